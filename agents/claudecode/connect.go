@@ -1,0 +1,111 @@
+package claudecode
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"skerry/agents/program"
+	"skerry/agents/settingsfile"
+	"skerry/core"
+	"skerry/platform/shell"
+)
+
+// The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
+const day = 24 * 60 * 60
+
+// events lists what Skerry subscribes to. An event that the installed version
+// does not know stops Claude Code at start-up, so each has a version that is
+// known to have it. Events that replace the agent's own work, such as
+// WorktreeCreate, must never be here.
+var events = []struct {
+	name    string
+	since   string
+	base    bool // installed when the version is unknown
+	timeout int
+}{
+	{"SessionStart", "0", true, 30},
+	{"UserPromptSubmit", "0", true, 30},
+	{"PreToolUse", "0", true, 30},
+	{"PermissionRequest", "2.0.45", true, day},
+	{"PermissionDenied", "2.1.89", false, 30},
+	{"PostToolUse", "0", true, 30},
+	{"PostToolUseFailure", "2.1.119", false, 30},
+	{"PostToolBatch", "2.1.139", false, 30},
+	{"Notification", "0", true, 30},
+	{"SubagentStart", "2.0.43", true, 30},
+	{"SubagentStop", "0", true, 30},
+	{"PreCompact", "0", true, 30},
+	{"PostCompact", "2.1.76", false, 30},
+	{"Stop", "0", true, 30},
+	{"StopFailure", "2.1.78", false, 30},
+	{"SessionEnd", "1.0.85", true, 3},
+}
+
+// Claude Desktop's own folders. Its Code tab reads the same settings as the terminal.
+var desktopFolders = []string{"Library/Application Support/Claude", ".config/Claude"}
+
+// Find implements [core.Connector].
+func (a Agent) Find(ctx context.Context, host core.Host) core.Installation {
+	name := a.Identity().Name
+	folder, used := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
+	path := program.Find(host, name, "claude")
+	desktop := slices.ContainsFunc(desktopFolders, func(folder string) bool {
+		_, err := os.Stat(filepath.Join(host.UserHome, folder))
+		return err == nil
+	})
+	return core.Installation{
+		Found: used || desktop || path != "", Version: program.Version(ctx, path),
+		SettingsFile: filepath.Join(folder, "settings.json"), HookCommand: shell.HookCommand(host.Hook, name),
+	}
+}
+
+// Connected implements [core.Connector].
+func (Agent) Connected(in core.Installation, settings []byte) ([]byte, error) {
+	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
+		var hooks []settingsfile.Hook
+		for _, event := range events {
+			wanted := program.AtLeast(in.Version, event.since)
+			if in.Version == "" {
+				_, installed := d.Position(event.name) // by a run that could tell the version
+				wanted = event.base || installed
+			}
+			if wanted {
+				hooks = append(hooks, settingsfile.Hook{Event: event.name, Type: "command", Command: in.HookCommand, Timeout: event.timeout})
+			}
+		}
+		if err := d.Install(hooks); err != nil {
+			return err
+		}
+		return d.Uninstall(settingsfile.CloseUp, func(event string) bool {
+			return !slices.ContainsFunc(hooks, func(hook settingsfile.Hook) bool { return hook.Event == event })
+		})
+	})
+}
+
+// Disconnected implements [core.Connector].
+func (Agent) Disconnected(in core.Installation, settings []byte) ([]byte, error) {
+	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
+		return d.Uninstall(settingsfile.CloseUp, settingsfile.Every)
+	})
+}
+
+// Examine implements [core.Connector].
+func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+	d, err := settingsfile.Parse(in.SettingsFile, settings)
+	if err != nil {
+		return core.Findings{Obstacle: core.MessageOf(err)}
+	}
+	var findings core.Findings
+	fields := d.Fields()
+	if mode := fields.Object("permissions").Text("defaultMode"); mode == "" || mode == "auto" {
+		findings.Advice = core.Say("claude.autoMode")
+	}
+	if line := d.FirstNonstandardLine(); line > 0 {
+		findings.Obstacle = core.Say("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)
+	} else if fields.Flag("disableAllHooks") {
+		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
+	}
+	return findings
+}

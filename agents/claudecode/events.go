@@ -1,0 +1,101 @@
+package claudecode
+
+import (
+	"cmp"
+	"strings"
+
+	"skerry/agents/payload"
+	"skerry/core"
+)
+
+// Events decodes a hook in Claude Code's format. With no wait, a request is watched but never held.
+func Events(hook payload.Hook, wait core.Wait) []core.Event {
+	switch hook.Name {
+	case "PreToolUse":
+		return []core.Event{hook.About(core.ToolStarted, toolCall(hook))}
+	case "PermissionRequest":
+		return []core.Event{permissionRequest(hook, wait)}
+	case "PostToolUse":
+		return append([]core.Event{hook.About(core.ToolFinished, toolCall(hook))}, planChange(hook)...)
+	case "PostToolUseFailure":
+		failed := hook.About(core.ToolFailed, toolCall(hook))
+		failed.Text = hook.Text("error")
+		return []core.Event{failed}
+	case "PermissionDenied":
+		refused := hook.About(core.ToolFailed, toolCall(hook))
+		refused.Text = hook.Text("reason")
+		return []core.Event{refused}
+	case "PostToolBatch":
+		return closedCalls(hook)
+	case "Notification":
+		if kind := hook.Text("notification_type"); kind == "permission_prompt" || kind == "elicitation_dialog" {
+			return []core.Event{hook.Event(core.AskedInTerminal, hook.Text("message"))}
+		}
+	case "StopFailure":
+		return []core.Event{hook.Event(core.TurnFailed, cmp.Or(hook.Text("last_assistant_message"), hook.Text("error")))}
+	}
+	e := hook.CommonEvent()
+	_, listsBackground := hook.Fields["background_tasks"]
+	switch {
+	case e.Kind == core.Prompted && strings.HasPrefix(e.Text, "<task-notification>"):
+		e.Text = ""
+	case e.Kind == core.TurnDone && listsBackground:
+		e.Background = backgroundWork(hook)
+	case e.Kind == core.SubagentStopped:
+		e.WakesParent = listsBackground
+	}
+	return []core.Event{e}
+}
+
+func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
+	e := hook.About(core.Asked, toolCall(hook))
+	input := hook.Object("tool_input")
+	switch {
+	case wait == "":
+		e.Kind = core.Heard
+	// These two take more than a yes or no; a bare allow leaves their dialog open.
+	case e.Call.Tool == "AskUserQuestion":
+		e.Kind, e.Text = core.AskedInTerminal, payload.FirstQuestion(input)
+	case e.Call.Tool == "ExitPlanMode":
+		e.Kind, e.Text = core.AskedInTerminal, strings.TrimLeft(input.Text("plan"), "# ")
+	default:
+		e.Wait = wait
+	}
+	return e
+}
+
+func closedCalls(hook payload.Hook) []core.Event {
+	var events []core.Event
+	for _, fields := range hook.Objects("tool_calls") {
+		hook.Fields = fields
+		events = append(events, hook.About(core.ToolClosed, toolCall(hook).Outline()))
+	}
+	return events
+}
+
+// backgroundWork leaves out shell commands: a development server never ends,
+// and the agent has handed the prompt back to the user.
+func backgroundWork(hook payload.Hook) []string {
+	running := []string{}
+	for _, task := range hook.Objects("background_tasks") {
+		if task.Text("type") != "shell" {
+			running = append(running, task.ID("id"))
+		}
+	}
+	return running
+}
+
+func planChange(hook payload.Hook) []core.Event {
+	input := hook.Object("tool_input")
+	e := hook.Event(core.PlanUpdated, "")
+	switch tool := hook.Text("tool_name"); {
+	case tool == "TodoWrite" && e.Subagent == "":
+		e.Kind, e.Plan = core.PlanSet, payload.Plan(input.Objects("todos"), "content")
+	case tool == "TaskCreate" || tool == "TaskUpdate":
+		e.Plan = payload.Plan([]payload.Fields{input}, "subject")
+		e.Plan[0].ID = cmp.Or(input.ID("taskId"), hook.Object("tool_response").Object("task").ID("id"))
+	default:
+		return nil
+	}
+	return []core.Event{e}
+}

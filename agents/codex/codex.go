@@ -1,0 +1,103 @@
+// Package codex is the adapter for OpenAI's Codex.
+package codex
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"skerry/agents/payload"
+	"skerry/core"
+	"skerry/core/hookwire"
+	"skerry/platform/process"
+	"skerry/translations"
+)
+
+// Agent is the adapter.
+type Agent struct{}
+
+// Identity implements [core.Agent].
+func (Agent) Identity() core.Identity {
+	return core.Identity{Name: "codex", Label: "Codex", Chip: "CX"}
+}
+
+// Decode implements [core.Agent].
+func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
+	hook, err := payload.ParseHook(call)
+	if err != nil {
+		return nil, err
+	}
+	switch hook.Name {
+	case "PreToolUse":
+		return toolStarted(hook), nil
+	case "PermissionRequest":
+		e := hook.About(core.Asked, toolCall(hook))
+		e.Wait = core.WaitHides
+		return []core.Event{e}, nil
+	case "PostToolUse":
+		return []core.Event{hook.About(core.ToolFinished, toolCall(hook))}, nil
+	case "Interrupt":
+		if hook.Base.Subagent != "" {
+			return []core.Event{hook.Event(core.SubagentStopped, "")}, nil
+		}
+		return []core.Event{hook.Event(core.Interrupted, "")}, nil
+	}
+	return []core.Event{hook.CommonEvent()}, nil
+}
+
+func toolStarted(hook payload.Hook) []core.Event {
+	started := hook.About(core.ToolStarted, toolCall(hook))
+	input := hook.Object("tool_input")
+	switch {
+	case started.Call.Tool == "update_plan" && started.Subagent == "":
+		plan := hook.Event(core.PlanSet, "")
+		plan.Plan = payload.Plan(input.Objects("plan"), "step")
+		return []core.Event{started, plan}
+	case started.Call.Tool == "request_user_input":
+		question := hook.About(core.AskedInTerminal, started.Call)
+		question.Text = payload.FirstQuestion(input)
+		return []core.Event{started, question}
+	}
+	return []core.Event{started}
+}
+
+func toolCall(hook payload.Hook) core.Call {
+	call, input := payload.ToolCall(hook.Fields)
+	switch call.Tool {
+	case "Bash":
+		call = payload.AsCommand(call, input)
+		// Here the description is Codex's own, and is what is being asked: one host.
+		if strings.HasPrefix(call.Reason, "network-access") {
+			call.Input, call.Reason = input.Without("command").Listing(), ""
+		}
+	case "apply_patch":
+		call = asPatch(hook, call, input)
+	case "update_plan":
+		call.Kind, call.Target = core.CallPlan, ""
+	case "spawn_agent":
+		call.Kind, call.Target = core.CallDelegate, core.Headline(input.Text("message"))
+	}
+	return call
+}
+
+// Encode implements [core.Approver]. Any field beyond these makes Codex discard the answer.
+func (Agent) Encode(d core.Decision) hookwire.Reply {
+	decision := struct {
+		Behavior string `json:"behavior"`
+		Message  string `json:"message,omitempty"`
+	}{Behavior: "allow"}
+	if d.Verdict != core.Allowed {
+		decision.Behavior, decision.Message = "deny", cmp.Or(strings.TrimSpace(d.Reason), translations.T("deny.noReason"))
+	}
+	return payload.PermissionOutput(decision)
+}
+
+// Locate implements [core.Locator]. By default one background app-server runs
+// every terminal's turns, with the environment of whichever terminal started it.
+func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
+	if len(ancestors) == 0 || !ancestors[0].Named("codex") && !strings.HasPrefix(ancestors[0].Program, "codex-") {
+		return core.Runner{}
+	}
+	p := ancestors[0]
+	return core.Runner{ID: p.ID, Recognised: true, Shared: slices.Contains(p.Args, "app-server") || p.Named("codex-app-server")}
+}

@@ -1,0 +1,81 @@
+package codex
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"skerry/agents/program"
+	"skerry/agents/settingsfile"
+	"skerry/core"
+	"skerry/platform/shell"
+)
+
+// The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
+const day = 24 * 60 * 60
+
+// hooksFor lists Skerry's hooks. Any change to one makes Codex ask the user to
+// review it again, so this has every event and time-out that Skerry could want.
+func hooksFor(in core.Installation) []settingsfile.Hook {
+	hooks := []settingsfile.Hook{
+		{Event: "SessionStart", Timeout: 600},
+		{Event: "UserPromptSubmit", Timeout: 600},
+		{Event: "PreToolUse", Timeout: day},
+		{Event: "PermissionRequest", Timeout: day, StatusMessage: "Waiting for your answer in Skerry"},
+		{Event: "PostToolUse", Timeout: 600},
+		{Event: "SubagentStart", Timeout: 600},
+		{Event: "SubagentStop", Timeout: 600},
+		{Event: "PreCompact", Timeout: 600},
+		{Event: "PostCompact", Timeout: 600},
+		{Event: "Stop", Timeout: day},
+		{Event: "Interrupt", Timeout: 3}, // the most that Codex allows these two
+		{Event: "SessionEnd", Timeout: 3},
+	}
+	for i := range hooks {
+		hooks[i].Type, hooks[i].Command = "command", in.HookCommand
+	}
+	return hooks
+}
+
+// Find implements [core.Connector].
+func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+	name := a.Identity().Name
+	folder, used := program.Folder(host, "CODEX_HOME", ".codex")
+	path := program.Find(host, name, "codex")
+	return core.Installation{
+		Found: used || path != "", SettingsFile: filepath.Join(folder, "hooks.json"), HookCommand: shell.HookCommand(host.Hook, name),
+	}
+}
+
+// Connected implements [core.Connector].
+func (Agent) Connected(in core.Installation, settings []byte) ([]byte, error) {
+	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error { return d.Install(hooksFor(in)) })
+}
+
+// Disconnected implements [core.Connector].
+func (Agent) Disconnected(in core.Installation, settings []byte) ([]byte, error) {
+	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
+		return d.Uninstall(settingsfile.KeepPositions, settingsfile.Every)
+	})
+}
+
+// Examine implements [core.Connector].
+func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+	d, err := settingsfile.Parse(in.SettingsFile, settings)
+	if err != nil {
+		return core.Findings{Obstacle: core.MessageOf(err)}
+	}
+	if line := d.FirstNonstandardLine(); line > 0 {
+		return core.Findings{Obstacle: core.Say("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
+	}
+	if d.HasMark() {
+		return core.Findings{Obstacle: core.Say("codex.byteOrderMark", "File", in.SettingsFile)}
+	}
+	for _, key := range slices.Sorted(maps.Keys(d.Fields())) {
+		if key != "hooks" && key != "description" {
+			return core.Findings{Obstacle: core.Say("codex.strayKey", "File", in.SettingsFile, "Name", key)}
+		}
+	}
+	return examineTrust(in, d)
+}

@@ -1,0 +1,104 @@
+package codex
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/agents/payload"
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+var fileHeaders = map[string]core.ChangeKind{
+	"*** Add File: ": core.FileCreated, "*** Update File: ": core.FileEdited, "*** Delete File: ": core.FileDeleted,
+}
+
+// asPatch shows apply_patch file by file. A patch that is not in the plain
+// form is shown as its raw text, since Codex may read more into it than we do.
+func asPatch(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
+	patch := input.Text("command")
+	call.Kind, call.Reason = core.CallEdit, input.Text("description")
+	call.Fingerprint = core.Digest(call.Tool, patch)
+	changes, ok := parsePatch(patch)
+	if !ok {
+		call.Input = strings.TrimSpace(patch + "\n" + input.Without("command", "description").Listing())
+		return call
+	}
+	names := make([]string, len(changes))
+	for i := range changes {
+		change := &changes[i]
+		names[i] = filepath.Base(change.Path)
+		if hook.Name == "PermissionRequest" {
+			locate(hook, change)
+		}
+	}
+	call.Target = core.Headline(strings.Join(names, ", "))
+	call.Changes, call.Input = changes, input.Without("command", "description").Listing()
+	return call
+}
+
+// locate names the files that a change would really reach.
+func locate(hook payload.Hook, change *core.FileChange) {
+	change.Path = hook.RealPath(change.Path)
+	if change.MovedTo != "" {
+		change.MovedTo = hook.RealPath(change.MovedTo)
+	}
+	if file, _, err := files.Open(change.Path); err == nil {
+		_ = file.Close()
+		if change.Kind == core.FileCreated {
+			change.Kind = core.FileReplaced // "Add File" writes over what is there
+		}
+	}
+}
+
+func parsePatch(patch string) ([]core.FileChange, bool) {
+	lines := strings.Split(strings.TrimSpace(patch), "\n")
+	if len(lines) < 3 || lines[0] != "*** Begin Patch" || lines[len(lines)-1] != "*** End Patch" {
+		return nil, false
+	}
+	var changes []core.FileChange
+	for rest := lines[1 : len(lines)-1]; len(rest) > 0; {
+		change, ok := fileHeader(rest[0])
+		if !ok {
+			return nil, false
+		}
+		end := 1 + slices.IndexFunc(rest[1:], func(line string) bool { _, next := fileHeader(line); return next })
+		if end == 0 {
+			end = len(rest)
+		}
+		if !readHunks(&change, rest[1:end]) {
+			return nil, false
+		}
+		changes, rest = append(changes, change), rest[end:]
+	}
+	return changes, true
+}
+
+func fileHeader(line string) (core.FileChange, bool) {
+	for header, kind := range fileHeaders {
+		if path, ok := strings.CutPrefix(line, header); ok && path == strings.TrimSpace(path) {
+			return core.FileChange{Kind: kind, Path: path}, true
+		}
+	}
+	return core.FileChange{}, false
+}
+
+func readHunks(change *core.FileChange, lines []string) bool {
+	var diff strings.Builder
+	for i, line := range lines {
+		switch target, moved := strings.CutPrefix(line, "*** Move to: "); {
+		case moved && i == 0 && target == strings.TrimSpace(target):
+			change.MovedTo = target
+		case line == "*** End of File":
+		case line == "":
+			diff.WriteString(" \n")
+		case strings.HasPrefix(strings.TrimSpace(line), "***") || !strings.ContainsAny(line[:1], "+- @"):
+			return false
+		default:
+			diff.WriteString(line + "\n")
+		}
+	}
+	change.Diff = diff.String()
+	return true
+}

@@ -1,0 +1,41 @@
+package codex
+
+import (
+	"cmp"
+	"time"
+
+	"skerry/agents/payload"
+	"skerry/agents/transcript"
+	"skerry/core"
+)
+
+// Follow implements [core.Follower]. No hook reports an API error, the end of
+// a review, or a call that failed or was answered in the terminal.
+func (Agent) Follow(session core.Session) core.Poll {
+	records := transcript.Tail{Path: session.Transcript}
+	return func(time.Time) []core.Event {
+		var events []core.Event
+		for at, record := range records.Next(`"task_complete"`, `"turn_aborted"`, `_call_output"`) {
+			if e := fromRecord(record.Object("payload")); e.Kind != "" {
+				e.At = at
+				events = append(events, e)
+			}
+		}
+		return events
+	}
+}
+
+func fromRecord(record payload.Fields) core.Event {
+	switch record.Text("type") {
+	case "task_complete":
+		if record["error"] != nil {
+			return core.Event{Kind: core.TurnFailed, Text: cmp.Or(record.Object("error").Text("message"), record.Text("error"))}
+		}
+		return core.Event{Kind: core.TurnDone, Text: record.Text("last_agent_message")}
+	case "turn_aborted":
+		return core.Event{Kind: core.Interrupted}
+	case "function_call_output", "custom_tool_call_output":
+		return core.Event{Kind: core.Resumed}
+	}
+	return core.Event{}
+}

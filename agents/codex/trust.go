@@ -1,0 +1,62 @@
+package codex
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"skerry/agents/payload"
+	"skerry/agents/settingsfile"
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/platform/files"
+)
+
+var wordStart = regexp.MustCompile(`\B[A-Z]`)
+
+// examineTrust reads whether the user has reviewed Skerry's hooks in Codex.
+// Skerry never writes that trust: it is the user's to give.
+func examineTrust(in core.Installation, d *settingsfile.Document) core.Findings {
+	folder := filepath.Dir(in.SettingsFile)
+	configFile := filepath.Join(folder, "config.toml")
+	_, table, err := config.ReadTOML(configFile)
+	if err != nil {
+		return core.Findings{Obstacle: core.MessageOf(err)}
+	}
+	settings := payload.Fields(table)
+	if settings.Object("features")["hooks"] == false {
+		return core.Findings{Obstacle: core.Say("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
+	}
+	states := settings.Object("hooks").Object("state")
+	for _, hook := range hooksFor(in) {
+		at, _ := d.Position(hook.Event)
+		event := strings.ToLower(wordStart.ReplaceAllString(hook.Event, "_$0"))
+		trusted := false
+		// Codex follows links in CODEX_HOME, but not in the default folder.
+		for _, home := range []string{folder, files.Resolve(folder)} {
+			state := states.Object(fmt.Sprintf("%s:%s:%d:%d", filepath.Join(home, "hooks.json"), event, at.Group, at.Handler))
+			trusted = trusted || state.Text("trusted_hash") == trustHash(event, hook) && state["enabled"] != false
+		}
+		if !trusted {
+			return core.Findings{Unreviewed: core.Say("codex.review")}
+		}
+	}
+	return core.Findings{}
+}
+
+// trustHash gives what Codex records for a reviewed hook: a hash of its entry as JSON with sorted keys.
+func trustHash(event string, hook settingsfile.Hook) string {
+	handler := map[string]any{"type": hook.Type, "command": hook.Command, "timeout": hook.Timeout, "async": false}
+	if hook.StatusMessage != "" {
+		handler["statusMessage"] = hook.StatusMessage
+	}
+	var entry bytes.Buffer
+	encoder := json.NewEncoder(&entry)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(map[string]any{"event_name": event, "hooks": []any{handler}})
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(bytes.TrimSpace(entry.Bytes())))
+}

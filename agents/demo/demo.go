@@ -1,0 +1,108 @@
+// Package demo plays scripted sessions through the real hook. Nothing that they ask for is ever run.
+package demo
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"skerry/core"
+	"skerry/platform/paths"
+)
+
+type fields = map[string]any
+
+// Play runs the scripts over and over until ctx ends. Their projects are made under dir.
+func Play(ctx context.Context, home paths.Home, dir string) error {
+	var playing sync.WaitGroup
+	defer playing.Wait()
+	for _, s := range scripts {
+		a := &actor{ctx: ctx, home: home, script: s, id: core.NewID(), cwd: filepath.Join(dir, s.project)}
+		if err := a.makeProject(); err != nil {
+			return err
+		}
+		playing.Go(func() {
+			a.hook("SessionStart", fields{"source": "startup"})
+			for ctx.Err() == nil {
+				s.play(a)
+			}
+		})
+	}
+	return nil
+}
+
+// An actor is one scripted session.
+type actor struct {
+	script
+	ctx     context.Context
+	home    paths.Home
+	id, cwd string
+}
+
+func (a *actor) makeProject() error {
+	gitDir := filepath.Join(a.cwd, ".git")
+	return errors.Join(os.MkdirAll(gitDir, 0o700),
+		os.WriteFile(filepath.Join(gitDir, "HEAD"), []byte("ref: refs/heads/"+a.branch+"\n"), 0o600),
+		os.WriteFile(filepath.Join(a.cwd, "session.go"), []byte(sessionFile), 0o600))
+}
+
+func (a *actor) hook(event string, more fields) []byte {
+	payload := fields{"hook_event_name": event, "session_id": a.id, "cwd": a.cwd, "permission_mode": a.mode}
+	maps.Copy(payload, more)
+	input, _ := json.Marshal(payload)
+	hook := exec.CommandContext(a.ctx, a.home.Hook(), "--agent", a.agent)
+	hook.Env, hook.Stdin = []string{paths.HomeVariable + "=" + string(a.home)}, bytes.NewReader(input)
+	output, _ := hook.Output()
+	return output
+}
+
+func (a *actor) pause(seconds float64) {
+	select {
+	case <-a.ctx.Done():
+	case <-time.After(time.Duration(seconds * float64(time.Second))):
+	}
+}
+
+func (a *actor) prompt(text string) {
+	a.hook("UserPromptSubmit", fields{"prompt": text})
+	a.pause(1)
+}
+
+// use calls a tool that needs no permission.
+func (a *actor) use(tool string, input fields, seconds float64) {
+	a.call(tool, input, seconds, false)
+}
+
+// ask calls a tool once the user has answered, and reports whether they let it run.
+func (a *actor) ask(tool string, input fields, seconds float64) bool {
+	return a.call(tool, input, seconds, true)
+}
+
+func (a *actor) call(tool string, input fields, seconds float64, asks bool) bool {
+	call := fields{"tool_name": tool, "tool_input": input, "tool_use_id": core.NewID()}
+	a.hook("PreToolUse", call)
+	if asks {
+		answer := a.hook("PermissionRequest", fields{"tool_name": tool, "tool_input": input})
+		if len(answer) == 0 {
+			a.pause(6) // as if the user had gone to its terminal, and said no there
+		}
+		if !bytes.Contains(answer, []byte(`"behavior":"allow"`)) {
+			return false
+		}
+	}
+	a.pause(seconds)
+	a.hook("PostToolUse", call)
+	return true
+}
+
+func (a *actor) finish(text string, rest float64) {
+	a.hook("Stop", fields{"last_assistant_message": text})
+	a.pause(rest)
+}

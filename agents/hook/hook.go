@@ -1,0 +1,120 @@
+// Package hook carries one event from an agent to Skerry, and the answer back.
+// It knows nothing about any agent. Whatever goes wrong, it prints nothing and
+// succeeds, which leaves the agent to act as it would alone.
+package hook
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"strings"
+	"time"
+
+	"skerry/core/hookwire"
+	"skerry/platform/ipc"
+	"skerry/platform/paths"
+)
+
+const (
+	inputTime  = 1200 * time.Millisecond // for the agent to write its event
+	answerTime = 1700 * time.Millisecond // from the start, for Skerry to take the call
+	silentTime = 4 * time.Second         // between heartbeats, once it has
+)
+
+// The hook cannot afford to load the translation catalogue.
+const usage = `Usage: skerry-hook --agent NAME [EVENT]
+
+Coding agents run this at each event, with the event as JSON on standard input.
+"skerry connect" sets it up. Any NAME that Skerry has no adapter for speaks
+Claude Code's hook format.
+`
+
+// forwarded names all of the environment that leaves the hook. The rest can hold keys.
+var forwarded = [...]string{
+	"TMUX", "TMUX_PANE",
+	"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID",
+	"COPILOT_CLI", "DEVIN_PROJECT_DIR",
+}
+
+// Run is the whole hook. It gives the exit status.
+func Run(args []string) int {
+	call, help := parse(args[1:])
+	if help {
+		_, _ = os.Stdout.WriteString(usage)
+		return 0
+	}
+	watchdog := time.AfterFunc(answerTime, leave)
+	reply := neutralOnPanic(func() hookwire.Reply {
+		call.Payload, call.Fault = readInput()
+		return forward(args[0], call, watchdog)
+	})
+	if !watchdog.Stop() {
+		return 0 // already leaving, and half an answer is worse than none
+	}
+	if len(reply.Output) > 0 {
+		_, _ = os.Stdout.Write(reply.Output)
+	}
+	return int(reply.Status)
+}
+
+func leave() { os.Exit(0) }
+
+// neutralOnPanic matters because a Go panic exits with 2, which agents take as a refusal.
+func neutralOnPanic(work func() hookwire.Reply) hookwire.Reply {
+	defer func() { _ = recover() }()
+	return work()
+}
+
+func parse(args []string) (call hookwire.Call, help bool) {
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--help" || arg == "-h":
+			return call, true
+		case arg == "--agent" && i+1 < len(args):
+			i++
+			call.Agent = args[i]
+		case strings.HasPrefix(arg, "--agent="):
+			call.Agent = strings.TrimPrefix(arg, "--agent=")
+		case !strings.HasPrefix(arg, "-"):
+			call.Event = arg
+		}
+	}
+	call.Env = map[string]string{}
+	for _, name := range forwarded {
+		if value := os.Getenv(name); value != "" {
+			call.Env[name] = value
+		}
+	}
+	return call, false
+}
+
+// readInput reads the event even when nobody will take it, so that the agent never writes to a closed pipe.
+func readInput() ([]byte, hookwire.Fault) {
+	return firstObject(stdinUntil(time.Now().Add(inputTime)))
+}
+
+func forward(program string, call hookwire.Call, watchdog *time.Timer) hookwire.Reply {
+	parent := os.Getppid()
+	home, err := paths.FindFromHook(program)
+	if err != nil {
+		return hookwire.Reply{}
+	}
+	conn, err := ipc.Dial(home.Socket())
+	if err != nil {
+		return hookwire.Reply{}
+	}
+	return exchange(conn, call, func() {
+		if os.Getppid() != parent {
+			leave() // the agent stopped waiting, and ended only the shell around us
+		}
+		watchdog.Reset(silentTime)
+	})
+}
+
+func exchange(conn io.ReadWriter, call hookwire.Call, alive func()) hookwire.Reply {
+	if hookwire.WriteCall(conn, call) != nil {
+		return hookwire.Reply{}
+	}
+	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(conn, 512), alive)
+	return reply
+}

@@ -1,0 +1,64 @@
+package hook
+
+import (
+	"io"
+	"slices"
+
+	"skerry/core/hookwire"
+)
+
+// firstObject reads to the end of the first JSON object and no further, since
+// some agents leave the input open. It finds that end by counting braces;
+// whether the text is JSON is for the core to say.
+func firstObject(input io.Reader) ([]byte, hookwire.Fault) {
+	var scan scanner
+	data := make([]byte, 0, 4<<10)
+	for {
+		if len(data) == cap(data) {
+			data = slices.Grow(data, len(data))
+		}
+		start := len(data)
+		n, err := input.Read(data[start:cap(data)])
+		data = data[:start+n]
+		end := scan.endIn(data[start:])
+		if end >= 0 && start+end <= hookwire.MaxPayload {
+			return data[:start+end], ""
+		}
+		if len(data) > hookwire.MaxPayload {
+			for end < 0 && err == nil {
+				n, err = input.Read(data)
+				end = scan.endIn(data[:n])
+			}
+			return nil, hookwire.TooLarge
+		}
+		if err != nil {
+			return nil, hookwire.Incomplete
+		}
+	}
+}
+
+type scanner struct {
+	depth             int
+	inString, escaped bool
+}
+
+// endIn gives the offset just past the object's closing brace, or -1 if it is not in chunk.
+func (s *scanner) endIn(chunk []byte) int {
+	for i, b := range chunk {
+		switch {
+		case s.escaped:
+			s.escaped = false
+		case s.inString:
+			s.escaped, s.inString = b == '\\', b != '"'
+		case b == '"':
+			s.inString = true
+		case b == '{':
+			s.depth++
+		case b == '}':
+			if s.depth--; s.depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}

@@ -1,0 +1,31 @@
+//go:build unix
+
+package hook
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// stdinUntil is standard input with a deadline. It polls, because making the
+// descriptor non-blocking would also change it for whoever shares it.
+type stdinUntil time.Time
+
+func (deadline stdinUntil) Read(p []byte) (int, error) {
+	for {
+		left := time.Until(time.Time(deadline))
+		if left <= 0 {
+			return 0, os.ErrDeadlineExceeded
+		}
+		ready, err := unix.Poll([]unix.PollFd{{Events: unix.POLLIN}}, int(left.Milliseconds())+1)
+		if ready > 0 {
+			return os.Stdin.Read(p)
+		}
+		if err != nil && !errors.Is(err, unix.EINTR) {
+			return 0, err
+		}
+	}
+}

@@ -1,0 +1,43 @@
+// Package other is the adapter for any tool that speaks Claude Code's hook format.
+package other
+
+import (
+	"strings"
+	"unicode"
+
+	"skerry/agents/claudecode"
+	"skerry/agents/payload"
+	"skerry/core"
+	"skerry/core/hookwire"
+)
+
+const maxName = 64
+
+// Agent is the adapter for the tool called Name.
+type Agent struct{ Name string }
+
+// Identity implements [core.Agent].
+func (a Agent) Identity() core.Identity {
+	name := core.Clip(a.Name, maxName)
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	chip := []rune("??")
+	if len(words) > 1 {
+		chip = []rune{[]rune(words[0])[0], unicode.ToUpper([]rune(words[1])[0])}
+	} else if len(words) == 1 {
+		chip = []rune(words[0])
+	}
+	chip[0] = unicode.ToUpper(chip[0])
+	return core.Identity{Name: name, Label: name, Chip: string(chip[:min(len(chip), 2)])}
+}
+
+// Decode implements [core.Agent].
+func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
+	hook, err := payload.ParseHook(call)
+	if err != nil {
+		return nil, err
+	}
+	return claudecode.Events(hook, core.WaitUnknown), nil
+}
+
+// Encode implements [core.Approver].
+func (Agent) Encode(d core.Decision) hookwire.Reply { return claudecode.Agent{}.Encode(d) }

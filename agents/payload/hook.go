@@ -1,0 +1,138 @@
+package payload
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/hookwire"
+	"skerry/platform/files"
+)
+
+// A Hook is an event in the envelope that Claude Code began and other agents share.
+type Hook struct {
+	Fields
+	Name string
+	// Base is an event with what the envelope says, and no kind yet.
+	Base core.Event
+}
+
+// ParseHook reads the envelope of a call.
+func ParseHook(call hookwire.Call) (Hook, error) {
+	fields, err := Parse(call.Payload)
+	if err != nil {
+		return Hook{}, core.Say("payload.notJSON", "Cause", err)
+	}
+	hook := Hook{Fields: fields, Name: cmp.Or(fields.Text("hook_event_name"), call.Event)}
+	hook.Base = core.Event{Subagent: fields.ID("agent_id"), Facts: core.Facts{
+		Native: cmp.Or(fields.ID("session_id"), fields.ID("conversation_id")),
+		Cwd:    fields.Text("cwd"), Title: core.Headline(fields.Text("session_title")),
+	}}
+	if hook.Base.Subagent == "" { // a subagent has its own of each
+		facts := &hook.Base.Facts
+		facts.Model, facts.Mode, facts.Transcript = fields.Text("model"), fields.Text("permission_mode"), fields.Text("transcript_path")
+	}
+	if hook.Base.Facts.Native == "" {
+		return Hook{}, core.Say("payload.noSession")
+	}
+	return hook, nil
+}
+
+// Event gives the hook as an event of one kind.
+func (h Hook) Event(kind core.EventKind, text string) core.Event {
+	e := h.Base
+	e.Kind, e.Text = kind, text
+	return e
+}
+
+// About gives the hook as an event about a call.
+func (h Hook) About(kind core.EventKind, call core.Call) core.Event {
+	e := h.Event(kind, "")
+	e.Call = call
+	return e
+}
+
+// CommonEvent decodes the events that mean the same in every agent with this envelope.
+func (h Hook) CommonEvent() core.Event {
+	switch h.Name {
+	case "SessionStart":
+		if h.Text("source") != "compact" {
+			return h.Event(core.SessionStarted, "")
+		}
+	case "SessionEnd":
+		return h.Event(core.SessionEnded, "")
+	case "UserPromptSubmit":
+		if h.Base.Subagent == "" {
+			return h.Event(core.Prompted, h.Text("prompt"))
+		}
+	case "Stop":
+		return h.Event(core.TurnDone, h.Text("last_assistant_message"))
+	case "SubagentStart":
+		return h.Event(core.SubagentStarted, h.Text("agent_type"))
+	case "SubagentStop":
+		return h.Event(core.SubagentStopped, h.Text("last_assistant_message"))
+	case "PreCompact":
+		return h.Event(core.Compacting, "")
+	case "PostCompact":
+		return h.Event(core.Compacted, "")
+	}
+	return h.Event(core.Heard, "")
+}
+
+// ToolCall reads a call to any tool, with all of its input listed.
+func ToolCall(f Fields) (core.Call, Fields) {
+	input := f.Object("tool_input")
+	if raw := f["tool_input"]; input == nil && raw != nil {
+		input = Fields{"input": raw}
+	}
+	call := core.Call{ID: f.ID("tool_use_id"), Tool: core.Headline(f.Text("tool_name")), Kind: core.CallOther, Input: input.Listing()}
+	call.Target, call.Fingerprint = call.Tool, core.Digest(f.Text("tool_name"), call.Input)
+	return call, input
+}
+
+// AsCommand shows a call as the shell command in its input. The description is
+// the model's prose, which changes from one try to the next and does nothing.
+func AsCommand(call core.Call, input Fields) core.Call {
+	if call.Command = input.Text("command"); call.Command == "" {
+		return call
+	}
+	call.Kind, call.Reason = core.CallRun, input.Text("description")
+	call.Target = core.Headline(call.Command)
+	if strings.Contains(strings.TrimSpace(call.Command), "\n") {
+		call.Target += " …"
+	}
+	call.Input = input.Without("command", "description").Listing()
+	call.Fingerprint = core.Digest(call.Tool, call.Command, call.Input)
+	return call
+}
+
+// RealPath gives the file that a tool would reach by path, so that a link cannot pass for what it points to.
+func (h Hook) RealPath(path string) string {
+	return files.Resolve(files.Under(h.Base.Facts.Cwd, path))
+}
+
+// PermissionOutput wraps a decision as the output of a PermissionRequest hook.
+func PermissionOutput(decision any) hookwire.Reply {
+	output, _ := json.Marshal(map[string]any{
+		"hookSpecificOutput": map[string]any{"hookEventName": "PermissionRequest", "decision": decision},
+	})
+	return hookwire.Reply{Output: append(output, '\n')}
+}
+
+// Plan reads a to-do list whose items keep their text in the named field.
+func Plan(items []Fields, text string) []core.PlanItem {
+	plan := make([]core.PlanItem, len(items))
+	for i, item := range items {
+		plan[i] = core.PlanItem{Text: item.Text(text), Status: core.PlanStatus(core.Headline(item.Text("status")))}
+	}
+	return plan
+}
+
+// FirstQuestion gives the text of the first question in a tool's input.
+func FirstQuestion(input Fields) string {
+	for _, question := range input.Objects("questions") {
+		return question.Text("question")
+	}
+	return ""
+}

@@ -1,0 +1,86 @@
+// Package program finds agents' programs.
+package program
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"skerry/core"
+)
+
+const versionTime = 5 * time.Second
+
+// Installers use these, and a desktop session's PATH often lacks them.
+var usualFolders = []string{".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin"}
+
+var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+`)
+
+// Find gives the path of an agent's program, or "". SKERRY_NAME_BIN comes
+// first, then the settings, then a search for the command.
+func Find(host core.Host, agent, command string) string {
+	variable := "SKERRY_" + strings.ToUpper(strings.ReplaceAll(agent, "-", "_")) + "_BIN"
+	for _, named := range []string{host.Getenv(variable), host.Programs[agent]} {
+		if named != "" {
+			command = named
+			break
+		}
+	}
+	if filepath.IsAbs(command) {
+		path, _ := exec.LookPath(command)
+		return path
+	}
+	folders := filepath.SplitList(host.Getenv("PATH"))
+	for _, folder := range usualFolders {
+		folders = append(folders, filepath.Join(host.UserHome, folder))
+	}
+	for _, folder := range folders {
+		if path, err := exec.LookPath(filepath.Join(folder, command)); err == nil && filepath.IsAbs(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// Version asks a program for its version, and gives "" if it does not say.
+func Version(ctx context.Context, path string) string {
+	if path == "" {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, versionTime)
+	defer cancel()
+	command := exec.CommandContext(ctx, path, "--version")
+	command.WaitDelay = time.Second
+	output, _ := command.Output()
+	return versionPattern.FindString(string(output))
+}
+
+// AtLeast reports whether version is least or later.
+func AtLeast(version, least string) bool {
+	return slices.Compare(numbers(version), numbers(least)) >= 0
+}
+
+func numbers(version string) []int {
+	var parts []int
+	for part := range strings.SplitSeq(version, ".") {
+		n, _ := strconv.Atoi(part)
+		parts = append(parts, n)
+	}
+	return parts
+}
+
+// Folder gives an agent's settings folder: the one that variable names, or the usual one in the home.
+func Folder(host core.Host, variable, usual string) (path string, exists bool) {
+	path = filepath.Join(host.UserHome, usual)
+	if named := host.Getenv(variable); named != "" {
+		path, _ = filepath.Abs(named)
+	}
+	_, err := os.Stat(path)
+	return path, err == nil
+}

@@ -1,0 +1,125 @@
+// Package settingsfile makes minimal edits to agents' JSON settings. Comments,
+// order, layout, line endings and a byte order mark all stay as they were.
+package settingsfile
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"skerry/agents/payload"
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+const (
+	blank    = " \t\r\n"
+	maxDepth = 200
+)
+
+// A Document is a settings file whose top level is an object.
+type Document struct {
+	path string
+	mark []byte
+	root hujson.Value
+	eol  string
+	unit string // one level of indentation
+}
+
+// Parse reads a file's content; path is for messages. An empty file is an empty object.
+func Parse(path string, data []byte) (*Document, error) {
+	mark, text := files.CutMark(data)
+	d := &Document{path: path, mark: mark, eol: files.LineEnding(text), unit: "  "}
+	if bytes.IndexByte(text, 0) >= 0 {
+		return nil, d.broken(1, core.Say("file.notUTF8"))
+	}
+	if tooDeep(text) {
+		return nil, d.broken(1, core.Say("file.tooDeep", "Limit", maxDepth))
+	}
+	root, err := hujson.Parse(slices.Clone(text))
+	if err != nil {
+		// A file of nothing, or of comments alone, lacks only its object.
+		if root, _ = hujson.Parse(slices.Concat(text, []byte("{}"+d.eol))); root.StartOffset != len(text) || root.Value == nil {
+			line := 1
+			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
+			_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+			return nil, d.broken(line, cause)
+		}
+	}
+	d.root = root
+	object, ok := root.Value.(*hujson.Object)
+	if !ok {
+		return nil, d.broken(d.lineOf(&d.root), core.Say("file.notObject"))
+	}
+	if len(object.Members) > 0 {
+		if indent, ownLine := indentIn(object.Members[0].Name.BeforeExtra); ownLine && indent != "" {
+			d.unit = indent
+		}
+	}
+	return d, nil
+}
+
+// tooDeep guards the parser, which recurses. Brackets in strings count too, and tend to balance.
+func tooDeep(text []byte) bool {
+	depth := 0
+	for _, b := range text {
+		switch b {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+		if depth > maxDepth {
+			return true
+		}
+	}
+	return false
+}
+
+// Bytes gives the file's content.
+func (d *Document) Bytes() []byte { return append(slices.Clone(d.mark), d.root.Pack()...) }
+
+// Fields gives the settings as plain data.
+func (d *Document) Fields() payload.Fields { return fieldsOf(&d.root) }
+
+// HasMark reports whether the file starts with a byte order mark.
+func (d *Document) HasMark() bool { return len(d.mark) > 0 }
+
+// FirstNonstandardLine gives the line of the first comment or trailing comma, or 0.
+func (d *Document) FirstNonstandardLine() int {
+	standard := d.root.Clone()
+	standard.Standardize() // which blanks them out in place
+	written, plain := d.root.Pack(), standard.Pack()
+	for i := range written {
+		if i >= len(plain) || written[i] != plain[i] {
+			return 1 + bytes.Count(written[:i], []byte("\n"))
+		}
+	}
+	return 0
+}
+
+func (d *Document) lineOf(v *hujson.Value) int {
+	d.root.UpdateOffsets()
+	return 1 + bytes.Count(d.root.Pack()[:v.StartOffset], []byte("\n"))
+}
+
+func (d *Document) broken(line int, cause any) error {
+	return core.Say("file.broken", "File", d.path, "Line", line, "Cause", cause)
+}
+
+func fieldsOf(v *hujson.Value) payload.Fields {
+	plain := v.Clone()
+	plain.Minimize()
+	fields, _ := payload.Parse(plain.Pack())
+	return fields
+}
+
+// indentIn gives the indentation that ends extra, and whether a new line starts there.
+func indentIn(extra hujson.Extra) (indent string, ownLine bool) {
+	tail := extra[len(bytes.TrimRight(extra, blank)):]
+	at := bytes.LastIndexByte(tail, '\n')
+	return string(tail[at+1:]), at >= 0
+}

@@ -1,0 +1,192 @@
+package settingsfile
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/tailscale/hujson"
+
+	"skerry/core"
+	"skerry/platform/paths"
+)
+
+// A Hook is Skerry's handler for one event, in the shape
+// {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
+type Hook struct {
+	Event         string `json:"-"`
+	Type          string `json:"type"`
+	Command       string `json:"command"`
+	Timeout       int    `json:"timeout"`
+	StatusMessage string `json:"statusMessage,omitempty"`
+}
+
+type group struct {
+	Hooks []Hook `json:"hooks"`
+}
+
+// A Position is where a handler stands in its event's list.
+type Position struct{ Group, Handler int }
+
+// ours matches a command that is the hook alone, wherever it is installed. A
+// command of the user's that only passes things on to the hook is theirs.
+var ours = regexp.MustCompile(`^('(?:[^']|'\\.')*/` + paths.HookName + `'|"[^"]*/` + paths.HookName + `"|[^\s'"]*\b` +
+	paths.HookName + `) --agent [\w-]+( 2>/dev/null \|\| true)?$`)
+
+// Install adds each hook after the user's own, or brings it up to date where it stands.
+func (d *Document) Install(hooks []Hook) error {
+	events, err := d.container(d.top(), "hooks", '{')
+	if err != nil {
+		return err
+	}
+	for _, hook := range hooks {
+		groups, err := d.container(events, hook.Event, '[')
+		if err != nil {
+			return err
+		}
+		install(groups, hook)
+	}
+	return nil
+}
+
+func install(groups node, hook Hook) {
+	if found := positionsIn(groups); len(found) > 0 {
+		handlers, _ := handlersOf(groups.at(found[0].Group))
+		handler := handlers.at(found[0].Handler)
+		if f := fieldsOf(handler.Value); f.Text("command") != hook.Command || f.Int("timeout") != int64(hook.Timeout) {
+			handler.set(hook)
+		}
+		return
+	}
+	for i := range groups.len() {
+		if handlers, ok := handlersOf(groups.at(i)); ok && handlers.bare() && groups.at(i).len() == 1 {
+			handlers.add("", hook) // a place that Uninstall kept
+			return
+		}
+	}
+	groups.add("", group{Hooks: []Hook{hook}})
+}
+
+// container gives the named object or array, and adds it if it is missing.
+func (d *Document) container(parent node, name string, kind hujson.Kind) (node, error) {
+	var empty any = struct{}{}
+	if kind == '[' {
+		empty = []any{}
+	}
+	i := parent.find(name)
+	if i < 0 {
+		return parent.add(name, empty), nil
+	}
+	found := parent.at(i)
+	if found.is('n') {
+		found.set(empty)
+	}
+	if !found.is(kind) {
+		return node{}, d.broken(d.lineOf(found.Value), core.Say("file.wrongShape", "Name", name))
+	}
+	return found, nil
+}
+
+// Removal says how much Uninstall may disturb.
+type Removal bool
+
+// The ways to remove hooks.
+const (
+	CloseUp Removal = false
+	// KeepPositions is for agents that trust a hook by its position.
+	KeepPositions Removal = true
+)
+
+// Uninstall removes Skerry's handlers from the events that match, and whatever held only them.
+func (d *Document) Uninstall(how Removal, match func(event string) bool) error {
+	at := d.top().find("hooks")
+	if at < 0 || !d.top().at(at).is('{') {
+		return nil
+	}
+	events, removed := d.top().at(at), false
+	for i := events.len() - 1; i >= 0; i-- {
+		groups := events.at(i)
+		found := positionsIn(groups)
+		if len(found) == 0 || !match(events.name(i)) {
+			continue
+		}
+		for _, position := range slices.Backward(found) {
+			if err := d.removeHandler(groups, position, how); err != nil {
+				return err
+			}
+		}
+		if removed = true; groups.bare() {
+			events.remove(i)
+		}
+	}
+	if removed && events.bare() {
+		d.top().remove(at)
+	}
+	return nil
+}
+
+func (d *Document) removeHandler(groups node, at Position, how Removal) error {
+	handlers, _ := handlersOf(groups.at(at.Group))
+	if how == KeepPositions && at.Handler < handlers.len()-1 {
+		return d.broken(d.lineOf(handlers.at(at.Handler+1).Value), core.Say("file.sharedGroup"))
+	}
+	handlers.remove(at.Handler)
+	if handlers.bare() && (how == CloseUp || at.Group == groups.len()-1) {
+		groups.remove(at.Group)
+	}
+	return nil
+}
+
+// Position says where Skerry's handler for an event stands.
+func (d *Document) Position(event string) (Position, bool) {
+	n := d.top()
+	for _, name := range []string{"hooks", event} {
+		i := n.find(name)
+		if i < 0 {
+			return Position{}, false
+		}
+		n = n.at(i)
+	}
+	for _, position := range positionsIn(n) {
+		return position, true
+	}
+	return Position{}, false
+}
+
+func positionsIn(groups node) []Position {
+	var found []Position
+	for g := 0; groups.is('[') && g < groups.len(); g++ {
+		handlers, ok := handlersOf(groups.at(g))
+		for h := 0; ok && h < handlers.len(); h++ {
+			if ours.MatchString(fieldsOf(handlers.at(h).Value).Text("command")) {
+				found = append(found, Position{Group: g, Handler: h})
+			}
+		}
+	}
+	return found
+}
+
+func handlersOf(group node) (node, bool) {
+	if i := group.find("hooks"); i >= 0 && group.at(i).is('[') {
+		return group.at(i), true
+	}
+	return node{}, false
+}
+
+// Edit parses settings, applies change, and gives the new content. If nothing changed, that is settings itself.
+func Edit(path string, settings []byte, change func(*Document) error) ([]byte, error) {
+	d, err := Parse(path, settings)
+	if err != nil {
+		return nil, err
+	}
+	before := d.Bytes()
+	if err := change(d); err != nil {
+		return nil, err
+	}
+	if after := d.Bytes(); !slices.Equal(before, after) {
+		return after, nil
+	}
+	return settings, nil
+}
+
+// Every matches every event.
+func Every(string) bool { return true }

@@ -1,0 +1,154 @@
+package settingsfile
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/tailscale/hujson"
+)
+
+// A node is a value with what it takes to lay out new text inside it.
+type node struct {
+	*hujson.Value
+	doc     *Document
+	indent  string // of the line that it starts on
+	compact bool   // it shares that line with its siblings
+}
+
+// An item is an element or a member. For an element, first and last are the same value.
+type item struct{ first, last *hujson.Value }
+
+func (d *Document) top() node { return node{Value: &d.root, doc: d} }
+
+func (n node) items() []item {
+	var items []item
+	switch v := n.Value.Value.(type) {
+	case *hujson.Object:
+		for i := range v.Members {
+			items = append(items, item{&v.Members[i].Name, &v.Members[i].Value})
+		}
+	case *hujson.Array:
+		for i := range v.Elements {
+			items = append(items, item{&v.Elements[i], &v.Elements[i]})
+		}
+	}
+	return items
+}
+
+// closing gives the text before the closing bracket.
+func (n node) closing() *hujson.Extra {
+	if object, ok := n.Value.Value.(*hujson.Object); ok {
+		return &object.AfterExtra
+	}
+	return &n.Value.Value.(*hujson.Array).AfterExtra
+}
+
+func (n node) is(kind hujson.Kind) bool { return n.Value.Value.Kind() == kind }
+
+func (n node) len() int { return len(n.items()) }
+
+func (n node) at(i int) node {
+	it := n.items()[i]
+	indent, ownLine := indentIn(it.first.BeforeExtra)
+	if !ownLine {
+		indent = n.indent
+	}
+	return node{Value: it.last, doc: n.doc, indent: indent, compact: !ownLine}
+}
+
+func (n node) name(i int) string { return n.items()[i].first.Value.(hujson.Literal).String() }
+
+// find gives the place of a member, or -1. Of two with one name, agents read the last.
+func (n node) find(name string) int {
+	for i := n.len() - 1; i >= 0 && n.is('{'); i-- {
+		if n.name(i) == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// set replaces the value, and keeps the comments around it.
+func (n node) set(value any) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if !n.compact {
+		encoder.SetIndent(n.indent, n.doc.unit)
+	}
+	_ = encoder.Encode(value) // only plain data is passed
+	parsed, _ := hujson.Parse(bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(n.doc.eol)))
+	n.Value.Value = parsed.Value
+}
+
+// add appends a member to an object, or an element to an array, laid out like the last one.
+func (n node) add(name string, value any) node {
+	items, closing := n.items(), n.closing()
+	comments := bytes.TrimRight(*closing, blank)
+	rest := (*closing)[len(comments):]
+	lead := n.doc.eol + n.indent + n.doc.unit
+	var trailingComma hujson.Extra
+	if len(items) > 0 {
+		last := items[len(items)-1]
+		if indent, ownLine := indentIn(last.first.BeforeExtra); ownLine {
+			lead = n.doc.eol + indent
+		} else if len(comments) == 0 {
+			lead = ""
+		}
+		if last.last.AfterExtra != nil {
+			trailingComma = hujson.Extra{}
+		}
+	} else if n.compact && len(comments) == 0 {
+		lead = ""
+	} else if !bytes.Contains(rest, []byte("\n")) {
+		rest = hujson.Extra(n.doc.eol + n.indent)
+	}
+	*closing = slices.Clone(rest)
+
+	before := slices.Concat(comments, hujson.Extra(lead))
+	switch v := n.Value.Value.(type) {
+	case *hujson.Object:
+		member := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}}
+		if member.Value.AfterExtra = trailingComma; lead != "" {
+			member.Value.BeforeExtra = hujson.Extra(" ")
+		}
+		v.Members = append(v.Members, member)
+	case *hujson.Array:
+		v.Elements = append(v.Elements, hujson.Value{BeforeExtra: before, AfterExtra: trailingComma})
+	}
+	added := n.at(len(items))
+	added.set(value)
+	return added
+}
+
+// remove takes out an item. Comments before it stay, since they may be about the one above.
+func (n node) remove(i int) {
+	items, closing := n.items(), n.closing()
+	next := closing
+	if i+1 < len(items) {
+		next = &items[i+1].first.BeforeExtra
+	}
+	before := items[i].first.BeforeExtra
+	comments := bytes.TrimRight(before, blank)
+	if len(comments) > 0 && !bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n")) {
+		comments = before // a line comment needs its line's end
+	}
+	*next = slices.Concat(comments, *next)
+	if next == closing && i > 0 && items[i].last.AfterExtra == nil {
+		previous := items[i-1].last
+		*closing, previous.AfterExtra = slices.Concat(previous.AfterExtra, *closing), nil // no trailing comma
+	}
+	if len(items) == 1 && len(bytes.Trim(*closing, blank)) == 0 {
+		*closing = nil
+	}
+	switch v := n.Value.Value.(type) {
+	case *hujson.Object:
+		v.Members = slices.Delete(v.Members, i, i+1)
+	case *hujson.Array:
+		v.Elements = slices.Delete(v.Elements, i, i+1)
+	}
+}
+
+// bare reports whether a container holds nothing, not even a comment.
+func (n node) bare() bool { return n.len() == 0 && len(bytes.Trim(*n.closing(), blank)) == 0 }

@@ -1,0 +1,55 @@
+package core
+
+import (
+	"time"
+
+	"skerry/core/hookwire"
+	"skerry/platform/process"
+)
+
+// An Agent translates one coding agent's hook calls into events.
+type Agent interface {
+	// Identity says what the agent is called.
+	Identity() Identity
+	// Decode reports what a hook call means, with Facts.Native set on every
+	// event. It passes over fields and events that it does not know, because
+	// agents update on their own schedule.
+	Decode(call hookwire.Call) ([]Event, error)
+}
+
+// Identity is an agent's name for programs, for people, and in two letters.
+type Identity struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+	Chip  string `json:"chip"`
+}
+
+// An Approver is an [Agent] that lets a hook settle its permission prompts.
+type Approver interface {
+	// Encode gives the output and exit status that carry a verdict to the agent.
+	Encode(decision Decision) hookwire.Reply
+}
+
+// A Locator is an [Agent] that can tell which process runs a session.
+type Locator interface {
+	// Locate picks it from the hook's ancestors, nearest first, less the shell
+	// that ran the hook's command. The zero Runner means none of them.
+	Locate(call hookwire.Call, ancestors []process.Info) Runner
+}
+
+// A Follower is an [Agent] whose own records tell what its hooks leave out.
+type Follower interface {
+	// Follow starts reading the records of a session.
+	Follow(session Session) Poll
+}
+
+// A Poll gives what an agent's records have to say. It is called a few times a second during a turn.
+type Poll func(now time.Time) []Event
+
+// Agents finds the adapter for the name that a hook was called with.
+type Agents interface {
+	// Named gives an adapter for any name.
+	Named(name string) Agent
+	// Connectors lists the agents whose settings Skerry can edit.
+	Connectors() []Connector
+}

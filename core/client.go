@@ -1,0 +1,75 @@
+package core
+
+import (
+	"context"
+
+	"skerry/platform/process"
+)
+
+// A Client is all that a screen may use. The hub is one; a connection to a hub is another.
+type Client interface {
+	// Watch gives the current snapshot and then newer ones, until ctx or the
+	// hub ends. A slow receiver skips to the newest and holds nobody up.
+	Watch(ctx context.Context, as Audience) (<-chan Snapshot, error)
+	// Send carries out a command. Sending the same one again changes nothing.
+	Send(ctx context.Context, command Command) error
+	// Ask stores the answer to query in the value that answer points to. [Ask] is the typed form.
+	Ask(ctx context.Context, query Query, answer any) error
+}
+
+// Audience says who sees a watcher's snapshots.
+type Audience string
+
+// The audiences. Requests that hide an agent's own dialog wait only while a person is watching.
+const (
+	Person  Audience = "person"
+	Program Audience = "program"
+)
+
+// A Command is an action with an id of its own, so that a retry is harmless.
+type Command struct {
+	ID     string
+	Action Action
+}
+
+// Do sends action as a new command.
+func Do(ctx context.Context, client Client, action Action) error {
+	return client.Send(ctx, Command{ID: NewID(), Action: action})
+}
+
+// Ask gives the answer to query.
+func Ask[A any](ctx context.Context, client Client, query QueryFor[A]) (A, error) {
+	var answer A
+	err := client.Ask(ctx, query, &answer)
+	return answer, err
+}
+
+// A Caller is who sent a command. The transport says so, never the sender.
+type Caller struct {
+	Name string
+	// Lineage is a local caller's process and its ancestors.
+	Lineage []process.ID
+	// Unidentified marks a local caller whose process could not be looked up.
+	Unidentified bool
+}
+
+// The names of callers.
+const (
+	FromApp    = "app"
+	FromSocket = "command-line"
+)
+
+type callerKey struct{}
+
+// WithCaller stamps the commands and queries made under ctx.
+func WithCaller(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, callerKey{}, caller)
+}
+
+// CallerOf gives the stamp on ctx. Without one, the call comes from this process.
+func CallerOf(ctx context.Context) Caller {
+	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
+		return caller
+	}
+	return Caller{Name: FromApp}
+}

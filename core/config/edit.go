@@ -1,0 +1,122 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/pelletier/go-toml/v2"
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// Set changes one setting and leaves the rest of the file as it was written.
+// It never writes over a broken file.
+func Set(path, name, value string) error {
+	k, err := keyNamed(name)
+	if err != nil {
+		return err
+	}
+	literal, err := literalFor(k, value)
+	if err != nil {
+		return err
+	}
+	// The app and the command line may both be at it.
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+	data, table, err := ReadTOML(path)
+	if err == nil {
+		_, err = settingsIn(path, data, table)
+	}
+	if err != nil {
+		return err
+	}
+	mark, text := files.CutMark(data)
+	data = slices.Concat(mark, assign(text, name, literal))
+	if _, err := decode(path, data); err != nil {
+		return core.Say("config.byHand", "Key", name, "File", path)
+	}
+	return files.Replace(path, data, 0o600)
+}
+
+// literalFor checks a value as typed, and gives it as TOML.
+func literalFor(k key, typed string) (string, error) {
+	literal := typed
+	if k.isText {
+		quoted, _ := json.Marshal(typed) // a JSON string is a TOML string
+		literal = string(quoted)
+	}
+	var decoded map[string]any
+	if strings.ContainsAny(literal, "\r\n#") && !k.isText || toml.Unmarshal([]byte("v = "+literal), &decoded) != nil {
+		decoded = nil
+	}
+	return literal, k.set(&core.Settings{}, decoded["v"])
+}
+
+func assign(text []byte, name, literal string) []byte {
+	at := locate(text, name)
+	assignment := at.key + " = " + literal
+	if at.end > at.start {
+		return slices.Concat(text[:at.start], []byte(assignment), text[at.end:])
+	}
+	eol := files.LineEnding(text)
+	if at.start > 0 && text[at.start-1] != '\n' {
+		assignment = eol + assignment
+	}
+	return slices.Concat(text[:at.start], []byte(assignment+eol), text[at.start:])
+}
+
+// A place is where a setting's assignment stands, or where a new one belongs.
+type place struct {
+	start, end int
+	key        string // as it is written there
+}
+
+func locate(text []byte, name string) place {
+	var parser unstable.Parser
+	parser.Reset(text)
+	found, table := place{start: len(text), end: len(text), key: name}, ""
+	for placed := false; parser.NextExpression(); {
+		node := parser.Expression()
+		key, keyEnd := dottedKey(node)
+		switch {
+		case node.Kind != unstable.KeyValue:
+			table = key + "."
+			if rest, inside := strings.CutPrefix(name, table); inside {
+				found, placed = emptyPlace(lineAfter(text, keyEnd), rest), true
+			} else if !placed {
+				found, placed = emptyPlace(0, name), true // plain keys come before any table
+			}
+		case table+key == name:
+			return place{start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length), key: key}
+		case table == "":
+			found, placed = emptyPlace(lineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name), true
+		}
+	}
+	return found
+}
+
+func emptyPlace(at int, key string) place { return place{start: at, end: at, key: key} }
+
+func dottedKey(node *unstable.Node) (key string, end int) {
+	var parts []string
+	for part := node.Key(); part.Next(); {
+		parts = append(parts, string(part.Node().Data))
+		end = int(part.Node().Raw.Offset + part.Node().Raw.Length)
+	}
+	return strings.Join(parts, "."), end
+}
+
+func lineAfter(text []byte, offset int) int {
+	if n := bytes.IndexByte(text[offset:], '\n'); n >= 0 {
+		return offset + n + 1
+	}
+	return len(text)
+}

@@ -1,0 +1,120 @@
+package config
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skerry/core"
+)
+
+// A key reads and writes one setting. Values are as TOML decodes them.
+type key struct {
+	name   string
+	isText bool
+	get    func(*core.Settings) any
+	set    func(*core.Settings, any) error
+}
+
+var keys = []key{
+	choice("island", func(s *core.Settings) *core.IslandMode { return &s.Island }, core.IslandAlways, core.IslandTrayOnly, core.IslandHidden),
+	number("island_screen", func(s *core.Settings) *int { return &s.IslandScreen }, 1, 64),
+	number("island_position", func(s *core.Settings) *float64 { return &s.IslandPosition }, 0, 1),
+	flag("notifications", func(s *core.Settings) *bool { return &s.Notifications }),
+	choice("theme", func(s *core.Settings) *string { return &s.Theme }, "system", "light", "dark"),
+	number("wait_seconds", func(s *core.Settings) *int { return &s.WaitSeconds }, 1, 3600),
+	flag("setup_done", func(s *core.Settings) *bool { return &s.SetupDone }),
+}
+
+var programKey = regexp.MustCompile(`^programs\.([a-z0-9-]+)$`)
+
+// Names lists the settings.
+func Names() []string {
+	names := make([]string, 0, len(keys)+1)
+	for _, k := range keys {
+		names = append(names, k.name)
+	}
+	return append(names, "programs.AGENT")
+}
+
+// Get gives one setting's value.
+func Get(settings core.Settings, name string) (any, error) {
+	k, err := keyNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	return k.get(&settings), nil
+}
+
+func keyNamed(name string) (key, error) {
+	if match := programKey.FindStringSubmatch(name); match != nil {
+		return program(name, match[1]), nil
+	}
+	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
+		return keys[i], nil
+	}
+	return key{}, core.Say("config.unknown", "Key", name, "Keys", strings.Join(Names(), ", "))
+}
+
+// setting makes a key whose values are those that accept lets through.
+func setting[T any](name string, field func(*core.Settings) *T, refusal error, accept func(any) (T, bool)) key {
+	return key{
+		name: name,
+		get:  func(s *core.Settings) any { return *field(s) },
+		set: func(s *core.Settings, value any) error {
+			accepted, ok := accept(value)
+			if !ok {
+				return refusal
+			}
+			*field(s) = accepted
+			return nil
+		},
+	}
+}
+
+func choice[T ~string](name string, field func(*core.Settings) *T, options ...T) key {
+	refusal := core.Say("config.wantChoice", "Key", name, "Options", strings.Trim(fmt.Sprintf("%q", options), "[]"))
+	k := setting(name, field, refusal, func(value any) (T, bool) {
+		text, _ := value.(string)
+		return T(text), slices.Contains(options, T(text))
+	})
+	k.isText = true
+	return k
+}
+
+func flag(name string, field func(*core.Settings) *bool) key {
+	return setting(name, field, core.Say("config.wantFlag", "Key", name), func(value any) (bool, bool) {
+		on, ok := value.(bool)
+		return on, ok
+	})
+}
+
+func number[T int | float64](name string, field func(*core.Settings) *T, least, most T) key {
+	refusal := core.Say("config.wantNumber", "Key", name, "Least", least, "Most", most)
+	return setting(name, field, refusal, func(value any) (T, bool) {
+		n, ok := value.(float64)
+		if whole, isWhole := value.(int64); isWhole {
+			n, ok = float64(whole), true
+		}
+		return T(n), ok && n >= float64(least) && n <= float64(most) && float64(T(n)) == n
+	})
+}
+
+func program(name, agent string) key {
+	return key{
+		name: name, isText: true,
+		get: func(s *core.Settings) any { return s.Programs[agent] },
+		set: func(s *core.Settings, value any) error {
+			path, ok := value.(string)
+			if !ok {
+				return core.Say("config.wantText", "Key", name)
+			}
+			if s.Programs == nil {
+				s.Programs = map[string]string{}
+			}
+			s.Programs[agent] = path
+			return nil
+		},
+	}
+}

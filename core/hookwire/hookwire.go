@@ -1,0 +1,155 @@
+// Package hookwire is the protocol between the hook and the core. The hook
+// links it, so it imports next to nothing.
+//
+// A call is the byte [Magic] and then fields, each a 32-bit big-endian length
+// and that many bytes: agent, event, environment (NAME=value, each followed by
+// a zero byte), fault and payload. The core answers with any number of 'W'
+// bytes, each meaning "alive, keep waiting", and then 'R', an exit status byte
+// and one field, the output.
+package hookwire
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"strings"
+	"time"
+)
+
+// Magic opens a hook's call. No client's first byte is the same.
+const Magic = 0x01
+
+// MaxPayload is the most that an agent can send in one call.
+const MaxPayload = 32 << 20
+
+// HeartbeatEvery is how often the core tells a waiting hook that it is alive.
+const HeartbeatEvery = 500 * time.Millisecond
+
+const (
+	heartbeat = 'W'
+	reply     = 'R'
+	maxField  = 64 << 10
+)
+
+// ErrMalformed means that the other side does not speak this protocol.
+var ErrMalformed = errors.New("malformed hook message")
+
+// Fault says why a call has no payload.
+type Fault string
+
+// The faults.
+const (
+	TooLarge   Fault = "too-large"
+	Incomplete Fault = "incomplete" // no whole JSON object arrived in time
+)
+
+// A Call is one run of the hook.
+type Call struct {
+	Agent   string
+	Event   string // from the command line, for agents whose payload does not name it
+	Env     map[string]string
+	Fault   Fault
+	Payload []byte
+}
+
+// A Reply is what the hook prints and exits with. The zero Reply is neutral for every agent.
+type Reply struct {
+	Output []byte
+	Status byte
+}
+
+// WriteCall sends call.
+func WriteCall(w io.Writer, call Call) error {
+	var env []byte
+	for name, value := range call.Env {
+		env = append(env, name+"="+value+"\x00"...)
+	}
+	message := []byte{Magic}
+	for _, field := range [][]byte{[]byte(call.Agent), []byte(call.Event), env, []byte(call.Fault), call.Payload} {
+		message = appendField(message, field)
+	}
+	_, err := w.Write(message)
+	return err
+}
+
+// ReadCall receives a call.
+func ReadCall(r io.Reader) (Call, error) {
+	if first, err := readByte(r); err != nil || first != Magic {
+		return Call{}, errors.Join(ErrMalformed, err)
+	}
+	var fields [5][]byte
+	for i, limit := range [...]uint32{maxField, maxField, maxField, maxField, MaxPayload} {
+		var err error
+		if fields[i], err = readField(r, limit); err != nil {
+			return Call{}, err
+		}
+	}
+	env := map[string]string{}
+	for pair := range strings.SplitSeq(string(fields[2]), "\x00") {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			env[name] = value
+		}
+	}
+	return Call{Agent: string(fields[0]), Event: string(fields[1]), Env: env, Fault: Fault(fields[3]), Payload: fields[4]}, nil
+}
+
+// WriteHeartbeat tells the hook to keep waiting.
+func WriteHeartbeat(w io.Writer) error {
+	_, err := w.Write([]byte{heartbeat})
+	return err
+}
+
+// WriteReply ends the call.
+func WriteReply(w io.Writer, r Reply) error {
+	_, err := w.Write(appendField([]byte{reply, r.Status}, r.Output))
+	return err
+}
+
+// ReadReply waits for the reply, and calls alive at each heartbeat before it.
+func ReadReply(r io.Reader, alive func()) (Reply, error) {
+	for {
+		kind, err := readByte(r)
+		switch {
+		case err != nil:
+			return Reply{}, err
+		case kind == heartbeat:
+			alive()
+			continue
+		case kind != reply:
+			return Reply{}, ErrMalformed
+		}
+		status, err := readByte(r)
+		if err != nil {
+			return Reply{}, err
+		}
+		output, err := readField(r, 2*MaxPayload)
+		if err != nil {
+			return Reply{}, err
+		}
+		return Reply{Output: output, Status: status}, nil
+	}
+}
+
+func appendField(message, field []byte) []byte {
+	return append(binary.BigEndian.AppendUint32(message, uint32(len(field))), field...)
+}
+
+func readByte(r io.Reader) (byte, error) {
+	var b [1]byte
+	_, err := io.ReadFull(r, b[:])
+	return b[0], err
+}
+
+func readField(r io.Reader, limit uint32) ([]byte, error) {
+	var header [4]byte
+	if _, err := io.ReadFull(r, header[:]); err != nil {
+		return nil, err
+	}
+	size := binary.BigEndian.Uint32(header[:])
+	if size > limit {
+		return nil, ErrMalformed
+	}
+	field := make([]byte, size)
+	_, err := io.ReadFull(r, field)
+	return field, err
+}

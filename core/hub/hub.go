@@ -1,0 +1,194 @@
+// Package hub owns the live state, on one goroutine, and is the [core.Client]
+// inside the process. Slow work runs beside it and reports back as events.
+package hub
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"skerry/core"
+	"skerry/core/live"
+)
+
+// maxBatch bounds how many waiting jobs share one commit.
+const maxBatch = 128
+
+// A Store keeps what the hub must not lose.
+type Store interface {
+	Save(changes core.Changes) error
+}
+
+// A Hub is the one owner of sessions and requests.
+type Hub struct {
+	router
+	store   Store
+	jobs    chan job
+	stopped chan struct{}
+	latest  atomic.Pointer[core.Snapshot]
+
+	// Only the hub's goroutine touches these.
+	state    *live.State
+	frame    core.Snapshot // all of a snapshot that is not in state
+	waiting  map[string]chan<- core.Decision
+	watchers map[chan core.Snapshot]core.Audience
+	saveErr  error
+}
+
+type job struct {
+	change func(now time.Time)
+	done   chan struct{}
+}
+
+// New makes a hub with the sessions that were live. It works once [Hub.Run] is called.
+func New(store Store, sessions []core.SessionRecord, settings core.Settings, demo bool) *Hub {
+	h := &Hub{
+		store: store, jobs: make(chan job, maxBatch), stopped: make(chan struct{}),
+		state: live.New(sessions), frame: core.Snapshot{Demo: demo},
+		waiting: map[string]chan<- core.Decision{}, watchers: map[chan core.Snapshot]core.Audience{},
+	}
+	h.useSettings(settings)
+	h.routeOwn()
+	h.publish()
+	return h
+}
+
+// Run serves until ctx ends, and then hands every open request back to its agent.
+func (h *Hub) Run(ctx context.Context) {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var armedFor time.Time
+	for {
+		var batch []job
+		changed := false
+		select {
+		case <-ctx.Done():
+			h.stop()
+			return
+		case <-timer.C:
+			armedFor, changed = time.Time{}, true
+		case first := <-h.jobs:
+			batch = append(batch, first)
+			for len(batch) < maxBatch && len(h.jobs) > 0 {
+				batch = append(batch, <-h.jobs)
+			}
+		}
+		now := time.Now()
+		h.state.Tick(now) // first, so that nothing is decided past its deadline
+		for _, j := range batch {
+			if j.change != nil {
+				j.change(now)
+				changed = true
+			}
+		}
+		h.commit()
+		if changed {
+			h.publish()
+		}
+		for _, j := range batch {
+			close(j.done)
+		}
+		if next := h.state.NextTick(); !next.IsZero() && (armedFor.IsZero() || next.Before(armedFor)) {
+			armedFor = next
+			timer.Reset(time.Until(next))
+		}
+	}
+}
+
+func (h *Hub) stop() {
+	h.state.Close(time.Now())
+	h.commit()
+	for watcher := range h.watchers {
+		close(watcher)
+	}
+	close(h.stopped)
+}
+
+// do runs change on the hub's goroutine, and returns once its effects are stored.
+func (h *Hub) do(change func(now time.Time)) error {
+	j := job{change: change, done: make(chan struct{})}
+	select {
+	case h.jobs <- j:
+	case <-h.stopped:
+		return core.ErrNotRunning
+	}
+	select {
+	case <-j.done:
+		return nil
+	case <-h.stopped:
+		return core.ErrNotRunning
+	}
+}
+
+// commit stores before it answers. A store that fails is reported, and agents are answered all the same.
+func (h *Hub) commit() {
+	effects := h.state.TakeEffects()
+	if len(effects.Sessions) > 0 {
+		err := h.store.Save(effects.Changes)
+		if (err == nil) != (h.saveErr == nil) {
+			problem := core.Problem{Topic: "saving"}
+			if err != nil {
+				problem.Message = core.Say("problem.saving", "Cause", err)
+			}
+			h.setProblem(problem)
+		}
+		h.saveErr = err
+	}
+	for _, answer := range effects.Answers {
+		if waiter, ok := h.waiting[answer.Request]; ok {
+			waiter <- answer.Decision
+			delete(h.waiting, answer.Request)
+		}
+	}
+}
+
+// Report takes in events, and returns once they are stored. If the last one is
+// [core.Asked], the channel gives its decision; otherwise it is nil.
+func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
+	var decision chan core.Decision
+	if n := len(events); n > 0 && events[n-1].Kind == core.Asked {
+		decision = make(chan core.Decision, 1)
+	}
+	return decision, h.do(func(time.Time) {
+		if decision != nil {
+			h.waiting[events[len(events)-1].Request] = decision
+		}
+		for _, e := range events {
+			h.state.Apply(e)
+		}
+	})
+}
+
+// Abandon closes a request whose answer can no longer reach its agent.
+func (h *Hub) Abandon(request string) {
+	_ = h.do(func(now time.Time) { h.state.Abandon(request, now) })
+}
+
+// Responsive returns once the hub has worked through what was waiting, or false if it has stopped.
+func (h *Hub) Responsive() bool { return h.do(nil) == nil }
+
+// SetSettings puts new settings to use.
+func (h *Hub) SetSettings(settings core.Settings) {
+	_ = h.do(func(time.Time) { h.useSettings(settings) })
+}
+
+func (h *Hub) useSettings(settings core.Settings) {
+	h.frame.Settings = settings
+	h.state.SetWait(time.Duration(settings.WaitSeconds) * time.Second)
+}
+
+// SetProblem tells the user of a problem. One without a message clears its topic.
+func (h *Hub) SetProblem(problem core.Problem) {
+	_ = h.do(func(time.Time) { h.setProblem(problem) })
+}
+
+func (h *Hub) setProblem(problem core.Problem) {
+	problems := slices.DeleteFunc(slices.Clone(h.frame.Problems), func(p core.Problem) bool { return p.Topic == problem.Topic })
+	if problem.Message != nil {
+		slog.Warn("problem", "topic", problem.Topic, "message", problem.Message.Error())
+		problems = append(problems, problem)
+	}
+	h.frame.Problems = problems
+}

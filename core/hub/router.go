@@ -1,0 +1,120 @@
+package hub
+
+import (
+	"context"
+	"reflect"
+	"sync"
+	"time"
+
+	"skerry/core"
+)
+
+// maxRemembered bounds how many command ids are kept to recognise retries.
+const maxRemembered = 1024
+
+// router passes commands and queries to the features that registered for them.
+type router struct {
+	actions map[string]func(context.Context, core.Action) error
+	queries map[string]func(context.Context, core.Query) (any, error)
+
+	mu      sync.Mutex
+	results map[string]func() error
+	order   []string
+}
+
+// Handle makes carryOut serve the actions of type A. Call it before the hub has clients.
+func Handle[A core.Action](h *Hub, carryOut func(context.Context, A) error) {
+	var zero A
+	h.actions[zero.ActionName()] = func(ctx context.Context, action core.Action) error {
+		return carryOut(ctx, action.(A))
+	}
+}
+
+// Answer makes answer serve the queries of type Q. Call it before the hub has clients.
+func Answer[A any, Q core.QueryFor[A]](h *Hub, answer func(context.Context, Q) (A, error)) {
+	var zero Q
+	h.queries[zero.QueryName()] = func(ctx context.Context, query core.Query) (any, error) {
+		return answer(ctx, query.(Q))
+	}
+}
+
+// Send implements [core.Client].
+func (h *Hub) Send(ctx context.Context, command core.Command) error {
+	carryOut, ok := h.actions[command.Action.ActionName()]
+	if !ok || command.ID == "" {
+		return core.Say("error.unsupported", "Name", command.Action.ActionName())
+	}
+	if _, harmless := command.Action.(core.Show); !harmless && !h.mayChange(ctx) {
+		return core.ErrFromAgent
+	}
+	return h.once(command.ID, func() error { return carryOut(ctx, command.Action) })
+}
+
+// Ask implements [core.Client].
+func (h *Hub) Ask(ctx context.Context, query core.Query, answer any) error {
+	ask, ok := h.queries[query.QueryName()]
+	if !ok {
+		return core.Say("error.unsupported", "Name", query.QueryName())
+	}
+	value, err := ask(ctx, query)
+	if err == nil {
+		reflect.ValueOf(answer).Elem().Set(reflect.ValueOf(value))
+	}
+	return err
+}
+
+// once runs work for the first command with this id. Later ones get its result.
+func (r *router) once(id string, work func() error) error {
+	r.mu.Lock()
+	result, seen := r.results[id]
+	if !seen {
+		result = sync.OnceValue(work)
+		r.results[id], r.order = result, append(r.order, id)
+		if len(r.order) > maxRemembered {
+			delete(r.results, r.order[0])
+			r.order = r.order[1:]
+		}
+	}
+	r.mu.Unlock()
+	return result()
+}
+
+func (h *Hub) mayChange(ctx context.Context) bool {
+	return !h.Latest().StartedByAgent(core.CallerOf(ctx))
+}
+
+// routeOwn registers what concerns the live state itself.
+func (h *Hub) routeOwn() {
+	h.actions = map[string]func(context.Context, core.Action) error{}
+	h.queries = map[string]func(context.Context, core.Query) (any, error){}
+	h.results = map[string]func() error{}
+
+	Handle(h, func(ctx context.Context, a core.Allow) error {
+		return h.decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession})
+	})
+	Handle(h, func(ctx context.Context, a core.Deny) error {
+		return h.decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Reason}})
+	})
+	Handle(h, func(ctx context.Context, a core.Dismiss) error { return h.decide(ctx, a.Request, core.Settlement{}) })
+	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.Summons++ }) })
+
+	Answer(h, func(context.Context, core.Current) (core.Snapshot, error) { return *h.Latest(), nil })
+	Answer(h, func(ctx context.Context, _ core.MayChange) (bool, error) { return h.mayChange(ctx), nil })
+	Answer(h, func(_ context.Context, q core.WholeRequest) (request core.Request, err error) {
+		if stopped := h.do(func(time.Time) { request, err = h.state.Request(q.Request) }); stopped != nil {
+			return core.Request{}, stopped
+		}
+		return request, err
+	})
+}
+
+func (h *Hub) decide(ctx context.Context, request string, how core.Settlement) (err error) {
+	how.By = core.CallerOf(ctx).Name
+	if stopped := h.do(func(now time.Time) {
+		how.At = now
+		err = h.state.Decide(request, how)
+	}); stopped != nil {
+		return stopped
+	}
+	return err
+}

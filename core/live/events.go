@@ -1,0 +1,221 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"skerry/core"
+)
+
+// Apply takes in one event.
+func (s *State) Apply(e core.Event) {
+	sess := s.sessionFor(e)
+	if sess == nil || e.Observed && outdated(sess, e) {
+		return
+	}
+	sess.learn(e.Facts)
+	if e.At.After(sess.HeardAt) {
+		sess.HeardAt = e.At
+	}
+	if !e.Observed && e.Kind != core.Heard && e.Kind != core.AskedInTerminal {
+		sess.progressAt = e.At
+	}
+	s.step(sess, e)
+	s.touch(sess, e.At)
+}
+
+// sessionFor makes a row at a session's first event, and revives one that was
+// resumed. Stragglers from a session that has ended get nil.
+func (s *State) sessionFor(e core.Event) *session {
+	sess := s.session(e.Session)
+	switch {
+	case sess != nil && sess.Live():
+		return sess
+	case e.Observed || e.Kind == core.SessionEnded:
+		return nil
+	case sess == nil:
+		sess = &session{}
+		sess.ID, sess.StartedAt = e.Session, e.At
+		s.sessions = append(s.sessions, sess)
+	case !slices.Contains([]core.EventKind{core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
+		return nil
+	}
+	sess.phase, sess.Runner = core.Idle, core.Runner{}
+	if slices.Contains([]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted}, e.Kind) {
+		sess.work(e.At) // first heard of in mid-turn
+	}
+	return sess
+}
+
+// outdated reports whether an agent's record is older than what its hooks have said, or adds nothing.
+func outdated(sess *session, e core.Event) bool {
+	switch e.Kind {
+	case core.SessionEnded:
+		return e.Facts.Runner.ID != sess.Runner.ID // it was resumed by another process
+	case core.Heard:
+		return !e.At.After(sess.HeardAt)
+	case core.Resumed:
+		return sess.State != core.Waiting
+	case core.AskedInTerminal:
+		return sess.State != core.Working || !e.At.After(sess.progressAt)
+	default:
+		return !sess.Busy() || e.At.Before(sess.TurnAt) || sess.Parked && e.Kind == core.TurnDone
+	}
+}
+
+func (s *State) step(sess *session, e core.Event) {
+	switch e.Kind {
+	case core.SessionStarted:
+		s.rest(sess, core.Idle, e)
+	case core.SessionEnded:
+		s.rest(sess, core.Ended, e)
+		sess.Grants = nil
+	case core.Interrupted:
+		s.rest(sess, core.Idle, e)
+	case core.TurnFailed:
+		s.rest(sess, core.Failed, e)
+	case core.TurnDone:
+		s.endTurn(sess, e)
+	case core.Prompted:
+		s.prompted(sess, e)
+	case core.ToolStarted:
+		s.toolStarted(sess, e)
+	case core.ToolFinished, core.ToolFailed, core.ToolClosed:
+		s.toolEnded(sess, e)
+	case core.Asked:
+		s.ask(sess, e)
+	case core.AskedInTerminal:
+		s.askedInTerminal(sess, e)
+	case core.Resumed:
+		s.resumed(sess, e.At)
+	case core.PlanSet:
+		sess.updatePlan(nil, e.Plan)
+	case core.PlanUpdated:
+		sess.updatePlan(sess.Plan, e.Plan)
+	case core.SubagentStarted:
+		sess.Subagents = keepLast(with(sess.Subagents, e.Subagent), maxSubagents)
+		s.log(e)
+	case core.SubagentStopped:
+		s.subagentStopped(sess, e)
+	case core.Compacting:
+		if sess.phase == core.Working {
+			sess.Step = core.Step{Kind: core.CallCompact}
+		}
+	case core.Compacted:
+		sess.showStep()
+		s.log(e)
+	case core.Heard:
+	}
+}
+
+func (s *State) prompted(sess *session, e core.Event) {
+	sess.work(e.At)
+	sess.TurnAt, sess.Parked = e.At, false
+	if e.Text == "" {
+		return
+	}
+	sess.stopAsking()
+	sess.Task = core.Headline(e.Text)
+	sess.Title = cmp.Or(sess.Title, sess.Task)
+	if !slices.ContainsFunc(sess.Plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }) {
+		sess.Plan = nil // a finished plan belongs to the last task
+	}
+	s.log(e)
+}
+
+func (s *State) toolStarted(sess *session, e core.Event) {
+	if e.Subagent != "" && sess.phase != core.Working {
+		// A subagent that outlived its parent's turn; its stop ends the work.
+		sess.Subagents, sess.Parked = with(sess.Subagents, e.Subagent), true
+	}
+	sess.work(e.At)
+	if sess.askedCall == nil || sess.askedCall.subagent == e.Subagent {
+		sess.stopAsking()
+	}
+	sess.open(e.Call, e.Subagent)
+	s.log(e)
+}
+
+func (s *State) toolEnded(sess *session, e core.Event) {
+	ended := func(c *openCall) bool { return c.is(e.Call, e.Subagent) }
+	s.closeCalls(sess, e.At, e.Kind != core.ToolClosed, ended)
+	if sess.askedCall == nil {
+		sess.stopAsking()
+	}
+	switch e.Kind {
+	case core.ToolFinished:
+		sess.edited(e.Call.Changes)
+		if len(e.Call.Changes) > 0 {
+			s.log(e)
+		}
+	case core.ToolFailed:
+		s.log(e)
+	default:
+	}
+}
+
+func (s *State) askedInTerminal(sess *session, e core.Event) {
+	if sess.State == core.Waiting && e.Call.Tool == "" {
+		return // a reminder of what is already known
+	}
+	sess.work(e.At)
+	var about *openCall
+	if e.Call.Tool != "" {
+		about = sess.claim(e.Call, e.Subagent)
+	}
+	sess.askInTerminal(about, e.Text)
+	s.log(core.Event{Kind: e.Kind, Session: e.Session, At: e.At, Text: e.Text})
+}
+
+// resumed: at that time, the agent had no dialog open.
+func (s *State) resumed(sess *session, at time.Time) {
+	for _, r := range s.openRequests(func(r *request) bool {
+		return r.session == sess && r.Wait == core.WaitBeside && r.AskedAt.Before(at)
+	}) {
+		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: at})
+	}
+	if at.After(sess.progressAt) {
+		sess.stopAsking()
+	}
+}
+
+func (s *State) subagentStopped(sess *session, e core.Event) {
+	s.closeCalls(sess, e.At, false, func(c *openCall) bool { return e.Subagent != "" && c.subagent == e.Subagent })
+	if !slices.Contains(sess.Subagents, e.Subagent) {
+		return
+	}
+	sess.Subagents = without(sess.Subagents, e.Subagent)
+	s.log(e)
+	if sess.Parked && len(sess.Subagents) == 0 && !e.WakesParent {
+		s.rest(sess, core.Done, core.Event{Kind: core.TurnDone, Session: e.Session, At: e.At, Text: cmp.Or(sess.Result, e.Text)})
+	}
+}
+
+func (s *State) endTurn(sess *session, e core.Event) {
+	if e.Background != nil {
+		sess.Subagents = keepLast(e.Background, maxSubagents)
+	}
+	if len(sess.Subagents) == 0 {
+		s.rest(sess, core.Done, e)
+		return
+	}
+	s.closeCalls(sess, e.At, false, func(c *openCall) bool { return c.subagent == "" })
+	sess.work(e.At)
+	sess.Parked, sess.Result = true, core.Headline(e.Text)
+}
+
+// rest ends whatever the session was doing.
+func (s *State) rest(sess *session, phase core.State, e core.Event) {
+	if phase == core.Ended {
+		for _, r := range s.openRequests(func(r *request) bool { return r.session == sess }) {
+			s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
+		}
+	} else {
+		sess.Result = core.Headline(e.Text)
+	}
+	s.closeCalls(sess, e.At, false, func(*openCall) bool { return true })
+	sess.stopAsking()
+	sess.phase, sess.Parked, sess.Subagents = phase, false, nil
+	s.log(e)
+}

@@ -1,0 +1,173 @@
+package live
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+)
+
+const maxRecent = 512
+
+type request struct {
+	core.Request
+	session    *session
+	call       *openCall
+	settlement core.Settlement
+}
+
+func (s *State) ask(sess *session, e core.Event) {
+	sess.work(e.At)
+	r := &request{session: sess, call: sess.claim(e.Call, e.Subagent), Request: core.Request{
+		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Facts.Cwd, Subagent: e.Subagent,
+		Call: e.Call, Wait: e.Wait, AskedAt: e.At,
+	}}
+	if sess.askedCall == nil {
+		sess.stopAsking() // the records were ahead of the hook
+	}
+	if e.Wait != core.WaitBeside {
+		r.Deadline = e.At.Add(s.wait)
+	}
+	s.requests = append(s.requests, r)
+	s.log(e)
+	switch {
+	case granted(sess.Grants, r.Request):
+		s.settle(r, core.Settlement{Outcome: core.Sent, Decision: core.Decision{Verdict: core.Allowed}, By: core.ByGrant, At: e.At})
+	case e.Wait == core.WaitHides && !s.watched:
+		s.settle(r, core.Settlement{Outcome: core.Returned, At: e.At})
+	default:
+		s.record(r, core.Settlement{Outcome: core.Open, At: e.At})
+	}
+}
+
+// Request gives the whole of an open request. The id may be a unique prefix.
+func (s *State) Request(id string) (core.Request, error) {
+	r, err := s.find(id)
+	if err != nil {
+		return core.Request{}, err
+	}
+	return r.Request, nil
+}
+
+// Decide settles an open request as a person said. A neutral decision hands it back to the agent.
+func (s *State) Decide(id string, how core.Settlement) error {
+	r, err := s.find(id)
+	if err != nil {
+		return err
+	}
+	how.Outcome = core.Sent
+	if how.Verdict == core.Neutral {
+		how.Outcome = core.Returned
+	}
+	sess := r.session
+	grants := grantsFor(r.Request)
+	s.settle(r, how)
+	if how.Verdict == core.Allowed && how.ForSession {
+		for _, grant := range grants {
+			sess.Grants = keepLast(with(sess.Grants, grant), maxGrants)
+		}
+	}
+	s.touch(sess, how.At)
+	return nil
+}
+
+// Abandon closes a request whose answer can no longer reach the agent.
+func (s *State) Abandon(id string, now time.Time) {
+	for _, r := range s.openRequests(func(r *request) bool { return r.ID == id }) {
+		// Agents stop the hook when they are answered in the terminal.
+		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: now})
+		s.touch(r.session, now)
+	}
+}
+
+// Close hands every request back, for when Skerry stops.
+func (s *State) Close(now time.Time) {
+	s.handBack(core.Expired, now, func(*request) bool { return true })
+}
+
+// find also looks among settled requests, so that a late answer cannot land on a newer one with the same prefix.
+func (s *State) find(prefix string) (*request, error) {
+	var matches []*request
+	for _, r := range slices.Concat(s.requests, s.recent) {
+		if prefix != "" && strings.HasPrefix(r.ID, prefix) {
+			matches = append(matches, r)
+		}
+	}
+	switch {
+	case len(matches) == 0:
+		return nil, core.Say("error.noRequest", "ID", prefix)
+	case len(matches) > 1:
+		return nil, core.Say("error.ambiguous", "ID", prefix)
+	case matches[0].settlement.Outcome != core.Open:
+		return nil, core.ErrSettled
+	}
+	return matches[0], nil
+}
+
+func (s *State) openRequests(match func(*request) bool) []*request {
+	var found []*request
+	for _, r := range s.requests {
+		if match(r) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+func (s *State) handBack(outcome core.Outcome, now time.Time, match func(*request) bool) {
+	for _, r := range s.openRequests(match) {
+		s.settle(r, core.Settlement{Outcome: outcome, At: now})
+		s.touch(r.session, now)
+	}
+}
+
+// settle is the only way that a request closes.
+func (s *State) settle(r *request, how core.Settlement) {
+	s.requests = slices.DeleteFunc(s.requests, func(open *request) bool { return open == r })
+	s.recent = keepLast(append(s.recent, r), maxRecent)
+	r.Call = r.Call.Outline()
+	s.record(r, how)
+	s.effects.Answers = append(s.effects.Answers, Answer{Request: r.ID, Decision: how.Decision})
+
+	sess := r.session
+	sess.progressAt = how.At
+	switch {
+	case how.Outcome == core.Returned || how.Outcome == core.Expired:
+		sess.askInTerminal(r.call, r.Call.Target)
+	case how.Verdict == core.Denied:
+		sess.close(func(c *openCall) bool { return c == r.call })
+	}
+}
+
+func (s *State) record(r *request, how core.Settlement) {
+	how.Request, how.Session = r.ID, r.Session
+	r.settlement = how
+	s.effects.Settlements = append(s.effects.Settlements, how)
+}
+
+// closeCalls ends calls, and with them the story of any request about them.
+func (s *State) closeCalls(sess *session, now time.Time, ran bool, ended func(*openCall) bool) {
+	for _, r := range s.recent {
+		if r.session != sess || r.call == nil || !ended(r.call) {
+			continue
+		}
+		r.call = nil
+		how := r.settlement
+		switch {
+		case how.Outcome != core.Sent:
+			continue
+		case ran == (how.Verdict == core.Allowed):
+			how.Outcome = core.Confirmed
+		case ran:
+			how.Outcome = core.Elsewhere // a Yes in the terminal came before our Deny
+		default:
+			continue
+		}
+		s.record(r, how)
+	}
+	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && ended(r.call) }) {
+		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: now})
+	}
+	sess.close(ended)
+}

@@ -1,0 +1,160 @@
+// Package live is the life cycle of sessions and requests. It reads no clock
+// and does no input or output, so a recorded run replays exactly.
+package live
+
+import (
+	"slices"
+	"time"
+
+	"skerry/core"
+)
+
+const (
+	// An ended session stays in view this long, so that its end can be seen.
+	endedFor = 10 * time.Minute
+	maxEnded = 20
+	// A session whose process is unknown is given up after this much silence.
+	abandonedAfter = 12 * time.Hour
+	// A request with more text than this is outlined in snapshots.
+	maxSnapshotCall = 16 << 10
+)
+
+// State is everything that is live.
+type State struct {
+	sessions []*session // oldest first
+	requests []*request // open ones, oldest first
+	recent   []*request // settled ones, kept to recognise late answers and late news
+
+	wait    time.Duration
+	watched bool
+
+	effects Effects
+	changed []*session
+}
+
+// Effects are what the world must do after the state has changed: store, then answer.
+type Effects struct {
+	core.Changes
+	Answers []Answer
+}
+
+// An Answer goes to whoever is waiting on a request. Each request gets exactly one.
+type Answer struct {
+	Request  string
+	Decision core.Decision
+}
+
+// New restores the state from the records of sessions that were live.
+func New(records []core.SessionRecord) *State {
+	s := &State{}
+	for _, record := range records {
+		// Its request died with the hook, so the agent is asking by itself now.
+		restored := &session{SessionRecord: record, inTerminal: record.State == core.Waiting}
+		restored.phase, restored.progressAt = record.State, record.HeardAt
+		if restored.inTerminal {
+			restored.phase = core.Working
+		}
+		s.sessions = append(s.sessions, restored)
+	}
+	return s
+}
+
+// SetWait sets how long a request that hides the agent's own dialog lasts.
+func (s *State) SetWait(wait time.Duration) { s.wait = wait }
+
+// SetWatched says whether any person can see requests.
+func (s *State) SetWatched(watched bool, now time.Time) {
+	s.watched = watched
+	if !watched {
+		s.handBack(core.Returned, now, func(r *request) bool { return r.Wait == core.WaitHides })
+	}
+}
+
+// Tick lets time pass.
+func (s *State) Tick(now time.Time) {
+	s.handBack(core.Expired, now, func(r *request) bool { return !r.Deadline.IsZero() && !now.Before(r.Deadline) })
+	ended := 0
+	for _, sess := range s.sessions {
+		if !sess.Live() {
+			ended++
+		}
+	}
+	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool {
+		if sess.Live() || ended <= maxEnded && now.Before(sess.dueAt()) {
+			return false
+		}
+		ended--
+		return true
+	})
+	for _, sess := range s.sessions {
+		if due := sess.dueAt(); sess.Live() && !due.IsZero() && !now.Before(due) {
+			s.Apply(core.Event{Kind: core.SessionEnded, Session: sess.ID, At: now})
+		}
+	}
+}
+
+// NextTick says when [State.Tick] next has something to do; zero means never.
+func (s *State) NextTick() time.Time {
+	var next time.Time
+	consider := func(due time.Time) {
+		if !due.IsZero() && (next.IsZero() || due.Before(next)) {
+			next = due
+		}
+	}
+	for _, r := range s.requests {
+		consider(r.Deadline)
+	}
+	for _, sess := range s.sessions {
+		consider(sess.dueAt())
+	}
+	return next
+}
+
+// TakeEffects gives all that has to be done since it was last called.
+func (s *State) TakeEffects() Effects {
+	effects := s.effects
+	for _, sess := range s.changed {
+		effects.Sessions = append(effects.Sessions, sess.SessionRecord)
+	}
+	s.effects, s.changed = Effects{}, s.changed[:0]
+	return effects
+}
+
+// View gives the sessions and open requests. Later changes do not touch what it returns.
+func (s *State) View() ([]core.Session, []core.Request) {
+	sessions := make([]core.Session, len(s.sessions))
+	for i, sess := range s.sessions {
+		sessions[i] = sess.Session
+	}
+	requests := make([]core.Request, len(s.requests))
+	for i, r := range s.requests {
+		requests[i] = r.Request
+		if r.Call.Size() > maxSnapshotCall {
+			requests[i].Call, requests[i].Outlined = r.Call.Outline(), true
+		}
+	}
+	return sessions, requests
+}
+
+func (s *State) session(id string) *session {
+	for _, sess := range s.sessions {
+		if sess.ID == id {
+			return sess
+		}
+	}
+	return nil
+}
+
+// touch works out what the session shows, and marks it for storing.
+func (s *State) touch(sess *session, now time.Time) {
+	state := sess.phase
+	if sess.inTerminal || slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess }) {
+		state = core.Waiting
+	}
+	if state != sess.State {
+		sess.State, sess.ChangedAt = state, now
+	}
+	if !slices.Contains(s.changed, sess) {
+		s.changed = append(s.changed, sess)
+	}
+}

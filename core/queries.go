@@ -1,0 +1,66 @@
+package core
+
+// A Query asks for something that is not in the snapshot. Its name identifies it on the wire.
+type Query interface{ QueryName() string }
+
+// A QueryFor is a query whose answer is an A.
+type QueryFor[A any] interface {
+	Query
+	answeredBy(A)
+}
+
+type answer[A any] struct{}
+
+func (answer[A]) answeredBy(A) {}
+
+// Queries lists every query, for transports to decode into.
+func Queries() []Query {
+	return []Query{Current{}, WholeRequest{}, Activity{}, EntryBody{}, MayChange{}, AgentSetup{}}
+}
+
+// Current asks for the snapshot, without watching.
+type Current struct{ answer[Snapshot] }
+
+// WholeRequest asks for an open request with nothing left out.
+type WholeRequest struct {
+	answer[Request]
+	Request string `json:"request"`
+}
+
+// Activity asks for a page of a session's log, newest first.
+type Activity struct {
+	answer[[]Entry]
+	Session string `json:"session"`
+	Before  int64  `json:"before,omitempty"` // a Seq; 0 starts at the newest
+	Limit   int    `json:"limit"`
+}
+
+// EntryBody asks for the whole of a log entry.
+type EntryBody struct {
+	answer[Body]
+	Seq int64 `json:"seq"`
+}
+
+// MayChange asks whether the caller may answer requests and change settings.
+type MayChange struct{ answer[bool] }
+
+// AgentSetup asks how each agent is connected.
+type AgentSetup struct{ answer[Setup] }
+
+// QueryName implements [Query].
+func (Current) QueryName() string { return "current" }
+
+// QueryName implements [Query].
+func (WholeRequest) QueryName() string { return "whole-request" }
+
+// QueryName implements [Query].
+func (Activity) QueryName() string { return "activity" }
+
+// QueryName implements [Query].
+func (EntryBody) QueryName() string { return "entry-body" }
+
+// QueryName implements [Query].
+func (MayChange) QueryName() string { return "may-change" }
+
+// QueryName implements [Query].
+func (AgentSetup) QueryName() string { return "agent-setup" }

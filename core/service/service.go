@@ -1,0 +1,157 @@
+// Package service puts the core together and runs it.
+package service
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/core/hub"
+	"skerry/core/intake"
+	"skerry/core/monitor"
+	"skerry/core/setup"
+	"skerry/core/socket"
+	"skerry/core/store"
+	"skerry/platform/ipc/listener"
+)
+
+const pruneEvery = time.Hour
+
+// ErrAlreadyRunning means that another process runs the core for this folder.
+var ErrAlreadyRunning = core.Say("error.alreadyRunning")
+
+// A Service is a running core.
+type Service struct {
+	Hub *hub.Hub
+
+	setup   setup.Setup
+	store   *store.Store
+	lock    *flock.Flock
+	cancel  context.CancelFunc
+	workers sync.WaitGroup
+	reading sync.Mutex // keeps a stale reading of the settings from landing after a newer one
+}
+
+// Start runs the core until [Service.Stop]. Only the lock and the socket are
+// essential: trouble with anything else is shown, and approvals go on.
+func Start(machine setup.Setup, demo bool) (*Service, error) {
+	home := machine.Home
+	if err := home.Create(); err != nil {
+		return nil, err
+	}
+	lock := flock.New(home.CoreLock())
+	if held, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !held {
+		return nil, ErrAlreadyRunning
+	}
+	hookErr := machine.InstallHook()
+	db, sessions, storeErr := openStore(home.Database())
+	if db == nil {
+		return nil, errors.Join(storeErr, lock.Close())
+	}
+	l, err := listener.Listen(home.Socket())
+	if err != nil {
+		return nil, errors.Join(err, db.Close(), lock.Close())
+	}
+	settings, configErr := config.Load(home.Config())
+
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &Service{Hub: hub.New(db, sessions, settings, demo), setup: machine, store: db, lock: lock, cancel: cancel}
+	s.route()
+	s.workers.Go(func() { s.Hub.Run(ctx) })
+	s.report("hook", hookErr)
+	s.report("database", storeErr)
+	s.report("config", configErr)
+	s.workers.Go(func() { socket.Serve(ctx, l, intake.New(s.Hub, machine.Agents, db.Machine()), s.Hub) })
+	s.workers.Go(func() { monitor.Run(ctx, s.Hub, machine.Agents) })
+	s.workers.Go(func() { s.prune(ctx) })
+	s.workers.Go(func() { config.Watch(ctx, home.Config(), s.reload) })
+	slog.Info("started", "version", core.Version, "sessions", len(sessions))
+	return s, nil
+}
+
+// Stop hands open requests back to their agents and closes everything.
+func (s *Service) Stop() error {
+	s.cancel()
+	s.workers.Wait()
+	return errors.Join(s.store.Close(), os.Remove(s.setup.Home.Socket()), s.lock.Close())
+}
+
+// openStore falls back on memory, with the reason, so that a file that cannot be used is never touched.
+func openStore(path string) (*store.Store, []core.SessionRecord, error) {
+	db, err := store.Open(path)
+	if err == nil {
+		sessions, readErr := db.LiveSessions(context.Background())
+		if readErr == nil {
+			return db, sessions, nil
+		}
+		_ = db.Close()
+		err = core.Say("problem.database", "File", path, "Cause", readErr)
+	}
+	db, memoryErr := store.InMemory()
+	return db, nil, errors.Join(err, memoryErr)
+}
+
+func (s *Service) route() {
+	hub.Answer(s.Hub, s.store.Activity)
+	hub.Answer(s.Hub, s.store.EntryBody)
+	hub.Answer(s.Hub, func(ctx context.Context, _ core.AgentSetup) (core.Setup, error) {
+		return s.machine().Status(ctx), nil
+	})
+	hub.Handle(s.Hub, func(ctx context.Context, a core.Connect) error {
+		_, err := s.machine().Connect(ctx, a.Agent)
+		return err
+	})
+	hub.Handle(s.Hub, func(ctx context.Context, a core.Disconnect) error {
+		_, err := s.machine().Disconnect(ctx, a.Agent)
+		return err
+	})
+	hub.Handle(s.Hub, func(ctx context.Context, _ core.SendTestRequest) error { return s.machine().SendTestRequest(ctx) })
+	hub.Handle(s.Hub, func(_ context.Context, a core.SetSetting) error {
+		defer s.reload()
+		return config.Set(s.setup.Home.Config(), a.Key, a.Value)
+	})
+}
+
+// machine gives the setup under the current settings.
+func (s *Service) machine() setup.Setup {
+	machine := s.setup
+	machine.Host.Programs = s.Hub.Latest().Settings.Programs
+	return machine
+}
+
+// reload keeps the last good settings while the file is broken.
+func (s *Service) reload() {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	settings, err := config.Load(s.setup.Home.Config())
+	if err == nil {
+		s.Hub.SetSettings(settings)
+	}
+	s.report("config", err)
+}
+
+func (s *Service) report(topic string, err error) {
+	s.Hub.SetProblem(core.Problem{Topic: topic, Message: core.MessageOf(err)})
+}
+
+func (s *Service) prune(ctx context.Context) {
+	for wait := time.Minute; ; wait = pruneEvery {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-time.After(wait):
+			if err := s.store.Prune(now); err != nil {
+				slog.Warn("cannot prune", "error", err)
+			}
+		}
+	}
+}

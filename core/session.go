@@ -1,0 +1,110 @@
+package core
+
+import (
+	"time"
+
+	"skerry/platform/process"
+)
+
+// State says what a session is doing.
+type State string
+
+// The states of a session.
+const (
+	Working State = "working"
+	Waiting State = "waiting" // for a person
+	Idle    State = "idle"
+	Done    State = "done"
+	Failed  State = "failed"
+	Ended   State = "ended"
+)
+
+// QuietAfter is how long a working session may be silent before screens say so.
+const QuietAfter = 2 * time.Minute
+
+// A Session is one conversation with one agent.
+type Session struct {
+	ID string `json:"id"`
+	Facts
+	State State `json:"state"`
+
+	Task       string      `json:"task,omitempty"` // the latest prompt
+	Step       Step        `json:"step,omitzero"`
+	Question   string      `json:"question,omitempty"` // what it asks in its terminal, if known
+	Result     string      `json:"result,omitempty"`   // how the last turn ended
+	Plan       []PlanItem  `json:"plan,omitempty"`
+	Subagents  []string    `json:"subagents,omitempty"` // those at work
+	LatestEdit *FileChange `json:"latest_edit,omitempty"`
+	Added      int         `json:"added"`
+	Removed    int         `json:"removed"`
+
+	StartedAt time.Time `json:"started_at"`
+	ChangedAt time.Time `json:"changed_at"` // when it entered State
+	HeardAt   time.Time `json:"heard_at"`
+}
+
+// Live reports whether the session may still do something.
+func (s *Session) Live() bool { return s.State != Ended }
+
+// Busy reports whether a turn is under way.
+func (s *Session) Busy() bool { return s.State == Working || s.State == Waiting }
+
+// Facts describe a session. In an event, an empty field means "unchanged".
+type Facts struct {
+	Agent      string `json:"agent"`
+	Label      string `json:"label"` // the agent's name for people
+	Chip       string `json:"chip"`  // the agent in two letters
+	Native     string `json:"native_id"`
+	Cwd        string `json:"cwd"`
+	Project    string `json:"project"`
+	Branch     string `json:"branch,omitempty"`
+	Title      string `json:"title"`
+	Model      string `json:"model,omitempty"`
+	Mode       string `json:"mode,omitempty"` // the permission mode, in the agent's own word
+	Transcript string `json:"transcript,omitempty"`
+	Runner     Runner `json:"runner,omitzero"`
+}
+
+// A Runner is the process that runs a session's turns. The session ends with it.
+type Runner struct {
+	process.ID
+	// Recognised says that this is a built-in agent's own program. What it
+	// starts may not answer requests.
+	Recognised bool `json:"recognised,omitempty"`
+	// Shared says that it serves several terminals, so it tells nothing about this session's.
+	Shared     bool   `json:"shared,omitempty"`
+	TmuxSocket string `json:"tmux_socket,omitempty"`
+	TmuxPane   string `json:"tmux_pane,omitempty"`
+}
+
+// A Step is what a working session is doing now. The zero Step is thinking.
+type Step struct {
+	Kind   CallKind `json:"kind"`
+	Target string   `json:"target,omitempty"`
+}
+
+// PlanStatus says how far an item of a plan has come.
+type PlanStatus string
+
+// The statuses of a plan's item.
+const (
+	PlanPending   PlanStatus = "pending"
+	PlanActive    PlanStatus = "in_progress"
+	PlanCompleted PlanStatus = "completed"
+	PlanDeleted   PlanStatus = "deleted" // only in an event
+)
+
+// A PlanItem is one entry of an agent's to-do list.
+type PlanItem struct {
+	ID     string     `json:"id,omitempty"`
+	Text   string     `json:"text"`
+	Status PlanStatus `json:"status"`
+}
+
+// A SessionRecord is a session with what the hub must remember across a restart.
+type SessionRecord struct {
+	Session
+	Grants []string  `json:"grants,omitempty"` // from "Allow for this session"
+	TurnAt time.Time `json:"turn_at,omitzero"`
+	Parked bool      `json:"parked,omitempty"` // its own turn is over, but its subagents' are not
+}

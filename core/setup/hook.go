@@ -1,0 +1,92 @@
+package setup
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"time"
+
+	"skerry/core"
+	"skerry/platform/files"
+	"skerry/platform/paths"
+	"skerry/platform/shell"
+	"skerry/translations"
+)
+
+const proofTime = 10 * time.Second
+
+// InstallHook puts the current hook at its fixed path. That is the small
+// program beside this one or, failing that, this one, which answers to its name.
+func (s Setup) InstallHook() error {
+	if err := s.installHook(); err != nil {
+		return core.Say("problem.hook", "File", s.Home.Hook(), "Cause", err)
+	}
+	return nil
+}
+
+func (s Setup) installHook() error {
+	if err := s.Home.Create(); err != nil {
+		return err
+	}
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	program, err := os.ReadFile(filepath.Join(filepath.Dir(files.Resolve(self)), paths.HookName))
+	if err != nil {
+		if program, err = os.ReadFile(self); err != nil {
+			return err
+		}
+	}
+	if installed, _ := os.ReadFile(s.Home.Hook()); !bytes.Equal(installed, program) {
+		// A rename, so hooks that are running keep their program.
+		if err := files.Replace(s.Home.Hook(), program, 0o700); err != nil {
+			return err
+		}
+	}
+	return os.Chmod(s.Home.Hook(), 0o700)
+}
+
+func (s Setup) hookInstalled() bool {
+	info, err := os.Stat(s.Home.Hook())
+	return err == nil && info.Mode().Perm()&0o100 != 0
+}
+
+// proveHook runs the command as an agent would. It succeeds whatever happens,
+// by design, so the proof is that the hook prints its help.
+func (s Setup) proveHook(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, proofTime)
+	defer cancel()
+	output, _ := shell.Command(ctx, shell.HookCommand(s.Host.Hook, "skerry", "--help")).Output()
+	if !bytes.Contains(output, []byte(paths.HookName)) {
+		return core.Say("setup.hookDoesNotRun", "File", s.Host.Hook)
+	}
+	return nil
+}
+
+// SendTestRequest asks for approval through the installed hook, as any other tool would.
+func (s Setup) SendTestRequest(ctx context.Context) error {
+	if err := s.InstallHook(); err != nil {
+		return err
+	}
+	event := map[string]any{
+		"session_id": core.NewID(), "cwd": string(s.Home), "session_title": translations.T("test.title"),
+		"tool_name": "Bash", "tool_input": map[string]string{"command": "echo hello", "description": translations.T("test.reason")},
+	}
+	call := func(ctx context.Context, name string) []byte {
+		event["hook_event_name"] = name
+		payload, _ := json.Marshal(event)
+		hook := shell.Command(ctx, shell.HookCommand(s.Host.Hook, "test"))
+		hook.Stdin = bytes.NewReader(payload)
+		hook.Env = []string{paths.HomeVariable + "=" + string(s.Home)}
+		output, _ := hook.Output()
+		return output
+	}
+	defer call(context.WithoutCancel(ctx), "SessionEnd")
+	if len(call(ctx, "PermissionRequest")) == 0 {
+		return core.Say("test.noAnswer")
+	}
+	return nil
+}

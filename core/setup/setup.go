@@ -1,0 +1,146 @@
+// Package setup connects agents to Skerry and says how they are connected. It
+// needs no running core.
+package setup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"skerry/core"
+	"skerry/platform/files"
+	"skerry/platform/paths"
+	"skerry/platform/shell"
+)
+
+const maxSettings = 8 << 20
+
+// Setup edits the settings of the agents on one host.
+type Setup struct {
+	Home   paths.Home
+	Host   core.Host
+	Agents core.Agents
+}
+
+// ThisHost describes the machine as this process's user sees it.
+func ThisHost(home paths.Home) core.Host {
+	userHome, _ := os.UserHomeDir() // without one, connectors find nothing
+	return core.Host{UserHome: userHome, Getenv: os.Getenv, Hook: home.Hook()}
+}
+
+// Status says how every agent is connected.
+func (s Setup) Status(ctx context.Context) core.Setup {
+	status := core.Setup{OtherCommand: shell.HookCommand(s.Host.Hook, "my-tool")}
+	for _, connector := range s.Agents.Connectors() {
+		status.Agents = append(status.Agents, s.statusOf(ctx, connector))
+	}
+	return status
+}
+
+// StatusOf says how the named agent is connected.
+func (s Setup) StatusOf(ctx context.Context, name string) (core.AgentStatus, error) {
+	connector, err := s.connector(name)
+	if err != nil {
+		return core.AgentStatus{}, err
+	}
+	return s.statusOf(ctx, connector), nil
+}
+
+func (s Setup) connector(name string) (core.Connector, error) {
+	var names []string
+	for _, connector := range s.Agents.Connectors() {
+		if connector.Identity().Name == name {
+			return connector, nil
+		}
+		names = append(names, connector.Identity().Name)
+	}
+	return nil, core.Say("setup.unknownAgent", "Name", name, "Names", strings.Join(names, ", "))
+}
+
+func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.AgentStatus {
+	in := connector.Find(ctx, s.Host)
+	status := core.AgentStatus{Identity: connector.Identity(), Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
+	now, err := readSettings(in.SettingsFile)
+	var connected content
+	if err == nil {
+		connected, err = afterConnecting(connector, in, now)
+	}
+	if err != nil {
+		status.Health, status.Detail = core.NeedsALook, core.MessageOf(err)
+		return status
+	}
+	disconnected, err := s.afterDisconnecting(connector, in, now)
+	hooked := err != nil || !disconnected.equal(now)
+	status.Connecting = preview(in.SettingsFile, now, connected)
+	if err == nil {
+		status.Disconnecting = preview(in.SettingsFile, now, disconnected)
+	}
+	findings := connector.Examine(in, now.Data)
+	if in.Found || hooked {
+		status.Advice = findings.Advice
+	}
+
+	switch {
+	case findings.Obstacle != nil:
+		status.Health, status.Detail = core.NeedsALook, findings.Obstacle
+	case !hooked && !in.Found:
+		status.Health = core.NotFound
+	case !hooked:
+		status.Health = core.NotConnected
+	case status.Connecting != nil || !s.hookInstalled():
+		status.Health = core.NeedsReconnect
+		status.Detail = core.Say("setup.hookMissing", "Agent", status.Name)
+		if status.Connecting != nil {
+			status.Detail = core.Say("setup.outOfDate", "Agent", status.Name)
+		}
+	default:
+		status.Health, status.Detail = core.Connected, findings.Unreviewed
+		if findings.Unreviewed != nil {
+			status.Health = core.NeedsReview
+		}
+	}
+	return status
+}
+
+// content is what a settings file holds, or that there is none.
+type content struct {
+	Exists bool
+	Data   []byte
+}
+
+func (c content) equal(other content) bool {
+	return c.Exists == other.Exists && bytes.Equal(c.Data, other.Data)
+}
+
+func readSettings(path string) (content, error) {
+	if !filepath.IsAbs(path) {
+		return content{}, core.Say("setup.noHome")
+	}
+	data, err := files.Read(path, maxSettings)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return content{}, nil
+	case err != nil:
+		return content{}, core.Say("file.unreadable", "File", path, "Cause", err)
+	}
+	return content{Exists: true, Data: data}, nil
+}
+
+func preview(path string, before, after content) *core.FileChange {
+	if before.equal(after) {
+		return nil
+	}
+	var kind core.ChangeKind
+	switch {
+	case !before.Exists:
+		kind = core.FileCreated
+	case !after.Exists:
+		kind = core.FileDeleted
+	}
+	return &core.FileChange{Kind: cmp.Or(kind, core.FileEdited), Path: path, Diff: core.Diff(string(before.Data), string(after.Data))}
+}

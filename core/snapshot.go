@@ -1,0 +1,54 @@
+package core
+
+import "slices"
+
+// A Snapshot is the live state. Its receivers share it, and must not change it.
+type Snapshot struct {
+	Sessions []Session `json:"sessions"` // oldest first
+	Requests []Request `json:"requests"` // oldest first
+	Problems []Problem `json:"problems,omitempty"`
+	Settings Settings  `json:"settings"`
+	Demo     bool      `json:"demo,omitempty"`
+	// Summons counts the [Show] commands so far.
+	Summons int `json:"summons,omitempty"`
+}
+
+// Session finds a session by its id, or gives nil.
+func (s *Snapshot) Session(id string) *Session {
+	for i := range s.Sessions {
+		if s.Sessions[i].ID == id {
+			return &s.Sessions[i]
+		}
+	}
+	return nil
+}
+
+// RequestIndex gives the place of a request in the queue, or -1.
+func (s *Snapshot) RequestIndex(id string) int {
+	return slices.IndexFunc(s.Requests, func(r Request) bool { return r.ID == id })
+}
+
+// StartedByAgent reports whether caller may descend from a live session's agent.
+func (s *Snapshot) StartedByAgent(caller Caller) bool {
+	return caller.Unidentified || slices.ContainsFunc(s.Sessions, func(session Session) bool {
+		return session.Live() && session.Runner.Recognised && slices.Contains(caller.Lineage, session.Runner.ID)
+	})
+}
+
+// Offer puts newest in a one-place channel, in place of any value that has
+// not been taken yet. Only that channel's one sender may call it.
+func Offer[T any](latest chan T, newest T) {
+	select {
+	case <-latest:
+	default:
+	}
+	latest <- newest
+}
+
+// A Problem is something wrong with Skerry itself.
+type Problem struct {
+	Topic   string   `json:"topic"` // a newer problem replaces one on the same topic
+	Message *Message `json:"message"`
+	// Past marks a single mishap rather than a condition that lasts.
+	Past bool `json:"past,omitempty"`
+}

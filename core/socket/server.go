@@ -1,0 +1,193 @@
+package socket
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"sync"
+	"time"
+
+	"skerry/core"
+	"skerry/core/hookwire"
+	"skerry/platform/ipc/listener"
+	"skerry/platform/process"
+)
+
+const (
+	openingTime = 5 * time.Second
+	maxCall     = 1 << 20
+)
+
+// Hooks takes the calls of hooks.
+type Hooks interface {
+	// Take stores what a call says. If the hook is to wait, it gives a function
+	// that blocks for the reply, and gives up when its context ends.
+	Take(call hookwire.Call, hookPID int) (await func(context.Context) hookwire.Reply)
+	// Responsive reports whether waiting hooks can still expect a reply.
+	Responsive() bool
+}
+
+// Serve answers hooks and clients until ctx ends.
+func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub core.Client) {
+	context.AfterFunc(ctx, func() { _ = l.Close() })
+	var conns sync.WaitGroup
+	defer conns.Wait()
+	for {
+		conn, err := l.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil { // out of descriptors, for now
+			slog.Warn("cannot accept a connection", "error", err)
+			time.Sleep(100 * time.Millisecond)
+			continue
+		}
+		conns.Go(func() { serveConn(ctx, conn, hooks, hub) })
+	}
+}
+
+func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub core.Client) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	_ = conn.SetReadDeadline(time.Now().Add(openingTime))
+	input := bufio.NewReader(conn)
+	first, err := input.Peek(1)
+	if err != nil {
+		return
+	}
+	pid, _ := listener.PeerPID(conn)
+	if first[0] == hookwire.Magic {
+		serveHook(conn, input, hooks, pid)
+		return
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	serveClient(core.WithCaller(ctx, callerAt(pid)), input, conn, hub)
+}
+
+func callerAt(pid int) core.Caller {
+	lineage, err := process.Lineage(pid)
+	caller := core.Caller{Name: core.FromSocket, Unidentified: err != nil}
+	for _, p := range lineage {
+		caller.Lineage = append(caller.Lineage, p.ID)
+	}
+	return caller
+}
+
+func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
+	call, err := hookwire.ReadCall(input)
+	if err != nil {
+		slog.Info("a hook's call broke off", "error", err)
+		return
+	}
+	await := hooks.Take(call, pid)
+	if await == nil {
+		_ = hookwire.WriteReply(conn, hookwire.Reply{})
+		return
+	}
+
+	ctx, hookLeft := context.WithCancel(context.Background())
+	defer hookLeft()
+	_ = conn.SetReadDeadline(time.Time{})
+	go func() {
+		_, _ = io.Copy(io.Discard, input)
+		hookLeft()
+	}()
+	replies := make(chan hookwire.Reply, 1)
+	go func() { replies <- await(ctx) }()
+
+	// A heartbeat that cannot be written means a hook that has left, which the read above notices.
+	_ = hookwire.WriteHeartbeat(conn)
+	heartbeat := time.NewTicker(hookwire.HeartbeatEvery)
+	defer heartbeat.Stop()
+	for {
+		select {
+		case reply := <-replies:
+			_ = hookwire.WriteReply(conn, reply)
+			return
+		case <-heartbeat.C:
+			if hooks.Responsive() {
+				_ = hookwire.WriteHeartbeat(conn)
+			}
+		}
+	}
+}
+
+func serveClient(ctx context.Context, input io.Reader, output io.Writer, hub core.Client) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, hungUp := context.WithCancel(ctx)
+	defer hungUp()
+	var cancels sync.Map
+	out := &sender{to: output}
+	lines := bufio.NewScanner(input)
+	lines.Buffer(nil, maxCall)
+	for lines.Scan() {
+		var c call
+		if json.Unmarshal(lines.Bytes(), &c) != nil {
+			return
+		}
+		if c.Verb == verbCancel {
+			if cancel, ok := cancels.Load(c.Number); ok {
+				cancel.(context.CancelFunc)()
+			}
+			continue
+		}
+		callCtx, cancel := context.WithCancel(ctx)
+		cancels.Store(c.Number, cancel)
+		running.Go(func() {
+			defer cancels.Delete(c.Number)
+			defer cancel()
+			err := carryOut(callCtx, c, hub, func(body any) error {
+				data, err := json.Marshal(body)
+				if err != nil {
+					return err
+				}
+				return out.send(reply{Number: c.Number, Body: data})
+			})
+			if err != nil {
+				_ = out.send(reply{Number: c.Number, Error: core.MessageOf(err)})
+			}
+		})
+	}
+}
+
+func carryOut(ctx context.Context, c call, hub core.Client, answer func(body any) error) error {
+	switch c.Verb {
+	case verbSend:
+		action, err := decodeNamed(c, core.Actions(), core.Action.ActionName)
+		if err == nil {
+			err = hub.Send(ctx, core.Command{ID: c.Command, Action: action})
+		}
+		if err != nil {
+			return err
+		}
+		return answer(nil)
+	case verbAsk:
+		var value any
+		query, err := decodeNamed(c, core.Queries(), core.Query.QueryName)
+		if err == nil {
+			err = hub.Ask(ctx, query, &value)
+		}
+		if err != nil {
+			return err
+		}
+		return answer(value)
+	case verbWatch:
+		snapshots, err := hub.Watch(ctx, core.Audience(c.Name))
+		if err != nil {
+			return err
+		}
+		for snapshot := range snapshots {
+			if err := answer(snapshot); err != nil {
+				return err
+			}
+		}
+		return core.ErrNotRunning
+	default:
+		return core.Say("error.unsupported", "Name", c.Verb)
+	}
+}

@@ -1,0 +1,51 @@
+package core
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+const idBytes = 8
+
+// NewID makes an id that is unique across machines.
+func NewID() string {
+	id := make([]byte, idBytes)
+	_, _ = rand.Read(id) // documented never to fail
+	return hex.EncodeToString(id)
+}
+
+// SessionID gives the same id whenever one agent's conversation is seen on one machine.
+func SessionID(machine, agent, native string) string {
+	return Digest(machine, agent, native)[:2*idBytes]
+}
+
+// Digest identifies a list of texts.
+func Digest(parts ...string) string {
+	hash := sha256.New()
+	for _, part := range parts {
+		fmt.Fprintf(hash, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Clip shortens text to about limit bytes and marks the cut. What it cuts
+// off is free to be collected.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + "…"
+}
+
+// Headline gives the first line of text that is not blank, clipped to fit a row.
+func Headline(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.Clone(Clip(strings.TrimSpace(line), 240))
+}

@@ -1,0 +1,24 @@
+// Skerry is mission control for coding agents.
+package main
+
+import (
+	"os"
+	"path/filepath"
+
+	"skerry/agents"
+	"skerry/agents/demo"
+	"skerry/agents/hook"
+	"skerry/platform/paths"
+	_ "skerry/platform/quiet"
+	"skerry/ui/cli"
+	"skerry/ui/desktop"
+)
+
+func main() {
+	if filepath.Base(os.Args[0]) == paths.HookName {
+		os.Exit(hook.Run(os.Args))
+	}
+	os.Exit(cli.Run(os.Args[1:], cli.Parts{
+		Agents: agents.All{}, CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
+	}))
+}

@@ -1,0 +1,73 @@
+// Package focus tells whether the user is looking at a given terminal.
+package focus
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jezek/xgb/xproto"
+
+	"skerry/platform/process"
+	"skerry/platform/x11"
+)
+
+const tmuxTime = 300 * time.Millisecond
+
+// A Terminal is where a process runs. Under tmux, the pane says more than its ancestors do.
+type Terminal struct {
+	PID                  int
+	TmuxSocket, TmuxPane string
+}
+
+// ActivePID gives the process that owns the window in front, or 0.
+func ActivePID(display *x11.Display) int {
+	for _, window := range display.Numbers(display.Root, "_NET_ACTIVE_WINDOW") {
+		for _, pid := range display.Numbers(xproto.Window(window), "_NET_WM_PID") {
+			return int(pid)
+		}
+	}
+	return 0
+}
+
+// ShownBy reports whether the window of process owner is sure to show the
+// terminal. A program with several tabs or windows could be showing any of
+// them, and an editor may not be showing its terminal at all.
+func (t Terminal) ShownBy(owner int) bool {
+	viewers := []int{t.PID}
+	if t.TmuxPane != "" {
+		viewers = t.tmuxClients()
+	}
+	return owner > 0 && slices.ContainsFunc(viewers, func(pid int) bool { return onlyTerminalOf(owner, pid) })
+}
+
+func onlyTerminalOf(owner, pid int) bool {
+	lineage, _ := process.Lineage(pid)
+	at := slices.IndexFunc(lineage, func(p process.Info) bool { return p.PID == owner })
+	if at < 1 || lineage[0].Terminal == 0 || lineage[at-1].Terminal != lineage[0].Terminal {
+		return false
+	}
+	return !slices.ContainsFunc(process.Children(owner), func(child process.Info) bool {
+		return child.Terminal != 0 && child.Terminal != lineage[0].Terminal && child.Terminal != lineage[at].Terminal
+	})
+}
+
+// tmuxClients gives the clients in which the pane is the active one.
+func (t Terminal) tmuxClients() []int {
+	ctx, cancel := context.WithTimeout(context.Background(), tmuxTime)
+	defer cancel()
+	command := exec.CommandContext(ctx, "tmux", "-S", t.TmuxSocket, "list-clients", "-F", "#{pane_id} #{client_pid}")
+	command.WaitDelay = tmuxTime
+	output, _ := command.Output()
+	var clients []int
+	for line := range strings.Lines(string(output)) {
+		pane, client, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if pid, err := strconv.Atoi(client); err == nil && pane == t.TmuxPane {
+			clients = append(clients, pid)
+		}
+	}
+	return clients
+}

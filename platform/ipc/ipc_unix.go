@@ -1,0 +1,51 @@
+//go:build unix
+
+// Package ipc reaches the local socket. It stays clear of package net, which
+// would slow the start of every hook; the other end is package listener.
+package ipc
+
+import (
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// maxPath is the shortest limit on a socket's path among the systems we run on.
+const maxPath = 103
+
+// Dial connects to the socket at path. Reads and writes block their thread,
+// which is quickest for a program that makes one call and leaves.
+func Dial(path string) (*os.File, error) {
+	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+	if err != nil {
+		return nil, err
+	}
+	conn := os.NewFile(uintptr(fd), path)
+	err = WithShortPath(path, func(short string) error {
+		return syscall.Connect(fd, &syscall.SockaddrUnix{Name: short})
+	})
+	if err != nil {
+		_ = conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// WithShortPath calls use with a name for path that fits a socket address. A
+// long path is reached through a passing link, so the socket itself always
+// stays inside its owner's private folder.
+func WithShortPath(path string, use func(short string) error) error {
+	if len(path) <= maxPath {
+		return use(path)
+	}
+	dir, err := os.MkdirTemp("/tmp", "skerry")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	link := filepath.Join(dir, "d")
+	if err := os.Symlink(filepath.Dir(path), link); err != nil {
+		return err
+	}
+	return use(filepath.Join(link, filepath.Base(path)))
+}

@@ -1,0 +1,82 @@
+// Package notify shows the system's notifications, and knows whether it has a tray.
+package notify
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+)
+
+const (
+	service  = "org.freedesktop.Notifications"
+	object   = "/org/freedesktop/Notifications"
+	callTime = 3 * time.Second
+)
+
+// It never starts a bus: a desktop without one has no notifications and no tray.
+var bus = sync.OnceValues(func() (*dbus.Conn, error) {
+	conn, err := dbus.SessionBusPrivateNoAutoStartup()
+	if err == nil {
+		err = conn.Auth(nil)
+	}
+	if err == nil {
+		err = conn.Hello()
+	}
+	return conn, err
+})
+
+var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+// Show shows a notification. Its title and body are plain text.
+func Show(title, body string) error {
+	conn, err := bus()
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), callTime)
+	defer cancel()
+	server := conn.Object(service, object)
+	var abilities []string
+	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&abilities); err != nil {
+		return err
+	}
+	if slices.Contains(abilities, "body-markup") {
+		body = markup.Replace(body)
+	}
+	const replacesNone, usualTime = uint32(0), int32(-1)
+	return server.CallWithContext(ctx, service+".Notify", 0,
+		"Skerry", replacesNone, "", title, body, []string{}, map[string]dbus.Variant{}, usualTime).Err
+}
+
+// TrayPossible reports whether a tray icon can be offered. The tray itself may start later.
+func TrayPossible() bool {
+	_, err := bus()
+	return err == nil
+}
+
+// WatchTray reports whether a tray is there to show the icon, and calls changed when one comes or goes.
+func WatchTray(changed func(present bool)) (present bool) {
+	const tray = "org.kde.StatusNotifierWatcher"
+	conn, err := bus()
+	if err != nil {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), callTime)
+	defer cancel()
+	signals := make(chan *dbus.Signal, 8)
+	conn.Signal(signals)
+	_ = conn.AddMatchSignalContext(ctx, dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, tray))
+	go func() {
+		for signal := range signals {
+			if len(signal.Body) == 3 && signal.Body[0] == tray {
+				changed(signal.Body[2] != "") // its new owner
+			}
+		}
+	}()
+	_ = conn.BusObject().CallWithContext(ctx, "org.freedesktop.DBus.NameHasOwner", 0, tray).Store(&present)
+	return present
+}

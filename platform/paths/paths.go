@@ -1,0 +1,77 @@
+// Package paths says where Skerry keeps its files.
+package paths
+
+import (
+	"os"
+	"path/filepath"
+)
+
+// HookName is the file name of the program that agents run.
+const HookName = "skerry-hook"
+
+// HomeVariable names the environment variable that moves Skerry's folder.
+const HomeVariable = "SKERRY_HOME"
+
+// Home is the absolute path of Skerry's folder.
+type Home string
+
+// Find gives the folder that the environment names, or ~/.skerry.
+func Find() (Home, error) {
+	if dir := os.Getenv(HomeVariable); dir != "" {
+		abs, err := filepath.Abs(dir)
+		return Home(abs), err
+	}
+	user, err := os.UserHomeDir()
+	return Home(filepath.Join(user, ".skerry")), err
+}
+
+// FindFromHook is [Find] for the hook at program. Agents may start it with no
+// environment at all, so an installed hook goes by the folder that it is in.
+func FindFromHook(program string) (Home, error) {
+	if os.Getenv(HomeVariable) == "" && filepath.IsAbs(program) {
+		around := Home(filepath.Dir(filepath.Dir(program)))
+		if _, err := os.Stat(around.CoreLock()); err == nil {
+			return around, nil
+		}
+	}
+	return Find()
+}
+
+// Create makes the folder, for its owner only.
+func (h Home) Create() error {
+	if err := os.MkdirAll(string(h), 0o700); err != nil {
+		return err
+	}
+	return os.Chmod(string(h), 0o700)
+}
+
+// Config is the settings file.
+func (h Home) Config() string { return h.join("config.toml") }
+
+// Database is the SQLite store.
+func (h Home) Database() string { return h.join("skerry.db") }
+
+// Socket is where the core listens.
+func (h Home) Socket() string { return h.join("skerry.sock") }
+
+// CoreLock is held by the one running core.
+func (h Home) CoreLock() string { return h.join("core.lock") }
+
+// WindowsLock is held by the one process that shows windows.
+func (h Home) WindowsLock() string { return h.join("windows.lock") }
+
+// Hook is the installed hook. Agents' settings name this path, so it never changes.
+func (h Home) Hook() string { return h.join("bin", HookName) }
+
+// Backups holds dated copies of agents' settings.
+func (h Home) Backups() string { return h.join("backups") }
+
+// Log is the current log file.
+func (h Home) Log() string { return h.join("logs", "skerry.log") }
+
+// CrashLog receives the trace of a crash.
+func (h Home) CrashLog() string { return h.join("logs", "crash.log") }
+
+func (h Home) join(names ...string) string {
+	return filepath.Join(string(h), filepath.Join(names...))
+}

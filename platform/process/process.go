@@ -1,0 +1,69 @@
+// Package process looks up running programs and their ancestors.
+package process
+
+import (
+	"errors"
+	"path/filepath"
+)
+
+// ErrGone means that no process runs under that id.
+var ErrGone = errors.New("process has ended")
+
+// maxDepth stops a walk that id reuse has sent round in a circle.
+const maxDepth = 256
+
+// ID names one run of a program. Process ids are reused, so it includes the start.
+type ID struct {
+	PID int `json:"pid"`
+	// Started only ever gets compared. Setting the clock does not change it.
+	Started string `json:"started"`
+}
+
+// Info describes a running process.
+type Info struct {
+	ID
+	Parent   int
+	Terminal int // the controlling terminal's device, or 0
+	Program  string
+	Args     []string
+}
+
+// Named reports whether the process was started as the program called name.
+func (p Info) Named(name string) bool {
+	return p.Program == name || len(p.Args) > 0 && filepath.Base(p.Args[0]) == name
+}
+
+// Ended reports whether that very run is known to be over.
+func (id ID) Ended() bool {
+	now, err := lookUp(id.PID)
+	return errors.Is(err, ErrGone) || err == nil && now.ID != id
+}
+
+// Lineage gives the process and its ancestors, nearest first.
+func Lineage(pid int) ([]Info, error) {
+	var line []Info
+	for pid > 0 && len(line) < maxDepth {
+		info, err := lookUp(pid)
+		if err != nil {
+			break // other users' processes may be hidden from us
+		}
+		info.Args = arguments(pid)
+		line = append(line, info)
+		pid = info.Parent
+	}
+	if len(line) == 0 {
+		return nil, ErrGone
+	}
+	return line, nil
+}
+
+// Children gives the processes that pid started, without their arguments.
+func Children(pid int) []Info {
+	var children []Info
+	for _, info := range all() {
+		if info.Parent == pid {
+			children = append(children, info)
+		}
+	}
+	return children
+}

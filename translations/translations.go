@@ -1,0 +1,53 @@
+// Package translations holds every text that Skerry shows, one JSON file per language.
+package translations
+
+import (
+	"embed"
+	"fmt"
+	"sync"
+
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/language"
+)
+
+//go:embed *.json
+var catalogue embed.FS
+
+var localizer = sync.OnceValue(func() *i18n.Localizer {
+	bundle := i18n.NewBundle(language.English)
+	if _, err := bundle.LoadMessageFileFS(catalogue, "en.json"); err != nil {
+		panic(err) // the file is embedded, and tests load it
+	}
+	return i18n.NewLocalizer(bundle)
+})
+
+// T gives the text for key. Pairs are placeholder names, each followed by its value.
+func T(key string, pairs ...any) string {
+	return Fill(key, Values(pairs...))
+}
+
+// Values turns names, each followed by its value, into what [Fill] takes.
+func Values(pairs ...any) map[string]string {
+	if len(pairs) == 0 {
+		return nil
+	}
+	values := make(map[string]string, len(pairs)/2)
+	for i := 1; i < len(pairs); i += 2 {
+		values[fmt.Sprint(pairs[i-1])] = fmt.Sprint(pairs[i])
+	}
+	return values
+}
+
+// Fill gives the text for key with its placeholders filled in. A value named
+// Count chooses the plural form. A key from a newer Skerry stands for itself.
+func Fill(key string, values map[string]string) string {
+	config := i18n.LocalizeConfig{MessageID: key, TemplateData: values}
+	if count, ok := values["Count"]; ok {
+		config.PluralCount = count
+	}
+	text, _ := localizer().Localize(&config)
+	if text == "" {
+		return key
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+// Package cli is the command line.
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/core/setup"
+	"skerry/core/socket"
+	"skerry/platform/paths"
+	"skerry/translations"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+// answerTime is how long a running Skerry gets to answer.
+const answerTime = 10 * time.Second
+
+// Parts is what the command line is wired to.
+type Parts struct {
+	Agents core.Agents
+	// CheckDisplay says why windows cannot be shown.
+	CheckDisplay func() error
+	// ShowWindows runs the app until it is quit or ctx ends.
+	ShowWindows func(ctx context.Context, client core.Client) error
+	// PlayDemo sends scripted sessions through the hook until ctx ends.
+	PlayDemo func(ctx context.Context, home paths.Home, projects string) error
+}
+
+type grammar struct {
+	Version kong.VersionFlag
+
+	App        appCommand        `cmd:"" default:"1" hidden:""`
+	Serve      serveCommand      `cmd:""`
+	Demo       demoCommand       `cmd:""`
+	Connect    connectCommand    `cmd:""`
+	Disconnect disconnectCommand `cmd:""`
+	Doctor     doctorCommand     `cmd:""`
+	Config     configCommand     `cmd:""`
+	Status     statusCommand     `cmd:""`
+	Allow      allowCommand      `cmd:""`
+	Deny       denyCommand       `cmd:""`
+	Dismiss    dismissCommand    `cmd:""`
+}
+
+// run is what every command works with.
+type run struct {
+	Parts
+	ctx  context.Context
+	home paths.Home
+	out  io.Writer
+}
+
+type jsonFlag struct {
+	JSON bool `name:"json"`
+}
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("reported")
+
+// Run carries out a command line, and gives the exit status.
+func Run(args []string, parts Parts) int {
+	parser := kong.Must(&grammar{}, kong.Name("skerry"), kong.Description(translations.T("help.skerry")),
+		kong.Vars{"version": "skerry " + core.Version}, kong.PostBuild(translateHelp), kong.HelpOptions{Compact: true})
+	command, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "skerry:", translations.T("error.usage", "Cause", words.Problem(err)))
+		return 2
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	home, err := paths.Find()
+	if err == nil {
+		err = command.Run(&run{Parts: parts, ctx: ctx, home: home, out: os.Stdout})
+	}
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		complain(err)
+	}
+	return 1
+}
+
+func complain(err error) {
+	if errors.Is(err, context.DeadlineExceeded) {
+		err = core.Say("error.noAnswer")
+	}
+	fmt.Fprintln(os.Stderr, "skerry:", plain.Lines(err.Error()))
+}
+
+// translateHelp takes every help text from the catalogue.
+func translateHelp(k *kong.Kong) error {
+	return kong.Visit(k.Model, func(node kong.Visitable, next kong.Next) error {
+		switch node := node.(type) {
+		case *kong.Node:
+			if node.Type == kong.CommandNode && !node.Hidden {
+				node.Help = translations.T("help." + strings.ReplaceAll(node.Path(), " ", "."))
+			}
+		case *kong.Value:
+			node.Help = translations.T("help.arg." + node.Name)
+		}
+		return next(nil)
+	})
+}
+
+// say prints a line from the catalogue.
+func (r *run) say(key string, pairs ...any) {
+	fmt.Fprintln(r.out, plain.Lines(translations.T(key, pairs...)))
+}
+
+func (r *run) printJSON(value any) error {
+	encoder := json.NewEncoder(r.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// withCore calls use with the running Skerry, or fails with [core.ErrNotRunning].
+func (r *run) withCore(use func(context.Context, core.Client) error) error {
+	client, err := socket.Dial(r.home.Socket())
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	ctx, cancel := context.WithTimeout(r.ctx, answerTime)
+	defer cancel()
+	return use(ctx, client)
+}
+
+func (r *run) send(action core.Action) error {
+	return r.withCore(func(ctx context.Context, client core.Client) error { return core.Do(ctx, client, action) })
+}
+
+// refuseAgents stops a change made on an agent's behalf, where a running Skerry can tell.
+func (r *run) refuseAgents() error {
+	err := r.withCore(func(ctx context.Context, client core.Client) error {
+		may, err := core.Ask(ctx, client, core.MayChange{})
+		if err == nil && !may {
+			return core.ErrFromAgent
+		}
+		return err
+	})
+	if errors.Is(err, core.ErrNotRunning) {
+		return nil
+	}
+	return err
+}
+
+// machine is this process's view, since variables such as CODEX_HOME may differ from the app's.
+func (r *run) machine() setup.Setup {
+	host := setup.ThisHost(r.home)
+	settings, _ := config.Load(r.home.Config()) // doctor reports a broken file
+	host.Programs = settings.Programs
+	return setup.Setup{Home: r.home, Host: host, Agents: r.Agents}
+}

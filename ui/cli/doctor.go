@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/core/store"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+type doctorCommand struct{ jsonFlag }
+
+type doctorReport struct {
+	Version  string        `json:"version"`
+	Home     string        `json:"home"`
+	Running  bool          `json:"running"`
+	Agents   []agentReport `json:"agents"`
+	Problems []string      `json:"problems"`
+	Mishaps  []string      `json:"mishaps"`
+}
+
+type agentReport struct {
+	Name         string      `json:"name"`
+	Health       core.Health `json:"health"`
+	Version      string      `json:"version,omitempty"`
+	SettingsFile string      `json:"settings_file"`
+	Detail       string      `json:"detail,omitempty"`
+	Advice       string      `json:"advice,omitempty"`
+}
+
+func reportAgent(a core.AgentStatus) agentReport {
+	report := agentReport{Name: a.Name, Health: a.Health, Version: a.Version, SettingsFile: a.SettingsFile}
+	if a.Detail != nil {
+		report.Detail = a.Detail.Error()
+	}
+	if a.Advice != nil {
+		report.Advice = a.Advice.Error()
+	}
+	return report
+}
+
+// Run fails when something needs mending. An agent left unconnected, or Skerry being closed, does not.
+func (c doctorCommand) Run(r *run) error {
+	report := examine(r)
+	agents := r.machine().Status(r.ctx).Agents
+	for _, agent := range agents {
+		report.Agents = append(report.Agents, reportAgent(agent))
+	}
+	if !c.JSON {
+		printDoctor(r, report, agents)
+	} else if err := r.printJSON(report); err != nil {
+		return err
+	}
+	if len(report.Problems) > 0 || slices.ContainsFunc(agents, func(a core.AgentStatus) bool {
+		return a.Health == core.NeedsALook || a.Health == core.NeedsReconnect
+	}) {
+		return errReported
+	}
+	return nil
+}
+
+func examine(r *run) doctorReport {
+	report := doctorReport{Version: core.Version, Home: string(r.home), Problems: []string{}, Mishaps: []string{}}
+	note := func(err error) {
+		if err != nil && !slices.Contains(report.Problems, err.Error()) {
+			report.Problems = append(report.Problems, err.Error())
+		}
+	}
+	var snapshot core.Snapshot
+	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {
+		snapshot, err = core.Ask(ctx, client, core.Current{})
+		return err
+	})
+	if report.Running = !errors.Is(err, core.ErrNotRunning); !report.Running {
+		note(store.Check(r.home.Database()))
+	} else if err != nil {
+		note(core.Say("error.noAnswer"))
+	}
+	_, err = config.Load(r.home.Config())
+	note(err)
+	for _, problem := range snapshot.Problems {
+		switch {
+		case problem.Past:
+			report.Mishaps = append(report.Mishaps, problem.Message.Error())
+		case problem.Topic != "config": // just read afresh
+			note(problem.Message)
+		}
+	}
+	return report
+}
+
+func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
+	if report.Running {
+		r.say("doctor.running", "Version", report.Version, "Folder", report.Home)
+	} else {
+		r.say("doctor.stopped", "Version", report.Version, "Folder", report.Home)
+	}
+	for _, problem := range slices.Concat(report.Problems, report.Mishaps) {
+		fmt.Fprintln(r.out, "!", plain.Line(problem))
+	}
+	for _, agent := range agents {
+		fmt.Fprintln(r.out)
+		printAgent(r, agent)
+		if agent.Health == core.NotConnected {
+			r.say("doctor.howToConnect", "Agent", agent.Name)
+		}
+	}
+}
+
+func printAgent(r *run, a core.AgentStatus) {
+	fmt.Fprintf(r.out, "%s: %s\n", a.Label, words.Join(words.Health(a.Health), a.Version))
+	if a.Health != core.NotFound {
+		fmt.Fprintln(r.out, " ", plain.Line(a.SettingsFile))
+	}
+	for _, message := range []*core.Message{a.Detail, a.Advice} {
+		if message != nil {
+			fmt.Fprintln(r.out, " ", words.Problem(message))
+		}
+	}
+}

@@ -1,0 +1,206 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"skerry/core"
+	"skerry/core/socket"
+	"skerry/translations"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+const shortID = 8
+
+type statusCommand struct {
+	jsonFlag
+	Watch bool
+}
+
+// The JSON that scripts rely on. It may gain fields, but these stay.
+type (
+	statusReport struct {
+		Sessions []sessionReport `json:"sessions"`
+		Requests []requestReport `json:"requests"`
+		Problems []string        `json:"problems,omitempty"`
+	}
+	sessionReport struct {
+		ID        string          `json:"id"`
+		Agent     string          `json:"agent"`
+		Cwd       string          `json:"cwd"`
+		Title     string          `json:"title"`
+		State     core.State      `json:"state"`
+		Status    string          `json:"status"`
+		NativeID  string          `json:"native_id"`
+		Project   string          `json:"project"`
+		Branch    string          `json:"branch,omitempty"`
+		Mode      string          `json:"mode,omitempty"`
+		Model     string          `json:"model,omitempty"`
+		Result    string          `json:"result,omitempty"`
+		Plan      []core.PlanItem `json:"plan,omitempty"`
+		Subagents int             `json:"subagents"`
+	}
+	requestReport struct {
+		ID       string           `json:"id"`
+		Session  string           `json:"session"`
+		Kind     core.RequestKind `json:"kind"`
+		Command  string           `json:"command"`
+		Text     string           `json:"text"`
+		Risks    []string         `json:"risks"`
+		Tool     string           `json:"tool"`
+		Cwd      string           `json:"cwd"`
+		Deadline time.Time        `json:"deadline,omitzero"`
+	}
+)
+
+func (c statusCommand) Run(r *run) error {
+	if c.Watch {
+		return c.watch(r)
+	}
+	return r.withCore(func(ctx context.Context, client core.Client) error {
+		snapshot, err := core.Ask(ctx, client, core.Current{})
+		if err != nil {
+			return err
+		}
+		return c.print(ctx, r, client, snapshot)
+	})
+}
+
+func (c statusCommand) watch(r *run) error {
+	client, err := socket.Dial(r.home.Socket())
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	snapshots, err := client.Watch(r.ctx, core.Person)
+	if err != nil {
+		return err
+	}
+	var shown []byte
+	for snapshot := range snapshots {
+		var next bytes.Buffer
+		buffered := *r
+		buffered.out = &next
+		if err := c.print(r.ctx, &buffered, client, snapshot); err != nil {
+			break
+		}
+		if bytes.Equal(shown, next.Bytes()) {
+			continue
+		}
+		if shown != nil && !c.JSON {
+			fmt.Fprintf(r.out, "\n── %s\n", time.Now().Format(time.TimeOnly))
+		}
+		shown = next.Bytes()
+		if _, err := r.out.Write(shown); err != nil {
+			return err
+		}
+	}
+	if r.ctx.Err() != nil {
+		return nil
+	}
+	return core.ErrNotRunning
+}
+
+func (c statusCommand) print(ctx context.Context, r *run, client core.Client, snapshot core.Snapshot) error {
+	var requests []core.Request
+	for _, request := range snapshot.Requests {
+		if request.Outlined {
+			var err error
+			if request, err = core.Ask(ctx, client, core.WholeRequest{Request: request.ID}); errors.Is(err, core.ErrSettled) {
+				continue
+			} else if err != nil {
+				return err
+			}
+		}
+		requests = append(requests, request)
+	}
+	snapshot.Requests = requests
+	if c.JSON {
+		return r.printJSON(reportOf(&snapshot))
+	}
+	return printStatus(r, &snapshot)
+}
+
+func reportOf(snapshot *core.Snapshot) statusReport {
+	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}}
+	for _, s := range snapshot.Sessions {
+		report.Sessions = append(report.Sessions, sessionReport{
+			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: words.Status(snapshot, &s, time.Now()),
+			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
+			Plan: s.Plan, Subagents: len(s.Subagents),
+		})
+	}
+	for _, q := range snapshot.Requests {
+		report.Requests = append(report.Requests, requestReport{
+			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q.Call), Risks: []string{},
+			Tool: q.Call.Tool, Cwd: q.Cwd, Deadline: q.Deadline,
+		})
+	}
+	for _, problem := range snapshot.Problems {
+		report.Problems = append(report.Problems, problem.Message.Error())
+	}
+	return report
+}
+
+// wholeText gives all that allowing the call would permit.
+func wholeText(call core.Call) string {
+	var text strings.Builder
+	line := func(part string) {
+		if part != "" {
+			text.WriteString(strings.TrimSuffix(part, "\n") + "\n")
+		}
+	}
+	line(call.Command)
+	for _, change := range call.Changes {
+		line(words.FileHeading(change))
+		line(change.Diff)
+	}
+	line(call.Input)
+	if text.Len() == 0 {
+		return call.Tool
+	}
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+func printStatus(r *run, snapshot *core.Snapshot) error {
+	for _, problem := range snapshot.Problems {
+		if !problem.Past {
+			fmt.Fprintln(r.out, "!", words.Problem(problem.Message))
+		}
+	}
+	if len(snapshot.Sessions) == 0 {
+		r.say("status.none")
+		return nil
+	}
+	table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, translations.T("status.columns"))
+	for _, s := range words.ByUrgency(snapshot.Sessions) {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], plain.Line(s.Label), words.Place(s), words.Mode(s.Mode),
+			core.Clip(words.Title(s), 40), core.Clip(words.Status(snapshot, s, time.Now()), 60))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, q := range snapshot.Requests {
+		s := snapshot.Session(q.Session)
+		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], words.Join(s.Label, q.Cwd, words.Wish(q)))
+		printQuoted(r.out, wholeText(q.Call))
+	}
+	if len(snapshot.Requests) > 0 {
+		fmt.Fprintln(r.out)
+		r.say("status.howToAnswer")
+	}
+	return nil
+}
+
+// printQuoted marks every line, so that outside text cannot pass for Skerry's own.
+func printQuoted(out io.Writer, text string) {
+	fmt.Fprintln(out, "  │ "+strings.ReplaceAll(plain.Exact(strings.TrimSuffix(text, "\n")), "\n", "\n  │ "))
+}

@@ -1,0 +1,72 @@
+//go:build cgo
+
+package desktop
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"slices"
+
+	"skerry/core"
+	"skerry/platform/notify"
+	"skerry/translations"
+	"skerry/ui/news"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+// maxQueued bounds how far notifications fall behind a slow service. Further ones are dropped.
+const maxQueued = 16
+
+type notice struct{ title, body string }
+
+// alerts sends the system's notifications, off the UI goroutine.
+type alerts struct{ queue chan notice }
+
+func newAlerts(ctx context.Context) *alerts {
+	a := &alerts{queue: make(chan notice, maxQueued)}
+	go func() {
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case n := <-a.queue:
+				if err := notify.Show(n.title, n.body); err != nil {
+					slog.Info("cannot show a notification", "error", err)
+				}
+			}
+		}
+	}()
+	return a
+}
+
+// tell announces items that the island does not show, and new problems.
+func (a *alerts) tell(before, now *core.Snapshot, items []news.Item) {
+	if !now.Settings.Notifications {
+		return
+	}
+	for _, item := range items {
+		s := item.Session
+		body := cmp.Or(s.Question, s.Result, s.Task)
+		if item.Request != nil {
+			body = words.Join(words.Wish(*item.Request), item.Request.Call.Target)
+		}
+		a.send(now, translations.T("notice."+string(s.State), "Agent", s.Label, "Project", words.Project(s)), body)
+	}
+	for _, problem := range now.Problems {
+		if !problem.Past && !slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic }) {
+			a.send(now, translations.T("notice.problem"), problem.Message.Error())
+		}
+	}
+}
+
+func (a *alerts) send(snapshot *core.Snapshot, title, body string) {
+	if snapshot.Demo {
+		title = words.Join(translations.T("demo.tag"), title)
+	}
+	select {
+	case a.queue <- notice{title: plain.Line(title), body: plain.Line(body)}:
+	default:
+	}
+}

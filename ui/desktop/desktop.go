@@ -1,0 +1,173 @@
+//go:build cgo
+
+// Package desktop runs Skerry's windows, tray icon and notifications.
+package desktop
+
+import (
+	"context"
+	"io"
+	"log"
+	"os"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/platform/notify"
+	"skerry/platform/x11"
+	"skerry/ui/island"
+	"skerry/ui/kit"
+	"skerry/ui/news"
+	"skerry/ui/window"
+)
+
+const appID = "app.skerry.desktop"
+
+// CheckDisplay says why windows cannot be shown. Fyne would panic.
+func CheckDisplay() error {
+	if runtime.GOOS == "darwin" {
+		return nil
+	}
+	display, err := x11.Open()
+	if err != nil {
+		return core.Say("error.noDisplay")
+	}
+	display.Close()
+	return nil
+}
+
+// desktop is everything on screen. Its methods run on Fyne's goroutine.
+type desktop struct {
+	app     fyne.App
+	env     kit.Env
+	island  *island.Island // nil where windows are not X11's
+	surface *islandWindow
+	windows *windows
+	tray    *tray
+	alerts  *alerts
+
+	snapshot    *core.Snapshot
+	mode        core.IslandMode
+	trayPresent bool
+	stopLooking context.CancelFunc
+}
+
+// Run shows the app until it is quit, ctx ends or the core goes away.
+func Run(ctx context.Context, client core.Client) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	snapshots, err := client.Watch(ctx, core.Program)
+	if err != nil {
+		return err
+	}
+	first := <-snapshots
+
+	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
+	logged := log.Writer()
+	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
+	d := &desktop{app: app.NewWithID(appID), env: kit.Env{Loop: kit.FyneLoop{}, Ctx: ctx, Client: client}}
+	log.SetOutput(io.MultiWriter(os.Stderr, logged))
+	d.app.SetIcon(kit.PuffinResource(assets.Watching))
+	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
+	d.windows.dress(first.Settings.Theme)
+	d.alerts = newAlerts(ctx)
+	d.tray = newTray(d.app, d.env, d.windows, first.Settings)
+	d.trayPresent = notify.WatchTray(func(present bool) {
+		fyne.Do(func() {
+			d.trayPresent = present
+			d.render(d.snapshot)
+		})
+	})
+	var display *x11.Display
+	if runtime.GOOS != "darwin" {
+		if display, err = x11.Open(); err != nil {
+			return err
+		}
+		d.surface = newIslandWindow(d.app, d.env, display)
+		d.island = island.New(d.env, d.surface, func(session string) { d.windows.open(window.Place{Tab: window.Sessions, Session: session}) })
+		d.surface.hold(d.island)
+	}
+	d.app.Settings().AddListener(func(fyne.Settings) {
+		if d.snapshot != nil {
+			d.windows.dress(d.snapshot.Settings.Theme)
+		}
+	})
+
+	coreLeft := make(chan error, 1)
+	d.app.Lifecycle().SetOnStarted(func() {
+		d.start(&first)
+		log.SetOutput(logged)
+		go func() {
+			follow(d.env, display, snapshots, d.render)
+			if ctx.Err() == nil {
+				coreLeft <- core.Say("error.coreLeft")
+			}
+			fyne.Do(d.app.Quit)
+		}()
+	})
+	d.app.Run()
+	if len(coreLeft) > 0 {
+		return <-coreLeft
+	}
+	return nil
+}
+
+func (d *desktop) start(first *core.Snapshot) {
+	// Results from before the start are no news, but problems are.
+	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, Summons: first.Summons}
+	d.render(first)
+	switch {
+	case !first.Settings.SetupDone:
+		d.windows.openWizard()
+	case d.island == nil:
+		d.windows.open(window.Place{Tab: window.Sessions})
+	}
+}
+
+func (d *desktop) render(snapshot *core.Snapshot) {
+	before := d.snapshot
+	d.snapshot = snapshot
+	if snapshot.Settings.Theme != before.Settings.Theme {
+		d.windows.dress(snapshot.Settings.Theme)
+	}
+	d.mode = d.modeFor(snapshot.Settings.Island)
+	items := news.Since(before, snapshot)
+	if d.island != nil {
+		d.surface.settle(snapshot.Settings)
+		items = d.island.Render(snapshot, d.mode, items)
+	}
+	d.alerts.tell(before, snapshot, items)
+	d.tray.draw(snapshot)
+	d.windows.render(snapshot)
+	if snapshot.Summons != before.Summons {
+		d.windows.open(window.Place{Tab: window.Sessions})
+	}
+	d.visibilityChanged()
+}
+
+// modeFor keeps the island on screen where there is no tray, since it is then the only way in.
+func (d *desktop) modeFor(wanted core.IslandMode) core.IslandMode {
+	switch {
+	case d.island == nil:
+		return core.IslandHidden
+	case !d.trayPresent:
+		return core.IslandAlways
+	}
+	return wanted
+}
+
+// visibilityChanged counts this desktop as watching only while a request would appear on it.
+func (d *desktop) visibilityChanged() {
+	looking := d.mode != core.IslandHidden || d.windows.shown
+	switch {
+	case looking && d.stopLooking == nil:
+		var ctx context.Context
+		ctx, d.stopLooking = context.WithCancel(d.env.Ctx)
+		go func() { _, _ = d.env.Client.Watch(ctx, core.Person) }()
+	case !looking && d.stopLooking != nil:
+		d.stopLooking()
+		d.stopLooking = nil
+	}
+}

@@ -1,0 +1,94 @@
+//go:build cgo
+
+package desktop
+
+import (
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/kit"
+	"skerry/ui/settings"
+	"skerry/ui/theme"
+	"skerry/ui/window"
+)
+
+// windows opens the full window and the wizard. Neither costs anything until it is first shown.
+type windows struct {
+	app     fyne.App
+	env     kit.Env
+	palette *theme.Palette
+	toggled func()
+
+	full     fyne.Window
+	view     *window.View
+	shown    bool
+	snapshot *core.Snapshot
+}
+
+func newWindows(a fyne.App, env kit.Env, toggled func()) *windows {
+	return &windows{app: a, env: env, toggled: toggled}
+}
+
+// dress follows the theme setting and the system's preference.
+func (w *windows) dress(setting string) {
+	palette := theme.Choose(setting, w.app.Settings().ThemeVariant())
+	if palette == w.palette {
+		return
+	}
+	w.palette = palette
+	w.app.Settings().SetTheme(theme.Theme{Palette: palette})
+	if w.view != nil {
+		w.view.Close()
+		w.fill(w.view.Place())
+	}
+}
+
+func (w *windows) fill(place window.Place) {
+	w.view = window.New(w.env, w.palette, w.full.Canvas(), w.app.Quit)
+	w.full.SetContent(w.view.Content)
+	w.view.Open(place)
+	w.render(w.snapshot)
+}
+
+func (w *windows) render(snapshot *core.Snapshot) {
+	if w.snapshot = snapshot; w.shown {
+		w.view.Render(snapshot)
+	}
+}
+
+func (w *windows) open(place window.Place) {
+	w.shown = true
+	if w.full == nil {
+		w.full = w.app.NewWindow("Skerry")
+		w.full.SetPadded(false)
+		w.full.SetCloseIntercept(w.hide)
+		w.fill(place)
+		w.full.Resize(fyne.NewSize(1180, 760))
+		w.full.CenterOnScreen()
+	} else {
+		w.view.Render(w.snapshot)
+		w.view.Open(place)
+	}
+	w.full.Show()
+	w.full.RequestFocus()
+	w.toggled()
+}
+
+func (w *windows) hide() {
+	w.shown = false
+	w.view.Close()
+	w.full.Hide()
+	w.toggled()
+}
+
+func (w *windows) openWizard() {
+	frame := w.app.NewWindow(translations.T("wizard.welcome"))
+	wizard := settings.NewWizard(w.env, w.palette, frame.Close)
+	frame.SetPadded(false)
+	frame.SetContent(wizard.Content)
+	frame.SetCloseIntercept(wizard.Finish)
+	frame.Resize(fyne.NewSize(680, 540))
+	frame.CenterOnScreen()
+	frame.Show()
+}

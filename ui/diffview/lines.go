@@ -1,0 +1,101 @@
+// Package diffview shows commands and diffs. Long lines wrap and long texts
+// scroll, so nothing is ever cut off; only the rows in view are built.
+package diffview
+
+import (
+	"fmt"
+	"strings"
+
+	"skerry/core"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+// Kind says how a line is drawn.
+type Kind uint8
+
+// The kinds of line.
+const (
+	Plain Kind = iota
+	Added
+	Removed
+	Context
+	Heading
+	Aside
+)
+
+// A Line is one line of text, safe to show.
+type Line struct {
+	Text   string
+	Number int32 // 0 for none
+	Kind   Kind
+}
+
+// OfCall gives all of a call: its command, its changes, and the rest of its input.
+// Files inside cwd are named from there.
+func OfCall(call core.Call, cwd string) []Line {
+	lines := OfText(call.Command, Plain)
+	for _, change := range call.Changes {
+		if cwd != "" {
+			change.Path, change.MovedTo = strings.TrimPrefix(change.Path, cwd+"/"), strings.TrimPrefix(change.MovedTo, cwd+"/")
+		}
+		lines = append(lines, OfChange(change)...)
+	}
+	if len(lines) == 0 {
+		return OfText(call.Input, Plain)
+	}
+	return append(lines, OfText(call.Input, Aside)...)
+}
+
+// OfText gives the lines of a text. Several plain ones are numbered, which tells a new line from a wrapped one.
+func OfText(text string, kind Kind) []Line {
+	var lines []Line
+	for line := range strings.Lines(text) {
+		lines = append(lines, Line{Text: shown(line), Kind: kind})
+	}
+	for i := 0; kind == Plain && len(lines) > 1 && i < len(lines); i++ {
+		lines[i].Number = int32(i + 1)
+	}
+	return lines
+}
+
+// OfChange gives a file's name and its diff.
+func OfChange(change core.FileChange) []Line {
+	return append([]Line{{Text: words.FileHeading(change), Kind: Heading}}, OfDiff(change.Diff)...)
+}
+
+// OfDiff gives the lines of a diff, numbered as in the new file where its hunks say.
+func OfDiff(diff string) []Line {
+	var lines []Line
+	var next int32
+	for line := range strings.Lines(strings.ReplaceAll(diff, "\r\n", "\n")) {
+		shownLine := Line{Text: shown(line[1:]), Kind: Context, Number: next}
+		switch line[0] {
+		case '@':
+			next = 0
+			if _, after, numbered := strings.Cut(line, " +"); numbered && strings.HasPrefix(line, "@@ -") {
+				_, _ = fmt.Sscanf(after, "%d", &next)
+				line = "@@"
+			}
+			if where := shown(strings.TrimPrefix(line, "@@")); where != "" || len(lines) > 0 {
+				lines = append(lines, Line{Text: "⋯" + where, Kind: Aside})
+			}
+			continue
+		case '+':
+			shownLine.Kind = Added
+		case '-':
+			shownLine.Kind, shownLine.Number = Removed, 0
+		case '\\':
+			shownLine.Kind, shownLine.Number = Aside, 0
+		}
+		if shownLine.Number > 0 {
+			next++
+		}
+		lines = append(lines, shownLine)
+	}
+	return lines
+}
+
+func shown(line string) string {
+	return strings.ReplaceAll(plain.Exact(strings.TrimSuffix(line, "\n")), "\t", "    ")
+}

@@ -1,0 +1,171 @@
+package diffview
+
+import (
+	"image/color"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/ui/kit"
+	"skerry/ui/theme"
+)
+
+// RowHeight is the height of one row, and Margin the room above the first and below the last.
+const (
+	RowHeight = 18
+	Margin    = 8
+	side      = 12
+)
+
+// A View shows lines. It is as tall as they are, up to a limit, and then scrolls.
+type View struct {
+	widget.BaseWidget
+	palette *theme.Palette
+	maxRows int
+
+	lines          []Line
+	rows           []row
+	wrappedFor     float32
+	digits, signed int // columns before the text
+	widths         map[rune]float32
+
+	scroll *container.Scroll
+	sheet  *fyne.Container
+	shown  []*rowView
+}
+
+// New makes a view of lines that is about width wide, so that its height is known before it is laid out.
+func New(p *theme.Palette, lines []Line, width float32, maxRows int) *View {
+	v := &View{palette: p, maxRows: maxRows, lines: lines, widths: map[rune]float32{}}
+	v.ExtendBaseWidget(v)
+	var highest int32
+	for _, line := range lines {
+		highest = max(highest, line.Number)
+		if line.Kind == Added || line.Kind == Removed {
+			v.signed = 2
+		}
+	}
+	if highest > 0 {
+		v.digits = len(strconv.Itoa(int(highest))) + 1
+	}
+	v.sheet = container.New(sheet{v})
+	v.scroll = container.NewVScroll(v.sheet)
+	v.scroll.OnScrolled = func(fyne.Position) { v.fill() }
+	v.wrapTo(width)
+	return v
+}
+
+// Rows gives the number of rows, and whether some of them are out of view.
+func (v *View) Rows() (count int, scrolls bool) { return len(v.rows), len(v.rows) > v.maxRows }
+
+// MinSize implements [fyne.Widget].
+func (v *View) MinSize() fyne.Size {
+	return fyne.NewSize(0, float32(min(len(v.rows), v.maxRows))*RowHeight+2*Margin)
+}
+
+// Resize implements [fyne.Widget].
+func (v *View) Resize(size fyne.Size) {
+	if size.Width > 0 {
+		v.wrapTo(size.Width)
+	}
+	v.BaseWidget.Resize(size)
+	v.fill()
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (v *View) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(kit.Panel(v.palette.Panel, 10, kit.Pad(Margin, 0, v.scroll)))
+}
+
+func (v *View) measure(r rune) float32 {
+	width, known := v.widths[r]
+	if !known {
+		width = kit.Code.Width(string(r))
+		v.widths[r] = width
+	}
+	return width
+}
+
+func (v *View) textLeft() float32 { return side + float32(v.digits+v.signed)*v.measure('0') }
+
+func (v *View) wrapTo(width float32) {
+	if width != v.wrappedFor {
+		v.wrappedFor, v.rows = width, wrap(v.lines, width-v.textLeft()-side, v.measure)
+	}
+}
+
+// fill points the few row views at the rows that are in sight.
+func (v *View) fill() {
+	first := max(int(v.scroll.Offset.Y/RowHeight), 0)
+	for len(v.shown) < min(int(v.Size().Height/RowHeight)+2, len(v.rows)) {
+		view := newRowView()
+		v.shown, v.sheet.Objects = append(v.shown, view), append(v.sheet.Objects, view.Container)
+	}
+	for i, view := range v.shown {
+		if view.Hidden = first+i >= len(v.rows); !view.Hidden {
+			v.draw(view, first+i)
+		}
+	}
+	canvas.Refresh(v.sheet)
+}
+
+type rowView struct {
+	*fyne.Container
+	ground             *canvas.Rectangle
+	number, sign, text *canvas.Text
+}
+
+func newRowView() *rowView {
+	code := func() *canvas.Text { return &canvas.Text{TextSize: kit.Code.Size, TextStyle: kit.Code.Style} }
+	r := &rowView{ground: &canvas.Rectangle{}, number: code(), sign: code(), text: code()}
+	r.number.Alignment = fyne.TextAlignTrailing
+	r.Container = container.NewWithoutLayout(r.ground, r.number, r.sign, r.text)
+	return r
+}
+
+func (v *View) draw(view *rowView, index int) {
+	r, p, column := v.rows[index], v.palette, v.measure('0')
+	var ground color.Color = color.Transparent
+	ink, sign, left := p.Text, "", v.textLeft()
+	switch r.Kind {
+	case Added:
+		ground, sign, view.sign.Color = theme.Mix(p.Panel, p.Green, 0.16), "+", p.Green
+	case Removed:
+		ground, sign, view.sign.Color = theme.Mix(p.Panel, p.Coral, 0.16), "−", p.Coral
+	case Heading:
+		left = side
+	case Context, Aside:
+		ink = p.Dim
+	case Plain:
+	}
+	view.ground.FillColor, view.number.Color, view.text.Color = ground, p.Faint, ink
+	view.number.Text, view.sign.Text, view.text.Text = "", "", r.Text
+	if r.Number > 0 {
+		view.number.Text = strconv.Itoa(int(r.Number))
+	}
+	if !r.continues {
+		view.sign.Text = sign
+	}
+	place := func(object fyne.CanvasObject, x, y, width float32) {
+		object.Move(fyne.NewPos(x, y))
+		object.Resize(fyne.NewSize(width, RowHeight))
+	}
+	place(view.Container, 0, float32(index)*RowHeight, v.wrappedFor)
+	place(view.ground, 0, 0, v.wrappedFor)
+	place(view.number, side, 0, float32(max(v.digits-1, 0))*column)
+	place(view.sign, side+float32(v.digits)*column, 0, column)
+	place(view.text, left, 0, v.wrappedFor-left)
+	view.Refresh()
+}
+
+// sheet is as tall as all the rows, though it holds only those in sight.
+type sheet struct{ view *View }
+
+func (s sheet) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, float32(len(s.view.rows))*RowHeight)
+}
+
+func (sheet) Layout([]fyne.CanvasObject, fyne.Size) {}

@@ -1,0 +1,67 @@
+package island
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/ui/theme"
+)
+
+const maxRadius = 20
+
+var palette = theme.Island
+
+// Radius gives the corner radius of an island of this height.
+func Radius(height float32) float32 { return min(height/2, maxRadius) }
+
+// A pill is the island's body. Its content keeps its final size while the
+// window grows or shrinks around it, so that text does not reflow.
+type pill struct {
+	widget.BaseWidget
+	ground      *canvas.Rectangle
+	layers      *fyne.Container
+	contentSize fyne.Size
+
+	tapped, dragged, dropped func()
+}
+
+func newPill(tapped, dragged, dropped func()) *pill {
+	p := &pill{tapped: tapped, dragged: dragged, dropped: dropped}
+	p.ExtendBaseWidget(p)
+	// The hairline keeps it apart from a dark window behind.
+	p.ground = &canvas.Rectangle{FillColor: palette.Background, StrokeColor: palette.Raised, StrokeWidth: 1}
+	p.layers = container.New(pillLayout{p}, p.ground)
+	return p
+}
+
+func (p *pill) hold(content fyne.CanvasObject, size fyne.Size) {
+	layers := p.layers.Objects
+	if content == nil || size == p.contentSize && layers[len(layers)-1] == content {
+		return
+	}
+	p.contentSize, p.layers.Objects = size, []fyne.CanvasObject{p.ground, content}
+	p.layers.Refresh()
+}
+
+func (p *pill) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.layers) }
+
+func (p *pill) Tapped(*fyne.PointEvent) { p.tapped() }
+
+func (p *pill) Dragged(*fyne.DragEvent) { p.dragged() }
+
+func (p *pill) DragEnd() { p.dropped() }
+
+type pillLayout struct{ *pill }
+
+func (pillLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquareSize(1) }
+
+func (l pillLayout) Layout(layers []fyne.CanvasObject, size fyne.Size) {
+	l.ground.CornerRadius = Radius(size.Height)
+	l.ground.Resize(size)
+	for _, content := range layers[1:] {
+		content.Resize(l.contentSize)
+		content.Move(fyne.NewPos(float32(int(size.Width-l.contentSize.Width)/2), 0))
+	}
+}

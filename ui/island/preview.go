@@ -1,0 +1,123 @@
+package island
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/kit"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+const (
+	previewWidth  = 520
+	previewMargin = 8
+	screenShare   = 0.6
+	rowHeight     = 28
+	rowsThatFit   = 9 // with the lead, ten sessions never need scrolling
+)
+
+// preview is the lead session in some detail, and a row for each of the others.
+type preview struct {
+	content, column, list *fyne.Container
+	scroll                *container.Scroll
+	problem               *kit.Text
+	notice, empty         *fyne.Container
+	lead                  *leadView
+	rows                  map[string]*sessionRow
+	open                  func(session string)
+}
+
+func newPreview(open func(session string)) *preview {
+	p := &preview{
+		list: kit.Column(0), problem: kit.NewText("", kit.Detail, palette.Coral), lead: newLeadView(),
+		rows: map[string]*sessionRow{}, open: open,
+	}
+	p.scroll = container.NewVScroll(p.list)
+	p.notice = kit.Pad(4, 8, kit.Row(8, kit.NewIcon(kit.Triangle, palette.Coral), p.problem))
+	p.empty = kit.Pad(8, 8, kit.Row(12, kit.NewPuffin(assets.Asleep, 32).Image, kit.Grow(kit.Column(2,
+		kit.NewText(translations.T("empty.title"), kit.Title, palette.Text),
+		kit.NewText(translations.T("island.emptyHint"), kit.Body, palette.Dim)))))
+	p.column = kit.Column(0, p.notice, p.empty, p.lead.content, kit.Grow(p.scroll))
+	p.content = kit.Pad(previewMargin, previewMargin, p.column)
+	return p
+}
+
+func (p *preview) draw(snapshot *core.Snapshot, lead *core.Session, live []*core.Session, screenHeight float32, now time.Time) (fyne.CanvasObject, fyne.Size) {
+	problem := slices.IndexFunc(snapshot.Problems, func(problem core.Problem) bool { return !problem.Past })
+	if problem >= 0 {
+		p.problem.Set(words.Problem(snapshot.Problems[problem].Message), palette.Coral)
+	}
+	kit.ShowIf(problem >= 0, p.notice)
+	kit.ShowIf(lead == nil, p.empty)
+	kit.ShowIf(lead != nil, p.lead.content)
+	others := slices.DeleteFunc(slices.Clone(live), func(s *core.Session) bool { return s == lead })
+	kit.ShowIf(len(others) > 0, p.scroll)
+	p.drawRows(snapshot, others, now)
+
+	most := float32(int(screenHeight * screenShare))
+	height := 2*previewMargin + heightOf(p.notice) + heightOf(p.empty)
+	if lead != nil {
+		p.lead.draw(snapshot, lead, most-height-float32(min(len(others), rowsThatFit))*rowHeight, now)
+	}
+	height += heightOf(p.lead.content) + float32(len(others))*rowHeight
+	kit.Arrange(p.column)
+	return p.content, fyne.NewSize(previewWidth, min(height, most))
+}
+
+func heightOf(object fyne.CanvasObject) float32 {
+	if !object.Visible() {
+		return 0
+	}
+	return object.MinSize().Height
+}
+
+// drawRows keeps each session's row, so that one under the pointer stays the same one.
+func (p *preview) drawRows(snapshot *core.Snapshot, sessions []*core.Session, now time.Time) {
+	rows := make(map[string]*sessionRow, len(sessions))
+	tiles := make([]fyne.CanvasObject, len(sessions))
+	for i, session := range sessions {
+		row := p.rows[session.ID]
+		if row == nil {
+			id := session.ID
+			row = newSessionRow(session, func() { p.open(id) })
+		}
+		row.draw(snapshot, session, now)
+		rows[session.ID], tiles[i] = row, row.tile
+	}
+	if p.rows = rows; !slices.Equal(tiles, p.list.Objects) {
+		kit.Fill(p.list, tiles...)
+		p.scroll.Refresh()
+	}
+}
+
+type sessionRow struct {
+	tile                 *kit.Tile
+	row                  *fyne.Container
+	mark                 *kit.Icon
+	project, status, age *kit.Text
+}
+
+func newSessionRow(s *core.Session, open func()) *sessionRow {
+	r := &sessionRow{
+		mark: kit.NewIcon(kit.Ring, palette.Faint), project: kit.NewText("", kit.Body, palette.Text),
+		status: kit.NewText("", kit.Body, palette.Dim), age: kit.NewText("", kit.Detail, palette.Faint).Whole(),
+	}
+	r.row = kit.Row(8, kit.Pad(0, 4, r.mark), kit.Chip(palette, plain.Line(s.Chip)), kit.AtLeast(124, 0, r.project), kit.Grow(r.status), r.age)
+	r.tile = kit.NewTile(palette, kit.AtLeast(0, rowHeight, kit.Pad(0, 8, r.row)), open)
+	return r
+}
+
+func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
+	r.mark.Set(kit.ShapeOf(s.State), palette.Of(s.State))
+	r.project.Set(words.Project(s), palette.Text)
+	r.status.Set(words.Status(snapshot, s, now), palette.Wording(s.State))
+	r.age.Set(words.Join(words.Mode(s.Mode), words.Span(now.Sub(s.ChangedAt))), palette.Faint)
+	kit.Arrange(r.row)
+}

@@ -1,0 +1,89 @@
+package island
+
+import (
+	"cmp"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/card"
+	"skerry/ui/diffview"
+	"skerry/ui/kit"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+const (
+	requestWidth  = 560
+	requestMargin = 16
+	cardChrome    = 240 // the card's height without its text, at most
+	mostRows      = 16
+)
+
+// queue shows one open request at a time. That one stays until it is settled or the user turns the page.
+type queue struct {
+	env     kit.Env
+	surface Surface
+	redraw  func()
+
+	content, heading, pager *fyne.Container
+	place                   *kit.Text
+	card                    *card.Card
+	turn                    int // pages to turn at the next draw
+}
+
+func newQueue(env kit.Env, surface Surface, redraw func()) *queue {
+	q := &queue{env: env, surface: surface, redraw: redraw, place: kit.NewText("", kit.Detail, palette.Dim).Whole()}
+	arrow := func(name string, shape kit.Shape, pages int) fyne.CanvasObject {
+		tile := kit.NewTile(palette, kit.Pad(4, 4, kit.NewIcon(shape, palette.Dim)), func() {
+			q.turn = pages
+			redraw()
+		})
+		tile.Name = name
+		return tile
+	}
+	q.pager = kit.Row(2, arrow(translations.T("queue.previous"), kit.Left, -1), q.place, arrow(translations.T("queue.next"), kit.Right, 1))
+	return q
+}
+
+func (q *queue) clear() {
+	if q.card != nil {
+		q.card.Close()
+		q.card = nil
+	}
+}
+
+func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
+	at, count := 0, len(snapshot.Requests)
+	if q.card != nil {
+		at = (max(snapshot.RequestIndex(q.card.ID()), 0) + q.turn + count) % count
+	}
+	q.turn = 0
+	if request := snapshot.Requests[at]; q.card == nil || q.card.ID() != request.ID {
+		q.show(snapshot, request)
+	}
+	q.place.Set(translations.T("queue.place", "N", at+1, "Total", count), palette.Dim)
+	kit.ShowIf(count > 1, q.pager)
+	kit.Arrange(q.heading)
+	return q.content, fyne.NewSize(requestWidth, q.content.MinSize().Height)
+}
+
+func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
+	q.clear()
+	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / diffview.RowHeight)
+	q.card = card.New(card.Host{
+		Env: q.env, Palette: palette, Width: requestWidth - 2*requestMargin, MaxRows: min(max(rows, 4), mostRows),
+		Resized: q.redraw, Typing: q.surface.Typing,
+	}, request)
+	s := snapshot.Session(request.Session)
+	q.heading = kit.Row(8, kit.NewPuffin(assets.Alert, puffinSize).Image, kit.Chip(palette, plain.Line(s.Chip)),
+		kit.NewText(words.Place(s), kit.Title, palette.Text).AtMost(240),
+		kit.Grow(kit.NewText(plain.Line(cmp.Or(s.Task, s.Title)), kit.Body, palette.Dim)))
+	if snapshot.Demo {
+		q.heading.Add(demoTag())
+	}
+	q.heading.Add(q.pager)
+	q.content = kit.Pad(requestMargin, requestMargin, kit.Column(12, q.heading, q.card.Container))
+}

@@ -1,0 +1,152 @@
+package kit
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/ui/theme"
+)
+
+// A Shape is the inside of a 14-point SVG, with INK for its colour.
+type Shape string
+
+// The shapes.
+const (
+	Diamond  Shape = `<path fill="INK" d="M7 2l5 5-5 5-5-5z"/>`
+	Tick     Shape = `<path d="M2.8 7.4l2.8 2.8 5.6-6"/>`
+	Triangle Shape = `<path fill="INK" d="M7 2.8l4.8 8.4H2.2z"/>`
+	Ring     Shape = `<circle cx="7" cy="7" r="3.6"/>`
+	Dot      Shape = `<circle fill="INK" cx="7" cy="7" r="2.8"/>`
+	Speck    Shape = `<circle fill="INK" cx="7" cy="7" r="0.8"/>`
+	Dash     Shape = `<path d="M3.5 7h7"/>`
+	Cross    Shape = `<path d="M3.5 3.5l7 7M10.5 3.5l-7 7"/>`
+	Down     Shape = `<path d="M3.5 5.5L7 9l3.5-3.5"/>`
+	Left     Shape = `<path d="M8.5 3.5L5 7l3.5 3.5"/>`
+	Right    Shape = `<path d="M5.5 3.5L9 7l-3.5 3.5"/>`
+)
+
+const iconSize = 14
+
+// An Icon is a small shape in one colour.
+type Icon struct {
+	widget.BaseWidget
+	image *canvas.Image
+	shape Shape
+	ink   color.NRGBA
+}
+
+// NewIcon makes an icon.
+func NewIcon(shape Shape, ink color.NRGBA) *Icon {
+	i := &Icon{image: &canvas.Image{FillMode: canvas.ImageFillContain}}
+	i.ExtendBaseWidget(i)
+	i.image.SetMinSize(fyne.NewSquareSize(iconSize))
+	i.Set(shape, ink)
+	return i
+}
+
+// Set changes the icon, and draws nothing if it is already that.
+func (i *Icon) Set(shape Shape, ink color.NRGBA) {
+	if shape == i.shape && ink == i.ink {
+		return
+	}
+	i.shape, i.ink = shape, ink
+	svg := strings.ReplaceAll(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 14 14"><g fill="none" stroke="INK" `+
+		`stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round">`+string(shape)+`</g></svg>`,
+		"INK", fmt.Sprintf("#%02x%02x%02x", ink.R, ink.G, ink.B))
+	// Fyne caches what it has drawn by the resource's name.
+	i.image.Resource = fyne.NewStaticResource(core.Digest(svg)+".svg", []byte(svg))
+	i.image.Refresh()
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (i *Icon) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(i.image) }
+
+// ShapeOf gives the shape that goes with a state's colour.
+func ShapeOf(state core.State) Shape {
+	switch state {
+	case core.Waiting:
+		return Diamond
+	case core.Working:
+		return Dot
+	case core.Done:
+		return Tick
+	case core.Failed:
+		return Triangle
+	case core.Idle:
+		return Ring
+	default:
+		return Dash
+	}
+}
+
+// Spinner gives a frame of the shape that shows work going on. Whoever shows it
+// steps it slowly, since every frame redraws the whole window.
+func Spinner(frame int) Shape {
+	const frames, radius = 6, 5
+	point := func(turn float64) string {
+		sin, cos := math.Sincos(2 * math.Pi * (turn + float64(frame%frames)/frames))
+		return fmt.Sprintf("%.2f %.2f", iconSize/2+radius*sin, iconSize/2-radius*cos)
+	}
+	return Shape(fmt.Sprintf(`<path stroke-width="2" d="M%sA%d %d 0 1 1 %s"/>`, point(0), radius, radius, point(0.72)))
+}
+
+// PuffinResource gives the character in a pose.
+func PuffinResource(pose assets.Pose) fyne.Resource {
+	return fyne.NewStaticResource("puffin-"+string(pose)+".svg", pose.SVG())
+}
+
+// A Puffin is Skerry's character. It changes pose, and is otherwise still.
+type Puffin struct {
+	*canvas.Image
+	pose assets.Pose
+}
+
+// NewPuffin makes the character at a size.
+func NewPuffin(pose assets.Pose, size float32) *Puffin {
+	p := &Puffin{Image: &canvas.Image{Resource: PuffinResource(pose), FillMode: canvas.ImageFillContain}, pose: pose}
+	p.SetMinSize(fyne.NewSquareSize(size))
+	return p
+}
+
+// Set changes the pose.
+func (p *Puffin) Set(pose assets.Pose) {
+	if pose != p.pose {
+		p.pose, p.Resource = pose, PuffinResource(pose)
+		p.Refresh()
+	}
+}
+
+// PoseFor gives the pose for a session's state.
+func PoseFor(state core.State) assets.Pose {
+	switch state {
+	case core.Waiting:
+		return assets.Alert
+	case core.Working:
+		return assets.Watching
+	case core.Done:
+		return assets.Pleased
+	case core.Failed:
+		return assets.Worried
+	default:
+		return assets.Asleep
+	}
+}
+
+// Tag is a word on a small tone of its own.
+func Tag(p *theme.Palette, text string) *fyne.Container {
+	return Panel(p.Raised, 5, Pad(2, 6, NewText(text, Detail, p.Dim).Whole().AtMost(140)))
+}
+
+// Chip stands for an agent, in two letters.
+func Chip(p *theme.Palette, letters string) *fyne.Container {
+	return Panel(p.Hover, 5, AtLeast(26, 18, container.NewCenter(NewText(letters, Caption, p.Text).Whole())))
+}

@@ -1,0 +1,37 @@
+// Package news finds what deserves a person's attention between one snapshot and the next.
+package news
+
+import (
+	"slices"
+
+	"skerry/core"
+)
+
+// An Item is a session that has come to need the user, finished or failed.
+type Item struct {
+	Session *core.Session
+	// Request is the new request, if the session waits on one that Skerry can answer.
+	Request *core.Request
+}
+
+// Since lists what is new in now.
+func Since(before, now *core.Snapshot) []Item {
+	var items []Item
+	for i := range now.Requests {
+		if request := &now.Requests[i]; before.RequestIndex(request.ID) < 0 {
+			items = append(items, Item{Session: now.Session(request.Session), Request: request})
+		}
+	}
+	for i := range now.Sessions {
+		session := &now.Sessions[i]
+		if session.State != core.Waiting && session.State != core.Done && session.State != core.Failed {
+			continue
+		}
+		was := before.Session(session.ID)
+		asks := slices.ContainsFunc(now.Requests, func(r core.Request) bool { return r.Session == session.ID })
+		if !asks && (was == nil || was.State != session.State || !was.ChangedAt.Equal(session.ChangedAt)) {
+			items = append(items, Item{Session: session})
+		}
+	}
+	return items
+}

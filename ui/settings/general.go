@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/kit"
+	"skerry/ui/theme"
+	"skerry/ui/words"
+)
+
+// generalSection sends each choice to the core, and shows it once a snapshot has it.
+type generalSection struct {
+	content, failure                        *fyne.Container
+	island, notifications, appearance, wait *kit.Choices
+}
+
+func newGeneralSection(env kit.Env, p *theme.Palette) *generalSection {
+	g := &generalSection{failure: kit.Column(0), content: kit.Column(12)}
+	add := func(key string, options ...kit.Choice) *kit.Choices {
+		choices := kit.NewChoices(p, options, func(value string) {
+			env.Send(core.SetSetting{Key: key, Value: value}, func(err error) { showFailure(g.failure, err) })
+		})
+		g.content.Add(panel(p,
+			kit.Row(8, kit.Grow(kit.NewText(translations.T("setting."+key), kit.Strong, p.Text)), choices.Container),
+			kit.Paragraph(translations.T("setting."+key+".help"), widget.LowImportance)))
+		return choices
+	}
+	named := func(value string) kit.Choice {
+		return kit.Choice{Value: value, Label: translations.T("option." + value)}
+	}
+	seconds := func(n int) kit.Choice {
+		return kit.Choice{Value: fmt.Sprint(n), Label: translations.T("time.seconds", "N", n)}
+	}
+	g.island = add("island", named(string(core.IslandAlways)), named(string(core.IslandTrayOnly)), named(string(core.IslandHidden)))
+	g.notifications = add("notifications", named("true"), named("false"))
+	g.wait = add("wait_seconds", seconds(15), seconds(30), seconds(60), seconds(120), seconds(300))
+	g.appearance = add("theme", named("system"), named("light"), named("dark"))
+	g.content.Add(g.failure)
+	return g
+}
+
+func (g *generalSection) draw(s core.Settings) {
+	g.island.Set(string(s.Island))
+	g.notifications.Set(fmt.Sprint(s.Notifications))
+	g.wait.Set(fmt.Sprint(s.WaitSeconds))
+	g.appearance.Set(s.Theme)
+}
+
+// showFailure puts an error in a place kept for it, or empties the place.
+func showFailure(place *fyne.Container, err error) {
+	kit.ShowIf(err != nil, place)
+	if err != nil {
+		kit.Fill(place, kit.Paragraph(words.Problem(err), widget.DangerImportance))
+	}
+}

@@ -1,0 +1,89 @@
+// Package settings is the Settings page and the first-run wizard.
+package settings
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/kit"
+	"skerry/ui/theme"
+)
+
+const (
+	sectionsWidth = 200
+	pageWidth     = 680
+	panelMargin   = 16
+)
+
+// Section is one part of Settings.
+type Section string
+
+// The sections.
+const (
+	Agents  Section = "agents"
+	General Section = "general"
+)
+
+// A Page is Settings. Its methods run on the loop.
+type Page struct {
+	Content fyne.CanvasObject
+
+	agents   *agentsSection
+	general  *generalSection
+	section  Section
+	tiles    map[Section]*kit.Tile
+	contents map[Section]fyne.CanvasObject
+	shown    *fyne.Container
+}
+
+// New makes the page.
+func New(env kit.Env, p *theme.Palette) *Page {
+	page := &Page{
+		agents: newAgentsSection(env, p), general: newGeneralSection(env, p), section: Agents,
+		tiles: map[Section]*kit.Tile{}, contents: map[Section]fyne.CanvasObject{}, shown: container.NewStack(),
+	}
+	menu := kit.Column(2)
+	add := func(section Section, content fyne.CanvasObject) {
+		name := translations.T("settings." + string(section))
+		tile := kit.NewTile(p, kit.Pad(8, 12, kit.NewText(name, kit.Body, p.Text)), func() { page.Open(section) })
+		tile.Name, page.tiles[section] = name, tile
+		menu.Add(tile)
+		page.contents[section] = container.NewVScroll(kit.Pad(20, 24, kit.Narrow(pageWidth,
+			kit.Column(16, kit.NewText(name, kit.Heading, p.Text), content))))
+	}
+	add(Agents, page.agents.content)
+	add(General, page.general.content)
+	page.Content = kit.Sidebar(sectionsWidth, kit.Panel(p.Panel, 0, kit.Pad(12, 8, menu)), page.shown)
+	return page
+}
+
+// Section gives the section that is open.
+func (p *Page) Section() Section { return p.section }
+
+// Open turns to a section.
+func (p *Page) Open(section Section) {
+	p.section = section
+	for other, tile := range p.tiles {
+		tile.Select(other == section)
+	}
+	kit.Fill(p.shown, p.contents[section])
+	if section == Agents {
+		p.agents.reload()
+	}
+}
+
+// Render shows the current settings.
+func (p *Page) Render(settings core.Settings) { p.general.draw(settings) }
+
+func panel(p *theme.Palette, objects ...fyne.CanvasObject) *fyne.Container {
+	return kit.Panel(p.Panel, 12, kit.Pad(panelMargin, panelMargin, kit.Column(12, objects...)))
+}
+
+// onPanel gives the palette for things that sit on a panel and have a tone of their own.
+func onPanel(p *theme.Palette) *theme.Palette {
+	inner := *p
+	inner.Panel = p.Background
+	return &inner
+}

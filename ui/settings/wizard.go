@@ -1,0 +1,130 @@
+package settings
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/kit"
+	"skerry/ui/theme"
+	"skerry/ui/words"
+)
+
+// A Wizard is the first run: it lists the agents that it finds, and connects the ticked ones.
+type Wizard struct {
+	Content fyne.CanvasObject
+
+	env     kit.Env
+	palette *theme.Palette
+	closed  func()
+	page    *fyne.Container
+}
+
+// NewWizard makes the wizard, which calls closed when the user is through.
+func NewWizard(env kit.Env, p *theme.Palette, closed func()) *Wizard {
+	w := &Wizard{env: env, palette: p, closed: closed, page: container.NewStack()}
+	w.Content = kit.Panel(p.Background, 0, kit.AtLeast(640, 520, kit.Pad(24, 0, w.page)))
+	w.show(assets.Watching, "wizard.welcome", []fyne.CanvasObject{kit.NewText(translations.T("agents.looking"), kit.Body, p.Dim)})
+	kit.Ask(env, core.AgentSetup{}, w.choose)
+	return w
+}
+
+// Finish records that the wizard is not to come back.
+func (w *Wizard) Finish() {
+	w.env.Send(core.SetSetting{Key: "setup_done", Value: "true"}, nil)
+	w.closed()
+}
+
+func (w *Wizard) show(pose assets.Pose, key string, body []fyne.CanvasObject, footer ...fyne.CanvasObject) {
+	heading := kit.Row(16, kit.NewPuffin(pose, 56).Image, kit.Grow(kit.Column(4,
+		kit.NewText(translations.T(key), kit.Heading, w.palette.Text),
+		kit.Paragraph(translations.T(key+".text"), widget.LowImportance))))
+	kit.Fill(w.page, kit.Column(20, kit.Pad(0, 24, heading),
+		kit.Grow(container.NewVScroll(kit.Pad(0, 24, kit.Column(12, body...)))), kit.Pad(0, 24, kit.Row(8, footer...))))
+}
+
+func (w *Wizard) choose(setup core.Setup, err error) {
+	p := w.palette
+	var ticked []string
+	var body []fyne.CanvasObject
+	if err != nil {
+		body = append(body, kit.Paragraph(words.Problem(err), widget.DangerImportance))
+	}
+	if !slices.ContainsFunc(setup.Agents, func(a core.AgentStatus) bool { return a.Found }) {
+		body = append(body, kit.Paragraph(translations.T("wizard.noneFound"), widget.MediumImportance))
+	}
+	var connect kit.Button
+	connect = kit.NewButton(p, translations.T("wizard.connect"), kit.Primary, func() {
+		connect.Enable(false)
+		w.connect(ticked, nil)
+	})
+	for _, agent := range setup.Agents {
+		check := widget.NewCheck("", func(on bool) {
+			if ticked = slices.DeleteFunc(slices.Clone(ticked), func(name string) bool { return name == agent.Name }); on {
+				ticked = append(ticked, agent.Name)
+			}
+			connect.Enable(len(ticked) > 0)
+		})
+		if agent.Connecting == nil && agent.Health == core.NeedsALook {
+			check.Disable()
+		} else {
+			check.SetChecked(agent.Found)
+		}
+		body = append(body, w.offer(agent, check))
+	}
+	connect.Enable(len(ticked) > 0)
+	w.show(assets.Watching, "wizard.welcome", body,
+		kit.Grow(kit.NewText(translations.T("wizard.backupNote"), kit.Detail, p.Dim)),
+		kit.NewButton(p, translations.T("wizard.skip"), kit.Quiet, w.Finish).Tile, connect.Tile)
+}
+
+func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check) fyne.CanvasObject {
+	p := w.palette
+	heading := kit.Row(4, check, kit.Grow(agentHeading(p, agent)))
+	parts := append([]fyne.CanvasObject{heading}, agentNotes(agent)...)
+	if agent.Connecting != nil {
+		change := changeView(p, *agent.Connecting)
+		change.Hide()
+		heading.Add(kit.NewButton(p, translations.T("wizard.showChange"), kit.Quiet, func() {
+			kit.ShowIf(!change.Visible(), change)
+			w.page.Refresh()
+		}).Tile)
+		parts = append(parts, change)
+	}
+	return panel(p, parts...)
+}
+
+// connect works through the agents one by one, and keeps going past a failure.
+func (w *Wizard) connect(agents []string, failures []fyne.CanvasObject) {
+	if len(agents) == 0 {
+		kit.Ask(w.env, core.AgentSetup{}, func(setup core.Setup, err error) { w.report(setup, withFailure(failures, err)) })
+		return
+	}
+	w.env.Send(core.Connect{Agent: agents[0]}, func(err error) { w.connect(agents[1:], withFailure(failures, err)) })
+}
+
+func withFailure(failures []fyne.CanvasObject, err error) []fyne.CanvasObject {
+	if err == nil {
+		return failures
+	}
+	return append(failures, kit.Paragraph(words.Problem(err), widget.DangerImportance))
+}
+
+func (w *Wizard) report(setup core.Setup, body []fyne.CanvasObject) {
+	p := w.palette
+	pose, key := assets.Pleased, "wizard.ready"
+	if len(body) > 0 {
+		pose, key = assets.Worried, "wizard.trouble"
+	}
+	for _, agent := range setup.Agents {
+		if agent.Found {
+			body = append(body, panel(p, append([]fyne.CanvasObject{agentHeading(p, agent)}, agentNotes(agent)...)...))
+		}
+	}
+	w.show(pose, key, body, kit.Grow(newTestRequest(w.env, p)), kit.NewButton(p, translations.T("wizard.done"), kit.Primary, w.Finish).Tile)
+}
