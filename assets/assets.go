@@ -1,4 +1,4 @@
-// Package assets holds the puffin and the typeface.
+// Package assets holds the puffin and the typefaces.
 package assets
 
 import "embed"
@@ -18,12 +18,15 @@ const (
 //go:embed puffin/*.svg
 var puffins embed.FS
 
-// The typeface is Inter, under the licence in the fonts folder.
+// The typefaces are Inter and Noto Sans Mono, under the licence in the fonts folder.
 var (
 	//go:embed fonts/Inter-Regular.otf
 	Regular []byte
 	//go:embed fonts/Inter-SemiBold.otf
 	SemiBold []byte
+	// Fyne cuts the foot off its own monospace font, so that "a_b" reads as "a b".
+	//go:embed fonts/NotoSansMono-Regular.ttf
+	Mono []byte
 )
 
 // SVG gives the puffin in this pose.

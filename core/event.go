@@ -41,6 +41,7 @@ type Event struct {
 
 	Subagent string
 	Text     string
+	Cwd      string // where it happened, which for a command need not be the session's folder
 	Call     Call
 	Plan     []PlanItem
 

@@ -30,6 +30,7 @@ type Session struct {
 
 	Task       string      `json:"task,omitempty"` // the latest prompt
 	Step       Step        `json:"step,omitzero"`
+	Steps      int         `json:"steps"`              // in this turn
 	Question   string      `json:"question,omitempty"` // what it asks in its terminal, if known
 	Result     string      `json:"result,omitempty"`   // how the last turn ended
 	Plan       []PlanItem  `json:"plan,omitempty"`

@@ -35,8 +35,7 @@ func fromCursor(hook payload.Hook) payload.Hook {
 	} else if hook.Name != "" {
 		hook.Name = strings.ToUpper(hook.Name[:1]) + hook.Name[1:]
 	}
-	facts := &hook.Base.Facts
-	facts.Native = cmp.Or(hook.ID("conversation_id"), facts.Native)
-	facts.Cwd = cmp.Or(append(hook.Texts("workspace_roots"), facts.Cwd)...)
+	hook.Base.Facts.Native = cmp.Or(hook.ID("conversation_id"), hook.Base.Facts.Native)
+	hook.Base.Cwd = cmp.Or(append(hook.Texts("workspace_roots"), hook.Base.Cwd)...)
 	return hook
 }

@@ -25,9 +25,9 @@ func ParseHook(call hookwire.Call) (Hook, error) {
 		return Hook{}, core.Say("payload.notJSON", "Cause", err)
 	}
 	hook := Hook{Fields: fields, Name: cmp.Or(fields.Text("hook_event_name"), call.Event)}
-	hook.Base = core.Event{Subagent: fields.ID("agent_id"), Facts: core.Facts{
+	hook.Base = core.Event{Subagent: fields.ID("agent_id"), Cwd: fields.Text("cwd"), Facts: core.Facts{
 		Native: cmp.Or(fields.ID("session_id"), fields.ID("conversation_id")),
-		Cwd:    fields.Text("cwd"), Title: core.Headline(fields.Text("session_title")),
+		Title:  core.Headline(fields.Text("session_title")),
 	}}
 	if hook.Base.Subagent == "" { // a subagent has its own of each
 		facts := &hook.Base.Facts
@@ -109,7 +109,7 @@ func AsCommand(call core.Call, input Fields) core.Call {
 
 // RealPath gives the file that a tool would reach by path, so that a link cannot pass for what it points to.
 func (h Hook) RealPath(path string) string {
-	return files.Resolve(files.Under(h.Base.Facts.Cwd, path))
+	return files.Resolve(files.Under(h.Base.Cwd, path))
 }
 
 // PermissionOutput wraps a decision as the output of a PermissionRequest hook.

@@ -85,9 +85,14 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 	if fresh || known.Runner.PID == 0 {
 		facts.Runner = in.runners.find(id, agent, call, hookPID)
 	}
-	if fresh || known.Project == "" || kind == core.Prompted || kind == core.Asked || kind == core.TurnDone {
-		facts.Project, facts.Branch = projectAt(facts.Cwd)
+	// A session's folder is where its prompts are given, wherever its commands then run.
+	switch {
+	case fresh || known.Cwd == "" || kind == core.Prompted:
+		facts.Cwd = events[0].Cwd
+	case kind == core.Asked || kind == core.TurnDone:
+		facts.Cwd = known.Cwd // its branch may have changed
 	}
+	facts.Project, facts.Branch = projectAt(facts.Cwd)
 	for i := range events {
 		events[i].Session, events[i].At = id, now
 		if events[i].Kind == core.Asked {

@@ -134,6 +134,7 @@ func (s *State) toolStarted(sess *session, e core.Event) {
 		sess.stopAsking()
 	}
 	sess.open(e.Call, e.Subagent)
+	sess.Steps++
 	s.log(e)
 }
 

@@ -20,7 +20,7 @@ type request struct {
 func (s *State) ask(sess *session, e core.Event) {
 	sess.work(e.At)
 	r := &request{session: sess, call: sess.claim(e.Call, e.Subagent), Request: core.Request{
-		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Facts.Cwd, Subagent: e.Subagent,
+		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Cwd, Subagent: e.Subagent,
 		Call: e.Call, Wait: e.Wait, AskedAt: e.At,
 	}}
 	if sess.askedCall == nil {

@@ -72,7 +72,7 @@ func (s *session) learn(facts core.Facts) {
 
 func (s *session) work(now time.Time) {
 	if s.phase != core.Working {
-		s.phase, s.TurnAt, s.Result = core.Working, now, ""
+		s.phase, s.TurnAt, s.Result, s.Steps = core.Working, now, "", 0
 	}
 }
 

@@ -72,13 +72,13 @@ func (s Setup) SendTestRequest(ctx context.Context) error {
 		return err
 	}
 	event := map[string]any{
-		"session_id": core.NewID(), "cwd": string(s.Home), "session_title": translations.T("test.title"),
+		"session_id": core.NewID(), "session_title": translations.T("test.title"),
 		"tool_name": "Bash", "tool_input": map[string]string{"command": "echo hello", "description": translations.T("test.reason")},
 	}
 	call := func(ctx context.Context, name string) []byte {
 		event["hook_event_name"] = name
 		payload, _ := json.Marshal(event)
-		hook := shell.Command(ctx, shell.HookCommand(s.Host.Hook, "test"))
+		hook := shell.Command(ctx, shell.HookCommand(s.Host.Hook, "Skerry"))
 		hook.Stdin = bytes.NewReader(payload)
 		hook.Env = []string{paths.HomeVariable + "=" + string(s.Home)}
 		output, _ := hook.Output()

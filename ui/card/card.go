@@ -65,6 +65,7 @@ func New(host Host, request core.Request) *Card {
 	c.failure.Hide()
 	folder := kit.NewText(translations.T("card.folder", "Path", plain.Line(words.PathTail(request.Cwd))), kit.Detail, p.Dim)
 	kit.ShowIf(request.Cwd != "", folder)
+	c.extent.Hide()
 	c.Container = kit.Column(12,
 		kit.Column(8, c.wish, c.body, kit.Row(8, folder, kit.Space(), c.extent)),
 		c.buttons(), c.drawer, c.failure)
@@ -110,6 +111,7 @@ func (c *Card) loaded(whole core.Request, err error) {
 		return
 	}
 	c.show(whole)
+	c.Refresh()
 	c.host.Resized()
 }
 
@@ -129,6 +131,7 @@ func (c *Card) show(request core.Request) {
 	case len(lines) > 1 && len(request.Call.Changes) == 0:
 		c.extent.Set(translations.T("card.lines", "Count", len(lines)), p.Dim)
 	}
+	kit.ShowIf(c.extent.String() != "", c.extent)
 	kit.Fill(c.body, view)
 
 	reason := plain.Line(core.Headline(request.Call.Reason))

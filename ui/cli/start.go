@@ -117,6 +117,11 @@ func (demoCommand) Run(r *run) error {
 	if err := errors.Join(home.Create(), config.Set(home.Config(), "setup_done", "true")); err != nil {
 		return err
 	}
+	lock := flock.New(home.WindowsLock())
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
 	running, err := start(setup.Setup{Home: home, Host: host, Agents: r.Agents}, true)
 	if err != nil {
 		return err

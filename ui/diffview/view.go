@@ -150,7 +150,7 @@ func (v *View) draw(view *rowView, index int) {
 		view.sign.Text = sign
 	}
 	place := func(object fyne.CanvasObject, x, y, width float32) {
-		object.Move(fyne.NewPos(x, y))
+		object.Move(fyne.NewPos(float32(int(x)), y)) // text between pixels is blurred
 		object.Resize(fyne.NewSize(width, RowHeight))
 	}
 	place(view.Container, 0, float32(index)*RowHeight, v.wrappedFor)

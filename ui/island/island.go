@@ -180,7 +180,7 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 	}
 	best := live[0]
 	for _, session := range live {
-		if session.State == best.State && activeAt(session).After(activeAt(best)) {
+		if session.State == best.State && busier(session, best, now) {
 			best = session
 		}
 	}
@@ -195,11 +195,12 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 	return best
 }
 
-func activeAt(s *core.Session) time.Time {
-	if s.State == core.Working {
-		return s.HeardAt
+// busier compares two sessions in the same state: by steps in this turn while they work, otherwise by which got there last.
+func busier(a, b *core.Session, now time.Time) bool {
+	if a.State != core.Working {
+		return a.ChangedAt.After(b.ChangedAt)
 	}
-	return s.ChangedAt
+	return !words.Quiet(a, now) && (words.Quiet(b, now) || a.Steps > b.Steps)
 }
 
 func (i *Island) formFor(lead, result *core.Session) Form {

@@ -25,13 +25,13 @@ const (
 
 // preview is the lead session in some detail, and a row for each of the others.
 type preview struct {
-	content, column, list *fyne.Container
-	scroll                *container.Scroll
-	problem               *kit.Text
-	notice, empty         *fyne.Container
-	lead                  *leadView
-	rows                  map[string]*sessionRow
-	open                  func(session string)
+	content, column, list          *fyne.Container
+	scroll                         *container.Scroll
+	problem                        *kit.Text
+	notice, empty, others, caption *fyne.Container
+	lead                           *leadView
+	rows                           map[string]*sessionRow
+	open                           func(session string)
 }
 
 func newPreview(open func(session string)) *preview {
@@ -39,12 +39,14 @@ func newPreview(open func(session string)) *preview {
 		list: kit.Column(0), problem: kit.NewText("", kit.Detail, palette.Coral), lead: newLeadView(),
 		rows: map[string]*sessionRow{}, open: open,
 	}
+	p.caption = kit.Pad(4, 12, kit.NewText(translations.T("island.otherSessions"), kit.Caption, palette.Dim))
 	p.scroll = container.NewVScroll(p.list)
 	p.notice = kit.Pad(4, 8, kit.Row(8, kit.NewIcon(kit.Triangle, palette.Coral), p.problem))
 	p.empty = kit.Pad(8, 8, kit.Row(12, kit.NewPuffin(assets.Asleep, 32).Image, kit.Grow(kit.Column(2,
 		kit.NewText(translations.T("empty.title"), kit.Title, palette.Text),
 		kit.NewText(translations.T("island.emptyHint"), kit.Body, palette.Dim)))))
-	p.column = kit.Column(0, p.notice, p.empty, p.lead.content, kit.Grow(p.scroll))
+	p.others = kit.Grow(kit.Column(0, p.caption, kit.Grow(p.scroll)))
+	p.column = kit.Column(0, p.notice, p.empty, p.lead.content, p.others)
 	p.content = kit.Pad(previewMargin, previewMargin, p.column)
 	return p
 }
@@ -58,11 +60,14 @@ func (p *preview) draw(snapshot *core.Snapshot, lead *core.Session, live []*core
 	kit.ShowIf(lead == nil, p.empty)
 	kit.ShowIf(lead != nil, p.lead.content)
 	others := slices.DeleteFunc(slices.Clone(live), func(s *core.Session) bool { return s == lead })
-	kit.ShowIf(len(others) > 0, p.scroll)
+	kit.ShowIf(len(others) > 0, p.others)
 	p.drawRows(snapshot, others, now)
 
 	most := float32(int(screenHeight * screenShare))
 	height := 2*previewMargin + heightOf(p.notice) + heightOf(p.empty)
+	if len(others) > 0 {
+		height += heightOf(p.caption)
+	}
 	if lead != nil {
 		p.lead.draw(snapshot, lead, most-height-float32(min(len(others), rowsThatFit))*rowHeight, now)
 	}

@@ -124,7 +124,7 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		if l.across {
 			height := object.MinSize().Height
-			put(object, fyne.NewPos(at, float32(int((room.Height-height)/2))), fyne.NewSize(lengths[i], height))
+			put(object, fyne.NewPos(at, float32(int((room.Height-height+1)/2))), fyne.NewSize(lengths[i], height))
 		} else {
 			put(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
 		}

@@ -96,7 +96,7 @@ func (s *agentsSection) propose(place *fyne.Container, change *core.FileChange, 
 }
 
 func changeView(p *theme.Palette, change core.FileChange) fyne.CanvasObject {
-	return diffview.New(onPanel(p), diffview.OfChange(change), pageWidth-2*panelMargin, changeRows)
+	return diffview.New(p.OnPanel(), diffview.OfChange(change), pageWidth-2*panelMargin, changeRows)
 }
 
 func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
@@ -131,7 +131,7 @@ func otherPanel(p *theme.Palette, command string) fyne.CanvasObject {
 		heading.Refresh()
 	}).Tile)
 	return panel(p, heading, kit.Paragraph(translations.T("agents.otherHelp"), widget.LowImportance),
-		diffview.New(onPanel(p), diffview.OfText(command, diffview.Plain), pageWidth-2*panelMargin, changeRows))
+		diffview.New(p.OnPanel(), diffview.OfText(command, diffview.Plain), pageWidth-2*panelMargin, changeRows))
 }
 
 // newTestRequest is a button that asks through the real hook, and says what came back.

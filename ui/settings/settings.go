@@ -80,10 +80,3 @@ func (p *Page) Render(settings core.Settings) { p.general.draw(settings) }
 func panel(p *theme.Palette, objects ...fyne.CanvasObject) *fyne.Container {
 	return kit.Panel(p.Panel, 12, kit.Pad(panelMargin, panelMargin, kit.Column(12, objects...)))
 }
-
-// onPanel gives the palette for things that sit on a panel and have a tone of their own.
-func onPanel(p *theme.Palette) *theme.Palette {
-	inner := *p
-	inner.Panel = p.Background
-	return &inner
-}

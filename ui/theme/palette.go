@@ -47,6 +47,13 @@ func Mix(base, tint color.NRGBA, share float32) color.NRGBA {
 	return color.NRGBA{R: blend(base.R, tint.R), G: blend(base.G, tint.G), B: blend(base.B, tint.B), A: 0xff}
 }
 
+// OnPanel gives the palette for things that sit on a panel and have a panel of their own.
+func (p *Palette) OnPanel() *Palette {
+	inner := *p
+	inner.Panel = p.Background
+	return &inner
+}
+
 // Of gives the colour of a state.
 func (p *Palette) Of(state core.State) color.NRGBA {
 	switch state {

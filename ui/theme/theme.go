@@ -21,6 +21,7 @@ const (
 var (
 	regular  = fyne.NewStaticResource("Inter-Regular.otf", assets.Regular)
 	semiBold = fyne.NewStaticResource("Inter-SemiBold.otf", assets.SemiBold)
+	mono     = fyne.NewStaticResource("NotoSansMono-Regular.ttf", assets.Mono)
 )
 
 var sizes = map[fyne.ThemeSizeName]float32{
@@ -72,7 +73,9 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 // Font implements [fyne.Theme].
 func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 	switch {
-	case style.Monospace || style.Symbol || style.Italic:
+	case style.Monospace:
+		return mono
+	case style.Symbol || style.Italic:
 		return stock.DefaultTheme().Font(style)
 	case style.Bold:
 		return semiBold

@@ -73,11 +73,11 @@ func (d *detail) openCard(request core.Request) {
 	d.closeCard()
 	p := d.palette
 	d.card = card.New(card.Host{
-		Env: d.env, Palette: p, Width: max(d.column.Size().Width, 400) - 2*cardMargin, MaxRows: cardRows,
+		Env: d.env, Palette: p.OnPanel(), Width: max(d.column.Size().Width, 400) - 2*cardMargin, MaxRows: cardRows,
 		Resized: d.column.Refresh, Typing: d.typing,
 	}, request)
 	d.asking.Show()
-	kit.Fill(d.asking, kit.Panel(theme.Mix(p.Background, p.Amber, 0.07), 12, kit.Pad(cardMargin, cardMargin, d.card.Container)))
+	kit.Fill(d.asking, kit.Panel(p.Panel, 12, kit.Pad(cardMargin, cardMargin, d.card.Container)))
 }
 
 func (d *detail) closeCard() {

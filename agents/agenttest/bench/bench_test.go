@@ -1,0 +1,118 @@
+//go:build linux
+
+// Package bench_test measures the built programs, each beside its baseline in the same run.
+package bench_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"skerry/agents/agenttest"
+)
+
+const (
+	hookRuns   = 1000
+	settleTime = 5 * time.Second
+	sampleTime = 30 * time.Second
+)
+
+func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
+
+func baseline(b *testing.B, flavour agenttest.Flavour, name string) string {
+	program := filepath.Join(b.TempDir(), name)
+	agenttest.Must(b, agenttest.Build(flavour, "./agents/agenttest/bench/testdata/"+name, program))
+	return program
+}
+
+// toolEvent gives the n-th event of a session that runs one command after another.
+func toolEvent(session string, n int) string {
+	name := []string{"PreToolUse", "PostToolUse"}[n%2]
+	return agenttest.Event(session, name, agenttest.Bash(fmt.Sprint("go test ./package", n/2)), agenttest.Fields{"tool_use_id": fmt.Sprint("call", n/2)})
+}
+
+// timed runs a program with input waiting in a pipe, from its start to its exit.
+func timed(box *agenttest.Box, input, program string, args ...string) time.Duration {
+	read, write, err := os.Pipe()
+	agenttest.Must(box.T, err)
+	defer read.Close()
+	_, err = write.WriteString(input)
+	agenttest.Must(box.T, err)
+	agenttest.Must(box.T, write.Close())
+	command := box.Command(program, args...)
+	command.Stdin = read
+	start := time.Now()
+	agenttest.Must(box.T, command.Run())
+	return time.Since(start)
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2].Microseconds())
+}
+
+func BenchmarkHook(b *testing.B) {
+	empty := baseline(b, agenttest.Headless, "empty")
+	box := agenttest.NewBox(b)
+	box.StartSkerry("serve")
+	hook := box.Path(".skerry/bin/skerry-hook")
+	var hooks, empties []time.Duration
+	for n := range hookRuns {
+		event := toolEvent("bench", n)
+		empties = append(empties, timed(box, event, empty))
+		hooks = append(hooks, timed(box, event, hook, "--agent", "claude-code"))
+	}
+	box.UntilStates("working") // or the hook was only quick at failing
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(hooks), "µs-hook")
+	b.ReportMetric(median(empties), "µs-empty")
+	b.ReportMetric(median(hooks)/median(empties), "times-empty")
+}
+
+// cpuTime reads a process's CPU clock, whose id Linux derives from its own.
+func cpuTime(b *testing.B, p *agenttest.Process) time.Duration {
+	var used unix.Timespec
+	agenttest.Must(b, unix.ClockGettime(int32(^p.Pid<<3|2), &used))
+	return time.Duration(used.Nano())
+}
+
+// compareCPU samples Skerry and an empty Fyne window over the same stretch of time, and calls tick ten times a second.
+func compareCPU(b *testing.B, width int, tick func(box *agenttest.Box, n int)) {
+	box := agenttest.NewBox(b)
+	desktop := box.StartDesktop()
+	box.Write(".skerry/config.toml", "setup_done = true\n")
+	empty := box.Start(box.Command(baseline(b, agenttest.WithWindows, "emptywindow")))
+	desktop.Window("Empty")
+	skerry := box.StartSkerry()
+	ticker, n := time.NewTicker(100*time.Millisecond), 0
+	defer ticker.Stop()
+	play := func(length time.Duration) {
+		for end := time.Now().Add(length); (<-ticker.C).Before(end); n++ {
+			tick(box, n)
+		}
+	}
+	play(settleTime)
+	desktop.Island(width)
+	start, skerryBefore, emptyBefore := time.Now(), cpuTime(b, skerry), cpuTime(b, empty)
+	play(sampleTime)
+	share := func(used time.Duration) float64 { return 100 * used.Seconds() / time.Since(start).Seconds() }
+	ours, theirs := share(cpuTime(b, skerry)-skerryBefore), share(cpuTime(b, empty)-emptyBefore)
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours, "%core-skerry")
+	b.ReportMetric(theirs, "%core-empty")
+	b.ReportMetric(ours/theirs, "times-empty")
+}
+
+func BenchmarkIdle(b *testing.B) { compareCPU(b, 44, func(*agenttest.Box, int) {}) }
+
+// Each session sends an event a second.
+func BenchmarkTenSessionsWorking(b *testing.B) {
+	compareCPU(b, 340, func(box *agenttest.Box, n int) {
+		box.Tell("claude-code", toolEvent(fmt.Sprint("project", n%10), n/10))
+	})
+}

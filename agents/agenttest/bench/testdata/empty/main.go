@@ -1,0 +1,4 @@
+// Command empty is the baseline for the hook.
+package main
+
+func main() {}

@@ -1,0 +1,150 @@
+package agenttest
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// A Reply is one answer of the scripted model: text, a tool call, a failure or silence.
+type Reply struct {
+	Text  string
+	Tool  string
+	Input any // a string makes it a free-form tool's input
+	Fail  bool
+	Hang  bool // until the agent gives up
+}
+
+// A Model is a server on loopback that speaks Anthropic's and OpenAI's streaming formats from a script.
+type Model struct {
+	URL string
+
+	mu      sync.Mutex
+	scripts map[string][]Reply
+	heard   [][]byte
+	serial  int
+}
+
+// StartModel runs a model for the length of the test.
+func StartModel(t testing.TB) *Model {
+	m := &Model{scripts: map[string][]Reply{}}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /v1/messages", m.serve(anthropic))
+	mux.HandleFunc("POST /v1/responses", m.serve(openAI))
+	server := httptest.NewServer(mux)
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	m.URL = server.URL
+	return m
+}
+
+// On gives these replies, in turn, to a conversation whose latest known prompt is this one. The last repeats.
+func (m *Model) On(prompt string, replies ...Reply) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.scripts[prompt] = replies
+}
+
+// Heard reports whether any request has held this text.
+func (m *Model) Heard(text string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return bytes.Contains(bytes.Join(m.heard, nil), []byte(text))
+}
+
+func (m *Model) next(body []byte) (Reply, string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.heard, m.serial = append(m.heard, body), m.serial+1
+	id := fmt.Sprintf("%06d", m.serial)
+	var request struct {
+		Messages, Input json.RawMessage
+		Tools           []any
+		Text            struct{ Format any }
+	}
+	// Agents also ask for titles and the like on the side.
+	if json.Unmarshal(body, &request) != nil || len(request.Tools) == 0 || request.Text.Format != nil {
+		return Reply{Text: "{}"}, id
+	}
+	conversation := string(request.Messages) + string(request.Input)
+	latest, at := "", -1
+	for prompt := range m.scripts {
+		if i := strings.LastIndex(conversation, prompt); i > at {
+			latest, at = prompt, i
+		}
+	}
+	replies := m.scripts[latest]
+	if len(replies) == 0 {
+		return Reply{Text: "There is no script for this."}, id
+	}
+	if len(replies) > 1 {
+		m.scripts[latest] = replies[1:]
+	}
+	return replies[0], id
+}
+
+func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		reply, id := m.next(body)
+		switch {
+		case reply.Hang:
+			<-r.Context().Done()
+		case reply.Fail:
+			http.Error(w, `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`, http.StatusInternalServerError)
+		default:
+			w.Header().Set("Content-Type", "text/event-stream")
+			for _, event := range format(reply, id) {
+				fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], asJSON(event))
+			}
+		}
+	}
+}
+
+func asJSON(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+func anthropic(reply Reply, id string) []Fields {
+	block, delta, stop := Fields{"type": "text", "text": ""}, Fields{"type": "text_delta", "text": reply.Text}, "end_turn"
+	if reply.Tool != "" {
+		block = Fields{"type": "tool_use", "id": "toolu_" + id, "name": reply.Tool, "input": Fields{}}
+		delta, stop = Fields{"type": "input_json_delta", "partial_json": asJSON(reply.Input)}, "tool_use"
+	}
+	usage := Fields{"input_tokens": 1000, "output_tokens": 50}
+	return []Fields{
+		{"type": "message_start", "message": Fields{
+			"id": "msg_" + id, "type": "message", "role": "assistant", "model": "claude-sonnet-5-5", "content": []any{}, "usage": usage,
+		}},
+		{"type": "content_block_start", "index": 0, "content_block": block},
+		{"type": "content_block_delta", "index": 0, "delta": delta},
+		{"type": "content_block_stop", "index": 0},
+		{"type": "message_delta", "delta": Fields{"stop_reason": stop}, "usage": usage},
+		{"type": "message_stop"},
+	}
+}
+
+func openAI(reply Reply, id string) []Fields {
+	item := Fields{"type": "message", "role": "assistant", "id": "msg_" + id, "content": []Fields{{"type": "output_text", "text": reply.Text}}}
+	if text, freeForm := reply.Input.(string); freeForm {
+		item = Fields{"type": "custom_tool_call", "call_id": "call_" + id, "name": reply.Tool, "input": text}
+	} else if reply.Tool != "" {
+		item = Fields{"type": "function_call", "call_id": "call_" + id, "name": reply.Tool, "arguments": asJSON(reply.Input)}
+	}
+	return []Fields{
+		{"type": "response.created", "response": Fields{"id": "resp_" + id}},
+		{"type": "response.output_item.done", "item": item},
+		{"type": "response.completed", "response": Fields{
+			"id": "resp_" + id, "usage": Fields{"input_tokens": 1000, "output_tokens": 50, "total_tokens": 1050},
+		}},
+	}
+}

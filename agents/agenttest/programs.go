@@ -1,0 +1,91 @@
+// Package agenttest runs Skerry's built programs, and real agents, in tests.
+// Every process gets a temporary home, a cleared environment and its own tmux socket.
+package agenttest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Flavour says which build of Skerry tests need.
+type Flavour string
+
+// The flavours, as values of CGO_ENABLED.
+const (
+	Headless    Flavour = "0"
+	WithWindows Flavour = "1"
+)
+
+// binVariable passes built programs on to a test binary that runs itself again.
+const binVariable = "SKERRY_TEST_BIN"
+
+// Bin gives the folder with skerry and skerry-hook, once [Main] has built them.
+func Bin() string { return os.Getenv(binVariable) }
+
+// Root gives the top of the source tree.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// Main builds the programs, and then calls run, which gives the exit status. It is for TestMain.
+func Main(flavour Flavour, run func() int) int {
+	if Bin() != "" {
+		return run()
+	}
+	dir, err := os.MkdirTemp("", "skerry-bin-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		err = Build(flavour, ".", filepath.Join(dir, "skerry"))
+	}
+	if err == nil {
+		err = Build(Headless, "./agents/skerry-hook", filepath.Join(dir, "skerry-hook"))
+	}
+	if err == nil {
+		err = os.Setenv(binVariable, dir)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return run()
+}
+
+// Build compiles a package of this module.
+func Build(flavour Flavour, pkg, output string) error {
+	build := exec.Command("go", "build", "-o", output, pkg)
+	build.Dir, build.Env = Root(), append(os.Environ(), "CGO_ENABLED="+string(flavour))
+	if said, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("building %s: %w\n%s", pkg, err, said)
+	}
+	return nil
+}
+
+// Offline runs the tests again in namespaces of their own, where the only
+// network is loopback and every process ends with the tests. It is for [Main].
+func Offline(m *testing.M) func() int {
+	const inside = "SKERRY_TEST_OFFLINE"
+	return func() int {
+		if os.Getenv(inside) != "" {
+			return m.Run()
+		}
+		// Codex keeps its daemon's socket in /tmp, whatever its home is.
+		const prepare = `d=/tmp/codex-daemon-0; PATH=$PATH:/usr/sbin:/sbin
+			ip link set lo up && mkdir -p -m 700 $d && mount -t tmpfs -o mode=700 none $d && "$@"; exit $?`
+		args := []string{"--net", "--pid", "--fork", "--kill-child", "--mount-proc", "sh", "-c", prepare, "sh"}
+		if os.Getuid() != 0 {
+			args = append([]string{"--map-root-user"}, args...)
+		}
+		again := exec.Command("unshare", append(args, os.Args...)...)
+		again.Env, again.Stdout, again.Stderr = append(os.Environ(), inside+"=1"), os.Stdout, os.Stderr
+		if err := again.Run(); err != nil {
+			fmt.Fprintln(os.Stderr, "tests without a network:", err)
+			return 1
+		}
+		return 0
+	}
+}

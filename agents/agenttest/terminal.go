@@ -1,0 +1,75 @@
+package agenttest
+
+import (
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// A Terminal is a session on the box's own tmux server.
+type Terminal struct {
+	box  *Box
+	name string
+}
+
+// Tmux gives the command line that reaches the box's tmux server.
+func (b *Box) Tmux(args ...string) []string {
+	return append([]string{"tmux", "-S", filepath.Join(b.Home, "..", "run", "tmux"), "-f", "/dev/null"}, args...)
+}
+
+func (b *Box) tmux(args ...string) Result {
+	line := b.Tmux(args...)
+	return b.Run(line[0], line[1:]...)
+}
+
+// OpenPane runs a command in a folder of the home. Its screen is logged if the test fails.
+func (b *Box) OpenPane(name, dir string, command ...string) *Terminal {
+	b.T.Helper()
+	args := []string{"new-session", "-d", "-s", name, "-x", "140", "-y", "50", "-c", b.Path(dir), "--", "env"}
+	if result := b.tmux(append(args, command...)...); result.Status != 0 {
+		b.T.Fatalf("tmux: %+v", result)
+	}
+	t := &Terminal{box: b, name: name}
+	b.T.Cleanup(func() {
+		if b.T.Failed() {
+			b.T.Logf("terminal %s:\n%s", name, strings.TrimSpace(t.Screen()))
+		}
+		t.Close()
+	})
+	return t
+}
+
+// Close closes the terminal, as a user closing its window would.
+func (t *Terminal) Close() {
+	line := t.box.Tmux("kill-session", "-t", t.name)
+	_ = t.box.Command(line[0], line[1:]...).Run() // it may have ended by itself
+}
+
+// Screen gives what the terminal shows.
+func (t *Terminal) Screen() string {
+	line := t.box.Tmux("capture-pane", "-p", "-J", "-t", t.name)
+	screen, _ := t.box.Command(line[0], line[1:]...).Output()
+	return string(screen)
+}
+
+// Shows waits until text is on the screen.
+func (t *Terminal) Shows(text string) {
+	t.box.T.Helper()
+	Eventually(t.box.T, "terminal "+t.name+" shows "+text, func() bool { return strings.Contains(t.Screen(), text) })
+}
+
+// Press sends keys, by their tmux names. Agents drop keys that come right after a dialog opens, or take them for a paste.
+func (t *Terminal) Press(keys ...string) {
+	for _, key := range keys {
+		time.Sleep(500 * time.Millisecond)
+		t.box.tmux("send-keys", "-t", t.name, key)
+	}
+}
+
+// Submit types a prompt and sends it.
+func (t *Terminal) Submit(prompt string) {
+	t.box.T.Helper()
+	t.box.tmux("send-keys", "-t", t.name, "-l", "--", prompt)
+	t.Shows(prompt)
+	t.Press("Enter")
+}
