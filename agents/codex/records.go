@@ -29,7 +29,9 @@ func fromRecord(record payload.Fields) core.Event {
 	switch record.Text("type") {
 	case "task_complete":
 		if record["error"] != nil {
-			return core.Event{Kind: core.TurnFailed, Text: cmp.Or(record.Object("error").Text("message"), record.Text("error"))}
+			message := cmp.Or(record.Object("error").Text("message"), record.Text("error"))
+			body, _ := payload.Parse([]byte(message)) // often the server's answer as it came
+			return core.Event{Kind: core.TurnFailed, Text: cmp.Or(body.Object("error").Text("message"), message)}
 		}
 		return core.Event{Kind: core.TurnDone, Text: record.Text("last_agent_message")}
 	case "turn_aborted":

@@ -29,7 +29,7 @@ type Position struct{ Group, Handler int }
 
 // ours matches a command that is the hook alone, wherever it is installed. A
 // command of the user's that only passes things on to the hook is theirs.
-var ours = regexp.MustCompile(`^('(?:[^']|'\\.')*/` + paths.HookName + `'|"[^"]*/` + paths.HookName + `"|[^\s'"]*\b` +
+var ours = regexp.MustCompile(`^('(?:[^']|'\\.')*/` + paths.HookName + `'|"[^"]*/` + paths.HookName + `"|(?:[^\s'"]*/)?` +
 	paths.HookName + `) --agent [\w-]+( 2>/dev/null \|\| true)?$`)
 
 // Install adds each hook after the user's own, or brings it up to date where it stands.

@@ -89,7 +89,8 @@ func (n node) add(name string, value any) node {
 	rest := (*closing)[len(comments):]
 	lead := n.doc.eol + n.indent + n.doc.unit
 	var trailingComma hujson.Extra
-	if len(items) > 0 {
+	switch {
+	case len(items) > 0:
 		last := items[len(items)-1]
 		if indent, ownLine := indentIn(last.first.BeforeExtra); ownLine {
 			lead = n.doc.eol + indent
@@ -99,9 +100,9 @@ func (n node) add(name string, value any) node {
 		if last.last.AfterExtra != nil {
 			trailingComma = hujson.Extra{}
 		}
-	} else if n.compact && len(comments) == 0 {
+	case n.compact && len(comments) == 0:
 		lead = ""
-	} else if !bytes.Contains(rest, []byte("\n")) {
+	case !bytes.Contains(rest, []byte("\n")):
 		rest = hujson.Extra(n.doc.eol + n.indent)
 	}
 	*closing = slices.Clone(rest)

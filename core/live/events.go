@@ -140,7 +140,7 @@ func (s *State) toolStarted(sess *session, e core.Event) {
 
 func (s *State) toolEnded(sess *session, e core.Event) {
 	ended := func(c *openCall) bool { return c.is(e.Call, e.Subagent) }
-	s.closeCalls(sess, e.At, e.Kind != core.ToolClosed, ended)
+	s.closeCalls(sess, e, ended)
 	if sess.askedCall == nil {
 		sess.stopAsking()
 	}
@@ -182,7 +182,7 @@ func (s *State) resumed(sess *session, at time.Time) {
 }
 
 func (s *State) subagentStopped(sess *session, e core.Event) {
-	s.closeCalls(sess, e.At, false, func(c *openCall) bool { return e.Subagent != "" && c.subagent == e.Subagent })
+	s.closeCalls(sess, e, func(c *openCall) bool { return e.Subagent != "" && c.subagent == e.Subagent })
 	if !slices.Contains(sess.Subagents, e.Subagent) {
 		return
 	}
@@ -201,7 +201,7 @@ func (s *State) endTurn(sess *session, e core.Event) {
 		s.rest(sess, core.Done, e)
 		return
 	}
-	s.closeCalls(sess, e.At, false, func(c *openCall) bool { return c.subagent == "" })
+	s.closeCalls(sess, e, func(c *openCall) bool { return c.subagent == "" })
 	sess.work(e.At)
 	sess.Parked, sess.Result = true, core.Headline(e.Text)
 }
@@ -215,7 +215,7 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	} else {
 		sess.Result = core.Headline(e.Text)
 	}
-	s.closeCalls(sess, e.At, false, func(*openCall) bool { return true })
+	s.closeCalls(sess, e, func(*openCall) bool { return true })
 	sess.stopAsking()
 	sess.phase, sess.Parked, sess.Subagents = phase, false, nil
 	s.log(e)

@@ -147,27 +147,27 @@ func (s *State) record(r *request, how core.Settlement) {
 }
 
 // closeCalls ends calls, and with them the story of any request about them.
-func (s *State) closeCalls(sess *session, now time.Time, ran bool, ended func(*openCall) bool) {
+func (s *State) closeCalls(sess *session, e core.Event, ended func(*openCall) bool) {
+	ran := e.Kind == core.ToolFinished || e.Kind == core.ToolFailed
+	// An interrupt, by contrast, may have cut short a call that was running.
+	neverRan := e.Kind == core.ToolClosed || e.Kind == core.TurnDone
 	for _, r := range s.recent {
 		if r.session != sess || r.call == nil || !ended(r.call) {
 			continue
 		}
 		r.call = nil
-		how := r.settlement
-		switch {
+		switch how := r.settlement; {
 		case how.Outcome != core.Sent:
-			continue
-		case ran == (how.Verdict == core.Allowed):
+		case ran && how.Verdict == core.Allowed || neverRan && how.Verdict == core.Denied:
 			how.Outcome = core.Confirmed
+			s.record(r, how)
 		case ran:
 			how.Outcome = core.Elsewhere // a Yes in the terminal came before our Deny
-		default:
-			continue
+			s.record(r, how)
 		}
-		s.record(r, how)
 	}
 	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && ended(r.call) }) {
-		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: now})
+		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: e.At})
 	}
 	sess.close(ended)
 }

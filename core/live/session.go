@@ -61,8 +61,14 @@ func (s *session) learn(facts core.Facts) {
 		known *string
 		news  string
 	}{
-		{&s.Agent, facts.Agent}, {&s.Label, facts.Label}, {&s.Chip, facts.Chip}, {&s.Native, facts.Native},
-		{&s.Cwd, facts.Cwd}, {&s.Title, facts.Title}, {&s.Model, facts.Model}, {&s.Mode, facts.Mode},
+		{&s.Agent, facts.Agent},
+		{&s.Label, facts.Label},
+		{&s.Chip, facts.Chip},
+		{&s.Native, facts.Native},
+		{&s.Cwd, facts.Cwd},
+		{&s.Title, facts.Title},
+		{&s.Model, facts.Model},
+		{&s.Mode, facts.Mode},
 		{&s.Transcript, facts.Transcript},
 	} {
 		*field.known = cmp.Or(core.Clip(field.news, 4<<10), *field.known)

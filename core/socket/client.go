@@ -65,7 +65,8 @@ func (c *Client) Watch(ctx context.Context, as core.Audience) (<-chan core.Snaps
 	go func() {
 		defer close(snapshots)
 		defer finish(true)
-		for pass() == nil {
+		for open := true; open; {
+			open = pass() == nil
 		}
 	}()
 	return snapshots, nil

@@ -12,16 +12,25 @@ import (
 	"skerry/platform/focus"
 	"skerry/platform/x11"
 	"skerry/ui/kit"
+	"skerry/ui/news"
 )
 
-// lookEvery is how often the window in front is checked while a request hides an agent's own dialog.
-const lookEvery = 500 * time.Millisecond
+const (
+	// lookEvery is how often the window in front is checked while a request hides an agent's own dialog.
+	lookEvery = 500 * time.Millisecond
+	// stepsEvery is how often the UI is woken for news that is not urgent.
+	stepsEvery = 500 * time.Millisecond
+)
 
 // follow renders snapshots until the channel closes. It waits for each render,
 // so a busy window skips to the newest state instead of queueing old ones.
 func follow(env kit.Env, display *x11.Display, snapshots <-chan core.Snapshot, render func(*core.Snapshot)) {
-	var latest core.Snapshot
-	var look <-chan time.Time
+	latest, drawn := &core.Snapshot{}, &core.Snapshot{}
+	var look, later <-chan time.Time
+	draw := func() {
+		drawn, later = latest, nil
+		fyne.DoAndWait(func() { render(drawn) })
+	}
 	for {
 		if look == nil && slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {
 			look = time.After(lookEvery)
@@ -29,17 +38,23 @@ func follow(env kit.Env, display *x11.Display, snapshots <-chan core.Snapshot, r
 		select {
 		case <-look:
 			look = nil
-			handBackInFront(env, display, &latest)
+			handBackInFront(env, display, latest)
+		case <-later:
+			draw()
 		case snapshot, open := <-snapshots:
 			if !open {
 				return
 			}
-			fresh := snapshot
-			fresh.Requests = slices.DeleteFunc(slices.Clone(snapshot.Requests), func(r core.Request) bool { return latest.RequestIndex(r.ID) >= 0 })
-			latest = snapshot
-			// A newer snapshot follows a hand-back, so that card never appears.
-			if !handBackInFront(env, display, &fresh) {
-				fyne.DoAndWait(func() { render(&snapshot) })
+			latest = &snapshot
+			switch {
+			case !news.Urgent(drawn, latest):
+				if later == nil {
+					later = time.After(stepsEvery)
+				}
+			case handBackInFront(env, display, latest):
+				// A newer snapshot follows, so that card never appears.
+			default:
+				draw()
 			}
 		}
 	}

@@ -92,7 +92,7 @@ func (i *Island) Form() Form { return i.form }
 
 // Render draws a snapshot, and gives those of the new items that the island does not show.
 func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []news.Item) (unshown []news.Item) {
-	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || !sameStates(i.snapshot, snapshot)
+	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || news.Urgent(i.snapshot, snapshot)
 	i.snapshot, i.mode = snapshot, mode
 	for _, item := range items {
 		if item.Session.State != core.Waiting && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
@@ -107,11 +107,6 @@ func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []n
 		i.draw()
 	}
 	return slices.DeleteFunc(slices.Clone(items), i.shows)
-}
-
-func sameStates(a, b *core.Snapshot) bool {
-	return slices.EqualFunc(a.Requests, b.Requests, func(x, y core.Request) bool { return x.ID == y.ID }) &&
-		slices.EqualFunc(a.Sessions, b.Sessions, func(x, y core.Session) bool { return x.ID == y.ID && x.State == y.State })
 }
 
 func (i *Island) shows(item news.Item) bool {

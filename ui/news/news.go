@@ -2,6 +2,7 @@
 package news
 
 import (
+	"reflect"
 	"slices"
 
 	"skerry/core"
@@ -12,6 +13,15 @@ type Item struct {
 	Session *core.Session
 	// Request is the new request, if the session waits on one that Skerry can answer.
 	Request *core.Request
+}
+
+// Urgent reports whether now must be drawn at once. Otherwise sessions have
+// only gone on to other steps, which can wait for a moment.
+func Urgent(before, now *core.Snapshot) bool {
+	return before.Summons != now.Summons || !reflect.DeepEqual(before.Settings, now.Settings) ||
+		!reflect.DeepEqual(before.Problems, now.Problems) ||
+		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID }) ||
+		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool { return a.ID == b.ID && a.State == b.State })
 }
 
 // Since lists what is new in now.

@@ -34,10 +34,7 @@ type Place struct {
 	Section settings.Section
 }
 
-const (
-	redrawEvery = 250 * time.Millisecond // at most, however fast snapshots come
-	ageEvery    = 15 * time.Second
-)
+const ageEvery = 15 * time.Second
 
 // A View is the content of the full window. Its methods run on the loop.
 type View struct {
@@ -55,8 +52,7 @@ type View struct {
 
 	snapshot     *core.Snapshot
 	shownProblem string
-	resting, age kit.Alarm
-	stale        bool
+	age          kit.Alarm
 }
 
 // New makes the window's content.
@@ -94,18 +90,14 @@ func (v *View) Open(place Place) {
 	v.draw()
 }
 
-// Render draws a snapshot, now or within a moment.
+// Render draws a snapshot.
 func (v *View) Render(snapshot *core.Snapshot) {
-	urgent := v.snapshot == nil || len(snapshot.Requests) > 0 || len(v.snapshot.Requests) > 0
 	v.snapshot = snapshot
-	if v.stale = v.resting.Pending() && !urgent; !v.stale {
-		v.draw()
-	}
+	v.draw()
 }
 
 // Close stops all drawing, for when the window is hidden.
 func (v *View) Close() {
-	v.resting.Stop()
 	v.age.Stop()
 	v.sessions.leave()
 }
@@ -114,7 +106,6 @@ func (v *View) draw() {
 	if v.snapshot == nil {
 		return
 	}
-	v.stale = false
 	kit.ShowIf(v.snapshot.Demo, v.demo)
 	v.drawProblems()
 	if v.tab == Settings {
@@ -123,11 +114,6 @@ func (v *View) draw() {
 		v.sessions.draw(v.snapshot)
 	}
 	v.age.Set(v.env, ageEvery, v.draw)
-	v.resting.Set(v.env, redrawEvery, func() {
-		if v.stale {
-			v.draw()
-		}
-	})
 }
 
 func (v *View) drawProblems() {

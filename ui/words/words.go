@@ -83,13 +83,14 @@ func Step(step core.Step) string {
 
 // Wish says what a request asks for.
 func Wish(r core.Request) string {
-	switch {
-	case r.Call.Kind == core.CallRun:
+	switch r.Call.Kind {
+	case core.CallRun:
 		return t("wish.run")
-	case r.Call.Kind == core.CallEdit:
+	case core.CallEdit:
 		return t("wish.edit", "Target", r.Call.Target)
+	default:
+		return t("wish.use", "Tool", r.Call.Tool)
 	}
-	return t("wish.use", "Tool", r.Call.Tool)
 }
 
 // FileHeading says what happens to a file.

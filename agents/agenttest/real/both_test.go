@@ -18,7 +18,7 @@ type agent struct {
 }
 
 var (
-	claudeCode = agent{"claude-code", func(w *world) *agenttest.Terminal { return w.claude("api") }, claudeRuns, "Do you want to proceed?"}
+	claudeCode = agent{"claude-code", (*world).claude, claudeRuns, "Do you want to proceed?"}
 	codex      = agent{"codex", func(w *world) *agenttest.Terminal { return w.codex("api") }, codexRuns, "Would you like to run"}
 )
 

@@ -26,7 +26,7 @@ func TestClaudeAnsweredInItsTerminalLosesItsCard(t *testing.T) {
 	// The first command runs until the test lets it end, so no hook can be what removes its card.
 	const slow = "touch started; until [ -e release ]; do sleep 0.2; done"
 	w.model.On("run two commands", claudeRuns(slow), claudeRuns("touch refused.txt"), says("Both ran."))
-	terminal := w.claude("api")
+	terminal := w.claude()
 	terminal.Submit("run two commands")
 
 	request := w.untilAsked(slow)
@@ -60,7 +60,7 @@ func TestClaudeEditsShowTheirDiffAndCanBeAllowedForTheSession(t *testing.T) {
 		return reply{Tool: "Edit", Input: fields{"file_path": notes, "old_string": from, "new_string": to}}
 	}
 	w.model.On("edit twice", reply{Tool: "Read", Input: fields{"file_path": notes}}, edit("beta", "gamma"), edit("alpha", "omega"), says("Edited."))
-	w.claude("api").Submit("edit twice")
+	w.claude().Submit("edit twice")
 
 	request := w.UntilRequests(1)[0]
 	if !strings.Contains(request.Text, " alpha\n-beta\n+gamma") {
@@ -84,7 +84,7 @@ func TestClaudeIsStillWorkingWhileItsSubagentIs(t *testing.T) {
 	w.model.On("wait for the file", claudeRuns(slow), says("It came."))
 	// The parent's conversation quotes the subagent's prompt, in its call.
 	w.model.On("Async agent launched", says("It is in hand."), says("All finished."))
-	terminal := w.claude("api")
+	terminal := w.claude()
 	terminal.Submit("hand it over")
 
 	request := w.untilAsked(slow)
@@ -110,7 +110,7 @@ func TestClaudeIsDoneThoughItsBackgroundCommandRunsOn(t *testing.T) {
 	w := connectedClaude(t)
 	w.StartSkerry("serve")
 	w.model.On("start the server", reply{Tool: "Bash", Input: fields{"command": "touch up; sleep 100", "run_in_background": true}}, says("It is up."))
-	w.claude("api").Submit("start the server")
+	w.claude().Submit("start the server")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
 	w.UntilStates("done")
 }
@@ -132,7 +132,7 @@ func TestClaudeInPrintModeIsWatchedButNeverHeld(t *testing.T) {
 func TestClaudeThatWasAlreadyRunningAppearsAndEndsWhenKilled(t *testing.T) {
 	w := connectedClaude(t)
 	w.model.On("say hello", says("Hello."))
-	terminal := w.claude("api")
+	terminal := w.claude()
 	w.StartSkerry("serve")
 	terminal.Submit("say hello")
 	w.UntilStates("done")
@@ -152,7 +152,7 @@ func TestClaudeWithItsOwnConfigFolderRunsTheUsersHookAndOurs(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
 	w.model.On("say hello", says("Hello."))
-	w.claude("api").Submit("say hello")
+	w.claude().Submit("say hello")
 	w.UntilStates("done")
 	agenttest.Eventually(t, "the user's hook has run", func() bool { return w.Has("api/theirs-ran") })
 }

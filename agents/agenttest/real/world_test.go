@@ -80,8 +80,8 @@ func (w *world) atDesk() *agenttest.Desktop {
 	return desktop
 }
 
-func (w *world) claude(project string, env ...string) *agenttest.Terminal {
-	terminal := w.OpenPane("claude-"+project, project, append(env, "claude", "--permission-mode", "manual")...)
+func (w *world) claude() *agenttest.Terminal {
+	terminal := w.OpenPane("claude", "api", "claude", "--permission-mode", "manual")
 	terminal.Shows("❯")
 	return terminal
 }

@@ -1,0 +1,44 @@
+# .ci/need puts a Go here when the system's is too old.
+export PATH := $(CURDIR)/.tools/go/bin:$(PATH)
+GO := env go
+LINT := .tools/golangci-lint
+AGENTS := agents/agenttest/real
+
+# Packages with tests, sorted by whether those link Fyne, which is slow to build with the race detector.
+TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
+NAMES = sed 's/\.test .*//'
+
+.PHONY: run build test test-agents lint bench
+
+run: build
+	bin/skerry
+
+build:
+	@.ci/need build
+	$(GO) build -o bin/skerry .
+	CGO_ENABLED=0 $(GO) build -o bin/skerry-hook ./agents/skerry-hook
+
+# One package at a time: a hook that is starved of CPU gives up, as it should.
+test:
+	@.ci/need build test
+	$(GO) test -p 1 -count 1 -timeout 20m -race $$($(TESTED) | grep -v fyne.io | $(NAMES))
+	$(GO) test -p 1 -count 1 -timeout 20m $$($(TESTED) | grep fyne.io | $(NAMES))
+
+test-agents:
+	@.ci/need build test agents
+	@mkdir -p .tools/agents
+	cp $(AGENTS)/package.json .tools/agents/
+	cd .tools/agents && npm install --ignore-scripts --no-audit --no-fund --loglevel=error
+	$(GO) test -count 1 -timeout 20m -v -tags agents ./$(AGENTS)
+
+lint:
+	@.ci/need build lint
+	$(LINT) run ./...
+	shellcheck .ci/run .ci/need
+	$(GO) vet -tags agents ./...
+	CGO_ENABLED=0 GOOS=darwin $(GO) vet . ./agents/skerry-hook ./platform/...
+	$(GO) mod tidy -diff
+
+bench:
+	@.ci/need build test
+	$(GO) test -p 1 -run '^$$' -bench . -benchtime 1x ./agents/agenttest/bench

@@ -1,0 +1,92 @@
+package agenttest
+
+import (
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"skerry/agents/hook"
+	"skerry/core"
+	"skerry/core/service"
+	"skerry/core/setup"
+	"skerry/core/socket"
+	"skerry/platform/paths"
+	_ "skerry/platform/quiet" // as in the real program
+)
+
+// MainWithCore is TestMain for tests that call [StartCore]. Finding no hook
+// beside it, the core installs the test binary, which then has to act as one.
+func MainWithCore(m *testing.M) int {
+	if filepath.Base(os.Args[0]) == paths.HookName {
+		return hook.Run(os.Args)
+	}
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	return m.Run()
+}
+
+// A Core is the real core, running inside the test on a box's home.
+type Core struct {
+	*Box
+	*service.Service
+	home paths.Home
+}
+
+// StartCore runs a core for the length of the test.
+func StartCore(t testing.TB, agents core.Agents) *Core {
+	t.Helper()
+	c := &Core{Box: NewBox(t)}
+	c.Env = append(c.Env, "GORACE=atexit_sleep_ms=0")
+	c.home = paths.Home(c.Path(".skerry"))
+	host := core.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Hook: c.home.Hook()}
+	var err error
+	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, false)
+	Must(t, err)
+	t.Cleanup(func() { Must(t, c.Stop()) })
+	return c
+}
+
+// Dial gives a client over the socket.
+func (c *Core) Dial() core.Client {
+	c.T.Helper()
+	client, err := socket.Dial(c.home.Socket())
+	Must(c.T, err)
+	c.T.Cleanup(func() { _ = client.Close() })
+	return client
+}
+
+func (c *Core) hook(agent, payload string) *Process {
+	command := c.Command(c.home.Hook(), "--agent", agent)
+	command.Stdin = strings.NewReader(payload)
+	return c.Start(command)
+}
+
+// Tell sends an event that needs no answer.
+func (c *Core) Tell(agent, session, event string, more ...Fields) {
+	c.T.Helper()
+	c.hook(agent, Event(session, event, more...)).WasNeutral()
+}
+
+// An Asking is a hook that waits on a request.
+type Asking struct {
+	*Process
+	Request string
+}
+
+// Ask raises a request, and returns once it is open.
+func (c *Core) Ask(agent, session string, call ...Fields) (asking Asking) {
+	c.T.Helper()
+	before := c.Hub.Latest()
+	asking.Process = c.hook(agent, Event(session, "PermissionRequest", call...))
+	Eventually(c.T, "the request is open", func() bool {
+		requests := c.Hub.Latest().Requests
+		at := slices.IndexFunc(requests, func(r core.Request) bool { return before.RequestIndex(r.ID) < 0 })
+		if at >= 0 {
+			asking.Request = requests[at].ID
+		}
+		return at >= 0
+	})
+	return asking
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+var (
+	placeholder = regexp.MustCompile(`\{\{\.(\w+)\}\}`)
+	prose       = regexp.MustCompile(`\pL{2}`)
+)
+
+func english(t *testing.T) (catalogue map[string]any) {
+	data, err := os.ReadFile("translations/en.json")
+	if err == nil {
+		err = json.Unmarshal(data, &catalogue)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return catalogue
+}
+
+func literal(expression ast.Expr) string {
+	if basic, ok := expression.(*ast.BasicLit); ok {
+		text, _ := strconv.Unquote(basic.Value)
+		return text
+	}
+	return ""
+}
+
+// eachCall visits the calls to functions and methods with these names.
+func eachCall(t *testing.T, names []string, visit func(path string, args []ast.Expr)) {
+	eachSource(t, func(path string, file *ast.File) {
+		ast.Inspect(file, func(node ast.Node) bool {
+			if call, ok := node.(*ast.CallExpr); ok {
+				name := fmt.Sprint(call.Fun)
+				if selector, ok := call.Fun.(*ast.SelectorExpr); ok {
+					name = selector.Sel.Name
+				}
+				if slices.Contains(names, name) {
+					visit(path, call.Args)
+				}
+			}
+			return true
+		})
+	})
+}
+
+func TestEveryTextAskedForIsInTheCatalogueWithItsPlaceholders(t *testing.T) {
+	catalogue := english(t)
+	eachCall(t, []string{"T", "t", "Say", "say"}, func(path string, args []ast.Expr) {
+		key := literal(args[0])
+		text, known := catalogue[key]
+		if key != "" && !known {
+			t.Errorf("%s asks for %s", path, key)
+		}
+		for _, match := range placeholder.FindAllStringSubmatch(fmt.Sprint(text), -1) {
+			if !slices.ContainsFunc(args[1:], func(arg ast.Expr) bool { return literal(arg) == match[1] }) {
+				t.Errorf("%s gives %s no %s", path, key, match[1])
+			}
+		}
+	})
+}
+
+func TestNothingInTheCatalogueIsUnused(t *testing.T) {
+	used := map[string]bool{}
+	eachSource(t, func(_ string, file *ast.File) { eachString(file, func(text string) { used[text] = true }) })
+	for key := range english(t) {
+		family, _, _ := strings.Cut(key, ".")
+		if !used[key] && !used[family+"."] && !used[strings.TrimSuffix(key, ".text")] {
+			t.Errorf("nothing asks for %s", key)
+		}
+	}
+}
+
+func TestViewsHaveNoWordsOfTheirOwn(t *testing.T) {
+	eachCall(t, []string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"}, func(path string, args []ast.Expr) {
+		for _, arg := range args {
+			if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
+				t.Errorf("%s shows %q without translating it", path, text)
+			}
+		}
+	})
+}

@@ -1,0 +1,10 @@
+package service_test
+
+import (
+	"os"
+	"testing"
+
+	"skerry/agents/agenttest"
+)
+
+func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }

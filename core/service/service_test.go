@@ -1,0 +1,135 @@
+package service_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"skerry/agents"
+	"skerry/agents/agenttest"
+	"skerry/core"
+	"skerry/core/hookwire"
+)
+
+// overBoth runs a test with the hub itself for a client, and again over the socket.
+func overBoth(t *testing.T, test func(*testing.T, *agenttest.Core, core.Client)) {
+	t.Run("in process", func(t *testing.T) {
+		c := agenttest.StartCore(t, agents.All{})
+		test(t, c, c.Hub)
+	})
+	t.Run("over the socket", func(t *testing.T) {
+		c := agenttest.StartCore(t, agents.All{})
+		test(t, c, c.Dial())
+	})
+}
+
+func TestARetriedCommandIsHarmless(t *testing.T) {
+	overBoth(t, func(t *testing.T, c *agenttest.Core, client core.Client) {
+		hook := c.Ask("claude-code", "s", agenttest.Bash("make"))
+		command := core.Command{ID: "1", Action: core.Allow{Request: hook.Request}}
+		agenttest.Must(t, errors.Join(client.Send(t.Context(), command), client.Send(t.Context(), command)))
+		hook.WasTold("allow")
+		if err := core.Do(t.Context(), client, command.Action); !errors.Is(err, core.ErrSettled) {
+			t.Errorf("a second answer gave %v", err)
+		}
+		entries, err := core.Ask(t.Context(), client, core.Activity{Session: c.Hub.Latest().Sessions[0].ID, Limit: 1})
+		agenttest.Must(t, err)
+		want := map[bool]string{true: core.FromApp, false: core.FromSocket}[client == core.Client(c.Hub)]
+		if s := entries[0].Settlement; s.By != want || s.Outcome != core.Sent {
+			t.Errorf("the log has %+v", s)
+		}
+	})
+}
+
+func TestAWatcherThatIsNotReadingHoldsNobodyUpAndThenGetsTheNewest(t *testing.T) {
+	overBoth(t, func(t *testing.T, c *agenttest.Core, client core.Client) {
+		ctx, cancel := context.WithCancel(t.Context())
+		snapshots, err := client.Watch(ctx, core.Program)
+		agenttest.Must(t, err)
+		for range 200 {
+			c.Tell("claude-code", "s", "PreToolUse", agenttest.Bash("make"))
+		}
+		c.Tell("claude-code", "s", "Stop")
+		var last core.Snapshot
+		received := 0
+		for last = range snapshots {
+			if received++; len(last.Sessions) == 1 && last.Sessions[0].State == core.Done {
+				cancel()
+			}
+		}
+		if cancel(); received > 100 || last.Sessions[0].Steps != 200 {
+			t.Errorf("%d snapshots, the last %+v", received, last)
+		}
+	})
+}
+
+func TestAnEventIsStoredBeforeItsHookIsAnswered(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	for _, prompt := range []string{"one", "two", "three"} {
+		c.Tell("codex", "s", "UserPromptSubmit", agenttest.Fields{"prompt": prompt})
+		entries, err := core.Ask(t.Context(), c.Hub, core.Activity{Session: c.Hub.Latest().Sessions[0].ID, Limit: 1})
+		if err != nil || entries[0].Text != prompt {
+			t.Fatalf("after %q the log has %+v, %v", prompt, entries, err)
+		}
+	}
+}
+
+func TestEveryActionAndQueryIsServed(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	client, unsupported := c.Dial(), core.Say("error.unsupported")
+	for _, action := range core.Actions() {
+		if _, waits := action.(core.SendTestRequest); !waits && errors.Is(core.Do(t.Context(), client, action), unsupported) {
+			t.Errorf("%s is not served", action.ActionName())
+		}
+	}
+	for _, query := range core.Queries() {
+		if errors.Is(client.Ask(t.Context(), query, new(any)), unsupported) {
+			t.Errorf("%s is not served", query.QueryName())
+		}
+	}
+	if err := core.Do(t.Context(), client, fromTheFuture{}); !errors.Is(err, unsupported) {
+		t.Errorf("an unknown action gave %v", err)
+	}
+}
+
+type fromTheFuture struct{}
+
+func (fromTheFuture) ActionName() string { return "from-the-future" }
+
+// buggy is every agent, and one more whose adapter panics.
+type buggy struct {
+	agents.All
+	core.Agent
+}
+
+func (b buggy) Named(name string) core.Agent {
+	if name == "buggy" {
+		return b
+	}
+	return b.All.Named(name)
+}
+
+func (buggy) Decode(hookwire.Call) ([]core.Event, error) { panic("a bug") }
+
+func TestAPanicInAnAdapterIsNeutralAndReported(t *testing.T) {
+	c := agenttest.StartCore(t, buggy{})
+	c.Tell("buggy", "s", "PermissionRequest")
+	if problems := c.Hub.Latest().Problems; len(problems) != 1 || !strings.Contains(problems[0].Message.Error(), "a bug") {
+		t.Errorf("problems: %+v", problems)
+	}
+	c.Ask("claude-code", "s", agenttest.Bash("still serving"))
+}
+
+func TestASessionIsNamedAfterItsRepositoryWhereverItsCommandsRun(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	c.Write("main/.git/worktrees/w/HEAD", "ref: refs/heads/fix/login\n")
+	c.Write("api/.git", "gitdir: ../main/.git/worktrees/w\n")
+	c.Write("api/src/file", "")
+	c.Tell("claude-code", "s", "UserPromptSubmit", agenttest.Fields{"cwd": c.Path("api/src")})
+	c.Ask("claude-code", "s", agenttest.Bash("ls"), agenttest.Fields{"cwd": "/elsewhere"})
+	snapshot := c.Hub.Latest()
+	if s := snapshot.Sessions[0]; s.Project != "api" || s.Branch != "fix/login" || s.Cwd != c.Path("api/src") || snapshot.Requests[0].Cwd != "/elsewhere" {
+		t.Errorf("got %+v", snapshot)
+	}
+}

@@ -1,0 +1,180 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"skerry/core"
+)
+
+var noon = time.UnixMilli(1_800_000_000_000)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, path string) *Store {
+	t.Helper()
+	s, err := Open(path)
+	must(t, err)
+	t.Cleanup(func() { _ = s.Close() })
+	return s
+}
+
+func prompt(text string, body *core.Body) core.Changes {
+	return core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, At: noon, Text: text, Body: body}}}
+}
+
+func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "odd ?#% name.db")
+	s := open(t, path)
+	live := core.SessionRecord{Session: core.Session{ID: "s", State: core.Working, Task: "'); DROP TABLE events; --"}, Grants: []string{"g"}}
+	denied := core.Settlement{Request: "r1", Session: "s", Outcome: core.Confirmed, Decision: core.Decision{Verdict: core.Denied, Reason: "no"}, By: "app", At: noon}
+	must(t, s.Save(core.Changes{
+		Sessions: []core.SessionRecord{live, {Session: core.Session{ID: "over", State: core.Ended}}},
+		Entries: []core.Entry{
+			{Session: "s", Kind: core.Asked, At: noon, Request: "r1", Body: &core.Body{Call: core.Call{Command: "a\x00b"}}},
+			{Session: "s", Kind: core.Asked, At: noon, Request: "r2"},
+		},
+		Settlements: []core.Settlement{denied, {Request: "r2", Session: "s", Outcome: core.Open}},
+	}))
+	machine := s.Machine()
+	must(t, s.Close())
+
+	s = open(t, path)
+	sessions, err := s.LiveSessions(t.Context())
+	must(t, err)
+	if !reflect.DeepEqual(sessions, []core.SessionRecord{live}) || s.Machine() != machine || machine == "" {
+		t.Errorf("sessions %+v on machine %q", sessions, s.Machine())
+	}
+	entries, err := s.Activity(t.Context(), core.Activity{Session: "s", Limit: 10})
+	must(t, err)
+	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || *entries[1].Settlement != denied || !entries[1].HasBody {
+		t.Errorf("entries %+v", entries)
+	}
+	if body, err := s.EntryBody(t.Context(), core.EntryBody{Seq: entries[1].Seq}); err != nil || body.Call.Command != "a\x00b" {
+		t.Errorf("body %+v, %v", body, err)
+	}
+}
+
+func TestActivityIsPaged(t *testing.T) {
+	s, err := InMemory()
+	must(t, err)
+	defer s.Close()
+	for n := range 5 {
+		must(t, s.Save(prompt(fmt.Sprint(n), nil)))
+	}
+	got := ""
+	for query := (core.Activity{Session: "s", Limit: 2}); ; got += "|" {
+		page, err := s.Activity(t.Context(), query)
+		if must(t, err); len(page) == 0 {
+			break
+		}
+		for _, entry := range page {
+			got, query.Before = got+entry.Text, entry.Seq
+		}
+	}
+	if got != "43|21|0|" {
+		t.Errorf("pages: %s", got)
+	}
+}
+
+func TestADatabaseThatCannotBeUsedIsLeftAsItIs(t *testing.T) {
+	withSQL := func(script string) func(string) {
+		return func(path string) {
+			db := connect(path, "")
+			_, err := db.Exec(script)
+			must(t, errors.Join(err, db.Close()))
+		}
+	}
+	for want, prepare := range map[string]func(path string){
+		"newer Skerry":        withSQL("PRAGMA user_version = 9999"),
+		"not one of Skerry's": withSQL("CREATE TABLE theirs (x)"),
+		"not a database":      func(path string) { must(t, os.WriteFile(path, []byte(strings.Repeat("junk", 2000)), 0o600)) },
+		"malformed": func(path string) {
+			must(t, open(t, path).Close())
+			must(t, os.Truncate(path, 5000))
+		},
+	} {
+		path := filepath.Join(t.TempDir(), "skerry.db")
+		prepare(path)
+		before, _ := os.ReadFile(path)
+		if _, err := Open(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("want %q, got %v", want, err)
+		}
+		if after, _ := os.ReadFile(path); string(after) != string(before) {
+			t.Errorf("%s: the file changed", want)
+		}
+	}
+}
+
+func TestAFullDiskFailsASaveWholeAndLaterOnesWork(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "skerry.db"))
+	limit := func(pages int) {
+		_, err := s.writer.Exec(fmt.Sprint("PRAGMA max_page_count = ", pages))
+		must(t, err)
+	}
+	large := &core.Body{Text: strings.Repeat("x", 100_000)}
+	limit(1)
+	if err := s.Save(prompt("lost", large)); err == nil || !strings.Contains(err.Error(), "full") {
+		t.Fatalf("got %v", err)
+	}
+	limit(10_000)
+	must(t, s.Save(prompt("kept", large)))
+	if entries, _ := s.Activity(t.Context(), core.Activity{Session: "s", Limit: 9}); len(entries) != 1 || entries[0].Text != "kept" {
+		t.Errorf("entries %+v", entries)
+	}
+}
+
+func TestMigrationsRunOnceEachAndAllOrNothing(t *testing.T) {
+	db := connect(filepath.Join(t.TempDir(), "db"), "")
+	defer db.Close()
+	scripts := []string{"CREATE TABLE a (x); INSERT INTO a VALUES (1)", "INSERT INTO a VALUES (2); broken"}
+	if migrate(db, scripts) == nil {
+		t.Fatal("a broken migration passed")
+	}
+	scripts[1] = "INSERT INTO a VALUES (10)"
+	must(t, errors.Join(migrate(db, scripts), migrate(db, scripts)))
+	var sum int
+	if must(t, db.QueryRow("SELECT sum(x) FROM a").Scan(&sum)); sum != 11 {
+		t.Errorf("the rows add up to %d", sum)
+	}
+}
+
+func TestBodiesAreCappedAndTheirEntriesStay(t *testing.T) {
+	s := open(t, filepath.Join(t.TempDir(), "skerry.db"))
+	for range 99 {
+		must(t, s.Save(prompt("small", &core.Body{Text: "0123456789"})))
+	}
+	bodies := func() (count int) {
+		entries, err := s.Activity(t.Context(), core.Activity{Session: "s", Limit: 500})
+		if must(t, err); len(entries) < 99 {
+			t.Fatal("entries were lost")
+		}
+		for _, entry := range entries {
+			if entry.HasBody {
+				count++
+			}
+		}
+		return count
+	}
+	if must(t, s.prune(noon, 35)); bodies() != 3 {
+		t.Errorf("%d bodies fit in 35 bytes", bodies())
+	}
+	must(t, s.Save(prompt("huge", &core.Body{Text: strings.Repeat("é", maxBody)})))
+	if body, _ := s.EntryBody(t.Context(), core.EntryBody{Seq: 100}); len(body.Text) > maxBody+3 || !strings.HasSuffix(body.Text, "é…") {
+		t.Errorf("a huge body was kept at %d bytes", len(body.Text))
+	}
+	if must(t, s.Prune(noon.Add(maxBodyAge+time.Second))); bodies() != 0 {
+		t.Errorf("%d bodies outlived their age", bodies())
+	}
+}

@@ -1,0 +1,45 @@
+package files_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"skerry/platform/files"
+)
+
+func TestResolveGoesWhereTheSystemWould(t *testing.T) {
+	dir, _ := filepath.EvalSymlinks(t.TempDir())
+	err := errors.Join(os.MkdirAll(dir+"/outside/deep", 0o700), os.Symlink("outside/deep", dir+"/link"),
+		os.Symlink("link/new", dir+"/dangling"), os.Symlink("loop/x", dir+"/loop"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for path, want := range map[string]string{
+		"/link/a/b":    "/outside/deep/a/b",
+		"/link/../new": "/outside/new",
+		"/dangling":    "/outside/deep/new",
+		"/none/./x":    "/none/x",
+	} {
+		if got := files.Resolve(dir + path); got != dir+want {
+			t.Errorf("%s gave %s", path, got)
+		}
+	}
+	if got := files.Resolve(dir + "/loop/y"); !filepath.IsAbs(got) {
+		t.Errorf("a loop gave %q", got)
+	}
+}
+
+func TestReadRefusesWhatCouldHangOrSwell(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(syscall.Mkfifo(dir+"/pipe", 0o600), os.WriteFile(dir+"/large", make([]byte, 11), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range []string{dir + "/pipe", dir + "/large", dir, "/dev/zero"} {
+		if _, err := files.Read(path, 10); err == nil {
+			t.Errorf("%s was read", path)
+		}
+	}
+}

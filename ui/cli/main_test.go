@@ -1,0 +1,71 @@
+package cli_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"skerry/agents/agenttest"
+)
+
+type fields = agenttest.Fields
+
+var event, bash = agenttest.Event, agenttest.Bash
+
+func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, m.Run)) }
+
+func newBox(t *testing.T) *agenttest.Box {
+	t.Parallel()
+	return agenttest.NewBox(t)
+}
+
+func serving(t *testing.T) (*agenttest.Box, *agenttest.Process) {
+	box := newBox(t)
+	return box, box.StartSkerry("serve")
+}
+
+func asks(box *agenttest.Box, agent, session, command string) *agenttest.Process {
+	return box.Hook(agent, event(session, "PermissionRequest", bash(command)))
+}
+
+func fails(t *testing.T, result agenttest.Result, saying string) {
+	t.Helper()
+	if result.Status == 0 || !strings.Contains(result.Err, saying) {
+		t.Errorf("want a failure that says %q, got %+v", saying, result)
+	}
+}
+
+func contains(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Errorf("%q is not in:\n%.2000s", part, text)
+		}
+	}
+}
+
+func TestEveryCommandHasHelp(t *testing.T) {
+	box := newBox(t)
+	for _, command := range []string{"", "serve", "demo", "connect", "disconnect", "doctor", "config", "config get", "config set", "status", "allow", "deny", "dismiss"} {
+		if help := box.Succeed("skerry", append(strings.Fields(command), "--help")...); !strings.Contains(help, "Usage: skerry "+command) || strings.Contains(help, " help.arg") {
+			t.Errorf("%s:\n%s", command, help)
+		}
+	}
+	contains(t, box.Succeed("skerry", "--version"), "skerry 0.")
+	contains(t, box.Succeed("skerry-hook", "--help"), "--agent NAME")
+	fails(t, box.Run("skerry", "nonsense"), "--help")
+	fails(t, box.Run("skerry"), "skerry serve")
+	fails(t, box.Run("skerry", "status"), "not running")
+}
+
+func TestSettingsWorkWithAndWithoutTheApp(t *testing.T) {
+	box := newBox(t)
+	box.Succeed("skerry", "config", "set", "wait_seconds", "30")
+	box.StartSkerry("serve")
+	box.Succeed("skerry", "config", "set", "theme", "dark")
+	if got := box.Succeed("skerry", "config", "get", "wait_seconds") + box.Succeed("skerry", "config", "get", "theme", "--json"); got != "30\n\"dark\"\n" {
+		t.Errorf("got %q", got)
+	}
+	fails(t, box.Run("skerry", "config", "set", "theme", "pink"), `"light"`)
+	fails(t, box.Run("skerry", "config", "get", "colour"), "no setting")
+}

@@ -1,0 +1,115 @@
+package window_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/agents"
+	"skerry/agents/agenttest"
+	"skerry/core"
+	"skerry/ui/story"
+	"skerry/ui/theme"
+	"skerry/ui/window"
+)
+
+type fields = agenttest.Fields
+
+func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
+
+func open(t *testing.T, tab window.Tab) *story.Story {
+	c := agenttest.StartCore(t, agents.All{})
+	s := story.Start(t, c, c.Dial())
+	view := window.New(s.Env, theme.Dark, s.Window.Canvas(), func() {})
+	s.Window.SetContent(view.Content)
+	s.Window.Resize(fyne.NewSize(1180, 760))
+	view.Open(window.Place{Tab: tab})
+	s.Follow(view.Render)
+	return s
+}
+
+func TestEachSessionHasItsOwnActivity(t *testing.T) {
+	s := open(t, window.Sessions)
+	s.Shows("No sessions yet")
+	s.Tell("codex", "web", "UserPromptSubmit", fields{"prompt": "Add search\nwith typos forgiven", "permission_mode": "bypassPermissions"})
+	s.Shows("Never asks", "Activity")
+	s.Tell("claude-code", "api", "UserPromptSubmit", fields{"prompt": "Fix the login bug"})
+	s.Tell("claude-code", "api", "PostToolUseFailure", agenttest.Bash("make"), fields{"error": "Exit code 2"})
+
+	s.Tap("Fix the login bug")
+	s.Shows("Failed: make · Exit code 2", "Asks first")
+	s.Tap("Add search")
+	s.Lacks("Exit code 2")
+	s.Until("its log is there", func() bool { return story.All[*widget.List](s)[0].Length() == 1 })
+	story.All[*widget.List](s)[0].Select(0)
+	s.Shows("with typos forgiven")
+}
+
+func TestADenyThatCameTooLateIsNeverShownAsDenied(t *testing.T) {
+	s := open(t, window.Sessions)
+	hook := s.Ask("claude-code", "api", agenttest.Bash("make"))
+	s.Tap("Deny")
+	hook.WasTold("deny")
+	s.Shows("Deny sent · make")
+	s.Tell("claude-code", "api", "PostToolUse", agenttest.Bash("make"))
+	s.Shows("Answered in the terminal · make")
+	s.Lacks("Den")
+}
+
+func TestOlderActivityLoadsOnScrolling(t *testing.T) {
+	s := open(t, window.Sessions)
+	for n := range 450 {
+		_, err := s.Hub.Report(core.Event{Kind: core.Prompted, Session: "s", At: s.Now(), Text: fmt.Sprint("prompt ", n, ".")})
+		agenttest.Must(t, err)
+	}
+	s.Shows("prompt 449.")
+	s.Until("the second prompt is reached", func() bool {
+		story.All[*widget.List](s)[0].ScrollToBottom()
+		return strings.Contains(s.Text(), "prompt 1.")
+	})
+	if length := story.All[*widget.List](s)[0].Length(); length != 450 {
+		t.Errorf("the list has %d lines", length)
+	}
+}
+
+func TestAnAgentIsConnectedOnlyAfterItsChangeIsShown(t *testing.T) {
+	s := open(t, window.Settings)
+	s.Shows("Claude Code", "Not found", "--agent my-tool")
+	s.Tap("Connect…")
+	s.Shows("Create "+s.Path(".claude/settings.json"), `"SessionStart"`)
+	if s.Has(".claude") {
+		t.Fatal("it was written before the user agreed")
+	}
+	s.Tap("Make this change")
+	s.Shows("Connected", "auto mode")
+	s.Tap("Disconnect…")
+	s.Tap("Make this change")
+	s.Lacks("Connected")
+	if s.Has(".claude") {
+		t.Error("the file is still there")
+	}
+}
+
+func TestTheTestRequestGoesThroughTheHookAndLeavesNoLiveSession(t *testing.T) {
+	s := open(t, window.Settings)
+	s.Tap("Send a test request")
+	s.Until("it is open", func() bool { return len(s.Hub.Latest().Requests) == 1 })
+	agenttest.Must(t, core.Do(t.Context(), s.Hub, core.Allow{Request: s.Hub.Latest().Requests[0].ID}))
+	s.Shows("Your answer came back")
+	if session := s.Hub.Latest().Sessions[0]; session.Live() {
+		t.Errorf("left %+v", session)
+	}
+}
+
+func TestASettingIsSavedAndABrokenFileIsShown(t *testing.T) {
+	s := open(t, window.Settings)
+	s.Tap("General")
+	s.Tap("Tray only")
+	s.Until("it is in use", func() bool { return s.Hub.Latest().Settings.Island == core.IslandTrayOnly })
+	s.Write(".skerry/config.toml", s.Read(".skerry/config.toml")+"oops")
+	s.Shows("config.toml, line 2")
+}
