@@ -2,7 +2,6 @@ package hook
 
 import (
 	"io"
-	"slices"
 
 	"skerry/core/hookwire"
 )
@@ -15,7 +14,8 @@ func firstObject(input io.Reader) ([]byte, hookwire.Fault) {
 	data := make([]byte, 0, 4<<10)
 	for {
 		if len(data) == cap(data) {
-			data = slices.Grow(data, len(data))
+			// Few steps, because copying is slow and memory that is never touched is free.
+			data = append(make([]byte, 0, min(32*len(data), hookwire.MaxPayload+1)), data...)
 		}
 		start := len(data)
 		n, err := input.Read(data[start:cap(data)])

@@ -65,10 +65,16 @@ func WriteCall(w io.Writer, call Call) error {
 		env = append(env, name+"="+value+"\x00"...)
 	}
 	message := []byte{Magic}
-	for _, field := range [][]byte{[]byte(call.Agent), []byte(call.Event), env, []byte(call.Fault), call.Payload} {
+	for _, field := range [][]byte{[]byte(call.Agent), []byte(call.Event), env, []byte(call.Fault)} {
 		message = appendField(message, field)
 	}
+	// A usual call is one write, and a large payload is not copied.
+	head := min(len(call.Payload), maxField)
+	message = append(binary.BigEndian.AppendUint32(message, uint32(len(call.Payload))), call.Payload[:head]...)
 	_, err := w.Write(message)
+	if err == nil && head < len(call.Payload) {
+		_, err = w.Write(call.Payload[head:])
+	}
 	return err
 }
 

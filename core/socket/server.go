@@ -19,6 +19,8 @@ import (
 
 const (
 	openingTime = 5 * time.Second
+	// Decoding more than this could outlast the patience of a hook that has heard nothing yet.
+	slowPayload = 256 << 10
 	maxCall     = 1 << 20
 )
 
@@ -82,6 +84,9 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 	if err != nil {
 		slog.Info("a hook's call broke off", "error", err)
 		return
+	}
+	if len(call.Payload) > slowPayload && hooks.Responsive() {
+		_ = hookwire.WriteHeartbeat(conn)
 	}
 	await := hooks.Take(call, pid)
 	if await == nil {
