@@ -5,7 +5,7 @@ type Action interface{ ActionName() string }
 
 // Actions lists every action, for transports to decode into.
 func Actions() []Action {
-	return []Action{Allow{}, Deny{}, Dismiss{}, SetSetting{}, Connect{}, Disconnect{}, SendTestRequest{}, Show{}}
+	return []Action{Allow{}, Deny{}, Dismiss{}, Extend{}, SetSetting{}, Connect{}, Disconnect{}, SendTestRequest{}, Show{}}
 }
 
 // Allow lets an agent make the call that it asked about.
@@ -24,6 +24,11 @@ type Deny struct {
 
 // Dismiss hands a request back to the agent's own prompt.
 type Dismiss struct {
+	Request string `json:"request"`
+}
+
+// Extend starts a request's countdown again, because the user is busy answering it.
+type Extend struct {
 	Request string `json:"request"`
 }
 
@@ -57,6 +62,9 @@ func (Deny) ActionName() string { return "deny" }
 
 // ActionName implements [Action].
 func (Dismiss) ActionName() string { return "dismiss" }
+
+// ActionName implements [Action].
+func (Extend) ActionName() string { return "extend" }
 
 // ActionName implements [Action].
 func (SetSetting) ActionName() string { return "set-setting" }

@@ -43,6 +43,12 @@ type Follower interface {
 	Follow(session Session) Poll
 }
 
+// A Lodger is an [Agent] whose sessions can end while their process lives on.
+type Lodger interface {
+	// Left reports whether the session is known to be over.
+	Left(session Session) bool
+}
+
 // A Poll gives what an agent's records have to say. It is called a few times a second during a turn.
 type Poll func(now time.Time) []Event
 

@@ -70,7 +70,7 @@ func (c FileChange) Count() (added, removed int) {
 
 // Size is the length of the call's text, in bytes.
 func (c Call) Size() int {
-	size := len(c.Reason) + len(c.Command) + len(c.Input)
+	size := len(c.Tool) + len(c.Reason) + len(c.Command) + len(c.Input)
 	for _, change := range c.Changes {
 		size += len(change.Path) + len(change.MovedTo) + len(change.Diff)
 	}
@@ -79,7 +79,7 @@ func (c Call) Size() int {
 
 // Outline gives the call without its body.
 func (c Call) Outline() Call {
-	return Call{ID: c.ID, Tool: c.Tool, Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
+	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
 }
 
 // OnlyEdits reports whether the call writes to files and neither moves nor deletes any.

@@ -49,7 +49,7 @@ type Event struct {
 	Wait    Wait   // for Asked
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.
 	Background []string
-	// WakesParent, for SubagentStopped, says that the agent follows it with a turn of its own.
+	// WakesParent, at the end of a subagent, says that the agent follows it with a turn of its own.
 	WakesParent bool
 }
 

@@ -32,7 +32,9 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 			return []core.Event{hook.Event(core.AskedInTerminal, hook.Text("message"))}
 		}
 	case "StopFailure":
-		return []core.Event{hook.Event(core.TurnFailed, cmp.Or(hook.Text("last_assistant_message"), hook.Text("error")))}
+		failed := hook.Event(core.TurnFailed, cmp.Or(hook.Text("last_assistant_message"), hook.Text("error")))
+		failed.WakesParent = true
+		return []core.Event{failed}
 	}
 	e := hook.CommonEvent()
 	_, listsBackground := hook.Fields["background_tasks"]

@@ -37,9 +37,6 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "PostToolUse":
 		return []core.Event{hook.About(core.ToolFinished, toolCall(hook))}, nil
 	case "Interrupt":
-		if hook.Base.Subagent != "" {
-			return []core.Event{hook.Event(core.SubagentStopped, "")}, nil
-		}
 		return []core.Event{hook.Event(core.Interrupted, "")}, nil
 	}
 	return []core.Event{hook.CommonEvent()}, nil

@@ -118,6 +118,21 @@ func TestTheTranscriptTellsOfErrorsAndInterrupts(t *testing.T) {
 	}
 }
 
+func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
+	box := agenttest.NewBox(t)
+	left := func(thread string) bool {
+		return Agent{}.Left(core.Session{Facts: core.Facts{
+			Native: thread, Transcript: box.Path("sessions/2030/01/01/rollout.jsonl"), Runner: core.Runner{Shared: true},
+		}})
+	}
+	if left("unloaded") {
+		t.Error("a Codex that keeps no locks lost its session")
+	}
+	if box.Write("thread-writer-locks/loaded.lock", ""); left("loaded") || !left("unloaded") {
+		t.Errorf("loaded: %v; unloaded: %v", left("loaded"), left("unloaded"))
+	}
+}
+
 func TestTheTrustHashIsCodexsOwn(t *testing.T) {
 	// From hooks/list in Codex 0.169.0.
 	const want = "sha256:3f00ee296c33800f01f697e4873f140e01a76d27e721ab65f82fefb68ff54432"

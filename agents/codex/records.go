@@ -2,6 +2,10 @@ package codex
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"time"
 
 	"skerry/agents/payload"
@@ -23,6 +27,18 @@ func (Agent) Follow(session core.Session) core.Poll {
 		}
 		return events
 	}
+}
+
+// Left implements [core.Lodger]. The daemon keeps a lock file for each thread that it has loaded.
+func (Agent) Left(session core.Session) bool {
+	if !session.Runner.Shared || !filepath.IsAbs(session.Transcript) {
+		return false
+	}
+	// The transcript is HOME/sessions/YEAR/MONTH/DAY/NAME.
+	locks := filepath.Join(session.Transcript, "../../../../../thread-writer-locks")
+	_, noLocks := os.Stat(locks) // as in older versions
+	_, noLock := os.Stat(filepath.Join(locks, session.Native+".lock"))
+	return noLocks == nil && errors.Is(noLock, fs.ErrNotExist)
 }
 
 func fromRecord(record payload.Fields) core.Event {

@@ -86,8 +86,8 @@ func ToolCall(f Fields) (core.Call, Fields) {
 	if raw := f["tool_input"]; input == nil && raw != nil {
 		input = Fields{"input": raw}
 	}
-	call := core.Call{ID: f.ID("tool_use_id"), Tool: core.Headline(f.Text("tool_name")), Kind: core.CallOther, Input: input.Listing()}
-	call.Target, call.Fingerprint = call.Tool, core.Digest(f.Text("tool_name"), call.Input)
+	call := core.Call{ID: f.ID("tool_use_id"), Tool: f.Text("tool_name"), Kind: core.CallOther, Input: input.Listing()}
+	call.Target, call.Fingerprint = core.Headline(call.Tool), core.Digest(call.Tool, call.Input)
 	return call, input
 }
 

@@ -122,6 +122,14 @@ func (h *Hub) do(change func(now time.Time)) error {
 	}
 }
 
+// try is do for a change that can fail.
+func (h *Hub) try(change func(now time.Time) error) (err error) {
+	if stopped := h.do(func(now time.Time) { err = change(now) }); stopped != nil {
+		return stopped
+	}
+	return err
+}
+
 // commit stores before it answers. A store that fails is reported, and agents are answered all the same.
 func (h *Hub) commit() {
 	effects := h.state.TakeEffects()

@@ -96,25 +96,26 @@ func (h *Hub) routeOwn() {
 		return h.decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Reason}})
 	})
 	Handle(h, func(ctx context.Context, a core.Dismiss) error { return h.decide(ctx, a.Request, core.Settlement{}) })
+	Handle(h, func(_ context.Context, a core.Extend) error {
+		return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
+	})
 	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.Summons++ }) })
 
 	Answer(h, func(context.Context, core.Current) (core.Snapshot, error) { return *h.Latest(), nil })
 	Answer(h, func(ctx context.Context, _ core.MayChange) (bool, error) { return h.mayChange(ctx), nil })
 	Answer(h, func(_ context.Context, q core.WholeRequest) (request core.Request, err error) {
-		if stopped := h.do(func(time.Time) { request, err = h.state.Request(q.Request) }); stopped != nil {
-			return core.Request{}, stopped
-		}
+		err = h.try(func(time.Time) (err error) {
+			request, err = h.state.Request(q.Request)
+			return err
+		})
 		return request, err
 	})
 }
 
-func (h *Hub) decide(ctx context.Context, request string, how core.Settlement) (err error) {
+func (h *Hub) decide(ctx context.Context, request string, how core.Settlement) error {
 	how.By = core.CallerOf(ctx).Name
-	if stopped := h.do(func(now time.Time) {
+	return h.try(func(now time.Time) error {
 		how.At = now
-		err = h.state.Decide(request, how)
-	}); stopped != nil {
-		return stopped
-	}
-	return err
+		return h.state.Decide(request, how)
+	})
 }

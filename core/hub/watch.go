@@ -12,6 +12,9 @@ func (h *Hub) Latest() *core.Snapshot { return h.latest.Load() }
 
 // Watch implements [core.Client].
 func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
+	if !h.mayChange(ctx) {
+		as = core.Program // it could not answer
+	}
 	watcher := make(chan core.Snapshot, 1)
 	err := h.do(func(now time.Time) {
 		h.watchers[watcher] = as

@@ -65,6 +65,9 @@ func outdated(sess *session, e core.Event) bool {
 }
 
 func (s *State) step(sess *session, e core.Event) {
+	if e.Subagent != "" && (e.Kind == core.TurnDone || e.Kind == core.TurnFailed || e.Kind == core.Interrupted) {
+		e.Kind = core.SubagentStopped // its turn is not the session's
+	}
 	switch e.Kind {
 	case core.SessionStarted:
 		s.rest(sess, core.Idle, e)

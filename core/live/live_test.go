@@ -262,6 +262,23 @@ func TestAParentIsDoneOnceWhenItsLastSubagentIs(t *testing.T) {
 	r.is(core.Done)
 }
 
+func TestASubagentsFailureIsNotTheSessions(t *testing.T) {
+	r := start(t)
+	r.send(core.Event{Kind: core.SubagentStarted, Subagent: "x"})
+	r.ask("a", "make", core.WaitBeside)
+	r.send(core.Event{Kind: core.TurnFailed, Subagent: "x"})
+	r.is(core.Waiting, "a")
+	r.tell(core.TurnDone)
+	r.is(core.Done)
+}
+
+func TestAHookThatGaveUpLeavesAHiddenDialogToBeAnswered(t *testing.T) {
+	r := start(t)
+	r.ask("a", "make", core.WaitHides)
+	r.Abandon("a", r.now)
+	r.is(core.Waiting)
+}
+
 func TestRecordsThatLagBehindTheHooksChangeNothing(t *testing.T) {
 	r := start(t)
 	stale := r.now

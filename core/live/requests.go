@@ -8,7 +8,10 @@ import (
 	"skerry/core"
 )
 
-const maxRecent = 512
+const (
+	maxRecent  = 512
+	typingTime = 30 * time.Second // the least that is left after a key
+)
 
 type request struct {
 	core.Request
@@ -72,11 +75,23 @@ func (s *State) Decide(id string, how core.Settlement) error {
 	return nil
 }
 
+// Extend gives a request that has a deadline more time.
+func (s *State) Extend(id string, now time.Time) error {
+	r, err := s.find(id)
+	if err == nil && !r.Deadline.IsZero() {
+		r.Deadline = now.Add(max(s.wait, typingTime))
+	}
+	return err
+}
+
 // Abandon closes a request whose answer can no longer reach the agent.
 func (s *State) Abandon(id string, now time.Time) {
 	for _, r := range s.openRequests(func(r *request) bool { return r.ID == id }) {
-		// Agents stop the hook when they are answered in the terminal.
-		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: now})
+		outcome := core.Elsewhere // agents stop the hook when they are answered in the terminal
+		if r.Wait == core.WaitHides {
+			outcome = core.Expired // but this one had no dialog to be answered in
+		}
+		s.settle(r, core.Settlement{Outcome: outcome, At: now})
 		s.touch(r.session, now)
 	}
 }

@@ -47,7 +47,7 @@ func (s *session) dueAt() time.Time {
 	switch {
 	case !s.Live():
 		return s.ChangedAt.Add(endedFor)
-	case s.Runner.PID == 0:
+	case s.Runner.PID == 0 || s.Runner.Shared:
 		return s.HeardAt.Add(abandonedAfter)
 	}
 	return time.Time{}

@@ -13,7 +13,7 @@ const (
 	// An ended session stays in view this long, so that its end can be seen.
 	endedFor = 10 * time.Minute
 	maxEnded = 20
-	// A session whose process is unknown is given up after this much silence.
+	// A session whose process is unknown, or shared, is given up after this much silence.
 	abandonedAfter = 12 * time.Hour
 	// A request with more text than this is outlined in snapshots.
 	maxSnapshotCall = 16 << 10

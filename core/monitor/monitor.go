@@ -86,7 +86,7 @@ func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (live, busy bool)
 		}
 		live, busy = true, busy || session.Busy()
 		var news []core.Event
-		if checkProcesses && session.Runner.PID != 0 && session.Runner.Ended() {
+		if checkProcesses && m.over(session) {
 			news = []core.Event{{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}}}
 		} else {
 			still[session.ID], news = m.follow(session, now)
@@ -101,6 +101,11 @@ func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (live, busy bool)
 		_, _ = m.hub.Report(events...) // fails only when Skerry is stopping
 	}
 	return live, busy
+}
+
+func (m *monitor) over(session core.Session) bool {
+	lodger, ok := m.agents.Named(session.Agent).(core.Lodger)
+	return session.Runner.PID != 0 && session.Runner.Ended() || ok && lodger.Left(session)
 }
 
 func (m *monitor) follow(session core.Session, now time.Time) (f following, news []core.Event) {

@@ -85,6 +85,11 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 		slog.Info("a hook's call broke off", "error", err)
 		return
 	}
+	// Calls that queued up while Skerry was frozen would be taken in any order. Their
+	// hooks have left, which writing nothing finds out, so it is as if Skerry had been closed.
+	if _, err := conn.Write(nil); err != nil {
+		return
+	}
 	if len(call.Payload) > slowPayload && hooks.Responsive() {
 		_ = hookwire.WriteHeartbeat(conn)
 	}

@@ -78,7 +78,7 @@ func (w *Window) Prepare() {
 	d.SetNumbers(w.id, "_NET_WM_DESKTOP", xproto.AtomCardinal, allDesktops)
 	d.SetNumbers(w.id, "_NET_WM_USER_TIME", xproto.AtomCardinal, 0)
 	d.SetNumbers(w.id, "WM_HINTS", xproto.AtomWmHints, inputHint, 0, 0, 0, 0, 0, 0, 0, 0)
-	w.clip(nil)
+	w.Conceal()
 	d.Sync()
 }
 
@@ -89,6 +89,9 @@ func (w *Window) Place(frame image.Rectangle, radius int) {
 		[]uint32{uint32(frame.Min.X), uint32(frame.Min.Y), uint32(max(frame.Dx(), 1)), uint32(max(frame.Dy(), 1))})
 	w.clip(rounded(frame.Size(), radius))
 }
+
+// Conceal makes the window invisible until it is placed again.
+func (w *Window) Conceal() { w.clip(nil) }
 
 func (w *Window) clip(strips []image.Rectangle) {
 	if !w.shapes {

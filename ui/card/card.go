@@ -28,9 +28,17 @@ type Host struct {
 	Width   float32
 	MaxRows int
 	// Resized is called when the card needs another height.
-	Resized func()
-	// Typing gives the keyboard to a field or, with nil, gives it back.
-	Typing func(field fyne.Focusable)
+	Resized  func()
+	Keyboard Keyboard
+}
+
+// A Keyboard is lent to a card while the user types in it.
+type Keyboard interface {
+	Take(field fyne.Focusable)
+	Return()
+	// ReturnAtPause is for a field that vanishes under the user's fingers. The rest
+	// of their sentence must not reach a terminal, where a "y" answers a dialog.
+	ReturnAtPause()
 }
 
 // A Card belongs to one request for its whole life, so its buttons can answer no other.
@@ -49,7 +57,7 @@ type Card struct {
 	refusals, approvals []kit.Button
 	settling            kit.Alarm
 	ticking             kit.Alarm
-	closed              bool
+	closed, answered    bool
 }
 
 // New makes the card for a request.
@@ -86,8 +94,19 @@ func (c *Card) Close() {
 	c.settling.Stop()
 	c.ticking.Stop()
 	c.enable(false)
-	if c.opened == reasonDrawer {
-		c.host.Typing(nil)
+	switch {
+	case c.opened == reasonDrawer && c.answered:
+		c.host.Keyboard.Return()
+	case c.opened == reasonDrawer:
+		c.host.Keyboard.ReturnAtPause()
+	}
+}
+
+// Update takes in a newer snapshot's view of the request.
+func (c *Card) Update(request core.Request) {
+	if !request.Deadline.Equal(c.request.Deadline) {
+		c.request.Deadline = request.Deadline
+		c.tick()
 	}
 }
 
@@ -121,14 +140,12 @@ func (c *Card) show(request core.Request) {
 	lines := diffview.OfCall(request.Call, request.Cwd)
 	if request.Outlined {
 		lines = diffview.OfText(translations.T("card.loading"), diffview.Aside)
-	} else if len(lines) == 0 {
-		lines = diffview.OfText(translations.T("card.noInput"), diffview.Aside)
 	}
 	view := diffview.New(p, lines, c.host.Width, c.host.MaxRows)
 	switch rows, scrolls := view.Rows(); {
 	case scrolls:
 		c.extent.Set(translations.T("card.scrolls", "Count", rows), p.Amber)
-	case len(lines) > 1 && len(request.Call.Changes) == 0:
+	case len(lines) > 1 && request.Call.Command != "":
 		c.extent.Set(translations.T("card.lines", "Count", len(lines)), p.Dim)
 	}
 	kit.ShowIf(c.extent.String() != "", c.extent)
@@ -175,6 +192,7 @@ func (c *Card) answer(action core.Action) {
 	if c.closed || c.settling.Pending() {
 		return
 	}
+	c.answered = true
 	c.host.Send(action, func(err error) {
 		if err != nil && !c.closed {
 			c.fail(err)

@@ -22,7 +22,7 @@ const (
 
 func (c *Card) toggle(kind drawerKind) {
 	if c.opened == reasonDrawer {
-		c.host.Typing(nil)
+		c.host.Keyboard.Return()
 	}
 	if c.opened == kind {
 		kind = noDrawer
@@ -40,7 +40,7 @@ func (c *Card) toggle(kind drawerKind) {
 	c.Refresh()
 	c.host.Resized()
 	if field != nil {
-		c.host.Typing(field)
+		c.host.Keyboard.Take(field)
 	}
 }
 
@@ -64,7 +64,9 @@ func (c *Card) fillReasonDrawer() *reasonField {
 	field.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	submit := func() { c.answer(core.Deny{Request: c.request.ID, Reason: field.Text}) }
 	field.OnSubmitted = func(string) { submit() }
-	field.pressed = func() { c.host.Typing(field) }
+	field.OnChanged = func(string) { c.host.Send(core.Extend{Request: c.request.ID}, nil) }
+	field.OnChanged("")
+	field.pressed = func() { c.host.Keyboard.Take(field) }
 	deny := kit.NewButton(p, translations.T("card.denyReason"), kit.Ordinary, submit)
 	kit.Fill(c.drawer, kit.Row(8, kit.Grow(container.NewThemeOverride(field, theme.Theme{Palette: p})), deny.Tile))
 	return field

@@ -143,18 +143,29 @@ func (r *run) send(action core.Action) error {
 	return r.withCore(func(ctx context.Context, client core.Client) error { return core.Do(ctx, client, action) })
 }
 
+// ifAnswering calls use with the running Skerry, and reports whether there was one that answered.
+// It waits only briefly, since a frozen Skerry must not keep anyone from disconnecting it.
+func (r *run) ifAnswering(use func(context.Context, core.Client) error) (answered bool, err error) {
+	err = r.withCore(func(ctx context.Context, client core.Client) error {
+		ctx, cancel := context.WithTimeout(ctx, answerTime/3)
+		defer cancel()
+		return use(ctx, client)
+	})
+	if errors.Is(err, core.ErrNotRunning) || errors.Is(err, context.DeadlineExceeded) {
+		return false, nil
+	}
+	return true, err
+}
+
 // refuseAgents stops a change made on an agent's behalf, where a running Skerry can tell.
 func (r *run) refuseAgents() error {
-	err := r.withCore(func(ctx context.Context, client core.Client) error {
+	_, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
 		may, err := core.Ask(ctx, client, core.MayChange{})
 		if err == nil && !may {
 			return core.ErrFromAgent
 		}
 		return err
 	})
-	if errors.Is(err, core.ErrNotRunning) {
-		return nil
-	}
 	return err
 }
 

@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"errors"
+	"context"
 	"fmt"
 
 	"skerry/core"
@@ -42,7 +42,10 @@ type configSet struct {
 
 func (c configSet) Run(r *run) error {
 	// A running Skerry knows whether an agent is asking, and puts the setting to use at once.
-	if err := r.send(core.SetSetting{Key: c.Key, Value: c.Value}); !errors.Is(err, core.ErrNotRunning) {
+	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
+		return core.Do(ctx, client, core.SetSetting{Key: c.Key, Value: c.Value})
+	})
+	if answered {
 		return err
 	}
 	if err := r.home.Create(); err != nil {

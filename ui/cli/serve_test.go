@@ -44,6 +44,20 @@ func TestSessionsOutliveSkerryButNotTheirAgent(t *testing.T) {
 	box.UntilStates("ended", "ended", "ended")
 }
 
+func TestAFrozenSkerryCanBeDisconnectedAndWakesWithNoGhosts(t *testing.T) {
+	box, skerry := serving(t)
+	box.Succeed("skerry", "connect", "codex")
+	agenttest.Must(t, skerry.Signal(syscall.SIGSTOP))
+	box.Tell("codex", event("missed", "UserPromptSubmit"))
+	box.Succeed("skerry", "config", "set", "theme", "dark")
+	if box.Succeed("skerry", "disconnect"); box.Has(".codex") {
+		t.Error("it is still connected")
+	}
+	agenttest.Must(t, skerry.Signal(syscall.SIGCONT))
+	box.Tell("codex", event("heard", "SessionStart"))
+	box.UntilStates("idle")
+}
+
 func TestADamagedDatabaseIsReportedAndKeptAndApprovalsGoOn(t *testing.T) {
 	box := newBox(t)
 	junk := strings.Repeat("not a database ", 1000)

@@ -162,10 +162,10 @@ func wholeText(call core.Call) string {
 		line(words.FileHeading(change))
 		line(change.Diff)
 	}
-	line(call.Input)
 	if text.Len() == 0 {
-		return call.Tool
+		line(call.Tool)
 	}
+	line(call.Input)
 	return strings.TrimSuffix(text.String(), "\n")
 }
 

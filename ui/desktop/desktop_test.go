@@ -72,6 +72,20 @@ func TestTypingAReasonTakesTheKeyboardAndGivesItBack(t *testing.T) {
 	d.EditorHasKeyboard()
 }
 
+func TestWhenACardVanishesTheRestOfASentenceReachesNoOtherWindow(t *testing.T) {
+	d := atDesk(t, "")
+	d.StartSkerry()
+	hook := asks(d, claude)
+	d.Press(agenttest.DenyMoreButton)
+	agenttest.Eventually(t, "the island has the keyboard", func() bool { return d.Focused() == agenttest.IslandTitle })
+	typing := d.Start(d.Command("xdotool", "type", "--delay", "200", "yes but you may try it another way"))
+	hook.Stop(os.Kill)
+	typing.Wait()
+	if d.EditorHasKeyboard(); d.Read("typed") != "x\n" {
+		t.Errorf("the editor got %q", d.Read("typed"))
+	}
+}
+
 func TestTheIslandCanBeDraggedAndRemembersWhere(t *testing.T) {
 	d := atDesk(t, "")
 	skerry := d.StartSkerry()

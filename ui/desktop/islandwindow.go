@@ -25,6 +25,7 @@ import (
 const (
 	islandTitle = "Skerry island" // scripts and window rules go by it, so it is not translated
 	morphTime   = 150 * time.Millisecond
+	typingPause = 2 * time.Second
 	topGap      = 6
 )
 
@@ -40,6 +41,7 @@ type islandWindow struct {
 	screens     []image.Rectangle
 	size, goal  fyne.Size
 	morph       *fyne.Animation
+	pause       kit.Alarm // until the keyboard goes back
 	dragging    bool
 	grip        int // from the island's middle to the pointer that drags it
 }
@@ -54,6 +56,7 @@ func newIslandWindow(a fyne.App, env kit.Env, display *x11.Display) *islandWindo
 	w := &islandWindow{env: env, display: display, window: a.Driver().(fynedesktop.Driver).CreateSplashWindow()}
 	w.window.SetTitle(islandTitle)
 	w.window.SetCloseIntercept(func() {})
+	w.window.Canvas().SetOnTypedKey(w.swallow)
 	return w
 }
 
@@ -148,7 +151,10 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 	switch from := w.size; {
 	case goal.IsZero():
 		w.size = goal
-		w.window.Hide()
+		w.overlay.Conceal()
+		if !w.pause.Pending() { // hiding would lose the keyboard
+			w.window.Hide()
+		}
 	case from.IsZero():
 		w.overlay.Prepare()
 		w.window.Resize(goal)
@@ -169,14 +175,31 @@ func (w *islandWindow) ScreenHeight() float32 {
 	return float32(w.screen().Dy()) / w.window.Canvas().Scale()
 }
 
-func (w *islandWindow) Typing(field fyne.Focusable) {
-	if field == nil {
-		w.window.Canvas().Unfocus()
-		w.overlay.ReturnKeyboard()
-		return
-	}
+func (w *islandWindow) Take(field fyne.Focusable) {
+	w.pause.Stop()
 	w.overlay.TakeKeyboard()
 	w.window.Canvas().Focus(field)
+}
+
+func (w *islandWindow) Return() {
+	w.pause.Stop()
+	w.window.Canvas().Unfocus()
+	w.overlay.ReturnKeyboard()
+	if w.goal.IsZero() {
+		w.window.Hide()
+	}
+}
+
+func (w *islandWindow) ReturnAtPause() {
+	w.window.Canvas().Unfocus()
+	w.pause.Set(w.env, typingPause, w.Return)
+}
+
+// swallow drops a key that no field took.
+func (w *islandWindow) swallow(*fyne.KeyEvent) {
+	if w.pause.Pending() {
+		w.ReturnAtPause()
+	}
 }
 
 func (w *islandWindow) Drag() {

@@ -42,7 +42,7 @@ func OfCall(call core.Call, cwd string) []Line {
 		lines = append(lines, OfChange(change)...)
 	}
 	if len(lines) == 0 {
-		return OfText(call.Input, Plain)
+		return append(OfText(call.Tool, Heading), OfText(call.Input, Plain)...)
 	}
 	return append(lines, OfText(call.Input, Aside)...)
 }

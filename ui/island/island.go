@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
+	"skerry/ui/card"
 	"skerry/ui/kit"
 	"skerry/ui/news"
 	"skerry/ui/words"
@@ -43,8 +44,7 @@ type Surface interface {
 	Fit(size fyne.Size)
 	// ScreenHeight gives the height of the island's screen, in points.
 	ScreenHeight() float32
-	// Typing takes the keyboard for a field or, with nil, gives it back.
-	Typing(field fyne.Focusable)
+	card.Keyboard
 	// Drag follows the pointer along the screen's edge, until Drop.
 	Drag()
 	Drop()

@@ -39,11 +39,13 @@ type screen struct {
 	unshown []news.Item
 }
 
-func (s *screen) Fit(size fyne.Size)          { s.size = size; s.Window.Resize(size) }
-func (*screen) ScreenHeight() float32         { return 768 }
-func (s *screen) Typing(field fyne.Focusable) { s.typing = field }
-func (*screen) Drag()                         {}
-func (*screen) Drop()                         {}
+func (s *screen) Fit(size fyne.Size)        { s.size = size; s.Window.Resize(size) }
+func (*screen) ScreenHeight() float32       { return 768 }
+func (s *screen) Take(field fyne.Focusable) { s.typing = field }
+func (s *screen) Return()                   { s.typing = nil }
+func (s *screen) ReturnAtPause()            {}
+func (*screen) Drag()                       {}
+func (*screen) Drop()                       {}
 
 func start(t *testing.T) *screen {
 	c := agenttest.StartCore(t, agents.All{})
@@ -150,6 +152,23 @@ func TestDenyingWithAReasonBorrowsTheKeyboard(t *testing.T) {
 		t.Errorf("the reason was %q", reason)
 	}
 	s.Until("the keyboard is given back", func() bool { return s.typing == nil })
+}
+
+func TestTypingAReasonKeepsTheRequestFromRunningOut(t *testing.T) {
+	s := start(t)
+	s.Ask("codex", "a", bash("make"))
+	s.Tap("More ways to deny")
+	for range 2 {
+		deadline := s.Hub.Latest().Requests[0].Deadline
+		test.Type(s.typing, "n")
+		s.Until("it has more time", func() bool { return s.Hub.Latest().Requests[0].Deadline.After(deadline) })
+	}
+}
+
+func TestAToolsNameIsNeverCut(t *testing.T) {
+	s := start(t)
+	s.Ask(claude, "a", fields{"tool_name": "mcp__" + strings.Repeat("long_", 60) + "delete"})
+	s.Shows("delete")
 }
 
 func TestAnEditShowsItsDiffAndCanBeAllowedForTheSession(t *testing.T) {

@@ -20,7 +20,7 @@ type Item struct {
 func Urgent(before, now *core.Snapshot) bool {
 	return before.Summons != now.Summons || !reflect.DeepEqual(before.Settings, now.Settings) ||
 		!reflect.DeepEqual(before.Problems, now.Problems) ||
-		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID }) ||
+		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }) ||
 		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool { return a.ID == b.ID && a.State == b.State })
 }
 

@@ -46,6 +46,8 @@ func (d *detail) draw(snapshot *core.Snapshot, s *core.Session) {
 		d.closeCard()
 	case d.card == nil || d.card.ID() != snapshot.Requests[at].ID:
 		d.openCard(snapshot.Requests[at])
+	default:
+		d.card.Update(snapshot.Requests[at])
 	}
 	d.activity.follow(s, len(snapshot.Requests))
 	kit.Arrange(d.column)
@@ -74,7 +76,7 @@ func (d *detail) openCard(request core.Request) {
 	p := d.palette
 	d.card = card.New(card.Host{
 		Env: d.env, Palette: p.OnPanel(), Width: max(d.column.Size().Width, 400) - 2*cardMargin, MaxRows: cardRows,
-		Resized: d.column.Refresh, Typing: d.typing,
+		Resized: d.column.Refresh, Keyboard: ownKeyboard{d.canvas},
 	}, request)
 	d.asking.Show()
 	kit.Fill(d.asking, kit.Panel(p.Panel, 12, kit.Pad(cardMargin, cardMargin, d.card.Container)))
@@ -88,10 +90,11 @@ func (d *detail) closeCard() {
 	}
 }
 
-func (d *detail) typing(field fyne.Focusable) {
-	if field == nil {
-		d.canvas.Unfocus()
-	} else {
-		d.canvas.Focus(field)
-	}
-}
+// ownKeyboard is the [card.Keyboard] of a window that has the keyboard anyway.
+type ownKeyboard struct{ canvas fyne.Canvas }
+
+func (k ownKeyboard) Take(field fyne.Focusable) { k.canvas.Focus(field) }
+
+func (k ownKeyboard) Return() { k.canvas.Unfocus() }
+
+func (k ownKeyboard) ReturnAtPause() { k.canvas.Unfocus() }

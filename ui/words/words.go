@@ -89,7 +89,7 @@ func Wish(r core.Request) string {
 	case core.CallEdit:
 		return t("wish.edit", "Target", r.Call.Target)
 	default:
-		return t("wish.use", "Tool", r.Call.Tool)
+		return t("wish.use")
 	}
 }
 
