@@ -1,6 +1,7 @@
 package core
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -31,6 +32,12 @@ type Call struct {
 	Command string       `json:"command,omitempty"`
 	Changes []FileChange `json:"changes,omitempty"`
 	Input   string       `json:"input,omitempty"` // everything else, a field per line
+	// Files are what it reads or, for an edit whose Changes are not known, writes.
+	Files []string `json:"files,omitempty"`
+	// Foreign says that Command is for PowerShell or cmd.
+	Foreign bool `json:"foreign,omitempty"`
+	// AsksMore says that Input asks for more than the command or the edit, so no rule covers the call.
+	AsksMore bool `json:"asks_more,omitempty"`
 	// Fingerprint is equal for calls that do the same thing.
 	Fingerprint string `json:"-"`
 }
@@ -80,6 +87,17 @@ func (c Call) Size() int {
 // Outline gives the call without its body.
 func (c Call) Outline() Call {
 	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
+}
+
+// Paths gives every file that the call names, as the agent wrote them.
+func (c Call) Paths() []string {
+	paths := slices.Clone(c.Files)
+	for _, change := range c.Changes {
+		if paths = append(paths, change.Path); change.MovedTo != "" {
+			paths = append(paths, change.MovedTo)
+		}
+	}
+	return paths
 }
 
 // OnlyEdits reports whether the call writes to files and neither moves nor deletes any.

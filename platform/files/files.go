@@ -3,13 +3,13 @@ package files
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/google/renameio/v2"
@@ -18,11 +18,8 @@ import (
 // ErrTooLarge means that a file is past the limit given to [Read].
 var ErrTooLarge = errors.New("file is too large")
 
-// The system follows no path past these.
-const (
-	maxLinks = 40
-	maxPath  = 4096
-)
+// maxLinks is as many as the system follows.
+const maxLinks = 40
 
 // Read gives a regular file of at most limit bytes. It never waits on a pipe or device.
 func Read(path string, limit int64) ([]byte, error) {
@@ -66,26 +63,34 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 
 // Resolve follows the links in path, also where its end does not exist yet.
 func Resolve(path string) string {
-	links := maxLinks
-	return resolve(path, &links)
-}
-
-func resolve(path string, linksLeft *int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil || len(path) > maxPath {
-		return cmp.Or(resolved, path)
+	const slash = string(filepath.Separator)
+	if !filepath.IsAbs(path) {
+		return filepath.Clean(path)
 	}
-	// Split keeps "..", which Dir would fold away before links are followed.
-	dir, name := filepath.Split(path)
-	if len(dir) > 1 {
-		dir = resolve(dir[:len(dir)-1], linksLeft)
+	var reached []string
+	missing, links := 0, 0 // how many of reached do not exist, and so need no looking at
+	for rest := path; rest != ""; {
+		var name string
+		switch name, rest, _ = strings.Cut(rest, slash); {
+		case name == "" || name == ".":
+		case name == "..":
+			reached, missing = reached[:max(len(reached)-1, 0)], max(missing-1, 0)
+		case missing > 0:
+			reached, missing = append(reached, name), missing+1
+		default:
+			target, err := os.Readlink(slash + strings.Join(append(reached, name), slash))
+			if err != nil || links == maxLinks {
+				if reached = append(reached, name); !errors.Is(err, syscall.EINVAL) { // which means "no link"
+					missing++
+				}
+				continue
+			}
+			if links, rest = links+1, target+slash+rest; filepath.IsAbs(target) {
+				reached = nil
+			}
+		}
 	}
-	path = filepath.Join(dir, name)
-	target, err := os.Readlink(path)
-	if err != nil || *linksLeft == 0 {
-		return path
-	}
-	*linksLeft--
-	return resolve(Under(dir, target), linksLeft)
+	return slash + strings.Join(reached, slash)
 }
 
 // Under makes path absolute from dir and, unlike filepath.Join, leaves ".." for the system to follow.
@@ -94,6 +99,12 @@ func Under(dir, path string) string {
 		return path
 	}
 	return dir + string(filepath.Separator) + path
+}
+
+// Within reports whether a clean path is dir or inside it.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))
+	return ok && dir != "" && (rest == "" || rest[0] == filepath.Separator)
 }
 
 // CutMark separates a UTF-8 byte order mark, if there is one, from the text.

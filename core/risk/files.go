@@ -1,0 +1,171 @@
+package risk
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/shell"
+	"skerry/platform/files"
+)
+
+var (
+	secretFile = regexp.MustCompile(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
+		`\.(netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials(\.json|\.toml)?|secrets?\.(json|ya?ml|toml)|` +
+		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow)$`)
+	sharedFile = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$`)
+	disk       = regexp.MustCompile(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
+	noFile     = regexp.MustCompile(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
+)
+
+// A Use is a word that may name a file.
+type Use struct {
+	shell.Word
+	Writes     bool
+	redirected bool
+}
+
+// outputOptions are the options whose value a program writes to.
+var outputOptions = map[string]string{
+	"curl": "-o", "wget": "-O -P --output-document", "unzip": "-d", "sort": "-o", "go": "-o", "gcc": "-o", "cc": "-o", "clang": "-o",
+	"cp": "-t --target-directory", "install": "-t", "find": "-fprint -fprintf -fls", "dd": "of",
+}
+
+// Files lists the words of a command that may name files.
+func Files(c *shell.Command) []Use {
+	var uses []Use
+	for _, word := range c.Reads {
+		uses = append(uses, Use{Word: word, redirected: true})
+	}
+	for _, word := range c.Writes {
+		uses = append(uses, Use{Word: word, Writes: true, redirected: true})
+	}
+	program := c.Program()
+	if len(c.Words) == 0 || oneOf(program, "echo printf eval") {
+		return uses
+	}
+	args := c.Words[1:]
+	for _, inner := range c.Runs {
+		if inner.At > 0 {
+			args = c.Words[1:min(inner.At, len(args)+1)] // the rest are that one's
+		}
+	}
+	a := argumentsOf(args)
+	written, outputs := writtenOperands(program, a), outputOptions[program]+" --output"
+	if program == "tar" && (a.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x")) {
+		outputs += " -C --directory"
+	}
+	searches := oneOf(program, "grep egrep rg ag") && !a.has("-f", "--file")
+	previous := ""
+	for _, word := range args {
+		u := Use{Word: word, Writes: slices.Contains(written, word) || oneOf(previous, outputs)}
+		prose := oneOf(previous, "-m -am --message --title --body --exclude") && oneOf(program, "git gh rsync tar grep")
+		previous = word.Text
+		if name, value, joined := strings.Cut(word.Text, "="); joined && !u.Writes && !strings.Contains(name, "/") {
+			u.Text, u.Writes, prose = value, oneOf(name, outputs), prose || name == "--exclude"
+		} else if strings.HasPrefix(word.Text, "-") && !u.Writes {
+			if len(word.Text) <= 2 || !oneOf(word.Text[:2], outputs) {
+				continue
+			}
+			u.Text, u.Writes = word.Text[2:], true
+		} else if searches {
+			searches, prose = false, true // the pattern
+		}
+		if u.Text = strings.TrimPrefix(u.Text, "@"); u.Text != "" && !prose && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
+			uses = append(uses, u)
+		}
+	}
+	return uses
+}
+
+func writtenOperands(program string, a arguments) []shell.Word {
+	switch n := len(a.operands); {
+	case n == 0:
+	case oneOf(program, "rm rmdir unlink shred mv touch mkdir tee truncate mkfifo"):
+		return a.operands
+	case oneOf(program, "cp install ln rsync") && n > 1 && !a.has("--target-directory") && (program == "rsync" || !a.has("-t")):
+		return a.operands[n-1:]
+	case oneOf(program, "chmod chown chgrp"), oneOf(program, "sed perl") && a.has("-i", "--in-place"):
+		return a.operands[min(1, n-1):]
+	case program == "git" && a.operands[0].Text == "clone" && n > 2:
+		return a.operands[n-1:]
+	}
+	return nil
+}
+
+func (s Scene) ofWord(u Use, dirs []string) *core.Message {
+	if u.Unknown && strings.IndexAny(u.Text, "$`") == 0 {
+		u.Writes = false // where it leads is anyone's guess
+	}
+	names := []string{u.Text}
+	if base := filepath.Base(u.Text); u.Glob && base[0] == '.' {
+		names = append(names, slices.DeleteFunc([]string{".env", ".ssh", ".aws"}, func(secret string) bool { return !matches(base, secret) })...)
+	}
+	for _, dir := range dirs {
+		for _, name := range names {
+			if reason := s.OfFile(files.Under(dir, name), u.Writes); reason != nil {
+				return reason
+			}
+		}
+	}
+	return nil
+}
+
+func matches(pattern, name string) bool {
+	ok, _ := filepath.Match(pattern, name)
+	return ok
+}
+
+// OfFile gives the risk in reading or writing the file at an absolute path, or nil.
+func (s Scene) OfFile(path string, writes bool) *core.Message {
+	named := filepath.Clean(path)
+	if noFile.MatchString(named) {
+		return nil
+	}
+	reached := s.Resolve(path)
+	inside := files.Within(reached, s.Root)
+	shown := core.Headline(reached)
+	if inside {
+		shown = strings.TrimPrefix(strings.TrimPrefix(shown, s.Root), "/")
+	}
+	switch {
+	case isSecret(reached) || named != reached && isSecret(named):
+		return core.Say("risk.secret", "Path", shown)
+	case s.isSetting(reached) || s.isSetting(named):
+		return core.Say("risk.settings", "Path", shown)
+	case !writes:
+		return nil
+	case disk.MatchString(reached):
+		return core.Say("risk.disk")
+	case !inside:
+		return core.Say("risk.outside", "Path", shown)
+	case strings.Contains(strings.TrimPrefix(reached, s.Root)+"/", "/.git/"):
+		return core.Say("risk.gitFolder", "Path", shown)
+	}
+	return nil
+}
+
+func isSecret(path string) bool {
+	dir, name := filepath.Split(path)
+	if len(name) > 255 || sharedFile.MatchString(name) {
+		return false
+	}
+	return slices.ContainsFunc([]string{"/.ssh/", "/.gnupg/", "/.aws/"}, func(folder string) bool { return strings.Contains(path+"/", folder) }) ||
+		secretFile.MatchString("/"+core.Clip(filepath.Base(dir), 16)+"/"+name)
+}
+
+func (s Scene) isSetting(path string) bool {
+	// Agents keep worktrees inside their own folders. There, only the project's part of the path counts.
+	own := path
+	if files.Within(path, s.Root) && strings.Contains(s.Root, "/worktrees/") {
+		own = strings.TrimPrefix(path, s.Root)
+	}
+	return slices.ContainsFunc(s.Settings, func(setting string) bool {
+		if filepath.IsAbs(setting) {
+			return files.Within(own, setting)
+		}
+		return strings.Contains(own+"/", "/"+setting+"/")
+	})
+}

@@ -1,0 +1,205 @@
+// Package rules decides which calls the user's rules settle. A deny rule is read
+// widely and always wins; an allow rule is read narrowly and must cover all of a call.
+package rules
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/risk"
+	"skerry/core/shell"
+	"skerry/platform/files"
+)
+
+const (
+	maxPattern = 4 << 10
+	maxRisks   = 8
+)
+
+// A Machine is what rules need to know about where they run.
+type Machine struct {
+	Home     string
+	Settings []string // as in [risk.Scene]
+}
+
+// A Set is rules, ready for use. It is safe for any goroutine.
+type Set struct {
+	machine     Machine
+	allow, deny []*rule
+	// shut makes everything ask, for when there are no good rules to go by.
+	shut bool
+}
+
+type rule struct {
+	core.Rule
+	project  string           // with links resolved
+	commands []commandPattern // of a command rule that is matched command by command
+	path     pathPattern
+	tool     glob
+}
+
+// Compile checks rules and gets them ready.
+func Compile(rules []core.Rule, machine Machine) (*Set, error) {
+	set := &Set{machine: machine}
+	for _, r := range rules {
+		compiled, err := compile(r, machine.Home)
+		if err != nil {
+			return nil, err
+		}
+		if r.Effect == core.Denied {
+			set.deny = append(set.deny, compiled)
+		} else {
+			set.allow = append(set.allow, compiled)
+		}
+	}
+	return set, nil
+}
+
+// Shut gives a set under which everything asks.
+func Shut(machine Machine) *Set { return &Set{machine: machine, shut: true} }
+
+// Check says what is wrong with a rule.
+func Check(r core.Rule) error {
+	_, err := compile(r, "/home")
+	return err
+}
+
+func compile(r core.Rule, home string) (compiled *rule, err error) {
+	compiled = &rule{Rule: r}
+	switch {
+	case r.Effect != core.Allowed && r.Effect != core.Denied:
+		err = core.Say("rule.effect")
+	case strings.TrimSpace(r.Pattern) == "":
+		err = core.Say("rule.empty")
+	case len(r.Pattern) > maxPattern:
+		err = core.Say("rule.tooLong")
+	case r.Project != "" && !filepath.IsAbs(expandHome(r.Project, home)):
+		err = core.Say("rule.project")
+	case strings.ContainsAny(r.Agent, " *"):
+		err = core.Say("rule.agent")
+	case r.Kind == core.CommandRule:
+		compiled.commands, err = compileCommands(r, home)
+	case r.Kind == core.ToolRule && strings.ContainsAny(r.Pattern, " \t\n()"):
+		err = core.Say("rule.tool")
+	case r.Kind == core.ToolRule:
+		compiled.tool = strings.Split(r.Pattern, "*")
+	case slices.Contains(core.RuleKinds(), r.Kind):
+		compiled.path, err = compilePath(r, home)
+	default:
+		err = core.Say("rule.kind")
+	}
+	if err != nil {
+		return nil, core.Say("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", err)
+	}
+	if r.Project != "" {
+		compiled.project = files.Resolve(expandHome(r.Project, home))
+	}
+	return compiled, nil
+}
+
+func expandHome(path, home string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return home + path[1:]
+	}
+	return path
+}
+
+// A trial is one call being judged.
+type trial struct {
+	*Set
+	core.Subject
+	root     string // with links resolved
+	line     shell.Line
+	literal  string
+	findings []risk.Finding
+	resolved map[string]string
+}
+
+func (s *Set) open(subject core.Subject) *trial {
+	t := &trial{Set: s, Subject: subject, resolved: map[string]string{}}
+	t.Cwd = cmp.Or(subject.Cwd, subject.Root)
+	if root := cmp.Or(subject.Root, subject.Cwd); filepath.IsAbs(root) {
+		t.root = t.resolve(root)
+	}
+	if command := subject.Call.Command; command != "" {
+		place := shell.Place{Cwd: t.Cwd, Home: s.machine.Home}
+		if t.literal = shell.Literal(command); subject.Call.Foreign {
+			t.line, t.literal = shell.ParseForeign(command, place), strings.ReplaceAll(t.literal, `\`, `\\`)
+		} else {
+			t.line = shell.Parse(command, place)
+		}
+	}
+	return t
+}
+
+func (t *trial) resolve(path string) string {
+	reached, known := t.resolved[path]
+	if !known {
+		reached = files.Resolve(path)
+		t.resolved[path] = reached
+	}
+	return reached
+}
+
+// Refusal gives the deny rule that stops a call, or nil.
+func (s *Set) Refusal(subject core.Subject) *core.Rule {
+	if len(s.deny) == 0 {
+		return nil
+	}
+	return s.open(subject).refusal()
+}
+
+// Judge says what the rules make of a call, and what is risky about it.
+func (s *Set) Judge(subject core.Subject) core.Ruling { return s.open(subject).judge() }
+
+func (t *trial) judge() core.Ruling {
+	ruling := core.Ruling{Risks: t.assess()}
+	if refusal := t.refusal(); refusal != nil {
+		ruling.Verdict, ruling.Rules = core.Denied, []core.Rule{*refusal}
+	} else if ruling.Rules, ruling.Why = t.cover(); ruling.Why == nil {
+		ruling.Verdict = core.Allowed
+	}
+	return ruling
+}
+
+func (t *trial) scene() risk.Scene {
+	return risk.Scene{Root: t.root, Settings: t.machine.Settings, Resolve: t.resolve}
+}
+
+func (t *trial) assess() []core.Risk {
+	t.findings = t.scene().InLine(t.line)
+	for _, path := range t.Call.Paths() {
+		if reason := t.scene().OfFile(files.Under(t.Cwd, path), t.Call.Kind == core.CallEdit); reason != nil {
+			t.findings = append(t.findings, risk.Finding{Risk: core.Risk{Reason: reason}})
+		}
+	}
+	var risks []core.Risk
+	for _, finding := range t.findings {
+		if len(risks) < maxRisks && !slices.ContainsFunc(risks, func(r core.Risk) bool { return r.Span == finding.Span && r.Reason.Is(finding.Reason) }) {
+			risks = append(risks, finding.Risk)
+		}
+	}
+	return risks
+}
+
+// A glob is the text between a pattern's wildcards.
+type glob []string
+
+func (g glob) exact() bool { return len(g) == 1 }
+
+func (g glob) matches(text string) bool {
+	if g.exact() {
+		return text == g[0]
+	}
+	text, ok := strings.CutPrefix(text, g[0])
+	for _, part := range g[1 : len(g)-1] {
+		if !ok {
+			break
+		}
+		_, text, ok = strings.Cut(text, part)
+	}
+	return ok && strings.HasSuffix(text, g[len(g)-1])
+}

@@ -1,0 +1,249 @@
+package shell
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// A budget is shared by a line and the scripts inside it.
+type budget struct {
+	words, depth int
+	tooDeep      bool
+}
+
+func (b *budget) spent() bool { return b.tooDeep || b.words > maxWords }
+
+type walker struct {
+	*budget
+	source   string
+	home     string
+	pattern  bool
+	scripts  int
+	commands []*Command
+	obstacle *core.Message
+}
+
+func (w *walker) block(obstacle *core.Message) {
+	if w.obstacle == nil {
+		w.obstacle = obstacle
+	}
+}
+
+func spanOf(node syntax.Node) core.Span {
+	return core.Span{From: int(node.Pos().Offset()), To: int(node.End().Offset())}
+}
+
+func (w *walker) text(node syntax.Node) string {
+	span := spanOf(node)
+	return w.source[min(span.From, span.To, len(w.source)):min(span.To, len(w.source))]
+}
+
+// An outcome says which folders the shell could be in afterwards, since a cd may fail.
+type outcome struct{ onSuccess, anyhow []string }
+
+func (w *walker) union(a, b []string) []string {
+	all := slices.Clone(a)
+	for _, dir := range b {
+		if !slices.Contains(all, dir) {
+			all = append(all, dir)
+		}
+	}
+	if len(all) > maxDirs {
+		w.tooDeep = true
+		return all[len(all)-maxDirs:]
+	}
+	return all
+}
+
+func (w *walker) statements(list []*syntax.Stmt, dirs []string, fed []*Command) outcome {
+	result := outcome{dirs, dirs}
+	for _, statement := range list {
+		result = w.statement(statement, result.anyhow, fed)
+	}
+	return result
+}
+
+func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcome {
+	result := outcome{dirs, dirs}
+	w.depth++
+	defer func() { w.depth-- }()
+	if w.tooDeep = w.tooDeep || w.depth > maxDepth; w.spent() {
+		return result
+	}
+	c := &Command{Span: spanOf(s), Dirs: dirs, Fed: fed}
+	first := len(w.commands)
+	for _, redirect := range s.Redirs {
+		w.redirect(c, redirect)
+	}
+	call, simple := s.Cmd.(*syntax.CallExpr)
+	if simple {
+		c.Span = spanOf(call)
+		w.call(c, call)
+	}
+	c.Fed = slices.Concat(fed, w.commands[first:])
+	if len(c.Words) > 0 || len(s.Redirs) > 0 {
+		w.words++
+		w.commands = append(w.commands, c)
+	}
+	switch {
+	case simple:
+		w.unwrap(c)
+		result = w.afterCd(c)
+	case len(s.Redirs) > 0:
+		result = w.compound(s.Cmd, dirs, append(c.Fed, c))
+	default:
+		result = w.compound(s.Cmd, dirs, fed)
+	}
+	if s.Negated || s.Background {
+		result.onSuccess = result.anyhow
+	}
+	return result
+}
+
+func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) outcome {
+	switch node := node.(type) {
+	case nil:
+	case *syntax.BinaryCmd:
+		return w.binary(node, dirs, fed)
+	case *syntax.Block:
+		return w.statements(node.Stmts, dirs, fed)
+	case *syntax.Subshell:
+		w.statements(node.Stmts, dirs, fed)
+	case *syntax.TimeClause:
+		if node.Stmt != nil {
+			return w.statement(node.Stmt, dirs, fed)
+		}
+	case *syntax.IfClause:
+		for ; node != nil; node = node.Else {
+			dirs = w.statements(node.Cond, dirs, fed).anyhow
+			dirs = w.statements(node.Then, dirs, fed).anyhow
+		}
+	case *syntax.DeclClause:
+		w.block(core.Say("ask.variables"))
+		w.inside(node, dirs, fed)
+	default: // loops, functions, arithmetic and the like
+		w.block(core.Say("ask.program"))
+		w.inside(node, dirs, fed)
+	}
+	return outcome{dirs, dirs}
+}
+
+func (w *walker) binary(node *syntax.BinaryCmd, dirs []string, fed []*Command) outcome {
+	first := len(w.commands)
+	left := w.statement(node.X, dirs, fed)
+	switch node.Op {
+	case syntax.AndStmt:
+		right := w.statement(node.Y, left.onSuccess, fed)
+		return outcome{right.onSuccess, w.union(left.anyhow, right.anyhow)}
+	case syntax.OrStmt:
+		right := w.statement(node.Y, left.anyhow, fed)
+		return outcome{w.union(left.onSuccess, right.onSuccess), right.anyhow}
+	default:
+		// zsh runs the end of a pipeline in the shell itself.
+		right := w.statement(node.Y, dirs, slices.Concat(fed, w.commands[first:]))
+		return outcome{right.anyhow, right.anyhow}
+	}
+}
+
+// inside finds the commands in something that is not followed step by step.
+func (w *walker) inside(node syntax.Node, dirs []string, fed []*Command) {
+	syntax.Walk(node, func(node syntax.Node) bool {
+		statement, ok := node.(*syntax.Stmt)
+		if ok {
+			w.statement(statement, dirs, fed)
+		}
+		return !ok && !w.spent()
+	})
+}
+
+func (w *walker) call(c *Command, call *syntax.CallExpr) {
+	for _, assign := range call.Assigns {
+		w.block(core.Say("ask.variables"))
+		w.inside(assign, c.Dirs, nil)
+	}
+	for _, arg := range call.Args {
+		if !w.spent() {
+			c.Words = append(c.Words, w.expand(arg, c.Dirs)...)
+		}
+	}
+}
+
+func (w *walker) redirect(c *Command, r *syntax.Redirect) {
+	if r.N != nil && !isNumber(r.N.Value) {
+		w.block(core.Say("ask.variables"))
+	}
+	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+		if r.Hdoc != nil {
+			c.Input += w.word(r.Hdoc.Parts, c.Dirs, quoted).Text
+		}
+		c.Input += "\n"
+		return
+	}
+	target := w.word(r.Word.Parts, c.Dirs, unquoted)
+	target.Span = core.Span{From: int(r.Pos().Offset()), To: int(r.Word.End().Offset())}
+	switch {
+	case r.Op == syntax.WordHdoc:
+		c.Input += target.Text + "\n"
+	case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (isNumber(target.Text) || target.Text == "-"), target.Text == "/dev/null":
+	case r.Op == syntax.RdrIn:
+		c.Reads = append(c.Reads, target)
+		if target.Glob || strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/") {
+			w.block(core.Say("ask.expansion", "Part", core.Headline(target.Text)))
+		}
+	default:
+		c.Writes = append(c.Writes, target)
+		w.block(core.Say("ask.redirection", "Part", core.Headline(target.Text)))
+	}
+}
+
+func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// afterCd follows a change of folder. One that cannot be followed leads to the root, which is in no project.
+func (w *walker) afterCd(c *Command) outcome {
+	for len(c.Runs) == 1 && c.Runs[0].At > 0 && (c.Program() == "builtin" || c.Program() == "command") {
+		c = c.Runs[0]
+	}
+	after := []string{"/"}
+	switch {
+	case c.Program() == "eval" && slices.ContainsFunc(flatten(c.Runs), changesFolder):
+	case !changesFolder(c):
+		return outcome{c.Dirs, c.Dirs}
+	case c.Program() == "cd" && len(c.Words) == 1:
+		after = []string{w.home}
+	case c.Destinations() != nil:
+		after = c.Destinations()
+	}
+	after = w.union(nil, after)
+	return outcome{after, w.union(c.Dirs, after)}
+}
+
+func changesFolder(c *Command) bool {
+	return slices.Contains([]string{"cd", "chdir", "pushd", "popd"}, c.Program())
+}
+
+// Destinations gives where a cd with one plain argument could lead, with ".."
+// read both by name and through links. It is nil for any other arguments.
+func (c *Command) Destinations() []string {
+	args := c.Words[1:]
+	if len(args) == 2 && args[0].Text == "--" {
+		args = args[1:]
+	}
+	if len(args) != 1 || args[0].Unknown || args[0].Glob || args[0].Text == "" || strings.ContainsAny(args[0].Text[:1], "-+") {
+		return nil
+	}
+	var dirs []string
+	for _, dir := range c.Dirs {
+		path := files.Under(dir, args[0].Text)
+		dirs = append(dirs, filepath.Clean(path))
+		if strings.Contains(path, "..") {
+			dirs = append(dirs, files.Resolve(path))
+		}
+	}
+	return dirs
+}

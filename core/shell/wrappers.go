@@ -1,0 +1,175 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"skerry/core"
+)
+
+// A wrapper runs the rest of its arguments as a command.
+type wrapper struct {
+	valued   string // its options that take a value
+	operands int    // of its own, before the command
+}
+
+var wrappers = map[string]wrapper{
+	"sudo": {valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
+	"doas": {valued: "-u -C"}, "pkexec": {valued: "--user"}, "run0": {valued: "-u -g -D --user --group --chdir"},
+	"env":     {valued: "-u -C -a --unset --chdir --argv0"},
+	"timeout": {valued: "-s -k --signal --kill-after", operands: 1}, "gtimeout": {valued: "-s -k", operands: 1},
+	"nice": {valued: "-n --adjustment"}, "ionice": {valued: "-c -n --class --classdata"}, "stdbuf": {valued: "-i -o -e"},
+	"time": {valued: "-f -o --format --output"}, "exec": {valued: "-a"}, "caffeinate": {valued: "-t -w"},
+	"nohup": {}, "setsid": {}, "command": {}, "builtin": {}, "busybox": {}, "unbuffer": {}, "noglob": {}, "nocorrect": {},
+	"chroot": {valued: "--userspec --groups", operands: 1}, "taskset": {operands: 1}, "chrt": {operands: 1},
+	"flock":  {valued: "-w -E --timeout --wait", operands: 1},
+	"strace": {valued: "-e -o -p -s -u -E"}, "ltrace": {valued: "-e -o -p -s -u"}, "unshare": {},
+	"xargs":    {valued: "-a -d -E -I -L -n -P -s -J --arg-file --delimiter --max-args --max-procs --max-chars"},
+	"parallel": {valued: "-j -n -I --jobs"},
+	"watch":    {valued: "-n --interval"},
+}
+
+// launchers are the programs, or their subcommands, that run a tool in a project's environment.
+var launchers = []string{
+	"npx", "bunx", "pnpx", "uvx", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx",
+	"uv run", "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m", "python3 -m",
+}
+
+var assignment = regexp.MustCompile(`^[^/=]+=`)
+
+var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
+
+// Shell builtins that set what later commands mean.
+var setters = strings.Fields("alias unalias read mapfile readarray getopts hash enable export declare typeset local readonly let unset")
+
+// unwrap finds what a command runs in turn.
+func (w *walker) unwrap(c *Command) {
+	if len(c.Words) == 0 || w.spent() {
+		return
+	}
+	program, args := c.Program(), c.Words[1:]
+	has := func(texts ...string) int {
+		return slices.IndexFunc(args, func(arg Word) bool { return slices.Contains(texts, arg.Text) })
+	}
+	switch wrapped, isWrapper := wrappers[program]; {
+	case slices.Contains(setters, program),
+		program == "printf" && len(args) > 0 && strings.HasPrefix(args[0].Text, "-v"),
+		(program == "test" || program == "[") && has("-v") >= 0: // which evaluates a subscript
+		w.block(core.Say("ask.variables"))
+	case program == "git":
+		if _, configures := GitArguments(args); configures {
+			c.Obstacle = core.Say("ask.variables")
+		}
+	case program == "command" && has("-v", "-V") == 0:
+	case program == "eval":
+		w.script(c, args...)
+	case program == "trap" && len(args) > 1:
+		w.script(c, args[min(Operand(args, ""), len(args)-1)])
+	case slices.Contains(shells, program):
+		if script, ok := scriptArgument(args); ok {
+			w.script(c, script)
+		}
+	case slices.Contains([]string{"su", "runuser", "script", "flock"}, program) && has("-c", "--command", "-lc", "-qc") >= 0:
+		w.script(c, args[min(has("-c", "--command", "-lc", "-qc")+1, len(args)-1)])
+	case program == "env" && has("-S", "--split-string") >= 0:
+		w.script(c, args[has("-S", "--split-string")+1:]...)
+	case program == "pwsh" || program == "powershell" || program == "cmd":
+		at := slices.IndexFunc(args, func(arg Word) bool {
+			return slices.Contains([]string{"-c", "-command", "/c", "/k"}, strings.ToLower(arg.Text))
+		})
+		c.Obstacle = core.Say("ask.otherShell")
+		adopt(c, split(joined(args[at+1:]), c.Dirs))
+	case program == "find":
+		w.findActions(c)
+	case isWrapper:
+		w.wrapped(c, wrapped)
+	case slices.Contains(launchers, program):
+		c.Launcher = true
+		w.run(c, 1+Operand(args, "-p --package --from --with"), len(c.Words))
+	case len(args) > 0 && slices.Contains(launchers, program+" "+args[0].Text):
+		c.Launcher = true
+		w.run(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
+	}
+	if c.TakesScript() && c.Input != "" && slices.Contains(shells, program) {
+		w.script(c, Word{Text: c.Input})
+	}
+}
+
+func (w *walker) wrapped(c *Command, by wrapper) {
+	at := 1 + Operand(c.Words[1:], by.valued) + by.operands
+	for ; at < len(c.Words) && assignment.MatchString(c.Words[at].Text); at++ {
+		w.block(core.Say("ask.variables"))
+	}
+	switch program := c.Program(); {
+	case at >= len(c.Words):
+	case program == "watch":
+		w.script(c, c.Words[at:]...)
+	case program == "xargs" || program == "parallel":
+		c.Obstacle = core.Say("ask.input")
+		w.run(c, at, len(c.Words))
+	default:
+		if program == "env" && at > 1 { // its options move the command, or change its environment
+			c.Obstacle = core.Say("ask.variables")
+		}
+		w.run(c, at, len(c.Words))
+	}
+}
+
+func (w *walker) findActions(c *Command) {
+	for i := 1; i < len(c.Words); i++ {
+		if !slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, c.Words[i].Text) {
+			continue
+		}
+		from := i + 1
+		for i < len(c.Words) && c.Words[i].Text != ";" && (c.Words[i].Text != "+" || c.Words[i-1].Text != "{}") {
+			i++
+		}
+		w.run(c, from, i)
+	}
+}
+
+// run records that c runs some of its own words as a command.
+func (w *walker) run(c *Command, from, to int) {
+	if w.words += max(to-from, 0) / 8; from >= to {
+		return
+	}
+	words := c.Words[from:to]
+	inner := &Command{
+		Words: words, At: from, Dirs: c.Dirs, Input: c.Input, Fed: c.Fed, Reads: c.Reads,
+		Span: core.Span{From: words[0].Span.From, To: words[len(words)-1].Span.To},
+	}
+	c.Runs = append(c.Runs, inner)
+	w.unwrap(inner)
+}
+
+// script records that c has a shell read these words.
+func (w *walker) script(c *Command, words ...Word) {
+	if w.scripts >= maxScripts {
+		w.tooDeep = true
+		return
+	}
+	if slices.ContainsFunc(words, func(word Word) bool { return word.Glob }) {
+		c.Obstacle = core.Say("ask.glob")
+	}
+	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
+	line := inner.line(joined(words), c.Dirs)
+	if adopt(c, line); line.Obstacle != nil && !w.pattern {
+		w.block(line.Obstacle)
+	}
+}
+
+// adopt makes a script's commands c's. Their places in the script mean nothing in the line, so they take c's.
+func adopt(c *Command, line Line) {
+	for _, inner := range line.All() {
+		inner.Span, inner.Fed = c.Span, slices.Concat(inner.Fed, c.Fed)
+		for _, words := range [][]Word{inner.Words, inner.Reads, inner.Writes} {
+			for i := range words {
+				words[i].Span = c.Span
+			}
+		}
+	}
+	c.Runs = append(c.Runs, line.Commands...)
+}
+
+func joined(words []Word) string { return strings.Join(Texts(words), " ") }
