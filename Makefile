@@ -42,3 +42,4 @@ lint:
 bench:
 	@.ci/need build test
 	$(GO) test -p 1 -run '^$$' -bench . -benchtime 1x ./agents/agenttest/bench
+	$(GO) test -run '^$$' -bench . ./core/rules

@@ -8,6 +8,7 @@ import (
 	"skerry/agents"
 	"skerry/agents/demo"
 	"skerry/agents/hook"
+	"skerry/agents/mcp"
 	"skerry/platform/paths"
 	_ "skerry/platform/quiet"
 	"skerry/ui/cli"
@@ -16,6 +17,9 @@ import (
 
 func main() {
 	if filepath.Base(os.Args[0]) == paths.HookName {
+		if agent, serves := hook.ServesMCP(os.Args); serves {
+			os.Exit(mcp.Run(os.Args[0], agent))
+		}
 		os.Exit(hook.Run(os.Args))
 	}
 	os.Exit(cli.Run(os.Args[1:], cli.Parts{

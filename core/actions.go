@@ -5,7 +5,22 @@ type Action interface{ ActionName() string }
 
 // Actions lists every action, for transports to decode into.
 func Actions() []Action {
-	return []Action{Allow{}, Deny{}, Dismiss{}, Extend{}, SetSetting{}, Connect{}, Disconnect{}, SendTestRequest{}, Show{}}
+	return []Action{
+		Allow{},
+		Deny{},
+		Always{},
+		Answer{},
+		Dismiss{},
+		Extend{},
+		ChangeRules{},
+		DismissNotice{},
+		SetSetting{},
+		EditAgent{},
+		SendTestRequest{},
+		Show{},
+		Press{},
+		ReportShortcuts{},
+	}
 }
 
 // Allow lets an agent make the call that it asked about.
@@ -22,9 +37,43 @@ type Deny struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-// Dismiss hands a request back to the agent's own prompt.
-type Dismiss struct {
+// Always saves rules, and settles a request as they say.
+type Always struct {
 	Request string `json:"request"`
+	Rules   []Rule `json:"rules"` // as they were shown
+	Reason  string `json:"reason,omitempty"`
+}
+
+// Answer answers a request's questions, in order. On a plan, it sends the plan back with these words.
+type Answer struct {
+	Request string   `json:"request"`
+	Answers []string `json:"answers"`
+}
+
+// Dismiss takes an item out of the inbox. A request goes back to the agent's own prompt.
+type Dismiss struct {
+	Item string `json:"item"`
+}
+
+// ChangeRules edits the rules in one step.
+type ChangeRules struct {
+	Add    []Rule   `json:"add,omitempty"`
+	Remove []string `json:"remove,omitempty"` // ids
+}
+
+// DismissNotice keeps a rule that appeared, or declines one that is offered.
+type DismissNotice struct {
+	Notice string `json:"notice"`
+}
+
+// Press does what a global shortcut does, on the desktop that shows the island.
+type Press struct {
+	Key Key `json:"key"`
+}
+
+// ReportShortcuts says what stands in the way of a desktop's shortcuts.
+type ReportShortcuts struct {
+	Problems []Problem `json:"problems"`
 }
 
 // Extend starts a request's countdown again, because the user is busy answering it.
@@ -38,14 +87,10 @@ type SetSetting struct {
 	Value string `json:"value"`
 }
 
-// Connect adds Skerry's hooks to an agent's settings.
-type Connect struct {
+// EditAgent changes an agent's settings.
+type EditAgent struct {
 	Agent string `json:"agent"`
-}
-
-// Disconnect takes Skerry's hooks out of an agent's settings.
-type Disconnect struct {
-	Agent string `json:"agent"`
+	Edit  Edit   `json:"edit"`
 }
 
 // SendTestRequest asks through the installed hook. It succeeds when a verdict comes back that way.
@@ -70,10 +115,25 @@ func (Extend) ActionName() string { return "extend" }
 func (SetSetting) ActionName() string { return "set-setting" }
 
 // ActionName implements [Action].
-func (Connect) ActionName() string { return "connect" }
+func (EditAgent) ActionName() string { return "edit-agent" }
 
 // ActionName implements [Action].
-func (Disconnect) ActionName() string { return "disconnect" }
+func (Always) ActionName() string { return "always" }
+
+// ActionName implements [Action].
+func (Answer) ActionName() string { return "answer" }
+
+// ActionName implements [Action].
+func (ChangeRules) ActionName() string { return "change-rules" }
+
+// ActionName implements [Action].
+func (DismissNotice) ActionName() string { return "dismiss-notice" }
+
+// ActionName implements [Action].
+func (Press) ActionName() string { return "press" }
+
+// ActionName implements [Action].
+func (ReportShortcuts) ActionName() string { return "report-shortcuts" }
 
 // ActionName implements [Action].
 func (SendTestRequest) ActionName() string { return "send-test-request" }

@@ -26,8 +26,10 @@ type Identity struct {
 
 // An Approver is an [Agent] that lets a hook settle its permission prompts.
 type Approver interface {
-	// Encode gives the output and exit status that carry a verdict to the agent.
-	Encode(decision Decision) hookwire.Reply
+	// Encode gives the output and exit status that carry a verdict on a call to the agent.
+	Encode(call hookwire.Call, decision Decision) hookwire.Reply
+	// Refuse gives those that stop a tool which is about to start.
+	Refuse(reason string) hookwire.Reply
 }
 
 // A Locator is an [Agent] that can tell which process runs a session.

@@ -89,6 +89,15 @@ func (c Call) Outline() Call {
 	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
 }
 
+// Likeness is equal for calls with the same tool and the same whole input, in the same folder of one machine.
+func (c Call) Likeness(machine, cwd string) string {
+	parts := []string{machine, cwd, c.Fingerprint, c.Reason, c.Input}
+	for _, change := range c.Changes {
+		parts = append(parts, string(change.Kind), change.Path, change.MovedTo, change.Diff)
+	}
+	return Digest(parts...)[:32]
+}
+
 // Paths gives every file that the call names, as the agent wrote them.
 func (c Call) Paths() []string {
 	paths := slices.Clone(c.Files)

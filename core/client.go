@@ -24,13 +24,26 @@ type Audience string
 const (
 	Person  Audience = "person"
 	Program Audience = "program"
+	Desktop Audience = "desktop" // a program that acts on [Press]
 )
 
 // A Command is an action with an id of its own, so that a retry is harmless.
 type Command struct {
 	ID     string
 	Action Action
+	Via    Via
 }
+
+// Via says which part of a screen a command came from, in that screen's own word.
+type Via string
+
+// The places that commands come from.
+const (
+	ViaIsland      Via = "island"
+	ViaWindow      Via = "window"
+	ViaShortcut    Via = "shortcut"
+	ViaCommandLine Via = "command-line"
+)
 
 // Do sends action as a new command.
 func Do(ctx context.Context, client Client, action Action) error {
@@ -47,6 +60,7 @@ func Ask[A any](ctx context.Context, client Client, query QueryFor[A]) (A, error
 // A Caller is who sent a command. The transport says so, never the sender.
 type Caller struct {
 	Name string
+	Via  Via // from the command
 	// Lineage is a local caller's process and its ancestors.
 	Lineage []process.ID
 	// Unidentified marks a local caller whose process could not be looked up.
@@ -56,7 +70,7 @@ type Caller struct {
 // The names of callers.
 const (
 	FromApp    = "app"
-	FromSocket = "command-line"
+	FromSocket = "socket"
 )
 
 type callerKey struct{}

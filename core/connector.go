@@ -14,7 +14,32 @@ type Connector interface {
 	Disconnected(in Installation, settings []byte) ([]byte, error)
 	// Examine says what else the user should know about these settings.
 	Examine(in Installation, settings []byte) Findings
+	// OwnFiles lists where the agent keeps settings: full paths, or names that count in any folder.
+	OwnFiles(host Host) []string
 }
+
+// A Questioner is a [Connector] whose agent can use Skerry's MCP server.
+type Questioner interface {
+	// QuestionPatches register the server, and let its tools run without asking.
+	QuestionPatches(host Host, in Installation) []Patch
+}
+
+// A Patch is a change to one file's content, and the way back. Doing either twice changes no more than once.
+type Patch struct {
+	File          string
+	Apply, Revert func(content []byte) ([]byte, error)
+}
+
+// An Edit is a change to an agent's settings.
+type Edit string
+
+// The edits.
+const (
+	Connecting    Edit = "connect"
+	Disconnecting Edit = "disconnect"   // which turns questions off too
+	QuestionsOn   Edit = "questions-on" // which connects too
+	QuestionsOff  Edit = "questions-off"
+)
 
 // Host is the machine as a connector sees it.
 type Host struct {
@@ -68,7 +93,8 @@ type AgentStatus struct {
 	Health       Health   `json:"health"`
 	Detail       *Message `json:"detail,omitempty"` // what is wrong, and how to mend it
 	Advice       *Message `json:"advice,omitempty"`
-	// What connecting and disconnecting would change; nil where nothing would, or the file cannot be edited.
-	Connecting    *FileChange `json:"connecting,omitempty"`
-	Disconnecting *FileChange `json:"disconnecting,omitempty"`
+	Editable     bool     `json:"editable"`
+	Hooked       bool     `json:"hooked"` // it has some of Skerry's hooks
+	CanAsk       bool     `json:"can_ask"`
+	Questions    bool     `json:"questions"` // it has Skerry's MCP server
 }

@@ -26,6 +26,7 @@ const (
 	TurnDone        EventKind = "turn-done"
 	TurnFailed      EventKind = "turn-failed"
 	Interrupted     EventKind = "interrupted"
+	Noted           EventKind = "noted" // it told the user something
 	Heard           EventKind = "heard" // a sign of life, and no more
 )
 
@@ -45,8 +46,16 @@ type Event struct {
 	Call     Call
 	Plan     []PlanItem
 
-	Request string // for Asked: the id that Skerry gave it
-	Wait    Wait   // for Asked
+	Request string // for Asked and Noted: the id that Skerry gave it
+	Title   string // for Noted
+
+	// For Asked, which is about a plan if it has Text and no Questions.
+	Wait      Wait
+	Questions []Question
+	Ruling    Ruling
+	Standing  Standing
+	Likeness  string
+
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.
 	Background []string
 	// WakesParent, at the end of a subagent, says that the agent follows it with a turn of its own.
@@ -63,6 +72,7 @@ type Entry struct {
 	Subagent string    `json:"subagent,omitempty"`
 	Call     Call      `json:"call,omitzero"`
 	Request  string    `json:"request,omitempty"`
+	Cwd      string    `json:"cwd,omitempty"` // of a request
 
 	Body       *Body       `json:"-"` // on its way to the store
 	HasBody    bool        `json:"has_body,omitempty"`

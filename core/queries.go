@@ -15,7 +15,7 @@ func (answer[A]) answeredBy(A) {}
 
 // Queries lists every query, for transports to decode into.
 func Queries() []Query {
-	return []Query{Current{}, WholeRequest{}, Activity{}, EntryBody{}, MayChange{}, AgentSetup{}}
+	return []Query{Current{}, WholeRequest{}, Activity{}, EntryBody{}, MayChange{}, AgentSetup{}, PreviewEdit{}, Rules{}, CheckCall{}, TryRule{}}
 }
 
 // Current asks for the snapshot, without watching.
@@ -46,6 +46,40 @@ type MayChange struct{ answer[bool] }
 
 // AgentSetup asks how each agent is connected.
 type AgentSetup struct{ answer[Setup] }
+
+// PreviewEdit asks for the exact changes that an [EditAgent] would make.
+type PreviewEdit struct {
+	answer[[]FileChange]
+	Agent string `json:"agent"`
+	Edit  Edit   `json:"edit"`
+}
+
+// Rules asks for the rules in force.
+type Rules struct{ answer[[]Rule] }
+
+// CheckCall asks what the rules would make of a call.
+type CheckCall struct {
+	answer[Ruling]
+	Subject Subject `json:"subject"`
+}
+
+// TryRule asks which past requests a new rule would have settled.
+type TryRule struct {
+	answer[Trial]
+	Rule Rule `json:"rule"`
+}
+
+// QueryName implements [Query].
+func (PreviewEdit) QueryName() string { return "preview-edit" }
+
+// QueryName implements [Query].
+func (Rules) QueryName() string { return "rules" }
+
+// QueryName implements [Query].
+func (CheckCall) QueryName() string { return "check-call" }
+
+// QueryName implements [Query].
+func (TryRule) QueryName() string { return "try-rule" }
 
 // QueryName implements [Query].
 func (Current) QueryName() string { return "current" }

@@ -5,8 +5,12 @@ import "time"
 // RequestKind says what sort of answer a request takes.
 type RequestKind string
 
-// Approval is a request to use a tool.
-const Approval RequestKind = "approval"
+// The kinds of request.
+const (
+	Approval     RequestKind = "approval" // to use a tool
+	QuestionKind RequestKind = "question"
+	PlanKind     RequestKind = "plan"
+)
 
 // Wait says what it costs the user when Skerry keeps an agent waiting.
 type Wait string
@@ -19,17 +23,25 @@ const (
 	WaitHides Wait = "hides"
 	// WaitUnknown: its dialog may be hidden, so the wait is short.
 	WaitUnknown Wait = "unknown"
+	// WaitApart: the agent asked Skerry itself, and the request can outlast its turn.
+	WaitApart Wait = "apart"
 )
 
 // A Request is something that an agent is waiting to be told.
 type Request struct {
-	ID       string      `json:"id"`
-	Session  string      `json:"session"`
-	Kind     RequestKind `json:"kind"`
-	Cwd      string      `json:"cwd"`
-	Subagent string      `json:"subagent,omitempty"`
-	Call     Call        `json:"call"`
-	// Outlined says that Call's body was too large for a snapshot. Ask for the
+	ID        string      `json:"id"`
+	Session   string      `json:"session"`
+	Kind      RequestKind `json:"kind"`
+	Cwd       string      `json:"cwd"`
+	Subagent  string      `json:"subagent,omitempty"`
+	Call      Call        `json:"call"`
+	Questions []Question  `json:"questions,omitempty"`
+	Plan      string      `json:"plan,omitempty"`
+	Risks     []Risk      `json:"risks,omitempty"`
+	Standing  Standing    `json:"standing,omitzero"`
+	// Likeness is equal for approvals with the same tool, whole input, folder and machine.
+	Likeness string `json:"likeness,omitempty"`
+	// Outlined says that its text was too large for a snapshot. Ask for the
 	// [WholeRequest] before offering to allow it.
 	Outlined bool      `json:"outlined,omitempty"`
 	Wait     Wait      `json:"wait"`
@@ -42,15 +54,17 @@ type Verdict string
 
 // The verdicts.
 const (
-	Neutral Verdict = "" // the agent asks in its own window
-	Allowed Verdict = "allow"
-	Denied  Verdict = "deny"
+	Neutral  Verdict = "" // the agent asks in its own window
+	Allowed  Verdict = "allow"
+	Denied   Verdict = "deny"
+	Answered Verdict = "answer" // to a question
 )
 
 // A Decision is what goes back to the agent. The zero Decision is neutral.
 type Decision struct {
-	Verdict Verdict `json:"verdict,omitempty"`
-	Reason  string  `json:"reason,omitempty"`
+	Verdict Verdict  `json:"verdict,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+	Answers []string `json:"answers,omitempty"`
 }
 
 // Outcome says what became of a request.
@@ -66,8 +80,12 @@ const (
 	Expired   Outcome = "expired"   // its time ran out, or its session or Skerry stopped
 )
 
-// ByGrant stands in [Settlement.By] for an earlier "Allow for this session".
-const ByGrant = "session-grant"
+// Who can settle a request.
+const (
+	ByPerson = "person"
+	ByRule   = "rule"
+	ByGrant  = "session-grant" // an earlier "Allow for this session"
+)
 
 // A Settlement is the record of one request's answer.
 type Settlement struct {
@@ -75,7 +93,12 @@ type Settlement struct {
 	Session string  `json:"session"`
 	Outcome Outcome `json:"outcome"`
 	Decision
-	ForSession bool      `json:"for_session,omitempty"`
-	By         string    `json:"by,omitempty"` // a [Caller]'s name, or [ByGrant]
-	At         time.Time `json:"at"`
+	ForSession bool   `json:"for_session,omitempty"`
+	By         string `json:"by,omitempty"`
+	Rules      []Rule `json:"rules,omitempty"` // that made it, or that a person saved with it
+	From       string `json:"from,omitempty"`  // a person's transport: a [Caller]'s name
+	Via        Via    `json:"via,omitempty"`
+	// Habit is the same each time that a person allows one command in one project.
+	Habit string    `json:"-"`
+	At    time.Time `json:"at"`
 }

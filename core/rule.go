@@ -1,5 +1,7 @@
 package core
 
+import "time"
+
 // RuleKind says what a rule's pattern is matched against.
 type RuleKind string
 
@@ -55,6 +57,28 @@ type Ruling struct {
 	Rules   []Rule   `json:"rules,omitempty"` // that gave the verdict
 	Why     *Message `json:"why,omitempty"`   // none did
 	Risks   []Risk   `json:"risks,omitempty"`
+}
+
+// Settlement gives the record of a request that this ruling settles.
+func (r Ruling) Settlement() Settlement {
+	how := Settlement{Decision: Decision{Verdict: r.Verdict}, By: ByRule, Rules: r.Rules}
+	if r.Verdict == Denied {
+		how.Reason = Say("deny.byRule", "Pattern", r.Rules[0].Pattern).Error()
+	}
+	return how
+}
+
+// A Trial says what a rule would have done to the latest requests.
+type Trial struct {
+	Looked  int           `json:"looked"`
+	Settled []PastRequest `json:"settled"`
+}
+
+// A PastRequest is an approval from the log, and how it was answered then.
+type PastRequest struct {
+	Subject
+	At      time.Time `json:"at"`
+	Verdict Verdict   `json:"verdict,omitempty"`
 }
 
 // Standing is what "always" would save for a request: literal rules, for its project.

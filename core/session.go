@@ -27,6 +27,9 @@ type Session struct {
 	ID string `json:"id"`
 	Facts
 	State State `json:"state"`
+	// Dismissed says that the user has taken this state out of the inbox.
+	Dismissed bool `json:"dismissed,omitempty"`
+	Note      Note `json:"note,omitzero"`
 
 	Task       string      `json:"task,omitempty"` // the latest prompt
 	Step       Step        `json:"step,omitzero"`
@@ -58,6 +61,7 @@ type Facts struct {
 	Native     string `json:"native_id"`
 	Cwd        string `json:"cwd"`
 	Project    string `json:"project"`
+	Root       string `json:"root"` // the project's folder
 	Branch     string `json:"branch,omitempty"`
 	Title      string `json:"title"`
 	Model      string `json:"model,omitempty"`
@@ -73,9 +77,19 @@ type Runner struct {
 	// starts may not answer requests.
 	Recognised bool `json:"recognised,omitempty"`
 	// Shared says that it serves several terminals, so it tells nothing about this session's.
-	Shared     bool   `json:"shared,omitempty"`
+	Shared bool `json:"shared,omitempty"`
+	// Unattended says that it has no person to ask, as under claude -p.
+	Unattended bool   `json:"unattended,omitempty"`
 	TmuxSocket string `json:"tmux_socket,omitempty"`
 	TmuxPane   string `json:"tmux_pane,omitempty"`
+}
+
+// A Note is the latest thing that a session has told the user without waiting.
+type Note struct {
+	ID    string    `json:"id"`
+	Title string    `json:"title,omitempty"`
+	Text  string    `json:"text"`
+	At    time.Time `json:"at"`
 }
 
 // A Step is what a working session is doing now. The zero Step is thinking.
@@ -105,6 +119,7 @@ type PlanItem struct {
 // A SessionRecord is a session with what the hub must remember across a restart.
 type SessionRecord struct {
 	Session
+	Phase  State     `json:"phase"`            // State, leaving aside whether it waits for a person
 	Grants []string  `json:"grants,omitempty"` // from "Allow for this session"
 	TurnAt time.Time `json:"turn_at,omitzero"`
 	Parked bool      `json:"parked,omitempty"` // its own turn is over, but its subagents' are not

@@ -1,5 +1,7 @@
 package core
 
+import "runtime"
+
 // IslandMode says when the island is on screen.
 type IslandMode string
 
@@ -10,7 +12,32 @@ const (
 	IslandHidden   IslandMode = "hidden"
 )
 
-// Settings is the content of config.toml.
+// Key is the purpose of a global shortcut.
+type Key string
+
+// The global shortcuts.
+const (
+	ToggleKey Key = "toggle"
+	AllowKey  Key = "allow"
+	DenyKey   Key = "deny"
+)
+
+// Keys lists the global shortcuts.
+func Keys() []Key { return []Key{ToggleKey, AllowKey, DenyKey} }
+
+// Shortcuts holds each global shortcut as text, such as "Ctrl+Alt+Y". An empty one is off.
+type Shortcuts struct {
+	Toggle string `json:"toggle"`
+	Allow  string `json:"allow"`
+	Deny   string `json:"deny"`
+}
+
+// Of gives the shortcut for a purpose.
+func (s *Shortcuts) Of(key Key) *string {
+	return map[Key]*string{ToggleKey: &s.Toggle, AllowKey: &s.Allow, DenyKey: &s.Deny}[key]
+}
+
+// Settings is the content of config.toml, less the rules.
 type Settings struct {
 	Island         IslandMode        `json:"island"`
 	IslandScreen   int               `json:"island_screen"`
@@ -19,13 +46,19 @@ type Settings struct {
 	Theme          string            `json:"theme"`
 	WaitSeconds    int               `json:"wait_seconds"`
 	SetupDone      bool              `json:"setup_done"`
+	Shortcuts      Shortcuts         `json:"shortcuts"`
 	Programs       map[string]string `json:"programs,omitempty"`
 }
 
 // DefaultSettings gives the settings of a new installation.
 func DefaultSettings() Settings {
+	held := "Ctrl+Alt+"
+	if runtime.GOOS == "darwin" {
+		held = "Cmd+Option+"
+	}
 	return Settings{
-		Island: IslandAlways, IslandScreen: 1, IslandPosition: 0.5,
+		Shortcuts: Shortcuts{Toggle: held + "K", Allow: held + "Y", Deny: held + "N"},
+		Island:    IslandAlways, IslandScreen: 1, IslandPosition: 0.5,
 		Notifications: true, Theme: "system", WaitSeconds: 60,
 	}
 }

@@ -11,6 +11,12 @@ type Snapshot struct {
 	Demo     bool      `json:"demo,omitempty"`
 	// Summons counts the [Show] commands so far.
 	Summons int `json:"summons,omitempty"`
+	// Presses counts the [Press] commands so far, and Pressed is the latest.
+	Presses int `json:"presses,omitempty"`
+	Pressed Key `json:"pressed,omitempty"`
+	// RulesVersion changes with the rules.
+	RulesVersion string   `json:"rules_version,omitempty"`
+	Notices      []Notice `json:"notices,omitempty"`
 }
 
 // Session finds a session by its id, or gives nil.
@@ -45,10 +51,13 @@ func Offer[T any](latest chan T, newest T) {
 	latest <- newest
 }
 
+// ShortcutTopic starts the topic of every problem with a global shortcut.
+const ShortcutTopic = "shortcut-"
+
 // A Problem is something wrong with Skerry itself.
 type Problem struct {
 	Topic   string   `json:"topic"` // a newer problem replaces one on the same topic
 	Message *Message `json:"message"`
-	// Past marks a single mishap rather than a condition that lasts.
+	// Past marks a single mishap or a mere caution, which needs no alarm.
 	Past bool `json:"past,omitempty"`
 }

@@ -17,11 +17,13 @@ const IslandTitle = "Skerry island"
 
 // Where a card's buttons are, from its bottom right corner.
 var (
-	AllowButton     = image.Pt(-112, -32)
+	AllowButton     = image.Pt(-52, -32)
 	AllowMoreButton = image.Pt(-30, -32)
-	DenyButton      = image.Pt(-190, -32)
-	DenyMoreButton  = image.Pt(-144, -32)
-	TerminalButton  = image.Pt(-480, -32)
+	DenyButton      = image.Pt(-240, -32)
+	DenyMoreButton  = image.Pt(-204, -32)
+	// A question's last option, without and with a field for text below it.
+	LastOption, LastOptionAboveText = image.Pt(-280, -76), image.Pt(-280, -118)
+	TerminalButton                  = image.Pt(-480, -32)
 )
 
 // A Desktop is an X server with a window manager, for one box.
@@ -122,6 +124,14 @@ func (d *Desktop) Card() (frame image.Rectangle) {
 func (d *Desktop) Press(button image.Point) {
 	d.T.Helper()
 	d.Click(d.Card().Max.Add(button))
+}
+
+// Choose clicks an option of a question, once the card has had time to take clicks.
+func (d *Desktop) Choose(option image.Point) {
+	d.T.Helper()
+	d.Island(560)
+	time.Sleep(1500 * time.Millisecond)
+	d.Click(d.Island(560).Max.Add(option))
 }
 
 // MoveTo moves the pointer.

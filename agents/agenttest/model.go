@@ -14,11 +14,12 @@ import (
 
 // A Reply is one answer of the scripted model: text, a tool call, a failure or silence.
 type Reply struct {
-	Text  string
-	Tool  string
-	Input any // a string makes it a free-form tool's input
-	Fail  bool
-	Hang  bool // until the agent gives up
+	Text      string
+	Tool      string
+	Namespace string // of the tool, for OpenAI
+	Input     any    // a string makes it a free-form tool's input
+	Fail      bool
+	Hang      bool // until the agent gives up
 }
 
 // A Model is a server on loopback that speaks Anthropic's and OpenAI's streaming formats from a script.
@@ -58,6 +59,32 @@ func (m *Model) Heard(text string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return bytes.Contains(bytes.Join(m.heard, nil), []byte(text))
+}
+
+// LastToolResult gives the latest result of a tool that the model was sent, as JSON.
+func (m *Model) LastToolResult() (result string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var search func(value any)
+	search = func(value any) {
+		switch value := value.(type) {
+		case []any:
+			for _, item := range value {
+				search(item)
+			}
+		case Fields:
+			if value["type"] == "tool_result" || value["type"] == "function_call_output" {
+				result = asJSON(value)
+			}
+			search([]any{value["messages"], value["input"], value["content"]})
+		}
+	}
+	for _, body := range m.heard {
+		var request any
+		_ = json.Unmarshal(body, &request)
+		search(request)
+	}
+	return result
 }
 
 func (m *Model) next(body []byte) (Reply, string) {
@@ -139,6 +166,9 @@ func openAI(reply Reply, id string) []Fields {
 		item = Fields{"type": "custom_tool_call", "call_id": "call_" + id, "name": reply.Tool, "input": text}
 	} else if reply.Tool != "" {
 		item = Fields{"type": "function_call", "call_id": "call_" + id, "name": reply.Tool, "arguments": asJSON(reply.Input)}
+		if reply.Namespace != "" {
+			item["namespace"] = reply.Namespace
+		}
 	}
 	return []Fields{
 		{"type": "response.created", "response": Fields{"id": "resp_" + id}},

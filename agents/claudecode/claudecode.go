@@ -51,16 +51,29 @@ func waitIn(entrypoint, subagent string) core.Wait {
 }
 
 // Encode implements [core.Approver].
-func (Agent) Encode(d core.Decision) hookwire.Reply {
-	if d.Verdict == core.Allowed {
-		return payload.PermissionOutput(map[string]string{"behavior": "allow"})
+func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
+	if d.Verdict != core.Denied {
+		decision := map[string]any{"behavior": "allow"}
+		if input, needed := answeredInput(call, d.Answers); needed {
+			decision["updatedInput"] = input
+		}
+		return payload.PermissionOutput(decision)
 	}
 	// Never "interrupt": after a Yes in the terminal it would kill the running tool.
 	return payload.PermissionOutput(map[string]string{"behavior": "deny", "message": cmp.Or(d.Reason, translations.T("deny.noReason"))})
 }
 
+// Refuse implements [core.Approver].
+func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
+
 // Locate implements [core.Locator].
 func (Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
+	runner := locate(call, ancestors)
+	runner.Unattended = runner.PID != 0 && waitIn(call.Env["CLAUDE_CODE_ENTRYPOINT"], "") == ""
+	return runner
+}
+
+func locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 0 && isProgram(ancestors[0]) {
 		return core.Runner{ID: ancestors[0].ID, Recognised: true}
 	}

@@ -55,14 +55,17 @@ func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
 	switch {
 	case wait == "":
 		e.Kind = core.Heard
-	// These two take more than a yes or no; a bare allow leaves their dialog open.
 	case e.Call.Tool == "AskUserQuestion":
-		e.Kind, e.Text = core.AskedInTerminal, payload.FirstQuestion(input)
+		e.Text, e.Questions = payload.FirstQuestion(input), questionsIn(input)
+		if len(e.Questions) == 0 || len(e.Call.Input) > maxQuestions {
+			e.Kind = core.AskedInTerminal
+		}
 	case e.Call.Tool == "ExitPlanMode":
-		e.Kind, e.Text = core.AskedInTerminal, strings.TrimLeft(input.Text("plan"), "# ")
-	default:
-		e.Wait = wait
+		if e.Text = input.Text("plan"); e.Text == "" {
+			e.Kind = core.AskedInTerminal // there is nothing to show
+		}
 	}
+	e.Wait = wait
 	return e
 }
 

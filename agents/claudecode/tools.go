@@ -33,6 +33,7 @@ func toolCall(hook payload.Hook) core.Call {
 	call, input := payload.ToolCall(hook.Fields)
 	switch call.Tool {
 	case "Bash", "PowerShell", "Shell":
+		call.Foreign = call.Tool == "PowerShell"
 		return payload.AsCommand(call, input)
 	case "Edit", "Write":
 		return asEdit(hook, call, input)
@@ -40,7 +41,9 @@ func toolCall(hook payload.Hook) core.Call {
 	if tool, ok := plainTools[call.Tool]; ok {
 		call.Kind, call.Target = tool.kind, core.Headline(input.Text(tool.target))
 		if strings.HasSuffix(tool.target, "_path") {
-			call.Target = filepath.Base(call.Target)
+			call.Target, call.Files = filepath.Base(call.Target), []string{input.Text(tool.target)}
+		} else if call.Tool == "Grep" || call.Tool == "Glob" {
+			call.Files = []string{cmp.Or(input.Text("path"), ".")}
 		}
 	}
 	return call
@@ -66,6 +69,7 @@ func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
 		change.Diff = made(hook.Object("tool_response"), input)
 	}
 	call.Changes, call.Input = []core.FileChange{change}, rest.Listing()
+	call.AsksMore = rest.HasOtherThan("replace_all")
 	return call
 }
 

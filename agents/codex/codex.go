@@ -65,7 +65,7 @@ func toolCall(hook payload.Hook) core.Call {
 		call = payload.AsCommand(call, input)
 		// Here the description is Codex's own, and is what is being asked: one host.
 		if strings.HasPrefix(call.Reason, "network-access") {
-			call.Input, call.Reason = input.Without("command").Listing(), ""
+			call.Input, call.Reason, call.AsksMore = input.Without("command").Listing(), "", true
 		}
 	case "apply_patch":
 		call = asPatch(hook, call, input)
@@ -78,7 +78,7 @@ func toolCall(hook payload.Hook) core.Call {
 }
 
 // Encode implements [core.Approver]. Any field beyond these makes Codex discard the answer.
-func (Agent) Encode(d core.Decision) hookwire.Reply {
+func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	decision := struct {
 		Behavior string `json:"behavior"`
 		Message  string `json:"message,omitempty"`
@@ -89,6 +89,9 @@ func (Agent) Encode(d core.Decision) hookwire.Reply {
 	return payload.PermissionOutput(decision)
 }
 
+// Refuse implements [core.Approver].
+func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
+
 // Locate implements [core.Locator]. By default one background app-server runs
 // every terminal's turns, with the environment of whichever terminal started it.
 func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
@@ -96,5 +99,8 @@ func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 		return core.Runner{}
 	}
 	p := ancestors[0]
-	return core.Runner{ID: p.ID, Recognised: true, Shared: slices.Contains(p.Args, "app-server") || p.Named("codex-app-server")}
+	return core.Runner{
+		ID: p.ID, Recognised: true, Shared: slices.Contains(p.Args, "app-server") || p.Named("codex-app-server"),
+		Unattended: len(p.Args) > 1 && p.Args[1] == "exec",
+	}
 }

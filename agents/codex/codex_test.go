@@ -36,11 +36,11 @@ func TestARecordedRunReplays(t *testing.T) {
 }
 
 func TestAnswersHaveOnlyTheFieldsThatCodexAccepts(t *testing.T) {
-	for decision, want := range map[core.Decision]string{
-		{Verdict: core.Allowed, Reason: "unused"}: `{"behavior":"allow"}`,
-		{Verdict: core.Denied, Reason: `no "x"`}:  `{"behavior":"deny","message":"no \"x\""}`,
+	for want, decision := range map[string]core.Decision{
+		`{"behavior":"allow"}`:                     {Verdict: core.Allowed, Reason: "unused"},
+		`{"behavior":"deny","message":"no \"x\""}`: {Verdict: core.Denied, Reason: `no "x"`},
 	} {
-		got := Agent{}.Encode(decision)
+		got := Agent{}.Encode(hookwire.Call{}, decision)
 		if string(got.Output) != `{"hookSpecificOutput":{"decision":`+want+`,"hookEventName":"PermissionRequest"}}`+"\n" || got.Status != 0 {
 			t.Errorf("%+v gave %s", decision, got.Output)
 		}

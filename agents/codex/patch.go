@@ -2,6 +2,7 @@ package codex
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ var fileHeaders = map[string]core.ChangeKind{
 	"*** Add File: ": core.FileCreated, "*** Update File: ": core.FileEdited, "*** Delete File: ": core.FileDeleted,
 }
 
+// anyHeader finds the files of a patch that is not in the plain form, for deny rules and risks.
+var anyHeader = regexp.MustCompile(`\*\*\* (?:\w+ File|Move to):(.*)`)
+
 // asPatch shows apply_patch file by file. A patch that is not in the plain
 // form is shown as its raw text, since Codex may read more into it than we do.
 func asPatch(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
@@ -23,6 +27,10 @@ func asPatch(hook payload.Hook, call core.Call, input payload.Fields) core.Call 
 	changes, ok := parsePatch(patch)
 	if !ok {
 		call.Input = strings.TrimSpace(patch + "\n" + input.Without("command", "description").Listing())
+		for _, header := range anyHeader.FindAllStringSubmatch(patch, -1) {
+			call.Files = append(call.Files, strings.TrimSpace(header[1]))
+		}
+		call.AsksMore = true
 		return call
 	}
 	names := make([]string, len(changes))
@@ -35,6 +43,7 @@ func asPatch(hook payload.Hook, call core.Call, input payload.Fields) core.Call 
 	}
 	call.Target = core.Headline(strings.Join(names, ", "))
 	call.Changes, call.Input = changes, input.Without("command", "description").Listing()
+	call.AsksMore = call.Input != ""
 	return call
 }
 

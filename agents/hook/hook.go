@@ -7,6 +7,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,10 +24,12 @@ const (
 
 // The hook cannot afford to load the translation catalogue.
 const usage = `Usage: skerry-hook --agent NAME [EVENT]
+       skerry-hook --mcp --agent NAME
 
 Coding agents run this at each event, with the event as JSON on standard input.
 "skerry connect" sets it up. Any NAME that Skerry has no adapter for speaks
-Claude Code's hook format.
+Claude Code's hook format. With --mcp it is an MCP server on standard input and
+output, with the tools ask_user and notify_user.
 `
 
 // forwarded names all of the environment that leaves the hook. The rest can hold keys.
@@ -43,6 +46,9 @@ func Run(args []string) int {
 		_, _ = os.Stdout.WriteString(usage)
 		return 0
 	}
+	if _, serves := ServesMCP(args); serves {
+		return handOver(args)
+	}
 	watchdog := time.AfterFunc(answerTime, leave)
 	reply := neutralOnPanic(func() hookwire.Reply {
 		call.Payload, call.Fault = readInput()
@@ -55,6 +61,15 @@ func Run(args []string) int {
 		_, _ = os.Stdout.Write(reply.Output)
 	}
 	return int(reply.Status)
+}
+
+// ServesMCP reports whether these arguments ask for the MCP server, and for which agent.
+func ServesMCP(args []string) (agent string, serves bool) {
+	if !slices.Contains(args, "--mcp") {
+		return "", false
+	}
+	call, help := parse(args[1:])
+	return call.Agent, !help
 }
 
 func leave() { os.Exit(0) }
@@ -79,13 +94,19 @@ func parse(args []string) (call hookwire.Call, help bool) {
 			call.Event = arg
 		}
 	}
-	call.Env = map[string]string{}
+	call.Env = Environment()
+	return call, false
+}
+
+// Environment gives the variables that are passed on to Skerry.
+func Environment() map[string]string {
+	env := map[string]string{}
 	for _, name := range forwarded {
 		if value := os.Getenv(name); value != "" {
-			call.Env[name] = value
+			env[name] = value
 		}
 	}
-	return call, false
+	return env
 }
 
 // readInput reads the event even when nobody will take it, so that the agent never writes to a closed pipe.

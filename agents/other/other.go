@@ -40,4 +40,9 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 }
 
 // Encode implements [core.Approver].
-func (Agent) Encode(d core.Decision) hookwire.Reply { return claudecode.Agent{}.Encode(d) }
+func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
+	return claudecode.Agent{}.Encode(call, d)
+}
+
+// Refuse implements [core.Approver].
+func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }

@@ -104,6 +104,7 @@ func AsCommand(call core.Call, input Fields) core.Call {
 	}
 	call.Input = input.Without("command", "description").Listing()
 	call.Fingerprint = core.Digest(call.Tool, call.Command, call.Input)
+	call.AsksMore = input.HasOtherThan("command", "description", "timeout", "run_in_background")
 	return call
 }
 
@@ -114,10 +115,17 @@ func (h Hook) RealPath(path string) string {
 
 // PermissionOutput wraps a decision as the output of a PermissionRequest hook.
 func PermissionOutput(decision any) hookwire.Reply {
-	output, _ := json.Marshal(map[string]any{
-		"hookSpecificOutput": map[string]any{"hookEventName": "PermissionRequest", "decision": decision},
-	})
-	return hookwire.Reply{Output: append(output, '\n')}
+	return output(Fields{"hookEventName": "PermissionRequest", "decision": decision})
+}
+
+// RefusalOutput is the output of a PreToolUse hook that stops its tool.
+func RefusalOutput(reason string) hookwire.Reply {
+	return output(Fields{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason})
+}
+
+func output(specific Fields) hookwire.Reply {
+	data, _ := json.Marshal(Fields{"hookSpecificOutput": specific})
+	return hookwire.Reply{Output: append(data, '\n')}
 }
 
 // Plan reads a to-do list whose items keep their text in the named field.

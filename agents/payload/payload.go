@@ -95,6 +95,16 @@ func (f Fields) Without(names ...string) Fields {
 	return rest
 }
 
+// HasOtherThan reports whether a field other than the named ones is set to anything but false.
+func (f Fields) HasOtherThan(names ...string) bool {
+	for name, value := range f {
+		if value != nil && value != false && !slices.Contains(names, name) {
+			return true
+		}
+	}
+	return false
+}
+
 // Listing gives every field on a line of its own, as name and JSON value, in order of name.
 func (f Fields) Listing() string {
 	var listing strings.Builder

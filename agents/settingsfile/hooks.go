@@ -165,12 +165,7 @@ func positionsIn(groups node) []Position {
 	return found
 }
 
-func handlersOf(group node) (node, bool) {
-	if i := group.find("hooks"); i >= 0 && group.at(i).is('[') {
-		return group.at(i), true
-	}
-	return node{}, false
-}
+func handlersOf(group node) (node, bool) { return group.member("hooks", '[') }
 
 // Edit parses settings, applies change, and gives the new content. If nothing changed, that is settings itself.
 func Edit(path string, settings []byte, change func(*Document) error) ([]byte, error) {

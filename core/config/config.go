@@ -17,14 +17,24 @@ import (
 
 const maxFile = 4 << 20
 
-// Load reads the settings at path. A missing or empty file gives the defaults,
-// and so does a broken one, along with an error that names the line.
-func Load(path string) (core.Settings, error) {
+// Config is the content of the file.
+type Config struct {
+	core.Settings
+	Rules []core.Rule
+}
+
+// Load reads the file at path. A missing or empty one gives the defaults, and
+// so does a broken one, along with an error that names the line.
+func Load(path string) (Config, error) {
 	data, table, err := ReadTOML(path)
-	if err != nil {
-		return core.DefaultSettings(), err
+	var config Config
+	if err == nil {
+		config, err = configIn(path, data, table)
 	}
-	return settingsIn(path, data, table)
+	if err != nil {
+		return Config{Settings: core.DefaultSettings()}, err
+	}
+	return config, nil
 }
 
 // ReadTOML gives a TOML file as written and as decoded. A missing file is an empty one.
@@ -33,11 +43,12 @@ func ReadTOML(path string) (data []byte, table map[string]any, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, core.Say("file.unreadable", "File", path, "Cause", err)
 	}
-	table, err = decode(path, data)
+	table, err = DecodeTOML(path, data)
 	return data, table, err
 }
 
-func decode(path string, data []byte) (table map[string]any, err error) {
+// DecodeTOML decodes a file's content; path is for messages.
+func DecodeTOML(path string, data []byte) (table map[string]any, err error) {
 	_, text := files.CutMark(data)
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, broken(path, 1, core.Say("file.notUTF8"))
@@ -56,21 +67,27 @@ func broken(path string, line int, cause any) error {
 	return core.Say("file.broken", "File", path, "Line", line, "Cause", cause)
 }
 
-func settingsIn(path string, data []byte, table map[string]any) (core.Settings, error) {
-	settings := core.DefaultSettings()
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n")) }
+
+func configIn(path string, data []byte, table map[string]any) (config Config, err error) {
+	_, text := files.CutMark(data)
+	config.Settings = core.DefaultSettings()
+	if config.Rules, err = rulesIn(path, text, table[rulesKey]); err != nil {
+		return config, err
+	}
 	flat := map[string]any{}
 	flatten(flat, "", table)
+	delete(flat, rulesKey)
 	for _, name := range slices.Sorted(maps.Keys(flat)) {
 		key, err := keyNamed(name)
 		if err == nil {
-			err = key.set(&settings, flat[name])
+			err = key.set(&config.Settings, flat[name])
 		}
 		if err != nil {
-			_, text := files.CutMark(data)
-			return core.DefaultSettings(), broken(path, 1+bytes.Count(text[:locate(text, name).start], []byte("\n")), err)
+			return config, broken(path, lineAt(text, locate(text, name).start), err)
 		}
 	}
-	return settings, nil
+	return config, nil
 }
 
 func flatten(flat map[string]any, prefix string, table map[string]any) {

@@ -23,12 +23,12 @@ func TestAFileAsPeopleSaveItLoads(t *testing.T) {
 	want := core.DefaultSettings()
 	want.WaitSeconds, want.IslandPosition = 5, 1
 	for _, content := range []string{"wait_seconds=5\nisland_position=1", "\ufeff# mine\r\nwait_seconds = 5 # short\r\n\r\nisland_position = 1.0\r\n"} {
-		if got, err := config.Load(saved(t, content)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := config.Load(saved(t, content)); err != nil || !reflect.DeepEqual(got.Settings, want) {
 			t.Errorf("%q: %+v, %v", content, got, err)
 		}
 	}
 	for _, path := range []string{saved(t, ""), filepath.Join(t.TempDir(), "missing")} {
-		if got, err := config.Load(path); err != nil || !reflect.DeepEqual(got, core.DefaultSettings()) {
+		if got, err := config.Load(path); err != nil || !reflect.DeepEqual(got.Settings, core.DefaultSettings()) {
 			t.Errorf("%s: %+v, %v", path, got, err)
 		}
 	}

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"encoding/json"
 	"slices"
 	"strings"
 
@@ -25,6 +24,11 @@ func Set(path, name, value string) error {
 	if err != nil {
 		return err
 	}
+	return rewrite(path, name, func(text []byte, _ Config) ([]byte, error) { return assign(text, name, literal), nil })
+}
+
+// rewrite replaces the file with what change makes of its text, unless it is broken before or after.
+func rewrite(path, name string, change func(text []byte, now Config) ([]byte, error)) error {
 	// The app and the command line may both be at it.
 	lock := flock.New(path + ".lock")
 	if err := lock.Lock(); err != nil {
@@ -32,26 +36,28 @@ func Set(path, name, value string) error {
 	}
 	defer lock.Close()
 	data, table, err := ReadTOML(path)
-	if err == nil {
-		_, err = settingsIn(path, data, table)
+	if err != nil {
+		return err
 	}
+	now, err := configIn(path, data, table)
 	if err != nil {
 		return err
 	}
 	mark, text := files.CutMark(data)
-	data = slices.Concat(mark, assign(text, name, literal))
-	if _, err := decode(path, data); err != nil {
+	if text, err = change(text, now); err != nil {
+		return err
+	}
+	if _, err := DecodeTOML(path, text); err != nil {
 		return core.Say("config.byHand", "Key", name, "File", path)
 	}
-	return files.Replace(path, data, 0o600)
+	return files.Replace(path, slices.Concat(mark, text), 0o600)
 }
 
 // literalFor checks a value as typed, and gives it as TOML.
 func literalFor(k key, typed string) (string, error) {
 	literal := typed
 	if k.isText {
-		quoted, _ := json.Marshal(typed) // a JSON string is a TOML string
-		literal = string(quoted)
+		literal = Quote(typed)
 	}
 	var decoded map[string]any
 	if strings.ContainsAny(literal, "\r\n#") && !k.isText || toml.Unmarshal([]byte("v = "+literal), &decoded) != nil {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/hotkey"
 )
 
 // A key reads and writes one setting. Values are as TOML decodes them.
@@ -24,6 +25,7 @@ var keys = []key{
 	flag("notifications", func(s *core.Settings) *bool { return &s.Notifications }),
 	choice("theme", func(s *core.Settings) *string { return &s.Theme }, "system", "light", "dark"),
 	number("wait_seconds", func(s *core.Settings) *int { return &s.WaitSeconds }, 1, 3600),
+	shortcut(core.ToggleKey), shortcut(core.AllowKey), shortcut(core.DenyKey),
 	flag("setup_done", func(s *core.Settings) *bool { return &s.SetupDone }),
 }
 
@@ -78,6 +80,18 @@ func choice[T ~string](name string, field func(*core.Settings) *T, options ...T)
 	k := setting(name, field, refusal, func(value any) (T, bool) {
 		text, _ := value.(string)
 		return T(text), slices.Contains(options, T(text))
+	})
+	k.isText = true
+	return k
+}
+
+func shortcut(purpose core.Key) key {
+	name := "shortcut_" + string(purpose)
+	field := func(s *core.Settings) *string { return s.Shortcuts.Of(purpose) }
+	k := setting(name, field, core.Say("config.wantShortcut", "Key", name), func(value any) (string, bool) {
+		text, ok := value.(string)
+		_, err := hotkey.Parse(text)
+		return text, ok && err == nil
 	})
 	k.isText = true
 	return k

@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"sync"
-	"time"
 
 	"skerry/core"
 )
@@ -47,6 +46,9 @@ func (h *Hub) Send(ctx context.Context, command core.Command) error {
 	if _, harmless := command.Action.(core.Show); !harmless && !h.mayChange(ctx) {
 		return core.ErrFromAgent
 	}
+	caller := core.CallerOf(ctx)
+	caller.Via = core.Via(core.Headline(string(command.Via)))
+	ctx = core.WithCaller(ctx, caller)
 	return h.once(command.ID, func() error { return carryOut(ctx, command.Action) })
 }
 
@@ -81,41 +83,4 @@ func (r *router) once(id string, work func() error) error {
 
 func (h *Hub) mayChange(ctx context.Context) bool {
 	return !h.Latest().StartedByAgent(core.CallerOf(ctx))
-}
-
-// routeOwn registers what concerns the live state itself.
-func (h *Hub) routeOwn() {
-	h.actions = map[string]func(context.Context, core.Action) error{}
-	h.queries = map[string]func(context.Context, core.Query) (any, error){}
-	h.results = map[string]func() error{}
-
-	Handle(h, func(ctx context.Context, a core.Allow) error {
-		return h.decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession})
-	})
-	Handle(h, func(ctx context.Context, a core.Deny) error {
-		return h.decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Reason}})
-	})
-	Handle(h, func(ctx context.Context, a core.Dismiss) error { return h.decide(ctx, a.Request, core.Settlement{}) })
-	Handle(h, func(_ context.Context, a core.Extend) error {
-		return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
-	})
-	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.Summons++ }) })
-
-	Answer(h, func(context.Context, core.Current) (core.Snapshot, error) { return *h.Latest(), nil })
-	Answer(h, func(ctx context.Context, _ core.MayChange) (bool, error) { return h.mayChange(ctx), nil })
-	Answer(h, func(_ context.Context, q core.WholeRequest) (request core.Request, err error) {
-		err = h.try(func(time.Time) (err error) {
-			request, err = h.state.Request(q.Request)
-			return err
-		})
-		return request, err
-	})
-}
-
-func (h *Hub) decide(ctx context.Context, request string, how core.Settlement) error {
-	how.By = core.CallerOf(ctx).Name
-	return h.try(func(now time.Time) error {
-		how.At = now
-		return h.state.Decide(request, how)
-	})
 }

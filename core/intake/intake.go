@@ -5,32 +5,35 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"path/filepath"
 	"runtime/debug"
 	"time"
 
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/core/hub"
+	"skerry/core/rules"
 )
 
 // Intake serves hooks. Its methods run on the goroutine of the hook that called.
 type Intake struct {
 	*hub.Hub
 	agents  core.Agents
+	rules   func() *rules.Set
 	machine string
 	runners runnerFinder
 }
 
 // New makes the intake for one machine's hooks.
-func New(h *hub.Hub, agents core.Agents, machine string) *Intake {
-	return &Intake{Hub: h, agents: agents, machine: machine}
+func New(h *hub.Hub, agents core.Agents, inForce func() *rules.Set, machine string) *Intake {
+	return &Intake{Hub: h, agents: agents, rules: inForce, machine: machine}
 }
 
 // Take implements [skerry/core/socket.Hooks]. Whatever goes wrong, the hook gets a neutral answer.
 func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	defer in.survive(call)
 	agent := in.agents.Named(call.Agent)
-	events, err := decode(agent, call)
+	events, err := in.decode(agent, call, hookPID)
 	if err != nil {
 		in.complain(call, err)
 		return nil
@@ -38,7 +41,8 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if len(events) == 0 {
 		return nil
 	}
-	in.complete(agent, call, hookPID, events)
+	subject := in.complete(agent, call, hookPID, events)
+	events, encode := in.judge(agent, call, subject, events)
 	decision, err := in.Report(events...)
 	if err != nil || decision == nil {
 		return nil
@@ -48,8 +52,8 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 		defer in.survive(call)
 		select {
 		case d := <-decision:
-			if approver, ok := agent.(core.Approver); ok && d.Verdict != core.Neutral {
-				return approver.Encode(d)
+			if encode != nil && d.Verdict != core.Neutral {
+				return encode(call, d)
 			}
 		case <-ctx.Done():
 			in.Abandon(request)
@@ -58,7 +62,30 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	}
 }
 
-func decode(agent core.Agent, call hookwire.Call) ([]core.Event, error) {
+// judge applies the rules to a call's events, and says how its answer is to be written.
+func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) ([]core.Event, func(hookwire.Call, core.Decision) hookwire.Reply) {
+	approver, answers := agent.(core.Approver)
+	e := &events[0]
+	subject.Cwd, subject.Call = e.Cwd, e.Call
+	switch {
+	case call.Event == core.ToolEvent:
+		return events, encodeForTool
+	case !answers || subject.Agent != agent.Identity().Name: // a guest would not understand the answer
+		return events, nil
+	case e.Kind == core.Asked && e.Text == "" && len(e.Questions) == 0:
+		e.Ruling, e.Standing = in.rules().Consider(subject)
+		e.Likeness = e.Call.Likeness(in.machine, e.Cwd)
+	case e.Kind == core.ToolStarted:
+		if rule := in.rules().Refusal(subject); rule != nil {
+			refused := *e
+			refused.Kind, refused.Request, refused.Ruling = core.Asked, core.NewID(), core.Ruling{Verdict: core.Denied, Rules: []core.Rule{*rule}}
+			return []core.Event{refused}, func(_ hookwire.Call, d core.Decision) hookwire.Reply { return approver.Refuse(d.Reason) }
+		}
+	}
+	return events, approver.Encode
+}
+
+func (in *Intake) decode(agent core.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
 	switch {
 	case call.Agent == "":
 		return nil, core.Say("payload.noAgent")
@@ -66,12 +93,14 @@ func decode(agent core.Agent, call hookwire.Call) ([]core.Event, error) {
 		return nil, core.Say("payload.tooLarge", "Limit", hookwire.MaxPayload>>20)
 	case call.Fault != "":
 		return nil, core.Say("payload.incomplete")
+	case call.Event == core.ToolEvent:
+		return in.decodeTool(agent, call, hookPID)
 	}
 	return agent.Decode(call)
 }
 
-// complete adds what only this machine can tell. A call's events all belong to one session.
-func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, events []core.Event) {
+// complete adds what only this machine can tell. A call's events all belong to one session, whose agent and project it gives.
+func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, events []core.Event) core.Subject {
 	now := time.Now()
 	facts := &events[0].Facts
 	if facts.Agent == "" {
@@ -92,13 +121,19 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 	case kind == core.Asked || kind == core.TurnDone:
 		facts.Cwd = known.Cwd // its branch may have changed
 	}
-	facts.Project, facts.Branch = projectAt(facts.Cwd)
+	if facts.Root, facts.Branch = ProjectAt(facts.Cwd); facts.Root != "" {
+		facts.Project = filepath.Base(facts.Root)
+	}
 	for i := range events {
 		events[i].Session, events[i].At = id, now
-		if events[i].Kind == core.Asked {
+		if events[i].Kind == core.Asked && events[i].Request == "" {
 			events[i].Request = core.NewID()
 		}
 	}
+	if facts.Root == "" && known != nil {
+		return core.Subject{Agent: facts.Agent, Root: known.Root}
+	}
+	return core.Subject{Agent: facts.Agent, Root: facts.Root}
 }
 
 func (in *Intake) survive(call hookwire.Call) {

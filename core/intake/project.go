@@ -9,9 +9,9 @@ import (
 
 const shortCommit = 7
 
-// projectAt names the repository around cwd and its branch, or else the folder.
+// ProjectAt gives the repository around cwd and its branch, or else the folder itself.
 // It reads git's files, because a hook is waiting and starting git is slow.
-func projectAt(cwd string) (project, branch string) {
+func ProjectAt(cwd string) (root, branch string) {
 	if !filepath.IsAbs(cwd) {
 		return "", ""
 	}
@@ -21,10 +21,10 @@ func projectAt(cwd string) (project, branch string) {
 			gitDir = files.Under(dir, linked) // a worktree or a submodule
 		}
 		if head := firstLine(files.Under(gitDir, "HEAD")); head != "" {
-			return filepath.Base(dir), branchIn(head)
+			return dir, branchIn(head)
 		}
 		if dir == filepath.Dir(dir) {
-			return filepath.Base(cwd), ""
+			return filepath.Clean(cwd), ""
 		}
 	}
 }

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"skerry/core"
@@ -41,7 +42,7 @@ func (s *State) sessionFor(e core.Event) *session {
 	case !slices.Contains([]core.EventKind{core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
 		return nil
 	}
-	sess.phase, sess.Runner = core.Idle, core.Runner{}
+	sess.Phase, sess.Runner = core.Idle, core.Runner{}
 	if slices.Contains([]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted}, e.Kind) {
 		sess.work(e.At) // first heard of in mid-turn
 	}
@@ -60,7 +61,7 @@ func outdated(sess *session, e core.Event) bool {
 	case core.AskedInTerminal:
 		return sess.State != core.Working || !e.At.After(sess.progressAt)
 	default:
-		return !sess.Busy() || e.At.Before(sess.TurnAt) || sess.Parked && e.Kind == core.TurnDone
+		return sess.Phase != core.Working || e.At.Before(sess.TurnAt) || sess.Parked && e.Kind == core.TurnDone
 	}
 }
 
@@ -102,11 +103,15 @@ func (s *State) step(sess *session, e core.Event) {
 	case core.SubagentStopped:
 		s.subagentStopped(sess, e)
 	case core.Compacting:
-		if sess.phase == core.Working {
+		if sess.Phase == core.Working {
 			sess.Step = core.Step{Kind: core.CallCompact}
 		}
 	case core.Compacted:
 		sess.showStep()
+		s.log(e)
+	case core.Noted:
+		sess.Note = core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At}
+		e.Request = ""
 		s.log(e)
 	case core.Heard:
 	}
@@ -119,6 +124,7 @@ func (s *State) prompted(sess *session, e core.Event) {
 		return
 	}
 	sess.stopAsking()
+	sess.Note = core.Note{}
 	sess.Task = core.Headline(e.Text)
 	sess.Title = cmp.Or(sess.Title, sess.Task)
 	if !slices.ContainsFunc(sess.Plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }) {
@@ -128,7 +134,7 @@ func (s *State) prompted(sess *session, e core.Event) {
 }
 
 func (s *State) toolStarted(sess *session, e core.Event) {
-	if e.Subagent != "" && sess.phase != core.Working {
+	if e.Subagent != "" && sess.Phase != core.Working {
 		// A subagent that outlived its parent's turn; its stop ends the work.
 		sess.Subagents, sess.Parked = with(sess.Subagents, e.Subagent), true
 	}
@@ -211,15 +217,16 @@ func (s *State) endTurn(sess *session, e core.Event) {
 
 // rest ends whatever the session was doing.
 func (s *State) rest(sess *session, phase core.State, e core.Event) {
-	if phase == core.Ended {
-		for _, r := range s.openRequests(func(r *request) bool { return r.session == sess }) {
-			s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
-		}
-	} else {
+	// Not every agent cancels its question when it is interrupted.
+	stopped := e.Kind == core.Interrupted && !e.Observed
+	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && (phase == core.Ended || stopped && r.call == nil) }) {
+		s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
+	}
+	if phase != core.Ended {
 		sess.Result = core.Headline(e.Text)
 	}
 	s.closeCalls(sess, e, func(*openCall) bool { return true })
 	sess.stopAsking()
-	sess.phase, sess.Parked, sess.Subagents = phase, false, nil
+	sess.Phase, sess.Parked, sess.Subagents = phase, false, nil
 	s.log(e)
 }

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -21,23 +22,41 @@ type request struct {
 }
 
 func (s *State) ask(sess *session, e core.Event) {
-	sess.work(e.At)
-	r := &request{session: sess, call: sess.claim(e.Call, e.Subagent), Request: core.Request{
-		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Cwd, Subagent: e.Subagent,
-		Call: e.Call, Wait: e.Wait, AskedAt: e.At,
+	r := &request{session: sess, Request: core.Request{
+		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Cwd, Subagent: e.Subagent, Call: e.Call,
+		Risks: e.Ruling.Risks, Standing: e.Standing, Likeness: e.Likeness, Wait: e.Wait, AskedAt: e.At,
 	}}
+	if e.Wait == core.WaitApart {
+		// The same question, sent again after its connection broke.
+		s.Abandon(e.Request, e.At)
+		s.recent = slices.DeleteFunc(s.recent, func(earlier *request) bool { return earlier.ID == e.Request })
+	} else {
+		sess.work(e.At)
+		r.call = sess.claim(e.Call, e.Subagent)
+	}
+	switch {
+	case len(e.Questions) > 0:
+		r.Kind, r.Questions, r.Call = core.QuestionKind, e.Questions, core.Call{}
+	case e.Text != "":
+		r.Kind, r.Plan, r.Call = core.PlanKind, e.Text, core.Call{}
+	}
 	if sess.askedCall == nil {
 		sess.stopAsking() // the records were ahead of the hook
 	}
-	if e.Wait != core.WaitBeside {
+	if e.Wait == core.WaitHides || e.Wait == core.WaitUnknown {
 		r.Deadline = e.At.Add(s.wait)
 	}
-	s.requests = append(s.requests, r)
+	sess.Dismissed = false
+	s.requests, e.Call = append(s.requests, r), r.Call
 	s.log(e)
 	switch {
-	case granted(sess.Grants, r.Request):
+	case e.Ruling.Verdict != core.Neutral:
+		how := e.Ruling.Settlement()
+		how.Outcome, how.At = core.Sent, e.At
+		s.settle(r, how)
+	case r.Kind == core.Approval && granted(sess.Grants, r.Request):
 		s.settle(r, core.Settlement{Outcome: core.Sent, Decision: core.Decision{Verdict: core.Allowed}, By: core.ByGrant, At: e.At})
-	case e.Wait == core.WaitHides && !s.watched:
+	case e.Wait == core.WaitHides && !s.watched, e.Wait == core.WaitApart && sess.Runner.Unattended, e.Wait == "":
 		s.settle(r, core.Settlement{Outcome: core.Returned, At: e.At})
 	default:
 		s.record(r, core.Settlement{Outcome: core.Open, At: e.At})
@@ -59,7 +78,10 @@ func (s *State) Decide(id string, how core.Settlement) error {
 	if err != nil {
 		return err
 	}
-	how.Outcome = core.Sent
+	if how.Decision, err = fit(r.Request, how.Decision); err != nil {
+		return err
+	}
+	how.Outcome, how.ForSession = core.Sent, how.ForSession && r.Kind == core.Approval
 	if how.Verdict == core.Neutral {
 		how.Outcome = core.Returned
 	}
@@ -75,20 +97,11 @@ func (s *State) Decide(id string, how core.Settlement) error {
 	return nil
 }
 
-// Extend gives a request that has a deadline more time.
-func (s *State) Extend(id string, now time.Time) error {
-	r, err := s.find(id)
-	if err == nil && !r.Deadline.IsZero() {
-		r.Deadline = now.Add(max(s.wait, typingTime))
-	}
-	return err
-}
-
 // Abandon closes a request whose answer can no longer reach the agent.
 func (s *State) Abandon(id string, now time.Time) {
 	for _, r := range s.openRequests(func(r *request) bool { return r.ID == id }) {
 		outcome := core.Elsewhere // agents stop the hook when they are answered in the terminal
-		if r.Wait == core.WaitHides {
+		if r.Wait == core.WaitHides || r.Wait == core.WaitApart {
 			outcome = core.Expired // but this one had no dialog to be answered in
 		}
 		s.settle(r, core.Settlement{Outcome: outcome, At: now})
@@ -96,19 +109,20 @@ func (s *State) Abandon(id string, now time.Time) {
 	}
 }
 
-// Close hands every request back, for when Skerry stops.
+// Close hands requests back, for when Skerry stops. Those asked of Skerry itself wait for it to return.
 func (s *State) Close(now time.Time) {
-	s.handBack(core.Expired, now, func(*request) bool { return true })
+	s.handBack(core.Expired, now, func(r *request) bool { return r.Wait != core.WaitApart })
 }
 
-// find also looks among settled requests, so that a late answer cannot land on a newer one with the same prefix.
+// matching also looks among settled requests, so that a late answer cannot land on a newer one with the same prefix.
+func (s *State) matching(prefix string) []*request {
+	return slices.DeleteFunc(slices.Concat(s.requests, s.recent), func(r *request) bool {
+		return prefix == "" || !strings.HasPrefix(r.ID, prefix)
+	})
+}
+
 func (s *State) find(prefix string) (*request, error) {
-	var matches []*request
-	for _, r := range slices.Concat(s.requests, s.recent) {
-		if prefix != "" && strings.HasPrefix(r.ID, prefix) {
-			matches = append(matches, r)
-		}
-	}
+	matches := s.matching(prefix)
 	switch {
 	case len(matches) == 0:
 		return nil, core.Say("error.noRequest", "ID", prefix)
@@ -141,15 +155,20 @@ func (s *State) handBack(outcome core.Outcome, now time.Time, match func(*reques
 func (s *State) settle(r *request, how core.Settlement) {
 	s.requests = slices.DeleteFunc(s.requests, func(open *request) bool { return open == r })
 	s.recent = keepLast(append(s.recent, r), maxRecent)
-	r.Call = r.Call.Outline()
+	about := cmp.Or(r.Call.Target, r.Plan)
+	for _, question := range r.Questions {
+		about = cmp.Or(about, question.Text)
+	}
+	r.Request = outlined(r.Request)
 	s.record(r, how)
 	s.effects.Answers = append(s.effects.Answers, Answer{Request: r.ID, Decision: how.Decision})
 
 	sess := r.session
 	sess.progressAt = how.At
 	switch {
+	case r.Wait == core.WaitApart:
 	case how.Outcome == core.Returned || how.Outcome == core.Expired:
-		sess.askInTerminal(r.call, r.Call.Target)
+		sess.askInTerminal(r.call, about)
 	case how.Verdict == core.Denied:
 		sess.close(func(c *openCall) bool { return c == r.call })
 	}
@@ -173,7 +192,7 @@ func (s *State) closeCalls(sess *session, e core.Event, ended func(*openCall) bo
 		r.call = nil
 		switch how := r.settlement; {
 		case how.Outcome != core.Sent:
-		case ran && how.Verdict == core.Allowed || neverRan && how.Verdict == core.Denied:
+		case ran && how.Verdict != core.Denied || neverRan && how.Verdict == core.Denied:
 			how.Outcome = core.Confirmed
 			s.record(r, how)
 		case ran:
@@ -181,7 +200,7 @@ func (s *State) closeCalls(sess *session, e core.Event, ended func(*openCall) bo
 			s.record(r, how)
 		}
 	}
-	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && ended(r.call) }) {
+	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && r.call != nil && ended(r.call) }) {
 		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: e.At})
 	}
 	sess.close(ended)

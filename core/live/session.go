@@ -20,9 +20,8 @@ const (
 // A session's slices are shared with snapshots: replace them, never write into them.
 type session struct {
 	core.SessionRecord
-	phase      core.State // State, leaving aside whether it waits for a person
-	inTerminal bool       // it asks something in its own window
-	askedCall  *openCall  // what about, if known
+	inTerminal bool      // it asks something in its own window
+	askedCall  *openCall // what about, if known
 	calls      []*openCall
 	progressAt time.Time // its last move that Skerry saw or made
 }
@@ -55,7 +54,7 @@ func (s *session) dueAt() time.Time {
 
 func (s *session) learn(facts core.Facts) {
 	if facts.Project != "" {
-		s.Project, s.Branch = facts.Project, facts.Branch
+		s.Project, s.Root, s.Branch = facts.Project, facts.Root, facts.Branch
 	}
 	for _, field := range [...]struct {
 		known *string
@@ -77,8 +76,8 @@ func (s *session) learn(facts core.Facts) {
 }
 
 func (s *session) work(now time.Time) {
-	if s.phase != core.Working {
-		s.phase, s.TurnAt, s.Result, s.Steps = core.Working, now, "", 0
+	if s.Phase != core.Working {
+		s.Phase, s.TurnAt, s.Result, s.Steps = core.Working, now, "", 0
 	}
 }
 

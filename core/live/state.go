@@ -48,11 +48,10 @@ type Answer struct {
 func New(records []core.SessionRecord) *State {
 	s := &State{}
 	for _, record := range records {
-		// Its request died with the hook, so the agent is asking by itself now.
-		restored := &session{SessionRecord: record, inTerminal: record.State == core.Waiting}
-		restored.phase, restored.progressAt = record.State, record.HeardAt
-		if restored.inTerminal {
-			restored.phase = core.Working
+		// A request in mid-turn died with its hook, so the agent is asking by itself now.
+		restored := &session{SessionRecord: record, progressAt: record.HeardAt}
+		if restored.inTerminal = record.State == core.Waiting && record.Phase == core.Working; !restored.inTerminal {
+			restored.State = record.Phase
 		}
 		s.sessions = append(s.sessions, restored)
 	}
@@ -129,11 +128,16 @@ func (s *State) View() ([]core.Session, []core.Request) {
 	requests := make([]core.Request, len(s.requests))
 	for i, r := range s.requests {
 		requests[i] = r.Request
-		if r.Call.Size() > maxSnapshotCall {
-			requests[i].Call, requests[i].Outlined = r.Call.Outline(), true
+		if r.Call.Size()+len(r.Plan) > maxSnapshotCall {
+			requests[i] = outlined(r.Request)
 		}
 	}
 	return sessions, requests
+}
+
+func outlined(r core.Request) core.Request {
+	r.Call, r.Plan, r.Outlined = r.Call.Outline(), "", true
+	return r
 }
 
 func (s *State) session(id string) *session {
@@ -147,12 +151,12 @@ func (s *State) session(id string) *session {
 
 // touch works out what the session shows, and marks it for storing.
 func (s *State) touch(sess *session, now time.Time) {
-	state := sess.phase
+	state := sess.Phase
 	if sess.inTerminal || slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess }) {
 		state = core.Waiting
 	}
 	if state != sess.State {
-		sess.State, sess.ChangedAt = state, now
+		sess.State, sess.ChangedAt, sess.Dismissed = state, now, false
 	}
 	if !slices.Contains(s.changed, sess) {
 		s.changed = append(s.changed, sess)

@@ -16,6 +16,7 @@ import (
 	"skerry/core/hub"
 	"skerry/core/intake"
 	"skerry/core/monitor"
+	"skerry/core/policy"
 	"skerry/core/setup"
 	"skerry/core/socket"
 	"skerry/core/store"
@@ -33,6 +34,7 @@ type Service struct {
 
 	setup   setup.Setup
 	store   *store.Store
+	policy  *policy.Policy
 	lock    *flock.Flock
 	cancel  context.CancelFunc
 	workers sync.WaitGroup
@@ -61,16 +63,16 @@ func Start(machine setup.Setup, demo bool) (*Service, error) {
 	if err != nil {
 		return nil, errors.Join(err, db.Close(), lock.Close())
 	}
-	settings, configErr := config.Load(home.Config())
 
 	ctx, cancel := context.WithCancel(context.Background())
-	s := &Service{Hub: hub.New(db, sessions, settings, demo), setup: machine, store: db, lock: lock, cancel: cancel}
+	s := &Service{Hub: hub.New(db, sessions, core.DefaultSettings(), demo), setup: machine, store: db, lock: lock, cancel: cancel}
+	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
 	s.route()
 	s.workers.Go(func() { s.Hub.Run(ctx) })
 	s.report("hook", hookErr)
 	s.report("database", storeErr)
-	s.report("config", configErr)
-	s.workers.Go(func() { socket.Serve(ctx, l, intake.New(s.Hub, machine.Agents, db.Machine()), s.Hub) })
+	s.reload()
+	s.workers.Go(func() { socket.Serve(ctx, l, intake.New(s.Hub, machine.Agents, s.policy.Rules, db.Machine()), s.Hub) })
 	s.workers.Go(func() { monitor.Run(ctx, s.Hub, machine.Agents) })
 	s.workers.Go(func() { s.prune(ctx) })
 	s.workers.Go(func() { config.Watch(ctx, home.Config(), s.reload) })
@@ -106,12 +108,11 @@ func (s *Service) route() {
 	hub.Answer(s.Hub, func(ctx context.Context, _ core.AgentSetup) (core.Setup, error) {
 		return s.machine().Status(ctx), nil
 	})
-	hub.Handle(s.Hub, func(ctx context.Context, a core.Connect) error {
-		_, err := s.machine().Connect(ctx, a.Agent)
-		return err
+	hub.Answer(s.Hub, func(ctx context.Context, q core.PreviewEdit) ([]core.FileChange, error) {
+		return s.machine().Preview(ctx, q.Agent, q.Edit)
 	})
-	hub.Handle(s.Hub, func(ctx context.Context, a core.Disconnect) error {
-		_, err := s.machine().Disconnect(ctx, a.Agent)
+	hub.Handle(s.Hub, func(ctx context.Context, a core.EditAgent) error {
+		_, err := s.machine().Edit(ctx, a.Agent, a.Edit)
 		return err
 	})
 	hub.Handle(s.Hub, func(ctx context.Context, _ core.SendTestRequest) error { return s.machine().SendTestRequest(ctx) })
@@ -128,13 +129,14 @@ func (s *Service) machine() setup.Setup {
 	return machine
 }
 
-// reload keeps the last good settings while the file is broken.
+// reload keeps the last good settings and rules while the file is broken.
 func (s *Service) reload() {
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	settings, err := config.Load(s.setup.Home.Config())
+	loaded, err := config.Load(s.setup.Home.Config())
 	if err == nil {
-		s.Hub.SetSettings(settings)
+		s.Hub.SetSettings(loaded.Settings)
+		err = s.policy.Use(loaded.Rules)
 	}
 	s.report("config", err)
 }

@@ -27,7 +27,7 @@ func overBoth(t *testing.T, test func(*testing.T, *agenttest.Core, core.Client))
 func TestARetriedCommandIsHarmless(t *testing.T) {
 	overBoth(t, func(t *testing.T, c *agenttest.Core, client core.Client) {
 		hook := c.Ask("claude-code", "s", agenttest.Bash("make"))
-		command := core.Command{ID: "1", Action: core.Allow{Request: hook.Request}}
+		command := core.Command{ID: "1", Via: core.ViaShortcut, Action: core.Allow{Request: hook.Request}}
 		agenttest.Must(t, errors.Join(client.Send(t.Context(), command), client.Send(t.Context(), command)))
 		hook.WasTold("allow")
 		if err := core.Do(t.Context(), client, command.Action); !errors.Is(err, core.ErrSettled) {
@@ -36,7 +36,7 @@ func TestARetriedCommandIsHarmless(t *testing.T) {
 		entries, err := core.Ask(t.Context(), client, core.Activity{Session: c.Hub.Latest().Sessions[0].ID, Limit: 1})
 		agenttest.Must(t, err)
 		want := map[bool]string{true: core.FromApp, false: core.FromSocket}[client == core.Client(c.Hub)]
-		if s := entries[0].Settlement; s.By != want || s.Outcome != core.Sent {
+		if s := entries[0].Settlement; s.By != core.ByPerson || s.From != want || s.Via != core.ViaShortcut || s.Outcome != core.Sent {
 			t.Errorf("the log has %+v", s)
 		}
 	})

@@ -22,37 +22,44 @@ func (s Setup) backUp(agent, path string, c content) (string, error) {
 	return backup, files.Replace(backup, c.Data, 0o600)
 }
 
-// A receipt says how to undo a connection exactly.
+// A receipt says how to undo a patch exactly.
 type receipt struct {
 	Backup     string `json:"backup"` // empty if there was no file
-	Digest     string `json:"digest"` // of the file as connecting left it
+	Digest     string `json:"digest"` // of the file as the patch left it
 	MadeFolder bool   `json:"made_folder,omitempty"`
 }
 
 func digest(c content) string { return core.Digest(string(c.Data)) }
 
-func (s Setup) receiptPath(settings string) string {
-	return filepath.Join(s.Home.Backups(), "receipt-"+core.Digest(settings)[:16]+".json")
+func (s Setup) receiptPath(st step) string {
+	return filepath.Join(s.Home.Backups(), "receipt-"+core.Digest(st.File, st.purpose)[:16]+".json")
 }
 
-// keepReceipt may fail: disconnecting then edits Skerry's entries out instead.
-func (s Setup) keepReceipt(settings string, r receipt) {
+// keepReceipt may fail: reverting then edits Skerry's entries out instead.
+func (s Setup) keepReceipt(st step, r receipt) {
 	data, _ := json.Marshal(r)
-	if err := files.Replace(s.receiptPath(settings), data, 0o600); err != nil {
+	if err := files.Replace(s.receiptPath(st), data, 0o600); err != nil {
 		slog.Warn("cannot keep a receipt", "error", err)
 	}
 }
 
-func (s Setup) receiptFor(settings string) (r receipt) {
-	if data, err := os.ReadFile(s.receiptPath(settings)); err != nil || json.Unmarshal(data, &r) != nil {
+func (s Setup) receiptFor(st step) (r receipt) {
+	if data, err := os.ReadFile(s.receiptPath(st)); err != nil || json.Unmarshal(data, &r) != nil {
 		return receipt{}
 	}
 	return r
 }
 
-// original gives the file from before connecting, if now is exactly what connecting made of it.
-func (s Setup) original(settings string, now content) (content, bool) {
-	r := s.receiptFor(settings)
+func (s Setup) dropReceipt(st step) {
+	if s.receiptFor(st).MadeFolder {
+		_ = os.Remove(filepath.Dir(st.File)) // only if it is empty
+	}
+	_ = os.Remove(s.receiptPath(st))
+}
+
+// original gives the file from before a patch, if now is exactly what the patch made of it.
+func (s Setup) original(st step, now content) (content, bool) {
+	r := s.receiptFor(st)
 	if r.Digest != digest(now) {
 		return content{}, false
 	}

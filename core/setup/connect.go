@@ -2,123 +2,103 @@ package setup
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-
-	"github.com/gofrs/flock"
+	"slices"
 
 	"skerry/core"
-	"skerry/platform/files"
 )
 
-// maxAttempts bounds how often an edit starts over because the agent wrote to the file meanwhile.
-const maxAttempts = 5
+// A step applies or reverts one patch.
+type step struct {
+	core.Patch
+	purpose string // tells receipts for one file apart
+	revert  bool
+}
 
-// A Result says what connecting or disconnecting did.
+func hookSteps(connector core.Connector, in core.Installation) []step {
+	return []step{{purpose: "hooks", Patch: core.Patch{
+		File:   in.SettingsFile,
+		Apply:  func(data []byte) ([]byte, error) { return connector.Connected(in, data) },
+		Revert: func(data []byte) ([]byte, error) { return connector.Disconnected(in, data) },
+	}}}
+}
+
+func (s Setup) questionSteps(connector core.Connector, in core.Installation) (steps []step) {
+	if questioner, ok := connector.(core.Questioner); ok {
+		for _, patch := range questioner.QuestionPatches(s.Host, in) {
+			steps = append(steps, step{Patch: patch, purpose: "questions"})
+		}
+	}
+	return steps
+}
+
+// reverted gives the steps that undo these, last first.
+func reverted(steps []step) []step {
+	steps = slices.Clone(steps)
+	slices.Reverse(steps)
+	for i := range steps {
+		steps[i].revert = true
+	}
+	return steps
+}
+
+// stepsFor leaves out undoing what was never done, so that trouble in a file that Skerry has not touched stops nothing.
+func (s Setup) stepsFor(edit core.Edit, connector core.Connector, in core.Installation) []step {
+	hooks, questions := hookSteps(connector, in), s.questionSteps(connector, in)
+	asked := slices.DeleteFunc(reverted(questions), func(st step) bool {
+		changes, _ := s.plan([]step{st})
+		return len(changes) == 0
+	})
+	switch edit {
+	case core.Connecting:
+		if len(asked) > 0 {
+			return append(hooks, questions...) // they name the hook's path too
+		}
+		return hooks
+	case core.QuestionsOn:
+		return append(hooks, questions...)
+	case core.QuestionsOff:
+		return asked
+	default:
+		return append(asked, reverted(hooks)...)
+	}
+}
+
+// A Result says what an edit did, or would do.
 type Result struct {
-	Change *core.FileChange `json:"change,omitempty"` // nil if there was nothing to do
-	Backup string           `json:"backup,omitempty"`
+	Changes []core.FileChange `json:"changes,omitempty"`
+	Backups []string          `json:"backups,omitempty"`
 }
 
-// Connect installs the hook, proves that its command runs, and adds it to the agent's settings.
-func (s Setup) Connect(ctx context.Context, agent string) (Result, error) {
+// Preview gives the exact changes that an edit would make.
+func (s Setup) Preview(ctx context.Context, agent string, edit core.Edit) ([]core.FileChange, error) {
 	connector, err := s.connector(agent)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	if err := s.InstallHook(); err != nil {
-		return Result{}, err
-	}
-	if err := s.proveHook(ctx); err != nil {
-		return Result{}, err
-	}
-	in := connector.Find(ctx, s.Host)
-	_, statErr := os.Stat(filepath.Dir(in.SettingsFile))
-	var after content
-	result, err := s.edit(agent, in.SettingsFile, func(now content) (_ content, err error) {
-		after, err = afterConnecting(connector, in, now)
-		return after, err
-	})
-	if err == nil && result.Change != nil {
-		s.keepReceipt(in.SettingsFile, receipt{Backup: result.Backup, Digest: digest(after), MadeFolder: statErr != nil})
-	}
-	return result, err
+	return s.plan(s.stepsFor(edit, connector, connector.Find(ctx, s.Host)))
 }
 
-// Disconnect takes Skerry's hooks out of the agent's settings.
-func (s Setup) Disconnect(ctx context.Context, agent string) (Result, error) {
+// Edit changes an agent's settings. Before it adds anything, it installs the hook and proves that its command runs.
+func (s Setup) Edit(ctx context.Context, agent string, edit core.Edit) (result Result, err error) {
 	connector, err := s.connector(agent)
 	if err != nil {
+		return result, err
+	}
+	steps := s.stepsFor(edit, connector, connector.Find(ctx, s.Host))
+	// Planning first, so that a file which cannot be edited stops all of it.
+	if result.Changes, err = s.plan(steps); err != nil {
 		return Result{}, err
 	}
-	in := connector.Find(ctx, s.Host)
-	result, err := s.edit(agent, in.SettingsFile, func(now content) (content, error) {
-		return s.afterDisconnecting(connector, in, now)
-	})
-	if err == nil && result.Change != nil {
-		if s.receiptFor(in.SettingsFile).MadeFolder {
-			_ = os.Remove(filepath.Dir(in.SettingsFile)) // only if it is empty
+	if edit == core.Connecting || edit == core.QuestionsOn {
+		if err = s.InstallHook(); err == nil {
+			err = s.proveHook(ctx)
 		}
-		_ = os.Remove(s.receiptPath(in.SettingsFile))
+	}
+	for i := 0; err == nil && i < len(steps); i++ {
+		var backup string
+		if backup, err = s.take(agent, steps[i]); backup != "" {
+			result.Backups = append(result.Backups, backup)
+		}
 	}
 	return result, err
-}
-
-func afterConnecting(connector core.Connector, in core.Installation, now content) (content, error) {
-	data, err := connector.Connected(in, now.Data)
-	return content{Exists: true, Data: data}, err
-}
-
-// afterDisconnecting goes back to the very bytes from before, unless someone has edited the file since.
-func (s Setup) afterDisconnecting(connector core.Connector, in core.Installation, now content) (content, error) {
-	if original, ok := s.original(in.SettingsFile, now); ok {
-		now = original
-	}
-	data, err := connector.Disconnected(in, now.Data)
-	return content{Exists: now.Exists, Data: data}, err
-}
-
-// edit backs the file up and replaces it, as long as it is still what change was given.
-func (s Setup) edit(agent, path string, change func(content) (content, error)) (Result, error) {
-	if err := os.MkdirAll(s.Home.Backups(), 0o700); err != nil {
-		return Result{}, err
-	}
-	lock := flock.New(filepath.Join(s.Home.Backups(), "lock"))
-	if err := lock.Lock(); err != nil {
-		return Result{}, err
-	}
-	defer lock.Close()
-	for range maxAttempts {
-		before, err := readSettings(path)
-		if err != nil {
-			return Result{}, err
-		}
-		after, err := change(before)
-		if err != nil || after.equal(before) {
-			return Result{}, err
-		}
-		backup, err := s.backUp(agent, path, before)
-		if err != nil {
-			return Result{}, core.Say("setup.noBackup", "File", path, "Cause", err)
-		}
-		if still, err := readSettings(path); err != nil || !still.equal(before) {
-			continue
-		}
-		if err := write(path, after); err != nil {
-			return Result{}, core.Say("file.unwritable", "File", path, "Cause", err)
-		}
-		return Result{Change: preview(path, before, after), Backup: backup}, nil
-	}
-	return Result{}, core.Say("setup.keepsChanging", "File", path)
-}
-
-func write(path string, c content) error {
-	if !c.Exists {
-		return os.Remove(files.Resolve(path))
-	}
-	// Renaming would get past a mode that is there to say "leave this alone".
-	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
-		return os.ErrPermission
-	}
-	return files.Replace(path, c.Data, 0o600)
 }

@@ -4,9 +4,12 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"skerry/core"
 	"skerry/platform/files"
@@ -34,7 +37,8 @@ func (s Setup) installHook() error {
 	if err != nil {
 		return err
 	}
-	program, err := os.ReadFile(filepath.Join(filepath.Dir(files.Resolve(self)), paths.HookName))
+	self = files.Resolve(self)
+	program, err := os.ReadFile(filepath.Join(filepath.Dir(self), paths.HookName))
 	if err != nil {
 		if program, err = os.ReadFile(self); err != nil {
 			return err
@@ -46,7 +50,11 @@ func (s Setup) installHook() error {
 			return err
 		}
 	}
-	return os.Chmod(s.Home.Hook(), 0o700)
+	// The hook hands over to the main program to serve MCP.
+	if self != files.Resolve(s.Home.Program()) {
+		err = renameio.Symlink(self, s.Home.Program())
+	}
+	return errors.Join(err, os.Chmod(s.Home.Hook(), 0o700))
 }
 
 func (s Setup) hookInstalled() bool {

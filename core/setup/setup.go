@@ -13,12 +13,13 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/rules"
 	"skerry/platform/files"
 	"skerry/platform/paths"
 	"skerry/platform/shell"
 )
 
-const maxSettings = 8 << 20
+const maxSettings = 32 << 20
 
 // Setup edits the settings of the agents on one host.
 type Setup struct {
@@ -31,6 +32,20 @@ type Setup struct {
 func ThisHost(home paths.Home) core.Host {
 	userHome, _ := os.UserHomeDir() // without one, connectors find nothing
 	return core.Host{UserHome: userHome, Getenv: os.Getenv, Hook: home.Hook()}
+}
+
+// Machine gives what rules need to know about the host.
+func (s Setup) Machine() rules.Machine {
+	machine := rules.Machine{Home: files.Resolve(s.Host.UserHome), Settings: []string{string(s.Home)}}
+	for _, connector := range s.Agents.Connectors() {
+		machine.Settings = append(machine.Settings, connector.OwnFiles(s.Host)...)
+	}
+	for _, setting := range machine.Settings {
+		if reached := files.Resolve(setting); reached != setting {
+			machine.Settings = append(machine.Settings, reached)
+		}
+	}
+	return machine
 }
 
 // Status says how every agent is connected.
@@ -65,21 +80,17 @@ func (s Setup) connector(name string) (core.Connector, error) {
 func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.AgentStatus {
 	in := connector.Find(ctx, s.Host)
 	status := core.AgentStatus{Identity: connector.Identity(), Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
-	now, err := readSettings(in.SettingsFile)
-	var connected content
-	if err == nil {
-		connected, err = afterConnecting(connector, in, now)
-	}
+	missing, err := s.plan(s.stepsFor(core.Connecting, connector, in))
 	if err != nil {
 		status.Health, status.Detail = core.NeedsALook, core.MessageOf(err)
 		return status
 	}
-	disconnected, err := s.afterDisconnecting(connector, in, now)
-	hooked := err != nil || !disconnected.equal(now)
-	status.Connecting = preview(in.SettingsFile, now, connected)
-	if err == nil {
-		status.Disconnecting = preview(in.SettingsFile, now, disconnected)
-	}
+	now, _ := readSettings(in.SettingsFile) // as it just was
+	removals, err := s.plan(reverted(hookSteps(connector, in)))
+	hooked := err != nil || len(removals) > 0
+	status.Editable, status.Hooked = true, hooked
+	_, status.CanAsk = connector.(core.Questioner)
+	status.Questions = len(s.stepsFor(core.QuestionsOff, connector, in)) > 0
 	findings := connector.Examine(in, now.Data)
 	if in.Found || hooked {
 		status.Advice = findings.Advice
@@ -92,10 +103,10 @@ func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.Agen
 		status.Health = core.NotFound
 	case !hooked:
 		status.Health = core.NotConnected
-	case status.Connecting != nil || !s.hookInstalled():
+	case len(missing) > 0 || !s.hookInstalled():
 		status.Health = core.NeedsReconnect
 		status.Detail = core.Say("setup.hookMissing", "Agent", status.Name)
-		if status.Connecting != nil {
+		if len(missing) > 0 {
 			status.Detail = core.Say("setup.outOfDate", "Agent", status.Name)
 		}
 	default:
@@ -131,10 +142,7 @@ func readSettings(path string) (content, error) {
 	return content{Exists: true, Data: data}, nil
 }
 
-func preview(path string, before, after content) *core.FileChange {
-	if before.equal(after) {
-		return nil
-	}
+func changeOf(path string, before, after content) core.FileChange {
 	var kind core.ChangeKind
 	switch {
 	case !before.Exists:
@@ -142,5 +150,5 @@ func preview(path string, before, after content) *core.FileChange {
 	case !after.Exists:
 		kind = core.FileDeleted
 	}
-	return &core.FileChange{Kind: cmp.Or(kind, core.FileEdited), Path: path, Diff: core.Diff(string(before.Data), string(after.Data))}
+	return core.FileChange{Kind: cmp.Or(kind, core.FileEdited), Path: path, Diff: core.Diff(string(before.Data), string(after.Data))}
 }

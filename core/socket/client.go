@@ -38,7 +38,7 @@ func (c *Client) Close() error { return c.conn.Close() }
 // Send implements [core.Client].
 func (c *Client) Send(ctx context.Context, command core.Command) error {
 	var nothing any
-	return c.exchange(ctx, call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID}, command.Action, &nothing)
+	return c.exchange(ctx, call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID, Via: command.Via}, command.Action, &nothing)
 }
 
 // Ask implements [core.Client].

@@ -27,6 +27,7 @@ type call struct {
 	Verb    verb            `json:"verb"`
 	Name    string          `json:"name,omitempty"` // of the action, query or audience
 	Command string          `json:"command,omitempty"`
+	Via     core.Via        `json:"via,omitempty"`
 	Body    json.RawMessage `json:"body,omitempty"`
 }
 

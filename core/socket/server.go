@@ -116,6 +116,9 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 	for {
 		select {
 		case reply := <-replies:
+			if ctx.Err() != nil {
+				return
+			}
 			_ = hookwire.WriteReply(conn, reply)
 			return
 		case <-heartbeat.C:
@@ -170,7 +173,7 @@ func carryOut(ctx context.Context, c call, hub core.Client, answer func(body any
 	case verbSend:
 		action, err := decodeNamed(c, core.Actions(), core.Action.ActionName)
 		if err == nil {
-			err = hub.Send(ctx, core.Command{ID: c.Command, Action: action})
+			err = hub.Send(ctx, core.Command{ID: c.Command, Action: action, Via: c.Via})
 		}
 		if err != nil {
 			return err

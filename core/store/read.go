@@ -27,22 +27,18 @@ func (s *Store) Activity(ctx context.Context, q core.Activity) ([]core.Entry, er
 	}
 	return collect(ctx, s.reader, scanEntry, `
 		SELECT e.data, e.seq, e.session, e.at, e.kind, coalesce(e.request, ''), b.seq IS NOT NULL,
-			coalesce(d.at, 0), coalesce(d.outcome, ''), coalesce(d.verdict, ''), coalesce(d.reason, ''),
-			coalesce(d.for_session, 0), coalesce(d.made_by, '')
+			coalesce(d.data, 'null'), coalesce(d.outcome, '')
 		FROM events e LEFT JOIN bodies b USING (seq) LEFT JOIN decisions d USING (request)
 		WHERE e.session = ? AND e.seq < ? ORDER BY e.seq DESC LIMIT ?`,
 		q.Session, q.Before, min(max(q.Limit, 1), maxPage))
 }
 
 func scanEntry(rows *sql.Rows, e *core.Entry) error {
-	var at, settledAt int64
-	var d core.Settlement
-	err := rows.Scan(asJSON{e}, &e.Seq, &e.Session, &at, &e.Kind, &e.Request, &e.HasBody,
-		&settledAt, &d.Outcome, &d.Verdict, &d.Reason, &d.ForSession, &d.By)
-	e.At = time.UnixMilli(at)
-	if d.Outcome != "" {
-		d.Request, d.Session, d.At = e.Request, e.Session, time.UnixMilli(settledAt)
-		e.Settlement = &d
+	var at int64
+	var outcome core.Outcome // the column, which alone is changed for requests that a crash left open
+	err := rows.Scan(asJSON{e}, &e.Seq, &e.Session, &at, &e.Kind, &e.Request, &e.HasBody, asJSON{&e.Settlement}, &outcome)
+	if e.At = time.UnixMilli(at); e.Settlement != nil {
+		e.Settlement.Outcome = outcome
 	}
 	return err
 }

@@ -58,7 +58,7 @@ func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
 	}
 	entries, err := s.Activity(t.Context(), core.Activity{Session: "s", Limit: 10})
 	must(t, err)
-	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || *entries[1].Settlement != denied || !entries[1].HasBody {
+	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || entries[1].Settlement.Reason != "no" || entries[1].Settlement.By != "app" || entries[1].Settlement.Outcome != core.Confirmed || !entries[1].HasBody {
 		t.Errorf("entries %+v", entries)
 	}
 	if body, err := s.EntryBody(t.Context(), core.EntryBody{Seq: entries[1].Seq}); err != nil || body.Call.Command != "a\x00b" {

@@ -27,7 +27,7 @@ func (s *statements) prepare(db *sql.DB) error {
 	s.event, errs[1] = db.Prepare(`INSERT INTO events (session, at, kind, request, data) VALUES (?, ?, ?, nullif(?, ''), ?)`)
 	s.body, errs[2] = db.Prepare(`INSERT INTO bodies (seq, at, size, data) VALUES (last_insert_rowid(), ?, ?, ?)`)
 	s.decision, errs[3] = db.Prepare(`INSERT OR REPLACE INTO decisions
-		(request, session, at, outcome, verdict, reason, for_session, made_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`)
+		(request, session, at, outcome, verdict, habit, data) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?)`)
 	return errors.Join(errs[:]...)
 }
 
@@ -45,8 +45,7 @@ func (s *Store) Save(changes core.Changes) error {
 			}
 		}
 		for _, d := range changes.Settlements {
-			_, err := tx.Stmt(s.statements.decision).Exec(d.Request, d.Session, d.At.UnixMilli(),
-				string(d.Outcome), string(d.Verdict), d.Reason, d.ForSession, d.By)
+			err := execWithJSON(tx.Stmt(s.statements.decision), d, d.Request, d.Session, d.At.UnixMilli(), string(d.Outcome), string(d.Verdict), d.Habit)
 			if err != nil {
 				return err
 			}
@@ -56,7 +55,7 @@ func (s *Store) Save(changes core.Changes) error {
 }
 
 func (s *Store) saveEntry(tx *sql.Tx, entry core.Entry) error {
-	rest := core.Entry{Text: entry.Text, Subagent: entry.Subagent, Call: entry.Call}
+	rest := core.Entry{Text: entry.Text, Subagent: entry.Subagent, Call: entry.Call, Cwd: entry.Cwd}
 	at := entry.At.UnixMilli()
 	if err := execWithJSON(tx.Stmt(s.statements.event), rest, entry.Session, at, string(entry.Kind), entry.Request); err != nil {
 		return err

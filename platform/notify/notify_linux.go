@@ -5,10 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/godbus/dbus/v5"
+
+	"skerry/platform/bus"
 )
 
 const (
@@ -17,23 +18,11 @@ const (
 	callTime = 3 * time.Second
 )
 
-// It never starts a bus: a desktop without one has no notifications and no tray.
-var bus = sync.OnceValues(func() (*dbus.Conn, error) {
-	conn, err := dbus.SessionBusPrivateNoAutoStartup()
-	if err == nil {
-		err = conn.Auth(nil)
-	}
-	if err == nil {
-		err = conn.Hello()
-	}
-	return conn, err
-})
-
 var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 // Show shows a notification. Its title and body are plain text.
 func Show(title, body string) error {
-	conn, err := bus()
+	conn, err := bus.Session()
 	if err != nil {
 		return err
 	}
@@ -54,14 +43,14 @@ func Show(title, body string) error {
 
 // TrayPossible reports whether a tray icon can be offered. The tray itself may start later.
 func TrayPossible() bool {
-	_, err := bus()
+	_, err := bus.Session()
 	return err == nil
 }
 
 // WatchTray reports whether a tray is there to show the icon, and calls changed when one comes or goes.
 func WatchTray(changed func(present bool)) (present bool) {
 	const tray = "org.kde.StatusNotifierWatcher"
-	conn, err := bus()
+	conn, err := bus.Session()
 	if err != nil {
 		return false
 	}

@@ -9,6 +9,9 @@ import (
 // HookName is the file name of the program that agents run.
 const HookName = "skerry-hook"
 
+// ProgramName is the file name of the main program.
+const ProgramName = "skerry"
+
 // HomeVariable names the environment variable that moves Skerry's folder.
 const HomeVariable = "SKERRY_HOME"
 
@@ -62,6 +65,9 @@ func (h Home) WindowsLock() string { return h.join("windows.lock") }
 
 // Hook is the installed hook. Agents' settings name this path, so it never changes.
 func (h Home) Hook() string { return h.join("bin", HookName) }
+
+// Program is a link to the main program, beside the hook.
+func (h Home) Program() string { return h.join("bin", ProgramName) }
 
 // Backups holds dated copies of agents' settings.
 func (h Home) Backups() string { return h.join("backups") }

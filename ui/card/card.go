@@ -1,25 +1,29 @@
-// Package card shows one request, and takes the answer to it.
+// Package card shows one request, or one notice about a rule, and takes the answer to it.
 package card
 
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/diffview"
 	"skerry/ui/kit"
 	"skerry/ui/plain"
 	"skerry/ui/theme"
 	"skerry/ui/words"
 )
 
-// SettleTime is how long a card ignores input after it appears or moves, so
-// that a click meant for what was there before does not land on it.
-const SettleTime = 500 * time.Millisecond
+const (
+	// SettleTime is how long a card ignores input after it appears or changes, so
+	// that a click meant for what was there before does not land on it.
+	SettleTime = 500 * time.Millisecond
+	// ConfirmTime is how long a flagged request waits for the second press of its shortcut.
+	ConfirmTime = 5 * time.Second
+)
 
 // A Host is the view that a card sits in.
 type Host struct {
@@ -27,6 +31,8 @@ type Host struct {
 	Palette *theme.Palette
 	Width   float32
 	MaxRows int
+	// Shortcuts are shown on the buttons, where they would act on this card.
+	Shortcuts core.Shortcuts
 	// Resized is called when the card needs another height.
 	Resized  func()
 	Keyboard Keyboard
@@ -47,36 +53,28 @@ type Card struct {
 	host    Host
 	request core.Request
 
-	body             *fyne.Container
-	extent, deadline *kit.Text
-	wish             *fyne.Container
-	drawer           *fyne.Container
-	opened           drawerKind
-	failure          *kit.Text
+	wish, body, footer, drawer, together *fyne.Container
+	deadline, remark                     *kit.Text
+	opened                               drawerKind
+	alike                                []string
+	asking                               *asking // of a question
 
-	refusals, approvals []kit.Button
-	settling            kit.Alarm
-	ticking             kit.Alarm
-	closed, answered    bool
+	refusals, approvals           []kit.Button
+	settling, ticking, confirming kit.Alarm
+	closed, answered, typing      bool
 }
 
 // New makes the card for a request.
 func New(host Host, request core.Request) *Card {
 	p := host.Palette
 	c := &Card{
-		host: host, request: request, body: kit.Column(0), drawer: kit.Column(8),
-		extent: kit.NewText("", kit.Detail, p.Dim).Whole(), deadline: kit.NewText("", kit.Detail, p.Dim).Whole(),
-		failure: kit.NewText("", kit.Detail, p.Coral),
+		host: host, wish: kit.Row(8), body: kit.Column(8), footer: kit.Row(12), drawer: kit.Column(8), together: kit.Row(8),
+		deadline: kit.NewText("", kit.Detail, p.Dim).Whole(), remark: kit.NewText("", kit.Body, p.Coral),
 	}
-	c.wish = kit.Row(8)
+	c.Container = kit.Column(12, kit.Column(8, c.wish, c.body), c.footer, c.drawer, c.together, c.remark)
 	c.drawer.Hide()
-	c.failure.Hide()
-	folder := kit.NewText(translations.T("card.folder", "Path", plain.Line(words.PathTail(request.Cwd))), kit.Detail, p.Dim)
-	kit.ShowIf(request.Cwd != "", folder)
-	c.extent.Hide()
-	c.Container = kit.Column(12,
-		kit.Column(8, c.wish, c.body, kit.Row(8, folder, kit.Space(), c.extent)),
-		c.buttons(), c.drawer, c.failure)
+	c.together.Hide()
+	c.remark.Hide()
 	c.show(request)
 	c.tick()
 	if request.Outlined {
@@ -93,75 +91,80 @@ func (c *Card) Close() {
 	c.closed = true
 	c.settling.Stop()
 	c.ticking.Stop()
+	c.confirming.Stop()
 	c.enable(false)
-	switch {
-	case c.opened == reasonDrawer && c.answered:
-		c.host.Keyboard.Return()
-	case c.opened == reasonDrawer:
+	if c.typing && !c.answered {
 		c.host.Keyboard.ReturnAtPause()
+	} else {
+		c.returnKeyboard()
 	}
 }
 
-// Update takes in a newer snapshot's view of the request.
-func (c *Card) Update(request core.Request) {
+// Update takes in a newer snapshot, in which the request is still open.
+func (c *Card) Update(snapshot *core.Snapshot) {
+	request := snapshot.Requests[snapshot.RequestIndex(c.ID())]
 	if !request.Deadline.Equal(c.request.Deadline) {
 		c.request.Deadline = request.Deadline
 		c.tick()
 	}
+	if alike := snapshot.Alike(request); !slices.Equal(alike, c.alike) {
+		c.alike = alike
+		c.showAlike()
+	}
 }
 
-func (c *Card) buttons() fyne.CanvasObject {
-	p, id := c.host.Palette, c.request.ID
-	terminal := kit.NewButton(p, translations.T("card.terminal"), kit.Quiet, func() { c.answer(core.Dismiss{Request: id}) })
-	deny := kit.NewButton(p, translations.T("card.deny"), kit.Ordinary, func() { c.answer(core.Deny{Request: id}) })
-	denyMore := kit.NewIconButton(p, translations.T("card.denyMore"), kit.Down, kit.Ordinary, func() { c.toggle(reasonDrawer) })
-	allow := kit.NewButton(p, translations.T("card.allow"), kit.Primary, func() { c.answer(core.Allow{Request: id}) })
-	allowMore := kit.NewIconButton(p, translations.T("card.allowMore"), kit.Down, kit.Primary, func() { c.toggle(sessionDrawer) })
-	c.refusals, c.approvals = []kit.Button{terminal, deny, denyMore}, []kit.Button{allow, allowMore}
-	return kit.Row(12, terminal.Tile, kit.Space(), kit.Row(2, deny.Tile, denyMore.Tile), kit.Row(2, allow.Tile, allowMore.Tile))
+// Press does what a global shortcut asks of the card.
+func (c *Card) Press(key core.Key) {
+	switch {
+	case c.settling.Pending():
+	case key == core.DenyKey:
+		c.answerVia(core.ViaShortcut, core.Deny{Request: c.ID()})
+	case c.request.Outlined:
+	case c.asking != nil:
+		c.asking.takeKeyboard()
+	case len(c.request.Risks) > 0 && !c.confirming.Pending():
+		c.say(translations.T("card.pressAgain"))
+		c.confirming.Set(c.host.Loop, ConfirmTime, func() { c.say("") })
+	default:
+		c.answerVia(core.ViaShortcut, core.Allow{Request: c.ID()})
+	}
 }
 
 func (c *Card) loaded(whole core.Request, err error) {
-	if c.closed {
-		return
-	}
-	if err != nil {
+	switch {
+	case c.closed:
+	case err != nil:
 		c.fail(err)
-		return
+	default:
+		c.show(whole)
+		c.relayout()
 	}
-	c.show(whole)
-	c.Refresh()
-	c.host.Resized()
 }
 
 func (c *Card) show(request core.Request) {
 	p := c.host.Palette
 	c.request = request
-	lines := diffview.OfCall(request.Call, request.Cwd)
-	if request.Outlined {
-		lines = diffview.OfText(translations.T("card.loading"), diffview.Aside)
-	}
-	view := diffview.New(p, lines, c.host.Width, c.host.MaxRows)
-	switch rows, scrolls := view.Rows(); {
-	case scrolls:
-		c.extent.Set(translations.T("card.scrolls", "Count", rows), p.Amber)
-	case len(lines) > 1 && request.Call.Command != "":
-		c.extent.Set(translations.T("card.lines", "Count", len(lines)), p.Dim)
-	}
-	kit.ShowIf(c.extent.String() != "", c.extent)
-	kit.Fill(c.body, view)
-
 	reason := plain.Line(core.Headline(request.Call.Reason))
 	if request.Subagent != "" {
 		reason = words.Join(translations.T("card.subagent"), reason)
 	}
 	kit.Fill(c.wish, kit.NewIcon(kit.Diamond, p.Amber), kit.NewText(words.Wish(request), kit.Strong, p.Amber),
 		kit.Grow(kit.NewText(reason, kit.Body, p.Dim)), c.deadline)
-	c.Settle()
+	if request.Kind == core.QuestionKind {
+		c.asking = &asking{card: c}
+		c.asking.show()
+		return
+	}
+	c.showApproval()
+	c.settle()
 }
 
-// Settle makes the card ignore input for a moment. Its host calls it whenever it moves the card.
-func (c *Card) Settle() {
+func (c *Card) relayout() {
+	c.Refresh()
+	c.host.Resized()
+}
+
+func (c *Card) settle() {
 	c.enable(false)
 	c.settling.Set(c.host.Loop, SettleTime, func() { c.enable(true) })
 }
@@ -187,14 +190,39 @@ func (c *Card) tick() {
 	}
 }
 
-// answer leaves the card as it is: the next snapshot takes it away.
-func (c *Card) answer(action core.Action) {
+func (c *Card) takeKeyboard(field fyne.Focusable) {
+	c.typing = true
+	c.host.Keyboard.Take(field)
+	c.extend()
+}
+
+func (c *Card) returnKeyboard() {
+	if c.typing {
+		c.typing = false
+		c.host.Keyboard.Return()
+	}
+}
+
+// extend keeps the request from running out while the user is busy with it.
+func (c *Card) extend() {
+	if !c.request.Deadline.IsZero() {
+		c.host.Send(core.Extend{Request: c.ID()}, nil)
+	}
+}
+
+func (c *Card) answer(action core.Action) { c.answerVia(c.host.Via, action) }
+
+// answerVia leaves the card as it is: the next snapshot takes it away.
+func (c *Card) answerVia(via core.Via, action core.Action) {
 	if c.closed || c.settling.Pending() {
 		return
 	}
 	c.answered = true
-	c.host.Send(action, func(err error) {
+	env := c.host.Env
+	env.Via = via
+	env.Send(action, func(err error) {
 		if err != nil && !c.closed {
+			c.answered = false
 			c.fail(err)
 		}
 	})
@@ -202,8 +230,16 @@ func (c *Card) answer(action core.Action) {
 
 func (c *Card) fail(err error) {
 	if !errors.Is(err, core.ErrSettled) {
-		c.failure.Set(words.Problem(err), c.host.Palette.Coral)
-		c.failure.Show()
-		c.host.Resized()
+		c.say(words.Problem(err))
 	}
+}
+
+func (c *Card) say(remark string) {
+	c.remark.Set(remark, c.host.Palette.Coral)
+	kit.ShowIf(remark != "", c.remark)
+	c.relayout()
+}
+
+func (c *Card) terminalButton() kit.Button {
+	return kit.NewButton(c.host.Palette, translations.T("card.terminal"), kit.Quiet, func() { c.answer(core.Dismiss{Item: c.ID()}) })
 }

@@ -1,14 +1,18 @@
 package card
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/core"
 	"skerry/translations"
+	"skerry/ui/diffview"
 	"skerry/ui/kit"
 	"skerry/ui/theme"
+	"skerry/ui/words"
 )
 
 // A drawer holds a button's further choices. It opens below the buttons, so they stay where they are.
@@ -16,68 +20,127 @@ type drawerKind int
 
 const (
 	noDrawer drawerKind = iota
-	reasonDrawer
-	sessionDrawer
+	denyDrawer
+	allowDrawer
 )
 
+const ruleRows = 4
+
 func (c *Card) toggle(kind drawerKind) {
-	if c.opened == reasonDrawer {
-		c.host.Keyboard.Return()
-	}
+	c.returnKeyboard()
 	if c.opened == kind {
 		kind = noDrawer
 	}
 	c.opened = kind
-	var field *reasonField
+	var reason *field
 	switch kind {
-	case reasonDrawer:
-		field = c.fillReasonDrawer()
-	case sessionDrawer:
-		c.fillSessionDrawer()
+	case denyDrawer:
+		reason = c.fillDenyDrawer()
+	case allowDrawer:
+		c.fillAllowDrawer()
 	case noDrawer:
 	}
 	kit.ShowIf(kind != noDrawer, c.drawer)
-	c.Refresh()
-	c.host.Resized()
-	if field != nil {
-		c.host.Keyboard.Take(field)
+	c.relayout()
+	if c.extend(); reason != nil {
+		c.takeKeyboard(reason)
 	}
 }
 
-func (c *Card) fillSessionDrawer() {
-	p := c.host.Palette
+func (c *Card) fillAllowDrawer() {
+	p, standing := c.host.Palette, c.request.Standing
 	scope := translations.T("card.scopeCall")
 	if c.request.Call.OnlyEdits() {
 		scope = translations.T("card.scopeFiles", "Count", len(c.request.Call.Changes))
 	}
-	allow := kit.NewButton(p, translations.T("card.allowSession"), kit.Ordinary, func() {
-		c.answer(core.Allow{Request: c.request.ID, ForSession: true})
+	session := kit.NewButton(p, translations.T("card.allowSession"), kit.Ordinary, func() {
+		c.answer(core.Allow{Request: c.ID(), ForSession: true})
 	})
-	kit.Fill(c.drawer, kit.Row(12, kit.Space(), kit.NewText(scope, kit.Detail, p.Dim), allow.Tile))
+	kit.Fill(c.drawer, kit.Row(12, kit.Space(), kit.NewText(scope, kit.Detail, p.Dim), session.Tile))
+	if len(standing.Allow) > 0 {
+		c.drawer.Add(c.always(translations.T("card.alwaysAllow"), standing.Allow, standing.Wider, func() string { return "" }))
+	} else if standing.WhyNot != nil {
+		c.drawer.Add(kit.NewText(words.Problem(core.Say("card.noAlways", "Cause", standing.WhyNot)), kit.Detail, p.Dim))
+	}
 }
 
-func (c *Card) fillReasonDrawer() *reasonField {
-	p := c.host.Palette
-	field := &reasonField{escaped: func() { c.toggle(reasonDrawer) }}
-	field.ExtendBaseWidget(field)
-	field.PlaceHolder = translations.T("card.reasonHint")
-	field.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
-	submit := func() { c.answer(core.Deny{Request: c.request.ID, Reason: field.Text}) }
-	field.OnSubmitted = func(string) { submit() }
-	field.OnChanged = func(string) { c.host.Send(core.Extend{Request: c.request.ID}, nil) }
-	field.OnChanged("")
-	field.pressed = func() { c.host.Keyboard.Take(field) }
-	deny := kit.NewButton(p, translations.T("card.denyReason"), kit.Ordinary, submit)
-	kit.Fill(c.drawer, kit.Row(8, kit.Grow(container.NewThemeOverride(field, theme.Theme{Palette: p})), deny.Tile))
-	return field
+func (c *Card) fillDenyDrawer() *field {
+	hint, label := translations.T("card.reasonHint"), translations.T("card.denyReason")
+	if c.request.Kind == core.PlanKind {
+		hint, label = translations.T("card.feedbackHint"), translations.T("card.sendFeedback")
+	}
+	reason, row := c.newField(hint, label, func(text string) { c.answer(core.Deny{Request: c.ID(), Reason: text}) })
+	reason.escaped = func() { c.toggle(denyDrawer) }
+	kit.Fill(c.drawer, row)
+	if rules := c.request.Standing.Deny; len(rules) > 0 {
+		c.drawer.Add(c.always(translations.T("card.alwaysDeny"), rules, "", func() string { return reason.Text }))
+	}
+	return reason
 }
 
-type reasonField struct {
+// always shows the rules that its button would save. They start literal and for this project; the user can widen them.
+func (c *Card) always(label string, literal []core.Rule, wider string, reason func() string) fyne.CanvasObject {
+	p, rules, shown := c.host.Palette, slices.Clone(literal), kit.Column(0)
+	draw := func() { kit.Fill(shown, rulesView(p, rules, c.host.Width)) }
+	widen := func(name string, change func(rule *core.Rule, literal core.Rule, on bool)) fyne.CanvasObject {
+		return kit.NewSwitch(p, name, false, func(on bool) {
+			for i := range rules {
+				change(&rules[i], literal[i], on)
+			}
+			draw()
+			c.relayout()
+		})
+	}
+	row := kit.Row(4, widen(translations.T("card.allProjects"), func(rule *core.Rule, literal core.Rule, on bool) {
+		if rule.Project = literal.Project; on {
+			rule.Project = ""
+		}
+	}))
+	if wider != "" {
+		row.Add(widen(translations.T("card.anyArguments"), func(rule *core.Rule, literal core.Rule, on bool) {
+			if rule.Pattern = literal.Pattern; on {
+				rule.Pattern = wider
+			}
+		}))
+	}
+	row.Add(kit.Space())
+	row.Add(kit.NewButton(p, label, kit.Ordinary, func() {
+		c.answer(core.Always{Request: c.ID(), Rules: slices.Clone(rules), Reason: reason()})
+	}).Tile)
+	draw()
+	return kit.Column(8, shown, row)
+}
+
+// rulesView shows rules that share one scope, whole.
+func rulesView(p *theme.Palette, rules []core.Rule, width float32) fyne.CanvasObject {
+	lines := diffview.OfText(words.RuleScope(rules[0]), diffview.Aside)
+	for _, rule := range rules {
+		lines = append(lines, diffview.OfText(rule.Pattern, diffview.Prose)...)
+	}
+	view := diffview.New(p, lines, width, ruleRows)
+	if rows, scrolls := view.Rows(); scrolls {
+		return kit.Column(4, view, kit.NewText(translations.T("card.scrolls", "Count", rows), kit.Detail, p.Amber))
+	}
+	return view
+}
+
+// A field is a line to type in. It asks for the keyboard when it is clicked.
+type field struct {
 	widget.Entry
 	escaped, pressed func()
 }
 
-func (f *reasonField) TypedKey(key *fyne.KeyEvent) {
+// newField gives a field, and a row with it and the button that submits it.
+func (c *Card) newField(hint, label string, submit func(string)) (*field, fyne.CanvasObject) {
+	p, f := c.host.Palette, &field{escaped: c.returnKeyboard}
+	f.ExtendBaseWidget(f)
+	f.PlaceHolder, f.Wrapping, f.OnSubmitted = hint, fyne.TextWrap(fyne.TextTruncateClip), submit
+	f.OnChanged, f.pressed = func(string) { c.extend() }, func() { c.takeKeyboard(f) }
+	button := kit.NewButton(p, label, kit.Ordinary, func() { submit(f.Text) })
+	return f, kit.Row(8, kit.Grow(container.NewThemeOverride(f, theme.Theme{Palette: p})), button.Tile)
+}
+
+func (f *field) TypedKey(key *fyne.KeyEvent) {
 	if key.Name == fyne.KeyEscape {
 		f.escaped()
 		return
@@ -85,8 +148,7 @@ func (f *reasonField) TypedKey(key *fyne.KeyEvent) {
 	f.Entry.TypedKey(key)
 }
 
-// Tapped asks for the keyboard again, since the user may have been to another window meanwhile.
-func (f *reasonField) Tapped(event *fyne.PointEvent) {
+func (f *field) Tapped(event *fyne.PointEvent) {
 	f.pressed()
 	f.Entry.Tapped(event)
 }

@@ -1,6 +1,11 @@
 package cli
 
-import "skerry/core"
+import (
+	"cmp"
+	"context"
+
+	"skerry/core"
+)
 
 type requestArg struct {
 	ID string `arg:"" name:"id"`
@@ -8,20 +13,64 @@ type requestArg struct {
 
 type allowCommand struct {
 	requestArg
-	Session bool
+	Session bool `xor:"span"`
+	Always  bool `xor:"span"`
 }
 
 func (c allowCommand) Run(r *run) error {
+	if c.Always {
+		return r.always(c.ID, core.Allowed, "")
+	}
 	return r.send(core.Allow{Request: c.ID, ForSession: c.Session})
 }
 
 type denyCommand struct {
 	requestArg
 	Reason string `placeholder:"TEXT"`
+	Always bool
 }
 
-func (c denyCommand) Run(r *run) error { return r.send(core.Deny{Request: c.ID, Reason: c.Reason}) }
+func (c denyCommand) Run(r *run) error {
+	if c.Always {
+		return r.always(c.ID, core.Denied, c.Reason)
+	}
+	return r.send(core.Deny{Request: c.ID, Reason: c.Reason})
+}
+
+// always saves the literal rules for a request, and prints them. If there are none, the request stays open.
+func (r *run) always(id string, verdict core.Verdict, reason string) error {
+	return r.withCore(func(ctx context.Context, client core.Client) error {
+		request, err := core.Ask(ctx, client, core.WholeRequest{Request: id})
+		if err != nil {
+			return err
+		}
+		rules, whyNot := request.Standing.Allow, request.Standing.WhyNot
+		if verdict == core.Denied {
+			rules, whyNot = request.Standing.Deny, nil
+		}
+		if len(rules) == 0 {
+			return core.Say("error.noAlways", "Cause", cmp.Or(whyNot, core.Say("ask.noLiteral")))
+		}
+		if err := command(ctx, client, core.Always{Request: request.ID, Rules: rules, Reason: reason}); err != nil {
+			return err
+		}
+		return r.printRules(rules)
+	})
+}
+
+type answerCommand struct {
+	requestArg
+	Text []string `arg:""`
+}
+
+func (c answerCommand) Run(r *run) error { return r.send(core.Answer{Request: c.ID, Answers: c.Text}) }
 
 type dismissCommand struct{ requestArg }
 
-func (c dismissCommand) Run(r *run) error { return r.send(core.Dismiss{Request: c.ID}) }
+func (c dismissCommand) Run(r *run) error { return r.send(core.Dismiss{Item: c.ID}) }
+
+type pressCommand struct {
+	Shortcut core.Key `arg:"" enum:"toggle,allow,deny"`
+}
+
+func (c pressCommand) Run(r *run) error { return r.send(core.Press{Key: c.Shortcut}) }

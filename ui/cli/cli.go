@@ -52,7 +52,10 @@ type grammar struct {
 	Status     statusCommand     `cmd:""`
 	Allow      allowCommand      `cmd:""`
 	Deny       denyCommand       `cmd:""`
+	Answer     answerCommand     `cmd:""`
 	Dismiss    dismissCommand    `cmd:""`
+	Press      pressCommand      `cmd:""`
+	Rule       ruleCommand       `cmd:""`
 }
 
 // run is what every command works with.
@@ -110,7 +113,9 @@ func translateHelp(k *kong.Kong) error {
 				node.Help = translations.T("help." + strings.ReplaceAll(node.Path(), " ", "."))
 			}
 		case *kong.Value:
-			node.Help = translations.T("help.arg." + node.Name)
+			if node.Help = translations.T("help.arg." + node.Name); node.Flag != nil && node.Name == "agent" {
+				node.Help = translations.T("help.arg.only-agent")
+			}
 		}
 		return next(nil)
 	})
@@ -140,7 +145,24 @@ func (r *run) withCore(use func(context.Context, core.Client) error) error {
 }
 
 func (r *run) send(action core.Action) error {
-	return r.withCore(func(ctx context.Context, client core.Client) error { return core.Do(ctx, client, action) })
+	return r.withCore(func(ctx context.Context, client core.Client) error { return command(ctx, client, action) })
+}
+
+func command(ctx context.Context, client core.Client, action core.Action) error {
+	return client.Send(ctx, core.Command{ID: core.NewID(), Action: action, Via: core.ViaCommandLine})
+}
+
+// change edits config.toml through a running Skerry, which knows whether an
+// agent is asking and puts the change to use at once. Without one it calls alone.
+func (r *run) change(action core.Action, alone func() error) error {
+	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) error { return command(ctx, client, action) })
+	if answered {
+		return err
+	}
+	if err := r.home.Create(); err != nil {
+		return err
+	}
+	return alone()
 }
 
 // ifAnswering calls use with the running Skerry, and reports whether there was one that answered.

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"skerry/core"
@@ -24,7 +23,7 @@ func (c configGet) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	value, err := config.Get(settings, c.Key)
+	value, err := config.Get(settings.Settings, c.Key)
 	if err != nil {
 		return err
 	}
@@ -41,15 +40,5 @@ type configSet struct {
 }
 
 func (c configSet) Run(r *run) error {
-	// A running Skerry knows whether an agent is asking, and puts the setting to use at once.
-	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
-		return core.Do(ctx, client, core.SetSetting{Key: c.Key, Value: c.Value})
-	})
-	if answered {
-		return err
-	}
-	if err := r.home.Create(); err != nil {
-		return err
-	}
-	return config.Set(r.home.Config(), c.Key, c.Value)
+	return r.change(core.SetSetting{Key: c.Key, Value: c.Value}, func() error { return config.Set(r.home.Config(), c.Key, c.Value) })
 }

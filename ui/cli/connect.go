@@ -22,29 +22,28 @@ type editFlags struct {
 	Yes    bool `short:"y"`
 }
 
-// An edit is connecting or disconnecting.
-type edit struct {
-	planned   func(core.AgentStatus) *core.FileChange
-	apply     func(setup.Setup, context.Context, string) (setup.Result, error)
-	noneFound string
+type connectCommand struct {
+	editFlags
+	Questions bool
 }
-
-type connectCommand struct{ editFlags }
 
 func (c connectCommand) Run(r *run) error {
-	return c.run(r, edit{
-		planned: func(a core.AgentStatus) *core.FileChange { return a.Connecting },
-		apply:   setup.Setup.Connect, noneFound: translations.T("connect.noneFound"),
-	})
+	if c.Questions {
+		return c.run(r, core.QuestionsOn, translations.T("connect.noneFound"))
+	}
+	return c.run(r, core.Connecting, translations.T("connect.noneFound"))
 }
 
-type disconnectCommand struct{ editFlags }
+type disconnectCommand struct {
+	editFlags
+	QuestionsOnly bool
+}
 
 func (c disconnectCommand) Run(r *run) error {
-	return c.run(r, edit{
-		planned: func(a core.AgentStatus) *core.FileChange { return a.Disconnecting },
-		apply:   setup.Setup.Disconnect, noneFound: translations.T("disconnect.noneFound"),
-	})
+	if c.QuestionsOnly {
+		return c.run(r, core.QuestionsOff, translations.T("disconnect.noneFound"))
+	}
+	return c.run(r, core.Disconnecting, translations.T("disconnect.noneFound"))
 }
 
 type editReport struct {
@@ -53,7 +52,7 @@ type editReport struct {
 	Error string `json:"error,omitempty"`
 }
 
-func (f editFlags) run(r *run, how edit) error {
+func (f editFlags) run(r *run, how core.Edit, noneFound string) error {
 	machine := r.machine()
 	agents, err := f.chosen(r.ctx, machine)
 	if err == nil && !f.DryRun {
@@ -63,7 +62,7 @@ func (f editFlags) run(r *run, how edit) error {
 		return err
 	}
 	if len(agents) == 0 && !f.JSON {
-		fmt.Fprintln(r.out, how.noneFound)
+		fmt.Fprintln(r.out, noneFound)
 	}
 	reports := []editReport{}
 	var failed error
@@ -108,22 +107,23 @@ func (f editFlags) chosen(ctx context.Context, machine setup.Setup) ([]core.Agen
 	return agents, nil
 }
 
-func (f editFlags) editOne(r *run, machine setup.Setup, how edit, agent core.AgentStatus) (setup.Result, error) {
-	change := how.planned(agent)
-	asks := !f.DryRun && !f.Yes && !f.JSON && term.IsTerminal(int(os.Stdin.Fd()))
-	if change != nil && !f.JSON && (f.DryRun || asks) {
-		fmt.Fprintln(r.out, words.FileHeading(*change))
-		printQuoted(r.out, strings.ReplaceAll(change.Diff, "\r\n", "\n"))
+func (f editFlags) editOne(r *run, machine setup.Setup, how core.Edit, agent core.AgentStatus) (setup.Result, error) {
+	asks := !f.Yes && !f.JSON && term.IsTerminal(int(os.Stdin.Fd()))
+	if !f.DryRun && !asks {
+		return machine.Edit(r.ctx, agent.Name, how)
+	}
+	changes, err := machine.Preview(r.ctx, agent.Name, how)
+	for i := 0; i < len(changes) && !f.JSON; i++ {
+		fmt.Fprintln(r.out, words.FileHeading(changes[i]))
+		printQuoted(r.out, strings.ReplaceAll(changes[i].Diff, "\r\n", "\n"))
 	}
 	switch {
-	case f.DryRun && change == nil && agent.Health == core.NeedsALook:
-		return setup.Result{}, agent.Detail
-	case f.DryRun:
-		return setup.Result{Change: change}, nil
-	case change != nil && asks && !confirmed(r):
+	case err != nil || f.DryRun:
+		return setup.Result{Changes: changes}, err
+	case len(changes) > 0 && !confirmed(r):
 		return setup.Result{}, nil
 	}
-	return how.apply(machine, r.ctx, agent.Name)
+	return machine.Edit(r.ctx, agent.Name, how)
 }
 
 func confirmed(r *run) bool {
@@ -146,7 +146,7 @@ func confirmed(r *run) bool {
 
 func printResult(r *run, agent core.AgentStatus, result setup.Result) {
 	printAgent(r, agent)
-	if result.Backup != "" {
-		r.say("connect.backup", "File", result.Backup)
+	for _, backup := range result.Backups {
+		r.say("connect.backup", "File", backup)
 	}
 }

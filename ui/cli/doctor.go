@@ -29,12 +29,13 @@ type agentReport struct {
 	Health       core.Health `json:"health"`
 	Version      string      `json:"version,omitempty"`
 	SettingsFile string      `json:"settings_file"`
+	Questions    bool        `json:"questions"`
 	Detail       string      `json:"detail,omitempty"`
 	Advice       string      `json:"advice,omitempty"`
 }
 
 func reportAgent(a core.AgentStatus) agentReport {
-	report := agentReport{Name: a.Name, Health: a.Health, Version: a.Version, SettingsFile: a.SettingsFile}
+	report := agentReport{Name: a.Name, Health: a.Health, Version: a.Version, SettingsFile: a.SettingsFile, Questions: a.Questions}
 	if a.Detail != nil {
 		report.Detail = a.Detail.Error()
 	}
@@ -116,6 +117,9 @@ func printAgent(r *run, a core.AgentStatus) {
 	fmt.Fprintf(r.out, "%s: %s\n", a.Label, words.Join(words.Health(a.Health), a.Version))
 	if a.Health != core.NotFound {
 		fmt.Fprintln(r.out, " ", plain.Line(a.SettingsFile))
+	}
+	if a.Questions {
+		r.say("doctor.questions")
 	}
 	for _, message := range []*core.Message{a.Detail, a.Advice} {
 		if message != nil {

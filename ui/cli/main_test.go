@@ -46,7 +46,10 @@ func contains(t *testing.T, text string, parts ...string) {
 
 func TestEveryCommandHasHelp(t *testing.T) {
 	box := newBox(t)
-	for _, command := range []string{"", "serve", "demo", "connect", "disconnect", "doctor", "config", "config get", "config set", "status", "allow", "deny", "dismiss"} {
+	for _, command := range []string{
+		"", "serve", "demo", "connect", "disconnect", "doctor", "config", "config get", "config set", "status", "allow", "deny", "dismiss",
+		"answer", "press", "rule add", "rule list", "rule remove", "rule check",
+	} {
 		if help := box.Succeed("skerry", append(strings.Fields(command), "--help")...); !strings.Contains(help, "Usage: skerry "+command) || strings.Contains(help, " help.arg") {
 			t.Errorf("%s:\n%s", command, help)
 		}

@@ -35,7 +35,7 @@ func TestEachRequestGetsItsOwnAnswer(t *testing.T) {
 
 func TestStatusKeepsItsPromisedShape(t *testing.T) {
 	box, _ := serving(t)
-	contains(t, box.Succeed("skerry", "status", "--json"), `{"sessions":[],"requests":[]}`)
+	contains(t, box.Succeed("skerry", "status", "--json"), `{"sessions":[],"requests":[],`)
 	box.Tell("my-tool", event("s", "UserPromptSubmit", fields{"prompt": "Fix it\nin detail"}))
 	asks(box, "my-tool", "s", "make test")
 	box.UntilRequests(1)
@@ -102,10 +102,11 @@ func TestWhatAnAgentStartsMayLookButNotAnswer(t *testing.T) {
 	id := box.UntilRequests(1)[0].ID
 	result := fakeAgent(t, box, "claude", fmt.Sprintf(`echo '%s' | skerry-hook --agent claude-code
 		skerry status
-		for attempt in 'allow %[2]s' 'deny %[2]s' 'dismiss %[2]s' 'config set theme dark' 'connect codex' 'disconnect codex'; do
+		for attempt in 'allow %[2]s' 'deny %[2]s' 'dismiss %[2]s' 'config set theme dark' 'connect codex' 'disconnect codex' \
+			'rule add allow deploy' 'allow --always %[2]s' 'answer %[2]s yes' 'press allow'; do
 			env sh -c "skerry $attempt; true"
 		done`, event("s", "SessionStart"), id)).Wait()
-	if strings.Count(result.Err, "refused") != 6 || !strings.Contains(result.Out, "deploy") || box.Has(".codex") {
+	if strings.Count(result.Err, "refused") != 10 || !strings.Contains(result.Out, "deploy") || box.Has(".codex") {
 		t.Errorf("the agent got %+v", result)
 	}
 	box.Succeed("skerry", "allow", id)

@@ -110,7 +110,7 @@ func TestEverythingInTheHomeIsPrivate(t *testing.T) {
 	box.Tell("codex", event("s", "SessionStart"))
 	seen := ""
 	agenttest.Must(t, filepath.Walk(box.Path(".skerry"), func(path string, info fs.FileInfo, err error) error {
-		if seen += path + "\n"; err == nil && info.Mode().Perm()&0o077 != 0 {
+		if seen += path + "\n"; err == nil && info.Mode().Type() != fs.ModeSymlink && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is %v", path, info.Mode())
 		}
 		return err

@@ -29,6 +29,7 @@ type (
 	statusReport struct {
 		Sessions []sessionReport `json:"sessions"`
 		Requests []requestReport `json:"requests"`
+		Inbox    []core.Item     `json:"inbox"`
 		Problems []string        `json:"problems,omitempty"`
 	}
 	sessionReport struct {
@@ -45,18 +46,20 @@ type (
 		Model     string          `json:"model,omitempty"`
 		Result    string          `json:"result,omitempty"`
 		Plan      []core.PlanItem `json:"plan,omitempty"`
+		Note      core.Note       `json:"note,omitzero"`
 		Subagents int             `json:"subagents"`
 	}
 	requestReport struct {
-		ID       string           `json:"id"`
-		Session  string           `json:"session"`
-		Kind     core.RequestKind `json:"kind"`
-		Command  string           `json:"command"`
-		Text     string           `json:"text"`
-		Risks    []string         `json:"risks"`
-		Tool     string           `json:"tool"`
-		Cwd      string           `json:"cwd"`
-		Deadline time.Time        `json:"deadline,omitzero"`
+		ID        string           `json:"id"`
+		Session   string           `json:"session"`
+		Kind      core.RequestKind `json:"kind"`
+		Command   string           `json:"command"`
+		Text      string           `json:"text"`
+		Risks     []string         `json:"risks"`
+		Tool      string           `json:"tool"`
+		Cwd       string           `json:"cwd"`
+		Questions []core.Question  `json:"questions,omitempty"`
+		Deadline  time.Time        `json:"deadline,omitzero"`
 	}
 )
 
@@ -129,17 +132,17 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 }
 
 func reportOf(snapshot *core.Snapshot) statusReport {
-	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}}
+	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}, Inbox: append([]core.Item{}, snapshot.Inbox()...)}
 	for _, s := range snapshot.Sessions {
 		report.Sessions = append(report.Sessions, sessionReport{
 			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: words.Status(snapshot, &s, time.Now()),
 			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
-			Plan: s.Plan, Subagents: len(s.Subagents),
+			Plan: s.Plan, Note: s.Note, Subagents: len(s.Subagents),
 		})
 	}
 	for _, q := range snapshot.Requests {
 		report.Requests = append(report.Requests, requestReport{
-			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q.Call), Risks: []string{},
+			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q), Risks: words.Risks(q.Risks), Questions: q.Questions,
 			Tool: q.Call.Tool, Cwd: q.Cwd, Deadline: q.Deadline,
 		})
 	}
@@ -149,13 +152,18 @@ func reportOf(snapshot *core.Snapshot) statusReport {
 	return report
 }
 
-// wholeText gives all that allowing the call would permit.
-func wholeText(call core.Call) string {
+// wholeText gives all that a request asks.
+func wholeText(request core.Request) string {
+	call := request.Call
 	var text strings.Builder
 	line := func(part string) {
 		if part != "" {
 			text.WriteString(strings.TrimSuffix(part, "\n") + "\n")
 		}
+	}
+	line(request.Plan)
+	for _, question := range request.Questions {
+		line(question.Text)
 	}
 	line(call.Command)
 	for _, change := range call.Changes {
@@ -191,13 +199,37 @@ func printStatus(r *run, snapshot *core.Snapshot) error {
 	for _, q := range snapshot.Requests {
 		s := snapshot.Session(q.Session)
 		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], words.Join(s.Label, q.Cwd, words.Wish(q)))
-		printQuoted(r.out, wholeText(q.Call))
+		printRequest(r.out, q)
+	}
+	for _, item := range snapshot.Inbox() {
+		if item.Kind == core.NoteItem {
+			fmt.Fprintf(r.out, "\n%s  %s\n", item.ID[:min(len(item.ID), shortID)], words.Join(words.Project(snapshot.Session(item.Session)), words.Item(snapshot, item)))
+		}
 	}
 	if len(snapshot.Requests) > 0 {
 		fmt.Fprintln(r.out)
 		r.say("status.howToAnswer")
 	}
 	return nil
+}
+
+func printRequest(out io.Writer, request core.Request) {
+	if len(request.Questions) == 0 {
+		printQuoted(out, wholeText(request))
+	}
+	for _, question := range request.Questions {
+		printQuoted(out, question.Text)
+		for _, option := range question.Options {
+			fmt.Fprintln(out, "    -", words.Join(option.Label, option.Description))
+		}
+	}
+	printRisks(out, request.Risks)
+}
+
+func printRisks(out io.Writer, risks []core.Risk) {
+	for _, reason := range words.Risks(risks) {
+		fmt.Fprintln(out, "  ▲", reason)
+	}
 }
 
 // printQuoted marks every line, so that outside text cannot pass for Skerry's own.

@@ -42,17 +42,25 @@ func newAlerts(ctx context.Context) *alerts {
 }
 
 // tell announces items that the island does not show, and new problems.
-func (a *alerts) tell(before, now *core.Snapshot, items []news.Item) {
+func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidden bool) {
 	if !now.Settings.Notifications {
 		return
 	}
 	for _, item := range items {
 		s := item.Session
+		title := translations.T("notice."+string(s.State), "Agent", s.Label, "Project", words.Project(s))
 		body := cmp.Or(s.Question, s.Result, s.Task)
 		if item.Request != nil {
-			body = words.Join(words.Wish(*item.Request), item.Request.Call.Target)
+			body = words.Gist(*item.Request)
+		} else if item.Note {
+			title, body = words.Join(s.Label, words.Project(s), s.Note.Title), s.Note.Text
 		}
-		a.send(now, translations.T("notice."+string(s.State), "Agent", s.Label, "Project", words.Project(s)), body)
+		a.send(now, title, body)
+	}
+	for _, notice := range now.Notices {
+		if islandHidden && notice.Kind == core.RuleAppeared && !slices.Contains(before.Notices, notice) {
+			a.send(now, translations.T("notice.rule-appeared"), words.Pattern(notice.Rule))
+		}
 	}
 	for _, problem := range now.Problems {
 		if !problem.Past && !slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic }) {

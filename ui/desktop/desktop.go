@@ -46,6 +46,7 @@ type desktop struct {
 	surface *islandWindow
 	windows *windows
 	tray    *tray
+	keys    *shortcuts
 	alerts  *alerts
 
 	snapshot    *core.Snapshot
@@ -58,7 +59,7 @@ type desktop struct {
 func Run(ctx context.Context, client core.Client) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	snapshots, err := client.Watch(ctx, core.Program)
+	snapshots, err := client.Watch(ctx, core.Desktop)
 	if err != nil {
 		return err
 	}
@@ -67,7 +68,7 @@ func Run(ctx context.Context, client core.Client) error {
 	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
 	logged := log.Writer()
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
-	d := &desktop{app: app.NewWithID(appID), env: kit.Env{Loop: kit.FyneLoop{}, Ctx: ctx, Client: client}}
+	d := &desktop{app: app.NewWithID(appID), env: kit.Env{Loop: kit.FyneLoop{}, Ctx: ctx, Client: client, Via: core.ViaWindow}}
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
 	d.app.SetIcon(kit.PuffinResource(assets.Watching))
 	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
@@ -88,6 +89,7 @@ func Run(ctx context.Context, client core.Client) error {
 		d.surface = newIslandWindow(d.app, d.env, display)
 		d.island = island.New(d.env, d.surface, func(session string) { d.windows.open(window.Place{Tab: window.Sessions, Session: session}) })
 		d.surface.hold(d.island)
+		d.keys = startShortcuts(d.env, d.island.Press)
 	}
 	d.app.Settings().AddListener(func(fyne.Settings) {
 		if d.snapshot != nil {
@@ -116,7 +118,7 @@ func Run(ctx context.Context, client core.Client) error {
 
 func (d *desktop) start(first *core.Snapshot) {
 	// Results from before the start are no news, but problems are.
-	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, Summons: first.Summons}
+	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, Summons: first.Summons, Presses: first.Presses}
 	d.render(first)
 	switch {
 	case !first.Settings.SetupDone:
@@ -137,8 +139,14 @@ func (d *desktop) render(snapshot *core.Snapshot) {
 	if d.island != nil {
 		d.surface.settle(snapshot.Settings)
 		items = d.island.Render(snapshot, d.mode, items)
+		if snapshot.Settings.Shortcuts != before.Settings.Shortcuts {
+			d.keys.bind(snapshot.Settings.Shortcuts)
+		}
+		if snapshot.Presses != before.Presses {
+			d.island.Press(snapshot.Pressed)
+		}
 	}
-	d.alerts.tell(before, snapshot, items)
+	d.alerts.tell(before, snapshot, items, d.mode == core.IslandHidden)
 	d.tray.draw(snapshot)
 	d.windows.render(snapshot)
 	if snapshot.Summons != before.Summons {

@@ -68,7 +68,7 @@ func handBackInFront(env kit.Env, display *x11.Display, snapshot *core.Snapshot)
 			continue
 		}
 		terminal := focus.Terminal{PID: runner.PID, TmuxSocket: runner.TmuxSocket, TmuxPane: runner.TmuxPane}
-		if terminal.ShownBy(focus.ActivePID(display)) && core.Do(env.Ctx, env.Client, core.Dismiss{Request: request.ID}) == nil {
+		if terminal.ShownBy(focus.ActivePID(display)) && core.Do(env.Ctx, env.Client, core.Dismiss{Item: request.ID}) == nil {
 			handedBack = true
 		}
 	}

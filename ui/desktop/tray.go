@@ -53,7 +53,7 @@ func (t *tray) draw(snapshot *core.Snapshot) {
 	}
 	pose := assets.Asleep
 	if sessions := words.ByUrgency(snapshot.Sessions); len(sessions) > 0 {
-		pose = kit.PoseFor(sessions[0].State)
+		pose = kit.PoseFor(words.Urgency(sessions[0]))
 	}
 	if pose != t.pose {
 		t.pose = pose

@@ -3,7 +3,7 @@ package diffview
 import (
 	"bytes"
 	"image"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -35,8 +35,8 @@ func TestWrappingLosesNothingAndNothingSticksOut(t *testing.T) {
 
 func TestADiffIsNumberedAsTheNewFile(t *testing.T) {
 	got := OfDiff("@@ -7,2 +9,2 @@\n same\r\n-old\n+new\n\\ No newline\n@@ func f\n+x\ty\r!\n")
-	want := []Line{{"same", 9, Context}, {"old", 0, Removed}, {"new", 10, Added}, {" No newline", 0, Aside}, {"⋯ func f", 0, Aside}, {"x    y‹U+000D›!", 0, Added}}
-	if !slices.Equal(got, want) {
+	want := []Line{{"same", 9, Context, nil}, {"old", 0, Removed, nil}, {"new", 10, Added, nil}, {" No newline", 0, Aside, nil}, {"⋯ func f", 0, Aside, nil}, {"x    y‹U+000D›!", 0, Added, nil}}
+	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
 	}
 }

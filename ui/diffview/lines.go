@@ -17,6 +17,7 @@ type Kind uint8
 // The kinds of line.
 const (
 	Plain Kind = iota
+	Prose      // like Plain, but never numbered
 	Added
 	Removed
 	Context
@@ -29,12 +30,14 @@ type Line struct {
 	Text   string
 	Number int32 // 0 for none
 	Kind   Kind
+	Marks  []core.Span // of Text, that are risky
 }
 
 // OfCall gives all of a call: its command, its changes, and the rest of its input.
 // Files inside cwd are named from there.
-func OfCall(call core.Call, cwd string) []Line {
+func OfCall(call core.Call, cwd string, risks []core.Risk) []Line {
 	lines := OfText(call.Command, Plain)
+	mark(lines, call.Command, risks)
 	for _, change := range call.Changes {
 		if cwd != "" {
 			change.Path, change.MovedTo = strings.TrimPrefix(change.Path, cwd+"/"), strings.TrimPrefix(change.MovedTo, cwd+"/")
@@ -45,6 +48,19 @@ func OfCall(call core.Call, cwd string) []Line {
 		return append(OfText(call.Tool, Heading), OfText(call.Input, Plain)...)
 	}
 	return append(lines, OfText(call.Input, Aside)...)
+}
+
+// mark carries the risks' places over from the command to its lines as they are shown.
+func mark(lines []Line, command string, risks []core.Risk) {
+	i, start := 0, 0
+	for line := range strings.Lines(command) {
+		for _, risk := range risks {
+			if from, to := max(risk.Span.From-start, 0), min(risk.Span.To-start, len(line)); from < to {
+				lines[i].Marks = append(lines[i].Marks, core.Span{From: len(shown(line[:from])), To: len(shown(line[:to]))})
+			}
+		}
+		i, start = i+1, start+len(line)
+	}
 }
 
 // OfText gives the lines of a text. Several plain ones are numbered, which tells a new line from a wrapped one.

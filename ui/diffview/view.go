@@ -115,14 +115,15 @@ func (v *View) fill() {
 type rowView struct {
 	*fyne.Container
 	ground             *canvas.Rectangle
+	marks              *fyne.Container
 	number, sign, text *canvas.Text
 }
 
 func newRowView() *rowView {
 	code := func() *canvas.Text { return &canvas.Text{TextSize: kit.Code.Size, TextStyle: kit.Code.Style} }
-	r := &rowView{ground: &canvas.Rectangle{}, number: code(), sign: code(), text: code()}
+	r := &rowView{ground: &canvas.Rectangle{}, marks: container.NewWithoutLayout(), number: code(), sign: code(), text: code()}
 	r.number.Alignment = fyne.TextAlignTrailing
-	r.Container = container.NewWithoutLayout(r.ground, r.number, r.sign, r.text)
+	r.Container = container.NewWithoutLayout(r.ground, r.marks, r.number, r.sign, r.text)
 	return r
 }
 
@@ -139,14 +140,14 @@ func (v *View) draw(view *rowView, index int) {
 		left = side
 	case Context, Aside:
 		ink = p.Dim
-	case Plain:
+	case Plain, Prose:
 	}
 	view.ground.FillColor, view.number.Color, view.text.Color = ground, p.Faint, ink
 	view.number.Text, view.sign.Text, view.text.Text = "", "", r.Text
 	if r.Number > 0 {
 		view.number.Text = strconv.Itoa(int(r.Number))
 	}
-	if !r.continues {
+	if r.offset == 0 {
 		view.sign.Text = sign
 	}
 	place := func(object fyne.CanvasObject, x, y, width float32) {
@@ -158,6 +159,15 @@ func (v *View) draw(view *rowView, index int) {
 	place(view.number, side, 0, float32(max(v.digits-1, 0))*column)
 	place(view.sign, side+float32(v.digits)*column, 0, column)
 	place(view.text, left, 0, v.wrappedFor-left)
+	view.marks.Objects = nil
+	for _, span := range r.Marks {
+		if from, to := max(span.From-r.offset, 0), min(span.To-r.offset, len(r.Text)); from < to {
+			mark := canvas.NewRectangle(theme.Mix(p.Panel, p.Coral, 0.35))
+			place(mark, left+kit.Code.Width(r.Text[:from])-1, 0, kit.Code.Width(r.Text[from:to])+2)
+			view.marks.Objects = append(view.marks.Objects, mark)
+		}
+	}
+	place(view.marks, 0, 0, v.wrappedFor)
 	view.Refresh()
 }
 

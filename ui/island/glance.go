@@ -46,7 +46,7 @@ func (r *resting) draw(snapshot *core.Snapshot, lead *core.Session, now time.Tim
 	if slices.ContainsFunc(snapshot.Problems, func(p core.Problem) bool { return !p.Past }) {
 		pose = assets.Worried
 	} else if lead != nil && now.Sub(lead.ChangedAt) < moodTime {
-		pose = kit.PoseFor(lead.State)
+		pose = kit.PoseFor(words.Urgency(lead))
 	}
 	r.puffin.Set(pose)
 	kit.ShowIf(snapshot.Demo, r.demo)
@@ -74,9 +74,12 @@ func newGlance() *glance {
 	return g
 }
 
-func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
+func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
 	status := words.Status(snapshot, s, now)
-	if s.State == core.Done {
+	ink := palette.Wording(s.State)
+	if note && s.Note.ID != "" {
+		status, ink = words.Join(s.Note.Title, s.Note.Text), palette.Text
+	} else if s.State == core.Done {
 		status = plain.Line(cmp.Or(s.Result, status))
 	}
 	mark := kit.ShapeOf(s.State)
@@ -85,7 +88,7 @@ func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, others int, now 
 	}
 	g.puffin.Set(kit.PoseFor(s.State))
 	g.project.Set(words.Project(s), palette.Text)
-	g.status.Set(status, palette.Wording(s.State))
+	g.status.Set(status, ink)
 	g.others.Set(translations.T("island.others", "N", others), palette.Dim)
 	g.mark.Set(mark, palette.Of(s.State))
 	kit.ShowIf(snapshot.Demo, g.demo)

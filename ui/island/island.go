@@ -24,6 +24,7 @@ const (
 	Glance  Form = "glance"
 	Preview Form = "preview"
 	Request Form = "request"
+	Notice  Form = "notice" // about a rule
 	Result  Form = "result" // a turn is done, or has failed
 )
 
@@ -65,11 +66,16 @@ type Island struct {
 	snapshot *core.Snapshot
 	mode     core.IslandMode
 	form     Form
-	hovering bool
-	dragging bool
-	result   string // the session whose result is up
-	lead     string
-	leadAt   time.Time
+	notice   noticeView
+	lapsed   map[core.Notice]bool // no longer shown here
+	// By the shortcut: called up whatever the mode, held open as the preview, and put away.
+	summoned, pinned, closed bool
+	isNote                   bool // what is up is its note
+	hovering                 bool
+	dragging                 bool
+	result                   string // the session whose result is up
+	lead                     string
+	leadAt                   time.Time
 
 	hover, resultEnd, beat kit.Alarm
 	beating                time.Duration
@@ -77,7 +83,8 @@ type Island struct {
 
 // New makes the island. A click on it calls open, with the session that was clicked or "".
 func New(env kit.Env, surface Surface, open func(session string)) *Island {
-	i := &Island{env: env, surface: surface, open: open, form: Away, resting: newResting(), glance: newGlance()}
+	env.Via = core.ViaIsland
+	i := &Island{lapsed: map[core.Notice]bool{}, env: env, surface: surface, open: open, form: Away, resting: newResting(), glance: newGlance()}
 	i.preview = newPreview(i.openWindow)
 	i.queue = newQueue(env, surface, i.draw)
 	i.pill = newPill(i.tapped, i.dragged, i.dropped)
@@ -94,9 +101,10 @@ func (i *Island) Form() Form { return i.form }
 func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []news.Item) (unshown []news.Item) {
 	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || news.Urgent(i.snapshot, snapshot)
 	i.snapshot, i.mode = snapshot, mode
+	i.heed(items)
 	for _, item := range items {
-		if item.Session.State != core.Waiting && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
-			i.result = item.Session.ID
+		if (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
+			i.result, i.isNote = item.Session.ID, item.Note
 			i.resultEnd.Set(i.env, ResultTime, func() {
 				i.result = ""
 				i.draw()
@@ -114,11 +122,11 @@ func (i *Island) shows(item news.Item) bool {
 	case Request:
 		return item.Request != nil
 	case Result:
-		return item.Session.ID == i.result
+		return item.Session.ID == i.result && item.Note == i.isNote
 	case Glance:
-		return item.Session.ID == i.lead
+		return item.Session.ID == i.lead && !item.Note
 	default:
-		return i.form == Preview
+		return i.form == Preview && !item.Note
 	}
 }
 
@@ -129,7 +137,7 @@ func (i *Island) Hover(inside bool) {
 		wait = HoverTime
 	}
 	// A pointer that is there to answer a card is not asking for the preview.
-	if inside == i.hovering || inside && i.form == Request || i.dragging {
+	if inside == i.hovering || inside && (i.form == Request || i.form == Notice) || i.dragging {
 		i.hover.Stop()
 		return
 	}
@@ -140,9 +148,12 @@ func (i *Island) Hover(inside bool) {
 }
 
 func (i *Island) tapped() {
-	switch i.form {
-	case Request:
-	case Result:
+	switch {
+	case i.form == Request || i.form == Notice:
+	case i.closed:
+		i.closed = false
+		i.draw()
+	case i.form == Result:
 		i.openWindow(i.result)
 	default:
 		i.openWindow(i.lead)
@@ -151,7 +162,7 @@ func (i *Island) tapped() {
 
 func (i *Island) openWindow(session string) {
 	i.hover.Stop()
-	i.hovering = false
+	i.hovering, i.pinned, i.summoned = false, false, false
 	i.draw()
 	i.open(session)
 }
@@ -175,13 +186,13 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 	}
 	best := live[0]
 	for _, session := range live {
-		if session.State == best.State && busier(session, best, now) {
+		if words.Urgency(session) == words.Urgency(best) && busier(session, best, now) {
 			best = session
 		}
 	}
 	current := i.snapshot.Session(i.lead)
 	stays := i.form == Preview || best.State == core.Working && now.Sub(i.leadAt) < leadTime
-	if current != nil && current.State == best.State && stays {
+	if current != nil && words.Urgency(current) == words.Urgency(best) && stays {
 		return current
 	}
 	if best.ID != i.lead {
@@ -199,17 +210,20 @@ func busier(a, b *core.Session, now time.Time) bool {
 }
 
 func (i *Island) formFor(lead, result *core.Session) Form {
-	needed := lead != nil && lead.State == core.Waiting
+	notice := i.dueNotice()
+	needed := lead != nil && words.Urgency(lead) == core.Waiting || notice != nil && notice.Kind == core.RuleAppeared
 	switch {
-	case i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !needed:
+	case !i.summoned && (i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !needed):
 		return Away
-	case len(i.snapshot.Requests) > 0:
+	case len(i.snapshot.Requests) > 0 && !i.closed:
 		return Request
-	case i.hovering:
+	case notice != nil:
+		return Notice
+	case i.hovering || i.pinned:
 		return Preview
-	case result != nil && (result.State == core.Done || result.State == core.Failed):
+	case result != nil && (i.isNote && result.Note.ID != "" || result.State == core.Done || result.State == core.Failed):
 		return Result
-	case lead != nil && lead.Busy():
+	case lead != nil && lead.Busy() && !lead.Dismissed:
 		return Glance
 	}
 	return Resting
@@ -223,9 +237,12 @@ func (i *Island) draw() {
 	if i.form != Request {
 		i.queue.clear()
 	}
-	if i.form == Request || i.form == Away {
+	if i.form != Notice {
+		i.notice.clear()
+	}
+	if i.form == Request || i.form == Notice || i.form == Away {
 		i.hover.Stop()
-		i.hovering = false
+		i.hovering, i.pinned = false, false
 	}
 	var content fyne.CanvasObject
 	var size fyne.Size
@@ -233,13 +250,15 @@ func (i *Island) draw() {
 	case Resting:
 		content, size = i.resting.draw(i.snapshot, lead, now)
 	case Glance:
-		content, size = i.glance.draw(i.snapshot, lead, len(live)-1, now)
+		content, size = i.glance.draw(i.snapshot, lead, false, len(live)-1, now)
 	case Result:
-		content, size = i.glance.draw(i.snapshot, result, len(live)-1, now)
+		content, size = i.glance.draw(i.snapshot, result, i.isNote, len(live)-1, now)
 	case Preview:
 		content, size = i.preview.draw(i.snapshot, lead, live, i.surface.ScreenHeight(), now)
 	case Request:
 		content, size = i.queue.draw(i.snapshot)
+	case Notice:
+		content, size = i.drawNotice()
 	case Away:
 	}
 	i.pill.hold(content, size)

@@ -226,9 +226,7 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 		s.prompt(fmt.Sprint("project", n), "task")
 	}
 	s.Tell(claude, "needy", "PostToolUse", fields{"tool_name": "TodoWrite", "tool_input": fields{"todos": todos}, "permission_mode": "auto"})
-	s.Tell(claude, "needy", "PermissionRequest", fields{
-		"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{{"question": "Which colour?"}}}, "permission_mode": "auto",
-	})
+	s.Tell(claude, "needy", "Notification", fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"})
 	s.Shows("+9")
 	s.island.Hover(true)
 	s.Pass(island.HoverTime - time.Millisecond)

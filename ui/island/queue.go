@@ -64,7 +64,7 @@ func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
 	if request := snapshot.Requests[at]; q.card == nil || q.card.ID() != request.ID {
 		q.show(snapshot, request)
 	}
-	q.card.Update(snapshot.Requests[at])
+	q.card.Update(snapshot)
 	q.place.Set(translations.T("queue.place", "N", at+1, "Total", count), palette.Dim)
 	kit.ShowIf(count > 1, q.pager)
 	kit.Arrange(q.heading)
@@ -76,7 +76,7 @@ func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / diffview.RowHeight)
 	q.card = card.New(card.Host{
 		Env: q.env, Palette: palette, Width: requestWidth - 2*requestMargin, MaxRows: min(max(rows, 4), mostRows),
-		Resized: q.redraw, Keyboard: q.surface,
+		Resized: q.redraw, Keyboard: q.surface, Shortcuts: snapshot.Settings.Shortcuts,
 	}, request)
 	s := snapshot.Session(request.Session)
 	q.heading = kit.Row(8, kit.NewPuffin(assets.Alert, puffinSize).Image, kit.Chip(palette, plain.Line(s.Chip)),

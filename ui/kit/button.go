@@ -41,6 +41,40 @@ func NewButton(p *theme.Palette, label string, weight Weight, action func()) But
 	return newButton(p, label, content, weight, action, func(c color.NRGBA) { text.Set(label, c) })
 }
 
+// NewShortcutButton makes a button that also names its shortcut, if it has one.
+func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, action func()) Button {
+	if shortcut == "" {
+		return NewButton(p, label, weight, action)
+	}
+	text, keys := NewText(label, Strong, p.Text).Whole(), NewText(shortcut, Detail, p.Dim).Whole().AtMost(72)
+	content := AtLeast(132, ButtonHeight, container.NewCenter(Pad(0, 10, Row(6, text, keys))))
+	return newButton(p, label, content, weight, action, func(c color.NRGBA) {
+		text.Set(label, c)
+		keys.Set(shortcut, theme.Mix(c, p.Faint, 0.6))
+	})
+}
+
+// NewSwitch makes something that is on or off, and changes when it is pressed.
+func NewSwitch(p *theme.Palette, label string, on bool, changed func(on bool)) *Tile {
+	mark, text := NewIcon(Box, p.Dim), NewText(label, Body, p.Dim).Whole()
+	draw := func() {
+		shape, ink := Box, p.Dim
+		if on {
+			shape, ink = TickedBox, p.Text
+		}
+		mark.Set(shape, ink)
+		text.Set(label, ink)
+	}
+	tile := NewTile(p, Pad(6, 6, Row(8, mark, text)), func() {
+		on = !on
+		draw()
+		changed(on)
+	})
+	tile.Name = label
+	draw()
+	return tile
+}
+
 // NewIconButton makes a button with an icon; name says what it does.
 func NewIconButton(p *theme.Palette, name string, shape Shape, weight Weight, action func()) Button {
 	icon := NewIcon(shape, p.Text)

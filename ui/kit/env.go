@@ -72,12 +72,13 @@ type Env struct {
 	Loop
 	Ctx    context.Context
 	Client core.Client
+	Via    core.Via
 }
 
 // Send carries out an action, and then calls done, if there is one, on the loop.
 func (e Env) Send(action core.Action, done func(error)) {
 	go func() {
-		if err := core.Do(e.Ctx, e.Client, action); done != nil {
+		if err := e.Client.Send(e.Ctx, core.Command{ID: core.NewID(), Action: action, Via: e.Via}); done != nil {
 			e.Do(func() { done(err) })
 		}
 	}()

@@ -21,17 +21,19 @@ type Shape string
 
 // The shapes.
 const (
-	Diamond  Shape = `<path fill="INK" d="M7 2l5 5-5 5-5-5z"/>`
-	Tick     Shape = `<path d="M2.8 7.4l2.8 2.8 5.6-6"/>`
-	Triangle Shape = `<path fill="INK" d="M7 2.8l4.8 8.4H2.2z"/>`
-	Ring     Shape = `<circle cx="7" cy="7" r="3.6"/>`
-	Dot      Shape = `<circle fill="INK" cx="7" cy="7" r="2.8"/>`
-	Speck    Shape = `<circle fill="INK" cx="7" cy="7" r="0.8"/>`
-	Dash     Shape = `<path d="M3.5 7h7"/>`
-	Cross    Shape = `<path d="M3.5 3.5l7 7M10.5 3.5l-7 7"/>`
-	Down     Shape = `<path d="M3.5 5.5L7 9l3.5-3.5"/>`
-	Left     Shape = `<path d="M8.5 3.5L5 7l3.5 3.5"/>`
-	Right    Shape = `<path d="M5.5 3.5L9 7l-3.5 3.5"/>`
+	Diamond   Shape = `<path fill="INK" d="M7 2l5 5-5 5-5-5z"/>`
+	Tick      Shape = `<path d="M2.8 7.4l2.8 2.8 5.6-6"/>`
+	Triangle  Shape = `<path fill="INK" d="M7 2.8l4.8 8.4H2.2z"/>`
+	Ring      Shape = `<circle cx="7" cy="7" r="3.6"/>`
+	Dot       Shape = `<circle fill="INK" cx="7" cy="7" r="2.8"/>`
+	Speck     Shape = `<circle fill="INK" cx="7" cy="7" r="0.8"/>`
+	Dash      Shape = `<path d="M3.5 7h7"/>`
+	Cross     Shape = `<path d="M3.5 3.5l7 7M10.5 3.5l-7 7"/>`
+	Box       Shape = `<rect stroke-width="1.3" x="1.5" y="1.5" width="11" height="11" rx="2.5"/>`
+	TickedBox Shape = Box + `<path d="M4.3 7.2l1.9 1.9 3.6-4"/>`
+	Down      Shape = `<path d="M3.5 5.5L7 9l3.5-3.5"/>`
+	Left      Shape = `<path d="M8.5 3.5L5 7l3.5 3.5"/>`
+	Right     Shape = `<path d="M5.5 3.5L9 7l-3.5 3.5"/>`
 )
 
 const iconSize = 14

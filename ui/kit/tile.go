@@ -16,6 +16,8 @@ type Tile struct {
 	// Name says what pressing it does, where its content is no word.
 	Name     string
 	OnTapped func()
+	// OnKey sees keys first, and reports whether it took one.
+	OnKey func(fyne.KeyName) bool
 
 	palette          *theme.Palette
 	ground           *ground
@@ -93,6 +95,9 @@ func (*Tile) TypedRune(rune) {}
 
 // TypedKey implements [fyne.Focusable].
 func (t *Tile) TypedKey(key *fyne.KeyEvent) {
+	if t.OnKey != nil && t.OnKey(key.Name) {
+		return
+	}
 	if key.Name == fyne.KeySpace || key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter {
 		t.Tapped(nil)
 	}

@@ -13,15 +13,20 @@ type Item struct {
 	Session *core.Session
 	// Request is the new request, if the session waits on one that Skerry can answer.
 	Request *core.Request
+	// Note says that the news is the session's note, not its state.
+	Note bool
 }
 
 // Urgent reports whether now must be drawn at once. Otherwise sessions have
 // only gone on to other steps, which can wait for a moment.
 func Urgent(before, now *core.Snapshot) bool {
-	return before.Summons != now.Summons || !reflect.DeepEqual(before.Settings, now.Settings) ||
+	return before.Summons != now.Summons || before.Presses != now.Presses || before.RulesVersion != now.RulesVersion ||
+		!slices.Equal(before.Notices, now.Notices) || !reflect.DeepEqual(before.Settings, now.Settings) ||
 		!reflect.DeepEqual(before.Problems, now.Problems) ||
 		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }) ||
-		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool { return a.ID == b.ID && a.State == b.State })
+		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool {
+			return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && a.Note.ID == b.Note.ID
+		})
 }
 
 // Since lists what is new in now.
@@ -34,12 +39,14 @@ func Since(before, now *core.Snapshot) []Item {
 	}
 	for i := range now.Sessions {
 		session := &now.Sessions[i]
+		was := before.Session(session.ID)
+		if session.Note.ID != "" && (was == nil || was.Note.ID != session.Note.ID) {
+			items = append(items, Item{Session: session, Note: true})
+		}
 		if session.State != core.Waiting && session.State != core.Done && session.State != core.Failed {
 			continue
 		}
-		was := before.Session(session.ID)
-		asks := slices.ContainsFunc(now.Requests, func(r core.Request) bool { return r.Session == session.ID })
-		if !asks && (was == nil || was.State != session.State || !was.ChangedAt.Equal(session.ChangedAt)) {
+		if !now.Asks(session.ID) && (was == nil || was.State != session.State || !was.ChangedAt.Equal(session.ChangedAt)) {
 			items = append(items, Item{Session: session})
 		}
 	}

@@ -51,52 +51,75 @@ func (s *agentsSection) agentPanel(agent core.AgentStatus) fyne.CanvasObject {
 	proposal := kit.Column(12)
 	proposal.Hide()
 	heading := agentHeading(p, agent)
-	offer := func(label string, weight kit.Weight, change *core.FileChange, action core.Action) {
-		heading.Add(kit.NewButton(p, label, weight, func() { s.propose(proposal, change, action) }).Tile)
+	propose := func(edit core.Edit) { s.propose(proposal, core.EditAgent{Agent: agent.Name, Edit: edit}) }
+	offer := func(label string, weight kit.Weight, edit core.Edit) {
+		heading.Add(kit.NewButton(p, label, weight, func() { propose(edit) }).Tile)
 	}
-	if agent.Disconnecting != nil {
-		offer(translations.T("agents.disconnect"), kit.Ordinary, agent.Disconnecting, core.Disconnect{Agent: agent.Name})
+	if agent.Hooked {
+		offer(translations.T("agents.disconnect"), kit.Ordinary, core.Disconnecting)
 	}
 	switch {
 	case agent.Health == core.NeedsReconnect:
-		offer(translations.T("agents.reconnect"), kit.Primary, agent.Connecting, core.Connect{Agent: agent.Name})
-	case agent.Connecting != nil && agent.Health == core.NotConnected:
-		offer(translations.T("agents.connect"), kit.Primary, agent.Connecting, core.Connect{Agent: agent.Name})
-	case agent.Connecting != nil:
-		offer(translations.T("agents.connect"), kit.Ordinary, agent.Connecting, core.Connect{Agent: agent.Name})
+		offer(translations.T("agents.reconnect"), kit.Primary, core.Connecting)
+	case agent.Health == core.NotConnected:
+		offer(translations.T("agents.connect"), kit.Primary, core.Connecting)
+	case agent.Editable && !agent.Hooked:
+		offer(translations.T("agents.connect"), kit.Ordinary, core.Connecting)
 	}
-	return panel(p, append(append([]fyne.CanvasObject{heading}, agentNotes(agent)...), proposal)...)
+	parts := append([]fyne.CanvasObject{heading}, agentNotes(agent)...)
+	if agent.CanAsk && (agent.Hooked || agent.Questions) {
+		parts = append(parts, questionsSwitch(p, agent.Questions, func(on bool) {
+			switch {
+			case on == agent.Questions:
+				s.reload()
+			case on:
+				propose(core.QuestionsOn)
+			default:
+				propose(core.QuestionsOff)
+			}
+		}))
+	}
+	return panel(p, append(parts, proposal)...)
+}
+
+func questionsSwitch(p *theme.Palette, on bool, changed func(bool)) fyne.CanvasObject {
+	return kit.Pad(0, -6, kit.Row(0, kit.NewSwitch(p, translations.T("agents.questions"), on, changed)))
 }
 
 // propose shows the exact change, and makes it on a second click.
-func (s *agentsSection) propose(place *fyne.Container, change *core.FileChange, action core.Action) {
-	p, failure := s.palette, kit.Column(0)
+func (s *agentsSection) propose(place *fyne.Container, edit core.EditAgent) {
+	p, changes, failure := s.palette, kit.Column(0), kit.Column(0)
 	failure.Hide()
-	apply := func() {
-		s.env.Send(action, func(err error) {
+	apply := kit.NewButton(p, translations.T("agents.apply"), kit.Primary, func() {
+		s.env.Send(edit, func(err error) {
 			if showFailure(failure, err); err == nil {
 				s.reload()
 			}
 		})
-	}
+	})
+	apply.Enable(false)
 	place.Show()
-	if change == nil { // only the hook program needs putting back
-		kit.Fill(place, failure)
-		apply()
-		return
-	}
-	kit.Fill(place, changeView(p, *change), failure, kit.Row(8,
-		kit.Grow(kit.NewText(translations.T("agents.backupNote"), kit.Detail, p.Dim)),
-		kit.NewButton(p, translations.T("agents.cancel"), kit.Quiet, func() {
-			place.Hide()
-			s.content.Refresh()
-		}).Tile,
-		kit.NewButton(p, translations.T("agents.apply"), kit.Primary, apply).Tile))
-	s.content.Refresh()
+	kit.Fill(place, changes, failure, kit.Row(8, kit.Grow(kit.NewText(translations.T("agents.backupNote"), kit.Detail, p.Dim)),
+		kit.NewButton(p, translations.T("agents.cancel"), kit.Quiet, s.reload).Tile, apply.Tile))
+	showChanges(s.env, p, changes, edit, func(shown bool) {
+		apply.Enable(shown)
+		s.content.Refresh()
+	})
 }
 
-func changeView(p *theme.Palette, change core.FileChange) fyne.CanvasObject {
-	return diffview.New(p.OnPanel(), diffview.OfChange(change), pageWidth-2*panelMargin, changeRows)
+// showChanges puts what an edit would change in a place, or why it cannot be made.
+func showChanges(env kit.Env, p *theme.Palette, place *fyne.Container, edit core.EditAgent, done func(shown bool)) {
+	kit.Ask(env, core.PreviewEdit{Agent: edit.Agent, Edit: edit.Edit}, func(changes []core.FileChange, err error) {
+		lines := diffview.OfCall(core.Call{Changes: changes}, "", nil)
+		if len(changes) == 0 {
+			lines = diffview.OfText(translations.T("agents.noChange"), diffview.Aside)
+		}
+		if showFailure(place, err); err == nil {
+			place.Show()
+			kit.Fill(place, diffview.New(p.OnPanel(), lines, pageWidth-2*panelMargin, changeRows))
+		}
+		done(err == nil)
+	})
 }
 
 func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {

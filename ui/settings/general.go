@@ -17,6 +17,7 @@ import (
 type generalSection struct {
 	content, failure                        *fyne.Container
 	island, notifications, appearance, wait *kit.Choices
+	shortcuts                               *shortcutsPanel
 }
 
 func newGeneralSection(env kit.Env, p *theme.Palette) *generalSection {
@@ -40,11 +41,15 @@ func newGeneralSection(env kit.Env, p *theme.Palette) *generalSection {
 	g.notifications = add("notifications", named("true"), named("false"))
 	g.wait = add("wait_seconds", seconds(15), seconds(30), seconds(60), seconds(120), seconds(300))
 	g.appearance = add("theme", named("system"), named("light"), named("dark"))
+	g.shortcuts = newShortcutsPanel(env, p)
+	g.content.Add(g.shortcuts.content)
 	g.content.Add(g.failure)
 	return g
 }
 
-func (g *generalSection) draw(s core.Settings) {
+func (g *generalSection) draw(snapshot *core.Snapshot) {
+	s := snapshot.Settings
+	g.shortcuts.draw(snapshot)
 	g.island.Set(string(s.Island))
 	g.notifications.Set(fmt.Sprint(s.Notifications))
 	g.wait.Set(fmt.Sprint(s.WaitSeconds))

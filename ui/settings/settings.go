@@ -22,26 +22,28 @@ type Section string
 
 // The sections.
 const (
-	Agents  Section = "agents"
-	General Section = "general"
+	Agents    Section = "agents"
+	Approvals Section = "approvals"
+	General   Section = "general"
 )
 
 // A Page is Settings. Its methods run on the loop.
 type Page struct {
 	Content fyne.CanvasObject
 
-	agents   *agentsSection
-	general  *generalSection
-	section  Section
-	tiles    map[Section]*kit.Tile
-	contents map[Section]fyne.CanvasObject
-	shown    *fyne.Container
+	agents    *agentsSection
+	general   *generalSection
+	approvals *approvalsSection
+	section   Section
+	tiles     map[Section]*kit.Tile
+	contents  map[Section]fyne.CanvasObject
+	shown     *fyne.Container
 }
 
 // New makes the page.
 func New(env kit.Env, p *theme.Palette) *Page {
 	page := &Page{
-		agents: newAgentsSection(env, p), general: newGeneralSection(env, p), section: Agents,
+		agents: newAgentsSection(env, p), general: newGeneralSection(env, p), approvals: newApprovalsSection(env, p), section: Agents,
 		tiles: map[Section]*kit.Tile{}, contents: map[Section]fyne.CanvasObject{}, shown: container.NewStack(),
 	}
 	menu := kit.Column(2)
@@ -54,6 +56,7 @@ func New(env kit.Env, p *theme.Palette) *Page {
 			kit.Column(16, kit.NewText(name, kit.Heading, p.Text), content))))
 	}
 	add(Agents, page.agents.content)
+	add(Approvals, page.approvals.content)
 	add(General, page.general.content)
 	page.Content = kit.Sidebar(sectionsWidth, kit.Panel(p.Panel, 0, kit.Pad(12, 8, menu)), page.shown)
 	return page
@@ -75,7 +78,10 @@ func (p *Page) Open(section Section) {
 }
 
 // Render shows the current settings.
-func (p *Page) Render(settings core.Settings) { p.general.draw(settings) }
+func (p *Page) Render(snapshot *core.Snapshot) {
+	p.general.draw(snapshot)
+	p.approvals.draw(snapshot)
+}
 
 func panel(p *theme.Palette, objects ...fyne.CanvasObject) *fyne.Container {
 	return kit.Panel(p.Panel, 12, kit.Pad(panelMargin, panelMargin, kit.Column(12, objects...)))

@@ -50,7 +50,7 @@ func (w *Wizard) show(pose assets.Pose, key string, body []fyne.CanvasObject, fo
 
 func (w *Wizard) choose(setup core.Setup, err error) {
 	p := w.palette
-	var ticked []string
+	var ticked []*core.EditAgent
 	var body []fyne.CanvasObject
 	if err != nil {
 		body = append(body, kit.Paragraph(words.Problem(err), widget.DangerImportance))
@@ -64,18 +64,19 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 		w.connect(ticked, nil)
 	})
 	for _, agent := range setup.Agents {
+		edit := &core.EditAgent{Agent: agent.Name, Edit: core.Connecting}
 		check := widget.NewCheck("", func(on bool) {
-			if ticked = slices.DeleteFunc(slices.Clone(ticked), func(name string) bool { return name == agent.Name }); on {
-				ticked = append(ticked, agent.Name)
+			if ticked = slices.DeleteFunc(slices.Clone(ticked), func(other *core.EditAgent) bool { return other == edit }); on {
+				ticked = append(ticked, edit)
 			}
 			connect.Enable(len(ticked) > 0)
 		})
-		if agent.Connecting == nil && agent.Health == core.NeedsALook {
+		if !agent.Editable {
 			check.Disable()
 		} else {
 			check.SetChecked(agent.Found)
 		}
-		body = append(body, w.offer(agent, check))
+		body = append(body, w.offer(agent, check, edit))
 	}
 	connect.Enable(len(ticked) > 0)
 	w.show(assets.Watching, "wizard.welcome", body,
@@ -83,29 +84,44 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 		kit.NewButton(p, translations.T("wizard.skip"), kit.Quiet, w.Finish).Tile, connect.Tile)
 }
 
-func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check) fyne.CanvasObject {
+func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check, edit *core.EditAgent) fyne.CanvasObject {
 	p := w.palette
 	heading := kit.Row(4, check, kit.Grow(agentHeading(p, agent)))
 	parts := append([]fyne.CanvasObject{heading}, agentNotes(agent)...)
-	if agent.Connecting != nil {
-		change := changeView(p, *agent.Connecting)
-		change.Hide()
-		heading.Add(kit.NewButton(p, translations.T("wizard.showChange"), kit.Quiet, func() {
-			kit.ShowIf(!change.Visible(), change)
-			w.page.Refresh()
-		}).Tile)
-		parts = append(parts, change)
+	if !agent.Editable {
+		return panel(p, parts...)
 	}
-	return panel(p, parts...)
+	changes := kit.Column(0)
+	changes.Hide()
+	show := func() { showChanges(w.env, p, changes, *edit, func(bool) { w.page.Refresh() }) }
+	heading.Add(kit.NewButton(p, translations.T("wizard.showChange"), kit.Quiet, func() {
+		if !changes.Visible() {
+			show()
+			return
+		}
+		changes.Hide()
+		w.page.Refresh()
+	}).Tile)
+	if agent.CanAsk && !agent.Questions {
+		parts = append(parts, questionsSwitch(p, false, func(on bool) {
+			if edit.Edit = core.Connecting; on {
+				edit.Edit = core.QuestionsOn
+			}
+			if changes.Visible() {
+				show()
+			}
+		}))
+	}
+	return panel(p, append(parts, changes)...)
 }
 
 // connect works through the agents one by one, and keeps going past a failure.
-func (w *Wizard) connect(agents []string, failures []fyne.CanvasObject) {
+func (w *Wizard) connect(agents []*core.EditAgent, failures []fyne.CanvasObject) {
 	if len(agents) == 0 {
 		kit.Ask(w.env, core.AgentSetup{}, func(setup core.Setup, err error) { w.report(setup, withFailure(failures, err)) })
 		return
 	}
-	w.env.Send(core.Connect{Agent: agents[0]}, func(err error) { w.connect(agents[1:], withFailure(failures, err)) })
+	w.env.Send(*agents[0], func(err error) { w.connect(agents[1:], withFailure(failures, err)) })
 }
 
 func withFailure(failures []fyne.CanvasObject, err error) []fyne.CanvasObject {

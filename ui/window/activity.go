@@ -145,10 +145,8 @@ func (a *activity) open(i widget.ListItemID) {
 
 func (a *activity) showBody(entry core.Entry, body core.Body) {
 	p := a.palette
-	lines := append(diffview.OfCall(body.Call, ""), diffview.OfText(body.Text, diffview.Plain)...)
-	if s := entry.Settlement; s != nil && s.Reason != "" {
-		lines = append(lines, diffview.OfText(translations.T("activity.reason", "Reason", s.Reason), diffview.Aside)...)
-	}
+	lines := append(diffview.OfCall(body.Call, entry.Cwd, nil), diffview.OfText(body.Text, diffview.Plain)...)
+	lines = append(lines, diffview.OfText(words.Provenance(entry.Settlement), diffview.Aside)...)
 	a.opened.Show()
 	kit.Fill(a.opened,
 		kit.Row(8, kit.Grow(kit.NewText(words.Join(entry.At.Format(time.DateTime), entry.Call.Tool), kit.Caption, p.Dim)),
@@ -192,7 +190,7 @@ func (r *entryRow) draw(p *theme.Palette, e core.Entry, open bool) {
 
 func look(p *theme.Palette, e core.Entry) (shape kit.Shape, mark, ink color.NRGBA) {
 	switch e.Kind {
-	case core.Prompted:
+	case core.Prompted, core.Noted:
 		return kit.Right, p.Text, p.Text
 	case core.TurnDone:
 		return kit.Tick, p.Green, p.Text

@@ -28,6 +28,7 @@ type detail struct {
 	content, column, heading, asking *fyne.Container
 	card                             *card.Card
 	activity                         *activity
+	wanted                           string // the request that was picked in the inbox
 	shownHeading                     string
 }
 
@@ -41,13 +42,17 @@ func newDetail(env kit.Env, p *theme.Palette, canvas fyne.Canvas) *detail {
 
 func (d *detail) draw(snapshot *core.Snapshot, s *core.Session) {
 	d.drawHeading(snapshot, s)
-	switch at := slices.IndexFunc(snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID }); {
-	case at < 0:
+	at := slices.IndexFunc(snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID && r.ID == d.wanted })
+	if at < 0 {
+		at = slices.IndexFunc(snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID })
+	}
+	if at < 0 {
 		d.closeCard()
-	case d.card == nil || d.card.ID() != snapshot.Requests[at].ID:
-		d.openCard(snapshot.Requests[at])
-	default:
-		d.card.Update(snapshot.Requests[at])
+	} else {
+		if d.card == nil || d.card.ID() != snapshot.Requests[at].ID {
+			d.openCard(snapshot.Requests[at])
+		}
+		d.card.Update(snapshot)
 	}
 	d.activity.follow(s, len(snapshot.Requests))
 	kit.Arrange(d.column)

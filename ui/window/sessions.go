@@ -29,12 +29,15 @@ type sessionsPage struct {
 	detail                        *detail
 	rows                          map[string]*sessionRow
 	headings                      map[string]fyne.CanvasObject
+	items                         map[string]*inboxRow
+	inboxHeading                  fyne.CanvasObject
 	selected                      string
 	snapshot                      *core.Snapshot
 }
 
 func newSessionsPage(env kit.Env, p *theme.Palette, canvas fyne.Canvas, openSettings func()) *sessionsPage {
 	s := &sessionsPage{env: env, palette: p, list: kit.Column(2), detail: newDetail(env, p, canvas)}
+	s.inboxHeading = groupHeading(p, translations.T("inbox.title"))
 	centred := func(object fyne.CanvasObject) fyne.CanvasObject { return container.NewCenter(object) }
 	s.empty = container.NewCenter(kit.Column(12,
 		centred(kit.NewPuffin(assets.Asleep, 72).Image),
@@ -83,13 +86,17 @@ func group(s *core.Session) string {
 	return translations.T("window.ended")
 }
 
+func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
+	return kit.Pad(0, 8, kit.Column(0, kit.AtLeast(0, 12, kit.Row(0)), kit.Pad(2, 0, kit.NewText(name, kit.Caption, p.Dim))))
+}
+
 func (s *sessionsPage) drawList(sessions []*core.Session, now time.Time) {
 	rows, headings := map[string]*sessionRow{}, map[string]fyne.CanvasObject{}
-	var objects []fyne.CanvasObject
+	objects := s.inbox(now)
 	for _, session := range sessions {
 		if name := group(session); headings[name] == nil {
 			if headings[name] = s.headings[name]; headings[name] == nil {
-				headings[name] = kit.Pad(0, 8, kit.Column(0, kit.AtLeast(0, 12, kit.Row(0)), kit.Pad(2, 0, kit.NewText(name, kit.Caption, s.palette.Dim))))
+				headings[name] = groupHeading(s.palette, name)
 			}
 			objects = append(objects, headings[name])
 		}

@@ -109,7 +109,7 @@ func (v *View) draw() {
 	kit.ShowIf(v.snapshot.Demo, v.demo)
 	v.drawProblems()
 	if v.tab == Settings {
-		v.settings.Render(v.snapshot.Settings)
+		v.settings.Render(v.snapshot)
 	} else {
 		v.sessions.draw(v.snapshot)
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -87,6 +88,7 @@ func TestAnAgentIsConnectedOnlyAfterItsChangeIsShown(t *testing.T) {
 	s.Tap("Make this change")
 	s.Shows("Connected", "auto mode")
 	s.Tap("Disconnect…")
+	s.Shows("Delete ")
 	s.Tap("Make this change")
 	s.Lacks("Connected")
 	if s.Has(".claude") {
@@ -112,4 +114,56 @@ func TestASettingIsSavedAndABrokenFileIsShown(t *testing.T) {
 	s.Until("it is in use", func() bool { return s.Hub.Latest().Settings.Island == core.IslandTrayOnly })
 	s.Write(".skerry/config.toml", s.Read(".skerry/config.toml")+"oops")
 	s.Shows("config.toml, line 2")
+}
+
+func TestARuleIsTriedOnThePastSavedChangedAndNamedInTheLog(t *testing.T) {
+	s := open(t, window.Settings)
+	for _, command := range []string{"npm test --all", "npm test && make"} {
+		agenttest.Must(t, core.Do(t.Context(), s.Hub, core.Allow{Request: s.Ask("claude-code", "api", agenttest.Bash(command)).Request}))
+	}
+	s.Tap("Approvals")
+	write := func(entry int, text string) {
+		story.All[*widget.Entry](s)[entry].SetText(text)
+		s.Pass(time.Second)
+	}
+	write(0, "npm test && rm *")
+	s.Shows("cannot be a rule")
+	write(0, "npm test*")
+	s.Shows("settled 1 of the last 2 requests", "npm test --all")
+	s.Tap("Save the rule")
+	s.Shows("Allow running · all projects · all agents")
+	write(3, "npm test; sudo ls")
+	s.Shows("You would be asked", "such as root's")
+	s.Tap("Edit")
+	s.Tap("Deny")
+	s.Tap("Save the rule")
+	s.Shows("Denied by npm test*")
+	s.Lacks("Allow running")
+
+	s.Tell("claude-code", "api", "UserPromptSubmit")
+	refused := s.Command(s.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code")
+	refused.Stdin = strings.NewReader(agenttest.Event("api", "PreToolUse", agenttest.Bash("npm test")))
+	s.Start(refused).Wait()
+	s.Tap("Sessions")
+	s.Shows("Denied by a rule · npm test")
+	story.All[*widget.List](s)[0].Select(0)
+	s.Shows("Rule: npm test*")
+}
+
+func TestFinishedWorkWaitsInTheInboxUntilItIsDismissed(t *testing.T) {
+	s := open(t, window.Sessions)
+	s.Tell("codex", "web", "Stop", fields{"last_assistant_message": "Built it."})
+	s.Shows("Inbox", "Done · Built it.")
+	s.Tap("Dismiss")
+	s.Lacks("Inbox")
+}
+
+func TestQuestionsAreTurnedOnWithOneSwitch(t *testing.T) {
+	s := open(t, window.Settings)
+	agenttest.Must(t, core.Do(t.Context(), s.Hub, core.EditAgent{Agent: "codex", Edit: core.Connecting}))
+	s.Tap("Check again")
+	s.Tap("Let it ask me questions and send me messages through Skerry")
+	s.Shows("[mcp_servers.skerry]")
+	s.Tap("Make this change")
+	s.Until("it is registered", func() bool { return s.Has(".codex/config.toml") })
 }

@@ -38,7 +38,7 @@ func Title(s *core.Session) string { return plain.Line(cmp.Or(s.Title, t("sessio
 func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 	switch s.State {
 	case core.Waiting:
-		if slices.ContainsFunc(snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID }) {
+		if snapshot.Asks(s.ID) {
 			return t("state.needsYou")
 		}
 		return t("state.needsYouThere")
@@ -83,6 +83,9 @@ func Step(step core.Step) string {
 
 // Wish says what a request asks for.
 func Wish(r core.Request) string {
+	if r.Kind != core.Approval {
+		return t("wish." + string(r.Kind))
+	}
 	switch r.Call.Kind {
 	case core.CallRun:
 		return t("wish.run")
@@ -137,6 +140,14 @@ func Countdown(left time.Duration) string {
 
 var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.Done, core.Idle, core.Ended}
 
+// Urgency gives a session's state, except that one the user has dismissed counts as idle.
+func Urgency(s *core.Session) core.State {
+	if s.Dismissed {
+		return core.Idle
+	}
+	return s.State
+}
+
 // ByUrgency gives the sessions with those that need the user first, and otherwise in a steady order.
 func ByUrgency(sessions []core.Session) []*core.Session {
 	sorted := make([]*core.Session, len(sessions))
@@ -144,7 +155,7 @@ func ByUrgency(sessions []core.Session) []*core.Session {
 		sorted[i] = &sessions[i]
 	}
 	slices.SortStableFunc(sorted, func(a, b *core.Session) int {
-		return slices.Index(urgency, a.State) - slices.Index(urgency, b.State)
+		return slices.Index(urgency, Urgency(a)) - slices.Index(urgency, Urgency(b))
 	})
 	return sorted
 }

@@ -23,6 +23,7 @@ CREATE TABLE events (
     data    TEXT NOT NULL
 );
 CREATE INDEX events_by_session ON events (session);
+CREATE INDEX requests ON events (seq) WHERE request IS NOT NULL;
 
 CREATE TABLE bodies (
     seq  INTEGER PRIMARY KEY,
@@ -37,8 +38,8 @@ CREATE TABLE decisions (
     at          INTEGER NOT NULL,
     outcome     TEXT NOT NULL,
     verdict     TEXT NOT NULL,
-    reason      TEXT NOT NULL,
-    for_session INTEGER NOT NULL,
-    made_by     TEXT NOT NULL
+    habit       TEXT,
+    data        TEXT NOT NULL
 );
 CREATE INDEX open_decisions ON decisions (at) WHERE outcome = 'open';
+CREATE INDEX habits ON decisions (habit) WHERE habit IS NOT NULL;

@@ -1,0 +1,77 @@
+package claudecode
+
+import (
+	"path/filepath"
+
+	"skerry/agents/mcp"
+	"skerry/agents/payload"
+	"skerry/agents/program"
+	"skerry/agents/settingsfile"
+	"skerry/core"
+	"skerry/core/hookwire"
+)
+
+// Questions longer than this in all are left to the terminal.
+const maxQuestions = 32 << 10
+
+func questionsIn(input payload.Fields) []core.Question {
+	var questions []core.Question
+	for _, q := range input.Objects("questions") {
+		question := core.Question{Text: q.Text("question"), Several: q.Flag("multiSelect"), FreeText: true}
+		for _, option := range q.Objects("options") {
+			question.Options = append(question.Options, core.Option{Label: option.Text("label"), Description: option.Text("description")})
+		}
+		questions = append(questions, question)
+	}
+	return questions
+}
+
+// answeredInput gives the input that an allow must carry for a question or a plan: without it the dialog stays open.
+func answeredInput(call hookwire.Call, answers []string) (payload.Fields, bool) {
+	fields, _ := payload.Parse(call.Payload)
+	input := fields.Object("tool_input")
+	switch fields.Text("tool_name") {
+	case "AskUserQuestion":
+		byQuestion := map[string]string{}
+		for i, question := range questionsIn(input)[:len(answers)] {
+			byQuestion[question.Text] = answers[i]
+		}
+		input["answers"] = byQuestion
+		return input, true
+	case "ExitPlanMode":
+		return input, true
+	}
+	return nil, false
+}
+
+// QuestionPatches implements [core.Questioner].
+func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
+	state := filepath.Join(host.UserHome, ".claude.json")
+	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		state = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
+	}
+	server := struct {
+		Type    string   `json:"type"`
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+		Timeout int      `json:"timeout"` // in milliseconds
+	}{"stdio", host.Hook, []string{"--mcp", "--agent", a.Identity().Name}, day * 1000}
+	var permissions []string
+	for _, tool := range mcp.Tools {
+		permissions = append(permissions, "mcp__"+mcp.Name+"__"+tool)
+	}
+	return []core.Patch{
+		settingsfile.Patch(state,
+			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", mcp.Name, server) },
+			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", mcp.Name) }),
+		settingsfile.Patch(in.SettingsFile,
+			func(d *settingsfile.Document) error { return d.AddTexts("permissions", "allow", permissions) },
+			func(d *settingsfile.Document) error { return d.RemoveTexts("permissions", "allow", permissions) }),
+	}
+}
+
+// OwnFiles implements [core.Connector].
+func (Agent) OwnFiles(host core.Host) []string {
+	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
+	return []string{folder, ".claude", ".claude.json", ".mcp.json"}
+}

@@ -1,0 +1,60 @@
+package codex
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"skerry/agents/mcp"
+	"skerry/agents/payload"
+	"skerry/agents/program"
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/platform/files"
+)
+
+const serverTable = "mcp_servers." + mcp.Name
+
+// QuestionPatches implements [core.Questioner].
+func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
+	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
+	table := fmt.Sprintf("[%s]\ncommand = %s\nargs = [\"--mcp\", \"--agent\", %q]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
+		serverTable, config.Quote(host.Hook), a.Identity().Name, day)
+	server := func(data []byte) (payload.Fields, error) {
+		settings, err := config.DecodeTOML(path, data)
+		return payload.Fields(settings).Object("mcp_servers").Object(mcp.Name), err
+	}
+	byHand := core.Say("config.byHand", "Key", serverTable, "File", path)
+	revert := func(data []byte) ([]byte, error) {
+		if entry, err := server(data); err != nil || entry == nil {
+			return data, err
+		}
+		mark, text := files.CutMark(data)
+		start, end, found := config.TablePlace(text, serverTable)
+		if !found {
+			return nil, byHand
+		}
+		return slices.Concat(mark, config.CutTable(text, start, end)), nil
+	}
+	apply := func(data []byte) ([]byte, error) {
+		if entry, err := server(data); err != nil || entry.Text("command") == host.Hook {
+			return data, err
+		}
+		data, err := revert(data)
+		if err != nil {
+			return nil, err
+		}
+		data = config.AppendTable(data, table)
+		if _, err := server(data); err != nil {
+			return nil, byHand
+		}
+		return data, nil
+	}
+	return []core.Patch{{File: path, Apply: apply, Revert: revert}}
+}
+
+// OwnFiles implements [core.Connector].
+func (Agent) OwnFiles(host core.Host) []string {
+	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
+	return []string{folder, ".codex"}
+}

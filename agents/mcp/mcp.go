@@ -1,0 +1,108 @@
+// Package mcp is the MCP server through which a model asks the user a question, or tells them something.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"skerry/core"
+	"skerry/platform/paths"
+	"skerry/translations"
+)
+
+// Name is what agents call the server.
+const Name = "skerry"
+
+// Tools lists the server's tools.
+var Tools = []string{"ask_user", "notify_user"}
+
+// Limits, in characters where they are lengths.
+const (
+	maxOptions = 4
+	maxOption  = 200
+	maxText    = 4000
+)
+
+type askInput struct {
+	Question  string   `json:"question"             jsonschema:"The question, with enough context to be answered away from this conversation."`
+	Options   []string `json:"options,omitempty"    jsonschema:"Up to four short answers to choose from."`
+	AllowText *bool    `json:"allow_text,omitempty" jsonschema:"Whether the user may type an answer of their own. Defaults to true."`
+}
+
+type notifyInput struct {
+	Message string `json:"message"         jsonschema:"What the user should know."`
+	Title   string `json:"title,omitempty" jsonschema:"A few words to head it."`
+}
+
+// Run serves on standard input and output until the agent closes them, and
+// gives the exit status. Program is the path that it was started by.
+func Run(program, agent string) int {
+	home, _ := paths.FindFromHook(program) // without one, Skerry is as good as closed
+	link := link{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
+	server := sdk.NewServer(&sdk.Implementation{Name: Name, Version: core.Version}, nil)
+	sdk.AddTool(server, &sdk.Tool{Name: Tools[0], Description: translations.T("mcp.ask")}, link.ask)
+	sdk.AddTool(server, &sdk.Tool{Name: Tools[1], Description: translations.T("mcp.notify")}, link.notify)
+	if err := server.Run(context.Background(), &sdk.StdioTransport{}); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return 0
+}
+
+func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput) (*sdk.CallToolResult, any, error) {
+	question := core.Question{Text: in.Question, FreeText: in.AllowText == nil || *in.AllowText || len(in.Options) == 0}
+	for _, label := range in.Options {
+		question.Options = append(question.Options, core.Option{Label: label})
+	}
+	if !fits(in.Question, maxText) || len(in.Options) > maxOptions || slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) }) {
+		return nil, nil, core.Say("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
+	}
+	call := callFrom(request)
+	call.Question = &question
+	decision, reached := l.send(ctx, call)
+	switch {
+	case ctx.Err() != nil:
+		return nil, nil, ctx.Err()
+	case !reached:
+		return says(translations.T("mcp.closed"))
+	case decision.Verdict == core.Answered:
+		return says(strings.Join(decision.Answers, "\n"))
+	case decision.Verdict == core.Denied:
+		return says(strings.TrimSpace(translations.T("mcp.declined", "Reason", decision.Reason)))
+	}
+	return says(translations.T("mcp.handedBack"))
+}
+
+func (l link) notify(ctx context.Context, request *sdk.CallToolRequest, in notifyInput) (*sdk.CallToolResult, any, error) {
+	if !fits(in.Message, maxText) || utf8.RuneCountInString(in.Title) > maxOption {
+		return nil, nil, core.Say("mcp.badMessage", "Text", maxText, "Title", maxOption)
+	}
+	call := callFrom(request)
+	call.Title, call.Message = in.Title, in.Message
+	if _, reached := l.send(ctx, call); !reached {
+		return says(translations.T("mcp.notDelivered"))
+	}
+	return says(translations.T("mcp.delivered"))
+}
+
+func fits(text string, limit int) bool {
+	return strings.TrimSpace(text) != "" && utf8.RuneCountInString(text) <= limit
+}
+
+// callFrom says who is calling: Codex names its thread in each call, and Claude Code its session in the environment.
+func callFrom(request *sdk.CallToolRequest) core.ToolCall {
+	cwd, _ := os.Getwd()
+	thread, _ := request.Params.Meta["threadId"].(string)
+	return core.ToolCall{ID: core.NewID(), Cwd: cwd, Thread: thread, Launched: os.Getenv("CLAUDE_CODE_SESSION_ID")}
+}
+
+func says(text string) (*sdk.CallToolResult, any, error) {
+	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
+}

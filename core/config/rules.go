@@ -1,0 +1,116 @@
+package config
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/pelletier/go-toml/v2/unstable"
+
+	"skerry/core"
+	"skerry/core/rules"
+)
+
+const rulesKey = "rules"
+
+func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
+	tables, isList := value.([]any)
+	if value != nil && !isList {
+		return nil, broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.Say("config.wantRules"))
+	}
+	list := make([]core.Rule, len(tables))
+	for i, table := range tables {
+		var err error
+		if list[i], err = ruleFrom(table); err != nil {
+			at := bytes.Index(text, []byte(rulesKey))
+			if places := rulePlaces(text); i < len(places) {
+				at = places[i].start
+			}
+			return nil, broken(path, lineAt(text, at), err)
+		}
+	}
+	return list, nil
+}
+
+// ruleFrom refuses keys that it does not know: a misspelt "project" would widen the rule to all of them.
+func ruleFrom(table any) (rule core.Rule, err error) {
+	fields, _ := table.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		text, isText := fields[name].(string)
+		switch kind := core.RuleKind(name); {
+		case !isText || text == "":
+			return rule, core.Say("config.wantText", "Key", name)
+		case name == "effect":
+			rule.Effect = core.Verdict(text)
+		case name == "project":
+			rule.Project = text
+		case name == "agent":
+			rule.Agent = text
+		case !slices.Contains(core.RuleKinds(), kind):
+			return rule, core.Say("config.ruleKey", "Key", name)
+		case rule.Kind != "":
+			return rule, core.Say("rule.malformed", "Pattern", text, "Cause", core.Say("rule.kind"))
+		default:
+			rule.Kind, rule.Pattern = kind, text
+		}
+	}
+	return rule, rules.Check(rule)
+}
+
+// rulePlaces gives the lines of each [[rules]] table, from its header to its last value.
+func rulePlaces(text []byte) []place {
+	var parser unstable.Parser
+	parser.Reset(text)
+	var places []place
+	for inRule := false; parser.NextExpression(); {
+		node := parser.Expression()
+		key, keyEnd := dottedKey(node)
+		if node.Kind != unstable.KeyValue {
+			if inRule = node.Kind == unstable.ArrayTable && key == rulesKey; inRule {
+				places = append(places, place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: lineAfter(text, keyEnd)})
+			}
+		} else if inRule {
+			places[len(places)-1].end = lineAfter(text, int(node.Raw.Offset+node.Raw.Length))
+		}
+	}
+	return places
+}
+
+// ChangeRules removes the rules with these ids and adds those that are not there yet, in one step.
+func ChangeRules(path string, add []core.Rule, remove []string) error {
+	for _, rule := range add {
+		if err := rules.Check(rule); err != nil {
+			return err
+		}
+	}
+	return rewrite(path, rulesKey, func(text []byte, now Config) ([]byte, error) {
+		places := rulePlaces(text)
+		if len(places) != len(now.Rules) {
+			return nil, core.Say("config.byHand", "Key", rulesKey, "File", path)
+		}
+		for i, rule := range slices.Backward(now.Rules) {
+			if slices.Contains(remove, rule.ID()) {
+				text, now.Rules = CutTable(text, places[i].start, places[i].end), slices.Delete(now.Rules, i, i+1)
+			}
+		}
+		for _, rule := range add {
+			if !slices.Contains(now.Rules, rule) {
+				text, now.Rules = AppendTable(text, tableOf(rule)), append(now.Rules, rule)
+			}
+		}
+		return text, nil
+	})
+}
+
+func tableOf(rule core.Rule) string {
+	table := "[[" + rulesKey + "]]\n"
+	for _, field := range [][2]string{
+		{"effect", string(rule.Effect)}, {string(rule.Kind), rule.Pattern}, {"project", rule.Project}, {"agent", rule.Agent},
+	} {
+		if field[1] != "" {
+			table += fmt.Sprintf("%s = %s\n", field[0], Quote(field[1]))
+		}
+	}
+	return table
+}

@@ -1,0 +1,73 @@
+package core
+
+import (
+	"slices"
+	"time"
+)
+
+// ItemKind says why something is in the inbox.
+type ItemKind string
+
+// The kinds of item. The first two block an agent.
+const (
+	RequestItem  ItemKind = "request"
+	TerminalItem ItemKind = "terminal" // it asks in its own window
+	FailedItem   ItemKind = "failed"
+	DoneItem     ItemKind = "done"
+	NoteItem     ItemKind = "note"
+)
+
+// An Item is something in the inbox. [Dismiss] takes its id.
+type Item struct {
+	ID      string    `json:"id"`
+	Kind    ItemKind  `json:"kind"`
+	Session string    `json:"session"`
+	Since   time.Time `json:"since"`
+}
+
+// Blocks reports whether an agent is held up by it.
+func (i Item) Blocks() bool { return i.Kind == RequestItem || i.Kind == TerminalItem }
+
+// Inbox gives all that waits for the user: blocked agents first, and oldest first.
+func (s *Snapshot) Inbox() []Item {
+	var items []Item
+	for _, r := range s.Requests {
+		items = append(items, Item{ID: r.ID, Kind: RequestItem, Session: r.Session, Since: r.AskedAt})
+	}
+	kinds := map[State]ItemKind{Waiting: TerminalItem, Failed: FailedItem, Done: DoneItem}
+	for i := range s.Sessions {
+		session := &s.Sessions[i]
+		if kind := kinds[session.State]; kind != "" && !session.Dismissed && !s.Asks(session.ID) {
+			items = append(items, Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt})
+		}
+		if note := session.Note; note.ID != "" {
+			items = append(items, Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At})
+		}
+	}
+	slices.SortStableFunc(items, func(a, b Item) int {
+		switch {
+		case a.Blocks() == b.Blocks():
+			return a.Since.Compare(b.Since)
+		case a.Blocks():
+			return -1
+		}
+		return 1
+	})
+	return items
+}
+
+// Asks reports whether a session has a request open.
+func (s *Snapshot) Asks(session string) bool {
+	return slices.ContainsFunc(s.Requests, func(r Request) bool { return r.Session == session })
+}
+
+// Alike gives the ids of the other open requests that are for the very same call.
+func (s *Snapshot) Alike(request Request) []string {
+	var ids []string
+	for _, r := range s.Requests {
+		if r.ID != request.ID && r.Likeness != "" && r.Likeness == request.Likeness {
+			ids = append(ids, r.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,50 @@
+package intake
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"skerry/core"
+	"skerry/core/hookwire"
+	"skerry/platform/process"
+)
+
+// decodeTool turns a call to Skerry's own MCP tools into an event of the session that made it.
+func (in *Intake) decodeTool(agent core.Agent, call hookwire.Call, serverPID int) ([]core.Event, error) {
+	var tool core.ToolCall
+	if err := json.Unmarshal(call.Payload, &tool); err != nil {
+		return nil, core.Say("payload.notJSON", "Cause", err)
+	}
+	e := core.Event{Kind: core.Noted, Cwd: tool.Cwd, Request: tool.ID, Text: tool.Message, Title: tool.Title}
+	if tool.Question != nil {
+		e.Kind, e.Text, e.Questions, e.Wait = core.Asked, tool.Question.Text, []core.Question{*tool.Question}, core.WaitApart
+	}
+	e.Facts.Native = in.callerOf(agent.Identity().Name, tool, serverPID)
+	return []core.Event{e}, nil
+}
+
+// callerOf gives the agent's id for the session. An agent that says nothing of it gets a row for each server.
+func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) string {
+	lineage, _ := process.Lineage(serverPID)
+	var nearest string
+	depth := len(lineage)
+	for _, s := range slices.Backward(in.Latest().Sessions) {
+		if s.Agent != agent || !s.Live() {
+			continue
+		}
+		if tool.Thread != "" && slices.Contains(s.Subagents, tool.Thread) {
+			return s.Native
+		}
+		if at := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == s.Runner.ID }); at >= 0 && at < depth && !s.Runner.Shared {
+			nearest, depth = s.Native, at
+		}
+	}
+	return cmp.Or(tool.Thread, nearest, tool.Launched, fmt.Sprint("server-", serverPID))
+}
+
+func encodeForTool(_ hookwire.Call, d core.Decision) hookwire.Reply {
+	output, _ := json.Marshal(d)
+	return hookwire.Reply{Output: output}
+}

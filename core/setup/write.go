@@ -1,0 +1,103 @@
+package setup
+
+import (
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// maxAttempts bounds how often an edit starts over because the agent wrote to the file meanwhile.
+const maxAttempts = 5
+
+// after gives a file as a step would leave it. Reverting goes back to the very
+// bytes from before, unless someone has edited the file since.
+func (s Setup) after(st step, now content) (content, error) {
+	if !st.revert {
+		data, err := st.Apply(now.Data)
+		return content{Exists: true, Data: data}, err
+	}
+	if original, ok := s.original(st, now); ok {
+		now = original
+	}
+	data, err := st.Revert(now.Data)
+	return content{Exists: now.Exists, Data: data}, err
+}
+
+// plan works through steps in memory, and gives a change for each file that they alter.
+func (s Setup) plan(steps []step) ([]core.FileChange, error) {
+	var order []string
+	before, after := map[string]content{}, map[string]content{}
+	for _, st := range steps {
+		var err error
+		if _, read := before[st.File]; !read {
+			if before[st.File], err = readSettings(st.File); err != nil {
+				return nil, err
+			}
+			order, after[st.File] = append(order, st.File), before[st.File]
+		}
+		if after[st.File], err = s.after(st, after[st.File]); err != nil {
+			return nil, err
+		}
+	}
+	var changes []core.FileChange
+	for _, file := range order {
+		if !before[file].equal(after[file]) {
+			changes = append(changes, changeOf(file, before[file], after[file]))
+		}
+	}
+	return changes, nil
+}
+
+// take backs a file up and replaces it, as long as it is still what the step was worked out from.
+func (s Setup) take(agent string, st step) (backup string, err error) {
+	if err := os.MkdirAll(s.Home.Backups(), 0o700); err != nil {
+		return "", err
+	}
+	lock := flock.New(filepath.Join(s.Home.Backups(), "lock"))
+	if err := lock.Lock(); err != nil {
+		return "", err
+	}
+	defer lock.Close()
+	for range maxAttempts {
+		before, err := readSettings(st.File)
+		if err != nil {
+			return "", err
+		}
+		after, err := s.after(st, before)
+		if err != nil || after.equal(before) {
+			return "", err
+		}
+		if backup, err = s.backUp(agent, st.File, before); err != nil {
+			return "", core.Say("setup.noBackup", "File", st.File, "Cause", err)
+		}
+		if still, err := readSettings(st.File); err != nil || !still.equal(before) {
+			continue
+		}
+		_, noFolder := os.Stat(filepath.Dir(st.File))
+		if err := write(st.File, after); err != nil {
+			return "", core.Say("file.unwritable", "File", st.File, "Cause", err)
+		}
+		if st.revert {
+			s.dropReceipt(st)
+		} else {
+			s.keepReceipt(st, receipt{Backup: backup, Digest: digest(after), MadeFolder: noFolder != nil})
+		}
+		return backup, nil
+	}
+	return "", core.Say("setup.keepsChanging", "File", st.File)
+}
+
+func write(path string, c content) error {
+	if !c.Exists {
+		return os.Remove(files.Resolve(path))
+	}
+	// Renaming would get past a mode that is there to say "leave this alone".
+	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
+		return os.ErrPermission
+	}
+	return files.Replace(path, c.Data, 0o600)
+}

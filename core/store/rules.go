@@ -1,0 +1,47 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"skerry/core"
+)
+
+// SeenRules gives the ids of the allow rules that the user knows about. If they cannot be read, all are announced again.
+func (s *Store) SeenRules() (ids []string) {
+	_ = s.reader.QueryRow("SELECT value FROM meta WHERE key = 'seen-rules'").Scan(asJSON{&ids})
+	return ids
+}
+
+// SetSeenRules replaces them.
+func (s *Store) SetSeenRules(ids []string) error {
+	statement, err := s.writer.Prepare("INSERT OR REPLACE INTO meta VALUES ('seen-rules', ?)")
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	return execWithJSON(statement, ids)
+}
+
+// TimesAllowed counts the requests of one habit that a person has allowed, or gives 0.
+func (s *Store) TimesAllowed(ctx context.Context, habit string) (count int) {
+	_ = s.reader.QueryRowContext(ctx, "SELECT count(*) FROM decisions WHERE habit = ?", habit).Scan(&count)
+	return count
+}
+
+// PastRequests gives the latest approvals whose call is still kept whole, newest first.
+func (s *Store) PastRequests(ctx context.Context) ([]core.PastRequest, error) {
+	return collect(ctx, s.reader, func(rows *sql.Rows, past *core.PastRequest) error {
+		var at int64
+		var entry core.Entry
+		var body core.Body
+		var session core.Session
+		err := rows.Scan(&at, asJSON{&entry}, asJSON{&body}, asJSON{&session}, &past.Verdict)
+		past.At, past.Subject = time.UnixMilli(at), core.Subject{Agent: session.Agent, Root: session.Root, Cwd: entry.Cwd, Call: body.Call}
+		return err
+	}, `SELECT e.at, e.data, b.data, s.data, d.verdict
+		FROM events e JOIN bodies b USING (seq) JOIN sessions s ON s.id = e.session JOIN decisions d USING (request)
+		WHERE e.request IS NOT NULL AND b.size < 65536 AND e.data ->> 'call' IS NOT NULL
+		ORDER BY e.seq DESC LIMIT ?`, maxPage)
+}

@@ -1,0 +1,82 @@
+package card
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/diffview"
+	"skerry/ui/kit"
+	"skerry/ui/plain"
+	"skerry/ui/words"
+)
+
+// showApproval fills in a request that takes a yes or a no: a call, or a plan.
+func (c *Card) showApproval() {
+	p, r := c.host.Palette, c.request
+	lines := diffview.OfCall(r.Call, r.Cwd, r.Risks)
+	if r.Outlined {
+		lines = diffview.OfText(translations.T("card.loading"), diffview.Aside)
+	} else if r.Kind == core.PlanKind {
+		lines = diffview.OfText(r.Plan, diffview.Prose)
+	}
+	view := diffview.New(p, lines, c.host.Width, c.host.MaxRows)
+	parts := []fyne.CanvasObject{view}
+	for _, reason := range words.Risks(r.Risks) {
+		parts = append(parts, kit.Row(8, kit.NewIcon(kit.Triangle, p.Coral), kit.Grow(kit.NewText(reason, kit.Body, p.Coral))))
+	}
+	details := kit.Row(8, kit.Space())
+	if r.Cwd != "" && r.Kind == core.Approval {
+		details = kit.Row(8, kit.Grow(kit.NewText(translations.T("card.folder", "Path", plain.Line(words.PathTail(r.Cwd))), kit.Detail, p.Dim)))
+	}
+	switch rows, scrolls := view.Rows(); {
+	case scrolls:
+		details.Add(kit.NewText(translations.T("card.scrolls", "Count", rows), kit.Detail, p.Amber).Whole())
+	case len(lines) > 1 && r.Call.Command != "":
+		details.Add(kit.NewText(translations.T("card.lines", "Count", len(lines)), kit.Detail, p.Dim).Whole())
+	}
+	kit.Fill(c.body, append(parts, details)...)
+	c.showButtons()
+}
+
+func (c *Card) showButtons() {
+	p, keys := c.host.Palette, c.host.Shortcuts
+	no, yes := translations.T("card.deny"), translations.T("card.allow")
+	if c.request.Kind == core.PlanKind {
+		no, yes = translations.T("card.sendBack"), translations.T("card.approve")
+	}
+	terminal := c.terminalButton()
+	deny := kit.NewShortcutButton(p, no, keys.Deny, kit.Ordinary, func() { c.answer(core.Deny{Request: c.ID()}) })
+	denyMore := kit.NewIconButton(p, translations.T("card.denyMore"), kit.Down, kit.Ordinary, func() { c.toggle(denyDrawer) })
+	allow := kit.NewShortcutButton(p, yes, keys.Allow, kit.Primary, func() { c.answer(core.Allow{Request: c.ID()}) })
+	c.refusals, c.approvals = []kit.Button{terminal, deny, denyMore}, []kit.Button{allow}
+	allowing := kit.Row(2, allow.Tile)
+	if c.request.Kind == core.Approval {
+		more := kit.NewIconButton(p, translations.T("card.allowMore"), kit.Down, kit.Primary, func() { c.toggle(allowDrawer) })
+		c.approvals = append(c.approvals, more)
+		allowing.Add(more.Tile)
+	}
+	kit.Fill(c.footer, terminal.Tile, kit.Space(), kit.Row(2, deny.Tile, denyMore.Tile), allowing)
+}
+
+// showAlike offers to answer identical requests together. The buttons are for those that are counted on them, and no later one.
+func (c *Card) showAlike() {
+	p, ids := c.host.Palette, append(slices.Clone(c.alike), c.ID())
+	all := func(key string, action func(id string) core.Action) fyne.CanvasObject {
+		return kit.NewButton(p, translations.T(key, "N", len(ids)), kit.Ordinary, func() {
+			for _, id := range ids {
+				if !c.request.Outlined {
+					c.answer(action(id))
+				}
+			}
+		}).Tile
+	}
+	kit.ShowIf(len(c.alike) > 0, c.together)
+	kit.Fill(c.together, kit.Grow(kit.NewText(translations.T("card.alike", "Count", len(c.alike)), kit.Detail, p.Dim)),
+		all("card.denyAll", func(id string) core.Action { return core.Deny{Request: id} }),
+		all("card.allowAll", func(id string) core.Action { return core.Allow{Request: id} }))
+	c.Refresh()
+	c.settle()
+}

@@ -1,0 +1,184 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/core/intake"
+	"skerry/core/rules"
+	"skerry/platform/shell"
+	"skerry/ui/words"
+)
+
+type ruleCommand struct {
+	Add    ruleAdd    `cmd:""`
+	List   ruleList   `cmd:""`
+	Remove ruleRemove `cmd:""`
+	Check  ruleCheck  `cmd:""`
+}
+
+type ruleReport struct {
+	ID string `json:"id"`
+	core.Rule
+}
+
+type ruleAdd struct {
+	jsonFlag
+	Effect  core.Verdict `arg:"" enum:"allow,deny"`
+	Pattern string       `arg:""`
+	Kind    string       `enum:",command,path,read,edit,tool" default:"" placeholder:"KIND"`
+	Project string       `placeholder:"DIR"`
+	Agent   string       `placeholder:"NAME" name:"agent"`
+}
+
+func (c ruleAdd) Run(r *run) (err error) {
+	rule := core.Rule{Effect: c.Effect, Kind: core.RuleKind(c.Kind), Pattern: c.Pattern, Agent: c.Agent}
+	if c.Kind == "" {
+		if rule.Kind = core.CommandRule; strings.HasPrefix(c.Pattern, "mcp__") {
+			rule.Kind = core.ToolRule
+		}
+	}
+	if c.Project != "" {
+		if rule.Project, err = filepath.Abs(c.Project); err != nil {
+			return err
+		}
+	}
+	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
+		return err
+	}
+	if c.JSON {
+		return r.printJSON(ruleReport{rule.ID(), rule})
+	}
+	return r.printRules([]core.Rule{rule})
+}
+
+func (r *run) changeRules(change core.ChangeRules) error {
+	return r.change(change, func() error { return config.ChangeRules(r.home.Config(), change.Add, change.Remove) })
+}
+
+func (r *run) printRules(list []core.Rule) error {
+	table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
+	for _, rule := range list {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID()[:shortID], words.Pattern(rule), words.RuleScope(rule))
+	}
+	return table.Flush()
+}
+
+type ruleList struct{ jsonFlag }
+
+func (c ruleList) Run(r *run) error {
+	loaded, err := config.Load(r.home.Config())
+	switch {
+	case err != nil:
+		return err
+	case c.JSON:
+		reports := []ruleReport{}
+		for _, rule := range loaded.Rules {
+			reports = append(reports, ruleReport{rule.ID(), rule})
+		}
+		return r.printJSON(map[string]any{"rules": reports})
+	case len(loaded.Rules) == 0:
+		r.say("rule.noneYet")
+	}
+	return r.printRules(loaded.Rules)
+}
+
+type ruleRemove struct {
+	Rule string `arg:""`
+}
+
+func (c ruleRemove) Run(r *run) error {
+	loaded, err := config.Load(r.home.Config())
+	if err != nil {
+		return err
+	}
+	var ids []string
+	for _, matches := range []func(core.Rule) bool{
+		func(rule core.Rule) bool { return rule.Pattern == c.Rule },
+		func(rule core.Rule) bool {
+			return len(ids) == 0 && c.Rule != "" && strings.HasPrefix(rule.ID(), c.Rule)
+		},
+	} {
+		var found []string
+		for _, rule := range loaded.Rules {
+			if matches(rule) && !slices.Contains(found, rule.ID()) {
+				found = append(found, rule.ID())
+			}
+		}
+		ids = append(ids, found...)
+	}
+	if len(ids) != 1 {
+		return core.Say("rule.notOne", "Rule", c.Rule, "N", len(ids))
+	}
+	return r.changeRules(core.ChangeRules{Remove: ids})
+}
+
+type ruleCheck struct {
+	jsonFlag
+	Agent   string   `placeholder:"NAME" name:"agent"`
+	Project string   `placeholder:"DIR"`
+	Command []string `arg:""`
+}
+
+func (c ruleCheck) Run(r *run) error {
+	cwd, err := filepath.Abs(c.Project)
+	if err != nil {
+		return err
+	}
+	root, _ := intake.ProjectAt(cwd)
+	subject := core.Subject{Agent: c.Agent, Root: root, Cwd: cwd, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: c.line()}}
+	ruling, err := r.judge(subject)
+	if err != nil {
+		return err
+	}
+	decision := string(ruling.Verdict)
+	if ruling.Verdict == core.Neutral {
+		decision = "ask"
+	}
+	if c.JSON {
+		return r.printJSON(map[string]any{"decision": decision, "risks": words.Risks(ruling.Risks), "reason": words.Ruling(ruling)})
+	}
+	fmt.Fprintf(r.out, "%s\n  %s\n", decision, words.Ruling(ruling))
+	printRisks(r.out, ruling.Risks)
+	return nil
+}
+
+// line puts back the quotes that the user's shell took from words with spaces. One argument is the whole line.
+func (c ruleCheck) line() string {
+	parts := slices.Clone(c.Command)
+	for i, part := range parts {
+		if len(parts) > 1 && strings.ContainsAny(part, " \t\n") {
+			parts[i] = shell.Quote(part)
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// judge goes by the file. If that is broken, it goes by what a running Skerry holds to, or else everything asks.
+func (r *run) judge(subject core.Subject) (ruling core.Ruling, err error) {
+	machine := r.machine().Machine()
+	loaded, broken := config.Load(r.home.Config())
+	if broken == nil {
+		set, err := rules.Compile(loaded.Rules, machine)
+		if err != nil {
+			return ruling, err
+		}
+		return set.Judge(subject), nil
+	}
+	fmt.Fprintln(os.Stderr, "skerry:", words.Problem(broken))
+	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) (err error) {
+		ruling, err = core.Ask(ctx, client, core.CheckCall{Subject: subject})
+		return err
+	})
+	if !answered {
+		return rules.Shut(machine).Judge(subject), nil
+	}
+	return ruling, err
+}

@@ -1,0 +1,86 @@
+//go:build cgo
+
+package desktop
+
+import (
+	"os"
+
+	"skerry/core"
+	"skerry/platform/bus"
+	"skerry/platform/hotkey"
+	"skerry/platform/x11"
+	"skerry/translations"
+	"skerry/ui/kit"
+)
+
+// shortcuts keeps the global shortcuts bound as the settings say. Binding can wait on the user, so it has a goroutine.
+type shortcuts struct {
+	wanted   chan core.Shortcuts
+	remapped chan struct{}
+}
+
+// startShortcuts calls pressed on the UI goroutine.
+func startShortcuts(env kit.Env, pressed func(core.Key)) *shortcuts {
+	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
+	go func() {
+		listener, err := s.listen(func(name string) { env.Do(func() { pressed(core.Key(name)) }) })
+		var current core.Shortcuts
+		for {
+			select {
+			case <-env.Ctx.Done():
+				return
+			case current = <-s.wanted:
+			case <-s.remapped:
+			}
+			conflicts, bindErr := []hotkey.Conflict(nil), err
+			if err == nil {
+				conflicts, bindErr = listener.Bind(bindings(current))
+			}
+			_ = core.Do(env.Ctx, env.Client, core.ReportShortcuts{Problems: problems(current, conflicts, bindErr)})
+		}
+	}()
+	return s
+}
+
+func (s *shortcuts) bind(wanted core.Shortcuts) { core.Offer(s.wanted, wanted) }
+
+// listen uses the portal under Wayland, where an X11 grab hears only what is typed into other X11 windows.
+func (s *shortcuts) listen(pressed func(string)) (hotkey.Listener, error) {
+	if os.Getenv("WAYLAND_DISPLAY") != "" {
+		conn, err := bus.Session()
+		if err != nil {
+			return nil, err
+		}
+		return hotkey.OnPortal(conn, pressed)
+	}
+	display, err := x11.Open()
+	if err != nil {
+		return nil, err
+	}
+	return hotkey.OnX11(display, pressed, func() { core.Offer(s.remapped, struct{}{}) }), nil
+}
+
+func bindings(wanted core.Shortcuts) []hotkey.Binding {
+	var all []hotkey.Binding
+	for _, key := range core.Keys() {
+		shortcut, _ := hotkey.Parse(*wanted.Of(key)) // the settings have been checked
+		all = append(all, hotkey.Binding{Name: string(key), Description: translations.T("shortcut." + string(key)), Shortcut: shortcut})
+	}
+	return all
+}
+
+func problems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
+	if err != nil && wanted != (core.Shortcuts{}) {
+		return []core.Problem{{Topic: core.ShortcutTopic, Past: true, Message: core.Say("problem.noShortcuts", "Cause", err)}}
+	}
+	var all []core.Problem
+	for _, c := range conflicts {
+		shortcut := *wanted.Of(core.Key(c.Name))
+		problem := core.Problem{Topic: core.ShortcutTopic + c.Name, Message: core.Say("problem.shortcutTaken", "Shortcut", shortcut)}
+		if !c.Taken {
+			problem.Past, problem.Message = true, core.Say("problem.shortcutAltGr", "Shortcut", shortcut, "Letter", string(c.Letter))
+		}
+		all = append(all, problem)
+	}
+	return all
+}

@@ -1,0 +1,43 @@
+package island
+
+import (
+	"slices"
+
+	"skerry/core"
+	"skerry/ui/news"
+)
+
+// Press does what a global shortcut asks. Only a card that is already on screen is ever answered.
+func (i *Island) Press(key core.Key) {
+	open := i.form == Request || i.form == Preview || i.form == Notice
+	switch {
+	case key == core.ToggleKey && open:
+		i.putAway()
+	case i.form == Request:
+		i.queue.card.Press(key)
+		return
+	case key == core.ToggleKey || len(i.snapshot.Requests) > 0:
+		i.summoned, i.closed = true, false
+		i.pinned = len(i.snapshot.Requests) == 0
+	}
+	i.draw()
+}
+
+// putAway closes whatever is open. Requests wait behind the glance until the next one comes or the user asks for them.
+func (i *Island) putAway() {
+	i.summoned, i.pinned, i.hovering = false, false, false
+	i.closed = len(i.snapshot.Requests) > 0
+	for _, notice := range i.snapshot.Notices {
+		i.lapsed[notice] = true
+	}
+}
+
+// heed lets a new request open the island again, and ends a summons once the requests are answered.
+func (i *Island) heed(items []news.Item) {
+	if len(i.snapshot.Requests) == 0 || slices.ContainsFunc(items, func(item news.Item) bool { return item.Request != nil }) {
+		i.closed = false
+	}
+	if len(i.snapshot.Requests) == 0 && !i.pinned {
+		i.summoned = false
+	}
+}
