@@ -17,7 +17,7 @@ type Reply struct {
 	Text      string
 	Tool      string
 	Namespace string // of the tool, for OpenAI
-	Input     any    // a string makes it a free-form tool's input
+	Input     any    // or a string for a free-form tool, or a function from the request to either
 	Fail      bool
 	Hang      bool // until the agent gives up
 }
@@ -122,6 +122,9 @@ func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		reply, id := m.next(body)
+		if compute, ok := reply.Input.(func(request string) any); ok {
+			reply.Input = compute(string(body))
+		}
 		switch {
 		case reply.Hang:
 			<-r.Context().Done()

@@ -51,7 +51,7 @@ func fixLogin(a *actor) {
 	}
 	plan(2)
 	a.pause(8)
-	if !a.ask("Bash", fields{"command": "go test ./... && git push origin fix/login", "description": "Test the fix and push it"}, 6) {
+	if !a.ask("Bash", fields{"command": "go test ./... && git push --force origin fix/login", "description": "Test the fix and push it"}, 6) {
 		a.finish("The fix is made, but not tested or pushed.", 30)
 		return
 	}

@@ -51,9 +51,9 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return t.Panel
 	case stock.ColorNameButton, stock.ColorNameMenuBackground, stock.ColorNameOverlayBackground:
 		return t.Raised
-	case stock.ColorNameSelection, stock.ColorNameFocus, stock.ColorNamePressed:
+	case stock.ColorNameSelection, stock.ColorNameFocus, stock.ColorNamePressed, stock.ColorNameInputBorder:
 		return t.Hover
-	case stock.ColorNameInputBorder, stock.ColorNameScrollBar:
+	case stock.ColorNameScrollBar:
 		return t.Faint
 	case stock.ColorNameShadow, stock.ColorNameSeparator, stock.ColorNameScrollBarBackground:
 		return color.Transparent

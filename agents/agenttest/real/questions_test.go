@@ -3,11 +3,14 @@
 package real_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
 	"skerry/agents/agenttest"
 )
+
+var planFile = regexp.MustCompile(`\.claude/plans/[\w-]+\.md`)
 
 var askTool = map[string]reply{
 	claudeCode.name: {Tool: "mcp__skerry__ask_user"},
@@ -68,7 +71,10 @@ func TestClaudesOwnQuestionAndPlanAreAnsweredFromTheCard(t *testing.T) {
 	w.model.On("plan the trip",
 		reply{Tool: "AskUserQuestion", Input: fields{"questions": []fields{{"question": "Which bird?", "header": "Bird", "options": options, "multiSelect": false}}}},
 		reply{Tool: "EnterPlanMode", Input: fields{}},
-		reply{Tool: "ExitPlanMode", Input: fields{"plan": "# Trip\n\n1. Row out."}}, says("Off we go."))
+		reply{Tool: "Write", Input: func(request string) any {
+			return fields{"file_path": w.Path(planFile.FindString(request)), "content": "# Trip\n\n1. Row out."}
+		}},
+		reply{Tool: "ExitPlanMode", Input: fields{}}, says("Off we go."))
 	terminal := w.claude()
 	terminal.Submit("plan the trip")
 
