@@ -17,13 +17,14 @@ const IslandTitle = "Skerry island"
 
 // Where a card's buttons are, from its bottom right corner.
 var (
-	AllowButton     = image.Pt(-52, -32)
+	AllowButton     = image.Pt(-80, -44) // above its words
 	AllowMoreButton = image.Pt(-30, -32)
 	DenyButton      = image.Pt(-240, -32)
 	DenyMoreButton  = image.Pt(-204, -32)
 	// A question's last option, without and with a field for text below it.
-	LastOption, LastOptionAboveText = image.Pt(-280, -76), image.Pt(-280, -118)
-	TerminalButton                  = image.Pt(-480, -32)
+	LastOption          = image.Pt(-280, -76)
+	LastOptionAboveText = image.Pt(-280, -118)
+	TerminalButton      = image.Pt(-480, -32)
 )
 
 // A Desktop is an X server with a window manager, for one box.

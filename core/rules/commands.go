@@ -90,7 +90,7 @@ func (p commandPattern) covers(c *shell.Command, stays func(word, prefix string)
 			if word.Glob && !strings.HasPrefix(word.Text, "/dev/fd/") {
 				return false
 			}
-		case !p.words[i].matches(word.Text), word.Glob && !(p.words[i].exact() && p.words[i].expands):
+		case !p.words[i].matches(word.Text), word.Glob && (!p.words[i].exact() || !p.words[i].expands):
 			return false
 		case !p.words[i].exact() && !stays(word.Text, p.words[i].glob[0]):
 			return false

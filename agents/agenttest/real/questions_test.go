@@ -86,6 +86,9 @@ func TestClaudesOwnQuestionAndPlanAreAnsweredFromTheCard(t *testing.T) {
 	}
 	desktop.Press(agenttest.AllowButton)
 	terminal.Shows("Off we go.")
+	if mode := w.UntilStates("done")[0].Mode; mode != "default" {
+		t.Errorf("approving the plan left it in %s mode", mode)
+	}
 	if got := w.model.LastToolResult(); !strings.Contains(got, "approved") {
 		t.Errorf("the model got %s", got)
 	}
