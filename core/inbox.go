@@ -40,7 +40,7 @@ func (s *Snapshot) Inbox() []Item {
 		if kind := kinds[session.State]; kind != "" && !session.Dismissed && !s.Asks(session.ID) {
 			items = append(items, Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt})
 		}
-		if note := session.Note; note.ID != "" {
+		for _, note := range session.Notes {
 			items = append(items, Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At})
 		}
 	}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -32,6 +33,9 @@ func (q Question) Accept(answer string) (string, error) {
 	at := slices.Index(labels, answer)
 	if at < 0 {
 		at = slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(strings.TrimSpace(label), answer) })
+	}
+	if n, _ := strconv.Atoi(answer); at < 0 && !q.FreeText && n <= len(labels) {
+		at = n - 1
 	}
 	switch {
 	case at >= 0:

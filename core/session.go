@@ -28,8 +28,8 @@ type Session struct {
 	Facts
 	State State `json:"state"`
 	// Dismissed says that the user has taken this state out of the inbox.
-	Dismissed bool `json:"dismissed,omitempty"`
-	Note      Note `json:"note,omitzero"`
+	Dismissed bool   `json:"dismissed,omitempty"`
+	Notes     []Note `json:"notes,omitempty"` // not yet dismissed, oldest first
 
 	Task       string      `json:"task,omitempty"` // the latest prompt
 	Step       Step        `json:"step,omitzero"`
@@ -84,7 +84,15 @@ type Runner struct {
 	TmuxPane   string `json:"tmux_pane,omitempty"`
 }
 
-// A Note is the latest thing that a session has told the user without waiting.
+// Note gives the latest of its notes, or the zero Note.
+func (s *Session) Note() Note {
+	if len(s.Notes) == 0 {
+		return Note{}
+	}
+	return s.Notes[len(s.Notes)-1]
+}
+
+// A Note is something that a session has told the user without waiting. A long one is whole only in the log.
 type Note struct {
 	ID    string    `json:"id"`
 	Title string    `json:"title,omitempty"`

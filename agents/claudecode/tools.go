@@ -32,7 +32,7 @@ var plainTools = map[string]struct {
 func toolCall(hook payload.Hook) core.Call {
 	call, input := payload.ToolCall(hook.Fields)
 	switch call.Tool {
-	case "Bash", "PowerShell", "Shell":
+	case "Bash", "Monitor", "PowerShell", "Shell":
 		call.Foreign = call.Tool == "PowerShell"
 		return payload.AsCommand(call, input)
 	case "Edit", "Write":
@@ -43,10 +43,22 @@ func toolCall(hook payload.Hook) core.Call {
 		if strings.HasSuffix(tool.target, "_path") {
 			call.Target, call.Files = filepath.Base(call.Target), []string{input.Text(tool.target)}
 		} else if call.Tool == "Grep" || call.Tool == "Glob" {
-			call.Files = []string{cmp.Or(input.Text("path"), ".")}
+			call.Files = searched(call.Tool, input)
 		}
 	}
 	return call
+}
+
+// searched gives the folder of a search and, where a pattern picks the files, that pattern.
+func searched(tool string, input payload.Fields) []string {
+	folder, pattern := cmp.Or(input.Text("path"), "."), input.Text("glob")
+	if tool == "Glob" {
+		pattern = input.Text("pattern")
+	}
+	if pattern == "" {
+		return []string{folder}
+	}
+	return []string{folder, files.Under(folder, pattern)}
 }
 
 func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {

@@ -40,8 +40,10 @@ func (s *State) Dismiss(prefix string, how core.Settlement) error {
 		if prefix != "" && strings.HasPrefix(sess.ID, prefix) && !asks && sess.State != core.Working {
 			dismissals = append(dismissals, func() { sess.Dismissed = true; s.touch(sess, how.At) })
 		}
-		if prefix != "" && strings.HasPrefix(sess.Note.ID, prefix) {
-			dismissals = append(dismissals, func() { sess.Note = core.Note{}; s.touch(sess, how.At) })
+		for i, note := range sess.Notes {
+			if prefix != "" && strings.HasPrefix(note.ID, prefix) {
+				dismissals = append(dismissals, func() { sess.Notes = slices.Delete(slices.Clone(sess.Notes), i, i+1); s.touch(sess, how.At) })
+			}
 		}
 	}
 	switch {

@@ -110,8 +110,8 @@ func (s *State) step(sess *session, e core.Event) {
 		sess.showStep()
 		s.log(e)
 	case core.Noted:
-		sess.Note = core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At}
-		e.Request = ""
+		note := core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At}
+		sess.Notes, e.Request = keepLast(append(slices.Clone(sess.Notes), note), maxNotes), ""
 		s.log(e)
 	case core.Heard:
 	}
@@ -124,7 +124,7 @@ func (s *State) prompted(sess *session, e core.Event) {
 		return
 	}
 	sess.stopAsking()
-	sess.Note = core.Note{}
+	sess.Notes = nil
 	sess.Task = core.Headline(e.Text)
 	sess.Title = cmp.Or(sess.Title, sess.Task)
 	if !slices.ContainsFunc(sess.Plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }) {

@@ -13,6 +13,7 @@ const (
 	maxOpenCalls = 256
 	maxPlanItems = 100
 	maxSubagents = 100
+	maxNotes     = 20
 	maxGrants    = 500
 	previewLines = 8
 )

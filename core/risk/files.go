@@ -13,7 +13,7 @@ import (
 
 var (
 	secretFile = regexp.MustCompile(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
-		`\.(netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials(\.json|\.toml)?|secrets?\.(json|ya?ml|toml)|` +
+		`\.(netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
 		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow)$`)
 	sharedFile = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$`)
 	disk       = regexp.MustCompile(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
@@ -57,27 +57,72 @@ func Files(c *shell.Command) []Use {
 	if program == "tar" && (a.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x")) {
 		outputs += " -C --directory"
 	}
-	searches := oneOf(program, "grep egrep rg ag") && !a.has("-f", "--file")
+	if program == "tar" && len(args) > 1 && strings.Contains(args[0].Text, "c") && strings.HasSuffix(args[0].Text, "f") {
+		written = args[1:2]
+	}
+	prose := proseIn(program, args)
 	previous := ""
-	for _, word := range args {
-		u := Use{Word: word, Writes: slices.Contains(written, word) || oneOf(previous, outputs)}
-		prose := oneOf(previous, "-m -am --message --title --body --exclude") && oneOf(program, "git gh rsync tar grep")
+	for i, word := range args {
+		u := Use{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
 		previous = word.Text
 		if name, value, joined := strings.Cut(word.Text, "="); joined && !u.Writes && !strings.Contains(name, "/") {
-			u.Text, u.Writes, prose = value, oneOf(name, outputs), prose || name == "--exclude"
+			u.Text, u.Writes = value, oneOf(name, outputs)
 		} else if strings.HasPrefix(word.Text, "-") && !u.Writes {
 			if len(word.Text) <= 2 || !oneOf(word.Text[:2], outputs) {
 				continue
 			}
 			u.Text, u.Writes = word.Text[2:], true
-		} else if searches {
-			searches, prose = false, true // the pattern
 		}
-		if u.Text = strings.TrimPrefix(u.Text, "@"); u.Text != "" && !prose && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
+		if u.Text = strings.TrimPrefix(u.Text, "@"); u.Text != "" && !prose[i] && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
 			uses = append(uses, u)
 		}
 	}
 	return uses
+}
+
+// takesValue reports whether a word is one of options, or a cluster that ends in one.
+func takesValue(word, options string) bool {
+	return oneOf(word, options) || len(word) > 2 && word[0] == '-' && word[1] != '-' && oneOf("-"+word[len(word)-1:], options)
+}
+
+// A reader's first operand is a pattern or a script, unless an option gives that.
+type reader struct{ valued, given string }
+
+var readers = map[string]reader{
+	"grep": {"-A -B -C -m -e -f", "-e --regexp -f --file"}, "rg": {"-A -B -C -m -e -f -g -t -T --type --glob", "-e --regexp -f --file --files"},
+	"sed": {"-e -f", "-e --expression -f --file"}, "awk": {"-F -v -f", "-f"}, "jq": {"-f", "-f --from-file"}, "yq": {"-o", "--from-file"},
+}
+
+// proseIn marks the arguments that are patterns, scripts or messages rather than files.
+func proseIn(program string, args []shell.Word) map[int]bool {
+	prose, from := map[int]bool{}, 0
+	if program == "git" && len(args) > 0 && args[0].Text == "grep" {
+		program, from = "grep", 1
+	}
+	options := "--exclude --exclude-dir --regexp --expression"
+	switch program {
+	case "git", "gh":
+		options += " -m --message --title --body --grep"
+	case "grep", "rg", "sed", "perl":
+		options += " -e"
+	case "find":
+		options += " -name -iname"
+	}
+	for i, arg := range args {
+		name, _, joined := strings.Cut(arg.Text, "=")
+		prose[i] = joined && oneOf(name, options) || i > 0 && takesValue(args[i-1].Text, options)
+	}
+	if r, reads := readers[program]; reads && !slices.ContainsFunc(args, func(arg shell.Word) bool {
+		name, _, _ := strings.Cut(arg.Text, "=")
+		return takesValue(name, r.given)
+	}) {
+		at := from + shell.Operand(args[from:], r.valued)
+		if program == "sed" && at < len(args) && args[at].Text == "" {
+			at++ // as in sed -i ''
+		}
+		prose[at] = true
+	}
+	return prose
 }
 
 func writtenOperands(program string, a arguments) []shell.Word {
@@ -87,7 +132,9 @@ func writtenOperands(program string, a arguments) []shell.Word {
 		return a.operands
 	case oneOf(program, "cp install ln rsync") && n > 1 && !a.has("--target-directory") && (program == "rsync" || !a.has("-t")):
 		return a.operands[n-1:]
-	case oneOf(program, "chmod chown chgrp"), oneOf(program, "sed perl") && a.has("-i", "--in-place"):
+	case oneOf(program, "sed perl") && a.has("-i", "--in-place"):
+		return a.operands
+	case oneOf(program, "chmod chown chgrp"), program == "git" && oneOf(a.operands[0].Text, "rm mv"):
 		return a.operands[min(1, n-1):]
 	case program == "git" && a.operands[0].Text == "clone" && n > 2:
 		return a.operands[n-1:]

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/files"
 )
 
 // subcommands gives, for each risk, the programs and the subcommands of theirs that run it.
@@ -38,6 +39,7 @@ var subcommands = []struct{ risk, programs, phrases string }{
 var (
 	// Modes that let anyone write, or that lend the owner's rights.
 	openMode  = regexp.MustCompile(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
+	gitRunsIt = regexp.MustCompile(`(?i)^(alias\.|core\.(hookspath|pager|editor|sshcommand|fsmonitor)|credential\.)`)
 	awsDelete = regexp.MustCompile(`^(delete|terminate)-`)
 	dropping  = regexp.MustCompile(`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
 		`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`)
@@ -54,23 +56,25 @@ func byProgram(c *shell.Command) string {
 		return "risk.root"
 	case program == "git":
 		return ofGit(c)
-	case deletes(program, a):
+	case deletes(c.Family(), a):
 		return "risk.delete"
 	case strings.HasPrefix(program, "mkfs") || oneOf(program, "mke2fs mkswap fdisk sfdisk gdisk sgdisk parted wipefs blkdiscard cryptsetup lvremove diskpart format-volume"):
 		return "risk.disk"
 	case oneOf(program, "chmod chown chgrp setfacl") && a.has("-R", "--recursive"),
 		program == "chmod" && len(a.operands) > 0 && openMode.MatchString(a.operands[0].Text):
 		return "risk.permissions"
+	case program == "docker" && slices.Contains(a.options, "--push"):
+		return "risk.publish"
 	case oneOf(program, "dropdb dropuser"):
 		return "risk.database"
 	case oneOf(program, "terraform tofu terragrunt") && a.says("apply") && a.has("-destroy"),
-		program == "aws" && a.mentions(awsDelete.MatchString),
+		program == "aws" && (a.mentions(awsDelete.MatchString) || slices.Contains(a.options, "--delete")),
 		oneOf(program, "docker docker-compose podman") && a.says("down") && a.has("-v", "--volumes"):
 		return "risk.infrastructure"
 	}
 	for _, entry := range subcommands {
 		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) &&
-			!slices.Contains(a.options, "--dry-run") {
+			!slices.ContainsFunc(a.options, func(option string) bool { return oneOf(option, "--dry-run --dry-run=client --dry-run=server") }) {
 			return entry.risk
 		}
 	}
@@ -105,12 +109,19 @@ func ofGit(c *shell.Command) string {
 			a.mentions(func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }) {
 			return "risk.forcePush"
 		}
+	case "config":
+		reads := a.has("-l", "--list", "--get", "--get-all", "--get-regexp") || a.says("get") || len(a.operands) < 2 && !a.has("--unset", "--edit")
+		if !reads && (a.has("--global", "--system") || a.mentions(gitRunsIt.MatchString)) {
+			return "risk.gitConfig"
+		}
 	case "reset":
 		loses = a.has("--hard")
 	case "clean":
 		loses = !a.has("-n", "--dry-run")
 	case "checkout":
-		loses = forced || a.dashes || a.has("-B") || a.says(".") || len(a.operands) > 1 && len(a.options) == 0
+		loses = forced || a.dashes || a.has("-B") || !a.has("-b", "--orphan") && (len(a.operands) > 1 || a.mentions(func(name string) bool {
+			return slices.ContainsFunc(c.Dirs, func(dir string) bool { return files.Exists(files.Under(dir, name)) })
+		}))
 	case "restore":
 		loses = !a.has("-S", "--staged") || a.has("-W", "--worktree")
 	case "switch":

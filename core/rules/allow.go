@@ -128,6 +128,9 @@ func (t *trial) coverCommand(c *shell.Command, use func(*rule)) *core.Message {
 	}
 	stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
 	r := t.find(func(r *rule) bool { return len(r.commands) == 1 && r.commands[0].covers(c, stays) }, c.Dirs...)
+	if r == nil && slices.ContainsFunc(c.Words, func(word shell.Word) bool { return word.Glob }) {
+		return core.Say("ask.glob")
+	}
 	if r == nil {
 		return uncovered(part, false)
 	}

@@ -19,10 +19,19 @@ type commandPattern struct {
 
 type wordPattern struct {
 	glob
+	stem    bool // of a deny rule: the word may go on after punctuation, as deploy:prod does
 	expands bool // it names a word that the shell matches against files
 }
 
 func (w wordPattern) alone() bool { return len(w.glob) == 2 && w.glob[0] == "" && w.glob[1] == "" }
+
+func (w wordPattern) matches(word string) bool {
+	if !w.stem {
+		return w.glob.matches(word)
+	}
+	rest, ok := strings.CutPrefix(word, w.glob[0])
+	return ok && (rest == "" || strings.IndexByte(":.-_/@=", rest[0]) >= 0)
+}
 
 // compileCommands gives nothing for a rule that only ever matches a whole line as it is written.
 func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
@@ -34,7 +43,8 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 		return nil, core.Say("rule.empty")
 	}
 	var patterns []commandPattern
-	wild, redirects := false, false
+	// Only the whole line says what is redirected, or which variables are set.
+	wild, redirects := false, line.Obstacle != nil && line.Obstacle.Key == "ask.variables"
 	for _, c := range line.Commands {
 		redirects = redirects || len(c.Reads)+len(c.Writes) > 0 || c.Input != "" || len(c.Words) == 0
 		wild = wild || strings.Contains(strings.Join(shell.Texts(slices.Concat(c.Words, c.Reads, c.Writes)), ""), shell.Wildcard)
@@ -52,7 +62,7 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 
 func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) {
 	for i, word := range words {
-		text := word.Text
+		text, isStem := word.Text, false
 		if i == 0 && effect == core.Denied && !strings.HasSuffix(text, "/"+shell.Wildcard) {
 			text = strings.ToLower(path.Base(text))
 		}
@@ -63,11 +73,14 @@ func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) 
 			if p.anyAfter = stem == "" || wholeWord || effect == core.Denied; stem == "" {
 				break
 			}
-			if wholeWord && (effect == core.Allowed || stem[0] != '-') {
-				text = stem
+			if wholeWord && (effect == core.Allowed || stem[0] != '-' && !strings.Contains(stem, shell.Wildcard)) {
+				text, isStem = stem, effect == core.Denied
 			}
 		}
-		p.words = append(p.words, wordPattern{glob: strings.Split(text, shell.Wildcard), expands: word.Glob})
+		if effect == core.Denied && len(text) > 1 && strings.HasPrefix(text, shell.Wildcard) {
+			p.words = append(p.words, wordPattern{glob: glob{"", ""}})
+		}
+		p.words = append(p.words, wordPattern{glob: strings.Split(text, shell.Wildcard), expands: word.Glob, stem: isStem})
 	}
 	return p
 }
@@ -105,7 +118,7 @@ func (p commandPattern) catches(words []string) bool {
 	if inOrder(p.words, words, p.anyAfter) {
 		return true
 	}
-	if !p.anyAfter || len(p.words) == 0 || !p.words[0].matches(words[0]) {
+	if !p.anyAfter || len(p.words) == 0 || isOption(p.words[0].glob[0]) || !p.words[0].matches(words[0]) {
 		return false
 	}
 	var operands []wordPattern
@@ -116,19 +129,42 @@ func (p commandPattern) catches(words []string) bool {
 			return false
 		}
 	}
-	return inOrder(operands, slices.DeleteFunc(slices.Clone(words), isOption), true)
+	// Before the subcommand, a word after an option may be that option's value.
+	for at := 1; at <= min(len(words), maxLeadingOptions); at++ {
+		if inOrder(operands[1:], slices.DeleteFunc(slices.Clone(words[at:]), isOption), true) {
+			return true
+		}
+		if at < len(words) && !isOption(words[at]) && !isOption(words[at-1]) && !strings.Contains(words[at], "=") {
+			break
+		}
+	}
+	return false
 }
+
+const maxLeadingOptions = 16
 
 func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
 
+// synonyms are the spellings that most programs share.
+var synonyms = [][]string{{"-f", "--force"}, {"-r", "-R", "--recursive"}}
+
 func hasOption(args []string, want wordPattern) bool {
-	if slices.ContainsFunc(args, want.matches) {
-		return true
+	given := func(option string) bool {
+		spellings := []string{option}
+		if at := slices.IndexFunc(synonyms, func(same []string) bool { return slices.Contains(same, option) }); at >= 0 {
+			spellings = synonyms[at]
+		}
+		return slices.ContainsFunc(args, func(arg string) bool {
+			return isOption(arg) && slices.ContainsFunc(spellings, func(spelling string) bool {
+				return arg == spelling || len(spelling) == 2 && arg[1] != '-' && strings.Contains(arg, spelling[1:])
+			})
+		})
 	}
-	letters := want.glob[0][1:]
-	return letters[0] != '-' && len(letters) <= 3 && !strings.ContainsFunc(letters, func(letter rune) bool {
-		return !slices.ContainsFunc(args, func(arg string) bool { return isOption(arg) && arg[1] != '-' && strings.ContainsRune(arg, letter) })
-	})
+	option := want.glob[0]
+	if slices.ContainsFunc(args, want.matches) || option[1] == '-' || len(option) > 4 {
+		return slices.ContainsFunc(args, want.matches) || given(option)
+	}
+	return !strings.ContainsFunc(option[1:], func(letter rune) bool { return !given("-" + string(letter)) })
 }
 
 func inOrder(pattern []wordPattern, words []string, anyAfter bool) bool {

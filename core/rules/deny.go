@@ -3,6 +3,7 @@ package rules
 import (
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skerry/core"
 	"skerry/core/risk"
@@ -61,6 +62,9 @@ func spellingsOf(commands []*shell.Command) [][]string {
 		if c.Words[0].Text != program[0] {
 			spellings = append(spellings, shell.Texts(c.Words))
 		}
+		if family := c.Family(); family != program[0] {
+			spellings = append(spellings, slices.Concat([]string{family}, shell.Texts(c.Words[1:])))
+		}
 		if rest, _ := shell.GitArguments(c.Words[1:]); program[0] == "git" && len(rest) < len(c.Words)-1 {
 			spellings = append(spellings, slices.Concat(program, shell.Texts(rest)))
 		}
@@ -83,11 +87,30 @@ func (t *trial) touches(commands []*shell.Command) []touch {
 	for _, c := range commands {
 		for _, use := range risk.Files(c) {
 			for _, dir := range c.Dirs {
-				if len(touches) < maxFiles {
-					add(dir, use.Text, use.Writes)
+				for _, name := range namesOf(use, dir, maxFiles-len(touches)) {
+					add(dir, name, use.Writes)
 				}
 			}
 		}
 	}
 	return touches
+}
+
+// namesOf gives at most limit files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if there is one.
+func namesOf(use risk.Use, dir string, limit int) []string {
+	if limit <= 0 {
+		return nil
+	}
+	path := files.Under(dir, use.Text)
+	if !use.Writes && !strings.ContainsAny(use.Text, "./") && !use.Glob && !files.Exists(path) {
+		return nil
+	}
+	names := []string{use.Text}
+	if use.Glob && !strings.ContainsAny(filepath.Dir(path), "*?[") { // one folder is quick to list
+		matches, _ := filepath.Glob(path)
+		names = append(names, slices.DeleteFunc(matches, func(match string) bool {
+			return filepath.Base(match)[0] == '.' && filepath.Base(path)[0] != '.' // as the shell does
+		})...)
+	}
+	return names[:min(len(names), limit)]
 }

@@ -173,6 +173,12 @@ func TestFilesToolsAndScopes(t *testing.T) {
 		{as(core.PathRule, deny(w.project+"/out/*")), read(w.home + "/elsewhere/deep/a"), "deny"},
 		{as(core.EditRule, deny("src/*")), w.running("echo x > src/a"), "deny"},
 		{as(core.EditRule, deny("src/*")), w.running("cat src/a"), "ask"},
+		{as(core.EditRule, deny("src/*")), w.running("git mv src/a b"), "deny"},
+		{as(core.PathRule, deny(".env")), w.running("cat .en*"), "deny"},
+		{as(core.PathRule, deny(".env")), w.running("cat *"), "deny"}, // by the link
+		{as(core.PathRule, deny("src/*")), w.running("rg --files src"), "deny"},
+		{as(core.PathRule, deny("src/*")), w.running("grep -r x . --exclude-dir=src"), "ask"},
+		{as(core.PathRule, deny("secrets/*")), w.running("kubectl get secrets"), "ask"},
 		{as(core.ToolRule, allow("mcp__github__get_*")), tool("mcp__github__get_issue"), "allow"},
 		{as(core.ToolRule, allow("mcp__github__get_*")), tool("mcp__github__delete_repo"), "ask"},
 		{as(core.ToolRule, allow("*")), w.running("make"), "ask"},
@@ -228,6 +234,7 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 	for _, c := range []struct{ line, pattern, wider, other string }{
 		{"npm test --all", "npm test --all", "npm test*", "npm test"},
 		{"npm run lint src", "npm run lint src", "npm run lint*", "npm run build"},
+		{"rm old", "rm old", "", "rm old new"},
 		{"ls *", `ls \*`, "", "ls src"},
 		{`find . -name \*.go`, `find . -name '*'.go`, "", "find . -name a.go"},
 		{`grep "a*" 'b*' c*`, `grep "a*" 'b*' c\*`, "", `grep ax 'b*' c*`},
@@ -250,6 +257,17 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 	}
 	if _, standing := w.compile().Consider(w.running("make > log")); standing.Allow != nil || standing.WhyNot == nil || len(standing.Deny) != 1 {
 		t.Errorf("a redirection: %+v", standing)
+	}
+}
+
+func TestAlwaysOnAFlaggedCommandHoldsNoHigherThanItsFolder(t *testing.T) {
+	w := newWorld(t)
+	below := w.running("rm -rf *")
+	below.Cwd += "/src"
+	_, standing := w.compile().Consider(below)
+	set := w.compile(standing.Allow...)
+	if there, above := decision(set.Judge(below)), decision(set.Judge(w.running("rm -rf *"))); there != "allow" || above != "ask" {
+		t.Errorf("there it is %s, and above %s", there, above)
 	}
 }
 

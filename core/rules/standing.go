@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/risk"
 	"skerry/platform/files"
 )
 
@@ -37,8 +38,12 @@ func (s *Set) Consider(subject core.Subject) (core.Ruling, core.Standing) {
 // literalRules name the call and nothing else, in its project. Without a project, nothing is offered rather than all of them.
 func (t *trial) literalRules(effect core.Verdict) []core.Rule {
 	var rules []core.Rule
+	project := t.root
+	if effect == core.Allowed && t.Call.Command != "" && len(t.findings) > 0 && project != "" {
+		project = t.resolve(t.Cwd) // "rm -rf *" in build/ is not "rm -rf *" above it
+	}
 	add := func(kind core.RuleKind, pattern string) {
-		rules = append(rules, core.Rule{Effect: effect, Kind: kind, Pattern: pattern, Project: t.root})
+		rules = append(rules, core.Rule{Effect: effect, Kind: kind, Pattern: pattern, Project: project})
 	}
 	switch paths := t.Call.Paths(); {
 	case t.Call.Command != "":
@@ -81,7 +86,7 @@ func (t *trial) withAnyArguments() string {
 		}
 		kept = append(kept, word.Text)
 	}
-	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() {
+	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() || slices.ContainsFunc(risk.Files(c), func(use risk.Use) bool { return use.Writes }) {
 		return ""
 	}
 	return strings.Join(kept, " ") + "*"

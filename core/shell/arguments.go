@@ -63,10 +63,10 @@ func scriptArgument(args []Word) (Word, bool) {
 	return Word{}, false
 }
 
-var interpreters = slices.Concat(shells, strings.Fields("python python2 python3 node perl ruby php pwsh powershell iex invoke-expression source . eval"))
+var interpreters = slices.Concat(shells, strings.Fields("python node perl ruby php pwsh powershell iex invoke-expression source . eval"))
 
 // Interprets reports whether the program runs code that it is given.
-func (c *Command) Interprets() bool { return slices.Contains(interpreters, c.Program()) }
+func (c *Command) Interprets() bool { return slices.Contains(interpreters, c.Family()) }
 
 // TakesScript reports whether an interpreter gets its code from its input or a substitution, rather than a file or an argument.
 func (c *Command) TakesScript() bool {
@@ -74,7 +74,7 @@ func (c *Command) TakesScript() bool {
 		return false
 	}
 	args := c.Words[1:]
-	at := Operand(args, "")
+	at := Operand(args, "-o")
 	if slices.ContainsFunc(args[:at], func(option Word) bool { return option.Text == "-" || option.Text == "-s" }) {
 		return true
 	}

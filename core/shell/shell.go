@@ -2,6 +2,7 @@
 package shell
 
 import (
+	"cmp"
 	"path"
 	"strings"
 
@@ -58,6 +59,12 @@ func (c *Command) Program() string {
 	}
 	name := strings.ToLower(path.Base(strings.ReplaceAll(c.Words[0].Text, `\`, "/")))
 	return strings.TrimSuffix(name, ".exe")
+}
+
+// Family gives the program's name without a version, as pip for pip3 and rimraf for rimraf@5.
+func (c *Command) Family() string {
+	name, _, _ := strings.Cut(c.Program(), "@")
+	return cmp.Or(strings.TrimRight(name, "0123456789."), c.Program())
 }
 
 // A Line is a command line, taken apart.
@@ -121,9 +128,12 @@ func parse(text string) (*syntax.File, *core.Message) {
 	if err != nil {
 		return nil, core.Say("ask.syntax", "Cause", err)
 	}
-	for line := range strings.Lines(text) {
-		if strings.HasSuffix(line, "\\\n") && strings.Contains(line, "#") {
-			return nil, core.Say("ask.controlCharacter") // a comment does not go on past a backslash
+	for node := range syntax.Preorder(file) {
+		if comment, ok := node.(*syntax.Comment); ok {
+			// To a shell, a comment does not go on past a backslash.
+			if line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n"); strings.HasSuffix(line, `\`) {
+				return nil, core.Say("ask.controlCharacter")
+			}
 		}
 	}
 	return file, nil

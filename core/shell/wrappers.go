@@ -33,7 +33,7 @@ var wrappers = map[string]wrapper{
 // launchers are the programs, or their subcommands, that run a tool in a project's environment.
 var launchers = []string{
 	"npx", "bunx", "pnpx", "uvx", "npm exec", "pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx",
-	"uv run", "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m", "python3 -m",
+	"uv run", "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m",
 }
 
 var assignment = regexp.MustCompile(`^[^/=]+=`)
@@ -53,14 +53,17 @@ func (w *walker) unwrap(c *Command) {
 		return slices.IndexFunc(args, func(arg Word) bool { return slices.Contains(texts, arg.Text) })
 	}
 	switch wrapped, isWrapper := wrappers[program]; {
-	case slices.Contains(setters, program),
+	case slices.Contains(setters, c.Words[0].Text),
 		program == "printf" && len(args) > 0 && strings.HasPrefix(args[0].Text, "-v"),
 		(program == "test" || program == "[") && has("-v") >= 0: // which evaluates a subscript
 		w.block(core.Say("ask.variables"))
 	case program == "git":
-		if _, configures := GitArguments(args); configures {
-			c.Obstacle = core.Say("ask.variables")
-		}
+		w.git(c)
+	case slices.Contains([]string{"docker", "podman", "docker-compose", "kubectl"}, program) && has("exec") >= 0 && has("exec") < 6:
+		c.Launcher = true
+		at := has("exec") + 1
+		at += Operand(args[at:], "-u -e -w -c -n --user --env --workdir --container --namespace") + 1 // past the container
+		w.run(c, 1+max(at, has("--")+1), len(c.Words))
 	case program == "command" && has("-v", "-V") == 0:
 	case program == "eval":
 		w.script(c, args...)
@@ -72,6 +75,8 @@ func (w *walker) unwrap(c *Command) {
 		}
 	case slices.Contains([]string{"su", "runuser", "script", "flock"}, program) && has("-c", "--command", "-lc", "-qc") >= 0:
 		w.script(c, args[min(has("-c", "--command", "-lc", "-qc")+1, len(args)-1)])
+	case program == "npx" && has("-c", "--call") == 0:
+		w.script(c, args[1:]...)
 	case program == "env" && has("-S", "--split-string") >= 0:
 		w.script(c, args[has("-S", "--split-string")+1:]...)
 	case program == "pwsh" || program == "powershell" || program == "cmd":
@@ -87,7 +92,7 @@ func (w *walker) unwrap(c *Command) {
 	case slices.Contains(launchers, program):
 		c.Launcher = true
 		w.run(c, 1+Operand(args, "-p --package --from --with"), len(c.Words))
-	case len(args) > 0 && slices.Contains(launchers, program+" "+args[0].Text):
+	case len(args) > 0 && slices.Contains(launchers, c.Family()+" "+args[0].Text):
 		c.Launcher = true
 		w.run(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
 	}
@@ -113,6 +118,23 @@ func (w *walker) wrapped(c *Command, by wrapper) {
 			c.Obstacle = core.Say("ask.variables")
 		}
 		w.run(c, at, len(c.Words))
+	}
+}
+
+func (w *walker) git(c *Command) {
+	args, configures := GitArguments(c.Words[1:])
+	if configures {
+		c.Obstacle = core.Say("ask.variables")
+	}
+	for i := 1; i < len(args)-1; i++ {
+		switch args[0].Text + " " + args[i].Text {
+		case "submodule foreach", "bisect run":
+			rest := args[i+1:]
+			w.script(c, rest[Operand(rest, ""):]...)
+			return
+		case "rebase --exec", "rebase -x":
+			w.script(c, args[i+1])
+		}
 	}
 }
 

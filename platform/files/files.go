@@ -101,6 +101,12 @@ func Under(dir, path string) string {
 	return dir + string(filepath.Separator) + path
 }
 
+// Exists reports whether anything is at path.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Within reports whether a clean path is dir or inside it.
 func Within(path, dir string) bool {
 	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(dir, string(filepath.Separator)))

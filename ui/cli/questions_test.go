@@ -71,7 +71,8 @@ func TestAQuestionBelongsToItsSessionAndGetsItsAnswer(t *testing.T) {
 	contains(t, m.call(t.Context(), "ask_user", "two", fields{"question": "?", "options": strings.Fields("a b c d e")})(), "at most 4 options")
 
 	contains(t, m.call(t.Context(), "notify_user", "one", fields{"message": "Half way", "title": "Migration"})(), "delivered")
-	contains(t, box.Succeed("skerry", "status"), "Migration · Half way")
+	m.call(t.Context(), "notify_user", "one", fields{"message": "Nearly there"})()
+	contains(t, box.Succeed("skerry", "status"), "Migration · Half way", "Nearly there")
 }
 
 func TestCancellingAQuestionRemovesIt(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -41,9 +42,7 @@ type ruleAdd struct {
 func (c ruleAdd) Run(r *run) (err error) {
 	rule := core.Rule{Effect: c.Effect, Kind: core.RuleKind(c.Kind), Pattern: c.Pattern, Agent: c.Agent}
 	if c.Kind == "" {
-		if rule.Kind = core.CommandRule; strings.HasPrefix(c.Pattern, "mcp__") {
-			rule.Kind = core.ToolRule
-		}
+		rule.Kind = kindOf(c.Pattern)
 	}
 	if c.Project != "" {
 		if rule.Project, err = filepath.Abs(c.Project); err != nil {
@@ -53,10 +52,29 @@ func (c ruleAdd) Run(r *run) (err error) {
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
 		return err
 	}
+	if _, builtIn := r.Agents.Named(c.Agent).(core.Connector); c.Agent != "" && !builtIn {
+		complain(core.Say("rule.otherAgent", "Name", c.Agent))
+	}
 	if c.JSON {
 		return r.printJSON(ruleReport{rule.ID(), rule})
 	}
 	return r.printRules([]core.Rule{rule})
+}
+
+var (
+	toolLike    = regexp.MustCompile(`^(mcp__\S*|[A-Z][a-z][A-Za-z]*)$`)
+	pathLike    = regexp.MustCompile(`^(\*?\.\w\S*|\S*/\S*)$`)
+	programLike = regexp.MustCompile(`^\./|(^|/)s?bin/|\.sh\*?$`)
+)
+
+func kindOf(pattern string) core.RuleKind {
+	switch {
+	case toolLike.MatchString(pattern):
+		return core.ToolRule
+	case pathLike.MatchString(pattern) && !programLike.MatchString(pattern):
+		return core.PathRule
+	}
+	return core.CommandRule
 }
 
 func (r *run) changeRules(change core.ChangeRules) error {
@@ -150,11 +168,11 @@ func (c ruleCheck) Run(r *run) error {
 	return nil
 }
 
-// line puts back the quotes that the user's shell took from words with spaces. One argument is the whole line.
+// line puts back the quotes that the user's shell took from words that need them. One argument is the whole line.
 func (c ruleCheck) line() string {
 	parts := slices.Clone(c.Command)
 	for i, part := range parts {
-		if len(parts) > 1 && strings.ContainsAny(part, " \t\n") {
+		if len(parts) > 1 && (strings.ContainsAny(part, " \t\n'") || strings.Index(part, "(") > 0 && !strings.Contains(part, "$(")) {
 			parts[i] = shell.Quote(part)
 		}
 	}

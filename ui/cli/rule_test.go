@@ -52,7 +52,7 @@ func TestRulesSettleRequestsAndADenyAlsoStopsWhatWouldNotHaveAsked(t *testing.T)
 	box, _ := serving(t)
 	box.Succeed("skerry", "rule", "add", "allow", "git *")
 	box.Succeed("skerry", "rule", "add", "deny", "git push*")
-	box.Succeed("skerry", "rule", "add", "deny", ".env", "--kind", "path")
+	box.Succeed("skerry", "rule", "add", "deny", ".env")
 	box.Succeed("skerry", "rule", "add", "allow", "mcp__docs__*", "--agent", "my-tool")
 	for _, agent := range []string{"claude-code", "codex", "my-tool"} {
 		asks(box, agent, "s", "git log").WasTold("allow")
@@ -60,8 +60,12 @@ func TestRulesSettleRequestsAndADenyAlsoStopsWhatWouldNotHaveAsked(t *testing.T)
 		box.Tell(agent, event("s", "PreToolUse", bash("git log")))
 		contains(t, box.Hook(agent, event("s", "PreToolUse", bash("env git push"))).Wait().Out, `"permissionDecision":"deny"`)
 	}
-	read := fields{"tool_name": "Read", "tool_input": fields{"file_path": "/work/s/.env"}}
-	contains(t, box.Hook("claude-code", event("s", "PreToolUse", read)).Wait().Out, `"permissionDecision":"deny"`)
+	for tool, input := range map[string]fields{
+		"Read": {"file_path": "/work/s/.env"}, "Grep": {"pattern": ".", "glob": ".env"}, "Monitor": {"command": "git push"},
+	} {
+		call := fields{"tool_name": tool, "tool_input": input}
+		contains(t, box.Hook("claude-code", event("s", "PreToolUse", call)).Wait().Out, `"permissionDecision":"deny"`)
+	}
 	box.Hook("my-tool", event("s", "PermissionRequest", fields{"tool_name": "mcp__docs__search"})).WasTold("allow")
 
 	asks(box, "claude-code", "s", "git log && touch x")

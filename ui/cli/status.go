@@ -46,7 +46,7 @@ type (
 		Model     string          `json:"model,omitempty"`
 		Result    string          `json:"result,omitempty"`
 		Plan      []core.PlanItem `json:"plan,omitempty"`
-		Note      core.Note       `json:"note,omitzero"`
+		Notes     []core.Note     `json:"notes,omitempty"`
 		Subagents int             `json:"subagents"`
 	}
 	requestReport struct {
@@ -137,7 +137,7 @@ func reportOf(snapshot *core.Snapshot) statusReport {
 		report.Sessions = append(report.Sessions, sessionReport{
 			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: words.Status(snapshot, &s, time.Now()),
 			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
-			Plan: s.Plan, Note: s.Note, Subagents: len(s.Subagents),
+			Plan: s.Plan, Notes: s.Notes, Subagents: len(s.Subagents),
 		})
 	}
 	for _, q := range snapshot.Requests {

@@ -53,7 +53,7 @@ func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidde
 		if item.Request != nil {
 			body = words.Gist(*item.Request)
 		} else if item.Note {
-			title, body = words.Join(s.Label, words.Project(s), s.Note.Title), s.Note.Text
+			title, body = words.Join(s.Label, words.Project(s), s.Note().Title), s.Note().Text
 		}
 		a.send(now, title, body)
 	}

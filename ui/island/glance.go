@@ -77,8 +77,8 @@ func newGlance() *glance {
 func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
 	status := words.Status(snapshot, s, now)
 	ink := palette.Wording(s.State)
-	if note && s.Note.ID != "" {
-		status, ink = words.Join(s.Note.Title, s.Note.Text), palette.Text
+	if note && s.Note().ID != "" {
+		status, ink = words.Join(s.Note().Title, s.Note().Text), palette.Text
 	} else if s.State == core.Done {
 		status = plain.Line(cmp.Or(s.Result, status))
 	}

@@ -221,7 +221,7 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 		return Notice
 	case i.hovering || i.pinned:
 		return Preview
-	case result != nil && (i.isNote && result.Note.ID != "" || result.State == core.Done || result.State == core.Failed):
+	case result != nil && (i.isNote && result.Note().ID != "" || result.State == core.Done || result.State == core.Failed):
 		return Result
 	case lead != nil && lead.Busy() && !lead.Dismissed:
 		return Glance

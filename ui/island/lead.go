@@ -53,7 +53,7 @@ func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, 
 		chip: plain.Line(s.Chip), place: words.Place(s), title: words.Title(s), mode: words.Mode(s.Mode),
 		status: words.Status(snapshot, s, now), state: s.State, demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
 	}
-	if m.detail = words.Join(s.Note.Title, s.Note.Text); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
+	if m.detail = words.Join(s.Note().Title, s.Note().Text); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
 		m.detail = plain.Line(cmp.Or(s.Question, s.Result))
 	}
 	if reflect.DeepEqual(m, v.shown) {

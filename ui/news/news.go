@@ -25,7 +25,7 @@ func Urgent(before, now *core.Snapshot) bool {
 		!reflect.DeepEqual(before.Problems, now.Problems) ||
 		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }) ||
 		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool {
-			return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && a.Note.ID == b.Note.ID
+			return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && slices.Equal(a.Notes, b.Notes)
 		})
 }
 
@@ -40,7 +40,7 @@ func Since(before, now *core.Snapshot) []Item {
 	for i := range now.Sessions {
 		session := &now.Sessions[i]
 		was := before.Session(session.ID)
-		if session.Note.ID != "" && (was == nil || was.Note.ID != session.Note.ID) {
+		if session.Note().ID != "" && (was == nil || !slices.ContainsFunc(was.Notes, func(note core.Note) bool { return note.ID == session.Note().ID })) {
 			items = append(items, Item{Session: session, Note: true})
 		}
 		if session.State != core.Waiting && session.State != core.Done && session.State != core.Failed {

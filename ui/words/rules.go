@@ -58,7 +58,8 @@ func Item(snapshot *core.Snapshot, item core.Item) string {
 	case core.TerminalItem:
 		return Join(t("state.needsYouThere"), s.Question)
 	case core.NoteItem:
-		return Join(s.Note.Title, s.Note.Text)
+		note := s.Notes[slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })]
+		return Join(note.Title, note.Text)
 	default:
 		return Join(t("state."+string(s.State)), s.Result)
 	}
