@@ -128,15 +128,36 @@ func parse(text string) (*syntax.File, *core.Message) {
 	if err != nil {
 		return nil, core.Say("ask.syntax", "Cause", err)
 	}
-	for node := range syntax.Preorder(file) {
-		if comment, ok := node.(*syntax.Comment); ok {
-			// To a shell, a comment does not go on past a backslash.
-			if line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n"); strings.HasSuffix(line, `\`) {
-				return nil, core.Say("ask.controlCharacter")
-			}
-		}
+	if obstacle := inspect(file, text); obstacle != nil {
+		return nil, obstacle
 	}
 	return file, nil
+}
+
+// inspect looks for a comment that ends in a backslash: to a shell it does not go on, and to the parser it does.
+// It gives up on a tree too deep to walk quickly.
+func inspect(file *syntax.File, text string) (obstacle *core.Message) {
+	const nodesPerLevel = 10
+	depth := 0
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if node == nil {
+			depth--
+			return true
+		}
+		if comment, ok := node.(*syntax.Comment); ok {
+			if line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n"); strings.HasSuffix(line, `\`) {
+				obstacle = core.Say("ask.controlCharacter")
+			}
+		}
+		if obstacle == nil && depth > maxDepth*nodesPerLevel {
+			obstacle = core.Say("ask.tooComplex")
+		}
+		if obstacle == nil {
+			depth++
+		}
+		return obstacle == nil
+	})
+	return obstacle
 }
 
 func nesting(text string) (deepest int) {
