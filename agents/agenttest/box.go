@@ -2,6 +2,7 @@ package agenttest
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"os"
 	"os/exec"
@@ -208,4 +209,18 @@ func (b *lockedBuffer) String() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.data.String()
+}
+
+// Health gives what doctor says of an agent.
+func (b *Box) Health(agent string) string {
+	var report struct {
+		Agents []struct{ Name, Health string }
+	}
+	Must(b.T, json.Unmarshal([]byte(b.Run("skerry", "doctor", "--json").Out), &report))
+	for _, a := range report.Agents {
+		if a.Name == agent {
+			return a.Health
+		}
+	}
+	return ""
 }

@@ -21,19 +21,6 @@ func forEachAgent(t *testing.T, test func(t *testing.T, box *agenttest.Box, agen
 	}
 }
 
-func health(box *agenttest.Box, agent string) string {
-	var report struct {
-		Agents []struct{ Name, Health string }
-	}
-	agenttest.Must(box.T, json.Unmarshal([]byte(box.Run("skerry", "doctor", "--json").Out), &report))
-	for _, a := range report.Agents {
-		if a.Name == agent {
-			return a.Health
-		}
-	}
-	return ""
-}
-
 func installedCommand(box *agenttest.Box, file string) string {
 	var settings struct {
 		Hooks struct {
@@ -106,8 +93,8 @@ func TestAFileThatDoesNotParseOrIsReadOnlyIsNeverWritten(t *testing.T) {
 		for _, args := range [][]string{{"connect"}, {"connect", "--dry-run"}, {"disconnect"}} {
 			fails(t, box.Run("skerry", append(args, agent)...), box.Path(file)+", line 3")
 		}
-		if box.Read(file) != broken || health(box, agent) != "needs-a-look" {
-			t.Errorf("it is %s, and holds %q", health(box, agent), box.Read(file))
+		if box.Read(file) != broken || box.Health(agent) != "needs-a-look" {
+			t.Errorf("it is %s, and holds %q", box.Health(agent), box.Read(file))
 		}
 		box.Write(file, "{}")
 		agenttest.Must(t, os.Chmod(box.Path(file), 0o400))
@@ -152,8 +139,8 @@ func TestTheInstalledCommandWorksFromAnOddHomeAndIsSilentWithoutItsProgram(t *te
 		run().WasNeutral()
 		agenttest.Must(t, os.Remove(program))
 		run().WasNeutral()
-		if health(box, agent) != "needs-reconnect" || box.Has("pwned") {
-			t.Errorf("it is %s", health(box, agent))
+		if box.Health(agent) != "needs-reconnect" || box.Has("pwned") {
+			t.Errorf("it is %s", box.Health(agent))
 		}
 	})
 }
@@ -163,7 +150,7 @@ func TestHealthFollowsTheAgentsOwnFolderAndVersion(t *testing.T) {
 	box.Env = append(box.Env, "CLAUDE_CONFIG_DIR="+box.Path("cc"), "CODEX_HOME="+box.Path("cx"), "SKERRY_CLAUDE_CODE_BIN="+box.Path("my-claude"))
 	is := func(claude, codex string) {
 		t.Helper()
-		if a, b := health(box, "claude-code"), health(box, "codex"); a != claude || b != codex {
+		if a, b := box.Health("claude-code"), box.Health("codex"); a != claude || b != codex {
 			t.Fatalf("want %s and %s, got %s and %s", claude, codex, a, b)
 		}
 	}

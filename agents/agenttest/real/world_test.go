@@ -88,29 +88,16 @@ func (w *world) claude() *agenttest.Terminal {
 
 // codex starts Codex, and trusts the hooks in its own review if it asks.
 func (w *world) codex(project string, flags ...string) *agenttest.Terminal {
-	review := w.health("codex") == "needs-review"
+	review := w.Health("codex") == "needs-review"
 	terminal := w.OpenPane("codex-"+project, project, append([]string{"codex"}, flags...)...)
 	if review {
 		terminal.Shows("Hooks need review")
 		terminal.Press("Down", "Enter")
-		agenttest.Eventually(w.T, "doctor sees the trust", func() bool { return w.health("codex") == "connected" })
+		agenttest.Eventually(w.T, "doctor sees the trust", func() bool { return w.Health("codex") == "connected" })
 	}
 	terminal.Shows("GPT-5.5")
 	terminal.Press("End")
 	return terminal
-}
-
-func (w *world) health(agent string) string {
-	var report struct {
-		Agents []struct{ Name, Health string }
-	}
-	agenttest.Must(w.T, json.Unmarshal([]byte(w.Run("skerry", "doctor", "--json").Out), &report))
-	for _, a := range report.Agents {
-		if a.Name == agent {
-			return a.Health
-		}
-	}
-	return ""
 }
 
 func claudeRuns(command string) reply {
