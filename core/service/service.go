@@ -42,7 +42,6 @@ import (
 	"skerry/platform/ipc/listener"
 	"skerry/platform/paths"
 	"skerry/platform/process"
-	"skerry/translations"
 )
 
 // quitTime lets screens hear that the core is quitting, and its caller get an answer.
@@ -243,24 +242,6 @@ func (s *Service) machine() setup.Setup {
 	machine.Host = s.launcher.LoginHost()
 	machine.Host.Approvals = s.Hub.Latest().Settings.Approvals
 	return machine
-}
-
-// reload keeps the last good settings and rules while the file is broken.
-func (s *Service) reload() {
-	s.reading.Lock()
-	defer s.reading.Unlock()
-	loaded, err := config.Load(s.setup.Home.Config())
-	if err == nil {
-		translations.Use(loaded.Language)
-		s.Hub.SetSettings(loaded.Settings)
-		if on := loaded.StartAtLogin; !s.Hub.Latest().Demo && (s.atLogin == nil || on != *s.atLogin) {
-			s.atLogin = &on
-			s.report("login", s.setup.StartAtLogin(context.Background(), on))
-		}
-		err = s.policy.Use(loaded.Rules)
-	}
-	s.report(core.ConfigTopic, err)
-	s.devices.Settle()
 }
 
 func (s *Service) report(topic string, err error) {

@@ -6,9 +6,7 @@ package faults_test
 import (
 	"context"
 	"database/sql"
-	"math/rand/v2"
 	"os"
-	"strconv"
 	"testing"
 
 	"skerry/agents/agenttest"
@@ -20,19 +18,6 @@ const claude = "claude-code"
 type fields = agenttest.Fields
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, agenttest.Offline(m))) }
-
-func rounds(quick, long int) int {
-	if os.Getenv("SKERRY_SOAK") != "" {
-		return long
-	}
-	return quick
-}
-
-// seeded gives the same choices each time, unless SKERRY_SEED asks for others.
-func seeded() *rand.Rand {
-	seed, _ := strconv.ParseUint(os.Getenv("SKERRY_SEED"), 10, 64)
-	return rand.New(rand.NewPCG(seed, 1))
-}
 
 // column gives the one column of a query of a database in the box.
 func column(box *agenttest.Box, name, query string) []string {

@@ -13,18 +13,19 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
+	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/config"
 )
 
 func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *testing.T) {
-	box, random := agenttest.NewBox(t), seeded()
+	box, random := agenttest.NewBox(t), soak.Random(1)
 	box.Write(".claude/settings.json", `{"model": "mine"}`)
 	box.Write(".skerry/config.toml", "machine_name = \"mine\"\n")
 	box.Commit("api", "a.txt", "a")
 	var mu sync.Mutex
 	var acknowledged []string
-	for round := range rounds(8, 200) {
+	for round := range soak.Rounds(8, 200) {
 		if round%4 == 0 { // also while it starts, and migrates
 			early := box.Start(box.Command("skerry", "serve"))
 			time.Sleep(time.Duration(random.IntN(120)) * time.Millisecond)

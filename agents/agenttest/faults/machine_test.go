@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
+	"skerry/agents/agenttest/soak"
 	"skerry/platform/files"
 )
 
@@ -82,9 +83,9 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 
 // Stopping every process is sleep as it is on a system whose clocks run on meanwhile, which is the harder case.
 func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testing.T) {
-	box, random := agenttest.NewBox(t), seeded()
+	box, random := agenttest.NewBox(t), soak.Random(1)
 	skerry := box.StartSkerry("serve")
-	for range rounds(1, 10) {
+	for range soak.Rounds(1, 10) {
 		sleepers := []*agenttest.Process{skerry}
 		for n := range 4 {
 			sleepers = append(sleepers, box.Hook(claude, agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash("make"))))
@@ -121,7 +122,7 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 	box.Script("tool", "echo ready; cat")
 	box.Write(".skerry/config.toml", "[programs]\ntool = \"tool\"\n")
 	box.StartSkerry("serve")
-	for range rounds(2, 20) {
+	for range soak.Rounds(2, 20) {
 		box.Launch("tool")
 		box.OwnTerminalShows("ready")
 		var server int
@@ -137,7 +138,7 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 }
 
 func TestOfSeveralSkerrysThatStartTogetherOneRuns(t *testing.T) {
-	for range rounds(2, 30) {
+	for range soak.Rounds(2, 30) {
 		box := agenttest.NewBox(t)
 		var all []*agenttest.Process
 		for range 4 {
@@ -168,7 +169,7 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 	done, written := make(chan struct{}), 0
 	var agent sync.WaitGroup
 	agent.Go(func() {
-		for random := seeded(); ; written++ {
+		for random := soak.Random(1); ; written++ {
 			select {
 			case <-done:
 				return
@@ -185,7 +186,7 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 			_ = files.Put(path, data, 0o600)
 		}
 	})
-	for n := range rounds(30, 600) {
+	for n := range soak.Rounds(30, 600) {
 		if result := box.Run("skerry", []string{"connect", "disconnect"}[n%2], claude); result.Status != 0 && !strings.Contains(result.Err, "kept changing") {
 			t.Errorf("it gives %+v", result)
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
+	"skerry/agents/agenttest/soak"
 	"skerry/core"
 )
 
@@ -33,7 +34,7 @@ type racer struct {
 }
 
 func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testing.T) {
-	box, random := agenttest.NewBox(t), seeded()
+	box, random := agenttest.NewBox(t), soak.Random(1)
 	box.Write(".skerry/config.toml", "wait_seconds = 1\n")
 	box.Succeed("skerry", "rule", "add", "allow", "make covered*")
 	box.Succeed("skerry", "rule", "add", "deny", "make refused*")
@@ -45,7 +46,7 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 	agenttest.Must(t, err)
 
 	var contests []*contest
-	for round := range rounds(3, 60) {
+	for round := range soak.Rounds(3, 60) {
 		var all sync.WaitGroup
 		for n := range 20 {
 			c := &contest{name: fmt.Sprint("s", round, "-", n), command: []string{"make a", "make a", "make a", "make covered && touch x", "make covered", "make refused"}[random.IntN(6)]}

@@ -1,0 +1,27 @@
+package service
+
+import (
+	"context"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/translations"
+)
+
+// reload keeps the last good settings and rules while the file is broken.
+func (s *Service) reload() {
+	s.reading.Lock()
+	defer s.reading.Unlock()
+	loaded, err := config.Load(s.setup.Home.Config())
+	if err == nil {
+		translations.Use(loaded.Language)
+		s.Hub.SetSettings(loaded.Settings)
+		if on := loaded.StartAtLogin; !s.Hub.Latest().Demo && (s.atLogin == nil || on != *s.atLogin) {
+			s.atLogin = &on
+			s.report("login", s.setup.StartAtLogin(context.Background(), on))
+		}
+		err = s.policy.Use(loaded.Rules)
+	}
+	s.report(core.ConfigTopic, err)
+	s.devices.Settle()
+}
