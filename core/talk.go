@@ -50,6 +50,7 @@ const (
 	MessageParcel ParcelKind = "message"
 	FileParcel    ParcelKind = "file"
 	FolderParcel  ParcelKind = "folder"
+	NoteParcel    ParcelKind = "note" // Skerry's own words for the next turn, which no screen lists
 )
 
 // ParcelState says how far a parcel has come.

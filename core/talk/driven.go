@@ -35,7 +35,7 @@ func isImage(path string) bool {
 
 // say sends a message, with the files that are waiting, to a session that Skerry drives. It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
-	waiting := o.queued(message.Session, false)
+	waiting := o.queued(message.Session, core.FileParcel, core.FolderParcel)
 	text, events := o.pack(core.Event{Session: message.Session, At: time.Now()}, &message, room)
 	if text == "" {
 		return core.Say("talk.unjoined")

@@ -55,7 +55,7 @@ func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([
 			l.followUps++
 		}
 		l.halting = l.halting && len(e.Background) > 0
-		waiting := o.queued(e.Session, true)
+		waiting := o.queued(e.Session, core.MessageParcel)
 		if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= listener.MostFollowUps() {
 			break
 		}
@@ -66,14 +66,17 @@ func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([
 	return events, hookwire.Reply{}
 }
 
-// pack marks a message, if there is one, and the files that fit beside it as sent. It needs the lock.
+// pack marks a message, if there is one, and the notes and files that fit beside it as sent. It needs the lock.
 func (o *Outbox) pack(at core.Event, message *core.Parcel, room int) (text string, events []core.Event) {
 	var sent []core.Parcel
 	if message != nil {
 		text, sent = message.Text, []core.Parcel{*message}
 		events = []core.Event{{Kind: core.Prompted, Session: at.Session, At: at.At, Text: text, FollowUp: true}}
 	}
-	attachments, list := fitting(o.queued(at.Session, false), room-len(text))
+	notes, noted := o.notesThatFit(at.Session, room-len(text))
+	text = paragraphs(text, noted)
+	sent = append(sent, notes...)
+	attachments, list := fitting(o.queued(at.Session, core.FileParcel, core.FolderParcel), room-len(text))
 	if len(attachments) > 0 {
 		names := make([]string, len(attachments))
 		for i, parcel := range attachments {
@@ -92,6 +95,9 @@ func (o *Outbox) pack(at core.Event, message *core.Parcel, room int) (text strin
 func (o *Outbox) markSent(parcels ...core.Parcel) error {
 	for i := range parcels {
 		parcels[i].State, parcels[i].SentAt, parcels[i].Why = core.Unconfirmed, time.Now(), nil
+		if parcels[i].Kind == core.NoteParcel {
+			parcels[i].State = core.Delivered // nobody waits to hear of it
+		}
 	}
 	return o.put(parcels...)
 }

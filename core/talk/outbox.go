@@ -74,7 +74,8 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbo
 func (o *Outbox) list(context.Context, core.Parcels) ([]core.Parcel, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return append([]core.Parcel{}, o.parcels...), nil
+	listed := append([]core.Parcel{}, o.parcels...)
+	return slices.DeleteFunc(listed, func(p core.Parcel) bool { return p.Kind == core.NoteParcel }), nil
 }
 
 // line needs the lock.
@@ -85,10 +86,10 @@ func (o *Outbox) line(session string) *line {
 	return o.lines[session]
 }
 
-// queued needs the lock.
-func (o *Outbox) queued(session string, messages bool) (found []core.Parcel) {
+// queued gives a session's waiting parcels of some kinds, oldest first. It needs the lock.
+func (o *Outbox) queued(session string, kinds ...core.ParcelKind) (found []core.Parcel) {
 	for _, p := range o.parcels {
-		if p.Session == session && p.State == core.Queued && (p.Kind == core.MessageParcel) == messages {
+		if p.Session == session && p.State == core.Queued && slices.Contains(kinds, p.Kind) {
 			found = append(found, p)
 		}
 	}
@@ -133,12 +134,20 @@ func (o *Outbox) deaf(session core.Session) *core.Message {
 	if !session.Live() {
 		return core.Say("talk.ended")
 	}
-	agent := o.agents.Named(session.Agent)
-	_, listens := agent.(core.Listener)
-	if part, ok := agent.(core.PartListener); !listens || ok && !part.Listens(session) {
+	if !o.listens(session) {
 		return core.Say("talk.deaf", "Agent", session.Label)
 	}
 	return nil
+}
+
+// listens reports whether a session's agent takes words from Skerry.
+func (o *Outbox) listens(session core.Session) bool {
+	agent := o.agents.Named(session.Agent)
+	if part, ok := agent.(core.PartListener); ok {
+		return part.Listens(session)
+	}
+	_, listens := agent.(core.Listener)
+	return listens
 }
 
 func messageIn(text string) (string, error) {
@@ -174,7 +183,7 @@ func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
 	if slices.ContainsFunc(o.parcels, func(p core.Parcel) bool { return p.ID == a.ID }) {
 		return nil
 	}
-	if len(o.queued(session.ID, true)) >= maxQueued {
+	if len(o.queued(session.ID, core.MessageParcel)) >= maxQueued {
 		return core.Say("talk.full", "Limit", maxQueued)
 	}
 	parcel := core.Parcel{ID: cmp.Or(a.ID, core.NewID()), Session: session.ID, Kind: core.MessageParcel, State: core.Queued, Text: text, At: time.Now()}

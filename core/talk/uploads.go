@@ -93,7 +93,7 @@ func (o *Outbox) parcelOf(path string) (core.Parcel, error) {
 func (o *Outbox) makeRoom(session string, parcels []core.Parcel) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(parcels) == 0 || len(parcels)+len(o.queued(session, false)) > maxQueued {
+	if len(parcels) == 0 || len(parcels)+len(o.queued(session, core.FileParcel, core.FolderParcel)) > maxQueued {
 		return core.Say("talk.full", "Limit", maxQueued)
 	}
 	var needed, spare int64
@@ -164,6 +164,9 @@ func (o *Outbox) dropStrayCopies() {
 func (o *Outbox) expire(now time.Time) (next time.Time) {
 	for _, p := range slices.Clone(o.parcels) {
 		due := p.At.Round(0).Add(keepFor) // by the wall clock, which runs on while the machine sleeps
+		if p.Kind == core.NoteParcel && p.State == core.Queued {
+			due = due.Add(keepNotesFor)
+		}
 		switch {
 		case p.Kind == core.MessageParcel && p.State == core.Queued:
 			continue

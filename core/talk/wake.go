@@ -58,7 +58,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		switch {
 		case p.State == core.Unconfirmed && session != nil && o.consult(*session, p, waking, now):
 			next = now.Add(retryEvery)
-		case p.State != core.Queued:
+		case p.State != core.Queued || p.Kind == core.NoteParcel:
 		case session == nil || !session.Live():
 			p.State, p.Why = core.Undelivered, core.Say("talk.ended")
 			_ = o.put(p) // it is tried again at the next change
