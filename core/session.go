@@ -34,6 +34,8 @@ type Session struct {
 	Notes     []Note `json:"notes,omitempty"` // not yet dismissed, oldest first
 	Muted     bool   `json:"muted,omitempty"`
 	Stopping  bool   `json:"stopping,omitempty"` // the user has asked it to
+	// EndingAt is when its agent said that the turn was over, while a hook of the user's may yet send it back to work.
+	EndingAt time.Time `json:"ending_at,omitzero"`
 	// Reports says that its agent has been heard from. Until then its state goes by its terminal.
 	Reports bool `json:"reports,omitempty"`
 	// Revision goes up when its timeline or its changed files do without a word from it.
@@ -190,4 +192,6 @@ type SessionRecord struct {
 	TurnAt  time.Time `json:"turn_at,omitzero"`
 	Renamed bool      `json:"renamed,omitempty"` // by the user
 	Parked  bool      `json:"parked,omitempty"`  // its own turn is over, but its subagents' are not
+	// Rested is the phase to go back to after a compaction between turns.
+	Rested State `json:"rested,omitempty"`
 }
