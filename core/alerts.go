@@ -50,6 +50,7 @@ type Alert struct {
 	Title     string `json:"title"`
 	Body      string `json:"body,omitempty"`
 	Blocks    bool   `json:"blocks,omitempty"`
+	Warning   bool   `json:"warning,omitempty"`
 	Withdrawn bool   `json:"withdrawn,omitempty"`
 }
 

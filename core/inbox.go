@@ -23,7 +23,7 @@ type Item struct {
 	Kind    ItemKind  `json:"kind"`
 	Session string    `json:"session"`
 	Since   time.Time `json:"since"`
-	Warning bool      `json:"warning,omitempty"` // the note is Skerry's own
+	Warning bool      `json:"warning,omitempty"` // a note of Skerry's own, or a turn that ended with failing tests
 }
 
 // Blocks reports whether an agent is held up by it.
@@ -39,7 +39,9 @@ func (s *Snapshot) Inbox() []Item {
 	for i := range s.Sessions {
 		session := &s.Sessions[i]
 		if kind := kinds[session.State]; kind != "" && !session.Dismissed && !s.Asks(session.ID) {
-			items = append(items, Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt})
+			item := Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt}
+			item.Warning = session.Outlook() == DoneFailing
+			items = append(items, item)
 		}
 		for _, note := range session.Notes {
 			items = append(items, Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At, Warning: note.Warning != nil})

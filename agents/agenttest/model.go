@@ -22,6 +22,7 @@ type Reply struct {
 	Input     any     // or a string for a free-form tool, or a function from the request to either
 	Beside    []Reply // more calls in the same answer
 	Fail      bool
+	Reject    bool // with an error that agents do not retry
 	Hang      bool // until the agent gives up
 	// Held keeps the end of the reply back until it is closed.
 	Held <-chan struct{}
@@ -39,6 +40,7 @@ type Model struct {
 	conversation []byte
 	aside        Reply
 	serial       int
+	paused       chan struct{}
 }
 
 // StartModel runs a model for the length of the test.
@@ -70,6 +72,35 @@ func (m *Model) OnTheSide(reply Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.aside = reply
+}
+
+// Pause leaves every request without a reply until resume is called.
+func (m *Model) Pause() (resume func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	paused := make(chan struct{})
+	m.paused = paused
+	return func() {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		m.paused = nil
+		close(paused)
+	}
+}
+
+func (m *Model) waitWhilePaused(r *http.Request) {
+	m.mu.Lock()
+	paused := m.paused
+	m.mu.Unlock()
+	if paused == nil {
+		return
+	}
+	m.hanging.Add(1)
+	defer m.hanging.Add(-1)
+	select {
+	case <-paused:
+	case <-r.Context().Done():
+	}
 }
 
 // Forget drops the scripts and all that has been heard.
@@ -158,6 +189,7 @@ func (m *Model) next(body []byte) (Reply, string) {
 func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
+		m.waitWhilePaused(r)
 		reply, id := m.next(body)
 		if compute, ok := reply.Input.(func(request string) any); ok {
 			reply.Input = compute(string(body))
@@ -169,6 +201,9 @@ func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
 			m.hanging.Add(-1)
 		case reply.Fail:
 			http.Error(w, `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`, http.StatusInternalServerError)
+		case reply.Reject:
+			const rejection = `{"type":"error","error":{"type":"invalid_request_error","message":"scripted failure"}}`
+			http.Error(w, rejection, http.StatusBadRequest)
 		case strings.HasSuffix(r.URL.Path, ":generateContent"):
 			fmt.Fprint(w, asJSON(format(reply, id)[0]))
 		default:

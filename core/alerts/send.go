@@ -107,9 +107,20 @@ func push(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Respons
 	})
 }
 
+// withoutDetails says only what sort of thing waits.
+func withoutDetails(alert core.Alert) string {
+	switch {
+	case alert.Blocks:
+		return translations.T("alert.needsYou")
+	case alert.Warning:
+		return translations.T("alert.warning")
+	}
+	return translations.T("alert.news")
+}
+
 func ntfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Response, error) {
 	address, _ := url.Parse(s.Ntfy)
-	method, title, body := http.MethodPost, "Skerry", translations.T(map[bool]string{true: "alert.needsYou", false: "alert.news"}[alert.Blocks])
+	method, title, body := http.MethodPost, "Skerry", withoutDetails(alert)
 	if alert.Withdrawn {
 		address, method, body = address.JoinPath(tagOf(alert)), http.MethodDelete, ""
 	} else if s.Details {

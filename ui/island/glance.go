@@ -76,24 +76,27 @@ func newGlance() *glance {
 
 func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
 	status := words.Status(snapshot, s, now)
-	ink := palette.Wording(s.State)
+	ink := palette.Wording(s.Outlook())
 	if note && s.Note().ID != "" {
 		status, ink = words.Note(s.Note()), palette.Text
 	} else if s.State == core.Done {
 		status = plain.Line(cmp.Or(s.Result, status))
-		if parts, worrying := words.Evidence(s.Evidence); worrying {
+		parts, worrying := words.Evidence(s.Evidence)
+		if s.Outlook() == core.DoneFailing {
+			status = words.Join(words.Sentence(parts[len(parts)-1]), status)
+		} else if worrying {
 			status, ink = words.Join(words.Sentence(parts[1]), status), palette.Amber
 		}
 	}
-	mark := kit.ShapeOf(s.State)
+	mark := kit.ShapeOf(s.Outlook())
 	if s.State == core.Working && !words.Quiet(s, now) {
 		mark = kit.Spinner(g.frame)
 	}
-	g.puffin.Set(kit.PoseFor(s.State))
+	g.puffin.Set(kit.PoseFor(s.Outlook()))
 	g.project.Set(words.Project(s), palette.Text)
 	g.status.Set(status, ink)
 	g.others.Set(translations.T("island.others", "N", others), palette.Dim)
-	g.mark.Set(mark, palette.Of(s.State))
+	g.mark.Set(mark, palette.Of(s.Outlook()))
 	kit.ShowIf(snapshot.Demo, g.demo)
 	kit.ShowIf(others > 0, g.others)
 	kit.Arrange(g.row)

@@ -55,7 +55,8 @@ func newLeadView() *leadView {
 func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) {
 	m := leadModel{
 		chip: plain.Line(s.Chip), place: words.Place(s), title: words.Title(s), mode: words.Mode(s.Mode),
-		status: words.Status(snapshot, s, now), state: s.State, demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
+		status: words.Status(snapshot, s, now), state: s.Outlook(),
+		demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
 	}
 	if m.detail = words.Note(s.Note()); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
 		m.detail = plain.Line(cmp.Or(s.Question, s.Result))

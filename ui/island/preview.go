@@ -127,9 +127,9 @@ func newSessionRow(s *core.Session, open func()) *sessionRow {
 }
 
 func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
-	r.mark.Set(kit.ShapeOf(s.State), palette.Of(s.State))
+	r.mark.Set(kit.ShapeOf(s.Outlook()), palette.Of(s.Outlook()))
 	r.project.Set(words.Project(s), palette.Text)
-	r.status.Set(words.Status(snapshot, s, now), palette.Wording(s.State))
+	r.status.Set(words.Status(snapshot, s, now), palette.Wording(s.Outlook()))
 	r.age.Set(words.Join(words.Mode(s.Mode), words.Span(now.Sub(s.ChangedAt))), palette.Faint)
 	kit.Arrange(r.row)
 }

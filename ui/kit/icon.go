@@ -95,7 +95,7 @@ func ShapeOf(state core.State) Shape {
 		return Dot
 	case core.Done:
 		return Tick
-	case core.Failed:
+	case core.Failed, core.DoneFailing:
 		return Triangle
 	case core.Idle:
 		return Ring
@@ -150,7 +150,7 @@ func PoseFor(state core.State) assets.Pose {
 		return assets.Watching
 	case core.Done:
 		return assets.Pleased
-	case core.Failed:
+	case core.Failed, core.DoneFailing:
 		return assets.Worried
 	default:
 		return assets.Asleep

@@ -61,7 +61,7 @@ func (p *Palette) OnPanel() *Palette {
 // Of gives the colour of a state.
 func (p *Palette) Of(state core.State) color.NRGBA {
 	switch state {
-	case core.Waiting:
+	case core.Waiting, core.DoneFailing:
 		return p.Amber
 	case core.Failed:
 		return p.Coral
@@ -76,7 +76,7 @@ func (p *Palette) Of(state core.State) color.NRGBA {
 
 // Wording gives the colour for the words that go with a state: loud only where a person should look.
 func (p *Palette) Wording(state core.State) color.NRGBA {
-	if state == core.Waiting || state == core.Failed || state == core.Done {
+	if state == core.Waiting || state == core.Failed || state == core.Done || state == core.DoneFailing {
 		return p.Of(state)
 	}
 	return p.Dim

@@ -79,7 +79,7 @@ func (h *header) draw(s *core.Session, not core.Inabilities) {
 	h.where.Set(words.Place(s), p.Dim)
 	h.ring.Set(meter.Ring(p, s.Usage))
 	h.usage.Set(words.Join(words.Fill(s.Usage), words.Spent(s.Usage)), p.Dim)
-	h.mark.Set(kit.ShapeOf(s.State), p.Of(s.State))
+	h.mark.Set(kit.ShapeOf(s.Outlook()), p.Of(s.Outlook()))
 	status := []string{words.Status(h.snapshot, s, h.env.Now()), s.Question}
 	parts, worrying := words.Evidence(s.Evidence)
 	switch {
@@ -92,7 +92,7 @@ func (h *header) draw(s *core.Session, not core.Inabilities) {
 	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
 		status = append(status, not.Stop.Error())
 	}
-	h.status.Set(words.Join(status...), p.Wording(s.State))
+	h.status.Set(words.Join(status...), p.Wording(s.Outlook()))
 	h.drawTests(s.Evidence, words.Sentence(words.Join(parts[1:]...)), worrying)
 	kit.ShowIf(s.State == core.Done && h.way == asTimeline, h.evidence) // a terminal must keep its size
 	kit.ShowIf(h.env.Jump != nil && s.HasTerminal() && s.Hosting.Terminal == "", h.jump.Tile)
@@ -116,8 +116,6 @@ func (h *header) drawTests(e core.Evidence, text string, worrying bool) {
 	p := h.palette
 	shape, mark, ink := kit.Ring, p.Faint, p.Dim
 	switch {
-	case e.Result == core.TestsFailed:
-		shape, mark, ink = kit.Triangle, p.Coral, p.Coral
 	case worrying:
 		shape, mark, ink = kit.Triangle, p.Amber, p.Amber
 	case e.Result == core.TestsPassed:

@@ -33,6 +33,9 @@ func (s *sessionList) inbox(now time.Time) []fyne.CanvasObject {
 			row = s.newInboxRow(item)
 		}
 		state := itemStates[item.Kind]
+		if item.Kind == core.DoneItem {
+			state = s.snapshot.Session(item.Session).Outlook()
+		}
 		row.tile.Name = words.Item(s.snapshot, item)
 		if item.Warning {
 			row.mark.Set(kit.Triangle, p.Amber)

@@ -136,10 +136,10 @@ func (r *sessionRow) draw(p *theme.Palette, snapshot *core.Snapshot, s *core.Ses
 		age, status = words.When(s.HeardAt, now), words.Place(s)
 	}
 	r.tile.Name = words.Title(s)
-	r.mark.Set(kit.ShapeOf(s.State), p.Of(s.State))
+	r.mark.Set(kit.ShapeOf(s.Outlook()), p.Of(s.Outlook()))
 	r.title.Set(words.Title(s), p.Text)
 	r.age.Set(age, p.Dim)
-	r.status.Set(status, p.Wording(s.State))
+	r.status.Set(status, p.Wording(s.Outlook()))
 	r.lines.Set(translations.T("session.lines", "Added", s.Added, "Removed", s.Removed), p.Dim)
 	kit.ShowIf(s.Added+s.Removed > 0, r.lines)
 	kit.ShowIf(s.Live(), r.mark)

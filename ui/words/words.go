@@ -42,7 +42,10 @@ func Title(s *core.Session) string { return Named(s.Title) }
 // Status says in a few words what a session is doing.
 func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 	if !s.Offline.IsZero() && s.Live() {
-		known := map[core.State]string{core.Done: t("state.done"), core.Failed: t("state.failed")}[s.State]
+		known := ""
+		if s.State == core.Done || s.State == core.Failed {
+			known = Outcome(s)
+		}
 		return Join(known, Link(core.Link{State: core.LinkDown, Since: s.Offline}, now))
 	}
 	if sensed := s.Hosting.Terminal != "" && !s.Reports; sensed && s.State == core.Working {
@@ -61,7 +64,7 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 	case core.Working:
 		return working(s, now)
 	case core.Done:
-		return t("state.done")
+		return Outcome(s)
 	case core.Failed:
 		return plain.Line(cmp.Or(s.Result, t("state.failed")))
 	case core.Idle:
@@ -73,6 +76,9 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 		return t("state.ended")
 	}
 }
+
+// Outcome says how the turn of a session that is done, or has failed, came out.
+func Outcome(s *core.Session) string { return t("state." + string(s.Outlook())) }
 
 // Quiet reports whether a working session has been silent for so long that Skerry cannot know.
 func Quiet(s *core.Session, now time.Time) bool {
@@ -159,14 +165,14 @@ func Countdown(left time.Duration) string {
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }
 
-var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.Done, core.Idle, core.Ended}
+var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.DoneFailing, core.Done, core.Idle, core.Ended}
 
-// Urgency gives a session's state, except that one the user has dismissed counts as idle.
+// Urgency gives a session's outlook, except that one the user has dismissed counts as idle.
 func Urgency(s *core.Session) core.State {
 	if s.Dismissed {
 		return core.Idle
 	}
-	return s.State
+	return s.Outlook()
 }
 
 // ByUrgency gives the sessions with those that need the user first, and otherwise in a steady order.

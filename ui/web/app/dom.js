@@ -39,7 +39,11 @@ export function icon(name, classes = "") {
 }
 
 /** @type {Record<string, string>} */
-const marks = { waiting: "diamond", request: "diamond", terminal: "diamond", failed: "triangle", refused: "triangle", done: "tick", working: "dot", up: "dot", down: "dash" };
+const marks = {
+  waiting: "diamond", request: "diamond", terminal: "diamond",
+  failed: "triangle", refused: "triangle", warning: "triangle", "tests-failed": "triangle",
+  done: "tick", working: "dot", up: "dot", down: "dash",
+};
 
 /**
  * Colour always comes with a shape.

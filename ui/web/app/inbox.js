@@ -4,9 +4,10 @@ import { button, empty, fill, go, h, icon, iconButton, keyed, mark, whenChanged 
 
 /** @param {Item} item */
 function itemRow(item) {
-  const text = h("span", "column tight grow", h("span", "row", h("span", "one grow", item.Title), h("small", "whole", item.Age)), h("small", `one ${item.Kind}`, item.Text));
+  const look = item.Warning ? "warning" : item.Kind;
+  const text = h("span", "column tight grow", h("span", "row", h("span", "one grow", item.Title), h("small", "whole", item.Age)), h("small", `one ${look}`, item.Text));
   const open = () => (item.Kind === "request" ? location.replace(`#inbox=${item.ID}`) : go(`session=${item.Session}`));
-  return h("div", "row", button("tile grow", open, mark(item.Kind), text), item.Kind !== "request" && iconButton(t("inbox.dismiss"), "cross", () => send("dismiss", { item: item.ID })));
+  return h("div", "row", button("tile grow", open, mark(look), text), item.Kind !== "request" && iconButton(t("inbox.dismiss"), "cross", () => send("dismiss", { item: item.ID })));
 }
 
 /**

@@ -16,6 +16,7 @@ interface Item {
   Text: string;
   Age: string;
   Kind: "request" | "terminal" | "failed" | "done" | "note";
+  Warning: boolean;
   Deadline?: string;
 }
 

@@ -33,6 +33,7 @@ type Machine struct {
 type Item struct {
 	ID, Session, Title, Text, Age string
 	Kind                          core.ItemKind
+	Warning                       bool
 	Deadline                      time.Time `json:",omitzero"`
 }
 
@@ -67,6 +68,7 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 	for _, item := range s.Inbox() {
 		session := s.Session(item.Session)
 		shown := Item{ID: item.ID, Session: item.Session, Kind: item.Kind, Title: words.Join(words.Project(session), session.Title), Text: words.Item(s, item), Age: words.Span(now.Sub(item.Since))}
+		shown.Warning = item.Warning
 		if at := s.RequestIndex(item.ID); at >= 0 {
 			shown.Deadline = s.Requests[at].Deadline
 		}
@@ -85,7 +87,7 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
 	shown := Session{
-		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: plain.Line(s.Chip), Title: words.Title(s), Project: words.Project(s), Place: words.Place(s), State: s.State,
+		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: plain.Line(s.Chip), Title: words.Title(s), Project: words.Project(s), Place: words.Place(s), State: s.Outlook(),
 		Status: words.Join(words.Status(snapshot, s, now), s.Question), Age: words.Span(now.Sub(s.ChangedAt)), Link: s.Link,
 		About: words.Join(s.Label, s.Model, words.Mode(s.Mode), words.PathTail(s.Cwd)), Usage: words.Join(words.Fill(s.Usage), words.Spent(s.Usage)), Streaming: plain.Lines(s.Streaming.Text),
 		Live: s.Live(), Busy: s.Busy(), Launched: s.Hosting.Terminal != "", Muted: s.Muted, Findings: s.Tie(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",

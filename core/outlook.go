@@ -1,0 +1,13 @@
+package core
+
+// DoneFailing is how screens show a session that is [Done] while its latest test run has failed.
+// It is never a session's State.
+const DoneFailing State = "tests-failed"
+
+// Outlook gives the state whose colour, shape and words a screen shows for the session.
+func (s *Session) Outlook() State {
+	if s.State == Done && s.Evidence.Result == TestsFailed {
+		return DoneFailing
+	}
+	return s.State
+}
