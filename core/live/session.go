@@ -30,6 +30,8 @@ type session struct {
 	replied    string // its latest, if that has been logged in this turn
 	repliedAt  time.Time
 	progressAt time.Time // its last move that Skerry saw or made
+
+	shown *core.Session // the copy that snapshots share, until it changes
 }
 
 // An openCall has started and not yet ended.

@@ -66,7 +66,7 @@ func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidde
 			continue
 		}
 		s := item.Session
-		title := translations.T("notice."+string(s.State), "Agent", s.Label, "Project", words.Project(s))
+		title := words.Notice(s)
 		request, body := "", cmp.Or(s.Question, s.Result, s.Task)
 		if item.Request != nil {
 			request, body = item.Request.ID, words.Gist(*item.Request)
