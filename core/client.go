@@ -70,7 +70,12 @@ type Caller struct {
 	Unidentified bool
 	// Own marks another machine, which is told nothing of those that this one has joined.
 	Own bool
+	// Paired marks a device that has come over the link.
+	Paired bool
 }
+
+// Elsewhere reports whether the answer goes to another device.
+func (c Caller) Elsewhere() bool { return c.Own || c.Paired }
 
 // The names of callers.
 const (

@@ -1,10 +1,6 @@
 package core
 
-import (
-	"time"
-
-	"skerry/platform/files"
-)
+import "time"
 
 // TurnState says how well checkpoints cover a turn.
 type TurnState string
@@ -15,6 +11,10 @@ const (
 	TurnWhole   TurnState = "whole"
 	TurnPartial TurnState = "partial" // Skerry missed its start or its end
 	TurnLate    TurnState = "late"    // a checkpoint finished after the agent had moved on
+	TurnLost    TurnState = "lost"    // its checkpoints could not be stored
+
+	TurnRestoring  TurnState = "restoring"  // a restore that is under way
+	TurnUnfinished TurnState = "unfinished" // a restore that was cut short
 )
 
 // A Turn is the time between two checkpoints of a session.
@@ -27,6 +27,9 @@ type Turn struct {
 	Files   int       `json:"files"`
 }
 
+// Unrecorded reports whether what the turn changed is not known.
+func (t Turn) Unrecorded() bool { return t.State == TurnLate || t.State == TurnLost }
+
 // Doubt says why putting a file back could destroy work that is not the session's.
 type Doubt string
 
@@ -38,6 +41,9 @@ const (
 	MaybeUser      Doubt = "user"
 	MovedIn        Doubt = "moved-in" // from where it was not covered
 	Midway         Doubt = "midway"   // it was first covered after it may have changed
+	FollowedHead   Doubt = "followed" // git changed it in a pull, a switch or the like, and nothing else did
+	PartlyFollowed Doubt = "mixed"    // git changed it so, and it has other changes too
+	GitMoved       Doubt = "git"      // there has been a switch, a pull, a rebase or a stash since
 )
 
 // A ChangedFile is one file of a [ChangeSet].
@@ -45,6 +51,7 @@ type ChangedFile struct {
 	ID      string     `json:"id"`   // stands for its name, which need not be text
 	Path    string     `json:"path"` // from the project's folder, if it is in there
 	From    string     `json:"from,omitempty"`
+	FromID  string     `json:"from_id,omitempty"`
 	Kind    ChangeKind `json:"kind"`
 	Added   int        `json:"added"`
 	Removed int        `json:"removed"`
@@ -53,11 +60,16 @@ type ChangedFile struct {
 	Obstacle *Message `json:"obstacle,omitempty"`
 	// Restored says that it is as it was before.
 	Restored bool `json:"restored,omitempty"`
+	// Staged says that its entry in git's index has changed, and is put back with it.
+	Staged bool `json:"staged,omitempty"`
+	// Ignored says that git ignores it, or the file that it is a copy of. Its content stays on this machine.
+	Ignored bool `json:"ignored,omitempty"`
 }
 
 // Is reports whether a full path is its name, or was before a rename.
-func (f ChangedFile) Is(root, path string) bool {
-	return f.ID == FileID(path) || f.From != "" && files.Under(root, f.From) == path
+func (f ChangedFile) Is(path string) bool {
+	id := FileID(path)
+	return id == f.ID || id == f.FromID
 }
 
 // FileID stands for a full path.
@@ -71,6 +83,8 @@ type Scope struct {
 	Session string `json:"session"`
 	Turn    int    `json:"turn,omitempty"`
 	Git     bool   `json:"git,omitempty"`
+	// Rest stands for the files that an unfinished restore did not reach.
+	Rest bool `json:"rest,omitempty"`
 }
 
 // A ChangeSet is the files in a [Scope].
@@ -82,7 +96,18 @@ type ChangeSet struct {
 	Obstacle *Message `json:"obstacle,omitempty"`
 	// Gaps say what the checkpoints leave out.
 	Gaps []*Message `json:"gaps,omitempty"`
+	// Moved says what git has done since: a switch, a pull, a rebase or a stash.
+	Moved *Message `json:"moved,omitempty"`
+	// Commits names those that were made in these turns. A restore leaves them alone.
+	Commits *Message `json:"commits,omitempty"`
+	// Left is the number of files that an unfinished restore did not reach.
+	Left int `json:"left,omitempty"`
+	// Missed says that the session has worked since its last turn here, without checkpoints.
+	Missed bool `json:"missed,omitempty"`
 }
+
+// ErrTurnOpen is the obstacle that [CloseTurn] removes.
+var ErrTurnOpen = Say("changes.busy")
 
 // Changed asks for the files in a scope.
 type Changed struct {
@@ -104,11 +129,28 @@ type Comparison struct {
 }
 
 // Restore puts files back as they were before a scope. If one has a doubt and is not forced, none is touched.
+// It fails unless every one of them has been put back.
 type Restore struct {
 	Scope
 	Files  []string `json:"files"` // ids
 	Forced []string `json:"forced,omitempty"`
+	// Picks stands in for the two lists where they would be too long to send.
+	Picks *Picks `json:"picks,omitempty"`
 }
+
+// CloseTurn takes the last checkpoint of a turn whose agent never said that it was over.
+type CloseTurn struct {
+	Session string `json:"session"`
+}
+
+// A Housekeeper is an [Agent] that writes files for its own use, such as plans. They are not a session's changes.
+type Housekeeper interface {
+	// OwnFolders gives the folders that hold a session's.
+	OwnFolders(host Host, session Facts) []string
+}
+
+// ActionName implements [Action].
+func (CloseTurn) ActionName() string { return "close-turn" }
 
 // ActionName implements [Action].
 func (Restore) ActionName() string { return "restore" }

@@ -25,17 +25,22 @@ const (
 
 // A Keeper looks after the checkpoints of one host.
 type Keeper struct {
+	// These two are set before the keeper runs. Note adds words for the agent to a session's next turn.
+	Note   func(core.Session, string) error
+	Agents core.Agents
+
 	ctx      context.Context
 	hub      *hub.Hub
 	log      Log
 	host     core.Host
 	folder   string
-	vault    func() (*vault.Vault, error) // opened when it is first needed
-	opened   atomic.Bool
 	counts   counts
 	windows  windows
 	jobs     sync.WaitGroup
 	prunedAt time.Time
+
+	opening sync.Mutex
+	opened  *vault.Vault
 
 	mu       sync.Mutex
 	projects map[string]*project
@@ -46,6 +51,7 @@ type Keeper struct {
 // running is a turn that hooks have begun and not yet ended.
 type running struct {
 	project *project
+	turn    *turn // which only the project's jobs touch
 	since   time.Time
 	// moves counts the times that the session has been let go on to change files. It lasts from turn to turn.
 	moves *atomic.Int64
@@ -55,11 +61,6 @@ type running struct {
 // New registers the queries and commands about changed files. The keeper works until ctx ends.
 func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Keeper {
 	k := &Keeper{ctx: ctx, hub: h, log: log, host: host, folder: folder, projects: map[string]*project{}, running: map[string]*running{}}
-	k.vault = sync.OnceValues(func() (*vault.Vault, error) {
-		v, err := vault.Open(folder)
-		k.opened.Store(err == nil)
-		return v, err
-	})
 	hub.Answer(h, k.changed)
 	hub.Answer(h, k.fileDiff)
 	hub.Handle(h, k.restore)
@@ -109,6 +110,42 @@ func (k *Keeper) Erase(ctx context.Context) error {
 	return k.withVault(func(v *vault.Vault) error { return v.Erase(ctx, now, inUse) })
 }
 
+// ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
+// A turn has only the [core.Headline] of its prompt.
+func (k *Keeper) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+	var blanked []<-chan struct{}
+	k.mu.Lock()
+	for _, r := range k.running {
+		t := r.turn
+		blanked = append(blanked, k.enqueue(r.project, func() error {
+			if chosen(t.Session, t.Prompt) {
+				t.Prompt = ""
+			}
+			return nil
+		}))
+	}
+	k.mu.Unlock()
+	for _, done := range blanked {
+		<-done
+	}
+	return k.withVault(func(v *vault.Vault) error { return v.ForgetPrompts(ctx, chosen) })
+}
+
+// vault opens the checkpoints when they are first needed. After a failure, the next use tries again.
+func (k *Keeper) vault() (*vault.Vault, error) {
+	k.opening.Lock()
+	defer k.opening.Unlock()
+	if k.opened != nil {
+		return k.opened, nil
+	}
+	v, err := vault.Open(k.folder)
+	if err != nil {
+		return nil, err
+	}
+	k.opened = v
+	return v, nil
+}
+
 func (k *Keeper) withVault(use func(*vault.Vault) error) error {
 	if !files.Exists(k.folder) {
 		return nil
@@ -124,9 +161,11 @@ func (k *Keeper) stop() {
 	k.mu.Lock()
 	k.stopped = true
 	k.mu.Unlock()
-	if k.jobs.Wait(); k.opened.Load() {
-		v, _ := k.vault()
-		_ = v.Close()
+	k.jobs.Wait()
+	k.opening.Lock()
+	defer k.opening.Unlock()
+	if k.opened != nil {
+		_ = k.opened.Close()
 	}
 }
 

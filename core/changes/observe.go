@@ -154,6 +154,7 @@ func (o *observation) begin(e core.Event, state core.TurnState) *running {
 		return nil
 	}
 	t := newTurn(e, o.root, p.tree.Root, state)
+	r.turn = t
 	moved, hold := watchMoves(r.moves), o.hold
 	o.running[e.Session], o.project, o.boundary = r, p, true
 	o.done = o.enqueue(p, func() error { return p.begin(t, hold, func() bool { return moved() || o.isOver(r) }) })

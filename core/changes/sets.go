@@ -206,6 +206,7 @@ func pairRenames(items []item) []item {
 			i.Doubt = ""
 		}
 		i.Kind, i.From, i.Doubt, i.changes = core.FileRenamed, old.Path, cmp.Or(i.Doubt, old.Doubt), append(i.changes, old.changes...)
+		i.FromID = old.ID
 		old.ID = ""
 	}
 	return slices.DeleteFunc(items, func(i item) bool { return i.ID == "" })

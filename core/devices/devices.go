@@ -220,7 +220,7 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 		return
 	}
 	d.see(id, func(v *visit) { v.channels[channel], v.way = true, r.Way })
-	ctx, over := context.WithCancel(core.WithCaller(d.ctx, core.Caller{Name: device.Name}))
+	ctx, over := context.WithCancel(core.WithCaller(d.ctx, core.Caller{Name: device.Name, Paired: true}))
 	defer over()
 	if channel.Welcome(d.welcome(r, key)) == nil {
 		link.ServeStreams(channel, over, func(stream io.ReadWriteCloser) {

@@ -151,7 +151,7 @@ func (c restoreCommand) choose(set core.ChangeSet) ([]core.ChangedFile, error) {
 		here, _ := filepath.Abs(name)
 		here = filepath.Join(files.Resolve(filepath.Dir(here)), filepath.Base(here))
 		for _, path := range []string{filepath.Clean(files.Under(set.Root, name)), here} {
-			if i := slices.IndexFunc(set.Files, func(f core.ChangedFile) bool { return f.Is(set.Root, path) }); i >= 0 {
+			if i := slices.IndexFunc(set.Files, func(f core.ChangedFile) bool { return f.Is(path) }); i >= 0 {
 				at = i
 			}
 		}

@@ -43,6 +43,28 @@ func (v *Vault) Erase(ctx context.Context, from time.Time, inUse []int64) error 
 	return errors.Join(v.forget(ctx, from, from, inUse), database.Scrub(ctx, v.db))
 }
 
+// ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
+func (v *Vault) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+	turns, err := database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
+		return rows.Scan(&t.ID, &t.Session, &t.Prompt)
+	}, "SELECT id, session, data ->> 'prompt' AS prompt FROM turns WHERE prompt IS NOT NULL")
+	if err != nil {
+		return err
+	}
+	var ids []int64
+	for _, t := range turns {
+		if chosen(t.Session, t.Prompt) {
+			ids = append(ids, t.ID)
+		}
+	}
+	_, err = v.db.ExecContext(ctx, `UPDATE turns SET data = json_remove(data, '$.prompt')
+		WHERE id IN (SELECT value FROM json_each(?))`, database.JSON(ids))
+	if err != nil {
+		return err
+	}
+	return database.Scrub(ctx, v.db)
+}
+
 // forget takes a session's turns all together, or what is left would pass for the whole of it.
 func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
 	err := database.Transact(v.db, func(tx *sql.Tx) error {
