@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -42,7 +43,7 @@ type Call struct {
 	AsksMore bool `json:"asks_more,omitempty"`
 	// ByHand says that only a person may allow it.
 	ByHand bool `json:"by_hand,omitempty"`
-	// Fingerprint is equal for calls that do the same thing.
+	// Fingerprint pairs the events of one call. Different calls may share it, so no allow rests on it alone.
 	Fingerprint string `json:"-"`
 }
 
@@ -94,13 +95,18 @@ func (c Call) Outline() Call {
 	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
 }
 
-// Likeness is equal for calls with the same tool and the same whole input, in the same folder of one machine.
-func (c Call) Likeness(machine, cwd string) string {
-	parts := []string{machine, cwd, c.Fingerprint, c.Reason, c.Input}
+// Digest is equal for calls that ask for exactly the same, whatever reason the agent gives.
+func (c Call) Digest() string {
+	parts := []string{c.Tool, c.Fingerprint, c.Command, c.Input, strconv.FormatBool(c.AsksMore), Digest(c.Files...)}
 	for _, change := range c.Changes {
 		parts = append(parts, string(change.Kind), change.Path, change.MovedTo, change.Diff)
 	}
-	return Digest(parts...)[:32]
+	return Digest(parts...)
+}
+
+// Likeness is equal for calls with the same tool and the same whole input, in the same folder of one machine.
+func (c Call) Likeness(machine, cwd string) string {
+	return Digest(machine, cwd, c.Reason, c.Digest())[:32]
 }
 
 // Paths gives every file that the call names, as the agent wrote them.

@@ -4,17 +4,20 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 // grantsFor lists what "Allow for this session" remembers about a request:
-// each file that it edits, or else that exact call in that folder.
+// each file of a plain edit, or else that exact call in that folder.
 func grantsFor(r core.Request) []string {
-	if !r.Call.OnlyEdits() {
-		return []string{core.Digest("call", r.Cwd, r.Call.Fingerprint, r.Call.Input)}
+	call := r.Call
+	plainEdit := call.OnlyEdits() && !call.AsksMore && call.Command == ""
+	if !plainEdit {
+		return []string{core.Digest("call", r.Cwd, call.Digest())}
 	}
-	grants := make([]string, len(r.Call.Changes))
-	for i, change := range r.Call.Changes {
-		grants[i] = core.Digest("edit", change.Path)
+	grants := make([]string, len(call.Changes))
+	for i, change := range call.Changes {
+		grants[i] = core.Digest("edit", files.Under(r.Cwd, change.Path))
 	}
 	return grants
 }

@@ -15,8 +15,6 @@ const (
 	maxEnded = 20
 	// A session whose process is unknown, or shared, is given up after this much silence.
 	abandonedAfter = 12 * time.Hour
-	// A request with more text than this is outlined in snapshots.
-	maxSnapshotCall = 16 << 10
 )
 
 // State is everything that is live.
@@ -109,14 +107,21 @@ func (s *State) Tick(now time.Time) {
 	}
 }
 
-// ForgetPast drops the sessions that are only still shown, and what those at rest remember of their last turn.
+// ForgetPast drops the sessions that are only still shown, and what the others remember of their work.
+// A turn that is open keeps its prompt and its step.
 func (s *State) ForgetPast(now time.Time) {
 	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool { return !sess.Live() })
 	for _, sess := range s.sessions {
+		sess.Result = ""
+		sess.Plan = nil
+		sess.Notes = nil
+		sess.LatestEdit = nil
+		sess.Evidence = core.Evidence{}
 		if !sess.Busy() {
-			sess.Task, sess.Result, sess.Plan, sess.Notes, sess.Step, sess.Evidence = "", "", nil, nil, core.Step{}, core.Evidence{}
-			s.touch(sess, now)
+			sess.Task = ""
+			sess.Step = core.Step{}
 		}
+		s.touch(sess, now)
 	}
 }
 
@@ -148,30 +153,11 @@ func (s *State) TakeEffects() Effects {
 	return effects
 }
 
-// View gives the sessions and open requests. Later changes do not touch what it returns.
-func (s *State) View() ([]core.Session, []core.Request) {
-	sessions := make([]core.Session, len(s.sessions))
-	for i, sess := range s.sessions {
-		sessions[i] = sess.Session
-	}
-	requests := make([]core.Request, len(s.requests))
-	for i, r := range s.requests {
-		requests[i] = r.Request
-		if r.Call.Size()+len(r.Plan) > maxSnapshotCall {
-			requests[i] = outlined(r.Request)
-		}
-	}
-	return sessions, requests
-}
-
-func outlined(r core.Request) core.Request {
-	r.Call, r.Plan, r.Outlined = r.Call.Outline(), "", true
-	return r
-}
-
+// session finds one that is about to be changed.
 func (s *State) session(id string) *session {
 	for _, sess := range s.sessions {
 		if sess.ID == id {
+			sess.shown = nil
 			return sess
 		}
 	}
@@ -180,6 +166,7 @@ func (s *State) session(id string) *session {
 
 // touch works out what the session shows, and marks it for storing.
 func (s *State) touch(sess *session, now time.Time) {
+	sess.shown = nil
 	state := sess.Phase
 	if sess.inTerminal || slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess }) {
 		state = core.Waiting
