@@ -46,7 +46,12 @@ var (
 	ErrHeld       = Say("talk.held")
 	ErrFromAgent  = Say("error.fromAgent")
 	ErrCoreLeft   = Say("error.coreLeft")
+	ErrDiskFull   = Say("problem.diskFull")
+	ErrStoreBusy  = &Message{Key: "problem.databaseBusy"}
 )
 
 // ErrShownElsewhere is no failure: another program has taken over showing the windows.
 var ErrShownElsewhere = errors.New("shown elsewhere")
+
+// Passing reports whether a failure to use the database can end by itself.
+func Passing(err error) bool { return errors.Is(err, ErrDiskFull) || errors.Is(err, ErrStoreBusy) }

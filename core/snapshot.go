@@ -89,6 +89,9 @@ func (s *Snapshot) HasProblem(topic string) bool {
 // ConfigTopic is that of a settings file which cannot be used.
 const ConfigTopic = "config"
 
+// SavingTopic is that of a database which takes no changes.
+const SavingTopic = "saving"
+
 // ShortcutTopic starts the topic of every problem with a global shortcut.
 const ShortcutTopic = "shortcut-"
 

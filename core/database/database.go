@@ -9,12 +9,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
-
-	_ "modernc.org/sqlite" // the driver
 
 	"skerry/core"
 )
@@ -43,7 +39,7 @@ func Open(path string, scripts []string, options ...string) (writer *sql.DB, err
 		return nil, Unusable(path, err)
 	}
 	_ = file.Close()
-	writer = Connect(path, strings.Join(append(options, "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=secure_delete(1)&_pragma=journal_size_limit(8388608)"), "&"))
+	writer = Connect(path, strings.Join(append(options, WriterOptions), "&"))
 	if err := Migrate(writer, scripts); err != nil {
 		return nil, Unusable(path, errors.Join(err, writer.Close()))
 	}
@@ -68,19 +64,6 @@ func Check(path string, scripts []string) error {
 		return Unusable(path, core.Say("problem.databaseForeign"))
 	}
 	return nil
-}
-
-// Unusable words an error with a database for the user.
-func Unusable(path string, cause error) error {
-	return core.Say("problem.database", "File", path, "Cause", cause)
-}
-
-// Connect gives one connection, which is made when it is first used.
-func Connect(path, options string) *sql.DB {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: "_pragma=busy_timeout(500)&" + options}
-	db, _ := sql.Open("sqlite", address.String()) // fails only for an unknown driver
-	db.SetMaxOpenConns(1)
-	return db
 }
 
 // Migrate runs the scripts that db has not had, each all or nothing.

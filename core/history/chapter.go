@@ -114,7 +114,7 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 }
 
 func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usage, logged bool) {
-	known := h.hub.Latest().Session(session) != nil
+	known := h.hub.Session(session) != nil
 	if !known && len(chapter.Limits) == 0 {
 		return
 	}

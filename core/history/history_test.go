@@ -121,7 +121,7 @@ func TestATranscriptFillsInALiveSessionWithoutRepeatingItsHooks(t *testing.T) {
 		call := core.NewID()
 		box.Append(name, prompted(time.Now(), "Again"))
 		agenttest.Eventually(t, "it is read or the session is not live", func() bool {
-			return c.Hub.Latest().Session(id) == nil || strings.HasSuffix(story(c, id), "Again")
+			return c.Hub.Session(id) == nil || strings.HasSuffix(story(c, id), "Again")
 		})
 		agent.Prompt("Again")
 		between := agenttest.Record("assistant", time.Now(), fields{"id": "m", "content": []fields{{"type": "text", "text": "Looking"}}}) + ran(time.Now(), call, "ls", "as written")

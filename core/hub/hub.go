@@ -3,6 +3,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -16,26 +17,22 @@ import (
 // maxBatch bounds how many waiting jobs share one commit.
 const maxBatch = 128
 
-// A Store keeps what the hub must not lose.
-type Store interface {
-	Save(changes core.Changes) error
-}
-
 // A Hub is the one owner of sessions and requests.
 type Hub struct {
 	router
 	store   Store
 	jobs    chan job
 	stopped chan struct{}
-	latest  atomic.Pointer[core.Snapshot]
+	latest  atomic.Pointer[view]
 
 	// Only the hub's goroutine touches these.
-	state    *live.State
-	frame    core.Snapshot // all of a snapshot that is not in state
-	waiting  map[string]chan<- core.Decision
+	state *live.State
+	frame core.Snapshot // all of a snapshot that is not in state
+	// waiting has the callers of each request, oldest first. A question that is sent again has two for a moment.
+	waiting  map[string][]chan core.Decision
 	watchers map[chan core.Snapshot]core.Audience
-	saveErr  error
-	unsaved  []core.SessionRecord
+	pace     pace
+	saver    saver
 }
 
 type job struct {
@@ -47,8 +44,8 @@ type job struct {
 func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settings core.Settings, demo bool) *Hub {
 	h := &Hub{
 		store: store, jobs: make(chan job, maxBatch), stopped: make(chan struct{}),
-		state: live.New(sessions), frame: core.Snapshot{Demo: demo},
-		waiting: map[string]chan<- core.Decision{}, watchers: map[chan core.Snapshot]core.Audience{},
+		state: live.New(sessions), frame: core.Snapshot{Demo: demo}, saver: newSaver(),
+		waiting: map[string][]chan core.Decision{}, watchers: map[chan core.Snapshot]core.Audience{},
 	}
 	h.state.SetLimits(limits)
 	h.useSettings(settings)
@@ -59,56 +56,82 @@ func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settin
 
 // Run serves until ctx ends, and then hands every open request back to its agent.
 func (h *Hub) Run(ctx context.Context) {
+	go h.keepSaving()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	var armedFor time.Time
 	for {
 		var batch []job
-		changed := false
 		select {
 		case <-ctx.Done():
 			h.stop()
 			return
 		case <-timer.C:
-			armedFor, changed = time.Time{}, true
+			armedFor = time.Time{}
+		case err := <-h.saver.results:
+			h.saved(err)
 		case first := <-h.jobs:
 			batch = append(batch, first)
 			for len(batch) < maxBatch && len(h.jobs) > 0 {
 				batch = append(batch, <-h.jobs)
 			}
 		}
-		now := time.Now()
-		h.state.Tick(now) // first, so that nothing is decided past its deadline
-		for _, j := range batch {
-			if j.change != nil {
-				j.change(now)
-				changed = true
-			}
-		}
-		h.commit()
-		if changed {
-			h.publish()
-		}
-		for _, j := range batch {
-			close(j.done)
-		}
-		if next := h.state.NextTick(); !next.IsZero() && (armedFor.IsZero() || next.Before(armedFor)) {
+		h.work(batch)
+		if next := h.nextTick(); !next.IsZero() && (armedFor.IsZero() || next.Before(armedFor)) {
 			armedFor = next
 			timer.Reset(time.Until(next))
 		}
 	}
 }
 
+// work carries out jobs together. With none, it does what time has brought.
+func (h *Hub) work(batch []job) {
+	now := time.Now()
+	h.state.Tick(now) // first, so that nothing is decided past its deadline
+	changed := len(batch) == 0 || h.saver.late
+	for _, j := range batch {
+		if j.change != nil {
+			j.change(now)
+			changed = true
+		}
+	}
+	h.commit(now)
+	if changed {
+		h.publish()
+	}
+	for _, j := range batch {
+		close(j.done)
+	}
+}
+
+// nextTick says when time alone gives the hub something to do; zero means never.
+func (h *Hub) nextTick() time.Time {
+	due := []time.Time{h.state.NextTick()}
+	if h.pace.owed {
+		due = append(due, h.pace.next)
+	}
+	if h.saver.underWay == nil && !h.saver.backlog.empty() {
+		due = append(due, cmp.Or(h.saver.retryAt, time.Now()))
+	}
+	due = slices.DeleteFunc(due, time.Time.IsZero)
+	if len(due) == 0 {
+		return time.Time{}
+	}
+	return slices.MinFunc(due, time.Time.Compare)
+}
+
 func (h *Hub) stop() {
-	h.state.Close(time.Now())
-	h.commit()
+	now := time.Now()
+	h.state.Close(now)
+	h.commit(now)
+	h.finishSaving()
 	for watcher := range h.watchers {
 		close(watcher)
 	}
 	close(h.stopped)
 }
 
-// do runs change on the hub's goroutine, and returns once its effects are stored.
+// do runs change on the hub's goroutine, and returns once its effects are stored or the store has proved slow.
 func (h *Hub) do(change func(now time.Time)) error {
 	j := job{change: change, done: make(chan struct{})}
 	select {
@@ -132,7 +155,7 @@ func (h *Hub) try(change func(now time.Time) error) (err error) {
 	return err
 }
 
-// Report takes in events, and returns once they are stored. If the last one is
+// Report takes in events, and stores them before it returns unless that is slow. If the last one is
 // [core.Asked], the channel gives its decision; otherwise it is nil.
 func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 	var decision chan core.Decision
@@ -141,7 +164,8 @@ func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 	}
 	return decision, h.do(func(time.Time) {
 		if decision != nil {
-			h.waiting[events[len(events)-1].Request] = decision
+			request := events[len(events)-1].Request
+			h.waiting[request] = append(h.waiting[request], decision)
 		}
 		for _, e := range events {
 			h.state.Apply(e)
@@ -159,9 +183,28 @@ func (h *Hub) Announce(change func(*core.Snapshot)) {
 	_ = h.do(func(time.Time) { change(&h.frame) })
 }
 
+// answer gives a request's decision to the caller that has waited longest.
+func (h *Hub) answer(request string, decision core.Decision) {
+	callers := h.waiting[request]
+	if len(callers) == 0 {
+		return
+	}
+	callers[0] <- decision
+	h.waiting[request] = callers[1:]
+	if len(callers) == 1 {
+		delete(h.waiting, request)
+	}
+}
+
 // Abandon closes a request whose answer can no longer reach its agent.
-func (h *Hub) Abandon(request string) {
-	_ = h.do(func(now time.Time) { h.state.Abandon(request, now) })
+// Decision is what [Hub.Report] gave: a request that has since been sent again stays open.
+func (h *Hub) Abandon(request string, decision <-chan core.Decision) {
+	_ = h.do(func(now time.Time) {
+		callers := h.waiting[request]
+		if len(callers) > 0 && callers[len(callers)-1] == decision {
+			h.state.Abandon(request, now)
+		}
+	})
 }
 
 // Responsive returns once the hub has worked through what was waiting, or false if it has stopped.

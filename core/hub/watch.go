@@ -9,9 +9,6 @@ import (
 	"skerry/core"
 )
 
-// Latest gives the newest snapshot without waiting for the hub.
-func (h *Hub) Latest() *core.Snapshot { return h.latest.Load() }
-
 // Watch implements [core.Client].
 func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
 	if !h.mayChange(ctx) {
@@ -20,6 +17,7 @@ func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot
 	watcher := make(chan core.Snapshot, 1)
 	err := h.do(func(now time.Time) {
 		h.watchers[watcher] = as
+		h.pace.next = now
 		h.countPeople(now)
 	})
 	if err != nil {
@@ -53,12 +51,37 @@ func (h *Hub) countPeople(now time.Time) {
 	h.state.SetWatched(watched, now)
 }
 
+// A pace keeps watchers, who each read the whole of a snapshot, from costing more as sessions grow.
+type pace struct {
+	next time.Time // when they may have another
+	owed bool      // they have yet to get the latest
+}
+
+const (
+	// Up to this many sessions, watchers get every change at once.
+	fewSessions = 100
+	// Each further session adds this much to the time between snapshots.
+	pausePerSession = 250 * time.Microsecond
+	longestPause    = 500 * time.Millisecond
+)
+
+// publish makes the state known. A request that opens or closes, or a press of a key, never waits for the pace.
 func (h *Hub) publish() {
-	snapshot := h.frame
-	snapshot.Sessions, snapshot.Requests = h.state.View()
-	snapshot.Limits = h.state.Limits()
-	h.latest.Store(&snapshot)
+	before := h.latest.Load()
+	latest := newView(h.frame, h.state)
+	h.latest.Store(latest)
+
+	now := time.Now()
+	sameID := func(a, b core.Request) bool { return a.ID == b.ID }
+	urgent := before == nil || latest.frame.Presses != before.frame.Presses ||
+		!slices.EqualFunc(latest.frame.Requests, before.frame.Requests, sameID)
+	h.pace.owed = !urgent && now.Before(h.pace.next)
+	if h.pace.owed {
+		return
+	}
+	pause := time.Duration(max(len(latest.rows)-fewSessions, 0)) * pausePerSession
+	h.pace.next = now.Add(min(pause, longestPause))
 	for watcher := range h.watchers {
-		core.Offer(watcher, snapshot)
+		core.Offer(watcher, *latest.snapshot())
 	}
 }

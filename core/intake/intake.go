@@ -64,12 +64,17 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 		in.complain(call, err)
 		return nil
 	}
-	// A guest that has hooks of its own has told of this through them.
-	if len(events) == 0 || events[0].Facts.Agent != "" && in.Setup.Heard(events[0].Facts.Agent) {
+	if len(events) == 0 {
 		return nil
 	}
-	if connector, ok := agent.(core.Connector); ok && events[0].Facts.Agent == "" {
-		in.Setup.Hear(connector)
+	known := in.Session(in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native))
+	if r := refusalOf(in.Rules(), agent, call, events, known); r != nil {
+		return in.refuse(r, agent, call, hookPID)
+	}
+	if guest := events[0].Facts.Agent; guest == "" {
+		in.hear(agent)
+	} else if in.Setup.Heard(guest) {
+		return nil // it has hooks of its own, and has told of this through them
 	}
 	subject := in.complete(agent, call, hookPID, events)
 	if events[0].Kind == core.Listening {
@@ -82,14 +87,20 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	}
 	in.supersede(agent, events[0])
 	in.screen(agent, call, events)
-	switch known := in.Latest().Session(events[0].Session); {
+	switch known := in.Session(events[0].Session); {
 	case known == nil || !known.Live() || events[0].Kind == core.Measured || call.Event == core.ToolEvent:
 	case known.Hosting.Structured:
-		return in.alongside(agent, subject, known, events[0])
+		return in.alongside(known, events[0])
 	case attaches(agent, known, events[len(events)-1]):
 		return in.attachOrServe(agent, call, subject, events)
 	}
 	return in.serve(agent, call, subject, events)
+}
+
+func (in *Intake) hear(agent core.Agent) {
+	if connector, ok := agent.(core.Connector); ok {
+		in.Setup.Hear(connector)
+	}
 }
 
 func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
@@ -100,7 +111,7 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 		if events, reply = in.Outbox.AtHook(agent, events, shared); shared != "" {
 			events = append(events, briefed)
 		}
-		events, encode = in.judge(agent, call, subject, events)
+		encode = in.judge(agent, call, subject, &events[len(events)-1])
 		if collector, ok := agent.(core.Collector); ok && events[0].Kind == core.ToolStarted {
 			for _, d := range in.decisions.take(collected(events[0])) {
 				reply = collector.Collect(d)
@@ -122,7 +133,7 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 
 // report tells the checkpoints first, so that whoever sees the session done finds its last one under way.
 func (in *Intake) report(events []core.Event) (checkpoint *changes.Wait, decision <-chan core.Decision, err error) {
-	checkpoint = in.Checkpoints.Observe(in.Latest().Session(events[0].Session), events)
+	checkpoint = in.Checkpoints.Observe(in.Session(events[0].Session), events)
 	decision, err = in.Report(events...)
 	return checkpoint, decision, err
 }
@@ -152,13 +163,13 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 	select {
 	case d = <-decision:
 	case <-ctx.Done():
-		in.Abandon(asked.Request)
+		in.Abandon(asked.Request, decision)
 	}
 	if asked.Kind, asked.At = core.Resumed, time.Now(); d.Verdict == core.Denied {
 		asked.Kind = core.ToolClosed
 	}
 	if d.Verdict != core.Neutral && (asked.Call.Kind == core.CallRun || asked.Call.Kind == core.CallEdit) {
-		in.Checkpoints.Observe(in.Latest().Session(asked.Session), []core.Event{asked}).Finish()
+		in.Checkpoints.Observe(in.Session(asked.Session), []core.Event{asked}).Finish()
 	}
 	return d
 }
@@ -166,7 +177,7 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 // listen keeps only the agent's own program waiting, which is known to do so in the background.
 func (in *Intake) listen(agent core.Agent, call hookwire.Call, e core.Event, pid int) awaiter {
 	runner := e.Facts.Runner
-	if known := in.Latest().Session(e.Session); known != nil && runner.PID == 0 {
+	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
 	plugin, _ := agent.(core.Plugin)
@@ -188,26 +199,19 @@ func (in *Intake) listen(agent core.Agent, call hookwire.Call, e core.Event, pid
 	}
 }
 
-// judge applies the rules to a call's events, and says how its answer is to be written.
-func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) ([]core.Event, encoder) {
+// judge applies the rules to a call's last event, and says how its answer is to be written.
+func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subject, last *core.Event) encoder {
 	approver, answers := agent.(core.Approver)
-	first, last := events[0], &events[len(events)-1]
-	subject.Cwd, subject.Call = first.Cwd, first.Call
 	switch {
 	case call.Event == core.ToolEvent:
-		return events, encodeForTool
+		return encodeForTool
 	case !answers:
-		return events, nil
-	case first.Kind == core.ToolStarted:
-		if rule := in.Rules().Refusal(subject); rule != nil {
-			first.Kind, first.Request, first.Ruling = core.Asked, core.NewID(), core.Ruling{Verdict: core.Denied, Rules: []core.Rule{*rule}}
-			return []core.Event{first}, func(_ hookwire.Call, d core.Decision) hookwire.Reply { return approver.Refuse(d.Reason) }
-		}
+		return nil
 	}
-	if last.Kind == core.Asked && last.Text == "" && len(last.Questions) == 0 {
+	if asksApproval(*last) {
 		in.consider(subject, last)
 	}
-	return events, approver.Encode
+	return approver.Encode
 }
 
 func (in *Intake) decode(agent core.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
@@ -233,7 +237,7 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 		facts.Agent, facts.Label, facts.Chip = identity.Name, cmp.Or(facts.Label, identity.Label), cmp.Or(facts.Chip, identity.Chip)
 	}
 	id := in.Store.SessionID(facts.Agent, facts.Native)
-	known := in.Latest().Session(id)
+	known := in.Session(id)
 	kind := events[0].Kind
 	if kind == core.Measured || kind == core.Received {
 		events[0].Session, events[0].At = id, now
@@ -244,17 +248,15 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 		facts.Runner = in.runners.find(id, agent, call, hookPID)
 		in.Claim(facts, hookPID)
 		id = in.Store.SessionID(facts.Agent, facts.Native)
-		known = in.Latest().Session(id)
+		known = in.Session(id)
 	}
 	if known == nil {
 		fresh, events[0].Earlier = true, in.Store.Record(id)
 	}
-	// A session's folder is where its prompts are given, wherever its commands then run.
-	switch {
-	case fresh || known.Cwd == "" || kind == core.Prompted:
+	if fresh {
 		facts.Cwd = cmp.Or(facts.Cwd, events[0].Cwd)
-	case kind == core.Asked || kind == core.TurnDone:
-		facts.Cwd = known.Cwd // its branch may have changed
+	} else {
+		facts.Cwd = folderOf(known, events[0])
 	}
 	git.Locate(facts)
 	for i := range events {

@@ -45,7 +45,7 @@ func (m *memory[T]) take(key string) (found []T) {
 }
 
 func (in *Intake) approves(agent core.Agent) bool {
-	return in.Latest().Settings.Approvals[agent.Identity().Name]
+	return in.Settings().Approvals[agent.Identity().Name]
 }
 
 func (in *Intake) tellSettings(agent core.Agent) awaiter {
@@ -56,7 +56,7 @@ func (in *Intake) tellSettings(agent core.Agent) awaiter {
 // screen takes the request out of a call's events, unless the agent or the user wants it asked.
 func (in *Intake) screen(agent core.Agent, call hookwire.Call, events []core.Event) {
 	e, runner := &events[len(events)-1], events[0].Facts.Runner
-	if known := in.Latest().Session(e.Session); known != nil && runner.PID == 0 {
+	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
 	if typist, ok := agent.(core.Typist); ok {
@@ -104,7 +104,7 @@ func (in *Intake) askByKeys(typist core.Typist, e core.Event) {
 	var session *core.Session
 	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
 		time.Sleep(lookEvery)
-		if session = in.Latest().Session(e.Session); session == nil || time.Now().After(deadline) || ctx.Err() != nil {
+		if session = in.Session(e.Session); session == nil || time.Now().After(deadline) || ctx.Err() != nil {
 			return
 		}
 	}

@@ -9,14 +9,10 @@ import (
 )
 
 // alongside serves the hooks of a session that Skerry drives. They make no events, but only they come before a tool.
-func (in *Intake) alongside(agent core.Agent, subject core.Subject, known *core.Session, e core.Event) awaiter {
+func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
 	in.hooked.Store(known.ID, true)
 	if e.Kind != core.ToolStarted && e.Kind != core.ToolFinished {
 		return nil
-	}
-	subject.Cwd, subject.Call = e.Cwd, e.Call
-	if _, refuses := agent.(core.Approver); refuses && e.Kind == core.ToolStarted && in.Rules().Refusal(subject) != nil {
-		return in.serve(agent, hookwire.Call{Agent: known.Agent}, subject, []core.Event{e})
 	}
 	checkpoint := in.Checkpoints.Observe(known, []core.Event{e})
 	return func(context.Context) hookwire.Reply {
@@ -55,7 +51,7 @@ func (in *Intake) attach(agent core.Agent, session string) bool {
 			return true
 		}
 	}
-	known, s := in.Latest().Session(session), &sink{Intake: in, agent: agent}
+	known, s := in.Session(session), &sink{Intake: in, agent: agent}
 	if s.id.Store(session); known == nil {
 		return false
 	}

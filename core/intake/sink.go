@@ -34,7 +34,7 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 		s.id.Store(e.Session)
 	}
 	id := s.id.Load().(string)
-	known := s.Latest().Session(id)
+	known := s.Session(id)
 	if known != nil && (e.Kind == core.Prompted || e.Kind == core.TurnDone) {
 		e.Facts.Cwd = known.Cwd // its branch may have changed
 	}
@@ -73,7 +73,8 @@ func (s *sink) Ask(e core.Event) func(context.Context) core.Decision {
 	if e = events[0]; known == nil {
 		return func(context.Context) core.Decision { return core.Decision{} }
 	}
-	if e.Request = core.NewID(); e.Text == "" && len(e.Questions) == 0 {
+	e.Request = core.NewID()
+	if asksApproval(e) {
 		s.consider(core.Subject{Agent: known.Agent, Root: known.Root}, &e)
 	}
 	decision, err := s.Report(e)

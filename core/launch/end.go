@@ -67,7 +67,7 @@ func (l *Launcher) report(h *hosted, events ...core.Event) {
 	l.mu.Lock()
 	id := h.Session
 	l.mu.Unlock()
-	if session := l.Hub.Latest().Session(id); session == nil || session.Hosting.Terminal != h.Terminal.Terminal {
+	if session := l.Hub.Session(id); session == nil || session.Hosting.Terminal != h.Terminal.Terminal {
 		return
 	}
 	for i := range events {

@@ -137,7 +137,7 @@ func (l *Launcher) loginHost(maxAge time.Duration) core.Host {
 		l.Hub.SetProblem(problem)
 	}
 	host, env := l.Host, l.login
-	host.Environ, host.Getenv, host.Programs = env, func(name string) string { return shell.Value(env, name) }, l.Hub.Latest().Settings.Programs
+	host.Environ, host.Getenv, host.Programs = env, func(name string) string { return shell.Value(env, name) }, l.Hub.Settings().Programs
 	return host
 }
 

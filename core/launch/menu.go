@@ -45,7 +45,7 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.Menu, erro
 	for _, session := range sessions {
 		add(cmp.Or(session.Hosting.Worktree.Repository, session.Root))
 	}
-	for _, repository := range scan(ctx, host.UserHome, l.Hub.Latest().Settings.ProjectFolders) {
+	for _, repository := range scan(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
 		add(repository)
 	}
 	return menu, err

@@ -225,7 +225,7 @@ func (l *Launcher) outlasts(h *hosted) error {
 			return errExited
 		}
 		l.mu.Lock()
-		session := l.Hub.Latest().Session(h.Session)
+		session := l.Hub.Session(h.Session)
 		l.mu.Unlock()
 		if session != nil && session.Reports {
 			break
@@ -244,7 +244,7 @@ func (l *Launcher) started(h *hosted, j *job, err error) error {
 	}
 	exit := l.tearDown(h)
 	l.forget(func(other *hosted) bool { return other == h })
-	if row := l.Hub.Latest().Session(h.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
+	if row := l.Hub.Session(h.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
 		_ = l.Hub.Amend(func(state *live.State, _ time.Time) { state.Forget(h.Session) })
 		_ = l.Store.DeleteSession(h.Session) // or it stays in History
 	}

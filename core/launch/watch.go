@@ -65,7 +65,7 @@ func (l *Launcher) look() (some bool) {
 	l.mu.Unlock()
 	for _, h := range all {
 		l.mu.Lock()
-		session, ended := l.Hub.Latest().Session(h.Session), h.Runner.Ended()
+		session, ended := l.Hub.Session(h.Session), h.Runner.Ended()
 		skip, unconnected := h.busy || h.Lost || h.joining, h.Structured && h.conversation == nil
 		some, h.seen = some || !h.Lost, h.seen || !ended
 		h.busy = h.busy || !skip && ended
@@ -135,7 +135,7 @@ func (l *Launcher) Claim(facts *core.Facts, hookPID int) {
 	lineage, _ := process.Lineage(cmp.Or(facts.Runner.PID, hookPID))
 	for _, h := range l.hosted {
 		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == h.Runner.ID })
-		row := l.Hub.Latest().Session(h.Session)
+		row := l.Hub.Session(h.Session)
 		if depth < 0 || depth > mostWrappers || h.Agent != facts.Agent || h.Structured || facts.Runner.Unattended && depth > 0 {
 			continue
 		}

@@ -12,7 +12,6 @@ import (
 	"skerry/core/changes"
 	"skerry/core/chat"
 	"skerry/core/hub"
-	"skerry/core/live"
 	"skerry/core/recording"
 	"skerry/core/store"
 	"skerry/core/talk"
@@ -47,6 +46,7 @@ func (w *Warden) erase(ctx context.Context, hoard core.Hoard) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	defer w.announce()
+	w.Hub.AwaitSaves() // or what is to be erased could reach the store afterwards
 	switch now := time.Now().Add(time.Millisecond); hoard {
 	case core.RecordingHoard:
 		return recording.Erase(w.Home.Recordings())
@@ -55,7 +55,7 @@ func (w *Warden) erase(ctx context.Context, hoard core.Hoard) (err error) {
 	case core.ContextHoard:
 		err = errors.Join(w.Outbox.Erase(func(core.Parcel) bool { return true }), w.Store.ForgetBriefs())
 	case core.HistoryHoard:
-		err = errors.Join(w.Hub.Amend(func(state *live.State, now time.Time) { state.ForgetPast(now) }), w.Store.ForgetAll(ctx, now), w.Checkpoints.Erase(ctx),
+		err = errors.Join(w.Hub.ForgetPast(), w.Store.ForgetAll(ctx, now), w.Checkpoints.Erase(ctx),
 			w.Outbox.Erase(func(p core.Parcel) bool { return p.State != core.Queued }))
 	default:
 		return core.Say("error.unsupported", "Name", hoard)

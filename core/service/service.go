@@ -35,7 +35,6 @@ import (
 	"skerry/core/policy"
 	"skerry/core/privacy"
 	"skerry/core/setup"
-	"skerry/core/socket"
 	"skerry/core/store"
 	"skerry/core/talk"
 	"skerry/core/update"
@@ -96,18 +95,23 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	} else if !held {
 		return nil, ErrAlreadyRunning
 	}
+	l, err := listener.Listen(home.Socket())
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s := &Service{setup: machine, lock: lock, cancel: cancel, Quitting: make(chan struct{})}
+	door := s.listen(ctx, l)
+
 	hookErr := machine.InstallHook()
 	db, sessions, storeErr := openStore(home.Database())
 	if db == nil {
+		cancel()
+		s.workers.Wait()
 		return nil, errors.Join(storeErr, lock.Close())
 	}
-	l, err := listener.Listen(home.Socket())
-	if err != nil {
-		return nil, errors.Join(err, db.Close(), lock.Close())
-	}
-
-	ctx, cancel := context.WithCancel(context.Background())
-	s := &Service{Hub: hub.New(db, sessions, db.Limits(), core.DefaultSettings(), parts.Demo), setup: machine, store: db, lock: lock, cancel: cancel, Quitting: make(chan struct{})}
+	s.store = db
+	s.Hub = hub.New(db, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
 	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
 	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())
 	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox.Received)
@@ -134,13 +138,18 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	s.report("devices", linkErr)
 	s.reload()
 	s.introduce(parts)
-	s.workers.Go(func() { socket.Serve(ctx, l, hooks, s.Fleet) })
+	s.report(core.SavingTopic, db.Obstacle())
+	door.Open(hooks)
 	s.workers.Go(func() { outbox.Run(ctx) })
 	s.workers.Go(func() { past.Follow(ctx) })
 	s.workers.Go(checkpoints.Run)
 	s.workers.Go(launcher.Run)
 	if storeErr == nil { // all of it would not fit in memory
-		s.workers.Go(func() { past.Import(ctx) })
+		s.workers.Go(func() {
+			if s.awaitStore(ctx) {
+				past.Import(ctx)
+			}
+		})
 	}
 	s.workers.Go(func() { monitor.Run(ctx, s.Hub, machine.Agents) })
 	s.workers.Go(func() { s.Warden.Run(ctx) })
@@ -170,21 +179,6 @@ func (s *Service) Stop() error {
 	s.devices.Wait()
 	s.Fleet.Wait()
 	return errors.Join(s.store.Close(), os.Remove(s.setup.Home.Socket()), s.lock.Close())
-}
-
-// openStore falls back on memory, with the reason, so that a file that cannot be used is never touched.
-func openStore(path string) (*store.Store, []core.SessionRecord, error) {
-	db, err := store.Open(path)
-	if err == nil {
-		sessions, readErr := db.LiveSessions(context.Background())
-		if readErr == nil {
-			return db, sessions, nil
-		}
-		_ = db.Close()
-		err = core.Say("problem.database", "File", path, "Cause", readErr)
-	}
-	db, memoryErr := store.InMemory()
-	return db, nil, errors.Join(err, memoryErr)
 }
 
 func (s *Service) introduce(parts Parts) {

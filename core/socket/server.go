@@ -33,8 +33,9 @@ type Hooks interface {
 	Responsive() bool
 }
 
-// Serve answers hooks and clients until ctx ends.
-func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub core.Client) {
+// Serve answers hooks and clients until ctx ends. The function hub waits until
+// the core can serve a client, and gives nil if it never will.
+func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Client) {
 	context.AfterFunc(ctx, func() { _ = l.Close() })
 	var conns sync.WaitGroup
 	defer conns.Wait()
@@ -52,7 +53,7 @@ func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub core.Client) {
 	}
 }
 
-func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub core.Client) {
+func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub func() core.Client) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_ = conn.SetReadDeadline(time.Now().Add(openingTime))
@@ -67,7 +68,9 @@ func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub core.Client)
 		return
 	}
 	_ = conn.SetReadDeadline(time.Time{})
-	ServeClient(core.WithCaller(ctx, callerAt(pid)), input, conn, hub, 0)
+	if client := hub(); client != nil {
+		ServeClient(core.WithCaller(ctx, callerAt(pid)), input, conn, client, 0)
+	}
 }
 
 func callerAt(pid int) core.Caller {

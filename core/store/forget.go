@@ -117,8 +117,10 @@ func (s *Store) ForgetBriefs() error {
 func (s *Store) Scrub(ctx context.Context) error {
 	s.indexing.Lock()
 	defer s.indexing.Unlock()
-	if _, err := s.writer.ExecContext(ctx, "INSERT INTO words (words) VALUES ('optimize')"); err != nil {
-		return err
-	}
-	return database.Scrub(ctx, s.writer)
+	return s.rewrite(func() error {
+		if _, err := s.writer.ExecContext(ctx, "INSERT INTO words (words) VALUES ('optimize')"); err != nil {
+			return err
+		}
+		return database.Scrub(ctx, s.writer)
+	})
 }

@@ -16,18 +16,22 @@ func (s *Store) Parcels(ctx context.Context) ([]core.Parcel, error) {
 
 // SaveParcels adds or replaces parcels, all or none.
 func (s *Store) SaveParcels(parcels ...core.Parcel) error {
-	return database.Transact(s.writer, func(tx *sql.Tx) error {
+	save := func(tx *sql.Tx) error {
 		for _, parcel := range parcels {
-			if _, err := tx.Exec("INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)", parcel.ID, parcel.At.UnixNano(), database.JSON(parcel)); err != nil {
+			_, err := tx.Exec("INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)", parcel.ID, parcel.At.UnixNano(), database.JSON(parcel))
+			if err != nil {
 				return err
 			}
 		}
 		return nil
-	})
+	}
+	return s.writeNow(func() error { return s.transact(save) })
 }
 
 // DeleteParcel forgets a parcel.
 func (s *Store) DeleteParcel(id string) error {
-	_, err := s.writer.Exec("DELETE FROM parcels WHERE id = ?", id)
-	return err
+	return s.writeNow(func() error {
+		_, err := s.writer.Exec("DELETE FROM parcels WHERE id = ?", id)
+		return err
+	})
 }

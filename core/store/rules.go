@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"skerry/core"
@@ -17,12 +18,7 @@ func (s *Store) SeenRules() (ids []string) {
 
 // SetSeenRules replaces them.
 func (s *Store) SetSeenRules(ids []string) error {
-	statement, err := s.writer.Prepare("INSERT OR REPLACE INTO meta VALUES ('seen-rules', ?)")
-	if err != nil {
-		return err
-	}
-	defer statement.Close()
-	return execWithJSON(statement, ids)
+	return s.writeSoon("INSERT OR REPLACE INTO meta VALUES ('seen-rules', ?)", database.JSON(slices.Clone(ids)))
 }
 
 // TimesAllowed counts the requests of one habit that a person has allowed, or gives 0.

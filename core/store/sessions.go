@@ -20,6 +20,9 @@ func (s *Store) sessions(ctx context.Context, query string, args ...any) ([]core
 
 // LiveSessions gives the sessions that had not ended, oldest first.
 func (s *Store) LiveSessions(ctx context.Context) ([]core.SessionRecord, error) {
+	if s.blank {
+		return nil, nil
+	}
 	return s.records(ctx, "SELECT data FROM sessions WHERE live ORDER BY started_at")
 }
 
@@ -51,7 +54,7 @@ func (s *Store) SessionsDuring(ctx context.Context, from, to time.Time) ([]core.
 
 // AmendPast changes a session that has ended.
 func (s *Store) AmendPast(id string, change func(*core.SessionRecord)) error {
-	return database.Transact(s.writer, func(tx *sql.Tx) error {
+	return s.transact(func(tx *sql.Tx) error {
 		return s.amendPast(tx, id, func(record *core.SessionRecord) bool {
 			change(record)
 			return record.ID != ""

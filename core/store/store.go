@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"skerry/core"
 	"skerry/core/database"
 )
 
@@ -19,6 +20,7 @@ const readers = 4
 
 // A Store is an open database.
 type Store struct {
+	path           string
 	writer, reader *sql.DB
 	statements     statements
 	machine        string
@@ -26,50 +28,131 @@ type Store struct {
 	indexing       sync.Mutex
 	bodySum        atomic.Int64
 	bodiesSummed   atomic.Bool
+	deferred       deferred
+
+	// obstacle says why the file could not be opened for writing, until it has been.
+	obstacle atomic.Pointer[core.Message]
+	migrated atomic.Bool
+	// blank says that the file had no tables when the store was made.
+	blank bool
 }
 
 // Open opens or creates the database at path. See [database.Open].
+//
+// If the disk is full, or another program holds the file, the store starts as
+// one that can only be read. [Store.Obstacle] then says why, until [Store.Retry] succeeds.
 func Open(path string) (*Store, error) {
-	writer, err := database.Open(path, database.Scripts(migrationFiles))
+	s := &Store{path: path}
+	s.writer = database.ConnectWith(path, s.writerOptions)
+	s.reader = database.ConnectWith(path, s.readerOptions)
+	s.reader.SetMaxOpenConns(readers)
+	s.reader.SetMaxIdleConns(0) // one that was made without locks must not outlive the obstacle
+	err := s.Retry()
+	if core.Passing(err) {
+		err = nil
+		if s.readIdentity() != nil {
+			s.blank = true
+			s.machine = core.NewID()
+		}
+	} else if err == nil {
+		err = s.readIdentity()
+		if err != nil {
+			err = database.Unusable(path, err)
+		}
+	}
 	if err != nil {
+		_ = s.Close() // nothing has been written through it
 		return nil, err
 	}
-	reader := database.Connect(path, "mode=ro")
-	reader.SetMaxOpenConns(readers)
-	s, err := start(writer, reader)
-	if err != nil {
-		return nil, database.Unusable(path, err)
-	}
 	return s, nil
+}
+
+func (s *Store) writerOptions() (string, error) {
+	if !s.migrated.Load() {
+		return "", s.Obstacle()
+	}
+	return database.WriterOptions, nil
+}
+
+func (s *Store) readerOptions() (string, error) {
+	switch {
+	case s.migrated.Load():
+		return "mode=ro", nil
+	case s.blank:
+		return "", s.Obstacle()
+	}
+	return "immutable=1", nil // SQLite's locks need room for a file of their own
+}
+
+// Obstacle says why nothing can be written yet, or gives nil.
+func (s *Store) Obstacle() error {
+	if obstacle := s.obstacle.Load(); obstacle != nil {
+		return obstacle
+	}
+	return nil
+}
+
+// Retry brings the file up to date and opens it for writing. Only one goroutine may call it.
+func (s *Store) Retry() error {
+	err := s.openForWriting()
+	s.obstacle.Store(core.MessageOf(err))
+	if err == nil {
+		s.reader.SetMaxIdleConns(2)
+		s.runDeferred()
+	}
+	return err
+}
+
+func (s *Store) openForWriting() error {
+	first, err := database.Open(s.path, database.Scripts(migrationFiles))
+	if err != nil {
+		return err
+	}
+	defer first.Close()
+	// Their hooks gave up when the last Skerry died.
+	_, err = first.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
+	if err == nil && s.blank {
+		// The sessions of this run already have their ids from that.
+		_, err = first.Exec(
+			"UPDATE meta SET value = ? WHERE key = 'machine' AND NOT EXISTS (SELECT 1 FROM sessions)", s.machine)
+	}
+	if err == nil {
+		s.migrated.Store(true)
+		err = s.statements.prepare(s.writer)
+	}
+	if err != nil {
+		return database.Unusable(s.path, err)
+	}
+	return nil
+}
+
+func (s *Store) readIdentity() error {
+	if err := s.reader.QueryRow("SELECT value FROM meta WHERE key = 'machine'").Scan(&s.machine); err != nil {
+		return err
+	}
+	return s.loadAliases()
+}
+
+// transact does work that uses the prepared statements, all or nothing.
+func (s *Store) transact(work func(*sql.Tx) error) error {
+	if err := s.Obstacle(); err != nil {
+		return err
+	}
+	return database.Explain(database.Transact(s.writer, work))
 }
 
 // InMemory gives a store that lasts as long as the process.
 func InMemory() (*Store, error) {
 	db := database.Connect("/skerry", "mode=memory")
+	s := &Store{writer: db, reader: db}
 	if err := database.Migrate(db, database.Scripts(migrationFiles)); err != nil {
 		return nil, err
 	}
-	return start(db, db)
+	return s, errors.Join(s.readIdentity(), s.statements.prepare(db))
 }
 
 // Check says why the database at path could not be opened, without changing it.
 func Check(path string) error { return database.Check(path, database.Scripts(migrationFiles)) }
-
-func start(writer, reader *sql.DB) (*Store, error) {
-	s := &Store{writer: writer, reader: reader}
-	err := writer.QueryRow("SELECT value FROM meta WHERE key = 'machine'").Scan(&s.machine)
-	if err == nil {
-		// Their hooks gave up when the last Skerry died.
-		_, err = writer.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
-	}
-	if err == nil {
-		err = errors.Join(s.statements.prepare(writer), s.loadAliases())
-	}
-	if err != nil {
-		return nil, errors.Join(err, s.Close())
-	}
-	return s, nil
-}
 
 // Machine identifies this installation among others.
 func (s *Store) Machine() string { return s.machine }

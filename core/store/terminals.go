@@ -25,14 +25,12 @@ func (s *Store) Terminals(ctx context.Context) ([]Terminal, error) {
 
 // SaveTerminal adds or replaces one.
 func (s *Store) SaveTerminal(t Terminal) error {
-	_, err := s.writer.Exec("INSERT OR REPLACE INTO terminals VALUES (?, ?)", t.Terminal, database.JSON(t))
-	return err
+	return s.writeSoon("INSERT OR REPLACE INTO terminals VALUES (?, ?)", t.Terminal, database.JSON(t))
 }
 
 // DeleteTerminal forgets one.
 func (s *Store) DeleteTerminal(id string) error {
-	_, err := s.writer.Exec("DELETE FROM terminals WHERE id = ?", id)
-	return err
+	return s.writeSoon("DELETE FROM terminals WHERE id = ?", id)
 }
 
 // SessionID gives the id of an agent's conversation on this machine.
@@ -48,12 +46,11 @@ func (s *Store) SessionID(agent, native string) string {
 func (s *Store) Alias(agent, native, session string) error {
 	named := core.SessionID(s.machine, agent, native)
 	s.aliases.Store(named, session)
-	_, err := s.writer.Exec("INSERT OR REPLACE INTO aliases VALUES (?, ?)", named, session)
-	return err
+	return s.writeSoon("INSERT OR REPLACE INTO aliases VALUES (?, ?)", named, session)
 }
 
 func (s *Store) loadAliases() error {
-	pairs, err := database.Collect(context.Background(), s.writer, func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
+	pairs, err := database.Collect(context.Background(), s.reader, func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
 		"SELECT named, session FROM aliases")
 	for _, pair := range pairs {
 		s.aliases.Store(pair[0], pair[1])

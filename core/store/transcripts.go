@@ -54,7 +54,7 @@ func (s *Store) Import(reading Reading, entries []core.Entry, describe func(*cor
 	if s.bodyBytes() > maxBodyTotal { // they would only be pruned again, and the file would not shrink
 		tooOld = time.Now().Add(-pruneLag)
 	}
-	err = database.Transact(s.writer, func(tx *sql.Tx) error {
+	err = s.transact(func(tx *sql.Tx) error {
 		var forgotten int64
 		if err := tx.QueryRow("SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'forgotten'").Scan(&forgotten); err != nil {
 			return err

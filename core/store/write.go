@@ -43,7 +43,7 @@ func (s *Store) Save(changes core.Changes) error {
 		s.indexing.Lock()
 		defer s.indexing.Unlock()
 	}
-	return database.Transact(s.writer, func(tx *sql.Tx) error {
+	return s.transact(func(tx *sql.Tx) error {
 		for _, record := range changes.Sessions {
 			if err := s.saveSession(tx, record); err != nil {
 				return err

@@ -1,0 +1,38 @@
+package database
+
+import (
+	"errors"
+	"syscall"
+
+	"modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"skerry/core"
+)
+
+// Explain gives [core.ErrDiskFull] or [core.ErrStoreBusy] for a failure that can end by itself, and any other as it is.
+func Explain(err error) error {
+	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+		return core.ErrDiskFull
+	}
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	kind := failure.Code() & 0xff
+	switch {
+	case kind == codes.SQLITE_FULL || failure.Code() == codes.SQLITE_IOERR_SHMSIZE:
+		return core.ErrDiskFull
+	case kind == codes.SQLITE_BUSY || kind == codes.SQLITE_IOERR:
+		return core.Say("problem.databaseBusy", "Cause", err)
+	}
+	return err
+}
+
+// Unusable words an error with a database for the user.
+func Unusable(path string, cause error) error {
+	if explained := Explain(cause); core.Passing(explained) {
+		return explained
+	}
+	return core.Say("problem.database", "File", path, "Cause", cause)
+}

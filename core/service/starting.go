@@ -1,0 +1,75 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"net"
+	"time"
+
+	"skerry/core"
+	"skerry/core/config"
+	"skerry/core/intake"
+	"skerry/core/rules"
+	"skerry/core/socket"
+	"skerry/core/store"
+)
+
+const reopenEvery = time.Second
+
+// listen serves the socket before anything slow has been done, so that deny rules hold from the first moment.
+func (s *Service) listen(ctx context.Context, l net.Listener) *intake.Door {
+	door := intake.NewDoor(ctx, s.setup.Agents, s.rulesOnDisk)
+	client := func() core.Client {
+		if !door.Await(ctx) {
+			return nil
+		}
+		return s.Fleet
+	}
+	s.workers.Go(func() { socket.Serve(ctx, l, door, client) })
+	return door
+}
+
+// rulesOnDisk leaves any problem to be reported once there is a hub to tell.
+func (s *Service) rulesOnDisk() *rules.Set {
+	loaded, _ := config.Load(s.setup.Home.Config())
+	set, err := rules.Compile(loaded.Rules, s.setup.Machine())
+	if err != nil {
+		return rules.Shut(s.setup.Machine())
+	}
+	return set
+}
+
+// openStore falls back on memory, with the reason, so that a file that cannot be used is never touched.
+func openStore(path string) (*store.Store, []core.SessionRecord, error) {
+	db, err := store.Open(path)
+	if err == nil {
+		sessions, readErr := db.LiveSessions(context.Background())
+		if readErr == nil || db.Obstacle() != nil {
+			return db, sessions, nil
+		}
+		_ = db.Close()
+		err = core.Say("problem.database", "File", path, "Cause", readErr)
+	}
+	db, memoryErr := store.InMemory()
+	return db, nil, errors.Join(err, memoryErr)
+}
+
+// awaitStore keeps trying a database that could not be written at the start. It reports whether that now works.
+func (s *Service) awaitStore(ctx context.Context) bool {
+	for err := s.store.Obstacle(); err != nil; {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(reopenEvery):
+		}
+		before := err
+		err = s.store.Retry()
+		if !errors.Is(err, before) {
+			s.report(core.SavingTopic, err)
+		}
+		if err != nil && !core.Passing(err) {
+			return false
+		}
+	}
+	return true
+}
