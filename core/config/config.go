@@ -37,6 +37,15 @@ func Load(path string) (Config, error) {
 	return config, nil
 }
 
+// parse reads a file's content; path is for messages.
+func parse(path string, data []byte) (Config, error) {
+	table, err := DecodeTOML(path, data)
+	if err != nil {
+		return Config{}, err
+	}
+	return configIn(path, data, table)
+}
+
 // ReadTOML gives a TOML file as written and as decoded. A missing file is an empty one.
 func ReadTOML(path string) (data []byte, table map[string]any, err error) {
 	data, err = files.Read(path, maxFile)

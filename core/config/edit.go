@@ -50,7 +50,11 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 	if _, err := DecodeTOML(path, text); err != nil {
 		return core.Say("config.byHand", "Key", name, "File", path)
 	}
-	return files.Replace(path, slices.Concat(mark, text), 0o600)
+	if err := files.Replace(path, slices.Concat(mark, text), 0o600); err != nil {
+		return err
+	}
+	_, _ = RulesInForce(path) // This keeps the copy of the last good rules up to date.
+	return nil
 }
 
 // literalFor checks a value as typed, and gives it as TOML.

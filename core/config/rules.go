@@ -19,6 +19,9 @@ func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	if value != nil && !isList {
 		return nil, broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.Say("config.wantRules"))
 	}
+	if name, offset, found := settingAmongRules(text); found {
+		return nil, broken(path, lineAt(text, offset), core.Say("config.afterRules", "Key", name))
+	}
 	list := make([]core.Rule, len(tables))
 	for i, table := range tables {
 		var err error
@@ -33,12 +36,40 @@ func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	return list, nil
 }
 
+// settingAmongRules finds a setting that TOML takes for a part of the rule above it.
+func settingAmongRules(text []byte) (name string, offset int, found bool) {
+	var parser unstable.Parser
+	parser.Reset(text)
+	inRule := false
+	for parser.NextExpression() {
+		node := parser.Expression()
+		key, keyEnd := dottedKey(node)
+		if node.Kind != unstable.KeyValue {
+			inRule = key == rulesKey
+		} else if inRule && isSetting(key) {
+			return key, keyEnd, true
+		}
+	}
+	return "", 0, false
+}
+
+func isSetting(name string) bool {
+	return agentKey.MatchString(name) || slices.ContainsFunc(keys, func(k key) bool { return k.name == name })
+}
+
+func isRuleKey(name string) bool {
+	isKind := slices.Contains(core.RuleKinds(), core.RuleKind(name))
+	return isKind || name == "effect" || name == "project" || name == "agent"
+}
+
 // ruleFrom refuses keys that it does not know: a misspelt "project" would widen the rule to all of them.
 func ruleFrom(table any) (rule core.Rule, err error) {
 	fields, _ := table.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		text, isText := fields[name].(string)
 		switch kind := core.RuleKind(name); {
+		case !isRuleKey(name):
+			return rule, core.Say("config.ruleKey", "Key", name)
 		case !isText || text == "":
 			return rule, core.Say("config.wantText", "Key", name)
 		case name == "effect":
@@ -47,8 +78,6 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 			rule.Project = text
 		case name == "agent":
 			rule.Agent = text
-		case !slices.Contains(core.RuleKinds(), kind):
-			return rule, core.Say("config.ruleKey", "Key", name)
 		case rule.Kind != "":
 			return rule, core.Say("rule.malformed", "Pattern", text, "Cause", core.Say("rule.kind"))
 		default:

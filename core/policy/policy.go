@@ -34,13 +34,14 @@ type Policy struct {
 	reload  func()
 	set     atomic.Pointer[rules.Set]
 
-	mu     sync.Mutex
-	rules  []core.Rule
-	seen   []string // the ids of allow rules that the user knows about
-	offers []core.Rule
+	mu       sync.Mutex
+	rules    []core.Rule
+	lastGood []core.Rule // as of the last time that the file was not broken
+	seen     []string    // the ids of allow rules that the user knows about
+	offers   []core.Rule
 }
 
-// New makes a policy under which everything asks, until [Policy.Use]. It calls reload after editing file.
+// New makes a policy under which everything asks, until [Policy.Load]. It calls reload after editing file.
 func New(h *hub.Hub, db *store.Store, machine rules.Machine, file string, reload func()) *Policy {
 	p := &Policy{hub: h, store: db, machine: machine, file: file, reload: reload, seen: db.SeenRules()}
 	p.set.Store(rules.Shut(machine))
@@ -66,20 +67,25 @@ func New(h *hub.Hub, db *store.Store, machine rules.Machine, file string, reload
 // Rules gives the rules in force.
 func (p *Policy) Rules() *rules.Set { return p.set.Load() }
 
-// Use puts rules in force. A new deny rule also settles open requests.
-func (p *Policy) Use(list []core.Rule) error {
+// Load puts the file's rules in force, and says what is wrong with it. A new deny rule also settles open requests.
+func (p *Policy) Load() error {
+	list, problem := config.RulesInForce(p.file)
 	set, err := rules.Compile(list, p.machine)
 	if err != nil {
 		return err
 	}
 	p.set.Store(set)
 	p.update(func() {
-		// One that comes back after being removed is news again.
-		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return hasID(p.rules, id) && !hasID(list, id) })
 		p.rules = list
+		if problem != nil {
+			return
+		}
+		// One that comes back after being removed is news again.
+		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return hasID(p.lastGood, id) && !hasID(list, id) })
+		p.lastGood = list
 	})
 	p.settleOpen(context.Background(), core.Denied)
-	return nil
+	return problem
 }
 
 func hasID(list []core.Rule, id string) bool {

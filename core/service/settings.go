@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 
 	"skerry/core"
@@ -20,8 +21,7 @@ func (s *Service) reload() {
 			s.atLogin = &on
 			s.report("login", s.setup.StartAtLogin(context.Background(), on))
 		}
-		err = s.policy.Use(loaded.Rules)
 	}
-	s.report(core.ConfigTopic, err)
+	s.report(core.ConfigTopic, cmp.Or(s.policy.Load(), err))
 	s.devices.Settle()
 }

@@ -1,9 +1,8 @@
 package cli
 
 import (
-	"context"
+	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -90,21 +89,20 @@ func (r *run) printRules(list []core.Rule) error {
 
 type ruleList struct{ jsonFlag }
 
+// Run lists the rules in force. If the file is broken, it then fails with the reason.
 func (c ruleList) Run(r *run) error {
-	loaded, err := config.Load(r.home.Config())
-	switch {
-	case err != nil:
-		return err
-	case c.JSON:
+	list, problem := config.RulesInForce(r.home.Config())
+	if c.JSON {
 		reports := []ruleReport{}
-		for _, rule := range loaded.Rules {
+		for _, rule := range list {
 			reports = append(reports, ruleReport{rule.ID(), rule})
 		}
-		return r.printJSON(map[string]any{"rules": reports})
-	case len(loaded.Rules) == 0:
+		return cmp.Or(r.printJSON(map[string]any{"rules": reports}), problem)
+	}
+	if len(list) == 0 && problem == nil {
 		r.say("rule.noneYet")
 	}
-	return r.printRules(loaded.Rules)
+	return cmp.Or(r.printRules(list), problem)
 }
 
 type ruleRemove struct {
@@ -178,24 +176,15 @@ func (c ruleCheck) line() string {
 	return strings.Join(parts, " ")
 }
 
-// judge goes by the file. If that is broken, it goes by what a running Skerry holds to, or else everything asks.
-func (r *run) judge(subject core.Subject) (ruling core.Ruling, err error) {
-	machine := r.machine().Machine()
-	loaded, broken := config.Load(r.home.Config())
-	if broken == nil {
-		set, err := rules.Compile(loaded.Rules, machine)
-		if err != nil {
-			return ruling, err
-		}
-		return set.Judge(subject), nil
+// judge goes by the same rules as a running Skerry, also while the file is broken.
+func (r *run) judge(subject core.Subject) (core.Ruling, error) {
+	list, problem := config.RulesInForce(r.home.Config())
+	if problem != nil {
+		complain(problem)
 	}
-	fmt.Fprintln(os.Stderr, "skerry:", words.Problem(broken))
-	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) (err error) {
-		ruling, err = core.Ask(ctx, client, core.CheckCall{Subject: subject})
-		return err
-	})
-	if !answered {
-		return rules.Shut(machine).Judge(subject), nil
+	set, err := rules.Compile(list, r.machine().Machine())
+	if err != nil {
+		return core.Ruling{}, err
 	}
-	return ruling, err
+	return set.Judge(subject), nil
 }

@@ -110,21 +110,29 @@ func TestADenyRuleBeatsASessionGrantAndSettlesWhatIsOpen(t *testing.T) {
 	asks(box, "claude-code", "s", "make").WasTold("deny")
 }
 
-func TestWhileTheFileIsBrokenTheLastGoodRulesHoldAndAtStartUpEverythingAsks(t *testing.T) {
+func TestWhileTheFileIsBrokenTheLastGoodRulesHoldAcrossARestart(t *testing.T) {
 	box, skerry := serving(t)
 	box.Succeed("skerry", "rule", "add", "allow", "make")
-	box.Write(".skerry/config.toml", box.Read(".skerry/config.toml")+"\n[[rules]]\neffect = 'allow'\ncommand = 'ls'\nprojct = '/x'\n")
-	contains(t, box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 }).Problems[0], "line 5", "projct")
-	asks(box, "claude-code", "s", "make").WasTold("allow")
-	if got := check(box, "make"); got != "allow" {
-		t.Errorf("with the app running: %s", got)
+	box.Succeed("skerry", "rule", "add", "deny", "git push*")
+	const slip = "\n[[rules]]\neffect = 'allow'\ncommand = 'ls'\nprojct = '/x'\n"
+	box.Write(".skerry/config.toml", box.Read(".skerry/config.toml")+slip)
+	theyHold := func() {
+		status := box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 })
+		contains(t, status.Problems[0], "line 9", "projct")
+		asks(box, "claude-code", "s", "make").WasTold("allow")
+		unasked := box.Hook("claude-code", event("s", "PreToolUse", bash("git push origin")))
+		contains(t, unasked.Wait().Out, `"permissionDecision":"deny"`)
 	}
+	theyHold()
 	skerry.Stop(os.Kill)
-	if got := check(box, "make"); got != "ask" {
-		t.Errorf("with the app closed: %s", got)
+	for line, want := range map[string]string{"make": "allow", "git push": "deny", "ls": "ask"} {
+		if got := check(box, line); got != want {
+			t.Errorf("with the app closed, %s gives %s", line, got)
+		}
 	}
+	listed := box.Run("skerry", "rule", "list")
+	fails(t, listed, "line 9")
+	contains(t, listed.Out, "git push*")
 	box.StartSkerry("serve")
-	asks(box, "claude-code", "s", "make")
-	asks(box, "claude-code", "s", "cd .")
-	box.UntilRequests(2)
+	theyHold()
 }

@@ -1,0 +1,160 @@
+package config
+
+import (
+	"bytes"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"skerry/core"
+	"skerry/core/rules"
+	"skerry/platform/files"
+)
+
+// salvage gives the rules that hold while the file, whose content is data, is broken.
+func salvage(data []byte, lastGood []core.Rule) []core.Rule {
+	_, text := files.CutMark(data)
+	found := wellFormedRules(text)
+	var unclear []string
+	for _, d := range draftsIn(text) {
+		rule := d.rule()
+		switch {
+		case rule.Effect == core.Allowed:
+			if d.surelyAllows(rule, lastGood) {
+				found = append(found, rule)
+			}
+		case rule.Effect == core.Denied && rules.Check(rule) == nil:
+			found = append(found, rule)
+		case d.startsRule || d.values["effect"] != "":
+			unclear = slices.AppendSeq(unclear, maps.Values(d.values))
+		}
+	}
+	// A rule that cannot be made out may be meant to deny, so nothing like it is allowed meanwhile.
+	found = slices.DeleteFunc(found, func(rule core.Rule) bool {
+		alike := func(pattern string) bool { return beginAlike(rule.Pattern, pattern) }
+		return rule.Effect == core.Allowed && slices.ContainsFunc(unclear, alike)
+	})
+	return withRules(nil, slices.Concat(found, denying(lastGood))...)
+}
+
+// wellFormedRules gives the good rules of a file that is at least valid TOML.
+func wellFormedRules(text []byte) []core.Rule {
+	var decoded struct{ Rules []any }
+	if toml.Unmarshal(text, &decoded) != nil {
+		return nil
+	}
+	var found []core.Rule
+	for _, table := range decoded.Rules {
+		if rule, err := ruleFrom(table); err == nil {
+			found = append(found, rule)
+		}
+	}
+	return found
+}
+
+// A draft is a table, read line by line so that a slip spoils only its own line.
+type draft struct {
+	startsRule bool              // its header is exactly that of a rule
+	values     map[string]string // as well as they can be made out
+	badKeys    []string          // of the lines that are no proper part of a rule
+}
+
+var (
+	ruleHeader = regexp.MustCompile(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
+	looseLine  = regexp.MustCompile(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
+	// A slip in one of these keys may have been meant to narrow the rule.
+	narrowingKey = regexp.MustCompile(`^(pr|ag|dir|folder)`)
+)
+
+func draftsIn(text []byte) []*draft {
+	text = bytes.ReplaceAll(text, []byte{0}, nil) // This makes ASCII of most of a UTF-16 file.
+	current := &draft{values: map[string]string{}}
+	drafts := []*draft{current}
+	begin := func(startsRule bool) {
+		current = &draft{startsRule: startsRule, values: map[string]string{}}
+		drafts = append(drafts, current)
+	}
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
+		}
+		if line[0] == '[' {
+			begin(ruleHeader.MatchString(line))
+			continue
+		}
+		key, value, proper := readLine(line)
+		if isSetting(key) {
+			continue
+		}
+		if _, repeated := current.values[key]; repeated && isRuleKey(key) {
+			current.badKeys = append(current.badKeys, key)
+			begin(false) // The header between two rules is missing.
+		}
+		current.values[key] = value
+		if !proper || !isRuleKey(key) {
+			current.badKeys = append(current.badKeys, key)
+		}
+	}
+	return drafts
+}
+
+// readLine also reads a line whose quotes are missing, unclosed or curly. Such a line is not proper.
+func readLine(line string) (key, value string, proper bool) {
+	var decoded map[string]string
+	if toml.Unmarshal([]byte(line), &decoded) == nil {
+		for key, value := range decoded {
+			return key, value, value != ""
+		}
+	}
+	match := looseLine.FindStringSubmatch(line)
+	return strings.ToLower(match[1]), strings.Trim(match[2], `"'“”‘’, `), false
+}
+
+func (d *draft) rule() core.Rule {
+	rule := core.Rule{
+		Effect:  core.Verdict(strings.ToLower(d.values["effect"])),
+		Project: d.values["project"],
+		Agent:   d.values["agent"],
+	}
+	for _, kind := range core.RuleKinds() {
+		if pattern := d.values[string(kind)]; pattern != "" {
+			rule.Kind = kind
+			rule.Pattern = pattern
+		}
+	}
+	return rule
+}
+
+// surelyAllows accepts a rule without a slip, and a last good rule that only has an unrelated slip below it.
+func (d *draft) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
+	if !d.startsRule {
+		return false
+	}
+	if len(d.badKeys) > 0 {
+		return slices.Contains(lastGood, rule) && !slices.ContainsFunc(d.badKeys, narrowingKey.MatchString)
+	}
+	fields := map[string]any{}
+	for key, value := range d.values {
+		fields[key] = value
+	}
+	_, err := ruleFrom(fields)
+	return err == nil
+}
+
+// beginAlike reports whether two patterns could match one call, going by their first two words.
+func beginAlike(a, b string) bool {
+	wordsOfA, wordsOfB := strings.Fields(a), strings.Fields(b)
+	compared := min(len(wordsOfA), len(wordsOfB), 2)
+	for i := range compared {
+		startOfA, _, _ := strings.Cut(strings.Trim(wordsOfA[i], `"'`), "*")
+		startOfB, _, _ := strings.Cut(strings.Trim(wordsOfB[i], `"'`), "*")
+		if !strings.HasPrefix(startOfA, startOfB) && !strings.HasPrefix(startOfB, startOfA) {
+			return false
+		}
+	}
+	return compared > 0
+}
