@@ -61,7 +61,7 @@ func Item(snapshot *core.Snapshot, item core.Item) string {
 		note := s.Notes[slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })]
 		return Note(note)
 	default:
-		return Join(t("state."+string(s.State)), s.Result)
+		return Join(t("state."+string(s.Outlook())), s.Result)
 	}
 }
 
