@@ -48,6 +48,8 @@ func sessionOf(call any) (id string, some bool) {
 		id = c.Session
 	case Restore:
 		id = c.Session
+	case CloseTurn:
+		id = c.Session
 	case HandOff:
 		id = c.Session
 	case Brief:

@@ -50,6 +50,9 @@ type FindSession struct {
 	Session string `json:"session"` // an id, or a unique prefix of one
 }
 
+// MaxPage is the most rows that one query gives.
+const MaxPage = 500
+
 // History asks for the sessions that have ended, latest first.
 type History struct {
 	answer[[]Session]

@@ -10,9 +10,6 @@ import (
 	"skerry/core"
 )
 
-// gatherTime is how long a list waits for one machine's part.
-const gatherTime = 2 * time.Second
-
 // Send implements [core.Client].
 func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 	if core.CallerOf(ctx).Own {
@@ -88,17 +85,11 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		return err
 	case core.History:
 		if len(f.all()) > 0 || f.Local == nil {
-			all, err := gather(ctx, f, core.History{Limit: q.Skip + q.Limit}, func(m *machine, s *core.Session) (string, time.Time) {
-				if m != nil {
-					*s = m.mark(*s)
-				}
-				return s.ID, s.HeardAt
-			})
-			*answer.(*[]core.Session) = all[min(max(q.Skip, 0), len(all)):min(max(q.Skip, 0)+max(q.Limit, 0), len(all))]
+			*answer.(*[]core.Session), err = f.history(ctx, q)
 			return err
 		}
 	case core.Search:
-		all, err := gather(ctx, f, q, func(m *machine, hit *core.Hit) (string, time.Time) {
+		all, err := gather(ctx, f, whole(q), func(m *machine, hit *core.Hit) (string, time.Time) {
 			if m != nil {
 				hit.Project = m.name + ":" + hit.Project
 			}
@@ -107,7 +98,7 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		*answer.(*[]core.Hit) = all[:min(max(q.Limit, 0), len(all))]
 		return err
 	case core.Parcels:
-		all, err := gather(ctx, f, q, func(_ *machine, p *core.Parcel) (string, time.Time) { return p.ID, p.At })
+		all, err := gather(ctx, f, whole(q), func(_ *machine, p *core.Parcel) (string, time.Time) { return p.ID, p.At })
 		slices.SortStableFunc(all, func(a, b core.Parcel) int { return a.At.Compare(b.At) })
 		*answer.(*[]core.Parcel) = all
 		return err
@@ -145,40 +136,6 @@ func (f *Fleet) note(m *machine, id string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	m.see(id)
-}
-
-// gather joins the lists of this machine and of those that answer, latest first. Each item passes through take, with nil for this machine.
-func gather[T any](ctx context.Context, f *Fleet, query core.QueryFor[[]T], take func(*machine, *T) (id string, at time.Time)) (all []T, err error) {
-	machines := slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() })
-	parts := make([][]T, len(machines))
-	var asking sync.WaitGroup
-	for i, m := range machines {
-		asking.Go(func() {
-			ctx, cancel := context.WithTimeout(ctx, gatherTime)
-			defer cancel()
-			_ = m.ask(ctx, query, &parts[i]) // it then shows as offline
-		})
-	}
-	if all = []T{}; f.Local != nil {
-		all, err = core.Ask(ctx, f.Local, query)
-	}
-	if asking.Wait(); len(machines) == 0 {
-		return all, err
-	}
-	for i, m := range machines {
-		for _, item := range parts[i] {
-			if id, _ := take(m, &item); len(id) >= leastID {
-				f.note(m, id)
-				all = append(all, item)
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b T) int {
-		_, first := take(nil, &a)
-		_, second := take(nil, &b)
-		return second.Compare(first)
-	})
-	return all, err
 }
 
 // owner gives the machine that a call is for, or nil for this one.

@@ -4,9 +4,7 @@ package graph
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"skerry/core"
 	"skerry/core/changes/git"
@@ -45,7 +43,7 @@ func (g graph) projects(ctx context.Context, _ core.Projects) (projects []core.P
 	for _, c := range all {
 		if !seen[c.Repository] {
 			seen[c.Repository] = true
-			projects = append(projects, core.Project{Folder: c.Repository, Name: strings.TrimSuffix(filepath.Base(c.Repository), ".git"), At: c.HeardAt})
+			projects = append(projects, core.Project{Folder: c.Repository, Name: git.ProjectName(c.Repository), At: c.HeardAt})
 		}
 	}
 	return projects, err

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"skerry/core"
@@ -92,7 +91,8 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 	if r.Cwd == "" && facts.Cwd != "" {
 		r.Cwd = facts.Cwd
 		r.Root, _ = git.ProjectAt(facts.Cwd)
-		r.Project, r.Repository = filepath.Base(cmp.Or(r.Root, r.Cwd)), git.RepositoryOf(r.Root)
+		r.Repository = git.RepositoryOf(r.Root)
+		r.Project = git.ProjectName(cmp.Or(r.Repository, r.Cwd))
 	}
 	r.Branch, r.Model = cmp.Or(core.Headline(facts.Branch), r.Branch), cmp.Or(core.Headline(facts.Model), r.Model)
 	if !r.Renamed {

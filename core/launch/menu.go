@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/changes/git"
 	"skerry/platform/files"
 )
 
@@ -43,12 +44,20 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.Menu, erro
 		}
 	}
 	for _, session := range sessions {
-		add(cmp.Or(session.Hosting.Worktree.Repository, session.Root))
+		add(mainCheckout(session.Root, cmp.Or(session.Repository, session.Hosting.Worktree.Repository)))
 	}
 	for _, repository := range scan(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
-		add(repository)
+		add(mainCheckout(repository, git.RepositoryOf(repository)))
 	}
 	return menu, err
+}
+
+// mainCheckout gives the repository that a worktree belongs to, unless that is bare and so has no files to work on.
+func mainCheckout(root, repository string) string {
+	if repository != "" && files.Exists(filepath.Join(repository, ".git")) {
+		return repository
+	}
+	return root
 }
 
 // scan gives the git repositories in and under some folders, the shallowest first.

@@ -14,6 +14,7 @@ import (
 	"skerry/platform/process"
 
 	"skerry/core"
+	"skerry/core/changes/git"
 	"skerry/platform/files"
 	"skerry/platform/shell"
 )
@@ -48,7 +49,8 @@ func addWorktree(ctx context.Context, host core.Host, folder, name string) (w co
 	if _, err := runGit(ctx, host, folder, "rev-parse", "--verify", "HEAD"); err != nil {
 		return w, "", core.Say("worktree.noCommit")
 	}
-	w.Repository = filepath.FromSlash(w.Repository)
+	checkout := filepath.FromSlash(w.Repository)
+	w.Repository = mainCheckout(checkout, git.RepositoryOf(checkout))
 	words := slugWord.FindAllString(strings.ToLower(name), slugWords)
 	slug := cmp.Or(strings.Join(words, "-"), "work")
 	slug = slug[:min(len(slug), maxSlug)]
@@ -57,7 +59,7 @@ func addWorktree(ctx context.Context, host core.Host, folder, name string) (w co
 	if _, err := runGit(ctx, host, folder, "worktree", "add", "-b", w.Branch, w.Path, "HEAD"); err != nil {
 		return w, "", err
 	}
-	if below, _ := filepath.Rel(w.Repository, files.Resolve(folder)); filepath.IsLocal(below) && files.Exists(filepath.Join(w.Path, below)) {
+	if below, _ := filepath.Rel(checkout, files.Resolve(folder)); filepath.IsLocal(below) && files.Exists(filepath.Join(w.Path, below)) {
 		return w, filepath.Join(w.Path, below), nil
 	}
 	return w, w.Path, nil

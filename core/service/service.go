@@ -116,6 +116,8 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())
 	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox.Received)
 	checkpoints := changes.New(ctx, s.Hub, db, machine.Host, home.Checkpoints())
+	checkpoints.Note = outbox.Note
+	checkpoints.Agents = machine.Agents
 	hooks := &intake.Intake{Hub: s.Hub, Agents: machine.Agents, Rules: s.policy.Rules, Store: db, Outbox: outbox, Checkpoints: checkpoints, Setup: machine}
 	launcher := launch.New(ctx, launch.Parts{Hub: s.Hub, Store: db, Outbox: outbox, Agents: machine.Agents, Host: machine.Host, Home: home, Sink: hooks.Sink})
 	hooks.Claim, hooks.Lifetime, outbox.Launcher = launcher.Claim, ctx, launcher

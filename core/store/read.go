@@ -13,7 +13,7 @@ import (
 	"skerry/core/database"
 )
 
-const maxPage = 500
+const maxPage = core.MaxPage
 
 // entryColumns and entryJoins are what scanEntry reads of the events called e.
 const (

@@ -41,7 +41,7 @@ func (s *Store) SessionsFrom(ctx context.Context, prefix string) ([]core.Session
 
 // History answers [core.History].
 func (s *Store) History(ctx context.Context, q core.History) ([]core.Session, error) {
-	return s.sessions(ctx, "SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC LIMIT ? OFFSET ?", min(max(q.Limit, 1), maxPage), q.Skip)
+	return s.sessions(ctx, "SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?", min(max(q.Limit, 1), maxPage), q.Skip)
 }
 
 // SessionsDuring gives the sessions that may have done something between two times.

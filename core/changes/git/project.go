@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"path/filepath"
 	"strings"
 
@@ -61,6 +62,16 @@ func RepositoryOf(root string) string {
 // Locate fills in the project that a session's folder is in.
 func Locate(facts *core.Facts) {
 	if facts.Root, facts.Branch = ProjectAt(facts.Cwd); facts.Root != "" {
-		facts.Project, facts.Repository = filepath.Base(facts.Root), RepositoryOf(facts.Root)
+		facts.Repository = RepositoryOf(facts.Root)
+		facts.Project = ProjectName(facts.Repository)
 	}
+}
+
+// ProjectName gives the name that a repository and all of its worktrees are shown under.
+func ProjectName(repository string) string {
+	name := filepath.Base(repository)
+	if name == ".bare" { // the usual place for one that has only worktrees
+		return filepath.Base(filepath.Dir(repository))
+	}
+	return cmp.Or(strings.TrimSuffix(name, ".git"), name)
 }

@@ -1,0 +1,69 @@
+package service_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"skerry/agents"
+	"skerry/agents/agenttest"
+	"skerry/core"
+	"skerry/core/live"
+)
+
+// Pruning, erasing and whatever else may come can at worst hold up the hub, which is what this does.
+func TestADenyRuleHoldsWhileTheHubIsStuckAndIsLoggedAfterwards(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	rule := core.Rule{Effect: core.Denied, Kind: core.CommandRule, Pattern: "git push*"}
+	agenttest.Must(t, c.Do(core.ChangeRules{Add: []core.Rule{rule}}))
+	actor := c.Actor("claude-code", "api", "api")
+	actor.Prompt("Ship it")
+
+	stuck := make(chan struct{})
+	release := make(chan struct{})
+	go func() {
+		_ = c.Hub.Amend(func(*live.State, time.Time) {
+			close(stuck)
+			<-release
+		})
+	}()
+	<-stuck
+	for _, event := range []string{"PreToolUse", "PermissionRequest"} {
+		if said := actor.Send(event, agenttest.Bash("git push origin main")); !strings.Contains(said, `"deny"`) {
+			t.Errorf("at %s the hook says %q", event, said)
+		}
+	}
+	close(release)
+
+	agenttest.Eventually(t, "both refusals are in the log", func() bool {
+		entries := agenttest.Query(c, core.Timeline{Session: c.Session("api").ID, Limit: 20}).Entries
+		others := func(e core.Entry) bool { return e.Settlement == nil || e.Settlement.By != core.ByRule }
+		return len(slices.DeleteFunc(entries, others)) == 2
+	})
+}
+
+func TestASessionFollowsItsAgentIntoAWorktreeAndKeepsItsProjectsName(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	c.Commit("api", "src/a.go", "a")
+	c.Commit("other")
+	c.Git("api", "worktree", "add", "-q", "-b", "fix", c.Path("throwaway"))
+	actor := c.Actor("claude-code", "s", "api")
+	actor.Prompt("Fix it")
+	for _, step := range []struct{ cwd, subagent, root, branch string }{
+		{"api/src", "", "api", "main"},
+		{"other", "", "api", "main"},
+		{"throwaway", "helper", "api", "main"},
+		{"throwaway", "", "throwaway", "fix"},
+		{"throwaway/src", "", "throwaway", "fix"},
+	} {
+		actor.Send("PreToolUse", agenttest.Bash("ls"), agenttest.Fields{"cwd": c.Path(step.cwd), "agent_id": step.subagent})
+		s := c.Session("s")
+		if s.Root != c.Path(step.root) || s.Cwd != s.Root || s.Branch != step.branch || s.Project != "api" {
+			t.Errorf("after %+v the session has %+v", step, s.Facts)
+		}
+	}
+	if projects := agenttest.Query(c, core.Launchable{}).Projects; !slices.Equal(projects, []string{c.Path("api")}) {
+		t.Errorf("the launcher offers %q", projects)
+	}
+}
