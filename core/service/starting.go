@@ -31,8 +31,8 @@ func (s *Service) listen(ctx context.Context, l net.Listener) *intake.Door {
 
 // rulesOnDisk leaves any problem to be reported once there is a hub to tell.
 func (s *Service) rulesOnDisk() *rules.Set {
-	loaded, _ := config.Load(s.setup.Home.Config())
-	set, err := rules.Compile(loaded.Rules, s.setup.Machine())
+	list, _ := config.RulesInForce(s.setup.Home.Config())
+	set, err := rules.Compile(list, s.setup.Machine())
 	if err != nil {
 		return rules.Shut(s.setup.Machine())
 	}

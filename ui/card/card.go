@@ -89,6 +89,9 @@ func New(host Host, request core.Request) *Card {
 // ID gives the id of the card's request.
 func (c *Card) ID() string { return c.request.ID }
 
+// Typing reports whether the card has taken the keyboard.
+func (c *Card) Typing() bool { return c.typing }
+
 // Close stops the card's clock, and gives back the keyboard.
 func (c *Card) Close() {
 	c.closed = true

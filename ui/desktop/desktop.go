@@ -51,8 +51,10 @@ type desktop struct {
 	mode        core.IslandMode
 	language    string
 	trayPresent bool
-	windowShown atomic.Bool
-	stopLooking context.CancelFunc
+	// inForeground says that one of Skerry's windows has the keyboard.
+	inForeground bool
+	windowShown  atomic.Bool
+	stopLooking  context.CancelFunc
 }
 
 // Run shows the app until it is quit, ctx ends or the core goes away.
@@ -74,6 +76,7 @@ func Run(ctx context.Context, client core.Client) error {
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
 	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
+	d.windows.sessionDrawn = d.followWindow
 	d.env = d.windows.env
 	d.windows.dress(first.Settings.Theme)
 	d.alerts, d.presence = newAlerts(ctx), &presence{windows: d.windows, desk: core.NewID()}
@@ -86,6 +89,7 @@ func Run(ctx context.Context, client core.Client) error {
 	})
 	d.surface = newIslandWindow(d.app, d.env, func() { d.render(d.snapshot, nil) })
 	d.makeIsland()
+	d.watchForeground()
 	d.keys = startShortcuts(d.env, d.press)
 	d.app.Settings().AddListener(func(fyne.Settings) {
 		if d.snapshot != nil {
@@ -130,6 +134,7 @@ func (d *desktop) makeIsland() {
 	d.island.HandOff = func(session string) {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}
+	d.island.OnTurned = d.followIsland
 	d.surface.hold(d.island, func() core.Settings { return d.snapshot.Settings })
 }
 
@@ -140,14 +145,6 @@ func (d *desktop) translate(settings core.Settings) {
 		d.island.Close()
 		d.makeIsland()
 		d.windows.dress(settings.Theme)
-	}
-}
-
-func (d *desktop) press(key core.Key) {
-	if key == core.LaunchKey {
-		d.windows.launch()
-	} else {
-		d.island.Press(key)
 	}
 }
 

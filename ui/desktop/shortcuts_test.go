@@ -3,8 +3,10 @@
 package desktop_test
 
 import (
+	"image"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/godbus/dbus/v5"
 
@@ -105,4 +107,44 @@ func TestUnderWaylandShortcutsComeThroughThePortal(t *testing.T) {
 	d.Card()
 	agenttest.Must(t, p.conn.Emit(path, name+".Activated", dbus.ObjectPath(portalSession), "allow", uint64(1), map[string]dbus.Variant{}))
 	hook.WasTold("allow")
+}
+
+func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
+	d := atDesk(t, "")
+	d.StartSkerry()
+	var hooks []*agenttest.Process
+	for n, session := range []string{"api", "web", "docs"} {
+		hooks = append(hooks, d.Hook(claude, agenttest.Event(session, "PermissionRequest", agenttest.Bash("make "+session))))
+		d.UntilRequests(n + 1)
+	}
+	d.Card()
+	d.Succeed("skerry")
+	window := d.Frame("Skerry")
+	// A card ignores keys for a moment after it has appeared, so this presses until one request has gone.
+	allowsOnly := func(wanted *agenttest.Process, left int) {
+		t.Helper()
+		agenttest.Eventually(t, "a request is answered", func() bool {
+			time.Sleep(time.Second)
+			if len(d.Status().Requests) == left {
+				return true
+			}
+			d.Succeed("xdotool", "key", "ctrl+alt+y")
+			return false
+		})
+		if !wanted.Ended() {
+			t.Fatalf("another request was allowed; these are left: %+v", d.Status().Requests)
+		}
+		wanted.WasTold("allow")
+	}
+	inboxRow := func(n int) image.Point { return window.Min.Add(image.Pt(110, 160+50*n)) }
+
+	d.Card()
+	d.Click(inboxRow(1))
+	allowsOnly(hooks[1], 2)
+
+	// With the island put away, the window's card takes the shortcut.
+	d.Succeed("xdotool", "key", "ctrl+alt+k")
+	d.Island(340)
+	d.Click(inboxRow(1))
+	allowsOnly(hooks[2], 1)
 }

@@ -21,6 +21,8 @@ type windows struct {
 	env     kit.Env
 	palette *theme.Palette
 	toggled func()
+	// sessionDrawn is the full window's OnSessionDrawn.
+	sessionDrawn func(chosen bool)
 
 	barWindow fyne.Window
 	bar       *launcher.Bar
@@ -56,6 +58,7 @@ func (w *windows) dress(setting string) {
 
 func (w *windows) fill(place window.Place) {
 	w.view = window.New(w.env, w.palette, w.full, w.launch, w.quit)
+	w.view.OnSessionDrawn = w.sessionDrawn
 	w.full.SetContent(w.view.Content)
 	w.view.Open(place)
 	w.render(w.snapshot)

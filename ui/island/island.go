@@ -56,6 +56,8 @@ type Surface interface {
 type Island struct {
 	// HandOff opens the dialog for that.
 	HandOff func(session string)
+	// OnTurned, if set, is told of the request that the user has paged to.
+	OnTurned func(request string)
 
 	env     kit.Env
 	surface Surface
@@ -91,7 +93,7 @@ func New(env kit.Env, surface Surface, open func(session string)) *Island {
 	env.Via = core.ViaIsland
 	i := &Island{lapsed: map[core.Notice]bool{}, env: env, surface: surface, open: open, form: Away, resting: newResting(), glance: newGlance()}
 	i.preview = newPreview(i.openWindow)
-	i.queue = newQueue(env, surface, i.draw)
+	i.queue = newQueue(env, surface, i.draw, i.turnPage)
 	i.pill = newPill(i.tapped, i.dragged, i.dropped)
 	return i
 }

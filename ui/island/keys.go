@@ -46,3 +46,31 @@ func (i *Island) heed(items []news.Item) {
 		i.summoned = false
 	}
 }
+
+// ShowsRequest reports whether a request's card is on the island.
+func (i *Island) ShowsRequest() bool { return i.form == Request }
+
+// TurnTo makes a request the current one. Unless the user has chosen it, a card that they are typing in stays.
+func (i *Island) TurnTo(request string, chosen bool) {
+	typing := i.queue.card != nil && i.queue.card.Typing()
+	if request == i.queue.current || typing && !chosen {
+		return
+	}
+	i.queue.current = request
+	if i.ShowsRequest() {
+		i.draw()
+	}
+}
+
+func (i *Island) turnPage(pages int) {
+	count := len(i.snapshot.Requests)
+	if count == 0 {
+		return
+	}
+	at := (max(i.snapshot.RequestIndex(i.queue.current), 0) + pages + count) % count
+	request := i.snapshot.Requests[at].ID
+	i.TurnTo(request, true)
+	if i.OnTurned != nil {
+		i.OnTurned(request)
+	}
+}

@@ -22,7 +22,7 @@ const (
 	mostRows      = 16
 )
 
-// queue shows one open request at a time. That one stays until it is settled or the user turns the page.
+// queue shows one open request at a time. That one stays until it is settled or the user turns to another.
 type queue struct {
 	env     kit.Env
 	surface Surface
@@ -31,16 +31,13 @@ type queue struct {
 	content, heading, pager *fyne.Container
 	place                   *kit.Text
 	card                    *card.Card
-	turn                    int // pages to turn at the next draw
+	current                 string // the request to show, for as long as it is open
 }
 
-func newQueue(env kit.Env, surface Surface, redraw func()) *queue {
+func newQueue(env kit.Env, surface Surface, redraw func(), turn func(pages int)) *queue {
 	q := &queue{env: env, surface: surface, redraw: redraw, place: kit.NewText("", kit.Detail, palette.Dim).Whole()}
 	arrow := func(name string, shape kit.Shape, pages int) fyne.CanvasObject {
-		tile := kit.NewTile(palette, kit.Pad(4, 4, kit.NewIcon(shape, palette.Dim)), func() {
-			q.turn = pages
-			redraw()
-		})
+		tile := kit.NewTile(palette, kit.Pad(4, 4, kit.NewIcon(shape, palette.Dim)), func() { turn(pages) })
 		tile.Name = name
 		return tile
 	}
@@ -56,11 +53,9 @@ func (q *queue) clear() {
 }
 
 func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
-	at, count := 0, len(snapshot.Requests)
-	if q.card != nil {
-		at = (max(snapshot.RequestIndex(q.card.ID()), 0) + q.turn + count) % count
-	}
-	q.turn = 0
+	count := len(snapshot.Requests)
+	at := max(snapshot.RequestIndex(q.current), 0)
+	q.current = snapshot.Requests[at].ID
 	if request := snapshot.Requests[at]; q.card == nil || q.card.ID() != request.ID {
 		q.show(snapshot, request)
 	}

@@ -2,7 +2,6 @@ package window
 
 import (
 	"cmp"
-	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -151,10 +150,7 @@ func (d *detail) drawTalk() {
 
 func (d *detail) drawCard() {
 	requests := d.snapshot.Requests
-	at := slices.IndexFunc(requests, func(r core.Request) bool { return r.Session == d.session.ID && r.ID == d.wanted })
-	if at < 0 {
-		at = slices.IndexFunc(requests, func(r core.Request) bool { return r.Session == d.session.ID })
-	}
+	at := d.requestAt()
 	if at < 0 || d.header.compact {
 		d.closeCard()
 		return

@@ -30,6 +30,7 @@ type sessionsPage struct {
 	review                                  *review.Pane
 
 	entered  bool
+	chosen   bool // by the user, since the last drawing
 	selected string
 	entry    int64        // to turn to, once the session is there
 	past     core.Session // the selected one, if it is not in the snapshot
@@ -71,6 +72,7 @@ func (s *sessionsPage) leave() {
 }
 
 func (s *sessionsPage) choose(session string, entry int64) {
+	s.chosen = true
 	if entry != 0 {
 		s.detail.ways[session] = asTimeline
 	}
@@ -159,6 +161,10 @@ func (s *sessionsPage) draw() {
 		kit.Arrange(s.body)
 	}
 	s.detail.draw(session, s.entry)
+	if s.OnSessionDrawn != nil {
+		s.OnSessionDrawn(s.chosen)
+	}
+	s.chosen = false
 	if s.entry = 0; !s.columns.narrow || s.columns.swapped {
 		s.review.Follow(*session)
 	} else {

@@ -64,6 +64,8 @@ type frame struct {
 	parcels  []core.Parcel
 	open     func(Place)
 	launch   func()
+	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
+	OnSessionDrawn func(chosen bool)
 }
 
 // short reports whether the window has to save height.

@@ -1,0 +1,46 @@
+//go:build cgo
+
+package desktop
+
+import "skerry/core"
+
+// A desktop has one current request. The island and the full window can both show
+// a card, so each follows the other, and a shortcut cannot answer one out of sight.
+
+// followWindow turns the island to the window's request, if the user has chosen that or is working in the window.
+func (d *desktop) followWindow(chosen bool) {
+	if !d.windows.shown || !chosen && !d.inForeground {
+		return
+	}
+	if request := d.windows.view.ShownRequest(); request != "" {
+		d.island.TurnTo(request, chosen)
+	}
+}
+
+// followIsland turns the window to the request that the user has paged to.
+func (d *desktop) followIsland(request string) {
+	if d.windows.shown {
+		d.windows.view.ShowRequest(request)
+	}
+}
+
+func (d *desktop) watchForeground() {
+	lifecycle := d.app.Lifecycle()
+	lifecycle.SetOnEnteredForeground(func() {
+		d.inForeground = true
+		d.followWindow(false)
+	})
+	lifecycle.SetOnExitedForeground(func() { d.inForeground = false })
+}
+
+func (d *desktop) press(key core.Key) {
+	if key == core.LaunchKey {
+		d.windows.launch()
+		return
+	}
+	onlyInWindow := d.windows.shown && d.inForeground && !d.island.ShowsRequest()
+	if key != core.ToggleKey && onlyInWindow && d.windows.view.Press(key) {
+		return
+	}
+	d.island.Press(key)
+}
