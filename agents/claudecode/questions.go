@@ -9,6 +9,7 @@ import (
 	"skerry/agents/settingsfile"
 	"skerry/agents/tools"
 	"skerry/core"
+	"skerry/platform/shell"
 	"skerry/core/hookwire"
 )
 
@@ -36,12 +37,14 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {
 		state = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
 	}
+	// This file holds the state of one machine, so the path can be that machine's own.
+	command := mcp.Command(shell.InHome(host.Hook, host.UserHome), a.Identity().Name)
 	server := struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 		Timeout int      `json:"timeout"` // in milliseconds
-	}{"stdio", host.Hook, []string{"--mcp", "--agent", a.Identity().Name}, day * 1000}
+	}{"stdio", command[0], command[1:], day * 1000}
 	var permissions []string
 	for _, tool := range mcp.Tools {
 		permissions = append(permissions, "mcp__"+mcp.Name+"__"+tool)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"skerry/agents/mcp"
 	"skerry/agents/payload"
@@ -18,8 +19,14 @@ const serverTable = "mcp_servers." + mcp.Name
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
-	table := fmt.Sprintf("[%s]\ncommand = %s\nargs = [\"--mcp\", \"--agent\", %q]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
-		serverTable, config.Quote(host.Hook), a.Identity().Name, day)
+	command := mcp.Command(host.Hook, a.Identity().Name)
+	var args []string
+	for _, arg := range command[1:] {
+		args = append(args, config.Quote(arg))
+	}
+	table := fmt.Sprintf(
+		"[%s]\ncommand = %s\nargs = [%s]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
+		serverTable, config.Quote(command[0]), strings.Join(args, ", "), day)
 	server := func(data []byte) (payload.Fields, error) {
 		settings, err := config.DecodeTOML(path, data)
 		return payload.Fields(settings).Object("mcp_servers").Object(mcp.Name), err
@@ -37,10 +44,11 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		return slices.Concat(mark, config.CutTable(text, start, end)), nil
 	}
 	apply := func(data []byte) ([]byte, error) {
-		if entry, err := server(data); err != nil || entry.Text("command") == host.Hook {
+		entry, err := server(data)
+		if err != nil || slices.Equal(append([]string{entry.Text("command")}, entry.Texts("args")...), command) {
 			return data, err
 		}
-		data, err := revert(data)
+		data, err = revert(data)
 		if err != nil {
 			return nil, err
 		}

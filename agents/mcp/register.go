@@ -6,14 +6,16 @@ import (
 	"skerry/agents/payload"
 	"skerry/agents/settingsfile"
 	"skerry/core"
+	"skerry/platform/shell"
 )
 
-// Args gives the hook's arguments for serving an agent.
-func Args(agent string) []string { return []string{"--mcp", "--agent", agent} }
+// Command gives the program and the arguments that serve an agent.
+func Command(hook, agent string) []string { return shell.Arguments(hook, "--mcp", "--agent", agent) }
 
 // Patches gives those that list the server in a JSON file, under parent, with more fields that the agent wants.
 func Patches(path, parent string, host core.Host, agent string, more payload.Fields) []core.Patch {
-	server := payload.Fields{"command": host.Hook, "args": Args(agent)}
+	command := Command(host.Hook, agent)
+	server := payload.Fields{"command": command[0], "args": command[1:]}
 	if maps.Copy(server, more); server["args"] == nil {
 		delete(server, "args")
 	}

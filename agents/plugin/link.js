@@ -1,5 +1,6 @@
 import { mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs"
 import { connect } from "node:net"
+import { homedir } from "node:os"
 import { basename, dirname } from "node:path"
 
 /**
@@ -8,7 +9,8 @@ import { basename, dirname } from "node:path"
  * @typedef {{ event?: string, signal?: AbortSignal, idle?: boolean, onHeld?: () => void }} Options
  */
 
-const socketPath = "SOCKET"
+// The path is from the home, so that this file can be copied to a machine with another.
+const socketPath = "SOCKET".replace(/^~(?=\/)/, homedir)
 const answerTime = 1700
 const silentTime = 4000
 const restTime = 3000

@@ -124,7 +124,8 @@ func (h Home) Contents() []string {
 			}
 		}
 	}
-	return append(numbered, h.CrashLog(), h.Config(), h.Config()+".lock", h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
+	return append(numbered, h.CrashLog(), h.Config(), h.Config()+".lock", h.join("last-good-rules.toml"),
+		h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
 		h.Hook(), h.Program(), h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates())
 }
 

@@ -32,7 +32,7 @@ func (d Dialect) On(system string) Dialect {
 func (d Dialect) call(hook, agent string, flags ...string) string {
 	switch d {
 	case Sh:
-		hook = Quote(hook)
+		hook = QuotePath(hook)
 	case GitBash:
 		hook = Quote(strings.ReplaceAll(hook, `\`, "/"))
 	case PowerShell:
@@ -109,7 +109,7 @@ func (d Dialect) TeeCommand(hook, agent, event, next string) string {
 
 const (
 	hookFile  = paths.HookName + `(?:\.exe)?`
-	shHook    = `'(?:[^']|'\\.')*/` + hookFile + `'`
+	shHook    = `(?:~/)?'(?:[^']|'\\.')*/` + hookFile + `'`
 	arguments = ` --agent [\w-]+(?: \w+)?`
 	psCall    = `try \{ & '.*` + hookFile + `'` + arguments
 	cmdCall   = `\(if exist .*` + hookFile + `"?` + arguments
