@@ -165,7 +165,7 @@ func forEachComposition(t *testing.T, test func(t *testing.T, p player)) {
 
 func TestAComposedTurnIsFollowedWithoutAWord(t *testing.T) {
 	forEachComposition(t, func(t *testing.T, p player) {
-		if health := p.Health(p.user.name); health == "connected" != (p.user.name == "cline") {
+		if health := p.Health(p.user.name); health != "unheard" {
 			t.Errorf("before any event it is %s", health)
 		}
 		p.play(p.prompt).WasNeutral()

@@ -89,7 +89,7 @@ const (
 	NotFound       Health = "not-found"
 	NotConnected   Health = "not-connected"
 	Connected      Health = "connected"
-	Unheard        Health = "unheard" // connected by the book, and no event has shown that to work
+	Unheard        Health = "unheard" // its hooks are in place, but no event has shown that they run
 	NeedsReconnect Health = "needs-reconnect"
 	NeedsReview    Health = "needs-review"
 	NeedsALook     Health = "needs-a-look"

@@ -129,6 +129,8 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 		findings.Obstacle = core.Say("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)
 	} else if fields.Flag("disableAllHooks") {
 		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
+	} else {
+		findings.Obstacle = settingShapes(in.Version).Rejection(in.SettingsFile, fields, a.Identity().Label)
 	}
 	return findings
 }

@@ -92,5 +92,26 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 			return core.Findings{Obstacle: core.Say("codex.strayKey", "File", in.SettingsFile, "Name", key)}
 		}
 	}
+	if rejection := hookShapes(in).Rejection(in.SettingsFile, d.Fields(), a.Identity().Label); rejection != nil {
+		return core.Findings{Obstacle: rejection}
+	}
 	return examineTrust(in, d)
+}
+
+// hookShapes gives what Codex demands of the file. One misfit, in anyone's hook, voids all of it.
+func hookShapes(in core.Installation) settingsfile.Keys {
+	text := settingsfile.OrNull(settingsfile.Text)
+	hook := settingsfile.Object(settingsfile.Keys{
+		"type":          settingsfile.Text,
+		"command":       settingsfile.Text,
+		"timeout":       settingsfile.OrNull(settingsfile.Number),
+		"async":         settingsfile.Flag,
+		"statusMessage": text,
+	}, "type")
+	group := settingsfile.Object(settingsfile.Keys{"matcher": text, "hooks": settingsfile.ListOf(hook)})
+	events := settingsfile.Keys{}
+	for _, own := range hooksFor(in) {
+		events[own.Event] = settingsfile.ListOf(group)
+	}
+	return settingsfile.Keys{"hooks": settingsfile.Object(events), "description": text}
 }

@@ -109,13 +109,14 @@ func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.Agen
 		if len(missing) > 0 {
 			status.Detail = core.Say("setup.outOfDate", "Agent", status.Name)
 		}
+	case findings.Unreviewed != nil:
+		status.Health, status.Detail = core.NeedsReview, findings.Unreviewed
+	case status.Support.Beta() && !s.Heard(status.Name):
+		status.Health, status.Detail = core.Unheard, core.Say("setup.unheard", "Agent", status.Label)
+	case !s.heardSinceChange(status.Name, in.SettingsFile):
+		status.Health, status.Detail = core.Unheard, core.Say("setup.notHeard")
 	default:
-		status.Health, status.Detail = core.Connected, findings.Unreviewed
-		if findings.Unreviewed != nil {
-			status.Health = core.NeedsReview
-		} else if status.Support.Beta() && !s.Heard(status.Name) {
-			status.Health, status.Detail = core.Unheard, core.Say("setup.unheard", "Agent", status.Label)
-		}
+		status.Health = core.Connected
 	}
 	return status
 }

@@ -164,11 +164,11 @@ func TestHealthFollowsTheAgentsOwnFolderAndVersion(t *testing.T) {
 	is("not-connected", "not-found")
 	contains(t, box.Succeed("skerry", "doctor"), "auto mode")
 	box.Succeed("skerry", "connect", "claude-code", "codex")
-	is("connected", "needs-review")
+	is("unheard", "needs-review")
 	version("2.1.328")
 	is("needs-reconnect", "needs-review")
 	box.Succeed("skerry", "connect")
-	is("connected", "needs-review")
+	is("unheard", "needs-review")
 	if !box.Has("cc/settings.json") || !box.Has("cx/hooks.json") || box.Has(".claude") || box.Has(".codex") {
 		t.Error("the settings went to the wrong folder")
 	}

@@ -57,11 +57,11 @@ func TestAnAgentIsConnectedOnlyAfterItsChangeIsShown(t *testing.T) {
 		t.Fatal("it was written before the user agreed")
 	}
 	s.Tap("Make this change")
-	s.Shows("Connected", "auto mode")
+	s.Shows("Waiting for a first event", "auto mode")
 	s.Tap("Disconnect…")
 	s.Shows("Delete ")
 	s.Tap("Make this change")
-	s.Lacks("Connected")
+	s.Lacks("Waiting for a first event")
 	if s.Has(".claude") {
 		t.Error("the file is still there")
 	}

@@ -76,7 +76,7 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 		}
 	}
 	box.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))).WasNeutral()
-	if health := box.Health(claude); health != "connected" {
+	if health := box.Health(claude); health != "unheard" {
 		t.Errorf("doctor says %q", health)
 	}
 }

@@ -142,7 +142,7 @@ func TestTheUsersOwnCodexHooksStayTrusted(t *testing.T) {
 			t.Errorf("after %s, Codex says %v", step, trust)
 		}
 	}
-	if health := w.Health("codex"); health != "connected" {
+	if health := w.Health("codex"); health != "unheard" {
 		t.Errorf("connected again, Codex is %s", health)
 	}
 }

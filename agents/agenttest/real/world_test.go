@@ -93,7 +93,7 @@ func (w *world) codex(project string, flags ...string) *agenttest.Terminal {
 	if review {
 		terminal.Shows("Hooks need review")
 		terminal.Press("Down", "Enter")
-		agenttest.Eventually(w.T, "doctor sees the trust", func() bool { return w.Health("codex") == "connected" })
+		agenttest.Eventually(w.T, "doctor sees the trust", func() bool { return w.Health("codex") != "needs-review" })
 	}
 	terminal.Shows("GPT-5.5")
 	terminal.Press("End")

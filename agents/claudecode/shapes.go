@@ -1,0 +1,82 @@
+package claudecode
+
+import (
+	"encoding/json"
+
+	"skerry/agents/program"
+	sf "skerry/agents/settingsfile"
+)
+
+// The settings of each plain type, as "claude doctor" reports them. A wrong type in any one voids the whole file.
+const (
+	textSettings = `advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport claudeMd
+		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage
+		prUrlTemplate processWrapper proxyAuthHelper requiredMaximumVersion requiredMinimumVersion timeZone`
+
+	flagSettings = `agentPushNotifEnabled allowAllClaudeAiMcps allowManagedHooksOnly allowManagedMcpServersOnly
+		allowManagedPermissionRulesOnly alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit
+		autoDreamEnabled autoMemoryEnabled autoScrollEnabled autoUploadSessions awaySummaryEnabled bashEditDiffEnabled
+		channelsEnabled disableAgentView disableAllHooks disableArtifact disableBundledSkills disableClaudeAiConnectors
+		disableRemoteControl disableSkillShellExecution disableWorkflows emojiCompletionEnabled
+		enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastMode
+		fastModePerSessionOptIn fileCheckpointingEnabled forceRemoteSettingsRefresh idleCompaction includeCoAuthoredBy
+		includeGitInstructions inputNeededNotifEnabled prefersReducedMotion promptSuggestionEnabled
+		remoteControlAtStartup respectGitignore respondToBashCommands showClearContextOnPlanAccept
+		showMessageTimestamps showThinkingSummaries showTurnDuration skipDangerousModePermissionPrompt
+		skipWebFetchPreflight skipWorkflowUsageWarning spinnerTipsEnabled switchModelsOnFlag syncClaudeAiPlugins
+		syncClaudeAiSkills syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename
+		todoFeatureEnabled verbose wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled
+		wslInheritsWindowsSettings`
+
+	numberSettings = `desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction
+		skillListingMaxDescChars`
+
+	textListSettings = `allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers
+		enabledMcpjsonServers httpHookAllowedEnvVars pluginSuggestionMarketplaces`
+
+	objectSettings = `breakReminder enabledPlugins env fileSuggestion modelOverrides pluginConfigs quietHours remote
+		skillOverrides spinnerVerbs voice worktree`
+)
+
+// settingShapes gives what this version of Claude Code demands of its settings.
+func settingShapes(version string) sf.Keys {
+	oneOf := sf.OneOf
+	if !program.AtLeast(Agent{}.Traits().Tested, version) {
+		oneOf = func(...string) sf.Shape { return sf.Text } // a newer one may know more words
+	}
+	permissions := sf.Keys{
+		"additionalDirectories":        sf.ListOf(sf.Text),
+		"disableBypassPermissionsMode": oneOf("disable"),
+		"disableAutoMode":              oneOf("disable"),
+		"defaultMode":                  oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"),
+	}.With(sf.List, "allow ask deny")
+
+	// It skips a broken hook of any other event, but one of these might have been a guard.
+	hook := sf.Object(sf.Keys{"type": sf.Text, "command": sf.Text, "timeout": sf.Number}, "type")
+	guards := sf.ListOf(sf.Object(sf.Keys{"matcher": sf.Text, "hooks": sf.ListOf(hook)}, "hooks"))
+
+	statusLine := sf.Keys{"type": oneOf("command"), "command": sf.Text, "padding": sf.Number}
+	keys := sf.Keys{
+		"permissions":        sf.Object(permissions),
+		"hooks":              sf.Object(sf.Keys{"PreToolUse": guards, "PermissionRequest": guards}),
+		"statusLine":         sf.Object(statusLine, "type", "command"),
+		"sandbox":            sf.Object(sf.Keys{"enabled": sf.Flag}),
+		"cleanupPeriodDays":  sf.Where(isPositiveWhole),
+		"autoUpdatesChannel": oneOf("latest", "stable", "rc"),
+		"defaultShell":       oneOf("bash", "powershell"),
+		"disableAutoMode":    oneOf("disable"),
+		"tui":                oneOf("default", "fullscreen"),
+	}
+	keys.With(sf.Text, textSettings)
+	keys.With(sf.Flag, flagSettings)
+	keys.With(sf.Number, numberSettings)
+	keys.With(sf.ListOf(sf.Text), textListSettings)
+	keys.With(sf.Object(nil), objectSettings)
+	return keys
+}
+
+func isPositiveWhole(value any) bool {
+	number, _ := value.(json.Number)
+	n, err := number.Float64()
+	return err == nil && n >= 1 && n == float64(int64(n))
+}
