@@ -12,8 +12,6 @@ import (
 	"skerry/ui/words"
 )
 
-const historyPage = 500
-
 type limitFlag struct {
 	Limit int `default:"50" placeholder:"N"`
 }
@@ -25,14 +23,9 @@ type historyCommand struct {
 
 func (c historyCommand) Run(r *run) error {
 	return r.patiently(func(ctx context.Context, client core.Client) error {
-		var sessions []core.Session
-		for more := c.Limit > 0; more; {
-			page, err := core.Ask(ctx, client, core.History{Skip: len(sessions), Limit: min(c.Limit-len(sessions), historyPage)})
-			if err != nil {
-				return err
-			}
-			sessions = append(sessions, page...)
-			more = len(page) == historyPage && len(sessions) < c.Limit
+		sessions, err := core.Ask(ctx, core.Paging(client), core.History{Limit: c.Limit})
+		if err != nil {
+			return err
 		}
 		defer warnOfImport(ctx, client)
 		if c.JSON {

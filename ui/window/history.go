@@ -8,10 +8,7 @@ import (
 	"skerry/ui/kit"
 )
 
-const (
-	historyPage = 25
-	mostHistory = 500 // a search or a day finds older ones
-)
+const historyPage = 25
 
 // history is the sessions that have ended, and the import that finds more of them.
 type history struct {
@@ -34,7 +31,7 @@ func newHistory(f *frame, changed func()) *history {
 	p := f.palette
 	h := &history{frame: f, changed: changed, wanted: historyPage, seen: [3]int{-1}, bar: kit.Stack(), caption: kit.NewText("", kit.Detail, p.Dim)}
 	h.more = kit.NewButton(p, translations.T("history.more"), kit.Quiet, func() {
-		h.wanted += historyPage
+		h.wanted += max(historyPage, h.wanted/2) // so that the oldest are a few presses away
 		h.load()
 	})
 	pausing := func(paused bool) func() { return func() { f.env.Send(core.PauseImport{Paused: paused}, f.report) } }
@@ -44,7 +41,7 @@ func newHistory(f *frame, changed func()) *history {
 	return h
 }
 
-func (h *history) hasMore() bool { return len(h.sessions) == h.wanted && h.wanted < mostHistory }
+func (h *history) hasMore() bool { return len(h.sessions) == h.wanted }
 
 func (h *history) follow() {
 	now := [3]int{h.snapshot.HistoryVersion, len(h.snapshot.Sessions)}
@@ -69,7 +66,9 @@ func (h *history) follow() {
 }
 
 func (h *history) load() {
-	h.fetch.Ask(h.env, core.History{Limit: h.wanted}, func(sessions []core.Session, _ error) {
+	env := h.env
+	env.Client = core.Paging(env.Client)
+	h.fetch.Ask(env, core.History{Limit: h.wanted}, func(sessions []core.Session, _ error) {
 		h.sessions = sessions
 		h.changed()
 	})

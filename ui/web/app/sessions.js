@@ -25,12 +25,19 @@ export function sessionsPage() {
     const ended = past.filter((s) => !live.some((other) => other.ID === s.ID));
     const rows = [...new Set(live.map((s) => s.Project))].toSorted().flatMap((project) => [heading(project), ...live.filter((s) => s.Project === project).map(sessionRow)]);
     if (ended.length > 0) rows.push(heading(t("history.title")), ...ended.map(sessionRow));
-    if (past.length === wanted) rows.push([wanted, () => h("div", "column", button("quiet", () => loadPast((wanted += pastPage)), t("history.more")))]);
+    if (past.length === wanted) rows.push([wanted, () => h("div", "column", button("quiet", showMore, t("history.more")))]);
     showRows(rows.length > 0 ? rows : [[null, () => empty(t("empty.title"), t("phone.emptyHint"))]]);
   };
   const loadPast = async (/** @type {number} */ limit) => {
-    past = await ask("history", { limit });
+    const found = await ask("history", { limit });
+    if (limit !== wanted) return;
+    past = found;
     draw();
+  };
+  // The steps grow, so that the oldest sessions are a few taps away.
+  const showMore = () => {
+    wanted += Math.max(pastPage, Math.floor(wanted / 2));
+    return loadPast(wanted);
   };
   const find = async (/** @type {string} */ text) => {
     const found = await ask("search", { text, limit: mostHits });

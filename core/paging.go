@@ -1,0 +1,40 @@
+package core
+
+import "context"
+
+// historyPage is the most sessions that one answer to [History] has.
+const historyPage = 500
+
+// Paging gives a client that answers [History] for any limit, by asking for a page at a time.
+func Paging(client Client) Client { return paging{client} }
+
+type paging struct{ Client }
+
+func (p paging) Ask(ctx context.Context, query Query, answer any) error {
+	wanted, isHistory := query.(History)
+	if !isHistory {
+		return p.Client.Ask(ctx, query, answer)
+	}
+	var sessions []Session
+	seen := map[string]bool{}
+	for skip := wanted.Skip; len(sessions) < wanted.Limit; {
+		limit := min(wanted.Limit-len(sessions), historyPage)
+		page, err := Ask(ctx, p.Client, History{Skip: skip, Limit: limit})
+		if err != nil {
+			return err
+		}
+		// A session that ends between two pages pushes another into both.
+		for _, session := range page {
+			if !seen[session.ID] {
+				seen[session.ID] = true
+				sessions = append(sessions, session)
+			}
+		}
+		if len(page) < limit {
+			break
+		}
+		skip += limit
+	}
+	*answer.(*[]Session) = sessions
+	return nil
+}
