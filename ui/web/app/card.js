@@ -3,6 +3,8 @@ import { ask, send, t } from "./client.js";
 import { button, failure, field, fill, h, icon, iconButton, lines } from "./dom.js";
 
 const settleMs = 500;
+// Each extension crosses the link, so not every key sends one.
+const extendEveryMs = 1000;
 
 /**
  * A tap that was meant for what stood there before must not land on a card.
@@ -11,6 +13,25 @@ const settleMs = 500;
 function settle(element) {
   element.inert = true;
   setTimeout(() => (element.inert = false), settleMs);
+}
+
+/**
+ * Gives a field in which typing keeps a request from running out.
+ * @param {string} request
+ * @param {string} hint
+ */
+function extendingField(request, hint) {
+  const input = field(hint);
+  let extendedAt = -Infinity;
+  const extend = () => {
+    if (performance.now() - extendedAt < extendEveryMs) return;
+    extendedAt = performance.now();
+    // If the request is over, its card is about to go.
+    send("extend", { request }).catch(() => {});
+  };
+  input.addEventListener("focus", extend);
+  input.addEventListener("input", extend);
+  return input;
 }
 
 /** @type {(request: string, always: Always, label: string, reason: () => string) => HTMLElement | null} */
@@ -27,7 +48,7 @@ function approval(request, card) {
     return send("extend", { request });
   };
   const plan = card.Kind === "plan";
-  const reason = field(t(plan ? "card.feedbackHint" : "card.reasonHint"));
+  const reason = extendingField(request, t(plan ? "card.feedbackHint" : "card.reasonHint"));
   const denyMore = () =>
     open(card.No, h("div", "row", reason, button("", () => send("deny", { request, reason: reason.value }), t(plan ? "card.sendFeedback" : "card.denyReason"))), alwaysRow(request, card.Deny, t("card.alwaysDeny"), () => reason.value));
   const allowMore = () => open(card.Yes, button("", () => send("allow", { request, for_session: true }), t("card.allowSession")), alwaysRow(request, card.Allow, t("card.alwaysAllow"), () => ""));
@@ -55,8 +76,7 @@ function question(request, card, answers, turn) {
     const tile = button("tile", pick, h("span", "column tight", option.Label, option.Description !== "" && h("small", "", option.Description)));
     return Object.assign(tile, { value: option.Value });
   });
-  const own = field(t("card.answerHint"));
-  own.addEventListener("focus", () => send("extend", { request }).catch(() => {}));
+  const own = extendingField(request, t("card.answerHint"));
   const submit = () => {
     const parts = [...options.filter((tile) => tile.ariaPressed === "true").map((tile) => tile.value), own.value.trim()].filter(Boolean);
     return parts.length > 0 && give(parts.join(", "));
