@@ -99,8 +99,8 @@ type Collector interface {
 
 // A Witness is an [Agent] with a record of what its model was sent, though not one to import.
 type Witness interface {
-	// Sent gives the texts in that record since a time.
-	Sent(session Session, since time.Time) []string
+	// Sent gives the texts in that record since a time, as [Received] events.
+	Sent(session Session, since time.Time) []Event
 }
 
 // A PartListener is a [Listener] of which only some sessions take messages.

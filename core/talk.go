@@ -7,9 +7,6 @@ import (
 	"skerry/core/hookwire"
 )
 
-// MaxMessage is the longest message to an agent, in bytes. Agents cut longer ones.
-const MaxMessage = 8000
-
 // A Listener is an [Agent] whose hooks can put words into its conversation.
 type Listener interface {
 	// FollowUp gives the reply to the end of a turn that makes it go on with text.
@@ -42,6 +39,15 @@ type Halter interface {
 	Halt(reason string) hookwire.Reply
 }
 
+// A Commander is an [Agent] whose own commands, such as /compact, can be typed into its terminal.
+type Commander interface {
+	// RunCommand types one and enters it, if the prompt is empty and no dialog is open.
+	RunCommand(ctx context.Context, session Session, command string) error
+}
+
+// InPane reports whether keys in its tmux pane reach this session's agent, and no other's.
+func (r Runner) InPane() bool { return r.Recognised && !r.Unattended && !r.Shared && r.TmuxPane != "" }
+
 // ParcelKind says what is on its way to a session.
 type ParcelKind string
 
@@ -71,13 +77,18 @@ type Parcel struct {
 	Kind    ParcelKind  `json:"kind"`
 	State   ParcelState `json:"state"`
 	Text    string      `json:"text"`           // the message, or the file's name
-	Path    string      `json:"path,omitempty"` // of the copy, or of the folder
+	Path    string      `json:"path,omitempty"` // of the copy, the folder, or the file that a message went as
 	Size    int64       `json:"size,omitempty"`
 	Window  string      `json:"window,omitempty"` // the title of the one that the user came from
 	Why     *Message    `json:"why,omitempty"`    // it is held up, or was not delivered
 	At      time.Time   `json:"at"`
 	SentAt  time.Time   `json:"sent_at,omitzero"`
+	// FailedAt is when the sender was told that it has not arrived, or may not have.
+	FailedAt time.Time `json:"failed_at,omitzero"`
 }
+
+// InFile reports whether it is a message that went as a file.
+func (p Parcel) InFile() bool { return p.Kind == MessageParcel && p.Path != "" }
 
 // Held reports whether it waits because its session's turn was stopped or failed.
 func (p Parcel) Held() bool { return p.Why != nil && p.Why.Is(ErrHeld) }
@@ -97,6 +108,8 @@ type Inabilities struct {
 	Wake   *Message `json:"wake,omitempty"`
 	Stop   *Message `json:"stop,omitempty"`
 	Resume *Message `json:"resume,omitempty"`
+	// Command is about [RunCommand].
+	Command *Message `json:"command,omitempty"`
 	// Worktree says that it has one which is still there.
 	Worktree bool `json:"worktree,omitempty"`
 	// Halts says that a stop takes effect only at its next tool.
@@ -110,6 +123,12 @@ type Tell struct {
 	Text    string `json:"text"`
 	// Steer sends it into the turn that is under way, where Skerry drives the session.
 	Steer bool `json:"steer,omitempty"`
+}
+
+// RunCommand runs one of an agent's own commands, such as /compact, in a session at rest. A message never does.
+type RunCommand struct {
+	Session string `json:"session"`
+	Command string `json:"command"`
 }
 
 // Give hands files and folders, on the hub's machine, to a session's next turn.
@@ -132,7 +151,7 @@ type Withdraw struct {
 	Sent bool `json:"sent,omitempty"`
 }
 
-// Stop ends a session's turn.
+// Stop ends a session's turn, and fails if the agent works on.
 type Stop struct {
 	Session string `json:"session"`
 }
@@ -157,6 +176,9 @@ func (Abilities) QueryName() string { return "abilities" }
 
 // ActionName implements [Action].
 func (Tell) ActionName() string { return "tell" }
+
+// ActionName implements [Action].
+func (RunCommand) ActionName() string { return "run-command" }
 
 // ActionName implements [Action].
 func (Give) ActionName() string { return "give" }

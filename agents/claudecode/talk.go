@@ -37,35 +37,27 @@ func (Agent) Halt(reason string) hookwire.Reply {
 	}})
 }
 
+// keys knows from its status file when a session is at rest, since its prompt looks the same in mid-turn.
+func keys(session core.Session) program.Keys {
+	return program.Keys{Input: func(screen pane.Screen) (string, bool) {
+		draft, found := inputIn(screen)
+		return draft, found && statusOf(session).Text("status") == "idle"
+	}}
+}
+
 // Unstoppable implements [core.Stopper].
 func (Agent) Unstoppable(session core.Session) *core.Message {
-	if !session.Runner.Recognised || session.Runner.Unattended || session.Runner.TmuxPane == "" {
-		return core.Say("talk.noPane")
-	}
-	return nil
+	return keys(session).Unstoppable(session)
 }
 
 // Stop implements [core.Stopper].
 func (Agent) Stop(ctx context.Context, session core.Session) error {
-	return program.PaneOf(session).Press(ctx, "Escape")
+	return keys(session).Stop(ctx, session)
 }
 
-// Asleep implements [core.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
-func (a Agent) Asleep(ctx context.Context, _ core.Host, session core.Session) *core.Message {
-	if a.Unstoppable(session) != nil {
-		return core.Say("talk.cannotWake")
-	}
-	if statusOf(session).Text("status") != "idle" {
-		return core.Say("talk.paneBusy")
-	}
-	screen, err := program.PaneOf(session).Look(ctx)
-	if err != nil {
-		return core.MessageOf(err)
-	}
-	if draft, found := inputIn(screen); !found || draft != "" {
-		return core.Say("talk.paneBusy")
-	}
-	return nil
+// Asleep implements [core.Waker].
+func (Agent) Asleep(ctx context.Context, host core.Host, session core.Session) *core.Message {
+	return keys(session).Asleep(ctx, host, session)
 }
 
 // inputIn gives what is typed in the box between the screen's last two rules, if the cursor is in there.
@@ -85,15 +77,21 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 }
 
 // Wake implements [core.Waker].
-func (Agent) Wake(ctx context.Context, _ core.Host, session core.Session, text string) error {
-	if strings.ContainsAny(text[:1], "!/#&?") {
-		text = " " + text // or it would run as a command
+func (Agent) Wake(ctx context.Context, host core.Host, session core.Session, text string) error {
+	return keys(session).Wake(ctx, host, session, text)
+}
+
+// RunCommand implements [core.Commander].
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return keys(session).RunCommand(ctx, session, command)
+}
+
+// Preserves implements [core.Preserver].
+func (Agent) Preserves(passage core.Passage, text string) bool {
+	if passage == core.AsPrompt {
+		return program.Pastable(text)
 	}
-	// The space closes any menu of completions, which would take the Enter.
-	return program.PaneOf(session).Submit(ctx, text+" ", func(screen pane.Screen) bool {
-		draft, found := inputIn(screen)
-		return found && draft != "" && statusOf(session).Text("status") == "idle"
-	})
+	return len(text) <= core.MaxMessage
 }
 
 // Greet implements [core.Greeter].

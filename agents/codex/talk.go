@@ -3,7 +3,9 @@ package codex
 import (
 	"context"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"skerry/platform/process"
@@ -67,7 +69,7 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 	switch runner := session.Runner; {
 	case runner.Shared && session.Turn != "" && homeOf(session) != "" && files.Exists(daemonSocket(session)):
 		return nil
-	case !runner.Shared && runner.Recognised && !runner.Unattended && runner.TmuxPane != "":
+	case runner.InPane():
 		return nil
 	}
 	return core.Say("talk.codexNoStop")
@@ -75,11 +77,43 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 
 // Stop implements [core.Stopper].
 func (Agent) Stop(ctx context.Context, session core.Session) error {
-	if runner := session.Runner; !runner.Shared {
-		return pane.Pane{Socket: runner.TmuxSocket, ID: runner.TmuxPane, Owner: runner.ID}.Press(ctx, "Escape")
+	if !session.Runner.Shared {
+		return program.Escape(ctx, session, 1, func(screen pane.Screen) bool {
+			_, atRest := inputIn(screen)
+			return atRest
+		})
 	}
 	_, err := callDaemon(ctx, session, "turn/interrupt", payload.Fields{"threadId": session.Native, "turnId": session.Turn})
 	return err
+}
+
+// inputIn gives what is typed on the cursor's line, if that is the prompt and no turn is under way.
+func inputIn(screen pane.Screen) (draft string, found bool) {
+	if screen.CursorRow >= len(screen.Lines) {
+		return "", false
+	}
+	draft, found = strings.CutPrefix(screen.Lines[screen.CursorRow], "›")
+	return strings.TrimSpace(draft), found && !working.MatchString(screen.Title) && !strings.Contains(screen.Whole, "esc to interrupt)")
+}
+
+// working matches the spinner in its pane's title.
+var working = regexp.MustCompile(`^\p{Braille}`)
+
+// RunCommand implements [core.Commander].
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return program.Submit(ctx, session, inputIn, command)
+}
+
+// Preserves implements [core.Preserver]. It escapes a follow-up as XML.
+func (Agent) Preserves(passage core.Passage, text string) bool {
+	switch passage {
+	case core.AsPrompt:
+		return true
+	case core.AsFollowUp:
+		return len(text) <= core.MaxMessage && !strings.ContainsAny(text, "<>&")
+	default:
+		return len(text) <= core.MaxMessage
+	}
 }
 
 // Greet implements [core.Greeter].

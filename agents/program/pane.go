@@ -3,6 +3,7 @@ package program
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -18,17 +19,19 @@ func PaneOf(session core.Session) pane.Pane {
 	return pane.Pane{Socket: session.Runner.TmuxSocket, ID: session.Runner.TmuxPane, Owner: session.Runner.ID}
 }
 
+// An Input gives what is typed at an agent's prompt, if the screen shows that, at rest and with no dialog.
+type Input func(screen pane.Screen) (draft string, found bool)
+
 // Keys stops and wakes an agent in its tmux pane.
 type Keys struct {
-	// Input gives what is typed at its prompt, if the screen shows that, idle and with no dialog.
-	Input func(screen pane.Screen) (draft string, found bool)
+	Input Input
 	// Escapes is how many it takes to stop, if more than one.
 	Escapes int
 }
 
 // Unstoppable implements [core.Stopper].
 func (Keys) Unstoppable(session core.Session) *core.Message {
-	if !session.Runner.Recognised || session.Runner.Unattended || session.Runner.TmuxPane == "" {
+	if !session.Runner.InPane() {
 		return core.Say("talk.noPane")
 	}
 	return nil
@@ -36,10 +39,35 @@ func (Keys) Unstoppable(session core.Session) *core.Message {
 
 // Stop implements [core.Stopper].
 func (k Keys) Stop(ctx context.Context, session core.Session) error {
-	err := PaneOf(session).Press(ctx, "Escape")
-	for n := 1; err == nil && n < k.Escapes; n++ {
+	return Escape(ctx, session, max(k.Escapes, 1), func(screen pane.Screen) bool {
+		_, atRest := k.Input(screen)
+		return atRest
+	})
+}
+
+// How agents with vim keys show their mode, under the prompt.
+var (
+	inInsertMode = regexp.MustCompile(`-- INSERT|\[INSERT\]|Vim: Insert`)
+	inNormalMode = regexp.MustCompile(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
+)
+
+// Escape presses Esc as often as it takes to stop a turn. With vim keys on, one more leaves insert mode first.
+func Escape(ctx context.Context, session core.Session, presses int, atRest func(pane.Screen) bool) error {
+	terminal := PaneOf(session)
+	screen, err := terminal.Look(ctx)
+	if err == nil && inInsertMode.MatchString(screen.Footer()) {
+		err = terminal.Press(ctx, "Escape")
 		time.Sleep(keyPause)
-		err = PaneOf(session).Press(ctx, "Escape")
+		// That may have stopped it too, and at rest another would open a menu.
+		if after, unseen := terminal.Look(ctx); unseen == nil && atRest(after) {
+			return err
+		}
+	}
+	for press := 0; err == nil && press < presses; press++ {
+		if press > 0 {
+			time.Sleep(keyPause)
+		}
+		err = terminal.Press(ctx, "Escape")
 	}
 	return err
 }
@@ -64,22 +92,15 @@ func givenBack(draft string, session core.Session) bool {
 	return session.State == core.Idle && draft != "" && draft == session.Task
 }
 
+// clear empties a prompt that has been given back.
 func (k Keys) clear(ctx context.Context, session core.Session) error {
-	screen, err := PaneOf(session).Look(ctx)
-	if draft, _ := k.Input(screen); err != nil || draft == "" {
+	terminal := PaneOf(session)
+	screen, err := terminal.Look(ctx)
+	if draft, _ := k.Input(screen); err != nil || !givenBack(draft, session) {
 		return err
-	} else if givenBack(draft, session) {
-		if err := errors.Join(PaneOf(session).Press(ctx, "C-e"), PaneOf(session).Press(ctx, "C-u")); err != nil {
-			return err
-		}
-		time.Sleep(keyPause)
 	}
-	if screen, err = PaneOf(session).Look(ctx); err == nil {
-		if draft, found := k.Input(screen); !found || draft != "" {
-			return core.Say("talk.paneBusy")
-		}
-	}
-	return err
+	defer time.Sleep(keyPause)
+	return errors.Join(terminal.Press(ctx, "C-e"), terminal.Press(ctx, "C-u"))
 }
 
 // Wake implements [core.Waker].
@@ -87,14 +108,44 @@ func (k Keys) Wake(ctx context.Context, _ core.Host, session core.Session, text 
 	if err := k.clear(ctx, session); err != nil {
 		return err
 	}
-	if strings.ContainsAny(text[:1], "!/#&?@$") {
-		text = "\u200b" + text // or it would run as a command, even after a space
+	return Submit(ctx, session, k.Input, text)
+}
+
+// RunCommand implements [core.Commander].
+func (k Keys) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return k.Wake(ctx, core.Host{}, session, command)
+}
+
+// Preserves implements [core.Preserver].
+func (Keys) Preserves(passage core.Passage, text string) bool {
+	return passage != core.AsPrompt || Pastable(text)
+}
+
+// Submit pastes text into an agent's prompt and enters it, unless that holds a draft or a dialog is open.
+func Submit(ctx context.Context, session core.Session, input Input, text string) error {
+	screen, err := PaneOf(session).Look(ctx)
+	if err != nil {
+		return err
 	}
+	if draft, found := input(screen); !found || draft != "" {
+		return core.Say("talk.paneBusy")
+	}
+	// In normal mode, Qwen Code sends the label of a long paste in place of its text.
+	if inNormalMode.MatchString(screen.Footer()) {
+		if err := PaneOf(session).Press(ctx, "i"); err != nil {
+			return err
+		}
+		time.Sleep(keyPause)
+	}
+	// The space closes any menu of completions, which would take the Enter.
 	return PaneOf(session).Submit(ctx, text+" ", func(screen pane.Screen) bool {
-		draft, found := k.Input(screen)
+		draft, found := input(screen)
 		return found && draft != ""
 	})
 }
+
+// vimHint matches what an empty prompt shows while vim keys are on.
+var vimHint = regexp.MustCompile(`^Press '\w+' for (INSERT|NORMAL) mode[^\n]*$`)
 
 // Boxed gives the text between a screen's last two lines that start with one of edges, if it starts with mark.
 func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {
@@ -110,5 +161,9 @@ func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {
 	}
 	from, to := rules[len(rules)-2]+1, rules[len(rules)-1]
 	text = strings.TrimPrefix(strings.TrimSpace(strings.Join(screen.Lines[from:to], "\n")), mark)
-	return strings.TrimSpace(strings.ReplaceAll(text, "\u200b", "")), strings.HasPrefix(strings.TrimSpace(lines[from]), mark)
+	text = strings.TrimSpace(strings.ReplaceAll(text, "\u200b", ""))
+	if vimHint.MatchString(text) {
+		text = ""
+	}
+	return text, strings.HasPrefix(strings.TrimSpace(lines[from]), mark)
 }

@@ -11,10 +11,11 @@ import (
 type Witness struct{}
 
 // Sent gives all the texts of each record.
-func (Witness) Sent(session core.Session, since time.Time) (sent []string) {
+func (Witness) Sent(session core.Session, since time.Time) (sent []core.Event) {
 	for at, record := range (&Tail{Path: session.Transcript}).Next("{") {
 		if !at.Before(since) {
-			sent = append(sent, strings.Join(textsIn(map[string]any(record)), "\n"))
+			text := strings.Join(textsIn(map[string]any(record)), "\n")
+			sent = append(sent, core.Event{Kind: core.Received, At: at, Text: text})
 		}
 	}
 	return sent

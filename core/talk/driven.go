@@ -33,32 +33,36 @@ func isImage(path string) bool {
 	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mime.TypeByExtension(strings.ToLower(filepath.Ext(path))))
 }
 
-// say sends a message, with the files that are waiting, to a session that Skerry drives. It needs the lock, which it lets go of meanwhile.
+// say sends a message, with what else is waiting, to a session that Skerry drives.
+// It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
-	waiting := o.queued(message.Session, core.FileParcel, core.FolderParcel)
-	text, events := o.pack(core.Event{Session: message.Session, At: time.Now()}, &message, room)
-	if text == "" {
-		return core.Say("talk.unjoined")
+	extra := o.extrasFor(message.Session, room)
+	sent := append(extra.parcels, message)
+	if err := o.markSent(sent...); err != nil {
+		return err
 	}
 	var images []string
-	sent := []string{message.ID}
-	for _, before := range waiting {
-		if now, _ := o.find(before.ID); now.State == core.Unconfirmed {
-			if sent = append(sent, now.ID); now.Kind == core.FileParcel && isImage(now.Path) {
-				images = append(images, now.Path)
-			}
+	for _, parcel := range extra.parcels {
+		if parcel.Kind == core.FileParcel && isImage(parcel.Path) {
+			images = append(images, parcel.Path)
 		}
 	}
 	o.mu.Unlock()
-	err := conversation.Say(ctx, text, images)
-	_, _ = o.hub.Report(events[1:]...) // the conversation has told of the prompt
+	err := conversation.Say(ctx, paragraphs(wordsOf(message), extra.text), images)
+	o.report(extra.events(time.Now())...) // the conversation has told of the prompt
 	o.mu.Lock()
-	for _, id := range sent {
-		if parcel, gone := o.find(id); gone == nil && parcel.State == core.Unconfirmed {
-			if parcel.State, parcel.Why = core.Delivered, core.MessageOf(err); err != nil {
-				parcel.State = core.Undelivered
-			}
-			_ = o.put(parcel) // it then stays unconfirmed
+	for _, before := range sent {
+		parcel, gone := o.find(before.ID)
+		switch {
+		case gone != nil:
+		case err != nil && parcel.Kind == core.NoteParcel:
+			o.update(before)
+		case parcel.State != core.Unconfirmed:
+		case err != nil:
+			o.fail(parcel, core.Undelivered, core.MessageOf(err))
+		default:
+			parcel.State = core.Delivered
+			o.update(parcel)
 		}
 	}
 	return err

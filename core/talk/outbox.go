@@ -4,13 +4,11 @@ package talk
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-	"unicode/utf8"
 
 	"skerry/core"
 	"skerry/core/hub"
@@ -35,9 +33,13 @@ type Outbox struct {
 	incoming string // this run's folder in there
 	copying  sync.Mutex
 
+	startedAt time.Time
+
 	mu      sync.Mutex
 	parcels []core.Parcel // oldest first
 	lines   map[string]*line
+	// unsaved has the ids of parcels whose news the store has yet to take.
+	unsaved map[string]bool
 }
 
 // A line is what is known of talking to one session.
@@ -48,7 +50,10 @@ type line struct {
 	stoppedAt        time.Time
 	waiter           chan string // of a hook that can wake it
 	consultedAt      time.Time
-	waking           bool
+	// waking says that something is being typed into it.
+	waking bool
+	// passedOver is the message that the end of a turn has left for a wake. The next end takes it.
+	passedOver string
 	// wokenFrom is the rest that it was last woken from. One rest takes one message.
 	wokenFrom, wokenAt time.Time
 }
@@ -56,6 +61,8 @@ type line struct {
 // New registers the commands and queries for talking back. Copies of files go in uploads.
 func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbox {
 	o := &Outbox{hub: h, store: db, agents: agents, uploads: uploads, lines: map[string]*line{}}
+	o.startedAt = time.Now()
+	o.unsaved = map[string]bool{}
 	o.parcels, _ = db.Parcels(context.Background()) // trouble with the store is reported where it is opened
 	hub.Answer(h, o.list)
 	hub.Answer(h, o.abilities)
@@ -64,6 +71,7 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbo
 	hub.Handle(h, o.reword)
 	hub.Handle(h, o.withdraw)
 	hub.Handle(h, o.stop)
+	hub.Handle(h, o.runCommand)
 	arriving := &incoming{folder: filepath.Join(uploads, core.NewID()), files: map[string]*arrival{}}
 	o.incoming = filepath.Base(arriving.folder)
 	hub.Handle(h, arriving.add)
@@ -105,6 +113,7 @@ func (o *Outbox) put(parcels ...core.Parcel) error {
 		return core.Say("talk.notStored", "Cause", err)
 	}
 	for _, parcel := range parcels {
+		delete(o.unsaved, parcel.ID)
 		if at := slices.IndexFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID }); at >= 0 {
 			o.parcels[at] = parcel
 		} else {
@@ -113,6 +122,33 @@ func (o *Outbox) put(parcels ...core.Parcel) error {
 	}
 	o.announce()
 	return nil
+}
+
+// update is put for what has already happened to a known parcel. The sender sees it even on a full disk,
+// and it is stored later. It needs the lock.
+func (o *Outbox) update(parcel core.Parcel) {
+	at := slices.IndexFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID })
+	if at >= 0 && o.put(parcel) != nil {
+		o.parcels[at] = parcel
+		o.unsaved[parcel.ID] = true
+		o.announce()
+	}
+}
+
+// saveUnsaved reports whether all is stored now. It needs the lock.
+func (o *Outbox) saveUnsaved() bool {
+	for _, parcel := range o.parcels {
+		if o.unsaved[parcel.ID] && o.store.SaveParcels(parcel) == nil {
+			delete(o.unsaved, parcel.ID)
+		}
+	}
+	return len(o.unsaved) == 0
+}
+
+func (o *Outbox) report(events ...core.Event) {
+	if len(events) > 0 {
+		_, _ = o.hub.Report(events...) // fails only when Skerry is stopping
+	}
 }
 
 func (o *Outbox) announce() {
@@ -150,21 +186,8 @@ func (o *Outbox) listens(session core.Session) bool {
 	return listens
 }
 
-func messageIn(text string) (string, error) {
-	switch text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")); {
-	case text == "":
-		return "", core.Say("talk.empty")
-	case len(text) > core.MaxMessage:
-		return "", core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxMessage)
-	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return "", core.Say("talk.notText")
-	}
-	return text, nil
-}
-
 func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
-	text, err := messageIn(a.Text)
-	if err != nil {
+	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
 	session, err := o.recipient(ctx, a.Session)
@@ -172,7 +195,7 @@ func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
 		return err
 	}
 	if plan := o.planAfterTurn(session); plan != "" { // words about a plan send it back
-		return o.hub.Decide(ctx, plan, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: text}})
+		return o.hub.Decide(ctx, plan, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Text}})
 	}
 	conversation := o.Launcher.Conversation(session.ID)
 	if a.Steer && conversation == nil {
@@ -186,7 +209,14 @@ func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
 	if len(o.queued(session.ID, core.MessageParcel)) >= maxQueued {
 		return core.Say("talk.full", "Limit", maxQueued)
 	}
-	parcel := core.Parcel{ID: cmp.Or(a.ID, core.NewID()), Session: session.ID, Kind: core.MessageParcel, State: core.Queued, Text: text, At: time.Now()}
+	parcel := core.Parcel{
+		ID:      cmp.Or(a.ID, core.NewID()),
+		Session: session.ID,
+		Kind:    core.MessageParcel,
+		State:   core.Queued,
+		Text:    a.Text,
+		At:      time.Now(),
+	}
 	if a.Steer {
 		return o.say(ctx, conversation, parcel)
 	}
@@ -206,8 +236,7 @@ func (o *Outbox) find(prefix string) (core.Parcel, error) {
 }
 
 func (o *Outbox) reword(_ context.Context, a core.Reword) error {
-	text, err := messageIn(a.Text)
-	if err != nil {
+	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
 	o.mu.Lock()
@@ -221,7 +250,8 @@ func (o *Outbox) reword(_ context.Context, a core.Reword) error {
 	case parcel.State != core.Queued:
 		return core.Say("talk.gone")
 	}
-	if parcel.Text = text; parcel.Held() {
+	parcel.Text = a.Text
+	if parcel.Held() {
 		parcel.At, parcel.Why = time.Now(), nil
 	}
 	return o.put(parcel)
@@ -239,28 +269,4 @@ func (o *Outbox) withdraw(_ context.Context, a core.Withdraw) error {
 	}
 	defer o.announce()
 	return o.forget(parcel)
-}
-
-// Erase forgets some parcels, with their copies.
-func (o *Outbox) Erase(chosen func(core.Parcel) bool) (err error) {
-	defer o.dropStrayCopies()
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	defer o.announce()
-	for _, parcel := range slices.Clone(o.parcels) {
-		if chosen(parcel) {
-			err = errors.Join(err, o.forget(parcel))
-		}
-	}
-	return err
-}
-
-// forget needs the lock.
-func (o *Outbox) forget(parcel core.Parcel) error {
-	if err := o.store.DeleteParcel(parcel.ID); err != nil {
-		return core.Say("talk.notStored", "Cause", err)
-	}
-	o.parcels = slices.DeleteFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID })
-	o.dropCopy(parcel)
-	return nil
 }

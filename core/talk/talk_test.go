@@ -116,7 +116,7 @@ func TestWhatCannotBeDoneIsRefusedWithItsReason(t *testing.T) {
 	s = working(t, "codex")
 	s.says(s.Do(core.Stop{Session: s.id}), "press Esc")
 	s.says(s.Do(core.Tell{Session: s.id, Text: " \n"}), "empty")
-	s.says(s.Do(core.Tell{Session: s.id, Text: strings.Repeat("x", core.MaxMessage+1)}), "at most 8000")
+	s.says(s.Do(core.Tell{Session: s.id, Text: strings.Repeat("x", core.MaxLongMessage+1)}), "the limit is 128000")
 	s.says(s.Do(core.Tell{Session: "nope", Text: "hello"}), "no session nope")
 	s.Write("fine", "")
 	s.Write("huge", "")

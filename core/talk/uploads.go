@@ -136,13 +136,21 @@ func copyFile(from, to string, size int64) error {
 	return nil
 }
 
+// folderOf gives the place for a parcel's copy. A message's id is its sender's choice, and may be no safe name.
+func (o *Outbox) folderOf(p core.Parcel) string {
+	if p.Kind == core.MessageParcel {
+		return filepath.Join(o.uploads, core.Digest(p.ID)[:16])
+	}
+	return filepath.Join(o.uploads, p.ID)
+}
+
 func (o *Outbox) hasCopy(p core.Parcel) bool {
 	return p.Kind == core.FileParcel && files.Exists(p.Path)
 }
 
 func (o *Outbox) dropCopy(p core.Parcel) {
-	if p.Kind == core.FileParcel {
-		_ = os.RemoveAll(filepath.Join(o.uploads, p.ID)) // what is left is tried again at the next start
+	if p.Kind == core.FileParcel || p.Kind == core.MessageParcel {
+		_ = os.RemoveAll(o.folderOf(p)) // what is left is tried again at the next start
 	}
 }
 
@@ -154,8 +162,10 @@ func (o *Outbox) dropStrayCopies() {
 	defer o.mu.Unlock()
 	entries, _ := os.ReadDir(o.uploads)
 	for _, entry := range entries {
-		if _, err := o.find(entry.Name()); err != nil && entry.Name() != o.incoming {
-			o.dropCopy(core.Parcel{Kind: core.FileParcel, ID: entry.Name()})
+		folder := filepath.Join(o.uploads, entry.Name())
+		known := slices.ContainsFunc(o.parcels, func(p core.Parcel) bool { return o.folderOf(p) == folder })
+		if !known && entry.Name() != o.incoming {
+			_ = os.RemoveAll(folder) // what is left is tried again at the next start
 		}
 	}
 }
@@ -163,7 +173,12 @@ func (o *Outbox) dropStrayCopies() {
 // expire needs the lock. It gives the time of the next expiry, or zero.
 func (o *Outbox) expire(now time.Time) (next time.Time) {
 	for _, p := range slices.Clone(o.parcels) {
-		due := p.At.Round(0).Add(keepFor) // by the wall clock, which runs on while the machine sleeps
+		// A message may have waited for days, and its sender has yet to see what became of it.
+		since := p.At
+		if p.Kind == core.MessageParcel {
+			since = slices.MaxFunc([]time.Time{p.At, p.SentAt, p.FailedAt}, time.Time.Compare)
+		}
+		due := since.Round(0).Add(keepFor) // by the wall clock, which runs on while the machine sleeps
 		if p.Kind == core.NoteParcel && p.State == core.Queued {
 			due = due.Add(keepNotesFor)
 		}
@@ -175,15 +190,13 @@ func (o *Outbox) expire(now time.Time) (next time.Time) {
 			o.announce()
 			continue
 		default:
-			if o.dropCopy(p); p.State == core.Queued {
-				p.State, p.Why = core.Undelivered, core.Say("talk.expired")
-				_ = o.put(p) // it is tried again at the next change
+			o.dropCopy(p)
+			if p.State == core.Queued {
+				o.fail(p, core.Undelivered, core.Say("talk.expired"))
 			}
 			due = now.Add(time.Hour)
 		}
-		if next.IsZero() || due.Before(next) {
-			next = due
-		}
+		next = earliest(next, due)
 	}
 	return next
 }

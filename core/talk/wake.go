@@ -14,6 +14,8 @@ const (
 	retryEvery = 2 * time.Second
 	// A session that has not stirred this long after a message can be sent the next.
 	stirTime = 45 * time.Second
+	// An agent shows its prompt within this time of its turn's last hook.
+	settleTime = 5 * time.Second
 )
 
 // Run wakes sessions that have a message waiting, and clears out what is old, until ctx ends.
@@ -52,23 +54,29 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		}
 	}
 	next = o.expire(now)
+	if !o.saveUnsaved() {
+		next = earliest(next, now.Add(retryEvery))
+	}
 	first := map[string]bool{}
 	for _, p := range slices.Clone(o.parcels) {
 		session := snapshot.Session(p.Session)
 		switch {
-		case p.State == core.Unconfirmed && session != nil && o.consult(*session, p, waking, now):
-			next = now.Add(retryEvery)
+		case p.State == core.Unconfirmed:
+			if session != nil && o.consult(*session, p, waking, now) {
+				next = earliest(next, now.Add(retryEvery))
+			}
+			next = earliest(next, o.doubt(session, p, now))
 		case p.State != core.Queued || p.Kind == core.NoteParcel:
 		case session == nil || !session.Live():
-			p.State, p.Why = core.Undelivered, core.Say("talk.ended")
-			_ = o.put(p) // it is tried again at the next change
+			o.fail(p, core.Undelivered, core.Say("talk.ended"))
 		case p.Kind != core.MessageParcel:
 		case session.Busy():
 			o.explain(p.ID, nil)
-		case session.ChangedAt.After(p.At) && session.Reports && session.Task != "" && (session.State != core.Done || o.line(p.Session).stopped):
-			o.explain(p.ID, core.ErrHeld) // whoever stopped it does not want it started again
+		case o.holdsBack(*session, p):
+			o.explain(p.ID, core.ErrHeld)
 		case !first[p.Session]:
-			first[p.Session], next = true, now.Add(retryEvery)
+			first[p.Session] = true
+			next = earliest(next, now.Add(retryEvery))
 			l := o.line(p.Session)
 			if !l.waking && (!l.wokenFrom.Equal(session.ChangedAt) || now.Sub(l.wokenAt) > stirTime) {
 				l.waking = true
@@ -79,11 +87,26 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 	return next
 }
 
-// explain says why a parcel is where it is. It needs the lock.
+// earliest takes the zero time for never.
+func earliest(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}
+
+// holdsBack reports whether a turn was stopped or failed after a message was queued.
+// Whoever stopped it does not want it started again. It needs the lock.
+func (o *Outbox) holdsBack(session core.Session, p core.Parcel) bool {
+	hadTurn := session.ChangedAt.After(p.At) && session.Reports && session.Task != ""
+	return hadTurn && (session.State != core.Done || o.line(p.Session).stopped)
+}
+
+// explain says why a parcel is still queued. It needs the lock.
 func (o *Outbox) explain(id string, why *core.Message) {
-	if p, err := o.find(id); err == nil && p.State != core.Delivered && !reflect.DeepEqual(p.Why, why) {
+	if p, err := o.find(id); err == nil && p.State == core.Queued && !reflect.DeepEqual(p.Why, why) {
 		p.Why = why
-		_ = o.put(p) // only the explanation is lost
+		o.update(p)
 	}
 }
 
@@ -114,23 +137,46 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 	case why != nil && l.waiter == nil:
 		o.explain(id, why)
 		return
-	case session.Hosting.Structured:
-		if l.halting, l.stopped = false, false; conversation != nil {
-			_ = o.say(ctx, conversation, parcel) // the parcel says what became of it
-		}
-		return
-	case o.markSent(parcel) != nil:
-		return
+	case why != nil && l.passedOver == id && time.Since(session.ChangedAt) < settleTime:
+	case !session.Hosting.Structured:
+		err = o.prompt(ctx, session, l, parcel, why == nil)
+	case conversation != nil:
+		l.forgetStop()
+		err = o.say(ctx, conversation, parcel)
 	}
-	if l.wokenFrom, l.wokenAt, l.halting, l.stopped = session.ChangedAt, time.Now(), false, false; why != nil {
-		l.order(parcel.Text)
-		return
+	if err != nil {
+		o.explain(id, core.MessageOf(err))
+	}
+}
+
+// prompt wakes a session in its agent's own way, or else through the hook that waits.
+// An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
+func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.Parcel, ownWay bool) error {
+	agent := o.agents.Named(session.Agent)
+	passage := core.AsFollowUp
+	if _, isPlugin := agent.(core.Plugin); ownWay || isPlugin {
+		passage = core.AsPrompt
+	}
+	words, err := o.word(&message, func(text string) bool { return preserves(agent, passage, text) })
+	if err == nil {
+		err = o.markSent(message)
+	}
+	if err != nil {
+		return err
+	}
+	l.wokenFrom = session.ChangedAt
+	l.wokenAt = time.Now()
+	l.forgetStop()
+	o.report(givenAsFile(message, time.Now())...)
+	if !ownWay {
+		l.order(words)
+		return nil
 	}
 	o.mu.Unlock()
-	err = o.agents.Named(session.Agent).(core.Waker).Wake(ctx, o.Launcher.LoginHost(), session, parcel.Text)
+	err = agent.(core.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
 	o.mu.Lock()
-	if parcel, gone := o.find(id); err != nil && gone == nil && parcel.State == core.Unconfirmed {
-		parcel.State, parcel.Why = core.Undelivered, core.MessageOf(err) // unless the agent's record turns out to have it
-		_ = o.put(parcel)
+	if parcel, gone := o.find(message.ID); err != nil && gone == nil && parcel.State == core.Unconfirmed {
+		o.fail(parcel, core.Undelivered, core.MessageOf(err)) // unless the agent's record turns out to have it
 	}
+	return nil
 }

@@ -47,6 +47,12 @@ type Screen struct {
 	Title     string
 }
 
+// Footer gives the last three lines that are drawn, where programs show their mode.
+func (s Screen) Footer() string {
+	lines := strings.Split(strings.TrimSpace(s.Whole), "\n")
+	return strings.Join(lines[max(len(lines)-3, 0):], "\n")
+}
+
 func (p Pane) tmux(ctx context.Context, input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, tmuxTime)
 	defer cancel()

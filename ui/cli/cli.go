@@ -65,6 +65,7 @@ type grammar struct {
 	Press      pressCommand      `cmd:""`
 	Rule       ruleCommand       `cmd:""`
 	Send       sendCommand       `cmd:""`
+	Command    agentCommand      `cmd:""`
 	Stop       stopCommand       `cmd:""`
 	Give       giveCommand       `cmd:""`
 	Start      startCommand      `cmd:""`

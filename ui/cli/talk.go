@@ -23,10 +23,14 @@ type sendCommand struct {
 
 func (c sendCommand) Run(r *run) error {
 	text := strings.Join(c.Message, " ")
-	switch {
-	case c.Cancel != "":
+	if c.Cancel != "" {
 		return r.send(core.Withdraw{Parcel: c.Cancel})
-	case c.Replace != "":
+	}
+	// Bytes that are not UTF-8 would be changed on their way to the core, which could then not refuse them.
+	if err := core.CheckMessage(text); err != nil {
+		return err
+	}
+	if c.Replace != "" {
 		return r.send(core.Reword{Parcel: c.Replace, Text: text})
 	}
 	return r.withCore(func(ctx context.Context, client core.Client) error {
@@ -56,10 +60,21 @@ func (c sendCommand) Run(r *run) error {
 	})
 }
 
+type agentCommand struct {
+	sessionArg
+	Words []string `arg:"" name:"agent-command"`
+}
+
+func (c agentCommand) Run(r *run) error {
+	return r.patiently(func(ctx context.Context, client core.Client) error {
+		return command(ctx, client, core.RunCommand{Session: c.Session, Command: strings.Join(c.Words, " ")})
+	})
+}
+
 type stopCommand struct{ sessionArg }
 
 func (c stopCommand) Run(r *run) error {
-	return r.withCore(func(ctx context.Context, client core.Client) error {
+	return r.patiently(func(ctx context.Context, client core.Client) error {
 		not, err := core.Ask(ctx, client, core.Abilities{Session: c.Session})
 		if err == nil {
 			err = command(ctx, client, core.Stop{Session: c.Session})

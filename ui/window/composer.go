@@ -25,9 +25,11 @@ const (
 type composer struct {
 	*frame
 	content, pending, entry, quick *fyne.Container
+	commandRow                     *fyne.Container
 	field                          *kit.Field
 	hint                           *kit.Text
-	button, steering               kit.Button
+	button, steering, command      kit.Button
+	takesCommands                  bool
 
 	resized, sent func()
 
@@ -42,6 +44,9 @@ func newComposer(f *frame, resized, sent func()) *composer {
 	c := &composer{frame: f, resized: resized, sent: sent, rows: leastRows, pending: kit.Column(4), quick: kit.Row(4), field: kit.NewArea("", 2), hint: kit.NewText("", kit.Detail, f.palette.Dim), drafts: map[string]string{}}
 	c.button = kit.NewButton(f.palette, translations.T("composer.send"), kit.Primary, c.send)
 	c.steering = kit.NewButton(f.palette, translations.T("composer.steer"), kit.Ordinary, c.steer)
+	c.command = kit.NewButton(f.palette, translations.T("command.run"), kit.Ordinary, c.runCommand)
+	c.commandRow = kit.Row(0, c.command.Tile)
+	c.commandRow.Hide()
 	c.button.Enable(false)
 	c.steering.Enable(false)
 	c.field.OnSubmitted = func(string) { c.send() }
@@ -52,7 +57,7 @@ func newComposer(f *frame, resized, sent func()) *composer {
 	if theme.Touch {
 		c.forTouch()
 	}
-	c.content = kit.Column(6, c.pending, c.quick, c.entry, c.hint)
+	c.content = kit.Column(6, c.pending, c.quick, c.commandRow, c.entry, c.hint)
 	return c
 }
 
@@ -82,6 +87,10 @@ func (c *composer) changed(text string) {
 		c.quick.Hide()
 		c.resized()
 	}
+	if c.offersCommand() != c.commandRow.Visible() {
+		kit.ShowIf(c.offersCommand(), c.commandRow)
+		c.resized()
+	}
 	rows := 0
 	for line := range strings.SplitSeq(text, "\n") {
 		rows += 1 + int(float32(utf8.RuneCountInString(line))*kit.Body.Width("n")/max(c.field.Size().Width, 200))
@@ -91,6 +100,11 @@ func (c *composer) changed(text string) {
 		c.field.SetMinRowsVisible(rows)
 		c.resized()
 	}
+}
+
+// offersCommand reports whether the draft could be run as one of the agent's commands. Enter still sends it as text.
+func (c *composer) offersCommand() bool {
+	return c.takesCommands && core.IsCommand(c.field.Text)
 }
 
 func (c *composer) allDrafts() map[string]string {
@@ -109,8 +123,8 @@ func (c *composer) paste(text string) (taken bool) {
 	switch {
 	case text == "" || !utf8.ValidString(text):
 		c.frame.paste(c.session)
-	case len(text) > core.MaxMessage:
-		c.report(core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxMessage))
+	case len(text) > core.MaxLongMessage:
+		c.report(core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxLongMessage))
 	default:
 		return false
 	}
@@ -125,15 +139,21 @@ func (c *composer) steer() {
 	}
 }
 
-// tell gives the text back to its field if it is refused.
+func (c *composer) runCommand() { c.submit(core.RunCommand{Session: c.session, Command: c.field.Text}) }
+
 func (c *composer) tell(steer bool) {
+	c.submit(core.Tell{Session: c.session, Text: c.field.Text, Steer: steer})
+}
+
+// submit empties the field, and gives the text back if the action is refused.
+func (c *composer) submit(action core.Action) {
 	session, text := c.session, c.field.Text
 	if strings.TrimSpace(text) == "" {
 		return
 	}
 	c.field.SetText("")
 	c.sent()
-	c.env.Send(core.Tell{Session: session, Text: text, Steer: steer}, func(err error) {
+	c.env.Send(action, func(err error) {
 		if c.report(err); err != nil && session == c.session {
 			c.field.SetText(text + c.field.Text)
 		} else if err != nil {
@@ -147,6 +167,8 @@ func (c *composer) draw(s *core.Session, not core.Inabilities) {
 		c.drafts[c.session], c.session = c.field.Text, s.ID
 		c.field.SetText(c.drafts[s.ID])
 	}
+	c.takesCommands = not.Command == nil
+	kit.ShowIf(c.offersCommand(), c.commandRow)
 	placeholder, hint := translations.T("composer.reply"), translations.T("composer.keys")
 	switch {
 	case not.Send != nil:

@@ -139,9 +139,9 @@ func TestMessagesAreQueuedEditedAndKeptAsDraftsPerSession(t *testing.T) {
 	}
 	s.Shows("Sent, unconfirmed")
 
-	long := strings.Repeat("word ", core.MaxMessage/4)
+	long := strings.Repeat("word ", core.MaxLongMessage/4)
 	submit(s.Field(queueHint), long)
-	s.Shows("agents take at most")
+	s.Shows("and the limit is")
 	s.Tap("Close")
 	s.Tell("my-tool", "other", "UserPromptSubmit", fields{"prompt": "Other work"})
 	s.Tap("Other work")

@@ -25,16 +25,27 @@ export function composer(session) {
     drafts.set(session, (text.value = draft));
     text.rows = Math.min(draft.split("\n").length + Math.floor(draft.length / 40), 5);
     sending.disabled = !draft.trim();
+    offerCommand();
   };
-  // The text stays in its field until the workstation has it.
-  const sending = button("primary", async () => {
+  /**
+   * The text stays in its field until the workstation has it.
+   * @param {(draft: string) => Promise<unknown>} deliver
+   */
+  const submit = async (deliver) => {
     const sent = text.value;
-    await send("tell", { session, text: sent });
+    await deliver(sent);
     if (text.value.startsWith(sent)) write(text.value.slice(sent.length));
-  }, t("composer.send"));
+  };
+  const sending = button("primary", () => submit((draft) => send("tell", { session, text: draft })), t("composer.send"));
+  const runCommand = () => submit((command) => send("run-command", { session, command }));
+  const commandRow = h("div", "wrap", button("", runCommand, t("command.run")));
+  let takesCommands = false;
+  const offerCommand = () => {
+    commandRow.hidden = !takesCommands || !/^\/\p{L}\P{C}*$/u.test(text.value);
+  };
   const quick = h("div", "wrap", ...["goOn", "test", "commit"].map((name) => button("quiet", () => write(t(`quick.${name}`)), t(`quick.${name}`))));
   const entry = h("div", "row", picturePicker(async (files) => send("give", { session, paths: await Promise.all(files.map(handOver)) })), text, sending);
-  const element = h("div", "column tight thin", pending, quick, entry, hint);
+  const element = h("div", "column tight thin", pending, quick, commandRow, entry, hint);
   text.addEventListener("input", () => write(text.value));
   write(drafts.get(session) ?? "");
   return {
@@ -44,6 +55,8 @@ export function composer(session) {
       [element.hidden, entry.hidden] = [!shown, (!s.Live || Boolean(not?.Send)) && !text.value];
       // Nothing under a card may come or go, or its buttons would move under a finger.
       [pending.hidden, hint.hidden, quick.hidden] = [asks, asks, entry.hidden || s.Busy || asks];
+      takesCommands = not?.Command === "" && !asks;
+      offerCommand();
       text.placeholder = t(s.Busy ? "web.queue" : "composer.reply");
       hint.textContent = not?.Send || (s.Busy ? "" : (not?.Wake ?? ""));
     },

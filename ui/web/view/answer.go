@@ -119,7 +119,13 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 			})(slices.DeleteFunc(all, func(p core.Parcel) bool { return p.State == core.Delivered }))
 		}),
 		"abilities": asks[core.Abilities](func(not core.Inabilities) map[string]string {
-			return map[string]string{"Send": why(not.Send), "Wake": why(not.Wake), "Stop": why(not.Stop), "Resume": why(not.Resume)}
+			return map[string]string{
+				"Send":    why(not.Send),
+				"Wake":    why(not.Wake),
+				"Stop":    why(not.Stop),
+				"Resume":  why(not.Resume),
+				"Command": why(not.Command),
+			}
 		}),
 		"launchable": asks[core.Launchable](func(m core.Menu) Menu {
 			return Menu{each(func(o core.Offering) Offer {
@@ -131,7 +137,7 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 	if !known {
 		return nil, core.Say("error.unsupported", "Name", name)
 	}
-	return ask(ctx, client, body)
+	return ask(ctx, core.Paging(client), body)
 }
 
 // pageOf leaves out the start of a tool that the request after it tells of.

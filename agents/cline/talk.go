@@ -1,0 +1,22 @@
+package cline
+
+import (
+	"context"
+
+	"skerry/agents/program"
+	"skerry/core"
+	"skerry/platform/pane"
+)
+
+// RunCommand implements [core.Commander].
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return program.Submit(ctx, session, inputIn, command)
+}
+
+func inputIn(screen pane.Screen) (draft string, found bool) {
+	draft, found = program.Boxed(screen, "─", "❯")
+	if draft == "Ask anything..." {
+		draft = ""
+	}
+	return draft, found
+}

@@ -1,0 +1,36 @@
+package opencode
+
+import (
+	"context"
+	"strings"
+
+	"skerry/agents/program"
+	"skerry/core"
+	"skerry/platform/pane"
+)
+
+// RunCommand implements [core.Commander].
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return program.Submit(ctx, session, inputIn, command)
+}
+
+// inputIn reads the prompt if the cursor is on its last line.
+// Under that are a blank line, the model's name and the foot of the bar that runs beside them.
+func inputIn(screen pane.Screen) (draft string, found bool) {
+	lines := strings.Split(screen.Whole, "\n")
+	row := screen.CursorRow
+	if row < 1 || row+3 >= len(lines) {
+		return "", false
+	}
+	left, _, found := strings.Cut(lines[row+3], "╹")
+	if !found || strings.TrimSpace(left) != "" {
+		return "", false
+	}
+	// A wide terminal has a sidebar to the right of the foot.
+	width := len(left) + 1 + strings.Count(lines[row+3], "▀")
+	for _, line := range lines[row-1 : row+1] {
+		letters := []rune(line)
+		draft += strings.Trim(string(letters[:min(len(letters), width)]), "┃ ")
+	}
+	return draft, true
+}

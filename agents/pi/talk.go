@@ -1,0 +1,17 @@
+package pi
+
+import (
+	"context"
+
+	"skerry/agents/program"
+	"skerry/core"
+	"skerry/platform/pane"
+)
+
+// RunCommand implements [core.Commander].
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return program.Submit(ctx, session, inputIn, command)
+}
+
+// inputIn takes a dialog for a draft, since Pi draws both in the same box.
+func inputIn(screen pane.Screen) (draft string, found bool) { return program.Boxed(screen, "─", "") }

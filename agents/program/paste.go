@@ -1,0 +1,33 @@
+package program
+
+import (
+	"regexp"
+	"strings"
+
+	"skerry/core"
+)
+
+var (
+	// joinedEmoji matches the invisible characters that emoji are made with.
+	joinedEmoji = regexp.MustCompile(`[\p{So}\p{Sk}]\x{fe0f}?\x{200d}?`)
+	// unpastable matches what prompts change or drop: tabs, carriage returns and all else that cannot be seen.
+	unpastable = regexp.MustCompile(`[^\n\pL\pM\pN\pP\pS\p{Zs}]|[\x{34f}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]`)
+)
+
+// Pastable reports whether a prompt takes a text as it is.
+func Pastable(text string) bool {
+	return !unpastable.MatchString(joinedEmoji.ReplaceAllString(text, ""))
+}
+
+// GeminiPreserves is [core.Preserver] for Gemini CLI and its fork.
+// Their prompt rewrites the words around an "@", and they escape angle brackets in context.
+func GeminiPreserves(passage core.Passage, text string) bool {
+	switch passage {
+	case core.AsPrompt:
+		return Pastable(text) && !strings.Contains(text, "@")
+	case core.AsContext:
+		return !strings.ContainsAny(text, "<>")
+	default:
+		return true
+	}
+}

@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"skerry/core"
+	"skerry/core/database"
+)
+
+// An agent logs a message within this time of its sending.
+const messageWindow = 10 * time.Minute
+
+// MarkMessage marks the prompts that came of a message, so that they can be erased after its parcel has gone.
+// A prompt is known by its first line, as a hook's and a transcript's are.
+func (s *Store) MarkMessage(session, words string, sentAt time.Time) error {
+	twin := twinOf(core.Entry{Session: session, Kind: core.Prompted, Text: words})
+	_, err := s.writer.Exec(
+		"UPDATE events SET data = json_set(data, '$.message', 1) WHERE twin = ? AND at BETWEEN ? AND ?",
+		twin, sentAt.Add(-2*time.Second).UnixMilli(), sentAt.Add(messageWindow).UnixMilli())
+	return err
+}
+
+const markedPrompts = "FROM events WHERE kind = 'prompted' AND data ->> 'message'"
+
+// MarkedMessages gives the first lines of the prompts that [Store.MarkMessage] has marked.
+func (s *Store) MarkedMessages(ctx context.Context) (core.Headlines, error) {
+	prompts, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, prompt *core.Entry) error {
+		return rows.Scan(&prompt.Session, &prompt.Text)
+	}, "SELECT session, data ->> 'text' "+markedPrompts)
+	marked := core.Headlines{}
+	for _, prompt := range prompts {
+		marked.Add(prompt.Session, prompt.Text)
+	}
+	return marked, err
+}
+
+// ForgetMessages removes the texts of the marked prompts, and the names of the files that were given.
+// That they were sent stays in the log. The rows of ended sessions lose the lines that are named.
+func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error {
+	for session := range lines {
+		err := database.Transact(s.writer, func(tx *sql.Tx) error {
+			return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return lines.Blank(&record.Session) })
+		})
+		if err != nil {
+			return err
+		}
+	}
+	s.indexing.Lock()
+	defer s.indexing.Unlock()
+	// The log is searched apart from the writing connection, which hooks wait for.
+	entries, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
+		"SELECT seq "+markedPrompts+" OR kind = 'given' AND data ->> 'text' != ?", core.Erased)
+	for i := 0; err == nil && i < len(entries); i++ {
+		err = database.Transact(s.writer, func(tx *sql.Tx) error {
+			_, err := tx.Exec(`DELETE FROM words WHERE rowid = (SELECT at / 60000 << ?2 | seq FROM events WHERE seq = ?1);
+				DELETE FROM bodies WHERE seq = ?1;
+				UPDATE events SET data = json_remove(json_set(data, '$.text', ?3), '$.message') WHERE seq = ?1`,
+				entries[i], seqBits, core.Erased)
+			return err
+		})
+	}
+	return err
+}

@@ -1,0 +1,75 @@
+package core
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"skerry/translations"
+)
+
+// Limits on a message, in bytes.
+const (
+	// MaxMessage is the most that fits into any agent's hook. A longer message may have to go as a file.
+	MaxMessage = 8000
+	// MaxLongMessage is the most that can be sent at all. However it is escaped, it fits into one command.
+	MaxLongMessage = 128000
+)
+
+// CheckMessage says why a text cannot be sent, or gives nil.
+func CheckMessage(text string) error {
+	switch {
+	case strings.TrimSpace(text) == "":
+		return Say("talk.empty")
+	case len(text) > MaxLongMessage:
+		return Say("talk.tooLong", "Size", len(text), "Limit", MaxLongMessage)
+	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
+		return Say("talk.notText")
+	}
+	return nil
+}
+
+// commandLike matches what some agent's prompt takes for a command, a mode or a menu, or would trim.
+var commandLike = regexp.MustCompile(`^(?:[/!#@&?$:\s\pZ\pC]|(?i:exit|quit)\s*$)`)
+
+// AsText puts a word before a prompt that an agent could take for one of its own commands.
+func AsText(prompt string) string {
+	if commandLike.MatchString(prompt) {
+		return translations.T("talk.opening") + " " + prompt
+	}
+	return prompt
+}
+
+// Framed is [AsText], with a last line after any space that an agent would trim from the end.
+func Framed(message string) string {
+	framed := AsText(message)
+	last, _ := utf8.DecodeLastRuneInString(message)
+	if unicode.IsSpace(last) || !unicode.IsGraphic(last) {
+		return framed + "\n" + translations.T("talk.closing")
+	}
+	return framed
+}
+
+// slashCommand leaves out a shell command, after "!", which would get past the user's deny rules.
+var slashCommand = regexp.MustCompile(`^/\pL\PC*$`)
+
+// IsCommand reports whether a text has the form of an agent's own command: one line that begins with a slash.
+func IsCommand(text string) bool { return len(text) <= MaxMessage && slashCommand.MatchString(text) }
+
+// A Passage is a way by which words reach an agent's model.
+type Passage int
+
+// The passages.
+const (
+	AsPrompt   Passage = iota // what wakes it
+	AsFollowUp                // a hook's reply to the end of a turn
+	AsContext                 // a hook's reply to a prompt
+)
+
+// A Preserver is an [Agent] that knows which texts it hands to its model unchanged.
+// Any other is trusted with those of up to [MaxMessage] bytes.
+type Preserver interface {
+	// Preserves reports whether a text comes through a passage whole and unchanged.
+	Preserves(passage Passage, text string) bool
+}
