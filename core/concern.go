@@ -34,6 +34,8 @@ func sessionOf(call any) (id string, some bool) {
 	switch c := call.(type) {
 	case Tell:
 		id = c.Session
+	case RunCommand:
+		id = c.Session
 	case Give:
 		id = c.Session
 	case Stop:

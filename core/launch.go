@@ -162,6 +162,8 @@ type Launch struct {
 	Worktree bool     `json:"worktree,omitempty"`
 	Choices  Choices  `json:"choices"`
 	Remember bool     `json:"remember,omitempty"`
+	// From is the session whose work it takes up. It uses the account that this work has had with its agent.
+	From string `json:"from,omitempty"`
 }
 
 // Launched asks for the session that a [Launch] has started.

@@ -26,10 +26,19 @@ type Chapter struct {
 	Facts  Facts // Native is empty for a file that is no conversation
 	Events []Event
 	// Usage is that of the file so far.
-	Usage  Usage
-	Limits []Limit
-	Next   Bookmark
-	More   bool
+	Usage Usage
+	// Responses are what this chapter has added to that, where a fork could repeat them unmarked.
+	Responses []Response
+	Limits    []Limit
+	Next      Bookmark
+	More      bool
+}
+
+// A Response is tokens that one answer of the model has used. Its ID is the same in every transcript that has it.
+type Response struct {
+	ID            string
+	At            time.Time
+	Input, Output int64
 }
 
 // Progress says how far the import of earlier conversations has come. The zero Progress is none under way.

@@ -92,6 +92,7 @@ type Facts struct {
 	Model      string  `json:"model,omitempty"`
 	Mode       string  `json:"mode,omitempty"` // the permission mode, in the agent's own word
 	Transcript string  `json:"transcript,omitempty"`
+	Account    string  `json:"account,omitempty"`     // the folder with its agent's login and conversations
 	Turn       string  `json:"native_turn,omitempty"` // the agent's id for the latest
 	Runner     Runner  `json:"runner,omitzero"`
 	Hosting    Hosting `json:"hosting,omitzero"`
@@ -116,6 +117,7 @@ func (f Facts) With(news Facts) Facts {
 		{&f.Model, news.Model},
 		{&f.Mode, news.Mode},
 		{&f.Transcript, news.Transcript},
+		{&f.Account, news.Account},
 		{&f.Link, news.Link},
 	} {
 		*field.known = cmp.Or(Clip(field.news, 4<<10), *field.known)

@@ -12,6 +12,8 @@ type Usage struct {
 	Input   int64   `json:"input_tokens,omitempty"` // in all requests, cached ones too
 	Output  int64   `json:"output_tokens,omitempty"`
 	Cost    float64 `json:"cost_usd,omitempty"` // as the agent reckons it
+	// Inherited is what the conversation had cost before it was forked. The agent adds that in, and Cost does not.
+	Inherited float64 `json:"inherited_cost_usd,omitempty"`
 }
 
 // Fill gives how full the context is, from 0 to 1.
@@ -24,9 +26,15 @@ func (u Usage) Fill() (share float64, known bool) {
 
 // With gives the usage with all that news knows.
 func (u Usage) With(news Usage) Usage {
+	inherited := known(news.Inherited, u.Inherited)
+	cost := u.Cost + u.Inherited
+	if news.Cost > 0 {
+		cost = news.Cost + news.Inherited
+	}
 	return Usage{
 		Context: known(news.Context, u.Context), Window: known(news.Window, u.Window),
-		Input: known(news.Input, u.Input), Output: known(news.Output, u.Output), Cost: known(news.Cost, u.Cost),
+		Input: known(news.Input, u.Input), Output: known(news.Output, u.Output),
+		Cost: max(cost-inherited, 0), Inherited: inherited,
 	}
 }
 
@@ -52,12 +60,26 @@ type Meter interface {
 // A Limit is how much of one window of an agent's plan is used.
 type Limit struct {
 	Identity
+	// Account tells it from the limits of the agent's other accounts. The usual one has none.
+	Account  string    `json:"account,omitempty"`
 	Minutes  int       `json:"window_minutes"`
 	Used     float64   `json:"used_percent"`
 	ResetsAt time.Time `json:"resets_at,omitzero"`
 	At       time.Time `json:"at"` // when it was true
 	From     string    `json:"session,omitempty"`
 	Alerted  bool      `json:"alerted,omitempty"`
+}
+
+// Of gives the limit as that of an account, with the account's name in its label.
+func (l Limit) Of(account, name string) Limit {
+	l.Account = account
+	l.Label += " · " + Headline(name)
+	return l
+}
+
+// SameWindow reports whether two limits reset together. Reset times differ a little from one reply to the next.
+func (l Limit) SameWindow(other Limit) bool {
+	return l.ResetsAt.Sub(other.ResetsAt).Abs() < 10*time.Minute
 }
 
 // Known reports whether the figure still belongs to the present window.

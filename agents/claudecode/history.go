@@ -36,7 +36,7 @@ func (Agent) Companions(path string) []string {
 
 // ReadOn implements [core.Historian]. The file's name says whose it is, since a fork copies its parent's records.
 func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
-	s := &scribe{}
+	s := &scribe{path: path}
 	if match := subagentFile.FindStringSubmatch(filepath.Base(path)); match != nil {
 		s.subagent = match[1]
 	} else {
@@ -52,8 +52,11 @@ type scribe struct {
 	Ended   bool // the end of this turn has been told
 	Counted []counted
 	Calls   transcript.Calls
+	Fork    fork `json:",omitzero"`
 
-	subagent string
+	path      string
+	subagent  string
+	responses []core.Response
 }
 
 // counted is what one reply has added to the totals. Each of its blocks has a line that repeats it.
@@ -63,12 +66,20 @@ type counted struct {
 }
 
 func (s *scribe) Close(chapter *core.Chapter) {
-	if chapter.Facts, chapter.Usage = s.Facts, s.Usage; s.subagent != "" {
-		chapter.Facts, chapter.Usage = core.Facts{Native: s.Facts.Native}, core.Usage{Input: s.Usage.Input, Output: s.Usage.Output}
+	chapter.Responses = s.responses
+	if s.subagent != "" {
+		chapter.Facts = core.Facts{Native: s.Facts.Native}
+		chapter.Usage = core.Usage{Input: s.Usage.Input, Output: s.Usage.Output}
+		return
 	}
+	if !chapter.More {
+		s.Fork.lookUpCost(s.path)
+	}
+	chapter.Facts = s.Facts
+	chapter.Usage = s.Usage.With(core.Usage{Inherited: s.Fork.Cost})
 }
 
-func (s *scribe) Note(record payload.Fields, _ time.Time, chapter *core.Chapter) {
+func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter) {
 	s.Facts.Native = cmp.Or(s.Facts.Native, record.ID("sessionId"))
 	s.Facts.Cwd, s.Facts.Branch = cmp.Or(s.Facts.Cwd, record.Text("cwd")), cmp.Or(record.Text("gitBranch"), s.Facts.Branch)
 	subagent := s.subagent
@@ -80,7 +91,7 @@ func (s *scribe) Note(record payload.Fields, _ time.Time, chapter *core.Chapter)
 	case "user":
 		events = s.user(record)
 	case "assistant":
-		events = s.assistant(record, subagent == "")
+		events = s.assistant(record, at, subagent == "")
 	case "attachment":
 		events = attached(record.Object("attachment"))
 	case "system":
@@ -93,6 +104,8 @@ func (s *scribe) Note(record payload.Fields, _ time.Time, chapter *core.Chapter)
 		}
 	case "cost-state":
 		s.Usage.Cost = record.Number("totalCostUSD")
+		s.Fork.lookUpCost(s.path)
+		s.Fork.checkCost(record)
 	}
 	for _, e := range events {
 		if e.Subagent, e.Cwd = subagent, record.Text("cwd"); subagent == "" || e.Call.ID != "" {
@@ -136,7 +149,7 @@ func (s *scribe) result(block, details payload.Fields) core.Event {
 	return e
 }
 
-func (s *scribe) assistant(record payload.Fields, own bool) (events []core.Event) {
+func (s *scribe) assistant(record payload.Fields, at time.Time, own bool) (events []core.Event) {
 	message := record.Object("message")
 	if record.Flag("isApiErrorMessage") {
 		s.Ended = true
@@ -145,7 +158,7 @@ func (s *scribe) assistant(record payload.Fields, own bool) (events []core.Event
 	if message.Text("model") == "<synthetic>" {
 		return nil
 	}
-	fresh := s.count(message, own)
+	fresh := s.count(record, at, own)
 	if own {
 		s.Ended = s.Ended && !fresh
 		s.Facts.Model = cmp.Or(message.Text("model"), s.Facts.Model)
@@ -170,7 +183,8 @@ func (s *scribe) assistant(record payload.Fields, own bool) (events []core.Event
 }
 
 // count reports whether the message is a new one.
-func (s *scribe) count(message payload.Fields, own bool) bool {
+func (s *scribe) count(record payload.Fields, madeAt time.Time, own bool) bool {
+	message := record.Object("message")
 	usage := message.Object("usage")
 	now := counted{
 		ID: message.ID("id"), Output: usage.Int("output_tokens"),
@@ -183,11 +197,24 @@ func (s *scribe) count(message payload.Fields, own bool) bool {
 	} else {
 		s.Counted = append(s.Counted[max(len(s.Counted)-maxCounted+1, 0):], now)
 	}
-	s.Usage.Input, s.Usage.Output = s.Usage.Input+now.Input-before.Input, s.Usage.Output+now.Output-before.Output
+	// A subagent's file keeps the id of the session that started it.
+	if s.subagent != "" || !s.Fork.copied(record, madeAt, s.Facts.Native) {
+		s.add(core.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
+	}
 	if own && now.Input > 0 {
 		s.Usage.Context = now.Input
 	}
 	return at < 0
+}
+
+func (s *scribe) add(response core.Response) {
+	s.Usage.Input += response.Input
+	s.Usage.Output += response.Output
+	if response.ID != "" && (response.Input != 0 || response.Output != 0) {
+		// Some gateways give every response the same id, and a copy keeps its time too.
+		response.ID += response.At.Format(time.RFC3339Nano)
+		s.responses = append(s.responses, response)
+	}
 }
 
 func (s *scribe) end() []core.Event {

@@ -9,8 +9,8 @@ import (
 	"skerry/agents/settingsfile"
 	"skerry/agents/tools"
 	"skerry/core"
-	"skerry/platform/shell"
 	"skerry/core/hookwire"
+	"skerry/platform/shell"
 )
 
 // answeredInput gives the input that an allow must carry for a question or a plan: without it the dialog stays open.

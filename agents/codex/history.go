@@ -42,6 +42,9 @@ type scribe struct {
 	Calls    transcript.Calls
 	// Said is the last prompt or reply, which some versions write in two forms.
 	Said, SaidAs string
+	// HasEvents says that this version tells of prompts and replies apart from the model's traffic.
+	HasEvents bool `json:",omitzero"`
+	Fork      fork `json:",omitzero"`
 }
 
 func (s *scribe) Close(chapter *core.Chapter) {
@@ -52,12 +55,18 @@ func (s *scribe) Close(chapter *core.Chapter) {
 
 func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter) {
 	body := record.Object("payload")
+	kind := record.Text("type")
+	s.Fork.note(kind, body, at)
 	var events []core.Event
-	switch kind := record.Text("type"); {
+	switch {
 	case s.Subagent:
 	case kind == "session_meta" && s.Facts.Native == "":
 		s.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Object("git").Text("branch")}
 		s.Subagent = body.Object("source")["subagent"] != nil
+		s.Fork = fork{At: at, Forked: body.ID("forked_from_id") != ""}
+	case kind == "session_meta" && body.ID("id") != s.Facts.Native:
+		s.Fork.Forked = true
+		s.Fork.Replays = true
 	case kind == "turn_context":
 		s.Facts.Model = cmp.Or(body.Text("model"), s.Facts.Model)
 	case kind == "compacted":
@@ -78,10 +87,10 @@ func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter
 // count takes the totals as they stand, since they run on and repeat.
 func (s *scribe) count(body payload.Fields, at time.Time, chapter *core.Chapter) {
 	info := body.Object("info")
-	total := info.Object("total_token_usage")
+	total := s.Fork.own(info)
 	s.Usage = s.Usage.With(core.Usage{
 		Context: info.Object("last_token_usage").Int("total_tokens"), Window: info.Int("model_context_window"),
-		Input: cmp.Or(total.Int("input_tokens"), total.Int("total_tokens")), Output: total.Int("output_tokens"),
+		Input: total.Input, Output: total.Output,
 	})
 	limits := body.Object("rate_limits")
 	if id := limits.Text("limit_id"); id != "" && id != "codex" || at.IsZero() {
@@ -112,6 +121,7 @@ func (s *scribe) event(body payload.Fields) []core.Event {
 	case "task_complete", "turn_aborted":
 		if e := fromRecord(body); e.Kind != core.TurnDone || s.Said != "" {
 			s.Said = ""
+			s.SaidAs = ""
 			return []core.Event{e}
 		}
 	case "item_completed":
@@ -121,8 +131,17 @@ func (s *scribe) event(body payload.Fields) []core.Event {
 }
 
 func (s *scribe) said(kind core.EventKind, text, form string) []core.Event {
-	digest := core.Digest(string(kind), text)
-	if strings.TrimSpace(text) == "" || digest == s.Said && form != s.SaidAs {
+	digest := core.Digest(string(kind), strings.TrimSpace(text))
+	// The traffic's form of a first prompt comes ahead of the event, and may be worded otherwise.
+	again := digest == s.Said && form != s.SaidAs || kind == core.Prompted && s.SaidAs == trafficPrompt && form != s.SaidAs
+	if form != trafficPrompt && form != trafficReply {
+		s.HasEvents = true
+	}
+	if strings.TrimSpace(text) == "" {
+		return nil
+	}
+	if again {
+		s.SaidAs = ""
 		return nil
 	}
 	s.Said, s.SaidAs = digest, form
@@ -166,14 +185,12 @@ func ended(call core.Call, output string, failed bool) core.Event {
 	return core.Event{Kind: core.ToolFinished, Call: call, Text: output}
 }
 
-// traffic reads what went to and from the model. Its messages include injected text, so they only confirm deliveries.
+// traffic reads what went to and from the model.
 func (s *scribe) traffic(body payload.Fields) []core.Event {
 	id := body.ID("call_id")
 	switch body.Text("type") {
 	case "message":
-		if body.Text("role") == "developer" {
-			return []core.Event{{Kind: core.Received, Text: payload.Output(body["content"])}}
-		}
+		return s.message(body)
 	case "function_call", "custom_tool_call":
 		call := calledAs(id, body)
 		s.Calls.Add(call)

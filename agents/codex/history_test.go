@@ -26,8 +26,8 @@ func TestARunningTotalIsNeverAddedUpAndLimitsGoByTheirLength(t *testing.T) {
 		return fmt.Sprintf(`event_msg {"type":"token_count","info":{"total_token_usage":{"input_tokens":%d}},`+
 			`"rate_limits":{"primary":{"used_percent":0,"window_minutes":10079},"secondary":null}}`, total)
 	}
-	chapter := chapterOf(t, `session_meta {"id":"fork"}`, `session_meta {"id":"parent"}`, count(100), count(100), count(150), `event_msg {"type":"token_count","info":null}`)
-	if chapter.Facts.Native != "fork" || chapter.Usage.Input != 150 || len(chapter.Limits) != 1 || chapter.Limits[0].Minutes != core.Week {
+	chapter := chapterOf(t, `session_meta {"id":"one"}`, count(100), count(100), count(150), `event_msg {"type":"token_count","info":null}`)
+	if chapter.Facts.Native != "one" || chapter.Usage.Input != 150 || len(chapter.Limits) != 1 || chapter.Limits[0].Minutes != core.Week {
 		t.Errorf("got %+v", chapter)
 	}
 }
@@ -49,5 +49,60 @@ func TestAnOlderVersionsRecordsAreReadAndASubagentsAreNot(t *testing.T) {
 	}
 	if sub := chapterOf(t, append([]string{`session_meta {"id":"sub","source":{"subagent":"review"}}`}, records...)...); sub.Facts.Native != "" || sub.Events != nil {
 		t.Errorf("a subagent's file gave %+v", sub)
+	}
+}
+
+func TestAForkCountsOnlyItsOwnTokens(t *testing.T) {
+	count := func(total, last int) string {
+		return fmt.Sprintf(`event_msg {"type":"token_count","info":{"total_token_usage":{"input_tokens":%d},`+
+			`"last_token_usage":{"input_tokens":%d}}}`, total, last)
+	}
+	const (
+		meta  = `session_meta {"id":"fork","forked_from_id":"parent"}`
+		reply = `response_item {"type":"message","role":"assistant","content":[{"text":"Done"}]}`
+	)
+	for name, records := range map[string][]string{
+		"it refers to its parent":      {meta, reply, count(150, 50), reply, count(220, 70)},
+		"it first repeats the totals":  {meta, count(100, 60), reply, count(150, 50), reply, count(220, 70)},
+		"it replays its parent's file": {`session_meta {"id":"fork"}`, `session_meta {"id":"parent"}`, count(40, 40), count(100, 60), reply, count(220, 120)},
+	} {
+		if chapter := chapterOf(t, records...); chapter.Facts.Native != "fork" || chapter.Usage.Input != 120 {
+			t.Errorf("when %s, it has %+v", name, chapter.Usage)
+		}
+	}
+}
+
+func TestPromptsAreReadFromTheTrafficOnceAndWithoutWhatCodexAdds(t *testing.T) {
+	message := func(role string, texts ...string) string {
+		var blocks []string
+		for _, text := range texts {
+			blocks = append(blocks, fmt.Sprintf(`{"text":%q}`, text))
+		}
+		return fmt.Sprintf(`response_item {"type":"message","role":%q,"content":[%s]}`, role, strings.Join(blocks, ","))
+	}
+	event := func(kind, text string) string { return fmt.Sprintf(`event_msg {"type":%q,"message":%q}`, kind, text) }
+	start := []string{
+		`session_meta {"id":"one"}`,
+		message("user", "# AGENTS.md instructions for /api\n\nBe brief"),
+		message("user", "<environment_context>\n<cwd>/api</cwd>\n</environment_context>"),
+	}
+	for name, records := range map[string][]string{
+		"traffic alone": {
+			message("user", "<image>", "</image>", "Fix <b>it</b>"), message("assistant", "Fixed"),
+			message("user", "<turn_aborted>Stopped</turn_aborted>"), message("user", "Again"), message("user", "Again"),
+		},
+		"both forms": {
+			message("user", "Fix <b>it</b>"), event("user_message", "[Image] Fix <b>it</b>"),
+			event("agent_message", "Fixed"), message("assistant", "Fixed"),
+			message("user", "Again"), event("user_message", "Again"), message("user", "Again"), event("user_message", "Again"),
+		},
+	} {
+		got := ""
+		for _, e := range chapterOf(t, append(start, records...)...).Events {
+			got += fmt.Sprint(e.Kind, ":", e.Text, " ")
+		}
+		if got != "prompted:Fix <b>it</b> replied:Fixed prompted:Again prompted:Again " {
+			t.Errorf("with %s it reads %s", name, got)
+		}
 	}
 }

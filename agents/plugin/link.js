@@ -14,7 +14,10 @@ const socketPath = "SOCKET".replace(/^~(?=\/)/, homedir)
 const answerTime = 1700
 const silentTime = 4000
 const restTime = 3000
-const forwarded = ["HOME", "TMUX", "TMUX_PANE", "WINDOWID", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET"]
+const forwarded = [
+  "HOME", "TMUX", "TMUX_PANE", "WINDOWID", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET",
+  "PI_CODING_AGENT_DIR", "CLINE_DIR", "XDG_DATA_HOME", // the account's folder
+]
 
 /** @param {string} text */
 function field(text) {

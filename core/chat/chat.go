@@ -119,6 +119,18 @@ func (c *Chats) stop(id string) {
 	}
 }
 
+// hostFor keeps a chat about a session with that session's account, where its own agent answers.
+func (c *Chats) hostFor(ctx context.Context, host core.Host, topic core.Topic) core.Host {
+	if topic.Session == "" {
+		return host
+	}
+	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: topic.Session})
+	if err != nil { // it is another machine's
+		return host
+	}
+	return host.WithAccountOf(c.Agents.Named(session.Agent), session.Facts)
+}
+
 func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	switch {
 	case strings.TrimSpace(q.Question) == "" || q.Chat == "" || len(q.Chat) > maxID:
@@ -133,6 +145,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	if err != nil {
 		return err
 	}
+	server.Host = c.hostFor(ctx, server.Host, q.Topic)
 	prompt := core.Prompt{Model: settings.Models[p.Name], System: system}
 	if prompt.Model == "" && p.Address != "" {
 		return core.Say("chat.noModel", "Provider", p.Label)

@@ -23,11 +23,7 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
 		all.HistoryVersion, all.ParcelsVersion = all.HistoryVersion+m.latest.HistoryVersion, all.ParcelsVersion+m.latest.ParcelsVersion
 		m.addSessions(&all)
-		for _, limit := range m.latest.Limits {
-			if !slices.ContainsFunc(all.Limits, func(l core.Limit) bool { return l.Name == limit.Name && l.Minutes == limit.Minutes }) {
-				all.Limits = append(all.Limits, limit)
-			}
-		}
+		m.addLimits(&all)
 		for _, agent := range m.latest.Metered {
 			if !slices.Contains(all.Metered, agent) {
 				all.Metered = append(all.Metered, agent)
@@ -37,6 +33,29 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	slices.SortStableFunc(all.Sessions, func(a, b core.Session) int { return a.StartedAt.Compare(b.StartedAt) })
 	slices.SortStableFunc(all.Requests, func(a, b core.Request) int { return a.AskedAt.Compare(b.AskedAt) })
 	return all
+}
+
+// addLimits needs the lock. No login is ever read, so two machines count as one account if their limits reset together.
+func (m *machine) addLimits(all *core.Snapshot) {
+	earlier := all.Limits
+	for _, limit := range m.latest.Limits {
+		shared := slices.ContainsFunc(m.latest.Limits, func(own core.Limit) bool {
+			return own.Name == limit.Name && own.Account == limit.Account && hasWindow(earlier, own)
+		})
+		if shared {
+			continue
+		}
+		if slices.ContainsFunc(earlier, func(l core.Limit) bool { return l.Name == limit.Name }) {
+			limit = limit.Of(m.name+":"+limit.Account, m.name)
+		}
+		all.Limits = append(all.Limits, limit)
+	}
+}
+
+func hasWindow(limits []core.Limit, wanted core.Limit) bool {
+	return slices.ContainsFunc(limits, func(l core.Limit) bool {
+		return l.Name == wanted.Name && l.Minutes == wanted.Minutes && l.SameWindow(wanted)
+	})
 }
 
 // addSessions needs the lock. Of a machine that is offline, nothing is known to work or to wait.

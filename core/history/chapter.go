@@ -21,6 +21,8 @@ type source struct {
 	session string
 }
 
+func (s source) account() string { return core.AccountOf(s.agent, nil, s.path) }
+
 // readOn stores the next chapter of a transcript, and reports whether there is another.
 func (h *History) readOn(ctx context.Context, from source) (more bool, err error) {
 	h.reading.Lock()
@@ -41,7 +43,7 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 		return false, err
 	}
 	if info.Size() < reading.Bookmark.Offset {
-		reading.Bookmark, reading.Rewound = core.Bookmark{}, reading.Through
+		reading = store.Reading{Path: reading.Path, Session: reading.Session, Through: reading.Through, Rewound: reading.Through}
 	}
 	chapter, err := from.agent.(core.Historian).ReadOn(from.path, reading.Bookmark)
 	if err != nil {
@@ -51,6 +53,8 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 		reading.Session = h.store.SessionID(from.agent.Identity().Name, chapter.Facts.Native)
 	}
 	reading.Bookmark, reading.Input, reading.Output = chapter.Next, chapter.Usage.Input, chapter.Usage.Output
+	reading.Responses = chapter.Responses
+	h.host.MarkLimits(from.agent, from.account(), chapter.Limits)
 	if !chapter.More {
 		reading.Size = info.Size()
 	}
@@ -59,7 +63,7 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 		if record.ID == "" && len(entries) == 0 {
 			return false
 		}
-		record.ID, record.Usage = reading.Session, record.Usage.With(chapter.Usage).With(tokens)
+		record.ID, record.Usage = reading.Session, record.Usage.With(usageOf(chapter, tokens))
 		describe(record, from, chapter.Facts, entries)
 		return true
 	})
@@ -67,6 +71,14 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 		h.tellHub(reading.Session, chapter, tokens, len(entries) > 0)
 	}
 	return chapter.More, err
+}
+
+// usageOf gives a chapter's usage with the tokens of its whole session.
+func usageOf(chapter core.Chapter, tokens core.Usage) core.Usage {
+	usage := chapter.Usage
+	usage.Input = tokens.Input
+	usage.Output = tokens.Output
+	return usage
 }
 
 func entriesOf(chapter core.Chapter, reading *store.Reading) (entries []core.Entry) {
@@ -87,6 +99,7 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 	if r.Agent == "" {
 		identity := from.agent.Identity()
 		r.Agent, r.Label, r.Chip, r.Native, r.Transcript = identity.Name, identity.Label, identity.Chip, facts.Native, from.path
+		r.Account = from.account()
 	}
 	if r.Cwd == "" && facts.Cwd != "" {
 		r.Cwd = facts.Cwd
@@ -120,7 +133,7 @@ func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usag
 	}
 	now := time.Now()
 	events := []core.Event{{
-		Kind: core.Measured, Session: session, At: now, Usage: chapter.Usage.With(tokens), Limits: chapter.Limits,
+		Kind: core.Measured, Session: session, At: now, Usage: usageOf(chapter, tokens), Limits: chapter.Limits,
 		Facts: core.Facts{Title: chapter.Facts.Title, Model: chapter.Facts.Model},
 	}}
 	for _, e := range chapter.Events {

@@ -49,6 +49,7 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 		if !writes || !filepath.IsAbs(session.Transcript) {
 			continue
 		}
+		h.noteAccount(agent, session.Account)
 		active = active || session.Busy() || time.Since(session.HeardAt) < followFor
 		paths := []string{session.Transcript}
 		if size := sizeOf(session.Transcript); size != before[session.Transcript] {

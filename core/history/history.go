@@ -24,11 +24,17 @@ type History struct {
 
 	reading sync.Mutex // a chapter at a time, so that no two are read from one bookmark
 	resumed chan struct{}
+	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
+	newAccount chan struct{}
+	accounts   map[account]bool
 }
 
 // New registers the queries about the past.
 func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, received func(session, text string, at time.Time)) *History {
-	past := &History{hub: h, store: db, agents: agents, host: host, received: received, resumed: make(chan struct{}, 1)}
+	past := &History{
+		hub: h, store: db, agents: agents, host: host, received: received,
+		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},
+	}
 	hub.Answer(h, db.Timeline)
 	hub.Answer(h, db.EntryBody)
 	hub.Answer(h, db.History)

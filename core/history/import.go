@@ -24,6 +24,7 @@ func (h *History) Import(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-time.After(importEvery):
+		case <-h.newAccount:
 		}
 	}
 }
@@ -56,7 +57,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 		if !writes {
 			continue
 		}
-		for _, path := range historian.Transcripts(h.host) {
+		for _, path := range h.transcripts(ctx, agent, historian) {
 			info, err := os.Stat(path)
 			if reading, _ := h.store.Reading(ctx, path); err == nil && info.Mode().IsRegular() && reading.Size != info.Size() {
 				sources, modified[path] = append(sources, source{agent: agent, path: path}), info.ModTime()

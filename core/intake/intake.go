@@ -233,6 +233,8 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 	now := time.Now()
 	facts := &events[0].Facts
 	if facts.Agent == "" {
+		facts.Account = core.AccountOf(agent, call.Env, facts.Transcript)
+		in.Setup.Host.MarkLimits(agent, facts.Account, events[0].Limits)
 		identity := agent.Identity()
 		facts.Agent, facts.Label, facts.Chip = identity.Name, cmp.Or(facts.Label, identity.Label), cmp.Or(facts.Chip, identity.Chip)
 	}

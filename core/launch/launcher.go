@@ -214,7 +214,8 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	case !hosting.Structured:
 		return l.hostOf(hosting).Attach(hosting.Terminal, size.Bounded())
 	}
-	agent, host := l.Agents.Named(session.Agent), l.LoginHost()
+	agent := l.Agents.Named(session.Agent)
+	host := l.LoginHost().WithAccountOf(agent, session.Facts)
 	offer, err := offerOf(agent, host)
 	if err != nil {
 		return nil, err

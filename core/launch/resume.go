@@ -48,7 +48,7 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 			return err
 		}
 	}
-	j, err := l.prepare(session.Agent, session.Cwd, choices)
+	j, err := l.prepare(session.Agent, session.Cwd, choices, session.Facts)
 	if err != nil {
 		return err
 	}

@@ -23,12 +23,13 @@ import (
 
 const (
 	// A program that lasts this long has started.
-	startTime  = 1200 * time.Millisecond
-	serverTime = 40 * time.Second
-	pollEvery  = 30 * time.Millisecond
-	maxName    = 60
-	maxTickets = 64
-	maxSecrets = 200 // they go on a command line
+	startTime   = 1200 * time.Millisecond
+	serverTime  = 40 * time.Second
+	pollEvery   = 30 * time.Millisecond
+	maxName     = 60
+	maxTickets  = 64
+	maxHandOffs = 32
+	maxSecrets  = 200 // they go on a command line
 )
 
 // A job is a session on its way to being started.
@@ -52,8 +53,25 @@ func offerOf(agent core.Agent, host core.Host) (core.Offering, error) {
 	return offer, nil
 }
 
-func (l *Launcher) prepare(agent, folder string, choices core.Choices) (j job, err error) {
-	j = job{agent: l.Agents.Named(agent), host: l.loginHost(loginAge), Start: core.Start{Choices: choices, Folder: folder}}
+// earlierWork gives the latest session of an agent in a chain of hand-offs that ends with one, or nothing.
+func (l *Launcher) earlierWork(agent, session string) core.Facts {
+	for hops := 0; session != "" && hops < maxHandOffs; hops++ {
+		record := l.Store.Record(session)
+		if record == nil {
+			break
+		}
+		if record.Agent == agent {
+			return record.Facts
+		}
+		session = cmp.Or(record.Tie(core.TookOver).Session, record.Tie(core.Reviewing).Session)
+	}
+	return core.Facts{}
+}
+
+// prepare makes a job that uses the account of an earlier session, if there is one.
+func (l *Launcher) prepare(agent, folder string, choices core.Choices, earlier core.Facts) (j job, err error) {
+	j = job{agent: l.Agents.Named(agent), Start: core.Start{Choices: choices, Folder: folder}}
+	j.host = l.loginHost(loginAge).WithAccountOf(j.agent, earlier)
 	offer, err := offerOf(j.agent, j.host)
 	if j.Program = offer.Program; err != nil {
 		return j, err
@@ -101,7 +119,7 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	case strings.Contains(a.Task, "\x00"):
 		return "", core.Say("talk.notText")
 	}
-	j, err := l.prepare(a.Agent, a.Folder, a.Choices)
+	j, err := l.prepare(a.Agent, a.Folder, a.Choices, l.earlierWork(a.Agent, a.From))
 	if err != nil {
 		return "", err
 	}
@@ -196,6 +214,10 @@ func (l *Launcher) start(j *job) error {
 	_, builtIn := j.agent.(core.Connector)
 	h.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
 	facts := core.Facts{Native: cmp.Or(j.Resume, recipe.Native), Cwd: j.Folder, Runner: h.Runner, Hosting: h.Hosting, Link: recipe.Link, Model: j.Model, Mode: j.Mode}
+	if holder, holds := j.agent.(core.AccountHolder); holds {
+		variable := holder.Accounts().Variable
+		facts.Account = core.AccountOf(j.agent, map[string]string{variable: j.host.Getenv(variable)}, "")
+	}
 	if j.Task != "" {
 		facts.Title = j.Name
 	}

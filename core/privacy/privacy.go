@@ -53,7 +53,7 @@ func (w *Warden) erase(ctx context.Context, hoard core.Hoard) (err error) {
 	case core.ChatHoard:
 		err = w.Chats.Erase()
 	case core.ContextHoard:
-		err = errors.Join(w.Outbox.Erase(func(core.Parcel) bool { return true }), w.Store.ForgetBriefs())
+		err = errors.Join(w.Outbox.EraseAll(ctx, w.Checkpoints), w.Store.ForgetBriefs())
 	case core.HistoryHoard:
 		err = errors.Join(w.Hub.ForgetPast(), w.Store.ForgetAll(ctx, now), w.Checkpoints.Erase(ctx),
 			w.Outbox.Erase(func(p core.Parcel) bool { return p.State != core.Queued }))

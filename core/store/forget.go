@@ -38,6 +38,7 @@ func (s *Store) forget(ctx context.Context, importFrom time.Time, at int64) erro
 	}
 	for _, statement := range []string{
 		"DELETE FROM decisions WHERE rowid IN (SELECT rowid FROM decisions WHERE at < ?1 AND outcome != 'open' LIMIT ?2)",
+		"DELETE FROM responses WHERE id IN (SELECT id FROM responses WHERE at < ?1 LIMIT ?2)",
 		"DELETE FROM sessions WHERE id IN (SELECT id FROM sessions WHERE NOT live AND heard_at < ?1 LIMIT ?2)",
 		// A bookmark remembers calls that had no result. Its place is enough to keep the file from being read again.
 		`UPDATE transcripts SET data = json_remove(data, '$.bookmark.memory') WHERE path IN (SELECT path FROM transcripts

@@ -3,12 +3,25 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"math"
 	"time"
 
+	"modernc.org/sqlite"
+
 	"skerry/core"
+	"skerry/core/changes/git"
 	"skerry/core/database"
 )
+
+// Migration 6 calls this.
+func init() {
+	name := func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		repository, _ := args[0].(string)
+		return git.ProjectName(repository), nil
+	}
+	sqlite.MustRegisterDeterministicScalarFunction("project_name", 1, name)
+}
 
 // milestoneKinds has to read as the index of that name does.
 const milestoneKinds = `('prompted', 'turn-done', 'turn-failed', 'interrupted',

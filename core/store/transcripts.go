@@ -22,6 +22,11 @@ type Reading struct {
 	Rewound time.Time `json:"rewound,omitzero"`
 	Input   int64     `json:"input,omitempty"`
 	Output  int64     `json:"output,omitempty"`
+	// These are the parts of Input and Output that are counted for another transcript.
+	RepeatedInput  int64 `json:"repeated_input,omitempty"`
+	RepeatedOutput int64 `json:"repeated_output,omitempty"`
+	// Responses are those of the part that is being stored.
+	Responses []core.Response `json:"-"`
 }
 
 // Reading gives how far a transcript has been imported.
@@ -72,11 +77,16 @@ func (s *Store) Import(reading Reading, entries []core.Entry, describe func(*cor
 				return err
 			}
 		}
+		if err := s.claimResponses(tx, &reading, forgotten); err != nil {
+			return err
+		}
 		_, err := tx.Exec("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?)", reading.Path, reading.Session, database.JSON(reading))
 		if err != nil || reading.Session == "" {
 			return err
 		}
-		err = tx.QueryRow("SELECT coalesce(sum(data ->> 'input'), 0), coalesce(sum(data ->> 'output'), 0) FROM transcripts WHERE session = ?",
+		err = tx.QueryRow(`SELECT coalesce(sum(data ->> 'input'), 0) - coalesce(sum(data ->> 'repeated_input'), 0),
+				coalesce(sum(data ->> 'output'), 0) - coalesce(sum(data ->> 'repeated_output'), 0)
+			FROM transcripts WHERE session = ?`,
 			reading.Session).Scan(&tokens.Input, &tokens.Output)
 		if err != nil {
 			return err

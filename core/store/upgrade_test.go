@@ -36,3 +36,25 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 		t.Errorf("its project has %+v, %v", work, err)
 	}
 }
+
+func TestAnUpgradeNamesWorktreesAfterTheirRepositoryAndReadsSilentCodexTranscriptsAgain(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "skerry.db")
+	old, err := database.Open(path, database.Scripts(migrationFiles)[:5])
+	must(t, err)
+	_, err = old.Exec(`INSERT INTO sessions (id, started_at, live, root, repository, data) VALUES
+			('silent', 1, 0, '/src/api-fix', '/src/api', '{"id":"silent","agent":"codex","project":"api-fix"}'),
+			('read', 1, 0, '/src/web', '/src/web', '{"id":"read","agent":"codex","project":"web"}');
+		INSERT INTO events (session, at, kind, data) VALUES ('read', 1, 'prompted', '{"text":"Fix it"}');
+		INSERT INTO transcripts VALUES ('a', 'silent', '{"size":9}'), ('b', 'read', '{"size":9}')`)
+	must(t, errors.Join(err, old.Close()))
+
+	s := open(t, path)
+	if inWorktree, plain := s.Record("silent").Project, s.Record("read").Project; inWorktree != "api" || plain != "web" {
+		t.Errorf("the projects are %q and %q", inWorktree, plain)
+	}
+	for transcript, size := range map[string]int64{"a": 0, "b": 9} {
+		if reading, err := s.Reading(t.Context(), transcript); err != nil || reading.Size != size {
+			t.Errorf("transcript %s is read as %+v: %v", transcript, reading, err)
+		}
+	}
+}

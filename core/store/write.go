@@ -20,11 +20,11 @@ const (
 )
 
 type statements struct {
-	session, event, body, decision, twin *sql.Stmt
+	session, event, body, decision, twin, response *sql.Stmt
 }
 
 func (s *statements) prepare(db *sql.DB) error {
-	var errs [5]error
+	var errs [6]error
 	s.session, errs[0] = db.Prepare(`INSERT INTO sessions (id, started_at, heard_at, live, root, repository, data) VALUES (?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET started_at = min(started_at, excluded.started_at), heard_at = excluded.heard_at, live = excluded.live,
 			root = excluded.root, repository = excluded.repository, data = excluded.data`)
@@ -34,6 +34,8 @@ func (s *statements) prepare(db *sql.DB) error {
 		WHERE twin = ?1 AND source & ?2 = 0 AND at BETWEEN ?3 - ?4 AND ?3 + ?4 ORDER BY abs(at - ?3) LIMIT 1`)
 	s.decision, errs[3] = db.Prepare(`INSERT OR REPLACE INTO decisions
 		(request, session, at, outcome, verdict, habit, data) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?)`)
+	s.response, errs[5] = db.Prepare(`INSERT INTO responses VALUES (?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET at = at RETURNING transcript`)
 	return errors.Join(errs[:]...)
 }
 

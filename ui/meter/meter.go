@@ -34,7 +34,7 @@ func (l *Limits) Draw(snapshot *core.Snapshot, now time.Time) {
 	plans, said := words.Plans(snapshot, now), ""
 	for _, plan := range plans {
 		for _, limit := range plan.Limits {
-			said += fmt.Sprintln(plan.Name, limit.Minutes, words.LimitUse(limit, now), words.LimitReset(limit, now))
+			said += fmt.Sprintln(plan.Label, limit.Minutes, words.LimitUse(limit, now), words.LimitReset(limit, now))
 		}
 	}
 	if kit.ShowIf(len(plans) > 0, l.Container); said == l.shown {
@@ -49,6 +49,9 @@ func (l *Limits) Draw(snapshot *core.Snapshot, now time.Time) {
 		}
 		for _, limit := range plan.Limits {
 			limits.Add(l.gauge(limit, now))
+		}
+		if plan.Account != "" {
+			rows = append(rows, kit.NewText(plain.Line(plan.Label), kit.Detail, l.palette.Dim))
 		}
 		rows = append(rows, kit.Row(8, kit.Chip(l.palette, plain.Line(plan.Chip)), kit.Grow(limits)))
 	}

@@ -61,31 +61,46 @@ func Spent(u core.Usage) string {
 	return Join(tokens, cost)
 }
 
-// A Plan is one agent's limits. The usual two are always there, if only as unknown.
+// A Plan is the limits of one account. The usual two are always there, if only as unknown.
 type Plan struct {
 	core.Identity
-	Limits []core.Limit
+	Account string // empty for the agent's usual one
+	Limits  []core.Limit
 }
 
-// Plans gives the limits of each agent that has reported any, or has a live session and could.
+func newPlan(identity core.Identity, account string) Plan {
+	return Plan{Identity: identity, Account: account, Limits: []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}}}
+}
+
+func (p *Plan) set(limit core.Limit) {
+	at := slices.IndexFunc(p.Limits, func(l core.Limit) bool { return l.Minutes == limit.Minutes })
+	if at < 0 {
+		p.Limits = append(p.Limits, limit)
+		return
+	}
+	p.Limits[at] = limit
+}
+
+// Plans gives the limits of each account that has reported any, and of each agent that has a live session and could.
 func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
 	for _, agent := range snapshot.Metered {
-		plan := Plan{Identity: agent, Limits: []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}}}
-		shown := slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Agent == agent.Name && s.Live() })
+		var own []Plan
 		for _, limit := range snapshot.Limits {
 			if limit.Name != agent.Name || !limit.Known(now) {
 				continue
 			}
-			at := slices.IndexFunc(plan.Limits, func(l core.Limit) bool { return l.Minutes == limit.Minutes })
-			if shown = true; at >= 0 {
-				plan.Limits[at] = limit
-			} else {
-				plan.Limits = append(plan.Limits, limit)
+			at := slices.IndexFunc(own, func(p Plan) bool { return p.Account == limit.Account })
+			if at < 0 {
+				at = len(own)
+				own = append(own, newPlan(limit.Identity, limit.Account))
 			}
+			own[at].set(limit)
 		}
-		if shown {
-			plans = append(plans, plan)
+		live := slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Agent == agent.Name && s.Live() })
+		if len(own) == 0 && live {
+			own = append(own, newPlan(agent, ""))
 		}
+		plans = append(plans, own...)
 	}
 	return plans
 }

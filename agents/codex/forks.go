@@ -1,0 +1,59 @@
+package codex
+
+import (
+	"cmp"
+	"time"
+
+	"skerry/agents/payload"
+)
+
+// replayTime is how long older versions take to write a parent's records into its fork, with new times.
+const replayTime = time.Second
+
+// A fork goes on from its parent's token totals, which are taken off again.
+type fork struct {
+	At       time.Time `json:",omitzero"` // when the transcript began
+	Forked   bool      `json:",omitzero"`
+	Replays  bool      `json:",omitzero"` // its parent's records
+	Answered bool      `json:",omitzero"` // the model has given it a response of its own
+	Settled  bool      `json:",omitzero"` // the parent's totals are known for good
+	Parent   tokens    `json:",omitzero"`
+}
+
+type tokens struct{ Input, Output int64 }
+
+func tokensIn(usage payload.Fields) tokens {
+	return tokens{Input: cmp.Or(usage.Int("input_tokens"), usage.Int("total_tokens")), Output: usage.Int("output_tokens")}
+}
+
+func (t tokens) less(other tokens) tokens {
+	return tokens{Input: max(t.Input-other.Input, 0), Output: max(t.Output-other.Output, 0)}
+}
+
+func (f *fork) copied(at time.Time) bool {
+	return at.Before(f.At) || f.Replays && at.Sub(f.At) < replayTime
+}
+
+// note looks for the first response that is the fork's own.
+func (f *fork) note(kind string, body payload.Fields, at time.Time) {
+	fromModel := body.Text("role") == "assistant" || body.ID("call_id") != "" || body.Text("type") == "agent_message"
+	if f.Forked && !f.copied(at) && (fromModel || kind == "token_usage_record") {
+		f.Answered = true
+	}
+}
+
+// own gives the part of the running totals that was used in this transcript.
+func (f *fork) own(info payload.Fields) tokens {
+	total := tokensIn(info.Object("total_token_usage"))
+	switch {
+	case !f.Forked || f.Settled || total.Input == 0:
+	case f.Answered:
+		f.Settled = true
+		if f.Parent.Input == 0 {
+			f.Parent = total.less(tokensIn(info.Object("last_token_usage")))
+		}
+	default:
+		f.Parent = total // it is the parent's again, from before any response of its own
+	}
+	return total.less(f.Parent)
+}

@@ -1,0 +1,51 @@
+package codex
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"skerry/agents/payload"
+	"skerry/core"
+)
+
+// The forms of a prompt and a reply that only the model's traffic has.
+const (
+	trafficPrompt = "traffic-prompt"
+	trafficReply  = "traffic-reply"
+)
+
+// injected matches what Codex itself sends in the user's name: the project's
+// instructions, a tag around an image, or a whole block inside one of its own tags.
+var injected = regexp.MustCompile(`(?s)^\s*(?:# AGENTS\.md instructions|</?image[ >]|<skill>|Warning: apply_patch was` +
+	`|<[a-z]+_[a-z_]+[ >].*</[a-z_]+>\s*$)`)
+
+// message reads one from the traffic. Some transcripts have their prompts and replies nowhere else.
+func (s *scribe) message(body payload.Fields) []core.Event {
+	switch role := body.Text("role"); {
+	case role == "developer":
+		return []core.Event{{Kind: core.Received, Text: payload.Output(body["content"])}}
+	case s.HasEvents:
+		return nil
+	case role == "user":
+		return s.said(core.Prompted, typedIn(body), trafficPrompt)
+	case role == "assistant":
+		return s.said(core.Replied, payload.Output(body["content"]), trafficReply)
+	}
+	return nil
+}
+
+// typedIn gives the part of a user's message that a person wrote. Newer versions say what each block is.
+func typedIn(body payload.Fields) string {
+	kinds := body.Object("internal_chat_message_metadata_passthrough").Texts("content_item_kinds")
+	if len(kinds) > 0 && !slices.Contains(kinds, "user.text") {
+		return ""
+	}
+	var texts []string
+	for _, block := range body.Objects("content") {
+		if text := block.Text("text"); text != "" && !injected.MatchString(text) {
+			texts = append(texts, text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}

@@ -1,0 +1,32 @@
+package store
+
+import (
+	"crypto/sha256"
+	"database/sql"
+	"encoding/binary"
+)
+
+func hashOf(text string) int64 {
+	sum := sha256.Sum256([]byte(text))
+	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
+}
+
+// claimResponses counts responses for a transcript, and notes in the reading those that another has had first.
+func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, forgotten int64) error {
+	own := hashOf(reading.Path)
+	claim := tx.Stmt(s.statements.response)
+	for _, response := range reading.Responses {
+		if response.At.UnixMilli() < forgotten {
+			continue
+		}
+		var owner int64
+		if err := claim.QueryRow(hashOf(response.ID), own, response.At.UnixMilli()).Scan(&owner); err != nil {
+			return err
+		}
+		if owner != own {
+			reading.RepeatedInput += response.Input
+			reading.RepeatedOutput += response.Output
+		}
+	}
+	return nil
+}
