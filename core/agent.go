@@ -45,6 +45,19 @@ type Follower interface {
 	Follow(session Session) Poll
 }
 
+// A Finisher is an [Agent] that can say when a tentative end of a turn stands.
+// For any other, it stands once the processes of its hooks have ended.
+type Finisher interface {
+	// TellsEnd reports whether it will say so for this session.
+	TellsEnd(session Session) bool
+}
+
+// A Spawner is an [Agent] that does not tell of a Yes in its terminal, and starts no process while it waits for one.
+type Spawner interface {
+	// SpawnsOnYes marks it as one.
+	SpawnsOnYes()
+}
+
 // A Lodger is an [Agent] whose sessions can end while their process lives on.
 type Lodger interface {
 	// Left reports whether the session is known to be over.

@@ -37,6 +37,14 @@ const (
 	Streamed        EventKind = "streamed"
 )
 
+// The kinds of event that say how something came out which a hook left open. They are not logged.
+const (
+	HooksOver    EventKind = "hooks-over"    // a tentative end of its turn stands
+	WentOn       EventKind = "went-on"       // a hook has sent it back to work
+	AtPrompt     EventKind = "at-prompt"     // it waits for its next prompt, whatever ended its work
+	NotCompacted EventKind = "not-compacted" // a compaction was cancelled, or failed
+)
+
 // The kinds of event that are about a session, but are no sign of its life.
 const (
 	Measured     EventKind = "measured"
@@ -95,6 +103,8 @@ type Event struct {
 	Took   time.Duration // where the agent says
 	Unsure bool          // it is not known whether it succeeded or, if it failed, whether it ran
 	Failed bool          // for CommandEnded
+	// Housekeeping marks an edit of the agent's own files, such as its plan.
+	Housekeeping bool
 
 	Added, Removed int
 	Usage          Usage
@@ -112,6 +122,12 @@ type Event struct {
 	// Continued, for TurnDone, says that a hook has already made this turn go on.
 	// For SessionStarted, it says that the user has resumed or cleared a conversation.
 	Continued bool
+	// Tentative, for TurnDone, says that a hook of the user's can still send the agent back to work.
+	Tentative bool
+	// Blind, for AtPrompt, says that the agent looks the same while it compacts.
+	Blind bool
+	// Manual, for Compacting, says that the user asked for it.
+	Manual bool
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.
 	Background []string
 	// WakesParent, at the end of a subagent, says that the agent follows it with a turn of its own.

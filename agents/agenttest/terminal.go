@@ -69,10 +69,22 @@ func (t *Terminal) Press(keys ...string) {
 	}
 }
 
+// PressRepeatedly sends a key several times, quickly enough for a double press to count as one.
+func (t *Terminal) PressRepeatedly(key string, times int) {
+	t.Press(key)
+	for range times - 1 {
+		time.Sleep(150 * time.Millisecond)
+		t.box.tmux("send-keys", "-t", t.name, key)
+	}
+}
+
+// Type types a text.
+func (t *Terminal) Type(text string) { t.box.tmux("send-keys", "-t", t.name, "-l", "--", text) }
+
 // Submit types a prompt and sends it.
 func (t *Terminal) Submit(prompt string) {
 	t.box.T.Helper()
-	t.box.tmux("send-keys", "-t", t.name, "-l", "--", prompt)
+	t.Type(prompt)
 	t.Shows(prompt)
 	t.Press("Enter")
 }

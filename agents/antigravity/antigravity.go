@@ -73,6 +73,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		e = hook.Event(core.TurnFailed, failure)
 	case hook.Name == "Stop" && hook.Fields["fullyIdle"] != false:
 		e.Kind = core.TurnDone
+		e.Tentative = true
 	}
 	return []core.Event{e}, nil
 }

@@ -161,7 +161,7 @@ func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 		age             time.Duration
 		want            []core.EventKind
 	}{
-		{"s", "idle", time.Second, []core.EventKind{core.Interrupted}},
+		{"s", "idle", time.Second, []core.EventKind{core.AtPrompt}},
 		{"s", "idle", 100 * time.Millisecond, nil},
 		{"s", "busy", time.Second, []core.EventKind{core.Resumed}},
 		{"s", "waiting", time.Second, []core.EventKind{core.AskedInTerminal}},

@@ -19,6 +19,8 @@ const (
 	statusLag = 2 * time.Second
 
 	interruptMarker = "[Request interrupted by user"
+	blockMarker     = "Stop hook feedback:"
+	summaryMarker   = "stop_hook_summary"
 )
 
 // Follow implements [core.Follower]. No hook reports Esc, or a Yes in the
@@ -29,16 +31,25 @@ func (Agent) Follow(session core.Session) core.Poll {
 		if !filepath.IsAbs(session.Transcript) {
 			return nil
 		}
-		if status := statusOf(session); status.Text("status") != "" {
-			events := fromStatus(status, now)
-			if link := remoteLink(status); link != "" && link != session.Link {
-				session.Link, events = link, append(events, core.Event{Kind: core.Heard, Facts: core.Facts{Link: link}})
+		status := statusOf(session)
+		hasStatus := status.Text("status") != "" // older versions and Claude Desktop have none
+		var events []core.Event
+		for at, record := range records.Next(interruptMarker, blockMarker, summaryMarker) {
+			if kind := fromRecord(record); kind != "" && (kind != core.Interrupted || !hasStatus) {
+				events = append(events, core.Event{Kind: kind, At: at})
 			}
-			return events
 		}
-		return interruptsIn(&records) // older versions and Claude Desktop
+		events = append(events, fromStatus(status, now)...)
+		if link := remoteLink(status); link != "" && link != session.Link {
+			session.Link = link
+			events = append(events, core.Event{Kind: core.Heard, Facts: core.Facts{Link: link}})
+		}
+		return events
 	}
 }
+
+// TellsEnd implements [core.Finisher].
+func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
 // statusOf gives the session's status file, or nil.
 func statusOf(session core.Session) payload.Fields {
@@ -58,7 +69,7 @@ func fromStatus(status payload.Fields, now time.Time) []core.Event {
 	}
 	switch status.Text("status") {
 	case "idle":
-		return []core.Event{{Kind: core.Interrupted, At: since}}
+		return []core.Event{{Kind: core.AtPrompt, At: since}}
 	case "busy":
 		return []core.Event{{Kind: core.Resumed, At: since}}
 	case "waiting":
@@ -70,14 +81,25 @@ func fromStatus(status payload.Fields, now time.Time) []core.Event {
 	return nil
 }
 
-func interruptsIn(records *transcript.Tail) []core.Event {
-	var events []core.Event
-	for at, record := range records.Next(interruptMarker) {
-		for _, block := range record.Object("message").Objects("content") {
-			if record.Text("type") == "user" && strings.HasPrefix(block.Text("text"), interruptMarker) {
-				events = append(events, core.Event{Kind: core.Interrupted, At: at})
-			}
+// fromRecord reads a line of the transcript. A blocking hook's feedback comes before the summary of all Stop hooks.
+func fromRecord(record payload.Fields) core.EventKind {
+	if record.Text("subtype") == summaryMarker {
+		if len(record.Texts("hookAdditionalContext")) > 0 {
+			return core.WentOn
+		}
+		return core.HooksOver
+	}
+	if record.Text("type") != "user" {
+		return ""
+	}
+	message := record.Object("message")
+	if record.Flag("isMeta") && strings.HasPrefix(message.Text("content"), blockMarker) {
+		return core.WentOn
+	}
+	for _, block := range message.Objects("content") {
+		if strings.HasPrefix(block.Text("text"), interruptMarker) {
+			return core.Interrupted
 		}
 	}
-	return events
+	return ""
 }

@@ -5,7 +5,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
+	"skerry/agents/payload"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
@@ -37,11 +39,27 @@ func runsOnce(args []string) bool {
 	return task
 }
 
-// Left implements [core.Lodger]. The daemon keeps a session whose terminal has quit, and only its log tells of that.
+// Left implements [core.Lodger]. Nothing tells the plugin that its terminal has quit or turned to another session.
 func (Agent) Left(session core.Session) bool {
-	if !session.Runner.Shared || session.Transcript == "" || session.Busy() {
+	if session.Transcript == "" || session.Busy() {
 		return false
 	}
+	if session.Runner.Shared {
+		return detached(session)
+	}
+	return closed(session)
+}
+
+// closed reads the description that Cline keeps beside a session's messages.
+func closed(session core.Session) bool {
+	data, _ := files.Read(strings.TrimSuffix(session.Transcript, ".messages.json")+".json", 1<<20)
+	description, _ := payload.Parse(data)
+	endedAt, _ := time.Parse(time.RFC3339Nano, description.Text("ended_at"))
+	return endedAt.After(session.HeardAt) && endedAt.Before(time.Now())
+}
+
+// detached reads the daemon's log, since the daemon keeps a session that its terminal has left.
+func detached(session core.Session) bool {
 	file, size, err := files.Open(filepath.Join(session.Transcript, "..", "..", "..", "logs", "hub-daemon.log"))
 	if err != nil {
 		return false

@@ -4,7 +4,7 @@ import { link, quietly, textOf } from "../plugin/link.js"
 /**
  * The parts of Cline's interface that are used here.
  * @typedef {{ inputTokens: number, outputTokens: number, totalCost?: number }} Usage
- * @typedef {{ role: string, content: { type: string, text?: string }[], modelInfo?: { id: string }, metrics?: Usage }} Message
+ * @typedef {{ role: string, content: { type: string, text?: string }[], modelInfo?: { id: string }, metrics?: Usage, createdAt?: number }} Message
  * @typedef {{ agentId: string, parentAgentId?: string | null, messages: Message[] }} Snapshot
  * @typedef {object} Moment
  * @property {Snapshot} snapshot
@@ -72,7 +72,10 @@ export default {
     afterModel: hook(({ snapshot, assistantMessage: reply }) => {
       if (snapshot.parentAgentId) return stopIfAsked()
       void tell(snapshot, "Reply", { text: textOf(reply.content), model: reply.modelInfo?.id })
-      const used = [...snapshot.messages.filter((message) => message !== reply), reply].flatMap((message) => message.metrics ?? [])
+      // A session's id begins with its time. Messages from before that are a fork's copies, which have been counted.
+      const began = Number(/^(\d{13})_/.exec(session.session_id)?.[1] ?? 0)
+      const earlier = snapshot.messages.filter((message) => message !== reply && (message.createdAt ?? began) >= began)
+      const used = [...earlier, reply].flatMap((message) => message.metrics ?? [])
       const sum = (/** @type {(usage: Usage) => number} */ part) => used.reduce((total, usage) => total + part(usage), 0)
       void tell(snapshot, "Usage", { context: reply.metrics?.inputTokens, input: sum((u) => u.inputTokens), output: sum((u) => u.outputTokens) })
       return stopIfAsked()

@@ -143,6 +143,9 @@ func (c *conversation) itemStarted(item payload.Fields) []core.Event {
 		}
 		return []core.Event{{Kind: core.ToolStarted, Call: call, Cwd: item.Text("cwd")}}
 	}
+	if item.Text("type") == "contextCompaction" {
+		return []core.Event{{Kind: core.Compacting}}
+	}
 	if item.Text("type") != "userMessage" {
 		return nil
 	}

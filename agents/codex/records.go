@@ -11,6 +11,7 @@ import (
 	"skerry/agents/payload"
 	"skerry/agents/transcript"
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 // Follow implements [core.Follower]. No hook reports an API error, the end of
@@ -19,8 +20,13 @@ func (Agent) Follow(session core.Session) core.Poll {
 	records := transcript.Tail{Path: session.Transcript}
 	return func(time.Time) []core.Event {
 		var events []core.Event
-		for at, record := range records.Next(`"task_complete"`, `"turn_aborted"`, `_call_output"`) {
-			if e := fromRecord(record.Object("payload")); e.Kind != "" {
+		for at, record := range records.Next(`"task_complete"`, `"turn_aborted"`, `_call_output"`, `"HookPrompt"`) {
+			body := record.Object("payload")
+			e := fromRecord(body)
+			if body.Object("item").Text("type") == "HookPrompt" {
+				e.Kind = core.WentOn
+			}
+			if e.Kind != "" {
 				e.At = at
 				events = append(events, e)
 			}
@@ -28,6 +34,12 @@ func (Agent) Follow(session core.Session) core.Poll {
 		return events
 	}
 }
+
+// TellsEnd implements [core.Finisher].
+func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
+
+// SpawnsOnYes implements [core.Spawner].
+func (Agent) SpawnsOnYes() {}
 
 // Left implements [core.Lodger]. The daemon keeps a lock file for each thread that it has loaded.
 func (Agent) Left(session core.Session) bool {

@@ -28,6 +28,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	hooks, dialect := payload.Fields{}, shell.PowerShell.On(host.System())
 	for _, event := range []string{
 		"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure", "agentStop", "subagentStart", "subagentStop", "sessionEnd",
+		"preCompact",
 	} {
 		hooks[event] = []payload.Fields{{"type": "command", "timeoutSec": day, cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Is.Name, event)}}
 	}

@@ -90,7 +90,9 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "preToolUse":
 		e = table.Event(hook, core.ToolStarted)
 	case "permissionRequest":
-		e = request(hook)
+		if !allowsAll(hook.Text("transcript_path")) {
+			e = request(hook)
+		}
 	case "postToolUse":
 		output := result.Text("textResultForLlm")
 		exit := exitCode.FindStringSubmatch(output)
@@ -107,6 +109,12 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		if e.Subagent == "" {
 			e = hook.Event(core.TurnDone, "") // its record has the reply only later
 			e.Continued = hook.Flag("stop_hook_active")
+			e.Tentative = true
+		}
+	case "preCompact":
+		if hook.Text("trigger") == "manual" { // any other runs in the background
+			e.Kind = core.Compacting
+			e.Manual = true
 		}
 	case "subagentStart":
 		e = hook.Event(core.SubagentStarted, hook.Text("agentType"))

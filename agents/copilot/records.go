@@ -1,45 +1,149 @@
 package copilot
 
 import (
+	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
+	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/transcript"
 	"skerry/core"
+	"skerry/platform/files"
 	"skerry/platform/pane"
 )
 
+// A hook's block is followed by its prompt within this time, unless Copilot has had too many in a row.
+const blockTakes = 10 * time.Second
+
+var markers = []string{
+	`"abort"`, `"pendingRewriteSources":["rewind"`, `"session.error"`, `"session.usage_record"`, `"assistant.message"`,
+	`"permission.completed"`, `"tool.execution_complete"`, `"agentStop"`, `"session.compaction_complete"`,
+	`"session.start"`,
+}
+
 // Follow implements [core.Follower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
 func (Agent) Follow(session core.Session) core.Poll {
-	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
-	var model string
-	return func(now time.Time) (events []core.Event) {
-		for at, record := range records.Next(`"abort"`, `"pendingRewriteSources":["rewind"`, `"session.error"`, `"session.usage_record"`, `"assistant.message"`, `"permission.completed"`, `"tool.execution_complete"`) {
-			data := record.Object("data")
-			ofSubagent := record.Text("agentId") != "" || data.Text("parentToolCallId") != ""
-			switch usage := data.Object("usage"); record.Text("type") {
-			case "abort", "session.usage_checkpoint": // all that is left of a prompt that Esc took back
-				events = append(events, core.Event{Kind: core.Interrupted, At: at})
-			case "session.error":
-				events = append(events, core.Event{Kind: core.TurnFailed, At: at, Text: data.Text("message")})
-			case "session.usage_record":
-				context := tally.Context
-				if tally.Add(record.Text("id"), usage.Int("inputTokens"), usage.Int("outputTokens")); usage.Text("interactionType") == "conversation-agent" {
-					model, tally.Window = usage.Text("model"), usage.Int("maxPromptTokens")
-				} else {
-					tally.Context = context
-				}
-			case "assistant.message":
-				if !ofSubagent {
-					events = append(events, core.Event{Kind: core.Replied, At: at, Text: data.Text("content")})
-				}
-			case "permission.completed", "tool.execution_complete":
-				events = append(events, core.Event{Kind: core.Resumed, At: at})
-			}
+	r := reader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
+	return r.poll
+}
+
+// TellsEnd implements [core.Finisher].
+func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
+
+type reader struct {
+	records   transcript.Tail
+	tally     transcript.Tally
+	model     string
+	startedAt time.Time
+	blockedAt time.Time
+}
+
+func (r *reader) poll(now time.Time) (events []core.Event) {
+	for at, record := range r.records.Next(markers...) {
+		if e := r.read(at, record); e.Kind != "" {
+			e.At = at
+			events = append(events, e)
 		}
-		return append(events, tally.News(model, now)...)
 	}
+	if !r.blockedAt.IsZero() && now.Sub(r.blockedAt) > blockTakes {
+		events = append(events, core.Event{Kind: core.HooksOver, At: r.blockedAt})
+		r.blockedAt = time.Time{}
+	}
+	return append(events, r.tally.News(r.model, now)...)
+}
+
+func (r *reader) read(at time.Time, record payload.Fields) core.Event {
+	data := record.Object("data")
+	ofSubagent := record.Text("agentId") != "" || data.Text("parentToolCallId") != ""
+	switch record.Text("type") {
+	case "abort":
+		return core.Event{Kind: core.Interrupted}
+	case "session.usage_checkpoint": // all that is left of a prompt that Esc took back
+		return core.Event{Kind: core.AtPrompt}
+	case "session.error":
+		return core.Event{Kind: core.TurnFailed, Text: data.Text("message")}
+	case "session.usage_record":
+		if !at.Before(r.startedAt) { // a fork begins with copies of older records, which have been counted
+			r.count(record.Text("id"), data.Object("usage"))
+		}
+	case "session.start":
+		r.startedAt = at
+	case "assistant.message":
+		if !ofSubagent {
+			return core.Event{Kind: core.Replied, Text: data.Text("content")}
+		}
+	case "permission.completed", "tool.execution_complete":
+		return core.Event{Kind: core.Resumed}
+	case "session.compaction_complete":
+		if data.Flag("success") {
+			return core.Event{Kind: core.Compacted}
+		}
+		return core.Event{Kind: core.NotCompacted}
+	case "hook.end":
+		if data.Text("hookType") != "agentStop" || ofSubagent {
+			break
+		}
+		if data.Object("output").Text("decision") != "block" {
+			return core.Event{Kind: core.HooksOver}
+		}
+		r.blockedAt = at
+	}
+	return core.Event{}
+}
+
+func (r *reader) count(id string, usage payload.Fields) {
+	context := r.tally.Context
+	r.tally.Add(id, usage.Int("inputTokens"), usage.Int("outputTokens"))
+	if usage.Text("interactionType") != "conversation-agent" {
+		r.tally.Context = context
+		return
+	}
+	r.model = usage.Text("model")
+	r.tally.Window = usage.Int("maxPromptTokens")
+}
+
+// allowsAll reports whether the user has turned /allow-all on in this run of the session.
+func allowsAll(path string) (on bool) {
+	records := transcript.Tail{Path: path}
+	for _, record := range records.Next(`"session.permissions_changed"`, `"session.shutdown"`) {
+		if kind := record.Text("type"); kind == "session.permissions_changed" || kind == "session.shutdown" {
+			on = record.Object("data").Flag("allowAllPermissions")
+		}
+	}
+	return on
+}
+
+// Left implements [core.Lodger]. No hook tells that its terminal has turned to another conversation,
+// where keys meant for this one would then land.
+func (Agent) Left(session core.Session) bool {
+	if session.Busy() || !session.Runner.InTerminal || !filepath.IsAbs(session.Transcript) {
+		return false
+	}
+	return openedAnother(session) || forked(session)
+}
+
+func openedAnother(session core.Session) bool {
+	sessions := filepath.Dir(filepath.Dir(session.Transcript))
+	data, _ := files.Read(filepath.Join(sessions, "..", "open-sessions-state.json"), 1<<20)
+	open, _ := payload.Parse(data)
+	lock := "inuse." + strconv.Itoa(session.Runner.PID) + ".lock"
+	for id := range open {
+		openedAt, _ := time.Parse(time.RFC3339Nano, open.Object(id).Text("openedAt"))
+		since := openedAt.After(session.HeardAt) && openedAt.Before(time.Now())
+		if since && id != session.Native && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
+			return true
+		}
+	}
+	return false
+}
+
+// forked is needed because a fork is not listed as open until its first prompt.
+func forked(session core.Session) bool {
+	last := transcript.Last(session.Transcript)
+	at, _ := time.Parse(time.RFC3339Nano, last.Text("timestamp"))
+	return last.Object("data").Text("infoType") == "fork" && at.After(session.HeardAt)
 }
 
 func inputIn(screen pane.Screen) (draft string, found bool) {

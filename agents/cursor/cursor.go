@@ -69,6 +69,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "stop":
 		e.Kind = cmp.Or(map[string]core.EventKind{"aborted": core.Interrupted, "error": core.TurnFailed}[hook.Text("status")], core.TurnDone)
 		e.Continued = hook.Int("loop_count") > 0
+		e.Tentative = true
 	}
 	return []core.Event{e}, nil
 }

@@ -31,6 +31,10 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	for _, event := range []string{"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"} {
 		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: mcp.Name, Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name), Timeout: dayInMilliseconds})
 	}
+	compress := hooks[0]
+	compress.Event = "PreCompress"
+	compress.Matcher = "manual"
+	hooks = append(hooks, compress)
 	return []core.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
 

@@ -108,12 +108,19 @@ func eventsOf(hook payload.Hook) []core.Event {
 		return events
 	case "AfterAgent":
 		done := hook.Event(core.TurnDone, strings.TrimSpace(hook.Text("prompt_response")))
+		done.Tentative = true
 		if done.Continued = hook.Flag("stop_hook_active"); done.Text == "[no response text]" { // Esc, or an error
 			done.Kind, done.Text = core.Interrupted, ""
 		} else if done.Continued {
 			done.Text = cmp.Or(lastReply(hook.Base.Facts.Transcript), done.Text) // the hook's has all the earlier ones too
 		}
 		return []core.Event{done}
+	case "PreCompress":
+		if hook.Text("trigger") == "manual" { // the other comes before every call to the model, compacting or not
+			compacting := hook.Event(core.Compacting, "")
+			compacting.Manual = true
+			return []core.Event{compacting}
+		}
 	case "SessionStart", "SessionEnd":
 		return []core.Event{hook.CommonEvent()}
 	}

@@ -10,7 +10,7 @@ import (
 
 func TestRecordedRuns(t *testing.T) {
 	for name, want := range map[string]string{
-		"session": "idle working " + strings.Repeat("waiting working ", 6) + "done working done ended idle ended",
+		"session": "idle working " + strings.Repeat("waiting working ", 6) + "done working done working ended idle ended",
 		"denied":  "working done", "parallel-calls": "working waiting working done", "subagent": "working done",
 		"api-error": "working idle", // its transcript then tells of the failure
 	} {

@@ -33,6 +33,8 @@ func (Agent) Follow(session core.Session) core.Poll {
 				events = append(events, core.Event{Kind: core.TurnFailed, At: at, Text: record.Text("content"), Corrects: true})
 			} else if record.Text("type") == "info" && record.Text("content") == "Request cancelled." {
 				events = append(events, core.Event{Kind: core.Interrupted, At: at})
+			} else if record.Text("type") == "info" && record["content"] == "" { // all that it keeps of /compress
+				events = append(events, core.Event{Kind: core.Compacted, At: at})
 			}
 		}
 		if session.Runner.TmuxPane != "" && now.Sub(lookedAt) >= titleEvery {
@@ -40,7 +42,7 @@ func (Agent) Follow(session core.Session) core.Poll {
 			before := title
 			if title = program.PaneOf(session).Title(context.Background()); title != "" && title == before && now.Sub(lookedAt) < 3*titleEvery {
 				if strings.HasPrefix(title, ready) {
-					events = append(events, core.Event{Kind: core.Interrupted, At: lookedAt})
+					events = append(events, core.Event{Kind: core.AtPrompt, At: lookedAt, Blind: true})
 				} else if strings.HasPrefix(title, working) || strings.HasPrefix(title, silent) {
 					events = append(events, core.Event{Kind: core.Resumed, At: lookedAt})
 				}
@@ -57,6 +59,9 @@ func lastReply(path string) (reply string) {
 	}
 	return reply
 }
+
+// SpawnsOnYes implements [core.Spawner].
+func (Agent) SpawnsOnYes() {}
 
 // Left implements [core.Lodger]. Its process outlives its terminal.
 func (Agent) Left(session core.Session) bool {

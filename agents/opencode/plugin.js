@@ -19,7 +19,7 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * @property {{ parentID?: string, role?: string, title?: string, summary?: unknown, tokens?: Tokens, cost?: number }} [info]
  * @property {Part & { tool?: string, callID?: string, state?: ToolState, time?: { end?: number } }} [part]
  * @typedef {{ session: Record<"promptAsync" | "abort", (call: object) => Promise<unknown>>, _client: { post: (call: object) => Promise<unknown> } }} Client
- * @typedef {{ prompt?: Prompt, parent?: string, window?: number, reply?: string, busy?: boolean, refused?: boolean, listens?: boolean }} Session
+ * @typedef {{ prompt?: Prompt, parent?: string, window?: number, reply?: string, busy?: boolean, refused?: boolean, listens?: boolean, compacting?: boolean }} Session
  */
 
 /** @param {{ client: Client, directory: string }} input */
@@ -78,10 +78,16 @@ export const Skerry = async ({ client, directory }) => {
     return client._client.post({ url: `${request.url}/reply`, body: { answers: answers.map((answer, i) => (questions[i]?.multiple ? answer.split(", ") : [answer])) } })
   }
 
+  /**
+   * A compaction's summary is no reply, and nor are the messages that a fork copies.
+   * @param {string} id
+   */
+  const isOwnReply = (id) => session(id).busy && !session(id).compacting && !session(id).parent
+
   /** @type {(id: string, part: NonNullable<Properties["part"]>) => void} */
   function partChanged(id, { type, text, time, callID = "", state }) {
     const call = calls.get(callID)
-    if (type === "text" && time?.end && text && !session(id).parent) {
+    if (type === "text" && time?.end && text && isOwnReply(id)) {
       session(id).reply = text
       void tell(id, "Reply", { text })
     } else if (call && (state?.status === "completed" || state?.status === "error")) {
@@ -94,6 +100,8 @@ export const Skerry = async ({ client, directory }) => {
   /** @type {(id: string, name: string, more?: object) => void} */
   function rest(id, name, more) {
     if (session(id).busy) void tell(id, session(id).parent ? "SubagentStop" : name, more)
+    else if (session(id).compacting) void tell(id, "NotCompacted")
+    session(id).compacting = false
     session(id).busy = false
   }
 
@@ -121,6 +129,7 @@ export const Skerry = async ({ client, directory }) => {
         asking.delete(properties.requestID ?? "")
         return [...asking.values()].some(({ root }) => root === rootOf(id)) || tell(id, "Resumed")
       case "session.compacted":
+        session(id).compacting = false
         return tell(id, "PostCompact")
       case "session.error":
         return rest(id, error?.name === "MessageAbortedError" ? "Interrupt" : "StopFailure", { error: error?.data?.message })
@@ -167,6 +176,14 @@ export const Skerry = async ({ client, directory }) => {
       })
       if (answer?.verdict === "deny") throw new Error(answer.reason) // which is how OpenCode is told of a deny rule
     },
+
+    /** @type {(input: { sessionID: string }) => Promise<unknown>} */
+    "experimental.session.compacting": (input) =>
+      quietly(() => {
+        const compacted = session(input.sessionID)
+        compacted.compacting = true
+        if (!compacted.parent) void tell(input.sessionID, "PreCompact", { trigger: compacted.busy ? "auto" : "manual" })
+      }),
 
     dispose: async () => over.abort(),
   }

@@ -94,13 +94,16 @@ func (h Hook) CommonEvent() core.Event {
 	case "Stop":
 		done := h.Event(core.TurnDone, h.Text("last_assistant_message"))
 		done.Continued = h.Flag("stop_hook_active")
+		done.Tentative = true
 		return done
 	case "SubagentStart":
 		return h.Event(core.SubagentStarted, h.Text("agent_type"))
 	case "SubagentStop":
 		return h.Event(core.SubagentStopped, h.Text("last_assistant_message"))
 	case "PreCompact":
-		return h.Event(core.Compacting, "")
+		compacting := h.Event(core.Compacting, "")
+		compacting.Manual = h.Text("trigger") == "manual"
+		return compacting
 	case "PostCompact":
 		return h.Event(core.Compacted, "")
 	}

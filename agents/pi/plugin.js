@@ -4,9 +4,10 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * The parts of Pi's interface that are used here.
  * @typedef {{ input: number, output: number, cacheRead: number, cacheWrite: number, cost?: { total: number } }} Usage
  * @typedef {{ role: string, content?: { type: string, text?: string }[], usage?: Usage, stopReason?: string, errorMessage?: string }} Message
- * @typedef {{ prompt?: string, message?: Message, messages?: Message[], toolCallId: string, toolName?: string, input?: object, result?: object, isError?: boolean }} Event
+ * @typedef {{ prompt?: string, message?: Message, messages?: Message[], toolCallId: string, toolName?: string, input?: object, result?: object, isError?: boolean, signal?: AbortSignal }} Event
+ * @typedef {{ timestamp: string, message?: Message }} Entry
  * @typedef {object} Context
- * @property {{ getSessionId(): string, getEntries(): { message?: Message }[] }} sessionManager
+ * @property {{ getSessionId(): string, getHeader(): Entry | null, getEntries(): Entry[] }} sessionManager
  * @property {string} cwd
  * @property {{ id: string }} [model]
  * @property {boolean} hasUI
@@ -20,6 +21,10 @@ import { link, quietly, textOf } from "../plugin/link.js"
 // A request that a rule settles is over before this, and opens no dialog.
 const dialogDelay = 150
 const partingTime = 100
+// Pi does not say who asked for a compaction, but its own follow a turn at once.
+const ownCompactionWithin = 500
+// Nor does it tell an extension of one that fails.
+const longestCompaction = 5 * 60 * 1000
 
 /** @param {Pi} pi */
 export default function (pi) {
@@ -29,6 +34,9 @@ export default function (pi) {
   const calls = new Map()
   /** @type {Context} */
   let latest
+  let restedAt = 0
+  /** @type {NodeJS.Timeout | undefined} */
+  let compaction
 
   /** @type {(context: Context, name: string, more?: object, options?: Parameters<typeof skerry.send>[1]) => ReturnType<typeof skerry.send>} */
   const tell = (context, name, more, options) =>
@@ -90,14 +98,28 @@ export default function (pi) {
   })
   on("turn_end", (event, context) => {
     void tell(context, "Reply", { text: textOf(event.message?.content) })
-    const used = context.sessionManager.getEntries().flatMap((entry) => entry.message?.usage ?? [])
+    // A fork begins with copies of older entries, which have been counted.
+    const began = context.sessionManager.getHeader()?.timestamp ?? ""
+    const own = context.sessionManager.getEntries().filter((entry) => entry.timestamp >= began)
+    const used = own.flatMap((entry) => entry.message?.usage ?? [])
     const sum = (/** @type {(usage: Usage) => number} */ part) => used.reduce((total, usage) => total + part(usage), 0)
     const fill = context.getContextUsage()
     const totals = { input: sum((u) => u.input + u.cacheRead + u.cacheWrite), output: sum((u) => u.output), cost: sum((u) => u.cost?.total ?? 0) }
     void tell(context, "Usage", { context: fill?.tokens, window: fill?.contextWindow, ...totals })
   })
-  on("session_compact", (_, context) => void tell(context, "PostCompact"))
+  on("session_before_compact", (event, context) => {
+    const giveUp = () => void quietly(() => tell(context, "NotCompacted"))
+    event.signal?.addEventListener("abort", giveUp)
+    clearTimeout(compaction)
+    compaction = setTimeout(giveUp, longestCompaction).unref()
+    void tell(context, "PreCompact", { trigger: Date.now() - restedAt < ownCompactionWithin ? "auto" : "manual" })
+  })
+  on("session_compact", (_, context) => {
+    clearTimeout(compaction)
+    void tell(context, "PostCompact")
+  })
   on("agent_end", (event, context) => {
+    if (event.messages?.at(-1)?.stopReason !== "aborted") restedAt = Date.now()
     const last = event.messages?.at(-1)
     const name = last?.stopReason === "error" ? "StopFailure" : last?.stopReason === "aborted" || context.signal?.aborted ? "Interrupt" : "Stop"
     void tell(context, name, { error: last?.errorMessage, last_assistant_message: textOf(last?.content) })

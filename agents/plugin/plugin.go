@@ -69,6 +69,10 @@ func (Channel) Examine(core.Installation, []byte) core.Findings { return core.Fi
 func Events(hook payload.Hook, table tools.Table) []core.Event {
 	e := hook.CommonEvent()
 	switch hook.Name {
+	case "Stop":
+		e.Tentative = false // a script tells of it once it is so
+	case "NotCompacted":
+		e.Kind = core.NotCompacted
 	case "Listen":
 		e.Kind = core.Listening
 	case "Received":

@@ -4,6 +4,7 @@ package qwen
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +15,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/pane"
+	"skerry/platform/process"
 )
 
 // Agent is the adapter.
@@ -81,8 +83,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		switch hook.Text("notification_type") {
 		case "permission_prompt":
 			e = hook.Event(core.AskedInTerminal, hook.Text("message"))
-		case "idle_prompt": // the only sign of Esc
-			e.Kind, e.Observed = core.Interrupted, true
+		case "idle_prompt": // the only sign of Esc, and of its Stop hooks having let it stop
+			e.Kind, e.Observed = core.AtPrompt, true
 		}
 	case "Stop":
 		usage := hook.Event(core.Measured, "")
@@ -130,12 +132,24 @@ func (Agent) Brief(text string) hookwire.Reply {
 // MostFollowUps implements [core.Listener]. It drops the eighth.
 func (Agent) MostFollowUps() int { return 7 }
 
+// TellsEnd implements [core.Finisher]. Only its own screen sends idle_prompt.
+func (Agent) TellsEnd(session core.Session) bool {
+	lineage, err := process.Lineage(session.Runner.PID)
+	if err != nil || !session.Runner.InTerminal || session.Runner.Unattended {
+		return false
+	}
+	return !slices.Contains(lineage[0].Args, "--acp") && !slices.Contains(lineage[0].Args, "--experimental-acp")
+}
+
 // Follow implements [core.Follower].
 func (Agent) Follow(session core.Session) core.Poll {
 	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
 	var model string
 	return func(now time.Time) []core.Event {
 		for _, record := range records.Next(`"usageMetadata"`) {
+			if record["forkedFrom"] != nil {
+				continue // a copy, which has been counted
+			}
 			usage := record.Object("usageMetadata")
 			tally.Add(record.Text("uuid"), usage.Int("promptTokenCount"), usage.Int("candidatesTokenCount"))
 			model = record.Text("model")

@@ -13,6 +13,7 @@ import (
 // {"hooks": {EVENT: [{"hooks": [HANDLER]}]}}.
 type Hook struct {
 	Event         string `json:"-"`
+	Matcher       string `json:"-"`
 	Type          string `json:"type"`
 	Name          string `json:"name,omitempty"`
 	Command       string `json:"command"`
@@ -24,7 +25,8 @@ type Hook struct {
 }
 
 type group struct {
-	Hooks []Hook `json:"hooks"`
+	Matcher string `json:"matcher,omitempty"`
+	Hooks   []Hook `json:"hooks"`
 }
 
 // A Position is where a handler stands in its event's list.
@@ -64,7 +66,7 @@ func install(groups node, hook Hook) {
 			return
 		}
 	}
-	groups.add("", group{Hooks: []Hook{hook}})
+	groups.add("", group{Matcher: hook.Matcher, Hooks: []Hook{hook}})
 }
 
 // container gives the named object or array, and adds it if it is missing.

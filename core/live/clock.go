@@ -19,7 +19,7 @@ func (s *State) followClock(sess *session, now time.Time) {
 	now = now.Add(-clockSlack) // before the events that are on their way
 	for _, at := range []*time.Time{
 		&sess.StartedAt, &sess.HeardAt, &sess.TurnAt, &sess.ChangedAt, &sess.Evidence.TestedAt, &sess.Evidence.EditedAt,
-		&sess.promptedAt, &sess.repliedAt, &sess.progressAt,
+		&sess.promptedAt, &sess.repliedAt, &sess.progressAt, &sess.EndingAt, &sess.leavesAt,
 	} {
 		if at.After(now) {
 			*at = now

@@ -80,11 +80,16 @@ func outdated(sess *session, e core.Event) bool {
 		return !e.At.After(sess.HeardAt) && e.Facts.Link == ""
 	case core.Resumed:
 		return sess.State != core.Waiting
+	case core.HooksOver, core.WentOn:
+		return !sess.ending(e.At)
 	case core.Replied:
 		return !e.At.After(sess.repliedAt)
 	case core.AskedInTerminal:
 		return sess.State != core.Working || !e.At.After(sess.progressAt)
 	default:
+		if e.Blind && sess.Rested != "" || e.Kind == core.Compacted && sess.Step.Kind != core.CallCompact {
+			return true
+		}
 		return sess.Phase != core.Working && (!e.Corrects || sess.Phase != core.Idle || sess.TurnAt.IsZero()) || e.At.Before(sess.TurnAt) || sess.Parked && e.Kind == core.TurnDone
 	}
 }
@@ -93,14 +98,25 @@ func (s *State) step(sess *session, e core.Event) {
 	if e.Subagent != "" && (e.Kind == core.TurnDone || e.Kind == core.TurnFailed || e.Kind == core.Interrupted) {
 		e.Kind = core.SubagentStopped // its turn is not the session's
 	}
+	if endsCompaction(sess, e) {
+		s.restAgain(sess, e.At)
+		if e.Kind != core.Compacted {
+			return
+		}
+	}
 	switch e.Kind {
 	case core.SessionStarted:
+		s.confirmEnd(sess, e.At)
+		sess.leavesAt = time.Time{}
 		s.rest(sess, core.Idle, e)
 	case core.SessionEnded:
-		s.rest(sess, core.Ended, e)
-		if sess.Grants = nil; sess.Hosting.Terminal != "" {
-			sess.dropWarnings()
-		}
+		s.sessionEnded(sess, e)
+	case core.HooksOver:
+		s.confirmEnd(sess, e.At)
+	case core.WentOn:
+		sess.goOn(e.At)
+	case core.AtPrompt:
+		s.atPrompt(sess, e)
 	case core.Interrupted:
 		s.rest(sess, core.Idle, e)
 	case core.TurnFailed:
@@ -129,9 +145,9 @@ func (s *State) step(sess *session, e core.Event) {
 	case core.SubagentStopped:
 		s.subagentStopped(sess, e)
 	case core.Compacting:
-		if sess.Phase == core.Working {
-			sess.Step = core.Step{Kind: core.CallCompact}
-		}
+		s.compacting(sess, e)
+	case core.NotCompacted:
+		sess.showStep()
 	case core.Compacted:
 		sess.showStep()
 		s.log(e)
@@ -171,6 +187,10 @@ func (s *State) planned(sess *session, from []core.PlanItem, e core.Event) {
 }
 
 func (s *State) prompted(sess *session, e core.Event) {
+	if e.Text == "" {
+		sess.goOn(e.At)
+	}
+	s.confirmEnd(sess, e.At) // the next turn can begin before anything has confirmed the last
 	// Some agents report a follow-up that Skerry has already logged, and a guest its first prompt through both sets of hooks.
 	twice := e.At.Sub(sess.StartedAt) < time.Second && sess.prompt == core.Digest(e.Text)
 	again := sess.Phase == core.Working && sess.Task == core.Headline(e.Text) && !e.FollowUp && (sess.followedUp || twice)
@@ -191,6 +211,9 @@ func (s *State) prompted(sess *session, e core.Event) {
 }
 
 func (s *State) toolStarted(sess *session, e core.Event) {
+	if e.Subagent == "" {
+		sess.goOn(e.At)
+	}
 	if e.Subagent != "" && sess.Phase != core.Working {
 		// A subagent that outlived its parent's turn; its stop ends the work.
 		sess.Subagents, sess.Parked = with(sess.Subagents, e.Subagent), true
@@ -227,7 +250,7 @@ func (s *State) toolEnded(sess *session, e core.Event) {
 	e.Call.ID = cmp.Or(e.Call.ID, logged)
 	s.log(e)
 	s.commandEnded(sess, e, e.Kind == core.ToolFailed)
-	if e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit {
+	if e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit && !e.Housekeeping {
 		sess.edited(e.Call.Changes)
 		s.filesTouched(sess, e)
 	}
@@ -270,26 +293,6 @@ func (s *State) subagentStopped(sess *session, e core.Event) {
 	}
 }
 
-func (s *State) endTurn(sess *session, e core.Event) {
-	if strings.TrimSpace(e.Text) != "" && e.Text != sess.replied {
-		s.log(core.Event{Kind: core.Replied, Session: e.Session, At: e.At, Text: e.Text})
-	}
-	if e.Text = cmp.Or(e.Text, sess.replied); sess.State == core.Done { // an agent that tells only of ends
-		sess.ChangedAt, sess.Dismissed = e.At, false
-	}
-	if e.Background != nil {
-		sess.Subagents = keepLast(e.Background, maxSubagents)
-	}
-	if len(sess.Subagents) == 0 {
-		s.rest(sess, core.Done, e)
-		return
-	}
-	s.closeCalls(sess, e, func(c *openCall) bool { return c.subagent == "" })
-	sess.work(e.At)
-	sess.Parked, sess.Result, e.Kind = true, core.Gist(e.Text), core.TurnParked
-	s.log(e)
-}
-
 // rest ends whatever the session was doing.
 func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	// Not every agent cancels its question when it is interrupted.
@@ -304,5 +307,7 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	sess.stopAsking()
 	sess.Phase, sess.Parked, sess.Subagents, sess.Stopping = phase, false, nil, false
 	sess.Streaming, sess.replied = core.Streaming{}, ""
+	sess.EndingAt = time.Time{}
+	sess.Rested = ""
 	s.log(e)
 }

@@ -30,6 +30,7 @@ type session struct {
 	replied    string // its latest, if that has been logged in this turn
 	repliedAt  time.Time
 	progressAt time.Time // its last move that Skerry saw or made
+	leavesAt   time.Time // when it is to count as ended, if it has exited as its turn ended
 
 	shown *core.Session // the copy that snapshots share, until it changes
 }
@@ -56,6 +57,8 @@ func (s *session) dueAt() time.Time {
 	switch {
 	case !s.Live():
 		return s.ChangedAt.Add(endedFor)
+	case !s.leavesAt.IsZero():
+		return s.leavesAt
 	case s.Runner.PID == 0 || s.Runner.Shared:
 		return s.HeardAt.Add(abandonedAfter)
 	}
@@ -78,8 +81,11 @@ func (s *session) addNote(note core.Note) {
 }
 
 func (s *session) work(now time.Time) {
-	if s.Phase != core.Working {
+	if s.Phase != core.Working || s.Rested != "" {
 		s.Phase, s.TurnAt, s.Result, s.Steps = core.Working, now, "", 0
+		s.Rested = ""
+		s.leavesAt = time.Time{}
+		s.showStep()
 	}
 }
 

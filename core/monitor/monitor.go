@@ -3,6 +3,7 @@
 package monitor
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"runtime/debug"
@@ -13,24 +14,31 @@ import (
 )
 
 const (
+	endingEvery    = 100 * time.Millisecond // for the first moments after a turn's tentative end
+	endingFor      = 2 * time.Second
 	busyEvery      = 500 * time.Millisecond
-	idleEvery      = 4 * time.Second
-	processesEvery = 2 * time.Second // at most
+	idleEvery      = 1500 * time.Millisecond
+	processesEvery = time.Second // at most
+	// An agent's records can still tell of a turn for this long after it.
+	followFor = 8 * time.Second
+	// A record stamped this far ahead was written before the clock was set back.
+	clockSlack = 5 * time.Second
 )
 
 type monitor struct {
 	hub       *hub.Hub
 	agents    core.Agents
 	snapshots <-chan core.Snapshot
-	following map[string]following
+	following map[string]*following
 	checkedAt time.Time
 }
 
-// A following lasts while a session keeps its process and its transcript.
+// A following is what the monitor keeps of a session. Its poll lasts while the process and the transcript stay.
 type following struct {
 	runner     core.Runner
 	transcript string
 	poll       core.Poll
+	ending     ending
 }
 
 // Run looks after the hub's live sessions until ctx ends. With none, it sleeps.
@@ -41,17 +49,16 @@ func Run(ctx context.Context, h *hub.Hub, agents core.Agents) {
 	}
 	m := &monitor{hub: h, agents: agents, snapshots: snapshots}
 	for ctx.Err() == nil {
-		live, busy := m.look(h.Latest(), time.Now())
-		switch {
-		case busy:
-			select {
-			case <-ctx.Done():
-			case <-time.After(busyEvery):
-			}
-		case live:
+		switch again := m.look(h.Latest(), time.Now()); again {
+		case 0:
+			m.sleepUntilBusy(ctx, nil)
+		case idleEvery:
 			m.sleepUntilBusy(ctx, time.After(idleEvery))
 		default:
-			m.sleepUntilBusy(ctx, nil)
+			select {
+			case <-ctx.Done():
+			case <-time.After(again):
+			}
 		}
 	}
 }
@@ -74,56 +81,84 @@ func (m *monitor) sleepUntilBusy(ctx context.Context, alarm <-chan time.Time) {
 	}
 }
 
-func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (live, busy bool) {
+// look gives how soon to look again, or zero if no session is live.
+func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (again time.Duration) {
 	checkProcesses := now.Sub(m.checkedAt) >= processesEvery
 	if checkProcesses {
 		m.checkedAt = now
 	}
 	var events []core.Event
-	still := make(map[string]following, len(m.following))
+	still := make(map[string]*following, len(m.following))
 	for _, session := range snapshot.Sessions {
 		if !session.Live() {
 			continue
 		}
-		live, busy = true, busy || session.Busy()
-		var news []core.Event
-		if checkProcesses && m.over(session) {
-			news = []core.Event{{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}}}
-		} else {
-			still[session.ID], news = m.follow(session, now)
+		again = min(cmp.Or(again, idleEvery), paceFor(session, now))
+		f := cmp.Or(m.following[session.ID], &following{})
+		still[session.ID] = f
+		agent := m.agents.Named(session.Agent)
+
+		news := f.read(agent, session, now)
+		if !session.EndingAt.IsZero() && f.ending.hooksOver(agent, session, now) {
+			news = append(news, core.Event{Kind: core.HooksOver, At: f.ending.at})
+		}
+		asksThere := session.State == core.Waiting && !snapshot.Asks(session.ID)
+		if checkProcesses && asksThere && answeredInTerminal(agent, session, now) {
+			news = append(news, core.Event{Kind: core.Resumed, At: now})
+		}
+		if checkProcesses && over(agent, session) {
+			news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
 		}
 		for _, e := range news {
-			e.Session, e.Observed = session.ID, true
-			events = append(events, e)
+			if e.At.Sub(now) < clockSlack {
+				e.Session = session.ID
+				e.Observed = true
+				events = append(events, e)
+			}
 		}
 	}
 	m.following = still
 	if len(events) > 0 {
 		_, _ = m.hub.Report(events...) // fails only when Skerry is stopping
 	}
-	return live, busy
+	return again
 }
 
-func (m *monitor) over(session core.Session) bool {
-	lodger, ok := m.agents.Named(session.Agent).(core.Lodger)
+func paceFor(session core.Session, now time.Time) time.Duration {
+	switch {
+	case now.Sub(session.EndingAt) < endingFor:
+		return endingEvery
+	case session.Busy():
+		return busyEvery
+	}
+	return idleEvery
+}
+
+func over(agent core.Agent, session core.Session) bool {
+	lodger, ok := agent.(core.Lodger)
 	return session.Runner.PID != 0 && session.Runner.Ended() || ok && lodger.Left(session)
 }
 
-func (m *monitor) follow(session core.Session, now time.Time) (f following, news []core.Event) {
+// read gives what is new in the agent's own records.
+func (f *following) read(agent core.Agent, session core.Session, now time.Time) []core.Event {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", session.Agent, "cause", cause, "stack", string(debug.Stack()))
 			f.poll = func(time.Time) []core.Event { return nil }
 		}
 	}()
-	f = m.following[session.ID]
-	follower, ok := m.agents.Named(session.Agent).(core.Follower)
-	if !ok || !session.Busy() && (f.poll == nil && session.State != core.Done || now.Sub(session.ChangedAt) > 2*idleEvery) || !session.Reports || session.Hosting.Structured {
-		return f, nil
+	follower, ok := agent.(core.Follower)
+	if !ok || !session.Reports || session.Hosting.Structured {
+		return nil
+	}
+	hadTurn := f.poll != nil || session.State == core.Done || session.Task != ""
+	if !session.Busy() && (!hadTurn || now.Sub(session.ChangedAt) > followFor) {
+		return nil
 	}
 	if f.poll == nil || f.runner != session.Runner || f.transcript != session.Transcript {
-		f = following{runner: session.Runner, transcript: session.Transcript}
+		f.runner = session.Runner
+		f.transcript = session.Transcript
 		f.poll = follower.Follow(session)
 	}
-	return f, f.poll(now)
+	return f.poll(now)
 }

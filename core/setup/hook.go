@@ -52,7 +52,9 @@ func (s Setup) hookInstalled() bool { return files.IsProgram(s.Home.Hook()) }
 func (s Setup) proveHook(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, proofTime)
 	defer cancel()
-	output, _ := shell.Command(ctx, shell.Native.HookCommand(s.Host.Hook, "skerry", "--help")).Output()
+	help := shell.Command(ctx, shell.Native.HookCommand(s.Host.Hook, "skerry", "--help"))
+	help.Env = append(os.Environ(), "HOME="+s.Host.UserHome) // the command may name the hook from there
+	output, _ := help.Output()
 	if !bytes.Contains(output, []byte(paths.HookName)) {
 		return core.Say("setup.hookDoesNotRun", "File", s.Host.Hook)
 	}

@@ -52,7 +52,7 @@ func (s Setup) Machine() rules.Machine {
 func (s Setup) Status(ctx context.Context) core.Setup {
 	status := core.Setup{OtherCommand: shell.Native.HookCommand(s.Host.Hook, "my-tool")}
 	for _, connector := range s.Agents.Connectors() {
-		status.Agents = append(status.Agents, s.statusOf(ctx, connector))
+		status.Agents = append(status.Agents, s.statusInEitherSpelling(ctx, connector))
 	}
 	return status
 }
@@ -63,7 +63,7 @@ func (s Setup) StatusOf(ctx context.Context, name string) (core.AgentStatus, err
 	if err != nil {
 		return core.AgentStatus{}, err
 	}
-	return s.statusOf(ctx, connector), nil
+	return s.statusInEitherSpelling(ctx, connector), nil
 }
 
 func (s Setup) connector(name string) (core.Connector, error) {

@@ -57,6 +57,9 @@ func Since(before, now *core.Snapshot) []Item {
 		if session.State != core.Waiting && session.State != core.Done && session.State != core.Failed {
 			continue
 		}
+		if session.Dismissed {
+			continue // as after a compaction, which leaves a session as it was
+		}
 		if !now.Asks(session.ID) && (was == nil || was.State != session.State || !was.ChangedAt.Equal(session.ChangedAt)) {
 			items = append(items, Item{Session: session})
 		}

@@ -137,12 +137,7 @@ var (
 // worldWith has the agent connected, with Skerry's tools, and a person watching.
 func worldWith(t *testing.T, o other) (*world, *agenttest.Process) {
 	w := newWorld(t)
-	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", o.program))
-	if len(found) == 0 {
-		t.Fatalf("%s is not installed; run make test-agents", o.name)
-	}
-	w.Install(o.command, found[0])
-	o.prepare(w)
+	w.install(o)
 	w.Succeed("skerry", "connect", o.name, "--questions")
 	skerry := w.StartSkerry("serve")
 	w.Watch()
@@ -159,4 +154,13 @@ func (w *world) press(keys ...string) {
 		time.Sleep(700 * time.Millisecond)
 		w.OwnTmux("send-keys", key)
 	}
+}
+
+func (w *world) install(o other) {
+	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", o.program))
+	if len(found) == 0 {
+		w.T.Fatalf("%s is not installed; run make test-agents", o.name)
+	}
+	w.Install(o.command, found[0])
+	o.prepare(w)
 }

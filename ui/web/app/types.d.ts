@@ -91,7 +91,7 @@ interface Answers {
   "file-diff": Line[];
   search: { Session: string; Where: string; Text: string }[];
   parcels: { ID: string; Session: string; Text: string; State: string; Queued: boolean }[];
-  abilities: Record<"Send" | "Wake" | "Stop" | "Resume", string>;
+  abilities: Record<"Send" | "Wake" | "Stop" | "Resume" | "Command", string>;
   launchable: { Agents: Offer[]; Projects: string[] | null; Machines: string[] | null; Machine: string; Home: string };
   brief: string;
 }

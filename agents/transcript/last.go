@@ -1,0 +1,24 @@
+package transcript
+
+import (
+	"bytes"
+
+	"skerry/agents/payload"
+	"skerry/platform/files"
+)
+
+const lastWindow = 4 << 10
+
+// Last gives a file's last record, if that is a short one.
+func Last(path string) payload.Fields {
+	file, size, err := files.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	end := make([]byte, min(size, lastWindow))
+	n, _ := file.ReadAt(end, size-int64(len(end)))
+	end = bytes.TrimSpace(end[:n])
+	record, _ := payload.Parse(end[bytes.LastIndexByte(end, '\n')+1:])
+	return record
+}

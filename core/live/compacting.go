@@ -1,0 +1,49 @@
+package live
+
+import (
+	"time"
+
+	"skerry/core"
+)
+
+// compacting shows a compaction. One that the user asks for between turns is work, but no turn.
+func (s *State) compacting(sess *session, e core.Event) {
+	if e.Manual {
+		s.confirmEnd(sess, e.At)
+	}
+	if sess.Phase != core.Working {
+		if !e.Manual {
+			return // its turn is still done, which the user may not have seen yet
+		}
+		sess.Rested = sess.Phase
+		sess.Phase = core.Working
+		sess.TurnAt = e.At
+	}
+	sess.Step = core.Step{Kind: core.CallCompact}
+}
+
+// endsCompaction reports whether an event means that a compaction between turns is over, finished or not.
+func endsCompaction(sess *session, e core.Event) bool {
+	if sess.Rested == "" || e.Subagent != "" {
+		return false
+	}
+	switch e.Kind {
+	case core.Compacted, core.NotCompacted, core.AtPrompt, core.Interrupted, core.TurnDone:
+		return true
+	default:
+		return false
+	}
+}
+
+// restAgain puts the session back as it was before such a compaction, which is no news to the user.
+func (s *State) restAgain(sess *session, at time.Time) {
+	sess.Phase = core.Idle
+	if sess.Rested == core.Done {
+		sess.Phase = core.Done
+	}
+	sess.Rested = ""
+	sess.Stopping = false
+	sess.showStep()
+	s.touch(sess, at)
+	sess.Dismissed = sess.State == core.Done
+}
