@@ -53,7 +53,7 @@ func (s *screen) tell(word string) core.Session {
 	e.At = s.now
 	e.Facts.Runner = ownProgram
 	s.state.Apply(e)
-	for _, logged := range s.state.TakeEffects().Events {
+	for _, logged := range s.state.TakeEffects().Entries {
 		if logged.Kind == core.TurnDone {
 			s.ends++
 		}

@@ -144,13 +144,6 @@ func (f *flight) submit(prompt string) {
 	f.terminal.Press("Enter")
 }
 
-// slash runs one of the agent's own commands. The space closes its menu of completions.
-func (f *flight) slash(command string) {
-	f.terminal.Type(command + " ")
-	f.terminal.Shows(command)
-	f.terminal.Press("Enter")
-}
-
 // turn runs an ordinary turn, and finds the row that it is on.
 func (f *flight) turn() {
 	f.T.Helper()

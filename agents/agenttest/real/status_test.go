@@ -94,7 +94,7 @@ func (f *flight) compaction() {
 	f.turn()
 	alerts := f.log.alerts()
 	resume := f.model.Pause()
-	f.slash(f.compact)
+	f.terminal.Submit(f.compact)
 	agenttest.Eventually(f.T, "it asks for a summary", func() bool { return f.model.Hanging() > 0 })
 	compacting := func(s *core.Snapshot) bool {
 		return f.is(core.Working)(s) && s.Session(f.id).Step.Kind == core.CallCompact
@@ -113,7 +113,7 @@ func (f *flight) compaction() {
 }
 
 func (f *flight) clearing() {
-	f.slash(f.clear)
+	f.terminal.Submit(f.clear)
 	f.leave(func() {
 		if f.model.Holds("Answer 0") != 0 {
 			f.T.Error("the conversation was not cleared")
@@ -133,7 +133,7 @@ func (f *flight) forking() {
 	}
 	switch {
 	case f.fork != nil:
-		f.slash(f.fork[0])
+		f.terminal.Submit(f.fork[0])
 		f.terminal.Press(f.fork[1:]...)
 		f.leave(check)
 	case f.forkFlag != "":
