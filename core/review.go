@@ -30,6 +30,20 @@ type Turn struct {
 // Unrecorded reports whether what the turn changed is not known.
 func (t Turn) Unrecorded() bool { return t.State == TurnLate || t.State == TurnLost }
 
+// Gap says what the turn's checkpoints lack, or is nil.
+func (t Turn) Gap() *Message {
+	switch t.State {
+	case TurnLate:
+		return Say("changes.late", "N", t.Number)
+	case TurnLost:
+		return Say("changes.lost", "N", t.Number)
+	case TurnPartial:
+		return Say("changes.partial", "N", t.Number)
+	default:
+		return nil
+	}
+}
+
 // Doubt says why putting a file back could destroy work that is not the session's.
 type Doubt string
 

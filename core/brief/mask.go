@@ -40,7 +40,15 @@ var (
 type Mask struct{ values []string }
 
 // NewMask knows the secrets in an environment, and in the env files of some folders.
-func NewMask(environ []string, folders ...string) (m Mask) {
+func NewMask(environ []string, folders ...string) Mask {
+	var secretFiles []string
+	for _, folder := range folders {
+		secretFiles = append(secretFiles, risk.SecretsIn(folder)...)
+	}
+	return maskOf(environ, secretFiles)
+}
+
+func maskOf(environ, secretFiles []string) (m Mask) {
 	learn := func(name, value string, anyName bool) {
 		if match := inAddress.FindStringSubmatch(value); match != nil {
 			name, value = "password", match[1]
@@ -54,13 +62,11 @@ func NewMask(environ []string, folders ...string) (m Mask) {
 		name, value, _ := strings.Cut(variable, "=")
 		learn(name, value, false)
 	}
-	for _, folder := range folders {
-		for _, path := range risk.SecretsIn(folder) {
-			if strings.Contains(filepath.Base(path), ".env") {
-				data, _ := files.Read(path, maxSecretFile)
-				for _, match := range setting.FindAllStringSubmatch(string(data), -1) {
-					learn(match[1], cmp.Or(match[2:]...), true)
-				}
+	for _, path := range secretFiles {
+		if strings.Contains(filepath.Base(path), ".env") {
+			data, _ := files.Read(path, maxSecretFile)
+			for _, match := range setting.FindAllStringSubmatch(string(data), -1) {
+				learn(match[1], cmp.Or(match[2:]...), true)
 			}
 		}
 	}

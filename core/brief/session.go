@@ -24,6 +24,8 @@ const (
 	// The latest few tools say more than a long diff.
 	firstTools = 5
 	maxOutput  = 400
+	// quickSpan is how much of the log is read for decisions while a hook waits.
+	quickSpan = 2 * time.Hour
 )
 
 // The ranks of a session's parts.
@@ -55,21 +57,38 @@ func MaskFor(environ []string, session core.Session) Mask {
 	return NewMask(environ, slices.Compact([]string{session.Root, session.Cwd})...)
 }
 
+// ThoroughMaskFor is [MaskFor] with the env files of the whole project, for when no hook is waiting.
+func ThoroughMaskFor(ctx context.Context, environ []string, session core.Session) Mask {
+	return maskOf(environ, slices.Concat(SecretFiles(ctx, session.Root), risk.SecretsIn(session.Cwd)))
+}
+
 // Session writes one of at most limit bytes.
 func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth Depth, limit int) (core.Briefing, error) {
 	d := &draft{mask: mask}
 	d.add(part{section: "Session", name: "the session's facts", text: fmt.Sprintf("Agent: %s\nFolder: %s\nState: %s, last heard from at %s",
 		s.Label, s.Cwd, s.State, s.HeardAt.Format(time.RFC3339)), share: 0.1})
-	if err := w.conversation(ctx, d, s); err != nil {
+	restored, err := w.restores(ctx, s)
+	if err != nil {
 		return core.Briefing{}, err
 	}
+	if err := w.conversation(ctx, d, s, restored); err != nil {
+		return core.Briefing{}, err
+	}
+	var from time.Time
+	if depth == LogOnly {
+		from = s.HeardAt.Add(-quickSpan)
+	}
+	if err := w.decisions(ctx, d, s, from); err != nil {
+		return core.Briefing{}, err
+	}
+	restored.addTo(d)
 	page, err := w.Store.Timeline(ctx, core.Timeline{Session: s.ID, Limit: recentLog})
 	if err != nil {
 		return core.Briefing{}, err
 	}
-	w.tools(ctx, d, page.Entries)
+	w.tools(ctx, d, s, page.Entries, restored)
 	if depth == LogOnly {
-		d.add(part{section: "Working tree", name: "the files that it changed", text: editedFiles(s, page.Entries), rank: useful, share: 0.1})
+		d.add(part{section: "Working tree", name: "the files that it changed", text: editedFiles(s, page.Entries, restored), rank: useful, share: 0.1})
 	} else if err := w.tree(ctx, d, s, depth); err != nil {
 		return core.Briefing{}, err
 	}
@@ -100,7 +119,7 @@ func (w Writer) LatestReply(ctx context.Context, s core.Session) (reply string, 
 	return replies[0].Text, len(prompts) == 0 || !replies[0].At.Before(prompts[0].At)
 }
 
-func (w Writer) conversation(ctx context.Context, d *draft, s core.Session) error {
+func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, restored restores) error {
 	task, said, first, err := w.task(ctx, s)
 	if err != nil {
 		return err
@@ -123,6 +142,9 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session) erro
 	if !current && reply != "" {
 		reply = "(From before the latest prompt.)\n" + reply
 	}
+	if reply != "" && restored.after(s.HeardAt) {
+		reply = "(From before the user restored files, so not all of this may still be so.)\n" + reply
+	}
 	if s.State == core.Failed {
 		d.add(part{section: "Latest result", name: "its failure", text: "Its turn failed: " + s.Result, share: 0.05})
 	}
@@ -135,7 +157,7 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session) erro
 	return err
 }
 
-func (w Writer) tools(ctx context.Context, d *draft, entries []core.Entry) {
+func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []core.Entry, restored restores) {
 	calls := slices.DeleteFunc(slices.Clone(entries), func(e core.Entry) bool {
 		return e.Call.Kind == core.CallPlan || e.Kind != core.ToolStarted && e.Kind != core.ToolFinished && e.Kind != core.ToolFailed
 	})
@@ -145,6 +167,12 @@ func (w Writer) tools(ctx context.Context, d *draft, entries []core.Entry) {
 	for i, e := range calls {
 		result, age := cmp.Or(e.Result, &e), len(calls)-i
 		outcome := map[core.EventKind]string{core.ToolStarted: "no result", core.ToolFinished: "done", core.ToolFailed: "failed"}[result.Kind]
+		undone := func(path string) bool { return restored.name(files.NameIn(s.Root, path), e.At) }
+		if e.Call.Kind == core.CallEdit && slices.ContainsFunc(e.Call.Files, undone) {
+			outcome += ", but the user has since restored the file"
+		} else if e.Call.Kind != core.CallRead && restored.after(e.At) {
+			outcome += ", before the user's restore"
+		}
 		text := fmt.Sprintf("- %s %s: %s", e.Call.Kind, cmp.Or(e.Call.Command, e.Call.Target), outcome)
 		switch {
 		case touchesSecret(e.Call):
@@ -193,11 +221,13 @@ func command(text string) string {
 	return text
 }
 
-func editedFiles(s core.Session, entries []core.Entry) string {
+func editedFiles(s core.Session, entries []core.Entry, restored restores) string {
 	var names []string
 	for _, e := range entries {
 		for _, path := range e.Call.Files {
-			if name := files.NameIn(s.Root, path); (e.Kind == core.FilesChanged || e.Call.Kind == core.CallEdit) && !slices.Contains(names, name) {
+			name := files.NameIn(s.Root, path)
+			changed := e.Kind == core.FilesChanged || e.Call.Kind == core.CallEdit
+			if changed && !restored.name(name, e.At) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -248,6 +278,8 @@ func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth)
 		switch {
 		case file.Secret:
 			d.leftOut = append(d.leftOut, "the diff of "+file.Path+", a secret file")
+		case file.Ignored:
+			d.leftOut = append(d.leftOut, "the diff of "+file.Path+", which git ignores or which is a copy of such a file")
 		case file.Skipped:
 			d.leftOut = slices.Compact(append(d.leftOut, "the diffs of further files: there are too many"))
 		case file.Diff == "":

@@ -29,7 +29,13 @@ type window struct {
 	paths                          []string // that an edit writes, or the covered files that a command names
 	words                          []string // a command's others, as paths
 	redirects                      bool
+	reach                          reach           // of a command
+	lost                           bool            // its end was never reported
+	restored                       map[string]bool // by a restore, which has a window of no session
 }
+
+// stages reports whether the tool could change git's index.
+func (w *window) stages() bool { return w.reach.index || w.reach.anything }
 
 // windows holds those of all projects, since one can be inside another.
 type windows struct {
@@ -41,16 +47,16 @@ type windows struct {
 type claim int
 
 const (
-	noClaim claim = iota
-	ranLong
-	ranOnOthers // it names files, but not this one
+	noClaim     claim = iota
+	unlikely          // it ran for long, or nobody knows how long
+	ranOnOthers       // it names files, but not this one
 	ran
 	named
 	edited
 )
 
 func (w *window) names(path string) bool {
-	return slices.Contains(w.paths, path) || slices.ContainsFunc(w.words, func(word string) bool {
+	return w.restored[path] || w.reach.covers(path) || slices.Contains(w.paths, path) || slices.ContainsFunc(w.words, func(word string) bool {
 		if !strings.ContainsAny(word, "*?[") {
 			return word == path
 		}
@@ -60,6 +66,19 @@ func (w *window) names(path string) bool {
 }
 
 func (w *window) claimTo(path string, m moment) claim {
+	if w.lost {
+		return min(w.claimIfReported(path, m), unlikely)
+	}
+	return w.claimIfReported(path, m)
+}
+
+// namesFolderOf is for a file that came or went with its folder.
+func (w *window) namesFolderOf(path string) bool {
+	isAbove := func(folder string) bool { return folder != w.root && files.Within(path, folder) }
+	return w.reach.covers(path) || slices.ContainsFunc(w.words, isAbove)
+}
+
+func (w *window) claimIfReported(path string, m moment) claim {
 	to := w.to
 	if to.IsZero() {
 		to = time.Now()
@@ -67,7 +86,7 @@ func (w *window) claimTo(path string, m moment) claim {
 	switch {
 	case m.at.Before(w.from):
 		return noClaim
-	case m.vague && !m.since.After(to) && slices.ContainsFunc(w.words, func(folder string) bool { return folder != w.root && files.Within(path, folder) }):
+	case m.vague && !m.since.After(to) && w.namesFolderOf(path):
 		return named
 	case m.at.After(to):
 		return noClaim
@@ -75,17 +94,18 @@ func (w *window) claimTo(path string, m moment) claim {
 		return edited
 	case w.names(path):
 		return named
-	case w.edits || !files.Within(path, w.root):
+	case !w.reach.anything || !files.Within(path, w.root):
 		return noClaim
 	case to.Sub(w.from) > longCommand:
-		return ranLong
+		return unlikely
 	case len(w.paths) > 0 || w.redirects:
 		return ranOnOthers
 	}
 	return ran
 }
 
-// blame goes by which tools were running each time that a file changed. It gives the last time that it was the session's own.
+// blame goes by which tools were running each time that a file changed, and could have changed it.
+// It gives the last time that it was the session's own.
 func (ws *windows) blame(session string, c *change) (doubt core.Doubt, ownAt time.Time) {
 	ws.Lock()
 	defer ws.Unlock()
@@ -99,17 +119,40 @@ func (ws *windows) blame(session string, c *change) (doubt core.Doubt, ownAt tim
 				own, unwatched = claim, claim < edited && w.from.Sub(m.since) > longGap && c.Before.HasContent()
 			}
 		}
-		if own > others {
+		// What a build or a test leaves among the ignored files is no edit.
+		if own > others && (own >= named || !c.Ignored) {
 			ownAt = m.at
 		}
 		switch {
 		case others != noClaim && (own < named || others >= own || own == named && others == ran):
 			doubt = core.OtherSession
-		case doubt == "" && (own <= ranLong || unwatched):
+		case doubt == "" && (own <= unlikely || unwatched):
 			doubt = core.MaybeUser
 		}
 	}
 	return doubt, ownAt
+}
+
+// stager gives the session whose command changed a checkout's index, or "" if none did or it could be either of two.
+// The index was last looked at and last changed at these times.
+func (ws *windows) stager(root string, lookedAt, changedAt time.Time) (session string) {
+	ws.Lock()
+	defer ws.Unlock()
+	best := 0
+	for _, w := range ws.all {
+		ran := !changedAt.Before(w.from) && (w.to.IsZero() || w.to.After(lookedAt))
+		if !ran || w.lost || w.root != root || !w.stages() {
+			continue
+		}
+		switch rank := 1 + boolRank(w.reach.index); {
+		case rank > best:
+			best = rank
+			session = w.session
+		case rank == best && w.session != session:
+			session = ""
+		}
+	}
+	return session
 }
 
 // update runs change with the window of a call, or with nil.
@@ -145,6 +188,7 @@ func (ws *windows) end(session string, at, oldest time.Time) {
 	for _, w := range ws.all {
 		if w.session == session && w.to.IsZero() {
 			w.to = at
+			w.lost = true
 		}
 	}
 	ws.all = slices.DeleteFunc(ws.all, func(w *window) bool { return !w.to.IsZero() && w.to.Before(oldest) })

@@ -198,11 +198,11 @@ func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 	s.agent.Finish("Done.")
 	set := s.changed(1)
 	s.lists(set, "edit huge !changes.huge, edit local.cfg, create logs/notes")
-	s.says(set.Gaps, ".env, build/", "over 10 MB: huge", "vendored/")
+	s.says(set.Gaps, "build/, logs/", "over 10 MB: huge", "vendored/")
 	s.undo(1)
 
-	s.agent.Turn("echo 2 >> .env; : > .gitignore")
-	s.lists(s.changed(3), "edit .env !changes.notCovered, edit .gitignore")
+	s.agent.Turn("echo 2 >> build/out; : > .gitignore")
+	s.lists(s.changed(3), "edit .gitignore, edit build/out !changes.notCovered")
 	if s.undo(3); s.Read("api/local.cfg") != "mine" || !s.Has("api/.env") || !s.Has("api/build/out") {
 		t.Errorf("the files are %.100q", s.Picture("api"))
 	}
@@ -227,6 +227,9 @@ func TestOutsideGitTheFilesOfEditToolsAreCovered(t *testing.T) {
 	}
 
 	s = outsideGit(t)
+	for n := range 5001 {
+		s.Write(fmt.Sprint("api/", n), "")
+	}
 	s.agent.Turn("echo x > unseen")
 	s.says(s.changed(0).Gaps, "not in git")
 	_, err := core.Ask(t.Context(), s.Hub, core.Changed{Scope: core.Scope{Session: s.Session("ours").ID, Git: true}})
@@ -377,14 +380,14 @@ func TestACommandsChangeDoesNotHideAnEarlierOneBySomeoneElse(t *testing.T) {
 func TestAFileThatWasMovedInOrChangedBeforeItWasCoveredIsMarked(t *testing.T) {
 	s := inGit(t, ".gitignore", ".env\n*.cfg\n", "old", "some text\n")
 	s.Write("api/.env", "KEY=1")
-	s.Write("api/a.cfg", "original")
+	s.Write("api/vendor/a.cfg", "original")
 	s.Write("thesis", "years of work")
 	time.Sleep(50 * time.Millisecond) // a few ticks of the clock that stamps files
 	s.agent.Prompt("Work")
-	s.agent.Run("mv .env env.local; mv ../thesis .; mv old new; echo more >> new; echo clobbered > a.cfg")
-	s.agent.Write("a.cfg", "written")
+	s.agent.Run("mv .env env.local; mv ../thesis .; mv old new; echo more >> new; echo clobbered > vendor/a.cfg")
+	s.agent.Write("vendor/a.cfg", "written")
 	s.agent.Finish("Done.")
-	s.lists(s.changed(1), "edit a.cfg ?midway, create env.local ?moved-in, create new, delete old, create thesis ?moved-in")
+	s.lists(s.changed(1), "rename env.local, create new, delete old, create thesis ?moved-in, edit vendor/a.cfg ?midway")
 }
 
 func TestToolsThatOverlapAreToldApartOnlyByTheFilesThatTheyName(t *testing.T) {

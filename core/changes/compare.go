@@ -3,7 +3,9 @@ package changes
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -12,7 +14,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"skerry/core"
+	"skerry/core/changes/git"
 	"skerry/core/changes/vault"
+	"skerry/platform/files"
 )
 
 const (
@@ -39,7 +43,36 @@ func (k *Keeper) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison
 	if at < 0 {
 		return core.Comparison{}, core.Say("changes.noFile")
 	}
-	return compareKept(ctx, s.vault, s.items[at].before(), s.items[at].after())
+	i := s.items[at]
+	if core.CallerOf(ctx).Elsewhere() {
+		if err := k.markIgnored(ctx, s.Root, &i.ChangedFile); err != nil {
+			return core.Comparison{}, err
+		}
+		if i.Ignored || isSecret(s.Root, i.Path, i.From) {
+			return staysHere(), nil
+		}
+	}
+	return compareKept(ctx, s.vault, i.before(), i.after())
+}
+
+func staysHere() core.Comparison {
+	return core.Comparison{Remarks: []*core.Message{core.Say("remark.private")}}
+}
+
+// markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
+func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
+	listing, err := git.Tree{Root: files.Resolve(root), Host: k.host}.List(ctx)
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil
+	}
+	ignored := survey{listed: true, uncovered: map[string]bool{}}
+	for _, name := range listing.Ignored {
+		ignored.uncovered[shown(name)] = true
+	}
+	for _, f := range changed {
+		f.Ignored = f.Ignored || !filepath.IsAbs(f.Path) && ignored.uncoveredIn(f.Path) != ""
+	}
+	return err
 }
 
 func compareKept(ctx context.Context, v *vault.Vault, before, after vault.Version) (core.Comparison, error) {
@@ -129,12 +162,12 @@ func (c *counts) of(ctx context.Context, v *vault.Vault, before, after vault.Ver
 func (k *Keeper) recount(session string) {
 	k.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
-		if k.fill(k.ctx, &s, 0) != nil || slices.ContainsFunc(s.Turns, func(t core.Turn) bool { return t.State != core.TurnWhole }) {
+		if k.fill(k.ctx, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, func(t core.Turn) bool { return t.State != core.TurnWhole }) {
 			return
 		}
 		total, budget := core.Event{Kind: core.Counted, Session: session, At: time.Now()}, int64(countedBytes)
 		for _, i := range s.items {
-			if i.Doubt != core.OtherSession {
+			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
 				added, removed := k.counts.of(k.ctx, s.vault, i.before(), i.after(), &budget)
 				total.Added, total.Removed = total.Added+added, total.Removed+removed
 			}

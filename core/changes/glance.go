@@ -17,15 +17,36 @@ const (
 	restAfterCommand  = 4 * time.Millisecond   // which only shows its changes sooner
 )
 
-// glanceIfDue does not wait once another session has had a tool running.
-func (p *project) glanceIfDue(session string, restPerFile time.Duration, before time.Time) error {
-	others := func(w *window) bool {
-		return w.session != session && (w.from.After(p.seen.at) || w.to.After(p.seen.at)) && (files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root))
-	}
-	if !p.seen.listed || time.Since(p.seen.at) < time.Duration(len(p.known))*restPerFile && !p.keeper.windows.any(others) {
+// beforeCommand looks for what others have changed. However large the project, no file goes unwatched for a longGap.
+func (p *project) beforeCommand(session string, before time.Time) error {
+	if !p.lookIsDue(session, min(time.Duration(len(p.known))*restBeforeCommand, longGap/2)) {
 		return nil
 	}
 	return p.glance(before)
+}
+
+// afterCommand looks at once if files have come or gone, since only its folder tells when a file went,
+// and only until the next one does. No agent waits for this.
+func (p *project) afterCommand(session string) error {
+	t := p.open[session]
+	if t == nil || !t.commandWrote || !p.seen.listed {
+		return nil
+	}
+	t.commandWrote = false
+	moved, _ := p.look(slices.Collect(maps.Values(p.folders)))
+	if len(moved) == 0 && !p.lookIsDue(session, time.Duration(len(p.known))*restAfterCommand) {
+		return nil
+	}
+	return p.glance(time.Time{})
+}
+
+// lookIsDue does not wait for the rest to be over once another session has had a tool running.
+func (p *project) lookIsDue(session string, rest time.Duration) bool {
+	others := func(w *window) bool {
+		recent := w.from.After(p.seen.at) || w.to.After(p.seen.at)
+		return w.session != session && recent && (files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root))
+	}
+	return p.seen.listed && (time.Since(p.seen.at) >= rest || p.keeper.windows.any(others))
 }
 
 // glance is a sweep that does without git, as long as no folder's entries have changed.
@@ -58,7 +79,12 @@ func (p *project) noteFolders(listing git.Listing, listedAt time.Time) {
 	}
 	stamped, _ := p.look(slices.Collect(maps.Values(p.folders)))
 	for _, s := range stamped {
-		if s.Mode, s.Stamp = s.stamp.Permissions(), s.stamp; s.stamp.Changed >= listedAt.UnixNano() {
+		s.Stamp = s.stamp
+		if s.stamp.IsFolder() {
+			s.Mode = s.stamp.Permissions()
+			s.inode = s.stamp.Inode
+		}
+		if s.stamp.Changed >= listedAt.UnixNano() {
 			s.Stamp = files.Stamp{}
 		}
 	}

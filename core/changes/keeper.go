@@ -3,6 +3,7 @@ package changes
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -41,10 +42,16 @@ type Keeper struct {
 
 	opening sync.Mutex
 	opened  *vault.Vault
+	// forgetting keeps a prune or an erase from taking what a restore is about to need.
+	forgetting sync.RWMutex
+	storing    sync.Mutex
+	lost       []vault.Turn
 
 	mu       sync.Mutex
 	projects map[string]*project
 	running  map[string]*running // by session
+	closed   map[string]bool     // sessions whose turn the user has closed
+	restores map[string]int      // under way, by session
 	stopped  bool
 }
 
@@ -52,18 +59,26 @@ type Keeper struct {
 type running struct {
 	project *project
 	turn    *turn // which only the project's jobs touch
+	folder  string
 	since   time.Time
 	// moves counts the times that the session has been let go on to change files. It lasts from turn to turn.
 	moves *atomic.Int64
 	over  bool
+	// sealed says that it is over for good, and finished is closed once its last job is done.
+	sealed   bool
+	finished <-chan struct{}
 }
 
 // New registers the queries and commands about changed files. The keeper works until ctx ends.
 func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Keeper {
-	k := &Keeper{ctx: ctx, hub: h, log: log, host: host, folder: folder, projects: map[string]*project{}, running: map[string]*running{}}
+	k := &Keeper{
+		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
+		projects: map[string]*project{}, running: map[string]*running{}, closed: map[string]bool{}, restores: map[string]int{},
+	}
 	hub.Answer(h, k.changed)
 	hub.Answer(h, k.fileDiff)
 	hub.Handle(h, k.restore)
+	hub.Handle(h, k.closeTurn)
 	return k
 }
 
@@ -74,6 +89,7 @@ func (k *Keeper) Run() {
 	if err != nil {
 		return
 	}
+	k.complain(k.withVault(func(*vault.Vault) error { return nil })) // which clears up after a restore that was killed
 	tidy := time.NewTicker(tidyEvery)
 	defer tidy.Stop()
 	for {
@@ -95,6 +111,8 @@ func (k *Keeper) Prune(ctx context.Context, now time.Time, days int) error {
 		return nil
 	}
 	k.prunedAt = now
+	k.forgetting.Lock()
+	defer k.forgetting.Unlock()
 	return k.withVault(func(v *vault.Vault) error {
 		return v.Prune(ctx, now, time.Duration(days)*24*time.Hour, vault.MaxTotal, k.unloadUnused(now))
 	})
@@ -102,12 +120,32 @@ func (k *Keeper) Prune(ctx context.Context, now time.Time, days int) error {
 
 // Erase forgets all that no running turn needs.
 func (k *Keeper) Erase(ctx context.Context) error {
+	k.forgetting.Lock()
+	defer k.forgetting.Unlock()
+	if err := k.Settled(ctx); err != nil {
+		return err
+	}
+	k.sealEnded()
 	now := time.Now().Add(time.Millisecond)
 	inUse := k.unloadUnused(now.Add(keepLoaded))
 	if len(inUse) > 0 {
 		now = k.oldestTurn(now)
 	}
-	return k.withVault(func(v *vault.Vault) error { return v.Erase(ctx, now, inUse) })
+	return k.withVault(func(v *vault.Vault) error {
+		k.storing.Lock()
+		err := k.storeLost(v) // so that they go with the rest
+		k.storing.Unlock()
+		return errors.Join(err, v.Erase(ctx, now, inUse))
+	})
+}
+
+// sealEnded keeps the turns that are over from being opened again.
+func (k *Keeper) sealEnded() {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	for _, r := range k.running {
+		r.sealed = r.sealed || r.over
+	}
 }
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
@@ -131,6 +169,26 @@ func (k *Keeper) ForgetPrompts(ctx context.Context, chosen func(session, prompt 
 	return k.withVault(func(v *vault.Vault) error { return v.ForgetPrompts(ctx, chosen) })
 }
 
+// Settled waits for the checkpoints that are under way.
+func (k *Keeper) Settled(ctx context.Context) error {
+	var last []chan struct{}
+	k.mu.Lock()
+	for _, p := range k.projects {
+		if p.pending > 0 {
+			last = append(last, p.last)
+		}
+	}
+	k.mu.Unlock()
+	for _, done := range last {
+		select {
+		case <-done:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
 // vault opens the checkpoints when they are first needed. After a failure, the next use tries again.
 func (k *Keeper) vault() (*vault.Vault, error) {
 	k.opening.Lock()
@@ -142,6 +200,7 @@ func (k *Keeper) vault() (*vault.Vault, error) {
 	if err != nil {
 		return nil, err
 	}
+	k.complain(k.recoverRestores(v))
 	k.opened = v
 	return v, nil
 }
@@ -172,15 +231,41 @@ func (k *Keeper) stop() {
 func (k *Keeper) endIdleTurns(snapshot *core.Snapshot) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	if len(k.running)+len(k.closed) == 0 {
+		return
+	}
+	sessions := make(map[string]*core.Session, len(snapshot.Sessions))
+	for i := range snapshot.Sessions {
+		sessions[snapshot.Sessions[i].ID] = &snapshot.Sessions[i]
+	}
 	for id, r := range k.running {
-		session := snapshot.Session(id)
-		// The snapshot may be from before the turn began.
-		if !r.over && session != nil && !session.Busy() && !session.HeardAt.Before(r.since) {
-			k.end(id, r, time.Now())
-		}
-		if r.over && (session == nil || !session.Live()) {
+		session := sessions[id]
+		k.endIfIdle(r, session)
+		if r.over && (session == nil || !session.Live()) && isClosed(r.finished) {
 			delete(k.running, id)
 		}
+	}
+	for id := range k.closed {
+		if session := sessions[id]; session == nil || !session.Busy() {
+			delete(k.closed, id)
+		}
+	}
+}
+
+// endIfIdle needs the lock.
+func (k *Keeper) endIfIdle(r *running, session *core.Session) {
+	// What is known of the session may be from before the turn began.
+	if !r.over && session != nil && !session.Busy() && !session.HeardAt.Before(r.since) {
+		k.end(session.ID, r, ending{at: time.Now()})
+	}
+}
+
+func isClosed(done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	default:
+		return false
 	}
 }
 
@@ -235,10 +320,7 @@ func (k *Keeper) enqueue(p *project, job func() error) (done <-chan struct{}) {
 		if previous != nil {
 			<-previous
 		}
-		err := p.load()
-		if err == nil {
-			err = job()
-		}
+		err := job()
 		k.mu.Lock()
 		p.pending--
 		p.overdue = p.overdue && p.pending > 0
@@ -246,6 +328,11 @@ func (k *Keeper) enqueue(p *project, job func() error) (done <-chan struct{}) {
 		k.complain(err)
 	})
 	return finished
+}
+
+// revised tells the screens to list a session's changes again.
+func (k *Keeper) revised(session string) {
+	_, _ = k.hub.Report(core.Event{Kind: core.Revised, Session: session, At: time.Now()}) // fails only when Skerry is stopping
 }
 
 func (k *Keeper) complain(err error) {

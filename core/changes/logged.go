@@ -18,11 +18,12 @@ type Log interface {
 }
 
 // loggedEdits stands in for checkpoints in a session that has none. It gives the entries of its edit tools, by file.
-func (k *Keeper) loggedEdits(ctx context.Context, session string) (map[string][]int64, error) {
+func (k *Keeper) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
-	return edits, k.log.EachEntry(ctx, session, time.Time{}, func(e core.Entry) bool {
+	own := k.ownFolders(session.Facts)
+	return edits, k.log.EachEntry(ctx, session.ID, time.Time{}, func(e core.Entry) bool {
 		for _, path := range e.Call.Files {
-			if e.Kind == core.ToolFinished && !e.Unsure {
+			if e.Kind == core.ToolFinished && !e.Unsure && !withinAny(path, own) {
 				edits[path] = append(edits[path], e.Seq)
 			}
 		}
@@ -31,7 +32,7 @@ func (k *Keeper) loggedEdits(ctx context.Context, session string) (map[string][]
 }
 
 func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
-	edits, err := k.loggedEdits(ctx, session.ID)
+	edits, err := k.loggedEdits(ctx, session)
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
 		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: files.NameIn(session.Root, path), Kind: core.FileEdited})
@@ -40,7 +41,7 @@ func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.
 }
 
 func (k *Keeper) loggedDiff(ctx context.Context, session core.Session, id string) (core.Comparison, error) {
-	edits, err := k.loggedEdits(ctx, session.ID)
+	edits, err := k.loggedEdits(ctx, session)
 	var patch strings.Builder
 	for path, entries := range edits {
 		for i := 0; core.FileID(path) == id && i < len(entries) && patch.Len() <= maxDiff; i++ {

@@ -31,13 +31,15 @@ type project struct {
 	open    map[string]*turn // by session
 	folders map[string]*file
 	seen    survey
+	git     repository
 }
 
 // A file is named from the project's root if it is in there.
 type file struct {
 	vault.File
-	inode    uint64    // also while its stamp is too fresh to keep
-	listedIn int       // the last sweep in which git named it
+	inode    uint64 // also while its stamp is too fresh to keep
+	listedIn int    // the last sweep in which git named it
+	ignored  bool
 	lookedAt time.Time // on its own, at a tool's start or end
 }
 
@@ -46,7 +48,7 @@ type survey struct {
 	count     int
 	at        time.Time
 	listedAt  time.Time       // a glance does not move it, and may miss a new file in a folder that held none
-	listed    bool            // git named the files
+	listed    bool            // its files could be named
 	uncovered map[string]bool // files, and folders with a slash
 	latest    int64           // of the stamps
 	gaps      []*core.Message

@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"skerry/core"
+	"skerry/core/changes/git"
 	"skerry/core/changes/vault"
 	"skerry/platform/files"
 )
@@ -17,9 +19,12 @@ import (
 const settleTime = 3 * time.Second
 
 // An item is one row of a set: a change or, for a rename, the new name's and then the old one's.
+// Where only the index has changed, its change is from nothing to nothing.
 type item struct {
 	core.ChangedFile
 	changes []vault.Change
+	staged  []vault.Staged
+	turns   []int // that changed it
 }
 
 func (i item) before() vault.Version { return i.changes[len(i.changes)-1].Before }
@@ -31,9 +36,13 @@ type set struct {
 	core.ChangeSet
 	session core.Session
 	vault   *vault.Vault
+	stored  []vault.Turn // all of the session's
 	items   []item
 	open    bool
-	folders map[string]fs.FileMode
+	// unfinished is the restore that the set's Left is about.
+	unfinished *vault.Turn
+	folders    map[string]fs.FileMode
+	made       map[string]bool
 }
 
 func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
@@ -49,13 +58,22 @@ func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, e
 		s.Files, err = k.loggedFiles(ctx, s.session)
 		return s.ChangeSet, err
 	}
-	budget := int64(countedBytes)
+	if !s.open {
+		s.Missed = k.missedSince(ctx, s.session.ID, s.stored)
+		if err := k.compareWithGit(ctx, &s); err != nil {
+			return core.ChangeSet{}, err
+		}
+	}
+	if s.Missed {
+		s.Gaps = slices.Insert(s.Gaps, 0, core.Say("changes.missed"))
+	}
+	budget, disk := int64(countedBytes), newDisk("")
 	for _, i := range s.items {
 		if err := ctx.Err(); err != nil {
 			return core.ChangeSet{}, err
 		}
 		if !s.open {
-			i.checkDisk()
+			i.checkDisk(disk)
 		}
 		i.Added, i.Removed = k.counts.of(ctx, s.vault, i.before(), i.after(), &budget)
 		s.Files = append(s.Files, i.ChangedFile)
@@ -68,17 +86,18 @@ func (k *Keeper) setOf(ctx context.Context, scope core.Scope) (s set, err error)
 		return s, err
 	}
 	k.settle(ctx, s.session.ID)
-	err = k.fill(ctx, &s, scope.Turn)
+	err = k.fill(ctx, &s, scope)
 	return s, err
 }
 
 // settle waits for the checkpoint that closes a turn, which comes just after its session shows as done.
 func (k *Keeper) settle(ctx context.Context, session string) {
-	k.endIdleTurns(k.hub.Latest())
+	known := k.hub.Session(session)
 	k.mu.Lock()
 	r := k.running[session]
 	var last <-chan struct{}
 	if r != nil {
+		k.endIfIdle(r, known)
 		last = r.project.last
 	}
 	k.mu.Unlock()
@@ -91,89 +110,223 @@ func (k *Keeper) settle(ctx context.Context, session string) {
 	}
 }
 
-func (k *Keeper) fill(ctx context.Context, s *set, number int) (err error) {
-	s.ChangeSet, s.items = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}, nil
-	var turns []vault.Turn
-	var changes []vault.Change
+func (k *Keeper) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
+	*s = set{session: s.session}
+	s.ChangeSet = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}
+	k.mu.Lock()
+	busy := s.session.Busy() && !k.closed[s.session.ID]
+	restoring := k.restores[s.session.ID] > 0
+	k.mu.Unlock()
 	if files.Exists(k.folder) {
-		if s.vault, err = k.vault(); err == nil {
-			turns, err = s.vault.Turns(ctx, s.session.ID)
+		if s.vault, err = k.vault(); err != nil {
+			return err
 		}
-		if err == nil {
-			changes, err = s.vault.Changes(ctx, s.session.ID, number)
-		}
-		if err != nil {
+		if s.stored, err = k.turnsOf(ctx, s.vault, s.session.ID); err != nil {
 			return err
 		}
 	}
-	late := s.describe(turns, number, k.hub.Latest().Settings.Keep.Checkpoints)
-	if number != 0 && !slices.ContainsFunc(turns, func(t vault.Turn) bool { return t.Number == number }) {
+	if !restoring {
+		if err := s.findUnfinished(ctx); err != nil {
+			return err
+		}
+	}
+	number := scope.Turn
+	if scope.Rest {
+		if s.unfinished == nil {
+			return core.Say("restore.nothing")
+		}
+		number = s.unfinished.Number
+	}
+	if number != 0 && s.turn(number) == nil {
 		return core.Say("changes.noTurn", "N", number)
 	}
-	s.items = pairRenames(s.merge(changes, late))
-	return nil
-}
-
-// describe says what holds for the whole set, and gives the first of its turns that was late, or 0.
-func (s *set) describe(turns []vault.Turn, number, keptDays int) (late int) {
-	var uncovered []*core.Message
-	s.folders = map[string]fs.FileMode{}
-	for _, t := range turns {
-		maps.Copy(s.folders, t.Folders)
-		s.Turns, s.open = append(s.Turns, t.Turn), s.open || t.State == core.TurnOpen
-		if number != 0 && t.Number != number {
-			continue
-		}
-		if s.Root = t.Root; !t.Restore {
-			uncovered = t.Gaps
-		}
-		switch t.State {
-		case core.TurnLate:
-			late, s.Gaps = cmp.Or(late, t.Number), append(s.Gaps, core.Say("changes.late", "N", t.Number))
-		case core.TurnPartial:
-			s.Gaps = append(s.Gaps, core.Say("changes.partial", "N", t.Number))
-		default:
-		}
-	}
-	s.Gaps = append(s.Gaps, uncovered...)
+	unrecorded := s.describe(number)
 	switch {
 	case s.Root != "" && !files.Exists(s.Root):
 		s.Obstacle = core.Say("changes.folderGone", "Folder", s.Root)
-	case len(turns) == 0:
-		s.Obstacle = core.Say("changes.noCheckpoints", "Days", keptDays)
-	case number != 0 && late != 0:
+	case len(s.stored) == 0:
+		s.Obstacle = core.Say("changes.noCheckpoints", "Days", k.hub.Settings().Keep.Checkpoints)
+	case number != 0 && unrecorded != nil:
 		s.Obstacle, s.Gaps = s.Gaps[0], s.Gaps[1:]
-	case s.open || s.session.Busy():
-		s.Obstacle = core.Say("changes.busy")
+	case s.open || busy:
+		s.Obstacle = core.ErrTurnOpen
 	}
-	return late
+	if len(s.stored) == 0 {
+		return nil
+	}
+	return s.load(ctx, number, scope.Rest, unrecorded)
+}
+
+// turn gives the one with this number, or nil.
+func (s *set) turn(number int) *vault.Turn {
+	at, found := slices.BinarySearchFunc(s.stored, number, func(t vault.Turn, number int) int { return t.Number - number })
+	if !found {
+		return nil
+	}
+	return &s.stored[at]
+}
+
+// findUnfinished looks for a restore that was cut short, after which the session has changed nothing.
+func (s *set) findUnfinished(ctx context.Context) (err error) {
+	for at, t := range slices.Backward(s.stored) {
+		if t.State == core.TurnUnfinished || t.State == core.TurnRestoring {
+			s.Left, err = s.vault.Left(ctx, t)
+			if s.Left > 0 {
+				s.unfinished = &s.stored[at]
+			}
+			return err
+		}
+		if t.Files > 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// describe says what holds for the whole set, and gives the first of its turns whose changes are not known, if any.
+func (s *set) describe(number int) (unrecorded *core.Turn) {
+	var uncovered []*core.Message
+	var unkept, commits []string
+	s.folders = map[string]fs.FileMode{}
+	s.made = map[string]bool{}
+	for _, t := range s.stored {
+		s.Turns = append(s.Turns, t.Turn)
+		s.open = s.open || t.State == core.TurnOpen
+		maps.Copy(s.folders, t.Folders)
+		if number != 0 && t.Number != number {
+			continue
+		}
+		s.Root = cmp.Or(t.Root, s.Root)
+		if !t.Restore {
+			uncovered = t.Gaps
+		}
+		for folder, made := range t.Made {
+			s.made[folder] = s.made[folder] || made
+		}
+		unkept = append(unkept, t.Unkept...)
+		commits = append(commits, t.Commits...)
+		if gap := t.Gap(); gap != nil {
+			s.Gaps = append(s.Gaps, gap)
+		}
+		if t.Unrecorded() && unrecorded == nil {
+			unrecorded = &t.Turn
+		}
+	}
+	if len(unkept) > 0 {
+		slices.Sort(unkept)
+		s.Gaps = append(s.Gaps, core.Say("gap.changed", "Files", some(slices.Compact(unkept))))
+	}
+	s.Gaps = append(s.Gaps, uncovered...)
+	if len(commits) > 0 {
+		slices.Reverse(commits)
+		s.Commits = core.Say("changes.commits", "Commits", firstOf(commits))
+	}
+	return unrecorded
+}
+
+// load makes the items: of a turn, of all turns, or of what a restore has yet to do.
+func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.Turn) error {
+	changes, err := s.vault.Changes(ctx, s.session.ID, number)
+	if err != nil {
+		return err
+	}
+	var staged []vault.Staged
+	if rest {
+		changes = slices.DeleteFunc(changes, func(c vault.Change) bool { return c.Progress == vault.Done })
+		for i, c := range changes {
+			changes[i].Before, changes[i].After = c.After, c.Before
+		}
+	} else {
+		changes = slices.DeleteFunc(changes, func(c vault.Change) bool { return c.Progress == vault.Waiting })
+		staged, err = s.vault.Staged(ctx, s.session.ID, number)
+	}
+	s.items = s.merge(changes)
+	s.addStaged(staged)
+	for at := range s.items {
+		i := &s.items[at]
+		if unrecorded != nil && unrecorded.Number <= slices.Max(i.turns) {
+			i.Obstacle = unrecorded.Gap()
+		}
+	}
+	s.items = pairRenames(s.items)
+	slices.SortStableFunc(s.items, func(a, b item) int {
+		apart := boolRank(a.Doubt == core.FollowedHead) - boolRank(b.Doubt == core.FollowedHead)
+		return cmp.Or(apart, strings.Compare(a.changes[0].Path, b.changes[0].Path))
+	})
+	return err
 }
 
 // merge makes one change of a file's changes in several turns.
-func (s *set) merge(changes []vault.Change, late int) (items []item) {
+func (s *set) merge(changes []vault.Change) (items []item) {
 	for len(changes) > 0 {
-		whole, last := changes[0], changes[0].Turn
+		whole, turns := changes[0], []int{changes[0].Turn}
 		for changes = changes[1:]; len(changes) > 0 && changes[0].Path == whole.Path; changes = changes[1:] {
-			if whole.Doubt = cmp.Or(whole.Doubt, changes[0].Doubt); changes[0].Before != whole.After {
+			next := changes[0]
+			whole.Doubt = joinDoubts(whole.Doubt, next.Doubt)
+			if next.Before != whole.After {
 				whole.Doubt = cmp.Or(whole.Doubt, core.ChangedBetween)
 			}
-			whole.After, last = changes[0].After, changes[0].Turn
-		}
-		i := item{changes: []vault.Change{whole}}
-		i.ID, i.Path, i.Kind, i.Doubt = core.FileID(whole.Path), files.NameIn(s.Root, whole.Path), core.FileEdited, whole.Doubt
-		if whole.Before.Kind == vault.Absent {
-			i.Kind = core.FileCreated
-		} else if whole.After.Kind == vault.Absent {
-			i.Kind = core.FileDeleted
-		}
-		if i.Obstacle = cmp.Or(notKept(whole.Before), notKept(whole.After)); late != 0 && late <= last {
-			i.Obstacle = core.Say("changes.late", "N", late)
+			whole.After = next.After
+			whole.Ignored = whole.Ignored || next.Ignored
+			whole.Linked = whole.Linked || next.Linked
+			turns = append(turns, next.Turn)
 		}
 		if whole.Before != whole.After {
-			items = append(items, i)
+			items = append(items, s.newItem(whole, turns))
 		}
 	}
 	return items
+}
+
+func joinDoubts(earlier, later core.Doubt) core.Doubt {
+	if (earlier == core.FollowedHead) != (later == core.FollowedHead) {
+		return core.PartlyFollowed
+	}
+	return cmp.Or(earlier, later)
+}
+
+func (s *set) newItem(c vault.Change, turns []int) item {
+	i := item{changes: []vault.Change{c}, turns: turns}
+	i.ChangedFile = core.ChangedFile{
+		ID: core.FileID(c.Path), Path: shown(files.NameIn(s.Root, c.Path)), Kind: core.FileEdited,
+		Doubt: c.Doubt, Ignored: c.Ignored, Obstacle: cmp.Or(notKept(c.Before), notKept(c.After)),
+	}
+	switch {
+	case c.Before == c.After:
+	case c.Before.Kind == vault.Absent:
+		i.Kind = core.FileCreated
+	case c.After.Kind == vault.Absent:
+		i.Kind = core.FileDeleted
+	}
+	return i
+}
+
+// addStaged gives each item its change to the index, and makes items of those that have no file's to go with.
+func (s *set) addStaged(staged []vault.Staged) {
+	places := map[string]int{}
+	for at, i := range s.items {
+		places[i.changes[0].Path] = at
+	}
+	for len(staged) > 0 {
+		whole, last := staged[0], staged[0].Turn
+		for staged = staged[1:]; len(staged) > 0 && staged[0].Path == whole.Path; staged = staged[1:] {
+			if staged[0].Before != whole.After { // it was committed or staged anew in between, which stays
+				whole = staged[0]
+			}
+			whole.After = staged[0].After
+			last = staged[0].Turn
+		}
+		if whole.Before == whole.After || whole.Before == git.Conflict || whole.After == git.Conflict {
+			continue
+		}
+		at, known := places[whole.Path]
+		if !known {
+			at = len(s.items)
+			s.items = append(s.items, s.newItem(vault.Change{Path: whole.Path}, []int{last}))
+		}
+		s.items[at].staged = []vault.Staged{whole}
+		s.items[at].Staged = true
+	}
 }
 
 func notKept(v vault.Version) *core.Message {
@@ -205,24 +358,39 @@ func pairRenames(items []item) []item {
 		if i.Doubt == core.MovedIn {
 			i.Doubt = ""
 		}
-		i.Kind, i.From, i.Doubt, i.changes = core.FileRenamed, old.Path, cmp.Or(i.Doubt, old.Doubt), append(i.changes, old.changes...)
-		i.FromID = old.ID
+		i.Kind = core.FileRenamed
+		i.From, i.FromID = old.Path, old.ID
+		i.Doubt = joinDoubts(i.Doubt, old.Doubt)
+		i.Ignored = i.Ignored || old.Ignored
+		i.Staged = i.Staged || old.Staged
+		i.changes = append(i.changes, old.changes...)
+		i.staged = append(i.staged, old.staged...)
+		i.turns = append(i.turns, old.turns...)
 		old.ID = ""
 	}
 	return slices.DeleteFunc(items, func(i item) bool { return i.ID == "" })
 }
 
 // checkDisk compares an item with its files as they are now, and gives those.
-func (i *item) checkDisk() (now []vault.File) {
-	i.Restored = true
+func (i *item) checkDisk(disk disk) (now []vault.File) {
+	i.Restored = len(i.staged) == 0
 	for _, c := range i.changes {
-		f := vault.File{Path: c.Path, Stamp: files.StampOf(c.Path)}
-		f.Version, f.Content = vault.Read(c.Path, f.Stamp)
-		if now = append(now, f); f.Version == c.Before {
+		if c.Before == c.After {
+			now = append(now, vault.File{Path: c.Path})
 			continue
 		}
-		if i.Restored = false; f.Version != c.After {
-			i.Doubt, i.Obstacle = core.ChangedSince, cmp.Or(i.Obstacle, notKept(f.Version))
+		f := disk.read(c.Path)
+		now = append(now, f)
+		if f.Version == c.Before {
+			continue
+		}
+		i.Restored = false
+		if f.Version == c.After {
+			continue
+		}
+		i.Obstacle = cmp.Or(i.Obstacle, notKept(f.Version))
+		if i.Doubt != core.GitMoved && i.Doubt != core.FollowedHead {
+			i.Doubt = core.ChangedSince
 		}
 	}
 	return now

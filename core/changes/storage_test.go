@@ -1,12 +1,15 @@
 package changes_test
 
 import (
+	"database/sql"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/core/database"
 )
 
 const databaseFile = ".skerry/checkpoints/checkpoints.db"
@@ -52,5 +55,57 @@ func (s scene) holds(name, want string) {
 	got, err := os.ReadFile(s.Path("api/" + name))
 	if err != nil || string(got) != want {
 		s.T.Errorf("%s holds %q (%v), not %q", name, got, err, want)
+	}
+}
+
+// checkpoints gives a second connection to their database.
+func (s scene) checkpoints() *sql.DB {
+	db := database.Connect(s.Path(databaseFile), "")
+	s.T.Cleanup(func() { _ = db.Close() })
+	return db
+}
+
+func TestWhileTheCheckpointsAreLockedARefusalDoesNotWaitAndTheTurnShowsAsLost(t *testing.T) {
+	s := inGit(t, "a", "0")
+	s.agent.Turn("echo 1 > a")
+	s.changed(1)
+	db := s.checkpoints()
+	_, err := db.Exec("BEGIN IMMEDIATE")
+	agenttest.Must(t, err)
+
+	s.agent.Prompt("Work")
+	session := s.Session("ours")
+	refused := core.Event{Kind: core.ToolClosed, Session: session.ID, At: time.Now(), Request: "refused"}
+	refused.Call = core.Call{Kind: core.CallRun, Command: "make"}
+	if wait := s.Warden.Checkpoints.Observe(&session, []core.Event{refused}); wait != nil {
+		t.Error("a refusal waits for a checkpoint")
+	}
+	s.Write("api/a", "2")
+	s.agent.Finish("Done.")
+	s.settled()
+	s.says(s.changed(2).Obstacle, "turn 2 could not be stored")
+
+	_, err = db.Exec("ROLLBACK")
+	agenttest.Must(t, err)
+	s.agent.Turn("echo 3 > a")
+	s.says(s.changed(0).Gaps, "turn 2 could not be stored")
+	s.undo(3)
+	s.holds("a", "2")
+}
+
+func TestWorkWhileSkerryWasClosedIsShownAsAGap(t *testing.T) {
+	s := inGit(t, "a", "0")
+	s.agent.Turn("echo 1 > a")
+	if s.changed(0).Missed {
+		t.Error("a whole turn is taken for a missed one")
+	}
+	// This is how the agent's records tell of it.
+	later, id := time.Now().Add(2*time.Second), s.Session("ours").ID
+	for _, kind := range []core.EventKind{core.Prompted, core.ToolStarted, core.TurnDone} {
+		_, err := s.Hub.Report(core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}})
+		agenttest.Must(t, err)
+	}
+	if set := s.changed(0); !set.Missed {
+		t.Errorf("the gaps are %v", set.Gaps)
 	}
 }

@@ -34,6 +34,8 @@ type sighting struct {
 	stamp files.Stamp
 	// newcomer says that it may have been there all along, out of sight.
 	newcomer bool
+	// replaced says that another file has taken its name.
+	replaced bool
 }
 
 // sweep brings the whole project up to date, and tells the open turns what has changed.
@@ -41,6 +43,9 @@ func (p *project) sweep() error { return p.sweepBefore(time.Time{}) }
 
 // sweepBefore takes all that it finds to have changed before a time, if one is given.
 func (p *project) sweepBefore(before time.Time) error {
+	if err := p.load(); err != nil {
+		return err
+	}
 	clock := files.Clock()
 	var listing git.Listing
 	var listErr error
@@ -76,19 +81,25 @@ func tooLarge() error {
 }
 
 func (p *project) list() (git.Listing, error) {
-	if p.tree.Root == files.Resolve(p.tree.Host.UserHome) {
+	home := files.Resolve(p.tree.Host.UserHome)
+	if p.tree.Root == home {
 		return git.Listing{}, core.Say("gap.home")
 	}
 	listing, err := p.tree.List(p.keeper.ctx)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
-		return git.Listing{}, core.Say("gap.outsideGit")
+		if !files.Within(home, p.tree.Root) {
+			if small, whole := listOutsideGit(p.tree.Root); whole {
+				return small, nil
+			}
+		}
+		return git.Listing{}, core.Say("gap.largeOutsideGit", "Files", maxUnlisted)
 	case err != nil:
 		return git.Listing{}, core.Say("gap.git", "Cause", err)
 	case len(listing.Files) > maxFiles:
 		return git.Listing{}, tooLarge()
 	}
-	return listing, nil
+	return withSmallIgnored(p.tree.Root, listing), nil
 }
 
 // look gives the files whose stamps have changed, and the latest of all stamps.
@@ -100,9 +111,10 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 	lookAt := func(part []*file) {
 		var changed []sighting
 		var newest int64
+		disk := newDisk(p.tree.Root)
 		for _, f := range part {
 			var stamp files.Stamp
-			if root != nil || filepath.IsAbs(f.Path) {
+			if (root != nil || filepath.IsAbs(f.Path)) && disk.reaches(f.Path) {
 				stamp = files.StampIn(root, f.Path)
 			}
 			if newest = max(newest, stamp.Changed); stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != vault.Absent {
@@ -128,8 +140,9 @@ func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
 	for i, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
+			f.ignored = listed.Ignored
 		} else if !strings.HasPrefix(listed.Path, own) && (i == 0 || listing.Files[i-1].Path != listed.Path) { // a conflict is listed thrice
-			unknown = append(unknown, &file{File: vault.File{Path: strings.Clone(listed.Path)}, listedIn: sweep})
+			unknown = append(unknown, &file{File: vault.File{Path: strings.Clone(listed.Path)}, listedIn: sweep, ignored: listed.Ignored})
 		}
 	}
 	return unknown
@@ -150,7 +163,7 @@ func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sigh
 	untracked := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{}
 		for _, f := range listing.Files {
-			if !f.Tracked {
+			if !f.Tracked && !f.Ignored {
 				paths[f.Path] = true
 			}
 		}
@@ -167,6 +180,9 @@ func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sigh
 
 // record reads and stores files, and tells the open turns of those that differ. Their changes came before a time, if one is given.
 func (p *project) record(sightings []sighting, before time.Time) error {
+	if len(sightings) == 0 {
+		return nil
+	}
 	p.noteDepartures(sightings)
 	for len(sightings) > 0 {
 		var batch []vault.File
@@ -196,13 +212,16 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 
 // noteDepartures lets a turn tell a covered file under a new name from one that was moved in.
 func (p *project) noteDepartures(sightings []sighting) {
-	for _, s := range sightings {
-		for _, t := range p.open {
-			if inode := cmp.Or(s.inode, s.Stamp.Inode); inode != 0 && inode != s.stamp.Inode {
-				t.departed[inode] = true
-			}
-		}
+	for i, s := range sightings {
+		inode := cmp.Or(s.inode, s.Stamp.Inode)
 		s.inode = s.stamp.Inode
+		if inode == 0 || inode == s.stamp.Inode {
+			continue
+		}
+		sightings[i].replaced = true
+		for _, t := range p.open {
+			t.departed[inode] = true
+		}
 	}
 }
 
@@ -218,17 +237,54 @@ func (p *project) tellTurns(s sighting, now vault.Version, before time.Time) {
 	if !before.IsZero() && !when.at.Before(before) {
 		when.at = before.Add(-time.Nanosecond)
 	}
+	path := p.full(s.Path)
+	born, bornKnown := files.Born(path)
+	linked := s.replaced && files.TiesOf(path).Names > 1
 	for _, t := range p.open {
-		path := p.full(s.Path)
-		if born, known := files.Born(path); was.Kind == vault.Absent && !t.departed[s.stamp.Inode] && t.changes[path] == nil &&
-			(s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano() || known && born.Before(t.since)) {
+		old := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano() || bornKnown && born.Before(t.since)
+		if old && was.Kind == vault.Absent && !t.departed[s.stamp.Inode] && t.changes[path] == nil {
 			t.doubts[path] = core.MovedIn
 		}
-		for dir := filepath.Dir(s.Path); now.Kind == vault.Absent && dir != "." && p.folders[dir] != nil; dir = filepath.Dir(dir) {
-			t.Folders[p.full(dir)] = p.folders[dir].Mode
+		if now.Kind == vault.Absent {
+			p.noteLeftFolders(t, s.Path)
+		} else if was.Kind == vault.Absent {
+			p.noteMadeFolders(t, s.Path)
 		}
-		t.saw(path, was, now, when)
+		c := t.saw(path, was, now, when)
+		c.Ignored = c.Ignored || s.ignored
+		c.Linked = c.Linked || linked
 	}
+}
+
+// noteLeftFolders keeps the modes of the folders above a file that has gone, since they may have gone too.
+func (p *project) noteLeftFolders(t *turn, name string) {
+	for dir := filepath.Dir(name); dir != "." && p.folders[dir] != nil; dir = filepath.Dir(dir) {
+		if mode := p.folders[dir].Mode; mode != 0 {
+			t.Folders[shown(p.full(dir))] = mode
+		}
+	}
+}
+
+// noteMadeFolders finds the folders above a new file that came during the turn, made or renamed. An empty one that was
+// there before is in no listing either, so their ages decide.
+func (p *project) noteMadeFolders(t *turn, name string) {
+	for dir := filepath.Dir(name); dir != "." && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		path := p.full(dir)
+		if _, judged := t.Made[shown(path)]; judged || p.folders[dir] != nil && p.folders[dir].Mode != 0 {
+			return
+		}
+		born, known := files.Born(path)
+		t.Made[shown(path)] = known && !born.Before(t.since) || p.wasFolder(files.StampOf(path).Inode)
+	}
+}
+
+func (p *project) wasFolder(inode uint64) bool {
+	for _, folder := range p.folders {
+		if folder.inode == inode {
+			return true
+		}
+	}
+	return false
 }
 
 // forgetUnlisted lets go of the files that only edit tools had brought in.
@@ -258,7 +314,7 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 		}
 	}
 	if len(listing.Ignored) > 0 {
-		gaps = append(gaps, core.Say("gap.ignored", "Files", some(listing.Ignored)))
+		gaps = append(gaps, core.Say("gap.generated", "Files", some(listing.Ignored)))
 	}
 	if len(huge) > 0 {
 		gaps = append(gaps, core.Say("gap.huge", "Files", some(huge), "Size", vault.MaxFile>>20))
@@ -274,7 +330,12 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 
 func some(paths []string) string {
 	slices.Sort(paths)
-	names := strings.Join(paths[:min(len(paths), namedInGap)], ", ")
+	return firstOf(paths)
+}
+
+// firstOf names the first few, and counts the rest.
+func firstOf(paths []string) string {
+	names := shown(strings.Join(paths[:min(len(paths), namedInGap)], ", "))
 	if len(paths) > namedInGap {
 		return core.Say("gap.more", "Files", names, "N", len(paths)-namedInGap).Error()
 	}

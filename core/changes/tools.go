@@ -10,6 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/changes/vault"
+	"skerry/core/shell"
 	"skerry/platform/files"
 )
 
@@ -24,33 +25,49 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 	if t == nil {
 		return nil
 	}
-	before := from
-	if _, unheld := hold.released(); unheld {
-		before = time.Time{}
-	} else if e.Call.Kind != core.CallEdit {
-		err, from = p.glanceIfDue(e.Session, restBeforeCommand, before), files.Clock()
-		if at, early := hold.released(); early {
-			from = at
-		}
+	if p.known == nil {
+		return nil // the turn is lost
 	}
 	var w window
 	p.keeper.windows.update(e, func(known *window) {
 		if known == nil || e.Kind == core.ToolStarted {
 			known = p.newWindow(e)
 		}
-		known.from, t.toolAt = from, e.At
 		w = *known
+		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
 	})
+	before := from
+	if _, unheld := hold.released(); unheld {
+		before = time.Time{}
+	} else if !w.edits {
+		if w.reach.writes() {
+			err = p.beforeCommand(e.Session, before)
+		}
+		if w.stages() {
+			p.lookAtIndex()
+		}
+		from = files.Clock()
+		if at, early := hold.released(); early {
+			from = at
+		}
+	}
+	p.keeper.windows.update(e, func(known *window) {
+		if known != nil {
+			known.from = from
+		}
+	})
+	w.from = from
+	t.toolAt = e.At
 	adopted, pinErr := p.pin(t, w, before, true)
 	if _, early := hold.released(); early && adopted {
-		t.late()
+		t.fail(core.TurnLate)
 	}
 	return errors.Join(err, pinErr)
 }
 
 func (p *project) toolEnded(e core.Event) error {
 	t, all := p.open[e.Session], &p.keeper.windows
-	if t == nil {
+	if t == nil || p.known == nil {
 		return nil
 	}
 	var w window
@@ -72,8 +89,9 @@ func (p *project) toolEnded(e core.Event) error {
 		w = *known
 	})
 	_, err := p.pin(t, w, time.Time{}, false)
-	if err == nil && w.session != "" && !w.edits {
-		err = p.glanceIfDue(e.Session, restAfterCommand, time.Time{})
+	t.commandWrote = t.commandWrote || w.reach.writes()
+	if w.stages() {
+		p.lookAtIndex()
 	}
 	return err
 }
@@ -87,7 +105,7 @@ func (p *project) newWindow(e core.Event) *window {
 		}
 	}
 	if !w.edits {
-		p.readWords(w, core.Clip(e.Call.Command+"\n"+e.Call.Input, maxText), files.Resolve(e.Cwd))
+		p.readCommand(w, e.Call, files.Resolve(e.Cwd))
 	}
 	p.keeper.windows.add(w)
 	return w
@@ -97,6 +115,22 @@ var (
 	commandWord = regexp.MustCompile("\"[^\"]+\"|'[^']+'|[^\\s;&|<>()'\"`=,]+")
 	redirection = regexp.MustCompile(`>\s*[^\s&/>]`)
 )
+
+// readCommand works out what a tool that is no edit could change.
+func (p *project) readCommand(w *window, call core.Call, cwd string) {
+	w.reach = reach{anything: true}
+	if call.Kind == core.CallRun && call.Command != "" && !call.Foreign {
+		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
+	}
+	for _, path := range w.reach.targets {
+		if p.known[files.NameIn(p.tree.Root, path)] != nil {
+			w.paths = append(w.paths, path)
+		}
+	}
+	if w.reach.anything {
+		p.readWords(w, core.Clip(call.Command+"\n"+call.Input, maxText), cwd)
+	}
+}
 
 // readWords takes each word of a command for a path.
 func (p *project) readWords(w *window, text, cwd string) {
@@ -115,14 +149,16 @@ func (p *project) readWords(w *window, text, cwd string) {
 func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopted bool, err error) {
 	var sightings []sighting
 	var looked []*file
+	disk := newDisk("")
 	for _, path := range w.paths {
-		name, stamp := files.NameIn(p.tree.Root, path), files.StampOf(path)
+		name, stamp := files.NameIn(p.tree.Root, path), disk.stamp(path)
 		s := sighting{file: p.known[name], stamp: stamp}
 		if slices.Contains(looked, s.file) {
 			continue
 		}
 		if s.file == nil {
 			s.file, s.newcomer = &file{File: vault.File{Path: name}}, p.seen.uncoveredIn(name) != ""
+			s.ignored = s.newcomer && p.seen.listed && !filepath.IsAbs(name)
 			p.known[name], adopted = s.file, adopted || s.newcomer
 		}
 		if looked = append(looked, s.file); s.newcomer && starting {

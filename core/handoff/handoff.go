@@ -51,7 +51,7 @@ func (c *Carrier) Serve() {
 
 func (c *Carrier) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
 	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: id})
-	return session, brief.MaskFor(c.Launcher.LoginHost().Environ, session), err
+	return session, brief.ThoroughMaskFor(ctx, c.Launcher.LoginHost().Environ, session), err
 }
 
 func (c *Carrier) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
@@ -100,6 +100,7 @@ func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
 		}
 	}
 	start := core.Launch{Ticket: a.Ticket, Agent: a.Agent, Folder: from.Cwd, Task: brief.Seal(fmt.Sprintf(words, from.Label), text), Choices: choices}
+	start.From = from.ID
 	title, at := mask.Apply(from.Title), time.Now() // which is before its first prompt
 	if a.Review {
 		title = translations.T("review.name", "Title", title)

@@ -26,6 +26,9 @@ func (s Stamp) IsRegular() bool { return s.Mode&kindBits == regularKind }
 // IsLink reports whether it is a symbolic link.
 func (s Stamp) IsLink() bool { return s.Mode&kindBits == linkKind }
 
+// IsFolder reports whether it is a folder, and no link to one.
+func (s Stamp) IsFolder() bool { return s.Mode&kindBits == folderKind }
+
 // Permissions gives all that chmod sets.
 func (s Stamp) Permissions() fs.FileMode {
 	mode := fs.FileMode(s.Mode) & fs.ModePerm

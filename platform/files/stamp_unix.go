@@ -20,3 +20,12 @@ func StampIn(folder *os.File, path string) Stamp {
 	}
 	return Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino, Mode: uint32(stat.Mode)} //nolint:unconvert // it is narrower on macOS
 }
+
+// TiesOf gives a file's, or the zero Ties if it is not there.
+func TiesOf(path string) Ties {
+	var stat unix.Stat_t
+	if unix.Lstat(path, &stat) != nil {
+		return Ties{}
+	}
+	return Ties{Names: int(stat.Nlink), Owner: int(stat.Uid), Group: int(stat.Gid)}
+}

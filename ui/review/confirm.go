@@ -1,6 +1,7 @@
 package review
 
 import (
+	"errors"
 	"slices"
 
 	"fyne.io/fyne/v2/widget"
@@ -15,25 +16,45 @@ import (
 const mostPreview = 260
 
 // confirm previews a restore of one file or, with no id, of all, as they stand at this moment.
-func (v *Pane) confirm(id string) {
-	scope := v.scope
+func (v *Pane) confirm(scope core.Scope, id string) {
 	kit.Ask(v.env, core.Changed{Scope: scope}, func(set core.ChangeSet, err error) {
 		if err == nil && set.Obstacle != nil {
 			err = set.Obstacle
+		}
+		if errors.Is(err, core.ErrTurnOpen) {
+			v.offerToClose(scope, id)
+			return
 		}
 		if err != nil {
 			v.dialogs.Fail(words.Problem(err))
 			return
 		}
-		files := slices.DeleteFunc(set.Files, func(f core.ChangedFile) bool { return id != "" && f.ID != id })
-		(&preview{Pane: v, action: core.Restore{Scope: scope}, files: files, chosen: map[string]bool{}}).open(set.Gaps)
+		files := slices.DeleteFunc(slices.Clone(set.Files), func(f core.ChangedFile) bool { return id != "" && f.ID != id })
+		(&preview{Pane: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
 	})
+}
+
+// offerToClose is for a turn that may only seem to go on. The preview follows once it is closed.
+func (v *Pane) offerToClose(scope core.Scope, id string) {
+	button := kit.NewButton(v.palette, translations.T("review.closeTurn"), kit.Ordinary, func() {
+		finish := v.dialogs.Finish(words.Problem)
+		v.env.Send(core.CloseTurn{Session: scope.Session}, func(err error) {
+			finish(err)
+			if err == nil {
+				v.Reload()
+				v.confirm(scope, id)
+			}
+		})
+	})
+	help := kit.Paragraph(translations.T("review.openTurnHelp"), widget.MediumImportance)
+	v.dialogs.Open(translations.T("review.openTurn"), help, nil, button.Tile)
 }
 
 // A preview lists what a restore would do. A file with a doubt is left out until it is ticked.
 type preview struct {
 	*Pane
-	action core.Restore
+	scope  core.Scope
+	set    core.ChangeSet
 	files  []core.ChangedFile
 	chosen map[string]bool
 	rows   *sheet.Sheet
@@ -41,7 +62,7 @@ type preview struct {
 	count  *kit.Text
 }
 
-func (c *preview) open(gaps []*core.Message) {
+func (c *preview) open() {
 	height := float32(8)
 	for _, f := range c.files {
 		if c.chosen[f.ID], height = f.Restorable() && f.Doubt == "", height+rowHeight(); words.FileCaution(f) != "" {
@@ -50,13 +71,21 @@ func (c *preview) open(gaps []*core.Message) {
 	}
 	c.rows, c.button = sheet.New(c.palette, 12), kit.NewButton(c.palette, translations.T("review.restoreNow"), kit.Primary, c.send)
 	title := translations.T("review.confirmSession")
-	if c.action.Turn != 0 {
-		title = translations.T("review.confirmTurn", "N", c.action.Turn)
+	if c.scope.Rest {
+		title = translations.T("review.confirmRest")
+	} else if c.scope.Turn != 0 {
+		title = translations.T("review.confirmTurn", "N", c.scope.Turn)
 	}
 	c.count = kit.NewText("", kit.Caption, c.palette.Dim)
-	content := kit.Column(12, c.count, kit.AtLeast(0, min(height, mostPreview), c.rows), kit.Paragraph(translations.T("review.undoable"), widget.LowImportance))
-	if len(gaps) > 0 {
-		content.Add(gapList(gaps[:min(len(gaps), 2)]))
+	content := kit.Column(12)
+	if c.set.Moved != nil {
+		content.Add(kit.Paragraph(words.Problem(c.set.Moved), widget.WarningImportance))
+	}
+	content.Add(c.count)
+	content.Add(kit.AtLeast(0, min(height, mostPreview), c.rows))
+	content.Add(kit.Paragraph(translations.T("review.undoable"), widget.LowImportance))
+	if notes := words.Notes(c.set); len(notes) > 0 {
+		content.Add(noteList(notes[:min(len(notes), 2)]))
 	}
 	c.dialogs.Open(title, content, nil, c.button.Tile)
 	c.update()
@@ -89,7 +118,7 @@ func (c *preview) lines(f core.ChangedFile) []sheet.Line {
 	if caution.Indent = line.Indent; caution.Spans[0].Text == "" {
 		return []sheet.Line{line}
 	}
-	if f.Restorable() {
+	if f.Restorable() && f.Doubt != "" {
 		caution.Spans[0].Ink = p.Amber
 	}
 	return []sheet.Line{line, caution}
@@ -97,14 +126,8 @@ func (c *preview) lines(f core.ChangedFile) []sheet.Line {
 
 // send forces only the files whose doubt was shown, so one that changes meanwhile stops the restore.
 func (c *preview) send() {
-	action, finish := c.action, c.dialogs.Finish(words.Problem)
-	for _, f := range c.files {
-		if c.chosen[f.ID] && f.Doubt != "" {
-			action.Forced = append(action.Forced, f.ID)
-		} else if c.chosen[f.ID] {
-			action.Files = append(action.Files, f.ID)
-		}
-	}
+	action := core.Restoring(c.scope, c.set.Files, func(f core.ChangedFile) bool { return c.chosen[f.ID] })
+	finish := c.dialogs.Finish(words.Problem)
 	c.button.Enable(false)
 	c.env.Send(action, func(err error) {
 		finish(err)

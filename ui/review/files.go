@@ -28,6 +28,9 @@ type listLayout struct{ pane *Pane }
 
 func (l listLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 	if rows := len(l.pane.set.Files); rows > 0 {
+		if l.pane.set.Files[rows-1].Doubt == core.FollowedHead {
+			rows++ // for their heading
+		}
 		fitting := int((l.pane.Content.Size().Height - besideList) / 2 / rowHeight()) // the diff gets the other half
 		return fyne.NewSize(0, float32(min(rows, mostRows, max(fitting, 2)))*rowHeight()+8)
 	}
@@ -37,6 +40,12 @@ func (l listLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 func (listLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
 
 func (v *Pane) drawList() {
+	v.firstFollowed = ""
+	for at, f := range v.set.Files {
+		if words.HeadingAt(v.set.Files, at) != "" {
+			v.firstFollowed = f.ID
+		}
+	}
 	if len(v.set.Files) > 0 {
 		v.list.Update(&sheet.List[core.ChangedFile]{Items: v.set.Files, Draw: v.fileLines}, 0)
 		return
@@ -49,7 +58,7 @@ func (v *Pane) drawList() {
 		text = translations.T("review.looking")
 	case v.scope.Git:
 		text = translations.T("review.noneInGit")
-	case v.set.Obstacle != nil && !v.session.Busy():
+	case v.set.Obstacle != nil && (!v.session.Busy() || v.scope.Turn != 0 && !v.set.Obstacle.Is(core.ErrTurnOpen)):
 		text = words.Problem(v.set.Obstacle)
 	case !v.session.Live() || v.scope.Turn != 0:
 		text = translations.T("changes.none")
@@ -72,14 +81,36 @@ func (v *Pane) fileLines(f core.ChangedFile) []sheet.Line {
 	switch {
 	case f.Restored:
 		line.Mark, line.Trail = kit.Tick, translations.T("review.restored")
+	case f.Doubt == core.FollowedHead:
+		line.Spans[0].Ink = p.Dim
 	case f.Doubt != "":
 		line.Mark, line.MarkInk = kit.Triangle, p.Amber
 	}
 	if f.ID == v.selected {
 		line.Ground = p.Raised
 	}
+	if f.ID == v.firstFollowed {
+		heading := sheet.Text(translations.T("changes.followed"), kit.Detail, p.Dim)
+		heading.OneRow = true
+		heading.Roomy = true
+		return []sheet.Line{heading, line}
+	}
 	return []sheet.Line{line}
 }
+
+func (v *Pane) drawWarnings() {
+	column := kit.Column(4)
+	for _, warning := range words.Warnings(v.set) {
+		column.Add(kit.Prose(warning, kit.Detail, v.palette.Amber, v.textWidth()))
+	}
+	if v.set.Left > 0 {
+		column.Add(kit.Row(0, v.finish.Tile, kit.Space()))
+	}
+	v.warnings.Objects = []fyne.CanvasObject{kit.Pad(4, side, column)}
+	kit.ShowIf(len(column.Objects) > 0, v.warnings)
+}
+
+func (v *Pane) textWidth() float32 { return max(v.Content.Size().Width, 340) - 2*side }
 
 func (v *Pane) drawNotes(file core.ChangedFile) {
 	p := v.palette
@@ -97,25 +128,26 @@ func (v *Pane) drawNotes(file core.ChangedFile) {
 			ink = p.Amber
 		}
 		if remark != "" && !slices.Contains(remarks[:i], remark) {
-			v.remarks.Objects = append(v.remarks.Objects, kit.Prose(remark, kit.Detail, ink, max(v.Content.Size().Width, 340)-2*side))
+			v.remarks.Objects = append(v.remarks.Objects, kit.Prose(remark, kit.Detail, ink, v.textWidth()))
 		}
 	}
 	kit.ShowIf(len(v.remarks.Objects) > 0, v.remarks)
-	kit.ShowIf(len(v.set.Gaps) > 0, v.gaps)
-	if gaps := v.set.Gaps; len(gaps) > 0 {
-		tile := kit.NewTile(p, kit.Pad(6, 8, kit.Row(6, kit.NewIcon(kit.Ring, p.Faint), kit.NewText(words.Problem(gaps[0]), kit.Detail, p.Dim))), func() {
-			v.dialogs.Tell(translations.T("review.gaps"), gapList(gaps))
+	notes := words.Notes(v.set)
+	kit.ShowIf(len(notes) > 0, v.gaps)
+	if len(notes) > 0 {
+		tile := kit.NewTile(p, kit.Pad(6, 8, kit.Row(6, kit.NewIcon(kit.Ring, p.Faint), kit.NewText(notes[0], kit.Detail, p.Dim))), func() {
+			v.dialogs.Tell(translations.T("review.gaps"), noteList(notes))
 		})
 		tile.Name, v.gaps.Objects = translations.T("review.gaps"), []fyne.CanvasObject{kit.Pad(6, 8, tile)}
 	}
 }
 
-const mostGaps = 8
+const mostNotes = 8
 
-func gapList(gaps []*core.Message) *fyne.Container {
+func noteList(notes []string) *fyne.Container {
 	column := kit.Column(8)
-	for _, gap := range gaps[max(len(gaps)-mostGaps, 0):] {
-		column.Add(kit.Paragraph(words.Problem(gap), widget.LowImportance))
+	for _, note := range notes[:min(len(notes), mostNotes)] {
+		column.Add(kit.Paragraph(note, widget.LowImportance))
 	}
 	return column
 }

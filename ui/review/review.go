@@ -46,21 +46,24 @@ type Pane struct {
 	ways                       *kit.Choices
 	column, turnRow, fileRow   *fyne.Container
 	listRoom, remarks, gaps    *fyne.Container
+	warnings                   *fyne.Container
+	finish                     kit.Button
 	list                       *sheet.Sheet
 	turnName, fileName         *kit.Text
 	undo, restore, back, forth kit.Button
 
-	session    core.Session
-	scope      core.Scope
-	set        core.ChangeSet
-	failure    error
-	selected   string
-	shown      core.Comparison
-	language   func() code.Language
-	stale      bool
-	rest, idle kit.Alarm
-	sets       kit.Fetch[core.ChangeSet]
-	diffs      kit.Fetch[core.Comparison]
+	session       core.Session
+	scope         core.Scope
+	set           core.ChangeSet
+	failure       error
+	selected      string
+	firstFollowed string // the file that has their heading above it
+	shown         core.Comparison
+	language      func() code.Language
+	stale         bool
+	rest, idle    kit.Alarm
+	sets          kit.Fetch[core.ChangeSet]
+	diffs         kit.Fetch[core.Comparison]
 }
 
 // New makes a pane of no session.
@@ -72,15 +75,19 @@ func New(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs) *Pane {
 	v.ways = kit.NewChoices(p, []kit.Choice{
 		{Value: wholeSession, Label: translations.T("review.session")}, {Value: byTurn, Label: translations.T("review.turn")}, {Value: inGit, Label: translations.T("review.git")},
 	}, v.chooseWay)
-	v.undo = kit.NewButton(p, translations.T("review.undo"), kit.Ordinary, func() { v.confirm("") })
-	v.restore = kit.NewButton(p, translations.T("review.restore"), kit.Ordinary, func() { v.confirm(v.selected) })
+	v.undo = kit.NewButton(p, translations.T("review.undo"), kit.Ordinary, func() { v.confirm(v.scope, "") })
+	v.restore = kit.NewButton(p, translations.T("review.restore"), kit.Ordinary, func() { v.confirm(v.scope, v.selected) })
+	v.finish = kit.NewButton(p, translations.T("review.finish"), kit.Ordinary, func() {
+		v.confirm(core.Scope{Session: v.session.ID, Rest: true}, "")
+	})
+	v.warnings = kit.Column(0)
 	v.back = kit.NewIconButton(p, translations.T("review.earlier"), kit.Left, kit.Quiet, func() { v.turnTo(v.neighbour(-1)) })
 	v.forth = kit.NewIconButton(p, translations.T("review.later"), kit.Right, kit.Quiet, func() { v.turnTo(v.neighbour(1)) })
 	v.turnRow = kit.Pad(0, 8, kit.Row(4, v.back.Tile, kit.Grow(v.turnName), v.forth.Tile))
 	v.fileRow = kit.Pad(4, side, kit.Column(4, kit.AtLeast(0, kit.ButtonHeight, kit.Row(8, kit.Grow(v.fileName), v.restore.Tile)), v.remarks))
 	v.listRoom = container.New(listLayout{v}, v.list)
 	v.column = kit.Column(4, kit.Pad(8, 10, kit.AtLeast(0, kit.ButtonHeight, kit.Row(4, v.ways.Container, kit.Space(), v.undo.Tile))),
-		v.turnRow, v.listRoom, v.fileRow, kit.Grow(v.Diff), v.gaps)
+		v.turnRow, v.warnings, v.listRoom, v.fileRow, kit.Grow(v.Diff), v.gaps)
 	v.Content = kit.Panel(p.Panel, 0, kit.Yielding(v.column))
 	return v
 }
@@ -155,7 +162,7 @@ func (v *Pane) chooseWay(way string) {
 // turns gives those that there is something to say about.
 func (v *Pane) turns() []core.Turn {
 	return slices.DeleteFunc(slices.Clone(v.set.Turns), func(t core.Turn) bool {
-		return t.Files == 0 && t.State != core.TurnLate && t.Number != v.scope.Turn
+		return t.Files == 0 && t.Gap() == nil && t.Number != v.scope.Turn
 	})
 }
 
@@ -223,8 +230,9 @@ func (v *Pane) draw() {
 	v.turnName.Set(words.Turn(v.neighbour(0)), p.Text)
 	v.back.Enable(v.neighbour(-1).Number != 0)
 	v.forth.Enable(v.neighbour(1).Number != 0)
-	restorable := !v.scope.Git && v.set.Obstacle == nil
+	restorable := !v.scope.Git && (v.set.Obstacle == nil || v.set.Obstacle.Is(core.ErrTurnOpen))
 	kit.ShowIf(restorable && slices.ContainsFunc(v.set.Files, core.ChangedFile.Restorable), v.undo.Tile)
+	v.drawWarnings()
 	v.drawList()
 	file, found := v.file()
 	kit.ShowIf(found, v.fileRow)

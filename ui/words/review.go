@@ -44,8 +44,58 @@ func FileCaution(f core.ChangedFile) string {
 		return Problem(f.Obstacle)
 	case f.Doubt != "":
 		return t("doubt." + string(f.Doubt))
+	case f.Staged:
+		return t("changes.staged")
 	}
 	return ""
+}
+
+// HeadingAt gives the heading that sets apart the files which only followed HEAD, if the first of them is at this place.
+func HeadingAt(files []core.ChangedFile, at int) string {
+	if files[at].Doubt != core.FollowedHead || at > 0 && files[at-1].Doubt == core.FollowedHead {
+		return ""
+	}
+	return t("changes.followed")
+}
+
+// Warnings gives what to know of a set before anything else. That of an unfinished restore comes last.
+func Warnings(set core.ChangeSet) (warnings []string) {
+	if set.Moved != nil {
+		warnings = append(warnings, Problem(set.Moved))
+	}
+	if set.Left > 0 {
+		warnings = append(warnings, t("changes.left", "N", set.Left))
+	}
+	return warnings
+}
+
+// Notes gives all that a set leaves out, with what has changed first.
+func Notes(set core.ChangeSet) []string {
+	notes := Unrestored(set)
+	for _, gap := range set.Gaps {
+		if !isChange(gap) {
+			notes = append(notes, Problem(gap))
+		}
+	}
+	return notes
+}
+
+// Unrestored gives what has changed and stays so, even when all the files of a set are restored.
+func Unrestored(set core.ChangeSet) (notes []string) {
+	for _, gap := range set.Gaps {
+		if isChange(gap) {
+			notes = append(notes, Problem(gap))
+		}
+	}
+	if set.Commits != nil {
+		notes = append(notes, Problem(set.Commits))
+	}
+	return notes
+}
+
+// isChange tells a gap in what is known of the turns from one in what checkpoints cover.
+func isChange(gap *core.Message) bool {
+	return gap.Key == "gap.changed" || strings.HasPrefix(gap.Key, "changes.")
 }
 
 // Undoing says what a restore would do to a file.

@@ -1,4 +1,4 @@
-// Package git asks the git program about a working tree. It never writes to a repository.
+// Package git asks the git program about a working tree. Only [Tree.Stage] writes to a repository.
 package git
 
 import (
@@ -22,6 +22,8 @@ var passed = []string{"PATH", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFI
 // ErrNoRepository means that a folder is not the top of a working tree.
 var ErrNoRepository = core.Say("changes.noRepository")
 
+var errObjectGone = core.Say("restore.stagedGone")
+
 // A Tree is a working tree.
 type Tree struct {
 	Root string
@@ -31,6 +33,11 @@ type Tree struct {
 }
 
 func (t Tree) run(ctx context.Context, args ...string) (string, error) {
+	return t.feed(ctx, "", args...)
+}
+
+// feed runs git with a text as its input.
+func (t Tree) feed(ctx context.Context, input string, args ...string) (string, error) {
 	if !files.Exists(filepath.Join(t.Root, ".git")) {
 		return "", ErrNoRepository
 	}
@@ -44,6 +51,9 @@ func (t Tree) run(ctx context.Context, args ...string) (string, error) {
 		if value := t.Host.Getenv(name); value != "" {
 			command.Env = append(command.Env, name+"="+value)
 		}
+	}
+	if input != "" {
+		command.Stdin = strings.NewReader(input)
 	}
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {

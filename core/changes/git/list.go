@@ -11,10 +11,11 @@ import (
 
 const maxDepth = 8
 
-// A File is one that git tracks, or would if it were added.
+// A File is one that git tracks, or would if it were added. Checkpoints add some that it ignores.
 type File struct {
 	Path    string
 	Tracked bool
+	Ignored bool
 }
 
 // A Listing is what is in a working tree and its submodules, by path from its root. Folders end in a slash.

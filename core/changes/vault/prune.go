@@ -73,6 +73,7 @@ func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUs
 			DELETE FROM files WHERE project IN (SELECT id FROM projects WHERE used_at < ?1);
 			DELETE FROM projects WHERE used_at < ?1;
 			DELETE FROM turns WHERE session IN (SELECT session FROM turns GROUP BY session HAVING max(at) < ?1 AND NOT max(state = 'open'));
+			DELETE FROM staged WHERE turn NOT IN (SELECT id FROM turns);
 			DELETE FROM changes WHERE turn NOT IN (SELECT id FROM turns)`,
 			before.UnixMilli(), database.JSON(inUse), storedBefore.UnixMilli())
 		return err

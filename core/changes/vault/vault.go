@@ -81,8 +81,14 @@ func (v *Vault) Keep(project int64, seen []File) error {
 	return database.Transact(v.db, func(tx *sql.Tx) error {
 		content, contentErr := tx.Prepare("INSERT INTO contents VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET stored_at = ?2")
 		file, err := tx.Prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)")
-		err = errors.Join(err, contentErr)
+		// A turn is about to name the version that is replaced. Until it does, only its date keeps it from a prune.
+		renew, renewErr := tx.Prepare(`UPDATE contents SET stored_at = ?3
+			WHERE hash = (SELECT substr(version, -32) FROM files WHERE project = ?1 AND path = ?2 AND version != ?4)`)
+		err = errors.Join(err, contentErr, renewErr)
 		for _, f := range seen {
+			if err == nil && project != 0 {
+				_, err = renew.Exec(project, []byte(f.Path), now, pack(f.Version))
+			}
 			if err == nil && f.HasContent() && (f.Content != nil || f.Size == 0) {
 				_, err = content.Exec(f.Hash[:], now, v.packer.EncodeAll(f.Content, nil))
 			}
@@ -96,6 +102,12 @@ func (v *Vault) Keep(project int64, seen []File) error {
 		}
 		return err
 	})
+}
+
+// Sync makes all that has been stored outlast a power cut.
+func (v *Vault) Sync() error {
+	_, err := v.db.Exec("PRAGMA wal_checkpoint(FULL)")
+	return err
 }
 
 // Content gives a version's bytes, checked against their hash.

@@ -3,7 +3,7 @@ import { button, choices, failure, fill, h, keyed, lines, whenChanged } from "./
 
 const mostLines = 5000;
 
-/** @type {(scope: object, file: Answers["changed"][0]) => HTMLElement} */
+/** @type {(scope: object, file: Answers["change-set"]["Files"][0]) => HTMLElement} */
 function fileRow(scope, file) {
   const diff = h("div");
   const toggle = async () => {
@@ -11,7 +11,26 @@ function fileRow(scope, file) {
     const all = await ask("file-diff", { ...scope, file: file.ID });
     fill(diff, lines(all.slice(0, mostLines)), all.length > mostLines && h("small", "", t("timeline.moreLines", { N: all.length - mostLines })));
   };
-  return h("div", "", h("div", "row", button("tile grow", toggle, h("span", "one grow", file.Name), h("small", "whole", `${file.Kind} ${file.Lines}`))), diff);
+  const name = h("span", "one grow", file.Name);
+  const row = h("div", "row", button("tile grow", toggle, name, h("small", "whole", `${file.Kind} ${file.Lines}`)));
+  const heading = file.Heading !== "" && note("dim", file.Heading);
+  const caution = file.Caution !== "" && h("div", "thin", h("small", file.Doubted ? "warning" : "", file.Caution));
+  return h("div", "", heading, row, caution, diff);
+}
+
+/** @type {(classes: string, text: string) => HTMLElement} */
+const note = (classes, text) => h("p", `thin ${classes}`, text);
+
+/** @typedef {[key: unknown, make: () => HTMLElement]} Row */
+
+/** @type {(scope: object, set: Answers["change-set"]) => Row[]} */
+function rowsOf(scope, set) {
+  /** @type {(classes: string, texts: string[] | null) => Row[]} */
+  const notes = (classes, texts) => (texts ?? []).map((text) => [text, () => note(classes, text)]);
+  /** @type {Row[]} */
+  const files = set.Files.map((file) => [[scope, file], () => fileRow(scope, file)]);
+  const none = notes("dim", files.length === 0 ? [t("web.noChanges")] : []);
+  return [...notes("warning", set.Warnings), ...files, ...none, ...notes("dim", set.Notes)];
 }
 
 /**
@@ -25,8 +44,8 @@ export function changesView(session) {
   const load = async () => {
     const asked = scope;
     try {
-      const files = await ask("changed", asked);
-      if (asked === scope) showRows(files.length > 0 ? files.map((file) => [[asked, file], () => fileRow(asked, file)]) : [[null, () => h("p", "dim thin", t("web.noChanges"))]]);
+      const set = await ask("change-set", asked);
+      if (asked === scope) showRows(rowsOf(asked, set));
     } catch (error) {
       showRows([[String(error), () => failure(error)]]);
     }

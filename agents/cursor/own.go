@@ -1,0 +1,13 @@
+package cursor
+
+import (
+	"path/filepath"
+
+	"skerry/core"
+)
+
+// OwnFolders implements [core.Housekeeper]: its plans.
+func (Agent) OwnFolders(host core.Host, _ core.Facts) []string {
+	account := folder(host)
+	return []string{filepath.Join(account, "plans")}
+}

@@ -1,0 +1,129 @@
+package brief
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"skerry/core"
+)
+
+const (
+	maxDecisions = 20
+	maxRestores  = 6
+)
+
+// decisions adds what the user has answered, approved and refused, from a time on.
+func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from time.Time) error {
+	type asking struct{ request, result core.Entry }
+	var all []*asking
+	var started core.Entry
+	byCall := map[string]*asking{}
+	err := w.Store.EachEntry(ctx, s.ID, from, func(e core.Entry) bool {
+		switch {
+		case e.Kind == core.ToolStarted:
+			started = e
+		case e.Kind == core.Asked && (isQuestion(e) || isRefusal(e)):
+			all = append(all, &asking{request: e})
+			if isQuestion(e) && started.Call.Kind == core.CallOther && started.Call.ID != "" {
+				byCall[started.Call.ID] = all[len(all)-1]
+			}
+		case e.Kind == core.ToolFinished && byCall[e.Call.ID] != nil:
+			byCall[e.Call.ID].result = e
+		}
+		return true
+	})
+	if len(all) > maxDecisions {
+		all = all[len(all)-maxDecisions:]
+		d.leftOut = append(d.leftOut, "the user's older decisions")
+	}
+	for _, a := range all {
+		if text := w.decision(ctx, a.request, a.result); text != "" {
+			d.add(part{section: "The user's decisions, oldest first", name: "a decision", text: text, rank: useful, share: 0.06})
+		}
+	}
+	return err
+}
+
+// isQuestion reports whether a request is a question or a plan, which are about no call.
+func isQuestion(e core.Entry) bool { return e.Call.Tool == "" && e.Text != "" }
+
+func isRefusal(e core.Entry) bool { return personsVerdict(e) == core.Denied }
+
+// personsVerdict gives the one that a person gave in Skerry, if it reached the agent.
+func personsVerdict(e core.Entry) core.Verdict {
+	how := e.Settlement
+	if how == nil || how.By != core.ByPerson || how.Outcome != core.Sent && how.Outcome != core.Confirmed {
+		return core.Neutral
+	}
+	return how.Verdict
+}
+
+// decision words one. An answer that was given in the agent's own window is known only from its tool's result.
+func (w Writer) decision(ctx context.Context, request, result core.Entry) string {
+	switch personsVerdict(request) {
+	case core.Answered:
+		questions, answers := strings.Split(w.wholeText(ctx, request), "\n"), request.Settlement.Answers
+		if len(questions) != len(answers) {
+			questions, answers = []string{request.Text}, []string{strings.Join(answers, "; ")}
+		}
+		lines := make([]string, len(answers))
+		for i, answer := range answers {
+			lines[i] = "- Asked: " + questions[i] + "\n  Answer: " + answer
+		}
+		return strings.Join(lines, "\n")
+	case core.Allowed:
+		return "- Approved the plan: " + request.Text
+	case core.Denied:
+		text := "- Refused: " + cmp.Or(command(request.Call.Target), request.Text)
+		if reason := request.Settlement.Reason; reason != "" {
+			text += "\n  Reason: " + reason
+		}
+		return text
+	default:
+		if result.Text == "" {
+			return ""
+		}
+		answer := strings.ReplaceAll(w.wholeText(ctx, result), "\n", "\n  ")
+		return "- Asked: " + request.Text + "\n  Answer: " + answer
+	}
+}
+
+func (w Writer) wholeText(ctx context.Context, e core.Entry) string {
+	if !e.HasBody {
+		return e.Text
+	}
+	body, _ := w.Store.EntryBody(ctx, core.EntryBody{Seq: e.Seq}) // an old one has gone
+	return cmp.Or(body.Text, e.Text)
+}
+
+// restores are the log's entries of the user's, oldest first, each with its whole text.
+type restores []core.Entry
+
+func (w Writer) restores(ctx context.Context, s core.Session) (restores, error) {
+	entries, err := w.Store.LatestOf(ctx, s.ID, core.Restored, maxRestores)
+	slices.Reverse(entries)
+	for i, e := range entries {
+		entries[i].Text = cmp.Or(w.wholeText(ctx, e), "The user has restored files.")
+	}
+	return entries, err
+}
+
+func (all restores) addTo(d *draft) {
+	for _, e := range all {
+		d.add(part{section: "What the user has restored, oldest first", name: "a restore", text: "- " + e.Text, share: 0.08})
+	}
+}
+
+// after reports whether there has been one since a time.
+func (all restores) after(at time.Time) bool { return len(all) > 0 && all[len(all)-1].At.After(at) }
+
+// name reports whether one since a time names a file, as it is listed among the changes.
+func (all restores) name(file string, since time.Time) bool {
+	return slices.ContainsFunc(all, func(e core.Entry) bool {
+		return e.At.After(since) && strings.Contains(e.Text, strconv.Quote(file))
+	})
+}

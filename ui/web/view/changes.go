@@ -1,0 +1,39 @@
+package view
+
+import (
+	"skerry/core"
+	"skerry/ui/words"
+)
+
+// Changes are a session's changed files, and what there is to say of them all.
+type Changes struct {
+	Files []ChangedFile
+	// Warnings go above the files, and Notes below.
+	Warnings, Notes []string
+}
+
+// A ChangedFile is one of them.
+type ChangedFile struct {
+	ID, Name, Kind, Lines string
+	Caution               string
+	Doubted               bool
+	// Heading goes above the first of the files that only followed HEAD.
+	Heading string
+}
+
+// ChangesOf words a set.
+func ChangesOf(set core.ChangeSet) Changes {
+	changes := Changes{Files: []ChangedFile{}, Warnings: words.Warnings(set), Notes: words.Notes(set)}
+	for at, f := range set.Files {
+		file := ChangedFile{
+			ID: f.ID, Name: words.FileName(f), Kind: words.FileKind(f), Lines: words.FileLines(f),
+			Heading: words.HeadingAt(set.Files, at),
+		}
+		if f.Doubt != core.FollowedHead {
+			file.Caution = words.FileCaution(f)
+			file.Doubted = f.Doubt != "" && !f.Restored
+		}
+		changes.Files = append(changes.Files, file)
+	}
+	return changes
+}
