@@ -35,7 +35,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 			allowed = append(allowed, query.QueryName())
 		}
 	}
-	want := strings.Fields(`allow deny always answer dismiss extend restore tell give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
+	want := strings.Fields(`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history timeline search changed file-diff parcels abilities launched launchable recordings recording-part brief uploaded`)
 	if !slices.Equal(allowed, want) {

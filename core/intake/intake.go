@@ -261,16 +261,18 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 		facts.Cwd = folderOf(known, events[0])
 	}
 	git.Locate(facts)
+	whole := *facts
+	if known != nil {
+		whole = known.With(*facts)
+	}
 	for i := range events {
 		events[i].Session, events[i].At = id, now
+		events[i].Housekeeping = in.Checkpoints.IsHousekeeping(whole, events[i])
 		if events[i].Kind == core.Asked && events[i].Request == "" {
 			events[i].Request = core.NewID()
 		}
 	}
-	if facts.Root == "" && known != nil {
-		return core.Subject{Agent: facts.Agent, Root: known.Root}
-	}
-	return core.Subject{Agent: facts.Agent, Root: facts.Root}
+	return core.Subject{Agent: facts.Agent, Root: whole.Root}
 }
 
 func (in *Intake) survive(call hookwire.Call) {

@@ -42,6 +42,7 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 	for i, now := 0, time.Now(); i < len(events); i++ {
 		if events[i].Session, events[i].At = id, now; known != nil {
 			events[i].Cwd = cmp.Or(events[i].Cwd, known.Cwd)
+			events[i].Housekeeping = s.Checkpoints.IsHousekeeping(known.Facts, events[i])
 		}
 	}
 	return known

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -13,9 +14,9 @@ import (
 	fields "mvdan.cc/sh/v3/shell"
 
 	"skerry/core"
+	"skerry/core/brief"
 	"skerry/core/changes/git"
 	"skerry/core/live"
-	"skerry/core/risk"
 	"skerry/core/terminal"
 	"skerry/platform/files"
 	"skerry/platform/shell"
@@ -23,13 +24,13 @@ import (
 
 const (
 	// A program that lasts this long has started.
-	startTime   = 1200 * time.Millisecond
-	serverTime  = 40 * time.Second
-	pollEvery   = 30 * time.Millisecond
-	maxName     = 60
-	maxTickets  = 64
-	maxHandOffs = 32
-	maxSecrets  = 200 // they go on a command line
+	startTime        = 1200 * time.Millisecond
+	serverTime       = 40 * time.Second
+	pollEvery        = 30 * time.Millisecond
+	maxName          = 60
+	maxTickets       = 64
+	maxHandOffs      = 32
+	maxSecretsLength = 64 << 10
 )
 
 // A job is a session on its way to being started.
@@ -96,14 +97,27 @@ func (l *Launcher) prepare(agent, folder string, choices core.Choices, earlier c
 	j.Folder, j.NoRemote = filepath.Clean(j.Folder), j.NoRemote || offer.NoRemote != nil
 	if choices.Mode == core.ReviewMode {
 		j.Root, _ = git.ProjectAt(j.Folder)
-		found := risk.SecretsIn(j.Root)
-		for _, path := range found[:min(len(found), maxSecrets)] {
-			j.Secrets = append(j.Secrets, files.Resolve(path))
-		}
-		slices.Sort(j.Secrets)
-		j.Secrets = slices.Compact(j.Secrets)
+		j.Secrets, err = secretsIn(l.ctx, j.Root)
 	}
-	return j, nil
+	return j, err
+}
+
+// secretsIn lists the files that a reviewer must not read. They go on its command line, so there is a limit.
+func secretsIn(ctx context.Context, root string) ([]string, error) {
+	room := maxSecretsLength
+	if runtime.GOOS == "windows" { // which takes 32,767 characters for a whole command line
+		room /= 16
+	}
+	var secrets []string
+	for _, path := range brief.SecretFiles(ctx, root) {
+		secrets = append(secrets, files.Resolve(path))
+	}
+	slices.Sort(secrets)
+	secrets = slices.Compact(secrets)
+	if len(strings.Join(secrets, "")) > room {
+		return nil, core.Say("review.tooManySecrets", "Number", len(secrets))
+	}
+	return secrets, nil
 }
 
 func (l *Launcher) launch(ctx context.Context, a core.Launch) error {

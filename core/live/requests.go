@@ -48,7 +48,11 @@ func (s *State) ask(sess *session, e core.Event) {
 		r.Deadline = e.At.Add(max(s.wait, s.reach.Wait))
 	}
 	sess.Dismissed = false
-	s.requests, e.Call = append(s.requests, r), r.Call
+	s.requests = append(s.requests, r)
+	e.Call = r.Call
+	if len(e.Questions) > 1 {
+		e.Text = questionLines(e.Questions)
+	}
 	s.log(e)
 	switch {
 	case e.Ruling.Verdict != core.Neutral:
@@ -62,6 +66,15 @@ func (s *State) ask(sess *session, e core.Event) {
 	default:
 		s.record(r, core.Settlement{Outcome: core.Open, At: e.At})
 	}
+}
+
+// questionLines gives a line for each question, so that the log can pair them with their answers.
+func questionLines(questions []core.Question) string {
+	lines := make([]string, len(questions))
+	for i, question := range questions {
+		lines[i] = core.Headline(question.Text)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Request gives the whole of an open request. The id may be a unique prefix.

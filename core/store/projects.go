@@ -45,7 +45,12 @@ func (s *Store) Checkouts(ctx context.Context) ([]Checkout, error) {
 
 // OthersIn gives the latest few sessions of other agents than one in a checkout, since a time.
 func (s *Store) OthersIn(ctx context.Context, root, agent string, since time.Time) ([]core.Session, error) {
-	return s.sessions(ctx, "SELECT data FROM sessions WHERE root = ? AND heard_at > ? AND data ->> 'agent' != ? ORDER BY heard_at DESC LIMIT 8", root, since.UnixMilli(), agent)
+	// Two ranges of the index leave out this agent's own sessions, which "!=" would go through.
+	return s.sessions(ctx, `SELECT data FROM (
+			SELECT rowid AS place, heard_at FROM sessions WHERE root = ?1 AND agent < ?2 AND heard_at > ?3 UNION ALL
+			SELECT rowid, heard_at FROM sessions WHERE root = ?1 AND agent > ?2 AND heard_at > ?3
+			ORDER BY heard_at DESC LIMIT 8
+		) AS latest JOIN sessions ON sessions.rowid = place ORDER BY latest.heard_at DESC`, root, agent, since.UnixMilli())
 }
 
 // Milestones gives the entries that make the work graph of these checkouts, latest first.

@@ -25,9 +25,10 @@ type statements struct {
 
 func (s *statements) prepare(db *sql.DB) error {
 	var errs [6]error
-	s.session, errs[0] = db.Prepare(`INSERT INTO sessions (id, started_at, heard_at, live, root, repository, data) VALUES (?, ?, ?, ?, ?, ?, ?)
+	s.session, errs[0] = db.Prepare(`INSERT INTO sessions (id, started_at, heard_at, live, agent, root, repository, data)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET started_at = min(started_at, excluded.started_at), heard_at = excluded.heard_at, live = excluded.live,
-			root = excluded.root, repository = excluded.repository, data = excluded.data`)
+			agent = excluded.agent, root = excluded.root, repository = excluded.repository, data = excluded.data`)
 	s.event, errs[1] = db.Prepare(`INSERT INTO events (session, at, kind, request, twin, source, data) VALUES (?, ?, ?, nullif(?, ''), nullif(?, 0), ?, ?)`)
 	s.body, errs[2] = db.Prepare(`INSERT OR REPLACE INTO bodies (seq, at, size, data) VALUES (?, ?, ?, ?)`)
 	s.twin, errs[4] = db.Prepare(`SELECT seq, source, data ->> 'unsure' IS NOT NULL FROM events
@@ -76,7 +77,9 @@ func (s *Store) Save(changes core.Changes) error {
 }
 
 func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {
-	return execWithJSON(tx.Stmt(s.statements.session), r, r.ID, r.StartedAt.UnixMilli(), r.HeardAt.UnixMilli(), r.Live(), r.Root, cmp.Or(r.Repository, r.Hosting.Worktree.Repository))
+	repository := cmp.Or(r.Repository, r.Hosting.Worktree.Repository)
+	return execWithJSON(tx.Stmt(s.statements.session), r,
+		r.ID, r.StartedAt.UnixMilli(), r.HeardAt.UnixMilli(), r.Live(), r.Agent, r.Root, repository)
 }
 
 func (s *Store) saveEntry(tx *sql.Tx, entry core.Entry, from source) error {
