@@ -1,4 +1,4 @@
-import { homedir } from "node:os"
+import { homedir as userHome } from "node:os"
 import { link, quietly, textOf } from "../plugin/link.js"
 
 /**
@@ -42,7 +42,7 @@ export default {
     void quietly(() => {
       const sessionId = context.session?.sessionId
       if (!sessionId || sessionId === session.session_id) return
-      const data = process.env.CLINE_DATA_DIR || `${process.env.CLINE_DIR || `${homedir()}/.cline`}/data`
+      const data = process.env.CLINE_DATA_DIR || `${process.env.CLINE_DIR || `${userHome()}/.cline`}/data`
       session = { session_id: sessionId, cwd: context.workspaceInfo?.rootPath ?? "", transcript_path: `${data}/sessions/${sessionId}/${sessionId}.messages.json` }
       void skerry.send({ ...session, hook_event_name: "SessionStart" })
       void skerry.listen(session, new AbortController().signal, ({ message }) =>

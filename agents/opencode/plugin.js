@@ -6,6 +6,9 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * @typedef {{ id: string, agent?: string, model?: { providerID: string, modelID: string } }} Prompt
  * @typedef {{ total?: number, input: number, output: number, reasoning: number, cache: { read: number, write: number } }} Tokens
  * @typedef {{ status: string, input?: object, output?: string, error?: string, metadata?: { exit?: number, diff?: string } }} ToolState
+ * @typedef {{ parentID?: string, summary?: unknown, tokens?: Tokens, cost?: number, time?: { created: number } }} Info
+ * @typedef {{ input: number, output: number, cost: number }} Spent
+ * @typedef {{ messages: (call: object) => Promise<{ data?: { info: Info }[] }> }} History
  * @typedef {object} Properties
  * @property {string} sessionID
  * @property {string} [id]
@@ -16,10 +19,19 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * @property {{ options?: { label: string }[], multiple?: boolean }[]} [questions]
  * @property {{ callID: string }} [tool]
  * @property {{ name: string, data?: { message?: string } }} [error]
- * @property {{ parentID?: string, role?: string, title?: string, summary?: unknown, tokens?: Tokens, cost?: number }} [info]
+ * @property {Info} [info]
  * @property {Part & { tool?: string, callID?: string, state?: ToolState, time?: { end?: number } }} [part]
- * @typedef {{ session: Record<"promptAsync" | "abort", (call: object) => Promise<unknown>>, _client: { post: (call: object) => Promise<unknown> } }} Client
- * @typedef {{ prompt?: Prompt, parent?: string, window?: number, reply?: string, busy?: boolean, refused?: boolean, listens?: boolean, compacting?: boolean }} Session
+ * @typedef {{ session: Record<"promptAsync" | "abort", (call: object) => Promise<unknown>> & History, _client: { post: (call: object) => Promise<unknown> } }} Client
+ * @typedef {object} Session
+ * @property {Prompt} [prompt]
+ * @property {string} [parent]
+ * @property {number} [window]
+ * @property {string} [reply]
+ * @property {boolean} [busy]
+ * @property {boolean} [refused]
+ * @property {boolean} [listens]
+ * @property {boolean} [compacting]
+ * @property {Promise<Spent[] | undefined>} [copies]
  */
 
 /** @param {{ client: Client, directory: string }} input */
@@ -97,6 +109,34 @@ export const Skerry = async ({ client, directory }) => {
     }
   }
 
+  /** @type {(info: Info) => Spent} */
+  const spent = ({ tokens, cost = 0 }) => ({
+    input: tokens ? tokens.input + tokens.cache.read + tokens.cache.write : 0,
+    output: tokens ? tokens.output + tokens.reasoning : 0,
+    cost,
+  })
+
+  /**
+   * A fork's totals include the older messages that it copied, which have been counted.
+   * @type {(id: string, info: Info) => Promise<unknown>}
+   */
+  async function tellUsage(id, info) {
+    const began = info.time?.created ?? 0
+    const findCopies = async () => {
+      const { data = [] } = await client.session.messages({ path: { id } })
+      return data.filter((message) => (message.info.time?.created ?? began) < began).map((message) => spent(message.info))
+    }
+    const known = session(id)
+    known.copies ??= quietly(findCopies)
+    const own = spent(info)
+    for (const copy of (await known.copies) ?? []) {
+      own.input -= copy.input
+      own.output -= copy.output
+      own.cost -= copy.cost
+    }
+    return tell(id, "Usage", own)
+  }
+
   /** @type {(id: string, name: string, more?: object) => void} */
   function rest(id, name, more) {
     if (session(id).busy) void tell(id, session(id).parent ? "SubagentStop" : name, more)
@@ -113,8 +153,7 @@ export const Skerry = async ({ client, directory }) => {
       case "session.created":
         return (session(id).parent = info?.parentID)
       case "session.updated":
-        if (info?.parentID || !tokens) return undefined
-        return tell(id, "Usage", { input: tokens.input + tokens.cache.read + tokens.cache.write, output: tokens.output + tokens.reasoning, cost: info?.cost })
+        return info && tokens && !info.parentID && session(id).prompt && tellUsage(id, info)
       case "message.updated":
         return tokens?.total && info?.summary !== true && !session(id).parent && tell(id, "Usage", { context: tokens.total, window: session(id).window })
       case "message.part.updated":
