@@ -47,7 +47,7 @@ func New(h *hub.Hub, db *store.Store, machine rules.Machine, file string, reload
 	p.set.Store(rules.Shut(machine))
 	hub.Handle(h, p.allow)
 	hub.Handle(h, p.always)
-	hub.Handle(h, func(ctx context.Context, a core.ChangeRules) error { return p.change(ctx, a, nil) })
+	hub.Handle(h, p.edit)
 	hub.Handle(h, func(_ context.Context, a core.DismissNotice) error { return p.dismiss(a.Notice) })
 	hub.Answer(h, func(context.Context, core.Rules) ([]core.Rule, error) {
 		p.mu.Lock()
@@ -124,6 +124,22 @@ func (p *Policy) dismiss(id string) error {
 		}
 	})
 	return nil
+}
+
+// edit is for rules that a person has typed, or has been offered.
+func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
+	p.mu.Lock()
+	known := slices.Concat(p.offers, p.rules)
+	p.mu.Unlock()
+	for _, rule := range a.Add {
+		if slices.Contains(known, rule) {
+			continue
+		}
+		if err := rules.Vet(rule, p.machine.Home); err != nil {
+			return err
+		}
+	}
+	return p.change(ctx, a, nil)
 }
 
 // change edits the file. Once that has worked it calls saved, if given, and then lets the new rules settle open requests.

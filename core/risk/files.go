@@ -17,7 +17,9 @@ var (
 		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow)$`)
 	sharedFile = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$`)
 	disk       = regexp.MustCompile(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
-	noFile     = regexp.MustCompile(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
+	// As in .claude/worktrees/NAME.
+	agentsWorktree = regexp.MustCompile(`^.*/\.\w+/worktrees/[^/]+`)
+	noFile         = regexp.MustCompile(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
 )
 
 // A Use is a word that may name a file.
@@ -25,6 +27,14 @@ type Use struct {
 	shell.Word
 	Writes     bool
 	redirected bool
+}
+
+// Dirs gives the folders that the name may start from, as one of c's words.
+func (u Use) Dirs(c *shell.Command) []string {
+	if u.redirected {
+		return c.Dirs
+	}
+	return slices.Concat(c.Dirs, c.Moved)
 }
 
 // outputOptions are the options whose value a program writes to.
@@ -177,12 +187,16 @@ func (s Scene) OfFile(path string, writes bool) *core.Message {
 	switch {
 	case IsSecret(reached) || named != reached && IsSecret(named):
 		return core.Say("risk.secret", "Path", shown)
+	case !writes && isInstructions(reached):
+		return nil
 	case s.isSetting(reached) || s.isSetting(named):
 		return core.Say("risk.settings", "Path", shown)
 	case !writes:
 		return nil
 	case disk.MatchString(reached):
 		return core.Say("risk.disk")
+	case !inside && s.isScratch(reached):
+		return nil
 	case !inside:
 		return core.Say("risk.outside", "Path", shown)
 	case strings.Contains("/"+files.Folded(files.NameIn(s.Root, reached))+"/", "/.git/"):
@@ -206,6 +220,9 @@ func (s Scene) isSetting(path string) bool {
 	own := files.Folded(path)
 	if root := files.Folded(s.Root); files.Within(own, root) && strings.Contains(root, "/worktrees/") {
 		own = strings.TrimPrefix(own, root)
+	}
+	if strings.Contains(own, "/worktrees/") {
+		own = agentsWorktree.ReplaceAllString(own, "")
 	}
 	return slices.ContainsFunc(s.Settings, func(setting string) bool {
 		if setting = files.Folded(setting); filepath.IsAbs(setting) {

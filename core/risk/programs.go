@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"skerry/core/shell"
-	"skerry/platform/files"
 )
 
 // subcommands gives, for each risk, the programs and the subcommands of theirs that run it.
@@ -18,7 +17,7 @@ var subcommands = []struct{ risk, programs, phrases string }{
 	{"risk.publish", "mvn mvnw firebase wrangler netlify fly flyctl serverless", "deploy"},
 	{"risk.publish", "gh", "release create,release upload,gist create"},
 	{"risk.publish", "goreleaser", "release"},
-	{"risk.infrastructure", "terraform tofu terragrunt pulumi cdk cdktf vagrant fly flyctl heroku", "destroy,apps:destroy,state rm"},
+	{"risk.infrastructure", "terraform tofu terragrunt pulumi cdk cdktf vagrant fly flyctl heroku", "destroy,down,apps:destroy,state rm,workspace delete"},
 	{"risk.infrastructure", "kubectl oc eksctl gcloud az doctl kind minikube", "delete,drain"},
 	{"risk.infrastructure", "helm", "uninstall,delete"},
 	{"risk.infrastructure", "docker podman", "system prune,volume prune,volume rm"},
@@ -39,7 +38,6 @@ var subcommands = []struct{ risk, programs, phrases string }{
 var (
 	// Modes that let anyone write, or that lend the owner's rights.
 	openMode  = regexp.MustCompile(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
-	gitRunsIt = regexp.MustCompile(`(?i)^(alias\.|core\.(hookspath|pager|editor|sshcommand|fsmonitor)|credential\.)`)
 	awsDelete = regexp.MustCompile(`^(delete|terminate)-`)
 	dropping  = regexp.MustCompile(`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
 		`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`)
@@ -73,10 +71,12 @@ func byProgram(c *shell.Command) string {
 		return "risk.infrastructure"
 	}
 	for _, entry := range subcommands {
-		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) &&
-			!slices.ContainsFunc(a.options, func(option string) bool { return oneOf(option, "--dry-run --dry-run=client --dry-run=server") }) {
+		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) && !onlyRehearses(a) {
 			return entry.risk
 		}
+	}
+	if changesLive(c, a) {
+		return "risk.liveInfrastructure"
 	}
 	return ""
 }
@@ -93,58 +93,6 @@ func deletes(program string, a arguments) bool {
 		return slices.ContainsFunc(a.options, func(option string) bool { return strings.HasPrefix(option, "--del") })
 	}
 	return oneOf(program, "shred rimraf")
-}
-
-func ofGit(c *shell.Command) string {
-	words, _ := shell.GitArguments(c.Words[1:])
-	if len(words) == 0 {
-		return ""
-	}
-	a := argumentsOf(words[1:])
-	forced := a.has("-f", "--force")
-	var loses bool
-	switch words[0].Text {
-	case "push":
-		if forced || a.has("-d", "--force-with-lease", "--delete", "--mirror", "--prune") ||
-			a.mentions(func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }) {
-			return "risk.forcePush"
-		}
-	case "config":
-		reads := a.has("-l", "--list", "--get", "--get-all", "--get-regexp") || a.says("get") || len(a.operands) < 2 && !a.has("--unset", "--edit")
-		if !reads && (a.has("--global", "--system") || a.mentions(gitRunsIt.MatchString)) {
-			return "risk.gitConfig"
-		}
-	case "reset":
-		loses = a.has("--hard")
-	case "clean":
-		loses = !a.has("-n", "--dry-run")
-	case "checkout":
-		loses = forced || a.dashes || a.has("-B") || !a.has("-b", "--orphan") && (len(a.operands) > 1 || a.mentions(func(name string) bool {
-			return slices.ContainsFunc(c.Dirs, func(dir string) bool { return files.Exists(files.Under(dir, name)) })
-		}))
-	case "restore":
-		loses = !a.has("-S", "--staged") || a.has("-W", "--worktree")
-	case "switch":
-		loses = forced || a.has("-C", "--discard-changes", "--force-create")
-	case "branch":
-		loses = forced || a.has("-D", "-M")
-	case "stash":
-		loses = a.says("drop") || a.says("clear")
-	case "reflog":
-		loses = a.says("expire") || a.says("delete")
-	case "gc":
-		loses = a.has("--prune")
-	case "update-ref":
-		loses = a.has("-d")
-	case "rm", "worktree":
-		loses = forced
-	case "filter-branch", "filter-repo", "prune":
-		loses = true
-	}
-	if loses {
-		return "risk.gitWork"
-	}
-	return ""
 }
 
 // dropsData reports whether a database client is told to drop something, and whether by its input.

@@ -7,6 +7,13 @@ import (
 
 	"skerry/core"
 	"skerry/core/shell"
+	"skerry/platform/files"
+)
+
+// These keep a line with many searches quick enough for a waiting hook.
+const (
+	MaxSearches = 20
+	MaxFolders  = 50
 )
 
 // A Finding is a risk, and the command that it is in.
@@ -24,11 +31,17 @@ type Scene struct {
 	Settings []string
 	// Resolve follows the links in an absolute path.
 	Resolve func(path string) string
+
+	Home string
+	Temp []string // the folders for temporary files, with links resolved
+	// InCheckout reports whether a path is in some repository, and Ignored whether git ignores it there.
+	InCheckout, Ignored func(path string) bool
 }
 
 // InLine lists the risks in a command line.
 func (s Scene) InLine(line shell.Line) []Finding {
 	var findings []Finding
+	searches := 0
 	for _, c := range line.All() {
 		flag := func(reason *core.Message, span core.Span, byInput bool) {
 			findings = append(findings, Finding{Risk: core.Risk{Reason: reason, Span: span}, In: c, ByInput: byInput})
@@ -44,13 +57,50 @@ func (s Scene) InLine(line shell.Line) []Finding {
 		if drops, byInput := dropsData(c); drops {
 			flag(core.Say("risk.database"), c.Span, byInput)
 		}
+		onlyNames := looksAtNames(c)
 		for _, use := range Files(c) {
-			if reason := s.ofWord(use, c.Dirs); reason != nil {
+			if onlyNames && !use.redirected && !use.Writes {
+				continue
+			}
+			if reason := s.ofWord(use, use.Dirs(c)); reason != nil {
 				flag(reason, use.Span, use.redirected)
+			}
+		}
+		if reason := s.ofGitElsewhere(c); reason != nil {
+			flag(reason, c.Span, false)
+		}
+		if search := SearchOf(c); search != nil && searches < MaxSearches {
+			searches++
+			if reason := s.OfSearch(search); reason != nil {
+				flag(reason, c.Span, false)
 			}
 		}
 	}
 	return findings
+}
+
+// OfSearch gives the risk in a search that would show a line of a secret file, or nil.
+func (s Scene) OfSearch(search *Search) *core.Message {
+	for _, folder := range search.Folders[:min(len(search.Folders), MaxFolders)] {
+		if path := search.FirstShown(folder, IsSecret, s.Ignored); path != "" {
+			return core.Say("risk.secret", "Path", core.Headline(files.NameIn(s.Root, path)))
+		}
+	}
+	return nil
+}
+
+// ofGitElsewhere gives the risk in changing a repository that is not the project's, or nil.
+func (s Scene) ofGitElsewhere(c *shell.Command) *core.Message {
+	if c.Program() != "git" || gitOnlyReads(c) {
+		return nil
+	}
+	for _, dir := range c.WorksIn() {
+		reached := s.Resolve(dir)
+		if s.Root != "" && !files.Within(reached, s.Root) && !s.isScratch(reached) {
+			return core.Say("risk.outside", "Path", core.Headline(reached))
+		}
+	}
+	return nil
 }
 
 // download gives the command that fetches the code which c runs, if there is one.

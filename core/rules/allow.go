@@ -2,6 +2,7 @@ package rules
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,20 +19,22 @@ func (t *trial) cover() ([]core.Rule, *core.Message) {
 	}
 	var used []core.Rule
 	use := func(r *rule) {
-		if !slices.Contains(used, r.Rule) {
-			used = append(used, r.Rule)
+		if !slices.Contains(used, r.written) {
+			used = append(used, r.written)
 		}
 	}
 	var why *core.Message
 	switch paths := t.Call.Paths(); {
 	case t.Call.Command != "":
 		why = t.coverLine(use)
+	case slices.ContainsFunc(t.findings, func(f risk.Finding) bool { return f.ByInput }):
+		why = uncovered(t.Call.Target, true)
 	case len(paths) > 0:
 		for i := 0; why == nil && i < len(paths); i++ {
 			why = t.coverFile(paths[i], use)
 		}
 	default:
-		if r := t.find(func(r *rule) bool { return r.Kind == core.ToolRule && r.tool.matches(t.Call.Tool) }, t.Cwd); r != nil {
+		if r := t.find(func(r *rule) bool { return r.Kind == core.ToolRule && r.coversTool(t.Call) }, t.Cwd); r != nil {
 			use(r)
 		} else {
 			why = core.Say("ask.noRule", "Part", core.Headline(t.Call.Tool))
@@ -62,22 +65,22 @@ func (t *trial) obstacle() *core.Message {
 // find gives the first allow rule that matches, and that holds for this agent in each of dirs.
 func (t *trial) find(match func(*rule) bool, dirs ...string) *rule {
 	for _, r := range t.allow {
-		if r.isFor(t.Agent) && match(r) && (r.project == "" || t.allWithin(dirs, r.project)) {
+		if r.isFor(t.Agent) && match(r) && t.allowsIn(r.scope, dirs...) {
 			return r
 		}
 	}
 	return nil
 }
 
-func (t *trial) allWithin(dirs []string, folder string) bool {
-	return len(dirs) > 0 && !slices.ContainsFunc(dirs, func(dir string) bool { return !files.Within(t.resolve(dir), folder) })
-}
-
 func (t *trial) coverFile(name string, use func(*rule)) *core.Message {
 	path, writes := files.Under(t.Cwd, name), t.Call.Kind == core.CallEdit
-	flagged := t.scene().OfFile(path, writes) != nil
+	flagged := t.riskOfFile(name) != nil
+	reached := t.resolve(path)
 	r := t.find(func(r *rule) bool {
-		return r.governs(writes) && (r.path.exact() || !flagged) && r.path.covers(t.resolve(path), t.root)
+		if !r.governs(writes) || flagged && !r.path.exact() {
+			return false
+		}
+		return r.path.covers(reached, t.root) || r.path.covers(t.worktrees.place(reached), t.worktrees.place(t.root))
 	}, t.Cwd)
 	if r == nil {
 		return uncovered(name, flagged)
@@ -106,6 +109,9 @@ func (t *trial) coverLine(use func(*rule)) *core.Message {
 	return nil
 }
 
+// These only steer the shell, so they need no rule beside a command that has one.
+var steering = regexp.MustCompile(`^(?:true|:|set(?: -[eux]+| -[eux]*o pipefail)+)$`)
+
 func (t *trial) coverCommand(c *shell.Command, use func(*rule)) *core.Message {
 	all := shell.Line{Commands: []*shell.Command{c}}.All()
 	within := func(f risk.Finding) bool { return slices.Contains(all, f.In) }
@@ -115,29 +121,111 @@ func (t *trial) coverCommand(c *shell.Command, use func(*rule)) *core.Message {
 	case slices.ContainsFunc(t.findings, func(f risk.Finding) bool { return f.ByInput && within(f) }),
 		slices.ContainsFunc(all, (*shell.Command).TakesScript):
 		return core.Say("ask.input") // its words do not say what it will do
-	case len(c.Words) == 0, !flagged && c.Words[0].Text == "cd" && t.allWithin(c.Destinations(), t.root):
+	case len(c.Words) == 0, !flagged && c.Words[0].Text == "cd" && t.inProject(c.Destinations()):
+		return nil
+	case len(t.line.Commands) > 1 && len(c.Words) < 20 && steering.MatchString(part):
 		return nil
 	}
-	if r := t.find(func(r *rule) bool { return len(r.commands) == 1 && r.commands[0].names(c) }, c.Dirs...); r != nil {
-		use(r)
-		return nil
+	forms := []*shell.Command{c}
+	if plain := c.Plain(); plain != nil && (c.Moved == nil || t.inProject(c.Moved)) {
+		forms = append(forms, plain)
 	}
+	for _, form := range forms {
+		if r := t.findFor(form, func(p commandPattern) bool { return p.names(form) }); r != nil {
+			use(r)
+			return nil
+		}
+	}
+	why := t.wildcardObstacle(all)
 	if flagged {
-		return uncovered(part, true)
+		why = uncovered(part, true)
 	}
-	if blocked := slices.IndexFunc(all, func(c *shell.Command) bool { return c.Obstacle != nil }); blocked >= 0 {
-		return all[blocked].Obstacle
+	if why == nil {
+		var r *rule
+		r, why = t.findWildcard(forms, part)
+		if r != nil {
+			use(r)
+			return t.coverRuns(c, r.commands[0].words, use)
+		}
 	}
-	stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
-	r := t.find(func(r *rule) bool { return len(r.commands) == 1 && r.commands[0].covers(c, stays) }, c.Dirs...)
-	if r == nil && slices.ContainsFunc(c.Words, func(word shell.Word) bool { return word.Glob }) {
-		return core.Say("ask.glob")
+	if c.Transparent && c.Obstacle == nil {
+		return t.coverCommand(c.Runs[0], use)
 	}
-	if r == nil {
-		return uncovered(part, false)
+	return why
+}
+
+// findFor gives the first allow rule for one command whose pattern matches, and that holds where the command works.
+func (t *trial) findFor(c *shell.Command, match func(commandPattern) bool) *rule {
+	return t.find(func(r *rule) bool {
+		if len(r.commands) != 1 || !match(r.commands[0]) {
+			return false
+		}
+		namesTheMove := c.MovedAt < len(r.commands[0].words)
+		return c.Moved == nil || namesTheMove || t.allowsIn(r.scope, c.Moved...)
+	}, c.Dirs...)
+}
+
+// wildcardObstacle says why no rule with a wildcard can cover these commands, or gives nil.
+func (t *trial) wildcardObstacle(commands []*shell.Command) *core.Message {
+	for _, c := range commands {
+		if c.Obstacle != nil {
+			return c.Obstacle
+		}
+		if !risk.IsInert(c) && slices.ContainsFunc(c.Words, mayBecomeOption) && t.othersMayMakeFiles(commands) {
+			return core.Say("ask.glob")
+		}
 	}
-	use(r)
-	return t.coverRuns(c, r.commands[0].words, use)
+	return nil
+}
+
+// mayBecomeOption reports whether a word comes from a pattern that a new file with an option's name could match.
+func mayBecomeOption(word shell.Word) bool {
+	return word.From != nil && strings.ContainsAny(word.From.Text[:1], "*?[")
+}
+
+func (t *trial) othersMayMakeFiles(own []*shell.Command) bool {
+	return slices.ContainsFunc(t.line.All(), func(c *shell.Command) bool {
+		return !slices.Contains(own, c) && !risk.OnlyReads(c)
+	})
+}
+
+// findWildcard gives the rule that covers any of a command's forms, or else why there is none.
+func (t *trial) findWildcard(forms []*shell.Command, part string) (*rule, *core.Message) {
+	why := uncovered(part, false)
+	if slices.ContainsFunc(forms[0].Words, func(word shell.Word) bool { return word.Glob }) {
+		why = core.Say("ask.glob")
+	}
+	for _, c := range forms {
+		stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
+		written, powers := c.AsWritten(), risk.Powers(c)
+		r := t.findFor(c, func(p commandPattern) bool {
+			if !p.covers(c.Words, stays) && !p.covers(written, stays) {
+				return false
+			}
+			if unnamed := unnamedPower(p.words, c, powers); unnamed != nil {
+				why = unnamed
+				return false
+			}
+			return true
+		})
+		if r != nil {
+			return r, nil
+		}
+	}
+	return nil, why
+}
+
+// unnamedPower names an argument by which c runs a program or writes a file, and that the pattern does not spell out.
+func unnamedPower(pattern []wordPattern, c *shell.Command, powers []risk.Power) *core.Message {
+	if len(pattern) == 0 { // The rule is a lone *, which allows every program anyway.
+		return nil
+	}
+	for _, power := range powers {
+		if !spellsOut(pattern, c, power) {
+			return core.Say("ask.option", "Part", core.Headline(c.Words[min(power.At, len(c.Words)-1)].Text))
+		}
+	}
+	return nil
 }
 
 // coverRuns covers what c runs in turn, where the rule for c did not already name it.
@@ -146,7 +234,10 @@ func (t *trial) coverRuns(c *shell.Command, named []wordPattern, use func(*rule)
 		var why *core.Message
 		switch {
 		case inner.At > 0 && inner.At < len(named) && named[inner.At].exact():
-			why = t.coverRuns(inner, named[inner.At:], use)
+			why = unnamedPower(named[inner.At:], inner, risk.Powers(inner))
+			if why == nil {
+				why = t.coverRuns(inner, named[inner.At:], use)
+			}
 		case c.Launcher:
 			why = t.coverRuns(inner, nil, use)
 		default:

@@ -2,12 +2,14 @@ package rules
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"skerry/core"
+	"skerry/core/risk"
 	"skerry/core/shell"
 )
 
@@ -15,6 +17,8 @@ import (
 type commandPattern struct {
 	words    []wordPattern
 	anyAfter bool // more arguments may follow
+	// phrase is all of a deny rule such as *DROP TABLE*, in lower case. Its words may be inside one argument.
+	phrase glob
 }
 
 type wordPattern struct {
@@ -44,7 +48,11 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 	}
 	var patterns []commandPattern
 	// Only the whole line says what is redirected, or which variables are set.
-	wild, redirects := false, line.Obstacle != nil && line.Obstacle.Key == "ask.variables"
+	wild := false
+	redirects := line.Sets && r.Effect == core.Denied
+	if line.Obstacle != nil {
+		redirects = line.Obstacle.Key == "ask.variables"
+	}
 	for _, c := range line.Commands {
 		redirects = redirects || len(c.Reads)+len(c.Writes) > 0 || c.Input != "" || len(c.Words) == 0
 		wild = wild || strings.Contains(strings.Join(shell.Texts(slices.Concat(c.Words, c.Reads, c.Writes)), ""), shell.Wildcard)
@@ -82,22 +90,56 @@ func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) 
 		}
 		p.words = append(p.words, wordPattern{glob: strings.Split(text, shell.Wildcard), expands: word.Glob, stem: isStem})
 	}
+	if effect == core.Denied {
+		p.anyAfter = true
+		if text := strings.Join(shell.Texts(words), " "); endsInPhrase.MatchString(text) {
+			p.phrase = strings.Split(strings.ToLower(text), shell.Wildcard)
+		}
+	}
 	return p
+}
+
+var endsInPhrase = regexp.MustCompile(`\x00[^\x00 ]+(?: [^\x00 ]+)+ ?\x00$`)
+
+// hasPhrase looks for the phrase in a command's arguments and in what it is fed, in either case.
+func (p commandPattern) hasPhrase(s spelling) bool {
+	if p.phrase == nil {
+		return false
+	}
+	texts := append(slices.Clone(s.words), s.of.Input)
+	if fed := s.of.Fed; len(fed) > 0 {
+		source := fed[len(fed)-1]
+		texts = append(append(texts, source.Input), shell.Texts(source.Words)...)
+	}
+	spaced := strings.Join(strings.Fields(strings.Join(texts, " ")), " ")
+	return p.phrase.matches(strings.ToLower(spaced))
+}
+
+// spellsOut reports whether a pattern's words name the argument by which a command runs a program or writes a file.
+func spellsOut(pattern []wordPattern, c *shell.Command, power risk.Power) bool {
+	if power.At >= min(len(pattern), len(c.Words)) {
+		return false
+	}
+	want := pattern[power.At]
+	if want.exact() {
+		return want.glob[0] == c.Words[power.At].Text
+	}
+	return power.Option != "" && strings.HasPrefix(want.glob[0], power.Option)
 }
 
 // names reports whether the pattern is this very command, with no wildcard.
 func (p commandPattern) names(c *shell.Command) bool {
-	return !p.anyAfter && slices.EqualFunc(p.words, c.Words, func(want wordPattern, word shell.Word) bool {
+	return !p.anyAfter && slices.EqualFunc(p.words, c.AsWritten(), func(want wordPattern, word shell.Word) bool {
 		return want.exact() && want.glob[0] == word.Text && want.expands == word.Glob
 	})
 }
 
 // covers is the narrow reading, for allowing: a wildcard stands for one word, and stays says whether a path keeps to where it should.
-func (p commandPattern) covers(c *shell.Command, stays func(word, prefix string) bool) bool {
-	if len(c.Words) < len(p.words) || len(c.Words) > len(p.words) && !p.anyAfter {
+func (p commandPattern) covers(words []shell.Word, stays func(word, prefix string) bool) bool {
+	if len(words) < len(p.words) || len(words) > len(p.words) && !p.anyAfter {
 		return false
 	}
-	for i, word := range c.Words {
+	for i, word := range words {
 		switch {
 		case i >= len(p.words):
 			if word.Glob && !strings.HasPrefix(word.Text, "/dev/fd/") {
@@ -113,12 +155,12 @@ func (p commandPattern) covers(c *shell.Command, stays func(word, prefix string)
 }
 
 // catches is the wide reading, for denying: a wildcard stands for any number of
-// words, and where arguments may follow, options count in any order and grouping.
+// words, more arguments may follow, and options count in any order and grouping.
 func (p commandPattern) catches(words []string) bool {
-	if inOrder(p.words, words, p.anyAfter) {
+	if inOrder(p.words, words) {
 		return true
 	}
-	if !p.anyAfter || len(p.words) == 0 || isOption(p.words[0].glob[0]) || !p.words[0].matches(words[0]) {
+	if isOption(p.words[0].glob[0]) || !p.words[0].matches(words[0]) {
 		return false
 	}
 	var operands []wordPattern
@@ -131,7 +173,7 @@ func (p commandPattern) catches(words []string) bool {
 	}
 	// Before the subcommand, a word after an option may be that option's value.
 	for at := 1; at <= min(len(words), maxLeadingOptions); at++ {
-		if inOrder(operands[1:], slices.DeleteFunc(slices.Clone(words[at:]), isOption), true) {
+		if inOrder(operands[1:], slices.DeleteFunc(slices.Clone(words[at:]), isOption)) {
 			return true
 		}
 		if at < len(words) && !isOption(words[at]) && !isOption(words[at-1]) && !strings.Contains(words[at], "=") {
@@ -145,37 +187,27 @@ const maxLeadingOptions = 16
 
 func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
 
-// synonyms are the spellings that most programs share.
-var synonyms = [][]string{{"-f", "--force"}, {"-r", "-R", "--recursive"}}
-
 func hasOption(args []string, want wordPattern) bool {
-	given := func(option string) bool {
-		spellings := []string{option}
-		if at := slices.IndexFunc(synonyms, func(same []string) bool { return slices.Contains(same, option) }); at >= 0 {
-			spellings = synonyms[at]
-		}
-		return slices.ContainsFunc(args, func(arg string) bool {
-			return isOption(arg) && slices.ContainsFunc(spellings, func(spelling string) bool {
-				return arg == spelling || len(spelling) == 2 && arg[1] != '-' && strings.Contains(arg, spelling[1:])
-			})
-		})
-	}
 	option := want.glob[0]
-	if slices.ContainsFunc(args, want.matches) || option[1] == '-' || len(option) > 4 {
-		return slices.ContainsFunc(args, want.matches) || given(option)
+	if slices.ContainsFunc(args, want.matches) {
+		return true
 	}
-	return !strings.ContainsFunc(option[1:], func(letter rune) bool { return !given("-" + string(letter)) })
+	if option[1] == '-' || len(option) > 4 {
+		return isGiven(option, args)
+	}
+	return !strings.ContainsFunc(option[1:], func(letter rune) bool { return !isGiven("-"+string(letter), args) })
 }
 
-func inOrder(pattern []wordPattern, words []string, anyAfter bool) bool {
+// inOrder reports whether words begin as the pattern says.
+func inOrder(pattern []wordPattern, words []string) bool {
 	p, w, star, resume := 0, 0, -1, 0
 	for w < len(words) {
 		switch {
-		case p == len(pattern) && anyAfter:
+		case p == len(pattern):
 			return true
-		case p < len(pattern) && pattern[p].alone():
+		case pattern[p].alone():
 			star, resume, p = p, w, p+1
-		case p < len(pattern) && pattern[p].matches(words[w]):
+		case pattern[p].matches(words[w]):
 			p, w = p+1, w+1
 		case star >= 0:
 			resume++

@@ -11,7 +11,7 @@ import (
 	"skerry/platform/files"
 )
 
-// maxFiles bounds how many of a command's words are looked up as files.
+// maxFiles bounds how many of a line's words are looked up on the disk. The rest are judged by name.
 const maxFiles = 1000
 
 type touch struct {
@@ -20,65 +20,111 @@ type touch struct {
 }
 
 func (t *trial) refusal() *core.Rule {
+	denying := slices.DeleteFunc(slices.Clone(t.deny), func(r *rule) bool { return !r.isFor(t.Agent) })
 	commands := t.line.All()
+	refusing := t.firstCatching(denying, commands)
+	if refusing == nil {
+		refusing = t.searchRefusal(denying, commands)
+	}
+	if refusing == nil && t.line.Cut {
+		refusing = t.refusalInLongLine(denying)
+	}
+	if refusing == nil {
+		return nil
+	}
+	return &refusing.written
+}
+
+func (r *rule) isFor(agent string) bool { return r.Agent == "" || r.Agent == agent }
+
+// firstCatching applies a project's rules to all that its sessions do, and to what other sessions do in that project.
+func (t *trial) firstCatching(denying []*rule, commands []*shell.Command) *rule {
 	spellings := spellingsOf(commands)
 	var touches []touch
-	for _, r := range t.deny {
-		if !r.isFor(t.Agent) || r.project != "" && !files.Within(t.root, r.project) && !files.Within(t.resolve(t.Cwd), r.project) {
-			continue
-		}
+	for _, r := range denying {
+		inSession := t.deniesIn(r.scope, t.root, t.Cwd)
 		var caught bool
 		switch r.Kind {
 		case core.ToolRule:
-			caught = r.tool.matches(t.Call.Tool)
+			caught = inSession && r.catchesTool(t.Call)
 		case core.CommandRule:
-			caught = r.Pattern == t.literal || len(r.commands) > 0 && !slices.ContainsFunc(r.commands, func(p commandPattern) bool {
-				return !slices.ContainsFunc(spellings, p.catches)
+			caught = inSession && r.beginsLine(t.literal) || r.catchesAll(spellings, func(c *shell.Command) bool {
+				return inSession || t.deniesIn(r.scope, slices.Concat(c.Dirs, c.Moved)...)
 			})
 		default:
 			if touches == nil {
 				touches = t.touches(commands)
 			}
-			caught = slices.ContainsFunc(touches, func(file touch) bool { return r.governs(file.writes) && r.path.catches(file.path) })
+			caught = slices.ContainsFunc(touches, func(file touch) bool {
+				return r.governs(file.writes) && r.path.catches(file.path) && (inSession || t.deniesIn(r.scope, file.path))
+			})
 		}
 		if caught {
-			return &r.Rule
+			return r
 		}
 	}
 	return nil
 }
 
-func (r *rule) isFor(agent string) bool { return r.Agent == "" || r.Agent == agent }
-
-// spellingsOf gives each command by its program's bare name, also as written, and git's also without its global options.
-func spellingsOf(commands []*shell.Command) [][]string {
-	var spellings [][]string
-	for _, c := range commands {
-		if len(c.Words) == 0 {
-			continue
-		}
-		program := []string{c.Program()}
-		spellings = append(spellings, slices.Concat(program, shell.Texts(c.Words[1:])))
-		if c.Words[0].Text != program[0] {
-			spellings = append(spellings, shell.Texts(c.Words))
-		}
-		if family := c.Family(); family != program[0] {
-			spellings = append(spellings, slices.Concat([]string{family}, shell.Texts(c.Words[1:])))
-		}
-		if rest, _ := shell.GitArguments(c.Words[1:]); program[0] == "git" && len(rest) < len(c.Words)-1 {
-			spellings = append(spellings, slices.Concat(program, shell.Texts(rest)))
-		}
-	}
-	return spellings
+func (r *rule) beginsLine(literal string) bool {
+	rest, begins := strings.CutPrefix(literal, r.Pattern)
+	return begins && (rest == "" || rest[0] == ' ')
 }
 
-// touches lists the files that the call names, each as named and as reached.
+// catchesAll reports whether each command of the rule's is among those that count.
+func (r *rule) catchesAll(spellings []spelling, counts func(*shell.Command) bool) bool {
+	for _, p := range r.commands {
+		caught := func(s spelling) bool { return (p.catches(s.words) || p.hasPhrase(s)) && counts(s.of) }
+		if !slices.ContainsFunc(spellings, caught) {
+			return false
+		}
+	}
+	return len(r.commands) > 0
+}
+
+// refusalInLongLine goes through all of a line that is too long to parse, for the rules whose text occurs in it.
+func (t *trial) refusalInLongLine(denying []*rule) *rule {
+	text := strings.ToLower(strings.NewReplacer(`"`, "", `'`, "").Replace(t.Call.Command))
+	possible := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !r.mayOccurIn(text) })
+	if len(possible) == 0 {
+		return nil
+	}
+	for batch := range shell.AllRoughly(t.Call.Command, shell.Place{Cwd: t.Cwd}) {
+		if refusing := t.firstCatching(possible, batch.All()); refusing != nil {
+			return refusing
+		}
+	}
+	return nil
+}
+
+// mayOccurIn is a quick test of a line in lower case, by a part of the pattern that has no other spelling.
+func (r *rule) mayOccurIn(text string) bool {
+	occurs := func(part string) bool { return strings.Contains(text, strings.ToLower(part)) }
+	switch {
+	case r.Kind == core.ToolRule:
+		return false
+	case r.Kind != core.CommandRule:
+		return occurs(strings.Trim(filepath.Base(r.path.glob[0]), `./\`))
+	case len(r.commands) == 0:
+		return false
+	}
+	words := r.commands[0].words
+	return len(words) == 0 || occurs(words[0].glob[0])
+}
+
+// touches lists the files that the call names: each as named, as reached, and as the same file of its repository.
 func (t *trial) touches(commands []*shell.Command) []touch {
 	touches := []touch{}
 	add := func(dir, name string, writes bool) {
 		path := files.Under(dir, name)
-		if touches = append(touches, touch{filepath.Clean(path), writes}); t.resolve(path) != filepath.Clean(path) {
-			touches = append(touches, touch{t.resolve(path), writes})
+		places := []string{filepath.Clean(path)}
+		t.lookedUp++
+		if t.lookedUp <= maxFiles {
+			reached := t.resolve(path)
+			places = append(places, reached, t.worktrees.claimedPlace(reached))
+		}
+		for _, place := range slices.Compact(places) {
+			touches = append(touches, touch{place, writes})
 		}
 	}
 	for _, path := range t.Call.Paths() {
@@ -86,8 +132,8 @@ func (t *trial) touches(commands []*shell.Command) []touch {
 	}
 	for _, c := range commands {
 		for _, use := range risk.Files(c) {
-			for _, dir := range c.Dirs {
-				for _, name := range namesOf(use, dir, maxFiles-len(touches)) {
+			for _, dir := range use.Dirs(c) {
+				for _, name := range namesOf(use, dir, t.lookedUp < maxFiles) {
 					add(dir, name, use.Writes)
 				}
 			}
@@ -96,21 +142,21 @@ func (t *trial) touches(commands []*shell.Command) []touch {
 	return touches
 }
 
-// namesOf gives at most limit files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if there is one.
-func namesOf(use risk.Use, dir string, limit int) []string {
-	if limit <= 0 {
-		return nil
+// namesOf gives the files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if there is one.
+func namesOf(use risk.Use, dir string, mayLook bool) []string {
+	names := []string{use.Text}
+	if !mayLook {
+		return names
 	}
 	path := files.Under(dir, use.Text)
 	if !use.Writes && !strings.ContainsAny(use.Text, "./") && !use.Glob && !files.Exists(path) {
 		return nil
 	}
-	names := []string{use.Text}
 	if use.Glob && !strings.ContainsAny(filepath.Dir(path), "*?[") { // one folder is quick to list
 		matches, _ := filepath.Glob(path)
 		names = append(names, slices.DeleteFunc(matches, func(match string) bool {
 			return filepath.Base(match)[0] == '.' && filepath.Base(path)[0] != '.' // as the shell does
 		})...)
 	}
-	return names[:min(len(names), limit)]
+	return names
 }

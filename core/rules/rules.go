@@ -30,31 +30,37 @@ type Machine struct {
 // A Set is rules, ready for use. It is safe for any goroutine.
 type Set struct {
 	machine     Machine
+	temp        []string // the folders for temporary files
 	allow, deny []*rule
-	// shut makes everything ask, for when there are no good rules to go by.
+	// shut makes everything ask, until there are rules to go by.
 	shut bool
 }
 
 type rule struct {
-	core.Rule
-	project  string           // with links resolved
-	commands []commandPattern // of a command rule that is matched command by command
-	path     pathPattern
-	tool     glob
+	core.Rule // as one reading of it
+	written   core.Rule
+	scope     scope
+	commands  []commandPattern // of a command rule that is matched command by command
+	path      pathPattern
+	tool      glob
+	site      glob
 }
 
 // Compile checks rules and gets them ready.
 func Compile(rules []core.Rule, machine Machine) (*Set, error) {
 	set := &Set{machine: machine}
+	for _, folder := range []string{os.TempDir(), "/tmp", "/var/tmp"} {
+		set.temp = append(set.temp, filepath.ToSlash(files.Resolve(folder)))
+	}
 	for _, r := range rules {
 		compiled, err := compile(r, machine.Home)
 		if err != nil {
 			return nil, err
 		}
 		if r.Effect == core.Denied {
-			set.deny = append(set.deny, compiled)
+			set.deny = append(set.deny, compiled...)
 		} else {
-			set.allow = append(set.allow, compiled)
+			set.allow = append(set.allow, compiled...)
 		}
 	}
 	return set, nil
@@ -69,37 +75,68 @@ func Check(r core.Rule) error {
 	return err
 }
 
-func compile(r core.Rule, home string) (compiled *rule, err error) {
-	compiled = &rule{Rule: r}
+// compile gives each reading of a rule, such as one for each choice in its braces.
+func compile(written core.Rule, home string) ([]*rule, error) {
+	if err := checkFields(written, home); err != nil {
+		return nil, malformed(written, err)
+	}
+	own := inOwnForm(written)
+	first, err := compileReading(own, home)
+	if err != nil {
+		if meant := fromRegexp(own); meant != "" {
+			err = core.Say("rule.regexp", "Meant", meant)
+		}
+		return nil, malformed(written, err)
+	}
+	readings := []*rule{first}
+	for _, pattern := range otherReadings(own) {
+		own.Pattern = pattern
+		if reading, err := compileReading(own, home); err == nil {
+			readings = append(readings, reading)
+		}
+	}
+	where := scopeOf(written, home)
+	for _, reading := range readings {
+		reading.written = written
+		reading.scope = where
+	}
+	return readings, nil
+}
+
+func checkFields(r core.Rule, home string) error {
 	switch {
 	case r.Effect != core.Allowed && r.Effect != core.Denied:
-		err = core.Say("rule.effect")
+		return core.Say("rule.effect")
 	case strings.TrimSpace(r.Pattern) == "":
-		err = core.Say("rule.empty")
+		return core.Say("rule.empty")
 	case len(r.Pattern) > maxPattern:
-		err = core.Say("rule.tooLong")
+		return core.Say("rule.tooLong")
 	case r.Project != "" && !filepath.IsAbs(expandHome(r.Project, home)):
-		err = core.Say("rule.project")
+		return core.Say("rule.project")
 	case strings.ContainsAny(r.Agent, " *"):
-		err = core.Say("rule.agent")
+		return core.Say("rule.agent")
+	case !slices.Contains(core.RuleKinds(), r.Kind):
+		return core.Say("rule.kind")
+	}
+	return nil
+}
+
+func compileReading(r core.Rule, home string) (compiled *rule, err error) {
+	compiled = &rule{Rule: r}
+	site := siteRule.FindStringSubmatch(r.Pattern)
+	switch {
 	case r.Kind == core.CommandRule:
 		compiled.commands, err = compileCommands(r, home)
-	case r.Kind == core.ToolRule && strings.ContainsAny(r.Pattern, " \t\n()"):
-		err = core.Say("rule.tool")
-	case r.Kind == core.ToolRule:
-		compiled.tool = strings.Split(r.Pattern, "*")
-	case slices.Contains(core.RuleKinds(), r.Kind):
+	case r.Kind != core.ToolRule:
 		compiled.path, err = compilePath(r, home)
+	case site != nil:
+		compiled.site = strings.Split(strings.ToLower(site[1]), "*")
+	case strings.ContainsAny(r.Pattern, " \t\n()"):
+		err = core.Say("rule.tool")
 	default:
-		err = core.Say("rule.kind")
+		compiled.tool = strings.Split(r.Pattern, "*")
 	}
-	if err != nil {
-		return nil, core.Say("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", err)
-	}
-	if r.Project != "" {
-		compiled.project = files.Resolve(expandHome(r.Project, home))
-	}
-	return compiled, nil
+	return compiled, err
 }
 
 func expandHome(path, home string) string {
@@ -118,10 +155,14 @@ type trial struct {
 	literal  string
 	findings []risk.Finding
 	resolved map[string]string
+
+	worktrees worktrees
+	// These count the files that were looked up for deny rules, and the times that git was started.
+	lookedUp, askedGit int
 }
 
 func (s *Set) open(subject core.Subject) *trial {
-	t := &trial{Set: s, Subject: subject, resolved: map[string]string{}}
+	t := &trial{Set: s, Subject: subject, resolved: map[string]string{}, worktrees: worktrees{}}
 	t.Cwd = cmp.Or(subject.Cwd, subject.Root)
 	// On Windows most agents' plain shell tool is PowerShell or cmd.
 	subject.Call.Foreign = subject.Call.Foreign || s.machine.Windows && !subject.Call.Bash
@@ -170,14 +211,22 @@ func (t *trial) judge() core.Ruling {
 }
 
 func (t *trial) scene() risk.Scene {
-	return risk.Scene{Root: t.root, Settings: t.machine.Settings, Resolve: t.resolve}
+	return risk.Scene{
+		Root: t.root, Settings: t.machine.Settings, Resolve: t.resolve,
+		Home: t.machine.Home, Temp: t.temp, InCheckout: inCheckout, Ignored: t.isIgnored,
+	}
 }
 
 func (t *trial) assess() []core.Risk {
 	t.findings = t.scene().InLine(t.line)
 	for _, path := range t.Call.Paths() {
-		if reason := t.scene().OfFile(files.Under(t.Cwd, path), t.Call.Kind == core.CallEdit); reason != nil {
+		if reason := t.riskOfFile(path); reason != nil {
 			t.findings = append(t.findings, risk.Finding{Risk: core.Risk{Reason: reason}})
+		}
+	}
+	if search := t.toolSearch(); search != nil {
+		if reason := t.scene().OfSearch(search); reason != nil {
+			t.findings = append(t.findings, risk.Finding{Risk: core.Risk{Reason: reason}, ByInput: true})
 		}
 	}
 	var risks []core.Risk
@@ -187,6 +236,14 @@ func (t *trial) assess() []core.Risk {
 		}
 	}
 	return risks
+}
+
+// riskOfFile is for a file that an agent's own tool names.
+func (t *trial) riskOfFile(name string) *core.Message {
+	if t.listsNames() {
+		return nil
+	}
+	return t.scene().OfFile(files.Under(t.Cwd, name), t.Call.Kind == core.CallEdit)
 }
 
 // A glob is the text between a pattern's wildcards.

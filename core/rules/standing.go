@@ -42,9 +42,11 @@ func (t *trial) literalRules(effect core.Verdict) []core.Rule {
 	if effect == core.Allowed && t.Call.Command != "" && len(t.findings) > 0 && project != "" {
 		project = t.resolve(t.Cwd) // "rm -rf *" in build/ is not "rm -rf *" above it
 	}
+	project = t.worktrees.place(project)
 	add := func(kind core.RuleKind, pattern string) {
 		rules = append(rules, core.Rule{Effect: effect, Kind: kind, Pattern: pattern, Project: project})
 	}
+	hosts, hostsAreClear := hostsOf(t.Call)
 	switch paths := t.Call.Paths(); {
 	case t.Call.Command != "":
 		add(core.CommandRule, t.literal)
@@ -54,8 +56,11 @@ func (t *trial) literalRules(effect core.Verdict) []core.Rule {
 			kind = core.EditRule
 		}
 		for _, path := range paths {
-			add(kind, escapePath(t.resolve(files.Under(t.Cwd, path))))
+			add(kind, escapePath(t.worktrees.place(t.resolve(files.Under(t.Cwd, path)))))
 		}
+	case hostsAreClear && len(hosts) == 1:
+		add(core.ToolRule, patternForSite(hosts[0]))
+	case t.Call.Kind == core.CallFetch && effect == core.Allowed: // A rule for the tool would let anything be sent anywhere.
 	case !strings.Contains(t.Call.Tool, "*"):
 		add(core.ToolRule, t.Call.Tool)
 	}
@@ -80,7 +85,8 @@ func (t *trial) wouldAllow(rules []core.Rule) bool {
 func (t *trial) withAnyArguments() string {
 	c := t.line.Commands[0]
 	var kept []string
-	for _, word := range c.Words[:min(len(c.Words), 3)] {
+	words := c.AsWritten()
+	for _, word := range words[:min(len(words), 3)] {
 		if !plainWord.MatchString(word.Text) || len(kept) == 2 && kept[1] != "run" {
 			break
 		}

@@ -39,9 +39,15 @@ func Operand(args []Word, valued string) int {
 // GitArguments gives git's arguments from the subcommand on, and whether the options before it set configuration.
 func GitArguments(args []Word) (rest []Word, configures bool) {
 	at := Operand(args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
-	return args[at:], slices.ContainsFunc(args[:at], func(option Word) bool {
-		return option.Text == "-c" || strings.HasPrefix(option.Text, "--config-env") || strings.HasPrefix(option.Text, "--exec-path")
-	})
+	for i, option := range args[:at] {
+		if option.Text == "-c" && (i+1 == at || !quietGitSetting.MatchString(args[i+1].Text)) {
+			configures = true
+		}
+		if strings.HasPrefix(option.Text, "--config-env") || strings.HasPrefix(option.Text, "--exec-path") {
+			configures = true
+		}
+	}
+	return args[at:], configures
 }
 
 // scriptArgument gives the script of sh -c.

@@ -1,15 +1,13 @@
 package shell
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
 )
-
-// maxRough is how much of a line is split.
-const maxRough = 2 << 20
 
 // Only letters, and the punctuation of paths and options.
 var plainLine = regexp.MustCompile(`^[\pL\pN _./:\\=+-]*$`)
@@ -37,33 +35,81 @@ func ParseForeign(text string, at Place) Line {
 	return line
 }
 
-// split cuts a line at everything that may be an operator, and drops the quotes.
+// split gives the first commands of a line that cannot be parsed.
 func split(text string, dirs []string) Line {
 	line := Line{Rough: true}
-	c, start, words := &Command{Dirs: dirs}, 0, 0
-	text = text[:min(len(text), maxRough)] + "\n"
-	for i := 0; i < len(text) && words <= maxWords; i++ {
-		operator := strings.IndexByte(";&|(){}`\n\r", text[i]) >= 0
-		if !operator && strings.IndexByte(" \t<>", text[i]) < 0 {
-			continue
-		}
-		word := Word{Text: unquote.Replace(text[start:i]), Span: core.Span{From: start, To: i}}
-		if start = i + 1; word.Text != "" && (len(c.Words) > 0 || !slices.Contains(keywords, word.Text) && !assignment.MatchString(word.Text)) {
-			c.Words, words = append(c.Words, word), words+1
-		}
-		if !operator && words <= maxWords || len(c.Words) == 0 {
-			continue
-		}
-		c.Span = core.Span{From: c.Words[0].Span.From, To: c.Words[len(c.Words)-1].Span.To}
-		roughlyUnwrap(c, 0)
+	words := 0
+	for c := range roughCommands(text, dirs) {
 		line.Commands = append(line.Commands, c)
-		next := &Command{Dirs: dirs}
-		if text[i] == '|' {
-			next.Fed = []*Command{c}
+		words += len(c.Words)
+		if words >= maxWords {
+			line.Cut = true
+			break
 		}
-		c = next
 	}
 	return line
+}
+
+// AllRoughly splits a line of any length, and gives its commands in batches so that they need little memory.
+func AllRoughly(text string, at Place) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		batch := Line{Rough: true}
+		words := 0
+		for c := range roughCommands(text, []string{at.Cwd}) {
+			batch.Commands = append(batch.Commands, c)
+			words += len(c.Words)
+			if words < maxWords {
+				continue
+			}
+			if !yield(batch) {
+				return
+			}
+			batch = Line{Rough: true}
+			words = 0
+		}
+		yield(batch)
+	}
+}
+
+// roughCommands cuts a line at everything that may be an operator, and drops the quotes.
+// A very long command comes in several pieces, which all begin with its first words.
+func roughCommands(text string, dirs []string) iter.Seq[*Command] {
+	const repeated = 16
+	text += "\n"
+	return func(yield func(*Command) bool) {
+		c := &Command{Dirs: dirs}
+		start := 0
+		for i := range len(text) {
+			operator := strings.IndexByte(";&|(){}`\n\r", text[i]) >= 0
+			if !operator && strings.IndexByte(" \t<>", text[i]) < 0 {
+				continue
+			}
+			word := Word{Text: unquote.Replace(text[start:i]), Span: core.Span{From: start, To: i}}
+			start = i + 1
+			if word.Text != "" && (len(c.Words) > 0 || !precedesCommand(word.Text)) {
+				c.Words = append(c.Words, word)
+			}
+			if len(c.Words) == 0 || !operator && len(c.Words) < maxWords {
+				continue
+			}
+			c.Span = core.Span{From: c.Words[0].Span.From, To: c.Words[len(c.Words)-1].Span.To}
+			roughlyUnwrap(c, 0)
+			if !yield(c) {
+				return
+			}
+			next := &Command{Dirs: dirs}
+			if text[i] == '|' {
+				next.Fed = []*Command{c}
+			} else if !operator {
+				next.Words = slices.Clone(c.Words[:repeated])
+			}
+			c = next
+		}
+	}
+}
+
+func precedesCommand(word string) bool {
+	return slices.Contains(keywords, word) || strings.Contains(word, "=") && assignment.MatchString(word)
 }
 
 var unquote = strings.NewReplacer(`"`, "", `'`, "")

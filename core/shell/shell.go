@@ -31,6 +31,8 @@ type Word struct {
 	Span    core.Span
 	Unknown bool // it has an expansion, which stands in Text as it was written
 	Glob    bool // the shell may make other words of it
+	// From is the word with braces or a file-name pattern that the shell makes this one of, if it does.
+	From *Word
 }
 
 // A Command is one run of a program. One without words only redirects.
@@ -38,6 +40,9 @@ type Command struct {
 	Words []Word
 	Span  core.Span
 	Dirs  []string // each folder that it could run in
+	// Moved are the folders that its options, such as make's -C, send it to. MovedAt is the place of the last of those.
+	Moved   []string
+	MovedAt int
 
 	Reads, Writes []Word     // by redirection
 	Input         string     // from a here-document
@@ -49,6 +54,8 @@ type Command struct {
 	At int
 	// Launcher marks one whose whole purpose is to run any program, so a rule for it means those too.
 	Launcher bool
+	// Transparent marks a wrapper that needs no rule of its own, such as timeout.
+	Transparent bool
 	// Obstacle says why only a rule that names it exactly can cover it.
 	Obstacle *core.Message
 }
@@ -79,6 +86,10 @@ type Line struct {
 	Obstacle *core.Message
 	// Rough says that it could not be parsed, so Commands are a guess that is good only for refusing.
 	Rough bool
+	// Cut says that Commands are only its first ones. [AllRoughly] has the rest.
+	Cut bool
+	// Sets says that it sets variables, be they harmless.
+	Sets bool
 }
 
 // All gives every command, with those that they run in turn.
@@ -111,7 +122,7 @@ func (w *walker) line(text string, dirs []string) Line {
 		w.source = text
 		w.statements(file.Stmts, dirs, nil)
 		if !w.spent() {
-			return Line{Commands: w.commands, Obstacle: w.obstacle}
+			return Line{Commands: w.commands, Obstacle: w.obstacle, Sets: w.sets, Cut: w.cut}
 		}
 		obstacle = core.Say("ask.tooComplex")
 	}

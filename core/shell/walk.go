@@ -15,6 +15,9 @@ import (
 type budget struct {
 	words, depth int
 	tooDeep      bool
+	cut          bool // a script was split roughly, and not to its end
+	// listed and matched count the names that were looked at for file-name patterns, and those that were taken.
+	listed, matched int
 }
 
 func (b *budget) spent() bool { return b.tooDeep || b.words > maxWords }
@@ -27,7 +30,12 @@ type walker struct {
 	scripts  int
 	commands []*Command
 	obstacle *core.Message
+	sets     bool
+	printing bool // the words at hand are arguments of echo
 }
+
+// unknownFolder stands for one that cannot be worked out. It is in no project.
+const unknownFolder = "/"
 
 func (w *walker) block(obstacle *core.Message) {
 	if w.obstacle == nil {
@@ -71,8 +79,13 @@ func (w *walker) statements(list []*syntax.Stmt, dirs []string, fed []*Command) 
 
 func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcome {
 	result := outcome{dirs, dirs}
+	wasPrinting := w.printing
+	w.printing = false
 	w.depth++
-	defer func() { w.depth-- }()
+	defer func() {
+		w.depth--
+		w.printing = wasPrinting
+	}()
 	if w.tooDeep = w.tooDeep || w.depth > maxDepth; w.spent() {
 		return result
 	}
@@ -125,8 +138,9 @@ func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) ou
 			dirs = w.statements(node.Then, dirs, fed).anyhow
 		}
 	case *syntax.DeclClause:
-		w.block(core.Say("ask.variables"))
-		w.inside(node, dirs, fed)
+		w.declare(node, dirs)
+	case *syntax.TestClause:
+		w.test(node.X, dirs)
 	default: // loops, functions, arithmetic and the like
 		w.block(core.Say("ask.program"))
 		w.inside(node, dirs, fed)
@@ -164,14 +178,43 @@ func (w *walker) inside(node syntax.Node, dirs []string, fed []*Command) {
 
 func (w *walker) call(c *Command, call *syntax.CallExpr) {
 	for _, assign := range call.Assigns {
-		w.block(core.Say("ask.variables"))
-		w.inside(assign, c.Dirs, nil)
+		w.assign(assign, c.Dirs)
 	}
 	for _, arg := range call.Args {
 		if !w.spent() {
 			c.Words = append(c.Words, w.expand(arg, c.Dirs)...)
+			w.printing = call.Args[0].Lit() == "echo"
 		}
 	}
+	w.printing = false
+}
+
+var fileTests = strings.Fields("-e -f -d -s -r -w -x -L")
+
+// test records each look at a file in [[ … ]] as a run of test. Its other operators can evaluate code.
+func (w *walker) test(node syntax.TestExpr, dirs []string) {
+	switch node := node.(type) {
+	case *syntax.BinaryTest:
+		if node.Op == syntax.AndTest || node.Op == syntax.OrTest {
+			w.test(node.X, dirs)
+			w.test(node.Y, dirs)
+			return
+		}
+	case *syntax.UnaryTest:
+		if node.Op == syntax.TsNot {
+			w.test(node.X, dirs)
+			return
+		}
+		if file, isWord := node.X.(*syntax.Word); isWord && slices.Contains(fileTests, node.Op.String()) {
+			span := spanOf(node)
+			words := []Word{{Text: "test", Span: span}, {Text: node.Op.String(), Span: span}}
+			words = append(words, w.expand(file, dirs)...)
+			w.commands = append(w.commands, &Command{Words: words, Span: span, Dirs: dirs})
+			return
+		}
+	}
+	w.block(core.Say("ask.program"))
+	w.inside(node, dirs, nil)
 }
 
 func (w *walker) redirect(c *Command, r *syntax.Redirect) {
@@ -204,12 +247,12 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-// afterCd follows a change of folder. One that cannot be followed leads to the root, which is in no project.
+// afterCd follows a change of folder.
 func (w *walker) afterCd(c *Command) outcome {
 	for len(c.Runs) == 1 && c.Runs[0].At > 0 && (c.Program() == "builtin" || c.Program() == "command") {
 		c = c.Runs[0]
 	}
-	after := []string{"/"}
+	after := []string{unknownFolder}
 	switch {
 	case c.Program() == "eval" && slices.ContainsFunc(flatten(c.Runs), changesFolder):
 	case !changesFolder(c):

@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ const (
 	quoted   quoting = true
 )
 
-// expand gives the words that one argument becomes: several, where it has braces.
+// expand gives the words that one argument becomes: several, where it has braces or a file-name pattern.
 func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 	split := &syntax.Word{Parts: slices.Clone(arg.Parts)}
 	syntax.SplitBraces(split)
@@ -27,7 +26,8 @@ func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 	add := func(parts []syntax.WordPart) {
 		word := w.word(parts, dirs, unquoted)
 		word.Span, word.Glob = spanOf(arg), word.Glob || braces
-		words, w.words = append(words, word), w.words+len(dirs)+len(word.Text)/4096
+		words = append(words, w.fillIn(word, parts, dirs)...)
+		w.words += len(dirs) + len(word.Text)/4096
 	}
 	if !braces {
 		add(arg.Parts)
@@ -44,10 +44,12 @@ func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 
 func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word Word) {
 	var text strings.Builder
-	unknown := func(part syntax.Node, shown string) {
+	unknown := func(part syntax.WordPart, shown string) {
 		word.Unknown = true
 		text.WriteString(shown)
-		w.block(core.Say("ask.expansion", "Part", core.Headline(w.text(part))))
+		if !w.printing || !w.isPrintable(part) {
+			w.block(core.Say("ask.expansion", "Part", core.Headline(w.text(part))))
+		}
 	}
 	for i, part := range parts {
 		switch part := part.(type) {
@@ -85,12 +87,10 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 			}
 		default:
 			w.inside(part, dirs, nil)
-			if source := w.text(part); source == "$HOME" || source == "${HOME}" {
-				unknown(part, w.home)
-			} else if source == "$PWD" || source == "${PWD}" {
-				unknown(part, cmp.Or(dirs[len(dirs)-1], source))
+			if value, known := w.valueOf(part, dirs, in); known {
+				text.WriteString(value)
 			} else {
-				unknown(part, source)
+				unknown(part, value)
 			}
 		}
 	}

@@ -48,6 +48,7 @@ func (w *walker) unwrap(c *Command) {
 	if len(c.Words) == 0 || w.spent() {
 		return
 	}
+	c.followFolderOptions()
 	program, args := c.Program(), c.Words[1:]
 	has := func(texts ...string) int {
 		return slices.IndexFunc(args, func(arg Word) bool { return slices.Contains(texts, arg.Text) })
@@ -81,8 +82,10 @@ func (w *walker) unwrap(c *Command) {
 		w.script(c, args[has("-S", "--split-string")+1:]...)
 	case slices.Contains(foreignShells, program):
 		c.Obstacle = core.Say("ask.otherShell")
-		adopt(c, split(joined(args[scriptOption(args)+1:]), c.Dirs))
-	case program == "find":
+		script := split(joined(args[scriptOption(args)+1:]), c.Dirs)
+		w.cut = w.cut || script.Cut
+		adopt(c, script)
+	case program == "find" || program == "gfind" || program == "bfs":
 		w.findActions(c)
 	case isWrapper:
 		w.wrapped(c, wrapped)
@@ -99,23 +102,46 @@ func (w *walker) unwrap(c *Command) {
 }
 
 func (w *walker) wrapped(c *Command, by wrapper) {
-	at := 1 + Operand(c.Words[1:], by.valued) + by.operands
+	program := c.Program()
+	at := 1 + Operand(c.Words[1:], by.valued)
+	options := c.Words[1:at]
+	at += by.operands
 	for ; at < len(c.Words) && assignment.MatchString(c.Words[at].Text); at++ {
-		w.block(core.Say("ask.variables"))
+		w.sets = true
+		if program != "env" || !IsHarmlessAssignment(c.Words[at].Text) {
+			w.block(core.Say("ask.variables"))
+		}
 	}
-	switch program := c.Program(); {
-	case at >= len(c.Words):
-	case program == "watch":
+	if at >= len(c.Words) {
+		return
+	}
+	if program == "watch" {
 		w.script(c, c.Words[at:]...)
+		return
+	}
+	w.run(c, at, len(c.Words))
+	own := c.Words[:at]
+	isPlain := func(word Word) bool { return !word.Glob && word.From == nil && !strings.Contains(word.Text, " ") }
+	c.Transparent = transparentWrapper.MatchString(joined(own)) && all(own, isPlain)
+	switch {
+	case program == "xargs" && c.Transparent && c.Runs[0].takesAnyNames():
 	case program == "xargs" || program == "parallel":
 		c.Obstacle = core.Say("ask.input")
-		w.run(c, at, len(c.Words))
-	default:
-		if program == "env" && at > 1 { // its options move the command, or change its environment
-			c.Obstacle = core.Say("ask.variables")
-		}
-		w.run(c, at, len(c.Words))
+	case program == "env" && len(options) > 0: // They move the command, or change its environment.
+		c.Obstacle = core.Say("ask.variables")
+	case slices.ContainsFunc(options, by.mayTakeValue):
+		c.Obstacle = core.Say("ask.option", "Part", core.Headline(joined(options)))
 	}
+}
+
+func all(words []Word, test func(Word) bool) bool {
+	return !slices.ContainsFunc(words, func(word Word) bool { return !test(word) })
+}
+
+// mayTakeValue reports whether a word is a shortened long option, after which it is unclear where the command starts.
+func (by wrapper) mayTakeValue(word Word) bool {
+	shortened := len(word.Text) > 2 && !slices.Contains(strings.Fields(by.valued), word.Text)
+	return shortened && strings.HasPrefix(word.Text, "--") && strings.Contains(by.valued, word.Text)
 }
 
 func (w *walker) git(c *Command) {
@@ -144,6 +170,11 @@ func (w *walker) findActions(c *Command) {
 		for i < len(c.Words) && c.Words[i].Text != ";" && (c.Words[i].Text != "+" || c.Words[i-1].Text != "{}") {
 			i++
 		}
+		// A file's name becomes a part of such a word, and so could become code.
+		splicesName := func(word Word) bool { return word.Text != "{}" && strings.Contains(word.Text, "{}") }
+		if slices.ContainsFunc(c.Words[from:i], splicesName) {
+			c.Obstacle = core.Say("ask.input")
+		}
 		w.run(c, from, i)
 	}
 }
@@ -155,7 +186,7 @@ func (w *walker) run(c *Command, from, to int) {
 	}
 	words := c.Words[from:to]
 	inner := &Command{
-		Words: words, At: from, Dirs: c.Dirs, Input: c.Input, Fed: c.Fed, Reads: c.Reads,
+		Words: words, At: from, Dirs: c.WorksIn(), Input: c.Input, Fed: c.Fed, Reads: c.Reads,
 		Span: core.Span{From: words[0].Span.From, To: words[len(words)-1].Span.To},
 	}
 	c.Runs = append(c.Runs, inner)
@@ -168,11 +199,15 @@ func (w *walker) script(c *Command, words ...Word) {
 		w.tooDeep = true
 		return
 	}
-	if slices.ContainsFunc(words, func(word Word) bool { return word.Glob }) {
+	if slices.ContainsFunc(words, func(word Word) bool { return word.Glob || word.From != nil }) {
 		c.Obstacle = core.Say("ask.glob")
+	}
+	if slices.ContainsFunc(words, func(word Word) bool { return word.Text == "{}" }) { // It is a name from find.
+		c.Obstacle = core.Say("ask.input")
 	}
 	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
 	line := inner.line(joined(words), c.Dirs)
+	w.cut = w.cut || line.Cut
 	if adopt(c, line); line.Obstacle != nil && !w.pattern {
 		w.block(line.Obstacle)
 	}

@@ -43,9 +43,13 @@ func (c ruleAdd) Run(r *run) (err error) {
 		rule.Kind = kindOf(c.Pattern)
 	}
 	if c.Project != "" {
-		if rule.Project, err = filepath.Abs(c.Project); err != nil {
+		if rule.Project, err = filepath.Abs(r.fromHome(c.Project)); err != nil {
 			return err
 		}
+		rule.Project = rules.ProjectFor(rule.Project)
+	}
+	if err := rules.Vet(rule, r.machine().Host.UserHome); err != nil {
+		return err
 	}
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
 		return err
@@ -59,6 +63,14 @@ func (c ruleAdd) Run(r *run) (err error) {
 	return r.printRules([]core.Rule{rule})
 }
 
+// fromHome expands a ~ that quotes kept from the user's shell.
+func (r *run) fromHome(path string) string {
+	if rest, found := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); found {
+		return filepath.Join(r.machine().Host.UserHome, rest)
+	}
+	return path
+}
+
 var (
 	toolLike    = regexp.MustCompile(`^(mcp__\S*|[A-Z][a-z][A-Za-z]*)$`)
 	pathLike    = regexp.MustCompile(`^(\*?\.\w\S*|\S*/\S*)$`)
@@ -67,6 +79,8 @@ var (
 
 func kindOf(pattern string) core.RuleKind {
 	switch {
+	case rules.KindIn(pattern) != "":
+		return rules.KindIn(pattern)
 	case toolLike.MatchString(pattern):
 		return core.ToolRule
 	case pathLike.MatchString(pattern) && !programLike.MatchString(pattern):
@@ -98,6 +112,11 @@ func (c ruleList) Run(r *run) error {
 			reports = append(reports, ruleReport{rule.ID(), rule})
 		}
 		return cmp.Or(r.printJSON(map[string]any{"rules": reports}), problem)
+	}
+	for _, rule := range list {
+		if rule.Project != "" && !rules.HasFolder(rule, r.machine().Host.UserHome) {
+			complain(core.Say("rule.noFolder", "Path", rule.Project))
+		}
 	}
 	if len(list) == 0 && problem == nil {
 		r.say("rule.noneYet")
@@ -143,7 +162,7 @@ type ruleCheck struct {
 }
 
 func (c ruleCheck) Run(r *run) error {
-	cwd, err := filepath.Abs(c.Project)
+	cwd, err := filepath.Abs(r.fromHome(c.Project))
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package words
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"skerry/core"
 )
@@ -13,7 +14,11 @@ func RuleScope(r core.Rule) string {
 	if r.Project != "" {
 		where = t("scope.project", "Path", r.Project)
 	}
-	return Join(t("scope."+string(r.Effect)+"."+string(r.Kind)), where, cmp.Or(r.Agent, t("scope.allAgents")))
+	what := string(r.Kind)
+	if strings.HasPrefix(r.Pattern, "WebFetch(") {
+		what = "site"
+	}
+	return Join(t("scope."+string(r.Effect)+"."+what), where, cmp.Or(r.Agent, t("scope.allAgents")))
 }
 
 // Pattern gives a rule's pattern on one line.

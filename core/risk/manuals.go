@@ -1,0 +1,217 @@
+package risk
+
+import "regexp"
+
+// A manual says by which of its arguments a program runs another or writes a file.
+// What a program does with no such argument is its job, and a rule that names the program means that.
+type manual struct {
+	// options are those that do. A letter also counts in a group, and a long option also when shortened.
+	options string
+	// valued are the harmless letters that take a value, so that the rest of their group is not options.
+	// Leaving one out only makes Skerry ask more often.
+	valued string
+	// harmless are long options that only look like a shortened one of the options.
+	harmless string
+	// noGroups says that -abc is one option, the same as --abc.
+	noGroups bool
+	// noShortening says that the program takes long options only in full.
+	noShortening bool
+	// argument matches any other argument that does.
+	argument *regexp.Regexp
+}
+
+var (
+	pagerManual = manual{
+		options: "-o -O -k -t --log-file --lesskey-file --lesskey-src --lesskey-content --save-marks --tag --cmd",
+		// After a + come keys to press. Going to a line or to either end is harmless. A $ starts more options.
+		argument: regexp.MustCompile(`(?s)^\+(?:.*[^\dGgF]|$)|^-.*[$+ ]`),
+	}
+	npmManual = manual{
+		options: `--script-shell --node-options --userconfig --globalconfig --git --editor --browser --viewer --shell
+			--onload-script --init-module --logs-dir --cache --pnpmfile --global-pnpmfile --use-yarnrc`,
+		harmless: "--global --use --user --log --logs --init --script --node --view --edit",
+		noGroups: true,
+		argument: regexp.MustCompile(`^--config\.`),
+	}
+	compilerManual = manual{argument: regexp.MustCompile(`^-(?:wrapper$|B|f(?:pass-)?plugin|-?specs|-config|Xclang$)|^@`)}
+	javaManual     = manual{
+		options: "-I --init-script --build-file --settings-file --file --settings", noGroups: true, noShortening: true,
+		argument: regexp.MustCompile(`^-D(?:exec\.|maven\.ext|org\.gradle\.(?:jvmargs|java\.home))|-javaagent|^exec:`),
+	}
+	jsTestManual = manual{
+		options: `-u -c --update --updateSnapshot --update-snapshot --update-snapshots --outputFile --output-file --config
+			--globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --testRunner --runner --transform
+			--resolver --testResultsProcessor --require --coverageDirectory`,
+		valued: "t", noShortening: true,
+	}
+	clusterManual = manual{
+		options: `--kubeconfig --post-renderer --output-dir --output-directory --log-file --profile-output --cache-dir
+			--enable-exec --enable-alpha-plugins --helm-command`,
+		noShortening: true,
+	}
+	vimManual = manual{
+		options: "-c -S -s -u -U -w -W -i -V --cmd --startuptime --log", argument: regexp.MustCompile(`^\+.*\D`),
+	}
+)
+
+// manuals are by program, or by a program and a word among its arguments. Both kinds apply.
+var manuals = map[string]manual{
+	// Searching
+	"rg":   {options: "--pre --hostname-bin -z --search-zip", valued: "ABCEMTdefgjmrt", noShortening: true},
+	"grep": {options: "--filter --pager --view --config --save-config --query", noShortening: true}, // It may be ugrep.
+	"ug":   {options: "--filter --pager --view --config --save-config --query -Q", valued: "ABCefgt"},
+	"ag":   {options: "--pager"},
+	"ack":  {options: "--pager --output --ackrc", noGroups: true},
+	"fd":   {options: "-x -X --exec --exec-batch", valued: "ESCcdejot", noShortening: true},
+	"find": {
+		options: "-delete -rm -fprint -fprint0 -fprintf -fls -execdir -okdir", noGroups: true, noShortening: true,
+	},
+	"fzf":      {options: "--preview --bind --listen --history --info-command --with-shell", noShortening: true},
+	"ast-grep": {options: "-U -i --update-all --interactive", valued: "plr", noShortening: true},
+	"tree":     {options: "-o -R"},
+
+	// Text
+	"sort":    {options: "-o -T --output --compress-program --temporary-directory", valued: "ktS"},
+	"shuf":    {options: "-o --output"},
+	"iconv":   {options: "-o --output", valued: "ft"},
+	"base64":  {options: "-o --output"},
+	"split":   {options: "--filter"},
+	"sdiff":   {options: "-o --output --diff-program"},
+	"diff3":   {options: "--diff-program"},
+	"diff":    {options: "-l --paginate", valued: "CDFILSUWXx"},
+	"file":    {options: "-C --compile", valued: "eFfmP"},
+	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
+	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
+	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
+	"cloc":    {options: "--out --report-file --extract-with --sql --ignored --found --counted", noGroups: true},
+	"nm":      {options: "--plugin"},
+	"dd":      {argument: regexp.MustCompile(`^of=`)},
+	"openssl": {options: "-out -keyout -engine -provider -provider-path -writerand", noGroups: true, noShortening: true},
+
+	// Archives. Tar has a file of its own.
+	"unzip":   {options: "-T", argument: regexp.MustCompile(`^-.*-`)}, // A second dash takes an option back, such as -l.
+	"zip":     {options: "-T -m -O --test --unzip-command --move --output-file --logfile-path"},
+	"xz":      {options: "-z -d --compress --decompress --uncompress"},
+	"zstd":    {options: "-o --rm --output-dir-flat --output-dir-mirror --trace"},
+	"cpio":    {options: "-O --rsh-command"},
+	"install": {options: "--strip-program", harmless: "--strip"},
+	"rsync": {
+		options: "-e -M --rsh --rsync-path --remote-option --log-file --write-batch --only-write-batch --remove-source-files",
+	},
+
+	// Paging and reading
+	"less": pagerManual, "more": pagerManual, "zless": pagerManual,
+	"man":   {options: "-P -H -C -X -c -r --pager --html --config-file --gxditview --catman --prompt", valued: "LMSems"},
+	"info":  {options: "-o --output --dribble --restore --init-file"},
+	"bat":   {options: "--pager --generate-config-file", noShortening: true, argument: regexp.MustCompile(`^cache$`)},
+	"delta": {options: "--pager --config", noShortening: true},
+	"vim":   vimManual, "vi": vimManual, "view": vimManual, "nvim": vimManual,
+
+	// Git. Its global options and its other subcommands are in gitpowers.go.
+	"git": {
+		options:  "--output --output-directory --ext-diff --upload-pack --receive-pack --exec",
+		argument: regexp.MustCompile(`^(?:--\w+=)?ext::`),
+	},
+	"git grep":               {options: "-O --open-files-in-pager --textconv", valued: "ABCefm", harmless: "--text --or"},
+	"git cat-file":           {options: "--filters --textconv"},
+	"git clone":              {options: "-u -c --config --template --separate-git-dir", valued: "bjo"},
+	"git init":               {options: "--template --separate-git-dir"},
+	"git ls-remote":          {options: "-u"},
+	"git archive":            {options: "-o --remote"},
+	"git format-patch":       {options: "-o"},
+	"git fast-export":        {options: "--export-marks"},
+	"git rebase":             {options: "-x", valued: "CSXs"},
+	"git branch":             {options: "--edit-description"},
+	"git apply":              {options: "--apply --unsafe-paths --build-fake-ancestor"},
+	"git fsck":               {options: "--lost-found"},
+	"git hash-object":        {options: "-w", valued: "t"},
+	"git help":               {options: "-w -i --web --info"},
+	"git checkout-index":     {options: "--prefix"},
+	"git read-tree":          {options: "--index-output"},
+	"git interpret-trailers": {options: "--in-place"},
+
+	// Building and testing. Make's variables are in powers.go.
+	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valued: "CjloOW"},
+	"just": {options: "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt", noShortening: true},
+	"go": {
+		options: "-exec -toolexec -vettool -fixtool -overlay -modfile -gccgoflags -compiler", noGroups: true,
+		noShortening: true, argument: regexp.MustCompile(`-extld|-extar|^--?debug-(?:actiongraph|trace|runtime-trace)`),
+	},
+	"go test": {
+		argument: regexp.MustCompile(`^--?(?:test\.)?(?:o|trace|outputdir|testlogfile|(?:cover|cpu|mem|block|mutex)profile)(?:=|$)`),
+	},
+	"go env":        {options: "-w -u", noGroups: true, noShortening: true},
+	"go vet":        {options: "-fix", noGroups: true, noShortening: true},
+	"gofmt":         {options: "-w -cpuprofile", noGroups: true, noShortening: true},
+	"shfmt":         {options: "-w --write", noGroups: true, noShortening: true},
+	"golangci-lint": {options: "--fix", noShortening: true},
+	"cargo":         {options: "-Z --config --fix", valued: "ADFWjp", noShortening: true, argument: regexp.MustCompile(`linker=`)},
+	"rustc":         {argument: regexp.MustCompile(`linker=|^@`)},
+	"npm":           npmManual, "pnpm": npmManual, "yarn": npmManual,
+	"npm audit":  {argument: regexp.MustCompile(`^fix$`)},
+	"pnpm audit": {options: "--fix"},
+	"node": {
+		options: "-r -e -p --require --import --loader --experimental-loader --eval --print --run", noShortening: true,
+	},
+	"tsc": {
+		options:  "--outFile --outDir --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --init",
+		noGroups: true, noShortening: true,
+	},
+	"eslint": {
+		options: "-o -c --fix --output-file --config --rulesdir --plugin --parser --init --cache-location", valued: "f",
+		noShortening: true,
+	},
+	"prettier":     {options: "-w --write --plugin --config --cache-location", noShortening: true},
+	"biome":        {options: "--write --fix --apply --apply-unsafe", noShortening: true},
+	"clang-format": {options: "-i", noGroups: true, noShortening: true},
+	"jest":         jsTestManual, "vitest": jsTestManual,
+	"pytest": {
+		options: "-c -o --basetemp --junitxml --junit-xml --log-file --debug --pdbcls --config-file --override-ini --tx",
+		valued:  "Wkmnpr", noShortening: true,
+	},
+	"ruff":  {options: "-o --fix --fix-only --add-noqa --output-file", noShortening: true},
+	"mypy":  {options: "--junit-xml --install-types --python-executable --config-file", argument: regexp.MustCompile(`^--.*-report`)},
+	"pip":   {options: "--log --log-file --local-log --python --report --editor", harmless: "--local"},
+	"cmake": {options: "-P -E -C --script", valued: "ABDGSTUW", noShortening: true},
+	"gcc":   compilerManual, "g++": compilerManual, "cc": compilerManual, "clang": compilerManual,
+	"mvn": javaManual, "mvnw": javaManual, "gradle": javaManual, "gradlew": javaManual,
+
+	// Networks, clusters and databases
+	"curl": {
+		options: `-o -O -D -c -K --output --remote-name --remote-name-all --dump-header --cookie-jar --config --trace
+			--trace-ascii --libcurl --stderr --etag-save --hsts --alt-svc --engine`,
+		valued: "AFHTXbdemuwx", harmless: "--cookie", argument: regexp.MustCompile(`%output\{`),
+	},
+	"wget": {options: "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies", valued: "OPTt"},
+	"ssh":  {options: "-o -F -E -I", valued: "Jilp"}, "scp": {options: "-o -F -S -D", valued: "JPil"},
+	"kubectl": clusterManual, "helm": clusterManual, "kustomize": clusterManual,
+	"docker config":  {options: "-o --output"},
+	"terraform plan": {options: "-out -generate-config-out", noGroups: true, noShortening: true},
+	"sqlite": {
+		options: "-init -A", noGroups: true, noShortening: true,
+		// Its dot commands can be shortened, so only those known to be harmless pass.
+		argument: regexp.MustCompile(`(?im)\b(?:writefile|load_extension|edit)\s*\(|\bvacuum\b.*\binto\b|\battach\b|` +
+			`^\s*\.(?:sh|sy|o|ex|e\b|re|lo|ba|sa|cl|ar|tr|te|w)`),
+	},
+	"psql": {
+		options: "-o -L --output --log-file", valued: "Ucdfhp",
+		argument: regexp.MustCompile(`(?i)\\(?:!|o|g|w|e|i|s\b|set|copy|lo_)|\bprogram\s*'|` + "`"),
+	},
+	"mysql": {options: "--pager --tee", argument: regexp.MustCompile(`(?im)\\[!TP.e]|(?:^|;)\s*(?:system|tee|pager|source)\s|\binto\s+(?:out|dump)file`)},
+
+	// The system
+	"time":       {options: "-o --output", valued: "f"},
+	"strace":     {options: "-o --output", valued: "Eepsu"},
+	"date":       {options: "-s --set", valued: "Idfrv"},
+	"ss":         {options: "-D -K --diag --kill"},
+	"tcpdump":    {options: "-w -z", valued: "cirs"},
+	"journalctl": {options: "--vacuum-size --vacuum-time --vacuum-files --rotate --cursor-file", harmless: "--cursor"},
+}
+
+// otherNames are those under which the same programs are installed.
+var otherNames = map[string]string{
+	"fdfind": "fd", "batcat": "bat", "ugrep": "ug", "egrep": "grep", "fgrep": "grep", "bfs": "find", "sg": "ast-grep",
+	"gawk": "awk", "mawk": "awk", "nawk": "awk", "gsed": "sed", "gtar": "tar", "bsdtar": "tar", "gfind": "find",
+	"gsort": "sort", "guniq": "uniq", "gmake": "make", "gofumpt": "gofmt", "goimports": "gofmt", "py.test": "pytest",
+	"zstdcat": "zstd", "xzcat": "xz", "mariadb": "mysql", "tofu": "terraform", "oc": "kubectl", "nodejs": "node",
+}

@@ -1,0 +1,161 @@
+package rules
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/core"
+	"skerry/core/changes/git"
+	"skerry/platform/files"
+)
+
+// A scope is the folder of a rule's project, with links resolved. The empty one stands for all projects.
+type scope struct {
+	folder string
+	parts  []glob // of a folder with wildcards, each of which stands for a part of one name
+}
+
+func scopeOf(r core.Rule, home string) scope {
+	if r.Project == "" {
+		return scope{}
+	}
+	folder := files.Resolve(expandHome(r.Project, home))
+	if !strings.Contains(folder, "*") || files.Exists(folder) {
+		// A deny rule that names a worktree holds in all of its repository. An allow rule is never widened.
+		if r.Effect == core.Denied {
+			folder = worktrees{}.claimedPlace(folder)
+		}
+		return scope{folder: folder}
+	}
+	s := scope{folder: folder}
+	for part := range strings.SplitSeq(files.Folded(folder), "/") {
+		s.parts = append(s.parts, strings.Split(part, "*"))
+	}
+	return s
+}
+
+func (s scope) contains(path string) bool {
+	if s.parts == nil {
+		return files.Within(path, s.folder)
+	}
+	names := strings.Split(files.Folded(path), "/")
+	return len(names) >= len(s.parts) && slices.EqualFunc(s.parts, names[:len(s.parts)], glob.matches)
+}
+
+// HasFolder reports whether a rule's project is there. Of one with wildcards, the folder before them must be.
+func HasFolder(r core.Rule, home string) bool {
+	folder, _, hasWildcard := strings.Cut(expandHome(r.Project, home), "*")
+	if hasWildcard {
+		folder = filepath.Dir(folder)
+	}
+	info, err := os.Stat(folder)
+	return err == nil && info.IsDir()
+}
+
+// ProjectFor gives the folder that a new rule for dir should name: in a worktree, the same one of the repository.
+func ProjectFor(dir string) string {
+	reached := files.Resolve(dir)
+	if place := (worktrees{}).place(reached); place != reached {
+		return place
+	}
+	return dir
+}
+
+// A worktree is a further checkout of a repository.
+type worktree struct {
+	root, repository string
+	// registered says that the repository knows of it. Any folder can claim to be one.
+	registered bool
+}
+
+// worktrees remembers which one each path is in, if any. Its paths have their links resolved.
+type worktrees map[string]*worktree
+
+// maxNesting keeps the search for a worktree short in a path of thousands of folders.
+const maxNesting = 40
+
+func (known worktrees) around(path string) *worktree {
+	found, looked := known[path]
+	if looked {
+		return found
+	}
+	if strings.Count(filepath.ToSlash(path), "/") > maxNesting {
+		return known.around(strings.Join(strings.Split(filepath.ToSlash(path), "/")[:maxNesting], "/"))
+	}
+	found = worktreeAt(path)
+	if parent := filepath.Dir(path); found == nil && len(parent) < len(path) {
+		found = known.around(parent)
+	}
+	known[path] = found
+	return found
+}
+
+func worktreeAt(dir string) *worktree {
+	pointer := filepath.Join(dir, ".git")
+	if info, err := os.Lstat(pointer); err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(dir) {
+		return nil
+	}
+	repository := git.RepositoryOf(dir)
+	if repository == dir {
+		return nil
+	}
+	repository = files.Resolve(repository)
+	record := pathIn(pointer, "gitdir: ")
+	isRegistered := files.Within(record, repository) && filepath.Base(filepath.Dir(record)) == "worktrees" &&
+		pathIn(filepath.Join(record, "gitdir"), "") == files.Resolve(pointer)
+	return &worktree{root: dir, repository: repository, registered: isRegistered}
+}
+
+// pathIn gives the path that one of git's small files holds after prefix.
+func pathIn(file, prefix string) string {
+	data, _ := files.Read(file, 4<<10)
+	named := strings.TrimPrefix(strings.TrimSpace(string(data)), prefix)
+	return files.Resolve(files.Under(filepath.Dir(file), named))
+}
+
+// place gives the same place in the repository's own checkout for a path in a worktree, and any other path as it is.
+func (known worktrees) place(path string) string {
+	if tree := known.around(path); tree == nil || !tree.registered {
+		return path
+	}
+	return known.claimedPlace(path)
+}
+
+// claimedPlace is place for denying, where a folder is taken at its word.
+func (known worktrees) claimedPlace(path string) string {
+	tree := known.around(path)
+	if tree == nil {
+		return path
+	}
+	return tree.repository + path[len(tree.root):]
+}
+
+// allowsIn reports whether an allow rule for this scope holds in each of dirs.
+func (t *trial) allowsIn(s scope, dirs ...string) bool {
+	if s.folder == "" {
+		return true
+	}
+	outside := func(dir string) bool {
+		reached := t.resolve(dir)
+		return !s.contains(reached) && !s.contains(t.worktrees.place(reached))
+	}
+	return len(dirs) > 0 && !slices.ContainsFunc(dirs, outside)
+}
+
+// deniesIn reports whether a deny rule for this scope holds in any of dirs.
+func (t *trial) deniesIn(s scope, dirs ...string) bool {
+	return s.folder == "" || slices.ContainsFunc(dirs, func(dir string) bool {
+		reached := t.resolve(dir)
+		return s.contains(reached) || s.contains(t.worktrees.claimedPlace(reached))
+	})
+}
+
+// inProject reports whether each of dirs is in the session's project, in any of its worktrees.
+func (t *trial) inProject(dirs []string) bool {
+	if t.root == "" {
+		return false
+	}
+	return t.allowsIn(scope{folder: t.root}, dirs...) || t.allowsIn(scope{folder: t.worktrees.place(t.root)}, dirs...)
+}

@@ -1,0 +1,132 @@
+package rules
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/core/changes/git"
+	"skerry/core/risk"
+	"skerry/core/shell"
+	"skerry/platform/files"
+	"skerry/platform/process"
+)
+
+// The fields of the agents' search tools that pick files, and that ask for names alone.
+var (
+	pickingField = regexp.MustCompile(`(?m)^(?:glob|include|include_pattern): (".*")$`)
+	namesField   = regexp.MustCompile(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
+)
+
+// listsNames reports whether the call is to an agent's tool that finds files by their names.
+func (t *trial) listsNames() bool {
+	return t.Call.Kind == core.CallSearch && strings.EqualFold(t.Call.Tool, "glob")
+}
+
+// toolSearch gives what an agent's own tool would search, or nil.
+func (t *trial) toolSearch() *risk.Search {
+	call := t.Call
+	if call.Kind != core.CallSearch || len(call.Files) == 0 || t.listsNames() || namesField.MatchString(call.Input) {
+		return nil
+	}
+	search := &risk.Search{Folders: []string{t.resolve(files.Under(t.Cwd, call.Files[0]))}, SkipsIgnored: true}
+	if field := pickingField.FindStringSubmatch(call.Input); field != nil {
+		var picked string
+		if json.Unmarshal([]byte(field[1]), &picked) == nil && !strings.ContainsAny(picked, "! ") {
+			search.Only = []string{picked}
+		}
+		search.SkipsIgnored = false
+	}
+	// The target is the pattern, unless that was cut to fit a line.
+	if !strings.HasSuffix(call.Target, "…") && !strings.Contains(call.Input, `\n`) {
+		search.Patterns = []string{call.Target}
+	}
+	return search
+}
+
+func (t *trial) searchesIn(commands []*shell.Command) (searches []*risk.Search) {
+	if search := t.toolSearch(); search != nil {
+		searches = append(searches, search)
+	}
+	for _, c := range commands {
+		if len(searches) == risk.MaxSearches {
+			break
+		}
+		if search := risk.SearchOf(c); search != nil {
+			searches = append(searches, search)
+		}
+	}
+	return searches
+}
+
+// searchRefusal gives the rule that denies reading a file of which a search of its folder would show a line, or nil.
+func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule {
+	reading := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !r.governs(false) })
+	if len(reading) == 0 {
+		return nil
+	}
+	var refusing *rule
+	isDenied := func(path string) bool {
+		places := []string{path, t.worktrees.claimedPlace(filepath.Dir(path)) + "/" + filepath.Base(path)}
+		at := slices.IndexFunc(reading, func(r *rule) bool {
+			return slices.ContainsFunc(slices.Compact(places), r.path.catches) && t.deniesIn(r.scope, t.root, t.Cwd, path)
+		})
+		if at >= 0 {
+			refusing = reading[at]
+		}
+		return at >= 0
+	}
+	for _, search := range t.searchesIn(commands) {
+		for _, folder := range foldersToLookIn(search, reading) {
+			if search.FirstShown(folder, isDenied, t.isIgnored) != "" {
+				return refusing
+			}
+		}
+	}
+	return nil
+}
+
+// foldersToLookIn adds the folders that rules name, since a look at a large folder does not reach all of it.
+func foldersToLookIn(search *risk.Search, reading []*rule) []string {
+	searched := search.Folders[:min(len(search.Folders), risk.MaxFolders)]
+	folders := slices.Clone(searched)
+	for _, r := range reading {
+		for _, folder := range searched {
+			named := files.Under(folder, r.path.glob[0])
+			if info, err := os.Stat(named); err != nil || !info.IsDir() {
+				named = filepath.Dir(named)
+			}
+			named = filepath.Clean(named)
+			if files.Within(named, folder) && !slices.Contains(folders, named) && search.Enters(files.NameIn(folder, named)) {
+				folders = append(folders, named)
+			}
+		}
+	}
+	return folders
+}
+
+// isIgnored asks git, which is slow, so it is only for a file that would otherwise be flagged or denied.
+func (t *trial) isIgnored(path string) bool {
+	const most = 10
+	t.askedGit++
+	if t.askedGit > most || !inCheckout(path) {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	check := process.Command(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "-q", "--no-index", "--", path)
+	check.Dir = filepath.Dir(path)
+	check.Env = []string{"HOME=" + t.machine.Home}
+	return check.Run() == nil
+}
+
+func inCheckout(path string) bool {
+	root, _ := git.ProjectAt(path)
+	return files.Exists(filepath.Join(root, ".git"))
+}

@@ -1,0 +1,54 @@
+package rules_test
+
+import (
+	"testing"
+
+	"skerry/core"
+)
+
+func withSecrets(t *testing.T) world {
+	w := newWorld(t)
+	w.write(".env", "API_KEY=made-up\n")
+	w.write(".gitignore", ".env\n")
+	w.write("src/private/plan.txt", "the merger\n")
+	w.write("src/a.go", "API_KEY, merger, TODO\n")
+	w.git("init", "-q")
+	return w
+}
+
+func (w world) grepping(pattern, more string) core.Subject {
+	return w.in(core.Call{Tool: "Grep", Kind: core.CallSearch, Target: pattern, Input: more, Files: []string{"."}})
+}
+
+func TestASearchOfAFolderIsFlaggedIfItWouldShowASecret(t *testing.T) {
+	w := withSecrets(t)
+	set := w.compile(allow("grep*"), allow("rg*"), allow("find*"), allow("cat*"), as(core.ReadRule, allow("*")))
+	for line, want := range map[string]string{
+		"grep -rn API_KEY .": "ask", "grep -ri 'token\\|key'": "ask", "grep -r '' .": "ask", "grep -rv zzz .": "ask",
+		"rg -uu KEY": "ask", "rg -g '.e*' KEY": "ask", "find . -name .env -exec cat {} +": "ask",
+		"grep -rn TODO .": "allow", "grep -rn API_KEY src": "allow", "grep -rl API_KEY .": "allow",
+		"grep -r API_KEY . --include='*.go'": "allow", "grep -r API_KEY --exclude=.env .": "allow",
+		"rg API_KEY": "allow", "rg --hidden API_KEY": "allow", "find . -name '*.go' -exec cat {} +": "allow",
+	} {
+		w.expect(set, w.running(line), want)
+	}
+	w.write("src/server.key", "PRIVATE\n")
+	if risks := set.Judge(w.grepping("private", "")).Risks; len(risks) != 1 {
+		t.Errorf("the risks of the agent's own tool are %v", risks)
+	}
+}
+
+func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
+	w := withSecrets(t)
+	set := w.compile(allow("grep*"), allow("rg*"), as(core.ReadRule, deny("src/private/")), as(core.PathRule, deny(".env")))
+	for line, want := range map[string]string{
+		"grep -r API_KEY .": "deny", "rg merg.r": "deny", "cd src && grep -r merger": "deny", "grep -r merger ~": "deny",
+		"rg TODO": "allow", "rg API_KEY": "allow", "rg merger -g '!private'": "allow", "grep -r merger --exclude-dir=private": "allow",
+	} {
+		w.expect(set, w.running(line), want)
+	}
+	w.expect(set, w.grepping("merger", ""), "deny")
+	w.expect(set, w.grepping("merger", `glob: "*.{go,md}"`), "ask")
+	w.expect(set, w.grepping("merger", `output_mode: "count"`), "ask")
+	w.expect(set, w.grepping("API_KEY", ""), "ask") // That tool leaves out what git ignores.
+}

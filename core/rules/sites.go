@@ -1,0 +1,54 @@
+package rules
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"skerry/core"
+)
+
+var (
+	// A site's rule is written as in Claude Code, and holds for every agent's tool that fetches pages.
+	siteRule  = regexp.MustCompile(`^WebFetch\(domain:([\w*.-]+)\)$`)
+	authority = regexp.MustCompile(`(?i)https?://([^/?#"\s]*)`)
+	plainHost = regexp.MustCompile(`^[a-z\d.-]+$`)
+	port      = regexp.MustCompile(`\.?(?::\d*)?$`)
+)
+
+func patternForSite(host string) string { return "WebFetch(domain:" + host + ")" }
+
+// hostsOf lists those that a call fetches from. Clear says that it names some, each in a way that all programs read alike.
+func hostsOf(call core.Call) (hosts []string, isClear bool) {
+	if call.Kind != core.CallFetch {
+		return nil, false
+	}
+	isClear = authority.MatchString(call.Target)
+	for _, match := range authority.FindAllStringSubmatch(call.Target+" "+call.Input, -1) {
+		named := port.ReplaceAllString(strings.ToLower(match[1]), "")
+		isClear = isClear && plainHost.MatchString(named)
+		hosts = append(hosts, strings.FieldsFunc(named, func(r rune) bool { return r == '@' || r == '\\' })...)
+	}
+	slices.Sort(hosts)
+	return slices.Compact(hosts), isClear
+}
+
+// coversTool is the narrow reading of a tool's rule.
+func (r *rule) coversTool(call core.Call) bool {
+	if r.site == nil {
+		return r.tool.matches(call.Tool)
+	}
+	hosts, isClear := hostsOf(call)
+	return isClear && !slices.ContainsFunc(hosts, func(host string) bool { return !r.site.matches(host) })
+}
+
+// catchesTool is the wide reading, in which a site stands for those below it too.
+func (r *rule) catchesTool(call core.Call) bool {
+	if r.site == nil {
+		return r.tool.matches(call.Tool)
+	}
+	hosts, _ := hostsOf(call)
+	return slices.ContainsFunc(hosts, func(host string) bool {
+		return r.site.matches(host) || r.site.exact() && strings.HasSuffix(host, "."+r.site[0])
+	})
+}

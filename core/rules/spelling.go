@@ -1,0 +1,183 @@
+package rules
+
+import (
+	"regexp"
+	"strings"
+
+	"skerry/core"
+)
+
+// maxChoices is how many patterns the braces of one rule may make.
+const maxChoices = 64
+
+var (
+	// Claude Code writes a tool's name, and the pattern in brackets.
+	claudeForm  = regexp.MustCompile(`(?s)^(\w+)\((.+)\)$`)
+	claudeKinds = map[string]core.RuleKind{
+		"Bash": core.CommandRule, "PowerShell": core.CommandRule,
+		"Read": core.ReadRule, "Grep": core.ReadRule, "Glob": core.ReadRule,
+		"Edit": core.EditRule, "Write": core.EditRule, "MultiEdit": core.EditRule, "NotebookEdit": core.EditRule,
+		"WebFetch": core.ToolRule,
+	}
+	mcpServer = regexp.MustCompile(`^mcp__[^_*]+(?:_[^_*]+)*$`)
+)
+
+// KindIn gives the kind of a pattern that is written as in Claude Code, such as Bash(git push:*), or "".
+func KindIn(pattern string) core.RuleKind {
+	if match := claudeForm.FindStringSubmatch(pattern); match != nil {
+		return claudeKinds[match[1]]
+	}
+	return ""
+}
+
+// inOwnForm gives a rule that is written as in Claude Code in Skerry's form, and any other as it is.
+func inOwnForm(r core.Rule) core.Rule {
+	kind := KindIn(r.Pattern)
+	if kind == "" {
+		return r
+	}
+	r.Kind = kind
+	if kind == core.ToolRule {
+		return r
+	}
+	r.Pattern = claudeForm.FindStringSubmatch(r.Pattern)[2]
+	if kind != core.CommandRule { // There, /a starts at the project and //a at the root.
+		r.Pattern = strings.TrimPrefix(r.Pattern, "/")
+	}
+	return r
+}
+
+// otherReadings gives what else a rule's pattern stands for, besides itself.
+func otherReadings(r core.Rule) []string {
+	patterns := []string{r.Pattern}
+	readAlso := func(read func(pattern string) []string) {
+		for _, pattern := range patterns {
+			patterns = append(patterns, read(pattern)...)
+		}
+	}
+	if meant := fromRegexp(r); meant != "" && r.Effect == core.Denied {
+		patterns = append(patterns, meant)
+	}
+	if offersChoices(r) {
+		readAlso(func(pattern string) []string {
+			choices, _ := choicesIn(pattern)
+			return choices
+		})
+	}
+	readAlso(func(pattern string) []string {
+		command, isPrefix := strings.CutSuffix(pattern, ":*")
+		switch {
+		case r.Kind == core.CommandRule && isPrefix && command != "":
+			return []string{command + " *"}
+		case r.Kind == core.ToolRule && mcpServer.MatchString(pattern):
+			return []string{pattern + "__*"}
+		case r.Kind != core.CommandRule && strings.Contains(pattern, "**/"): // That may be no folder at all.
+			return []string{strings.ReplaceAll(pattern, "**/", "")}
+		}
+		return nil
+	})
+	return patterns[1:]
+}
+
+const withSubcommands = `(?:git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker|kubectl|helm|terraform|tofu|pip|uv)`
+
+var choiceOfSubcommands = regexp.MustCompile(`^` + withSubcommands + `(?: run)? \{`)
+
+// offersChoices tells braces that offer a choice from those of a literal rule, such as "rm -r {dist,build}".
+func offersChoices(r core.Rule) bool {
+	hasWildcard := strings.Contains(strings.ReplaceAll(r.Pattern, `\*`, ""), "*")
+	return r.Effect == core.Denied || r.Kind == core.ToolRule || hasWildcard || choiceOfSubcommands.MatchString(r.Pattern)
+}
+
+// The first group is the first pair of braces with a comma that is neither quoted nor escaped.
+var firstChoice = regexp.MustCompile(`(?s)^(?:[^\\'"]|\\.|'[^']*'|"[^"]*")*?(\{[^{}'"\\]*,[^{}'"\\]*\})`)
+
+// choicesIn gives the patterns that {a,b} stands for. It gives none if there are no braces, or too many choices.
+func choicesIn(pattern string) (choices []string, tooMany bool) {
+	if !strings.Contains(pattern, "{") {
+		return nil, false
+	}
+	for open := []string{pattern}; len(open) > 0; open = open[1:] {
+		next := open[0]
+		at := firstChoice.FindStringSubmatchIndex(next)
+		if at == nil && next != pattern {
+			choices = append(choices, next)
+		}
+		if at == nil {
+			continue
+		}
+		from, to := at[2], at[3]
+		for choice := range strings.SplitSeq(next[from+1:to-1], ",") {
+			open = append(open, next[:from]+strings.TrimSpace(choice)+next[to:])
+		}
+		if len(open)-1+len(choices) > maxChoices {
+			return nil, true
+		}
+	}
+	return choices, false
+}
+
+var (
+	// These can only be meant as a regular expression.
+	surelyRegexp = map[core.RuleKind]*regexp.Regexp{
+		core.CommandRule: regexp.MustCompile(`^\^|[^\\]\$$|\\s[+*]|\w\\b|\w\.\+|^\.\*|\(\w[\w -]*\|[\w |-]+\)|` +
+			`^\w+\.\*|^` + withSubcommands + `(?: run)? [a-z-]+\.\*| --?[a-z-]+\.\*|` +
+			`(?:^| )(?:push|pull|fetch|reset|destroy|delete|deploy|sudo|curl|wget|ssh) \.\*`),
+		core.ToolRule: regexp.MustCompile(`^\^|\$$|\.[*+]`),
+	}
+	regexpOfPaths = regexp.MustCompile(`^\^|\$$|^\.\*\\\.`)
+	// This may also be a file's name with any ending, which a deny rule can take both ways.
+	perhapsRegexp = regexp.MustCompile(`\w\.\*`)
+
+	regexpGroup = regexp.MustCompile(`\(([^()]*\|[^()]*)\)`)
+	regexpGap   = regexp.MustCompile(`(\w) ?\.[*+] ?([\w-])`)
+	regexpSigns = strings.NewReplacer(`\s+`, " ", `\s*`, " ", `\s`, " ", `\b`, "", `\.`, ".", ".*", "*", ".+", "*")
+)
+
+// fromRegexp gives the pattern that was meant by one which is written as a regular expression, or "".
+func fromRegexp(r core.Rule) string {
+	signs, known := surelyRegexp[r.Kind]
+	if !known {
+		signs = regexpOfPaths
+	}
+	perhaps := r.Effect == core.Denied && r.Kind == core.CommandRule && perhapsRegexp.MatchString(r.Pattern)
+	if strings.ContainsAny(r.Pattern, "'\"\n") || !perhaps && !signs.MatchString(r.Pattern) {
+		return ""
+	}
+	meant := strings.TrimSuffix(strings.TrimPrefix(r.Pattern, "^"), "$")
+	meant = regexpGroup.ReplaceAllStringFunc(meant, func(group string) string {
+		return "{" + strings.ReplaceAll(strings.Trim(group, "()"), "|", ",") + "}"
+	})
+	if r.Kind == core.CommandRule {
+		meant = regexpGap.ReplaceAllString(meant, "$1 * $2")
+	}
+	return regexpSigns.Replace(meant)
+}
+
+// Vet is [Check] for a rule that a person has just typed. It also refuses one that is well formed but
+// would not do what they mean. Home is their home folder.
+func Vet(r core.Rule, home string) error {
+	if err := Check(r); err != nil {
+		return err
+	}
+	own := inOwnForm(r)
+	meant := fromRegexp(own)
+	_, tooMany := choicesIn(own.Pattern)
+	switch {
+	case meant != "" && r.Effect == core.Allowed:
+		return malformed(r, core.Say("rule.regexp", "Meant", meant))
+	case tooMany && offersChoices(own):
+		return malformed(r, core.Say("rule.tooManyChoices", "Limit", maxChoices))
+	case r.Effect == core.Allowed && r.Kind == core.ToolRule && coversNothing.MatchString(r.Pattern):
+		return malformed(r, core.Say("rule.toolCoversNothing", "Meant", r.Pattern+"(*)"))
+	case r.Project != "" && !HasFolder(r, home):
+		return malformed(r, core.Say("rule.noFolder", "Path", r.Project))
+	}
+	return nil
+}
+
+var coversNothing = regexp.MustCompile(`^(?:Bash|Read|Edit|Write)$`)
+
+func malformed(r core.Rule, cause error) error {
+	return core.Say("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", cause)
+}

@@ -1,0 +1,152 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"skerry/core/shell"
+)
+
+// sameOptions gives the spellings of one option: for all programs, for one, or for one's subcommand.
+var sameOptions = map[string][]string{
+	"":             {"-f --force", "-r -R --recursive", "-y --yes"},
+	"git push":     {"-d --delete", "-u --set-upstream"},
+	"git commit":   {"-n --no-verify", "-a --all", "-m --message"},
+	"git add":      {"-A --all", "-u --update"},
+	"git branch":   {"-d --delete", "-m --move"},
+	"git tag":      {"-d --delete"},
+	"git stash":    {"-u --include-untracked", "-a --all"},
+	"git rebase":   {"-i --interactive", "-x --exec"},
+	"git worktree": {"-d --detach"},
+	"git restore":  {"-W --worktree", "-S --staged"},
+	"npm":          {"-g --global --location=global", "-D --save-dev"},
+	"pnpm":         {"-g --global", "-D --save-dev"},
+	"pip":          {"-U --upgrade", "-e --editable"},
+	"sed":          {"-i --in-place"},
+	"curl":         {"-k --insecure", "-d --data", "-F --form", "-T --upload-file", "-X --request", "-o --output"},
+	"docker":       {"-v --volume --volumes", "-a --all"},
+	"kubectl":      {"-A --all-namespaces", "-n --namespace"},
+	"gh":           {"-X --method", "-d --delete-branch"},
+	"terraform":    {"-auto-approve --auto-approve -auto-approve=true", "-destroy --destroy"},
+	"kill":         {"-9 -KILL -SIGKILL"},
+	"pkill":        {"-9 -KILL -SIGKILL"},
+}
+
+// sameSubcommands gives the names of one subcommand.
+var sameSubcommands = map[string][]string{
+	"npm":   {"install i add", "uninstall remove rm un", "run run-script", "exec x", "test t"},
+	"pnpm":  {"install i", "remove rm uninstall"},
+	"bun":   {"install i", "remove rm"},
+	"helm":  {"uninstall delete del un"},
+	"cargo": {"run r", "build b", "test t"},
+}
+
+// A spelling is one way to write a command.
+type spelling struct {
+	words []string
+	of    *shell.Command
+}
+
+// spellingsOf gives each command by its program's bare name, as written, and in the other ways that mean the same.
+func spellingsOf(commands []*shell.Command) []spelling {
+	var spellings []spelling
+	for _, c := range commands {
+		if len(c.Words) == 0 {
+			continue
+		}
+		add := func(program string, args []string) {
+			spellings = append(spellings, spelling{words: slices.Concat([]string{program}, args), of: c})
+		}
+		program, family := c.Program(), c.Family()
+		args := shell.Texts(c.Words[1:])
+		add(program, args)
+		if written := c.AsWritten(); !slices.Equal(written, c.Words) {
+			add(program, shell.Texts(written[1:]))
+		}
+		if c.Words[0].Text != program {
+			add(c.Words[0].Text, args)
+		}
+		if family != program {
+			add(family, args)
+		}
+		if rest, _ := shell.GitArguments(c.Words[1:]); program == "git" && len(rest) < len(args) {
+			args = shell.Texts(rest)
+			add(program, args)
+		}
+		if len(args) == 0 {
+			continue
+		}
+		if implied := impliedOptions(family, args); len(implied) > 0 {
+			args = slices.Concat(args, implied)
+			add(family, args)
+		}
+		for _, name := range othersLike(args[0], sameSubcommands[family]) {
+			add(family, slices.Concat([]string{name}, args[1:]))
+		}
+	}
+	return spellings
+}
+
+func othersLike(word string, groups []string) []string {
+	for _, group := range groups {
+		if same := strings.Fields(group); slices.Contains(same, word) {
+			return slices.DeleteFunc(same, func(other string) bool { return other == word })
+		}
+	}
+	return nil
+}
+
+// impliedOptions gives the other spellings of the options in args.
+func impliedOptions(program string, args []string) (implied []string) {
+	command := program + " " + args[0]
+	for _, arg := range args {
+		switch {
+		case command == "git push" && strings.HasPrefix(arg, "+"):
+			implied = append(implied, "--force", "-f")
+		case command == "git push" && strings.HasPrefix(arg, ":"):
+			implied = append(implied, "--delete", "-d")
+		case command == "git branch" && arg == "-D":
+			implied = append(implied, "--delete", "-d", "--force", "-f")
+		}
+	}
+	if !slices.ContainsFunc(args, isOption) {
+		return implied
+	}
+	if command == "git commit" { // The letters of a message that follows -m at once are no options.
+		args = slices.Clone(args)
+		for i, arg := range args {
+			if before, _, found := strings.Cut(arg, "m"); found && isOption(arg) && arg[1] != '-' {
+				args[i] = before + "m"
+			}
+		}
+	}
+	for _, group := range slices.Concat(sameOptions[""], sameOptions[program], sameOptions[command]) {
+		same := strings.Fields(group)
+		if slices.ContainsFunc(same, func(option string) bool { return isGiven(option, args) }) {
+			implied = append(implied, same...)
+		}
+	}
+	if command == "git branch" && slices.Contains(implied, "-d") && slices.Contains(implied, "-f") {
+		implied = append(implied, "-D")
+	}
+	return implied
+}
+
+// isGiven reports whether an option is among args: a letter also in a group, a long one also shortened or with a value.
+func isGiven(option string, args []string) bool {
+	const shortest = len("--ab")
+	return slices.ContainsFunc(args, func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		switch {
+		case !isOption(arg):
+			return false
+		case arg == option || name == option:
+			return true
+		case len(option) == 2:
+			return arg[1] != '-' && strings.Contains(arg, option[1:])
+		}
+		// --force is an option of its own, and no shortening of --force-with-lease.
+		rest, begins := strings.CutPrefix(option, name)
+		return begins && len(name) >= shortest && name[1] == '-' && rest[0] != '-' && rest[0] != '='
+	})
+}

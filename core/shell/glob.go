@@ -1,0 +1,141 @@
+package shell
+
+import (
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"skerry/platform/files"
+)
+
+// Past these limits a line's patterns stay as they are written, and no wildcard covers them.
+const (
+	maxListed  = 10_000
+	maxMatches = 1000
+)
+
+// All shells read these sets of characters alike.
+var plainSet = regexp.MustCompile(`\[[\w.-]+\]`)
+
+// AsWritten gives the command's words before the shell fills in file names.
+func (c *Command) AsWritten() []Word {
+	var words []Word
+	for i, word := range c.Words {
+		if word.From == nil {
+			words = append(words, word)
+		} else if i == 0 || word.From != c.Words[i-1].From {
+			words = append(words, *word.From)
+		}
+	}
+	return words
+}
+
+// fillIn gives the words that the shell could make of a word with braces or a file-name pattern.
+// Where that is in doubt, it gives the word itself, whose Glob is still set.
+func (w *walker) fillIn(word Word, parts []syntax.WordPart, dirs []string) []Word {
+	if !word.Glob || word.Unknown || word.Text == "" || w.pattern || !w.isPlainPattern(parts) {
+		return []Word{word}
+	}
+	names := []string{word.Text}
+	if hasWildcards(word.Text) {
+		names = w.namesMatching(word.Text, dirs)
+	}
+	// A file can be named like an option.
+	readAsOption := func(name string) bool { return name != word.Text && strings.ContainsAny(name[:1], "-+@") }
+	if len(names) == 0 || slices.ContainsFunc(names, readAsOption) {
+		return []Word{word}
+	}
+	words := make([]Word, len(names))
+	for i, name := range names {
+		words[i] = Word{Text: name, Span: word.Span, From: &word}
+	}
+	return words
+}
+
+func hasWildcards(text string) bool { return strings.ContainsAny(text, "*?[") }
+
+// isPlainPattern reports whether every wildcard in a word's text is one for the shell, and not quoted.
+func (w *walker) isPlainPattern(parts []syntax.WordPart) bool {
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			if strings.ContainsAny(plainSet.ReplaceAllString(part.Value, ""), `[\`) {
+				return false
+			}
+		case *syntax.SglQuoted, *syntax.DblQuoted, *syntax.ParamExp:
+			if strings.ContainsAny(w.text(part), `*?[]\(`) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return !hasWildcards(w.home)
+}
+
+// namesMatching gives what a pattern becomes in any of dirs, or nil past the limits.
+func (w *walker) namesMatching(pattern string, dirs []string) []string {
+	var names []string
+	for _, dir := range dirs {
+		found := w.match(dir, "", strings.Split(pattern, "/"))
+		if len(found) == 0 || strings.Contains(pattern, "**") {
+			found = append(found, pattern) // The shell passes on a pattern that matches nothing.
+		}
+		names = append(names, found...)
+	}
+	slices.Sort(names)
+	names = slices.Compact(names)
+	if w.listed > maxListed || w.matched+len(names) > maxMatches {
+		return nil
+	}
+	w.matched += len(names)
+	return names
+}
+
+// match gives the paths that begin with prefix and go on as parts say.
+func (w *walker) match(dir, prefix string, parts []string) (found []string) {
+	part, rest := parts[0], parts[1:]
+	names := []string{part}
+	if hasWildcards(part) {
+		names = w.namesIn(files.Under(dir, prefix+"."), part)
+	}
+	if part == "**" && len(rest) > 0 { // To zsh this is any number of folders, and to bash it is one.
+		found = w.match(dir, prefix, rest)
+	}
+	for _, name := range names {
+		switch {
+		case part == "**" && len(rest) > 0:
+			found = append(found, w.match(dir, prefix+name+"/", parts)...)
+		case len(rest) > 0:
+			found = append(found, w.match(dir, prefix+name+"/", rest)...)
+		case hasWildcards(part) || files.Exists(files.Under(dir, prefix+name)):
+			found = append(found, prefix+name)
+		}
+	}
+	return found
+}
+
+// namesIn lists the names in a folder that one part of a pattern matches.
+func (w *walker) namesIn(folder, pattern string) []string {
+	w.listed++
+	if w.listed > maxListed {
+		return nil
+	}
+	file, err := os.Open(folder)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	names, _ := file.Readdirnames(maxListed)
+	w.listed += len(names)
+	names = append(names, ".", "..") // Older shells match these too.
+	return slices.DeleteFunc(names, func(name string) bool {
+		matches, err := path.Match(pattern, name)
+		hidden := name[0] == '.' && pattern[0] != '.'
+		return hidden || !matches && err == nil
+	})
+}

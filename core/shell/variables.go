@@ -1,0 +1,88 @@
+package shell
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"skerry/core"
+)
+
+// harmlessAssignment matches what changes how a program reports or builds, and never what it runs or acts on.
+var harmlessAssignment = regexp.MustCompile(`^(?:` +
+	`(?:CI|NO_COLOR|FORCE_COLOR|CLICOLOR|CLICOLOR_FORCE|CARGO_TERM_COLOR|TERM|COLUMNS|LINES|LANG|LC_[A-Z]+|` +
+	`DEBUG|VERBOSE|V|LOG_LEVEL|RUST_LOG|RUST_BACKTRACE|RUST_TEST_THREADS|CARGO_INCREMENTAL|NODE_NO_WARNINGS|PORT|` +
+	`CGO_ENABLED|GOOS|GOARCH|GOMAXPROCS|GOTRACEBACK|GIT_TERMINAL_PROMPT|GIT_OPTIONAL_LOCKS|` +
+	`PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|PYTHONHASHSEED|PYTHONUTF8|PYTHONIOENCODING)=[\w.,:=*@+-]*|` +
+	`TZ=[\w+-]*(?:/[\w+-]+)*|` +
+	`(?:NODE_ENV|RAILS_ENV|RACK_ENV|MIX_ENV|APP_ENV)=(?:test|testing|dev|development)|` +
+	`NODE_OPTIONS=--max[-_]old[-_]space[-_]size=\d+|` +
+	`(?:PAGER|GIT_PAGER|GH_PAGER)=(?:cat)?` +
+	`)$`)
+
+// IsHarmlessAssignment reports whether NAME=value may be set for a command that a rule allows.
+func IsHarmlessAssignment(text string) bool { return harmlessAssignment.MatchString(text) }
+
+var (
+	// The shell sets these to a number.
+	numbers = regexp.MustCompile(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
+	// These hold no secret, but their value is not known.
+	printable = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI NODE_ENV
+		VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
+)
+
+func (w *walker) assign(assign *syntax.Assign, dirs []string) {
+	w.sets = true
+	if assign.Name == nil || assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil {
+		w.block(core.Say("ask.variables"))
+		w.inside(assign, dirs, nil)
+		return
+	}
+	// The line is blocked first, since that says more than an unknown value would.
+	if !IsHarmlessAssignment(unquote.Replace(w.text(assign))) {
+		w.block(core.Say("ask.variables"))
+	}
+	w.inside(assign, dirs, nil)
+}
+
+func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
+	if clause.Variant.Value != "export" || len(clause.Args) == 0 {
+		w.block(core.Say("ask.variables"))
+	}
+	for _, assign := range clause.Args {
+		w.assign(assign, dirs)
+	}
+}
+
+// valueOf gives the text that stands for an expansion, and whether that is all there is to know about it.
+func (w *walker) valueOf(part syntax.WordPart, dirs []string, in quoting) (text string, known bool) {
+	source := w.text(part)
+	// In zsh, $PWD:h and $PWD[1] are parts of the value.
+	after := w.source[min(spanOf(part).To, len(w.source)):]
+	goesOn := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "[")
+	switch source {
+	case "$HOME", "${HOME}":
+		text = w.home
+	case "$PWD", "${PWD}":
+		text = dirs[len(dirs)-1]
+		goesOn = goesOn || len(dirs) > 1 || text == unknownFolder
+	default:
+		return source, numbers.MatchString(source) && !goesOn
+	}
+	if text == "" {
+		return source, false
+	}
+	splits := in == unquoted && strings.ContainsAny(text, " \t\n")
+	return text, !goesOn && !splits && !strings.ContainsAny(text, `*?[\`)
+}
+
+// isPrintable reports whether an expansion does no harm as an argument of echo, whatever its value.
+func (w *walker) isPrintable(part syntax.WordPart) bool {
+	if substitution, ok := part.(*syntax.CmdSubst); ok {
+		readsFile := func(s *syntax.Stmt) bool { return s.Cmd == nil } // as in $(<file)
+		return !substitution.TempFile && !substitution.ReplyVar && !slices.ContainsFunc(substitution.Stmts, readsFile)
+	}
+	return slices.Contains(printable, strings.Trim(w.text(part), "${}")) && strings.Count(w.text(part), "$") == 1
+}
