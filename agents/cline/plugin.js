@@ -5,12 +5,12 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * The parts of Cline's interface that are used here.
  * @typedef {{ inputTokens: number, outputTokens: number, totalCost?: number }} Usage
  * @typedef {{ role: string, content: { type: string, text?: string }[], modelInfo?: { id: string }, metrics?: Usage, createdAt?: number }} Message
- * @typedef {{ agentId: string, parentAgentId?: string | null, messages: Message[] }} Snapshot
+ * @typedef {{ agentId: string, parentAgentId?: string | null, messages: Message[], lastError?: string }} Snapshot
  * @typedef {object} Moment
  * @property {Snapshot} snapshot
  * @property {Message} assistantMessage
  * @property {{ toolCallId: string, toolName: string, input: object }} toolCall
- * @property {{ status?: string, outputText?: string, error?: { message?: string }, output?: unknown, isError?: boolean }} result
+ * @property {{ status?: string, outputText?: string, output?: unknown, isError?: boolean }} result
  * @typedef {{ __clinePluginHost?: { emitEvent(name: string, payload: object): void } }} Host
  */
 
@@ -82,7 +82,7 @@ export default {
     }),
     afterRun: hook(({ snapshot, result }) => {
       const name = snapshot.parentAgentId ? "SubagentStop" : result.status === "completed" ? "Stop" : result.status === "failed" ? "StopFailure" : "Interrupt"
-      void tell(snapshot, name, { last_assistant_message: result.outputText, error: result.error?.message })
+      void tell(snapshot, name, { last_assistant_message: result.outputText, error: snapshot.lastError })
     }),
   },
 }

@@ -87,7 +87,11 @@ interface Answers {
   history: Session[];
   timeline: { Entries: Entry[]; More: boolean };
   "entry-body": Line[];
-  changed: { ID: string; Name: string; Kind: string; Lines: string }[];
+  "change-set": {
+    Files: { ID: string; Name: string; Kind: string; Lines: string; Caution: string; Doubted: boolean; Heading: string }[];
+    Warnings: string[] | null;
+    Notes: string[] | null;
+  };
   "file-diff": Line[];
   search: { Session: string; Where: string; Text: string }[];
   parcels: { ID: string; Session: string; Text: string; State: string; Queued: boolean }[];
