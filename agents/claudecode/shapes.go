@@ -52,7 +52,7 @@ func settingShapes(version string) sf.Keys {
 	}.With(sf.List, "allow ask deny")
 
 	// It skips a broken hook of any other event, but one of these might have been a guard.
-	hook := sf.Object(sf.Keys{"type": sf.Text, "command": sf.Text, "timeout": sf.Number}, "type")
+	hook := sf.Handler(sf.Keys{"type": sf.Text, "command": sf.Text, "timeout": sf.Number})
 	guards := sf.ListOf(sf.Object(sf.Keys{"matcher": sf.Text, "hooks": sf.ListOf(hook)}, "hooks"))
 
 	statusLine := sf.Keys{"type": oneOf("command"), "command": sf.Text, "padding": sf.Number}

@@ -101,13 +101,13 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 // hookShapes gives what Codex demands of the file. One misfit, in anyone's hook, voids all of it.
 func hookShapes(in core.Installation) settingsfile.Keys {
 	text := settingsfile.OrNull(settingsfile.Text)
-	hook := settingsfile.Object(settingsfile.Keys{
+	hook := settingsfile.Handler(settingsfile.Keys{
 		"type":          settingsfile.Text,
 		"command":       settingsfile.Text,
 		"timeout":       settingsfile.OrNull(settingsfile.Number),
 		"async":         settingsfile.Flag,
 		"statusMessage": text,
-	}, "type")
+	})
 	group := settingsfile.Object(settingsfile.Keys{"matcher": text, "hooks": settingsfile.ListOf(hook)})
 	events := settingsfile.Keys{}
 	for _, own := range hooksFor(in) {

@@ -115,3 +115,13 @@ func Object(keys Keys, required ...string) Shape {
 		return ""
 	}
 }
+
+// Handler is the shape of one hook. It has a type, and a command if that is its type.
+func Handler(keys Keys) Shape {
+	return func(key string, value any) string {
+		if members, _ := value.(map[string]any); members["type"] == "command" {
+			return Object(keys, "command")(key, value)
+		}
+		return Object(keys, "type")(key, value)
+	}
+}

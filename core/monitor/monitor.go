@@ -7,6 +7,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"skerry/core"
@@ -110,11 +111,9 @@ func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (again time.Durat
 			news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
 		}
 		for _, e := range news {
-			if e.At.Sub(now) < clockSlack {
-				e.Session = session.ID
-				e.Observed = true
-				events = append(events, e)
-			}
+			e.Session = session.ID
+			e.Observed = true
+			events = append(events, e)
 		}
 	}
 	m.following = still
@@ -160,5 +159,5 @@ func (f *following) read(agent core.Agent, session core.Session, now time.Time) 
 		f.transcript = session.Transcript
 		f.poll = follower.Follow(session)
 	}
-	return f.poll(now)
+	return slices.DeleteFunc(f.poll(now), func(e core.Event) bool { return e.At.Sub(now) > clockSlack })
 }

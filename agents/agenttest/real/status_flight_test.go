@@ -95,7 +95,11 @@ func takeOff(t *testing.T, p pilot) *flight {
 
 func (f *flight) open(args ...string) {
 	review := f.name == "codex" && f.Health(f.name) == "needs-review"
-	f.terminal = f.OpenPane(fmt.Sprint("agent", f.prompts), "api", slices.Concat([]string{f.command}, args, f.args)...)
+	line := slices.Concat([]string{f.command}, args, f.args)
+	if f.outsideTmux {
+		line = append([]string{"-u", "TMUX", "-u", "TMUX_PANE"}, line...)
+	}
+	f.terminal = f.OpenPane(fmt.Sprint("agent", f.prompts), "api", line...)
 	if review {
 		f.terminal.Shows("Hooks need review")
 		f.terminal.Press("Down", "Enter")

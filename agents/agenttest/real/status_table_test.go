@@ -26,6 +26,8 @@ type pilot struct {
 	hidesCompaction bool
 	// keepsOpen says that the conversation which a clear or a fork leaves stays loaded, and still takes messages.
 	keepsOpen bool
+	// outsideTmux hides from it that its terminal is tmux.
+	outsideTmux bool
 	// daemon says that its turns run in a shared process, and not in its terminal's.
 	daemon bool
 }
