@@ -7,6 +7,9 @@ import (
 	"skerry/core/hookwire"
 )
 
+// ErrPaneBusy says that nothing was typed into a terminal, because it holds a draft or a dialog.
+var ErrPaneBusy = Say("talk.paneBusy")
+
 // A Listener is an [Agent] whose hooks can put words into its conversation.
 type Listener interface {
 	// FollowUp gives the reply to the end of a turn that makes it go on with text.
@@ -21,7 +24,7 @@ type Listener interface {
 type Waker interface {
 	// Asleep says why that cannot be done now, or gives nil.
 	Asleep(ctx context.Context, host Host, session Session) *Message
-	// Wake gives it the prompt. After an error, it may or may not have it.
+	// Wake gives it the prompt. After any error but [ErrPaneBusy], it may or may not have it.
 	Wake(ctx context.Context, host Host, session Session, text string) error
 }
 

@@ -41,6 +41,10 @@ func homeOf(session core.Session) string {
 	return filepath.Join(session.Transcript, "../../../../..")
 }
 
+func underDaemon(session core.Session) bool {
+	return session.Runner.Shared && homeOf(session) != "" && files.Exists(daemonSocket(session))
+}
+
 // Asleep implements [core.Waker].
 func (a Agent) Asleep(_ context.Context, host core.Host, session core.Session) *core.Message {
 	if !session.Runner.Recognised || session.Runner.Unattended || homeOf(session) == "" {
@@ -52,8 +56,18 @@ func (a Agent) Asleep(_ context.Context, host core.Host, session core.Session) *
 	return nil
 }
 
-// Wake implements [core.Waker].
+var keys = program.Keys{Input: inputIn}
+
+// Wake implements [core.Waker]. Its queue is the last resort, since it stays paused after a stop.
 func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, text string) error {
+	if keys.Asleep(ctx, host, session) == nil {
+		return keys.Wake(ctx, host, session, text)
+	}
+	if session.State != core.Done && underDaemon(session) {
+		input := []payload.Fields{{"type": "text", "text": text}}
+		_, err := callDaemon(ctx, session, "turn/start", payload.Fields{"threadId": session.Native, "input": input})
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, queueTime)
 	defer cancel()
 	command := process.Command(ctx, program.Find(host, a.Identity().Name, "codex"), "queue", "--thread="+session.Native, "--message="+text)
@@ -66,10 +80,10 @@ func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, t
 
 // Unstoppable implements [core.Stopper]. No hook can end a turn, and under the daemon the pane may be another session's.
 func (Agent) Unstoppable(session core.Session) *core.Message {
-	switch runner := session.Runner; {
-	case runner.Shared && session.Turn != "" && homeOf(session) != "" && files.Exists(daemonSocket(session)):
+	switch {
+	case session.Turn != "" && underDaemon(session):
 		return nil
-	case runner.InPane():
+	case session.Runner.InPane():
 		return nil
 	}
 	return core.Say("talk.codexNoStop")
@@ -78,10 +92,7 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 // Stop implements [core.Stopper].
 func (Agent) Stop(ctx context.Context, session core.Session) error {
 	if !session.Runner.Shared {
-		return program.Escape(ctx, session, 1, func(screen pane.Screen) bool {
-			_, atRest := inputIn(screen)
-			return atRest
-		})
+		return keys.Stop(ctx, session)
 	}
 	_, err := callDaemon(ctx, session, "turn/interrupt", payload.Fields{"threadId": session.Native, "turnId": session.Turn})
 	return err
@@ -101,14 +112,14 @@ var working = regexp.MustCompile(`^\p{Braille}`)
 
 // RunCommand implements [core.Commander].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return program.Submit(ctx, session, inputIn, command)
+	return keys.RunCommand(ctx, session, command)
 }
 
 // Preserves implements [core.Preserver]. It escapes a follow-up as XML.
 func (Agent) Preserves(passage core.Passage, text string) bool {
 	switch passage {
 	case core.AsPrompt:
-		return true
+		return program.Pastable(text)
 	case core.AsFollowUp:
 		return len(text) <= core.MaxMessage && !strings.ContainsAny(text, "<>&")
 	default:

@@ -1,6 +1,8 @@
 package gemini
 
 import (
+	"context"
+
 	"skerry/agents/program"
 	"skerry/core"
 )
@@ -8,4 +10,9 @@ import (
 // Preserves implements [core.Preserver].
 func (Agent) Preserves(passage core.Passage, text string) bool {
 	return program.GeminiPreserves(passage, text)
+}
+
+// RunCommand implements [core.Commander]. After a space, Enter would pick the first of its subcommands.
+func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	return program.Enter(ctx, session, inputIn, command)
 }

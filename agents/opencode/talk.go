@@ -3,15 +3,29 @@ package opencode
 import (
 	"context"
 	"strings"
+	"time"
 
 	"skerry/agents/program"
 	"skerry/core"
 	"skerry/platform/pane"
 )
 
-// RunCommand implements [core.Commander].
+// A menu of commands has closed within this time of Enter.
+const menuTime = 600 * time.Millisecond
+
+// RunCommand implements [core.Commander]. Its built-in commands run only from their menu, which a space would close.
+// For the others, Enter in that menu only completes the name.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return program.Submit(ctx, session, inputIn, command)
+	if err := program.Enter(ctx, session, inputIn, command); err != nil {
+		return err
+	}
+	time.Sleep(menuTime)
+	terminal := program.PaneOf(session)
+	screen, _ := terminal.Look(ctx) // the command may have ended the program
+	if draft, found := inputIn(screen); found && draft == command {
+		return terminal.Press(ctx, "Enter")
+	}
+	return nil
 }
 
 // inputIn reads the prompt if the cursor is on its last line.

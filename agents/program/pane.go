@@ -2,11 +2,11 @@ package program
 
 import (
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"skerry/core"
 	"skerry/platform/pane"
@@ -37,33 +37,20 @@ func (Keys) Unstoppable(session core.Session) *core.Message {
 	return nil
 }
 
-// Stop implements [core.Stopper].
+// Stop implements [core.Stopper]. With vim keys on, one more Esc leaves insert mode first.
 func (k Keys) Stop(ctx context.Context, session core.Session) error {
-	return Escape(ctx, session, max(k.Escapes, 1), func(screen pane.Screen) bool {
-		_, atRest := k.Input(screen)
-		return atRest
-	})
-}
-
-// How agents with vim keys show their mode, under the prompt.
-var (
-	inInsertMode = regexp.MustCompile(`-- INSERT|\[INSERT\]|Vim: Insert`)
-	inNormalMode = regexp.MustCompile(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
-)
-
-// Escape presses Esc as often as it takes to stop a turn. With vim keys on, one more leaves insert mode first.
-func Escape(ctx context.Context, session core.Session, presses int, atRest func(pane.Screen) bool) error {
 	terminal := PaneOf(session)
 	screen, err := terminal.Look(ctx)
 	if err == nil && inInsertMode.MatchString(screen.Footer()) {
 		err = terminal.Press(ctx, "Escape")
-		time.Sleep(keyPause)
+		time.Sleep(2 * keyPause) // or Gemini CLI takes the two for one key
 		// That may have stopped it too, and at rest another would open a menu.
-		if after, unseen := terminal.Look(ctx); unseen == nil && atRest(after) {
+		after, _ := terminal.Look(ctx)
+		if _, atRest := k.Input(after); atRest {
 			return err
 		}
 	}
-	for press := 0; err == nil && press < presses; press++ {
+	for press := 0; err == nil && press < max(k.Escapes, 1); press++ {
 		if press > 0 {
 			time.Sleep(keyPause)
 		}
@@ -71,6 +58,12 @@ func Escape(ctx context.Context, session core.Session, presses int, atRest func(
 	}
 	return err
 }
+
+// How agents with vim keys show their mode, under the prompt.
+var (
+	inInsertMode = regexp.MustCompile(`-- INSERT|\[INSERT\]|Vim: Insert`)
+	inNormalMode = regexp.MustCompile(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
+)
 
 // Asleep implements [core.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
 func (k Keys) Asleep(ctx context.Context, _ core.Host, session core.Session) *core.Message {
@@ -82,7 +75,7 @@ func (k Keys) Asleep(ctx context.Context, _ core.Host, session core.Session) *co
 		return core.MessageOf(err)
 	}
 	if draft, found := k.Input(screen); !found || draft != "" && !givenBack(draft, session) {
-		return core.Say("talk.paneBusy")
+		return core.ErrPaneBusy
 	}
 	return nil
 }
@@ -92,20 +85,43 @@ func givenBack(draft string, session core.Session) bool {
 	return session.State == core.Idle && draft != "" && draft == session.Task
 }
 
-// clear empties a prompt that has been given back.
-func (k Keys) clear(ctx context.Context, session core.Session) error {
+// prepare puts a prompt into insert mode, and empties one that has been given back.
+// In normal mode, Qwen Code sends the label of a long paste in place of its text.
+func (k Keys) prepare(ctx context.Context, session core.Session) error {
 	terminal := PaneOf(session)
 	screen, err := terminal.Look(ctx)
-	if draft, _ := k.Input(screen); err != nil || !givenBack(draft, session) {
+	if err != nil {
 		return err
 	}
-	defer time.Sleep(keyPause)
-	return errors.Join(terminal.Press(ctx, "C-e"), terminal.Press(ctx, "C-u"))
+	draft, found := k.Input(screen)
+	if !found || draft != "" && !givenBack(draft, session) {
+		return core.ErrPaneBusy
+	}
+	var keys []string
+	if inNormalMode.MatchString(screen.Footer()) {
+		keys = append(keys, "i")
+	}
+	if draft != "" {
+		keys = append(keys, "C-e", "C-u")
+	}
+	for _, key := range keys {
+		if err := terminal.Press(ctx, key); err != nil {
+			return err
+		}
+		time.Sleep(keyPause)
+	}
+	// With vim keys on, Qwen Code has no key that clears a line.
+	screen, err = terminal.Look(ctx)
+	if left, _ := k.Input(screen); err == nil && givenBack(left, session) {
+		err = terminal.Press(ctx, slices.Repeat([]string{"BSpace"}, utf8.RuneCountInString(left))...)
+		time.Sleep(keyPause)
+	}
+	return err
 }
 
 // Wake implements [core.Waker].
 func (k Keys) Wake(ctx context.Context, _ core.Host, session core.Session, text string) error {
-	if err := k.clear(ctx, session); err != nil {
+	if err := k.prepare(ctx, session); err != nil {
 		return err
 	}
 	return Submit(ctx, session, k.Input, text)
@@ -121,24 +137,21 @@ func (Keys) Preserves(passage core.Passage, text string) bool {
 	return passage != core.AsPrompt || Pastable(text)
 }
 
-// Submit pastes text into an agent's prompt and enters it, unless that holds a draft or a dialog is open.
+// Submit is [Enter] with a space after the text. That closes any menu of completions, which would take the key.
 func Submit(ctx context.Context, session core.Session, input Input, text string) error {
+	return Enter(ctx, session, input, text+" ")
+}
+
+// Enter pastes text into an agent's prompt and enters it, unless that holds a draft or a dialog is open.
+func Enter(ctx context.Context, session core.Session, input Input, text string) error {
 	screen, err := PaneOf(session).Look(ctx)
 	if err != nil {
 		return err
 	}
 	if draft, found := input(screen); !found || draft != "" {
-		return core.Say("talk.paneBusy")
+		return core.ErrPaneBusy
 	}
-	// In normal mode, Qwen Code sends the label of a long paste in place of its text.
-	if inNormalMode.MatchString(screen.Footer()) {
-		if err := PaneOf(session).Press(ctx, "i"); err != nil {
-			return err
-		}
-		time.Sleep(keyPause)
-	}
-	// The space closes any menu of completions, which would take the Enter.
-	return PaneOf(session).Submit(ctx, text+" ", func(screen pane.Screen) bool {
+	return PaneOf(session).Submit(ctx, text, func(screen pane.Screen) bool {
 		draft, found := input(screen)
 		return found && draft != ""
 	})

@@ -52,6 +52,8 @@ type line struct {
 	consultedAt      time.Time
 	// waking says that something is being typed into it.
 	waking bool
+	// retryAt is the earliest time to type again, after its terminal was found busy.
+	retryAt time.Time
 	// passedOver is the message that the end of a turn has left for a wake. The next end takes it.
 	passedOver string
 	// wokenFrom is the rest that it was last woken from. One rest takes one message.

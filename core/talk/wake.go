@@ -2,6 +2,7 @@ package talk
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"sync"
@@ -78,7 +79,8 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 			first[p.Session] = true
 			next = earliest(next, now.Add(retryEvery))
 			l := o.line(p.Session)
-			if !l.waking && (!l.wokenFrom.Equal(session.ChangedAt) || now.Sub(l.wokenAt) > stirTime) {
+			stirred := !l.wokenFrom.Equal(session.ChangedAt) || now.Sub(l.wokenAt) > stirTime
+			if !l.waking && stirred && now.After(l.retryAt) {
 				l.waking = true
 				waking.Go(func() { o.wake(ctx, *session, l, p.ID) })
 			}
@@ -157,6 +159,7 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 	if _, isPlugin := agent.(core.Plugin); ownWay || isPlugin {
 		passage = core.AsPrompt
 	}
+	queued := message
 	words, err := o.word(&message, func(text string) bool { return preserves(agent, passage, text) })
 	if err == nil {
 		err = o.markSent(message)
@@ -167,15 +170,25 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 	l.wokenFrom = session.ChangedAt
 	l.wokenAt = time.Now()
 	l.forgetStop()
-	o.report(givenAsFile(message, time.Now())...)
 	if !ownWay {
 		l.order(words)
+		o.report(givenAsFile(message, l.wokenAt)...)
 		return nil
 	}
 	o.mu.Unlock()
 	err = agent.(core.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
 	o.mu.Lock()
-	if parcel, gone := o.find(message.ID); err != nil && gone == nil && parcel.State == core.Unconfirmed {
+	parcel, gone := o.find(message.ID)
+	switch {
+	case gone != nil:
+	case err == nil:
+		o.report(givenAsFile(message, l.wokenAt)...)
+	case errors.Is(err, core.ErrPaneBusy):
+		l.wokenFrom = time.Time{}
+		queued.Why = core.ErrPaneBusy
+		o.update(queued)
+		l.retryAt = time.Now().Add(retryEvery)
+	case parcel.State == core.Unconfirmed:
 		o.fail(parcel, core.Undelivered, core.MessageOf(err)) // unless the agent's record turns out to have it
 	}
 	return nil

@@ -137,11 +137,11 @@ func dimAfter(codes []string, dim bool) bool {
 	return dim
 }
 
-// Press sends one key, by its tmux name.
-func (p Pane) Press(ctx context.Context, key string) error {
+// Press sends keys, by their tmux names.
+func (p Pane) Press(ctx context.Context, keys ...string) error {
 	_, err := p.check(ctx)
 	if err == nil {
-		_, err = p.tmux(ctx, "", "send-keys", "-t", p.ID, key)
+		_, err = p.tmux(ctx, "", append([]string{"send-keys", "-t", p.ID}, keys...)...)
 	}
 	return err
 }

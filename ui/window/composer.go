@@ -19,6 +19,8 @@ import (
 const (
 	leastRows, mostRows = 2, 6
 	mostParcels         = 3
+	// Drafts are kept by session. A long paste is kept among them, under this and its label.
+	pasteKey = "paste:"
 )
 
 // composer takes messages for the selected session, under those that have not arrived yet.
@@ -125,10 +127,36 @@ func (c *composer) paste(text string) (taken bool) {
 		c.frame.paste(c.session)
 	case len(text) > core.MaxLongMessage:
 		c.report(core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxLongMessage))
+	case len(text) > core.MaxMessage:
+		for _, letter := range c.labelFor(text) {
+			c.field.TypedRune(letter)
+		}
 	default:
 		return false
 	}
 	return true
+}
+
+// labelFor keeps a long paste out of the field, which would take minutes to wrap it.
+func (c *composer) labelFor(text string) string {
+	for n := 1; ; n++ {
+		label := translations.T("composer.pasted", "N", n, "Size", words.Size(int64(len(text))))
+		if c.drafts[pasteKey+label] == "" {
+			c.drafts[pasteKey+label] = text
+			return label
+		}
+	}
+}
+
+// message gives the draft with each paste in place of its label.
+func (c *composer) message() string {
+	var pairs []string
+	for key, text := range c.drafts {
+		if label, isPaste := strings.CutPrefix(key, pasteKey); isPaste {
+			pairs = append(pairs, label, text)
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(c.field.Text)
 }
 
 func (c *composer) send() { c.tell(false) }
@@ -142,7 +170,7 @@ func (c *composer) steer() {
 func (c *composer) runCommand() { c.submit(core.RunCommand{Session: c.session, Command: c.field.Text}) }
 
 func (c *composer) tell(steer bool) {
-	c.submit(core.Tell{Session: c.session, Text: c.field.Text, Steer: steer})
+	c.submit(core.Tell{Session: c.session, Text: c.message(), Steer: steer})
 }
 
 // submit empties the field, and gives the text back if the action is refused.

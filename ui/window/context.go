@@ -93,10 +93,11 @@ func (f *frame) parcelRow(parcel core.Parcel, about string) fyne.CanvasObject {
 	if parcel.Held() {
 		row.Add(kit.NewButton(p, translations.T("parcel.sendNow"), kit.Quiet, func() { f.env.Send(core.Reword{Parcel: parcel.ID, Text: parcel.Text}, f.report) }).Tile)
 	}
-	if queued && parcel.Kind == core.MessageParcel {
+	editable := queued && len(parcel.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
+	if editable && parcel.Kind == core.MessageParcel {
 		row.Add(kit.NewIconButton(p, translations.T("parcel.edit"), kit.Pencil, kit.Quiet, func() { f.reword(parcel) }).Tile)
 	}
-	if parcel.State != core.Delivered && !queued && parcel.Kind == core.MessageParcel {
+	if parcel.State != core.Delivered && !editable && parcel.Kind == core.MessageParcel {
 		row.Add(kit.NewButton(p, translations.T("agents.copy"), kit.Quiet, func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) }).Tile)
 	}
 	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]

@@ -139,7 +139,10 @@ func TestMessagesAreQueuedEditedAndKeptAsDraftsPerSession(t *testing.T) {
 	}
 	s.Shows("Sent, unconfirmed")
 
-	long := strings.Repeat("word ", core.MaxLongMessage/4)
+	for range 2 {
+		s.Field(queueHint).OnPaste(strings.Repeat("x", core.MaxLongMessage))
+	}
+	long := s.Field(queueHint).Text
 	submit(s.Field(queueHint), long)
 	s.Shows("and the limit is")
 	s.Tap("Close")
@@ -148,7 +151,7 @@ func TestMessagesAreQueuedEditedAndKeptAsDraftsPerSession(t *testing.T) {
 	s.Shows("my-tool has no known way to take messages")
 	s.Lacks("Stop\n")
 	s.Tap("Fix it")
-	if s.Field(queueHint).Text != long {
+	if s.Field(queueHint).Text != long || long == "" {
 		t.Error("a refused message was lost")
 	}
 }

@@ -40,7 +40,7 @@ func talkers() []talker {
 		{
 			other:   other{name: "claude-code", flags: []string{"--mode", "default"}},
 			vim:     func(w *world) { w.setJSON(".claude/settings.json", "vim", "editorMode") },
-			command: "/context", shown: "Context Usage",
+			command: "/context", shown: "Context usage",
 		},
 		{
 			other: other{name: "codex", flags: []string{"--raw", "--mode", "readOnly"}},
@@ -57,12 +57,12 @@ func talkers() []talker {
 		{
 			other:   qwen,
 			vim:     func(w *world) { w.setJSON(".qwen/settings.json", true, "general", "vimMode") },
-			command: "/about", shown: "Session ID",
+			command: "/about", shown: "Memory Usage",
 		},
 		{other: copilot, command: "/context", shown: "Context Usage"},
-		{other: opencode, command: "/status", shown: "No Formatters"},
+		{other: opencode, command: "/models", shown: "Select model"},
 		{other: pi, command: "/session", shown: "Session Info"},
-		{other: cline, command: "/help", shown: "Keyboard"},
+		{other: cline, command: "/help", shown: "Toggle auto-approve"},
 	}
 }
 
@@ -77,7 +77,7 @@ func (w *world) setJSON(name string, value any, path ...string) {
 	w.writeJSON(name, settings)
 }
 
-func (a talker) begin(t *testing.T, vim bool, task string) *talk {
+func (a talker) begin(t *testing.T, vim bool) *talk {
 	s := &talk{}
 	if a.program != "" {
 		s.world, _ = worldWith(t, a.other)
@@ -94,7 +94,7 @@ func (a talker) begin(t *testing.T, vim bool, task string) *talk {
 	s.client = s.Dial()
 	s.model.On("", reply{Text: "Noted.", Input: s.hear})
 	t.Cleanup(s.release)
-	s.id = s.start(a.other, task)
+	s.id = s.start(a.other, "hello")
 	if a.name == "codex" {
 		s.OwnTerminalShows("Hooks need review")
 		s.press("Down", "Enter")
@@ -216,6 +216,35 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 	return false
 }
 
+// stops ends a turn in which the model says nothing.
+func (s *talk) stops(a talker) {
+	s.think()
+	s.Succeed("skerry", "stop", s.id)
+	if a.name != cline.name && s.Status().Sessions[0].State != string(core.Idle) { // Cline stops between its steps
+		s.T.Errorf("after a stop that succeeded, it is %s", s.Status().Sessions[0].State)
+	}
+	s.release()
+	s.Until("it is at rest", func(now agenttest.Status) bool { return now.Sessions[0].State != string(core.Working) })
+}
+
+func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T) {
+	for _, a := range talkers() {
+		t.Run(a.name, func(t *testing.T) {
+			s := a.begin(t, true)
+			s.arrives("/clear is the route that fails: é 👩‍👩‍👧 שלום <b>&amp; \\", false)
+			s.arrives(" !touch ran\t@notes.txt\r\n\x1b[201~\u202e ", true)
+			s.stops(a)
+			if inFile := s.arrives("# "+agenttest.Log(20000), false); inFile {
+				t.Error("a plain log went as a file")
+			}
+			agenttest.Eventually(t, "its prompt takes a command", func() bool {
+				return s.Run("skerry", "command", s.id, a.command).Status == 0
+			})
+			s.OwnTerminalShows(a.shown)
+		})
+	}
+}
+
 func TestEveryHardTextReachesEachAgentsModelOnceAndUnchanged(t *testing.T) {
 	if soak.Rounds(0, 1) == 0 {
 		t.Skip("it is for make soak")
@@ -223,7 +252,7 @@ func TestEveryHardTextReachesEachAgentsModelOnceAndUnchanged(t *testing.T) {
 	for _, a := range talkers() {
 		for _, midTurn := range []bool{false, true} {
 			t.Run(fmt.Sprint(a.name, "/mid-turn=", midTurn), func(t *testing.T) {
-				s := a.begin(t, false, "hello")
+				s := a.begin(t, false)
 				texts := agenttest.EveryHardText()
 				for round := range 10 {
 					texts = append(texts, agenttest.AnyText(soak.Random(round), fmt.Sprint("number ", round)))

@@ -127,6 +127,9 @@ func TestStopEndsATurnAndHoldsWhatWasQueued(t *testing.T) {
 			w.Until("it is idle, and the message is held", func(s agenttest.Status) bool {
 				return s.Sessions[0].State == "idle" && s.Outbox[0].State == core.Queued && s.Outbox[0].Why != nil
 			})
+			w.model.On("AFTER-THE-STOP", says("Going on."))
+			w.Succeed("skerry", "send", id, "--", "AFTER-THE-STOP")
+			agenttest.Eventually(t, "a new message wakes it", func() bool { return w.model.Heard("AFTER-THE-STOP") })
 		})
 	}
 }

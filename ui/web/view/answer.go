@@ -37,9 +37,6 @@ type Part struct {
 	Body  int64
 }
 
-// A File is one that has changed.
-type File struct{ ID, Name, Kind, Lines string }
-
 // A Hit is one that a search has found.
 type Hit struct{ Session, Where, Text string }
 
@@ -102,11 +99,7 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 	ask, known := map[string]func(context.Context, core.Client, []byte) (any, error){
 		"whole-request": asks[core.WholeRequest](cardOf), "find-session": asks[core.FindSession](past), "launched": asks[core.Launched](past), "history": asks[core.History](each(past)),
 		"timeline": asks[core.Timeline](pageOf), "entry-body": asks[core.EntryBody](bodyOf),
-		"changed": asks[core.Changed](func(set core.ChangeSet) []File {
-			return each(func(f core.ChangedFile) File {
-				return File{f.ID, words.FileName(f), words.FileKind(f), words.FileLines(f)}
-			})(set.Files)
-		}),
+		"change-set": asks[core.Changed](ChangesOf),
 		"file-diff": asks[core.FileDiff](func(c core.Comparison) []Line {
 			return linesOf(append(listing.OfText(strings.Join(each(why)(c.Remarks), "\n"), listing.Aside), listing.OfDiff(c.Diff)...))
 		}),
