@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"skerry/agents"
 	"skerry/agents/agenttest"
+	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/live"
 )
@@ -65,5 +67,33 @@ func TestASessionFollowsItsAgentIntoAWorktreeAndKeepsItsProjectsName(t *testing.
 	}
 	if projects := agenttest.Query(c, core.Launchable{}).Projects; !slices.Equal(projects, []string{c.Path("api")}) {
 		t.Errorf("the launcher offers %q", projects)
+	}
+}
+
+func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
+	c := agenttest.StartCore(t, agents.All{})
+	rule := core.Rule{Effect: core.Denied, Kind: core.CommandRule, Pattern: "git push"}
+	agenttest.Must(t, c.Do(core.ChangeRules{Add: []core.Rule{rule}}))
+	agenttest.Must(t, c.Do(core.SetSetting{Key: "keep_history_days", Value: "1"}))
+	var old []core.Event
+	for n := range soak.Rounds(1000, 40_000) {
+		at := time.Now().AddDate(0, 0, -3)
+		old = append(old, core.Event{Kind: core.Noted, Session: "old", At: at, Text: fmt.Sprint("note ", n)})
+	}
+	_, err := c.Hub.Report(old...)
+	agenttest.Must(t, err)
+	c.Hub.AwaitSaves()
+
+	pruned := make(chan error, 1)
+	go func() { pruned <- c.Warden.Sweep(t.Context(), time.Now()) }()
+	actor := c.Actor("claude-code", "api", "api")
+	for pruning := true; pruning; pruning = len(pruned) == 0 {
+		if said := actor.Send("PreToolUse", agenttest.Bash("git push origin main")); !strings.Contains(said, `"deny"`) {
+			t.Errorf("the hook says %q", said)
+		}
+	}
+	agenttest.Must(t, <-pruned)
+	if hits := agenttest.Query(c, core.Search{Text: "note", Limit: 1}); len(hits) > 0 {
+		t.Errorf("nothing was pruned: %+v", hits)
 	}
 }
