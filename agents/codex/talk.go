@@ -98,13 +98,19 @@ func (Agent) Stop(ctx context.Context, session core.Session) error {
 	return err
 }
 
-// inputIn gives what is typed on the cursor's line, if that is the prompt and no turn is under way.
+// inputIn gives what is typed at the prompt, if the cursor is there and no turn is under way.
+// A draft's first line has a mark, and the others are indented.
 func inputIn(screen pane.Screen) (draft string, found bool) {
 	if screen.CursorRow >= len(screen.Lines) {
 		return "", false
 	}
-	draft, found = strings.CutPrefix(screen.Lines[screen.CursorRow], "›")
-	return strings.TrimSpace(draft), found && !working.MatchString(screen.Title) && !strings.Contains(screen.Whole, "esc to interrupt)")
+	top := screen.CursorRow
+	for top > 0 && (screen.Lines[top] == "" || strings.HasPrefix(screen.Lines[top], " ")) {
+		top--
+	}
+	draft, found = strings.CutPrefix(strings.Join(screen.Lines[top:screen.CursorRow+1], "\n"), "›")
+	busy := working.MatchString(screen.Title) || strings.Contains(screen.Whole, "esc to interrupt)")
+	return strings.TrimSpace(draft), found && !busy
 }
 
 // working matches the spinner in its pane's title.

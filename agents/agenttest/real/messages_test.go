@@ -231,7 +231,7 @@ func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T)
 	for _, a := range talkers() {
 		t.Run(a.name, func(t *testing.T) {
 			s := a.begin(t, true)
-			s.arrives("/clear is the route that fails: é 👩‍👩‍👧 שלום <b>&amp; \\", false)
+			s.arrives("/clear is the route that fails:\n\né 👩‍👩‍👧 שלום <b>&amp; \\", false)
 			s.arrives(" !touch ran\t@notes.txt\r\n\x1b[201~\u202e ", true)
 			s.stops(a)
 			if inFile := s.arrives("# "+agenttest.Log(20000), false); inFile {
