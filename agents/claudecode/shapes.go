@@ -13,26 +13,27 @@ const (
 		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage
 		prUrlTemplate processWrapper proxyAuthHelper requiredMaximumVersion requiredMinimumVersion timeZone`
 
-	flagSettings = `agentPushNotifEnabled allowAllClaudeAiMcps allowManagedHooksOnly allowManagedMcpServersOnly
-		allowManagedPermissionRulesOnly alwaysThinkingEnabled autoCompactEnabled autoContinueAtUsageLimit
-		autoDreamEnabled autoMemoryEnabled autoScrollEnabled autoUploadSessions awaySummaryEnabled bashEditDiffEnabled
-		channelsEnabled disableAgentView disableAllHooks disableArtifact disableBundledSkills disableClaudeAiConnectors
-		disableRemoteControl disableSkillShellExecution disableWorkflows emojiCompletionEnabled
-		enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels fastMode
-		fastModePerSessionOptIn fileCheckpointingEnabled forceRemoteSettingsRefresh idleCompaction includeCoAuthoredBy
-		includeGitInstructions inputNeededNotifEnabled prefersReducedMotion promptSuggestionEnabled
-		remoteControlAtStartup respectGitignore respondToBashCommands showClearContextOnPlanAccept
-		showMessageTimestamps showThinkingSummaries showTurnDuration skipDangerousModePermissionPrompt
-		skipWebFetchPreflight skipWorkflowUsageWarning spinnerTipsEnabled switchModelsOnFlag syncClaudeAiPlugins
-		syncClaudeAiSkills syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename
-		todoFeatureEnabled verbose wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled
-		wslInheritsWindowsSettings`
+	flagSettings = `agentPushNotifEnabled allowAllClaudeAiMcps alwaysThinkingEnabled autoCompactEnabled
+		autoDreamEnabled autoMemoryEnabled autoScrollEnabled awaySummaryEnabled bashEditDiffEnabled disableAllHooks
+		emojiCompletionEnabled fastMode fileCheckpointingEnabled forceRemoteSettingsRefresh idleCompaction
+		includeCoAuthoredBy includeGitInstructions inputNeededNotifEnabled prefersReducedMotion
+		promptSuggestionEnabled respectGitignore respondToBashCommands showClearContextOnPlanAccept
+		showMessageTimestamps showThinkingSummaries showTurnDuration spinnerTipsEnabled switchModelsOnFlag
+		syntaxHighlightingDisabled terminalProgressBarEnabled terminalTitleFromRename todoFeatureEnabled verbose
+		wheelScrollAccelerationEnabled workflowKeywordTriggerEnabled wslInheritsWindowsSettings`
+
+	flagOrNullSettings = `allowManagedHooksOnly allowManagedMcpServersOnly allowManagedPermissionRulesOnly
+		autoContinueAtUsageLimit autoUploadSessions channelsEnabled disableAgentView disableArtifact
+		disableBundledSkills disableClaudeAiConnectors disableRemoteControl disableSkillShellExecution
+		disableWorkflows enableAllProjectMcpServers enableArtifact enableWorkflows enforceAvailableModels
+		fastModePerSessionOptIn remoteControlAtStartup skipDangerousModePermissionPrompt skipWebFetchPreflight
+		skipWorkflowUsageWarning syncClaudeAiPlugins syncClaudeAiSkills`
 
 	numberSettings = `desktopSessionCleanupPeriodDays feedbackSurveyRate skillListingBudgetFraction
 		skillListingMaxDescChars`
 
-	textListSettings = `allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements disabledMcpjsonServers
-		enabledMcpjsonServers httpHookAllowedEnvVars pluginSuggestionMarketplaces`
+	textListSettings = `allowedHttpHookUrls availableModels claudeMdExcludes companyAnnouncements
+		httpHookAllowedEnvVars pluginSuggestionMarketplaces`
 
 	objectSettings = `breakReminder enabledPlugins env fileSuggestion modelOverrides pluginConfigs quietHours remote
 		skillOverrides spinnerVerbs voice worktree`
@@ -69,6 +70,7 @@ func settingShapes(version string) sf.Keys {
 	}
 	keys.With(sf.Text, textSettings)
 	keys.With(sf.Flag, flagSettings)
+	keys.With(sf.OrNull(sf.Flag), flagOrNullSettings)
 	keys.With(sf.Number, numberSettings)
 	keys.With(sf.ListOf(sf.Text), textListSettings)
 	keys.With(sf.Object(nil), objectSettings)

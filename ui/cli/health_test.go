@@ -19,7 +19,7 @@ func TestDoctorFailsAndNamesASettingThatTheAgentRejects(t *testing.T) {
 			"hooks.Stop[0].hooks[0].timeout",
 		},
 	} {
-		box := newBox(t)
+		box := agenttest.NewBox(t)
 		box.Write(c.file, c.settings)
 		box.Run("skerry", "connect", c.agent)
 		if doctor := box.Run("skerry", "doctor"); doctor.Status == 0 || !strings.Contains(doctor.Out, c.key) {

@@ -101,6 +101,6 @@ var pilots = []pilot{
 	{
 		other: cline,
 		args:  []string{"--tui"}, ready: "Auto-approve", resume: "--id",
-		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork"}, hidesCompaction: true,
+		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
 	},
 }
