@@ -3,6 +3,8 @@ package brief
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,11 +72,7 @@ func (w Writer) decision(ctx context.Context, request, result core.Entry) string
 		if len(questions) != len(answers) {
 			questions, answers = []string{request.Text}, []string{strings.Join(answers, "; ")}
 		}
-		lines := make([]string, len(answers))
-		for i, answer := range answers {
-			lines[i] = "- Asked: " + questions[i] + "\n  Answer: " + answer
-		}
-		return strings.Join(lines, "\n")
+		return answerLines(questions, answers)
 	case core.Allowed:
 		return "- Approved the plan: " + request.Text
 	case core.Denied:
@@ -87,9 +85,34 @@ func (w Writer) decision(ctx context.Context, request, result core.Entry) string
 		if result.Text == "" {
 			return ""
 		}
-		answer := strings.ReplaceAll(w.wholeText(ctx, result), "\n", "\n  ")
-		return "- Asked: " + request.Text + "\n  Answer: " + answer
+		return answersIn(w.wholeText(ctx, result), request.Text)
 	}
+}
+
+// answersIn words a question tool's result. Some list their answers by question, and the others are quoted whole.
+func answersIn(result, question string) string {
+	for line := range strings.Lines(result) {
+		listed, found := strings.CutPrefix(line, "answers: ")
+		var byQuestion map[string]string
+		if !found || json.Unmarshal([]byte(listed), &byQuestion) != nil || len(byQuestion) == 0 {
+			continue
+		}
+		questions := slices.Sorted(maps.Keys(byQuestion))
+		answers := make([]string, len(questions))
+		for i, asked := range questions {
+			answers[i] = byQuestion[asked]
+		}
+		return answerLines(questions, answers)
+	}
+	return answerLines([]string{question}, []string{result})
+}
+
+func answerLines(questions, answers []string) string {
+	lines := make([]string, len(answers))
+	for i, answer := range answers {
+		lines[i] = "- Asked: " + questions[i] + "\n  Answer: " + strings.ReplaceAll(answer, "\n", "\n  ")
+	}
+	return strings.Join(lines, "\n")
 }
 
 func (w Writer) wholeText(ctx context.Context, e core.Entry) string {

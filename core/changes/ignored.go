@@ -173,8 +173,9 @@ func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time
 	known := len(t.Unkept)
 	for name := range uncovered {
 		full := p.full(name)
-		_, isCheckout := t.Heads[full]
-		if isCheckout || t.changes[full] != nil || slices.Contains(t.Unkept, shown(name)) || len(t.Unkept) >= maxNamed {
+		// A worktree in here has checkpoints of its own, whichever session works in it.
+		isWorktree := files.StampOf(filepath.Join(full, ".git")).IsRegular()
+		if isWorktree || t.changes[full] != nil || slices.Contains(t.Unkept, shown(name)) || len(t.Unkept) >= maxNamed {
 			continue
 		}
 		if changedSince(full, since, maxProbed/len(uncovered)) {

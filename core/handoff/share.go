@@ -28,8 +28,8 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 	if !listens || e.Kind != core.SessionStarted && e.Kind != core.Prompted {
 		return "", briefed
 	}
-	snapshot := c.Hub.Latest()
-	known := snapshot.Session(e.Session)
+	settings := c.Hub.Settings()
+	known := c.Hub.Session(e.Session)
 	facts := e.Facts
 	if known != nil {
 		facts = known.With(facts)
@@ -41,7 +41,7 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	due := isNew || c.unasked[e.Session]
-	if delete(c.unasked, e.Session); !due || facts.Root == "" || snapshot.Settings.ShareAsked && !snapshot.Settings.ShareContext {
+	if delete(c.unasked, e.Session); !due || facts.Root == "" || settings.ShareAsked && !settings.ShareContext {
 		return "", briefed
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), shareTime)
@@ -52,11 +52,11 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 		return "", briefed
 	}
 	other := others[at]
-	if !takes || !snapshot.Settings.ShareContext {
+	if !takes || !settings.ShareContext {
 		if len(c.unasked) >= maxUnasked {
 			clear(c.unasked)
 		}
-		if c.unasked[e.Session] = true; isNew && !snapshot.Settings.ShareAsked {
+		if c.unasked[e.Session] = true; isNew && !settings.ShareAsked {
 			c.Hub.Announce(func(s *core.Snapshot) {
 				s.Meeting = core.Meeting{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label}
 			})
