@@ -18,7 +18,12 @@ import (
 	"skerry/platform/pane"
 )
 
-const queueTime = 30 * time.Second
+const (
+	queueTime = 30 * time.Second
+	// After Esc, its prompt is looked for this often, with this pause.
+	promptLooks = 10
+	promptPause = 200 * time.Millisecond
+)
 
 // FollowUp implements [core.Listener].
 func (Agent) FollowUp(text string) hookwire.Reply {
@@ -89,13 +94,35 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 	return core.Say("talk.codexNoStop")
 }
 
-// Stop implements [core.Stopper].
+// Stop implements [core.Stopper]. Codex lets its commands run on after a turn, so they are ended too.
 func (Agent) Stop(ctx context.Context, session core.Session) error {
 	if !session.Runner.Shared {
-		return keys.Stop(ctx, session)
+		return stopInPane(ctx, session)
 	}
-	_, err := callDaemon(ctx, session, "turn/interrupt", payload.Fields{"threadId": session.Native, "turnId": session.Turn})
+	turn := payload.Fields{"threadId": session.Native, "turnId": session.Turn}
+	if _, err := callDaemon(ctx, session, "turn/interrupt", turn); err != nil {
+		return err
+	}
+	_, err := callDaemon(ctx, session, "thread/backgroundTerminals/clean", payload.Fields{"threadId": session.Native})
 	return err
+}
+
+func stopInPane(ctx context.Context, session core.Session) error {
+	if err := keys.Stop(ctx, session); err != nil {
+		return err
+	}
+	for range promptLooks {
+		time.Sleep(promptPause)
+		screen, err := program.PaneOf(session).Look(ctx)
+		if _, atRest := inputIn(screen); err == nil && !atRest {
+			continue
+		}
+		if !strings.Contains(screen.Whole, "/stop to close") {
+			return nil
+		}
+		return keys.RunCommand(ctx, session, "/stop")
+	}
+	return nil
 }
 
 // inputIn gives what is typed at the prompt, if the cursor is there and no turn is under way.

@@ -36,7 +36,7 @@ func isImage(path string) bool {
 // say sends a message, with what else is waiting, to a session that Skerry drives.
 // It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
-	extra := o.extrasFor(message.Session, room)
+	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
 	sent := append(extra.parcels, message)
 	if err := o.markSent(sent...); err != nil {
 		return err

@@ -29,10 +29,12 @@ type extras struct {
 	text    string
 }
 
-// extrasFor gives those of a session's that there is room for. It needs the lock.
-func (o *Outbox) extrasFor(session string, room int) extras {
+// extrasFor gives those of a session's that there is room for. Keeps says which files can be quoted unchanged.
+// It needs the lock.
+func (o *Outbox) extrasFor(session string, room int, keeps func(text string) bool) extras {
 	notes, noted := o.notesThatFit(session, room)
-	attachments, list := fitting(o.queued(session, core.FileParcel, core.FolderParcel), room-len(noted))
+	waiting := o.queued(session, core.FileParcel, core.FolderParcel)
+	attachments, list := fitting(waiting, room-len(noted), keeps)
 	if len(attachments) == 0 {
 		return extras{parcels: notes, text: noted}
 	}
@@ -77,7 +79,7 @@ func (o *Outbox) markSent(parcels ...core.Parcel) error {
 
 // fitting names as many parcels as there is room for.
 // It then quotes the small texts among them, which saves the agent a tool.
-func fitting(parcels []core.Parcel, room int) (taken []core.Parcel, list string) {
+func fitting(parcels []core.Parcel, room int, keeps func(text string) bool) (taken []core.Parcel, list string) {
 	list = translations.T("talk.attached")
 	for _, parcel := range parcels {
 		line := "\n- " + parcel.Path
@@ -100,7 +102,7 @@ func fitting(parcels []core.Parcel, room int) (taken []core.Parcel, list string)
 			continue
 		}
 		longer := paragraphs(list, quote(parcel.Path, strings.TrimRight(string(content), "\r\n")))
-		if len(longer) <= room {
+		if len(longer) <= room && keeps(string(content)) {
 			list = longer
 		}
 	}

@@ -33,7 +33,7 @@ func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([
 			l.forgetStop()
 		}
 		text := paragraphs(shared, o.quoteFiled(agent, e, room-len(shared)-maxNote))
-		extra := o.extrasFor(e.Session, room-len(text))
+		extra := o.extrasFor(e.Session, room-len(text), through(agent, core.AsContext))
 		if o.markSent(extra.parcels...) == nil {
 			text = paragraphs(text, extra.text)
 			events = append(events, extra.events(e.At)...)
@@ -66,11 +66,11 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 		l.passedOver = message.ID
 		return "", nil
 	}
-	words, err := o.word(&message, func(text string) bool { return preserves(agent, core.AsFollowUp, text) })
+	words, err := o.word(&message, through(agent, core.AsFollowUp))
 	if err != nil {
 		return "", nil
 	}
-	extra := o.extrasFor(end.Session, roomBeside(words))
+	extra := o.extrasFor(end.Session, roomBeside(words), through(agent, core.AsFollowUp))
 	if o.markSent(append(extra.parcels, message)...) != nil {
 		return "", nil
 	}

@@ -88,3 +88,14 @@ func TestACommandIsRefusedWhereItCannotBeTyped(t *testing.T) {
 	s = working(t, "my-tool")
 	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "takes no commands")
 }
+
+func TestAFileThatAnAgentWouldChangeIsNamedAndNotQuoted(t *testing.T) {
+	s := working(t, "qwen-code")
+	s.Write("page.html", "<b>bold</b>")
+	s.Write("plain.txt", "plain words")
+	agenttest.Must(t, s.Do(core.Give{Session: s.id, Paths: []string{s.Path("page.html"), s.Path("plain.txt")}}))
+	out := s.agent.Prompt("Next")
+	if strings.Contains(out, "bold") || !strings.Contains(out, "page.html") || !strings.Contains(out, "plain words") {
+		t.Errorf("the turn got %s", out)
+	}
+}

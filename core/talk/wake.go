@@ -160,7 +160,7 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 		passage = core.AsPrompt
 	}
 	queued := message
-	words, err := o.word(&message, func(text string) bool { return preserves(agent, passage, text) })
+	words, err := o.word(&message, through(agent, passage))
 	if err == nil {
 		err = o.markSent(message)
 	}

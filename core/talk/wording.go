@@ -23,6 +23,11 @@ func preserves(agent core.Agent, passage core.Passage, text string) bool {
 	return len(text) <= core.MaxMessage
 }
 
+// through gives [preserves] for one agent and passage.
+func through(agent core.Agent, passage core.Passage) func(text string) bool {
+	return func(text string) bool { return preserves(agent, passage, text) }
+}
+
 // word gives what an agent is sent for a message: its text, or else the path of a file that has it.
 // It writes that file, and notes it in the parcel.
 func (o *Outbox) word(message *core.Parcel, fits func(text string) bool) (string, error) {

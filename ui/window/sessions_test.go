@@ -86,10 +86,10 @@ func TestOlderEntriesLoadOnScrollingAndASearchTurnsToItsHit(t *testing.T) {
 
 func TestAnUndoIsPreviewedAndLeavesOutWhatTheUserChangedUnlessItIsTicked(t *testing.T) {
 	s := open(t, window.Sessions)
-	s.Commit("api", "a.go", "package a\n", "b.go", "package b\n", ".gitignore", ".env")
-	s.Write("api/.env", "")
+	s.Commit("api", "a.go", "package a\n", "b.go", "package b\n", ".gitignore", "build/")
+	s.Write("api/build/out", "")
 	s.Actor("claude-code", "api", "api").Turn("echo '// one' >> a.go; echo '// two' >> b.go")
-	s.Shows("// one", "Ignored, so covered only")
+	s.Shows("// one", "Generated or large, so covered only")
 	s.TapText("b.go")
 	s.Tap("By turn")
 	s.Shows("Turn 1 · Do some work")

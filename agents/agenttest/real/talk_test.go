@@ -148,3 +148,23 @@ func TestOutsideTmuxClaudeStopsAtItsNextTool(t *testing.T) {
 		t.Error("a tool ran")
 	}
 }
+
+func TestStopEndsTheCommandThatCodexIsRunning(t *testing.T) {
+	for name, flags := range map[string][]string{"under its daemon": nil, "alone": {"--no-daemon"}} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			w.Succeed("skerry", "connect", "codex")
+			w.StartSkerry("serve")
+			w.Watch()
+			const command = "touch started; sleep 654"
+			w.model.On("run for ever", codexRuns(command), reply{Hang: true})
+			w.codex("api", flags...).Submit("run for ever")
+			request := w.untilAsked(command)
+			w.Succeed("skerry", "allow", request.ID)
+			runs := func() bool { return strings.Contains(w.Succeed("ps", "-eo", "args"), "\nsleep 654") }
+			agenttest.Eventually(t, "the command runs", runs)
+			w.Succeed("skerry", "stop", request.Session)
+			agenttest.Eventually(t, "the command has ended", func() bool { return !runs() })
+		})
+	}
+}
