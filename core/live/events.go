@@ -309,5 +309,8 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	sess.Streaming, sess.replied = core.Streaming{}, ""
 	sess.EndingAt = time.Time{}
 	sess.Rested = ""
+	if phase == core.Done && sess.Evidence.Result == core.TestsFailed {
+		e.Warning = core.Say("state.tests-failed")
+	}
 	s.log(e)
 }

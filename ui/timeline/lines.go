@@ -157,6 +157,8 @@ func (v *View) summary(e core.Entry, k key) sheet.Line {
 	text := words.Entry(e)
 	if k.running {
 		text = words.Step(v.session.Step)
+	} else if e.Kind == core.TurnDone && e.Warning != nil {
+		text = words.Problem(e.Warning)
 	} else if e.Kind == core.TurnDone && k.after == core.Replied {
 		text = translations.T("entry.turn-done")
 	}
@@ -187,7 +189,7 @@ func (v *View) mark(e core.Entry, k key) (kit.Shape, color.NRGBA) {
 		return kit.Dot, p.Blue
 	case e.Kind == core.TurnFailed || e.Kind == core.ToolFailed || k.result == core.ToolFailed:
 		return kit.Triangle, p.Coral
-	case e.Kind == core.Warned:
+	case e.Warning != nil:
 		return kit.Triangle, p.Amber
 	case e.Kind == core.TurnDone:
 		return kit.Tick, p.Green

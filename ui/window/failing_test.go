@@ -21,6 +21,8 @@ func TestATurnThatEndsWithFailingTestsIsAmberInTheInboxTheListAndTheHeader(t *te
 	s.Tap("Fix the login bug")
 	s.Shows("Done, but tests failed · All set.", "Tests failed: sh tests.sh")
 
+	s.Until("the timeline warns too", func() bool { return strings.Count(s.Text(), "Done, but tests failed") == 4 })
+
 	warnings := 0
 	for _, text := range story.All[*canvas.Text](s) {
 		if strings.HasPrefix(text.Text, "Done, but") && text.Color == theme.Dark.Amber {
