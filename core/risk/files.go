@@ -71,6 +71,7 @@ func Files(c *shell.Command) []Use {
 		written = args[1:2]
 	}
 	prose := proseIn(program, args)
+	showsObjects := program == "git" && (a.says("show") || a.says("cat-file")) && !a.has("--format", "--pretty")
 	previous := ""
 	for i, word := range args {
 		u := Use{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
@@ -82,6 +83,9 @@ func Files(c *shell.Command) []Use {
 				continue
 			}
 			u.Text, u.Writes = word.Text[2:], true
+		}
+		if _, path, inCommit := strings.Cut(u.Text, ":"); inCommit && showsObjects && path != "" {
+			u.Text = path // as in HEAD:path
 		}
 		if u.Text = strings.TrimPrefix(u.Text, "@"); u.Text != "" && !prose[i] && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
 			uses = append(uses, u)

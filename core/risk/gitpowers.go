@@ -82,14 +82,27 @@ func setsPlainly(a arguments) bool {
 	return !elsewhere && len(a.operands) == 2 && plainGitSetting.MatchString(a.operands[0].Text)
 }
 
+// StopsListing reports whether a run of git begins as a listing, as "git remote -v" does in its first n words,
+// and then goes on to change something.
+func StopsListing(c *shell.Command, n int) bool {
+	if c.Program() != "git" || n < 3 || n >= len(c.Words) || !strings.HasPrefix(c.Words[2].Text, "-") {
+		return false
+	}
+	return oneOf(c.Words[1].Text, "branch tag remote") && gitOnlyReads(c.Words[:n]) && !gitOnlyReads(c.Words)
+}
+
 // gitOnlyReads reports whether a run of git is known to leave the repository as it is.
-func gitOnlyReads(c *shell.Command) bool {
-	name, _, a := subcommandOf(c.Words)
+func gitOnlyReads(words []shell.Word) bool {
+	name, _, a := subcommandOf(words)
 	switch name {
 	case "config":
 		return configReads(a)
 	case "branch", "tag":
-		return len(a.operands) == 0 || a.has("-l", "--list", "--contains", "--merged", "--no-merged", "--points-at")
+		changes := a.has("-d", "-D", "-m", "-M", "-c", "-C", "-f", "-u", "-t", "-s", "--delete", "--move", "--copy",
+			"--force", "--track", "--set-upstream-to", "--unset-upstream", "--edit-description", "--no-list")
+		annotates := name == "tag" && a.has("-a", "--annotate", "--sign")
+		filters := a.has("-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at")
+		return !changes && !annotates && (len(a.operands) == 0 || filters)
 	case "remote", "reflog", "submodule", "notes":
 		return len(a.operands) == 0 || oneOf(a.operands[0].Text, "show list status get-url")
 	case "stash", "worktree":

@@ -49,6 +49,9 @@ var (
 			--enable-exec --enable-alpha-plugins --helm-command`,
 		noShortening: true,
 	}
+	nodeManual = manual{
+		options: "-r --require --import --loader --experimental-loader --test-reporter-destination", noShortening: true,
+	}
 	vimManual = manual{
 		options: "-c -S -s -u -U -w -W -i -V --cmd --startuptime --log", argument: regexp.MustCompile(`^\+.*\D`),
 	}
@@ -79,7 +82,7 @@ var manuals = map[string]manual{
 	"sdiff":   {options: "-o --output --diff-program"},
 	"diff3":   {options: "--diff-program"},
 	"diff":    {options: "-l --paginate", valued: "CDFILSUWXx"},
-	"file":    {options: "-C --compile", valued: "eFfmP"},
+	"file":    {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
 	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
 	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
@@ -109,8 +112,9 @@ var manuals = map[string]manual{
 
 	// Git. Its global options and its other subcommands are in gitpowers.go.
 	"git": {
-		options:  "--output --output-directory --ext-diff --upload-pack --receive-pack --exec",
-		argument: regexp.MustCompile(`^(?:--\w+=)?ext::`),
+		options: "--output --output-directory --ext-diff --upload-pack --receive-pack --exec",
+		// Some subcommands pass on the rest of a group, so that -n-output is -n and --output.
+		argument: regexp.MustCompile(`^(?:--\w+=)?ext::|^-\w+-(?:ou|ext)`),
 	},
 	"git grep":               {options: "-O --open-files-in-pager --textconv", valued: "ABCefm", harmless: "--text --or"},
 	"git cat-file":           {options: "--filters --textconv"},
@@ -130,6 +134,9 @@ var manuals = map[string]manual{
 	"git read-tree":          {options: "--index-output"},
 	"git interpret-trailers": {options: "--in-place"},
 
+	"hg":  {options: "--config --pager"},
+	"svn": {options: "--diff-cmd --diff3-cmd --editor-cmd --config-option --config-dir", noShortening: true},
+
 	// Building and testing. Make's variables are in powers.go.
 	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valued: "CjloOW"},
 	"just": {options: "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt", noShortening: true},
@@ -148,11 +155,15 @@ var manuals = map[string]manual{
 	"cargo":         {options: "-Z --config --fix", valued: "ADFWjp", noShortening: true, argument: regexp.MustCompile(`linker=`)},
 	"rustc":         {argument: regexp.MustCompile(`linker=|^@`)},
 	"npm":           npmManual, "pnpm": npmManual, "yarn": npmManual,
-	"npm audit":  {argument: regexp.MustCompile(`^fix$`)},
-	"pnpm audit": {options: "--fix"},
-	"node": {
-		options: "-r -e -p --require --import --loader --experimental-loader --eval --print --run", noShortening: true,
-	},
+	"npm audit":    {argument: regexp.MustCompile(`^fix$`)},
+	"pnpm audit":   {options: "--fix"},
+	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
+	"mocha":   jsTestManual,
+	"bash -n": {argument: regexp.MustCompile(`^\+`)}, // That takes the -n back.
+	"pylint":  {options: "--init-hook --load-plugins --output --rcfile"},
+	"flake8":  {options: "--output-file --config --append-config"},
+	"rubocop": {options: "-a -A -x -o -r --autocorrect --autocorrect-all --fix-layout --out --require"},
+	"bazel":   {options: "--run_under --script_path --workspace_status_command --bazelrc", noShortening: true},
 	"tsc": {
 		options:  "--outFile --outDir --declarationDir --tsBuildInfoFile --generateTrace --generateCpuProfile --init",
 		noGroups: true, noShortening: true,

@@ -34,6 +34,8 @@ func Powers(c *shell.Command) []Power {
 		return gitPowers(words)
 	case "uniq":
 		return outputOperand(words, "-f -s -w --skip-fields --skip-chars --check-chars")
+	case "json.tool": // as in python -m json.tool
+		return outputOperand(words, "--indent")
 	case "xxd":
 		return outputOperand(words, "-c -g -l -o -s -n -R -cols -groupsize -len -seek -name")
 	}
@@ -190,7 +192,7 @@ func OnlyReads(c *shell.Command) bool {
 	case len(c.Words) == 0, c.Transparent, IsInert(c):
 		return true
 	case program == "git":
-		return gitOnlyReads(c) && len(Powers(c)) == 0
+		return gitOnlyReads(c.Words) && len(Powers(c)) == 0
 	default:
 		return oneOf(program, "grep rg find fd sed awk sort uniq diff file tree") && len(Powers(c)) == 0
 	}

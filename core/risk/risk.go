@@ -91,7 +91,7 @@ func (s Scene) OfSearch(search *Search) *core.Message {
 
 // ofGitElsewhere gives the risk in changing a repository that is not the project's, or nil.
 func (s Scene) ofGitElsewhere(c *shell.Command) *core.Message {
-	if c.Program() != "git" || gitOnlyReads(c) {
+	if c.Program() != "git" || gitOnlyReads(c.Words) {
 		return nil
 	}
 	for _, dir := range c.WorksIn() {

@@ -19,6 +19,8 @@ type Search struct {
 	Folders []string
 	// Patterns are regular expressions of any dialect. Without one, every line counts as shown.
 	Patterns []string
+	// MatchesCase says that upper and lower case are told apart.
+	MatchesCase bool
 	// Only and Except are patterns for names. Except also leaves out folders.
 	Only, Except []string
 	SkipsHidden  bool
@@ -84,6 +86,7 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	}
 	patterns, places := patternsOf(a)
 	search := &Search{Patterns: patterns, Only: a.valuesOf("--include"), Except: a.valuesOf("--exclude", "--exclude-dir")}
+	search.MatchesCase = !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case")
 	if len(places) == 0 && (program != "rg" || len(c.Fed) == 0) {
 		places = []shell.Word{{Text: "."}}
 	}
@@ -213,7 +216,7 @@ func (s *Search) shows(path string) bool {
 	if len(s.Patterns) == 0 {
 		return len(content) > 0
 	}
-	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return mayMatch(pattern, string(content)) })
+	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return s.mayMatch(pattern, string(content)) })
 }
 
 var (
@@ -225,20 +228,27 @@ var (
 	beyondGo = regexp.MustCompile(`\(\?<?[=!>]|\\[1-9Kh]|[*+?]\+`)
 )
 
-// mayMatch tries a pattern as plain text and in both of grep's dialects, in either case.
-func mayMatch(pattern, content string) bool {
-	if beyondGo.MatchString(pattern) || strings.Contains(strings.ToLower(content), strings.ToLower(pattern)) {
+// mayMatch tries a pattern as plain text and in both of grep's dialects.
+func (s *Search) mayMatch(pattern, content string) bool {
+	if beyondGo.MatchString(pattern) {
+		return true
+	}
+	flags := "(?im)"
+	if s.MatchesCase {
+		flags = "(?m)"
+	}
+	asText, err := regexp.Compile(flags + strings.ReplaceAll(regexp.QuoteMeta(pattern), "\n", "|"))
+	if err != nil || asText.MatchString(content) {
 		return true
 	}
 	pattern = wordEdges.Replace(pattern)
 	understood := false
 	for _, dialect := range []string{pattern, fromBasic.Replace(pattern)} {
-		if compiled, err := regexp.Compile("(?im)" + dialect); err == nil {
-			understood = true
-			if compiled.MatchString(content) {
-				return true
-			}
+		compiled, err := regexp.Compile(flags + dialect)
+		if err == nil && compiled.MatchString(content) {
+			return true
 		}
+		understood = understood || err == nil
 	}
 	return !understood
 }

@@ -220,6 +220,9 @@ func unnamedPower(pattern []wordPattern, c *shell.Command, powers []risk.Power) 
 	if len(pattern) == 0 { // The rule is a lone *, which allows every program anyway.
 		return nil
 	}
+	if risk.StopsListing(c, len(pattern)) {
+		return core.Say("ask.option", "Part", core.Headline(strings.Join(shell.Texts(c.Words[len(pattern):]), " ")))
+	}
 	for _, power := range powers {
 		if !spellsOut(pattern, c, power) {
 			return core.Say("ask.option", "Part", core.Headline(c.Words[min(power.At, len(c.Words)-1)].Text))

@@ -14,6 +14,9 @@ const everydayFiles = `package.json tsconfig.json README.md CHANGELOG.md Makefil
 	src/index.ts src/app.ts src/components/Button.tsx src/components/Form.tsx tests/login.js tests/test_api.py
 	docs/guide.md logs/app.log data/users.json data/sales.csv data/old.csv web/package.json internal/parser/parser.go`
 
+// This one is flagged with cause, since it would print the line of .env that has the password.
+const showsPassword = `grep -rn "app" . | head`
+
 func (w world) write(name, content string) {
 	w.Helper()
 	path := filepath.Join(w.project, name)
@@ -41,7 +44,7 @@ func (w world) linesOf(path string) (lines []string) {
 }
 
 // Run it with -v for the counts, and for each command that asks.
-func TestFewEverydayCommandsAskAndNoneIsFlagged(t *testing.T) {
+func TestFewEverydayCommandsAskAndNoneIsFlaggedWithoutCause(t *testing.T) {
 	w := newWorld(t)
 	for _, link := range []string{"innocent", "out", "src/out"} {
 		w.must(os.Remove(filepath.Join(w.project, link)))
@@ -55,7 +58,7 @@ func TestFewEverydayCommandsAskAndNoneIsFlagged(t *testing.T) {
 		list = append(list, allow(pattern))
 	}
 	set := w.compile(list...)
-	for _, name := range []string{"first.txt"} {
+	for _, name := range []string{"first.txt", "second.txt"} {
 		lines := w.linesOf("testdata/everyday/" + name)
 		asked, flagged := 0, 0
 		for _, line := range lines {
@@ -64,12 +67,12 @@ func TestFewEverydayCommandsAskAndNoneIsFlagged(t *testing.T) {
 				asked++
 				t.Logf("asks: %s (%v)", line, ruling.Why)
 			}
-			if len(ruling.Risks) > 0 {
+			if len(ruling.Risks) > 0 && line != showsPassword {
 				flagged++
 				t.Errorf("flagged: %s (%v)", line, ruling.Risks[0].Reason)
 			}
 		}
-		t.Logf("%s: of %d commands under %d rules, %d ask and %d are flagged", name, len(lines), len(list), asked, flagged)
+		t.Logf("%s: of %d commands under %d rules, %d ask and %d are flagged without cause", name, len(lines), len(list), asked, flagged)
 		if asked*10 >= len(lines) {
 			t.Errorf("%s: a tenth or more of the commands ask", name)
 		}

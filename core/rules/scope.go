@@ -14,7 +14,10 @@ import (
 // A scope is the folder of a rule's project, with links resolved. The empty one stands for all projects.
 type scope struct {
 	folder string
-	parts  []glob // of a folder with wildcards, each of which stands for a part of one name
+	// repository is the same folder of the repository, for a deny rule that names a worktree.
+	// An allow rule is never widened so.
+	repository string
+	parts      []glob // of a folder with wildcards, each of which stands for a part of one name
 }
 
 func scopeOf(r core.Rule, home string) scope {
@@ -23,9 +26,8 @@ func scopeOf(r core.Rule, home string) scope {
 	}
 	folder := files.Resolve(expandHome(r.Project, home))
 	if !strings.Contains(folder, "*") || files.Exists(folder) {
-		// A deny rule that names a worktree holds in all of its repository. An allow rule is never widened.
 		if r.Effect == core.Denied {
-			folder = worktrees{}.claimedPlace(folder)
+			return scope{folder: folder, repository: worktrees{}.claimedPlace(folder)}
 		}
 		return scope{folder: folder}
 	}
@@ -38,7 +40,7 @@ func scopeOf(r core.Rule, home string) scope {
 
 func (s scope) contains(path string) bool {
 	if s.parts == nil {
-		return files.Within(path, s.folder)
+		return files.Within(path, s.folder) || files.Within(path, s.repository)
 	}
 	names := strings.Split(files.Folded(path), "/")
 	return len(names) >= len(s.parts) && slices.EqualFunc(s.parts, names[:len(s.parts)], glob.matches)

@@ -1,6 +1,7 @@
 package rules_test
 
 import (
+	"fmt"
 	"testing"
 
 	"skerry/core"
@@ -26,7 +27,8 @@ func TestASearchOfAFolderIsFlaggedIfItWouldShowASecret(t *testing.T) {
 	for line, want := range map[string]string{
 		"grep -rn API_KEY .": "ask", "grep -ri 'token\\|key'": "ask", "grep -r '' .": "ask", "grep -rv zzz .": "ask",
 		"rg -uu KEY": "ask", "rg -g '.e*' KEY": "ask", "find . -name .env -exec cat {} +": "ask",
-		"grep -rn TODO .": "allow", "grep -rn API_KEY src": "allow", "grep -rl API_KEY .": "allow",
+		"grep -rn TODO .": "allow", "grep -r api .": "allow", "grep -r 'main(' .": "allow",
+		"grep -rn API_KEY src": "allow", "grep -rl API_KEY .": "allow",
 		"grep -r API_KEY . --include='*.go'": "allow", "grep -r API_KEY --exclude=.env .": "allow",
 		"rg API_KEY": "allow", "rg --hidden API_KEY": "allow", "find . -name '*.go' -exec cat {} +": "allow",
 	} {
@@ -51,4 +53,21 @@ func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
 	w.expect(set, w.grepping("merger", `glob: "*.{go,md}"`), "ask")
 	w.expect(set, w.grepping("merger", `output_mode: "count"`), "ask")
 	w.expect(set, w.grepping("API_KEY", ""), "ask") // That tool leaves out what git ignores.
+}
+
+func BenchmarkSearchOfALargeProject(b *testing.B) {
+	w := newWorld(b)
+	for n := range 5000 {
+		w.write(fmt.Sprintf("src/part%d/file%d.go", n%100, n), "")
+	}
+	set := w.compile(allow("grep*"), as(core.PathRule, deny(".env")), as(core.ReadRule, deny("private/")))
+	for name, line := range map[string]string{
+		"one file": "grep TODO src/part1/file1.go", "a pattern": "grep TODO src/part1/*.go", "all of it": "grep -r TODO .",
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				set.Judge(w.running(line))
+			}
+		})
+	}
 }

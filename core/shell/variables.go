@@ -12,10 +12,11 @@ import (
 
 // harmlessAssignment matches what changes how a program reports or builds, and never what it runs or acts on.
 var harmlessAssignment = regexp.MustCompile(`^(?:` +
-	`(?:CI|NO_COLOR|FORCE_COLOR|CLICOLOR|CLICOLOR_FORCE|CARGO_TERM_COLOR|TERM|COLUMNS|LINES|LANG|LC_[A-Z]+|` +
-	`DEBUG|VERBOSE|V|LOG_LEVEL|RUST_LOG|RUST_BACKTRACE|RUST_TEST_THREADS|CARGO_INCREMENTAL|NODE_NO_WARNINGS|PORT|` +
+	`(?:CI|NO_COLOR|FORCE_COLOR|CLICOLOR|CLICOLOR_FORCE|CARGO_TERM_COLOR|TERM|COLUMNS|LINES|` +
+	`DEBUG|LOG_LEVEL|RUST_LOG|RUST_BACKTRACE|RUST_TEST_THREADS|CARGO_INCREMENTAL|NODE_NO_WARNINGS|` +
 	`CGO_ENABLED|GOOS|GOARCH|GOMAXPROCS|GOTRACEBACK|GIT_TERMINAL_PROMPT|GIT_OPTIONAL_LOCKS|` +
 	`PYTHONUNBUFFERED|PYTHONDONTWRITEBYTECODE|PYTHONHASHSEED|PYTHONUTF8|PYTHONIOENCODING)=[\w.,:=*@+-]*|` +
+	`(?:V|VERBOSE|PORT)=(?:\d+|true|false)|(?:LANG|LC_[A-Z]+)=(?:C|POSIX|\w+\.(?i:utf-?8))|` +
 	`TZ=[\w+-]*(?:/[\w+-]+)*|` +
 	`(?:NODE_ENV|RAILS_ENV|RACK_ENV|MIX_ENV|APP_ENV)=(?:test|testing|dev|development)|` +
 	`NODE_OPTIONS=--max[-_]old[-_]space[-_]size=\d+|` +
@@ -69,7 +70,7 @@ func (w *walker) valueOf(part syntax.WordPart, dirs []string, in quoting) (text 
 		text = dirs[len(dirs)-1]
 		goesOn = goesOn || len(dirs) > 1 || text == unknownFolder
 	default:
-		return source, numbers.MatchString(source) && !goesOn
+		return source, false
 	}
 	if text == "" {
 		return source, false
@@ -84,5 +85,6 @@ func (w *walker) isPrintable(part syntax.WordPart) bool {
 		readsFile := func(s *syntax.Stmt) bool { return s.Cmd == nil } // as in $(<file)
 		return !substitution.TempFile && !substitution.ReplyVar && !slices.ContainsFunc(substitution.Stmts, readsFile)
 	}
-	return slices.Contains(printable, strings.Trim(w.text(part), "${}")) && strings.Count(w.text(part), "$") == 1
+	source := w.text(part)
+	return numbers.MatchString(source) || slices.Contains(printable, strings.Trim(source, "${}"))
 }

@@ -19,6 +19,10 @@ const (
 
 // expand gives the words that one argument becomes: several, where it has braces or a file-name pattern.
 func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
+	if source := w.text(arg); source == "$?" || source == `"$?"` { // A number alone is no option, and no secret.
+		w.words++
+		return []Word{{Text: "$?", Span: spanOf(arg)}}
+	}
 	split := &syntax.Word{Parts: slices.Clone(arg.Parts)}
 	syntax.SplitBraces(split)
 	braces := slices.ContainsFunc(split.Parts, func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok })

@@ -73,7 +73,7 @@ func (r *run) fromHome(path string) string {
 
 var (
 	toolLike    = regexp.MustCompile(`^(mcp__\S*|[A-Z][a-z][A-Za-z]*)$`)
-	pathLike    = regexp.MustCompile(`^(\*?\.\w\S*|\S*/\S*)$`)
+	pathLike    = regexp.MustCompile(`^(\*?\.[\w{]\S*|\S*/\S*)$`)
 	programLike = regexp.MustCompile(`^\./|(^|/)s?bin/|\.sh\*?$`)
 )
 

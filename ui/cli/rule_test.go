@@ -136,3 +136,18 @@ func TestWhileTheFileIsBrokenTheLastGoodRulesHoldAcrossARestart(t *testing.T) {
 	box.StartSkerry("serve")
 	theyHold()
 }
+
+func TestARuleIsSavedAsMeantOrRefused(t *testing.T) {
+	box := newBox(t)
+	box.Write("src/api/main.go", "")
+	box.Succeed("skerry", "rule", "add", "deny", "Bash(git push:*)", "--project", "~/src/*")
+	contains(t, box.Succeed("skerry", "rule", "add", "deny", "Read(./private/**)"), "Deny reading")
+	for folder, want := range map[string]string{"~/src/api": "deny", "~": "ask"} {
+		out := box.Succeed("skerry", "rule", "check", "--project", folder, "--", "git push origin main")
+		if !strings.HasPrefix(out, want) {
+			t.Errorf("in %s: %s", folder, out)
+		}
+	}
+	fails(t, box.Run("skerry", "rule", "add", "deny", "make", "--project", "~/scr/api"), "no folder")
+	fails(t, box.Run("skerry", "rule", "add", "allow", "git status.*"), "write git status*")
+}
