@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"skerry/core"
 )
 
@@ -14,9 +16,9 @@ var (
 	unpastable = regexp.MustCompile(`[^\n\pL\pM\pN\pP\pS\p{Zs}]|[\x{34f}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]`)
 )
 
-// Pastable reports whether a prompt takes a text as it is.
+// Pastable reports whether a prompt takes a text as it is. Claude Code also joins accents to their letters.
 func Pastable(text string) bool {
-	return !unpastable.MatchString(joinedEmoji.ReplaceAllString(text, ""))
+	return norm.NFC.IsNormalString(text) && !unpastable.MatchString(joinedEmoji.ReplaceAllString(text, ""))
 }
 
 // GeminiPreserves is [core.Preserver] for Gemini CLI and its fork.

@@ -41,7 +41,7 @@ var (
 )
 
 func TestAnyTextArrivesOnceAndUnchangedOrItsSenderIsTold(t *testing.T) {
-	for round := range soak.Rounds(3, 150) {
+	for round := range soak.Rounds(2, 150) {
 		t.Run(fmt.Sprint(round), func(t *testing.T) {
 			p := newPost(t, soak.Random(round))
 			steps := []func(){

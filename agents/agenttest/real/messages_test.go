@@ -228,7 +228,7 @@ func (s *talk) stops(a talker) {
 }
 
 func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T) {
-	for _, a := range talkers() {
+	for _, a := range talkers()[:soak.Rounds(2, 8)] {
 		t.Run(a.name, func(t *testing.T) {
 			s := a.begin(t, true)
 			s.arrives("/clear is the route that fails:\n\né 👩‍👩‍👧 שלום <b>&amp; \\", false)

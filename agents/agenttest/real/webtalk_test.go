@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
+	"skerry/core"
 )
 
 func pairedBrowser(box *agenttest.Box) *agenttest.Browser {
@@ -18,14 +19,19 @@ func pairedBrowser(box *agenttest.Box) *agenttest.Browser {
 	return page
 }
 
-func TestTheWebAppPagesThroughAllOfHistory(t *testing.T) {
+func TestTheWebAppExtendsACardWhileTypingAndPagesThroughAllOfHistory(t *testing.T) {
 	box := agenttest.NewBox(t)
 	box.StorePast(600)
 	box.StartSkerry("serve")
 	page := pairedBrowser(box)
+	typingExtendsACard(t, box, page)
+	historyHasAll(t, page)
+}
+
+func historyHasAll(t *testing.T, page *agenttest.Browser) {
 	page.Tap("Sessions")
 	page.Shows("Show more")
-	const rows = `document.querySelectorAll(".tile").length`
+	const rows = `document.body.innerText.split("Past session").length - 1`
 	for page.Eval(`document.body.innerText.includes("Show more")`) == "true" {
 		before := page.Eval(rows)
 		page.Tap("Show more")
@@ -36,10 +42,7 @@ func TestTheWebAppPagesThroughAllOfHistory(t *testing.T) {
 	}
 }
 
-func TestTypingInTheWebAppExtendsACardsCountdown(t *testing.T) {
-	box := agenttest.NewBox(t)
-	box.StartSkerry("serve")
-	page := pairedBrowser(box)
+func typingExtendsACard(t *testing.T, box *agenttest.Box, page *agenttest.Browser) {
 	deadline := func() time.Time {
 		at, err := time.Parse(time.RFC3339Nano, box.UntilRequests(1)[0].Deadline)
 		agenttest.Must(t, err)
@@ -65,4 +68,24 @@ func TestTypingInTheWebAppExtendsACardsCountdown(t *testing.T) {
 	call := fields{"tool_name": question.Tool, "tool_input": question.Input}
 	box.Hook("qwen-code", agenttest.Event("web", "PermissionRequest", call))
 	typeOn("Type an answer")
+}
+
+func TestTheWebAppSendsASlashAsTextAndRunsACommandByItsButton(t *testing.T) {
+	claude := talkers()[0]
+	s := claude.begin(t, false)
+	page := pairedBrowser(s.Box)
+	page.Tap("Sessions")
+	page.Tap("hello")
+	const message = "/clear is the route that fails"
+	page.Type("Reply", message)
+	page.Shows("Run as a command")
+	look(t, page, "command")
+	page.Tap("Send")
+	agenttest.Eventually(t, "the model has it, and the conversation before it", func() bool {
+		return s.model.Holds(message) == 1 && s.model.Holds("Noted.") == 1
+	})
+	s.untilState(core.Done)
+	page.Type("Reply", claude.command)
+	page.Tap("Run as a command")
+	s.OwnTerminalShows(claude.shown)
 }
