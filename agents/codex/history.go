@@ -13,6 +13,7 @@ import (
 	"skerry/agents/program"
 	"skerry/agents/transcript"
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 // exitStatus finds it in the lines that Codex puts before a command's output.
@@ -24,8 +25,37 @@ func (Agent) Transcripts(host core.Host) []string {
 	return transcript.Find(folder, "sessions/*/*/*/rollout-*.jsonl")
 }
 
-// Companions implements [core.Historian]. A subagent's file is left out, because it can replay its parent's.
-func (Agent) Companions(string) []string { return nil }
+// Companions implements [core.Historian]. It gives the files of the subagents that began on the session's first day.
+// An import finds the later ones.
+func (Agent) Companions(path string) (found []string) {
+	root := rootOf(path)
+	if root == "" || !strings.Contains(filepath.Base(path), root) {
+		return nil
+	}
+	for _, other := range transcript.Find(filepath.Dir(path), "rollout-*.jsonl") {
+		if other > path && rootOf(other) == root { // names sort by the time of their start
+			found = append(found, other)
+		}
+	}
+	return found
+}
+
+var rootID = regexp.MustCompile(`"session_id":"([\w-]+)"`)
+
+// rootOf gives the id of the session that a transcript belongs to. A subagent's names its root.
+func rootOf(path string) string {
+	file, _, err := files.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	head := make([]byte, 512)
+	n, _ := file.Read(head)
+	if match := rootID.FindSubmatch(head[:n]); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
 
 // ReadOn implements [core.Historian].
 func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
@@ -39,6 +69,7 @@ type scribe struct {
 	Facts    core.Facts
 	Usage    core.Usage
 	Subagent bool
+	Root     string `json:",omitzero"` // the session of a subagent
 	Calls    transcript.Calls
 	// Said is the last prompt or reply, which some versions write in two forms.
 	Said, SaidAs string
@@ -50,6 +81,14 @@ type scribe struct {
 func (s *scribe) Close(chapter *core.Chapter) {
 	if !s.Subagent {
 		chapter.Facts, chapter.Usage = s.Facts, s.Usage
+		return
+	}
+	// A subagent's file can replay its parent's, so only its own tokens are taken from it.
+	chapter.Events = nil
+	s.Calls = transcript.Calls{}
+	if s.Root != "" {
+		chapter.Facts.Native = s.Root
+		chapter.Usage = core.Usage{Input: s.Usage.Input, Output: s.Usage.Output}
 	}
 }
 
@@ -59,10 +98,12 @@ func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter
 	s.Fork.note(kind, body, at)
 	var events []core.Event
 	switch {
-	case s.Subagent:
 	case kind == "session_meta" && s.Facts.Native == "":
 		s.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Object("git").Text("branch")}
 		s.Subagent = body.Object("source")["subagent"] != nil
+		if root := body.ID("session_id"); root != s.Facts.Native {
+			s.Root = root
+		}
 		s.Fork = fork{At: at, Forked: body.ID("forked_from_id") != ""}
 	case kind == "session_meta" && body.ID("id") != s.Facts.Native:
 		s.Fork.Forked = true
