@@ -4,6 +4,7 @@ package meter
 import (
 	"fmt"
 	"image/color"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -41,6 +42,7 @@ func (l *Limits) Draw(snapshot *core.Snapshot, now time.Time) {
 		return
 	}
 	l.shown = said
+	named := slices.ContainsFunc(plans, func(plan words.Plan) bool { return plan.Account != "" })
 	var rows []fyne.CanvasObject
 	for _, plan := range plans {
 		limits := kit.Column(2)
@@ -50,7 +52,7 @@ func (l *Limits) Draw(snapshot *core.Snapshot, now time.Time) {
 		for _, limit := range plan.Limits {
 			limits.Add(l.gauge(limit, now))
 		}
-		if plan.Account != "" {
+		if named {
 			rows = append(rows, kit.NewText(plain.Line(plan.Label), kit.Detail, l.palette.Dim))
 		}
 		rows = append(rows, kit.Row(8, kit.Chip(l.palette, plain.Line(plan.Chip)), kit.Grow(limits)))
