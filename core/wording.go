@@ -33,9 +33,12 @@ func CheckMessage(text string) error {
 // commandLike matches what some agent's prompt takes for a command, a mode or a menu, or would trim.
 var commandLike = regexp.MustCompile(`^(?:[/!#@&?$:\s\pZ\pC]|(?i:exit|quit)\s*$)`)
 
-// AsText puts a word before a prompt that an agent could take for one of its own commands.
+// pathLike matches a lone file name, which a prompt may turn into an attachment.
+var pathLike = regexp.MustCompile(`^(?:\S+\.\w+|['"].+\.\w+['"])\s*$`)
+
+// AsText puts a word before a prompt that an agent could take for one of its own commands, or for a file.
 func AsText(prompt string) string {
-	if commandLike.MatchString(prompt) {
+	if commandLike.MatchString(prompt) || pathLike.MatchString(prompt) {
 		return translations.T("talk.opening") + " " + prompt
 	}
 	return prompt
