@@ -130,7 +130,8 @@ func (w Writer) restores(ctx context.Context, s core.Session) (restores, error) 
 	entries, err := w.Store.LatestOf(ctx, s.ID, core.Restored, maxRestores)
 	slices.Reverse(entries)
 	for i, e := range entries {
-		entries[i].Text = cmp.Or(w.wholeText(ctx, e), "The user has restored files.")
+		names, note, _ := strings.Cut(w.wholeText(ctx, e), "\n")
+		entries[i].Text = cmp.Or(note, "The user has restored files. "+names)
 	}
 	return entries, err
 }

@@ -37,6 +37,10 @@ type window struct {
 // stages reports whether the tool could change git's index.
 func (w *window) stages() bool { return w.reach.index || w.reach.anything }
 
+func (w *window) mayMoveHeadAt(at time.Time) bool {
+	return w.reach.index && w.reach.anything && !at.Before(w.from) && (w.to.IsZero() || !at.After(w.to))
+}
+
 // windows holds those of all projects, since one can be inside another.
 type windows struct {
 	sync.Mutex

@@ -58,6 +58,7 @@ func TestATurnThatNeverEndedCanBeClosedAndItsLostToolClaimsNothing(t *testing.T)
 }
 
 func TestInALargeProjectTheAgentsOwnChangesAreNotMarked(t *testing.T) {
+	t.Parallel()
 	s := inGit(t, "a", "0", "b", "0", "c", "0", "d", "0", "e", "0", "f", "0")
 	for n := range soak.Rounds(12_000, 20_000) {
 		s.Write(fmt.Sprintf("api/many/%d/%d", n/200, n), "")

@@ -23,6 +23,9 @@ func TestFilesThatOnlyFollowedHeadAreListedApartAndLeftOut(t *testing.T) {
 	s := withColleague(t)
 	s.agent.Turn("git pull -q ../remote main", "echo 1 >> ours; echo 1 >> both")
 	s.lists(s.changed(1), "edit both ?mixed, edit ours, create added ?followed, edit theirs ?followed")
+	if files := s.Session("ours").Evidence.Files; files != 2 {
+		t.Errorf("the evidence has %d files", files)
+	}
 	s.undo(1)
 	s.holds("ours", "0\n")
 	s.holds("theirs", "colleague\n")

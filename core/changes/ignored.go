@@ -173,9 +173,7 @@ func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time
 	known := len(t.Unkept)
 	for name := range uncovered {
 		full := p.full(name)
-		// A worktree in here has checkpoints of its own, whichever session works in it.
-		isWorktree := files.StampOf(filepath.Join(full, ".git")).IsRegular()
-		if isWorktree || t.changes[full] != nil || slices.Contains(t.Unkept, shown(name)) || len(t.Unkept) >= maxNamed {
+		if isAccountedFor(t, full) || slices.Contains(t.Unkept, shown(name)) || len(t.Unkept) >= maxNamed {
 			continue
 		}
 		if changedSince(full, since, maxProbed/len(uncovered)) {
@@ -187,6 +185,24 @@ func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time
 	}
 	defer p.keeper.revised(t.Session)
 	return p.keeper.store(&t.Turn, nil)
+}
+
+// isAccountedFor reports whether what happens at a path that is not covered is listed after all, or is not the turn's.
+func isAccountedFor(t *turn, path string) bool {
+	if t.changes[path] != nil || withinAny(path, t.own) {
+		return true
+	}
+	if !files.StampOf(filepath.Join(path, ".git")).IsRegular() {
+		return false
+	}
+	// It is a worktree. Unless a subagent has run commands there, it is in the checkpoints of whoever works in it.
+	_, entered := t.Heads[path]
+	for folder := range t.workedIn {
+		if !entered && files.Within(folder, path) {
+			return false
+		}
+	}
+	return true
 }
 
 // markCopies looks among the files that a turn has made for copies of ignored ones.

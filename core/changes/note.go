@@ -15,12 +15,22 @@ const maxNotedNames = 280
 const readAgain = "\nRead these files again before you rely on them, and do not redo the changes unless the user asks."
 
 // tell logs a restore, which is how briefs come to know of it, and has the session's next turn told.
-func (k *Keeper) tell(session core.Session, note string) {
-	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: note}
+// The timeline shows the first line, so that has only the files' names.
+func (k *Keeper) tell(session core.Session, names, note string) {
+	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
 	_, _ = k.hub.Report(restored) // fails only when Skerry is stopping
 	if k.Note != nil {
 		k.complain(k.Note(session, note+readAgain))
 	}
+}
+
+// namesOf gives those of the first few items, on one line.
+func namesOf(items []*item) string {
+	var names []string
+	for _, i := range items[:min(len(items), maxNamed)] {
+		names = append(names, i.Path)
+	}
+	return core.Headline(strings.Join(names, ", "))
 }
 
 // restoreNote says to a model what has been put back. It is in English, as briefs are.

@@ -198,7 +198,9 @@ func (o *observation) begin(e core.Event, state core.TurnState) *running {
 	if p == nil {
 		return nil
 	}
-	return o.open(e.Session, p, newTurn(e, state), e.At)
+	t := newTurn(e, state)
+	t.own = o.ownFolders(o.facts)
+	return o.open(e.Session, p, t, e.At)
 }
 
 // open takes a turn's first checkpoint in a project, once the session's last one anywhere has been taken.

@@ -46,7 +46,7 @@ func (k *Keeper) recoverRestore(v *vault.Vault, t vault.Turn) error {
 	}
 	k.jobs.Go(func() {
 		if session, err := core.Ask(k.ctx, k.hub, core.FindSession{Session: t.Session}); err == nil {
-			k.tell(session, cutShortNote(done))
+			k.tell(session, t.Prompt, cutShortNote(done))
 		}
 	})
 	return err

@@ -71,7 +71,7 @@ func (k *Keeper) restoreNow(ctx context.Context, s *set, a core.Restore) error {
 	err = r.run()
 	k.recount(s.session.ID)
 	if restored := r.restored(); len(restored) > 0 {
-		k.tell(s.session, restoreNote(a.Scope, s, restored))
+		k.tell(s.session, namesOf(restored), restoreNote(a.Scope, s, restored))
 	}
 	return cmp.Or(err, r.shortfall())
 }
@@ -96,12 +96,8 @@ type restore struct {
 
 // describe makes the restore's turn, or takes up the one that it is to finish.
 func (r *restore) describe(scope core.Scope) {
-	var names []string
-	for _, i := range r.items[:min(len(r.items), maxNamed)] {
-		names = append(names, i.Path)
-	}
 	r.turn = vault.Turn{Session: r.set.session.ID, Root: r.set.Root, Token: core.NewID()}
-	r.turn.Turn = core.Turn{Restore: true, Prompt: core.Headline(strings.Join(names, ", ")), At: time.Now()}
+	r.turn.Turn = core.Turn{Restore: true, Prompt: namesOf(r.items), At: time.Now()}
 	if scope.Rest {
 		r.turn = *r.set.unfinished
 	}

@@ -3,6 +3,7 @@ package changes_test
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -61,16 +62,15 @@ func (s scene) force(scope core.Scope) error {
 func TestASaveWhileARestoreRunsIsLeftAndTheRestoreSaysSo(t *testing.T) {
 	count := soak.Rounds(600, 3000)
 	s := withMany(t, count)
-	result := make(chan error)
+	result := make(chan error, 1)
 	go func() { result <- s.force(s.scope(1)) }()
-	agenttest.Eventually(t, "the restore has begun", func() bool { return s.Read("api/"+numbered(0)) == "old" })
+	for s.Read("api/"+numbered(0)) != "old" && len(result) == 0 { // a pause here could miss the whole restore
+		runtime.Gosched()
+	}
 	last := numbered(count - 1)
 	s.Append("api/"+last, " and saved")
 	err := <-result
 
-	if s.Read("api/"+last) == "old and saved" {
-		t.Skip("the restore was over before the save")
-	}
 	s.holds(last, "new and saved")
 	s.holds(numbered(count-2), "old")
 	s.says(err, last, "changed")

@@ -66,6 +66,7 @@ func (s scene) checkpoints() *sql.DB {
 }
 
 func TestWhileTheCheckpointsAreLockedARefusalDoesNotWaitAndTheTurnShowsAsLost(t *testing.T) {
+	t.Parallel()
 	s := inGit(t, "a", "0")
 	s.agent.Turn("echo 1 > a")
 	s.changed(1)

@@ -88,7 +88,8 @@ func (p *project) list() (git.Listing, error) {
 	listing, err := p.tree.List(p.keeper.ctx)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
-		if !files.Within(home, p.tree.Root) {
+		skerrys := files.Resolve(filepath.Dir(p.keeper.folder))
+		if !files.Within(home, p.tree.Root) && !files.Within(p.tree.Root, skerrys) {
 			if small, whole := listOutsideGit(p.tree.Root); whole {
 				return small, nil
 			}
@@ -241,6 +242,9 @@ func (p *project) tellTurns(s sighting, now vault.Version, before time.Time) {
 	born, bornKnown := files.Born(path)
 	linked := s.replaced && files.TiesOf(path).Names > 1
 	for _, t := range p.open {
+		if withinAny(path, t.own) {
+			continue
+		}
 		old := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano() || bornKnown && born.Before(t.since)
 		if old && was.Kind == vault.Absent && !t.departed[s.stamp.Inode] && t.changes[path] == nil {
 			t.doubts[path] = core.MovedIn

@@ -89,7 +89,10 @@ func (p *project) toolEnded(e core.Event) error {
 		w = *known
 	})
 	_, err := p.pin(t, w, time.Time{}, false)
-	t.commandWrote = t.commandWrote || w.reach.writes()
+	if w.reach.writes() {
+		t.commandWrote = true
+		t.workedIn[files.Resolve(e.Cwd)] = true
+	}
 	if w.stages() {
 		p.lookAtIndex()
 	}

@@ -29,7 +29,9 @@ type turn struct {
 	since    time.Time             // by the clock that stamps files
 	toolAt   time.Time             // when it last heard of a tool
 
-	commandWrote bool // its latest command may have changed files
+	own          []string        // its agent's folders
+	workedIn     map[string]bool // the folders of its commands
+	commandWrote bool            // its latest command may have changed files
 
 	// These are from when it was last opened.
 	folder    string // the root as the agent names it, perhaps through links
@@ -51,7 +53,7 @@ func newTurn(e core.Event, ending core.TurnState) *turn {
 	t := &turn{
 		ending: ending, since: files.Clock(), toolAt: e.At,
 		changes: map[string]*change{}, staged: map[string]vault.Staged{}, unsaved: map[string]bool{},
-		doubts: map[string]core.Doubt{}, departed: map[uint64]bool{},
+		doubts: map[string]core.Doubt{}, departed: map[uint64]bool{}, workedIn: map[string]bool{},
 	}
 	t.Turn = vault.Turn{
 		Session: e.Session, Folders: map[string]fs.FileMode{}, Made: map[string]bool{}, Heads: map[string]git.Head{},
@@ -231,7 +233,9 @@ func (p *project) save(t *turn, paths []string, staged ...vault.Staged) (own []s
 		if c.Before != c.After {
 			own = append(own, named)
 		}
-		if ownAt.After(c.told) {
+		// Only the turn's end tells whether git has changed a file for the agent, or brought it from a colleague.
+		undecided := t.State == core.TurnOpen && p.keeper.windows.any(func(w *window) bool { return w.mayMoveHeadAt(ownAt) })
+		if ownAt.After(c.told) && !undecided {
 			c.told = ownAt
 			news.Call.Files = append(news.Call.Files, named)
 			if ownAt.After(news.At) {

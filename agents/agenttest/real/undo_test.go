@@ -103,3 +103,24 @@ func TestTheModelIsToldOfARestoreWithItsNextPrompt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheWebAppShowsMarksPulledFilesAndWarningsButNoIgnoredContent(t *testing.T) {
+	w := newWorld(t)
+	w.Commit("api", ".gitignore", ".local\n", "ours.txt", "0\n", "theirs.txt", "0\n")
+	w.Write("api/.local", "plain words\n")
+	w.Succeed("git", "clone", "-q", "api", "remote")
+	w.Commit("remote", "theirs.txt", "colleague\n")
+	w.StartSkerry("serve")
+	w.Actor(claudeCode.name, "s", "api").Turn("git pull -q ../remote main",
+		"rm .local; echo 1 > ours.txt; git -c user.name=A -c user.email=a@example.com commit -qam 'Our work'")
+	w.Git("api", "switch", "-qc", "other")
+	_, place := w.RunRelay("127.0.0.1:0")
+	page := agenttest.NewBox(t).StartBrowser()
+	page.Open(w.Pair("--relay", "http://"+place).Link)
+	page.Tap("Pair")
+	page.Tap("Done")
+	page.Tap("Changes")
+	page.Tap(".local")
+	page.Shows("made on the branch main", "There has been a switch", "Came with a pull", "Our work", "stays on its own machine")
+	look(t, page, "marks")
+}

@@ -22,6 +22,9 @@ var (
 	ErrInUse   = core.Say("restore.inUse")
 )
 
+// exchangeAtOnce is replaced by tests, to stand for a file system that cannot do it.
+var exchangeAtOnce = files.Exchange
+
 // A Swap is one file's change. Either version may be absent.
 type Swap struct {
 	Path     string
@@ -125,7 +128,7 @@ func (s Swap) apply() error {
 // exchange gives the file and the whole one beside it each other's names.
 func (s Swap) exchange() error {
 	spare := s.beside(whole)
-	if files.Exchange(spare, s.Path) == nil {
+	if exchangeAtOnce(spare, s.Path) == nil {
 		return nil
 	}
 	if err := os.Rename(s.Path, s.beside(aside)); err != nil {
@@ -135,7 +138,7 @@ func (s Swap) exchange() error {
 		if files.MoveIfFree(s.beside(aside), s.Path) == nil {
 			return err
 		}
-		return s.discard(s.beside(aside), err)
+		return s.keepBeside(s.beside(aside)) // the save that has taken its place may have been meant to add to it
 	}
 	return os.Rename(s.beside(aside), spare)
 }
@@ -153,7 +156,7 @@ func (s Swap) giveBack(reason error) error {
 }
 
 // discard removes a file if it has one of the two versions, which are in the checkpoints.
-// Anything else is the earlier of two saves that came within an instant, and gets a name that a person will see.
+// Anything else is one of two saves that came within an instant, and gets a name that a person will see.
 func (s Swap) discard(path string, reason error) error {
 	if !files.Exists(path) {
 		return reason
@@ -161,6 +164,10 @@ func (s Swap) discard(path string, reason error) error {
 	if expect(path, s.From) == nil || expect(path, s.To) == nil {
 		return errors.Join(reason, os.Remove(path))
 	}
+	return s.keepBeside(path)
+}
+
+func (s Swap) keepBeside(path string) error {
 	kept := s.Path + ".saved-" + s.Token
 	if err := files.MoveIfFree(path, kept); err != nil {
 		kept = path
