@@ -81,7 +81,7 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 
 // betterAsPrompt reports whether waking the session, right after this turn, would spare a message the file.
 func (o *Outbox) betterAsPrompt(agent core.Agent, message core.Parcel) bool {
-	session := o.hub.Latest().Session(message.Session)
+	session := o.hub.Session(message.Session)
 	if _, wakes := agent.(core.Waker); !wakes || session == nil {
 		return false
 	}

@@ -61,6 +61,13 @@ func TestOnlyAllOfAMessageConfirmsIt(t *testing.T) {
 	s.untilStates("unconfirmed")
 	s.Warden.Outbox.Received(s.id, text, time.Now())
 	s.untilStates("delivered")
+
+	s.tell("ok")
+	s.agent.Finish("Done.")
+	s.Warden.Outbox.Received(s.id, "hook.end", time.Now())
+	s.untilStates("delivered unconfirmed")
+	s.Warden.Outbox.Received(s.id, "They said:\nok", time.Now())
+	s.untilStates("delivered delivered")
 }
 
 func TestALongMessageGoesAsAFileThatLeavesWithIt(t *testing.T) {

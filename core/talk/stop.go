@@ -125,7 +125,7 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 		return false
 	}
 	for {
-		if session := o.hub.Latest().Session(id); session == nil || !session.Stopping {
+		if session := o.hub.Session(id); session == nil || !session.Stopping {
 			return true
 		}
 		select {

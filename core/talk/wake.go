@@ -47,11 +47,11 @@ func (o *Outbox) Run(ctx context.Context) {
 func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time) (next time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	snapshot := o.hub.Latest()
-	for id, l := range o.lines {
-		if session := snapshot.Session(id); session != nil && !session.Live() {
+	sessions := o.hub.Latest().Sessions
+	for i := range sessions {
+		if l := o.lines[sessions[i].ID]; l != nil && !sessions[i].Live() {
 			l.release()
-			delete(o.lines, id)
+			delete(o.lines, sessions[i].ID)
 		}
 	}
 	next = o.expire(now)
@@ -60,14 +60,17 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 	}
 	first := map[string]bool{}
 	for _, p := range slices.Clone(o.parcels) {
-		session := snapshot.Session(p.Session)
+		if p.State != core.Queued && p.State != core.Unconfirmed {
+			continue
+		}
+		session := o.hub.Session(p.Session)
 		switch {
 		case p.State == core.Unconfirmed:
 			if session != nil && o.consult(*session, p, waking, now) {
 				next = earliest(next, now.Add(retryEvery))
 			}
 			next = earliest(next, o.doubt(session, p, now))
-		case p.State != core.Queued || p.Kind == core.NoteParcel:
+		case p.Kind == core.NoteParcel:
 		case session == nil || !session.Live():
 			o.fail(p, core.Undelivered, core.Say("talk.ended"))
 		case p.Kind != core.MessageParcel:
@@ -132,7 +135,7 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 	defer o.mu.Unlock()
 	defer func() { l.waking = false }()
 	parcel, err := o.find(id)
-	now := o.hub.Latest().Session(session.ID)
+	now := o.hub.Session(session.ID)
 	switch {
 	case err != nil || parcel.State != core.Queued || now == nil || !now.ChangedAt.Equal(session.ChangedAt):
 		return

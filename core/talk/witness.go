@@ -2,6 +2,7 @@ package talk
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,11 +26,10 @@ var errNoTrace = core.Say("talk.noTrace")
 // consult looks for a parcel in its agent's record, and reports whether to look again. It needs the lock.
 func (o *Outbox) consult(session core.Session, p core.Parcel, looking *sync.WaitGroup, now time.Time) bool {
 	witness, ok := o.agents.Named(session.Agent).(core.Witness)
-	l := o.line(session.ID)
 	if !ok || now.Sub(p.SentAt) > witnessFor && now.Sub(o.startedAt) > witnessFor {
 		return false
 	}
-	if now.Sub(l.consultedAt) >= retryEvery/2 {
+	if l := o.line(session.ID); now.Sub(l.consultedAt) >= retryEvery/2 {
 		l.consultedAt = now
 		looking.Go(func() {
 			for _, record := range witness.Sent(session, p.SentAt.Add(-clockSlack)) {
@@ -110,17 +110,25 @@ func (o *Outbox) Received(session, text string, at time.Time) {
 	}
 }
 
-// A record is an agent's text without its layout, as it stands and with its markup's escapes undone.
-type record struct{ plain, unescaped string }
+// A record is an agent's text: as it is, without its layout, and also with its markup's escapes undone.
+type record struct{ text, plain, unescaped string }
 
 func recordOf(text string) record {
-	return record{plain: withoutLayout(text), unescaped: withoutLayout(html.UnescapeString(text))}
+	return record{text: text, plain: withoutLayout(text), unescaped: withoutLayout(html.UnescapeString(text))}
 }
+
+// shortWord matches a message such as "ok", which could also be a part of some other word.
+var shortWord = regexp.MustCompile(`^\pL{1,12}$`)
+
+func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
 func (r record) holds(p core.Parcel) bool {
 	mark := p.Path
 	if mark == "" {
 		mark = core.Framed(p.Text)
+	}
+	if shortWord.MatchString(mark) {
+		return slices.Contains(strings.FieldsFunc(r.text, isNoLetter), mark)
 	}
 	mark = withoutLayout(mark)
 	return strings.Contains(r.plain, mark) || strings.Contains(r.unescaped, mark)

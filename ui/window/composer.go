@@ -1,6 +1,7 @@
 package window
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -148,6 +149,13 @@ func (c *composer) labelFor(text string) string {
 	}
 }
 
+func (c *composer) forgetPastes(sent string) {
+	maps.DeleteFunc(c.drafts, func(key, _ string) bool {
+		label, isPaste := strings.CutPrefix(key, pasteKey)
+		return isPaste && strings.Contains(sent, label)
+	})
+}
+
 // message gives the draft with each paste in place of its label.
 func (c *composer) message() string {
 	var pairs []string
@@ -182,9 +190,13 @@ func (c *composer) submit(action core.Action) {
 	c.field.SetText("")
 	c.sent()
 	c.env.Send(action, func(err error) {
-		if c.report(err); err != nil && session == c.session {
+		c.report(err)
+		switch {
+		case err == nil:
+			c.forgetPastes(text)
+		case session == c.session:
 			c.field.SetText(text + c.field.Text)
-		} else if err != nil {
+		default:
 			c.drafts[session] = text + c.drafts[session]
 		}
 	})

@@ -38,7 +38,7 @@ export function composer(session) {
   };
   const sending = button("primary", () => submit((draft) => send("tell", { session, text: draft })), t("composer.send"));
   const runCommand = () => submit((command) => send("run-command", { session, command }));
-  const commandRow = h("div", "wrap", button("", runCommand, t("command.run")));
+  const commandRow = h("div", "wrap", button("quiet", runCommand, t("command.run")));
   let takesCommands = false;
   const offerCommand = () => {
     commandRow.hidden = !takesCommands || !/^\/\p{L}\P{C}*$/u.test(text.value);
