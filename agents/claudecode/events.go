@@ -40,6 +40,9 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 		return []core.Event{failed}
 	}
 	e := hook.CommonEvent()
+	if e.Facts.Transcript == "" {
+		e.Tentative = false // it is some other tool that speaks this format
+	}
 	_, listsBackground := hook.Fields["background_tasks"]
 	switch {
 	case e.Kind == core.Prompted && strings.HasPrefix(e.Text, "<task-notification>"):

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skerry/agents/payload"
+	"skerry/agents/program"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
@@ -41,6 +42,9 @@ func runsOnce(args []string) bool {
 
 // Left implements [core.Lodger]. Nothing tells the plugin that its terminal has quit or turned to another session.
 func (Agent) Left(session core.Session) bool {
+	if program.LostTerminal(session.Runner) {
+		return true
+	}
 	if session.Transcript == "" || session.Busy() {
 		return false
 	}

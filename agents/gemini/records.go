@@ -9,7 +9,6 @@ import (
 	"skerry/agents/program"
 	"skerry/agents/transcript"
 	"skerry/core"
-	"skerry/platform/process"
 )
 
 const (
@@ -64,10 +63,4 @@ func lastReply(path string) (reply string) {
 func (Agent) SpawnsOnYes() {}
 
 // Left implements [core.Lodger]. Its process outlives its terminal.
-func (Agent) Left(session core.Session) bool {
-	if !session.Runner.InTerminal || session.Runner.Unattended {
-		return false
-	}
-	lineage, err := process.Lineage(session.Runner.PID)
-	return err == nil && lineage[0].Terminal == 0
-}
+func (Agent) Left(session core.Session) bool { return program.LostTerminal(session.Runner) }

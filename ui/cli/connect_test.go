@@ -127,7 +127,8 @@ func TestTheInstalledCommandWorksFromAnOddHomeAndIsSilentWithoutItsProgram(t *te
 		box.Watch()
 		run := func() *agenttest.Process {
 			command := box.Command("sh", "-c", installedCommand(box, file))
-			command.Env, command.Stdin = []string{}, strings.NewReader(event("s", "PermissionRequest", bash("make")))
+			command.Env = []string{"HOME=" + box.Home}
+			command.Stdin = strings.NewReader(event("s", "PermissionRequest", bash("make")))
 			return box.Start(command)
 		}
 		hook := run()

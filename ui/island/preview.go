@@ -118,7 +118,7 @@ type sessionRow struct {
 
 func newSessionRow(s *core.Session, open func()) *sessionRow {
 	r := &sessionRow{
-		mark: kit.NewIcon(kit.Ring, palette.Faint), project: kit.NewText("", kit.Body, palette.Text),
+		mark: kit.NewIcon(kit.Ring, palette.Faint), project: kit.NewText("", kit.Body, palette.Text).AtMost(200),
 		status: kit.NewText("", kit.Body, palette.Dim), age: kit.NewText("", kit.Detail, palette.Faint).Whole(),
 	}
 	r.row = kit.Row(8, kit.Pad(0, 4, r.mark), kit.Chip(palette, plain.Line(s.Chip)), kit.AtLeast(124, 0, r.project), kit.Grow(r.status), r.age)
@@ -128,7 +128,11 @@ func newSessionRow(s *core.Session, open func()) *sessionRow {
 
 func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
 	r.mark.Set(kit.ShapeOf(s.Outlook()), palette.Of(s.Outlook()))
-	r.project.Set(words.Project(s), palette.Text)
+	place := words.Project(s)
+	if s.Repository != "" && s.Repository != s.Root {
+		place = words.Place(s) // or its worktrees would look alike
+	}
+	r.project.Set(place, palette.Text)
 	r.status.Set(words.Status(snapshot, s, now), palette.Wording(s.Outlook()))
 	r.age.Set(words.Join(words.Mode(s.Mode), words.Span(now.Sub(s.ChangedAt))), palette.Faint)
 	kit.Arrange(r.row)

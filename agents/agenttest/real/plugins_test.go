@@ -87,9 +87,12 @@ func TestAmpsPluginOnComposedEvents(t *testing.T) {
 	emit("tool.call", bash("touch two"))
 	w.Succeed("skerry", "allow", w.untilAsked("touch two").ID)
 	hears(`{"action":"allow"}`)
-	w.Succeed("skerry", "stop", row.ID)
+	stop := w.Start(w.Command("skerry", "stop", row.ID))
 	hears("cancelled")
 	emit("agent.end", fields{"status": "cancelled"})
+	if result := stop.Wait(); result.Status != 0 {
+		t.Errorf("stop gives %+v", result)
+	}
 	w.UntilStates("idle")
 	agenttest.Must(t, input.Close())
 	if result := amp.Wait(); result.Status != 0 {

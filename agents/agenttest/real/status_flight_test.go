@@ -70,7 +70,7 @@ func takeOff(t *testing.T, p pilot) *flight {
 	if p.prepare != nil {
 		f.install(p.other)
 	}
-	f.Env = append(f.Env, "CLINE_SESSION_BACKEND_MODE=local")
+	f.Env = append(f.Env, p.env...)
 	f.model.OnTheSide(says("<state_snapshot>A summary.</state_snapshot>"))
 	if p.stopHook != nil {
 		// It blocks once for each time that it is asked to, and takes as long as the test wants.
@@ -114,13 +114,13 @@ func (f *flight) open(args ...string) {
 func (f *flight) closeTerminal() {
 	runner := f.row().Runner
 	f.terminal.Close()
-	if f.daemon {
+	if f.daemon && f.keepsOpen {
 		f.holds("the daemon keeps it", f.is(core.Done))
 		return
 	}
 	f.agrees("it has ended with its terminal", f.is(core.Ended))
-	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() {
-		_ = process.Kill() // Gemini CLI's outlives its terminal
+	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() && !f.daemon {
+		_ = process.Kill() // some outlive their terminal
 	}
 }
 

@@ -12,8 +12,9 @@ type pilot struct {
 	other
 	label  string   // if the agent is in the table twice
 	args   []string // that start it in a terminal
-	ready  string   // on its screen once it takes a prompt
-	resume string   // the flag or subcommand that takes a conversation's id
+	env    []string
+	ready  string // on its screen once it takes a prompt
+	resume string // the flag or subcommand that takes a conversation's id
 
 	escapes        int // how often Esc is pressed to interrupt it
 	compact, clear string
@@ -102,5 +103,12 @@ var pilots = []pilot{
 		other: cline,
 		args:  []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
+		env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
+	},
+	{
+		other: cline, label: "cline-daemon",
+		args: []string{"--tui"}, ready: "Auto-approve", resume: "--id",
+		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
+		env: []string{"CLINE_SESSION_BACKEND_MODE=hub"}, daemon: true,
 	},
 }
