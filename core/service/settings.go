@@ -3,6 +3,8 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
 
 	"skerry/core"
 	"skerry/core/config"
@@ -22,6 +24,14 @@ func (s *Service) reload() {
 			s.report("login", s.setup.StartAtLogin(context.Background(), on))
 		}
 	}
-	s.report(core.ConfigTopic, cmp.Or(s.policy.Load(), err))
+	s.report(core.ConfigTopic, withShortName(cmp.Or(s.policy.Load(), err)))
 	s.devices.Settle()
+}
+
+// withShortName leaves out the file's folder, so that the number of the line and the cause fit on the island.
+func withShortName(err error) error {
+	if message, ok := errors.AsType[*core.Message](err); ok && message.Values["File"] != "" {
+		message.Values["File"] = filepath.Base(message.Values["File"])
+	}
+	return err
 }
