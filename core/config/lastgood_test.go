@@ -67,6 +67,8 @@ func TestWhichRulesHoldWhileTheFileIsBroken(t *testing.T) {
 		"a deny with a bad header":   {both, both + "[[rule]\neffect = 'deny'\ncommand = 'sudo'\n", withSudo},
 		"a deny with no header":      {both, both + "effect = 'deny'\ncommand = 'sudo'\n", withSudo},
 		"a deny with a bad key":      {both, both + denySudo + "projct = '/x'\n", withSudo},
+		"a deny by another name":     {both, both + "[[rules]]\naction = 'Block'\ncommand = 'sudo'\n", withSudo},
+		"a deny with a bad project":  {both, both + denySudo + "project = 'here'\n", withSudo},
 		"a deny that is unclear":     {allowGit, allowGit + allowMake + "[[rules]]\ncomand = 'git push'\n", "+make"},
 		"an allow removed":           {both, syntaxBad + denyPush, "-git push*"},
 		"an allow commented out":     {allowMake, syntaxBad + "#" + strings.ReplaceAll(allowMake, "\n", "\n#"), ""},

@@ -65,6 +65,7 @@ type draft struct {
 var (
 	ruleHeader = regexp.MustCompile(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
 	looseLine  = regexp.MustCompile(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
+	denial     = regexp.MustCompile(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
 	// A slip in one of these keys may have been meant to narrow the rule.
 	narrowingKey = regexp.MustCompile(`^(pr|ag|dir|folder)`)
 )
@@ -125,6 +126,14 @@ func (d *draft) rule() core.Rule {
 			rule.Kind = kind
 			rule.Pattern = pattern
 		}
+	}
+	if rule.Effect == core.Allowed || !slices.ContainsFunc(slices.Collect(maps.Values(d.values)), denial.MatchString) {
+		return rule
+	}
+	rule.Effect = core.Denied
+	if rules.Check(rule) != nil { // If the slip is in where it holds, it holds everywhere meanwhile.
+		rule.Project = ""
+		rule.Agent = ""
 	}
 	return rule
 }

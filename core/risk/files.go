@@ -25,7 +25,9 @@ var (
 // A Use is a word that may name a file.
 type Use struct {
 	shell.Word
-	Writes     bool
+	Writes bool
+	// Removes says that all in it goes too, if it is a folder.
+	Removes    bool
 	redirected bool
 }
 
@@ -75,6 +77,7 @@ func Files(c *shell.Command) []Use {
 	previous := ""
 	for i, word := range args {
 		u := Use{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
+		u.Removes = u.Writes && (program == "rm" || oneOf(program, "mv git") && movesAway(a, word))
 		previous = word.Text
 		if name, value, joined := strings.Cut(word.Text, "="); joined && !u.Writes && !strings.Contains(name, "/") {
 			u.Text, u.Writes = value, oneOf(name, outputs)
@@ -92,6 +95,11 @@ func Files(c *shell.Command) []Use {
 		}
 	}
 	return uses
+}
+
+// movesAway tells what mv, git mv and git rm take from where they put it.
+func movesAway(a arguments, word shell.Word) bool {
+	return len(a.operands) > 0 && (a.operands[0].Text == "rm" || word != a.operands[len(a.operands)-1])
 }
 
 // takesValue reports whether a word is one of options, or a cluster that ends in one.

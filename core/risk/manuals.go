@@ -83,6 +83,7 @@ var manuals = map[string]manual{
 	"diff3":   {options: "--diff-program"},
 	"diff":    {options: "-l --paginate", valued: "CDFILSUWXx"},
 	"file":    {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
+	"jq": {argument: regexp.MustCompile(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)}, // That prints keys.
 	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
 	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
@@ -152,9 +153,10 @@ var manuals = map[string]manual{
 	"gofmt":         {options: "-w -cpuprofile", noGroups: true, noShortening: true},
 	"shfmt":         {options: "-w --write", noGroups: true, noShortening: true},
 	"golangci-lint": {options: "--fix", noShortening: true},
-	"cargo":         {options: "-Z --config --fix", valued: "ADFWjp", noShortening: true, argument: regexp.MustCompile(`linker=`)},
+	"cargo":         {options: "-Z --config --fix --target-dir", valued: "ADFWjp", noShortening: true, argument: regexp.MustCompile(`linker=`)},
 	"rustc":         {argument: regexp.MustCompile(`linker=|^@`)},
 	"npm":           npmManual, "pnpm": npmManual, "yarn": npmManual,
+	"npm env": {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
 	"npm audit":    {argument: regexp.MustCompile(`^fix$`)},
 	"pnpm audit":   {options: "--fix"},
 	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
@@ -180,7 +182,7 @@ var manuals = map[string]manual{
 		options: "-c -o --basetemp --junitxml --junit-xml --log-file --debug --pdbcls --config-file --override-ini --tx",
 		valued:  "Wkmnpr", noShortening: true,
 	},
-	"ruff":  {options: "-o --fix --fix-only --add-noqa --output-file", noShortening: true},
+	"ruff":  {options: "-o --fix --fix-only --add-noqa --output-file --config", noShortening: true},
 	"mypy":  {options: "--junit-xml --install-types --python-executable --config-file", argument: regexp.MustCompile(`^--.*-report`)},
 	"pip":   {options: "--log --log-file --local-log --python --report --editor", harmless: "--local"},
 	"cmake": {options: "-P -E -C --script", valued: "ABDGSTUW", noShortening: true},

@@ -51,6 +51,8 @@ func Powers(c *shell.Command) []Power {
 		powers = append(powers, variablePowers(words)...)
 	case "pytest":
 		powers = append(powers, pluginPowers(words)...)
+	case "eslint":
+		powers = append(powers, formatterPowers(words)...)
 	case "curl", "go", "dd":
 		powers = slices.DeleteFunc(powers, func(p Power) bool { return discardsOutput(words, p) })
 	}
@@ -167,15 +169,36 @@ func variablePowers(words []shell.Word) (powers []Power) {
 // pluginPowers finds the plugins that pytest is told to load. With "no:" it leaves one out.
 func pluginPowers(words []shell.Word) (powers []Power) {
 	for at, word := range words {
-		plugin, given := strings.CutPrefix(word.Text, "-p")
-		if given && plugin == "" && at+1 < len(words) {
-			plugin = words[at+1].Text
-		}
-		if given && !strings.HasPrefix(plugin, "no:") {
-			powers = append(powers, Power{At: at, Option: "-p"})
+		option := pluginOption.FindString(word.Text)
+		if option != "" && !strings.HasPrefix(valueAfter(words, at, option), "no:") {
+			powers = append(powers, Power{At: at, Option: option})
 		}
 	}
 	return powers
+}
+
+// formatterPowers finds a formatter that eslint is to load from a file.
+func formatterPowers(words []shell.Word) (powers []Power) {
+	for at, word := range words {
+		option := formatOption.FindString(word.Text)
+		if option != "" && strings.ContainsAny(valueAfter(words, at, option), `/\`) {
+			powers = append(powers, Power{At: at})
+		}
+	}
+	return powers
+}
+
+var (
+	pluginOption = regexp.MustCompile(`^-[qvxsl]*p`)
+	formatOption = regexp.MustCompile(`^(?:-f|--format)`)
+)
+
+// valueAfter gives the value of the option that the word at a place begins with: the rest of that word, or the next one.
+func valueAfter(words []shell.Word, at int, option string) string {
+	if words[at].Text == option && at+1 < len(words) {
+		return words[at+1].Text
+	}
+	return words[at].Text[len(option):]
 }
 
 // These have no argument that writes a file or runs a program.

@@ -36,8 +36,8 @@ func SearchOf(c *shell.Command) *Search {
 	case "grep", "rg":
 		return searchByGrep(c, programOf(c), c.Words[1:])
 	case "git":
-		if name, at, a := subcommandOf(c.Words); name == "grep" && a.has("--no-index", "--untracked") {
-			return searchByGrep(c, "git", c.Words[at+1:])
+		if name, at, a := subcommandOf(c.Words); name == "grep" {
+			return searchByGit(c, c.Words[at+1:], a.has("--no-index", "--no-exclude-standard"))
 		}
 	case "find":
 		return searchByFind(c)
@@ -105,6 +105,27 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	ordinary := len(search.Only) == 0 && !a.has("-u", "--unrestricted")
 	search.SkipsHidden = ordinary && !a.has("-.", "--hidden") && len(a.valuesOf("-t", "--type")) == 0
 	search.SkipsIgnored = ordinary && !strings.Contains(strings.Join(a.options, " "), "--no-ignore")
+	return search
+}
+
+// searchByGit takes what git does not ignore for what it tracks. Its operands may also be commits and patterns.
+func searchByGit(c *shell.Command, args []shell.Word, takesAll bool) *Search {
+	search := searchByGrep(c, "git", args)
+	if search == nil {
+		return nil
+	}
+	search.SkipsIgnored = !takesAll
+	_, places := patternsOf(grepArguments("git", args))
+	if len(search.Folders) > 0 {
+		return search
+	}
+	search.Folders = foldersAmong(c, []shell.Word{{Text: "."}})
+	for _, place := range places {
+		isFile := files.Exists(files.Under(c.WorksIn()[0], place.Text))
+		if (isFile || strings.Contains(place.Text, "*")) && !strings.HasPrefix(place.Text, ":") {
+			search.Only = append(search.Only, place.Text)
+		}
+	}
 	return search
 }
 

@@ -160,8 +160,12 @@ func (t *trial) findFor(c *shell.Command, match func(commandPattern) bool) *rule
 		if len(r.commands) != 1 || !match(r.commands[0]) {
 			return false
 		}
-		namesTheMove := c.MovedAt < len(r.commands[0].words)
-		return c.Moved == nil || namesTheMove || t.allowsIn(r.scope, c.Moved...)
+		if c.Moved == nil || c.MovedAt < len(r.commands[0].words) {
+			return true
+		}
+		// A build tool runs the scripts of the folder that it is sent to.
+		staysSafe := c.Program() == "git" || t.inProject(c.Moved)
+		return staysSafe && t.allowsIn(r.scope, c.Moved...)
 	}, c.Dirs...)
 }
 
@@ -184,9 +188,10 @@ func mayBecomeOption(word shell.Word) bool {
 }
 
 func (t *trial) othersMayMakeFiles(own []*shell.Command) bool {
-	return slices.ContainsFunc(t.line.All(), func(c *shell.Command) bool {
-		return !slices.Contains(own, c) && !risk.OnlyReads(c)
-	})
+	if t.writers == nil {
+		t.writers = slices.DeleteFunc(t.line.All(), risk.OnlyReads)
+	}
+	return slices.ContainsFunc(t.writers, func(c *shell.Command) bool { return !slices.Contains(own, c) })
 }
 
 // findWildcard gives the rule that covers any of a command's forms, or else why there is none.

@@ -15,8 +15,8 @@ import (
 const maxFiles = 1000
 
 type touch struct {
-	path   string
-	writes bool
+	path            string
+	writes, removes bool
 }
 
 func (t *trial) refusal() *core.Rule {
@@ -56,7 +56,11 @@ func (t *trial) firstCatching(denying []*rule, commands []*shell.Command) *rule 
 				touches = t.touches(commands)
 			}
 			caught = slices.ContainsFunc(touches, func(file touch) bool {
-				return r.governs(file.writes) && r.path.catches(file.path) && (inSession || t.deniesIn(r.scope, file.path))
+				if !r.governs(file.writes) {
+					return false
+				}
+				reaches := r.path.catches(file.path) || file.removes && r.path.liesIn(file.path, t.root)
+				return reaches && (inSession || t.deniesIn(r.scope, file.path))
 			})
 		}
 		if caught {
@@ -115,7 +119,7 @@ func (r *rule) mayOccurIn(text string) bool {
 // touches lists the files that the call names: each as named, as reached, and as the same file of its repository.
 func (t *trial) touches(commands []*shell.Command) []touch {
 	touches := []touch{}
-	add := func(dir, name string, writes bool) {
+	add := func(dir, name string, writes, removes bool) {
 		path := files.Under(dir, name)
 		places := []string{filepath.Clean(path)}
 		t.lookedUp++
@@ -124,17 +128,17 @@ func (t *trial) touches(commands []*shell.Command) []touch {
 			places = append(places, reached, t.worktrees.claimedPlace(reached))
 		}
 		for _, place := range slices.Compact(places) {
-			touches = append(touches, touch{place, writes})
+			touches = append(touches, touch{place, writes, removes})
 		}
 	}
 	for _, path := range t.Call.Paths() {
-		add(t.Cwd, path, t.Call.Kind == core.CallEdit)
+		add(t.Cwd, path, t.Call.Kind == core.CallEdit, false)
 	}
 	for _, c := range commands {
 		for _, use := range risk.Files(c) {
 			for _, dir := range use.Dirs(c) {
 				for _, name := range namesOf(use, dir, t.lookedUp < maxFiles) {
-					add(dir, name, use.Writes)
+					add(dir, name, use.Writes, use.Removes)
 				}
 			}
 		}

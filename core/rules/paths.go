@@ -78,6 +78,16 @@ func (p pathPattern) catches(path string) bool {
 	}
 }
 
+// liesIn reports whether the file or folder that the pattern begins with is inside folder, and exists.
+func (p pathPattern) liesIn(folder, root string) bool {
+	start := p.glob[0]
+	if !p.exact() {
+		start, _ = filepath.Split(start)
+	}
+	named := filepath.Clean(files.Under(root, start))
+	return start != "" && files.Within(files.Folded(named), files.Folded(folder)) && files.Exists(named)
+}
+
 // governs reports whether a path rule is about reading, or about writing.
 func (r *rule) governs(writes bool) bool {
 	return r.Kind == core.PathRule || r.Kind == core.EditRule && writes || r.Kind == core.ReadRule && !writes

@@ -157,6 +157,7 @@ type trial struct {
 	resolved map[string]string
 
 	worktrees worktrees
+	writers   []*shell.Command // those of the line that may change files, once that has been asked
 	// These count the files that were looked up for deny rules, and the times that git was started.
 	lookedUp, askedGit int
 }

@@ -45,6 +45,7 @@ func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
 	set := w.compile(allow("grep*"), allow("rg*"), as(core.ReadRule, deny("src/private/")), as(core.PathRule, deny(".env")))
 	for line, want := range map[string]string{
 		"grep -r API_KEY .": "deny", "rg merg.r": "deny", "cd src && grep -r merger": "deny", "grep -r merger ~": "deny",
+		"git grep merger": "deny", "git grep merger main": "deny", "git grep merger -- '*.go'": "ask", "git grep API_KEY": "ask",
 		"rg TODO": "allow", "rg API_KEY": "allow", "rg merger -g '!private'": "allow", "grep -r merger --exclude-dir=private": "allow",
 	} {
 		w.expect(set, w.running(line), want)
@@ -53,6 +54,17 @@ func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
 	w.expect(set, w.grepping("merger", `glob: "*.{go,md}"`), "ask")
 	w.expect(set, w.grepping("merger", `output_mode: "count"`), "ask")
 	w.expect(set, w.grepping("API_KEY", ""), "ask") // That tool leaves out what git ignores.
+}
+
+func TestRemovingAFolderIsDeniedIfADeniedOneIsInIt(t *testing.T) {
+	w := withSecrets(t)
+	set := w.compile(as(core.EditRule, deny("src/private/")), as(core.EditRule, deny("docs/gone/")))
+	for line, want := range map[string]string{
+		"rm -rf src": "deny", "rm -rf .": "deny", "mv src lib": "deny", "git rm -r src": "deny",
+		"mv a src": "ask", "git mv a src": "ask", "rm -rf src/a.go": "ask", "rm -rf docs": "ask", "touch src": "ask",
+	} {
+		w.expect(set, w.running(line), want)
+	}
 }
 
 func BenchmarkSearchOfALargeProject(b *testing.B) {
