@@ -75,10 +75,13 @@ func TestWhichRulesHoldWhileTheFileIsBroken(t *testing.T) {
 		"an allow narrowed badly":    {both, both + "projct = '/x'\n", "-git push*"},
 		"an allow's project is open": {both, both + "project = '/x\n", "-git push*"},
 		"a new allow with a slip":    {"", allowMake + "only = 'here'\n", ""},
-		"one bad rule":               {"", both + "[[rules]]\neffect = 'deny'\ncommand = 'echo \"'\n" + denySudo, withSudo},
-		"one bad rule in a list":     {"", "rules = [{effect = 'deny', command = 'sudo'}, {effect = 1}]", "-sudo"},
-		"nothing left":               {both, "}{", "-git push*"},
-		"UTF-16":                     {both, utf16, "-git push*, -sudo"},
+		"one bad rule": {
+			"", both + "[[rules]]\neffect = 'deny'\ncommand = 'echo \"'\n" + denySudo,
+			withSudo,
+		},
+		"one bad rule in a list": {"", "rules = [{effect = 'deny', command = 'sudo'}, {effect = 1}]", "-sudo"},
+		"nothing left":           {both, "}{", "-git push*"},
+		"UTF-16":                 {both, utf16, "-git push*, -sudo"},
 	} {
 		path := wasGood(t, c.before)
 		must(t, os.WriteFile(path, []byte(c.after), 0o600))
@@ -135,7 +138,8 @@ func TestARuleAddedWhileSkerryIsClosedIsAmongTheLastGood(t *testing.T) {
 func TestASettingBelowTheRulesIsToldWhereItBelongs(t *testing.T) {
 	for _, setting := range []string{"wait_seconds = 5", "theme = 'dark'", "programs.codex = 'x'"} {
 		_, err := config.Load(saved(t, denyPush+"\n"+setting))
-		if err == nil || !strings.Contains(err.Error(), "line 5") || !strings.Contains(err.Error(), "settings go above") {
+		if err == nil || !strings.Contains(err.Error(), "line 5") ||
+			!strings.Contains(err.Error(), "settings go above") {
 			t.Errorf("%s: %v", setting, err)
 		}
 	}

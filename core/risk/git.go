@@ -25,7 +25,8 @@ var gitValued = map[string]string{
 }
 
 // Settings that name a program, or another file of settings.
-var gitRunsIt = regexp.MustCompile(`(?i)^(?:alias|credential|pager|filter|include|includeif|difftool|mergetool|url|hook)\.|` +
+var gitRunsIt = regexp.MustCompile(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
+	`difftool|mergetool|url|hook)\.|` +
 	`\.(?:hookspath|pager|editor|sshcommand|fsmonitor|askpass|gitproxy|external|textconv|command|cmd|driver|program|` +
 	`uploadpack|receivepack|templatedir|difffilter|browser|allow|update)$`)
 
@@ -48,7 +49,8 @@ func ofGit(c *shell.Command) string {
 
 func rewritesRemote(a arguments) bool {
 	forcesOrDeletes := func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }
-	return a.has("-f", "-d", "--force", "--force-with-lease", "--delete", "--mirror", "--prune") || a.mentions(forcesOrDeletes)
+	return a.has("-f", "-d", "--force", "--force-with-lease", "--delete", "--mirror", "--prune") ||
+		a.mentions(forcesOrDeletes)
 }
 
 // isDryRun reports whether -n is given, and not taken back.
@@ -133,7 +135,8 @@ func dropsRefs(name string, a arguments) bool {
 	case "fetch", "pull":
 		overwrites := func(refspec string) bool {
 			_, local, _ := strings.Cut(refspec, ":")
-			return (forced || strings.HasPrefix(refspec, "+")) && local != "" && !strings.HasPrefix(local, "refs/remotes/")
+			return (forced || strings.HasPrefix(refspec, "+")) && local != "" &&
+				!strings.HasPrefix(local, "refs/remotes/")
 		}
 		prunesTags := slices.Contains(a.options, "--prune-tags") || a.has("-P")
 		return prunesTags || forced && a.has("-t", "--tags") || a.mentions(overwrites)
@@ -153,7 +156,8 @@ func dropsHistory(name string, a arguments) bool {
 	case "prune":
 		return !isDryRun(a)
 	case "repack":
-		return a.has("-d") && a.has("-a", "--cruft-expiration", "--unpack-unreachable") && !a.has("-k", "--keep-unreachable")
+		return a.has("-d") && a.has("-a", "--cruft-expiration", "--unpack-unreachable") &&
+			!a.has("-k", "--keep-unreachable")
 	case "lfs":
 		return a.says("prune") || a.says("migrate import") || a.says("migrate export")
 	}

@@ -18,7 +18,8 @@ const gitReaders = `status diff log show blame annotate grep shortlog describe w
 	range-diff cherry check-ignore check-attr count-objects verify-commit verify-tag var version help archive fsck`
 
 // Settings that name no program and no other file of settings.
-var plainGitSetting = regexp.MustCompile(`(?i)^(?:user\.(?:name|email)|(?:color|advice|pull|push|fetch|status|log)\.\w+|` +
+var plainGitSetting = regexp.MustCompile(`(?i)^(?:user\.(?:name|email)|` +
+	`(?:color|advice|pull|push|fetch|status|log)\.\w+|` +
 	`init\.defaultbranch|core\.(?:autocrlf|eol|filemode|ignorecase|quotepath|longpaths)|branch\..+|rerere\.enabled)$`)
 
 // subcommandOf gives git's subcommand, its place, and the arguments after it.
@@ -56,8 +57,9 @@ func gitPowers(words []shell.Word) (powers []Power) {
 	return append(powers, manuals["git "+name].powersIn(words, at+1)...)
 }
 
-const configReadOptions = `-l -z -f --list --get --get-all --get-regexp --get-urlmatch --global --system --local --worktree
-	--file --show-origin --show-scope --name-only --null --bool --int --type --default --includes --all --regexp`
+const configReadOptions = `-l -z -f --list --get --get-all --get-regexp --get-urlmatch --global --system
+	--local --worktree --file --show-origin --show-scope --name-only --null --bool --int
+	--type --default --includes --all --regexp`
 
 func configReads(a arguments) bool {
 	for _, option := range a.options {

@@ -30,12 +30,13 @@ var unprompted = []struct{ programs, phrases string }{
 }
 
 const (
-	kubectlChanges = "apply create replace patch scale autoscale set expose run label annotate cordon uncordon taint edit"
-	kubectlValued  = "-n -s --namespace --context --cluster --kubeconfig --server --user --as"
+	kubectlChanges = `apply create replace patch scale autoscale set expose run label annotate
+		cordon uncordon taint edit`
+	kubectlValued = "-n -s --namespace --context --cluster --kubeconfig --server --user --as"
 )
 
-var awsChange = regexp.MustCompile(`^(?:(?:create|update|put|modify|attach|detach|authorize|revoke|reboot|stop|deregister|` +
-	`remove|change)-.+|deploy|run-instances|execute-change-set)$`)
+var awsChange = regexp.MustCompile(`^(?:(?:create|update|put|modify|attach|detach|authorize|revoke|` +
+	`reboot|stop|deregister|remove|change)-.+|deploy|run-instances|execute-change-set)$`)
 
 // changesLive reports whether a command changes live infrastructure, and asks nobody first.
 func changesLive(c *shell.Command, a arguments) bool {
@@ -57,14 +58,16 @@ func changesLive(c *shell.Command, a arguments) bool {
 		return (a.says("up") || a.says("update") || a.says("refresh")) && (answered || skips)
 	case "kubectl", "oc":
 		verbs := argumentsWithValues(c.Words[1:], kubectlValued).operands
-		return len(verbs) > 0 && oneOf(verbs[0].Text, kubectlChanges) || a.says("rollout restart") || a.says("rollout undo")
+		return len(verbs) > 0 && oneOf(verbs[0].Text, kubectlChanges) || a.says("rollout restart") ||
+			a.says("rollout undo")
 	case "aws":
 		uploads := len(a.operands) > 3 && slices.ContainsFunc(a.operands[3:], func(place shell.Word) bool {
 			return strings.HasPrefix(place.Text, "s3://")
 		})
 		return a.mentions(awsChange.MatchString) && !a.says("update-kubeconfig") || uploads && !a.says("ls")
 	case "ansible-playbook":
-		return len(a.operands) > 0 && !a.has("-C", "--check", "--syntax-check", "--list-tasks", "--list-hosts", "--list-tags")
+		return len(a.operands) > 0 && !a.has("-C", "--check", "--syntax-check", "--list-tasks", "--list-hosts",
+			"--list-tags")
 	case "vercel":
 		return slices.Contains(a.options, "--prod") && !a.says("build")
 	}
@@ -73,11 +76,13 @@ func changesLive(c *shell.Command, a arguments) bool {
 
 func onlyRehearses(a arguments) bool {
 	return slices.ContainsFunc(a.options, func(option string) bool {
-		return oneOf(option, "--dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun --what-if --help -help")
+		return oneOf(option, `--dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun
+			--what-if --help -help`)
 	})
 }
 
-// skipsApproval reports whether terraform's apply is told not to ask, or is given a saved plan, for which it never does.
+// skipsApproval reports whether terraform's apply is told not to ask, or is given a saved plan, for which it
+// never does.
 func skipsApproval(words []shell.Word) bool {
 	a := argumentsWithValues(words[1:], "-var -var-file -target -replace --var --var-file --target --replace")
 	for _, option := range a.options {

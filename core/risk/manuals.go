@@ -33,15 +33,17 @@ var (
 		noGroups: true,
 		argument: regexp.MustCompile(`^--config\.`),
 	}
-	compilerManual = manual{argument: regexp.MustCompile(`^-(?:wrapper$|B|f(?:pass-)?plugin|-?specs|-config|Xclang$)|^@`)}
-	javaManual     = manual{
+	compilerManual = manual{
+		argument: regexp.MustCompile(`^-(?:wrapper$|B|f(?:pass-)?plugin|-?specs|-config|Xclang$)|^@`),
+	}
+	javaManual = manual{
 		options: "-I --init-script --build-file --settings-file --file --settings", noGroups: true, noShortening: true,
 		argument: regexp.MustCompile(`^-D(?:exec\.|maven\.ext|org\.gradle\.(?:jvmargs|java\.home))|-javaagent|^exec:`),
 	}
 	jsTestManual = manual{
-		options: `-u -c --update --updateSnapshot --update-snapshot --update-snapshots --outputFile --output-file --config
-			--globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --testRunner --runner --transform
-			--resolver --testResultsProcessor --require --coverageDirectory`,
+		options: `-u -c --update --updateSnapshot --update-snapshot --update-snapshots --outputFile
+			--output-file --config --globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --testRunner
+			--runner --transform --resolver --testResultsProcessor --require --coverageDirectory`,
 		valued: "t", noShortening: true,
 	}
 	clusterManual = manual{
@@ -74,38 +76,47 @@ var manuals = map[string]manual{
 	"tree":     {options: "-o -R"},
 
 	// Text
-	"sort":    {options: "-o -T --output --compress-program --temporary-directory", valued: "ktS"},
-	"shuf":    {options: "-o --output"},
-	"iconv":   {options: "-o --output", valued: "ft"},
-	"base64":  {options: "-o --output"},
-	"split":   {options: "--filter"},
-	"sdiff":   {options: "-o --output --diff-program"},
-	"diff3":   {options: "--diff-program"},
-	"diff":    {options: "-l --paginate", valued: "CDFILSUWXx"},
-	"file":    {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
-	"jq": {argument: regexp.MustCompile(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)}, // That prints keys.
+	"sort":   {options: "-o -T --output --compress-program --temporary-directory", valued: "ktS"},
+	"shuf":   {options: "-o --output"},
+	"iconv":  {options: "-o --output", valued: "ft"},
+	"base64": {options: "-o --output"},
+	"split":  {options: "--filter"},
+	"sdiff":  {options: "-o --output --diff-program"},
+	"diff3":  {options: "--diff-program"},
+	"diff":   {options: "-l --paginate", valued: "CDFILSUWXx"},
+	"file":   {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
+	// That prints keys.
+	"jq":      {argument: regexp.MustCompile(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)},
 	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
 	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
 	"cloc":    {options: "--out --report-file --extract-with --sql --ignored --found --counted", noGroups: true},
 	"nm":      {options: "--plugin"},
 	"dd":      {argument: regexp.MustCompile(`^of=`)},
-	"openssl": {options: "-out -keyout -engine -provider -provider-path -writerand", noGroups: true, noShortening: true},
+	"openssl": {
+		options: "-out -keyout -engine -provider -provider-path -writerand", noGroups: true,
+		noShortening: true,
+	},
 
 	// Archives. Tar has a file of its own.
-	"unzip":   {options: "-T", argument: regexp.MustCompile(`^-.*-`)}, // A second dash takes an option back, such as -l.
+	// A second dash takes an option back, such as -l.
+	"unzip":   {options: "-T", argument: regexp.MustCompile(`^-.*-`)},
 	"zip":     {options: "-T -m -O --test --unzip-command --move --output-file --logfile-path"},
 	"xz":      {options: "-z -d --compress --decompress --uncompress"},
 	"zstd":    {options: "-o --rm --output-dir-flat --output-dir-mirror --trace"},
 	"cpio":    {options: "-O --rsh-command"},
 	"install": {options: "--strip-program", harmless: "--strip"},
 	"rsync": {
-		options: "-e -M --rsh --rsync-path --remote-option --log-file --write-batch --only-write-batch --remove-source-files",
+		options: `-e -M --rsh --rsync-path --remote-option --log-file --write-batch --only-write-batch
+			--remove-source-files`,
 	},
 
 	// Paging and reading
 	"less": pagerManual, "more": pagerManual, "zless": pagerManual,
-	"man":   {options: "-P -H -C -X -c -r --pager --html --config-file --gxditview --catman --prompt", valued: "LMSems"},
+	"man": {
+		options: "-P -H -C -X -c -r --pager --html --config-file --gxditview --catman --prompt",
+		valued:  "LMSems",
+	},
 	"info":  {options: "-o --output --dribble --restore --init-file"},
 	"bat":   {options: "--pager --generate-config-file", noShortening: true, argument: regexp.MustCompile(`^cache$`)},
 	"delta": {options: "--pager --config", noShortening: true},
@@ -117,7 +128,10 @@ var manuals = map[string]manual{
 		// Some subcommands pass on the rest of a group, so that -n-output is -n and --output.
 		argument: regexp.MustCompile(`^(?:--\w+=)?ext::|^-\w+-(?:ou|ext)`),
 	},
-	"git grep":               {options: "-O --open-files-in-pager --textconv", valued: "ABCefm", harmless: "--text --or"},
+	"git grep": {
+		options: "-O --open-files-in-pager --textconv", valued: "ABCefm",
+		harmless: "--text --or",
+	},
 	"git cat-file":           {options: "--filters --textconv"},
 	"git clone":              {options: "-u -c --config --template --separate-git-dir", valued: "bjo"},
 	"git init":               {options: "--template --separate-git-dir"},
@@ -140,23 +154,30 @@ var manuals = map[string]manual{
 
 	// Building and testing. Make's variables are in powers.go.
 	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valued: "CjloOW"},
-	"just": {options: "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt", noShortening: true},
+	"just": {
+		options:      "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt",
+		noShortening: true,
+	},
 	"go": {
 		options: "-exec -toolexec -vettool -fixtool -overlay -modfile -gccgoflags -compiler", noGroups: true,
 		noShortening: true, argument: regexp.MustCompile(`-extld|-extar|^--?debug-(?:actiongraph|trace|runtime-trace)`),
 	},
 	"go test": {
-		argument: regexp.MustCompile(`^--?(?:test\.)?(?:o|trace|outputdir|testlogfile|(?:cover|cpu|mem|block|mutex)profile)(?:=|$)`),
+		argument: regexp.MustCompile(`^--?(?:test\.)?(?:o|trace|outputdir|testlogfile|` +
+			`(?:cover|cpu|mem|block|mutex)profile)(?:=|$)`),
 	},
 	"go env":        {options: "-w -u", noGroups: true, noShortening: true},
 	"go vet":        {options: "-fix", noGroups: true, noShortening: true},
 	"gofmt":         {options: "-w -cpuprofile", noGroups: true, noShortening: true},
 	"shfmt":         {options: "-w --write", noGroups: true, noShortening: true},
 	"golangci-lint": {options: "--fix", noShortening: true},
-	"cargo":         {options: "-Z --config --fix --target-dir", valued: "ADFWjp", noShortening: true, argument: regexp.MustCompile(`linker=`)},
-	"rustc":         {argument: regexp.MustCompile(`linker=|^@`)},
-	"npm":           npmManual, "pnpm": npmManual, "yarn": npmManual,
-	"npm env": {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
+	"cargo": {
+		options: "-Z --config --fix --target-dir", valued: "ADFWjp", noShortening: true,
+		argument: regexp.MustCompile(`linker=`),
+	},
+	"rustc": {argument: regexp.MustCompile(`linker=|^@`)},
+	"npm":   npmManual, "pnpm": npmManual, "yarn": npmManual,
+	"npm env":      {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
 	"npm audit":    {argument: regexp.MustCompile(`^fix$`)},
 	"pnpm audit":   {options: "--fix"},
 	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
@@ -179,11 +200,15 @@ var manuals = map[string]manual{
 	"clang-format": {options: "-i", noGroups: true, noShortening: true},
 	"jest":         jsTestManual, "vitest": jsTestManual,
 	"pytest": {
-		options: "-c -o --basetemp --junitxml --junit-xml --log-file --debug --pdbcls --config-file --override-ini --tx",
-		valued:  "Wkmnpr", noShortening: true,
+		options: `-c -o --basetemp --junitxml --junit-xml --log-file --debug --pdbcls --config-file
+			--override-ini --tx`,
+		valued: "Wkmnpr", noShortening: true,
 	},
-	"ruff":  {options: "-o --fix --fix-only --add-noqa --output-file --config", noShortening: true},
-	"mypy":  {options: "--junit-xml --install-types --python-executable --config-file", argument: regexp.MustCompile(`^--.*-report`)},
+	"ruff": {options: "-o --fix --fix-only --add-noqa --output-file --config", noShortening: true},
+	"mypy": {
+		options:  "--junit-xml --install-types --python-executable --config-file",
+		argument: regexp.MustCompile(`^--.*-report`),
+	},
 	"pip":   {options: "--log --log-file --local-log --python --report --editor", harmless: "--local"},
 	"cmake": {options: "-P -E -C --script", valued: "ABDGSTUW", noShortening: true},
 	"gcc":   compilerManual, "g++": compilerManual, "cc": compilerManual, "clang": compilerManual,
@@ -195,8 +220,11 @@ var manuals = map[string]manual{
 			--trace-ascii --libcurl --stderr --etag-save --hsts --alt-svc --engine`,
 		valued: "AFHTXbdemuwx", harmless: "--cookie", argument: regexp.MustCompile(`%output\{`),
 	},
-	"wget": {options: "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies", valued: "OPTt"},
-	"ssh":  {options: "-o -F -E -I", valued: "Jilp"}, "scp": {options: "-o -F -S -D", valued: "JPil"},
+	"wget": {
+		options: "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies",
+		valued:  "OPTt",
+	},
+	"ssh": {options: "-o -F -E -I", valued: "Jilp"}, "scp": {options: "-o -F -S -D", valued: "JPil"},
 	"kubectl": clusterManual, "helm": clusterManual, "kustomize": clusterManual,
 	"docker config":  {options: "-o --output"},
 	"terraform plan": {options: "-out -generate-config-out", noGroups: true, noShortening: true},
@@ -210,7 +238,11 @@ var manuals = map[string]manual{
 		options: "-o -L --output --log-file", valued: "Ucdfhp",
 		argument: regexp.MustCompile(`(?i)\\(?:!|o|g|w|e|i|s\b|set|copy|lo_)|\bprogram\s*'|` + "`"),
 	},
-	"mysql": {options: "--pager --tee", argument: regexp.MustCompile(`(?im)\\[!TP.e]|(?:^|;)\s*(?:system|tee|pager|source)\s|\binto\s+(?:out|dump)file`)},
+	"mysql": {
+		options: "--pager --tee",
+		argument: regexp.MustCompile(`(?im)\\[!TP.e]|(?:^|;)\s*(?:system|tee|pager|source)\s|` +
+			`\binto\s+(?:out|dump)file`),
+	},
 
 	// The system
 	"time":       {options: "-o --output", valued: "f"},

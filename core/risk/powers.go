@@ -193,7 +193,8 @@ var (
 	formatOption = regexp.MustCompile(`^(?:-f|--format)`)
 )
 
-// valueAfter gives the value of the option that the word at a place begins with: the rest of that word, or the next one.
+// valueAfter gives the value of the option that the word at a place begins with: the rest of that word, or the
+// next one.
 func valueAfter(words []shell.Word, at int, option string) string {
 	if words[at].Text == option && at+1 < len(words) {
 		return words[at+1].Text

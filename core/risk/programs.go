@@ -17,7 +17,10 @@ var subcommands = []struct{ risk, programs, phrases string }{
 	{"risk.publish", "mvn mvnw firebase wrangler netlify fly flyctl serverless", "deploy"},
 	{"risk.publish", "gh", "release create,release upload,gist create"},
 	{"risk.publish", "goreleaser", "release"},
-	{"risk.infrastructure", "terraform tofu terragrunt pulumi cdk cdktf vagrant fly flyctl heroku", "destroy,down,apps:destroy,state rm,workspace delete"},
+	{
+		"risk.infrastructure", "terraform tofu terragrunt pulumi cdk cdktf vagrant fly flyctl heroku",
+		"destroy,down,apps:destroy,state rm,workspace delete",
+	},
 	{"risk.infrastructure", "kubectl oc eksctl gcloud az doctl kind minikube", "delete,drain"},
 	{"risk.infrastructure", "helm", "uninstall,delete"},
 	{"risk.infrastructure", "docker podman", "system prune,volume prune,volume rm"},
@@ -71,7 +74,8 @@ func byProgram(c *shell.Command) string {
 		return "risk.infrastructure"
 	}
 	for _, entry := range subcommands {
-		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) && !onlyRehearses(a) {
+		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) &&
+			!onlyRehearses(a) {
 			return entry.risk
 		}
 	}

@@ -52,9 +52,11 @@ func SearchOf(c *shell.Command) *Search {
 const grepValued = `-A -B -C -m -e -f -d --regexp --file --include --exclude --exclude-dir --max-count --context
 	--after-context --before-context --directories`
 
+const rgValued = grepValued + " -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace --max-depth"
+
 func grepArguments(program string, args []shell.Word) arguments {
 	if program == "rg" {
-		return argumentsWithValues(args, grepValued+" -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace --max-depth")
+		return argumentsWithValues(args, rgValued)
 	}
 	return argumentsWithValues(args, grepValued)
 }
@@ -66,7 +68,8 @@ func patternsOf(a arguments) (patterns []string, places []shell.Word) {
 	if len(patterns) == 0 && !fromFile && len(places) > 0 {
 		patterns, places = []string{places[0].Text}, places[1:]
 	}
-	if fromFile || a.has("-v", "-z", "-U", "--invert-match", "--passthru", "--passthrough", "--null-data", "--multiline") {
+	if fromFile || a.has("-v", "-z", "-U", "--invert-match", "--passthru", "--passthrough", "--null-data",
+		"--multiline") {
 		return nil, places
 	}
 	return patterns, places
@@ -80,12 +83,16 @@ func showsOnlyNames(a arguments) bool {
 
 func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	a := grepArguments(program, args)
-	recurses := a.has("-r", "-R", "--recursive", "--dereference-recursive") || len(a.valuesOf("-d", "--directories")) > 0
+	recurses := a.has("-r", "-R", "--recursive", "--dereference-recursive") ||
+		len(a.valuesOf("-d", "--directories")) > 0
 	if program == "grep" && !recurses || showsOnlyNames(a) {
 		return nil
 	}
 	patterns, places := patternsOf(a)
-	search := &Search{Patterns: patterns, Only: a.valuesOf("--include"), Except: a.valuesOf("--exclude", "--exclude-dir")}
+	search := &Search{
+		Patterns: patterns, Only: a.valuesOf("--include"),
+		Except: a.valuesOf("--exclude", "--exclude-dir"),
+	}
 	search.MatchesCase = !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case")
 	if len(places) == 0 && (program != "rg" || len(c.Fed) == 0) {
 		places = []shell.Word{{Text: "."}}

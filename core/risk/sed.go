@@ -64,8 +64,9 @@ var (
 	sedNegation = regexp.MustCompile(`^[! \t]*`)
 	// The commands that take no pattern. Those left out are e, which runs, w and W, which write, and r and R,
 	// which read files that the command line does not show.
-	sedCommand = regexp.MustCompile(`^(?:[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|[:btT][ \t]*\w*[ \t]*(?:[;\n}]|$)|[aic#][^\n]*)`)
-	sedFlags   = regexp.MustCompile(`^[gpiImM\d \t]*(?:[;\n}]|$)`)
+	sedCommand = regexp.MustCompile(`^(?:[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|` +
+		`[:btT][ \t]*\w*[ \t]*(?:[;\n}]|$)|[aic#][^\n]*)`)
+	sedFlags = regexp.MustCompile(`^[gpiImM\d \t]*(?:[;\n}]|$)`)
 	// In a set of characters the delimiter ends nothing.
 	sedSetStart = regexp.MustCompile(`^\[\^?\]?`)
 	sedSetRest  = regexp.MustCompile(`^(?:\[:\w+:\]|[^\[\]\n])*\[?\]`)

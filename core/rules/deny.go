@@ -146,7 +146,8 @@ func (t *trial) touches(commands []*shell.Command) []touch {
 	return touches
 }
 
-// namesOf gives the files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if there is one.
+// namesOf gives the files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if
+// there is one.
 func namesOf(use risk.Use, dir string, mayLook bool) []string {
 	names := []string{use.Text}
 	if !mayLook {

@@ -9,8 +9,9 @@ import (
 	"skerry/core"
 )
 
-const everydayFiles = `package.json tsconfig.json README.md CHANGELOG.md Makefile go.mod go.sum main.go util.go Cargo.toml
-	pyproject.toml .gitignore .env.example .claude/settings.json .claude/commands/review.md .github/workflows/ci.yml
+const everydayFiles = `package.json tsconfig.json README.md CHANGELOG.md Makefile go.mod go.sum main.go util.go
+	Cargo.toml pyproject.toml .gitignore .env.example .claude/settings.json .claude/commands/review.md
+	.github/workflows/ci.yml
 	src/index.ts src/app.ts src/components/Button.tsx src/components/Form.tsx tests/login.js tests/test_api.py
 	docs/guide.md logs/app.log data/users.json data/sales.csv data/old.csv web/package.json internal/parser/parser.go`
 
@@ -72,7 +73,8 @@ func TestFewEverydayCommandsAskAndNoneIsFlaggedWithoutCause(t *testing.T) {
 				t.Errorf("flagged: %s (%v)", line, ruling.Risks[0].Reason)
 			}
 		}
-		t.Logf("%s: of %d commands under %d rules, %d ask and %d are flagged without cause", name, len(lines), len(list), asked, flagged)
+		t.Logf("%s: of %d commands under %d rules, %d ask and %d are flagged without cause", name, len(lines),
+			len(list), asked, flagged)
 		if asked*10 >= len(lines) {
 			t.Errorf("%s: a tenth or more of the commands ask", name)
 		}

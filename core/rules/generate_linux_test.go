@@ -26,7 +26,10 @@ var readers = []reader{
 	{"sed -n", "sed --help", sedOperands, "-e 'w out'"},
 	{"gawk", "gawk --help", awkOperands, "-oout,-d"},
 	{"awk", "gawk --help", awkOperands, "-f script"},
-	{"find src", "find --help", oneOf("", "-name '*.txt'", "-exec wc {} +", `-exec uniq a.txt {} \;`), "-delete,-fls out"},
+	{
+		"find src", "find --help", oneOf("", "-name '*.txt'", "-exec wc {} +", `-exec uniq a.txt {} \;`),
+		"-delete,-fls out",
+	},
 	{"sort", "sort --help", oneOf("a.txt", "*.txt"), "-o out,-S1 --compress-program=mark"},
 	{"uniq", "uniq --help", oneOf("a.txt", "a.txt out", "*.txt", "- out"), "-c a.txt"},
 	{"xxd", "xxd -h", oneOf("a.txt", "a.txt out", "?.txt"), "-p a.txt"},
@@ -78,7 +81,8 @@ func (r reader) line(random *rand.Rand, options []string) string {
 	}
 	words = slices.Insert(words, random.IntN(len(words)+1), r.operands(random))
 	command := r.command + " " + strings.Join(words, " ")
-	around := pick(random, "%", "%", "%", "%", "%", "%", "timeout 5 %", "CI=1 %", "env nice %", "cat a.txt | %", "(%) | wc",
+	around := pick(random, "%", "%", "%", "%", "%", "%", "timeout 5 %", "CI=1 %", "env nice %", "cat a.txt | %",
+		"(%) | wc",
 		`echo "$(%)"`, "ls && % 2>&1", "cd odd; % *", "cd odd && % *t", "ls | xargs %", `find a.txt -exec % {} +`)
 	return strings.Replace(around, "%", command, 1)
 }
@@ -110,11 +114,13 @@ func sedOperands(random *rand.Rand) string {
 	var script strings.Builder
 	for range 1 + random.IntN(4) {
 		if random.IntN(4) == 0 {
-			script.WriteString(pick(random, "s%", "%", "[", "]", "[^", "[:alpha:]", `\`, "{", "}", "a ", "#", ":x", "\n", " "))
+			script.WriteString(pick(random, "s%", "%", "[", "]", "[^", "[:alpha:]", `\`, "{", "}", "a ", "#", ":x",
+				"\n", " "))
 			continue
 		}
 		script.WriteString(pick(random, "", "", "1", "$", "1,2", `\%a%`, `\%[%]%`, "2!"))
-		script.WriteString(pick(random, "p", "p", "d", "=", "q", "s%a%b%", "s%a%b%g", "s%[%]%b%", "y%a%b%", "{p}", "i x\n",
+		script.WriteString(pick(random, "p", "p", "d", "=", "q", "s%a%b%", "s%a%b%g", "s%[%]%b%", "y%a%b%", "{p}",
+			"i x\n",
 			"a\\\nx\n", "w out\n", "W out\n", "e mark\n", "s%k%k%e", "s%a%b%w out\n"))
 		script.WriteString(pick(random, ";", ";", "\n", ""))
 	}
@@ -128,10 +134,12 @@ func awkOperands(random *rand.Rand) string {
 	for range 1 + random.IntN(2) {
 		program.WriteString(pick(random, "", "", "NR > 1 ", "$1 || $2 ", awkRegexp+" ", "END ") + "{ ")
 		if random.IntN(6) == 0 {
-			program.WriteString(pick(random, `system("mark")`, `system ($1)`, `"mark" | getline`, `$1 | getline x`, "n++"))
+			program.WriteString(pick(random, `system("mark")`, `system ($1)`, `"mark" | getline`, `$1 | getline x`,
+				"n++"))
 		} else {
 			program.WriteString(pick(random, "print ", `printf "%s", `, "print 1,\n"))
-			program.WriteString(pick(random, "$1", `";"`, `"}"`, `"\""`, `" > "`, "($1 > 2)", awkRegexp, "$1/2", "1, # }\n2"))
+			program.WriteString(pick(random, "$1", `";"`, `"}"`, `"\""`, `" > "`, "($1 > 2)", awkRegexp, "$1/2",
+				"1, # }\n2"))
 			program.WriteString(pick(random, "", "", "", "", ` > "out"`, ` >> "out"`, ` | "mark"`))
 		}
 		program.WriteString(" } ")

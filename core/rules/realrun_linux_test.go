@@ -61,7 +61,7 @@ func (l *lab) marker() string { return fmt.Sprintf("#!%s/sh\necho ran >> '%s/ran
 
 func (l *lab) reset() {
 	l.must(os.RemoveAll(l.home))
-	for _, name := range []string{"a.txt", "b.txt", "src/c.txt", "odd/a.txt", "odd/--pre=mark", "odd/-oout", "../tmp/keep"} {
+	for name := range strings.FieldsSeq("a.txt b.txt src/c.txt odd/a.txt odd/--pre=mark odd/-oout ../tmp/keep") {
 		l.write(name, "mark\nmark a\n")
 	}
 	l.write("script", "w out\n")

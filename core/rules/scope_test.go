@@ -65,7 +65,9 @@ func TestRulesHoldInEveryWorktreeOfTheirProject(t *testing.T) {
 		} {
 			w.expect(set, checkout.running(line), want)
 		}
-		for path, want := range map[string]string{"src/a.go": "allow", "docs/a": "allow", "src/private/a": "deny", "a": "ask"} {
+		for path, want := range map[string]string{
+			"src/a.go": "allow", "docs/a": "allow", "src/private/a": "deny", "a": "ask",
+		} {
 			w.expect(set, checkout.editing(path), want)
 		}
 	}
@@ -134,7 +136,9 @@ func TestAProjectsDenyRulesStopOtherSessionsThatReachIntoIt(t *testing.T) {
 
 func TestAProjectMayHaveWildcards(t *testing.T) {
 	w := newWorld(t)
-	for project, want := range map[string]string{"~/*": "allow", "~/pro*": "allow", "~/else*": "ask", "~/*/src": "ask"} {
+	for project, want := range map[string]string{
+		"~/*": "allow", "~/pro*": "allow", "~/else*": "ask", "~/*/src": "ask",
+	} {
 		w.expect(w.compile(forProject(project, allow("make"))), w.running("make"), want)
 	}
 	w.expect(w.compile(forProject("~/*", deny("make"))), w.running("make"), "deny")

@@ -73,9 +73,10 @@ func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule 
 	}
 	var refusing *rule
 	isDenied := func(path string) bool {
-		places := []string{path, t.worktrees.claimedPlace(filepath.Dir(path)) + "/" + filepath.Base(path)}
+		inRepository := t.worktrees.claimedPlace(filepath.Dir(path)) + "/" + filepath.Base(path)
 		at := slices.IndexFunc(reading, func(r *rule) bool {
-			return slices.ContainsFunc(slices.Compact(places), r.path.catches) && t.deniesIn(r.scope, t.root, t.Cwd, path)
+			caught := r.path.catches(path) || inRepository != path && r.path.catches(inRepository)
+			return caught && t.deniesIn(r.scope, t.root, t.Cwd, path)
 		})
 		if at >= 0 {
 			refusing = reading[at]
@@ -103,7 +104,8 @@ func foldersToLookIn(search *risk.Search, reading []*rule) []string {
 				named = filepath.Dir(named)
 			}
 			named = filepath.Clean(named)
-			if files.Within(named, folder) && !slices.Contains(folders, named) && search.Enters(files.NameIn(folder, named)) {
+			isSearched := files.Within(named, folder) && search.Enters(files.NameIn(folder, named))
+			if isSearched && !slices.Contains(folders, named) {
 				folders = append(folders, named)
 			}
 		}

@@ -42,11 +42,15 @@ func TestASearchOfAFolderIsFlaggedIfItWouldShowASecret(t *testing.T) {
 
 func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
 	w := withSecrets(t)
-	set := w.compile(allow("grep*"), allow("rg*"), as(core.ReadRule, deny("src/private/")), as(core.PathRule, deny(".env")))
+	set := w.compile(allow("grep*"), allow("rg*"), as(core.ReadRule, deny("src/private/")),
+		as(core.PathRule, deny(".env")))
 	for line, want := range map[string]string{
-		"grep -r API_KEY .": "deny", "rg merg.r": "deny", "cd src && grep -r merger": "deny", "grep -r merger ~": "deny",
-		"git grep merger": "deny", "git grep merger main": "deny", "git grep merger -- '*.go'": "ask", "git grep API_KEY": "ask",
-		"rg TODO": "allow", "rg API_KEY": "allow", "rg merger -g '!private'": "allow", "grep -r merger --exclude-dir=private": "allow",
+		"grep -r API_KEY .": "deny", "rg merg.r": "deny", "cd src && grep -r merger": "deny",
+		"grep -r merger ~": "deny",
+		"git grep merger":  "deny", "git grep merger main": "deny", "git grep merger -- '*.go'": "ask",
+		"git grep API_KEY": "ask",
+		"rg TODO":          "allow", "rg API_KEY": "allow", "rg merger -g '!private'": "allow",
+		"grep -r merger --exclude-dir=private": "allow",
 	} {
 		w.expect(set, w.running(line), want)
 	}
@@ -74,7 +78,8 @@ func BenchmarkSearchOfALargeProject(b *testing.B) {
 	}
 	set := w.compile(allow("grep*"), as(core.PathRule, deny(".env")), as(core.ReadRule, deny("private/")))
 	for name, line := range map[string]string{
-		"one file": "grep TODO src/part1/file1.go", "a pattern": "grep TODO src/part1/*.go", "all of it": "grep -r TODO .",
+		"one file": "grep TODO src/part1/file1.go", "a pattern": "grep TODO src/part1/*.go",
+		"all of it": "grep -r TODO .",
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -18,7 +18,8 @@ var (
 
 func patternForSite(host string) string { return "WebFetch(domain:" + host + ")" }
 
-// hostsOf lists those that a call fetches from. Clear says that it names some, each in a way that all programs read alike.
+// hostsOf lists those that a call fetches from. Clear says that it names some, each in a way that all programs
+// read alike.
 func hostsOf(call core.Call) (hosts []string, isClear bool) {
 	if call.Kind != core.CallFetch {
 		return nil, false

@@ -86,7 +86,8 @@ var choiceOfSubcommands = regexp.MustCompile(`^` + withSubcommands + `(?: run)? 
 // offersChoices tells braces that offer a choice from those of a literal rule, such as "rm -r {dist,build}".
 func offersChoices(r core.Rule) bool {
 	hasWildcard := strings.Contains(strings.ReplaceAll(r.Pattern, `\*`, ""), "*")
-	return r.Effect == core.Denied || r.Kind == core.ToolRule || hasWildcard || choiceOfSubcommands.MatchString(r.Pattern)
+	return r.Effect == core.Denied || r.Kind == core.ToolRule || hasWildcard ||
+		choiceOfSubcommands.MatchString(r.Pattern)
 }
 
 // The first group is the first pair of braces with a comma that is neither quoted nor escaped.

@@ -30,7 +30,8 @@ func TestARuleThatWouldNotDoWhatIsMeantIsRefusedWithTheRightSpelling(t *testing.
 		}
 	}
 	for _, rule := range []core.Rule{
-		allow("cat README.*"), allow("go test ./...*"), allow("git add .*"), allow(`grep '^a.*$' *`), deny("git push.*"),
+		allow("cat README.*"), allow("go test ./...*"), allow("git add .*"), allow(`grep '^a.*$' *`),
+		deny("git push.*"),
 		as(core.PathRule, allow(".env.*")), forProject("~/*", allow("ls")), forProject("~/project", allow("ls")),
 	} {
 		if err := rules.Vet(rule, w.home); err != nil {
@@ -64,7 +65,8 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 		t.Fatalf("it would save %+v", standing)
 	}
 	for text, want := range map[string]string{
-		"https://DOCS.example:443/b": "allow", "https://other.example/": "ask", "https://docs.example.other.example": "ask",
+		"https://DOCS.example:443/b": "allow", "https://other.example/": "ask",
+		"https://docs.example.other.example": "ask",
 		"https://docs.example@other.example": "ask", `https://other.example\@docs.example`: "ask",
 		"https://docs.example/\nhttps://other.example/": "ask", "docs.example": "ask",
 	} {
@@ -72,7 +74,8 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 	}
 	w.expect(w.compile(standing.Deny...), fetching("http://me@api.docs.example./a"), "deny")
 	w.expect(w.compile(standing.Deny...), fetching("https://mydocs.example"), "ask")
-	if _, standing := w.compile().Consider(fetching("https://a.example/ and https://b.example/")); standing.Allow != nil {
+	_, standing = w.compile().Consider(fetching("https://a.example/ and https://b.example/"))
+	if standing.Allow != nil {
 		t.Errorf("for two sites it would save %+v", standing.Allow)
 	}
 }

@@ -60,7 +60,8 @@ func (t *trial) literalRules(effect core.Verdict) []core.Rule {
 		}
 	case hostsAreClear && len(hosts) == 1:
 		add(core.ToolRule, patternForSite(hosts[0]))
-	case t.Call.Kind == core.CallFetch && effect == core.Allowed: // A rule for the tool would let anything be sent anywhere.
+	// A rule for the tool would let anything be sent anywhere.
+	case t.Call.Kind == core.CallFetch && effect == core.Allowed:
 	case !strings.Contains(t.Call.Tool, "*"):
 		add(core.ToolRule, t.Call.Tool)
 	}

@@ -2,6 +2,7 @@ package rules_test
 
 import (
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -19,7 +20,7 @@ func TestDenyRulesWorkAsPeopleWriteThem(t *testing.T) { checkTable(newWorld(t), 
 
 func TestWhatIsHarmlessPassesAndWhatLooksLikeItDoesNot(t *testing.T) {
 	w := newWorld(t)
-	for _, name := range []string{"lib/a.ts", "lib/b.ts", "lib/deep/c.ts", "keys/a.txt", "keys/server.key", "odd/--pre=x"} {
+	for name := range strings.FieldsSeq("lib/a.ts lib/b.ts lib/deep/c.ts keys/a.txt keys/server.key odd/--pre=x") {
 		w.write(name, "text\n")
 	}
 	w.write(".claude/worktrees/fix/a.ts", "text\n")

@@ -19,7 +19,8 @@ var transparentWrapper = regexp.MustCompile(`^(?:` +
 // Git's global options that change only how it prints.
 var (
 	quietGitOptions = []string{"--no-pager", "-P", "--no-optional-locks", "--literal-pathspecs"}
-	quietGitSetting = regexp.MustCompile(`(?i)^(?:(?:color\.\w+|core\.quotepath|advice\.\w+)=\w*|core\.pager=(?:cat)?)$`)
+	quietGitSetting = regexp.MustCompile(`(?i)^(?:(?:color\.\w+|core\.quotepath|advice\.\w+)=\w*|` +
+		`core\.pager=(?:cat)?)$`)
 )
 
 // Plain gives a simpler spelling of the command, such as "git log" for "git --no-pager log", or nil.

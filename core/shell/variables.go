@@ -30,8 +30,8 @@ var (
 	// The shell sets these to a number.
 	numbers = regexp.MustCompile(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
 	// These hold no secret, but their value is not known.
-	printable = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI NODE_ENV
-		VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
+	printable = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI
+		NODE_ENV VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
 )
 
 func (w *walker) assign(assign *syntax.Assign, dirs []string) {
