@@ -1,6 +1,7 @@
 package talk
 
 import (
+	"bytes"
 	"fmt"
 	"slices"
 	"strings"
@@ -102,7 +103,10 @@ func fitting(parcels []core.Parcel, room int, keeps func(text string) bool) (tak
 			continue
 		}
 		longer := paragraphs(list, quote(parcel.Path, strings.TrimRight(string(content), "\r\n")))
-		if len(longer) <= room && keeps(string(content)) {
+		if bytes.ContainsAny(content, "<>&") && !keeps(string(content)) {
+			longer += "\n" + translations.T("talk.escaped")
+		}
+		if len(longer) <= room {
 			list = longer
 		}
 	}

@@ -96,13 +96,13 @@ func TestACommandIsRefusedWhereItCannotBeTyped(t *testing.T) {
 	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "takes no commands")
 }
 
-func TestAFileThatAnAgentWouldChangeIsNamedAndNotQuoted(t *testing.T) {
+func TestAFileThatAnAgentWouldChangeIsQuotedWithAWarning(t *testing.T) {
 	s := working(t, "qwen-code")
 	s.Write("page.html", "<b>bold</b>")
 	s.Write("plain.txt", "plain words")
 	agenttest.Must(t, s.Do(core.Give{Session: s.id, Paths: []string{s.Path("page.html"), s.Path("plain.txt")}}))
 	out := s.agent.Prompt("Next")
-	if strings.Contains(out, "bold") || !strings.Contains(out, "page.html") || !strings.Contains(out, "plain words") {
+	if strings.Count(out, "may have been escaped") != 1 || !strings.Contains(out, "plain words") {
 		t.Errorf("the turn got %s", out)
 	}
 }

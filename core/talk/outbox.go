@@ -54,6 +54,8 @@ type line struct {
 	waking bool
 	// retryAt is the earliest time to type again, after its terminal was found busy.
 	retryAt time.Time
+	// knockedFor is the message for which a turn was started, to go at its end.
+	knockedFor string
 	// passedOver is the message that the end of a turn has left for a wake. The next end takes it.
 	passedOver string
 	// wokenFrom is the rest that it was last woken from. One rest takes one message.

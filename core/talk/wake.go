@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/translations"
 )
 
 const (
@@ -134,6 +135,7 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer func() { l.waking = false }()
+	agent := o.agents.Named(session.Agent)
 	parcel, err := o.find(id)
 	now := o.hub.Session(session.ID)
 	switch {
@@ -143,6 +145,8 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 		o.explain(id, why)
 		return
 	case why != nil && l.passedOver == id && time.Since(session.ChangedAt) < settleTime:
+	case why == nil && !session.Hosting.Structured && l.knockedFor != id && onlyAsFollowUp(agent, parcel):
+		err = o.knock(ctx, session, l, id)
 	case !session.Hosting.Structured:
 		err = o.prompt(ctx, session, l, parcel, why == nil)
 	case conversation != nil:
@@ -152,6 +156,24 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 	if err != nil {
 		o.explain(id, core.MessageOf(err))
 	}
+}
+
+// knock starts a turn whose end takes a message, which stays queued until then.
+// It needs the lock, which it lets go of meanwhile.
+func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id string) error {
+	l.forgetStop()
+	waker := o.agents.Named(session.Agent).(core.Waker)
+	o.mu.Unlock()
+	err := waker.Wake(ctx, o.Launcher.LoginHost(), session, translations.T("talk.knock"))
+	o.mu.Lock()
+	if errors.Is(err, core.ErrPaneBusy) {
+		l.retryAt = time.Now().Add(retryEvery)
+		return err
+	}
+	l.knockedFor = id
+	l.wokenFrom = session.ChangedAt
+	l.wokenAt = time.Now()
+	return err
 }
 
 // prompt wakes a session in its agent's own way, or else through the hook that waits.

@@ -12,20 +12,32 @@ import (
 // maxPrompt keeps a prompt within what Windows allows a command line, and what the log keeps of one.
 const maxPrompt = 30000
 
+// maxQuoted leaves a prompt's hook room for a file's path and a note.
+const maxQuoted = 7500
+
 // preserves reports whether a text reaches an agent's model unchanged.
 func preserves(agent core.Agent, passage core.Passage, text string) bool {
+	if passage == core.AsPrompt && len(text) > maxPrompt {
+		return false
+	}
 	if preserver, ok := agent.(core.Preserver); ok {
-		return len(text) <= maxPrompt && preserver.Preserves(passage, text)
+		return preserver.Preserves(passage, text)
 	}
-	if _, isPlugin := agent.(core.Plugin); isPlugin {
-		return len(text) <= maxPrompt
-	}
-	return len(text) <= core.MaxMessage
+	_, isPlugin := agent.(core.Plugin)
+	return isPlugin || len(text) <= core.MaxMessage
 }
 
 // through gives [preserves] for one agent and passage.
 func through(agent core.Agent, passage core.Passage) func(text string) bool {
 	return func(text string) bool { return preserves(agent, passage, text) }
+}
+
+// onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
+// A file is no better there, since Gemini CLI reads none outside its project.
+func onlyAsFollowUp(agent core.Agent, message core.Parcel) bool {
+	text := core.Framed(message.Text)
+	quotable := len(text) <= maxQuoted && preserves(agent, core.AsContext, text)
+	return !quotable && !preserves(agent, core.AsPrompt, text) && preserves(agent, core.AsFollowUp, text)
 }
 
 // word gives what an agent is sent for a message: its text, or else the path of a file that has it.

@@ -3,12 +3,14 @@
 package real_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"skerry/agents/agenttest"
 	"skerry/agents/agenttest/soak"
@@ -199,6 +201,13 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 		s.T.Fatalf("%.200q is %s: %v", text, parcel.State, parcel.Why)
 	}
 	s.untilRequest(requests)
+	// An agent can record a follow-up before it sends it.
+	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		now, _ := s.latest()
+		if sent := cmp.Or(parcel.Path, text); strings.Count(now, sent) > strings.Count(before, sent) {
+			break
+		}
+	}
 	s.untilState(core.Done)
 
 	now, _ := s.latest()
@@ -236,6 +245,13 @@ func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T)
 			s.stops(a)
 			if inFile := s.arrives("# "+agenttest.Log(20000), false); inFile {
 				t.Error("a plain log went as a file")
+			}
+			code := "@Override\tList<String> all()"
+			if inFile := s.arrives(code, false); inFile {
+				t.Error("a short text was not quoted")
+			}
+			if inFile := s.arrives(code+agenttest.Log(100000), false); inFile && a.name == gemini.name {
+				t.Error("it went as a file, which Gemini CLI would not read")
 			}
 			agenttest.Eventually(t, "its prompt takes a command", func() bool {
 				return s.Run("skerry", "command", s.id, a.command).Status == 0
