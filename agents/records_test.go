@@ -136,3 +136,33 @@ func TestCopilotsAllowAllCommandKeepsSkerryFromAsking(t *testing.T) {
 		}
 	}
 }
+
+func TestAClineInItsDaemonEndsWithItsTerminal(t *testing.T) {
+	const (
+		detach  = `[hub] {"message":"command.start","command":"session.detach","sessionId":"s"}` + "\n"
+		failure = `[hub] {"message":"command.error","command":"run.start","sessionId":"s"}` + "\n"
+		resume  = `[hub] {"message":"command.start","command":"session.get","sessionId":"s"}` + "\n"
+		noOne   = 1<<31 - 2
+	)
+	for _, c := range []struct {
+		log      string
+		terminal int
+		left     bool
+	}{
+		{resume, os.Getpid(), false},
+		{detach + failure, os.Getpid(), true},
+		{detach + resume, os.Getpid(), false},
+		{resume, noOne, true},
+	} {
+		box := agenttest.NewBox(t)
+		box.Write("logs/hub-daemon.log", c.log)
+		started := fmt.Sprintf(`{"pid":%d,"event":"session.started","properties":{"sessionId":"s"}}`, c.terminal)
+		box.Write("logs/cline.log", started+"\n")
+		session := core.Session{State: core.Done, Facts: core.Facts{
+			Native: "s", Transcript: box.Path("sessions/s/s.messages.json"), Runner: core.Runner{Shared: true},
+		}}
+		if left := (agents.All{}).Named("cline").(core.Lodger).Left(session); left != c.left {
+			t.Errorf("with %+v, it has left: %v", c, left)
+		}
+	}
+}

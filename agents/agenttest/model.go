@@ -30,7 +30,9 @@ type Reply struct {
 
 // A Model is a server on loopback that speaks Anthropic's, OpenAI's and Google's streaming formats from a script.
 type Model struct {
-	URL     string
+	URL string
+	// HangUp closes the connections that are open.
+	HangUp  func()
 	started time.Time
 	hanging atomic.Int64
 
@@ -57,6 +59,7 @@ func StartModel(t testing.TB) *Model {
 		server.Close()
 	})
 	m.URL = server.URL
+	m.HangUp = server.CloseClientConnections
 	return m
 }
 

@@ -48,6 +48,13 @@ func (t *Terminal) Close() {
 	_ = t.box.Command(line[0], line[1:]...).Run() // it may have ended by itself
 }
 
+// PID gives the process that the terminal was opened with.
+func (t *Terminal) PID() (pid int) {
+	_, err := fmt.Sscan(t.box.tmux("display-message", "-p", "-t", t.name, "#{pane_pid}").Out, &pid)
+	Must(t.box.T, err)
+	return pid
+}
+
 // Screen gives what the terminal shows.
 func (t *Terminal) Screen() string {
 	line := t.box.Tmux("capture-pane", "-p", "-J", "-t", t.name)

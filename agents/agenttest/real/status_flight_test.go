@@ -114,12 +114,12 @@ func (f *flight) open(args ...string) {
 func (f *flight) closeTerminal() {
 	runner := f.row().Runner
 	f.terminal.Close()
-	if f.daemon && f.keepsOpen {
+	if runner.Shared && f.keepsOpen {
 		f.holds("the daemon keeps it", f.is(core.Done))
 		return
 	}
 	f.agrees("it has ended with its terminal", f.is(core.Ended))
-	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() && !f.daemon {
+	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() && !runner.Shared {
 		_ = process.Kill() // some outlive their terminal
 	}
 }

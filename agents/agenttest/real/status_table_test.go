@@ -29,8 +29,6 @@ type pilot struct {
 	keepsOpen bool
 	// outsideTmux hides from it that its terminal is tmux.
 	outsideTmux bool
-	// daemon says that its turns run in a shared process, and not in its terminal's.
-	daemon bool
 }
 
 // hookIn adds a hook in the format that Claude Code began.
@@ -69,7 +67,7 @@ var pilots = []pilot{
 		other: other{name: "codex", command: "codex"}, label: "codex-daemon",
 		ready: "GPT-5.5", resume: "resume",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"},
-		stopHook: hookIn(".codex/hooks.json", "Stop"), keepsOpen: true, daemon: true,
+		stopHook: hookIn(".codex/hooks.json", "Stop"), keepsOpen: true,
 	},
 	{
 		other: gemini, // which has no fork
@@ -109,6 +107,6 @@ var pilots = []pilot{
 		other: cline, label: "cline-daemon",
 		args: []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
-		env: []string{"CLINE_SESSION_BACKEND_MODE=hub"}, daemon: true,
+		env: []string{"CLINE_SESSION_BACKEND_MODE=hub"},
 	},
 }

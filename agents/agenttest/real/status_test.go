@@ -228,9 +228,14 @@ func (f *flight) crash() {
 		f.hang()
 	}
 	crashed := f.row()
-	agenttest.Must(f.T, syscall.Kill(crashed.Runner.PID, syscall.SIGKILL))
+	victim := crashed.Runner.PID
+	if crashed.Runner.Shared && !f.keepsOpen {
+		victim = f.terminal.PID() // of which its daemon tells nobody
+	}
+	agenttest.Must(f.T, syscall.Kill(victim, syscall.SIGKILL))
 	f.agrees(fmt.Sprint("it has ended, from ", crashed.State), f.is(core.Ended))
 	f.terminal.Close()
+	f.model.HangUp()
 	agenttest.Eventually(f.T, "the model is let go", func() bool { return f.model.Hanging() == 0 })
 	f.reopen(crashed)
 }

@@ -1,0 +1,79 @@
+package cline
+
+import (
+	"bytes"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/agents/payload"
+	"skerry/agents/program"
+	"skerry/core"
+	"skerry/platform/files"
+	"skerry/platform/process"
+)
+
+const (
+	logWindow = 128 << 10
+	// A terminal that resumes a session has written that to its log within this time.
+	resumeTime = 10 * time.Second
+)
+
+// Left implements [core.Lodger]. Nothing tells the plugin that its terminal has quit or turned to another session.
+func (Agent) Left(session core.Session) bool {
+	switch {
+	case program.LostTerminal(session.Runner):
+		return true
+	case session.Transcript == "":
+		return false
+	case session.Runner.Shared: // the daemon keeps a session that its terminal has left
+		return terminalDied(session) || !session.Busy() && detached(session)
+	}
+	return !session.Busy() && closed(session)
+}
+
+// closed reads the description that Cline keeps beside a session's messages.
+func closed(session core.Session) bool {
+	data, _ := files.Read(strings.TrimSuffix(session.Transcript, ".messages.json")+".json", 1<<20)
+	description, _ := payload.Parse(data)
+	endedAt, _ := time.Parse(time.RFC3339Nano, description.Text("ended_at"))
+	return endedAt.After(session.HeardAt) && endedAt.Before(time.Now())
+}
+
+func detached(session core.Session) bool {
+	return lastLogged(session, "hub-daemon.log", `"message":"command.start"`).Text("command") == "session.detach"
+}
+
+// terminalDied is for a terminal that had no time to detach.
+func terminalDied(session core.Session) bool {
+	if session.State == core.Idle && time.Since(session.HeardAt) < resumeTime {
+		return false
+	}
+	pid := lastLogged(session, "cline.log", `"event":"session.started"`).Int("pid")
+	if pid == 0 {
+		return false
+	}
+	_, err := process.Identify(int(pid))
+	return errors.Is(err, process.ErrGone)
+}
+
+// lastLogged gives the last line near the end of one of Cline's logs that has the marker and names the session.
+func lastLogged(session core.Session, name, marker string) payload.Fields {
+	file, size, err := files.Open(filepath.Join(session.Transcript, "..", "..", "..", "logs", name))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	log := make([]byte, min(size, logWindow))
+	n, _ := file.ReadAt(log, size-int64(len(log)))
+	id := []byte(`"sessionId":"` + session.Native + `"`)
+	for _, line := range slices.Backward(bytes.Split(log[:n], []byte("\n"))) {
+		if bytes.Contains(line, id) && bytes.Contains(line, []byte(marker)) {
+			fields, _ := payload.Parse(bytes.TrimPrefix(line, []byte("[hub] ")))
+			return fields
+		}
+	}
+	return nil
+}
