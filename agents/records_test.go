@@ -95,10 +95,11 @@ func TestAConversationEndsWhenItsTerminalTurnsToAnother(t *testing.T) {
 		},
 	} {
 		box := agenttest.NewBox(t)
-		lodger := agents.All{}.Named(strings.Fields(name)[0]).(core.Lodger)
+		agent := strings.Fields(name)[0]
+		lodger := agents.All{}.Named(agent).(core.Lodger)
 		session := core.Session{State: core.Done, HeardAt: heardAt, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("state/s/s.messages.json"),
-			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: true},
+			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: agent == "copilot-cli"},
 		}}
 		turnAway(box, heardAt.Add(-time.Minute))
 		if lodger.Left(session) {

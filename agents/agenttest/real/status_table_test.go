@@ -19,6 +19,7 @@ type pilot struct {
 	escapes        int // how often Esc is pressed to interrupt it
 	compact, clear string
 	fork           []string // a command, and the keys that answer its dialog
+	forked         string   // on its screen once that is done, if it takes keys before
 	forkFlag       string   // beside resume, where there is no such command
 	// stopHook installs the user's own hook for the end of a turn. Nil means that the agent has no such hook.
 	stopHook func(w *world, command string)
@@ -101,12 +102,12 @@ var pilots = []pilot{
 		other: cline,
 		args:  []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
-		env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
+		forked: "Forked into", env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
 	},
 	{
 		other: cline, label: "cline-daemon",
 		args: []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
-		env: []string{"CLINE_SESSION_BACKEND_MODE=hub"},
+		forked: "Forked into", env: []string{"CLINE_SESSION_BACKEND_MODE=hub"},
 	},
 }

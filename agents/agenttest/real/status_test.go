@@ -135,6 +135,7 @@ func (f *flight) forking() {
 	case f.fork != nil:
 		f.terminal.Submit(f.fork[0])
 		f.terminal.Press(f.fork[1:]...)
+		f.terminal.Shows(f.forked)
 		f.leave(check)
 	case f.forkFlag != "":
 		f.closeTerminal()
@@ -235,6 +236,7 @@ func (f *flight) crash() {
 	agenttest.Must(f.T, syscall.Kill(victim, syscall.SIGKILL))
 	f.agrees(fmt.Sprint("it has ended, from ", crashed.State), f.is(core.Ended))
 	f.terminal.Close()
+	f.model.Forget() // or a daemon that tries again would hang again
 	f.model.HangUp()
 	agenttest.Eventually(f.T, "the model is let go", func() bool { return f.model.Hanging() == 0 })
 	f.reopen(crashed)
