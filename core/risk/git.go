@@ -41,11 +41,17 @@ func ofGit(c *shell.Command) string {
 		return "risk.gitConfig"
 	case oneOf(name, "push send-pack") && rewritesRemote(a):
 		return "risk.forcePush"
+	case slices.ContainsFunc(c.Words[:at], setsExpiry):
+		return "risk.gitWork"
 	case dropsUncommitted(c, name, a), dropsRefs(name, a), dropsHistory(name, a):
 		return "risk.gitWork"
 	}
 	return ""
 }
+
+var expirySetting = regexp.MustCompile(`(?i)^gc\..*expire`)
+
+func setsExpiry(word shell.Word) bool { return expirySetting.MatchString(word.Text) }
 
 func rewritesRemote(a arguments) bool {
 	forcesOrDeletes := func(ref string) bool { return strings.HasPrefix(ref, "+") || strings.HasPrefix(ref, ":") }
@@ -95,6 +101,9 @@ func dropsUncommitted(c *shell.Command, name string, a arguments) bool {
 
 // checksOutFiles tells files from a branch, as git does.
 func checksOutFiles(c *shell.Command, a arguments) bool {
+	if c.At > 0 && len(c.Fed) > 0 { // Its names come from xargs.
+		return true
+	}
 	if a.dashes {
 		return a.words[len(a.words)-1].Text != "--"
 	}

@@ -10,7 +10,8 @@ import (
 
 // unprompted gives the programs, and the subcommands of theirs that change what is live without a question.
 var unprompted = []struct{ programs, phrases string }{
-	{"terraform tofu terragrunt", "import,taint,untaint,refresh,state mv,state push,state replace-provider,force-unlock"},
+	{"terraform tofu terragrunt", "import,taint,untaint,refresh,force-unlock"},
+	{"terraform tofu terragrunt", "state mv,state push,state replace-provider"},
 	{"pulumi", "import,state delete,stack rm"},
 	{"cdk", "deploy,bootstrap"},
 	{"sam", "deploy,sync"},
