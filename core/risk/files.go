@@ -199,7 +199,7 @@ func (s Scene) OfFile(path string, writes bool) *core.Message {
 	switch {
 	case IsSecret(reached) || named != reached && IsSecret(named):
 		return core.Say("risk.secret", "Path", shown)
-	case !writes && isInstructions(reached):
+	case !writes && (isInstructions(reached) || s.isUpload(reached)):
 		return nil
 	case s.isSetting(reached) || s.isSetting(named):
 		return core.Say("risk.settings", "Path", shown)

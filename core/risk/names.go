@@ -7,6 +7,7 @@ import (
 
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/paths"
 )
 
 // looksAtNames reports whether a command learns only that its files are there, and what size or age they have.
@@ -31,6 +32,13 @@ func looksAtNames(c *shell.Command) bool {
 
 // isInstructions reports whether a file in an agent's folder is prose for the model, which holds no key.
 func isInstructions(path string) bool { return oneOf(filepath.Ext(path), ".md .mdc") }
+
+// isUpload reports whether a file is one that the user gave to a session, which Skerry tells the agent to read.
+func (s Scene) isUpload(path string) bool {
+	return slices.ContainsFunc(s.Settings, func(folder string) bool {
+		return filepath.IsAbs(folder) && files.Within(path, paths.Home(folder).Uploads())
+	})
+}
 
 // isScratch reports whether a path is in a folder for temporary files, and so holds nobody's work.
 func (s Scene) isScratch(path string) bool {
