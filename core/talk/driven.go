@@ -37,7 +37,7 @@ func isImage(path string) bool {
 // It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
 	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
-	sent := append(extra.parcels, message)
+	sent := slices.Concat(extra.parcels, []core.Parcel{message})
 	if err := o.markSent(sent...); err != nil {
 		return err
 	}

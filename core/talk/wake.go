@@ -3,118 +3,14 @@ package talk
 import (
 	"context"
 	"errors"
-	"reflect"
-	"slices"
-	"sync"
 	"time"
 
 	"skerry/core"
 	"skerry/translations"
 )
 
-const (
-	retryEvery = 2 * time.Second
-	// A session that has not stirred this long after a message can be sent the next.
-	stirTime = 45 * time.Second
-	// An agent shows its prompt within this time of its turn's last hook.
-	settleTime = 5 * time.Second
-)
-
-// Run wakes sessions that have a message waiting, and clears out what is old, until ctx ends.
-func (o *Outbox) Run(ctx context.Context) {
-	snapshots, err := o.hub.Watch(ctx, core.Program)
-	if err != nil {
-		return
-	}
-	var waking sync.WaitGroup
-	defer waking.Wait()
-	o.dropStrayCopies()
-	for {
-		var alarm <-chan time.Time
-		if next := o.tend(ctx, &waking, time.Now()); !next.IsZero() {
-			alarm = time.After(time.Until(next))
-		}
-		select {
-		case <-alarm:
-		case _, open := <-snapshots:
-			if !open {
-				return
-			}
-		}
-	}
-}
-
-// tend gives the time at which it next has something to do by itself; zero means never.
-func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time) (next time.Time) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	sessions := o.hub.Latest().Sessions
-	for i := range sessions {
-		if l := o.lines[sessions[i].ID]; l != nil && !sessions[i].Live() {
-			l.release()
-			delete(o.lines, sessions[i].ID)
-		}
-	}
-	next = o.expire(now)
-	if !o.saveUnsaved() {
-		next = earliest(next, now.Add(retryEvery))
-	}
-	first := map[string]bool{}
-	for _, p := range slices.Clone(o.parcels) {
-		if p.State != core.Queued && p.State != core.Unconfirmed {
-			continue
-		}
-		session := o.hub.Session(p.Session)
-		switch {
-		case p.State == core.Unconfirmed:
-			if session != nil && o.consult(*session, p, waking, now) {
-				next = earliest(next, now.Add(retryEvery))
-			}
-			next = earliest(next, o.doubt(session, p, now))
-		case p.Kind == core.NoteParcel:
-		case session == nil || !session.Live():
-			o.fail(p, core.Undelivered, core.Say("talk.ended"))
-		case p.Kind != core.MessageParcel:
-		case session.Busy():
-			o.explain(p.ID, nil)
-		case o.holdsBack(*session, p):
-			o.explain(p.ID, core.ErrHeld)
-		case !first[p.Session]:
-			first[p.Session] = true
-			next = earliest(next, now.Add(retryEvery))
-			l := o.line(p.Session)
-			stirred := !l.wokenFrom.Equal(session.ChangedAt) || now.Sub(l.wokenAt) > stirTime
-			if !l.waking && stirred && now.After(l.retryAt) {
-				l.waking = true
-				waking.Go(func() { o.wake(ctx, *session, l, p.ID) })
-			}
-		}
-	}
-	return next
-}
-
-// earliest takes the zero time for never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
-}
-
-// holdsBack reports whether a turn was stopped or failed after a message was queued.
-// Whoever stopped it does not want it started again. It needs the lock.
-func (o *Outbox) holdsBack(session core.Session, p core.Parcel) bool {
-	hadTurn := session.ChangedAt.After(p.At) && session.Reports && session.Task != ""
-	return hadTurn && (session.State != core.Done || o.line(p.Session).stopped)
-}
-
-// explain says why a parcel is still queued. It needs the lock.
-func (o *Outbox) explain(id string, why *core.Message) {
-	if p, err := o.find(id); err == nil && p.State == core.Queued && !reflect.DeepEqual(p.Why, why) {
-		p.Why = why
-		o.update(p)
-	}
-}
+// An agent shows its prompt within this time of its turn's last hook.
+const settleTime = 5 * time.Second
 
 // asleep says why the agent's own way cannot wake a session.
 func (o *Outbox) asleep(ctx context.Context, session core.Session) *core.Message {
@@ -203,11 +99,17 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 	o.mu.Unlock()
 	err = agent.(core.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
 	o.mu.Lock()
-	parcel, gone := o.find(message.ID)
+	o.afterWake(l, queued, err)
+	return nil
+}
+
+// afterWake notes how the waking of a session went. Queued is its message as it was before. It needs the lock.
+func (o *Outbox) afterWake(l *line, queued core.Parcel, err error) {
+	parcel, gone := o.find(queued.ID)
 	switch {
 	case gone != nil:
 	case err == nil:
-		o.report(givenAsFile(message, l.wokenAt)...)
+		o.report(givenAsFile(parcel, l.wokenAt)...)
 	case errors.Is(err, core.ErrPaneBusy):
 		l.wokenFrom = time.Time{}
 		queued.Why = core.ErrPaneBusy
@@ -216,5 +118,4 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 	case parcel.State == core.Unconfirmed:
 		o.fail(parcel, core.Undelivered, core.MessageOf(err)) // unless the agent's record turns out to have it
 	}
-	return nil
 }

@@ -124,7 +124,7 @@ func (p *post) sendAsSkerryDies() {
 	ended := make(chan error)
 	go func() { ended <- core.Do(p.T.Context(), p.client, tell) }()
 	p.killSoon(2 * time.Millisecond)
-	<-ended
+	p.T.Log("the first try gave", <-ended)
 	p.freeDisk()
 	p.start()
 	p.send(label, tell.ID)

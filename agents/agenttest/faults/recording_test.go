@@ -107,7 +107,8 @@ func recordTurns(box *agenttest.Box) string {
 // archiveHomes leaves out programs, logs and sockets.
 func archiveHomes(t *testing.T) {
 	for _, pattern := range []string{
-		"*/.skerry/bin", "*/.skerry/logs", "*/.skerry/*.lock", "*/.skerry/*.sock", "laptop/.skerry/*.db", "desk/api/.git/hooks",
+		"*/.skerry/bin", "*/.skerry/logs", "*/.skerry/*.lock", "*/.skerry/*.sock",
+		"laptop/.skerry/*.db", "desk/api/.git/hooks",
 	} {
 		paths, _ := filepath.Glob(filepath.Join(releaseFolder, pattern))
 		for _, path := range paths {

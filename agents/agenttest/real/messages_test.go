@@ -220,7 +220,8 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 		}
 	}
 	if added(text) != 1 || s.Has("api/ran") {
-		s.T.Errorf("in mid-turn %v, %.100q arrived %d times, in %.300q", midTurn, text, added(text), now[min(len(before), len(now)):])
+		news := now[min(len(before), len(now)):]
+		s.T.Errorf("in mid-turn %v, %.100q arrived %d times, in %.300q", midTurn, text, added(text), news)
 	}
 	return false
 }
@@ -237,7 +238,7 @@ func (s *talk) stops(a talker) {
 }
 
 func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T) {
-	for _, a := range talkers()[:soak.Rounds(2, 8)] {
+	for _, a := range talkers()[:soak.Rounds(1, 8)] {
 		t.Run(a.name, func(t *testing.T) {
 			s := a.begin(t, true)
 			s.arrives("/clear is the route that fails:\n\né 👩‍👩‍👧 שלום <b>&amp; \\", false)

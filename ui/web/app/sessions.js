@@ -25,7 +25,8 @@ export function sessionsPage() {
     const ended = past.filter((s) => !live.some((other) => other.ID === s.ID));
     const rows = [...new Set(live.map((s) => s.Project))].toSorted().flatMap((project) => [heading(project), ...live.filter((s) => s.Project === project).map(sessionRow)]);
     if (ended.length > 0) rows.push(heading(t("history.title")), ...ended.map(sessionRow));
-    if (past.length === wanted) rows.push([wanted, () => h("div", "column", button("quiet", showMore, t("history.more")))]);
+    const moreRow = () => h("div", "column", button("quiet", showMore, t("history.more")));
+    if (past.length === wanted) rows.push([wanted, moreRow]);
     showRows(rows.length > 0 ? rows : [[null, () => empty(t("empty.title"), t("phone.emptyHint"))]]);
   };
   const loadPast = async (/** @type {number} */ limit) => {
