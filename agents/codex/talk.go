@@ -65,7 +65,7 @@ var keys = program.Keys{Input: inputIn}
 
 // Wake implements [core.Waker]. Its queue is the last resort, since it stays paused after a stop.
 func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, text string) error {
-	if keys.Asleep(ctx, host, session) == nil {
+	if !MayBeHidden(session) && keys.Asleep(ctx, host, session) == nil {
 		return keys.Wake(ctx, host, session, text)
 	}
 	if session.State != core.Done && underDaemon(session) {
@@ -145,6 +145,9 @@ var working = regexp.MustCompile(`^\p{Braille}`)
 
 // RunCommand implements [core.Commander].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
+	if MayBeHidden(session) {
+		return core.Say("command.unknown", "Agent", session.Label)
+	}
 	return keys.RunCommand(ctx, session, command)
 }
 

@@ -2,6 +2,7 @@ package talk
 
 import (
 	"context"
+	"slices"
 
 	"skerry/core"
 )
@@ -12,7 +13,7 @@ func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
 	switch {
 	case !session.Live():
 		return core.Say("talk.ended")
-	case !commands || session.Hosting.Structured:
+	case !commands || session.Hosting.Structured || o.sharesTerminal(session):
 		return core.Say("command.unknown", "Agent", session.Label)
 	case !session.Runner.InPane():
 		return core.Say("talk.noPane")
@@ -20,6 +21,13 @@ func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
 		return core.Say("command.busy")
 	}
 	return nil
+}
+
+// sharesTerminal reports whether a session's program has other conversations, of which its terminal could show any.
+func (o *Outbox) sharesTerminal(session core.Session) bool {
+	return session.Runner.InPane() && slices.ContainsFunc(o.hub.Latest().Sessions, func(other core.Session) bool {
+		return other.ID != session.ID && other.Live() && other.Runner.ID == session.Runner.ID
+	})
 }
 
 // runCommand types a command now or not at all, since later it could meet another conversation.

@@ -92,6 +92,13 @@ func TestACommandIsRefusedWhereItCannotBeTyped(t *testing.T) {
 		s.says(s.Do(core.RunCommand{Session: s.id, Command: command}), "one line that begins with /")
 	}
 	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "not running in tmux")
+	s.agent.Send("SessionStart", fields{"session_id": "second"})
+	runner := core.Runner{ID: s.Session("s").Runner.ID, Recognised: true, TmuxPane: "%1"}
+	for _, id := range []string{s.id, s.Session("second").ID} {
+		_, err := s.Hub.Report(core.Event{Kind: core.Heard, Session: id, At: time.Now(), Facts: core.Facts{Runner: runner}})
+		agenttest.Must(t, err)
+	}
+	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "takes no commands")
 	s = working(t, "my-tool")
 	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "takes no commands")
 }
