@@ -72,13 +72,11 @@ func takeOff(t *testing.T, p pilot) *flight {
 	}
 	f.Env = append(f.Env, p.env...)
 	f.model.OnTheSide(says("<state_snapshot>A summary.</state_snapshot>"))
-	if p.stopHook != nil {
-		// It blocks once for each time that it is asked to, and takes as long as the test wants.
-		f.Script("own-hook", `cat >/dev/null; [ -e ~/block ] || exit 0
+	// The user's own Stop hook blocks once for each time that it is asked to, and takes as long as the test wants.
+	f.Script("own-hook", `cat >/dev/null; [ -e ~/block ] || exit 0
 			/bin/mv ~/block ~/hook-runs; while [ -e ~/hook-runs ]; do sleep 0.1; done
 			echo '`+hookSays+`' >&2; exit 2`)
-		p.stopHook(f.world, "own-hook")
-	}
+	p.stopHook(f.world, "own-hook")
 	f.Succeed("skerry", "connect", p.name)
 	f.StartSkerry("serve")
 	client, err := socket.Dial(f.Path(".skerry/skerry.sock"))

@@ -4,7 +4,10 @@ package real_test
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
+
+	"skerry/agents/agenttest"
 )
 
 // A pilot knows how a user drives one agent, and where that agent differs from the rest.
@@ -21,8 +24,10 @@ type pilot struct {
 	fork           []string // a command, and the keys that answer its dialog
 	forked         string   // on its screen once that is done, if it takes keys before
 	forkFlag       string   // beside resume, where there is no such command
-	// stopHook installs the user's own hook for the end of a turn. Nil means that the agent has no such hook.
+	// stopHook installs the user's own hook for the end of a turn.
 	stopHook func(w *world, command string)
+	// ignoresBlock says that nothing which that hook answers keeps the turn from ending.
+	ignoresBlock bool
 
 	// hidesCompaction says that it tells no hook, plugin or file that a compaction has begun.
 	hidesCompaction bool
@@ -49,6 +54,28 @@ func copilotStopHook(w *world, command string) {
 	command += ` 2>/dev/null || echo '{"decision": "block", "reason": "` + hookSays + `"}'`
 	hooks := fields{"agentStop": []fields{{"type": "command", "bash": command, "timeoutSec": 600}}}
 	w.writeJSON(".copilot/hooks/user.json", fields{"version": 1, "hooks": hooks})
+}
+
+// scriptIn adds a plugin, in which block() runs the hook and gives every form of refusal that agents know.
+func scriptIn(file, plugin string) func(*world, string) {
+	return func(w *world, command string) {
+		w.Write(file, `import { spawnSync } from "node:child_process"
+			const refusal = { block: true, decision: "block", cancel: true, reason: "`+hookSays+`" }
+			const block = () => (spawnSync("`+command+`", { input: "" }).status ? refusal : undefined)
+			`+plugin)
+	}
+}
+
+var (
+	opencodeStopHook = scriptIn(".config/opencode/plugins/user.js",
+		`export const User = async () => ({ event: async ({ event }) => event.type === "session.idle" && block() })`)
+	piStopHook = scriptIn(".pi/agent/extensions/user.js", `export default (pi) => pi.on("agent_end", block)`)
+)
+
+func clineStopHook(w *world, command string) {
+	const file = ".cline/hooks/TaskComplete"
+	w.Write(file, "#!/bin/sh\n"+command+` || { echo '{"cancel": true, "errorMessage": "`+hookSays+`"}'; exit 2; }`)
+	agenttest.Must(w.T, os.Chmod(w.Path(file), 0o700))
 }
 
 var pilots = []pilot{
@@ -86,11 +113,13 @@ var pilots = []pilot{
 		other: opencode,
 		ready: "ctrl+p", resume: "--session",
 		escapes: 2, compact: "/compact", clear: "/new", forkFlag: "--fork", keepsOpen: true,
+		stopHook: opencodeStopHook, ignoresBlock: true,
 	},
 	{
 		other: pi,
 		ready: "(fake)", resume: "--session",
 		escapes: 1, compact: "/compact", clear: "/new", fork: []string{"/clone"},
+		stopHook: piStopHook, ignoresBlock: true,
 	},
 	{
 		other: copilot,
@@ -102,12 +131,14 @@ var pilots = []pilot{
 		other: cline,
 		args:  []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
+		stopHook: clineStopHook, ignoresBlock: true,
 		forked: "Forked into", env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
 	},
 	{
 		other: cline, label: "cline-daemon",
 		args: []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
+		stopHook: clineStopHook, ignoresBlock: true,
 		forked: "Forked into", env: []string{"CLINE_SESSION_BACKEND_MODE=hub"},
 	},
 }

@@ -36,7 +36,7 @@ var situations = []situation{
 	{"crash", (*flight).crash},
 }
 
-// The quick run has Claude Code's Stop hook and compaction, and a seeded choice of two more cells.
+// The quick run has Claude Code's Stop hook and compaction, and one more cell, chosen by the seed.
 // The soak has every cell, in a seeded order. SKERRY_SITUATIONS names the situations to run for every agent.
 func TestTheRowAgreesWithTheAgent(t *testing.T) {
 	chosen := pilots[1+soak.Random(0).IntN(len(pilots)-1)]
@@ -50,7 +50,7 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 		case i == 0:
 			order = situationsNamed("stop-hook", "compact")
 		case p.name == chosen.name && p.label == chosen.label:
-			order = order[:2]
+			order = order[:1]
 		default:
 			continue
 		}
@@ -185,15 +185,21 @@ func (f *flight) reopen(resumed core.Session) {
 }
 
 func (f *flight) blockedStop() {
-	if f.stopHook == nil {
-		f.T.Log("stop-hook: it has no hook that can keep a turn from ending")
-		return
-	}
 	alerts := f.log.alerts()
 	prompt := f.script(says("Too early."))
 	f.Write("block", "")
 	f.submit(prompt)
 	agenttest.Eventually(f.T, "the user's hook runs", func() bool { return f.Has("hook-runs") })
+	if f.ignoresBlock {
+		agenttest.Must(f.T, os.Remove(f.Path("hook-runs")))
+		f.agrees("it is done", f.is(core.Done))
+		f.holds("it is done, whatever the hook says", f.is(core.Done))
+		if f.model.Heard(hookSays) {
+			f.T.Error("its hook can send it back to work now")
+		}
+		f.alerted(alerts, 1)
+		return
+	}
 	f.holds("it works while the hook runs", f.is(core.Working))
 
 	f.model.On(hookSays, says("Really done."))
