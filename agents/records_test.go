@@ -26,26 +26,28 @@ func stamped(at time.Time, records ...string) string {
 }
 
 func TestRecordsTellHowAStopOrACompactionCameOut(t *testing.T) {
+	type kinds = []core.EventKind
 	const (
-		feedback = `"type":"user","isMeta":true,"message":{"content":"Stop hook feedback:\n[mine]: go on\n"}`
-		summary  = `"type":"system","subtype":"stop_hook_summary","hookAdditionalContext":`
-		hookEnd  = `"type":"hook.end","data":{"hookType":"agentStop","success":true`
+		feedback   = `"type":"user","isMeta":true,"message":{"content":"Stop hook feedback:\n[mine]: go on\n"}`
+		summary    = `"type":"system","subtype":"stop_hook_summary","hookAdditionalContext":`
+		compaction = `"type":"session.compaction_complete","data":`
+		hookEnd    = `"type":"hook.end","data":{"hookType":"agentStop","success":true`
 	)
 	for _, c := range []struct {
 		agent   string
 		records []string
-		want    []core.EventKind
+		want    kinds
 	}{
-		{"claude-code", []string{summary + "[]"}, []core.EventKind{core.HooksOver}},
-		{"claude-code", []string{summary + `["go on"]`}, []core.EventKind{core.WentOn}},
-		{"claude-code", []string{feedback, summary + "[]"}, []core.EventKind{core.WentOn, core.HooksOver}},
+		{"claude-code", []string{summary + "[]"}, kinds{core.HooksOver}},
+		{"claude-code", []string{summary + `["go on"]`}, kinds{core.WentOn}},
+		{"claude-code", []string{feedback, summary + "[]"}, kinds{core.WentOn, core.HooksOver}},
 		{"claude-code", []string{`"type":"user","message":{"content":"Stop hook feedback: is what it said"}`}, nil},
-		{"codex", []string{`"payload":{"type":"item_completed","item":{"type":"HookPrompt"}}`}, []core.EventKind{core.WentOn}},
-		{"copilot-cli", []string{hookEnd + "}"}, []core.EventKind{core.HooksOver}},
+		{"codex", []string{`"payload":{"type":"item_completed","item":{"type":"HookPrompt"}}`}, kinds{core.WentOn}},
+		{"copilot-cli", []string{hookEnd + "}"}, kinds{core.HooksOver}},
 		{"copilot-cli", []string{hookEnd + `,"output":{"decision":"block"}}`}, nil},
-		{"copilot-cli", []string{`"type":"session.compaction_complete","data":{"success":true}`}, []core.EventKind{core.Compacted}},
-		{"copilot-cli", []string{`"type":"session.compaction_complete","data":{}`}, []core.EventKind{core.NotCompacted}},
-		{"gemini-cli", []string{`"type":"info","content":""`}, []core.EventKind{core.Compacted}},
+		{"copilot-cli", []string{compaction + `{"success":true}`}, kinds{core.Compacted}},
+		{"copilot-cli", []string{compaction + `{}`}, kinds{core.NotCompacted}},
+		{"gemini-cli", []string{`"type":"info","content":""`}, kinds{core.Compacted}},
 	} {
 		box := agenttest.NewBox(t)
 		now := time.Now()

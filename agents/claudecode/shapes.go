@@ -45,11 +45,12 @@ func settingShapes(version string) sf.Keys {
 	if !program.AtLeast(Agent{}.Traits().Tested, version) {
 		oneOf = func(...string) sf.Shape { return sf.Text } // a newer one may know more words
 	}
+	mode := oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
 	permissions := sf.Keys{
 		"additionalDirectories":        sf.ListOf(sf.Text),
 		"disableBypassPermissionsMode": oneOf("disable"),
 		"disableAutoMode":              oneOf("disable"),
-		"defaultMode":                  oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan"),
+		"defaultMode":                  mode,
 	}.With(sf.List, "allow ask deny")
 
 	// It skips a broken hook of any other event, but one of these might have been a guard.

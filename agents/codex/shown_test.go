@@ -13,7 +13,8 @@ import (
 func TestAConversationMayBeHiddenForAMinuteAfterANewerOneOpens(t *testing.T) {
 	box := agenttest.NewBox(t)
 	now := time.Now()
-	session := core.Session{HeardAt: now, Facts: core.Facts{Native: "own", Transcript: box.Path("sessions/y/m/d/own.jsonl")}}
+	facts := core.Facts{Native: "own", Transcript: box.Path("sessions/y/m/d/own.jsonl")}
+	session := core.Session{HeardAt: now, Facts: facts}
 	lock := func(name string, age time.Duration) {
 		path := "thread-writer-locks/" + name + ".lock"
 		box.Write(path, "")

@@ -10,8 +10,9 @@ import (
 
 func TestRecordedRuns(t *testing.T) {
 	for name, want := range map[string]string{
-		"session": "idle working " + strings.Repeat("waiting working ", 6) + "done working done working ended idle ended",
-		"denied":  "working done", "parallel-calls": "working waiting working done", "subagent": "working done",
+		"session": "idle working " + strings.Repeat("waiting working ", 6) +
+			"done working done working ended idle ended",
+		"denied": "working done", "parallel-calls": "working waiting working done", "subagent": "working done",
 		"api-error": "working idle", // its transcript then tells of the failure
 	} {
 		if have := agenttest.States(agenttest.NewReplay(t, gemini.New()).Recording("testdata/" + name + ".jsonl")); have != want {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/transcript"
 	"skerry/core"
@@ -28,12 +29,9 @@ func (Agent) Follow(session core.Session) core.Poll {
 			if model = cmp.Or(record.Text("model"), model); strings.HasPrefix(model, "gemini") {
 				tally.Window = contextWindow
 			}
-			if record.Text("type") == "error" {
-				events = append(events, core.Event{Kind: core.TurnFailed, At: at, Text: record.Text("content"), Corrects: true})
-			} else if record.Text("type") == "info" && record.Text("content") == "Request cancelled." {
-				events = append(events, core.Event{Kind: core.Interrupted, At: at})
-			} else if record.Text("type") == "info" && record["content"] == "" { // all that it keeps of /compress
-				events = append(events, core.Event{Kind: core.Compacted, At: at})
+			if e := fromRecord(record); e.Kind != "" {
+				e.At = at
+				events = append(events, e)
 			}
 		}
 		if session.Runner.TmuxPane != "" && now.Sub(lookedAt) >= titleEvery {
@@ -50,6 +48,18 @@ func (Agent) Follow(session core.Session) core.Poll {
 		}
 		return append(events, tally.News(model, now)...)
 	}
+}
+
+func fromRecord(record payload.Fields) core.Event {
+	switch kind := record.Text("type"); {
+	case kind == "error":
+		return core.Event{Kind: core.TurnFailed, Text: record.Text("content"), Corrects: true}
+	case kind == "info" && record.Text("content") == "Request cancelled.":
+		return core.Event{Kind: core.Interrupted}
+	case kind == "info" && record["content"] == "": // all that it keeps of /compress
+		return core.Event{Kind: core.Compacted}
+	}
+	return core.Event{}
 }
 
 func lastReply(path string) (reply string) {

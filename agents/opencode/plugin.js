@@ -31,7 +31,7 @@ import { link, quietly, textOf } from "../plugin/link.js"
  * @property {boolean} [refused]
  * @property {boolean} [listens]
  * @property {boolean} [compacting]
- * @property {Promise<Spent[] | undefined>} [copies]
+ * @property {Promise<Spent[]>} [copies]
  */
 
 /** @param {{ client: Client, directory: string }} input */
@@ -124,12 +124,13 @@ export const Skerry = async ({ client, directory }) => {
     const began = info.time?.created ?? 0
     const findCopies = async () => {
       const { data = [] } = await client.session.messages({ path: { id } })
-      return data.filter((message) => (message.info.time?.created ?? began) < began).map((message) => spent(message.info))
+      const older = data.filter((message) => (message.info.time?.created ?? began) < began)
+      return older.map((message) => spent(message.info))
     }
     const known = session(id)
-    known.copies ??= quietly(findCopies)
+    known.copies ??= findCopies().catch(() => [])
     const own = spent(info)
-    for (const copy of (await known.copies) ?? []) {
+    for (const copy of await known.copies) {
       own.input -= copy.input
       own.output -= copy.output
       own.cost -= copy.cost

@@ -29,7 +29,8 @@ func thisProgram(t *testing.T) core.Session {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return core.Session{Reports: true, State: core.Working, Facts: core.Facts{Runner: core.Runner{ID: id, Recognised: true}}}
+	runner := core.Runner{ID: id, Recognised: true}
+	return core.Session{Reports: true, State: core.Working, Facts: core.Facts{Runner: runner}}
 }
 
 func startChild(t *testing.T) (end func()) {

@@ -154,7 +154,9 @@ func (f *flight) turn() {
 	f.submit(f.script(says(answer)))
 	f.terminal.Shows(answer)
 	f.agrees("a turn is done", func(s *core.Snapshot) bool {
-		at := slices.IndexFunc(s.Sessions, func(row core.Session) bool { return row.State == core.Done && row.Result == answer })
+		at := slices.IndexFunc(s.Sessions, func(row core.Session) bool {
+			return row.State == core.Done && row.Result == answer
+		})
 		if at >= 0 {
 			f.id = s.Sessions[at].ID
 		}
@@ -172,7 +174,8 @@ func (f *flight) is(state core.State) func(*core.Snapshot) bool {
 func (f *flight) rows() string {
 	var rows []string
 	for _, s := range f.log.now().Sessions {
-		rows = append(rows, fmt.Sprintf("%s %s %q %q %d tokens", s.ID[:8], s.State, s.Step.Kind, s.Result, s.Usage.Input))
+		row := fmt.Sprintf("%s %s %q %q %d tokens", s.ID[:8], s.State, s.Step.Kind, s.Result, s.Usage.Input)
+		rows = append(rows, row)
 	}
 	return strings.Join(rows, "; ")
 }

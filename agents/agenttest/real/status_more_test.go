@@ -100,8 +100,11 @@ func TestARunWithNoTerminalIsDoneOnceBeforeItEnds(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := takeOff(t, pilotOf(t, name))
 			alerts := f.log.alerts()
-			f.Succeed("env", slices.Concat([]string{"-C", "api", f.command}, args, []string{f.script(says("Alone."))})...)
-			f.until("it has ended", func(s *core.Snapshot) bool { return len(s.Sessions) == 2 && !s.Sessions[1].Live() })
+			prompt := f.script(says("Alone."))
+			f.Succeed("env", slices.Concat([]string{"-C", "api", f.command}, args, []string{prompt})...)
+			f.until("it has ended", func(s *core.Snapshot) bool {
+				return len(s.Sessions) == 2 && !s.Sessions[1].Live()
+			})
 			f.alerted(alerts, 1)
 		})
 	}

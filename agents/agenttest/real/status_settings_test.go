@@ -83,7 +83,7 @@ func TestDoctorFailsForJustThoseHooksThatCodexRejects(t *testing.T) {
 		`{"hooks": [{"command": "true"}]}`,
 		`{"matcher": 3, "hooks": []}`,
 		`{"command": "true"}`,
-	}, 2) {
+	}, 1) {
 		w.writeJSON(".codex/hooks.json", merged(t, connected, `{"hooks": {"Stop": [`+group+`]}}`))
 		loaded := strings.Contains(strings.Join(slices.Collect(maps.Keys(w.codexTrust())), " "), "skerry-hook")
 		if health := w.Health("codex"); loaded == (health == "needs-a-look") {

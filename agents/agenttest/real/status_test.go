@@ -55,6 +55,9 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 			continue
 		}
 		t.Run(cmp.Or(p.label, p.name), func(t *testing.T) {
+			if len(order) <= 2 && !soaking() && p.name != cline.name { // whose daemon has a fixed port
+				t.Parallel()
+			}
 			f := takeOff(t, p)
 			for _, s := range order {
 				f.situation = s.name
@@ -67,7 +70,9 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 func soaking() bool { return soak.Rounds(0, 1) == 1 }
 
 func situationsNamed(names ...string) []situation {
-	return slices.DeleteFunc(slices.Clone(situations), func(s situation) bool { return !slices.Contains(names, s.name) })
+	return slices.DeleteFunc(slices.Clone(situations), func(s situation) bool {
+		return !slices.Contains(names, s.name)
+	})
 }
 
 // hang starts a turn that the model never answers.
