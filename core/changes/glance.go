@@ -19,7 +19,7 @@ const (
 
 // beforeCommand looks for what others have changed. However large the project, no file goes unwatched for a longGap.
 func (p *project) beforeCommand(session string, before time.Time) error {
-	if !p.lookIsDue(session, min(time.Duration(len(p.known))*restBeforeCommand, longGap/2)) {
+	if !p.lookIsDue(session, min(time.Duration(len(p.known))*restBeforeCommand, longGap*9/10)) {
 		return nil
 	}
 	return p.glance(before)

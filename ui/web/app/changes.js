@@ -13,7 +13,7 @@ function fileRow(scope, file) {
   };
   const name = h("span", "one grow", file.Name);
   const row = h("div", "row", button("tile grow", toggle, name, h("small", "whole", `${file.Kind} ${file.Lines}`)));
-  const heading = file.Heading !== "" && note("dim", file.Heading);
+  const heading = file.Heading !== "" && h("p", "thin dim", h("b", "", file.Heading));
   const caution = file.Caution !== "" && h("div", "thin", h("small", file.Doubted ? "warning" : "", file.Caution));
   return h("div", "", heading, row, caution, diff);
 }
