@@ -44,7 +44,15 @@ func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from ti
 	}
 	for _, a := range all {
 		if text := w.decision(ctx, a.request, a.result); text != "" {
-			d.add(part{section: "The user's decisions, oldest first", name: "a decision", text: text, rank: useful, share: 0.06})
+			d.add(
+				part{
+					section: "The user's decisions, oldest first",
+					name:    "a decision",
+					text:    text,
+					rank:    useful,
+					share:   0.06,
+				},
+			)
 		}
 	}
 	return err
@@ -138,7 +146,14 @@ func (w Writer) restores(ctx context.Context, s core.Session) (restores, error) 
 
 func (all restores) addTo(d *draft) {
 	for _, e := range all {
-		d.add(part{section: "What the user has restored, oldest first", name: "a restore", text: "- " + e.Text, share: 0.08})
+		d.add(
+			part{
+				section: "What the user has restored, oldest first",
+				name:    "a restore",
+				text:    "- " + e.Text,
+				share:   0.08,
+			},
+		)
 	}
 }
 

@@ -88,7 +88,8 @@ func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth De
 	}
 	w.tools(ctx, d, s, page.Entries, restored)
 	if depth == LogOnly {
-		d.add(part{section: "Working tree", name: "the files that it changed", text: editedFiles(s, page.Entries, restored), rank: useful, share: 0.1})
+		edited := editedFiles(s, page.Entries, restored)
+		d.add(part{section: "Working tree", name: "the files that it changed", text: edited, rank: useful, share: 0.1})
 	} else if err := w.tree(ctx, d, s, depth); err != nil {
 		return core.Briefing{}, err
 	}
@@ -279,7 +280,7 @@ func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth)
 		case file.Secret:
 			d.leftOut = append(d.leftOut, "the diff of "+file.Path+", a secret file")
 		case file.Ignored:
-			d.leftOut = append(d.leftOut, "the diff of "+file.Path+", which git ignores or which is a copy of such a file")
+			d.leftOut = append(d.leftOut, "the diff of "+file.Path+", an ignored file or a copy of one")
 		case file.Skipped:
 			d.leftOut = slices.Compact(append(d.leftOut, "the diffs of further files: there are too many"))
 		case file.Diff == "":

@@ -60,7 +60,10 @@ const (
 )
 
 func (w *window) names(path string) bool {
-	return w.restored[path] || w.reach.covers(path) || slices.Contains(w.paths, path) || slices.ContainsFunc(w.words, func(word string) bool {
+	if w.restored[path] || w.reach.covers(path) || slices.Contains(w.paths, path) {
+		return true
+	}
+	return slices.ContainsFunc(w.words, func(word string) bool {
 		if !strings.ContainsAny(word, "*?[") {
 			return word == path
 		}

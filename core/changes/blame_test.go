@@ -21,13 +21,31 @@ func waitForTick() {
 
 func TestASaveDuringACommandIsMarkedUnlessThatCouldHaveMadeIt(t *testing.T) {
 	marked := map[string]bool{
-		"cat src/saved": true, "git status && git diff | head -5": true, "grep -rn x . 2>/dev/null": true, "sleep 1": true,
-		"rm -f other": true, "echo 1 > other": true, "sed -i s/a/b/ other": true, "sed -n 1p src/saved": true,
-		"cp src/saved other": true, "git add -A && git commit -m x": true, "mkdir -p src": true,
+		"cat src/saved":                    true,
+		"git status && git diff | head -5": true,
+		"grep -rn x . 2>/dev/null":         true,
+		"sleep 1":                          true,
+		"rm -f other":                      true,
+		"echo 1 > other":                   true,
+		"sed -i s/a/b/ other":              true,
+		"sed -n 1p src/saved":              true,
+		"cp src/saved other":               true,
+		"git add -A && git commit -m x":    true,
+		"mkdir -p src":                     true,
 
-		"make": false, "./fix other": false, "python3 fix.py other": false, "cat other | xargs rm": false, "rm $FILE": false,
-		"cd src && sed -i s/a/b/ saved": false, "rm -r src": false, "cp other src/": false, "cat other | tee s*/sav*": false,
-		"find . -delete": false, "sort -o src/saved other": false, "git checkout .": false, "sh -c 'echo > src/saved'": false,
+		"make":                          false,
+		"./fix other":                   false,
+		"python3 fix.py other":          false,
+		"cat other | xargs rm":          false,
+		"rm $FILE":                      false,
+		"cd src && sed -i s/a/b/ saved": false,
+		"rm -r src":                     false,
+		"cp other src/":                 false,
+		"cat other | tee s*/sav*":       false,
+		"find . -delete":                false,
+		"sort -o src/saved other":       false,
+		"git checkout .":                false,
+		"sh -c 'echo > src/saved'":      false,
 	}
 	s := inGit(t, "src/saved", "0", "other", "0")
 	turn := 0

@@ -387,7 +387,8 @@ func TestAFileThatWasMovedInOrChangedBeforeItWasCoveredIsMarked(t *testing.T) {
 	s.agent.Run("mv .env env.local; mv ../thesis .; mv old new; echo more >> new; echo clobbered > vendor/a.cfg")
 	s.agent.Write("vendor/a.cfg", "written")
 	s.agent.Finish("Done.")
-	s.lists(s.changed(1), "rename env.local, create new, delete old, create thesis ?moved-in, edit vendor/a.cfg ?midway")
+	s.lists(s.changed(1),
+		"rename env.local, create new, delete old, create thesis ?moved-in, edit vendor/a.cfg ?midway")
 }
 
 func TestToolsThatOverlapAreToldApartOnlyByTheFilesThatTheyName(t *testing.T) {

@@ -19,9 +19,10 @@ type reach struct {
 
 var (
 	// These change no file's content, other than by a redirection.
-	readers = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export false fgrep
-		file grep head hexdump id jq less ls md5sum mkdir more nl od printenv printf ps pwd readlink realpath rev rg rmdir seq
-		set sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname uniq wait wc which whoami`)
+	readers = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export false
+		fgrep file grep head hexdump id jq less ls md5sum mkdir more nl od printenv printf ps pwd readlink realpath rev
+		rg rmdir seq set sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname uniq wait wc
+		which whoami`)
 	// These change only the files that they are given.
 	writers = strings.Fields("chgrp chmod chown mv rm tee touch truncate unlink")
 	// These do what the command that they run does.

@@ -162,7 +162,8 @@ func (c *counts) of(ctx context.Context, v *vault.Vault, before, after vault.Ver
 func (k *Keeper) recount(session string) {
 	k.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
-		if k.fill(k.ctx, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, func(t core.Turn) bool { return t.State != core.TurnWhole }) {
+		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }
+		if k.fill(k.ctx, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
 		total, budget := core.Event{Kind: core.Counted, Session: session, At: time.Now()}, int64(countedBytes)

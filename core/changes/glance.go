@@ -44,7 +44,8 @@ func (p *project) afterCommand(session string) error {
 func (p *project) lookIsDue(session string, rest time.Duration) bool {
 	others := func(w *window) bool {
 		recent := w.from.After(p.seen.at) || w.to.After(p.seen.at)
-		return w.session != session && recent && (files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root))
+		overlaps := files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root)
+		return w.session != session && recent && overlaps
 	}
 	return p.seen.listed && (time.Since(p.seen.at) >= rest || p.keeper.windows.any(others))
 }

@@ -49,7 +49,11 @@ func TestTheContentOfIgnoredFilesStaysOutOfBriefsSearchAndOtherDevices(t *testin
 	var shared []any
 	for _, caller := range []core.Caller{{Name: core.FromApp, Paired: true}, {Name: core.FromSocket, Own: true}} {
 		for _, f := range s.changed(1).Files {
-			comparison, err := core.Ask(core.WithCaller(t.Context(), caller), s.Hub, core.FileDiff{Scope: s.scope(1), File: f.ID})
+			comparison, err := core.Ask(
+				core.WithCaller(t.Context(), caller),
+				s.Hub,
+				core.FileDiff{Scope: s.scope(1), File: f.ID},
+			)
 			agenttest.Must(t, err)
 			shared = append(shared, comparison)
 		}

@@ -73,7 +73,8 @@ type running struct {
 func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Keeper {
 	k := &Keeper{
 		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
-		projects: map[string]*project{}, running: map[string]*running{}, closed: map[string]bool{}, restores: map[string]int{},
+		projects: map[string]*project{}, running: map[string]*running{},
+		closed: map[string]bool{}, restores: map[string]int{},
 	}
 	hub.Answer(h, k.changed)
 	hub.Answer(h, k.fileDiff)
@@ -332,7 +333,8 @@ func (k *Keeper) enqueue(p *project, job func() error) (done <-chan struct{}) {
 
 // revised tells the screens to list a session's changes again.
 func (k *Keeper) revised(session string) {
-	_, _ = k.hub.Report(core.Event{Kind: core.Revised, Session: session, At: time.Now()}) // fails only when Skerry is stopping
+	news := core.Event{Kind: core.Revised, Session: session, At: time.Now()}
+	_, _ = k.hub.Report(news) // fails only when Skerry is stopping
 }
 
 func (k *Keeper) complain(err error) {

@@ -42,7 +42,10 @@ func lostEarlier(folder string) (lost []vault.Turn) {
 			continue
 		}
 		session, _ := hex.DecodeString(encoded)
-		lost = append(lost, vault.Turn{Session: string(session), Turn: core.Turn{At: time.UnixMilli(at), State: core.TurnLost}})
+		lost = append(
+			lost,
+			vault.Turn{Session: string(session), Turn: core.Turn{At: time.UnixMilli(at), State: core.TurnLost}},
+		)
 	}
 	return lost
 }
@@ -108,7 +111,8 @@ func (k *Keeper) missedSince(ctx context.Context, session string, turns []vault.
 		return false
 	}
 	prompted := false
-	_ = k.log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool { // without the log, nothing is known
+	// Without the log, nothing is known to be missed.
+	_ = k.log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool {
 		prompted = prompted || e.Kind == core.Prompted
 		missed = prompted && (e.Kind == core.ToolStarted || e.Kind == core.ToolFinished) && mayWrite(e.Call)
 		return !missed

@@ -27,7 +27,8 @@ func (k *Keeper) ownFolders(session core.Facts) []string {
 	if !ok {
 		return nil
 	}
-	return housekeeper.OwnFolders(k.host, session)
+	holdsProject := func(folder string) bool { return files.Within(session.Root, folder) }
+	return slices.DeleteFunc(housekeeper.OwnFolders(k.host, session), holdsProject)
 }
 
 func withinAny(path string, folders []string) bool {

@@ -108,7 +108,12 @@ func (p *plan) add(i *item, now []vault.File) {
 		}
 		next := &step{item: i, phase: writing, needs: write}
 		next.Change = vault.Change{
-			Path: c.Path, Before: now[n].Version, After: c.Before, Ignored: i.Ignored, Linked: c.Linked, Progress: vault.Waiting,
+			Path:     c.Path,
+			Before:   now[n].Version,
+			After:    c.Before,
+			Ignored:  i.Ignored,
+			Linked:   c.Linked,
+			Progress: vault.Waiting,
 		}
 		if c.Before.Kind == vault.Absent {
 			next.phase = deleting

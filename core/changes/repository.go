@@ -109,7 +109,8 @@ func (p *project) accountForHead(t *turn) error {
 	return nil
 }
 
-// howFollowed says whether a change is all that moves of HEAD did to its file, has other changes in it too, or has none of that.
+// howFollowed says whether a change is all that moves of HEAD did to its file, has other changes in it too,
+// or has none of that.
 func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
 	first, last := moves[0], moves[len(moves)-1]
 	if p.isCheckout(c.Before, last.After) {

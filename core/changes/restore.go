@@ -256,7 +256,11 @@ func (r *restore) apply(batch []*step) {
 		}
 		places <- struct{}{}
 		writers.Go(func() {
-			s.failure = swapOf(r.set.vault, r.turn.Token, s.Change).Prepare()
+			change := swapOf(r.set.vault, r.turn.Token, s.Change)
+			if s.item.Kind == core.FileRenamed {
+				change.Renamed = s.item.changes[0].Path
+			}
+			s.failure = change.Prepare()
 			<-places
 		})
 	}

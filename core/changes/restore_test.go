@@ -5,12 +5,12 @@ import (
 	"os"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 
 	"skerry/agents/agenttest"
 	"skerry/agents/agenttest/soak"
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 func numbered(n int) string { return fmt.Sprintf("many/%05d", n) }
@@ -113,15 +113,16 @@ func TestOnlyTheFoldersThatATurnMadeGoWithItsFiles(t *testing.T) {
 }
 
 func TestARestoreKeepsHardLinksAndTheOwner(t *testing.T) {
-	s := inGit(t, "linked", "the original", "owned", "0", "relinked", "mine")
+	s := inGit(t, "linked", "the original", "owned", "0", "relinked", "mine", "moved", "under a new name")
 	s.Write("store", "shared with others")
 	agenttest.Must(t, os.Link(s.Path("api/linked"), s.Path("twin")))
+	agenttest.Must(t, os.Link(s.Path("api/moved"), s.Path("moved twin")))
 	owner := os.Getuid()
 	if owner == 0 {
 		owner = 4321
 	}
 	agenttest.Must(t, os.Chown(s.Path("api/owned"), owner, -1))
-	s.agent.Turn("echo 1 > linked; echo 1 > owned; ln -f ../store relinked")
+	s.agent.Turn("echo 1 > linked; echo 1 > owned; ln -f ../store relinked; mv moved away")
 	agenttest.Must(t, s.force(s.scope(1)))
 
 	s.holds("linked", "the original")
@@ -129,13 +130,14 @@ func TestARestoreKeepsHardLinksAndTheOwner(t *testing.T) {
 	s.holds("owned", "0")
 	s.holds("relinked", "mine")
 	s.holds("../store", "shared with others")
-	linked, _ := os.Stat(s.Path("api/linked"))
-	twin, _ := os.Stat(s.Path("twin"))
-	owned, _ := os.Stat(s.Path("api/owned"))
-	if !os.SameFile(linked, twin) {
-		t.Error("the link is broken")
+	for name, twin := range map[string]string{"api/linked": "twin", "api/moved": "moved twin"} {
+		first, _ := os.Stat(s.Path(name))
+		second, _ := os.Stat(s.Path(twin))
+		if !os.SameFile(first, second) {
+			t.Errorf("the link of %s is broken", name)
+		}
 	}
-	if got := owned.Sys().(*syscall.Stat_t).Uid; int(got) != owner {
+	if got := files.TiesOf(s.Path("api/owned")).Owner; got != owner {
 		t.Errorf("the owner is %d", got)
 	}
 }

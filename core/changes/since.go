@@ -61,7 +61,10 @@ func (k *Keeper) compareWithGit(ctx context.Context, s *set) error {
 			return err
 		}
 	}
-	s.items = slices.DeleteFunc(s.items, func(i item) bool { return i.before() == i.after() && !i.Staged && i.From == "" })
+	s.items = slices.DeleteFunc(
+		s.items,
+		func(i item) bool { return i.before() == i.after() && !i.Staged && i.From == "" },
+	)
 	return ctx.Err()
 }
 

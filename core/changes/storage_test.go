@@ -103,7 +103,9 @@ func TestWorkWhileSkerryWasClosedIsShownAsAGap(t *testing.T) {
 	// This is how the agent's records tell of it.
 	later, id := time.Now().Add(2*time.Second), s.Session("ours").ID
 	for _, kind := range []core.EventKind{core.Prompted, core.ToolStarted, core.TurnDone} {
-		_, err := s.Hub.Report(core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}})
+		_, err := s.Hub.Report(
+			core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}},
+		)
 		agenttest.Must(t, err)
 	}
 	if set := s.changed(0); !set.Missed {

@@ -143,7 +143,9 @@ func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
 			f.listedIn = sweep
 			f.ignored = listed.Ignored
 		} else if !strings.HasPrefix(listed.Path, own) && (i == 0 || listing.Files[i-1].Path != listed.Path) { // a conflict is listed thrice
-			unknown = append(unknown, &file{File: vault.File{Path: strings.Clone(listed.Path)}, listedIn: sweep, ignored: listed.Ignored})
+			arrival := &file{listedIn: sweep, ignored: listed.Ignored}
+			arrival.Path = strings.Clone(listed.Path)
+			unknown = append(unknown, arrival)
 		}
 	}
 	return unknown

@@ -234,7 +234,8 @@ func (p *project) save(t *turn, paths []string, staged ...vault.Staged) (own []s
 			own = append(own, named)
 		}
 		// Only the turn's end tells whether git has changed a file for the agent, or brought it from a colleague.
-		undecided := t.State == core.TurnOpen && p.keeper.windows.any(func(w *window) bool { return w.mayMoveHeadAt(ownAt) })
+		byGit := func(w *window) bool { return w.mayMoveHeadAt(ownAt) }
+		undecided := t.State == core.TurnOpen && p.keeper.windows.any(byGit)
 		if ownAt.After(c.told) && !undecided {
 			c.told = ownAt
 			news.Call.Files = append(news.Call.Files, named)

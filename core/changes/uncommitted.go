@@ -41,7 +41,9 @@ func (k *Keeper) gitFiles(ctx context.Context, root string) ([]core.ChangedFile,
 			c.Added, _ = core.FileChange{Diff: added.Diff}.Count()
 			budget -= len(added.Diff)
 		}
-		listed = append(listed, core.ChangedFile{ID: gitID(c), Path: shown(c.Path), From: shown(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed})
+		listed = append(listed, core.ChangedFile{
+			ID: gitID(c), Path: shown(c.Path), From: shown(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed,
+		})
 	}
 	return listed, err
 }

@@ -85,7 +85,8 @@ func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) er
 		if f.Doubt == core.FollowedHead {
 			caution = "" // the heading has said it
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", words.FileKind(f.ChangedFile), words.FileName(f.ChangedFile), words.FileLines(f.ChangedFile), caution)
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n",
+			words.FileKind(f.ChangedFile), words.FileName(f.ChangedFile), words.FileLines(f.ChangedFile), caution)
 		if c.Diff {
 			_ = table.Flush() // the last one tells of any trouble
 			printQuoted(r.out, strings.Join(append(f.Remarks, strings.ReplaceAll(f.Diff, "\r\n", "\n")), "\n"))

@@ -23,13 +23,13 @@ const mostNamed = 8
 type restoreCommand struct {
 	sessionArg
 	File   []fileName `arg:"" optional:""`
-	Turn   int        `placeholder:"N" xor:"scope"`
-	Last   bool       `xor:"scope"`
-	Undo   bool       `xor:"scope"`
-	Finish bool       `xor:"scope"`
-	Close  bool       `xor:"changing"`
+	Turn   int        `                   placeholder:"N" xor:"scope"`
+	Last   bool       `                                   xor:"scope"`
+	Undo   bool       `                                   xor:"scope"`
+	Finish bool       `                                   xor:"scope"`
+	Close  bool       `                                   xor:"changing"`
 	Force  bool
-	DryRun bool `xor:"changing"`
+	DryRun bool `                                   xor:"changing"`
 }
 
 // A fileName keeps the bytes that it was given. The parser would replace those that are not UTF-8.
@@ -101,7 +101,9 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	case err != nil:
 	case set.Obstacle != nil:
 		err = set.Obstacle
-	case set.Moved == nil && isUndone(set):
+	case len(set.Files) == 0:
+		err = c.withEarlier(ctx, client, core.Say("restore.nothing"), earlier)
+	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
 		err = c.withEarlier(ctx, client, core.Say("restore.undone", "N", last.Number), earlier)
 	}
 	return scope, set, err
@@ -162,7 +164,10 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 		case f.Obstacle != nil:
 			leftOut = append(leftOut, core.Say("restore.failed", "File", words.FileName(f), "Cause", f.Obstacle))
 		case f.Doubt != "" && !c.Force:
-			leftOut = append(leftOut, core.Say("restore.leftOut", "File", words.FileName(f), "Cause", words.FileCaution(f)))
+			leftOut = append(
+				leftOut,
+				core.Say("restore.leftOut", "File", words.FileName(f), "Cause", words.FileCaution(f)),
+			)
 		default:
 			wanted[f.ID] = true
 		}

@@ -37,8 +37,17 @@ func TestPulledFilesAreListedApartCommitsAreNamedAndAnotherBranchStopsARestore(t
 	box, agent, id := withSession(t, "ours", "0\n", "theirs", "0\n")
 	box.Succeed("git", "clone", "-q", "api", "remote")
 	box.Commit("remote", "theirs", "colleague\n")
-	agent.Turn("git pull -q ../remote main", "echo 1 > ours; git -c user.name=A -c user.email=a@example.com commit -qam 'Our work'")
-	contains(t, box.Succeed("skerry", "changes", id), "\nCame with a pull, a switch or a rebase\nEdited  theirs", "as they are", "Our work")
+	agent.Turn(
+		"git pull -q ../remote main",
+		"echo 1 > ours; git -c user.name=A -c user.email=a@example.com commit -qam 'Our work'",
+	)
+	contains(
+		t,
+		box.Succeed("skerry", "changes", id),
+		"\nCame with a pull, a switch or a rebase\nEdited  theirs",
+		"as they are",
+		"Our work",
+	)
 
 	box.Git("api", "switch", "-qc", "other")
 	fails(t, box.Run("skerry", "restore", id, "--last"), "Turn 1 was made on the branch main")

@@ -29,7 +29,8 @@ func (v *Pane) confirm(scope core.Scope, id string) {
 			v.dialogs.Fail(words.Problem(err))
 			return
 		}
-		files := slices.DeleteFunc(slices.Clone(set.Files), func(f core.ChangedFile) bool { return id != "" && f.ID != id })
+		isOther := func(f core.ChangedFile) bool { return id != "" && f.ID != id }
+		files := slices.DeleteFunc(slices.Clone(set.Files), isOther)
 		(&preview{Pane: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
 	})
 }

@@ -135,7 +135,8 @@ func (v *Pane) drawNotes(file core.ChangedFile) {
 	notes := words.Notes(v.set)
 	kit.ShowIf(len(notes) > 0, v.gaps)
 	if len(notes) > 0 {
-		tile := kit.NewTile(p, kit.Pad(6, 8, kit.Row(6, kit.NewIcon(kit.Ring, p.Faint), kit.NewText(notes[0], kit.Detail, p.Dim))), func() {
+		first := kit.Row(6, kit.NewIcon(kit.Ring, p.Faint), kit.NewText(notes[0], kit.Detail, p.Dim))
+		tile := kit.NewTile(p, kit.Pad(6, 8, first), func() {
 			v.dialogs.Tell(translations.T("review.gaps"), noteList(notes))
 		})
 		tile.Name, v.gaps.Objects = translations.T("review.gaps"), []fyne.CanvasObject{kit.Pad(6, 8, tile)}

@@ -76,7 +76,9 @@ func New(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs) *Pane {
 		{Value: wholeSession, Label: translations.T("review.session")}, {Value: byTurn, Label: translations.T("review.turn")}, {Value: inGit, Label: translations.T("review.git")},
 	}, v.chooseWay)
 	v.undo = kit.NewButton(p, translations.T("review.undo"), kit.Ordinary, func() { v.confirm(v.scope, "") })
-	v.restore = kit.NewButton(p, translations.T("review.restore"), kit.Ordinary, func() { v.confirm(v.scope, v.selected) })
+	v.restore = kit.NewButton(p, translations.T("review.restore"), kit.Ordinary, func() {
+		v.confirm(v.scope, v.selected)
+	})
 	v.finish = kit.NewButton(p, translations.T("review.finish"), kit.Ordinary, func() {
 		v.confirm(core.Scope{Session: v.session.ID, Rest: true}, "")
 	})

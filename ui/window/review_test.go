@@ -37,7 +37,8 @@ func TestATurnThatNeverEndedIsClosedAndARestoreThatWasCutShortIsFinished(t *test
 	// This is how a kill before its first file would have left it.
 	db := database.Connect(s.Path(".skerry/checkpoints/checkpoints.db"), "")
 	defer db.Close()
-	_, err := db.Exec("UPDATE turns SET state = 'unfinished' WHERE number = 2; UPDATE changes SET progress = 1 WHERE turn = 2")
+	_, err := db.Exec(`UPDATE turns SET state = 'unfinished' WHERE number = 2;
+		UPDATE changes SET progress = 1 WHERE turn = 2`)
 	agenttest.Must(t, err)
 	s.Write("api/a.go", "package changed\n")
 	s.Tap("Git")

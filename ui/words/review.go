@@ -50,7 +50,8 @@ func FileCaution(f core.ChangedFile) string {
 	return ""
 }
 
-// HeadingAt gives the heading that sets apart the files which only followed HEAD, if the first of them is at this place.
+// HeadingAt gives the heading that sets apart the files which only followed HEAD,
+// if the first of them is at this place.
 func HeadingAt(files []core.ChangedFile, at int) string {
 	if files[at].Doubt != core.FollowedHead || at > 0 && files[at-1].Doubt == core.FollowedHead {
 		return ""

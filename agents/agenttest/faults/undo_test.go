@@ -32,7 +32,8 @@ func TestATurnOnAFullDiskIsShownAsAGapAndLastRefusesAlsoAfterARestart(t *testing
 	agent.Turn("echo 2 > b")
 	refuses := func(when string) {
 		result := box.Run("skerry", "restore", id, "--last")
-		if result.Status == 0 || !strings.Contains(result.Err, "turn 2 could not be stored") || !strings.Contains(result.Err, "--turn 1") {
+		if result.Status == 0 || !strings.Contains(result.Err, "turn 2 could not be stored") ||
+			!strings.Contains(result.Err, "--turn 1") {
 			t.Errorf("%s it gives %+v", when, result)
 		}
 	}
@@ -41,7 +42,12 @@ func TestATurnOnAFullDiskIsShownAsAGapAndLastRefusesAlsoAfterARestart(t *testing
 	agenttest.Must(t, os.Remove(folder+"/filler"))
 	box.StartSkerry("serve")
 	refuses("with room again")
-	if listed := box.Succeed("skerry", "changes", id); !strings.Contains(listed, "turn 2 could not be stored") || box.Read("api/a") != "1\n" {
+	if listed := box.Succeed(
+		"skerry",
+		"changes",
+		id,
+	); !strings.Contains(listed, "turn 2 could not be stored") ||
+		box.Read("api/a") != "1\n" {
 		t.Errorf("the changes are:\n%s", listed)
 	}
 }
@@ -82,7 +88,8 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 			t.Errorf("%s is %q", path, state)
 		}
 	}
-	if !strings.Contains(listed, fmt.Sprintf("Files left: %d.", left)) || !strings.Contains(listed, "--finish") || strings.Count(listed, "Edited") != left {
+	if !strings.Contains(listed, fmt.Sprintf("Files left: %d.", left)) || !strings.Contains(listed, "--finish") ||
+		strings.Count(listed, "Edited") != left {
 		t.Errorf("with %d files left, the changes end with:\n%s", left, listed[max(len(listed)-400, 0):])
 	}
 	box.Succeed("skerry", "restore", id, "--finish")

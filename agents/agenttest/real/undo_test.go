@@ -36,7 +36,12 @@ func TestChangesAndUndoFollowClaudeIntoAWorktree(t *testing.T) {
 		t.Fatalf("the agent did not work in a worktree: %q", w.Picture("api"))
 	}
 
-	if got, want := strings.Join(w.changedFiles(id), ", "), "made.txt, notes.txt, "+w.Path("api/main.txt"); got != want {
+	if got, want := strings.Join(
+		w.changedFiles(id),
+		", ",
+	), "made.txt, notes.txt, "+w.Path(
+		"api/main.txt",
+	); got != want {
 		t.Errorf("the changes are %s, not %s", got, want)
 	}
 	if status := w.Succeed("skerry", "status", "--json"); !strings.Contains(status, `"branch":"worktree-side"`) {
@@ -121,6 +126,12 @@ func TestTheWebAppShowsMarksPulledFilesAndWarningsButNoIgnoredContent(t *testing
 	page.Tap("Done")
 	page.Tap("Changes")
 	page.Tap(".local")
-	page.Shows("made on the branch main", "There has been a switch", "Came with a pull", "Our work", "stays on its own machine")
+	page.Shows(
+		"made on the branch main",
+		"There has been a switch",
+		"Came with a pull",
+		"Our work",
+		"stays on its own machine",
+	)
 	look(t, page, "marks")
 }

@@ -92,8 +92,13 @@ func TestEachBrokenPromiseIsNoticed(t *testing.T) {
 		"stray":               func(o *outcome) { o.after[".skerry-1"] = "old" },
 	} {
 		o := outcome{
-			before: agenttest.Picture{"a": "new"}, after: agenttest.Picture{"a": "old"}, takenBack: agenttest.Picture{"a": "new"},
-			chosen: map[string][]string{"a": {"old"}}, succeeded: true,
+			before: agenttest.Picture{
+				"a": "new",
+			},
+			after:     agenttest.Picture{"a": "old"},
+			takenBack: agenttest.Picture{"a": "new"},
+			chosen:    map[string][]string{"a": {"old"}},
+			succeeded: true,
 		}
 		spoil(&o)
 		if got := strings.Join(o.broken(), "; "); !strings.HasPrefix(got, want) || want == "" && got != "" {

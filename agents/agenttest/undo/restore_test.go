@@ -53,20 +53,25 @@ const (
 func (w *world) restore(a *agent, how disturbance) {
 	w.finish(a)
 	turns := w.turns(a)
-	scope := core.Scope{Session: a.session, Turn: pick(w, []int{len(turns), len(turns), 1 + w.random.IntN(len(turns)), 0})}
+	scope := core.Scope{
+		Session: a.session,
+		Turn:    pick(w, []int{len(turns), len(turns), 1 + w.random.IntN(len(turns)), 0}),
+	}
 	set := w.changed(scope)
 	all, doubted := w.random.IntN(3) > 0, w.random.IntN(4) > 0
 	o := outcome{before: w.Picture(top), chosen: map[string][]string{}, twins: map[string]bool{}}
 	wanted := map[string]bool{}
 	for _, f := range set.Files {
 		paths := w.pathsOf(set, f)
-		if !f.Restorable() || f.Doubt != "" && !doubted || !all && w.random.IntN(2) == 0 || !a.isModelled(scope, paths) {
+		passedOver := f.Doubt != "" && !doubted || !all && w.random.IntN(2) == 0
+		if passedOver || !f.Restorable() || !a.isModelled(scope, paths) {
 			continue
 		}
 		wanted[f.ID] = true
 		for _, path := range paths {
 			o.chosen[path] = a.targets(scope, path)
-			if f.Staged && f.Kind == core.FileEdited && f.Added+f.Removed == 0 { // it may be listed only for git's index
+			// It may be listed only for git's index.
+			if f.Staged && f.Kind == core.FileEdited && f.Added+f.Removed == 0 {
 				o.chosen[path] = append(o.chosen[path], o.before[path])
 			}
 		}
@@ -113,7 +118,10 @@ func (w *world) restore(a *agent, how disturbance) {
 
 // isComplete reports whether Skerry lists the wanted files as restored. One may have failed before a kill.
 func (w *world) isComplete(scope core.Scope, wanted map[string]bool) bool {
-	return !slices.ContainsFunc(w.changed(scope).Files, func(f core.ChangedFile) bool { return wanted[f.ID] && !f.Restored })
+	return !slices.ContainsFunc(
+		w.changed(scope).Files,
+		func(f core.ChangedFile) bool { return wanted[f.ID] && !f.Restored },
+	)
 }
 
 func (w *world) force(scope core.Scope) error {
@@ -241,7 +249,7 @@ func (s save) make(path string) error {
 		if err := os.WriteFile(draft, []byte(s.mark), 0o644); err != nil {
 			return err
 		}
-		defer os.Remove(draft)
+		defer os.RemoveAll(draft)
 		return os.Rename(draft, path)
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|syscall.O_NOFOLLOW|s.flag, 0)

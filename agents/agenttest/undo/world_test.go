@@ -100,19 +100,37 @@ func (w *world) fileCommand() string {
 	replacer := strings.NewReplacer("FILE", pick(w, fileNames), "OTHER", pick(w, fileNames), "DIR", pick(w, folders),
 		"ELSEWHERE", pick(w, folders), "NEW", fmt.Sprint("new", w.made), "MODE", pick(w, []string{"600", "644", "755"}))
 	return replacer.Replace(pick(w, []string{
-		"echo NEW > FILE", "echo NEW >> FILE", "sed -i s/text/NEW/ FILE", "rm FILE", "mv FILE OTHER", "cp FILE OTHER",
-		"chmod MODE FILE", "ln -sfn OTHER FILE", "ln FILE NEW", "ln -f FILE OTHER", "mkdir -p DIR/NEW && echo NEW > DIR/NEW/NEW",
-		"rm -r DIR", "mv DIR NEW", "mv DIR NEW && ln -s \"$PWD/NEW\" DIR", "mv DIR ../NEW && ln -s \"$PWD/../NEW\" DIR",
-		"rm -r DIR && echo NEW > DIR", "rm FILE && mkdir FILE && echo NEW > FILE/NEW", "rm -rf DIR && cp -r ELSEWHERE DIR",
-		"for f in bulk/*; do echo NEW >> $f; done", "sed -i s/^/NEW/ bulk/*", "rm bulk/1*", "mkdir -p bulk; cp -r bulk NEW",
+		"echo NEW > FILE",
+		"echo NEW >> FILE",
+		"sed -i s/text/NEW/ FILE",
+		"rm FILE",
+		"mv FILE OTHER",
+		"cp FILE OTHER",
+		"chmod MODE FILE",
+		"ln -sfn OTHER FILE",
+		"ln FILE NEW",
+		"ln -f FILE OTHER",
+		"mkdir -p DIR/NEW && echo NEW > DIR/NEW/NEW",
+		"rm -r DIR",
+		"mv DIR NEW",
+		"mv DIR NEW && ln -s \"$PWD/NEW\" DIR",
+		"mv DIR ../NEW && ln -s \"$PWD/../NEW\" DIR",
+		"rm -r DIR && echo NEW > DIR",
+		"rm FILE && mkdir FILE && echo NEW > FILE/NEW",
+		"rm -rf DIR && cp -r ELSEWHERE DIR",
+		"for f in bulk/*; do echo NEW >> $f; done",
+		"sed -i s/^/NEW/ bulk/*",
+		"rm bulk/1*",
+		"mkdir -p bulk; cp -r bulk NEW",
 	}))
 }
 
 func (w *world) gitCommand() string {
+	onto := pick(w, []string{"main", "other", "side"})
 	return pick(w, []string{
 		"git add -A", "git add -A && git commit -qm work", "git add -A && git commit -qm work", "git stash -qu",
 		"git stash pop -q || git reset -q --hard", "git switch -q other || git switch -q main", "git switch -q -",
-		"git add -A; git commit -qm work; git rebase -q -X theirs " + pick(w, []string{"main", "other", "side"}) + " || git rebase --abort",
+		"git add -A; git commit -qm work; git rebase -q -X theirs " + onto + " || git rebase --abort",
 		"git mv " + pick(w, fileNames) + " " + pick(w, fileNames) + "2", "git reset -q --hard", "git checkout -q .",
 	})
 }
@@ -194,7 +212,10 @@ func (w *world) move(a *agent) {
 		return
 	}
 	a.hasMoved = true
-	a.checkout = pick(w, slices.DeleteFunc(slices.Clone(checkouts), func(name string) bool { return name == a.checkout }))
+	a.checkout = pick(
+		w,
+		slices.DeleteFunc(slices.Clone(checkouts), func(name string) bool { return name == a.checkout }),
+	)
 	w.send(a, "PostToolUse", agenttest.Fields{"tool_name": "EnterWorktree", "tool_input": agenttest.Fields{}})
 	w.turns(a)
 	isThere := func(path, _ string) bool { return strings.HasPrefix(path, a.checkout+"/") }

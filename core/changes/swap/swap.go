@@ -33,6 +33,8 @@ type Swap struct {
 	Token string
 	// Detach says that the file's other names, if it has any, must not change with it.
 	Detach bool
+	// Renamed is the name, if any, that the file to be brought back has had since.
+	Renamed string
 	// Content gives the bytes of a version.
 	Content func(vault.Version) ([]byte, error)
 }
@@ -52,7 +54,7 @@ func (s Swap) beside(use string) string {
 
 // Prepare writes the new version beside the file. Its folder must be there.
 func (s Swap) Prepare() error {
-	if s.To.Kind == vault.Absent {
+	if s.To.Kind == vault.Absent || s.linkRenamed() {
 		return nil
 	}
 	content, err := s.Content(s.To)

@@ -32,7 +32,12 @@ func write(t *testing.T, path, content string) {
 func newSwap(t *testing.T) Swap {
 	contents := map[vault.Version][]byte{}
 	version := func(content string) vault.Version {
-		v := vault.Version{Kind: vault.Regular, Mode: 0o600, Size: int64(len(content)), Hash: sha256.Sum256([]byte(content))}
+		v := vault.Version{
+			Kind: vault.Regular,
+			Mode: 0o600,
+			Size: int64(len(content)),
+			Hash: sha256.Sum256([]byte(content)),
+		}
 		contents[v] = []byte(content)
 		return v
 	}
@@ -137,7 +142,9 @@ func TestRecoveryClearsUpAfterAKillAtAnyStep(t *testing.T) {
 		"exchanged with save": {map[string]string{file: to, whole: "saved"}, "file: saved", false},
 		"rewriting":           {map[string]string{file: to, rewrite: to[:6] + from[6:]}, "file: " + to, true},
 		"before truncating":   {map[string]string{file: to, rewrite: to + from[len(to):]}, "file: " + to, true},
-		"twin saved since":    {map[string]string{file: to, rewrite: "saved"}, "file: " + to + ", file.saved-token: saved", true},
+		"twin saved since": {
+			map[string]string{file: to, rewrite: "saved"}, "file: " + to + ", file.saved-token: saved", true,
+		},
 	} {
 		t.Run(step, func(t *testing.T) {
 			s := newSwap(t)

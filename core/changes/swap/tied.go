@@ -17,6 +17,16 @@ func (s Swap) isTied() bool {
 	return files.TiesOf(s.Path) != files.TiesOf(s.beside(whole))
 }
 
+// linkRenamed prepares a renamed file itself, and not a copy, if a copy would lack its hard links or its owner.
+func (s Swap) linkRenamed() bool {
+	if s.Renamed == "" || s.From.Kind != vault.Absent || s.To.Kind != vault.Regular {
+		return false
+	}
+	ties := files.TiesOf(s.Renamed)
+	ordinary := ties.Names <= 1 && ties.Owner == max(os.Geteuid(), 0)
+	return !ordinary && holds(s.Renamed, s.To) && os.Link(s.Renamed, s.beside(whole)) == nil
+}
+
 // rewriteOriginal writes the new version into the original file, which has just left its place, and then returns it
 // there. The prepared file stands in for it meanwhile, so that its name never has half of a version.
 func (s Swap) rewriteOriginal() error {

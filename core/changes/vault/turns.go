@@ -93,7 +93,8 @@ func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
 		return nil
 	}
 	// A turn that has been erased meanwhile gets none.
-	insert, err := tx.Prepare("INSERT OR REPLACE INTO changes SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM turns WHERE id = ?1")
+	insert, err := tx.Prepare(`INSERT OR REPLACE INTO changes
+		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM turns WHERE id = ?1`)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,8 @@ func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
 		if c.Before == c.After {
 			_, err = tx.Exec("DELETE FROM changes WHERE turn = ? AND path = ?", turn, path)
 		} else {
-			_, err = insert.Exec(turn, path, pack(c.Before), pack(c.After), string(c.Doubt), c.Ignored, c.Linked, c.Progress)
+			_, err = insert.Exec(turn, path, pack(c.Before), pack(c.After),
+				string(c.Doubt), c.Ignored, c.Linked, c.Progress)
 		}
 		if err != nil {
 			return err
@@ -150,7 +152,8 @@ func (v *Vault) turns(ctx context.Context, condition string, value any) ([]Turn,
 // Those that a restore has yet to make are among them.
 func (v *Vault) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
 	return database.Collect(ctx, v.db, func(rows *sql.Rows, c *Change) error {
-		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After}, &c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
+		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
+			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
 	}, `SELECT number, path, before, after, doubt, ignored, linked, progress FROM turns JOIN changes ON turn = id
 		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
 }
@@ -165,6 +168,7 @@ func (v *Vault) Staged(ctx context.Context, session string, turn int) ([]Staged,
 
 // Left gives the number of files that a restore has not been seen to finish with.
 func (v *Vault) Left(ctx context.Context, turn Turn) (left int, err error) {
-	err = v.db.QueryRowContext(ctx, "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0", turn.ID).Scan(&left)
+	const query = "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0"
+	err = v.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)
 	return left, err
 }
