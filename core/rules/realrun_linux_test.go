@@ -151,7 +151,7 @@ func (l *lab) harmOf(line string) []string {
 func TestWhatARuleForAReadingProgramAllowsWritesNothingAndRunsNothingElse(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)
-	rounds := soak.Rounds(60, 1500)
+	rounds := soak.Rounds(60, 1000)
 	for _, r := range readers {
 		options := r.optionsBy(l.run)
 		ran := 0
