@@ -203,8 +203,9 @@ func (t *trial) findWildcard(forms []*shell.Command, part string) (*rule, *core.
 	for _, c := range forms {
 		stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
 		written, powers := c.AsWritten(), risk.Powers(c)
+		isFilledIn := !slices.Equal(written, c.Words)
 		r := t.findFor(c, func(p commandPattern) bool {
-			if !p.covers(c.Words, stays) && !p.covers(written, stays) {
+			if !p.covers(c.Words, stays) && (!isFilledIn || !p.covers(written, stays)) {
 				return false
 			}
 			if unnamed := unnamedPower(p.words, c, powers); unnamed != nil {

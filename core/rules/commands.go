@@ -157,6 +157,11 @@ func (p commandPattern) covers(words []shell.Word, stays func(word, prefix strin
 // catches is the wide reading, for denying: a wildcard stands for any number of
 // words, more arguments may follow, and options count in any order and grouping.
 func (p commandPattern) catches(words []string) bool {
+	// Most rules fail this quick test: the subcommand has to be there somewhere.
+	if len(p.words) > 1 && !p.words[1].alone() && !isOption(p.words[1].glob[0]) &&
+		!slices.ContainsFunc(words, p.words[1].matches) {
+		return false
+	}
 	if inOrder(p.words, words) {
 		return true
 	}

@@ -20,7 +20,10 @@ type touch struct {
 }
 
 func (t *trial) refusal() *core.Rule {
-	denying := slices.DeleteFunc(slices.Clone(t.deny), func(r *rule) bool { return !r.isFor(t.Agent) })
+	denying := t.deny
+	if forOthers := func(r *rule) bool { return !r.isFor(t.Agent) }; slices.ContainsFunc(denying, forOthers) {
+		denying = slices.DeleteFunc(slices.Clone(denying), forOthers)
+	}
 	commands := t.line.All()
 	refusing := t.firstCatching(denying, commands)
 	if refusing == nil {

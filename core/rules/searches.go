@@ -67,10 +67,15 @@ func (t *trial) searchesIn(commands []*shell.Command) (searches []*risk.Search) 
 
 // searchRefusal gives the rule that denies reading a file of which a search of its folder would show a line, or nil.
 func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule {
-	reading := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !r.governs(false) })
-	if len(reading) == 0 {
+	readsDenied := func(r *rule) bool { return r.governs(false) }
+	if !slices.ContainsFunc(denying, readsDenied) {
 		return nil
 	}
+	searches := t.searchesIn(commands)
+	if len(searches) == 0 {
+		return nil
+	}
+	reading := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !readsDenied(r) })
 	var refusing *rule
 	isDenied := func(path string) bool {
 		inRepository := t.worktrees.claimedPlace(filepath.Dir(path)) + "/" + filepath.Base(path)
@@ -83,7 +88,7 @@ func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule 
 		}
 		return at >= 0
 	}
-	for _, search := range t.searchesIn(commands) {
+	for _, search := range searches {
 		for _, folder := range foldersToLookIn(search, reading) {
 			if search.FirstShown(folder, isDenied, t.isIgnored) != "" {
 				return refusing
