@@ -15,7 +15,7 @@ HEAVY := -e fyne.io -e anthropic-sdk -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts build trimmings install package package-linux package-windows package-macos version test test-builds test-agents lint cross bench soak fuzz screenshots
+.PHONY: run parts build trimmings install package package-linux package-windows package-macos version test test-builds real-agents test-agents lint cross bench soak soak-agents fuzz screenshots
 
 run: build
 	bin/skerry
@@ -60,11 +60,13 @@ test-builds:
 	$(GO) list -race -test -deps -export $$($(TESTED) | grep -v $(HEAVY) | $(NAMES)) >/dev/null
 	CGO_ENABLED=0 $(GO) list -deps -export . >/dev/null
 
-test-agents: parts
+real-agents: parts
 	@.ci/need build test node ssh phone shells
 	@mkdir -p .tools/agents
 	cp $(AGENTS)/package.json .tools/agents/
 	cd .tools/agents && $(NPM_INSTALL)
+
+test-agents: real-agents
 	$(GO) test -count 1 -timeout 25m -v -tags agents ./$(AGENTS)
 
 lint:
@@ -101,10 +103,15 @@ bench: parts
 	$(GO) test -p 1 -timeout 2h -run '^$$' -bench . -benchtime 1x ./agents/agenttest/bench
 	$(GO) test -run '^$$' -bench . ./core/rules
 
-# The fault tests at length, and the fuzzers. "make test" runs the first briefly, and only the seeds of the second.
+# The seeded tests at length, and the fuzzers. "make test" runs the first briefly, and only the seeds of the second.
+SEEDED = $$(git grep -l '"skerry/agents/agenttest/soak"' -- '*_test.go' ':!$(AGENTS)' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 soak: parts fuzz
 	@.ci/need build test
-	SKERRY_SOAK=1 $(GO) test -count 1 -timeout 1h -v ./agents/agenttest/faults
+	SKERRY_SOAK=1 $(GO) test -p 1 -count 1 -timeout 2h $(SEEDED)
+	$(MAKE) soak-agents
+
+soak-agents: real-agents
+	SKERRY_SOAK=1 $(GO) test -count 1 -timeout 3h -v -tags agents ./$(AGENTS)
 
 FUZZTIME ?= 30s
 fuzz: parts
