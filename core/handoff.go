@@ -129,6 +129,8 @@ type Node struct {
 	Text     string    `json:"text,omitempty"`
 	Tools    ToolUse   `json:"tools,omitzero"`
 	Tie      Tie       `json:"tie,omitzero"`
+	// Warning says what is amiss with a turn that is done.
+	Warning *Message `json:"warning,omitempty"`
 }
 
 // ToolUse sums up the calls that followed a prompt.

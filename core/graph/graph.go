@@ -75,6 +75,7 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 		}
 		s := sessions[e.Session]
 		node := core.Node{Seq: e.Seq, At: e.At, Kind: e.Kind, Project: projectOf[s.Root], Worktree: s.Root, Session: e.Session, Agent: s.Agent, Label: s.Label, Chip: s.Chip, Tie: e.Tie}
+		node.Warning = e.Warning
 		if e.Tie.Session == "" {
 			node.Text = core.Clip(e.Text, maxText)
 		}

@@ -30,6 +30,9 @@ func markOf(p *theme.Palette, node core.Node) (kit.Shape, color.NRGBA) {
 	case core.Prompted:
 		return kit.Dot, p.Text
 	case core.TurnDone:
+		if node.Warning != nil {
+			return kit.Triangle, p.Amber
+		}
 		return kit.Tick, p.Green
 	case core.TurnFailed:
 		return kit.Triangle, p.Coral

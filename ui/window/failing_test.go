@@ -35,4 +35,7 @@ func TestATurnThatEndsWithFailingTestsIsAmberInTheInboxTheListAndTheHeader(t *te
 	if warnings != 3 {
 		t.Errorf("it warns in %d places:\n%s", warnings, s.Text())
 	}
+
+	s.Tap("Projects")
+	s.Shows("Done, but tests failed · All set.")
 }

@@ -25,6 +25,8 @@ func Node(node core.Node) string {
 		return Tie(node.Tie)
 	case node.Kind == core.Prompted:
 		return plain.Line(core.Headline(node.Text))
+	case node.Warning != nil:
+		return Join(Problem(node.Warning), node.Text)
 	}
 	return Join(t("entry."+string(node.Kind)), node.Text)
 }
