@@ -25,7 +25,7 @@ func (p *project) beforeCommand(session string, before time.Time) error {
 	return p.glance(before)
 }
 
-// afterCommand looks at once if files have come or gone, since only its folder tells when a file went,
+// afterCommand always looks in the folders whose entries have changed, since only its folder tells when a file went,
 // and only until the next one does. No agent waits for this.
 func (p *project) afterCommand(session string) error {
 	t := p.open[session]
@@ -33,11 +33,25 @@ func (p *project) afterCommand(session string) error {
 		return nil
 	}
 	t.commandWrote = false
+	if p.lookIsDue(session, time.Duration(len(p.known))*restAfterCommand) {
+		return p.glance(time.Time{})
+	}
 	moved, _ := p.look(slices.Collect(maps.Values(p.folders)))
-	if len(moved) == 0 && !p.lookIsDue(session, time.Duration(len(p.known))*restAfterCommand) {
+	if len(moved) == 0 {
 		return nil
 	}
-	return p.glance(time.Time{})
+	hasMoved := map[string]bool{}
+	for _, folder := range moved {
+		hasMoved[folder.Path] = true
+	}
+	var inside []*file
+	for name, f := range p.known {
+		if hasMoved[filepath.Dir(name)] {
+			inside = append(inside, f)
+		}
+	}
+	sightings, _ := p.look(inside)
+	return p.record(sightings, time.Time{})
 }
 
 // lookIsDue does not wait for the rest to be over once another session has had a tool running.
@@ -55,7 +69,7 @@ func (p *project) glance(before time.Time) error {
 	clock := files.Clock()
 	sightings, _ := p.look(slices.Collect(maps.Values(p.known)))
 	moved, _ := p.look(slices.Collect(maps.Values(p.folders)))
-	if len(moved) > 0 || slices.ContainsFunc(sightings, changesRules) {
+	if len(moved) > 0 || p.seen.rulesChanged || slices.ContainsFunc(sightings, changesRules) {
 		return p.sweepBefore(before)
 	}
 	err := p.record(sightings, before)

@@ -52,6 +52,8 @@ type survey struct {
 	uncovered map[string]bool // files, and folders with a slash
 	latest    int64           // of the stamps
 	gaps      []*core.Message
+	// rulesChanged says that a .gitignore has changed since.
+	rulesChanged bool
 }
 
 func (p *project) load() error {

@@ -162,7 +162,7 @@ func sizeOf(sightings []sighting) (size int64) {
 
 // admit tells a file that was made from one that has only stopped being ignored. Undoing the first deletes it.
 func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sighting) []sighting {
-	rulesChanged := slices.ContainsFunc(changed, changesRules)
+	rulesChanged := p.seen.rulesChanged || slices.ContainsFunc(changed, changesRules)
 	untracked := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{}
 		for _, f := range listing.Files {
@@ -186,6 +186,7 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 	if len(sightings) == 0 {
 		return nil
 	}
+	p.seen.rulesChanged = p.seen.rulesChanged || slices.ContainsFunc(sightings, changesRules)
 	p.noteDepartures(sightings)
 	for len(sightings) > 0 {
 		var batch []vault.File
