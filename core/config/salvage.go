@@ -21,6 +21,7 @@ func salvage(data []byte, lastGood []core.Rule) []core.Rule {
 	var unclear []string
 	for _, d := range draftsIn(text) {
 		rule := d.rule()
+		unclear = append(unclear, d.unclearPatterns(rule)...)
 		switch {
 		case rule.Effect == core.Allowed:
 			if d.surelyAllows(rule, lastGood) {
@@ -59,13 +60,15 @@ func wellFormedRules(text []byte) []core.Rule {
 type draft struct {
 	startsRule bool              // its header is exactly that of a rule
 	values     map[string]string // as well as they can be made out
-	badKeys    []string          // of the lines that are no proper part of a rule
+	lines      []string
+	badKeys    []string // of the lines that are no proper part of a rule
 }
 
 var (
-	ruleHeader = regexp.MustCompile(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
-	looseLine  = regexp.MustCompile(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
-	denial     = regexp.MustCompile(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
+	ruleHeader     = regexp.MustCompile(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
+	looseLine      = regexp.MustCompile(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
+	denial         = regexp.MustCompile(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
+	mentionsDenial = regexp.MustCompile(`(?i)\b(?:deny|denied|block|forbid|reject|disallow)`)
 	// A slip in one of these keys may have been meant to narrow the rule.
 	narrowingKey = regexp.MustCompile(`^(pr|ag|dir|folder)`)
 )
@@ -96,6 +99,7 @@ func draftsIn(text []byte) []*draft {
 			begin(false) // The header between two rules is missing.
 		}
 		current.values[key] = value
+		current.lines = append(current.lines, line)
 		if !proper || !isRuleKey(key) {
 			current.badKeys = append(current.badKeys, key)
 		}
@@ -136,6 +140,16 @@ func (d *draft) rule() core.Rule {
 		rule.Agent = ""
 	}
 	return rule
+}
+
+// unclearPatterns gives what may be patterns to deny in a form that Skerry does not have, such as a list.
+func (d *draft) unclearPatterns(rule core.Rule) []string {
+	understood := rules.Check(rule) == nil && !strings.HasPrefix(rule.Pattern, "[")
+	text := strings.Join(d.lines, "\n")
+	if understood || rule.Effect == core.Allowed || !mentionsDenial.MatchString(text) {
+		return nil
+	}
+	return strings.FieldsFunc(text, func(letter rune) bool { return strings.ContainsRune("\n\"'[](),=", letter) })
 }
 
 // surelyAllows accepts a rule without a slip, and a last good rule that only has an unrelated slip below it.

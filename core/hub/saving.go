@@ -107,7 +107,7 @@ func (h *Hub) saveFailed(batch backlog, err error) {
 	if !core.Passing(err) {
 		// An entry that is at fault must not block all later ones. The rows are kept,
 		// or a session that has ended would come back at the next start.
-		batch = backlog{Changes: core.Changes{Sessions: batch.Sessions}}
+		batch = backlog{Changes: core.Changes{Sessions: batch.Sessions}, lost: batch.lost + len(batch.Entries)}
 		message = core.Say("problem.saving", "Cause", err)
 	}
 	s.retryAt = time.Now().Add(retryEvery)

@@ -14,7 +14,7 @@ import (
 var (
 	secretFile = regexp.MustCompile(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
 		`\.(envrc|netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
-		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow)$`)
+		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow|(self|\d+)/environ)$`)
 	sharedFile = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$`)
 	disk       = regexp.MustCompile(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
 	// As in .claude/worktrees/NAME.

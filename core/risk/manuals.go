@@ -43,7 +43,8 @@ var (
 	jsTestManual = manual{
 		options: `-u -c --update --updateSnapshot --update-snapshot --update-snapshots --outputFile
 			--output-file --config --globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --testRunner
-			--runner --transform --resolver --testResultsProcessor --require --coverageDirectory`,
+			--runner --transform --resolver --testResultsProcessor --require --coverageDirectory --reporters
+			--rootDir --roots --projects --root --testEnvironment --preset`,
 		valued: "t", noShortening: true,
 	}
 	clusterManual = manual{
@@ -177,7 +178,8 @@ var manuals = map[string]manual{
 	},
 	"rustc": {argument: regexp.MustCompile(`linker=|^@`)},
 	"npm":   npmManual, "pnpm": npmManual, "yarn": npmManual,
-	"npm env":      {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
+	"npm env":  {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
+	"npm test": jsTestManual, "pnpm test": jsTestManual, "yarn test": jsTestManual,
 	"npm audit":    {argument: regexp.MustCompile(`^fix$`)},
 	"pnpm audit":   {options: "--fix"},
 	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
@@ -245,8 +247,10 @@ var manuals = map[string]manual{
 	},
 
 	// The system
-	"time":       {options: "-o --output", valued: "f"},
-	"strace":     {options: "-o --output", valued: "Eepsu"},
+	"time":   {options: "-o --output", valued: "f"},
+	"strace": {options: "-o --output", valued: "Eepsu"},
+	// With an e, it prints the keys in every environment.
+	"ps":         {argument: regexp.MustCompile(`^[aejluvwx]*e[aejluvwx]*$|^-\w*E`)},
 	"date":       {options: "-s --set", valued: "Idfrv"},
 	"ss":         {options: "-D -K --diag --kill"},
 	"tcpdump":    {options: "-w -z", valued: "cirs"},

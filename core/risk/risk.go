@@ -3,6 +3,7 @@
 package risk
 
 import (
+	"slices"
 	"strings"
 
 	"skerry/core"
@@ -36,6 +37,8 @@ type Scene struct {
 	Temp []string // the folders for temporary files, with links resolved
 	// InCheckout reports whether a path is in some repository, and Ignored whether git ignores it there.
 	InCheckout, Ignored func(path string) bool
+	// Effort is that of the call which is being judged.
+	Effort *Effort
 }
 
 // InLine lists the risks in a command line.
@@ -58,11 +61,15 @@ func (s Scene) InLine(line shell.Line) []Finding {
 			flag(core.Say("risk.database"), c.Span, byInput)
 		}
 		onlyNames := looksAtNames(c)
+		scene := s
+		if s.movesWorkAway(c) {
+			scene.Temp = nil // the folder for temporary files is no place for the only copy
+		}
 		for _, use := range Files(c) {
 			if onlyNames && !use.redirected && !use.Writes {
 				continue
 			}
-			if reason := s.ofWord(use, use.Dirs(c)); reason != nil {
+			if reason := scene.ofWord(use, use.Dirs(c)); reason != nil {
 				flag(reason, use.Span, use.redirected)
 			}
 		}
@@ -79,10 +86,17 @@ func (s Scene) InLine(line shell.Line) []Finding {
 	return findings
 }
 
+// movesWorkAway reports whether a command is an mv that takes something out of the project.
+func (s Scene) movesWorkAway(c *shell.Command) bool {
+	return c.Program() == "mv" && slices.ContainsFunc(Files(c), func(use Use) bool {
+		return use.Removes && files.Within(s.Resolve(files.Under(c.WorksIn()[0], use.Text)), s.Root)
+	})
+}
+
 // OfSearch gives the risk in a search that would show a line of a secret file, or nil.
 func (s Scene) OfSearch(search *Search) *core.Message {
 	for _, folder := range search.Folders[:min(len(search.Folders), MaxFolders)] {
-		if path := search.FirstShown(folder, IsSecret, s.Ignored); path != "" {
+		if path := search.FirstShown(folder, IsSecret, s.Ignored, s.Effort); path != "" {
 			return core.Say("risk.secret", "Path", core.Headline(files.NameIn(s.Root, path)))
 		}
 	}

@@ -2,17 +2,12 @@ package risk
 
 import (
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
 	"skerry/platform/files"
 )
-
-// maxSearched is the size up to which a file is read, to see whether a search would show any of it.
-const maxSearched = 1 << 20
 
 // A Search shows lines of the files in whole folders, which the call does not name one by one.
 type Search struct {
@@ -25,6 +20,8 @@ type Search struct {
 	Only, Except []string
 	SkipsHidden  bool
 	SkipsIgnored bool // those that git ignores
+	// SkipsBinary says that it shows no line of a file which is not text.
+	SkipsBinary bool
 }
 
 // SearchOf gives what a command would search, or nil.
@@ -40,7 +37,11 @@ func SearchOf(c *shell.Command) *Search {
 			return searchByGit(c, c.Words[at+1:], a.has("--no-index", "--no-exclude-standard"))
 		}
 	case "find":
-		return searchByFind(c)
+		if len(c.Runs) > 0 {
+			return searchByFind(c, c.Words[1:c.Runs[0].At], c.Runs)
+		}
+	case "xargs":
+		return searchByNames(c)
 	case "diff":
 		if a := argumentsOf(c.Words[1:]); a.has("-N", "--new-file", "-r", "--recursive") && !a.has("-q", "--brief") {
 			return &Search{Folders: foldersAmong(c, a.operands)}
@@ -93,6 +94,7 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 		Patterns: patterns, Only: a.valuesOf("--include"),
 		Except: a.valuesOf("--exclude", "--exclude-dir"),
 	}
+	search.SkipsBinary = !a.has("-a", "--text", "--binary") && len(a.valuesOf("--binary-files")) == 0
 	search.MatchesCase = !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case")
 	if len(places) == 0 && (program != "rg" || len(c.Fed) == 0) {
 		places = []shell.Word{{Text: "."}}
@@ -136,9 +138,19 @@ func searchByGit(c *shell.Command, args []shell.Word, takesAll bool) *Search {
 	return search
 }
 
-// searchByFind is for a find that hands its files to a program which may show them.
-func searchByFind(c *shell.Command) *Search {
-	shows := slices.IndexFunc(c.Runs, func(inner *shell.Command) bool {
+// searchByNames is for an xargs that gets its files from find.
+func searchByNames(c *shell.Command) *Search {
+	for _, source := range c.Fed {
+		if len(source.Words) > 0 && programOf(source) == "find" {
+			return searchByFind(source, source.Words[1:], c.Runs)
+		}
+	}
+	return nil
+}
+
+// searchByFind is for a find with these tests, whose files go to programs that may show them.
+func searchByFind(c *shell.Command, tests []shell.Word, takers []*shell.Command) *Search {
+	shows := slices.IndexFunc(takers, func(inner *shell.Command) bool {
 		if program := programOf(inner); oneOf(program, "grep rg") {
 			return !showsOnlyNames(grepArguments(program, inner.Words[1:]))
 		}
@@ -148,10 +160,9 @@ func searchByFind(c *shell.Command) *Search {
 		return nil
 	}
 	search := &Search{}
-	if inner := c.Runs[shows]; oneOf(programOf(inner), "grep rg") {
+	if inner := takers[shows]; oneOf(programOf(inner), "grep rg") {
 		search.Patterns, _ = patternsOf(grepArguments(programOf(inner), inner.Words[1:]))
 	}
-	tests := c.Words[1:c.Runs[0].At]
 	search.Folders = foldersAmong(c, tests)
 	if len(search.Folders) == 0 {
 		search.Folders = c.Dirs
@@ -173,110 +184,13 @@ func foldersAmong(c *shell.Command, words []shell.Word) (folders []string) {
 	for _, word := range words {
 		for _, dir := range c.WorksIn() {
 			path := files.Under(dir, word.Text)
+			if word.Unknown { // such as $(pwd), which is what it most often stands for
+				path = dir
+			}
 			if info, err := os.Stat(path); err == nil && info.IsDir() {
 				folders = append(folders, files.Resolve(path))
 			}
 		}
 	}
 	return folders
-}
-
-// FirstShown gives the nearest file in folder that is of interest and that the search would show a line of, or "".
-// Ignored says whether git ignores a file.
-func (s *Search) FirstShown(folder string, ofInterest, ignored func(path string) bool) string {
-	queue := []string{folder}
-	for looked := 0; len(queue) > 0 && looked < maxLooked; queue = queue[1:] {
-		entries, _ := os.ReadDir(queue[0])
-		looked += len(entries)
-		for _, entry := range entries[:min(len(entries), maxLooked)] {
-			name := entry.Name()
-			if s.skips(name) {
-				continue
-			}
-			path := filepath.Join(queue[0], name)
-			if entry.IsDir() && !slices.Contains(notTheProjects, name) {
-				queue = append(queue, path)
-			}
-			if entry.Type().IsRegular() && ofInterest(path) && s.shows(path) && (!s.SkipsIgnored || !ignored(path)) {
-				return path
-			}
-		}
-	}
-	return ""
-}
-
-// Enters reports whether the search goes into a folder, given by its path from where the search starts.
-func (s *Search) Enters(folder string) bool {
-	return !slices.ContainsFunc(strings.Split(filepath.ToSlash(folder), "/"), s.skips)
-}
-
-func (s *Search) skips(name string) bool {
-	return s.SkipsHidden && strings.HasPrefix(name, ".") || matchesAny(s.Except, name)
-}
-
-func matchesAny(patterns []string, name string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
-}
-
-var choicesInName = regexp.MustCompile(`\{.*\}`)
-
-func (s *Search) picks(name string) bool {
-	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, func(pattern string) bool {
-		pattern = strings.ToLower(filepath.Base(pattern))
-		choices := choicesInName.FindString(pattern)
-		for choice := range strings.SplitSeq(strings.Trim(choices, "{}"), ",") {
-			if matches(strings.Replace(pattern, choices, choice, 1), strings.ToLower(name)) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-func (s *Search) shows(path string) bool {
-	if !s.picks(filepath.Base(path)) {
-		return false
-	}
-	content, err := files.Read(path, maxSearched)
-	if err != nil {
-		return !os.IsPermission(err)
-	}
-	if len(s.Patterns) == 0 {
-		return len(content) > 0
-	}
-	return slices.ContainsFunc(s.Patterns, func(pattern string) bool { return s.mayMatch(pattern, string(content)) })
-}
-
-var (
-	// In grep's basic dialect, a backslash makes these operators, and without one they are text.
-	fromBasic = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\{`, "{", `\}`, "}", `\+`, "+", `\?`, "?",
-		"(", `\(`, ")", `\)`, "|", `\|`, "{", `\{`, "}", `\}`, "+", `\+`, "?", `\?`)
-	wordEdges = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`, "\n", "|")
-	// Go has no way to say these, so there is no telling what they match.
-	beyondGo = regexp.MustCompile(`\(\?<?[=!>]|\\[1-9Kh]|[*+?]\+`)
-)
-
-// mayMatch tries a pattern as plain text and in both of grep's dialects.
-func (s *Search) mayMatch(pattern, content string) bool {
-	if beyondGo.MatchString(pattern) {
-		return true
-	}
-	flags := "(?im)"
-	if s.MatchesCase {
-		flags = "(?m)"
-	}
-	asText, err := regexp.Compile(flags + strings.ReplaceAll(regexp.QuoteMeta(pattern), "\n", "|"))
-	if err != nil || asText.MatchString(content) {
-		return true
-	}
-	pattern = wordEdges.Replace(pattern)
-	understood := false
-	for _, dialect := range []string{pattern, fromBasic.Replace(pattern)} {
-		compiled, err := regexp.Compile(flags + dialect)
-		if err == nil && compiled.MatchString(content) {
-			return true
-		}
-		understood = understood || err == nil
-	}
-	return !understood
 }

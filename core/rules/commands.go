@@ -176,19 +176,47 @@ func (p commandPattern) catches(words []string) bool {
 			return false
 		}
 	}
-	// Before the subcommand, a word after an option may be that option's value.
-	for at := 1; at <= min(len(words), maxLeadingOptions); at++ {
-		if inOrder(operands[1:], slices.DeleteFunc(slices.Clone(words[at:]), isOption)) {
-			return true
-		}
-		if at < len(words) && !isOption(words[at]) && !isOption(words[at-1]) && !strings.Contains(words[at], "=") {
-			break
-		}
-	}
-	return false
+	return amongOperands(operands[1:], words)
 }
 
-const maxLeadingOptions = 16
+// These take any number of targets, so that a denied one need not be the first.
+var (
+	programsWithTargets    = strings.Fields("make gmake just rake mvn mvnw gradle gradlew rm")
+	subcommandsWithTargets = []string{"git push", "git branch", "git tag", "npm install", "pnpm add", "yarn add", "pip install"}
+)
+
+// amongOperands reports whether a command's operands begin as the pattern says.
+// It passes over options and over any word that may be an option's value.
+func amongOperands(pattern []wordPattern, words []string) bool {
+	targetsFrom := len(words)
+	if slices.Contains(programsWithTargets, words[0]) {
+		targetsFrom = 1
+	} else if len(words) > 1 && slices.Contains(subcommandsWithTargets, words[0]+" "+words[1]) {
+		targetsFrom = 2
+	}
+	// reached[n] says that the words so far can be read as the first n of the pattern.
+	reached := make([]bool, len(pattern)+1)
+	reached[0] = true
+	for at := 1; at < len(words) && !reached[len(pattern)]; at++ {
+		word := words[at]
+		if isOption(word) {
+			continue
+		}
+		// As in "make V=1 deploy" and "cargo +nightly publish".
+		setting := strings.Contains(word, "=") || at == 1 && strings.HasPrefix(word, "+")
+		passable := at >= targetsFrom || isOption(words[at-1]) || setting
+		for n := len(pattern) - 1; n >= 0; n-- {
+			if reached[n] && pattern[n].alone() && n+1 < len(pattern) && pattern[n+1].matches(word) {
+				reached[n+2] = true
+			}
+			if reached[n] && pattern[n].matches(word) {
+				reached[n+1] = true
+			}
+			reached[n] = reached[n] && (passable || pattern[n].alone())
+		}
+	}
+	return reached[len(pattern)]
+}
 
 func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
 

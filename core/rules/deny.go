@@ -38,7 +38,14 @@ func (t *trial) refusal() *core.Rule {
 	return &refusing.written
 }
 
-func (r *rule) isFor(agent string) bool { return r.Agent == "" || r.Agent == agent }
+// isFor lets a deny rule name its agent as people do, such as Claude for claude-code.
+func (r *rule) isFor(agent string) bool {
+	if r.Agent == "" || r.Agent == agent {
+		return true
+	}
+	shortName, _, _ := strings.Cut(agent, "-")
+	return r.Effect == core.Denied && (strings.EqualFold(r.Agent, agent) || strings.EqualFold(r.Agent, shortName))
+}
 
 // firstCatching applies a project's rules to all that its sessions do, and to what other sessions do in that project.
 func (t *trial) firstCatching(denying []*rule, commands []*shell.Command) *rule {

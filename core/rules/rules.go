@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"skerry/core"
 	"skerry/core/risk"
@@ -158,8 +159,9 @@ type trial struct {
 
 	worktrees worktrees
 	writers   []*shell.Command // those of the line that may change files, once that has been asked
-	// These count the files that were looked up for deny rules, and the times that git was started.
-	lookedUp, askedGit int
+	lookedUp  int              // files, for deny rules
+	// gitUntil is when git is asked no more. It is zero until it has been asked.
+	gitUntil time.Time
 }
 
 func (s *Set) open(subject core.Subject) *trial {
@@ -214,7 +216,7 @@ func (t *trial) judge() core.Ruling {
 func (t *trial) scene() risk.Scene {
 	return risk.Scene{
 		Root: t.root, Settings: t.machine.Settings, Resolve: t.resolve,
-		Home: t.machine.Home, Temp: t.temp, InCheckout: inCheckout, Ignored: t.isIgnored,
+		Home: t.machine.Home, Temp: t.temp, InCheckout: inCheckout, Ignored: t.isIgnored, Effort: &risk.Effort{},
 	}
 }
 

@@ -22,6 +22,8 @@ import (
 var (
 	pickingField = regexp.MustCompile(`(?m)^(?:glob|include|include_pattern): (".*")$`)
 	namesField   = regexp.MustCompile(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
+	// One field can hold several patterns, with commas or spaces between them.
+	listedGlob = regexp.MustCompile(`(?:\{[^}]*\}|[^,\s])+`)
 )
 
 // listsNames reports whether the call is to an agent's tool that finds files by their names.
@@ -35,11 +37,14 @@ func (t *trial) toolSearch() *risk.Search {
 	if call.Kind != core.CallSearch || len(call.Files) == 0 || t.listsNames() || namesField.MatchString(call.Input) {
 		return nil
 	}
-	search := &risk.Search{Folders: []string{t.resolve(files.Under(t.Cwd, call.Files[0]))}, SkipsIgnored: true}
+	search := &risk.Search{Folders: []string{t.resolve(files.Under(t.Cwd, call.Files[0]))}, SkipsIgnored: true, SkipsBinary: true}
 	if field := pickingField.FindStringSubmatch(call.Input); field != nil {
 		var picked string
-		if json.Unmarshal([]byte(field[1]), &picked) == nil && !strings.ContainsAny(picked, "! ") {
-			search.Only = []string{picked}
+		_ = json.Unmarshal([]byte(field[1]), &picked) // without it, every file counts
+		for _, pattern := range listedGlob.FindAllString(picked, -1) {
+			if !strings.HasPrefix(pattern, "!") {
+				search.Only = append(search.Only, pattern)
+			}
 		}
 		search.SkipsIgnored = false
 	}
@@ -88,9 +93,10 @@ func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule 
 		}
 		return at >= 0
 	}
+	effort := &risk.Effort{}
 	for _, search := range searches {
 		for _, folder := range foldersToLookIn(search, reading) {
-			if search.FirstShown(folder, isDenied, t.isIgnored) != "" {
+			if search.FirstShown(folder, isDenied, t.isIgnored, effort) != "" {
 				return refusing
 			}
 		}
@@ -120,12 +126,13 @@ func foldersToLookIn(search *risk.Search, reading []*rule) []string {
 
 // isIgnored asks git, which is slow, so it is only for a file that would otherwise be flagged or denied.
 func (t *trial) isIgnored(path string) bool {
-	const most = 10
-	t.askedGit++
-	if t.askedGit > most || !inCheckout(path) {
+	if !inCheckout(path) {
 		return false
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
+	if t.gitUntil.IsZero() {
+		t.gitUntil = time.Now().Add(time.Second)
+	}
+	ctx, cancel := context.WithDeadline(context.Background(), t.gitUntil)
 	defer cancel()
 	check := process.Command(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "-q", "--no-index", "--", path)
 	check.Dir = filepath.Dir(path)

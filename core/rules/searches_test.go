@@ -2,6 +2,8 @@ package rules_test
 
 import (
 	"fmt"
+	"os"
+	"strings"
 	"testing"
 
 	"skerry/core"
@@ -87,4 +89,41 @@ func BenchmarkSearchOfALargeProject(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestOtherWaysToSearchAFolderDoNotShowADeniedFile(t *testing.T) {
+	w := withSecrets(t)
+	set := w.compile(deny("Read(./.env)"))
+	for _, line := range []string{
+		"for f in .env*; do cat $f; done", "grep -rn API_KEY $(pwd)", "find . -type f | xargs grep -n API_KEY",
+	} {
+		w.expect(set, w.running(line), "deny")
+	}
+	w.expect(set, w.running("find . -name '*.go' | xargs grep API_KEY"), "ask")
+	w.expect(set, w.grepping("API_KEY", `glob: "*.ts,.env*"`), "deny")
+	w.expect(set, w.grepping("API_KEY", `glob: "*.ts *.{go,tsx}"`), "ask")
+}
+
+func TestALargeDeniedFileIsTriedLikeAnyOtherUntilThatWouldTakeTooLong(t *testing.T) {
+	w := withSecrets(t)
+	w.write("dev.sqlite", "\x00"+strings.Repeat("TODO ", 400_000))
+	w.write("data/small.csv", strings.Repeat("1,2,3\n", 400_000))
+	set := w.compile(allow("grep*"), deny("Read(*.sqlite)"), deny("Read(./data/**)"))
+	w.expect(set, w.running("grep -rn TODO ."), "allow")
+	w.expect(set, w.running("grep -ran TODO ."), "deny")
+
+	// Nothing in it matches, but finding that out would outlast the hook.
+	w.must(os.Truncate(w.project+"/data/small.csv", 1<<30))
+	w.expect(set, w.running("grep -rn TODO ."), "deny")
+}
+
+func TestADenyRuleMayNameItsAgentAsPeopleDo(t *testing.T) {
+	w := newWorld(t)
+	subject := w.running("make")
+	subject.Agent = "claude-code"
+	denying, allowing := deny("make"), allow("make")
+	denying.Agent = "Claude"
+	allowing.Agent = "claude"
+	w.expect(w.compile(denying), subject, "deny")
+	w.expect(w.compile(allowing), subject, "ask")
 }

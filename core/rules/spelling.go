@@ -58,6 +58,9 @@ func otherReadings(r core.Rule) []string {
 	if meant := fromRegexp(r); meant != "" && r.Effect == core.Denied {
 		patterns = append(patterns, meant)
 	}
+	if r.Effect == core.Denied && r.Kind == core.CommandRule {
+		readAlso(listedCommands)
+	}
 	if offersChoices(r) {
 		readAlso(func(pattern string) []string {
 			choices, _ := choicesIn(pattern)
@@ -77,6 +80,26 @@ func otherReadings(r core.Rule) []string {
 		return nil
 	})
 	return patterns[1:]
+}
+
+// listedCommands gives those of a list, such as "git push, npm publish" or "git push|git reset".
+func listedCommands(pattern string) []string {
+	if strings.ContainsAny(pattern, `'"{\`) {
+		return nil
+	}
+	if strings.Contains(pattern, ", ") {
+		return strings.Split(pattern, ", ")
+	}
+	// Between two programs, a bar is a pipe.
+	commands := strings.Split(pattern, "|")
+	program, _, _ := strings.Cut(pattern, " ")
+	for i := range commands {
+		commands[i] = strings.TrimSpace(commands[i])
+		if len(commands) == 1 || !strings.HasPrefix(commands[i], program+" ") {
+			return nil
+		}
+	}
+	return commands
 }
 
 const withSubcommands = `(?:git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker|kubectl|helm|terraform|tofu|pip|uv)`

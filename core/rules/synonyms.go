@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -83,8 +84,45 @@ func spellingsOf(commands []*shell.Command) []spelling {
 		for _, name := range othersLike(args[0], sameSubcommands[family]) {
 			add(family, slices.Concat([]string{name}, args[1:]))
 		}
+		for _, words := range otherWays(family, args) {
+			add(words[0], words[1:])
+		}
 	}
 	return spellings
+}
+
+var interpreters = strings.Fields("sh bash zsh dash ksh source . python node ruby perl tsx")
+
+// otherWays gives the commands that do the same as one, in other words.
+func otherWays(program string, args []string) (ways [][]string) {
+	switch {
+	case program == "git" && args[0] == "push":
+		words := []string{program}
+		for _, arg := range args {
+			words = append(words, pushedBranch(arg))
+		}
+		ways = append(ways, words)
+	case program == "pnpm" || program == "yarn" || program == "bun": // which run a script with or without "run"
+		ways = append(ways, slices.Concat([]string{program, "run"}, args))
+		if args[0] == "run" {
+			ways = append(ways, slices.Concat([]string{program}, args[1:]))
+		}
+	case slices.Contains(interpreters, program) && !slices.Contains(args, "-n"): // that only checks the script
+		at := slices.IndexFunc(args, func(arg string) bool { return !isOption(arg) })
+		if at >= 0 && strings.ContainsAny(args[at], "./") && !strings.Contains(args[at], " ") {
+			ways = append(ways, slices.Concat([]string{strings.ToLower(path.Base(args[at]))}, args[at+1:]))
+		}
+	}
+	return ways
+}
+
+// pushedBranch gives the branch that an argument such as +HEAD:refs/heads/main writes to.
+func pushedBranch(arg string) string {
+	if isOption(arg) || strings.Contains(arg, "@") || strings.Contains(arg, "://") {
+		return arg
+	}
+	branch := strings.TrimPrefix(arg[strings.LastIndex(arg, ":")+1:], "+")
+	return strings.TrimPrefix(branch, "refs/heads/")
 }
 
 func othersLike(word string, groups []string) []string {

@@ -135,7 +135,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	linkErr := s.link(ctx, parts)
 	s.route()
 	s.workers.Go(func() { s.Hub.Run(ctx) })
-	s.report("hook", hookErr)
+	s.workers.Go(func() { s.keepInstallingHook(ctx, hookErr) })
 	s.report("database", storeErr)
 	s.report("devices", linkErr)
 	s.reload()

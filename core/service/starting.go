@@ -73,3 +73,20 @@ func (s *Service) awaitStore(ctx context.Context) bool {
 	}
 	return true
 }
+
+// keepInstallingHook reports a failure to install the hook, and tries again until that works, as it does once a full disk has room.
+func (s *Service) keepInstallingHook(ctx context.Context, err error) {
+	if err == nil {
+		return
+	}
+	s.report("hook", err)
+	for pause := reopenEvery; err != nil; pause = min(2*pause, time.Minute) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+		err = s.setup.InstallHook()
+	}
+	s.report("hook", nil)
+}

@@ -141,7 +141,11 @@ func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) ou
 		w.declare(node, dirs)
 	case *syntax.TestClause:
 		w.test(node.X, dirs)
-	default: // loops, functions, arithmetic and the like
+	case *syntax.ForClause:
+		w.block(core.Say("ask.program"))
+		w.loopItems(node, dirs)
+		w.inside(node, dirs, fed)
+	default: // other loops, functions, arithmetic and the like
 		w.block(core.Say("ask.program"))
 		w.inside(node, dirs, fed)
 	}
@@ -162,6 +166,23 @@ func (w *walker) binary(node *syntax.BinaryCmd, dirs []string, fed []*Command) o
 		// zsh runs the end of a pipeline in the shell itself.
 		right := w.statement(node.Y, dirs, slices.Concat(fed, w.commands[first:]))
 		return outcome{right.anyhow, right.anyhow}
+	}
+}
+
+// loopItems records the files that a loop goes through as read, since its body names them only by a variable.
+func (w *walker) loopItems(loop *syntax.ForClause, dirs []string) {
+	list, overWords := loop.Loop.(*syntax.WordIter)
+	if !overWords {
+		return
+	}
+	c := &Command{Span: spanOf(list), Dirs: dirs}
+	for _, item := range list.Items {
+		if item.Lit() != "" && !w.spent() {
+			c.Reads = append(c.Reads, w.expand(item, dirs)...)
+		}
+	}
+	if len(c.Reads) > 0 {
+		w.commands = append(w.commands, c)
 	}
 }
 

@@ -36,6 +36,22 @@ var launchers = []string{
 	"uv run", "poetry run", "pipenv run", "pipx run", "bundle exec", "python -m",
 }
 
+// environments are the programs that set up keys or versions, and run what follows "--".
+var environments = strings.Fields("aws-vault op doppler infisical chamber dotenv dotenvx mise asdf")
+
+// ownSubcommands are those of pnpm, yarn and bun that could be taken for a program. Any other word runs a script or a tool.
+var ownSubcommands = strings.Fields(`add audit bin build cache config create dedupe env exec dlx help i info init install link
+	list ln login logout ls outdated pack patch prune publish rebuild remove rm run set start store test unlink up update
+	upgrade version why workspace workspaces`)
+
+// runsTool reports whether a package manager is given a tool's name, as in "pnpm prisma migrate".
+func runsTool(program string, args []Word) bool {
+	if !slices.Contains([]string{"pnpm", "yarn", "bun"}, program) || len(args) < 2 {
+		return false
+	}
+	return !strings.HasPrefix(args[0].Text, "-") && !slices.Contains(ownSubcommands, args[0].Text)
+}
+
 var assignment = regexp.MustCompile(`^[^/=]+=`)
 
 var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
@@ -95,6 +111,12 @@ func (w *walker) unwrap(c *Command) {
 	case len(args) > 0 && slices.Contains(launchers, c.Family()+" "+args[0].Text):
 		c.Launcher = true
 		w.run(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
+	case slices.Contains(environments, program) && has("--") >= 0:
+		c.Launcher = true
+		w.run(c, has("--")+2, len(c.Words))
+	case runsTool(program, args):
+		c.Launcher = true
+		w.run(c, 1, len(c.Words))
 	}
 	if c.TakesScript() && c.Input != "" && slices.Contains(shells, program) {
 		w.script(c, Word{Text: c.Input})

@@ -9,6 +9,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/config"
+	"skerry/core/rules"
 	"skerry/core/store"
 	"skerry/platform/services"
 	"skerry/translations"
@@ -95,6 +96,11 @@ func examine(r *run) doctorReport {
 	report.linksReport = linksOf(&snapshot)
 	settings, err := config.Load(r.home.Config())
 	note(err)
+	for _, rule := range settings.Rules {
+		if rule.Project != "" && !rules.HasFolder(rule, r.machine().Host.UserHome) {
+			report.Mishaps = append(report.Mishaps, words.Join(words.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
+		}
+	}
 	report.Update, report.Missing = snapshot.Update, slices.DeleteFunc(append([]services.Service{}, services.Missing(r.ctx, translations.Current())...), func(s services.Service) bool {
 		return s == services.Sound && settings.Sounds == core.NoSounds
 	})

@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -41,6 +43,10 @@ func (c ruleAdd) Run(r *run) (err error) {
 	rule := core.Rule{Effect: c.Effect, Kind: core.RuleKind(c.Kind), Pattern: c.Pattern, Agent: c.Agent}
 	if c.Kind == "" {
 		rule.Kind = kindOf(c.Pattern)
+		if path := fileNamed(rule, r.fromHome(c.Project)); path != "" {
+			rule.Kind = core.PathRule
+			rule.Pattern = path
+		}
 	}
 	if c.Project != "" {
 		if rule.Project, err = filepath.Abs(r.fromHome(c.Project)); err != nil {
@@ -87,6 +93,21 @@ func kindOf(pattern string) core.RuleKind {
 		return core.PathRule
 	}
 	return core.CommandRule
+}
+
+// fileNamed gives a deny rule's pattern as a path, if it is the name of a file or folder there and of no program.
+func fileNamed(rule core.Rule, project string) string {
+	if rule.Effect != core.Denied || rule.Kind == core.PathRule || strings.ContainsAny(rule.Pattern, " /") {
+		return ""
+	}
+	info, err := os.Stat(filepath.Join(project, rule.Pattern))
+	if _, missing := exec.LookPath(rule.Pattern); err != nil || missing == nil {
+		return ""
+	}
+	if info.IsDir() {
+		return rule.Pattern + "/"
+	}
+	return rule.Pattern
 }
 
 func (r *run) changeRules(change core.ChangeRules) error {

@@ -151,3 +151,20 @@ func TestARuleIsSavedAsMeantOrRefused(t *testing.T) {
 	fails(t, box.Run("skerry", "rule", "add", "deny", "make", "--project", "~/scr/api"), "no folder")
 	fails(t, box.Run("skerry", "rule", "add", "allow", "git status.*"), "write git status*")
 }
+
+func TestADenyRuleForANameThatIsThereProtectsThatFileAndDoctorNamesAMissingProject(t *testing.T) {
+	box := agenttest.NewBox(t)
+	box.Write("secrets/key.txt", "made up")
+	box.Write("Dockerfile", "FROM scratch")
+	box.Write("git/notes.txt", "")
+	for name, line := range map[string]string{"secrets": "cat secrets/key.txt", "Dockerfile": "rm Dockerfile", "git": "git log"} {
+		box.Succeed("skerry", "rule", "add", "deny", name)
+		if said := box.Run("skerry", "rule", "check", "--json", "--", line).Out; !strings.Contains(said, `"deny"`) {
+			t.Errorf("with %s denied, %s gives %s", name, line, said)
+		}
+	}
+	box.Append(".skerry/config.toml", "\n[[rules]]\neffect = 'deny'\ncommand = 'sudo'\nproject = '~/apii'\n")
+	if said := box.Run("skerry", "doctor").Out; !strings.Contains(said, "no folder ~/apii") {
+		t.Errorf("doctor says %s", said)
+	}
+}

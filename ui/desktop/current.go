@@ -33,6 +33,15 @@ func (d *desktop) watchForeground() {
 	lifecycle.SetOnExitedForeground(func() { d.inForeground = false })
 }
 
+// showsTwoRequests reports whether a request has come to the window, behind another program, while the island has a card.
+func (d *desktop) showsTwoRequests() bool {
+	if !d.windows.shown || !d.island.ShowsRequest() {
+		return false
+	}
+	inWindow := d.windows.view.ShownRequest()
+	return inWindow != "" && inWindow != d.island.Current()
+}
+
 func (d *desktop) press(key core.Key) {
 	if key == core.LaunchKey {
 		d.windows.launch()
@@ -40,6 +49,11 @@ func (d *desktop) press(key core.Key) {
 	}
 	onlyInWindow := d.windows.shown && d.inForeground && !d.island.ShowsRequest()
 	if key != core.ToggleKey && onlyInWindow && d.windows.view.Press(key) {
+		return
+	}
+	if key != core.ToggleKey && d.showsTwoRequests() {
+		// There is no telling which the user has read, so this press only makes the two agree.
+		d.followIsland(d.island.Current())
 		return
 	}
 	d.island.Press(key)

@@ -148,3 +148,21 @@ func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
 	d.Click(inboxRow(1))
 	allowsOnly(hooks[2], 1)
 }
+
+func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
+	d := atDesk(t, "")
+	d.StartSkerry()
+	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
+	d.Succeed("skerry")
+	d.Frame("Skerry")
+	d.Click(image.Pt(10, 600)) // on the editor
+	d.EditorHasKeyboard()
+	onIsland := asks(d, claude)
+	d.Card()
+	d.Hook(claude, agenttest.Event("web", "PermissionRequest", agenttest.Bash("make web")))
+	d.UntilRequests(2)
+	d.Card()
+
+	d.Succeed("xdotool", "key", "ctrl+alt+n", "sleep", "1", "key", "ctrl+alt+y")
+	onIsland.WasTold("allow")
+}

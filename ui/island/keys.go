@@ -50,6 +50,9 @@ func (i *Island) heed(items []news.Item) {
 // ShowsRequest reports whether a request's card is on the island.
 func (i *Island) ShowsRequest() bool { return i.form == Request }
 
+// Current gives the id of the request whose card is, or would be, on the island.
+func (i *Island) Current() string { return i.queue.current }
+
 // TurnTo makes a request the current one. Unless the user has chosen it, a card that they are typing in stays.
 func (i *Island) TurnTo(request string, chosen bool) {
 	typing := i.queue.card != nil && i.queue.card.Typing()

@@ -34,6 +34,7 @@ func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 			} else {
 				box.Succeed("skerry", "connect", claude)
 			}
+			box.Write(".skerry/bin/skerry-hook", "an older version")
 			fillDisk(box)
 
 			skerry := box.StartSkerry("serve")
