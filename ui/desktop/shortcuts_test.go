@@ -154,7 +154,7 @@ func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
 	d.StartSkerry()
 	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
 	d.Succeed("skerry")
-	d.Frame("Skerry")
+	agenttest.Eventually(t, "the window has the keyboard", func() bool { return d.Focused() == "Skerry" })
 	d.Click(image.Pt(10, 600)) // on the editor
 	d.EditorHasKeyboard()
 	onIsland := asks(d, claude)
