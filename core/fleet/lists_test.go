@@ -24,12 +24,13 @@ func endSessions(c *agenttest.Core, prefix string, count int) {
 }
 
 func TestHistoryPagesThroughEveryMachine(t *testing.T) {
-	d := newDesk(t)
+	desk := workstation(t, "desk")
 	laptop := workstation(t, "laptop")
-	d.do(laptop.Fleet, core.Join{Link: d.invite().Link})
+	invitation := agenttest.Query(desk, core.Invite{Listen: "127.0.0.1:0"})
+	agenttest.Must(t, core.Do(t.Context(), laptop.Fleet, core.Join{Link: invitation.Link}))
 	agenttest.Sees(t, laptop.Fleet, "the desk", func(s *core.Snapshot) bool { return s.Machines[0].State == core.LinkUp })
 	endSessions(laptop, "aaaa", 600)
-	endSessions(d.Core, "bbbb", 520)
+	endSessions(desk, "bbbb", 520)
 
 	listed := map[string]bool{}
 	for skip := 0; skip < 1500; skip += core.MaxPage {

@@ -45,7 +45,7 @@ func openStore(path string) (*store.Store, []core.SessionRecord, error) {
 	if err == nil {
 		sessions, readErr := db.LiveSessions(context.Background())
 		if readErr == nil || db.Obstacle() != nil {
-			return db, sessions, nil
+			return db, sessions, nil //nolint:nilerr // the obstacle is reported, and the file is tried again
 		}
 		_ = db.Close()
 		err = core.Say("problem.database", "File", path, "Cause", readErr)

@@ -155,11 +155,12 @@ func (v *View) said(e core.Entry, k key) (lines []sheet.Line) {
 func (v *View) summary(e core.Entry, k key) sheet.Line {
 	p := v.palette
 	text := words.Entry(e)
-	if k.running {
+	switch {
+	case k.running:
 		text = words.Step(v.session.Step)
-	} else if e.Kind == core.TurnDone && e.Warning != nil {
+	case e.Kind == core.TurnDone && e.Warning != nil:
 		text = words.Problem(e.Warning)
-	} else if e.Kind == core.TurnDone && k.after == core.Replied {
+	case e.Kind == core.TurnDone && k.after == core.Replied:
 		text = translations.T("entry.turn-done")
 	}
 	line := sheet.Text(text, kit.Body, p.Dim)

@@ -5,6 +5,7 @@ package faults_test
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -71,7 +72,8 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 	after := box.Picture("api")
 
 	restore := box.Start(box.Command("skerry", "restore", id, "--last", "--force"))
-	for box.Read(name(0)) != "old" && !restore.Ended() { // a pause here could miss the whole restore
+	for box.Read(name(0)) != "old" && !restore.Ended() {
+		runtime.Gosched() // a longer pause could miss the whole restore
 	}
 	skerry.Stop(syscall.SIGKILL)
 	if result := restore.Wait(); result.Status == 0 {

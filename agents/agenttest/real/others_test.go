@@ -144,8 +144,8 @@ func worldWith(t *testing.T, o other) (*world, *agenttest.Process) {
 	return w, skerry
 }
 
-func (w *world) start(o other, task string, flags ...string) string {
-	return w.Launch(slices.Concat([]string{o.name, "--in", "api"}, o.flags, flags, []string{"--", task})...)
+func (w *world) start(o other, task string) string {
+	return w.Launch(slices.Concat([]string{o.name, "--in", "api"}, o.flags, []string{"--", task})...)
 }
 
 // press sends keys to Skerry's latest terminal. Agents drop those that come right after a dialog opens.

@@ -81,7 +81,7 @@ func takeOff(t *testing.T, p pilot) *flight {
 	f.StartSkerry("serve")
 	client, err := socket.Dial(f.Path(".skerry/skerry.sock"))
 	agenttest.Must(t, err)
-	t.Cleanup(func() { client.Close() })
+	t.Cleanup(func() { _ = client.Close() })
 	snapshots, err := client.Watch(t.Context(), core.Person)
 	agenttest.Must(t, err)
 	go f.log.follow(snapshots)

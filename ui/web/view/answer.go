@@ -159,12 +159,13 @@ func entryOf(e core.Entry) Entry {
 		}
 	}
 	shown.Failed = e.Kind == core.TurnFailed || cmp.Or(e.Result, &e).Kind == core.ToolFailed
-	if e.Kind == core.TurnDone && e.Warning != nil {
+	switch {
+	case e.Kind == core.TurnDone && e.Warning != nil:
 		shown.Text = words.Problem(e.Warning)
 		shown.Failed = true
-	} else if e.Kind == core.TurnDone { // its reply stands above it
+	case e.Kind == core.TurnDone: // its reply stands above it
 		shown.Text = translations.T("entry.turn-done")
-	} else if said {
+	case said:
 		if shown.Text = e.Text; folded {
 			shown.Text, _, _ = strings.Cut(e.Text, "\n\n")
 		}
