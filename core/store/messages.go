@@ -24,6 +24,46 @@ func (s *Store) MarkMessage(session, words string, sentAt time.Time) error {
 
 const markedPrompts = "FROM events WHERE kind = 'prompted' AND data ->> 'message'"
 
+// nearPrompts are those of all sessions from about the time of one that is given, with the same first line.
+// A fork's transcript repeats its parent's prompts with their times.
+const nearPrompts = "kind IN " + milestoneKinds + ` AND kind = 'prompted' AND at BETWEEN ?1 - ?2 AND ?1 + ?2
+	AND twin = twin_of(session, kind, json_object('text', ?3))`
+
+// MarkRepeats marks the copies that forks have of the marked prompts.
+func (s *Store) MarkRepeats(ctx context.Context) error {
+	type prompt struct {
+		at   int64
+		text string
+	}
+	prompts, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, p *prompt) error {
+		return rows.Scan(&p.at, &p.text)
+	}, "SELECT at, data ->> 'text' "+markedPrompts)
+	for i := 0; err == nil && i < len(prompts); i++ {
+		_, err = s.writer.Exec("UPDATE events SET data = json_set(data, '$.message', 1) WHERE "+nearPrompts,
+			prompts[i].at, textWindow.Milliseconds(), prompts[i].text)
+	}
+	return err
+}
+
+// withoutErased takes the text from an imported prompt that is a fork's copy of an erased message.
+func (s *Store) withoutErased(tx *sql.Tx, entry core.Entry) (core.Entry, error) {
+	if entry.Kind != core.Prompted {
+		return entry, nil
+	}
+	var erased bool
+	err := tx.Stmt(s.statements.erased).
+		QueryRow(entry.At.UnixMilli(), textWindow.Milliseconds(), entry.Text, entry.Session, core.Erased).Scan(&erased)
+	if erased {
+		entry.Text = core.Erased
+		entry.Body = nil
+	}
+	return entry, err
+}
+
+// findErased looks no further for a prompt that is newer than every erased message, as most are.
+const findErased = `SELECT CASE WHEN ?1 - ?2 <= (SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'last-erased-message')
+	THEN EXISTS (SELECT 1 FROM events WHERE session != ?4 AND data ->> 'text' = ?5 AND ` + nearPrompts + ") ELSE 0 END"
+
 // MarkedMessages gives the first lines of the prompts that [Store.MarkMessage] has marked.
 func (s *Store) MarkedMessages(ctx context.Context) (core.Headlines, error) {
 	prompts, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, prompt *core.Entry) error {
@@ -54,7 +94,9 @@ func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error 
 		"SELECT seq "+markedPrompts+" OR kind = 'given' AND data ->> 'text' != ?", core.Erased)
 	for i := 0; err == nil && i < len(entries); i++ {
 		err = database.Transact(s.writer, func(tx *sql.Tx) error {
-			_, err := tx.Exec(`DELETE FROM words WHERE rowid = (SELECT at / 60000 << ?2 | seq FROM events WHERE seq = ?1);
+			_, err := tx.Exec(`INSERT INTO meta SELECT 'last-erased-message', at FROM events WHERE seq = ?1
+					ON CONFLICT (key) DO UPDATE SET value = max(CAST(value AS INTEGER), CAST(excluded.value AS INTEGER));
+				DELETE FROM words WHERE rowid = (SELECT at / 60000 << ?2 | seq FROM events WHERE seq = ?1);
 				DELETE FROM bodies WHERE seq = ?1;
 				UPDATE events SET data = json_remove(json_set(data, '$.text', ?3), '$.message') WHERE seq = ?1`,
 				entries[i], seqBits, core.Erased)

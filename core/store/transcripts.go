@@ -69,7 +69,12 @@ func (s *Store) Import(reading Reading, entries []core.Entry, describe func(*cor
 		if read > 0 && len(entries) == 0 && reading.Size != 0 { // it has ended with nothing to keep
 			reading.Bookmark.Memory = nil
 		}
-		for _, entry := range entries {
+		for i := range entries {
+			entry, err := s.withoutErased(tx, entries[i])
+			if err != nil {
+				return err
+			}
+			entries[i] = entry
 			if entry.At.Before(tooOld) {
 				entry.Body = nil
 			}

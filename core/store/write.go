@@ -20,11 +20,11 @@ const (
 )
 
 type statements struct {
-	session, event, body, decision, twin, response *sql.Stmt
+	session, event, body, decision, twin, response, erased *sql.Stmt
 }
 
 func (s *statements) prepare(db *sql.DB) error {
-	var errs [6]error
+	var errs [7]error
 	s.session, errs[0] = db.Prepare(`INSERT INTO sessions (id, started_at, heard_at, live, agent, root, repository, data)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET started_at = min(started_at, excluded.started_at), heard_at = excluded.heard_at, live = excluded.live,
@@ -37,6 +37,7 @@ func (s *statements) prepare(db *sql.DB) error {
 		(request, session, at, outcome, verdict, habit, data) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?)`)
 	s.response, errs[5] = db.Prepare(`INSERT INTO responses VALUES (?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET at = at RETURNING transcript`)
+	s.erased, errs[6] = db.Prepare(findErased)
 	return errors.Join(errs[:]...)
 }
 

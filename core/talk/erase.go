@@ -36,6 +36,9 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 	if err := o.Erase(func(core.Parcel) bool { return true }); err != nil {
 		return err
 	}
+	if err := o.store.MarkRepeats(ctx); err != nil {
+		return err
+	}
 	lines, err := o.store.MarkedMessages(ctx)
 	if err != nil {
 		return err
