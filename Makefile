@@ -15,7 +15,7 @@ HEAVY := -e fyne.io -e anthropic-sdk -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts build trimmings install package package-linux package-windows package-macos version test test-builds real-agents test-agents lint cross bench soak soak-agents fuzz screenshots
+.PHONY: run parts build trimmings install package package-linux package-windows package-macos version test test-builds real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
 
 run: build
 	bin/skerry
@@ -66,8 +66,14 @@ real-agents: parts
 	cp $(AGENTS)/package.json .tools/agents/
 	cd .tools/agents && $(NPM_INSTALL)
 
+# These tests mostly wait, so two halves run side by side. Those whose names match HALF take about half the time.
+HALF := '^Test[AE]'
 test-agents: real-agents
-	$(GO) test -count 1 -timeout 25m -v -tags agents ./$(AGENTS)
+	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
+	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip
+
+agents-run agents-skip: agents-%:
+	cd $(AGENTS) && '$(CURDIR)/bin/agents.test' -test.timeout 25m -test.v -test.$* $(HALF)
 
 lint:
 	@.ci/need build lint node

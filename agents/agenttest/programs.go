@@ -74,9 +74,10 @@ func Offline(m *testing.M) func() int {
 		if os.Getenv(inside) != "" {
 			return m.Run()
 		}
-		// Codex keeps its daemon's socket in /tmp, whatever its home is.
-		const prepare = `d=/tmp/codex-daemon-0; PATH=$PATH:/usr/sbin:/sbin
-			ip link set lo up && mkdir -p -m 700 $d && mount -t tmpfs -o mode=700 none $d && "$@"; exit $?`
+		// Codex's daemon and X keep their sockets in /tmp, whatever their home is.
+		const prepare = `set -e; PATH=$PATH:/usr/sbin:/sbin
+			own() { mkdir -p -m "$1" "$2"; mount -t tmpfs -o "mode=$1" none "$2"; }
+			ip link set lo up; own 700 /tmp/codex-daemon-0; own 1777 /tmp/.X11-unix; "$@"; exit $?`
 		args := []string{"--net", "--pid", "--fork", "--kill-child", "--mount-proc", "sh", "-c", prepare, "sh"}
 		if os.Getuid() != 0 {
 			args = append([]string{"--map-root-user"}, args...)
