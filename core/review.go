@@ -25,7 +25,12 @@ type Turn struct {
 	State   TurnState `json:"state"`
 	At      time.Time `json:"at"`
 	Files   int       `json:"files"`
+	// Uncovered says that it has changed something that is not covered, other than by adding to a build's output.
+	Uncovered bool `json:"uncovered,omitempty"`
 }
+
+// ChangedNothing reports whether the turn is known to have left all files as they were.
+func (t Turn) ChangedNothing() bool { return t.Files == 0 && !t.Uncovered && t.Gap() == nil }
 
 // Unrecorded reports whether what the turn changed is not known.
 func (t Turn) Unrecorded() bool { return t.State == TurnLate || t.State == TurnLost }

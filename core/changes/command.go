@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"skerry/core/risk"
 	"skerry/core/shell"
 	"skerry/platform/files"
 )
@@ -15,6 +16,7 @@ type reach struct {
 	anything bool     // it runs a program that is not known, or gives one a name that is not
 	targets  []string // paths and patterns, each with all that is below it
 	index    bool     // it has git change what is staged
+	commits  bool
 }
 
 var (
@@ -30,6 +32,8 @@ var (
 
 	gitReaders = strings.Fields(`blame branch cat-file config describe diff fetch grep log ls-files ls-tree push reflog
 		remote rev-list rev-parse shortlog show status tag`)
+	// As in "gh pr view". These change nothing in a checkout, whatever they do on the server.
+	githubVerbs = strings.Fields("checks comment diff list status view watch")
 )
 
 func reachOf(line string, at shell.Place) reach {
@@ -65,13 +69,21 @@ func (r *reach) add(c *shell.Command) {
 		r.addGit(c, args)
 	case program == "find" || program == "xargs":
 		r.addSearch(c, args)
-	case slices.Contains(wrappers, program) && len(c.Runs) > 0:
+	case program == "gh" && len(args) > 1 && slices.Contains(githubVerbs, args[1].Text):
+	case (slices.Contains(wrappers, program) || c.Transparent) && len(c.Runs) > 0:
 		for _, inner := range c.Runs {
 			r.add(inner)
 		}
-	default:
+	case !onlyReads(c):
 		r.anything = true
 	}
+}
+
+// onlyReads leaves a command's redirections aside, since those name their files.
+func onlyReads(c *shell.Command) bool {
+	program := *c
+	program.Writes = nil
+	return !c.Transparent && risk.OnlyReads(&program)
 }
 
 func (r *reach) addCopy(c *shell.Command, args []shell.Word) {
@@ -85,12 +97,14 @@ func (r *reach) addCopy(c *shell.Command, args []shell.Word) {
 
 func (r *reach) addGit(c *shell.Command, args []shell.Word) {
 	rest, _ := shell.GitArguments(args)
-	if len(rest) == 0 || slices.Contains(gitReaders, rest[0].Text) {
+	if len(rest) == 0 || slices.Contains(gitReaders, rest[0].Text) || onlyReads(c) {
 		return
 	}
 	r.index = true
 	switch verb := rest[0].Text; {
-	case verb == "add" || verb == "commit":
+	case verb == "add":
+	case verb == "commit":
+		r.commits = true
 	case (verb == "mv" || verb == "rm") && len(rest) == len(args):
 		r.name(c, operands(rest[1:]))
 	default:

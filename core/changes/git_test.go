@@ -153,3 +153,27 @@ func TestATurnFollowsItsSessionIntoAWorktree(t *testing.T) {
 		t.Errorf("the worktree's status is %q", status)
 	}
 }
+
+func TestAMergeThatIsNotCommittedIsStillTheColleaguesWork(t *testing.T) {
+	for _, pull := range []string{"pull -q --no-rebase", "pull -q --rebase"} {
+		s := withColleague(t)
+		s.Commit("api", "both", "mine\n")
+		s.agent.Turn(asSomeone+pull+" ../remote main || true", "echo 1 >> ours")
+		s.lists(s.changed(1), "edit both ?mixed, edit ours, create added ?followed, edit theirs ?followed")
+		s.undo(1)
+		s.holds("ours", "0\n")
+		s.holds("theirs", "colleague\n")
+
+		s.agent.Turn("echo resolved > both")
+		s.lists(s.changed(3), "edit both")
+	}
+}
+
+func TestWhatACommitsHookRewritesIsTheTurnsOwn(t *testing.T) {
+	s := inGit(t, "a", "0\n")
+	s.Write("api/.git/hooks/pre-commit", "#!/bin/sh\necho formatted >> a\n")
+	agenttest.Must(t, os.Chmod(s.Path("api/.git/hooks/pre-commit"), 0o700))
+	s.agent.Turn("echo 1 >> a", asSomeone+"commit -qam Work")
+	s.holds("a", "0\n1\nformatted\n")
+	s.lists(s.changed(1), "edit a")
+}

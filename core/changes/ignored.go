@@ -26,6 +26,9 @@ var (
 		node_modules obj out site-packages target vendor venv zig-out`)
 	generatedEndings = strings.Fields(`.DS_Store .a .class .coverage .dll .dylib .eslintcache .exe .log .o .obj .pid
 		.pyc .so .swp .tsbuildinfo`)
+	// An editor rewrites these all the time, to remember its windows and tabs.
+	editorState = strings.Fields(`/.history/ /.idea/tasks.xml/ /.idea/usage.statistics.xml/ /.idea/workspace.xml/
+		/.metals/ /.obsidian/workspace.json/ /.vs/ /xcuserdata/`)
 )
 
 func isGenerated(name string) bool {
@@ -35,7 +38,8 @@ func isGenerated(name string) bool {
 			return true
 		}
 	}
-	return slices.Contains(generatedEndings, path.Ext(file))
+	isState := func(part string) bool { return strings.Contains("/"+name+"/", part) }
+	return slices.Contains(generatedEndings, path.Ext(file)) || slices.ContainsFunc(editorState, isState)
 }
 
 // A walk sorts what git does not list into the small files that are covered, and the rest.

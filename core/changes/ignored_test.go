@@ -7,6 +7,7 @@ import (
 
 	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 func withIgnored(t *testing.T) scene {
@@ -89,4 +90,33 @@ func TestAnAgentsOwnFilesAreNotItsChanges(t *testing.T) {
 	if files := s.Session("ours").Evidence.Files; files != 1 {
 		t.Errorf("the evidence has %d files", files)
 	}
+}
+
+func TestAnArchiveOfAFileThatWasNotKeptIsNotDeletedUnasked(t *testing.T) {
+	s := withIgnored(t)
+	s.agent.Turn("tar czf backup.tgz large.db && rm large.db")
+	s.lists(s.changed(1), "create backup.tgz ?moved-in")
+}
+
+func TestAFileStaysPrivateInTheTurnThatStopsIgnoringIt(t *testing.T) {
+	s := withIgnored(t)
+	s.agent.Turn("echo '*.db' > .gitignore", "echo changed > local/deep/notes")
+	phone := core.WithCaller(t.Context(), core.Caller{Name: core.FromApp, Paired: true})
+	notes := core.FileID(files.Resolve(s.Path("api/local/deep/notes")))
+	comparison, err := core.Ask(phone, s.Hub, core.FileDiff{Scope: s.scope(1), File: notes})
+	agenttest.Must(t, err)
+	if strings.Contains(comparison.Diff, "plain words") {
+		t.Errorf("it got out: %s", comparison.Diff)
+	}
+}
+
+func TestAnEditorsMemoryOfItsTabsIsNoChange(t *testing.T) {
+	s := inGit(t, ".gitignore", ".idea/\n")
+	s.Write("api/.idea/workspace.xml", "0")
+	s.Write("api/.idea/misc.xml", "0")
+	s.agent.Prompt("Work")
+	s.Write("api/.idea/workspace.xml", "1")
+	s.agent.Run("rm .idea/misc.xml")
+	s.agent.Finish("Done.")
+	s.lists(s.changed(1), "delete .idea/misc.xml")
 }

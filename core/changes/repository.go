@@ -75,6 +75,7 @@ func (p *project) accountForHead(t *turn) error {
 	ctx, now := p.keeper.ctx, p.git.head
 	t.Heads[p.tree.Root] = now
 	moves, commits := p.tree.Between(ctx, t.head, now)
+	moves = append(moves, p.tree.Merged(ctx, t.head, now)...)
 	t.Commits = append(t.Commits, commits...)
 	if len(t.staged) > 0 {
 		committed, err := p.tree.Differences(ctx, t.head.Commit, now.Commit)

@@ -141,7 +141,8 @@ func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
 	for i, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
-			f.ignored = listed.Ignored
+			// A turn that edits .gitignore does not make what was ignored at its start any less private.
+			f.ignored = listed.Ignored || f.ignored && len(p.open) > 0
 		} else if !strings.HasPrefix(listed.Path, own) && (i == 0 || listing.Files[i-1].Path != listed.Path) { // a conflict is listed thrice
 			arrival := &file{listedIn: sweep, ignored: listed.Ignored}
 			arrival.Path = strings.Clone(listed.Path)

@@ -125,6 +125,9 @@ func (p *project) readCommand(w *window, call core.Call, cwd string) {
 	if call.Kind == core.CallRun && call.Command != "" && !call.Foreign {
 		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
 	}
+	if w.reach.commits && !w.reach.anything {
+		w.reach.anything = p.tree.HasCommitHook(p.keeper.ctx)
+	}
 	for _, path := range w.reach.targets {
 		if p.known[files.NameIn(p.tree.Root, path)] != nil {
 			w.paths = append(w.paths, path)

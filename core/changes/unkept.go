@@ -43,6 +43,7 @@ func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time
 		}
 		if changedSince(full, since, maxProbed/len(uncovered)) {
 			t.Unkept = append(t.Unkept, shown(name))
+			t.Uncovered = t.Uncovered || !isGenerated(name) || !files.Exists(full)
 		}
 	}
 	if len(t.Unkept) == known || t.ID == 0 {
@@ -90,15 +91,29 @@ func (p *project) markCopies(t *turn) {
 			lostSizes[size] = true
 		}
 	}
+	removed := p.hasRemovedUncovered(t)
 	for path, c := range t.changes {
 		if c.Before.HasContent() || c.After.Size == 0 {
 			continue
 		}
 		c.Ignored = c.Ignored || private[c.After.Hash] || lostSizes[c.After.Size]
-		if lostSizes[c.After.Size] {
+		if lostSizes[c.After.Size] || removed {
 			t.doubts[path] = core.MovedIn
 		}
 	}
+}
+
+// hasRemovedUncovered reports whether something has gone that neither a checkpoint nor a build can bring back.
+// Any new file may then be what is left of it, such as an archive.
+func (p *project) hasRemovedUncovered(t *turn) bool {
+	for name := range t.uncovered {
+		full := p.full(name)
+		_, entered := t.Heads[full]
+		if !isGenerated(name) && !entered && !isAccountedFor(t, full) && !files.Exists(full) {
+			return true
+		}
+	}
+	return false
 }
 
 // largeFiles gives the sizes of the files that only their size keeps from being covered.

@@ -83,7 +83,7 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 		return scope, set, err
 	}
 	turns := slices.DeleteFunc(slices.Clone(set.Turns), func(t core.Turn) bool {
-		return t.Restore != c.Undo || t.Files == 0 && t.Gap() == nil
+		return t.Restore != c.Undo || t.ChangedNothing()
 	})
 	if c.Last && set.Missed {
 		return scope, set, c.withEarlier(ctx, client, core.Say("changes.missed"), turns)
@@ -92,7 +92,7 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 		return scope, set, core.Say("restore.nothing")
 	}
 	last, earlier := turns[len(turns)-1], turns[:len(turns)-1]
-	if last.Unrecorded() || last.Files == 0 {
+	if last.Unrecorded() || last.Files == 0 && !last.Uncovered {
 		return scope, set, c.withEarlier(ctx, client, last.Gap(), earlier)
 	}
 	scope.Turn = last.Number
@@ -101,6 +101,8 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	case err != nil:
 	case set.Obstacle != nil:
 		err = set.Obstacle
+	case len(set.Files) == 0 && last.Uncovered:
+		err = c.withEarlier(ctx, client, errors.New(strings.Join(words.Unrestored(set), "\n")), earlier)
 	case len(set.Files) == 0:
 		err = c.withEarlier(ctx, client, core.Say("restore.nothing"), earlier)
 	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
@@ -194,7 +196,7 @@ func (c restoreCommand) restore(
 	}
 	for _, f := range set.Files {
 		if isWanted(f) {
-			fmt.Fprintln(r.out, words.Undoing(f)+"  "+words.FileName(f))
+			fmt.Fprintln(r.out, words.Undoing(f)+"  "+words.UndoneName(f))
 		}
 	}
 	for _, why := range leftOut {
@@ -208,8 +210,9 @@ func (c restoreCommand) restore(
 	if len(wanted) > 0 && !c.DryRun {
 		r.say("restore.done", "Count", len(wanted), "Session", plain.Line(c.Session))
 	}
+	leavesUncovered := func(t core.Turn) bool { return t.Number == scope.Turn && t.Uncovered && len(c.File) == 0 }
 	switch {
-	case len(leftOut) > 0 && !c.DryRun:
+	case (len(leftOut) > 0 || slices.ContainsFunc(set.Turns, leavesUncovered)) && !c.DryRun:
 		return errReported
 	case len(wanted)+len(leftOut) == 0:
 		return cmp.Or(set.Moved, core.Say("restore.nothing"))

@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"strings"
 	"testing"
 
 	"skerry/agents/agenttest"
@@ -79,4 +80,28 @@ func TestANameThatIsNotUTF8IsChosenAsItIsOrAsItIsListed(t *testing.T) {
 	box.Succeed("skerry", "restore", id, "caf\xe9", `caf\xe8`, "old\xff")
 	delete(before, "caf\xea")
 	box.Matches("api", before)
+}
+
+func TestChangesThatAreNotCoveredFailARestoreAndNeverLetAnEarlierTurnPassForTheLast(t *testing.T) {
+	box, agent, id := withSession(t, ".gitignore", "*.db\nbuild/\n", "a", "0\n")
+	box.Write("api/one.db", strings.Repeat("x", 2<<20))
+	box.Write("api/two.db", strings.Repeat("x", 2<<20))
+	agent.Turn("mv a b")
+	agent.Turn("mkdir build; echo 1 > build/app")
+	contains(t, box.Succeed("skerry", "restore", id, "--last", "--dry-run"), "Move back  b → a")
+
+	agent.Turn("rm one.db")
+	refused := box.Run("skerry", "restore", id, "--last")
+	fails(t, refused, "cannot put them back: one.db")
+	contains(t, refused.Err, "--turn 1")
+	if !box.Has("api/b") {
+		t.Error("an earlier turn was undone unasked")
+	}
+
+	agent.Turn("echo 1 >> b; rm two.db")
+	partly := box.Run("skerry", "restore", id, "--last")
+	contains(t, partly.Out, "Put back  b", "two.db")
+	if partly.Status == 0 {
+		t.Error("it passed for a whole restore")
+	}
 }

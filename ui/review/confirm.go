@@ -103,7 +103,7 @@ func (c *preview) update() {
 
 func (c *preview) lines(f core.ChangedFile) []sheet.Line {
 	p := c.palette
-	line := sheet.Text(words.FileName(f), kit.Body, p.Dim)
+	line := sheet.Text(words.UndoneName(f), kit.Body, p.Dim)
 	line.Indent, line.Roomy, line.Mark, line.MarkInk = 20, true, kit.Dash, p.Faint
 	if f.Restorable() {
 		line.Mark, line.MarkInk, line.Trail = kit.Box, p.Dim, words.Undoing(f)

@@ -164,7 +164,7 @@ func (v *Pane) chooseWay(way string) {
 // turns gives those that there is something to say about.
 func (v *Pane) turns() []core.Turn {
 	return slices.DeleteFunc(slices.Clone(v.set.Turns), func(t core.Turn) bool {
-		return t.Files == 0 && t.Gap() == nil && t.Number != v.scope.Turn
+		return t.ChangedNothing() && t.Number != v.scope.Turn
 	})
 }
 

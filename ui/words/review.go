@@ -24,6 +24,14 @@ func FileName(f core.ChangedFile) string {
 	return exactLine(f.Path)
 }
 
+// UndoneName is [FileName] for a restore, which renames a file the other way.
+func UndoneName(f core.ChangedFile) string {
+	if f.From != "" {
+		f.From, f.Path = f.Path, f.From
+	}
+	return FileName(f)
+}
+
 // FileKind says in a word what became of a file.
 func FileKind(f core.ChangedFile) string { return t("became." + string(f.Kind)) }
 

@@ -21,6 +21,8 @@ type Head struct {
 	Commit string `json:"commit,omitempty"` // empty before the first
 	Step   string `json:"step,omitempty"`   // the latest entry of HEAD's reflog
 	Stash  string `json:"stash,omitempty"`  // the latest stash's commit
+	// Merging is the commit of a merge that has been begun and not committed.
+	Merging string `json:"merging,omitempty"`
 }
 
 // Head reads it. git fails for each part that is not there, which is then empty.
@@ -34,6 +36,7 @@ func (t Tree) Head(ctx context.Context) Head {
 		Commit: line("rev-parse", "--quiet", "--verify", "HEAD"),
 		Stash:  line("rev-parse", "--quiet", "--verify", "refs/stash"),
 	}
+	head.Merging = firstLine(filepath.Join(t.gitFolder(), "MERGE_HEAD"))
 	if latest := t.reflog(ctx, "HEAD", 1); len(latest) > 0 {
 		head.Step = latest[0].id
 	}
@@ -46,7 +49,7 @@ func (t Tree) HeadFiles(branch string) []string {
 	common := files.Under(own, firstLine(filepath.Join(own, "commondir")))
 	return []string{
 		filepath.Join(own, "HEAD"), filepath.Join(own, "logs/HEAD"), filepath.Join(own, "reftable/tables.list"),
-		filepath.Join(common, "refs/heads", branch), filepath.Join(common, "refs/stash"),
+		filepath.Join(own, "MERGE_HEAD"), filepath.Join(common, "refs/heads", branch), filepath.Join(common, "refs/stash"),
 		filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable/tables.list"),
 	}
 }
@@ -133,6 +136,21 @@ func (t Tree) Between(ctx context.Context, from, to Head) (moves []Move, commits
 		moves = append(moves, Move{From: at, To: to.Commit})
 	}
 	return slices.DeleteFunc(moves, func(m Move) bool { return m.From == m.To }), commits
+}
+
+// Merged gives the move that a merge has made in the files, if it was begun between two Heads and not committed.
+func (t Tree) Merged(ctx context.Context, from, to Head) []Move {
+	if to.Merging == "" || to.Merging == from.Merging {
+		return nil
+	}
+	base, _ := t.run(ctx, "merge-base", to.Commit, to.Merging) // fails if the two share no history
+	return []Move{{From: strings.TrimSpace(base), To: to.Merging, Command: "merge"}}
+}
+
+// HasCommitHook reports whether a commit runs a program of the project's first, such as a formatter.
+func (t Tree) HasCommitHook(ctx context.Context) bool {
+	path, err := t.run(ctx, "rev-parse", "--git-path", "hooks/pre-commit")
+	return err == nil && files.Exists(files.Under(t.Root, strings.TrimSpace(path)))
 }
 
 // StashedSince reports whether a stash has been made on a Head's branch after a time, and is still there.
