@@ -85,7 +85,7 @@ func TestWhenWritesFailThatIsReportedAndApprovalsGoOn(t *testing.T) {
 	agenttest.Eventually(t, "Skerry answers", func() bool { return box.Run("skerry", "status").Status == 0 })
 	hook := asks(box, "claude-code", "s", strings.Repeat("x", 1<<20))
 	request := box.UntilRequests(1)[0]
-	contains(t, box.Run("skerry", "doctor").Out, "Cannot save to the database")
+	contains(t, box.Run("skerry", "doctor").Out, "The database cannot be written")
 	box.Succeed("skerry", "allow", request.ID)
 	hook.WasTold("allow")
 }
