@@ -47,6 +47,13 @@ func inOwnForm(r core.Rule) core.Rule {
 	return r
 }
 
+// asTyped takes back what web pages and chat programs do to a command: spaces that do not break or have no width,
+// a dash for two hyphens, and curly quotes.
+var asTyped = strings.NewReplacer(
+	"\u00a0", " ", "\u202f", " ", "\u3000", " ", "\u200b", "", "\u2011", "-", "\u2013", "--", "\u2014", "--",
+	"‘", "'", "’", "'", "“", `"`, "”", `"`,
+)
+
 // otherReadings gives what else a rule's pattern stands for, besides itself.
 func otherReadings(r core.Rule) []string {
 	patterns := []string{r.Pattern}
@@ -54,6 +61,9 @@ func otherReadings(r core.Rule) []string {
 		for _, pattern := range patterns {
 			patterns = append(patterns, read(pattern)...)
 		}
+	}
+	if typed := asTyped.Replace(r.Pattern); typed != r.Pattern && r.Effect == core.Denied {
+		patterns = append(patterns, typed)
 	}
 	if meant := fromRegexp(r); meant != "" && r.Effect == core.Denied {
 		patterns = append(patterns, meant)

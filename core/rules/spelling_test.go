@@ -93,3 +93,10 @@ func TestADenyRuleHoldsAtTheEndOfAnyLine(t *testing.T) {
 	w.expect(set, w.running("rm"+strings.Repeat(" a", 9000)+" -rf"), "deny")
 	w.expect(set, w.running("cat"+strings.Repeat(" a.txt", 2000)+" private/a"), "deny")
 }
+
+func TestADenyRuleThatWasPastedFromAPageStillDenies(t *testing.T) {
+	w := newWorld(t)
+	for _, pattern := range []string{"git\u00a0push", "git push \u2014force", "git push\u200b", "git “push”"} {
+		w.expect(w.compile(deny(pattern)), w.running("git push --force"), "deny")
+	}
+}
