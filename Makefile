@@ -1,7 +1,7 @@
 # .ci/need puts a Go and a Node here when the system's are too old.
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/actionlint/bin:$(PATH)
 GO := env go
-LINT := .tools/golangci-lint
+LINT := .tools/lint/bin/golangci-lint
 AGENTS := agents/agenttest/real
 PREFIX ?= $(HOME)/.local
 export VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' core/doc.go)
@@ -49,11 +49,11 @@ package-linux package-windows package-macos: package-%: trimmings
 version:
 	@echo $(VERSION)
 
-# One package at a time: a hook that is starved of CPU gives up, as it should.
+# No more than two packages at a time: a hook that is starved of CPU gives up, as it should.
 test: parts
 	@.ci/need build test
-	$(GO) test -p 1 -count 1 -timeout 20m -race $$($(TESTED) | grep -v $(HEAVY) | $(NAMES))
-	$(GO) test -p 1 -count 1 -timeout 20m $$($(TESTED) | grep $(HEAVY) | $(NAMES))
+	$(GO) test -p 2 -count 1 -timeout 20m -race $$($(TESTED) | grep -v $(HEAVY) | $(NAMES))
+	$(GO) test -p 2 -count 1 -timeout 20m $$($(TESTED) | grep $(HEAVY) | $(NAMES))
 
 # Fills the build cache with what "make test" would wait for.
 test-builds:
@@ -67,7 +67,7 @@ real-agents: parts
 	cd .tools/agents && $(NPM_INSTALL)
 
 # These tests mostly wait, so two halves run side by side. Those whose names match HALF take about half the time.
-HALF := '^Test[AE]'
+HALF := '^Test[AES]'
 test-agents: real-agents
 	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
 	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip
@@ -92,6 +92,8 @@ lint:
 	$(GO) mod tidy -diff
 
 # Without cgo, so without the windows. The last line is not for Windows, since those tests are for Unix.
+# Nobody runs these programs, so the compiler need not optimise them.
+cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
 cross:
 	@.ci/need build
 	for target in windows/amd64 darwin/arm64; do \
