@@ -85,6 +85,7 @@ lint:
 	$(JS)/tsc -p ui/web/tsconfig.worker.json
 	$(JS)/oxlint --deny-warnings agents ui/web
 	$(LINT) run ./...
+	$(GO) run ./assets/typecheck windows/amd64 darwin/arm64
 	GOOS=js GOARCH=wasm $(GO) vet ./ui/web/bridge
 	shellcheck .ci/run .ci/need assets/packaging/*.sh
 	actionlint
@@ -92,9 +93,7 @@ lint:
 	$(GO) mod tidy -diff
 
 # Without cgo, so without the windows. The last line is not for Windows, since those tests are for Unix.
-# Nobody runs these programs, so the compiler need not optimise them.
-cross: export GOFLAGS += '-gcflags=all=-N -l -dwarf=false'
-cross:
+cross: parts
 	@.ci/need build
 	for target in windows/amd64 darwin/arm64; do \
 		export GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0; \
