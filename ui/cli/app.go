@@ -28,9 +28,6 @@ import (
 // startTime is how long another Skerry that holds the lock gets to open its socket.
 const startTime = 5 * time.Second
 
-// settleTime is by when starting is over.
-const settleTime = time.Second
-
 type appCommand struct{}
 
 func (appCommand) Run(r *run) (err error) {
@@ -67,7 +64,6 @@ func (appCommand) Run(r *run) (err error) {
 // settleIn is for a process that will run all day.
 func (r *run) settleIn() {
 	debug.SetGCPercent(35) // most of the heap stays, and by default as much again would be kept for garbage
-	time.AfterFunc(settleTime, process.Shed)
 	go shell.AdoptLoginPath(r.ctx)
 }
 

@@ -116,7 +116,6 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 				times["hook-"+name] = append(times["hook-"+name], timed(d.Box, toolEvent(d.Box, "project0", 150*round+n), d.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
 			}
 			d.Tell("claude-code", agenttest.Event("project0", "SessionEnd"))
-			time.Sleep(2 * time.Second) // until it has shed what only starting needs
 			resident[name] = max(resident[name], memory(b, program, "VmRSS"))
 			program.Stop(syscall.SIGTERM)
 		}

@@ -1,15 +1,6 @@
 // Command emptywindow is the baseline for the app.
 package main
 
-import (
-	"time"
+import "fyne.io/fyne/v2/app"
 
-	"fyne.io/fyne/v2/app"
-
-	"skerry/platform/process"
-)
-
-func main() {
-	time.AfterFunc(time.Second, process.Shed) // as the app does
-	app.New().NewWindow("Empty").ShowAndRun()
-}
+func main() { app.New().NewWindow("Empty").ShowAndRun() }
