@@ -1,6 +1,8 @@
 package termview
 
 import (
+	"cmp"
+	"image"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -27,27 +29,40 @@ type frame struct {
 	most   int         // how far it could be
 }
 
-func frameOf(s *vt.Emulator, back int) (f frame) {
+// read makes the frame what a screen shows, scrolled back by some lines. It reuses the frame's rows.
+func (f *frame) read(s *vt.Emulator, back int) {
+	f.most = 0
 	if !s.IsAltScreen() {
 		f.most = s.ScrollbackLen()
 	}
-	f.back, f.rows, f.cursor = min(back, f.most), make([][]uv.Cell, s.Height()), s.CursorPosition()
-	if f.cursor.Y += f.back; s.CursorHidden() {
+	f.back = min(back, f.most)
+	f.cursor = s.CursorPosition().Add(uv.Pos(0, f.back))
+	if s.CursorHidden() {
 		f.cursor.Y = -1
 	}
-	for y := range f.rows {
-		f.rows[y] = make([]uv.Cell, s.Width())
-		for x := range f.rows[y] {
+	if f.size() != s.Bounds().Size() {
+		f.rows = make([][]uv.Cell, s.Height())
+		for y := range f.rows {
+			f.rows[y] = make([]uv.Cell, s.Width())
+		}
+	}
+	for y, row := range f.rows {
+		for x := range row {
 			cell := s.CellAt(x, y-f.back)
 			if y < f.back {
 				cell = s.ScrollbackCellAt(x, f.most-f.back+y)
 			}
-			if f.rows[y][x] = uv.EmptyCell; cell != nil {
-				f.rows[y][x] = *cell
-			}
+			row[x] = *cmp.Or(cell, &uv.EmptyCell)
 		}
 	}
-	return f
+}
+
+// size gives its columns and rows.
+func (f *frame) size() image.Point {
+	if len(f.rows) == 0 {
+		return image.Point{}
+	}
+	return image.Pt(len(f.rows[0]), len(f.rows))
 }
 
 // A span is the cells from one place up to another, in reading order.
@@ -59,7 +74,7 @@ func (s span) holds(x, y int) bool {
 	return !earlier(uv.Pos(x, y), s.from) && earlier(uv.Pos(x, y), s.to)
 }
 
-func (f frame) text(within span) string {
+func (f *frame) text(within span) string {
 	var lines []string
 	for y := within.from.Y; y <= min(within.to.Y, len(f.rows)-1); y++ {
 		var line strings.Builder
@@ -74,7 +89,7 @@ func (f frame) text(within span) string {
 }
 
 // copied joins the rows of a line that has wrapped, which it takes a row that is full of words for.
-func (f frame) copied(within span) string {
+func (f *frame) copied(within span) string {
 	var text strings.Builder
 	for i, line := range strings.Split(f.text(within), "\n") {
 		if y := within.from.Y + i - 1; i > 0 {
@@ -87,7 +102,7 @@ func (f frame) copied(within span) string {
 	return text.String()
 }
 
-func (f frame) wordAt(at uv.Position) (word span) {
+func (f *frame) wordAt(at uv.Position) (word span) {
 	if at.Y >= len(f.rows) {
 		return word
 	}

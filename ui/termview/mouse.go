@@ -37,7 +37,8 @@ func (v *View) cellUnder(at fyne.Position) uv.Position {
 	if len(v.shown.rows) == 0 {
 		return uv.Position{}
 	}
-	x, y := int((at.X-v.Margin)*v.density)/v.cell.X, int((at.Y-v.Margin)*v.density)/v.cell.Y
+	x := int((at.X-v.Margin)*v.density) / v.picture.cell.X
+	y := int((at.Y-v.Margin)*v.density) / v.picture.cell.Y
 	return uv.Pos(min(max(x, 0), len(v.shown.rows[0])-1), min(max(y, 0), len(v.shown.rows)-1))
 }
 
@@ -53,6 +54,10 @@ func (v *View) report(events ...uv.MouseEvent) bool {
 	}
 	for _, event := range events {
 		v.screen.With(func(e *vt.Emulator) { e.SendMouse(event) })
+	}
+	v.pointedAt = v.loop.Now()
+	if v.nextFrame.Pending() {
+		v.drawDue() // so that the answer does not wait for it
 	}
 	return true
 }

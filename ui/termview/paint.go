@@ -4,7 +4,6 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"slices"
 
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
@@ -14,8 +13,10 @@ import (
 
 // A terminal is dark in either theme, as agents expect.
 var (
-	ground, ink = theme.Island.Background, theme.Mix(theme.Island.Text, theme.Island.Dim, 0.25)
-	selected    = theme.Mix(ground, theme.Island.Blue, 0.4)
+	// Black is also what a window shows where nothing is painted. See [View.OnBareWindow].
+	ground   = color.NRGBA{A: 0xff}
+	ink      = theme.Mix(theme.Island.Text, theme.Island.Dim, 0.25)
+	selected = theme.Mix(ground, theme.Island.Blue, 0.4)
 
 	basic = [8]color.NRGBA{
 		theme.Island.Hover, theme.Island.Coral, theme.Island.Green, theme.Island.Amber,
@@ -46,11 +47,15 @@ type look struct {
 	under, struck, ring bool
 }
 
-func lookOf(cell uv.Cell) look {
-	has := func(attribute uint8) bool { return cell.Style.Attrs&attribute != 0 }
+// lookOf gives the look of a style, with no letter yet.
+func lookOf(style *uv.Style) look {
+	has := func(attribute uint8) bool { return style.Attrs&attribute != 0 }
 	l := look{
-		glyphKey: glyphKey{letter: cell.Content, cells: cell.Width, bold: has(uv.AttrBold), italic: has(uv.AttrItalic)},
-		ink:      shade(cell.Style.Fg, ink), ground: shade(cell.Style.Bg, ground), under: cell.Style.Underline != 0, struck: has(uv.AttrStrikethrough),
+		glyphKey: glyphKey{bold: has(uv.AttrBold), italic: has(uv.AttrItalic)},
+		ink:      shade(style.Fg, ink),
+		ground:   shade(style.Bg, ground),
+		under:    style.Underline != 0,
+		struck:   has(uv.AttrStrikethrough),
 	}
 	if has(uv.AttrReverse) {
 		l.ink, l.ground = l.ground, l.ink
@@ -58,77 +63,93 @@ func lookOf(cell uv.Cell) look {
 	if has(uv.AttrFaint) {
 		l.ink = theme.Mix(l.ink, l.ground, 0.45)
 	}
-	if has(uv.AttrConceal) {
-		l.letter = " "
-	}
 	return l
 }
 
-// A painter keeps a picture of a terminal, and paints only the rows that have changed.
-type painter struct {
+// blank reports whether the cell shows nothing but the terminal's ground.
+func (l *look) blank() bool {
+	return (l.letter == " " || l.cells == 0) && l.ground == ground && !l.under && !l.struck && !l.ring
+}
+
+// appendLooks adds the looks of one row of a frame.
+func appendLooks(looks []look, f *frame, y int, selection span, focused bool) []look {
+	row := f.rows[y]
+	var styled look
+	for x := range row {
+		cell := &row[x]
+		if x == 0 || cell.Style != row[x-1].Style { // which is rare, and slow to work out
+			styled = lookOf(&cell.Style)
+		}
+		l := styled
+		l.letter = cell.Content
+		l.cells = cell.Width
+		if cell.Style.Attrs&uv.AttrConceal != 0 {
+			l.letter = " "
+		}
+		if selection.holds(x, y) {
+			l.ink, l.ground = ink, selected
+		}
+		switch {
+		case f.cursor != uv.Pos(x, y):
+		case focused:
+			l.ink, l.ground = ground, ink
+		default:
+			l.ring = true
+		}
+		looks = append(looks, l)
+	}
+	return looks
+}
+
+// A brush paints cells on a picture.
+type brush struct {
 	*glyphs
 	picture *image.RGBA
-	origin  image.Point
-	painted [][]look
+	tone    image.Uniform
+	colour  color.RGBA
 }
 
-func (p *painter) fill(area image.Rectangle, tone color.NRGBA) {
-	draw.Draw(p.picture, area, image.NewUniform(tone), image.Point{}, draw.Src)
+// dip gives a colour as an image. It reuses one, since a frame has thousands of cells.
+func (b *brush) dip(tone color.NRGBA) *image.Uniform {
+	b.colour = color.RGBA(tone) // they are all opaque
+	b.tone.C = &b.colour
+	return &b.tone
 }
 
-func (p *painter) blank() {
-	p.picture, p.painted = image.NewRGBA(image.Rect(0, 0, 1, 1)), nil
-	p.fill(p.picture.Rect, ground)
+func (b *brush) fill(area image.Rectangle, tone color.NRGBA) {
+	draw.Draw(b.picture, area, b.dip(tone), image.Point{}, draw.Src)
 }
 
-// paint reports whether the picture has changed.
-func (p *painter) paint(f frame, selection span, focused bool) (changed bool) {
-	if len(f.rows) != len(p.painted) || len(f.rows) > 0 && len(f.rows[0]) != len(p.painted[0]) {
-		p.painted, changed = make([][]look, len(f.rows)), true
-		p.fill(p.picture.Rect, ground)
-	}
-	for y, cells := range f.rows {
-		row := make([]look, len(cells))
-		for x, cell := range cells {
-			l := lookOf(cell)
-			if selection.holds(x, y) {
-				l.ink, l.ground = ink, selected
-			}
-			if l.ring = f.cursor == uv.Pos(x, y); l.ring && focused {
-				l.ink, l.ground, l.ring = ground, ink, false
-			}
-			row[x] = l
-		}
-		if !slices.Equal(row, p.painted[y]) {
-			p.painted[y], changed = row, true
-			p.paintRow(y, row)
-		}
-	}
-	return changed
-}
-
-func (p *painter) paintRow(y int, row []look) {
-	line := max(p.cell.X/7, 1)
+// paintRow leaves the terminal's own ground clear.
+func (b *brush) paintRow(y int, row []look) {
 	for x := 0; x < len(row); x += max(row[x].cells, 1) {
-		l := row[x]
-		area := image.Rect(x*p.cell.X, y*p.cell.Y, (x+max(l.cells, 1))*p.cell.X, (y+1)*p.cell.Y).Add(p.origin)
-		if p.fill(area, l.ground); l.ring {
-			p.fill(area, theme.Island.Dim)
-			p.fill(area.Inset(line), l.ground)
+		if l := &row[x]; !l.blank() {
+			b.paintCell(image.Rect(x*b.cell.X, y*b.cell.Y, (x+max(l.cells, 1))*b.cell.X, (y+1)*b.cell.Y), l)
 		}
-		if l.cells > 0 && l.letter != " " {
-			if g := p.of(l.glyphKey); g.picture != nil {
-				draw.Draw(p.picture, area, g.picture, image.Point{}, draw.Over)
-			} else {
-				draw.DrawMask(p.picture, area, image.NewUniform(l.ink), image.Point{}, g.shape, image.Point{}, draw.Over)
-			}
+	}
+}
+
+func (b *brush) paintCell(area image.Rectangle, l *look) {
+	line := max(b.cell.X/7, 1)
+	switch {
+	case l.ring:
+		b.fill(area, theme.Island.Dim)
+		b.fill(area.Inset(line), l.ground)
+	case l.ground != ground:
+		b.fill(area, l.ground)
+	}
+	if l.cells > 0 && l.letter != " " {
+		if g := b.of(l.glyphKey); g.picture != nil {
+			draw.Draw(b.picture, area, g.picture, image.Point{}, draw.Over)
+		} else {
+			draw.DrawMask(b.picture, area, b.dip(l.ink), image.Point{}, g.shape, image.Point{}, draw.Over)
 		}
-		rule := func(top int) { p.fill(image.Rect(area.Min.X, top, area.Max.X, top+line), l.ink) }
-		if l.under {
-			rule(area.Max.Y - 2*line)
-		}
-		if l.struck {
-			rule(area.Min.Y + p.cell.Y*9/16)
-		}
+	}
+	rule := func(top int) { b.fill(image.Rect(area.Min.X, top, area.Max.X, top+line), l.ink) }
+	if l.under {
+		rule(area.Max.Y - 2*line)
+	}
+	if l.struck {
+		rule(area.Min.Y + b.cell.Y*9/16)
 	}
 }

@@ -56,7 +56,8 @@ func NewReplay(env kit.Env, p *theme.Palette) *Replay {
 		}
 	}
 	r.controls = kit.Row(4, r.play.Tile, r.pause.Tile, kit.Grow(r.Slider), r.clock, r.earlier.Tile, r.later.Tile)
-	r.Content = kit.Column(0, kit.Grow(kit.Stack(r.View, container.NewCenter(r.note))), kit.Pad(4, 12, r.controls))
+	bar := kit.Panel(p.Background, 0, kit.Pad(4, 12, r.controls))
+	r.Content = kit.Column(0, kit.Grow(kit.Stack(r.View, container.NewCenter(r.note))), bar)
 	return r
 }
 

@@ -3,12 +3,12 @@ package termview
 
 import (
 	"image"
+	"image/color"
 	"math"
 	"sync/atomic"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/vt"
@@ -19,9 +19,11 @@ import (
 )
 
 const (
-	// Output is drawn this often at most, except in answer to a key.
-	frameTime = 33 * time.Millisecond
+	// Output is drawn this often at most, except within echoTime of a key or the mouse.
+	frameTime = 50 * time.Millisecond
 	echoTime  = 100 * time.Millisecond
+	// Keys that come closer together than this are a burst.
+	burstTime = 33 * time.Millisecond
 	// Fyne paints right after it has taken keys, so an echo that comes this soon is a frame earlier for the wait.
 	echoWait = 4 * time.Millisecond
 )
@@ -37,9 +39,8 @@ type View struct {
 	// Frames counts the times that its picture has changed.
 	Frames int
 
-	loop   kit.Loop
-	raster *canvas.Raster
-	painter
+	loop    kit.Loop
+	picture *picture
 	density float32 // pixels to a point
 	screen  *screen.Screen
 	shown   frame
@@ -47,8 +48,10 @@ type View struct {
 	hangUp  func()
 
 	heard            chan struct{}
-	due              atomic.Bool
+	due              atomic.Bool // a frame is on its way
+	nextFrame        kit.Alarm
 	drawnAt, typedAt time.Time
+	pointedAt        time.Time // when the program was last told of the mouse
 	back             int
 	keyboard
 	pointer
@@ -57,21 +60,32 @@ type View struct {
 // New makes a view of nothing.
 func New(loop kit.Loop) *View {
 	v := &View{loop: loop, density: 1, heard: make(chan struct{}, 1), OnRefused: func(error) {}}
-	v.blank()
-	v.raster = canvas.NewRaster(func(width, _ int) image.Image {
-		if density := float32(math.Round(float64(width)/float64(max(v.Size().Width, 1))*20) / 20); density != v.density && v.Size().Width > 100 {
-			v.density = density
-			loop.After(0, v.fit)
+	v.picture = newPicture(func() {
+		if v.screenDensity() != v.density {
+			loop.After(0, v.draw)
 		}
-		return v.picture
 	})
-	v.raster.ScaleMode = canvas.ImageScalePixels
 	v.ExtendBaseWidget(v)
 	return v
 }
 
+// OnBareWindow says that nothing is painted behind the view, so that the window's own black can be its ground.
+// Without a graphics card, painting that ground would be a third of each frame's cost.
+func (v *View) OnBareWindow() { v.picture.ground.FillColor = color.Transparent }
+
 // CreateRenderer implements [fyne.Widget].
-func (v *View) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(v.raster) }
+func (v *View) CreateRenderer() fyne.WidgetRenderer { return v.picture }
+
+// screenDensity gives the pixels to a point where the view is shown now.
+func (v *View) screenDensity() float32 {
+	const points = 1000
+	canvas := fyne.CurrentApp().Driver().CanvasForObject(v)
+	if canvas == nil {
+		return v.density
+	}
+	pixels, _ := canvas.PixelCoordinateForPosition(fyne.NewPos(points, 0))
+	return float32(pixels) / points
+}
 
 // Resize implements [fyne.Widget].
 func (v *View) Resize(size fyne.Size) {
@@ -153,8 +167,7 @@ func (v *View) Disconnect() {
 		v.screen.Close()
 	}
 	v.screen, v.resized, v.hangUp, v.back, v.pointer, v.shown = nil, nil, nil, 0, pointer{}, frame{}
-	v.blank()
-	v.raster.Refresh()
+	v.picture.clear()
 }
 
 // changed may be called from any goroutine.
@@ -167,16 +180,20 @@ func (v *View) changed() {
 		return
 	}
 	v.loop.Do(func() {
-		draw := func() {
-			v.due.Store(false)
-			v.draw()
-		}
-		if now := v.loop.Now(); now.Sub(v.drawnAt) >= frameTime || now.Sub(v.typedAt) < echoTime {
-			draw()
+		now := v.loop.Now()
+		wait := frameTime - now.Sub(v.drawnAt)
+		if wait <= 0 || now.Sub(v.typedAt) < echoTime || now.Sub(v.pointedAt) < echoTime {
+			v.drawDue()
 		} else {
-			v.loop.After(frameTime-now.Sub(v.drawnAt), draw)
+			v.nextFrame.Set(v.loop, wait, v.drawDue)
 		}
 	})
+}
+
+func (v *View) drawDue() {
+	v.nextFrame.Stop()
+	v.due.Store(false)
+	v.draw()
 }
 
 // sendAndDraw sends keys, and draws their echo if it is a quick one.
@@ -186,42 +203,48 @@ func (v *View) sendAndDraw(keys string) {
 	default:
 	}
 	v.screen.Send(keys)
-	if now := v.loop.Now(); now.Sub(v.typedAt) > frameTime { // or keys that come in a burst would each wait
+	if now := v.loop.Now(); now.Sub(v.typedAt) > burstTime { // or each key of a burst would wait
 		v.typedAt = now
 		select {
 		case <-v.heard:
 		case <-time.After(echoWait):
 		}
-		v.draw()
+		v.drawDue() // so that a later echo does not wait for a frame of other output
 	}
 }
 
 func (v *View) draw() {
-	room := v.room().Size()
-	if v.screen == nil || room.X <= 0 || room.Y <= 0 {
+	if density := v.screenDensity(); density != v.density {
+		v.density = density
+		v.fit()
 		return
 	}
-	var now frame
-	v.screen.With(func(e *vt.Emulator) { now = frameOf(e, v.back) })
-	if v.selection != (span{}) && now.text(v.selection) != v.shown.text(v.selection) {
+	room := v.room()
+	if v.screen == nil || room.Empty() {
+		return
+	}
+	selectedText := v.shown.text(v.selection)
+	v.screen.With(func(e *vt.Emulator) { v.shown.read(e, v.back) })
+	if v.shown.text(v.selection) != selectedText {
 		v.selection = span{} // it is of other words now
 	}
-	v.shown, v.back, v.drawnAt = now, now.back, v.loop.Now()
+	v.back = v.shown.back
+	v.drawnAt = v.loop.Now()
+	where := placing{origin: room.Min, density: v.density, scale: v.scaleFor(room.Size()), grid: v.shown.size()}
+	if v.picture.show(&v.shown, where, v.selection, v.focused) {
+		v.Frames++
+	}
+}
+
+// scaleFor gives the scale of letters. A recording has a size of its own, and shrinks to fit.
+func (v *View) scaleFor(room image.Point) float32 {
+	grid := v.shown.size()
+	fits := func(cell image.Point) bool { return cell.X*grid.X <= room.X && cell.Y*grid.Y <= room.Y }
 	scale := v.density
-	// A recording has a size of its own.
-	for cell := cellAt(scale); v.resized == nil && scale > 0.3 && (cell.X*len(now.rows[0]) > room.X || cell.Y*len(now.rows) > room.Y); cell = cellAt(scale) {
+	for v.resized == nil && scale > 0.3 && !fits(cellAt(scale)) {
 		scale -= 0.05
 	}
-	if v.glyphs == nil || scale != v.scale {
-		v.glyphs, v.painted = newGlyphs(scale), nil
-	}
-	if v.pixels() != v.picture.Rect.Max {
-		v.picture, v.painted, v.origin = image.NewRGBA(image.Rectangle{Max: v.pixels()}), nil, v.room().Min
-	}
-	if v.paint(now, v.selection, v.focused) {
-		v.Frames++
-		v.raster.Refresh()
-	}
+	return scale
 }
 
 // Text gives what it shows, without the spaces at the ends of its lines.

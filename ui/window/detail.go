@@ -53,6 +53,10 @@ type talkVersion struct {
 func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 	d := &detail{frame: f, header: newHeader(f, toggleChanges, look), timeline: timeline.New(f.env, f.palette, margin), middle: kit.Stack(), asking: kit.Pad(4, margin, kit.Stack())}
 	d.terminal, d.replay, d.ways = termview.NewLive(f.env, f.report), termview.NewReplay(f.env, f.palette), map[string]string{}
+	if !theme.Touch {
+		d.terminal.OnBareWindow()
+		d.replay.OnBareWindow()
+	}
 	d.composer = newComposer(f, func() { d.content.Refresh() }, d.timeline.ToEnd)
 	d.talk = kit.Pad(8, margin, d.composer.content)
 	d.timeline.Sheet.OnLink, d.timeline.OpenSession = f.followLink, func(id string) { f.open(Place{Tab: Sessions, Session: id}) }
@@ -100,7 +104,8 @@ func (d *detail) drawMiddle(s *core.Session) {
 		kit.Fill(d.middle, middle)
 	}
 	d.drawTalk()
-	if kit.ShowIf(middle != d.terminal.Content, d.ground); middle == d.terminal.Content {
+	kit.ShowIf(middle != d.terminal.Content && middle != d.replay.Content, d.ground)
+	if middle == d.terminal.Content {
 		d.terminal.Follow(s)
 	} else {
 		d.terminal.Leave()
