@@ -46,16 +46,3 @@ func Text(text string) string {
 	}
 	return out.String()
 }
-
-// Read gives the text of the code in a photo or a screenshot.
-func Read(picture image.Image) (string, error) {
-	bitmap, err := gozxing.NewBinaryBitmapFromImage(picture)
-	if err != nil {
-		return "", err
-	}
-	found, err := qrcode.NewQRCodeReader().Decode(bitmap, map[gozxing.DecodeHintType]any{gozxing.DecodeHintType_TRY_HARDER: true})
-	if err != nil {
-		return "", err
-	}
-	return found.GetText(), nil
-}
