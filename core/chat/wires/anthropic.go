@@ -3,59 +3,57 @@ package wires
 import (
 	"cmp"
 	"context"
-	"errors"
-
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
 	"skerry/core"
 )
 
-// Anthropic wants to be told how long a reply may be.
-const maxTokens = 8192
+const (
+	// Anthropic wants to be told how long a reply may be.
+	maxTokens        = 8192
+	anthropicVersion = "2026-10-21"
+)
 
 type anthropicWire struct{}
 
-func anthropicOptions(server core.Server) []option.RequestOption {
-	return []option.RequestOption{option.WithBaseURL(server.Address), option.WithAPIKey(server.Key), option.WithHTTPClient(client), option.WithMaxRetries(0)}
+func anthropicAPI(server core.Server) api {
+	headers := map[string]string{"Anthropic-Version": anthropicVersion, "Authorization": "Bearer " + server.Key}
+	return api{address: server.Address, headers: headers}
 }
 
-func anthropicError(err error) error {
-	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
-		return refusal(refused.StatusCode, refused.RawJSON())
+func anthropicText(text string) []fields { return []fields{{"type": "text", "text": text}} }
+
+type anthropicEvent struct {
+	Delta struct {
+		Text       string
+		StopReason string `json:"stop_reason"`
 	}
-	return err
 }
 
 func (anthropicWire) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) error {
-	params := anthropic.MessageNewParams{Model: prompt.Model, MaxTokens: maxTokens, System: []anthropic.TextBlockParam{{Text: prompt.System}}}
+	var messages []fields
 	for i, text := range prompt.Messages {
-		message := anthropic.NewUserMessage(anthropic.NewTextBlock(text))
-		if i%2 == 1 {
-			message = anthropic.NewAssistantMessage(anthropic.NewTextBlock(text))
-		}
-		params.Messages = append(params.Messages, message)
+		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": anthropicText(text)})
 	}
-	service := anthropic.NewMessageService(anthropicOptions(server)...)
-	stream := service.NewStreaming(ctx, params)
-	defer stream.Close()
+	question := fields{
+		"model":      prompt.Model,
+		"max_tokens": maxTokens,
+		"system":     anthropicText(prompt.System),
+		"messages":   messages,
+		"stream":     true,
+	}
 	var reason string
-	for stream.Next() {
-		delta := stream.Current().Delta
-		say(delta.Text)
-		reason = cmp.Or(string(delta.StopReason), reason)
+	err := stream(ctx, anthropicAPI(server), "/v1/messages", question, func(event anthropicEvent) {
+		say(event.Delta.Text)
+		reason = cmp.Or(event.Delta.StopReason, reason)
+	})
+	if err != nil {
+		return err
 	}
-	return cmp.Or(anthropicError(stream.Err()), ending(reason, "max_tokens", "end_turn", "stop_sequence"))
+	return ending(reason, "max_tokens", "end_turn", "stop_sequence")
 }
 
-func (anthropicWire) Models(ctx context.Context, server core.Server) (names []string, err error) {
-	service := anthropic.NewModelService(anthropicOptions(server)...)
-	page, err := service.List(ctx, anthropic.ModelListParams{Limit: anthropic.Int(1000)})
-	if err != nil {
-		return nil, anthropicError(err)
-	}
-	for _, model := range page.Data {
-		names = append(names, model.ID)
-	}
-	return names, nil
+func (anthropicWire) Models(ctx context.Context, server core.Server) ([]string, error) {
+	var list modelList
+	err := anthropicAPI(server).get(ctx, "/v1/models?limit=1000", &list)
+	return list.names(), err
 }

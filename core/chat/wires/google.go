@@ -3,62 +3,86 @@ package wires
 import (
 	"cmp"
 	"context"
-	"errors"
+	"net/url"
 	"slices"
 	"strings"
-
-	"google.golang.org/genai"
 
 	"skerry/core"
 )
 
 type googleWire struct{}
 
-func googleClient(ctx context.Context, server core.Server) (*genai.Client, error) {
-	return genai.NewClient(ctx, &genai.ClientConfig{APIKey: server.Key, Backend: genai.BackendGeminiAPI, HTTPClient: client, HTTPOptions: genai.HTTPOptions{BaseURL: server.Address}})
+func googleAPI(server core.Server) api {
+	return api{address: server.Address, headers: map[string]string{"X-Goog-Api-Key": server.Key}}
 }
 
-func googleError(err error) error {
-	if refused, ok := errors.AsType[genai.APIError](err); ok {
-		return &core.Refusal{Status: refused.Code, Text: refused.Message}
+func googleContent(role, text string) fields {
+	return fields{"role": role, "parts": []fields{{"text": text}}}
+}
+
+// googlePath gives the path of a model, whose name may come with the collection that it is in.
+func googlePath(model string) string {
+	if name, tuned := strings.CutPrefix(model, "tunedModels/"); tuned {
+		return "/v1/tunedModels/" + url.PathEscape(name)
 	}
-	return err
+	return "/v1/models/" + url.PathEscape(strings.TrimPrefix(model, "models/"))
+}
+
+type googleEvent struct {
+	Candidates []struct {
+		Content struct {
+			Parts []struct {
+				Text    string
+				Thought bool
+			}
+		}
+		FinishReason string
+	}
+	PromptFeedback struct{ BlockReason string }
 }
 
 func (googleWire) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) error {
-	google, err := googleClient(ctx, server)
+	var contents []fields
+	for i, text := range prompt.Messages {
+		contents = append(contents, googleContent(roleOf(i, "model"), text))
+	}
+	question := fields{"contents": contents, "systemInstruction": googleContent("user", prompt.System)}
+	path := googlePath(prompt.Model) + ":streamGenerateContent?alt=sse"
+	var reason string
+	err := stream(ctx, googleAPI(server), path, question, func(event googleEvent) {
+		if len(event.Candidates) == 0 {
+			reason = cmp.Or(event.PromptFeedback.BlockReason, reason)
+			return
+		}
+		reply := event.Candidates[0]
+		for _, part := range reply.Content.Parts {
+			if !part.Thought {
+				say(part.Text)
+			}
+		}
+		reason = cmp.Or(reply.FinishReason, reason)
+	})
 	if err != nil {
 		return err
-	}
-	var contents []*genai.Content
-	for i, text := range prompt.Messages {
-		contents = append(contents, genai.NewContentFromText(text, []genai.Role{genai.RoleUser, genai.RoleModel}[i%2]))
-	}
-	var reason string
-	config := &genai.GenerateContentConfig{SystemInstruction: genai.NewContentFromText(prompt.System, genai.RoleUser)}
-	for piece, err := range google.Models.GenerateContentStream(ctx, prompt.Model, contents, config) {
-		if err != nil {
-			return googleError(err)
-		}
-		if say(piece.Text()); len(piece.Candidates) > 0 {
-			reason = cmp.Or(string(piece.Candidates[0].FinishReason), reason)
-		} else if piece.PromptFeedback != nil {
-			reason = string(piece.PromptFeedback.BlockReason)
-		}
 	}
 	return ending(reason, "MAX_TOKENS", "STOP")
 }
 
-func (googleWire) Models(ctx context.Context, server core.Server) (names []string, err error) {
-	google, err := googleClient(ctx, server)
-	if err != nil {
+func (googleWire) Models(ctx context.Context, server core.Server) ([]string, error) {
+	var list struct {
+		Models []struct {
+			Name    string
+			Methods []string `json:"supportedGenerationMethods"`
+		}
+	}
+	if err := googleAPI(server).get(ctx, "/v1/models?pageSize=1000", &list); err != nil {
 		return nil, err
 	}
-	page, err := google.Models.List(ctx, &genai.ListModelsConfig{PageSize: 1000})
-	for _, model := range page.Items {
-		if slices.Contains(model.SupportedActions, "generateContent") {
+	var names []string
+	for _, model := range list.Models {
+		if slices.Contains(model.Methods, "generateContent") {
 			names = append(names, strings.TrimPrefix(model.Name, "models/"))
 		}
 	}
-	return names, googleError(err)
+	return names, nil
 }

@@ -1,12 +1,9 @@
-// Package wires speaks to model servers through their vendors' SDKs. Those are slow to build, so only main imports it.
-//
-// No SDK is left to read the environment, which could add one provider's key to another's request.
+// Package wires speaks to model servers, in the three formats that they use.
 package wires
 
 import (
 	"cmp"
 	"encoding/json"
-	"net/http"
 	"slices"
 
 	"skerry/core"
@@ -17,20 +14,41 @@ func All() map[core.Format]core.Wire {
 	return map[core.Format]core.Wire{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
 }
 
-// client follows no redirect, since the key would follow too.
-var client = &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
-	return core.Say("chat.redirected", "Address", core.Headline(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
-}}
+// fields is an object in a request's JSON.
+type fields = map[string]any
+
+// roleOf says who wrote the n-th message of a prompt: the user and the model take turns.
+func roleOf(n int, model string) string {
+	if n%2 == 0 {
+		return "user"
+	}
+	return model
+}
+
+// modelList is how Anthropic and OpenAI list their models.
+type modelList struct{ Data []struct{ ID string } }
+
+func (l modelList) names() []string {
+	var names []string
+	for _, model := range l.Data {
+		names = append(names, model.ID)
+	}
+	return names
+}
 
 // refusal takes the message out of the usual JSON for an error.
 func refusal(status int, body string) *core.Refusal {
 	var parsed struct {
 		Message string
+		Code    any // Google repeats the status here, which is the only place for it in a stream
 		Error   json.RawMessage
 	}
 	_ = json.Unmarshal([]byte(body), &parsed) // or the body is the message
 	if parsed.Error != nil {
 		return refusal(status, string(parsed.Error))
+	}
+	if code, isNumber := parsed.Code.(float64); isNumber && status == 0 {
+		status = int(code)
 	}
 	return &core.Refusal{Status: status, Text: cmp.Or(parsed.Message, body)}
 }

@@ -72,7 +72,7 @@ func newTalk(t *testing.T, f format) *talk {
 	t.Cleanup(k.server.Close)
 	for _, each := range formats {
 		box.Env = append(box.Env, each.variable+"="+keyOf(each), each.address+"="+k.server.URL)
-		t.Setenv(each.variable, keyOf(each)) // where an SDK would look
+		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
 	}
 	box.Wires = wires.All()
 	box.Write(".skerry/config.toml", fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, k.server.URL))
