@@ -11,7 +11,7 @@ JS := .tools/js/node_modules/.bin
 NPM_INSTALL := npm install --ignore-scripts --no-audit --no-fund --loglevel=error
 
 # Packages with tests, sorted by whether those link Fyne or a vendor's SDK, which are slow to build with the race detector.
-HEAVY := -e fyne.io -e anthropic-sdk -e aws-sdk
+HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
@@ -27,7 +27,8 @@ parts:
 
 build: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/skerry .
-	CGO_ENABLED=0 $(GO) build -o bin/skerry-hook ./agents/skerry-hook
+	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/skerry-deploy
+	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/skerry-hook ./agents/skerry-mcp
 
 trimmings: parts
 	$(GO) run ./assets/pack icons notices

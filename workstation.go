@@ -11,7 +11,6 @@ import (
 	"skerry/agents/hook"
 	"skerry/agents/mcp"
 	"skerry/core/chat/wires"
-	"skerry/core/deploy/aws"
 	"skerry/core/terminal"
 	"skerry/platform/paths"
 	"skerry/ui/cli"
@@ -20,8 +19,8 @@ import (
 
 func run(args []string) int {
 	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == paths.HookName {
-		if agent, serves := hook.ServesMCP(args); serves {
-			return mcp.Run(args[0], agent)
+		if hook.ServesMCP(args) { // with no skerry-mcp beside it, as under "go run"
+			return mcp.Run(args[0], hook.AgentIn(args))
 		}
 		return hook.Run(args)
 	}
@@ -29,6 +28,6 @@ func run(args []string) int {
 		return status
 	}
 	return cli.Run(args[1:], cli.Parts{
-		Agents: agents.All{}, Wires: wires.All(), OpenAWS: aws.Open, CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
+		Agents: agents.All{}, Wires: wires.All(), CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
 	})
 }

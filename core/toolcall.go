@@ -1,5 +1,11 @@
 package core
 
+// ToolServer is what agents call Skerry's MCP server.
+const ToolServer = "skerry"
+
+// ServerTools lists that server's tools.
+var ServerTools = []string{"ask_user", "notify_user"}
+
 // ToolEvent stands in place of a hook's event when the caller is Skerry's MCP server.
 const ToolEvent = "skerry/tool"
 

@@ -3,6 +3,7 @@
 package agenttest
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,7 +25,7 @@ const (
 // binVariable passes built programs on to a test binary that runs itself again.
 const binVariable = "SKERRY_TEST_BIN"
 
-// Bin gives the folder with skerry and skerry-hook, once [Main] has built them.
+// Bin gives the folder with Skerry's programs, once [Main] has built them.
 func Bin() string { return os.Getenv(binVariable) }
 
 // Root gives the top of the source tree.
@@ -34,17 +35,15 @@ func Root() string {
 }
 
 // Main builds the programs, and then calls run, which gives the exit status. It is for TestMain.
-func Main(flavour Flavour, run func() int) int {
+// More are the packages of other programs that these tests need.
+func Main(flavour Flavour, run func() int, more ...string) int {
 	if Bin() != "" {
 		return run()
 	}
 	dir, err := os.MkdirTemp("", "skerry-bin-")
 	if err == nil {
 		defer os.RemoveAll(dir)
-		err = Build(flavour, ".", filepath.Join(dir, "skerry"))
-	}
-	if err == nil {
-		err = Build(Headless, "./agents/skerry-hook", filepath.Join(dir, "skerry-hook"))
+		err = buildPrograms(flavour, dir, more)
 	}
 	if err == nil {
 		err = os.Setenv(binVariable, dir)
@@ -56,7 +55,15 @@ func Main(flavour Flavour, run func() int) int {
 	return run()
 }
 
-// Build compiles a package of this module.
+func buildPrograms(flavour Flavour, dir string, more []string) error {
+	var err error
+	for _, pkg := range append([]string{"."}, more...) {
+		err = errors.Join(err, Build(flavour, pkg, dir))
+	}
+	return errors.Join(err, Build(Headless, "./agents/skerry-hook", dir), Build(Headless, "./agents/skerry-mcp", dir))
+}
+
+// Build compiles a package of this module, to a file or into a folder.
 func Build(flavour Flavour, pkg, output string, tags ...string) error {
 	build := exec.Command("go", "build", "-tags", strings.Join(tags, ","), "-o", output, pkg)
 	build.Dir, build.Env = Root(), append(os.Environ(), "CGO_ENABLED="+string(flavour))

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/plugin"
 	"skerry/agents/program"
@@ -91,7 +91,7 @@ func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")), "amp.mcpServers", host, a.Is.Name, nil)
+	return mcpconfig.Patches(cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")), "amp.mcpServers", host, a.Is.Name, nil)
 }
 
 // OwnFiles implements [core.Connector].

@@ -6,7 +6,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -122,7 +122,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	forTools := func(event string) []payload.Fields {
 		return []payload.Fields{{"matcher": "*", "hooks": handler(event)}}
 	}
-	return []core.Patch{settingsfile.Member(in.SettingsFile, mcp.Name, payload.Fields{
+	return []core.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, payload.Fields{
 		"PreInvocation": handler("PreInvocation"), "PreToolUse": forTools("PreToolUse"), "PostToolUse": forTools("PostToolUse"), "Stop": handler("Stop"),
 	})}
 }
@@ -135,7 +135,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(filepath.Join(folder(host), "mcp_config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeoutSeconds": 3600})
+	return mcpconfig.Patches(filepath.Join(folder(host), "mcp_config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeoutSeconds": 3600})
 }
 
 // OwnFiles implements [core.Connector].

@@ -3,7 +3,7 @@ package claudecode
 import (
 	"path/filepath"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -38,7 +38,7 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		state = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
 	}
 	// This file holds the state of one machine, so the path can be that machine's own.
-	command := mcp.Command(shell.InHome(host.Hook, host.UserHome), a.Identity().Name)
+	command := mcpconfig.Command(shell.InHome(host.Hook, host.UserHome), a.Identity().Name)
 	server := struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`
@@ -46,13 +46,13 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		Timeout int      `json:"timeout"` // in milliseconds
 	}{"stdio", command[0], command[1:], day * 1000}
 	var permissions []string
-	for _, tool := range mcp.Tools {
-		permissions = append(permissions, "mcp__"+mcp.Name+"__"+tool)
+	for _, tool := range core.ServerTools {
+		permissions = append(permissions, "mcp__"+core.ToolServer+"__"+tool)
 	}
 	return []core.Patch{
 		settingsfile.Patch(state,
-			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", mcp.Name, server) },
-			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", mcp.Name) }),
+			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", core.ToolServer, server) },
+			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", core.ToolServer) }),
 		settingsfile.Patch(in.SettingsFile,
 			func(d *settingsfile.Document) error { return d.AddTexts("permissions", "allow", permissions) },
 			func(d *settingsfile.Document) error { return d.RemoveTexts("permissions", "allow", permissions) }),

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/plugin"
 	"skerry/agents/program"
@@ -70,7 +70,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeout": 3600})
+	return mcpconfig.Patches(filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeout": 3600})
 }
 
 // OwnFiles implements [core.Connector].

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/core"
@@ -14,12 +14,12 @@ import (
 	"skerry/platform/files"
 )
 
-const serverTable = "mcp_servers." + mcp.Name
+const serverTable = "mcp_servers." + core.ToolServer
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
-	command := mcp.Command(host.Hook, a.Identity().Name)
+	command := mcpconfig.Command(host.Hook, a.Identity().Name)
 	var args []string
 	for _, arg := range command[1:] {
 		args = append(args, config.Quote(arg))
@@ -29,7 +29,7 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		serverTable, config.Quote(command[0]), strings.Join(args, ", "), day)
 	server := func(data []byte) (payload.Fields, error) {
 		settings, err := config.DecodeTOML(path, data)
-		return payload.Fields(settings).Object("mcp_servers").Object(mcp.Name), err
+		return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err
 	}
 	byHand := core.Say("config.byHand", "Key", serverTable, "File", path)
 	revert := func(data []byte) ([]byte, error) {

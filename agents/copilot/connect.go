@@ -5,7 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -47,7 +47,7 @@ func (Agent) Examine(in core.Installation, _ []byte) (findings core.Findings) {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(filepath.Join(folder(host), "mcp-config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000})
+	return mcpconfig.Patches(filepath.Join(folder(host), "mcp-config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000})
 }
 
 // OwnFiles implements [core.Connector].

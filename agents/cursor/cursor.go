@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -124,7 +124,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(filepath.Join(folder(host), "mcp.json"), "mcpServers", host, a.Is.Name, nil)
+	return mcpconfig.Patches(filepath.Join(folder(host), "mcp.json"), "mcpServers", host, a.Is.Name, nil)
 }
 
 // OwnFiles implements [core.Connector].

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -29,7 +29,7 @@ func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
 func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	var hooks []settingsfile.Hook
 	for _, event := range []string{"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"} {
-		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: mcp.Name, Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name), Timeout: dayInMilliseconds})
+		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: core.ToolServer, Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name), Timeout: dayInMilliseconds})
 	}
 	compress := hooks[0]
 	compress.Event = "PreCompress"
@@ -41,7 +41,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 // Examine implements [core.Connector].
 func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
-	if hooks := fields.Object("hooksConfig"); hooks["enabled"] == false || slices.Contains(hooks.Texts("disabled"), mcp.Name) {
+	if hooks := fields.Object("hooksConfig"); hooks["enabled"] == false || slices.Contains(hooks.Texts("disabled"), core.ToolServer) {
 		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"hooksConfig"`)
 	}
 	findings.Advice = core.Say("gemini.trust")
@@ -50,7 +50,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
-	return mcp.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": dayInMilliseconds, "trust": true})
+	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": dayInMilliseconds, "trust": true})
 }
 
 // OwnFiles implements [core.Connector].

@@ -51,7 +51,7 @@ func Run(args []string) int {
 		_, _ = os.Stdout.WriteString(usage)
 		return 0
 	}
-	if _, serves := ServesMCP(args); serves {
+	if ServesMCP(args) {
 		return handOver(args)
 	}
 	watchdog := time.AfterFunc(answerTime, leave)
@@ -69,20 +69,6 @@ func Run(args []string) int {
 		_, _ = os.Stdout.Write(reply.Output)
 	}
 	return int(reply.Status)
-}
-
-// ServesMCP reports whether these arguments ask for the MCP server, and for which agent.
-func ServesMCP(args []string) (agent string, serves bool) {
-	if !slices.Contains(args, "--mcp") {
-		return "", false
-	}
-	call, help := parse(args[1:])
-	return call.Agent, !help
-}
-
-func cannotHandOver(err error) int {
-	_, _ = os.Stderr.WriteString("skerry-hook: cannot start the MCP server (" + err.Error() + "); start Skerry once to mend this\n")
-	return 1
 }
 
 func leave() { os.Exit(0) }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	"skerry/platform/paths"
@@ -34,13 +33,9 @@ func (deadline stdinUntil) Read(p []byte) (int, error) {
 	}
 }
 
-// handOver becomes the main program, which is beside the hook and has the MCP server. It returns only on failure.
-func handOver(args []string) int {
-	self, err := os.Executable()
-	if err == nil {
-		err = syscall.Exec(filepath.Join(filepath.Dir(self), paths.ProgramName), append([]string{self}, args[1:]...), os.Environ())
-	}
-	return cannotHandOver(err)
+// mcpServer gives the path of the MCP server, which is beside the hook.
+func mcpServer(hook string) (string, error) {
+	return filepath.Join(filepath.Dir(hook), paths.MCPFile), nil
 }
 
 func watchParent() (gone func() bool) {

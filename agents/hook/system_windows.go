@@ -2,7 +2,6 @@ package hook
 
 import (
 	"os"
-	"os/exec"
 	"sync"
 	"syscall"
 	"time"
@@ -10,19 +9,14 @@ import (
 	"skerry/platform/paths"
 )
 
-// handOver runs the main program, which has the MCP server, under this one's name.
-func handOver(args []string) int {
-	self, _ := os.Executable()
-	home, _ := paths.FindFromHook(self)
-	program, err := os.ReadFile(home.Program())
-	server := exec.Cmd{Path: string(program), Args: append([]string{self}, args[1:]...), Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
-	if err == nil {
-		err = server.Run()
+// mcpServer gives the path of the MCP server, which a file in Skerry's folder holds.
+func mcpServer(hook string) (string, error) {
+	home, err := paths.FindFromHook(hook)
+	if err != nil {
+		return "", err
 	}
-	if server.ProcessState != nil {
-		return server.ProcessState.ExitCode()
-	}
-	return cannotHandOver(err)
+	program, err := os.ReadFile(home.MCP())
+	return string(program), err
 }
 
 // stdinUntil is standard input with a deadline. A read that misses it is left behind, as the hook is about to leave.

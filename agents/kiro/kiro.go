@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -101,7 +101,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 		if event == "PreToolUse" {
 			command = shell.Cmd.On(host.System()).WakeCommand(in.Hook, a.Is.Name, event)
 		}
-		hooks = append(hooks, payload.Fields{"name": mcp.Name + "-" + event, "trigger": event, "timeout": 0, "action": payload.Fields{"type": "command", "command": command}})
+		hooks = append(hooks, payload.Fields{"name": core.ToolServer + "-" + event, "trigger": event, "timeout": 0, "action": payload.Fields{"type": "command", "command": command}})
 	}
 	return []core.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
 }
@@ -113,7 +113,7 @@ func (Agent) Examine(core.Installation, []byte) core.Findings {
 
 // QuestionPatches implements [core.Questioner]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	return mcp.Patches(filepath.Join(folder(host), "settings", "mcp.json"), "mcpServers", host, a.Is.Name, payload.Fields{"autoApprove": mcp.Tools})
+	return mcpconfig.Patches(filepath.Join(folder(host), "settings", "mcp.json"), "mcpServers", host, a.Is.Name, payload.Fields{"autoApprove": core.ServerTools})
 }
 
 // OwnFiles implements [core.Connector].

@@ -17,12 +17,6 @@ import (
 	"skerry/translations"
 )
 
-// Name is what agents call the server.
-const Name = "skerry"
-
-// Tools lists the server's tools.
-var Tools = []string{"ask_user", "notify_user"}
-
 // Limits, in characters where they are lengths.
 const (
 	maxOptions = 4
@@ -46,9 +40,9 @@ type notifyInput struct {
 func Run(program, agent string) int {
 	home, _ := paths.FindFromHook(program) // without one, Skerry is as good as closed
 	link := link{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
-	server := sdk.NewServer(&sdk.Implementation{Name: Name, Version: core.Version}, nil)
-	sdk.AddTool(server, &sdk.Tool{Name: Tools[0], Description: translations.T("mcp.ask")}, link.ask)
-	sdk.AddTool(server, &sdk.Tool{Name: Tools[1], Description: translations.T("mcp.notify")}, link.notify)
+	server := sdk.NewServer(&sdk.Implementation{Name: core.ToolServer, Version: core.Version}, nil)
+	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[0], Description: translations.T("mcp.ask")}, link.ask)
+	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[1], Description: translations.T("mcp.notify")}, link.notify)
 	if err := server.Run(context.Background(), &sdk.StdioTransport{}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1

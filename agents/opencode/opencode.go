@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/plugin"
 	"skerry/agents/program"
@@ -102,7 +102,7 @@ func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch
 	if !files.Exists(path) && files.Exists(path+"c") {
 		path += "c"
 	}
-	return mcp.Patches(path, "mcp", host, a.Is.Name, payload.Fields{"type": "local", "command": mcp.Command(host.Hook, a.Is.Name), "args": nil, "timeout": 24 * 60 * 60 * 1000})
+	return mcpconfig.Patches(path, "mcp", host, a.Is.Name, payload.Fields{"type": "local", "command": mcpconfig.Command(host.Hook, a.Is.Name), "args": nil, "timeout": 24 * 60 * 60 * 1000})
 }
 
 // OwnFiles implements [core.Connector].

@@ -3,7 +3,7 @@ package qwen
 import (
 	"context"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -29,7 +29,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 		"SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Notification",
 		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "Stop", "StopFailure", "SessionEnd",
 	} {
-		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: mcp.Name, Command: dialect.HookCommand(in.Hook, a.Is.Name), Shell: string(dialect), Timeout: day})
+		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: core.ToolServer, Command: dialect.HookCommand(in.Hook, a.Is.Name), Shell: string(dialect), Timeout: day})
 	}
 	return []core.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
@@ -48,7 +48,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
-	return mcp.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true})
+	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true})
 }
 
 // OwnFiles implements [core.Connector].

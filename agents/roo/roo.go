@@ -5,7 +5,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -55,7 +55,7 @@ func (Agent) Find(_ context.Context, host core.Host) core.Installation {
 func (a Agent) Patches(host core.Host, _ core.Installation) (patches []core.Patch) {
 	paths, _ := settingsFiles(host)
 	for _, path := range paths {
-		patches = append(patches, mcp.Patches(path, "mcpServers", host, a.Identity().Name, payload.Fields{"timeout": 3600, "alwaysAllow": mcp.Tools})...)
+		patches = append(patches, mcpconfig.Patches(path, "mcpServers", host, a.Identity().Name, payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools})...)
 	}
 	return patches
 }

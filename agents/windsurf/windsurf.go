@@ -6,7 +6,7 @@ import (
 	"context"
 	"path/filepath"
 
-	"skerry/agents/mcp"
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
 	"skerry/agents/program"
 	"skerry/agents/settingsfile"
@@ -125,7 +125,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 // QuestionPatches implements [core.Questioner].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	in := func(folder string) []core.Patch {
-		return mcp.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Is.Name, nil)
+		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Is.Name, nil)
 	}
 	return append(in(devinFolder(host)), ifCascade(host, in(cascadeFolder(host))...)...)
 }

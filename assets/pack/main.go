@@ -54,7 +54,7 @@ func function() {
 	header.SetMode(0o755)
 	check(check(writer.CreateHeader(header)).Write(build("linux", "arm64", "./core/relay/serverless/bootstrap")))
 	check(0, writer.Close())
-	write("core/deploy/stack/function.zip", packed.Bytes())
+	write("core/deploy/aws/function/function.zip", packed.Bytes())
 }
 
 func main() {

@@ -15,7 +15,8 @@ var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 func notices() {
 	modules := []string{"Go\t" + goTool(nil, "env", "GOROOT"), "The typefaces\tassets/fonts"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		listed := goTool([]string{"GOOS=" + system, "CGO_ENABLED=1"}, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}", ".")
+		listed := goTool([]string{"GOOS=" + system, "CGO_ENABLED=1"}, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}",
+			".", "./ui/skerry-deploy", "./core/relay/serverless/bootstrap")
 		modules = append(modules, strings.Split(listed, "\n")...)
 	}
 	slices.Sort(modules)

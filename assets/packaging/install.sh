@@ -12,8 +12,9 @@ put() {
   mv -f "$top/$2.new" "$top/$2"
 }
 
-put 755 bin/skerry-hook <./bin/skerry-hook
-put 755 bin/skerry <./bin/skerry
+for program in skerry-deploy skerry-mcp skerry-hook skerry; do
+  put 755 "bin/$program" <"./bin/$program"
+done
 put 644 share/doc/skerry/copyright <bin/LICENSES.txt
 bin/skerry completion bash | put 644 share/bash-completion/completions/skerry
 bin/skerry completion fish | put 644 share/fish/vendor_completions.d/skerry.fish

@@ -47,6 +47,14 @@ CRCCheck force
   ${EndIf}
 !macroend
 
+; A program that still serves an agent cannot be deleted, but it can be moved.
+!macro Remove NAME
+  Delete "$INSTDIR\${NAME}"
+  GetTempFileName $0
+  Delete $0
+  Rename "$INSTDIR\${NAME}" $0
+!macroend
+
 Function Restart
   ClearErrors
   ${GetOptions} $CMDLINE /RESTART $0
@@ -64,12 +72,15 @@ Section
   RMDir /r "$INSTDIR\old"
   SetOutPath "$INSTDIR\new"
   ClearErrors
-  File bin/windows/skerry.exe bin/windows/skerryw.exe bin/windows/skerry-hook.exe bin/LICENSES.txt
+  File bin/windows/skerry.exe bin/windows/skerryw.exe bin/LICENSES.txt
+  File bin/windows/skerry-hook.exe bin/windows/skerry-mcp.exe bin/windows/skerry-deploy.exe
   WriteUninstaller "$INSTDIR\new\uninstall.exe"
   IfErrors 0 +2
     Abort
   SetOutPath $INSTDIR
   nsExec::Exec '"$INSTDIR\new\skerry.exe" quit'
+  !insertmacro Swap skerry-deploy.exe
+  !insertmacro Swap skerry-mcp.exe
   !insertmacro Swap skerry-hook.exe
   !insertmacro Swap skerry.exe
   !insertmacro Swap skerryw.exe
@@ -93,13 +104,11 @@ Section Uninstall
   nsExec::ExecToLog '"$INSTDIR\skerry.exe" uninstall --yes'
   nsExec::Exec '"$INSTDIR\skerry.exe" on-path remove'
   Delete "$SMPROGRAMS\Skerry.lnk"
-  Delete "$INSTDIR\skerry.exe"
-  Delete "$INSTDIR\skerryw.exe"
-  Delete "$INSTDIR\skerry-hook.exe"
-  ; One that still serves an agent can only be moved.
-  GetTempFileName $0
-  Delete $0
-  Rename "$INSTDIR\skerryw.exe" $0
+  !insertmacro Remove skerry.exe
+  !insertmacro Remove skerryw.exe
+  !insertmacro Remove skerry-hook.exe
+  !insertmacro Remove skerry-mcp.exe
+  !insertmacro Remove skerry-deploy.exe
   Delete "$INSTDIR\LICENSES.txt"
   Delete "$INSTDIR\uninstall.exe"
   RMDir /r "$INSTDIR\old"

@@ -9,11 +9,12 @@ export MACOSX_DEPLOYMENT_TARGET=12.0
 
 mkdir -p "$app/Contents/MacOS" "$app/Contents/Resources" "$stage/skerry.iconset"
 for arch in amd64 arm64; do
-  GOARCH=$arch CGO_ENABLED=1 go build -ldflags "$LINK" -o "$stage/skerry.$arch" .
-  GOARCH=$arch CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/skerry-hook.$arch" ./agents/skerry-hook
+  GOARCH=$arch CGO_ENABLED=1 go build -ldflags "$LINK" -o "$stage/$arch/" .
+  GOARCH=$arch CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/$arch/" ./agents/skerry-hook ./agents/skerry-mcp ./ui/skerry-deploy
 done
-for program in skerry skerry-hook; do
-  lipo -create -output "$app/Contents/MacOS/$program" "$stage/$program.amd64" "$stage/$program.arm64"
+others=(skerry-hook skerry-mcp skerry-deploy)
+for program in skerry "${others[@]}"; do
+  lipo -create -output "$app/Contents/MacOS/$program" "$stage/amd64/$program" "$stage/arm64/$program"
 done
 for size in 16 32 128 256 512; do
   cp "bin/icons/$size.png" "$stage/skerry.iconset/icon_${size}x$size.png"
@@ -25,7 +26,9 @@ ln -s /Applications "$stage/image/Applications"
 
 signing=(--force --options runtime --sign "${MACOS_IDENTITY:--}")
 [[ -z ${MACOS_IDENTITY:-} ]] || signing+=(--timestamp)
-codesign "${signing[@]}" "$app/Contents/MacOS/skerry-hook"
+for program in "${others[@]}"; do
+  codesign "${signing[@]}" "$app/Contents/MacOS/$program"
+done
 codesign "${signing[@]}" --entitlements assets/packaging/entitlements.plist "$app"
 hdiutil create -volname Skerry -srcfolder "$stage/image" -format UDZO -ov "$image"
 if [[ -n ${MACOS_IDENTITY:-} && -n ${APPLE_ID:-} ]]; then

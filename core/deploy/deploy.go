@@ -1,25 +1,16 @@
-// Package deploy is what hosting the relay and the web app in a cloud account takes. The SDK that does so is in aws, which is slow to build.
+// Package deploy is what hosting the relay and the web app in a cloud account takes.
+// The SDK that does so is in aws, which only the program skerry-deploy links.
 package deploy
 
 import (
 	"context"
-	"embed"
-	"io/fs"
+	_ "embed" // for the template
 )
 
-// "make build" adds the function's code. Without it, all else works.
+// Template is the CloudFormation template.
 //
-//go:embed stack
-var stack embed.FS
-
-// Template gives the CloudFormation template.
-func Template() string {
-	text, _ := stack.ReadFile("stack/template.yaml")
-	return string(text)
-}
-
-// Function gives the relay as a Lambda package.
-func Function() ([]byte, error) { return fs.ReadFile(stack, "stack/function.zip") }
+//go:embed template.yaml
+var Template string
 
 // A File is one of the web app's.
 type File = struct {
@@ -45,5 +36,10 @@ type Account interface {
 	Destroy(ctx context.Context) (address string, err error)
 }
 
-// An Opener finds the user's credentials. The account calls progress with a line for each step.
-type Opener func(ctx context.Context, region string, progress func(string)) (Account, error)
+// A Cloud can host the relay.
+type Cloud struct {
+	// Open finds the user's credentials. The account calls progress with a line for each step.
+	Open func(ctx context.Context, region string, progress func(string)) (Account, error)
+	// Function gives the relay's code, packed as this cloud wants it.
+	Function func() ([]byte, error)
+}

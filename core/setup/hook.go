@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
+	"path/filepath"
 	"time"
 
 	"skerry/core"
@@ -36,12 +37,20 @@ func (s Setup) installHook() error {
 	if err = errors.Join(selfErr, err); err != nil {
 		return err
 	}
+	// The link comes first, since the hook hands over to it. The main program can serve MCP too.
+	server, _ := paths.Beside(paths.MCPFile)
+	if err := os.MkdirAll(filepath.Dir(s.Home.MCP()), 0o700); err != nil {
+		return err
+	}
+	if err := files.PointTo(server, s.Home.MCP()); err != nil {
+		return err
+	}
 	if installed, _ := os.ReadFile(s.Home.Hook()); !bytes.Equal(installed, program) || !s.hookInstalled() {
 		if err := files.ReplaceProgram(s.Home.Hook(), program); err != nil {
 			return err
 		}
 	}
-	// The hook hands over to the main program to serve MCP.
+	// Terminals run the main program by this link.
 	return errors.Join(files.PointTo(self, s.Home.Program()), files.MakePrivate(string(s.Home)))
 }
 

@@ -6,7 +6,10 @@ package paths
 const (
 	HookFile    = HookName
 	ProgramFile = ProgramName
+	MCPFile     = mcpName
+	DeployFile  = deployName
 	// WindowedFile is the main program as a desktop starts it.
 	WindowedFile = ProgramName
-	programLink  = ProgramName
+	linkSuffix   = ""
+	programLink  = ProgramName + linkSuffix
 )

@@ -4,8 +4,11 @@ package paths
 const (
 	HookFile    = HookName + ".exe"
 	ProgramFile = ProgramName + ".exe"
+	MCPFile     = mcpName + ".exe"
+	DeployFile  = deployName + ".exe"
 	// WindowedFile is the main program as a desktop starts it. It has no console, so none flashes.
 	WindowedFile = "skerryw.exe"
-	// Making a link takes a privilege, so this is a file that holds the path.
-	programLink = ProgramName + ".path"
+	// Making a link takes a privilege, so a link is a file that holds the path.
+	linkSuffix  = ".path"
+	programLink = ProgramName + linkSuffix
 )

@@ -35,9 +35,8 @@ const (
 
 // Parts is what the command line is wired to.
 type Parts struct {
-	Agents  core.Agents
-	Wires   map[core.Format]core.Wire
-	OpenAWS deploy.Opener
+	Agents core.Agents
+	Wires  map[core.Format]core.Wire
 	// CheckDisplay says why windows cannot be shown.
 	CheckDisplay func() error
 	// ShowWindows runs the app until it is quit or ctx ends.
@@ -46,9 +45,13 @@ type Parts struct {
 	PlayDemo func(ctx context.Context, home paths.Home, projects string) error
 }
 
-type grammar struct {
+type globalFlags struct {
 	Version kong.VersionFlag
 	Home    string `placeholder:"DIR"`
+}
+
+type grammar struct {
+	Flags globalFlags `embed:""`
 
 	App        appCommand        `cmd:"" default:"1" hidden:""`
 	Serve      serveCommand      `cmd:""`
@@ -101,6 +104,9 @@ type run struct {
 	ctx  context.Context
 	home paths.Home
 	out  io.Writer
+	args []string
+	// cloud is nil, except in skerry-deploy.
+	cloud *deploy.Cloud
 }
 
 type jsonFlag struct {
@@ -112,18 +118,28 @@ var errReported = errors.New("reported")
 
 // Run carries out a command line, and gives the exit status.
 func Run(args []string, parts Parts) int {
-	translations.FollowSystem()
-	useLanguage()
 	given := &grammar{}
-	parser := kong.Must(given, kong.Name("skerry"), kong.Description(translations.T("help.skerry")),
-		kong.Vars{"version": "skerry " + core.Version}, kong.PostBuild(translateHelp), kong.HelpOptions{Compact: true}, kong.WithHyphenPrefixedParameters(true))
+	parser := newParser(given)
 	if len(args) > 0 && args[0] == completeCommand {
 		complete(os.Stdout, parser.Model.Node, args[1:], parts)
 		return 0
 	}
-	command, err := parser.Parse(args)
-	if err == nil && given.Home != "" {
-		err = os.Setenv(paths.HomeVariable, given.Home)
+	return carryOut(parser, &given.Flags, &run{Parts: parts, args: args})
+}
+
+func newParser(grammar any) *kong.Kong {
+	translations.FollowSystem()
+	useLanguage()
+	return kong.Must(grammar, kong.Name("skerry"), kong.Description(translations.T("help.skerry")),
+		kong.Vars{"version": "skerry " + core.Version}, kong.PostBuild(translateHelp),
+		kong.HelpOptions{Compact: true}, kong.WithHyphenPrefixedParameters(true))
+}
+
+// carryOut parses the arguments of r, which fills in flags, and runs the command that they name.
+func carryOut(parser *kong.Kong, flags *globalFlags, r *run) int {
+	command, err := parser.Parse(r.args)
+	if err == nil && flags.Home != "" {
+		err = os.Setenv(paths.HomeVariable, flags.Home)
 		useLanguage()
 	}
 	if err != nil {
@@ -132,9 +148,11 @@ func Run(args []string, parts Parts) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	home, err := paths.Find()
+	r.ctx = ctx
+	r.out = os.Stdout
+	r.home, err = paths.Find()
 	if err == nil || command.Command() == "relay" { // which needs no home
-		err = command.Run(&run{Parts: parts, ctx: ctx, home: home, out: os.Stdout})
+		err = command.Run(r)
 	}
 	if err == nil || errors.Is(err, core.ErrShownElsewhere) {
 		return 0

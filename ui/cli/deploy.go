@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -16,12 +17,26 @@ import (
 	"skerry/core/deploy"
 	"skerry/core/devices"
 	"skerry/core/relay/routing"
+	"skerry/platform/handover"
+	"skerry/platform/paths"
 	"skerry/ui/plain"
 	"skerry/ui/web"
 )
 
 // A new address can take a while to resolve.
 const spreadTime = 2 * time.Minute
+
+// deployGrammar is the command line of skerry-deploy.
+type deployGrammar struct {
+	Flags  globalFlags   `embed:""`
+	Deploy deployCommand `cmd:""`
+}
+
+// RunDeploy is [Run] for skerry-deploy, to which "skerry deploy" hands over.
+func RunDeploy(args []string, cloud deploy.Cloud) int {
+	given := &deployGrammar{}
+	return carryOut(newParser(given), &given.Flags, &run{args: args, cloud: &cloud})
+}
 
 type deployCommand struct {
 	AWS awsCommand `cmd:"" name:"aws"`
@@ -36,20 +51,23 @@ type awsCommand struct {
 
 func (c awsCommand) Run(r *run) error {
 	if c.Template {
-		_, err := io.WriteString(r.out, deploy.Template())
+		_, err := io.WriteString(r.out, deploy.Template)
 		return err
+	}
+	if r.cloud == nil {
+		return handOverDeploying(r.args)
 	}
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	account, err := r.OpenAWS(r.ctx, c.Region, func(line string) { fmt.Fprintln(os.Stderr, " ", plain.Line(line)) })
+	account, err := r.cloud.Open(r.ctx, c.Region, func(line string) { fmt.Fprintln(os.Stderr, " ", plain.Line(line)) })
 	if err != nil {
 		return err
 	} else if c.Destroy {
 		return destroy(r, account)
 	}
 	files, missing := web.Files()
-	function, err := deploy.Function()
+	function, err := r.cloud.Function()
 	if errors.Join(missing, err) != nil {
 		return core.Say("deploy.notBuilt")
 	}
@@ -87,6 +105,22 @@ func (c awsCommand) Run(r *run) error {
 			}
 		}
 	})
+}
+
+// handOverDeploying has skerry-deploy carry out the same command line.
+func handOverDeploying(args []string) error {
+	program, err := paths.Beside(paths.DeployFile)
+	if err != nil {
+		return err
+	}
+	if filepath.Base(program) != paths.DeployFile {
+		return core.Say("deploy.noProgram", "File", filepath.Join(filepath.Dir(program), paths.DeployFile))
+	}
+	status, err := handover.To(program, append([]string{program}, args...))
+	if err == nil && status != 0 {
+		return errReported
+	}
+	return err
 }
 
 func destroy(r *run, account deploy.Account) error {

@@ -38,7 +38,7 @@ type account struct {
 	progress func(string)
 }
 
-// Open is a [deploy.Opener].
+// Open finds the user's credentials, as a [deploy.Cloud] does.
 func Open(ctx context.Context, region string, progress func(string)) (deploy.Account, error) {
 	loaded, err := config.LoadDefaultConfig(ctx, config.WithRegion(region))
 	if err == nil && loaded.Region == "" {
@@ -97,7 +97,7 @@ func bucketOnly() *string {
 		Resources   map[string]any `yaml:"Resources"`
 		Outputs     map[string]any `yaml:"Outputs"`
 	}
-	_ = yaml.Unmarshal([]byte(deploy.Template()), &whole) // it is embedded, and tests load it
+	_ = yaml.Unmarshal([]byte(deploy.Template), &whole) // it is embedded, and tests load it
 	for _, part := range []map[string]any{whole.Resources, whole.Outputs} {
 		maps.DeleteFunc(part, func(name string, _ any) bool { return name != "Bucket" })
 	}
@@ -154,7 +154,7 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 	}
 	stack, err := a.change(ctx, stackName, func(token *string) error {
 		_, err := a.stacks.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-			StackName: aws.String(stackName), TemplateBody: aws.String(deploy.Template()), Parameters: parameters, Capabilities: []types.Capability{types.CapabilityCapabilityIam}, ClientRequestToken: token,
+			StackName: aws.String(stackName), TemplateBody: aws.String(deploy.Template), Parameters: parameters, Capabilities: []types.Capability{types.CapabilityCapabilityIam}, ClientRequestToken: token,
 		})
 		return err
 	})

@@ -1,4 +1,5 @@
-package mcp
+// Package mcpconfig lists Skerry's MCP server in an agent's settings.
+package mcpconfig
 
 import (
 	"maps"
@@ -20,6 +21,6 @@ func Patches(path, parent string, host core.Host, agent string, more payload.Fie
 		delete(server, "args")
 	}
 	return []core.Patch{settingsfile.Patch(path,
-		func(d *settingsfile.Document) error { return d.SetMember(parent, Name, server) },
-		func(d *settingsfile.Document) error { return d.RemoveMember(parent, Name) })}
+		func(d *settingsfile.Document) error { return d.SetMember(parent, core.ToolServer, server) },
+		func(d *settingsfile.Document) error { return d.RemoveMember(parent, core.ToolServer) })}
 }
