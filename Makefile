@@ -23,7 +23,7 @@ run: build
 # The programs that Skerry embeds.
 parts:
 	@.ci/need build
-	$(GO) run ./assets/pack web function
+	$(GO) run ./assets/pack web lexers function
 
 build: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/skerry .

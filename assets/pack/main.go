@@ -1,4 +1,5 @@
-// Pack builds what Skerry embeds: "web", the web app's client, and "function", the relay for Lambda.
+// Pack builds what Skerry embeds: "web", the web app's client; "lexers", which colour code; and "function", the
+// relay for Lambda.
 // It also makes the "icons" and "notices" that packages need. Run it from the top of the source.
 package main
 
@@ -57,9 +58,23 @@ func function() {
 	write("core/deploy/aws/function/function.zip", packed.Bytes())
 }
 
+// lexers copies chroma's files, which Skerry reads only once it has code to colour.
+func lexers() {
+	const chroma = "github.com/alecthomas/chroma/v2"
+	goTool(nil, "mod", "download", chroma)
+	source := filepath.Join(goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma), "lexers", "embedded")
+	for _, old := range check(filepath.Glob("ui/code/lexers/built/*.xml")) {
+		check(0, os.Remove(old))
+	}
+	for _, file := range check(os.ReadDir(source)) {
+		write("ui/code/lexers/built/"+file.Name(), check(os.ReadFile(filepath.Join(source, file.Name()))))
+	}
+}
+
 func main() {
+	jobs := map[string]func(){"web": web, "lexers": lexers, "function": function, "icons": icons, "notices": notices}
 	for _, name := range os.Args[1:] {
-		job, known := map[string]func(){"web": web, "function": function, "icons": icons, "notices": notices}[name]
+		job, known := jobs[name]
 		if !known {
 			log.Fatalf("there is no %q to pack", name)
 		}

@@ -3,12 +3,11 @@ package code
 
 import (
 	"image/color"
-	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/chroma/v2"
-	"github.com/alecthomas/chroma/v2/lexers"
 
+	"skerry/ui/code/lexers"
 	"skerry/ui/kit"
 	"skerry/ui/plain"
 	"skerry/ui/sheet"
@@ -29,12 +28,12 @@ func Named(name string) Language {
 	if name == "" {
 		return Language{}
 	}
-	return Language{lexers.Get(name)}
+	return Language{lexers.Named(name)}
 }
 
 // Of gives the language of a file. Finding and preparing it takes a while, and any goroutine may do so.
 func Of(path string) Language {
-	lexer := lexers.Match(filepath.Base(path))
+	lexer := lexers.ForFile(path)
 	if lexer != nil {
 		_, _ = chroma.Tokenise(lexer, nil, "\n")
 	}
