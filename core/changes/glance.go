@@ -54,16 +54,6 @@ func (p *project) afterCommand(session string) error {
 	return p.record(sightings, time.Time{})
 }
 
-// lookIsDue does not wait for the rest to be over once another session has had a tool running.
-func (p *project) lookIsDue(session string, rest time.Duration) bool {
-	others := func(w *window) bool {
-		recent := w.from.After(p.seen.at) || w.to.After(p.seen.at)
-		overlaps := files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root)
-		return w.session != session && recent && overlaps
-	}
-	return p.seen.listed && (time.Since(p.seen.at) >= rest || p.keeper.windows.any(others))
-}
-
 // glance is a sweep that does without git, as long as no folder's entries have changed.
 func (p *project) glance(before time.Time) error {
 	clock := files.Clock()

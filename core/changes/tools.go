@@ -99,6 +99,16 @@ func (p *project) toolEnded(e core.Event) error {
 	return err
 }
 
+// lookIsDue does not wait for the rest to be over once another session has had a tool running.
+func (p *project) lookIsDue(session string, rest time.Duration) bool {
+	others := func(w *window) bool {
+		recent := w.from.After(p.seen.at) || w.to.After(p.seen.at)
+		overlaps := files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root)
+		return w.session != session && recent && overlaps
+	}
+	return p.seen.listed && (time.Since(p.seen.at) >= rest || p.keeper.windows.any(others))
+}
+
 // newWindow needs the windows' lock.
 func (p *project) newWindow(e core.Event) *window {
 	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}

@@ -61,14 +61,19 @@ func startRepository(box *agenttest.Box, folder string, files int) (wait func())
 
 // awaitCheckpoint has a session take a turn, and waits until Skerry has seen all of the largest repository.
 func (h usedHome) awaitCheckpoint(client core.Client) {
-	scout := h.actor("scout")
+	scout := h.actor(core.NewID())
 	scout.Turn()
-	id := h.sessionOf(client, scout.Native)
-	agenttest.Eventually(h.T, "the first checkpoint is in", func() bool {
-		set, err := core.Ask(h.T.Context(), client, core.Changed{Scope: core.Scope{Session: id}})
-		return err == nil && len(set.Turns) > 0 && set.Turns[len(set.Turns)-1].State != core.TurnOpen
-	})
+	h.awaitTurn(client, h.sessionOf(client, scout.Native), 1, false)
 	scout.Send("SessionEnd")
+}
+
+// awaitTurn waits for a turn's first or last checkpoint, which on a busy machine can outlast the agent's wait.
+func (h usedHome) awaitTurn(client core.Client, session string, number int, open bool) {
+	agenttest.Eventually(h.T, "the checkpoint is in", func() bool {
+		set, err := core.Ask(h.T.Context(), client, core.Changed{Scope: core.Scope{Session: session}})
+		agenttest.Must(h.T, err)
+		return len(set.Turns) == number && (open || set.Turns[number-1].State != core.TurnOpen)
+	})
 }
 
 // sessionOf gives Skerry's id for a live session that its agent knows by this name.
@@ -95,14 +100,9 @@ func (h *usedHome) workInRepository() {
 	worker := h.actor("worker")
 	worker.Send("SessionStart")
 	h.Worker = h.sessionOf(client, worker.Native)
-	// On a busy machine a checkpoint can outlast the agent's patience. Asking for the changes waits for it.
-	settle := func() {
-		_, err := core.Ask(h.T.Context(), client, core.Changed{Scope: core.Scope{Session: h.Worker}})
-		agenttest.Must(h.T, err)
-	}
 	for turn := 1; turn <= workerTurns; turn++ {
 		worker.Prompt(babble.say(12))
-		settle()
+		h.awaitTurn(client, h.Worker, turn, true)
 		for range 3 {
 			worker.Write(sourceFile(babble.random.IntN(h.size.files)), babble.say(40)+"\n")
 		}
@@ -112,7 +112,7 @@ func (h *usedHome) workInRepository() {
 			worker.Run(fmt.Sprintf("git ls-files part0 | head -%d | xargs sed -i '1s/^/renamed /'", rewritten))
 		}
 		worker.Finish(babble.say(30))
-		settle()
+		h.awaitTurn(client, h.Worker, turn, false)
 	}
 	worker.Send("SessionEnd")
 }
