@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"image"
+	"sync/atomic"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"skerry/core"
+	"skerry/ui/kit"
+)
+
+const (
+	// A screen is complete once nothing has happened for this long.
+	quietTime = 30 * time.Millisecond
+	// Timers that are set further ahead than this are no part of opening a screen.
+	shortTimer = 200 * time.Millisecond
+)
+
+// A stopwatch is the views' loop and client. It notes when the last of their work was painted.
+type stopwatch struct {
+	kit.FyneLoop
+	core.Client
+	asking    atomic.Int32
+	probe     *canvas.Raster // of the window in front
+	unpainted bool
+	paintedAt time.Time
+}
+
+// newProbe gives a pixel for a window. Fyne asks for it while painting, and runs other work only after that frame.
+func (w *stopwatch) newProbe() *canvas.Raster {
+	probe := canvas.NewRaster(func(int, int) image.Image {
+		if w.unpainted {
+			w.unpainted = false
+			fyne.Do(func() { w.paintedAt = time.Now() })
+		}
+		return image.NewRGBA(image.Rect(0, 0, 1, 1))
+	})
+	probe.Resize(fyne.NewSquareSize(1))
+	return probe
+}
+
+func (w *stopwatch) run(work func()) {
+	work()
+	w.unpainted = true
+	w.paintedAt = time.Time{}
+	w.probe.Refresh()
+}
+
+func (w *stopwatch) isQuiet() bool {
+	return w.asking.Load() == 0 && !w.unpainted && !w.paintedAt.IsZero() && time.Since(w.paintedAt) > quietTime
+}
+
+// Do implements [kit.Loop].
+func (w *stopwatch) Do(work func()) { fyne.Do(func() { w.run(work) }) }
+
+// After implements [kit.Loop].
+func (w *stopwatch) After(wait time.Duration, work func()) (cancel func()) {
+	if wait > shortTimer {
+		return w.FyneLoop.After(wait, work)
+	}
+	return w.FyneLoop.After(wait, func() { w.run(work) })
+}
+
+// Ask implements [core.Client].
+func (w *stopwatch) Ask(ctx context.Context, query core.Query, answer any) error {
+	w.asking.Add(1)
+	defer w.asking.Add(-1)
+	return w.Client.Ask(ctx, query, answer)
+}
