@@ -53,6 +53,13 @@ type Changes struct {
 	Settlements []Settlement
 	Limits      []Limit // all of them, if any has changed
 	Rewinds     []Rewind
+	// Journaled is how far the store's journal is covered, once these are saved.
+	Journaled uint64
+}
+
+// Empty reports whether there is nothing to store.
+func (c *Changes) Empty() bool {
+	return len(c.Sessions)+len(c.Entries)+len(c.Settlements)+len(c.Limits)+len(c.Rewinds) == 0
 }
 
 // A Rewind says that none of a session's entries can be later than To, whatever the clock said then.

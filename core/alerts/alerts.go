@@ -94,7 +94,7 @@ func (a *Alerts) Run(ctx context.Context) {
 
 func (a *Alerts) watch(ctx context.Context) (<-chan core.Snapshot, func()) {
 	ctx, stop := context.WithCancel(ctx)
-	snapshots, _ := a.Hub.Watch(ctx, core.Program) // or the hub has stopped
+	snapshots, _ := a.Hub.WatchStates(ctx) // or the hub has stopped
 	return snapshots, stop
 }
 

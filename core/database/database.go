@@ -108,8 +108,15 @@ func Transact(db *sql.DB, work func(*sql.Tx) error) error {
 	return tx.Commit()
 }
 
+// A Querier is a database or a transaction.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+}
+
 // Collect gives a query's rows.
-func Collect[T any](ctx context.Context, db *sql.DB, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
+func Collect[T any](
+	ctx context.Context, db Querier, scan func(*sql.Rows, *T) error, query string, args ...any,
+) ([]T, error) {
 	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,7 @@ func (d *Devices) keepAwake(on bool) {
 }
 
 func (d *Devices) holdWhileBusy(ctx context.Context) {
-	snapshots, err := d.Hub.Watch(ctx, core.Program)
+	snapshots, err := d.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}

@@ -1,10 +1,6 @@
 package hub
 
-import (
-	"slices"
-
-	"skerry/core"
-)
+import "skerry/core"
 
 const (
 	// maxBacklog bounds the memory that entries take while the store cannot take them.
@@ -15,23 +11,53 @@ const (
 // A backlog holds changes that have yet to be stored.
 type backlog struct {
 	core.Changes
-	size int
-	lost int // the entries that it had no room for
+	places map[string]int // in Sessions, by id
+	size   int
+	lost   int           // the entries that it had no room for
+	missed bool          // the store has been read without it
+	done   chan struct{} // if anyone waits for it
 }
 
-func (b *backlog) empty() bool {
-	return len(b.Sessions)+len(b.Entries)+len(b.Settlements)+len(b.Limits)+len(b.Rewinds) == 0
+// await gives a channel that [backlog.release] closes.
+func (b *backlog) await() <-chan struct{} {
+	if b.done == nil {
+		b.done = make(chan struct{})
+	}
+	return b.done
+}
+
+func (b *backlog) release() {
+	if b.done != nil {
+		close(b.done)
+		b.done = nil
+	}
+}
+
+// record gives a copy of a session's, or nil.
+func (b *backlog) record(session string) *core.SessionRecord {
+	place, found := b.places[session]
+	if !found {
+		return nil
+	}
+	return new(b.Sessions[place])
+}
+
+func (b *backlog) addRecord(record core.SessionRecord) {
+	if place, found := b.places[record.ID]; found {
+		b.Sessions[place] = record
+		return
+	}
+	if b.places == nil {
+		b.places = map[string]int{}
+	}
+	b.places[record.ID] = len(b.Sessions)
+	b.Sessions = append(b.Sessions, record)
 }
 
 // add takes in later changes.
 func (b *backlog) add(later core.Changes) {
 	for _, record := range later.Sessions {
-		at := slices.IndexFunc(b.Sessions, func(earlier core.SessionRecord) bool { return earlier.ID == record.ID })
-		if at < 0 {
-			b.Sessions = append(b.Sessions, record)
-		} else {
-			b.Sessions[at] = record
-		}
+		b.addRecord(record)
 	}
 	for _, rewind := range later.Rewinds {
 		b.rewind(rewind)
@@ -72,19 +98,27 @@ func (b *backlog) rewind(r core.Rewind) {
 	}
 }
 
+// dropLog gives up all but the sessions' rows.
+func (b *backlog) dropLog() {
+	b.lost += len(b.Entries)
+	b.Changes = core.Changes{Sessions: b.Sessions}
+	b.size = 0
+}
+
 // forgetLog drops what erasing history removes. The store may be reading the old slices, so it writes into none.
 func (b *backlog) forgetLog() {
 	b.Entries = nil
 	b.Settlements = nil
 	b.size = 0
 	b.lost = 0
-	var ended []core.SessionRecord
-	for _, record := range b.Sessions {
+	records := b.Sessions
+	b.Sessions = nil
+	b.places = nil
+	for _, record := range records {
 		// The store may still have it as live. A live session's row is written anew.
 		if !record.Live() {
 			bare := core.Session{ID: record.ID, State: core.Ended}
-			ended = append(ended, core.SessionRecord{Session: bare, Phase: core.Ended})
+			b.addRecord(core.SessionRecord{Session: bare, Phase: core.Ended})
 		}
 	}
-	b.Sessions = ended
 }

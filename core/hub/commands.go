@@ -68,7 +68,7 @@ func (h *Hub) SetRules(version string, notices []core.Notice) {
 
 func (h *Hub) press(_ context.Context, a core.Press) error {
 	return h.try(func(time.Time) error {
-		if !h.hasDesktop() {
+		if !h.people.has(core.Desktop) {
 			return core.Say("error.noIsland")
 		}
 		h.frame.Presses, h.frame.Pressed = h.frame.Presses+1, a.Key

@@ -1,150 +1,132 @@
-// Package hub owns the live state, on one goroutine, and is the [core.Client]
+// Package hub owns the live state, changes it one step at a time, and is the [core.Client]
 // inside the process. Slow work runs beside it and reports back as events.
 package hub
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"slices"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"skerry/core"
 	"skerry/core/live"
 )
 
-// maxBatch bounds how many waiting jobs share one commit.
-const maxBatch = 128
-
 // A Hub is the one owner of sessions and requests.
 type Hub struct {
 	router
-	store   Store
-	jobs    chan job
-	stopped chan struct{}
-	latest  atomic.Pointer[view]
+	store Store
+	view  view
 
-	// Only the hub's goroutine touches these.
-	state *live.State
-	frame core.Snapshot // all of a snapshot that is not in state
+	// A step runs on its caller's goroutine under this lock, which is cheaper than waking another.
+	mu      sync.Mutex
+	stopped bool
+	state   *live.State
+	frame   core.Snapshot // all of a snapshot that is not in state
+	news    news          // of the step under way
 	// waiting has the callers of each request, oldest first. A question that is sent again has two for a moment.
-	waiting  map[string][]chan core.Decision
-	watchers map[chan core.Snapshot]core.Audience
-	pace     pace
-	saver    saver
+	waiting                    map[string][]chan core.Decision
+	people, programs, features watchers
+	saver                      saver
+	alarm                      *time.Timer
+	alarmAt                    time.Time
 }
 
-type job struct {
-	change func(now time.Time)
-	done   chan struct{}
-}
-
-// New makes a hub with the sessions that were live. It works once [Hub.Run] is called.
+// New makes a hub with the sessions that were live. It works until [Hub.Run] returns.
 func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settings core.Settings, demo bool) *Hub {
 	h := &Hub{
-		store: store, jobs: make(chan job, maxBatch), stopped: make(chan struct{}),
-		state: live.New(sessions), frame: core.Snapshot{Demo: demo}, saver: newSaver(),
-		waiting: map[string][]chan core.Decision{}, watchers: map[chan core.Snapshot]core.Audience{},
+		store:    store,
+		view:     view{places: map[string]int{}},
+		state:    live.New(sessions),
+		frame:    core.Snapshot{Demo: demo},
+		waiting:  map[string][]chan core.Decision{},
+		people:   newWatchers(progressForPeople),
+		programs: newWatchers(0),
+		features: newWatchers(progressForFeatures),
 	}
 	h.state.SetLimits(limits)
 	h.useSettings(settings)
 	h.routeOwn()
-	h.publish()
+	h.view.update(h.frame, h.state.TakeRows(), h.state)
 	return h
 }
 
-// Run serves until ctx ends, and then hands every open request back to its agent.
+// Run lets time pass until ctx ends, and then hands every open request back to its agent.
 func (h *Hub) Run(ctx context.Context) {
-	go h.keepSaving()
-	timer := time.NewTimer(0)
-	defer timer.Stop()
-	var armedFor time.Time
-	for {
-		var batch []job
-		select {
-		case <-ctx.Done():
-			h.stop()
-			return
-		case <-timer.C:
-			armedFor = time.Time{}
-		case err := <-h.saver.results:
-			h.saved(err)
-		case first := <-h.jobs:
-			batch = append(batch, first)
-			for len(batch) < maxBatch && len(h.jobs) > 0 {
-				batch = append(batch, <-h.jobs)
-			}
-		}
-		h.work(batch)
-		if next := h.nextTick(); !next.IsZero() && (armedFor.IsZero() || next.Before(armedFor)) {
-			armedFor = next
-			timer.Reset(time.Until(next))
-		}
+	h.ring()
+	<-ctx.Done()
+	_, _ = h.step(func(now time.Time) {
+		h.state.Close(now)
+		h.stopped = true
+	})
+	h.finishSaving()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.alarm != nil {
+		h.alarm.Stop()
+	}
+	for _, group := range h.groups() {
+		group.close()
 	}
 }
 
-// work carries out jobs together. With none, it does what time has brought.
-func (h *Hub) work(batch []job) {
+// step changes the state, and then journals, answers and publishes what that brings about. If the effects
+// are not safe yet, it gives a channel that is closed once the store has taken or refused them.
+func (h *Hub) step(change func(now time.Time)) (saved <-chan struct{}, err error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.stopped {
+		return nil, core.ErrNotRunning
+	}
 	now := time.Now()
 	h.state.Tick(now) // first, so that nothing is decided past its deadline
-	changed := len(batch) == 0 || h.saver.late
-	for _, j := range batch {
-		if j.change != nil {
-			j.change(now)
-			changed = true
-		}
-	}
-	h.commit(now)
-	if changed {
-		h.publish()
-	}
-	for _, j := range batch {
-		close(j.done)
-	}
+	change(now)
+	return h.finishStep(now), nil
 }
 
-// nextTick says when time alone gives the hub something to do; zero means never.
-func (h *Hub) nextTick() time.Time {
-	due := []time.Time{h.state.NextTick()}
-	if h.pace.owed {
-		due = append(due, h.pace.next)
+func (h *Hub) finishStep(now time.Time) (saved <-chan struct{}) {
+	effects := h.state.TakeEffects()
+	saved = h.keep(effects.Changes, now)
+	h.publish(now)
+	for _, answer := range effects.Answers {
+		h.answer(answer.Request, answer.Decision)
 	}
-	if h.saver.underWay == nil && !h.saver.backlog.empty() {
-		due = append(due, cmp.Or(h.saver.retryAt, time.Now()))
-	}
-	due = slices.DeleteFunc(due, time.Time.IsZero)
-	if len(due) == 0 {
-		return time.Time{}
-	}
-	return slices.MinFunc(due, time.Time.Compare)
+	h.saveIfDue(now)
+	h.setAlarm(now)
+	return saved
 }
 
-func (h *Hub) stop() {
-	now := time.Now()
-	h.state.Close(now)
-	h.commit(now)
-	h.finishSaving()
-	for watcher := range h.watchers {
-		close(watcher)
+// setAlarm arranges a step for when time alone gives the hub something to do.
+// It leaves an alarm that is early, since moving it at every event would cost more.
+func (h *Hub) setAlarm(now time.Time) {
+	next := core.Earliest(h.state.Due(), h.saver.due())
+	for _, group := range h.groups() {
+		next = core.Earliest(next, group.due)
 	}
-	close(h.stopped)
+	if core.Earliest(h.alarmAt, next).Equal(h.alarmAt) {
+		return
+	}
+	h.alarmAt = next
+	if h.alarm == nil {
+		h.alarm = time.AfterFunc(next.Sub(now), h.ring)
+		return
+	}
+	h.alarm.Reset(next.Sub(now))
 }
 
-// do runs change on the hub's goroutine, and returns once its effects are stored or the store has proved slow.
+func (h *Hub) ring() {
+	_, _ = h.step(func(time.Time) { h.alarmAt = time.Time{} })
+}
+
+// do makes a change that watchers must hear of, and returns once its effects are safe or the store has proved slow.
 func (h *Hub) do(change func(now time.Time)) error {
-	j := job{change: change, done: make(chan struct{})}
-	select {
-	case h.jobs <- j:
-	case <-h.stopped:
-		return core.ErrNotRunning
-	}
-	select {
-	case <-j.done:
-		return nil
-	case <-h.stopped:
-		return core.ErrNotRunning
-	}
+	saved, err := h.step(func(now time.Time) {
+		change(now)
+		h.news = notable
+	})
+	awaitSave(saved)
+	return err
 }
 
 // try is do for a change that can fail.
@@ -155,14 +137,14 @@ func (h *Hub) try(change func(now time.Time) error) (err error) {
 	return err
 }
 
-// Report takes in events, and stores them before it returns unless that is slow. If the last one is
-// [core.Asked], the channel gives its decision; otherwise it is nil.
+// Report takes in events. They are safe from a kill when it returns, unless both the journal and the
+// store are in trouble. If the last one is [core.Asked], the channel gives its decision; otherwise it is nil.
 func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 	var decision chan core.Decision
 	if n := len(events); n > 0 && events[n-1].Kind == core.Asked {
 		decision = make(chan core.Decision, 1)
 	}
-	return decision, h.do(func(time.Time) {
+	saved, err := h.step(func(time.Time) {
 		if decision != nil {
 			request := events[len(events)-1].Request
 			h.waiting[request] = append(h.waiting[request], decision)
@@ -170,7 +152,12 @@ func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 		for _, e := range events {
 			h.state.Apply(e)
 		}
+		h.news = max(h.news, progress)
 	})
+	if decision == nil { // a verdict never waits for the database
+		awaitSave(saved)
+	}
+	return decision, err
 }
 
 // Amend changes the live state in a way that no event does.
@@ -208,7 +195,11 @@ func (h *Hub) Abandon(request string, decision <-chan core.Decision) {
 }
 
 // Responsive returns once the hub has worked through what was waiting, or false if it has stopped.
-func (h *Hub) Responsive() bool { return h.do(nil) == nil }
+func (h *Hub) Responsive() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return !h.stopped
+}
 
 // SetSettings puts new settings to use.
 func (h *Hub) SetSettings(settings core.Settings) {
@@ -232,4 +223,5 @@ func (h *Hub) setProblem(problem core.Problem) {
 		problems = append(problems, problem)
 	}
 	h.frame.Problems = problems
+	h.news = notable
 }

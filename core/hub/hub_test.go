@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -17,10 +18,28 @@ import (
 
 // A shelf is a store that can be made to hang or to fail.
 type shelf struct {
-	mu      sync.Mutex
-	saved   core.Changes
-	failure error
-	hang    chan struct{} // saving waits until this is closed
+	mu             sync.Mutex
+	saved          core.Changes
+	journal        []core.Changes
+	journalFailure error
+	failure        error
+	hang           chan struct{} // saving waits until this is closed
+}
+
+func (s *shelf) Journal(changes core.Changes) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.journalFailure == nil {
+		s.journal = append(s.journal, changes)
+	}
+	return s.journalFailure
+}
+
+func (s *shelf) SealJournal() uint64 { return 0 }
+
+func (s *shelf) ClearJournal() error {
+	s.set(func() { s.journal = nil })
+	return nil
 }
 
 func (s *shelf) Save(changes core.Changes) error {
@@ -104,6 +123,7 @@ func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
 		report(t, h, approval)
 		must(t, h.Settle("r1", core.Settlement{Decision: core.Decision{Verdict: core.Allowed}}))
 		must(t, h.Amend(func(state *live.State, now time.Time) { state.Undelivered("r1", now) }))
+		h.CatchUp()
 		settlements := store.saved.Settlements
 		if last := settlements[len(settlements)-1]; last.Outcome != core.Returned {
 			t.Errorf("the log ends with %+v", last)
@@ -142,6 +162,7 @@ func TestAStoreThatHangsHoldsUpNoAnswerAndLosesNothing(t *testing.T) {
 		}
 		prompt(t, h, "one")
 		prompt(t, h, "two")
+		h.CatchUp() // as a screen's query does
 		before := h.Latest().Session("s").Revision
 
 		close(hang)
@@ -177,6 +198,7 @@ func TestAnEntryThatCanNeverBeSavedDoesNotBlockTheRest(t *testing.T) {
 	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
 		store.set(func() { store.failure = errors.New("malformed") })
 		prompt(t, h, "bad")
+		h.AwaitSaves()
 		store.set(func() { store.failure = nil })
 		prompt(t, h, "good")
 		time.Sleep(time.Minute)
@@ -196,6 +218,9 @@ func TestErasingAlsoDropsWhatWasWaitingToBeSaved(t *testing.T) {
 		time.Sleep(time.Minute)
 		if got := store.prompts(); !slices.Equal(got, []string{"later"}) {
 			t.Errorf("the log has %q", got)
+		}
+		if journal := fmt.Sprint(store.journal); strings.Count(journal, "prompted") != 1 {
+			t.Errorf("the journal has %s", journal)
 		}
 	})
 }

@@ -2,30 +2,50 @@ package hub
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"skerry/core"
 )
 
+// Watchers each read the whole of a snapshot. Pauses keep them from costing more as sessions grow.
+const (
+	// Up to this many sessions, there is no pause.
+	fewSessions = 100
+	// Each further session adds this much to the time between snapshots.
+	pausePerSession = 250 * time.Microsecond
+	longestPause    = 500 * time.Millisecond
+	// Mere progress, such as a working session's next step, is told at most this often.
+	progressForPeople   = 250 * time.Millisecond
+	progressForFeatures = 2 * time.Second
+)
+
 // Watch implements [core.Client].
 func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
-	if !h.mayChange(ctx) {
-		as = core.Program // it could not answer
+	if as == core.Program || !h.mayChange(ctx) { // the latter could not answer
+		return h.watch(ctx, &h.programs, core.Program)
 	}
+	return h.watch(ctx, &h.people, as)
+}
+
+// WatchStates is [Hub.Watch] for a feature that works in the background. It is
+// woken only now and then for sessions that go on in the states that they were in.
+func (h *Hub) WatchStates(ctx context.Context) (<-chan core.Snapshot, error) {
+	return h.watch(ctx, &h.features, core.Program)
+}
+
+func (h *Hub) watch(ctx context.Context, group *watchers, as core.Audience) (<-chan core.Snapshot, error) {
 	watcher := make(chan core.Snapshot, 1)
-	err := h.do(func(now time.Time) {
-		h.watchers[watcher] = as
-		h.pace.next = now
+	_, err := h.step(func(now time.Time) {
+		group.audiences[watcher] = as
 		h.countPeople(now)
+		watcher <- *h.Latest()
 	})
 	if err != nil {
 		return nil, err
 	}
 	context.AfterFunc(ctx, func() {
-		_ = h.do(func(now time.Time) {
-			delete(h.watchers, watcher)
+		_, _ = h.step(func(now time.Time) {
+			delete(group.audiences, watcher)
 			close(watcher)
 			h.countPeople(now)
 		})
@@ -34,54 +54,77 @@ func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot
 }
 
 // HasDesktop reports whether any client shows windows.
-func (h *Hub) HasDesktop() (has bool) {
-	_ = h.do(func(time.Time) { has = h.hasDesktop() })
-	return has
+func (h *Hub) HasDesktop() bool {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.people.has(core.Desktop)
 }
 
-func (h *Hub) hasDesktop() bool {
-	return slices.Contains(slices.Collect(maps.Values(h.watchers)), core.Desktop)
-}
+func (h *Hub) countPeople(now time.Time) { h.state.SetWatched(h.people.has(core.Person), now) }
 
-func (h *Hub) countPeople(now time.Time) {
-	watched := false
-	for _, audience := range h.watchers {
-		watched = watched || audience == core.Person
+// publish makes a step known. A request that opens or closes, or a press of a key, never waits for a pause.
+func (h *Hub) publish(now time.Time) {
+	kind := h.news
+	h.news = nothing
+	if rows := h.state.TakeRows(); kind != nothing || rows.All || len(rows.Sessions) > 0 {
+		kind = max(kind, h.view.update(h.frame, rows, h.state))
 	}
-	h.state.SetWatched(watched, now)
+	pause := time.Duration(max(h.state.Count()-fewSessions, 0)) * pausePerSession
+	for _, group := range h.groups() {
+		group.owe(kind, min(pause, longestPause), now)
+		if !group.due.IsZero() && !now.Before(group.due) {
+			group.send(h.Latest(), now)
+		}
+	}
 }
 
-// A pace keeps watchers, who each read the whole of a snapshot, from costing more as sessions grow.
-type pace struct {
-	next time.Time // when they may have another
-	owed bool      // they have yet to get the latest
+func (h *Hub) groups() [3]*watchers { return [3]*watchers{&h.people, &h.programs, &h.features} }
+
+// watchers get their snapshots together.
+type watchers struct {
+	audiences     map[chan core.Snapshot]core.Audience
+	progressEvery time.Duration
+	sentAt        time.Time
+	due           time.Time // when they are to get the latest; zero if they have it
 }
 
-const (
-	// Up to this many sessions, watchers get every change at once.
-	fewSessions = 100
-	// Each further session adds this much to the time between snapshots.
-	pausePerSession = 250 * time.Microsecond
-	longestPause    = 500 * time.Millisecond
-)
+func newWatchers(progressEvery time.Duration) watchers {
+	return watchers{audiences: map[chan core.Snapshot]core.Audience{}, progressEvery: progressEvery}
+}
 
-// publish makes the state known. A request that opens or closes, or a press of a key, never waits for the pace.
-func (h *Hub) publish() {
-	before := h.latest.Load()
-	latest := newView(h.frame, h.state)
-	h.latest.Store(latest)
+func (w *watchers) has(wanted core.Audience) bool {
+	for _, audience := range w.audiences {
+		if audience == wanted {
+			return true
+		}
+	}
+	return false
+}
 
-	now := time.Now()
-	sameID := func(a, b core.Request) bool { return a.ID == b.ID }
-	urgent := before == nil || latest.frame.Presses != before.frame.Presses ||
-		!slices.EqualFunc(latest.frame.Requests, before.frame.Requests, sameID)
-	h.pace.owed = !urgent && now.Before(h.pace.next)
-	if h.pace.owed {
-		return
+// owe works out when the watchers are to hear of news.
+func (w *watchers) owe(kind news, pause time.Duration, now time.Time) {
+	switch {
+	case kind == nothing || len(w.audiences) == 0:
+	case kind == urgent || w.sentAt.IsZero():
+		w.due = now
+	case kind == progress:
+		w.due = core.Earliest(w.due, w.sentAt.Add(max(pause, w.progressEvery)))
+	default:
+		w.due = core.Earliest(w.due, w.sentAt.Add(pause))
 	}
-	pause := time.Duration(max(len(latest.rows)-fewSessions, 0)) * pausePerSession
-	h.pace.next = now.Add(min(pause, longestPause))
-	for watcher := range h.watchers {
-		core.Offer(watcher, *latest.snapshot())
+}
+
+func (w *watchers) send(snapshot *core.Snapshot, now time.Time) {
+	w.sentAt = now
+	w.due = time.Time{}
+	for watcher := range w.audiences {
+		core.Offer(watcher, *snapshot)
 	}
+}
+
+func (w *watchers) close() {
+	for watcher := range w.audiences {
+		close(watcher)
+	}
+	clear(w.audiences)
 }

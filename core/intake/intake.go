@@ -253,7 +253,8 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 		known = in.Session(id)
 	}
 	if known == nil {
-		fresh, events[0].Earlier = true, in.Store.Record(id)
+		fresh = true
+		events[0].Earlier = in.earlier(id)
 	}
 	if fresh {
 		facts.Cwd = cmp.Or(facts.Cwd, events[0].Cwd)
@@ -273,6 +274,14 @@ func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, ev
 		}
 	}
 	return core.Subject{Agent: facts.Agent, Root: whole.Root}
+}
+
+// earlier gives what is known of a session that the hub does not have, without waiting for a save.
+func (in *Intake) earlier(session string) *core.SessionRecord {
+	if record := in.Unsaved(session); record != nil {
+		return record
+	}
+	return in.Store.SavedRecord(session)
 }
 
 func (in *Intake) survive(call hookwire.Call) {

@@ -134,7 +134,7 @@ func (in *Intake) supersede(agent core.Agent, e core.Event) {
 	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[core.Serial](agent) {
 		return
 	}
-	for _, other := range in.Latest().Sessions {
+	for _, other := range in.Rows() {
 		if other.ID != e.Session && other.Live() && other.Runner.ID == e.Facts.Runner.ID {
 			_, _ = in.Report(core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At}) // fails only when Skerry is stopping
 		}

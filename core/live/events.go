@@ -58,7 +58,7 @@ func (s *State) sessionFor(e core.Event) *session {
 			sess.Usage, sess.Added, sess.Removed = earlier.Usage, earlier.Added, earlier.Removed
 			sess.Hosting, sess.Transcript, sess.Ties = earlier.Hosting, earlier.Transcript, earlier.Ties
 		}
-		s.sessions = append(s.sessions, sess)
+		s.add(sess)
 	case !slices.Contains([]core.EventKind{core.Launching, core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
 		return nil
 	}

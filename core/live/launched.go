@@ -33,7 +33,7 @@ func (sess *session) firstReport() {
 
 // Forget takes out a session that has ended.
 func (s *State) Forget(id string) {
-	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool { return sess.ID == id && !sess.Live() })
+	s.remove(func(sess *session) bool { return sess.ID == id && !sess.Live() })
 }
 
 // dropWarnings is for when the run that they were about is over.

@@ -32,7 +32,9 @@ type session struct {
 	progressAt time.Time // its last move that Skerry saw or made
 	leavesAt   time.Time // when it is to count as ended, if it has exited as its turn ended
 
-	shown *core.Session // the copy that snapshots share, until it changes
+	shown    *core.Session // the copy that snapshots share, until it changes
+	stale    bool          // it is in [State.stale]
+	unstored bool          // it is in [State.changed]
 }
 
 // An openCall has started and not yet ended.

@@ -15,11 +15,14 @@ const (
 	maxEnded = 20
 	// A session whose process is unknown, or shared, is given up after this much silence.
 	abandonedAfter = 12 * time.Hour
+	// scanEvery is less than clockSlack, so that a clock which was set back is noticed at once.
+	scanEvery = time.Second
 )
 
 // State is everything that is live.
 type State struct {
 	sessions []*session // oldest first
+	byID     map[string]*session
 	requests []*request // open ones, oldest first
 	recent   []*request // settled ones, kept to recognise late answers and late news
 
@@ -31,6 +34,13 @@ type State struct {
 
 	effects Effects
 	changed []*session
+	// stale has the sessions that have changed since [State.TakeRows], and thinned says that any has gone.
+	stale   []*session
+	thinned bool
+
+	// Going through every session is only needed at due, which may be early.
+	due       time.Time
+	scannedAt time.Time
 }
 
 // Effects are what the world must do after the state has changed: store, then answer.
@@ -47,7 +57,7 @@ type Answer struct {
 
 // New restores the state from the records of sessions that were live.
 func New(records []core.SessionRecord) *State {
-	s := &State{}
+	s := &State{byID: map[string]*session{}}
 	for _, record := range records {
 		// A request in mid-turn died with its hook, so the agent is asking by itself now.
 		restored := &session{SessionRecord: record, progressAt: record.HeardAt, repliedAt: record.HeardAt}
@@ -55,7 +65,7 @@ func New(records []core.SessionRecord) *State {
 		if restored.inTerminal = record.State == core.Waiting && record.Phase == core.Working; !restored.inTerminal {
 			restored.State = record.Phase
 		}
-		s.sessions = append(s.sessions, restored)
+		s.add(restored)
 	}
 	return s
 }
@@ -86,13 +96,24 @@ func (s *State) SetReach(reach Reach, now time.Time) {
 // Tick lets time pass.
 func (s *State) Tick(now time.Time) {
 	s.handBack(core.Expired, now, func(r *request) bool { return !r.Deadline.IsZero() && !now.Before(r.Deadline) })
+	// The clock may have been set, which makes anything due.
+	recent := now.Round(0).Sub(s.scannedAt).Abs() < scanEvery
+	if recent && (s.due.IsZero() || now.Before(s.due)) {
+		return
+	}
+	s.tickSessions(now)
+	s.scannedAt = now.Round(0)
+	s.due = s.NextTick()
+}
+
+func (s *State) tickSessions(now time.Time) {
 	ended := 0
 	for _, sess := range s.sessions {
 		if s.followClock(sess, now); !sess.Live() {
 			ended++
 		}
 	}
-	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool {
+	s.remove(func(sess *session) bool {
 		if sess.Live() || ended <= maxEnded && now.Before(sess.dueAt()) {
 			return false
 		}
@@ -110,7 +131,7 @@ func (s *State) Tick(now time.Time) {
 // ForgetPast drops the sessions that are only still shown, and what the others remember of their work.
 // A turn that is open keeps its prompt and its step.
 func (s *State) ForgetPast(now time.Time) {
-	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool { return !sess.Live() })
+	s.remove(func(sess *session) bool { return !sess.Live() })
 	for _, sess := range s.sessions {
 		sess.Result = ""
 		sess.Plan = nil
@@ -127,18 +148,19 @@ func (s *State) ForgetPast(now time.Time) {
 
 // NextTick says when [State.Tick] next has something to do; zero means never.
 func (s *State) NextTick() time.Time {
-	var next time.Time
-	consider := func(due time.Time) {
-		if !due.IsZero() && (next.IsZero() || due.Before(next)) {
-			next = due
-		}
-	}
-	for _, r := range s.requests {
-		consider(r.Deadline)
-	}
+	next := s.nextDeadline()
 	for _, sess := range s.sessions {
-		consider(sess.dueAt())
-		consider(sess.silentAt())
+		next = core.Earliest(next, core.Earliest(sess.dueAt(), sess.silentAt()))
+	}
+	return next
+}
+
+// Due is [State.NextTick] without going through the sessions. It may be early, but is never late.
+func (s *State) Due() time.Time { return core.Earliest(s.due, s.nextDeadline()) }
+
+func (s *State) nextDeadline() (next time.Time) {
+	for _, r := range s.requests {
+		next = core.Earliest(next, r.Deadline)
 	}
 	return next
 }
@@ -148,6 +170,7 @@ func (s *State) TakeEffects() Effects {
 	effects := s.effects
 	for _, sess := range s.changed {
 		effects.Sessions = append(effects.Sessions, sess.SessionRecord)
+		sess.unstored = false
 	}
 	s.effects, s.changed = Effects{}, s.changed[:0]
 	return effects
@@ -155,18 +178,33 @@ func (s *State) TakeEffects() Effects {
 
 // session finds one that is about to be changed.
 func (s *State) session(id string) *session {
-	for _, sess := range s.sessions {
-		if sess.ID == id {
-			sess.shown = nil
-			return sess
-		}
+	sess := s.byID[id]
+	if sess != nil {
+		s.markStale(sess)
 	}
-	return nil
+	return sess
+}
+
+func (s *State) add(sess *session) {
+	s.sessions = append(s.sessions, sess)
+	s.byID[sess.ID] = sess
+	s.markStale(sess)
+}
+
+func (s *State) remove(goes func(*session) bool) {
+	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool {
+		if !goes(sess) {
+			return false
+		}
+		delete(s.byID, sess.ID)
+		s.thinned = true
+		return true
+	})
 }
 
 // touch works out what the session shows, and marks it for storing.
 func (s *State) touch(sess *session, now time.Time) {
-	sess.shown = nil
+	s.markStale(sess)
 	state := sess.Phase
 	if sess.inTerminal || slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess }) {
 		state = core.Waiting
@@ -177,7 +215,12 @@ func (s *State) touch(sess *session, now time.Time) {
 		}
 		sess.State, sess.ChangedAt, sess.Dismissed = state, now, false
 	}
-	if !slices.Contains(s.changed, sess) {
+	if !sess.unstored {
+		sess.unstored = true
 		s.changed = append(s.changed, sess)
+	}
+	s.due = core.Earliest(s.due, core.Earliest(sess.dueAt(), sess.silentAt()))
+	if !sess.Live() || sess.HeardAt.Sub(s.scannedAt) >= clockSlack {
+		s.scannedAt = time.Time{} // there may be too many that have ended, or its time may be ahead
 	}
 }

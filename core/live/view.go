@@ -7,7 +7,7 @@ const maxSnapshotCall = 16 << 10
 
 // View gives copies of the sessions and the open requests.
 func (s *State) View() ([]core.Session, []core.Request) {
-	return Copies(s.Rows()), s.Requests()
+	return Copies(rowsOf(s.sessions)), s.Requests()
 }
 
 // Copies gives what rows point to.
@@ -19,14 +19,47 @@ func Copies(rows []*core.Session) []core.Session {
 	return sessions
 }
 
-// Rows gives the sessions, oldest first. Nobody may write into them: a session
-// that has not changed since the last call is the same copy again.
-func (s *State) Rows() []*core.Session {
-	rows := make([]*core.Session, len(s.sessions))
-	for i, sess := range s.sessions {
+// Count gives the number of sessions.
+func (s *State) Count() int { return len(s.sessions) }
+
+// Rows are copies of sessions. Nobody may write into them.
+type Rows struct {
+	// Sessions are those that have changed. Those that are new are in order, oldest first.
+	Sessions []*core.Session
+	// All says that Sessions has every one, because some have gone.
+	All bool
+}
+
+// TakeRows gives what has changed since it was last called.
+func (s *State) TakeRows() Rows {
+	rows := Rows{All: s.thinned}
+	if rows.All {
+		rows.Sessions = rowsOf(s.sessions)
+	} else {
+		rows.Sessions = rowsOf(s.stale)
+	}
+	for _, sess := range s.stale {
+		sess.stale = false
+	}
+	clear(s.stale)
+	s.stale = s.stale[:0]
+	s.thinned = false
+	return rows
+}
+
+func (s *State) markStale(sess *session) {
+	sess.shown = nil
+	if !sess.stale && s.byID[sess.ID] == sess {
+		sess.stale = true
+		s.stale = append(s.stale, sess)
+	}
+}
+
+func rowsOf(sessions []*session) []*core.Session {
+	rows := make([]*core.Session, len(sessions))
+	for i, sess := range sessions {
 		if sess.shown == nil {
-			row := sess.Session
-			sess.shown = &row
+			sess.shown = new(sess.Session)
 		}
 		rows[i] = sess.shown
 	}

@@ -44,7 +44,7 @@ type following struct {
 
 // Run looks after the hub's live sessions until ctx ends. With none, it sleeps.
 func Run(ctx context.Context, h *hub.Hub, agents core.Agents) {
-	snapshots, err := h.Watch(ctx, core.Program)
+	snapshots, err := h.WatchStates(ctx)
 	if err != nil {
 		return
 	}

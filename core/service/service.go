@@ -104,7 +104,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	door := s.listen(ctx, l)
 
 	hookErr := machine.InstallHook()
-	db, sessions, storeErr := openStore(home.Database())
+	db, sessions, storeErr := openStore(home)
 	if db == nil {
 		cancel()
 		s.workers.Wait()
@@ -112,6 +112,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	}
 	s.store = db
 	s.Hub = hub.New(db, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
+	db.CatchUpWith(s.Hub.CatchUp)
 	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
 	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())
 	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox.Received)

@@ -12,6 +12,7 @@ import (
 	"skerry/core/rules"
 	"skerry/core/socket"
 	"skerry/core/store"
+	"skerry/platform/paths"
 )
 
 const reopenEvery = time.Second
@@ -40,15 +41,15 @@ func (s *Service) rulesOnDisk() *rules.Set {
 }
 
 // openStore falls back on memory, with the reason, so that a file that cannot be used is never touched.
-func openStore(path string) (*store.Store, []core.SessionRecord, error) {
-	db, err := store.Open(path)
+func openStore(home paths.Home) (*store.Store, []core.SessionRecord, error) {
+	db, err := store.OpenJournaled(home.Database(), home.Journal())
 	if err == nil {
 		sessions, readErr := db.LiveSessions(context.Background())
 		if readErr == nil || db.Obstacle() != nil {
 			return db, sessions, nil //nolint:nilerr // the obstacle is reported, and the file is tried again
 		}
 		_ = db.Close()
-		err = core.Say("problem.database", "File", path, "Cause", readErr)
+		err = core.Say("problem.database", "File", home.Database(), "Cause", readErr)
 	}
 	db, memoryErr := store.InMemory()
 	return db, nil, errors.Join(err, memoryErr)

@@ -28,10 +28,17 @@ func (s *Store) LiveSessions(ctx context.Context) ([]core.SessionRecord, error) 
 
 // Record gives what is stored of a session, or nil.
 func (s *Store) Record(id string) *core.SessionRecord {
-	if found, _ := s.records(context.Background(), "SELECT data FROM sessions WHERE id = ?", id); len(found) > 0 {
-		return &found[0]
+	s.reader.catchUp()
+	return s.SavedRecord(id)
+}
+
+// SavedRecord is [Store.Record] without the changes that wait to be saved, so it waits for no write.
+func (s *Store) SavedRecord(id string) *core.SessionRecord {
+	var record core.SessionRecord
+	if s.reader.DB.QueryRow("SELECT data FROM sessions WHERE id = ?", id).Scan(database.JSON(&record)) != nil {
+		return nil
 	}
-	return nil
+	return &record
 }
 
 // SessionsFrom gives the first two sessions whose id starts with prefix.

@@ -10,6 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/database"
+	"skerry/core/store/journal"
 )
 
 //go:embed migrations/*.sql
@@ -20,15 +21,20 @@ const readers = 4
 
 // A Store is an open database.
 type Store struct {
-	path           string
-	writer, reader *sql.DB
-	statements     statements
-	machine        string
-	aliases        sync.Map
-	indexing       sync.Mutex
-	bodySum        atomic.Int64
-	bodiesSummed   atomic.Bool
-	deferred       deferred
+	path         string
+	writer       *sql.DB
+	reader       *reader
+	statements   statements
+	machine      string
+	aliases      sync.Map
+	indexing     sync.Mutex
+	bodySum      atomic.Int64
+	bodiesSummed atomic.Bool
+	deferred     deferred
+
+	// journalPaths is nil for a store without a journal. The journal is nil until an earlier one has been replayed.
+	journalPaths *[2]string
+	journal      atomic.Pointer[journal.Journal]
 
 	// obstacle says why the file could not be opened for writing, until it has been.
 	obstacle atomic.Pointer[core.Message]
@@ -41,10 +47,17 @@ type Store struct {
 //
 // If the disk is full, or another program holds the file, the store starts as
 // one that can only be read. [Store.Obstacle] then says why, until [Store.Retry] succeeds.
-func Open(path string) (*Store, error) {
-	s := &Store{path: path}
+func Open(path string) (*Store, error) { return openWith(path, nil) }
+
+// OpenJournaled is [Open] for the one process that runs the core. It first saves what an earlier run left in the journal.
+func OpenJournaled(path string, journalPaths [2]string) (*Store, error) {
+	return openWith(path, &journalPaths)
+}
+
+func openWith(path string, journalPaths *[2]string) (*Store, error) {
+	s := &Store{path: path, journalPaths: journalPaths}
 	s.writer = database.ConnectWith(path, s.writerOptions)
-	s.reader = database.ConnectWith(path, s.readerOptions)
+	s.reader = newReader(database.ConnectWith(path, s.readerOptions))
 	s.reader.SetMaxOpenConns(readers)
 	s.reader.SetMaxIdleConns(0) // one that was made without locks must not outlive the obstacle
 	err := s.Retry()
@@ -109,9 +122,7 @@ func (s *Store) openForWriting() error {
 		return err
 	}
 	defer first.Close()
-	// Their hooks gave up when the last Skerry died.
-	_, err = first.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
-	if err == nil && s.blank {
+	if s.blank {
 		// The sessions of this run already have their ids from that.
 		_, err = first.Exec(
 			"UPDATE meta SET value = ? WHERE key = 'machine' AND NOT EXISTS (SELECT 1 FROM sessions)", s.machine)
@@ -119,6 +130,13 @@ func (s *Store) openForWriting() error {
 	if err == nil {
 		s.migrated.Store(true)
 		err = s.statements.prepare(s.writer)
+	}
+	if err == nil {
+		err = s.replayJournal()
+	}
+	if err == nil {
+		// Their hooks gave up when the last Skerry died.
+		_, err = first.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
 	}
 	if err != nil {
 		return database.Unusable(s.path, err)
@@ -133,8 +151,13 @@ func (s *Store) readIdentity() error {
 	return s.loadAliases()
 }
 
-// transact does work that uses the prepared statements, all or nothing.
+// transact does work that uses the prepared statements, all or nothing, after the changes that wait to be saved.
 func (s *Store) transact(work func(*sql.Tx) error) error {
+	s.reader.catchUp()
+	return s.transactNow(work)
+}
+
+func (s *Store) transactNow(work func(*sql.Tx) error) error {
 	if err := s.Obstacle(); err != nil {
 		return err
 	}
@@ -144,7 +167,7 @@ func (s *Store) transact(work func(*sql.Tx) error) error {
 // InMemory gives a store that lasts as long as the process.
 func InMemory() (*Store, error) {
 	db := database.Connect("/skerry", "mode=memory")
-	s := &Store{writer: db, reader: db}
+	s := &Store{writer: db, reader: newReader(db)}
 	if err := database.Migrate(db, database.Scripts(migrationFiles)); err != nil {
 		return nil, err
 	}
@@ -158,4 +181,10 @@ func Check(path string) error { return database.Check(path, database.Scripts(mig
 func (s *Store) Machine() string { return s.machine }
 
 // Close closes the database.
-func (s *Store) Close() error { return errors.Join(s.reader.Close(), s.writer.Close()) }
+func (s *Store) Close() error {
+	err := errors.Join(s.reader.Close(), s.writer.Close())
+	if j := s.journal.Load(); j != nil {
+		err = errors.Join(err, j.Close())
+	}
+	return err
+}

@@ -83,6 +83,7 @@ func (s *Store) Remember(agent string, choices core.Choices) error {
 
 // DeleteSession removes one whose program never got going, and so has logged nothing to search.
 func (s *Store) DeleteSession(id string) error {
+	s.reader.catchUp() // or its row would be saved afterwards
 	_, err := s.writer.Exec("DELETE FROM sessions WHERE id = ?", id)
 	return err
 }

@@ -47,34 +47,46 @@ func (s *Store) Save(changes core.Changes) error {
 		s.indexing.Lock()
 		defer s.indexing.Unlock()
 	}
-	return s.transact(func(tx *sql.Tx) error {
-		for _, record := range changes.Sessions {
-			if err := s.saveSession(tx, record); err != nil {
-				return err
-			}
+	err := s.transactNow(func(tx *sql.Tx) error {
+		if err := s.saveChanges(tx, changes); err != nil {
+			return err
 		}
-		for _, r := range changes.Rewinds {
-			if err := s.rewind(tx, r); err != nil {
-				return err
-			}
-		}
-		for _, entry := range changes.Entries {
-			if err := s.saveEntry(tx, entry, fromHook); err != nil {
-				return err
-			}
-		}
-		for _, d := range changes.Settlements {
-			err := execWithJSON(tx.Stmt(s.statements.decision), d, d.Request, d.Session, d.At.UnixMilli(), string(d.Outcome), string(d.Verdict), d.Habit)
-			if err != nil {
-				return err
-			}
-		}
-		if changes.Limits == nil {
-			return nil
-		}
-		_, err := tx.Exec("INSERT OR REPLACE INTO meta VALUES ('limits', ?)", database.JSON(changes.Limits))
-		return err
+		return markJournaled(tx, changes.Journaled)
 	})
+	if err == nil {
+		s.releaseJournal(changes.Journaled)
+	}
+	return err
+}
+
+func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
+	for _, record := range changes.Sessions {
+		if err := s.saveSession(tx, record); err != nil {
+			return err
+		}
+	}
+	for _, r := range changes.Rewinds {
+		if err := s.rewind(tx, r); err != nil {
+			return err
+		}
+	}
+	for _, entry := range changes.Entries {
+		if err := s.saveEntry(tx, entry, fromHook); err != nil {
+			return err
+		}
+	}
+	for _, d := range changes.Settlements {
+		err := execWithJSON(tx.Stmt(s.statements.decision), d,
+			d.Request, d.Session, d.At.UnixMilli(), string(d.Outcome), string(d.Verdict), d.Habit)
+		if err != nil {
+			return err
+		}
+	}
+	if changes.Limits == nil {
+		return nil
+	}
+	_, err := tx.Exec("INSERT OR REPLACE INTO meta VALUES ('limits', ?)", database.JSON(changes.Limits))
+	return err
 }
 
 func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {

@@ -18,7 +18,7 @@ const (
 
 // Run wakes sessions that have a message waiting, and clears out what is old, until ctx ends.
 func (o *Outbox) Run(ctx context.Context) {
-	snapshots, err := o.hub.Watch(ctx, core.Program)
+	snapshots, err := o.hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (o *Outbox) Run(ctx context.Context) {
 func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time) (next time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	sessions := o.hub.Latest().Sessions
+	sessions := o.hub.Rows()
 	for i := range sessions {
 		if l := o.lines[sessions[i].ID]; l != nil && !sessions[i].Live() {
 			l.release()
@@ -53,7 +53,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 	}
 	next = o.expire(now)
 	if !o.saveUnsaved() {
-		next = earliest(next, now.Add(retryEvery))
+		next = core.Earliest(next, now.Add(retryEvery))
 	}
 	first := map[string]bool{}
 	for _, p := range slices.Clone(o.parcels) {
@@ -64,9 +64,9 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		switch {
 		case p.State == core.Unconfirmed:
 			if session != nil && o.consult(*session, p, waking, now) {
-				next = earliest(next, now.Add(retryEvery))
+				next = core.Earliest(next, now.Add(retryEvery))
 			}
-			next = earliest(next, o.doubt(session, p, now))
+			next = core.Earliest(next, o.doubt(session, p, now))
 		case p.Kind == core.NoteParcel:
 		case session == nil || !session.Live():
 			o.fail(p, core.Undelivered, core.Say("talk.ended"))
@@ -77,7 +77,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 			o.explain(p.ID, core.ErrHeld)
 		case !first[p.Session]:
 			first[p.Session] = true
-			next = earliest(next, now.Add(retryEvery))
+			next = core.Earliest(next, now.Add(retryEvery))
 			l := o.line(p.Session)
 			stirred := !l.wokenFrom.Equal(session.ChangedAt) || now.Sub(l.wokenAt) > stirTime
 			if !l.waking && stirred && now.After(l.retryAt) {
@@ -87,14 +87,6 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		}
 	}
 	return next
-}
-
-// earliest takes the zero time for never.
-func earliest(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }
 
 // holdsBack reports whether a turn was stopped or failed after a message was queued.

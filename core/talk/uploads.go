@@ -196,7 +196,7 @@ func (o *Outbox) expire(now time.Time) (next time.Time) {
 			}
 			due = now.Add(time.Hour)
 		}
-		next = earliest(next, due)
+		next = core.Earliest(next, due)
 	}
 	return next
 }

@@ -71,6 +71,9 @@ func (h Home) Config() string { return h.join("config.toml") }
 // Database is the SQLite store.
 func (h Home) Database() string { return h.join("skerry.db") }
 
+// Journal is the two files that hold events on their way to the database.
+func (h Home) Journal() [2]string { return [2]string{h.join("journal-1"), h.join("journal-2")} }
+
 // Socket is where the core listens.
 func (h Home) Socket() string { return h.join("skerry.sock") }
 
@@ -124,6 +127,8 @@ func (h Home) Contents() []string {
 			}
 		}
 	}
+	journal := h.Journal()
+	numbered = append(numbered, journal[:]...)
 	return append(numbered, h.CrashLog(), h.Config(), h.Config()+".lock", h.join("last-good-rules.toml"),
 		h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
 		h.Hook(), h.Program(), h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates())

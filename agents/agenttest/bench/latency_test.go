@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
-	"skerry/core/database"
 )
 
 // percentile is in milliseconds.
@@ -95,53 +94,6 @@ func BenchmarkCardAndClick(b *testing.B) {
 	b.ReportMetric(percentile(cards, 0.95), "ms-p95-card")
 	b.ReportMetric(percentile(wholes, 0.95), "ms-p95-whole")
 	b.ReportMetric(percentile(clicks, 0.95), "ms-p95-click")
-}
-
-// Each of 200 sessions, in a repository of its own, sends ten events a second and waits for each to be acknowledged.
-func BenchmarkTwoThousandEventsASecond(b *testing.B) {
-	const sessions, each = 200, 200
-	d := atDesk(b)
-	for n := range sessions {
-		d.Commit(fmt.Sprint("project", n), "main.go", "package main\n")
-	}
-	d.StartSkerry()
-	d.Succeed("skerry")
-	d.Window("Skerry")
-	for n := range sessions {
-		name := fmt.Sprint("project", n)
-		d.Tell("claude-code", agenttest.Event(name, "UserPromptSubmit", agenttest.Fields{"cwd": d.Path(name), "prompt": "Go"}))
-	}
-	var sending sync.WaitGroup
-	began, done := time.Now(), make(chan struct{})
-	for session := range sessions {
-		sending.Go(func() {
-			for n := range each {
-				time.Sleep(time.Until(began.Add(time.Duration(n*sessions+session) * time.Second / 2000)))
-				if _, err := d.Straight("claude-code", toolEvent(d.Box, fmt.Sprint("project", session), n)); err != nil {
-					b.Error(err)
-				}
-			}
-		})
-	}
-	var took time.Duration
-	go func() {
-		sending.Wait()
-		took = time.Since(began)
-		close(done)
-	}()
-	answers := answersWhile(d, func() bool { return !closed(done) })
-
-	db := database.Connect(d.Path(".skerry/skerry.db"), "mode=ro")
-	defer db.Close()
-	var stored, misplaced int
-	agenttest.Must(b, db.QueryRow(`SELECT count(*), coalesce(sum(data ->> '$.call.id' != 'call' || (n / 2) OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0) FROM (
-		SELECT data, kind, row_number() OVER (PARTITION BY session ORDER BY at, seq) - 1 AS n FROM events WHERE kind IN ('tool-started', 'tool-finished'))`).Scan(&stored, &misplaced))
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(sessions*each/took.Seconds(), "events/s")
-	if stored != sessions*each || misplaced > 0 {
-		b.Errorf("%d are lost, and %d out of order", sessions*each-stored, misplaced)
-	}
-	b.ReportMetric(percentile(answers, 1), "ms-slowest-answer")
 }
 
 func closed(signal <-chan struct{}) bool {

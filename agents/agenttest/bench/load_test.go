@@ -1,0 +1,131 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"skerry/agents/agenttest"
+	"skerry/core/database"
+	"skerry/core/hookwire"
+	"skerry/platform/ipc"
+	"skerry/platform/paths"
+)
+
+const (
+	loadSessions = 1000
+	loadRate     = 10_000 // events a second, in all
+	loadSeconds  = 20
+	loadEach     = loadRate * loadSeconds / loadSessions
+	// The senders share two cores with Skerry, so each plays many sessions and wakes only this often.
+	loadSenders = 20
+	loadBeat    = 10 * time.Millisecond
+)
+
+// Each of 1,000 sessions, in a repository of its own, runs one command after another and waits for each event to be
+// acknowledged. At the end Skerry is killed, and all of them must be in the log after its next start.
+func BenchmarkSustainedLoad(b *testing.B) {
+	d := atDesk(b)
+	d.Commit("template", "main.go", "package main\n")
+	for n := range loadSessions {
+		agenttest.Must(b, copyRepository(d.Path("template"), d.Path(loadSession(n))))
+	}
+	skerry := d.StartSkerry()
+	d.Succeed("skerry")
+	d.Window("Skerry")
+	quietUntil := time.Now().Add(2 * time.Second)
+	quiet := answersWhile(d, func() bool { return time.Now().Before(quietUntil) })
+	for n := range loadSessions {
+		prompt := agenttest.Fields{"cwd": d.Path(loadSession(n)), "prompt": "Go"}
+		_, err := d.Straight("claude-code", agenttest.Event(loadSession(n), "UserPromptSubmit", prompt))
+		agenttest.Must(b, err)
+	}
+	events := make([][]byte, loadSessions*loadEach)
+	for n := range events {
+		events[n] = []byte(toolEvent(d.Box, loadSession(n%loadSessions), n/loadSessions))
+	}
+
+	usedBefore := cpuTime(b, skerry)
+	var took time.Duration
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		took = sendAtRate(b, paths.Home(d.Path(".skerry")).Socket(), events)
+	}()
+	answers := answersWhile(d, func() bool { return !closed(done) })
+	used := cpuTime(b, skerry) - usedBefore
+	skerry.Stop(syscall.SIGKILL)
+	d.StartSkerry("serve")
+	checkLoadIsLogged(b, d.Path(".skerry/skerry.db"))
+
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(events))/took.Seconds(), "events/s")
+	b.ReportMetric(float64(used.Microseconds())/float64(len(events)), "cpu-µs/event")
+	b.ReportMetric(percentile(answers, 0.5), "ms-median-answer")
+	b.ReportMetric(percentile(answers, 1), "ms-slowest-answer")
+	b.ReportMetric(percentile(quiet, 1), "ms-slowest-answer-unloaded")
+}
+
+func loadSession(n int) string { return fmt.Sprint("project", n) }
+
+// copyRepository is quicker than having git make another.
+func copyRepository(from, to string) error {
+	if err := os.RemoveAll(filepath.Join(from, ".git", "hooks")); err != nil {
+		return err
+	}
+	return os.CopyFS(to, os.DirFS(from))
+}
+
+// sendAtRate gives the time until the last event was acknowledged. A session's events all go through one sender.
+func sendAtRate(b *testing.B, socket string, events [][]byte) time.Duration {
+	var sending sync.WaitGroup
+	began := time.Now()
+	for sender := range loadSenders {
+		sending.Go(func() {
+			for n := sender; n < len(events); n += loadSenders {
+				due := time.Duration(n) * time.Second / loadRate
+				time.Sleep(time.Until(began.Add(due.Truncate(loadBeat))))
+				if err := sendEvent(socket, events[n]); err != nil {
+					b.Error(err)
+					return
+				}
+			}
+		})
+	}
+	sending.Wait()
+	return time.Since(began)
+}
+
+// sendEvent makes a call as the hook does, on a connection of its own.
+func sendEvent(socket string, event []byte) error {
+	conn, err := ipc.Dial(socket)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := hookwire.WriteCall(conn, hookwire.Call{Agent: "claude-code", Payload: event}); err != nil {
+		return err
+	}
+	_, err = hookwire.ReadReply(bufio.NewReaderSize(conn, 64), func() {})
+	return err
+}
+
+func checkLoadIsLogged(b *testing.B, path string) {
+	db := database.Connect(path, "mode=ro")
+	defer db.Close()
+	var stored, misplaced int
+	agenttest.Must(b, db.QueryRow(`SELECT count(*),
+			coalesce(sum(data ->> '$.call.id' != 'call' || (n / 2) OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0)
+		FROM (SELECT data, kind, row_number() OVER (PARTITION BY session ORDER BY at, seq) - 1 AS n
+			FROM events WHERE kind IN ('tool-started', 'tool-finished'))`).Scan(&stored, &misplaced))
+	if stored != loadSessions*loadEach || misplaced > 0 {
+		b.Errorf("%d of %d are stored, and %d out of order", stored, loadSessions*loadEach, misplaced)
+	}
+}

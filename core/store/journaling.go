@@ -1,0 +1,160 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"math"
+
+	"skerry/core"
+	"skerry/core/database"
+	"skerry/core/store/journal"
+)
+
+var errNoJournal = errors.New("the store has no journal")
+
+// journaled is [core.Changes] with the fields that their own JSON leaves out.
+type journaled struct {
+	Sessions    []core.SessionRecord  `json:"sessions,omitempty"`
+	Entries     []journaledEntry      `json:"entries,omitempty"`
+	Settlements []journaledSettlement `json:"settlements,omitempty"`
+	Limits      []core.Limit          `json:"limits,omitempty"`
+	Rewinds     []core.Rewind         `json:"rewinds,omitempty"`
+}
+
+type journaledEntry struct {
+	Entry core.Entry `json:"entry"`
+	Body  *core.Body `json:"body,omitempty"`
+}
+
+type journaledSettlement struct {
+	Settlement core.Settlement `json:"settlement"`
+	Habit      string          `json:"habit,omitempty"`
+}
+
+func encodeChanges(changes core.Changes) ([]byte, error) {
+	record := journaled{Sessions: changes.Sessions, Limits: changes.Limits, Rewinds: changes.Rewinds}
+	for _, entry := range changes.Entries {
+		whole := journaledEntry{Entry: entry}
+		if entry.Body != nil {
+			whole.Body = new(clipped(*entry.Body))
+		}
+		record.Entries = append(record.Entries, whole)
+	}
+	for _, settlement := range changes.Settlements {
+		record.Settlements = append(record.Settlements, journaledSettlement{settlement, settlement.Habit})
+	}
+	return json.Marshal(&record)
+}
+
+func decodeChanges(data []byte) (core.Changes, error) {
+	var record journaled
+	err := json.Unmarshal(data, &record)
+	changes := core.Changes{Sessions: record.Sessions, Limits: record.Limits, Rewinds: record.Rewinds}
+	for _, whole := range record.Entries {
+		whole.Entry.Body = whole.Body
+		changes.Entries = append(changes.Entries, whole.Entry)
+	}
+	for _, whole := range record.Settlements {
+		whole.Settlement.Habit = whole.Habit
+		changes.Settlements = append(changes.Settlements, whole.Settlement)
+	}
+	return changes, err
+}
+
+// Journal makes changes safe from a kill of the process, without the database. They must still be saved.
+func (s *Store) Journal(changes core.Changes) error {
+	j := s.journal.Load()
+	if j == nil {
+		return errNoJournal
+	}
+	data, err := encodeChanges(changes)
+	if err != nil {
+		return err
+	}
+	return j.Append(data)
+}
+
+// SealJournal gives the [core.Changes.Journaled] of a batch that has all changes so far.
+func (s *Store) SealJournal() uint64 {
+	j := s.journal.Load()
+	if j == nil {
+		return 0
+	}
+	return j.Seal()
+}
+
+// ClearJournal drops all that the journal holds, saved or not.
+func (s *Store) ClearJournal() error {
+	j := s.journal.Load()
+	if j != nil {
+		return j.Release(math.MaxUint64)
+	}
+	if s.journalPaths == nil {
+		return nil
+	}
+	return journal.Remove(*s.journalPaths) // an earlier run's, which waits for room to be replayed
+}
+
+// releaseJournal frees the room of changes that have been saved.
+func (s *Store) releaseJournal(through uint64) {
+	j := s.journal.Load()
+	if j == nil {
+		return
+	}
+	if err := j.Release(through); err != nil {
+		slog.Warn("cannot empty the journal", "error", err)
+	}
+}
+
+// markJournaled notes how much of the journal is in the database. That is committed
+// together with the changes themselves, so none of them is replayed twice.
+func markJournaled(tx *sql.Tx, through uint64) error {
+	if through == 0 {
+		return nil
+	}
+	_, err := tx.Exec("INSERT OR REPLACE INTO meta VALUES ('journaled', ?)", int64(through))
+	return err
+}
+
+// replayJournal saves what the last run acknowledged and did not save, and begins a new journal.
+func (s *Store) replayJournal() error {
+	if s.journalPaths == nil || s.journal.Load() != nil {
+		return nil
+	}
+	var machine string
+	var through uint64
+	err := s.writer.QueryRow(`SELECT value, coalesce((SELECT value FROM meta WHERE key = 'journaled'), 0)
+		FROM meta WHERE key = 'machine'`).Scan(&machine, &through)
+	if err != nil {
+		return err
+	}
+	records, err := journal.Read(*s.journalPaths, machine, through)
+	if len(records) > 0 {
+		through = records[len(records)-1].Number
+		err = database.Transact(s.writer, func(tx *sql.Tx) error { return s.replay(tx, records) })
+	}
+	if core.Passing(database.Explain(err)) {
+		return err
+	}
+	// Any other failure would come again at each start.
+	if err := errors.Join(err, journal.Remove(*s.journalPaths)); err != nil {
+		slog.Error("cannot replay the journal", "error", err)
+	}
+	s.journal.Store(journal.New(*s.journalPaths, machine, through))
+	return nil
+}
+
+func (s *Store) replay(tx *sql.Tx, records []journal.Record) error {
+	for _, record := range records {
+		changes, err := decodeChanges(record.Data)
+		if err != nil {
+			return err
+		}
+		if err := s.saveChanges(tx, changes); err != nil {
+			return err
+		}
+	}
+	return markJournaled(tx, records[len(records)-1].Number)
+}
