@@ -131,7 +131,8 @@ func (h Home) Contents() []string {
 	numbered = append(numbered, journal[:]...)
 	return append(numbered, h.CrashLog(), h.Config(), h.Config()+".lock", h.join("last-good-rules.toml"),
 		h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
-		h.Hook(), h.Program(), h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates())
+		h.Hook(), h.Program(), h.MCP(),
+		h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates())
 }
 
 // IsOwn reports whether the folder is Skerry's by its name, or has been used by it and by nothing else. More are further files of Skerry's.
