@@ -93,12 +93,12 @@ func (s *sights) windowMoves() []move {
 		{"A session", "session", s.Typical, s.typical},
 		{"The longest session", "session", s.Longest, s.longest},
 		{"A diff of 20,000 lines", "session", s.bigDiff, "compute"},
-		{"Changes of a session", "session", s.Worker, "note1.md"},
-		{"Changes by turn", "tap", "By turn", "note6.md"},
-		{"Changes in git", "tap", "Git", "note1.md"},
-		{"", "tap", "Session", "note1.md"},
 		{"Undo's question", "tap", "Undo…", "Put back as before"},
 		{"", "escape", "", ""},
+		{"Changes of a session", "session", s.Worker, "note1.md"},
+		{"Changes by turn", "tap", "By turn", "Turn 6"},
+		{"Changes in git", "tap", "Git", "package0"},
+		{"", "tap", "Session", "note1.md"},
 		{"Hand off", "tap", "Hand off…", "Hand off “"},
 		{"", "escape", "", ""},
 		{"", "session", s.launched, "Replay"},
@@ -109,16 +109,18 @@ func (s *sights) windowMoves() []move {
 		{"Search, a common word", "search", s.Common, s.Common},
 		{"Search, an unusual word", "search", s.Unusual, s.Unusual},
 		{"Search, an absent word", "search", s.Absent, "Nothing found."},
-		{"", "escape", "", "History"},
+		{"", "escape", "", "Inbox"},
 		{"Chat", "tap", "Chat", strings.Fields(s.chatTitle)[0]},
 		{"A saved chat", "tap", s.chatTitle, s.chatEnd},
 		{"Context", "tap", "Context", "Then update the docs"},
 		{"Today", "tap", "Today", "Finished tasks"},
 		{"The day before", "tap", "Previous day", "Finished tasks"},
 		{"", "tap", "Next day", "Finished tasks"},
-		{"Projects", "tap", "Projects", filepath.Base(s.Rare)},
+		{"Projects", "tap", "Projects", filepath.Base(s.Repository)},
 		{"The busiest project", "tap", filepath.Base(s.Repository), "Claude Code"},
-		{"A seldom used project", "tap", filepath.Base(s.Rare), ""},
+		{"", "scroll", "end", filepath.Base(s.Rare)},
+		{"A seldom used project", "tap", filepath.Base(s.Rare), "#"},
+		{"", "scroll", "start", filepath.Base(s.Repository)},
 		{"", "tap", "Settings", "Approvals"},
 	}
 	for _, page := range []string{"General", "Agents", "Approvals", "Notifications", "Devices", "Privacy", "About"} {
@@ -128,7 +130,7 @@ func (s *sights) windowMoves() []move {
 		move{"Settings: Chat", "last tap", "Chat", "Chat"},
 		move{"Launcher", "tap", "New session", "Enter"},
 		move{"", "escape", "", ""},
-		move{"Sessions", "tap", "Sessions", "History"},
+		move{"Sessions", "tap", "Sessions", "Inbox"},
 	)
 }
 
@@ -143,10 +145,11 @@ func BenchmarkWindowScreens(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			s := prepareSights(b, size)
 			s.StartDesktop()
-			moves := []move{{"The window, made anew", "open", "", "History"}}
+			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
 			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
 			for presses := 1; presses <= 8 && size.sessions > 1000; presses++ {
-				moves = append(moves, move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", "History"})
+				moves = append(moves, move{"History, scrolled to its end", "scroll", "end", "Show more"},
+					move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""})
 			}
 			if size.sessions > 1000 {
 				moves = append(moves, move{"A session, beside 600 in History", "session", s.Longest, s.longest})

@@ -113,7 +113,7 @@ func BenchmarkBusyTerminalOutOfSight(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(coreShare(b, skerry, 8*time.Second), "%core-shown")
 	b.ReportMetric(framesASecond(desktop), "frames/s")
-	desktop.Succeed("xdotool", "key", "ctrl+2")
+	desktop.Succeed("xdotool", "key", "ctrl+3") // a page with no caret that blinks
 	b.ReportMetric(coreShare(b, skerry, 4*time.Second), "%core-hidden")
 }
 

@@ -27,7 +27,7 @@ import (
 	"skerry/ui/window"
 )
 
-const patience = 30 * time.Second
+const patience = 10 * time.Second
 
 // A step is one thing that a person does, and a text that they then see.
 type step struct{ Do, With, Shows string }
@@ -60,6 +60,7 @@ func main() {
 	must(err)
 	first := <-snapshots
 
+	app.SetMetadata(fyne.AppMetadata{Migrations: map[string]bool{"fyneDo": true}})
 	p := &person{app: app.New(), watch: &stopwatch{Client: client}, snapshot: &first}
 	p.probes = map[fyne.Window]*canvas.Raster{}
 	p.app.Settings().SetTheme(theme.Theme{Palette: theme.Dark})
@@ -125,6 +126,13 @@ func (p *person) prepare(s step) (act func()) {
 	case "search":
 		field := all[*kit.Field](p.front)[0]
 		return func() { field.SetText(s.With) }
+	case "scroll":
+		list := all[*container.Scroll](p.front)[0]
+		distance := list.Content.MinSize().Height
+		if s.With == "end" {
+			distance = -distance
+		}
+		return func() { list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, distance)}) }
 	case "tap", "last tap":
 		tiles := all[*kit.Tile](p.front)
 		if s.Do == "last tap" {

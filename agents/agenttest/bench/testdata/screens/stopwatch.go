@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"image"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,7 +25,7 @@ const (
 type stopwatch struct {
 	kit.FyneLoop
 	core.Client
-	asking    atomic.Int32
+	pending   atomic.Int32   // queries and short timers
 	probe     *canvas.Raster // of the window in front
 	unpainted bool
 	paintedAt time.Time
@@ -51,7 +52,7 @@ func (w *stopwatch) run(work func()) {
 }
 
 func (w *stopwatch) isQuiet() bool {
-	return w.asking.Load() == 0 && !w.unpainted && !w.paintedAt.IsZero() && time.Since(w.paintedAt) > quietTime
+	return w.pending.Load() == 0 && !w.unpainted && !w.paintedAt.IsZero() && time.Since(w.paintedAt) > quietTime
 }
 
 // Do implements [kit.Loop].
@@ -62,12 +63,21 @@ func (w *stopwatch) After(wait time.Duration, work func()) (cancel func()) {
 	if wait > shortTimer {
 		return w.FyneLoop.After(wait, work)
 	}
-	return w.FyneLoop.After(wait, func() { w.run(work) })
+	w.pending.Add(1)
+	over := sync.OnceFunc(func() { w.pending.Add(-1) })
+	stop := w.FyneLoop.After(wait, func() {
+		over()
+		w.run(work)
+	})
+	return func() {
+		over()
+		stop()
+	}
 }
 
 // Ask implements [core.Client].
 func (w *stopwatch) Ask(ctx context.Context, query core.Query, answer any) error {
-	w.asking.Add(1)
-	defer w.asking.Add(-1)
+	w.pending.Add(1)
+	defer w.pending.Add(-1)
 	return w.Client.Ask(ctx, query, answer)
 }
