@@ -123,7 +123,11 @@ type rowView struct {
 }
 
 func newRowView() *rowView {
-	code := func() *canvas.Text { return &canvas.Text{TextSize: kit.Code.Size, TextStyle: kit.Code.Style} }
+	code := func() *canvas.Text {
+		text := &canvas.Text{TextSize: kit.Code.Size, TextStyle: kit.Code.Style}
+		kit.SetText(text, "")
+		return text
+	}
 	r := &rowView{ground: &canvas.Rectangle{}, marks: container.NewWithoutLayout(), number: code(), sign: code(), text: code()}
 	r.number.Alignment = fyne.TextAlignTrailing
 	r.Container = container.NewWithoutLayout(r.ground, r.marks, r.number, r.sign, r.text)
@@ -146,13 +150,16 @@ func (v *View) draw(view *rowView, index int) {
 	case listing.Plain, listing.Prose:
 	}
 	view.ground.FillColor, view.number.Color, view.text.Color = ground, p.Faint, ink
-	view.number.Text, view.sign.Text, view.text.Text = "", "", kit.Anchored(r.Text)
+	number := ""
 	if r.Number > 0 {
-		view.number.Text = strconv.Itoa(int(r.Number))
+		number = strconv.Itoa(int(r.Number))
 	}
-	if r.offset == 0 {
-		view.sign.Text = sign
+	if r.offset > 0 {
+		sign = ""
 	}
+	kit.SetText(view.number, number)
+	kit.SetText(view.sign, sign)
+	kit.SetText(view.text, kit.Anchored(r.Text))
 	place := func(object fyne.CanvasObject, x, y, width float32) {
 		object.Move(fyne.NewPos(float32(int(x)), y)) // text between pixels is blurred
 		object.Resize(fyne.NewSize(width, RowHeight))

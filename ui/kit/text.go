@@ -33,7 +33,19 @@ var (
 )
 
 // Width measures text.
-func (f Face) Width(text string) float32 { return fyne.MeasureText(text, f.Size, f.Style).Width }
+func (f Face) Width(text string) float32 { return f.Measure(text).Width }
+
+// Measure gives the size of text as [SetText] has it drawn.
+func (f Face) Measure(text string) fyne.Size {
+	size, _ := fyne.CurrentApp().Driver().RenderedTextSize(text, f.Size, f.Style, theme.FontSource(text, f.Style))
+	return size
+}
+
+// SetText gives drawn its text, and the fewest typefaces that can draw it. Its style must be set first.
+func SetText(drawn *canvas.Text, text string) {
+	drawn.Text = text
+	drawn.FontSource = theme.FontSource(text, drawn.TextStyle)
+}
 
 // maxLine is more bytes than fit across any window.
 const maxLine = 1000
@@ -51,6 +63,7 @@ type Text struct {
 // NewText makes a line of text.
 func NewText(text string, face Face, colour color.Color) *Text {
 	t := &Text{face: face, text: core.Clip(text, maxLine), drawn: &canvas.Text{Color: colour, TextSize: face.Size, TextStyle: face.Style}}
+	SetText(t.drawn, "")
 	t.ExtendBaseWidget(t)
 	return t
 }
@@ -102,7 +115,7 @@ func (r textRenderer) MinSize() fyne.Size {
 func (r textRenderer) Layout(size fyne.Size) {
 	r.drawn.Resize(size)
 	if fitted := Anchored(r.fit(size.Width)); fitted != r.drawn.Text {
-		r.drawn.Text = fitted
+		SetText(r.drawn, fitted)
 		r.drawn.Refresh()
 	}
 }

@@ -54,7 +54,9 @@ func (p *pen) fill(tone color.NRGBA, radius, x, y, width, height float32) {
 
 func (p *pen) write(span Span, x, y, width, height float32) {
 	t := p.texts.take(func() *canvas.Text { return &canvas.Text{} })
-	t.Text, t.Color, t.TextSize, t.TextStyle = kit.Anchored(drawn(span.Text)), span.Ink, span.Face.Size, span.Face.Style
+	t.Color = span.Ink
+	t.TextSize, t.TextStyle = span.Face.Size, span.Face.Style
+	kit.SetText(t, kit.Anchored(drawn(span.Text)))
 	p.put(t, x, y, width, height)
 }
 
