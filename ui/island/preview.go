@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/assets"
 	"skerry/core"
@@ -26,29 +25,30 @@ const (
 
 // preview is the lead session in some detail, and a row for each of the others.
 type preview struct {
-	content, column, list          *fyne.Container
-	scroll                         *container.Scroll
+	content, column                *fyne.Container
+	list                           *kit.List
 	problem                        *kit.Text
 	notice, empty, others, caption *fyne.Container
 	lead                           *leadView
 	limits                         *meter.Limits
 	plans                          *fyne.Container
-	rows                           map[string]*sessionRow
 	open                           func(session string)
+
+	// What the rows draw, as they come into sight.
+	snapshot *core.Snapshot
+	sessions map[string]*core.Session
+	now      time.Time
 }
 
 func newPreview(open func(session string)) *preview {
-	p := &preview{
-		list: kit.Column(0), problem: kit.NewText("", kit.Detail, palette.Coral), lead: newLeadView(),
-		rows: map[string]*sessionRow{}, open: open,
-	}
+	p := &preview{problem: kit.NewText("", kit.Detail, palette.Coral), lead: newLeadView(), open: open}
 	p.caption = kit.Pad(4, 12, kit.NewText(translations.T("island.otherSessions"), kit.Caption, palette.Dim))
-	p.scroll = container.NewVScroll(p.list)
+	p.list = kit.NewList(0, 0, p.buildRow)
 	p.notice = kit.Pad(4, 8, kit.Row(8, kit.NewIcon(kit.Triangle, palette.Coral), p.problem))
 	p.empty = kit.Pad(8, 8, kit.Row(12, kit.NewPuffin(assets.Asleep, 32).Image, kit.Grow(kit.Column(2,
 		kit.NewText(translations.T("empty.title"), kit.Title, palette.Text),
 		kit.NewText(translations.T("island.emptyHint"), kit.Body, palette.Dim)))))
-	p.others = kit.Grow(kit.Column(0, p.caption, kit.Grow(p.scroll)))
+	p.others = kit.Grow(kit.Column(0, p.caption, kit.Grow(p.list.Content)))
 	p.limits = meter.NewLimits(palette, true)
 	p.plans = kit.Pad(4, previewMargin, p.limits.Container)
 	p.column = kit.Column(0, p.plans, p.notice, p.empty, p.lead.content, p.others)
@@ -90,23 +90,20 @@ func heightOf(object fyne.CanvasObject) float32 {
 	return object.MinSize().Height
 }
 
-// drawRows keeps each session's row, so that one under the pointer stays the same one.
 func (p *preview) drawRows(snapshot *core.Snapshot, sessions []*core.Session, now time.Time) {
-	rows := make(map[string]*sessionRow, len(sessions))
-	tiles := make([]fyne.CanvasObject, len(sessions))
+	p.snapshot = snapshot
+	p.now = now
+	p.sessions = snapshot.SessionsByID()
+	keys := make([]kit.RowKey, len(sessions))
 	for i, session := range sessions {
-		row := p.rows[session.ID]
-		if row == nil {
-			id := session.ID
-			row = newSessionRow(session, func() { p.open(id) })
-		}
-		row.draw(snapshot, session, now)
-		rows[session.ID], tiles[i] = row, row.tile
+		keys[i].ID = session.ID
 	}
-	if p.rows = rows; !slices.Equal(tiles, p.list.Objects) {
-		kit.Fill(p.list, tiles...)
-		p.scroll.Refresh()
-	}
+	p.list.Set(keys)
+}
+
+func (p *preview) buildRow(key kit.RowKey) kit.ListRow {
+	row := newSessionRow(p.sessions[key.ID], func() { p.open(key.ID) })
+	return kit.ListRow{Object: row.tile, Update: func() { row.draw(p.snapshot, p.sessions[key.ID], p.now) }}
 }
 
 type sessionRow struct {

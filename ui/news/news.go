@@ -37,6 +37,7 @@ func Urgent(before, now *core.Snapshot) bool {
 // Since lists what is new in now. Of a muted session, only its requests are.
 func Since(before, now *core.Snapshot) []Item {
 	var items []Item
+	earlier := before.SessionsByID()
 	for i := range now.Requests {
 		if request := &now.Requests[i]; before.RequestIndex(request.ID) < 0 {
 			items = append(items, Item{Session: now.Session(request.Session), Request: request})
@@ -47,7 +48,7 @@ func Since(before, now *core.Snapshot) []Item {
 		if session.Muted {
 			continue
 		}
-		was := before.Session(session.ID)
+		was := earlier[session.ID]
 		if was == nil && session.Machine != "" && session.State != core.Waiting && !wasConnected(before, session.Machine) {
 			continue // it is from before
 		}

@@ -8,6 +8,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/kit"
+	"skerry/ui/theme"
 	"skerry/ui/words"
 )
 
@@ -24,35 +25,43 @@ var itemStates = map[core.ItemKind]core.State{
 }
 
 // inbox gives the heading and rows of the inbox, or nothing when it is empty.
-func (s *sessionList) inbox(now time.Time) []fyne.CanvasObject {
-	p, rows := s.palette, map[string]*inboxRow{}
-	var objects []fyne.CanvasObject
-	for _, item := range s.snapshot.Inbox() {
-		row := s.items[item.ID]
-		if row == nil {
-			row = s.newInboxRow(item)
-		}
-		state := itemStates[item.Kind]
-		if item.Kind == core.DoneItem {
-			state = s.snapshot.Session(item.Session).Outlook()
-		}
-		row.tile.Name = words.Item(s.snapshot, item)
-		if item.Warning {
-			row.mark.Set(kit.Triangle, p.Amber)
-		} else {
-			row.mark.Set(kit.ShapeOf(state), p.Of(state))
-		}
-		session := s.snapshot.Session(item.Session)
-		row.project.Set(words.Join(words.Project(session), session.Title), p.Text)
-		row.text.Set(row.tile.Name, p.Wording(state))
-		row.age.Set(words.Span(now.Sub(item.Since)), p.Dim)
-		kit.Arrange(row.top)
-		rows[item.ID], objects = row, append(objects, row.tile)
-	}
-	if s.items = rows; len(objects) == 0 {
+func (s *sessionList) inbox() []kit.RowKey {
+	s.drawn = s.snapshot
+	items := s.drawn.Inbox()
+	s.items = make(map[string]core.Item, len(items))
+	if len(items) == 0 {
 		return nil
 	}
-	return append([]fyne.CanvasObject{s.inboxHeading}, objects...)
+	keys := []kit.RowKey{{Kind: sectionKind, ID: translations.T("inbox.title")}}
+	for _, item := range items {
+		s.items[item.ID] = item
+		keys = append(keys, kit.RowKey{Kind: inboxKind, ID: item.ID})
+	}
+	return keys
+}
+
+func (s *sessionList) buildInboxRow(key kit.RowKey) kit.ListRow {
+	row := s.newInboxRow(s.items[key.ID])
+	row.tile.OnFocused = func() { s.rows.Reveal(key) }
+	return kit.ListRow{Object: row.tile, Update: func() { row.draw(s.palette, s.drawn, s.items[key.ID], s.env.Now()) }}
+}
+
+func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Item, now time.Time) {
+	session := snapshot.Session(item.Session)
+	state := itemStates[item.Kind]
+	if item.Kind == core.DoneItem {
+		state = session.Outlook()
+	}
+	r.tile.Name = words.Item(snapshot, item)
+	if item.Warning {
+		r.mark.Set(kit.Triangle, p.Amber)
+	} else {
+		r.mark.Set(kit.ShapeOf(state), p.Of(state))
+	}
+	r.project.Set(words.Join(words.Project(session), session.Title), p.Text)
+	r.text.Set(r.tile.Name, p.Wording(state))
+	r.age.Set(words.Span(now.Sub(item.Since)), p.Dim)
+	kit.Arrange(r.top)
 }
 
 func (s *sessionList) newInboxRow(item core.Item) *inboxRow {
@@ -63,12 +72,11 @@ func (s *sessionList) newInboxRow(item core.Item) *inboxRow {
 	}
 	r.top = kit.Row(8, kit.Grow(r.project), r.age)
 	dismiss := kit.NewIconButton(p, translations.T("inbox.dismiss"), kit.Cross, kit.Quiet, func() { s.env.Send(core.Dismiss{Item: item.ID}, nil) })
-	if at := s.snapshot.RequestIndex(item.ID); at >= 0 && s.snapshot.Requests[at].Wait == core.WaitAlone {
+	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitAlone {
 		dismiss.Hide()
 	}
 	r.tile = kit.NewTile(p, kit.Pad(6, 4, kit.Row(8, kit.Pad(0, 8, r.mark), kit.Grow(kit.Column(2, r.top, r.text)), dismiss.Tile)), func() {
 		s.pick(item.Session, item.ID)
 	})
-	r.tile.OnFocused = func() { s.reveal(r.tile) }
 	return r
 }

@@ -2,11 +2,11 @@ package window
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -16,26 +16,34 @@ import (
 	"skerry/ui/words"
 )
 
+// The kinds of row in the list of sessions.
+const (
+	sectionKind = "section"
+	projectKind = "project"
+	inboxKind   = "inbox"
+	liveKind    = "live"
+	pastKind    = "past"
+	moreKind    = "more"
+)
+
 // sessionList is the inbox, the live sessions by project, and then History.
 type sessionList struct {
 	*frame
-	scroll *container.Scroll
-	column *fyne.Container
-	pick   func(session, request string)
+	rows *kit.List
+	pick func(session, request string)
+	more kit.Button
 
-	rows                         map[string]*sessionRow
-	headings                     map[string]fyne.CanvasObject
-	items                        map[string]*inboxRow
-	inboxHeading, historyHeading fyne.CanvasObject
-	order                        []string
+	// What the rows draw. They are built as they come into sight, by when the frame may have a newer snapshot.
+	drawn    *core.Snapshot
+	sessions map[string]*core.Session
+	items    map[string]core.Item
+	order    []string
+	selected string
 }
 
-func newSessionList(f *frame, pick func(session, request string)) *sessionList {
-	l := &sessionList{
-		frame: f, pick: pick, column: kit.Column(2),
-		inboxHeading: groupHeading(f.palette, translations.T("inbox.title")), historyHeading: groupHeading(f.palette, translations.T("history.title")),
-	}
-	l.scroll = container.NewVScroll(kit.Pad(0, 8, l.column))
+func newSessionList(f *frame, more kit.Button, pick func(session, request string)) *sessionList {
+	l := &sessionList{frame: f, pick: pick, more: more}
+	l.rows = kit.NewList(2, 8, l.build)
 	return l
 }
 
@@ -44,73 +52,106 @@ func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
 }
 
 func (l *sessionList) draw(live []*core.Session, past *history, selected string) {
-	now := l.env.Now()
-	rows, headings := map[string]*sessionRow{}, map[string]fyne.CanvasObject{}
-	var objects []fyne.CanvasObject
-	if !theme.Touch { // there it is a page of its own
-		objects = l.inbox(now)
-	}
+	l.drawn = l.snapshot
+	l.selected = selected
+	l.sessions = make(map[string]*core.Session, len(live)+len(past.sessions))
 	l.order = nil
+	var keys []kit.RowKey
+	if !theme.Touch { // there it is a page of its own
+		keys = l.inbox()
+	}
 	add := func(session *core.Session) {
-		row := l.rows[session.ID]
-		if id := session.ID; row == nil {
-			row = newSessionRow(l.palette, session, func() { l.pick(id, "") })
-			l.takeKeys(row.tile, id)
-		}
-		row.draw(l.palette, l.snapshot, session, now)
-		row.tile.Select(session.ID == selected)
-		rows[session.ID], objects, l.order = row, append(objects, row.tile), append(l.order, session.ID)
+		l.sessions[session.ID] = session
+		l.order = append(l.order, session.ID)
+		keys = append(keys, keyOf(session))
 	}
-	for _, session := range live {
-		if name := words.Project(session); headings[name] == nil {
-			if headings[name] = l.headings[name]; headings[name] == nil {
-				headings[name] = groupHeading(l.palette, name)
-			}
-			objects = append(objects, headings[name])
-		}
-		add(session)
-	}
-	if len(past.sessions) > 0 {
-		objects = append(objects, l.historyHeading)
-	}
-	for i := range past.sessions {
-		if session := cmp.Or(l.snapshot.Session(past.sessions[i].ID), &past.sessions[i]); rows[session.ID] == nil {
+	for _, project := range byProject(live) {
+		keys = append(keys, kit.RowKey{Kind: projectKind, ID: words.Project(project[0])})
+		for _, session := range project {
 			add(session)
 		}
 	}
-	if past.hasMore() {
-		objects = append(objects, past.more.Tile)
+	if len(past.sessions) > 0 {
+		keys = append(keys, kit.RowKey{Kind: sectionKind, ID: translations.T("history.title")})
 	}
-	l.rows, l.headings = rows, headings
-	l.show(objects)
+	newer := l.snapshot.SessionsByID()
+	for i := range past.sessions {
+		if session := &past.sessions[i]; l.sessions[session.ID] == nil {
+			add(cmp.Or(newer[session.ID], session))
+		}
+	}
+	if past.hasMore() {
+		keys = append(keys, kit.RowKey{Kind: moreKind})
+	}
+	l.rows.Set(keys)
 }
 
-func (l *sessionList) show(objects []fyne.CanvasObject) {
-	if !slices.Equal(objects, l.column.Objects) {
-		l.column.Objects = objects
-		kit.Arrange(l.column)
-		l.scroll.Refresh()
+// byProject groups sessions in an order that does not depend on their states, so that rows stay put.
+func byProject(sessions []*core.Session) [][]*core.Session {
+	named := map[string][]*core.Session{}
+	for _, session := range sessions {
+		name := words.Project(session)
+		named[name] = append(named[name], session)
 	}
+	var projects [][]*core.Session
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		slices.SortFunc(named[name], func(a, b *core.Session) int {
+			return cmp.Or(a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
+		})
+		projects = append(projects, named[name])
+	}
+	return projects
+}
+
+func keyOf(session *core.Session) kit.RowKey {
+	if session.Live() {
+		return kit.RowKey{Kind: liveKind, ID: session.ID}
+	}
+	return kit.RowKey{Kind: pastKind, ID: session.ID}
+}
+
+func (l *sessionList) build(key kit.RowKey) kit.ListRow {
+	switch key.Kind {
+	case sectionKind, projectKind:
+		return kit.ListRow{Object: groupHeading(l.palette, key.ID)}
+	case inboxKind:
+		return l.buildInboxRow(key)
+	case moreKind:
+		l.more.OnFocused = func() { l.rows.Reveal(key) }
+		return kit.ListRow{Object: l.more.Tile}
+	}
+	row := newSessionRow(l.palette, l.sessions[key.ID], func() { l.pick(key.ID, "") })
+	l.takeKeys(row.tile, key.ID)
+	return kit.ListRow{Object: row.tile, Update: func() {
+		row.draw(l.palette, l.drawn, l.sessions[key.ID], l.env.Now())
+		row.tile.Select(key.ID == l.selected)
+	}}
 }
 
 // takeKeys lets the arrows go from a row to the next, and selects it.
 func (l *sessionList) takeKeys(tile *kit.Tile, session string) {
-	tile.OnFocused = func() { l.reveal(tile) }
+	tile.OnFocused = func() { l.reveal(session) }
 	tile.OnKey = func(key fyne.KeyName) bool {
 		by := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -10, fyne.KeyPageDown: 10}[key]
-		if by != 0 {
-			next := l.order[min(max(slices.Index(l.order, session)+by, 0), len(l.order)-1)]
-			l.pick(next, "")
-			l.canvas.Focus(l.rows[next].tile)
+		if by == 0 || len(l.order) == 0 {
+			return false
 		}
-		return by != 0
+		next := l.order[min(max(slices.Index(l.order, session)+by, 0), len(l.order)-1)]
+		l.pick(next, "")
+		if row, ok := l.reveal(next).(fyne.Focusable); ok {
+			l.canvas.Focus(row)
+		}
+		return true
 	}
 }
 
-// reveal scrolls a row into view.
-func (l *sessionList) reveal(tile *kit.Tile) {
-	top := tile.Position().Y
-	l.scroll.ScrollToOffset(fyne.NewPos(0, min(max(l.scroll.Offset.Y, top+tile.Size().Height-l.scroll.Size().Height), top)))
+// reveal scrolls a session's row into view and gives it, or nil if it has none.
+func (l *sessionList) reveal(id string) fyne.CanvasObject {
+	session := l.sessions[id]
+	if session == nil {
+		return nil
+	}
+	return l.rows.Reveal(keyOf(session))
 }
 
 type sessionRow struct {

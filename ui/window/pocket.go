@@ -55,14 +55,14 @@ func NewPocket(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs, launch, turn
 	}
 	k.page = newSessionsPage(f)
 	k.page.entered = true
-	k.items = newSessionList(f, func(session, item string) {
+	k.items = newSessionList(f, k.page.history.more, func(session, item string) {
 		if k.wanted = item; k.snapshot.RequestIndex(item) < 0 {
 			k.Open(session)
 		}
 		k.draw()
 	})
 	k.calm = kit.Empty(p, translations.T("phone.calmTitle"), translations.T("phone.calmHint"))
-	k.column = kit.Column(0, kit.Grow(kit.Stack(k.items.scroll, k.calm)), k.asking)
+	k.column = kit.Column(0, kit.Grow(kit.Stack(k.items.rows.Content, k.calm)), k.asking)
 	k.Inbox, k.Sessions, k.Session = k.column, k.page.content, k.page.detail.content
 	return k
 }
@@ -99,12 +99,12 @@ func (k *Pocket) draw() {
 	}
 	k.page.draw()
 	k.drawCard()
-	rows := k.items.inbox(k.env.Now())
+	rows := k.items.inbox()
 	if k.card != nil {
-		rows = slices.DeleteFunc(rows, func(row fyne.CanvasObject) bool { return row == k.items.items[k.card.ID()].tile })
+		rows = slices.DeleteFunc(rows, func(row kit.RowKey) bool { return row.ID == k.card.ID() })
 	}
 	kit.ShowIf(len(rows) == 0, k.calm)
-	k.items.show(rows[min(len(rows), 1):]) // the page has that heading
+	k.items.rows.Set(rows[min(len(rows), 1):]) // the page has that heading
 	kit.Arrange(k.column)
 	k.age.Set(k.env, ageEvery, k.draw)
 }

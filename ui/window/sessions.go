@@ -1,7 +1,6 @@
 package window
 
 import (
-	"cmp"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -42,7 +41,7 @@ func newSessionsPage(f *frame) *sessionsPage {
 	p := f.palette
 	s := &sessionsPage{frame: f, limits: meter.NewLimits(p, false), review: review.New(f.env, p, f.dialogs), third: kit.Stack()}
 	s.search, s.history, s.detail = newSearch(f, s.draw), newHistory(f, s.draw), newDetail(f, s.toggleChanges, s.look)
-	s.list = newSessionList(f, func(session, request string) {
+	s.list = newSessionList(f, s.history.more, func(session, request string) {
 		if s.detail.wanted = request; theme.Touch {
 			f.open(Place{Session: session})
 			return
@@ -56,7 +55,7 @@ func newSessionsPage(f *frame) *sessionsPage {
 	}
 	s.empty = kit.Empty(p, translations.T("empty.title"), translations.T(hint), next...)
 	s.foot = kit.Pad(12, 16, kit.Column(12, s.history.progress, s.limits.Container))
-	s.side = kit.Column(0, kit.Pad(8, 12, s.search.field), kit.Grow(kit.Stack(s.list.scroll, s.search.results)), s.foot)
+	s.side = kit.Column(0, kit.Pad(8, 12, s.search.field), kit.Grow(kit.Stack(s.list.rows.Content, s.search.results)), s.foot)
 	if s.columns, s.body = (&columns{resized: s.placeChanges, narrow: theme.Touch}), s.side; !theme.Touch { // a phone has a page for each column
 		s.body = container.New(s.columns, kit.Panel(p.Panel, 0, s.side), s.detail.content, s.third)
 	}
@@ -87,7 +86,7 @@ func (s *sessionsPage) step(direction int) {
 	if at := slices.Index(order, s.selected) + direction; at >= 0 && at < len(order) {
 		s.choose(order[at], 0)
 		s.draw()
-		s.list.reveal(s.list.rows[order[at]].tile)
+		s.list.reveal(order[at])
 	}
 }
 
@@ -140,12 +139,8 @@ func (s *sessionsPage) draw() {
 	} else if unchosen && len(s.history.sessions) > 0 {
 		s.selected = s.history.sessions[0].ID
 	}
-	// Rows stay put while their states change; only a session's end moves it.
-	slices.SortFunc(live, func(a, b *core.Session) int {
-		return cmp.Or(cmp.Compare(words.Project(a), words.Project(b)), a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
-	})
 	kit.ShowIf(s.search.active(), s.search.results)
-	kit.ShowIf(!s.search.active(), s.list.scroll)
+	kit.ShowIf(!s.search.active(), s.list.rows.Content)
 	s.list.draw(live, s.history, s.selected)
 	s.limits.Draw(s.snapshot, s.env.Now())
 	kit.ShowIf(s.limits.Visible() || s.history.progress.Visible(), s.foot)
