@@ -8,6 +8,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"runtime"
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
@@ -38,6 +39,7 @@ func CheckDisplay() error {
 type desktop struct {
 	app      fyne.App
 	env      kit.Env
+	dozer    *dozer
 	island   *island.Island
 	surface  *islandWindow
 	windows  *windows
@@ -71,18 +73,19 @@ func Run(ctx context.Context, client core.Client) error {
 	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
 	logged := log.Writer()
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
-	d := &desktop{app: app.NewWithID(appID), env: kit.Env{Loop: kit.FyneLoop{}, Ctx: ctx, Client: client, Via: core.ViaWindow}}
+	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do, longestDoze)}
+	d.env = kit.Env{Loop: kit.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
-	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
+	d.windows = newWindows(d.app, d.env, d.dozer, d.visibilityChanged)
 	d.windows.sessionDrawn = d.followWindow
 	d.env = d.windows.env
 	d.windows.dress(first.Settings.Theme)
 	d.alerts, d.presence = newAlerts(ctx), &presence{windows: d.windows, desk: core.NewID()}
 	d.tray = newTray(d.app, d.env, d.windows, first.Settings)
 	d.trayPresent = notify.WatchTray(func(present bool) {
-		fyne.Do(func() {
+		d.env.Do(func() {
 			d.trayPresent = present
 			d.render(d.snapshot, nil)
 		})
@@ -105,7 +108,7 @@ func Run(ctx context.Context, client core.Client) error {
 			if quitting := d.follow(snapshots); ctx.Err() == nil && !quitting {
 				coreLeft <- core.ErrCoreLeft
 			}
-			fyne.Do(d.app.Quit)
+			d.env.Do(d.app.Quit)
 		}()
 	})
 	d.app.Run()
@@ -127,6 +130,15 @@ func (d *desktop) start(first *core.Snapshot) {
 	if !first.Settings.SetupDone {
 		d.windows.openWizard()
 	}
+	// Elsewhere the pointer, the shortcuts and the tray are heard through the loop itself.
+	if runtime.GOOS == "linux" {
+		d.dozer.start(d.mayDoze)
+	}
+}
+
+// mayDoze reports whether the user can give no input without waking the loop first, and nothing is moving.
+func (d *desktop) mayDoze() bool {
+	return !d.inForeground && !d.windows.shown && !d.windows.wizardShown && d.surface.atRest()
 }
 
 func (d *desktop) makeIsland() {

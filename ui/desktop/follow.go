@@ -6,8 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"skerry/core"
 	"skerry/ui/news"
 )
@@ -31,7 +29,7 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 			_, inFront[item.Session.ID] = d.windows.inFront(item.Session)
 		}
 		drawn, later = latest, nil
-		fyne.DoAndWait(func() { d.render(drawn, inFront) })
+		d.dozer.doAndWait(func() { d.render(drawn, inFront) })
 	}
 	for {
 		if look == nil && slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {

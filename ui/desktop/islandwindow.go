@@ -27,6 +27,8 @@ const (
 	morphTime   = 150 * time.Millisecond
 	typingPause = 2 * time.Second
 	topGap      = 6
+	// placeTime is how long the window manager gets to move the window, and Fyne to hear of it.
+	placeTime = 500 * time.Millisecond
 )
 
 // islandWindow is the [island.Surface].
@@ -46,6 +48,8 @@ type islandWindow struct {
 	size, goal  fyne.Size
 	morph       *fyne.Animation
 	pause       kit.Alarm // until the keyboard goes back
+	placedAt    time.Time
+	hovered     bool
 	dragging    bool
 	grip        int // from the island's middle to the pointer that drags it
 }
@@ -86,15 +90,25 @@ func (w *islandWindow) adopt() {
 	if w.overlay != nil {
 		if scale := w.window.Canvas().Scale(); scale != w.scale { // it has moved to a screen with another
 			w.scale = scale
-			go fyne.Do(func() { w.place(w.size) })
+			w.env.Do(func() { w.place(w.size) })
 		}
 	} else if handle := handleOf(w.window); handle != 0 {
 		w.overlay = overlay.Adopt(handle, overlay.Events{
-			Pointer: func(inside bool) { fyne.Do(func() { w.island.Hover(inside) }) },
-			Screens: func() { fyne.Do(w.findScreens) },
-			Windows: func() { fyne.Do(w.lookForCover) },
+			Pointer: func(inside bool) { w.env.Do(func() { w.hover(inside) }) },
+			Screens: func() { w.env.Do(w.findScreens) },
+			Windows: func() { w.env.Do(w.lookForCover) },
 		})
 	}
+}
+
+func (w *islandWindow) hover(inside bool) {
+	w.hovered = inside
+	w.island.Hover(inside)
+}
+
+// atRest reports whether the window is left alone, and has been drawn where it was last put.
+func (w *islandWindow) atRest() bool {
+	return !w.hovered && !w.dragging && time.Since(w.placedAt) > placeTime
 }
 
 func (w *islandWindow) lookForCover() {
@@ -109,7 +123,7 @@ func (w *islandWindow) watchCover() {
 	for screen := range w.looks {
 		if covered := desk.Covered(desk.Windows(), screen); covered != was {
 			was = covered
-			fyne.Do(func() {
+			w.env.Do(func() {
 				w.covered = covered
 				w.changed()
 			})
@@ -119,6 +133,9 @@ func (w *islandWindow) watchCover() {
 
 // create makes the window, and leaves it hidden. GLFW keeps these hints for every later window unless they are set back.
 func (w *islandWindow) create() {
+	// Fyne clears a depth buffer at every frame, and never uses it.
+	glfw.WindowHint(glfw.DepthBits, 0)
+	glfw.WindowHint(glfw.StencilBits, 0)
 	hints := func(island, ordinary int) {
 		glfw.WindowHint(glfw.TransparentFramebuffer, island)
 		glfw.WindowHint(glfw.FocusOnShow, ordinary)
@@ -127,6 +144,7 @@ func (w *islandWindow) create() {
 	hints(glfw.True, glfw.False)
 	w.window.Show()
 	hints(glfw.False, glfw.True)
+	glfw.WindowHint(glfw.AlphaBits, 0) // only the island shows what is behind it
 	w.window.Hide()
 	w.findScreens()
 }
@@ -164,7 +182,9 @@ func (w *islandWindow) placement() overlay.Placement {
 }
 
 func (w *islandWindow) place(size fyne.Size) {
-	if w.size = size; !size.IsZero() {
+	w.size = size
+	w.placedAt = time.Now()
+	if !size.IsZero() {
 		at := w.placement()
 		w.island.Mount(island.Mount{Hugs: at.Hugs, Beside: at.Beside, Top: float32(at.Top) / w.window.Canvas().Scale()})
 		w.overlay.Place(at.Frame, w.pixels(island.Radius(size.Height)))
@@ -197,6 +217,7 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 				w.place(fyne.NewSize(from.Width+(goal.Width-from.Width)*done, from.Height+(goal.Height-from.Height)*done))
 			}
 		}}
+		w.placedAt = time.Now()
 		w.morph.Start()
 	}
 }

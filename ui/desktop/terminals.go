@@ -8,8 +8,6 @@ import (
 	"io"
 	"os"
 
-	"fyne.io/fyne/v2"
-
 	"skerry/core"
 	"skerry/platform/desk"
 	"skerry/platform/focus"
@@ -53,7 +51,7 @@ func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 		terminal = session.HasTerminal() && terminalOf(session).ShownBy(active)
 		return terminal, terminal
 	}
-	fyne.DoAndWait(func() {
+	w.dozer.doAndWait(func() {
 		if w.shown {
 			terminal, looking = w.view.TerminalShown() == session.ID, w.view.ShownSession() == session.ID
 		}

@@ -19,10 +19,13 @@ import (
 type windows struct {
 	app     fyne.App
 	env     kit.Env
+	dozer   *dozer
 	palette *theme.Palette
 	toggled func()
 	// sessionDrawn is the full window's OnSessionDrawn.
 	sessionDrawn func(chosen bool)
+
+	wizardShown bool
 
 	barWindow fyne.Window
 	bar       *launcher.Bar
@@ -33,8 +36,8 @@ type windows struct {
 	snapshot *core.Snapshot
 }
 
-func newWindows(a fyne.App, env kit.Env, toggled func()) *windows {
-	w := &windows{app: a, env: env, toggled: toggled}
+func newWindows(a fyne.App, env kit.Env, z *dozer, toggled func()) *windows {
+	w := &windows{app: a, env: env, dozer: z, toggled: toggled}
 	w.env.Jump = w.jump
 	return w
 }
@@ -103,5 +106,7 @@ func (w *windows) openWizard() {
 	frame.SetCloseIntercept(wizard.Finish)
 	frame.Resize(fyne.NewSize(680, 540))
 	frame.CenterOnScreen()
+	frame.SetOnClosed(func() { w.wizardShown = false })
+	w.wizardShown = true
 	frame.Show()
 }

@@ -20,19 +20,28 @@ type Loop interface {
 }
 
 // FyneLoop is the [Loop] of a running app.
-type FyneLoop struct{}
+type FyneLoop struct {
+	// Queue, if set, takes the place of [fyne.Do].
+	Queue func(func())
+}
 
 // Now implements [Loop].
 func (FyneLoop) Now() time.Time { return time.Now() }
 
 // Do implements [Loop].
-func (FyneLoop) Do(f func()) { fyne.Do(f) }
+func (l FyneLoop) Do(f func()) {
+	if l.Queue != nil {
+		l.Queue(f)
+		return
+	}
+	fyne.Do(f)
+}
 
 // After implements [Loop].
-func (FyneLoop) After(d time.Duration, f func()) func() {
+func (l FyneLoop) After(d time.Duration, f func()) func() {
 	cancelled := false
 	timer := time.AfterFunc(d, func() {
-		fyne.Do(func() {
+		l.Do(func() {
 			if !cancelled {
 				f()
 			}
