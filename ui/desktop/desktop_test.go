@@ -3,6 +3,7 @@
 package desktop_test
 
 import (
+	"flag"
 	"fmt"
 	"image"
 	"os"
@@ -17,7 +18,12 @@ type fields = agenttest.Fields
 
 const claude = "claude-code"
 
-func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
+func TestMain(m *testing.M) {
+	// Each test has a desktop of its own and mostly waits, so more can run than there are cores.
+	// The command line is read later, and overrides this.
+	_ = flag.Set("test.parallel", "4")
+	os.Exit(agenttest.Main(agenttest.WithWindows, m.Run))
+}
 
 // atDesk gives a desktop with no tray, on which the user is in their editor.
 func atDesk(t *testing.T, settings string) *agenttest.Desktop {
@@ -34,6 +40,7 @@ func asks(d *agenttest.Desktop, agent string) *agenttest.Process {
 func middle(frame image.Rectangle) image.Point { return frame.Min.Add(frame.Max).Div(2) }
 
 func TestTheIslandGoesThroughItsFormsAboveTheEditorAndNeverTakesItsKeyboard(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	resting := d.Island(44)
@@ -59,6 +66,7 @@ func TestTheIslandGoesThroughItsFormsAboveTheEditorAndNeverTakesItsKeyboard(t *t
 }
 
 func TestTypingAReasonTakesTheKeyboardAndGivesItBack(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	hook := asks(d, claude)
@@ -73,6 +81,7 @@ func TestTypingAReasonTakesTheKeyboardAndGivesItBack(t *testing.T) {
 }
 
 func TestWhenACardVanishesTheRestOfASentenceReachesNoOtherWindow(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	hook := asks(d, claude)
@@ -87,6 +96,7 @@ func TestWhenACardVanishesTheRestOfASentenceReachesNoOtherWindow(t *testing.T) {
 }
 
 func TestTheIslandCanBeDraggedAndRemembersWhere(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	skerry := d.StartSkerry()
 	d.MoveTo(middle(d.Island(44)))
@@ -107,6 +117,7 @@ func TestTheIslandCanBeDraggedAndRemembersWhere(t *testing.T) {
 }
 
 func TestAClickOrASecondStartOpensTheWindowAndClosingItLeavesSkerryRunning(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	d.Click(middle(d.Island(44)))
@@ -120,12 +131,14 @@ func TestAClickOrASecondStartOpensTheWindowAndClosingItLeavesSkerryRunning(t *te
 }
 
 func TestWithNoTrayTheIslandCannotBeLost(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "island = 'hidden'")
 	d.StartSkerry()
 	d.Island(44)
 }
 
 func TestTheAppShowsARunningServe(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	serve := d.StartSkerry("serve")
 	app := d.StartSkerry()
@@ -140,6 +153,7 @@ func TestTheAppShowsARunningServe(t *testing.T) {
 }
 
 func TestCodexIsNotHeldWhileItsOwnTerminalIsInFront(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "wait_seconds = 3600")
 	d.StartSkerry()
 	d.Island(44)
@@ -158,6 +172,7 @@ func TestCodexIsNotHeldWhileItsOwnTerminalIsInFront(t *testing.T) {
 }
 
 func TestTheFirstRunOpensTheWizard(t *testing.T) {
+	t.Parallel()
 	d := agenttest.NewBox(t).StartDesktop()
 	d.Write(".codex/config.toml", "")
 	d.StartSkerry()
@@ -172,6 +187,7 @@ func TestTheFirstRunOpensTheWizard(t *testing.T) {
 }
 
 func TestTheDemoAsksThroughTheHookAndLeavesNothingBehind(t *testing.T) {
+	t.Parallel()
 	d := agenttest.NewBox(t).StartDesktop()
 	demo := d.Start(d.Command("skerry", "demo"))
 	d.Card()
@@ -183,6 +199,7 @@ func TestTheDemoAsksThroughTheHookAndLeavesNothingBehind(t *testing.T) {
 }
 
 func TestWithNoDisplayThereIsOneClearLineAndOtherCommandsSayNothingExtra(t *testing.T) {
+	t.Parallel()
 	box := agenttest.NewBox(t)
 	if result := box.Run("skerry"); result.Status != 1 || strings.Count(result.Err, "\n") != 1 || !strings.Contains(result.Err, "skerry serve") {
 		t.Errorf("got %+v", result)

@@ -46,6 +46,7 @@ func inWindow(d *agenttest.Desktop) func(keys ...string) {
 }
 
 func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
+	t.Parallel()
 	d := withOneSession(t)
 	d.Write("100% a#b é.txt", "dropped")
 	d.Drop(agenttest.IslandTitle, d.Path("100% a#b é.txt"))
@@ -65,6 +66,7 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 }
 
 func TestALargeScreenshotIsPastedAndACoveredWindowIsCaptured(t *testing.T) {
+	t.Parallel()
 	d := withOneSession(t)
 	noise := make([]byte, 3<<20) // too large to be handed over in one piece
 	_, _ = rand.Read(noise)
@@ -87,6 +89,7 @@ func TestALargeScreenshotIsPastedAndACoveredWindowIsCaptured(t *testing.T) {
 }
 
 func TestCtrlNOpensATerminalWithAnAgentInAFolder(t *testing.T) {
+	t.Parallel()
 	box := agenttest.NewBox(t)
 	box.Write("fake-codex", "#!/bin/sh\necho \"$PWD\" > \"$HOME/started\"\n")
 	agenttest.Must(t, os.Chmod(box.Path("fake-codex"), 0o700))

@@ -42,6 +42,7 @@ func jumpAndType(d *agenttest.Desktop, title string) {
 }
 
 func TestJumpFindsTheWindowAndTheTmuxPane(t *testing.T) {
+	t.Parallel()
 	d := withAgent(t)
 	d.OpenPane("other", "", "sleep", "600")
 	d.OpenPane("work", "", "agent")
@@ -53,6 +54,7 @@ func TestJumpFindsTheWindowAndTheTmuxPane(t *testing.T) {
 }
 
 func TestJumpFindsTheKittyTab(t *testing.T) {
+	t.Parallel()
 	d := withAgent(t)
 	kitty, err := exec.LookPath("kitty")
 	agenttest.Must(t, err)
@@ -63,6 +65,7 @@ func TestJumpFindsTheKittyTab(t *testing.T) {
 }
 
 func TestATaskForAnAgentThatTakesNoneIsPastedFromTheClipboardAndQuittingWarnsWithoutTmux(t *testing.T) {
+	t.Parallel()
 	d := agenttest.NewBox(t).StartDesktop()
 	d.Write(".skerry/config.toml", "setup_done = true\n[programs]\ntool = \"tool\"\n")
 	d.Script("tool", `cat > "$HOME/heard"`)

@@ -28,6 +28,7 @@ func restsAt(d *agenttest.Desktop, x, top int) {
 }
 
 func TestTheIslandFollowsItsScreenBeingPluggedInAndOut(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "island_screen = 2\n")
 	d.StartSkerry()
 	restsAt(d, 640, 6)
@@ -46,6 +47,7 @@ func TestTheIslandFollowsItsScreenBeingPluggedInAndOut(t *testing.T) {
 }
 
 func TestTheIslandStepsAsideForAFullScreenAppOnItsOwnScreenOnly(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	p := startPanel(t, d)
 	splitScreen(d)
@@ -79,6 +81,7 @@ func TestTheIslandStepsAsideForAFullScreenAppOnItsOwnScreenOnly(t *testing.T) {
 }
 
 func TestOnAScaledScreenTheCardIsAsLargeAndTakesClicks(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.Env = append(d.Env, "FYNE_SCALE=2")
 	d.StartSkerry()
@@ -91,6 +94,7 @@ func TestOnAScaledScreenTheCardIsAsLargeAndTakesClicks(t *testing.T) {
 }
 
 func TestALanguageAndSoundsTakeEffectAtOnceAndDoctorNamesWhatTheDesktopLacks(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "sounds = \"requests\"\n")
 	lacks := func() (names string) {
 		said := d.Succeed("skerry", "doctor")
@@ -123,6 +127,7 @@ func TestALanguageAndSoundsTakeEffectAtOnceAndDoctorNamesWhatTheDesktopLacks(t *
 }
 
 func TestTheAppUsesTheServiceAndFollowsItsRestart(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.Script("systemctl", `[ "$2" != start ] || setsid skerry serve --service >/dev/null 2>&1 &`)
 	d.Succeed("skerry", "service", "install")

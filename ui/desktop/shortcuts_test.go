@@ -19,6 +19,7 @@ func doctorSays(d *agenttest.Desktop, text string) {
 }
 
 func TestAShortcutAnswersWhileAnotherWindowHasTheKeyboard(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	answered := func(verdict string, press ...string) {
@@ -46,6 +47,7 @@ func TestAShortcutAnswersWhileAnotherWindowHasTheKeyboard(t *testing.T) {
 }
 
 func TestHoldingTheShortcutDownIsOnePress(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	hook := d.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("rm -rf data")))
@@ -55,6 +57,7 @@ func TestHoldingTheShortcutDownIsOnePress(t *testing.T) {
 }
 
 func TestAShortcutOnAnAltGrLetterIsReported(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.Succeed("env", "PATH=/usr/bin:/bin", "setxkbmap", "pl")
 	d.StartSkerry()
@@ -90,6 +93,7 @@ func (p portal) BindShortcuts(_ dbus.ObjectPath, wanted []portalShortcut, _ stri
 }
 
 func TestUnderWaylandShortcutsComeThroughThePortal(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	panel := startPanel(t, d)
 	p := portal{panel.conn, make(chan string, 1)}
@@ -110,6 +114,7 @@ func TestUnderWaylandShortcutsComeThroughThePortal(t *testing.T) {
 }
 
 func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	var hooks []*agenttest.Process
@@ -150,6 +155,7 @@ func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
 }
 
 func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	d.StartSkerry()
 	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))

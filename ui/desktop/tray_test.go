@@ -90,6 +90,7 @@ func (p *panel) choose(label string) {
 }
 
 func TestTheTrayHidesTheIslandAndNotificationsTakeOver(t *testing.T) {
+	t.Parallel()
 	d := atDesk(t, "")
 	p := startPanel(t, d)
 	skerry := d.StartSkerry()
