@@ -22,6 +22,7 @@ type shelf struct {
 	saved          core.Changes
 	journal        []core.Changes
 	journalFailure error
+	takes          time.Duration // each save
 	failure        error
 	hang           chan struct{} // saving waits until this is closed
 }
@@ -44,8 +45,9 @@ func (s *shelf) ClearJournal() error {
 
 func (s *shelf) Save(changes core.Changes) error {
 	s.mu.Lock()
-	hang := s.hang
+	hang, takes := s.hang, s.takes
 	s.mu.Unlock()
+	time.Sleep(takes)
 	if hang != nil {
 		<-hang
 	}

@@ -150,7 +150,8 @@ func (s *Store) replay(tx *sql.Tx, records []journal.Record) error {
 	for _, record := range records {
 		changes, err := decodeChanges(record.Data)
 		if err != nil {
-			return err
+			slog.Error("cannot read a record of the journal", "error", err)
+			continue
 		}
 		if err := s.saveChanges(tx, changes); err != nil {
 			return err

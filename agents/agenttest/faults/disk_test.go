@@ -51,7 +51,7 @@ func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 			skerry.Stop(syscall.SIGTERM)
 			box.StartSkerry("serve")
 			box.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "afterwards"}))
-			prompts := column(box, ".skerry/skerry.db", "SELECT data ->> 'text' FROM events WHERE kind = 'prompted' ORDER BY seq")
+			prompts := logged(box, "SELECT data ->> 'text' FROM events WHERE kind = 'prompted' ORDER BY seq")
 			if sessions := box.Status().Sessions; !slices.Equal(prompts, want) || len(sessions) != 1 {
 				t.Errorf("the log has %q, and the sessions are %+v", prompts, sessions)
 			}

@@ -29,6 +29,13 @@ func column(box *agenttest.Box, name, query string) []string {
 	return values
 }
 
+// logged is [column] of the main database, once the running Skerry has saved what it has acknowledged.
+func logged(box *agenttest.Box, query string) []string {
+	box.T.Helper()
+	box.Succeed("skerry", "history")
+	return column(box, ".skerry/skerry.db", query)
+}
+
 func isSound(box *agenttest.Box, name string) {
 	box.T.Helper()
 	if said := column(box, name, "PRAGMA integrity_check"); said[0] != "ok" {

@@ -33,6 +33,7 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 		}
 		skerry := box.StartSkerry("serve")
 		client := box.Dial()
+		earlier := len(acknowledged)
 		var busy sync.WaitGroup
 		for session := range 4 {
 			busy.Go(func() {
@@ -56,6 +57,20 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 				for n := round; core.Do(t.Context(), client, actions[n%2]) == nil; {
 					n++
 				}
+			})
+		}
+		if round%2 == 0 { // each query starts a save, so that the kill also comes in the middle of those
+			busy.Go(func() {
+				for err := error(nil); err == nil; {
+					_, err = core.Ask(t.Context(), client, core.History{Limit: 1})
+				}
+			})
+		}
+		if round%4 != 3 {
+			agenttest.Eventually(t, "an event is acknowledged", func() bool {
+				mu.Lock()
+				defer mu.Unlock()
+				return len(acknowledged) > earlier
 			})
 		}
 		var hooks []*agenttest.Process
@@ -84,6 +99,9 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 	isSound(box, ".skerry/skerry.db")
 	isSound(box, ".skerry/checkpoints/checkpoints.db")
 	stored := column(box, ".skerry/skerry.db", "SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events WHERE kind IN ('prompted', 'tool-started') ORDER BY id")
+	if once := slices.Compact(slices.Clone(stored)); len(once) != len(stored) {
+		t.Errorf("%d events are stored twice", len(stored)-len(once))
+	}
 	for _, id := range acknowledged {
 		if _, found := slices.BinarySearch(stored, id); !found {
 			t.Fatalf("%s was acknowledged, and is lost", id)

@@ -62,14 +62,14 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 		all.Wait()
 	}
 
-	logged, seen := map[string]core.Settlement{}, map[string]int{}
-	for _, data := range column(box, ".skerry/skerry.db", "SELECT data FROM decisions") {
+	decisions, seen := map[string]core.Settlement{}, map[string]int{}
+	for _, data := range logged(box, "SELECT data FROM decisions") {
 		var s core.Settlement
 		agenttest.Must(t, json.Unmarshal([]byte(data), &s))
-		logged[s.Request] = s
+		decisions[s.Request] = s
 	}
 	for _, c := range contests {
-		want, settled := map[string]core.Verdict{"make covered": core.Allowed, "make refused": core.Denied}[c.command], logged[c.request]
+		want, settled := map[string]core.Verdict{"make covered": core.Allowed, "make refused": core.Denied}[c.command], decisions[c.request]
 		if len(c.winners) > 0 {
 			want = c.winners[0]
 		}
@@ -79,8 +79,8 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 		}
 		seen[fmt.Sprint(settled.Outcome, " ", heard)]++
 	}
-	if t.Log(seen); len(logged) != len(contests) || len(seen) < 5 || len(box.Status().Requests) > 0 {
-		t.Errorf("%d requests have %d decisions", len(contests), len(logged))
+	if t.Log(seen); len(decisions) != len(contests) || len(seen) < 5 || len(box.Status().Requests) > 0 {
+		t.Errorf("%d requests have %d decisions", len(contests), len(decisions))
 	}
 }
 

@@ -49,7 +49,7 @@ func recordRelease(t *testing.T) {
 
 	stored := memory{
 		Day:      core.DayOf(time.Now().UTC()),
-		Sessions: column(desk, ".skerry/skerry.db", "SELECT id FROM sessions"),
+		Sessions: logged(desk, "SELECT id FROM sessions"),
 		Working:  working,
 	}
 	stored.Answers = stored.ask(desk)
