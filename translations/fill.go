@@ -4,6 +4,8 @@ package translations
 
 import (
 	"embed"
+	"encoding/json"
+	"strconv"
 	"sync"
 
 	"github.com/jeandeaual/go-locale"
@@ -26,24 +28,46 @@ func FollowSystem() {
 	Prefer(locales...)
 }
 
-// localizers load a catalogue when it is first used. Tests hold that each is whole.
-var localizers = func() map[string]func() *i18n.Localizer {
-	all := map[string]func() *i18n.Localizer{}
+// A catalogue has each text as JSON still, since a command needs only a few.
+type catalogue struct {
+	texts map[string]json.RawMessage
+	// forms answers with the name of a count's plural form.
+	forms *i18n.Localizer
+}
+
+// loaded reads a catalogue when it is first used.
+var loaded = func() map[string]func() catalogue {
+	all := map[string]func() catalogue{}
 	for _, l := range Languages {
-		all[l.Code] = sync.OnceValue(func() *i18n.Localizer {
-			bundle := i18n.NewBundle(language.Make(l.Code))
-			bundle.MustParseMessageFileBytes(Catalogue(l.Code), l.Code+".json")
-			return i18n.NewLocalizer(bundle, l.Code)
-		})
+		all[l.Code] = sync.OnceValue(func() catalogue { return load(l.Code) })
 	}
 	return all
 }()
 
-func fill(key string, values map[string]string) string {
-	config := i18n.LocalizeConfig{MessageID: key, TemplateData: values}
-	if count, ok := values["Count"]; ok {
-		config.PluralCount = count
+const formID = "form"
+
+func load(code string) catalogue {
+	var texts map[string]json.RawMessage
+	_ = json.Unmarshal(Catalogue(code), &texts) // tests hold that each is whole
+	tag := language.Make(code)
+	bundle := i18n.NewBundle(tag)
+	bundle.MustAddMessages(tag, &i18n.Message{ID: formID, One: "one", Few: "few", Many: "many", Other: "other"})
+	return catalogue{texts: texts, forms: i18n.NewLocalizer(bundle, code)}
+}
+
+// lookUp gives the text for key, in the plural form for count if it has forms, or "".
+func lookUp(key, count string) string {
+	current := loaded[Current()]()
+	var text string
+	if json.Unmarshal(current.texts[key], &text) == nil {
+		return text
 	}
-	text, _ := localizers[Current()]().Localize(&config)
-	return text
+	var forms map[string]string
+	_ = json.Unmarshal(current.texts[key], &forms) // an unknown key has none
+	number, err := strconv.Atoi(count)
+	if err != nil {
+		return forms["other"]
+	}
+	form, _ := current.forms.Localize(&i18n.LocalizeConfig{MessageID: formID, PluralCount: number})
+	return forms[form]
 }

@@ -4,6 +4,7 @@ package translations
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // T gives the text for key. Pairs are placeholder names, each followed by its value.
@@ -26,5 +27,16 @@ func Values(pairs ...any) map[string]string {
 // Fill gives the text for key with its placeholders filled in. A value named
 // Count chooses the plural form. A key from a newer Skerry stands for itself.
 func Fill(key string, values map[string]string) string {
-	return cmp.Or(fill(key, values), key)
+	text := cmp.Or(lookUp(key, values["Count"]), key)
+	var filled strings.Builder
+	for {
+		before, rest, found := strings.Cut(text, "{{.")
+		filled.WriteString(before)
+		if !found {
+			return filled.String()
+		}
+		name, after, _ := strings.Cut(rest, "}}")
+		filled.WriteString(values[name])
+		text = after
+	}
 }

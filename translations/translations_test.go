@@ -90,3 +90,22 @@ func TestTheFirstKnownLocaleCounts(t *testing.T) {
 		}
 	}
 }
+
+func TestAValueIsNeverTakenForAPlaceholder(t *testing.T) {
+	got := translations.T("deploy.leftOver", "Cause", "{{.Other}}", "Other", "{{.Cause}} {{.")
+	if !strings.Contains(got, "{{.Other}}") || !strings.Contains(got, "{{.Cause}} {{.") {
+		t.Errorf("got %q", got)
+	}
+}
+
+// A message can come from another machine.
+func TestAnUnknownKeyOrAnOddCountStillGivesText(t *testing.T) {
+	for _, count := range []string{"", "-", "1.5", "many", "2"} {
+		if got := translations.T("a.newer.key", "Count", count); got != "a.newer.key" {
+			t.Errorf("an unknown key gives %q", got)
+		}
+		if got := translations.T("privacy.days", "Count", count); got != count+" days" {
+			t.Errorf("%q gives %q", count, got)
+		}
+	}
+}
