@@ -130,8 +130,7 @@ func Run(args []string, parts Parts) int {
 func newParser(grammar any) *kong.Kong {
 	translations.FollowSystem()
 	useLanguage()
-	return kong.Must(grammar, kong.Name("skerry"), kong.Description(translations.T("help.skerry")),
-		kong.Vars{"version": "skerry " + core.Version}, kong.PostBuild(translateHelp),
+	return kong.Must(grammar, kong.Name("skerry"), kong.Vars{"version": "skerry " + core.Version}, kong.Help(printHelp),
 		kong.HelpOptions{Compact: true}, kong.WithHyphenPrefixedParameters(true))
 }
 
@@ -181,9 +180,17 @@ func complain(err error) {
 	}
 }
 
-// translateHelp takes every help text from the catalogue.
-func translateHelp(k *kong.Kong) error {
-	return kong.Visit(k.Model, func(node kong.Visitable, next kong.Next) error {
+// printHelp takes every help text from the catalogue first, which no other command has to wait for.
+func printHelp(options kong.HelpOptions, command *kong.Context) error {
+	if err := translateHelp(command.Model); err != nil {
+		return err
+	}
+	return kong.DefaultHelpPrinter(options, command)
+}
+
+func translateHelp(model *kong.Application) error {
+	model.Help = translations.T("help.skerry")
+	return kong.Visit(model, func(node kong.Visitable, next kong.Next) error {
 		switch node := node.(type) {
 		case *kong.Node:
 			if node.Type == kong.CommandNode && !node.Hidden {
