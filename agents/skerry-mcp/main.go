@@ -4,9 +4,14 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"skerry/agents/hook"
 	"skerry/agents/mcp"
 )
 
-func main() { os.Exit(mcp.Run(os.Args[0], hook.AgentIn(os.Args))) }
+func main() {
+	// Go would let 4 MB of garbage gather, which is more than all that this program keeps.
+	debug.SetGCPercent(25)
+	os.Exit(mcp.Run(os.Args[0], hook.AgentIn(os.Args)))
+}

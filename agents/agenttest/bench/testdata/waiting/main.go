@@ -1,0 +1,6 @@
+// Command waiting is the baseline for the MCP server.
+package main
+
+import "time"
+
+func main() { time.Sleep(time.Hour) }
