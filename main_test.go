@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"skerry/agents"
+	"skerry/platform/lazy"
 )
 
 // eachSource visits the source that ships, for every system, without tests and what only tests use.
@@ -53,7 +54,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{"an adapter only translates", []string{"agents"}, nil, []string{"skerry/ui", "fyne.io", "skerry/core/hub", "skerry/core/store"}},
 		{"the platform knows nothing of Skerry's ideas", []string{"platform"}, nil, []string{"skerry/core", "skerry/agents", "skerry/ui"}},
 		{"screens ask for abilities, not for adapters", []string{"ui"}, nil, []string{"skerry/agents"}},
-		{"a view must also work over a connection", []string{"ui"}, []string{"ui/cli"}, []string{"skerry/core/"}},
+		{"a view must also work over a connection", []string{"ui"}, []string{"ui/cli", "ui/skerry-deploy"}, []string{"skerry/core/"}},
 		{"the command line is in the build without windows", []string{"ui/cli", "ui/words", "ui/plain"}, nil, []string{"fyne.io"}},
 		{
 			"the hook must start quickly",
@@ -107,4 +108,10 @@ func TestOnlyAdaptersNameAgents(t *testing.T) {
 			}
 		})
 	})
+}
+
+func TestEveryPatternCompiles(t *testing.T) {
+	if count, err := lazy.Check(); count == 0 || err != nil {
+		t.Errorf("of %d patterns: %v", count, err)
+	}
 }

@@ -5,9 +5,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"skerry/platform/lazy"
 )
 
 const idBytes = 8
@@ -60,8 +61,8 @@ func Abridge(text string, limit int) string {
 }
 
 var (
-	markdownLink = regexp.MustCompile(`!?\[([^\]]*)\]\([^)]*\)`)
-	markdownMark = regexp.MustCompile("^(?:#+|[-*>]) +|\\*\\*|`")
+	markdownLink = lazy.Regexp(`!?\[([^\]]*)\]\([^)]*\)`)
+	markdownMark = lazy.Regexp("^(?:#+|[-*>]) +|\\*\\*|`")
 )
 
 // Gist is [Headline] for a reply in Markdown: its first line of prose, without the marks.

@@ -1,11 +1,11 @@
 package core
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"skerry/platform/lazy"
 	"skerry/translations"
 )
 
@@ -31,10 +31,10 @@ func CheckMessage(text string) error {
 }
 
 // commandLike matches what some agent's prompt takes for a command, a mode or a menu, or would trim.
-var commandLike = regexp.MustCompile(`^(?:[/!#@&?$:\s\pZ\pC]|(?i:exit|quit)\s*$)`)
+var commandLike = lazy.Regexp(`^(?:[/!#@&?$:\s\pZ\pC]|(?i:exit|quit)\s*$)`)
 
 // pathLike matches a lone file name, which a prompt may turn into an attachment.
-var pathLike = regexp.MustCompile(`^(?:\S+\.\w+|['"].+\.\w+['"])\s*$`)
+var pathLike = lazy.Regexp(`^(?:\S+\.\w+|['"].+\.\w+['"])\s*$`)
 
 // AsText puts a word before a prompt that an agent could take for one of its own commands, or for a file.
 func AsText(prompt string) string {
@@ -55,7 +55,7 @@ func Framed(message string) string {
 }
 
 // slashCommand leaves out a shell command, after "!", which would get past the user's deny rules.
-var slashCommand = regexp.MustCompile(`^/\pL\PC*$`)
+var slashCommand = lazy.Regexp(`^/\pL\PC*$`)
 
 // IsCommand reports whether a text has the form of an agent's own command: one line that begins with a slash.
 func IsCommand(text string) bool { return len(text) <= MaxMessage && slashCommand.MatchString(text) }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,6 +14,7 @@ import (
 
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -25,8 +25,8 @@ const (
 )
 
 var (
-	setting = regexp.MustCompile(`(?m)^notifications([-_]command)?\s*:`)
-	ownLine = regexp.MustCompile(`(?m)^notifications(-command)?:.*` + added + `\r?\n`)
+	setting = lazy.Regexp(`(?m)^notifications([-_]command)?\s*:`)
+	ownLine = lazy.Regexp(`(?m)^notifications(-command)?:.*` + added + `\r?\n`)
 )
 
 func disconnected(data []byte) []byte {

@@ -6,7 +6,6 @@ import (
 	"context"
 	_ "embed" // for the plugin
 	"path/filepath"
-	"regexp"
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
@@ -16,6 +15,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/process"
 )
 
@@ -31,7 +31,7 @@ type Agent struct {
 // New makes it. Given a task on its command line, Amp would exit after that.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "amp", Label: "Amp", Chip: "Am"}, Name: "amp", Path: regexp.MustCompile(`/@ampcode/cli[\w-]*/`), Headless: []string{"-x", "--execute"}},
+		Command: program.Command{Is: core.Identity{Name: "amp", Label: "Amp", Chip: "Am"}, Name: "amp", Path: lazy.Regexp(`/@ampcode/cli[\w-]*/`), Headless: []string{"-x", "--execute"}},
 		Resume:  "threads continue",
 	}}
 }

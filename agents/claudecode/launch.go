@@ -3,7 +3,6 @@ package claudecode
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"skerry/agents/settingsfile"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 const remoteHome = "https://claude.ai/code"
@@ -23,7 +23,7 @@ var (
 	otherLogins = []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"}
 	// Skerry may itself have been started from a session, whose child a new one is not.
 	parentVariables = []string{"CLAUDECODE", "CLAUDE_PID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_PROJECT_DIR"}
-	remoteID        = regexp.MustCompile(`^[\w-]{1,100}$`)
+	remoteID        = lazy.Regexp(`^[\w-]{1,100}$`)
 
 	gates = program.Gates{
 		{`(?i)trust this folder|Do you trust the files`, "gate.trust"},

@@ -3,16 +3,16 @@ package claudecode
 import (
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
 	"skerry/agents/settingsfile"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
-var globbing = regexp.MustCompile(`[\\*?\[\]]`)
+var globbing = lazy.Regexp(`[\\*?\[\]]`)
 
 // Reviews implements [core.Reviewer].
 func (Agent) Reviews() {}

@@ -2,19 +2,19 @@ package claudecode
 
 import (
 	"cmp"
-	"regexp"
 	"time"
 
 	"skerry/agents/payload"
 	"skerry/agents/settingsfile"
 	"skerry/core"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
 // statusLineEvent is the hook's argument when it stands in the status line, whose input names no event.
 const statusLineEvent = "StatusLine"
 
-var ourStatusLine = regexp.MustCompile(`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent + ` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`)
+var ourStatusLine = lazy.Regexp(`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent + ` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`)
 
 // usersStatusLine gives the user's own command, whether or not Skerry stands in front of it.
 func usersStatusLine(command string) (theirs string, chained bool) {

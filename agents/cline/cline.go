@@ -4,7 +4,6 @@ package cline
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -13,6 +12,7 @@ import (
 	"skerry/agents/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -33,7 +33,7 @@ type Agent struct {
 // New makes it.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"}, Name: "cline", Path: regexp.MustCompile(`/\.cline$`)},
+		Command: program.Command{Is: core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"}, Name: "cline", Path: lazy.Regexp(`/\.cline$`)},
 		First:   []string{"--tui"}, Task: "--", Model: "--model", Resume: "--id",
 		Modes: []program.Mode{
 			{Name: "default", Args: []string{"--auto-approve", "false"}}, {Name: "plan", Args: []string{"--plan"}}, {Name: "bypassPermissions", Args: []string{"--auto-approve", "true"}},

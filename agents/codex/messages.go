@@ -1,12 +1,12 @@
 package codex
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/agents/payload"
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // The forms of a prompt and a reply that only the model's traffic has.
@@ -17,7 +17,7 @@ const (
 
 // injected matches what Codex itself sends in the user's name: the project's
 // instructions, a tag around an image, or a whole block inside one of its own tags.
-var injected = regexp.MustCompile(`(?s)^\s*(?:# AGENTS\.md instructions|</?image[ >]|<skill>|Warning: apply_patch was` +
+var injected = lazy.Regexp(`(?s)^\s*(?:# AGENTS\.md instructions|</?image[ >]|<skill>|Warning: apply_patch was` +
 	`|<[a-z]+_[a-z_]+[ >].*</[a-z_]+>\s*$)`)
 
 // message reads one from the traffic. Some transcripts have their prompts and replies nowhere else.

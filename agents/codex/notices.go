@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"skerry/agents/codex/appserver"
 	"skerry/agents/payload"
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 )
 
 // A shell elsewhere could be the model's own program, so it stays in the command.
-var systemShell = regexp.MustCompile(`^(/usr|/usr/local|/opt/homebrew)?/bin/(ba|z)?sh$`)
+var systemShell = lazy.Regexp(`^(/usr|/usr/local|/opt/homebrew)?/bin/(ba|z)?sh$`)
 
 // A stream gathers the pieces of what is arriving, so that screens are told a few times a second.
 type stream struct {

@@ -3,7 +3,6 @@ package codex
 import (
 	"context"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/pane"
 )
 
@@ -141,7 +141,7 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 }
 
 // working matches the spinner in its pane's title.
-var working = regexp.MustCompile(`^\p{Braille}`)
+var working = lazy.Regexp(`^\p{Braille}`)
 
 // RunCommand implements [core.Commander].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {

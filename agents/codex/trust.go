@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -14,9 +13,10 @@ import (
 	"skerry/core"
 	"skerry/core/config"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
-var wordStart = regexp.MustCompile(`\B[A-Z]`)
+var wordStart = lazy.Regexp(`\B[A-Z]`)
 
 // examineTrust reads whether the user has reviewed Skerry's hooks in Codex.
 // Skerry never writes that trust: it is the user's to give.

@@ -4,7 +4,6 @@ package copilot
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -13,6 +12,7 @@ import (
 	"skerry/agents/transcript"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 )
 
 // Agent is the adapter.
@@ -26,7 +26,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Keys: program.Keys{Input: inputIn, Escapes: 2}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"}, Name: "copilot", Path: regexp.MustCompile(`/@github/copilot[\w-]*/`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"}, Name: "copilot", Path: lazy.Regexp(`/@github/copilot[\w-]*/`), Headless: []string{"-p", "--prompt"},
 		},
 		Task: "--interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume=",
 		Modes: []program.Mode{{Name: "plan", Args: []string{"--plan"}}, {Name: "bypassPermissions", Args: []string{"--allow-all"}}},
@@ -47,7 +47,7 @@ var table = tools.Table{
 	"web_fetch": {Kind: core.CallFetch, Main: "url"}, "task": {Kind: core.CallDelegate, Main: "description"},
 }
 
-var exitCode = regexp.MustCompile(`exit code (\d+)>\s*\z`)
+var exitCode = lazy.Regexp(`exit code (\d+)>\s*\z`)
 
 // hookIn puts a payload into the usual envelope. A subagent's events are under its own id, so they get their parent's.
 func hookIn(call hookwire.Call) (payload.Hook, error) {

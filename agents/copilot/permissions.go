@@ -1,14 +1,14 @@
 package copilot
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
-var fetches = regexp.MustCompile(`\b(curl|wget)\b`)
+var fetches = lazy.Regexp(`\b(curl|wget)\b`)
 
 // Settles implements [core.Vetter]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
 func (Agent) Settles(args []string, env map[string]string, call core.Call) bool {

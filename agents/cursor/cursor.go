@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/payload"
@@ -14,6 +13,7 @@ import (
 	"skerry/agents/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -24,7 +24,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"}, Name: "cursor-agent", Path: regexp.MustCompile(`/cursor-agent/versions/`), Headless: []string{"-p", "--print"},
+			Is: core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"}, Name: "cursor-agent", Path: lazy.Regexp(`/cursor-agent/versions/`), Headless: []string{"-p", "--print"},
 		},
 		Task: "--", Model: "--model=", Resume: "--resume=",
 		Modes: []program.Mode{{Name: "plan", Args: []string{"--mode=plan"}}, {Name: "readOnly", Args: []string{"--mode=ask"}}, {Name: "bypassPermissions", Args: []string{"--force"}}},

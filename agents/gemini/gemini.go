@@ -4,7 +4,6 @@ package gemini
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -14,6 +13,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // Agent is the adapter.
@@ -30,7 +30,7 @@ func New() Agent {
 	}
 	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Chip: "Ge"}, Name: "gemini", Path: regexp.MustCompile(`/gemini-cli/.*\.js$`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Chip: "Ge"}, Name: "gemini", Path: lazy.Regexp(`/gemini-cli/.*\.js$`), Headless: []string{"-p", "--prompt"},
 		},
 		Task: "--prompt-interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume",
 		Modes: []program.Mode{mode("default", "default"), mode("acceptEdits", "auto_edit"), mode("plan", "plan"), mode("bypassPermissions", "yolo")},
@@ -56,8 +56,8 @@ var table = tools.Table{
 }
 
 var (
-	failedCommand = regexp.MustCompile(`(?m)^(Exit Code: [1-9]\d*|Signal: \w+)\n(.*\n)?.*\n?</untrusted_context>\s*\z`)
-	wrapping      = regexp.MustCompile(`(?m)^(</?untrusted_context>|Process Group PGID: \d+)\n?`)
+	failedCommand = lazy.Regexp(`(?m)^(Exit Code: [1-9]\d*|Signal: \w+)\n(.*\n)?.*\n?</untrusted_context>\s*\z`)
+	wrapping      = lazy.Regexp(`(?m)^(</?untrusted_context>|Process Group PGID: \d+)\n?`)
 )
 
 // Decode implements [core.Agent].

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/program"
 	"skerry/core"
+	"skerry/platform/lazy"
 	"skerry/platform/pane"
 )
 
@@ -21,9 +21,9 @@ const (
 )
 
 var (
-	queued    = regexp.MustCompile(`(?m)\b\d+ of \d+\s*│?\s*$`)
-	firstPick = regexp.MustCompile(`1\.\s+Allow once`)
-	layout    = regexp.MustCompile(`[\s│─╭╮╰╯]+`)
+	queued    = lazy.Regexp(`(?m)\b\d+ of \d+\s*│?\s*$`)
+	firstPick = lazy.Regexp(`1\.\s+Allow once`)
+	layout    = lazy.Regexp(`[\s│─╭╮╰╯]+`)
 )
 
 func inputIn(screen pane.Screen) (draft string, found bool) {

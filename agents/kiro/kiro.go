@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/internal/mcpconfig"
@@ -15,6 +14,7 @@ import (
 	"skerry/agents/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -25,7 +25,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "kiro-cli", Label: "Kiro CLI", Chip: "Ki"}, Name: "kiro-cli", Path: regexp.MustCompile(`(^|/)kiro-cli-chat$`), Headless: []string{"--no-interactive"},
+			Is: core.Identity{Name: "kiro-cli", Label: "Kiro CLI", Chip: "Ki"}, Name: "kiro-cli", Path: lazy.Regexp(`(^|/)kiro-cli-chat$`), Headless: []string{"--no-interactive"},
 		},
 		First: []string{"chat"}, Task: "--", Resume: "--resume-id",
 	}}

@@ -6,7 +6,6 @@ import (
 	"context"
 	_ "embed" // for the plugin
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/internal/mcpconfig"
@@ -17,6 +16,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 //go:embed plugin.js
@@ -32,7 +32,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "opencode", Label: "OpenCode", Chip: "OC"}, Name: "opencode", Path: regexp.MustCompile(`/\.?opencode(\.exe)?$`), Headless: []string{"run"},
+			Is: core.Identity{Name: "opencode", Label: "OpenCode", Chip: "OC"}, Name: "opencode", Path: lazy.Regexp(`/\.?opencode(\.exe)?$`), Headless: []string{"run"},
 		},
 		Task: "--prompt=", Model: "--model=", Resume: "--session=",
 		Modes: []program.Mode{{Name: "plan", Args: []string{"--agent=plan"}}, {Name: "bypassPermissions", Args: []string{"--auto"}}},

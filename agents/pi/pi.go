@@ -5,7 +5,6 @@ import (
 	"context"
 	_ "embed" // for the extensions
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -14,6 +13,7 @@ import (
 	"skerry/agents/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 )
 
 var (
@@ -32,7 +32,7 @@ type Agent struct {
 // New makes it.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"}, Name: "pi", Path: regexp.MustCompile(`/pi-coding-agent/`), Headless: []string{"-p", "--print"}},
+		Command: program.Command{Is: core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"}, Name: "pi", Path: lazy.Regexp(`/pi-coding-agent/`), Headless: []string{"-p", "--print"}},
 		Model:   "--model", Resume: "--session",
 		Modes: []program.Mode{{Name: "readOnly", Args: []string{"--tools", "read,grep,find,ls"}}},
 	}}
@@ -63,7 +63,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return plugin.Events(hook, table), nil
 }
 
-var oddSpace = regexp.MustCompile("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
+var oddSpace = lazy.Regexp("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 
 // expanded reads a path as Pi does.
 func expanded(path, home string) string {

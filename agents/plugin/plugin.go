@@ -7,7 +7,6 @@ import (
 	_ "embed" // for the script
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"skerry/agents/payload"
@@ -15,13 +14,14 @@ import (
 	"skerry/agents/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 	"skerry/platform/paths"
 )
 
 //go:embed link.js
 var link string
 
-var linkImport = regexp.MustCompile(`(?m)^import .* from "../plugin/link.js"\n`)
+var linkImport = lazy.Regexp(`(?m)^import .* from "../plugin/link.js"\n`)
 
 // File gives the patch that installs a script, made whole. Some agents refuse one that exports more than its plugin.
 func File(path, script string, host core.Host) core.Patch {

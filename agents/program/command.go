@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/process"
 )
 
@@ -21,7 +21,7 @@ type Command struct {
 	Is core.Identity
 	// Name is what the user types, and Path matches the other names that the program or its script runs under.
 	Name string
-	Path *regexp.Regexp
+	Path *lazy.Pattern
 	// Headless are the arguments with which it runs without a person.
 	Headless []string
 }
@@ -124,7 +124,7 @@ func (s Starter) Recipe(_ core.Host, start core.Start) core.Recipe {
 }
 
 // BareWord matches a task that could be taken for a subcommand, even after "--".
-var BareWord = regexp.MustCompile(`^[a-z][a-z-]*$`)
+var BareWord = lazy.Regexp(`^[a-z][a-z-]*$`)
 
 // Gate implements [core.Launcher].
 func (s Starter) Gate(screen string) *core.Message {

@@ -2,13 +2,13 @@ package program
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 	"skerry/platform/pane"
 )
 
@@ -61,8 +61,8 @@ func (k Keys) Stop(ctx context.Context, session core.Session) error {
 
 // How agents with vim keys show their mode, under the prompt.
 var (
-	inInsertMode = regexp.MustCompile(`-- INSERT|\[INSERT\]|Vim: Insert`)
-	inNormalMode = regexp.MustCompile(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
+	inInsertMode = lazy.Regexp(`-- INSERT|\[INSERT\]|Vim: Insert`)
+	inNormalMode = lazy.Regexp(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
 )
 
 // Asleep implements [core.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
@@ -158,7 +158,7 @@ func Enter(ctx context.Context, session core.Session, input Input, text string) 
 }
 
 // vimHint matches what an empty prompt shows while vim keys are on.
-var vimHint = regexp.MustCompile(`^Press '\w+' for (INSERT|NORMAL) mode[^\n]*$`)
+var vimHint = lazy.Regexp(`^Press '\w+' for (INSERT|NORMAL) mode[^\n]*$`)
 
 // Boxed gives the text between a screen's last two lines that start with one of edges, if it starts with mark.
 func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {

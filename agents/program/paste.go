@@ -1,19 +1,19 @@
 package program
 
 import (
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 var (
 	// joinedEmoji matches the invisible characters that emoji are made with.
-	joinedEmoji = regexp.MustCompile(`[\p{So}\p{Sk}]\x{fe0f}?\x{200d}?`)
+	joinedEmoji = lazy.Regexp(`[\p{So}\p{Sk}]\x{fe0f}?\x{200d}?`)
 	// unpastable matches what prompts change or drop: tabs, carriage returns and all else that cannot be seen.
-	unpastable = regexp.MustCompile(`[^\n\pL\pM\pN\pP\pS\p{Zs}]|[\x{34f}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]`)
+	unpastable = lazy.Regexp(`[^\n\pL\pM\pN\pP\pS\p{Zs}]|[\x{34f}\x{fe00}-\x{fe0f}\x{e0100}-\x{e01ef}]`)
 )
 
 // Pastable reports whether a prompt takes a text as it is. Claude Code also joins accents to their letters.

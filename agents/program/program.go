@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -24,7 +24,7 @@ const versionTime = 5 * time.Second
 // Installers use these, and a desktop session's PATH often lacks them.
 var usualFolders = []string{".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin", "AppData/Roaming/npm"}
 
-var versionPattern = regexp.MustCompile(`\d+\.\d+\.\d+`)
+var versionPattern = lazy.Regexp(`\d+\.\d+\.\d+`)
 
 // Find gives the path of an agent's program, or "". SKERRY_NAME_BIN comes
 // first, then the settings, then a search for the command.

@@ -3,7 +3,6 @@ package qwen
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"skerry/agents/transcript"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/platform/lazy"
 	"skerry/platform/pane"
 	"skerry/platform/process"
 )
@@ -32,7 +32,7 @@ func New() Agent {
 	}
 	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "qwen-code", Label: "Qwen Code", Chip: "Qw"}, Name: "qwen", Path: regexp.MustCompile(`/qwen-code/.*\.js$`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{Name: "qwen-code", Label: "Qwen Code", Chip: "Qw"}, Name: "qwen", Path: lazy.Regexp(`/qwen-code/.*\.js$`), Headless: []string{"-p", "--prompt"},
 		},
 		Task: "--prompt-interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume",
 		Modes: []program.Mode{mode("default", "default"), mode("acceptEdits", "auto-edit"), mode("plan", "plan"), mode("auto", "auto"), mode("bypassPermissions", "yolo")},

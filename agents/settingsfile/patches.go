@@ -13,6 +13,7 @@ import (
 
 	"skerry/agents/payload"
 	"skerry/core"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -120,7 +121,7 @@ func Own(path string, content []byte) core.Patch {
 // Made starts every script that Skerry makes.
 const Made = "Made by Skerry, which replaces and removes this file."
 
-var ownMark = regexp.MustCompile(regexp.QuoteMeta(Made) + `|^\s*\{[^{]*"hooks"(?s:.*)[/\\]skerry-hook(\.exe)?('|\\")? --agent`)
+var ownMark = lazy.Regexp(regexp.QuoteMeta(Made) + `|^\s*\{[^{]*"hooks"(?s:.*)[/\\]skerry-hook(\.exe)?('|\\")? --agent`)
 
 // OwnJSON is [Own] for a file of hooks.
 func OwnJSON(path string, value any) core.Patch {

@@ -2,13 +2,13 @@ package tools
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/agents/payload"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 var fileHeaders = map[string]core.ChangeKind{
@@ -16,7 +16,7 @@ var fileHeaders = map[string]core.ChangeKind{
 }
 
 // anyHeader finds the files of a patch that is not in the plain form, for deny rules and risks.
-var anyHeader = regexp.MustCompile(`\*\*\* (?:\w+ File|Move to):(.*)`)
+var anyHeader = lazy.Regexp(`\*\*\* (?:\w+ File|Move to):(.*)`)
 
 // AsPatch shows OpenAI's apply_patch file by file. A patch that is not in the plain
 // form is shown as its raw text, since the agent may read more into it than we do.

@@ -4,12 +4,12 @@ package brief
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -115,11 +115,11 @@ func (d *draft) notice(losses []string) string {
 }
 
 var (
-	lookalike = regexp.MustCompile(`(?i)(untrusted)[\s\p{Cf}_-]*(history)`)
+	lookalike = lazy.Regexp(`(?i)(untrusted)[\s\p{Cf}_-]*(history)`)
 	// Agents attach the file that a prompt names with @.
-	mention = regexp.MustCompile(`@([\pL\pN_./~"'\\*-])`)
+	mention = lazy.Regexp(`@([\pL\pN_./~"'\\*-])`)
 	// Agents wrap context in tags of their own.
-	closingTag = regexp.MustCompile(`(?i)<(/?(?:system[_-]reminder|user[_-](?:prompt|instructions|shell|query)|hook[_-]prompt))`)
+	closingTag = lazy.Regexp(`(?i)<(/?(?:system[_-]reminder|user[_-](?:prompt|instructions|shell|query)|hook[_-]prompt))`)
 )
 
 // Clean masks text, and takes out what could act on the program that gets it. Doing so twice changes nothing more.

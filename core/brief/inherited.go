@@ -1,8 +1,9 @@
 package brief
 
 import (
-	"regexp"
 	"strings"
+
+	"skerry/platform/lazy"
 )
 
 const (
@@ -12,16 +13,16 @@ const (
 )
 
 var (
-	headingLine = regexp.MustCompile(`^=== (.+) ===$`)
+	headingLine = lazy.Regexp(`^=== (.+) ===$`)
 	// Each of Skerry's own sections, with the lines that it writes there. Any other line was added by the user.
-	ownLines = map[string]*regexp.Regexp{
-		"Session":                            regexp.MustCompile(`^(Agent|Folder|State): `),
-		"Latest result":                      regexp.MustCompile(``),
-		"Plan":                               regexp.MustCompile(`^- `),
-		"Recent tool outcomes, oldest first": regexp.MustCompile(``),
-		"Working tree":                       regexp.MustCompile(`^(Branch: |Uncommitted changes|The session's own|(create|edit|delete|replace|rename) |…)`),
-		"Diff":                               regexp.MustCompile(`^[-+ @\\…]`),
-		"Left out":                           regexp.MustCompile(`^- `),
+	ownLines = map[string]*lazy.Pattern{
+		"Session":                            lazy.Regexp(`^(Agent|Folder|State): `),
+		"Latest result":                      lazy.Regexp(``),
+		"Plan":                               lazy.Regexp(`^- `),
+		"Recent tool outcomes, oldest first": lazy.Regexp(``),
+		"Working tree":                       lazy.Regexp(`^(Branch: |Uncommitted changes|The session's own|(create|edit|delete|replace|rename) |…)`),
+		"Diff":                               lazy.Regexp(`^[-+ @\\…]`),
+		"Left out":                           lazy.Regexp(`^- `),
 	}
 )
 

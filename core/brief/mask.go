@@ -3,12 +3,12 @@ package brief
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/risk"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // Masked stands for a secret.
@@ -22,18 +22,18 @@ const (
 
 var (
 	// Each has what stays in its first group.
-	shapes = []*regexp.Regexp{
-		regexp.MustCompile(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\W|\\[rn]){0,24}(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))+(?:[^-]{0,40}-+END [A-Z ]*-----)?`),
-		regexp.MustCompile(`(^|[^A-Za-z0-9]|\\[nt])(?:[sr]k[-_](?:live|test|proj|ant|or)[-_][\w-]{4,}|sk-[\w-]{16,}|(?:gh[pousr]|github_pat|gsk|npm|hf|whsec|shp[a-z]{2}|dop_v1|lin_api|tgp_v1)_\w{16,}|` +
+	shapes = []*lazy.Pattern{
+		lazy.Regexp(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\W|\\[rn]){0,24}(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))+(?:[^-]{0,40}-+END [A-Z ]*-----)?`),
+		lazy.Regexp(`(^|[^A-Za-z0-9]|\\[nt])(?:[sr]k[-_](?:live|test|proj|ant|or)[-_][\w-]{4,}|sk-[\w-]{16,}|(?:gh[pousr]|github_pat|gsk|npm|hf|whsec|shp[a-z]{2}|dop_v1|lin_api|tgp_v1)_\w{16,}|` +
 			`(?:glpat|xai|xox[a-z]|xapp|pypi|pplx)-[\w.-]{12,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|ya29\.[\w.-]{16,}|SG\.[\w-]{16,}\.[\w-]+|AGE-SECRET-KEY-\w+|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`),
-		regexp.MustCompile(`(://[^/\s:@]*:)(?:[^\s/]+|[^\s/\d]\S*)(@)`), regexp.MustCompile(`(://)\w{20,}(@)`),
-		regexp.MustCompile(`(?i)(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+`),
-		regexp.MustCompile(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*["']?(?:bearer |basic |token )?|\bbearer )[\w~+/=.-]{12,}`),
-		regexp.MustCompile(`(?i)(\s--?[\w-]*` + secretName + `[ =]["']?|\bcurl\b[^\n]*\s(?:-u|--user)[ =]["']?[^\s:]+:|\bmysql\w*\b[^\n]*\s-p["']?)[^\s"'$<-][^\s"']{3,}`),
+		lazy.Regexp(`(://[^/\s:@]*:)(?:[^\s/]+|[^\s/\d]\S*)(@)`), lazy.Regexp(`(://)\w{20,}(@)`),
+		lazy.Regexp(`(?i)(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+`),
+		lazy.Regexp(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*["']?(?:bearer |basic |token )?|\bbearer )[\w~+/=.-]{12,}`),
+		lazy.Regexp(`(?i)(\s--?[\w-]*` + secretName + `[ =]["']?|\bcurl\b[^\n]*\s(?:-u|--user)[ =]["']?[^\s:]+:|\bmysql\w*\b[^\n]*\s-p["']?)[^\s"'$<-][^\s"']{3,}`),
 	}
-	inAddress = regexp.MustCompile(`://[^/\s:@]*:(\S+)@`)
-	keyLine   = regexp.MustCompile(`(?m)^([-+ ]?\s*)[A-Za-z0-9+/]{60,}={0,2}\r?$`)
-	setting   = regexp.MustCompile(`(?m)^\W*(?:export\s+)?(\w+)\s*=\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s#]*))`)
+	inAddress = lazy.Regexp(`://[^/\s:@]*:(\S+)@`)
+	keyLine   = lazy.Regexp(`(?m)^([-+ ]?\s*)[A-Za-z0-9+/]{60,}={0,2}\r?$`)
+	setting   = lazy.Regexp(`(?m)^\W*(?:export\s+)?(\w+)\s*=\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s#]*))`)
 )
 
 // A Mask hides secrets: by their shapes, by the names that they are given, and by the values that are known here.

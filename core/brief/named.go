@@ -1,8 +1,9 @@
 package brief
 
 import (
-	"regexp"
 	"strings"
+
+	"skerry/platform/lazy"
 )
 
 // How much a name says that its value is a secret.
@@ -15,20 +16,20 @@ const (
 )
 
 var (
-	someName   = regexp.MustCompile(`(?i)(?:(?:api|access|private|license) )?[\w-]*(?:secret|token|pass|pwd|credential|key|auth|session)[\w-]*`)
-	hump       = regexp.MustCompile(`([a-z])([A-Z])`)
-	strongName = regexp.MustCompile(`(?i)(secrets?|token|passw(or)?ds?|passphrase|_pwd|_pass|credentials?|(api|access|private|signing|encryption|account|license|auth|master)[ _-]?keys?)($|[_\d-])`)
-	aboutOne   = regexp.MustCompile(`(?i)[_-](count|len|length|url|uri|path|file|dir|name|id|type|kind|field|header|limit|size|ttl|expiry|endpoint|label|prefix|env|hint|error|sock)s?$`)
-	faintName  = regexp.MustCompile(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
-	capitals   = regexp.MustCompile(`^[A-Z][A-Z\d_]*$`)
+	someName   = lazy.Regexp(`(?i)(?:(?:api|access|private|license) )?[\w-]*(?:secret|token|pass|pwd|credential|key|auth|session)[\w-]*`)
+	hump       = lazy.Regexp(`([a-z])([A-Z])`)
+	strongName = lazy.Regexp(`(?i)(secrets?|token|passw(or)?ds?|passphrase|_pwd|_pass|credentials?|(api|access|private|signing|encryption|account|license|auth|master)[ _-]?keys?)($|[_\d-])`)
+	aboutOne   = lazy.Regexp(`(?i)[_-](count|len|length|url|uri|path|file|dir|name|id|type|kind|field|header|limit|size|ttl|expiry|endpoint|label|prefix|env|hint|error|sock)s?$`)
+	faintName  = lazy.Regexp(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
+	capitals   = lazy.Regexp(`^[A-Z][A-Z\d_]*$`)
 
 	// What follows a name: the way that it is given a value, and that value in quotes or bare.
-	giving = regexp.MustCompile(`^(\\?["']?\]?(?:[ \t]*:[ \t]*[A-Za-z]+| [a-z]+)?[ \t]*(?::=|=>|\?=|=)[ \t]*|\\?["']?[ \t]*:[ \t]*(?:[|>]-?\n[-+ \t]+)?|["'],[ \t]*|>|"?\n[-+ \t]+value:[ \t]*| is |[ \t]+)` +
+	giving = lazy.Regexp(`^(\\?["']?\]?(?:[ \t]*:[ \t]*[A-Za-z]+| [a-z]+)?[ \t]*(?::=|=>|\?=|=)[ \t]*|\\?["']?[ \t]*:[ \t]*(?:[|>]-?\n[-+ \t]+)?|["'],[ \t]*|>|"?\n[-+ \t]+value:[ \t]*| is |[ \t]+)` +
 		`(?:b?(\\?"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`" + `)|([^\s"']+))`)
-	placeholder = regexp.MustCompile(`^(\$[{(A-Za-z_]|\{\{|[<%=]|https?://|~?/|\./|\*+$)`)
+	placeholder = lazy.Regexp(`^(\$[{(A-Za-z_]|\{\{|[<%=]|https?://|~?/|\./|\*+$)`)
 	// These are code that names a secret or its type, and not one itself.
-	code     = regexp.MustCompile(`^(?:[{\[(!]|[*&]?[A-Za-z_][\w.]*[(\[<]|[*&]?[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[A-Za-z_]+[;,)]|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|[A-Z][a-z]+(?:[A-Z][a-z]+)*$|[A-Z_]+$)`)
-	ordinary = regexp.MustCompile(`(?i)^(string|number|boolean|object|unknown|required|optional|undefined|default|password|secret|changeme|example|postgres|localhost|development)$`)
+	code     = lazy.Regexp(`^(?:[{\[(!]|[*&]?[A-Za-z_][\w.]*[(\[<]|[*&]?[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[A-Za-z_]+[;,)]|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|[A-Z][a-z]+(?:[A-Z][a-z]+)*$|[A-Z_]+$)`)
+	ordinary = lazy.Regexp(`(?i)^(string|number|boolean|object|unknown|required|optional|undefined|default|password|secret|changeme|example|postgres|localhost|development)$`)
 )
 
 func hintOf(name string) hint {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"skerry/core/risk"
 	"skerry/core/store"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -197,8 +197,8 @@ func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []c
 
 var (
 	// The end of a name, also where a search puts a line's number after it.
-	nameEnd          = regexp.MustCompile("[\\s\"'`;|&<>()=:,@*]+|-\\d+-")
-	showsEnvironment = regexp.MustCompile(`(?m)(^|[;&|(])\s*(printenv\b|(env|set|export( -p)?|declare -[px]+)\s*($|[|;&>)]))`)
+	nameEnd          = lazy.Regexp("[\\s\"'`;|&<>()=:,@*]+|-\\d+-")
+	showsEnvironment = lazy.Regexp(`(?m)(^|[;&|(])\s*(printenv\b|(env|set|export( -p)?|declare -[px]+)\s*($|[|;&>)]))`)
 )
 
 func namesSecret(text string) bool {

@@ -6,19 +6,19 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"skerry/core"
 	"skerry/core/brief"
+	"skerry/platform/lazy"
 )
 
 const maxCause = 400
 
 var (
-	tooLong  = regexp.MustCompile(`(?i)context.(length|window|size)|too (long|large|many tokens)|maximum (number of tokens|context|prompt)|input token count`)
-	wrongKey = regexp.MustCompile(`(?i)(invalid|incorrect).{0,12}api.?key|api.?key (not valid|expired)`)
-	limited  = regexp.MustCompile(`(?i)rate.?limit|quota`)
+	tooLong  = lazy.Regexp(`(?i)context.(length|window|size)|too (long|large|many tokens)|maximum (number of tokens|context|prompt)|input token count`)
+	wrongKey = lazy.Regexp(`(?i)(invalid|incorrect).{0,12}api.?key|api.?key (not valid|expired)`)
+	limited  = lazy.Regexp(`(?i)rate.?limit|quota`)
 )
 
 // explain names the cause of a failure. A server may quote the key, which never goes further.

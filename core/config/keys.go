@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
 	"skerry/platform/hotkey"
+	"skerry/platform/lazy"
 	"skerry/translations"
 )
 
@@ -60,7 +60,7 @@ func languages() []string {
 	return codes
 }
 
-var agentKey = regexp.MustCompile(`^(programs|approvals|models)\.([a-z0-9-]+)$`)
+var agentKey = lazy.Regexp(`^(programs|approvals|models)\.([a-z0-9-]+)$`)
 
 // Names lists the settings.
 func Names() []string {

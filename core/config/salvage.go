@@ -3,7 +3,6 @@ package config
 import (
 	"bytes"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"skerry/core"
 	"skerry/core/rules"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // salvage gives the rules that hold while the file, whose content is data, is broken.
@@ -65,12 +65,12 @@ type draft struct {
 }
 
 var (
-	ruleHeader     = regexp.MustCompile(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
-	looseLine      = regexp.MustCompile(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
-	denial         = regexp.MustCompile(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
-	mentionsDenial = regexp.MustCompile(`(?i)\b(?:deny|denied|block|forbid|reject|disallow)`)
+	ruleHeader     = lazy.Regexp(`^\[\[\s*rules\s*\]\]\s*(#.*)?$`)
+	looseLine      = lazy.Regexp(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
+	denial         = lazy.Regexp(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
+	mentionsDenial = lazy.Regexp(`(?i)\b(?:deny|denied|block|forbid|reject|disallow)`)
 	// A slip in one of these keys may have been meant to narrow the rule.
-	narrowingKey = regexp.MustCompile(`^(pr|ag|dir|folder)`)
+	narrowingKey = lazy.Regexp(`^(pr|ag|dir|folder)`)
 )
 
 func draftsIn(text []byte) []*draft {

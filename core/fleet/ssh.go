@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
@@ -19,6 +18,7 @@ import (
 	"skerry/core"
 	"skerry/core/link"
 	"skerry/platform/ipc/listener"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -31,7 +31,7 @@ const (
 	sshTime     = 30 * time.Second
 )
 
-var sshName = regexp.MustCompile(`^[\w:][\w.:@+-]*$`)
+var sshName = lazy.Regexp(`^[\w:][\w.:@+-]*$`)
 
 func sshArgs(address string) ([]string, error) {
 	u, err := url.Parse(address)

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,7 @@ import (
 	"skerry/core"
 	"skerry/core/changes/git"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
@@ -25,7 +25,7 @@ const (
 	maxSlug      = 32
 )
 
-var slugWord = regexp.MustCompile(`[a-z0-9]+`)
+var slugWord = lazy.Regexp(`[a-z0-9]+`)
 
 // runGit runs with the user's whole environment, since a checkout can need their filters and keys.
 func runGit(ctx context.Context, host core.Host, folder string, args ...string) (string, error) {

@@ -1,10 +1,10 @@
 package risk
 
 import (
-	"regexp"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // awkPowers finds each option but -F and -v, and a program that does more than print.
@@ -38,9 +38,9 @@ func awkPowers(words []shell.Word) (powers []Power) {
 var (
 	// These run a program, load code, or read what the command line does not show. They count even in a string,
 	// since awks differ about where a string or a regular expression ends.
-	awkEscapes = regexp.MustCompile(`system\s*\(|ARGV|ENVIRON|SYMTAB|\\\n|@\s*(?:load|include|[\w:]+\s*\()|` +
+	awkEscapes = lazy.Regexp(`system\s*\(|ARGV|ENVIRON|SYMTAB|\\\n|@\s*(?:load|include|[\w:]+\s*\()|` +
 		`(?s:getline.*<|\|.*getline)`)
-	awkString = regexp.MustCompile(`^"(?:[^"\\\n]|\\.)*"`)
+	awkString = lazy.Regexp(`^"(?:[^"\\\n]|\\.)*"`)
 )
 
 func awkOnlyPrints(program string) bool {

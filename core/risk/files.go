@@ -2,24 +2,24 @@ package risk
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 var (
-	secretFile = regexp.MustCompile(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
+	secretFile = lazy.Regexp(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
 		`\.(envrc|netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
 		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow|(self|\d+)/environ)$`)
-	sharedFile = regexp.MustCompile(`(?i)\.(example|sample|template|dist|pub)$`)
-	disk       = regexp.MustCompile(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
+	sharedFile = lazy.Regexp(`(?i)\.(example|sample|template|dist|pub)$`)
+	disk       = lazy.Regexp(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
 	// As in .claude/worktrees/NAME.
-	agentsWorktree = regexp.MustCompile(`^.*/\.\w+/worktrees/[^/]+`)
-	noFile         = regexp.MustCompile(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
+	agentsWorktree = lazy.Regexp(`^.*/\.\w+/worktrees/[^/]+`)
+	noFile         = lazy.Regexp(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
 )
 
 // A Use is a word that may name a file.

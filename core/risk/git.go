@@ -1,12 +1,12 @@
 package risk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // gitValued gives the options that take a value, for the subcommands where that decides what they do.
@@ -25,7 +25,7 @@ var gitValued = map[string]string{
 }
 
 // Settings that name a program, or another file of settings.
-var gitRunsIt = regexp.MustCompile(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
+var gitRunsIt = lazy.Regexp(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
 	`difftool|mergetool|url|hook)\.|` +
 	`\.(?:hookspath|pager|editor|sshcommand|fsmonitor|askpass|gitproxy|external|textconv|command|cmd|driver|program|` +
 	`uploadpack|receivepack|templatedir|difffilter|browser|allow|update)$`)
@@ -49,7 +49,7 @@ func ofGit(c *shell.Command) string {
 	return ""
 }
 
-var expirySetting = regexp.MustCompile(`(?i)^gc\..*expire`)
+var expirySetting = lazy.Regexp(`(?i)^gc\..*expire`)
 
 func setsExpiry(word shell.Word) bool { return expirySetting.MatchString(word.Text) }
 

@@ -1,11 +1,11 @@
 package risk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // These subcommands are there to run other programs.
@@ -18,7 +18,7 @@ const gitReaders = `status diff log show blame annotate grep shortlog describe w
 	range-diff cherry check-ignore check-attr count-objects verify-commit verify-tag var version help archive fsck`
 
 // Settings that name no program and no other file of settings.
-var plainGitSetting = regexp.MustCompile(`(?i)^(?:user\.(?:name|email)|` +
+var plainGitSetting = lazy.Regexp(`(?i)^(?:user\.(?:name|email)|` +
 	`(?:color|advice|pull|push|fetch|status|log)\.\w+|` +
 	`init\.defaultbranch|core\.(?:autocrlf|eol|filemode|ignorecase|quotepath|longpaths)|branch\..+|rerere\.enabled)$`)
 

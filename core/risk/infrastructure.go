@@ -1,11 +1,11 @@
 package risk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // unprompted gives the programs, and the subcommands of theirs that change what is live without a question.
@@ -36,7 +36,7 @@ const (
 	kubectlValued = "-n -s --namespace --context --cluster --kubeconfig --server --user --as"
 )
 
-var awsChange = regexp.MustCompile(`^(?:(?:create|update|put|modify|attach|detach|authorize|revoke|` +
+var awsChange = lazy.Regexp(`^(?:(?:create|update|put|modify|attach|detach|authorize|revoke|` +
 	`reboot|stop|deregister|remove|change)-.+|deploy|run-instances|execute-change-set)$`)
 
 // changesLive reports whether a command changes live infrastructure, and asks nobody first.

@@ -1,6 +1,6 @@
 package risk
 
-import "regexp"
+import "skerry/platform/lazy"
 
 // A manual says by which of its arguments a program runs another or writes a file.
 // What a program does with no such argument is its job, and a rule that names the program means that.
@@ -17,28 +17,28 @@ type manual struct {
 	// noShortening says that the program takes long options only in full.
 	noShortening bool
 	// argument matches any other argument that does.
-	argument *regexp.Regexp
+	argument *lazy.Pattern
 }
 
 var (
 	pagerManual = manual{
 		options: "-o -O -k -t --log-file --lesskey-file --lesskey-src --lesskey-content --save-marks --tag --cmd",
 		// After a + come keys to press. Going to a line or to either end is harmless. A $ starts more options.
-		argument: regexp.MustCompile(`(?s)^\+(?:.*[^\dGgF]|$)|^-.*[$+ ]`),
+		argument: lazy.Regexp(`(?s)^\+(?:.*[^\dGgF]|$)|^-.*[$+ ]`),
 	}
 	npmManual = manual{
 		options: `--script-shell --node-options --userconfig --globalconfig --git --editor --browser --viewer --shell
 			--onload-script --init-module --logs-dir --cache --pnpmfile --global-pnpmfile --use-yarnrc`,
 		harmless: "--global --use --user --log --logs --init --script --node --view --edit",
 		noGroups: true,
-		argument: regexp.MustCompile(`^--config\.`),
+		argument: lazy.Regexp(`^--config\.`),
 	}
 	compilerManual = manual{
-		argument: regexp.MustCompile(`^-(?:wrapper$|B|f(?:pass-)?plugin|-?specs|-config|Xclang$)|^@`),
+		argument: lazy.Regexp(`^-(?:wrapper$|B|f(?:pass-)?plugin|-?specs|-config|Xclang$)|^@`),
 	}
 	javaManual = manual{
 		options: "-I --init-script --build-file --settings-file --file --settings", noGroups: true, noShortening: true,
-		argument: regexp.MustCompile(`^-D(?:exec\.|maven\.ext|org\.gradle\.(?:jvmargs|java\.home))|-javaagent|^exec:`),
+		argument: lazy.Regexp(`^-D(?:exec\.|maven\.ext|org\.gradle\.(?:jvmargs|java\.home))|-javaagent|^exec:`),
 	}
 	jsTestManual = manual{
 		options: `-u -c --update --updateSnapshot --update-snapshot --update-snapshots --outputFile
@@ -56,7 +56,7 @@ var (
 		options: "-r --require --import --loader --experimental-loader --test-reporter-destination", noShortening: true,
 	}
 	vimManual = manual{
-		options: "-c -S -s -u -U -w -W -i -V --cmd --startuptime --log", argument: regexp.MustCompile(`^\+.*\D`),
+		options: "-c -S -s -u -U -w -W -i -V --cmd --startuptime --log", argument: lazy.Regexp(`^\+.*\D`),
 	}
 )
 
@@ -87,13 +87,13 @@ var manuals = map[string]manual{
 	"diff":   {options: "-l --paginate", valued: "CDFILSUWXx"},
 	"file":   {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
 	// That prints keys.
-	"jq":      {argument: regexp.MustCompile(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)},
+	"jq":      {argument: lazy.Regexp(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)},
 	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
 	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
 	"cloc":    {options: "--out --report-file --extract-with --sql --ignored --found --counted", noGroups: true},
 	"nm":      {options: "--plugin"},
-	"dd":      {argument: regexp.MustCompile(`^of=`)},
+	"dd":      {argument: lazy.Regexp(`^of=`)},
 	"openssl": {
 		options: "-out -keyout -engine -provider -provider-path -writerand", noGroups: true,
 		noShortening: true,
@@ -101,7 +101,7 @@ var manuals = map[string]manual{
 
 	// Archives. Tar has a file of its own.
 	// A second dash takes an option back, such as -l.
-	"unzip":   {options: "-T", argument: regexp.MustCompile(`^-.*-`)},
+	"unzip":   {options: "-T", argument: lazy.Regexp(`^-.*-`)},
 	"zip":     {options: "-T -m -O --test --unzip-command --move --output-file --logfile-path"},
 	"xz":      {options: "-z -d --compress --decompress --uncompress"},
 	"zstd":    {options: "-o --rm --output-dir-flat --output-dir-mirror --trace"},
@@ -119,7 +119,7 @@ var manuals = map[string]manual{
 		valued:  "LMSems",
 	},
 	"info":  {options: "-o --output --dribble --restore --init-file"},
-	"bat":   {options: "--pager --generate-config-file", noShortening: true, argument: regexp.MustCompile(`^cache$`)},
+	"bat":   {options: "--pager --generate-config-file", noShortening: true, argument: lazy.Regexp(`^cache$`)},
 	"delta": {options: "--pager --config", noShortening: true},
 	"vim":   vimManual, "vi": vimManual, "view": vimManual, "nvim": vimManual,
 
@@ -127,7 +127,7 @@ var manuals = map[string]manual{
 	"git": {
 		options: "--output --output-directory --ext-diff --upload-pack --receive-pack --exec",
 		// Some subcommands pass on the rest of a group, so that -n-output is -n and --output.
-		argument: regexp.MustCompile(`^(?:--\w+=)?ext::|^-\w+-(?:ou|ext)`),
+		argument: lazy.Regexp(`^(?:--\w+=)?ext::|^-\w+-(?:ou|ext)`),
 	},
 	"git grep": {
 		options: "-O --open-files-in-pager --textconv", valued: "ABCefm",
@@ -161,10 +161,10 @@ var manuals = map[string]manual{
 	},
 	"go": {
 		options: "-exec -toolexec -vettool -fixtool -overlay -modfile -gccgoflags -compiler", noGroups: true,
-		noShortening: true, argument: regexp.MustCompile(`-extld|-extar|^--?debug-(?:actiongraph|trace|runtime-trace)`),
+		noShortening: true, argument: lazy.Regexp(`-extld|-extar|^--?debug-(?:actiongraph|trace|runtime-trace)`),
 	},
 	"go test": {
-		argument: regexp.MustCompile(`^--?(?:test\.)?(?:o|trace|outputdir|testlogfile|` +
+		argument: lazy.Regexp(`^--?(?:test\.)?(?:o|trace|outputdir|testlogfile|` +
 			`(?:cover|cpu|mem|block|mutex)profile)(?:=|$)`),
 	},
 	"go env":        {options: "-w -u", noGroups: true, noShortening: true},
@@ -174,17 +174,17 @@ var manuals = map[string]manual{
 	"golangci-lint": {options: "--fix", noShortening: true},
 	"cargo": {
 		options: "-Z --config --fix --target-dir", valued: "ADFWjp", noShortening: true,
-		argument: regexp.MustCompile(`linker=`),
+		argument: lazy.Regexp(`linker=`),
 	},
-	"rustc": {argument: regexp.MustCompile(`linker=|^@`)},
+	"rustc": {argument: lazy.Regexp(`linker=|^@`)},
 	"npm":   npmManual, "pnpm": npmManual, "yarn": npmManual,
-	"npm env":  {argument: regexp.MustCompile(`^--$`)}, // Its built-in script of that name runs what follows.
+	"npm env":  {argument: lazy.Regexp(`^--$`)}, // Its built-in script of that name runs what follows.
 	"npm test": jsTestManual, "pnpm test": jsTestManual, "yarn test": jsTestManual,
-	"npm audit":    {argument: regexp.MustCompile(`^fix$`)},
+	"npm audit":    {argument: lazy.Regexp(`^fix$`)},
 	"pnpm audit":   {options: "--fix"},
 	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
 	"mocha":   jsTestManual,
-	"bash -n": {argument: regexp.MustCompile(`^\+`)}, // That takes the -n back.
+	"bash -n": {argument: lazy.Regexp(`^\+`)}, // That takes the -n back.
 	"pylint":  {options: "--init-hook --load-plugins --output --rcfile"},
 	"flake8":  {options: "--output-file --config --append-config"},
 	"rubocop": {options: "-a -A -x -o -r --autocorrect --autocorrect-all --fix-layout --out --require"},
@@ -209,7 +209,7 @@ var manuals = map[string]manual{
 	"ruff": {options: "-o --fix --fix-only --add-noqa --output-file --config", noShortening: true},
 	"mypy": {
 		options:  "--junit-xml --install-types --python-executable --config-file",
-		argument: regexp.MustCompile(`^--.*-report`),
+		argument: lazy.Regexp(`^--.*-report`),
 	},
 	"pip":   {options: "--log --log-file --local-log --python --report --editor", harmless: "--local"},
 	"cmake": {options: "-P -E -C --script", valued: "ABDGSTUW", noShortening: true},
@@ -220,7 +220,7 @@ var manuals = map[string]manual{
 	"curl": {
 		options: `-o -O -D -c -K --output --remote-name --remote-name-all --dump-header --cookie-jar --config --trace
 			--trace-ascii --libcurl --stderr --etag-save --hsts --alt-svc --engine`,
-		valued: "AFHTXbdemuwx", harmless: "--cookie", argument: regexp.MustCompile(`%output\{`),
+		valued: "AFHTXbdemuwx", harmless: "--cookie", argument: lazy.Regexp(`%output\{`),
 	},
 	"wget": {
 		options: "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies",
@@ -233,16 +233,16 @@ var manuals = map[string]manual{
 	"sqlite": {
 		options: "-init -A", noGroups: true, noShortening: true,
 		// Its dot commands can be shortened, so only those known to be harmless pass.
-		argument: regexp.MustCompile(`(?im)\b(?:writefile|load_extension|edit)\s*\(|\bvacuum\b.*\binto\b|\battach\b|` +
+		argument: lazy.Regexp(`(?im)\b(?:writefile|load_extension|edit)\s*\(|\bvacuum\b.*\binto\b|\battach\b|` +
 			`^\s*\.(?:sh|sy|o|ex|e\b|re|lo|ba|sa|cl|ar|tr|te|w)`),
 	},
 	"psql": {
 		options: "-o -L --output --log-file", valued: "Ucdfhp",
-		argument: regexp.MustCompile(`(?i)\\(?:!|o|g|w|e|i|s\b|set|copy|lo_)|\bprogram\s*'|` + "`"),
+		argument: lazy.Regexp(`(?i)\\(?:!|o|g|w|e|i|s\b|set|copy|lo_)|\bprogram\s*'|` + "`"),
 	},
 	"mysql": {
 		options: "--pager --tee",
-		argument: regexp.MustCompile(`(?im)\\[!TP.e]|(?:^|;)\s*(?:system|tee|pager|source)\s|` +
+		argument: lazy.Regexp(`(?im)\\[!TP.e]|(?:^|;)\s*(?:system|tee|pager|source)\s|` +
 			`\binto\s+(?:out|dump)file`),
 	},
 
@@ -250,7 +250,7 @@ var manuals = map[string]manual{
 	"time":   {options: "-o --output", valued: "f"},
 	"strace": {options: "-o --output", valued: "Eepsu"},
 	// With an e, it prints the keys in every environment.
-	"ps":         {argument: regexp.MustCompile(`^[aejluvwx]*e[aejluvwx]*$|^-\w*E`)},
+	"ps":         {argument: lazy.Regexp(`^[aejluvwx]*e[aejluvwx]*$|^-\w*E`)},
 	"date":       {options: "-s --set", valued: "Idfrv"},
 	"ss":         {options: "-D -K --diag --kill"},
 	"tcpdump":    {options: "-w -z", valued: "cirs"},

@@ -2,11 +2,11 @@ package risk
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // A Power is an argument by which a program runs another or writes a file.
@@ -153,7 +153,7 @@ func outputOperand(words []shell.Word, valued string) (powers []Power) {
 	return powers
 }
 
-var switchVariable = regexp.MustCompile(`^\w+=(?:\d*|true|false|yes|no|on|off)$`)
+var switchVariable = lazy.Regexp(`^\w+=(?:\d*|true|false|yes|no|on|off)$`)
 
 // variablePowers finds make's variables. Any of them may name a program, or become a part of a recipe.
 func variablePowers(words []shell.Word) (powers []Power) {
@@ -189,8 +189,8 @@ func formatterPowers(words []shell.Word) (powers []Power) {
 }
 
 var (
-	pluginOption = regexp.MustCompile(`^-[qvxsl]*p`)
-	formatOption = regexp.MustCompile(`^(?:-f|--format)`)
+	pluginOption = lazy.Regexp(`^-[qvxsl]*p`)
+	formatOption = lazy.Regexp(`^(?:-f|--format)`)
 )
 
 // valueAfter gives the value of the option that the word at a place begins with: the rest of that word, or the

@@ -1,11 +1,11 @@
 package risk
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // subcommands gives, for each risk, the programs and the subcommands of theirs that run it.
@@ -40,9 +40,9 @@ var subcommands = []struct{ risk, programs, phrases string }{
 
 var (
 	// Modes that let anyone write, or that lend the owner's rights.
-	openMode  = regexp.MustCompile(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
-	awsDelete = regexp.MustCompile(`^(delete|terminate)-`)
-	dropping  = regexp.MustCompile(`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
+	openMode  = lazy.Regexp(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
+	awsDelete = lazy.Regexp(`^(delete|terminate)-`)
+	dropping  = lazy.Regexp(`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
 		`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`)
 )
 

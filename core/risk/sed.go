@@ -1,10 +1,10 @@
 package risk
 
 import (
-	"regexp"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 const sedLongOptions = `--quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
@@ -57,19 +57,19 @@ func sedPowers(words []shell.Word) (powers []Power) {
 }
 
 var (
-	sedSpace    = regexp.MustCompile(`^[\s;]*`)
-	sedLine     = regexp.MustCompile(`^(?:\d+(?:~\d+)?|[+~]\d+|\$)`)
-	sedModifier = regexp.MustCompile(`^[IM]*[ \t]*`)
-	sedComma    = regexp.MustCompile(`^,[ \t]*`)
-	sedNegation = regexp.MustCompile(`^[! \t]*`)
+	sedSpace    = lazy.Regexp(`^[\s;]*`)
+	sedLine     = lazy.Regexp(`^(?:\d+(?:~\d+)?|[+~]\d+|\$)`)
+	sedModifier = lazy.Regexp(`^[IM]*[ \t]*`)
+	sedComma    = lazy.Regexp(`^,[ \t]*`)
+	sedNegation = lazy.Regexp(`^[! \t]*`)
 	// The commands that take no pattern. Those left out are e, which runs, w and W, which write, and r and R,
 	// which read files that the command line does not show.
-	sedCommand = regexp.MustCompile(`^(?:[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|` +
+	sedCommand = lazy.Regexp(`^(?:[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|` +
 		`[:btT][ \t]*\w*[ \t]*(?:[;\n}]|$)|[aic#][^\n]*)`)
-	sedFlags = regexp.MustCompile(`^[gpiImM\d \t]*(?:[;\n}]|$)`)
+	sedFlags = lazy.Regexp(`^[gpiImM\d \t]*(?:[;\n}]|$)`)
 	// In a set of characters the delimiter ends nothing.
-	sedSetStart = regexp.MustCompile(`^\[\^?\]?`)
-	sedSetRest  = regexp.MustCompile(`^(?:\[:\w+:\]|[^\[\]\n])*\[?\]`)
+	sedSetStart = lazy.Regexp(`^\[\^?\]?`)
+	sedSetRest  = lazy.Regexp(`^(?:\[:\w+:\]|[^\[\]\n])*\[?\]`)
 )
 
 // A sedScript is what is left to read of one.
@@ -90,7 +90,7 @@ func sedOnlyPrints(script string) bool {
 	return true
 }
 
-func (s *sedScript) skip(pattern *regexp.Regexp) bool {
+func (s *sedScript) skip(pattern *lazy.Pattern) bool {
 	match := pattern.FindStringIndex(s.rest)
 	if match != nil {
 		s.rest = s.rest[match[1]:]

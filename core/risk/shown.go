@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -75,7 +76,7 @@ func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) })
 }
 
-var choicesInName = regexp.MustCompile(`\{.*\}`)
+var choicesInName = lazy.Regexp(`\{.*\}`)
 
 func (s *Search) picks(name string) bool {
 	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, func(pattern string) bool {
@@ -131,7 +132,7 @@ var (
 		"(", `\(`, ")", `\)`, "|", `\|`, "{", `\{`, "}", `\}`, "+", `\+`, "?", `\?`)
 	wordEdges = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`, "\n", "|")
 	// Go has no way to say these, so there is no telling what they match.
-	beyondGo = regexp.MustCompile(`\(\?<?[=!>]|\\[1-9Kh]|[*+?]\+`)
+	beyondGo = lazy.Regexp(`\(\?<?[=!>]|\\[1-9Kh]|[*+?]\+`)
 )
 
 func isPlainText(pattern string) bool { return regexp.QuoteMeta(pattern) == pattern }

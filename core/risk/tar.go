@@ -1,10 +1,10 @@
 package risk
 
 import (
-	"regexp"
 	"strings"
 
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 var tarManual = manual{
@@ -17,9 +17,9 @@ var tarManual = manual{
 
 var (
 	// An archive named host:file is fetched with a remote shell.
-	remoteArchive = regexp.MustCompile(`^[^/]*[^/=]:`)
+	remoteArchive = lazy.Regexp(`^[^/]*[^/=]:`)
 	// With O, what is extracted is only printed.
-	printsMembers = regexp.MustCompile(`^-[vzjJ]*(?:x[vzjJ]*O|O[vzjJ]*x)[vzjJ]*f?$`)
+	printsMembers = lazy.Regexp(`^-[vzjJ]*(?:x[vzjJ]*O|O[vzjJ]*x)[vzjJ]*f?$`)
 )
 
 func tarPowers(words []shell.Word) []Power {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"skerry/core/risk"
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // cover gives the allow rules that together cover all of the call, or why there are none.
@@ -110,7 +110,7 @@ func (t *trial) coverLine(use func(*rule)) *core.Message {
 }
 
 // These only steer the shell, so they need no rule beside a command that has one.
-var steering = regexp.MustCompile(`^(?:true|:|set(?: -[eux]+| -[eux]*o pipefail)+)$`)
+var steering = lazy.Regexp(`^(?:true|:|set(?: -[eux]+| -[eux]*o pipefail)+)$`)
 
 func (t *trial) coverCommand(c *shell.Command, use func(*rule)) *core.Message {
 	all := shell.Line{Commands: []*shell.Command{c}}.All()

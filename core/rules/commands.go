@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -11,6 +10,7 @@ import (
 	"skerry/core"
 	"skerry/core/risk"
 	"skerry/core/shell"
+	"skerry/platform/lazy"
 )
 
 // A commandPattern matches one command.
@@ -99,7 +99,7 @@ func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) 
 	return p
 }
 
-var endsInPhrase = regexp.MustCompile(`\x00[^\x00 ]+(?: [^\x00 ]+)+ ?\x00$`)
+var endsInPhrase = lazy.Regexp(`\x00[^\x00 ]+(?: [^\x00 ]+)+ ?\x00$`)
 
 // hasPhrase looks for the phrase in a command's arguments and in what it is fed, in either case.
 func (p commandPattern) hasPhrase(s spelling) bool {

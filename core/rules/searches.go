@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,15 +14,16 @@ import (
 	"skerry/core/risk"
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/process"
 )
 
 // The fields of the agents' search tools that pick files, and that ask for names alone.
 var (
-	pickingField = regexp.MustCompile(`(?m)^(?:glob|include|include_pattern): (".*")$`)
-	namesField   = regexp.MustCompile(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
+	pickingField = lazy.Regexp(`(?m)^(?:glob|include|include_pattern): (".*")$`)
+	namesField   = lazy.Regexp(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
 	// One field can hold several patterns, with commas or spaces between them.
-	listedGlob = regexp.MustCompile(`(?:\{[^}]*\}|[^,\s])+`)
+	listedGlob = lazy.Regexp(`(?:\{[^}]*\}|[^,\s])+`)
 )
 
 // listsNames reports whether the call is to an agent's tool that finds files by their names.

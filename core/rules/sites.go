@@ -1,19 +1,19 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 var (
 	// A site's rule is written as in Claude Code, and holds for every agent's tool that fetches pages.
-	siteRule  = regexp.MustCompile(`^WebFetch\(domain:([\w*.-]+)\)$`)
-	authority = regexp.MustCompile(`(?i)https?://([^/?#"\s]*)`)
-	plainHost = regexp.MustCompile(`^[a-z\d.-]+$`)
-	port      = regexp.MustCompile(`\.?(?::\d*)?$`)
+	siteRule  = lazy.Regexp(`^WebFetch\(domain:([\w*.-]+)\)$`)
+	authority = lazy.Regexp(`(?i)https?://([^/?#"\s]*)`)
+	plainHost = lazy.Regexp(`^[a-z\d.-]+$`)
+	port      = lazy.Regexp(`\.?(?::\d*)?$`)
 )
 
 func patternForSite(host string) string { return "WebFetch(domain:" + host + ")" }

@@ -1,10 +1,10 @@
 package rules
 
 import (
-	"regexp"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // maxChoices is how many patterns the braces of one rule may make.
@@ -12,14 +12,14 @@ const maxChoices = 64
 
 var (
 	// Claude Code writes a tool's name, and the pattern in brackets.
-	claudeForm  = regexp.MustCompile(`(?s)^(\w+)\((.+)\)$`)
+	claudeForm  = lazy.Regexp(`(?s)^(\w+)\((.+)\)$`)
 	claudeKinds = map[string]core.RuleKind{
 		"Bash": core.CommandRule, "PowerShell": core.CommandRule,
 		"Read": core.ReadRule, "Grep": core.ReadRule, "Glob": core.ReadRule,
 		"Edit": core.EditRule, "Write": core.EditRule, "MultiEdit": core.EditRule, "NotebookEdit": core.EditRule,
 		"WebFetch": core.ToolRule,
 	}
-	mcpServer = regexp.MustCompile(`^mcp__[^_*]+(?:_[^_*]+)*$`)
+	mcpServer = lazy.Regexp(`^mcp__[^_*]+(?:_[^_*]+)*$`)
 )
 
 // KindIn gives the kind of a pattern that is written as in Claude Code, such as Bash(git push:*), or "".
@@ -114,7 +114,7 @@ func listedCommands(pattern string) []string {
 
 const withSubcommands = `(?:git|gh|npm|pnpm|yarn|bun|cargo|go|make|just|docker|kubectl|helm|terraform|tofu|pip|uv)`
 
-var choiceOfSubcommands = regexp.MustCompile(`^` + withSubcommands + `(?: run)? \{`)
+var choiceOfSubcommands = lazy.Regexp(`^` + withSubcommands + `(?: run)? \{`)
 
 // offersChoices tells braces that offer a choice from those of a literal rule, such as "rm -r {dist,build}".
 func offersChoices(r core.Rule) bool {
@@ -124,7 +124,7 @@ func offersChoices(r core.Rule) bool {
 }
 
 // The first group is the first pair of braces with a comma that is neither quoted nor escaped.
-var firstChoice = regexp.MustCompile(`(?s)^(?:[^\\'"]|\\.|'[^']*'|"[^"]*")*?(\{[^{}'"\\]*,[^{}'"\\]*\})`)
+var firstChoice = lazy.Regexp(`(?s)^(?:[^\\'"]|\\.|'[^']*'|"[^"]*")*?(\{[^{}'"\\]*,[^{}'"\\]*\})`)
 
 // choicesIn gives the patterns that {a,b} stands for. It gives none if there are no braces, or too many choices.
 func choicesIn(pattern string) (choices []string, tooMany bool) {
@@ -153,18 +153,18 @@ func choicesIn(pattern string) (choices []string, tooMany bool) {
 
 var (
 	// These can only be meant as a regular expression.
-	surelyRegexp = map[core.RuleKind]*regexp.Regexp{
-		core.CommandRule: regexp.MustCompile(`^\^|[^\\]\$$|\\s[+*]|\w\\b|\w\.\+|^\.\*|\(\w[\w -]*\|[\w |-]+\)|` +
+	surelyRegexp = map[core.RuleKind]*lazy.Pattern{
+		core.CommandRule: lazy.Regexp(`^\^|[^\\]\$$|\\s[+*]|\w\\b|\w\.\+|^\.\*|\(\w[\w -]*\|[\w |-]+\)|` +
 			`^\w+\.\*|^` + withSubcommands + `(?: run)? [a-z-]+\.\*| --?[a-z-]+\.\*|` +
 			`(?:^| )(?:push|pull|fetch|reset|destroy|delete|deploy|sudo|curl|wget|ssh) \.\*`),
-		core.ToolRule: regexp.MustCompile(`^\^|\$$|\.[*+]`),
+		core.ToolRule: lazy.Regexp(`^\^|\$$|\.[*+]`),
 	}
-	regexpOfPaths = regexp.MustCompile(`^\^|\$$|^\.\*\\\.`)
+	regexpOfPaths = lazy.Regexp(`^\^|\$$|^\.\*\\\.`)
 	// This may also be a file's name with any ending, which a deny rule can take both ways.
-	perhapsRegexp = regexp.MustCompile(`\w\.\*`)
+	perhapsRegexp = lazy.Regexp(`\w\.\*`)
 
-	regexpGroup = regexp.MustCompile(`\(([^()]*\|[^()]*)\)`)
-	regexpGap   = regexp.MustCompile(`(\w) ?\.[*+] ?([\w-])`)
+	regexpGroup = lazy.Regexp(`\(([^()]*\|[^()]*)\)`)
+	regexpGap   = lazy.Regexp(`(\w) ?\.[*+] ?([\w-])`)
 	regexpSigns = strings.NewReplacer(`\s+`, " ", `\s*`, " ", `\s`, " ", `\b`, "", `\.`, ".", ".*", "*", ".+", "*")
 )
 
@@ -210,7 +210,7 @@ func Vet(r core.Rule, home string) error {
 	return nil
 }
 
-var coversNothing = regexp.MustCompile(`^(?:Bash|Read|Edit|Write)$`)
+var coversNothing = lazy.Regexp(`^(?:Bash|Read|Edit|Write)$`)
 
 func malformed(r core.Rule, cause error) error {
 	return core.Say("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", cause)

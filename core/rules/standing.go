@@ -1,18 +1,18 @@
 package rules
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
 	"skerry/core/risk"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 const maxStanding = 20
 
-var plainWord = regexp.MustCompile(`^[a-z][a-z0-9_-]*[a-z0-9]$`)
+var plainWord = lazy.Regexp(`^[a-z][a-z0-9_-]*[a-z0-9]$`)
 
 // Consider is [Set.Judge] for a request. Where the rules leave it open, it also says what "always" would save.
 func (s *Set) Consider(subject core.Subject) (core.Ruling, core.Standing) {

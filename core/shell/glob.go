@@ -3,13 +3,13 @@ package shell
 import (
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // Past these limits a line's patterns stay as they are written, and no wildcard covers them.
@@ -19,7 +19,7 @@ const (
 )
 
 // All shells read these sets of characters alike.
-var plainSet = regexp.MustCompile(`\[[\w.-]+\]`)
+var plainSet = lazy.Regexp(`\[[\w.-]+\]`)
 
 // AsWritten gives the command's words before the shell fills in file names.
 func (c *Command) AsWritten() []Word {

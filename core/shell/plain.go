@@ -2,15 +2,15 @@ package shell
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // These wrappers, with these options, run the command as it would run without them.
-var transparentWrapper = regexp.MustCompile(`^(?:` +
+var transparentWrapper = lazy.Regexp(`^(?:` +
 	`g?timeout(?: -[ks] \w+| --(?:foreground|preserve-status|kill-after=\w+|signal=\w+))* [\d.]+[smhd]?|` +
 	`(?:/usr/bin/)?time(?: -[pvl])?|nice(?: -n ?\d+)?|stdbuf(?: -[ioe][0L])+|command|env(?: \w+=\S*)*|` +
 	`xargs(?: -[0r]| -[nP] ?\d+)*` +
@@ -19,7 +19,7 @@ var transparentWrapper = regexp.MustCompile(`^(?:` +
 // Git's global options that change only how it prints.
 var (
 	quietGitOptions = []string{"--no-pager", "-P", "--no-optional-locks", "--literal-pathspecs"}
-	quietGitSetting = regexp.MustCompile(`(?i)^(?:(?:color\.\w+|core\.quotepath|advice\.\w+)=\w*|` +
+	quietGitSetting = lazy.Regexp(`(?i)^(?:(?:color\.\w+|core\.quotepath|advice\.\w+)=\w*|` +
 		`core\.pager=(?:cat)?)$`)
 )
 
@@ -144,4 +144,4 @@ func (c *Command) takesAnyNames() bool {
 	return slices.Contains(namesOnly, c.Words[0].Text)
 }
 
-var listsOrCounts = regexp.MustCompile(`^-[iwEF]*[lLc][iwEF]*$`)
+var listsOrCounts = lazy.Regexp(`^-[iwEF]*[lLc][iwEF]*$`)

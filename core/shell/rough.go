@@ -2,15 +2,15 @@ package shell
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // Only letters, and the punctuation of paths and options.
-var plainLine = regexp.MustCompile(`^[\pL\pN _./:\\=+-]*$`)
+var plainLine = lazy.Regexp(`^[\pL\pN _./:\\=+-]*$`)
 
 var keywords = strings.Fields("if then else elif do while until !")
 

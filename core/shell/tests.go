@@ -2,21 +2,22 @@ package shell
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"skerry/platform/lazy"
 )
 
 const maxTestLine = 16 << 10
 
 var (
-	mentionsTests = regexp.MustCompile(`test|spec|check|verify|mocha|tox|nox|phpunit|pest|bats|ava\b|jest|cypress|npm t\b`)
+	mentionsTests = lazy.Regexp(`test|spec|check|verify|mocha|tox|nox|phpunit|pest|bats|ava\b|jest|cypress|npm t\b`)
 	// What comes before a test runner without changing whose exit status it is.
-	runnerPrefix = regexp.MustCompile(`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`)
-	onlyAsks     = regexp.MustCompile(` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `)
-	testRunners  = regexp.MustCompile(`^(?:(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
+	runnerPrefix = lazy.Regexp(`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`)
+	onlyAsks     = lazy.Regexp(` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `)
+	testRunners  = lazy.Regexp(`^(?:(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
 		`(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig build|bazel|stack|cabal|sbt|lein|rake|rails|playwright|composer|meson)(?: [-+]\S+)* (?:test|nextest)|` +
 		`(?:npm|pnpm|yarn|bun)(?: (?:-C|-w|--prefix|--filter|--workspace|--cwd) \S+| -\S+)*(?: run)? (?:t|test(?:[:-]\S+)?|jest|vitest)|` +
 		`(?:make|just|task|mvnw?|gradlew?)(?: \S+)* (?:\S*:)?(?:tests?(?:[-_]\S+)?|check|verify)|` +

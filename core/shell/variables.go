@@ -1,17 +1,17 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // harmlessAssignment matches what changes how a program reports or builds, and never what it runs or acts on.
-var harmlessAssignment = regexp.MustCompile(`^(?:` +
+var harmlessAssignment = lazy.Regexp(`^(?:` +
 	`(?:CI|NO_COLOR|FORCE_COLOR|CLICOLOR|CLICOLOR_FORCE|CARGO_TERM_COLOR|TERM|COLUMNS|LINES|` +
 	`DEBUG|LOG_LEVEL|RUST_LOG|RUST_BACKTRACE|RUST_TEST_THREADS|CARGO_INCREMENTAL|NODE_NO_WARNINGS|` +
 	`CGO_ENABLED|GOOS|GOARCH|GOMAXPROCS|GOTRACEBACK|GIT_TERMINAL_PROMPT|GIT_OPTIONAL_LOCKS|` +
@@ -28,7 +28,7 @@ func IsHarmlessAssignment(text string) bool { return harmlessAssignment.MatchStr
 
 var (
 	// The shell sets these to a number.
-	numbers = regexp.MustCompile(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
+	numbers = lazy.Regexp(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
 	// These hold no secret, but their value is not known.
 	printable = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI
 		NODE_ENV VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)

@@ -1,11 +1,11 @@
 package shell
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // A wrapper runs the rest of its arguments as a command.
@@ -52,7 +52,7 @@ func runsTool(program string, args []Word) bool {
 	return !strings.HasPrefix(args[0].Text, "-") && !slices.Contains(ownSubcommands, args[0].Text)
 }
 
-var assignment = regexp.MustCompile(`^[^/=]+=`)
+var assignment = lazy.Regexp(`^[^/=]+=`)
 
 var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
 

@@ -2,7 +2,6 @@ package talk
 
 import (
 	"html"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +9,7 @@ import (
 	"unicode"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -118,7 +118,7 @@ func recordOf(text string) record {
 }
 
 // shortWord matches a message such as "ok", which could also be a part of some other word.
-var shortWord = regexp.MustCompile(`^\pL{1,12}$`)
+var shortWord = lazy.Regexp(`^\pL{1,12}$`)
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 

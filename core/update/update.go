@@ -12,7 +12,6 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"regexp"
 	"sync"
 	"time"
 
@@ -20,6 +19,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 )
 
 // installerLine is in a release's list of checksums, and so names its version.
-var installerLine = regexp.MustCompile(`(?m)^([0-9a-f]{64}) [ *](skerry-(\d+\.\d+\.\d+)-windows-setup\.exe)\r?$`)
+var installerLine = lazy.Regexp(`(?m)^([0-9a-f]{64}) [ *](skerry-(\d+\.\d+\.\d+)-windows-setup\.exe)\r?$`)
 
 // An Updater follows one address, laid out as GitHub's releases are.
 type Updater struct {

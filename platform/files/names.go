@@ -2,18 +2,19 @@ package files
 
 import (
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
+
+	"skerry/platform/lazy"
 )
 
 var (
-	windowsPath  = regexp.MustCompile(`^([A-Za-z]:|\\\\)`)
-	devicePrefix = regexp.MustCompile(`^//[?.]/([A-Za-z]:)`)
+	windowsPath  = lazy.Regexp(`^([A-Za-z]:|\\\\)`)
+	devicePrefix = lazy.Regexp(`^//[?.]/([A-Za-z]:)`)
 	// Git Bash writes C:\Users as /c/Users.
-	bashDrive = regexp.MustCompile(`^/(?:cygdrive/)?([A-Za-z])(?:/|$)`)
+	bashDrive = lazy.Regexp(`^/(?:cygdrive/)?([A-Za-z])(?:/|$)`)
 	// Windows ignores a name's last dots and spaces, and takes what follows a colon for a part of the same file.
-	ignoredEnd = regexp.MustCompile(`([^/. ])[. ]*(?::[^/]+)?(/|$)`)
+	ignoredEnd = lazy.Regexp(`([^/. ])[. ]*(?::[^/]+)?(/|$)`)
 )
 
 // Under makes path absolute from dir and, unlike filepath.Join, leaves ".." for the system to follow.

@@ -3,9 +3,10 @@ package hotkey
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
+
+	"skerry/platform/lazy"
 )
 
 // A Shortcut is a key with its modifiers. The zero Shortcut is none.
@@ -17,7 +18,7 @@ type Shortcut struct {
 // ErrMalformed means that a text is not a shortcut.
 var ErrMalformed = errors.New("malformed shortcut")
 
-var keyName = regexp.MustCompile(`^([A-Z0-9]|F([1-9]|1[0-9]|2[0-4])|SPACE|ENTER)$`)
+var keyName = lazy.Regexp(`^([A-Z0-9]|F([1-9]|1[0-9]|2[0-4])|SPACE|ENTER)$`)
 
 // Parse reads a text such as "Ctrl+Alt+Y". It needs Ctrl, Alt or Super, or it would take a key from typing.
 func Parse(text string) (s Shortcut, err error) {

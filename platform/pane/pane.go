@@ -6,12 +6,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 
+	"skerry/platform/lazy"
 	"skerry/platform/process"
 )
 
@@ -29,8 +29,8 @@ var (
 )
 
 var (
-	paneID = regexp.MustCompile(`^%\d+$`)
-	style  = regexp.MustCompile(`\x1b\[([\d;:]*)m|\x1b\][^\x1b\a]*(?:\x1b\\|\a)`)
+	paneID = lazy.Regexp(`^%\d+$`)
+	style  = lazy.Regexp(`\x1b\[([\d;:]*)m|\x1b\][^\x1b\a]*(?:\x1b\\|\a)`)
 )
 
 // A Pane is where a process runs.

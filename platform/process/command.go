@@ -3,7 +3,8 @@ package process
 import (
 	"context"
 	"os/exec"
-	"regexp"
+
+	"skerry/platform/lazy"
 )
 
 // Command is [exec.CommandContext] for every system: no console window flashes, and no shell reads the arguments.
@@ -14,7 +15,7 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 }
 
 // shimCall is where a batch file of npm's, pnpm's or Yarn's passes its arguments on.
-var shimCall = regexp.MustCompile(`"%~?dp0%?\\([^"%]+)"\s+%\*`)
+var shimCall = lazy.Regexp(`"%~?dp0%?\\([^"%]+)"\s+%\*`)
 
 // ShimTarget gives what such a file runs, from its own folder, or "".
 func ShimTarget(batch string) string {

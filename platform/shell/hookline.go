@@ -2,10 +2,10 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
 
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/paths"
 )
 
@@ -44,7 +44,7 @@ func (d Dialect) call(hook, agent string, flags ...string) string {
 }
 
 // PowerShell takes typographic quotes for plain ones.
-var powerShellQuotes = regexp.MustCompile("['‘’‚‛]")
+var powerShellQuotes = lazy.Regexp("['‘’‚‛]")
 
 // cmdWord does without quotes where it can, since some agents mangle those.
 func cmdWord(path string) string {
@@ -116,9 +116,9 @@ const (
 )
 
 var (
-	hookLine = regexp.MustCompile(`^(?:(?:` + shHook + `|"[^"]*/` + hookFile + `"|(?:[^\s'"]*/)?` + hookFile + `)` + arguments + `(?: 2>/dev/null \|\| true)?` +
+	hookLine = lazy.Regexp(`^(?:(?:` + shHook + `|"[^"]*/` + hookFile + `"|(?:[^\s'"]*/)?` + hookFile + `)` + arguments + `(?: 2>/dev/null \|\| true)?` +
 		`|` + psCall + ` \} catch \{\}; exit 0|` + cmdCall + ` 2>nul\) & exit 0)$`)
-	waitingLine = regexp.MustCompile(`^(?:said=\$\(` + shHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)|(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0)$`)
+	waitingLine = lazy.Regexp(`^(?:said=\$\(` + shHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)|(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0)$`)
 )
 
 // Recognise reports whether a command is the hook alone, in any dialect and wherever that is installed, and whether it

@@ -6,7 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"skerry/core/changes/git"
 	"skerry/core/config"
 	"skerry/core/rules"
+	"skerry/platform/lazy"
 	"skerry/platform/shell"
 	"skerry/ui/words"
 )
@@ -78,9 +78,9 @@ func (r *run) fromHome(path string) string {
 }
 
 var (
-	toolLike    = regexp.MustCompile(`^(mcp__\S*|[A-Z][a-z][A-Za-z]*)$`)
-	pathLike    = regexp.MustCompile(`^(\*?\.[\w{]\S*|\S*/\S*)$`)
-	programLike = regexp.MustCompile(`^\./|(^|/)s?bin/|\.sh\*?$`)
+	toolLike    = lazy.Regexp(`^(mcp__\S*|[A-Z][a-z][A-Za-z]*)$`)
+	pathLike    = lazy.Regexp(`^(\*?\.[\w{]\S*|\S*/\S*)$`)
+	programLike = lazy.Regexp(`^\./|(^|/)s?bin/|\.sh\*?$`)
 )
 
 func kindOf(pattern string) core.RuleKind {

@@ -3,17 +3,17 @@ package words
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/translations"
 )
 
 var (
-	markup    = regexp.MustCompile("[\\\\`*_\\[\\]<>#|~&!]")
-	backticks = regexp.MustCompile("`+")
+	markup    = lazy.Regexp("[\\\\`*_\\[\\]<>#|~&!]")
+	backticks = lazy.Regexp("`+")
 )
 
 // DayFile gives a file's path from its project's folder.
