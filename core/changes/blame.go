@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"skerry/core"
@@ -17,8 +16,7 @@ const (
 	// A file that went unwatched for this long before a command may have been saved by the user meanwhile.
 	longGap = 2 * time.Second
 	// hookTime allows for the time between a tool's end and its hook's call.
-	hookTime   = time.Second
-	maxWindows = 5000
+	hookTime = time.Second
 )
 
 // A window is the time in which one tool could have changed files.
@@ -39,12 +37,6 @@ func (w *window) stages() bool { return w.reach.index || w.reach.anything }
 
 func (w *window) mayMoveHeadAt(at time.Time) bool {
 	return w.reach.index && w.reach.anything && !at.Before(w.from) && (w.to.IsZero() || !at.After(w.to))
-}
-
-// windows holds those of all projects, since one can be inside another.
-type windows struct {
-	sync.Mutex
-	all []*window
 }
 
 // A claim says how likely it is that a tool made a change.
@@ -160,43 +152,4 @@ func (ws *windows) stager(root string, lookedAt, changedAt time.Time) (session s
 		}
 	}
 	return session
-}
-
-// update runs change with the window of a call, or with nil.
-func (ws *windows) update(e core.Event, change func(*window)) {
-	ws.Lock()
-	defer ws.Unlock()
-	for _, w := range slices.Backward(ws.all) {
-		same := w.id == e.Call.ID
-		if w.id == "" || e.Call.ID == "" {
-			same = w.fingerprint == e.Call.Fingerprint
-		}
-		if same && w.session == e.Session && (w.to.IsZero() || e.Kind == core.ToolClosed && e.Call.ID != "") {
-			change(w)
-			return
-		}
-	}
-	change(nil)
-}
-
-// add needs the lock.
-func (ws *windows) add(w *window) { ws.all = append(ws.all[max(len(ws.all)-maxWindows, 0):], w) }
-
-func (ws *windows) any(match func(*window) bool) bool {
-	ws.Lock()
-	defer ws.Unlock()
-	return slices.ContainsFunc(ws.all, match)
-}
-
-// end closes a session's windows, and drops all that were over before a time.
-func (ws *windows) end(session string, at, oldest time.Time) {
-	ws.Lock()
-	defer ws.Unlock()
-	for _, w := range ws.all {
-		if w.session == session && w.to.IsZero() {
-			w.to = at
-			w.lost = true
-		}
-	}
-	ws.all = slices.DeleteFunc(ws.all, func(w *window) bool { return !w.to.IsZero() && w.to.Before(oldest) })
 }

@@ -11,6 +11,7 @@ import (
 	"skerry/core"
 	"skerry/core/changes/git"
 	"skerry/core/changes/vault"
+	"skerry/core/crew"
 	"skerry/core/hub"
 	"skerry/platform/files"
 )
@@ -37,7 +38,7 @@ type Keeper struct {
 	folder   string
 	counts   counts
 	windows  windows
-	jobs     sync.WaitGroup
+	jobs     crew.Crew
 	prunedAt time.Time
 
 	opening sync.Mutex
@@ -49,6 +50,7 @@ type Keeper struct {
 
 	mu       sync.Mutex
 	projects map[string]*project
+	queues   map[*project][]job  // those that have yet to start
 	running  map[string]*running // by session
 	closed   map[string]bool     // sessions whose turn the user has closed
 	restores map[string]int      // under way, by session
@@ -74,7 +76,7 @@ func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string
 	k := &Keeper{
 		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
 		projects: map[string]*project{}, running: map[string]*running{},
-		closed: map[string]bool{}, restores: map[string]int{},
+		queues: map[*project][]job{}, closed: map[string]bool{}, restores: map[string]int{},
 	}
 	hub.Answer(h, k.changed)
 	hub.Answer(h, k.fileDiff)
@@ -86,7 +88,7 @@ func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string
 // Run ends the turns that no hook ends, and drops idle projects from memory.
 func (k *Keeper) Run() {
 	defer k.stop()
-	snapshots, err := k.hub.Watch(k.ctx, core.Program)
+	snapshots, err := k.hub.WatchStates(k.ctx)
 	if err != nil {
 		return
 	}
@@ -221,7 +223,7 @@ func (k *Keeper) stop() {
 	k.mu.Lock()
 	k.stopped = true
 	k.mu.Unlock()
-	k.jobs.Wait()
+	k.jobs.Close()
 	k.opening.Lock()
 	defer k.opening.Unlock()
 	if k.opened != nil {
@@ -280,6 +282,7 @@ func (k *Keeper) unloadUnused(now time.Time) (inUse []int64) {
 	for root, p := range k.projects {
 		if !busy[p] && p.pending == 0 && now.Sub(p.usedAt) > keepLoaded {
 			delete(k.projects, root)
+			k.windows.forgetArea(root)
 		} else {
 			inUse = append(inUse, p.id.Load())
 		}
@@ -305,30 +308,6 @@ func (k *Keeper) project(root string) *project {
 		k.projects[root] = &project{keeper: k, tree: git.Tree{Root: root, Host: k.host}, open: map[string]*turn{}}
 	}
 	return k.projects[root]
-}
-
-// enqueue runs a project's jobs one at a time, in order. It needs the lock.
-func (k *Keeper) enqueue(p *project, job func() error) (done <-chan struct{}) {
-	previous, finished := p.last, make(chan struct{})
-	if k.stopped {
-		close(finished)
-		return finished
-	}
-	p.last, p.usedAt = finished, time.Now()
-	p.pending++
-	k.jobs.Go(func() {
-		defer close(finished)
-		if previous != nil {
-			<-previous
-		}
-		err := job()
-		k.mu.Lock()
-		p.pending--
-		p.overdue = p.overdue && p.pending > 0
-		k.mu.Unlock()
-		k.complain(err)
-	})
-	return finished
 }
 
 // revised tells the screens to list a session's changes again.

@@ -25,22 +25,38 @@ func mayWrite(call core.Call) bool {
 	return call.Kind == core.CallEdit || call.Kind == core.CallRun || call.Kind == core.CallOther
 }
 
+// aMoment is short enough for a hook to wait without being told that Skerry is alive.
+const aMoment = 50 * time.Millisecond
+
 // A Wait is an agent's for a checkpoint. The nil Wait is none.
 type Wait struct {
-	done   <-chan struct{}
-	finish func()
+	done     <-chan struct{}
+	deadline time.Time
+	finish   func()
 }
 
-// Over ends the wait if that takes no time, and reports whether it did.
+// Over ends the wait if that takes only a moment, as is usual, and reports whether it did.
 func (w *Wait) Over() bool {
 	if w == nil {
 		return true
 	}
+	if !w.closedWithin(min(aMoment, time.Until(w.deadline))) {
+		return false
+	}
+	w.finish()
+	return true
+}
+
+func (w *Wait) closedWithin(patience time.Duration) bool {
+	if isClosed(w.done) {
+		return true
+	}
+	timer := time.NewTimer(patience)
+	defer timer.Stop()
 	select {
 	case <-w.done:
-		w.finish()
 		return true
-	default:
+	case <-timer.C:
 		return false
 	}
 }
@@ -73,12 +89,9 @@ func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
 	if o.project.overdue && !o.boundary {
 		deadline = time.Time{} // it has been kept waiting once for this
 	}
-	return &Wait{done: o.done, finish: func() {
-		timer := time.NewTimer(time.Until(deadline))
-		defer timer.Stop()
-		select {
-		case <-o.done:
-		case <-timer.C:
+	wait := &Wait{done: o.done, deadline: deadline}
+	wait.finish = func() {
+		if !wait.closedWithin(time.Until(deadline)) {
 			now := files.Clock()
 			o.hold.releasedAt.Store(&now)
 			k.mu.Lock()
@@ -88,7 +101,8 @@ func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
 		if o.moves != nil {
 			o.moves.Add(1)
 		}
-	}}
+	}
+	return wait
 }
 
 // An observation is one hook's call. It holds the keeper's lock.

@@ -28,13 +28,17 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 	if p.known == nil {
 		return nil // the turn is lost
 	}
-	var w window
-	p.keeper.windows.update(e, func(known *window) {
-		if known == nil || e.Kind == core.ToolStarted {
-			known = p.newWindow(e)
-		}
-		w = *known
+	all := &p.keeper.windows
+	known := all.find(e)
+	fresh := known == nil || e.Kind == core.ToolStarted
+	if fresh {
+		known = p.newWindow(e)
+	}
+	w := all.change(known, func() {
 		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
+		if fresh {
+			all.add(known)
+		}
 	})
 	before := from
 	if _, unheld := hold.released(); unheld {
@@ -51,12 +55,7 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 			from = at
 		}
 	}
-	p.keeper.windows.update(e, func(known *window) {
-		if known != nil {
-			known.from = from
-		}
-	})
-	w.from = from
+	w = all.change(known, func() { known.from = from })
 	t.toolAt = e.At
 	adopted, pinErr := p.pin(t, w, before, true)
 	if _, early := hold.released(); early && adopted {
@@ -66,28 +65,11 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 }
 
 func (p *project) toolEnded(e core.Event) error {
-	t, all := p.open[e.Session], &p.keeper.windows
+	t := p.open[e.Session]
 	if t == nil || p.known == nil {
 		return nil
 	}
-	var w window
-	all.update(e, func(known *window) {
-		switch closed := e.Kind == core.ToolClosed; {
-		case closed && known != nil && known.to.IsZero():
-			all.all = slices.DeleteFunc(all.all, func(other *window) bool { return other == known }) // it never ran
-			return
-		case closed && (known == nil || !known.edits):
-			return
-		case known == nil: // an agent that tells only of ends
-			known = p.newWindow(e)
-			known.from = t.toolAt
-		}
-		// An edit lasts until it is closed, which takes in the user's own hooks, such as a formatter.
-		if known.to, t.toolAt = e.At, e.At; e.Took > 0 && e.At.Add(-e.Took-hookTime).After(known.from) {
-			known.from = e.At.Add(-e.Took - hookTime)
-		}
-		w = *known
-	})
+	w := p.closeWindow(t, e)
 	_, err := p.pin(t, w, time.Time{}, false)
 	if w.reach.writes() {
 		t.commandWrote = true
@@ -99,17 +81,46 @@ func (p *project) toolEnded(e core.Event) error {
 	return err
 }
 
-// lookIsDue does not wait for the rest to be over once another session has had a tool running.
-func (p *project) lookIsDue(session string, rest time.Duration) bool {
-	others := func(w *window) bool {
-		recent := w.from.After(p.seen.at) || w.to.After(p.seen.at)
-		overlaps := files.Within(w.root, p.tree.Root) || files.Within(p.tree.Root, w.root)
-		return w.session != session && recent && overlaps
+// closeWindow gives a copy of the window of a tool that has ended, or the zero window if there is nothing to look at.
+func (p *project) closeWindow(t *turn, e core.Event) window {
+	all := &p.keeper.windows
+	known := all.find(e)
+	closed := e.Kind == core.ToolClosed
+	onlyItsEnd := known == nil // some agents tell of no starts
+	if onlyItsEnd && closed {
+		return window{}
 	}
-	return p.seen.listed && (time.Since(p.seen.at) >= rest || p.keeper.windows.any(others))
+	if onlyItsEnd {
+		known = p.newWindow(e)
+		known.from = t.toolAt
+	}
+	all.Lock()
+	defer all.Unlock()
+	switch {
+	case onlyItsEnd:
+		all.add(known)
+	case closed && known.to.IsZero():
+		all.remove(func(other *window) bool { return other == known }) // it never ran
+		return window{}
+	case closed && !known.edits:
+		return window{}
+	}
+	// An edit lasts until it is closed, which takes in the user's own hooks, such as a formatter.
+	known.to = e.At
+	t.toolAt = e.At
+	if began := e.At.Add(-e.Took - hookTime); e.Took > 0 && began.After(known.from) {
+		known.from = began
+	}
+	return *known
 }
 
-// newWindow needs the windows' lock.
+// lookIsDue does not wait for the rest to be over once another session has had a tool running.
+func (p *project) lookIsDue(session string, rest time.Duration) bool {
+	rested := time.Since(p.seen.at) >= rest
+	return p.seen.listed && (rested || p.keeper.windows.othersRan(session, p.tree.Root, p.seen.at))
+}
+
+// newWindow may run git, so it must not hold the windows' lock.
 func (p *project) newWindow(e core.Event) *window {
 	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}
 	for _, path := range e.Call.Paths() {
@@ -120,7 +131,6 @@ func (p *project) newWindow(e core.Event) *window {
 	if !w.edits {
 		p.readCommand(w, e.Call, files.Resolve(e.Cwd))
 	}
-	p.keeper.windows.add(w)
 	return w
 }
 

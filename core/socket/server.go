@@ -9,10 +9,10 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"sync"
 	"time"
 
 	"skerry/core"
+	"skerry/core/crew"
 	"skerry/core/hookwire"
 	"skerry/platform/ipc/listener"
 	"skerry/platform/process"
@@ -37,8 +37,8 @@ type Hooks interface {
 // the core can serve a client, and gives nil if it never will.
 func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Client) {
 	context.AfterFunc(ctx, func() { _ = l.Close() })
-	var conns sync.WaitGroup
-	defer conns.Wait()
+	var conns crew.Crew
+	defer conns.Close()
 	for {
 		conn, err := l.Accept()
 		if errors.Is(err, net.ErrClosed) {
