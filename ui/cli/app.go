@@ -165,7 +165,7 @@ func (c serveCommand) Run(r *run) error {
 		return err
 	}
 	r.say("serve.ready", "Folder", r.home)
-	snapshots, err := running.Hub.Watch(r.ctx, core.Program)
+	snapshots, err := running.Hub.WatchStates(r.ctx)
 	if err == nil {
 		printProblems(snapshots)
 	}

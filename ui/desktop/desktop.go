@@ -73,12 +73,12 @@ func Run(ctx context.Context, client core.Client) error {
 	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
 	logged := log.Writer()
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
-	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do, longestDoze)}
+	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do)}
 	d.env = kit.Env{Loop: kit.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
-	d.windows = newWindows(d.app, d.env, d.dozer, d.visibilityChanged)
+	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
 	d.windows.sessionDrawn = d.followWindow
 	d.env = d.windows.env
 	d.windows.dress(first.Settings.Theme)

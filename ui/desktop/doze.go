@@ -3,10 +3,12 @@
 package desktop
 
 import (
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"fyne.io/fyne/v2"
+
+	"skerry/ui/kit"
 )
 
 // longestDoze is how late Fyne may hear of what does not come through a dozer, such as a click in the tray's menu.
@@ -14,16 +16,16 @@ const longestDoze = 100 * time.Millisecond
 
 // A dozer holds Fyne's loop still while there is nothing to do. Left alone, the loop polls sixty times a second.
 type dozer struct {
-	queue   func(func()) // runs a call on the loop
-	longest time.Duration
-	waiting atomic.Int64 // calls that are queued and have not run yet
+	queue   func(func()) // runs a call on the loop, while that is awake
 	wake    chan struct{}
 	undrawn bool // a call has run since the last frame
+
+	mutex  sync.Mutex
+	calls  []func()
+	dozing bool
 }
 
-func newDozer(queue func(func()), longest time.Duration) *dozer {
-	return &dozer{queue: queue, longest: longest, wake: make(chan struct{}, 1)}
-}
+func newDozer(queue func(func())) *dozer { return &dozer{queue: queue, wake: make(chan struct{}, 1)} }
 
 // start has the loop doze before each frame at which allowed is true. An animation is Fyne's only call at that point.
 func (z *dozer) start(allowed func() bool) {
@@ -36,45 +38,58 @@ func (z *dozer) start(allowed func() bool) {
 	everyFrame.Start()
 }
 
-// do runs f on the loop, and wakes the loop for it. Any goroutine may call it.
+// do runs f on the loop, after all earlier calls. Any goroutine may call it.
 func (z *dozer) do(f func()) {
-	z.waiting.Add(1)
-	z.queue(func() { z.run(f) })
-	z.rouse()
-}
-
-// doAndWait is like do, and returns when f has. It is not for the loop.
-func (z *dozer) doAndWait(f func()) {
-	z.waiting.Add(1)
-	z.rouse()
-	fyne.DoAndWait(func() { z.run(f) })
-}
-
-func (z *dozer) run(f func()) {
-	z.waiting.Add(-1)
-	z.undrawn = true
-	f()
-}
-
-func (z *dozer) rouse() {
+	z.mutex.Lock()
+	z.calls = append(z.calls, f)
+	dozing := z.dozing
+	z.mutex.Unlock()
+	if !dozing {
+		z.queue(z.runCalls)
+		return
+	}
 	select {
 	case z.wake <- struct{}{}:
 	default:
 	}
 }
 
-// doze returns when there is a call to run or a frame to draw, or after the longest time.
+func (z *dozer) runCalls() {
+	z.mutex.Lock()
+	calls := z.calls
+	z.calls = nil
+	z.mutex.Unlock()
+	for _, call := range calls {
+		z.undrawn = true
+		call()
+	}
+}
+
+// doze waits for a call and runs it, unless there is already something for the frame that follows.
 func (z *dozer) doze() {
-	select {
-	case <-z.wake: // from a call that has run, or that is counted below
-	default:
+	z.mutex.Lock()
+	idle := !z.undrawn && len(z.calls) == 0
+	z.dozing = idle
+	z.mutex.Unlock()
+	if idle {
+		select {
+		case <-z.wake:
+		case <-time.After(longestDoze):
+		}
+		z.mutex.Lock()
+		z.dozing = false
+		z.mutex.Unlock()
 	}
-	if z.undrawn || z.waiting.Load() > 0 {
-		z.undrawn = false
-		return
-	}
-	select {
-	case <-z.wake:
-	case <-time.After(z.longest):
-	}
+	z.runCalls()
+	z.undrawn = false
+}
+
+// doAndWait runs f on the loop, and returns when f has. It is not for the loop itself.
+func doAndWait(loop kit.Loop, f func()) {
+	done := make(chan struct{})
+	loop.Do(func() {
+		defer close(done)
+		f()
+	})
+	<-done
 }

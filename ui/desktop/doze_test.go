@@ -3,6 +3,7 @@
 package desktop
 
 import (
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -10,8 +11,10 @@ import (
 
 func TestTheLoopDozesOnlyWhileNothingIsToBeRunOrDrawn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		queued := make(chan func(), 1)
-		z := newDozer(func(f func()) { queued <- f }, time.Minute)
+		queued := make(chan func(), 9)
+		z := newDozer(func(f func()) { queued <- f })
+		var ran []int
+		call := func(n int) { z.do(func() { ran = append(ran, n) }) }
 		dozes := func(when string, want time.Duration) {
 			t.Helper()
 			began := time.Now()
@@ -20,18 +23,23 @@ func TestTheLoopDozesOnlyWhileNothingIsToBeRunOrDrawn(t *testing.T) {
 				t.Errorf("%s, it dozed for %v and not %v", when, got, want)
 			}
 		}
-		dozes("with nothing to do", time.Minute)
+		dozes("with nothing to do", longestDoze)
 
-		ran := false
-		time.AfterFunc(time.Second, func() { z.do(func() { ran = true }) })
-		dozes("until a call came", time.Second)
-		dozes("with a call queued", 0)
-		dozes("with the call still queued", 0)
+		time.AfterFunc(time.Millisecond, func() { call(1) })
+		dozes("until a call came", time.Millisecond)
+		call(2)
+		call(3)
+		dozes("with calls waiting", 0)
 		(<-queued)()
-		if !ran {
-			t.Error("the call did not run")
+		(<-queued)()
+		dozes("after their frame", longestDoze)
+
+		call(4)
+		(<-queued)()
+		dozes("before a call's frame", 0)
+		dozes("after that frame", longestDoze)
+		if !slices.Equal(ran, []int{1, 2, 3, 4}) {
+			t.Errorf("the calls ran as %v", ran)
 		}
-		dozes("before the call's frame", 0)
-		dozes("after that frame", time.Minute)
 	})
 }

@@ -29,7 +29,7 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 			_, inFront[item.Session.ID] = d.windows.inFront(item.Session)
 		}
 		drawn, later = latest, nil
-		d.dozer.doAndWait(func() { d.render(drawn, inFront) })
+		doAndWait(d.env, func() { d.render(drawn, inFront) })
 	}
 	for {
 		if look == nil && slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {

@@ -51,7 +51,7 @@ func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 		terminal = session.HasTerminal() && terminalOf(session).ShownBy(active)
 		return terminal, terminal
 	}
-	w.dozer.doAndWait(func() {
+	doAndWait(w.env, func() {
 		if w.shown {
 			terminal, looking = w.view.TerminalShown() == session.ID, w.view.ShownSession() == session.ID
 		}

@@ -19,7 +19,6 @@ import (
 type windows struct {
 	app     fyne.App
 	env     kit.Env
-	dozer   *dozer
 	palette *theme.Palette
 	toggled func()
 	// sessionDrawn is the full window's OnSessionDrawn.
@@ -36,8 +35,8 @@ type windows struct {
 	snapshot *core.Snapshot
 }
 
-func newWindows(a fyne.App, env kit.Env, z *dozer, toggled func()) *windows {
-	w := &windows{app: a, env: env, dozer: z, toggled: toggled}
+func newWindows(a fyne.App, env kit.Env, toggled func()) *windows {
+	w := &windows{app: a, env: env, toggled: toggled}
 	w.env.Jump = w.jump
 	return w
 }
