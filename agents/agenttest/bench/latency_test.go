@@ -109,6 +109,8 @@ func closed(signal <-chan struct{}) bool {
 func answersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
 	window := d.Frame("Skerry")
 	button := image.Pt(window.Max.X-60, window.Min.Y+24)
+	d.Point(button.Add(image.Pt(0, 200)))
+	time.Sleep(300 * time.Millisecond)
 	for n := 0; busy(); n++ {
 		answers = append(answers, untilRedrawn(d, image.Rectangle{Min: button, Max: button}.Inset(-10), func() time.Time {
 			return d.Point(button.Add(image.Pt(0, 200*(n%2))))

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -24,9 +25,9 @@ const (
 	loadRate     = 10_000 // events a second, in all
 	loadSeconds  = 20
 	loadEach     = loadRate * loadSeconds / loadSessions
-	// The senders share two cores with Skerry, so each plays many sessions and wakes only this often.
-	loadSenders = 20
-	loadBeat    = 10 * time.Millisecond
+	// The senders share two cores with Skerry. To be cheap, each makes the calls of several sessions at a time.
+	loadSenders = 4
+	loadAtOnce  = 25
 )
 
 // Each of 1,000 sessions, in a repository of its own, runs one command after another and waits for each event to be
@@ -89,10 +90,9 @@ func sendAtRate(b *testing.B, socket string, events [][]byte) time.Duration {
 	began := time.Now()
 	for sender := range loadSenders {
 		sending.Go(func() {
-			for n := sender; n < len(events); n += loadSenders {
-				due := time.Duration(n) * time.Second / loadRate
-				time.Sleep(time.Until(began.Add(due.Truncate(loadBeat))))
-				if err := sendEvent(socket, events[n]); err != nil {
+			for n := sender * loadAtOnce; n < len(events); n += loadSenders * loadAtOnce {
+				time.Sleep(time.Until(began.Add(time.Duration(n) * time.Second / loadRate)))
+				if err := sendTogether(socket, events[n:n+loadAtOnce]); err != nil {
 					b.Error(err)
 					return
 				}
@@ -103,18 +103,26 @@ func sendAtRate(b *testing.B, socket string, events [][]byte) time.Duration {
 	return time.Since(began)
 }
 
-// sendEvent makes a call as the hook does, on a connection of its own.
-func sendEvent(socket string, event []byte) error {
-	conn, err := ipc.Dial(socket)
-	if err != nil {
-		return err
+// sendTogether makes calls as the hook does, each on a connection of its own, and waits for all their replies.
+func sendTogether(socket string, events [][]byte) error {
+	var conns []*os.File
+	for _, event := range events {
+		conn, err := ipc.Dial(socket)
+		if err != nil {
+			return err
+		}
+		defer conn.Close()
+		if err := hookwire.WriteCall(conn, hookwire.Call{Agent: "claude-code", Payload: event}); err != nil {
+			return err
+		}
+		conns = append(conns, conn)
 	}
-	defer conn.Close()
-	if err := hookwire.WriteCall(conn, hookwire.Call{Agent: "claude-code", Payload: event}); err != nil {
-		return err
+	for _, conn := range slices.Backward(conns) { // the others are there by the time of the last
+		if _, err := hookwire.ReadReply(bufio.NewReaderSize(conn, 64), func() {}); err != nil {
+			return err
+		}
 	}
-	_, err = hookwire.ReadReply(bufio.NewReaderSize(conn, 64), func() {})
-	return err
+	return nil
 }
 
 func checkLoadIsLogged(b *testing.B, path string) {
