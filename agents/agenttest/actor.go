@@ -13,6 +13,8 @@ type Actor struct {
 	Agent, Native, Folder string
 	// Base goes with every event.
 	Base Fields
+	// Straight sends its events without starting the hook, which is slow where that is a test's own program.
+	Straight bool
 }
 
 // Actor makes one. Its hook finds the Skerry that runs on the box's home.
@@ -27,8 +29,14 @@ func (a *Actor) Send(event string, more ...Fields) string {
 	for _, extra := range more {
 		maps.Copy(fields, extra)
 	}
+	payload := Event(a.Native, event, fields)
+	if a.Straight {
+		reply, err := a.Box.Straight(a.Agent, payload)
+		Must(a.Box.T, err)
+		return string(reply.Output)
+	}
 	command := a.Box.Command(a.Box.Path(".skerry/bin/skerry-hook"), "--agent", a.Agent)
-	command.Stdin = strings.NewReader(Event(a.Native, event, fields))
+	command.Stdin = strings.NewReader(payload)
 	return a.Box.Start(command).Wait().Out
 }
 

@@ -23,7 +23,16 @@ type scene struct {
 func outsideGit(t *testing.T) scene {
 	c := agenttest.StartCore(t, agents.All{})
 	agenttest.Must(t, os.Mkdir(c.Path("api"), 0o700))
-	return scene{c, c.Actor("claude-code", "ours", "api")}
+	s := scene{Core: c}
+	s.agent = s.Actor("claude-code", "ours", "api")
+	return s
+}
+
+// Actor gives one that needs no hook.
+func (s scene) Actor(agent, native, folder string) *agenttest.Actor {
+	actor := s.Core.Actor(agent, native, folder)
+	actor.Straight = true
+	return actor
 }
 
 func inGit(t *testing.T, files ...string) scene {

@@ -36,7 +36,8 @@ func (p *project) afterCommand(session string) error {
 	if p.lookIsDue(session, time.Duration(len(p.known))*restAfterCommand) {
 		return p.glance(time.Time{})
 	}
-	moved, _ := p.look(slices.Collect(maps.Values(p.folders)))
+	_, folders := p.suspects(p.lookout.Peek())
+	moved, _ := p.look(folders)
 	if len(moved) == 0 {
 		return nil
 	}
@@ -45,8 +46,8 @@ func (p *project) afterCommand(session string) error {
 		hasMoved[folder.Path] = true
 	}
 	var inside []*file
-	for name, f := range p.known {
-		if hasMoved[filepath.Dir(name)] {
+	for _, f := range p.allFiles() {
+		if hasMoved[filepath.Dir(f.Path)] {
 			inside = append(inside, f)
 		}
 	}
@@ -55,14 +56,23 @@ func (p *project) afterCommand(session string) error {
 }
 
 // glance is a sweep that does without git, as long as no folder's entries have changed.
-func (p *project) glance(before time.Time) error {
+func (p *project) glance(before time.Time) (err error) {
 	clock := files.Clock()
-	sightings, _ := p.look(slices.Collect(maps.Values(p.known)))
-	moved, _ := p.look(slices.Collect(maps.Values(p.folders)))
-	if len(moved) > 0 || p.seen.rulesChanged || slices.ContainsFunc(sightings, changesRules) {
+	suspects, folders := p.suspects(p.takeNews())
+	defer func() {
+		if err != nil {
+			p.unwatch() // or the next glance would pass over what this one has failed to record
+		}
+	}()
+	moved, _ := p.look(folders)
+	if len(moved) > 0 || p.seen.rulesChanged {
 		return p.sweepBefore(before)
 	}
-	err := p.record(sightings, before)
+	sightings, _ := p.look(suspects)
+	if slices.ContainsFunc(sightings, changesRules) {
+		return p.sweepBefore(before)
+	}
+	err = p.record(sightings, before)
 	p.seen.at = clock
 	return err
 }
@@ -72,6 +82,7 @@ func changesRules(s sighting) bool { return filepath.Base(s.Path) == ".gitignore
 // noteFolders stamps the folders that hold the listed files. One that changed after a time may hold more than was listed.
 func (p *project) noteFolders(listing git.Listing, listedAt time.Time) {
 	p.folders = map[string]*file{}
+	p.lookout.current = false
 	last := ""
 	for _, f := range append(listing.Files, git.File{Path: "root"}) {
 		if dir, _ := filepath.Split(f.Path); dir != last || len(p.folders) == 0 || dir == "" {

@@ -29,7 +29,9 @@ type project struct {
 	vault   *vault.Vault
 	known   map[string]*file
 	open    map[string]*turn // by session
+	inOrder []*file          // see allFiles
 	folders map[string]*file
+	lookout lookout
 	seen    survey
 	git     repository
 }
@@ -37,10 +39,13 @@ type project struct {
 // A file is named from the project's root if it is in there.
 type file struct {
 	vault.File
-	inode    uint64 // also while its stamp is too fresh to keep
-	listedIn int    // the last sweep in which git named it
-	ignored  bool
-	lookedAt time.Time // on its own, at a tool's start or end
+	inode     uint64 // also while its stamp is too fresh to keep
+	listedIn  int    // the last sweep in which git named it
+	ignored   bool
+	linked    bool      // it has other names
+	ordered   bool      // it is in the project's inOrder
+	unwatched bool      // it is among those of the lookout
+	lookedAt  time.Time // on its own, at a tool's start or end
 }
 
 // A survey is what the last sweep found.
@@ -71,9 +76,27 @@ func (p *project) load() error {
 	p.id.Store(id)
 	p.vault, p.known = v, make(map[string]*file, len(stored))
 	for _, f := range stored {
-		p.known[f.Path] = &file{File: f}
+		p.add(&file{File: f})
 	}
 	return nil
+}
+
+func (p *project) add(f *file) {
+	p.known[f.Path] = f
+	p.inOrder = append(p.inOrder, f)
+	f.ordered = true
+}
+
+// allFiles gives the known files, mostly by folder. The system looks them up much faster so than at random.
+func (p *project) allFiles() []*file {
+	if len(p.inOrder) < len(p.known) {
+		for _, f := range p.known {
+			if !f.ordered {
+				p.add(f)
+			}
+		}
+	}
+	return p.inOrder
 }
 
 func (p *project) full(name string) string {

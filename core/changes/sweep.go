@@ -3,7 +3,6 @@ package changes
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -51,7 +50,7 @@ func (p *project) sweepBefore(before time.Time) error {
 	var listErr error
 	var both sync.WaitGroup
 	both.Go(func() { listing, listErr = p.list() })
-	sightings, latest := p.look(slices.Collect(maps.Values(p.known)))
+	sightings, latest := p.look(p.allFiles())
 	both.Wait()
 	if err := p.keeper.ctx.Err(); err != nil {
 		return err
@@ -116,7 +115,7 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 		for _, f := range part {
 			var stamp files.Stamp
 			if (root != nil || filepath.IsAbs(f.Path)) && disk.reaches(f.Path) {
-				stamp = files.StampIn(root, f.Path)
+				stamp, f.linked = files.StampIn(root, f.Path)
 			}
 			if newest = max(newest, stamp.Changed); stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != vault.Absent {
 				changed = append(changed, sighting{file: f, stamp: stamp})
@@ -174,7 +173,7 @@ func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sigh
 		return paths
 	})
 	for i, s := range arrivals {
-		p.known[s.Path] = s.file
+		p.add(s.file)
 		hidden := p.seen.uncoveredIn(s.Path)
 		// git also names a folder in which every file happens to be ignored.
 		arrivals[i].newcomer = hidden == s.Path || hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.seen.listedAt.UnixNano())
@@ -298,12 +297,14 @@ func (p *project) wasFolder(inode uint64) bool {
 // forgetUnlisted lets go of the files that only edit tools had brought in.
 func (p *project) forgetUnlisted() error {
 	var gone []vault.File
-	for path, f := range p.known {
-		if f.listedIn != p.seen.count {
-			delete(p.known, path)
-			gone = append(gone, vault.File{Path: path})
+	isUnlisted := func(f *file) bool { return f.listedIn != p.seen.count }
+	for _, f := range p.allFiles() {
+		if isUnlisted(f) {
+			delete(p.known, f.Path)
+			gone = append(gone, vault.File{Path: f.Path})
 		}
 	}
+	p.inOrder = slices.DeleteFunc(p.inOrder, isUnlisted)
 	return p.vault.Keep(p.id.Load(), gone)
 }
 
@@ -312,12 +313,12 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 		gaps = append(gaps, core.MessageOf(listErr))
 	}
 	var huge, unreadable []string
-	for path, f := range p.known {
+	for _, f := range p.allFiles() {
 		switch f.Kind {
 		case vault.Huge:
-			huge = append(huge, path)
+			huge = append(huge, f.Path)
 		case vault.Unknown:
-			unreadable = append(unreadable, path)
+			unreadable = append(unreadable, f.Path)
 		default:
 		}
 	}

@@ -75,7 +75,7 @@ func isAccountedFor(t *turn, path string) bool {
 // A copy is as private as its original, and may be all that is left of one that was too large to be kept.
 func (p *project) markCopies(t *turn) {
 	private := map[[32]byte]bool{}
-	for _, f := range p.known {
+	for _, f := range p.allFiles() {
 		if f.ignored {
 			private[f.Hash] = true
 		}

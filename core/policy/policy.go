@@ -81,15 +81,20 @@ func (p *Policy) Load() error {
 			return
 		}
 		// One that comes back after being removed is news again.
-		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return hasID(p.lastGood, id) && !hasID(list, id) })
+		before, now := idsOf(p.lastGood), idsOf(list)
+		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return before[id] && !now[id] })
 		p.lastGood = list
 	})
 	p.settleOpen(context.Background(), core.Denied)
 	return problem
 }
 
-func hasID(list []core.Rule, id string) bool {
-	return slices.ContainsFunc(list, func(r core.Rule) bool { return r.ID() == id })
+func idsOf(list []core.Rule) map[string]bool {
+	ids := make(map[string]bool, len(list))
+	for _, rule := range list {
+		ids[rule.ID()] = true
+	}
+	return ids
 }
 
 // update makes a change, and then stores what the user has seen and tells them what they have not.
@@ -119,7 +124,7 @@ func (p *Policy) update(change func()) {
 func (p *Policy) dismiss(id string) error {
 	p.update(func() {
 		p.offers = slices.DeleteFunc(p.offers, func(offer core.Rule) bool { return offer.ID() == id })
-		if hasID(p.rules, id) && !slices.Contains(p.seen, id) {
+		if idsOf(p.rules)[id] && !slices.Contains(p.seen, id) {
 			p.seen = append(p.seen, id)
 		}
 	})

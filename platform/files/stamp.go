@@ -18,7 +18,10 @@ type Stamp struct {
 const kindBits, regularKind, linkKind, folderKind = 0o170000, 0o100000, 0o120000, 0o040000
 
 // StampOf looks at a full path.
-func StampOf(path string) Stamp { return StampIn(nil, path) }
+func StampOf(path string) Stamp {
+	stamp, _ := StampIn(nil, path)
+	return stamp
+}
 
 // IsRegular reports whether it is a plain file.
 func (s Stamp) IsRegular() bool { return s.Mode&kindBits == regularKind }
@@ -32,8 +35,8 @@ func (s Stamp) IsFolder() bool { return s.Mode&kindBits == folderKind }
 // Permissions gives all that chmod sets.
 func (s Stamp) Permissions() fs.FileMode {
 	mode := fs.FileMode(s.Mode) & fs.ModePerm
-	for bit, named := range map[uint32]fs.FileMode{0o4000: fs.ModeSetuid, 0o2000: fs.ModeSetgid, 0o1000: fs.ModeSticky} {
-		if s.Mode&bit != 0 {
+	for place, named := range [...]fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
+		if s.Mode&(0o1000<<place) != 0 {
 			mode |= named
 		}
 	}

@@ -9,16 +9,19 @@ import (
 )
 
 // StampIn looks at a path from an open folder, which is quicker than from the root. It does not follow a last link.
-func StampIn(folder *os.File, path string) Stamp {
+// It also reports whether the file has other names.
+func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 	from := unix.AT_FDCWD
 	if folder != nil {
 		from = int(folder.Fd())
 	}
 	var stat unix.Stat_t
 	if unix.Fstatat(from, path, &stat, unix.AT_SYMLINK_NOFOLLOW) != nil {
-		return Stamp{}
+		return Stamp{}, false
 	}
-	return Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino, Mode: uint32(stat.Mode)} //nolint:unconvert // it is narrower on macOS
+	stamp = Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino}
+	stamp.Mode = uint32(stat.Mode) //nolint:unconvert // it is narrower on macOS
+	return stamp, stat.Nlink > 1 && !stamp.IsFolder()
 }
 
 // TiesOf gives a file's, or the zero Ties if it is not there.

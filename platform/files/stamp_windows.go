@@ -11,7 +11,8 @@ import (
 )
 
 // StampIn looks at a path from an open folder. It does not follow a last link.
-func StampIn(folder *os.File, path string) Stamp {
+// It also reports whether the file has other names.
+func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 	if folder != nil && !filepath.IsAbs(path) {
 		path = filepath.Join(folder.Name(), path)
 	}
@@ -19,7 +20,7 @@ func StampIn(folder *os.File, path string) Stamp {
 	name, _ := windows.UTF16PtrFromString(unlimited(path)) // or it is not found
 	file, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, anyShare, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
 	if err != nil {
-		return Stamp{}
+		return Stamp{}, false
 	}
 	defer windows.Close(file)
 	var info windows.ByHandleFileInformation
@@ -28,9 +29,9 @@ func StampIn(folder *os.File, path string) Stamp {
 		attributes                      uint64
 	}
 	if windows.GetFileInformationByHandle(file, &info) != nil || windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic))) != nil {
-		return Stamp{}
+		return Stamp{}, false
 	}
-	stamp := Stamp{
+	stamp = Stamp{
 		Size: int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow), Modified: basic.written.Nanoseconds(), Changed: basic.changed.Nanoseconds(),
 		Inode: uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow), Mode: regularKind | 0o666,
 	}
@@ -45,7 +46,7 @@ func StampIn(folder *os.File, path string) Stamp {
 	if basic.changed == (windows.Filetime{}) { // FAT keeps none
 		stamp.Changed = stamp.Modified
 	}
-	return stamp
+	return stamp, info.NumberOfLinks > 1
 }
 
 // unlimited gives a form of a long path that Windows takes.

@@ -56,7 +56,8 @@ func (s *sweeper) start() {
 		for !skerry.Ended() {
 			client, err := socket.Dial(paths.Home(s.Path(".skerry")).Socket())
 			if err == nil {
-				defer client.Close()
+				s.T.Cleanup(func() { _ = client.Close() })
+				s.client = client
 				_, err = core.Ask(s.T.Context(), client, core.Current{})
 				return err
 			}
@@ -64,7 +65,6 @@ func (s *sweeper) start() {
 		}
 		return fmt.Errorf("it has exited: %+v", skerry.Wait())
 	})
-	s.client = s.Dial()
 }
 
 func (s *sweeper) status() {
