@@ -14,10 +14,8 @@ import (
 )
 
 const (
-	maxPage     = 500
-	maxText     = 2000
-	maxCommands = 5
-	maxFiles    = 20
+	maxPage = 500
+	maxText = 2000
 )
 
 type graph struct{ store *store.Store }
@@ -79,39 +77,10 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 		if e.Tie.Session == "" {
 			node.Text = core.Clip(e.Text, maxText)
 		}
-		if e.Kind == core.Prompted && err == nil {
-			node.Tools, err = g.toolsAfter(ctx, e, s.Root)
-		}
 		page.Nodes = append(page.Nodes, node)
 	}
-	return page, err
-}
-
-func (g graph) toolsAfter(ctx context.Context, prompt core.Entry, root string) (use core.ToolUse, err error) {
-	begun, started, ended := false, 0, 0
-	err = g.store.EachEntry(ctx, prompt.Session, prompt.At, func(e core.Entry) bool {
-		switch {
-		case !begun:
-			begun = e.Seq == prompt.Seq
-			return true
-		case e.Kind == core.ToolStarted:
-			if started++; e.Call.Kind == core.CallRun {
-				use.Commands = append(use.Commands[max(len(use.Commands)-maxCommands+1, 0):], e.Call.Target)
-			}
-		case e.Kind == core.ToolFailed:
-			use.Failed, ended = use.Failed+1, ended+1
-		case e.Kind == core.ToolFinished:
-			ended++
-		}
-		if e.Kind == core.FilesChanged || e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit {
-			for _, path := range e.Call.Files {
-				if name := files.NameIn(root, path); len(use.Files) < maxFiles && !slices.Contains(use.Files, name) {
-					use.Files = append(use.Files, name)
-				}
-			}
-		}
-		return e.Kind != core.Prompted
-	})
-	use.Calls = max(started, ended) // some agents tell only of ends
-	return use, err
+	if err != nil {
+		return page, err
+	}
+	return page, g.addTools(ctx, page.Nodes)
 }

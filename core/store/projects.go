@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+	"encoding/json"
 	"math"
 	"time"
 
@@ -73,4 +74,46 @@ func (s *Store) LatestOf(ctx context.Context, session string, kind core.EventKin
 		`SELECT `+entryColumns+` FROM events e`+entryJoins+`WHERE e.session = ?1 AND e.kind = ?2
 			AND e.at >= coalesce((SELECT at FROM events WHERE session = ?1 ORDER BY at DESC LIMIT 1 OFFSET 3000), 0)
 		ORDER BY e.at DESC, e.seq DESC LIMIT ?3`, session, string(kind), limit)
+}
+
+// A Step is a prompt or a tool's entry, with only what the work graph shows of it.
+type Step struct {
+	Seq     int64
+	Kind    core.EventKind
+	Command string   // the first line of one that it starts
+	Ran     bool     // it starts a command
+	Changed []string // files
+}
+
+// EachStep visits a session's steps from one time on, in order, until visit gives false.
+// It is several times as quick as [Store.EachEntry], since it decodes next to nothing.
+func (s *Store) EachStep(ctx context.Context, session string, from time.Time, visit func(Step) bool) error {
+	rows, err := s.reader.QueryContext(ctx, `SELECT seq, kind, CASE kind
+			WHEN 'tool-started' THEN iif(data ->> '$.call.kind' = 'run', coalesce(data ->> '$.call.target', ''), NULL)
+			WHEN 'tool-finished' THEN iif(data ->> '$.call.kind' = 'edit', data -> '$.call.files', NULL)
+			WHEN 'files-changed' THEN data -> '$.call.files' END
+		FROM events WHERE session = ? AND at >= ?
+			AND kind IN ('prompted', 'tool-started', 'tool-finished', 'tool-failed', 'files-changed')
+		ORDER BY at, seq`, session, from.UnixMilli())
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var step Step
+		var detail sql.NullString
+		err := rows.Scan(&step.Seq, &step.Kind, &detail)
+		switch {
+		case err != nil || !detail.Valid:
+		case step.Kind == core.ToolStarted:
+			step.Ran = true
+			step.Command = detail.String
+		default:
+			err = json.Unmarshal([]byte(detail.String), &step.Changed)
+		}
+		if err != nil || !visit(step) {
+			return err
+		}
+	}
+	return rows.Err()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"os"
@@ -33,23 +34,33 @@ func (c graphCommand) Run(r *run) error {
 	if root, _ := git.ProjectAt(folder); c.Repo == "" && !files.Exists(filepath.Join(root, ".git")) {
 		folder = ""
 	}
-	var nodes []core.Node
+	var pages [][]core.Node // the latest first
 	err = r.patiently(func(ctx context.Context, client core.Client) error {
 		for query := (core.Graph{Folder: folder, Limit: graphPage}); ; {
 			page, err := core.Ask(ctx, client, query)
-			if nodes = slices.Insert(nodes, 0, page.Nodes...); err != nil || !page.More {
+			pages = append(pages, page.Nodes)
+			if err != nil || !page.More {
 				return err
 			}
 			query.Before = page.Nodes[0].Seq
 		}
 	})
-	if _, missing := os.Stat(folder); err == nil && len(nodes) == 0 && folder != "" && missing != nil {
+	if err != nil {
+		return err
+	}
+	if _, missing := os.Stat(folder); len(pages[0]) == 0 && folder != "" && missing != nil {
 		return core.Say("launch.noFolder", "Folder", folder)
 	}
-	for i := 0; err == nil && i < len(nodes); i++ {
-		err = r.printJSON(nodes[i])
+	slices.Reverse(pages)
+	out := bufio.NewWriter(r.out)
+	buffered := *r
+	buffered.out = out
+	for _, node := range slices.Concat(pages...) {
+		if err := buffered.printJSON(node); err != nil {
+			return err
+		}
 	}
-	return err
+	return out.Flush()
 }
 
 type carrying struct {
