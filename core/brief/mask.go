@@ -63,7 +63,7 @@ func maskOf(environ, secretFiles []string) (m Mask) {
 		learn(name, value, false)
 	}
 	for _, path := range secretFiles {
-		if strings.Contains(filepath.Base(path), ".env") {
+		if isEnvFile(filepath.Base(path)) {
 			data, _ := files.Read(path, maxSecretFile)
 			for _, match := range setting.FindAllStringSubmatch(string(data), -1) {
 				learn(match[1], cmp.Or(match[2:]...), true)

@@ -59,7 +59,7 @@ func MaskFor(environ []string, session core.Session) Mask {
 
 // ThoroughMaskFor is [MaskFor] with the env files of the whole project, for when no hook is waiting.
 func ThoroughMaskFor(ctx context.Context, environ []string, session core.Session) Mask {
-	return maskOf(environ, slices.Concat(SecretFiles(ctx, session.Root), risk.SecretsIn(session.Cwd)))
+	return maskOf(environ, slices.Concat(secretsNamed(ctx, session.Root, isEnvFile), risk.SecretsIn(session.Cwd)))
 }
 
 // Session writes one of at most limit bytes.

@@ -10,6 +10,7 @@ import (
 	"skerry/core"
 	"skerry/core/config"
 	"skerry/core/rules"
+	"skerry/core/setup"
 	"skerry/core/store"
 	"skerry/platform/services"
 	"skerry/translations"
@@ -96,8 +97,9 @@ func examine(r *run) doctorReport {
 	report.linksReport = linksOf(&snapshot)
 	settings, err := config.Load(r.home.Config())
 	note(err)
+	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range settings.Rules {
-		if rule.Project != "" && !rules.HasFolder(rule, r.machine().Host.UserHome) {
+		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
 			report.Mishaps = append(report.Mishaps, words.Join(words.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
 		}
 	}

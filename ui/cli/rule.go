@@ -13,6 +13,7 @@ import (
 	"skerry/core/changes/git"
 	"skerry/core/config"
 	"skerry/core/rules"
+	"skerry/core/setup"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
 	"skerry/ui/words"
@@ -54,7 +55,7 @@ func (c ruleAdd) Run(r *run) (err error) {
 		}
 		rule.Project = rules.ProjectFor(rule.Project)
 	}
-	if err := rules.Vet(rule, r.machine().Host.UserHome); err != nil {
+	if err := rules.Vet(rule, setup.ThisHost(r.home).UserHome); err != nil {
 		return err
 	}
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
@@ -134,8 +135,9 @@ func (c ruleList) Run(r *run) error {
 		}
 		return cmp.Or(r.printJSON(map[string]any{"rules": reports}), problem)
 	}
+	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range list {
-		if rule.Project != "" && !rules.HasFolder(rule, r.machine().Host.UserHome) {
+		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
 			complain(core.Say("rule.noFolder", "Path", rule.Project))
 		}
 	}
