@@ -66,6 +66,8 @@ func sessionOf(call any) (id string, some bool) {
 		id = c.Session
 	case Changed:
 		id = c.Session
+	case FileDiffs:
+		id = c.Session
 	case FileDiff:
 		id = c.Session
 	case Recordings:

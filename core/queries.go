@@ -38,6 +38,7 @@ func Queries() []Query {
 		Day{},
 		Changed{},
 		FileDiff{},
+		FileDiffs{},
 		Parcels{},
 		Abilities{},
 		Launched{},

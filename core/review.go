@@ -1,6 +1,9 @@
 package core
 
-import "time"
+import (
+	"context"
+	"time"
+)
 
 // TurnState says how well checkpoints cover a turn.
 type TurnState string
@@ -141,6 +144,31 @@ type FileDiff struct {
 	File string `json:"file"` // its id
 }
 
+// FileDiffs asks the same of many. The answer has the first of them, and as many more as make up some megabytes.
+type FileDiffs struct {
+	answer[[]Comparison]
+	Scope
+	Files []string `json:"files"` // their ids
+}
+
+// AskDiffs gives the comparisons of all these files, however many queries that takes.
+func AskDiffs(ctx context.Context, client Client, scope Scope, ids []string) ([]Comparison, error) {
+	const atOnce = 5000 // which leaves the query far below the limit on its size
+	var all []Comparison
+	for len(all) < len(ids) {
+		rest := ids[len(all):]
+		some, err := Ask(ctx, client, FileDiffs{Scope: scope, Files: rest[:min(len(rest), atOnce)]})
+		if err != nil {
+			return all, err
+		}
+		if len(some) == 0 || len(some) > len(rest) { // which only another machine's mistake could bring
+			return all, Say("changes.noFile")
+		}
+		all = append(all, some...)
+	}
+	return all, nil
+}
+
 // A Comparison is a diff in the form of [FileChange.Diff], and what a diff cannot show.
 type Comparison struct {
 	Diff    string     `json:"diff,omitempty"`
@@ -179,3 +207,6 @@ func (Changed) QueryName() string { return "changed" }
 
 // QueryName implements [Query].
 func (FileDiff) QueryName() string { return "file-diff" }
+
+// QueryName implements [Query].
+func (FileDiffs) QueryName() string { return "file-diffs" }

@@ -3,8 +3,10 @@ package agenttest
 import (
 	"maps"
 	"strings"
+	"time"
 
 	"skerry/core"
+	"skerry/platform/files"
 )
 
 // An Actor plays a session in Claude Code's format, in a folder of the home. Its tools really change files.
@@ -31,6 +33,8 @@ func (a *Actor) Send(event string, more ...Fields) string {
 	}
 	payload := Event(a.Native, event, fields)
 	if a.Straight {
+		awaitTick()
+		defer awaitTick()
 		reply, err := a.Box.Straight(a.Agent, payload)
 		Must(a.Box.T, err)
 		return string(reply.Output)
@@ -38,6 +42,13 @@ func (a *Actor) Send(event string, more ...Fields) string {
 	command := a.Box.Command(a.Box.Path(".skerry/bin/skerry-hook"), "--agent", a.Agent)
 	command.Stdin = strings.NewReader(payload)
 	return a.Box.Start(command).Wait().Out
+}
+
+// awaitTick lets the clock that stamps files catch up, so that changes before and after it can be told apart.
+func awaitTick() {
+	for now := time.Now(); files.Clock().Before(now); {
+		time.Sleep(500 * time.Microsecond)
+	}
 }
 
 // Prompt begins a turn.

@@ -21,6 +21,8 @@ import (
 
 const (
 	maxDiff = 4 << 20
+	// An answer with many diffs ends with the one that takes it past this size.
+	answerBytes = 4 << 20
 	// Lines are counted in this much of a set's content at a time. The rest is, when it is next asked for.
 	countedBytes = 16 << 20
 	maxCounts    = 10_000
@@ -29,30 +31,69 @@ const (
 )
 
 func (k *Keeper) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
-	s, err := k.setOf(ctx, q.Scope)
+	comparisons, err := k.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
 	if err != nil {
 		return core.Comparison{}, err
 	}
+	return comparisons[0], nil
+}
+
+func (k *Keeper) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
+	if len(q.Files) == 0 {
+		return nil, core.Say("changes.noFile")
+	}
+	s, err := k.setOf(ctx, q.Scope)
+	if err != nil {
+		return nil, err
+	}
 	if q.Git {
-		return k.gitDiff(ctx, s.session.Root, q.File)
+		return k.gitDiffs(ctx, s.session.Root, q.Files)
 	}
-	if len(s.Turns) == 0 {
-		return k.loggedDiff(ctx, s.session, q.File)
+	compareFile, err := k.comparerOf(ctx, &s)
+	if err != nil {
+		return nil, err
 	}
-	at := slices.IndexFunc(s.items, func(i item) bool { return i.ID == q.File })
-	if at < 0 {
-		return core.Comparison{}, core.Say("changes.noFile")
-	}
-	i := s.items[at]
-	if core.CallerOf(ctx).Elsewhere() {
-		if err := k.markIgnored(ctx, s.Root, &i.ChangedFile); err != nil {
-			return core.Comparison{}, err
+	var comparisons []core.Comparison
+	for size := 0; len(comparisons) < len(q.Files) && size < answerBytes; {
+		comparison, err := compareFile(q.Files[len(comparisons)])
+		if err != nil {
+			return nil, err
 		}
-		if i.Ignored || isSecret(s.Root, i.Path, i.From) {
+		comparisons = append(comparisons, comparison)
+		size += len(comparison.Diff)
+	}
+	return comparisons, nil
+}
+
+// A comparer gives the diff of one of a set's files.
+type comparer func(id string) (core.Comparison, error)
+
+func (k *Keeper) comparerOf(ctx context.Context, s *set) (comparer, error) {
+	if len(s.Turns) == 0 {
+		return k.loggedComparer(ctx, s)
+	}
+	byID := map[string]*item{}
+	listed := make([]*core.ChangedFile, len(s.items))
+	for at := range s.items {
+		byID[s.items[at].ID] = &s.items[at]
+		listed[at] = &s.items[at].ChangedFile
+	}
+	elsewhere := core.CallerOf(ctx).Elsewhere()
+	if elsewhere {
+		if err := k.markIgnored(ctx, s.Root, listed...); err != nil {
+			return nil, err
+		}
+	}
+	return func(id string) (core.Comparison, error) {
+		i := byID[id]
+		switch {
+		case i == nil:
+			return core.Comparison{}, core.Say("changes.noFile")
+		case elsewhere && (i.Ignored || isSecret(s.Root, i.Path, i.From)):
 			return staysHere(), nil
 		}
-	}
-	return compareKept(ctx, s.vault, i.before(), i.after())
+		return compareKept(ctx, s.vault, i.before(), i.after())
+	}, nil
 }
 
 func staysHere() core.Comparison {
@@ -61,7 +102,7 @@ func staysHere() core.Comparison {
 
 // markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
 func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
-	listing, err := git.Tree{Root: files.Resolve(root), Host: k.host}.List(ctx)
+	listing, err := new(git.Lister).List(ctx, git.Tree{Root: files.Resolve(root), Host: k.host})
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil
 	}

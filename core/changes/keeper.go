@@ -35,6 +35,7 @@ type Keeper struct {
 	hub      *hub.Hub
 	log      Log
 	host     core.Host
+	listed   gitListing
 	folder   string
 	counts   counts
 	windows  windows
@@ -80,6 +81,7 @@ func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string
 	}
 	hub.Answer(h, k.changed)
 	hub.Answer(h, k.fileDiff)
+	hub.Answer(h, k.fileDiffs)
 	hub.Handle(h, k.restore)
 	hub.Handle(h, k.closeTurn)
 	return k
@@ -87,6 +89,7 @@ func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string
 
 // Run ends the turns that no hook ends, and drops idle projects from memory.
 func (k *Keeper) Run() {
+	defer k.unwatchAll()
 	defer k.stop()
 	snapshots, err := k.hub.WatchStates(k.ctx)
 	if err != nil {
@@ -281,6 +284,7 @@ func (k *Keeper) unloadUnused(now time.Time) (inUse []int64) {
 	}
 	for root, p := range k.projects {
 		if !busy[p] && p.pending == 0 && now.Sub(p.usedAt) > keepLoaded {
+			p.unwatch()
 			delete(k.projects, root)
 			k.windows.forgetArea(root)
 		} else {

@@ -40,19 +40,25 @@ func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.
 	return listed, err
 }
 
-func (k *Keeper) loggedDiff(ctx context.Context, session core.Session, id string) (core.Comparison, error) {
-	edits, err := k.loggedEdits(ctx, session)
+func (k *Keeper) loggedComparer(ctx context.Context, s *set) (comparer, error) {
+	edits, err := k.loggedEdits(ctx, s.session)
+	paths := map[string]string{}
+	for path := range edits {
+		paths[core.FileID(path)] = path
+	}
+	return func(id string) (core.Comparison, error) { return k.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
+}
+
+func (k *Keeper) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
 	var patch strings.Builder
-	for path, entries := range edits {
-		for i := 0; core.FileID(path) == id && i < len(entries) && patch.Len() <= maxDiff; i++ {
-			body, _ := k.log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
-			for _, change := range body.Call.Changes {
-				if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
-					if !strings.HasPrefix(change.Diff, "@@ ") {
-						patch.WriteString("@@ \n")
-					}
-					patch.WriteString(strings.TrimSuffix(change.Diff, "\n") + "\n")
+	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
+		body, _ := k.log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
+		for _, change := range body.Call.Changes {
+			if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
+				if !strings.HasPrefix(change.Diff, "@@ ") {
+					patch.WriteString("@@ \n")
 				}
+				patch.WriteString(strings.TrimSuffix(change.Diff, "\n") + "\n")
 			}
 		}
 	}
@@ -60,5 +66,5 @@ func (k *Keeper) loggedDiff(ctx context.Context, session core.Session, id string
 	if patch.Len() == 0 {
 		remark = core.Say("error.bodyGone")
 	}
-	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, "\n"+patch.String()), err
+	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, "\n"+patch.String())
 }

@@ -68,3 +68,13 @@ func (p *project) unwatchedFiles() []*file {
 	}
 	return p.lookout.unwatched
 }
+
+// unwatchAll is for when all jobs have ended.
+func (k *Keeper) unwatchAll() {
+	k.mu.Lock()
+	projects := slices.Collect(maps.Values(k.projects))
+	k.mu.Unlock()
+	for _, p := range projects {
+		p.unwatch()
+	}
+}

@@ -27,7 +27,6 @@ func TestASaveIsNotHiddenByALaterCommandHoweverItWasMade(t *testing.T) {
 			s.agent.Prompt("Work")
 			idle(s)
 			save(s)
-			time.Sleep(20 * time.Millisecond) // a tick of the clock that stamps files
 			s.agent.Run("echo more >> dir/file")
 			s.agent.Finish("Done.")
 			s.lists(s.changed(1), "edit dir/file ?user")

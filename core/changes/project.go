@@ -31,6 +31,7 @@ type project struct {
 	open    map[string]*turn // by session
 	inOrder []*file          // see allFiles
 	folders map[string]*file
+	lister  git.Lister
 	lookout lookout
 	seen    survey
 	git     repository

@@ -15,6 +15,7 @@ type repository struct {
 	head       git.Head
 	headStamps []files.Stamp
 
+	indexFile  string // as of the last checkpoint
 	index      git.Index
 	indexKnown bool
 	indexStamp *files.Stamp // nil if it was too fresh to go by
@@ -41,7 +42,7 @@ func (p *project) lookAtHead() {
 
 // lookAtIndex puts what has been staged since the last look down to the turn whose command could have done that.
 func (p *project) lookAtIndex() {
-	stamp, now := files.StampOf(p.tree.IndexFile()), time.Now()
+	stamp, now := files.StampOf(p.git.indexFile), time.Now()
 	last := p.git
 	p.git.indexAt = now
 	if last.indexStamp != nil && *last.indexStamp == stamp {

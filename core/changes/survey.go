@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"skerry/core"
 	"skerry/core/changes/git"
@@ -39,24 +40,30 @@ func isSecret(root string, names ...string) bool {
 	})
 }
 
-// Survey gives git's changes, and those of the session's own that git no longer sees. With onlyOwn it gives git's only if the session has none.
+// Survey gives git's changes, and those of the session's own that git no longer sees.
+// With onlyOwn it gives git's only if the session has none.
 func (k *Keeper) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
 	_, survey.Branch = git.ProjectAt(session.Cwd)
-	scope := core.Scope{Session: session.ID}
-	own, _ := k.changed(ctx, core.Changed{Scope: scope}) // git may know all the same
-	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
-	marked := make([]*core.ChangedFile, len(own.Files))
-	for i := range own.Files {
-		marked[i] = &own.Files[i]
+	var tree git.Tree
+	var changes []git.Change
+	askGit := sync.OnceValue(func() (err error) {
+		tree, changes, err = k.status(ctx, session.Root)
+		return err
+	})
+	var meanwhile sync.WaitGroup
+	defer meanwhile.Wait()
+	if !onlyOwn {
+		meanwhile.Go(func() { _ = askGit() }) // its error is taken below
 	}
-	if len(marked) > 0 {
-		if err := k.markIgnored(ctx, own.Root, marked...); err != nil {
-			return survey, err
-		}
+	own, err := k.ownChanges(ctx, session.ID)
+	if err != nil {
+		return survey, err
 	}
 	if !onlyOwn || len(own.Files) == 0 {
-		survey.Files, err = k.surveyGit(ctx, session.Root, own.Files)
-		if survey.FromGit = err == nil; len(own.Files) == 0 {
+		err = askGit()
+		survey.FromGit = err == nil
+		survey.Files = surveyGit(ctx, tree, changes, own.Files)
+		if len(own.Files) == 0 {
 			return survey, err
 		}
 	}
@@ -64,20 +71,52 @@ func (k *Keeper) Survey(ctx context.Context, session core.Session, onlyOwn bool)
 	for _, file := range survey.Files {
 		inGit[file.Path] = true
 	}
-	for i, file := range slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return inGit[f.Path] || f.Restored }) {
-		f := SurveyedFile{FileChange: core.FileChange{Path: file.Path, Kind: file.Kind}, Own: true, Secret: isSecret(own.Root, file.Path, file.From), Skipped: i >= maxSurveyed, Committed: survey.FromGit}
-		f.Ignored = file.Ignored
-		if !f.Skipped && !f.Secret && !f.Ignored {
-			comparison, _ := core.Ask(ctx, k.hub, core.FileDiff{Scope: scope, File: file.ID}) // it is then named as left out
-			f.Diff = core.Abridge(comparison.Diff, maxSurveyedFile)
-		}
-		survey.Files = append(survey.Files, f)
-	}
+	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return inGit[f.Path] || f.Restored })
+	survey.Files = append(survey.Files, k.surveyOwn(ctx, session, own, survey.FromGit)...)
 	return survey, nil
 }
 
-func (k *Keeper) surveyGit(ctx context.Context, root string, own []core.ChangedFile) (surveyed []SurveyedFile, err error) {
-	tree, changes, err := k.status(ctx, root)
+// ownChanges gives a session's, with all that git ignores marked.
+func (k *Keeper) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
+	own, _ := k.changed(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
+	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
+	if len(own.Files) == 0 {
+		return own, nil
+	}
+	marked := make([]*core.ChangedFile, len(own.Files))
+	for i := range own.Files {
+		marked[i] = &own.Files[i]
+	}
+	return own, k.markIgnored(ctx, own.Root, marked...)
+}
+
+func (k *Keeper) surveyOwn(ctx context.Context, session core.Session, own core.ChangeSet, committed bool) []SurveyedFile {
+	if len(own.Files) == 0 {
+		return nil
+	}
+	// A file whose diff cannot be had is named as left out.
+	compareFile := func(string) (core.Comparison, error) { return core.Comparison{}, nil }
+	s := set{session: session}
+	if k.fill(ctx, &s, core.Scope{Session: session.ID}) == nil {
+		if found, err := k.comparerOf(ctx, &s); err == nil {
+			compareFile = found
+		}
+	}
+	surveyed := make([]SurveyedFile, len(own.Files))
+	for i, file := range own.Files {
+		f := SurveyedFile{Own: true, Ignored: file.Ignored, Skipped: i >= maxSurveyed, Committed: committed}
+		f.FileChange = core.FileChange{Path: file.Path, Kind: file.Kind}
+		f.Secret = isSecret(own.Root, file.Path, file.From)
+		if !f.Skipped && !f.Secret && !f.Ignored {
+			comparison, _ := compareFile(file.ID)
+			f.Diff = core.Abridge(comparison.Diff, maxSurveyedFile)
+		}
+		surveyed[i] = f
+	}
+	return surveyed
+}
+
+func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []core.ChangedFile) []SurveyedFile {
 	tree.Largest = maxSurveyedFile
 	isOwn, isIgnored := map[string]bool{}, map[string]bool{}
 	for _, file := range own {
@@ -85,20 +124,25 @@ func (k *Keeper) surveyGit(ctx context.Context, root string, own []core.ChangedF
 		isIgnored[file.Path] = file.Ignored
 	}
 	slices.SortStableFunc(changes, func(a, b git.Change) int { return boolRank(isOwn[b.Path]) - boolRank(isOwn[a.Path]) })
+	surveyed := make([]SurveyedFile, len(changes))
+	var wanted []git.Change
+	var places []int
 	for i, change := range changes {
-		f := SurveyedFile{FileChange: core.FileChange{Path: change.Path, Kind: change.Kind}, Own: isOwn[change.Path], Secret: isSecret(tree.Root, change.Path, change.From), Skipped: i >= maxSurveyed}
-		f.Ignored = isIgnored[shown(change.Path)]
-		switch path := filepath.Join(tree.Root, change.Path); {
-		case f.Secret || f.Ignored || f.Skipped || files.StampOf(path).Size > maxSurveyedFile:
-		case change.Untracked:
-			f.Diff = untracked(path).Diff
-		default:
-			patch, _ := tree.Patch(ctx, change) // it is then named as left out
-			f.Diff = withHunks(core.Comparison{}, patch).Diff
+		f := SurveyedFile{Own: isOwn[change.Path], Ignored: isIgnored[shown(change.Path)], Skipped: i >= maxSurveyed}
+		f.FileChange = core.FileChange{Path: change.Path, Kind: change.Kind}
+		f.Secret = isSecret(tree.Root, change.Path, change.From)
+		surveyed[i] = f
+		leftOut := f.Secret || f.Ignored || f.Skipped
+		if !leftOut && files.StampOf(filepath.Join(tree.Root, change.Path)).Size <= maxSurveyedFile {
+			wanted = append(wanted, change)
+			places = append(places, i)
 		}
-		surveyed = append(surveyed, f)
 	}
-	return surveyed, err
+	comparisons, _ := compareInGit(ctx, tree, wanted) // those without a diff are then named as left out
+	for n, comparison := range comparisons {
+		surveyed[places[n]].Diff = comparison.Diff
+	}
+	return surveyed
 }
 
 func boolRank(b bool) int {

@@ -84,7 +84,7 @@ func (p *project) list() (git.Listing, error) {
 	if p.tree.Root == home {
 		return git.Listing{}, core.Say("gap.home")
 	}
-	listing, err := p.tree.List(p.keeper.ctx)
+	listing, err := p.lister.List(p.keeper.ctx, p.tree)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
 		skerrys := files.Resolve(filepath.Dir(p.keeper.folder))
@@ -104,6 +104,9 @@ func (p *project) list() (git.Listing, error) {
 
 // look gives the files whose stamps have changed, and the latest of all stamps.
 func (p *project) look(all []*file) (sightings []sighting, latest int64) {
+	if len(all) == 0 {
+		return nil, 0
+	}
 	root, _ := os.Open(p.tree.Root)
 	defer root.Close()
 	var mu sync.Mutex
@@ -137,12 +140,12 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 
 func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
 	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.keeper.folder))) + "/"
-	for i, listed := range listing.Files {
+	for _, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
 			// A turn that edits .gitignore does not make what was ignored at its start any less private.
 			f.ignored = listed.Ignored || f.ignored && len(p.open) > 0
-		} else if !strings.HasPrefix(listed.Path, own) && (i == 0 || listing.Files[i-1].Path != listed.Path) { // a conflict is listed thrice
+		} else if !strings.HasPrefix(listed.Path, own) {
 			arrival := &file{listedIn: sweep, ignored: listed.Ignored}
 			arrival.Path = strings.Clone(listed.Path)
 			unknown = append(unknown, arrival)

@@ -106,6 +106,7 @@ func (p *project) checkpoint() error {
 	git.Go(p.lookAtHead)
 	err := p.sweep()
 	git.Wait()
+	p.git.indexFile = p.tree.IndexFile()
 	p.lookAtIndex()
 	return err
 }

@@ -59,13 +59,19 @@ func (c changesCommand) Run(r *run) error {
 		report.Moved = strings.Join(texts(set.Moved), "")
 		report.Commits = strings.Join(texts(set.Commits), "")
 		report.Left = set.Left
-		for _, file := range set.Files {
-			var comparison core.Comparison
-			if c.Diff {
-				if comparison, err = core.Ask(ctx, client, core.FileDiff{Scope: scope, File: file.ID}); err != nil {
-					return err
-				}
+		comparisons := make([]core.Comparison, len(set.Files))
+		if c.Diff {
+			ids := make([]string, len(set.Files))
+			for at, file := range set.Files {
+				ids[at] = file.ID
 			}
+			comparisons, err = core.AskDiffs(ctx, client, scope, ids)
+			if err != nil {
+				return err
+			}
+		}
+		for at, file := range set.Files {
+			comparison := comparisons[at]
 			report.Files = append(report.Files, fileReport{file, strings.Join(texts(file.Obstacle), ""), comparison.Diff, texts(comparison.Remarks...)})
 		}
 		if c.JSON {

@@ -100,6 +100,7 @@ func (s *sweeper) changes() {
 	s.read("changes", "", "note1.md", s.Worker)
 	s.read("changes", "--diff", "+renamed", s.Worker, "--diff")
 	s.read("changes", "--git", "note1.md", s.Worker, "--git")
+	s.read("changes", "--git --diff", "+renamed", s.Worker, "--git", "--diff")
 	s.read("restore", "--dry-run", "file1.go", s.Worker, "--last", "--dry-run")
 	scopes := []struct {
 		remark string
@@ -114,6 +115,9 @@ func (s *sweeper) changes() {
 		set := timeQuery(s, core.Changed{Scope: scope.Scope}, scope.remark, hasFiles)
 		diff := core.FileDiff{Scope: scope.Scope, File: set.Files[len(set.Files)/2].ID}
 		timeQuery(s, diff, scope.remark, func(c core.Comparison) bool { return c.Diff != "" || len(c.Remarks) > 0 })
+		if scope.Turn != 0 {
+			timeQuery(s, core.FileDiffs{Scope: scope.Scope, Files: []string{set.Files[0].ID, diff.File}}, "", hasItems)
+		}
 	}
 }
 

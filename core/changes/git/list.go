@@ -1,15 +1,21 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"skerry/platform/files"
 )
 
-const maxDepth = 8
+const (
+	maxDepth = 8
+	// maxNames is how many bytes of names go on one command line. Windows allows 32,767 characters in all.
+	maxNames = 16 << 10
+)
 
 // A File is one that git tracks, or would if it were added. Checkpoints add some that it ignores.
 type File struct {
@@ -25,42 +31,100 @@ type Listing struct {
 	Nested  []string // other repositories
 }
 
-// List reads names only, so no filter of the user's runs.
-func (t Tree) List(ctx context.Context) (listing Listing, err error) {
-	err = t.list(ctx, &listing, "", 0)
-	return listing, err
+// A Lister lists one working tree again and again. It remembers which entries of each folder git does not track,
+// and has git judge only those. The zero Lister is ready for use.
+type Lister struct {
+	tracked    tracked
+	submodules map[string]*Lister
 }
 
-func (t Tree) list(ctx context.Context, into *Listing, prefix string, depth int) error {
-	var ignored string
+// List reads names only, so no filter of the user's runs.
+func (l *Lister) List(ctx context.Context, t Tree) (Listing, error) { return l.list(ctx, t, 0) }
+
+func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
+	if err := l.tracked.refresh(ctx, t); err != nil {
+		return Listing{}, err
+	}
+	listing, err := t.judge(ctx, l.tracked.strangers(t.Root))
+	if err != nil {
+		return Listing{}, err
+	}
+	listing.Files = slices.Concat(listing.Files, l.tracked.files)
+
+	earlier := l.submodules
+	l.submodules = map[string]*Lister{}
+	for _, path := range t.submodules(ctx) {
+		prefix := filepath.ToSlash(path) + "/"
+		inner := Tree{Root: filepath.Join(t.Root, path), Host: t.Host}
+		if depth == maxDepth || files.Resolve(inner.Root) != inner.Root {
+			listing.Nested = append(listing.Nested, prefix)
+			continue
+		}
+		lister := earlier[path]
+		if lister == nil {
+			lister = &Lister{}
+		}
+		l.submodules[path] = lister
+		found, err := lister.list(ctx, inner, depth+1)
+		if err != nil {
+			listing.Nested = append(listing.Nested, prefix)
+		}
+		listing.add(prefix, found)
+	}
+	return listing, ctx.Err()
+}
+
+func (l *Listing) add(prefix string, inner Listing) {
+	for _, file := range inner.Files {
+		file.Path = prefix + file.Path
+		l.Files = append(l.Files, file)
+	}
+	for _, path := range inner.Ignored {
+		l.Ignored = append(l.Ignored, prefix+path)
+	}
+	for _, path := range inner.Nested {
+		l.Nested = append(l.Nested, prefix+path)
+	}
+}
+
+// judge has git sort some files and folders that it does not track into those that it would add, and the rest.
+func (t Tree) judge(ctx context.Context, names []string) (listing Listing, err error) {
+	if len(names) == 0 {
+		return listing, nil
+	}
+	if fitting(names) < len(names) {
+		names = nil // git then finds them itself
+	}
+	others := func(options ...string) ([]string, error) {
+		args := slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--"}, names)
+		output, err := t.run(ctx, args...)
+		return records(output), err
+	}
 	var ignoredErr error
 	var both sync.WaitGroup
-	both.Go(func() {
-		ignored, ignoredErr = t.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-	})
-	listed, err := t.run(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
-	if both.Wait(); err != nil {
-		return err
-	} else if ignoredErr != nil {
-		return ignoredErr
-	}
-	for _, record := range records(listed) {
-		if tag, path, _ := strings.Cut(record, " "); strings.HasSuffix(path, "/") {
-			into.Nested = append(into.Nested, prefix+path)
+	both.Go(func() { listing.Ignored, ignoredErr = others("--ignored", "--directory") })
+	untracked, err := others()
+	both.Wait()
+	for _, path := range untracked {
+		if strings.HasSuffix(path, "/") {
+			listing.Nested = append(listing.Nested, path)
 		} else {
-			into.Files = append(into.Files, File{Path: prefix + path, Tracked: tag != "?"})
+			listing.Files = append(listing.Files, File{Path: path})
 		}
 	}
-	for _, path := range records(ignored) {
-		into.Ignored = append(into.Ignored, prefix+path)
-	}
-	for _, path := range t.submodules(ctx) {
-		inner := Tree{Root: filepath.Join(t.Root, path), Host: t.Host}
-		if depth == maxDepth || files.Resolve(inner.Root) != inner.Root || inner.list(ctx, into, prefix+path+"/", depth+1) != nil {
-			into.Nested = append(into.Nested, prefix+path+"/")
+	return listing, cmp.Or(err, ignoredErr)
+}
+
+// fitting gives how many of the first names go on one command line.
+func fitting(names []string) int {
+	size := 0
+	for count, name := range names {
+		size += len(name) + len(` ""`)
+		if size > maxNames {
+			return count
 		}
 	}
-	return ctx.Err()
+	return len(names)
 }
 
 // submodules gives those that are checked out.

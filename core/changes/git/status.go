@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,9 +17,10 @@ type Change struct {
 	Added, Removed int
 }
 
-// Status gives the changes, staged or not.
-func (t Tree) Status(ctx context.Context) ([]Change, error) {
-	output, err := t.run(ctx, "status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames")
+// Status gives the changes, staged or not: those among some paths or, with none, all.
+func (t Tree) Status(ctx context.Context, paths ...string) ([]Change, error) {
+	args := []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames", "--"}
+	output, err := t.run(ctx, append(args, paths...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -59,15 +61,6 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	return err
 }
 
-// Patch gives a tracked file's diff, with git's headers.
-func (t Tree) Patch(ctx context.Context, change Change) (string, error) {
-	args := []string{"--patch", "--", change.Path}
-	if change.From != "" {
-		args = append(args, change.From)
-	}
-	return t.diff(ctx, args...)
-}
-
 // diff is not "git diff", which writes to the index. Before the first commit, it compares with nothing.
 func (t Tree) diff(ctx context.Context, args ...string) (string, error) {
 	base, err := t.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{tree}")
@@ -76,5 +69,6 @@ func (t Tree) diff(ctx context.Context, args ...string) (string, error) {
 			return "", err
 		}
 	}
-	return t.run(ctx, append([]string{"diff-index", "--find-renames", "--no-ext-diff", "--no-textconv", strings.TrimSpace(base)}, args...)...)
+	command := []string{"-c", "core.quotePath=false", "diff-index", "--find-renames", "--no-ext-diff", "--no-textconv"}
+	return t.run(ctx, slices.Concat(command, []string{strings.TrimSpace(base)}, args)...)
 }
