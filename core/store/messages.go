@@ -87,8 +87,6 @@ func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error 
 			return err
 		}
 	}
-	s.indexing.Lock()
-	defer s.indexing.Unlock()
 	// The log is searched apart from the writing connection, which hooks wait for.
 	entries, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
 		"SELECT seq "+markedPrompts+" OR kind = 'given' AND data ->> 'text' != ?", core.Erased)
@@ -96,10 +94,9 @@ func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error 
 		err = database.Transact(s.writer, func(tx *sql.Tx) error {
 			_, err := tx.Exec(`INSERT INTO meta SELECT 'last-erased-message', at FROM events WHERE seq = ?1
 					ON CONFLICT (key) DO UPDATE SET value = max(CAST(value AS INTEGER), CAST(excluded.value AS INTEGER));
-				DELETE FROM words WHERE rowid = (SELECT at / 60000 << ?2 | seq FROM events WHERE seq = ?1);
 				DELETE FROM bodies WHERE seq = ?1;
-				UPDATE events SET data = json_remove(json_set(data, '$.text', ?3), '$.message') WHERE seq = ?1`,
-				entries[i], seqBits, core.Erased)
+				UPDATE events SET data = json_remove(json_set(data, '$.text', ?2), '$.message') WHERE seq = ?1`,
+				entries[i], core.Erased)
 			return err
 		})
 	}

@@ -1,10 +1,11 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"database/sql"
-	"regexp"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -15,78 +16,13 @@ import (
 )
 
 const (
-	seqBits = 36
-	// A batch is small, because hooks wait for the same connection.
-	batchRows  = 500
-	batchBytes = 32 << 10
-	// A search first indexes this many batches. Only an import leaves more.
-	catchUpBatches = 20
-	shortestTerm   = 3 // letters, for the index
-	maxSearch      = 500
-	excerptLead    = 24
-	excerptLength  = 160
-
-	searchable = "kind IN ('prompted', 'replied', 'noted', 'tool-started', 'files-changed')"
+	maxSearch     = 500
+	excerptLead   = 24
+	excerptLength = 160
+	noLimit       = -1
 )
 
-// notAsStored matches what JSON may have escaped, and the letters whose case LIKE cannot ignore.
-var notAsStored = regexp.MustCompile(`[^a-z0-9\p{Lo}]`)
-
-func scanText(rows *sql.Rows, e *core.Entry) error {
-	var at int64
-	err := rows.Scan(database.JSON(e), &e.Seq, &e.Session, &at, &e.Kind)
-	e.At = time.UnixMilli(at)
-	return err
-}
-
-// Index adds a batch of entries to the search index, and reports whether it found any.
-func (s *Store) Index(ctx context.Context) (found bool, err error) {
-	s.indexing.Lock()
-	defer s.indexing.Unlock()
-	entries, err := database.Collect(ctx, s.reader, scanText, `SELECT iif(`+searchable+`, data, '{}'), seq, session, at, kind FROM events
-		WHERE seq > (SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'indexed') ORDER BY seq LIMIT ?`, batchRows)
-	if err != nil || len(entries) == 0 {
-		return false, err
-	}
-	type row struct {
-		id   int64
-		text string
-	}
-	var rows []row
-	var last int64
-	for size := 0; len(entries) > 0 && size < batchBytes; entries = entries[1:] {
-		entry := entries[0]
-		if text := entry.Searchable(); text != "" {
-			rows, size = append(rows, row{wordID(entry.At, entry.Seq), folded(text)}), size+len(text)
-		}
-		last = entry.Seq
-	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.id, b.id) }) // the index starts a segment whenever ids go down
-	return true, database.Transact(s.writer, func(tx *sql.Tx) error {
-		insert, err := tx.Prepare("INSERT INTO words (rowid, text) VALUES (?, ?)")
-		if err != nil {
-			return err
-		}
-		defer insert.Close()
-		for _, r := range rows {
-			if _, err := insert.Exec(r.id, r.text); err != nil {
-				return err
-			}
-		}
-		_, err = tx.Exec("UPDATE meta SET value = ? WHERE key = 'indexed'", last)
-		return err
-	})
-}
-
-// wordID gives an entry's row in the index. Those sort by time.
-func wordID(at time.Time, seq int64) int64 {
-	return max(at.Unix()/60, 0)%(1<<(63-seqBits))<<seqBits | seq
-}
-
-// folded has as many letters as text, so that a place in it can be found again.
-func folded(text string) string { return strings.ReplaceAll(strings.ToLower(text), "\x00", " ") }
-
-// Search answers [core.Search]. With no word long enough for the index, it reads the whole log.
+// Search answers [core.Search].
 func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	terms := strings.Fields(folded(q.Text))
 	switch {
@@ -95,16 +31,12 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	case utf8.RuneCountInString(q.Text) > maxSearch:
 		return nil, core.Say("search.tooLong", "Limit", maxSearch)
 	}
-	for range catchUpBatches {
-		if found, _ := s.Index(ctx); !found { // on a full disk, what is indexed can still be searched
-			break
-		}
-	}
-	hits, err := s.matches(ctx, terms, min(max(q.Limit, 1), maxPage))
-	slices.SortStableFunc(hits, func(a, b core.Hit) int { return b.At.Compare(a.At) })
+	search := &search{terms: terms, limit: min(max(q.Limit, 1), maxPage)}
+	// One transaction sees the blocks and the log as of the same moment.
+	err := database.Transact(s.reader, func(tx *sql.Tx) error { return search.run(ctx, tx) })
 	records := map[string]*core.SessionRecord{}
-	for i := range hits {
-		hit := &hits[i]
+	for i := range search.hits {
+		hit := &search.hits[i]
 		if records[hit.Session] == nil {
 			records[hit.Session] = s.Record(hit.Session)
 		}
@@ -112,50 +44,136 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 			hit.Agent, hit.Chip, hit.Project, hit.Title = r.Agent, r.Chip, r.Project, r.Title
 		}
 	}
-	return hits, err
+	return search.hits, err
 }
 
-func (s *Store) matches(ctx context.Context, terms []string, limit int) (hits []core.Hit, err error) {
-	var phrases []string
-	for _, term := range terms {
-		if utf8.RuneCountInString(term) >= shortestTerm {
-			phrases = append(phrases, `"`+strings.ReplaceAll(term, `"`, `""`)+`"`)
+// A search goes through the blocks from the newest, until no block that is left can have a later hit.
+type search struct {
+	terms []string
+	limit int
+	// matches hold every term, and wait until it is certain that nothing later does.
+	matches []place
+	hits    []core.Hit
+}
+
+func (s *search) run(ctx context.Context, tx *sql.Tx) error {
+	if err := s.readUnindexed(ctx, tx); err != nil {
+		return err
+	}
+	if err := s.readBlocks(ctx, tx); err != nil {
+		return err
+	}
+	return s.takeAfter(ctx, tx, math.MinInt64)
+}
+
+func (s *search) readUnindexed(ctx context.Context, tx *sql.Tx) error {
+	spans, err := unindexed(ctx, tx, noLimit)
+	if err != nil {
+		return err
+	}
+	for _, one := range spans {
+		err := eachText(ctx, tx, one, func(where place, text string) bool {
+			if s.allIn([]byte(text)) {
+				s.matches = append(s.matches, where)
+			}
+			return true
+		})
+		if err != nil {
+			return err
 		}
 	}
-	query := "SELECT data, seq, session, at, kind FROM events WHERE " + searchable + " AND data LIKE ? ORDER BY seq DESC"
-	args := []any{"%" + notAsStored.ReplaceAllString(terms[0], "%") + "%"}
-	if len(phrases) > 0 {
-		query = `SELECT data, seq, session, at, kind FROM words CROSS JOIN events ON seq = words.rowid & ?
-			WHERE words MATCH ? ORDER BY words.rowid DESC`
-		args = []any{int64(1<<seqBits - 1), strings.Join(phrases, " ")}
-	}
-	rows, err := s.reader.QueryContext(ctx, query, args...)
+	return nil
+}
+
+func (s *search) readBlocks(ctx context.Context, tx *sql.Tx) error {
+	wanted := slices.Collect(bitsOf(strings.Join(s.terms, " ")))
+	readTexts, err := tx.PrepareContext(ctx, "SELECT texts FROM blocks WHERE last = ?")
 	if err != nil {
-		return nil, err
+		return err
+	}
+	defer readTexts.Close()
+	rows, err := tx.QueryContext(ctx, "SELECT last, newest, filter FROM blocks WHERE newest NOT NULL ORDER BY newest DESC")
+	if err != nil {
+		return err
 	}
 	defer rows.Close()
-	for len(hits) < limit && rows.Next() {
-		var e core.Entry
-		if err := scanText(rows, &e); err != nil {
-			return nil, err
+	var texts []byte
+	for len(s.hits) < s.limit && rows.Next() {
+		var last, newest int64
+		var bits sql.RawBytes
+		if err := rows.Scan(&last, &newest, &bits); err != nil {
+			return err
 		}
-		if excerpt, found := excerptOf(e.Searchable(), terms); found {
-			// A fork repeats its parent.
-			hits = slices.DeleteFunc(hits, func(h core.Hit) bool { return h.At.Equal(e.At) && h.Excerpt == excerpt && h.Session != e.Session })
-			hits = append(hits, core.Hit{Session: e.Session, Seq: e.Seq, Kind: e.Kind, At: e.At, Excerpt: excerpt})
+		if !filter(bits).hasAll(wanted) {
+			continue
 		}
+		if err := s.takeAfter(ctx, tx, newest); err != nil {
+			return err
+		}
+		if err := readTexts.QueryRow(last).Scan(&texts); err != nil {
+			return err
+		}
+		s.match(texts)
 	}
-	return hits, rows.Err()
+	return rows.Err()
 }
 
-// excerptOf gives the part of text around the first term, if it holds them all.
-func excerptOf(text string, terms []string) (string, bool) {
-	lower := folded(text)
-	if slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(lower, term) }) {
-		return "", false
+func (s *search) match(texts []byte) {
+	if !s.allIn(texts) {
+		return
 	}
+	for where, text := range textsIn(texts) {
+		if s.allIn(text) {
+			s.matches = append(s.matches, where)
+		}
+	}
+}
+
+func (s *search) allIn(text []byte) bool {
+	for _, term := range s.terms {
+		if !bytes.Contains(text, []byte(term)) {
+			return false
+		}
+	}
+	return true
+}
+
+// takeAfter makes hits of the matches that are later than a time, latest first.
+func (s *search) takeAfter(ctx context.Context, tx *sql.Tx, at int64) error {
+	slices.SortFunc(s.matches, func(a, b place) int {
+		return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(b.seq, a.seq))
+	})
+	for len(s.hits) < s.limit && len(s.matches) > 0 && s.matches[0].at > at {
+		if err := s.take(ctx, tx, s.matches[0]); err != nil {
+			return err
+		}
+		s.matches = s.matches[1:]
+	}
+	return nil
+}
+
+func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
+	var entry core.Entry
+	row := tx.QueryRowContext(ctx, "SELECT data, session, kind FROM events WHERE seq = ?", where.seq)
+	if err := row.Scan(database.JSON(&entry), &entry.Session, &entry.Kind); err != nil {
+		return err
+	}
+	hit := core.Hit{
+		Session: entry.Session, Seq: where.seq, Kind: entry.Kind, At: time.UnixMilli(where.at),
+		Excerpt: excerptOf(entry.Searchable(), s.terms[0]),
+	}
+	// A fork repeats its parent.
+	s.hits = slices.DeleteFunc(s.hits, func(other core.Hit) bool {
+		return other.At.Equal(hit.At) && other.Excerpt == hit.Excerpt && other.Session != hit.Session
+	})
+	s.hits = append(s.hits, hit)
+	return nil
+}
+
+// excerptOf gives the part of text around a term.
+func excerptOf(text, term string) string {
 	letters := []rune(text)
-	before, _, _ := strings.Cut(lower, terms[0])
+	before, _, _ := strings.Cut(folded(text), term)
 	from := max(utf8.RuneCountInString(before)-excerptLead, 0)
 	to := min(from+excerptLength, len(letters))
 	excerpt := strings.Join(strings.Fields(string(letters[from:to])), " ")
@@ -165,24 +183,11 @@ func excerptOf(text string, terms []string) (string, bool) {
 	if to < len(letters) {
 		excerpt += "…"
 	}
-	return excerpt, true
+	return excerpt
 }
 
-// rewind moves entries back in time, and their rows in the index with them, since those are found again by the time.
-// It needs the indexing lock.
+// rewind moves entries back in time.
 func (s *Store) rewind(tx *sql.Tx, r core.Rewind) error {
-	indexed, err := database.Collect(context.Background(), s.reader, scanText, `SELECT data, seq, session, at, kind FROM events
-		WHERE session = ? AND at > ? AND `+searchable+` AND seq <= (SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'indexed')`, r.Session, r.To.UnixMilli())
-	for _, e := range indexed {
-		if err == nil {
-			_, err = tx.Exec("DELETE FROM words WHERE rowid = ?", wordID(e.At, e.Seq))
-		}
-		if text := e.Searchable(); err == nil && text != "" {
-			_, err = tx.Exec("INSERT INTO words (rowid, text) VALUES (?, ?)", wordID(r.To, e.Seq), folded(text))
-		}
-	}
-	if err == nil {
-		_, err = tx.Exec("UPDATE events SET at = ?2 WHERE session = ?1 AND at > ?2", r.Session, r.To.UnixMilli())
-	}
+	_, err := tx.Exec("UPDATE events SET at = ?2 WHERE session = ?1 AND at > ?2", r.Session, r.To.UnixMilli())
 	return err
 }
