@@ -1,0 +1,94 @@
+// Package corpus writes Claude Code transcripts in the shape of real ones, for tests and benchmarks.
+package corpus
+
+import (
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// A Mix is a way of working with the agent.
+type Mix struct {
+	Seed uint64
+	// Sources is the folder whose Go files supply the code, and whose comments supply the prose.
+	Sources string
+	// These are medians: a conversation's bytes, a turn's tool calls, the lines of a tool's output, a reply's sentences.
+	FileBytes, Tools, OutputLines, Sentences int
+	// Days is how long ago the oldest conversation began.
+	Days int
+	// These are shares: of conversations that are forks, of calls that start a subagent, of prose in Chinese or Japanese.
+	Forks, Subagents, Eastern float64
+}
+
+// Coding has long turns that read and edit much, in a few large conversations and many small ones.
+func Coding(goroot string) Mix {
+	return Mix{
+		Seed: 1, Sources: filepath.Join(goroot, "src", "net"),
+		FileBytes: 120 << 10, Tools: 6, OutputLines: 25, Sentences: 4,
+		Days: 28, Forks: 0.06, Subagents: 0.02, Eastern: 0.03,
+	}
+}
+
+// Talking has short conversations with long replies and little output, so that each megabyte has more to index.
+func Talking(goroot string) Mix {
+	return Mix{
+		Seed: 2, Sources: filepath.Join(goroot, "src", "go"),
+		FileBytes: 40 << 10, Tools: 2, OutputLines: 10, Sentences: 8,
+		Days: 90, Forks: 0.15, Subagents: 0.04, Eastern: 0.3,
+	}
+}
+
+// A Conversation is what was written for one session.
+type Conversation struct {
+	ID string
+	// LastPrompt is one line, and ends with Word, which no other conversation but a fork of this one has.
+	LastPrompt, Word string
+	// Output is the tokens of its own responses and its subagents'.
+	Output int64
+}
+
+// maxFile keeps one conversation from being most of a corpus.
+const maxFile = 24 << 20
+
+// Write fills Claude Code's folder with at least size bytes of transcripts.
+func (m Mix) Write(folder string, size int) ([]Conversation, error) {
+	random := rand.New(rand.NewPCG(m.Seed, 0))
+	texts, err := readTexts(m.Sources, random, m.Eastern)
+	if err != nil {
+		return nil, err
+	}
+	var conversations []Conversation
+	var last *session
+	for left := size; left > 0; {
+		s := newSession(m, texts)
+		if last != nil && random.Float64() < m.Forks {
+			s.forkFrom(last)
+		}
+		s.converse(min(around(random, m.FileBytes, 1.6), maxFile, left))
+		written, err := s.save(folder)
+		if err != nil {
+			return nil, err
+		}
+		left -= written
+		conversations = append(conversations, s.Conversation)
+		last = s
+	}
+	return conversations, nil
+}
+
+// around gives a number from a log-normal distribution, as the sizes of files and outputs have.
+func around(random *rand.Rand, median int, spread float64) int {
+	return int(math.Ceil(float64(median) * math.Exp(random.NormFloat64()*spread)))
+}
+
+func writeFile(path string, data []byte, modified time.Time) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		return err
+	}
+	return os.Chtimes(path, modified, modified)
+}
