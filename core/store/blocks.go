@@ -125,7 +125,7 @@ func unindexed(ctx context.Context, tx *sql.Tx, limit int) ([]span, error) {
 // Index builds a few blocks of the search index, and reports whether there may be more to build.
 // What does not yet fill a block stays out of it, since a search reads that from the log.
 func (s *Store) Index(ctx context.Context) (more bool, err error) {
-	err = s.transact(func(tx *sql.Tx) error {
+	err = s.transactNow(func(tx *sql.Tx) error {
 		spans, err := unindexed(ctx, tx, blocksAtOnce)
 		if err != nil {
 			return err

@@ -32,8 +32,9 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 		return nil, core.Say("search.tooLong", "Limit", maxSearch)
 	}
 	search := &search{terms: terms, limit: min(max(q.Limit, 1), maxPage)}
+	s.reader.catchUp()
 	// One transaction sees the blocks and the log as of the same moment.
-	err := database.Transact(s.reader, func(tx *sql.Tx) error { return search.run(ctx, tx) })
+	err := database.Transact(s.reader.DB, func(tx *sql.Tx) error { return search.run(ctx, tx) })
 	records := map[string]*core.SessionRecord{}
 	for i := range search.hits {
 		hit := &search.hits[i]
