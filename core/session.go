@@ -104,27 +104,22 @@ func (f Facts) With(news Facts) Facts {
 	if news.Project != "" {
 		f.Project, f.Root, f.Repository, f.Branch = news.Project, news.Root, news.Repository, news.Branch
 	}
-	for _, field := range [...]struct {
-		known *string
-		news  string
-	}{
-		{&f.Agent, news.Agent},
-		{&f.Label, news.Label},
-		{&f.Chip, news.Chip},
-		{&f.Native, news.Native},
-		{&f.Cwd, news.Cwd},
-		{&f.Turn, news.Turn},
-		{&f.Model, news.Model},
-		{&f.Mode, news.Mode},
-		{&f.Transcript, news.Transcript},
-		{&f.Account, news.Account},
-		{&f.Link, news.Link},
-	} {
-		*field.known = cmp.Or(Clip(field.news, 4<<10), *field.known)
-	}
+	f.Agent = newerFact(f.Agent, news.Agent)
+	f.Label = newerFact(f.Label, news.Label)
+	f.Chip = newerFact(f.Chip, news.Chip)
+	f.Native = newerFact(f.Native, news.Native)
+	f.Cwd = newerFact(f.Cwd, news.Cwd)
+	f.Turn = newerFact(f.Turn, news.Turn)
+	f.Model = newerFact(f.Model, news.Model)
+	f.Mode = newerFact(f.Mode, news.Mode)
+	f.Transcript = newerFact(f.Transcript, news.Transcript)
+	f.Account = newerFact(f.Account, news.Account)
+	f.Link = newerFact(f.Link, news.Link)
 	f.Runner, f.Hosting = cmp.Or(news.Runner, f.Runner), cmp.Or(news.Hosting, f.Hosting)
 	return f
 }
+
+func newerFact(known, news string) string { return cmp.Or(Clip(news, 4<<10), known) }
 
 // A Runner is the process that runs a session's turns. The session ends with it.
 type Runner struct {

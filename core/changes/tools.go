@@ -32,7 +32,7 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 	known := all.find(e)
 	fresh := known == nil || e.Kind == core.ToolStarted
 	if fresh {
-		known = p.newWindow(e)
+		known = p.newWindow(t, e)
 	}
 	w := all.change(known, func() {
 		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
@@ -73,7 +73,7 @@ func (p *project) toolEnded(e core.Event) error {
 	_, err := p.pin(t, w, time.Time{}, false)
 	if w.reach.writes() {
 		t.commandWrote = true
-		t.workedIn[files.Resolve(e.Cwd)] = true
+		t.workedIn[p.resolveCwd(t, e.Cwd)] = true
 	}
 	if w.stages() {
 		p.lookAtIndex()
@@ -91,7 +91,7 @@ func (p *project) closeWindow(t *turn, e core.Event) window {
 		return window{}
 	}
 	if onlyItsEnd {
-		known = p.newWindow(e)
+		known = p.newWindow(t, e)
 		known.from = t.toolAt
 	}
 	all.Lock()
@@ -120,8 +120,16 @@ func (p *project) lookIsDue(session string, rest time.Duration) bool {
 	return p.seen.listed && (rested || p.keeper.windows.othersRan(session, p.tree.Root, p.seen.at))
 }
 
+// resolveCwd follows the links in a tool's folder. For the usual one, the root, that was done as the turn began.
+func (p *project) resolveCwd(t *turn, cwd string) string {
+	if cwd == t.folder {
+		return p.tree.Root
+	}
+	return files.Resolve(cwd)
+}
+
 // newWindow may run git, so it must not hold the windows' lock.
-func (p *project) newWindow(e core.Event) *window {
+func (p *project) newWindow(t *turn, e core.Event) *window {
 	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}
 	for _, path := range e.Call.Paths() {
 		if path = files.Under(e.Cwd, path); filepath.IsAbs(path) {
@@ -129,7 +137,7 @@ func (p *project) newWindow(e core.Event) *window {
 		}
 	}
 	if !w.edits {
-		p.readCommand(w, e.Call, files.Resolve(e.Cwd))
+		p.readCommand(w, e.Call, p.resolveCwd(t, e.Cwd))
 	}
 	return w
 }

@@ -11,11 +11,12 @@ const (
 // A backlog holds changes that have yet to be stored.
 type backlog struct {
 	core.Changes
-	places map[string]int // in Sessions, by id
-	size   int
-	lost   int           // the entries that it had no room for
-	missed bool          // the store has been read without it
-	done   chan struct{} // if anyone waits for it
+	places   map[string]int // in Sessions, by id
+	size     int
+	expected int           // entries, going by the batch before
+	lost     int           // the entries that it had no room for
+	missed   bool          // the store has been read without it
+	done     chan struct{} // if anyone waits for it
 }
 
 // await gives a channel that [backlog.release] closes.
@@ -83,6 +84,9 @@ func (b *backlog) addEntry(entry core.Entry) {
 	b.size += entrySize + len(entry.Text) + entry.Call.Size()
 	if entry.Body != nil {
 		b.size += len(entry.Body.Text) + entry.Body.Call.Size()
+	}
+	if b.Entries == nil {
+		b.Entries = make([]core.Entry, 0, b.expected)
 	}
 	b.Entries = append(b.Entries, entry)
 }

@@ -133,6 +133,7 @@ func (h *Hub) startSaving(now time.Time) {
 	s.underWay = new(s.backlog)
 	s.startedAt = now
 	s.backlog = backlog{}
+	s.backlog.expected = len(s.underWay.Entries)
 	changes := s.underWay.Changes
 	changes.Journaled = h.store.SealJournal()
 	s.saving.Go(func() {

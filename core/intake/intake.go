@@ -42,6 +42,7 @@ type Intake struct {
 	started   memory[core.Event]    // calls whose dialog may open
 	decisions memory[core.Decision] // that have yet to be collected
 	runners   runnerFinder
+	heard     hearing
 	hooked    sync.Map // the sessions that Skerry drives, and whose hooks run too
 	attaching sync.Mutex
 	attached  sync.Map
@@ -98,7 +99,8 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 }
 
 func (in *Intake) hear(agent core.Agent) {
-	if connector, ok := agent.(core.Connector); ok {
+	connector, ok := agent.(core.Connector)
+	if ok && in.heard.isNews(connector.Identity().Name) {
 		in.Setup.Hear(connector)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
+	"skerry/platform/process"
 )
 
 const (
@@ -50,7 +51,7 @@ func Run(ctx context.Context, h *hub.Hub, agents core.Agents) {
 	}
 	m := &monitor{hub: h, agents: agents, snapshots: snapshots}
 	for ctx.Err() == nil {
-		switch again := m.look(h.Latest(), time.Now()); again {
+		switch again := m.look(h.Rows(), time.Now()); again {
 		case 0:
 			m.sleepUntilBusy(ctx, nil)
 		case idleEvery:
@@ -83,17 +84,19 @@ func (m *monitor) sleepUntilBusy(ctx context.Context, alarm <-chan time.Time) {
 }
 
 // look gives how soon to look again, or zero if no session is live.
-func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (again time.Duration) {
+func (m *monitor) look(sessions []*core.Session, now time.Time) (again time.Duration) {
 	checkProcesses := now.Sub(m.checkedAt) >= processesEvery
 	if checkProcesses {
 		m.checkedAt = now
 	}
 	var events []core.Event
+	ended := map[process.ID]bool{}
 	still := make(map[string]*following, len(m.following))
-	for _, session := range snapshot.Sessions {
-		if !session.Live() {
+	for _, row := range sessions {
+		if !row.Live() {
 			continue
 		}
+		session := *row
 		again = min(cmp.Or(again, idleEvery), paceFor(session, now))
 		f := cmp.Or(m.following[session.ID], &following{})
 		still[session.ID] = f
@@ -103,11 +106,11 @@ func (m *monitor) look(snapshot *core.Snapshot, now time.Time) (again time.Durat
 		if !session.EndingAt.IsZero() && f.ending.hooksOver(agent, session, now) {
 			news = append(news, core.Event{Kind: core.HooksOver, At: f.ending.at})
 		}
-		asksThere := session.State == core.Waiting && !snapshot.Asks(session.ID)
+		asksThere := session.State == core.Waiting && !m.hub.Latest().Asks(session.ID)
 		if checkProcesses && asksThere && answeredInTerminal(agent, session, now) {
 			news = append(news, core.Event{Kind: core.Resumed, At: now})
 		}
-		if checkProcesses && over(agent, session) {
+		if checkProcesses && over(agent, session, ended) {
 			news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
 		}
 		for _, e := range news {
@@ -133,9 +136,14 @@ func paceFor(session core.Session, now time.Time) time.Duration {
 	return idleEvery
 }
 
-func over(agent core.Agent, session core.Session) bool {
+// over notes in ended what it finds out, since one process can run many sessions.
+func over(agent core.Agent, session core.Session, ended map[process.ID]bool) bool {
+	runner := session.Runner.ID
+	if _, checked := ended[runner]; !checked {
+		ended[runner] = runner.PID != 0 && runner.Ended()
+	}
 	lodger, ok := agent.(core.Lodger)
-	return session.Runner.PID != 0 && session.Runner.Ended() || ok && lodger.Left(session)
+	return ended[runner] || ok && lodger.Left(session)
 }
 
 // read gives what is new in the agent's own records.

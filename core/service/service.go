@@ -111,7 +111,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 		return nil, errors.Join(storeErr, lock.Close())
 	}
 	s.store = db
-	s.Hub = hub.New(db, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
+	s.Hub = hub.New(&floodGauge{Store: db}, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
 	db.CatchUpWith(s.Hub.CatchUp)
 	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
 	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())

@@ -139,7 +139,7 @@ func parse(text string) (*syntax.File, *core.Message) {
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }) {
 		return nil, core.Say("ask.controlCharacter")
 	}
-	file, err := syntax.NewParser(syntax.KeepComments(true)).Parse(strings.NewReader(text), "")
+	file, err := syntaxOf(text)
 	if err != nil {
 		return nil, core.Say("ask.syntax", "Cause", err)
 	}

@@ -38,27 +38,41 @@ func Tests(line string) (run TestRun) {
 	if len(line) > maxTestLine || !mentionsTests.MatchString(line) {
 		return run
 	}
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := syntaxOf(line)
 	if err != nil {
 		return run
 	}
-	if run.Runs = holdsTests(file); run.Runs {
-		run.SuccessCounts, run.FailureCounts = decides(file.Stmts)
-		last := file.Stmts[len(file.Stmts)-1]
-		if chain, ok := last.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
-			last = chain.Y
+	var runners testCalls
+	syntax.Walk(file, func(node syntax.Node) bool {
+		if runsTests(node) {
+			runners = append(runners, node)
 		}
-		run.Followed = !holdsTests(last)
+		return true
+	})
+	if len(runners) == 0 {
+		return run
 	}
+	run.Runs = true
+	run.SuccessCounts, run.FailureCounts = runners.decide(file.Stmts)
+	last := file.Stmts[len(file.Stmts)-1]
+	if chain, ok := last.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
+		last = chain.Y
+	}
+	run.Followed = !runners.within(last)
 	return run
 }
 
-func holdsTests(tree syntax.Node) (holds bool) {
+// testCalls are the commands of a line that run tests.
+type testCalls []syntax.Node
+
+func (t testCalls) has(node syntax.Node) bool { return slices.Contains(t, node) }
+
+func (t testCalls) within(tree syntax.Node) (found bool) {
 	syntax.Walk(tree, func(node syntax.Node) bool {
-		holds = holds || runsTests(node)
-		return !holds
+		found = found || t.has(node)
+		return !found
 	})
-	return holds
+	return found
 }
 
 // onlyPrepares reports whether a statement does no more than change the folder or the environment.
@@ -73,7 +87,7 @@ func onlyPrepares(statement *syntax.Stmt) bool {
 	return declares
 }
 
-func decides(statements []*syntax.Stmt) (success, failure bool) {
+func (t testCalls) decide(statements []*syntax.Stmt) (success, failure bool) {
 	if len(statements) == 0 {
 		return false, false
 	}
@@ -83,21 +97,21 @@ func decides(statements []*syntax.Stmt) (success, failure bool) {
 	}
 	switch command := last.Cmd.(type) {
 	case *syntax.Subshell:
-		return decides(command.Stmts)
+		return t.decide(command.Stmts)
 	case *syntax.Block:
-		return decides(command.Stmts)
+		return t.decide(command.Stmts)
 	case *syntax.TimeClause:
 		if command.Stmt != nil {
-			return decides([]*syntax.Stmt{command.Stmt})
+			return t.decide([]*syntax.Stmt{command.Stmt})
 		}
 	case *syntax.BinaryCmd:
 		if command.Op == syntax.AndStmt {
-			earlier, earlierFails := decides([]*syntax.Stmt{command.X})
-			success, failure = decides([]*syntax.Stmt{command.Y})
+			earlier, earlierFails := t.decide([]*syntax.Stmt{command.X})
+			success, failure = t.decide([]*syntax.Stmt{command.Y})
 			return success || earlier, failure && (earlierFails || onlyPrepares(command.X))
 		}
 	}
-	return runsTests(last.Cmd), runsTests(last.Cmd)
+	return t.has(last.Cmd), t.has(last.Cmd)
 }
 
 func runsTests(node syntax.Node) bool {

@@ -20,6 +20,8 @@ import (
 
 const (
 	openingTime = 5 * time.Second
+	// firstRead holds a small call. The rest of a larger one is read straight into its payload.
+	firstRead = 1 << 10
 	// Decoding more than this could outlast the patience of a hook that has heard nothing yet.
 	slowPayload = 256 << 10
 )
@@ -57,7 +59,7 @@ func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub func() core.
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	_ = conn.SetReadDeadline(time.Now().Add(openingTime))
-	input := bufio.NewReader(conn)
+	input := bufio.NewReaderSize(conn, firstRead)
 	first, err := input.Peek(1)
 	if err != nil {
 		return

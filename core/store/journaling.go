@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"io"
 	"log/slog"
 	"math"
 
@@ -24,8 +25,8 @@ type journaled struct {
 }
 
 type journaledEntry struct {
-	Entry core.Entry `json:"entry"`
-	Body  *core.Body `json:"body,omitempty"`
+	Entry *core.Entry `json:"entry"`
+	Body  *core.Body  `json:"body,omitempty"`
 }
 
 type journaledSettlement struct {
@@ -33,10 +34,10 @@ type journaledSettlement struct {
 	Habit      string          `json:"habit,omitempty"`
 }
 
-func encodeChanges(changes core.Changes) ([]byte, error) {
+func encodeChanges(w io.Writer, changes core.Changes) error {
 	record := journaled{Sessions: changes.Sessions, Limits: changes.Limits, Rewinds: changes.Rewinds}
-	for _, entry := range changes.Entries {
-		whole := journaledEntry{Entry: entry}
+	for i, entry := range changes.Entries {
+		whole := journaledEntry{Entry: &changes.Entries[i]}
 		if entry.Body != nil {
 			whole.Body = new(clipped(*entry.Body))
 		}
@@ -45,22 +46,25 @@ func encodeChanges(changes core.Changes) ([]byte, error) {
 	for _, settlement := range changes.Settlements {
 		record.Settlements = append(record.Settlements, journaledSettlement{settlement, settlement.Habit})
 	}
-	return json.Marshal(&record)
+	return json.NewEncoder(w).Encode(&record)
 }
 
 func decodeChanges(data []byte) (core.Changes, error) {
 	var record journaled
 	err := json.Unmarshal(data, &record)
+	if err != nil {
+		return core.Changes{}, err
+	}
 	changes := core.Changes{Sessions: record.Sessions, Limits: record.Limits, Rewinds: record.Rewinds}
 	for _, whole := range record.Entries {
 		whole.Entry.Body = whole.Body
-		changes.Entries = append(changes.Entries, whole.Entry)
+		changes.Entries = append(changes.Entries, *whole.Entry)
 	}
 	for _, whole := range record.Settlements {
 		whole.Settlement.Habit = whole.Habit
 		changes.Settlements = append(changes.Settlements, whole.Settlement)
 	}
-	return changes, err
+	return changes, nil
 }
 
 // Journal makes changes safe from a kill of the process, without the database. They must still be saved.
@@ -69,11 +73,7 @@ func (s *Store) Journal(changes core.Changes) error {
 	if j == nil {
 		return errNoJournal
 	}
-	data, err := encodeChanges(changes)
-	if err != nil {
-		return err
-	}
-	return j.Append(data)
+	return j.Append(func(w io.Writer) error { return encodeChanges(w, changes) })
 }
 
 // SealJournal gives the [core.Changes.Journaled] of a batch that has all changes so far.

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -87,7 +89,7 @@ func TestARecordThatCannotBeReplayedCostsNoOtherAndDoesNotStopTheStart(t *testin
 	folder := t.TempDir()
 	s := restart(t, folder, nil)
 	must(t, s.Journal(noted("before")))
-	must(t, s.journal.Load().Append([]byte("no JSON")))
+	must(t, s.journal.Load().Append(func(io.Writer) error { return nil }))
 	must(t, s.Journal(noted("after")))
 	s = restart(t, folder, s)
 	expectNotes(t, s, "before", "after")
@@ -105,9 +107,9 @@ func TestTheJournalKeepsAllThatIsSaved(t *testing.T) {
 		Limits:      []core.Limit{{Minutes: 300}},
 		Rewinds:     []core.Rewind{{Session: "s", To: at}},
 	}
-	data, err := encodeChanges(changes)
-	must(t, err)
-	decoded, err := decodeChanges(data)
+	var data bytes.Buffer
+	must(t, encodeChanges(&data, changes))
+	decoded, err := decodeChanges(data.Bytes())
 	must(t, err)
 	if !reflect.DeepEqual(decoded, changes) {
 		t.Errorf("it gives %+v", decoded)

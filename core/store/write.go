@@ -70,10 +70,8 @@ func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
 			return err
 		}
 	}
-	for _, entry := range changes.Entries {
-		if err := s.saveEntry(tx, entry, fromHook); err != nil {
-			return err
-		}
+	if err := s.saveFromHooks(tx, changes.Entries); err != nil {
+		return err
 	}
 	for _, d := range changes.Settlements {
 		err := execWithJSON(tx.Stmt(s.statements.decision), d,
@@ -91,22 +89,38 @@ func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
 
 func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {
 	repository := cmp.Or(r.Repository, r.Hosting.Worktree.Repository)
-	return execWithJSON(tx.Stmt(s.statements.session), r,
+	return execWithJSON(tx.Stmt(s.statements.session), &r,
 		r.ID, r.StartedAt.UnixMilli(), r.HeardAt.UnixMilli(), r.Live(), r.Agent, r.Root, repository)
 }
 
 func (s *Store) saveEntry(tx *sql.Tx, entry core.Entry, from source) error {
 	twin := twinOf(entry)
 	seq, err := s.pair(tx, entry, twin, from)
-	if err == nil && seq == unpaired {
-		var result sql.Result
-		result, err = tx.Stmt(s.statements.event).Exec(entry.Session, entry.At.UnixMilli(), string(entry.Kind), entry.Request, twin, int(from), database.JSON(withoutColumns(entry)))
-		if err == nil {
-			seq, err = result.LastInsertId()
-		}
-	}
-	if err != nil || seq == superseded || entry.Body == nil {
+	switch {
+	case err != nil || seq == superseded:
 		return err
+	case seq == unpaired:
+		return s.insertEntry(tx, tx.Stmt(s.statements.event), entry, twin, from)
+	}
+	return s.saveBody(tx, seq, entry)
+}
+
+func (s *Store) insertEntry(tx *sql.Tx, insert *sql.Stmt, entry core.Entry, twin int64, from source) error {
+	data := database.JSON(new(withoutColumns(entry)))
+	result, err := insert.Exec(entry.Session, entry.At.UnixMilli(), string(entry.Kind), entry.Request, twin, int(from), data)
+	if err != nil {
+		return err
+	}
+	seq, err := result.LastInsertId()
+	if err != nil {
+		return err
+	}
+	return s.saveBody(tx, seq, entry)
+}
+
+func (s *Store) saveBody(tx *sql.Tx, seq int64, entry core.Entry) error {
+	if entry.Body == nil {
+		return nil
 	}
 	body := clipped(*entry.Body)
 	size := len(body.Text) + body.Call.Size()

@@ -43,11 +43,7 @@ func BenchmarkSustainedLoad(b *testing.B) {
 	d.Window("Skerry")
 	quietUntil := time.Now().Add(2 * time.Second)
 	quiet := answersWhile(d, func() bool { return time.Now().Before(quietUntil) })
-	for n := range loadSessions {
-		prompt := agenttest.Fields{"cwd": d.Path(loadSession(n)), "prompt": "Go"}
-		_, err := d.Straight("claude-code", agenttest.Event(loadSession(n), "UserPromptSubmit", prompt))
-		agenttest.Must(b, err)
-	}
+	promptAll(b, d.Box)
 	events := make([][]byte, loadSessions*loadEach)
 	for n := range events {
 		events[n] = []byte(toolEvent(d.Box, loadSession(n%loadSessions), n/loadSessions))
@@ -75,6 +71,22 @@ func BenchmarkSustainedLoad(b *testing.B) {
 }
 
 func loadSession(n int) string { return fmt.Sprint("project", n) }
+
+// promptAll begins each session's turn, a few at a time, since each has git list its files.
+func promptAll(b *testing.B, box *agenttest.Box) {
+	var prompting sync.WaitGroup
+	for first := range loadSenders {
+		prompting.Go(func() {
+			for n := first; n < loadSessions; n += loadSenders {
+				prompt := agenttest.Fields{"cwd": box.Path(loadSession(n)), "prompt": "Go"}
+				if _, err := box.Straight("claude-code", agenttest.Event(loadSession(n), "UserPromptSubmit", prompt)); err != nil {
+					b.Error(err)
+				}
+			}
+		})
+	}
+	prompting.Wait()
+}
 
 // copyRepository is quicker than having git make another.
 func copyRepository(from, to string) error {

@@ -6,10 +6,12 @@
 package journal
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -19,7 +21,10 @@ import (
 // MaxSize is the most that each of the two files holds.
 const MaxSize = 32 << 20
 
-const headerSize = 16
+const (
+	headerSize    = 16
+	maxKeptBuffer = 64 << 10
+)
 
 // ErrFull means that there is no room for a record until earlier ones have been released.
 var ErrFull = errors.New("the journal is full")
@@ -37,6 +42,7 @@ type Journal struct {
 	mu             sync.Mutex
 	current, other *file
 	last           uint64
+	buffer         bytes.Buffer
 }
 
 // Each file has a lock of its own, so that emptying one does not hold up the other.
@@ -97,13 +103,20 @@ func New(paths [2]string, owner string, after uint64) *Journal {
 	return &Journal{seed: seedOf(owner), current: &file{path: paths[0]}, other: &file{path: paths[1]}, last: after}
 }
 
-// Append writes a record. After a failure the journal is as it was before.
-func (j *Journal) Append(data []byte) error {
+// Append adds a record of what encode writes. After a failure the journal is as it was before.
+func (j *Journal) Append(encode func(io.Writer) error) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	record := make([]byte, headerSize, headerSize+len(data))
-	record = append(record, data...)
-	binary.LittleEndian.PutUint32(record[4:], uint32(len(data)))
+	if j.buffer.Cap() > maxKeptBuffer {
+		j.buffer = bytes.Buffer{}
+	}
+	j.buffer.Reset()
+	j.buffer.Write(make([]byte, headerSize))
+	if err := encode(&j.buffer); err != nil {
+		return err
+	}
+	record := j.buffer.Bytes()
+	binary.LittleEndian.PutUint32(record[4:], uint32(len(record)-headerSize))
 	binary.LittleEndian.PutUint64(record[8:], j.last+1)
 	binary.LittleEndian.PutUint32(record, crc32.Update(j.seed, crc32.IEEETable, record[4:]))
 	if err := j.current.append(record, j.last+1); err != nil {

@@ -2,10 +2,12 @@ package journal_test
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"skerry/core/store/journal"
@@ -18,13 +20,20 @@ func must(t *testing.T, err error) {
 	}
 }
 
+func writing(text string) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	}
+}
+
 func begin(t *testing.T, texts ...string) (*journal.Journal, [2]string) {
 	folder := t.TempDir()
 	paths := [2]string{filepath.Join(folder, "1"), filepath.Join(folder, "2")}
 	j := journal.New(paths, "me", 10)
 	t.Cleanup(func() { must(t, j.Close()) })
 	for _, text := range texts {
-		must(t, j.Append([]byte(text)))
+		must(t, j.Append(writing(text)))
 	}
 	return j, paths
 }
@@ -45,18 +54,18 @@ func expect(t *testing.T, paths [2]string, owner string, after uint64, want ...s
 func TestRecordsComeBackInOrderUntilTheyAreReleased(t *testing.T) {
 	j, paths := begin(t, "a", "b")
 	first := j.Seal()
-	must(t, j.Append([]byte("c")))
+	must(t, j.Append(writing("c")))
 	expect(t, paths, "me", 0, "a", "b", "c")
 	expect(t, paths, "me", first, "c")
 	expect(t, paths, "another", 0)
 
 	must(t, j.Release(first))
 	second := j.Seal()
-	must(t, j.Append([]byte("d")))
+	must(t, j.Append(writing("d")))
 	expect(t, paths, "me", 0, "c", "d")
 
 	third := j.Seal() // the second was never released, so the files cannot take turns
-	must(t, j.Append([]byte("e")))
+	must(t, j.Append(writing("e")))
 	must(t, j.Release(third))
 	expect(t, paths, "me", second, "d", "e")
 	must(t, j.Release(j.Seal()))
@@ -73,7 +82,7 @@ func TestAnEndThatIsTornOrDamagedAnywhereLosesOnlyItsOwnRecord(t *testing.T) {
 	j, paths := begin(t, "whole")
 	sound, err := os.ReadFile(paths[0])
 	must(t, err)
-	must(t, j.Append([]byte("last")))
+	must(t, j.Append(writing("last")))
 	content, err := os.ReadFile(paths[0])
 	must(t, err)
 	for at := len(sound); at < len(content); at++ {
@@ -89,9 +98,9 @@ func TestAnEndThatIsTornOrDamagedAnywhereLosesOnlyItsOwnRecord(t *testing.T) {
 
 func TestARecordPastTheLimitIsRefusedAndTheNextIsKept(t *testing.T) {
 	j, paths := begin(t, "before")
-	if err := j.Append(make([]byte, journal.MaxSize)); !errors.Is(err, journal.ErrFull) {
+	if err := j.Append(writing(strings.Repeat("x", journal.MaxSize))); !errors.Is(err, journal.ErrFull) {
 		t.Fatalf("it gives %v", err)
 	}
-	must(t, j.Append([]byte("after")))
+	must(t, j.Append(writing("after")))
 	expect(t, paths, "me", 0, "before", "after")
 }
