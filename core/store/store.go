@@ -27,7 +27,6 @@ type Store struct {
 	statements   statements
 	machine      string
 	aliases      sync.Map
-	indexing     sync.Mutex
 	bodySum      atomic.Int64
 	bodiesSummed atomic.Bool
 	deferred     deferred

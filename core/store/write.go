@@ -43,10 +43,6 @@ func (s *statements) prepare(db *sql.DB) error {
 
 // Save commits changes, all or nothing.
 func (s *Store) Save(changes core.Changes) error {
-	if len(changes.Rewinds) > 0 {
-		s.indexing.Lock()
-		defer s.indexing.Unlock()
-	}
 	err := s.transactNow(func(tx *sql.Tx) error {
 		if err := s.saveChanges(tx, changes); err != nil {
 			return err
