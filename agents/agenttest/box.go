@@ -67,10 +67,14 @@ func Must(t testing.TB, err error) {
 // Eventually waits until holds is true.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !holds(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	start := time.Now()
+	for !holds() {
+		waited := time.Since(start)
+		if waited > Patience {
 			t.Fatalf("gave up waiting until %s", what)
 		}
+		// Many checks start a program, and would take the CPU from a slow agent if they kept their first pace.
+		time.Sleep(min(5*time.Millisecond+waited/5, 120*time.Millisecond))
 	}
 }
 

@@ -43,6 +43,8 @@ func newWorld(t *testing.T) *world {
 	const key = "sk-ant-made-up-for-this-test-0000"
 	w.Env = append(w.Env, "ANTHROPIC_BASE_URL="+w.model.URL, "ANTHROPIC_API_KEY="+key,
 		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1", "CLAUDE_CODE_MAX_RETRIES=0")
+	// Node then compiles each agent once for all tests.
+	w.Env = append(w.Env, "NODE_COMPILE_CACHE="+filepath.Join(modules, ".cache", "compiled"))
 	trusted, codexTrust := fields{}, ""
 	for _, project := range projects {
 		w.Succeed("git", "init", "-q", "-b", "main", project)
