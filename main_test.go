@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -96,6 +97,19 @@ func TestProgramsAreStartedInTheOneWayThatIsSafeOnWindows(t *testing.T) {
 			return true
 		})
 	})
+}
+
+// Each of these once made every command start later, or the program half as large again.
+func TestTheMainProgramLinksNothingThatIsHeavyAndRarelyUsed(t *testing.T) {
+	linked, err := exec.Command("go", "list", "-deps", ".").Output()
+	if err != nil || !strings.Contains(string(linked), "skerry/ui/cli") {
+		t.Fatal(err)
+	}
+	for _, heavy := range []string{"github.com/aws/", "github.com/alecthomas/chroma/v2/lexers", "google.golang.org/grpc"} {
+		if strings.Contains(string(linked), heavy) {
+			t.Errorf("it links %s", heavy)
+		}
+	}
 }
 
 func TestOnlyAdaptersNameAgents(t *testing.T) {

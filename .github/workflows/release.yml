@@ -67,6 +67,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with: { go-version-file: go.mod }
+      - run: go run ./assets/pack lexers
       - run: go run "$FYNE" package -os android
       - if: env.KEYSTORE != ''
         run: |
@@ -89,6 +90,7 @@ jobs:
       - uses: actions/checkout@v5
       - uses: actions/setup-go@v6
         with: { go-version-file: go.mod }
+      - run: go run ./assets/pack lexers
       - name: For devices
         if: env.CERTIFICATE != ''
         run: |
