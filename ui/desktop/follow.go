@@ -16,6 +16,8 @@ const (
 	// stepsEvery is how often the UI is woken for news that is not urgent.
 	stepsEvery  = 500 * time.Millisecond
 	streamEvery = 60 * time.Millisecond
+	// statesEvery spaces out a burst of sessions changing state, so that the loop has time left for the user.
+	statesEvery = 100 * time.Millisecond
 )
 
 // follow renders snapshots until the channel closes. It waits for each render,
@@ -23,6 +25,7 @@ const (
 func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 	latest, drawn := &core.Snapshot{}, &core.Snapshot{}
 	var look, later <-chan time.Time
+	var drawnAt, due time.Time
 	draw := func() {
 		inFront := map[string]bool{}
 		for _, item := range news.Since(drawn, latest) {
@@ -30,6 +33,7 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 		}
 		drawn, later = latest, nil
 		doAndWait(d.env, func() { d.render(drawn, inFront) })
+		drawnAt = time.Now()
 	}
 	for {
 		if look == nil && slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {
@@ -46,12 +50,13 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 				return open
 			}
 			latest = &snapshot
+			wait := d.delay(drawn, latest, time.Since(drawnAt))
+			next := time.Now().Add(wait)
 			switch {
-			case !news.Urgent(drawn, latest):
-				if later == nil && d.windowShown.Load() && slices.ContainsFunc(latest.Sessions, func(s core.Session) bool { return s.Hosting.Structured && s.Busy() }) {
-					later = time.After(streamEvery)
-				} else if later == nil {
-					later = time.After(stepsEvery)
+			case wait > 0:
+				if later == nil || next.Before(due) {
+					due = next
+					later = time.After(wait)
 				}
 			case d.handBackInFront(latest):
 				// A newer snapshot follows, so that card never appears.
@@ -60,6 +65,20 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 			}
 		}
 	}
+}
+
+// delay says how long a snapshot can wait, given the one that was last drawn and how long ago that was.
+func (d *desktop) delay(drawn, latest *core.Snapshot, since time.Duration) time.Duration {
+	streams := func(s core.Session) bool { return s.Hosting.Structured && s.Busy() }
+	switch {
+	case news.Pressing(drawn, latest):
+		return 0
+	case news.Urgent(drawn, latest):
+		return statesEvery - since
+	case d.windowShown.Load() && slices.ContainsFunc(latest.Sessions, streams):
+		return streamEvery
+	}
+	return stepsEvery
 }
 
 // handBackInFront lets an agent show its own dialog when the user is already looking at its terminal.

@@ -20,18 +20,35 @@ type Item struct {
 	Seen bool
 }
 
-// Urgent reports whether now must be drawn at once. Otherwise sessions have
+// Urgent reports whether now must be drawn soon. Otherwise sessions have
 // only gone on to other steps, which can wait for a moment.
 func Urgent(before, now *core.Snapshot) bool {
-	return before.Summons != now.Summons || before.Presses != now.Presses || before.RulesVersion != now.RulesVersion || before.ParcelsVersion != now.ParcelsVersion ||
-		before.Copies != now.Copies || !slices.Equal(before.Lost, now.Lost) ||
-		!slices.Equal(before.Notices, now.Notices) || !reflect.DeepEqual(before.Settings, now.Settings) ||
-		!reflect.DeepEqual(before.Problems, now.Problems) || !reflect.DeepEqual(before.Machines, now.Machines) || !reflect.DeepEqual(before.Devices, now.Devices) ||
-		!slices.EqualFunc(before.Requests, now.Requests, func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }) ||
-		!slices.EqualFunc(before.Sessions, now.Sessions, func(a, b core.Session) bool {
-			return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && a.Muted == b.Muted && a.Stopping == b.Stopping &&
-				slices.EqualFunc(a.Notes, b.Notes, func(a, b core.Note) bool { return a.ID == b.ID })
-		})
+	if Pressing(before, now) || len(before.Sessions) != len(now.Sessions) {
+		return true
+	}
+	for i := range now.Sessions {
+		if !sameStanding(&before.Sessions[i], &now.Sessions[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// Pressing reports whether something other than sessions has changed, such as a request or a setting.
+func Pressing(before, now *core.Snapshot) bool {
+	sameRequest := func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }
+	return before.Summons != now.Summons || before.Presses != now.Presses || before.Copies != now.Copies ||
+		before.RulesVersion != now.RulesVersion || before.ParcelsVersion != now.ParcelsVersion ||
+		!slices.Equal(before.Lost, now.Lost) || !slices.Equal(before.Notices, now.Notices) ||
+		!slices.EqualFunc(before.Requests, now.Requests, sameRequest) ||
+		!reflect.DeepEqual(&before.Settings, &now.Settings) || !reflect.DeepEqual(before.Problems, now.Problems) ||
+		!reflect.DeepEqual(before.Machines, now.Machines) || !reflect.DeepEqual(before.Devices, now.Devices)
+}
+
+func sameStanding(a, b *core.Session) bool {
+	sameNote := func(a, b core.Note) bool { return a.ID == b.ID }
+	return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && a.Muted == b.Muted &&
+		a.Stopping == b.Stopping && slices.EqualFunc(a.Notes, b.Notes, sameNote)
 }
 
 // Since lists what is new in now. Of a muted session, only its requests are.
