@@ -13,12 +13,17 @@ type Historian interface {
 	Companions(transcript string) []string
 	// ReadOn gives the next part of a file.
 	ReadOn(path string, from Bookmark) (Chapter, error)
+	// Skim gives a whole file as one chapter, far sooner, with the same facts and usage. Its only events are
+	// the first and the last prompt, and two that give the earliest and the latest time. Its bookmark has no memory.
+	Skim(path string) (Chapter, error)
 }
 
 // A Bookmark says how far a transcript has been read. The zero Bookmark is its start.
 type Bookmark struct {
 	Offset int64           `json:"offset"`
 	Memory json.RawMessage `json:"memory,omitempty"` // the adapter's own
+	// Until is an offset that the next chapter is to end at or before, if it lies ahead.
+	Until int64 `json:"-"`
 }
 
 // A Chapter is a part of a transcript that is small enough to store at once.

@@ -22,9 +22,9 @@ type fork struct {
 }
 
 // copied reports whether a response was made in another session than this one, and notes it if so.
-func (f *fork) copied(record payload.Fields, at time.Time, session string) bool {
+func (f *fork) copied(record transcript.Record, at time.Time, session string) bool {
 	madeIn := cmp.Or(record.ID("requestSessionId"), session)
-	branched := record["forkedFrom"] != nil
+	branched := record.Has("forkedFrom")
 	if madeIn == session && !branched {
 		return false
 	}
@@ -54,13 +54,14 @@ type costReader struct {
 	past bool
 }
 
-func (r *costReader) Note(record payload.Fields, at time.Time, _ *core.Chapter) {
+func (r *costReader) Note(record transcript.Record, at time.Time, _ *core.Chapter) {
 	switch kind := record.Text("type"); {
 	case kind == "assistant" && at.After(r.fork.Until):
 		r.past = true
 	case kind == "cost-state" && !r.past:
-		r.fork.Cost = record.Number("totalCostUSD")
-		r.fork.Started = record.Number("startTime")
+		state := record.Fields()
+		r.fork.Cost = state.Number("totalCostUSD")
+		r.fork.Started = state.Number("startTime")
 	}
 }
 

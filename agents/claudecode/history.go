@@ -34,15 +34,27 @@ func (Agent) Companions(path string) []string {
 	return transcript.Find(strings.TrimSuffix(path, ".jsonl"), "subagents/agent-*.jsonl")
 }
 
-// ReadOn implements [core.Historian]. The file's name says whose it is, since a fork copies its parent's records.
+// ReadOn implements [core.Historian].
 func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
+	return transcript.ReadOn(path, from, newScribe(path))
+}
+
+// Skim implements [core.Historian].
+func (Agent) Skim(path string) (core.Chapter, error) {
+	s := newScribe(path)
+	s.skimming = true
+	return transcript.Skim(path, s)
+}
+
+// newScribe takes from the file's name whose it is, since a fork copies its parent's records.
+func newScribe(path string) *scribe {
 	s := &scribe{path: path}
 	if match := subagentFile.FindStringSubmatch(filepath.Base(path)); match != nil {
 		s.subagent = match[1]
 	} else {
 		s.Facts.Native = strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	}
-	return transcript.ReadOn(path, from, s)
+	return s
 }
 
 type scribe struct {
@@ -57,6 +69,10 @@ type scribe struct {
 	path      string
 	subagent  string
 	responses []core.Response
+	// skimming leaves out what tools were given and gave back, which is most of a file.
+	skimming bool
+	// events are those of the present record.
+	events []core.Event
 }
 
 // counted is what one reply has added to the totals. Each of its blocks has a line that repeats it.
@@ -79,23 +95,27 @@ func (s *scribe) Close(chapter *core.Chapter) {
 	chapter.Usage = s.Usage.With(core.Usage{Inherited: s.Fork.Cost})
 }
 
-func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter) {
-	s.Facts.Native = cmp.Or(s.Facts.Native, record.ID("sessionId"))
-	s.Facts.Cwd, s.Facts.Branch = cmp.Or(s.Facts.Cwd, record.Text("cwd")), cmp.Or(record.Text("gitBranch"), s.Facts.Branch)
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chapter) {
+	if s.Facts.Native == "" {
+		s.Facts.Native = record.ID("sessionId")
+	}
+	cwd := record.Text("cwd")
+	s.Facts.Cwd = cmp.Or(s.Facts.Cwd, cwd)
+	s.Facts.Branch = cmp.Or(record.Text("gitBranch"), s.Facts.Branch)
 	subagent := s.subagent
 	if subagent == "" && record.Flag("isSidechain") { // as older versions wrote them
 		subagent = cmp.Or(record.ID("agentId"), "sidechain")
 	}
-	var events []core.Event
+	s.events = s.events[:0]
 	switch record.Text("type") {
 	case "user":
-		events = s.user(record)
+		s.user(record)
 	case "assistant":
-		events = s.assistant(record, at, subagent == "")
+		s.assistant(record, at, subagent == "")
 	case "attachment":
-		events = attached(record.Object("attachment"))
+		s.attached(record.Field("attachment"))
 	case "system":
-		events = s.system(record)
+		s.system(record)
 	case "custom-title":
 		s.Facts.Title, s.Named = core.Headline(record.Text("customTitle")), true
 	case "ai-title":
@@ -103,23 +123,29 @@ func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter
 			s.Facts.Title = core.Headline(record.Text("aiTitle"))
 		}
 	case "cost-state":
-		s.Usage.Cost = record.Number("totalCostUSD")
+		state := record.Fields()
+		s.Usage.Cost = state.Number("totalCostUSD")
 		s.Fork.lookUpCost(s.path)
-		s.Fork.checkCost(record)
+		s.Fork.checkCost(state)
 	}
-	for _, e := range events {
-		if e.Subagent, e.Cwd = subagent, record.Text("cwd"); subagent == "" || e.Call.ID != "" {
-			chapter.Events = append(chapter.Events, e)
+	for i := range s.events {
+		e := &s.events[i]
+		e.Subagent = subagent
+		e.Cwd = cwd
+		if subagent == "" || e.Call.ID != "" {
+			chapter.Events = append(chapter.Events, *e)
 		}
 	}
 }
 
-func (s *scribe) user(record payload.Fields) (events []core.Event) {
-	message := record.Object("message")
+func (s *scribe) tell(e core.Event) { s.events = append(s.events, e) }
+
+func (s *scribe) user(record transcript.Record) {
+	message := record.Field("message")
 	texts := []string{message.Text("content")}
-	for _, block := range message.Objects("content") {
-		if block.Text("type") == "tool_result" {
-			events = append(events, s.result(block, record.Object("toolUseResult")))
+	for _, block := range message.Items("content") {
+		if block.Is("type", "tool_result") {
+			s.tell(s.result(block, record.Field("toolUseResult")))
 		} else if text := block.Text("text"); !strings.HasPrefix(text, "<ide_") {
 			texts = append(texts, text)
 		}
@@ -127,36 +153,47 @@ func (s *scribe) user(record payload.Fields) (events []core.Event) {
 	text := strings.TrimSpace(strings.Join(texts, "\n"))
 	switch {
 	case text == "" || record.Flag("isCompactSummary"):
-		return events
 	case strings.HasPrefix(text, interruptMarker):
-		return append(events, core.Event{Kind: core.Interrupted})
+		s.tell(core.Event{Kind: core.Interrupted})
 	case record.Flag("isMeta") || machineMade.MatchString(text):
-		return append(events, core.Event{Kind: core.Received, Text: text})
+		s.tell(core.Event{Kind: core.Received, Text: text})
+	default:
+		s.tell(core.Event{Kind: core.Prompted, Text: text})
 	}
-	return append(events, core.Event{Kind: core.Prompted, Text: text})
 }
 
-func (s *scribe) result(block, details payload.Fields) core.Event {
+func (s *scribe) result(block, details transcript.Record) core.Event {
 	call, _ := s.Calls.Take(block.ID("tool_use_id"))
-	e := core.Event{Kind: core.ToolFinished, Call: call, Text: payload.Output(block["content"]), Unsure: runsOn(details)}
+	e := core.Event{Kind: core.ToolFinished, Call: call}
+	if s.skimming {
+		return e
+	}
+	e.Text = payload.Output(block.Field("content").Decode())
+	e.Unsure = runsOn(details.Pick("backgroundTaskId", "interrupted"))
 	if block.Flag("is_error") {
 		e.Kind, e.Unsure = core.ToolFailed, !strings.HasPrefix(e.Text, "Exit code") // or it may never have run
 	} else if call.Kind == core.CallEdit && details.Text("filePath") != "" {
-		input := payload.Fields{"old_string": details["oldString"], "new_string": details["newString"], "content": details["content"]}
+		input := payload.Fields{
+			"old_string": details.Text("oldString"),
+			"new_string": details.Text("newString"),
+			"content":    details.Text("content"),
+		}
+		diff := made(details.Pick("structuredPatch"), input)
 		e.Text, e.Call.Files = "", nil
-		e.Call.Changes = []core.FileChange{{Kind: core.FileEdited, Path: details.Text("filePath"), Diff: made(details, input)}}
+		e.Call.Changes = []core.FileChange{{Kind: core.FileEdited, Path: details.Text("filePath"), Diff: diff}}
 	}
 	return e
 }
 
-func (s *scribe) assistant(record payload.Fields, at time.Time, own bool) (events []core.Event) {
-	message := record.Object("message")
+func (s *scribe) assistant(record transcript.Record, at time.Time, own bool) {
+	message := record.Field("message")
 	if record.Flag("isApiErrorMessage") {
 		s.Ended = true
-		return []core.Event{{Kind: core.TurnFailed, Text: payload.Output(message["content"])}}
+		s.tell(core.Event{Kind: core.TurnFailed, Text: payload.Output(message.Field("content").Decode())})
+		return
 	}
-	if message.Text("model") == "<synthetic>" {
-		return nil
+	if message.Is("model", "<synthetic>") {
+		return
 	}
 	fresh := s.count(record, at, own)
 	if own {
@@ -164,28 +201,38 @@ func (s *scribe) assistant(record payload.Fields, at time.Time, own bool) (event
 		s.Facts.Model = cmp.Or(message.Text("model"), s.Facts.Model)
 	}
 	if text := message.Text("content"); text != "" {
-		events = append(events, core.Event{Kind: core.Replied, Text: text})
+		s.tell(core.Event{Kind: core.Replied, Text: text})
 	}
-	for _, block := range message.Objects("content") {
+	for _, block := range message.Items("content") {
 		switch text := block.Text("text"); {
-		case block.Text("type") == "tool_use":
-			call := toolCall(payload.Hook{Fields: payload.Fields{"tool_use_id": block["id"], "tool_name": block["name"], "tool_input": block["input"]}})
-			s.Calls.Add(call)
-			events = append(events, core.Event{Kind: core.ToolStarted, Call: call})
+		case block.Is("type", "tool_use"):
+			s.tell(core.Event{Kind: core.ToolStarted, Call: s.call(block)})
 		case strings.TrimSpace(text) != "":
-			events = append(events, core.Event{Kind: core.Replied, Text: text})
+			s.tell(core.Event{Kind: core.Replied, Text: text})
 		}
 	}
-	if own && len(events) > 0 && message.Text("stop_reason") == "end_turn" {
-		events = append(events, s.end()...)
+	if own && len(s.events) > 0 && message.Is("stop_reason", "end_turn") {
+		s.end()
 	}
-	return events
+}
+
+func (s *scribe) call(block transcript.Record) core.Call {
+	if s.skimming {
+		return core.Call{ID: block.ID("id")}
+	}
+	call := toolCall(payload.Hook{Fields: payload.Fields{
+		"tool_use_id": block.ID("id"),
+		"tool_name":   block.Text("name"),
+		"tool_input":  block.Field("input").Decode(),
+	}})
+	s.Calls.Add(call)
+	return call
 }
 
 // count reports whether the message is a new one.
-func (s *scribe) count(record payload.Fields, madeAt time.Time, own bool) bool {
-	message := record.Object("message")
-	usage := message.Object("usage")
+func (s *scribe) count(record transcript.Record, madeAt time.Time, own bool) bool {
+	message := record.Field("message")
+	usage := message.Field("usage")
 	now := counted{
 		ID: message.ID("id"), Output: usage.Int("output_tokens"),
 		Input: usage.Int("input_tokens") + usage.Int("cache_creation_input_tokens") + usage.Int("cache_read_input_tokens"),
@@ -217,35 +264,32 @@ func (s *scribe) add(response core.Response) {
 	}
 }
 
-func (s *scribe) end() []core.Event {
-	if s.Ended {
-		return nil
+func (s *scribe) end() {
+	if !s.Ended {
+		s.Ended = true
+		s.tell(core.Event{Kind: core.TurnDone})
 	}
-	s.Ended = true
-	return []core.Event{{Kind: core.TurnDone}}
 }
 
-func (s *scribe) system(record payload.Fields) []core.Event {
+func (s *scribe) system(record transcript.Record) {
 	switch record.Text("subtype") {
 	case "turn_duration":
-		return s.end()
+		s.end()
 	case "compact_boundary":
-		s.Usage.Context = cmp.Or(record.Object("compactMetadata").Int("postTokens"), s.Usage.Context)
-		return []core.Event{{Kind: core.Compacted}}
+		s.Usage.Context = cmp.Or(record.Field("compactMetadata").Int("postTokens"), s.Usage.Context)
+		s.tell(core.Event{Kind: core.Compacted})
 	}
-	return nil
 }
 
-func attached(attachment payload.Fields) []core.Event {
+func (s *scribe) attached(attachment transcript.Record) {
 	switch attachment.Text("type") {
 	case "hook_additional_context":
-		return []core.Event{{Kind: core.Received, Text: payload.Output(attachment["content"])}}
+		s.tell(core.Event{Kind: core.Received, Text: payload.Output(attachment.Field("content").Decode())})
 	case "queued_command":
-		e := core.Event{Kind: core.Prompted, Text: payload.Output(attachment["prompt"])}
+		e := core.Event{Kind: core.Prompted, Text: payload.Output(attachment.Field("prompt").Decode())}
 		if e.Text == "" || machineMade.MatchString(e.Text) {
 			e.Kind = core.Received
 		}
-		return []core.Event{e}
+		s.tell(e)
 	}
-	return nil
 }

@@ -62,6 +62,9 @@ func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
 	return transcript.ReadOn(path, from, &scribe{})
 }
 
+// Skim implements [core.Historian].
+func (Agent) Skim(path string) (core.Chapter, error) { return transcript.Skim(path, &scribe{}) }
+
 // ReportsLimits implements [core.Meter].
 func (Agent) ReportsLimits() {}
 
@@ -92,8 +95,8 @@ func (s *scribe) Close(chapter *core.Chapter) {
 	}
 }
 
-func (s *scribe) Note(record payload.Fields, at time.Time, chapter *core.Chapter) {
-	body := record.Object("payload")
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chapter) {
+	body := record.Field("payload").Fields()
 	kind := record.Text("type")
 	s.Fork.note(kind, body, at)
 	var events []core.Event

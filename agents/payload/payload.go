@@ -36,11 +36,15 @@ func (f Fields) Text(name string) string {
 }
 
 // ID gives a field that may be a string or a number.
-func (f Fields) ID(name string) string {
-	if number, ok := f[name].(json.Number); ok {
+func (f Fields) ID(name string) string { return IDOf(f[name]) }
+
+// IDOf gives a value that may be a string or a number.
+func IDOf(value any) string {
+	if number, ok := value.(json.Number); ok {
 		return number.String()
 	}
-	return core.Clip(f.Text(name), 256)
+	text, _ := value.(string)
+	return core.Clip(text, 256)
 }
 
 // Int gives a whole-number field.

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -49,7 +50,14 @@ type shortener struct {
 }
 
 func (s *shortener) write(chunk []byte) {
-	for _, b := range chunk {
+	for i := 0; i < len(chunk); i++ {
+		if s.cut && !s.escaped {
+			i += plainLength(chunk[i:])
+			if i == len(chunk) {
+				return
+			}
+		}
+		b := chunk[i]
 		between := !s.escaped && s.digits == 0
 		switch {
 		case !s.inString:
@@ -73,8 +81,16 @@ func (s *shortener) write(chunk []byte) {
 	}
 }
 
-func (s *shortener) keep(bytes ...byte) {
+// plainLength counts the bytes before the first that could end a string or begin an escape.
+func plainLength(text []byte) int {
+	if at := bytes.IndexAny(text, `"\`); at >= 0 {
+		return at
+	}
+	return len(text)
+}
+
+func (s *shortener) keep(text ...byte) {
 	if len(s.kept) < maxLine {
-		s.kept = append(s.kept, bytes...)
+		s.kept = append(s.kept, text...)
 	}
 }

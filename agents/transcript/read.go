@@ -2,80 +2,114 @@ package transcript
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
+	"sync"
 	"time"
 
-	"skerry/agents/payload"
+	"github.com/valyala/fastjson"
+
 	"skerry/core"
 	"skerry/platform/files"
 )
 
 // A chapter ends after this many events or bytes.
 const (
-	chapterEvents = 100
+	chapterEvents = 200
 	chapterBytes  = 1 << 20
 )
 
 // A Scribe turns a file's records into events. Its exported fields are kept from one chapter to the next.
 type Scribe interface {
 	// Note takes in one record. Its time is zero if it has none.
-	Note(record payload.Fields, at time.Time, chapter *core.Chapter)
+	Note(record Record, at time.Time, chapter *core.Chapter)
 	// Close gives the chapter its facts and usage.
 	Close(chapter *core.Chapter)
 }
 
 // ReadOn gives the next chapter of a file. Lines that are not JSON objects are skipped.
 func ReadOn(path string, from core.Bookmark, scribe Scribe) (core.Chapter, error) {
-	file, size, err := files.Open(path)
+	_ = json.Unmarshal(from.Memory, scribe) // there is none at the start
+	end := from.Offset + chapterBytes
+	if from.Until > from.Offset {
+		end = min(end, from.Until)
+	}
+	chapter, err := read(path, from.Offset, scribe, func(chapter *core.Chapter) bool {
+		return len(chapter.Events) < chapterEvents && chapter.Next.Offset < end
+	})
 	if err != nil {
 		return core.Chapter{}, err
-	}
-	defer file.Close()
-	_ = json.Unmarshal(from.Memory, scribe) // there is none at the start
-	chapter := core.Chapter{Next: from}
-	left := size - from.Offset
-	lines := bufio.NewReaderSize(io.NewSectionReader(file, from.Offset, left), int(min(left+1, bufferSize)))
-	for !chapter.More {
-		line, length, err := nextLine(lines)
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return core.Chapter{}, err
-		}
-		if record := recordIn(line); record != nil {
-			at, _ := time.Parse(time.RFC3339Nano, record.Text("timestamp"))
-			first := len(chapter.Events)
-			if scribe.Note(record, at, &chapter); at.IsZero() {
-				chapter.Events = chapter.Events[:first]
-			}
-			for i := first; i < len(chapter.Events); i++ {
-				chapter.Events[i].At = at
-			}
-		}
-		chapter.Next.Offset += length
-		chapter.More = len(chapter.Events) >= chapterEvents || chapter.Next.Offset-from.Offset >= chapterBytes
 	}
 	scribe.Close(&chapter)
 	chapter.Next.Memory, err = json.Marshal(scribe)
 	return chapter, err
 }
 
-const mostStarts = 64
-
-// recordIn also finds a record that was written straight after the first half of another.
-func recordIn(line []byte) payload.Fields {
-	record, err := payload.Parse(line)
-	for tries := 0; err != nil && tries < mostStarts && len(line) > 1; tries++ {
-		next := bytes.Index(line[1:], []byte(`{"`))
-		if line = line[1+next:]; next < 0 {
-			break
+// Skim gives a whole file as one chapter, with the few events that [core.Historian] asks for.
+func Skim(path string, scribe Scribe) (core.Chapter, error) {
+	var kept landmarks
+	chapter, err := read(path, 0, scribe, func(chapter *core.Chapter) bool {
+		for i := range chapter.Events {
+			kept.note(&chapter.Events[i])
 		}
-		if json.Valid(line) {
-			record, err = payload.Parse(line)
+		chapter.Events = chapter.Events[:0]
+		return true
+	})
+	if err != nil {
+		return core.Chapter{}, err
+	}
+	chapter.Events = kept.events()
+	scribe.Close(&chapter)
+	return chapter, nil
+}
+
+// buffers are used again, since most files and chapters are smaller than they are.
+type buffers struct {
+	lines  *bufio.Reader
+	parser fastjson.Parser
+}
+
+var spareBuffers = sync.Pool{New: func() any { return &buffers{lines: bufio.NewReaderSize(nil, bufferSize)} }}
+
+// read gives the scribe each record from an offset on, and asks goOn after every line.
+func read(path string, offset int64, scribe Scribe, goOn func(*core.Chapter) bool) (core.Chapter, error) {
+	file, size, err := files.Open(path)
+	if err != nil {
+		return core.Chapter{}, err
+	}
+	defer file.Close()
+	own := spareBuffers.Get().(*buffers)
+	defer spareBuffers.Put(own)
+	own.lines.Reset(io.NewSectionReader(file, offset, size-offset))
+	chapter := core.Chapter{Next: core.Bookmark{Offset: offset}}
+	for {
+		line, length, err := nextLine(own.lines)
+		if errors.Is(err, io.EOF) {
+			return chapter, nil
+		} else if err != nil {
+			return core.Chapter{}, err
+		}
+		if record, found := recordIn(line, &own.parser); found {
+			note(record, scribe, &chapter)
+		}
+		chapter.Next.Offset += length
+		if !goOn(&chapter) {
+			chapter.More = chapter.Next.Offset < size
+			return chapter, nil
 		}
 	}
-	return record
+}
+
+// note dates the events of a record, and drops those of one without a time.
+func note(record Record, scribe Scribe, chapter *core.Chapter) {
+	at, _ := time.Parse(time.RFC3339Nano, record.Text("timestamp"))
+	first := len(chapter.Events)
+	scribe.Note(record, at, chapter)
+	if at.IsZero() {
+		chapter.Events = chapter.Events[:first]
+	}
+	for i := first; i < len(chapter.Events); i++ {
+		chapter.Events[i].At = at
+	}
 }

@@ -23,54 +23,146 @@ type source struct {
 
 func (s source) account() string { return core.AccountOf(s.agent, nil, s.path) }
 
-// readOn stores the next chapter of a transcript, and reports whether there is another.
-func (h *History) readOn(ctx context.Context, from source) (more bool, err error) {
-	h.reading.Lock()
-	defer h.reading.Unlock()
-	defer func() {
-		if cause := recover(); cause != nil {
-			more, err = false, fmt.Errorf("panic: %v", cause)
-		}
-	}()
+// A chapter is a piece of a transcript on its way to the store.
+type chapter struct {
+	core.Chapter
+	part   *store.Part
+	logged bool // it adds entries
+}
+
+// A reader makes chapters of one transcript. It does not wait for one to be stored before it makes the next.
+type reader struct {
+	*History
+	from source
+	size int64
+	// reading is what the store will have once it has taken the chapters so far.
+	reading store.Reading
+}
+
+// open gives nil for a file that is gone or has nothing new.
+func (h *History) open(ctx context.Context, from source) (*reader, error) {
+	// The reading comes first, or another reader could have taken it past this size.
+	reading, err := h.store.Reading(ctx, from.path)
+	if err != nil {
+		return nil, err
+	}
 	info, err := os.Stat(from.path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return false, nil
-	} else if err != nil {
-		return false, err
+		return nil, nil
 	}
-	reading, err := h.store.Reading(ctx, from.path)
 	if err != nil || reading.Size == info.Size() {
-		return false, err
+		return nil, err
 	}
-	if info.Size() < reading.Bookmark.Offset {
-		reading = store.Reading{Path: reading.Path, Session: reading.Session, Through: reading.Through, Rewound: reading.Through}
+	return &reader{History: h, from: from, size: info.Size(), reading: reading}, nil
+}
+
+// failOnPanic keeps a transcript that an adapter cannot cope with from ending Skerry.
+func failOnPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v", cause)
 	}
-	chapter, err := from.agent.(core.Historian).ReadOn(from.path, reading.Bookmark)
+}
+
+// next reads the next chapter.
+func (r *reader) next() (_ *chapter, err error) {
+	defer failOnPanic(&err)
+	part := &store.Part{Before: r.reading}
+	if old := r.reading; r.size < max(old.Bookmark.Offset, old.Skimmed) {
+		part.Anew = true
+		r.reading = store.Reading{Path: old.Path, Session: old.Session, Through: old.Through, Rewound: old.Through}
+	}
+	skimmed := r.reading.Behind()
+	bookmark := r.reading.Bookmark
+	bookmark.Until = r.reading.Skimmed
+	read, err := r.from.agent.(core.Historian).ReadOn(r.from.path, bookmark)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	if reading.Session = cmp.Or(reading.Session, from.session); reading.Session == "" && chapter.Facts.Native != "" {
-		reading.Session = h.store.SessionID(from.agent.Identity().Name, chapter.Facts.Native)
+	if skimmed {
+		read = core.Chapter{Events: read.Events, Next: read.Next, More: read.More}
+	} else {
+		r.count(read, part)
 	}
-	reading.Bookmark, reading.Input, reading.Output = chapter.Next, chapter.Usage.Input, chapter.Usage.Output
-	reading.Responses = chapter.Responses
-	h.host.MarkLimits(from.agent, from.account(), chapter.Limits)
-	if !chapter.More {
-		reading.Size = info.Size()
+	r.reading.Bookmark = read.Next
+	r.size = max(r.size, read.Next.Offset) // the file may have grown
+	if !read.More {
+		r.reading.Size = r.size
 	}
-	entries := entriesOf(chapter, &reading)
-	tokens, err := h.store.Import(reading, entries, func(record *core.SessionRecord, tokens core.Usage, entries []core.Entry) bool {
+	entries := entriesOf(read, &r.reading)
+	part.Reading = r.reading
+	return &chapter{Chapter: read, part: part, logged: len(entries) > 0}, r.store.SetEntries(part, entries)
+}
+
+// skim reads what the session's row needs of the whole file.
+func (r *reader) skim() (_ *chapter, err error) {
+	defer failOnPanic(&err)
+	read, err := r.from.agent.(core.Historian).Skim(r.from.path)
+	if err != nil {
+		return nil, err
+	}
+	part := &store.Part{Before: r.reading, Skim: true}
+	r.count(read, part)
+	part.Reading = r.reading
+	part.Reading.Skimmed = read.Next.Offset
+	landmarks := entriesOf(read, &r.reading)
+	read.Events = nil // the hub hears of them when they are logged
+	return &chapter{Chapter: read, part: part}, r.store.SetEntries(part, landmarks)
+}
+
+// count has a chapter's facts and tokens go to its session.
+func (r *reader) count(read core.Chapter, part *store.Part) {
+	from := r.from
+	session := cmp.Or(r.reading.Session, from.session)
+	if session == "" && read.Facts.Native != "" {
+		session = r.store.SessionID(from.agent.Identity().Name, read.Facts.Native)
+	}
+	r.reading.Session = session
+	r.reading.Input = read.Usage.Input
+	r.reading.Output = read.Usage.Output
+	r.host.MarkLimits(from.agent, from.account(), read.Limits)
+	part.Responses = read.Responses
+	part.Describe = func(record *core.SessionRecord, entries []core.Entry) bool {
 		if record.ID == "" && len(entries) == 0 {
 			return false
 		}
-		record.ID, record.Usage = reading.Session, record.Usage.With(usageOf(chapter, tokens))
-		describe(record, from, chapter.Facts, entries)
+		record.ID = session
+		record.Usage = record.Usage.With(usageOf(read, part.Tokens))
+		describe(record, from, read.Facts, entries)
 		return true
-	})
-	if err == nil {
-		h.tellHub(reading.Session, chapter, tokens, len(entries) > 0)
 	}
-	return chapter.More, err
+}
+
+// save stores chapters together, and tells the hub of them.
+func (h *History) save(chapters ...*chapter) error {
+	parts := make([]*store.Part, len(chapters))
+	for i, c := range chapters {
+		parts[i] = c.part
+	}
+	if err := h.store.Import(parts...); err != nil {
+		return err
+	}
+	for _, c := range chapters {
+		if c.part.Stored {
+			h.tellHub(c.part.Reading.Session, c.Chapter, c.part.Tokens, c.logged)
+		}
+	}
+	return nil
+}
+
+// readOn stores the next chapter of a transcript, and reports whether there may be another.
+func (h *History) readOn(ctx context.Context, from source) (more bool, err error) {
+	r, err := h.open(ctx, from)
+	if r == nil {
+		return false, err
+	}
+	next, err := r.next()
+	if err != nil {
+		return false, err
+	}
+	if err := h.save(next); err != nil {
+		return false, err
+	}
+	return next.More || !next.part.Stored, nil
 }
 
 // usageOf gives a chapter's usage with the tokens of its whole session.
@@ -81,12 +173,14 @@ func usageOf(chapter core.Chapter, tokens core.Usage) core.Usage {
 	return usage
 }
 
-func entriesOf(chapter core.Chapter, reading *store.Reading) (entries []core.Entry) {
+func entriesOf(chapter core.Chapter, reading *store.Reading) []core.Entry {
+	entries := make([]core.Entry, 0, len(chapter.Events))
 	for _, e := range chapter.Events {
 		if e.Kind == core.Received || reading.Session == "" || !e.At.After(reading.Rewound) {
 			continue
 		}
-		if e.Session = reading.Session; e.At.After(reading.Through) {
+		e.Session = reading.Session
+		if e.At.After(reading.Through) {
 			reading.Through = e.At
 		}
 		entries = append(entries, e.Entry())

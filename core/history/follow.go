@@ -14,12 +14,12 @@ const (
 	followEvery = 500 * time.Millisecond
 	// Agents go on writing for a while after their last hook.
 	followFor  = 15 * time.Second
-	indexEvery = 30 * time.Second
+	indexEvery = 10 * time.Second
 )
 
 // Follow reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.
 func (h *History) Follow(ctx context.Context) {
-	snapshots, err := h.hub.Watch(ctx, core.Program)
+	snapshots, err := h.hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
@@ -32,7 +32,8 @@ func (h *History) Follow(ctx context.Context) {
 				return
 			case <-time.After(followEvery):
 			}
-			if sizes, active = h.readAlong(ctx, sizes); time.Since(indexedAt) > indexEvery {
+			sizes, active = h.readAlong(ctx, sizes)
+			if time.Since(indexedAt) > indexEvery {
 				h.index(ctx)
 				indexedAt = time.Now()
 			}
@@ -59,16 +60,24 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 			if sizes[path] = sizeOf(path); sizes[path] == before[path] {
 				continue
 			}
-			more, err := h.readOn(ctx, source{agent: agent, path: path, session: session.ID})
-			if err != nil && ctx.Err() == nil {
-				slog.Warn("cannot follow a transcript", "file", path, "error", err)
-			}
-			for ; more && err == nil && ctx.Err() == nil; active = true {
-				more, err = h.readOn(ctx, source{agent: agent, path: path, session: session.ID})
-			}
+			h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID})
 		}
 	}
 	return sizes, active
+}
+
+func (h *History) readToEnd(ctx context.Context, from source) {
+	for more := true; more && ctx.Err() == nil; {
+		var err error
+		more, err = h.readOn(ctx, from)
+		warn(ctx, from, err)
+	}
+}
+
+func warn(ctx context.Context, from source, err error) {
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("cannot read a transcript", "file", from.path, "error", err)
+	}
 }
 
 func sizeOf(path string) int64 {

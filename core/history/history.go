@@ -4,7 +4,6 @@ package history
 import (
 	"context"
 	"strings"
-	"sync"
 	"time"
 
 	"skerry/core"
@@ -22,7 +21,6 @@ type History struct {
 	// received is told of each text that a live session's model was given.
 	received func(session, text string, at time.Time)
 
-	reading sync.Mutex // a chapter at a time, so that no two are read from one bookmark
 	resumed chan struct{}
 	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
 	newAccount chan struct{}
@@ -35,7 +33,7 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, receiv
 		hub: h, store: db, agents: agents, host: host, received: received,
 		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},
 	}
-	hub.Answer(h, db.Timeline)
+	hub.Answer(h, past.timeline)
 	hub.Answer(h, db.EntryBody)
 	hub.Answer(h, db.History)
 	hub.Answer(h, db.Search)
@@ -45,6 +43,17 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, receiv
 	hub.Handle(h, past.rename)
 	hub.Handle(h, past.mute)
 	return past
+}
+
+// timeline first reads a conversation that the import has only skimmed so far.
+func (h *History) timeline(ctx context.Context, q core.Timeline) (core.TimelinePage, error) {
+	paths, _ := h.store.TranscriptsBehind(ctx, q.Session) // what is there can be shown anyway
+	for _, path := range paths {
+		if record := h.store.Record(q.Session); record != nil {
+			h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: q.Session})
+		}
+	}
+	return h.store.Timeline(ctx, q)
 }
 
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {

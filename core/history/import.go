@@ -2,18 +2,21 @@ package history
 
 import (
 	"context"
-	"log/slog"
 	"os"
 	"slices"
 	"time"
 
 	"skerry/core"
+	"skerry/core/hub"
 )
 
 const (
 	// Conversations that no hook has told of are looked for this often.
 	importEvery   = 15 * time.Minute
 	progressEvery = 300 * time.Millisecond
+	// This many conversations may be read before their turn to be stored. A skim takes little memory.
+	skimAhead = 64
+	readAhead = 4
 )
 
 // Import reads every transcript that has something new, latest first, until ctx ends.
@@ -29,19 +32,18 @@ func (h *History) Import(ctx context.Context) {
 	}
 }
 
+// importOnce first skims the conversations that are new, so that all are soon in History, and then logs their entries.
 func (h *History) importOnce(ctx context.Context) {
 	if unread := h.unread(ctx); len(unread) > 0 {
-		var toldAt time.Time
-		for done, from := range unread {
-			if time.Since(toldAt) > progressEvery {
-				toldAt = time.Now()
-				h.hub.Announce(func(s *core.Snapshot) {
-					s.Import.Done, s.Import.Total = done, len(unread)
-					s.HistoryVersion++
-				})
-			}
-			h.importConversation(ctx, from)
-		}
+		progress := &progress{hub: h.hub, total: len(unread)}
+		progress.tell()
+		h.importAll(ctx, unread, skimAhead, h.skimConversation, func(int) { progress.tellSometimes() })
+		progress.tell()
+		h.importAll(ctx, unread, readAhead, h.readConversation, func(done int) {
+			progress.done = done
+			progress.tellSometimes()
+			h.index(ctx)
+		})
 		h.hub.Announce(func(s *core.Snapshot) {
 			s.Import = core.Progress{}
 			s.HistoryVersion++
@@ -50,7 +52,32 @@ func (h *History) importOnce(ctx context.Context) {
 	h.index(ctx)
 }
 
+type progress struct {
+	hub         *hub.Hub
+	done, total int
+	toldAt      time.Time
+}
+
+func (p *progress) tell() {
+	done, total := p.done, p.total
+	p.toldAt = time.Now()
+	p.hub.Announce(func(s *core.Snapshot) {
+		s.Import.Done, s.Import.Total = done, total
+		s.HistoryVersion++
+	})
+}
+
+func (p *progress) tellSometimes() {
+	if time.Since(p.toldAt) > progressEvery {
+		p.tell()
+	}
+}
+
 func (h *History) unread(ctx context.Context) (sources []source) {
+	sizes, err := h.store.SizesRead(ctx)
+	if err != nil {
+		return nil // the next import asks again
+	}
 	modified := map[string]time.Time{}
 	for _, agent := range h.agents.Connectors() {
 		historian, writes := agent.(core.Historian)
@@ -59,8 +86,9 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 		}
 		for _, path := range h.transcripts(ctx, agent, historian) {
 			info, err := os.Stat(path)
-			if reading, _ := h.store.Reading(ctx, path); err == nil && info.Mode().IsRegular() && reading.Size != info.Size() {
-				sources, modified[path] = append(sources, source{agent: agent, path: path}), info.ModTime()
+			if err == nil && info.Mode().IsRegular() && sizes[path] != info.Size() {
+				sources = append(sources, source{agent: agent, path: path})
+				modified[path] = info.ModTime()
 			}
 		}
 	}
@@ -68,22 +96,70 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 	return sources
 }
 
-// importConversation reads the companions before the transcript's end, which is what marks it as read.
-func (h *History) importConversation(ctx context.Context, from source) {
-	for _, path := range append(from.agent.(core.Historian).Companions(from.path), from.path) {
-		for more := true; more && h.mayImport(ctx); h.index(ctx) {
-			var err error
-			if more, err = h.readOn(ctx, source{agent: from.agent, path: path}); err != nil && ctx.Err() == nil {
-				slog.Warn("cannot import a transcript", "file", path, "error", err)
-			}
+func (s source) companions() (companions []source) {
+	for _, path := range s.agent.(core.Historian).Companions(s.path) {
+		companions = append(companions, source{agent: s.agent, path: path})
+	}
+	return companions
+}
+
+// skimConversation sends all files of a new conversation at once, so that its row is right when it appears.
+func (h *History) skimConversation(ctx context.Context, from source, send func(...*chapter)) {
+	main := h.skimIfNew(ctx, from)
+	if main == nil {
+		return
+	}
+	chapters := []*chapter{main}
+	for _, companion := range from.companions() {
+		if skimmed := h.skimIfNew(ctx, companion); skimmed != nil {
+			skimmed.part.OnlyWith = main.part
+			chapters = append(chapters, skimmed)
 		}
+	}
+	send(chapters...)
+}
+
+func (h *History) skimIfNew(ctx context.Context, from source) *chapter {
+	r, err := h.open(ctx, from)
+	warn(ctx, from, err)
+	if r == nil || r.reading.Bookmark.Offset > 0 || r.reading.Skimmed > 0 || !r.reading.Rewound.IsZero() {
+		return nil
+	}
+	skimmed, err := r.skim()
+	if err != nil {
+		warn(ctx, from, err)
+		return nil
+	}
+	return skimmed
+}
+
+// readConversation reads the companions before the transcript's end, which is what marks it as read.
+func (h *History) readConversation(ctx context.Context, from source, send func(...*chapter)) {
+	for _, file := range append(from.companions(), from) {
+		warn(ctx, file, h.readFile(ctx, file, send))
 	}
 }
 
-func (h *History) index(ctx context.Context) {
-	for found, err := true, error(nil); found && err == nil; {
-		found, err = h.store.Index(ctx)
+func (h *History) readFile(ctx context.Context, from source, send func(...*chapter)) error {
+	r, err := h.open(ctx, from)
+	if r == nil {
+		return err
 	}
+	for ctx.Err() == nil {
+		next, err := r.next()
+		if err != nil {
+			return err
+		}
+		send(next)
+		if !next.More {
+			break
+		}
+	}
+	return nil
+}
+
+func (h *History) index(ctx context.Context) {
+	_ = h.store.IndexAll(ctx) // a search reads from the log what is not indexed
 }
 
 // mayImport waits while the user has paused the import.

@@ -45,19 +45,28 @@ func (s *Store) MarkRepeats(ctx context.Context) error {
 	return err
 }
 
-// withoutErased takes the text from an imported prompt that is a fork's copy of an erased message.
-func (s *Store) withoutErased(tx *sql.Tx, entry core.Entry) (core.Entry, error) {
-	if entry.Kind != core.Prompted {
-		return entry, nil
+// blankErased takes the text from the imported prompts that are a fork's copies of erased messages, and gives them.
+func (s *Store) blankErased(tx *sql.Tx, rows []row) (core.Headlines, error) {
+	lines := core.Headlines{}
+	find := tx.Stmt(s.statements.erased)
+	for i := range rows {
+		if rows[i].entry.Kind != core.Prompted {
+			continue
+		}
+		entry := rows[i].entry
+		var erased bool
+		err := find.QueryRow(entry.At.UnixMilli(), textWindow.Milliseconds(), entry.Text, entry.Session, core.Erased).
+			Scan(&erased)
+		if erased {
+			lines.Add(entry.Session, entry.Text)
+			entry.Text = core.Erased
+			rows[i], err = rowOf(entry)
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
-	var erased bool
-	err := tx.Stmt(s.statements.erased).
-		QueryRow(entry.At.UnixMilli(), textWindow.Milliseconds(), entry.Text, entry.Session, core.Erased).Scan(&erased)
-	if erased {
-		entry.Text = core.Erased
-		entry.Body = nil
-	}
-	return entry, err
+	return lines, nil
 }
 
 // findErased looks no further for a prompt that is newer than every erased message, as most are.

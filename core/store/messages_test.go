@@ -18,8 +18,7 @@ func TestAnErasedMessageIsInNoForkWheneverThatIsImported(t *testing.T) {
 			{Session: session, Kind: core.Prompted, At: noon.Add(time.Second), Text: message, Body: &core.Body{Text: message}},
 			{Session: session, Kind: core.Prompted, At: noon.Add(time.Minute), Text: "its own prompt"},
 		}
-		_, err := s.Import(Reading{Path: session}, entries, nil)
-		must(t, err)
+		importEntries(t, s, Reading{Path: session}, entries...)
 	}
 	must(t, s.Save(prompt(message, nil)))
 	must(t, s.MarkMessage("s", message, noon))

@@ -4,6 +4,8 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/binary"
+
+	"skerry/core"
 )
 
 func hashOf(text string) int64 {
@@ -12,10 +14,10 @@ func hashOf(text string) int64 {
 }
 
 // claimResponses counts responses for a transcript, and notes in the reading those that another has had first.
-func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, forgotten int64) error {
+func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []core.Response, forgotten int64) error {
 	own := hashOf(reading.Path)
 	claim := tx.Stmt(s.statements.response)
-	for _, response := range reading.Responses {
+	for _, response := range responses {
 		if response.At.UnixMilli() < forgotten {
 			continue
 		}

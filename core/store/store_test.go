@@ -41,6 +41,13 @@ func latest(t *testing.T, s *Store) []core.Entry {
 	return page.Entries
 }
 
+func importEntries(t *testing.T, s *Store, reading Reading, entries ...core.Entry) {
+	t.Helper()
+	part := &Part{Reading: reading}
+	must(t, s.SetEntries(part, entries))
+	must(t, s.Import(part))
+}
+
 func prompt(text string, body *core.Body) core.Changes {
 	return core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, At: noon, Text: text, Body: body}}}
 }
@@ -195,8 +202,8 @@ func TestAnImportPastTheSizeLimitKeepsOnlyRecentBodies(t *testing.T) {
 	entry := func(age time.Duration) core.Entry {
 		return core.Entry{Session: "s", Kind: core.Noted, At: time.Now().Add(-age), Body: &core.Body{Text: "long"}}
 	}
-	_, err = s.Import(Reading{}, []core.Entry{entry(24 * time.Hour), entry(0)}, nil)
-	if entries := latest(t, s); err != nil || !entries[0].HasBody || entries[1].HasBody {
-		t.Errorf("got %+v, %v", entries, err)
+	importEntries(t, s, Reading{}, entry(24*time.Hour), entry(0))
+	if entries := latest(t, s); !entries[0].HasBody || entries[1].HasBody {
+		t.Errorf("got %+v", entries)
 	}
 }

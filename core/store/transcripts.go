@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"slices"
 	"time"
 
 	"skerry/core"
@@ -18,6 +17,9 @@ type Reading struct {
 	Bookmark core.Bookmark `json:"bookmark"`
 	Size     int64         `json:"size"`             // of the file, when it was last read to its end
 	Through  time.Time     `json:"through,omitzero"` // its latest event
+	// Skimmed is the offset up to which the file is in its session's row and in the tokens below.
+	// While the bookmark is before it, chapters add only their entries.
+	Skimmed int64 `json:"skimmed,omitempty"`
 	// Rewound is Through as it was when the file was last written anew. Nothing up to then is imported again.
 	Rewound time.Time `json:"rewound,omitzero"`
 	Input   int64     `json:"input,omitempty"`
@@ -25,18 +27,44 @@ type Reading struct {
 	// These are the parts of Input and Output that are counted for another transcript.
 	RepeatedInput  int64 `json:"repeated_input,omitempty"`
 	RepeatedOutput int64 `json:"repeated_output,omitempty"`
-	// Responses are those of the part that is being stored.
-	Responses []core.Response `json:"-"`
 }
+
+// Behind reports whether the log lacks entries of what has been skimmed.
+func (r Reading) Behind() bool { return r.Bookmark.Offset < r.Skimmed }
 
 // Reading gives how far a transcript has been imported.
 func (s *Store) Reading(ctx context.Context, path string) (Reading, error) {
+	return scanReading(s.reader.DB.QueryRowContext(ctx, findReading, path), path)
+}
+
+const findReading = "SELECT session, data FROM transcripts WHERE path = ?"
+
+func scanReading(row *sql.Row, path string) (Reading, error) {
 	reading := Reading{Path: path}
-	err := s.reader.QueryRowContext(ctx, "SELECT session, data FROM transcripts WHERE path = ?", path).Scan(&reading.Session, database.JSON(&reading))
+	err := row.Scan(&reading.Session, database.JSON(&reading))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = nil
 	}
 	return reading, err
+}
+
+// SizesRead gives each transcript's size, as it was when the file was last read to its end.
+func (s *Store) SizesRead(ctx context.Context) (map[string]int64, error) {
+	readings, err := database.Collect(ctx, s.reader.DB, func(rows *sql.Rows, r *Reading) error {
+		return rows.Scan(&r.Path, &r.Size)
+	}, "SELECT path, coalesce(data ->> 'size', 0) FROM transcripts")
+	sizes := make(map[string]int64, len(readings))
+	for _, reading := range readings {
+		sizes[reading.Path] = reading.Size
+	}
+	return sizes, err
+}
+
+// TranscriptsBehind gives a session's files of which [Reading.Behind] is true, its subagents' first.
+func (s *Store) TranscriptsBehind(ctx context.Context, session string) ([]string, error) {
+	return database.Collect(ctx, s.reader.DB, func(rows *sql.Rows, path *string) error { return rows.Scan(path) },
+		`SELECT path FROM transcripts WHERE session = ? AND data ->> '$.bookmark.offset' < data ->> 'skimmed'
+		ORDER BY path DESC`, session)
 }
 
 // pruneLag is how long a body that is past the size limit may wait to be pruned.
@@ -46,57 +74,8 @@ const pruneLag = time.Hour
 func (s *Store) bodyBytes() int64 {
 	if !s.bodiesSummed.Swap(true) {
 		var sum int64
-		_ = s.reader.QueryRow("SELECT coalesce(sum(size), 0) FROM bodies").Scan(&sum)
+		_ = s.reader.DB.QueryRow("SELECT coalesce(sum(size), 0) FROM bodies").Scan(&sum)
 		s.bodySum.Store(sum)
 	}
 	return s.bodySum.Load()
-}
-
-// Import stores a part of a transcript with its bookmark, all or nothing. It adds up the tokens in
-// all of the session's files, for describe, which is called with the entries that were kept unless the session is live.
-func (s *Store) Import(reading Reading, entries []core.Entry, describe func(*core.SessionRecord, core.Usage, []core.Entry) (keep bool)) (tokens core.Usage, err error) {
-	tooOld := time.Now().Add(-maxBodyAge)
-	if s.bodyBytes() > maxBodyTotal { // they would only be pruned again, and the file would not shrink
-		tooOld = time.Now().Add(-pruneLag)
-	}
-	err = s.transact(func(tx *sql.Tx) error {
-		var forgotten int64
-		if err := tx.QueryRow("SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'forgotten'").Scan(&forgotten); err != nil {
-			return err
-		}
-		read := len(entries)
-		entries := slices.DeleteFunc(slices.Clone(entries), func(e core.Entry) bool { return forgotten > 0 && e.At.UnixMilli() < forgotten })
-		if read > 0 && len(entries) == 0 && reading.Size != 0 { // it has ended with nothing to keep
-			reading.Bookmark.Memory = nil
-		}
-		for i := range entries {
-			entry, err := s.withoutErased(tx, entries[i])
-			if err != nil {
-				return err
-			}
-			entries[i] = entry
-			if entry.At.Before(tooOld) {
-				entry.Body = nil
-			}
-			if err := s.saveEntry(tx, entry, fromTranscript); err != nil {
-				return err
-			}
-		}
-		if err := s.claimResponses(tx, &reading, forgotten); err != nil {
-			return err
-		}
-		_, err := tx.Exec("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?)", reading.Path, reading.Session, database.JSON(reading))
-		if err != nil || reading.Session == "" {
-			return err
-		}
-		err = tx.QueryRow(`SELECT coalesce(sum(data ->> 'input'), 0) - coalesce(sum(data ->> 'repeated_input'), 0),
-				coalesce(sum(data ->> 'output'), 0) - coalesce(sum(data ->> 'repeated_output'), 0)
-			FROM transcripts WHERE session = ?`,
-			reading.Session).Scan(&tokens.Input, &tokens.Output)
-		if err != nil {
-			return err
-		}
-		return s.amendPast(tx, reading.Session, func(record *core.SessionRecord) bool { return describe(record, tokens, entries) })
-	})
-	return tokens, err
 }

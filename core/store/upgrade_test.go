@@ -20,12 +20,11 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 
 	s := open(t, path)
 	call := core.Call{ID: "c1", Kind: core.CallRun}
-	_, err = s.Import(Reading{Path: "t", Session: "s"}, []core.Entry{
+	importEntries(t, s, Reading{Path: "t", Session: "s"}, []core.Entry{
 		{Session: "s", Kind: core.Prompted, At: noon, Text: "Fix it\nplease"},
 		{Session: "s", Kind: core.ToolStarted, At: noon, Call: call},
 		{Session: "s", Kind: core.ToolFinished, At: noon, Call: call, Text: "built"},
-	}, func(*core.SessionRecord, core.Usage, []core.Entry) bool { return false })
-	must(t, err)
+	}...)
 	if entries := latest(t, s); len(entries) != 2 || entries[0].Result.Text != "built" {
 		t.Errorf("the entries are %+v", entries)
 	}

@@ -1,0 +1,131 @@
+package transcript
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/valyala/fastjson"
+
+	"skerry/agents/payload"
+)
+
+// A Record is a JSON value in a transcript's line. It reads like [payload.Fields], but decodes only what is asked
+// for, and most of a line never is. It is valid until the next line is read; what its methods decode stays valid.
+type Record struct{ value *fastjson.Value }
+
+// Field gives a field of any type.
+func (r Record) Field(name string) Record { return Record{r.value.Get(name)} }
+
+// Has reports whether a field is there and not null.
+func (r Record) Has(name string) bool {
+	field := r.value.Get(name)
+	return field != nil && field.Type() != fastjson.TypeNull
+}
+
+// Is reports whether a field is this string.
+func (r Record) Is(name, text string) bool { return string(r.value.GetStringBytes(name)) == text }
+
+// Text gives a string field.
+func (r Record) Text(name string) string { return validText(r.value.GetStringBytes(name)) }
+
+// ID gives a field that may be a string or a number.
+func (r Record) ID(name string) string { return payload.IDOf(r.Field(name).Decode()) }
+
+// Int gives a whole-number field.
+func (r Record) Int(name string) int64 { return r.value.GetInt64(name) }
+
+// Flag gives a boolean field.
+func (r Record) Flag(name string) bool { return r.value.GetBool(name) }
+
+// Items gives the elements of an array field.
+func (r Record) Items(name string) []Record {
+	values := r.value.GetArray(name)
+	items := make([]Record, len(values))
+	for i, value := range values {
+		items[i] = Record{value}
+	}
+	return items
+}
+
+// Pick decodes the named fields of an object.
+func (r Record) Pick(names ...string) payload.Fields {
+	fields := payload.Fields{}
+	for _, name := range names {
+		fields[name] = r.Field(name).Decode()
+	}
+	return fields
+}
+
+// Fields decodes a whole object, and gives nil for any other value.
+func (r Record) Fields() payload.Fields {
+	fields, _ := r.Decode().(map[string]any)
+	return fields
+}
+
+// Decode gives the value in the types that [payload.Parse] uses.
+func (r Record) Decode() any {
+	if r.value == nil {
+		return nil
+	}
+	switch r.value.Type() {
+	case fastjson.TypeObject:
+		object := r.value.GetObject()
+		fields := make(map[string]any, object.Len())
+		object.Visit(func(name []byte, value *fastjson.Value) { fields[validText(name)] = Record{value}.Decode() })
+		return fields
+	case fastjson.TypeArray:
+		values := r.value.GetArray()
+		items := make([]any, len(values))
+		for i, value := range values {
+			items[i] = Record{value}.Decode()
+		}
+		return items
+	case fastjson.TypeString:
+		return validText(r.value.GetStringBytes())
+	case fastjson.TypeNumber:
+		return json.Number(r.value.String())
+	case fastjson.TypeTrue, fastjson.TypeFalse:
+		return r.value.GetBool()
+	default:
+		return nil
+	}
+}
+
+func validText(text []byte) string {
+	if utf8.Valid(text) {
+		return string(text)
+	}
+	return strings.ToValidUTF8(string(text), "\uFFFD")
+}
+
+const mostStarts = 64
+
+// recordIn gives the object in a line, also one that was written straight after the first half of another.
+func recordIn(line []byte, parser *fastjson.Parser) (Record, bool) {
+	if value, err := parser.ParseBytes(line); err == nil {
+		return Record{value}, value.Type() == fastjson.TypeObject
+	}
+	value, err := parser.ParseBytes(salvage(line))
+	return Record{value}, err == nil && value.Type() == fastjson.TypeObject
+}
+
+// salvage gives the whole value that a broken line starts or ends with, if it has one.
+func salvage(line []byte) []byte {
+	var first json.RawMessage
+	if json.NewDecoder(bytes.NewReader(bytes.TrimLeft(line, "\ufeff"))).Decode(&first) == nil {
+		return first
+	}
+	for tries := 0; tries < mostStarts && len(line) > 1; tries++ {
+		next := bytes.Index(line[1:], []byte(`{"`))
+		if next < 0 {
+			break
+		}
+		line = line[1+next:]
+		if json.Valid(line) {
+			return line
+		}
+	}
+	return nil
+}

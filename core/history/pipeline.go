@@ -1,0 +1,84 @@
+package history
+
+import (
+	"context"
+	"log/slog"
+	"runtime"
+	"sync"
+)
+
+const (
+	// More readers would only wait for the store.
+	mostReaders = 4
+	// A transaction ends after this many rows or bytes of transcripts, since hooks' events wait for the same connection.
+	batchRows  = 2000
+	batchBytes = 4 << 20
+)
+
+// A job reads one conversation, and sends its chapters in order. Those of one call are stored together.
+type job func(ctx context.Context, from source, send func(...*chapter))
+
+// importAll does a job for several conversations at a time, and stores the chapters in the order of the sources.
+// After each transaction it calls saved with the number of conversations that are done.
+func (h *History) importAll(ctx context.Context, sources []source, ahead int, read job, saved func(done int)) {
+	queue := make(chan chan []*chapter, ahead)
+	var readers sync.WaitGroup
+	defer readers.Wait()
+	readers.Go(func() { startReaders(ctx, sources, read, queue) })
+	var waiting batch
+	done := 0
+	flush := func() {
+		if h.mayImport(ctx) {
+			if err := h.save(waiting.chapters...); err != nil {
+				slog.Warn("cannot store imported conversations", "error", err)
+			}
+			saved(done)
+		}
+		waiting = batch{}
+	}
+	for conversation := range queue {
+		for chapters := range conversation {
+			waiting.add(chapters)
+			if waiting.full() {
+				flush()
+			}
+		}
+		done++
+	}
+	flush()
+}
+
+// startReaders gives each conversation a channel in the queue, which its reader closes.
+func startReaders(ctx context.Context, sources []source, read job, queue chan<- chan []*chapter) {
+	defer close(queue)
+	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), mostReaders))
+	for _, from := range sources {
+		if ctx.Err() != nil {
+			return
+		}
+		conversation := make(chan []*chapter, 2)
+		queue <- conversation
+		running <- struct{}{}
+		go func() {
+			read(ctx, from, func(chapters ...*chapter) { conversation <- chapters })
+			close(conversation)
+			<-running
+		}()
+	}
+}
+
+type batch struct {
+	chapters []*chapter
+	rows     int
+	bytes    int64
+}
+
+func (b *batch) add(chapters []*chapter) {
+	for _, c := range chapters {
+		b.chapters = append(b.chapters, c)
+		b.rows += c.part.Rows()
+		b.bytes += c.part.Reading.Bookmark.Offset - c.part.Before.Bookmark.Offset
+	}
+}
+
+func (b *batch) full() bool { return b.rows >= batchRows || b.bytes >= batchBytes }

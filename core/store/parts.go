@@ -1,0 +1,132 @@
+package store
+
+import (
+	"database/sql"
+	"slices"
+	"time"
+
+	"skerry/core"
+	"skerry/core/database"
+)
+
+// A Part is a piece of a transcript, ready to be stored.
+type Part struct {
+	// Before is the reading that the part goes on from, and Reading the one after it.
+	// If the store has another by now, someone else has read this piece, and the part is left out.
+	Before, Reading Reading
+	// Anew says that the file was written anew, and is read from its start.
+	Anew bool
+	// Skim says that the entries are only for Describe, and that later parts will log them.
+	Skim bool
+	// OnlyWith is an earlier part without which this one is left out, or nil.
+	OnlyWith  *Part
+	Responses []core.Response
+	// Describe is given the entries that were kept, unless the session is live. It is nil for what was skimmed before.
+	Describe func(*core.SessionRecord, []core.Entry) (keep bool)
+
+	// Stored is set by [Store.Import].
+	Stored bool
+	// Tokens are those of all of the session's files. They are added up for Describe.
+	Tokens core.Usage
+
+	rows []row
+}
+
+// SetEntries gives a part its entries. It encodes them, so call it where the part was read.
+func (s *Store) SetEntries(part *Part, entries []core.Entry) (err error) {
+	tooOld := time.Now().Add(-maxBodyAge)
+	if s.bodyBytes() > maxBodyTotal { // they would only be pruned again, and the file would not shrink
+		tooOld = time.Now().Add(-pruneLag)
+	}
+	for i := range entries {
+		if entries[i].At.Before(tooOld) {
+			entries[i].Body = nil
+		}
+	}
+	part.rows, err = rowsOf(entries)
+	return err
+}
+
+// Rows says about how many rows the part will write.
+func (p *Part) Rows() int { return 1 + len(p.rows) + len(p.Responses) }
+
+// Import stores parts of transcripts with their bookmarks, all or nothing.
+func (s *Store) Import(parts ...*Part) error {
+	return s.transact(func(tx *sql.Tx) error {
+		var forgotten int64
+		err := tx.QueryRow("SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'forgotten'").Scan(&forgotten)
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			if part.OnlyWith != nil && !part.OnlyWith.Stored {
+				continue
+			}
+			if err := s.importPart(tx, part, forgotten); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Store) importPart(tx *sql.Tx, part *Part, forgotten int64) error {
+	reading := part.Reading
+	stored, err := scanReading(tx.QueryRow(findReading, reading.Path), reading.Path)
+	if err != nil || stored.Bookmark.Offset != part.Before.Bookmark.Offset || stored.Skimmed != part.Before.Skimmed {
+		return err
+	}
+	read := len(part.rows)
+	rows := slices.DeleteFunc(part.rows, func(r row) bool { return forgotten > 0 && r.entry.At.UnixMilli() < forgotten })
+	if part.Skim && len(rows) < read {
+		return nil // only its entries can tell what is left of it
+	}
+	if read > 0 && len(rows) == 0 && reading.Size != 0 { // it has ended with nothing to keep
+		reading.Bookmark.Memory = nil
+	}
+	erased, err := s.blankErased(tx, rows)
+	if err != nil {
+		return err
+	}
+	if !part.Skim {
+		if err := s.saveRows(tx, rows, fromTranscript); err != nil {
+			return err
+		}
+	}
+	if !part.Anew {
+		reading.RepeatedInput = stored.RepeatedInput
+		reading.RepeatedOutput = stored.RepeatedOutput
+	}
+	if err := s.claimResponses(tx, &reading, part.Responses, forgotten); err != nil {
+		return err
+	}
+	_, err = tx.Exec("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?)",
+		reading.Path, reading.Session, database.JSON(reading))
+	if err != nil {
+		return err
+	}
+	part.Stored = true
+	return s.describe(tx, part, rows, erased)
+}
+
+// describe brings the row of a part's session up to date.
+func (s *Store) describe(tx *sql.Tx, part *Part, rows []row, erased core.Headlines) error {
+	session := part.Reading.Session
+	if session == "" || part.Describe == nil && len(erased) == 0 {
+		return nil
+	}
+	if part.Describe == nil { // a message was erased after the skim
+		return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return erased.Blank(&record.Session) })
+	}
+	err := tx.QueryRow(`SELECT coalesce(sum(data ->> 'input'), 0) - coalesce(sum(data ->> 'repeated_input'), 0),
+			coalesce(sum(data ->> 'output'), 0) - coalesce(sum(data ->> 'repeated_output'), 0)
+		FROM transcripts WHERE session = ?`, session).Scan(&part.Tokens.Input, &part.Tokens.Output)
+	if err != nil {
+		return err
+	}
+	entries := make([]core.Entry, len(rows))
+	for i := range rows {
+		entries[i] = rows[i].entry
+	}
+	return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return part.Describe(record, entries) })
+}

@@ -1,0 +1,106 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+
+	"skerry/core"
+	"skerry/core/database"
+)
+
+// A row is an entry with what can be worked out before its transaction, so that the writing connection only writes.
+type row struct {
+	entry    core.Entry
+	twin     int64
+	data     string
+	body     string // empty if it has none
+	bodySize int
+}
+
+func rowOf(entry core.Entry) (row, error) {
+	data, err := json.Marshal(withoutColumns(entry))
+	r := row{entry: entry, twin: twinOf(entry), data: string(data)}
+	if err != nil || entry.Body == nil {
+		return r, err
+	}
+	body := clipped(*entry.Body)
+	data, err = json.Marshal(body)
+	r.entry.Body = nil
+	r.body = string(data)
+	r.bodySize = len(body.Text) + body.Call.Size()
+	return r, err
+}
+
+func rowsOf(entries []core.Entry) ([]row, error) {
+	rows := make([]row, len(entries))
+	for i, entry := range entries {
+		var err error
+		rows[i], err = rowOf(entry)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// saveRows adds entries to the log in order, or pairs them with the other source's accounts of them.
+func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	mayPair, err := knownTwins(tx, rows, from)
+	if err != nil {
+		return err
+	}
+	insertEvent := tx.Stmt(s.statements.event)
+	insertBody := tx.Stmt(s.statements.body)
+	for i := range rows {
+		r := &rows[i]
+		seq := int64(unpaired)
+		if mayPair[r.twin] {
+			seq, err = s.pair(tx, r.entry, r.twin, from)
+		}
+		if err == nil && seq == unpaired {
+			seq, err = r.insert(insertEvent, from)
+		}
+		if err == nil && seq != superseded && r.body != "" {
+			s.bodySum.Add(int64(r.bodySize))
+			_, err = insertBody.Exec(seq, r.entry.At.UnixMilli(), r.bodySize, r.body)
+		}
+		if err != nil {
+			return err
+		}
+		if from == fromTranscript && r.entry.Call.ID != "" { // a transcript may tell of one call twice
+			mayPair[r.twin] = true
+		}
+	}
+	return nil
+}
+
+func (r *row) insert(statement *sql.Stmt, from source) (seq int64, err error) {
+	e := &r.entry
+	result, err := statement.Exec(e.Session, e.At.UnixMilli(), string(e.Kind), e.Request, r.twin, int64(from), r.data)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// knownTwins finds in one query the rows that the log may have another account of. Most have none.
+func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
+	twins := make([]int64, len(rows))
+	for i := range rows {
+		twins[i] = rows[i].twin
+	}
+	found, err := database.Collect(context.Background(), tx,
+		func(rows *sql.Rows, twin *int64) error { return rows.Scan(twin) },
+		`SELECT twin FROM events WHERE twin IN (SELECT value FROM json_each(?))
+			AND (source & ? = 0 OR kind IN ('tool-started', 'tool-finished', 'tool-failed'))`,
+		database.JSON(twins), int64(from))
+	known := make(map[int64]bool, len(rows))
+	for _, twin := range found {
+		known[twin] = true
+	}
+	return known, err
+}
