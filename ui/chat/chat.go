@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -36,19 +35,20 @@ type Page struct {
 	Content *fyne.Container
 
 	Host
-	list, main, entry, foot, bare *fyne.Container
-	topic                         *topicBar
-	transcript                    *sheet.Sheet
-	field                         *kit.Field
-	send, stop, retry, remove     kit.Button
-	provider                      *kit.Tile
-	providerName                  *kit.Text
+	list                      *kit.List
+	main, entry, foot, bare   *fyne.Container
+	topic                     *topicBar
+	transcript                *sheet.Sheet
+	field                     *kit.Field
+	send, stop, retry, remove kit.Button
+	provider                  *kit.Tile
+	providerName              *kit.Text
 
 	snapshot  *core.Snapshot
 	providers []core.Provider
 	chat      core.Chat
-	chats     []core.Chat
-	tiles     map[string]*kit.Tile
+	chats     map[string]core.Chat // those in the list
+	rows      []kit.RowKey
 	drafts    map[string]string
 	seen      int
 	sending   bool
@@ -60,9 +60,10 @@ type Page struct {
 func New(host Host) *Page {
 	p := host.Palette
 	page := &Page{
-		Host: host, list: kit.Column(2), transcript: sheet.New(p, margin), field: kit.NewArea(translations.T("chat.placeholder"), 3), seen: -1, drafts: map[string]string{},
+		Host: host, transcript: sheet.New(p, margin), field: kit.NewArea(translations.T("chat.placeholder"), 3), seen: -1, drafts: map[string]string{},
 		providerName: kit.NewText("", kit.Detail, p.Dim).AtMost(360).Whole(), chat: core.Chat{ID: core.NewID()},
 	}
+	page.list = kit.NewList(2, 8, page.buildRow)
 	page.topic = newTopicBar(host, func() *core.Snapshot { return page.snapshot }, page.draw)
 	page.transcript.Follows, page.transcript.OnLink = true, host.OpenLink
 	page.field.OnSubmitted, page.field.OnChanged = page.ask, func(string) { page.drawButtons() }
@@ -85,7 +86,7 @@ func New(host Host) *Page {
 	page.main = kit.Column(0, kit.Panel(theme.Mix(p.Background, p.Panel, 0.5), 0, kit.Pad(10, margin, page.topic.row)),
 		kit.Grow(kit.Stack(page.transcript, page.bare, page.topic.preview)), kit.Pad(8, margin, kit.Column(4, page.entry, page.foot)))
 	start := kit.NewButton(p, translations.T("chat.new"), kit.Ordinary, func() { page.Start(page.topic.topic) })
-	page.Content = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, kit.Column(0, kit.Pad(10, 12, start.Tile), kit.Grow(container.NewVScroll(kit.Pad(0, 8, page.list))))), page.main)
+	page.Content = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, kit.Column(0, kit.Pad(10, 12, start.Tile), kit.Grow(page.list.Content))), page.main)
 	return page
 }
 
@@ -148,9 +149,7 @@ func (page *Page) draw() {
 	if at := slices.IndexFunc(page.providers, func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" }); at >= 0 {
 		page.providerName.Set(words.Join(page.providers[at].Label, settings.Models[page.providers[at].Name]), page.Palette.Dim)
 	}
-	for id, tile := range page.tiles {
-		tile.Select(id == page.chat.ID)
-	}
+	page.list.Set(page.rows)
 	kit.ShowIf(!page.topic.showing, page.transcript)
 	kit.ShowIf(!page.topic.showing && len(page.chat.Exchanges) == 0, page.bare)
 	kit.ShowIf(page.chat.Title != "", page.remove.Tile)
@@ -170,7 +169,7 @@ func (page *Page) drawButtons() {
 }
 
 func (page *Page) load() {
-	if !page.chat.Answering() || page.tiles[page.chat.ID] == nil {
+	if _, listed := page.chats[page.chat.ID]; !listed || !page.chat.Answering() {
 		page.listing.Ask(page.Env, core.Chats{}, page.drawList)
 	}
 	if page.chat.Title == "" {
@@ -188,20 +187,28 @@ func (page *Page) load() {
 }
 
 func (page *Page) drawList(chats []core.Chat, _ error) {
-	chats = chats[:min(len(chats), maxListed)]
-	if slices.EqualFunc(chats, page.chats, func(a, b core.Chat) bool { return a.ID == b.ID && a.At.Equal(b.At) }) {
-		return
+	page.chats = map[string]core.Chat{}
+	page.rows = nil
+	for _, chat := range chats[:min(len(chats), maxListed)] {
+		page.chats[chat.ID] = chat
+		page.rows = append(page.rows, kit.RowKey{ID: chat.ID})
 	}
+	page.list.Set(page.rows)
+}
+
+func (page *Page) buildRow(key kit.RowKey) kit.ListRow {
 	p := page.Palette
-	page.chats, page.tiles = chats, map[string]*kit.Tile{}
-	var rows []fyne.CanvasObject
-	for _, chat := range chats {
-		tile := kit.NewTile(p, kit.Pad(6, 8, kit.Column(2, kit.NewText(words.Join(chat.Title), kit.Body, p.Text),
-			kit.NewText(words.Join(words.When(chat.At, page.Now()), chat.Topic.Name), kit.Detail, p.Dim))), func() { page.turnTo(chat) })
-		tile.Name, page.tiles[chat.ID], rows = chat.Title, tile, append(rows, tile)
-	}
-	kit.Fill(page.list, rows...)
-	page.draw()
+	title := kit.NewText("", kit.Body, p.Text)
+	about := kit.NewText("", kit.Detail, p.Dim)
+	tile := kit.NewTile(p, kit.Pad(6, 8, kit.Column(2, title, about)), func() { page.turnTo(page.chats[key.ID]) })
+	tile.OnFocused = func() { page.list.Reveal(key) }
+	return kit.ListRow{Object: tile, Update: func() {
+		chat := page.chats[key.ID]
+		tile.Name = chat.Title
+		tile.Select(chat.ID == page.chat.ID)
+		title.Set(words.Join(chat.Title), p.Text)
+		about.Set(words.Join(words.When(chat.At, page.Now()), chat.Topic.Name), p.Dim)
+	}}
 }
 
 // ask leaves the text in its field until the core has stored it.

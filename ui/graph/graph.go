@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -35,13 +34,14 @@ type Page struct {
 	palette *theme.Palette
 	open    func(session string, seq int64)
 
-	side, top, chart, full, bare *fyne.Container
-	heading                      *kit.Text
-	earlier, later               kit.Button
-	list                         *sheet.Sheet
-	tiles                        map[string]*kit.Tile
+	side                   *kit.List
+	top, chart, full, bare *fyne.Container
+	heading                *kit.Text
+	earlier, later         kit.Button
+	list                   *sheet.Sheet
 
-	projects []core.Project
+	projects map[string]core.Project // by folder
+	rows     []kit.RowKey
 	chosen   core.Project
 	befores  []int64 // where each page back from the latest starts
 	shown    core.GraphPage
@@ -52,13 +52,14 @@ type Page struct {
 
 // New makes the page. Pressing a node calls open with its session and entry.
 func New(env kit.Env, p *theme.Palette, open func(session string, seq int64), ask func(core.Topic)) *Page {
-	page := &Page{env: env, palette: p, open: open, side: kit.Column(2), chart: kit.Stack(), bare: kit.Stack(), heading: kit.NewText("", kit.Heading, p.Text), list: sheet.New(p, margin)}
+	page := &Page{env: env, palette: p, open: open, chart: kit.Stack(), bare: kit.Stack(), heading: kit.NewText("", kit.Heading, p.Text), list: sheet.New(p, margin)}
 	page.list.Follows = true
+	page.side = kit.NewList(2, 8, page.buildRow)
 	page.earlier = kit.NewIconButton(p, translations.T("graph.earlier"), kit.Left, kit.Quiet, func() { page.turnTo(append(page.befores, page.shown.Nodes[0].Seq)) })
 	page.later = kit.NewIconButton(p, translations.T("graph.later"), kit.Right, kit.Quiet, func() { page.turnTo(page.befores[:len(page.befores)-1]) })
 	page.top = kit.Row(4, kit.Grow(page.heading), page.earlier.Tile, page.later.Tile,
 		kit.NewButton(p, translations.T("chat.askAbout"), kit.Ordinary, func() { ask(core.Topic{Project: page.chosen.Folder, Name: page.chosen.Name}) }).Tile)
-	page.full = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, container.NewVScroll(kit.Pad(12, 8, page.side))),
+	page.full = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, kit.Pad(12, 0, page.side.Content)),
 		kit.Column(0, kit.Pad(16, margin, page.top), kit.Pad(0, margin, page.chart), kit.Grow(kit.Pad(8, 0, page.list))))
 	page.full.Hide()
 	page.Content = kit.Stack(page.full, page.bare)
@@ -91,16 +92,12 @@ func (page *Page) drawProjects(projects []core.Project, err error) {
 		return
 	}
 	if len(projects) != len(page.projects) { // rows stay put while the projects are the same
-		page.projects, page.tiles = projects, map[string]*kit.Tile{}
-		var rows []fyne.CanvasObject
+		page.projects = map[string]core.Project{}
+		page.rows = nil
 		for _, project := range projects {
-			tile := kit.NewTile(p, kit.Pad(6, 12, kit.Column(2, kit.NewText(words.Join(project.Name), kit.Body, p.Text), kit.NewText(words.PathTail(project.Folder), kit.Detail, p.Dim))), func() {
-				page.chosen = project
-				page.turnTo(nil)
-			})
-			tile.Name, page.tiles[project.Folder], rows = project.Name, tile, append(rows, tile)
+			page.projects[project.Folder] = project
+			page.rows = append(page.rows, kit.RowKey{ID: project.Folder})
 		}
-		kit.Fill(page.side, rows...)
 	}
 	if page.chosen.Folder == "" {
 		page.chosen = projects[0]
@@ -108,11 +105,23 @@ func (page *Page) drawProjects(projects []core.Project, err error) {
 	page.turnTo(page.befores)
 }
 
+func (page *Page) buildRow(key kit.RowKey) kit.ListRow {
+	p := page.palette
+	project := page.projects[key.ID]
+	name := kit.NewText(words.Join(project.Name), kit.Body, p.Text)
+	folder := kit.NewText(words.PathTail(project.Folder), kit.Detail, p.Dim)
+	tile := kit.NewTile(p, kit.Pad(6, 12, kit.Column(2, name, folder)), func() {
+		page.chosen = project
+		page.turnTo(nil)
+	})
+	tile.Name = project.Name
+	tile.OnFocused = func() { page.side.Reveal(key) }
+	return kit.ListRow{Object: tile, Update: func() { tile.Select(project.Folder == page.chosen.Folder) }}
+}
+
 func (page *Page) turnTo(befores []int64) {
 	page.befores = befores
-	for folder, tile := range page.tiles {
-		tile.Select(folder == page.chosen.Folder)
-	}
+	page.side.Set(page.rows)
 	page.heading.Set(words.Join(page.chosen.Name), page.palette.Text)
 	page.later.Enable(len(befores) > 0)
 	query := core.Graph{Folder: page.chosen.Folder, Limit: pageSize}

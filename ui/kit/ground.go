@@ -3,7 +3,6 @@ package kit
 import (
 	"image"
 	"image/color"
-	"image/draw"
 	"math"
 
 	"fyne.io/fyne/v2"
@@ -40,27 +39,41 @@ func (g *ground) set(fill, ring color.NRGBA) {
 	}
 }
 
-func (g *ground) paint(width, height int, radius, ring float64) image.Image {
+// paint works out one corner. The others mirror it, and what lies between them repeats its last pixels.
+func (g *ground) paint(width, height int, radius, ring float64) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
-	draw.Draw(picture, picture.Rect, image.NewUniform(g.fill), image.Point{}, draw.Src)
+	row := func(y int) []byte { return picture.Pix[y*picture.Stride : (y+1)*picture.Stride] }
+	corner := int(max(radius, ring)) + 2
+	for y := range (height + 1) / 2 {
+		if y >= corner {
+			copy(row(y), row(y-1))
+		} else {
+			var tone color.RGBA
+			for x := range (width + 1) / 2 {
+				if x < corner {
+					tone = g.toneAt(x, y, radius, ring)
+				}
+				picture.SetRGBA(x, y, tone)
+				picture.SetRGBA(width-1-x, y, tone)
+			}
+		}
+		copy(row(height-1-y), row(y))
+	}
+	return picture
+}
+
+// toneAt gives the colour of a pixel in the upper left quarter.
+func (g *ground) toneAt(x, y int, radius, ring float64) color.RGBA {
 	edge := g.fill
 	if g.ring.A != 0 {
 		edge = g.ring
 	}
-	border := int(max(radius, ring)) + 1
-	for y := range height {
-		for x := 0; x < width; x++ {
-			if x == border && y >= border && y < height-border {
-				x = max(x, width-border) // the middle is already filled
-			}
-			dx := max(radius-float64(min(x, width-1-x))-0.5, 0)
-			dy := max(radius-float64(min(y, height-1-y))-0.5, 0)
-			depth := radius - math.Hypot(dx, dy)
-			outer, inner := min(max(depth+0.5, 0), 1), min(max(depth-ring+0.5, 0), 1)
-			picture.SetRGBA(x, y, blend(edge, outer-inner, g.fill, inner))
-		}
-	}
-	return picture
+	dx := max(radius-float64(x)-0.5, 0)
+	dy := max(radius-float64(y)-0.5, 0)
+	depth := radius - math.Hypot(dx, dy)
+	outer := min(max(depth+0.5, 0), 1)
+	inner := min(max(depth-ring+0.5, 0), 1)
+	return blend(edge, outer-inner, g.fill, inner)
 }
 
 // blend adds two colours that each cover a share of a pixel.

@@ -2,9 +2,9 @@ package kit
 
 import (
 	"fmt"
+	"image"
 	"image/color"
 	"math"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -55,17 +55,22 @@ const iconSize, touchIconSize = 14, 18
 // An Icon is a small shape in one colour.
 type Icon struct {
 	widget.BaseWidget
-	image *canvas.Image
-	shape Shape
-	ink   color.NRGBA
+	raster *canvas.Raster
+	shape  Shape
+	ink    color.NRGBA
 }
 
 // NewIcon makes an icon.
 func NewIcon(shape Shape, ink color.NRGBA) *Icon {
-	i := &Icon{image: &canvas.Image{FillMode: canvas.ImageFillContain}}
+	i := &Icon{shape: shape, ink: ink}
+	i.raster = canvas.NewRaster(func(width, height int) image.Image {
+		return iconPicture(iconKey{i.shape, i.ink, image.Pt(width, height)})
+	})
+	i.raster.SetMinSize(fyne.NewSquareSize(iconSize))
+	if theme.Touch {
+		i.raster.SetMinSize(fyne.NewSquareSize(touchIconSize))
+	}
 	i.ExtendBaseWidget(i)
-	i.image.SetMinSize(fyne.NewSquareSize(map[bool]float32{false: iconSize, true: touchIconSize}[theme.Touch]))
-	i.Set(shape, ink)
 	return i
 }
 
@@ -75,16 +80,11 @@ func (i *Icon) Set(shape Shape, ink color.NRGBA) {
 		return
 	}
 	i.shape, i.ink = shape, ink
-	svg := strings.ReplaceAll(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 14 14"><g fill="none" stroke="INK" `+
-		`stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round">`+string(shape)+`</g></svg>`,
-		"INK", fmt.Sprintf("#%02x%02x%02x", ink.R, ink.G, ink.B))
-	// Fyne caches what it has drawn by the resource's name.
-	i.image.Resource = fyne.NewStaticResource(core.Digest(svg)+".svg", []byte(svg))
-	i.image.Refresh()
+	i.raster.Refresh()
 }
 
 // CreateRenderer implements [fyne.Widget].
-func (i *Icon) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(i.image) }
+func (i *Icon) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(i.raster) }
 
 // ShapeOf gives the shape that goes with a state's colour.
 func ShapeOf(state core.State) Shape {

@@ -99,14 +99,22 @@ func (l line) MinSize(objects []fyne.CanvasObject) fyne.Size {
 // Layout gives spare room first to texts, in order, and then to what grows.
 func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	room := l.turn(size)
-	spare := max(room.Width-l.turn(l.MinSize(objects)).Width, 0)
+	least := make([]fyne.Size, len(objects)) // asked once, since each asks all that it holds
+	spare := room.Width + l.gap
+	for i, object := range objects {
+		if object.Visible() {
+			least[i] = object.MinSize()
+			spare -= l.turn(least[i]).Width + l.gap
+		}
+	}
+	spare = max(spare, 0)
 	lengths := make([]float32, len(objects))
 	var growers float32
 	for i, object := range objects {
 		if !object.Visible() {
 			continue
 		}
-		lengths[i] = l.turn(object.MinSize()).Width
+		lengths[i] = l.turn(least[i]).Width
 		if text, ok := object.(elastic); ok && l.across {
 			extra := min(max(text.naturalWidth()-lengths[i], 0), spare)
 			lengths[i], spare = lengths[i]+extra, spare-extra
@@ -123,7 +131,7 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 			lengths[i] += spare / growers
 		}
 		if l.across {
-			height := object.MinSize().Height
+			height := least[i].Height
 			put(object, fyne.NewPos(at, float32(int((room.Height-height+1)/2))), fyne.NewSize(lengths[i], height))
 		} else {
 			put(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))

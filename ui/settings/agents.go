@@ -38,17 +38,23 @@ func (s *agentsSection) reload() {
 		if showFailure(s.failure, err); err != nil {
 			return
 		}
-		var found, missing []fyne.CanvasObject
+		var found []fyne.CanvasObject
+		var missing []core.AgentStatus
 		for _, agent := range setup.Agents {
 			if agent.Found || agent.Hooked {
 				found = append(found, s.agentPanel(agent))
 			} else {
-				missing = append(missing, s.agentPanel(agent))
+				missing = append(missing, agent)
 			}
 		}
-		more := kit.Column(12, missing...)
+		more := kit.Column(12)
 		more.Hide()
 		show := kit.NewButton(s.palette, translations.T("agents.missing", "Count", len(missing)), kit.Quiet, func() {
+			if len(more.Objects) == 0 {
+				for _, agent := range missing {
+					more.Objects = append(more.Objects, s.agentPanel(agent))
+				}
+			}
 			kit.ShowIf(!more.Visible(), more)
 			s.content.Refresh()
 		})

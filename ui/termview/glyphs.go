@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/software"
@@ -48,7 +47,7 @@ type glyphs struct {
 }
 
 func cellAt(scale float32) image.Point {
-	size := fyne.MeasureText("M", kit.Code.Size, kit.Code.Style)
+	size := kit.Code.Measure("M")
 	return image.Pt(max(int(math.Round(float64(size.Width*scale))), 1), max(int(math.Round(float64(size.Height*scale))), 1))
 }
 
@@ -107,14 +106,15 @@ func (g *glyphs) draw(letter string, room image.Point) *image.NRGBA {
 	if width := face.Width(letter); width > 1.15*float32(room.X) {
 		face.Size *= max(1.15*float32(room.X)/width, 0.8)
 	}
-	text := &canvas.Text{Text: lead + letter, Color: color.White, TextSize: face.Size, TextStyle: face.Style}
+	text := &canvas.Text{Color: color.White, TextSize: face.Size, TextStyle: face.Style}
+	kit.SetText(text, lead+letter)
 	text.Resize(text.MinSize())
 	sheet := software.NewTransparentCanvas()
 	sheet.SetPadded(false)
 	sheet.SetContent(container.NewWithoutLayout(text))
 	sheet.Resize(text.MinSize().AddWidthHeight(float32(room.X), 0))
 	left := face.Width(lead) + (face.Width(letter)-float32(room.X))/2
-	top := (fyne.MeasureText(lead, face.Size, face.Style).Height - float32(room.Y)) / 2
+	top := (face.Measure(lead).Height - float32(room.Y)) / 2
 	drawn := image.NewNRGBA(image.Rectangle{Max: room})
 	draw.Draw(drawn, drawn.Rect, sheet.Capture(), image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top)))), draw.Src)
 	return drawn

@@ -12,6 +12,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+
+	"skerry/ui/kit"
+	"skerry/ui/termview"
 )
 
 // scribble gives output that moves about a screen of 40 by 10 cells, and writes and erases in many styles.
@@ -84,15 +87,25 @@ func TestEveryCellIsPaintedInItsPlaceAtAnyDensity(t *testing.T) {
 	}
 }
 
+// A stillLoop's clock never moves.
+type stillLoop struct{ kit.Loop }
+
+func (stillLoop) Now() time.Time { return time.Unix(1e9, 0) }
+
 func TestAnEchoDoesNotWaitForTheNextFrameOfOtherOutput(t *testing.T) {
-	p := connect(t)
-	p.feed("one")
-	_, _ = io.WriteString(p.output, " two")
-	p.Until("the first of a flow is drawn at once", func() bool { return strings.Contains(p.view.Text(), "two") })
-	_, _ = io.WriteString(p.output, " three")
+	p := &program{Story: begin(t)}
+	p.view = termview.New(stillLoop{p.Story})
+	p.ReadCloser, p.output = io.Pipe()
+	p.view.Resize(fyne.NewSize(280, 160))
+	p.view.Connect(p, func() {})
+	defer p.view.Disconnect()
+	_, _ = io.WriteString(p.output, "flow")
 	_, _ = io.WriteString(p.output, "")
 	p.CatchUp()
+	if strings.Contains(p.view.Text(), "flow") {
+		t.Fatal("output did not wait for its frame")
+	}
 	p.view.TypedRune('x')
 	_, _ = io.WriteString(p.output, " x")
-	p.Until("the echo is drawn with no time passing", func() bool { return strings.Contains(p.view.Text(), "three x") })
+	p.Until("the echo is drawn", func() bool { return strings.Contains(p.view.Text(), "flow x") })
 }

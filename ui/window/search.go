@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"skerry/core"
 	"skerry/translations"
@@ -15,8 +16,13 @@ import (
 )
 
 const (
-	typingPause = 150 * time.Millisecond
-	mostHits    = 100
+	// A search starts once typing has paused. A text of one or two letters is slow to find, and seldom meant.
+	typingPause = 30 * time.Millisecond
+	shortPause  = 150 * time.Millisecond
+	shortText   = 2
+	// It says that it is searching only after this long.
+	noticeTime = 150 * time.Millisecond
+	mostHits   = 100
 )
 
 // search takes the place of the list of sessions while its field holds a text.
@@ -39,7 +45,7 @@ func newSearch(f *frame, toggled func()) *search {
 		s.fetch.Stop()
 		s.hits, s.entered = nil, false
 		if s.pause.Stop(); s.active() {
-			s.pause.Set(f.env, typingPause, s.run)
+			s.pause.Set(f.env, s.pauseTime(), s.run)
 		} else {
 			s.say("")
 		}
@@ -47,6 +53,13 @@ func newSearch(f *frame, toggled func()) *search {
 	}
 	s.field.OnSubmitted = func(string) { s.enter() }
 	return s
+}
+
+func (s *search) pauseTime() time.Duration {
+	if utf8.RuneCountInString(strings.TrimSpace(s.field.Text)) <= shortText {
+		return shortPause
+	}
+	return typingPause
 }
 
 func (s *search) enter() {
@@ -66,7 +79,7 @@ func (s *search) say(text string) {
 }
 
 func (s *search) run() {
-	s.pause.Set(s.env, typingPause, func() { s.say(translations.T("search.running")) })
+	s.pause.Set(s.env, noticeTime, func() { s.say(translations.T("search.running")) })
 	s.fetch.Ask(s.env, core.Search{Text: s.field.Text, Limit: mostHits}, func(hits []core.Hit, err error) {
 		switch s.pause.Stop(); {
 		case errors.Is(err, context.Canceled):
