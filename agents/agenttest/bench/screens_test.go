@@ -116,11 +116,11 @@ func (s *sights) windowMoves() []move {
 		{"Today", "tap", "Today", "Finished tasks"},
 		{"The day before", "tap", "Previous day", "Finished tasks"},
 		{"", "tap", "Next day", "Finished tasks"},
-		{"Projects", "tap", "Projects", filepath.Base(s.Repository)},
+		{"Projects", "tap", "Projects", "Ask about it"},
+		{"", "scroll to", filepath.Base(s.Repository), ""},
 		{"The busiest project", "tap", filepath.Base(s.Repository), "Claude Code"},
-		{"", "scroll", "end", filepath.Base(s.Rare)},
+		{"", "scroll to", filepath.Base(s.Rare), ""},
 		{"A seldom used project", "tap", filepath.Base(s.Rare), "#"},
-		{"", "scroll", "start", filepath.Base(s.Repository)},
 		{"", "tap", "Settings", "Approvals"},
 	}
 	for _, page := range []string{"General", "Agents", "Approvals", "Notifications", "Devices", "Privacy", "About"} {
@@ -148,7 +148,7 @@ func BenchmarkWindowScreens(b *testing.B) {
 			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
 			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
 			for presses := 1; presses <= 8 && size.sessions > 1000; presses++ {
-				moves = append(moves, move{"History, scrolled to its end", "scroll", "end", "Show more"},
+				moves = append(moves, move{"", "scroll to", "Show more", ""},
 					move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""})
 			}
 			if size.sessions > 1000 {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"log"
@@ -126,26 +127,38 @@ func (p *person) prepare(s step) (act func()) {
 	case "search":
 		field := all[*kit.Field](p.front)[0]
 		return func() { field.SetText(s.With) }
-	case "scroll":
-		list := all[*container.Scroll](p.front)[0]
-		distance := list.Content.MinSize().Height
-		if s.With == "end" {
-			distance = -distance
-		}
-		return func() { list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, distance)}) }
+	case "scroll to":
+		return func() { p.scrollTo(s.With) }
 	case "tap", "last tap":
-		tiles := all[*kit.Tile](p.front)
+		buttons := p.buttons(s.With)
+		if len(buttons) == 0 {
+			log.Fatalf("there is no button %q in:\n%s", s.With, p.text())
+		}
 		if s.Do == "last tap" {
-			slices.Reverse(tiles)
+			slices.Reverse(buttons)
 		}
-		for _, tile := range tiles {
-			if tile.Name == s.With {
-				return tile.OnTapped
-			}
-		}
-		log.Fatalf("there is no button %q in:\n%s", s.With, p.text())
+		return buttons[0].OnTapped
 	}
 	return func() {}
+}
+
+func (p *person) buttons(name string) []*kit.Tile {
+	return slices.DeleteFunc(all[*kit.Tile](p.front), func(tile *kit.Tile) bool { return tile.Name != name })
+}
+
+// scrollTo goes down the page's tallest list, from its top, until a row has been built.
+func (p *person) scrollTo(name string) {
+	list := slices.MaxFunc(all[*container.Scroll](p.front), func(a, b *container.Scroll) int {
+		return cmp.Compare(a.Size().Height, b.Size().Height)
+	})
+	scroll := func(down float32) { list.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -down)}) }
+	height := list.Content.MinSize().Height
+	scroll(-height)
+	for range int(height / list.Size().Height) {
+		if len(p.buttons(name)) == 0 {
+			scroll(list.Size().Height)
+		}
+	}
 }
 
 func (p *person) splash() fyne.Window { return p.app.Driver().(desktop.Driver).CreateSplashWindow() }
