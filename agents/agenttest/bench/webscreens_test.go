@@ -41,7 +41,8 @@ const timeMove = `async ({ Do, With, Shows }) => {
 	const start = performance.now();
 	acts[Do]();
 	changed();
-	const isStill = () => unpainted === 0 && performance.now() - paintedAt > stillMs;
+	const isBusy = () => unpainted > 0 || document.querySelector("[aria-busy]");
+	const isStill = () => !isBusy() && performance.now() - paintedAt > stillMs;
 	while (!isStill() || !document.body.innerText.includes(Shows)) {
 		if (performance.now() - start > patienceMs) return document.body.innerText;
 		await new Promise((resolve) => setTimeout(resolve, 20));

@@ -1,21 +1,30 @@
 import { ask, t } from "./client.js";
 import { button, choices, failure, fill, h, keyed, lines, whenChanged } from "./dom.js";
 
-const mostLines = 5000;
+const pieceLines = 100;
+
+/**
+ * The browser lays out only the pieces that are near the screen.
+ * @param {Line[]} all
+ */
+function diffBox(all) {
+  const box = h("div", "diff");
+  for (let from = 0; from < all.length; from += pieceLines) box.append(lines(all.slice(from, from + pieceLines)));
+  return box;
+}
 
 /** @type {(scope: object, file: Answers["change-set"]["Files"][0]) => HTMLElement} */
 function fileRow(scope, file) {
   const diff = h("div");
   const toggle = async () => {
     if (diff.hasChildNodes()) return fill(diff);
-    const all = await ask("file-diff", { ...scope, file: file.ID });
-    fill(diff, lines(all.slice(0, mostLines)), all.length > mostLines && h("small", "", t("timeline.moreLines", { N: all.length - mostLines })));
+    fill(diff, diffBox(await ask("file-diff", { ...scope, file: file.ID })));
   };
   const name = h("span", "one grow", file.Name);
   const row = h("div", "row", button("tile grow", toggle, name, h("small", "whole", `${file.Kind} ${file.Lines}`)));
   const heading = file.Heading !== "" && h("p", "thin dim", h("b", "", file.Heading));
   const caution = file.Caution !== "" && h("div", "thin", h("small", file.Doubted ? "warning" : "", file.Caution));
-  return h("div", "", heading, row, caution, diff);
+  return h("div", "file", heading, row, caution, diff);
 }
 
 /** @type {(classes: string, text: string) => HTMLElement} */

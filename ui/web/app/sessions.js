@@ -1,7 +1,13 @@
 import { ask, t } from "./client.js";
 import { button, empty, failure, field, fill, go, h, keyed, mark, whenChanged } from "./dom.js";
 
-const [pastPage, mostHits, typingPauseMs] = [25, 50, 200];
+const [pastPage, mostHits] = [25, 50];
+
+/**
+ * A search starts once typing has paused. A text of one or two letters is slow to find, and seldom meant.
+ * @param {string} text
+ */
+const pauseMsFor = (text) => (text.trim().length <= 2 ? 200 : 40);
 
 /** @type {(s: Session) => [unknown, () => HTMLElement]} */
 const sessionRow = (s) => [
@@ -49,7 +55,7 @@ export function sessionsPage() {
   search.addEventListener("input", () => {
     [hits.hidden, list.hidden] = [!search.value.trim(), Boolean(search.value.trim())];
     clearTimeout(pause);
-    if (list.hidden) pause = setTimeout(() => find(search.value).catch((error) => fill(hits, failure(error))), typingPauseMs);
+    if (list.hidden) pause = setTimeout(() => find(search.value).catch((error) => fill(hits, failure(error))), pauseMsFor(search.value));
   });
   return {
     element: h("div", "page", h("div", "pad", search), list, hits, limits),

@@ -100,9 +100,7 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 		"whole-request": asks[core.WholeRequest](cardOf), "find-session": asks[core.FindSession](past), "launched": asks[core.Launched](past), "history": asks[core.History](each(past)),
 		"timeline": asks[core.Timeline](pageOf), "entry-body": asks[core.EntryBody](bodyOf),
 		"change-set": asks[core.Changed](ChangesOf),
-		"file-diff": asks[core.FileDiff](func(c core.Comparison) []Line {
-			return linesOf(append(listing.OfText(strings.Join(each(why)(c.Remarks), "\n"), listing.Aside), listing.OfDiff(c.Diff)...))
-		}),
+		"file-diff":  asks[core.FileDiff](DiffOf),
 		"search": asks[core.Search](each(func(h core.Hit) Hit {
 			return Hit{h.Session, words.Join(h.Chip, h.Project, words.Named(h.Title)), plain.Line(h.Excerpt)}
 		})),

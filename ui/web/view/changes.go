@@ -1,9 +1,15 @@
 package view
 
 import (
+	"strings"
+
 	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/listing"
 	"skerry/ui/words"
 )
+
+const mostDiffLines = 5000
 
 // Changes are a session's changed files, and what there is to say of them all.
 type Changes struct {
@@ -36,4 +42,23 @@ func ChangesOf(set core.ChangeSet) Changes {
 		changes.Files = append(changes.Files, file)
 	}
 	return changes
+}
+
+// DiffOf gives the lines of a file's diff. Of a very long one it gives the start, and says how much is left out.
+func DiffOf(c core.Comparison) []Line {
+	remarks := strings.Join(each(why)(c.Remarks), "\n")
+	lines := listing.OfText(remarks, listing.Aside)
+	var end, count int
+	for line := range strings.Lines(c.Diff) {
+		if count < mostDiffLines {
+			end += len(line)
+		}
+		count++
+	}
+	lines = append(lines, listing.OfDiff(c.Diff[:end])...)
+	if count > mostDiffLines {
+		note := translations.T("timeline.moreLines", "N", count-mostDiffLines)
+		lines = append(lines, listing.Line{Text: note, Kind: listing.Aside})
+	}
+	return linesOf(lines)
 }
