@@ -20,27 +20,19 @@ const (
 
 // decisions adds what the user has answered, approved and refused, from a time on.
 func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from time.Time) error {
-	type asking struct{ request, result core.Entry }
 	var all []*asking
-	var started core.Entry
-	byCall := map[string]*asking{}
-	err := w.Store.EachEntry(ctx, s.ID, from, func(e core.Entry) bool {
-		switch {
-		case e.Kind == core.ToolStarted:
-			started = e
-		case e.Kind == core.Asked && (isQuestion(e) || isRefusal(e)):
+	err := w.Store.EachRequest(ctx, s.ID, from, func(e core.Entry) bool {
+		if isQuestion(e) || isRefusal(e) {
 			all = append(all, &asking{request: e})
-			if isQuestion(e) && started.Call.Kind == core.CallOther && started.Call.ID != "" {
-				byCall[started.Call.ID] = all[len(all)-1]
-			}
-		case e.Kind == core.ToolFinished && byCall[e.Call.ID] != nil:
-			byCall[e.Call.ID].result = e
 		}
 		return true
 	})
 	if len(all) > maxDecisions {
 		all = all[len(all)-maxDecisions:]
 		d.leftOut = append(d.leftOut, "the user's older decisions")
+	}
+	if err == nil {
+		err = w.findResults(ctx, s, from, all)
 	}
 	for _, a := range all {
 		if text := w.decision(ctx, a.request, a.result); text != "" {
@@ -56,6 +48,34 @@ func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from ti
 		}
 	}
 	return err
+}
+
+// An asking is a request, with the result of the tool that made it.
+type asking struct{ request, result core.Entry }
+
+// findResults reads the whole log only if there is a question whose answer Skerry did not give.
+func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time, all []*asking) error {
+	bySeq, byCall := map[int64]*asking{}, map[string]*asking{}
+	for _, a := range all {
+		if isQuestion(a.request) && personsVerdict(a.request) == core.Neutral {
+			bySeq[a.request.Seq] = a
+		}
+	}
+	if len(bySeq) == 0 {
+		return nil
+	}
+	var started core.Entry
+	return w.Store.EachEntry(ctx, s.ID, from, func(e core.Entry) bool {
+		switch {
+		case e.Kind == core.ToolStarted:
+			started = e
+		case e.Kind == core.Asked && isQuestion(e) && started.Call.Kind == core.CallOther && started.Call.ID != "":
+			byCall[started.Call.ID] = bySeq[e.Seq]
+		case e.Kind == core.ToolFinished && byCall[e.Call.ID] != nil:
+			byCall[e.Call.ID].result = e
+		}
+		return true
+	})
 }
 
 // isQuestion reports whether a request is a question or a plan, which are about no call.

@@ -102,7 +102,16 @@ func staysHere() core.Comparison {
 
 // markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
 func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
-	listing, err := new(git.Lister).List(ctx, git.Tree{Root: files.Resolve(root), Host: k.host})
+	names := make([]string, len(changed))
+	for i, f := range changed {
+		names[i] = f.Path
+	}
+	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
+	list := func() (git.Listing, error) { return tree.ListAround(ctx, names) }
+	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, `\x`) }) {
+		list = func() (git.Listing, error) { return new(git.Lister).List(ctx, tree) } // its real name may not be text
+	}
+	listing, err := list()
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil
 	}

@@ -66,11 +66,11 @@ func (p *project) glance(before time.Time) (err error) {
 	}()
 	moved, _ := p.look(folders)
 	if len(moved) > 0 || p.seen.rulesChanged {
-		return p.sweepBefore(before)
+		return p.sweepAmong(suspects, clock, before)
 	}
 	sightings, _ := p.look(suspects)
 	if slices.ContainsFunc(sightings, changesRules) {
-		return p.sweepBefore(before)
+		return p.sweepAmong(suspects, clock, before)
 	}
 	err = p.record(sightings, before)
 	p.seen.at = clock

@@ -14,6 +14,7 @@ import (
 // A Log is the sessions' timelines.
 type Log interface {
 	EachEntry(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error
+	EachEdit(ctx context.Context, session string, visit func(core.Entry) bool) error
 	EntryBody(ctx context.Context, q core.EntryBody) (core.Body, error)
 }
 
@@ -21,9 +22,9 @@ type Log interface {
 func (k *Keeper) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
 	own := k.ownFolders(session.Facts)
-	return edits, k.log.EachEntry(ctx, session.ID, time.Time{}, func(e core.Entry) bool {
+	return edits, k.log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
 		for _, path := range e.Call.Files {
-			if e.Kind == core.ToolFinished && !e.Unsure && !withinAny(path, own) {
+			if !e.Unsure && !withinAny(path, own) {
 				edits[path] = append(edits[path], e.Seq)
 			}
 		}

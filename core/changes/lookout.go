@@ -3,7 +3,9 @@ package changes
 import (
 	"maps"
 	"slices"
+	"time"
 
+	"skerry/core/changes/vault"
 	"skerry/platform/filewatch"
 )
 
@@ -11,6 +13,8 @@ import (
 // Checkpoints do not go by it, since the system misses some changes.
 type lookout struct {
 	filewatch.Watch
+	// checkedAt is when the last checkpoint looked at every file.
+	checkedAt time.Time
 	// current says that it has the folders of the last sweep.
 	current bool
 	// unwatched are the files that can change without news. They were picked from so many.
@@ -54,13 +58,13 @@ func (p *project) suspects(news filewatch.News) (suspects, folders []*file) {
 	return suspects, folders
 }
 
-// unwatchedFiles gives those that may be outside the listed folders, or have a name that is.
+// unwatchedFiles gives those whose folder may not be followed, and those with a name in another.
 func (p *project) unwatchedFiles() []*file {
 	if p.lookout.among != len(p.known) {
 		p.lookout.among = len(p.known)
 		p.lookout.unwatched = nil
 		for _, f := range p.allFiles() {
-			f.unwatched = f.linked || f.listedIn != p.seen.count
+			f.unwatched = f.linked || f.Kind == vault.Absent || f.listedIn != p.seen.count
 			if f.unwatched {
 				p.lookout.unwatched = append(p.lookout.unwatched, f)
 			}

@@ -56,7 +56,7 @@ type survey struct {
 	listedAt  time.Time       // a glance does not move it, and may miss a new file in a folder that held none
 	listed    bool            // its files could be named
 	uncovered map[string]bool // files, and folders with a slash
-	latest    int64           // of the stamps
+	latest    int64           // of the stamps that it looked at
 	gaps      []*core.Message
 	// rulesChanged says that a .gitignore has changed since.
 	rulesChanged bool
@@ -127,10 +127,14 @@ type moment struct {
 }
 
 // changedAt says when a path last changed. For one that was deleted, or came in a folder that was moved, only a folder above can tell.
-func (p *project) changedAt(f *file, stamp files.Stamp) moment {
-	m := moment{at: time.Unix(0, stamp.Changed), since: p.seen.at}
-	if f.Kind == vault.Absent {
+func (p *project) changedAt(s sighting) moment {
+	f := s.file
+	m := moment{at: time.Unix(0, s.stamp.Changed), since: p.seen.at}
+	switch {
+	case f.Kind == vault.Absent:
 		m.since = p.seen.listedAt
+	case !s.replaced && m.at.Before(m.since) && !m.at.Before(p.lookout.checkedAt):
+		m.since = p.lookout.checkedAt // the glances since then have missed it
 	}
 	for path := p.full(f.Path); m.at.Before(m.since) && path != filepath.Dir(path); m.vague = true {
 		path = filepath.Dir(path)

@@ -38,19 +38,24 @@ type sighting struct {
 }
 
 // sweep brings the whole project up to date, and tells the open turns what has changed.
-func (p *project) sweep() error { return p.sweepBefore(time.Time{}) }
-
-// sweepBefore takes all that it finds to have changed before a time, if one is given.
-func (p *project) sweepBefore(before time.Time) error {
+func (p *project) sweep() error {
 	if err := p.load(); err != nil {
 		return err
 	}
 	clock := files.Clock()
+	err := p.sweepAmong(p.allFiles(), clock, time.Time{})
+	p.lookout.checkedAt = clock
+	return err
+}
+
+// sweepAmong lists the project anew. Of the known files it looks at those that may have changed by the clock's time.
+// It takes all that it finds to have changed before a time, if one is given.
+func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	var listing git.Listing
 	var listErr error
 	var both sync.WaitGroup
 	both.Go(func() { listing, listErr = p.list() })
-	sightings, latest := p.look(p.allFiles())
+	sightings, latest := p.look(suspects)
 	both.Wait()
 	if err := p.keeper.ctx.Err(); err != nil {
 		return err
@@ -191,19 +196,10 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 	}
 	p.seen.rulesChanged = p.seen.rulesChanged || slices.ContainsFunc(sightings, changesRules)
 	p.noteDepartures(sightings)
-	for len(sightings) > 0 {
-		var batch []vault.File
-		for size := 0; len(batch) < min(batchFiles, len(sightings)) && size < batchBytes; {
-			s := sightings[len(batch)]
-			now := vault.File{Path: s.Path, Stamp: s.stamp}
-			if !s.stamp.Settled(time.Now()) {
-				now.Stamp = files.Stamp{}
-			}
-			if now.Version, now.Content = vault.Read(p.full(s.Path), s.stamp); now.Version == s.Version {
-				now.Content = nil
-			}
-			batch, size = append(batch, now), size+int(min(now.Size, vault.MaxFile))
-		}
+	if slices.ContainsFunc(sightings, func(s sighting) bool { return s.linked && !s.unwatched }) {
+		p.unwatch() // nothing tells which file has gained a name, so the next glance looks at all
+	}
+	for batch := range p.readInBatches(sightings) {
 		if err := errors.Join(p.keeper.ctx.Err(), p.vault.Keep(p.id.Load(), batch)); err != nil {
 			p.spoil()
 			return err
@@ -240,7 +236,7 @@ func (p *project) tellTurns(s sighting, now vault.Version, before time.Time) {
 	if len(p.open) == 0 || was == now || s.newcomer && (now.Kind == vault.Absent || s.stamp.Changed < p.seen.listedAt.UnixNano()) {
 		return
 	}
-	when := p.changedAt(s.file, s.stamp)
+	when := p.changedAt(s)
 	if !before.IsZero() && !when.at.Before(before) {
 		when.at = before.Add(-time.Nanosecond)
 	}

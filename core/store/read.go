@@ -70,8 +70,25 @@ func (s *Store) Timeline(ctx context.Context, q core.Timeline) (page core.Timeli
 
 // EachEntry visits a session's entries from one time on, in order, until visit gives false.
 func (s *Store) EachEntry(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error {
+	return s.eachWhere(ctx, "TRUE", session, from, visit)
+}
+
+// EachEdit is [Store.EachEntry] for the ends of the tools that have changed files.
+func (s *Store) EachEdit(ctx context.Context, session string, visit func(core.Entry) bool) error {
+	const edits = "e.kind = 'tool-finished' AND e.data -> '$.call.files' IS NOT NULL"
+	return s.eachWhere(ctx, edits, session, time.Time{}, visit)
+}
+
+// EachRequest is [Store.EachEntry] for requests.
+func (s *Store) EachRequest(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error {
+	return s.eachWhere(ctx, "e.kind = 'asked'", session, from, visit)
+}
+
+func (s *Store) eachWhere(
+	ctx context.Context, condition, session string, from time.Time, visit func(core.Entry) bool,
+) error {
 	rows, err := s.reader.QueryContext(ctx, `SELECT `+entryColumns+` FROM events e`+entryJoins+`
-		WHERE e.session = ? AND e.at >= ? ORDER BY e.at, e.seq`, session, from.UnixMilli())
+		WHERE e.session = ? AND e.at >= ? AND `+condition+` ORDER BY e.at, e.seq`, session, from.UnixMilli())
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/core/changes/vault"
 	"skerry/core/store"
 )
 
@@ -30,6 +31,14 @@ func (s *sweeper) retention() {
 		})
 	}
 	agenttest.Must(s.T, db.Close())
+
+	checkpoints, err := vault.Open(s.Path(".skerry/checkpoints"))
+	agenttest.Must(s.T, err)
+	const day = 24 * time.Hour
+	s.measure("retention", "checkpoints, none due", func() error {
+		return checkpoints.Prune(ctx, time.Now(), 14*day, vault.MaxTotal, nil)
+	})
+	agenttest.Must(s.T, checkpoints.Close())
 }
 
 func (s *sweeper) history() {
@@ -140,18 +149,33 @@ func (s *sweeper) turns() {
 			return nil
 		})
 	}
-	for n := range repeats {
-		hook("start of a turn", "UserPromptSubmit", agenttest.Fields{"prompt": "Tidy up"})
+	// Another session's tool makes Skerry look at once. On its own, a session's looks are seconds apart here.
+	neighbour := s.actor("neighbour")
+	neighbour.Prompt("Look around")
+	command := func(remark string) {
+		neighbour.Run("true")
 		call := agenttest.Bash("make")
 		call["tool_use_id"] = core.NewID()
-		hook("before a command", "PreToolUse", call)
+		hook(remark, "PreToolUse", call)
 		agent.Send("PostToolUse", call)
+	}
+	for n := range repeats {
+		hook("start of a turn", "UserPromptSubmit", agenttest.Fields{"prompt": "Tidy up"})
+		command("before a command")
 		agent.Write(sourceFile(s.size.files-1-n), "tidy\n")
 		agent.Write(fmt.Sprint("tidy", n), "new\n")
+		command("before a command, after a new file")
 		hook("end of a turn", "Stop", agenttest.Fields{"last_assistant_message": "It is tidy."})
 	}
+	neighbour.Finish("All is well.")
+	neighbour.Send("SessionEnd")
 	s.run("restore", "a turn of two files", session, "--last")
 	s.run("restore", "--undo", session, "--undo")
+	agent.Prompt("Rename it everywhere")
+	agent.Run(fmt.Sprintf("git ls-files | tail -%d | xargs sed -i '1s/^/tidy /'", s.size.files/50))
+	hook("end of a turn that rewrote one file in 50", "Stop", nil)
+	s.awaitTurn(s.client, session, repeats+3, false)
+	s.run("restore", "that turn", session, "--last", "--force")
 	s.do(core.CloseTurn{Session: session}, "")
 
 	set := timeQuery(s, core.Changed{Scope: scope}, "live session", hasFiles)

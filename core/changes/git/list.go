@@ -41,6 +41,20 @@ type Lister struct {
 // List reads names only, so no filter of the user's runs.
 func (l *Lister) List(ctx context.Context, t Tree) (Listing, error) { return l.list(ctx, t, 0) }
 
+// ListAround lists once, and may leave out what is neither beside one of some paths nor beside a folder above it.
+func (t Tree) ListAround(ctx context.Context, paths []string) (Listing, error) {
+	var lister Lister
+	lister.tracked.only = map[string]bool{"": true}
+	for _, path := range paths {
+		for end, letter := range path {
+			if letter == '/' {
+				lister.tracked.only[path[:end+1]] = true
+			}
+		}
+	}
+	return lister.List(ctx, t)
+}
+
 func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
 	if err := l.tracked.refresh(ctx, t); err != nil {
 		return Listing{}, err

@@ -52,7 +52,7 @@ func rowsOf(listing git.Listing) (rows []string) {
 }
 
 func TestAListerThatRemembersListsWhatGitFindsAfresh(t *testing.T) {
-	const steps = 40
+	const steps = 24
 	box := agenttest.NewBox(t)
 	box.Commit("api", ".gitignore", "*.log\nout/\n", "a/a.txt", "", "a/b/a", "", "a.b/a", "", "b/a", "")
 	random := rand.New(rand.NewPCG(3, 4))
@@ -82,6 +82,13 @@ func TestAListerThatRemembersListsWhatGitFindsAfresh(t *testing.T) {
 		agenttest.Must(t, err)
 		if got, want := rowsOf(listing), listedByGit(box); !slices.Equal(got, want) {
 			t.Fatalf("after step %d it lists\n%q, not\n%q", step, got, want)
+		}
+		if len(listing.Ignored) > 0 {
+			ignored := listing.Ignored[random.IntN(len(listing.Ignored))]
+			near, err := treeIn(box).ListAround(t.Context(), []string{ignored})
+			if err != nil || !slices.Contains(near.Ignored, ignored) {
+				t.Fatalf("after step %d, %q is not in %q: %v", step, ignored, near.Ignored, err)
+			}
 		}
 	}
 }

@@ -17,6 +17,8 @@ type tracked struct {
 	printed    string
 	files      []File
 	folders    []*folder // each comes after the one that it is in, and the root is first
+	// only has the paths of the folders to look in, unless it is nil.
+	only map[string]bool
 }
 
 // A folder is one with tracked files somewhere below it.
@@ -108,6 +110,9 @@ func (t *tracked) replaceFolders(folders []*folder) {
 func (t *tracked) strangers(root string) (paths []string) {
 	now := time.Now()
 	for _, f := range t.folders {
+		if t.only != nil && !t.only[f.path] {
+			continue
+		}
 		full := filepath.Join(root, f.path)
 		stamp := files.StampOf(full)
 		f.isThere = f.parent == nil || f.parent.isThere && stamp.IsFolder()
