@@ -10,27 +10,37 @@ export LINK := -X skerry/core.Releases=$(RELEASES)
 JS := .tools/js/node_modules/.bin
 NPM_INSTALL := npm install --ignore-scripts --no-audit --no-fund --loglevel=error
 
-# Packages with tests, sorted by whether those link Fyne or a vendor's SDK, which are slow to build with the race detector.
+# Packages with tests, sorted by whether those link Fyne or the AWS SDK, which are slow to build with the race detector.
 HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts build trimmings install package package-linux package-windows package-macos version test test-builds real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
+.PHONY: run parts libraries build small-programs ccusage trimmings install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
 
 run: build
 	bin/skerry
 
-# The programs that Skerry embeds.
+# What Skerry embeds.
 parts:
 	@.ci/need build
 	$(GO) run ./assets/pack web lexers function
 
-build: parts
-	$(GO) build -ldflags '$(LINK)' -o bin/skerry .
+# Fyne's bindings to OpenGL keep one core busy for minutes in a first build, so other work goes beside them.
+libraries:
+	@.ci/need build
+	$(GO) build fyne.io/fyne/v2/app modernc.org/sqlite
+
+build:
+	@.ci/need build
+	$(MAKE) --no-print-directory --jobs 2 libraries small-programs
+	$(GO) build -ldflags '$(LINK)' -o bin/ .
+
+small-programs: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/skerry-deploy
 	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/skerry-hook ./agents/skerry-mcp
 
-trimmings: parts
+trimmings:
+	@.ci/need build
 	$(GO) run ./assets/pack icons notices
 
 install: build trimmings
@@ -42,7 +52,7 @@ package: package-linux package-windows
 
 package-linux package-windows package-macos: LINK += -s
 package-linux: build
-package-linux package-windows package-macos: package-%: trimmings
+package-linux package-windows package-macos: package-%: parts trimmings
 	@.ci/need $*-package
 	@mkdir -p dist
 	assets/packaging/$*.sh
@@ -56,18 +66,13 @@ test: parts
 	$(GO) test -p 2 -count 1 -timeout 20m -race $$($(TESTED) | grep -v $(HEAVY) | $(NAMES))
 	$(GO) test -p 2 -count 1 -timeout 20m $$($(TESTED) | grep $(HEAVY) | $(NAMES))
 
-# Fills the build cache with what "make test" would wait for.
-test-builds:
-	$(GO) list -race -test -deps -export $$($(TESTED) | grep -v $(HEAVY) | $(NAMES)) >/dev/null
-	CGO_ENABLED=0 $(GO) list -deps -export . >/dev/null
-
 real-agents: parts
 	@.ci/need build test node ssh phone shells
 	@mkdir -p .tools/agents
 	cp $(AGENTS)/package.json .tools/agents/
 	cd .tools/agents && $(NPM_INSTALL)
 
-# These tests mostly wait, so two halves run side by side. Those whose names match HALF take about half the time.
+# Each of these tests keeps about one core busy, so two halves run side by side. Those whose names match HALF take about half the time.
 HALF := '^Test[AES]'
 test-agents: real-agents
 	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
@@ -98,7 +103,7 @@ cross: parts
 	@.ci/need build
 	for target in windows/amd64 darwin/arm64; do \
 		export GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0; \
-		$(GO) build -o bin/$$GOOS/ . ./agents/skerry-hook && $(GO) vet ./platform/... ./agents/hook ./core/terminal || exit; \
+		$(GO) build -o bin/$$GOOS/ . ./agents/skerry-hook ./agents/skerry-mcp ./ui/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/terminal || exit; \
 	done
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/skerry-hook ./ui/cli ./ui/desktop
 
@@ -106,7 +111,14 @@ screenshots: parts
 	@.ci/need build test
 	$(GO) test -count 1 -tags shots ./agents/agenttest/shots
 
-bench: parts
+# The import's benchmarks run this as their baseline.
+ccusage:
+	@.ci/need node
+	@mkdir -p .tools/ccusage
+	cp agents/agenttest/bench/testdata/ccusage/package.json .tools/ccusage/
+	cd .tools/ccusage && $(NPM_INSTALL)
+
+bench: parts ccusage
 	@.ci/need build test
 	$(GO) test -p 1 -timeout 2h -run '^$$' -bench . -benchtime 1x ./agents/agenttest/bench
 	$(GO) test -run '^$$' -bench . ./core/rules

@@ -35,7 +35,11 @@ func build(system, processor string, args ...string) []byte {
 	return check(os.ReadFile(program))
 }
 
+// write leaves a file alone if it is right already, since another build may be reading it.
 func write(path string, data []byte) {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
+		return
+	}
 	check(0, os.MkdirAll(filepath.Dir(path), 0o755))
 	check(0, os.WriteFile(path, data, 0o644))
 }
@@ -64,7 +68,9 @@ func lexers() {
 	goTool(nil, "mod", "download", chroma)
 	source := filepath.Join(goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma), "lexers", "embedded")
 	for _, old := range check(filepath.Glob("ui/code/lexers/built/*.xml")) {
-		check(0, os.Remove(old))
+		if _, err := os.Stat(filepath.Join(source, filepath.Base(old))); err != nil {
+			check(0, os.Remove(old))
+		}
 	}
 	for _, file := range check(os.ReadDir(source)) {
 		write("ui/code/lexers/built/"+file.Name(), check(os.ReadFile(filepath.Join(source, file.Name()))))
