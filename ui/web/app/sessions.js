@@ -35,16 +35,25 @@ export function sessionsPage() {
     if (past.length === wanted) rows.push([wanted, moreRow]);
     showRows(rows.length > 0 ? rows : [[null, () => empty(t("empty.title"), t("phone.emptyHint"))]]);
   };
+  // Whether past is as new as the last change to History.
+  let fresh = false;
   const loadPast = async (/** @type {number} */ limit) => {
+    fresh = false;
     const found = await ask("history", { limit });
     if (limit !== wanted) return;
     past = found;
+    fresh = true;
     draw();
   };
   // The steps grow, so that the oldest sessions are a few taps away.
-  const showMore = () => {
-    wanted += Math.max(pastPage, Math.floor(wanted / 2));
-    return loadPast(wanted);
+  const showMore = async () => {
+    const before = past;
+    const step = Math.max(pastPage, Math.floor(wanted / 2));
+    const older = await ask("history", { skip: before.length, limit: step });
+    wanted += step;
+    if (!fresh || past !== before) return loadPast(wanted);
+    past = [...before, ...older];
+    draw();
   };
   const find = async (/** @type {string} */ text) => {
     const found = await ask("search", { text, limit: mostHits });
