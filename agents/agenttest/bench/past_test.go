@@ -3,10 +3,8 @@
 package bench_test
 
 import (
-	"bufio"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,15 +105,13 @@ func BenchmarkSearchOfAMillionEvents(b *testing.B) {
 	babble := newBabbler()
 	db := babble.storeHistory(b, filepath.Join(b.TempDir(), "skerry.db"), "/project", 1000)
 	defer db.Close()
-	var err error
-	for found := true; found; {
-		found, err = db.Index(b.Context())
-		agenttest.Must(b, err)
-	}
+	agenttest.Must(b, db.IndexAll(b.Context()))
 	b.ReportMetric(0, "ns/op")
 	words := babble.words
 	for name, text := range map[string]string{
-		"common": "test", "rare": words[15_000], "two-words": words[40] + " " + words[900], "common-and-absent": "function zqxjzq", "common-letters-absent": "testtest", "too-short": "zq",
+		"common": "test", "rare": words[15_000], "two-words": words[40] + " " + words[900],
+		"common-and-absent": "function zqxjzq", "common-letters-absent": "testtest", "two-letters": "zq",
+		"common-but-never-together": "./ **", // every block has both, so all are read
 	} {
 		var times []time.Duration
 		for range 5 {
@@ -127,52 +123,4 @@ func BenchmarkSearchOfAMillionEvents(b *testing.B) {
 		}
 		b.ReportMetric(median(times)/1000, "ms-"+name)
 	}
-}
-
-func BenchmarkImportOfAGigabyte(b *testing.B) {
-	const files = 200
-	box, babble, at := agenttest.NewBox(b), newBabbler(), time.Now().AddDate(0, 0, -20)
-	for n := range files {
-		name := agenttest.Transcript(fmt.Sprint("session", n))
-		box.Write(name, "")
-		file, err := os.Create(box.Path(name))
-		agenttest.Must(b, err)
-		out, size := bufio.NewWriter(file), 0
-		write := func(lines string) {
-			written, _ := out.WriteString(lines)
-			size += written
-		}
-		if n%50 == 0 {
-			write(agenttest.Ran(at, "huge", "cat huge", strings.Repeat("0123456789", 2<<20)))
-		}
-		for ; size < 1<<30/files; at = at.Add(time.Minute) {
-			write(agenttest.Prompted(at, babble.say(15)))
-			for range 8 {
-				write(agenttest.Ran(at, core.NewID(), "go test ./"+babble.say(4), babble.say(1000)))
-			}
-			write(agenttest.Replied(at, babble.say(80)))
-		}
-		agenttest.Must(b, out.Flush())
-		agenttest.Must(b, file.Close())
-	}
-	start := time.Now()
-	skerry := box.StartSkerry("serve")
-	for !strings.Contains(box.Run("skerry", "history").Err, "imported") {
-		time.Sleep(10 * time.Millisecond)
-	}
-	var hooks []time.Duration
-	for n := 0; box.Run("skerry", "history", "--limit=1").Err != ""; n++ {
-		hooks = append(hooks, timed(box, toolEvent(box, "bench", n), box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
-		time.Sleep(time.Second)
-	}
-	if listed := strings.Count(box.Succeed("skerry", "history", "--limit=999"), "\n") - 1; listed != files {
-		b.Fatalf("%d conversations were imported", listed)
-	}
-	b.ReportMetric(0, "ns/op")
-	db, err := os.Stat(box.Path(".skerry/skerry.db"))
-	agenttest.Must(b, err)
-	b.ReportMetric(float64(db.Size()>>20), "MB-database")
-	b.ReportMetric(memory(b, skerry, "VmHWM"), "MB-peak")
-	b.ReportMetric(time.Since(start).Seconds(), "s")
-	b.ReportMetric(float64(slices.Max(hooks).Milliseconds()), "ms-slowest-hook")
 }
