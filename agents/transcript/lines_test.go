@@ -22,3 +22,17 @@ func TestALongStringIsCutBetweenLettersWhereverItsEscapesFall(t *testing.T) {
 		}
 	}
 }
+
+func TestALongListIsCutAndWhatFollowsItIsKept(t *testing.T) {
+	for _, item := range []string{`1`, `"],"`, `[1,2]`, `{"a":[1],"b":"\\"}`} {
+		long := `{"list":[` + strings.Repeat(item+",", bufferSize) + item + `],"after":[1,2]}` + "\n"
+		line, _, err := nextLine(bufio.NewReaderSize(strings.NewReader(long), bufferSize))
+		var got struct{ List, After []json.RawMessage }
+		if err == nil {
+			err = json.Unmarshal(line, &got)
+		}
+		if err != nil || len(got.List) < maxValues/2 || len(got.List) > maxValues+1 || len(got.After) != 2 {
+			t.Errorf("a list of %s has %d left, and %d after it: %v", item, len(got.List), len(got.After), err)
+		}
+	}
+}

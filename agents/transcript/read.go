@@ -68,6 +68,7 @@ func Skim(path string, scribe Scribe) (core.Chapter, error) {
 type buffers struct {
 	lines  *bufio.Reader
 	parser fastjson.Parser
+	events []core.Event
 }
 
 var spareBuffers = sync.Pool{New: func() any { return &buffers{lines: bufio.NewReaderSize(nil, bufferSize)} }}
@@ -82,11 +83,11 @@ func read(path string, offset int64, scribe Scribe, goOn func(*core.Chapter) boo
 	own := spareBuffers.Get().(*buffers)
 	defer spareBuffers.Put(own)
 	own.lines.Reset(io.NewSectionReader(file, offset, size-offset))
-	chapter := core.Chapter{Next: core.Bookmark{Offset: offset}}
+	chapter := core.Chapter{Next: core.Bookmark{Offset: offset}, Events: own.events[:0]}
 	for {
 		line, length, err := nextLine(own.lines)
 		if errors.Is(err, io.EOF) {
-			return chapter, nil
+			break
 		} else if err != nil {
 			return core.Chapter{}, err
 		}
@@ -96,9 +97,13 @@ func read(path string, offset int64, scribe Scribe, goOn func(*core.Chapter) boo
 		chapter.Next.Offset += length
 		if !goOn(&chapter) {
 			chapter.More = chapter.Next.Offset < size
-			return chapter, nil
+			break
 		}
 	}
+	own.events = chapter.Events
+	chapter.Events = append([]core.Event(nil), own.events...)
+	clear(own.events)
+	return chapter, nil
 }
 
 // note dates the events of a record, and drops those of one without a time.

@@ -104,6 +104,9 @@ const mostStarts = 64
 
 // recordIn gives the object in a line, also one that was written straight after the first half of another.
 func recordIn(line []byte, parser *fastjson.Parser) (Record, bool) {
+	if len(line) >= maxLine {
+		return Record{}, false
+	}
 	if value, err := parser.ParseBytes(line); err == nil {
 		return Record{value}, value.Type() == fastjson.TypeObject
 	}

@@ -26,7 +26,7 @@ func after(seconds int) time.Time { return lastWeek.Add(time.Duration(seconds) *
 func imported(box *agenttest.Box, count int) (*agenttest.Core, []core.Session) {
 	c := box.StartCore(agents.All{})
 	agenttest.Eventually(box.T, "the import is over", func() bool { return c.Hub.Latest().HistoryVersion > 0 && c.Hub.Latest().Import.Total == 0 })
-	sessions := agenttest.Query(c, core.History{Limit: 10})
+	sessions := agenttest.Query(c, core.History{Limit: core.MaxPage})
 	if len(sessions) != count {
 		box.T.Fatalf("the history is %+v", sessions)
 	}

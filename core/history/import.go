@@ -32,24 +32,28 @@ func (h *History) Import(ctx context.Context) {
 	}
 }
 
-// importOnce first skims the conversations that are new, so that all are soon in History, and then logs their entries.
 func (h *History) importOnce(ctx context.Context) {
 	if unread := h.unread(ctx); len(unread) > 0 {
-		progress := &progress{hub: h.hub, total: len(unread)}
-		progress.tell()
-		h.importAll(ctx, unread, skimAhead, h.skimConversation, func(int) { progress.tellSometimes() })
-		progress.tell()
-		h.importAll(ctx, unread, readAhead, h.readConversation, func(done int) {
-			progress.done = done
-			progress.tellSometimes()
-			h.index(ctx)
-		})
-		h.hub.Announce(func(s *core.Snapshot) {
-			s.Import = core.Progress{}
-			s.HistoryVersion++
-		})
+		h.store.Bulk(func() { h.importSources(ctx, unread) })
 	}
 	h.index(ctx)
+}
+
+// importSources first skims the conversations that are new, so that all are soon in History, and then logs their entries.
+func (h *History) importSources(ctx context.Context, sources []source) {
+	progress := &progress{hub: h.hub, total: len(sources)}
+	progress.tell()
+	h.importAll(ctx, sources, skimAhead, h.skimConversation, func(int) { progress.tellSometimes() })
+	progress.tell()
+	h.importAll(ctx, sources, readAhead, h.readConversation, func(done int) {
+		progress.done = done
+		progress.tellSometimes()
+		h.index(ctx)
+	})
+	h.hub.Announce(func(s *core.Snapshot) {
+		s.Import = core.Progress{}
+		s.HistoryVersion++
+	})
 }
 
 type progress struct {

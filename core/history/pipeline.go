@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"runtime"
-	"sync"
 )
 
 const (
@@ -22,30 +21,35 @@ type job func(ctx context.Context, from source, send func(...*chapter))
 // After each transaction it calls saved with the number of conversations that are done.
 func (h *History) importAll(ctx context.Context, sources []source, ahead int, read job, saved func(done int)) {
 	queue := make(chan chan []*chapter, ahead)
-	var readers sync.WaitGroup
-	defer readers.Wait()
-	readers.Go(func() { startReaders(ctx, sources, read, queue) })
-	var waiting batch
-	done := 0
-	flush := func() {
-		if h.mayImport(ctx) {
-			if err := h.save(waiting.chapters...); err != nil {
-				slog.Warn("cannot store imported conversations", "error", err)
-			}
-			saved(done)
+	batches := make(chan batch)
+	go startReaders(ctx, sources, read, queue)
+	go gather(queue, batches)
+	for next := range batches {
+		if !h.mayImport(ctx) {
+			continue // the readers are stopping, and this waits for them
 		}
-		waiting = batch{}
+		if err := h.save(next.chapters...); err != nil {
+			slog.Warn("cannot store imported conversations", "error", err)
+		}
+		saved(next.done)
 	}
+}
+
+// gather fills the next batch while the last is being stored.
+func gather(queue <-chan chan []*chapter, batches chan<- batch) {
+	defer close(batches)
+	var next batch
 	for conversation := range queue {
 		for chapters := range conversation {
-			waiting.add(chapters)
-			if waiting.full() {
-				flush()
+			next.add(chapters)
+			if next.full() {
+				batches <- next
+				next = batch{done: next.done}
 			}
 		}
-		done++
+		next.done++
 	}
-	flush()
+	batches <- next
 }
 
 // startReaders gives each conversation a channel in the queue, which its reader closes.
@@ -71,6 +75,7 @@ type batch struct {
 	chapters []*chapter
 	rows     int
 	bytes    int64
+	done     int // conversations, with those of earlier batches
 }
 
 func (b *batch) add(chapters []*chapter) {

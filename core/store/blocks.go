@@ -41,6 +41,7 @@ func (b *block) add(where place, text string) {
 	if b.entries == 0 {
 		b.newest = where.at
 		b.filter = make(filter, filterSize)
+		b.texts = make([]byte, 0, blockBytes+blockBytes/8)
 	}
 	b.entries++
 	b.last = where.seq

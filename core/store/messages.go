@@ -60,6 +60,7 @@ func (s *Store) blankErased(tx *sql.Tx, rows []row) (core.Headlines, error) {
 		if erased {
 			lines.Add(entry.Session, entry.Text)
 			entry.Text = core.Erased
+			entry.Body = nil
 			rows[i], err = rowOf(entry)
 		}
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
 )
 
 // A Part is a piece of a transcript, ready to be stored.
@@ -44,6 +43,9 @@ func (s *Store) SetEntries(part *Part, entries []core.Entry) (err error) {
 		}
 	}
 	part.rows, err = rowsOf(entries)
+	for i := range entries {
+		entries[i].Body = nil // its row has it now
+	}
 	return err
 }
 
@@ -72,7 +74,7 @@ func (s *Store) Import(parts ...*Part) error {
 
 func (s *Store) importPart(tx *sql.Tx, part *Part, forgotten int64) error {
 	reading := part.Reading
-	stored, err := scanReading(tx.QueryRow(findReading, reading.Path), reading.Path)
+	stored, err := scanReading(tx.Stmt(s.statements.findReading).QueryRow(reading.Path), reading.Path)
 	if err != nil || stored.Bookmark.Offset != part.Before.Bookmark.Offset || stored.Skimmed != part.Before.Skimmed {
 		return err
 	}
@@ -100,9 +102,7 @@ func (s *Store) importPart(tx *sql.Tx, part *Part, forgotten int64) error {
 	if err := s.claimResponses(tx, &reading, part.Responses, forgotten); err != nil {
 		return err
 	}
-	_, err = tx.Exec("INSERT OR REPLACE INTO transcripts VALUES (?, ?, ?)",
-		reading.Path, reading.Session, database.JSON(reading))
-	if err != nil {
+	if err := execWithJSON(tx.Stmt(s.statements.saveReading), reading, reading.Path, reading.Session); err != nil {
 		return err
 	}
 	part.Stored = true
@@ -118,15 +118,13 @@ func (s *Store) describe(tx *sql.Tx, part *Part, rows []row, erased core.Headlin
 	if part.Describe == nil { // a message was erased after the skim
 		return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return erased.Blank(&record.Session) })
 	}
-	err := tx.QueryRow(`SELECT coalesce(sum(data ->> 'input'), 0) - coalesce(sum(data ->> 'repeated_input'), 0),
-			coalesce(sum(data ->> 'output'), 0) - coalesce(sum(data ->> 'repeated_output'), 0)
-		FROM transcripts WHERE session = ?`, session).Scan(&part.Tokens.Input, &part.Tokens.Output)
+	err := tx.Stmt(s.statements.tokens).QueryRow(session).Scan(&part.Tokens.Input, &part.Tokens.Output)
 	if err != nil {
 		return err
 	}
 	entries := make([]core.Entry, len(rows))
 	for i := range rows {
-		entries[i] = rows[i].entry
+		entries[i] = *rows[i].entry
 	}
 	return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return part.Describe(record, entries) })
 }

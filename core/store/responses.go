@@ -16,13 +16,22 @@ func hashOf(text string) int64 {
 // claimResponses counts responses for a transcript, and notes in the reading those that another has had first.
 func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []core.Response, forgotten int64) error {
 	own := hashOf(reading.Path)
-	claim := tx.Stmt(s.statements.response)
+	claim := tx.Stmt(s.statements.claimResponse)
+	find := tx.Stmt(s.statements.findResponse)
 	for _, response := range responses {
 		if response.At.UnixMilli() < forgotten {
 			continue
 		}
+		id := hashOf(response.ID)
+		result, err := claim.Exec(id, own, response.At.UnixMilli())
+		if err != nil {
+			return err
+		}
+		if claimed, _ := result.RowsAffected(); claimed == 1 { // SQLite always knows
+			continue
+		}
 		var owner int64
-		if err := claim.QueryRow(hashOf(response.ID), own, response.At.UnixMilli()).Scan(&owner); err != nil {
+		if err := find.QueryRow(id).Scan(&owner); err != nil {
 			return err
 		}
 		if owner != own {

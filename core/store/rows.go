@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"skerry/core"
 	"skerry/core/database"
@@ -11,32 +13,37 @@ import (
 
 // A row is an entry with what can be worked out before its transaction, so that the writing connection only writes.
 type row struct {
-	entry    core.Entry
+	entry    *core.Entry
 	twin     int64
 	data     string
 	body     string // empty if it has none
 	bodySize int
 }
 
-func rowOf(entry core.Entry) (row, error) {
-	data, err := json.Marshal(withoutColumns(entry))
-	r := row{entry: entry, twin: twinOf(entry), data: string(data)}
+func rowOf(entry *core.Entry) (row, error) {
+	data, err := encode(new(withoutColumns(*entry)))
+	r := row{entry: entry, twin: twinOf(*entry), data: data}
 	if err != nil || entry.Body == nil {
 		return r, err
 	}
 	body := clipped(*entry.Body)
-	data, err = json.Marshal(body)
-	r.entry.Body = nil
-	r.body = string(data)
 	r.bodySize = len(body.Text) + body.Call.Size()
+	r.body, err = encode(&body)
 	return r, err
+}
+
+// encode makes one copy fewer than [json.Marshal] and a conversion would.
+func encode(value any) (string, error) {
+	var text strings.Builder
+	err := json.NewEncoder(&text).Encode(value)
+	return strings.TrimSuffix(text.String(), "\n"), err
 }
 
 func rowsOf(entries []core.Entry) ([]row, error) {
 	rows := make([]row, len(entries))
-	for i, entry := range entries {
+	for i := range entries {
 		var err error
-		rows[i], err = rowOf(entry)
+		rows[i], err = rowOf(&entries[i])
 		if err != nil {
 			return nil, err
 		}
@@ -59,7 +66,7 @@ func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
 		r := &rows[i]
 		seq := int64(unpaired)
 		if mayPair[r.twin] {
-			seq, err = s.pair(tx, r.entry, r.twin, from)
+			seq, err = s.pair(tx, *r.entry, r.twin, from)
 		}
 		if err == nil && seq == unpaired {
 			seq, err = r.insert(insertEvent, from)
@@ -79,7 +86,7 @@ func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
 }
 
 func (r *row) insert(statement *sql.Stmt, from source) (seq int64, err error) {
-	e := &r.entry
+	e := r.entry
 	result, err := statement.Exec(e.Session, e.At.UnixMilli(), string(e.Kind), e.Request, r.twin, int64(from), r.data)
 	if err != nil {
 		return 0, err
@@ -93,12 +100,17 @@ func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
 	for i := range rows {
 		twins[i] = rows[i].twin
 	}
+	slices.Sort(twins)
+	twins = slices.Compact(twins) // all ends of a session's turns have the same
+	pairable := "source = 2"
+	if from == fromTranscript {
+		pairable = "source = 1 OR kind IN ('tool-started', 'tool-finished', 'tool-failed')"
+	}
 	found, err := database.Collect(context.Background(), tx,
 		func(rows *sql.Rows, twin *int64) error { return rows.Scan(twin) },
-		`SELECT twin FROM events WHERE twin IN (SELECT value FROM json_each(?))
-			AND (source & ? = 0 OR kind IN ('tool-started', 'tool-finished', 'tool-failed'))`,
-		database.JSON(twins), int64(from))
-	known := make(map[int64]bool, len(rows))
+		"SELECT twin FROM json_each(?) CROSS JOIN events ON twin = value WHERE "+pairable,
+		database.JSON(twins))
+	known := map[int64]bool{}
 	for _, twin := range found {
 		known[twin] = true
 	}

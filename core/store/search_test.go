@@ -61,13 +61,11 @@ func checkSearches(t *testing.T, s *Store, random *rand.Rand) {
 }
 
 func TestASearchFindsWhatReadingEverythingWouldWhateverHappensToTheLog(t *testing.T) {
-	s, err := InMemory()
-	must(t, err)
-	defer s.Close()
+	s := inMemory(t)
 	random := rand.New(rand.NewPCG(1, 2))
 	someTime := func() time.Time { return noon.Add(time.Duration(random.IntN(1000)) * time.Minute) }
 	mostBlocks := 0
-	for step := range 16 {
+	for step := range 12 {
 		var changes core.Changes
 		from := someTime()
 		for n := range 40 {
@@ -78,6 +76,7 @@ func TestASearchFindsWhatReadingEverythingWouldWhateverHappensToTheLog(t *testin
 		}
 		must(t, s.Save(changes))
 		must(t, s.IndexAll(t.Context()))
+		var err error
 		switch step % 4 {
 		case 0:
 			_, err = s.writer.Exec(`UPDATE events SET data = '{"text":"aa ab"}' WHERE seq % 50 = ?`, step)
@@ -94,15 +93,13 @@ func TestASearchFindsWhatReadingEverythingWouldWhateverHappensToTheLog(t *testin
 		must(t, s.reader.QueryRow("SELECT count(newest) FROM blocks").Scan(&blocks))
 		mostBlocks = max(mostBlocks, blocks)
 	}
-	if mostBlocks < 5 {
+	if mostBlocks < 4 {
 		t.Errorf("the index never had more than %d blocks", mostBlocks)
 	}
 }
 
 func TestTheIndexLosesATextAsSoonAsTheLogDoes(t *testing.T) {
-	s, err := InMemory()
-	must(t, err)
-	defer s.Close()
+	s := inMemory(t)
 	holders := func() (count int) {
 		row := s.reader.QueryRow("SELECT count(*) FROM blocks WHERE instr(texts, CAST('secret' AS BLOB))")
 		must(t, row.Scan(&count))

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"errors"
 	"slices"
 	"time"
 
@@ -19,27 +18,7 @@ const (
 	maxBodyAge   = 30 * 24 * time.Hour
 )
 
-type statements struct {
-	session, event, body, decision, twin, response, erased *sql.Stmt
-}
-
-func (s *statements) prepare(db *sql.DB) error {
-	var errs [7]error
-	s.session, errs[0] = db.Prepare(`INSERT INTO sessions (id, started_at, heard_at, live, agent, root, repository, data)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET started_at = min(started_at, excluded.started_at), heard_at = excluded.heard_at, live = excluded.live,
-			agent = excluded.agent, root = excluded.root, repository = excluded.repository, data = excluded.data`)
-	s.event, errs[1] = db.Prepare(`INSERT INTO events (session, at, kind, request, twin, source, data) VALUES (?, ?, ?, nullif(?, ''), nullif(?, 0), ?, ?)`)
-	s.body, errs[2] = db.Prepare(`INSERT OR REPLACE INTO bodies (seq, at, size, data) VALUES (?, ?, ?, ?)`)
-	s.twin, errs[4] = db.Prepare(`SELECT seq, source, data ->> 'unsure' IS NOT NULL FROM events
-		WHERE twin = ?1 AND source & ?2 = 0 AND at BETWEEN ?3 - ?4 AND ?3 + ?4 ORDER BY abs(at - ?3) LIMIT 1`)
-	s.decision, errs[3] = db.Prepare(`INSERT OR REPLACE INTO decisions
-		(request, session, at, outcome, verdict, habit, data) VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?)`)
-	s.response, errs[5] = db.Prepare(`INSERT INTO responses VALUES (?, ?, ?)
-		ON CONFLICT (id) DO UPDATE SET at = at RETURNING transcript`)
-	s.erased, errs[6] = db.Prepare(findErased)
-	return errors.Join(errs[:]...)
-}
+const rowsAtOnce = 500
 
 // Save commits changes, all or nothing.
 func (s *Store) Save(changes core.Changes) error {
@@ -66,8 +45,15 @@ func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
 			return err
 		}
 	}
-	if err := s.saveFromHooks(tx, changes.Entries); err != nil {
-		return err
+	// Rows are large, and a busy second brings thousands.
+	for entries := range slices.Chunk(changes.Entries, rowsAtOnce) {
+		rows, err := rowsOf(entries)
+		if err != nil {
+			return err
+		}
+		if err := s.saveRows(tx, rows, fromHook); err != nil {
+			return err
+		}
 	}
 	for _, d := range changes.Settlements {
 		err := execWithJSON(tx.Stmt(s.statements.decision), d,
@@ -87,41 +73,6 @@ func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {
 	repository := cmp.Or(r.Repository, r.Hosting.Worktree.Repository)
 	return execWithJSON(tx.Stmt(s.statements.session), &r,
 		r.ID, r.StartedAt.UnixMilli(), r.HeardAt.UnixMilli(), r.Live(), r.Agent, r.Root, repository)
-}
-
-func (s *Store) saveEntry(tx *sql.Tx, entry core.Entry, from source) error {
-	twin := twinOf(entry)
-	seq, err := s.pair(tx, entry, twin, from)
-	switch {
-	case err != nil || seq == superseded:
-		return err
-	case seq == unpaired:
-		return s.insertEntry(tx, tx.Stmt(s.statements.event), entry, twin, from)
-	}
-	return s.saveBody(tx, seq, entry)
-}
-
-func (s *Store) insertEntry(tx *sql.Tx, insert *sql.Stmt, entry core.Entry, twin int64, from source) error {
-	data := database.JSON(new(withoutColumns(entry)))
-	result, err := insert.Exec(entry.Session, entry.At.UnixMilli(), string(entry.Kind), entry.Request, twin, int(from), data)
-	if err != nil {
-		return err
-	}
-	seq, err := result.LastInsertId()
-	if err != nil {
-		return err
-	}
-	return s.saveBody(tx, seq, entry)
-}
-
-func (s *Store) saveBody(tx *sql.Tx, seq int64, entry core.Entry) error {
-	if entry.Body == nil {
-		return nil
-	}
-	body := clipped(*entry.Body)
-	size := len(body.Text) + body.Call.Size()
-	s.bodySum.Add(int64(size))
-	return execWithJSON(tx.Stmt(s.statements.body), body, seq, entry.At.UnixMilli(), size)
 }
 
 func withoutColumns(entry core.Entry) core.Entry {
