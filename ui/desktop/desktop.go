@@ -8,7 +8,6 @@ import (
 	"io"
 	"log"
 	"os"
-	"runtime"
 	"sync/atomic"
 
 	"fyne.io/fyne/v2"
@@ -130,10 +129,7 @@ func (d *desktop) start(first *core.Snapshot) {
 	if !first.Settings.SetupDone {
 		d.windows.openWizard()
 	}
-	// Elsewhere the pointer, the shortcuts and the tray are heard through the loop itself.
-	if runtime.GOOS == "linux" {
-		d.dozer.start(d.mayDoze)
-	}
+	d.dozer.start(d.mayDoze)
 }
 
 // mayDoze reports whether the user can give no input without waking the loop first, and nothing is moving.

@@ -16,9 +16,10 @@ const longestDoze = 100 * time.Millisecond
 
 // A dozer holds Fyne's loop still while there is nothing to do. Left alone, the loop polls sixty times a second.
 type dozer struct {
-	queue   func(func()) // runs a call on the loop, while that is awake
-	wake    chan struct{}
-	undrawn bool // a call has run since the last frame
+	queue    func(func()) // runs a call on the loop, while that is awake
+	setTimer func(time.Duration)
+	wake     chan struct{}
+	undrawn  bool // a call has run since the last frame
 
 	mutex  sync.Mutex
 	calls  []func()
@@ -29,6 +30,11 @@ func newDozer(queue func(func())) *dozer { return &dozer{queue: queue, wake: mak
 
 // start has the loop doze before each frame at which allowed is true. An animation is Fyne's only call at that point.
 func (z *dozer) start(allowed func() bool) {
+	var err error
+	z.setTimer, err = newDozeTimer(z.rouse)
+	if err != nil {
+		return // the loop polls, as Fyne has it
+	}
 	everyFrame := fyne.NewAnimation(time.Hour, func(float32) {
 		if allowed() {
 			z.doze()
@@ -44,10 +50,14 @@ func (z *dozer) do(f func()) {
 	z.calls = append(z.calls, f)
 	dozing := z.dozing
 	z.mutex.Unlock()
-	if !dozing {
+	if dozing {
+		z.rouse()
+	} else {
 		z.queue(z.runCalls)
-		return
 	}
+}
+
+func (z *dozer) rouse() {
 	select {
 	case z.wake <- struct{}{}:
 	default:
@@ -72,10 +82,8 @@ func (z *dozer) doze() {
 	z.dozing = idle
 	z.mutex.Unlock()
 	if idle {
-		select {
-		case <-z.wake:
-		case <-time.After(longestDoze):
-		}
+		z.setTimer(longestDoze)
+		<-z.wake
 		z.mutex.Lock()
 		z.dozing = false
 		z.mutex.Unlock()

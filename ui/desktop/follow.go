@@ -16,6 +16,8 @@ const (
 	// stepsEvery is how often the UI is woken for news that is not urgent.
 	stepsEvery  = 500 * time.Millisecond
 	streamEvery = 60 * time.Millisecond
+	// stepsEarly lets steps that are nearly due be drawn as they come, which spares a timer.
+	stepsEarly = 100 * time.Millisecond
 	// statesEvery spaces out a burst of sessions changing state, so that the loop has time left for the user.
 	statesEvery = 100 * time.Millisecond
 )
@@ -77,6 +79,8 @@ func (d *desktop) delay(drawn, latest *core.Snapshot, since time.Duration) time.
 		return statesEvery - since
 	case d.windowShown.Load() && slices.ContainsFunc(latest.Sessions, streams):
 		return streamEvery
+	case since > stepsEvery-stepsEarly:
+		return 0
 	}
 	return stepsEvery
 }
