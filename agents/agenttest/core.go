@@ -61,12 +61,21 @@ func (b *Box) StartCore(agents core.Agents) *Core {
 	c.Env = append(c.Env, "GORACE=atexit_sleep_ms=0")
 	c.home = paths.Home(c.Path(".skerry"))
 	host := core.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
+	linkHook(c.home.Hook())
 	var err error
 	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, service.Parts{Wires: b.Wires, Page: http.NotFoundHandler(), Word: words.Alert})
 	Must(t, err)
 	c.Quit = sync.OnceFunc(func() { Must(t, c.Stop()) })
 	t.Cleanup(c.Quit)
 	return c
+}
+
+// linkHook saves the core from writing a copy of the test's own program, which is large, for each test.
+// Where that fails, the core makes its copy.
+func linkHook(hook string) {
+	self, _ := os.Executable()
+	_ = os.MkdirAll(filepath.Dir(hook), 0o700)
+	_ = os.Link(self, hook)
 }
 
 // Dial gives a client of the Skerry that runs on the box's home.
