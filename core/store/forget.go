@@ -19,7 +19,11 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 }
 
 // ForgetAll is [Store.Forget] of everything, with what a clock that was ahead has dated after now.
+// The log stays in the file's free pages until [Store.Scrub].
 func (s *Store) ForgetAll(ctx context.Context, now time.Time) error {
+	if err := s.emptyLog(ctx); err != nil {
+		return err
+	}
 	return s.forget(ctx, now, math.MaxInt64)
 }
 

@@ -193,6 +193,7 @@ func (s *sweeper) turns() {
 func (s *sweeper) erasing() {
 	s.do(core.Erase{Hoard: core.RecordingHoard}, "recordings")
 	s.run("erase", "chats", "chats", "--yes")
+	s.run("erase", "context", "context", "--yes")
 	s.run("erase", "history", "history", "--yes")
 	past, err := core.Ask(context.Background(), s.client, core.History{Limit: 1})
 	if err != nil || len(past) > 0 {

@@ -15,6 +15,9 @@ const MaxTotal = 2 << 30
 // Content that is this new may be about to be named by a turn.
 const grace = 10 * time.Minute
 
+// Contents are removed for this long at a time, because checkpoints wait for the same connection.
+const dropTime = 20 * time.Millisecond
+
 // Prune forgets what is older than age and then, while it holds over limit bytes, what
 // is older than half of that, and so on down to an hour. The projects in use stay.
 func (v *Vault) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
@@ -84,9 +87,27 @@ func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUs
 	unused, err := database.Collect(ctx, v.db, func(rows *sql.Rows, hash *[]byte) error { return rows.Scan(hash) }, `
 		SELECT hash FROM contents EXCEPT SELECT substr(version, -32) FROM files
 		EXCEPT SELECT substr(before, -32) FROM changes EXCEPT SELECT substr(after, -32) FROM changes`)
-	// One at a time, because checkpoints wait for the same connection.
-	for i := 0; err == nil && i < len(unused); i++ {
-		_, err = v.db.ExecContext(ctx, "DELETE FROM contents WHERE hash = ? AND stored_at < ?; PRAGMA incremental_vacuum", unused[i], storedBefore.UnixMilli())
+	for err == nil && len(unused) > 0 {
+		unused, err = v.dropSome(ctx, unused, storedBefore)
 	}
 	return err
+}
+
+// dropSome removes the first few of these contents, unless they have been stored again, and gives the rest.
+func (v *Vault) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
+	err = database.Transact(v.db, func(tx *sql.Tx) error {
+		drop, err := tx.PrepareContext(ctx, "DELETE FROM contents WHERE hash = ? AND stored_at < ?")
+		if err != nil {
+			return err
+		}
+		defer drop.Close()
+		for start := time.Now(); len(hashes) > 0 && time.Since(start) < dropTime; hashes = hashes[1:] {
+			if _, err := drop.Exec(hashes[0], storedBefore.UnixMilli()); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec("PRAGMA incremental_vacuum")
+		return err
+	})
+	return hashes, err
 }

@@ -2,6 +2,9 @@ package vault
 
 import (
 	"crypto/sha256"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -33,5 +36,33 @@ func TestAPruneSparesAVersionThatWasJustReplaced(t *testing.T) {
 	}
 	if _, err := v.Content(t.Context(), old); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestThePagesOfPrunedContentsGoBackToTheDisk(t *testing.T) {
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	folder := t.TempDir()
+	v, err := Open(folder)
+	must(err)
+	random := rand.NewChaCha8([32]byte{})
+	contents := make([]File, 50)
+	for i := range contents {
+		content := make([]byte, 100_000)
+		_, _ = random.Read(content) // it never fails
+		contents[i] = File{Content: content}
+		contents[i].Version = Version{Kind: Regular, Size: 100_000, Hash: sha256.Sum256(content)}
+	}
+	must(v.Keep(0, contents))
+	must(v.Prune(t.Context(), time.Now().Add(time.Hour), 24*time.Hour, MaxTotal, nil))
+	must(v.Close())
+	info, err := os.Stat(filepath.Join(folder, "checkpoints.db"))
+	must(err)
+	if info.Size() > 100_000 {
+		t.Errorf("the file still has %d bytes", info.Size())
 	}
 }
