@@ -24,7 +24,7 @@ const (
 	// A restore notes how far it has come after so many files.
 	stepsAtOnce = 128
 	// Files that are flushed at the same time share their wait for the disk.
-	writersAtOnce = 16
+	writersAtOnce = 64
 )
 
 func (k *Keeper) restore(ctx context.Context, a core.Restore) error {

@@ -9,6 +9,9 @@ import (
 	"skerry/core"
 )
 
+// git tries each name against each file of its index. Past this many, it is quicker to have it look at all files.
+const fewNames = 150
+
 // A Change is a file that differs from the last commit.
 type Change struct {
 	Path, From     string
@@ -43,7 +46,19 @@ func (t Tree) Status(ctx context.Context, paths ...string) ([]Change, error) {
 
 // Count fills in how many lines each tracked file has gained and lost.
 func (t Tree) Count(ctx context.Context, changes []Change) error {
-	output, err := t.diff(ctx, "--numstat", "-z")
+	var names []string
+	for _, change := range changes {
+		if !change.Untracked {
+			names = append(names, change.Names()...)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	if len(names) > fewNames || fitting(names) < len(names) {
+		names = nil
+	}
+	output, err := t.diff(ctx, append([]string{"--numstat", "-z", "--"}, names...)...)
 	counts := map[string][]string{}
 	for rest := records(output); len(rest) > 0; rest = rest[1:] {
 		if fields := strings.SplitN(rest[0], "\t", 3); len(fields) == 3 && fields[2] == "" && len(rest) > 2 {
