@@ -109,10 +109,7 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 	var reply hookwire.Reply
 	var encode encoder
 	if subject.Agent == agent.Identity().Name { // a guest would not understand an answer
-		shared, briefed := in.Share(agent, events[0])
-		if events, reply = in.Outbox.AtHook(agent, events, shared); shared != "" {
-			events = append(events, briefed)
-		}
+		events, reply = in.deliver(agent, events)
 		encode = in.judge(agent, call, subject, &events[len(events)-1])
 		if collector, ok := agent.(core.Collector); ok && events[0].Kind == core.ToolStarted {
 			for _, d := range in.decisions.take(collected(events[0])) {
@@ -131,6 +128,19 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 		checkpoint.Finish()
 		return reply
 	}
+}
+
+// deliver gives the reply that carries messages and context to a session, and its events as they then are.
+func (in *Intake) deliver(agent core.Agent, events []core.Event) ([]core.Event, hookwire.Reply) {
+	if events[0].Kind == core.Asked {
+		return events, hookwire.Reply{} // a verdict carries none, and the outbox may be waiting for the database
+	}
+	shared, briefed := in.Share(agent, events[0])
+	events, reply := in.Outbox.AtHook(agent, events, shared)
+	if shared != "" {
+		events = append(events, briefed)
+	}
+	return events, reply
 }
 
 // report tells the checkpoints first, so that whoever sees the session done finds its last one under way.

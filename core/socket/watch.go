@@ -21,9 +21,14 @@ type update struct {
 func updateOf(before, now *core.Snapshot) update {
 	u := update{Snapshot: *now, Now: time.Now()}
 	u.Sessions = nil
+	earlier := make(map[string]*core.Session, len(before.Sessions))
+	for i := range before.Sessions {
+		earlier[before.Sessions[i].ID] = &before.Sessions[i]
+	}
 	for i := range now.Sessions {
 		session := &now.Sessions[i]
-		if u.Order = append(u.Order, session.ID); !reflect.DeepEqual(before.Session(session.ID), session) {
+		u.Order = append(u.Order, session.ID)
+		if !reflect.DeepEqual(earlier[session.ID], session) {
 			u.Sessions = append(u.Sessions, *session)
 		}
 	}

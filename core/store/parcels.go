@@ -25,7 +25,7 @@ func (s *Store) SaveParcels(parcels ...core.Parcel) error {
 		}
 		return nil
 	}
-	return s.writeNow(func() error { return s.transact(save) })
+	return s.writeNow(func() error { return s.transactNow(save) })
 }
 
 // DeleteParcel forgets a parcel.

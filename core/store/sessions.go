@@ -32,10 +32,10 @@ func (s *Store) Record(id string) *core.SessionRecord {
 	return s.SavedRecord(id)
 }
 
-// SavedRecord is [Store.Record] without the changes that wait to be saved, so it waits for no write.
+// SavedRecord is [Store.Record] without the changes that wait to be saved, so it waits for no write and no query.
 func (s *Store) SavedRecord(id string) *core.SessionRecord {
 	var record core.SessionRecord
-	if s.reader.DB.QueryRow("SELECT data FROM sessions WHERE id = ?", id).Scan(database.JSON(&record)) != nil {
+	if s.lookup.QueryRow("SELECT data FROM sessions WHERE id = ?", id).Scan(database.JSON(&record)) != nil {
 		return nil
 	}
 	return &record

@@ -21,9 +21,11 @@ const readers = 4
 
 // A Store is an open database.
 type Store struct {
-	path         string
-	writer       *sql.DB
-	reader       *reader
+	path   string
+	writer *sql.DB
+	reader *reader
+	// lookup reads a row for a hook, which must not queue behind slow searches.
+	lookup       *sql.DB
 	statements   statements
 	machine      string
 	aliases      sync.Map
@@ -59,6 +61,8 @@ func openWith(path string, journalPaths *[2]string) (*Store, error) {
 	s.reader = newReader(database.ConnectWith(path, s.readerOptions))
 	s.reader.SetMaxOpenConns(readers)
 	s.reader.SetMaxIdleConns(0) // one that was made without locks must not outlive the obstacle
+	s.lookup = database.ConnectWith(path, s.readerOptions)
+	s.lookup.SetMaxIdleConns(0)
 	err := s.Retry()
 	if core.Passing(err) {
 		err = nil
@@ -110,6 +114,7 @@ func (s *Store) Retry() error {
 	s.obstacle.Store(core.MessageOf(err))
 	if err == nil {
 		s.reader.SetMaxIdleConns(2)
+		s.lookup.SetMaxIdleConns(1)
 		s.runDeferred()
 	}
 	return err
@@ -166,7 +171,7 @@ func (s *Store) transactNow(work func(*sql.Tx) error) error {
 // InMemory gives a store that lasts as long as the process.
 func InMemory() (*Store, error) {
 	db := database.Connect("/skerry", "mode=memory")
-	s := &Store{writer: db, reader: newReader(db)}
+	s := &Store{writer: db, reader: newReader(db), lookup: db}
 	if err := database.Migrate(db, database.Scripts(migrationFiles)); err != nil {
 		return nil, err
 	}
@@ -181,7 +186,7 @@ func (s *Store) Machine() string { return s.machine }
 
 // Close closes the database.
 func (s *Store) Close() error {
-	err := errors.Join(s.reader.Close(), s.writer.Close())
+	err := errors.Join(s.reader.Close(), s.lookup.Close(), s.writer.Close())
 	if j := s.journal.Load(); j != nil {
 		err = errors.Join(err, j.Close())
 	}

@@ -22,14 +22,17 @@ func fillDisk(box *agenttest.Box) {
 }
 
 func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
-	for _, usedBefore := range []bool{true, false} {
-		t.Run(fmt.Sprint("used before ", usedBefore), func(t *testing.T) {
+	t.Parallel()
+	// A run that is killed leaves its last event in the journal.
+	for name, lastEnd := range map[string]os.Signal{"new": nil, "stopped": syscall.SIGTERM, "killed": syscall.SIGKILL} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			box := onOwnDisk(t)
 			want := []string{"while full", "afterwards"}
-			if usedBefore {
+			if lastEnd != nil {
 				skerry := box.StartSkerry("serve")
 				box.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "before"}))
-				skerry.Stop(syscall.SIGTERM)
+				skerry.Stop(lastEnd)
 				want = slices.Insert(want, 0, "before")
 			} else {
 				box.Succeed("skerry", "connect", claude)

@@ -1,6 +1,7 @@
 //go:build linux
 
 // Package faults_test puts the built programs through crashes and a hostile machine. With SKERRY_SOAK set, it does so at length.
+// Tests that mostly wait run in parallel. Those that keep a core busy do not, since a starved hook gives up.
 package faults_test
 
 import (

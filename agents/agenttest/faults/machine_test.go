@@ -27,6 +27,7 @@ func onOwnDisk(t *testing.T) *agenttest.Box {
 }
 
 func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) {
+	t.Parallel()
 	const theirs = `{"model": "mine"}`
 	box := onOwnDisk(t)
 	box.Write(".claude/settings.json", theirs)
@@ -56,9 +57,11 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 	box.Until("it saves again", func(s agenttest.Status) bool { return len(s.Problems) == 0 })
 	skerry.Stop(syscall.SIGKILL)
 	isSound(box, ".skerry/skerry.db")
-	if live := column(box, ".skerry/skerry.db", "SELECT data ->> 'title' FROM sessions WHERE live"); !slices.Equal(live, []string{"room again"}) {
+	skerry = box.StartSkerry("serve")
+	if live := logged(box, "SELECT data ->> 'title' FROM sessions WHERE live"); !slices.Equal(live, []string{"room again"}) {
 		t.Errorf("the live sessions are %q", live)
 	}
+	skerry.Stop(syscall.SIGKILL)
 
 	_ = os.WriteFile(box.Path("filler"), make([]byte, 16<<20), 0o600)
 	box.StartSkerry("serve")
@@ -83,6 +86,7 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 
 // Stopping every process is sleep as it is on a system whose clocks run on meanwhile, which is the harder case.
 func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testing.T) {
+	t.Parallel()
 	box, random := agenttest.NewBox(t), soak.Random(1)
 	skerry := box.StartSkerry("serve")
 	for range soak.Rounds(1, 10) {
@@ -118,6 +122,7 @@ func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testin
 }
 
 func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
+	t.Parallel()
 	box := agenttest.NewBox(t)
 	box.Script("tool", "echo ready; cat")
 	box.Write(".skerry/config.toml", "[programs]\ntool = \"tool\"\n")
@@ -163,6 +168,7 @@ func TestOfSeveralSkerrysThatStartTogetherOneRuns(t *testing.T) {
 
 // The agent has no lock to share, and adds one key at each write. None of those may be lost.
 func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testing.T) {
+	t.Parallel()
 	box := agenttest.NewBox(t)
 	path := box.Path(".claude/settings.json")
 	box.Write(".claude/settings.json", "{}")

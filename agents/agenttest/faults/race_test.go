@@ -34,6 +34,7 @@ type racer struct {
 }
 
 func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testing.T) {
+	t.Parallel()
 	box, random := agenttest.NewBox(t), soak.Random(1)
 	box.Write(".skerry/config.toml", "wait_seconds = 1\n")
 	box.Succeed("skerry", "rule", "add", "allow", "make covered*")
