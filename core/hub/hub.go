@@ -97,17 +97,21 @@ func (h *Hub) finishStep(now time.Time) (saved <-chan struct{}) {
 	return saved
 }
 
-// setAlarm arranges a step for when time alone gives the hub something to do.
-// It leaves an alarm that is early, since moving it at every event would cost more.
+// setAlarm arranges a step for when time alone gives the hub something to do. What can
+// wait a little is given time to go with the next event, since waking up costs as much as one.
 func (h *Hub) setAlarm(now time.Time) {
-	next := core.Earliest(h.state.Due(), h.saver.due())
+	next := core.Earliest(h.state.Due(), h.saver.deadline())
 	for _, group := range h.groups() {
-		next = core.Earliest(next, group.due)
+		next = core.Earliest(next, group.deadline)
 	}
-	if core.Earliest(h.alarmAt, next).Equal(h.alarmAt) {
+	if next.Equal(h.alarmAt) {
 		return
 	}
 	h.alarmAt = next
+	if next.IsZero() {
+		h.alarm.Stop()
+		return
+	}
 	if h.alarm == nil {
 		h.alarm = time.AfterFunc(next.Sub(now), h.ring)
 		return

@@ -12,6 +12,7 @@ import (
 const (
 	// Journaled changes are saved after this long, or once they take this much memory, or when someone reads the store.
 	saveAfter = 2 * time.Second
+	saveSlack = 500 * time.Millisecond
 	batchSize = 8 << 20
 	// Past this size the store is falling behind, and hooks wait for it.
 	heavyBacklog = 2 * batchSize
@@ -59,6 +60,15 @@ func (s *saver) due() time.Time {
 		return s.retryAt
 	}
 	return s.saveAt
+}
+
+// deadline says when it is to start even if no event comes.
+func (s *saver) deadline() time.Time {
+	due := s.due()
+	if due.IsZero() || s.failing() {
+		return due
+	}
+	return due.Add(saveSlack)
 }
 
 // hurry gives a channel that is closed once the store has taken or refused all changes so far, or nil if it has.

@@ -84,7 +84,7 @@ func TestWatchersHearOfAChangeOfStateAtOnceAndOfProgressInTheEnd(t *testing.T) {
 		if len(feature)+len(person) > 0 {
 			t.Error("a step has woken a watcher at once")
 		}
-		time.Sleep(3 * time.Second)
+		time.Sleep(5 * time.Second)
 		latest(func(s core.Session) bool { return s.Steps == 1 })
 		report(t, h, core.Event{Kind: core.ToolStarted, Call: approval.Call})
 		report(t, h, core.Event{Kind: core.TurnDone})

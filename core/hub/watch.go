@@ -14,7 +14,7 @@ const (
 	// Each further session adds this much to the time between snapshots.
 	pausePerSession = 250 * time.Microsecond
 	longestPause    = 500 * time.Millisecond
-	// Mere progress, such as a working session's next step, is told at most this often.
+	// Mere progress, such as a working session's next step, is told at most this often, and at most twice as late.
 	progressForPeople   = 250 * time.Millisecond
 	progressForFeatures = 2 * time.Second
 )
@@ -86,6 +86,7 @@ type watchers struct {
 	progressEvery time.Duration
 	sentAt        time.Time
 	due           time.Time // when they are to get the latest; zero if they have it
+	deadline      time.Time // when they get it even if no event comes
 }
 
 func newWatchers(progressEvery time.Duration) watchers {
@@ -103,20 +104,27 @@ func (w *watchers) has(wanted core.Audience) bool {
 
 // owe works out when the watchers are to hear of news.
 func (w *watchers) owe(kind news, pause time.Duration, now time.Time) {
+	var due time.Time
+	var slack time.Duration
 	switch {
 	case kind == nothing || len(w.audiences) == 0:
+		return
 	case kind == urgent || w.sentAt.IsZero():
-		w.due = now
+		due = now
 	case kind == progress:
-		w.due = core.Earliest(w.due, w.sentAt.Add(max(pause, w.progressEvery)))
+		due = w.sentAt.Add(max(pause, w.progressEvery))
+		slack = w.progressEvery
 	default:
-		w.due = core.Earliest(w.due, w.sentAt.Add(pause))
+		due = w.sentAt.Add(pause)
 	}
+	w.due = core.Earliest(w.due, due)
+	w.deadline = core.Earliest(w.deadline, due.Add(slack))
 }
 
 func (w *watchers) send(snapshot *core.Snapshot, now time.Time) {
 	w.sentAt = now
 	w.due = time.Time{}
+	w.deadline = time.Time{}
 	for watcher := range w.audiences {
 		core.Offer(watcher, *snapshot)
 	}

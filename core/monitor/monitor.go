@@ -59,7 +59,7 @@ func Run(ctx context.Context, h *hub.Hub, agents core.Agents) {
 		default:
 			select {
 			case <-ctx.Done():
-			case <-time.After(again):
+			case <-core.NextBeat(again):
 			}
 		}
 	}

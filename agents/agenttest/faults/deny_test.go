@@ -132,7 +132,7 @@ var statesOfSkerry = map[string]func(*pusher){
 		}
 	},
 	"importing": func(p *pusher) {
-		conversations := soak.Rounds(20, 600)
+		conversations := soak.Rounds(150, 3000)
 		for n := range conversations {
 			var lines strings.Builder
 			for turn := range 100 {
