@@ -8,6 +8,7 @@ import (
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -37,38 +38,60 @@ func evict(b *testing.B, program string) {
 	agenttest.Must(b, errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)))
 }
 
-// workFifty has fifty sessions, in ten repositories, each start a turn of twenty steps.
-func workFifty(box *agenttest.Box) {
-	for step := -1; step < 20; step++ {
-		for n := range 50 {
-			more := agenttest.Fields{"session_id": fmt.Sprint("s", n), "cwd": box.Path(fmt.Sprint("project", n%10)), "prompt": "Go on", "tool_use_id": fmt.Sprint("call", step/2)}
-			box.Tell("claude-code", agenttest.Event("", []string{"UserPromptSubmit", "PreToolUse", "PostToolUse"}[min(step+1, 1+step&1)], agenttest.Bash("go test ./..."), more))
+// workFifty starts Skerry, and has fifty sessions in ten repositories each start a turn of twenty steps.
+func workFifty(b *testing.B, box *agenttest.Box, args ...string) *agenttest.Process {
+	const sessions, projects, steps = 50, 10, 20
+	for n := range projects {
+		makeProject(box, fmt.Sprint("project", n))
+	}
+	evict(b, filepath.Join(agenttest.Bin(), "skerry"))
+	skerry := box.StartSkerry(args...)
+	tellAll := func(event string, more agenttest.Fields) {
+		for n := range sessions {
+			folder := agenttest.Fields{"cwd": box.Path(fmt.Sprint("project", n%projects))}
+			box.Tell("claude-code", agenttest.Event(fmt.Sprint("s", n), event, folder, more))
 		}
 	}
+	tellAll("UserPromptSubmit", agenttest.Fields{"prompt": "Go on"})
+	for call := range steps / 2 {
+		command := agenttest.Bash("go test ./...")
+		command["tool_use_id"] = fmt.Sprint("call", call)
+		tellAll("PreToolUse", command)
+		tellAll("PostToolUse", command)
+	}
 	time.Sleep(settleTime)
+	box.UntilStates(slices.Repeat([]string{"working"}, sessions)...)
+	return skerry
 }
 
+// The app is measured with its island alone, then after an emoji there, and then with the full window open.
 func BenchmarkMemoryWithFiftySessions(b *testing.B) {
 	d := atDesk(b)
 	window := baseline(b, agenttest.WithWindows, "emptywindow")
 	evict(b, window)
 	empty := d.Start(d.Command(window))
 	b.ReportMetric(0, "ns/op")
-	for name, box := range map[string]*agenttest.Box{"app": d.Box, "serve": agenttest.NewBox(b)} {
-		for n := range 10 {
-			makeProject(box, fmt.Sprint("project", n))
-		}
-		evict(b, filepath.Join(agenttest.Bin(), "skerry"))
-		skerry := box.StartSkerry(map[string][]string{"serve": {"serve"}}[name]...)
-		if workFifty(box); len(box.Status().Sessions) != 50 {
-			b.Fatal("there are not fifty")
-		}
-		b.ReportMetric(memory(b, skerry, "VmRSS"), "MB-"+name)
-		b.ReportMetric(memory(b, skerry, "RssAnon"), "MB-own-"+name)
-		skerry.Stop(syscall.SIGTERM)
+	report := func(name string, p *agenttest.Process) {
+		b.ReportMetric(memory(b, p, "VmRSS"), "MB-"+name)
+		b.ReportMetric(memory(b, p, "RssAnon"), "MB-own-"+name)
 	}
-	b.ReportMetric(memory(b, empty, "VmRSS"), "MB-empty")
-	b.ReportMetric(memory(b, empty, "RssAnon"), "MB-own-empty")
+
+	app := workFifty(b, d.Box)
+	d.Island(glanceWidth)
+	report("empty", empty)
+	report("app", app)
+	reportExcess := func(name string) { b.ReportMetric(memory(b, app, "VmRSS")-memory(b, empty, "VmRSS"), name) }
+	reportExcess("MB-over-empty")
+	d.Tell("claude-code", agenttest.Event("s0", "Stop", agenttest.Fields{"last_assistant_message": "All pass 🎉"}))
+	time.Sleep(settleTime)
+	reportExcess("MB-over-empty-after-emoji")
+	d.Succeed("skerry")
+	d.Window("Skerry")
+	time.Sleep(settleTime)
+	reportExcess("MB-over-empty-with-window")
+	app.Stop(syscall.SIGTERM)
+
+	report("serve", workFifty(b, agenttest.NewBox(b), "serve"))
 }
 
 // It has ten sessions that are open, and waiting for their next prompt.
