@@ -47,10 +47,14 @@ func (b *block) add(where place, text string) {
 	b.last = where.seq
 	b.newest = max(b.newest, where.at)
 	b.filter.add(text)
+	b.texts = appendText(b.texts, where, text)
+}
+
+func appendText(texts []byte, where place, text string) []byte {
 	for _, number := range []int64{where.seq, where.at, int64(len(text))} {
-		b.texts = binary.AppendVarint(b.texts, number)
+		texts = binary.AppendVarint(texts, number)
 	}
-	b.texts = append(b.texts, text...)
+	return append(texts, text...)
 }
 
 func (b *block) full() bool { return len(b.texts) >= blockBytes || b.entries >= blockEntries }
@@ -60,13 +64,14 @@ func textsIn(texts []byte) iter.Seq2[place, []byte] {
 	return func(yield func(place, []byte) bool) {
 		next := func() int64 {
 			number, length := binary.Varint(texts)
-			texts = texts[length:]
+			texts = texts[max(length, 0):]
 			return number
 		}
 		for len(texts) > 0 {
 			where := place{seq: next(), at: next()}
 			length := next()
-			if !yield(where, texts[:length]) {
+			damaged := where.seq <= 0 || length < 0 || length > int64(len(texts))
+			if damaged || !yield(where, texts[:length]) {
 				return
 			}
 			texts = texts[length:]

@@ -17,8 +17,9 @@ func (f filter) add(text string) {
 	}
 }
 
-func (f filter) hasAll(bits []uint32) bool {
-	for _, bit := range bits {
+// mayHold is true if a block holds all of the words, and seldom otherwise.
+func (f filter) mayHold(words string) bool {
+	for bit := range bitsOf(words) {
 		if f[bit/8]&(1<<(bit%8)) == 0 {
 			return false
 		}

@@ -31,7 +31,7 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	case utf8.RuneCountInString(q.Text) > maxSearch:
 		return nil, core.Say("search.tooLong", "Limit", maxSearch)
 	}
-	search := &search{terms: terms, limit: min(max(q.Limit, 1), maxPage)}
+	search := &search{terms: []byte(strings.Join(terms, " ")), first: terms[0], limit: min(max(q.Limit, 1), maxPage)}
 	s.reader.catchUp()
 	// One transaction sees the blocks and the log as of the same moment.
 	err := database.Transact(s.reader.DB, func(tx *sql.Tx) error { return search.run(ctx, tx) })
@@ -50,7 +50,8 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 
 // A search goes through the blocks from the newest, until no block that is left can have a later hit.
 type search struct {
-	terms []string
+	terms []byte // with a space between them
+	first string // the term that an excerpt shows
 	limit int
 	// matches hold every term, and wait until it is certain that nothing later does.
 	matches []place
@@ -68,13 +69,14 @@ func (s *search) run(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (s *search) readUnindexed(ctx context.Context, tx *sql.Tx) error {
+	terms := bytes.Fields(s.terms)
 	spans, err := unindexed(ctx, tx, noLimit)
 	if err != nil {
 		return err
 	}
 	for _, one := range spans {
 		err := eachText(ctx, tx, one, func(where place, text string) bool {
-			if s.allIn([]byte(text)) {
+			if holdsAll([]byte(text), terms) {
 				s.matches = append(s.matches, where)
 			}
 			return true
@@ -87,56 +89,26 @@ func (s *search) readUnindexed(ctx context.Context, tx *sql.Tx) error {
 }
 
 func (s *search) readBlocks(ctx context.Context, tx *sql.Tx) error {
-	wanted := slices.Collect(bitsOf(strings.Join(s.terms, " ")))
-	readTexts, err := tx.PrepareContext(ctx, "SELECT texts FROM blocks WHERE last = ?")
-	if err != nil {
-		return err
-	}
-	defer readTexts.Close()
-	rows, err := tx.QueryContext(ctx, "SELECT last, newest, filter FROM blocks WHERE newest NOT NULL ORDER BY newest DESC")
+	rows, err := tx.QueryContext(ctx, `SELECT newest, matches_in(texts, ?1) FROM blocks
+		WHERE newest NOT NULL AND may_hold(filter, ?1) ORDER BY newest DESC`, s.terms)
 	if err != nil {
 		return err
 	}
 	defer rows.Close()
-	var texts []byte
 	for len(s.hits) < s.limit && rows.Next() {
-		var last, newest int64
-		var bits sql.RawBytes
-		if err := rows.Scan(&last, &newest, &bits); err != nil {
+		var newest int64
+		var matches []byte
+		if err := rows.Scan(&newest, &matches); err != nil {
 			return err
 		}
-		if !filter(bits).hasAll(wanted) {
-			continue
+		for where := range textsIn(matches) {
+			s.matches = append(s.matches, where)
 		}
 		if err := s.takeAfter(ctx, tx, newest); err != nil {
 			return err
 		}
-		if err := readTexts.QueryRow(last).Scan(&texts); err != nil {
-			return err
-		}
-		s.match(texts)
 	}
 	return rows.Err()
-}
-
-func (s *search) match(texts []byte) {
-	if !s.allIn(texts) {
-		return
-	}
-	for where, text := range textsIn(texts) {
-		if s.allIn(text) {
-			s.matches = append(s.matches, where)
-		}
-	}
-}
-
-func (s *search) allIn(text []byte) bool {
-	for _, term := range s.terms {
-		if !bytes.Contains(text, []byte(term)) {
-			return false
-		}
-	}
-	return true
 }
 
 // takeAfter makes hits of the matches that are later than a time, latest first.
@@ -161,7 +133,7 @@ func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
 	}
 	hit := core.Hit{
 		Session: entry.Session, Seq: where.seq, Kind: entry.Kind, At: time.UnixMilli(where.at),
-		Excerpt: excerptOf(entry.Searchable(), s.terms[0]),
+		Excerpt: excerptOf(entry.Searchable(), s.first),
 	}
 	// A fork repeats its parent.
 	s.hits = slices.DeleteFunc(s.hits, func(other core.Hit) bool {
