@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,10 @@ type Wait struct {
 func (w *Wait) Over() bool {
 	if w == nil {
 		return true
+	}
+	if !isClosed(w.done) {
+		// The job is next in line, and usually done when this returns. Even a timer that is stopped wakes the process.
+		runtime.Gosched()
 	}
 	if !w.closedWithin(min(aMoment, time.Until(w.deadline))) {
 		return false
