@@ -31,10 +31,8 @@ func (s Setup) installHook() error {
 	if err := s.Home.Create(); err != nil {
 		return err
 	}
-	self, selfErr := paths.Beside("")
-	hook, _ := paths.Beside(paths.HookFile)
-	program, err := os.ReadFile(hook)
-	if err = errors.Join(selfErr, err); err != nil {
+	self, err := paths.Beside("")
+	if err != nil {
 		return err
 	}
 	// The link comes first, since the hook hands over to it. The main program can serve MCP too.
@@ -45,13 +43,31 @@ func (s Setup) installHook() error {
 	if err := files.PointTo(server, s.Home.MCP()); err != nil {
 		return err
 	}
-	if installed, _ := os.ReadFile(s.Home.Hook()); !bytes.Equal(installed, program) || !s.hookInstalled() {
-		if err := files.ReplaceProgram(s.Home.Hook(), program); err != nil {
-			return err
-		}
+	hook, _ := paths.Beside(paths.HookFile)
+	if err := s.copyHook(hook); err != nil {
+		return err
 	}
 	// Terminals run the main program by this link.
 	return errors.Join(files.PointTo(self, s.Home.Program()), files.MakePrivate(string(s.Home)))
+}
+
+// copyHook leaves an installed hook alone if it is the same as the one at this path.
+func (s Setup) copyHook(path string) error {
+	source, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if target, err := os.Lstat(s.Home.Hook()); err == nil && os.SameFile(source, target) {
+		return nil
+	}
+	program, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if installed, _ := os.ReadFile(s.Home.Hook()); bytes.Equal(installed, program) && s.hookInstalled() {
+		return nil
+	}
+	return files.ReplaceProgram(s.Home.Hook(), program)
 }
 
 func (s Setup) hookInstalled() bool { return files.IsProgram(s.Home.Hook()) }
