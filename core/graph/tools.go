@@ -63,8 +63,8 @@ func (t *tally) count(step store.Step) {
 	}
 	use.Calls = max(t.started, t.ended) // some agents tell only of ends
 	if step.Ran {
-		kept := use.Commands[max(len(use.Commands)-maxCommands+1, 0):]
-		use.Commands = append(kept, step.Command)
+		use.Commands = append(use.Commands, step.Command)
+		use.Commands = use.Commands[max(len(use.Commands)-maxCommands, 0):]
 	}
 	for _, path := range step.Changed {
 		name := files.NameIn(t.node.Worktree, path)

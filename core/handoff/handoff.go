@@ -56,10 +56,16 @@ func (c *Carrier) find(ctx context.Context, id string) (core.Session, brief.Mask
 
 func (c *Carrier) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
 	session, mask, err := c.find(ctx, q.Session)
-	switch {
-	case err != nil:
+	if err != nil {
 		return core.Briefing{}, err
-	case q.Review:
+	}
+	return c.briefOf(ctx, session, mask, q.Review)
+}
+
+func (c *Carrier) briefOf(
+	ctx context.Context, session core.Session, mask brief.Mask, toReview bool,
+) (core.Briefing, error) {
+	if toReview {
 		return c.Session(ctx, mask, session, brief.OwnChanges, reviewLimit)
 	}
 	return c.Session(ctx, mask, session, brief.Uncommitted, handOffLimit)
@@ -83,7 +89,7 @@ func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
 	}
 	text := a.Text
 	if strings.TrimSpace(text) == "" {
-		made, err := c.brief(ctx, core.Brief{Session: from.ID, Review: a.Review})
+		made, err := c.briefOf(ctx, from, mask, a.Review)
 		if text = made.Text; err != nil {
 			return err
 		}

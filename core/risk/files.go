@@ -220,11 +220,13 @@ func (s Scene) OfFile(path string, writes bool) *core.Message {
 // IsSecret reports whether the file at an absolute path is of a kind that holds keys.
 func IsSecret(path string) bool {
 	dir, name := filepath.Split(path)
-	if len(name) > 255 || sharedFile.MatchString(name) {
+	if len(name) > 255 {
 		return false
 	}
-	return slices.ContainsFunc([]string{"/.ssh/", "/.gnupg/", "/.aws/"}, func(folder string) bool { return strings.Contains(files.Folded(path)+"/", folder) }) ||
+	isInside := func(folder string) bool { return strings.Contains(files.Folded(path)+"/", folder) }
+	secret := slices.ContainsFunc([]string{"/.ssh/", "/.gnupg/", "/.aws/"}, isInside) ||
 		secretFile.MatchString("/"+core.Clip(filepath.Base(dir), 16)+"/"+name)
+	return secret && !sharedFile.MatchString(name)
 }
 
 func (s Scene) isSetting(path string) bool {

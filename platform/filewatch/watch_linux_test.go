@@ -134,7 +134,9 @@ func TestWatchesOfOneFolderAreIndependent(t *testing.T) {
 func TestNothingIsKnownOfAFolderThatCannotBeFollowed(t *testing.T) {
 	tree := followedTree(t)
 	tree.Follow(tree.root, []string{".", "a", "a/b", "missing"})
-	if tree.Take().Known || tree.Take().Known {
-		t.Error("it claims to know what has changed")
+	for range 2 { // the first time, nothing is known anyway
+		if tree.Take().Known {
+			t.Error("it claims to know what has changed")
+		}
 	}
 }

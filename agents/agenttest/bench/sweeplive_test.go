@@ -235,6 +235,9 @@ func (s *sweeper) launching() {
 	reviewer.Finish("a.go lacks a test.")
 	s.run("findings", "", review.ID)
 	s.do(core.ReturnFindings{Review: review.ID}, "")
+
+	s.run("review", "largest project", s.Worker, "claude-code")
+	s.awaitCheckpoint(s.client) // or the one that this review has started would slow the next rows
 }
 
 func (s *sweeper) chats() {

@@ -106,6 +106,9 @@ func (s *sweeper) briefs() {
 func hasFiles(set core.ChangeSet) bool { return len(set.Files) > 0 }
 
 func (s *sweeper) changes() {
+	s.measureOften("git status", "as a baseline", func() error {
+		return s.Command("git", "--no-optional-locks", "-C", s.Repository, "status").Run()
+	})
 	s.read("changes", "", "note1.md", s.Worker)
 	s.read("changes", "--diff", "+renamed", s.Worker, "--diff")
 	s.read("changes", "--git", "note1.md", s.Worker, "--git")
