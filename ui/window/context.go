@@ -2,11 +2,11 @@ package window
 
 import (
 	"cmp"
+	"fmt"
 	"reflect"
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
 	"skerry/translations"
@@ -14,18 +14,25 @@ import (
 	"skerry/ui/words"
 )
 
-const mostListed = 100
+const (
+	mostListed = 100
+	parcelKind = "parcel"
+)
 
 // contextPage lists the files and messages that wait for sessions, and those that have gone.
 type contextPage struct {
 	*frame
-	content, list, empty, filled *fyne.Container
-	shown                        []core.Parcel
+	content, empty, filled *fyne.Container
+	list                   *kit.List
+	listed                 map[kit.RowKey]core.Parcel
+	version                int // rows are built anew for each
+	shown                  []core.Parcel
 }
 
 func newContextPage(f *frame) *contextPage {
 	p := f.palette
-	c := &contextPage{frame: f, list: kit.Column(4)}
+	c := &contextPage{frame: f}
+	c.list = kit.NewList(4, margin, c.buildRow)
 	buttons := func() []fyne.CanvasObject {
 		return []fyne.CanvasObject{
 			kit.NewButton(p, translations.T("gift.pick"), kit.Ordinary, f.browse).Tile,
@@ -35,8 +42,8 @@ func newContextPage(f *frame) *contextPage {
 	}
 	c.empty = kit.Empty(p, translations.T("context.emptyTitle"), translations.T("context.emptyHint"), buttons()...)
 	top := kit.Row(8, append([]fyne.CanvasObject{kit.Grow(kit.NewText(translations.T("tab.context"), kit.Heading, p.Text))}, buttons()...)...)
-	c.filled = kit.Stack(container.NewVScroll(kit.Pad(16, margin,
-		kit.Column(8, top, kit.NewText(translations.T("context.hint"), kit.Body, p.Dim), c.list))))
+	heading := kit.Pad(0, margin, kit.Column(8, top, kit.NewText(translations.T("context.hint"), kit.Body, p.Dim)))
+	c.filled = kit.Pad(16, 0, kit.Column(8, heading, kit.Grow(c.list.Content)))
 	c.content = kit.Stack(c.empty, c.filled)
 	return c
 }
@@ -48,32 +55,58 @@ func (c *contextPage) draw() {
 		return
 	}
 	c.shown = c.parcels
-	groups := map[core.ParcelState][]fyne.CanvasObject{}
+	c.version++
+	c.listed = map[kit.RowKey]core.Parcel{}
+	groups := map[core.ParcelState][]kit.RowKey{}
 	for _, parcel := range slices.Backward(c.parcels) {
-		whose := translations.T("context.endedSession")
-		if s := c.snapshot.Session(parcel.Session); s != nil {
-			whose = words.Join(words.Project(s), words.Title(s))
-		}
-		about := words.Join(words.When(cmp.Or(parcel.SentAt, parcel.At), c.env.Now()), whose, parcel.Window)
 		if len(groups[parcel.State]) < mostListed {
-			groups[parcel.State] = append(groups[parcel.State], c.parcelRow(parcel, about))
+			key := kit.RowKey{Kind: parcelKind, ID: fmt.Sprint(c.version, " ", parcel.ID)}
+			c.listed[key] = parcel
+			groups[parcel.State] = append(groups[parcel.State], key)
 		}
 	}
 	slices.Reverse(groups[core.Queued]) // in the order that they will go
-	var rows []fyne.CanvasObject
+	var keys []kit.RowKey
 	for _, state := range []core.ParcelState{core.Queued, core.Unconfirmed, core.Undelivered, core.Delivered} {
 		if len(groups[state]) > 0 {
-			rows = append(append(rows, kit.Pad(0, -8, groupHeading(c.palette, translations.T("context."+string(state))))), groups[state]...)
+			keys = append(keys, kit.RowKey{Kind: sectionKind, ID: translations.T("context." + string(state))})
+			keys = append(keys, groups[state]...)
 		}
 	}
-	kit.Fill(c.list, rows...)
-	c.filled.Refresh()
+	c.list.Set(keys)
+}
+
+func (c *contextPage) buildRow(key kit.RowKey) kit.ListRow {
+	if key.Kind == sectionKind {
+		return kit.ListRow{Object: kit.Pad(0, -8, groupHeading(c.palette, key.ID))}
+	}
+	parcel := c.listed[key]
+	whose := translations.T("context.endedSession")
+	if s := c.snapshot.Session(parcel.Session); s != nil {
+		whose = words.Join(words.Project(s), words.Title(s))
+	}
+	about := words.Join(words.When(cmp.Or(parcel.SentAt, parcel.At), c.env.Now()), whose, parcel.Window)
+	parts := c.parcelParts(parcel, about)
+	for _, part := range parts.Objects {
+		if button, ok := part.(*kit.Tile); ok {
+			button.OnFocused = func() { c.list.Reveal(key) }
+		}
+	}
+	return kit.ListRow{Object: c.parcelPanel(parts)}
 }
 
 var parcelShapes = map[core.ParcelKind]kit.Shape{core.MessageParcel: kit.Bubble, core.FileParcel: kit.Page, core.FolderParcel: kit.Folder}
 
 // parcelRow shows a parcel with what can still be done to it.
 func (f *frame) parcelRow(parcel core.Parcel, about string) fyne.CanvasObject {
+	return f.parcelPanel(f.parcelParts(parcel, about))
+}
+
+func (f *frame) parcelPanel(parts *fyne.Container) fyne.CanvasObject {
+	return kit.Panel(f.palette.Panel, 8, kit.Pad(4, 4, parts))
+}
+
+func (f *frame) parcelParts(parcel core.Parcel, about string) *fyne.Container {
 	p := f.palette
 	name, ink := words.Join(core.Headline(parcel.Text)), p.Dim
 	if parcel.Kind == core.FileParcel {
@@ -102,5 +135,5 @@ func (f *frame) parcelRow(parcel core.Parcel, about string) fyne.CanvasObject {
 	}
 	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]
 	row.Add(kit.NewIconButton(p, translations.T(remove), kit.Cross, kit.Quiet, func() { f.env.Send(core.Withdraw{Parcel: parcel.ID, Sent: !queued}, f.report) }).Tile)
-	return kit.Panel(p.Panel, 8, kit.Pad(4, 4, row))
+	return row
 }

@@ -65,8 +65,9 @@ func prepareSights(b *testing.B, size homeSize) *sights {
 	agent.Write("big.go", after.String())
 	agent.Finish("Done.")
 	s.bigDiff = s.sessionOf(s.client, "big")
-	for n := range size.live {
-		message := core.Tell{Session: s.sessionOf(s.client, fmt.Sprint("live", n)), Text: "Then update the docs"}
+	for n := range 5 * size.live {
+		session := s.sessionOf(s.client, fmt.Sprint("live", n%size.live))
+		message := core.Tell{Session: session, Text: fmt.Sprint("Then update the docs of part ", n)}
 		agenttest.Must(b, core.Do(b.Context(), s.client, message))
 	}
 
