@@ -19,8 +19,12 @@ import (
 	"skerry/core"
 )
 
-// Each screen is opened this many times, with all the others in between.
-const screenRounds = 3
+const (
+	// Each screen is opened this many times, with all the others in between.
+	screenRounds = 3
+	// These presses bring History to some 800 sessions.
+	morePresses = 8
+)
 
 // A move is a step to a screen, and a text that it shows once it is complete. One with no name is not reported.
 type move struct{ Name, Do, With, Shows string }
@@ -137,10 +141,7 @@ func (s *sights) windowMoves() []move {
 
 // BenchmarkWindowScreens times each screen of the full window, from the press until its last frame has been painted.
 func BenchmarkWindowScreens(b *testing.B) {
-	program := os.Getenv("SCREENS")
-	if program == "" {
-		program = baseline(b, agenttest.WithWindows, "screens")
-	}
+	program := baseline(b, agenttest.WithWindows, "screens")
 	var table screenTable
 	for _, size := range homeSizes {
 		b.Run(size.name, func(b *testing.B) {
@@ -148,12 +149,12 @@ func BenchmarkWindowScreens(b *testing.B) {
 			s.StartDesktop()
 			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
 			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
-			for presses := 1; presses <= 8 && size.sessions > 1000; presses++ {
-				moves = append(moves, move{"", "scroll to", "Show more", ""},
-					move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""})
-			}
-			if size.sessions > 1000 {
-				moves = append(moves, move{"A session, beside 600 in History", "session", s.Longest, s.longest})
+			if size == yearHome {
+				for presses := 1; presses <= morePresses; presses++ {
+					press := move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""}
+					moves = append(moves, move{"", "scroll to", "Show more", ""}, press)
+				}
+				moves = append(moves, move{"A session, beside a long History", "session", s.Longest, s.longest})
 			}
 			plan, err := json.Marshal(moves)
 			agenttest.Must(b, err)
@@ -194,10 +195,10 @@ func (t *screenTable) add(b *testing.B, moves []move, times []time.Duration) {
 	t.homes = append(t.homes, home)
 	var slow, slowAtFirst float64
 	for _, times := range home {
-		if times[0] > 100*time.Millisecond {
+		if times[0] > noticeable {
 			slowAtFirst++
 		}
-		if median(slices.Clone(times)) > 100_000 {
+		if median(slices.Clone(times)) > float64(noticeable.Microseconds()) {
 			slow++
 		}
 	}

@@ -91,10 +91,11 @@ func BenchmarkWebScreens(b *testing.B) {
 			page.Shows("Look into failure")
 			s.Succeed("skerry", "devices", "terminal", "Browser", "on")
 			moves := slices.Repeat(s.webMoves(), screenRounds)
-			if size.sessions > 1000 {
+			if size == yearHome {
 				moves = append(moves, move{"", "go", "sessions", "Show more"})
-				for presses := 1; presses <= 8; presses++ {
-					moves = append(moves, move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", "Show more"})
+				for presses := 1; presses <= morePresses; presses++ {
+					name := fmt.Sprint("History, Show more ", presses)
+					moves = append(moves, move{name, "tap", "Show more", "Show more"})
 				}
 			}
 			var times []time.Duration
