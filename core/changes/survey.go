@@ -90,7 +90,9 @@ func (k *Keeper) ownChanges(ctx context.Context, session string) (core.ChangeSet
 	return own, k.markIgnored(ctx, own.Root, marked...)
 }
 
-func (k *Keeper) surveyOwn(ctx context.Context, session core.Session, own core.ChangeSet, committed bool) []SurveyedFile {
+func (k *Keeper) surveyOwn(
+	ctx context.Context, session core.Session, own core.ChangeSet, committed bool,
+) []SurveyedFile {
 	if len(own.Files) == 0 {
 		return nil
 	}

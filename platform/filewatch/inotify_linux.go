@@ -94,7 +94,8 @@ func (n *inotify) remove(w *Watch, folder string) {
 	number := w.followed[folder]
 	delete(w.followed, folder)
 	// The list is copied, since an event may be on its way through it.
-	left := slices.DeleteFunc(slices.Clone(n.followers[number]), func(f follower) bool { return f == follower{w, folder} })
+	isLeaving := func(f follower) bool { return f == follower{w, folder} }
+	left := slices.DeleteFunc(slices.Clone(n.followers[number]), isLeaving)
 	n.followers[number] = left
 	if len(left) == 0 {
 		delete(n.followers, number)

@@ -251,7 +251,8 @@ func (s *sweeper) chats() {
 	s.Succeed("skerry", "config", "set", "chat_address", catalogue.URL+"/v1")
 	s.Succeed("skerry", "config", "set", "chat_provider", "custom")
 	timeQuery(s, core.Providers{}, "", hasItems)
-	timeQuery(s, core.FindKey{Provider: "custom"}, "", func(key core.KeyPlace) bool { return key == core.InEnvironment })
+	inEnvironment := func(place core.KeyPlace) bool { return place == core.InEnvironment }
+	timeQuery(s, core.FindKey{Provider: "custom"}, "", inEnvironment)
 	timeQuery(s, core.Models{Provider: "custom"}, "", hasItems)
 	s.Succeed("skerry", "config", "set", "chat_address", model.URL+"/v1")
 	s.Succeed("skerry", "config", "set", "models.custom", "scripted")

@@ -110,8 +110,8 @@ func (t Tree) judge(ctx context.Context, names []string) (listing Listing, err e
 		names = nil // git then finds them itself
 	}
 	others := func(options ...string) ([]string, error) {
-		args := slices.Concat([]string{"ls-files", "-z", "--others", "--exclude-standard"}, options, []string{"--"}, names)
-		output, err := t.run(ctx, args...)
+		command := []string{"ls-files", "-z", "--others", "--exclude-standard"}
+		output, err := t.run(ctx, slices.Concat(command, options, []string{"--"}, names)...)
 		return records(output), err
 	}
 	var ignoredErr error

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"skerry/agents/agenttest"
+	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/changes/git"
 )
@@ -52,10 +53,15 @@ func rowsOf(listing git.Listing) (rows []string) {
 }
 
 func TestAListerThatRemembersListsWhatGitFindsAfresh(t *testing.T) {
+	for round := range soak.Rounds(1, 25) {
+		t.Run(fmt.Sprint("round ", round), func(t *testing.T) { listThroughChanges(t, soak.Random(round)) })
+	}
+}
+
+func listThroughChanges(t *testing.T, random *rand.Rand) {
 	const steps = 24
 	box := agenttest.NewBox(t)
 	box.Commit("api", ".gitignore", "*.log\nout/\n", "a/a.txt", "", "a/b/a", "", "a.b/a", "", "b/a", "")
-	random := rand.New(rand.NewPCG(3, 4))
 	somePath := func() string {
 		names := []string{"a", "a", "b", "b", "a.b", "out", "x.log", "[a]*", "é\n"}
 		parts := make([]string, 1+random.IntN(3))
