@@ -30,7 +30,7 @@ func (h *History) Follow(ctx context.Context) {
 			select {
 			case <-ctx.Done():
 				return
-			case <-time.After(followEvery):
+			case <-core.NextBeat(followEvery):
 			}
 			sizes, active = h.readAlong(ctx, sizes)
 			if time.Since(indexedAt) > indexEvery {
@@ -44,7 +44,7 @@ func (h *History) Follow(ctx context.Context) {
 // readAlong reads the files that have grown. A session at rest is looked at only when something else has changed.
 func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes map[string]int64, active bool) {
 	sizes = make(map[string]int64, len(before))
-	for _, session := range h.hub.Latest().Sessions {
+	for _, session := range h.hub.Rows() {
 		agent := h.agents.Named(session.Agent)
 		historian, writes := agent.(core.Historian)
 		if !writes || !filepath.IsAbs(session.Transcript) {
@@ -57,10 +57,10 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 			paths = append(paths, historian.Companions(session.Transcript)...)
 		}
 		for _, path := range paths {
-			if sizes[path] = sizeOf(path); sizes[path] == before[path] {
-				continue
+			sizes[path] = sizeOf(path)
+			if sizes[path] != before[path] {
+				h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID})
 			}
-			h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID})
 		}
 	}
 	return sizes, active

@@ -38,31 +38,55 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, receiv
 	hub.Answer(h, db.History)
 	hub.Answer(h, db.Search)
 	hub.Answer(h, past.day)
-	hub.Answer(h, past.find)
+	hub.Answer(h, past.findComplete)
 	hub.Handle(h, past.pause)
 	hub.Handle(h, past.rename)
 	hub.Handle(h, past.mute)
 	return past
 }
 
-// timeline first reads a conversation that the import has only skimmed so far.
 func (h *History) timeline(ctx context.Context, q core.Timeline) (core.TimelinePage, error) {
-	paths, _ := h.store.TranscriptsBehind(ctx, q.Session) // what is there can be shown anyway
-	for _, path := range paths {
-		if record := h.store.Record(q.Session); record != nil {
-			h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: q.Session})
-		}
-	}
+	h.complete(ctx, q.Session)
 	return h.store.Timeline(ctx, q)
+}
+
+// findComplete is for callers that go on to read the session's log, for its changes or a brief.
+func (h *History) findComplete(ctx context.Context, q core.FindSession) (core.Session, error) {
+	session, err := h.find(ctx, q)
+	if err == nil && !session.Live() {
+		h.complete(ctx, session.ID)
+	}
+	return session, err
+}
+
+// complete reads at once a conversation that the import has only skimmed so far.
+func (h *History) complete(ctx context.Context, session string) {
+	paths, _ := h.store.TranscriptsBehind(ctx, session) // what is there can be shown anyway
+	if len(paths) == 0 {
+		return
+	}
+	record := h.store.Record(session)
+	if record == nil {
+		return
+	}
+	for _, path := range paths {
+		h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: session})
+	}
 }
 
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {
 	found, err := h.store.SessionsFrom(ctx, q.Session)
 	matches := map[string]core.Session{}
-	for _, s := range append(found, h.hub.Latest().Sessions...) {
+	note := func(s *core.Session) {
 		if q.Session != "" && strings.HasPrefix(s.ID, q.Session) {
-			matches[s.ID] = s
+			matches[s.ID] = *s
 		}
+	}
+	for i := range found {
+		note(&found[i])
+	}
+	for _, s := range h.hub.Rows() {
+		note(s)
 	}
 	if len(matches) > 1 {
 		return core.Session{}, core.Say("error.ambiguous", "ID", q.Session)

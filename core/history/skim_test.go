@@ -165,6 +165,15 @@ func TestAConversationThatWasOnlySkimmedIsLoggedLaterAndCountedOnce(t *testing.T
 }
 
 func TestOpeningASkimmedConversationReadsItAtOnce(t *testing.T) {
+	t.Run("for its timeline", func(t *testing.T) {
+		openSkimmed(t, func(c *agenttest.Core, id string) { story(c, id) })
+	})
+	t.Run("for anything else", func(t *testing.T) {
+		openSkimmed(t, func(c *agenttest.Core, id string) { agenttest.Query(c, core.FindSession{Session: id}) })
+	})
+}
+
+func openSkimmed(t *testing.T, open func(c *agenttest.Core, id string)) {
 	box := agenttest.NewBox(t)
 	box.Write(agenttest.Transcript("one"), prompted(after(1), "First")+ran(after(2), "c", "ls", "notes"))
 	c, before := imported(box, 1)
@@ -177,6 +186,12 @@ func TestOpeningASkimmedConversationReadsItAtOnce(t *testing.T) {
 	agenttest.Must(t, errors.Join(err, db.Close()))
 
 	c = box.StartCore(agents.All{})
+	search := core.Search{Text: "First", Limit: 9}
+	unopened := agenttest.Query(c, search)
+	open(c, before[0].ID)
+	if opened := agenttest.Query(c, search); len(unopened) != 0 || len(opened) != 1 {
+		t.Errorf("a search found %+v, and then %+v", unopened, opened)
+	}
 	if got := story(c, before[0].ID); got != "prompted First; tool-started ls → tool-finished notes" {
 		t.Errorf("its story is %q", got)
 	}

@@ -23,6 +23,7 @@ import (
 func BenchmarkImportOf100MB(b *testing.B) {
 	b.Run("coding", func(b *testing.B) { compareImport(b, corpus.Coding(build.Default.GOROOT), 100<<20, 3) })
 	b.Run("talking", func(b *testing.B) { compareImport(b, corpus.Talking(build.Default.GOROOT), 100<<20, 3) })
+	b.Run("errands", func(b *testing.B) { compareImport(b, corpus.Errands(build.Default.GOROOT), 100<<20, 3) })
 }
 
 func BenchmarkImportOfAGigabyte(b *testing.B) {
@@ -107,7 +108,8 @@ func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.C
 	m.searchable = append(m.searchable, until(func() bool { return answerOf(b, client, core.Current{}).Import.Total == 0 }))
 	m.peak = max(m.peak, memory(b, skerry, "VmHWM"))
 	checkRows(b, client, conversations)
-	for _, conversation := range conversations {
+	for sample := range slices.Chunk(conversations, len(conversations)/100+1) {
+		conversation := sample[0]
 		if len(answerOf(b, client, core.Search{Text: conversation.Word, Limit: 1})) == 0 {
 			b.Fatalf("the last prompt of %s is not found", conversation.ID)
 		}

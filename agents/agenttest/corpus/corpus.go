@@ -40,6 +40,15 @@ func Talking(goroot string) Mix {
 	}
 }
 
+// Errands has thousands of conversations of a turn or two, as scripts start them, with long outputs.
+func Errands(goroot string) Mix {
+	return Mix{
+		Seed: 3, Sources: filepath.Join(goroot, "src", "encoding"),
+		FileBytes: 4 << 10, Tools: 2, OutputLines: 40, Sentences: 3,
+		Days: 20, Forks: 0.02, Subagents: 0.05, Eastern: 0.1,
+	}
+}
+
 // A Conversation is what was written for one session.
 type Conversation struct {
 	ID string
