@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"skerry/agents/payload"
+	"skerry/agents/transcript"
 )
 
 // replayTime is how long older versions take to write a parent's records into its fork, with new times.
@@ -22,7 +22,7 @@ type fork struct {
 
 type tokens struct{ Input, Output int64 }
 
-func tokensIn(usage payload.Fields) tokens {
+func tokensIn(usage transcript.Record) tokens {
 	return tokens{Input: cmp.Or(usage.Int("input_tokens"), usage.Int("total_tokens")), Output: usage.Int("output_tokens")}
 }
 
@@ -35,22 +35,25 @@ func (f *fork) copied(at time.Time) bool {
 }
 
 // note looks for the first response that is the fork's own.
-func (f *fork) note(kind string, body payload.Fields, at time.Time) {
+func (f *fork) note(kind string, body transcript.Record, at time.Time) {
+	if !f.Forked || f.copied(at) {
+		return
+	}
 	fromModel := body.Text("role") == "assistant" || body.ID("call_id") != "" || body.Text("type") == "agent_message"
-	if f.Forked && !f.copied(at) && (fromModel || kind == "token_usage_record") {
+	if fromModel || kind == "token_usage_record" {
 		f.Answered = true
 	}
 }
 
 // own gives the part of the running totals that was used in this transcript.
-func (f *fork) own(info payload.Fields) tokens {
-	total := tokensIn(info.Object("total_token_usage"))
+func (f *fork) own(info transcript.Record) tokens {
+	total := tokensIn(info.Field("total_token_usage"))
 	switch {
 	case !f.Forked || f.Settled || total.Input == 0:
 	case f.Answered:
 		f.Settled = true
 		if f.Parent.Input == 0 {
-			f.Parent = total.less(tokensIn(info.Object("last_token_usage")))
+			f.Parent = total.less(tokensIn(info.Field("last_token_usage")))
 		}
 	default:
 		f.Parent = total // it is the parent's again, from before any response of its own

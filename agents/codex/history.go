@@ -63,7 +63,9 @@ func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
 }
 
 // Skim implements [core.Historian].
-func (Agent) Skim(path string) (core.Chapter, error) { return transcript.Skim(path, &scribe{}) }
+func (Agent) Skim(path string) (core.Chapter, error) {
+	return transcript.Skim(path, &scribe{skimming: true})
+}
 
 // ReportsLimits implements [core.Meter].
 func (Agent) ReportsLimits() {}
@@ -79,6 +81,9 @@ type scribe struct {
 	// HasEvents says that this version tells of prompts and replies apart from the model's traffic.
 	HasEvents bool `json:",omitzero"`
 	Fork      fork `json:",omitzero"`
+
+	// skimming leaves out what tools were given and gave back.
+	skimming bool
 }
 
 func (s *scribe) Close(chapter *core.Chapter) {
@@ -96,14 +101,14 @@ func (s *scribe) Close(chapter *core.Chapter) {
 }
 
 func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chapter) {
-	body := record.Field("payload").Fields()
+	body := record.Field("payload")
 	kind := record.Text("type")
 	s.Fork.note(kind, body, at)
 	var events []core.Event
 	switch {
 	case kind == "session_meta" && s.Facts.Native == "":
-		s.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Object("git").Text("branch")}
-		s.Subagent = body.Object("source")["subagent"] != nil
+		s.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Field("git").Text("branch")}
+		s.Subagent = body.Field("source").Has("subagent")
 		if root := body.ID("session_id"); root != s.Facts.Native {
 			s.Root = root
 		}
@@ -120,7 +125,7 @@ func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chap
 	case kind == "event_msg" && body.Text("type") == "token_count":
 		s.count(body, at, chapter)
 	case kind == "event_msg":
-		events = s.event(body)
+		events = s.event(body.Fields())
 	}
 	for _, e := range events {
 		e.Cwd = s.Facts.Cwd
@@ -129,14 +134,14 @@ func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chap
 }
 
 // count takes the totals as they stand, since they run on and repeat.
-func (s *scribe) count(body payload.Fields, at time.Time, chapter *core.Chapter) {
-	info := body.Object("info")
+func (s *scribe) count(body transcript.Record, at time.Time, chapter *core.Chapter) {
+	info := body.Field("info")
 	total := s.Fork.own(info)
 	s.Usage = s.Usage.With(core.Usage{
-		Context: info.Object("last_token_usage").Int("total_tokens"), Window: info.Int("model_context_window"),
+		Context: info.Field("last_token_usage").Int("total_tokens"), Window: info.Int("model_context_window"),
 		Input: total.Input, Output: total.Output,
 	})
-	limits := body.Object("rate_limits")
+	limits := body.Field("rate_limits").Fields()
 	if id := limits.Text("limit_id"); id != "" && id != "codex" || at.IsZero() {
 		return // one model's own allowance
 	}
@@ -230,25 +235,33 @@ func ended(call core.Call, output string, failed bool) core.Event {
 }
 
 // traffic reads what went to and from the model.
-func (s *scribe) traffic(body payload.Fields) []core.Event {
+func (s *scribe) traffic(body transcript.Record) []core.Event {
 	id := body.ID("call_id")
 	switch body.Text("type") {
 	case "message":
-		return s.message(body)
+		return s.message(body.Fields())
 	case "function_call", "custom_tool_call":
-		call := calledAs(id, body)
+		call := core.Call{ID: id}
+		if !s.skimming {
+			call = calledAs(id, body.Fields())
+		}
 		s.Calls.Add(call)
 		return []core.Event{{Kind: core.ToolStarted, Call: call}}
 	case "function_call_output", "custom_tool_call_output":
-		if call, open := s.Calls.Take(id); open {
-			return []core.Event{answered(call, payload.Output(body["output"]))}
+		call, open := s.Calls.Take(id)
+		switch {
+		case open && s.skimming:
+			return []core.Event{{Kind: core.ToolFinished}}
+		case open:
+			return []core.Event{answered(call, payload.Output(body.Field("output").Decode()))}
 		}
 	}
 	return nil
 }
 
 func answered(call core.Call, output string) core.Event {
-	if wrapped, _ := payload.Parse([]byte(output)); wrapped.Object("metadata").IsNumber("exit_code") { // as older versions wrote it
+	wrapped, _ := payload.Parse([]byte(output))
+	if wrapped.Object("metadata").IsNumber("exit_code") { // as older versions wrote it
 		return ended(call, wrapped.Text("output"), wrapped.Object("metadata").Int("exit_code") != 0)
 	}
 	head, rest, _ := strings.Cut(output, "Output:\n")

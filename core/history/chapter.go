@@ -236,7 +236,9 @@ func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usag
 		case e.Kind == core.Received || e.Kind == core.Prompted:
 			h.received(session, e.Text, e.At)
 		case (e.Kind == core.ToolFinished || e.Kind == core.ToolFailed) && e.Call.Kind == core.CallRun && !e.Unsure:
-			events = append(events, core.Event{Kind: core.CommandEnded, Session: session, At: e.At, Call: e.Call, Failed: e.Kind == core.ToolFailed})
+			events = append(events, core.Event{
+				Kind: core.CommandEnded, Session: session, At: e.At, Call: e.Call, Failed: e.Kind == core.ToolFailed,
+			})
 		}
 	}
 	if logged {

@@ -39,7 +39,7 @@ func (h *History) importOnce(ctx context.Context) {
 	h.index(ctx)
 }
 
-// importSources first skims the conversations that are new, so that all are soon in History, and then logs their entries.
+// importSources first skims the new conversations, so that all are soon in History, and then logs their entries.
 func (h *History) importSources(ctx context.Context, sources []source) {
 	progress := &progress{hub: h.hub, total: len(sources)}
 	progress.tell()

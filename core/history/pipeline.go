@@ -9,7 +9,7 @@ import (
 const (
 	// More readers would only wait for the store.
 	mostReaders = 4
-	// A transaction ends after this many rows or bytes of transcripts, since hooks' events wait for the same connection.
+	// A transaction ends after this many rows or bytes of transcripts, since hooks' events need the connection too.
 	batchRows  = 2000
 	batchBytes = 4 << 20
 )

@@ -101,7 +101,8 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 	historian := agents.All{}.Named("claude-code").(core.Historian)
 	for _, want := range conversations {
 		row := rows[want.ID]
-		if row.Task != want.LastPrompt || row.Usage.Output != want.Output || filepath.Base(row.Transcript) != want.ID+".jsonl" {
+		ownFile := filepath.Base(row.Transcript) == want.ID+".jsonl"
+		if row.Task != want.LastPrompt || row.Usage.Output != want.Output || !ownFile {
 			t.Fatalf("the row of %+v is %+v", want, row)
 		}
 		steps := 0
@@ -127,7 +128,8 @@ func leaveSkimmed(box *agenttest.Box) {
 	db := database.Connect(box.Path(".skerry/skerry.db"), "")
 	defer db.Close()
 	_, err := db.Exec(`DELETE FROM bodies; DELETE FROM events;
-		UPDATE transcripts SET data = json_set(json_remove(data, '$.through'), '$.size', 0, '$.bookmark', json('{"offset":0}'))`)
+		UPDATE transcripts
+		SET data = json_set(json_remove(data, '$.through'), '$.size', 0, '$.bookmark', json('{"offset":0}'))`)
 	agenttest.Must(box.T, err)
 }
 
@@ -182,7 +184,8 @@ func openSkimmed(t *testing.T, open func(c *agenttest.Core, id string)) {
 	// Outside of the agent's folder, no import finds it.
 	agenttest.Must(t, os.Rename(box.Path(".claude"), box.Path("elsewhere")))
 	db := database.Connect(box.Path(".skerry/skerry.db"), "")
-	_, err := db.Exec("UPDATE transcripts SET path = ?", strings.Replace(before[0].Transcript, ".claude", "elsewhere", 1))
+	moved := strings.Replace(before[0].Transcript, ".claude", "elsewhere", 1)
+	_, err := db.Exec("UPDATE transcripts SET path = ?", moved)
 	agenttest.Must(t, errors.Join(err, db.Close()))
 
 	c = box.StartCore(agents.All{})

@@ -79,7 +79,9 @@ func (s *Store) importPart(tx *sql.Tx, part *Part, forgotten int64) error {
 		return err
 	}
 	read := len(part.rows)
-	rows := slices.DeleteFunc(part.rows, func(r row) bool { return forgotten > 0 && r.entry.At.UnixMilli() < forgotten })
+	rows := slices.DeleteFunc(part.rows, func(r row) bool {
+		return forgotten > 0 && r.entry.At.UnixMilli() < forgotten
+	})
 	if part.Skim && len(rows) < read {
 		return nil // only its entries can tell what is left of it
 	}

@@ -105,7 +105,8 @@ func TestTheIndexLosesATextAsSoonAsTheLogDoes(t *testing.T) {
 		must(t, row.Scan(&count))
 		return count
 	}
-	for _, kind := range []core.EventKind{core.Prompted, core.Replied, core.Noted, core.ToolStarted, core.FilesChanged} {
+	kinds := []core.EventKind{core.Prompted, core.Replied, core.Noted, core.ToolStarted, core.FilesChanged}
+	for _, kind := range kinds {
 		for _, change := range []string{"UPDATE events SET data = '{}'", "DELETE FROM events"} {
 			text := strings.Repeat("secret ", blockBytes/6)
 			entry := core.Entry{Session: "s", Kind: kind, At: noon, Text: text, Call: core.Call{Command: text}}

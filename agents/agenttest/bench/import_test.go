@@ -105,7 +105,9 @@ func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.C
 		return len(answerOf(b, client, core.History{Skip: len(conversations) - 1, Limit: 1})) > 0
 	}))
 	checkRows(b, client, conversations)
-	m.searchable = append(m.searchable, until(func() bool { return answerOf(b, client, core.Current{}).Import.Total == 0 }))
+	m.searchable = append(m.searchable, until(func() bool {
+		return answerOf(b, client, core.Current{}).Import.Total == 0
+	}))
 	m.peak = max(m.peak, memory(b, skerry, "VmHWM"))
 	checkRows(b, client, conversations)
 	for sample := range slices.Chunk(conversations, len(conversations)/100+1) {

@@ -14,11 +14,11 @@ type Mix struct {
 	Seed uint64
 	// Sources is the folder whose Go files supply the code, and whose comments supply the prose.
 	Sources string
-	// These are medians: a conversation's bytes, a turn's tool calls, the lines of a tool's output, a reply's sentences.
+	// These are medians: a conversation's bytes, a turn's tool calls, an output's lines and a reply's sentences.
 	FileBytes, Tools, OutputLines, Sentences int
 	// Days is how long ago the oldest conversation began.
 	Days int
-	// These are shares: of conversations that are forks, of calls that start a subagent, of prose in Chinese or Japanese.
+	// These are the shares of forks, of calls that start a subagent, and of prose in Chinese or Japanese.
 	Forks, Subagents, Eastern float64
 }
 

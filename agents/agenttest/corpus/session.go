@@ -85,7 +85,8 @@ func (s *session) user(content, more string) {
 }
 
 const usage = `{"input_tokens":%d,"cache_creation_input_tokens":800,"cache_read_input_tokens":%d,"output_tokens":%d,` +
-	`"output_tokens_details":{"thinking_tokens":0},"server_tool_use":{"web_search_requests":0,"web_fetch_requests":0},` +
+	`"output_tokens_details":{"thinking_tokens":0},` +
+	`"server_tool_use":{"web_search_requests":0,"web_fetch_requests":0},` +
 	`"service_tier":"standard","cache_creation":{"ephemeral_1h_input_tokens":0,"ephemeral_5m_input_tokens":800},` +
 	`"inference_geo":"","iterations":[],"speed":"standard"}`
 
