@@ -4,8 +4,6 @@
 package hook
 
 import (
-	"bufio"
-	"io"
 	"os"
 	"runtime"
 	"slices"
@@ -54,14 +52,7 @@ func Run(args []string) int {
 	if ServesMCP(args) {
 		return handOver(args)
 	}
-	watchdog := time.AfterFunc(answerTime, leave)
-	reply := neutralOnPanic(func() hookwire.Reply {
-		call.Payload, call.Fault = readInput()
-		return forward(args[0], call, watchdog)
-	})
-	if !watchdog.Stop() {
-		return 0 // already leaving, and half an answer is worse than none
-	}
+	reply := neutralOnPanic(func() hookwire.Reply { return forward(args[0], call) })
 	if len(reply.Output) > 0 && slices.Contains(args, "--wake") {
 		_, _ = os.Stderr.Write(reply.Output)
 		return wakeStatus
@@ -70,8 +61,6 @@ func Run(args []string) int {
 	}
 	return int(reply.Status)
 }
-
-func leave() { os.Exit(0) }
 
 // neutralOnPanic matters because a Go panic exits with 2, which agents take as a refusal.
 func neutralOnPanic(work func() hookwire.Reply) hookwire.Reply {
@@ -93,7 +82,6 @@ func parse(args []string) (call hookwire.Call, help bool) {
 			call.Event = arg
 		}
 	}
-	call.Env = Environment()
 	return call, false
 }
 
@@ -112,33 +100,39 @@ func Environment() map[string]string {
 	return env
 }
 
-// readInput reads the event even when nobody will take it, so that the agent never writes to a closed pipe.
-func readInput() ([]byte, hookwire.Fault) {
-	return firstObject(stdinUntil(time.Now().Add(inputTime)))
+// forward reads the event even when nobody will take it, so that the agent never writes to a closed pipe.
+func forward(program string, call hookwire.Call) hookwire.Reply {
+	began := time.Now()
+	conn, dialErr := dial(program) // first, so that Skerry wakes up meanwhile
+	parentGone := watchParent()
+	call.Env = Environment()
+	call.Payload, call.Fault = firstObject(&timed{file: os.Stdin, deadline: began.Add(inputTime)})
+	if dialErr != nil {
+		return hookwire.Reply{}
+	}
+	skerry := &timed{file: conn, deadline: began.Add(answerTime)}
+	if hookwire.WriteCall(skerry, call) != nil {
+		return hookwire.Reply{}
+	}
+	reply, _ := hookwire.ReadReply(skerry, func() {
+		if parentGone() {
+			os.Exit(0) // the agent stopped waiting, and ended only the shell around us
+		}
+		skerry.deadline = time.Now().Add(silentTime)
+	})
+	return reply
 }
 
-func forward(program string, call hookwire.Call, watchdog *time.Timer) hookwire.Reply {
-	parentGone := watchParent()
+// A timed file gives up reading and writing at a deadline. The hook leaves soon after that.
+type timed struct {
+	file     *os.File
+	deadline time.Time
+}
+
+func dial(program string) (*os.File, error) {
 	home, err := paths.FindFromHook(program)
 	if err != nil {
-		return hookwire.Reply{}
+		return nil, err
 	}
-	conn, err := ipc.Dial(home.Socket())
-	if err != nil {
-		return hookwire.Reply{}
-	}
-	return exchange(conn, call, func() {
-		if parentGone() {
-			leave() // the agent stopped waiting, and ended only the shell around us
-		}
-		watchdog.Reset(silentTime)
-	})
-}
-
-func exchange(conn io.ReadWriter, call hookwire.Call, alive func()) hookwire.Reply {
-	if hookwire.WriteCall(conn, call) != nil {
-		return hookwire.Reply{}
-	}
-	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(conn, 512), alive)
-	return reply
+	return ipc.Dial(home.Socket())
 }

@@ -13,22 +13,42 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// stdinUntil is standard input with a deadline. It polls, because making the
-// descriptor non-blocking would also change it for whoever shares it.
-type stdinUntil time.Time
+// Read polls, because making standard input non-blocking would also change it for
+// whoever shares it. That also spares the hook Go's timers, which are slow to start.
+func (t *timed) Read(p []byte) (int, error) {
+	if err := t.await(unix.POLLIN); err != nil {
+		return 0, err
+	}
+	return t.file.Read(p)
+}
 
-func (deadline stdinUntil) Read(p []byte) (int, error) {
-	for {
-		left := time.Until(time.Time(deadline))
-		if left <= 0 {
-			return 0, os.ErrDeadlineExceeded
+// Write is only for the hook's own socket.
+func (t *timed) Write(p []byte) (written int, err error) {
+	fd := int(t.file.Fd())
+	err = unix.SetNonblock(fd, true)
+	for err == nil && written < len(p) {
+		var n int
+		n, err = unix.Write(fd, p[written:])
+		written += max(n, 0)
+		if errors.Is(err, unix.EAGAIN) {
+			err = t.await(unix.POLLOUT)
 		}
-		ready, err := unix.Poll([]unix.PollFd{{Events: unix.POLLIN}}, int(left.Milliseconds())+1)
+	}
+	return written, err
+}
+
+func (t *timed) await(event int16) error {
+	for {
+		left := time.Until(t.deadline)
+		if left <= 0 {
+			return os.ErrDeadlineExceeded
+		}
+		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(t.file.Fd()), Events: event}}, int(left.Milliseconds())+1)
 		if ready > 0 {
-			return os.Stdin.Read(p)
+			return nil
 		}
 		if err != nil && !errors.Is(err, unix.EINTR) {
-			return 0, err
+			return err
 		}
 	}
 }

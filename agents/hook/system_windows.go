@@ -19,21 +19,23 @@ func mcpServer(hook string) (string, error) {
 	return string(program), err
 }
 
-// stdinUntil is standard input with a deadline. A read that misses it is left behind, as the hook is about to leave.
-type stdinUntil time.Time
+func (t *timed) Read(p []byte) (int, error) { return t.inTime(t.file.Read, p) }
 
-func (deadline stdinUntil) Read(p []byte) (int, error) {
+func (t *timed) Write(p []byte) (int, error) { return t.inTime(t.file.Write, p) }
+
+// inTime leaves a transfer that misses the deadline behind.
+func (t *timed) inTime(transfer func([]byte) (int, error), p []byte) (int, error) {
 	var n int
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		n, err = os.Stdin.Read(p)
+		n, err = transfer(p)
 		done <- err
 	}()
 	select {
 	case err := <-done:
 		return n, err
-	case <-time.After(time.Until(time.Time(deadline))):
+	case <-time.After(time.Until(t.deadline)):
 		return 0, os.ErrDeadlineExceeded
 	}
 }

@@ -26,9 +26,11 @@ const MaxPayload = 32 << 20
 const HeartbeatEvery = 500 * time.Millisecond
 
 const (
-	heartbeat = 'W'
-	reply     = 'R'
-	maxField  = 64 << 10
+	heartbeat  = 'W'
+	reply      = 'R'
+	maxField   = 64 << 10
+	callFields = 5
+	lengthSize = 4
 )
 
 // ErrMalformed means that the other side does not speak this protocol.
@@ -60,17 +62,27 @@ type Reply struct {
 
 // WriteCall sends call.
 func WriteCall(w io.Writer, call Call) error {
-	var env []byte
+	envSize := 0
 	for name, value := range call.Env {
-		env = append(env, name+"="+value+"\x00"...)
-	}
-	message := []byte{Magic}
-	for _, field := range [][]byte{[]byte(call.Agent), []byte(call.Event), env, []byte(call.Fault)} {
-		message = appendField(message, field)
+		envSize += len(name) + len("=") + len(value) + 1
 	}
 	// A usual call is one write, and a large payload is not copied.
 	head := min(len(call.Payload), maxField)
-	message = append(binary.BigEndian.AppendUint32(message, uint32(len(call.Payload))), call.Payload[:head]...)
+	// In a new process each further size of buffer costs page faults, so this one never grows.
+	size := 1 + callFields*lengthSize + len(call.Agent) + len(call.Event) + envSize + len(call.Fault) + head
+	message := append(make([]byte, 0, size), Magic)
+	message = appendField(message, call.Agent)
+	message = appendField(message, call.Event)
+	message = binary.BigEndian.AppendUint32(message, uint32(envSize))
+	for name, value := range call.Env {
+		message = append(message, name...)
+		message = append(message, '=')
+		message = append(message, value...)
+		message = append(message, 0)
+	}
+	message = appendField(message, call.Fault)
+	message = binary.BigEndian.AppendUint32(message, uint32(len(call.Payload)))
+	message = append(message, call.Payload[:head]...)
 	_, err := w.Write(message)
 	if err == nil && head < len(call.Payload) {
 		_, err = w.Write(call.Payload[head:])
@@ -83,7 +95,7 @@ func ReadCall(r io.Reader) (Call, error) {
 	if first, err := readByte(r); err != nil || first != Magic {
 		return Call{}, errors.Join(ErrMalformed, err)
 	}
-	var fields [5][]byte
+	var fields [callFields][]byte
 	for i, limit := range [...]uint32{maxField, maxField, maxField, maxField, MaxPayload} {
 		var err error
 		if fields[i], err = readField(r, limit); err != nil {
@@ -136,7 +148,7 @@ func ReadReply(r io.Reader, alive func()) (Reply, error) {
 	}
 }
 
-func appendField(message, field []byte) []byte {
+func appendField[T ~string | []byte](message []byte, field T) []byte {
 	return append(binary.BigEndian.AppendUint32(message, uint32(len(field))), field...)
 }
 
@@ -147,7 +159,7 @@ func readByte(r io.Reader) (byte, error) {
 }
 
 func readField(r io.Reader, limit uint32) ([]byte, error) {
-	var header [4]byte
+	var header [lengthSize]byte
 	if _, err := io.ReadFull(r, header[:]); err != nil {
 		return nil, err
 	}

@@ -41,17 +41,34 @@ func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Cli
 	context.AfterFunc(ctx, func() { _ = l.Close() })
 	var conns crew.Crew
 	defer conns.Close()
-	for {
-		conn, err := l.Accept()
-		if errors.Is(err, net.ErrClosed) {
+	closed := make(chan struct{})
+	// Whoever accepts a connection also serves it, so that a hook waits for no other goroutine.
+	var serveNext func()
+	serveNext = func() {
+		conn := accept(l)
+		if conn == nil {
+			close(closed)
 			return
 		}
-		if err != nil { // out of descriptors, for now
-			slog.Warn("cannot accept a connection", "error", err)
-			time.Sleep(100 * time.Millisecond)
-			continue
+		conns.Go(serveNext)
+		serveConn(ctx, conn, hooks, hub)
+	}
+	conns.Go(serveNext)
+	<-closed
+}
+
+// accept gives nil once the listener is closed.
+func accept(l net.Listener) net.Conn {
+	for {
+		conn, err := l.Accept()
+		if err == nil {
+			return conn
 		}
-		conns.Go(func() { serveConn(ctx, conn, hooks, hub) })
+		if errors.Is(err, net.ErrClosed) {
+			return nil
+		}
+		slog.Warn("cannot accept a connection", "error", err) // out of descriptors, for now
+		time.Sleep(100 * time.Millisecond)
 	}
 }
 

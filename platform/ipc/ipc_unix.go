@@ -3,6 +3,7 @@
 package ipc
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -20,13 +21,27 @@ func Dial(path string) (*os.File, error) {
 	}
 	conn := os.NewFile(uintptr(fd), path)
 	err = WithShortPath(path, func(short string) error {
-		return syscall.Connect(fd, &syscall.SockaddrUnix{Name: short})
+		return connect(fd, short)
 	})
 	if err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
 	return conn, nil
+}
+
+// connect waits only so long for a frozen Skerry, whose queue of connections may be full.
+func connect(fd int, path string) error {
+	patience := syscall.NsecToTimeval(int64(busyTime))
+	if err := syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &patience); err != nil {
+		return err
+	}
+	for {
+		err := syscall.Connect(fd, &syscall.SockaddrUnix{Name: path})
+		if !errors.Is(err, syscall.EINTR) {
+			return err
+		}
+	}
 }
 
 // WithShortPath calls use with a name for path that fits a socket address. A

@@ -12,8 +12,6 @@ import (
 // PipePrefix starts the pipe's name. The rest is random, and is kept in a file at the socket's path.
 const PipePrefix = `\\.\pipe\skerry-`
 
-const busyTime = time.Second
-
 // Dial connects to the pipe that the file at path names. Reads and writes block their thread.
 func Dial(path string) (*os.File, error) { return Open(path, 0) }
 
