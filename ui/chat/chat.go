@@ -60,7 +60,8 @@ type Page struct {
 func New(host Host) *Page {
 	p := host.Palette
 	page := &Page{
-		Host: host, transcript: sheet.New(p, margin), field: kit.NewArea(translations.T("chat.placeholder"), 3), seen: -1, drafts: map[string]string{},
+		Host: host, transcript: sheet.New(p, margin), field: kit.NewArea(translations.T("chat.placeholder"), 3),
+		seen: -1, drafts: map[string]string{},
 		providerName: kit.NewText("", kit.Detail, p.Dim).AtMost(360).Whole(), chat: core.Chat{ID: core.NewID()},
 	}
 	page.list = kit.NewList(2, 8, page.buildRow)
@@ -86,7 +87,8 @@ func New(host Host) *Page {
 	page.main = kit.Column(0, kit.Panel(theme.Mix(p.Background, p.Panel, 0.5), 0, kit.Pad(10, margin, page.topic.row)),
 		kit.Grow(kit.Stack(page.transcript, page.bare, page.topic.preview)), kit.Pad(8, margin, kit.Column(4, page.entry, page.foot)))
 	start := kit.NewButton(p, translations.T("chat.new"), kit.Ordinary, func() { page.Start(page.topic.topic) })
-	page.Content = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, kit.Column(0, kit.Pad(10, 12, start.Tile), kit.Grow(page.list.Content))), page.main)
+	side := kit.Column(0, kit.Pad(10, 12, start.Tile), kit.Grow(page.list.Content))
+	page.Content = kit.Sidebar(sideWidth, kit.Panel(p.Panel, 0, side), page.main)
 	return page
 }
 

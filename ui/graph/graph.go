@@ -52,7 +52,10 @@ type Page struct {
 
 // New makes the page. Pressing a node calls open with its session and entry.
 func New(env kit.Env, p *theme.Palette, open func(session string, seq int64), ask func(core.Topic)) *Page {
-	page := &Page{env: env, palette: p, open: open, chart: kit.Stack(), bare: kit.Stack(), heading: kit.NewText("", kit.Heading, p.Text), list: sheet.New(p, margin)}
+	page := &Page{
+		env: env, palette: p, open: open, chart: kit.Stack(), bare: kit.Stack(),
+		heading: kit.NewText("", kit.Heading, p.Text), list: sheet.New(p, margin),
+	}
 	page.list.Follows = true
 	page.side = kit.NewList(2, 8, page.buildRow)
 	page.earlier = kit.NewIconButton(p, translations.T("graph.earlier"), kit.Left, kit.Quiet, func() { page.turnTo(append(page.befores, page.shown.Nodes[0].Seq)) })

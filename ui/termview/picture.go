@@ -100,7 +100,9 @@ func (p *picture) show(f *frame, where placing, selection span, focused bool) (c
 func (p *picture) paint(b *band, top int) {
 	cells := inked(b.looks, p.grid.X)
 	size := image.Pt(cells.Dx()*p.cell.X, cells.Dy()*p.cell.Y)
-	pix := append(b.pixels.Pix[:0], make([]byte, 4*size.X*size.Y)...)
+	length := 4 * size.X * size.Y
+	pix := slices.Grow(b.pixels.Pix[:0], length)[:length]
+	clear(pix)
 	b.pixels = image.RGBA{Pix: pix, Stride: 4 * size.X, Rect: image.Rectangle{Max: size}}
 	painter := &brush{glyphs: p.glyphs, picture: &b.pixels}
 	for y := cells.Min.Y; y < cells.Max.Y; y++ {

@@ -20,8 +20,8 @@ import (
 // scribble gives output that moves about a screen of 40 by 10 cells, and writes and erases in many styles.
 func scribble(random *rand.Rand) string {
 	pieces := []string{
-		"word", "日本", "🟢", "──┼", "   ", "\r\n", "\x1b[K", "\x1b[1K", "\x1b[J", "\x1b[2S", "\x1b[L", "\x1b[?25l", "\x1b[?25h",
-		"\x1b[m", "\x1b[m", "\x1b[4m", "\x1b[7m", "\x1b[9m", "\x1b[31m", "\x1b[44m",
+		"word", "日本", "🟢", "──┼", "   ", "\r\n", "\x1b[K", "\x1b[1K", "\x1b[J", "\x1b[2S", "\x1b[L",
+		"\x1b[?25l", "\x1b[?25h", "\x1b[m", "\x1b[m", "\x1b[4m", "\x1b[7m", "\x1b[9m", "\x1b[31m", "\x1b[44m",
 	}
 	var output strings.Builder
 	fmt.Fprintf(&output, "\x1b[%d;%dH", 1+random.IntN(10), 1+random.IntN(40))

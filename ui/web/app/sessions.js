@@ -64,7 +64,8 @@ export function sessionsPage() {
   search.addEventListener("input", () => {
     [hits.hidden, list.hidden] = [!search.value.trim(), Boolean(search.value.trim())];
     clearTimeout(pause);
-    if (list.hidden) pause = setTimeout(() => find(search.value).catch((error) => fill(hits, failure(error))), pauseMsFor(search.value));
+    const start = () => find(search.value).catch((error) => fill(hits, failure(error)));
+    if (list.hidden) pause = setTimeout(start, pauseMsFor(search.value));
   });
   return {
     element: h("div", "page", h("div", "pad", search), list, hits, limits),
