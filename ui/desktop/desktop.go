@@ -107,9 +107,11 @@ func Run(ctx context.Context, client core.Client) error {
 			if quitting := d.follow(snapshots); ctx.Err() == nil && !quitting {
 				coreLeft <- core.ErrCoreLeft
 			}
-			d.env.Do(d.app.Quit)
+			// After a signal Fyne may have quit by itself, and the driver is safe to quit twice.
+			d.env.Do(d.app.Driver().Quit)
 		}()
 	})
+	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
 	d.app.Run()
 	if len(coreLeft) > 0 {
 		return <-coreLeft

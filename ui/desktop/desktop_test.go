@@ -37,6 +37,19 @@ func asks(d *agenttest.Desktop, agent string) *agenttest.Process {
 	return d.Hook(agent, agenttest.Event("api", "PermissionRequest", agenttest.Bash("make")))
 }
 
+// openedWindow waits until the full window has the keyboard and has been drawn, and gives its frame.
+func openedWindow(d *agenttest.Desktop) (frame image.Rectangle) {
+	agenttest.Eventually(d.T, "the window is drawn", func() bool {
+		frame = d.Frame("Skerry")
+		if frame.Empty() || d.Focused() != "Skerry" {
+			return false
+		}
+		tone := d.Pixel(frame.Min.Add(image.Pt(4, 4))).G // neither black nor the editor's white
+		return tone > 0 && tone < 200
+	})
+	return frame
+}
+
 func middle(frame image.Rectangle) image.Point { return frame.Min.Add(frame.Max).Div(2) }
 
 func TestTheIslandGoesThroughItsFormsAboveTheEditorAndNeverTakesItsKeyboard(t *testing.T) {
@@ -192,9 +205,9 @@ func TestTheDemoAsksThroughTheHookAndLeavesNothingBehind(t *testing.T) {
 	demo := d.Start(d.Command("skerry", "demo"))
 	d.Card()
 	_, home, _ := strings.Cut(strings.TrimSpace(demo.Output()), "SKERRY_HOME=")
-	demo.Stop(syscall.SIGTERM)
+	result := demo.Stop(syscall.SIGTERM)
 	if _, err := os.Stat(home); home == "" || err == nil || d.Has(".skerry") {
-		t.Errorf("its home %q is still there, or it used the real one", home)
+		t.Errorf("its home %q is still there, or it used the real one; it ended with %+v", home, result)
 	}
 }
 

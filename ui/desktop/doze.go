@@ -21,9 +21,10 @@ type dozer struct {
 	wake     chan struct{}
 	undrawn  bool // a call has run since the last frame
 
-	mutex  sync.Mutex
-	calls  []func()
-	dozing bool
+	mutex   sync.Mutex
+	calls   []func()
+	dozing  bool
+	stopped bool
 }
 
 func newDozer(queue func(func())) *dozer { return &dozer{queue: queue, wake: make(chan struct{}, 1)} }
@@ -47,6 +48,10 @@ func (z *dozer) start(allowed func() bool) {
 // do runs f on the loop, after all earlier calls. Any goroutine may call it.
 func (z *dozer) do(f func()) {
 	z.mutex.Lock()
+	if z.stopped {
+		z.mutex.Unlock()
+		return
+	}
 	z.calls = append(z.calls, f)
 	dozing := z.dozing
 	z.mutex.Unlock()
@@ -55,6 +60,15 @@ func (z *dozer) do(f func()) {
 	} else {
 		z.queue(z.runCalls)
 	}
+}
+
+// stop drops the calls that wait, and all later ones. Once its loop has ended and the windows are gone,
+// Fyne would run them on their callers' goroutines.
+func (z *dozer) stop() {
+	z.mutex.Lock()
+	defer z.mutex.Unlock()
+	z.stopped = true
+	z.calls = nil
 }
 
 func (z *dozer) rouse() {

@@ -45,3 +45,15 @@ func TestTheLoopDozesOnlyWhileNothingIsToBeRunOrDrawn(t *testing.T) {
 		}
 	})
 }
+
+func TestNoCallRunsOnceTheLoopHasStopped(t *testing.T) {
+	var queued []func()
+	z := newDozer(func(f func()) { queued = append(queued, f) })
+	z.do(func() { t.Error("a call ran that was waiting") })
+	z.stop()
+	z.do(func() { t.Error("a later call ran") })
+	if len(queued) != 1 {
+		t.Fatalf("%d calls reached Fyne", len(queued))
+	}
+	queued[0]()
+}

@@ -124,7 +124,7 @@ func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
 	}
 	d.Card()
 	d.Succeed("skerry")
-	window := d.Frame("Skerry")
+	window := openedWindow(d)
 	// A card ignores keys for a moment after it has appeared, so this presses until one request has gone.
 	allowsOnly := func(wanted *agenttest.Process, left int) {
 		t.Helper()
