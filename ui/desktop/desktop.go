@@ -113,6 +113,7 @@ func Run(ctx context.Context, client core.Client) error {
 	})
 	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
 	d.app.Run()
+	d.dozer.stop() // Fyne can lose its own last event
 	if len(coreLeft) > 0 {
 		return <-coreLeft
 	}
