@@ -7,7 +7,7 @@ import (
 	"io"
 )
 
-// A line that does not fit the buffer goes through a [shortener].
+// A line that does not fit the buffer, or is dense, goes through a [shortener].
 const bufferSize = 256 << 10
 
 // nextLine gives a line and its length in the file. It gives io.EOF for one that is still being written.
@@ -17,7 +17,7 @@ func nextLine(r *bufio.Reader) (line []byte, length int64, err error) {
 		line, err = r.ReadSlice('\n')
 		length += int64(len(line))
 		full := errors.Is(err, bufio.ErrBufferFull)
-		if full && long == nil {
+		if long == nil && (full || isDense(line)) {
 			long = &shortener{}
 		}
 		if long != nil {

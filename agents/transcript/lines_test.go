@@ -25,7 +25,8 @@ func TestALongStringIsCutBetweenLettersWhereverItsEscapesFall(t *testing.T) {
 
 func TestALongListIsCutAndWhatFollowsItIsKept(t *testing.T) {
 	for _, item := range []string{`1`, `"],"`, `[1,2]`, `{"a":[1],"b":"\\"}`} {
-		long := `{"list":[` + strings.Repeat(item+",", bufferSize) + item + `],"after":[1,2]}` + "\n"
+		// The shorter lines fit the buffer.
+		long := `{"list":[` + strings.Repeat(item+",", 3*maxValues) + item + `],"after":[1,2]}` + "\n"
 		line, _, err := nextLine(bufio.NewReaderSize(strings.NewReader(long), bufferSize))
 		var got struct{ List, After []json.RawMessage }
 		if err == nil {

@@ -17,7 +17,7 @@ import (
 // A chapter ends after this many events or bytes.
 const (
 	chapterEvents = 200
-	chapterBytes  = 1 << 20
+	chapterBytes  = 512 << 10
 )
 
 // A Scribe turns a file's records into events. Its exported fields are kept from one chapter to the next.

@@ -8,7 +8,7 @@ import (
 const (
 	maxString = 64 << 10
 	// maxValues bounds a list, with those inside it. Each value takes far more memory than its text when it is parsed.
-	maxValues = 20_000
+	maxValues = 10_000
 	// A line that is still this long is skipped.
 	maxLine = 2 << 20
 )
@@ -27,6 +27,9 @@ type shortener struct {
 	// cutDepth is the depth of the list whose end is being left out, or 0.
 	cutDepth int
 }
+
+// isDense reports whether a line may have more values than one list may.
+func isDense(line []byte) bool { return len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues }
 
 type container struct {
 	isList       bool

@@ -89,6 +89,7 @@ func (r *reader) next() (_ *chapter, err error) {
 		r.reading.Size = r.size
 	}
 	entries := entriesOf(read, &r.reading)
+	read.Events = forHub(read.Events)
 	part.Reading = r.reading
 	return &chapter{Chapter: read, part: part, logged: len(entries) > 0}, r.store.SetEntries(part, entries)
 }
@@ -220,6 +221,22 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 	r.State, r.Phase = core.Ended, core.Ended
 }
 
+// forHub gives what a live session needs of a chapter's events, so that tools' output does not wait in memory twice.
+func forHub(events []core.Event) (news []core.Event) {
+	for i := range events {
+		e := &events[i]
+		ended := e.Kind == core.ToolFinished || e.Kind == core.ToolFailed
+		switch {
+		case e.Kind == core.Received || e.Kind == core.Prompted:
+			news = append(news, core.Event{Kind: core.Received, At: e.At, Text: e.Text})
+		case ended && e.Call.Kind == core.CallRun && !e.Unsure:
+			failed := e.Kind == core.ToolFailed
+			news = append(news, core.Event{Kind: core.CommandEnded, At: e.At, Call: e.Call, Failed: failed})
+		}
+	}
+	return news
+}
+
 func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usage, logged bool) {
 	known := h.hub.Session(session) != nil
 	if !known && len(chapter.Limits) == 0 {
@@ -233,12 +250,11 @@ func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usag
 	for _, e := range chapter.Events {
 		switch {
 		case !known:
-		case e.Kind == core.Received || e.Kind == core.Prompted:
+		case e.Kind == core.Received:
 			h.received(session, e.Text, e.At)
-		case (e.Kind == core.ToolFinished || e.Kind == core.ToolFailed) && e.Call.Kind == core.CallRun && !e.Unsure:
-			events = append(events, core.Event{
-				Kind: core.CommandEnded, Session: session, At: e.At, Call: e.Call, Failed: e.Kind == core.ToolFailed,
-			})
+		default:
+			e.Session = session
+			events = append(events, e)
 		}
 	}
 	if logged {

@@ -11,7 +11,7 @@ const (
 	mostReaders = 4
 	// A transaction ends after this many rows or bytes of transcripts, since hooks' events need the connection too.
 	batchRows  = 2000
-	batchBytes = 4 << 20
+	batchBytes = 3 << 20
 )
 
 // A job reads one conversation, and sends its chapters in order. Those of one call are stored together.
@@ -60,7 +60,7 @@ func startReaders(ctx context.Context, sources []source, read job, queue chan<- 
 		if ctx.Err() != nil {
 			return
 		}
-		conversation := make(chan []*chapter, 2)
+		conversation := make(chan []*chapter, 1)
 		queue <- conversation
 		running <- struct{}{}
 		go func() {

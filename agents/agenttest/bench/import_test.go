@@ -21,9 +21,11 @@ import (
 )
 
 func BenchmarkImportOf100MB(b *testing.B) {
-	b.Run("coding", func(b *testing.B) { compareImport(b, corpus.Coding(build.Default.GOROOT), 100<<20, 3) })
-	b.Run("talking", func(b *testing.B) { compareImport(b, corpus.Talking(build.Default.GOROOT), 100<<20, 3) })
-	b.Run("errands", func(b *testing.B) { compareImport(b, corpus.Errands(build.Default.GOROOT), 100<<20, 3) })
+	goroot := build.Default.GOROOT
+	b.Run("coding", func(b *testing.B) { compareImport(b, corpus.Coding(goroot), 100<<20, 3) })
+	b.Run("talking", func(b *testing.B) { compareImport(b, corpus.Talking(goroot), 100<<20, 3) })
+	b.Run("errands", func(b *testing.B) { compareImport(b, corpus.Errands(goroot), 100<<20, 3) })
+	b.Run("reading", func(b *testing.B) { compareImport(b, corpus.Reading(goroot), 100<<20, 3) })
 }
 
 func BenchmarkImportOfAGigabyte(b *testing.B) {

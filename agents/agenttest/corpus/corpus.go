@@ -49,6 +49,15 @@ func Errands(goroot string) Mix {
 	}
 }
 
+// Reading has a few large conversations that are mostly tools' output, which is the most to keep in memory and store.
+func Reading(goroot string) Mix {
+	return Mix{
+		Seed: 4, Sources: filepath.Join(goroot, "src", "runtime"),
+		FileBytes: 2 << 20, Tools: 12, OutputLines: 400, Sentences: 3,
+		Days: 14, Forks: 0.05, Subagents: 0.02,
+	}
+}
+
 // A Conversation is what was written for one session.
 type Conversation struct {
 	ID string
