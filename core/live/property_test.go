@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"skerry/core"
+	"skerry/core/live"
 )
 
 func TestMain(m *testing.M) {
@@ -41,6 +42,7 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 		asked, said, granted := map[string]string{}, map[string]core.Verdict{}, map[string]bool{}
 		var lastView string
 		var lastSessions []core.Session
+		rows := map[string]core.Session{}
 		t.Repeat(map[string]func(*rapid.T){
 			"event": func(t *rapid.T) {
 				e := event(anyKind.Draw(t, "kind"))
@@ -71,6 +73,7 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 					t.Fatalf("a snapshot changed after it was taken")
 				}
 				sessions, requests := r.View()
+				checkShortcuts(t, r.State, rows, sessions)
 				lastSessions, lastView = sessions, fmt.Sprint(sessions)
 				snapshot := core.Snapshot{Sessions: sessions, Requests: requests}
 				for _, id := range ids {
@@ -92,4 +95,22 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 			t.Fatalf("%d of %d requests were answered", len(r.answers), len(ids))
 		}
 	})
+}
+
+// checkShortcuts compares what the state keeps up to date step by step with what going through all sessions gives.
+func checkShortcuts(t *rapid.T, state *live.State, rows map[string]core.Session, sessions []core.Session) {
+	if next, due := state.NextTick(), state.Due(); !next.IsZero() && (due.IsZero() || due.After(next)) {
+		t.Fatalf("it is due at %s, but has something to do at %s", due, next)
+	}
+	changed := state.TakeRows()
+	if changed.All {
+		clear(rows)
+	}
+	for _, row := range changed.Sessions {
+		rows[row.ID] = *row
+	}
+	differs := func(s core.Session) bool { return !reflect.DeepEqual(rows[s.ID], s) }
+	if len(rows) != len(sessions) || slices.ContainsFunc(sessions, differs) {
+		t.Fatalf("the rows are %+v, but the sessions %+v", rows, sessions)
+	}
 }

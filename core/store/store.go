@@ -50,7 +50,8 @@ type Store struct {
 // one that can only be read. [Store.Obstacle] then says why, until [Store.Retry] succeeds.
 func Open(path string) (*Store, error) { return openWith(path, nil) }
 
-// OpenJournaled is [Open] for the one process that runs the core. It first saves what an earlier run left in the journal.
+// OpenJournaled is [Open] for the one process that runs the core.
+// It first saves what an earlier run left in the journal.
 func OpenJournaled(path string, journalPaths [2]string) (*Store, error) {
 	return openWith(path, &journalPaths)
 }

@@ -79,7 +79,8 @@ func promptAll(b *testing.B, box *agenttest.Box) {
 		prompting.Go(func() {
 			for n := first; n < loadSessions; n += loadSenders {
 				prompt := agenttest.Fields{"cwd": box.Path(loadSession(n)), "prompt": "Go"}
-				if _, err := box.Straight("claude-code", agenttest.Event(loadSession(n), "UserPromptSubmit", prompt)); err != nil {
+				event := agenttest.Event(loadSession(n), "UserPromptSubmit", prompt)
+				if _, err := box.Straight("claude-code", event); err != nil {
 					b.Error(err)
 				}
 			}
@@ -142,7 +143,8 @@ func checkLoadIsLogged(b *testing.B, path string) {
 	defer db.Close()
 	var stored, misplaced int
 	agenttest.Must(b, db.QueryRow(`SELECT count(*),
-			coalesce(sum(data ->> '$.call.id' != 'call' || (n / 2) OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0)
+			coalesce(sum(data ->> '$.call.id' != 'call' || (n / 2)
+				OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0)
 		FROM (SELECT data, kind, row_number() OVER (PARTITION BY session ORDER BY at, seq) - 1 AS n
 			FROM events WHERE kind IN ('tool-started', 'tool-finished'))`).Scan(&stored, &misplaced))
 	if stored != loadSessions*loadEach || misplaced > 0 {

@@ -58,7 +58,8 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 	skerry.Stop(syscall.SIGKILL)
 	isSound(box, ".skerry/skerry.db")
 	skerry = box.StartSkerry("serve")
-	if live := logged(box, "SELECT data ->> 'title' FROM sessions WHERE live"); !slices.Equal(live, []string{"room again"}) {
+	live := logged(box, "SELECT data ->> 'title' FROM sessions WHERE live")
+	if !slices.Equal(live, []string{"room again"}) {
 		t.Errorf("the live sessions are %q", live)
 	}
 	skerry.Stop(syscall.SIGKILL)

@@ -1,0 +1,33 @@
+package service
+
+import (
+	"runtime/debug"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"skerry/core"
+	"skerry/core/hub"
+)
+
+type bottomless struct{ hub.Store }
+
+func (bottomless) Save(core.Changes) error { return nil }
+
+func TestGarbageGathersOnlyWhileThereIsAFlood(t *testing.T) {
+	const usual = 77
+	defer debug.SetGCPercent(debug.SetGCPercent(usual))
+	synctest.Test(t, func(t *testing.T) {
+		gauge := &floodGauge{Store: bottomless{}}
+		for _, step := range []struct{ entries, want int }{
+			{10, usual}, {floodEntries, floodGarbage}, {floodEntries, floodGarbage}, {10, usual},
+		} {
+			_ = gauge.Save(core.Changes{Entries: make([]core.Entry, step.entries)})
+			time.Sleep(2 * time.Second)
+			synctest.Wait()
+			if got := debug.SetGCPercent(step.want); got != step.want {
+				t.Errorf("after %d entries it is %d", step.entries, got)
+			}
+		}
+	})
+}
