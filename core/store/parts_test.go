@@ -86,3 +86,16 @@ func TestAMessageThatIsErasedAfterAForksSkimLeavesItsRow(t *testing.T) {
 		t.Errorf("its task is %q", task)
 	}
 }
+
+func TestATranscriptsEntryIsPairedWithAHooksOnlyWithinItsWindow(t *testing.T) {
+	s := inMemory(t)
+	must(t, s.Save(prompt("go on", nil)))
+	must(t, s.Save(prompt("go on", nil)))
+	for _, later := range []time.Duration{textWindow + time.Second, textWindow, -textWindow} {
+		entry := core.Entry{Session: "s", Kind: core.Prompted, At: noon.Add(later), Text: "go on"}
+		importEntries(t, s, Reading{Path: "t"}, entry)
+	}
+	if entries := latest(t, s); len(entries) != 3 {
+		t.Errorf("the entries are %+v", entries)
+	}
+}

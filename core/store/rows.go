@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 
@@ -52,6 +53,7 @@ func rowsOf(entries []core.Entry) ([]row, error) {
 }
 
 // saveRows adds entries to the log in order, or pairs them with the other source's accounts of them.
+// A transcript's rows must all be of one session.
 func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
 	if len(rows) == 0 {
 		return nil
@@ -94,25 +96,40 @@ func (r *row) insert(statement *sql.Stmt, from source) (seq int64, err error) {
 	return result.LastInsertId()
 }
 
-// knownTwins finds in one query the rows that the log may have another account of. Most have none.
+// knownTwins finds at once the rows that the log may have another account of. Most have none.
 func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
-	twins := make([]int64, len(rows))
+	const byTwin = "SELECT twin FROM json_each(?) CROSS JOIN events ON twin = value"
+	known := map[int64]bool{}
+	var twins []int64
+	first := int64(math.MaxInt64)
+	last := int64(math.MinInt64)
 	for i := range rows {
-		twins[i] = rows[i].twin
+		entry := rows[i].entry
+		if from == fromHook || entry.Call.ID != "" {
+			twins = append(twins, rows[i].twin)
+		} else {
+			first = min(first, entry.At.Add(-textWindow).UnixMilli())
+			last = max(last, entry.At.Add(textWindow).UnixMilli())
+		}
 	}
 	slices.Sort(twins)
-	twins = slices.Compact(twins) // all ends of a session's turns have the same
-	pairable := "source = 2"
-	if from == fromTranscript {
-		pairable = "source = 1 OR kind IN ('tool-started', 'tool-finished', 'tool-failed')"
+	twins = slices.Compact(twins)
+	if from == fromHook {
+		return known, addTwins(tx, known, byTwin+" WHERE source = ?", database.JSON(twins), int64(fromTranscript))
 	}
-	found, err := database.Collect(context.Background(), tx,
-		func(rows *sql.Rows, twin *int64) error { return rows.Scan(twin) },
-		"SELECT twin FROM json_each(?) CROSS JOIN events ON twin = value WHERE "+pairable,
-		database.JSON(twins))
-	known := map[int64]bool{}
+	if err := addTwins(tx, known, byTwin, database.JSON(twins)); err != nil {
+		return nil, err
+	}
+	// All ends of a session's turns have one twin, so by that each part of a long transcript would read them all.
+	const byTime = "SELECT twin FROM events WHERE session = ? AND at BETWEEN ? AND ? AND source = ? AND twin"
+	return known, addTwins(tx, known, byTime, rows[0].entry.Session, first, last, int64(fromHook))
+}
+
+func addTwins(tx *sql.Tx, known map[int64]bool, query string, args ...any) error {
+	scan := func(rows *sql.Rows, twin *int64) error { return rows.Scan(twin) }
+	found, err := database.Collect(context.Background(), tx, scan, query, args...)
 	for _, twin := range found {
 		known[twin] = true
 	}
-	return known, err
+	return err
 }
