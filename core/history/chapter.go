@@ -221,8 +221,9 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 	r.State, r.Phase = core.Ended, core.Ended
 }
 
-// forHub gives what a live session needs of a chapter's events, so that tools' output does not wait in memory twice.
-func forHub(events []core.Event) (news []core.Event) {
+// forHub reduces a chapter's events in place to what a live session needs, so that no output waits in memory twice.
+func forHub(events []core.Event) []core.Event {
+	news := events[:0]
 	for i := range events {
 		e := &events[i]
 		ended := e.Kind == core.ToolFinished || e.Kind == core.ToolFailed
@@ -234,6 +235,7 @@ func forHub(events []core.Event) (news []core.Event) {
 			news = append(news, core.Event{Kind: core.CommandEnded, At: e.At, Call: e.Call, Failed: failed})
 		}
 	}
+	clear(events[len(news):])
 	return news
 }
 

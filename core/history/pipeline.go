@@ -10,8 +10,8 @@ const (
 	// More readers would only wait for the store.
 	mostReaders = 4
 	// A transaction ends after this many rows or bytes of transcripts, since hooks' events need the connection too.
-	batchRows  = 2000
-	batchBytes = 3 << 20
+	batchRows  = 3500
+	batchBytes = 4 << 20
 )
 
 // A job reads one conversation, and sends its chapters in order. Those of one call are stored together.

@@ -90,13 +90,16 @@ func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.C
 	start := time.Now()
 	skerry := box.StartSkerry("serve")
 	client := box.Dial()
-	n := 0
-	// until sends a hook after each look.
+	hooks := 0
+	// until also sends ten hooks a second.
 	until := func(done func() bool) time.Duration {
-		for ; !done(); n++ {
-			event := toolEvent(box, "bench", n)
-			m.hooks = append(m.hooks, timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
-			time.Sleep(20 * time.Millisecond)
+		for !done() {
+			if time.Since(start) > time.Duration(hooks)*100*time.Millisecond {
+				hook := box.Path(".skerry/bin/skerry-hook")
+				m.hooks = append(m.hooks, timed(box, toolEvent(box, "bench", hooks), hook, "--agent", "claude-code"))
+				hooks++
+			}
+			time.Sleep(10 * time.Millisecond)
 			if time.Since(start) > 5*time.Minute {
 				b.Fatal("the import does not end")
 			}
