@@ -28,6 +28,13 @@ import (
 // startTime is how long another Skerry that holds the lock gets to open its socket.
 const startTime = 5 * time.Second
 
+// The garbage that may gather, as a percentage of the live heap. Most of that heap stays, so Go's 100 would be a waste.
+// Drawing makes garbage too, and with less room the app would spend a tenth of its time collecting.
+const (
+	serveGarbage = 35
+	appGarbage   = 60
+)
+
 type appCommand struct{}
 
 func (appCommand) Run(r *run) (err error) {
@@ -49,7 +56,7 @@ func (appCommand) Run(r *run) (err error) {
 		}
 		return r.send(core.Show{})
 	}
-	r.settleIn()
+	r.settleIn(appGarbage)
 	if !r.startService() {
 		running, err := r.start(r.machine(), service.Parts{})
 		if err == nil {
@@ -62,8 +69,8 @@ func (appCommand) Run(r *run) (err error) {
 }
 
 // settleIn is for a process that will run all day.
-func (r *run) settleIn() {
-	debug.SetGCPercent(35) // most of the heap stays, and by default as much again would be kept for garbage
+func (r *run) settleIn(garbage int) {
+	debug.SetGCPercent(garbage)
 	go shell.AdoptLoginPath(r.ctx)
 }
 
@@ -159,7 +166,7 @@ func (c serveCommand) Run(r *run) error {
 		}
 		start = r.awaitTurn
 	}
-	r.settleIn()
+	r.settleIn(serveGarbage)
 	running, err := start()
 	if err != nil {
 		return err

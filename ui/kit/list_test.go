@@ -68,7 +68,8 @@ func TestAListHasEveryRowInSightAndFewOthers(t *testing.T) {
 		case 4:
 			if len(keys) > 0 {
 				row := l.Reveal(keys[random.IntN(len(keys))])
-				if top := row.Position().Y - l.scroll.Offset.Y; top < 0 || top+row.Size().Height > l.scroll.Size().Height {
+				top := row.Position().Y - l.scroll.Offset.Y
+				if top < 0 || top+row.Size().Height > l.scroll.Size().Height {
 					t.Fatalf("step %d: a revealed row is at %v", step, top)
 				}
 			}

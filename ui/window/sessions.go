@@ -55,7 +55,8 @@ func newSessionsPage(f *frame) *sessionsPage {
 	}
 	s.empty = kit.Empty(p, translations.T("empty.title"), translations.T(hint), next...)
 	s.foot = kit.Pad(12, 16, kit.Column(12, s.history.progress, s.limits.Container))
-	s.side = kit.Column(0, kit.Pad(8, 12, s.search.field), kit.Grow(kit.Stack(s.list.rows.Content, s.search.results)), s.foot)
+	lists := kit.Stack(s.list.rows.Content, s.search.results)
+	s.side = kit.Column(0, kit.Pad(8, 12, s.search.field), kit.Grow(lists), s.foot)
 	if s.columns, s.body = (&columns{resized: s.placeChanges, narrow: theme.Touch}), s.side; !theme.Touch { // a phone has a page for each column
 		s.body = container.New(s.columns, kit.Panel(p.Panel, 0, s.side), s.detail.content, s.third)
 	}
