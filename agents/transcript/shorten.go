@@ -29,7 +29,9 @@ type shortener struct {
 }
 
 // isDense reports whether a line may have more values than one list may.
-func isDense(line []byte) bool { return len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues }
+func isDense(line []byte) bool {
+	return len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues
+}
 
 type container struct {
 	isList       bool
