@@ -16,10 +16,13 @@ const messageWindow = 10 * time.Minute
 // A prompt is known by its first line, as a hook's and a transcript's are.
 func (s *Store) MarkMessage(session, words string, sentAt time.Time) error {
 	twin := twinOf(core.Entry{Session: session, Kind: core.Prompted, Text: words})
-	_, err := s.writer.Exec(
-		"UPDATE events SET data = json_set(data, '$.message', 1) WHERE twin = ? AND at BETWEEN ? AND ?",
-		twin, sentAt.Add(-2*time.Second).UnixMilli(), sentAt.Add(messageWindow).UnixMilli())
-	return err
+	// The prompt may be only in the journal so far, which a transaction first has saved.
+	return s.transact(func(tx *sql.Tx) error {
+		_, err := tx.Exec(
+			"UPDATE events SET data = json_set(data, '$.message', 1) WHERE twin = ? AND at BETWEEN ? AND ?",
+			twin, sentAt.Add(-2*time.Second).UnixMilli(), sentAt.Add(messageWindow).UnixMilli())
+		return err
+	})
 }
 
 const markedPrompts = "FROM events WHERE kind = 'prompted' AND data ->> 'message'"
@@ -90,7 +93,7 @@ func (s *Store) MarkedMessages(ctx context.Context) (core.Headlines, error) {
 // That they were sent stays in the log. The rows of ended sessions lose the lines that are named.
 func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error {
 	for session := range lines {
-		err := database.Transact(s.writer, func(tx *sql.Tx) error {
+		err := s.transact(func(tx *sql.Tx) error {
 			return s.amendPast(tx, session, func(record *core.SessionRecord) bool { return lines.Blank(&record.Session) })
 		})
 		if err != nil {
@@ -101,7 +104,7 @@ func (s *Store) ForgetMessages(ctx context.Context, lines core.Headlines) error 
 	entries, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
 		"SELECT seq "+markedPrompts+" OR kind = 'given' AND data ->> 'text' != ?", core.Erased)
 	for i := 0; err == nil && i < len(entries); i++ {
-		err = database.Transact(s.writer, func(tx *sql.Tx) error {
+		err = s.transact(func(tx *sql.Tx) error {
 			_, err := tx.Exec(`INSERT INTO meta SELECT 'last-erased-message', at FROM events WHERE seq = ?1
 					ON CONFLICT (key) DO UPDATE SET value = max(CAST(value AS INTEGER), CAST(excluded.value AS INTEGER));
 				DELETE FROM bodies WHERE seq = ?1;
