@@ -3,7 +3,6 @@ package claudecode
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"skerry/agents/program"
 	"skerry/agents/transcript"
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 // A reply's lines stand together, so only the last few ids need remembering.
@@ -19,8 +19,8 @@ const maxCounted = 8
 
 var (
 	// machineMade starts a user record that nobody typed.
-	machineMade  = regexp.MustCompile(`^\s*<(command-|local-command-|task-notification>|bash-|system-reminder>|ide_)`)
-	subagentFile = regexp.MustCompile(`^agent-(.+)\.jsonl$`)
+	machineMade  = lazy.Regexp(`^\s*<(command-|local-command-|task-notification>|bash-|system-reminder>|ide_)`)
+	subagentFile = lazy.Regexp(`^agent-(.+)\.jsonl$`)
 )
 
 // Transcripts implements [core.Historian].

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -14,10 +13,11 @@ import (
 	"skerry/agents/transcript"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // exitStatus finds it in the lines that Codex puts before a command's output.
-var exitStatus = regexp.MustCompile(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)$`)
+var exitStatus = lazy.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)$`)
 
 // Transcripts implements [core.Historian].
 func (Agent) Transcripts(host core.Host) []string {
@@ -40,7 +40,7 @@ func (Agent) Companions(path string) (found []string) {
 	return found
 }
 
-var rootID = regexp.MustCompile(`"session_id":"([\w-]+)"`)
+var rootID = lazy.Regexp(`"session_id":"([\w-]+)"`)
 
 // rootOf gives the id of the session that a transcript belongs to. A subagent's names its root.
 func rootOf(path string) string {

@@ -3,7 +3,6 @@ package changes
 import (
 	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"skerry/core/changes/vault"
 	"skerry/core/shell"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 const (
@@ -143,8 +143,8 @@ func (p *project) newWindow(t *turn, e core.Event) *window {
 }
 
 var (
-	commandWord = regexp.MustCompile("\"[^\"]+\"|'[^']+'|[^\\s;&|<>()'\"`=,]+")
-	redirection = regexp.MustCompile(`>\s*[^\s&/>]`)
+	commandWord = lazy.Regexp("\"[^\"]+\"|'[^']+'|[^\\s;&|<>()'\"`=,]+")
+	redirection = lazy.Regexp(`>\s*[^\s&/>]`)
 )
 
 // readCommand works out what a tool that is no edit could change.

@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -19,6 +18,7 @@ import (
 
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 	"skerry/platform/paths"
 	"skerry/platform/process"
 	"skerry/platform/shell"
@@ -35,7 +35,7 @@ const (
 //go:embed tmux.conf
 var tmuxSettings string
 
-var tmuxVersion = regexp.MustCompile(`(\d+)\.(\d+)`)
+var tmuxVersion = lazy.Regexp(`(\d+)\.(\d+)`)
 
 // Tmux is a [Host] on Skerry's own tmux server, whose terminals outlive Skerry.
 type Tmux struct {
@@ -154,7 +154,7 @@ func AnyLeft(ctx context.Context, home paths.Home) bool {
 	return strings.Contains(dead, "0")
 }
 
-var deadNotice = regexp.MustCompile(`(?m)^Pane is dead.*$`)
+var deadNotice = lazy.Regexp(`(?m)^Pane is dead.*$`)
 
 // Remove implements [Host].
 func (t Tmux) Remove(ctx context.Context, id string) Exit {

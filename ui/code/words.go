@@ -2,10 +2,10 @@ package code
 
 import (
 	"image/color"
-	"regexp"
 	"strings"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 	"skerry/ui/sheet"
 )
 
@@ -15,7 +15,7 @@ const (
 	leastShared = 0.45
 )
 
-var word = regexp.MustCompile(`[\p{Latin}\p{Cyrillic}\p{Greek}\pN_]+|\s+|.`)
+var word = lazy.Regexp(`[\p{Latin}\p{Cyrillic}\p{Greek}\pN_]+|\s+|.`)
 
 // changedWords gives the parts of a line that are not in the other, and the share of the two that is in both.
 func changedWords(line, other string) (changed []core.Span, share float64) {
