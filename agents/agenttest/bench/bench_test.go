@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"skerry/agents/agenttest"
+	"skerry/core"
 )
 
 const (
@@ -66,8 +67,12 @@ func median(times []time.Duration) float64 {
 }
 
 func BenchmarkHook(b *testing.B) {
-	empty := baseline(b, agenttest.Headless, "empty")
 	box := agenttest.NewBox(b)
+	// A copy starts more quickly than the file that the linker wrote, and the installed hook is a copy.
+	program, err := os.ReadFile(baseline(b, agenttest.Headless, "empty"))
+	agenttest.Must(b, err)
+	empty := box.Path("empty")
+	agenttest.Must(b, os.WriteFile(empty, program, 0o700))
 	makeProject(box, "bench")
 	box.StartSkerry("serve")
 	hook := box.Path(".skerry/bin/skerry-hook")
@@ -77,7 +82,13 @@ func BenchmarkHook(b *testing.B) {
 		empties = append(empties, timed(box, event, empty))
 		hooks = append(hooks, timed(box, event, hook, "--agent", "claude-code"))
 	}
-	box.UntilStates("working") // or the hook was only quick at failing
+	session := box.UntilStates("working")[0]
+	page, err := core.Ask(b.Context(), box.Dial(), core.Timeline{Session: session.ID, Limit: hookRuns})
+	agenttest.Must(b, err)
+	unended := func(e core.Entry) bool { return e.Result == nil }
+	if calls := slices.DeleteFunc(page.Entries, unended); len(calls) != hookRuns/2 {
+		b.Fatalf("the log has %d whole calls, so the hook was only quick at failing", len(calls))
+	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(hooks), "µs-hook")
 	b.ReportMetric(median(empties), "µs-empty")
