@@ -27,12 +27,15 @@ var plainTools = map[string]struct {
 }
 
 func toolCall(hook payload.Hook) core.Call {
-	call, input := payload.ToolCall(hook.Fields)
-	switch call.Tool {
+	switch hook.Text("tool_name") {
 	case "Bash", "Monitor", "PowerShell", "Shell":
-		call.Foreign, call.Bash = call.Tool == "PowerShell", call.Tool == "Bash" && runtime.GOOS == "windows"
-		return payload.AsCommand(call, input)
-	case "Edit", "Write":
+		call := payload.CommandCall(hook.Fields)
+		call.Foreign = call.Tool == "PowerShell"
+		call.Bash = call.Tool == "Bash" && runtime.GOOS == "windows"
+		return call
+	}
+	call, input := payload.ToolCall(hook.Fields)
+	if call.Tool == "Edit" || call.Tool == "Write" {
 		return asEdit(hook, call, input)
 	}
 	if tool, ok := plainTools[call.Tool]; ok {

@@ -4,6 +4,7 @@
 package hook
 
 import (
+	"bufio"
 	"os"
 	"runtime"
 	"slices"
@@ -20,6 +21,9 @@ const (
 	answerTime = 1700 * time.Millisecond // from the start, for Skerry to take the call
 	silentTime = 4 * time.Second         // between heartbeats, once it has
 )
+
+// usualReply is room for one with no output.
+const usualReply = 16
 
 // wakeStatus tells the shell around a hook that it has printed an answer as an error.
 const wakeStatus = 42
@@ -114,7 +118,7 @@ func forward(program string, call hookwire.Call) hookwire.Reply {
 	if hookwire.WriteCall(skerry, call) != nil {
 		return hookwire.Reply{}
 	}
-	reply, _ := hookwire.ReadReply(skerry, func() {
+	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(skerry, usualReply), func() {
 		if parentGone() {
 			os.Exit(0) // the agent stopped waiting, and ended only the shell around us
 		}

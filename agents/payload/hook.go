@@ -112,13 +112,32 @@ func (h Hook) CommonEvent() core.Event {
 
 // ToolCall reads a call to any tool, with all of its input listed.
 func ToolCall(f Fields) (core.Call, Fields) {
+	call, input := unlistedCall(f)
+	return listed(call, input), input
+}
+
+// CommandCall is [ToolCall] and then [AsCommand], without listing the input twice.
+func CommandCall(f Fields) core.Call {
+	call, input := unlistedCall(f)
+	if input.Text("command") == "" {
+		return listed(call, input)
+	}
+	return AsCommand(call, input)
+}
+
+func unlistedCall(f Fields) (core.Call, Fields) {
 	input := f.Object("tool_input")
 	if raw := f["tool_input"]; input == nil && raw != nil {
 		input = Fields{"input": raw}
 	}
-	call := core.Call{ID: f.ID("tool_use_id"), Tool: f.Text("tool_name"), Kind: core.CallOther, Input: input.Listing()}
-	call.Target, call.Fingerprint = core.Headline(call.Tool), core.Digest(call.Tool, call.Input)
-	return call, input
+	return core.Call{ID: f.ID("tool_use_id"), Tool: f.Text("tool_name"), Kind: core.CallOther}, input
+}
+
+func listed(call core.Call, input Fields) core.Call {
+	call.Input = input.Listing()
+	call.Target = core.Headline(call.Tool)
+	call.Fingerprint = core.Digest(call.Tool, call.Input)
+	return call
 }
 
 // AsCommand shows a call as the shell command in its input. The description is

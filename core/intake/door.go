@@ -58,6 +58,13 @@ func (d *Door) isOpen() bool {
 // Responsive implements [skerry/core/socket.Hooks].
 func (d *Door) Responsive() bool { return !d.isOpen() || d.intake.Responsive() }
 
+// Answered implements [skerry/core/socket.Hooks].
+func (d *Door) Answered() {
+	if d.isOpen() {
+		d.intake.Answered()
+	}
+}
+
 // Take implements [skerry/core/socket.Hooks].
 func (d *Door) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	if d.isOpen() {

@@ -3,27 +3,58 @@ package intake
 import (
 	"sync"
 	"time"
+
+	"skerry/core"
 )
 
 // hearEvery is about the finest that a file's time tells.
 const hearEvery = 4 * time.Millisecond
 
-// A hearing knows when each agent's hooks were last noted on disk to work.
+// A hearing keeps track of the notes on disk which say that an agent's hooks work.
 type hearing struct {
 	mu      sync.Mutex
-	notedAt map[string]time.Time
+	heardAt map[string]time.Time
+	owed    []core.Connector // whose notes have yet to be renewed
 }
 
-// isNews reports whether to note that again.
-func (h *hearing) isNews(agent string) bool {
+// hear writes the note. Tools' events are many, so for those it is renewed once the hook has its answer.
+func (in *Intake) hear(agent core.Agent, kind core.EventKind) {
+	connector, ok := agent.(core.Connector)
+	if !ok {
+		return
+	}
+	canWait := kind == core.ToolStarted || kind == core.ToolFinished
+	if !canWait || !in.heard.putOff(connector) {
+		in.Setup.Hear(connector)
+	}
+}
+
+// putOff reports false for an agent's first event, whose note may not exist yet.
+func (h *hearing) putOff(agent core.Connector) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if time.Since(h.notedAt[agent]) < hearEvery {
-		return false
+	name := agent.Identity().Name
+	last, known := h.heardAt[name]
+	if known && time.Since(last) < hearEvery {
+		return true
 	}
-	if h.notedAt == nil {
-		h.notedAt = map[string]time.Time{}
+	if h.heardAt == nil {
+		h.heardAt = map[string]time.Time{}
 	}
-	h.notedAt[agent] = time.Now()
-	return true
+	h.heardAt[name] = time.Now()
+	if known {
+		h.owed = append(h.owed, agent)
+	}
+	return known
+}
+
+// Answered implements [skerry/core/socket.Hooks].
+func (in *Intake) Answered() {
+	in.heard.mu.Lock()
+	owed := in.heard.owed
+	in.heard.owed = nil
+	in.heard.mu.Unlock()
+	for _, agent := range owed {
+		in.Setup.Hear(agent)
+	}
 }

@@ -73,7 +73,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 		return in.refuse(r, agent, call, hookPID)
 	}
 	if guest := events[0].Facts.Agent; guest == "" {
-		in.hear(agent)
+		in.hear(agent, events[0].Kind)
 	} else if in.Setup.Heard(guest) {
 		return nil // it has hooks of its own, and has told of this through them
 	}
@@ -96,13 +96,6 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 		return in.attachOrServe(agent, call, subject, events)
 	}
 	return in.serve(agent, call, subject, events)
-}
-
-func (in *Intake) hear(agent core.Agent) {
-	connector, ok := agent.(core.Connector)
-	if ok && in.heard.isNews(connector.Identity().Name) {
-		in.Setup.Hear(connector)
-	}
 }
 
 func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {

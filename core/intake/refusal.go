@@ -93,7 +93,7 @@ func (in *Intake) refuse(r *refusal, agent core.Agent, call hookwire.Call, hookP
 
 func (in *Intake) logRefusal(r *refusal, agent core.Agent, call hookwire.Call, hookPID int) {
 	defer in.survive(call)
-	in.hear(agent)
+	in.hear(agent, r.event.Kind)
 	events := []core.Event{r.event}
 	in.complete(agent, call, hookPID, events)
 	_, _ = in.Report(events...) // fails only when Skerry is stopping

@@ -31,6 +31,8 @@ type Hooks interface {
 	// Take stores what a call says. If the hook is to wait, it gives a function
 	// that blocks for the reply, and gives up when its context ends.
 	Take(call hookwire.Call, hookPID int) (await func(context.Context) hookwire.Reply)
+	// Answered is called after each call, for work that its hook need not wait for.
+	Answered()
 	// Responsive reports whether waiting hooks can still expect a reply.
 	Responsive() bool
 }
@@ -115,6 +117,7 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 	if len(call.Payload) > slowPayload && hooks.Responsive() {
 		_ = hookwire.WriteHeartbeat(conn)
 	}
+	defer hooks.Answered()
 	await := hooks.Take(call, pid)
 	if await == nil {
 		_ = hookwire.WriteReply(conn, hookwire.Reply{})
