@@ -56,7 +56,9 @@ func TestTheContentOfIgnoredFilesStaysOutOfBriefsSearchAndOtherDevices(t *testin
 				core.FileDiff{Scope: s.scope(1), File: f.ID},
 			)
 			agenttest.Must(t, err)
-			shared = append(shared, comparison)
+			batch, err := core.AskDiffs(core.WithCaller(t.Context(), caller), s.Hub, s.scope(1), []string{f.ID})
+			agenttest.Must(t, err)
+			shared = append(shared, comparison, batch)
 		}
 	}
 	for _, review := range []bool{false, true} {
