@@ -58,20 +58,27 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 		}
 		for _, path := range paths {
 			sizes[path] = sizeOf(path)
-			if sizes[path] != before[path] {
-				h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID})
+			if sizes[path] == before[path] {
+				continue
+			}
+			if err := h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID}); core.Passing(err) {
+				sizes[session.Transcript] = -1 // to be tried again, even if it grows no more
+				sizes[path] = -1
+				active = true
 			}
 		}
 	}
 	return sizes, active
 }
 
-func (h *History) readToEnd(ctx context.Context, from source) {
+func (h *History) readToEnd(ctx context.Context, from source) (err error) {
 	for more := true; more && ctx.Err() == nil; {
-		var err error
 		more, err = h.readOn(ctx, from)
-		warn(ctx, from, err)
+		if !core.Passing(err) { // the hub tells of a store that takes nothing
+			warn(ctx, from, err)
+		}
 	}
+	return err
 }
 
 func warn(ctx context.Context, from source, err error) {

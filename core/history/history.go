@@ -70,7 +70,7 @@ func (h *History) complete(ctx context.Context, session string) {
 		return
 	}
 	for _, path := range paths {
-		h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: session})
+		_ = h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: session})
 	}
 }
 

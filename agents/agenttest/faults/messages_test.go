@@ -219,3 +219,19 @@ func (p *post) settle() {
 		return len(wrong) == 0
 	})
 }
+
+func TestAMessageThatArrivesWhileTheDiskIsFullIsConfirmedOnceThereIsRoom(t *testing.T) {
+	t.Parallel()
+	p := newPost(t, soak.Random(1))
+	p.texts["label-0-"] = "label-0- Run the tests"
+	p.send("label-0-", core.NewID())
+	reply := p.endTurn().Wait().Out
+	p.skerry.Stop(syscall.SIGTERM)
+	p.take(reply)
+	p.fillDisk()
+	p.start()
+	p.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
+	// A read of the transcript that fails shows nowhere, so this waits for two of them.
+	time.Sleep(time.Second)
+	p.settle()
+}
