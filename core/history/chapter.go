@@ -26,6 +26,7 @@ func (s source) account() string { return core.AccountOf(s.agent, nil, s.path) }
 // A chapter is a piece of a transcript on its way to the store.
 type chapter struct {
 	core.Chapter
+	from   source
 	part   *store.Part
 	logged bool // it adds entries
 }
@@ -91,7 +92,8 @@ func (r *reader) next() (_ *chapter, err error) {
 	entries := entriesOf(read, &r.reading)
 	read.Events = forHub(read.Events)
 	part.Reading = r.reading
-	return &chapter{Chapter: read, part: part, logged: len(entries) > 0}, r.store.SetEntries(part, entries)
+	made := &chapter{Chapter: read, from: r.from, part: part, logged: len(entries) > 0}
+	return made, r.store.SetEntries(part, entries)
 }
 
 // skim reads what the session's row needs of the whole file.
@@ -107,7 +109,7 @@ func (r *reader) skim() (_ *chapter, err error) {
 	part.Reading.Skimmed = read.Next.Offset
 	landmarks := entriesOf(read, &r.reading)
 	read.Events = nil // the hub hears of them when they are logged
-	return &chapter{Chapter: read, part: part}, r.store.SetEntries(part, landmarks)
+	return &chapter{Chapter: read, from: r.from, part: part}, r.store.SetEntries(part, landmarks)
 }
 
 // count has a chapter's facts and tokens go to its session.

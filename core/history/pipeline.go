@@ -30,8 +30,18 @@ func (h *History) importAll(ctx context.Context, sources []source, ahead int, re
 		}
 		if err := h.save(next.chapters...); err != nil {
 			slog.Warn("cannot store imported conversations", "error", err)
+			h.readSingly(ctx, next.chapters)
 		}
 		saved(next.done)
+	}
+}
+
+// readSingly keeps a chapter that the store refuses from holding back the rest of its batch at every import.
+func (h *History) readSingly(ctx context.Context, chapters []*chapter) {
+	for _, c := range chapters {
+		if !c.part.Skim { // the second pass needs no skim
+			h.readToEnd(ctx, c.from)
+		}
 	}
 }
 
