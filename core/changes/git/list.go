@@ -3,6 +3,7 @@ package git
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,9 +14,12 @@ import (
 
 const (
 	maxDepth = 8
+	maxTries = 5
 	// maxNames is how many bytes of names go on one command line. Windows allows 32,767 characters in all.
 	maxNames = 16 << 10
 )
+
+var errRestless = errors.New("the index keeps changing")
 
 // A File is one that git tracks, or would if it were added. Checkpoints add some that it ignores.
 type File struct {
@@ -55,15 +59,31 @@ func (t Tree) ListAround(ctx context.Context, paths []string) (Listing, error) {
 	return lister.List(ctx, t)
 }
 
-func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
-	if err := l.tracked.refresh(ctx, t); err != nil {
-		return Listing{}, err
+// listOwn leaves out submodules. It starts again if the index changes meanwhile, because
+// a file that is staged between the two questions to git is in neither answer.
+func (l *Lister) listOwn(ctx context.Context, t Tree) (Listing, error) {
+	for range maxTries {
+		index := files.StampOf(t.IndexFile())
+		if err := l.tracked.refresh(ctx, t); err != nil {
+			return Listing{}, err
+		}
+		listing, err := t.judge(ctx, l.tracked.strangers(t.Root))
+		if err != nil {
+			return Listing{}, err
+		}
+		if files.StampOf(t.IndexFile()) == index {
+			listing.Files = slices.Concat(listing.Files, l.tracked.files)
+			return listing, nil
+		}
 	}
-	listing, err := t.judge(ctx, l.tracked.strangers(t.Root))
+	return Listing{}, errRestless
+}
+
+func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
+	listing, err := l.listOwn(ctx, t)
 	if err != nil {
 		return Listing{}, err
 	}
-	listing.Files = slices.Concat(listing.Files, l.tracked.files)
 
 	earlier := l.submodules
 	l.submodules = map[string]*Lister{}
