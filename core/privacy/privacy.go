@@ -69,6 +69,9 @@ func (w *Warden) announce() {
 
 // Run sweeps until ctx ends.
 func (w *Warden) Run(ctx context.Context) {
+	if err := w.finishErasing(ctx); err != nil && ctx.Err() == nil {
+		slog.Warn("cannot finish erasing", "error", err)
+	}
 	for wait := firstSweep; ; wait = sweepEvery {
 		select {
 		case <-ctx.Done():
@@ -79,6 +82,12 @@ func (w *Warden) Run(ctx context.Context) {
 			}
 		}
 	}
+}
+
+func (w *Warden) finishErasing(ctx context.Context) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.Store.FinishErasing(ctx)
 }
 
 // Sweep removes what is past its time. With a broken settings file it waits, since the user may have asked for longer than the default.

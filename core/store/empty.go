@@ -44,5 +44,18 @@ func emptyTables(ctx context.Context, conn *sql.Conn) error {
 	if _, err := tx.Exec(drop + "; DELETE FROM blocks; DELETE FROM bodies; DELETE FROM events; " + create); err != nil {
 		return err
 	}
+	if _, err := tx.Exec("INSERT OR REPLACE INTO meta VALUES ('unscrubbed', 1)"); err != nil {
+		return err
+	}
 	return tx.Commit()
+}
+
+// FinishErasing scrubs the files if Skerry was killed after it had emptied the log, and before it had done so.
+func (s *Store) FinishErasing(ctx context.Context) error {
+	var owed bool
+	err := s.reader.QueryRowContext(ctx, "SELECT count(*) FROM meta WHERE key = 'unscrubbed'").Scan(&owed)
+	if err != nil || !owed {
+		return err
+	}
+	return s.Scrub(ctx)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"math"
 	"time"
 
@@ -19,12 +20,13 @@ func (s *Store) Forget(ctx context.Context, before time.Time) error {
 }
 
 // ForgetAll is [Store.Forget] of everything, with what a clock that was ahead has dated after now.
-// The log stays in the file's free pages until [Store.Scrub].
 func (s *Store) ForgetAll(ctx context.Context, now time.Time) error {
 	if err := s.emptyLog(ctx); err != nil {
 		return err
 	}
-	return s.forget(ctx, now, math.MaxInt64)
+	err := s.forget(ctx, now, math.MaxInt64)
+	// The log is whole in the free pages, so quitting must not leave it there.
+	return errors.Join(err, s.Scrub(context.WithoutCancel(ctx)))
 }
 
 func (s *Store) forget(ctx context.Context, importFrom time.Time, at int64) error {
@@ -98,5 +100,9 @@ func (s *Store) Scrub(ctx context.Context) error {
 	if err := s.IndexAll(ctx); err != nil {
 		return err
 	}
-	return s.rewrite(func() error { return database.Scrub(ctx, s.writer) })
+	if err := s.rewrite(func() error { return database.Scrub(ctx, s.writer) }); err != nil {
+		return err
+	}
+	_, err := s.writer.Exec("DELETE FROM meta WHERE key = 'unscrubbed'")
+	return err
 }
