@@ -49,6 +49,8 @@ type Launcher struct {
 	loggedInAt time.Time
 	known      atomic.Pointer[[]string]
 
+	arrivals arrivals
+
 	mu       sync.Mutex
 	hosted   map[string]*hosted // by terminal
 	resuming map[string]bool

@@ -221,6 +221,8 @@ func (l *Launcher) start(j *job) error {
 	if h.Session, h.Agent, h.Choices = j.session, name, j.Choices; h.Structured {
 		recipe.Args = conductor.ServerArgs(j.Start, l.socketOf(h.Hosting))
 	}
+	arrived := l.arrivals.expect(name)
+	defer arrived()
 	running, err := l.hostOf(h.Hosting).Start(l.ctx, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
 	if err != nil {
 		return err
@@ -240,9 +242,11 @@ func (l *Launcher) start(j *job) error {
 	l.save(h)
 	l.mu.Unlock()
 	if h.Structured {
+		arrived() // no hook claims such a terminal
 		err = l.converse(h, j, facts)
 	} else {
 		l.announce(j, facts)
+		arrived()
 		err = l.outlasts(h)
 	}
 	return l.started(h, j, err)

@@ -127,6 +127,7 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 // Claim tells whether a hook's session runs in one of Skerry's terminals, and if so adds that to its facts.
 // What the agent there has started, such as another agent, is no such session.
 func (l *Launcher) Claim(facts *core.Facts, hookPID int) {
+	l.arrivals.await(facts.Agent)
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.hosted) == 0 {

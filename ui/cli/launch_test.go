@@ -3,6 +3,7 @@ package cli_test
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -253,4 +254,22 @@ func TestTheKeyThatEndsScrollingBackReachesTheProgram(t *testing.T) {
 	box.OwnTmux("copy-mode")
 	terminal.Submit("echo $((6*7))")
 	terminal.Shows("42")
+}
+
+func TestAHookThatComesBeforeTmuxHasAnsweredBelongsToTheLaunchedRow(t *testing.T) {
+	box := newBox(t)
+	tmux, err := exec.LookPath("tmux")
+	agenttest.Must(t, err)
+	box.Uninstall("tmux")
+	box.Script("tmux", tmux+` "$@" || exit; case "$*" in *new-session*) until [ -e "$HOME/begun" ]; do sleep 0.01; done; sleep 0.1;; esac`)
+	box.Script("tool", `touch "$HOME/begun"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`)
+	box.StartSkerry("serve")
+	box.Succeed("skerry", "config", "set", "programs.tool", "tool")
+	id := box.Launch("tool")
+	rows := box.Until("the hook has been heard", func(s agenttest.Status) bool {
+		return slices.ContainsFunc(s.Sessions, func(row agenttest.Session) bool { return row.Title == "Hi" })
+	}).Sessions
+	if len(rows) != 1 || rows[0].ID != id {
+		t.Errorf("%s has become %+v", id, rows)
+	}
 }
