@@ -42,6 +42,7 @@ type Model struct {
 	conversation []byte
 	aside        Reply
 	serial       int
+	responses    int
 	paused       chan struct{}
 }
 
@@ -157,6 +158,13 @@ func (m *Model) LastToolResult() (result string) {
 	return result
 }
 
+// Responses gives how many it has begun in conversations, without those on the side.
+func (m *Model) Responses() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.responses
+}
+
 func (m *Model) next(body []byte) (Reply, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -173,6 +181,7 @@ func (m *Model) next(body []byte) (Reply, string) {
 	}
 	conversation := string(request.Messages) + string(request.Input) + string(request.Contents)
 	m.conversation = []byte(conversation)
+	m.responses++
 	latest, at := "", -1
 	for prompt := range m.scripts {
 		if i := strings.LastIndex(conversation, prompt); i > at {

@@ -167,8 +167,10 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	agenttest.Must(t, json.Unmarshal(page.Events["ServiceWorker.workerRegistrationUpdated"], &registrations))
 	deliver := func(p push, shown string) {
 		t.Helper()
-		page.Call("ServiceWorker.deliverPushMessage", fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text})
+		// Chromium can drop a notification that is listed while it is being shown. Its tag makes a repeat harmless.
 		agenttest.Eventually(t, "the notifications are "+shown, func() bool {
+			page.Call("ServiceWorker.deliverPushMessage", fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text})
+			time.Sleep(300 * time.Millisecond)
 			return page.Eval(`navigator.serviceWorker.ready.then((r) => r.getNotifications()).then((all) => "[" + all.map((n) => n.body).sort() + "]")`) == shown
 		})
 	}

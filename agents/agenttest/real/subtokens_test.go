@@ -25,7 +25,9 @@ func TestCodexsTokensIncludeItsSubagents(t *testing.T) {
 	w.model.On("child work", answersAfter(1200*time.Millisecond)) // a response in its first second passes for its parent's
 	w.codex("api", "--no-daemon").Submit("delegate it")
 	w.UntilStates("done")
-	w.Until("the parent's two responses and the child's one are counted", func(s agenttest.Status) bool {
-		return s.Sessions[0].Usage.Input == 3*agenttest.InputTokens
+	// The parent responds a third time if it hears of the child's end during its turn.
+	w.Until("the parent's responses and the child's one are counted", func(s agenttest.Status) bool {
+		responses := w.model.Responses()
+		return responses >= 3 && int(s.Sessions[0].Usage.Input) == responses*agenttest.InputTokens
 	})
 }
