@@ -189,7 +189,9 @@ func printHelp(options kong.HelpOptions, command *kong.Context) error {
 }
 
 func translateHelp(model *kong.Application) error {
-	model.Help = translations.T("help.skerry")
+	if model.DefaultCmd != nil { // which skerry-deploy lacks, so the text is not true of it
+		model.Help = translations.T("help.skerry")
+	}
 	return kong.Visit(model, func(node kong.Visitable, next kong.Next) error {
 		switch node := node.(type) {
 		case *kong.Node:
