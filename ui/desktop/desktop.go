@@ -112,6 +112,7 @@ func Run(ctx context.Context, client core.Client) error {
 		}()
 	})
 	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
+	kit.KeepRefreshing(d.app.Driver(), d.env)
 	d.app.Run()
 	d.dozer.stop() // Fyne can lose its own last event
 	if len(coreLeft) > 0 {

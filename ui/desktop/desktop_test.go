@@ -19,6 +19,10 @@ type fields = agenttest.Fields
 const claude = "claude-code"
 
 func TestMain(m *testing.M) {
+	if changing := os.Getenv(sceneVariable); changing != "" {
+		showScene(changing)
+		return
+	}
 	// Each test has a desktop of its own and mostly waits, so more can run than there are cores.
 	// The command line is read later, and overrides this.
 	_ = flag.Set("test.parallel", "4")

@@ -21,13 +21,14 @@ type ground struct {
 
 func newGround(fill color.NRGBA, radius float32) *ground {
 	g := &ground{fill: fill}
-	g.Raster = &canvas.Raster{ScaleMode: canvas.ImageScalePixels, Generator: func(width, height int) image.Image {
+	g.Raster = NewRaster(func(width, height int) image.Image {
 		if g.fill.A == 0 && g.ring.A == 0 {
 			return image.NewRGBA(image.Rect(0, 0, 1, 1))
 		}
 		scale := float64(width) / float64(max(g.Size().Width, 1))
 		return g.paint(width, height, min(float64(radius)*scale, float64(min(width, height))/2), ringWidth*scale)
-	}}
+	})
+	g.ScaleMode = canvas.ImageScalePixels
 	return g
 }
 

@@ -63,7 +63,7 @@ type Icon struct {
 // NewIcon makes an icon.
 func NewIcon(shape Shape, ink color.NRGBA) *Icon {
 	i := &Icon{shape: shape, ink: ink}
-	i.raster = canvas.NewRaster(func(width, height int) image.Image {
+	i.raster = NewRaster(func(width, height int) image.Image {
 		return iconPicture(iconKey{i.shape, i.ink, image.Pt(width, height)})
 	})
 	i.raster.SetMinSize(fyne.NewSquareSize(iconSize))

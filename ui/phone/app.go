@@ -62,6 +62,7 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 			s.app.Driver().(mobile.Driver).GoBack()
 		}
 	})
+	kit.KeepRefreshing(s.app.Driver(), s.env)
 	s.window.ShowAndRun()
 }
 

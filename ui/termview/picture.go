@@ -6,6 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+
+	"skerry/ui/kit"
 )
 
 const (
@@ -68,10 +70,11 @@ func (p *picture) place(where placing) {
 	}
 	for top := 0; top < where.grid.Y; top += bandRows {
 		b := &band{}
-		b.raster = &canvas.Raster{ScaleMode: canvas.ImageScalePixels, Generator: func(int, int) image.Image {
+		b.raster = kit.NewRaster(func(int, int) image.Image {
 			p.onPaint()
 			return &b.pixels
-		}}
+		})
+		b.raster.ScaleMode = canvas.ImageScalePixels
 		p.bands = append(p.bands, b)
 		p.objects = append(p.objects, b.raster)
 	}
