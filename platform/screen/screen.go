@@ -98,9 +98,6 @@ func (s *Screen) With(use func(*vt.Emulator)) {
 	use(s.emulator)
 }
 
-// Resize gives it another size.
-func (s *Screen) Resize(columns, rows int) { s.With(func(e *vt.Emulator) { e.Resize(columns, rows) }) }
-
 // Modes gives those that are set.
 func (s *Screen) Modes() []ansi.Mode {
 	s.mu.Lock()
