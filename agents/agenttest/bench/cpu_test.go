@@ -3,7 +3,6 @@
 package bench_test
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -49,15 +48,19 @@ func compareCPU(b *testing.B, d *agenttest.Desktop, width int, tick func(n int))
 
 func BenchmarkIdle(b *testing.B) { compareCPU(b, atDesk(b), restingWidth, func(int) {}) }
 
-// Each session sends an event a second.
+// Each session sends an event a second, and adds it to its transcript.
 func BenchmarkTenSessionsWorking(b *testing.B) {
 	const sessions = 10
 	d := atDesk(b)
 	for n := range sessions {
-		makeProject(d.Box, fmt.Sprint("project", n))
+		makeProject(d.Box, loadSession(n))
 	}
+	transcripts := newTranscripts(d.Box, sessions)
 	compareCPU(b, d, glanceWidth, func(n int) {
-		d.Tell("claude-code", toolEvent(d.Box, fmt.Sprint("project", n%sessions), n/sessions))
+		step := transcripts[n%sessions].step(n / sessions)
+		d.Tell("claude-code", string(step.event))
+		agenttest.Must(b, step.write())
 	})
+	awaitFollowed(b, d.Box, transcripts)
 	d.UntilStates(slices.Repeat([]string{"working"}, sessions)...)
 }

@@ -26,10 +26,7 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 	d.Tell("claude-code", agenttest.Event("api", "UserPromptSubmit"))
 	quiet := timeCard(d, client)
 	promptAll(b, d.Box)
-	events := make([][]byte, loadSessions*loadEach)
-	for n := range events {
-		events[n] = []byte(toolEvent(d.Box, loadSession(n%loadSessions), n/loadSessions))
-	}
+	events := hookSteps(d.Box)
 
 	var took time.Duration
 	done := make(chan struct{})

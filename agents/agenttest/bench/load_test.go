@@ -24,7 +24,8 @@ const (
 	loadSessions = 1000
 	loadRate     = 10_000 // events a second, in all
 	loadSeconds  = 20
-	loadEach     = loadRate * loadSeconds / loadSessions
+	// Transcripts grow by 20 MB a second, which is all made beforehand.
+	transcriptSeconds = 10
 	// The senders share two cores with Skerry. To be cheap, each makes the calls of several sessions at a time.
 	loadSenders = 4
 	loadAtOnce  = 25
@@ -33,6 +34,11 @@ const (
 // Each of 1,000 sessions, in a repository of its own, runs one command after another and waits for each event to be
 // acknowledged. At the end Skerry is killed, and all of them must be in the log after its next start.
 func BenchmarkSustainedLoad(b *testing.B) {
+	b.Run("hooks", func(b *testing.B) { sustainLoad(b, false) })
+	b.Run("transcripts", func(b *testing.B) { sustainLoad(b, true) })
+}
+
+func sustainLoad(b *testing.B, withTranscripts bool) {
 	d := atDesk(b)
 	d.Commit("template", "main.go", "package main\n")
 	for n := range loadSessions {
@@ -44,9 +50,13 @@ func BenchmarkSustainedLoad(b *testing.B) {
 	quietUntil := time.Now().Add(2 * time.Second)
 	quiet := answersWhile(d, func() bool { return time.Now().Before(quietUntil) })
 	promptAll(b, d.Box)
-	events := make([][]byte, loadSessions*loadEach)
-	for n := range events {
-		events[n] = []byte(toolEvent(d.Box, loadSession(n%loadSessions), n/loadSessions))
+	var transcripts []*transcript
+	var events []step
+	if withTranscripts {
+		transcripts = newTranscripts(d.Box, loadSessions)
+		events = transcriptSteps(transcripts)
+	} else {
+		events = hookSteps(d.Box)
 	}
 
 	usedBefore := cpuTime(b, skerry)
@@ -57,10 +67,13 @@ func BenchmarkSustainedLoad(b *testing.B) {
 		took = sendAtRate(b, paths.Home(d.Path(".skerry")).Socket(), events)
 	}()
 	answers := answersWhile(d, func() bool { return !closed(done) })
+	if withTranscripts {
+		b.ReportMetric(awaitFollowed(b, d.Box, transcripts).Seconds(), "s-transcripts-behind")
+	}
 	used := cpuTime(b, skerry) - usedBefore
 	skerry.Stop(syscall.SIGKILL)
 	d.StartSkerry("serve")
-	checkLoadIsLogged(b, d.Path(".skerry/skerry.db"))
+	checkLoadIsLogged(b, d.Path(".skerry/skerry.db"), len(events))
 
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(events))/took.Seconds(), "events/s")
@@ -71,6 +84,22 @@ func BenchmarkSustainedLoad(b *testing.B) {
 }
 
 func loadSession(n int) string { return fmt.Sprint("project", n) }
+
+func hookSteps(box *agenttest.Box) []step {
+	steps := make([]step, loadRate*loadSeconds)
+	for n := range steps {
+		steps[n].event = []byte(toolEvent(box, loadSession(n%loadSessions), n/loadSessions))
+	}
+	return steps
+}
+
+func transcriptSteps(transcripts []*transcript) []step {
+	steps := make([]step, loadRate*transcriptSeconds)
+	for n := range steps {
+		steps[n] = transcripts[n%loadSessions].step(n / loadSessions)
+	}
+	return steps
+}
 
 // promptAll begins each session's turn, a few at a time, since each has git list its files.
 func promptAll(b *testing.B, box *agenttest.Box) {
@@ -98,7 +127,7 @@ func copyRepository(from, to string) error {
 }
 
 // sendAtRate gives the time until the last event was acknowledged. A session's events all go through one sender.
-func sendAtRate(b *testing.B, socket string, events [][]byte) time.Duration {
+func sendAtRate(b *testing.B, socket string, events []step) time.Duration {
 	var sending sync.WaitGroup
 	began := time.Now()
 	for sender := range loadSenders {
@@ -117,15 +146,15 @@ func sendAtRate(b *testing.B, socket string, events [][]byte) time.Duration {
 }
 
 // sendTogether makes calls as the hook does, each on a connection of its own, and waits for all their replies.
-func sendTogether(socket string, events [][]byte) error {
+func sendTogether(socket string, steps []step) error {
 	var conns []*os.File
-	for _, event := range events {
+	for _, step := range steps {
 		conn, err := ipc.Dial(socket)
 		if err != nil {
 			return err
 		}
 		defer conn.Close()
-		if err := hookwire.WriteCall(conn, hookwire.Call{Agent: "claude-code", Payload: event}); err != nil {
+		if err := hookwire.WriteCall(conn, hookwire.Call{Agent: "claude-code", Payload: step.event}); err != nil {
 			return err
 		}
 		conns = append(conns, conn)
@@ -135,10 +164,15 @@ func sendTogether(socket string, events [][]byte) error {
 			return err
 		}
 	}
+	for _, step := range steps {
+		if err := step.write(); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func checkLoadIsLogged(b *testing.B, path string) {
+func checkLoadIsLogged(b *testing.B, path string, sent int) {
 	db := database.Connect(path, "mode=ro")
 	defer db.Close()
 	var stored, misplaced int
@@ -147,7 +181,7 @@ func checkLoadIsLogged(b *testing.B, path string) {
 				OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0)
 		FROM (SELECT data, kind, row_number() OVER (PARTITION BY session ORDER BY at, seq) - 1 AS n
 			FROM events WHERE kind IN ('tool-started', 'tool-finished'))`).Scan(&stored, &misplaced))
-	if stored != loadSessions*loadEach || misplaced > 0 {
-		b.Errorf("%d of %d are stored, and %d out of order", stored, loadSessions*loadEach, misplaced)
+	if stored != sent || misplaced > 0 {
+		b.Errorf("%d of %d are stored, and %d out of order", stored, sent, misplaced)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 )
 
+const timeLayout = "2006-01-02T15:04:05.000Z"
+
 // A session writes one transcript. Its records have their fields in Claude Code's order.
 type session struct {
 	*texts
@@ -21,6 +23,7 @@ type session struct {
 	previous  string // the uuid of the last record
 	at        time.Time
 	context   int
+	live      bool
 }
 
 func newSession(mix Mix, texts *texts) *session {
@@ -70,13 +73,17 @@ func (s *session) line(format string, args ...any) { fmt.Fprintf(&s.file, format
 func (s *session) record(format string, args ...any) {
 	id := s.uuid()
 	s.at = s.at.Add(time.Duration(1+s.random.IntN(8000)) * time.Millisecond)
+	stamp := s.at.UTC().Format(timeLayout)
+	if s.live {
+		stamp = unstamped
+	}
 	chain := `"isSidechain":false`
 	if s.agent != "" {
 		chain = fmt.Sprintf(`"isSidechain":true,"agentId":%q`, s.agent)
 	}
 	s.line(`{"parentUuid":%q,%s,%s,"uuid":%q,"timestamp":%q,"userType":"external","entrypoint":"cli","cwd":%q,`+
 		`"sessionId":%q,"version":"2.1.328","gitBranch":"main"}`,
-		s.previous, chain, fmt.Sprintf(format, args...), id, s.at.UTC().Format("2006-01-02T15:04:05.000Z"), s.cwd, s.ID)
+		s.previous, chain, fmt.Sprintf(format, args...), id, stamp, s.cwd, s.ID)
 	s.previous = id
 }
 

@@ -20,11 +20,19 @@ type toolUse struct {
 func (s *session) useTool() {
 	use := s.chooseTool()
 	id := "toolu_" + s.token(24)
+	s.callTool(id, use)
+	s.endTool(id, use)
+}
+
+func (s *session) callTool(id string, use toolUse) {
 	blocks := []string{fmt.Sprintf(`{"type":"tool_use","id":%q,"name":%q,"input":%s}`, id, use.name, quoted(use.input))}
 	if s.random.IntN(3) == 0 {
 		blocks = append([]string{textBlock(s.prose(1))}, blocks...)
 	}
 	s.respond("tool_use", blocks...)
+}
+
+func (s *session) endTool(id string, use toolUse) {
 	if s.random.IntN(4) == 0 {
 		s.record(`"attachment":{"type":"hook_success","hookName":"PreToolUse","toolUseID":%q,"content":"",`+
 			`"exitCode":0},"type":"attachment"`, id)
