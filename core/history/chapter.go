@@ -7,12 +7,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"skerry/core"
 	"skerry/core/changes/git"
 	"skerry/core/store"
 )
+
+// Hooks wait while the hub takes in news from transcripts, so it gets this many events at a time.
+const newsAtOnce = 100
 
 // A source is a transcript, with the session that it is known to belong to, if any.
 type source struct {
@@ -72,14 +76,18 @@ func (r *reader) next() (_ *chapter, err error) {
 		part.Anew = true
 		r.reading = store.Reading{Path: old.Path, Session: old.Session, Through: old.Through, Rewound: old.Through}
 	}
-	skimmed := r.reading.Behind()
 	bookmark := r.reading.Bookmark
 	bookmark.Until = r.reading.Skimmed
 	read, err := r.from.agent.(core.Historian).ReadOn(r.from.path, bookmark)
 	if err != nil {
 		return nil, err
 	}
-	if skimmed {
+	return r.chapterOf(read, part)
+}
+
+// chapterOf moves the reading past what has been read, and fills in the part for it.
+func (r *reader) chapterOf(read core.Chapter, part *store.Part) (*chapter, error) {
+	if r.reading.Behind() {
 		read = core.Chapter{Events: read.Events, Next: read.Next, More: read.More}
 	} else {
 		r.count(read, part)
@@ -112,10 +120,13 @@ func (r *reader) skim() (_ *chapter, err error) {
 	return &chapter{Chapter: read, from: r.from, part: part}, r.store.SetEntries(part, landmarks)
 }
 
+// session gives the one that the file belongs to, or "" while only its records can tell.
+func (r *reader) session() string { return cmp.Or(r.reading.Session, r.from.session) }
+
 // count has a chapter's facts and tokens go to its session.
 func (r *reader) count(read core.Chapter, part *store.Part) {
 	from := r.from
-	session := cmp.Or(r.reading.Session, from.session)
+	session := r.session()
 	if session == "" && read.Facts.Native != "" {
 		session = r.store.SessionID(from.agent.Identity().Name, read.Facts.Native)
 	}
@@ -144,12 +155,20 @@ func (h *History) save(chapters ...*chapter) error {
 	if err := h.store.Import(parts...); err != nil {
 		return err
 	}
+	var news []core.Event
 	for _, c := range chapters {
 		if c.part.Stored {
-			h.tellHub(c.part.Reading.Session, c.Chapter, c.part.Tokens, c.logged)
+			news = append(news, h.newsOf(c)...)
 		}
 	}
+	h.report(news)
 	return nil
+}
+
+func (h *History) report(news []core.Event) {
+	for some := range slices.Chunk(news, newsAtOnce) {
+		_, _ = h.hub.Report(some...) // fails only when Skerry is stopping
+	}
 }
 
 // readOn stores the next chapter of a transcript, and reports whether there may be another.
@@ -241,14 +260,17 @@ func forHub(events []core.Event) []core.Event {
 	return news
 }
 
-func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usage, logged bool) {
+// newsOf gives the hub's events for a chapter, and tells of the texts that the model has received.
+func (h *History) newsOf(c *chapter) []core.Event {
+	session := c.part.Reading.Session
+	chapter := c.Chapter
 	known := h.hub.Session(session) != nil
 	if !known && len(chapter.Limits) == 0 {
-		return
+		return nil
 	}
 	now := time.Now()
 	events := []core.Event{{
-		Kind: core.Measured, Session: session, At: now, Usage: usageOf(chapter, tokens), Limits: chapter.Limits,
+		Kind: core.Measured, Session: session, At: now, Usage: usageOf(chapter, c.part.Tokens), Limits: chapter.Limits,
 		Facts: core.Facts{Title: chapter.Facts.Title, Model: chapter.Facts.Model},
 	}}
 	for _, e := range chapter.Events {
@@ -261,8 +283,8 @@ func (h *History) tellHub(session string, chapter core.Chapter, tokens core.Usag
 			events = append(events, e)
 		}
 	}
-	if logged {
+	if c.logged {
 		events = append(events, core.Event{Kind: core.Revised, Session: session, At: now})
 	}
-	_, _ = h.hub.Report(events...) // fails only when Skerry is stopping
+	return events
 }

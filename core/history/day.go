@@ -28,6 +28,7 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	if length <= 0 || length > longestDay {
 		return core.DayReport{}, core.Say("error.notADay")
 	}
+	h.storeForQuery(ctx, everySession)
 	sessions, err := h.store.SessionsDuring(ctx, q.From, q.To)
 	t := &tally{Day: q, files: map[string]bool{}, seen: map[string]string{}, report: core.DayReport{
 		From: q.From, Sessions: []core.DaySession{}, Tasks: []core.DayTask{}, Files: []core.DayFile{}, Approvals: []core.Entry{},

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"skerry/core"
@@ -15,6 +16,8 @@ const (
 	// Agents go on writing for a while after their last hook.
 	followFor  = 15 * time.Second
 	indexEvery = 10 * time.Second
+	// This bounds the memory of the drafts that are read only to be stored.
+	filesAtOnce = 50
 )
 
 // Follow reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.
@@ -43,7 +46,11 @@ func (h *History) Follow(ctx context.Context) {
 
 // readAlong reads the files that have grown. A session at rest is looked at only when something else has changed.
 func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes map[string]int64, active bool) {
+	if h.readAgain.Swap(false) {
+		before = nil
+	}
 	sizes = make(map[string]int64, len(before))
+	var grown []source
 	for _, session := range h.hub.Rows() {
 		agent := h.agents.Named(session.Agent)
 		historian, writes := agent.(core.Historian)
@@ -58,17 +65,74 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 		}
 		for _, path := range paths {
 			sizes[path] = sizeOf(path)
-			if sizes[path] == before[path] {
-				continue
-			}
-			if err := h.readToEnd(ctx, source{agent: agent, path: path, session: session.ID}); core.Passing(err) {
-				sizes[session.Transcript] = -1 // to be tried again, even if it grows no more
-				sizes[path] = -1
-				active = true
+			if sizes[path] != before[path] {
+				grown = append(grown, source{agent: agent, path: path, session: session.ID})
 			}
 		}
 	}
+	if err := h.readGrown(ctx, grown, sizes); err != nil {
+		h.readAgain.Store(true)
+		active = true
+	}
 	return sizes, active
+}
+
+// readGrown adds to the files' drafts, and stores those that cannot wait.
+// It fails only if the store takes nothing for now.
+func (h *History) readGrown(ctx context.Context, grown []source, sizes map[string]int64) error {
+	for some := range slices.Chunk(grown, filesAtOnce) {
+		var pressing []*draft
+		var news []core.Event
+		for _, from := range some {
+			d, err := h.growDraft(ctx, from, sizes[from.path])
+			switch {
+			case core.Passing(err):
+				return err
+			case d == nil:
+			case d.mayWait() && h.working(from.session):
+				news = append(news, h.newsOf(d.untold())...)
+				h.drafts.put(d)
+			default:
+				pressing = append(pressing, d)
+			}
+		}
+		h.report(news)
+		if err := h.storeDrafts(ctx, pressing); err != nil {
+			return err
+		}
+	}
+	due := func(session string) bool { return !h.working(session) }
+	if time.Since(h.storedAt) >= storeEvery {
+		h.storedAt = time.Now()
+		due = everySession
+	}
+	return h.storeDrafts(ctx, h.drafts.takeWhere(due))
+}
+
+// growDraft gives nil if the file has nothing new, or has been read to its end without a draft.
+func (h *History) growDraft(ctx context.Context, from source, size int64) (d *draft, err error) {
+	d = h.drafts.take(from.path)
+	if d == nil {
+		d, err = h.beginDraft(ctx, from)
+	}
+	if d == nil && err == nil {
+		return nil, nil
+	}
+	if err == nil && d.canGrow(size) && d.grow(size) == nil {
+		return d, nil
+	}
+	// What was read of a file that has since been cut or removed is kept.
+	if d != nil && len(d.read.Events) > 0 {
+		if err := h.storeDrafts(ctx, []*draft{d}); err != nil {
+			return nil, err
+		}
+	}
+	return nil, h.readToEnd(ctx, from)
+}
+
+func (h *History) working(id string) bool {
+	session := h.hub.Session(id)
+	return session != nil && session.Busy()
 }
 
 func (h *History) readToEnd(ctx context.Context, from source) (err error) {

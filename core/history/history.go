@@ -4,6 +4,7 @@ package history
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"skerry/core"
@@ -25,6 +26,12 @@ type History struct {
 	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
 	newAccount chan struct{}
 	accounts   map[account]bool
+
+	drafts drafts
+	// storedAt is when all drafts were last stored. Only the goroutine that follows sessions touches it.
+	storedAt time.Time
+	// readAgain says that drafts were dropped, so files are to be read even if they grow no more.
+	readAgain atomic.Bool
 }
 
 // New registers the queries about the past.
@@ -32,11 +39,12 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, receiv
 	past := &History{
 		hub: h, store: db, agents: agents, host: host, received: received,
 		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},
+		drafts: drafts{byPath: map[string]*draft{}},
 	}
 	hub.Answer(h, past.timeline)
 	hub.Answer(h, db.EntryBody)
 	hub.Answer(h, db.History)
-	hub.Answer(h, db.Search)
+	hub.Answer(h, past.search)
 	hub.Answer(h, past.day)
 	hub.Answer(h, past.findComplete)
 	hub.Handle(h, past.pause)
@@ -46,13 +54,20 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, receiv
 }
 
 func (h *History) timeline(ctx context.Context, q core.Timeline) (core.TimelinePage, error) {
+	h.storeForQuery(ctx, func(session string) bool { return session == q.Session })
 	h.complete(ctx, q.Session)
 	return h.store.Timeline(ctx, q)
+}
+
+func (h *History) search(ctx context.Context, q core.Search) ([]core.Hit, error) {
+	h.storeForQuery(ctx, everySession)
+	return h.store.Search(ctx, q)
 }
 
 // findComplete is for callers that go on to read the session's log, for its changes or a brief.
 func (h *History) findComplete(ctx context.Context, q core.FindSession) (core.Session, error) {
 	session, err := h.find(ctx, q)
+	h.storeForQuery(ctx, func(id string) bool { return id == session.ID })
 	if err == nil && !session.Live() {
 		h.complete(ctx, session.ID)
 	}

@@ -32,7 +32,11 @@ type step struct {
 }
 
 func newTranscripts(box *agenttest.Box, sessions int) []*transcript {
-	writers, err := corpus.Coding(build.Default.GOROOT).Live(sessions)
+	ids := make([]string, sessions)
+	for n := range ids {
+		ids[n] = loadSession(n)
+	}
+	writers, err := corpus.Coding(build.Default.GOROOT).Live(ids)
 	agenttest.Must(box.T, err)
 	var all []*transcript
 	for n, writer := range writers {
@@ -95,7 +99,7 @@ func awaitFollowed(b *testing.B, box *agenttest.Box, transcripts []*transcript) 
 		if paired == steps {
 			return time.Since(start)
 		}
-		if time.Since(start) > time.Minute {
+		if time.Since(start) > 30*time.Second {
 			b.Fatalf("%d of %d tokens are shown, and %d of %d steps are paired", shown, tokens, paired, steps)
 		}
 		time.Sleep(250 * time.Millisecond)

@@ -12,15 +12,16 @@ const unstamped = "0000-00-00T00:00:00.000Z"
 // A Live writes a transcript piece by piece, as a session does while it runs commands.
 type Live struct{ session *session }
 
-// Live begins the transcripts of some sessions.
-func (m Mix) Live(sessions int) ([]Live, error) {
+// Live begins the transcripts of the sessions with these ids.
+func (m Mix) Live(ids []string) ([]Live, error) {
 	texts, err := readTexts(m.Sources, rand.New(rand.NewPCG(m.Seed, 0)), m.Eastern)
 	if err != nil {
 		return nil, err
 	}
-	all := make([]Live, sessions)
+	all := make([]Live, len(ids))
 	for i := range all {
 		all[i].session = newSession(m, texts)
+		all[i].session.ID = ids[i]
 		all[i].session.live = true
 	}
 	return all, nil
