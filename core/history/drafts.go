@@ -38,7 +38,9 @@ func (h *History) beginDraft(ctx context.Context, from source) (*draft, error) {
 }
 
 // canGrow reports whether the file simply goes on where the draft ends.
-func (d *draft) canGrow(size int64) bool { return !d.reader.reading.Behind() && size >= d.read.Next.Offset }
+func (d *draft) canGrow(size int64) bool {
+	return !d.reader.reading.Behind() && size >= d.read.Next.Offset
+}
 
 // grow adds what is new in a file that has reached this size.
 func (d *draft) grow(size int64) (err error) {

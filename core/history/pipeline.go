@@ -40,7 +40,7 @@ func (h *History) importAll(ctx context.Context, sources []source, ahead int, re
 func (h *History) readSingly(ctx context.Context, chapters []*chapter) {
 	for _, c := range chapters {
 		if !c.part.Skim { // the second pass needs no skim
-			h.readToEnd(ctx, c.from)
+			_ = h.readToEnd(ctx, c.from) // it has logged the cause
 		}
 	}
 }

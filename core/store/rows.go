@@ -120,6 +120,9 @@ func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
 	if err := addTwins(tx, known, byTwin, database.JSON(twins)); err != nil {
 		return nil, err
 	}
+	if first > last { // they are all calls
+		return known, nil
+	}
 	// All ends of a session's turns have one twin, so by that each part of a long transcript would read them all.
 	const byTime = "SELECT twin FROM events WHERE session = ? AND at BETWEEN ? AND ? AND source = ? AND twin"
 	return known, addTwins(tx, known, byTime, rows[0].entry.Session, first, last, int64(fromHook))

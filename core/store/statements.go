@@ -7,6 +7,7 @@ type statements struct {
 	session, event, body, decision, twin, erased *sql.Stmt
 	claimResponse, findResponse                  *sql.Stmt
 	findReading, saveReading, tokens             *sql.Stmt
+	addSource                                    *sql.Stmt
 }
 
 func (s *statements) prepare(db *sql.DB) error {
@@ -23,6 +24,7 @@ func (s *statements) prepare(db *sql.DB) error {
 			WHERE twin = ?1 AND source & ?2 = 0 AND at BETWEEN ?3 - ?4 AND ?3 + ?4 ORDER BY abs(at - ?3) LIMIT 1`,
 		&s.decision: `INSERT OR REPLACE INTO decisions (request, session, at, outcome, verdict, habit, data)
 			VALUES (?, ?, ?, ?, ?, nullif(?, ''), ?)`,
+		&s.addSource:     "UPDATE events SET source = source | ? WHERE seq = ?",
 		&s.erased:        findErased,
 		&s.claimResponse: "INSERT OR IGNORE INTO responses VALUES (?, ?, ?)",
 		&s.findResponse:  "SELECT transcript FROM responses WHERE id = ?",

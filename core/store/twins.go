@@ -97,7 +97,7 @@ func (s *Store) pair(tx *sql.Tx, entry core.Entry, twin int64, from source) (int
 		return 0, err
 	}
 	if entry.Unsure || !unsure && from != fromHook {
-		_, err = tx.Exec("UPDATE events SET source = source | ? WHERE seq = ?", int(from), seq)
+		_, err = tx.Stmt(s.statements.addSource).Exec(int(from), seq)
 		return superseded, err
 	}
 	_, err = tx.Exec("UPDATE events SET source = source | ?, kind = ?, data = ? WHERE seq = ?", int(from), string(entry.Kind), database.JSON(withoutColumns(entry)), seq)
