@@ -147,12 +147,17 @@ func (r *reader) count(read core.Chapter, part *store.Part) {
 }
 
 // save stores chapters together, and tells the hub of them.
-func (h *History) save(chapters ...*chapter) error {
+func (h *History) save(chapters ...*chapter) error { return h.saveWith(h.store.Import, chapters) }
+
+// An importer is [store.Store.Import] or [store.Store.ImportMore].
+type importer func(...*store.Part) error
+
+func (h *History) saveWith(importParts importer, chapters []*chapter) error {
 	parts := make([]*store.Part, len(chapters))
 	for i, c := range chapters {
 		parts[i] = c.part
 	}
-	if err := h.store.Import(parts...); err != nil {
+	if err := importParts(parts...); err != nil {
 		return err
 	}
 	var news []core.Event

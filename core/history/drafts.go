@@ -129,6 +129,7 @@ func everySession(string) bool { return true }
 // storeDrafts fails only if the store takes nothing for now. The drafts are then dropped.
 func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 	var next batch
+	importParts := h.store.Import
 	for _, d := range drafts {
 		finished, err := d.finish()
 		if err != nil {
@@ -137,21 +138,22 @@ func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 		}
 		next.add([]*chapter{finished})
 		if next.full() {
-			if err := h.saveAndReadOn(ctx, next.chapters); err != nil {
+			if err := h.saveAndReadOn(ctx, importParts, next.chapters); err != nil {
 				return err
 			}
 			next = batch{}
+			importParts = h.store.ImportMore
 		}
 	}
-	return h.saveAndReadOn(ctx, next.chapters)
+	return h.saveAndReadOn(ctx, importParts, next.chapters)
 }
 
 // saveAndReadOn stores chapters together, and then reads singly what is left of their files.
-func (h *History) saveAndReadOn(ctx context.Context, chapters []*chapter) error {
+func (h *History) saveAndReadOn(ctx context.Context, importParts importer, chapters []*chapter) error {
 	if len(chapters) == 0 {
 		return nil
 	}
-	err := h.save(chapters...)
+	err := h.saveWith(importParts, chapters)
 	if core.Passing(err) {
 		return err
 	}

@@ -17,7 +17,7 @@ const (
 	followFor  = 15 * time.Second
 	indexEvery = 10 * time.Second
 	// This bounds the memory of the drafts that are read only to be stored.
-	filesAtOnce = 50
+	filesAtOnce = 200
 )
 
 // Follow reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.

@@ -54,7 +54,14 @@ func (p *Part) Rows() int { return 1 + len(p.rows) + len(p.Responses) }
 
 // Import stores parts of transcripts with their bookmarks, all or nothing.
 func (s *Store) Import(parts ...*Part) error {
-	return s.transact(func(tx *sql.Tx) error {
+	s.reader.catchUp()
+	return s.ImportMore(parts...)
+}
+
+// ImportMore is for parts that had been read before an earlier [Store.Import].
+// The hooks' events up to then are saved, so it does not have later ones saved early.
+func (s *Store) ImportMore(parts ...*Part) error {
+	return s.transactNow(func(tx *sql.Tx) error {
 		var forgotten int64
 		err := tx.QueryRow("SELECT CAST(value AS INTEGER) FROM meta WHERE key = 'forgotten'").Scan(&forgotten)
 		if err != nil {
