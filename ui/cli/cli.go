@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"strings"
 	"syscall"
 	"time"
@@ -118,13 +119,26 @@ var errReported = errors.New("reported")
 
 // Run carries out a command line, and gives the exit status.
 func Run(args []string, parts Parts) int {
-	given := &grammar{}
+	given, flags := grammarFor(args)
 	parser := newParser(given)
 	if len(args) > 0 && args[0] == completeCommand {
 		complete(os.Stdout, parser.Model.Node, args[1:], parts)
 		return 0
 	}
-	return carryOut(parser, &given.Flags, &run{Parts: parts, args: args})
+	return carryOut(parser, flags, &run{Parts: parts, args: args})
+}
+
+// grammarFor leaves out the other commands if the first argument names one, since a parser for all is slow to build.
+func grammarFor(args []string) (given any, flags *globalFlags) {
+	whole := reflect.TypeFor[grammar]()
+	for field := range whole.Fields() {
+		if len(args) > 0 && field.Tag == `cmd:""` && strings.ToLower(field.Name) == args[0] {
+			part := reflect.New(reflect.StructOf([]reflect.StructField{whole.Field(0), field}))
+			return part.Interface(), part.Elem().Field(0).Addr().Interface().(*globalFlags)
+		}
+	}
+	all := &grammar{}
+	return all, &all.Flags
 }
 
 func newParser(grammar any) *kong.Kong {
