@@ -73,7 +73,7 @@ real-agents: parts
 	cd .tools/agents && $(NPM_INSTALL)
 
 # Each of these tests keeps about one core busy, so two halves run side by side. Those whose names match HALF take about half the time.
-HALF := '^Test[AE]'
+HALF := '^Test[AEOU]'
 test-agents: real-agents
 	$(GO) test -c -o bin/agents.test -tags agents ./$(AGENTS)
 	$(MAKE) --jobs 2 --keep-going --output-sync agents-run agents-skip
