@@ -32,7 +32,7 @@ libraries:
 
 build:
 	@.ci/need build
-	$(MAKE) --no-print-directory --jobs 2 libraries small-programs
+	$(MAKE) --no-print-directory --jobs 2 LINK='$(LINK)' libraries small-programs
 	$(GO) build -ldflags '$(LINK)' -o bin/ .
 
 small-programs: parts
