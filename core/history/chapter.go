@@ -157,6 +157,9 @@ func (h *History) saveWith(importParts importer, chapters []*chapter) error {
 	for i, c := range chapters {
 		parts[i] = c.part
 	}
+	if err := h.confirmMessages(chapters); err != nil {
+		return err
+	}
 	if err := importParts(parts...); err != nil {
 		return err
 	}
@@ -168,6 +171,18 @@ func (h *History) saveWith(importParts importer, chapters []*chapter) error {
 	}
 	h.report(news)
 	return nil
+}
+
+// confirmMessages must succeed before the chapters are stored, because a stored chapter is never read again.
+func (h *History) confirmMessages(chapters []*chapter) error {
+	for _, c := range chapters {
+		for _, e := range c.Events {
+			if e.Kind == core.Received {
+				h.outbox.Received(c.part.Reading.Session, e.Text, e.At)
+			}
+		}
+	}
+	return h.outbox.SaveConfirmations()
 }
 
 func (h *History) report(news []core.Event) {
@@ -265,7 +280,7 @@ func forHub(events []core.Event) []core.Event {
 	return news
 }
 
-// newsOf gives the hub's events for a chapter, and tells of the texts that the model has received.
+// newsOf gives the hub's events for a chapter.
 func (h *History) newsOf(c *chapter) []core.Event {
 	session := c.part.Reading.Session
 	chapter := c.Chapter
@@ -279,11 +294,7 @@ func (h *History) newsOf(c *chapter) []core.Event {
 		Facts: core.Facts{Title: chapter.Facts.Title, Model: chapter.Facts.Model},
 	}}
 	for _, e := range chapter.Events {
-		switch {
-		case !known:
-		case e.Kind == core.Received:
-			h.received(session, e.Text, e.At)
-		default:
+		if known && e.Kind != core.Received {
 			e.Session = session
 			events = append(events, e)
 		}

@@ -13,14 +13,21 @@ import (
 	"skerry/core/store"
 )
 
+// An Outbox learns from transcripts which of the user's messages have arrived.
+type Outbox interface {
+	// Received is told of each text that a session's model was given. Telling it twice is harmless.
+	Received(session, text string, at time.Time)
+	// SaveConfirmations fails if what it has learned is not stored yet.
+	SaveConfirmations() error
+}
+
 // History reads the transcripts of one host.
 type History struct {
 	hub    *hub.Hub
 	store  *store.Store
 	agents core.Agents
 	host   core.Host
-	// received is told of each text that a live session's model was given.
-	received func(session, text string, at time.Time)
+	outbox Outbox
 
 	resumed chan struct{}
 	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
@@ -35,9 +42,9 @@ type History struct {
 }
 
 // New registers the queries about the past.
-func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, received func(session, text string, at time.Time)) *History {
+func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, outbox Outbox) *History {
 	past := &History{
-		hub: h, store: db, agents: agents, host: host, received: received,
+		hub: h, store: db, agents: agents, host: host, outbox: outbox,
 		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},
 		drafts: drafts{byPath: map[string]*draft{}},
 	}

@@ -115,7 +115,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	db.CatchUpWith(s.Hub.CatchUp)
 	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
 	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())
-	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox.Received)
+	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox)
 	checkpoints := changes.New(ctx, s.Hub, db, machine.Host, home.Checkpoints())
 	checkpoints.Note = outbox.Note
 	checkpoints.Agents = machine.Agents

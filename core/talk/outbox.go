@@ -139,14 +139,17 @@ func (o *Outbox) update(parcel core.Parcel) {
 	}
 }
 
-// saveUnsaved reports whether all is stored now. It needs the lock.
-func (o *Outbox) saveUnsaved() bool {
-	for _, parcel := range o.parcels {
-		if o.unsaved[parcel.ID] && o.store.SaveParcels(parcel) == nil {
-			delete(o.unsaved, parcel.ID)
-		}
+// saveUnsaved stores the changes that the store refused earlier. It needs the lock.
+func (o *Outbox) saveUnsaved() error {
+	if len(o.unsaved) == 0 {
+		return nil
 	}
-	return len(o.unsaved) == 0
+	changed := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.Parcel) bool { return !o.unsaved[p.ID] })
+	if err := o.store.SaveParcels(changed...); err != nil {
+		return err
+	}
+	clear(o.unsaved)
+	return nil
 }
 
 func (o *Outbox) report(events ...core.Event) {

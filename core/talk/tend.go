@@ -52,7 +52,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		}
 	}
 	next = o.expire(now)
-	if !o.saveUnsaved() {
+	if o.saveUnsaved() != nil {
 		next = core.Earliest(next, now.Add(retryEvery))
 	}
 	first := map[string]bool{}

@@ -110,6 +110,13 @@ func (o *Outbox) Received(session, text string, at time.Time) {
 	}
 }
 
+// SaveConfirmations fails while a confirmation is only in memory, where a crash would lose it.
+func (o *Outbox) SaveConfirmations() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.saveUnsaved()
+}
+
 // A record is an agent's text: as it is, without its layout, and also with its markup's escapes undone.
 type record struct{ text, plain, unescaped string }
 

@@ -18,6 +18,7 @@ import (
 	"skerry/agents/agenttest"
 	"skerry/agents/agenttest/soak"
 	"skerry/core"
+	"skerry/core/database"
 )
 
 // A post is a sender and an agent, with a Skerry between them that things happen to.
@@ -233,5 +234,29 @@ func TestAMessageThatArrivesWhileTheDiskIsFullIsConfirmedOnceThereIsRoom(t *test
 	p.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
 	// A read of the transcript that fails shows nowhere, so this waits for two of them.
 	time.Sleep(time.Second)
+	p.settle()
+}
+
+func TestAConfirmationThatWasNotStoredIsFoundAgainAfterACrash(t *testing.T) {
+	t.Parallel()
+	p := newPost(t, soak.Random(1))
+	p.texts["label-0-"] = "label-0- Run the tests"
+	p.send("label-0-", core.NewID())
+	reply := p.endTurn().Wait().Out
+	db := database.Connect(p.Path(".skerry/skerry.db"), "")
+	defer db.Close()
+	execute := func(statement string) {
+		agenttest.Eventually(t, statement, func() bool {
+			_, err := db.Exec(statement)
+			return err == nil
+		})
+	}
+
+	execute("CREATE TRIGGER refuse BEFORE INSERT ON parcels BEGIN SELECT RAISE(FAIL, 'refused'); END")
+	p.take(reply)
+	agenttest.Eventually(t, "it shows as delivered", func() bool { return p.parcels()[0].State == core.Delivered })
+	p.skerry.Stop(syscall.SIGKILL)
+	execute("DROP TRIGGER refuse")
+	p.start()
 	p.settle()
 }
