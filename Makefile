@@ -2,6 +2,8 @@
 export PATH := $(CURDIR)/.tools/go/bin:$(CURDIR)/.tools/node/bin:$(CURDIR)/.tools/actionlint/bin:$(PATH)
 GO := env go
 LINT := .tools/lint/bin/golangci-lint
+# The linter's cache names files by their full paths, so two checkouts cannot share one.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 AGENTS := agents/agenttest/real
 PREFIX ?= $(HOME)/.local
 export VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' core/doc.go)
