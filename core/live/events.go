@@ -134,7 +134,7 @@ func (s *State) step(sess *session, e core.Event) {
 	case core.AskedInTerminal:
 		s.askedInTerminal(sess, e)
 	case core.Resumed:
-		s.resumed(sess, e.At)
+		s.resumed(sess, e)
 	case core.PlanSet:
 		s.planned(sess, nil, e)
 	case core.PlanUpdated:
@@ -269,14 +269,16 @@ func (s *State) askedInTerminal(sess *session, e core.Event) {
 	s.log(core.Event{Kind: e.Kind, Session: e.Session, At: e.At, Text: e.Text})
 }
 
-// resumed: at that time, the agent had no dialog open.
-func (s *State) resumed(sess *session, at time.Time) {
+// resumed takes in that the agent had no dialog open at the time of the event.
+func (s *State) resumed(sess *session, e core.Event) {
+	at := e.At
 	for _, r := range s.openRequests(func(r *request) bool {
 		return r.session == sess && r.Wait == core.WaitBeside && r.AskedAt.Before(at)
 	}) {
 		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: at})
 	}
-	if at.After(sess.progressAt) {
+	// A plugin reports in order, but a record can be older than what hooks have said since.
+	if !e.Observed || at.After(sess.progressAt) {
 		sess.stopAsking()
 	}
 }

@@ -128,6 +128,7 @@ func TestAnAnswerInTheTerminalRemovesTheRequestAndALateOneDoesNothing(t *testing
 	for name, answer := range map[string]func(*run){
 		"the tool ends":    func(r *run) { r.send(core.Event{Kind: core.ToolFinished, Call: command("a", "make")}) },
 		"the records say":  func(r *run) { r.send(core.Event{Kind: core.Resumed, Observed: true}) },
+		"a plugin says":    func(r *run) { r.send(core.Event{Kind: core.Resumed}) },
 		"the hook is gone": func(r *run) { r.Abandon("a", r.now); r.collect() },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -316,4 +317,24 @@ func TestThereAreNoGhosts(t *testing.T) {
 	r.is(core.Ended)
 	r.pass(11 * time.Minute)
 	count(0, "long after its end")
+}
+
+func TestAPluginsWordThatTheDialogHasClosedEndsTheWaitInTheTerminal(t *testing.T) {
+	for name, wait := range map[string]func(*run){
+		"it asked there": func(r *run) { r.send(core.Event{Kind: core.AskedInTerminal}) },
+		"its request was handed back": func(r *run) {
+			r.ask("a", "make", core.WaitBeside)
+			if err := r.decide("a", core.Neutral, false); err != nil {
+				t.Fatal(err)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := start(t)
+			wait(r)
+			r.is(core.Waiting)
+			r.send(core.Event{Kind: core.Resumed})
+			r.is(core.Working)
+		})
+	}
 }
