@@ -4,7 +4,7 @@ GO := env go
 LINT := .tools/lint/bin/golangci-lint
 # The linter's cache names files by their full paths, so two checkouts cannot share one.
 export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
-AGENTS := agents/agenttest/real
+AGENTS := test/real
 PREFIX ?= $(HOME)/.local
 export VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' core/doc.go)
 # RELEASES is the address that the programs ask for updates. With none they never ask.
@@ -111,22 +111,22 @@ cross: parts
 
 screenshots: parts
 	@.ci/need build test
-	$(GO) test -count 1 -tags shots ./agents/agenttest/shots
+	$(GO) test -count 1 -tags shots ./test/shots
 
 # The import's benchmarks run this as their baseline.
 ccusage:
 	@.ci/need node
 	@mkdir -p .tools/ccusage
-	cp agents/agenttest/bench/testdata/ccusage/package.json .tools/ccusage/
+	cp test/bench/testdata/ccusage/package.json .tools/ccusage/
 	cd .tools/ccusage && $(NPM_INSTALL)
 
 bench: parts ccusage
 	@.ci/need build test
-	$(GO) test -p 1 -timeout 2h -run '^$$' -bench . -benchtime 1x ./agents/agenttest/bench
+	$(GO) test -p 1 -timeout 2h -run '^$$' -bench . -benchtime 1x ./test/bench
 	$(GO) test -run '^$$' -bench . ./core/rules
 
 # The seeded tests at length, and the fuzzers. "make test" runs the first briefly, and only the seeds of the second.
-SEEDED = $$(git grep -l '"skerry/agents/agenttest/soak"' -- '*_test.go' ':!$(AGENTS)' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
+SEEDED = $$(git grep -l '"skerry/test/soak"' -- '*_test.go' ':!$(AGENTS)' | sed 's|^|./|; s|/[^/]*$$||' | sort -u)
 soak: parts fuzz
 	@.ci/need build test
 	SKERRY_SOAK=1 $(GO) test -p 1 -count 1 -timeout 2h $(SEEDED)

@@ -25,7 +25,7 @@ func eachSource(t *testing.T, visit func(path string, file *ast.File)) {
 		switch {
 		case err != nil:
 			return err
-		case entry.IsDir() && (within(path, "agents/agenttest", "ui/story") || len(path) > 1 && path[0] == '.'):
+		case entry.IsDir() && (within(path, "test/agenttest", "test/story") || len(path) > 1 && path[0] == '.'):
 			return filepath.SkipDir
 		case !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go"):
 			return nil

@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 // A step is the name of an event in an agent's settings, and its own fields.

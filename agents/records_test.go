@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"
+	"skerry/test/agenttest"
 )
 
 // The records here are the real agents', cut down to the fields that matter.

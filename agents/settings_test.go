@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, m.Run)) }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestADenyRuleCatchesEachWayThatAnAgentSpellsACall(t *testing.T) {

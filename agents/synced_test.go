@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestSettingsThatAreSyncedToAnotherHomeWorkThereAndAreSilentWithoutSkerry(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 	"skerry/ui/words"
 )
 

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/claudecode"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

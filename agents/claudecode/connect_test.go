@@ -4,9 +4,9 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/claudecode"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func connected(t *testing.T, version, settings string) string {

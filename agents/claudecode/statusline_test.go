@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/claudecode"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/test/agenttest"
 )
 
 func TestAStatusLineGivesOnlyWhatItKnows(t *testing.T) {

@@ -6,11 +6,11 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/settingsfile"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/codex"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func chapterOf(t *testing.T, records ...string) core.Chapter {

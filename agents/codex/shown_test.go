@@ -5,9 +5,9 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/codex"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestAConversationMayBeHiddenForAMinuteAfterANewerOneOpens(t *testing.T) {

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/claudecode"
 	"skerry/agents/copilot"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestASubagentsEventsStayInItsParentsRow(t *testing.T) {

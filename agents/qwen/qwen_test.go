@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/qwen"
+	"skerry/test/agenttest"
 )
 
 func TestRecordedRuns(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/agents/transcript"
+	"skerry/test/agenttest"
 )
 
 func TestEachWholeRecordIsReadOnce(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/brief"
+	"skerry/test/agenttest"
 )
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
 )
 
 // waitForTick returns once a change to a file would be dated later than all before.

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 const asSomeone = "git -c user.name=Agent -c user.email=agent@example.com "

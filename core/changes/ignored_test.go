@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/test/agenttest"
 )
 
 func withIgnored(t *testing.T) scene {

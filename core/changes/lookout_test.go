@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 // Each save comes after commands that found nothing changed, when a look goes by the system's news.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
 )
 
 func numbered(n int) string { return fmt.Sprintf("many/%05d", n) }

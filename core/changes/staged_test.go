@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // stageDuringListing has someone stage a file once, just after git has named the files of its index.

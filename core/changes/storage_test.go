@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/database"
+	"skerry/test/agenttest"
 )
 
 const databaseFile = ".skerry/checkpoints/checkpoints.db"

@@ -13,10 +13,10 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/fleet"
 	"skerry/core/link"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func endSessions(c *agenttest.Core, prefix string, count int) {

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/link"
 	"skerry/core/socket"
+	"skerry/test/agenttest"
 )
 
 // A device need not run Skerry's own client, so this one speaks to the workstation without it.

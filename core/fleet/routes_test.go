@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/link"
+	"skerry/test/agenttest"
 	"skerry/ui/news"
 )
 

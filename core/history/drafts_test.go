@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestStepsThatWaitToBeStoredAreShownOnceAndOutliveTheirFile(t *testing.T) {

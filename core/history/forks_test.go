@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 	"skerry/ui/words"
 )
 

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestAConversationThatCannotBeStoredKeepsNoOtherOut(t *testing.T) {

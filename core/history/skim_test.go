@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
-	"skerry/agents/agenttest/corpus"
 	"skerry/core"
 	"skerry/core/database"
+	"skerry/test/agenttest"
+	"skerry/test/corpus"
 )
 
 // readAll joins a file's chapters, and leaves out the events that are not logged.

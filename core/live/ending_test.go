@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/live"
 	"skerry/platform/process"
+	"skerry/test/soak"
 	"skerry/ui/news"
 )
 

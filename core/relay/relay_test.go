@@ -8,8 +8,8 @@ import (
 
 	"github.com/coder/websocket"
 
-	"skerry/agents/agenttest"
 	"skerry/core/link"
+	"skerry/test/agenttest"
 )
 
 type peer struct {

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/rules"
+	"skerry/test/soak"
 )
 
 // A lab is a throwaway home and project in which command lines run for real.

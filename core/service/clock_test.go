@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 // A test cannot set the machine's clock, so its events bear the times that another clock would have given them.

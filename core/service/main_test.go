@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/live"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
 )
 
 // Pruning, erasing and whatever else may come can at worst hold up the hub, which is what this does.

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/hookwire"
+	"skerry/test/agenttest"
 )
 
 // overBoth runs a test with the hub itself for a client, and again over the socket.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 // traces names the answers and the files of Skerry's that have a word in them.

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/store"
+	"skerry/test/agenttest"
 )
 
 // age restarts the core as if its parcels were older.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 // A stubborn agent can be told to stop, but only the test ends its turn.

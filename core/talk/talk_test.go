@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/store"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

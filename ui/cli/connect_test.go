@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 var settingsFiles = map[string]string{"claude-code": ".claude/settings.json", "codex": ".codex/hooks.json"}

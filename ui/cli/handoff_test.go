@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 const planted = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"

@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // feed starts the hook with its input on a pipe that is left open.

@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func TestAKeyLivesInARealSecretServiceAndGoesToItsOwnAddressOnly(t *testing.T) {

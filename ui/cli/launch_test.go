@@ -11,9 +11,9 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/platform/process"
+	"skerry/test/agenttest"
 )
 
 // A stand-in for Claude Code that notes how it was started, says so by its hook, and echoes what is typed.

@@ -9,7 +9,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // mcpProgram has the installed hook serve MCP, and gives the name of the program that does the work.

@@ -11,7 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // A model calls the tools of Skerry's MCP server.

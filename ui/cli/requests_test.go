@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestEachRequestGetsItsOwnAnswer(t *testing.T) {

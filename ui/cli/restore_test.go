@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // withSession gives a running Skerry, and a session that is about to work in a repository of these files.

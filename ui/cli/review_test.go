@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestChangesAreListedPreviewedRestoredForcedAndTakenBack(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func check(box *agenttest.Box, line ...string) string {

@@ -10,7 +10,7 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func TestOnlyOneSkerryRuns(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 const unit = ".config/systemd/user/skerry.service"

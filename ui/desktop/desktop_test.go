@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 type fields = agenttest.Fields

@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 )
 
 func withOneSession(t *testing.T) *agenttest.Desktop {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // An agent that reports two events, so that its process is known, and a request when it is sent a line.

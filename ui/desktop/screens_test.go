@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func splitScreen(d *agenttest.Desktop) {

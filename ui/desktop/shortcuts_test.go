@@ -10,7 +10,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 func doctorSays(d *agenttest.Desktop, text string) {

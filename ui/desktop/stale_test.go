@@ -18,7 +18,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 	"skerry/ui/kit"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 )
 
 // A panel is a desktop's tray and notification service, on a bus of the test's own.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
 	"skerry/ui/island"
 )
 

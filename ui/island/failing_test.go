@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2/canvas"
 
-	"skerry/ui/story"
+	"skerry/test/story"
 	"skerry/ui/theme"
 )
 

@@ -13,12 +13,12 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/card"
 	"skerry/ui/island"
 	"skerry/ui/news"
-	"skerry/ui/story"
 )
 
 type fields = agenttest.Fields

@@ -5,12 +5,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/translations"
 	"skerry/ui/island"
 	"skerry/ui/kit"
-	"skerry/ui/story"
 )
 
 func TestInEveryLanguageACardsButtonsAreOnTheIsland(t *testing.T) {

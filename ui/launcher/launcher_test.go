@@ -9,11 +9,11 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/gift"
 	"skerry/ui/launcher"
-	"skerry/ui/story"
 	"skerry/ui/theme"
 )
 

@@ -14,12 +14,12 @@ import (
 	"golang.org/x/image/draw"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/kit"
 	"skerry/ui/phone"
 	"skerry/ui/qr"
-	"skerry/ui/story"
 	"skerry/ui/termview"
 	"skerry/ui/theme"
 )

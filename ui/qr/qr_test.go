@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/image/draw"
 
-	"skerry/agents/agenttest/soak"
+	"skerry/test/soak"
 	"skerry/ui/qr"
 )
 

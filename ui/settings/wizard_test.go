@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/settings"
-	"skerry/ui/story"
 	"skerry/ui/theme"
 )
 

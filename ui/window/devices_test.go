@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 	"skerry/ui/window"
 )
 

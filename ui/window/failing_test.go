@@ -6,7 +6,7 @@ import (
 
 	"fyne.io/fyne/v2/canvas"
 
-	"skerry/ui/story"
+	"skerry/test/story"
 	"skerry/ui/theme"
 	"skerry/ui/window"
 )

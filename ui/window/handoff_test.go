@@ -6,9 +6,9 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/kit"
-	"skerry/ui/story"
 	"skerry/ui/window"
 )
 

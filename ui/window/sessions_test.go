@@ -12,12 +12,12 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/gift"
 	"skerry/ui/kit"
 	"skerry/ui/sheet"
-	"skerry/ui/story"
 	"skerry/ui/theme"
 	"skerry/ui/window"
 )

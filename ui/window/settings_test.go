@@ -3,8 +3,8 @@ package window_test
 import (
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
 	"skerry/ui/window"
 )
 

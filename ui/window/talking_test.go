@@ -8,9 +8,9 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
-	"skerry/ui/story"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/theme"
 	"skerry/ui/window"
 )

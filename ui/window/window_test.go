@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/story"
 	"skerry/ui/kit"
-	"skerry/ui/story"
 	"skerry/ui/theme"
 	"skerry/ui/window"
 )

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/agenttest"
-	"skerry/agents/agenttest/soak"
 	"skerry/core"
 	"skerry/core/changes/git"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
 )
 
 func treeIn(box *agenttest.Box) git.Tree {

@@ -3,8 +3,8 @@ package git_test
 import (
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core/changes/git"
+	"skerry/test/agenttest"
 )
 
 func TestPatchesThatAreAskedForTogetherAreEachAsAlone(t *testing.T) {

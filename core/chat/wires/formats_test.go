@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/chat/wires"
+	"skerry/test/agenttest"
 )
 
 func reply(t *testing.T, format core.Format, model string, serve http.HandlerFunc) (string, error) {

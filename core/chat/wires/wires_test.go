@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/agents/agenttest"
 	"skerry/core"
 	"skerry/core/chat/wires"
+	"skerry/test/agenttest"
 )
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }

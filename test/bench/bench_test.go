@@ -1,0 +1,103 @@
+//go:build linux
+
+// Package bench_test measures the built programs, each beside its baseline in the same run.
+package bench_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+)
+
+const (
+	hookRuns     = 1000
+	projectFiles = 500
+	settleTime   = 5 * time.Second
+	sampleTime   = 30 * time.Second
+)
+
+func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
+
+func baseline(b *testing.B, flavour agenttest.Flavour, name string) string {
+	program := filepath.Join(b.TempDir(), name)
+	agenttest.Must(b, agenttest.Build(flavour, "./test/bench/testdata/"+name, program))
+	return program
+}
+
+// toolEvent gives the n-th event of a session that runs one command after another.
+func toolEvent(box *agenttest.Box, session string, n int) string {
+	name := []string{"PreToolUse", "PostToolUse"}[n%2]
+	return agenttest.Event(session, name, agenttest.Bash(fmt.Sprint("go test ./package", n/2)), agenttest.Fields{"tool_use_id": fmt.Sprint("call", n/2), "cwd": box.Path(session)})
+}
+
+// makeProject gives a session a repository, so that its checkpoints are a part of what is measured.
+func makeProject(box *agenttest.Box, session string) {
+	for n := range projectFiles {
+		box.Write(fmt.Sprintf("%s/package%d/file%d.go", session, n%50, n), fmt.Sprint("package p // ", n))
+	}
+	box.Commit(session)
+}
+
+// timed runs a program with input waiting in a pipe, from its start to its exit.
+func timed(box *agenttest.Box, input, program string, args ...string) time.Duration {
+	read, write, err := os.Pipe()
+	agenttest.Must(box.T, err)
+	defer read.Close()
+	_, err = write.WriteString(input)
+	agenttest.Must(box.T, err)
+	agenttest.Must(box.T, write.Close())
+	command := box.Command(program, args...)
+	command.Stdin = read
+	start := time.Now()
+	agenttest.Must(box.T, command.Run())
+	return time.Since(start)
+}
+
+func median(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2].Microseconds())
+}
+
+func BenchmarkHook(b *testing.B) {
+	box := agenttest.NewBox(b)
+	// A copy starts more quickly than the file that the linker wrote, and the installed hook is a copy.
+	program, err := os.ReadFile(baseline(b, agenttest.Headless, "empty"))
+	agenttest.Must(b, err)
+	empty := box.Path("empty")
+	agenttest.Must(b, os.WriteFile(empty, program, 0o700))
+	makeProject(box, "bench")
+	box.StartSkerry("serve")
+	hook := box.Path(".skerry/bin/skerry-hook")
+	var hooks, empties []time.Duration
+	for n := range hookRuns {
+		event := toolEvent(box, "bench", n)
+		empties = append(empties, timed(box, event, empty))
+		hooks = append(hooks, timed(box, event, hook, "--agent", "claude-code"))
+	}
+	session := box.UntilStates("working")[0]
+	page, err := core.Ask(b.Context(), box.Dial(), core.Timeline{Session: session.ID, Limit: hookRuns})
+	agenttest.Must(b, err)
+	unended := func(e core.Entry) bool { return e.Result == nil }
+	if calls := slices.DeleteFunc(page.Entries, unended); len(calls) != hookRuns/2 {
+		b.Fatalf("the log has %d whole calls, so the hook was only quick at failing", len(calls))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(hooks), "µs-hook")
+	b.ReportMetric(median(empties), "µs-empty")
+	b.ReportMetric(median(hooks)/median(empties), "times-empty")
+}
+
+// cpuTime reads a process's CPU clock, whose id Linux derives from its own.
+func cpuTime(b *testing.B, p *agenttest.Process) time.Duration {
+	var used unix.Timespec
+	agenttest.Must(b, unix.ClockGettime(int32(^p.Pid<<3|2), &used))
+	return time.Duration(used.Nano())
+}

@@ -1,0 +1,144 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"encoding/json"
+	"go/build"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/corpus"
+)
+
+func BenchmarkImportOf100MB(b *testing.B) {
+	goroot := build.Default.GOROOT
+	b.Run("coding", func(b *testing.B) { compareImport(b, corpus.Coding(goroot), 100<<20, 3) })
+	b.Run("talking", func(b *testing.B) { compareImport(b, corpus.Talking(goroot), 100<<20, 3) })
+	b.Run("errands", func(b *testing.B) { compareImport(b, corpus.Errands(goroot), 100<<20, 3) })
+	b.Run("reading", func(b *testing.B) { compareImport(b, corpus.Reading(goroot), 100<<20, 3) })
+}
+
+func BenchmarkImportOfAGigabyte(b *testing.B) {
+	compareImport(b, corpus.Coding(build.Default.GOROOT), 1<<30, 1)
+}
+
+// compareImport runs ccusage and a first start of Skerry in turns, on the same files.
+func compareImport(b *testing.B, mix corpus.Mix, size, rounds int) {
+	box := agenttest.NewBox(b)
+	conversations, err := mix.Write(box.Path(".claude"), size)
+	agenttest.Must(b, err)
+	unix.Sync() // or both would wait for the disk to take these files
+	var theirs []time.Duration
+	var ours imports
+	for range rounds {
+		theirs = append(theirs, timeCcusage(b, box, conversations))
+		ours.run(b, box, conversations)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(theirs)/1e6, "s-ccusage")
+	b.ReportMetric(median(ours.listed)/1e6, "s-history")
+	b.ReportMetric(median(ours.searchable)/1e6, "s-searchable")
+	b.ReportMetric(median(ours.listed)/median(theirs), "times-history")
+	b.ReportMetric(median(ours.searchable)/median(theirs), "times-searchable")
+	b.ReportMetric(ours.peak, "MB-peak")
+	b.ReportMetric(median(ours.hooks)/1000, "ms-hook")
+	b.ReportMetric(float64(slices.Max(ours.hooks).Microseconds())/1000, "ms-slowest-hook")
+}
+
+// timeCcusage runs it in the box, with no network.
+func timeCcusage(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) time.Duration {
+	program := filepath.Join(agenttest.Root(), ".tools", "ccusage", "node_modules", ".bin", "ccusage")
+	if _, err := os.Stat(program); err != nil {
+		b.Fatal(`ccusage is missing; "make bench" installs it`)
+	}
+	unshare, err := exec.LookPath("unshare")
+	agenttest.Must(b, err)
+	command := box.Command(unshare, "--map-root-user", "--net", program, "claude", "session", "--offline", "--json")
+	start := time.Now()
+	result := box.Start(command).Wait()
+	took := time.Since(start)
+
+	var report struct{ Totals struct{ OutputTokens int64 } }
+	var want int64
+	for _, conversation := range conversations {
+		want += conversation.Output
+	}
+	if err := json.Unmarshal([]byte(result.Out), &report); err != nil || report.Totals.OutputTokens != want {
+		b.Fatalf("ccusage counts %d of %d tokens: %v %s", report.Totals.OutputTokens, want, err, result.Err)
+	}
+	return took
+}
+
+// imports are the figures of some first starts.
+type imports struct {
+	listed, searchable, hooks []time.Duration
+	peak                      float64
+}
+
+func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) {
+	agenttest.Must(b, os.RemoveAll(box.Path(".skerry")))
+	start := time.Now()
+	skerry := box.StartSkerry("serve")
+	client := box.Dial()
+	hooks := 0
+	// until also sends ten hooks a second.
+	until := func(done func() bool) time.Duration {
+		for !done() {
+			if time.Since(start) > time.Duration(hooks)*100*time.Millisecond {
+				hook := box.Path(".skerry/bin/skerry-hook")
+				m.hooks = append(m.hooks, timed(box, toolEvent(box, "bench", hooks), hook, "--agent", "claude-code"))
+				hooks++
+			}
+			time.Sleep(10 * time.Millisecond)
+			if time.Since(start) > 5*time.Minute {
+				b.Fatal("the import does not end")
+			}
+		}
+		return time.Since(start)
+	}
+	m.listed = append(m.listed, until(func() bool {
+		return len(answerOf(b, client, core.History{Skip: len(conversations) - 1, Limit: 1})) > 0
+	}))
+	checkRows(b, client, conversations)
+	m.searchable = append(m.searchable, until(func() bool {
+		return answerOf(b, client, core.Current{}).Import.Total == 0
+	}))
+	m.peak = max(m.peak, memory(b, skerry, "VmHWM"))
+	checkRows(b, client, conversations)
+	for sample := range slices.Chunk(conversations, len(conversations)/100+1) {
+		conversation := sample[0]
+		if len(answerOf(b, client, core.Search{Text: conversation.Word, Limit: 1})) == 0 {
+			b.Fatalf("the last prompt of %s is not found", conversation.ID)
+		}
+	}
+	box.UntilStates("working") // or the hook was only quick at failing
+	skerry.Stop(syscall.SIGTERM)
+}
+
+func answerOf[A any](b *testing.B, client core.Client, query core.QueryFor[A]) A {
+	answer, err := core.Ask(b.Context(), client, query)
+	agenttest.Must(b, err)
+	return answer
+}
+
+func checkRows(b *testing.B, client core.Client, conversations []corpus.Conversation) {
+	rows := map[string]core.Session{}
+	for _, row := range answerOf(b, core.Paging(client), core.History{Limit: len(conversations)}) {
+		rows[row.Native] = row
+	}
+	for _, want := range conversations {
+		if row := rows[want.ID]; row.Task != want.LastPrompt || row.Usage.Output != want.Output {
+			b.Fatalf("the row of %+v is %+v", want, row)
+		}
+	}
+}

@@ -1,0 +1,121 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"skerry/test/agenttest"
+)
+
+// percentile is in milliseconds.
+func percentile(times []time.Duration, share float64) float64 {
+	slices.Sort(times)
+	return float64(times[int(share*float64(len(times)-1))].Microseconds()) / 1000
+}
+
+func atDesk(b *testing.B) *agenttest.Desktop {
+	box := agenttest.NewBox(b)
+	box.Write(".skerry/config.toml", "setup_done = true\n")
+	return box.StartDesktop()
+}
+
+// Ten sessions send ten events a second each. The empty program runs half-way between them.
+func BenchmarkHookAtAHundredASecond(b *testing.B) {
+	const sessions, rounds = 10, 200
+	empty, box := baseline(b, agenttest.Headless, "empty"), agenttest.NewBox(b)
+	for n := range sessions {
+		makeProject(box, fmt.Sprint("project", n))
+	}
+	box.StartSkerry("serve")
+	for n := range sessions {
+		box.Tell("claude-code", agenttest.Event("", "UserPromptSubmit", agenttest.Fields{"session_id": fmt.Sprint("project", n), "cwd": box.Path(fmt.Sprint("project", n)), "prompt": "Go"}))
+	}
+	hooks, empties := make([]time.Duration, sessions*rounds), make([]time.Duration, sessions*rounds)
+	var running sync.WaitGroup
+	beat := time.NewTicker(5 * time.Millisecond)
+	defer beat.Stop()
+	for n := range sessions * rounds {
+		event := toolEvent(box, fmt.Sprint("project", n%sessions), n/sessions)
+		<-beat.C
+		running.Go(func() { hooks[n] = timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code") })
+		<-beat.C
+		running.Go(func() { empties[n] = timed(box, event, empty) })
+	}
+	running.Wait()
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(percentile(hooks, 0.99), "ms-p99")
+	b.ReportMetric(percentile(empties, 0.99), "ms-p99-empty")
+}
+
+// untilRedrawn times how long after a start a part of the screen looks different.
+func untilRedrawn(d *agenttest.Desktop, part image.Rectangle, start func() time.Time) time.Duration {
+	before := d.Capture(part).Pix
+	began := start()
+	for ; bytes.Equal(before, d.Capture(part).Pix); time.Sleep(500 * time.Microsecond) {
+		if time.Since(began) > agenttest.Patience {
+			d.T.Fatal("nothing is drawn")
+		}
+	}
+	return time.Since(began)
+}
+
+func BenchmarkCardAndClick(b *testing.B) {
+	d := atDesk(b)
+	d.StartSkerry()
+	var cards, wholes, clicks []time.Duration
+	for range 40 {
+		resting := d.Island(44)
+		var hook *agenttest.Process
+		began := time.Now()
+		cards = append(cards, untilRedrawn(d, resting.Inset(10), func() time.Time {
+			began, hook = time.Now(), d.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
+			return began
+		}))
+		for edge := image.Pt(364, 60); d.Pixel(edge) == d.Pixel(image.Pt(5, 60)); {
+			time.Sleep(time.Millisecond)
+		}
+		wholes = append(wholes, time.Since(began))
+		d.MoveTo(d.Card().Max.Add(agenttest.AllowButton))
+		time.Sleep(100 * time.Millisecond)
+		clicked := d.StrikeButton()
+		hook.WasTold("allow")
+		clicks = append(clicks, time.Since(clicked))
+		d.MoveTo(image.Pt(20, 700))
+		d.Tell("claude-code", agenttest.Event("api", "SessionEnd"))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(percentile(cards, 0.95), "ms-p95-card")
+	b.ReportMetric(percentile(wholes, 0.95), "ms-p95-whole")
+	b.ReportMetric(percentile(clicks, 0.95), "ms-p95-click")
+}
+
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+// answersWhile times the full window's Quit button lighting up under the pointer.
+func answersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
+	window := d.Frame("Skerry")
+	button := image.Pt(window.Max.X-60, window.Min.Y+24)
+	d.Point(button.Add(image.Pt(0, 200)))
+	time.Sleep(300 * time.Millisecond)
+	for n := 0; busy(); n++ {
+		answers = append(answers, untilRedrawn(d, image.Rectangle{Min: button, Max: button}.Inset(-10), func() time.Time {
+			return d.Point(button.Add(image.Pt(0, 200*(n%2))))
+		}))
+		time.Sleep(300 * time.Millisecond)
+	}
+	return answers
+}

@@ -1,0 +1,126 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/core/store"
+	"skerry/test/agenttest"
+)
+
+// A babbler makes text whose words are as unevenly common as those of a language.
+type babbler struct {
+	random *rand.Rand
+	ranks  *rand.Zipf
+	words  []string
+}
+
+func newBabbler() *babbler {
+	b := &babbler{random: rand.New(rand.NewPCG(1, 2)), words: strings.Fields("the test file error function return")}
+	for len(b.words) < 20_000 {
+		word := make([]byte, 3+b.random.IntN(7))
+		for i := range word {
+			word[i] = "eeetttaaooiinnsshrrdlcumwfgypbvk"[b.random.IntN(32)]
+		}
+		b.words = append(b.words, string(word))
+	}
+	b.ranks = rand.NewZipf(b.random, 1.1, 2, uint64(len(b.words)-1))
+	return b
+}
+
+func (b *babbler) say(count int) string {
+	words := make([]string, count)
+	for i := range words {
+		words[i] = b.words[b.ranks.Uint64()]
+	}
+	return strings.Join(words, " ")
+}
+
+// turn gives a prompt, eight tools with their results, a reply and the end.
+func (b *babbler) turn(session string, at time.Time) (entries []core.Entry) {
+	events := []core.Event{{Kind: core.Prompted, Text: b.say(15)}}
+	for range 8 {
+		call := core.Call{ID: core.NewID(), Tool: "Bash", Kind: core.CallRun, Command: "go test ./" + b.say(4)}
+		call.Target = call.Command
+		events = append(events, core.Event{Kind: core.ToolStarted, Call: call}, core.Event{Kind: core.ToolFinished, Call: call, Text: b.say(10)})
+	}
+	reply := "**" + b.say(5) + "** " + b.say(30) + "\n\n- `" + b.say(2) + "`\n- " + b.say(12)
+	for _, e := range append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone}) {
+		e.Session, e.At = session, at
+		entries = append(entries, e.Entry())
+	}
+	return entries
+}
+
+// storeHistory fills a database with sessions of a thousand events, in twenty checkouts, up to now.
+func (b *babbler) storeHistory(t testing.TB, path, checkout string, sessions int) *store.Store {
+	db, err := store.Open(path)
+	agenttest.Must(t, err)
+	at := time.Now().Add(-time.Duration(sessions) * 530 * time.Minute)
+	for n := range sessions {
+		var entries []core.Entry
+		session := core.Session{ID: core.NewID(), State: core.Ended, Task: b.say(15), Facts: core.Facts{Agent: "my-tool", Label: "my-tool", Root: fmt.Sprint(checkout, n%20)}}
+		for range 53 {
+			entries, at = append(entries, b.turn(session.ID, at)...), at.Add(10*time.Minute)
+		}
+		session.HeardAt, session.Cwd = at, session.Root
+		agenttest.Must(t, db.Save(core.Changes{Entries: entries, Sessions: []core.SessionRecord{{Session: session}}}))
+	}
+	return db
+}
+
+func BenchmarkBriefAtTheStartOfASession(b *testing.B) {
+	box := agenttest.NewBox(b)
+	makeProject(box, "project19")
+	makeProject(box, "alone")
+	box.Write(".skerry/config.toml", "share_context = true\n")
+	agenttest.Must(b, newBabbler().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000).Close())
+	box.StartSkerry("serve")
+	if got := box.Actor("claude-code", "check", "project19").Send("SessionStart"); !strings.Contains(got, "Recent tool outcomes") {
+		b.Fatalf("the session got %q", got)
+	}
+	times := map[string][]time.Duration{}
+	for range 50 {
+		for _, folder := range []string{"project19", "alone"} {
+			event := agenttest.Event(core.NewID(), "SessionStart", agenttest.Fields{"cwd": box.Path(folder)})
+			times[folder] = append(times[folder], timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
+			time.Sleep(100 * time.Millisecond)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times["project19"])/1000, "ms-with")
+	b.ReportMetric(float64(slices.Max(times["project19"]).Microseconds())/1000, "ms-slowest")
+	b.ReportMetric(median(times["alone"])/1000, "ms-without")
+}
+
+func BenchmarkSearchOfAMillionEvents(b *testing.B) {
+	babble := newBabbler()
+	db := babble.storeHistory(b, filepath.Join(b.TempDir(), "skerry.db"), "/project", 1000)
+	defer db.Close()
+	agenttest.Must(b, db.IndexAll(b.Context()))
+	b.ReportMetric(0, "ns/op")
+	words := babble.words
+	for name, text := range map[string]string{
+		"common": "test", "rare": words[15_000], "two-words": words[40] + " " + words[900],
+		"common-and-absent": "function zqxjzq", "common-letters-absent": "testtest", "two-letters": "zq",
+		"common-but-never-together": "./ **", // every block has both, so all are read
+	} {
+		var times []time.Duration
+		for range 5 {
+			start := time.Now()
+			hits, err := db.Search(b.Context(), core.Search{Text: text, Limit: 100})
+			if times = append(times, time.Since(start)); err != nil || name == "common" && len(hits) != 100 {
+				b.Fatalf("%q found %d, %v", text, len(hits), err)
+			}
+		}
+		b.ReportMetric(median(times)/1000, "ms-"+name)
+	}
+}

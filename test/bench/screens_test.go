@@ -1,0 +1,226 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+)
+
+const (
+	// Each screen is opened this many times, with all the others in between.
+	screenRounds = 3
+	// These presses bring History to some 800 sessions.
+	morePresses = 8
+)
+
+// A move is a step to a screen, and a text that it shows once it is complete. One with no name is not reported.
+type move struct{ Name, Do, With, Shows string }
+
+// sights are what the screens of a used home have to show, besides its landmarks.
+type sights struct {
+	usedHome
+	client             core.Client
+	launched, bigDiff  string // sessions
+	typical, longest   string // a mark at the end of their timelines
+	chatTitle, chatEnd string
+}
+
+func answerTo[A any](s *sights, query core.QueryFor[A]) A {
+	answer, err := core.Ask(s.T.Context(), s.client, query)
+	agenttest.Must(s.T, err)
+	return answer
+}
+
+// Every made-up prompt and reply has such a number.
+var proseNumber = regexp.MustCompile(`#\d+`)
+
+// prepareSights starts Skerry on a home, and adds a terminal, a diff of 20,000 lines and queued messages.
+func prepareSights(b *testing.B, size homeSize) *sights {
+	s := &sights{usedHome: openHome(b, size)}
+	s.Script("tool", `n=0; while [ $((n+=1)) -le 5000 ]; do echo "line $n of a long build"; done; echo Built.; cat`)
+	s.StartSkerry("serve")
+	s.client = s.Dial()
+	s.wake()
+	s.Succeed("skerry", "config", "set", "programs.tool", "tool")
+	s.launched = s.Launch("tool")
+	s.OwnTerminalShows("Built.")
+
+	var before, after strings.Builder
+	for n := range 13_334 { // every other line changes
+		fmt.Fprintf(&before, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n)
+		fmt.Fprintf(&after, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n+n%2)
+	}
+	s.Commit("api", "big.go", before.String())
+	agent := s.Actor("claude-code", "big", "api")
+	agent.Prompt("Work")
+	agent.Write("big.go", after.String())
+	agent.Finish("Done.")
+	s.bigDiff = s.sessionOf(s.client, "big")
+	for n := range 5 * size.live {
+		session := s.sessionOf(s.client, fmt.Sprint("live", n%size.live))
+		message := core.Tell{Session: session, Text: fmt.Sprint("Then update the docs of part ", n)}
+		agenttest.Must(b, core.Do(b.Context(), s.client, message))
+	}
+
+	s.typical = s.lastNumberIn(s.Typical)
+	s.longest = s.lastNumberIn(s.Longest)
+	chat := answerTo(s, core.OpenChat{Chat: answerTo(s, core.Chats{})[0].ID})
+	s.chatTitle = chat.Title
+	s.chatEnd = proseNumber.FindString(chat.Exchanges[len(chat.Exchanges)-1].Reply)
+	return s
+}
+
+func (s *sights) lastNumberIn(session string) string {
+	for _, entry := range slices.Backward(answerTo(s, core.Timeline{Session: session, Limit: 10}).Entries) {
+		if number := proseNumber.FindString(entry.Text); number != "" {
+			return number
+		}
+	}
+	s.T.Fatal("the session has no reply")
+	return ""
+}
+
+func (s *sights) windowMoves() []move {
+	moves := []move{
+		{"A session", "session", s.Typical, s.typical},
+		{"The longest session", "session", s.Longest, s.longest},
+		{"A diff of 20,000 lines", "session", s.bigDiff, "compute"},
+		{"Undo's question", "tap", "Undo…", "Put back as before"},
+		{"", "escape", "", ""},
+		{"Changes of a session", "session", s.Worker, "note1.md"},
+		{"Changes by turn", "tap", "By turn", "Turn 6"},
+		{"Changes in git", "tap", "Git", "package0"},
+		{"", "tap", "Session", "note1.md"},
+		{"Hand off", "tap", "Hand off…", "Hand off “"},
+		{"", "escape", "", ""},
+		{"", "session", s.launched, "Replay"},
+		{"Replay", "tap", "Replay", "Built."},
+		{"", "tap", "Timeline", ""},
+		{"Terminal", "tap", "Terminal", "Built."},
+		{"", "session", s.Typical, s.typical},
+		{"Search, a common word", "search", s.Common, s.Common},
+		{"Search, an unusual word", "search", s.Unusual, s.Unusual},
+		{"Search, an absent word", "search", s.Absent, "Nothing found."},
+		{"", "escape", "", "Inbox"},
+		{"Chat", "tap", "Chat", strings.Fields(s.chatTitle)[0]},
+		{"A saved chat", "tap", s.chatTitle, s.chatEnd},
+		{"Context", "tap", "Context", "Then update the docs"},
+		{"Today", "tap", "Today", "Finished tasks"},
+		{"The day before", "tap", "Previous day", "Finished tasks"},
+		{"", "tap", "Next day", "Finished tasks"},
+		{"Projects", "tap", "Projects", "Ask about it"},
+		{"", "scroll to", filepath.Base(s.Repository), ""},
+		{"The busiest project", "tap", filepath.Base(s.Repository), "Claude Code"},
+		{"", "scroll to", filepath.Base(s.Rare), ""},
+		{"A seldom used project", "tap", filepath.Base(s.Rare), "#"},
+		{"", "tap", "Settings", "Approvals"},
+	}
+	for _, page := range []string{"General", "Agents", "Approvals", "Notifications", "Devices", "Privacy", "About"} {
+		moves = append(moves, move{"Settings: " + page, "tap", page, page})
+	}
+	return append(moves,
+		move{"Settings: Chat", "last tap", "Chat", "Chat"},
+		move{"Launcher", "tap", "New session", "Enter"},
+		move{"", "escape", "", ""},
+		move{"Sessions", "tap", "Sessions", "Inbox"},
+	)
+}
+
+// BenchmarkWindowScreens times each screen of the full window, from the press until its last frame has been painted.
+func BenchmarkWindowScreens(b *testing.B) {
+	program := baseline(b, agenttest.WithWindows, "screens")
+	var table screenTable
+	for _, size := range homeSizes {
+		b.Run(size.name, func(b *testing.B) {
+			s := prepareSights(b, size)
+			s.StartDesktop()
+			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
+			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
+			if size == yearHome {
+				for presses := 1; presses <= morePresses; presses++ {
+					press := move{fmt.Sprint("History, Show more ", presses), "tap", "Show more", ""}
+					moves = append(moves, move{"", "scroll to", "Show more", ""}, press)
+				}
+				moves = append(moves, move{"A session, beside a long History", "session", s.Longest, s.longest})
+			}
+			plan, err := json.Marshal(moves)
+			agenttest.Must(b, err)
+			command := s.Command(program, s.Path(".skerry/skerry.sock"))
+			command.Stdin = bytes.NewReader(plan)
+			var problems bytes.Buffer
+			command.Stderr = &problems
+			printed, err := command.Output()
+			if err != nil {
+				b.Fatal(err, "\n", problems.String())
+			}
+			var times []time.Duration
+			agenttest.Must(b, json.Unmarshal(printed, &times))
+			table.add(b, moves, times)
+		})
+	}
+	table.print()
+}
+
+// A screenTable has the times of screens, by home and name.
+type screenTable struct {
+	names []string
+	homes []map[string][]time.Duration
+}
+
+// add takes the times of one home, and reports how many of its screens keep a person waiting.
+func (t *screenTable) add(b *testing.B, moves []move, times []time.Duration) {
+	home := map[string][]time.Duration{}
+	for i, v := range moves {
+		if v.Name == "" {
+			continue
+		}
+		if !slices.Contains(t.names, v.Name) {
+			t.names = append(t.names, v.Name)
+		}
+		home[v.Name] = append(home[v.Name], times[i])
+	}
+	t.homes = append(t.homes, home)
+	var slow, slowAtFirst float64
+	for _, times := range home {
+		if times[0] > noticeable {
+			slowAtFirst++
+		}
+		if median(slices.Clone(times)) > float64(noticeable.Microseconds()) {
+			slow++
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(len(home)), "screens")
+	b.ReportMetric(slow, "over-100-ms")
+	b.ReportMetric(slowAtFirst, "over-100-ms-at-first")
+}
+
+// print does not use the benchmark's log, which is cut short.
+func (t *screenTable) print() {
+	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, strings.Repeat("first\tmedian\t", len(t.homes))+"  in milliseconds, for each home in turn")
+	for _, name := range t.names {
+		for _, home := range t.homes {
+			if times := home[name]; len(times) > 0 {
+				fmt.Fprintf(table, "%d\t%.0f\t", times[0].Milliseconds(), median(slices.Clone(times))/1000)
+			} else {
+				fmt.Fprint(table, "\t\t")
+			}
+		}
+		fmt.Fprintln(table, " ", name)
+	}
+	_ = table.Flush()
+}

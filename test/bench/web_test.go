@@ -1,0 +1,36 @@
+//go:build linux
+
+package bench_test
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	"skerry/test/agenttest"
+)
+
+func BenchmarkWebApp(b *testing.B) {
+	box := agenttest.NewBox(b)
+	box.StartSkerry("serve")
+	_, place := box.RunRelay("127.0.0.1:0")
+	address, passed := countBytes(b, place)
+	page := box.StartBrowser()
+	page.Open(address + "/#pair=" + box.Pair("--relay", "http://"+place).Code)
+	page.Shows("Pair with")
+	page.Eval("navigator.serviceWorker.ready.then(() => {})")
+	firstLoad := passed.Load()
+	page.Tap("Pair")
+	box.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
+	page.OnEachLoad(`new MutationObserver(() => document.querySelector(".card .lines") && (globalThis.usableAt ??= performance.now())).observe(document, { childList: true, subtree: true })`)
+	var times []time.Duration
+	for range 9 {
+		page.Open(address)
+		page.Shows("make all")
+		ms, _ := strconv.ParseFloat(page.Eval("usableAt"), 64)
+		times = append(times, time.Duration(ms*float64(time.Millisecond)))
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(firstLoad)/1e6, "MB-first-load")
+	b.ReportMetric(median(times)/1000, "ms-to-inbox")
+}

@@ -1,0 +1,165 @@
+// Package fuzz_test fuzzes the parsers that can be reached from outside their packages. "make fuzz" runs these and the others.
+package fuzz_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"skerry/agents"
+	"skerry/agents/aider"
+	"skerry/agents/settingsfile"
+	"skerry/core"
+	"skerry/core/hookwire"
+	"skerry/core/live"
+	"skerry/platform/files"
+	"skerry/test/agenttest"
+)
+
+// recorded gives the lines of the adapters' recordings.
+func recorded(f *testing.F, pattern string) (lines [][]byte) {
+	paths, _ := filepath.Glob("../../*/testdata/" + pattern)
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		agenttest.Must(f, err)
+		lines = append(lines, bytes.Split(bytes.TrimSpace(data), []byte("\n"))...)
+	}
+	if len(lines) == 0 {
+		f.Fatal("there are no recordings")
+	}
+	return lines
+}
+
+func FuzzHookCall(f *testing.F) {
+	var call, reply bytes.Buffer
+	agenttest.Must(f, hookwire.WriteCall(&call, hookwire.Call{Agent: "codex", Event: "Stop", Env: map[string]string{"TMUX": "a=b"}, Payload: []byte("{}")}))
+	agenttest.Must(f, hookwire.WriteReply(&reply, hookwire.Reply{Output: []byte("{}"), Status: 2}))
+	f.Add(call.Bytes())
+	f.Add(reply.Bytes())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var again bytes.Buffer
+		if call, err := hookwire.ReadCall(bytes.NewReader(data)); err == nil {
+			agenttest.Must(t, hookwire.WriteCall(&again, call))
+			if second, err := hookwire.ReadCall(&again); err != nil || !reflect.DeepEqual(call, second) {
+				t.Errorf("%+v became %+v: %v", call, second, err)
+			}
+		}
+		if reply, err := hookwire.ReadReply(bytes.NewReader(data), func() {}); err != nil && (reply.Status != 0 || len(reply.Output) > 0) {
+			t.Errorf("a broken reply is not neutral: %+v", reply)
+		}
+	})
+}
+
+func FuzzPayload(f *testing.F) {
+	for _, line := range recorded(f, "[hs][oe]*.jsonl") {
+		f.Add("", line)
+	}
+	f.Add("pre_run_command", []byte(`{"trajectory_id":"c","agent_action_name":"pre_run_command","tool_info":{"command_line":"ls","edits":[{"old_string":"a","new_string":"b"}]}}`))
+	f.Add("PreToolUse", []byte(`{"conversationId":"c","conversation_id":"c","stepIdx":1,"toolCall":{"name":"run_command","args":{"CommandLine":"ls"}}}`))
+	f.Add("", []byte(`{"session_id":"c","hook_event_name":"PermissionRequest","tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ x\n-a\n+b\n*** Add File: c\n+c\n*** End Patch"}}`))
+	f.Fuzz(func(t *testing.T, event string, payload []byte) {
+		for _, agent := range (agents.All{}).Connectors() {
+			call := hookwire.Call{Agent: agent.Identity().Name, Event: event, Payload: payload}
+			events, _ := agent.Decode(call)
+			state := live.New(nil)
+			state.SetWatched(true, time.Time{})
+			for _, e := range events {
+				if e.Facts.Native == "" {
+					t.Fatalf("%s gives an event of no session: %+v", call.Agent, e)
+				}
+				e.Session, e.Request = "s", "r"
+				state.Apply(e)
+			}
+			effects := state.TakeEffects()
+			if _, err := json.Marshal(effects.Changes); err != nil {
+				t.Errorf("what %s gives cannot be stored: %v", call.Agent, err)
+			}
+			for _, answer := range effects.Answers {
+				if answer.Decision.Verdict != core.Neutral {
+					t.Errorf("%s answers itself: %+v", call.Agent, answer)
+				}
+			}
+		}
+	})
+}
+
+func FuzzTranscript(f *testing.F) {
+	lines := recorded(f, "transcript.jsonl")
+	for i, line := range lines[1:] {
+		f.Add(bytes.Join([][]byte{lines[i], line}, []byte("\n")))
+	}
+	path := filepath.Join(f.TempDir(), "rollout-a.jsonl")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		agenttest.Must(t, os.WriteFile(path, append(bytes.Clone(data), '\n'), 0o600))
+		for _, name := range []string{"claude-code", "codex"} {
+			for chapter := (core.Chapter{More: true}); ; {
+				var err error
+				if chapter, err = (agents.All{}).Named(name).(core.Historian).ReadOn(path, chapter.Next); err != nil {
+					t.Fatal(err)
+				}
+				if _, err := json.Marshal([]any{chapter.Usage, chapter.Limits}); err != nil || !chapter.More && chapter.Next.Offset != int64(len(data)+1) {
+					t.Fatalf("%s stops at %d: %v", name, chapter.Next.Offset, err)
+				}
+				if !chapter.More {
+					break
+				}
+			}
+		}
+	})
+}
+
+func FuzzAgentSettings(f *testing.F) {
+	for _, seed := range []string{
+		"", "{}", "\ufeff{\r\n\t// mine\r\n\t\"model\": \"a\", /* b */\r\n}\r\n", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}], "x": []}, "env": {}}`,
+	} {
+		f.Add([]byte(seed))
+	}
+	patch := settingsfile.Hooks("f.json", []settingsfile.Hook{{Event: "Stop", Type: "command", Command: "'/a/skerry-hook' --agent claude-code 2>/dev/null || true"}})
+	theirs := func(t *testing.T, data []byte) map[string]any {
+		d, err := settingsfile.Parse("f.json", data)
+		if err != nil {
+			t.Fatalf("%q: %v", data, err)
+		}
+		settings := d.Fields()
+		delete(settings, "hooks")
+		return settings
+	}
+	f.Fuzz(func(t *testing.T, before []byte) {
+		connected, err := patch.Apply(before)
+		if err != nil || bytes.Contains(before, []byte("skerry-hook")) {
+			return
+		}
+		twice, err := patch.Apply(connected)
+		if err != nil || !bytes.Equal(twice, connected) {
+			t.Fatalf("%q became %q: %v", connected, twice, err)
+		}
+		after, err := patch.Revert(connected)
+		mark, _ := files.CutMark(before)
+		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) || bytes.Count(after, []byte("theirs")) != bytes.Count(before, []byte("theirs")) {
+			t.Fatalf("it leaves %q: %v", after, err)
+		}
+		if want := theirs(t, before); len(want) > 0 && (!reflect.DeepEqual(theirs(t, connected), want) || !reflect.DeepEqual(theirs(t, after), want)) {
+			t.Fatalf("it became %q and %q", connected, after)
+		}
+	})
+}
+
+func FuzzAiderSettings(f *testing.F) {
+	for _, seed := range []string{"", "\ufeffmodel: a # mine\r\nnotifications: true\r\nnotifications_command: say it\r\n", "---\nread:\n  - a\nnotifications: no"} {
+		f.Add([]byte(seed))
+	}
+	patch := aider.New().Patches(core.Host{}, core.Installation{SettingsFile: "f.yml", Hook: "/a/skerry-hook"})[0]
+	f.Fuzz(func(t *testing.T, before []byte) {
+		connected, err := patch.Apply(before)
+		if err != nil || bytes.Contains(before, []byte("# Skerry")) {
+			return
+		}
+		if after, err := patch.Revert(connected); err != nil || !bytes.Equal(after, before) {
+			t.Errorf("it became %q and %q: %v", connected, after, err)
+		}
+	})
+}

@@ -1,0 +1,223 @@
+//go:build agents
+
+package real_test
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"skerry/agents"
+	"skerry/core"
+	"skerry/test/agenttest"
+)
+
+// A tour takes one session through all that the table of agents ticks for it.
+type tour struct {
+	*world
+	other
+	core.Support
+	id string
+}
+
+func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
+	for _, o := range others {
+		t.Run(o.name, func(t *testing.T) {
+			w, skerry := worldWith(t, o)
+			tour := &tour{world: w, other: o, Support: core.SupportOf(agents.All{}.Named(o.name))}
+			if version := w.Run("env", o.command, "--version"); !strings.Contains(version.Out+version.Err, tour.Tested) {
+				t.Fatalf("the table names %s, but this is %v", tour.Tested, version)
+			}
+			w.Succeed("skerry", "config", "set", "approvals."+o.name, "true")
+			for _, stop := range []struct {
+				ticked bool
+				visit  func()
+			}{
+				{tour.Launch && tour.Steps && tour.Edits && tour.Approvals != "", tour.works},
+				{tour.Plan, tour.hasPlan},
+				{tour.Tokens, tour.hasTokens},
+				{tour.Messages && tour.Wake, tour.takesMessagesAndFiles},
+				{tour.Questions, tour.asks},
+				{tour.Tools, tour.usesTools},
+				{tour.Approvals != "", tour.isRefused},
+				{tour.Stop, tour.stops},
+				{tour.Waiting, tour.waitsInItsTerminal},
+				{tour.Resume, tour.resumes},
+			} {
+				if stop.ticked {
+					stop.visit()
+				}
+			}
+			skerry.Stop(syscall.SIGKILL)
+			tour.worksAlone("closed")
+			agenttest.Must(t, os.Remove(w.Path(".skerry/bin/skerry-hook")))
+			tour.worksAlone("deleted")
+		})
+	}
+}
+
+func (t *tour) send(prompt string, replies ...reply) {
+	t.model.On(prompt, replies...)
+	t.Succeed("skerry", "send", t.id, "--", prompt)
+}
+
+func (t *tour) typeIn(prompt string, replies ...reply) {
+	t.model.On(prompt, replies...)
+	t.OwnTmux("send-keys", "-l", prompt)
+	t.OwnTerminalShows(prompt)
+	t.press("Enter")
+}
+
+func (t *tour) works() {
+	replies := []reply{t.run("touch made.txt"), t.write(t.Path("api/new.txt"), "fresh\n"), says("All done.")}
+	if t.Plan {
+		replies = slices.Insert(replies, 0, t.plan)
+	}
+	t.model.On("--do the 'first' $(task);", replies...)
+	t.id = t.start(t.other, "--do the 'first' $(task);")
+	t.Succeed("skerry", "allow", t.untilAsked("touch made.txt").ID)
+	edit := t.untilAsked("")
+	if !strings.HasPrefix(edit.Text, "Create "+t.Path("api/new.txt")) || !strings.Contains(edit.Text, "+fresh") {
+		t.T.Errorf("the edit is shown as %q", edit.Text)
+	}
+	t.Succeed("skerry", "allow", edit.ID)
+	if row := t.untilResult("All done."); row.ID != t.id || row.Cwd != t.Path("api") || !t.Has("api/made.txt") || t.Read("api/new.txt") != "fresh\n" {
+		t.T.Errorf("%s has become %+v", t.id, row)
+	}
+	if steps := t.Succeed("skerry", "search", "--json", "made.txt"); strings.Count(steps, "touch") != 1 || t.only().LatestEdit == nil {
+		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.only().LatestEdit)
+	}
+	if t.Succeed("skerry", "restore", t.id, "--last"); t.Has("api/made.txt") || t.Has("api/new.txt") {
+		t.T.Error("its turn was not undone")
+	}
+}
+
+func (t *tour) hasPlan() {
+	if plan := t.only().Plan; len(plan) != 1 || plan[0].Text != "Paint it" || plan[0].Status != core.PlanActive {
+		t.T.Errorf("its plan is %+v", plan)
+	}
+}
+
+func (t *tour) hasTokens() {
+	requests := int64(3)
+	if t.Plan {
+		requests++
+	}
+	t.Until("its tokens are the model's", func(s agenttest.Status) bool {
+		u := s.Sessions[0].Usage
+		return u.Input == requests*agenttest.InputTokens && u.Output == requests*agenttest.OutputTokens && u.Context >= agenttest.InputTokens
+	})
+}
+
+func (t *tour) takesMessagesAndFiles() {
+	t.Write("given.txt", "the given words")
+	t.Succeed("skerry", "give", t.id, "given.txt")
+	t.send("wake up", t.run("touch awake.txt"), says("Awake."))
+	request := t.untilAsked("touch awake.txt")
+	t.send("and then this", says("Followed."))
+	t.Succeed("skerry", "allow", request.ID)
+	t.untilResult("Followed.")
+	t.Until("all is confirmed", func(s agenttest.Status) bool {
+		return !slices.ContainsFunc(s.Outbox, func(p core.Parcel) bool { return p.State != core.Delivered })
+	})
+	for _, text := range []string{"wake up", "and then this", "the given words"} {
+		if n := t.model.Holds(text); n != 1 {
+			t.T.Errorf("the model has %q %d times", text, n)
+		}
+	}
+	if logged := t.Succeed("skerry", "search", "--json", "and then this"); strings.Count(logged, `"seq"`) != 1 {
+		t.T.Errorf("the message is logged as %s", logged)
+	}
+}
+
+func (t *tour) answers(question, answer, result string) {
+	request := t.Until("it asks "+question, func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == question }).Requests[0]
+	t.Succeed("skerry", "answer", request.ID, answer)
+	if t.untilResult(result); t.model.Holds(answer) == 0 {
+		t.T.Errorf("the model did not get %q", answer)
+	}
+}
+
+func (t *tour) asks() {
+	t.send("ask me", t.question, says("Asked."))
+	t.answers("Which colour?", "Deep purple", "Asked.")
+}
+
+func (t *tour) usesTools() {
+	t.send("use the tool", reply{Tool: t.askUser, Input: fields{"question": "Gloss?"}}, says("Used."))
+	if t.name == copilot.name || t.name == cline.name { // which ask before any tool of a server's
+		t.OwnTerminalShows(t.dialog)
+		t.press(t.yes)
+	}
+	t.answers("Gloss?", "Matt, please", "Used.")
+}
+
+func (t *tour) isRefused() {
+	t.Succeed("skerry", "rule", "add", "deny", "touch ruled.txt")
+	t.send("try two things", t.run("touch ruled.txt"), t.run("touch refused.txt"), says("Refused."))
+	t.Succeed("skerry", "deny", t.untilAsked("touch refused.txt").ID, "--reason", "not that one")
+	if t.Approvals == core.ApprovalsTyped { // by Esc
+		t.UntilStates("idle")
+	} else if t.untilResult("Refused."); t.model.Holds("not that one") == 0 {
+		t.T.Error("the model did not get the reason")
+	}
+	if t.Has("api/ruled.txt") || t.Has("api/refused.txt") {
+		t.T.Error("a command that was refused has run")
+	}
+}
+
+func (t *tour) stops() {
+	if t.name == cline.name { // only between its steps
+		t.send("work long", t.run("sleep 2"), t.run("touch late.txt"), says("Not stopped."))
+		t.Succeed("skerry", "allow", t.untilAsked("sleep 2").ID)
+	} else {
+		t.send("think hard", reply{Hang: true})
+		agenttest.Eventually(t.T, "it thinks", func() bool { return t.model.Hanging() == 1 })
+	}
+	t.UntilStates("working")
+	t.Succeed("skerry", "stop", t.id)
+	t.UntilStates("idle")
+}
+
+func (t *tour) waitsInItsTerminal() {
+	t.Succeed("skerry", "config", "set", "approvals."+t.name, "false")
+	t.send("ask there", t.run("touch there.txt; sleep 6"), says("Answered there."))
+	if !t.Approvals.Optional() {
+		t.Succeed("skerry", "dismiss", t.untilAsked("touch there.txt; sleep 6").ID)
+	}
+	t.OwnTerminalShows(t.dialog)
+	t.Until("it waits in its terminal", func(s agenttest.Status) bool { return s.Sessions[0].Status == "Needs you in its terminal" })
+	t.press(t.yes)
+	t.UntilStates("working")
+	t.untilResult("Answered there.")
+}
+
+func (t *tour) resumes() {
+	t.Succeed("skerry", "end", t.id)
+	t.Succeed("skerry", "resume", t.id)
+	t.OwnTerminalShows(map[bool]string{true: "Answered there.", false: "Refused."}[t.Waiting])
+	t.Succeed("sleep", "2")
+	t.typeIn("go on", says("Gone on."))
+	if row := t.untilResult("Gone on."); row.ID != t.id || t.model.Holds("All done.") == 0 {
+		t.T.Errorf("resumed, it is %+v", row)
+	}
+}
+
+func (t *tour) worksAlone(when string) {
+	t.Succeed("sleep", "1")
+	t.typeIn("work while "+when, t.run("touch "+when+".txt"), says("Alone when "+when+"."))
+	asked := false
+	agenttest.Eventually(t.T, "it has worked with Skerry "+when, func() bool {
+		screen := t.OwnTmux("capture-pane", "-p", "-J")
+		if !asked && strings.Contains(screen, t.dialog) {
+			asked = true
+			t.press(t.yes)
+		}
+		return strings.Contains(screen, "Alone when "+when+".")
+	})
+	if !t.Has("api/" + when + ".txt") {
+		t.T.Error("its command has not run")
+	}
+}

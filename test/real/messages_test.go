@@ -1,0 +1,283 @@
+//go:build agents
+
+package real_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
+)
+
+// A talk is a session of one agent, whose model keeps the texts of its latest request and can be made to wait.
+type talk struct {
+	*world
+	id     string
+	client core.Client
+
+	mu       sync.Mutex
+	heard    string
+	requests int
+	held     chan struct{}
+}
+
+// A talker says how to start one of the eight agents, and how to give it vim keys if it has them.
+type talker struct {
+	other
+	vim func(w *world)
+	// command is one of its own, and shown is then on its screen.
+	command, shown string
+}
+
+func talkers() []talker {
+	return []talker{
+		{
+			other:   other{name: "claude-code", flags: []string{"--mode", "default"}},
+			vim:     func(w *world) { w.setJSON(".claude/settings.json", "vim", "editorMode") },
+			command: "/context", shown: "Context usage",
+		},
+		{
+			other: other{name: "codex", flags: []string{"--raw", "--mode", "readOnly"}},
+			vim: func(w *world) {
+				w.Write(".codex/config.toml", "tui.vim_mode_default = true\n"+w.Read(".codex/config.toml"))
+			},
+			command: "/status", shown: "Session:",
+		},
+		{
+			other:   gemini,
+			vim:     func(w *world) { w.setJSON(".gemini/settings.json", true, "general", "vimMode") },
+			command: "/about", shown: "CLI Version",
+		},
+		{
+			other:   qwen,
+			vim:     func(w *world) { w.setJSON(".qwen/settings.json", true, "general", "vimMode") },
+			command: "/about", shown: "Memory Usage",
+		},
+		{other: copilot, command: "/context", shown: "Context Usage"},
+		{other: opencode, command: "/models", shown: "Select model"},
+		{other: pi, command: "/session", shown: "Session Info"},
+		{other: cline, command: "/help", shown: "Toggle auto-approve"},
+	}
+}
+
+func (w *world) setJSON(name string, value any, path ...string) {
+	var settings fields
+	agenttest.Must(w.T, json.Unmarshal([]byte(w.Read(name)), &settings))
+	object := settings
+	for _, key := range path[:len(path)-1] {
+		object = object[key].(fields)
+	}
+	object[path[len(path)-1]] = value
+	w.writeJSON(name, settings)
+}
+
+func (a talker) begin(t *testing.T, vim bool) *talk {
+	s := &talk{}
+	if a.program != "" {
+		s.world, _ = worldWith(t, a.other)
+	} else {
+		s.world = newWorld(t)
+		s.Succeed("skerry", "connect", a.name)
+		s.StartSkerry("serve")
+	}
+	if vim && a.vim != nil {
+		a.vim(s.world)
+	}
+	s.Write("api/notes.txt", "Some notes.\n")
+	s.WritePicture("api/shot.png")
+	s.client = s.Dial()
+	s.model.On("", reply{Text: "Noted.", Input: s.hear})
+	t.Cleanup(s.release)
+	s.id = s.start(a.other, "hello")
+	if a.name == "codex" {
+		s.OwnTerminalShows("Hooks need review")
+		s.press("Down", "Enter")
+	}
+	s.untilState(core.Done)
+	return s
+}
+
+func (s *talk) hear(request string) any {
+	var body struct{ Messages, Input, Contents any }
+	_ = json.Unmarshal([]byte(request), &body)
+	s.mu.Lock()
+	s.heard = strings.Join(textsIn([]any{body.Messages, body.Input, body.Contents}), "\x00")
+	s.requests++
+	held := s.held
+	s.mu.Unlock()
+	if held != nil {
+		<-held
+	}
+	return nil
+}
+
+func textsIn(value any) (texts []string) {
+	switch value := value.(type) {
+	case string:
+		return []string{value}
+	case []any:
+		for _, item := range value {
+			texts = append(texts, textsIn(item)...)
+		}
+	case fields:
+		return textsIn([]any{value["content"], value["parts"], value["text"]})
+	}
+	return texts
+}
+
+func (s *talk) latest() (heard string, requests int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.heard, s.requests
+}
+
+// think starts a turn in which the model waits for release.
+func (s *talk) think() {
+	s.mu.Lock()
+	s.held = make(chan struct{})
+	before := s.requests
+	s.mu.Unlock()
+	s.tell("think")
+	s.untilRequest(before)
+	s.untilState(core.Working)
+}
+
+func (s *talk) release() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.held != nil {
+		close(s.held)
+		s.held = nil
+	}
+}
+
+func (s *talk) untilRequest(after int) {
+	s.T.Helper()
+	agenttest.Eventually(s.T, "the model is asked", func() bool {
+		_, requests := s.latest()
+		return requests > after
+	})
+}
+
+func (s *talk) untilState(state core.State) {
+	s.T.Helper()
+	agenttest.Eventually(s.T, "it is "+string(state), func() bool {
+		now, _ := core.Ask(s.T.Context(), s.client, core.Current{})
+		return len(now.Sessions) == 1 && now.Sessions[0].State == state
+	})
+}
+
+func (s *talk) tell(text string) (id string) {
+	id = core.NewID()
+	agenttest.Must(s.T, core.Do(s.T.Context(), s.client, core.Tell{Session: s.id, ID: id, Text: text}))
+	return id
+}
+
+// arrives sends a message, to wake the agent or in mid-turn, and compares what the model gets.
+// It reports whether the model had to be pointed to a file.
+func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
+	s.T.Helper()
+	if midTurn {
+		s.think()
+	}
+	before, requests := s.latest()
+	id := s.tell(text)
+	s.release()
+	var parcel core.Parcel
+	agenttest.Eventually(s.T, "the message is confirmed", func() bool {
+		parcels, _ := core.Ask(s.T.Context(), s.client, core.Parcels{})
+		parcel = parcels[len(parcels)-1]
+		return parcel.ID == id && (parcel.State == core.Delivered || !parcel.FailedAt.IsZero())
+	})
+	if parcel.State != core.Delivered {
+		s.T.Fatalf("%.200q is %s: %v", text, parcel.State, parcel.Why)
+	}
+	s.untilRequest(requests)
+	// An agent can record a follow-up before it sends it.
+	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+		now, _ := s.latest()
+		if sent := cmp.Or(parcel.Path, text); strings.Count(now, sent) > strings.Count(before, sent) {
+			break
+		}
+	}
+	s.untilState(core.Done)
+
+	now, _ := s.latest()
+	added := func(part string) int { return strings.Count(now, part) - strings.Count(before, part) }
+	inFile = parcel.InFile() && added(text) == 0
+	if inFile {
+		content, _ := os.ReadFile(parcel.Path)
+		if string(content) == text && added(parcel.Path) == 1 {
+			return true
+		}
+	}
+	if added(text) != 1 || s.Has("api/ran") {
+		news := now[min(len(before), len(now)):]
+		s.T.Errorf("in mid-turn %v, %.100q arrived %d times, in %.300q", midTurn, text, added(text), news)
+	}
+	return false
+}
+
+// stops ends a turn in which the model says nothing.
+func (s *talk) stops(a talker) {
+	s.think()
+	s.Succeed("skerry", "stop", s.id)
+	if a.name != cline.name && s.Status().Sessions[0].State != string(core.Idle) { // Cline stops between its steps
+		s.T.Errorf("after a stop that succeeded, it is %s", s.Status().Sessions[0].State)
+	}
+	s.release()
+	s.Until("it is at rest", func(now agenttest.Status) bool { return now.Sessions[0].State != string(core.Working) })
+}
+
+func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T) {
+	for _, a := range talkers()[:soak.Rounds(1, 8)] {
+		t.Run(a.name, func(t *testing.T) {
+			s := a.begin(t, true)
+			s.arrives("/clear is the route that fails:\n\né 👩‍👩‍👧 שלום <b>&amp; \\", false)
+			s.arrives(" !touch ran\t@notes.txt\r\n\x1b[201~\u202e ", true)
+			s.stops(a)
+			if inFile := s.arrives("# "+agenttest.Log(20000), false); inFile {
+				t.Error("a plain log went as a file")
+			}
+			code := "@Override\tList<String> all()"
+			if inFile := s.arrives(code, false); inFile {
+				t.Error("a short text was not quoted")
+			}
+			if inFile := s.arrives(code+agenttest.Log(100000), false); inFile && a.name == gemini.name {
+				t.Error("it went as a file, which Gemini CLI would not read")
+			}
+			agenttest.Eventually(t, "its prompt takes a command", func() bool {
+				return s.Run("skerry", "command", s.id, a.command).Status == 0
+			})
+			s.OwnTerminalShows(a.shown)
+		})
+	}
+}
+
+func TestEveryHardTextReachesEachAgentsModelOnceAndUnchanged(t *testing.T) {
+	if soak.Rounds(0, 1) == 0 {
+		t.Skip("it is for make soak")
+	}
+	for _, a := range talkers() {
+		for _, midTurn := range []bool{false, true} {
+			t.Run(fmt.Sprint(a.name, "/mid-turn=", midTurn), func(t *testing.T) {
+				s := a.begin(t, false)
+				texts := agenttest.EveryHardText()
+				for round := range 10 {
+					texts = append(texts, agenttest.AnyText(soak.Random(round), fmt.Sprint("number ", round)))
+				}
+				for _, text := range texts {
+					s.arrives(text, midTurn)
+				}
+			})
+		}
+	}
+}

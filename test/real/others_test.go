@@ -1,0 +1,166 @@
+//go:build agents
+
+package real_test
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"skerry/test/agenttest"
+)
+
+// An other is one of the agents beside Claude Code and Codex, with the way that it names its tools.
+type other struct {
+	name, command, program string // the last under node_modules
+	prepare                func(w *world)
+	flags                  []string // for skerry start
+	run                    func(command string) reply
+	write                  func(path, content string) reply
+	plan, question         reply
+	askUser                string
+	dialog, yes            string // a part of its own prompt, and the key that allows
+}
+
+func (w *world) writeJSON(name string, value fields) {
+	data, _ := json.Marshal(value)
+	w.Write(name, string(data))
+}
+
+func runs(tool string) func(string) reply {
+	return func(command string) reply {
+		return reply{Tool: tool, Input: fields{"command": command, "description": "Scripted"}}
+	}
+}
+
+func writes(tool, pathField, contentField string) func(path, content string) reply {
+	return func(path, content string) reply {
+		return reply{Tool: tool, Input: fields{pathField: path, contentField: content}}
+	}
+}
+
+func asksColour(tool string, more fields) reply {
+	question := fields{"question": "Which colour?", "header": "Colour", "options": []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}}}
+	maps.Copy(question, more)
+	return reply{Tool: tool, Input: fields{"questions": []fields{question}}}
+}
+
+func plans(tool string, item fields) reply {
+	item["status"] = "in_progress"
+	return reply{Tool: tool, Input: fields{"todos": []fields{item}}}
+}
+
+var (
+	gemini = other{
+		name: "gemini-cli", command: "gemini", program: ".bin/gemini", flags: []string{"--model", "gemini-2.5-pro"},
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+w.model.URL)
+			w.writeJSON(".gemini/settings.json", fields{
+				"security": fields{"auth": fields{"selectedType": "gemini-api-key"}, "folderTrust": fields{"enabled": false}}, "tools": fields{"allowed": []string{"write_todos"}},
+				"general": fields{"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": fields{"usageStatisticsEnabled": false},
+			})
+		},
+		run: runs("run_shell_command"), write: writes("write_file", "file_path", "content"), plan: plans("write_todos", fields{"description": "Paint it"}),
+		question: asksColour("ask_user", fields{"type": "choice"}), askUser: "mcp_skerry_ask_user", dialog: "Allow once", yes: "1",
+	}
+	qwen = other{
+		name: "qwen-code", command: "qwen", program: ".bin/qwen", flags: []string{"--mode", "default"},
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "OPENAI_API_KEY=made-up", "OPENAI_BASE_URL="+w.model.URL+"/v1", "OPENAI_MODEL=fake")
+			w.writeJSON(".qwen/settings.json", fields{
+				"security": fields{"auth": fields{"selectedType": "openai"}}, "general": fields{"enableAutoUpdate": false}, "privacy": fields{"usageStatisticsEnabled": false},
+				"ui": fields{"enableFollowupSuggestions": false}, "tools": fields{"todoWrite": fields{"enabled": true}},
+				"memory": fields{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
+			})
+		},
+		run: runs("run_shell_command"), write: writes("write_file", "file_path", "content"), plan: plans("todo_write", fields{"id": "1", "content": "Paint it"}),
+		question: asksColour("ask_user_question", fields{"multiSelect": false}), askUser: "mcp__skerry__ask_user", dialog: "allow once", yes: "1",
+	}
+	opencode = other{
+		name: "opencode", command: "opencode", program: "opencode-linux-*/bin/opencode",
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1")
+			w.writeJSON(".config/opencode/opencode.json", fields{
+				"model": "fake/m", "enabled_providers": []string{"fake"}, "share": "disabled", "snapshot": false, "permission": fields{"bash": "ask", "edit": "ask"},
+				"provider": fields{"fake": fields{
+					"npm": "@ai-sdk/openai-compatible", "options": fields{"baseURL": w.model.URL + "/v1", "apiKey": "made-up"}, "models": fields{"m": fields{"limit": fields{"context": 100000, "output": 4000}}},
+				}},
+			})
+			// Or it waits to install this.
+			needs := fields{"dependencies": fields{"@opencode-ai/plugin": "1.18.33"}}
+			w.writeJSON(".config/opencode/package.json", needs)
+			w.writeJSON(".config/opencode/package-lock.json", fields{"packages": fields{"": needs}})
+			w.Write(".config/opencode/node_modules/.keep", "")
+		},
+		run: runs("bash"), write: writes("write", "filePath", "content"), plan: plans("todowrite", fields{"content": "Paint it", "priority": "high"}),
+		question: asksColour("question", nil), askUser: "skerry_ask_user", dialog: "Permission required", yes: "Enter",
+	}
+	pi = other{
+		name: "pi", command: "pi", program: ".bin/pi",
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "PI_OFFLINE=1", "PI_TELEMETRY=0")
+			w.writeJSON(".pi/agent/settings.json", fields{"defaultProvider": "fake", "defaultModel": "m"})
+			w.writeJSON(".pi/agent/models.json", fields{"providers": fields{"fake": fields{
+				"baseUrl": w.model.URL + "/v1", "api": "openai-completions", "apiKey": "made-up", "models": []fields{{"id": "m", "contextWindow": 100000}},
+			}}})
+		},
+		run:   func(command string) reply { return reply{Tool: "bash", Input: fields{"command": command}} },
+		write: writes("write", "path", "content"), askUser: "skerry_ask_user", dialog: "Allow bash?", yes: "Enter",
+	}
+	copilot = other{
+		name: "copilot-cli", command: "copilot", program: "@github/copilot-linux-*/copilot",
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=fake", "COPILOT_PROVIDER_API_KEY=made-up", "COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1")
+			w.writeJSON(".copilot/config.json", fields{"trustedFolders": []string{w.Path("api")}})
+		},
+		run: runs("bash"), write: writes("create", "path", "file_text"), askUser: "skerry-ask_user", dialog: "Do you want to", yes: "Enter",
+	}
+	cline = other{
+		name: "cline", command: "cline", program: "@cline/cli-linux-*/bin/cline", flags: []string{"--mode", "default"},
+		prepare: func(w *world) {
+			w.Env = append(w.Env, "CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000", "CLINE_NO_AUTO_UPDATE=1", "CLINE_DISABLE_CLINE_PASS_NOTICE=1")
+			w.Succeed("env", "cline", "auth", "-p", "openai-compatible", "-k", "made-up", "-m", "fake", "-b", w.model.URL+"/v1")
+			// A run can leave its daemon behind, on a port that the next test needs.
+			w.T.Cleanup(func() { _ = w.Command("/usr/bin/env", "cline", "hub", "stop").Run() })
+		},
+		run: func(command string) reply {
+			return reply{Tool: "run_commands", Input: fields{"commands": []string{command}}}
+		},
+		write: writes("editor", "path", "new_text"), askUser: "skerry__ask_user", dialog: "Approve", yes: "y",
+	}
+	others = []other{gemini, qwen, opencode, pi, copilot, cline}
+)
+
+// worldWith has the agent connected, with Skerry's tools, and a person watching.
+func worldWith(t *testing.T, o other) (*world, *agenttest.Process) {
+	w := newWorld(t)
+	w.install(o)
+	w.Succeed("skerry", "connect", o.name, "--questions")
+	skerry := w.StartSkerry("serve")
+	w.Watch()
+	return w, skerry
+}
+
+func (w *world) start(o other, task string) string {
+	return w.Launch(slices.Concat([]string{o.name, "--in", "api"}, o.flags, []string{"--", task})...)
+}
+
+// press sends keys to Skerry's latest terminal. Agents drop those that come right after a dialog opens.
+func (w *world) press(keys ...string) {
+	for _, key := range keys {
+		time.Sleep(700 * time.Millisecond)
+		w.OwnTmux("send-keys", key)
+	}
+}
+
+func (w *world) install(o other) {
+	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", o.program))
+	if len(found) == 0 {
+		w.T.Fatalf("%s is not installed; run make test-agents", o.name)
+	}
+	w.Install(o.command, found[0])
+	o.prepare(w)
+}

@@ -1,0 +1,106 @@
+//go:build agents
+
+package real_test
+
+import (
+	"bytes"
+	"image"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+)
+
+// Where things are on a screen of 390 × 844.
+var (
+	pairButton, allowButton, sessionsTab, firstSession = image.Pt(195, 806), image.Pt(285, 745), image.Pt(195, 820), image.Pt(195, 200)
+	goOnButton, sendButton, terminalTab                = image.Pt(45, 740), image.Pt(345, 800), image.Pt(212, 110)
+	upKey, downKey, enterKey                           = image.Pt(218, 818), image.Pt(266, 818), image.Pt(362, 818)
+)
+
+// A handset is the mobile build under Fyne's mobile driver, which on X11 takes taps but no keys, and draws two pixels to a point.
+type handset struct{ *agenttest.Desktop }
+
+func startHandset(t *testing.T, link string) handset {
+	box := agenttest.NewBox(t)
+	agenttest.Must(t, agenttest.Build(agenttest.WithWindows, ".", box.Path("app"), "mobile"))
+	h := handset{box.StartScreen(800, 1750)}
+	box.Start(box.Command(box.Path("app"), link))
+	window := h.Window("App")
+	agenttest.Eventually(t, "it has a phone's size", func() bool {
+		h.Succeed("xdotool", "windowsize", window, "780", "1688", "windowmove", window, "0", "0", "sleep", "1")
+		return h.Frame("App").Size() == image.Pt(780, 1688)
+	})
+	return h
+}
+
+func (h handset) at(point image.Point) image.Point { return h.Frame("App").Min.Add(point.Mul(2)) }
+
+// tap returns once the screen has changed and come to rest.
+func (h handset) tap(point image.Point) {
+	h.T.Helper()
+	look := func() []byte { return h.Capture(h.Frame("App")).Pix }
+	before := look()
+	h.Click(h.at(point))
+	agenttest.Eventually(h.T, "the screen has changed", func() bool {
+		first := look()
+		time.Sleep(time.Second)
+		return !bytes.Equal(before, first) && bytes.Equal(first[len(first)/2:], look()[len(first)/2:]) || !bytes.Equal(before, first) && point == terminalTab
+	})
+}
+
+// press waits until a primary button is there, which is the darkest thing on a light screen.
+func (h handset) press(point image.Point) {
+	h.T.Helper()
+	agenttest.Eventually(h.T, "the button takes taps", func() bool { return h.Pixel(h.at(point.Add(image.Pt(-26, 8)))).G < 60 })
+	h.Click(h.at(point))
+}
+
+func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T) {
+	w := newWorld(t)
+	w.Succeed("skerry", "connect", "claude-code")
+	w.StartSkerry("serve")
+	relay, place := w.RunRelay("127.0.0.1:0")
+	tap := agenttest.StartTap(t, "http://"+place)
+	h := startHandset(t, w.Pair("--relay", tap.URL).Link)
+	phoneIs := func(state core.LinkState) {
+		agenttest.Sees(t, w.Dial(), "the phone is "+string(state), func(s *core.Snapshot) bool { return len(s.Devices) == 1 && s.Devices[0].State == state })
+	}
+	h.press(pairButton)
+	phoneIs(core.LinkUp)
+	w.Succeed("skerry", "devices", "terminal", "Phone", "on")
+
+	w.model.On("planted task", claudeRuns("echo once >> planted-file"), says("Planted reply."))
+	w.model.On("Go on", claudeRuns("touch planted-by-keys"), says("Typed."))
+	w.Launch("claude-code", "--in", "api", "--mode", "default", "--", "planted task")
+	w.untilAsked("echo once >> planted-file")
+	relay.Stop(syscall.SIGKILL)
+	phoneIs(core.LinkDown)
+	w.RunRelay(place)
+	phoneIs(core.LinkUp)
+	h.press(allowButton)
+	if w.untilResult("Planted reply."); w.Read("api/planted-file") != "once\n" {
+		t.Errorf("the command has written %q", w.Read("api/planted-file"))
+	}
+
+	time.Sleep(time.Second)
+	h.tap(sessionsTab)
+	h.tap(firstSession)
+	h.tap(goOnButton)
+	h.press(sendButton)
+	w.untilAsked("touch planted-by-keys")
+	h.tap(terminalTab)
+	agenttest.Eventually(t, "the terminal is a phone's", func() bool { return len(strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))) == 2 })
+	h.Click(h.at(downKey))
+	w.OwnTerminalShows("❯ 2.")
+	h.Click(h.at(upKey))
+	w.OwnTerminalShows("❯ 1. Yes")
+	h.Click(h.at(enterKey))
+	w.untilResult("Typed.")
+	if heard := strings.ToLower(tap.Heard()); !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || strings.Contains(heard, "planted") || strings.Contains(heard, "claude") {
+		t.Errorf("the message came %d times, and the relay has heard %d bytes", w.model.Holds("Go on"), len(heard))
+	}
+}

@@ -1,0 +1,203 @@
+//go:build agents
+
+package real_test
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/ecdh"
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/hkdf"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"math/big"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+)
+
+var base64URL = base64.RawURLEncoding
+
+// A pushService is a browser vendor's, and the browser's own decryption, after RFC 8291 and RFC 8292.
+type pushService struct {
+	*httptest.Server
+	t      *testing.T
+	key    *ecdh.PrivateKey
+	auth   []byte
+	pushes chan push
+	gone   atomic.Bool
+}
+
+type push struct {
+	core.Alert
+	text, sender string
+}
+
+func startPushService(t *testing.T) *pushService {
+	s := &pushService{t: t, auth: []byte("sixteen bytes!!!"), pushes: make(chan push, 16)}
+	s.key, _ = ecdh.P256().GenerateKey(rand.Reader)
+	s.Server = httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.gone.Load() {
+			w.WriteHeader(http.StatusGone)
+			return
+		}
+		body, _ := io.ReadAll(r.Body)
+		p := push{text: s.decrypt(body), sender: s.verify(r.Header.Get("Authorization"))}
+		if json.Unmarshal([]byte(p.text), &p.Alert) != nil || len(body) > 3000 || strings.Contains(fmt.Sprint(r.Header, string(body)), "planted") {
+			t.Errorf("the service got %v %q", r.Header, p.text)
+		}
+		s.pushes <- p
+		w.WriteHeader(http.StatusCreated)
+	}))
+	t.Cleanup(s.Close)
+	return s
+}
+
+func (s *pushService) decrypt(body []byte) string {
+	salt, sender, sealed := body[:16], body[21:86], body[86:]
+	theirs, _ := ecdh.P256().NewPublicKey(sender)
+	shared, _ := s.key.ECDH(theirs)
+	secret, _ := hkdf.Key(sha256.New, shared, s.auth, "WebPush: info\x00"+string(s.key.PublicKey().Bytes())+string(sender), 32)
+	key, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: aes128gcm\x00", 16)
+	nonce, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: nonce\x00", 12)
+	block, _ := aes.NewCipher(key)
+	gcm, _ := cipher.NewGCM(block)
+	plain, _ := gcm.Open(nil, nonce, sealed, nil)
+	return strings.TrimSuffix(strings.TrimRight(string(plain), "\x00"), "\x02")
+}
+
+// verify gives the key that has signed a request, or "".
+func (s *pushService) verify(header string) string {
+	token, key, _ := strings.Cut(strings.TrimPrefix(header, "vapid t="), ", k=")
+	point, _ := base64URL.DecodeString(key)
+	public, err := ecdsa.ParseUncompressedPublicKey(elliptic.P256(), point)
+	signed := token[:max(strings.LastIndex(token, "."), 0)]
+	signature, _ := base64URL.DecodeString(strings.TrimPrefix(token, signed+"."))
+	if sum := sha256.Sum256([]byte(signed)); err != nil || len(signature) != 64 || !ecdsa.Verify(public, sum[:], new(big.Int).SetBytes(signature[:32]), new(big.Int).SetBytes(signature[32:])) {
+		return ""
+	}
+	return key
+}
+
+func (s *pushService) trustedBy(box *agenttest.Box) {
+	box.Write("push.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
+	box.Env = append(box.Env, "SSL_CERT_FILE="+box.Path("push.pem"))
+}
+
+// serves stands in for the one call that would go to the browser's vendor.
+func (s *pushService) serves(page *agenttest.Browser) {
+	page.OnEachLoad(fmt.Sprintf(`if (globalThis.PushManager) PushManager.prototype.subscribe = async (options) => {
+		localStorage.boundTo = options.applicationServerKey;
+		return { toJSON: () => ({ endpoint: localStorage.endpoint ?? %q, keys: { p256dh: %q, auth: %q } }) };
+	}`, s.URL+"/mine", base64URL.EncodeToString(s.key.PublicKey().Bytes()), base64URL.EncodeToString(s.auth)))
+}
+
+func (s *pushService) next() push {
+	s.t.Helper()
+	select {
+	case p := <-s.pushes:
+		return p
+	case <-time.After(agenttest.Patience):
+		s.t.Fatal("no push has come")
+		return push{}
+	}
+}
+
+func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *testing.T) {
+	service, phone := startPushService(t), agenttest.NewBox(t)
+	_, place := phone.RunRelay("127.0.0.1:0")
+	origin, page := "http://"+place, phone.StartBrowser()
+	service.serves(page)
+	var desks []*agenttest.Box
+	for _, name := range []string{"one", "two"} {
+		desk := agenttest.NewBox(t)
+		service.trustedBy(desk)
+		desk.Succeed("skerry", "config", "set", "machine_name", name)
+		desk.StartSkerry("serve")
+		page.Open(desk.Pair("--relay", origin).Link)
+		page.Tap("Pair")
+		page.Shows(name + " · Connected")
+		if desks = append(desks, desk); name == "one" {
+			permit := func(setting string) {
+				page.Call("Browser.setPermission", fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": setting})
+			}
+			page.Tap("Settings")
+			for _, try := range [][3]string{{"denied", "", "not allowed"}, {"granted", "localStorage.endpoint = 'http://127.0.0.1/x'", "has to start with https://"}} {
+				permit(try[0])
+				page.Eval(try[1])
+				page.Tap("Turn alerts on")
+				page.Shows(try[2])
+				page.Tap("Close")
+			}
+			page.Eval("delete localStorage.endpoint")
+			page.Tap("Turn alerts on")
+			page.Tap("Send a test")
+			if p := service.next(); p.Body != "Alerts reach this device." {
+				t.Errorf("the test is %+v", p)
+			}
+		}
+		agenttest.Sees(t, desk.Dial(), "it has subscribed", func(s *core.Snapshot) bool { return s.Devices[0].Alerts })
+	}
+	boundTo := page.Eval("localStorage.boundTo")
+	if strings.Contains(desks[0].Read(".skerry/devices.json"), "mine") {
+		t.Error("the subscription is stored in the clear")
+	}
+	inHand := desks[0].Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("in hand")))
+	page.Shows("in hand")
+	time.Sleep(4 * time.Second) // in which no push is to come
+	page.Tap("Deny")
+	inHand.WasTold("deny")
+
+	page.Open(origin + "/healthz") // the app is closed
+	var registrations struct {
+		Registrations []struct{ RegistrationID string }
+	}
+	agenttest.Must(t, json.Unmarshal(page.Events["ServiceWorker.workerRegistrationUpdated"], &registrations))
+	deliver := func(p push, shown string) {
+		t.Helper()
+		// Chromium can drop a notification that is listed while it is being shown. Its tag makes a repeat harmless.
+		agenttest.Eventually(t, "the notifications are "+shown, func() bool {
+			page.Call("ServiceWorker.deliverPushMessage", fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text})
+			time.Sleep(300 * time.Millisecond)
+			return page.Eval(`navigator.serviceWorker.ready.then((r) => r.getNotifications()).then((all) => "[" + all.map((n) => n.body).sort() + "]")`) == shown
+		})
+	}
+	var hooks []*agenttest.Process
+	var last push
+	for i, desk := range desks {
+		hooks = append(hooks, desk.Hook("codex", agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))))
+		if last = service.next(); last.sender != boundTo || !strings.Contains(last.Title, []string{"one:api", "two:api"}[i]) {
+			t.Errorf("the push is %+v, and the subscription is bound to %s", last, boundTo)
+		}
+		deliver(last, []string{"[make planted0]", "[make planted0,make planted1]"}[i])
+	}
+	page.Open(origin)
+	page.Shows("make planted0", "1 of 2", "To the terminal in")
+	look(t, page, "countdown")
+	page.Eval(`location.hash = "inbox=gone"`)
+	page.Shows("no longer waiting")
+	page.Attach("service_worker").Eval(`registration.getNotifications({ tag: "` + last.Item + `" }).then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`)
+	page.Shows("2 of 2")
+	page.Tap("Allow")
+	hooks[1].WasTold("allow")
+	service.next()
+	page.Open(origin + "/healthz")
+	desks[0].Succeed("skerry", "deny", desks[0].UntilRequests(1)[0].ID)
+	deliver(service.next(), "[]")
+
+	service.gone.Store(true)
+	desks[0].Tell("claude-code", agenttest.Event("web", "Stop"))
+	agenttest.Sees(t, desks[0].Dial(), "the subscription is dropped", func(s *core.Snapshot) bool { return !s.Devices[0].Alerts && s.Devices[0].Error != nil })
+}

@@ -1,0 +1,221 @@
+//go:build agents
+
+package real_test
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/core/socket"
+	"skerry/test/agenttest"
+	"skerry/ui/news"
+)
+
+// promised is how soon a row is to agree with its agent.
+const promised = 2 * time.Second
+
+// A flight is one agent in a terminal that its user opened, with Skerry watching.
+type flight struct {
+	*world
+	pilot
+	log       *snapshotLog
+	terminal  *agenttest.Terminal
+	situation string
+
+	id      string // of the row for the conversation that the terminal shows
+	prompts int
+}
+
+// A snapshotLog sees all that a screen would.
+type snapshotLog struct {
+	mu      sync.Mutex
+	latest  core.Snapshot
+	alerted int
+}
+
+func (l *snapshotLog) follow(snapshots <-chan core.Snapshot) {
+	for snapshot := range snapshots {
+		l.mu.Lock()
+		for _, item := range news.Since(&l.latest, &snapshot) {
+			if !item.Note {
+				l.alerted++
+			}
+		}
+		l.latest = snapshot
+		l.mu.Unlock()
+	}
+}
+
+func (l *snapshotLog) now() *core.Snapshot {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	latest := l.latest
+	return &latest
+}
+
+func (l *snapshotLog) alerts() int {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.alerted
+}
+
+func takeOff(t *testing.T, p pilot) *flight {
+	f := &flight{world: newWorld(t), pilot: p, log: &snapshotLog{}, situation: "start"}
+	if p.prepare != nil {
+		f.install(p.other)
+	}
+	f.Env = append(f.Env, p.env...)
+	f.model.OnTheSide(says("<state_snapshot>A summary.</state_snapshot>"))
+	// The user's own Stop hook blocks once for each time that it is asked to, and takes as long as the test wants.
+	f.Script("own-hook", `cat >/dev/null; [ -e ~/block ] || exit 0
+			/bin/mv ~/block ~/hook-runs; while [ -e ~/hook-runs ]; do sleep 0.1; done
+			echo '`+hookSays+`' >&2; exit 2`)
+	p.stopHook(f.world, "own-hook")
+	f.Succeed("skerry", "connect", p.name)
+	f.StartSkerry("serve")
+	client, err := socket.Dial(f.Path(".skerry/skerry.sock"))
+	agenttest.Must(t, err)
+	t.Cleanup(func() { _ = client.Close() })
+	snapshots, err := client.Watch(t.Context(), core.Person)
+	agenttest.Must(t, err)
+	go f.log.follow(snapshots)
+
+	f.open()
+	f.turn()
+	return f
+}
+
+func (f *flight) open(args ...string) {
+	review := f.name == "codex" && f.Health(f.name) == "needs-review"
+	line := slices.Concat([]string{f.command}, args, f.args)
+	if f.outsideTmux {
+		line = append([]string{"-u", "TMUX", "-u", "TMUX_PANE"}, line...)
+	}
+	f.terminal = f.OpenPane(fmt.Sprint("agent", f.prompts), "api", line...)
+	if review {
+		f.terminal.Shows("Hooks need review")
+		f.terminal.Press("Down", "Enter")
+	}
+	f.terminal.Shows(f.ready)
+	if len(args) > 0 {
+		f.terminal.Shows("Answer") // of the conversation so far
+	}
+	f.terminal.Press("End")
+}
+
+func (f *flight) closeTerminal() {
+	runner := f.row().Runner
+	f.terminal.Close()
+	if runner.Shared && f.keepsOpen {
+		f.holds("the daemon keeps it", f.is(core.Done))
+		return
+	}
+	f.agrees("it has ended with its terminal", f.is(core.Ended))
+	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() && !runner.Shared {
+		_ = process.Kill() // some outlive their terminal
+	}
+}
+
+// script gives a new prompt, which the model answers in this way.
+func (f *flight) script(answer reply) string {
+	f.prompts++
+	prompt := fmt.Sprintf("prompt %03d", f.prompts)
+	f.model.On(prompt, answer)
+	return prompt
+}
+
+// submit types a prompt again until it shows, since agents drop keys while they change conversation.
+func (f *flight) submit(prompt string) {
+	var typedAt time.Time
+	agenttest.Eventually(f.T, "the terminal shows "+prompt, func() bool {
+		if strings.Contains(f.terminal.Screen(), prompt) {
+			return true
+		}
+		if time.Since(typedAt) > 3*time.Second {
+			f.terminal.Type(prompt)
+			typedAt = time.Now()
+		}
+		return false
+	})
+	f.terminal.Press("Enter")
+}
+
+// turn runs an ordinary turn, and finds the row that it is on.
+func (f *flight) turn() {
+	f.T.Helper()
+	alerts := f.log.alerts()
+	answer := fmt.Sprintf("Answer %03d.", f.prompts+1)
+	f.submit(f.script(says(answer)))
+	f.terminal.Shows(answer)
+	f.agrees("a turn is done", func(s *core.Snapshot) bool {
+		at := slices.IndexFunc(s.Sessions, func(row core.Session) bool {
+			return row.State == core.Done && row.Result == answer
+		})
+		if at >= 0 {
+			f.id = s.Sessions[at].ID
+		}
+		return at >= 0
+	})
+	f.alerted(alerts, 1)
+}
+
+func (f *flight) row() core.Session { return *f.log.now().Session(f.id) }
+
+func (f *flight) is(state core.State) func(*core.Snapshot) bool {
+	return func(s *core.Snapshot) bool { return s.Session(f.id).State == state }
+}
+
+func (f *flight) rows() string {
+	var rows []string
+	for _, s := range f.log.now().Sessions {
+		row := fmt.Sprintf("%s %s %q %q %d tokens", s.ID[:8], s.State, s.Step.Kind, s.Result, s.Usage.Input)
+		rows = append(rows, row)
+	}
+	return strings.Join(rows, "; ")
+}
+
+func (f *flight) until(what string, holds func(*core.Snapshot) bool) {
+	f.T.Helper()
+	defer func() {
+		if f.T.Failed() {
+			f.T.Logf("%s: the rows are %s", f.situation, f.rows())
+		}
+	}()
+	agenttest.Eventually(f.T, what, func() bool { return holds(f.log.now()) })
+}
+
+// agrees waits for the rows to show what the agent has just done. Only a soak, which has the machine
+// to itself, holds them to the promised time.
+func (f *flight) agrees(what string, holds func(*core.Snapshot) bool) {
+	f.T.Helper()
+	began := time.Now()
+	f.until(what, holds)
+	delay := time.Since(began)
+	f.T.Logf("%s: %s after %d ms", f.situation, what, delay.Milliseconds())
+	if soaking() && delay > promised {
+		f.T.Errorf("%s: that is later than the %v that are promised", f.situation, promised)
+	}
+}
+
+// holds checks that the rows stay as they are for as long as they could take to change.
+func (f *flight) holds(what string, holds func(*core.Snapshot) bool) {
+	f.T.Helper()
+	for end := time.Now().Add(promised); time.Now().Before(end); time.Sleep(25 * time.Millisecond) {
+		if !holds(f.log.now()) {
+			f.T.Fatalf("%s: %s, but the rows are %s", f.situation, what, f.rows())
+		}
+	}
+}
+
+func (f *flight) alerted(before, want int) {
+	f.T.Helper()
+	if got := f.log.alerts() - before; got != want {
+		f.T.Errorf("%s: the user was alerted %d times, not %d", f.situation, got, want)
+	}
+}

@@ -1,0 +1,93 @@
+//go:build agents
+
+package real_test
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"skerry/test/agenttest"
+	"skerry/test/soak"
+)
+
+// someOf gives a seeded few of the cases, or all of them in a soak.
+func someOf(cases []string, quick int) []string {
+	cases = slices.Clone(cases)
+	soak.Random(0).Shuffle(len(cases), func(a, b int) { cases[a], cases[b] = cases[b], cases[a] })
+	return cases[:soak.Rounds(quick, len(cases))]
+}
+
+// merged adds members to a settings file. Under "hooks", it adds to the events that are there.
+func merged(t *testing.T, file, more string) fields {
+	var settings, extra fields
+	agenttest.Must(t, json.Unmarshal([]byte(file), &settings))
+	agenttest.Must(t, json.Unmarshal([]byte(more), &extra))
+	hooks := settings["hooks"].(fields)
+	added, _ := extra["hooks"].(fields)
+	for event, groups := range added {
+		known, _ := hooks[event].([]any)
+		hooks[event] = append(known, groups.([]any)...)
+	}
+	delete(extra, "hooks")
+	maps.Copy(settings, extra)
+	return settings
+}
+
+func TestDoctorFailsForJustThoseSettingsThatClaudeCodeRejects(t *testing.T) {
+	w := newWorld(t)
+	w.Succeed("skerry", "connect", "claude-code")
+	w.StartSkerry("serve")
+	connected := w.Read(".claude/settings.json")
+	for _, more := range append(someOf([]string{
+		`{"permissions": {"allow": [1, "bad("], "defaultMode": "manual"}}`,
+		`{"permissions": {"defaultMode": "yolo"}}`,
+		`{"permissions": {"additionalDirectories": "../docs"}}`,
+		`{"env": {"A": 1}, "unknownToAll": 1}`,
+		`{"env": []}`,
+		`{"model": null}`,
+		`{"cleanupPeriodDays": 0}`,
+		`{"cleanupPeriodDays": 30}`,
+		`{"includeCoAuthoredBy": "false"}`,
+		`{"enabledPlugins": []}`,
+		`{"enabledMcpjsonServers": "all"}`,
+		`{"autoUpdatesChannel": "nightly"}`,
+		`{"sandbox": {"enabled": "yes"}}`,
+		`{"hooks": {"Stop": [{"command": "true"}]}}`,
+		`{"hooks": {"PreToolUse": [{"command": "true"}]}}`,
+		`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}`,
+		`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`,
+	}, 1), `{"permissions": {"allow": "Bash(ls)"}}`) {
+		w.writeJSON(".claude/settings.json", merged(t, connected, more))
+		before := len(w.Status().Sessions)
+		w.Succeed("env", "-C", "api", "claude", "--permission-mode", "manual", "-p", "say hello")
+		hooksRan := len(w.Status().Sessions) > before
+		if health := w.Health("claude-code"); hooksRan == (health == "needs-a-look") {
+			t.Errorf("with %s, hooks ran: %v, and it is %s", more, hooksRan, health)
+		}
+	}
+}
+
+func TestDoctorFailsForJustThoseHooksThatCodexRejects(t *testing.T) {
+	w := newWorld(t)
+	w.Succeed("skerry", "connect", "codex")
+	connected := w.Read(".codex/hooks.json")
+	for _, group := range someOf([]string{
+		`{"hooks": [{"type": "command", "command": "true", "timeout": "5"}]}`,
+		`{"hooks": [{"type": "command", "command": "true", "timeout": null, "statusMessage": null}]}`,
+		`{"hooks": [{"type": "command", "command": "true", "async": "yes"}]}`,
+		`{"hooks": [{"type": "command", "command": ["true"]}]}`,
+		`{"hooks": [{"type": "command"}]}`,
+		`{"hooks": [{"command": "true"}]}`,
+		`{"matcher": 3, "hooks": []}`,
+		`{"command": "true"}`,
+	}, 1) {
+		w.writeJSON(".codex/hooks.json", merged(t, connected, `{"hooks": {"Stop": [`+group+`]}}`))
+		loaded := strings.Contains(strings.Join(slices.Collect(maps.Keys(w.codexTrust())), " "), "skerry-hook")
+		if health := w.Health("codex"); loaded == (health == "needs-a-look") {
+			t.Errorf("with %s, hooks load: %v, and it is %s", group, loaded, health)
+		}
+	}
+}

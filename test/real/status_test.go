@@ -1,0 +1,265 @@
+//go:build agents
+
+package real_test
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/test/agenttest"
+	"skerry/test/soak"
+)
+
+const hookSays = "keep going, says the hook"
+
+// A situation starts and ends with a conversation that is done, in a terminal that takes a prompt.
+type situation struct {
+	name  string
+	drive func(*flight)
+}
+
+var situations = []situation{
+	{"interrupt", (*flight).interrupt},
+	{"compact", (*flight).compaction},
+	{"clear", (*flight).clearing},
+	{"fork", (*flight).forking},
+	{"resume", (*flight).resuming},
+	{"stop-hook", (*flight).blockedStop},
+	{"api-error", (*flight).apiError},
+	{"crash", (*flight).crash},
+}
+
+// The quick run has Claude Code's Stop hook and compaction, and one more cell, chosen by the seed.
+// The soak has every cell, in a seeded order. SKERRY_SITUATIONS names the situations to run for every agent.
+func TestTheRowAgreesWithTheAgent(t *testing.T) {
+	chosen := pilots[1+soak.Random(0).IntN(len(pilots)-1)]
+	for i, p := range pilots {
+		order := slices.Clone(situations)
+		soak.Random(i).Shuffle(len(order), func(a, b int) { order[a], order[b] = order[b], order[a] })
+		switch named := os.Getenv("SKERRY_SITUATIONS"); {
+		case named != "":
+			order = situationsNamed(strings.Fields(named)...)
+		case soaking():
+		case i == 0:
+			order = situationsNamed("stop-hook", "compact")
+		case p.name == chosen.name && p.label == chosen.label:
+			order = order[:1]
+		default:
+			continue
+		}
+		t.Run(cmp.Or(p.label, p.name), func(t *testing.T) {
+			if len(order) <= 2 && !soaking() && p.name != cline.name { // whose daemon has a fixed port
+				t.Parallel()
+			}
+			f := takeOff(t, p)
+			for _, s := range order {
+				f.situation = s.name
+				s.drive(f)
+			}
+		})
+	}
+}
+
+func soaking() bool { return soak.Rounds(0, 1) == 1 }
+
+func situationsNamed(names ...string) []situation {
+	return slices.DeleteFunc(slices.Clone(situations), func(s situation) bool {
+		return !slices.Contains(names, s.name)
+	})
+}
+
+// hang starts a turn that the model never answers.
+func (f *flight) hang() {
+	prompt := f.script(reply{Hang: true})
+	f.submit(prompt)
+	agenttest.Eventually(f.T, "the model is asked", func() bool { return f.model.Hanging() > 0 })
+	f.agrees("it works", f.is(core.Working))
+}
+
+func (f *flight) interrupt() {
+	f.hang()
+	alerts := f.log.alerts()
+	f.terminal.PressRepeatedly("Escape", f.escapes)
+	agenttest.Eventually(f.T, "it gives up on the model", func() bool { return f.model.Hanging() == 0 })
+	f.agrees("it is idle", f.is(core.Idle))
+	f.alerted(alerts, 0)
+	f.terminal.Press("C-u") // some put the prompt back
+	f.turn()
+}
+
+func (f *flight) compaction() {
+	f.turn() // some have nothing to compact after only one
+	f.turn()
+	alerts := f.log.alerts()
+	resume := f.model.Pause()
+	f.terminal.Submit(f.compact)
+	agenttest.Eventually(f.T, "it asks for a summary", func() bool { return f.model.Hanging() > 0 })
+	compacting := func(s *core.Snapshot) bool {
+		return f.is(core.Working)(s) && s.Session(f.id).Step.Kind == core.CallCompact
+	}
+	if f.hidesCompaction {
+		f.holds("it tells nothing of its compaction", f.is(core.Done))
+	} else {
+		f.agrees("it compacts", compacting)
+		f.holds("it compacts", compacting)
+	}
+	resume()
+	f.agrees("it is done again", f.is(core.Done))
+	f.holds("it is done again", f.is(core.Done))
+	f.alerted(alerts, 0)
+	f.turn()
+}
+
+func (f *flight) clearing() {
+	f.terminal.Submit(f.clear)
+	f.leave(func() {
+		if f.model.Holds("Answer 0") != 0 {
+			f.T.Error("the conversation was not cleared")
+		}
+	})
+}
+
+func (f *flight) forking() {
+	forked := f.row()
+	check := func() {
+		if f.id == forked.ID || f.model.Holds(forked.Result) == 0 {
+			f.T.Error("the fork has no row of its own, or lacks the conversation")
+		}
+		f.until("the fork counts only its own response", func(s *core.Snapshot) bool {
+			return s.Session(f.id).Usage.Input == agenttest.InputTokens
+		})
+	}
+	switch {
+	case f.fork != nil:
+		f.terminal.Submit(f.fork[0])
+		f.terminal.Press(f.fork[1:]...)
+		f.terminal.Shows(f.forked)
+		f.leave(check)
+	case f.forkFlag != "":
+		f.closeTerminal()
+		f.open(f.resume, forked.Native, f.forkFlag)
+		f.turn()
+		check()
+	default:
+		f.hasNoCommand("/fork")
+		f.hasNoCommand("/branch")
+	}
+}
+
+// leave follows a command that has turned the terminal to another conversation.
+// Check runs after the first turn of that one.
+func (f *flight) leave(check func()) {
+	left := f.id
+	if !f.keepsOpen {
+		f.agrees("the old conversation has ended", f.is(core.Ended))
+	}
+	f.turn()
+	if f.id == left {
+		f.T.Fatal("the new conversation has no row of its own")
+	}
+	check()
+	if f.keepsOpen {
+		// Its row is true, then, as long as a message reaches it.
+		prompt := f.script(says("Still here."))
+		f.Succeed("skerry", "send", left, "--", prompt)
+		f.until("the old conversation answers", func(s *core.Snapshot) bool {
+			return s.Session(left).State == core.Done && s.Session(left).Result == "Still here."
+		})
+	}
+}
+
+func (f *flight) resuming() {
+	resumed := f.row()
+	f.closeTerminal()
+	f.reopen(resumed)
+}
+
+func (f *flight) reopen(resumed core.Session) {
+	f.open(f.resume, resumed.Native)
+	f.turn()
+	if f.id != resumed.ID {
+		f.T.Errorf("it was resumed as %s, not %s", f.id, resumed.ID)
+	}
+}
+
+func (f *flight) blockedStop() {
+	alerts := f.log.alerts()
+	prompt := f.script(says("Too early."))
+	f.Write("block", "")
+	f.submit(prompt)
+	agenttest.Eventually(f.T, "the user's hook runs", func() bool { return f.Has("hook-runs") })
+	if f.ignoresBlock {
+		agenttest.Must(f.T, os.Remove(f.Path("hook-runs")))
+		f.agrees("it is done", f.is(core.Done))
+		f.holds("it is done, whatever the hook says", f.is(core.Done))
+		if f.model.Heard(hookSays) {
+			f.T.Error("its hook can send it back to work now")
+		}
+		f.alerted(alerts, 1)
+		return
+	}
+	f.holds("it works while the hook runs", f.is(core.Working))
+
+	f.model.On(hookSays, says("Really done."))
+	resume := f.model.Pause()
+	agenttest.Must(f.T, os.Remove(f.Path("hook-runs")))
+	agenttest.Eventually(f.T, "it goes back to the model", func() bool { return f.model.Hanging() > 0 })
+	f.holds("it works after the block", f.is(core.Working))
+	resume()
+	f.terminal.Shows("Really done.")
+	f.agrees("it is done", f.is(core.Done))
+	if result := f.row().Result; result != "Really done." {
+		f.T.Errorf("its result is %q", result)
+	}
+	f.alerted(alerts, 1)
+}
+
+func (f *flight) apiError() {
+	alerts := f.log.alerts()
+	prompt := f.script(reply{Reject: true})
+	f.submit(prompt)
+	f.terminal.Shows("scripted")
+	f.agrees("it has failed", f.is(core.Failed))
+	f.holds("it has failed", f.is(core.Failed))
+	if result := f.row().Result; !strings.Contains(result, "scripted failure") {
+		f.T.Errorf("the cause is given as %q", result)
+	}
+	f.alerted(alerts, 1)
+	f.turn()
+}
+
+func (f *flight) crash() {
+	if soak.Random(f.prompts).IntN(2) == 0 {
+		f.hang()
+	}
+	crashed := f.row()
+	victim := crashed.Runner.PID
+	if crashed.Runner.Shared && !f.keepsOpen {
+		victim = f.terminal.PID() // of which its daemon tells nobody
+	}
+	agenttest.Must(f.T, syscall.Kill(victim, syscall.SIGKILL))
+	f.agrees(fmt.Sprint("it has ended, from ", crashed.State), f.is(core.Ended))
+	f.terminal.Close()
+	f.model.Forget() // or a daemon that tries again would hang again
+	f.model.HangUp()
+	agenttest.Eventually(f.T, "the model is let go", func() bool { return f.model.Hanging() == 0 })
+	f.reopen(crashed)
+}
+
+// hasNoCommand checks that the agent's menu of commands does not offer one.
+func (f *flight) hasNoCommand(command string) {
+	f.terminal.Type(command)
+	f.terminal.Shows(command)
+	time.Sleep(time.Second) // for a menu to open, if there is one
+	if screen := f.terminal.Screen(); strings.Count(screen, command[1:]) != 1 {
+		f.T.Errorf("it seems to have %s now:\n%s", command, screen)
+	}
+	f.terminal.Press("C-u")
+}

@@ -1,0 +1,193 @@
+//go:build agents
+
+package real_test
+
+import (
+	"fmt"
+	"strings"
+	"syscall"
+	"testing"
+
+	"skerry/core"
+	"skerry/core/socket"
+	"skerry/platform/process"
+	"skerry/test/agenttest"
+)
+
+func (w *world) only() core.Session {
+	client, err := socket.Dial(w.Path(".skerry/skerry.sock"))
+	agenttest.Must(w.T, err)
+	defer client.Close()
+	snapshot, err := core.Ask(w.T.Context(), client, core.Current{})
+	agenttest.Must(w.T, err)
+	return snapshot.Sessions[0]
+}
+
+func (w *world) untilStreamed(text string) {
+	w.T.Helper()
+	agenttest.Eventually(w.T, text+" is streamed", func() bool { return strings.Contains(w.only().Streaming.Text, text) })
+}
+
+func codexAsks(question string) reply {
+	options := []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}}
+	return reply{Tool: "request_user_input", Input: fields{"questions": []fields{{"id": "colour", "header": "Colour", "question": question, "options": options}}}}
+}
+
+func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
+	for _, hooks := range []bool{false, true} {
+		t.Run(fmt.Sprint("hooks ", hooks), func(t *testing.T) {
+			w := newWorld(t)
+			if hooks {
+				w.Succeed("skerry", "connect", "codex")
+				w.codex("api", "--no-daemon").Close()
+			}
+			w.StartSkerry("serve")
+			held := make(chan struct{})
+			w.model.On("build it", codexRuns("echo started; sleep 1; echo going; sleep 1; echo one > built.txt"), codexRuns("touch refused.txt"),
+				reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}, reply{Text: "Half a **reply**", Held: held})
+			w.model.On("also this", says("Steered."))
+			w.model.On("think hard", reply{Hang: true})
+			id := w.Launch("codex", "--in", "api", "--", "build it")
+
+			first := w.untilAsked("echo started; sleep 1; echo going; sleep 1; echo one > built.txt")
+			if result := w.Run("skerry", "dismiss", first.ID); result.Status == 0 {
+				t.Error("a request with nowhere else to go was dismissed")
+			}
+			w.Succeed("skerry", "allow", first.ID)
+			w.untilStreamed("going")
+			w.Succeed("skerry", "deny", w.untilAsked("touch refused.txt").ID, "--reason", "not that one")
+			patch := w.untilAsked("")
+			if patch.Text != "Create "+w.Path("api/hello.txt")+"\n@@ -0,0 +1 @@\n+hello" {
+				t.Errorf("the request shows %q", patch.Text)
+			}
+			w.Succeed("skerry", "allow", patch.ID)
+			w.untilStreamed("Half a **reply**")
+			if changes := w.Succeed("skerry", "changes", id); !strings.Contains(changes, "built.txt") || !strings.Contains(changes, "hello.txt") || strings.Contains(changes, "may") {
+				t.Errorf("its changes are:\n%s", changes)
+			}
+			w.Succeed("skerry", "send", id, "--steer", "--", "also this")
+			close(held)
+			if row := w.untilResult("Steered."); row.ID != id || w.Has("api/refused.txt") || !w.model.Heard("not that one") {
+				t.Errorf("the row is %+v", row)
+			}
+			w.Until("usage has come", func(s agenttest.Status) bool { return s.Sessions[0].Usage.Output > 0 && len(s.Limits) == 2 })
+
+			w.Succeed("skerry", "send", id, "--", "think hard")
+			agenttest.Eventually(t, "it thinks", func() bool { return w.model.Heard("think hard") })
+			w.Succeed("skerry", "stop", id)
+			w.UntilStates("idle")
+			if found := w.Succeed("skerry", "search", "--json", "Steered"); strings.Count(found, `"seq"`) != 1 {
+				t.Errorf("the reply is logged as %s", found)
+			}
+			viewer := w.OpenPane("viewer", "", "skerry", "attach", id)
+			viewer.Shows("Steered.")
+			viewer.Close()
+			w.Succeed("skerry", "end", id)
+			w.Succeed("skerry", "resume", id)
+			w.model.On("once more", says("Resumed."))
+			w.Succeed("skerry", "send", id, "--", "once more")
+			if w.untilResult("Resumed."); w.model.Holds("build it") != 1 {
+				t.Error("it is another conversation")
+			}
+		})
+	}
+}
+
+func TestStructuredCodexAsksAQuestionAndOffersItsPlan(t *testing.T) {
+	w := newWorld(t)
+	w.Succeed("skerry", "connect", "codex", "--questions")
+	skerry := w.StartSkerry("serve")
+	w.model.On("plan it", codexAsks("Which colour?"), says("<proposed_plan>\nPaint it blue.\n</proposed_plan>"))
+	w.model.On("Implement the plan.", reply{Tool: "ask_user", Namespace: "mcp__skerry", Input: fields{"question": "Gloss?"}}, says("Painted."))
+	w.Launch("codex", "--in", "api", "--mode", "plan", "--", "plan it")
+	w.Succeed("skerry", "answer", w.UntilRequests(1)[0].ID, "Blue")
+	plan := w.Until("it offers a plan", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" }).Requests[0]
+	if !strings.Contains(w.model.LastToolResult(), "Blue") || !strings.Contains(plan.Text, "Paint it blue.") {
+		t.Errorf("the answer was %s, and the plan is %q", w.model.LastToolResult(), plan.Text)
+	}
+	skerry.Stop(syscall.SIGKILL)
+	w.StartSkerry("serve")
+	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
+	w.Succeed("skerry", "answer", w.Until("it asks through Skerry", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == "Gloss?" }).Requests[0].ID, "Yes")
+	w.untilResult("Painted.")
+}
+
+func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
+	w := newWorld(t)
+	skerry := w.StartSkerry("serve")
+	held := make(chan struct{})
+	w.model.On("add a file", reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}, reply{Text: "Added.", Held: held})
+	w.model.On("think hard", codexRuns("sleep 600 & wait"))
+	id := w.Launch("codex", "--in", "api")
+	restart := func(meanwhile func()) {
+		skerry.Stop(syscall.SIGKILL)
+		meanwhile()
+		skerry = w.StartSkerry("serve")
+	}
+	restart(func() {})
+	w.Succeed("skerry", "send", id, "--", "add a file")
+	w.UntilRequests(1)
+	restart(func() {})
+	again := w.UntilRequests(1)[0]
+	if !strings.HasSuffix(again.Text, "hello.txt\n+hello") {
+		t.Errorf("asked again, it shows %q", again.Text)
+	}
+	w.Succeed("skerry", "allow", again.ID)
+	w.untilStreamed("Added.")
+	transcript := strings.TrimPrefix(w.only().Transcript, w.Home)
+	restart(func() {
+		close(held)
+		agenttest.Eventually(t, "the turn is over", func() bool { return strings.Contains(w.Read(transcript), "task_complete") })
+	})
+	if row := w.untilResult("Added."); row.ID != id || w.Read("api/hello.txt") != "hello\n" {
+		t.Errorf("the row is %+v", row)
+	}
+
+	w.Succeed("skerry", "send", id, "--", "think hard")
+	w.Succeed("skerry", "allow", w.untilAsked("sleep 600 & wait").ID)
+	w.Succeed("sleep", "2")
+	family := process.Family(w.only().Runner.ID)
+	server := w.only().Runner.PID
+	if line, _ := process.Lineage(server); !line[0].Named("codex") { // some versions of Node stay as its wrapper
+		server = process.Children(server)[0].PID
+	}
+	agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
+	w.Until("it says what happened", func(s agenttest.Status) bool {
+		return s.Sessions[0].State == "ended" && len(s.Sessions[0].Notes) == 1 && strings.Contains(s.Sessions[0].Notes[0].Text, "Codex was killed") && len(s.Lost) == 1
+	})
+	for _, p := range family {
+		if !p.Ended() {
+			t.Errorf("process %d still runs", p.PID)
+		}
+	}
+}
+
+func TestUnderItsDaemonCodexAndSkerryBothAskAndTheFirstAnswerWins(t *testing.T) {
+	w := connectedCodex(t)
+	w.StartSkerry("serve")
+	w.model.On("make two files", codexRuns("touch first.txt"), codexRuns("touch second.txt"), says("Made both."))
+	terminal := w.codex("api")
+	terminal.Submit("make two files")
+	first := w.untilAsked("touch first.txt")
+	terminal.Shows(codex.dialog)
+	w.Succeed("skerry", "allow", first.ID)
+	second := w.untilAsked("touch second.txt")
+	terminal.Shows("$ touch second.txt")
+	terminal.Press("Enter")
+	w.untilResult("Made both.")
+	if late := w.Run("skerry", "deny", second.ID); late.Status == 0 || first.Deadline != "" || !w.Has("api/first.txt") || !w.Has("api/second.txt") {
+		t.Errorf("the late answer gave %+v", late)
+	}
+}
+
+func TestStoppingAStructuredTurnStopsItsSubagents(t *testing.T) {
+	w := newWorld(t)
+	w.StartSkerry("serve")
+	w.model.On("delegate it", reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work"}}, reply{Hang: true})
+	w.model.On("child work", reply{Hang: true})
+	id := w.Launch("codex", "--in", "api", "--", "delegate it")
+	w.Until("a subagent works", func(s agenttest.Status) bool { return s.Sessions[0].Subagents == 1 })
+	agenttest.Eventually(t, "both wait for the model", func() bool { return w.model.Hanging() == 2 })
+	w.Succeed("skerry", "stop", id)
+	agenttest.Eventually(t, "both have given up", func() bool { return w.model.Hanging() == 0 })
+}

@@ -1,0 +1,152 @@
+//go:build agents
+
+package real_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"skerry/test/agenttest"
+)
+
+// look also keeps a screenshot, in a folder that SKERRY_SHOTS names.
+func look(t *testing.T, page *agenttest.Browser, name string) {
+	t.Helper()
+	if wide := page.Eval(`[...document.querySelectorAll("body *")].filter((e) => e.getBoundingClientRect().right > 391).length`); wide != "0" || len(page.Problems) > 0 {
+		t.Errorf("%s has %s parts past its edge, and %q", name, wide, page.Problems)
+	}
+	if folder := os.Getenv("SKERRY_SHOTS"); folder != "" {
+		var shot struct{ Data string }
+		agenttest.Must(t, json.Unmarshal(page.Call("Page.captureScreenshot", nil), &shot))
+		picture, _ := base64.StdEncoding.DecodeString(shot.Data)
+		agenttest.Must(t, os.WriteFile(filepath.Join(folder, name+".png"), picture, 0o600))
+	}
+}
+
+func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
+	const hostile = "<img src=x onerror=alert(1)>"
+	w := newWorld(t)
+	w.Commit("api")
+	w.Succeed("skerry", "config", "set", "machine_name", "studio")
+	w.Succeed("skerry", "connect", "claude-code")
+	w.StartSkerry("serve")
+	relay, place := w.RunRelay("127.0.0.1:0")
+	tap, page := agenttest.StartTap(t, "http://"+place), agenttest.NewBox(t).StartBrowser()
+	made := w.Pair("--relay", tap.URL)
+	page.Open(made.Link)
+	page.Shows("Pair with a workstation")
+	if look(t, page, "pair"); strings.Contains(page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))"), made.Code) {
+		t.Error("the secret is still in the address")
+	}
+	page.Tap("Pair")
+	page.Shows("studio · Connected", "Nothing needs you")
+
+	w.model.On("planted task", claudeRuns("echo '"+hostile+"' > planted.txt; git push --force origin main"), says("It is **planted**. "+hostile+"\n\n- one `item`\n\n```go\nfunc main() {}\n```"))
+	w.model.On("look at this", reply{Tool: "AskUserQuestion", Input: asksColour("", fields{"multiSelect": false}).Input}, says("Blue it is."))
+	w.model.On("typed here", says("Typed."))
+	page.Tap("New session")
+	page.Tap("Claude Code")
+	page.Tap("Asks first")
+	page.Type("What should it do?", "planted task")
+	page.Type("Or type a folder", "~/api")
+	look(t, page, "launch")
+	page.Tap("Start")
+	w.UntilRequests(1)
+	page.Tap("Back")
+	page.Tap("Inbox")
+	page.Tap("More ways to allow")
+	page.Shows(hostile, "Rewrites", "Allow for this session")
+	look(t, page, "card")
+	page.Tap("Allow")
+	page.Tap("Done")
+	page.Shows("It is planted. "+hostile, "func main() {}")
+	page.Tap("Failed:")
+	look(t, page, "timeline")
+	page.Tap("Changes")
+	page.Tap("planted.txt")
+	page.Shows(hostile)
+	look(t, page, "changes")
+
+	page.Tap("Timeline")
+	w.WritePicture("shot.png")
+	page.Eval(`{
+		const [input, chosen] = [document.querySelector("input[type=file]"), new DataTransfer()];
+		chosen.items.add(new File([Uint8Array.from(atob("` + base64.StdEncoding.EncodeToString([]byte(w.Read("shot.png"))) + `"), (c) => c.charCodeAt(0))], "shot.png"));
+		input.files = chosen.files;
+		input.dispatchEvent(new Event("change"));
+	}`)
+	page.Shows("shot.png")
+	page.Type("Reply", "look at this")
+	page.Tap("Send")
+	page.Shows("Which colour?")
+	look(t, page, "question")
+	page.Tap("Blue")
+	if w.untilResult("Blue it is."); !w.model.Heard("shot.png") || w.Read(strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)) != w.Read("shot.png") {
+		t.Error("the picture did not arrive")
+	}
+
+	page.Tap("Terminal")
+	page.Shows("may not use terminals")
+	w.Succeed("skerry", "devices", "terminal", "Browser", "on")
+	page.Tap("Connect again")
+	page.Shows("Blue it is.")
+	page.Type("screen", "typed here")
+	page.Shows("typed here")
+	w.Succeed("sleep", "1")
+	look(t, page, "terminal")
+	page.Tap("Enter")
+	author := w.untilResult("Typed.")
+
+	page.Tap("More")
+	look(t, page, "menu")
+	page.Tap("Review…")
+	page.Shows("The reviewer cannot write")
+	look(t, page, "review")
+	w.model.Forget()
+	w.model.On("UNTRUSTED HISTORY", says("One finding."), says("Mended."))
+	page.Tap("Start the review")
+	page.Tap("Send the findings")
+	w.untilSaid(author.ID, "Mended.")
+	w.Succeed("skerry", "end", author.ID)
+	page.Tap("Back")
+	page.Shows("History")
+	look(t, page, "sessions")
+	page.Type("Search everything", "Mended")
+	page.Tap("Mended.")
+	page.Tap("Resume")
+	w.Until("it is resumed", func(s agenttest.Status) bool { return s.Sessions[0].State != "ended" && s.Sessions[1].State != "ended" })
+	if heard := tap.Heard(); strings.Contains(heard, "planted") || strings.Contains(heard, made.Code) {
+		t.Error("the relay has heard a secret")
+	}
+
+	page.Eval("navigator.serviceWorker.ready.then(() => {})")
+	relay.Stop(syscall.SIGKILL)
+	page.Open(tap.URL + "/#settings")
+	page.Shows("studio · Offline since", "What you see of it is old", "Turn alerts on")
+	look(t, page, "offline")
+}
+
+func TestAnInstalledAppPairsByATypedCodeOnTheDirectRoute(t *testing.T) {
+	box := agenttest.NewBox(t)
+	box.StartSkerry("serve")
+	made, page := box.Pair("--listen", "127.0.0.1:0"), box.StartBrowser()
+	page.Open(made.Address)
+	page.Type("Code or link", "https://elsewhere.test/#pair="+made.Code)
+	page.Tap("Pair")
+	page.Shows("only workstations at its own address")
+	if problems := page.Call("Page.getInstallabilityErrors", nil); string(problems) != `{"installabilityErrors":[]}` {
+		t.Errorf("it cannot be installed: %s", problems)
+	}
+	page.Open(made.Address)
+	page.Type("Code or link", strings.ToLower(made.Code))
+	page.Tap("Pair")
+	page.Shows("Connected")
+	if thrown := page.Eval(`try { document.body.innerHTML = "<b>x</b>" } catch (e) { e.name }`); thrown != "TypeError" {
+		t.Errorf("a script can write HTML: %q", thrown)
+	}
+}
