@@ -39,7 +39,7 @@ build:
 
 small-programs: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/skerry-deploy
-	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/skerry-hook ./agents/skerry-mcp
+	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/hook/skerry-hook ./agents/hook/skerry-mcp
 
 trimmings:
 	@.ci/need build
@@ -86,7 +86,7 @@ agents-run agents-skip: agents-%:
 lint:
 	@.ci/need build lint node
 	@mkdir -p .tools/js
-	cp agents/plugin/package.json .tools/js/
+	cp agents/internal/plugin/package.json .tools/js/
 	cd .tools/js && $(NPM_INSTALL)
 	$(JS)/tsc
 	$(JS)/tsc -p ui/web
@@ -105,9 +105,9 @@ cross: parts
 	@.ci/need build
 	for target in windows/amd64 darwin/arm64; do \
 		export GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0; \
-		$(GO) build -o bin/$$GOOS/ . ./agents/skerry-hook ./agents/skerry-mcp ./ui/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/terminal || exit; \
+		$(GO) build -o bin/$$GOOS/ . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/terminal || exit; \
 	done
-	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/skerry-hook ./ui/cli ./ui/desktop
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/hook/skerry-hook ./ui/cli ./ui/desktop
 
 screenshots: parts
 	@.ci/need build test

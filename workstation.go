@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"skerry/agents"
-	"skerry/agents/demo"
 	"skerry/agents/hook"
-	"skerry/agents/mcp"
+	"skerry/agents/hook/demo"
+	"skerry/agents/hook/mcp"
 	"skerry/core/chat/wires"
 	"skerry/core/terminal"
 	"skerry/platform/paths"

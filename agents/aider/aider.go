@@ -5,8 +5,8 @@ import (
 	"context"
 	"path/filepath"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"

@@ -11,7 +11,7 @@ import (
 
 	"skerry/platform/process"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/shell"
 )

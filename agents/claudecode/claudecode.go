@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/tools"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/tools"
 	"skerry/core"
 )
 

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/transcript"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/transcript"
 	"skerry/core"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/core/hookwire"
 )

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/lazy"

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/transcript"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/platform/files"
 )

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/lazy"

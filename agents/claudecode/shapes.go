@@ -3,8 +3,8 @@ package claudecode
 import (
 	"encoding/json"
 
-	"skerry/agents/program"
-	sf "skerry/agents/settingsfile"
+	"skerry/agents/internal/program"
+	sf "skerry/agents/internal/settingsfile"
 )
 
 // The settings of each plain type, as "claude doctor" reports them. A wrong type in any one voids the whole file.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"

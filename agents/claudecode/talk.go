@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/pane"

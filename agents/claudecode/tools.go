@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/tools"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/tools"
 	"skerry/core"
 	"skerry/platform/files"
 )

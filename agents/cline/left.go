@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/process"

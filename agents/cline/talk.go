@@ -3,7 +3,7 @@ package cline
 import (
 	"context"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/platform/pane"
 )

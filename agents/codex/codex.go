@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/tools"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/process"

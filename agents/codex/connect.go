@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"skerry/agents/program"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/program"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/shell"
 )

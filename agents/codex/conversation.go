@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"skerry/agents/codex/appserver"
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"skerry/agents/codex/appserver"
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 )
 

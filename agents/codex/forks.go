@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"skerry/agents/transcript"
+	"skerry/agents/internal/transcript"
 )
 
 // replayTime is how long older versions take to write a parent's records into its fork, with new times.

@@ -3,7 +3,7 @@ package codex
 import (
 	"slices"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/lazy"
 )

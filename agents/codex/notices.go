@@ -11,7 +11,7 @@ import (
 	words "mvdan.cc/sh/v3/shell"
 
 	"skerry/agents/codex/appserver"
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/lazy"
 )

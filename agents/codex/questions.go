@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"skerry/agents/internal/mcpconfig"
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/config"
 	"skerry/platform/files"

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/transcript"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/platform/files"
 )

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"skerry/agents/codex/appserver"
-	"skerry/agents/payload"
-	"skerry/agents/tools"
-	"skerry/agents/transcript"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/tools"
+	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/translations"
 )

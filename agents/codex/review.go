@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"skerry/agents/codex/appserver"
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"skerry/platform/process"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/config"
 	"skerry/platform/files"

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
-	"skerry/agents/payload"
-	"skerry/agents/program"
-	"skerry/agents/transcript"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
+	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/pane"

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"skerry/agents/internal/mcpconfig"
-	"skerry/agents/payload"
-	"skerry/agents/program"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/shell"

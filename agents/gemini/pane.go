@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/platform/lazy"
 	"skerry/platform/pane"

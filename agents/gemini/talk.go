@@ -3,7 +3,7 @@ package gemini
 import (
 	"context"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 )
 

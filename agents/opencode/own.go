@@ -3,7 +3,7 @@ package opencode
 import (
 	"path/filepath"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 )
 

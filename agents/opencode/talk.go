@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/platform/pane"
 )

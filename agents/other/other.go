@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"skerry/agents/claudecode"
-	"skerry/agents/payload"
-	"skerry/agents/program"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/hookwire"
 )

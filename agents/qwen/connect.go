@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"skerry/agents/internal/mcpconfig"
-	"skerry/agents/payload"
-	"skerry/agents/program"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/program"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/shell"
 )

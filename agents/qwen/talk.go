@@ -3,7 +3,7 @@ package qwen
 import (
 	"context"
 
-	"skerry/agents/program"
+	"skerry/agents/internal/program"
 	"skerry/core"
 )
 

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/files"

@@ -66,11 +66,11 @@ func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 func BenchmarkSizeOfThePrograms(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	for pkg, flavour := range map[string]agenttest.Flavour{
-		".":                    agenttest.WithWindows,
-		"./ui/skerry-deploy":   agenttest.WithWindows,
-		"./agents/skerry-mcp":  agenttest.Headless,
-		"./agents/skerry-hook": agenttest.Headless,
-		emptyWindow:            agenttest.WithWindows,
+		".":                         agenttest.WithWindows,
+		"./ui/skerry-deploy":        agenttest.WithWindows,
+		"./agents/hook/skerry-mcp":  agenttest.Headless,
+		"./agents/hook/skerry-hook": agenttest.Headless,
+		emptyWindow:                 agenttest.WithWindows,
 	} {
 		folder := b.TempDir()
 		build := exec.Command("go", "build", "-ldflags=-s", "-o", folder, pkg)

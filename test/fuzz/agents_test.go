@@ -12,7 +12,7 @@ import (
 
 	"skerry/agents"
 	"skerry/agents/aider"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/core/live"

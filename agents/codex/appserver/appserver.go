@@ -11,7 +11,7 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/files"
 )

@@ -4,8 +4,8 @@ package mcpconfig
 import (
 	"maps"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/platform/shell"
 )

@@ -8,7 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 )
 
 // A Record is a JSON value in a transcript's line. It reads like [payload.Fields], but decodes only what is asked

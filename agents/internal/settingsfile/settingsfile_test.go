@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"skerry/agents/settingsfile"
+	"skerry/agents/internal/settingsfile"
 )
 
 func TestMain(m *testing.M) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/files"
 )

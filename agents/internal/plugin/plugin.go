@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"skerry/agents/payload"
-	"skerry/agents/settingsfile"
-	"skerry/agents/tools"
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/settingsfile"
+	"skerry/agents/internal/tools"
 	"skerry/core"
 	"skerry/core/hookwire"
 	"skerry/platform/lazy"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/files"
 	"skerry/platform/lazy"

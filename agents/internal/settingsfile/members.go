@@ -7,7 +7,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 )
 

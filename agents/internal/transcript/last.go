@@ -3,7 +3,7 @@ package transcript
 import (
 	"bytes"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/platform/files"
 )
 

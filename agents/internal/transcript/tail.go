@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/platform/files"
 )
 

@@ -7,7 +7,7 @@ import (
 	"runtime/debug"
 
 	"skerry/agents/hook"
-	"skerry/agents/mcp"
+	"skerry/agents/hook/mcp"
 )
 
 func main() {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 )
 

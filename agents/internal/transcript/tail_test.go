@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"skerry/agents/transcript"
+	"skerry/agents/internal/transcript"
 	"skerry/test/agenttest"
 )
 

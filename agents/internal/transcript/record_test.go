@@ -6,7 +6,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 )
 
 func TestARecordDecodesAsAHooksPayloadDoes(t *testing.T) {

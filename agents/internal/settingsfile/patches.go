@@ -11,7 +11,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"skerry/agents/payload"
+	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
