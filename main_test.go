@@ -59,7 +59,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		{"the command line is in the build without windows", []string{"ui/cli", "ui/words", "ui/plain"}, nil, []string{"fyne.io"}},
 		{
 			"the hook must start quickly",
-			[]string{"agents/hook", "agents/hook/skerry-hook", "core/hookwire", "platform/handover", "platform/ipc", "platform/paths"},
+			[]string{"agents/hook", "agents/hook/skerry-hook", "core/adapter/hookwire", "platform/handover", "platform/ipc", "platform/paths"},
 			[]string{"platform/ipc/listener"},
 			[]string{"net", "fmt", "encoding/json", "skerry/translations", "github.com"},
 		},

@@ -6,15 +6,15 @@ import (
 	"context"
 
 	"skerry/core"
-	"skerry/core/fleet"
-	"skerry/core/ledger"
+	"skerry/core/remote/fleet"
+	"skerry/core/remote/pairings"
 	"skerry/translations"
 	"skerry/ui/phone"
 )
 
 func run(args []string) int {
 	phone.Run(args[1:], func(ctx context.Context, folder string) (core.Client, error) {
-		machines := &fleet.Fleet{Ledger: &ledger.Ledger{Folder: folder}, Environ: func() []string { return nil }, Name: func() string { return translations.T("phone.name") }}
+		machines := &fleet.Fleet{Ledger: &pairings.Ledger{Folder: folder}, Environ: func() []string { return nil }, Name: func() string { return translations.T("phone.name") }}
 		return machines, machines.Start(ctx)
 	})
 	return 0

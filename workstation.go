@@ -10,8 +10,8 @@ import (
 	"skerry/agents/hook"
 	"skerry/agents/hook/demo"
 	"skerry/agents/hook/mcp"
-	"skerry/core/chat/wires"
-	"skerry/core/terminal"
+	"skerry/core/chat/providers"
+	"skerry/core/launch/terminal"
 	"skerry/platform/paths"
 	"skerry/ui/cli"
 	"skerry/ui/desktop"
@@ -28,6 +28,6 @@ func run(args []string) int {
 		return status
 	}
 	return cli.Run(args[1:], cli.Parts{
-		Agents: agents.All{}, Wires: wires.All(), CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
+		Agents: agents.All{}, Wires: providers.All(), CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
 	})
 }

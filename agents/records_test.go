@@ -10,7 +10,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
 )

@@ -3,7 +3,7 @@ package core
 import (
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // ReviewMode is the permission mode of a review, which cannot write.

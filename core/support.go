@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // Approvals says how an agent's approvals reach Skerry.

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // ErrPaneBusy says that nothing was typed into a terminal, because it holds a draft or a dialog.

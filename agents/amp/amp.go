@@ -13,7 +13,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/tools"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/process"

@@ -9,7 +9,7 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/translations"
 )

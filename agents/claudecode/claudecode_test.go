@@ -11,7 +11,7 @@ import (
 
 	"skerry/agents/claudecode"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
 )

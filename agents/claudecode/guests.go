@@ -6,7 +6,7 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // asGuest recognises other agents that run the hooks in Claude Code's settings.

@@ -8,7 +8,7 @@ import (
 
 	"skerry/agents/claudecode"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/test/agenttest"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
 )

@@ -10,7 +10,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/setup/config"
 	"skerry/platform/files"
 )
 

@@ -11,7 +11,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/setup/config"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )

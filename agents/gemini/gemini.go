@@ -11,7 +11,7 @@ import (
 	"skerry/agents/internal/tools"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )

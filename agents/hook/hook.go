@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/ipc"
 	"skerry/platform/paths"
 )

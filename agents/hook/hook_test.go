@@ -6,7 +6,7 @@ import (
 	"testing"
 	"testing/iotest"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 func TestTheFirstObjectEndsWhereJSONSaysItDoes(t *testing.T) {

@@ -3,7 +3,7 @@ package hook
 import (
 	"io"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // firstObject reads to the end of the first JSON object and no further, since

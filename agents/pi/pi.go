@@ -12,7 +12,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/tools"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 )
 

@@ -12,7 +12,7 @@ import (
 	"skerry/agents/internal/tools"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 	"skerry/platform/pane"
 	"skerry/platform/process"

@@ -7,7 +7,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/shell"
 )

@@ -57,9 +57,9 @@ func function() {
 	var packed bytes.Buffer
 	writer, header := zip.NewWriter(&packed), &zip.FileHeader{Name: "bootstrap", Method: zip.Deflate}
 	header.SetMode(0o755)
-	check(check(writer.CreateHeader(header)).Write(build("linux", "arm64", "./core/relay/serverless/bootstrap")))
+	check(check(writer.CreateHeader(header)).Write(build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")))
 	check(0, writer.Close())
-	write("core/deploy/aws/function/function.zip", packed.Bytes())
+	write("core/remote/deploy/aws/function/function.zip", packed.Bytes())
 }
 
 // lexers copies chroma's files, which Skerry reads only once it has code to colour.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/brief"
+	"skerry/core/handoff/brief"
 	"skerry/core/hub"
 	"skerry/core/store"
 )

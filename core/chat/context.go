@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/brief"
+	"skerry/core/handoff/brief"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/brief"
+	"skerry/core/handoff/brief"
 	"skerry/platform/lazy"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/brief"
+	"skerry/core/handoff/brief"
 	"skerry/core/hub"
 	"skerry/core/launch"
 	"skerry/translations"

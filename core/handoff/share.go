@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/brief"
+	"skerry/core/handoff/brief"
 )
 
 const (

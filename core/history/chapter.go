@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes/git"
+	"skerry/core/git"
 	"skerry/core/store"
 )
 

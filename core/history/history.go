@@ -9,7 +9,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
-	"skerry/core/live"
+	"skerry/core/hub/live"
 	"skerry/core/store"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/test/agenttest"
 	"skerry/test/corpus"
 )

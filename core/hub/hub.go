@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/live"
+	"skerry/core/hub/live"
 )
 
 // A Hub is the one owner of sessions and requests.

@@ -13,7 +13,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
-	"skerry/core/live"
+	"skerry/core/hub/live"
 )
 
 // A shelf is a store that can be made to hang or to fail.

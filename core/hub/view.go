@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"skerry/core"
-	"skerry/core/live"
+	"skerry/core/hub/live"
 )
 
 // A view is the state after the latest step. It has a lock of its own, so reading it never waits for a step.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/core/rules"
 )
 
@@ -55,17 +55,17 @@ func (d *Door) isOpen() bool {
 	}
 }
 
-// Responsive implements [skerry/core/socket.Hooks].
+// Responsive implements [skerry/core/remote/socket.Hooks].
 func (d *Door) Responsive() bool { return !d.isOpen() || d.intake.Responsive() }
 
-// Answered implements [skerry/core/socket.Hooks].
+// Answered implements [skerry/core/remote/socket.Hooks].
 func (d *Door) Answered() {
 	if d.isOpen() {
 		d.intake.Answered()
 	}
 }
 
-// Take implements [skerry/core/socket.Hooks].
+// Take implements [skerry/core/remote/socket.Hooks].
 func (d *Door) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	if d.isOpen() {
 		return d.intake.Take(call, hookPID)

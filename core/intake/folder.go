@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"skerry/core"
-	"skerry/core/changes/git"
+	"skerry/core/git"
 )
 
 // folderOf gives the folder of a known session at this event, or "" if that is as it was.

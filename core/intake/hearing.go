@@ -48,7 +48,7 @@ func (h *hearing) putOff(agent core.Connector) bool {
 	return known
 }
 
-// Answered implements [skerry/core/socket.Hooks].
+// Answered implements [skerry/core/remote/socket.Hooks].
 func (in *Intake) Answered() {
 	in.heard.mu.Lock()
 	owed := in.heard.owed

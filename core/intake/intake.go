@@ -11,14 +11,14 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes"
-	"skerry/core/changes/git"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/checkpoint"
+	"skerry/core/git"
 	"skerry/core/hub"
+	"skerry/core/outbox"
 	"skerry/core/rules"
 	"skerry/core/setup"
 	"skerry/core/store"
-	"skerry/core/talk"
 	"skerry/platform/process"
 )
 
@@ -28,8 +28,8 @@ type Intake struct {
 	Agents      core.Agents
 	Rules       func() *rules.Set
 	Store       *store.Store
-	Outbox      *talk.Outbox
-	Checkpoints *changes.Keeper
+	Outbox      *outbox.Outbox
+	Checkpoints *checkpoint.Keeper
 
 	// Claim adds to a session's facts if it runs in one of Skerry's terminals.
 	Claim func(facts *core.Facts, hookPID int)
@@ -53,7 +53,7 @@ type (
 	encoder = func(hookwire.Call, core.Decision) hookwire.Reply
 )
 
-// Take implements [skerry/core/socket.Hooks]. Whatever goes wrong, the hook gets a neutral answer.
+// Take implements [skerry/core/remote/socket.Hooks]. Whatever goes wrong, the hook gets a neutral answer.
 func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	defer in.survive(call)
 	agent := in.Agents.Named(call.Agent)
@@ -137,7 +137,7 @@ func (in *Intake) deliver(agent core.Agent, events []core.Event) ([]core.Event, 
 }
 
 // report tells the checkpoints first, so that whoever sees the session done finds its last one under way.
-func (in *Intake) report(events []core.Event) (checkpoint *changes.Wait, decision <-chan core.Decision, err error) {
+func (in *Intake) report(events []core.Event) (checkpoint *checkpoint.Wait, decision <-chan core.Decision, err error) {
 	checkpoint = in.Checkpoints.Observe(in.Session(events[0].Session), events)
 	decision, err = in.Report(events...)
 	return checkpoint, decision, err

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hookwire"
-	"skerry/core/live"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/hub/live"
 	"skerry/platform/process"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes/git"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/git"
 	"skerry/core/rules"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/pane"
 	"skerry/platform/paths"
 	"skerry/platform/process"

@@ -5,7 +5,7 @@ import (
 	"log/slog"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // alongside serves the hooks of a session that Skerry drives. They make no events, but only they come before a tool.

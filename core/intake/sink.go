@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes"
-	"skerry/core/changes/git"
+	"skerry/core/checkpoint"
+	"skerry/core/git"
 )
 
 // A sink takes in what an agent's server says of one session.
@@ -51,7 +51,7 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 // Tell implements [core.Sink]. A server tells of a tool after it has started, so checkpoints hear only of ends, and only where no hook tells them.
 func (s *sink) Tell(events ...core.Event) {
 	known := s.stamp(events)
-	var checkpoint *changes.Wait
+	var checkpoint *checkpoint.Wait
 	for _, e := range events {
 		_, hooked := s.hooked.Load(e.Session)
 		if e.Kind == core.Launching {

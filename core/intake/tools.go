@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 )
 

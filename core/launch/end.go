@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/terminal"
+	"skerry/core/launch/terminal"
 	"skerry/platform/process"
 )
 

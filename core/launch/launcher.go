@@ -12,10 +12,10 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
-	"skerry/core/recording"
+	"skerry/core/launch/recording"
+	"skerry/core/launch/terminal"
+	"skerry/core/outbox"
 	"skerry/core/store"
-	"skerry/core/talk"
-	"skerry/core/terminal"
 	"skerry/platform/paths"
 	"skerry/platform/process"
 	"skerry/platform/shell"
@@ -28,7 +28,7 @@ const loginAge = time.Minute
 type Parts struct {
 	Hub    *hub.Hub
 	Store  *store.Store
-	Outbox *talk.Outbox
+	Outbox *outbox.Outbox
 	Agents core.Agents
 	Host   core.Host
 	Home   paths.Home

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/changes/git"
+	"skerry/core/git"
 	"skerry/platform/files"
 )
 

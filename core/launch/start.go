@@ -14,10 +14,10 @@ import (
 	fields "mvdan.cc/sh/v3/shell"
 
 	"skerry/core"
-	"skerry/core/brief"
-	"skerry/core/changes/git"
-	"skerry/core/live"
-	"skerry/core/terminal"
+	"skerry/core/git"
+	"skerry/core/handoff/brief"
+	"skerry/core/hub/live"
+	"skerry/core/launch/terminal"
 	"skerry/platform/files"
 	"skerry/platform/shell"
 )

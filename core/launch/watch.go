@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/recording"
+	"skerry/core/launch/recording"
 	"skerry/platform/process"
 )
 

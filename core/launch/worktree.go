@@ -13,7 +13,7 @@ import (
 	"skerry/platform/process"
 
 	"skerry/core"
-	"skerry/core/changes/git"
+	"skerry/core/git"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"

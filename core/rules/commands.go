@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"skerry/core"
-	"skerry/core/risk"
-	"skerry/core/shell"
+	"skerry/core/rules/risk"
+	"skerry/core/rules/shell"
 	"skerry/platform/lazy"
 )
 

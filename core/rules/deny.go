@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/risk"
-	"skerry/core/shell"
+	"skerry/core/rules/risk"
+	"skerry/core/rules/shell"
 	"skerry/platform/files"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/shell"
+	"skerry/core/rules/shell"
 	"skerry/platform/files"
 )
 

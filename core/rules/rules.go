@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/risk"
-	"skerry/core/shell"
+	"skerry/core/rules/risk"
+	"skerry/core/rules/shell"
 	"skerry/platform/files"
 )
 

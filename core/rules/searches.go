@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes/git"
-	"skerry/core/risk"
-	"skerry/core/shell"
+	"skerry/core/git"
+	"skerry/core/rules/risk"
+	"skerry/core/rules/shell"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/process"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/risk"
+	"skerry/core/rules/risk"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )

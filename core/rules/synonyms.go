@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/core/shell"
+	"skerry/core/rules/shell"
 )
 
 // sameOptions gives the spellings of one option: for all programs, for one, or for one's subcommand.

@@ -9,7 +9,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
-	"skerry/core/live"
+	"skerry/core/hub/live"
 	"skerry/test/agenttest"
 	"skerry/test/soak"
 )

@@ -17,27 +17,23 @@ import (
 	"github.com/gofrs/flock"
 
 	"skerry/core"
-	"skerry/core/alerts"
-	"skerry/core/brief"
-	"skerry/core/changes"
 	"skerry/core/chat"
-	"skerry/core/config"
-	"skerry/core/devices"
-	"skerry/core/fleet"
-	"skerry/core/graph"
+	"skerry/core/checkpoint"
 	"skerry/core/handoff"
+	"skerry/core/handoff/brief"
 	"skerry/core/history"
 	"skerry/core/hub"
 	"skerry/core/intake"
 	"skerry/core/launch"
-	"skerry/core/ledger"
-	"skerry/core/monitor"
-	"skerry/core/policy"
-	"skerry/core/privacy"
+	"skerry/core/outbox"
+	"skerry/core/remote/alerts"
+	"skerry/core/remote/devices"
+	"skerry/core/remote/fleet"
+	"skerry/core/remote/pairings"
+	"skerry/core/rules/policy"
 	"skerry/core/setup"
+	"skerry/core/setup/config"
 	"skerry/core/store"
-	"skerry/core/talk"
-	"skerry/core/update"
 	"skerry/platform/ipc/listener"
 	"skerry/platform/paths"
 	"skerry/platform/process"
@@ -54,7 +50,7 @@ type Service struct {
 	Hub *hub.Hub
 	// Fleet is the hub with the machines that have been joined. It is what screens use.
 	Fleet  *fleet.Fleet
-	Warden *privacy.Warden
+	Warden *Warden
 	// Quitting is closed when someone has asked the core to stop.
 	Quitting chan struct{}
 
@@ -114,9 +110,9 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	s.Hub = hub.New(&floodGauge{Store: db}, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
 	db.CatchUpWith(s.Hub.CatchUp)
 	s.policy = policy.New(s.Hub, db, machine.Machine(), home.Config(), s.reload)
-	outbox := talk.New(s.Hub, db, machine.Agents, home.Uploads())
+	outbox := outbox.New(s.Hub, db, machine.Agents, home.Uploads())
 	past := history.New(s.Hub, db, machine.Agents, machine.Host, outbox)
-	checkpoints := changes.New(ctx, s.Hub, db, machine.Host, home.Checkpoints())
+	checkpoints := checkpoint.New(ctx, s.Hub, db, machine.Host, home.Checkpoints())
 	checkpoints.Note = outbox.Note
 	checkpoints.Agents = machine.Agents
 	hooks := &intake.Intake{Hub: s.Hub, Agents: machine.Agents, Rules: s.policy.Rules, Store: db, Outbox: outbox, Checkpoints: checkpoints, Setup: machine}
@@ -128,10 +124,10 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	s.chats, hooks.Share = &chat.Chats{Writer: writer, Hub: s.Hub, Agents: machine.Agents, Wires: parts.Wires, Host: launcher.LoginHost}, carrier.Share
 	carrier.Serve()
 	s.chats.Serve(ctx)
-	graph.Serve(s.Hub, db)
-	s.Warden = &privacy.Warden{Hub: s.Hub, Store: db, Home: home, Chats: s.chats, Outbox: outbox, Checkpoints: checkpoints}
+	history.ServeGraph(s.Hub, db)
+	s.Warden = &Warden{Hub: s.Hub, Store: db, Home: home, Chats: s.chats, Outbox: outbox, Checkpoints: checkpoints}
 	s.Warden.Serve()
-	updater := &update.Updater{Hub: s.Hub, Address: parts.Releases, Folder: home.Updates(), Start: installerStarter()}
+	updater := &Updater{Hub: s.Hub, Address: parts.Releases, Folder: home.Updates(), Start: installerStarter()}
 	updater.Serve()
 	linkErr := s.link(ctx, parts)
 	s.route()
@@ -154,7 +150,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 			}
 		})
 	}
-	s.workers.Go(func() { monitor.Run(ctx, s.Hub, machine.Agents) })
+	s.workers.Go(func() { intake.Monitor(ctx, s.Hub, machine.Agents) })
 	s.workers.Go(func() { s.Warden.Run(ctx) })
 	s.workers.Go(func() { updater.Run(ctx) })
 	s.workers.Go(func() { config.Watch(ctx, home.Config(), s.reload) })
@@ -164,7 +160,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 
 // link sets up both sides: the devices that connect here, and the machines that this one connects to.
 func (s *Service) link(ctx context.Context, parts Parts) error {
-	book := &ledger.Ledger{Folder: string(s.setup.Home), Keyring: true}
+	book := &pairings.Ledger{Folder: string(s.setup.Home), Keyring: true}
 	alerting := &alerts.Alerts{Hub: s.Hub, Word: parts.Word}
 	s.devices = &devices.Devices{Hub: s.Hub, Ledger: book, Host: s.launcher.LoginHost, Page: parts.Page, Subscribed: alerting.Want}
 	alerting.Send = s.devices.Alert

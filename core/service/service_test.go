@@ -9,7 +9,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/test/agenttest"
 )
 

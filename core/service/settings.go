@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/setup/config"
 	"skerry/translations"
 )
 

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/config"
 	"skerry/core/intake"
+	"skerry/core/remote/socket"
 	"skerry/core/rules"
-	"skerry/core/socket"
+	"skerry/core/setup/config"
 	"skerry/core/store"
 	"skerry/platform/paths"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // AddAccount remembers a folder that an agent keeps an account in.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"errors"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // ErrNoChat means that there is none with that id.

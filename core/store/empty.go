@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"errors"
 
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // emptyLog removes all entries, with their bodies and search index, and leaves them in free pages for [Store.Scrub].

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // A batch is small, because hooks wait for the same connection.

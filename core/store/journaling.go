@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/core/store/journal"
 )
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // An agent logs a message within this time of its sending.

@@ -11,8 +11,8 @@ import (
 	"modernc.org/sqlite"
 
 	"skerry/core"
-	"skerry/core/changes/git"
-	"skerry/core/database"
+	"skerry/core/git"
+	"skerry/core/store/database"
 )
 
 // Migration 6 calls this.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // A row is an entry with what can be worked out before its transaction, so that the writing connection only writes.

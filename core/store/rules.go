@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // SeenRules gives the ids of the allow rules that the user knows about. If they cannot be read, all are announced again.

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 const (

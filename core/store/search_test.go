@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 func randomText(random *rand.Rand, length int) string {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 func (s *Store) records(ctx context.Context, query string, args ...any) ([]core.SessionRecord, error) {

@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/core/store/journal"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 var noon = time.UnixMilli(1_800_000_000_000)

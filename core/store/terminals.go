@@ -5,7 +5,7 @@ import (
 	"database/sql"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // A Terminal is one that Skerry has started.

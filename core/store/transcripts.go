@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // A Reading says how far a transcript has been imported.

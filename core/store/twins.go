@@ -12,7 +12,7 @@ import (
 	"modernc.org/sqlite"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // A source is who has told of an entry.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) {

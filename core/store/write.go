@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 )
 
 // Limits on bodies. The entries that they belong to stay.

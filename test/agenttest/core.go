@@ -14,10 +14,10 @@ import (
 
 	"skerry/agents/hook"
 	"skerry/core"
+	"skerry/core/launch/terminal"
+	"skerry/core/remote/socket"
 	"skerry/core/service"
 	"skerry/core/setup"
-	"skerry/core/socket"
-	"skerry/core/terminal"
 	"skerry/platform/paths"
 	_ "skerry/platform/quiet" // as in the real program
 	"skerry/ui/words"

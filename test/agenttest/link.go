@@ -16,10 +16,10 @@ import (
 	"github.com/coder/websocket"
 
 	"skerry/core"
-	"skerry/core/fleet"
-	"skerry/core/ledger"
-	"skerry/core/link"
-	"skerry/core/relay"
+	"skerry/core/remote/fleet"
+	"skerry/core/remote/link"
+	"skerry/core/remote/pairings"
+	"skerry/core/remote/relay"
 )
 
 // RelayToken is that of the tests' relays.
@@ -63,7 +63,7 @@ func (b *Box) Pair(flags ...string) (made core.Invitation) {
 
 // NewPhone gives the mobile app's client, with its files in a folder, until stop or the end of the test.
 func NewPhone(t testing.TB, folder string) (phone *fleet.Fleet, stop func()) {
-	phone = &fleet.Fleet{Ledger: &ledger.Ledger{Folder: folder}, Name: func() string { return "Phone" }}
+	phone = &fleet.Fleet{Ledger: &pairings.Ledger{Folder: folder}, Name: func() string { return "Phone" }}
 	ctx, cancel := context.WithCancel(context.Background())
 	Must(t, phone.Start(ctx))
 	stop = func() { cancel(); phone.Wait() }

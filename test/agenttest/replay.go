@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hookwire"
-	"skerry/core/live"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/hub/live"
 )
 
 // A Replay feeds payloads through an adapter into the live state, on a clock of its own.

@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"time"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/ipc/listener"
 	"skerry/platform/paths"
 )

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/link"
+	"skerry/core/remote/link"
 	"skerry/test/agenttest"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"skerry/core/database"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/store/database"
 	"skerry/platform/ipc"
 	"skerry/platform/paths"
 	"skerry/test/agenttest"

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/platform/paths"
 	"skerry/test/agenttest"
 )

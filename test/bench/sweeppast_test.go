@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/changes/vault"
+	"skerry/core/checkpoint/storage"
 	"skerry/core/store"
 	"skerry/test/agenttest"
 )
@@ -32,11 +32,11 @@ func (s *sweeper) retention() {
 	}
 	agenttest.Must(s.T, db.Close())
 
-	checkpoints, err := vault.Open(s.Path(".skerry/checkpoints"))
+	checkpoints, err := storage.Open(s.Path(".skerry/checkpoints"))
 	agenttest.Must(s.T, err)
 	const day = 24 * time.Hour
 	s.measure("retention", "checkpoints, none due", func() error {
-		return checkpoints.Prune(ctx, time.Now(), 14*day, vault.MaxTotal, nil)
+		return checkpoints.Prune(ctx, time.Now(), 14*day, storage.MaxTotal, nil)
 	})
 	agenttest.Must(s.T, checkpoints.Close())
 }

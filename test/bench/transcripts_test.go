@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/test/agenttest"
 	"skerry/test/corpus"
 )

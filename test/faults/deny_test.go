@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/platform/ipc/listener"
 	"skerry/test/agenttest"
 	"skerry/test/soak"

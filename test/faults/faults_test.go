@@ -10,7 +10,7 @@ import (
 	"os"
 	"testing"
 
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/test/agenttest"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/setup/config"
 	"skerry/test/agenttest"
 	"skerry/test/soak"
 )

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/test/agenttest"
 )
 

@@ -14,8 +14,8 @@ import (
 	"skerry/agents/aider"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
-	"skerry/core/hookwire"
-	"skerry/core/live"
+	"skerry/core/adapter/hookwire"
+	"skerry/core/hub/live"
 	"skerry/platform/files"
 	"skerry/test/agenttest"
 )

@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/test/agenttest"
 	"skerry/test/story"
 	"skerry/ui/termview"

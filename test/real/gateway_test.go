@@ -26,9 +26,9 @@ import (
 	"github.com/coder/websocket"
 
 	"skerry/core"
-	"skerry/core/link"
-	"skerry/core/relay/routing"
-	"skerry/core/relay/serverless"
+	"skerry/core/remote/link"
+	"skerry/core/remote/relay/routing"
+	"skerry/core/remote/relay/serverless"
 	"skerry/test/agenttest"
 )
 
@@ -183,7 +183,7 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	})
 	g.forgetful.Store(false)
 
-	tests := exec.Command("go", "test", "-count", "1", "-vet=off", "./core/fleet")
+	tests := exec.Command("go", "test", "-count", "1", "-vet=off", "./core/remote/fleet")
 	tests.Dir, tests.Env = agenttest.Root(), append(os.Environ(), agenttest.RelayVariable+"="+g.URL)
 	if said, err := tests.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, said)

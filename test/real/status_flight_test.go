@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/test/agenttest"
 	"skerry/ui/news"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
 )

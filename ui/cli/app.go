@@ -13,10 +13,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/remote/socket"
 	"skerry/core/service"
 	"skerry/core/setup"
-	"skerry/core/socket"
+	"skerry/core/setup/config"
 	"skerry/platform/paths"
 	"skerry/platform/process"
 	"skerry/platform/shell"

@@ -17,10 +17,10 @@ import (
 	"github.com/alecthomas/kong"
 
 	"skerry/core"
-	"skerry/core/config"
-	"skerry/core/deploy"
+	"skerry/core/remote/deploy"
+	"skerry/core/remote/socket"
 	"skerry/core/setup"
-	"skerry/core/socket"
+	"skerry/core/setup/config"
 	"skerry/platform/notify"
 	"skerry/platform/paths"
 	"skerry/translations"

@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"skerry/core/config"
+	"skerry/core/setup/config"
 )
 
 // completeCommand is what the scripts run, with the words before the one that is being typed. The shell then picks from what it prints.

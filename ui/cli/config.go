@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"skerry/core"
-	"skerry/core/config"
+	"skerry/core/setup/config"
 	"skerry/ui/plain"
 )
 

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/devices"
-	"skerry/core/fleet"
+	"skerry/core/remote/devices"
+	"skerry/core/remote/fleet"
 	"skerry/translations"
 	"skerry/ui/plain"
 	"skerry/ui/qr"

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/config"
 	"skerry/core/rules"
 	"skerry/core/setup"
+	"skerry/core/setup/config"
 	"skerry/core/store"
 	"skerry/platform/services"
 	"skerry/translations"

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"skerry/core"
-	"skerry/core/terminal"
+	"skerry/core/launch/terminal"
 	"skerry/platform/pty"
 	"skerry/translations"
 )

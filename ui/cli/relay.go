@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/devices"
-	"skerry/core/relay"
+	"skerry/core/remote/devices"
+	"skerry/core/remote/relay"
 	"skerry/ui/web"
 )
 

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/core/changes/git"
-	"skerry/core/config"
+	"skerry/core/git"
 	"skerry/core/rules"
 	"skerry/core/setup"
+	"skerry/core/setup/config"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
 	"skerry/ui/words"

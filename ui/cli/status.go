@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/translations"
 	"skerry/ui/plain"
 	"skerry/ui/words"

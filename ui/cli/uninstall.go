@@ -7,10 +7,10 @@ import (
 
 	"skerry/core"
 	"skerry/core/chat"
-	"skerry/core/config"
-	"skerry/core/devices"
-	"skerry/core/ledger"
-	"skerry/core/terminal"
+	"skerry/core/launch/terminal"
+	"skerry/core/remote/devices"
+	"skerry/core/remote/pairings"
+	"skerry/core/setup/config"
 	"skerry/platform/files"
 	"skerry/platform/secret"
 )
@@ -64,7 +64,7 @@ func removeData(r *run, settings core.Settings) (err error) {
 	if terminal.AnyLeft(r.ctx, r.home) {
 		return core.Say("uninstall.sessions")
 	}
-	book := &ledger.Ledger{Folder: string(r.home)}
+	book := &pairings.Ledger{Folder: string(r.home)}
 	if !r.home.IsOwn(book.Files()) {
 		return core.Say("uninstall.shared", "Folder", r.home)
 	}

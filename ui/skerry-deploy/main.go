@@ -5,8 +5,8 @@ package main
 import (
 	"os"
 
-	"skerry/core/deploy"
-	"skerry/core/deploy/aws"
+	"skerry/core/remote/deploy"
+	"skerry/core/remote/deploy/aws"
 	"skerry/ui/cli"
 )
 

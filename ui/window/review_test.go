@@ -3,7 +3,7 @@ package window_test
 import (
 	"testing"
 
-	"skerry/core/database"
+	"skerry/core/store/database"
 	"skerry/test/agenttest"
 	"skerry/ui/window"
 )

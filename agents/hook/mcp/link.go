@@ -7,7 +7,7 @@ import (
 
 	"skerry/agents/hook"
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/ipc/listener"
 )
 

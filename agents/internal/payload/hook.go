@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 )
 

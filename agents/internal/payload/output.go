@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 )
 
 // Output gives a tool's result as text, whichever of the usual shapes it has.

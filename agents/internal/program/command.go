@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"skerry/core"
-	"skerry/core/hookwire"
+	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/process"

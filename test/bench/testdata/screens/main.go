@@ -20,7 +20,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"skerry/core"
-	"skerry/core/socket"
+	"skerry/core/remote/socket"
 	"skerry/ui/kit"
 	"skerry/ui/launcher"
 	"skerry/ui/termview"

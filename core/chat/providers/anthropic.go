@@ -1,0 +1,59 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+
+	"skerry/core"
+)
+
+const (
+	// Anthropic wants to be told how long a reply may be.
+	maxTokens        = 8192
+	anthropicVersion = "2026-10-21"
+)
+
+type anthropicWire struct{}
+
+func anthropicAPI(server core.Server) api {
+	headers := map[string]string{"Anthropic-Version": anthropicVersion, "Authorization": "Bearer " + server.Key}
+	return api{address: server.Address, headers: headers}
+}
+
+func anthropicText(text string) []fields { return []fields{{"type": "text", "text": text}} }
+
+type anthropicEvent struct {
+	Delta struct {
+		Text       string
+		StopReason string `json:"stop_reason"`
+	}
+}
+
+func (anthropicWire) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) error {
+	var messages []fields
+	for i, text := range prompt.Messages {
+		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": anthropicText(text)})
+	}
+	question := fields{
+		"model":      prompt.Model,
+		"max_tokens": maxTokens,
+		"system":     anthropicText(prompt.System),
+		"messages":   messages,
+		"stream":     true,
+	}
+	var reason string
+	err := stream(ctx, anthropicAPI(server), "/v1/messages", question, func(event anthropicEvent) {
+		say(event.Delta.Text)
+		reason = cmp.Or(event.Delta.StopReason, reason)
+	})
+	if err != nil {
+		return err
+	}
+	return ending(reason, "max_tokens", "end_turn", "stop_sequence")
+}
+
+func (anthropicWire) Models(ctx context.Context, server core.Server) ([]string, error) {
+	var list modelList
+	err := anthropicAPI(server).get(ctx, "/v1/models?limit=1000", &list)
+	return list.names(), err
+}

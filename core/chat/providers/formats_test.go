@@ -1,0 +1,119 @@
+package providers_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+
+	"skerry/core"
+	"skerry/core/chat/providers"
+	"skerry/test/agenttest"
+)
+
+func reply(t *testing.T, format core.Format, model string, serve http.HandlerFunc) (string, error) {
+	server := httptest.NewServer(serve)
+	defer server.Close()
+	var text strings.Builder
+	prompt := core.Prompt{Model: model, System: "S", Messages: []string{"Q1", "A1", "Q2"}}
+	say := func(piece string) { text.WriteString(piece) }
+	err := providers.All()[format].Reply(t.Context(), core.Server{Address: server.URL + "/", Key: "k"}, prompt, say)
+	return text.String(), err
+}
+
+// The wanted requests were recorded from the vendors' own Go libraries.
+func TestRequestsAreThoseThatTheVendorsLibrariesSend(t *testing.T) {
+	for format, want := range map[core.Format]struct {
+		path    string
+		headers map[string]string
+		body    string
+	}{
+		core.OpenAIFormat: {
+			"/chat/completions",
+			map[string]string{"Authorization": "Bearer k"},
+			`{"model":"m","stream":true,"messages":[{"content":"S","role":"system"},{"content":"Q1","role":"user"},
+			{"content":"A1","role":"assistant"},{"content":"Q2","role":"user"}]}`,
+		},
+		core.AnthropicFormat: {
+			"/v1/messages",
+			map[string]string{"Authorization": "Bearer k", "Anthropic-Version": "2026-10-21"},
+			`{"max_tokens":8192,"model":"m","stream":true,"system":[{"text":"S","type":"text"}],"messages":[
+			{"content":[{"text":"Q1","type":"text"}],"role":"user"},
+			{"content":[{"text":"A1","type":"text"}],"role":"assistant"},
+			{"content":[{"text":"Q2","type":"text"}],"role":"user"}]}`,
+		},
+		core.GoogleFormat: {
+			"/v1/models/m:streamGenerateContent?alt=sse",
+			map[string]string{"X-Goog-Api-Key": "k"},
+			`{"systemInstruction":{"parts":[{"text":"S"}],"role":"user"},"contents":[{"parts":[{"text":"Q1"}],"role":"user"},
+			{"parts":[{"text":"A1"}],"role":"model"},{"parts":[{"text":"Q2"}],"role":"user"}]}`,
+		},
+	} {
+		var request *http.Request
+		var sent, wanted any
+		_, _ = reply(t, format, "m", func(_ http.ResponseWriter, r *http.Request) {
+			request = r
+			_ = json.NewDecoder(r.Body).Decode(&sent)
+		})
+		agenttest.Must(t, json.Unmarshal([]byte(want.body), &wanted))
+		if request.URL.String() != want.path || !reflect.DeepEqual(sent, wanted) {
+			t.Errorf("%s sends %v to %s", format, sent, request.URL)
+		}
+		want.headers["Content-Type"] = "application/json"
+		for name, value := range want.headers {
+			if request.Header.Get(name) != value {
+				t.Errorf("%s sends the headers %v", format, request.Header)
+			}
+		}
+	}
+}
+
+func TestAModelsNameStaysInsideItsPartOfGooglesAddress(t *testing.T) {
+	for model, want := range map[string]string{
+		"models/m":      "/v1/models/m:",
+		"tunedModels/m": "/v1/tunedModels/m:",
+		"../files?x#":   "/v1/models/..%2Ffiles%3Fx%23:",
+	} {
+		var got string
+		_, _ = reply(t, core.GoogleFormat, model, func(_ http.ResponseWriter, r *http.Request) { got = r.RequestURI })
+		if got != want+"streamGenerateContent?alt=sse" {
+			t.Errorf("%s is asked at %s", model, got)
+		}
+	}
+}
+
+func TestStreamsAreReadAsServersReallySendThem(t *testing.T) {
+	const (
+		piece = `data: {"choices":[{"delta":{"content":"Hi"}}]}`
+		end   = `data: {"choices":[{"delta":{"content":null},"finish_reason":"stop"}],"error":null}`
+	)
+	long := strings.Repeat("x", 1<<20)
+	for name, c := range map[string]struct {
+		format             core.Format
+		stream, text, fail string
+	}{
+		"CRLF":                    {core.OpenAIFormat, piece + "\r\n\r\n" + end + "\r\n\r\n", "Hi", ""},
+		"no last empty line":      {core.OpenAIFormat, piece + "\n\n" + end, "Hi", ""},
+		"data on two lines":       {core.OpenAIFormat, "id: 1\ndata:{\"choices\":\ndata:[{\"delta\":{\"content\":\"Hi\"}}]}\n\n" + end, "Hi", ""},
+		"a long event":            {core.OpenAIFormat, strings.Replace(piece, "Hi", long, 1) + "\n\n" + end, long, ""},
+		"text after the end":      {core.OpenAIFormat, end + "\n\ndata: [DONE]\n\n" + piece + "\n\n", "", ""},
+		"an error after comments": {core.OpenAIFormat, strings.Repeat(": wait\n\n", 999) + `data: {"error":{"message":"Busy"}}`, "", "Busy"},
+		"half an event":           {core.OpenAIFormat, piece + "\n\n" + piece[:20], "Hi", "cut short"},
+		"an endless event":        {core.OpenAIFormat, strings.Repeat("data: "+long+"\n", 33), "", "too long"},
+		"an error on many lines":  {core.GoogleFormat, "{\n  \"error\": {\n    \"code\": 429,\n    \"message\": \"Busy\"\n  }\n}\n", "", "Busy"},
+		"a blocked prompt":        {core.GoogleFormat, `data: {"promptFeedback":{"blockReason":"SAFETY"}}`, "", "SAFETY"},
+		"a thought": {
+			core.GoogleFormat,
+			`data: {"candidates":[{"content":{"parts":[{"text":"Hm","thought":true},{"text":"Hi"}]},"finishReason":"STOP"}]}`, "Hi", "",
+		},
+	} {
+		text, err := reply(t, c.format, "m", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.stream) })
+		if text != c.text || (err == nil) != (c.fail == "") || !strings.Contains(fmt.Sprint(err), c.fail) {
+			t.Errorf("%s gives %.40q and %v", name, text, err)
+		}
+	}
+}

@@ -1,0 +1,73 @@
+package providers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"strings"
+
+	"skerry/core"
+)
+
+type openAIWire struct{}
+
+func openAIAPI(server core.Server) api {
+	if server.Key == "" { // as for a server on this machine
+		return api{address: server.Address}
+	}
+	return api{address: server.Address, headers: map[string]string{"Authorization": "Bearer " + server.Key}}
+}
+
+type openAIEvent struct {
+	Choices []struct {
+		Delta        struct{ Content json.RawMessage }
+		FinishReason string `json:"finish_reason"`
+	}
+}
+
+func (openAIWire) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) error {
+	messages := []fields{{"role": "system", "content": prompt.System}}
+	for i, text := range prompt.Messages {
+		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": text})
+	}
+	question := fields{"model": prompt.Model, "messages": messages, "stream": true}
+	var reason string
+	err := stream(ctx, openAIAPI(server), "/chat/completions", question, func(event openAIEvent) {
+		for _, choice := range event.Choices {
+			say(textOf(choice.Delta.Content))
+			reason = cmp.Or(choice.FinishReason, reason)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return ending(reason, "length", "stop", "eos")
+}
+
+// textOf also takes the list of parts that Mistral's reasoning models send.
+func textOf(content json.RawMessage) string {
+	var plain string
+	if json.Unmarshal(content, &plain) == nil {
+		return plain
+	}
+	var parts []struct{ Text string }
+	_ = json.Unmarshal(content, &parts) // anything else has no text
+	var text strings.Builder
+	for _, part := range parts {
+		text.WriteString(part.Text)
+	}
+	return text.String()
+}
+
+func (openAIWire) Models(ctx context.Context, server core.Server) ([]string, error) {
+	var body json.RawMessage
+	if err := openAIAPI(server).get(ctx, "/models", &body); err != nil {
+		return nil, err
+	}
+	var list modelList
+	err := json.Unmarshal(body, &list)
+	if err != nil {
+		err = json.Unmarshal(body, &list.Data) // as Together has it
+	}
+	return list.names(), err
+}

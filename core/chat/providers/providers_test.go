@@ -1,0 +1,226 @@
+package providers_test
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"skerry/agents"
+	"skerry/core"
+	"skerry/core/chat/providers"
+	"skerry/test/agenttest"
+)
+
+func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
+
+// A format is how one kind of server words a stream, an error in it, and its list of models.
+type format struct {
+	provider, variable, address string
+	piece, end, limit, broken   string
+	models                      string
+}
+
+var (
+	openAI = format{
+		"openai", "OPENAI_API_KEY", "OPENAI_BASE_URL",
+		`data: {"choices":[{"delta":{"content":%q}}]}`, `data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]",
+		`data: {"choices":[{"delta":{},"finish_reason":"length"}]}`, `data: {"error":{"message":"It is overloaded"}}`, `{"data":[{"id":"b"},{"id":"a"}]}`,
+	}
+	formats = []format{openAI, {
+		"anthropic", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL",
+		"event: content_block_delta\n" + `data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":%q}}`,
+		"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"end_turn"}}`,
+		"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`,
+		"event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error","message":"It is overloaded"}}`, `{"data":[{"id":"b"},{"id":"a"}]}`,
+	}, {
+		"google", "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL",
+		`data: {"candidates":[{"content":{"parts":[{"text":%q}]}}]}`, `data: {"candidates":[{"finishReason":"STOP"}]}`, `data: {"candidates":[{"finishReason":"MAX_TOKENS"}]}`,
+		`{"error":{"code":503,"message":"It is overloaded"}}`,
+		`{"models":[{"name":"models/b","supportedGenerationMethods":["generateContent"]},{"name":"models/a","supportedGenerationMethods":["generateContent"]},{"name":"models/embed"}]}`,
+	}}
+)
+
+// A talk is a core whose provider is a server on loopback.
+type talk struct {
+	*agenttest.Core
+	server *httptest.Server
+	mu     sync.Mutex
+	serve  http.HandlerFunc
+	heard  []string
+}
+
+func keyOf(f format) string { return "made-up-for-" + f.provider }
+
+func newTalk(t *testing.T, f format) *talk {
+	k, box := &talk{}, agenttest.NewBox(t)
+	k.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		k.mu.Lock()
+		serve := k.serve
+		k.heard = append(k.heard, fmt.Sprint(r.URL, r.Header, string(body)))
+		k.mu.Unlock()
+		serve(w, r)
+	}))
+	t.Cleanup(k.server.Close)
+	for _, each := range formats {
+		box.Env = append(box.Env, each.variable+"="+keyOf(each), each.address+"="+k.server.URL)
+		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
+	}
+	box.Wires = providers.All()
+	box.Write(".skerry/config.toml", fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, k.server.URL))
+	k.Core = box.StartCore(agents.All{})
+	return k
+}
+
+func (k *talk) will(serve http.HandlerFunc) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.serve = serve
+}
+
+func (k *talk) requests() []string {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return slices.Clone(k.heard)
+}
+
+func streams(events ...string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, event := range events {
+			fmt.Fprint(w, event, "\n\n")
+		}
+		_ = http.NewResponseController(w).Flush()
+	}
+}
+
+func answers(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(status)
+		fmt.Fprint(w, body)
+	}
+}
+
+func (k *talk) until(chat string, holds func(core.Exchange) bool) (last core.Exchange) {
+	k.T.Helper()
+	agenttest.Eventually(k.T, "the reply has come", func() bool {
+		all := agenttest.Query(k.Core, core.OpenChat{Chat: chat}).Exchanges
+		last = all[len(all)-1]
+		return holds(last)
+	})
+	return last
+}
+
+func (k *talk) ask(chat, question string) core.Exchange {
+	k.T.Helper()
+	agenttest.Must(k.T, k.Do(core.AskChat{Chat: chat, Question: question}))
+	return k.until(chat, func(e core.Exchange) bool { return !e.Open })
+}
+
+func eachFormat(t *testing.T, test func(*testing.T, format, *talk)) {
+	for _, f := range formats {
+		t.Run(f.provider, func(t *testing.T) { test(t, f, newTalk(t, f)) })
+	}
+}
+
+func TestAReplyStreamsIsStoppedAndGoesOnWithItsOwnKeyOnly(t *testing.T) {
+	eachFormat(t, func(t *testing.T, f format, k *talk) {
+		agenttest.Query(k.Core, core.Providers{})
+		if place := agenttest.Query(k.Core, core.FindKey{Provider: f.provider}); place != core.InEnvironment || len(k.requests()) > 0 {
+			t.Fatalf("the key is in %q, and the server has heard %q", place, k.requests())
+		}
+		k.will(func(w http.ResponseWriter, r *http.Request) {
+			streams(fmt.Sprintf(f.piece, "So "), fmt.Sprintf(f.piece, "**far**"))(w, r)
+			<-r.Context().Done()
+		})
+		agenttest.Must(t, k.Do(core.AskChat{Chat: "c", Question: "First question"}))
+		k.until("c", func(e core.Exchange) bool { return e.Open && e.Reply == "So **far**" })
+		agenttest.Must(t, k.Do(core.StopChat{Chat: "c"}))
+		k.until("c", func(e core.Exchange) bool { return e.Stopped && e.Failure == nil && e.Reply == "So **far**" })
+
+		k.will(streams(fmt.Sprintf(f.piece, "Whole."), f.end))
+		if e := k.ask("c", "Second question"); e.Reply != "Whole." || e.Failure != nil {
+			t.Errorf("it ended as %+v", e)
+		}
+		k.will(answers(200, f.models))
+		if names := agenttest.Query(k.Core, core.Models{Provider: f.provider}); !slices.Equal(names, []string{"a", "b"}) {
+			t.Errorf("the models are %q", names)
+		}
+		heard := k.requests()
+		if len(heard) != 3 || !strings.Contains(heard[1], "First question") || !strings.Contains(heard[1], "So **far**") {
+			t.Errorf("the server has heard %q", heard)
+		}
+		for _, request := range heard {
+			if strings.Count(request, "made-up-for-") != 1 || !strings.Contains(request, keyOf(f)) {
+				t.Errorf("the keys are wrong in %s", request)
+			}
+		}
+	})
+}
+
+func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T) {
+	eachFormat(t, func(t *testing.T, f format, k *talk) {
+		half := fmt.Sprintf(f.piece, "Half")
+		refuses := func(status int, text string) http.HandlerFunc {
+			return answers(status, fmt.Sprintf(`{"error":{"code":%d,"message":%q}}`, status, text))
+		}
+		for n, c := range []struct {
+			serve       http.HandlerFunc
+			cause, kept string
+		}{
+			{refuses(401, "Bad: "+keyOf(f)), "refused the key: Bad: [masked]", ""},
+			{refuses(400, "API key not valid"), "refused the key", ""},
+			{refuses(429, "Slow down"), "limiting your requests. Try again later: Slow down", ""},
+			{refuses(400, "The prompt is too long"), "too long for the model", ""},
+			{answers(502, "<html>proxy</html>"), "Bad Gateway", ""},
+			{http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP, "redirects to http://127.0.0.1", ""},
+			{streams(half), "cut short", "Half"},
+			{func(w http.ResponseWriter, r *http.Request) { streams(half)(w, r); panic(http.ErrAbortHandler) }, "cut short", "Half"},
+			{streams(half, f.limit), "length limit", "Half"},
+			{streams(half, f.broken), "It is overloaded", "Half"},
+			{streams(f.end), "empty reply", ""},
+			{nil, "cannot be reached", ""},
+		} {
+			if k.will(c.serve); c.serve == nil {
+				k.server.Close()
+			}
+			if e := k.ask(fmt.Sprint(n), "Why?"); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept || e.Question != "Why?" {
+				t.Errorf("want %q, got %+v: %s", c.cause, e, fmt.Sprint(e.Failure))
+			}
+		}
+		if heard := k.requests(); len(heard) != 11 {
+			t.Errorf("11 questions made %d requests", len(heard))
+		}
+		k.Quit()
+		agenttest.Must(t, filepath.WalkDir(k.Home, func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() && entry.Name() != "skerry-hook" && strings.Contains(k.Read(strings.TrimPrefix(path, k.Home)), keyOf(f)) {
+				t.Errorf("the key is in %s", path)
+			}
+			return err
+		}))
+	})
+}
+
+func TestAnotherAddressGetsNoVendorsKeyAndMayAnswerInItsOwnWay(t *testing.T) {
+	k := newTalk(t, format{provider: "custom"})
+	k.will(streams(`: keep-alive`, `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`, openAI.end))
+	if e := k.ask("c", "Hello"); e.Reply != "In parts." || e.Failure != nil {
+		t.Errorf("it ended as %+v", e)
+	}
+	k.will(answers(200, `[{"id":"bare"}]`))
+	if names := agenttest.Query(k.Core, core.Models{Provider: "custom"}); !slices.Equal(names, []string{"bare"}) {
+		t.Errorf("the models are %q", names)
+	}
+	if heard := fmt.Sprint(k.requests()); strings.Contains(heard, "made-up") || strings.Contains(heard, "Authorization") {
+		t.Errorf("the server has heard %s", heard)
+	}
+}

@@ -1,0 +1,228 @@
+package checkpoint
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"skerry/core"
+	"skerry/core/checkpoint/storage"
+	"skerry/core/git"
+	"skerry/platform/files"
+)
+
+const (
+	maxDiff = 4 << 20
+	// An answer with many diffs ends with the one that takes it past this size.
+	answerBytes = 4 << 20
+	// Lines are counted in this much of a set's content at a time. The rest is, when it is next asked for.
+	countedBytes = 16 << 20
+	maxCounts    = 10_000
+	// As in git, a zero byte this near its start makes a file binary.
+	binaryProbe = 8000
+)
+
+func (k *Keeper) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
+	comparisons, err := k.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
+	if err != nil {
+		return core.Comparison{}, err
+	}
+	return comparisons[0], nil
+}
+
+func (k *Keeper) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
+	if len(q.Files) == 0 {
+		return nil, core.Say("changes.noFile")
+	}
+	s, err := k.setOf(ctx, q.Scope)
+	if err != nil {
+		return nil, err
+	}
+	if q.Git {
+		return k.gitDiffs(ctx, s.session.Root, q.Files)
+	}
+	compareFile, err := k.comparerOf(ctx, &s)
+	if err != nil {
+		return nil, err
+	}
+	var comparisons []core.Comparison
+	for size := 0; len(comparisons) < len(q.Files) && size < answerBytes; {
+		comparison, err := compareFile(q.Files[len(comparisons)])
+		if err != nil {
+			return nil, err
+		}
+		comparisons = append(comparisons, comparison)
+		size += len(comparison.Diff)
+	}
+	return comparisons, nil
+}
+
+// A comparer gives the diff of one of a set's files.
+type comparer func(id string) (core.Comparison, error)
+
+func (k *Keeper) comparerOf(ctx context.Context, s *set) (comparer, error) {
+	if len(s.Turns) == 0 {
+		return k.loggedComparer(ctx, s)
+	}
+	byID := map[string]*item{}
+	listed := make([]*core.ChangedFile, len(s.items))
+	for at := range s.items {
+		byID[s.items[at].ID] = &s.items[at]
+		listed[at] = &s.items[at].ChangedFile
+	}
+	elsewhere := core.CallerOf(ctx).Elsewhere()
+	if elsewhere {
+		if err := k.markIgnored(ctx, s.Root, listed...); err != nil {
+			return nil, err
+		}
+	}
+	return func(id string) (core.Comparison, error) {
+		i := byID[id]
+		switch {
+		case i == nil:
+			return core.Comparison{}, core.Say("changes.noFile")
+		case elsewhere && (i.Ignored || isSecret(s.Root, i.Path, i.From)):
+			return staysHere(), nil
+		}
+		return compareKept(ctx, s.vault, i.before(), i.after())
+	}, nil
+}
+
+func staysHere() core.Comparison {
+	return core.Comparison{Remarks: []*core.Message{core.Say("remark.private")}}
+}
+
+// markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
+func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
+	names := make([]string, len(changed))
+	for i, f := range changed {
+		names[i] = f.Path
+	}
+	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
+	list := func() (git.Listing, error) { return tree.ListAround(ctx, names) }
+	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, `\x`) }) {
+		list = func() (git.Listing, error) { return new(git.Lister).List(ctx, tree) } // its real name may not be text
+	}
+	listing, err := list()
+	if errors.Is(err, git.ErrNoRepository) {
+		return nil
+	}
+	ignored := survey{listed: true, uncovered: map[string]bool{}}
+	for _, name := range listing.Ignored {
+		ignored.uncovered[shown(name)] = true
+	}
+	for _, f := range changed {
+		f.Ignored = f.Ignored || !filepath.IsAbs(f.Path) && ignored.uncoveredIn(f.Path) != ""
+	}
+	return err
+}
+
+func compareKept(ctx context.Context, v *storage.Vault, before, after storage.Version) (core.Comparison, error) {
+	was, err := v.Content(ctx, before)
+	if err != nil {
+		return core.Comparison{}, err
+	}
+	now, err := v.Content(ctx, after)
+	return compare(before, after, was, now), err
+}
+
+func compare(before, after storage.Version, was, now []byte) (c core.Comparison) {
+	remark := func(message *core.Message) { c.Remarks = append(c.Remarks, message) }
+	for _, side := range []storage.Version{before, after} {
+		if why := notKept(side); why != nil {
+			return core.Comparison{Remarks: []*core.Message{why}}
+		}
+	}
+	if before.Kind == storage.Regular && after.Kind == storage.Regular && before.Mode != after.Mode {
+		remark(core.Say("remark.mode", "Before", fmt.Sprintf("%o", before.Mode.Perm()), "After", fmt.Sprintf("%o", after.Mode.Perm())))
+	}
+	if before.Kind == storage.Link || after.Kind == storage.Link {
+		remark(core.Say("remark.link"))
+	}
+	switch {
+	case bytes.Equal(was, now):
+		if len(c.Remarks) == 0 {
+			remark(core.Say("remark.same"))
+		}
+		return c
+	case isBinary(was) || isBinary(now):
+		remark(core.Say("remark.binary", "Before", len(was), "After", len(now)))
+		return c
+	case bytes.Equal(withoutCarriageReturns(was), withoutCarriageReturns(now)):
+		remark(core.Say("remark.lineEndings"))
+	}
+	return withHunks(c, string(diff.Diff("a", was, "b", now)))
+}
+
+func isBinary(content []byte) bool {
+	return bytes.IndexByte(content[:min(len(content), binaryProbe)], 0) >= 0
+}
+
+func withoutCarriageReturns(text []byte) []byte {
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
+}
+
+// withHunks takes a patch less its headers.
+func withHunks(c core.Comparison, patch string) core.Comparison {
+	if at := strings.Index(patch, "\n@@ "); at >= 0 {
+		c.Diff = patch[at+1:]
+	}
+	if len(c.Diff) > maxDiff {
+		c.Diff = c.Diff[:strings.LastIndexByte(c.Diff[:maxDiff], '\n')+1]
+		c.Remarks = append(c.Remarks, core.Say("remark.cut", "Size", maxDiff>>20))
+	}
+	return c
+}
+
+// counts remembers how many lines differ between two versions.
+type counts struct {
+	mu    sync.Mutex
+	known map[[2]storage.Version][2]int
+}
+
+func (c *counts) of(ctx context.Context, v *storage.Vault, before, after storage.Version, budget *int64) (added, removed int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := [2]storage.Version{before, after}
+	if count, known := c.known[key]; known || *budget <= 0 {
+		return count[0], count[1]
+	}
+	*budget -= min(before.Size, storage.MaxFile) + min(after.Size, storage.MaxFile)
+	comparison, err := compareKept(ctx, v, before, after)
+	if err != nil {
+		return 0, 0
+	}
+	if c.known == nil || len(c.known) > maxCounts {
+		c.known = map[[2]storage.Version][2]int{}
+	}
+	added, removed = core.FileChange{Diff: comparison.Diff}.Count()
+	c.known[key] = [2]int{added, removed}
+	return added, removed
+}
+
+// recount tells the hub how many lines a session has added and removed in all, by command too. Nobody waits for it.
+func (k *Keeper) recount(session string) {
+	k.jobs.Go(func() {
+		s := set{session: core.Session{ID: session}}
+		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }
+		if k.fill(k.ctx, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
+			return
+		}
+		total, budget := core.Event{Kind: core.Counted, Session: session, At: time.Now()}, int64(countedBytes)
+		for _, i := range s.items {
+			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
+				added, removed := k.counts.of(k.ctx, s.vault, i.before(), i.after(), &budget)
+				total.Added, total.Removed = total.Added+added, total.Removed+removed
+			}
+		}
+		_, _ = k.hub.Report(total) // fails only when Skerry is stopping
+	})
+}

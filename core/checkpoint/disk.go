@@ -1,0 +1,66 @@
+package checkpoint
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"skerry/core/checkpoint/storage"
+	"skerry/platform/files"
+)
+
+// A disk looks at files without going through links: a file whose folder has become one is no longer there,
+// whatever its old name still leads to. It remembers the folders, so it serves for one look.
+type disk struct {
+	root    string // that names which are not absolute are from
+	folders map[string]bool
+}
+
+func newDisk(root string) disk { return disk{root: root, folders: map[string]bool{}} }
+
+// reaches reports whether all the folders on the way to a file are real ones.
+func (d disk) reaches(name string) bool {
+	folder := name[:max(strings.LastIndexAny(name, "/"+string(filepath.Separator)), 0)]
+	if folder == "" || folder == filepath.VolumeName(name) {
+		return true
+	}
+	isReal, known := d.folders[folder]
+	if !known {
+		isReal = d.reaches(folder) && files.StampOf(files.Under(d.root, folder)).IsFolder()
+		d.folders[folder] = isReal
+	}
+	return isReal
+}
+
+func (d disk) stamp(path string) files.Stamp {
+	if !d.reaches(path) {
+		return files.Stamp{}
+	}
+	return files.StampOf(path)
+}
+
+// read gives the file at a full path, with its content.
+func (d disk) read(path string) storage.File {
+	f := storage.File{Path: path, Stamp: d.stamp(path)}
+	f.Version, f.Content = storage.Read(path, f.Stamp)
+	return f
+}
+
+// shown gives a name as text, with \xff and the like for the bytes that are not UTF-8.
+func shown(name string) string {
+	if utf8.ValidString(name) {
+		return name
+	}
+	var text strings.Builder
+	for name != "" {
+		r, size := utf8.DecodeRuneInString(name)
+		if r == utf8.RuneError && size == 1 {
+			fmt.Fprintf(&text, `\x%02x`, name[0])
+		} else {
+			text.WriteString(name[:size])
+		}
+		name = name[size:]
+	}
+	return text.String()
+}

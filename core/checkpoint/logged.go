@@ -1,0 +1,71 @@
+package checkpoint
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// A Log is the sessions' timelines.
+type Log interface {
+	EachEntry(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error
+	EachEdit(ctx context.Context, session string, visit func(core.Entry) bool) error
+	EntryBody(ctx context.Context, q core.EntryBody) (core.Body, error)
+}
+
+// loggedEdits stands in for checkpoints in a session that has none. It gives the entries of its edit tools, by file.
+func (k *Keeper) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
+	edits := map[string][]int64{}
+	own := k.ownFolders(session.Facts)
+	return edits, k.log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
+		for _, path := range e.Call.Files {
+			if !e.Unsure && !withinAny(path, own) {
+				edits[path] = append(edits[path], e.Seq)
+			}
+		}
+		return true
+	})
+}
+
+func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
+	edits, err := k.loggedEdits(ctx, session)
+	listed := []core.ChangedFile{}
+	for _, path := range slices.Sorted(maps.Keys(edits)) {
+		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: files.NameIn(session.Root, path), Kind: core.FileEdited})
+	}
+	return listed, err
+}
+
+func (k *Keeper) loggedComparer(ctx context.Context, s *set) (comparer, error) {
+	edits, err := k.loggedEdits(ctx, s.session)
+	paths := map[string]string{}
+	for path := range edits {
+		paths[core.FileID(path)] = path
+	}
+	return func(id string) (core.Comparison, error) { return k.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
+}
+
+func (k *Keeper) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
+	var patch strings.Builder
+	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
+		body, _ := k.log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
+		for _, change := range body.Call.Changes {
+			if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
+				if !strings.HasPrefix(change.Diff, "@@ ") {
+					patch.WriteString("@@ \n")
+				}
+				patch.WriteString(strings.TrimSuffix(change.Diff, "\n") + "\n")
+			}
+		}
+	}
+	remark := core.Say("remark.logged")
+	if patch.Len() == 0 {
+		remark = core.Say("error.bodyGone")
+	}
+	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, "\n"+patch.String())
+}

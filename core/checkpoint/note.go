@@ -1,0 +1,81 @@
+package checkpoint
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"skerry/core"
+)
+
+// maxNotedNames is the room for files' names in each line of a note, in bytes.
+const maxNotedNames = 280
+
+const readAgain = "\nRead these files again before you rely on them, and do not redo the changes unless the user asks."
+
+// tell logs a restore, which is how briefs come to know of it, and has the session's next turn told.
+// The timeline shows the first line, so that has only the files' names.
+func (k *Keeper) tell(session core.Session, names, note string) {
+	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
+	_, _ = k.hub.Report(restored) // fails only when Skerry is stopping
+	if k.Note != nil {
+		k.complain(k.Note(session, note+readAgain))
+	}
+}
+
+// namesOf gives those of the first few items, on one line.
+func namesOf(items []*item) string {
+	var names []string
+	for _, i := range items[:min(len(items), maxNamed)] {
+		names = append(names, i.Path)
+	}
+	return core.Headline(strings.Join(names, ", "))
+}
+
+// restoreNote says to a model what has been put back. It is in English, as briefs are.
+func restoreNote(scope core.Scope, s *set, restored []*item) string {
+	note := "The user has put files back as they were before this session."
+	if t := s.turn(scope.Turn); scope.Rest {
+		note = "The user has finished a restore of files to an earlier state."
+	} else if t != nil && t.Restore {
+		note = "The user has taken back an earlier restore, so these files are again as they were before it."
+	} else if t != nil {
+		note = fmt.Sprintf("The user has undone changes of turn %d of this session.", t.Number)
+	}
+	var putBack, deleted, movedBack []string
+	for _, i := range restored {
+		switch i.Kind {
+		case core.FileCreated:
+			deleted = append(deleted, strconv.Quote(i.Path))
+		case core.FileRenamed:
+			movedBack = append(movedBack, strconv.Quote(i.Path)+" to "+strconv.Quote(i.From))
+		default:
+			putBack = append(putBack, strconv.Quote(i.Path))
+		}
+	}
+	return note + noteLine("Put back", putBack) + noteLine("Deleted", deleted) + noteLine("Moved back", movedBack)
+}
+
+func cutShortNote(names []string) string {
+	for i, name := range names {
+		names[i] = strconv.Quote(name)
+	}
+	return "The user began to restore files to an earlier state, and that was cut short." + noteLine("Restored", names)
+}
+
+func noteLine(what string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	fitting, size := 0, 0
+	for fitting < len(names) && size+len(names[fitting]) <= maxNotedNames {
+		size += len(names[fitting]) + len(", ")
+		fitting++
+	}
+	listed := names[:fitting:fitting]
+	if fitting < len(names) {
+		listed = append(listed, fmt.Sprintf("%d more", len(names)-fitting))
+	}
+	return "\n" + what + ": " + strings.Join(listed, ", ")
+}

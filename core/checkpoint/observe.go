@@ -1,0 +1,293 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// A hold is an agent's wait for a job. Its time is set if the agent was let go before the job was done.
+type hold struct{ releasedAt atomic.Pointer[time.Time] }
+
+func (h *hold) released() (at time.Time, early bool) {
+	if at := h.releasedAt.Load(); at != nil {
+		return *at, true
+	}
+	return time.Time{}, false
+}
+
+func mayWrite(call core.Call) bool {
+	return call.Kind == core.CallEdit || call.Kind == core.CallRun || call.Kind == core.CallOther
+}
+
+// aMoment is short enough for a hook to wait without being told that Skerry is alive.
+const aMoment = 50 * time.Millisecond
+
+// A Wait is an agent's for a checkpoint. The nil Wait is none.
+type Wait struct {
+	done     <-chan struct{}
+	deadline time.Time
+	finish   func()
+}
+
+// Over ends the wait if that takes only a moment, as is usual, and reports whether it did.
+func (w *Wait) Over() bool {
+	if w == nil {
+		return true
+	}
+	if !isClosed(w.done) {
+		// The job is next in line, and usually done when this returns. Even a timer that is stopped wakes the process.
+		runtime.Gosched()
+	}
+	if !w.closedWithin(min(aMoment, time.Until(w.deadline))) {
+		return false
+	}
+	w.finish()
+	return true
+}
+
+func (w *Wait) closedWithin(patience time.Duration) bool {
+	if isClosed(w.done) {
+		return true
+	}
+	timer := time.NewTimer(patience)
+	defer timer.Stop()
+	select {
+	case <-w.done:
+		return true
+	case <-timer.C:
+		return false
+	}
+}
+
+// Finish takes under a second.
+func (w *Wait) Finish() {
+	if w != nil {
+		w.finish()
+	}
+}
+
+// Observe takes in a hook's events, before the hub does.
+func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
+	facts := events[0].Facts
+	if before != nil {
+		facts = before.With(facts)
+		facts.Root = cmp.Or(events[0].Facts.Root, before.Root)
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	o := observation{Keeper: k, hold: &hold{}, facts: facts, before: before}
+	o.follow(events[0])
+	for _, e := range events {
+		o.take(e)
+	}
+	if o.done == nil {
+		return nil
+	}
+	deadline := events[0].At.Add(patience)
+	if o.project.overdue && !o.boundary {
+		deadline = time.Time{} // it has been kept waiting once for this
+	}
+	wait := &Wait{done: o.done, deadline: deadline}
+	wait.finish = func() {
+		if !wait.closedWithin(time.Until(deadline)) {
+			now := files.Clock()
+			o.hold.releasedAt.Store(&now)
+			k.mu.Lock()
+			o.project.overdue = o.project.pending > 0
+			k.mu.Unlock()
+		}
+		if o.moves != nil {
+			o.moves.Add(1)
+		}
+	}
+	return wait
+}
+
+// An observation is one hook's call. It holds the keeper's lock.
+type observation struct {
+	*Keeper
+	hold   *hold
+	facts  core.Facts
+	before *core.Session
+
+	project  *project
+	done     <-chan struct{}
+	boundary bool
+	moves    *atomic.Int64
+}
+
+// follow takes an open turn along when its session has moved to another checkout.
+func (o *observation) follow(e core.Event) {
+	r := o.running[e.Session]
+	if r == nil {
+		return
+	}
+	if r.over && (o.before == nil || !o.before.Busy()) {
+		r.sealed = true
+	}
+	newPrompt := e.Kind == core.Prompted && e.Text != ""
+	if r.over || newPrompt || e.Facts.Root == "" || e.Facts.Root == r.folder {
+		return
+	}
+	if p := o.here(); p != nil && p != r.project {
+		o.end(e.Session, r, ending{at: e.At, elsewhere: true})
+		o.open(e.Session, p, r.turn, r.since)
+	}
+}
+
+func (o *observation) take(e core.Event) {
+	r := o.running[e.Session]
+	open := r != nil && !r.over
+	writes := mayWrite(e.Call) && !o.IsHousekeeping(o.facts, e)
+	switch e.Kind {
+	case core.SessionStarted:
+		if p := o.here(); p != nil { // so that the first turn's checkpoint is a quick one
+			o.enqueue(p, p.checkpoint)
+		}
+	case core.Prompted:
+		if e.Text != "" || !open {
+			o.begin(e, core.TurnWhole)
+		}
+	case core.TurnDone, core.TurnFailed, core.Interrupted:
+		parked := e.Kind == core.TurnDone && (len(e.Background) > 0 || e.Background == nil && o.before != nil && len(o.before.Subagents) > 0)
+		if open && e.Subagent == "" && !parked {
+			o.project, o.done, o.boundary, o.moves = r.project, o.end(e.Session, r, ending{at: e.At}), true, nil
+		}
+	case core.ToolStarted, core.Resumed:
+		if writes {
+			o.toolStarts(e, r)
+		}
+	case core.ToolFinished, core.ToolFailed, core.ToolClosed:
+		if open && writes {
+			o.toolEnded(e, r.project)
+		}
+	default:
+	}
+}
+
+func (o *observation) toolStarts(e core.Event, r *running) {
+	switch {
+	case r != nil && !r.over:
+	case r != nil && !r.sealed && o.here() == r.project: // a hook of the user's has sent it back to work
+		r = o.open(e.Session, r.project, r.turn, r.since)
+	default:
+		r = o.begin(e, core.TurnPartial)
+	}
+	if r == nil {
+		return
+	}
+	p, from, hold := r.project, files.Clock(), o.hold
+	o.project = p
+	o.moves = r.moves
+	o.done = o.enqueue(p, func() error { return p.toolStarts(e, from, hold) })
+}
+
+func (o *observation) toolEnded(e core.Event, p *project) {
+	done := o.enqueue(p, func() error { return p.toolEnded(e) })
+	if e.Kind == core.ToolClosed && e.Request != "" {
+		return // it was refused, so there is nothing to look at
+	}
+	o.project = p
+	o.done = done
+	if e.Kind != core.ToolClosed && e.Call.Kind != core.CallEdit {
+		o.enqueue(p, func() error { return p.afterCommand(e.Session) })
+	}
+}
+
+func (o *observation) here() *project {
+	if info, err := os.Stat(o.facts.Root); err != nil || !info.IsDir() {
+		return nil
+	}
+	return o.Keeper.project(files.Resolve(o.facts.Root))
+}
+
+func (o *observation) begin(e core.Event, state core.TurnState) *running {
+	if previous := o.running[e.Session]; previous != nil && !previous.over {
+		o.end(e.Session, previous, ending{at: e.At.Add(-time.Millisecond)})
+	}
+	delete(o.closed, e.Session)
+	p := o.here()
+	if p == nil {
+		return nil
+	}
+	t := newTurn(e, state)
+	t.own = o.ownFolders(o.facts)
+	return o.open(e.Session, p, t, e.At)
+}
+
+// open takes a turn's first checkpoint in a project, once the session's last one anywhere has been taken.
+func (o *observation) open(session string, p *project, t *turn, since time.Time) *running {
+	r := &running{project: p, turn: t, folder: o.facts.Root, since: since, moves: new(atomic.Int64)}
+	previous := o.running[session]
+	if previous != nil {
+		r.moves = previous.moves
+	}
+	moved, hold := watchMoves(r.moves), o.hold
+	o.running[session] = r
+	o.project = p
+	o.boundary = true
+	o.done = o.enqueue(p, func() error {
+		if previous != nil {
+			<-previous.finished
+		}
+		return p.begin(t, r.folder, hold, func() bool { return moved() || o.isOver(r) })
+	})
+	return r
+}
+
+func (k *Keeper) isOver(r *running) bool {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return r.over
+}
+
+// end needs the lock.
+func (k *Keeper) end(session string, r *running, how ending) <-chan struct{} {
+	r.over = true
+	how.moved = watchMoves(r.moves)
+	p := r.project
+	done := k.enqueue(p, func() error { return p.end(session, how) })
+	r.finished = k.enqueue(p, func() error { return p.afterEnd(r.turn) })
+	return done
+}
+
+// seal keeps a turn from being opened again.
+func (k *Keeper) seal(session string, t *turn) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if r := k.running[session]; r != nil && r.turn == t {
+		r.sealed = true
+	}
+}
+
+// closeTurn leaves the session's state alone, since only its agent knows that.
+func (k *Keeper) closeTurn(ctx context.Context, a core.CloseTurn) error {
+	session, err := core.Ask(ctx, k.hub, core.FindSession{Session: a.Session})
+	if err != nil {
+		return err
+	}
+	k.mu.Lock()
+	k.closed[session.ID] = true
+	if r := k.running[session.ID]; r != nil {
+		r.sealed = true
+		if !r.over {
+			k.end(session.ID, r, ending{at: time.Now()})
+		}
+	}
+	k.mu.Unlock()
+	k.settle(ctx, session.ID)
+	k.revised(session.ID)
+	return nil
+}
+
+func watchMoves(moves *atomic.Int64) (moved func() bool) {
+	before := moves.Load()
+	return func() bool { return moves.Load() != before }
+}

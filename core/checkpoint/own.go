@@ -1,0 +1,36 @@
+package checkpoint
+
+import (
+	"slices"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+// IsHousekeeping reports whether an event is an edit of nothing but the agent's own files, such as its plan.
+func (k *Keeper) IsHousekeeping(session core.Facts, e core.Event) bool {
+	if e.Call.Kind != core.CallEdit {
+		return false
+	}
+	folders := k.ownFolders(session)
+	paths := e.Paths(maxNamed)
+	isWork := func(path string) bool { return !withinAny(path, folders) }
+	return len(paths) > 0 && !slices.ContainsFunc(paths, isWork)
+}
+
+// ownFolders gives those in which a session's agent keeps its own files.
+func (k *Keeper) ownFolders(session core.Facts) []string {
+	if k.Agents == nil {
+		return nil
+	}
+	housekeeper, ok := k.Agents.Named(session.Agent).(core.Housekeeper)
+	if !ok {
+		return nil
+	}
+	holdsProject := func(folder string) bool { return files.Within(session.Root, folder) }
+	return slices.DeleteFunc(housekeeper.OwnFolders(k.host, session), holdsProject)
+}
+
+func withinAny(path string, folders []string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(path, folder) })
+}

@@ -1,0 +1,64 @@
+package checkpoint
+
+import (
+	"iter"
+	"sync"
+	"time"
+
+	"skerry/core/checkpoint/storage"
+	"skerry/platform/files"
+)
+
+// Each reader takes so many of a batch's files. A disk serves several at once much faster than one after another.
+const filesForReader = batchFiles / 8
+
+// readInBatches gives the files of some sightings, in order. It reads the next batch while the last is being stored.
+func (p *project) readInBatches(sightings []sighting) iter.Seq[[]storage.File] {
+	return func(yield func([]storage.File) bool) {
+		batch := p.readBatch(sightings)
+		for rest := sightings[len(batch):]; len(rest) > 0; rest = rest[len(batch):] {
+			next := make(chan []storage.File)
+			go func() { next <- p.readBatch(rest) }()
+			goOn := yield(batch)
+			batch = <-next
+			if !goOn {
+				return
+			}
+		}
+		yield(batch)
+	}
+}
+
+// readBatch reads as many of the first files as make a batch.
+func (p *project) readBatch(sightings []sighting) []storage.File {
+	count := 0
+	for size := int64(0); count < min(batchFiles, len(sightings)) && size < batchBytes; count++ {
+		size += min(sightings[count].stamp.Size, storage.MaxFile)
+	}
+	batch := make([]storage.File, count)
+	readFrom := func(first int) {
+		for i := first; i < min(first+filesForReader, count); i++ {
+			batch[i] = p.read(sightings[i])
+		}
+	}
+	var readers sync.WaitGroup
+	for first := filesForReader; first < count; first += filesForReader {
+		readers.Go(func() { readFrom(first) })
+	}
+	readFrom(0)
+	readers.Wait()
+	return batch
+}
+
+// read leaves out a content that is stored already, and a stamp that a further change might not alter.
+func (p *project) read(s sighting) storage.File {
+	now := storage.File{Path: s.Path, Stamp: s.stamp}
+	if !s.stamp.Settled(time.Now()) {
+		now.Stamp = files.Stamp{}
+	}
+	now.Version, now.Content = storage.Read(p.full(s.Path), s.stamp)
+	if now.Version == s.Version {
+		now.Content = nil
+	}
+	return now
+}

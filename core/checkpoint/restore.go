@@ -1,0 +1,348 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"skerry/core"
+	"skerry/core/checkpoint/storage"
+	"skerry/core/checkpoint/swap"
+	"skerry/core/git"
+	"skerry/platform/files"
+)
+
+const (
+	// A restore notes how far it has come after so many files.
+	stepsAtOnce = 128
+	// Files that are flushed at the same time share their wait for the disk.
+	writersAtOnce = 64
+)
+
+func (k *Keeper) restore(ctx context.Context, a core.Restore) error {
+	k.forgetting.RLock()
+	defer k.forgetting.RUnlock()
+	s, err := k.setOf(ctx, a.Scope)
+	switch {
+	case err != nil:
+		return err
+	case s.Obstacle != nil:
+		return s.Obstacle
+	}
+	err = core.ErrNotRunning
+	k.mu.Lock()
+	done := k.enqueue(k.project(s.Root), func() error {
+		err = k.restoreNow(ctx, &s, a)
+		return nil
+	})
+	k.mu.Unlock()
+	<-done
+	k.revised(s.session.ID)
+	return err
+}
+
+// restoreNow is a job of the project's, so no checkpoint sees it half done.
+func (k *Keeper) restoreNow(ctx context.Context, s *set, a core.Restore) error {
+	if err := k.fill(ctx, s, a.Scope); err != nil {
+		return err
+	}
+	if s.Obstacle != nil {
+		return s.Obstacle
+	}
+	if err := k.compareWithGit(ctx, s); err != nil {
+		return err
+	}
+	plan, err := s.plan(ctx, a)
+	if err != nil {
+		return err
+	}
+	k.countRestore(s.session.ID, 1)
+	defer k.countRestore(s.session.ID, -1)
+	r := &restore{keeper: k, set: s, plan: plan}
+	r.describe(a.Scope)
+	err = r.run()
+	k.recount(s.session.ID)
+	if restored := r.restored(); len(restored) > 0 {
+		k.tell(s.session, namesOf(restored), restoreNote(a.Scope, s, restored))
+	}
+	return cmp.Or(err, r.shortfall())
+}
+
+func (k *Keeper) countRestore(session string, step int) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.restores[session] += step
+	if k.restores[session] == 0 {
+		delete(k.restores, session)
+	}
+}
+
+// A restore is itself a turn, so that it can be undone. That is stored before any file is touched.
+type restore struct {
+	keeper *Keeper
+	set    *set
+	plan
+	turn   storage.Turn
+	staged bool // the index has been put back
+}
+
+// describe makes the restore's turn, or takes up the one that it is to finish.
+func (r *restore) describe(scope core.Scope) {
+	r.turn = storage.Turn{Session: r.set.session.ID, Root: r.set.Root, Token: core.NewID()}
+	r.turn.Turn = core.Turn{Restore: true, Prompt: namesOf(r.items), At: time.Now()}
+	if scope.Rest {
+		r.turn = *r.set.unfinished
+	}
+	r.turn.State = core.TurnRestoring
+	r.turn.Ended = time.Now()
+	r.turn.Heads = map[string]git.Head{}
+	r.turn.Made = copyOf(r.turn.Made)
+	r.turn.Folders = copyOf(r.turn.Folders)
+	for _, i := range r.items {
+		for _, number := range i.turns {
+			for root := range r.set.turn(number).Heads {
+				if _, known := r.turn.Heads[root]; !known {
+					r.turn.Heads[root] = r.tree(root).Head(r.keeper.ctx)
+				}
+			}
+		}
+	}
+	for _, s := range r.steps {
+		for _, folder := range foldersAbove(s.Path) {
+			if _, known := r.turn.Folders[shown(folder)]; known || folder == r.set.Root {
+				break
+			}
+			if stamp := files.StampOf(folder); stamp.IsFolder() {
+				r.turn.Folders[shown(folder)] = stamp.Permissions()
+			}
+		}
+	}
+}
+
+// copyOf gives a copy of a map, which can be written to also if that was nil.
+func copyOf[V any](from map[string]V) map[string]V {
+	to := map[string]V{}
+	maps.Copy(to, from)
+	return to
+}
+
+func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.keeper.host} }
+
+func (r *restore) run() error {
+	// The index goes first, since it fails as a whole, and most often because git is at work.
+	staged, err := r.restage()
+	if err != nil {
+		return err
+	}
+	r.staged = true
+	if err := r.keeper.store(&r.turn, changesOf(r.steps), staged...); err != nil {
+		return err
+	}
+	if err := r.set.vault.Sync(); err != nil {
+		return err
+	}
+	defer r.claim()()
+	var last []*step
+	for _, batch := range r.batches() {
+		if r.keeper.ctx.Err() != nil {
+			err = core.ErrNotRunning
+			break
+		}
+		setProgress(batch, storage.UnderWay)
+		if err = r.keeper.store(&r.turn, changesOf(slices.Concat(last, batch))); err != nil {
+			setProgress(batch, storage.Waiting)
+			break
+		}
+		r.apply(batch)
+		last = batch
+	}
+	r.removeMadeFolders()
+	r.turn.State = core.TurnWhole
+	if err != nil {
+		r.turn.State = core.TurnUnfinished
+	}
+	return cmp.Or(err, r.keeper.store(&r.turn, changesOf(last)))
+}
+
+// claim keeps the restore's changes from passing as those of another session's tool, until release is called.
+func (r *restore) claim() (release func()) {
+	w := &window{root: r.set.Root, from: files.Clock(), edits: true, restored: map[string]bool{}}
+	for _, s := range r.steps {
+		w.restored[s.Path] = true
+	}
+	all := &r.keeper.windows
+	all.Lock()
+	defer all.Unlock()
+	all.add(w)
+	return func() {
+		all.Lock()
+		defer all.Unlock()
+		w.to = time.Now()
+	}
+}
+
+// restage puts the index back, and gives what that has changed in it.
+func (r *restore) restage() (changed []storage.Staged, err error) {
+	byRoot := map[string]map[string]git.Difference{}
+	for _, i := range r.items {
+		for _, s := range i.staged {
+			root := checkoutOf(r.set.turn(s.Turn), s.Path).root
+			if byRoot[root] == nil {
+				byRoot[root] = map[string]git.Difference{}
+			}
+			byRoot[root][files.NameIn(root, s.Path)] = git.Difference{Before: s.After, After: s.Before}
+			changed = append(changed, storage.Staged{Path: s.Path, Before: s.After, After: s.Before})
+		}
+	}
+	for root, entries := range byRoot {
+		if err := r.tree(root).Stage(r.keeper.ctx, entries); err != nil {
+			return nil, err
+		}
+	}
+	return changed, nil
+}
+
+// batches cuts the steps into runs of one phase.
+func (r *restore) batches() (batches [][]*step) {
+	for rest := r.steps; len(rest) > 0; {
+		n := 1
+		for n < min(len(rest), stepsAtOnce) && rest[n].phase == rest[0].phase {
+			n++
+		}
+		batches = append(batches, rest[:n])
+		rest = rest[n:]
+	}
+	return batches
+}
+
+func setProgress(steps []*step, progress storage.Progress) {
+	for _, s := range steps {
+		s.Progress = progress
+	}
+}
+
+// changesOf gives steps as they are stored. One that has failed has changed nothing.
+func changesOf(steps []*step) []storage.Change {
+	changes := make([]storage.Change, len(steps))
+	for n, s := range steps {
+		changes[n] = s.Change
+		if s.failure != nil {
+			changes[n].After = s.Before
+		}
+	}
+	return changes
+}
+
+func swapOf(v *storage.Vault, token string, c storage.Change) swap.Swap {
+	content := func(version storage.Version) ([]byte, error) { return v.Content(context.Background(), version) }
+	return swap.Swap{Path: c.Path, From: c.Before, To: c.After, Token: token, Detach: c.Linked, Content: content}
+}
+
+func (r *restore) apply(batch []*step) {
+	var writers sync.WaitGroup
+	places := make(chan struct{}, writersAtOnce)
+	for _, s := range batch {
+		s.failure = r.makeWay(s)
+		if s.failure != nil {
+			continue
+		}
+		places <- struct{}{}
+		writers.Go(func() {
+			change := swapOf(r.set.vault, r.turn.Token, s.Change)
+			if s.item.Kind == core.FileRenamed {
+				change.Renamed = s.item.changes[0].Path
+			}
+			s.failure = change.Prepare()
+			<-places
+		})
+	}
+	writers.Wait()
+	for _, s := range batch {
+		if s.failure == nil {
+			s.failure = swapOf(r.set.vault, r.turn.Token, s.Change).Apply()
+		}
+		s.Progress = storage.Done
+	}
+}
+
+// makeWay makes sure of a step's folder.
+func (r *restore) makeWay(s *step) error {
+	folder := filepath.Dir(s.Path)
+	switch {
+	case s.needs != nil && s.needs.failure != nil:
+		return s.needs.failure
+	case files.Resolve(folder) != folder:
+		return core.Say("restore.throughLink")
+	case s.phase != writing:
+		return nil
+	}
+	return r.makeFolder(folder)
+}
+
+// makeFolder brings a folder back with its mode or, where that is not known, for its owner only.
+func (r *restore) makeFolder(path string) error {
+	if files.Exists(path) {
+		return nil
+	}
+	if err := r.makeFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(path, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	r.turn.Made[shown(path)] = true
+	return os.Chmod(path, r.set.folders[shown(path)]|0o700)
+}
+
+// removeMadeFolders removes the folders that came with the files which are now gone, unless anything is left in them.
+func (r *restore) removeMadeFolders() {
+	for _, s := range r.steps {
+		if s.phase == writing || !s.succeeded() {
+			continue
+		}
+		for _, folder := range foldersAbove(s.Path) {
+			if !r.set.made[shown(folder)] || !files.StampOf(folder).IsFolder() || os.Remove(folder) != nil {
+				break
+			}
+		}
+	}
+}
+
+func (s *step) succeeded() bool { return s.Progress == storage.Done && s.failure == nil }
+
+// restored gives the items that have been put back whole.
+func (r *restore) restored() []*item {
+	if !r.staged {
+		return nil
+	}
+	left := map[*item]bool{}
+	for _, s := range r.steps {
+		left[s.item] = left[s.item] || !s.succeeded()
+	}
+	return slices.DeleteFunc(slices.Clone(r.items), func(i *item) bool { return left[i] })
+}
+
+// shortfall names the files that have not been put back, if there are any.
+func (r *restore) shortfall() error {
+	var reasons []string
+	named := map[*item]bool{}
+	for _, s := range r.steps {
+		if s.failure != nil && !named[s.item] {
+			named[s.item] = true
+			reasons = append(reasons, core.Say("restore.failed", "File", s.item.Path, "Cause", s.failure).Error())
+		}
+	}
+	if len(reasons) == 0 {
+		return nil
+	}
+	first := strings.Join(reasons[:min(len(reasons), namedInGap)], " ")
+	return core.Say("restore.some", "Done", len(r.items)-len(reasons), "Total", len(r.items), "Reasons", first)
+}

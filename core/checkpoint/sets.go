@@ -1,0 +1,244 @@
+package checkpoint
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/core/checkpoint/storage"
+	"skerry/platform/files"
+)
+
+// settleTime is how long a query waits for a checkpoint that is under way.
+const settleTime = 3 * time.Second
+
+// A set is a [core.ChangeSet] with the versions behind it.
+type set struct {
+	core.ChangeSet
+	session core.Session
+	vault   *storage.Vault
+	stored  []storage.Turn // all of the session's
+	items   []item
+	open    bool
+	// unfinished is the restore that the set's Left is about.
+	unfinished *storage.Turn
+	folders    map[string]fs.FileMode
+	made       map[string]bool
+}
+
+func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
+	s, err := k.setOf(ctx, q.Scope)
+	if err != nil {
+		return core.ChangeSet{}, err
+	}
+	if q.Git {
+		s.Files, err = k.gitFiles(ctx, s.session.Root)
+		return core.ChangeSet{Root: s.session.Root, Turns: s.Turns, Files: s.Files}, err
+	}
+	if len(s.Turns) == 0 {
+		s.Files, err = k.loggedFiles(ctx, s.session)
+		return s.ChangeSet, err
+	}
+	if !s.open {
+		s.Missed = k.missedSince(ctx, s.session.ID, s.stored)
+		if err := k.compareWithGit(ctx, &s); err != nil {
+			return core.ChangeSet{}, err
+		}
+	}
+	if s.Missed {
+		s.Gaps = slices.Insert(s.Gaps, 0, core.Say("changes.missed"))
+	}
+	budget, disk := int64(countedBytes), newDisk("")
+	for _, i := range s.items {
+		if err := ctx.Err(); err != nil {
+			return core.ChangeSet{}, err
+		}
+		if !s.open {
+			i.checkDisk(disk)
+		}
+		i.Added, i.Removed = k.counts.of(ctx, s.vault, i.before(), i.after(), &budget)
+		s.Files = append(s.Files, i.ChangedFile)
+	}
+	return s.ChangeSet, nil
+}
+
+func (k *Keeper) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
+	if s.session, err = core.Ask(ctx, k.hub, core.FindSession{Session: scope.Session}); err != nil {
+		return s, err
+	}
+	k.settle(ctx, s.session.ID)
+	err = k.fill(ctx, &s, scope)
+	return s, err
+}
+
+// settle waits for the checkpoint that closes a turn, which comes just after its session shows as done.
+func (k *Keeper) settle(ctx context.Context, session string) {
+	known := k.hub.Session(session)
+	k.mu.Lock()
+	r := k.running[session]
+	var last <-chan struct{}
+	if r != nil {
+		k.endIfIdle(r, known)
+		last = r.project.last
+	}
+	k.mu.Unlock()
+	if last != nil {
+		select {
+		case <-last:
+		case <-ctx.Done():
+		case <-time.After(settleTime):
+		}
+	}
+}
+
+func (k *Keeper) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
+	*s = set{session: s.session}
+	s.ChangeSet = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}
+	k.mu.Lock()
+	busy := s.session.Busy() && !k.closed[s.session.ID]
+	restoring := k.restores[s.session.ID] > 0
+	k.mu.Unlock()
+	if files.Exists(k.folder) {
+		if s.vault, err = k.vault(); err != nil {
+			return err
+		}
+		if s.stored, err = k.turnsOf(ctx, s.vault, s.session.ID); err != nil {
+			return err
+		}
+	}
+	if !restoring {
+		if err := s.findUnfinished(ctx); err != nil {
+			return err
+		}
+	}
+	number := scope.Turn
+	if scope.Rest {
+		if s.unfinished == nil {
+			return core.Say("restore.nothing")
+		}
+		number = s.unfinished.Number
+	}
+	if number != 0 && s.turn(number) == nil {
+		return core.Say("changes.noTurn", "N", number)
+	}
+	unrecorded := s.describe(number)
+	switch {
+	case s.Root != "" && !files.Exists(s.Root):
+		s.Obstacle = core.Say("changes.folderGone", "Folder", s.Root)
+	case len(s.stored) == 0:
+		s.Obstacle = core.Say("changes.noCheckpoints", "Days", k.hub.Settings().Keep.Checkpoints)
+	case number != 0 && unrecorded != nil:
+		s.Obstacle, s.Gaps = s.Gaps[0], s.Gaps[1:]
+	case s.open || busy:
+		s.Obstacle = core.ErrTurnOpen
+	}
+	if len(s.stored) == 0 {
+		return nil
+	}
+	return s.load(ctx, number, scope.Rest, unrecorded)
+}
+
+// turn gives the one with this number, or nil.
+func (s *set) turn(number int) *storage.Turn {
+	byNumber := func(t storage.Turn, number int) int { return t.Number - number }
+	at, found := slices.BinarySearchFunc(s.stored, number, byNumber)
+	if !found {
+		return nil
+	}
+	return &s.stored[at]
+}
+
+// findUnfinished looks for a restore that was cut short, after which the session has changed nothing.
+func (s *set) findUnfinished(ctx context.Context) (err error) {
+	for at, t := range slices.Backward(s.stored) {
+		if t.State == core.TurnUnfinished || t.State == core.TurnRestoring {
+			s.Left, err = s.vault.Left(ctx, t)
+			if s.Left > 0 {
+				s.unfinished = &s.stored[at]
+			}
+			return err
+		}
+		if t.Files > 0 {
+			break
+		}
+	}
+	return nil
+}
+
+// describe says what holds for the whole set, and gives the first of its turns whose changes are not known, if any.
+func (s *set) describe(number int) (unrecorded *core.Turn) {
+	var uncovered []*core.Message
+	var unkept, commits []string
+	s.folders = map[string]fs.FileMode{}
+	s.made = map[string]bool{}
+	for _, t := range s.stored {
+		s.Turns = append(s.Turns, t.Turn)
+		s.open = s.open || t.State == core.TurnOpen
+		maps.Copy(s.folders, t.Folders)
+		if number != 0 && t.Number != number {
+			continue
+		}
+		s.Root = cmp.Or(t.Root, s.Root)
+		if !t.Restore {
+			uncovered = t.Gaps
+		}
+		for folder, made := range t.Made {
+			s.made[folder] = s.made[folder] || made
+		}
+		unkept = append(unkept, t.Unkept...)
+		commits = append(commits, t.Commits...)
+		if gap := t.Gap(); gap != nil {
+			s.Gaps = append(s.Gaps, gap)
+		}
+		if t.Unrecorded() && unrecorded == nil {
+			unrecorded = &t.Turn
+		}
+	}
+	if len(unkept) > 0 {
+		slices.Sort(unkept)
+		s.Gaps = append(s.Gaps, core.Say("gap.changed", "Files", some(slices.Compact(unkept))))
+	}
+	s.Gaps = append(s.Gaps, uncovered...)
+	if len(commits) > 0 {
+		slices.Reverse(commits)
+		s.Commits = core.Say("changes.commits", "Commits", firstOf(commits))
+	}
+	return unrecorded
+}
+
+// load makes the items: of a turn, of all turns, or of what a restore has yet to do.
+func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.Turn) error {
+	changes, err := s.vault.Changes(ctx, s.session.ID, number)
+	if err != nil {
+		return err
+	}
+	var staged []storage.Staged
+	if rest {
+		changes = slices.DeleteFunc(changes, func(c storage.Change) bool { return c.Progress == storage.Done })
+		for i, c := range changes {
+			changes[i].Before, changes[i].After = c.After, c.Before
+		}
+	} else {
+		changes = slices.DeleteFunc(changes, func(c storage.Change) bool { return c.Progress == storage.Waiting })
+		staged, err = s.vault.Staged(ctx, s.session.ID, number)
+	}
+	s.items = s.merge(changes)
+	s.addStaged(staged)
+	for at := range s.items {
+		i := &s.items[at]
+		if unrecorded != nil && unrecorded.Number <= slices.Max(i.turns) {
+			i.Obstacle = unrecorded.Gap()
+		}
+	}
+	s.items = pairRenames(s.items)
+	slices.SortStableFunc(s.items, func(a, b item) int {
+		apart := boolRank(a.Doubt == core.FollowedHead) - boolRank(b.Doubt == core.FollowedHead)
+		return cmp.Or(apart, strings.Compare(a.changes[0].Path, b.changes[0].Path))
+	})
+	return err
+}

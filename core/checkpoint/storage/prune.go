@@ -1,0 +1,113 @@
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"skerry/core/store/database"
+)
+
+// MaxTotal is the limit on all checkpoints together.
+const MaxTotal = 2 << 30
+
+// Content that is this new may be about to be named by a turn.
+const grace = 10 * time.Minute
+
+// Contents are removed for this long at a time, because checkpoints wait for the same connection.
+const dropTime = 20 * time.Millisecond
+
+// Prune forgets what is older than age and then, while it holds over limit bytes, what
+// is older than half of that, and so on down to an hour. The projects in use stay.
+func (v *Vault) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
+	for ; age >= time.Hour; age /= 2 {
+		if err := v.forget(ctx, now.Add(-age), now.Add(-grace), inUse); err != nil {
+			return err
+		}
+		var size int64
+		err := v.db.QueryRowContext(ctx, "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&size)
+		if err != nil || size <= limit {
+			return err
+		}
+	}
+	return nil
+}
+
+// Erase forgets all but the open turns and the projects in use, and leaves none of it in the file. Content from a time on stays.
+func (v *Vault) Erase(ctx context.Context, from time.Time, inUse []int64) error {
+	// What a clock that was ahead has dated would else count as new.
+	_, err := v.db.ExecContext(ctx, `DELETE FROM turns WHERE state != 'open';
+		UPDATE projects SET used_at = 0 WHERE used_at > ?1;
+		UPDATE contents SET stored_at = 0 WHERE stored_at > ?1`, time.Now().Add(5*time.Second).UnixMilli())
+	if err != nil {
+		return err
+	}
+	return errors.Join(v.forget(ctx, from, from, inUse), database.Scrub(ctx, v.db))
+}
+
+// ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
+func (v *Vault) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+	turns, err := database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
+		return rows.Scan(&t.ID, &t.Session, &t.Prompt)
+	}, "SELECT id, session, data ->> 'prompt' AS prompt FROM turns WHERE prompt IS NOT NULL")
+	if err != nil {
+		return err
+	}
+	var ids []int64
+	for _, t := range turns {
+		if chosen(t.Session, t.Prompt) {
+			ids = append(ids, t.ID)
+		}
+	}
+	_, err = v.db.ExecContext(ctx, `UPDATE turns SET data = json_remove(data, '$.prompt')
+		WHERE id IN (SELECT value FROM json_each(?))`, database.JSON(ids))
+	if err != nil {
+		return err
+	}
+	return database.Scrub(ctx, v.db)
+}
+
+// forget takes a session's turns all together, or what is left would pass for the whole of it.
+func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
+	err := database.Transact(v.db, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, `
+			UPDATE projects SET used_at = ?3 WHERE id IN (SELECT value FROM json_each(?2));
+			DELETE FROM files WHERE project IN (SELECT id FROM projects WHERE used_at < ?1);
+			DELETE FROM projects WHERE used_at < ?1;
+			DELETE FROM turns WHERE session IN (SELECT session FROM turns GROUP BY session HAVING max(at) < ?1 AND NOT max(state = 'open'));
+			DELETE FROM staged WHERE turn NOT IN (SELECT id FROM turns);
+			DELETE FROM changes WHERE turn NOT IN (SELECT id FROM turns)`,
+			before.UnixMilli(), database.JSON(inUse), storedBefore.UnixMilli())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	unused, err := database.Collect(ctx, v.db, func(rows *sql.Rows, hash *[]byte) error { return rows.Scan(hash) }, `
+		SELECT hash FROM contents EXCEPT SELECT substr(version, -32) FROM files
+		EXCEPT SELECT substr(before, -32) FROM changes EXCEPT SELECT substr(after, -32) FROM changes`)
+	for err == nil && len(unused) > 0 {
+		unused, err = v.dropSome(ctx, unused, storedBefore)
+	}
+	return err
+}
+
+// dropSome removes the first few of these contents, unless they have been stored again, and gives the rest.
+func (v *Vault) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
+	err = database.Transact(v.db, func(tx *sql.Tx) error {
+		drop, err := tx.PrepareContext(ctx, "DELETE FROM contents WHERE hash = ? AND stored_at < ?")
+		if err != nil {
+			return err
+		}
+		defer drop.Close()
+		for start := time.Now(); len(hashes) > 0 && time.Since(start) < dropTime; hashes = hashes[1:] {
+			if _, err := drop.Exec(hashes[0], storedBefore.UnixMilli()); err != nil {
+				return err
+			}
+		}
+		_, err = tx.Exec("PRAGMA incremental_vacuum")
+		return err
+	})
+	return hashes, err
+}

@@ -1,0 +1,174 @@
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"io/fs"
+	"time"
+
+	"skerry/core"
+	"skerry/core/git"
+	"skerry/core/store/database"
+)
+
+// A Turn is a [core.Turn] with where it happened.
+type Turn struct {
+	core.Turn
+	ID      int64           `json:"-"`
+	Session string          `json:"-"`
+	Root    string          `json:"root"`
+	Ended   time.Time       `json:"ended,omitzero"`
+	Gaps    []*core.Message `json:"gaps,omitempty"`
+	// Unkept names what it changed of that which is not covered.
+	Unkept []string `json:"unkept,omitempty"`
+	// Folders has the modes of those that files were deleted from, and Made has those that it made.
+	Folders map[string]fs.FileMode `json:"folders,omitempty"`
+	Made    map[string]bool        `json:"made,omitempty"`
+	// Heads has how it left each checkout that it was in, by root.
+	Heads   map[string]git.Head `json:"heads,omitempty"`
+	Commits []string            `json:"commits,omitempty"`
+	// Token is in the names of the files that a restore writes beside the project's.
+	Token string `json:"token,omitempty"`
+}
+
+// Progress says how far a restore has come with a file.
+type Progress int
+
+// The steps. They are stored, so their values never change.
+const (
+	Done     Progress = iota
+	Waiting           // the file has not been touched
+	UnderWay          // only the disk can tell
+)
+
+// A Change is what became of one file in a turn.
+type Change struct {
+	Turn          int
+	Path          string // from the root of the file system
+	Before, After Version
+	Doubt         core.Doubt
+	Ignored       bool // as in [core.ChangedFile]
+	Linked        bool // it became a hard link to another file
+	Progress      Progress
+}
+
+// Staged is what became of one entry of git's index in a turn.
+type Staged struct {
+	Turn          int
+	Path          string
+	Before, After git.Entry
+}
+
+// Save stores a turn and some of its changes. A new turn gets its id and number.
+// A change that changes nothing removes the one that is stored.
+func (v *Vault) Save(turn *Turn, changes []Change, staged ...Staged) error {
+	saved := *turn
+	err := database.Transact(v.db, func(tx *sql.Tx) error {
+		if err := saveTurn(tx, &saved); err != nil {
+			return err
+		}
+		if err := saveChanges(tx, saved.ID, changes); err != nil {
+			return err
+		}
+		return saveStaged(tx, saved.ID, staged)
+	})
+	if err == nil {
+		*turn = saved
+	}
+	return err
+}
+
+func saveTurn(tx *sql.Tx, t *Turn) error {
+	if t.ID != 0 {
+		_, err := tx.Exec("UPDATE turns SET state = ?, data = ? WHERE id = ?", string(t.State), database.JSON(t), t.ID)
+		return err
+	}
+	return tx.QueryRow(`INSERT INTO turns (session, number, at, state, data)
+		SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM turns WHERE session = ?1 RETURNING id, number`,
+		t.Session, t.At.UnixMilli(), string(t.State), database.JSON(t)).Scan(&t.ID, &t.Number)
+}
+
+func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	// A turn that has been erased meanwhile gets none.
+	insert, err := tx.Prepare(`INSERT OR REPLACE INTO changes
+		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM turns WHERE id = ?1`)
+	if err != nil {
+		return err
+	}
+	for _, c := range changes {
+		path := []byte(c.Path)
+		if c.Before == c.After {
+			_, err = tx.Exec("DELETE FROM changes WHERE turn = ? AND path = ?", turn, path)
+		} else {
+			_, err = insert.Exec(turn, path, pack(c.Before), pack(c.After),
+				string(c.Doubt), c.Ignored, c.Linked, c.Progress)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func saveStaged(tx *sql.Tx, turn int64, staged []Staged) (err error) {
+	for _, s := range staged {
+		path := []byte(s.Path)
+		if s.Before == s.After {
+			_, err = tx.Exec("DELETE FROM staged WHERE turn = ? AND path = ?", turn, path)
+		} else {
+			_, err = tx.Exec("INSERT OR REPLACE INTO staged VALUES (?, ?, ?, ?)", turn, path, s.Before, s.After)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Turns gives a session's turns, in order.
+func (v *Vault) Turns(ctx context.Context, session string) ([]Turn, error) {
+	return v.turns(ctx, "session = ?", session)
+}
+
+// Restoring gives the restores that have begun and not ended.
+func (v *Vault) Restoring(ctx context.Context) ([]Turn, error) {
+	return v.turns(ctx, "state = ?", string(core.TurnRestoring))
+}
+
+func (v *Vault) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
+	return database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
+		return rows.Scan(database.JSON(t), &t.ID, &t.Session, &t.Number, &t.State, &t.Files)
+	}, `SELECT data, id, session, number, state,
+			(SELECT count(*) FROM changes WHERE turn = id AND progress != 1) +
+			(SELECT count(*) FROM staged s WHERE turn = id
+				AND NOT EXISTS (SELECT 1 FROM changes c WHERE c.turn = s.turn AND c.path = s.path))
+		FROM turns WHERE `+condition+` ORDER BY number`, value)
+}
+
+// Changes gives what one of a session's turns changed, or for turn 0 all of them, by path and then by turn.
+// Those that a restore has yet to make are among them.
+func (v *Vault) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
+	return database.Collect(ctx, v.db, func(rows *sql.Rows, c *Change) error {
+		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
+			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
+	}, `SELECT number, path, before, after, doubt, ignored, linked, progress FROM turns JOIN changes ON turn = id
+		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
+}
+
+// Staged is [Vault.Changes] for git's index.
+func (v *Vault) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
+	return database.Collect(ctx, v.db, func(rows *sql.Rows, s *Staged) error {
+		return rows.Scan(&s.Turn, &s.Path, &s.Before, &s.After)
+	}, `SELECT number, path, before, after FROM turns JOIN staged ON turn = id
+		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
+}
+
+// Left gives the number of files that a restore has not been seen to finish with.
+func (v *Vault) Left(ctx context.Context, turn Turn) (left int, err error) {
+	const query = "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0"
+	err = v.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)
+	return left, err
+}

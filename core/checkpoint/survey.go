@@ -1,0 +1,155 @@
+package checkpoint
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"skerry/core"
+	"skerry/core/git"
+	"skerry/core/rules/risk"
+	"skerry/platform/files"
+)
+
+// A survey has diffs for so many files, of no more than this size each.
+const (
+	maxSurveyed     = 80
+	maxSurveyedFile = 1 << 20
+)
+
+// A Survey is a project's changes, to be passed on.
+type Survey struct {
+	Branch  string
+	FromGit bool // and not from the session's checkpoints
+	Files   []SurveyedFile
+}
+
+// A SurveyedFile has no Diff if it is secret, ignored, binary or large.
+type SurveyedFile struct {
+	core.FileChange
+	Own, Secret, Ignored bool
+	// Skipped says that too many came before it, and Committed that git sees no change in it any more.
+	Skipped, Committed bool
+}
+
+func isSecret(root string, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		path := files.Under(root, name)
+		return name != "" && (risk.IsSecret(path) || risk.IsSecret(files.Resolve(path)))
+	})
+}
+
+// Survey gives git's changes, and those of the session's own that git no longer sees.
+// With onlyOwn it gives git's only if the session has none.
+func (k *Keeper) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
+	_, survey.Branch = git.ProjectAt(session.Cwd)
+	var tree git.Tree
+	var changes []git.Change
+	askGit := sync.OnceValue(func() (err error) {
+		tree, changes, err = k.status(ctx, session.Root)
+		return err
+	})
+	var meanwhile sync.WaitGroup
+	defer meanwhile.Wait()
+	if !onlyOwn {
+		meanwhile.Go(func() { _ = askGit() }) // its error is taken below
+	}
+	own, err := k.ownChanges(ctx, session.ID)
+	if err != nil {
+		return survey, err
+	}
+	if !onlyOwn || len(own.Files) == 0 {
+		err = askGit()
+		survey.FromGit = err == nil
+		survey.Files = surveyGit(ctx, tree, changes, own.Files)
+		if len(own.Files) == 0 {
+			return survey, err
+		}
+	}
+	inGit := map[string]bool{}
+	for _, file := range survey.Files {
+		inGit[file.Path] = true
+	}
+	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return inGit[f.Path] || f.Restored })
+	survey.Files = append(survey.Files, k.surveyOwn(ctx, session, own, survey.FromGit)...)
+	return survey, nil
+}
+
+// ownChanges gives a session's, with all that git ignores marked.
+func (k *Keeper) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
+	own, _ := k.changed(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
+	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
+	if len(own.Files) == 0 {
+		return own, nil
+	}
+	marked := make([]*core.ChangedFile, len(own.Files))
+	for i := range own.Files {
+		marked[i] = &own.Files[i]
+	}
+	return own, k.markIgnored(ctx, own.Root, marked...)
+}
+
+func (k *Keeper) surveyOwn(
+	ctx context.Context, session core.Session, own core.ChangeSet, committed bool,
+) []SurveyedFile {
+	if len(own.Files) == 0 {
+		return nil
+	}
+	// A file whose diff cannot be had is named as left out.
+	compareFile := func(string) (core.Comparison, error) { return core.Comparison{}, nil }
+	s := set{session: session}
+	if k.fill(ctx, &s, core.Scope{Session: session.ID}) == nil {
+		if found, err := k.comparerOf(ctx, &s); err == nil {
+			compareFile = found
+		}
+	}
+	surveyed := make([]SurveyedFile, len(own.Files))
+	for i, file := range own.Files {
+		f := SurveyedFile{Own: true, Ignored: file.Ignored, Skipped: i >= maxSurveyed, Committed: committed}
+		f.FileChange = core.FileChange{Path: file.Path, Kind: file.Kind}
+		f.Secret = isSecret(own.Root, file.Path, file.From)
+		if !f.Skipped && !f.Secret && !f.Ignored {
+			comparison, _ := compareFile(file.ID)
+			f.Diff = core.Abridge(comparison.Diff, maxSurveyedFile)
+		}
+		surveyed[i] = f
+	}
+	return surveyed
+}
+
+func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []core.ChangedFile) []SurveyedFile {
+	tree.Largest = maxSurveyedFile
+	isOwn, isIgnored := map[string]bool{}, map[string]bool{}
+	for _, file := range own {
+		isOwn[file.Path] = true
+		isIgnored[file.Path] = file.Ignored
+	}
+	slices.SortStableFunc(changes, func(a, b git.Change) int { return boolRank(isOwn[b.Path]) - boolRank(isOwn[a.Path]) })
+	surveyed := make([]SurveyedFile, len(changes))
+	var wanted []git.Change
+	var places []int
+	for i, change := range changes {
+		f := SurveyedFile{Own: isOwn[change.Path], Ignored: isIgnored[shown(change.Path)], Skipped: i >= maxSurveyed}
+		f.FileChange = core.FileChange{Path: change.Path, Kind: change.Kind}
+		f.Secret = isSecret(tree.Root, change.Path, change.From)
+		surveyed[i] = f
+		leftOut := f.Secret || f.Ignored || f.Skipped
+		if !leftOut && files.StampOf(filepath.Join(tree.Root, change.Path)).Size <= maxSurveyedFile {
+			wanted = append(wanted, change)
+			places = append(places, i)
+		}
+	}
+	comparisons, _ := compareInGit(ctx, tree, wanted) // those without a diff are then named as left out
+	for n, comparison := range comparisons {
+		surveyed[places[n]].Diff = comparison.Diff
+	}
+	return surveyed
+}
+
+func boolRank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}

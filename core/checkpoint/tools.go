@@ -1,0 +1,230 @@
+package checkpoint
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/core/checkpoint/storage"
+	"skerry/core/rules/shell"
+	"skerry/platform/files"
+	"skerry/platform/lazy"
+)
+
+const (
+	maxText  = 16 << 10
+	maxNamed = 100
+)
+
+// toolStarts is also called when a tool that had to ask is let go, since the user may have edited meanwhile.
+func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err error) {
+	t := p.open[e.Session]
+	if t == nil {
+		return nil
+	}
+	if p.known == nil {
+		return nil // the turn is lost
+	}
+	all := &p.keeper.windows
+	known := all.find(e)
+	fresh := known == nil || e.Kind == core.ToolStarted
+	if fresh {
+		known = p.newWindow(t, e)
+	}
+	w := all.change(known, func() {
+		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
+		if fresh {
+			all.add(known)
+		}
+	})
+	before := from
+	if _, unheld := hold.released(); unheld {
+		before = time.Time{}
+	} else if !w.edits {
+		if w.reach.writes() {
+			err = p.beforeCommand(e.Session, before)
+		}
+		if w.stages() {
+			p.lookAtIndex()
+		}
+		from = files.Clock()
+		if at, early := hold.released(); early {
+			from = at
+		}
+	}
+	w = all.change(known, func() { known.from = from })
+	t.toolAt = e.At
+	adopted, pinErr := p.pin(t, w, before, true)
+	if _, early := hold.released(); early && adopted {
+		t.fail(core.TurnLate)
+	}
+	return errors.Join(err, pinErr)
+}
+
+func (p *project) toolEnded(e core.Event) error {
+	t := p.open[e.Session]
+	if t == nil || p.known == nil {
+		return nil
+	}
+	w := p.closeWindow(t, e)
+	_, err := p.pin(t, w, time.Time{}, false)
+	if w.reach.writes() {
+		t.commandWrote = true
+		t.workedIn[p.resolveCwd(t, e.Cwd)] = true
+	}
+	if w.stages() {
+		p.lookAtIndex()
+	}
+	return err
+}
+
+// closeWindow gives a copy of the window of a tool that has ended, or the zero window if there is nothing to look at.
+func (p *project) closeWindow(t *turn, e core.Event) window {
+	all := &p.keeper.windows
+	known := all.find(e)
+	closed := e.Kind == core.ToolClosed
+	onlyItsEnd := known == nil // some agents tell of no starts
+	if onlyItsEnd && closed {
+		return window{}
+	}
+	if onlyItsEnd {
+		known = p.newWindow(t, e)
+		known.from = t.toolAt
+	}
+	all.Lock()
+	defer all.Unlock()
+	switch {
+	case onlyItsEnd:
+		all.add(known)
+	case closed && known.to.IsZero():
+		all.remove(func(other *window) bool { return other == known }) // it never ran
+		return window{}
+	case closed && !known.edits:
+		return window{}
+	}
+	// An edit lasts until it is closed, which takes in the user's own hooks, such as a formatter.
+	known.to = e.At
+	t.toolAt = e.At
+	if began := e.At.Add(-e.Took - hookTime); e.Took > 0 && began.After(known.from) {
+		known.from = began
+	}
+	return *known
+}
+
+// lookIsDue does not wait for the rest to be over once another session has had a tool running.
+func (p *project) lookIsDue(session string, rest time.Duration) bool {
+	rested := time.Since(p.seen.at) >= rest
+	return p.seen.listed && (rested || p.keeper.windows.othersRan(session, p.tree.Root, p.seen.at))
+}
+
+// resolveCwd follows the links in a tool's folder. For the usual one, the root, that was done as the turn began.
+func (p *project) resolveCwd(t *turn, cwd string) string {
+	if cwd == t.folder {
+		return p.tree.Root
+	}
+	return files.Resolve(cwd)
+}
+
+// newWindow may run git, so it must not hold the windows' lock.
+func (p *project) newWindow(t *turn, e core.Event) *window {
+	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}
+	for _, path := range e.Call.Paths() {
+		if path = files.Under(e.Cwd, path); filepath.IsAbs(path) {
+			w.paths = append(w.paths, files.Resolve(path))
+		}
+	}
+	if !w.edits {
+		p.readCommand(w, e.Call, p.resolveCwd(t, e.Cwd))
+	}
+	return w
+}
+
+var (
+	commandWord = lazy.Regexp("\"[^\"]+\"|'[^']+'|[^\\s;&|<>()'\"`=,]+")
+	redirection = lazy.Regexp(`>\s*[^\s&/>]`)
+)
+
+// readCommand works out what a tool that is no edit could change.
+func (p *project) readCommand(w *window, call core.Call, cwd string) {
+	w.reach = reach{anything: true}
+	if call.Kind == core.CallRun && call.Command != "" && !call.Foreign {
+		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
+	}
+	if w.reach.commits && !w.reach.anything {
+		w.reach.anything = p.tree.HasCommitHook(p.keeper.ctx)
+	}
+	for _, path := range w.reach.targets {
+		if p.known[files.NameIn(p.tree.Root, path)] != nil {
+			w.paths = append(w.paths, path)
+		}
+	}
+	if w.reach.anything {
+		p.readWords(w, core.Clip(call.Command+"\n"+call.Input, maxText), cwd)
+	}
+}
+
+// readWords takes each word of a command for a path.
+func (p *project) readWords(w *window, text, cwd string) {
+	w.redirects = redirection.MatchString(text)
+	for _, word := range commandWord.FindAllString(text, -1) {
+		path := filepath.Clean(files.Under(cwd, strings.Trim(word, `"'`)))
+		if p.known[files.NameIn(p.tree.Root, path)] != nil && len(w.paths) < maxNamed {
+			w.paths = append(w.paths, path)
+		} else if len(w.words) < maxNamed {
+			w.words = append(w.words, path)
+		}
+	}
+}
+
+// pin looks at a tool's own files. That is how those that git does not list come to be covered.
+func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopted bool, err error) {
+	var sightings []sighting
+	var looked []*file
+	disk := newDisk("")
+	for _, path := range w.paths {
+		name, stamp := files.NameIn(p.tree.Root, path), disk.stamp(path)
+		s := sighting{file: p.known[name], stamp: stamp}
+		if slices.Contains(looked, s.file) {
+			continue
+		}
+		if s.file == nil {
+			s.file, s.newcomer = &file{File: storage.File{Path: name}}, p.seen.uncoveredIn(name) != ""
+			s.ignored = s.newcomer && p.seen.listed && !filepath.IsAbs(name)
+			p.known[name], adopted = s.file, adopted || s.newcomer
+		}
+		if looked = append(looked, s.file); s.newcomer && starting {
+			err = p.adopt(t, s)
+		} else if stamp != s.Stamp || stamp == (files.Stamp{}) && s.Kind != storage.Absent {
+			sightings = append(sightings, s)
+		}
+		if err != nil {
+			return adopted, err
+		}
+	}
+	now := time.Now()
+	err = p.record(sightings, before)
+	for _, f := range looked {
+		f.lookedAt = now
+	}
+	return adopted, err
+}
+
+// adopt takes a file as it is now for its earlier state.
+func (p *project) adopt(t *turn, s sighting) error {
+	path := p.full(s.Path)
+	named := func(w *window) bool { return !w.edits && !w.from.Before(t.since) && w.names(path) }
+	if s.stamp.Changed > t.since.UnixNano() || p.keeper.windows.any(named) {
+		t.doubts[path] = core.Midway
+	}
+	now := storage.File{Path: s.Path}
+	now.Version, now.Content = storage.Read(p.full(s.Path), s.stamp)
+	if err := p.vault.Keep(p.id.Load(), []storage.File{now}); err != nil {
+		s.Version = storage.Version{Kind: storage.Unknown}
+		return err
+	}
+	s.Version = now.Version
+	return nil
+}

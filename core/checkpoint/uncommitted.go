@@ -1,0 +1,166 @@
+package checkpoint
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"skerry/core"
+	"skerry/core/checkpoint/storage"
+	"skerry/core/git"
+	"skerry/platform/files"
+)
+
+const maxGitFiles = 5000
+
+// status gives what git sees as changed: among some paths or, with none, in the whole project.
+func (k *Keeper) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
+	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
+	switch {
+	case root == "":
+		return tree, nil, git.ErrNoRepository
+	case !files.Exists(root):
+		return tree, nil, core.Say("changes.folderGone", "Folder", root)
+	}
+	changes, err := tree.Status(ctx, paths...)
+	if len(changes) > maxGitFiles {
+		return tree, nil, core.Say("changes.tooMany", "N", len(changes), "Limit", maxGitFiles)
+	}
+	return tree, changes, err
+}
+
+func (k *Keeper) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
+	tree, changes, err := k.status(ctx, root)
+	if err == nil {
+		err = tree.Count(ctx, changes)
+	}
+	k.listed.remember(changes)
+	listed, budget := []core.ChangedFile{}, countedBytes
+	for _, c := range changes {
+		if c.Untracked && budget > 0 {
+			added := untracked(filepath.Join(tree.Root, c.Path))
+			c.Added, _ = core.FileChange{Diff: added.Diff}.Count()
+			budget -= len(added.Diff)
+		}
+		listed = append(listed, core.ChangedFile{
+			ID: gitID(c), Path: shown(c.Path), From: shown(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed,
+		})
+	}
+	return listed, err
+}
+
+// gitID differs for the two rows of a file that is removed from the index but still there.
+func gitID(c git.Change) string { return core.FileID(string(c.Kind) + c.Path) }
+
+func byGitID(changes []git.Change) map[string]git.Change {
+	byID := make(map[string]git.Change, len(changes))
+	for _, c := range changes {
+		byID[gitID(c)] = c
+	}
+	return byID
+}
+
+// gitListing is the latest list of git's changes. It only says where to look for one: git is asked again.
+type gitListing struct {
+	mu   sync.Mutex
+	byID map[string]git.Change
+}
+
+func (l *gitListing) remember(changes []git.Change) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.byID = byGitID(changes)
+}
+
+func (l *gitListing) find(id string) (git.Change, bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	change, found := l.byID[id]
+	return change, found
+}
+
+// gitChanges gives those with these ids. For a single one, git need not look through the whole project.
+func (k *Keeper) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
+	if hint, found := k.listed.find(ids[0]); found && len(ids) == 1 {
+		tree, changes, _ := k.status(ctx, root, hint.Names()...) // after a failure, it is asked in full
+		if change, found := byGitID(changes)[ids[0]]; found {
+			return tree, []git.Change{change}, nil
+		}
+	}
+	tree, all, err := k.status(ctx, root)
+	if err != nil {
+		return tree, nil, err
+	}
+	byID := byGitID(all)
+	chosen := make([]git.Change, len(ids))
+	for i, id := range ids {
+		change, found := byID[id]
+		if !found {
+			return tree, nil, core.Say("changes.noFile")
+		}
+		chosen[i] = change
+	}
+	return tree, chosen, nil
+}
+
+func untracked(path string) core.Comparison {
+	if files.Exists(filepath.Join(path, ".git")) {
+		return core.Comparison{Remarks: []*core.Message{core.Say("remark.repository")}}
+	}
+	version, content := storage.Read(path, files.StampOf(path))
+	return compare(storage.Version{}, version, nil, content)
+}
+
+// gitDiffs compares the first of some files, and as many more as fit one answer.
+func (k *Keeper) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
+	tree, changes, err := k.gitChanges(ctx, root, ids)
+	if err != nil {
+		return nil, err
+	}
+	var size int64
+	for i, change := range changes {
+		size += min(files.StampOf(filepath.Join(tree.Root, change.Path)).Size, storage.MaxFile)
+		if size > answerBytes {
+			changes = changes[:i+1]
+			break
+		}
+	}
+	return compareInGit(ctx, tree, changes)
+}
+
+func compareInGit(ctx context.Context, tree git.Tree, changes []git.Change) ([]core.Comparison, error) {
+	comparisons := make([]core.Comparison, len(changes))
+	var tracked []git.Change
+	var places []int
+	for i, change := range changes {
+		path := filepath.Join(tree.Root, change.Path)
+		if change.Untracked || files.StampOf(path).Size > storage.MaxFile {
+			comparisons[i] = untracked(path)
+			continue
+		}
+		tracked = append(tracked, change)
+		places = append(places, i)
+	}
+	patches, err := tree.Patches(ctx, tracked)
+	for n, patch := range patches {
+		comparisons[places[n]] = fromPatch(filepath.Join(tree.Root, tracked[n].Path), patch)
+	}
+	return comparisons, err
+}
+
+func fromPatch(path, patch string) core.Comparison {
+	headers, _, _ := strings.Cut(patch, "\n@@ ")
+	c := withHunks(core.Comparison{}, patch)
+	switch {
+	case strings.Contains(headers, "\nBinary files "):
+		c.Remarks = append(c.Remarks, core.Say("remark.binaryInGit"))
+	case files.Exists(filepath.Join(path, ".git")):
+		c.Remarks = append(c.Remarks, core.Say("remark.repository"))
+	case strings.Contains(headers, "\nold mode "):
+		c.Remarks = append(c.Remarks, core.Say("remark.modeInGit"))
+	case c.Diff == "":
+		c.Remarks = append(c.Remarks, core.Say("remark.same"))
+	}
+	return c
+}

@@ -1,0 +1,85 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"skerry/core"
+	"skerry/core/git"
+	"skerry/core/hub"
+	"skerry/core/store"
+	"skerry/platform/files"
+)
+
+const (
+	maxPage = 500
+	maxText = 2000
+)
+
+type graph struct{ store *store.Store }
+
+// ServeGraph registers the queries.
+func ServeGraph(h *hub.Hub, s *store.Store) {
+	hub.Answer(h, graph{s}.projects)
+	hub.Answer(h, graph{s}.page)
+}
+
+// checkouts gives each with its project's folder for a repository.
+func (g graph) checkouts(ctx context.Context) ([]store.Checkout, error) {
+	all, err := g.store.Checkouts(ctx)
+	for i, c := range all {
+		all[i].Repository = files.Resolve(cmp.Or(c.Repository, git.RepositoryOf(c.Root)))
+	}
+	return all, err
+}
+
+func (g graph) projects(ctx context.Context, _ core.Projects) (projects []core.Project, err error) {
+	all, err := g.checkouts(ctx)
+	seen := map[string]bool{}
+	for _, c := range all {
+		if !seen[c.Repository] {
+			seen[c.Repository] = true
+			projects = append(projects, core.Project{Folder: c.Repository, Name: git.ProjectName(c.Repository), At: c.HeardAt})
+		}
+	}
+	return projects, err
+}
+
+func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err error) {
+	all, err := g.checkouts(ctx)
+	if err != nil {
+		return page, err
+	}
+	root, _ := git.ProjectAt(q.Folder)
+	wanted := files.Resolve(git.RepositoryOf(root))
+	if at := slices.IndexFunc(all, func(c store.Checkout) bool { return c.Root == q.Folder }); at >= 0 {
+		wanted = all[at].Repository // though that worktree may be gone
+	}
+	roots, projectOf := []string{}, map[string]string{}
+	for _, c := range all {
+		if q.Folder == "" || c.Repository == wanted {
+			roots, projectOf[c.Root] = append(roots, c.Root), c.Repository
+		}
+	}
+	limit := min(max(q.Limit, 1), maxPage)
+	entries, err := g.store.Milestones(ctx, roots, q.Before, limit+1)
+	page.More, entries = len(entries) > limit, entries[:min(len(entries), limit)]
+	sessions := map[string]*core.SessionRecord{}
+	for _, e := range slices.Backward(entries) {
+		if sessions[e.Session] == nil {
+			sessions[e.Session] = cmp.Or(g.store.Record(e.Session), &core.SessionRecord{})
+		}
+		s := sessions[e.Session]
+		node := core.Node{Seq: e.Seq, At: e.At, Kind: e.Kind, Project: projectOf[s.Root], Worktree: s.Root, Session: e.Session, Agent: s.Agent, Label: s.Label, Chip: s.Chip, Tie: e.Tie}
+		node.Warning = e.Warning
+		if e.Tie.Session == "" {
+			node.Text = core.Clip(e.Text, maxText)
+		}
+		page.Nodes = append(page.Nodes, node)
+	}
+	if err != nil {
+		return page, err
+	}
+	return page, g.addTools(ctx, page.Nodes)
+}

@@ -1,0 +1,156 @@
+package live_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/core/hub/live"
+)
+
+// A bench feeds events to the state, a second apart.
+type bench struct {
+	*live.State
+	t   *testing.T
+	now time.Time
+}
+
+func newBench(t *testing.T) *bench {
+	b := &bench{State: live.New(nil), t: t, now: time.Unix(1_800_000_000, 0)}
+	b.feed("a", core.Event{Kind: core.Prompted, Text: "First task"})
+	return b
+}
+
+func (b *bench) feed(session string, events ...core.Event) {
+	for _, e := range events {
+		b.now = b.now.Add(time.Second)
+		e.Session, e.At = session, b.now
+		b.Apply(e)
+	}
+}
+
+func (b *bench) warned(session int, want ...string) {
+	b.t.Helper()
+	sessions, _ := b.View()
+	notes := sessions[session].Notes
+	for i := range max(len(notes), len(want)) {
+		if len(notes) != len(want) || !strings.Contains(notes[i].Text, want[i]) {
+			b.t.Fatalf("the notes are %+v, not %q", notes, want)
+		}
+	}
+}
+
+func ending(kind core.EventKind, line string) core.Event {
+	return core.Event{Kind: kind, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: line, Target: line}}
+}
+
+func editOf(path string) core.Event {
+	return core.Event{Kind: core.ToolFinished, Cwd: "/api", Call: core.Call{Kind: core.CallEdit, Files: []string{path}}}
+}
+
+func TestATestsResultIsClaimedOnlyWhereTheExitStatusIsItsOwn(t *testing.T) {
+	for line, want := range map[string]string{
+		"go test ./...": "passed failed", "cd web && CI=1 npm run test:unit": "passed failed", "timeout 60 python3 -m pytest -x": "passed failed",
+		"(cargo +nightly test)": "passed failed", "./gradlew :app:test": "passed failed", "make -C api test && git push": "passed unknown",
+		"pytest | tail -5": "unknown unknown", "npm test || true": "unknown unknown", "go test; echo done": "unknown unknown", "npm test &": "unknown unknown",
+		"npm run lint && npm test": "passed unknown", "pytest --help": " ", "make -n test": " ", "pytest -n 4": "passed failed",
+		"echo go test": " ", "test -f x": " ", "git checkout test": " ", "cat jest.config.js": " ", "npm install vitest": " ",
+	} {
+		var got []string
+		for _, kind := range []core.EventKind{core.ToolFinished, core.ToolFailed} {
+			b := newBench(t)
+			b.feed("a", ending(kind, line))
+			sessions, _ := b.View()
+			got = append(got, string(sessions[0].Evidence.Result))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s gives %q, not %q", line, got, want)
+		}
+	}
+}
+
+func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testing.T) {
+	b := newBench(t)
+	for n := range 2 {
+		hook, record := ending(core.ToolFinished, "npm test"), ending(core.CommandEnded, "npm test")
+		hook.Call.ID, record.Call.ID, hook.Unsure, record.Failed = fmt.Sprint(n), fmt.Sprint(n), true, true
+		b.feed("a", hook, editOf("a.js"), record, record)
+	}
+	denied := ending(core.ToolFailed, "make test")
+	denied.Unsure = true
+	b.feed("a", denied, denied, denied)
+	sessions, _ := b.View()
+	if e := sessions[0].Evidence; e.Test != "npm test" || e.Result != core.TestsFailed || !e.EditedSince() || e.Files != 1 {
+		t.Errorf("the evidence is %+v", e)
+	}
+	b.warned(0)
+}
+
+func TestARepeatedFailureIsFlaggedSoonerWithoutEditsAndClearsOnSuccess(t *testing.T) {
+	b, failure := newBench(t), ending(core.ToolFailed, "make")
+	b.feed("a", failure, failure, ending(core.ToolFailed, "make all"))
+	b.warned(0)
+	b.feed("a", failure, failure)
+	b.warned(0, "failed 3 times: make")
+	b.feed("a", ending(core.ToolFinished, "make"))
+	for range 5 {
+		b.feed("a", failure, editOf("a.c"))
+	}
+	b.warned(0)
+	b.feed("a", failure)
+	b.warned(0, "failed 6 times")
+}
+
+func TestTwoLiveSessionsThatChangeOneFileAreBothWarnedOnce(t *testing.T) {
+	b := newBench(t)
+	b.feed("b", core.Event{Kind: core.Prompted, Text: "Second task"}, editOf("other.go"), editOf("/api/old.go"))
+	b.now = b.now.Add(2 * time.Hour)
+	b.feed("a", editOf("/api/main.go"), editOf("old.go"))
+	b.warned(0)
+	b.feed("b", editOf("./main.go"), editOf("main.go"))
+	b.feed("a", editOf("main.go"))
+	b.warned(0, "Second task")
+	b.warned(1, "/api/main.go is also being changed")
+	b.feed("b", editOf("last.go"), core.Event{Kind: core.SessionEnded})
+	b.feed("a", editOf("last.go"))
+	b.warned(0, "Second task")
+}
+
+func TestLongSilenceIsFlaggedUntilTheSessionItselfIsHeard(t *testing.T) {
+	b := newBench(t)
+	b.feed("a", core.Event{Kind: core.Measured})
+	b.Tick(b.now.Add(9 * time.Minute))
+	b.warned(0)
+	b.now = b.NextTick()
+	b.Tick(b.now)
+	b.feed("a", core.Event{Kind: core.Measured})
+	b.warned(0, "Silent for over 10 minutes")
+	b.feed("a", core.Event{Kind: core.Heard})
+	b.warned(0)
+}
+
+func TestALimitAlertsOnceAWindowAndARestingSessionCannotSetItBack(t *testing.T) {
+	b := newBench(t)
+	resets := b.now.Add(time.Hour)
+	reading := func(used float64) core.Event {
+		return core.Event{Kind: core.Measured, Limits: []core.Limit{{Identity: core.Identity{Name: "x", Label: "X"}, Minutes: core.FiveHours, Used: used, ResetsAt: resets}}}
+	}
+	b.feed("b", core.Event{Kind: core.Prompted, Text: "Later"}, reading(89))
+	b.feed("a", reading(10), core.Event{Kind: core.Heard}, reading(10))
+	b.feed("unknown", reading(5))
+	if sessions, _ := b.View(); b.Limits()[0].Used != 89 || len(sessions) != 2 {
+		t.Errorf("the limits are %+v, with %d sessions", b.Limits(), len(sessions))
+	}
+	b.feed("b", reading(91))
+	b.warned(1, "Five-hour limit at 91% for X")
+	b.feed("b", core.Event{Kind: core.Prompted, Text: "More"}, reading(95))
+	b.warned(1)
+	if b.now = resets; b.Limits()[0].Known(b.now) {
+		t.Error("a figure outlived its window")
+	}
+	resets = resets.Add(5 * time.Hour)
+	b.feed("b", core.Event{Kind: core.Heard}, reading(92))
+	b.warned(1, "92%")
+}

@@ -1,0 +1,212 @@
+package terminal
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/vt"
+
+	"skerry/core"
+	"skerry/core/launch/recording"
+	"skerry/platform/process"
+	"skerry/platform/pty"
+	"skerry/platform/screen"
+)
+
+const (
+	// A viewer that takes nothing for this long is dropped, so that it cannot hold the program up.
+	viewerPatience = 3 * time.Second
+	drainTime      = 500 * time.Millisecond
+)
+
+// Plain is a [Host] for where there is no tmux. Its terminals end with this process.
+type Plain struct {
+	Recordings string
+	terminals  sync.Map
+}
+
+// A plain terminal keeps a screen of its own, for whoever comes to look.
+type plain struct {
+	pty.Terminal
+	exited, drained chan struct{}
+	status          int
+
+	screen  *screen.Screen
+	mu      sync.Mutex // keeps the viewers in step with the screen
+	viewers map[net.Conn]bool
+	watched atomic.Bool
+}
+
+// Start implements [Host].
+func (h *Plain) Start(_ context.Context, id string, program Program) (Running, error) {
+	command := program.command()
+	terminal, err := pty.Start(command, firstSize.Columns, firstSize.Rows)
+	if err != nil {
+		return Running{}, core.Say("terminal.cannotRun", "Program", program.Args[0], "Cause", err)
+	}
+	running := Running{ID: process.ID{PID: command.Process.Pid}}
+	if identified, err := process.Identify(running.PID); err == nil {
+		running.ID = identified
+	}
+	p := &plain{
+		Terminal: terminal, exited: make(chan struct{}), drained: make(chan struct{}),
+		screen: screen.New(firstSize.Columns, firstSize.Rows), viewers: map[net.Conn]bool{},
+	}
+	h.terminals.Store(id, p)
+	go p.answer()
+	go p.read(&recording.Recorder{Folder: h.Recordings, ID: id, Size: p.size})
+	go func() {
+		_ = command.Wait()
+		p.status = command.ProcessState.ExitCode()
+		close(p.exited)
+	}()
+	return running, nil
+}
+
+func (p *plain) size() (size core.Size) {
+	p.screen.With(func(e *vt.Emulator) { size = core.Size{Columns: e.Width(), Rows: e.Height()} })
+	return size
+}
+
+// answer replies to the program's questions about its terminal, unless a viewer's will.
+func (p *plain) answer() {
+	for reply := range p.screen.Input {
+		if !p.watched.Load() {
+			_ = p.SetWriteDeadline(time.Now().Add(viewerPatience))
+			_, _ = p.Write(reply)
+		}
+	}
+}
+
+func (p *plain) read(recorder *recording.Recorder) {
+	defer close(p.drained)
+	defer recorder.Close()
+	for chunk := make([]byte, 32<<10); ; {
+		n, err := p.Read(chunk)
+		_, _ = recorder.Write(chunk[:n])
+		p.mu.Lock()
+		p.screen.Feed(chunk[:n])
+		for viewer := range p.viewers {
+			_ = viewer.SetWriteDeadline(time.Now().Add(viewerPatience))
+			if _, gone := viewer.Write(chunk[:n]); gone != nil || err != nil {
+				p.drop(viewer)
+			}
+		}
+		if p.mu.Unlock(); err != nil {
+			return
+		}
+	}
+}
+
+// drop needs the lock.
+func (p *plain) drop(viewer net.Conn) {
+	_ = viewer.Close()
+	delete(p.viewers, viewer)
+	p.watched.Store(len(p.viewers) > 0)
+}
+
+func (h *Plain) find(id string) *plain {
+	found, _ := h.terminals.Load(id)
+	p, _ := found.(*plain)
+	return p
+}
+
+// Screen implements [Host].
+func (h *Plain) Screen(_ context.Context, id string) (text string) {
+	if p := h.find(id); p != nil {
+		p.screen.With(func(e *vt.Emulator) { text = e.String() })
+	}
+	return text
+}
+
+// Attach implements [Host].
+func (h *Plain) Attach(id string, size core.Size) (core.Stream, error) {
+	p := h.find(id)
+	if p == nil {
+		return nil, core.Say("talk.ended")
+	}
+	near, far := net.Pipe()
+	v := &viewer{terminal: p, near: near, far: far}
+	if err := v.Resize(size); err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	v.Reader, p.viewers[near] = io.MultiReader(strings.NewReader(p.repaint()), far), true
+	p.watched.Store(true)
+	return v, nil
+}
+
+// repaint gives what makes a new terminal look and act like this one. It needs the lock.
+func (p *plain) repaint() string {
+	var out strings.Builder
+	modes := p.screen.Modes()
+	p.screen.With(func(e *vt.Emulator) {
+		for _, line := range e.Scrollback().Lines() {
+			out.WriteString(line.Render() + "\r\n")
+		}
+		out.WriteString(strings.Repeat("\n", e.Height()-1))
+		for _, mode := range modes {
+			out.WriteString(ansi.SetMode(mode))
+		}
+		at := e.CursorPosition()
+		fmt.Fprint(&out, ansi.CursorHomePosition, strings.ReplaceAll(e.Render(), "\n", "\r\n"), ansi.CursorPosition(at.X+1, at.Y+1))
+		if e.CursorHidden() {
+			out.WriteString(ansi.HideCursor)
+		}
+	})
+	return out.String()
+}
+
+type viewer struct {
+	io.Reader
+	terminal  *plain
+	near, far net.Conn
+}
+
+func (v *viewer) Write(keys []byte) (int, error) {
+	_ = v.terminal.SetWriteDeadline(time.Time{})
+	return v.terminal.Write(keys)
+}
+
+func (v *viewer) Resize(size core.Size) error {
+	size = size.Bounded()
+	v.terminal.mu.Lock()
+	defer v.terminal.mu.Unlock()
+	v.terminal.screen.Resize(size.Columns, size.Rows)
+	return v.terminal.Resize(size.Columns, size.Rows)
+}
+
+func (v *viewer) Close() error {
+	err := v.far.Close()
+	v.terminal.mu.Lock()
+	defer v.terminal.mu.Unlock()
+	v.terminal.drop(v.near)
+	return err
+}
+
+// Remove implements [Host].
+func (h *Plain) Remove(ctx context.Context, id string) Exit {
+	p := h.find(id)
+	if p == nil {
+		return Exit{Status: -1}
+	}
+	select {
+	case <-p.drained:
+	case <-time.After(drainTime): // something that it started still has the terminal
+	}
+	_ = p.Close()
+	<-p.drained
+	<-p.exited
+	exit := Exit{Status: p.status, Output: lastOf(h.Screen(ctx, id))}
+	h.terminals.Delete(id)
+	p.screen.Close()
+	return exit
+}

@@ -1,0 +1,31 @@
+package outbox
+
+import (
+	"context"
+
+	"skerry/core"
+	"skerry/platform/files"
+)
+
+func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Inabilities, error) {
+	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: q.Session})
+	if err != nil {
+		return core.Inabilities{}, err
+	}
+	not := core.Inabilities{Send: o.deaf(session), Command: o.takesNoCommand(session)}
+	if _, resumes := o.agents.Named(session.Agent).(core.Launcher); !resumes || session.Native == "" {
+		not.Resume = core.Say("launch.cannotResume", "Agent", session.Label)
+	}
+	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)
+	not.Stop, not.Halts = o.unstoppable(session)
+	if not.Send == nil && !session.Busy() && !o.listening(session.ID) {
+		not.Wake = o.asleep(ctx, session)
+	}
+	return not, nil
+}
+
+func (o *Outbox) listening(session string) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.lines[session] != nil && o.lines[session].waiter != nil
+}

@@ -1,0 +1,59 @@
+package outbox
+
+import (
+	"context"
+	"slices"
+
+	"skerry/core"
+)
+
+// takesNoCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
+func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
+	_, commands := o.agents.Named(session.Agent).(core.Commander)
+	switch {
+	case !session.Live():
+		return core.Say("talk.ended")
+	case !commands || session.Hosting.Structured || o.sharesTerminal(session):
+		return core.Say("command.unknown", "Agent", session.Label)
+	case !session.Runner.InPane():
+		return core.Say("talk.noPane")
+	case session.Busy():
+		return core.Say("command.busy")
+	}
+	return nil
+}
+
+// sharesTerminal reports whether a session's program has other conversations, of which its terminal could show any.
+func (o *Outbox) sharesTerminal(session core.Session) bool {
+	return session.Runner.InPane() && slices.ContainsFunc(o.hub.Latest().Sessions, func(other core.Session) bool {
+		return other.ID != session.ID && other.Live() && other.Runner.ID == session.Runner.ID
+	})
+}
+
+// runCommand types a command now or not at all, since later it could meet another conversation.
+func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
+	if !core.IsCommand(a.Command) {
+		return core.Say("command.form")
+	}
+	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: a.Session})
+	if err != nil {
+		return err
+	}
+	if why := o.takesNoCommand(session); why != nil {
+		return why
+	}
+	o.mu.Lock()
+	l := o.line(session.ID)
+	taken := l.waking
+	l.waking = true
+	o.mu.Unlock()
+	if taken {
+		return core.Say("command.busy")
+	}
+	defer func() {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		l.waking = false
+	}()
+	return o.agents.Named(session.Agent).(core.Commander).RunCommand(ctx, session, a.Command)
+}

@@ -1,0 +1,98 @@
+package outbox
+
+import (
+	"context"
+	"mime"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+)
+
+// unjoined says why a session that Skerry drives cannot be reached just now.
+func (o *Outbox) unjoined(session core.Session) *core.Message {
+	if o.Launcher.Conversation(session.ID) == nil {
+		return core.Say("talk.unjoined")
+	}
+	return nil
+}
+
+// planAfterTurn gives the request about a plan that a session's turn has ended with, or "".
+func (o *Outbox) planAfterTurn(session core.Session) string {
+	for _, r := range o.hub.Latest().Requests {
+		if r.Session == session.ID && r.AfterTurn() {
+			return r.ID
+		}
+	}
+	return ""
+}
+
+func isImage(path string) bool {
+	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mime.TypeByExtension(strings.ToLower(filepath.Ext(path))))
+}
+
+// say sends a message, with what else is waiting, to a session that Skerry drives.
+// It needs the lock, which it lets go of meanwhile.
+func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
+	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
+	sent := slices.Concat(extra.parcels, []core.Parcel{message})
+	if err := o.markSent(sent...); err != nil {
+		return err
+	}
+	var images []string
+	for _, parcel := range extra.parcels {
+		if parcel.Kind == core.FileParcel && isImage(parcel.Path) {
+			images = append(images, parcel.Path)
+		}
+	}
+	o.mu.Unlock()
+	err := conversation.Say(ctx, paragraphs(wordsOf(message), extra.text), images)
+	o.report(extra.events(time.Now())...) // the conversation has told of the prompt
+	o.mu.Lock()
+	for _, before := range sent {
+		parcel, gone := o.find(before.ID)
+		switch {
+		case gone != nil:
+		case err != nil && parcel.Kind == core.NoteParcel:
+			o.update(before)
+		case parcel.State != core.Unconfirmed:
+		case err != nil:
+			o.fail(parcel, core.Undelivered, core.MessageOf(err))
+		default:
+			parcel.State = core.Delivered
+			o.update(parcel)
+		}
+	}
+	return err
+}
+
+// Carry copies the images that go with a task. Call done with the session that got them, or with "" if none did.
+func (o *Outbox) Carry(images []string) (copies []string, done func(session string), err error) {
+	parcels := make([]core.Parcel, len(images))
+	if len(images) > 0 {
+		o.copying.Lock()
+		defer o.copying.Unlock()
+		for _, image := range images {
+			if !isImage(image) {
+				return nil, nil, core.Say("launch.notAnImage", "File", image)
+			}
+		}
+		if parcels, err = o.copyAll("", images); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, parcel := range parcels {
+		copies = append(copies, parcel.Path)
+	}
+	return copies, func(session string) {
+		o.mu.Lock()
+		defer o.mu.Unlock()
+		for _, parcel := range parcels {
+			if parcel.Session, parcel.State, parcel.SentAt = session, core.Delivered, time.Now(); session == "" || o.put(parcel) != nil {
+				o.dropCopy(parcel)
+			}
+		}
+	}, nil
+}

@@ -1,0 +1,168 @@
+package outbox
+
+import (
+	"context"
+	"time"
+
+	"skerry/core"
+	"skerry/core/hub/live"
+	"skerry/translations"
+)
+
+const (
+	// An agent that works on for this long is stopped again. Two Escapes close together mean something else to it.
+	stopPause = 3 * time.Second
+	stopTries = 3
+	// A stop has failed when the turn has not ended this long after the last try.
+	stopPatience = 6 * time.Second
+)
+
+func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts bool) {
+	agent := o.agents.Named(session.Agent)
+	why = core.Say("talk.noStop", "Agent", session.Label)
+	if stopper, stops := agent.(core.Stopper); stops {
+		why = stopper.Unstoppable(session)
+	}
+	if _, isPlugin := agent.(core.Plugin); isPlugin && o.listening(session.ID) {
+		_, halts := agent.(core.Halter) // or it would have no need of that
+		why, onlyHalts = nil, halts
+	} else if session.Hosting.Structured {
+		why = o.unjoined(session)
+	} else if _, halts := agent.(core.Halter); halts && why != nil {
+		why, onlyHalts = nil, true
+	}
+	if !session.Busy() || !session.Reports && session.Hosting.Terminal != "" {
+		return core.ErrNotBusy, false
+	}
+	return why, onlyHalts
+}
+
+// stop returns once the turn has ended, or says that it has not.
+// Where only the next tool can end it, it returns at once, and the session shows as stopping until then.
+func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
+	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: a.Session})
+	if err != nil {
+		return err
+	}
+	if plan := o.planAfterTurn(session); plan != "" {
+		return o.hub.Decide(ctx, plan, core.Settlement{})
+	}
+	why, onlyHalts := o.unstoppable(session)
+	if why != nil {
+		return why
+	}
+	err = o.hub.Amend(func(state *live.State, now time.Time) { state.Stopping(session.ID, now) })
+	if err != nil {
+		return err
+	}
+	o.mu.Lock()
+	l := o.line(session.ID)
+	l.halting = true
+	l.stopped = true
+	if _, isPlugin := o.agents.Named(session.Agent).(core.Plugin); isPlugin && onlyHalts {
+		l.order("")
+	}
+	o.mu.Unlock()
+	if onlyHalts {
+		o.refuseRequests(ctx, session, true)
+		return nil
+	}
+	if err := o.insist(ctx, session, l); err != nil {
+		return o.stopFailed(ctx, session, l, err)
+	}
+	return nil
+}
+
+// insist stops a turn until it has ended. A key can be lost, or can close a menu instead.
+func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) error {
+	for try := range stopTries {
+		// A later try may fail because the first has just worked.
+		if err := o.interrupt(ctx, session, l); err != nil && try == 0 {
+			return err
+		}
+		o.refuseRequests(ctx, session, false)
+		if o.hasStopped(ctx, session.ID, stopPause) {
+			return nil
+		}
+	}
+	if o.hasStopped(ctx, session.ID, stopPatience) {
+		return nil
+	}
+	return core.Say("talk.worksOn")
+}
+
+// interrupt tells the agent once, unless another stop has just done so.
+func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) error {
+	agent := o.agents.Named(session.Agent)
+	_, isPlugin := agent.(core.Plugin)
+	o.mu.Lock()
+	if time.Since(l.stoppedAt) < stopPause {
+		o.mu.Unlock()
+		return nil
+	}
+	l.stoppedAt = time.Now()
+	ordered := isPlugin && l.order("")
+	o.mu.Unlock()
+
+	conversation := o.Launcher.Conversation(session.ID)
+	switch {
+	case ordered:
+		return nil
+	case conversation != nil:
+		return conversation.Interrupt(ctx)
+	case isPlugin || session.Hosting.Structured:
+		return core.Say("talk.cannotReach")
+	}
+	return agent.(core.Stopper).Stop(ctx, session)
+}
+
+// hasStopped waits for the end of the turn that is being stopped.
+func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	snapshots, err := o.hub.Watch(ctx, core.Program)
+	if err != nil {
+		return false
+	}
+	for {
+		if session := o.hub.Session(id); session == nil || !session.Stopping {
+			return true
+		}
+		select {
+		case <-snapshots:
+		case <-ctx.Done():
+			return false
+		}
+	}
+}
+
+// stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
+func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, cause error) error {
+	if _, halts := o.agents.Named(session.Agent).(core.Halter); halts && !session.Hosting.Structured {
+		o.refuseRequests(ctx, session, true)
+		return core.Say("talk.stopsLater", "Cause", cause)
+	}
+	o.mu.Lock()
+	l.forgetStop()
+	o.mu.Unlock()
+	// This fails only when Skerry is stopping.
+	_ = o.hub.Amend(func(state *live.State, now time.Time) { state.StopFailed(session.ID, now) })
+	return core.Say("talk.notStopped", "Cause", cause)
+}
+
+// refuseRequests ends the waits that a key cannot reach or, with all, those that keep a session from its next tool.
+func (o *Outbox) refuseRequests(ctx context.Context, session core.Session, all bool) {
+	refusal := core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: translations.T("talk.halted")}}
+	for _, request := range o.hub.Latest().Requests {
+		if request.Session == session.ID && (all || request.Wait == core.WaitHides) {
+			_ = o.hub.Decide(ctx, request.ID, refusal) // it may have been settled meanwhile
+		}
+	}
+}
+
+// forgetStop needs the lock.
+func (l *line) forgetStop() {
+	l.halting = false
+	l.stopped = false
+	l.stoppedAt = time.Time{}
+}

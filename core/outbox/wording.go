@@ -1,0 +1,91 @@
+package outbox
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"skerry/core"
+	"skerry/translations"
+)
+
+// maxPrompt keeps a prompt within what Windows allows a command line, and what the log keeps of one.
+const maxPrompt = 30000
+
+// maxQuoted leaves a prompt's hook room for a file's path and a note.
+const maxQuoted = 7500
+
+// preserves reports whether a text reaches an agent's model unchanged.
+func preserves(agent core.Agent, passage core.Passage, text string) bool {
+	if passage == core.AsPrompt && len(text) > maxPrompt {
+		return false
+	}
+	if preserver, ok := agent.(core.Preserver); ok {
+		return preserver.Preserves(passage, text)
+	}
+	_, isPlugin := agent.(core.Plugin)
+	return isPlugin || len(text) <= core.MaxMessage
+}
+
+// through gives [preserves] for one agent and passage.
+func through(agent core.Agent, passage core.Passage) func(text string) bool {
+	return func(text string) bool { return preserves(agent, passage, text) }
+}
+
+// onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
+// A file is no better there, since Gemini CLI reads none outside its project.
+func onlyAsFollowUp(agent core.Agent, message core.Parcel) bool {
+	text := core.Framed(message.Text)
+	quotable := len(text) <= maxQuoted && preserves(agent, core.AsContext, text)
+	return !quotable && !preserves(agent, core.AsPrompt, text) && preserves(agent, core.AsFollowUp, text)
+}
+
+// word gives what an agent is sent for a message: its text, or else the path of a file that has it.
+// It writes that file, and notes it in the parcel.
+func (o *Outbox) word(message *core.Parcel, fits func(text string) bool) (string, error) {
+	if fits(core.Framed(message.Text)) {
+		return wordsOf(*message), nil
+	}
+	path := filepath.Join(o.folderOf(*message), "message.txt")
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = os.WriteFile(path, []byte(message.Text), 0o600)
+	}
+	if err != nil {
+		return "", core.Say("talk.notStored", "Cause", err)
+	}
+	message.Path = path
+	return wordsOf(*message), nil
+}
+
+// wordsOf gives what was sent for a message.
+func wordsOf(message core.Parcel) string {
+	if message.Path != "" {
+		return translations.T("talk.inFile", "File", message.Path)
+	}
+	return core.Framed(message.Text)
+}
+
+// quoteFiled gives the text of the message whose file a prompt names, if the prompt's hook can carry it.
+// That saves the agent a tool, for which it might ask permission. It needs the lock.
+func (o *Outbox) quoteFiled(agent core.Agent, prompt core.Event, room int) string {
+	for _, p := range o.parcels {
+		if p.Session != prompt.Session || !p.InFile() || !strings.Contains(prompt.Text, p.Path) {
+			continue
+		}
+		quoted := quote(p.Path, p.Text)
+		if len(quoted) <= room && preserves(agent, core.AsContext, quoted) {
+			return quoted
+		}
+	}
+	return ""
+}
+
+// quote sets a file's content between fences, under its path.
+func quote(path, content string) string {
+	fence := "```"
+	for strings.Contains(content, fence) {
+		fence += fence
+	}
+	return strings.Join([]string{path, fence, content, fence}, "\n")
+}

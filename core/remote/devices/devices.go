@@ -1,0 +1,248 @@
+// Package devices is a workstation's side of the link: its routes, pairing, and the devices that may connect.
+package devices
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"skerry/core"
+	"skerry/core/hub"
+	"skerry/core/remote/link"
+	"skerry/core/remote/pairings"
+	"skerry/core/remote/socket"
+)
+
+// pace is how often a device is told of sessions' steps.
+const pace = 250 * time.Millisecond
+
+// Devices serves those of one workstation.
+type Devices struct {
+	Hub    *hub.Hub
+	Ledger *pairings.Ledger
+	Host   func() core.Host
+	// Page is the web app, for the direct route. Subscribed is told whether any device wants alerts.
+	Page       http.Handler
+	Subscribed func(bool)
+
+	ctx     context.Context
+	run     string
+	working sync.WaitGroup
+
+	mu          sync.Mutex
+	paired      []pairings.Device
+	loaded      bool
+	visits      map[string]*visit // by device
+	routes      map[core.Way]*route
+	tokens      map[string]string // by relay
+	invitations int
+	stopWaking  context.CancelFunc
+}
+
+// A visit is how a device has connected during this run.
+type visit struct {
+	channels map[*link.Channel]bool
+	way      core.Way
+	failure  *core.Message
+	unsent   []core.Alert
+}
+
+// Serve registers the commands and queries. Routes are open while ctx lasts.
+func (d *Devices) Serve(ctx context.Context) error {
+	d.ctx, d.run, d.visits, d.routes, d.tokens = ctx, core.NewID(), map[string]*visit{}, map[core.Way]*route{}, map[string]string{}
+	hub.Answer(d.Hub, d.invite)
+	hub.Handle(d.Hub, d.change)
+	hub.Handle(d.Hub, d.revoke)
+	return d.load()
+}
+
+func (d *Devices) load() error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	pages, err := d.Ledger.Read()
+	for i, device := range pages.Devices {
+		if device.Terminal != core.TerminalOn && device.Terminal != core.TerminalDirect {
+			pages.Devices[i].Terminal = core.TerminalOff
+		}
+	}
+	if err == nil && !d.loaded {
+		d.paired, d.loaded = pages.Devices, true
+	}
+	return err
+}
+
+// Wait returns when every connection has ended.
+func (d *Devices) Wait() { d.working.Wait() }
+
+// Name gives what other devices call this workstation.
+func (d *Devices) Name() string {
+	host, _ := os.Hostname()
+	host, _, _ = strings.Cut(host, ".")
+	return cmp.Or(d.Hub.Latest().Settings.MachineName, host, "Skerry")
+}
+
+// announce needs the lock.
+func (d *Devices) announce() {
+	var routes []core.Route
+	for _, way := range ways {
+		if r := d.routes[way]; r != nil {
+			routes = append(routes, r.Route)
+		}
+	}
+	devices := make([]core.Device, len(d.paired))
+	for i, p := range d.paired {
+		devices[i] = core.Device{ID: p.ID(), Name: p.Name, Terminal: p.Terminal, PairedAt: p.PairedAt, Alerts: subscribed(p), Link: core.Link{State: core.LinkDown, Since: p.SeenAt}}
+		if v := d.visits[p.ID()]; v != nil {
+			if devices[i].Way, devices[i].Error = v.way, v.failure; len(v.channels) > 0 {
+				devices[i].State, devices[i].Since = core.LinkUp, time.Time{}
+			}
+		}
+	}
+	d.Subscribed(slices.ContainsFunc(d.paired, subscribed))
+	station := core.Station{Name: d.Name(), Run: d.run}
+	d.Hub.Announce(func(s *core.Snapshot) { s.Station, s.Routes, s.Devices = station, routes, devices })
+}
+
+// store needs the lock.
+func (d *Devices) store(paired []pairings.Device) error {
+	err := d.Ledger.Change(func(pages *pairings.Pages) { pages.Devices = paired })
+	if err == nil {
+		d.paired = paired
+	}
+	return err
+}
+
+// find needs the lock.
+func (d *Devices) find(name string) (int, error) {
+	named := slices.IndexFunc(d.paired, func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) })
+	starts := func(p pairings.Device) bool { return name != "" && strings.HasPrefix(p.ID(), name) }
+	switch at := slices.IndexFunc(d.paired, starts); {
+	case named >= 0:
+		return named, nil
+	case at < 0:
+		return 0, core.Say("devices.unknown", "Name", name)
+	case slices.ContainsFunc(d.paired[at+1:], starts):
+		return 0, core.Say("error.ambiguous", "ID", name)
+	default:
+		return at, nil
+	}
+}
+
+// freeName needs the lock.
+func (d *Devices) freeName(name string, key []byte) string {
+	return pairings.Unique(name, func(name string) bool {
+		return slices.ContainsFunc(d.paired, func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) && !bytes.Equal(p.Key, key) })
+	})
+}
+
+func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	at, err := d.find(a.Device)
+	if err != nil {
+		return err
+	} else if !slices.Contains([]core.TerminalRight{"", core.TerminalDirect, core.TerminalOn, core.TerminalOff}, a.Terminal) {
+		return core.Say("error.unsupported", "Name", a.Terminal)
+	}
+	paired := slices.Clone(d.paired)
+	device := &paired[at]
+	device.Name, device.Terminal = d.freeName(cmp.Or(strings.TrimSpace(a.Name), device.Name), device.Key), cmp.Or(a.Terminal, device.Terminal)
+	if err := d.store(paired); err != nil {
+		return err
+	}
+	for channel := range d.visitOf(device.ID()).channels { // it comes back under its new name and right
+		_ = channel.Close()
+	}
+	d.announce()
+	return nil
+}
+
+func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
+	d.mu.Lock()
+	at, err := d.find(a.Device)
+	if err != nil {
+		d.mu.Unlock()
+		return err
+	}
+	id, rest := d.paired[at].ID(), slices.Delete(slices.Clone(d.paired), at, at+1)
+	err = d.store(rest)
+	d.paired = rest // also if the disk is full
+	var telling sync.WaitGroup
+	for channel := range d.visitOf(id).channels {
+		telling.Go(func() { channel.Refuse(core.Say("link.revoked")) })
+	}
+	d.announce()
+	d.mu.Unlock()
+	telling.Wait()
+	d.Settle()
+	return err
+}
+
+// visitOf needs the lock.
+func (d *Devices) visitOf(id string) *visit {
+	if d.visits[id] == nil {
+		d.visits[id] = &visit{channels: map[*link.Channel]bool{}}
+	}
+	return d.visits[id]
+}
+
+func (d *Devices) device(id string) (pairings.Device, bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	at := slices.IndexFunc(d.paired, func(p pairings.Device) bool { return p.ID() == id })
+	if at < 0 {
+		return pairings.Device{}, false
+	}
+	return d.paired[at], true
+}
+
+// receive serves one connection of a paired device.
+func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
+	channel, peer, _, err := link.Accept(pipe, key, "")
+	if err != nil {
+		if why := link.ReasonFor(err); why != link.Gone {
+			d.update(r, func(l *core.Link) { l.Error = why.Message() })
+		}
+		return
+	}
+	id := pairings.Device{Key: peer}.ID()
+	device, paired := d.device(id)
+	if !paired || !bytes.Equal(device.Key, peer) {
+		channel.Refuse(core.Say("link.revoked"))
+		return
+	}
+	d.see(id, func(v *visit) { v.channels[channel], v.way = true, r.Way })
+	ctx, over := context.WithCancel(core.WithCaller(d.ctx, core.Caller{Name: device.Name, Paired: true}))
+	defer over()
+	if channel.Welcome(d.welcome(r, key)) == nil {
+		link.ServeStreams(channel, over, func(stream io.ReadWriteCloser) {
+			socket.ServeClient(ctx, stream, stream, guard{d, id, r.Way}, pace)
+		})
+	}
+	d.see(id, func(v *visit) {
+		if delete(v.channels, channel); link.ReasonFor(channel.Err()) != link.Gone {
+			v.failure = core.MessageOf(channel.Err())
+		}
+	})
+}
+
+// see notes that a device has come or gone.
+func (d *Devices) see(id string, change func(*visit)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	change(d.visitOf(id))
+	if at, err := d.find(id); err == nil {
+		if d.paired[at].SeenAt = time.Now(); d.store(d.paired) != nil {
+			slog.Warn("cannot note when a device was seen")
+		}
+	}
+	d.announce()
+}

@@ -1,0 +1,27 @@
+package devices
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"skerry/core"
+	"skerry/core/remote/pairings"
+)
+
+func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
+	d, made := &Devices{Ledger: &pairings.Ledger{Folder: t.TempDir()}}, time.Now()
+	i := &invitation{expires: made.Add(validFor)}
+	for _, try := range []struct {
+		key   string
+		after time.Duration
+		want  error
+	}{{"a", 5*time.Minute + time.Second, core.Say("link.expired")}, {"a", 299 * time.Second, nil}, {"b", 0, core.Say("link.used")}, {"a", 0, nil}} {
+		if err := d.admit(i, []byte(try.key), "Phone", made.Add(try.after)); !errors.Is(err, try.want) {
+			t.Errorf("%+v gives %v", try, err)
+		}
+	}
+	if d.paired = nil; !errors.Is(d.admit(i, []byte("a"), "Phone", made), core.Say("link.used")) {
+		t.Error("a revoked device came back by its old code")
+	}
+}

@@ -1,0 +1,123 @@
+package fleet
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/core/remote/link"
+	"skerry/core/remote/pairings"
+)
+
+const joinTime = 45 * time.Second
+
+// join returns once the machine is connected. Joining one again takes the place of its old entry.
+func (f *Fleet) join(ctx context.Context, a core.Join) error {
+	f.joining.Lock()
+	defer f.joining.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, joinTime)
+	defer cancel()
+	if _, err := f.Ledger.Read(); err != nil { // before the code is used up
+		return err
+	}
+	var record pairings.Machine
+	var run string
+	var err error
+	if strings.HasPrefix(a.Link, "ssh://") {
+		record, run, err = f.meetOverSSH(ctx, a.Link)
+	} else {
+		record, run, err = f.pair(ctx, a)
+	}
+	if err != nil {
+		return err
+	}
+	var replaced []*machine
+	f.mu.Lock()
+	for _, m := range f.machines {
+		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH || run != "" && m.latest.Station.Run == run {
+			replaced, record.Name = append(replaced, m), m.name
+		}
+	}
+	record.Name, record.SeenAt = pairings.Unique(cmp.Or(a.Name, record.Name), func(name string) bool {
+		return slices.ContainsFunc(f.machines, func(m *machine) bool { return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m) })
+	}), time.Now()
+	f.mu.Unlock()
+	if err := f.replace(replaced, record); err != nil {
+		return err
+	}
+	_, _ = f.add(record).await(ctx, false) // it is joined all the same, and its state says the rest
+	return nil
+}
+
+func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run string, _ error) {
+	address, code, err := link.ParseLink(a.Link)
+	if err != nil {
+		return pairings.Machine{}, "", err
+	}
+	key, err := f.Ledger.Key()
+	if err != nil {
+		return pairings.Machine{}, "", err
+	}
+	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: core.Headline(cmp.Or(a.As, f.Name()))}}
+	channel, host, welcome, err := caller.Dial(ctx, link.Route{Address: address, Channel: link.ChannelOf(code.Owning())})
+	if errors.Is(err, link.Nobody) {
+		return pairings.Machine{}, "", core.Say("link.wrongCode")
+	} else if err != nil {
+		return pairings.Machine{}, "", err
+	}
+	return pairings.Machine{Name: welcome.Name, Key: host, Routes: welcome.Routes(address, nil)}, welcome.Run, channel.Close()
+}
+
+func (f *Fleet) meetOverSSH(ctx context.Context, address string) (record pairings.Machine, run string, err error) {
+	conn, err := f.overSSH(ctx, address)
+	if err != nil {
+		return record, "", err
+	}
+	defer func() { _ = conn.end() }()
+	client, err := conn.client()
+	if err != nil {
+		return record, "", err
+	}
+	there, err := core.Ask(ctx, client, core.Current{})
+	if here, _ := core.Ask(ctx, f, core.Current{}); err == nil && here.Station.Run == there.Station.Run {
+		err = core.Say("link.self")
+	}
+	return pairings.Machine{Name: there.Station.Name, SSH: address}, there.Station.Run, err
+}
+
+func (f *Fleet) leaveNamed(name string) error {
+	f.joining.Lock()
+	defer f.joining.Unlock()
+	m, err := f.named(name)
+	if err != nil || name == "" {
+		return core.Say("fleet.unknown", "Name", name)
+	}
+	if f.Local == nil && m.connected() { // or it would go on alerting this phone
+		ctx, cancel := context.WithTimeout(m.ctx, 2*time.Second)
+		defer cancel()
+		_ = m.send(ctx, core.Command{ID: core.NewID(), Action: core.Subscribe{}})
+	}
+	return f.replace([]*machine{m})
+}
+
+func (f *Fleet) replace(old []*machine, records ...pairings.Machine) error {
+	isOld := func(name string) bool {
+		return slices.ContainsFunc(old, func(m *machine) bool { return m.name == name })
+	}
+	return f.Ledger.ChangeThen(func(pages *pairings.Pages) {
+		pages.Machines = append(slices.DeleteFunc(pages.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }), records...)
+	}, func() {
+		f.change(func() {
+			for _, m := range old {
+				m.leave()
+				f.changes += 1 + m.latest.HistoryVersion + m.latest.ParcelsVersion
+			}
+			f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool { return isOld(m.name) })
+		})
+	})
+}

@@ -1,0 +1,262 @@
+package fleet
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"skerry/core"
+	"skerry/core/remote/link"
+	"skerry/core/remote/pairings"
+	"skerry/core/remote/socket"
+)
+
+const (
+	// graceTime is how long a lost link has to come back before its machine shows as offline.
+	graceTime = 6 * time.Second
+	// retryTime is how long a command that has been sent waits for its link to come back.
+	retryTime = time.Minute
+	// A call that takes doubtTime has the link tested, which may take probeTime.
+	doubtTime  = 3 * time.Second
+	probeTime  = 12 * time.Second
+	clockSlack = 3 * time.Second
+	maxTries   = 5
+	maxSeen    = 20_000
+)
+
+// A machine is one that was joined. All after its channels is under the fleet's lock.
+type machine struct {
+	*Fleet
+	name                 string
+	left                 <-chan struct{}
+	leave                context.CancelFunc
+	audienceChanged, now chan struct{}
+
+	record      pairings.Machine
+	link        core.Link
+	conn        *connection
+	connections int
+	latest      core.Snapshot
+	terminals   int
+	behind      time.Duration      // its clock is, by this much
+	shown       map[core.Item]bool // on a phone's screen
+	seen        map[string]bool    // ids that it has told of
+}
+
+// A connection is one link to a machine, from its first snapshot on.
+type connection struct {
+	*socket.Client
+	dial    func() (io.ReadWriteCloser, error)
+	end     func() error // which says why it had ended
+	run     string
+	gone    chan struct{}
+	probing atomic.Bool
+}
+
+func (c *connection) client() (*socket.Client, error) {
+	client, err := socket.Over(c.dial)
+	if err == nil {
+		client.Own = true
+	}
+	return client, err
+}
+
+func (f *Fleet) add(record pairings.Machine) *machine {
+	ctx, leave := context.WithCancel(f.ctx)
+	m := &machine{
+		Fleet: f, name: record.Name, left: ctx.Done(), leave: leave, audienceChanged: make(chan struct{}, 1), now: make(chan struct{}, 1),
+		record: record, link: core.Link{State: core.LinkConnecting, Since: record.SeenAt}, seen: map[string]bool{},
+	}
+	f.change(func() { f.machines = append(f.machines, m) })
+	f.working.Go(func() { m.keepUp(ctx) })
+	return m
+}
+
+// address needs the lock.
+func (m *machine) address() string {
+	if len(m.record.Routes) > 0 {
+		return m.record.Routes[0].Address
+	}
+	return m.record.SSH
+}
+
+func (m *machine) state() (*connection, core.Link) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.conn, m.link
+}
+
+func (m *machine) connected() bool {
+	conn, _ := m.state()
+	return conn != nil
+}
+
+func (m *machine) keepUp(ctx context.Context) {
+	var waits link.Backoff
+	for ctx.Err() == nil {
+		began := time.Now()
+		conn, err := m.connect(ctx)
+		if err == nil {
+			err = m.follow(ctx, conn)
+		}
+		if m.lose(err) {
+			return
+		}
+		select {
+		case <-ctx.Done():
+		case <-m.now:
+		case <-time.After(waits.Next(time.Since(began))):
+		}
+	}
+}
+
+// lose notes a failure, and reports whether it is final.
+func (m *machine) lose(err error) (refused bool) {
+	_, refused = errors.AsType[link.Refusal](err)
+	wasUp := false
+	m.change(func() {
+		if wasUp = m.conn != nil; wasUp {
+			close(m.conn.gone)
+			m.conn, m.link.State, m.link.Since = nil, core.LinkConnecting, time.Now()
+			lost := m.connections
+			time.AfterFunc(graceTime, func() {
+				m.change(func() {
+					if m.connections == lost && m.link.State == core.LinkConnecting {
+						m.link.State = core.LinkDown
+					}
+				})
+			})
+		}
+		if m.link.Error = core.MessageOf(err); refused {
+			m.link.State, m.latest, m.changes = core.LinkRefused, core.Snapshot{}, m.changes+1+m.latest.HistoryVersion+m.latest.ParcelsVersion
+		} else if m.connections == 0 {
+			m.link.State = core.LinkDown
+		}
+	})
+	if wasUp {
+		m.save(func(*pairings.Machine) {})
+	}
+	return refused
+}
+
+// save also notes that it has just been seen.
+func (m *machine) save(edit func(*pairings.Machine)) {
+	m.mu.Lock()
+	edit(&m.record)
+	m.record.SeenAt = time.Now()
+	record := m.record
+	m.mu.Unlock()
+	err := m.Ledger.Change(func(pages *pairings.Pages) {
+		if at := slices.IndexFunc(pages.Machines, func(r pairings.Machine) bool { return r.Name == m.name }); at >= 0 && slices.Contains(m.all(), m) {
+			pages.Machines[at] = record
+		}
+	})
+	if err != nil {
+		slog.Warn("cannot note when a machine was seen", "error", err)
+	}
+}
+
+// follow takes in snapshots, on a stream of their own, until the connection ends.
+func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
+	defer func() {
+		if cause := conn.end(); cause != nil {
+			err = cause
+		}
+	}()
+	watcher, err := conn.client()
+	if err == nil {
+		conn.Client, err = conn.client()
+	}
+	var as core.Audience
+	var snapshots <-chan core.Snapshot
+	stop := func() {}
+	defer func() { stop() }()
+	for err == nil {
+		if wanted := m.audience(); wanted != as {
+			watching, cancel := context.WithCancel(ctx)
+			snapshots, err = watcher.Watch(watching, wanted)
+			stop() // after the new one has begun, so that nobody seems to have left
+			as, stop = wanted, cancel
+			continue
+		}
+		select {
+		case <-m.audienceChanged:
+		case snapshot, open := <-snapshots:
+			if !open {
+				return link.Gone
+			}
+			m.take(conn, snapshot, as)
+		}
+	}
+	return err
+}
+
+func (m *machine) take(conn *connection, snapshot core.Snapshot, as core.Audience) {
+	m.change(func() {
+		if m.conn == nil {
+			conn.run, conn.gone = snapshot.Station.Run, make(chan struct{})
+			m.conn, m.link.State, m.link.Since, m.connections = conn, core.LinkUp, time.Time{}, m.connections+1
+			m.changes += 1 + m.latest.HistoryVersion + m.latest.ParcelsVersion // its own counts may have begun again
+			if (snapshot.Behind - m.behind).Abs() > clockSlack {
+				m.behind = snapshot.Behind
+			}
+			m.greet()
+		}
+		if m.latest = snapshot; m.Local == nil && as == core.Person {
+			m.noteSeen()
+		}
+		for _, item := range snapshot.Inbox() {
+			m.see(item.ID)
+		}
+		for _, session := range snapshot.Sessions {
+			m.see(session.ID)
+		}
+	})
+}
+
+// see needs the lock.
+func (m *machine) see(id string) {
+	if len(m.seen) >= maxSeen {
+		clear(m.seen)
+	}
+	m.seen[id] = true
+}
+
+func (m *machine) connect(ctx context.Context) (*connection, error) {
+	m.mu.Lock()
+	record := m.record
+	m.mu.Unlock()
+	if record.SSH != "" {
+		return m.overSSH(ctx, record.SSH)
+	}
+	key, err := m.Ledger.Key()
+	if err != nil {
+		return nil, err
+	}
+	failure := error(link.Nobody)
+	for i, route := range record.Routes {
+		channel, _, welcome, err := link.Caller{Key: key, Host: record.Key, Hasty: route.Direct && i < len(record.Routes)-1}.Dial(ctx, route)
+		if _, refused := errors.AsType[link.Refusal](err); refused {
+			return nil, err
+		} else if err == nil {
+			m.save(func(r *pairings.Machine) { r.Routes = welcome.Routes(route.Address, record.Routes) })
+			return over(channel, channel.Err), nil
+		}
+		failure = err
+	}
+	return nil, failure
+}
+
+// over makes a connection of a stream of bytes. Once that is closed, why says what ended it.
+func over(stream io.ReadWriteCloser, why func() error) *connection {
+	dial, closer := link.Streams(stream)
+	return &connection{dial: dial, end: sync.OnceValue(func() error {
+		_ = closer.Close()
+		return why()
+	})}
+}

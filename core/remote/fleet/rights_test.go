@@ -1,0 +1,55 @@
+package fleet_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"skerry/core"
+	"skerry/core/remote/link"
+	"skerry/core/remote/socket"
+	"skerry/test/agenttest"
+)
+
+// A device need not run Skerry's own client, so this one speaks to the workstation without it.
+func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
+	d := newDesk(t)
+	key, err := d.phone.Ledger.Key()
+	agenttest.Must(t, err)
+	pages, err := d.phone.Ledger.Read()
+	agenttest.Must(t, err)
+	channel, _, _, err := link.Caller{Key: key, Host: pages.Machines[0].Key}.Dial(t.Context(), pages.Machines[0].Routes[0])
+	agenttest.Must(t, err)
+	dial, _ := link.Streams(channel)
+	client, err := socket.Over(dial)
+	agenttest.Must(t, err)
+	var allowed []string
+	for _, action := range core.Actions() {
+		if !errors.Is(core.Do(t.Context(), client, action), core.Say("link.notAllowed")) {
+			allowed = append(allowed, action.ActionName())
+		}
+	}
+	for _, query := range core.Queries() {
+		if !errors.Is(client.Ask(t.Context(), query, query.NewAnswer()), core.Say("link.notAllowed")) {
+			allowed = append(allowed, query.QueryName())
+		}
+	}
+	want := strings.Fields(`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
+		subscribe presence seen test-alert
+		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs parcels abilities launched launchable recordings recording-part brief uploaded`)
+	if !slices.Equal(allowed, want) {
+		t.Errorf("it may use %q", allowed)
+	}
+	hook := d.Ask(claude, "api", agenttest.Bash("make"))
+	rule := d.seesARequest().Requests[0].Standing.Allow[0]
+	rule.Project = ""
+	other := rule
+	other.Pattern = "rm *"
+	d.refused(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule, other}}, "only on the workstation")
+	d.do(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule}})
+	hook.WasTold("allow")
+	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(t.Context(), pages.Machines[0].Routes[0]); !errors.Is(err, core.Say("link.stranger")) {
+		t.Errorf("a workstation with another key gives %v", err)
+	}
+}

@@ -1,0 +1,176 @@
+// Package pairings keeps this device's key, and who it is paired with.
+package pairings
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/rand"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"skerry/core"
+	"skerry/core/remote/link"
+	"skerry/platform/files"
+)
+
+const (
+	format  = 1
+	maxFile = 1 << 20
+)
+
+// Pages is the content of devices.json. It holds no secret that is not sealed.
+type Pages struct {
+	Format   int       `json:"format"`
+	Devices  []Device  `json:"devices,omitempty"`
+	Machines []Machine `json:"machines,omitempty"`
+}
+
+// A Device is one that may connect to this workstation.
+type Device struct {
+	Key      []byte             `json:"key"`
+	Name     string             `json:"name"`
+	Terminal core.TerminalRight `json:"terminal"`
+	PairedAt time.Time          `json:"paired_at"`
+	SeenAt   time.Time          `json:"seen_at"`
+	Alerts   []byte             `json:"alerts,omitempty"` // its subscription, sealed
+}
+
+// ID stands for its key.
+func (d Device) ID() string { return core.Digest(string(d.Key))[:16] }
+
+// A Machine is a workstation that this device connects to: by its key and routes, or with ssh.
+type Machine struct {
+	Name   string       `json:"name"`
+	Key    []byte       `json:"key,omitempty"`
+	Routes []link.Route `json:"routes,omitempty"`
+	SSH    string       `json:"ssh,omitempty"`
+	SeenAt time.Time    `json:"seen_at"`
+}
+
+// A Ledger is in one folder.
+type Ledger struct {
+	// Keyring says that the system may have one.
+	Keyring bool
+	Folder  string
+
+	mu      sync.Mutex
+	keyLock sync.Mutex // apart, since a keyring may wait for its password
+	key     link.Key
+}
+
+func (l *Ledger) path() string { return filepath.Join(l.Folder, "devices.json") }
+
+// Read gives what is stored.
+func (l *Ledger) Read() (pages Pages, err error) {
+	data, err := load(l.path())
+	if _, data = files.CutMark(data); errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
+		return pages, nil
+	} else if err == nil {
+		err = json.Unmarshal(data, &pages)
+	}
+	if pages.Format > format {
+		return Pages{}, core.Say("link.newerFile", "File", l.path())
+	} else if err != nil {
+		return Pages{}, core.Say("file.unreadable", "File", l.path(), "Cause", err)
+	}
+	return pages, nil
+}
+
+// Change stores an edit. A file that cannot be read is never overwritten.
+func (l *Ledger) Change(edit func(*Pages)) error { return l.ChangeThen(edit, func() {}) }
+
+// ChangeThen also calls then, if the edit is stored, before any other is made.
+func (l *Ledger) ChangeThen(edit func(*Pages), then func()) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	pages, err := l.Read()
+	if err != nil {
+		return err
+	}
+	edit(&pages)
+	pages.Format = format
+	data, _ := json.MarshalIndent(pages, "", "  ")
+	if err = write(l.path(), append(data, '\n')); err == nil {
+		then()
+	}
+	return err
+}
+
+func write(path string, data []byte) error {
+	if err := store(path, data); err != nil {
+		return core.Say("file.unwritable", "File", path, "Cause", err)
+	}
+	return nil
+}
+
+// KeyFile is where the key is if there was no keyring to take it.
+func (l *Ledger) KeyFile() string { return filepath.Join(l.Folder, "device.key") }
+
+// Account names its place in the keyring.
+func (l *Ledger) Account() string { return "device key of " + l.Folder }
+
+// Files lists all that it may have written.
+func (l *Ledger) Files() []string { return []string{l.path(), l.KeyFile()} }
+
+// Key gives this device's. It makes one only if nothing is paired, so a keyring that is locked for now costs no pairing.
+func (l *Ledger) Key() (link.Key, error) {
+	l.keyLock.Lock()
+	defer l.keyLock.Unlock()
+	if l.key.Private != nil {
+		return l.key, nil
+	}
+	account := l.Account()
+	data, err := load(l.KeyFile())
+	_, data = files.CutMark(data)
+	text := strings.TrimSpace(string(data))
+	if errors.Is(err, fs.ErrNotExist) && l.Keyring {
+		text, err = getSecret(account)
+	}
+	if text == "" {
+		if pages, unread := l.Read(); unread != nil {
+			return l.key, unread
+		} else if pages.paired() {
+			return l.key, core.Say("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
+		}
+		made := make([]byte, 32)
+		_, _ = rand.Read(made) // documented never to fail
+		if text = hex.EncodeToString(made); !l.Keyring || setSecret(account, text) != nil {
+			if err := write(l.KeyFile(), []byte(text+"\n")); err != nil {
+				return l.key, err
+			}
+		}
+	}
+	private, err := hex.DecodeString(text)
+	if err == nil {
+		l.key, err = link.KeyOf(private)
+	}
+	if err != nil {
+		return link.Key{}, core.Say("link.noKey", "Cause", err)
+	}
+	return l.key, nil
+}
+
+func (p Pages) paired() bool {
+	for _, machine := range p.Machines {
+		if machine.Key != nil {
+			return true
+		}
+	}
+	return len(p.Devices) > 0
+}
+
+// Unique gives a name for people that taken does not report.
+func Unique(name string, taken func(string) bool) string {
+	name = strings.TrimSpace(core.Clip(core.Headline(name), 40))
+	for n, base := 2, name; name == "" || taken(name); n++ {
+		name = strings.TrimSpace(base + " " + strconv.Itoa(n))
+	}
+	return name
+}

@@ -1,0 +1,45 @@
+package pairings
+
+import (
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/json"
+	"io"
+
+	"golang.org/x/crypto/chacha20poly1305"
+)
+
+func (l *Ledger) sealer() (cipher.AEAD, error) {
+	key, err := l.Key()
+	if err != nil {
+		return nil, err
+	}
+	return chacha20poly1305.NewX(key.Derive("sealed in the ledger"))
+}
+
+// Seal encrypts a value under this device's key, so that it can stand in the file.
+func (l *Ledger) Seal(value any) ([]byte, error) {
+	aead, err := l.sealer()
+	if err != nil {
+		return nil, err
+	}
+	plain, _ := json.Marshal(value)
+	nonce := make([]byte, aead.NonceSize())
+	_, _ = rand.Read(nonce) // documented never to fail
+	return aead.Seal(nonce, nonce, plain, nil), nil
+}
+
+// Unseal is the reverse.
+func (l *Ledger) Unseal(sealed []byte, value any) error {
+	aead, err := l.sealer()
+	if err != nil {
+		return err
+	} else if len(sealed) < aead.NonceSize() {
+		return io.ErrUnexpectedEOF
+	}
+	plain, err := aead.Open(nil, sealed[:aead.NonceSize()], sealed[aead.NonceSize():], nil)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(plain, value)
+}

@@ -1,0 +1,97 @@
+package relay
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"skerry/core/remote/link"
+	"skerry/core/remote/relay/routing"
+)
+
+const lastWordTime = 2 * time.Second
+
+// A member is one connection: a host with its guests, or a guest.
+type member struct {
+	wire    link.Wire
+	id      string
+	seat    routing.Seat // under the board's lock, as are its guests
+	guests  map[string]bool
+	hosting atomic.Bool
+	// queued counts a guest's frames that wait for its host, so that one guest cannot fill that one's outbox.
+	queued atomic.Int32
+
+	mu      sync.Mutex
+	outbox  []letter
+	writing bool
+	parted  chan struct{}
+}
+
+type letter struct {
+	link.Frame
+	from *member
+	last bool
+}
+
+// post never blocks. A member that does not read is dropped, and a guest that sends more than the protocol lets it is refused.
+func (m *member) post(f link.Frame, from *member) (taken bool) {
+	if from != nil && from.queued.Add(1) > link.MaxInFlight {
+		return false
+	}
+	most := link.MaxInFlight + 8
+	if m.hosting.Load() {
+		most *= routing.MaxGuests
+	}
+	m.mu.Lock()
+	behind := len(m.outbox) >= most
+	if !behind && m.parted == nil {
+		m.queue(letter{Frame: f, from: from})
+	}
+	if m.mu.Unlock(); behind {
+		m.part(link.Slow)
+	}
+	return true
+}
+
+// part ends the connection, after what waits and the reason.
+func (m *member) part(why link.Reason) <-chan struct{} {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.parted == nil {
+		m.parted = make(chan struct{})
+		m.queue(letter{Frame: link.Frame{Kind: link.Close, Why: why}, last: true})
+		time.AfterFunc(lastWordTime, m.wire.Close)
+	}
+	return m.parted
+}
+
+// queue needs the lock. An idle member has no goroutine for writing.
+func (m *member) queue(l letter) {
+	if m.outbox = append(m.outbox, l); !m.writing {
+		m.writing = true
+		go m.write()
+	}
+}
+
+func (m *member) write() {
+	for {
+		m.mu.Lock()
+		if len(m.outbox) == 0 {
+			m.outbox, m.writing = nil, false
+			m.mu.Unlock()
+			return
+		}
+		l := m.outbox[0]
+		m.outbox[0], m.outbox = letter{}, m.outbox[1:]
+		m.mu.Unlock()
+		if l.from != nil {
+			l.from.queued.Add(-1)
+		}
+		if m.wire.Write(l.Frame) != nil || l.last {
+			m.wire.Close()
+		}
+		if l.last {
+			close(m.parted)
+		}
+	}
+}

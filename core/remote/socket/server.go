@@ -1,0 +1,160 @@
+//go:build !js
+
+package socket
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"time"
+
+	"skerry/core"
+	"skerry/core/adapter/hookwire"
+	"skerry/platform/ipc/listener"
+	"skerry/platform/process"
+	"skerry/platform/workers"
+)
+
+const (
+	openingTime = 5 * time.Second
+	// firstRead holds a small call. The rest of a larger one is read straight into its payload.
+	firstRead = 1 << 10
+	// Decoding more than this could outlast the patience of a hook that has heard nothing yet.
+	slowPayload = 256 << 10
+)
+
+// Hooks takes the calls of hooks.
+type Hooks interface {
+	// Take stores what a call says. If the hook is to wait, it gives a function
+	// that blocks for the reply, and gives up when its context ends.
+	Take(call hookwire.Call, hookPID int) (await func(context.Context) hookwire.Reply)
+	// Answered is called after each call, for work that its hook need not wait for.
+	Answered()
+	// Responsive reports whether waiting hooks can still expect a reply.
+	Responsive() bool
+}
+
+// Serve answers hooks and clients until ctx ends. The function hub waits until
+// the core can serve a client, and gives nil if it never will.
+func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Client) {
+	context.AfterFunc(ctx, func() { _ = l.Close() })
+	var conns workers.Crew
+	defer conns.Close()
+	closed := make(chan struct{})
+	// Whoever accepts a connection also serves it, so that a hook waits for no other goroutine.
+	var serveNext func()
+	serveNext = func() {
+		conn := accept(l)
+		if conn == nil {
+			close(closed)
+			return
+		}
+		conns.Go(serveNext)
+		serveConn(ctx, conn, hooks, hub)
+	}
+	conns.Go(serveNext)
+	<-closed
+}
+
+// accept gives nil once the listener is closed.
+func accept(l net.Listener) net.Conn {
+	for {
+		conn, err := l.Accept()
+		if err == nil {
+			return conn
+		}
+		if errors.Is(err, net.ErrClosed) {
+			return nil
+		}
+		slog.Warn("cannot accept a connection", "error", err) // out of descriptors, for now
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub func() core.Client) {
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	_ = conn.SetReadDeadline(time.Now().Add(openingTime))
+	input := bufio.NewReaderSize(conn, firstRead)
+	first, err := input.Peek(1)
+	if err != nil {
+		return
+	}
+	pid, _ := listener.PeerPID(conn)
+	if first[0] == hookwire.Magic {
+		serveHook(conn, input, hooks, pid)
+		return
+	}
+	_ = conn.SetReadDeadline(time.Time{})
+	if client := hub(); client != nil {
+		ServeClient(core.WithCaller(ctx, callerAt(pid)), input, conn, client, 0)
+	}
+}
+
+func callerAt(pid int) core.Caller {
+	lineage, err := process.Lineage(pid)
+	caller := core.Caller{Name: core.FromSocket, Unidentified: err != nil}
+	for _, p := range lineage {
+		caller.Lineage = append(caller.Lineage, p.ID)
+	}
+	return caller
+}
+
+func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
+	call, err := hookwire.ReadCall(input)
+	if err != nil {
+		slog.Info("a hook's call broke off", "error", err)
+		return
+	}
+	// Calls that queued up while Skerry was frozen would be taken in any order. Their
+	// hooks have left, which writing nothing finds out, so it is as if Skerry had been closed.
+	if _, err := conn.Write(nil); err != nil {
+		return
+	}
+	if len(call.Payload) > slowPayload && hooks.Responsive() {
+		_ = hookwire.WriteHeartbeat(conn)
+	}
+	defer hooks.Answered()
+	await := hooks.Take(call, pid)
+	if await == nil {
+		_ = hookwire.WriteReply(conn, hookwire.Reply{})
+		return
+	}
+
+	ctx, hookLeft := context.WithCancel(context.Background())
+	defer hookLeft()
+	_ = conn.SetReadDeadline(time.Time{})
+	go func() {
+		_, _ = io.Copy(io.Discard, input)
+		hookLeft()
+	}()
+	replies := make(chan hookwire.Reply, 1)
+	go func() { replies <- await(ctx) }()
+
+	// A heartbeat that cannot be written means a hook that has left, which the read above notices.
+	_ = hookwire.WriteHeartbeat(conn)
+	heartbeat := time.NewTicker(hookwire.HeartbeatEvery)
+	defer heartbeat.Stop()
+	for {
+		select {
+		case reply := <-replies:
+			if ctx.Err() != nil {
+				return
+			}
+			_ = hookwire.WriteReply(conn, reply)
+			return
+		case <-heartbeat.C:
+			if hooks.Responsive() {
+				_ = hookwire.WriteHeartbeat(conn)
+			}
+		}
+	}
+}
+
+// Dial connects to the core at path, or fails with [core.ErrNotRunning].
+func Dial(path string) (*Client, error) {
+	return Over(func() (io.ReadWriteCloser, error) { return listener.Dial(path) })
+}

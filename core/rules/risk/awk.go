@@ -1,0 +1,91 @@
+package risk
+
+import (
+	"strings"
+
+	"skerry/core/rules/shell"
+	"skerry/platform/lazy"
+)
+
+// awkPowers finds each option but -F and -v, and a program that does more than print.
+func awkPowers(words []shell.Word) (powers []Power) {
+	hasProgram, optionsOver := false, false
+	for at := 1; at < len(words); at++ {
+		text := words[at].Text
+		switch {
+		case optionsOver || text == "-" || !strings.HasPrefix(text, "-"):
+			isSocket := strings.HasPrefix(text, "/inet")
+			if isSocket || !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text)) {
+				powers = append(powers, Power{At: at})
+			}
+			hasProgram, optionsOver = true, true
+		case text == "--":
+			optionsOver = true
+		case (text == "-F" || text == "-v") && at+1 < len(words) && !isFilledIn(words[at+1]):
+			at++
+		case len(text) > 2 && (text[1] == 'F' || text[1] == 'v'):
+		case text == "-f":
+			hasProgram = true
+			powers = append(powers, Power{At: at})
+			at++
+		default:
+			powers = append(powers, Power{At: at})
+		}
+	}
+	return powers
+}
+
+var (
+	// These run a program, load code, or read what the command line does not show. They count even in a string,
+	// since awks differ about where a string or a regular expression ends.
+	awkEscapes = lazy.Regexp(`system\s*\(|ARGV|ENVIRON|SYMTAB|\\\n|@\s*(?:load|include|[\w:]+\s*\()|` +
+		`(?s:getline.*<|\|.*getline)`)
+	awkString = lazy.Regexp(`^"(?:[^"\\\n]|\\.)*"`)
+)
+
+func awkOnlyPrints(program string) bool {
+	if awkEscapes.MatchString(program) {
+		return false
+	}
+	statements := strings.Split(program, "print")
+	const most = 200 // Each is read on to the program's end at worst.
+	if len(statements) > most {
+		return false
+	}
+	rest := program
+	for range statements[1:] {
+		_, rest, _ = strings.Cut(rest, "print")
+		if awkRedirects(rest) {
+			return false
+		}
+	}
+	return true
+}
+
+// awkRedirects reports whether the print statement that goes on with rest may print to a file or a program.
+func awkRedirects(rest string) bool {
+	depth := 0
+	for ; rest != ""; rest = rest[1:] {
+		switch rest[0] {
+		case '"':
+			text := awkString.FindString(rest)
+			if text == "" {
+				return strings.ContainsAny(rest, ">|")
+			}
+			rest = rest[len(text)-1:]
+		case '/', '#': // A regular expression or a comment may begin, and hide where the statement ends.
+			return strings.ContainsAny(rest, ">|")
+		case '(':
+			depth++
+		case ')':
+			depth--
+		case '>', '|':
+			if depth <= 0 {
+				return true
+			}
+		case ';', '}':
+			return false
+		}
+	}
+	return false
+}

@@ -1,0 +1,57 @@
+package risk
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"skerry/core/rules/shell"
+	"skerry/platform/files"
+	"skerry/platform/paths"
+)
+
+// looksAtNames reports whether a command learns only that its files are there, and what size or age they have.
+func looksAtNames(c *shell.Command) bool {
+	if len(c.Words) == 0 {
+		return false
+	}
+	// An option such as --files0-from has a file read, and its lines shown in complaints.
+	readsList := func(word shell.Word) bool {
+		return strings.HasPrefix(word.Text, "--f") || oneOf(word.Text, "-files0-from")
+	}
+	switch program := programOf(c); program {
+	case "git":
+		name, _, _ := subcommandOf(c.Words)
+		return oneOf(name, "check-ignore ls-files status")
+	case "find", "du", "tree":
+		return len(c.Runs) == 0 && !slices.ContainsFunc(c.Words, readsList) && len(Powers(c)) == 0
+	default:
+		return oneOf(program, "ls test [ stat realpath readlink dirname basename")
+	}
+}
+
+// isInstructions reports whether a file in an agent's folder is prose for the model, which holds no key.
+func isInstructions(path string) bool { return oneOf(filepath.Ext(path), ".md .mdc") }
+
+// isUpload reports whether a file is one that the user gave to a session, which Skerry tells the agent to read.
+func (s Scene) isUpload(path string) bool {
+	return slices.ContainsFunc(s.Settings, func(folder string) bool {
+		return filepath.IsAbs(folder) && files.Within(path, paths.Home(folder).Uploads())
+	})
+}
+
+// isScratch reports whether a path is in a folder for temporary files, and so holds nobody's work.
+func (s Scene) isScratch(path string) bool {
+	for _, temp := range s.Temp {
+		if !files.Within(path, temp) {
+			continue
+		}
+		// A project or a home may itself be in there, with its neighbours.
+		first, _, _ := strings.Cut(files.NameIn(temp, path), "/")
+		top := filepath.Join(temp, first)
+		holdsWork := path != temp && (files.Within(s.Root, top) || files.Within(s.Home, top))
+		inHome := files.Within(path, s.Home) && !files.Within(temp, s.Home)
+		return !holdsWork && !inHome && !s.InCheckout(path)
+	}
+	return false
+}

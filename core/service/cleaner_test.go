@@ -1,0 +1,134 @@
+package service_test
+
+import (
+	"bytes"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"skerry/agents"
+	"skerry/core"
+	"skerry/core/store"
+	"skerry/test/agenttest"
+)
+
+func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
+
+// holders gives the files in Skerry's folder that have a word in them. One of three rare letters is also a term in the index.
+func holders(c *agenttest.Core, word string) (names []string) {
+	_ = filepath.WalkDir(c.Path(".skerry"), func(path string, entry fs.DirEntry, _ error) error {
+		if data, _ := os.ReadFile(path); entry.Type().IsRegular() && entry.Name() != "skerry-hook" && bytes.Contains(data, []byte(word)) {
+			names = append(names, entry.Name())
+		}
+		return nil
+	})
+	return names
+}
+
+func hits(c *agenttest.Core, text string) int {
+	return len(agenttest.Query(c, core.Search{Text: text, Limit: 9}))
+}
+
+func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
+	words := map[core.Hoard]string{core.HistoryHoard: "鯨鰐鶴", core.ChatHoard: "麒麟鸚", core.RecordingHoard: "鼬鼠獺", core.ContextHoard: "蟋蟀蛙"}
+	box := agenttest.NewBox(t)
+	box.Commit("api", "a.txt", "a\n")
+	box.Write(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryHoard]))
+	unanswered, _, _ := strings.Cut(agenttest.Ran(time.Now().Add(-time.Hour), "call", words[core.HistoryHoard], ""), "\n")
+	box.Append(agenttest.Transcript("old"), unanswered+"\n")
+	box.Write(".skerry/recordings/x.cast", words[core.RecordingHoard])
+	box.Write("given.txt", words[core.ContextHoard])
+	db, err := store.Open(box.Path(".skerry/skerry.db"))
+	agenttest.Must(t, err)
+	agenttest.Must(t, db.SaveChat(core.Chat{ID: "c", At: time.Now(), Title: words[core.ChatHoard]}))
+	agenttest.Must(t, db.Close())
+	c := box.StartCore(agents.All{})
+	ended := c.Actor("claude-code", "ended", "api")
+	ended.Prompt(words[core.HistoryHoard])
+	ended.Run("echo " + words[core.HistoryHoard] + " > /dev/null; echo b > a.txt")
+	ended.Finish(strings.Repeat(words[core.HistoryHoard], 9000))
+	agenttest.Query(c, core.Changed{Scope: core.Scope{Session: c.Session("ended").ID}})
+	ended.Send("SessionEnd")
+	c.Tell("claude-code", "live", "UserPromptSubmit", agenttest.Fields{"prompt": "Its title"})
+	c.Tell("claude-code", "live", "Stop", agenttest.Fields{"last_assistant_message": words[core.HistoryHoard]})
+	agenttest.Must(t, c.Do(core.Give{Session: c.Session("live").ID, Paths: []string{c.Path("given.txt")}}))
+	_, err = c.Hub.Report(core.Event{Kind: core.Briefed, Session: c.Session("live").ID, At: time.Now(), Text: words[core.ContextHoard], Tie: core.Tie{Kind: core.Briefed, Session: "other"}})
+	agenttest.Must(t, err)
+	agenttest.Eventually(t, "the transcript is imported", func() bool {
+		return len(agenttest.Query(c, core.History{Limit: 9})) == 2 && hits(c, words[core.HistoryHoard]) > 0
+	})
+
+	order := []core.Hoard{core.ContextHoard, core.ChatHoard, core.RecordingHoard, core.HistoryHoard}
+	for n, erased := range order {
+		agenttest.Must(t, c.Do(core.Erase{Hoard: erased}))
+		for hoard, word := range words {
+			if found := holders(c, word); (len(found) == 0) != slices.Contains(order[:n+1], hoard) {
+				t.Errorf("after erasing %s, %s is in %q", erased, hoard, found)
+			}
+		}
+	}
+
+	c.Quit()
+	box.Append(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(time.Second), "afterwards"))
+	box.Write(agenttest.Transcript("unread"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryHoard])+unanswered+"\n")
+	c = box.StartCore(agents.All{})
+	agenttest.Eventually(t, "what came afterwards is found", func() bool { return hits(c, "afterwards") == 1 && c.Hub.Latest().Import.Total == 0 })
+	if found := holders(c, words[core.HistoryHoard]); len(found) > 0 || len(c.Hub.Latest().Sessions) != 1 {
+		t.Errorf("it has come back in %q, with %+v", found, c.Hub.Latest().Sessions)
+	}
+}
+
+func TestOnlyWhatIsPastItsTimeIsSweptAndNothingWhileTheSettingsAreBroken(t *testing.T) {
+	box := agenttest.NewBox(t)
+	for name, days := range map[string]int{"ancient": 40, "recent": 20} {
+		box.Write(agenttest.Transcript(name), agenttest.Prompted(time.Now().AddDate(0, 0, -days), map[string]string{"ancient": "鯨鰐鶴 "}[name]+name))
+	}
+	c := box.StartCore(agents.All{})
+	agenttest.Eventually(t, "both are imported", func() bool { return hits(c, "ancient")+hits(c, "recent") == 2 })
+	left := func(want int) {
+		t.Helper()
+		agenttest.Must(t, c.Warden.Sweep(t.Context(), time.Now()))
+		if past := agenttest.Query(c, core.History{Limit: 9}); len(past) != want || hits(c, "ancient") != want-1 || hits(c, "recent") != 1 {
+			t.Errorf("want %d, got %+v", want, past)
+		}
+	}
+	left(2)
+	agenttest.Must(t, c.Do(core.SetSetting{Key: "keep_history_days", Value: "30"}))
+	box.Write(".skerry/config.toml", "keep_history_days = 300 0")
+	agenttest.Eventually(t, "the file is seen to be broken", func() bool { return c.Hub.Latest().HasProblem(core.ConfigTopic) })
+	left(2)
+	box.Write(".skerry/config.toml", "keep_history_days = 30")
+	agenttest.Eventually(t, "it is mended", func() bool { return !c.Hub.Latest().HasProblem(core.ConfigTopic) })
+	left(1)
+	c.Quit()
+	if found := holders(c, "鯨鰐鶴"); len(found) > 0 {
+		t.Errorf("it is still in %q", found)
+	}
+}
+
+func TestWhatAClockThatWasAheadHasDatedIsErasedToo(t *testing.T) {
+	const moved, left = "鯨鰐鶴", "麒麟鸚"
+	box, ahead := agenttest.NewBox(t), time.Now().Add(time.Hour)
+	box.Write(".skerry/config.toml", "")
+	db, err := store.Open(box.Path(".skerry/skerry.db"))
+	agenttest.Must(t, err)
+	agenttest.Must(t, db.Save(core.Changes{Entries: []core.Entry{
+		{Session: "moved", Kind: core.Prompted, At: ahead, Text: moved}, {Session: "left", Kind: core.Prompted, At: ahead, Text: left},
+	}}))
+	_, err = db.Index(t.Context())
+	agenttest.Must(t, err)
+	agenttest.Must(t, db.Save(core.Changes{Rewinds: []core.Rewind{{Session: "moved", To: time.Now()}}}))
+	agenttest.Must(t, db.Close())
+	c := box.StartCore(agents.All{})
+	if hits(c, moved) != 1 || hits(c, left) != 1 {
+		t.Error("they are not found once each")
+	}
+	agenttest.Must(t, c.Do(core.Erase{Hoard: core.HistoryHoard}))
+	if found := slices.Concat(holders(c, moved), holders(c, left)); len(found) > 0 {
+		t.Errorf("they are still in %q", found)
+	}
+}
