@@ -38,7 +38,7 @@ build:
 	$(GO) build -ldflags '$(LINK)' -o bin/ .
 
 small-programs: parts
-	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/skerry-deploy
+	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/cli/skerry-deploy
 	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/hook/skerry-hook ./agents/hook/skerry-mcp
 
 trimmings:
@@ -105,7 +105,7 @@ cross: parts
 	@.ci/need build
 	for target in windows/amd64 darwin/arm64; do \
 		export GOOS=$${target%/*} GOARCH=$${target#*/} CGO_ENABLED=0; \
-		$(GO) build -o bin/$$GOOS/ . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/launch/terminal || exit; \
+		$(GO) build -o bin/$$GOOS/ . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/cli/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/launch/terminal || exit; \
 	done
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/hook/skerry-hook ./ui/cli ./ui/desktop
 

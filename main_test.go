@@ -55,8 +55,8 @@ func TestImportsPointOneWay(t *testing.T) {
 		{"an adapter only translates", []string{"agents"}, nil, []string{"skerry/ui", "fyne.io", "skerry/core/hub", "skerry/core/store"}},
 		{"the platform knows nothing of Skerry's ideas", []string{"platform"}, nil, []string{"skerry/core", "skerry/agents", "skerry/ui"}},
 		{"screens ask for abilities, not for adapters", []string{"ui"}, nil, []string{"skerry/agents"}},
-		{"a view must also work over a connection", []string{"ui"}, []string{"ui/cli", "ui/skerry-deploy"}, []string{"skerry/core/"}},
-		{"the command line is in the build without windows", []string{"ui/cli", "ui/words", "ui/plain"}, nil, []string{"fyne.io"}},
+		{"a view must also work over a connection", []string{"ui"}, []string{"ui/cli", "ui/cli/skerry-deploy"}, []string{"skerry/core/"}},
+		{"the command line is in the build without windows", []string{"ui/cli", "ui/present", "ui/present"}, nil, []string{"fyne.io"}},
 		{
 			"the hook must start quickly",
 			[]string{"agents/hook", "agents/hook/skerry-hook", "core/adapter/hookwire", "platform/handover", "platform/ipc", "platform/paths"},

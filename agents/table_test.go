@@ -10,7 +10,7 @@ import (
 	"skerry/agents"
 	"skerry/core"
 	"skerry/test/agenttest"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 var update = flag.Bool("update", false, "rewrite the table in docs/agents.md")
@@ -21,7 +21,7 @@ func TestTheTableInTheDocsIsTheAdapters(t *testing.T) {
 		all = append(all, core.AgentStatus{Identity: agent.Identity(), Support: core.SupportOf(agent)})
 	}
 	var table strings.Builder
-	for i, row := range words.SupportTable(all) {
+	for i, row := range present.SupportTable(all) {
 		if table.WriteString("| " + strings.Join(row, " | ") + " |\n"); i == 0 {
 			table.WriteString(strings.Repeat("|---", len(row)) + "|\n")
 		}

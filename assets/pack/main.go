@@ -67,13 +67,13 @@ func lexers() {
 	const chroma = "github.com/alecthomas/chroma/v2"
 	goTool(nil, "mod", "download", chroma)
 	source := filepath.Join(goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma), "lexers", "embedded")
-	for _, old := range check(filepath.Glob("ui/code/lexers/built/*.xml")) {
+	for _, old := range check(filepath.Glob("ui/widgets/textview/lexers/built/*.xml")) {
 		if _, err := os.Stat(filepath.Join(source, filepath.Base(old))); err != nil {
 			check(0, os.Remove(old))
 		}
 	}
 	for _, file := range check(os.ReadDir(source)) {
-		write("ui/code/lexers/built/"+file.Name(), check(os.ReadFile(filepath.Join(source, file.Name()))))
+		write("ui/widgets/textview/lexers/built/"+file.Name(), check(os.ReadFile(filepath.Join(source, file.Name()))))
 	}
 }
 

@@ -16,7 +16,7 @@ func notices() {
 	modules := []string{"Go\t" + goTool(nil, "env", "GOROOT"), "The typefaces\tassets/fonts"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
 		listed := goTool([]string{"GOOS=" + system, "CGO_ENABLED=1"}, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}",
-			".", "./ui/skerry-deploy", "./core/remote/relay/serverless/bootstrap")
+			".", "./ui/cli/skerry-deploy", "./core/remote/relay/serverless/bootstrap")
 		modules = append(modules, strings.Split(listed, "\n")...)
 	}
 	slices.Sort(modules)

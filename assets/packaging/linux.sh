@@ -31,6 +31,6 @@ DESTDIR=$stage assets/packaging/install.sh "/$name"
 pack "$name"
 
 mkdir "$stage/$name-headless"
-CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/$name-headless/" . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/skerry-deploy
+CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/$name-headless/" . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/cli/skerry-deploy
 cp bin/LICENSES.txt "$stage/$name-headless"
 pack "$name-headless"

@@ -10,7 +10,7 @@ export MACOSX_DEPLOYMENT_TARGET=12.0
 mkdir -p "$app/Contents/MacOS" "$app/Contents/Resources" "$stage/skerry.iconset"
 for arch in amd64 arm64; do
   GOARCH=$arch CGO_ENABLED=1 go build -ldflags "$LINK" -o "$stage/$arch/" .
-  GOARCH=$arch CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/$arch/" ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/skerry-deploy
+  GOARCH=$arch CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/$arch/" ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/cli/skerry-deploy
 done
 others=(skerry-hook skerry-mcp skerry-deploy)
 for program in skerry "${others[@]}"; do

@@ -17,7 +17,7 @@ mkdir -p "$stage"
 echo '1 ICON "bin/icons/skerry.ico"' | x86_64-w64-mingw32-windres -O coff -o "$resources"
 export GOOS=windows GOARCH=amd64
 # A program either has a console or never opens one, so there is one of each.
-CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/" . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/skerry-deploy
+CGO_ENABLED=0 go build -ldflags "$LINK" -o "$stage/" . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/cli/skerry-deploy
 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc go build -ldflags "$LINK -H windowsgui" -o "$stage/skerryw.exe" .
 for program in "$stage"/*.exe; do sign "$program"; done
 makensis -V2 -NOCD "-DVERSION=$VERSION" "-DSETUP=$setup" assets/packaging/installer.nsi

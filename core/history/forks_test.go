@@ -11,7 +11,7 @@ import (
 	"skerry/agents"
 	"skerry/core"
 	"skerry/test/agenttest"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 func costState(dollars float64, started int) string {
@@ -77,7 +77,7 @@ func TestEachAccountHasItsHistoryAndItsOwnLimits(t *testing.T) {
 	}
 
 	var meters []string
-	for _, plan := range words.Plans(c.Hub.Latest(), time.Now()) {
+	for _, plan := range present.Plans(c.Hub.Latest(), time.Now()) {
 		meters = append(meters, fmt.Sprint(plan.Label, ": ", plan.Limits[0].Used))
 	}
 	if !slices.Equal(meters, []string{"Claude Code: 11", "Claude Code · .claude-work: 80"}) {

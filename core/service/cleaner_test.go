@@ -16,8 +16,6 @@ import (
 	"skerry/test/agenttest"
 )
 
-func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
-
 // holders gives the files in Skerry's folder that have a word in them. One of three rare letters is also a term in the index.
 func holders(c *agenttest.Core, word string) (names []string) {
 	_ = filepath.WalkDir(c.Path(".skerry"), func(path string, entry fs.DirEntry, _ error) error {

@@ -20,7 +20,7 @@ import (
 	"skerry/core/setup"
 	"skerry/platform/paths"
 	_ "skerry/platform/quiet" // as in the real program
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // MainWithCore is TestMain for tests that call [StartCore]. Finding no hook
@@ -63,7 +63,7 @@ func (b *Box) StartCore(agents core.Agents) *Core {
 	host := core.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
 	linkHook(c.home.Hook())
 	var err error
-	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, service.Parts{Wires: b.Wires, Page: http.NotFoundHandler(), Word: words.Alert})
+	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, service.Parts{Wires: b.Wires, Page: http.NotFoundHandler(), Word: present.Alert})
 	Must(t, err)
 	c.Quit = sync.OnceFunc(func() { Must(t, c.Stop()) })
 	t.Cleanup(c.Quit)

@@ -67,7 +67,7 @@ func BenchmarkSizeOfThePrograms(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	for pkg, flavour := range map[string]agenttest.Flavour{
 		".":                         agenttest.WithWindows,
-		"./ui/skerry-deploy":        agenttest.WithWindows,
+		"./ui/cli/skerry-deploy":    agenttest.WithWindows,
 		"./agents/hook/skerry-mcp":  agenttest.Headless,
 		"./agents/hook/skerry-hook": agenttest.Headless,
 		emptyWindow:                 agenttest.WithWindows,

@@ -19,11 +19,11 @@ import (
 	"skerry/core"
 	"skerry/test/agenttest"
 	"skerry/test/story"
-	"skerry/ui/kit"
-	"skerry/ui/review"
-	"skerry/ui/sheet"
-	"skerry/ui/theme"
-	"skerry/ui/timeline"
+	"skerry/ui/views/review"
+	"skerry/ui/views/timeline"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
+	"skerry/ui/widgets/theme"
 )
 
 func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
@@ -63,10 +63,10 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 }
 
 // opening gives the times from asking a view to show something until its rows are built, and how many objects those are.
-func opening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *sheet.Sheet)) {
+func opening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *textview.View)) {
 	var times []time.Duration
 	var objects int
-	for _, face := range []kit.Face{kit.Body, kit.Strong, kit.Code} {
+	for _, face := range []widgets.Face{widgets.Body, widgets.Strong, widgets.Code} {
 		face.Width("A window that is open has loaded its typefaces.")
 	}
 	for range 7 {
@@ -99,7 +99,7 @@ func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 		agenttest.Must(b, err)
 	}
 	s := story.Start(b, c, c.Dial())
-	opening(b, s, func() (fyne.CanvasObject, *sheet.Sheet) {
+	opening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		view := timeline.New(s.Env, theme.Dark, 20)
 		view.Open(c.Hub.Latest().Sessions[0], 0)
 		return view.Content, view.Sheet
@@ -121,8 +121,8 @@ func BenchmarkDiffOfTwentyThousandLines(b *testing.B) {
 	agent.Write("big.go", after.String())
 	agent.Finish("Done.")
 	s := story.Start(b, c, c.Dial())
-	opening(b, s, func() (fyne.CanvasObject, *sheet.Sheet) {
-		pane := review.New(s.Env, theme.Dark, &kit.Dialogs{})
+	opening(b, s, func() (fyne.CanvasObject, *textview.View) {
+		pane := review.New(s.Env, theme.Dark, &widgets.Dialogs{})
 		pane.Follow(c.Session("s"))
 		return pane.Content, pane.Diff
 	})

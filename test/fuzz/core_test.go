@@ -26,7 +26,7 @@ import (
 	"skerry/platform/hotkey"
 	dialects "skerry/platform/shell"
 	"skerry/test/agenttest"
-	"skerry/ui/plain"
+	"skerry/ui/present"
 )
 
 func FuzzCommandLine(f *testing.F) {
@@ -100,7 +100,7 @@ func FuzzOutsideText(f *testing.F) {
 			return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
 		}
 		cleaned := mask.Clean(text + secret + text)
-		for _, shown := range []string{plain.Exact(text), plain.Lines(text), cleaned} {
+		for _, shown := range []string{present.ExactText(text), present.SafeText(text), cleaned} {
 			if strings.ContainsFunc(shown, acts) || !utf8.ValidString(shown) {
 				t.Errorf("%q can act on its reader", shown)
 			}

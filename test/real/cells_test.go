@@ -13,7 +13,7 @@ import (
 	"skerry/core/remote/socket"
 	"skerry/test/agenttest"
 	"skerry/test/story"
-	"skerry/ui/termview"
+	"skerry/ui/views/termview"
 )
 
 func TestTheWidgetsCellsAreThoseThatTmuxHas(t *testing.T) {

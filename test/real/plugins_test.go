@@ -22,7 +22,7 @@ func (w *world) hostOf(agent, host string) []string {
 		w.Succeed("skerry", "connect", agent)
 		w.Write(agent+".mjs", w.Read(plugins[agent]))
 	}
-	return []string{"node", filepath.Join(agenttest.Root(), "agents", "agenttest", "real", "testdata", host), w.Path(agent + ".mjs"), agent}
+	return []string{"node", filepath.Join(agenttest.Root(), "test", "real", "testdata", host), w.Path(agent + ".mjs"), agent}
 }
 
 func TestAPluginNeverThrowsNorKeepsItsAgentFromExiting(t *testing.T) {

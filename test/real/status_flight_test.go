@@ -14,7 +14,7 @@ import (
 	"skerry/core"
 	"skerry/core/remote/socket"
 	"skerry/test/agenttest"
-	"skerry/ui/news"
+	"skerry/ui/present"
 )
 
 // promised is how soon a row is to agree with its agent.
@@ -42,7 +42,7 @@ type snapshotLog struct {
 func (l *snapshotLog) follow(snapshots <-chan core.Snapshot) {
 	for snapshot := range snapshots {
 		l.mu.Lock()
-		for _, item := range news.Since(&l.latest, &snapshot) {
+		for _, item := range present.NewsSince(&l.latest, &snapshot) {
 			if !item.Note {
 				l.alerted++
 			}

@@ -19,7 +19,7 @@ type (
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(agenttest.Main(agenttest.WithWindows, agenttest.Offline(m), "./ui/skerry-deploy"))
+	os.Exit(agenttest.Main(agenttest.WithWindows, agenttest.Offline(m), "./ui/cli/skerry-deploy"))
 }
 
 // A world is a user with both agents installed, two projects and a scripted model.

@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"skerry/ui/kit"
+	"skerry/ui/widgets"
 )
 
 // ShowAllHistory scrolls down and asks for more History until there is no more, and then expects a session's row.
@@ -14,7 +14,7 @@ func (s *Story) ShowAllHistory(last string) {
 	s.T.Helper()
 	const more = "Show more"
 	has := func(name string) bool {
-		return slices.ContainsFunc(All[*kit.Tile](s), func(tile *kit.Tile) bool { return tile.Name == name })
+		return slices.ContainsFunc(All[*widgets.Tile](s), func(tile *widgets.Tile) bool { return tile.Name == name })
 	}
 	s.Until("History can grow", func() bool {
 		s.scrollToEnd()

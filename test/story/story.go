@@ -15,15 +15,15 @@ import (
 
 	"skerry/core"
 	"skerry/test/agenttest"
-	"skerry/ui/kit"
-	"skerry/ui/sheet"
-	"skerry/ui/theme"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
+	"skerry/ui/widgets/theme"
 )
 
-// A Story is the [kit.Loop] of its views. All of it runs on the test's goroutine.
+// A Story is the [widgets.Loop] of its views. All of it runs on the test's goroutine.
 type Story struct {
 	*agenttest.Core
-	Env    kit.Env
+	Env    widgets.Env
 	Window fyne.Window
 
 	work     chan func()
@@ -44,7 +44,7 @@ func Start(t testing.TB, c *agenttest.Core, client core.Client) *Story {
 	test.NewTempApp(t).Settings().SetTheme(theme.Theme{Palette: theme.Dark})
 	s := &Story{Core: c, work: make(chan func(), 256), Window: test.NewTempWindow(t, nil)}
 	s.Window.SetPadded(false)
-	s.Env = kit.Env{Loop: s, Ctx: t.Context(), Client: client}
+	s.Env = widgets.Env{Loop: s, Ctx: t.Context(), Client: client}
 	_, err := client.Watch(t.Context(), core.Person)
 	agenttest.Must(t, err)
 	return s
@@ -64,13 +64,13 @@ func (s *Story) FollowClient(render func(*core.Snapshot)) {
 	s.Follow(render)
 }
 
-// Now implements [kit.Loop].
+// Now implements [widgets.Loop].
 func (s *Story) Now() time.Time { return time.Now().Add(s.skipped) }
 
-// Do implements [kit.Loop].
+// Do implements [widgets.Loop].
 func (s *Story) Do(f func()) { s.work <- f }
 
-// After implements [kit.Loop].
+// After implements [widgets.Loop].
 func (s *Story) After(d time.Duration, f func()) func() {
 	t := &timer{due: time.Time{}.Add(s.skipped + d), f: f}
 	s.timers = append(s.timers, t)
@@ -136,7 +136,7 @@ func All[T any](s *Story) []T {
 			switch parent := object.(type) {
 			case *fyne.Container:
 				if parent.Layout != nil {
-					kit.Arrange(parent) // as the real driver does when sizes change
+					widgets.Arrange(parent) // as the real driver does when sizes change
 				}
 				walk(parent.Objects...)
 			case fyne.Widget:
@@ -153,7 +153,7 @@ func All[T any](s *Story) []T {
 func (s *Story) Text() string {
 	var text strings.Builder
 	for _, drawn := range All[*canvas.Text](s) {
-		fmt.Fprintln(&text, strings.TrimPrefix(drawn.Text, kit.Anchor))
+		fmt.Fprintln(&text, strings.TrimPrefix(drawn.Text, widgets.Anchor))
 	}
 	return text.String()
 }
@@ -173,11 +173,11 @@ func (s *Story) Lacks(text string) {
 }
 
 // Button waits for the first tile with this name.
-func (s *Story) Button(name string) (button *kit.Tile) {
+func (s *Story) Button(name string) (button *widgets.Tile) {
 	s.T.Helper()
 	s.Until(fmt.Sprintf("there is a button %q", name), func() bool {
-		tiles := All[*kit.Tile](s)
-		at := slices.IndexFunc(tiles, func(tile *kit.Tile) bool { return tile.Name == name })
+		tiles := All[*widgets.Tile](s)
+		at := slices.IndexFunc(tiles, func(tile *widgets.Tile) bool { return tile.Name == name })
 		if at >= 0 {
 			button = tiles[at]
 		}
@@ -198,7 +198,7 @@ func (s *Story) Tap(name string) {
 func (s *Story) TapText(text string) {
 	s.T.Helper()
 	s.Until(fmt.Sprintf("a sheet shows %q", text), func() bool {
-		for _, shown := range All[*sheet.Sheet](s) {
+		for _, shown := range All[*textview.View](s) {
 			for _, object := range test.WidgetRenderer(shown).Objects() {
 				if drawn, ok := object.(*canvas.Text); ok && strings.Contains(drawn.Text, text) {
 					shown.Tapped(&fyne.PointEvent{Position: drawn.Position().AddXY(2, drawn.Size().Height/2)})
@@ -211,11 +211,11 @@ func (s *Story) TapText(text string) {
 }
 
 // Field waits for the field with this placeholder.
-func (s *Story) Field(placeholder string) (field *kit.Field) {
+func (s *Story) Field(placeholder string) (field *widgets.Field) {
 	s.T.Helper()
 	s.Until(fmt.Sprintf("there is a field %q", placeholder), func() bool {
-		fields := All[*kit.Field](s)
-		at := slices.IndexFunc(fields, func(f *kit.Field) bool { return f.PlaceHolder == placeholder })
+		fields := All[*widgets.Field](s)
+		at := slices.IndexFunc(fields, func(f *widgets.Field) bool { return f.PlaceHolder == placeholder })
 		if at >= 0 {
 			field = fields[at]
 		}

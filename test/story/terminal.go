@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"skerry/ui/termview"
+	"skerry/ui/views/termview"
 )
 
 // MatchesTmux waits until a view shows text, and every cell that Skerry's latest tmux pane has.

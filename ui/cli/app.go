@@ -21,8 +21,8 @@ import (
 	"skerry/platform/process"
 	"skerry/platform/shell"
 	"skerry/translations"
+	"skerry/ui/present"
 	"skerry/ui/web"
-	"skerry/ui/words"
 )
 
 // startTime is how long another Skerry that holds the lock gets to open its socket.
@@ -110,7 +110,7 @@ func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service,
 	if err := service.LogTo(machine.Home); err != nil {
 		complain(core.Say("problem.log", "Cause", err))
 	}
-	if parts.Wires, parts.Page, parts.Word = r.Wires, http.HandlerFunc(web.Serve), words.Alert; !parts.Demo {
+	if parts.Wires, parts.Page, parts.Word = r.Wires, http.HandlerFunc(web.Serve), present.Alert; !parts.Demo {
 		parts.Releases = core.Releases
 	}
 	running, err := service.Start(machine, parts)

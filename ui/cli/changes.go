@@ -7,8 +7,7 @@ import (
 	"strings"
 
 	"skerry/core"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 type changesCommand struct {
@@ -42,7 +41,7 @@ func texts(messages ...*core.Message) []string {
 	all := []string{}
 	for _, message := range messages {
 		if message != nil {
-			all = append(all, words.Problem(message))
+			all = append(all, present.Problem(message))
 		}
 	}
 	return all
@@ -84,15 +83,15 @@ func (c changesCommand) Run(r *run) error {
 func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) error {
 	table := &table{out: r.out}
 	for at, f := range files {
-		if heading := words.HeadingAt(set.Files, at); heading != "" {
+		if heading := present.HeadingAt(set.Files, at); heading != "" {
 			fmt.Fprintln(table, "\n"+heading)
 		}
-		caution := words.FileCaution(f.ChangedFile)
+		caution := present.FileCaution(f.ChangedFile)
 		if f.Doubt == core.FollowedHead {
 			caution = "" // the heading has said it
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n",
-			words.FileKind(f.ChangedFile), words.FileName(f.ChangedFile), words.FileLines(f.ChangedFile), caution)
+			present.FileKind(f.ChangedFile), present.FileName(f.ChangedFile), present.FileLines(f.ChangedFile), caution)
 		if c.Diff {
 			_ = table.Flush() // the last one tells of any trouble
 			printQuoted(r.out, strings.Join(append(f.Remarks, strings.ReplaceAll(f.Diff, "\r\n", "\n")), "\n"))
@@ -104,14 +103,14 @@ func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) er
 	var notes []string
 	for _, turn := range set.Turns {
 		if turn.Files > 0 && c.Turn == 0 && !c.Git {
-			notes = append(notes, words.Turn(turn))
+			notes = append(notes, present.Turn(turn))
 		}
 	}
-	notes = slices.Concat(notes, texts(set.Obstacle), words.Warnings(set))
+	notes = slices.Concat(notes, texts(set.Obstacle), present.Warnings(set))
 	if set.Left > 0 {
-		notes = append(notes, core.Say("restore.howToFinish", "Session", plain.Line(c.Session)).Error())
+		notes = append(notes, core.Say("restore.howToFinish", "Session", present.SafeLine(c.Session)).Error())
 	}
-	notes = append(notes, words.Notes(set)...)
+	notes = append(notes, present.Notes(set)...)
 	if len(notes) > 0 {
 		fmt.Fprintln(table, "\n"+strings.Join(notes, "\n"))
 	}

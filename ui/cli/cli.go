@@ -24,8 +24,7 @@ import (
 	"skerry/platform/notify"
 	"skerry/platform/paths"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // How long a running Skerry gets to answer, and to do long work.
@@ -156,7 +155,7 @@ func carryOut(parser *kong.Kong, flags *globalFlags, r *run) int {
 		useLanguage()
 	}
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "skerry:", translations.T("error.usage", "Cause", words.Problem(err)))
+		fmt.Fprintln(os.Stderr, "skerry:", translations.T("error.usage", "Cause", present.Problem(err)))
 		return 2
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -187,8 +186,8 @@ func complain(err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = core.Say("error.noAnswer")
 	}
-	if _, unseen := fmt.Fprintln(os.Stderr, "skerry:", plain.Lines(err.Error())); unseen != nil { // as for a Windows program without a console
-		if _, failed := notify.Show("Skerry", plain.Line(err.Error())); failed == nil {
+	if _, unseen := fmt.Fprintln(os.Stderr, "skerry:", present.SafeText(err.Error())); unseen != nil { // as for a Windows program without a console
+		if _, failed := notify.Show("Skerry", present.SafeLine(err.Error())); failed == nil {
 			time.Sleep(5 * time.Second) // it goes with this process
 		}
 	}
@@ -225,7 +224,7 @@ func translateHelp(model *kong.Application) error {
 
 // say prints a line from the catalogue.
 func (r *run) say(key string, pairs ...any) {
-	fmt.Fprintln(r.out, plain.Lines(translations.T(key, pairs...)))
+	fmt.Fprintln(r.out, present.SafeText(translations.T(key, pairs...)))
 }
 
 func (r *run) printJSON(value any) error {

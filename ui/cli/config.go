@@ -5,7 +5,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/setup/config"
-	"skerry/ui/plain"
+	"skerry/ui/present"
 )
 
 type configCommand struct {
@@ -30,7 +30,7 @@ func (c configGet) Run(r *run) error {
 	if c.JSON {
 		return r.printJSON(value)
 	}
-	_, err = fmt.Fprintln(r.out, plain.Line(fmt.Sprint(value)))
+	_, err = fmt.Fprintln(r.out, present.SafeLine(fmt.Sprint(value)))
 	return err
 }
 

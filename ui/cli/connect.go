@@ -12,7 +12,7 @@ import (
 	"skerry/core"
 	"skerry/core/setup"
 	"skerry/translations"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 type editFlags struct {
@@ -114,7 +114,7 @@ func (f editFlags) editOne(r *run, machine setup.Setup, how core.Edit, agent cor
 	}
 	changes, err := machine.Preview(r.ctx, agent.Name, how)
 	for i := 0; i < len(changes) && !f.JSON; i++ {
-		fmt.Fprintln(r.out, words.FileHeading(changes[i]))
+		fmt.Fprintln(r.out, present.FileHeading(changes[i]))
 		printQuoted(r.out, strings.ReplaceAll(changes[i].Diff, "\r\n", "\n"))
 	}
 	switch {

@@ -19,7 +19,7 @@ import (
 	"skerry/core/setup/config"
 	"skerry/platform/handover"
 	"skerry/platform/paths"
-	"skerry/ui/plain"
+	"skerry/ui/present"
 	"skerry/ui/web"
 )
 
@@ -60,7 +60,7 @@ func (c awsCommand) Run(r *run) error {
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	account, err := r.cloud.Open(r.ctx, c.Region, func(line string) { fmt.Fprintln(os.Stderr, " ", plain.Line(line)) })
+	account, err := r.cloud.Open(r.ctx, c.Region, func(line string) { fmt.Fprintln(os.Stderr, " ", present.SafeLine(line)) })
 	if err != nil {
 		return err
 	} else if c.Destroy {

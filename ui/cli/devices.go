@@ -12,9 +12,8 @@ import (
 	"skerry/core/remote/devices"
 	"skerry/core/remote/fleet"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/qr"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/present/qr"
 )
 
 type pairCommand struct {
@@ -78,7 +77,7 @@ func (c joinCommand) Run(r *run) error {
 		}
 		snapshot, err := core.Ask(ctx, client, core.Current{})
 		if n := len(snapshot.Machines); n > 0 {
-			r.say("join.done", "Name", snapshot.Machines[n-1].Name, "State", words.Link(snapshot.Machines[n-1].Link, time.Now()))
+			r.say("join.done", "Name", snapshot.Machines[n-1].Name, "State", present.Link(snapshot.Machines[n-1].Link, time.Now()))
 		}
 		return err
 	})
@@ -128,13 +127,13 @@ func (c listDevicesCommand) Run(r *run) error {
 func printLinks(r *run, links linksReport) error {
 	table, now := &table{out: r.out}, time.Now()
 	row := func(kind, name, about string, l core.Link) {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", translations.T(kind), plain.Line(name), words.Link(l, now), words.Join(about, words.LinkError(l)))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", translations.T(kind), present.SafeLine(name), present.Link(l, now), present.Join(about, present.LinkError(l)))
 	}
 	for _, route := range links.Routes {
-		row("devices.route", words.Way(route.Way), route.Address, route.Link)
+		row("devices.route", present.Way(route.Way), route.Address, route.Link)
 	}
 	for _, device := range links.Devices {
-		row("devices.device", device.Name, words.Join(device.ID[:shortID], words.TerminalRight(device.Terminal)), device.Link)
+		row("devices.device", device.Name, present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal)), device.Link)
 	}
 	for _, machine := range links.Machines {
 		row("devices.machine", machine.Name, machine.Address, machine.Link)

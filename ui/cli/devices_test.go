@@ -15,7 +15,7 @@ import (
 
 	"skerry/core"
 	"skerry/test/agenttest"
-	"skerry/ui/qr"
+	"skerry/ui/present/qr"
 )
 
 // scan reads the QR code in a terminal's output as a camera would.

@@ -14,8 +14,7 @@ import (
 	"skerry/core/store"
 	"skerry/platform/services"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 type doctorCommand struct{ jsonFlag }
@@ -100,7 +99,7 @@ func examine(r *run) doctorReport {
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range settings.Rules {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			report.Mishaps = append(report.Mishaps, words.Join(words.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
+			report.Mishaps = append(report.Mishaps, present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
 		}
 	}
 	report.Update, report.Missing = snapshot.Update, slices.DeleteFunc(append([]services.Service{}, services.Missing(r.ctx, translations.Current())...), func(s services.Service) bool {
@@ -124,13 +123,13 @@ func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
 		r.say("doctor.stopped", "Version", report.Version, "Folder", report.Home)
 	}
 	for _, problem := range slices.Concat(report.Problems, report.Mishaps) {
-		fmt.Fprintln(r.out, "!", plain.Line(problem))
+		fmt.Fprintln(r.out, "!", present.SafeLine(problem))
 	}
 	for _, service := range report.Missing {
 		fmt.Fprintln(r.out, "-", translations.T("missing."+string(service)))
 	}
 	if report.Update.Version != "" {
-		fmt.Fprintln(r.out, "-", words.Update(report.Update), report.Update.Page)
+		fmt.Fprintln(r.out, "-", present.Update(report.Update), report.Update.Page)
 	}
 	_ = printLinks(r, report.linksReport)
 	var missing []string
@@ -146,14 +145,14 @@ func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
 		}
 	}
 	if len(missing) > 0 {
-		fmt.Fprintf(r.out, "\n%s: %s\n", words.Health(core.NotFound), strings.Join(missing, ", "))
+		fmt.Fprintf(r.out, "\n%s: %s\n", present.Health(core.NotFound), strings.Join(missing, ", "))
 	}
 }
 
 func printAgent(r *run, a core.AgentStatus) {
-	fmt.Fprintf(r.out, "%s: %s\n", a.Label, words.Join(words.Health(a.Health), a.Version, map[bool]string{true: translations.T("support.beta")}[a.Support.Beta()]))
+	fmt.Fprintf(r.out, "%s: %s\n", a.Label, present.Join(present.Health(a.Health), a.Version, map[bool]string{true: translations.T("support.beta")}[a.Support.Beta()]))
 	if a.Health != core.NotFound {
-		fmt.Fprintln(r.out, " ", plain.Line(a.SettingsFile))
+		fmt.Fprintln(r.out, " ", present.SafeLine(a.SettingsFile))
 	}
 	if a.Hooked && a.Support.Approvals.Optional() {
 		r.say(map[bool]string{true: "doctor.approvalsOn", false: "doctor.approvalsOff"}[a.Approves], "Agent", a.Name)
@@ -163,7 +162,7 @@ func printAgent(r *run, a core.AgentStatus) {
 	}
 	for _, message := range []*core.Message{a.Detail, a.Advice} {
 		if message != nil {
-			fmt.Fprintln(r.out, " ", words.Problem(message))
+			fmt.Fprintln(r.out, " ", present.Problem(message))
 		}
 	}
 }

@@ -12,8 +12,7 @@ import (
 	"skerry/core"
 	"skerry/core/git"
 	"skerry/platform/files"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 const (
@@ -93,7 +92,7 @@ func (c carrying) run(r *run, action core.HandOff) error {
 		} else if c.JSON {
 			return r.printJSON(briefing)
 		}
-		_, err = io.WriteString(r.out, plain.Lines(words.Editable(briefing.Text))+"\n")
+		_, err = io.WriteString(r.out, present.SafeText(present.Editable(briefing.Text))+"\n")
 		return err
 	})
 }

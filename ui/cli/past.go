@@ -8,8 +8,7 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 type limitFlag struct {
@@ -38,7 +37,7 @@ func (c historyCommand) Run(r *run) error {
 		table := &table{out: r.out}
 		fmt.Fprintln(table, translations.T("history.columns"))
 		for _, s := range sessions {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], words.When(s.HeardAt, time.Now()), plain.Line(s.Label), words.Place(&s), core.Clip(words.Title(&s), 70))
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], present.When(s.HeardAt, time.Now()), present.SafeLine(s.Label), present.Place(&s), core.Clip(present.Title(&s), 70))
 		}
 		return table.Flush()
 	})
@@ -70,7 +69,7 @@ func (c searchCommand) Run(r *run) error {
 			r.say("search.none")
 		}
 		for _, hit := range hits {
-			fmt.Fprintf(r.out, "%s  %s\n", hit.Session[:min(len(hit.Session), shortID)], words.Join(words.When(hit.At, time.Now()), hit.Project, words.Named(hit.Title)))
+			fmt.Fprintf(r.out, "%s  %s\n", hit.Session[:min(len(hit.Session), shortID)], present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title)))
 			printQuoted(r.out, hit.Excerpt)
 		}
 		return nil
@@ -99,7 +98,7 @@ func (c todayCommand) Run(r *run) error {
 		if c.JSON {
 			return r.printJSON(report)
 		}
-		_, err = fmt.Fprint(r.out, words.DayMarkdown(&report))
+		_, err = fmt.Fprint(r.out, present.DayMarkdown(&report))
 		return err
 	})
 }

@@ -13,8 +13,7 @@ import (
 
 	"skerry/core"
 	"skerry/platform/files"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // mostNamed is how many files one line names.
@@ -102,7 +101,7 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	case set.Obstacle != nil:
 		err = set.Obstacle
 	case len(set.Files) == 0 && last.Uncovered:
-		err = c.withEarlier(ctx, client, errors.New(strings.Join(words.Unrestored(set), "\n")), earlier)
+		err = c.withEarlier(ctx, client, errors.New(strings.Join(present.Unrestored(set), "\n")), earlier)
 	case len(set.Files) == 0:
 		err = c.withEarlier(ctx, client, core.Say("restore.nothing"), earlier)
 	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
@@ -123,7 +122,7 @@ func (c restoreCommand) withEarlier(ctx context.Context, client core.Client, ref
 		set, err := core.Ask(ctx, client, core.Changed{Scope: core.Scope{Session: c.Session, Turn: turn.Number}})
 		if err == nil && set.Obstacle == nil && !isUndone(set) {
 			return core.Say("restore.earlier",
-				"Cause", refusal, "Turn", words.Turn(turn), "Session", plain.Line(c.Session), "N", turn.Number)
+				"Cause", refusal, "Turn", present.Turn(turn), "Session", present.SafeLine(c.Session), "N", turn.Number)
 		}
 	}
 	return refusal
@@ -162,13 +161,13 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 		switch {
 		case f.Restored:
 		case f.Doubt == core.FollowedHead && len(c.File) == 0: // even --force takes these only by name
-			followed = append(followed, words.FileName(f))
+			followed = append(followed, present.FileName(f))
 		case f.Obstacle != nil:
-			leftOut = append(leftOut, core.Say("restore.failed", "File", words.FileName(f), "Cause", f.Obstacle))
+			leftOut = append(leftOut, core.Say("restore.failed", "File", present.FileName(f), "Cause", f.Obstacle))
 		case f.Doubt != "" && !c.Force:
 			leftOut = append(
 				leftOut,
-				core.Say("restore.leftOut", "File", words.FileName(f), "Cause", words.FileCaution(f)),
+				core.Say("restore.leftOut", "File", present.FileName(f), "Cause", present.FileCaution(f)),
 			)
 		default:
 			wanted[f.ID] = true
@@ -196,19 +195,19 @@ func (c restoreCommand) restore(
 	}
 	for _, f := range set.Files {
 		if isWanted(f) {
-			fmt.Fprintln(r.out, words.Undoing(f)+"  "+words.UndoneName(f))
+			fmt.Fprintln(r.out, present.Undoing(f)+"  "+present.UndoneName(f))
 		}
 	}
 	for _, why := range leftOut {
 		complain(why)
 	}
 	if len(c.File) == 0 {
-		for _, note := range words.Unrestored(set) {
+		for _, note := range present.Unrestored(set) {
 			fmt.Fprintln(r.out, note)
 		}
 	}
 	if len(wanted) > 0 && !c.DryRun {
-		r.say("restore.done", "Count", len(wanted), "Session", plain.Line(c.Session))
+		r.say("restore.done", "Count", len(wanted), "Session", present.SafeLine(c.Session))
 	}
 	leavesUncovered := func(t core.Turn) bool { return t.Number == scope.Turn && t.Uncovered && len(c.File) == 0 }
 	switch {

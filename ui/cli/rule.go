@@ -16,7 +16,7 @@ import (
 	"skerry/core/setup/config"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 type ruleCommand struct {
@@ -118,7 +118,7 @@ func (r *run) changeRules(change core.ChangeRules) error {
 func (r *run) printRules(list []core.Rule) error {
 	table := &table{out: r.out}
 	for _, rule := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID()[:shortID], words.Pattern(rule), words.RuleScope(rule))
+		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID()[:shortID], present.Pattern(rule), present.RuleScope(rule))
 	}
 	return table.Flush()
 }
@@ -200,9 +200,9 @@ func (c ruleCheck) Run(r *run) error {
 		decision = "ask"
 	}
 	if c.JSON {
-		return r.printJSON(map[string]any{"decision": decision, "risks": words.Risks(ruling.Risks), "reason": words.Ruling(ruling)})
+		return r.printJSON(map[string]any{"decision": decision, "risks": present.Risks(ruling.Risks), "reason": present.Ruling(ruling)})
 	}
-	fmt.Fprintf(r.out, "%s\n  %s\n", decision, words.Ruling(ruling))
+	fmt.Fprintf(r.out, "%s\n  %s\n", decision, present.Ruling(ruling))
 	printRisks(r.out, ruling.Risks)
 	return nil
 }

@@ -12,8 +12,7 @@ import (
 	"skerry/core"
 	"skerry/core/remote/socket"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 const shortID = 8
@@ -112,16 +111,16 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 		}
 	}
 	if snapshot.AsksToShare() {
-		r.say("share.command", "Question", words.Meeting(snapshot.Meeting))
+		r.say("share.command", "Question", present.Meeting(snapshot.Meeting))
 	}
 	for _, problem := range snapshot.Problems {
 		if !problem.Past {
-			fmt.Fprintln(r.out, "!", words.Problem(problem.Message))
+			fmt.Fprintln(r.out, "!", present.Problem(problem.Message))
 		}
 	}
 	for _, machine := range snapshot.Machines {
 		if machine.State != core.LinkUp {
-			fmt.Fprintln(r.out, "!", words.Join(machine.Name, words.Link(machine.Link, time.Now())))
+			fmt.Fprintln(r.out, "!", present.Join(machine.Name, present.Link(machine.Link, time.Now())))
 		}
 	}
 	if len(snapshot.Sessions) == 0 {
@@ -130,9 +129,9 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 	}
 	table := &table{out: r.out}
 	fmt.Fprintln(table, translations.T("status.columns"))
-	for _, s := range words.ByUrgency(snapshot.Sessions) {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], plain.Line(s.Label), words.Place(s), words.Mode(s.Mode),
-			core.Clip(words.Title(s), 40), core.Clip(words.Status(snapshot, s, time.Now()), 60))
+	for _, s := range present.ByUrgency(snapshot.Sessions) {
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], present.SafeLine(s.Label), present.Place(s), present.Mode(s.Mode),
+			core.Clip(present.Title(s), 40), core.Clip(present.Status(snapshot, s, time.Now()), 60))
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -140,12 +139,12 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 	printStanding(r.out, snapshot, parcels, time.Now())
 	for _, q := range snapshot.Requests {
 		s := snapshot.Session(q.Session)
-		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], words.Join(s.Machine, s.Label, q.Cwd, words.Wish(q)))
+		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], present.Join(s.Machine, s.Label, q.Cwd, present.Wish(q)))
 		printRequest(r.out, q)
 	}
 	for _, item := range snapshot.Inbox() {
 		if item.Kind == core.NoteItem {
-			fmt.Fprintf(r.out, "\n%s  %s\n", item.ID[:min(len(item.ID), shortID)], words.Join(words.Project(snapshot.Session(item.Session)), words.Item(snapshot, item)))
+			fmt.Fprintf(r.out, "\n%s  %s\n", item.ID[:min(len(item.ID), shortID)], present.Join(present.Project(snapshot.Session(item.Session)), present.Item(snapshot, item)))
 		}
 	}
 	if len(snapshot.Requests) > 0 {
@@ -159,18 +158,18 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.Parcel, now time.Time) {
 	var lines []string
 	for _, s := range snapshot.Sessions {
-		if parts, _ := words.Evidence(s.Evidence); s.State == core.Done {
-			lines = append(lines, s.ID[:shortID]+"  "+words.Join(parts...))
+		if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
+			lines = append(lines, s.ID[:shortID]+"  "+present.Join(parts...))
 		}
 	}
 	for _, l := range snapshot.Limits {
 		if l.Known(now) {
-			lines = append(lines, words.Join(l.Label, words.LimitName(l), words.LimitUse(l, now), words.LimitReset(l, now)))
+			lines = append(lines, present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)))
 		}
 	}
 	for _, p := range parcels {
 		if s := snapshot.Session(p.Session); s != nil && p.State != core.Delivered {
-			lines = append(lines, p.ID[:min(len(p.ID), shortID)]+"  "+words.Join(words.Project(s), core.Clip(core.Headline(p.Text), 40), words.ParcelState(p)))
+			lines = append(lines, p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(present.Project(s), core.Clip(core.Headline(p.Text), 40), present.ParcelState(p)))
 		}
 	}
 	if len(lines) > 0 {
@@ -185,19 +184,19 @@ func printRequest(out io.Writer, request core.Request) {
 	for _, question := range request.Questions {
 		printQuoted(out, question.Text)
 		for _, option := range question.Options {
-			fmt.Fprintln(out, "    -", words.Join(option.Label, option.Description))
+			fmt.Fprintln(out, "    -", present.Join(option.Label, option.Description))
 		}
 	}
 	printRisks(out, request.Risks)
 }
 
 func printRisks(out io.Writer, risks []core.Risk) {
-	for _, reason := range words.Risks(risks) {
+	for _, reason := range present.Risks(risks) {
 		fmt.Fprintln(out, "  ▲", reason)
 	}
 }
 
 // printQuoted marks every line, so that outside text cannot pass for Skerry's own.
 func printQuoted(out io.Writer, text string) {
-	fmt.Fprintln(out, "  │ "+strings.ReplaceAll(plain.Exact(strings.TrimSuffix(text, "\n")), "\n", "\n  │ "))
+	fmt.Fprintln(out, "  │ "+strings.ReplaceAll(present.ExactText(strings.TrimSuffix(text, "\n")), "\n", "\n  │ "))
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // The JSON that scripts rely on. It may gain fields, but these stay.
@@ -73,7 +73,7 @@ func reportOf(snapshot *core.Snapshot, parcels []core.Parcel) statusReport {
 	report.Limits = slices.DeleteFunc(append([]core.Limit{}, snapshot.Limits...), func(l core.Limit) bool { return !l.Known(time.Now()) })
 	for _, s := range snapshot.Sessions {
 		report.Sessions = append(report.Sessions, sessionReport{
-			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: words.Status(snapshot, &s, time.Now()),
+			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: present.Status(snapshot, &s, time.Now()),
 			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
 			Question: s.Question, Link: s.Link, Hosting: s.Hosting, Ties: s.Ties, Machine: s.Machine, Offline: s.Offline,
 			Plan: s.Plan, Notes: s.Notes, Subagents: len(s.Subagents), Muted: s.Muted, Usage: s.Usage,
@@ -82,7 +82,7 @@ func reportOf(snapshot *core.Snapshot, parcels []core.Parcel) statusReport {
 	}
 	for _, q := range snapshot.Requests {
 		report.Requests = append(report.Requests, requestReport{
-			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q), Risks: words.Risks(q.Risks), Questions: q.Questions,
+			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q), Risks: present.Risks(q.Risks), Questions: q.Questions,
 			Tool: q.Call.Tool, Cwd: q.Cwd, Deadline: q.Deadline,
 		})
 	}
@@ -107,7 +107,7 @@ func wholeText(request core.Request) string {
 	}
 	line(call.Command)
 	for _, change := range call.Changes {
-		line(words.FileHeading(change))
+		line(present.FileHeading(change))
 		line(change.Diff)
 	}
 	if text.Len() == 0 {

@@ -11,9 +11,7 @@ import (
 	"skerry/core"
 	"skerry/platform/notify"
 	"skerry/translations"
-	"skerry/ui/news"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // maxQueued bounds how far notifications fall behind a slow service. Further ones are dropped.
@@ -52,7 +50,7 @@ func newAlerts(ctx context.Context) *alerts {
 }
 
 // tell announces items that the island does not show, and new problems.
-func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidden bool) {
+func (a *alerts) tell(before, now *core.Snapshot, items []present.News, islandHidden bool) {
 	for _, request := range before.Requests {
 		if now.RequestIndex(request.ID) < 0 {
 			a.post(notice{request: request.ID})
@@ -66,20 +64,20 @@ func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidde
 			continue
 		}
 		s := item.Session
-		title := words.Notice(s)
+		title := present.Notice(s)
 		request, body := "", cmp.Or(s.Question, s.Result, s.Task)
 		if item.Request != nil {
-			request, body = item.Request.ID, words.Gist(*item.Request)
+			request, body = item.Request.ID, present.Gist(*item.Request)
 		} else if item.Note {
-			title, body = words.Join(s.Label, words.Project(s), s.Note().Title), s.Note().Text
-		} else if parts, _ := words.Evidence(s.Evidence); s.State == core.Done && s.Evidence.Test != "" {
-			body = words.Join(append([]string{body}, parts[1:]...)...)
+			title, body = present.Join(s.Label, present.Project(s), s.Note().Title), s.Note().Text
+		} else if parts, _ := present.Evidence(s.Evidence); s.State == core.Done && s.Evidence.Test != "" {
+			body = present.Join(append([]string{body}, parts[1:]...)...)
 		}
 		a.send(now, request, title, body)
 	}
 	for _, notice := range now.Notices {
 		if islandHidden && notice.Kind == core.RuleAppeared && !slices.Contains(before.Notices, notice) {
-			a.send(now, "", translations.T("notice.rule-appeared"), words.Pattern(notice.Rule))
+			a.send(now, "", translations.T("notice.rule-appeared"), present.Pattern(notice.Rule))
 		}
 	}
 	for _, problem := range now.Problems {
@@ -91,9 +89,9 @@ func (a *alerts) tell(before, now *core.Snapshot, items []news.Item, islandHidde
 
 func (a *alerts) send(snapshot *core.Snapshot, request, title, body string) {
 	if snapshot.Demo {
-		title = words.Join(translations.T("demo.tag"), title)
+		title = present.Join(translations.T("demo.tag"), title)
 	}
-	a.post(notice{request, plain.Line(title), plain.Line(body)})
+	a.post(notice{request, present.SafeLine(title), present.SafeLine(body)})
 }
 
 func (a *alerts) post(n notice) {

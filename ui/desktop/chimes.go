@@ -10,7 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/platform/sound"
-	"skerry/ui/news"
+	"skerry/ui/present"
 )
 
 // restTime keeps a burst of news to one chime.
@@ -18,8 +18,8 @@ const restTime = 2 * time.Second
 
 type chimes struct{ playing atomic.Bool }
 
-func (c *chimes) tell(ctx context.Context, settings core.Settings, items []news.Item) {
-	asking, audible := news.Audible(settings, items, time.Now())
+func (c *chimes) tell(ctx context.Context, settings core.Settings, items []present.News) {
+	asking, audible := present.Audible(settings, items, time.Now())
 	if !audible || c.playing.Swap(true) {
 		return
 	}

@@ -18,10 +18,10 @@ import (
 	"skerry/platform/desk"
 	"skerry/platform/notify"
 	"skerry/translations"
-	"skerry/ui/island"
-	"skerry/ui/kit"
-	"skerry/ui/news"
-	"skerry/ui/window"
+	"skerry/ui/desktop/island"
+	"skerry/ui/present"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
 )
 
 const appID = "app.skerry.desktop"
@@ -37,7 +37,7 @@ func CheckDisplay() error {
 // desktop is everything on screen. Its methods run on Fyne's goroutine.
 type desktop struct {
 	app      fyne.App
-	env      kit.Env
+	env      widgets.Env
 	dozer    *dozer
 	island   *island.Island
 	surface  *islandWindow
@@ -73,7 +73,7 @@ func Run(ctx context.Context, client core.Client) error {
 	logged := log.Writer()
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
 	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do)}
-	d.env = kit.Env{Loop: kit.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
+	d.env = widgets.Env{Loop: widgets.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
@@ -112,7 +112,7 @@ func Run(ctx context.Context, client core.Client) error {
 		}()
 	})
 	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
-	kit.KeepRefreshing(d.app.Driver(), d.env)
+	widgets.KeepRefreshing(d.app.Driver(), d.env)
 	d.app.Run()
 	d.dozer.stop() // Fyne can lose its own last event
 	if len(coreLeft) > 0 {
@@ -170,7 +170,7 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	d.surface.settle(snapshot.Settings)
 	wasShown := d.island.Form() == island.Request
 	d.mode = d.modeFor(snapshot.Settings.Island)
-	items := news.Since(before, snapshot)
+	items := present.NewsSince(before, snapshot)
 	for i := range items {
 		items[i].Seen = inFront[items[i].Session.ID] && !items[i].Note
 	}
@@ -180,7 +180,7 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 		d.keys.bind(snapshot.Settings.Shortcuts)
 	}
 	if wasShown && d.surface.covered && d.island.Form() == island.Away { // it has stepped aside with its cards
-		items = append(items, news.Since(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot)...)
+		items = append(items, present.NewsSince(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot)...)
 	}
 	d.alerts.tell(before, snapshot, items, d.mode == core.IslandHidden)
 	d.tray.draw(snapshot)

@@ -8,7 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"skerry/ui/kit"
+	"skerry/ui/widgets"
 )
 
 // longestDoze is how late Fyne may hear of what does not come through a dozer, such as a click in the tray's menu.
@@ -107,7 +107,7 @@ func (z *dozer) doze() {
 }
 
 // doAndWait runs f on the loop, and returns when f has. It is not for the loop itself.
-func doAndWait(loop kit.Loop, f func()) {
+func doAndWait(loop widgets.Loop, f func()) {
 	done := make(chan struct{})
 	loop.Do(func() {
 		defer close(done)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/ui/news"
+	"skerry/ui/present"
 )
 
 const (
@@ -30,7 +30,7 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 	var drawnAt, due time.Time
 	draw := func() {
 		inFront := map[string]bool{}
-		for _, item := range news.Since(drawn, latest) {
+		for _, item := range present.NewsSince(drawn, latest) {
 			_, inFront[item.Session.ID] = d.windows.inFront(item.Session)
 		}
 		drawn, later = latest, nil
@@ -73,9 +73,9 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 func (d *desktop) delay(drawn, latest *core.Snapshot, since time.Duration) time.Duration {
 	streams := func(s core.Session) bool { return s.Hosting.Structured && s.Busy() }
 	switch {
-	case news.Pressing(drawn, latest):
+	case present.Pressing(drawn, latest):
 		return 0
-	case news.Urgent(drawn, latest):
+	case present.Urgent(drawn, latest):
 		return statesEvery - since
 	case d.windowShown.Load() && slices.ContainsFunc(latest.Sessions, streams):
 		return streamEvery

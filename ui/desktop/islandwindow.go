@@ -17,9 +17,9 @@ import (
 	"skerry/core"
 	"skerry/platform/desk"
 	"skerry/platform/overlay"
-	"skerry/ui/gift"
-	"skerry/ui/island"
-	"skerry/ui/kit"
+	"skerry/ui/desktop/island"
+	"skerry/ui/views/sendfiles"
+	"skerry/ui/widgets"
 )
 
 const (
@@ -33,7 +33,7 @@ const (
 
 // islandWindow is the [island.Surface].
 type islandWindow struct {
-	env     kit.Env
+	env     widgets.Env
 	window  fyne.Window
 	island  *island.Island
 	overlay overlay.Overlay
@@ -47,7 +47,7 @@ type islandWindow struct {
 	screens     []overlay.Screen
 	size, goal  fyne.Size
 	morph       *fyne.Animation
-	pause       kit.Alarm // until the keyboard goes back
+	pause       widgets.Alarm // until the keyboard goes back
 	placedAt    time.Time
 	hovered     bool
 	dragging    bool
@@ -60,7 +60,7 @@ type spot struct {
 	share  float64
 }
 
-func newIslandWindow(a fyne.App, env kit.Env, changed func()) *islandWindow {
+func newIslandWindow(a fyne.App, env widgets.Env, changed func()) *islandWindow {
 	w := &islandWindow{env: env, changed: changed, looks: make(chan image.Rectangle, 1), window: a.Driver().(fynedesktop.Driver).CreateSplashWindow()}
 	w.window.SetTitle(islandTitle)
 	w.window.SetCloseIntercept(func() {})
@@ -70,7 +70,7 @@ func newIslandWindow(a fyne.App, env kit.Env, changed func()) *islandWindow {
 }
 
 func (w *islandWindow) hold(i *island.Island, settings func() core.Settings) {
-	w.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { i.Offer(gift.Dropped(items).Noting(settings())) })
+	w.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { i.Offer(sendfiles.Dropped(items).Noting(settings())) })
 	w.island = i
 	w.window.SetContent(container.New(beforeShowing(w.adopt), i.Content()))
 }

@@ -10,9 +10,9 @@ import (
 
 	"skerry/core"
 	"skerry/platform/desk"
-	"skerry/ui/gift"
-	"skerry/ui/launcher"
-	"skerry/ui/window"
+	"skerry/ui/views/launcher"
+	"skerry/ui/views/sendfiles"
+	"skerry/ui/views/window"
 )
 
 const launcherTitle = "Skerry launcher" // window rules go by it, so it is not translated
@@ -23,7 +23,7 @@ func (w *windows) launch() {
 		w.barWindow = w.app.Driver().(fynedesktop.Driver).CreateSplashWindow()
 		w.barWindow.SetTitle(launcherTitle)
 		w.barWindow.SetCloseIntercept(func() { w.bar.Close() })
-		w.barWindow.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.bar.Attach(gift.Dropped(items)) })
+		w.barWindow.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.bar.Attach(sendfiles.Dropped(items)) })
 	}
 	if w.bar == nil {
 		w.bar = launcher.New(launcher.Host{

@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 	"skerry/platform/hotkey"
 	"skerry/translations"
-	"skerry/ui/kit"
+	"skerry/ui/widgets"
 )
 
 // shortcuts keeps the global shortcuts bound as the settings say. Binding can wait on the user, so it has a goroutine.
@@ -16,7 +16,7 @@ type shortcuts struct {
 }
 
 // startShortcuts calls pressed on the UI goroutine.
-func startShortcuts(env kit.Env, pressed func(core.Key)) *shortcuts {
+func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
 	go func() {
 		listener, err := hotkey.Listen(func(name string) { env.Do(func() { pressed(core.Key(name)) }) }, func() { core.Offer(s.remapped, struct{}{}) })

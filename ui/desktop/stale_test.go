@@ -19,7 +19,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"skerry/test/agenttest"
-	"skerry/ui/kit"
+	"skerry/ui/widgets"
 )
 
 // sceneVariable has the test's own program show [showScene], and names the object that changes.
@@ -55,11 +55,11 @@ func showScene(changing string) {
 	red := color.NRGBA{R: 0xff, A: 0xff}
 	green := color.NRGBA{G: 0xff, A: 0xff}
 	scene := app.New()
-	kit.KeepRefreshing(scene.Driver(), kit.FyneLoop{})
+	widgets.KeepRefreshing(scene.Driver(), widgets.FyneLoop{})
 
-	icon := kit.NewIcon(kit.Dot, red)
+	icon := widgets.NewIcon(widgets.Dot, red)
 	rectangle := canvas.NewRectangle(red)
-	busy := kit.NewRaster(func(int, int) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) })
+	busy := widgets.NewRaster(func(int, int) image.Image { return image.NewRGBA(image.Rect(0, 0, 1, 1)) })
 	content := container.NewStack(busy, rectangle)
 	if changing == "icon" {
 		content.Add(icon)
@@ -90,7 +90,7 @@ func showScene(changing string) {
 			rectangle.FillColor = green
 			rectangle.Refresh()
 		} else {
-			icon.Set(kit.Dot, green)
+			icon.Set(widgets.Dot, green)
 		}
 		fmt.Println("changed")
 	})

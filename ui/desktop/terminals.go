@@ -11,8 +11,8 @@ import (
 	"skerry/core"
 	"skerry/platform/desk"
 	"skerry/platform/focus"
-	"skerry/ui/kit"
-	"skerry/ui/window"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
 )
 
 func terminalOf(session *core.Session) focus.Terminal {
@@ -61,7 +61,7 @@ func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 
 // copyTask puts a task on the clipboard, for an agent that takes none.
 func (w *windows) copyTask() {
-	kit.Ask(w.env, core.TaskToCopy{}, func(task string, err error) {
+	widgets.Ask(w.env, core.TaskToCopy{}, func(task string, err error) {
 		if err == nil {
 			w.app.Clipboard().SetContent(task)
 		}

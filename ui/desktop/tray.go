@@ -15,16 +15,16 @@ import (
 	"skerry/core"
 	"skerry/platform/notify"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/window"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
 )
 
 const trayIconSize = 64
 
 type tray struct {
 	app     fynedesktop.App // nil where there can be no tray
-	env     kit.Env
+	env     widgets.Env
 	windows *windows
 
 	mode      core.IslandMode
@@ -33,7 +33,7 @@ type tray struct {
 }
 
 // newTray must be called before the app runs, which is the only time that Fyne starts a tray.
-func newTray(a fyne.App, env kit.Env, w *windows, settings core.Settings) *tray {
+func newTray(a fyne.App, env widgets.Env, w *windows, settings core.Settings) *tray {
 	t := &tray{env: env, windows: w}
 	if notify.TrayPossible() {
 		t.app, _ = a.(fynedesktop.App)
@@ -51,8 +51,8 @@ func (t *tray) draw(snapshot *core.Snapshot) {
 		t.app.SetSystemTrayMenu(t.menu())
 	}
 	pose := assets.Asleep
-	if sessions := words.ByUrgency(snapshot.Sessions); len(sessions) > 0 {
-		pose = kit.PoseFor(words.Urgency(sessions[0]))
+	if sessions := present.ByUrgency(snapshot.Sessions); len(sessions) > 0 {
+		pose = widgets.PoseFor(present.Urgency(sessions[0]))
 	}
 	if pose != t.pose {
 		t.pose = pose
@@ -87,7 +87,7 @@ func (t *tray) menu() *fyne.Menu {
 func trayIcon(pose assets.Pose) fyne.Resource {
 	canvas := software.NewTransparentCanvas()
 	canvas.SetPadded(false)
-	canvas.SetContent(kit.NewPuffin(pose, trayIconSize).Image)
+	canvas.SetContent(widgets.NewPuffin(pose, trayIconSize).Image)
 	canvas.Resize(fyne.NewSquareSize(trayIconSize))
 	var encoded bytes.Buffer
 	_ = png.Encode(&encoded, canvas.Capture()) // to memory

@@ -7,18 +7,18 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/gift"
-	"skerry/ui/kit"
-	"skerry/ui/launcher"
-	"skerry/ui/settings"
-	"skerry/ui/theme"
-	"skerry/ui/window"
+	"skerry/ui/views/launcher"
+	"skerry/ui/views/sendfiles"
+	"skerry/ui/views/settings"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 // windows opens the full window and the wizard. Neither costs anything until it is first shown.
 type windows struct {
 	app     fyne.App
-	env     kit.Env
+	env     widgets.Env
 	palette *theme.Palette
 	toggled func()
 	// sessionDrawn is the full window's OnSessionDrawn.
@@ -35,7 +35,7 @@ type windows struct {
 	snapshot *core.Snapshot
 }
 
-func newWindows(a fyne.App, env kit.Env, toggled func()) *windows {
+func newWindows(a fyne.App, env widgets.Env, toggled func()) *windows {
 	w := &windows{app: a, env: env, toggled: toggled}
 	w.env.Jump = w.jump
 	return w
@@ -78,7 +78,7 @@ func (w *windows) open(place window.Place) {
 		w.full = w.app.NewWindow("Skerry")
 		w.full.SetPadded(false)
 		w.full.SetCloseIntercept(w.hide)
-		w.full.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.view.Offer(gift.Dropped(items)) })
+		w.full.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.view.Offer(sendfiles.Dropped(items)) })
 		w.fill(place)
 		w.full.Resize(fyne.NewSize(1180, 760))
 		w.full.CenterOnScreen()

@@ -16,9 +16,9 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/theme"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 const appID = "app.skerry.mobile"
@@ -27,7 +27,7 @@ const appID = "app.skerry.mobile"
 type shell struct {
 	app      fyne.App
 	window   fyne.Window
-	env      kit.Env
+	env      widgets.Env
 	view     *View
 	snapshot *core.Snapshot
 	away     context.CancelFunc
@@ -41,7 +41,7 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 	translations.Prefer(lang.SystemLocale().String())
 	s.window = s.app.NewWindow("Skerry")
 	s.window.SetPadded(false)
-	s.env = kit.Env{Loop: kit.FyneLoop{}, Ctx: context.Background(), Via: core.ViaPhone, Pick: s.pick}
+	s.env = widgets.Env{Loop: widgets.FyneLoop{}, Ctx: context.Background(), Via: core.ViaPhone, Pick: s.pick}
 	var err error
 	s.env.Client, err = connect(s.env.Ctx, s.app.Storage().RootURI().Path())
 	s.dress()
@@ -52,7 +52,7 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 	s.app.Lifecycle().SetOnStarted(func() {
 		s.env.Send(savedWakeUp(), nil)
 		if s.follow(); err != nil {
-			s.view.dialogs.Fail(words.Problem(err))
+			s.view.dialogs.Fail(present.Problem(err))
 		}
 	})
 	s.app.Lifecycle().SetOnEnteredForeground(s.follow)
@@ -62,7 +62,7 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 			s.app.Driver().(mobile.Driver).GoBack()
 		}
 	})
-	kit.KeepRefreshing(s.app.Driver(), s.env)
+	widgets.KeepRefreshing(s.app.Driver(), s.env)
 	s.window.ShowAndRun()
 }
 

@@ -14,10 +14,10 @@ import (
 	"skerry/assets"
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/qr"
-	"skerry/ui/theme"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/present/qr"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 const maxPixels = 64 << 20
@@ -26,37 +26,37 @@ const maxPixels = 64 << 20
 type pairing struct {
 	content          fyne.CanvasObject
 	failure          *fyne.Container
-	link, code, name *kit.Field
-	pair, cancel     kit.Button
-	env              kit.Env
+	link, code, name *widgets.Field
+	pair, cancel     widgets.Button
+	env              widgets.Env
 	done             func()
 	busy             bool
 }
 
-func newPairing(env kit.Env, p *theme.Palette, done func()) *pairing {
+func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 	g := &pairing{
-		env: env, done: done, failure: kit.Column(0),
-		link: kit.NewField(translations.T("phone.link")), code: kit.NewField(translations.T("phone.code")), name: kit.NewField(translations.T("phone.nameHint")),
+		env: env, done: done, failure: widgets.Column(0),
+		link: widgets.NewField(translations.T("phone.link")), code: widgets.NewField(translations.T("phone.code")), name: widgets.NewField(translations.T("phone.nameHint")),
 	}
-	g.pair, g.cancel = kit.NewButton(p, translations.T("phone.pair"), kit.Primary, g.send), kit.NewButton(p, translations.T("agents.cancel"), kit.Quiet, done)
+	g.pair, g.cancel = widgets.NewButton(p, translations.T("phone.pair"), widgets.Primary, g.send), widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
 	g.link.OnChanged = func(text string) {
-		kit.ShowIf(!strings.Contains(text, "#"), g.code)
+		widgets.ShowIf(!strings.Contains(text, "#"), g.code)
 		g.say(nil)
 	}
 	ways := container.NewGridWithRows(1,
-		kit.NewButton(p, translations.T("phone.photo"), kit.Ordinary, func() { env.Pick(g.read) }).Tile,
-		kit.NewButton(p, translations.T("phone.paste"), kit.Ordinary, func() { g.link.SetText(strings.TrimSpace(core.Clip(fyne.CurrentApp().Clipboard().Content(), 2000))) }).Tile)
-	g.content = kit.Column(0, kit.Grow(container.NewVScroll(kit.Pad(24, margin, kit.Column(12,
-		container.NewCenter(kit.NewPuffin(assets.Watching, 72).Image), container.NewCenter(kit.NewText(translations.T("phone.pairTitle"), kit.Heading, p.Text).Whole()),
-		kit.Paragraph(translations.T("phone.pairHelp"), widget.LowImportance), ways, g.link, g.code, g.name, g.failure)))),
-		kit.Pad(margin, margin, kit.Column(4, g.cancel.Tile, g.pair.Tile)))
+		widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.read) }).Tile,
+		widgets.NewButton(p, translations.T("phone.paste"), widgets.Ordinary, func() { g.link.SetText(strings.TrimSpace(core.Clip(fyne.CurrentApp().Clipboard().Content(), 2000))) }).Tile)
+	g.content = widgets.Column(0, widgets.Grow(container.NewVScroll(widgets.Pad(24, margin, widgets.Column(12,
+		container.NewCenter(widgets.NewPuffin(assets.Watching, 72).Image), container.NewCenter(widgets.NewText(translations.T("phone.pairTitle"), widgets.Heading, p.Text).Whole()),
+		widgets.Paragraph(translations.T("phone.pairHelp"), widget.LowImportance), ways, g.link, g.code, g.name, g.failure)))),
+		widgets.Pad(margin, margin, widgets.Column(4, g.cancel.Tile, g.pair.Tile)))
 	g.say(nil)
 	return g
 }
 
 func (g *pairing) say(err error) {
-	if kit.ShowIf(err != nil, g.failure); err != nil {
-		kit.Fill(g.failure, kit.Paragraph(words.Problem(err), widget.DangerImportance))
+	if widgets.ShowIf(err != nil, g.failure); err != nil {
+		widgets.Fill(g.failure, widgets.Paragraph(present.Problem(err), widget.DangerImportance))
 	}
 	g.pair.Enable(!g.busy && g.link.Text != "")
 	g.content.Refresh()

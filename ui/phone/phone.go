@@ -11,11 +11,11 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/launcher"
-	"skerry/ui/theme"
-	"skerry/ui/window"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/views/launcher"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 const margin = 16
@@ -32,9 +32,9 @@ const (
 type View struct {
 	Content *fyne.Container
 
-	env      kit.Env
+	env      widgets.Env
 	palette  *theme.Palette
-	dialogs  *kit.Dialogs
+	dialogs  *widgets.Dialogs
 	pocket   *window.Pocket
 	pairing  *pairing
 	settings *settings
@@ -42,7 +42,7 @@ type View struct {
 
 	status                *statusBar
 	page, top, bar, whole *fyne.Container
-	title                 *kit.Text
+	title                 *widgets.Text
 	tabs                  map[tab]*tabButton
 
 	snapshot *core.Snapshot
@@ -51,22 +51,22 @@ type View struct {
 }
 
 type tabButton struct {
-	icon  *kit.Icon
-	label *kit.Text
+	icon  *widgets.Icon
+	label *widgets.Text
 }
 
-var tabShapes = map[tab]kit.Shape{inboxTab: kit.Tray, sessionsTab: kit.Rows, settingsTab: kit.Sliders}
+var tabShapes = map[tab]widgets.Shape{inboxTab: widgets.Tray, sessionsTab: widgets.Rows, settingsTab: widgets.Sliders}
 
 // New makes it.
-func New(env kit.Env, p *theme.Palette, c fyne.Canvas) *View {
-	v := &View{env: env, palette: p, dialogs: &kit.Dialogs{Canvas: c, Palette: p}, page: kit.Stack(), title: kit.NewText("", kit.Heading, p.Text), tabs: map[tab]*tabButton{}, tab: inboxTab}
+func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
+	v := &View{env: env, palette: p, dialogs: &widgets.Dialogs{Canvas: c, Palette: p}, page: widgets.Stack(), title: widgets.NewText("", widgets.Heading, p.Text), tabs: map[tab]*tabButton{}, tab: inboxTab}
 	v.pocket, v.status = window.NewPocket(env, p, v.dialogs, v.launch, v.turn), newStatusBar(env, p)
 	v.pairing = newPairing(env, p, v.closeOver)
 	v.settings = newSettings(env, p, v.dialogs, func() { v.show(v.pairing.content) })
 	buttons := container.NewGridWithRows(1)
 	for _, t := range []tab{inboxTab, sessionsTab, settingsTab} {
-		b := &tabButton{kit.NewIcon(tabShapes[t], p.Dim), kit.NewText("", kit.Detail, p.Dim).Whole()}
-		tile := kit.NewTile(p, kit.Pad(8, 0, kit.Column(4, container.NewCenter(b.icon), container.NewCenter(b.label))), func() {
+		b := &tabButton{widgets.NewIcon(tabShapes[t], p.Dim), widgets.NewText("", widgets.Detail, p.Dim).Whole()}
+		tile := widgets.NewTile(p, widgets.Pad(8, 0, widgets.Column(4, container.NewCenter(b.icon), container.NewCenter(b.label))), func() {
 			v.tab = t
 			c.Unfocus()
 			v.turn()
@@ -74,10 +74,10 @@ func New(env kit.Env, p *theme.Palette, c fyne.Canvas) *View {
 		tile.Name, v.tabs[t] = translations.T("phone."+string(t)), b
 		buttons.Add(tile)
 	}
-	v.top = kit.Pad(4, margin, kit.Row(8, kit.Grow(v.title), kit.NewIconButton(p, translations.T("launch.title"), kit.Plus, kit.Ordinary, v.launch).Tile))
-	v.bar = kit.Panel(p.Panel, 0, buttons)
-	v.whole = kit.Column(0, v.status.content, v.top, kit.Grow(v.page), v.bar)
-	v.Content = kit.Stack(canvas.NewRectangle(p.Background), v.whole)
+	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch).Tile))
+	v.bar = widgets.Panel(p.Panel, 0, buttons)
+	v.whole = widgets.Column(0, v.status.content, v.top, widgets.Grow(v.page), v.bar)
+	v.Content = widgets.Stack(canvas.NewRectangle(p.Background), v.whole)
 	return v
 }
 
@@ -165,10 +165,10 @@ func (v *View) turn() {
 	default:
 		tabbed = true
 	}
-	kit.ShowIf(paired, v.pairing.cancel.Tile)
-	kit.ShowIf(paired, v.status.content)
-	kit.ShowIf(tabbed, v.top)
-	kit.ShowIf(tabbed, v.bar)
+	widgets.ShowIf(paired, v.pairing.cancel.Tile)
+	widgets.ShowIf(paired, v.status.content)
+	widgets.ShowIf(tabbed, v.top)
+	widgets.ShowIf(tabbed, v.bar)
 	v.title.Set(translations.T("phone."+string(v.tab)), p.Text)
 	inbox := v.snapshot.Inbox()
 	for t, b := range v.tabs {
@@ -177,14 +177,14 @@ func (v *View) turn() {
 			ink = p.Text
 		}
 		if t == inboxTab && len(inbox) > 0 {
-			if label = words.Join(label, strconv.Itoa(len(inbox))); slices.ContainsFunc(inbox, core.Item.Blocks) {
+			if label = present.Join(label, strconv.Itoa(len(inbox))); slices.ContainsFunc(inbox, core.Item.Blocks) {
 				ink = p.Amber
 			}
 		}
 		b.icon.Set(tabShapes[t], ink)
 		b.label.Set(label, ink)
 	}
-	if kit.Arrange(v.whole); len(v.page.Objects) == 0 || v.page.Objects[0] != content {
-		kit.Fill(v.page, content)
+	if widgets.Arrange(v.whole); len(v.page.Objects) == 0 || v.page.Objects[0] != content {
+		widgets.Fill(v.page, content)
 	}
 }

@@ -17,11 +17,11 @@ import (
 	"skerry/core"
 	"skerry/test/agenttest"
 	"skerry/test/story"
-	"skerry/ui/kit"
 	"skerry/ui/phone"
-	"skerry/ui/qr"
-	"skerry/ui/termview"
-	"skerry/ui/theme"
+	"skerry/ui/present/qr"
+	"skerry/ui/views/termview"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 type fields = agenttest.Fields
@@ -72,7 +72,7 @@ func (h *hand) press(name string) {
 	h.T.Helper()
 	h.Button(name)
 	inset, _ := h.Window.Canvas().InteractiveArea()
-	for _, tile := range story.All[*kit.Tile](h.Story) {
+	for _, tile := range story.All[*widgets.Tile](h.Story) {
 		if at, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(tile).Add(inset), tile.Size(); size.Height < 44 || size.Width < 44 || at.X < 0 || at.X+size.Width > screen.Width+1 {
 			h.T.Errorf("before %q, %q is at %v and is %v", name, tile.Name, at, size)
 		}

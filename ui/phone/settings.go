@@ -9,26 +9,26 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/theme"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 // settings lists the workstations.
 type settings struct {
 	content fyne.CanvasObject
 	list    *fyne.Container
-	env     kit.Env
+	env     widgets.Env
 	palette *theme.Palette
-	dialogs *kit.Dialogs
+	dialogs *widgets.Dialogs
 	shown   []core.Machine
 }
 
-func newSettings(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs, pair func()) *settings {
-	s := &settings{list: kit.Column(8), env: env, palette: p, dialogs: dialogs}
-	s.content = container.NewVScroll(kit.Pad(8, margin, kit.Column(12, kit.NewText(translations.T("phone.workstations"), kit.Caption, p.Dim), s.list,
-		kit.NewButton(p, translations.T("phone.pairAnother"), kit.Ordinary, pair).Tile, newWakeUp(env, p, dialogs),
-		kit.Paragraph(translations.T("phone.about", "Version", core.Version), widget.LowImportance))))
+func newSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, pair func()) *settings {
+	s := &settings{list: widgets.Column(8), env: env, palette: p, dialogs: dialogs}
+	s.content = container.NewVScroll(widgets.Pad(8, margin, widgets.Column(12, widgets.NewText(translations.T("phone.workstations"), widgets.Caption, p.Dim), s.list,
+		widgets.NewButton(p, translations.T("phone.pairAnother"), widgets.Ordinary, pair).Tile, newWakeUp(env, p, dialogs),
+		widgets.Paragraph(translations.T("phone.about", "Version", core.Version), widget.LowImportance))))
 	return s
 }
 
@@ -40,12 +40,12 @@ func (s *settings) draw(machines []core.Machine) {
 	s.shown = machines
 	var rows []fyne.CanvasObject
 	for _, m := range machines {
-		leave := kit.NewButton(p, translations.T("phone.leave"), kit.Quiet, func() {
-			s.dialogs.Open(words.Join(m.Name), kit.Paragraph(translations.T("phone.leaveHelp"), widget.MediumImportance), nil,
-				kit.NewButton(p, translations.T("devices.leave"), kit.Primary, func() { s.env.Send(core.Leave{Machine: m.Name}, s.dialogs.Finish(words.Problem)) }).Tile)
+		leave := widgets.NewButton(p, translations.T("phone.leave"), widgets.Quiet, func() {
+			s.dialogs.Open(present.Join(m.Name), widgets.Paragraph(translations.T("phone.leaveHelp"), widget.MediumImportance), nil,
+				widgets.NewButton(p, translations.T("devices.leave"), widgets.Primary, func() { s.env.Send(core.Leave{Machine: m.Name}, s.dialogs.Finish(present.Problem)) }).Tile)
 		})
-		rows = append(rows, kit.Panel(p.Panel, 12, kit.Pad(8, 12, kit.LinkRow(p, words.Join(m.Name), words.Join(words.Link(m.Link, s.env.Now()), m.Address), words.LinkError(m.Link), m.State, leave.Tile))))
+		rows = append(rows, widgets.Panel(p.Panel, 12, widgets.Pad(8, 12, widgets.LinkRow(p, present.Join(m.Name), present.Join(present.Link(m.Link, s.env.Now()), m.Address), present.LinkError(m.Link), m.State, leave.Tile))))
 	}
-	kit.Fill(s.list, rows...)
+	widgets.Fill(s.list, rows...)
 	s.content.Refresh()
 }

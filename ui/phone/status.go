@@ -7,21 +7,21 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/theme"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 // statusBar says on every page whether what is shown is live.
 type statusBar struct {
 	content *fyne.Container
-	env     kit.Env
+	env     widgets.Env
 	palette *theme.Palette
 	shown   []core.Machine
 }
 
-func newStatusBar(env kit.Env, p *theme.Palette) *statusBar {
-	return &statusBar{content: kit.Column(0), env: env, palette: p}
+func newStatusBar(env widgets.Env, p *theme.Palette) *statusBar {
+	return &statusBar{content: widgets.Column(0), env: env, palette: p}
 }
 
 func (b *statusBar) draw(machines []core.Machine) {
@@ -35,23 +35,23 @@ func (b *statusBar) draw(machines []core.Machine) {
 	var rows []fyne.CanvasObject
 	for _, m := range machines {
 		if m.State == core.LinkUp || m.State == core.LinkConnecting {
-			if brief = append(brief, m.Name, words.Link(m.Link, b.env.Now())); m.State != core.LinkUp {
+			if brief = append(brief, m.Name, present.Link(m.Link, b.env.Now())); m.State != core.LinkUp {
 				state = m.State
 			}
 			continue
 		}
-		shape, ink := kit.MarkOf(p, m.State)
+		shape, ink := widgets.MarkOf(p, m.State)
 		hint := translations.T("phone.old")
 		if m.State == core.LinkRefused {
-			hint = words.LinkError(m.Link)
+			hint = present.LinkError(m.Link)
 		}
-		tile := kit.NewTile(p, kit.Pad(0, margin, kit.Row(8, kit.NewIcon(shape, ink),
-			kit.Grow(kit.Column(2, kit.NewText(words.Join(m.Name, words.Link(m.Link, b.env.Now())), kit.Strong, p.Text), kit.NewText(hint, kit.Detail, p.Dim))))),
+		tile := widgets.NewTile(p, widgets.Pad(0, margin, widgets.Row(8, widgets.NewIcon(shape, ink),
+			widgets.Grow(widgets.Column(2, widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text), widgets.NewText(hint, widgets.Detail, p.Dim))))),
 			func() { b.env.Send(core.Reconnect{}, nil) })
-		tile.Name, rows = translations.T("phone.retry"), append(rows, kit.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile))
+		tile.Name, rows = translations.T("phone.retry"), append(rows, widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile))
 	}
 	if len(brief) > 0 {
-		rows = append(rows, kit.Pad(6, margin, kit.Row(4, kit.NewIcon(kit.MarkOf(p, state)), kit.Grow(kit.NewText(words.Join(brief...), kit.Detail, p.Dim)))))
+		rows = append(rows, widgets.Pad(6, margin, widgets.Row(4, widgets.NewIcon(widgets.MarkOf(p, state)), widgets.Grow(widgets.NewText(present.Join(brief...), widgets.Detail, p.Dim)))))
 	}
-	kit.Fill(b.content, rows...)
+	widgets.Fill(b.content, rows...)
 }

@@ -8,9 +8,9 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/kit"
-	"skerry/ui/theme"
-	"skerry/ui/words"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 const topicKey, detailsKey = "ntfy", "ntfyDetails"
@@ -21,12 +21,12 @@ func savedWakeUp() core.Subscribe {
 }
 
 // newWakeUp sets the ntfy topic through which workstations reach the phone while this app is closed.
-func newWakeUp(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs) fyne.CanvasObject {
-	chosen, topic := savedWakeUp(), kit.NewField(translations.T("phone.topic"))
+func newWakeUp(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne.CanvasObject {
+	chosen, topic := savedWakeUp(), widgets.NewField(translations.T("phone.topic"))
 	topic.SetText(chosen.Ntfy)
 	tell := func(err error) {
 		if err != nil {
-			dialogs.Fail(words.Problem(err))
+			dialogs.Fail(present.Problem(err))
 		}
 	}
 	save := func(then func()) {
@@ -40,12 +40,12 @@ func newWakeUp(env kit.Env, p *theme.Palette, dialogs *kit.Dialogs) fyne.CanvasO
 			}
 		})
 	}
-	details := kit.NewSwitch(p, translations.T("phone.details"), chosen.Details, func(on bool) {
+	details := widgets.NewSwitch(p, translations.T("phone.details"), chosen.Details, func(on bool) {
 		chosen.Details = on
 		save(func() {})
 	})
-	return kit.Column(8, kit.NewText(translations.T("web.alerts"), kit.Caption, p.Dim), kit.Paragraph(translations.T("phone.ntfyHelp"), widget.LowImportance), topic, details,
-		kit.NewButton(p, translations.T("phone.saveAndTest"), kit.Ordinary, func() {
+	return widgets.Column(8, widgets.NewText(translations.T("web.alerts"), widgets.Caption, p.Dim), widgets.Paragraph(translations.T("phone.ntfyHelp"), widget.LowImportance), topic, details,
+		widgets.NewButton(p, translations.T("phone.saveAndTest"), widgets.Ordinary, func() {
 			save(func() {
 				if chosen.Ntfy != "" {
 					env.Send(core.TestAlert{}, tell)

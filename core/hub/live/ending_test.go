@@ -10,7 +10,7 @@ import (
 	"skerry/core/hub/live"
 	"skerry/platform/process"
 	"skerry/test/soak"
-	"skerry/ui/news"
+	"skerry/ui/present"
 )
 
 var ownProgram = core.Runner{ID: process.ID{PID: 7}, Recognised: true}
@@ -60,7 +60,7 @@ func (s *screen) tell(word string) core.Session {
 	}
 	var next core.Snapshot
 	next.Sessions, _ = s.state.View()
-	s.alerts += len(news.Since(&s.shown, &next))
+	s.alerts += len(present.NewsSince(&s.shown, &next))
 	s.shown = next
 	return next.Sessions[0]
 }

@@ -9,7 +9,7 @@ import (
 	"skerry/core"
 	"skerry/core/remote/link"
 	"skerry/test/agenttest"
-	"skerry/ui/news"
+	"skerry/ui/present"
 )
 
 func TestPairingAfterTheFileIsMendedKeepsTheEarlierDevices(t *testing.T) {
@@ -59,7 +59,7 @@ func TestAJoinedMachinesMessagesProblemsAndOldResults(t *testing.T) {
 	s := agenttest.Sees(t, here.Fleet, "its problem", func(s *core.Snapshot) bool {
 		return len(s.Problems) == 1 && s.Problems[0].Message.Values["Name"] == "desk"
 	})
-	if items := news.Since(&core.Snapshot{}, &s); len(items) > 0 {
+	if items := present.NewsSince(&core.Snapshot{}, &s); len(items) > 0 {
 		t.Errorf("the news is %+v", items[0].Session)
 	}
 	parcel := core.NewID()

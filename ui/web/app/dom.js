@@ -124,7 +124,7 @@ export function sheet(title, ...children) {
 /** @type {(title: string, hint: string) => HTMLElement} */
 export const empty = (title, hint) => h("div", "empty", Object.assign(h("img"), { src: "puffin.svg", alt: "" }), h("h1", "", title), h("p", "dim", hint));
 
-// In the order of ui/listing's kinds.
+// In the order of ui/present's kinds.
 const lineKinds = ["", "", "added", "removed", "", "heading", "aside"];
 
 /** @param {Line[]} all */

@@ -12,8 +12,8 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
+	"skerry/ui/present"
 	"skerry/ui/web/view"
-	"skerry/ui/words"
 )
 
 // A Bridge is one page's.
@@ -46,7 +46,7 @@ func promised(work func(args []js.Value) (any, error)) js.Func {
 		start := js.FuncOf(func(_ js.Value, settle []js.Value) any {
 			go func() {
 				if value, err := work(args); err != nil {
-					settle[1].Invoke(js.Global().Get("Error").New(words.Problem(err)))
+					settle[1].Invoke(js.Global().Get("Error").New(present.Problem(err)))
 				} else {
 					settle[0].Invoke(asJSON(value))
 				}

@@ -10,9 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/listing"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // A Page is a run of a timeline.
@@ -91,7 +89,7 @@ func why(message *core.Message) string {
 	if message == nil {
 		return ""
 	}
-	return words.Problem(message)
+	return present.Problem(message)
 }
 
 // Answer gives the worded answer to one of the queries that the page has.
@@ -102,11 +100,11 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 		"change-set": asks[core.Changed](ChangesOf),
 		"file-diff":  asks[core.FileDiff](DiffOf),
 		"search": asks[core.Search](each(func(h core.Hit) Hit {
-			return Hit{h.Session, words.Join(h.Chip, h.Project, words.Named(h.Title)), plain.Line(h.Excerpt)}
+			return Hit{h.Session, present.Join(h.Chip, h.Project, present.Named(h.Title)), present.SafeLine(h.Excerpt)}
 		})),
 		"parcels": asks[core.Parcels](func(all []core.Parcel) []Parcel {
 			return each(func(p core.Parcel) Parcel {
-				return Parcel{p.ID, p.Session, plain.Line(core.Headline(p.Text)), words.ParcelState(p), p.State == core.Queued}
+				return Parcel{p.ID, p.Session, present.SafeLine(core.Headline(p.Text)), present.ParcelState(p), p.State == core.Queued}
 			})(slices.DeleteFunc(all, func(p core.Parcel) bool { return p.State == core.Delivered }))
 		}),
 		"abilities": asks[core.Abilities](func(not core.Inabilities) map[string]string {
@@ -120,10 +118,10 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 		}),
 		"launchable": asks[core.Launchable](func(m core.Menu) Menu {
 			return Menu{each(func(o core.Offering) Offer {
-				return Offer{o, plain.Line(o.Label), why(o.NoRemote), each(words.Mode)(o.Modes)}
+				return Offer{o, present.SafeLine(o.Label), why(o.NoRemote), each(present.Mode)(o.Modes)}
 			})(m.Agents), m.Projects, m.Machines, m.Machine, m.Home}
 		}),
-		"brief": asks[core.Brief](func(b core.Briefing) string { return words.Editable(b.Text) }),
+		"brief": asks[core.Brief](func(b core.Briefing) string { return present.Editable(b.Text) }),
 	}[name]
 	if !known {
 		return nil, core.Say("error.unsupported", "Name", name)
@@ -143,7 +141,7 @@ func pageOf(p core.TimelinePage) Page {
 }
 
 func entryOf(e core.Entry) Entry {
-	shown, said := Entry{Seq: e.Seq, Kind: e.Kind, Text: words.Entry(e), When: words.When(e.At, time.Now()), Parts: []Part{}}, e.Kind == core.Prompted || e.Kind == core.Replied
+	shown, said := Entry{Seq: e.Seq, Kind: e.Kind, Text: present.Entry(e), When: present.When(e.At, time.Now()), Parts: []Part{}}, e.Kind == core.Prompted || e.Kind == core.Replied
 	folded := strings.Contains(e.Text, core.BriefMark)
 	for _, part := range []*core.Entry{&e, e.Result} {
 		switch {
@@ -159,7 +157,7 @@ func entryOf(e core.Entry) Entry {
 	shown.Failed = e.Kind == core.TurnFailed || cmp.Or(e.Result, &e).Kind == core.ToolFailed
 	switch {
 	case e.Kind == core.TurnDone && e.Warning != nil:
-		shown.Text = words.Problem(e.Warning)
+		shown.Text = present.Problem(e.Warning)
 		shown.Failed = true
 	case e.Kind == core.TurnDone: // its reply stands above it
 		shown.Text = translations.T("entry.turn-done")
@@ -167,11 +165,11 @@ func entryOf(e core.Entry) Entry {
 		if shown.Text = e.Text; folded {
 			shown.Text, _, _ = strings.Cut(e.Text, "\n\n")
 		}
-		shown.Text = plain.Lines(shown.Text)
+		shown.Text = present.SafeText(shown.Text)
 	}
 	return shown
 }
 
 func bodyOf(body core.Body) []Line {
-	return linesOf(append(listing.OfCall(body.Call, "", nil), listing.OfText(words.Editable(body.Text), listing.Prose)...))
+	return linesOf(append(present.CallLines(body.Call, "", nil), present.TextLines(present.Editable(body.Text), present.ProseLine)...))
 }

@@ -5,19 +5,17 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/listing"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 // A Line is one of a command, a diff or a text. Its odd parts are risky.
 type Line struct {
 	Parts  []string
 	Number int32 `json:",omitempty"`
-	Kind   listing.Kind
+	Kind   present.LineKind
 }
 
-func linesOf(all []listing.Line) []Line {
+func linesOf(all []present.Line) []Line {
 	lines := make([]Line, len(all))
 	for i, line := range all {
 		risky := func(at int) bool {
@@ -65,23 +63,23 @@ type Option struct{ Value, Label, Description string }
 
 func alwaysOf(rules []core.Rule) (always Always) {
 	if always.Rules = rules; len(rules) > 0 {
-		always.Words = []string{words.RuleScope(rules[0])}
+		always.Words = []string{present.RuleScope(rules[0])}
 	}
 	for _, rule := range rules {
-		always.Words = append(always.Words, words.Pattern(rule))
+		always.Words = append(always.Words, present.Pattern(rule))
 	}
 	return always
 }
 
 func cardOf(r core.Request) Card {
 	c := Card{
-		Wish: words.Wish(r), Reason: plain.Line(core.Headline(r.Call.Reason)), Yes: translations.T("card.allow"), No: translations.T("card.deny"), Kind: r.Kind, Risks: words.Risks(r.Risks),
-		Lines: linesOf(listing.OfCall(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Standing.Allow), Deny: alwaysOf(r.Standing.Deny),
+		Wish: present.Wish(r), Reason: present.SafeLine(core.Headline(r.Call.Reason)), Yes: translations.T("card.allow"), No: translations.T("card.deny"), Kind: r.Kind, Risks: present.Risks(r.Risks),
+		Lines: linesOf(present.CallLines(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Standing.Allow), Deny: alwaysOf(r.Standing.Deny),
 	}
 	if r.Kind == core.PlanKind {
-		c.Lines, c.Yes, c.No = linesOf(listing.OfText(r.Plan, listing.Prose)), translations.T("card.approve"), translations.T("card.sendBack")
+		c.Lines, c.Yes, c.No = linesOf(present.TextLines(r.Plan, present.ProseLine)), translations.T("card.approve"), translations.T("card.sendBack")
 	} else if r.Kind == core.Approval && r.Cwd != "" {
-		c.Notes = append(c.Notes, translations.T("card.folder", "Path", plain.Line(r.Cwd)))
+		c.Notes = append(c.Notes, translations.T("card.folder", "Path", present.SafeLine(r.Cwd)))
 	}
 	if r.Call.ByHand {
 		c.Notes = append(c.Notes, translations.T("card.overrides"))
@@ -90,9 +88,9 @@ func cardOf(r core.Request) Card {
 		c.Yes, c.Notes = translations.T("card.letThrough"), append(c.Notes, translations.T("card.asksAgain"))
 	}
 	for _, q := range r.Questions {
-		question := Question{Text: plain.Lines(q.Text), Several: q.Several, FreeText: q.FreeText}
+		question := Question{Text: present.SafeText(q.Text), Several: q.Several, FreeText: q.FreeText}
 		for _, option := range q.Options {
-			question.Options = append(question.Options, Option{option.Label, plain.Line(option.Label), plain.Line(option.Description)})
+			question.Options = append(question.Options, Option{option.Label, present.SafeLine(option.Label), present.SafeLine(option.Description)})
 		}
 		c.Questions = append(c.Questions, question)
 	}

@@ -5,8 +5,7 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/listing"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 const mostDiffLines = 5000
@@ -29,14 +28,14 @@ type ChangedFile struct {
 
 // ChangesOf words a set.
 func ChangesOf(set core.ChangeSet) Changes {
-	changes := Changes{Files: []ChangedFile{}, Warnings: words.Warnings(set), Notes: words.Notes(set)}
+	changes := Changes{Files: []ChangedFile{}, Warnings: present.Warnings(set), Notes: present.Notes(set)}
 	for at, f := range set.Files {
 		file := ChangedFile{
-			ID: f.ID, Name: words.FileName(f), Kind: words.FileKind(f), Lines: words.FileLines(f),
-			Heading: words.HeadingAt(set.Files, at),
+			ID: f.ID, Name: present.FileName(f), Kind: present.FileKind(f), Lines: present.FileLines(f),
+			Heading: present.HeadingAt(set.Files, at),
 		}
 		if f.Doubt != core.FollowedHead {
-			file.Caution = words.FileCaution(f)
+			file.Caution = present.FileCaution(f)
 			file.Doubted = f.Doubt != "" && !f.Restored
 		}
 		changes.Files = append(changes.Files, file)
@@ -47,7 +46,7 @@ func ChangesOf(set core.ChangeSet) Changes {
 // DiffOf gives the lines of a file's diff. Of a very long one it gives the start, and says how much is left out.
 func DiffOf(c core.Comparison) []Line {
 	remarks := strings.Join(each(why)(c.Remarks), "\n")
-	lines := listing.OfText(remarks, listing.Aside)
+	lines := present.TextLines(remarks, present.AsideLine)
 	var end, count int
 	for line := range strings.Lines(c.Diff) {
 		if count < mostDiffLines {
@@ -55,10 +54,10 @@ func DiffOf(c core.Comparison) []Line {
 		}
 		count++
 	}
-	lines = append(lines, listing.OfDiff(c.Diff[:end])...)
+	lines = append(lines, present.DiffLines(c.Diff[:end])...)
 	if count > mostDiffLines {
 		note := translations.T("timeline.moreLines", "N", count-mostDiffLines)
-		lines = append(lines, listing.Line{Text: note, Kind: listing.Aside})
+		lines = append(lines, present.Line{Text: note, Kind: present.AsideLine})
 	}
 	return linesOf(lines)
 }

@@ -7,8 +7,7 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/plain"
-	"skerry/ui/words"
+	"skerry/ui/present"
 )
 
 const ageEvery = 15 * time.Second
@@ -63,11 +62,11 @@ func Follow(snapshots <-chan core.Snapshot, draw func(Home)) {
 func HomeOf(s *core.Snapshot, now time.Time) Home {
 	home := Home{Machines: []Machine{}, Inbox: []Item{}, Sessions: []Session{}, Limits: []string{}, History: s.HistoryVersion, Parcels: s.ParcelsVersion}
 	for _, m := range s.Machines {
-		home.Machines = append(home.Machines, Machine{Name: m.Name, Address: plain.Line(m.Address), Words: words.Link(m.Link, now), Error: words.LinkError(m.Link), State: m.State})
+		home.Machines = append(home.Machines, Machine{Name: m.Name, Address: present.SafeLine(m.Address), Words: present.Link(m.Link, now), Error: present.LinkError(m.Link), State: m.State})
 	}
 	for _, item := range s.Inbox() {
 		session := s.Session(item.Session)
-		shown := Item{ID: item.ID, Session: item.Session, Kind: item.Kind, Title: words.Join(words.Project(session), session.Title), Text: words.Item(s, item), Age: words.Span(now.Sub(item.Since))}
+		shown := Item{ID: item.ID, Session: item.Session, Kind: item.Kind, Title: present.Join(present.Project(session), session.Title), Text: present.Item(s, item), Age: present.Span(now.Sub(item.Since))}
 		shown.Warning = item.Warning
 		if at := s.RequestIndex(item.ID); at >= 0 {
 			shown.Deadline = s.Requests[at].Deadline
@@ -79,7 +78,7 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 	}
 	for _, l := range s.Limits {
 		if l.Known(now) {
-			home.Limits = append(home.Limits, words.Join(l.Label, words.LimitName(l), words.LimitUse(l, now), words.LimitReset(l, now)))
+			home.Limits = append(home.Limits, present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)))
 		}
 	}
 	return home
@@ -87,23 +86,23 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
 	shown := Session{
-		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: plain.Line(s.Chip), Title: words.Title(s), Project: words.Project(s), Place: words.Place(s), State: s.Outlook(),
-		Status: words.Join(words.Status(snapshot, s, now), s.Question), Age: words.Span(now.Sub(s.ChangedAt)), Link: s.Link,
-		About: words.Join(s.Label, s.Model, words.Mode(s.Mode), words.PathTail(s.Cwd)), Usage: words.Join(words.Fill(s.Usage), words.Spent(s.Usage)), Streaming: plain.Lines(s.Streaming.Text),
+		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: present.SafeLine(s.Chip), Title: present.Title(s), Project: present.Project(s), Place: present.Place(s), State: s.Outlook(),
+		Status: present.Join(present.Status(snapshot, s, now), s.Question), Age: present.Span(now.Sub(s.ChangedAt)), Link: s.Link,
+		About: present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)), Usage: present.Join(present.Fill(s.Usage), present.Spent(s.Usage)), Streaming: present.SafeText(s.Streaming.Text),
 		Live: s.Live(), Busy: s.Busy(), Launched: s.Hosting.Terminal != "", Muted: s.Muted, Findings: s.Tie(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
 		Version: fmt.Sprint(s.HeardAt.UnixNano(), s.Revision, s.State, len(snapshot.Requests)),
 	}
 	if !s.Live() {
-		shown.Age = words.When(s.HeardAt, now)
+		shown.Age = present.When(s.HeardAt, now)
 	}
 	if s.Added+s.Removed > 0 {
 		shown.Lines = translations.T("session.lines", "Added", s.Added, "Removed", s.Removed)
 	}
-	if parts, _ := words.Evidence(s.Evidence); s.State == core.Done {
-		shown.Evidence = words.Join(parts...)
+	if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
+		shown.Evidence = present.Join(parts...)
 	}
 	if n := len(s.Ties); n > 0 {
-		shown.Tie, shown.TieWords = s.Ties[n-1].Session, words.Tie(s.Ties[n-1])
+		shown.Tie, shown.TieWords = s.Ties[n-1].Session, present.Tie(s.Ties[n-1])
 	}
 	return shown
 }

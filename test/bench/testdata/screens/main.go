@@ -21,11 +21,11 @@ import (
 
 	"skerry/core"
 	"skerry/core/remote/socket"
-	"skerry/ui/kit"
-	"skerry/ui/launcher"
-	"skerry/ui/termview"
-	"skerry/ui/theme"
-	"skerry/ui/window"
+	"skerry/ui/views/launcher"
+	"skerry/ui/views/termview"
+	"skerry/ui/views/window"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 const patience = 10 * time.Second
@@ -36,7 +36,7 @@ type step struct{ Do, With, Shows string }
 // A person has the windows. Its methods run on the loop.
 type person struct {
 	app      fyne.App
-	env      kit.Env
+	env      widgets.Env
 	watch    *stopwatch
 	snapshot *core.Snapshot
 
@@ -65,11 +65,13 @@ func main() {
 	p := &person{app: app.New(), watch: &stopwatch{Client: client}, snapshot: &first}
 	p.probes = map[fyne.Window]*canvas.Raster{}
 	p.app.Settings().SetTheme(theme.Theme{Palette: theme.Dark})
-	p.env = kit.Env{Loop: p.watch, Ctx: context.Background(), Client: p.watch}
+	p.env = widgets.Env{Loop: p.watch, Ctx: context.Background(), Client: p.watch}
 	// As in Skerry, an island has started OpenGL and loaded the typefaces before any window opens.
 	island := p.splash()
-	sample := func(face kit.Face) fyne.CanvasObject { return kit.NewText("Working", face, theme.Dark.Text).Whole() }
-	p.show(island, kit.Row(0, sample(kit.Body), sample(kit.Strong)))
+	sample := func(face widgets.Face) fyne.CanvasObject {
+		return widgets.NewText("Working", face, theme.Dark.Text).Whole()
+	}
+	p.show(island, widgets.Row(0, sample(widgets.Body), sample(widgets.Strong)))
 	go func() {
 		for snapshot := range snapshots {
 			fyne.Do(func() { p.render(&snapshot) })
@@ -125,7 +127,7 @@ func (p *person) prepare(s step) (act func()) {
 		typed := p.front.Canvas().OnTypedKey()
 		return func() { typed(&fyne.KeyEvent{Name: fyne.KeyEscape}) }
 	case "search":
-		field := all[*kit.Field](p.front)[0]
+		field := all[*widgets.Field](p.front)[0]
 		return func() { field.SetText(s.With) }
 	case "scroll to":
 		return func() { p.scrollTo(s.With) }
@@ -142,8 +144,8 @@ func (p *person) prepare(s step) (act func()) {
 	return func() {}
 }
 
-func (p *person) buttons(name string) []*kit.Tile {
-	return slices.DeleteFunc(all[*kit.Tile](p.front), func(tile *kit.Tile) bool { return tile.Name != name })
+func (p *person) buttons(name string) []*widgets.Tile {
+	return slices.DeleteFunc(all[*widgets.Tile](p.front), func(tile *widgets.Tile) bool { return tile.Name != name })
 }
 
 // scrollTo goes down the page's tallest list, from its top, until a row has been built.
@@ -166,7 +168,7 @@ func (p *person) splash() fyne.Window { return p.app.Driver().(desktop.Driver).C
 func (p *person) show(frame fyne.Window, content fyne.CanvasObject) {
 	frame.SetPadded(false)
 	p.probes[frame] = p.watch.newProbe()
-	frame.SetContent(kit.Stack(content, container.NewWithoutLayout(p.probes[frame])))
+	frame.SetContent(widgets.Stack(content, container.NewWithoutLayout(p.probes[frame])))
 	frame.Show()
 	p.turnTo(frame)
 }

@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"skerry/core"
-	"skerry/ui/kit"
+	"skerry/ui/widgets"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 
 // A stopwatch is the views' loop and client. It notes when the last of their work was painted.
 type stopwatch struct {
-	kit.FyneLoop
+	widgets.FyneLoop
 	core.Client
 	pending   atomic.Int32   // queries and short timers
 	probe     *canvas.Raster // of the window in front
@@ -55,10 +55,10 @@ func (w *stopwatch) isQuiet() bool {
 	return w.pending.Load() == 0 && !w.unpainted && !w.paintedAt.IsZero() && time.Since(w.paintedAt) > quietTime
 }
 
-// Do implements [kit.Loop].
+// Do implements [widgets.Loop].
 func (w *stopwatch) Do(work func()) { fyne.Do(func() { w.run(work) }) }
 
-// After implements [kit.Loop].
+// After implements [widgets.Loop].
 func (w *stopwatch) After(wait time.Duration, work func()) (cancel func()) {
 	if wait > shortTimer {
 		return w.FyneLoop.After(wait, work)

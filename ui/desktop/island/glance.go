@@ -1,0 +1,103 @@
+package island
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+const (
+	puffinSize = 22
+	// The puffin dwells on a result this long, and then sleeps.
+	moodTime = time.Minute
+)
+
+var (
+	restingSize = fyne.NewSize(44, 32)
+	glanceSize  = fyne.NewSize(340, 36)
+)
+
+func demoTag() *fyne.Container { return widgets.Tag(palette, translations.T("demo.tag")) }
+
+// resting is the puffin alone.
+type resting struct {
+	content, demo *fyne.Container
+	puffin        *widgets.Puffin
+}
+
+func newResting() *resting {
+	r := &resting{puffin: widgets.NewPuffin(assets.Asleep, puffinSize), demo: demoTag()}
+	r.content = container.NewCenter(widgets.Row(8, r.puffin.Image, r.demo))
+	return r
+}
+
+func (r *resting) draw(snapshot *core.Snapshot, lead *core.Session, now time.Time) (fyne.CanvasObject, fyne.Size) {
+	pose := assets.Asleep
+	if slices.ContainsFunc(snapshot.Problems, func(p core.Problem) bool { return !p.Past }) {
+		pose = assets.Worried
+	} else if lead != nil && now.Sub(lead.ChangedAt) < moodTime {
+		pose = widgets.PoseFor(present.Urgency(lead))
+	}
+	r.puffin.Set(pose)
+	widgets.ShowIf(snapshot.Demo, r.demo)
+	return r.content, restingSize.AddWidthHeight(r.content.MinSize().Width-puffinSize, 0)
+}
+
+// glance is one session on one line.
+type glance struct {
+	content, row, demo      *fyne.Container
+	puffin                  *widgets.Puffin
+	project, status, others *widgets.Text
+	frame                   int // of the spinner
+	mark                    *widgets.Icon
+}
+
+func newGlance() *glance {
+	g := &glance{
+		puffin: widgets.NewPuffin(assets.Watching, puffinSize), demo: demoTag(),
+		project: widgets.NewText("", widgets.Strong, palette.Text).AtMost(110), status: widgets.NewText("", widgets.Body, palette.Dim),
+		others: widgets.NewText("", widgets.Caption, palette.Dim).Whole(),
+		mark:   widgets.NewIcon(widgets.Tick, palette.Green),
+	}
+	g.row = widgets.Row(8, g.puffin.Image, g.demo, g.project, widgets.Grow(g.status), g.others, g.mark)
+	g.content = widgets.Pad(0, 12, g.row)
+	return g
+}
+
+func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
+	status := present.Status(snapshot, s, now)
+	ink := palette.Wording(s.Outlook())
+	if note && s.Note().ID != "" {
+		status, ink = present.Note(s.Note()), palette.Text
+	} else if s.State == core.Done {
+		status = present.SafeLine(cmp.Or(s.Result, status))
+		parts, worrying := present.Evidence(s.Evidence)
+		if s.Outlook() == core.DoneFailing {
+			status = present.Join(present.Sentence(parts[len(parts)-1]), status)
+		} else if worrying {
+			status, ink = present.Join(present.Sentence(parts[1]), status), palette.Amber
+		}
+	}
+	mark := widgets.ShapeOf(s.Outlook())
+	if s.State == core.Working && !present.Quiet(s, now) {
+		mark = widgets.Spinner(g.frame)
+	}
+	g.puffin.Set(widgets.PoseFor(s.Outlook()))
+	g.project.Set(present.Project(s), palette.Text)
+	g.status.Set(status, ink)
+	g.others.Set(translations.T("island.others", "N", others), palette.Dim)
+	g.mark.Set(mark, palette.Of(s.Outlook()))
+	widgets.ShowIf(snapshot.Demo, g.demo)
+	widgets.ShowIf(others > 0, g.others)
+	widgets.Arrange(g.row)
+	return g.content, glanceSize
+}

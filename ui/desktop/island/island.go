@@ -1,0 +1,310 @@
+// Package island is the pill at the top of the screen, in all its forms.
+package island
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/ui/present"
+	"skerry/ui/views/card"
+	"skerry/ui/widgets"
+)
+
+// Form is one of the island's shapes.
+type Form string
+
+// The forms.
+const (
+	Away    Form = "away"
+	Resting Form = "resting"
+	Glance  Form = "glance"
+	Preview Form = "preview"
+	Request Form = "request"
+	Notice  Form = "notice" // about a rule
+	Drop    Form = "drop"   // which session a file is for
+	Result  Form = "result" // a turn is done, or has failed
+)
+
+// How long things take.
+const (
+	HoverTime  = 300 * time.Millisecond
+	LeaveTime  = 200 * time.Millisecond
+	ResultTime = 5 * time.Second
+	leadTime   = 4 * time.Second // the least that one session keeps the glance
+	// Every frame redraws the whole window, so steps and the spinner share a slow beat.
+	busyBeat = 500 * time.Millisecond
+	calmBeat = 15 * time.Second // for "quiet for 4 min"; it draws only if the words change
+)
+
+// A Surface is the window that the island is drawn in.
+type Surface interface {
+	// Fit gives the window this size, or hides it for the zero size.
+	Fit(size fyne.Size)
+	// ScreenHeight gives the height of the island's screen, in points.
+	ScreenHeight() float32
+	card.Keyboard
+	// Drag follows the pointer along the screen's edge, until Drop.
+	Drag()
+	Drop()
+}
+
+// An Island draws snapshots. Its methods run on the loop.
+type Island struct {
+	// HandOff opens the dialog for that.
+	HandOff func(session string)
+	// OnTurned, if set, is told of the request that the user has paged to.
+	OnTurned func(request string)
+
+	env     widgets.Env
+	surface Surface
+	open    func(session string)
+
+	pill    *pill
+	resting *resting
+	glance  *glance
+	preview *preview
+	queue   *queue
+
+	snapshot *core.Snapshot
+	mode     core.IslandMode
+	form     Form
+	notice   noticeView
+	drop     dropView
+	lapsed   map[core.Notice]bool // no longer shown here
+	// By the shortcut: called up whatever the mode, held open as the preview, and put away.
+	summoned, pinned, closed bool
+	isNote                   bool // what is up is its note
+	hovering                 bool
+	dragging, closedDown     bool
+	result                   string // the session whose result is up
+	lead                     string
+	leadAt                   time.Time
+
+	hover, resultEnd, beat widgets.Alarm
+	beating                time.Duration
+}
+
+// New makes the island. A click on it calls open, with the session that was clicked or "".
+func New(env widgets.Env, surface Surface, open func(session string)) *Island {
+	env.Via = core.ViaIsland
+	i := &Island{lapsed: map[core.Notice]bool{}, env: env, surface: surface, open: open, form: Away, resting: newResting(), glance: newGlance()}
+	i.preview = newPreview(i.openWindow)
+	i.queue = newQueue(env, surface, i.draw, i.turnPage)
+	i.pill = newPill(i.tapped, i.dragged, i.dropped)
+	return i
+}
+
+// Content gives what goes in the island's window.
+func (i *Island) Content() fyne.CanvasObject { return i.pill }
+
+// Close stops all drawing, for when another island takes its place.
+func (i *Island) Close() {
+	i.closedDown = true
+	i.queue.clear()
+	i.notice.clear()
+}
+
+// Form gives the island's present form.
+func (i *Island) Form() Form { return i.form }
+
+// Render draws a snapshot, and gives those of the new items that the island does not show.
+func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []present.News) (unshown []present.News) {
+	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || present.Urgent(i.snapshot, snapshot)
+	i.snapshot, i.mode = snapshot, mode
+	i.heed(items)
+	for _, item := range items {
+		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
+			i.result, i.isNote = item.Session.ID, item.Note
+			i.resultEnd.Set(i.env, ResultTime, func() {
+				i.result = ""
+				i.draw()
+			})
+		}
+	}
+	if urgent || i.beating != busyBeat {
+		i.draw()
+	}
+	return slices.DeleteFunc(slices.Clone(items), i.shows)
+}
+
+func (i *Island) shows(item present.News) bool {
+	switch i.form {
+	case Request:
+		return item.Request != nil
+	case Result:
+		return item.Session.ID == i.result && item.Note == i.isNote
+	case Glance:
+		return item.Session.ID == i.lead && !item.Note
+	default:
+		return i.form == Preview && !item.Note
+	}
+}
+
+func (i *Island) isCard() bool { return i.form == Request || i.form == Notice || i.form == Drop }
+
+// Hover says whether the pointer is over the island.
+func (i *Island) Hover(inside bool) {
+	wait := LeaveTime
+	if inside {
+		wait = HoverTime
+	}
+	// A pointer that is there to answer a card is not asking for the preview.
+	if inside == i.hovering || inside && i.isCard() || i.dragging {
+		i.hover.Stop()
+		return
+	}
+	i.hover.Set(i.env, wait, func() {
+		i.hovering = inside
+		i.draw()
+	})
+}
+
+func (i *Island) tapped() {
+	switch {
+	case i.isCard():
+	case i.closed:
+		i.closed = false
+		i.draw()
+	case i.form == Result:
+		i.openWindow(i.result)
+	default:
+		i.openWindow(i.lead)
+	}
+}
+
+func (i *Island) openWindow(session string) {
+	i.hover.Stop()
+	i.hovering, i.pinned, i.summoned = false, false, false
+	i.draw()
+	i.open(session)
+}
+
+func (i *Island) dragged() {
+	i.hover.Stop()
+	i.dragging = true
+	i.surface.Drag()
+}
+
+func (i *Island) dropped() {
+	i.dragging = false
+	i.surface.Drop()
+}
+
+// pickLead keeps one session in the glance for a while, so that it can be read.
+func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
+	if len(live) == 0 {
+		i.lead = ""
+		return nil
+	}
+	best := live[0]
+	for _, session := range live {
+		if present.Urgency(session) == present.Urgency(best) && busier(session, best, now) {
+			best = session
+		}
+	}
+	current := i.snapshot.Session(i.lead)
+	stays := i.form == Preview || best.State == core.Working && now.Sub(i.leadAt) < leadTime
+	if current != nil && present.Urgency(current) == present.Urgency(best) && stays {
+		return current
+	}
+	if best.ID != i.lead {
+		i.lead, i.leadAt = best.ID, now
+	}
+	return best
+}
+
+// busier compares two sessions in the same state: by steps in this turn while they work, otherwise by which got there last.
+func busier(a, b *core.Session, now time.Time) bool {
+	if a.State != core.Working {
+		return a.ChangedAt.After(b.ChangedAt)
+	}
+	return !present.Quiet(a, now) && (present.Quiet(b, now) || a.Steps > b.Steps)
+}
+
+func (i *Island) formFor(lead, result *core.Session) Form {
+	notice := i.dueNotice()
+	needed := lead != nil && present.Urgency(lead) == core.Waiting || notice != nil && notice.Kind == core.RuleAppeared
+	switch {
+	case !i.summoned && (i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !needed):
+		return Away
+	case len(i.snapshot.Requests) > 0 && !i.closed:
+		return Request
+	case i.drop.content != nil:
+		return Drop
+	case notice != nil:
+		return Notice
+	case i.hovering || i.pinned:
+		return Preview
+	case result != nil && (i.isNote && result.Note().ID != "" || result.State == core.Done || result.State == core.Failed):
+		return Result
+	case lead != nil && lead.Busy() && !lead.Dismissed:
+		return Glance
+	}
+	return Resting
+}
+
+func (i *Island) draw() {
+	if i.closedDown {
+		return
+	}
+	now := i.env.Now()
+	live := slices.DeleteFunc(present.ByUrgency(i.snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
+	lead, result := i.pickLead(live, now), i.snapshot.Session(i.result)
+	i.form = i.formFor(lead, result)
+	if i.form != Request {
+		i.queue.clear()
+	}
+	if i.form != Notice {
+		i.notice.clear()
+	}
+	if i.isCard() || i.form == Away {
+		i.hover.Stop()
+		i.hovering, i.pinned = false, false
+	}
+	var content fyne.CanvasObject
+	var size fyne.Size
+	switch i.form {
+	case Resting:
+		content, size = i.resting.draw(i.snapshot, lead, now)
+	case Glance:
+		content, size = i.glance.draw(i.snapshot, lead, false, len(live)-1, now)
+	case Result:
+		content, size = i.glance.draw(i.snapshot, result, i.isNote, len(live)-1, now)
+	case Preview:
+		content, size = i.preview.draw(i.snapshot, lead, live, i.surface.ScreenHeight(), now)
+	case Request:
+		content, size = i.queue.draw(i.snapshot)
+	case Notice:
+		content, size = i.drawNotice()
+	case Drop:
+		content, size = i.drop.content, fyne.NewSize(previewWidth, i.drop.content.MinSize().Height)
+	case Away:
+	}
+	i.pill.hold(content, size)
+	i.surface.Fit(size)
+	i.keepBeat(lead, now)
+}
+
+func (i *Island) keepBeat(lead *core.Session, now time.Time) {
+	var every time.Duration
+	switch {
+	case lead == nil || i.form != Glance && i.form != Preview && i.form != Resting:
+	case lead.State == core.Working && !present.Quiet(lead, now):
+		every = busyBeat
+	default:
+		every = calmBeat
+	}
+	if every == i.beating && i.beat.Pending() {
+		return
+	}
+	i.beat.Stop()
+	if i.beating = every; every > 0 {
+		i.beat.Set(i.env, every, func() {
+			i.glance.frame++
+			i.draw()
+		})
+	}
+}

@@ -1,0 +1,79 @@
+package island
+
+import (
+	"slices"
+
+	"skerry/core"
+	"skerry/ui/present"
+)
+
+// Press does what a global shortcut asks. Only a card that is already on screen is ever answered.
+func (i *Island) Press(key core.Key) {
+	open := i.form == Request || i.form == Preview || i.form == Notice
+	switch {
+	case key == core.ToggleKey && open:
+		i.putAway()
+	case i.form == Request:
+		i.queue.card.Press(key)
+		return
+	case key == core.ToggleKey || len(i.snapshot.Requests) > 0:
+		i.summoned, i.closed = true, false
+		i.pinned = len(i.snapshot.Requests) == 0
+	}
+	i.draw()
+}
+
+// putAway closes whatever is open. Requests wait behind the glance until the next one comes or the user asks for them.
+func (i *Island) putAway() {
+	i.summoned, i.pinned, i.hovering = false, false, false
+	i.closed = len(i.snapshot.Requests) > 0
+	for _, notice := range i.snapshot.Notices {
+		i.lapsed[notice] = true
+	}
+}
+
+// heed lets a new request open the island again, and ends a summons once the requests are answered.
+func (i *Island) heed(items []present.News) {
+	asks := func(seen bool) bool {
+		return slices.ContainsFunc(items, func(item present.News) bool { return item.Request != nil && item.Seen == seen })
+	}
+	if len(i.snapshot.Requests) == 0 || asks(false) {
+		i.closed = false
+	} else if asks(true) && i.form != Request {
+		i.closed = true
+	}
+	if len(i.snapshot.Requests) == 0 && !i.pinned {
+		i.summoned = false
+	}
+}
+
+// ShowsRequest reports whether a request's card is on the island.
+func (i *Island) ShowsRequest() bool { return i.form == Request }
+
+// Current gives the id of the request whose card is, or would be, on the island.
+func (i *Island) Current() string { return i.queue.current }
+
+// TurnTo makes a request the current one. Unless the user has chosen it, a card that they are typing in stays.
+func (i *Island) TurnTo(request string, chosen bool) {
+	typing := i.queue.card != nil && i.queue.card.Typing()
+	if request == i.queue.current || typing && !chosen {
+		return
+	}
+	i.queue.current = request
+	if i.ShowsRequest() {
+		i.draw()
+	}
+}
+
+func (i *Island) turnPage(pages int) {
+	count := len(i.snapshot.Requests)
+	if count == 0 {
+		return
+	}
+	at := (max(i.snapshot.RequestIndex(i.queue.current), 0) + pages + count) % count
+	request := i.snapshot.Requests[at].ID
+	i.TurnTo(request, true)
+	if i.OnTurned != nil {
+		i.OnTurned(request)
+	}
+}

@@ -1,0 +1,125 @@
+package island
+
+import (
+	"cmp"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/diffview"
+)
+
+const (
+	leadGap     = 8
+	leadWidth   = previewWidth - 4*previewMargin
+	planRows    = 4
+	diffRows    = 5
+	planRowSize = 22
+)
+
+// leadView is the top of the preview: one session's step, plan and latest edit.
+type leadView struct {
+	content, column *fyne.Container
+	shown           leadModel
+}
+
+// leadModel is all that a leadView draws, so that it is built again only when that changes.
+type leadModel struct {
+	chip, place, title, mode, status, detail, evidence string
+
+	state    core.State
+	demo     bool
+	usage    core.Usage
+	worrying bool
+	plan     []core.PlanItem
+	edit     *core.FileChange
+	room     float32
+}
+
+func newLeadView() *leadView {
+	column := widgets.Column(leadGap)
+	return &leadView{column: column, content: widgets.Pad(previewMargin, previewMargin, column)}
+}
+
+// draw leaves out the diff, and then the plan, where room is short.
+func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) {
+	m := leadModel{
+		chip: present.SafeLine(s.Chip), place: present.Place(s), title: present.Title(s), mode: present.Mode(s.Mode),
+		status: present.Status(snapshot, s, now), state: s.Outlook(),
+		demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
+	}
+	if m.detail = present.Note(s.Note()); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
+		m.detail = present.SafeLine(cmp.Or(s.Question, s.Result))
+	}
+	if m.usage = (core.Usage{Context: s.Usage.Context, Window: s.Usage.Window}); s.State == core.Done {
+		parts, worrying := present.Evidence(s.Evidence)
+		m.evidence, m.worrying = present.Join(parts...), worrying
+	}
+	if reflect.DeepEqual(m, v.shown) {
+		return
+	}
+	v.shown = m
+	heading := widgets.Row(8, widgets.NewPuffin(widgets.PoseFor(m.state), puffinSize).Image, widgets.Chip(palette, m.chip),
+		widgets.NewText(m.place, widgets.Title, palette.Text).AtMost(220), widgets.Grow(widgets.NewText(m.title, widgets.Body, palette.Dim)))
+	if m.mode != "" {
+		heading.Add(widgets.Tag(palette, m.mode))
+	}
+	if m.demo {
+		heading.Add(demoTag())
+	}
+	v.column.Objects = []fyne.CanvasObject{heading, widgets.Row(8, widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
+		widgets.NewText(m.status, widgets.Body, palette.Text), widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)), fillView(m.usage))}
+	if ink := palette.Dim; m.evidence != "" {
+		if m.worrying {
+			ink = palette.Amber
+		}
+		v.column.Add(widgets.Pad(0, 4, widgets.NewText(m.evidence, widgets.Detail, ink)))
+	}
+	left := func() float32 { return room - v.content.MinSize().Height - leadGap }
+	if rows := min(int(left()/planRowSize)-1, planRows, len(m.plan)); rows > 0 {
+		v.column.Add(planView(m.plan, rows))
+	}
+	if rows := min(int((left()-2*diffview.Margin)/diffview.RowHeight)-1, diffRows); rows > 0 && m.edit != nil {
+		lines := present.DiffLines(m.edit.Diff)
+		heading := present.Line{Text: present.SafeLine(filepath.Base(m.edit.Path)), Kind: present.HeadingLine}
+		v.column.Add(diffview.New(palette, slices.Insert(lines[:min(rows, len(lines))], 0, heading), leadWidth, rows+1))
+	}
+	v.column.Refresh()
+}
+
+func fillView(usage core.Usage) fyne.CanvasObject {
+	text := translations.T("limit.unknown")
+	if share, known := usage.Fill(); known {
+		text = present.Percent(100 * share)
+	}
+	return widgets.Row(4, widgets.NewIcon(widgets.ContextRing(palette, usage)), widgets.NewText(text, widgets.Detail, palette.Dim).Whole())
+}
+
+// planView shows the items around the one in progress.
+func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
+	current := slices.IndexFunc(plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted })
+	first := max(min(current-1, len(plan)-rows), 0)
+	if rows == 1 {
+		first = max(current, 0)
+	}
+	column := widgets.Column(4, widgets.Pad(0, 4, widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)))
+	for _, item := range plan[first : first+rows] {
+		shape, mark, ink := widgets.Ring, palette.Faint, palette.Dim
+		switch item.Status {
+		case core.PlanCompleted:
+			shape, mark = widgets.Tick, palette.Green
+		case core.PlanActive:
+			shape, mark, ink = widgets.Right, palette.Blue, palette.Text
+		default:
+		}
+		column.Add(widgets.Row(8, widgets.Pad(0, 4, widgets.NewIcon(shape, mark)), widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink)))
+	}
+	return column
+}

@@ -1,0 +1,79 @@
+package island
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/ui/views/card"
+	"skerry/ui/widgets"
+)
+
+// OfferTime is how long an offer stays on the island. After that it waits in the window.
+const OfferTime = 15 * time.Second
+
+// noticeView is the notice that is up.
+type noticeView struct {
+	notice  core.Notice
+	content fyne.CanvasObject
+	lapse   widgets.Alarm
+}
+
+// dueNotice gives the first notice that is still to be shown, or nil.
+func (i *Island) dueNotice() *core.Notice {
+	notices := slices.Clone(i.snapshot.Notices)
+	for _, s := range i.snapshot.Sessions {
+		if s.State == core.Failed && s.AtLimit && !s.Dismissed && !s.Muted {
+			notices = append(notices, core.Notice{Kind: core.LimitHit, Session: s.ID})
+		}
+	}
+	if i.snapshot.AsksToShare() {
+		notices = append(notices, core.Notice{Kind: core.AgentsMet})
+	}
+	for notice := range i.lapsed {
+		if !slices.Contains(notices, notice) {
+			delete(i.lapsed, notice)
+		}
+	}
+	for n, notice := range notices {
+		if !i.lapsed[notice] {
+			return &notices[n]
+		}
+	}
+	return nil
+}
+
+func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
+	v := &i.notice
+	if notice := *i.dueNotice(); v.content == nil || notice != v.notice {
+		v.clear()
+		host := card.Host{Env: i.env, Palette: palette, Width: previewWidth - 2*requestMargin}
+		lapse := func() {
+			i.lapsed[notice] = true
+			i.draw()
+		}
+		var content fyne.CanvasObject
+		switch notice.Kind {
+		case core.AgentsMet:
+			content = card.NewMeeting(host, i.snapshot.Meeting)
+		case core.LimitHit:
+			content = card.NewLimitHit(host, i.snapshot.Session(notice.Session), lapse, func() {
+				lapse()
+				i.HandOff(notice.Session)
+			})
+		default:
+			content = card.NewNotice(host, notice)
+		}
+		if v.notice, v.content = notice, widgets.Pad(requestMargin, requestMargin, content); notice.Kind != core.RuleAppeared {
+			v.lapse.Set(i.env, OfferTime, lapse)
+		}
+	}
+	return v.content, fyne.NewSize(previewWidth, v.content.MinSize().Height)
+}
+
+func (v *noticeView) clear() {
+	v.lapse.Stop()
+	v.content = nil
+}

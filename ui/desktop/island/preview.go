@@ -1,0 +1,134 @@
+package island
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+const (
+	previewWidth  = 520
+	previewMargin = 8
+	screenShare   = 0.6
+	rowHeight     = 28
+	rowsThatFit   = 9 // with the lead, ten sessions never need scrolling
+)
+
+// preview is the lead session in some detail, and a row for each of the others.
+type preview struct {
+	content, column                *fyne.Container
+	list                           *widgets.List
+	problem                        *widgets.Text
+	notice, empty, others, caption *fyne.Container
+	lead                           *leadView
+	limits                         *widgets.LimitMeters
+	plans                          *fyne.Container
+	open                           func(session string)
+
+	// What the rows draw, as they come into sight.
+	snapshot *core.Snapshot
+	sessions map[string]*core.Session
+	now      time.Time
+}
+
+func newPreview(open func(session string)) *preview {
+	p := &preview{problem: widgets.NewText("", widgets.Detail, palette.Coral), lead: newLeadView(), open: open}
+	p.caption = widgets.Pad(4, 12, widgets.NewText(translations.T("island.otherSessions"), widgets.Caption, palette.Dim))
+	p.list = widgets.NewList(0, 0, p.buildRow)
+	p.notice = widgets.Pad(4, 8, widgets.Row(8, widgets.NewIcon(widgets.Triangle, palette.Coral), p.problem))
+	p.empty = widgets.Pad(8, 8, widgets.Row(12, widgets.NewPuffin(assets.Asleep, 32).Image, widgets.Grow(widgets.Column(2,
+		widgets.NewText(translations.T("empty.title"), widgets.Title, palette.Text),
+		widgets.NewText(translations.T("island.emptyHint"), widgets.Body, palette.Dim)))))
+	p.others = widgets.Grow(widgets.Column(0, p.caption, widgets.Grow(p.list.Content)))
+	p.limits = widgets.NewLimitMeters(palette, true)
+	p.plans = widgets.Pad(4, previewMargin, p.limits.Container)
+	p.column = widgets.Column(0, p.plans, p.notice, p.empty, p.lead.content, p.others)
+	p.content = widgets.Pad(previewMargin, previewMargin, p.column)
+	return p
+}
+
+func (p *preview) draw(snapshot *core.Snapshot, lead *core.Session, live []*core.Session, screenHeight float32, now time.Time) (fyne.CanvasObject, fyne.Size) {
+	problem := slices.IndexFunc(snapshot.Problems, func(problem core.Problem) bool { return !problem.Past })
+	if problem >= 0 {
+		p.problem.Set(present.Problem(snapshot.Problems[problem].Message), palette.Coral)
+	}
+	p.limits.Draw(snapshot, now)
+	widgets.ShowIf(p.limits.Visible(), p.plans)
+	widgets.ShowIf(problem >= 0, p.notice)
+	widgets.ShowIf(lead == nil, p.empty)
+	widgets.ShowIf(lead != nil, p.lead.content)
+	others := slices.DeleteFunc(slices.Clone(live), func(s *core.Session) bool { return s == lead })
+	widgets.ShowIf(len(others) > 0, p.others)
+	p.drawRows(snapshot, others, now)
+
+	most := float32(int(screenHeight * screenShare))
+	height := 2*previewMargin + heightOf(p.plans) + heightOf(p.notice) + heightOf(p.empty)
+	if len(others) > 0 {
+		height += heightOf(p.caption)
+	}
+	if lead != nil {
+		p.lead.draw(snapshot, lead, most-height-float32(min(len(others), rowsThatFit))*rowHeight, now)
+	}
+	height += heightOf(p.lead.content) + float32(len(others))*rowHeight
+	widgets.Arrange(p.column)
+	return p.content, fyne.NewSize(previewWidth, min(height, most))
+}
+
+func heightOf(object fyne.CanvasObject) float32 {
+	if !object.Visible() {
+		return 0
+	}
+	return object.MinSize().Height
+}
+
+func (p *preview) drawRows(snapshot *core.Snapshot, sessions []*core.Session, now time.Time) {
+	p.snapshot = snapshot
+	p.now = now
+	p.sessions = snapshot.SessionsByID()
+	keys := make([]widgets.RowKey, len(sessions))
+	for i, session := range sessions {
+		keys[i].ID = session.ID
+	}
+	p.list.Set(keys)
+}
+
+func (p *preview) buildRow(key widgets.RowKey) widgets.ListRow {
+	row := newSessionRow(p.sessions[key.ID], func() { p.open(key.ID) })
+	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(p.snapshot, p.sessions[key.ID], p.now) }}
+}
+
+type sessionRow struct {
+	tile                 *widgets.Tile
+	row                  *fyne.Container
+	mark                 *widgets.Icon
+	project, status, age *widgets.Text
+}
+
+func newSessionRow(s *core.Session, open func()) *sessionRow {
+	r := &sessionRow{
+		mark: widgets.NewIcon(widgets.Ring, palette.Faint), project: widgets.NewText("", widgets.Body, palette.Text).AtMost(200),
+		status: widgets.NewText("", widgets.Body, palette.Dim), age: widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
+	}
+	r.row = widgets.Row(8, widgets.Pad(0, 4, r.mark), widgets.Chip(palette, present.SafeLine(s.Chip)), widgets.AtLeast(124, 0, r.project), widgets.Grow(r.status), r.age)
+	r.tile = widgets.NewTile(palette, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, r.row)), open)
+	return r
+}
+
+func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
+	r.mark.Set(widgets.ShapeOf(s.Outlook()), palette.Of(s.Outlook()))
+	place := present.Project(s)
+	if s.Repository != "" && s.Repository != s.Root {
+		place = present.Place(s) // or its worktrees would look alike
+	}
+	r.project.Set(place, palette.Text)
+	r.status.Set(present.Status(snapshot, s, now), palette.Wording(s.Outlook()))
+	r.age.Set(present.Join(present.Mode(s.Mode), present.Span(now.Sub(s.ChangedAt))), palette.Faint)
+	widgets.Arrange(r.row)
+}

@@ -1,0 +1,81 @@
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"skerry/core"
+	"skerry/platform/files"
+	"skerry/platform/lazy"
+	"skerry/translations"
+)
+
+var (
+	markup    = lazy.Regexp("[\\\\`*_\\[\\]<>#|~&!]")
+	backticks = lazy.Regexp("`+")
+)
+
+// DayFile gives a file's path from its project's folder.
+func DayFile(r *core.DayReport, f core.DayFile) string {
+	return exactLine(files.NameIn(r.Session(f.Session).Root, f.Path))
+}
+
+// DaySession sums up a session's part in a day.
+func DaySession(s core.DaySession) string {
+	parts := []string{s.Label, t("day.prompts", "Count", s.Prompts), t("day.steps", "Count", s.Steps)}
+	if s.Waited >= 1 {
+		parts = append(parts, t("day.sessionWaited", "Time", Duration(s.Waited)))
+	}
+	return Join(parts...)
+}
+
+// Asked gives what a request was for.
+func Asked(e core.Entry) string { return exactLine(cmp.Or(e.Call.Target, e.Text)) }
+
+// DayMarkdown gives a day's report as Markdown, in which outside text is only text.
+func DayMarkdown(r *core.DayReport) string {
+	var out strings.Builder
+	text := func(s string) string { return markup.ReplaceAllString(Join(s), `\$0`) }
+	project := func(session string) string { s := r.Session(session); return text(cmp.Or(s.Project, s.Label)) }
+	section := func(key string, count int) {
+		if count > 0 {
+			fmt.Fprintf(&out, "\n## %s\n\n", t(key))
+		}
+	}
+	fmt.Fprintf(&out, "# %s\n\n", translations.Date("format.date", r.From))
+	if len(r.Sessions) == 0 {
+		return out.String() + t("day.empty") + "\n"
+	}
+	fmt.Fprintln(&out, Join(t("day.sessionCount", "Count", len(r.Sessions)), t("day.taskCount", "Count", len(r.Tasks)),
+		t("evidence.files", "Count", len(r.Files)), t("day.approvalCount", "Count", len(r.Approvals)), t("day.agentsWaited", "Time", Duration(r.Waited))))
+	section("day.sessions", len(r.Sessions))
+	for _, s := range r.Sessions {
+		fmt.Fprintf(&out, "- **%s** %s (%s)\n", project(s.ID), text(Named(s.Title)), text(DaySession(s)))
+	}
+	section("day.tasks", len(r.Tasks))
+	for _, task := range r.Tasks {
+		fmt.Fprintf(&out, "- %s **%s** %s\n", Clock(task.At), project(task.Session), text(Join(task.Prompt, task.Result)))
+	}
+	section("day.files", len(r.Files))
+	for _, f := range r.Files {
+		fmt.Fprintf(&out, "- **%s** %s\n", project(f.Session), code(DayFile(r, f)))
+	}
+	section("day.approvals", len(r.Approvals))
+	for _, e := range r.Approvals {
+		fmt.Fprintf(&out, "- %s **%s** %s %s\n", Clock(e.At), project(e.Session), code(Asked(e)), text(Join(Settlement(e.Settlement), Provenance(e.Settlement))))
+	}
+	return out.String()
+}
+
+// code quotes text with more backticks than it holds.
+func code(text string) string {
+	fence := "`"
+	for _, run := range backticks.FindAllString(text, -1) {
+		fence = strings.Repeat("`", max(len(fence), len(run)+1))
+	}
+	if len(fence) > 1 || text == "" {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}

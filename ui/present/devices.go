@@ -1,0 +1,42 @@
+package present
+
+import (
+	"time"
+
+	"skerry/core"
+)
+
+// Since gives a moment of today by its time, and another with its day too.
+func Since(at, now time.Time) string {
+	if day := When(at, now); day != Clock(at) {
+		return day + " " + Clock(at)
+	}
+	return Clock(at)
+}
+
+// Link says how a connection stands.
+func Link(l core.Link, now time.Time) string {
+	if l.State == core.LinkDown && !l.Since.IsZero() {
+		return t("linkState.downSince", "Time", Since(l.Since, now))
+	}
+	return t("linkState." + string(l.State))
+}
+
+// LinkError gives a connection's latest error, or "".
+func LinkError(l core.Link) string {
+	switch {
+	case l.Error == nil:
+		return ""
+	case l.State == core.LinkUp:
+		return t("linkState.earlier", "Cause", Problem(l.Error))
+	}
+	return Problem(l.Error)
+}
+
+// Way names a route.
+func Way(way core.Way) string { return t("linkWay." + string(way)) }
+
+// TerminalRight says when a device may use terminals.
+func TerminalRight(right core.TerminalRight) string {
+	return t("way.terminal") + ": " + t("right."+string(right))
+}

@@ -1,0 +1,196 @@
+// Package present puts sessions, requests and their states into the user's
+// language, for every screen and the command line alike. What it returns is safe to show.
+package present
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/translations"
+)
+
+// t translates one line that may quote outside text.
+func t(key string, pairs ...any) string { return SafeLine(translations.T(key, pairs...)) }
+
+// Join puts the parts that are not empty on one line.
+func Join(parts ...string) string {
+	return SafeLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+}
+
+// Problem gives an error as text.
+func Problem(err error) string { return SafeLine(err.Error()) }
+
+// Project names where a session works, after its machine if that is another.
+func Project(s *core.Session) string {
+	if s.Machine != "" {
+		return SafeLine(s.Machine + ":" + cmp.Or(s.Project, s.Label))
+	}
+	return SafeLine(cmp.Or(s.Project, s.Label))
+}
+
+// Place names a session's project and branch.
+func Place(s *core.Session) string { return Join(Project(s), s.Branch) }
+
+// Title says what a session is about.
+func Title(s *core.Session) string { return Named(s.Title) }
+
+// Status says in a few words what a session is doing.
+func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
+	if !s.Offline.IsZero() && s.Live() {
+		known := ""
+		if s.State == core.Done || s.State == core.Failed {
+			known = Outcome(s)
+		}
+		return Join(known, Link(core.Link{State: core.LinkDown, Since: s.Offline}, now))
+	}
+	if sensed := s.Hosting.Terminal != "" && !s.Reports; sensed && s.State == core.Working {
+		return t("state.working")
+	} else if still := now.Sub(s.ChangedAt); sensed && s.State == core.Idle && still >= time.Minute {
+		return t("state.quiet", "Time", Span(still))
+	} else if sensed && s.State == core.Idle {
+		return t("state.still")
+	}
+	switch s.State {
+	case core.Waiting:
+		if snapshot.Asks(s.ID) {
+			return t("state.needsYou")
+		}
+		return t("state.needsYouThere")
+	case core.Working:
+		return working(s, now)
+	case core.Done:
+		return Outcome(s)
+	case core.Failed:
+		return SafeLine(cmp.Or(s.Result, t("state.failed")))
+	case core.Idle:
+		if idle := now.Sub(s.ChangedAt); idle >= time.Minute {
+			return t("state.idleFor", "Time", Span(idle))
+		}
+		return t("state.idle")
+	default:
+		return t("state.ended")
+	}
+}
+
+// Outcome says how the turn of a session that is done, or has failed, came out.
+func Outcome(s *core.Session) string { return t("state." + string(s.Outlook())) }
+
+// Quiet reports whether a working session has been silent for so long that Skerry cannot know.
+func Quiet(s *core.Session, now time.Time) bool {
+	return s.State == core.Working && now.Sub(s.HeardAt) >= core.QuietAfter && now.Sub(s.ChangedAt) >= core.QuietAfter
+}
+
+func working(s *core.Session, now time.Time) string {
+	switch {
+	case s.Stopping:
+		return t("state.stopping")
+	case Quiet(s, now):
+		return t("state.quiet", "Time", Span(now.Sub(s.HeardAt)))
+	case s.Step.Kind == "" && len(s.Subagents) > 0:
+		return t("step.subagents", "Count", len(s.Subagents))
+	}
+	return Step(s.Step)
+}
+
+// Step says what a tool is doing.
+func Step(step core.Step) string {
+	if step.Kind == "" {
+		return t("step.thinking")
+	}
+	return t("step."+string(step.Kind), "Target", step.Target)
+}
+
+// Wish says what a request asks for.
+func Wish(r core.Request) string {
+	if r.Kind != core.Approval {
+		return t("wish." + string(r.Kind))
+	}
+	switch r.Call.Kind {
+	case core.CallRun:
+		return t("wish.run")
+	case core.CallEdit:
+		return t("wish.edit", "Target", r.Call.Target)
+	default:
+		return t("wish.use")
+	}
+}
+
+// FileHeading says what happens to a file.
+func FileHeading(change core.FileChange) string {
+	if change.MovedTo != "" {
+		return translations.T("change.move", "Path", exactLine(change.Path), "To", exactLine(change.MovedTo))
+	}
+	return translations.T("change."+string(change.Kind), "Path", exactLine(change.Path))
+}
+
+func exactLine(text string) string {
+	return strings.ReplaceAll(ExactText(text), "\n", "‹U+000A›")
+}
+
+// Mode names a permission mode. One that Skerry has no word for keeps the agent's.
+func Mode(mode string) string {
+	if key := "mode." + mode; mode != "" && translations.T(key) != key {
+		return t(key)
+	}
+	return SafeLine(mode)
+}
+
+// Health names the state of an agent's connection.
+func Health(health core.Health) string { return t("health." + string(health)) }
+
+// Span gives a length of time in its largest unit.
+func Span(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return t("time.now")
+	case d < time.Hour:
+		return t("time.minutes", "N", int(d.Minutes()))
+	case d < 48*time.Hour:
+		return t("time.hours", "N", int(d.Hours()))
+	}
+	return t("time.days", "N", int(d.Hours()/24))
+}
+
+// Instant gives a time to the second.
+func Instant(at time.Time) string { return at.Local().Format(time.DateTime) }
+
+// Countdown gives the time that is left as minutes and seconds.
+func Countdown(left time.Duration) string {
+	seconds := int(max(left+time.Second-1, 0) / time.Second)
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.DoneFailing, core.Done, core.Idle, core.Ended}
+
+// Urgency gives a session's outlook, except that one the user has dismissed counts as idle.
+func Urgency(s *core.Session) core.State {
+	if s.Dismissed {
+		return core.Idle
+	}
+	return s.Outlook()
+}
+
+// ByUrgency gives the sessions with those that need the user first, and otherwise in a steady order.
+func ByUrgency(sessions []core.Session) []*core.Session {
+	sorted := make([]*core.Session, len(sessions))
+	for i := range sessions {
+		sorted[i] = &sessions[i]
+	}
+	slices.SortStableFunc(sorted, func(a, b *core.Session) int {
+		return slices.Index(urgency, Urgency(a)) - slices.Index(urgency, Urgency(b))
+	})
+	return sorted
+}
+
+// PathTail shortens a long path from the front, since its end says the most.
+func PathTail(path string) string {
+	const most = 56
+	if letters := []rune(path); len(letters) > most {
+		return "…" + string(letters[len(letters)-most:])
+	}
+	return path
+}

@@ -1,0 +1,79 @@
+package present
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"skerry/core"
+)
+
+// RuleScope says what a rule does, and where and for whom.
+func RuleScope(r core.Rule) string {
+	where := t("scope.allProjects")
+	if r.Project != "" {
+		where = t("scope.project", "Path", r.Project)
+	}
+	what := string(r.Kind)
+	if strings.HasPrefix(r.Pattern, "WebFetch(") {
+		what = "site"
+	}
+	return Join(t("scope."+string(r.Effect)+"."+what), where, cmp.Or(r.Agent, t("scope.allAgents")))
+}
+
+// Pattern gives a rule's pattern on one line.
+func Pattern(r core.Rule) string { return exactLine(r.Pattern) }
+
+// Risks gives each reason once.
+func Risks(risks []core.Risk) []string {
+	reasons := []string{}
+	for _, risk := range risks {
+		if reason := Problem(risk.Reason); !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+	}
+	return reasons
+}
+
+// Ruling says what the rules make of a call, and why.
+func Ruling(r core.Ruling) string {
+	if r.Verdict == core.Neutral {
+		return t("ruling.ask", "Cause", r.Why)
+	}
+	if len(r.Rules) == 0 {
+		return t("ruling.noneNeeded")
+	}
+	return t("ruling."+string(r.Verdict), "Rules", patterns(r.Rules))
+}
+
+func patterns(rules []core.Rule) string {
+	texts := make([]string, len(rules))
+	for i, rule := range rules {
+		texts[i] = Pattern(rule)
+	}
+	return Join(texts...)
+}
+
+// Item says in a line what an item of the inbox is about.
+func Item(snapshot *core.Snapshot, item core.Item) string {
+	s := snapshot.Session(item.Session)
+	switch item.Kind {
+	case core.RequestItem:
+		return Gist(snapshot.Requests[snapshot.RequestIndex(item.ID)])
+	case core.TerminalItem:
+		return Join(t("state.needsYouThere"), s.Question)
+	case core.NoteItem:
+		note := s.Notes[slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })]
+		return Note(note)
+	default:
+		return Join(t("state."+string(s.Outlook())), s.Result)
+	}
+}
+
+// Gist gives a request in a line. It is never all of it.
+func Gist(r core.Request) string {
+	if len(r.Questions) > 0 {
+		return Join(core.Headline(r.Questions[0].Text))
+	}
+	return Join(cmp.Or(r.Call.Target, Wish(r)))
+}

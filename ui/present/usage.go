@@ -1,0 +1,189 @@
+package present
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"skerry/core"
+	"skerry/translations"
+)
+
+// Tokens gives a count in a few characters.
+func Tokens(n int64) string {
+	short := func(value float64, unit string) string {
+		if value >= 100 {
+			return fmt.Sprintf("%.0f%s", value, unit)
+		}
+		return strings.TrimSuffix(fmt.Sprintf("%.1f", value), ".0") + unit
+	}
+	switch {
+	case n < 1000:
+		return fmt.Sprint(n)
+	case n < 999_500:
+		return short(float64(n)/1e3, "k")
+	}
+	return short(float64(n)/1e6, "M")
+}
+
+// Percent rounds a figure, but never a small one down to nothing.
+func Percent(percent float64) string {
+	if percent > 0 && percent < 1 {
+		return t("usage.underOnePercent")
+	}
+	return t("usage.percent", "N", math.Round(percent))
+}
+
+// Fill says how full a session's context is.
+func Fill(u core.Usage) string {
+	if share, known := u.Fill(); known {
+		return t("usage.fill", "Percent", Percent(100*share), "Window", Tokens(u.Window))
+	}
+	if u.Context > 0 {
+		return t("usage.context", "Tokens", Tokens(u.Context))
+	}
+	return t("usage.contextUnknown")
+}
+
+// Spent gives a session's tokens and cost.
+func Spent(u core.Usage) string {
+	tokens, cost := t("usage.tokensUnknown"), t("usage.costUnknown")
+	if u.Input+u.Output > 0 {
+		tokens = t("usage.tokens", "Tokens", Tokens(u.Input+u.Output))
+	}
+	if u.Cost >= 0.005 {
+		cost = t("usage.cost", "Dollars", fmt.Sprintf("%.2f", u.Cost))
+	} else if u.Cost > 0 {
+		cost = t("usage.underOneCent")
+	}
+	return Join(tokens, cost)
+}
+
+// A Plan is the limits of one account. The usual two are always there, if only as unknown.
+type Plan struct {
+	core.Identity
+	Account string // empty for the agent's usual one
+	Limits  []core.Limit
+}
+
+func newPlan(identity core.Identity, account string) Plan {
+	return Plan{Identity: identity, Account: account, Limits: []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}}}
+}
+
+func (p *Plan) set(limit core.Limit) {
+	at := slices.IndexFunc(p.Limits, func(l core.Limit) bool { return l.Minutes == limit.Minutes })
+	if at < 0 {
+		p.Limits = append(p.Limits, limit)
+		return
+	}
+	p.Limits[at] = limit
+}
+
+// Plans gives the limits of each account that has reported any, and of each agent that has a live session and could.
+func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
+	for _, agent := range snapshot.Metered {
+		var own []Plan
+		for _, limit := range snapshot.Limits {
+			if limit.Name != agent.Name || !limit.Known(now) {
+				continue
+			}
+			at := slices.IndexFunc(own, func(p Plan) bool { return p.Account == limit.Account })
+			if at < 0 {
+				at = len(own)
+				own = append(own, newPlan(limit.Identity, limit.Account))
+			}
+			own[at].set(limit)
+		}
+		live := slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Agent == agent.Name && s.Live() })
+		if len(own) == 0 && live {
+			own = append(own, newPlan(agent, ""))
+		}
+		plans = append(plans, own...)
+	}
+	return plans
+}
+
+// LimitName names a limit by its length.
+func LimitName(l core.Limit) string {
+	if l.Minutes == core.Week {
+		return t("limit.week")
+	}
+	return Span(time.Duration(l.Minutes) * time.Minute)
+}
+
+// LimitUse says how much of a limit is used.
+func LimitUse(l core.Limit, now time.Time) string {
+	if !l.Known(now) {
+		return t("limit.unknown")
+	}
+	return Percent(l.Used)
+}
+
+// LimitReset says when a limit starts again, or nothing if that is not known.
+func LimitReset(l core.Limit, now time.Time) string {
+	switch at := l.ResetsAt.In(now.Location()); {
+	case !l.Known(now) || l.ResetsAt.IsZero():
+		return ""
+	case at.Sub(now) < 20*time.Hour:
+		return t("limit.resets", "Time", Clock(at))
+	default:
+		return t("limit.resets", "Time", translations.Date("format.weekdayTime", at))
+	}
+}
+
+// Evidence gives what stands behind a session's "Done", part by part, and whether it should give pause.
+func Evidence(e core.Evidence) (parts []string, worrying bool) {
+	parts = []string{t("evidence.noFiles"), t("evidence.noTests")}
+	if e.Files > 0 {
+		parts[0] = t("evidence.files", "Count", e.Files)
+	}
+	if e.Test != "" {
+		parts[1] = t("evidence."+string(e.Result), "Command", core.Clip(e.Test, 60))
+	}
+	if e.EditedSince() {
+		parts = slices.Insert(parts, 1, t("evidence.editedSince"))
+	}
+	return parts, e.Result == core.TestsFailed || e.EditedSince()
+}
+
+// Clock gives a time of day.
+func Clock(at time.Time) string { return translations.Date("format.time", at.Local()) }
+
+// Moment gives a date and time, to the second.
+func Moment(at time.Time) string { return translations.Date("format.moment", at.Local()) }
+
+// When gives the time for today, and otherwise the date.
+func When(at, now time.Time) string {
+	switch at = at.Local(); {
+	case at.Format(time.DateOnly) == now.Local().Format(time.DateOnly):
+		return Clock(at)
+	case at.Year() == now.Year():
+		return translations.Date("format.day", at)
+	}
+	return translations.Date("format.dayAndYear", at)
+}
+
+// Duration gives a length of time to the second, or past an hour to the minute.
+func Duration(seconds float64) string {
+	switch n := int(math.Round(seconds)); {
+	case n < 60:
+		return t("time.seconds", "N", n)
+	case n < 3600:
+		return t("time.minutesSeconds", "Minutes", n/60, "Seconds", n%60)
+	default:
+		return t("time.hoursMinutes", "Hours", n/3600, "Minutes", n/60%60)
+	}
+}
+
+// Size gives a number of bytes.
+func Size(bytes int64) string {
+	switch {
+	case bytes < 1<<10:
+		return t("size.bytes", "N", bytes)
+	case bytes < 1<<20:
+		return t("size.kilobytes", "N", bytes>>10)
+	}
+	return t("size.megabytes", "N", fmt.Sprintf("%.1f", float64(bytes)/(1<<20)))
+}

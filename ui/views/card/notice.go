@@ -1,0 +1,41 @@
+package card
+
+import (
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+// NewNotice shows a rule that has appeared or is offered, with the two things that can be done about it.
+func NewNotice(host Host, notice core.Notice) fyne.CanvasObject {
+	p, id := host.Palette, notice.Rule.ID()
+	failure := widgets.NewText("", widgets.Detail, p.Coral)
+	button := func(label string, weight widgets.Weight, action core.Action) fyne.CanvasObject {
+		b := widgets.NewButton(p, label, weight, func() {
+			host.Send(action, func(err error) {
+				if err != nil {
+					failure.Set(present.Problem(err), p.Coral)
+				}
+			})
+		})
+		b.Enable(false)
+		host.After(SettleTime, func() { b.Enable(true) })
+		return b.Tile
+	}
+	title, ink := translations.T("notice.rule-appeared"), p.Amber
+	buttons := widgets.Row(8, widgets.Grow(failure))
+	if notice.Kind == core.RuleOffered {
+		title, ink = translations.T("notice.rule-offered"), p.Text
+		buttons.Add(button(translations.T("notice.decline"), widgets.Quiet, core.DismissNotice{Notice: id}))
+		buttons.Add(button(translations.T("card.alwaysAllow"), widgets.Ordinary, core.ChangeRules{Add: []core.Rule{notice.Rule}}))
+	} else {
+		// Removing stands where Allow does on a request, since a stray click is safe there.
+		buttons.Add(button(translations.T("notice.keep"), widgets.Ordinary, core.DismissNotice{Notice: id}))
+		buttons.Add(button(translations.T("notice.remove"), widgets.Ordinary, core.ChangeRules{Remove: []string{id}}))
+	}
+	return widgets.Column(12, widgets.Row(8, widgets.NewIcon(widgets.Diamond, ink), widgets.Grow(widgets.NewText(title, widgets.Strong, ink))),
+		rulesView(p, []core.Rule{notice.Rule}, host.Width), buttons)
+}

@@ -1,0 +1,270 @@
+// Package launcher is the bar that starts a session.
+package launcher
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/assets"
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/views/sendfiles"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+// Width is the bar's on a desktop.
+const Width = 660
+
+const (
+	shownAgents = 4
+	margin      = 16
+)
+
+// Host is the window that a bar is in.
+type Host struct {
+	widgets.Env
+	Palette *theme.Palette
+	Canvas  fyne.Canvas
+	Width   float32
+	// Failed is to bring the bar up again, if it was closed while it worked.
+	Resized, Close, Failed func()
+	// Started tells of a session, and whether the user wants to see it.
+	Started func(session core.Session, show bool)
+}
+
+// A Bar keeps what has been typed until it is started. Its methods run on the loop.
+type Bar struct {
+	Content *fyne.Container
+
+	host                              Host
+	dialogs                           *widgets.Dialogs
+	task                              *widgets.Field
+	agents, machines, images, failure *fyne.Container
+	hint                              *widgets.Text
+	start                             widgets.Button
+	projects                          *projects
+	options                           *options
+
+	offers   []core.Offering
+	agent    int
+	machine  string
+	attached []sendfiles.Gift
+	busy     bool
+	waiting  func() // an Enter that came before the menu
+	menu     widgets.Fetch[core.Menu]
+}
+
+// New makes a bar.
+func New(host Host) *Bar {
+	p := host.Palette
+	b := &Bar{
+		host: host, dialogs: &widgets.Dialogs{Canvas: host.Canvas, Palette: p}, task: widgets.NewArea(translations.T("launch.task"), 3),
+		agents: widgets.Stack(), machines: widgets.Stack(), images: widgets.Row(4), failure: widgets.Column(0), hint: widgets.NewText("", widgets.Detail, p.Dim), options: newOptions(p, host.Width-2*margin),
+	}
+	b.projects, b.start = newProjects(p, b.focus, b.forgive), widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
+	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.model, b.options.arguments} {
+		field.OnSubmitted = func(string) { b.launch(true) }
+	}
+	b.task.OnKey, b.task.OnTab, b.task.OnPaste, b.projects.filter.OnKey = b.taskKey, b.tab, b.paste, b.arrow
+	b.images.Hide()
+	b.failure.Hide()
+	b.machines.Hide()
+	image, cross := widgets.NewButton(p, translations.T("launch.image"), widgets.Quiet, b.browse), widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
+	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content)
+	if theme.Touch {
+		b.Content = widgets.Column(0, widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)), image.Tile, cross.Tile)),
+			widgets.Grow(container.NewVScroll(widgets.Pad(4, margin, widgets.Column(10, b.agents, form)))), widgets.Pad(8, margin, widgets.Column(8, b.failure, b.hint, b.start.Tile)))
+		return b
+	}
+	b.bindKeys()
+	b.Content = widgets.Panel(p.Hover, 0, widgets.Pad(1, 1, widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, widgets.Column(10,
+		widgets.Row(8, widgets.NewPuffin(assets.Watching, 24).Image, widgets.Grow(b.agents), image.Tile, cross.Tile), form, b.failure, widgets.Row(8, widgets.Grow(b.hint), b.start.Tile))))))
+	return b
+}
+
+func (b *Bar) bindKeys() {
+	b.host.Canvas.AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { b.launch(false) })
+	b.host.Canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
+		if key.Name == fyne.KeyEscape && b.dialogs.IsOpen() {
+			b.dialogs.Close()
+		} else if key.Name == fyne.KeyEscape {
+			b.Close()
+		}
+	})
+}
+
+// Open takes the keyboard, and looks for agents and projects again.
+func (b *Bar) Open() {
+	b.focus()
+	if b.busy {
+		return
+	}
+	b.say("launch.looking", nil)
+	b.menu.Ask(b.host.Env, core.Launchable{Machine: b.machine}, func(menu core.Menu, err error) {
+		if b.showMachines(menu); err != nil && b.machine != "" && menu.Machine == "" { // it has been left
+			b.machine = ""
+			b.Open()
+			return
+		}
+		if err == nil && len(menu.Agents) == 0 {
+			err = core.Say("launch.noAgents")
+		}
+		b.take(menu)
+		b.say("launch.keys", err)
+		if launch := b.waiting; launch != nil {
+			b.waiting = nil
+			launch()
+		}
+	})
+}
+
+// showMachines offers a choice, if there is one.
+func (b *Bar) showMachines(menu core.Menu) {
+	var choices []widgets.Choice
+	for _, name := range menu.Machines {
+		choices = append(choices, widgets.Choice{Value: name, Label: cmp.Or(present.SafeLine(name), translations.T("launch.here"))})
+	}
+	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
+		if !b.busy {
+			b.machine, b.offers = name, nil
+			b.projects.forget()
+			b.Open()
+		}
+	})
+	row.Set(menu.Machine)
+	b.machine = cmp.Or(menu.Machine, b.machine)
+	widgets.ShowIf(len(choices) > 1, b.machines)
+	widgets.Fill(b.machines, widgets.Wrap(b.host.Width-2*margin, 4, row.Objects...))
+}
+
+// take keeps what the user has chosen meanwhile.
+func (b *Bar) take(menu core.Menu) {
+	agent := 0
+	for i, offer := range menu.Agents {
+		if at := slices.IndexFunc(b.offers, func(o core.Offering) bool { return o.Name == offer.Name }); at >= 0 {
+			if menu.Agents[i].Choices = b.offers[at].Choices; at == b.agent {
+				agent = i
+			}
+		}
+	}
+	if len(b.offers) == 0 {
+		agent = b.agent // Tab may have been pressed already
+	}
+	b.offers = menu.Agents
+	b.projects.set(menu.Home, menu.Projects)
+	b.chooseAgent(agent)
+}
+
+func (b *Bar) focus() {
+	if !theme.Touch { // or the keyboard would cover the choices
+		b.host.Canvas.Focus(b.task)
+	}
+}
+
+func (b *Bar) say(hint string, failure error) {
+	b.hint.Set(translations.T(hint), b.host.Palette.Dim)
+	widgets.ShowIf(!theme.Touch || hint != "launch.keys", b.hint)
+	b.start.Enable(!b.busy && len(b.offers) > 0)
+	if widgets.ShowIf(failure != nil, b.failure); failure != nil {
+		widgets.Fill(b.failure, widgets.Paragraph(present.SafeText(failure.Error()), widget.DangerImportance))
+	}
+	b.host.Resized()
+}
+
+func (b *Bar) chooseAgent(at int) {
+	if b.agent = at; len(b.offers) == 0 {
+		return
+	}
+	b.agent %= len(b.offers)
+	choices := make([]widgets.Choice, len(b.offers))
+	for i, offer := range b.offers {
+		choices[i] = widgets.Choice{Value: offer.Name, Label: present.SafeLine(offer.Label)}
+	}
+	if first := max(min(b.agent-1, len(choices)-shownAgents), 0); !theme.Touch { // Tab leads to the others
+		choices = choices[first:min(first+shownAgents, len(choices))]
+	}
+	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
+		b.chooseAgent(slices.IndexFunc(b.offers, func(o core.Offering) bool { return o.Name == name }))
+		b.focus()
+	})
+	row.Set(b.offers[b.agent].Name)
+	widgets.Fill(b.agents, widgets.Wrap(b.host.Width-2*margin, 4, row.Objects...))
+	b.options.show(&b.offers[b.agent])
+	b.forgive()
+}
+
+func (b *Bar) tab(shifted bool) {
+	if shifted {
+		b.host.Canvas.Focus(b.projects.filter)
+	} else {
+		b.chooseAgent(b.agent + 1)
+	}
+}
+
+// Close puts it away, and drops an Enter that has yet to start anything.
+func (b *Bar) Close() {
+	b.waiting = nil
+	b.host.Close()
+}
+
+// forgive takes an error away, once the user has changed something.
+func (b *Bar) forgive() {
+	if b.failure.Visible() && len(b.offers) > 0 {
+		b.say("launch.keys", nil)
+	}
+}
+
+func (b *Bar) arrow(key fyne.KeyName) bool {
+	by := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]
+	if by != 0 {
+		b.projects.step(by)
+	}
+	return by != 0
+}
+
+// taskKey leaves the arrows to a task of several lines.
+func (b *Bar) taskKey(key fyne.KeyName) bool {
+	return !strings.Contains(b.task.Text, "\n") && b.arrow(key)
+}
+
+func (b *Bar) launch(show bool) {
+	if b.menu.Pending() {
+		b.waiting = func() { b.launch(show) }
+	}
+	if b.busy || b.menu.Pending() || len(b.offers) == 0 {
+		return
+	}
+	offer, env, attached := b.offers[b.agent], b.host.Env, slices.Clone(b.attached)
+	action := core.Launch{Ticket: core.NewID(), Machine: b.machine, Agent: offer.Name, Folder: b.projects.chosen(), Task: b.task.Text, Worktree: b.options.worktree, Choices: offer.Choices, Remember: true}
+	b.busy = true
+	b.say("launch.starting", nil)
+	go func() {
+		var session core.Session
+		err := sendfiles.AsFiles(attached, func(paths []string) error {
+			action.Images = paths
+			return env.Client.Send(env.Ctx, core.Command{ID: core.NewID(), Action: action, Via: env.Via})
+		})
+		if err == nil {
+			session, err = core.Ask(env.Ctx, env.Client, core.Launched{Ticket: action.Ticket})
+		}
+		env.Do(func() {
+			b.busy = false
+			if b.say("launch.keys", err); err == nil {
+				b.task.SetText("")
+				b.options.worktree = false
+				b.showImages(nil)
+				b.host.Started(session, show)
+			} else {
+				b.host.Failed()
+			}
+		})
+	}()
+}

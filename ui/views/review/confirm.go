@@ -1,0 +1,138 @@
+package review
+
+import (
+	"errors"
+	"slices"
+
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/textview"
+)
+
+const mostPreview = 260
+
+// confirm previews a restore of one file or, with no id, of all, as they stand at this moment.
+func (v *Pane) confirm(scope core.Scope, id string) {
+	widgets.Ask(v.env, core.Changed{Scope: scope}, func(set core.ChangeSet, err error) {
+		if err == nil && set.Obstacle != nil {
+			err = set.Obstacle
+		}
+		if errors.Is(err, core.ErrTurnOpen) {
+			v.offerToClose(scope, id)
+			return
+		}
+		if err != nil {
+			v.dialogs.Fail(present.Problem(err))
+			return
+		}
+		isOther := func(f core.ChangedFile) bool { return id != "" && f.ID != id }
+		files := slices.DeleteFunc(slices.Clone(set.Files), isOther)
+		(&preview{Pane: v, scope: scope, set: set, files: files, chosen: map[string]bool{}}).open()
+	})
+}
+
+// offerToClose is for a turn that may only seem to go on. The preview follows once it is closed.
+func (v *Pane) offerToClose(scope core.Scope, id string) {
+	button := widgets.NewButton(v.palette, translations.T("review.closeTurn"), widgets.Ordinary, func() {
+		finish := v.dialogs.Finish(present.Problem)
+		v.env.Send(core.CloseTurn{Session: scope.Session}, func(err error) {
+			finish(err)
+			if err == nil {
+				v.Reload()
+				v.confirm(scope, id)
+			}
+		})
+	})
+	help := widgets.Paragraph(translations.T("review.openTurnHelp"), widget.MediumImportance)
+	v.dialogs.Open(translations.T("review.openTurn"), help, nil, button.Tile)
+}
+
+// A preview lists what a restore would do. A file with a doubt is left out until it is ticked.
+type preview struct {
+	*Pane
+	scope  core.Scope
+	set    core.ChangeSet
+	files  []core.ChangedFile
+	chosen map[string]bool
+	rows   *textview.View
+	button widgets.Button
+	count  *widgets.Text
+}
+
+func (c *preview) open() {
+	height := float32(8)
+	for _, f := range c.files {
+		if c.chosen[f.ID], height = f.Restorable() && f.Doubt == "", height+rowHeight(); present.FileCaution(f) != "" {
+			height += 18
+		}
+	}
+	c.rows, c.button = textview.New(c.palette, 12), widgets.NewButton(c.palette, translations.T("review.restoreNow"), widgets.Primary, c.send)
+	title := translations.T("review.confirmSession")
+	if c.scope.Rest {
+		title = translations.T("review.confirmRest")
+	} else if c.scope.Turn != 0 {
+		title = translations.T("review.confirmTurn", "N", c.scope.Turn)
+	}
+	c.count = widgets.NewText("", widgets.Caption, c.palette.Dim)
+	content := widgets.Column(12)
+	if c.set.Moved != nil {
+		content.Add(widgets.Paragraph(present.Problem(c.set.Moved), widget.WarningImportance))
+	}
+	content.Add(c.count)
+	content.Add(widgets.AtLeast(0, min(height, mostPreview), c.rows))
+	content.Add(widgets.Paragraph(translations.T("review.undoable"), widget.LowImportance))
+	if notes := present.Notes(c.set); len(notes) > 0 {
+		content.Add(noteList(notes[:min(len(notes), 2)]))
+	}
+	c.dialogs.Open(title, content, nil, c.button.Tile)
+	c.update()
+}
+
+func (c *preview) update() {
+	c.rows.Update(&textview.List[core.ChangedFile]{Items: c.files, Draw: c.lines}, 0)
+	chosen := slices.DeleteFunc(slices.Clone(c.files), func(f core.ChangedFile) bool { return !c.chosen[f.ID] })
+	c.button.Enable(len(chosen) > 0)
+	ticked := len(chosen)
+	deleted := len(slices.DeleteFunc(chosen, func(f core.ChangedFile) bool { return f.Kind != core.FileCreated }))
+	c.count.Set(translations.T("review.count", "Chosen", ticked, "Total", len(c.files), "Deleted", deleted), c.palette.Dim)
+}
+
+func (c *preview) lines(f core.ChangedFile) []textview.Line {
+	p := c.palette
+	line := textview.Text(present.UndoneName(f), widgets.Body, p.Dim)
+	line.Indent, line.Roomy, line.Mark, line.MarkInk = 20, true, widgets.Dash, p.Faint
+	if f.Restorable() {
+		line.Mark, line.MarkInk, line.Trail = widgets.Box, p.Dim, present.Undoing(f)
+		line.Tap = func() {
+			c.chosen[f.ID] = !c.chosen[f.ID]
+			c.update()
+		}
+	}
+	if c.chosen[f.ID] {
+		line.Mark, line.MarkInk, line.Spans[0].Ink = widgets.TickedBox, p.Text, p.Text
+	}
+	caution := textview.Text(present.FileCaution(f), widgets.Detail, p.Dim)
+	if caution.Indent = line.Indent; caution.Spans[0].Text == "" {
+		return []textview.Line{line}
+	}
+	if f.Restorable() && f.Doubt != "" {
+		caution.Spans[0].Ink = p.Amber
+	}
+	return []textview.Line{line, caution}
+}
+
+// send forces only the files whose doubt was shown, so one that changes meanwhile stops the restore.
+func (c *preview) send() {
+	action := core.Restoring(c.scope, c.set.Files, func(f core.ChangedFile) bool { return c.chosen[f.ID] })
+	finish := c.dialogs.Finish(present.Problem)
+	c.button.Enable(false)
+	c.env.Send(action, func(err error) {
+		finish(err)
+		c.update()
+		c.Reload()
+	})
+}

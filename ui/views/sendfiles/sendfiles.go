@@ -1,0 +1,134 @@
+// Package sendfiles takes what the user drops, pastes or captures to a session of their choice.
+package sendfiles
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"image/png"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"skerry/core"
+	"skerry/platform/capture"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+const (
+	thumbnailHeight = 140
+	maxPixels       = 40 << 20
+)
+
+// A Gift is files and folders, or else a picture.
+type Gift struct {
+	Paths   []string
+	Picture []byte // as a PNG file, unless it has a name
+	File    string // that name
+	Window  string // the title of the one that the user came from
+}
+
+// Dropped gives what was dropped on a window.
+func Dropped(items []fyne.URI) (g Gift) {
+	for _, item := range items {
+		g.Paths = append(g.Paths, item.Path())
+	}
+	return g
+}
+
+// Name says what it is.
+func (g Gift) Name() string {
+	names := make([]string, len(g.Paths))
+	for i, path := range g.Paths {
+		names[i] = filepath.Base(path)
+	}
+	if g.File != "" {
+		return present.Join(g.File)
+	} else if g.Picture != nil {
+		return present.Picture(len(g.Picture))
+	}
+	return present.Join(strings.Join(names, ", "))
+}
+
+// Thumbnail shows a picture, so that the user sees what a model will. For anything else it is hidden.
+func (g Gift) Thumbnail() fyne.CanvasObject {
+	thumbnail := &canvas.Image{FillMode: canvas.ImageFillContain}
+	if size, err := png.DecodeConfig(bytes.NewReader(g.Picture)); err == nil && size.Width*size.Height <= maxPixels {
+		thumbnail.Image, _ = png.Decode(bytes.NewReader(g.Picture))
+	}
+	thumbnail.SetMinSize(fyne.NewSize(0, thumbnailHeight))
+	thumbnail.Hidden = thumbnail.Image == nil
+	return thumbnail
+}
+
+// Noting gives it with the title of the frontmost other window, which is read only if the user has asked for that.
+func (g Gift) Noting(settings core.Settings) Gift {
+	if settings.NoteWindowTitle && g.Window == "" {
+		if windows := capture.Windows(); len(windows) > 0 {
+			g.Window = windows[0].Title
+		}
+	}
+	return g
+}
+
+// Send hands it to a session, and calls done on the loop.
+func (g Gift) Send(env widgets.Env, session string, done func(error)) {
+	go func() {
+		err := g.send(env, session)
+		env.Do(func() { done(err) })
+	}()
+}
+
+func (g Gift) send(env widgets.Env, session string) error {
+	return AsFiles([]Gift{g}, func(paths []string) error {
+		return env.Client.Send(env.Ctx, core.Command{ID: core.NewID(), Via: env.Via, Action: core.Give{Session: session, Paths: paths, Window: g.Window}})
+	})
+}
+
+// AsFiles calls use with the gifts' paths. A picture is a file only meanwhile.
+func AsFiles(gifts []Gift, use func(paths []string) error) error {
+	var paths []string
+	for _, g := range gifts {
+		if paths = append(paths, g.Paths...); g.Picture == nil {
+			continue
+		}
+		folder, err := os.MkdirTemp("", "skerry-")
+		if err != nil {
+			return err
+		}
+		defer os.RemoveAll(folder)
+		paths = append(paths, filepath.Join(folder, filepath.Base(cmp.Or(g.File, time.Now().Format("screenshot-2006-01-02-150405.png")))))
+		if err := os.WriteFile(paths[len(paths)-1], g.Picture, 0o600); err != nil {
+			return err
+		}
+	}
+	return use(paths)
+}
+
+// Paste calls done, on the loop, with the picture on the clipboard.
+func Paste(env widgets.Env, done func(Gift, error)) {
+	go func() {
+		picture, err := capture.Clipboard()
+		if errors.Is(err, capture.ErrNoImage) {
+			err = core.Say("gift.noImage")
+		}
+		env.Do(func() { done(Gift{Picture: picture}, err) })
+	}()
+}
+
+// Pick has the user choose a picture on a phone, and may then call done on the loop.
+func Pick(env widgets.Env, done func(Gift, error)) {
+	env.Pick(func(name string, data []byte, err error) {
+		// Agents go by the ending, which a phone's names may lack.
+		if kind, isImage := strings.CutPrefix(http.DetectContentType(data), "image/"); isImage && filepath.Ext(name) == "" {
+			name += "." + kind
+		}
+		done(Gift{Picture: append([]byte{}, data...), File: name}, err)
+	})
+}

@@ -1,0 +1,75 @@
+package settings
+
+import (
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+func fillPrivacy(f *form) {
+	addFolder(f)
+	f.onOff("share_context", func(s *core.Settings) any { return s.ShareContext })
+	f.onOff("note_window_title", func(s *core.Settings) any { return s.NoteWindowTitle })
+	f.choice("keep_history_days", func(s *core.Settings) any { return s.Keep.History }, days(30, 90, 365, 0)...)
+	f.choice("keep_chats_days", func(s *core.Settings) any { return s.Keep.Chats }, days(30, 90, 365, 0)...)
+	f.choice("keep_recordings_days", func(s *core.Settings) any { return s.Keep.Recordings }, days(1, 7, 30, 90)...)
+	f.choice("keep_checkpoints_days", func(s *core.Settings) any { return s.Keep.Checkpoints }, days(1, 7, 14, 30)...)
+	for _, hoard := range core.Hoards() {
+		f.add("hoard."+string(hoard), widgets.NewButton(f.palette, translations.T("privacy.erase"), widgets.Ordinary, func() { confirmErasing(f, hoard) }).Tile)
+	}
+}
+
+func days(counts ...int) (options []widgets.Choice) {
+	for _, n := range counts {
+		label := translations.T("privacy.days", "Count", n)
+		if n == 0 {
+			label = translations.T("privacy.forGood")
+		}
+		options = append(options, widgets.Choice{Value: fmt.Sprint(n), Label: label})
+	}
+	return options
+}
+
+func addFolder(f *form) {
+	p, folder := f.palette, ""
+	path := widgets.NewText("", widgets.Code, p.Text)
+	open := widgets.NewButton(p, translations.T("privacy.open"), widgets.Ordinary, func() {
+		openAddress(f, &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")})
+	})
+	f.content.Add(panel(p, widgets.NewText(translations.T("privacy.folder"), widgets.Strong, p.Text), widgets.Row(8, widgets.Grow(path), open.Tile), widgets.Paragraph(translations.T("privacy.folder.help"), widget.LowImportance)))
+	f.draws = append(f.draws, func(s *core.Snapshot) {
+		folder = s.Folder
+		path.Set(present.SafeLine(folder), p.Text)
+	})
+}
+
+func openAddress(f *form, address *url.URL) {
+	if err := fyne.CurrentApp().OpenURL(address); err != nil {
+		f.dialogs.Fail(present.Problem(err))
+	}
+}
+
+func confirmErasing(f *form, hoard core.Hoard) {
+	title := translations.T("hoard." + string(hoard))
+	var erase widgets.Button
+	erase = widgets.NewButton(f.palette, translations.T("privacy.eraseNow"), widgets.Primary, func() {
+		erase.Enable(false)
+		finish := f.dialogs.Finish(present.Problem)
+		f.env.Send(core.Erase{Hoard: hoard}, func(err error) {
+			erase.Enable(true)
+			if finish(err); err == nil {
+				f.dialogs.Tell(title, widgets.Paragraph(translations.T("privacy.erased"), widget.MediumImportance))
+			}
+		})
+	})
+	f.dialogs.Open(title, widgets.Paragraph(translations.T("hoard."+string(hoard)+".help")+"\n\n"+translations.T("privacy.final"), widget.MediumImportance), nil, erase.Tile)
+}

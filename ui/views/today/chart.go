@@ -1,0 +1,73 @@
+package today
+
+import (
+	"image/color"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+const (
+	stepsHeight, waitHeight = 64, 24
+	barGap                  = 4
+	labelEvery              = 3
+)
+
+// chart has a bar for each hour: steps above the line, and waiting below it.
+func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
+	var mostSteps, mostWaited float64
+	for _, hour := range r.Hours {
+		mostSteps, mostWaited = max(mostSteps, float64(hour.Steps)), max(mostWaited, hour.Waited)
+	}
+	up, down, labels := bars{height: stepsHeight, rises: true}, bars{height: waitHeight}, container.NewGridWithRows(1)
+	var steps, waits []fyne.CanvasObject
+	for i, hour := range r.Hours {
+		ink := p.Blue
+		if hour.Steps == 0 {
+			ink = p.Raised
+		}
+		up.shares, steps = append(up.shares, max(float64(hour.Steps)/max(mostSteps, 1), 0.01)), append(steps, &canvas.Rectangle{FillColor: ink, CornerRadius: 2})
+		down.shares, waits = append(down.shares, hour.Waited/max(mostWaited, 1)), append(waits, &canvas.Rectangle{FillColor: p.Amber, CornerRadius: 2})
+		if i%labelEvery == 0 {
+			labels.Add(widgets.NewText(present.Clock(r.From.Add(time.Duration(i)*time.Hour)), widgets.Detail, p.Dim))
+		}
+	}
+	key := func(ink color.NRGBA, text string) fyne.CanvasObject {
+		return widgets.Row(4, widgets.NewIcon(widgets.Dot, ink), widgets.NewText(text, widgets.Detail, p.Dim).Whole())
+	}
+	legend := widgets.Row(16, key(p.Blue, translations.T("day.stepsKey", "N", mostSteps)), key(p.Amber, translations.T("day.waitKey", "Time", present.Duration(mostWaited))))
+	widgets.ShowIf(mostWaited >= 1, legend.Objects[1])
+	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(8, legend, widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels))))
+}
+
+type bars struct {
+	shares []float64
+	height float32
+	rises  bool
+}
+
+func (b bars) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, b.height) }
+
+func (b bars) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	step := (size.Width + barGap) / float32(len(objects))
+	for i, object := range objects {
+		var top, height float32
+		if b.shares[i] > 0 {
+			height = max(float32(int(b.shares[i]*float64(size.Height))), 2)
+		}
+		if b.rises {
+			top = size.Height - height
+		}
+		widgets.ShowIf(height > 0, object)
+		object.Move(fyne.NewPos(float32(int(float32(i)*step)), top))
+		object.Resize(fyne.NewSize(float32(int(step))-barGap, height))
+	}
+}

@@ -1,0 +1,139 @@
+package window
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+)
+
+const (
+	mostListed = 100
+	parcelKind = "parcel"
+)
+
+// contextPage lists the files and messages that wait for sessions, and those that have gone.
+type contextPage struct {
+	*frame
+	content, empty, filled *fyne.Container
+	list                   *widgets.List
+	listed                 map[widgets.RowKey]core.Parcel
+	version                int // rows are built anew for each
+	shown                  []core.Parcel
+}
+
+func newContextPage(f *frame) *contextPage {
+	p := f.palette
+	c := &contextPage{frame: f}
+	c.list = widgets.NewList(4, margin, c.buildRow)
+	buttons := func() []fyne.CanvasObject {
+		return []fyne.CanvasObject{
+			widgets.NewButton(p, translations.T("gift.pick"), widgets.Ordinary, f.browse).Tile,
+			widgets.NewButton(p, translations.T("gift.paste"), widgets.Ordinary, func() { f.paste("") }).Tile,
+			widgets.NewButton(p, translations.T("gift.capture"), widgets.Ordinary, f.captureWindow).Tile,
+		}
+	}
+	c.empty = widgets.Empty(p, translations.T("context.emptyTitle"), translations.T("context.emptyHint"), buttons()...)
+	top := widgets.Row(8, append([]fyne.CanvasObject{widgets.Grow(widgets.NewText(translations.T("tab.context"), widgets.Heading, p.Text))}, buttons()...)...)
+	heading := widgets.Pad(0, margin, widgets.Column(8, top, widgets.NewText(translations.T("context.hint"), widgets.Body, p.Dim)))
+	c.filled = widgets.Pad(16, 0, widgets.Column(8, heading, widgets.Grow(c.list.Content)))
+	c.content = widgets.Stack(c.empty, c.filled)
+	return c
+}
+
+func (c *contextPage) draw() {
+	widgets.ShowIf(len(c.parcels) == 0, c.empty)
+	widgets.ShowIf(len(c.parcels) > 0, c.filled)
+	if reflect.DeepEqual(c.parcels, c.shown) {
+		return
+	}
+	c.shown = c.parcels
+	c.version++
+	c.listed = map[widgets.RowKey]core.Parcel{}
+	groups := map[core.ParcelState][]widgets.RowKey{}
+	for _, parcel := range slices.Backward(c.parcels) {
+		if len(groups[parcel.State]) < mostListed {
+			key := widgets.RowKey{Kind: parcelKind, ID: fmt.Sprint(c.version, " ", parcel.ID)}
+			c.listed[key] = parcel
+			groups[parcel.State] = append(groups[parcel.State], key)
+		}
+	}
+	slices.Reverse(groups[core.Queued]) // in the order that they will go
+	var keys []widgets.RowKey
+	for _, state := range []core.ParcelState{core.Queued, core.Unconfirmed, core.Undelivered, core.Delivered} {
+		if len(groups[state]) > 0 {
+			keys = append(keys, widgets.RowKey{Kind: sectionKind, ID: translations.T("context." + string(state))})
+			keys = append(keys, groups[state]...)
+		}
+	}
+	c.list.Set(keys)
+}
+
+func (c *contextPage) buildRow(key widgets.RowKey) widgets.ListRow {
+	if key.Kind == sectionKind {
+		return widgets.ListRow{Object: widgets.Pad(0, -8, groupHeading(c.palette, key.ID))}
+	}
+	parcel := c.listed[key]
+	whose := translations.T("context.endedSession")
+	if s := c.snapshot.Session(parcel.Session); s != nil {
+		whose = present.Join(present.Project(s), present.Title(s))
+	}
+	about := present.Join(present.When(cmp.Or(parcel.SentAt, parcel.At), c.env.Now()), whose, parcel.Window)
+	parts := c.parcelParts(parcel, about)
+	for _, part := range parts.Objects {
+		if button, ok := part.(*widgets.Tile); ok {
+			button.OnFocused = func() { c.list.Reveal(key) }
+		}
+	}
+	return widgets.ListRow{Object: c.parcelPanel(parts)}
+}
+
+var parcelShapes = map[core.ParcelKind]widgets.Shape{core.MessageParcel: widgets.Bubble, core.FileParcel: widgets.Page, core.FolderParcel: widgets.Folder}
+
+// parcelRow shows a parcel with what can still be done to it.
+func (f *frame) parcelRow(parcel core.Parcel, about string) fyne.CanvasObject {
+	return f.parcelPanel(f.parcelParts(parcel, about))
+}
+
+func (f *frame) parcelPanel(parts *fyne.Container) fyne.CanvasObject {
+	return widgets.Panel(f.palette.Panel, 8, widgets.Pad(4, 4, parts))
+}
+
+func (f *frame) parcelParts(parcel core.Parcel, about string) *fyne.Container {
+	p := f.palette
+	name, ink := present.Join(core.Headline(parcel.Text)), p.Dim
+	if parcel.Kind == core.FileParcel {
+		name = present.Join(name, present.Size(parcel.Size))
+	}
+	switch {
+	case parcel.State == core.Delivered:
+		ink = p.Green
+	case parcel.State == core.Undelivered:
+		ink = p.Coral
+	case parcel.Why != nil:
+		ink = p.Amber
+	}
+	state := widgets.Row(8, widgets.NewText(present.ParcelState(parcel), widgets.Detail, ink), widgets.NewText(about, widgets.Detail, p.Dim))
+	row := widgets.Row(4, widgets.Pad(0, 6, widgets.NewIcon(parcelShapes[parcel.Kind], p.Dim)), widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)))
+	queued := parcel.State == core.Queued
+	if parcel.Held() {
+		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() { f.env.Send(core.Reword{Parcel: parcel.ID, Text: parcel.Text}, f.report) }).Tile)
+	}
+	editable := queued && len(parcel.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
+	if editable && parcel.Kind == core.MessageParcel {
+		row.Add(widgets.NewIconButton(p, translations.T("parcel.edit"), widgets.Pencil, widgets.Quiet, func() { f.reword(parcel) }).Tile)
+	}
+	if parcel.State != core.Delivered && !editable && parcel.Kind == core.MessageParcel {
+		row.Add(widgets.NewButton(p, translations.T("agents.copy"), widgets.Quiet, func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) }).Tile)
+	}
+	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]
+	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() { f.env.Send(core.Withdraw{Parcel: parcel.ID, Sent: !queued}, f.report) }).Tile)
+	return row
+}

@@ -1,0 +1,193 @@
+package window
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+const (
+	briefWidth = 700
+	// The rest of the dialog takes about this much of the window's height.
+	briefMargin = 340
+	briefRow    = 19
+	agentsInRow = 5
+	touchRows   = 9
+)
+
+// handOffDialog lets the user choose an agent, and read and edit what it will be told.
+type handOffDialog struct {
+	*frame
+	action       core.HandOff
+	agents, foot *fyne.Container
+	editor       *widgets.Field
+	size         *widgets.Text
+	start        widgets.Button
+	limit        int
+	busy         bool
+}
+
+func (f *frame) handOff(session core.Session, review bool) {
+	p, kind := f.palette, map[bool]string{false: "handoff.", true: "review."}[review]
+	d := &handOffDialog{
+		frame: f, action: core.HandOff{Session: session.ID, Review: review}, agents: widgets.AtLeast(0, widgets.ButtonHeight, widgets.Stack()), size: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+		editor: widgets.NewArea(translations.T("handoff.writing"), min(max(int(f.canvas.Size().Height-briefMargin)/briefRow, 6), 24)),
+	}
+	d.editor.TextStyle, d.editor.OnChanged = widgets.Code.Style, func(string) { d.check() }
+	d.editor.Disable()
+	d.start = widgets.NewButton(p, translations.T(kind+"start"), widgets.Primary, d.send)
+	d.foot = widgets.Row(8, widgets.Space(), d.size)
+	if !review && session.Busy() {
+		d.foot.Objects = slices.Insert(d.foot.Objects, 0, fyne.CanvasObject(widgets.NewSwitch(p, translations.T("handoff.stop", "Agent", present.Join(session.Label)), false, func(on bool) { d.action.Stop = on })))
+	}
+	width := float32(briefWidth)
+	if theme.Touch {
+		width = 0
+		d.editor.SetMinRowsVisible(touchRows)
+	}
+	content := widgets.AtLeast(width, 0, widgets.Column(8, d.agents, widgets.Paragraph(translations.T(kind+"help"), widget.LowImportance), d.editor, d.foot))
+	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), content, nil, d.start.Tile)
+	d.check()
+	fail := f.dialogs.Finish(present.Problem)
+	widgets.Ask(f.env, core.Launchable{Machine: session.Machine}, func(menu core.Menu, err error) {
+		offers := slices.DeleteFunc(menu.Agents, func(o core.Offering) bool { return review && !o.Reviews || !review && o.Name == session.Agent })
+		if len(offers) == 0 {
+			fail(cmp.Or(err, error(core.Say(kind+"nobody"))))
+			return
+		}
+		d.offer(offers, offers[max(slices.IndexFunc(offers, func(o core.Offering) bool { return o.Name != session.Agent }), 0)].Name)
+	})
+	widgets.Ask(f.env, core.Brief{Session: session.ID, Review: review}, func(briefing core.Briefing, err error) {
+		if d.editor.SetPlaceHolder(""); err != nil {
+			fail(err)
+			return
+		}
+		d.limit = briefing.Limit
+		d.editor.Enable()
+		d.editor.SetText(present.Editable(briefing.Text))
+	})
+}
+
+func (d *handOffDialog) offer(offers []core.Offering, first string) {
+	tiles := map[string]*widgets.Tile{}
+	choose := func(name string) {
+		for other, tile := range tiles {
+			tile.Select(other == name)
+		}
+		d.action.Agent = name
+		d.check()
+	}
+	grid := container.NewGridWithColumns(map[bool]int{false: agentsInRow, true: 2}[theme.Touch])
+	for _, offer := range offers {
+		tile := widgets.NewTile(d.palette, widgets.Pad(6, 8, widgets.Row(8, widgets.Chip(d.palette, present.Join(offer.Chip)), widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)))), func() { choose(offer.Name) })
+		tile.Name, tiles[offer.Name] = offer.Label, tile
+		grid.Add(tile)
+	}
+	widgets.Fill(d.agents, grid)
+	choose(first)
+	d.dialogs.Rearrange()
+}
+
+func (d *handOffDialog) check() {
+	size, ink := len(d.editor.Text), d.palette.Dim
+	if size > d.limit {
+		ink = d.palette.Coral
+	}
+	if d.limit > 0 {
+		d.size.Set(translations.T("handoff.size", "Size", present.Size(int64(size)), "Limit", present.Size(int64(d.limit))), ink)
+		widgets.Arrange(d.foot)
+	}
+	d.start.Enable(!d.busy && d.action.Agent != "" && size <= d.limit && strings.TrimSpace(d.editor.Text) != "")
+}
+
+func (d *handOffDialog) send() {
+	d.action.Ticket, d.action.Text, d.busy = core.NewID(), d.editor.Text, true
+	d.check()
+	finish := d.dialogs.Finish(present.Problem)
+	d.env.Send(d.action, func(err error) {
+		d.busy = false
+		d.check()
+		if finish(err); err == nil {
+			widgets.Ask(d.env, core.Launched{Ticket: d.action.Ticket}, func(session core.Session, _ error) { d.open(Place{Tab: Sessions, Session: session.ID}) })
+		}
+	})
+}
+
+// carryRow leads to the sessions that one is tied to, and offers to pass its work on.
+type carryRow struct {
+	*frame
+	content, ties                     *fyne.Container
+	handOff, urgent, review, findings widgets.Button
+	shown                             []core.Tie
+}
+
+func newCarryRow(f *frame, session *core.Session) *carryRow {
+	p := f.palette
+	r := &carryRow{frame: f, ties: widgets.Row(0)}
+	r.handOff = widgets.NewButton(p, translations.T("handoff.button"), widgets.Quiet, func() { f.handOff(*session, false) })
+	r.urgent = widgets.NewButton(p, translations.T("handoff.button"), widgets.Primary, func() { f.handOff(*session, false) })
+	r.review = widgets.NewButton(p, translations.T("review.button"), widgets.Quiet, func() { f.handOff(*session, true) })
+	r.findings = widgets.NewButton(p, translations.T("review.sendBack"), widgets.Primary, func() {
+		author := session.Tie(core.Reviewing).Session
+		r.findings.Enable(false)
+		f.env.Send(core.ReturnFindings{Review: session.ID}, func(err error) {
+			r.findings.Enable(true)
+			if f.report(err); err == nil {
+				f.open(Place{Tab: Sessions, Session: author})
+			}
+		})
+	})
+	ask := widgets.NewIconButton(p, translations.T("chat.askAbout"), widgets.Bubble, widgets.Quiet, func() {
+		f.open(Place{Tab: Chat, Topic: core.Topic{Session: session.ID, Name: present.Title(session)}})
+	})
+	r.content = widgets.Row(4, widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, widgets.Yielding(r.ties))), ask.Tile, r.review.Tile, r.handOff.Tile, r.urgent.Tile, r.findings.Tile)
+	return r
+}
+
+func (r *carryRow) draw(s *core.Session) {
+	if !slices.Equal(s.Ties, r.shown) {
+		r.shown = s.Ties
+		widgets.Fill(r.ties)
+		if n := len(s.Ties); n > 0 { // the others are in its timeline
+			tie := s.Ties[n-1]
+			widgets.Fill(r.ties, widgets.NewButton(r.palette, present.Tie(tie), widgets.Ordinary, func() { r.open(Place{Tab: Sessions, Session: tie.Session}) }).Tile)
+		}
+	}
+	reviews, stuck := s.Tie(core.Reviewing).Session != "", s.State == core.Failed && s.AtLimit
+	widgets.ShowIf(!reviews, r.review.Tile)
+	widgets.ShowIf(!reviews && !stuck, r.handOff.Tile)
+	widgets.ShowIf(!reviews && stuck, r.urgent.Tile)
+	widgets.ShowIf(reviews && !s.Busy() && s.Result != "", r.findings.Tile)
+	widgets.Arrange(r.content)
+}
+
+// drawMeeting asks whether agents may share context.
+func (v *View) drawMeeting() {
+	meeting, p := v.snapshot.Meeting, v.palette
+	if !v.snapshot.AsksToShare() {
+		meeting = core.Meeting{}
+	}
+	if meeting == v.shownMeeting {
+		return
+	}
+	answer := func(key string, weight widgets.Weight, share bool) fyne.CanvasObject {
+		return widgets.NewButton(p, translations.T(key), weight, func() { v.env.Send(core.Sharing(share), v.report) }).Tile
+	}
+	if v.shownMeeting = meeting; meeting == (core.Meeting{}) {
+		widgets.Fill(v.meeting)
+	} else {
+		widgets.Fill(v.meeting, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8, widgets.NewIcon(widgets.Diamond, p.Amber),
+			widgets.Grow(widgets.Paragraph(present.Meeting(meeting), widget.MediumImportance)), answer("share.no", widgets.Quiet, false), answer("share.yes", widgets.Ordinary, true)))))
+	}
+	v.Content.Refresh()
+}

@@ -1,0 +1,189 @@
+package window
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+// The kinds of row in the list of sessions.
+const (
+	sectionKind = "section"
+	projectKind = "project"
+	inboxKind   = "inbox"
+	liveKind    = "live"
+	pastKind    = "past"
+	moreKind    = "more"
+)
+
+// sessionList is the inbox, the live sessions by project, and then History.
+type sessionList struct {
+	*frame
+	rows *widgets.List
+	pick func(session, request string)
+	more widgets.Button
+
+	// What the rows draw. They are built as they come into sight, by when the frame may have a newer snapshot.
+	drawn    *core.Snapshot
+	sessions map[string]*core.Session
+	items    map[string]core.Item
+	order    []string
+	selected string
+}
+
+func newSessionList(f *frame, more widgets.Button, pick func(session, request string)) *sessionList {
+	l := &sessionList{frame: f, pick: pick, more: more}
+	l.rows = widgets.NewList(2, 8, l.build)
+	return l
+}
+
+func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
+	return widgets.Pad(0, 8, widgets.Column(0, widgets.AtLeast(0, 10, widgets.Row(0)), widgets.Pad(2, 0, widgets.NewText(name, widgets.Caption, p.Dim))))
+}
+
+func (l *sessionList) draw(live []*core.Session, past *history, selected string) {
+	l.drawn = l.snapshot
+	l.selected = selected
+	l.sessions = make(map[string]*core.Session, len(live)+len(past.sessions))
+	l.order = nil
+	var keys []widgets.RowKey
+	if !theme.Touch { // there it is a page of its own
+		keys = l.inbox()
+	}
+	add := func(session *core.Session) {
+		l.sessions[session.ID] = session
+		l.order = append(l.order, session.ID)
+		keys = append(keys, keyOf(session))
+	}
+	for _, project := range byProject(live) {
+		keys = append(keys, widgets.RowKey{Kind: projectKind, ID: present.Project(project[0])})
+		for _, session := range project {
+			add(session)
+		}
+	}
+	if len(past.sessions) > 0 {
+		keys = append(keys, widgets.RowKey{Kind: sectionKind, ID: translations.T("history.title")})
+	}
+	newer := l.snapshot.SessionsByID()
+	for i := range past.sessions {
+		if session := &past.sessions[i]; l.sessions[session.ID] == nil {
+			add(cmp.Or(newer[session.ID], session))
+		}
+	}
+	if past.hasMore() {
+		keys = append(keys, widgets.RowKey{Kind: moreKind})
+	}
+	l.rows.Set(keys)
+}
+
+// byProject groups sessions in an order that does not depend on their states, so that rows stay put.
+func byProject(sessions []*core.Session) [][]*core.Session {
+	named := map[string][]*core.Session{}
+	for _, session := range sessions {
+		name := present.Project(session)
+		named[name] = append(named[name], session)
+	}
+	var projects [][]*core.Session
+	for _, name := range slices.Sorted(maps.Keys(named)) {
+		slices.SortFunc(named[name], func(a, b *core.Session) int {
+			return cmp.Or(a.StartedAt.Compare(b.StartedAt), cmp.Compare(a.ID, b.ID))
+		})
+		projects = append(projects, named[name])
+	}
+	return projects
+}
+
+func keyOf(session *core.Session) widgets.RowKey {
+	if session.Live() {
+		return widgets.RowKey{Kind: liveKind, ID: session.ID}
+	}
+	return widgets.RowKey{Kind: pastKind, ID: session.ID}
+}
+
+func (l *sessionList) build(key widgets.RowKey) widgets.ListRow {
+	switch key.Kind {
+	case sectionKind, projectKind:
+		return widgets.ListRow{Object: groupHeading(l.palette, key.ID)}
+	case inboxKind:
+		return l.buildInboxRow(key)
+	case moreKind:
+		l.more.OnFocused = func() { l.rows.Reveal(key) }
+		return widgets.ListRow{Object: l.more.Tile}
+	}
+	row := newSessionRow(l.palette, l.sessions[key.ID], func() { l.pick(key.ID, "") })
+	l.takeKeys(row.tile, key.ID)
+	return widgets.ListRow{Object: row.tile, Update: func() {
+		row.draw(l.palette, l.drawn, l.sessions[key.ID], l.env.Now())
+		row.tile.Select(key.ID == l.selected)
+	}}
+}
+
+// takeKeys lets the arrows go from a row to the next, and selects it.
+func (l *sessionList) takeKeys(tile *widgets.Tile, session string) {
+	tile.OnFocused = func() { l.reveal(session) }
+	tile.OnKey = func(key fyne.KeyName) bool {
+		by := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -10, fyne.KeyPageDown: 10}[key]
+		if by == 0 || len(l.order) == 0 {
+			return false
+		}
+		next := l.order[min(max(slices.Index(l.order, session)+by, 0), len(l.order)-1)]
+		l.pick(next, "")
+		if row, ok := l.reveal(next).(fyne.Focusable); ok {
+			l.canvas.Focus(row)
+		}
+		return true
+	}
+}
+
+// reveal scrolls a session's row into view and gives it, or nil if it has none.
+func (l *sessionList) reveal(id string) fyne.CanvasObject {
+	session := l.sessions[id]
+	if session == nil {
+		return nil
+	}
+	return l.rows.Reveal(keyOf(session))
+}
+
+type sessionRow struct {
+	tile                      *widgets.Tile
+	top, bottom               *fyne.Container
+	mark, muted               *widgets.Icon
+	title, age, status, lines *widgets.Text
+}
+
+func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionRow {
+	r := &sessionRow{
+		mark: widgets.NewIcon(widgets.Ring, p.Faint), muted: widgets.NewIcon(widgets.BellOff, p.Faint), title: widgets.NewText("", widgets.Body, p.Text), status: widgets.NewText("", widgets.Detail, p.Dim),
+		age: widgets.NewText("", widgets.Detail, p.Dim).Whole(), lines: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+	}
+	r.top, r.bottom = widgets.Row(6, widgets.Grow(r.title), r.muted, r.age), widgets.Row(4, r.mark, widgets.Grow(r.status), r.lines)
+	r.tile = widgets.NewTile(p, widgets.Pad(8, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), widgets.Grow(widgets.Column(4, r.top, r.bottom)))), selected)
+	return r
+}
+
+func (r *sessionRow) draw(p *theme.Palette, snapshot *core.Snapshot, s *core.Session, now time.Time) {
+	age, status := present.Span(now.Sub(s.ChangedAt)), present.Join(present.Status(snapshot, s, now), s.Branch)
+	if !s.Live() {
+		age, status = present.When(s.HeardAt, now), present.Place(s)
+	}
+	r.tile.Name = present.Title(s)
+	r.mark.Set(widgets.ShapeOf(s.Outlook()), p.Of(s.Outlook()))
+	r.title.Set(present.Title(s), p.Text)
+	r.age.Set(age, p.Dim)
+	r.status.Set(status, p.Wording(s.Outlook()))
+	r.lines.Set(translations.T("session.lines", "Added", s.Added, "Removed", s.Removed), p.Dim)
+	widgets.ShowIf(s.Added+s.Removed > 0, r.lines)
+	widgets.ShowIf(s.Live(), r.mark)
+	widgets.ShowIf(s.Live() && s.Muted, r.muted)
+	widgets.Arrange(r.top)
+	widgets.Arrange(r.bottom)
+}

@@ -1,0 +1,148 @@
+package window
+
+import (
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+
+	"skerry/core"
+	"skerry/translations"
+	"skerry/ui/present"
+	"skerry/ui/views/card"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/theme"
+)
+
+const (
+	pocketMargin = 12
+	pocketRows   = 14
+	// cardRoom is the height of a card without its text and with a drawer open, and of the bars around it.
+	cardRoom = 600
+)
+
+// A Pocket is the Sessions tab as a phone's three pages, each one column wide. Its methods run on the loop.
+type Pocket struct {
+	Inbox, Sessions, Session fyne.CanvasObject
+
+	*frame
+	page           *sessionsPage
+	items          *sessionList
+	asking, column *fyne.Container
+	calm           *fyne.Container
+	place          *widgets.Text
+	card           *card.Card
+	wanted         string // the request that was picked
+	follower       parcelFollower
+	age            widgets.Alarm
+}
+
+// NewPocket makes the pages. It calls turned when a session has been opened or left.
+func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, launch, turned func()) *Pocket {
+	f := &frame{env: env, launch: launch, ground: canvas.NewRectangle(p.Background), palette: p, canvas: dialogs.Canvas, dialogs: dialogs}
+	k := &Pocket{frame: f, asking: widgets.Pad(8, 8, widgets.Stack()), place: widgets.NewText("", widgets.Detail, p.Dim).Whole()}
+	f.open = func(place Place) {
+		k.page.choose(place.Session, place.Entry)
+		if k.page.columns.swapped {
+			k.page.toggleChanges()
+		}
+		f.canvas.Unfocus()
+		turned()
+		k.draw()
+	}
+	k.page = newSessionsPage(f)
+	k.page.entered = true
+	k.items = newSessionList(f, k.page.history.more, func(session, item string) {
+		if k.wanted = item; k.snapshot.RequestIndex(item) < 0 {
+			k.Open(session)
+		}
+		k.draw()
+	})
+	k.calm = widgets.Empty(p, translations.T("phone.calmTitle"), translations.T("phone.calmHint"))
+	k.column = widgets.Column(0, widgets.Grow(widgets.Stack(k.items.rows.Content, k.calm)), k.asking)
+	k.Inbox, k.Sessions, k.Session = k.column, k.page.content, k.page.detail.content
+	return k
+}
+
+// Open turns to a session or, with none, back from it.
+func (k *Pocket) Open(session string) { k.open(Place{Session: session}) }
+
+// Opened gives the session that is open, or "".
+func (k *Pocket) Opened() string { return k.page.selected }
+
+// TakeOver goes on where another was, with its drafts.
+func (k *Pocket) TakeOver(old *Pocket) {
+	maps.Copy(k.page.detail.composer.drafts, old.page.detail.composer.allDrafts())
+	k.Open(old.Opened())
+}
+
+// Render draws a snapshot.
+func (k *Pocket) Render(snapshot *core.Snapshot) {
+	k.snapshot = snapshot
+	k.follower.follow(k.frame, k.draw)
+	k.draw()
+}
+
+// Close stops all drawing.
+func (k *Pocket) Close() {
+	k.age.Stop()
+	k.page.leave()
+	k.closeCard()
+}
+
+func (k *Pocket) draw() {
+	if k.snapshot == nil {
+		return
+	}
+	k.page.draw()
+	k.drawCard()
+	rows := k.items.inbox()
+	if k.card != nil {
+		rows = slices.DeleteFunc(rows, func(row widgets.RowKey) bool { return row.ID == k.card.ID() })
+	}
+	widgets.ShowIf(len(rows) == 0, k.calm)
+	k.items.rows.Set(rows[min(len(rows), 1):]) // the page has that heading
+	widgets.Arrange(k.column)
+	k.age.Set(k.env, ageEvery, k.draw)
+}
+
+func (k *Pocket) closeCard() {
+	if k.card != nil {
+		k.card.Close()
+		k.card = nil
+	}
+	k.asking.Hide()
+}
+
+// drawCard shows the oldest request, or the one that was picked, within reach of a thumb.
+func (k *Pocket) drawCard() {
+	p, requests := k.palette, k.snapshot.Requests
+	if len(requests) == 0 || k.Opened() != "" {
+		k.closeCard()
+		return
+	}
+	at := max(k.snapshot.RequestIndex(k.wanted), 0)
+	request := requests[at]
+	if k.wanted = request.ID; k.card == nil || k.card.ID() != request.ID {
+		k.closeCard()
+		session := k.snapshot.Session(request.Session)
+		k.card = card.New(card.Host{
+			Env: k.env, Palette: p.OnPanel(), Width: k.canvas.Size().Width - 16 - 2*pocketMargin, MaxRows: min(max(int((k.canvas.Size().Height-cardRoom)/diffview.RowHeight), 4), pocketRows),
+			Resized: k.column.Refresh, Keyboard: ownKeyboard{k.canvas},
+		}, request)
+		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8, widgets.Chip(p, present.SafeLine(session.Chip)),
+			widgets.Grow(widgets.Column(2, widgets.NewText(present.Place(session), widgets.Strong, p.Text), widgets.NewText(present.Title(session), widgets.Detail, p.Dim))), k.place, widgets.NewIcon(widgets.Right, p.Dim)),
+			func() { k.Open(session.ID) })
+		whose.Name = present.Title(session)
+		k.asking.Show()
+		widgets.Fill(k.asking, widgets.Panel(p.Panel, 16, widgets.Pad(pocketMargin, pocketMargin, widgets.Column(8, whose, k.card.Container))))
+	}
+	place := ""
+	if len(requests) > 1 {
+		place = translations.T("queue.place", "N", at+1, "Total", len(requests))
+	}
+	k.place.Set(place, p.Dim)
+	k.card.Update(k.snapshot)
+}

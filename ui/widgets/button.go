@@ -1,0 +1,145 @@
+package widgets
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/ui/widgets/theme"
+)
+
+// Weight says how much a button stands out.
+type Weight int
+
+// The weights.
+const (
+	Ordinary Weight = iota
+	Primary
+	Quiet
+)
+
+// ButtonHeight is the height of every button.
+const ButtonHeight = 32
+
+// A Button is a tile with a word or an icon.
+type Button struct {
+	*Tile
+	weight  Weight
+	action  func()
+	recolor func(color.NRGBA)
+}
+
+// NewButton makes a button with a label.
+func NewButton(p *theme.Palette, label string, weight Weight, action func()) Button {
+	face := Strong
+	if weight == Quiet {
+		face = Body
+	}
+	text := NewText(label, face, p.Text).Whole()
+	content := AtLeast(72, ButtonHeight, container.NewCenter(Pad(0, 12, text)))
+	return newButton(p, label, content, weight, action, func(c color.NRGBA) { text.Set(label, c) })
+}
+
+// NewShortcutButton makes a button that also names its shortcut, if it has one.
+func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, action func()) Button {
+	if shortcut == "" {
+		return NewButton(p, label, weight, action)
+	}
+	text, keys := NewText(label, Strong, p.Text).Whole(), NewText(shortcut, Detail, p.Dim).Whole().AtMost(72)
+	content := AtLeast(132, ButtonHeight, container.NewCenter(Pad(0, 10, Row(6, text, keys))))
+	return newButton(p, label, content, weight, action, func(c color.NRGBA) {
+		text.Set(label, c)
+		keys.Set(shortcut, theme.Mix(c, p.Faint, 0.6))
+	})
+}
+
+// NewSwitch makes something that is on or off, and changes when it is pressed.
+func NewSwitch(p *theme.Palette, label string, on bool, changed func(on bool)) *Tile {
+	mark, text := NewIcon(Box, p.Dim), NewText(label, Body, p.Dim).Whole()
+	draw := func() {
+		shape, ink := Box, p.Dim
+		if on {
+			shape, ink = TickedBox, p.Text
+		}
+		mark.Set(shape, ink)
+		text.Set(label, ink)
+	}
+	tile := NewTile(p, Pad(6, 6, Row(8, mark, text)), func() {
+		on = !on
+		draw()
+		changed(on)
+	})
+	tile.Name = label
+	draw()
+	return tile
+}
+
+// NewIconButton makes a button with an icon; name says what it does.
+func NewIconButton(p *theme.Palette, name string, shape Shape, weight Weight, action func()) Button {
+	icon := NewIcon(shape, p.Text)
+	content := AtLeast(28, ButtonHeight, container.NewCenter(icon))
+	return newButton(p, name, content, weight, action, func(c color.NRGBA) { icon.Set(shape, c) })
+}
+
+func newButton(p *theme.Palette, name string, content fyne.CanvasObject, weight Weight, action func(), recolor func(color.NRGBA)) Button {
+	b := Button{Tile: NewTile(p, content, nil), weight: weight, action: action, recolor: recolor}
+	b.Name = name
+	b.Enable(true)
+	return b
+}
+
+// Enable turns the button on or off.
+func (b Button) Enable(on bool) {
+	p := b.palette
+	rest, lit, ink := p.Raised, p.Hover, p.Text
+	switch {
+	case b.weight == Quiet:
+		rest, lit, ink = color.NRGBA{}, p.Raised, p.Dim
+	case b.weight == Primary && on:
+		rest, lit, ink = p.Text, theme.Mix(p.Text, p.Background, 0.12), p.Background
+	}
+	b.OnTapped = b.action
+	if !on {
+		b.OnTapped, lit, ink = nil, rest, p.Faint
+	}
+	b.SetTones(rest, lit)
+	b.recolor(ink)
+}
+
+// A Choice is one option of a [Choices].
+type Choice struct{ Value, Label string }
+
+// Choices shows a few options side by side, of which one is chosen.
+type Choices struct {
+	*fyne.Container
+	palette *theme.Palette
+	options []Choice
+	tiles   []*Tile
+	labels  []*Text
+}
+
+// NewChoices makes the options. It changes only when told to, by [Choices.Set].
+func NewChoices(p *theme.Palette, options []Choice, choose func(value string)) *Choices {
+	c := &Choices{Container: Row(4), palette: p, options: options}
+	for _, option := range options {
+		label := NewText(option.Label, Body, p.Dim).Whole()
+		tile := NewTile(p, Pad(6, 12, Row(0, label)), func() { choose(option.Value) })
+		tile.Name = option.Label
+		c.tiles, c.labels = append(c.tiles, tile), append(c.labels, label)
+		c.Add(tile)
+	}
+	return c
+}
+
+// Set marks the chosen option.
+func (c *Choices) Set(value string) {
+	for i, option := range c.options {
+		ink := c.palette.Dim
+		if option.Value == value {
+			ink = c.palette.Text
+		}
+		c.tiles[i].Select(option.Value == value)
+		c.labels[i].Set(option.Label, ink)
+	}
+}

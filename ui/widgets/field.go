@@ -1,0 +1,142 @@
+package widgets
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/ui/widgets/theme"
+)
+
+// A Field is an entry that lets the window have Esc, Tab and its own shortcuts.
+// In one of several lines, Enter submits and Shift+Enter starts a line.
+type Field struct {
+	widget.Entry
+	// OnPaste sees a paste first, and reports whether it took it.
+	OnPaste func(text string) bool
+	// OnEscape takes Esc in place of the window.
+	OnEscape func()
+	// OnKey sees keys first, and reports whether it took one.
+	OnKey func(fyne.KeyName) bool
+	// OnTab takes Tab in place of the window.
+	OnTab func(shifted bool)
+
+	shifted bool
+}
+
+// NewField makes a field of one line.
+func NewField(placeholder string) *Field {
+	f := &Field{}
+	f.PlaceHolder, f.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	f.ExtendBaseWidget(f)
+	return f
+}
+
+// NewArea makes a field of several lines.
+func NewArea(placeholder string, rows int) *Field {
+	f := NewField(placeholder)
+	f.MultiLine, f.Wrapping = true, fyne.TextWrapWord
+	f.SetMinRowsVisible(rows)
+	return f
+}
+
+// Fill gives it a text, with the caret at the end, once it has its size.
+func (f *Field) Fill(text string) {
+	f.SetText(text)
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+}
+
+// AcceptsTab implements [fyne.Tabbable].
+func (f *Field) AcceptsTab() bool { return f.OnTab != nil }
+
+// IsShift reports whether a key is either Shift.
+func IsShift(key *fyne.KeyEvent) bool {
+	return key.Name == desktop.KeyShiftLeft || key.Name == desktop.KeyShiftRight
+}
+
+// KeyDown implements [desktop.Keyable].
+func (f *Field) KeyDown(key *fyne.KeyEvent) {
+	f.shifted = f.shifted || IsShift(key)
+	f.Entry.KeyDown(key)
+}
+
+// KeyUp implements [desktop.Keyable].
+func (f *Field) KeyUp(key *fyne.KeyEvent) {
+	f.shifted = f.shifted && !IsShift(key)
+	f.Entry.KeyUp(key)
+}
+
+// FocusLost implements [fyne.Focusable].
+func (f *Field) FocusLost() {
+	f.shifted = false
+	f.Entry.FocusLost()
+}
+
+// TypedKey implements [fyne.Focusable].
+func (f *Field) TypedKey(key *fyne.KeyEvent) {
+	enter := f.MultiLine && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter)
+	switch submit := f.OnSubmitted; {
+	case f.OnKey != nil && f.OnKey(key.Name):
+	case key.Name == fyne.KeyTab && f.OnTab != nil:
+		f.OnTab(f.shifted)
+	case key.Name == fyne.KeyEscape && f.OnEscape != nil:
+		f.OnEscape()
+	case key.Name == fyne.KeyEscape:
+		PassKey(f, key)
+	case enter && !f.shifted && submit != nil && !theme.Touch:
+		submit(f.Text)
+	case enter:
+		f.OnSubmitted = nil // an entry has the two the other way round
+		f.Entry.TypedKey(key)
+		f.OnSubmitted = submit
+	default:
+		f.Entry.TypedKey(key)
+	}
+}
+
+// TypedShortcut implements [fyne.Shortcutable].
+func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
+	if paste, ok := shortcut.(*fyne.ShortcutPaste); ok && f.OnPaste != nil && f.OnPaste(paste.Clipboard.Content()) {
+		return
+	}
+	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
+		PassShortcut(f, shortcut)
+	}
+	f.Entry.TypedShortcut(shortcut)
+}
+
+func canvasOf(object fyne.CanvasObject) fyne.Canvas {
+	return fyne.CurrentApp().Driver().CanvasForObject(object)
+}
+
+// PassKey gives the window a key that the focused object has no use for. Fyne does not.
+func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
+	if c := canvasOf(from); c != nil && c.OnTypedKey() != nil {
+		c.OnTypedKey()(key)
+	}
+}
+
+// PassShortcut is [PassKey] for a shortcut.
+func PassShortcut(from fyne.CanvasObject, shortcut fyne.Shortcut) {
+	if c, ok := canvasOf(from).(fyne.Shortcutable); ok {
+		c.TypedShortcut(shortcut)
+	}
+}
+
+// Focus gives the keyboard to an object that is on screen.
+func Focus(object interface {
+	fyne.CanvasObject
+	fyne.Focusable
+},
+) {
+	if c := canvasOf(object); c != nil {
+		c.Focus(object)
+	}
+}
+
+// Unfocus takes the keyboard from whatever has it in an object's window.
+func Unfocus(object fyne.CanvasObject) {
+	if c := canvasOf(object); c != nil {
+		c.Unfocus()
+	}
+}

@@ -1,0 +1,87 @@
+package widgets
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"skerry/core"
+	"skerry/ui/present"
+	"skerry/ui/widgets/theme"
+)
+
+// LimitMeters shows each agent's plan limits. It is hidden while there are none to show.
+type LimitMeters struct {
+	*fyne.Container
+	palette *theme.Palette
+	across  bool
+	shown   string
+}
+
+// NewLimitMeters puts an agent's limits side by side, or else one under the other.
+func NewLimitMeters(p *theme.Palette, across bool) *LimitMeters {
+	return &LimitMeters{Container: Column(6), palette: p, across: across}
+}
+
+// Draw builds it again only when its words change.
+func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
+	plans, said := present.Plans(snapshot, now), ""
+	for _, plan := range plans {
+		for _, limit := range plan.Limits {
+			said += fmt.Sprintln(plan.Label, limit.Minutes, present.LimitUse(limit, now), present.LimitReset(limit, now))
+		}
+	}
+	if ShowIf(len(plans) > 0, l.Container); said == l.shown {
+		return
+	}
+	l.shown = said
+	named := slices.ContainsFunc(plans, func(plan present.Plan) bool { return plan.Account != "" })
+	var rows []fyne.CanvasObject
+	for _, plan := range plans {
+		limits := Column(2)
+		if l.across {
+			limits = container.NewGridWithColumns(2)
+		}
+		for _, limit := range plan.Limits {
+			limits.Add(l.gauge(limit, now))
+		}
+		if named {
+			rows = append(rows, NewText(present.SafeLine(plan.Label), Detail, l.palette.Dim))
+		}
+		rows = append(rows, Row(8, Chip(l.palette, present.SafeLine(plan.Chip)), Grow(limits)))
+	}
+	Fill(l.Container, rows...)
+}
+
+func (l *LimitMeters) gauge(limit core.Limit, now time.Time) fyne.CanvasObject {
+	p := l.palette
+	name := AtLeast(32, 0, NewText(present.LimitName(limit), Detail, p.Dim).Whole())
+	if !limit.Known(now) {
+		return Row(6, name, NewText(present.LimitUse(limit, now), Detail, p.Dim))
+	}
+	ink := UsageInk(p, limit.Used/100, p.Text)
+	return Row(6, name, Grow(Bar(limit.Used/100, UsageInk(p, limit.Used/100, p.Dim), p.Hover)),
+		AtLeast(28, 0, NewText(present.LimitUse(limit, now), Caption, ink).Whole()),
+		AtLeast(96, 0, NewText(present.LimitReset(limit, now), Detail, p.Dim).Whole()))
+}
+
+// UsageInk gives the colour for a share that is used: calm until it nears its end.
+func UsageInk(p *theme.Palette, share float64, calm color.NRGBA) color.NRGBA {
+	switch {
+	case share >= 1:
+		return p.Coral
+	case 100*share >= core.NearLimit:
+		return p.Amber
+	}
+	return calm
+}
+
+// ContextRing gives the shape and colour that show how full a session's context is.
+func ContextRing(p *theme.Palette, usage core.Usage) (Shape, color.NRGBA) {
+	share, known := usage.Fill()
+	return Dial(share, known), UsageInk(p, share, p.Dim)
+}

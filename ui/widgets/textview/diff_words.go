@@ -1,0 +1,76 @@
+package textview
+
+import (
+	"image/color"
+	"strings"
+
+	"skerry/core"
+	"skerry/platform/lazy"
+)
+
+const (
+	maxWords = 150
+	// Lines that share less than this are different lines, not one that was changed.
+	leastShared = 0.45
+)
+
+var word = lazy.Regexp(`[\p{Latin}\p{Cyrillic}\p{Greek}\pN_]+|\s+|.`)
+
+// changedWords gives the parts of a line that are not in the other, and the share of the two that is in both.
+func changedWords(line, other string) (changed []core.Span, share float64) {
+	indent := len(line) - len(strings.TrimLeft(line, " \t"))
+	line, other = line[indent:], strings.TrimLeft(other, " \t")
+	ours, theirs := word.FindAllString(line, maxWords+1), word.FindAllString(other, maxWords+1)
+	if len(ours) > maxWords || len(theirs) > maxWords {
+		return nil, 0
+	}
+	// shared[i][j] is the most bytes that ours[i:] and theirs[j:] have in common, in order.
+	shared := make([][]int, len(ours)+1)
+	for i := len(ours); i >= 0; i-- {
+		shared[i] = make([]int, len(theirs)+1)
+		for j := len(theirs) - 1; i < len(ours) && j >= 0; j-- {
+			if shared[i][j] = max(shared[i+1][j], shared[i][j+1]); ours[i] == theirs[j] {
+				shared[i][j] = max(shared[i][j], shared[i+1][j+1]+len(ours[i]))
+			}
+		}
+	}
+	for i, j, at := 0, 0, 0; i < len(ours); {
+		switch {
+		case j < len(theirs) && ours[i] == theirs[j] && shared[i][j] == shared[i+1][j+1]+len(ours[i]):
+			j++
+		case j < len(theirs) && shared[i][j+1] == shared[i][j]:
+			j++
+			continue
+		case len(changed) > 0 && strings.TrimSpace(line[changed[len(changed)-1].To:at]) == "":
+			changed[len(changed)-1].To = at + len(ours[i])
+		default:
+			changed = append(changed, core.Span{From: at, To: at + len(ours[i])})
+		}
+		i, at = i+1, at+len(ours[i])
+	}
+	for i := range changed {
+		changed[i].From, changed[i].To = changed[i].From+indent, changed[i].To+indent
+	}
+	return changed, 2 * float64(shared[0][0]) / float64(max(len(line)+len(other), 1))
+}
+
+// marked gives spans with a ground behind these parts of their text.
+func marked(spans []Span, parts []core.Span, ground color.NRGBA) (result []Span) {
+	at := 0
+	for _, span := range spans {
+		for rest := span.Text; rest != ""; {
+			for len(parts) > 0 && parts[0].To <= at {
+				parts = parts[1:]
+			}
+			piece, length := span, len(rest)
+			if len(parts) > 0 && parts[0].From <= at {
+				piece.Ground, length = ground, min(length, parts[0].To-at)
+			} else if len(parts) > 0 {
+				length = min(length, parts[0].From-at)
+			}
+			piece.Text, rest, at = rest[:length], rest[length:], at+length
+			result = append(result, piece)
+		}
+	}
+	return result
+}

@@ -1,0 +1,117 @@
+package widgets
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"skerry/ui/widgets/theme"
+)
+
+// A Tile is anything that can be pressed, with the pointer or from the keyboard.
+type Tile struct {
+	widget.BaseWidget
+	// Name says what pressing it does, where its content is no word.
+	Name      string
+	OnTapped  func()
+	OnFocused func()
+	// OnKey sees keys first, and reports whether it took one.
+	OnKey func(fyne.KeyName) bool
+
+	palette          *theme.Palette
+	ground           *ground
+	content          fyne.CanvasObject
+	rest, lit        color.NRGBA
+	hovered, focused bool
+}
+
+// NewTile makes content pressable. It has no tone of its own until the pointer is over it.
+func NewTile(p *theme.Palette, content fyne.CanvasObject, tapped func()) *Tile {
+	t := &Tile{OnTapped: tapped, palette: p, content: content, ground: newGround(color.NRGBA{}, 8)}
+	t.ExtendBaseWidget(t)
+	t.SetTones(color.NRGBA{}, p.Raised)
+	return t
+}
+
+// SetTones sets its colour at rest and under the pointer.
+func (t *Tile) SetTones(rest, lit color.NRGBA) {
+	t.rest, t.lit = rest, lit
+	t.paint()
+}
+
+// Select gives the tile the tone of the chosen one among others, or takes it away.
+func (t *Tile) Select(chosen bool) {
+	if chosen {
+		t.SetTones(t.palette.Raised, t.palette.Raised)
+	} else {
+		t.SetTones(color.NRGBA{}, theme.Mix(t.palette.Panel, t.palette.Raised, 0.5))
+	}
+}
+
+func (t *Tile) paint() {
+	fill, ring := t.rest, color.NRGBA{}
+	if t.hovered {
+		fill = t.lit
+	}
+	if t.focused {
+		ring = t.palette.Dim
+	}
+	t.ground.set(fill, ring)
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
+	if theme.Touch {
+		return widget.NewSimpleRenderer(AtLeast(theme.TouchTarget, theme.TouchTarget, Stack(t.ground.Raster, t.content)))
+	}
+	return widget.NewSimpleRenderer(Stack(t.ground.Raster, t.content))
+}
+
+// Tapped implements [fyne.Tappable].
+func (t *Tile) Tapped(*fyne.PointEvent) {
+	if t.OnTapped != nil {
+		t.OnTapped()
+	}
+}
+
+// Cursor implements [desktop.Cursorable].
+func (*Tile) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+// MouseIn implements [desktop.Hoverable].
+func (t *Tile) MouseIn(*desktop.MouseEvent) { t.hovered = true; t.paint() }
+
+// MouseMoved implements [desktop.Hoverable].
+func (*Tile) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements [desktop.Hoverable].
+func (t *Tile) MouseOut() { t.hovered = false; t.paint() }
+
+// FocusGained implements [fyne.Focusable].
+func (t *Tile) FocusGained() {
+	t.focused = true
+	if t.paint(); t.OnFocused != nil {
+		t.OnFocused()
+	}
+}
+
+// FocusLost implements [fyne.Focusable].
+func (t *Tile) FocusLost() { t.focused = false; t.paint() }
+
+// TypedRune implements [fyne.Focusable].
+func (*Tile) TypedRune(rune) {}
+
+// TypedKey implements [fyne.Focusable].
+func (t *Tile) TypedKey(key *fyne.KeyEvent) {
+	if t.OnKey != nil && t.OnKey(key.Name) {
+		return
+	}
+	switch key.Name {
+	case fyne.KeySpace, fyne.KeyReturn, fyne.KeyEnter:
+		t.Tapped(nil)
+	case fyne.KeyEscape:
+		PassKey(t, key)
+	default:
+	}
+}
