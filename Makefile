@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage trimmings install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
 
 run: build
 	bin/skerry
@@ -41,11 +41,11 @@ small-programs: parts
 	$(GO) build -ldflags '$(LINK)' -o bin/ ./ui/cli/skerry-deploy
 	CGO_ENABLED=0 $(GO) build -ldflags '$(LINK)' -o bin/ ./agents/hook/skerry-hook ./agents/hook/skerry-mcp
 
-trimmings:
+package-assets:
 	@.ci/need build
 	$(GO) run ./assets/pack icons notices
 
-install: build trimmings
+install: build package-assets
 	assets/packaging/install.sh '$(PREFIX)'
 	@echo 'Skerry is in $(PREFIX)/bin.'
 
@@ -54,7 +54,7 @@ package: package-linux package-windows
 
 package-linux package-windows package-macos: LINK += -s
 package-linux: build
-package-linux package-windows package-macos: package-%: parts trimmings
+package-linux package-windows package-macos: package-%: parts package-assets
 	@.ci/need $*-package
 	@mkdir -p dist
 	assets/packaging/$*.sh

@@ -86,7 +86,7 @@ func TestEveryTextThatTheWebAppAsksForIsInTheCatalogue(t *testing.T) {
 
 func TestEveryTextAskedForIsInTheCatalogueWithItsPlaceholders(t *testing.T) {
 	catalogue := english(t)
-	eachCall(t, []string{"T", "t", "Say", "say"}, func(path string, args []ast.Expr) {
+	eachCall(t, []string{"T", "t", "NewMessage", "say"}, func(path string, args []ast.Expr) {
 		key := literal(args[0])
 		text, known := catalogue[key]
 		if key != "" && !known {

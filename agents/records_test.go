@@ -54,7 +54,7 @@ func TestRecordsTellHowAStopOrACompactionCameOut(t *testing.T) {
 		box.Write("projects/p/s.jsonl", stamped(now, c.records...))
 		session := core.Session{Facts: core.Facts{Transcript: box.Path("projects/p/s.jsonl")}}
 		var got []core.EventKind
-		for _, e := range (agents.All{}).Named(c.agent).(core.Follower).Follow(session)(now) {
+		for _, e := range (agents.All{}).Named(c.agent).(core.RecordFollower).Follow(session)(now) {
 			got = append(got, e.Kind)
 		}
 		if !slices.Equal(got, c.want) {
@@ -75,7 +75,7 @@ func TestAForkCountsOnlyItsOwnResponses(t *testing.T) {
 		box := agenttest.NewBox(t)
 		box.Write("s.jsonl", records)
 		session := core.Session{Facts: core.Facts{Transcript: box.Path("s.jsonl")}}
-		events := agents.All{}.Named(agent).(core.Follower).Follow(session)(now)
+		events := agents.All{}.Named(agent).(core.RecordFollower).Follow(session)(now)
 		if len(events) != 1 || events[0].Usage.Input != 1000 {
 			t.Errorf("%s gives %+v", agent, events)
 		}
@@ -98,17 +98,17 @@ func TestAConversationEndsWhenItsTerminalTurnsToAnother(t *testing.T) {
 	} {
 		box := agenttest.NewBox(t)
 		agent := strings.Fields(name)[0]
-		lodger := agents.All{}.Named(agent).(core.Lodger)
+		lodger := agents.All{}.Named(agent).(core.EndDetector)
 		session := core.Session{State: core.Done, HeardAt: heardAt, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("state/s/s.messages.json"),
 			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: agent == "copilot-cli"},
 		}}
 		turnAway(box, heardAt.Add(-time.Minute))
-		if lodger.Left(session) {
+		if lodger.HasEnded(session) {
 			t.Errorf("%s ends a conversation that has been resumed since", name)
 		}
 		turnAway(box, heardAt.Add(30*time.Second))
-		if !lodger.Left(session) {
+		if !lodger.HasEnded(session) {
 			t.Errorf("%s leaves the old row", name)
 		}
 	}
@@ -164,7 +164,7 @@ func TestAClineInItsDaemonEndsWithItsTerminal(t *testing.T) {
 		session := core.Session{State: core.Done, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("sessions/s/s.messages.json"), Runner: core.Runner{Shared: true},
 		}}
-		if left := (agents.All{}).Named("cline").(core.Lodger).Left(session); left != c.left {
+		if left := (agents.All{}).Named("cline").(core.EndDetector).HasEnded(session); left != c.left {
 			t.Errorf("with %+v, it has left: %v", c, left)
 		}
 	}

@@ -64,7 +64,7 @@ func (u user) settings() (shared, own []string) {
 	host := core.Host{UserHome: u.Home, Getenv: func(string) string { return "" }, Hook: u.Path(".skerry/bin/skerry-hook")}
 	in := u.agent.Find(u.T.Context(), host)
 	patches := u.agent.Patches(host, in)
-	if questioner, ok := u.agent.(core.Questioner); ok {
+	if questioner, ok := u.agent.(core.MCPConnector); ok {
 		patches = append(patches, questioner.QuestionPatches(host, in)...)
 	}
 	for _, patch := range patches {

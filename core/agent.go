@@ -32,36 +32,36 @@ type Approver interface {
 	Refuse(reason string) hookwire.Reply
 }
 
-// A Locator is an [Agent] that can tell which process runs a session.
-type Locator interface {
+// A ProcessLocator is an [Agent] that can tell which process runs a session.
+type ProcessLocator interface {
 	// Locate picks it from the hook's ancestors, nearest first, less the shell
 	// that ran the hook's command. The zero Runner means none of them.
 	Locate(call hookwire.Call, ancestors []process.Info) Runner
 }
 
-// A Follower is an [Agent] whose own records tell what its hooks leave out.
-type Follower interface {
+// A RecordFollower is an [Agent] whose own records tell what its hooks leave out.
+type RecordFollower interface {
 	// Follow starts reading the records of a session.
 	Follow(session Session) Poll
 }
 
-// A Finisher is an [Agent] that can say when a tentative end of a turn stands.
+// An EndReporter is an [Agent] that can say when a tentative end of a turn stands.
 // For any other, it stands once the processes of its hooks have ended.
-type Finisher interface {
+type EndReporter interface {
 	// TellsEnd reports whether it will say so for this session.
 	TellsEnd(session Session) bool
 }
 
-// A Spawner is an [Agent] that does not tell of a Yes in its terminal, and starts no process while it waits for one.
-type Spawner interface {
+// An ApprovalSpawner is an [Agent] that does not tell of a Yes in its terminal, and starts no process while it waits for one.
+type ApprovalSpawner interface {
 	// SpawnsOnYes marks it as one.
 	SpawnsOnYes()
 }
 
-// A Lodger is an [Agent] whose sessions can end while their process lives on.
-type Lodger interface {
-	// Left reports whether the session is known to be over.
-	Left(session Session) bool
+// An EndDetector is an [Agent] whose sessions can end while their process lives on.
+type EndDetector interface {
+	// HasEnded reports whether the session is known to be over.
+	HasEnded(session Session) bool
 }
 
 // A Poll gives what an agent's records have to say. It is called a few times a second during a turn.

@@ -104,8 +104,8 @@ func (c Call) Digest() string {
 	return Digest(parts...)
 }
 
-// Likeness is equal for calls with the same tool and the same whole input, in the same folder of one machine.
-func (c Call) Likeness(machine, cwd string) string {
+// DuplicateKey is equal for calls with the same tool and the same whole input, in the same folder of one machine.
+func (c Call) DuplicateKey(machine, cwd string) string {
 	return Digest(machine, cwd, c.Reason, c.Digest())[:32]
 }
 

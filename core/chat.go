@@ -8,54 +8,54 @@ import (
 // MaxQuestion is the longest message in a chat, in bytes.
 const MaxQuestion = 32_000
 
-// A Wire speaks to one kind of model server. Its errors are a [Refusal] where the server gave one.
-type Wire interface {
+// A ChatAPI speaks to one kind of model server. Its errors are a [ChatError] where the server gave one.
+type ChatAPI interface {
 	// Reply calls say with each piece of the reply as it comes.
-	Reply(ctx context.Context, server Server, prompt Prompt, say func(text string)) error
+	Reply(ctx context.Context, server ChatServer, prompt ChatPrompt, say func(text string)) error
 	// Models lists the names of those that the server has.
-	Models(ctx context.Context, server Server) ([]string, error)
+	Models(ctx context.Context, server ChatServer) ([]string, error)
 }
 
-// A Chatter is an [Agent] whose program can answer a chat under its own login, without becoming a session.
-type Chatter interface {
-	Offerer
-	Wire
+// A ChatAgent is an [Agent] whose program can answer a chat under its own login, without becoming a session.
+type ChatAgent interface {
+	Startable
+	ChatAPI
 }
 
-// Format names a [Wire].
-type Format string
+// ChatFormat names a [ChatAPI].
+type ChatFormat string
 
 // The formats.
 const (
-	AnthropicFormat Format = "anthropic"
-	OpenAIFormat    Format = "openai"
-	GoogleFormat    Format = "google"
+	AnthropicFormat ChatFormat = "anthropic"
+	OpenAIFormat    ChatFormat = "openai"
+	GoogleFormat    ChatFormat = "google"
 )
 
-// A Server is where a [Wire] sends: an address with its key, or a program on Host.
-type Server struct {
+// A ChatServer is where a [ChatAPI] sends: an address with its key, or a program on Host.
+type ChatServer struct {
 	Address, Key string
 	Host         Host
 }
 
-// A Prompt is a conversation for a model. Messages start with the user's, and take turns.
-type Prompt struct {
+// A ChatPrompt is a conversation for a model. Messages start with the user's, and take turns.
+type ChatPrompt struct {
 	Model, System string
 	Messages      []string
 }
 
-// A Refusal is a server's own error.
-type Refusal struct {
+// A ChatError is a server's own error.
+type ChatError struct {
 	Status int // as in HTTP, if it is known
 	Text   string
 }
 
-func (r *Refusal) Error() string { return r.Text }
+func (r *ChatError) Error() string { return r.Text }
 
-// Errors of a [Wire] whose reply has not come to its end.
+// Errors of a [ChatAPI] whose reply has not come to its end.
 var (
-	ErrCutShort  = Say("chat.cutShort")
-	ErrLongReply = Say("chat.longReply")
+	ErrCutShort  = NewMessage("chat.cutShort")
+	ErrLongReply = NewMessage("chat.longReply")
 )
 
 // A Provider is one that a chat can use.

@@ -68,14 +68,14 @@ type Caller struct {
 	Lineage []process.ID
 	// Unidentified marks a local caller whose process could not be looked up.
 	Unidentified bool
-	// Own marks another machine, which is told nothing of those that this one has joined.
-	Own bool
+	// LocalOnly marks another machine, which is told nothing of those that this one has joined.
+	LocalOnly bool
 	// Paired marks a device that has come over the link.
 	Paired bool
 }
 
 // Elsewhere reports whether the answer goes to another device.
-func (c Caller) Elsewhere() bool { return c.Own || c.Paired }
+func (c Caller) Elsewhere() bool { return c.LocalOnly || c.Paired }
 
 // The names of callers.
 const (

@@ -18,10 +18,10 @@ func Concern(call any) (id string, some bool) {
 		id = c.Request
 	case Dismiss:
 		id = c.Item
-	case Reword:
-		id = c.Parcel
+	case EditMessage:
+		id = c.Item
 	case Withdraw:
-		id = c.Parcel
+		id = c.Item
 	case ReturnFindings:
 		id = c.Review
 	default:
@@ -32,11 +32,11 @@ func Concern(call any) (id string, some bool) {
 
 func sessionOf(call any) (id string, some bool) {
 	switch c := call.(type) {
-	case Tell:
+	case SendMessage:
 		id = c.Session
 	case RunCommand:
 		id = c.Session
-	case Give:
+	case SendFiles:
 		id = c.Session
 	case Stop:
 		id = c.Session

@@ -22,8 +22,8 @@ type Connector interface {
 	OwnFiles(host Host) []string
 }
 
-// A Questioner is a [Connector] whose agent can use Skerry's MCP server.
-type Questioner interface {
+// A MCPConnector is a [Connector] whose agent can use Skerry's MCP server.
+type MCPConnector interface {
 	// QuestionPatches register the server, and let its tools run without asking.
 	QuestionPatches(host Host, in Installation) []Patch
 }

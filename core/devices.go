@@ -2,8 +2,8 @@ package core
 
 import "time"
 
-// A Station is a running Skerry, as other devices know it.
-type Station struct {
+// A Workstation is a running Skerry, as other devices know it.
+type Workstation struct {
 	Name string `json:"name"`
 	// Run is new at each start. Commands are remembered only for that long.
 	Run string `json:"run"`
@@ -29,19 +29,19 @@ type Link struct {
 	Error *Message  `json:"error,omitempty"` // the latest
 }
 
-// Way is how devices reach a workstation.
-type Way string
+// RouteKind is how devices reach a workstation.
+type RouteKind string
 
 // The ways.
 const (
-	Direct  Way = "direct"
-	Relayed Way = "relay"
+	Direct  RouteKind = "direct"
+	Relayed RouteKind = "relay"
 )
 
 // A Route is one way to this workstation.
 type Route struct {
-	Way     Way    `json:"way"`
-	Address string `json:"address"`
+	Way     RouteKind `json:"way"`
+	Address string    `json:"address"`
 	Link
 }
 
@@ -62,7 +62,7 @@ type Device struct {
 	Terminal TerminalRight `json:"terminal"`
 	PairedAt time.Time     `json:"paired_at"`
 	Alerts   bool          `json:"alerts,omitempty"` // it has subscribed to them
-	Way      Way           `json:"way,omitempty"`    // of its latest connection
+	Way      RouteKind     `json:"way,omitempty"`    // of its latest connection
 	Link
 }
 

@@ -32,7 +32,7 @@ type Entry struct {
 	Warning  *Message      `json:"warning,omitempty"`
 	Took     time.Duration `json:"took,omitempty"`
 	Unsure   bool          `json:"unsure,omitempty"`
-	Tie      Tie           `json:"tie,omitzero"`
+	Relation Relation      `json:"tie,omitzero"`
 
 	Body       *Body       `json:"-"` // on its way to the store
 	HasBody    bool        `json:"has_body,omitempty"`
@@ -72,7 +72,7 @@ type Rewind struct {
 func (e Event) Entry() Entry {
 	entry := Entry{
 		Session: e.Session, Kind: e.Kind, At: e.At, Subagent: Headline(e.Subagent), Request: e.Request,
-		Text: Headline(e.Text), Call: e.Call.Outline(), Plan: e.Plan, Warning: e.Warning, Took: e.Took, Unsure: e.Unsure, Tie: e.Tie,
+		Text: Headline(e.Text), Call: e.Call.Outline(), Plan: e.Plan, Warning: e.Warning, Took: e.Took, Unsure: e.Unsure, Relation: e.Relation,
 	}
 	body := Body{Text: strings.TrimSpace(e.Text), Call: e.Call}
 	switch e.Kind {
@@ -92,7 +92,7 @@ func (e Event) Entry() Entry {
 	case Asked:
 		entry.Cwd = e.Cwd
 	case TurnDone, TurnParked:
-		entry.Text = Gist(e.Text)
+		entry.Text = ReplySummary(e.Text)
 		body.Text = entry.Text // the whole of it is the reply before
 	default:
 	}

@@ -59,7 +59,7 @@ const (
 	Revised      EventKind = "revised"       // its timeline or its changed files are not what they were
 )
 
-// The kinds of event that have a [Tie]. Where work arrives, the Text is the brief.
+// The kinds of event that have a [Relation]. Where work arrives, the Text is the brief.
 const (
 	HandedOff    EventKind = "handed-off"
 	TookOver     EventKind = "took-over"
@@ -91,13 +91,13 @@ type Event struct {
 	Title   string // for Noted
 
 	// For Asked, which is about a plan if it has Text and no Questions.
-	Wait      Wait
-	Questions []Question
-	Ruling    Ruling
-	Standing  Standing
-	Likeness  string
-	Optional  bool // the agent would not ask by itself, or may not
-	AsksAgain bool // it may, even after an allow
+	Wait         Wait
+	Questions    []Question
+	Ruling       Ruling
+	Suggested    SuggestedRules
+	DuplicateKey string
+	Optional     bool // the agent would not ask by itself, or may not
+	AsksAgain    bool // it may, even after an allow
 
 	// For the end of a tool, whose Text is its output.
 	Took   time.Duration // where the agent says
@@ -112,7 +112,7 @@ type Event struct {
 	Warning        *Message
 	State          State // for Sensed
 	Streaming      Streaming
-	Tie            Tie
+	Relation       Relation
 	AtLimit        bool // for TurnFailed, where its Text may not tell
 
 	// Earlier is what the store has of a session that the hub does not.

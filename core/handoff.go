@@ -20,30 +20,30 @@ type Reviewer interface {
 	Reviews()
 }
 
-// A Greeter is a [Listener] that takes context when its session starts, and not only with a prompt.
-type Greeter interface {
+// A StartContextReceiver is a [MessageReceiver] that takes context when its session starts, and not only with a prompt.
+type StartContextReceiver interface {
 	// Greet gives the reply to that start which adds text.
 	Greet(text string) hookwire.Reply
 }
 
-// A Tie leads from one session to another that work went to or came from.
-type Tie struct {
+// A Relation leads from one session to another that work went to or came from.
+type Relation struct {
 	Kind    EventKind `json:"kind"`
 	Session string    `json:"session"`
 	Label   string    `json:"label"` // of that one's agent
 }
 
-const maxTies = 8
+const maxRelations = 8
 
-// AddTie keeps the first, which says where the session came from, and the latest few.
-func (s *Session) AddTie(tie Tie) {
-	ties := append(slices.DeleteFunc(slices.Clone(s.Ties), func(other Tie) bool { return other == tie }), tie)
-	s.Ties = slices.Delete(ties, 1, max(len(ties)-maxTies+1, 1))
+// AddRelation keeps the first, which says where the session came from, and the latest few.
+func (s *Session) AddRelation(tie Relation) {
+	ties := append(slices.DeleteFunc(slices.Clone(s.Relations), func(other Relation) bool { return other == tie }), tie)
+	s.Relations = slices.Delete(ties, 1, max(len(ties)-maxRelations+1, 1))
 }
 
-// Tie gives the latest of a kind, or the zero Tie.
-func (s *Session) Tie(kind EventKind) (latest Tie) {
-	for _, tie := range s.Ties {
+// Relation gives the latest of a kind, or the zero Relation.
+func (s *Session) Relation(kind EventKind) (latest Relation) {
+	for _, tie := range s.Relations {
 		if tie.Kind == kind {
 			latest = tie
 		}
@@ -81,15 +81,17 @@ type ReturnFindings struct {
 	Review string `json:"review"`
 }
 
-// A Meeting is two agents in one checkout, before the user has said whether they may share context.
-type Meeting struct {
+// A SharedCheckout is two agents in one checkout, before the user has said whether they may share context.
+type SharedCheckout struct {
 	Project  string `json:"project"`
 	Earlier  string `json:"earlier"` // the agents' labels
 	Newcomer string `json:"newcomer"`
 }
 
-// Sharing gives the action that answers whether they may.
-func Sharing(on bool) Action { return SetSetting{Key: "share_context", Value: strconv.FormatBool(on)} }
+// SetSharing gives the action that answers whether they may.
+func SetSharing(on bool) Action {
+	return SetSetting{Key: "share_context", Value: strconv.FormatBool(on)}
+}
 
 // Projects asks for those that have had sessions, latest first.
 type Projects struct{ answer[[]Project] }
@@ -128,7 +130,7 @@ type Node struct {
 	Chip     string    `json:"chip"`
 	Text     string    `json:"text,omitempty"`
 	Tools    ToolUse   `json:"tools,omitzero"`
-	Tie      Tie       `json:"tie,omitzero"`
+	Relation Relation  `json:"tie,omitzero"`
 	// Warning says what is amiss with a turn that is done.
 	Warning *Message `json:"warning,omitempty"`
 }

@@ -40,7 +40,7 @@ func (s *Snapshot) Inbox() []Item {
 		session := &s.Sessions[i]
 		if kind := kinds[session.State]; kind != "" && !session.Dismissed && !s.Asks(session.ID) {
 			item := Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt}
-			item.Warning = session.Outlook() == DoneFailing
+			item.Warning = session.DisplayState() == DoneFailing
 			items = append(items, item)
 		}
 		for _, note := range session.Notes {
@@ -64,11 +64,11 @@ func (s *Snapshot) Asks(session string) bool {
 	return slices.ContainsFunc(s.Requests, func(r Request) bool { return r.Session == session })
 }
 
-// Alike gives the ids of the other open requests that are for the very same call.
-func (s *Snapshot) Alike(request Request) []string {
+// Duplicates gives the ids of the other open requests that are for the very same call.
+func (s *Snapshot) Duplicates(request Request) []string {
 	var ids []string
 	for _, r := range s.Requests {
-		if r.ID != request.ID && r.Likeness != "" && r.Likeness == request.Likeness {
+		if r.ID != request.ID && r.DuplicateKey != "" && r.DuplicateKey == request.DuplicateKey {
 			ids = append(ids, r.ID)
 		}
 	}

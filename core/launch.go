@@ -9,18 +9,18 @@ import (
 // MaxTask is the longest task, in bytes. Systems take one argument of not much more.
 const MaxTask = 100_000
 
-// Choices are how the user wants an agent started. The zero Choices leave all to the agent's own settings.
-type Choices struct {
+// LaunchChoices are how the user wants an agent started. The zero LaunchChoices leave all to the agent's own settings.
+type LaunchChoices struct {
 	Model     string `json:"model,omitempty"`
 	Mode      string `json:"mode,omitempty"`
 	Arguments string `json:"arguments,omitempty"` // split as a shell would
 	NoRemote  bool   `json:"no_remote,omitempty"`
-	Raw       bool   `json:"raw,omitempty"` // in its own terminal screens, though it is a [Conductor]
+	Raw       bool   `json:"raw,omitempty"` // in its own terminal screens, though it is a [ServerDriver]
 }
 
-// A Start is what an adapter is to make a command line of.
-type Start struct {
-	Choices
+// A LaunchSpec is what an adapter is to make a command line of.
+type LaunchSpec struct {
+	LaunchChoices
 	Program, Folder, Name, Task string
 	Images, Extra               []string
 	// For a review, Root is its project's folder, and Secrets the files there that it must not read.
@@ -32,8 +32,8 @@ type Start struct {
 	Rejoin, Spoken, Busy bool
 }
 
-// A Recipe is how to start an agent.
-type Recipe struct {
+// A LaunchCommand is how to start an agent.
+type LaunchCommand struct {
 	Args       []string
 	Env, Unset []string // variables
 	// TaskLeft says that the arguments do not hold the task.
@@ -43,46 +43,46 @@ type Recipe struct {
 	Link   string // to the session elsewhere
 }
 
-// An Offerer is an [Agent] that can be started.
-type Offerer interface {
+// A Startable is an [Agent] that can be started.
+type Startable interface {
 	// Offer says how, on host.
-	Offer(host Host) Offering
+	Offer(host Host) LaunchOption
 }
 
-// A Launcher is an [Offerer] that can resume a conversation, and most often take a task, on its command line.
+// A Launcher is a [Startable] that can resume a conversation, and most often take a task, on its command line.
 type Launcher interface {
-	Offerer
+	Startable
 	// Recipe gives its command line.
-	Recipe(host Host, start Start) Recipe
+	Recipe(host Host, start LaunchSpec) LaunchCommand
 	// Gate says what holds it up, if that is what its screen shows.
 	Gate(screen string) *Message
 }
 
-// An Offering is one agent in the launcher.
-type Offering struct {
+// A LaunchOption is one agent in the launcher.
+type LaunchOption struct {
 	Identity
-	Program    string   `json:"program,omitempty"` // empty if it is not installed
-	Modes      []string `json:"modes,omitempty"`
-	Model      bool     `json:"model,omitempty"` // one can be named
-	Structured bool     `json:"structured,omitempty"`
-	Reviews    bool     `json:"reviews,omitempty"`
-	Remote     bool     `json:"remote,omitempty"`
-	NoRemote   *Message `json:"no_remote,omitempty"` // why that is off by itself
-	Choices    Choices  `json:"choices"`             // as they were last made
+	Program    string        `json:"program,omitempty"` // empty if it is not installed
+	Modes      []string      `json:"modes,omitempty"`
+	Model      bool          `json:"model,omitempty"` // one can be named
+	Structured bool          `json:"structured,omitempty"`
+	Reviews    bool          `json:"reviews,omitempty"`
+	Remote     bool          `json:"remote,omitempty"`
+	NoRemote   *Message      `json:"no_remote,omitempty"` // why that is off by itself
+	Choices    LaunchChoices `json:"choices"`             // as they were last made
 }
 
-// A Conductor is a [Launcher] that can run as a server, with Skerry for its screen.
-type Conductor interface {
+// A ServerDriver is a [Launcher] that can run as a server, with Skerry for its screen.
+type ServerDriver interface {
 	// ServerArgs gives the command line that serves on a socket.
-	ServerArgs(start Start, socket string) []string
+	ServerArgs(start LaunchSpec, socket string) []string
 	// ViewerArgs gives one that shows a session of that server in a terminal.
 	ViewerArgs(program, socket string, session Session) []string
 	// Converse starts or resumes a conversation on that server. It lasts until ctx ends or the server does.
-	Converse(ctx context.Context, socket string, start Start, sink Sink) (Conversation, error)
+	Converse(ctx context.Context, socket string, start LaunchSpec, sink Sink) (Conversation, error)
 }
 
-// An Attacher is an [Agent] that can show a request in its own terminal and in Skerry at once.
-type Attacher interface {
+// A RequestAttacher is an [Agent] that can show a request in its own terminal and in Skerry at once.
+type RequestAttacher interface {
 	// Attach returns once the session's requests go to sink. That lasts until done is closed, at the end of the turn.
 	Attach(ctx context.Context, session Session, sink Sink) (done <-chan struct{}, err error)
 }
@@ -126,8 +126,8 @@ type Streaming struct {
 	Text string `json:"text"`
 }
 
-// A Lost session was running in Skerry when its machine, or its terminal, went down.
-type Lost struct {
+// A LostSession session was running in Skerry when its machine, or its terminal, went down.
+type LostSession struct {
 	Session string `json:"session"`
 	Title   string `json:"title"`
 }
@@ -153,15 +153,15 @@ func (s Size) Bounded() Size {
 
 // Launch starts a session.
 type Launch struct {
-	Ticket   string   `json:"ticket"` // for [Launched]
-	Machine  string   `json:"machine,omitempty"`
-	Agent    string   `json:"agent"`
-	Folder   string   `json:"folder"`
-	Task     string   `json:"task,omitempty"`
-	Images   []string `json:"images,omitempty"`
-	Worktree bool     `json:"worktree,omitempty"`
-	Choices  Choices  `json:"choices"`
-	Remember bool     `json:"remember,omitempty"`
+	Ticket   string        `json:"ticket"` // for [Launched]
+	Machine  string        `json:"machine,omitempty"`
+	Agent    string        `json:"agent"`
+	Folder   string        `json:"folder"`
+	Task     string        `json:"task,omitempty"`
+	Images   []string      `json:"images,omitempty"`
+	Worktree bool          `json:"worktree,omitempty"`
+	Choices  LaunchChoices `json:"choices"`
+	Remember bool          `json:"remember,omitempty"`
 	// From is the session whose work it takes up. It uses the account that this work has had with its agent.
 	From string `json:"from,omitempty"`
 }
@@ -174,15 +174,15 @@ type Launched struct {
 
 // Launchable asks what can be started, and where.
 type Launchable struct {
-	answer[Menu]
+	answer[LaunchMenu]
 	Machine string `json:"machine,omitempty"`
 }
 
-// A Menu lists the agents and the projects, each most recently used first.
-type Menu struct {
-	Agents   []Offering `json:"agents"`
-	Projects []string   `json:"projects"`
-	Home     string     `json:"home"`
+// A LaunchMenu lists the agents and the projects, each most recently used first.
+type LaunchMenu struct {
+	Agents   []LaunchOption `json:"agents"`
+	Projects []string       `json:"projects"`
+	Home     string         `json:"home"`
 	// Machine is the one that these are of, and Machines all that can be asked. This one has no name there.
 	Machine  string   `json:"machine,omitempty"`
 	Machines []string `json:"machines,omitempty"`

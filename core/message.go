@@ -13,8 +13,8 @@ type Message struct {
 	Values map[string]string `json:"values,omitempty"`
 }
 
-// Say makes a message. Pairs are placeholder names, each followed by its value.
-func Say(key string, pairs ...any) *Message {
+// NewMessage makes a message. Pairs are placeholder names, each followed by its value.
+func NewMessage(key string, pairs ...any) *Message {
 	return &Message{Key: key, Values: translations.Values(pairs...)}
 }
 
@@ -26,7 +26,7 @@ func MessageOf(err error) *Message {
 	if message, ok := errors.AsType[*Message](err); ok {
 		return message
 	}
-	return Say("error.other", "Cause", err)
+	return NewMessage("error.other", "Cause", err)
 }
 
 // Error gives the message in the user's language.
@@ -40,18 +40,18 @@ func (m *Message) Is(target error) bool {
 
 // Errors that callers tell apart, with [errors.Is].
 var (
-	ErrNotRunning = Say("error.notRunning")
-	ErrSettled    = Say("error.settled")
-	ErrNotBusy    = Say("talk.notBusy")
-	ErrHeld       = Say("talk.held")
-	ErrFromAgent  = Say("error.fromAgent")
-	ErrCoreLeft   = Say("error.coreLeft")
-	ErrDiskFull   = Say("problem.diskFull")
+	ErrNotRunning = NewMessage("error.notRunning")
+	ErrSettled    = NewMessage("error.settled")
+	ErrNotBusy    = NewMessage("talk.notBusy")
+	ErrHeld       = NewMessage("talk.held")
+	ErrFromAgent  = NewMessage("error.fromAgent")
+	ErrCoreLeft   = NewMessage("error.coreLeft")
+	ErrDiskFull   = NewMessage("problem.diskFull")
 	ErrStoreBusy  = &Message{Key: "problem.databaseBusy"}
 )
 
 // ErrShownElsewhere is no failure: another program has taken over showing the windows.
 var ErrShownElsewhere = errors.New("shown elsewhere")
 
-// Passing reports whether a failure to use the database can end by itself.
-func Passing(err error) bool { return errors.Is(err, ErrDiskFull) || errors.Is(err, ErrStoreBusy) }
+// IsTemporary reports whether a failure to use the database can end by itself.
+func IsTemporary(err error) bool { return errors.Is(err, ErrDiskFull) || errors.Is(err, ErrStoreBusy) }

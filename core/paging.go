@@ -5,8 +5,8 @@ import "context"
 // historyPage is the most sessions that one answer to [History] has.
 const historyPage = 500
 
-// Paging gives a client that answers [History] for any limit, by asking for a page at a time.
-func Paging(client Client) Client { return paging{client} }
+// WithPaging gives a client that answers [History] for any limit, by asking for a page at a time.
+func WithPaging(client Client) Client { return paging{client} }
 
 type paging struct{ Client }
 

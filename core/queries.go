@@ -39,7 +39,7 @@ func Queries() []Query {
 		Changed{},
 		FileDiff{},
 		FileDiffs{},
-		Parcels{},
+		OutboxItems{},
 		Abilities{},
 		Launched{},
 		Launchable{},
@@ -57,7 +57,7 @@ func Queries() []Query {
 		OpenChat{},
 		Invite{},
 		Uploaded{},
-		Examine{},
+		CheckVitals{},
 	}
 }
 

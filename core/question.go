@@ -41,9 +41,9 @@ func (q Question) Accept(answer string) (string, error) {
 	case at >= 0:
 		return labels[at], nil
 	case answer == "":
-		return "", Say("error.emptyAnswer")
+		return "", NewMessage("error.emptyAnswer")
 	case !q.FreeText:
-		return "", Say("error.notAnOption", "Options", strings.Join(labels, PickSeparator))
+		return "", NewMessage("error.notAnOption", "Options", strings.Join(labels, PickSeparator))
 	}
 	return answer, nil
 }

@@ -31,18 +31,18 @@ const (
 
 // A Request is something that an agent is waiting to be told.
 type Request struct {
-	ID        string      `json:"id"`
-	Session   string      `json:"session"`
-	Kind      RequestKind `json:"kind"`
-	Cwd       string      `json:"cwd"`
-	Subagent  string      `json:"subagent,omitempty"`
-	Call      Call        `json:"call"`
-	Questions []Question  `json:"questions,omitempty"`
-	Plan      string      `json:"plan,omitempty"`
-	Risks     []Risk      `json:"risks,omitempty"`
-	Standing  Standing    `json:"standing,omitzero"`
-	// Likeness is equal for approvals with the same tool, whole input, folder and machine.
-	Likeness string `json:"likeness,omitempty"`
+	ID        string         `json:"id"`
+	Session   string         `json:"session"`
+	Kind      RequestKind    `json:"kind"`
+	Cwd       string         `json:"cwd"`
+	Subagent  string         `json:"subagent,omitempty"`
+	Call      Call           `json:"call"`
+	Questions []Question     `json:"questions,omitempty"`
+	Plan      string         `json:"plan,omitempty"`
+	Risks     []Risk         `json:"risks,omitempty"`
+	Suggested SuggestedRules `json:"standing,omitzero"`
+	// DuplicateKey is equal for approvals with the same tool, whole input, folder and machine.
+	DuplicateKey string `json:"likeness,omitempty"`
 	// Outlined says that its text was too large for a snapshot. Ask for the
 	// [WholeRequest] before offering to allow it.
 	Outlined bool `json:"outlined,omitempty"`

@@ -42,11 +42,11 @@ func (t Turn) Unrecorded() bool { return t.State == TurnLate || t.State == TurnL
 func (t Turn) Gap() *Message {
 	switch t.State {
 	case TurnLate:
-		return Say("changes.late", "N", t.Number)
+		return NewMessage("changes.late", "N", t.Number)
 	case TurnLost:
-		return Say("changes.lost", "N", t.Number)
+		return NewMessage("changes.lost", "N", t.Number)
 	case TurnPartial:
-		return Say("changes.partial", "N", t.Number)
+		return NewMessage("changes.partial", "N", t.Number)
 	default:
 		return nil
 	}
@@ -129,7 +129,7 @@ type ChangeSet struct {
 }
 
 // ErrTurnOpen is the obstacle that [CloseTurn] removes.
-var ErrTurnOpen = Say("changes.busy")
+var ErrTurnOpen = NewMessage("changes.busy")
 
 // Changed asks for the files in a scope.
 type Changed struct {
@@ -162,7 +162,7 @@ func AskDiffs(ctx context.Context, client Client, scope Scope, ids []string) ([]
 			return all, err
 		}
 		if len(some) == 0 || len(some) > len(rest) { // which only another machine's mistake could bring
-			return all, Say("changes.noFile")
+			return all, NewMessage("changes.noFile")
 		}
 		all = append(all, some...)
 	}
@@ -182,7 +182,7 @@ type Restore struct {
 	Files  []string `json:"files"` // ids
 	Forced []string `json:"forced,omitempty"`
 	// Picks stands in for the two lists where they would be too long to send.
-	Picks *Picks `json:"picks,omitempty"`
+	Picks *FileSelection `json:"picks,omitempty"`
 }
 
 // CloseTurn takes the last checkpoint of a turn whose agent never said that it was over.
@@ -190,8 +190,8 @@ type CloseTurn struct {
 	Session string `json:"session"`
 }
 
-// A Housekeeper is an [Agent] that writes files for its own use, such as plans. They are not a session's changes.
-type Housekeeper interface {
+// An OwnFolderLister is an [Agent] that writes files for its own use, such as plans. They are not a session's changes.
+type OwnFolderLister interface {
 	// OwnFolders gives the folders that hold a session's.
 	OwnFolders(host Host, session Facts) []string
 }

@@ -63,7 +63,7 @@ type Ruling struct {
 func (r Ruling) Settlement() Settlement {
 	how := Settlement{Decision: Decision{Verdict: r.Verdict}, By: ByRule, Rules: r.Rules}
 	if r.Verdict == Denied {
-		how.Reason = Say("deny.byRule", "Pattern", r.Rules[0].Pattern).Error()
+		how.Reason = NewMessage("deny.byRule", "Pattern", r.Rules[0].Pattern).Error()
 	}
 	return how
 }
@@ -81,8 +81,8 @@ type PastRequest struct {
 	Verdict Verdict   `json:"verdict,omitempty"`
 }
 
-// Standing is what "always" would save for a request: literal rules, for its project.
-type Standing struct {
+// SuggestedRules is what "always" would save for a request: literal rules, for its project.
+type SuggestedRules struct {
 	Allow []Rule `json:"allow,omitempty"`
 	Deny  []Rule `json:"deny,omitempty"`
 	// Wider is a pattern for the same command with any arguments, where that is sensible.

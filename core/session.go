@@ -54,7 +54,7 @@ type Session struct {
 	Usage      Usage       `json:"usage,omitzero"`
 	Evidence   Evidence    `json:"evidence,omitzero"`
 	Streaming  Streaming   `json:"streaming,omitzero"`
-	Ties       []Tie       `json:"ties,omitempty"`
+	Relations  []Relation  `json:"ties,omitempty"`
 	// AtLimit says that its latest turn failed on a limit of its plan.
 	AtLimit bool `json:"at_limit,omitempty"`
 	// Machine names the one that it runs on, if that is another. Offline is since when that cannot be reached.

@@ -14,25 +14,25 @@ type Snapshot struct {
 	Metered  []Identity `json:"metered,omitempty"` // the agents that can report limits
 	Import   Progress   `json:"import,omitzero"`
 	// HistoryVersion changes with the past sessions, and ParcelsVersion with the parcels.
-	HistoryVersion int      `json:"history_version,omitempty"`
-	ParcelsVersion int      `json:"parcels_version,omitempty"`
-	ChatsVersion   int      `json:"chats_version,omitempty"`
-	Meeting        Meeting  `json:"meeting,omitzero"` // to be asked about, until the settings have an answer
-	Settings       Settings `json:"settings"`
-	Demo           bool     `json:"demo,omitempty"`
-	Folder         string   `json:"folder,omitempty"` // Skerry's own
-	Update         Update   `json:"update,omitzero"`
+	HistoryVersion int            `json:"history_version,omitempty"`
+	OutboxVersion  int            `json:"parcels_version,omitempty"`
+	ChatsVersion   int            `json:"chats_version,omitempty"`
+	SharedCheckout SharedCheckout `json:"meeting,omitzero"` // to be asked about, until the settings have an answer
+	Settings       Settings       `json:"settings"`
+	Demo           bool           `json:"demo,omitempty"`
+	Folder         string         `json:"folder,omitempty"` // Skerry's own
+	Update         Update         `json:"update,omitzero"`
 	// Service says that the system has started this core, and Quitting that it has been told to stop.
 	Service  bool `json:"service,omitempty"`
 	Quitting bool `json:"quitting,omitempty"`
-	// Summons counts the [Show] commands so far.
-	Summons int `json:"summons,omitempty"`
+	// ShowCount counts the [Show] commands so far.
+	ShowCount int `json:"summons,omitempty"`
 	// Presses counts the [Press] commands so far, and Pressed is the latest.
 	Presses int `json:"presses,omitempty"`
 	Pressed Key `json:"pressed,omitempty"`
 	// Copies counts the times that there was a [TaskToCopy].
-	Copies int    `json:"copies,omitempty"`
-	Lost   []Lost `json:"lost,omitempty"`
+	Copies int           `json:"copies,omitempty"`
+	Lost   []LostSession `json:"lost,omitempty"`
 	// RulesVersion changes with the rules.
 	RulesVersion string   `json:"rules_version,omitempty"`
 	Notices      []Notice `json:"notices,omitempty"`
@@ -40,10 +40,10 @@ type Snapshot struct {
 	// Behind is how far the clock of a hub at the end of a connection is behind this one.
 	Behind time.Duration `json:"-"`
 
-	Station  Station   `json:"station,omitzero"`
-	Routes   []Route   `json:"routes,omitempty"`
-	Devices  []Device  `json:"devices,omitempty"`
-	Machines []Machine `json:"machines,omitempty"`
+	Workstation Workstation `json:"station,omitzero"`
+	Routes      []Route     `json:"routes,omitempty"`
+	Devices     []Device    `json:"devices,omitempty"`
+	Machines    []Machine   `json:"machines,omitempty"`
 }
 
 // Session finds a session by its id, or gives nil.
@@ -57,7 +57,9 @@ func (s *Snapshot) Session(id string) *Session {
 }
 
 // AsksToShare reports whether two agents have met, and the user has yet to say whether they may share context.
-func (s *Snapshot) AsksToShare() bool { return s.Meeting != Meeting{} && !s.Settings.ShareAsked }
+func (s *Snapshot) AsksToShare() bool {
+	return s.SharedCheckout != SharedCheckout{} && !s.Settings.ShareAsked
+}
 
 // RequestIndex gives the place of a request in the queue, or -1.
 func (s *Snapshot) RequestIndex(id string) int {
@@ -71,9 +73,9 @@ func (s *Snapshot) StartedByAgent(caller Caller) bool {
 	})
 }
 
-// Offer puts newest in a one-place channel, in place of any value that has
+// SendLatest puts newest in a one-place channel, in place of any value that has
 // not been taken yet. Only that channel's one sender may call it.
-func Offer[T any](latest chan T, newest T) {
+func SendLatest[T any](latest chan T, newest T) {
 	select {
 	case <-latest:
 	default:

@@ -59,8 +59,8 @@ func SupportOf(agent Agent) (s Support) {
 	if connector, ok := agent.(Connector); ok {
 		s.Traits = connector.Traits()
 	}
-	s.Messages, s.Wake, s.Tools = is[Listener](agent), is[Waker](agent) || is[Plugin](agent), s.Tools || is[Questioner](agent)
-	s.Stop, s.Launch, s.Resume = is[Stopper](agent) || is[Halter](agent) || is[Plugin](agent), is[Offerer](agent), is[Launcher](agent)
+	s.Messages, s.Wake, s.Tools = is[MessageReceiver](agent), is[Waker](agent) || is[Plugin](agent), s.Tools || is[MCPConnector](agent)
+	s.Stop, s.Launch, s.Resume = is[Stopper](agent) || is[NextToolStopper](agent) || is[Plugin](agent), is[Startable](agent), is[Launcher](agent)
 	return s
 }
 
@@ -77,40 +77,40 @@ type Plugin interface {
 	Order(message string) hookwire.Reply
 }
 
-// A Vetter is an [Agent] that asks about calls which its own permissions settle.
-type Vetter interface {
-	// Settles reports whether those that it was started with might.
-	Settles(args []string, env map[string]string, call Call) bool
+// A PermissionChecker is an [Agent] that asks about calls which its own permissions settle.
+type PermissionChecker interface {
+	// MayDecide reports whether those that it was started with might.
+	MayDecide(args []string, env map[string]string, call Call) bool
 }
 
-// A Typist is an [Agent] whose dialog can be answered only with keys.
-type Typist interface {
+// A KeyApprover is an [Agent] whose dialog can be answered only with keys.
+type KeyApprover interface {
 	// Shows reports whether the session's pane has one dialog open, and that for this call.
 	Shows(ctx context.Context, session Session, call Call) bool
 	// Type answers it, if that is still so.
 	Type(ctx context.Context, session Session, call Call, decision Decision) error
 }
 
-// A Collector is an [Agent] in which one hook can wait for a decision, and only the next can carry it out.
-type Collector interface {
+// A DecisionCollector is an [Agent] in which one hook can wait for a decision, and only the next can carry it out.
+type DecisionCollector interface {
 	// Collect gives the reply to the start of a tool that has been decided on.
 	Collect(decision Decision) hookwire.Reply
 }
 
-// A Witness is an [Agent] with a record of what its model was sent, though not one to import.
-type Witness interface {
+// A DeliveryChecker is an [Agent] with a record of what its model was sent, though not one to import.
+type DeliveryChecker interface {
 	// Sent gives the texts in that record since a time, as [Received] events.
 	Sent(session Session, since time.Time) []Event
 }
 
-// A PartListener is a [Listener] of which only some sessions take messages.
-type PartListener interface {
+// A SelectiveReceiver is a [MessageReceiver] of which only some sessions take messages.
+type SelectiveReceiver interface {
 	// Listens reports whether this one does.
 	Listens(session Session) bool
 }
 
-// A Serial is an [Agent] whose terminal shows one conversation, and that does not say when it leaves one for the next.
-type Serial interface {
+// A SingleConversation is an [Agent] whose terminal shows one conversation, and that does not say when it leaves one for the next.
+type SingleConversation interface {
 	// OneAtATime marks it as one.
 	OneAtATime()
 }

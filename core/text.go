@@ -68,8 +68,8 @@ var (
 	markdownMark = lazy.Regexp("^(?:#+|[-*>]) +|\\*\\*|`")
 )
 
-// Gist is [Headline] for a reply in Markdown: its first line of prose, without the marks.
-func Gist(reply string) string {
+// ReplySummary is [Headline] for a reply in Markdown: its first line of prose, without the marks.
+func ReplySummary(reply string) string {
 	first := reply
 	for line := range strings.Lines(Clip(reply, 4<<10)) {
 		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") {

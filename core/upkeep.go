@@ -24,23 +24,23 @@ type InstallUpdate struct{}
 // Quit stops the core, and any app that shows it.
 type Quit struct{}
 
-// A Hoard is one kind of thing that Skerry keeps.
-type Hoard string
+// A DataKind is one kind of thing that Skerry keeps.
+type DataKind string
 
 // The hoards.
 const (
-	ChatHoard      Hoard = "chats"
-	HistoryHoard   Hoard = "history"
-	RecordingHoard Hoard = "recordings"
-	ContextHoard   Hoard = "context"
+	ChatData      DataKind = "chats"
+	HistoryData   DataKind = "history"
+	RecordingData DataKind = "recordings"
+	ContextData   DataKind = "context"
 )
 
-// Hoards lists them.
-func Hoards() []Hoard { return []Hoard{HistoryHoard, ChatHoard, RecordingHoard, ContextHoard} }
+// DataKinds lists them.
+func DataKinds() []DataKind { return []DataKind{HistoryData, ChatData, RecordingData, ContextData} }
 
 // Erase removes all of a hoard, and leaves none of it in Skerry's files.
 type Erase struct {
-	Hoard Hoard `json:"hoard"`
+	Kind DataKind `json:"hoard"`
 }
 
 // Retention is for how many days things are kept. Zero is for good.
@@ -71,8 +71,8 @@ func (Quit) ActionName() string { return "quit" }
 // ActionName implements [Action].
 func (Erase) ActionName() string { return "erase" }
 
-// Examine asks for the core's [Vitals].
-type Examine struct{ answer[Vitals] }
+// CheckVitals asks for the core's [Vitals].
+type CheckVitals struct{ answer[Vitals] }
 
 // Vitals would show a leak.
 type Vitals struct {
@@ -81,4 +81,4 @@ type Vitals struct {
 }
 
 // QueryName implements [Query].
-func (Examine) QueryName() string { return "examine" }
+func (CheckVitals) QueryName() string { return "examine" }

@@ -51,8 +51,8 @@ const (
 	Week      = 7 * 24 * 60
 )
 
-// A Meter is an [Agent] that reports its plan's limits.
-type Meter interface {
+// A LimitReporter is an [Agent] that reports its plan's limits.
+type LimitReporter interface {
 	// ReportsLimits marks it as one.
 	ReportsLimits()
 }

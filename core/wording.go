@@ -21,11 +21,11 @@ const (
 func CheckMessage(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
-		return Say("talk.empty")
+		return NewMessage("talk.empty")
 	case len(text) > MaxLongMessage:
-		return Say("talk.tooLong", "Size", len(text), "Limit", MaxLongMessage)
+		return NewMessage("talk.tooLong", "Size", len(text), "Limit", MaxLongMessage)
 	case !utf8.ValidString(text) || strings.Contains(text, "\x00"):
-		return Say("talk.notText")
+		return NewMessage("talk.notText")
 	}
 	return nil
 }
@@ -60,19 +60,19 @@ var slashCommand = lazy.Regexp(`^/\pL\PC*$`)
 // IsCommand reports whether a text has the form of an agent's own command: one line that begins with a slash.
 func IsCommand(text string) bool { return len(text) <= MaxMessage && slashCommand.MatchString(text) }
 
-// A Passage is a way by which words reach an agent's model.
-type Passage int
+// A DeliveryPath is a way by which words reach an agent's model.
+type DeliveryPath int
 
 // The passages.
 const (
-	AsPrompt   Passage = iota // what wakes it
-	AsFollowUp                // a hook's reply to the end of a turn
-	AsContext                 // a hook's reply to a prompt
+	AsPrompt   DeliveryPath = iota // what wakes it
+	AsFollowUp                     // a hook's reply to the end of a turn
+	AsContext                      // a hook's reply to a prompt
 )
 
-// A Preserver is an [Agent] that knows which texts it hands to its model unchanged.
+// A TextPreserver is an [Agent] that knows which texts it hands to its model unchanged.
 // Any other is trusted with those of up to [MaxMessage] bytes.
-type Preserver interface {
+type TextPreserver interface {
 	// Preserves reports whether a text comes through a passage whole and unchanged.
-	Preserves(passage Passage, text string) bool
+	Preserves(passage DeliveryPath, text string) bool
 }

@@ -36,7 +36,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{hook.Event(core.TurnDone, translations.T("aider.wantsInput"))}, nil
 }
 
-// Locate implements [core.Locator].
+// Locate implements [core.ProcessLocator].
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	fields, _ := payload.Parse(call.Payload)
 	for _, p := range ancestors {
@@ -47,9 +47,9 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 	return core.Runner{}
 }
 
-// Offer implements [core.Offerer]. Given a task on its command line, it would exit after that.
-func (a Agent) Offer(host core.Host) core.Offering {
-	return core.Offering{Program: program.Find(host, a.Is.Name, a.Name)}
+// Offer implements [core.Startable]. Given a task on its command line, it would exit after that.
+func (a Agent) Offer(host core.Host) core.LaunchOption {
+	return core.LaunchOption{Program: program.Find(host, a.Is.Name, a.Name)}
 }
 
 // Find implements [core.Connector].

@@ -53,7 +53,7 @@ func connected(in core.Installation, agent string, data []byte) ([]byte, error) 
 	mark, text := files.CutMark(disconnected(data))
 	var before, after map[string]any
 	if err := yaml.Unmarshal(text, &before); err != nil {
-		return nil, core.Say("aider.notYAML", "File", in.SettingsFile) // the cause could quote a key
+		return nil, core.NewMessage("aider.notYAML", "File", in.SettingsFile) // the cause could quote a key
 	}
 	theirs, _ := cmp.Or(before["notifications-command"], before["notifications_command"]).(string)
 	command := commandFor(shell.Dialect(in.Shell), in.Hook, agent, theirs, slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(before["notifications"]))))
@@ -75,7 +75,7 @@ func connected(in core.Installation, agent string, data []byte) ([]byte, error) 
 		}
 	}
 	if err != nil || after["notifications-command"] != command {
-		return nil, core.Say("config.byHand", "Key", "notifications-command", "File", in.SettingsFile)
+		return nil, core.NewMessage("config.byHand", "Key", "notifications-command", "File", in.SettingsFile)
 	}
 	return slices.Concat(mark, []byte(edited)), nil
 }

@@ -69,7 +69,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return events, nil
 }
 
-// Locate implements [core.Locator]. Its plugins run in a process under its own.
+// Locate implements [core.ProcessLocator]. Its plugins run in a process under its own.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 1 && a.Runs(ancestors[1]) {
 		ancestors = ancestors[1:]
@@ -89,7 +89,7 @@ func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	return []core.Patch{plugin.File(in.SettingsFile, script, host)}
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")), "amp.mcpServers", host, a.Is.Name, nil)
 }

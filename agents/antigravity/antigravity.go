@@ -91,17 +91,17 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "deny", "reason": reason})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "continue", "reason": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"injectSteps": []payload.Fields{{"userMessage": text}}})
 }
 
-// MostFollowUps implements [core.Listener]. It does not say which stops follow one, so this is never reached.
+// MostFollowUps implements [core.MessageReceiver]. It does not say which stops follow one, so this is never reached.
 func (Agent) MostFollowUps() int { return 1 }
 
 func folder(host core.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
@@ -133,7 +133,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "mcp_config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeoutSeconds": 3600})
 }

@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 )
 
-// OwnFolders implements [core.Housekeeper]: its plans and task lists, for the app, the command line and the editor.
+// OwnFolders implements [core.OwnFolderLister]: its plans and task lists, for the app, the command line and the editor.
 func (Agent) OwnFolders(host core.Host, _ core.Facts) (folders []string) {
 	for _, product := range []string{"antigravity", "antigravity-cli", "antigravity-ide"} {
 		folders = append(folders, filepath.Join(host.UserHome, ".gemini", product, "brain"))

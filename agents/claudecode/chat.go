@@ -28,7 +28,7 @@ var chatArgs = []string{
 func (a Agent) headless(ctx context.Context, host core.Host, input string, args []string, read func(payload.Fields) (last bool)) error {
 	program := a.Offer(host).Program
 	if program == "" {
-		return core.Say("talk.noProgram", "Agent", a.Identity().Label, "Name", a.Identity().Name)
+		return core.NewMessage("talk.noProgram", "Agent", a.Identity().Label, "Name", a.Identity().Name)
 	}
 	folder, err := os.MkdirTemp("", "skerry-chat")
 	if err != nil {
@@ -56,13 +56,13 @@ func (a Agent) headless(ctx context.Context, host core.Host, input string, args 
 	if err = command.Wait(); ended {
 		return nil
 	} else if complaint.Len() > 0 {
-		return &core.Refusal{Text: complaint.String()}
+		return &core.ChatError{Text: complaint.String()}
 	}
 	return cmp.Or(ctx.Err(), err, error(core.ErrCutShort))
 }
 
-// Reply implements [core.Wire]. It takes one prompt, so that has the earlier messages too.
-func (a Agent) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) (err error) {
+// Reply implements [core.ChatAPI]. It takes one prompt, so that has the earlier messages too.
+func (a Agent) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) (err error) {
 	args := []string{"--include-partial-messages", "--system-prompt", prompt.System}
 	if prompt.Model != "" {
 		args = append(args, "--model="+prompt.Model)
@@ -77,15 +77,15 @@ func (a Agent) Reply(ctx context.Context, server core.Server, prompt core.Prompt
 		if line.Text("type") == "stream_event" {
 			say(line.Object("event").Object("delta").Text("text"))
 		} else if line.Flag("is_error") {
-			refusal = &core.Refusal{Status: int(line.Int("api_error_status")), Text: cmp.Or(line.Text("result"), line.Text("subtype"))}
+			refusal = &core.ChatError{Status: int(line.Int("api_error_status")), Text: cmp.Or(line.Text("result"), line.Text("subtype"))}
 		}
 		return line.Text("type") == "result"
 	})
 	return cmp.Or(refusal, err)
 }
 
-// Models implements [core.Wire].
-func (a Agent) Models(ctx context.Context, server core.Server) (names []string, err error) {
+// Models implements [core.ChatAPI].
+func (a Agent) Models(ctx context.Context, server core.ChatServer) (names []string, err error) {
 	const ask = `{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}` + "\n"
 	err = a.headless(ctx, server.Host, ask, []string{"--input-format", "stream-json"}, func(line payload.Fields) bool {
 		for _, model := range line.Object("response").Object("response").Objects("models") {

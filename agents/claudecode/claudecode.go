@@ -74,7 +74,7 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 // Refuse implements [core.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// Locate implements [core.Locator].
+// Locate implements [core.ProcessLocator].
 func (Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	runner := locate(call, ancestors)
 	runner.Unattended = runner.PID != 0 && waitIn(call.Env["CLAUDE_CODE_ENTRYPOINT"], "") == ""

@@ -123,12 +123,12 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	var findings core.Findings
 	fields := d.Fields()
 	if mode := fields.Object("permissions").Text("defaultMode"); mode == "" || mode == "auto" {
-		findings.Advice = core.Say("claude.autoMode")
+		findings.Advice = core.NewMessage("claude.autoMode")
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		findings.Obstacle = core.Say("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)
+		findings.Obstacle = core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)
 	} else if fields.Flag("disableAllHooks") {
-		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
+		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
 	} else {
 		findings.Obstacle = settingShapes(in.Version).Rejection(in.SettingsFile, fields, a.Identity().Label)
 	}

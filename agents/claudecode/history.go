@@ -23,24 +23,24 @@ var (
 	subagentFile = lazy.Regexp(`^agent-(.+)\.jsonl$`)
 )
 
-// Transcripts implements [core.Historian].
+// Transcripts implements [core.TranscriptReader].
 func (Agent) Transcripts(host core.Host) []string {
 	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
 	return transcript.Find(folder, "projects/*/*.jsonl")
 }
 
-// Companions implements [core.Historian].
+// Companions implements [core.TranscriptReader].
 func (Agent) Companions(path string) []string {
 	return transcript.Find(strings.TrimSuffix(path, ".jsonl"), "subagents/agent-*.jsonl")
 }
 
-// ReadOn implements [core.Historian].
-func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
+// ReadOn implements [core.TranscriptReader].
+func (Agent) ReadOn(path string, from core.Bookmark) (core.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, newScribe(path))
 }
 
-// Skim implements [core.Historian].
-func (Agent) Skim(path string) (core.Chapter, error) {
+// Skim implements [core.TranscriptReader].
+func (Agent) Skim(path string) (core.TranscriptPart, error) {
 	s := newScribe(path)
 	s.skimming = true
 	return transcript.Skim(path, s)
@@ -81,7 +81,7 @@ type counted struct {
 	Input, Output int64
 }
 
-func (s *scribe) Close(chapter *core.Chapter) {
+func (s *scribe) Close(chapter *core.TranscriptPart) {
 	chapter.Responses = s.responses
 	if s.subagent != "" {
 		chapter.Facts = core.Facts{Native: s.Facts.Native}
@@ -95,7 +95,7 @@ func (s *scribe) Close(chapter *core.Chapter) {
 	chapter.Usage = s.Usage.With(core.Usage{Inherited: s.Fork.Cost})
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chapter) {
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.TranscriptPart) {
 	if s.Facts.Native == "" {
 		s.Facts.Native = record.ID("sessionId")
 	}

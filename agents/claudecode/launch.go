@@ -33,8 +33,8 @@ var (
 )
 
 // Offer implements [core.Launcher].
-func (a Agent) Offer(host core.Host) core.Offering {
-	offer := core.Offering{
+func (a Agent) Offer(host core.Host) core.LaunchOption {
+	offer := core.LaunchOption{
 		Program: program.Find(host, a.Identity().Name, "claude"), Model: true, Remote: true,
 		Modes: []string{"default", "acceptEdits", "plan", "auto", "bypassPermissions"},
 	}
@@ -46,18 +46,18 @@ func (a Agent) Offer(host core.Host) core.Offering {
 	}
 	for _, name := range otherLogins {
 		if value := cmp.Or(settings.Object("env").ID(name), host.Getenv(name)); !slices.Contains([]string{"", "0", "false"}, strings.ToLower(value)) {
-			offer.NoRemote = core.Say("launch.remoteOff", "Name", name)
+			offer.NoRemote = core.NewMessage("launch.remoteOff", "Name", name)
 		}
 	}
 	if settings.Text("apiKeyHelper") != "" {
-		offer.NoRemote = core.Say("launch.remoteOff", "Name", "apiKeyHelper")
+		offer.NoRemote = core.NewMessage("launch.remoteOff", "Name", "apiKeyHelper")
 	}
 	return offer
 }
 
 // Recipe implements [core.Launcher].
-func (Agent) Recipe(_ core.Host, start core.Start) core.Recipe {
-	r := core.Recipe{Args: append([]string{start.Program}, start.Extra...), Unset: parentVariables}
+func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
+	r := core.LaunchCommand{Args: append([]string{start.Program}, start.Extra...), Unset: parentVariables}
 	add := func(flag, value string) {
 		if value != "" {
 			r.Args = append(r.Args, flag, value)

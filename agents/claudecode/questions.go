@@ -31,7 +31,7 @@ func answeredInput(call hookwire.Call, answers []string) (payload.Fields, bool) 
 	return nil, false
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	state := filepath.Join(host.UserHome, ".claude.json")
 	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {

@@ -23,7 +23,7 @@ const (
 	summaryMarker   = "stop_hook_summary"
 )
 
-// Follow implements [core.Follower]. No hook reports Esc, or a Yes in the
+// Follow implements [core.RecordFollower]. No hook reports Esc, or a Yes in the
 // terminal; the status file that Claude Code keeps for each process does.
 func (Agent) Follow(session core.Session) core.Poll {
 	records := transcript.Tail{Path: session.Transcript}
@@ -48,7 +48,7 @@ func (Agent) Follow(session core.Session) core.Poll {
 	}
 }
 
-// TellsEnd implements [core.Finisher].
+// TellsEnd implements [core.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
 // statusOf gives the session's status file, or nil.

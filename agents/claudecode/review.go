@@ -19,7 +19,7 @@ func (Agent) Reviews() {}
 
 // reviewArgs leave only tools that read, since plan mode would still ask to write. The project's settings are left out
 // for their hooks, which could write and are among what is to be reviewed, but what they deny stays denied.
-func reviewArgs(start core.Start) []string {
+func reviewArgs(start core.LaunchSpec) []string {
 	denied := []string{}
 	for _, path := range start.Secrets {
 		denied = append(denied, "Read(/"+globbing.ReplaceAllString(path, `\$0`)+")")

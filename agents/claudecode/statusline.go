@@ -84,5 +84,5 @@ func statusLine(hook payload.Hook) core.Event {
 	return e
 }
 
-// ReportsLimits implements [core.Meter].
+// ReportsLimits implements [core.LimitReporter].
 func (Agent) ReportsLimits() {}

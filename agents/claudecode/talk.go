@@ -17,20 +17,20 @@ const idleEvent = "Idle"
 
 const promptMark = "❯"
 
-// FollowUp implements [core.Listener]. Blocking would work too, but shows as a problem.
+// FollowUp implements [core.MessageReceiver]. Blocking would work too, but shows as a problem.
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.ContextOutput("Stop", translations.T("talk.followUp")+"\n\n"+text)
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.Listener].
+// MostFollowUps implements [core.MessageReceiver].
 func (Agent) MostFollowUps() int { return 8 }
 
-// Halt implements [core.Halter]. Without the refusal the tool would still run.
+// Halt implements [core.NextToolStopper]. Without the refusal the tool would still run.
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason, "hookSpecificOutput": payload.Fields{
 		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
@@ -81,18 +81,18 @@ func (Agent) Wake(ctx context.Context, host core.Host, session core.Session, tex
 	return keys(session).Wake(ctx, host, session, text)
 }
 
-// RunCommand implements [core.Commander].
+// RunCommand implements [core.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return keys(session).RunCommand(ctx, session, command)
 }
 
-// Preserves implements [core.Preserver].
-func (Agent) Preserves(passage core.Passage, text string) bool {
+// Preserves implements [core.TextPreserver].
+func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
 	if passage == core.AsPrompt {
 		return program.Pastable(text)
 	}
 	return len(text) <= core.MaxMessage
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -174,7 +174,7 @@ func decodeExtension(call hookwire.Call) ([]core.Event, error) {
 // Encode implements [core.Approver]. The hook file can only wait, and the plugin then collects the decision.
 func (Agent) Encode(hookwire.Call, core.Decision) hookwire.Reply { return hookwire.Reply{} }
 
-// Collect implements [core.Collector].
+// Collect implements [core.DecisionCollector].
 func (a Agent) Collect(d core.Decision) hookwire.Reply { return a.Channel.Encode(hookwire.Call{}, d) }
 
 // Refuse implements [core.Approver], for the plugin and for the extension, whose turn it ends.
@@ -182,10 +182,10 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"verdict": core.Denied, "reason": reason, "cancel": true, "errorMessage": reason})
 }
 
-// Halt implements [core.Halter].
+// Halt implements [core.NextToolStopper].
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"stop": true, "cancel": true, "errorMessage": reason})
 }
 
-// Listens implements [core.PartListener].
+// Listens implements [core.SelectiveReceiver].
 func (Agent) Listens(session core.Session) bool { return session.Label != extensionLabel }

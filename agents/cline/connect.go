@@ -68,7 +68,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	return patches
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeout": 3600})
 }

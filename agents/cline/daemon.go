@@ -9,7 +9,7 @@ import (
 	"skerry/platform/process"
 )
 
-// Locate implements [core.Locator]. The plugin runs in a process of its own, under the terminal's or a shared daemon.
+// Locate implements [core.ProcessLocator]. The plugin runs in a process of its own, under the terminal's or a shared daemon.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if call.Event == core.PluginEvent && len(ancestors) > 1 {
 		ancestors = ancestors[1:]

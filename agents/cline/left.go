@@ -21,8 +21,8 @@ const (
 	resumeTime = 10 * time.Second
 )
 
-// Left implements [core.Lodger]. Nothing tells the plugin that its terminal has quit or turned to another session.
-func (Agent) Left(session core.Session) bool {
+// HasEnded implements [core.EndDetector]. Nothing tells the plugin that its terminal has quit or turned to another session.
+func (Agent) HasEnded(session core.Session) bool {
 	switch {
 	case program.LostTerminal(session.Runner):
 		return true

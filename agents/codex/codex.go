@@ -95,7 +95,7 @@ func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 // Refuse implements [core.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// Locate implements [core.Locator]. By default one background app-server runs
+// Locate implements [core.ProcessLocator]. By default one background app-server runs
 // every terminal's turns, with the environment of whichever terminal started it.
 func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !ancestors[0].Named("codex") && !strings.HasPrefix(ancestors[0].Program, "codex-") {

@@ -121,7 +121,7 @@ func TestTheTranscriptTellsOfErrorsAndInterrupts(t *testing.T) {
 func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
 	box := agenttest.NewBox(t)
 	left := func(thread string) bool {
-		return Agent{}.Left(core.Session{Facts: core.Facts{
+		return Agent{}.HasEnded(core.Session{Facts: core.Facts{
 			Native: thread, Transcript: box.Path("sessions/2030/01/01/rollout.jsonl"), Runner: core.Runner{Shared: true},
 		}})
 	}

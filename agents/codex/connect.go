@@ -82,14 +82,14 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 		return core.Findings{Obstacle: core.MessageOf(err)}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return core.Findings{Obstacle: core.Say("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
+		return core.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
 	}
 	if d.HasMark() {
-		return core.Findings{Obstacle: core.Say("codex.byteOrderMark", "File", in.SettingsFile)}
+		return core.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Fields())) {
 		if key != "hooks" && key != "description" {
-			return core.Findings{Obstacle: core.Say("codex.strayKey", "File", in.SettingsFile, "Name", key)}
+			return core.Findings{Obstacle: core.NewMessage("codex.strayKey", "File", in.SettingsFile, "Name", key)}
 		}
 	}
 	if rejection := hookShapes(in).Rejection(in.SettingsFile, d.Fields(), a.Identity().Label); rejection != nil {

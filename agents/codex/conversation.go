@@ -64,12 +64,12 @@ func open(ctx, opening context.Context, socket, method string, params payload.Fi
 	return c, opened, nil
 }
 
-// Attach implements [core.Attacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
+// Attach implements [core.RequestAttacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
 func (Agent) Attach(ctx context.Context, session core.Session, sink core.Sink) (<-chan struct{}, error) {
 	opening, cancel := context.WithTimeout(ctx, attachTime)
 	defer cancel()
 	if !daemonHas(opening, session) {
-		return nil, core.Say("talk.cannotReach")
+		return nil, core.NewMessage("talk.cannotReach")
 	}
 	c, _, err := open(ctx, opening, daemonSocket(session), "thread/resume", payload.Fields{"threadId": session.Native, "excludeTurns": true}, sink)
 	if err != nil {
@@ -86,8 +86,8 @@ func daemonHas(ctx context.Context, session core.Session) bool {
 	return slices.Contains(loaded.Texts("data"), session.Native)
 }
 
-// Converse implements [core.Conductor].
-func (Agent) Converse(ctx context.Context, socket string, start core.Start, sink core.Sink) (core.Conversation, error) {
+// Converse implements [core.ServerDriver].
+func (Agent) Converse(ctx context.Context, socket string, start core.LaunchSpec, sink core.Sink) (core.Conversation, error) {
 	method, params := "thread/start", payload.Fields{}
 	if start.Resume != "" {
 		method, params = "thread/resume", payload.Fields{"threadId": start.Resume, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"}}

@@ -21,7 +21,7 @@ func callDaemon(ctx context.Context, session core.Session, method string, params
 	ctx, cancel := context.WithTimeout(ctx, daemonTime)
 	defer cancel()
 	if homeOf(session) == "" {
-		return nil, core.Say("talk.cannotReach")
+		return nil, core.NewMessage("talk.cannotReach")
 	}
 	conn, err := appserver.Dial(ctx, daemonSocket(session))
 	if err != nil {

@@ -19,13 +19,13 @@ import (
 // exitStatus finds it in the lines that Codex puts before a command's output.
 var exitStatus = lazy.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)$`)
 
-// Transcripts implements [core.Historian].
+// Transcripts implements [core.TranscriptReader].
 func (Agent) Transcripts(host core.Host) []string {
 	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
 	return transcript.Find(folder, "sessions/*/*/*/rollout-*.jsonl")
 }
 
-// Companions implements [core.Historian]. It gives the files of the subagents that began on the session's first day.
+// Companions implements [core.TranscriptReader]. It gives the files of the subagents that began on the session's first day.
 // An import finds the later ones.
 func (Agent) Companions(path string) (found []string) {
 	root := rootOf(path)
@@ -57,17 +57,17 @@ func rootOf(path string) string {
 	return ""
 }
 
-// ReadOn implements [core.Historian].
-func (Agent) ReadOn(path string, from core.Bookmark) (core.Chapter, error) {
+// ReadOn implements [core.TranscriptReader].
+func (Agent) ReadOn(path string, from core.Bookmark) (core.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, &scribe{})
 }
 
-// Skim implements [core.Historian].
-func (Agent) Skim(path string) (core.Chapter, error) {
+// Skim implements [core.TranscriptReader].
+func (Agent) Skim(path string) (core.TranscriptPart, error) {
 	return transcript.Skim(path, &scribe{skimming: true})
 }
 
-// ReportsLimits implements [core.Meter].
+// ReportsLimits implements [core.LimitReporter].
 func (Agent) ReportsLimits() {}
 
 type scribe struct {
@@ -86,7 +86,7 @@ type scribe struct {
 	skimming bool
 }
 
-func (s *scribe) Close(chapter *core.Chapter) {
+func (s *scribe) Close(chapter *core.TranscriptPart) {
 	if !s.Subagent {
 		chapter.Facts, chapter.Usage = s.Facts, s.Usage
 		return
@@ -100,7 +100,7 @@ func (s *scribe) Close(chapter *core.Chapter) {
 	}
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chapter) {
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.TranscriptPart) {
 	body := record.Field("payload")
 	kind := record.Text("type")
 	s.Fork.note(kind, body, at)
@@ -134,7 +134,7 @@ func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Chap
 }
 
 // count takes the totals as they stand, since they run on and repeat.
-func (s *scribe) count(body transcript.Record, at time.Time, chapter *core.Chapter) {
+func (s *scribe) count(body transcript.Record, at time.Time, chapter *core.TranscriptPart) {
 	info := body.Field("info")
 	total := s.Fork.own(info)
 	s.Usage = s.Usage.With(core.Usage{

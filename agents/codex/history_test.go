@@ -10,7 +10,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-func chapterOf(t *testing.T, records ...string) core.Chapter {
+func chapterOf(t *testing.T, records ...string) core.TranscriptPart {
 	box := agenttest.NewBox(t)
 	for i, record := range records {
 		kind, body, _ := strings.Cut(record, " ")

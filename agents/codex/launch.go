@@ -23,12 +23,12 @@ var gates = program.Gates{
 }
 
 // Offer implements [core.Launcher].
-func (a Agent) Offer(host core.Host) core.Offering {
-	return core.Offering{Program: program.Find(host, a.Identity().Name, "codex"), Model: true, Structured: true, Modes: []string{"readOnly", "workspace", planMode, "bypassPermissions"}}
+func (a Agent) Offer(host core.Host) core.LaunchOption {
+	return core.LaunchOption{Program: program.Find(host, a.Identity().Name, "codex"), Model: true, Structured: true, Modes: []string{"readOnly", "workspace", planMode, "bypassPermissions"}}
 }
 
 // Recipe implements [core.Launcher]. Under the daemon, the session would not be this terminal's.
-func (Agent) Recipe(_ core.Host, start core.Start) core.Recipe {
+func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
 	args := []string{start.Program}
 	if start.Resume != "" {
 		args = append(args, "resume")
@@ -46,21 +46,21 @@ func (Agent) Recipe(_ core.Host, start core.Start) core.Recipe {
 	if last := start.Resume + start.Task; last != "" {
 		args = append(args, "--", last)
 	}
-	return core.Recipe{Args: args}
+	return core.LaunchCommand{Args: args}
 }
 
 // Gate implements [core.Launcher].
 func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
 
-// ServerArgs implements [core.Conductor].
-func (Agent) ServerArgs(start core.Start, socket string) []string {
+// ServerArgs implements [core.ServerDriver].
+func (Agent) ServerArgs(start core.LaunchSpec, socket string) []string {
 	if start.Mode == core.ReviewMode {
 		start.Extra = reviewArgs(start)
 	}
 	return slices.Concat([]string{start.Program, "app-server", "--listen", "unix://" + socket}, start.Extra)
 }
 
-// ViewerArgs implements [core.Conductor].
+// ViewerArgs implements [core.ServerDriver].
 func (Agent) ViewerArgs(program, socket string, session core.Session) []string {
 	return []string{program, "resume", "--remote", "unix://" + socket, "--", session.Native}
 }

@@ -16,7 +16,7 @@ import (
 
 const serverTable = "mcp_servers." + core.ToolServer
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
 	command := mcpconfig.Command(host.Hook, a.Identity().Name)
@@ -31,7 +31,7 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		settings, err := config.DecodeTOML(path, data)
 		return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err
 	}
-	byHand := core.Say("config.byHand", "Key", serverTable, "File", path)
+	byHand := core.NewMessage("config.byHand", "Key", serverTable, "File", path)
 	revert := func(data []byte) ([]byte, error) {
 		if entry, err := server(data); err != nil || entry == nil {
 			return data, err

@@ -14,7 +14,7 @@ import (
 	"skerry/platform/files"
 )
 
-// Follow implements [core.Follower]. No hook reports an API error, the end of
+// Follow implements [core.RecordFollower]. No hook reports an API error, the end of
 // a review, or a call that failed or was answered in the terminal.
 func (Agent) Follow(session core.Session) core.Poll {
 	records := transcript.Tail{Path: session.Transcript}
@@ -35,14 +35,14 @@ func (Agent) Follow(session core.Session) core.Poll {
 	}
 }
 
-// TellsEnd implements [core.Finisher].
+// TellsEnd implements [core.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
-// SpawnsOnYes implements [core.Spawner].
+// SpawnsOnYes implements [core.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
 
-// Left implements [core.Lodger]. The daemon keeps a lock file for each thread that it has loaded.
-func (Agent) Left(session core.Session) bool {
+// HasEnded implements [core.EndDetector]. The daemon keeps a lock file for each thread that it has loaded.
+func (Agent) HasEnded(session core.Session) bool {
 	if !session.Runner.Shared || homeOf(session) == "" {
 		return false
 	}

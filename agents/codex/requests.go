@@ -31,7 +31,7 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 		return
 	case !known:
 		_ = c.conn.Refuse(m.ID) // or the turn would wait for ever
-		c.sink.Tell(core.Event{Kind: core.Warned, Warning: core.Say("codex.unknownRequest", "Method", m.Method)})
+		c.sink.Tell(core.Event{Kind: core.Warned, Warning: core.NewMessage("codex.unknownRequest", "Method", m.Method)})
 		return
 	}
 	if r.Kind, r.Wait = core.Asked, core.WaitAlone; c.guest {

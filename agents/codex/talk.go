@@ -25,17 +25,17 @@ const (
 	promptPause = 200 * time.Millisecond
 )
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.Listener]. It has no known cap; this many are known to pass.
+// MostFollowUps implements [core.MessageReceiver]. It has no known cap; this many are known to pass.
 func (Agent) MostFollowUps() int { return 11 }
 
 // homeOf goes by the transcript, which is HOME/sessions/YEAR/MONTH/DAY/NAME.
@@ -53,10 +53,10 @@ func underDaemon(session core.Session) bool {
 // Asleep implements [core.Waker].
 func (a Agent) Asleep(_ context.Context, host core.Host, session core.Session) *core.Message {
 	if !session.Runner.Recognised || session.Runner.Unattended || homeOf(session) == "" {
-		return core.Say("talk.cannotReach")
+		return core.NewMessage("talk.cannotReach")
 	}
 	if program.Find(host, a.Identity().Name, "codex") == "" {
-		return core.Say("talk.noProgram", "Agent", session.Label, "Name", session.Agent)
+		return core.NewMessage("talk.noProgram", "Agent", session.Label, "Name", session.Agent)
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, t
 	command := process.Command(ctx, program.Find(host, a.Identity().Name, "codex"), "queue", "--thread="+session.Native, "--message="+text)
 	command.Env, command.Dir, command.WaitDelay = append(slices.Clone(host.Environ), "CODEX_HOME="+homeOf(session)), homeOf(session), time.Second
 	if said, err := command.CombinedOutput(); err != nil {
-		return core.Say("talk.queueFailed", "Cause", core.Headline(string(said)+"\n"+err.Error()))
+		return core.NewMessage("talk.queueFailed", "Cause", core.Headline(string(said)+"\n"+err.Error()))
 	}
 	return nil
 }
@@ -91,7 +91,7 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 	case session.Runner.InPane():
 		return nil
 	}
-	return core.Say("talk.codexNoStop")
+	return core.NewMessage("talk.codexNoStop")
 }
 
 // Stop implements [core.Stopper]. Codex lets its commands run on after a turn, so they are ended too.
@@ -143,16 +143,16 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 // working matches the spinner in its pane's title.
 var working = lazy.Regexp(`^\p{Braille}`)
 
-// RunCommand implements [core.Commander].
+// RunCommand implements [core.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	if MayBeHidden(session) {
-		return core.Say("command.unknown", "Agent", session.Label)
+		return core.NewMessage("command.unknown", "Agent", session.Label)
 	}
 	return keys.RunCommand(ctx, session, command)
 }
 
-// Preserves implements [core.Preserver]. It escapes a follow-up as XML.
-func (Agent) Preserves(passage core.Passage, text string) bool {
+// Preserves implements [core.TextPreserver]. It escapes a follow-up as XML.
+func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
 	switch passage {
 	case core.AsPrompt:
 		return program.Pastable(text)
@@ -163,5 +163,5 @@ func (Agent) Preserves(passage core.Passage, text string) bool {
 	}
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -29,7 +29,7 @@ func examineTrust(in core.Installation, d *settingsfile.Document) core.Findings 
 	}
 	settings := payload.Fields(table)
 	if settings.Object("features")["hooks"] == false {
-		return core.Findings{Obstacle: core.Say("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
+		return core.Findings{Obstacle: core.NewMessage("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
 	}
 	states := settings.Object("hooks").Object("state")
 	for _, hook := range hooksFor(in) {
@@ -42,7 +42,7 @@ func examineTrust(in core.Installation, d *settingsfile.Document) core.Findings 
 			trusted = trusted || state.Text("trusted_hash") == trustHash(event, hook) && state["enabled"] != false
 		}
 		if !trusted {
-			return core.Findings{Unreviewed: core.Say("codex.review")}
+			return core.Findings{Unreviewed: core.NewMessage("codex.review")}
 		}
 	}
 	return core.Findings{}

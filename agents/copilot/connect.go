@@ -40,12 +40,12 @@ func (Agent) Examine(in core.Installation, _ []byte) (findings core.Findings) {
 	path := filepath.Join(in.SettingsFile, "..", "..", "settings.json")
 	data, _ := files.Read(path, 1<<20)
 	if d, err := settingsfile.Parse(path, data); err == nil && d.Fields().Flag("disableAllHooks") {
-		findings.Obstacle = core.Say("file.hooksOff", "File", path, "Setting", `"disableAllHooks": true`)
+		findings.Obstacle = core.NewMessage("file.hooksOff", "File", path, "Setting", `"disableAllHooks": true`)
 	}
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "mcp-config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000})
 }

@@ -19,7 +19,7 @@ import (
 type Agent struct {
 	program.Starter
 	program.Keys
-	transcript.Witness
+	transcript.DeliveryChecker
 }
 
 // New makes it.
@@ -167,18 +167,18 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"permissionDecision": "deny", "permissionDecisionReason": reason})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"additionalContext": text})
 }
 
-// MostFollowUps implements [core.Listener]. It drops the ninth.
+// MostFollowUps implements [core.MessageReceiver]. It drops the ninth.
 func (Agent) MostFollowUps() int { return 8 }
 
-// OneAtATime implements [core.Serial].
+// OneAtATime implements [core.SingleConversation].
 func (Agent) OneAtATime() {}

@@ -47,7 +47,7 @@ func TestPermissionsThatMaySettleACall(t *testing.T) {
 		{"-i go", run("curl https://example.com"), true},
 		{"--deny-tool server(tool)", core.Call{Tool: "server/tool"}, true},
 	} {
-		if copilot.New().Settles(strings.Fields(c.args), nil, c.call) != c.settles {
+		if copilot.New().MayDecide(strings.Fields(c.args), nil, c.call) != c.settles {
 			t.Errorf("%s with %+v", c.args, c.call)
 		}
 	}

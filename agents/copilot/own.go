@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 )
 
-// OwnFolders implements [core.Housekeeper]: each session's plan is with its state.
+// OwnFolders implements [core.OwnFolderLister]: each session's plan is with its state.
 func (Agent) OwnFolders(host core.Host, _ core.Facts) []string {
 	account := folder(host)
 	return []string{filepath.Join(account, "session-state")}

@@ -10,8 +10,8 @@ import (
 
 var fetches = lazy.Regexp(`\b(curl|wget)\b`)
 
-// Settles implements [core.Vetter]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
-func (Agent) Settles(args []string, env map[string]string, call core.Call) bool {
+// MayDecide implements [core.PermissionChecker]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
+func (Agent) MayDecide(args []string, env map[string]string, call core.Call) bool {
 	if all := strings.ToLower(env["COPILOT_ALLOW_ALL"]); all != "" && all != "false" && all != "0" {
 		return true
 	}

@@ -23,13 +23,13 @@ var markers = []string{
 	`"session.start"`,
 }
 
-// Follow implements [core.Follower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
+// Follow implements [core.RecordFollower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
 func (Agent) Follow(session core.Session) core.Poll {
 	r := reader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
 	return r.poll
 }
 
-// TellsEnd implements [core.Finisher].
+// TellsEnd implements [core.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
 type reader struct {
@@ -115,9 +115,9 @@ func allowsAll(path string) (on bool) {
 	return on
 }
 
-// Left implements [core.Lodger]. No hook tells that its terminal has turned to another conversation,
+// HasEnded implements [core.EndDetector]. No hook tells that its terminal has turned to another conversation,
 // where keys meant for this one would then land.
-func (Agent) Left(session core.Session) bool {
+func (Agent) HasEnded(session core.Session) bool {
 	if session.Busy() || !session.Runner.InTerminal || !filepath.IsAbs(session.Transcript) {
 		return false
 	}

@@ -87,17 +87,17 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"permission": "deny", "user_message": reason, "agent_message": reason})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"followup_message": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": true, "additional_context": text})
 }
 
-// MostFollowUps implements [core.Listener].
+// MostFollowUps implements [core.MessageReceiver].
 func (Agent) MostFollowUps() int { return 5 }
 
 func folder(host core.Host) string { return filepath.Join(host.UserHome, ".cursor") }
@@ -122,7 +122,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "mcp.json"), "mcpServers", host, a.Is.Name, nil)
 }

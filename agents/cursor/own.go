@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 )
 
-// OwnFolders implements [core.Housekeeper]: its plans.
+// OwnFolders implements [core.OwnFolderLister]: its plans.
 func (Agent) OwnFolders(host core.Host, _ core.Facts) []string {
 	account := folder(host)
 	return []string{filepath.Join(account, "plans")}

@@ -42,13 +42,13 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	if hooks := fields.Object("hooksConfig"); hooks["enabled"] == false || slices.Contains(hooks.Texts("disabled"), core.ToolServer) {
-		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"hooksConfig"`)
+		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"hooksConfig"`)
 	}
-	findings.Advice = core.Say("gemini.trust")
+	findings.Advice = core.NewMessage("gemini.trust")
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": dayInMilliseconds, "trust": true})
 }

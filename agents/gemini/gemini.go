@@ -20,7 +20,7 @@ import (
 type Agent struct {
 	program.Starter
 	program.Keys
-	transcript.Witness
+	transcript.DeliveryChecker
 }
 
 // New makes it.
@@ -154,19 +154,19 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "deny", "reason": reason})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply { return payload.ContextOutput("BeforeAgent", text) }
 
-// MostFollowUps implements [core.Listener]. This many are known to pass.
+// MostFollowUps implements [core.MessageReceiver]. This many are known to pass.
 func (Agent) MostFollowUps() int { return 3 }
 
-// Halt implements [core.Halter].
+// Halt implements [core.NextToolStopper].
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason})
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

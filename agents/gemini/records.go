@@ -17,7 +17,7 @@ const (
 	titleEvery    = time.Second
 )
 
-// Follow implements [core.Follower]. No hook tells of an answer in the terminal, or of Esc at a tool.
+// Follow implements [core.RecordFollower]. No hook tells of an answer in the terminal, or of Esc at a tool.
 func (Agent) Follow(session core.Session) core.Poll {
 	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
 	var model, title string
@@ -69,8 +69,8 @@ func lastReply(path string) (reply string) {
 	return reply
 }
 
-// SpawnsOnYes implements [core.Spawner].
+// SpawnsOnYes implements [core.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
 
-// Left implements [core.Lodger]. Its process outlives its terminal.
-func (Agent) Left(session core.Session) bool { return program.LostTerminal(session.Runner) }
+// HasEnded implements [core.EndDetector]. Its process outlives its terminal.
+func (Agent) HasEnded(session core.Session) bool { return program.LostTerminal(session.Runner) }

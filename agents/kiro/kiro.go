@@ -73,15 +73,15 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 // Refuse implements [core.Approver]. The command before a tool turns any output into a refusal.
 func (Agent) Refuse(reason string) hookwire.Reply { return hookwire.Reply{Output: []byte(reason)} }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply { return hookwire.Reply{Output: []byte(text)} }
 
-// MostFollowUps implements [core.Listener]. Its cap is not known.
+// MostFollowUps implements [core.MessageReceiver]. Its cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
 func folder(host core.Host) string { return program.Under(host, "KIRO_HOME", ".kiro") }
@@ -108,10 +108,10 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 
 // Examine implements [core.Connector].
 func (Agent) Examine(core.Installation, []byte) core.Findings {
-	return core.Findings{Advice: core.Say("kiro.engine")}
+	return core.Findings{Advice: core.NewMessage("kiro.engine")}
 }
 
-// QuestionPatches implements [core.Questioner]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
+// QuestionPatches implements [core.MCPConnector]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "settings", "mcp.json"), "mcpServers", host, a.Is.Name, payload.Fields{"autoApprove": core.ServerTools})
 }
@@ -121,5 +121,5 @@ func (Agent) OwnFiles(host core.Host) []string {
 	return []string{filepath.Join(folder(host), "hooks"), filepath.Join(folder(host), "settings"), filepath.Join(folder(host), "agents")}
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (a Agent) Greet(text string) hookwire.Reply { return a.Brief(text) }

@@ -93,10 +93,10 @@ func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 
 // Examine implements [core.Connector].
 func (Agent) Examine(core.Installation, []byte) core.Findings {
-	return core.Findings{Advice: core.Say("opencode.neverAsks")}
+	return core.Findings{Advice: core.NewMessage("opencode.neverAsks")}
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	path := filepath.Join(folder(host), "opencode.json")
 	if !files.Exists(path) && files.Exists(path+"c") {

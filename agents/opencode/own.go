@@ -7,7 +7,7 @@ import (
 	"skerry/core"
 )
 
-// OwnFolders implements [core.Housekeeper]: its plans, which are in the project if that is a repository.
+// OwnFolders implements [core.OwnFolderLister]: its plans, which are in the project if that is a repository.
 func (Agent) OwnFolders(host core.Host, session core.Facts) []string {
 	data := program.Under(host, "XDG_DATA_HOME", ".local/share", "opencode")
 	return []string{filepath.Join(data, "plans"), filepath.Join(session.Root, ".opencode", "plans")}

@@ -32,8 +32,8 @@ func (a Agent) Identity() core.Identity {
 }
 
 // Offer starts it only if the user has named its program.
-func (a Agent) Offer(host core.Host) core.Offering {
-	return core.Offering{Program: program.Find(host, a.Name, "")}
+func (a Agent) Offer(host core.Host) core.LaunchOption {
+	return core.LaunchOption{Program: program.Find(host, a.Name, "")}
 }
 
 // Decode implements [core.Agent].

@@ -75,7 +75,7 @@ func expanded(path, home string) string {
 }
 
 // Recipe implements [core.Launcher]. It has no "--", and takes "@" for a file and some words for subcommands.
-func (a Agent) Recipe(host core.Host, start core.Start) core.Recipe {
+func (a Agent) Recipe(host core.Host, start core.LaunchSpec) core.LaunchCommand {
 	r := a.Starter.Recipe(host, start)
 	for _, image := range start.Images {
 		r.Args = append(r.Args, "@"+image)
@@ -101,7 +101,7 @@ func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	return []core.Patch{plugin.File(in.SettingsFile, script, host)}
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	return []core.Patch{plugin.File(filepath.Join(filepath.Dir(in.SettingsFile), "skerry-tools.js"), toolsScript, host)}
 }

@@ -38,15 +38,15 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	if fields.Flag("disableAllHooks") {
-		findings.Obstacle = core.Say("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
+		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
 	}
 	if mode := fields.Object("tools").Text("approvalMode"); mode == "" || mode == "auto" {
-		findings.Advice = core.Say("qwen.autoMode")
+		findings.Advice = core.NewMessage("qwen.autoMode")
 	}
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
 	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true})
 }

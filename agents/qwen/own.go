@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 )
 
-// OwnFolders implements [core.Housekeeper]: its plans, its notes on each project and its temporary files.
+// OwnFolders implements [core.OwnFolderLister]: its plans, its notes on each project and its temporary files.
 func (Agent) OwnFolders(host core.Host, _ core.Facts) []string {
 	account := folder(host)
 	return []string{filepath.Join(account, "plans"), filepath.Join(account, "projects"), filepath.Join(account, "tmp")}

@@ -22,7 +22,7 @@ import (
 type Agent struct {
 	program.Starter
 	program.Keys
-	transcript.Witness
+	transcript.DeliveryChecker
 }
 
 // New makes it.
@@ -119,20 +119,20 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 // Refuse implements [core.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.Listener]. It drops the eighth.
+// MostFollowUps implements [core.MessageReceiver]. It drops the eighth.
 func (Agent) MostFollowUps() int { return 7 }
 
-// TellsEnd implements [core.Finisher]. Only its own screen sends idle_prompt.
+// TellsEnd implements [core.EndReporter]. Only its own screen sends idle_prompt.
 func (Agent) TellsEnd(session core.Session) bool {
 	lineage, err := process.Lineage(session.Runner.PID)
 	if err != nil || !session.Runner.InTerminal || session.Runner.Unattended {
@@ -141,7 +141,7 @@ func (Agent) TellsEnd(session core.Session) bool {
 	return !slices.Contains(lineage[0].Args, "--acp") && !slices.Contains(lineage[0].Args, "--experimental-acp")
 }
 
-// Follow implements [core.Follower].
+// Follow implements [core.RecordFollower].
 func (Agent) Follow(session core.Session) core.Poll {
 	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
 	var model string
@@ -168,5 +168,5 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 	return draft, found && !strings.Contains(screen.Whole, "esc to cancel")
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

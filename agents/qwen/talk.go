@@ -7,12 +7,12 @@ import (
 	"skerry/core"
 )
 
-// Preserves implements [core.Preserver].
-func (Agent) Preserves(passage core.Passage, text string) bool {
+// Preserves implements [core.TextPreserver].
+func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
 	return program.GeminiPreserves(passage, text)
 }
 
-// RunCommand implements [core.Commander]. After a space, Enter would pick the first of its subcommands.
+// RunCommand implements [core.CommandRunner]. After a space, Enter would pick the first of its subcommands.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return program.Enter(ctx, session, inputIn, command)
 }

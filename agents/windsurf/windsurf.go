@@ -78,18 +78,18 @@ func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": reason})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.Listener]. Its cap is not known.
+// MostFollowUps implements [core.MessageReceiver]. Its cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
-// Listens implements [core.PartListener].
+// Listens implements [core.SelectiveReceiver].
 func (Agent) Listens(session core.Session) bool { return session.Label != cascadeLabel }
 
 func devinFolder(host core.Host) string {
@@ -122,7 +122,7 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	return findings
 }
 
-// QuestionPatches implements [core.Questioner].
+// QuestionPatches implements [core.MCPConnector].
 func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
 	in := func(folder string) []core.Patch {
 		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Is.Name, nil)
@@ -135,5 +135,5 @@ func (Agent) OwnFiles(host core.Host) []string {
 	return []string{devinFolder(host), cascadeFolder(host), ".devin", ".windsurf"}
 }
 
-// Greet implements [core.Greeter].
+// Greet implements [core.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

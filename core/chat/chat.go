@@ -34,7 +34,7 @@ type Chats struct {
 	brief.Writer
 	Hub    *hub.Hub
 	Agents core.Agents
-	Wires  map[core.Format]core.Wire
+	Wires  map[core.ChatFormat]core.ChatAPI
 	Host   func() core.Host
 
 	lifetime context.Context
@@ -134,11 +134,11 @@ func (c *Chats) hostFor(ctx context.Context, host core.Host, topic core.Topic) c
 func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	switch {
 	case strings.TrimSpace(q.Question) == "" || q.Chat == "" || len(q.Chat) > maxID:
-		return core.Say("chat.empty")
+		return core.NewMessage("chat.empty")
 	case len(q.Context) > contextLimit:
-		return core.Say("talk.tooLong", "Size", len(q.Context), "Limit", contextLimit)
+		return core.NewMessage("talk.tooLong", "Size", len(q.Context), "Limit", contextLimit)
 	case len(q.Question) > core.MaxQuestion:
-		return core.Say("talk.tooLong", "Size", len(q.Question), "Limit", core.MaxQuestion)
+		return core.NewMessage("talk.tooLong", "Size", len(q.Question), "Limit", core.MaxQuestion)
 	}
 	settings := c.Hub.Latest().Settings
 	p, server, err := c.reach(settings.ChatProvider)
@@ -146,9 +146,9 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 		return err
 	}
 	server.Host = c.hostFor(ctx, server.Host, q.Topic)
-	prompt := core.Prompt{Model: settings.Models[p.Name], System: system}
+	prompt := core.ChatPrompt{Model: settings.Models[p.Name], System: system}
 	if prompt.Model == "" && p.Address != "" {
-		return core.Say("chat.noModel", "Provider", p.Label)
+		return core.NewMessage("chat.noModel", "Provider", p.Label)
 	}
 	if q.Context == "" {
 		made, err := c.context(ctx, core.ChatContext{Topic: q.Topic})
@@ -162,7 +162,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	if err != nil && !errors.Is(err, store.ErrNoChat) {
 		return err
 	} else if chat.Answering() {
-		return core.Say("chat.busy")
+		return core.NewMessage("chat.busy")
 	}
 	// A question that is tried again takes the place of one that got nothing.
 	if n := len(chat.Exchanges) - 1; n >= 0 && chat.Exchanges[n].Reply == "" && chat.Exchanges[n].Question == q.Question {
@@ -181,7 +181,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	return nil
 }
 
-func (c *Chats) reply(ctx context.Context, a *answer, p provider, server core.Server, prompt core.Prompt) {
+func (c *Chats) reply(ctx context.Context, a *answer, p provider, server core.ChatServer, prompt core.ChatPrompt) {
 	defer close(a.done)
 	defer a.cancel(nil)
 	ended := make(chan error, 1)
@@ -212,7 +212,7 @@ func (c *Chats) reply(ctx context.Context, a *answer, p provider, server core.Se
 	case err != nil:
 		last.Failure = explain(err, p, server)
 	case strings.TrimSpace(last.Reply) == "":
-		last.Failure = core.Say("chat.noReply", "Provider", p.Label)
+		last.Failure = core.NewMessage("chat.noReply", "Provider", p.Label)
 	}
 	c.save(a)
 	delete(c.open, a.chat.ID)

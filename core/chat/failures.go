@@ -22,18 +22,18 @@ var (
 )
 
 // explain names the cause of a failure. A server may quote the key, which never goes further.
-func explain(err error, p provider, server core.Server) *core.Message {
+func explain(err error, p provider, server core.ChatServer) *core.Message {
 	tell := func(key, cause string) *core.Message {
 		if server.Key != "" {
 			cause = strings.ReplaceAll(cause, server.Key, brief.Masked)
 		}
 		cause = core.Clip(strings.Join(strings.Fields(brief.Mask{}.Apply(core.Clip(cause, 10*maxCause))), " "), maxCause)
-		return core.Say(key, "Provider", p.Label, "Cause", cause)
+		return core.NewMessage(key, "Provider", p.Label, "Cause", cause)
 	}
 	if message, ok := errors.AsType[*core.Message](err); ok {
 		return message
 	}
-	refusal, refused := errors.AsType[*core.Refusal](err)
+	refusal, refused := errors.AsType[*core.ChatError](err)
 	_, unsent := errors.AsType[*url.Error](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

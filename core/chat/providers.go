@@ -21,7 +21,7 @@ const (
 
 type preset struct {
 	name, label, address string
-	format               core.Format
+	format               core.ChatFormat
 	// variables may hold its key. The one called movedBy names the address which that key is for.
 	variables, movedBy string
 }
@@ -46,12 +46,12 @@ var presets = []preset{
 type provider struct {
 	core.Provider
 	preset preset
-	wire   core.Wire
+	wire   core.ChatAPI
 }
 
 func (c *Chats) providers() (all []provider) {
 	for _, agent := range c.Agents.Connectors() {
-		if chatter, chats := agent.(core.Chatter); chats {
+		if chatter, chats := agent.(core.ChatAgent); chats {
 			all = append(all, provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, wire: chatter})
 		}
 	}
@@ -78,9 +78,9 @@ func (c *Chats) provider(name string) (provider, error) {
 	at := slices.IndexFunc(all, func(p provider) bool { return p.Name == name || name == "" })
 	switch {
 	case at < 0:
-		return provider{}, core.Say("chat.noProvider", "Name", name)
+		return provider{}, core.NewMessage("chat.noProvider", "Name", name)
 	case all[at].Custom && all[at].Address == "":
-		return provider{}, core.Say("chat.noAddress")
+		return provider{}, core.NewMessage("chat.noAddress")
 	}
 	return all[at], nil
 }
@@ -99,8 +99,8 @@ func Accounts(settings core.Settings) (accounts []string) {
 }
 
 // server finds a provider's key. One in the keyring comes first.
-func (c *Chats) server(p provider) (server core.Server, place core.KeyPlace, keyringErr error) {
-	server = core.Server{Address: p.Address, Host: c.Host()}
+func (c *Chats) server(p provider) (server core.ChatServer, place core.KeyPlace, keyringErr error) {
+	server = core.ChatServer{Address: p.Address, Host: c.Host()}
 	if p.Variable == "" {
 		return server, "", nil
 	}
@@ -117,13 +117,13 @@ func (c *Chats) server(p provider) (server core.Server, place core.KeyPlace, key
 }
 
 func (p provider) noKeyring(cause error) error {
-	return core.Say("chat.noKeyring", "Cause", cause, "Variable", p.Variable)
+	return core.NewMessage("chat.noKeyring", "Cause", cause, "Variable", p.Variable)
 }
 
-func (c *Chats) reach(name string) (provider, core.Server, error) {
+func (c *Chats) reach(name string) (provider, core.ChatServer, error) {
 	p, err := c.provider(name)
 	if err != nil {
-		return p, core.Server{}, err
+		return p, core.ChatServer{}, err
 	}
 	server, _, keyringErr := c.server(p)
 	switch {
@@ -132,7 +132,7 @@ func (c *Chats) reach(name string) (provider, core.Server, error) {
 	case keyringErr != nil:
 		return p, server, p.noKeyring(keyringErr)
 	}
-	return p, server, core.Say("chat.noKey", "Provider", p.Label, "Variable", p.Variable)
+	return p, server, core.NewMessage("chat.noKey", "Provider", p.Label, "Variable", p.Variable)
 }
 
 func (c *Chats) findKey(_ context.Context, q core.FindKey) (core.KeyPlace, error) {
@@ -154,7 +154,7 @@ func (c *Chats) setKey(_ context.Context, a core.SetKey) error {
 	case err != nil:
 		return err
 	case p.Variable == "" || len(key) > maxKey || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }):
-		return core.Say("chat.notAKey", "Provider", p.Label)
+		return core.NewMessage("chat.notAKey", "Provider", p.Label)
 	}
 	if err := secret.Set(p.account(), key); err != nil {
 		return p.noKeyring(err)

@@ -107,7 +107,7 @@ func TestATurnThatAStopHookSendsBackToWorkStaysOneTurn(t *testing.T) {
 	s.agent.Write("a", "1")
 	session := s.Session("ours")
 	stop := core.Event{Kind: core.TurnDone, Session: session.ID, At: time.Now()}
-	s.Warden.Checkpoints.Observe(&session, []core.Event{stop}).Finish() // the row stays at work
+	s.Cleaner.Checkpoints.Observe(&session, []core.Event{stop}).Finish() // the row stays at work
 	s.agent.Write("b", "1")
 	s.agent.Finish("Done.")
 	set := s.changed(1)

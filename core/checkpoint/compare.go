@@ -30,7 +30,7 @@ const (
 	binaryProbe = 8000
 )
 
-func (k *Keeper) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
+func (k *Manager) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
 	comparisons, err := k.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
 	if err != nil {
 		return core.Comparison{}, err
@@ -38,9 +38,9 @@ func (k *Keeper) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison
 	return comparisons[0], nil
 }
 
-func (k *Keeper) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
+func (k *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
 	if len(q.Files) == 0 {
-		return nil, core.Say("changes.noFile")
+		return nil, core.NewMessage("changes.noFile")
 	}
 	s, err := k.setOf(ctx, q.Scope)
 	if err != nil {
@@ -68,7 +68,7 @@ func (k *Keeper) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compar
 // A comparer gives the diff of one of a set's files.
 type comparer func(id string) (core.Comparison, error)
 
-func (k *Keeper) comparerOf(ctx context.Context, s *set) (comparer, error) {
+func (k *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 	if len(s.Turns) == 0 {
 		return k.loggedComparer(ctx, s)
 	}
@@ -88,7 +88,7 @@ func (k *Keeper) comparerOf(ctx context.Context, s *set) (comparer, error) {
 		i := byID[id]
 		switch {
 		case i == nil:
-			return core.Comparison{}, core.Say("changes.noFile")
+			return core.Comparison{}, core.NewMessage("changes.noFile")
 		case elsewhere && (i.Ignored || isSecret(s.Root, i.Path, i.From)):
 			return staysHere(), nil
 		}
@@ -97,11 +97,11 @@ func (k *Keeper) comparerOf(ctx context.Context, s *set) (comparer, error) {
 }
 
 func staysHere() core.Comparison {
-	return core.Comparison{Remarks: []*core.Message{core.Say("remark.private")}}
+	return core.Comparison{Remarks: []*core.Message{core.NewMessage("remark.private")}}
 }
 
 // markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
-func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
+func (k *Manager) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
 	names := make([]string, len(changed))
 	for i, f := range changed {
 		names[i] = f.Path
@@ -125,7 +125,7 @@ func (k *Keeper) markIgnored(ctx context.Context, root string, changed ...*core.
 	return err
 }
 
-func compareKept(ctx context.Context, v *storage.Vault, before, after storage.Version) (core.Comparison, error) {
+func compareKept(ctx context.Context, v *storage.Store, before, after storage.Version) (core.Comparison, error) {
 	was, err := v.Content(ctx, before)
 	if err != nil {
 		return core.Comparison{}, err
@@ -142,22 +142,22 @@ func compare(before, after storage.Version, was, now []byte) (c core.Comparison)
 		}
 	}
 	if before.Kind == storage.Regular && after.Kind == storage.Regular && before.Mode != after.Mode {
-		remark(core.Say("remark.mode", "Before", fmt.Sprintf("%o", before.Mode.Perm()), "After", fmt.Sprintf("%o", after.Mode.Perm())))
+		remark(core.NewMessage("remark.mode", "Before", fmt.Sprintf("%o", before.Mode.Perm()), "After", fmt.Sprintf("%o", after.Mode.Perm())))
 	}
 	if before.Kind == storage.Link || after.Kind == storage.Link {
-		remark(core.Say("remark.link"))
+		remark(core.NewMessage("remark.link"))
 	}
 	switch {
 	case bytes.Equal(was, now):
 		if len(c.Remarks) == 0 {
-			remark(core.Say("remark.same"))
+			remark(core.NewMessage("remark.same"))
 		}
 		return c
 	case isBinary(was) || isBinary(now):
-		remark(core.Say("remark.binary", "Before", len(was), "After", len(now)))
+		remark(core.NewMessage("remark.binary", "Before", len(was), "After", len(now)))
 		return c
 	case bytes.Equal(withoutCarriageReturns(was), withoutCarriageReturns(now)):
-		remark(core.Say("remark.lineEndings"))
+		remark(core.NewMessage("remark.lineEndings"))
 	}
 	return withHunks(c, string(diff.Diff("a", was, "b", now)))
 }
@@ -177,7 +177,7 @@ func withHunks(c core.Comparison, patch string) core.Comparison {
 	}
 	if len(c.Diff) > maxDiff {
 		c.Diff = c.Diff[:strings.LastIndexByte(c.Diff[:maxDiff], '\n')+1]
-		c.Remarks = append(c.Remarks, core.Say("remark.cut", "Size", maxDiff>>20))
+		c.Remarks = append(c.Remarks, core.NewMessage("remark.cut", "Size", maxDiff>>20))
 	}
 	return c
 }
@@ -188,7 +188,7 @@ type counts struct {
 	known map[[2]storage.Version][2]int
 }
 
-func (c *counts) of(ctx context.Context, v *storage.Vault, before, after storage.Version, budget *int64) (added, removed int) {
+func (c *counts) of(ctx context.Context, v *storage.Store, before, after storage.Version, budget *int64) (added, removed int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := [2]storage.Version{before, after}
@@ -209,7 +209,7 @@ func (c *counts) of(ctx context.Context, v *storage.Vault, before, after storage
 }
 
 // recount tells the hub how many lines a session has added and removed in all, by command too. Nobody waits for it.
-func (k *Keeper) recount(session string) {
+func (k *Manager) recount(session string) {
 	k.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
 		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }

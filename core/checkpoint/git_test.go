@@ -65,7 +65,7 @@ func TestARestoreStopsAfterASwitchAPullARebaseOrAStash(t *testing.T) {
 	} {
 		s := withColleague(t)
 		s.agent.Turn("echo 1 >> ours")
-		action := core.Restoring(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)
+		action := core.NewRestore(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)
 		if reason == "stash" {
 			s.Write("api/both", "mine")
 		}
@@ -126,7 +126,7 @@ func TestARestoreThatCannotWriteTheIndexSaysSo(t *testing.T) {
 	s := inGit(t, "a", "0\n")
 	s.agent.Turn("echo 1 > a; git add a")
 	s.Write("api/.git/index.lock", "")
-	s.says(s.Do(core.Restoring(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)), "index.lock")
+	s.says(s.Do(core.NewRestore(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)), "index.lock")
 	if s.changed(1).Files[0].Restored {
 		t.Error("it passes for restored")
 	}

@@ -48,7 +48,7 @@ func TestTheContentOfIgnoredFilesStaysOutOfBriefsSearchAndOtherDevices(t *testin
 	s.says(s.diffOf(s.scope(1), "local/deep/notes"), "more plain words")
 
 	var shared []any
-	for _, caller := range []core.Caller{{Name: core.FromApp, Paired: true}, {Name: core.FromSocket, Own: true}} {
+	for _, caller := range []core.Caller{{Name: core.FromApp, Paired: true}, {Name: core.FromSocket, LocalOnly: true}} {
 		for _, f := range s.changed(1).Files {
 			comparison, err := core.Ask(
 				core.WithCaller(t.Context(), caller),

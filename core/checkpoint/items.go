@@ -99,9 +99,9 @@ func (s *set) addStaged(staged []storage.Staged) {
 func notKept(v storage.Version) *core.Message {
 	switch v.Kind {
 	case storage.Huge:
-		return core.Say("changes.huge", "Size", storage.MaxFile>>20)
+		return core.NewMessage("changes.huge", "Size", storage.MaxFile>>20)
 	case storage.Unknown:
-		return core.Say("changes.notCovered")
+		return core.NewMessage("changes.notCovered")
 	default:
 		return nil
 	}

@@ -9,7 +9,7 @@ type job struct {
 }
 
 // enqueue runs a project's jobs one at a time, in order. It needs the lock.
-func (k *Keeper) enqueue(p *project, work func() error) (done <-chan struct{}) {
+func (k *Manager) enqueue(p *project, work func() error) (done <-chan struct{}) {
 	j := job{work: work, done: make(chan struct{})}
 	if k.stopped {
 		close(j.done)
@@ -25,7 +25,7 @@ func (k *Keeper) enqueue(p *project, work func() error) (done <-chan struct{}) {
 	return j.done
 }
 
-func (k *Keeper) workThrough(p *project) {
+func (k *Manager) workThrough(p *project) {
 	for more := true; more; {
 		k.mu.Lock()
 		j := k.queues[p][0]

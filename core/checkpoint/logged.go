@@ -19,7 +19,7 @@ type Log interface {
 }
 
 // loggedEdits stands in for checkpoints in a session that has none. It gives the entries of its edit tools, by file.
-func (k *Keeper) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
+func (k *Manager) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
 	own := k.ownFolders(session.Facts)
 	return edits, k.log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
@@ -32,7 +32,7 @@ func (k *Keeper) loggedEdits(ctx context.Context, session core.Session) (map[str
 	})
 }
 
-func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
+func (k *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
 	edits, err := k.loggedEdits(ctx, session)
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
@@ -41,7 +41,7 @@ func (k *Keeper) loggedFiles(ctx context.Context, session core.Session) ([]core.
 	return listed, err
 }
 
-func (k *Keeper) loggedComparer(ctx context.Context, s *set) (comparer, error) {
+func (k *Manager) loggedComparer(ctx context.Context, s *set) (comparer, error) {
 	edits, err := k.loggedEdits(ctx, s.session)
 	paths := map[string]string{}
 	for path := range edits {
@@ -50,7 +50,7 @@ func (k *Keeper) loggedComparer(ctx context.Context, s *set) (comparer, error) {
 	return func(id string) (core.Comparison, error) { return k.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
 }
 
-func (k *Keeper) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
+func (k *Manager) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
 	var patch strings.Builder
 	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
 		body, _ := k.log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
@@ -63,9 +63,9 @@ func (k *Keeper) loggedDiff(ctx context.Context, path string, entries []int64) c
 			}
 		}
 	}
-	remark := core.Say("remark.logged")
+	remark := core.NewMessage("remark.logged")
 	if patch.Len() == 0 {
-		remark = core.Say("error.bodyGone")
+		remark = core.NewMessage("error.bodyGone")
 	}
 	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, "\n"+patch.String())
 }

@@ -74,7 +74,7 @@ func (p *project) unwatchedFiles() []*file {
 }
 
 // unwatchAll is for when all jobs have ended.
-func (k *Keeper) unwatchAll() {
+func (k *Manager) unwatchAll() {
 	k.mu.Lock()
 	projects := slices.Collect(maps.Values(k.projects))
 	k.mu.Unlock()

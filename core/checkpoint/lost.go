@@ -17,11 +17,11 @@ import (
 // taken for the turn before it. An empty file, for which even a full disk mostly has room, outlasts a restart.
 const markerName = "lost-%d-%s"
 
-func (k *Keeper) marker(t storage.Turn) string {
+func (k *Manager) marker(t storage.Turn) string {
 	return filepath.Join(k.folder, fmt.Sprintf(markerName, t.At.UnixMilli(), hex.EncodeToString([]byte(t.Session))))
 }
 
-func (k *Keeper) lose(t storage.Turn) {
+func (k *Manager) lose(t storage.Turn) {
 	k.storing.Lock()
 	defer k.storing.Unlock()
 	lost := storage.Turn{ID: t.ID, Session: t.Session, Root: t.Root, Ended: t.Ended}
@@ -51,7 +51,7 @@ func lostEarlier(folder string) (lost []storage.Turn) {
 }
 
 // store saves a turn, after all that were lost before it.
-func (k *Keeper) store(t *storage.Turn, changes []storage.Change, staged ...storage.Staged) error {
+func (k *Manager) store(t *storage.Turn, changes []storage.Change, staged ...storage.Staged) error {
 	v, err := k.vault()
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (k *Keeper) store(t *storage.Turn, changes []storage.Change, staged ...stor
 }
 
 // storeLost needs the storing lock.
-func (k *Keeper) storeLost(v *storage.Vault) error {
+func (k *Manager) storeLost(v *storage.Store) error {
 	for len(k.lost) > 0 {
 		if err := v.Save(&k.lost[0], nil); err != nil {
 			return err
@@ -78,7 +78,7 @@ func (k *Keeper) storeLost(v *storage.Vault) error {
 }
 
 // turnsOf gives a session's turns, with those that still cannot be stored.
-func (k *Keeper) turnsOf(ctx context.Context, v *storage.Vault, session string) ([]storage.Turn, error) {
+func (k *Manager) turnsOf(ctx context.Context, v *storage.Store, session string) ([]storage.Turn, error) {
 	k.storing.Lock()
 	defer k.storing.Unlock()
 	_ = k.storeLost(v) // they then stay in memory
@@ -100,7 +100,7 @@ func (k *Keeper) turnsOf(ctx context.Context, v *storage.Vault, session string) 
 
 // missedSince reports whether the log has a prompt and then work after a session's last turn with checkpoints.
 // That is so when Skerry was closed, and has since read the agent's own records.
-func (k *Keeper) missedSince(ctx context.Context, session string, turns []storage.Turn) (missed bool) {
+func (k *Manager) missedSince(ctx context.Context, session string, turns []storage.Turn) (missed bool) {
 	var ended time.Time
 	for _, t := range turns {
 		if !t.Restore {

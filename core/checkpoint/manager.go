@@ -25,8 +25,8 @@ const (
 	pruneEvery = 6 * time.Hour
 )
 
-// A Keeper looks after the checkpoints of one host.
-type Keeper struct {
+// A Manager looks after the checkpoints of one host.
+type Manager struct {
 	// These two are set before the keeper runs. Note adds words for the agent to a session's next turn.
 	Note   func(core.Session, string) error
 	Agents core.Agents
@@ -39,11 +39,11 @@ type Keeper struct {
 	folder   string
 	counts   counts
 	windows  windows
-	jobs     workers.Crew
+	jobs     workers.Pool
 	prunedAt time.Time
 
 	opening sync.Mutex
-	opened  *storage.Vault
+	opened  *storage.Store
 	// forgetting keeps a prune or an erase from taking what a restore is about to need.
 	forgetting sync.RWMutex
 	storing    sync.Mutex
@@ -73,8 +73,8 @@ type running struct {
 }
 
 // New registers the queries and commands about changed files. The keeper works until ctx ends.
-func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Keeper {
-	k := &Keeper{
+func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Manager {
+	k := &Manager{
 		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
 		projects: map[string]*project{}, running: map[string]*running{},
 		queues: map[*project][]job{}, closed: map[string]bool{}, restores: map[string]int{},
@@ -88,14 +88,14 @@ func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string
 }
 
 // Run ends the turns that no hook ends, and drops idle projects from memory.
-func (k *Keeper) Run() {
+func (k *Manager) Run() {
 	defer k.unwatchAll()
 	defer k.stop()
 	snapshots, err := k.hub.WatchStates(k.ctx)
 	if err != nil {
 		return
 	}
-	k.complain(k.withVault(func(*storage.Vault) error { return nil })) // which clears up after a restore that was killed
+	k.complain(k.withVault(func(*storage.Store) error { return nil })) // which clears up after a restore that was killed
 	tidy := time.NewTicker(tidyEvery)
 	defer tidy.Stop()
 	for {
@@ -112,20 +112,20 @@ func (k *Keeper) Run() {
 }
 
 // Prune keeps the vault within its size, and within a number of days.
-func (k *Keeper) Prune(ctx context.Context, now time.Time, days int) error {
+func (k *Manager) Prune(ctx context.Context, now time.Time, days int) error {
 	if now.Sub(k.prunedAt) < pruneEvery {
 		return nil
 	}
 	k.prunedAt = now
 	k.forgetting.Lock()
 	defer k.forgetting.Unlock()
-	return k.withVault(func(v *storage.Vault) error {
+	return k.withVault(func(v *storage.Store) error {
 		return v.Prune(ctx, now, time.Duration(days)*24*time.Hour, storage.MaxTotal, k.unloadUnused(now))
 	})
 }
 
 // Erase forgets all that no running turn needs.
-func (k *Keeper) Erase(ctx context.Context) error {
+func (k *Manager) Erase(ctx context.Context) error {
 	k.forgetting.Lock()
 	defer k.forgetting.Unlock()
 	if err := k.Settled(ctx); err != nil {
@@ -137,7 +137,7 @@ func (k *Keeper) Erase(ctx context.Context) error {
 	if len(inUse) > 0 {
 		now = k.oldestTurn(now)
 	}
-	return k.withVault(func(v *storage.Vault) error {
+	return k.withVault(func(v *storage.Store) error {
 		k.storing.Lock()
 		err := k.storeLost(v) // so that they go with the rest
 		k.storing.Unlock()
@@ -146,7 +146,7 @@ func (k *Keeper) Erase(ctx context.Context) error {
 }
 
 // sealEnded keeps the turns that are over from being opened again.
-func (k *Keeper) sealEnded() {
+func (k *Manager) sealEnded() {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, r := range k.running {
@@ -156,7 +156,7 @@ func (k *Keeper) sealEnded() {
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
 // A turn has only the [core.Headline] of its prompt.
-func (k *Keeper) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+func (k *Manager) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
 	var blanked []<-chan struct{}
 	k.mu.Lock()
 	for _, r := range k.running {
@@ -172,11 +172,11 @@ func (k *Keeper) ForgetPrompts(ctx context.Context, chosen func(session, prompt 
 	for _, done := range blanked {
 		<-done
 	}
-	return k.withVault(func(v *storage.Vault) error { return v.ForgetPrompts(ctx, chosen) })
+	return k.withVault(func(v *storage.Store) error { return v.ForgetPrompts(ctx, chosen) })
 }
 
 // Settled waits for the checkpoints that are under way.
-func (k *Keeper) Settled(ctx context.Context) error {
+func (k *Manager) Settled(ctx context.Context) error {
 	var last []chan struct{}
 	k.mu.Lock()
 	for _, p := range k.projects {
@@ -196,7 +196,7 @@ func (k *Keeper) Settled(ctx context.Context) error {
 }
 
 // vault opens the checkpoints when they are first needed. After a failure, the next use tries again.
-func (k *Keeper) vault() (*storage.Vault, error) {
+func (k *Manager) vault() (*storage.Store, error) {
 	k.opening.Lock()
 	defer k.opening.Unlock()
 	if k.opened != nil {
@@ -211,7 +211,7 @@ func (k *Keeper) vault() (*storage.Vault, error) {
 	return v, nil
 }
 
-func (k *Keeper) withVault(use func(*storage.Vault) error) error {
+func (k *Manager) withVault(use func(*storage.Store) error) error {
 	if !files.Exists(k.folder) {
 		return nil
 	}
@@ -222,7 +222,7 @@ func (k *Keeper) withVault(use func(*storage.Vault) error) error {
 	return use(v)
 }
 
-func (k *Keeper) stop() {
+func (k *Manager) stop() {
 	k.mu.Lock()
 	k.stopped = true
 	k.mu.Unlock()
@@ -234,7 +234,7 @@ func (k *Keeper) stop() {
 	}
 }
 
-func (k *Keeper) endIdleTurns(snapshot *core.Snapshot) {
+func (k *Manager) endIdleTurns(snapshot *core.Snapshot) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if len(k.running)+len(k.closed) == 0 {
@@ -259,7 +259,7 @@ func (k *Keeper) endIdleTurns(snapshot *core.Snapshot) {
 }
 
 // endIfIdle needs the lock.
-func (k *Keeper) endIfIdle(r *running, session *core.Session) {
+func (k *Manager) endIfIdle(r *running, session *core.Session) {
 	// What is known of the session may be from before the turn began.
 	if !r.over && session != nil && !session.Busy() && !session.HeardAt.Before(r.since) {
 		k.end(session.ID, r, ending{at: time.Now()})
@@ -275,7 +275,7 @@ func isClosed(done <-chan struct{}) bool {
 	}
 }
 
-func (k *Keeper) unloadUnused(now time.Time) (inUse []int64) {
+func (k *Manager) unloadUnused(now time.Time) (inUse []int64) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	busy := map[*project]bool{}
@@ -295,7 +295,7 @@ func (k *Keeper) unloadUnused(now time.Time) (inUse []int64) {
 }
 
 // oldestTurn gives a time before which no open turn began, with room for those that are still closing.
-func (k *Keeper) oldestTurn(oldest time.Time) time.Time {
+func (k *Manager) oldestTurn(oldest time.Time) time.Time {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	for _, r := range k.running {
@@ -307,7 +307,7 @@ func (k *Keeper) oldestTurn(oldest time.Time) time.Time {
 }
 
 // project needs the lock.
-func (k *Keeper) project(root string) *project {
+func (k *Manager) project(root string) *project {
 	if k.projects[root] == nil {
 		k.projects[root] = &project{keeper: k, tree: git.Tree{Root: root, Host: k.host}, open: map[string]*turn{}}
 	}
@@ -315,13 +315,13 @@ func (k *Keeper) project(root string) *project {
 }
 
 // revised tells the screens to list a session's changes again.
-func (k *Keeper) revised(session string) {
+func (k *Manager) revised(session string) {
 	news := core.Event{Kind: core.Revised, Session: session, At: time.Now()}
 	_, _ = k.hub.Report(news) // fails only when Skerry is stopping
 }
 
-func (k *Keeper) complain(err error) {
+func (k *Manager) complain(err error) {
 	if err != nil && k.ctx.Err() == nil {
-		k.hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: core.Say("problem.checkpoints", "Cause", err)})
+		k.hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)})
 	}
 }

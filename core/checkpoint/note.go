@@ -16,7 +16,7 @@ const readAgain = "\nRead these files again before you rely on them, and do not 
 
 // tell logs a restore, which is how briefs come to know of it, and has the session's next turn told.
 // The timeline shows the first line, so that has only the files' names.
-func (k *Keeper) tell(session core.Session, names, note string) {
+func (k *Manager) tell(session core.Session, names, note string) {
 	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
 	_, _ = k.hub.Report(restored) // fails only when Skerry is stopping
 	if k.Note != nil {

@@ -74,7 +74,7 @@ func (w *Wait) Finish() {
 }
 
 // Observe takes in a hook's events, before the hub does.
-func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
+func (k *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	facts := events[0].Facts
 	if before != nil {
 		facts = before.With(facts)
@@ -82,7 +82,7 @@ func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	o := observation{Keeper: k, hold: &hold{}, facts: facts, before: before}
+	o := observation{Manager: k, hold: &hold{}, facts: facts, before: before}
 	o.follow(events[0])
 	for _, e := range events {
 		o.take(e)
@@ -112,7 +112,7 @@ func (k *Keeper) Observe(before *core.Session, events []core.Event) *Wait {
 
 // An observation is one hook's call. It holds the keeper's lock.
 type observation struct {
-	*Keeper
+	*Manager
 	hold   *hold
 	facts  core.Facts
 	before *core.Session
@@ -205,7 +205,7 @@ func (o *observation) here() *project {
 	if info, err := os.Stat(o.facts.Root); err != nil || !info.IsDir() {
 		return nil
 	}
-	return o.Keeper.project(files.Resolve(o.facts.Root))
+	return o.Manager.project(files.Resolve(o.facts.Root))
 }
 
 func (o *observation) begin(e core.Event, state core.TurnState) *running {
@@ -242,14 +242,14 @@ func (o *observation) open(session string, p *project, t *turn, since time.Time)
 	return r
 }
 
-func (k *Keeper) isOver(r *running) bool {
+func (k *Manager) isOver(r *running) bool {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	return r.over
 }
 
 // end needs the lock.
-func (k *Keeper) end(session string, r *running, how ending) <-chan struct{} {
+func (k *Manager) end(session string, r *running, how ending) <-chan struct{} {
 	r.over = true
 	how.moved = watchMoves(r.moves)
 	p := r.project
@@ -259,7 +259,7 @@ func (k *Keeper) end(session string, r *running, how ending) <-chan struct{} {
 }
 
 // seal keeps a turn from being opened again.
-func (k *Keeper) seal(session string, t *turn) {
+func (k *Manager) seal(session string, t *turn) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if r := k.running[session]; r != nil && r.turn == t {
@@ -268,7 +268,7 @@ func (k *Keeper) seal(session string, t *turn) {
 }
 
 // closeTurn leaves the session's state alone, since only its agent knows that.
-func (k *Keeper) closeTurn(ctx context.Context, a core.CloseTurn) error {
+func (k *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
 	session, err := core.Ask(ctx, k.hub, core.FindSession{Session: a.Session})
 	if err != nil {
 		return err

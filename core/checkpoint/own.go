@@ -8,7 +8,7 @@ import (
 )
 
 // IsHousekeeping reports whether an event is an edit of nothing but the agent's own files, such as its plan.
-func (k *Keeper) IsHousekeeping(session core.Facts, e core.Event) bool {
+func (k *Manager) IsHousekeeping(session core.Facts, e core.Event) bool {
 	if e.Call.Kind != core.CallEdit {
 		return false
 	}
@@ -19,11 +19,11 @@ func (k *Keeper) IsHousekeeping(session core.Facts, e core.Event) bool {
 }
 
 // ownFolders gives those in which a session's agent keeps its own files.
-func (k *Keeper) ownFolders(session core.Facts) []string {
+func (k *Manager) ownFolders(session core.Facts) []string {
 	if k.Agents == nil {
 		return nil
 	}
-	housekeeper, ok := k.Agents.Named(session.Agent).(core.Housekeeper)
+	housekeeper, ok := k.Agents.Named(session.Agent).(core.OwnFolderLister)
 	if !ok {
 		return nil
 	}

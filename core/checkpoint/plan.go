@@ -60,7 +60,7 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 			continue
 		}
 		if err := s.check(ctx, i, forced); err != nil {
-			return plan{}, core.Say("restore.failed", "File", i.Path, "Cause", err)
+			return plan{}, core.NewMessage("restore.failed", "File", i.Path, "Cause", err)
 		}
 		p.add(i, now)
 		unkept = append(unkept, now...)
@@ -74,9 +74,9 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 	}
 	switch {
 	case len(wanted) > 0:
-		return plan{}, core.Say("changes.noFile")
+		return plan{}, core.NewMessage("changes.noFile")
 	case len(p.items) == 0:
-		return plan{}, core.Say("restore.nothing")
+		return plan{}, core.NewMessage("restore.nothing")
 	}
 	p.order()
 	return p, s.vault.Keep(0, unkept)
@@ -89,7 +89,7 @@ func (s *set) check(ctx context.Context, i *item, forced bool) error {
 	case i.Doubt == core.GitMoved && !forced:
 		return s.Moved
 	case i.Doubt != "" && !forced:
-		return core.Say("doubt." + string(i.Doubt))
+		return core.NewMessage("doubt." + string(i.Doubt))
 	}
 	for _, c := range i.changes {
 		if _, err := s.vault.Content(ctx, c.Before); err != nil {

@@ -15,7 +15,7 @@ import (
 
 // A project is one folder, with every turn that is open in it.
 type project struct {
-	keeper *Keeper
+	keeper *Manager
 	tree   git.Tree
 	id     atomic.Int64
 
@@ -26,7 +26,7 @@ type project struct {
 	usedAt  time.Time
 
 	// Only its jobs touch these.
-	vault   *storage.Vault
+	vault   *storage.Store
 	known   map[string]*file
 	open    map[string]*turn // by session
 	inOrder []*file          // see allFiles

@@ -9,7 +9,7 @@ import (
 )
 
 // recoverRestores clears up after those that were under way when Skerry was killed, and notes how far each had come.
-func (k *Keeper) recoverRestores(v *storage.Vault) error {
+func (k *Manager) recoverRestores(v *storage.Store) error {
 	turns, err := v.Restoring(k.ctx)
 	for _, t := range turns {
 		err = errors.Join(err, k.recoverRestore(v, t))
@@ -17,7 +17,7 @@ func (k *Keeper) recoverRestores(v *storage.Vault) error {
 	return err
 }
 
-func (k *Keeper) recoverRestore(v *storage.Vault, t storage.Turn) error {
+func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
 	changes, err := v.Changes(k.ctx, t.Session, t.Number)
 	if err != nil {
 		return err

@@ -27,7 +27,7 @@ const (
 	writersAtOnce = 64
 )
 
-func (k *Keeper) restore(ctx context.Context, a core.Restore) error {
+func (k *Manager) restore(ctx context.Context, a core.Restore) error {
 	k.forgetting.RLock()
 	defer k.forgetting.RUnlock()
 	s, err := k.setOf(ctx, a.Scope)
@@ -50,7 +50,7 @@ func (k *Keeper) restore(ctx context.Context, a core.Restore) error {
 }
 
 // restoreNow is a job of the project's, so no checkpoint sees it half done.
-func (k *Keeper) restoreNow(ctx context.Context, s *set, a core.Restore) error {
+func (k *Manager) restoreNow(ctx context.Context, s *set, a core.Restore) error {
 	if err := k.fill(ctx, s, a.Scope); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (k *Keeper) restoreNow(ctx context.Context, s *set, a core.Restore) error {
 	return cmp.Or(err, r.shortfall())
 }
 
-func (k *Keeper) countRestore(session string, step int) {
+func (k *Manager) countRestore(session string, step int) {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	k.restores[session] += step
@@ -87,7 +87,7 @@ func (k *Keeper) countRestore(session string, step int) {
 
 // A restore is itself a turn, so that it can be undone. That is stored before any file is touched.
 type restore struct {
-	keeper *Keeper
+	keeper *Manager
 	set    *set
 	plan
 	turn   storage.Turn
@@ -241,7 +241,7 @@ func changesOf(steps []*step) []storage.Change {
 	return changes
 }
 
-func swapOf(v *storage.Vault, token string, c storage.Change) swap.Swap {
+func swapOf(v *storage.Store, token string, c storage.Change) swap.Swap {
 	content := func(version storage.Version) ([]byte, error) { return v.Content(context.Background(), version) }
 	return swap.Swap{Path: c.Path, From: c.Before, To: c.After, Token: token, Detach: c.Linked, Content: content}
 }
@@ -280,7 +280,7 @@ func (r *restore) makeWay(s *step) error {
 	case s.needs != nil && s.needs.failure != nil:
 		return s.needs.failure
 	case files.Resolve(folder) != folder:
-		return core.Say("restore.throughLink")
+		return core.NewMessage("restore.throughLink")
 	case s.phase != writing:
 		return nil
 	}
@@ -337,12 +337,12 @@ func (r *restore) shortfall() error {
 	for _, s := range r.steps {
 		if s.failure != nil && !named[s.item] {
 			named[s.item] = true
-			reasons = append(reasons, core.Say("restore.failed", "File", s.item.Path, "Cause", s.failure).Error())
+			reasons = append(reasons, core.NewMessage("restore.failed", "File", s.item.Path, "Cause", s.failure).Error())
 		}
 	}
 	if len(reasons) == 0 {
 		return nil
 	}
 	first := strings.Join(reasons[:min(len(reasons), namedInGap)], " ")
-	return core.Say("restore.some", "Done", len(r.items)-len(reasons), "Total", len(r.items), "Reasons", first)
+	return core.NewMessage("restore.some", "Done", len(r.items)-len(reasons), "Total", len(r.items), "Reasons", first)
 }

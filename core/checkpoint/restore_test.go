@@ -42,7 +42,7 @@ func (s scene) warmUp() {
 // settled waits until no checkpoint is under way.
 func (s scene) settled() {
 	s.T.Helper()
-	agenttest.Must(s.T, s.Warden.Checkpoints.Settled(s.T.Context()))
+	agenttest.Must(s.T, s.Cleaner.Checkpoints.Settled(s.T.Context()))
 }
 
 // during makes changes while the session reports that a command runs.
@@ -56,7 +56,7 @@ func (s scene) during(command string, change func()) {
 
 func (s scene) force(scope core.Scope) error {
 	listed := agenttest.Query(s.Core, core.Changed{Scope: scope}).Files
-	return s.Do(core.Restoring(scope, listed, core.ChangedFile.Restorable))
+	return s.Do(core.NewRestore(scope, listed, core.ChangedFile.Restorable))
 }
 
 func TestASaveWhileARestoreRunsIsLeftAndTheRestoreSaysSo(t *testing.T) {
@@ -97,7 +97,7 @@ func TestAFileIsNotMovedBackThroughALinkThatStays(t *testing.T) {
 	s.agent.Turn("mv src lib && ln -s lib src")
 	after := s.Picture("api")
 	isRename := func(f core.ChangedFile) bool { return f.Kind == core.FileRenamed }
-	s.says(s.Do(core.Restoring(s.scope(1), s.changed(1).Files, isRename)), "now a link")
+	s.says(s.Do(core.NewRestore(s.scope(1), s.changed(1).Files, isRename)), "now a link")
 	s.Matches("api", after)
 }
 
@@ -145,7 +145,7 @@ func TestARestoreKeepsHardLinksAndTheOwner(t *testing.T) {
 func TestATurnOfMoreFilesThanACommandCouldListIsUndone(t *testing.T) {
 	count := soak.Rounds(1100, 30_000)
 	s := withMany(t, count)
-	action := core.Restoring(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)
+	action := core.NewRestore(s.scope(1), s.changed(1).Files, core.ChangedFile.Restorable)
 	if len(action.Files)+len(action.Forced) > 0 {
 		t.Error("the command lists every file")
 	}

@@ -21,7 +21,7 @@ const settleTime = 3 * time.Second
 type set struct {
 	core.ChangeSet
 	session core.Session
-	vault   *storage.Vault
+	vault   *storage.Store
 	stored  []storage.Turn // all of the session's
 	items   []item
 	open    bool
@@ -31,7 +31,7 @@ type set struct {
 	made       map[string]bool
 }
 
-func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
+func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
 	s, err := k.setOf(ctx, q.Scope)
 	if err != nil {
 		return core.ChangeSet{}, err
@@ -51,7 +51,7 @@ func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, e
 		}
 	}
 	if s.Missed {
-		s.Gaps = slices.Insert(s.Gaps, 0, core.Say("changes.missed"))
+		s.Gaps = slices.Insert(s.Gaps, 0, core.NewMessage("changes.missed"))
 	}
 	budget, disk := int64(countedBytes), newDisk("")
 	for _, i := range s.items {
@@ -67,7 +67,7 @@ func (k *Keeper) changed(ctx context.Context, q core.Changed) (core.ChangeSet, e
 	return s.ChangeSet, nil
 }
 
-func (k *Keeper) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
+func (k *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
 	if s.session, err = core.Ask(ctx, k.hub, core.FindSession{Session: scope.Session}); err != nil {
 		return s, err
 	}
@@ -77,7 +77,7 @@ func (k *Keeper) setOf(ctx context.Context, scope core.Scope) (s set, err error)
 }
 
 // settle waits for the checkpoint that closes a turn, which comes just after its session shows as done.
-func (k *Keeper) settle(ctx context.Context, session string) {
+func (k *Manager) settle(ctx context.Context, session string) {
 	known := k.hub.Session(session)
 	k.mu.Lock()
 	r := k.running[session]
@@ -96,7 +96,7 @@ func (k *Keeper) settle(ctx context.Context, session string) {
 	}
 }
 
-func (k *Keeper) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
+func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
 	*s = set{session: s.session}
 	s.ChangeSet = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}
 	k.mu.Lock()
@@ -119,19 +119,19 @@ func (k *Keeper) fill(ctx context.Context, s *set, scope core.Scope) (err error)
 	number := scope.Turn
 	if scope.Rest {
 		if s.unfinished == nil {
-			return core.Say("restore.nothing")
+			return core.NewMessage("restore.nothing")
 		}
 		number = s.unfinished.Number
 	}
 	if number != 0 && s.turn(number) == nil {
-		return core.Say("changes.noTurn", "N", number)
+		return core.NewMessage("changes.noTurn", "N", number)
 	}
 	unrecorded := s.describe(number)
 	switch {
 	case s.Root != "" && !files.Exists(s.Root):
-		s.Obstacle = core.Say("changes.folderGone", "Folder", s.Root)
+		s.Obstacle = core.NewMessage("changes.folderGone", "Folder", s.Root)
 	case len(s.stored) == 0:
-		s.Obstacle = core.Say("changes.noCheckpoints", "Days", k.hub.Settings().Keep.Checkpoints)
+		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", k.hub.Settings().Keep.Checkpoints)
 	case number != 0 && unrecorded != nil:
 		s.Obstacle, s.Gaps = s.Gaps[0], s.Gaps[1:]
 	case s.open || busy:
@@ -157,7 +157,7 @@ func (s *set) turn(number int) *storage.Turn {
 func (s *set) findUnfinished(ctx context.Context) (err error) {
 	for at, t := range slices.Backward(s.stored) {
 		if t.State == core.TurnUnfinished || t.State == core.TurnRestoring {
-			s.Left, err = s.vault.Left(ctx, t)
+			s.Left, err = s.vault.HasEnded(ctx, t)
 			if s.Left > 0 {
 				s.unfinished = &s.stored[at]
 			}
@@ -201,12 +201,12 @@ func (s *set) describe(number int) (unrecorded *core.Turn) {
 	}
 	if len(unkept) > 0 {
 		slices.Sort(unkept)
-		s.Gaps = append(s.Gaps, core.Say("gap.changed", "Files", some(slices.Compact(unkept))))
+		s.Gaps = append(s.Gaps, core.NewMessage("gap.changed", "Files", some(slices.Compact(unkept))))
 	}
 	s.Gaps = append(s.Gaps, uncovered...)
 	if len(commits) > 0 {
 		slices.Reverse(commits)
-		s.Commits = core.Say("changes.commits", "Commits", firstOf(commits))
+		s.Commits = core.NewMessage("changes.commits", "Commits", firstOf(commits))
 	}
 	return unrecorded
 }

@@ -46,7 +46,7 @@ func checkoutOf(t *storage.Turn, path string) (at place) {
 
 // compareWithGit marks the files that git has since moved from under a set, and keeps of its changes to the index only
 // those that can still be taken back.
-func (k *Keeper) compareWithGit(ctx context.Context, s *set) error {
+func (k *Manager) compareWithGit(ctx context.Context, s *set) error {
 	now := present{
 		ctx: ctx, host: k.host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
 		committed: map[place]map[string]git.Difference{}, moves: map[place]move{},
@@ -91,7 +91,7 @@ func (p *present) markMoved(i *item, t *storage.Turn) *core.Message {
 		p.moves[then] = m
 	}
 	if m.gone {
-		i.Obstacle = core.Say("changes.folderGone", "Folder", then.root)
+		i.Obstacle = core.NewMessage("changes.folderGone", "Folder", then.root)
 		return nil
 	}
 	if m == (move{}) || i.Doubt == core.FollowedHead || i.changes[0].Ignored {
@@ -101,11 +101,11 @@ func (p *present) markMoved(i *item, t *storage.Turn) *core.Message {
 	switch {
 	case m.switched:
 		branch := cmp.Or(then.head.Branch, then.head.Commit[:min(len(then.head.Commit), shortCommit)])
-		return core.Say("moved.branch", "N", t.Number, "Branch", branch)
+		return core.NewMessage("moved.branch", "N", t.Number, "Branch", branch)
 	case m.stashed:
-		return core.Say("moved.head", "N", t.Number, "Command", "git stash")
+		return core.NewMessage("moved.head", "N", t.Number, "Command", "git stash")
 	default:
-		return core.Say("moved.head", "N", t.Number, "Command", m.command)
+		return core.NewMessage("moved.head", "N", t.Number, "Command", m.command)
 	}
 }
 

@@ -18,7 +18,7 @@ func TestCheckpointsThatCouldNotBeOpenedAreOpenedAtTheNextUse(t *testing.T) {
 	s := inGit(t, "a", "0")
 	s.Write(databaseFile, "this is not a database, and is long enough for SQLite to say so")
 	s.agent.Turn("echo 1 > a")
-	if s.Do(core.Erase{Hoard: core.HistoryHoard}) == nil {
+	if s.Do(core.Erase{Kind: core.HistoryData}) == nil {
 		t.Fatal("the damaged file was opened")
 	}
 	agenttest.Must(t, os.Remove(s.Path(databaseFile)))
@@ -27,7 +27,7 @@ func TestCheckpointsThatCouldNotBeOpenedAreOpenedAtTheNextUse(t *testing.T) {
 	turns := s.changed(0).Turns
 	s.undo(turns[len(turns)-1].Number)
 	s.holds("a", "1\n")
-	agenttest.Must(t, s.Do(core.Erase{Hoard: core.HistoryHoard}))
+	agenttest.Must(t, s.Do(core.Erase{Kind: core.HistoryData}))
 }
 
 func TestForgottenPromptsLeaveTheFileAlsoForATurnThatIsOpen(t *testing.T) {
@@ -38,7 +38,7 @@ func TestForgottenPromptsLeaveTheFileAlsoForATurnThatIsOpen(t *testing.T) {
 	}
 	s.agent.Prompt("another private message")
 	isPrivate := func(_, prompt string) bool { return strings.Contains(prompt, "private") }
-	agenttest.Must(t, s.Warden.Checkpoints.ForgetPrompts(t.Context(), isPrivate))
+	agenttest.Must(t, s.Cleaner.Checkpoints.ForgetPrompts(t.Context(), isPrivate))
 	s.agent.Finish("Done.")
 
 	s.says(s.changed(0).Turns, "typed by hand")
@@ -78,7 +78,7 @@ func TestWhileTheCheckpointsAreLockedARefusalDoesNotWaitAndTheTurnShowsAsLost(t 
 	session := s.Session("ours")
 	refused := core.Event{Kind: core.ToolClosed, Session: session.ID, At: time.Now(), Request: "refused"}
 	refused.Call = core.Call{Kind: core.CallRun, Command: "make"}
-	if wait := s.Warden.Checkpoints.Observe(&session, []core.Event{refused}); wait != nil {
+	if wait := s.Cleaner.Checkpoints.Observe(&session, []core.Event{refused}); wait != nil {
 		t.Error("a refusal waits for a checkpoint")
 	}
 	s.Write("api/a", "2")

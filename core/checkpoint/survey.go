@@ -42,7 +42,7 @@ func isSecret(root string, names ...string) bool {
 
 // Survey gives git's changes, and those of the session's own that git no longer sees.
 // With onlyOwn it gives git's only if the session has none.
-func (k *Keeper) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
+func (k *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
 	_, survey.Branch = git.ProjectAt(session.Cwd)
 	var tree git.Tree
 	var changes []git.Change
@@ -77,7 +77,7 @@ func (k *Keeper) Survey(ctx context.Context, session core.Session, onlyOwn bool)
 }
 
 // ownChanges gives a session's, with all that git ignores marked.
-func (k *Keeper) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
+func (k *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
 	own, _ := k.changed(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
 	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
 	if len(own.Files) == 0 {
@@ -90,7 +90,7 @@ func (k *Keeper) ownChanges(ctx context.Context, session string) (core.ChangeSet
 	return own, k.markIgnored(ctx, own.Root, marked...)
 }
 
-func (k *Keeper) surveyOwn(
+func (k *Manager) surveyOwn(
 	ctx context.Context, session core.Session, own core.ChangeSet, committed bool,
 ) []SurveyedFile {
 	if len(own.Files) == 0 {

@@ -81,13 +81,13 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 }
 
 func tooLarge() error {
-	return core.Say("gap.tooLarge", "Files", maxFiles, "Size", maxBytes>>30)
+	return core.NewMessage("gap.tooLarge", "Files", maxFiles, "Size", maxBytes>>30)
 }
 
 func (p *project) list() (git.Listing, error) {
 	home := files.Resolve(p.tree.Host.UserHome)
 	if p.tree.Root == home {
-		return git.Listing{}, core.Say("gap.home")
+		return git.Listing{}, core.NewMessage("gap.home")
 	}
 	listing, err := p.lister.List(p.keeper.ctx, p.tree)
 	switch {
@@ -98,9 +98,9 @@ func (p *project) list() (git.Listing, error) {
 				return small, nil
 			}
 		}
-		return git.Listing{}, core.Say("gap.largeOutsideGit", "Files", maxUnlisted)
+		return git.Listing{}, core.NewMessage("gap.largeOutsideGit", "Files", maxUnlisted)
 	case err != nil:
-		return git.Listing{}, core.Say("gap.git", "Cause", err)
+		return git.Listing{}, core.NewMessage("gap.git", "Cause", err)
 	case len(listing.Files) > maxFiles:
 		return git.Listing{}, tooLarge()
 	}
@@ -322,16 +322,16 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 		}
 	}
 	if len(listing.Ignored) > 0 {
-		gaps = append(gaps, core.Say("gap.generated", "Files", some(listing.Ignored)))
+		gaps = append(gaps, core.NewMessage("gap.generated", "Files", some(listing.Ignored)))
 	}
 	if len(huge) > 0 {
-		gaps = append(gaps, core.Say("gap.huge", "Files", some(huge), "Size", storage.MaxFile>>20))
+		gaps = append(gaps, core.NewMessage("gap.huge", "Files", some(huge), "Size", storage.MaxFile>>20))
 	}
 	if len(unreadable) > 0 {
-		gaps = append(gaps, core.Say("gap.unreadable", "Files", some(unreadable)))
+		gaps = append(gaps, core.NewMessage("gap.unreadable", "Files", some(unreadable)))
 	}
 	if len(listing.Nested) > 0 {
-		gaps = append(gaps, core.Say("gap.nested", "Files", some(listing.Nested)))
+		gaps = append(gaps, core.NewMessage("gap.nested", "Files", some(listing.Nested)))
 	}
 	return gaps
 }
@@ -345,7 +345,7 @@ func some(paths []string) string {
 func firstOf(paths []string) string {
 	names := shown(strings.Join(paths[:min(len(paths), namedInGap)], ", "))
 	if len(paths) > namedInGap {
-		return core.Say("gap.more", "Files", names, "N", len(paths)-namedInGap).Error()
+		return core.NewMessage("gap.more", "Files", names, "N", len(paths)-namedInGap).Error()
 	}
 	return names
 }

@@ -15,22 +15,22 @@ import (
 const maxGitFiles = 5000
 
 // status gives what git sees as changed: among some paths or, with none, in the whole project.
-func (k *Keeper) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
+func (k *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
 	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
 	switch {
 	case root == "":
 		return tree, nil, git.ErrNoRepository
 	case !files.Exists(root):
-		return tree, nil, core.Say("changes.folderGone", "Folder", root)
+		return tree, nil, core.NewMessage("changes.folderGone", "Folder", root)
 	}
 	changes, err := tree.Status(ctx, paths...)
 	if len(changes) > maxGitFiles {
-		return tree, nil, core.Say("changes.tooMany", "N", len(changes), "Limit", maxGitFiles)
+		return tree, nil, core.NewMessage("changes.tooMany", "N", len(changes), "Limit", maxGitFiles)
 	}
 	return tree, changes, err
 }
 
-func (k *Keeper) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
+func (k *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
 	tree, changes, err := k.status(ctx, root)
 	if err == nil {
 		err = tree.Count(ctx, changes)
@@ -81,7 +81,7 @@ func (l *gitListing) find(id string) (git.Change, bool) {
 }
 
 // gitChanges gives those with these ids. For a single one, git need not look through the whole project.
-func (k *Keeper) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
+func (k *Manager) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
 	if hint, found := k.listed.find(ids[0]); found && len(ids) == 1 {
 		tree, changes, _ := k.status(ctx, root, hint.Names()...) // after a failure, it is asked in full
 		if change, found := byGitID(changes)[ids[0]]; found {
@@ -97,7 +97,7 @@ func (k *Keeper) gitChanges(ctx context.Context, root string, ids []string) (git
 	for i, id := range ids {
 		change, found := byID[id]
 		if !found {
-			return tree, nil, core.Say("changes.noFile")
+			return tree, nil, core.NewMessage("changes.noFile")
 		}
 		chosen[i] = change
 	}
@@ -106,14 +106,14 @@ func (k *Keeper) gitChanges(ctx context.Context, root string, ids []string) (git
 
 func untracked(path string) core.Comparison {
 	if files.Exists(filepath.Join(path, ".git")) {
-		return core.Comparison{Remarks: []*core.Message{core.Say("remark.repository")}}
+		return core.Comparison{Remarks: []*core.Message{core.NewMessage("remark.repository")}}
 	}
 	version, content := storage.Read(path, files.StampOf(path))
 	return compare(storage.Version{}, version, nil, content)
 }
 
 // gitDiffs compares the first of some files, and as many more as fit one answer.
-func (k *Keeper) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
+func (k *Manager) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
 	tree, changes, err := k.gitChanges(ctx, root, ids)
 	if err != nil {
 		return nil, err
@@ -154,13 +154,13 @@ func fromPatch(path, patch string) core.Comparison {
 	c := withHunks(core.Comparison{}, patch)
 	switch {
 	case strings.Contains(headers, "\nBinary files "):
-		c.Remarks = append(c.Remarks, core.Say("remark.binaryInGit"))
+		c.Remarks = append(c.Remarks, core.NewMessage("remark.binaryInGit"))
 	case files.Exists(filepath.Join(path, ".git")):
-		c.Remarks = append(c.Remarks, core.Say("remark.repository"))
+		c.Remarks = append(c.Remarks, core.NewMessage("remark.repository"))
 	case strings.Contains(headers, "\nold mode "):
-		c.Remarks = append(c.Remarks, core.Say("remark.modeInGit"))
+		c.Remarks = append(c.Remarks, core.NewMessage("remark.modeInGit"))
 	case c.Diff == "":
-		c.Remarks = append(c.Remarks, core.Say("remark.same"))
+		c.Remarks = append(c.Remarks, core.NewMessage("remark.same"))
 	}
 	return c
 }

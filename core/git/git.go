@@ -20,9 +20,9 @@ import (
 var passed = []string{"PATH", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "TMPDIR", "TEMP", "USERPROFILE", "PROGRAMDATA"}
 
 // ErrNoRepository means that a folder is not the top of a working tree.
-var ErrNoRepository = core.Say("changes.noRepository")
+var ErrNoRepository = core.NewMessage("changes.noRepository")
 
-var errObjectGone = core.Say("restore.stagedGone")
+var errObjectGone = core.NewMessage("restore.stagedGone")
 
 // A Tree is a working tree.
 type Tree struct {
@@ -57,9 +57,9 @@ func (t Tree) feed(ctx context.Context, input string, args ...string) (string, e
 	}
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return "", core.Say("changes.gitFailed", "Cause", core.Headline(string(exit.Stderr)))
+		return "", core.NewMessage("changes.gitFailed", "Cause", core.Headline(string(exit.Stderr)))
 	} else if err != nil {
-		return "", core.Say("changes.gitFailed", "Cause", err)
+		return "", core.NewMessage("changes.gitFailed", "Cause", err)
 	}
 	return string(output), nil
 }

@@ -30,8 +30,8 @@ const (
 	findings = "A review of your changes by %s has these findings.\nMend those that hold, and say why any other does not."
 )
 
-// A Carrier serves one machine's hand-offs.
-type Carrier struct {
+// A Manager serves one machine's hand-offs.
+type Manager struct {
 	brief.Writer
 	Hub      *hub.Hub
 	Launcher *launch.Launcher
@@ -42,19 +42,19 @@ type Carrier struct {
 }
 
 // Serve registers the commands and queries.
-func (c *Carrier) Serve() {
+func (c *Manager) Serve() {
 	c.unasked = map[string]bool{}
 	hub.Answer(c.Hub, c.brief)
 	hub.Handle(c.Hub, c.handOff)
 	hub.Handle(c.Hub, c.returnFindings)
 }
 
-func (c *Carrier) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
+func (c *Manager) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
 	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: id})
 	return session, brief.ThoroughMaskFor(ctx, c.Launcher.LoginHost().Environ, session), err
 }
 
-func (c *Carrier) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
+func (c *Manager) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
 	session, mask, err := c.find(ctx, q.Session)
 	if err != nil {
 		return core.Briefing{}, err
@@ -62,7 +62,7 @@ func (c *Carrier) brief(ctx context.Context, q core.Brief) (core.Briefing, error
 	return c.briefOf(ctx, session, mask, q.Review)
 }
 
-func (c *Carrier) briefOf(
+func (c *Manager) briefOf(
 	ctx context.Context, session core.Session, mask brief.Mask, toReview bool,
 ) (core.Briefing, error) {
 	if toReview {
@@ -71,7 +71,7 @@ func (c *Carrier) briefOf(
 	return c.Session(ctx, mask, session, brief.Uncommitted, handOffLimit)
 }
 
-func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
+func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 	from, mask, err := c.find(ctx, a.Session)
 	if err != nil {
 		return err
@@ -82,10 +82,10 @@ func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
 	choices.Model, choices.Mode, choices.Arguments = "", "", "" // they were for the user's own words
 	if a.Review {
 		if _, reviews := agent.(core.Reviewer); !reviews {
-			return core.Say("review.notReadOnly", "Agent", agent.Identity().Label)
+			return core.NewMessage("review.notReadOnly", "Agent", agent.Identity().Label)
 		}
 		words, limit, there, back = review, reviewLimit, core.ReviewAsked, core.Reviewing
-		choices = core.Choices{Mode: core.ReviewMode, NoRemote: true}
+		choices = core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
 	}
 	text := a.Text
 	if strings.TrimSpace(text) == "" {
@@ -98,7 +98,7 @@ func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
 		text = mask.Clean(text)
 	}
 	if len(text) > limit {
-		return core.Say("handoff.tooLong", "Size", len(text), "Limit", limit)
+		return core.NewMessage("handoff.tooLong", "Size", len(text), "Limit", limit)
 	}
 	if a.Stop && from.Busy() {
 		if err := core.Do(ctx, c.Hub, core.Stop{Session: from.ID}); err != nil {
@@ -116,17 +116,17 @@ func (c *Carrier) handOff(ctx context.Context, a core.HandOff) error {
 		return err
 	}
 	return c.tie(at,
-		core.Event{Session: from.ID, Tie: core.Tie{Kind: there, Session: id, Label: agent.Identity().Label}},
-		core.Event{Session: id, Tie: core.Tie{Kind: back, Session: from.ID, Label: from.Label}, Text: text})
+		core.Event{Session: from.ID, Relation: core.Relation{Kind: there, Session: id, Label: agent.Identity().Label}},
+		core.Event{Session: id, Relation: core.Relation{Kind: back, Session: from.ID, Label: from.Label}, Text: text})
 }
 
-func (c *Carrier) tie(at time.Time, events ...core.Event) error {
+func (c *Manager) tie(at time.Time, events ...core.Event) error {
 	for _, e := range events {
-		e.Kind, e.At = e.Tie.Kind, at
+		e.Kind, e.At = e.Relation.Kind, at
 		if _, err := c.Hub.Report(e); err != nil {
 			return err
 		}
-		if err := c.Store.AmendPast(e.Session, func(past *core.SessionRecord) { past.AddTie(e.Tie) }); err != nil {
+		if err := c.Store.AmendPast(e.Session, func(past *core.SessionRecord) { past.AddRelation(e.Relation) }); err != nil {
 			return err
 		}
 	}
@@ -134,19 +134,19 @@ func (c *Carrier) tie(at time.Time, events ...core.Event) error {
 	return nil
 }
 
-func (c *Carrier) returnFindings(ctx context.Context, a core.ReturnFindings) error {
+func (c *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) error {
 	reviewer, mask, err := c.find(ctx, a.Review)
 	if err != nil {
 		return err
 	}
 	reply, current := c.LatestReply(ctx, reviewer)
 	switch {
-	case reviewer.Tie(core.Reviewing).Session == "":
-		return core.Say("review.notOne")
+	case reviewer.Relation(core.Reviewing).Session == "":
+		return core.NewMessage("review.notOne")
 	case reviewer.Busy() || !current:
-		return core.Say("review.noFindings")
+		return core.NewMessage("review.noFindings")
 	}
-	author, err := core.Ask(ctx, c.Hub, core.FindSession{Session: reviewer.Tie(core.Reviewing).Session})
+	author, err := core.Ask(ctx, c.Hub, core.FindSession{Session: reviewer.Relation(core.Reviewing).Session})
 	if err == nil && !author.Live() {
 		err = core.Do(ctx, c.Hub, core.Resume{Session: author.ID})
 	}
@@ -156,11 +156,11 @@ func (c *Carrier) returnFindings(ctx context.Context, a core.ReturnFindings) err
 	if err != nil {
 		return err
 	}
-	return c.tie(time.Now(), core.Event{Session: reviewer.ID, Tie: core.Tie{Kind: core.FindingsSent, Session: author.ID, Label: author.Label}})
+	return c.tie(time.Now(), core.Event{Session: reviewer.ID, Relation: core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label}})
 }
 
 // tell also gives the findings as a file, if they are too long for a message.
-func (c *Carrier) tell(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
+func (c *Manager) tell(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
 	whole, short := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text, brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
 	if short != whole {
 		folder, err := os.MkdirTemp("", "skerry-")
@@ -170,11 +170,11 @@ func (c *Carrier) tell(ctx context.Context, author, words string, mask brief.Mas
 		defer os.RemoveAll(folder)
 		path := filepath.Join(folder, "findings.md")
 		if err = os.WriteFile(path, []byte(brief.Seal(words, whole)), 0o600); err == nil {
-			err = core.Do(ctx, c.Hub, core.Give{Session: author, Paths: []string{path}})
+			err = core.Do(ctx, c.Hub, core.SendFiles{Session: author, Paths: []string{path}})
 		}
 		if words += " All of them are in the file findings.md, which comes with this."; err != nil {
 			return err
 		}
 	}
-	return core.Do(ctx, c.Hub, core.Tell{Session: author, Text: brief.Seal(words, short)})
+	return core.Do(ctx, c.Hub, core.SendMessage{Session: author, Text: brief.Seal(words, short)})
 }

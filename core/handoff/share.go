@@ -21,9 +21,9 @@ const (
 )
 
 // Share gives the context for a session that the user has just started, and the event that tells of it. A hook is waiting.
-func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed core.Event) {
-	_, listens := agent.(core.Listener)
-	_, greets := agent.(core.Greeter)
+func (c *Manager) Share(agent core.Agent, e core.Event) (text string, briefed core.Event) {
+	_, listens := agent.(core.MessageReceiver)
+	_, greets := agent.(core.StartContextReceiver)
 	takes := e.Kind == core.Prompted && e.Text != "" || e.Kind == core.SessionStarted && greets
 	if !listens || e.Kind != core.SessionStarted && e.Kind != core.Prompted {
 		return "", briefed
@@ -34,7 +34,7 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 	if known != nil {
 		facts = known.With(facts)
 	}
-	if part, some := agent.(core.PartListener); some && !part.Listens(core.Session{Facts: facts}) {
+	if part, some := agent.(core.SelectiveReceiver); some && !part.Listens(core.Session{Facts: facts}) {
 		return "", briefed
 	}
 	isNew := known == nil && e.Earlier == nil && !e.Continued && facts.Hosting.Terminal == ""
@@ -58,7 +58,7 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 		}
 		if c.unasked[e.Session] = true; isNew && !settings.ShareAsked {
 			c.Hub.Announce(func(s *core.Snapshot) {
-				s.Meeting = core.Meeting{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label}
+				s.SharedCheckout = core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label}
 			})
 		}
 		return "", briefed
@@ -67,6 +67,6 @@ func (c *Carrier) Share(agent core.Agent, e core.Event) (text string, briefed co
 	if err != nil {
 		return "", briefed
 	}
-	tie := core.Tie{Kind: core.Briefed, Session: other.ID, Label: other.Label}
-	return brief.Seal(fmt.Sprintf(sharing, other.Label), made.Text), core.Event{Kind: core.Briefed, Session: e.Session, At: e.At, Text: made.Text, Tie: tie}
+	tie := core.Relation{Kind: core.Briefed, Session: other.ID, Label: other.Label}
+	return brief.Seal(fmt.Sprintf(sharing, other.Label), made.Text), core.Event{Kind: core.Briefed, Session: e.Session, At: e.At, Text: made.Text, Relation: tie}
 }

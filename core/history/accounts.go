@@ -21,11 +21,11 @@ func (h *History) noteAccount(agent core.Agent, folder string) {
 	if err := h.store.AddAccount(seen.agent, folder); err != nil {
 		slog.Warn("cannot store an account's folder", "error", err)
 	}
-	core.Offer(h.newAccount, struct{}{})
+	core.SendLatest(h.newAccount, struct{}{})
 }
 
 // transcripts lists those of all the agent's known accounts. Accounts that share them through a link give each once.
-func (h *History) transcripts(ctx context.Context, agent core.Connector, historian core.Historian) []string {
+func (h *History) transcripts(ctx context.Context, agent core.Connector, historian core.TranscriptReader) []string {
 	paths := historian.Transcripts(h.host)
 	folders, _ := h.store.Accounts(ctx, agent.Identity().Name) // the next import asks again
 	if len(folders) == 0 {

@@ -29,7 +29,7 @@ func (s source) account() string { return core.AccountOf(s.agent, nil, s.path) }
 
 // A chapter is a piece of a transcript on its way to the store.
 type chapter struct {
-	core.Chapter
+	core.TranscriptPart
 	from   source
 	part   *store.Part
 	logged bool // it adds entries
@@ -78,7 +78,7 @@ func (r *reader) next() (_ *chapter, err error) {
 	}
 	bookmark := r.reading.Bookmark
 	bookmark.Until = r.reading.Skimmed
-	read, err := r.from.agent.(core.Historian).ReadOn(r.from.path, bookmark)
+	read, err := r.from.agent.(core.TranscriptReader).ReadOn(r.from.path, bookmark)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +86,9 @@ func (r *reader) next() (_ *chapter, err error) {
 }
 
 // chapterOf moves the reading past what has been read, and fills in the part for it.
-func (r *reader) chapterOf(read core.Chapter, part *store.Part) (*chapter, error) {
+func (r *reader) chapterOf(read core.TranscriptPart, part *store.Part) (*chapter, error) {
 	if r.reading.Behind() {
-		read = core.Chapter{Events: read.Events, Next: read.Next, More: read.More}
+		read = core.TranscriptPart{Events: read.Events, Next: read.Next, More: read.More}
 	} else {
 		r.count(read, part)
 	}
@@ -100,14 +100,14 @@ func (r *reader) chapterOf(read core.Chapter, part *store.Part) (*chapter, error
 	entries := entriesOf(read, &r.reading)
 	read.Events = forHub(read.Events)
 	part.Reading = r.reading
-	made := &chapter{Chapter: read, from: r.from, part: part, logged: len(entries) > 0}
+	made := &chapter{TranscriptPart: read, from: r.from, part: part, logged: len(entries) > 0}
 	return made, r.store.SetEntries(part, entries)
 }
 
 // skim reads what the session's row needs of the whole file.
 func (r *reader) skim() (_ *chapter, err error) {
 	defer failOnPanic(&err)
-	read, err := r.from.agent.(core.Historian).Skim(r.from.path)
+	read, err := r.from.agent.(core.TranscriptReader).Skim(r.from.path)
 	if err != nil {
 		return nil, err
 	}
@@ -117,14 +117,14 @@ func (r *reader) skim() (_ *chapter, err error) {
 	part.Reading.Skimmed = read.Next.Offset
 	landmarks := entriesOf(read, &r.reading)
 	read.Events = nil // the hub hears of them when they are logged
-	return &chapter{Chapter: read, from: r.from, part: part}, r.store.SetEntries(part, landmarks)
+	return &chapter{TranscriptPart: read, from: r.from, part: part}, r.store.SetEntries(part, landmarks)
 }
 
 // session gives the one that the file belongs to, or "" while only its records can tell.
 func (r *reader) session() string { return cmp.Or(r.reading.Session, r.from.session) }
 
 // count has a chapter's facts and tokens go to its session.
-func (r *reader) count(read core.Chapter, part *store.Part) {
+func (r *reader) count(read core.TranscriptPart, part *store.Part) {
 	from := r.from
 	session := r.session()
 	if session == "" && read.Facts.Native != "" {
@@ -208,14 +208,14 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 }
 
 // usageOf gives a chapter's usage with the tokens of its whole session.
-func usageOf(chapter core.Chapter, tokens core.Usage) core.Usage {
+func usageOf(chapter core.TranscriptPart, tokens core.Usage) core.Usage {
 	usage := chapter.Usage
 	usage.Input = tokens.Input
 	usage.Output = tokens.Output
 	return usage
 }
 
-func entriesOf(chapter core.Chapter, reading *store.Reading) []core.Entry {
+func entriesOf(chapter core.TranscriptPart, reading *store.Reading) []core.Entry {
 	entries := make([]core.Entry, 0, len(chapter.Events))
 	for _, e := range chapter.Events {
 		if e.Kind == core.Received || reading.Session == "" || !e.At.After(reading.Rewound) {
@@ -283,7 +283,7 @@ func forHub(events []core.Event) []core.Event {
 // newsOf gives the hub's events for a chapter.
 func (h *History) newsOf(c *chapter) []core.Event {
 	session := c.part.Reading.Session
-	chapter := c.Chapter
+	chapter := c.TranscriptPart
 	known := h.hub.Session(session) != nil
 	if !known && len(chapter.Limits) == 0 {
 		return nil

@@ -26,7 +26,7 @@ type tally struct {
 func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	length := q.To.Sub(q.From)
 	if length <= 0 || length > longestDay {
-		return core.DayReport{}, core.Say("error.notADay")
+		return core.DayReport{}, core.NewMessage("error.notADay")
 	}
 	h.storeForQuery(ctx, everySession)
 	sessions, err := h.store.SessionsDuring(ctx, q.From, q.To)
@@ -86,7 +86,7 @@ func (t *tally) count(e core.Entry) {
 		t.reply = e.Text
 	case core.TurnDone:
 		t.report.Tasks = append(t.report.Tasks, core.DayTask{
-			Session: e.Session, Seq: e.Seq, At: e.At, Prompt: core.Headline(t.prompt), Result: core.Gist(cmp.Or(e.Text, t.reply)),
+			Session: e.Session, Seq: e.Seq, At: e.At, Prompt: core.Headline(t.prompt), Result: core.ReplySummary(cmp.Or(e.Text, t.reply)),
 		})
 	case core.Asked:
 		t.report.Approvals = append(t.report.Approvals, e)

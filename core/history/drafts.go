@@ -24,7 +24,7 @@ const (
 // Dropping a draft loses nothing, because the stored bookmark is still before it.
 type draft struct {
 	reader *reader
-	read   core.Chapter
+	read   core.TranscriptPart
 	told   int // events that the hub has heard of
 }
 
@@ -34,7 +34,7 @@ func (h *History) beginDraft(ctx context.Context, from source) (*draft, error) {
 	if r == nil {
 		return nil, err
 	}
-	return &draft{reader: r, read: core.Chapter{Next: r.reading.Bookmark}}, nil
+	return &draft{reader: r, read: core.TranscriptPart{Next: r.reading.Bookmark}}, nil
 }
 
 // canGrow reports whether the file simply goes on where the draft ends.
@@ -46,7 +46,7 @@ func (d *draft) canGrow(size int64) bool {
 func (d *draft) grow(size int64) (err error) {
 	defer failOnPanic(&err)
 	from := d.reader.from
-	piece, err := from.agent.(core.Historian).ReadOn(from.path, d.read.Next)
+	piece, err := from.agent.(core.TranscriptReader).ReadOn(from.path, d.read.Next)
 	if err != nil {
 		return err
 	}
@@ -77,9 +77,9 @@ func (d *draft) untold() *chapter {
 	events := slices.Clone(d.read.Events[d.told:])
 	d.told = len(d.read.Events)
 	return &chapter{
-		Chapter: core.Chapter{Events: forHub(events), Facts: d.read.Facts, Usage: d.read.Usage},
-		part:    &store.Part{Reading: store.Reading{Session: d.reader.session()}},
-		logged:  len(events) > 0,
+		TranscriptPart: core.TranscriptPart{Events: forHub(events), Facts: d.read.Facts, Usage: d.read.Usage},
+		part:           &store.Part{Reading: store.Reading{Session: d.reader.session()}},
+		logged:         len(events) > 0,
 	}
 }
 
@@ -154,14 +154,14 @@ func (h *History) saveAndReadOn(ctx context.Context, importParts importer, chapt
 		return nil
 	}
 	err := h.saveWith(importParts, chapters)
-	if core.Passing(err) {
+	if core.IsTemporary(err) {
 		return err
 	}
 	for _, c := range chapters {
 		if err == nil && c.part.Stored && !c.More {
 			continue
 		}
-		if err := h.readToEnd(ctx, c.from); core.Passing(err) {
+		if err := h.readToEnd(ctx, c.from); core.IsTemporary(err) {
 			return err
 		}
 	}

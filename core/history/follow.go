@@ -53,7 +53,7 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 	var grown []source
 	for _, session := range h.hub.Rows() {
 		agent := h.agents.Named(session.Agent)
-		historian, writes := agent.(core.Historian)
+		historian, writes := agent.(core.TranscriptReader)
 		if !writes || !filepath.IsAbs(session.Transcript) {
 			continue
 		}
@@ -86,7 +86,7 @@ func (h *History) readGrown(ctx context.Context, grown []source, sizes map[strin
 		for _, from := range some {
 			d, err := h.growDraft(ctx, from, sizes[from.path])
 			switch {
-			case core.Passing(err):
+			case core.IsTemporary(err):
 				return err
 			case d == nil:
 			case d.mayWait() && h.working(from.session):
@@ -138,7 +138,7 @@ func (h *History) working(id string) bool {
 func (h *History) readToEnd(ctx context.Context, from source) (err error) {
 	for more := true; more && ctx.Err() == nil; {
 		more, err = h.readOn(ctx, from)
-		if !core.Passing(err) { // the hub tells of a store that takes nothing
+		if !core.IsTemporary(err) { // the hub tells of a store that takes nothing
 			warn(ctx, from, err)
 		}
 	}

@@ -111,7 +111,7 @@ func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, e
 		note(s)
 	}
 	if len(matches) > 1 {
-		return core.Session{}, core.Say("error.ambiguous", "ID", q.Session)
+		return core.Session{}, core.NewMessage("error.ambiguous", "ID", q.Session)
 	}
 	for _, s := range matches {
 		return s, nil
@@ -119,13 +119,13 @@ func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, e
 	if err != nil {
 		return core.Session{}, err
 	}
-	return core.Session{}, core.Say("error.noSession", "ID", q.Session)
+	return core.Session{}, core.NewMessage("error.noSession", "ID", q.Session)
 }
 
 func (h *History) rename(ctx context.Context, a core.Rename) error {
 	title := core.Headline(a.Title)
 	if title == "" {
-		return core.Say("error.emptyTitle")
+		return core.NewMessage("error.emptyTitle")
 	}
 	return h.amend(ctx, a.Session,
 		func(state *live.State, id string, now time.Time) bool { return state.Rename(id, title, now) },

@@ -84,7 +84,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 	}
 	modified := map[string]time.Time{}
 	for _, agent := range h.agents.Connectors() {
-		historian, writes := agent.(core.Historian)
+		historian, writes := agent.(core.TranscriptReader)
 		if !writes {
 			continue
 		}
@@ -101,7 +101,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 }
 
 func (s source) companions() (companions []source) {
-	for _, path := range s.agent.(core.Historian).Companions(s.path) {
+	for _, path := range s.agent.(core.TranscriptReader).Companions(s.path) {
 		companions = append(companions, source{agent: s.agent, path: path})
 	}
 	return companions

@@ -27,7 +27,7 @@ func (h *Hub) routeOwn() {
 	Handle(h, func(_ context.Context, a core.Extend) error {
 		return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
 	})
-	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.Summons++ }) })
+	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.ShowCount++ }) })
 	Handle(h, h.press)
 	Handle(h, h.reportShortcuts)
 
@@ -69,7 +69,7 @@ func (h *Hub) SetRules(version string, notices []core.Notice) {
 func (h *Hub) press(_ context.Context, a core.Press) error {
 	return h.try(func(time.Time) error {
 		if !h.people.has(core.Desktop) {
-			return core.Say("error.noIsland")
+			return core.NewMessage("error.noIsland")
 		}
 		h.frame.Presses, h.frame.Pressed = h.frame.Presses+1, a.Key
 		return nil

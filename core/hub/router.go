@@ -44,7 +44,7 @@ func Answer[A any, Q core.QueryFor[A]](h *Hub, answer func(context.Context, Q) (
 func (h *Hub) Send(ctx context.Context, command core.Command) error {
 	carryOut, ok := h.actions[command.Action.ActionName()]
 	if !ok || command.ID == "" || len(command.ID) > maxID {
-		return core.Say("error.unsupported", "Name", command.Action.ActionName())
+		return core.NewMessage("error.unsupported", "Name", command.Action.ActionName())
 	}
 	if _, harmless := command.Action.(core.Show); !harmless && !h.mayChange(ctx) {
 		return core.ErrFromAgent
@@ -59,7 +59,7 @@ func (h *Hub) Send(ctx context.Context, command core.Command) error {
 func (h *Hub) Ask(ctx context.Context, query core.Query, answer any) error {
 	ask, ok := h.queries[query.QueryName()]
 	if !ok {
-		return core.Say("error.unsupported", "Name", query.QueryName())
+		return core.NewMessage("error.unsupported", "Name", query.QueryName())
 	}
 	value, err := ask(ctx, query)
 	if err == nil {

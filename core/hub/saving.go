@@ -171,7 +171,7 @@ func (h *Hub) saved(err error, now time.Time) {
 	s.unsaved.Store(!s.backlog.Empty())
 	s.retryAt = time.Time{}
 	// Rows alone do not show that a store which refused entries is well again.
-	if s.failure != nil && (len(batch.Entries) > 0 || core.Passing(s.failure)) {
+	if s.failure != nil && (len(batch.Entries) > 0 || core.IsTemporary(s.failure)) {
 		s.failure = nil
 		h.setProblem(core.Problem{Topic: core.SavingTopic})
 	}
@@ -179,7 +179,7 @@ func (h *Hub) saved(err error, now time.Time) {
 		h.caughtUp(batch, now)
 	}
 	if batch.lost > 0 {
-		message := core.Say("problem.unsaved", "Number", batch.lost)
+		message := core.NewMessage("problem.unsaved", "Number", batch.lost)
 		h.setProblem(core.Problem{Topic: "unsaved", Past: true, Message: message})
 	}
 }
@@ -187,11 +187,11 @@ func (h *Hub) saved(err error, now time.Time) {
 func (h *Hub) saveFailed(batch backlog, err error, now time.Time) {
 	s := &h.saver
 	message := core.MessageOf(err)
-	if !core.Passing(err) {
+	if !core.IsTemporary(err) {
 		// An entry that is at fault must not block all later ones. The rows are kept,
 		// or a session that has ended would come back at the next start.
 		batch.dropLog()
-		message = core.Say("problem.saving", "Cause", err)
+		message = core.NewMessage("problem.saving", "Cause", err)
 	}
 	s.retryAt = now.Add(retryEvery)
 	batch.missed = true

@@ -126,7 +126,7 @@ func (w *watchers) send(snapshot *core.Snapshot, now time.Time) {
 	w.due = time.Time{}
 	w.deadline = time.Time{}
 	for watcher := range w.audiences {
-		core.Offer(watcher, *snapshot)
+		core.SendLatest(watcher, *snapshot)
 	}
 }
 

@@ -34,7 +34,7 @@ func (e *ending) hooksOver(agent core.Agent, session core.Session, now time.Time
 		*e = ending{at: session.EndingAt, hookAt: now}
 	}
 	waited := now.Sub(session.EndingAt)
-	if finisher, ok := agent.(core.Finisher); ok && waited < recordsWithin && finisher.TellsEnd(session) {
+	if finisher, ok := agent.(core.EndReporter); ok && waited < recordsWithin && finisher.TellsEnd(session) {
 		return false
 	}
 	if waited < longestHook && hasChild(session.Runner, 0, waited+hookLead) {
@@ -45,7 +45,7 @@ func (e *ending) hooksOver(agent core.Agent, session core.Session, now time.Time
 
 // answeredInTerminal reports whether an agent that was asking in its terminal has since started a command.
 func answeredInTerminal(agent core.Agent, session core.Session, now time.Time) bool {
-	_, spawns := agent.(core.Spawner)
+	_, spawns := agent.(core.ApprovalSpawner)
 	if !spawns || !session.Runner.Recognised || session.Runner.Shared {
 		return false
 	}

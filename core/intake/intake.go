@@ -29,7 +29,7 @@ type Intake struct {
 	Rules       func() *rules.Set
 	Store       *store.Store
 	Outbox      *outbox.Outbox
-	Checkpoints *checkpoint.Keeper
+	Checkpoints *checkpoint.Manager
 
 	// Claim adds to a session's facts if it runs in one of Skerry's terminals.
 	Claim func(facts *core.Facts, hookPID int)
@@ -81,7 +81,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if events[0].Kind == core.Listening {
 		return in.listen(agent, call, events[0], hookPID)
 	}
-	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[core.Historian](agent) {
+	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[core.TranscriptReader](agent) {
 		if in.Outbox.Received(e.Session, e.Text, e.At); e.Kind == core.Received {
 			return nil
 		}
@@ -104,7 +104,7 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 	if subject.Agent == agent.Identity().Name { // a guest would not understand an answer
 		events, reply = in.deliver(agent, events)
 		encode = in.judge(agent, call, subject, &events[len(events)-1])
-		if collector, ok := agent.(core.Collector); ok && events[0].Kind == core.ToolStarted {
+		if collector, ok := agent.(core.DecisionCollector); ok && events[0].Kind == core.ToolStarted {
 			for _, d := range in.decisions.take(collected(events[0])) {
 				reply = collector.Collect(d)
 			}
@@ -154,7 +154,7 @@ func (in *Intake) decided(call hookwire.Call, asked core.Event, decision <-chan 
 	return func(ctx context.Context) hookwire.Reply {
 		defer in.survive(call)
 		if d := in.await(ctx, asked, decision); encode != nil && d.Verdict != core.Neutral {
-			if is[core.Collector](in.Agents.Named(call.Agent)) {
+			if is[core.DecisionCollector](in.Agents.Named(call.Agent)) {
 				in.decisions.keep(collected(asked), d)
 			}
 			return encode(call, d)
@@ -222,11 +222,11 @@ func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subje
 func (in *Intake) decode(agent core.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
 	switch {
 	case call.Agent == "":
-		return nil, core.Say("payload.noAgent")
+		return nil, core.NewMessage("payload.noAgent")
 	case call.Fault == hookwire.TooLarge:
-		return nil, core.Say("payload.tooLarge", "Limit", hookwire.MaxPayload>>20)
+		return nil, core.NewMessage("payload.tooLarge", "Limit", hookwire.MaxPayload>>20)
 	case call.Fault != "":
-		return nil, core.Say("payload.incomplete")
+		return nil, core.NewMessage("payload.incomplete")
 	case call.Event == core.ToolEvent:
 		return in.decodeTool(agent, call, hookPID)
 	}
@@ -300,6 +300,6 @@ func (in *Intake) survive(call hookwire.Call) {
 func (in *Intake) complain(call hookwire.Call, cause error) {
 	in.SetProblem(core.Problem{
 		Topic: core.MessageOf(cause).Key, Past: true,
-		Message: core.Say("problem.payload", "Agent", core.Headline(call.Agent), "Time", time.Now().Format(time.DateTime), "Cause", cause),
+		Message: core.NewMessage("problem.payload", "Agent", core.Headline(call.Agent), "Time", time.Now().Format(time.DateTime), "Cause", cause),
 	})
 }

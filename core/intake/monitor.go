@@ -140,8 +140,8 @@ func over(agent core.Agent, session core.Session, ended map[process.ID]bool) boo
 	if _, checked := ended[runner]; !checked {
 		ended[runner] = runner.PID != 0 && runner.Ended()
 	}
-	lodger, ok := agent.(core.Lodger)
-	return ended[runner] || ok && lodger.Left(session)
+	lodger, ok := agent.(core.EndDetector)
+	return ended[runner] || ok && lodger.HasEnded(session)
 }
 
 // read gives what is new in the agent's own records.
@@ -152,7 +152,7 @@ func (f *following) read(agent core.Agent, session core.Session, now time.Time) 
 			f.poll = func(time.Time) []core.Event { return nil }
 		}
 	}()
-	follower, ok := agent.(core.Follower)
+	follower, ok := agent.(core.RecordFollower)
 	if !ok || !session.Reports || session.Hosting.Structured {
 		return nil
 	}

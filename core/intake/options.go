@@ -59,16 +59,16 @@ func (in *Intake) screen(agent core.Agent, call hookwire.Call, events []core.Eve
 	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
-	if typist, ok := agent.(core.Typist); ok {
+	if typist, ok := agent.(core.KeyApprover); ok {
 		in.offerKeys(typist, events, in.approves(agent) && runner.TmuxPane != "")
 	}
 	if e.Kind != core.Asked || call.Event == core.ToolEvent {
 		return
 	}
 	unwanted := runner.Unattended || e.Optional && !in.approves(agent)
-	if vetter, ok := agent.(core.Vetter); ok && e.Optional && !unwanted {
+	if vetter, ok := agent.(core.PermissionChecker); ok && e.Optional && !unwanted {
 		lineage, err := process.Lineage(runner.PID)
-		unwanted = err != nil || vetter.Settles(lineage[0].Args, call.Env, e.Call)
+		unwanted = err != nil || vetter.MayDecide(lineage[0].Args, call.Env, e.Call)
 	}
 	if unwanted {
 		e.Kind = core.Heard
@@ -76,7 +76,7 @@ func (in *Intake) screen(agent core.Agent, call hookwire.Call, events []core.Eve
 }
 
 // offerKeys raises a request for a dialog that is about to open. Only the start of its call has told the whole of that.
-func (in *Intake) offerKeys(typist core.Typist, events []core.Event, wanted bool) {
+func (in *Intake) offerKeys(typist core.KeyApprover, events []core.Event, wanted bool) {
 	e := events[0]
 	switch key := e.Session + e.Call.Fingerprint; {
 	case !wanted:
@@ -99,7 +99,7 @@ func (in *Intake) offerKeys(typist core.Typist, events []core.Event, wanted bool
 	}
 }
 
-func (in *Intake) askByKeys(typist core.Typist, e core.Event) {
+func (in *Intake) askByKeys(typist core.KeyApprover, e core.Event) {
 	ctx := in.Lifetime
 	var session *core.Session
 	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
@@ -117,7 +117,7 @@ func (in *Intake) askByKeys(typist core.Typist, e core.Event) {
 	if d := in.await(ctx, e, decision); d.Verdict != core.Neutral {
 		if err := typist.Type(ctx, *session, e.Call, d); err != nil {
 			_ = in.Amend(func(state *live.State, now time.Time) { state.Undelivered(e.Request, now) })
-			_, _ = in.Report(core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.Say("approvals.notTyped")})
+			_, _ = in.Report(core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")})
 		}
 	}
 }
@@ -125,13 +125,13 @@ func (in *Intake) askByKeys(typist core.Typist, e core.Event) {
 // consider has the rules judge a request for approval.
 func (in *Intake) consider(subject core.Subject, e *core.Event) {
 	subject.Cwd, subject.Call = e.Cwd, e.Call
-	e.Ruling, e.Standing = in.Rules().Consider(subject)
-	e.Likeness = e.Call.Likeness(in.Store.Machine(), e.Cwd)
+	e.Ruling, e.Suggested = in.Rules().Consider(subject)
+	e.DuplicateKey = e.Call.DuplicateKey(in.Store.Machine(), e.Cwd)
 }
 
 // supersede ends the conversation that a prompt has taken the place of, or keys meant for that one would reach this.
 func (in *Intake) supersede(agent core.Agent, e core.Event) {
-	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[core.Serial](agent) {
+	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[core.SingleConversation](agent) {
 		return
 	}
 	for _, other := range in.Rows() {

@@ -32,7 +32,7 @@ func refusalOf(set *rules.Set, agent core.Agent, call hookwire.Call, events []co
 	starts := e.Kind == core.ToolStarted
 	if !starts {
 		e = events[len(events)-1]
-		_, collects := agent.(core.Collector) // only the start of its tool can be stopped
+		_, collects := agent.(core.DecisionCollector) // only the start of its tool can be stopped
 		if !asksApproval(e) || collects {
 			return nil
 		}

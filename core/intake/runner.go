@@ -34,7 +34,7 @@ func (f *runnerFinder) find(session string, agent core.Agent, call hookwire.Call
 		ancestors = ancestors[1:]
 	}
 	var runner core.Runner
-	if locator, ok := agent.(core.Locator); ok {
+	if locator, ok := agent.(core.ProcessLocator); ok {
 		runner = locator.Locate(call, ancestors)
 	}
 	if runner.PID == 0 {

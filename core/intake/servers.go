@@ -23,7 +23,7 @@ func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
 
 // attaches reports whether an event asks something that a shared server could ask in the terminal and here at once.
 func attaches(agent core.Agent, known *core.Session, e core.Event) bool {
-	_, can := agent.(core.Attacher)
+	_, can := agent.(core.RequestAttacher)
 	return can && known.Runner.Shared && e.Subagent == "" && (e.Kind == core.Asked && e.Wait == core.WaitHides || e.Kind == core.AskedInTerminal)
 }
 
@@ -55,7 +55,7 @@ func (in *Intake) attach(agent core.Agent, session string) bool {
 	if s.id.Store(session); known == nil {
 		return false
 	}
-	done, err := agent.(core.Attacher).Attach(in.Lifetime, *known, s)
+	done, err := agent.(core.RequestAttacher).Attach(in.Lifetime, *known, s)
 	if err != nil {
 		slog.Info("cannot attach, so the hook asks", "agent", known.Agent, "error", err)
 		return false

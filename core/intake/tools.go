@@ -15,7 +15,7 @@ import (
 func (in *Intake) decodeTool(agent core.Agent, call hookwire.Call, serverPID int) ([]core.Event, error) {
 	var tool core.ToolCall
 	if err := json.Unmarshal(call.Payload, &tool); err != nil {
-		return nil, core.Say("payload.notJSON", "Cause", err)
+		return nil, core.NewMessage("payload.notJSON", "Cause", err)
 	}
 	e := core.Event{Kind: core.Noted, Cwd: tool.Cwd, Request: tool.ID, Text: tool.Message, Title: tool.Title}
 	if tool.Question != nil {

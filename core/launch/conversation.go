@@ -17,10 +17,10 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 			return errExited
 		}
 		if time.Now().After(deadline) || l.ctx.Err() != nil {
-			return core.Say("launch.noServer", "Agent", j.agent.Identity().Label, "Output", strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.ctx, h.Terminal.Terminal)))
+			return core.NewMessage("launch.noServer", "Agent", j.agent.Identity().Label, "Output", strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.ctx, h.Terminal.Terminal)))
 		}
 	}
-	conversation, err := l.connect(h, j.agent, j.Start, facts)
+	conversation, err := l.connect(h, j.agent, j.LaunchSpec, facts)
 	if err == nil && j.Task != "" {
 		err = conversation.Say(l.ctx, j.Task, j.Images)
 	}
@@ -30,10 +30,10 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 	return err
 }
 
-func (l *Launcher) connect(h *hosted, agent core.Agent, start core.Start, facts core.Facts) (core.Conversation, error) {
+func (l *Launcher) connect(h *hosted, agent core.Agent, start core.LaunchSpec, facts core.Facts) (core.Conversation, error) {
 	ctx, hangUp := context.WithCancel(l.ctx)
 	sink := namingSink{Sink: l.Sink(agent, facts), launcher: l, agent: agent.Identity().Name, session: h.Session}
-	conversation, err := agent.(core.Conductor).Converse(ctx, l.socketOf(h.Hosting), start, sink)
+	conversation, err := agent.(core.ServerDriver).Converse(ctx, l.socketOf(h.Hosting), start, sink)
 	if err != nil {
 		hangUp()
 		return nil, err

@@ -30,11 +30,11 @@ func (l *Launcher) end(ctx context.Context, a core.End) error {
 	l.mu.Unlock()
 	switch {
 	case busy:
-		return core.Say("launch.busy")
+		return core.NewMessage("launch.busy")
 	case h != nil:
 		l.tearDown(h)
 	case session.Live():
-		return core.Say("launch.notOurs")
+		return core.NewMessage("launch.notOurs")
 	}
 	l.forget(func(other *hosted) bool { return other == h || other.Lost && other.Session == session.ID })
 	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
@@ -90,7 +90,7 @@ func (l *Launcher) exited(h *hosted) {
 	if (exit.Status != 0 || h.Structured) && (h.seen || !killed) {
 		events = append(events, core.Event{Kind: core.Warned, Warning: exitMessage(agent.Identity().Label, exit)})
 	} else if lost {
-		events = append(events, core.Event{Kind: core.Warned, Warning: core.Say("lost.note")})
+		events = append(events, core.Event{Kind: core.Warned, Warning: core.NewMessage("lost.note")})
 	}
 	l.report(h, events...)
 	l.mu.Lock()
@@ -111,16 +111,16 @@ func (l *Launcher) forgetLost(context.Context, core.ForgetLost) error {
 func (l *Launcher) forget(match func(*hosted) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	var lost []core.Lost
+	var lost []core.LostSession
 	for id, h := range l.hosted {
 		record := l.Store.Record(h.Session)
 		if match(h) || h.Lost && (record == nil || record.Live()) {
 			delete(l.hosted, id)
 			_ = l.Store.DeleteTerminal(id) // it is then found gone at the next start
 		} else if h.Lost {
-			lost = append(lost, core.Lost{Session: h.Session, Title: cmp.Or(record.Title, record.Project)})
+			lost = append(lost, core.LostSession{Session: h.Session, Title: cmp.Or(record.Title, record.Project)})
 		}
 	}
-	slices.SortFunc(lost, func(a, b core.Lost) int { return strings.Compare(a.Title+a.Session, b.Title+b.Session) })
+	slices.SortFunc(lost, func(a, b core.LostSession) int { return strings.Compare(a.Title+a.Session, b.Title+b.Session) })
 	l.Hub.Announce(func(s *core.Snapshot) { s.Lost = lost })
 }

@@ -134,7 +134,7 @@ func (l *Launcher) loginHost(maxAge time.Duration) core.Host {
 		l.known.Store(&env)
 		problem := core.Problem{Topic: "login", Past: true}
 		if err != nil && l.ctx.Err() == nil {
-			problem.Message = core.Say("problem.login", "Cause", err)
+			problem.Message = core.NewMessage("problem.login", "Cause", err)
 		}
 		l.Hub.SetProblem(problem)
 	}
@@ -210,9 +210,9 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	case err != nil:
 		return nil, err
 	case !session.Live():
-		return nil, core.Say("talk.ended")
+		return nil, core.NewMessage("talk.ended")
 	case hosting.Terminal == "":
-		return nil, core.Say("launch.notOurs")
+		return nil, core.NewMessage("launch.notOurs")
 	case !hosting.Structured:
 		return l.hostOf(hosting).Attach(hosting.Terminal, size.Bounded())
 	}
@@ -222,6 +222,6 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	if err != nil {
 		return nil, err
 	}
-	args := agent.(core.Conductor).ViewerArgs(offer.Program, l.socketOf(session.Hosting), session)
+	args := agent.(core.ServerDriver).ViewerArgs(offer.Program, l.socketOf(session.Hosting), session)
 	return terminal.View(terminal.Program{Args: args, Env: host.Environ, Folder: session.Cwd}, size.Bounded())
 }

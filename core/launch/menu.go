@@ -21,16 +21,16 @@ const (
 	scanLimit = 5000
 )
 
-func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.Menu, error) {
+func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu, error) {
 	host, remembered := l.loginHost(loginAge), l.Store.Remembered()
-	menu := core.Menu{Home: host.UserHome}
+	menu := core.LaunchMenu{Home: host.UserHome}
 	var names []string
 	for _, agent := range l.Agents.Connectors() {
 		names = append(names, agent.Identity().Name)
 	}
 	for _, name := range slices.Concat([]string{remembered.Agent}, names, slices.Sorted(maps.Keys(host.Programs))) {
 		offer, err := offerOf(l.Agents.Named(name), host)
-		if offer.Choices = remembered.Choices[name]; err == nil && !slices.ContainsFunc(menu.Agents, func(o core.Offering) bool { return o.Name == name }) {
+		if offer.Choices = remembered.Choices[name]; err == nil && !slices.ContainsFunc(menu.Agents, func(o core.LaunchOption) bool { return o.Name == name }) {
 			menu.Agents = append(menu.Agents, offer)
 		}
 	}

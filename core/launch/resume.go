@@ -35,11 +35,11 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 	l.mu.Unlock()
 	switch _, resumes := l.Agents.Named(session.Agent).(core.Launcher); {
 	case twice || session.Live():
-		return core.Say("launch.stillRunning")
+		return core.NewMessage("launch.stillRunning")
 	case !resumes || session.Native == "":
-		return core.Say("launch.cannotResume", "Agent", session.Label)
+		return core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
-	if session.Tie(core.Reviewing).Session != "" {
+	if session.Relation(core.Reviewing).Session != "" {
 		choices.Mode = core.ReviewMode
 	}
 	worktree := session.Hosting.Worktree

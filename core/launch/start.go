@@ -35,21 +35,21 @@ const (
 
 // A job is a session on its way to being started.
 type job struct {
-	core.Start
+	core.LaunchSpec
 	agent    core.Agent
 	host     core.Host
 	session  string // its id, if it has one already
 	worktree core.Worktree
 }
 
-func offerOf(agent core.Agent, host core.Host) (core.Offering, error) {
-	var offer core.Offering
-	if offerer, ok := agent.(core.Offerer); ok {
+func offerOf(agent core.Agent, host core.Host) (core.LaunchOption, error) {
+	var offer core.LaunchOption
+	if offerer, ok := agent.(core.Startable); ok {
 		offer = offerer.Offer(host)
 	}
 	_, offer.Reviews = agent.(core.Reviewer)
 	if offer.Identity = agent.Identity(); offer.Program == "" {
-		return offer, core.Say("talk.noProgram", "Agent", offer.Label, "Name", offer.Name)
+		return offer, core.NewMessage("talk.noProgram", "Agent", offer.Label, "Name", offer.Name)
 	}
 	return offer, nil
 }
@@ -64,14 +64,14 @@ func (l *Launcher) earlierWork(agent, session string) core.Facts {
 		if record.Agent == agent {
 			return record.Facts
 		}
-		session = cmp.Or(record.Tie(core.TookOver).Session, record.Tie(core.Reviewing).Session)
+		session = cmp.Or(record.Relation(core.TookOver).Session, record.Relation(core.Reviewing).Session)
 	}
 	return core.Facts{}
 }
 
 // prepare makes a job that uses the account of an earlier session, if there is one.
-func (l *Launcher) prepare(agent, folder string, choices core.Choices, earlier core.Facts) (j job, err error) {
-	j = job{agent: l.Agents.Named(agent), Start: core.Start{Choices: choices, Folder: folder}}
+func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, earlier core.Facts) (j job, err error) {
+	j = job{agent: l.Agents.Named(agent), LaunchSpec: core.LaunchSpec{LaunchChoices: choices, Folder: folder}}
 	j.host = l.loginHost(loginAge).WithAccountOf(j.agent, earlier)
 	offer, err := offerOf(j.agent, j.host)
 	if j.Program = offer.Program; err != nil {
@@ -80,19 +80,19 @@ func (l *Launcher) prepare(agent, folder string, choices core.Choices, earlier c
 	if _, reviews := j.agent.(core.Reviewer); reviews && choices.Mode == core.ReviewMode {
 		j.Raw = false
 	} else if choices.Mode != "" && !slices.Contains(offer.Modes, choices.Mode) {
-		return j, core.Say("launch.noMode", "Mode", choices.Mode, "Agent", offer.Label, "Modes", strings.Join(offer.Modes, ", "))
+		return j, core.NewMessage("launch.noMode", "Mode", choices.Mode, "Agent", offer.Label, "Modes", strings.Join(offer.Modes, ", "))
 	}
 	if choices.Model != "" && !offer.Model {
-		return j, core.Say("launch.noModel", "Agent", offer.Label)
+		return j, core.NewMessage("launch.noModel", "Agent", offer.Label)
 	}
 	if j.Extra, err = fields.Fields(choices.Arguments, j.host.Getenv); err != nil {
-		return j, core.Say("launch.badArguments", "Cause", err)
+		return j, core.NewMessage("launch.badArguments", "Cause", err)
 	}
 	if rest, fromHome := strings.CutPrefix(folder+"/", "~/"); fromHome {
 		j.Folder = filepath.Join(j.host.UserHome, rest)
 	}
 	if info, err := os.Stat(j.Folder); err != nil || !info.IsDir() || !filepath.IsAbs(j.Folder) {
-		return j, core.Say("launch.noFolder", "Folder", folder)
+		return j, core.NewMessage("launch.noFolder", "Folder", folder)
 	}
 	j.Folder, j.NoRemote = filepath.Clean(j.Folder), j.NoRemote || offer.NoRemote != nil
 	if choices.Mode == core.ReviewMode {
@@ -115,7 +115,7 @@ func secretsIn(ctx context.Context, root string) ([]string, error) {
 	slices.Sort(secrets)
 	secrets = slices.Compact(secrets)
 	if len(strings.Join(secrets, "")) > room {
-		return nil, core.Say("review.tooManySecrets", "Number", len(secrets))
+		return nil, core.NewMessage("review.tooManySecrets", "Number", len(secrets))
 	}
 	return secrets, nil
 }
@@ -129,9 +129,9 @@ func (l *Launcher) launch(ctx context.Context, a core.Launch) error {
 func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (string, error) {
 	switch {
 	case len(a.Task) > core.MaxTask:
-		return "", core.Say("launch.tooLong", "Size", len(a.Task), "Limit", core.MaxTask)
+		return "", core.NewMessage("launch.tooLong", "Size", len(a.Task), "Limit", core.MaxTask)
 	case strings.Contains(a.Task, "\x00"):
-		return "", core.Say("talk.notText")
+		return "", core.NewMessage("talk.notText")
 	}
 	j, err := l.prepare(a.Agent, a.Folder, a.Choices, l.earlierWork(a.Agent, a.From))
 	if err != nil {
@@ -141,9 +141,9 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 		j.Task = a.Task
 	}
 	launcher, takesTask := j.agent.(core.Launcher)
-	takesTask = takesTask && !launcher.Recipe(j.host, j.Start).TaskLeft
+	takesTask = takesTask && !launcher.Recipe(j.host, j.LaunchSpec).TaskLeft
 	if len(a.Images) > 0 && (!takesTask || j.Task == "") {
-		return "", core.Say("launch.noImages")
+		return "", core.NewMessage("launch.noImages")
 	}
 	j.Name = nameOf(cmp.Or(title, a.Task), filepath.Base(j.Folder))
 	var carried func(session string)
@@ -166,7 +166,7 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	l.tickets = append(l.tickets[max(len(l.tickets)-maxTickets, 0):], [2]string{a.Ticket, j.session})
 	l.mu.Unlock()
 	if !takesTask && j.Task != "" {
-		l.offerTask(j, core.CallerOf(ctx).Own)
+		l.offerTask(j, core.CallerOf(ctx).LocalOnly)
 	}
 	if a.Remember {
 		_ = l.Store.Remember(a.Agent, a.Choices) // the session has started all the same
@@ -184,9 +184,9 @@ func (l *Launcher) offerTask(j job, elsewhere bool) {
 	l.mu.Lock()
 	l.task = j.Task
 	l.mu.Unlock()
-	notice := core.Say("launch.notCopied", "Agent", j.agent.Identity().Label)
+	notice := core.NewMessage("launch.notCopied", "Agent", j.agent.Identity().Label)
 	if !elsewhere && l.Hub.HasDesktop() {
-		notice = core.Say("launch.copied", "Agent", j.agent.Identity().Label)
+		notice = core.NewMessage("launch.copied", "Agent", j.agent.Identity().Label)
 		l.Hub.Announce(func(s *core.Snapshot) { s.Copies++ })
 	}
 	_, _ = l.Hub.Report(core.Event{Kind: core.Warned, Session: j.session, At: time.Now(), Warning: notice})
@@ -207,19 +207,19 @@ func (l *Launcher) start(j *job) error {
 			return err
 		}
 	}
-	recipe := core.Recipe{Args: append([]string{j.Program}, j.Extra...)}
+	recipe := core.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
 	if launcher, ok := j.agent.(core.Launcher); ok {
-		recipe = launcher.Recipe(j.host, j.Start)
+		recipe = launcher.Recipe(j.host, j.LaunchSpec)
 	}
 	if recipe.Native != "" {
 		j.session = cmp.Or(j.session, l.Store.SessionID(name, recipe.Native))
 	}
 	j.session = cmp.Or(j.session, core.NewID())
-	conductor, structured := j.agent.(core.Conductor)
+	conductor, structured := j.agent.(core.ServerDriver)
 	h := &hosted{busy: true, seen: true}
 	h.Hosting = core.Hosting{Terminal: j.session + "-" + core.NewID()[:8], Structured: structured && !j.Raw, Fragile: tmux.Program == "", Worktree: j.worktree}
-	if h.Session, h.Agent, h.Choices = j.session, name, j.Choices; h.Structured {
-		recipe.Args = conductor.ServerArgs(j.Start, l.socketOf(h.Hosting))
+	if h.Session, h.Agent, h.Choices = j.session, name, j.LaunchChoices; h.Structured {
+		recipe.Args = conductor.ServerArgs(j.LaunchSpec, l.socketOf(h.Hosting))
 	}
 	arrived := l.arrivals.expect(name)
 	defer arrived()
@@ -279,7 +279,7 @@ func (l *Launcher) started(h *hosted, j *job, err error) error {
 		l.mu.Lock()
 		h.busy = false
 		l.mu.Unlock()
-		core.Offer(l.stirred, struct{}{})
+		core.SendLatest(l.stirred, struct{}{})
 		return nil
 	}
 	exit := l.tearDown(h)
@@ -296,7 +296,7 @@ func (l *Launcher) started(h *hosted, j *job, err error) error {
 
 func exitMessage(agent string, exit terminal.Exit) *core.Message {
 	if exit.Status < 0 {
-		return core.Say("launch.killed", "Agent", agent, "Output", exit.Output)
+		return core.NewMessage("launch.killed", "Agent", agent, "Output", exit.Output)
 	}
-	return core.Say("launch.exited", "Agent", agent, "Status", exit.Status, "Output", exit.Output)
+	return core.NewMessage("launch.exited", "Agent", agent, "Status", exit.Status, "Output", exit.Output)
 }

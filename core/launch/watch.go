@@ -93,7 +93,7 @@ func (l *Launcher) look() (some bool) {
 }
 
 func (l *Launcher) rejoin(h *hosted, session *core.Session) {
-	start := core.Start{Choices: core.Choices{Mode: session.Mode}, Resume: session.Native, Folder: session.Cwd, Rejoin: true, Spoken: session.Task != "", Busy: session.Busy()}
+	start := core.LaunchSpec{LaunchChoices: core.LaunchChoices{Mode: session.Mode}, Resume: session.Native, Folder: session.Cwd, Rejoin: true, Spoken: session.Task != "", Busy: session.Busy()}
 	if _, err := l.connect(h, l.Agents.Named(h.Agent), start, core.Facts{}); err != nil {
 		slog.Warn("cannot rejoin a conversation", "session", session.ID, "error", err)
 	}

@@ -36,7 +36,7 @@ func runGit(ctx context.Context, host core.Host, folder string, args ...string) 
 		err = errors.New(cmp.Or(core.Clip(strings.TrimSpace(string(exit.Stderr)), 500), err.Error()))
 	}
 	if err != nil {
-		return "", core.Say("changes.gitFailed", "Cause", err)
+		return "", core.NewMessage("changes.gitFailed", "Cause", err)
 	}
 	return strings.TrimSuffix(string(output), "\n"), nil
 }
@@ -44,10 +44,10 @@ func runGit(ctx context.Context, host core.Host, folder string, args ...string) 
 // addWorktree makes one beside the repository, from its last commit, and gives the same folder in it.
 func addWorktree(ctx context.Context, host core.Host, folder, name string) (w core.Worktree, inside string, err error) {
 	if w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel"); err != nil {
-		return w, "", core.Say("worktree.noRepository", "Folder", folder)
+		return w, "", core.NewMessage("worktree.noRepository", "Folder", folder)
 	}
 	if _, err := runGit(ctx, host, folder, "rev-parse", "--verify", "HEAD"); err != nil {
-		return w, "", core.Say("worktree.noCommit")
+		return w, "", core.NewMessage("worktree.noCommit")
 	}
 	checkout := filepath.FromSlash(w.Repository)
 	w.Repository = mainCheckout(checkout, git.RepositoryOf(checkout))
@@ -87,7 +87,7 @@ func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
 		_, why = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path)
 	}
 	if why != nil {
-		return core.Say("worktree.kept", "Folder", w.Path, "Cause", why)
+		return core.NewMessage("worktree.kept", "Folder", w.Path, "Cause", why)
 	}
 	l.Hub.Announce(func(s *core.Snapshot) { s.HistoryVersion++ })
 	_, err := runGit(ctx, host, w.Repository, "branch", "-D", w.Branch)
@@ -96,26 +96,26 @@ func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
 
 func (l *Launcher) worthKeeping(ctx context.Context, host core.Host, w core.Worktree) error {
 	if slices.ContainsFunc(l.Hub.Latest().Sessions, func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) }) {
-		return core.Say("worktree.inUse")
+		return core.NewMessage("worktree.inUse")
 	}
 	if branch, _ := runGit(ctx, host, w.Path, "symbolic-ref", "HEAD"); branch != "refs/heads/"+w.Branch {
-		return core.Say("worktree.otherBranch", "Branch", w.Branch)
+		return core.NewMessage("worktree.otherBranch", "Branch", w.Branch)
 	}
 	// git itself would remove ignored files, such as .env.
 	unsaved, err := runGit(ctx, host, w.Path, "status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=none")
 	if err != nil || unsaved != "" {
-		return cmp.Or(err, error(core.Say("worktree.unsaved", "File", core.Headline(unsaved[min(len(unsaved), 3):]))))
+		return cmp.Or(err, error(core.NewMessage("worktree.unsaved", "File", core.Headline(unsaved[min(len(unsaved), 3):]))))
 	}
 	// Nor does it look at files that it has been told to take for unchanged.
 	listed, err := runGit(ctx, host, w.Path, "ls-files", "-v", "-z")
 	for entry := range strings.SplitSeq(listed, "\x00") {
 		if tag, name, _ := strings.Cut(entry, " "); err != nil || tag != "H" && name != "" && files.Exists(filepath.Join(w.Path, name)) {
-			return cmp.Or(err, error(core.Say("worktree.unsaved", "File", core.Headline(name))))
+			return cmp.Or(err, error(core.NewMessage("worktree.unsaved", "File", core.Headline(name))))
 		}
 	}
 	unmerged, err := runGit(ctx, host, w.Path, "rev-list", "--count", "HEAD", "--not", "--exclude="+w.Branch, "--branches")
 	if err != nil || unmerged != "0" {
-		return cmp.Or(err, error(core.Say("worktree.unmerged", "Branch", w.Branch)))
+		return cmp.Or(err, error(core.NewMessage("worktree.unmerged", "Branch", w.Branch)))
 	}
 	return nil
 }

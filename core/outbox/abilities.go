@@ -7,14 +7,14 @@ import (
 	"skerry/platform/files"
 )
 
-func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Inabilities, error) {
+func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.DisabledReasons, error) {
 	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: q.Session})
 	if err != nil {
-		return core.Inabilities{}, err
+		return core.DisabledReasons{}, err
 	}
-	not := core.Inabilities{Send: o.deaf(session), Command: o.takesNoCommand(session)}
+	not := core.DisabledReasons{Send: o.deaf(session), Command: o.takesNoCommand(session)}
 	if _, resumes := o.agents.Named(session.Agent).(core.Launcher); !resumes || session.Native == "" {
-		not.Resume = core.Say("launch.cannotResume", "Agent", session.Label)
+		not.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)
 	not.Stop, not.Halts = o.unstoppable(session)

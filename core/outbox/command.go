@@ -9,16 +9,16 @@ import (
 
 // takesNoCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
 func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
-	_, commands := o.agents.Named(session.Agent).(core.Commander)
+	_, commands := o.agents.Named(session.Agent).(core.CommandRunner)
 	switch {
 	case !session.Live():
-		return core.Say("talk.ended")
+		return core.NewMessage("talk.ended")
 	case !commands || session.Hosting.Structured || o.sharesTerminal(session):
-		return core.Say("command.unknown", "Agent", session.Label)
+		return core.NewMessage("command.unknown", "Agent", session.Label)
 	case !session.Runner.InPane():
-		return core.Say("talk.noPane")
+		return core.NewMessage("talk.noPane")
 	case session.Busy():
-		return core.Say("command.busy")
+		return core.NewMessage("command.busy")
 	}
 	return nil
 }
@@ -33,7 +33,7 @@ func (o *Outbox) sharesTerminal(session core.Session) bool {
 // runCommand types a command now or not at all, since later it could meet another conversation.
 func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	if !core.IsCommand(a.Command) {
-		return core.Say("command.form")
+		return core.NewMessage("command.form")
 	}
 	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: a.Session})
 	if err != nil {
@@ -48,12 +48,12 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	l.waking = true
 	o.mu.Unlock()
 	if taken {
-		return core.Say("command.busy")
+		return core.NewMessage("command.busy")
 	}
 	defer func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		l.waking = false
 	}()
-	return o.agents.Named(session.Agent).(core.Commander).RunCommand(ctx, session, a.Command)
+	return o.agents.Named(session.Agent).(core.CommandRunner).RunCommand(ctx, session, a.Command)
 }

@@ -21,11 +21,11 @@ const (
 	clockSlack = 20 * time.Millisecond
 )
 
-var errNoTrace = core.Say("talk.noTrace")
+var errNoTrace = core.NewMessage("talk.noTrace")
 
 // consult looks for a parcel in its agent's record, and reports whether to look again. It needs the lock.
-func (o *Outbox) consult(session core.Session, p core.Parcel, looking *sync.WaitGroup, now time.Time) bool {
-	witness, ok := o.agents.Named(session.Agent).(core.Witness)
+func (o *Outbox) consult(session core.Session, p core.OutboxItem, looking *sync.WaitGroup, now time.Time) bool {
+	witness, ok := o.agents.Named(session.Agent).(core.DeliveryChecker)
 	if !ok || now.Sub(p.SentAt) > witnessFor && now.Sub(o.startedAt) > witnessFor {
 		return false
 	}
@@ -42,8 +42,8 @@ func (o *Outbox) consult(session core.Session, p core.Parcel, looking *sync.Wait
 
 // doubt tells the sender once a message should have shown in its agent's record.
 // Until then it gives the time at which it should. It needs the lock.
-func (o *Outbox) doubt(session *core.Session, p core.Parcel, now time.Time) (due time.Time) {
-	if p.Kind != core.MessageParcel || p.Why != nil || session != nil && !o.keepsRecord(*session) {
+func (o *Outbox) doubt(session *core.Session, p core.OutboxItem, now time.Time) (due time.Time) {
+	if p.Kind != core.OutboxMessage || p.Why != nil || session != nil && !o.keepsRecord(*session) {
 		return time.Time{}
 	}
 	due = p.SentAt.Add(doubtAfter)
@@ -61,7 +61,7 @@ func (o *Outbox) doubt(session *core.Session, p core.Parcel, now time.Time) (due
 // keepsRecord reports whether Skerry can learn what a session's model was sent.
 func (o *Outbox) keepsRecord(session core.Session) bool {
 	switch o.agents.Named(session.Agent).(type) {
-	case core.Witness, core.Historian, core.Plugin:
+	case core.DeliveryChecker, core.TranscriptReader, core.Plugin:
 		return true
 	default:
 		return false
@@ -69,13 +69,13 @@ func (o *Outbox) keepsRecord(session core.Session) bool {
 }
 
 // fail says why a parcel has not arrived, or may not have, and warns of a message in the inbox. It needs the lock.
-func (o *Outbox) fail(p core.Parcel, state core.ParcelState, why *core.Message) {
+func (o *Outbox) fail(p core.OutboxItem, state core.OutboxState, why *core.Message) {
 	p.State = state
 	p.Why = why
 	p.FailedAt = time.Now()
 	o.update(p)
-	if p.Kind == core.MessageParcel {
-		warning := core.Say("talk.lost", "Cause", why)
+	if p.Kind == core.OutboxMessage {
+		warning := core.NewMessage("talk.lost", "Cause", why)
 		o.report(core.Event{Kind: core.Warned, Session: p.Session, At: p.FailedAt, Warning: warning})
 	}
 }
@@ -84,21 +84,21 @@ func (o *Outbox) fail(p core.Parcel, state core.ParcelState, why *core.Message) 
 func (o *Outbox) Received(session, text string, at time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	var sent []core.Parcel
+	var sent []core.OutboxItem
 	for _, p := range o.parcels {
 		if p.Session == session && !p.SentAt.IsZero() && !at.Before(p.SentAt.Add(-clockSlack)) {
 			sent = append(sent, p)
 		}
 	}
-	if !slices.ContainsFunc(sent, func(p core.Parcel) bool { return p.State != core.Delivered }) {
+	if !slices.ContainsFunc(sent, func(p core.OutboxItem) bool { return p.State != core.Delivered }) {
 		return
 	}
 	record := recordOf(text)
 	// A record tells of one message: the last that it fits. So the same words, sent twice, need two records.
 	sawMessage := false
 	for _, p := range slices.Backward(sent) {
-		isMessage := p.Kind == core.MessageParcel
-		if p.Kind == core.NoteParcel || isMessage && sawMessage || !record.holds(p) {
+		isMessage := p.Kind == core.OutboxMessage
+		if p.Kind == core.OutboxNote || isMessage && sawMessage || !record.holds(p) {
 			continue
 		}
 		sawMessage = sawMessage || isMessage
@@ -129,7 +129,7 @@ var shortWord = lazy.Regexp(`^\pL{1,12}$`)
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
-func (r record) holds(p core.Parcel) bool {
+func (r record) holds(p core.OutboxItem) bool {
 	mark := p.Path
 	if mark == "" {
 		mark = core.Framed(p.Text)

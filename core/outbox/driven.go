@@ -14,7 +14,7 @@ import (
 // unjoined says why a session that Skerry drives cannot be reached just now.
 func (o *Outbox) unjoined(session core.Session) *core.Message {
 	if o.Launcher.Conversation(session.ID) == nil {
-		return core.Say("talk.unjoined")
+		return core.NewMessage("talk.unjoined")
 	}
 	return nil
 }
@@ -35,15 +35,15 @@ func isImage(path string) bool {
 
 // say sends a message, with what else is waiting, to a session that Skerry drives.
 // It needs the lock, which it lets go of meanwhile.
-func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.Parcel) error {
+func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.OutboxItem) error {
 	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
-	sent := slices.Concat(extra.parcels, []core.Parcel{message})
+	sent := slices.Concat(extra.parcels, []core.OutboxItem{message})
 	if err := o.markSent(sent...); err != nil {
 		return err
 	}
 	var images []string
 	for _, parcel := range extra.parcels {
-		if parcel.Kind == core.FileParcel && isImage(parcel.Path) {
+		if parcel.Kind == core.OutboxFile && isImage(parcel.Path) {
 			images = append(images, parcel.Path)
 		}
 	}
@@ -55,7 +55,7 @@ func (o *Outbox) say(ctx context.Context, conversation core.Conversation, messag
 		parcel, gone := o.find(before.ID)
 		switch {
 		case gone != nil:
-		case err != nil && parcel.Kind == core.NoteParcel:
+		case err != nil && parcel.Kind == core.OutboxNote:
 			o.update(before)
 		case parcel.State != core.Unconfirmed:
 		case err != nil:
@@ -70,13 +70,13 @@ func (o *Outbox) say(ctx context.Context, conversation core.Conversation, messag
 
 // Carry copies the images that go with a task. Call done with the session that got them, or with "" if none did.
 func (o *Outbox) Carry(images []string) (copies []string, done func(session string), err error) {
-	parcels := make([]core.Parcel, len(images))
+	parcels := make([]core.OutboxItem, len(images))
 	if len(images) > 0 {
 		o.copying.Lock()
 		defer o.copying.Unlock()
 		for _, image := range images {
 			if !isImage(image) {
-				return nil, nil, core.Say("launch.notAnImage", "File", image)
+				return nil, nil, core.NewMessage("launch.notAnImage", "File", image)
 			}
 		}
 		if parcels, err = o.copyAll("", images); err != nil {

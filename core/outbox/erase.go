@@ -11,7 +11,7 @@ import (
 )
 
 // Erase forgets some parcels, with their copies.
-func (o *Outbox) Erase(chosen func(core.Parcel) bool) (err error) {
+func (o *Outbox) Erase(chosen func(core.OutboxItem) bool) (err error) {
 	defer o.dropStrayCopies()
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -33,7 +33,7 @@ type PromptKeeper interface {
 // EraseAll forgets every parcel, and takes the messages that were sent out of the log and the sessions' rows.
 // After a failure it can be called again.
 func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
-	if err := o.Erase(func(core.Parcel) bool { return true }); err != nil {
+	if err := o.Erase(func(core.OutboxItem) bool { return true }); err != nil {
 		return err
 	}
 	if err := o.store.MarkRepeats(ctx); err != nil {
@@ -62,18 +62,18 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 }
 
 // forget needs the lock.
-func (o *Outbox) forget(parcel core.Parcel) error {
+func (o *Outbox) forget(parcel core.OutboxItem) error {
 	var err error
-	if parcel.Kind == core.MessageParcel && !parcel.SentAt.IsZero() {
+	if parcel.Kind == core.OutboxMessage && !parcel.SentAt.IsZero() {
 		err = o.store.MarkMessage(parcel.Session, wordsOf(parcel), parcel.SentAt)
 	}
 	if err == nil {
-		err = o.store.DeleteParcel(parcel.ID)
+		err = o.store.DeleteOutboxItem(parcel.ID)
 	}
 	if err != nil {
-		return core.Say("talk.notStored", "Cause", err)
+		return core.NewMessage("talk.notStored", "Cause", err)
 	}
-	o.parcels = slices.DeleteFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID })
+	o.parcels = slices.DeleteFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID })
 	delete(o.unsaved, parcel.ID)
 	o.dropCopy(parcel)
 	return nil

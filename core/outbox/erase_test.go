@@ -48,7 +48,7 @@ func TestErasingContextLeavesNoTraceOfADeliveredMessage(t *testing.T) {
 		"after its session": func(s *scene) { s.agent.Finish("Done."); s.agent.Send("SessionEnd") },
 		"off the list": func(s *scene) {
 			for _, parcel := range s.parcels() {
-				agenttest.Must(s.T, s.Do(core.Withdraw{Parcel: parcel.ID, Sent: true}))
+				agenttest.Must(s.T, s.Do(core.Withdraw{Item: parcel.ID, Sent: true}))
 			}
 			s.Quit()
 			s.Core = s.StartCore(agents.All{})
@@ -61,8 +61,8 @@ func TestErasingContextLeavesNoTraceOfADeliveredMessage(t *testing.T) {
 			s.agent.Send("SessionStart")
 			s.id = c.Session("s").ID
 			deliver := func(text string) {
-				agenttest.Must(t, s.Do(core.Tell{Session: s.id, Text: text}))
-				s.Warden.Outbox.Received(s.id, s.agent.Finish("Done."), time.Now())
+				agenttest.Must(t, s.Do(core.SendMessage{Session: s.id, Text: text}))
+				s.Cleaner.Outbox.Received(s.id, s.agent.Finish("Done."), time.Now())
 				s.agent.Run("echo more >> a.txt")
 			}
 			deliver("/title " + secret + "\nand again " + secret)
@@ -76,7 +76,7 @@ func TestErasingContextLeavesNoTraceOfADeliveredMessage(t *testing.T) {
 				s.says(before, place)
 			}
 
-			agenttest.Must(t, s.Do(core.Erase{Hoard: core.ContextHoard}))
+			agenttest.Must(t, s.Do(core.Erase{Kind: core.ContextData}))
 			s.agent.Finish("Done.")
 			if places := s.traces(secret); len(places) > 0 {
 				t.Errorf("it is still in %q", places)

@@ -26,7 +26,7 @@ func roomBeside(words string) int {
 
 // extras are the notes, files and folders that go with a turn, and the words for them.
 type extras struct {
-	parcels []core.Parcel
+	parcels []core.OutboxItem
 	text    string
 }
 
@@ -34,7 +34,7 @@ type extras struct {
 // It needs the lock.
 func (o *Outbox) extrasFor(session string, room int, keeps func(text string) bool) extras {
 	notes, noted := o.notesThatFit(session, room)
-	waiting := o.queued(session, core.FileParcel, core.FolderParcel)
+	waiting := o.queued(session, core.OutboxFile, core.OutboxFolder)
 	attachments, list := fitting(waiting, room-len(noted), keeps)
 	if len(attachments) == 0 {
 		return extras{parcels: notes, text: noted}
@@ -46,7 +46,7 @@ func (o *Outbox) extrasFor(session string, room int, keeps func(text string) boo
 func (x extras) events(at time.Time) []core.Event {
 	var names []string
 	for _, parcel := range x.parcels {
-		if parcel.Kind != core.NoteParcel {
+		if parcel.Kind != core.OutboxNote {
 			names = append(names, parcel.Text)
 		}
 	}
@@ -57,7 +57,7 @@ func (x extras) events(at time.Time) []core.Event {
 }
 
 // givenAsFile tells the timeline what a message was about, if its prompt only names a file.
-func givenAsFile(message core.Parcel, at time.Time) []core.Event {
+func givenAsFile(message core.OutboxItem, at time.Time) []core.Event {
 	if !message.InFile() {
 		return nil
 	}
@@ -65,13 +65,13 @@ func givenAsFile(message core.Parcel, at time.Time) []core.Event {
 }
 
 // markSent needs the lock.
-func (o *Outbox) markSent(parcels ...core.Parcel) error {
+func (o *Outbox) markSent(parcels ...core.OutboxItem) error {
 	sent := slices.Clone(parcels)
 	for i := range sent {
 		sent[i].State = core.Unconfirmed
 		sent[i].SentAt = time.Now()
 		sent[i].Why = nil
-		if sent[i].Kind == core.NoteParcel {
+		if sent[i].Kind == core.OutboxNote {
 			sent[i].State = core.Delivered // nobody waits to hear of it
 		}
 	}
@@ -80,11 +80,11 @@ func (o *Outbox) markSent(parcels ...core.Parcel) error {
 
 // fitting names as many parcels as there is room for.
 // It then quotes the small texts among them, which saves the agent a tool.
-func fitting(parcels []core.Parcel, room int, keeps func(text string) bool) (taken []core.Parcel, list string) {
+func fitting(parcels []core.OutboxItem, room int, keeps func(text string) bool) (taken []core.OutboxItem, list string) {
 	list = translations.T("talk.attached")
 	for _, parcel := range parcels {
 		line := "\n- " + parcel.Path
-		if parcel.Kind == core.FolderParcel {
+		if parcel.Kind == core.OutboxFolder {
 			line += "/"
 		}
 		if parcel.Window != "" {

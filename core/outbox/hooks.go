@@ -13,7 +13,7 @@ import (
 // and the events as they then are. Shared is context for its start or its prompt.
 func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([]core.Event, hookwire.Reply) {
 	e := events[0]
-	listener, listens := agent.(core.Listener)
+	listener, listens := agent.(core.MessageReceiver)
 	if !listens {
 		return events, hookwire.Reply{}
 	}
@@ -21,12 +21,12 @@ func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([
 	defer o.mu.Unlock()
 	l := o.line(e.Session)
 	_, isPlugin := agent.(core.Plugin)
-	switch halter, halts := agent.(core.Halter); {
+	switch halter, halts := agent.(core.NextToolStopper); {
 	case e.Kind == core.ToolStarted && l.halting && halts:
 		e.Kind, e.Call = core.Interrupted, core.Call{}
 		return []core.Event{e}, halter.Halt(translations.T("talk.halted"))
 	case e.Kind == core.SessionStarted && shared != "":
-		return events, agent.(core.Greeter).Greet(shared)
+		return events, agent.(core.StartContextReceiver).Greet(shared)
 	case e.Kind == core.Prompted && e.Text == "" && isPlugin: // which does not wait for a reply
 	case e.Kind == core.Prompted:
 		if e.Text != "" {
@@ -57,8 +57,8 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 		l.followUps++
 	}
 	l.halting = l.halting && len(end.Background) > 0
-	waiting := o.queued(end.Session, core.MessageParcel)
-	if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= agent.(core.Listener).MostFollowUps() {
+	waiting := o.queued(end.Session, core.OutboxMessage)
+	if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= agent.(core.MessageReceiver).MostFollowUps() {
 		return "", nil
 	}
 	message := waiting[0]
@@ -80,7 +80,7 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 }
 
 // betterAsPrompt reports whether waking the session, right after this turn, would spare a message the file.
-func (o *Outbox) betterAsPrompt(agent core.Agent, message core.Parcel) bool {
+func (o *Outbox) betterAsPrompt(agent core.Agent, message core.OutboxItem) bool {
 	session := o.hub.Session(message.Session)
 	if _, wakes := agent.(core.Waker); !wakes || session == nil {
 		return false

@@ -44,7 +44,7 @@ func (in *incoming) add(_ context.Context, a core.Upload) error {
 		time.AfterFunc(incomingTime, func() { in.expire(a.ID) })
 	}
 	if f == nil || a.Offset != f.size || f.size+size > core.MaxUpload {
-		return core.Say("fleet.notUploaded", "File", core.Headline(a.Name), "Limit", core.MaxUpload>>20)
+		return core.NewMessage("fleet.notUploaded", "File", core.Headline(a.Name), "Limit", core.MaxUpload>>20)
 	}
 	var file *os.File
 	err := os.MkdirAll(filepath.Dir(f.path), 0o700)
@@ -57,7 +57,7 @@ func (in *incoming) add(_ context.Context, a core.Upload) error {
 	}
 	if f.size += size; err != nil {
 		in.drop(a.ID)
-		return core.Say("file.unwritable", "File", f.path, "Cause", err)
+		return core.NewMessage("file.unwritable", "File", f.path, "Cause", err)
 	}
 	return nil
 }
@@ -98,5 +98,5 @@ func (in *incoming) path(_ context.Context, q core.Uploaded) (string, error) {
 	if f := in.files[q.ID]; f != nil {
 		return f.path, nil
 	}
-	return "", core.Say("talk.noFile", "File", core.Headline(q.ID))
+	return "", core.NewMessage("talk.noFile", "File", core.Headline(q.ID))
 }

@@ -25,7 +25,7 @@ func (s *scene) age(by time.Duration) {
 	}
 	db, err := store.Open(s.Path(".skerry/skerry.db"))
 	agenttest.Must(s.T, err)
-	agenttest.Must(s.T, errors.Join(db.SaveParcels(parcels...), db.Close()))
+	agenttest.Must(s.T, errors.Join(db.SaveOutboxItems(parcels...), db.Close()))
 	s.Core = s.StartCore(agents.All{})
 }
 
@@ -55,32 +55,32 @@ func TestAMessageThatWaitedForDaysIsStillListedWhenItFails(t *testing.T) {
 func TestOnlyAllOfAMessageConfirmsIt(t *testing.T) {
 	s := working(t, "claude-code")
 	text := agenttest.Log(2000)
-	agenttest.Must(t, s.Do(core.Tell{Session: s.id, Text: text}))
+	agenttest.Must(t, s.Do(core.SendMessage{Session: s.id, Text: text}))
 	s.agent.Finish("Done.")
-	s.Warden.Outbox.Received(s.id, text[:1000], time.Now())
+	s.Cleaner.Outbox.Received(s.id, text[:1000], time.Now())
 	s.untilStates("unconfirmed")
-	s.Warden.Outbox.Received(s.id, text, time.Now())
+	s.Cleaner.Outbox.Received(s.id, text, time.Now())
 	s.untilStates("delivered")
 
 	s.tell("ok")
 	s.agent.Finish("Done.")
-	s.Warden.Outbox.Received(s.id, "hook.end", time.Now())
+	s.Cleaner.Outbox.Received(s.id, "hook.end", time.Now())
 	s.untilStates("delivered unconfirmed")
-	s.Warden.Outbox.Received(s.id, "They said:\nok", time.Now())
+	s.Cleaner.Outbox.Received(s.id, "They said:\nok", time.Now())
 	s.untilStates("delivered delivered")
 }
 
 func TestALongMessageGoesAsAFileThatLeavesWithIt(t *testing.T) {
 	s := working(t, "claude-code")
 	text := agenttest.Log(20000)
-	agenttest.Must(t, s.Do(core.Tell{Session: s.id, ID: "../../outside", Text: text}))
+	agenttest.Must(t, s.Do(core.SendMessage{Session: s.id, ID: "../../outside", Text: text}))
 	out := s.agent.Finish("Done.")
 	parcel := s.parcels()[0]
 	if content, _ := os.ReadFile(parcel.Path); string(content) != text || !strings.Contains(out, parcel.Path) {
 		t.Errorf("the agent got %.300s, and the file has %d bytes", out, len(content))
 	}
 	s.says(parcel.Path, s.Path(".skerry/uploads"))
-	agenttest.Must(t, s.Do(core.Withdraw{Parcel: parcel.ID, Sent: true}))
+	agenttest.Must(t, s.Do(core.Withdraw{Item: parcel.ID, Sent: true}))
 	if _, err := os.Stat(parcel.Path); err == nil {
 		t.Error("its file is left")
 	}
@@ -107,7 +107,7 @@ func TestAFileThatAnAgentWouldChangeIsQuotedWithAWarning(t *testing.T) {
 	s := working(t, "qwen-code")
 	s.Write("page.html", "<b>bold</b>")
 	s.Write("plain.txt", "plain words")
-	agenttest.Must(t, s.Do(core.Give{Session: s.id, Paths: []string{s.Path("page.html"), s.Path("plain.txt")}}))
+	agenttest.Must(t, s.Do(core.SendFiles{Session: s.id, Paths: []string{s.Path("page.html"), s.Path("plain.txt")}}))
 	out := s.agent.Prompt("Next")
 	if strings.Count(out, "may have been escaped") != 1 || !strings.Contains(out, "plain words") {
 		t.Errorf("the turn got %s", out)

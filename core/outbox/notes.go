@@ -22,10 +22,10 @@ func (o *Outbox) Note(session core.Session, text string) error {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.put(core.Parcel{
+	return o.put(core.OutboxItem{
 		ID:      core.NewID(),
 		Session: session.ID,
-		Kind:    core.NoteParcel,
+		Kind:    core.OutboxNote,
 		State:   core.Queued,
 		Text:    core.Clip(text, maxNote),
 		At:      time.Now(),
@@ -33,8 +33,8 @@ func (o *Outbox) Note(session core.Session, text string) error {
 }
 
 // notesThatFit gives a session's oldest notes, as many as there is room for, and their text. It needs the lock.
-func (o *Outbox) notesThatFit(session string, room int) (notes []core.Parcel, text string) {
-	for _, note := range o.queued(session, core.NoteParcel) {
+func (o *Outbox) notesThatFit(session string, room int) (notes []core.OutboxItem, text string) {
+	for _, note := range o.queued(session, core.OutboxNote) {
 		longer := paragraphs(text, note.Text)
 		if len(longer) > room {
 			break

@@ -10,7 +10,7 @@ import (
 )
 
 func (s *scene) note(text string) {
-	agenttest.Must(s.T, s.Warden.Outbox.Note(s.Session("s"), text))
+	agenttest.Must(s.T, s.Cleaner.Outbox.Note(s.Session("s"), text))
 }
 
 func TestANoteWaitsForTheNextTurnAndGoesOnce(t *testing.T) {

@@ -36,7 +36,7 @@ type Outbox struct {
 	startedAt time.Time
 
 	mu      sync.Mutex
-	parcels []core.Parcel // oldest first
+	parcels []core.OutboxItem // oldest first
 	lines   map[string]*line
 	// unsaved has the ids of parcels whose news the store has yet to take.
 	unsaved map[string]bool
@@ -67,7 +67,7 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbo
 	o := &Outbox{hub: h, store: db, agents: agents, uploads: uploads, lines: map[string]*line{}}
 	o.startedAt = time.Now()
 	o.unsaved = map[string]bool{}
-	o.parcels, _ = db.Parcels(context.Background()) // trouble with the store is reported where it is opened
+	o.parcels, _ = db.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
 	hub.Answer(h, o.list)
 	hub.Answer(h, o.abilities)
 	hub.Handle(h, o.tell)
@@ -83,11 +83,11 @@ func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbo
 	return o
 }
 
-func (o *Outbox) list(context.Context, core.Parcels) ([]core.Parcel, error) {
+func (o *Outbox) list(context.Context, core.OutboxItems) ([]core.OutboxItem, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	listed := append([]core.Parcel{}, o.parcels...)
-	return slices.DeleteFunc(listed, func(p core.Parcel) bool { return p.Kind == core.NoteParcel }), nil
+	listed := append([]core.OutboxItem{}, o.parcels...)
+	return slices.DeleteFunc(listed, func(p core.OutboxItem) bool { return p.Kind == core.OutboxNote }), nil
 }
 
 // line needs the lock.
@@ -99,7 +99,7 @@ func (o *Outbox) line(session string) *line {
 }
 
 // queued gives a session's waiting parcels of some kinds, oldest first. It needs the lock.
-func (o *Outbox) queued(session string, kinds ...core.ParcelKind) (found []core.Parcel) {
+func (o *Outbox) queued(session string, kinds ...core.OutboxKind) (found []core.OutboxItem) {
 	for _, p := range o.parcels {
 		if p.Session == session && p.State == core.Queued && slices.Contains(kinds, p.Kind) {
 			found = append(found, p)
@@ -109,16 +109,16 @@ func (o *Outbox) queued(session string, kinds ...core.ParcelKind) (found []core.
 }
 
 // put stores new or changed parcels. It needs the lock.
-func (o *Outbox) put(parcels ...core.Parcel) error {
+func (o *Outbox) put(parcels ...core.OutboxItem) error {
 	if len(parcels) == 0 {
 		return nil
 	}
-	if err := o.store.SaveParcels(parcels...); err != nil {
-		return core.Say("talk.notStored", "Cause", err)
+	if err := o.store.SaveOutboxItems(parcels...); err != nil {
+		return core.NewMessage("talk.notStored", "Cause", err)
 	}
 	for _, parcel := range parcels {
 		delete(o.unsaved, parcel.ID)
-		if at := slices.IndexFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID }); at >= 0 {
+		if at := slices.IndexFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID }); at >= 0 {
 			o.parcels[at] = parcel
 		} else {
 			o.parcels = append(o.parcels, parcel)
@@ -130,8 +130,8 @@ func (o *Outbox) put(parcels ...core.Parcel) error {
 
 // update is put for what has already happened to a known parcel. The sender sees it even on a full disk,
 // and it is stored later. It needs the lock.
-func (o *Outbox) update(parcel core.Parcel) {
-	at := slices.IndexFunc(o.parcels, func(p core.Parcel) bool { return p.ID == parcel.ID })
+func (o *Outbox) update(parcel core.OutboxItem) {
+	at := slices.IndexFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID })
 	if at >= 0 && o.put(parcel) != nil {
 		o.parcels[at] = parcel
 		o.unsaved[parcel.ID] = true
@@ -144,8 +144,8 @@ func (o *Outbox) saveUnsaved() error {
 	if len(o.unsaved) == 0 {
 		return nil
 	}
-	changed := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.Parcel) bool { return !o.unsaved[p.ID] })
-	if err := o.store.SaveParcels(changed...); err != nil {
+	changed := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.OutboxItem) bool { return !o.unsaved[p.ID] })
+	if err := o.store.SaveOutboxItems(changed...); err != nil {
 		return err
 	}
 	clear(o.unsaved)
@@ -159,7 +159,7 @@ func (o *Outbox) report(events ...core.Event) {
 }
 
 func (o *Outbox) announce() {
-	o.hub.Announce(func(s *core.Snapshot) { s.ParcelsVersion++ })
+	o.hub.Announce(func(s *core.Snapshot) { s.OutboxVersion++ })
 }
 
 func (o *Outbox) recipient(ctx context.Context, prefix string) (core.Session, error) {
@@ -175,10 +175,10 @@ func (o *Outbox) recipient(ctx context.Context, prefix string) (core.Session, er
 
 func (o *Outbox) deaf(session core.Session) *core.Message {
 	if !session.Live() {
-		return core.Say("talk.ended")
+		return core.NewMessage("talk.ended")
 	}
 	if !o.listens(session) {
-		return core.Say("talk.deaf", "Agent", session.Label)
+		return core.NewMessage("talk.deaf", "Agent", session.Label)
 	}
 	return nil
 }
@@ -186,14 +186,14 @@ func (o *Outbox) deaf(session core.Session) *core.Message {
 // listens reports whether a session's agent takes words from Skerry.
 func (o *Outbox) listens(session core.Session) bool {
 	agent := o.agents.Named(session.Agent)
-	if part, ok := agent.(core.PartListener); ok {
+	if part, ok := agent.(core.SelectiveReceiver); ok {
 		return part.Listens(session)
 	}
-	_, listens := agent.(core.Listener)
+	_, listens := agent.(core.MessageReceiver)
 	return listens
 }
 
-func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
+func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
 	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
@@ -206,20 +206,20 @@ func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
 	}
 	conversation := o.Launcher.Conversation(session.ID)
 	if a.Steer && conversation == nil {
-		return core.Say("talk.noSteering")
+		return core.NewMessage("talk.noSteering")
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if slices.ContainsFunc(o.parcels, func(p core.Parcel) bool { return p.ID == a.ID }) {
+	if slices.ContainsFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == a.ID }) {
 		return nil
 	}
-	if len(o.queued(session.ID, core.MessageParcel)) >= maxQueued {
-		return core.Say("talk.full", "Limit", maxQueued)
+	if len(o.queued(session.ID, core.OutboxMessage)) >= maxQueued {
+		return core.NewMessage("talk.full", "Limit", maxQueued)
 	}
-	parcel := core.Parcel{
+	parcel := core.OutboxItem{
 		ID:      cmp.Or(a.ID, core.NewID()),
 		Session: session.ID,
-		Kind:    core.MessageParcel,
+		Kind:    core.OutboxMessage,
 		State:   core.Queued,
 		Text:    a.Text,
 		At:      time.Now(),
@@ -231,31 +231,31 @@ func (o *Outbox) tell(ctx context.Context, a core.Tell) error {
 }
 
 // find needs the lock.
-func (o *Outbox) find(prefix string) (core.Parcel, error) {
-	matches := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.Parcel) bool { return prefix == "" || !strings.HasPrefix(p.ID, prefix) })
+func (o *Outbox) find(prefix string) (core.OutboxItem, error) {
+	matches := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.OutboxItem) bool { return prefix == "" || !strings.HasPrefix(p.ID, prefix) })
 	switch len(matches) {
 	case 0:
-		return core.Parcel{}, core.Say("talk.noParcel", "ID", prefix)
+		return core.OutboxItem{}, core.NewMessage("talk.noParcel", "ID", prefix)
 	case 1:
 		return matches[0], nil
 	}
-	return core.Parcel{}, core.Say("error.ambiguous", "ID", prefix)
+	return core.OutboxItem{}, core.NewMessage("error.ambiguous", "ID", prefix)
 }
 
-func (o *Outbox) reword(_ context.Context, a core.Reword) error {
+func (o *Outbox) reword(_ context.Context, a core.EditMessage) error {
 	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	parcel, err := o.find(a.Parcel)
+	parcel, err := o.find(a.Item)
 	switch {
 	case err != nil:
 		return err
-	case parcel.Kind != core.MessageParcel:
-		return core.Say("talk.noParcel", "ID", a.Parcel)
+	case parcel.Kind != core.OutboxMessage:
+		return core.NewMessage("talk.noParcel", "ID", a.Item)
 	case parcel.State != core.Queued:
-		return core.Say("talk.gone")
+		return core.NewMessage("talk.gone")
 	}
 	parcel.Text = a.Text
 	if parcel.Held() {
@@ -267,12 +267,12 @@ func (o *Outbox) reword(_ context.Context, a core.Reword) error {
 func (o *Outbox) withdraw(_ context.Context, a core.Withdraw) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	parcel, err := o.find(a.Parcel)
+	parcel, err := o.find(a.Item)
 	if err != nil {
 		return err
 	}
 	if !a.Sent && parcel.State != core.Queued && parcel.State != core.Undelivered {
-		return core.Say("talk.gone")
+		return core.NewMessage("talk.gone")
 	}
 	defer o.announce()
 	return o.forget(parcel)

@@ -37,11 +37,11 @@ func working(t *testing.T, agent string) *scene {
 
 func (s *scene) tell(texts ...string) {
 	for _, text := range texts {
-		agenttest.Must(s.T, s.Do(core.Tell{Session: s.id, ID: text, Text: text}))
+		agenttest.Must(s.T, s.Do(core.SendMessage{Session: s.id, ID: text, Text: text}))
 	}
 }
 
-func (s *scene) parcels() []core.Parcel { return agenttest.Query(s.Core, core.Parcels{}) }
+func (s *scene) parcels() []core.OutboxItem { return agenttest.Query(s.Core, core.OutboxItems{}) }
 
 func (s *scene) untilStates(want string) {
 	s.T.Helper()
@@ -64,15 +64,15 @@ func (s *scene) says(got any, part string) {
 func TestMessagesGoOneAtATimeAsEditedAndNeverTwiceEvenAcrossARestart(t *testing.T) {
 	s := working(t, "claude-code")
 	s.tell("first", "second", "third", "first")
-	agenttest.Must(t, s.Do(core.Withdraw{Parcel: "second"}))
-	agenttest.Must(t, s.Do(core.Reword{Parcel: "third", Text: "reworded"}))
+	agenttest.Must(t, s.Do(core.Withdraw{Item: "second"}))
+	agenttest.Must(t, s.Do(core.EditMessage{Item: "third", Text: "reworded"}))
 	if out := s.agent.Send("Stop", fields{"agent_id": "sub"}); out != "" {
 		t.Errorf("a subagent got %s", out)
 	}
 	s.says(s.agent.Finish("Done."), `\n\nfirst"`)
 	s.says(s.Session("s").State, "working")
-	s.says(s.Do(core.Reword{Parcel: "first", Text: "too late"}), "already been sent")
-	s.says(s.Do(core.Withdraw{Parcel: "first"}), "already been sent")
+	s.says(s.Do(core.EditMessage{Item: "first", Text: "too late"}), "already been sent")
+	s.says(s.Do(core.Withdraw{Item: "first"}), "already been sent")
 
 	s.Quit()
 	s.Core = s.StartCore(agents.All{})
@@ -110,20 +110,20 @@ func TestAnAgentsCapOnFollowUpsIsKept(t *testing.T) {
 
 func TestWhatCannotBeDoneIsRefusedWithItsReason(t *testing.T) {
 	s := working(t, "my-tool")
-	s.says(s.Do(core.Tell{Session: s.id, Text: "hello"}), "my-tool has no known way to take messages")
+	s.says(s.Do(core.SendMessage{Session: s.id, Text: "hello"}), "my-tool has no known way to take messages")
 	s.says(s.Do(core.Stop{Session: s.id}), "no known way to be stopped")
 
 	s = working(t, "codex")
 	s.says(s.Do(core.Stop{Session: s.id}), "press Esc")
-	s.says(s.Do(core.Tell{Session: s.id, Text: " \n"}), "empty")
-	s.says(s.Do(core.Tell{Session: s.id, Text: strings.Repeat("x", core.MaxLongMessage+1)}), "the limit is 128000")
-	s.says(s.Do(core.Tell{Session: "nope", Text: "hello"}), "no session nope")
+	s.says(s.Do(core.SendMessage{Session: s.id, Text: " \n"}), "empty")
+	s.says(s.Do(core.SendMessage{Session: s.id, Text: strings.Repeat("x", core.MaxLongMessage+1)}), "the limit is 128000")
+	s.says(s.Do(core.SendMessage{Session: "nope", Text: "hello"}), "no session nope")
 	s.Write("fine", "")
 	s.Write("huge", "")
 	agenttest.Must(t, os.Truncate(s.Path("huge"), 257<<20))
 	agenttest.Must(t, syscall.Mkfifo(s.Path("pipe"), 0o600))
 	for name, why := range map[string]string{"missing": "no file or folder", "huge": "at most 256 MB", "pipe": "neither a file nor a folder"} {
-		s.says(s.Do(core.Give{Session: s.id, Paths: []string{s.Path("fine"), s.Path(name)}}), why)
+		s.says(s.Do(core.SendFiles{Session: s.id, Paths: []string{s.Path("fine"), s.Path(name)}}), why)
 	}
 	if len(s.parcels()) != 0 || s.Has(".skerry/uploads") {
 		t.Errorf("a refusal left %+v", s.parcels())
@@ -131,7 +131,7 @@ func TestWhatCannotBeDoneIsRefusedWithItsReason(t *testing.T) {
 	s.agent.Finish("Done.")
 	s.says(s.Do(core.Stop{Session: s.id}), "not working")
 	s.agent.Send("SessionEnd")
-	s.says(s.Do(core.Tell{Session: s.id, Text: "hello"}), "has ended")
+	s.says(s.Do(core.SendMessage{Session: s.id, Text: "hello"}), "has ended")
 }
 
 func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
@@ -139,7 +139,7 @@ func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
 	s.Write("notes.md", "as given\n```\n")
 	s.Write("shot.png", "\x89PNG\x00")
 	s.Write("long.txt", strings.Repeat("long ", 5000))
-	give := core.Give{Session: s.id, Paths: []string{s.Path("notes.md"), s.Path("shot.png"), s.Path("long.txt"), s.Home}, Window: "Secret plans"}
+	give := core.SendFiles{Session: s.id, Paths: []string{s.Path("notes.md"), s.Path("shot.png"), s.Path("long.txt"), s.Home}, Window: "Secret plans"}
 	agenttest.Must(t, s.Do(give))
 	s.Write("notes.md", "changed since")
 	if out := s.agent.Finish("Done."); out != "" {
@@ -161,7 +161,7 @@ func TestCopiesLastADayAndMakeRoomForNewOnes(t *testing.T) {
 	s := working(t, "codex")
 	s.Write("large", "")
 	agenttest.Must(t, os.Truncate(s.Path("large"), 130<<20))
-	large := core.Give{Session: s.id, Paths: []string{s.Path("large")}}
+	large := core.SendFiles{Session: s.id, Paths: []string{s.Path("large")}}
 	agenttest.Must(t, s.Do(large))
 	s.says(s.Do(large), "at most 256 MB")
 	s.agent.Prompt("Next")
@@ -175,7 +175,7 @@ func TestCopiesLastADayAndMakeRoomForNewOnes(t *testing.T) {
 	db, err := store.Open(s.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
 	parcels[0].At, parcels[1].At = time.Now().Add(-49*time.Hour), time.Now().Add(-25*time.Hour)
-	agenttest.Must(t, errors.Join(db.SaveParcels(parcels...), db.Close()))
+	agenttest.Must(t, errors.Join(db.SaveOutboxItems(parcels...), db.Close()))
 	s.Write(".skerry/uploads/stray/file", "")
 	s.Core = s.StartCore(agents.All{})
 	s.untilStates("undelivered")

@@ -19,16 +19,16 @@ const (
 
 func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts bool) {
 	agent := o.agents.Named(session.Agent)
-	why = core.Say("talk.noStop", "Agent", session.Label)
+	why = core.NewMessage("talk.noStop", "Agent", session.Label)
 	if stopper, stops := agent.(core.Stopper); stops {
 		why = stopper.Unstoppable(session)
 	}
 	if _, isPlugin := agent.(core.Plugin); isPlugin && o.listening(session.ID) {
-		_, halts := agent.(core.Halter) // or it would have no need of that
+		_, halts := agent.(core.NextToolStopper) // or it would have no need of that
 		why, onlyHalts = nil, halts
 	} else if session.Hosting.Structured {
 		why = o.unjoined(session)
-	} else if _, halts := agent.(core.Halter); halts && why != nil {
+	} else if _, halts := agent.(core.NextToolStopper); halts && why != nil {
 		why, onlyHalts = nil, true
 	}
 	if !session.Busy() || !session.Reports && session.Hosting.Terminal != "" {
@@ -88,7 +88,7 @@ func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) erro
 	if o.hasStopped(ctx, session.ID, stopPatience) {
 		return nil
 	}
-	return core.Say("talk.worksOn")
+	return core.NewMessage("talk.worksOn")
 }
 
 // interrupt tells the agent once, unless another stop has just done so.
@@ -111,7 +111,7 @@ func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) e
 	case conversation != nil:
 		return conversation.Interrupt(ctx)
 	case isPlugin || session.Hosting.Structured:
-		return core.Say("talk.cannotReach")
+		return core.NewMessage("talk.cannotReach")
 	}
 	return agent.(core.Stopper).Stop(ctx, session)
 }
@@ -138,16 +138,16 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 
 // stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
 func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, cause error) error {
-	if _, halts := o.agents.Named(session.Agent).(core.Halter); halts && !session.Hosting.Structured {
+	if _, halts := o.agents.Named(session.Agent).(core.NextToolStopper); halts && !session.Hosting.Structured {
 		o.refuseRequests(ctx, session, true)
-		return core.Say("talk.stopsLater", "Cause", cause)
+		return core.NewMessage("talk.stopsLater", "Cause", cause)
 	}
 	o.mu.Lock()
 	l.forgetStop()
 	o.mu.Unlock()
 	// This fails only when Skerry is stopping.
 	_ = o.hub.Amend(func(state *live.State, now time.Time) { state.StopFailed(session.ID, now) })
-	return core.Say("talk.notStopped", "Cause", cause)
+	return core.NewMessage("talk.notStopped", "Cause", cause)
 }
 
 // refuseRequests ends the waits that a key cannot reach or, with all, those that keep a session from its next tool.

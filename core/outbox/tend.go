@@ -67,10 +67,10 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 				next = core.Earliest(next, now.Add(retryEvery))
 			}
 			next = core.Earliest(next, o.doubt(session, p, now))
-		case p.Kind == core.NoteParcel:
+		case p.Kind == core.OutboxNote:
 		case session == nil || !session.Live():
-			o.fail(p, core.Undelivered, core.Say("talk.ended"))
-		case p.Kind != core.MessageParcel:
+			o.fail(p, core.Undelivered, core.NewMessage("talk.ended"))
+		case p.Kind != core.OutboxMessage:
 		case session.Busy():
 			o.explain(p.ID, nil)
 		case o.holdsBack(*session, p):
@@ -91,7 +91,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 
 // holdsBack reports whether a turn was stopped or failed after a message was queued.
 // Whoever stopped it does not want it started again. It needs the lock.
-func (o *Outbox) holdsBack(session core.Session, p core.Parcel) bool {
+func (o *Outbox) holdsBack(session core.Session, p core.OutboxItem) bool {
 	hadTurn := session.ChangedAt.After(p.At) && session.Reports && session.Task != ""
 	return hadTurn && (session.State != core.Done || o.line(p.Session).stopped)
 }

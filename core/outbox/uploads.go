@@ -21,7 +21,7 @@ const (
 	keepFor   = 24 * time.Hour
 )
 
-func (o *Outbox) give(ctx context.Context, a core.Give) error {
+func (o *Outbox) give(ctx context.Context, a core.SendFiles) error {
 	session, err := o.recipient(ctx, a.Session)
 	if err != nil {
 		return err
@@ -44,8 +44,8 @@ func (o *Outbox) give(ctx context.Context, a core.Give) error {
 }
 
 // copyAll copies all or nothing. It needs the lock for copying.
-func (o *Outbox) copyAll(session string, paths []string) (parcels []core.Parcel, err error) {
-	parcels = make([]core.Parcel, len(paths))
+func (o *Outbox) copyAll(session string, paths []string) (parcels []core.OutboxItem, err error) {
+	parcels = make([]core.OutboxItem, len(paths))
 	for i, path := range paths {
 		if parcels[i], err = o.parcelOf(path); err != nil {
 			return nil, err
@@ -54,7 +54,7 @@ func (o *Outbox) copyAll(session string, paths []string) (parcels []core.Parcel,
 	}
 	err = o.makeRoom(session, parcels)
 	for i := 0; err == nil && i < len(parcels); i++ {
-		if parcels[i].Kind == core.FileParcel {
+		if parcels[i].Kind == core.OutboxFile {
 			err = copyFile(paths[i], parcels[i].Path, parcels[i].Size)
 		}
 	}
@@ -64,37 +64,37 @@ func (o *Outbox) copyAll(session string, paths []string) (parcels []core.Parcel,
 	return parcels, err
 }
 
-func (o *Outbox) dropCopies(parcels []core.Parcel) {
+func (o *Outbox) dropCopies(parcels []core.OutboxItem) {
 	for _, parcel := range parcels {
 		o.dropCopy(parcel)
 	}
 }
 
 // parcelOf gives a folder by its path, since it may be a whole project.
-func (o *Outbox) parcelOf(path string) (core.Parcel, error) {
-	parcel := core.Parcel{ID: core.NewID(), Kind: core.FolderParcel, State: core.Queued, Text: filepath.Base(path), Path: filepath.Clean(path), At: time.Now()}
+func (o *Outbox) parcelOf(path string) (core.OutboxItem, error) {
+	parcel := core.OutboxItem{ID: core.NewID(), Kind: core.OutboxFolder, State: core.Queued, Text: filepath.Base(path), Path: filepath.Clean(path), At: time.Now()}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(path):
-		return parcel, core.Say("talk.noFile", "File", path)
+		return parcel, core.NewMessage("talk.noFile", "File", path)
 	case err != nil:
-		return parcel, core.Say("file.unreadable", "File", path, "Cause", err)
+		return parcel, core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	case info.IsDir():
 		return parcel, nil
 	case !info.Mode().IsRegular():
-		return parcel, core.Say("talk.notAFile", "File", path)
+		return parcel, core.NewMessage("talk.notAFile", "File", path)
 	}
-	parcel.Kind, parcel.Size = core.FileParcel, info.Size()
+	parcel.Kind, parcel.Size = core.OutboxFile, info.Size()
 	parcel.Path = filepath.Join(o.uploads, parcel.ID, strings.ToValidUTF8(parcel.Text, "_"))
 	return parcel, nil
 }
 
 // makeRoom gives up the oldest copies that have been sent, but never one that is still waiting.
-func (o *Outbox) makeRoom(session string, parcels []core.Parcel) error {
+func (o *Outbox) makeRoom(session string, parcels []core.OutboxItem) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(parcels) == 0 || len(parcels)+len(o.queued(session, core.FileParcel, core.FolderParcel)) > maxQueued {
-		return core.Say("talk.full", "Limit", maxQueued)
+	if len(parcels) == 0 || len(parcels)+len(o.queued(session, core.OutboxFile, core.OutboxFolder)) > maxQueued {
+		return core.NewMessage("talk.full", "Limit", maxQueued)
 	}
 	var needed, spare int64
 	for _, p := range slices.Concat(o.parcels, parcels) {
@@ -105,7 +105,7 @@ func (o *Outbox) makeRoom(session string, parcels []core.Parcel) error {
 		}
 	}
 	if needed > maxCopies {
-		return core.Say("talk.noRoom", "Limit", maxCopies>>20)
+		return core.NewMessage("talk.noRoom", "Limit", maxCopies>>20)
 	}
 	for _, p := range o.parcels {
 		if needed+spare > maxCopies && p.State != core.Queued && o.hasCopy(p) {
@@ -119,7 +119,7 @@ func (o *Outbox) makeRoom(session string, parcels []core.Parcel) error {
 func copyFile(from, to string, size int64) error {
 	source, _, err := files.Open(from)
 	if err != nil {
-		return core.Say("file.unreadable", "File", from, "Cause", err)
+		return core.NewMessage("file.unreadable", "File", from, "Cause", err)
 	}
 	defer source.Close()
 	var copied *os.File
@@ -131,25 +131,25 @@ func copyFile(from, to string, size int64) error {
 		err = errors.Join(err, copied.Close())
 	}
 	if err != nil {
-		return core.Say("file.unwritable", "File", to, "Cause", err)
+		return core.NewMessage("file.unwritable", "File", to, "Cause", err)
 	}
 	return nil
 }
 
 // folderOf gives the place for a parcel's copy. A message's id is its sender's choice, and may be no safe name.
-func (o *Outbox) folderOf(p core.Parcel) string {
-	if p.Kind == core.MessageParcel {
+func (o *Outbox) folderOf(p core.OutboxItem) string {
+	if p.Kind == core.OutboxMessage {
 		return filepath.Join(o.uploads, core.Digest(p.ID)[:16])
 	}
 	return filepath.Join(o.uploads, p.ID)
 }
 
-func (o *Outbox) hasCopy(p core.Parcel) bool {
-	return p.Kind == core.FileParcel && files.Exists(p.Path)
+func (o *Outbox) hasCopy(p core.OutboxItem) bool {
+	return p.Kind == core.OutboxFile && files.Exists(p.Path)
 }
 
-func (o *Outbox) dropCopy(p core.Parcel) {
-	if p.Kind == core.FileParcel || p.Kind == core.MessageParcel {
+func (o *Outbox) dropCopy(p core.OutboxItem) {
+	if p.Kind == core.OutboxFile || p.Kind == core.OutboxMessage {
 		_ = os.RemoveAll(o.folderOf(p)) // what is left is tried again at the next start
 	}
 }
@@ -163,7 +163,7 @@ func (o *Outbox) dropStrayCopies() {
 	entries, _ := os.ReadDir(o.uploads)
 	for _, entry := range entries {
 		folder := filepath.Join(o.uploads, entry.Name())
-		known := slices.ContainsFunc(o.parcels, func(p core.Parcel) bool { return o.folderOf(p) == folder })
+		known := slices.ContainsFunc(o.parcels, func(p core.OutboxItem) bool { return o.folderOf(p) == folder })
 		if !known && entry.Name() != o.incoming {
 			_ = os.RemoveAll(folder) // what is left is tried again at the next start
 		}
@@ -175,15 +175,15 @@ func (o *Outbox) expire(now time.Time) (next time.Time) {
 	for _, p := range slices.Clone(o.parcels) {
 		// A message may have waited for days, and its sender has yet to see what became of it.
 		since := p.At
-		if p.Kind == core.MessageParcel {
+		if p.Kind == core.OutboxMessage {
 			since = slices.MaxFunc([]time.Time{p.At, p.SentAt, p.FailedAt}, time.Time.Compare)
 		}
 		due := since.Round(0).Add(keepFor) // by the wall clock, which runs on while the machine sleeps
-		if p.Kind == core.NoteParcel && p.State == core.Queued {
+		if p.Kind == core.OutboxNote && p.State == core.Queued {
 			due = due.Add(keepNotesFor)
 		}
 		switch {
-		case p.Kind == core.MessageParcel && p.State == core.Queued:
+		case p.Kind == core.OutboxMessage && p.State == core.Queued:
 			continue
 		case now.Before(due):
 		case now.Sub(due) >= keepFor && o.forget(p) == nil:
@@ -192,7 +192,7 @@ func (o *Outbox) expire(now time.Time) (next time.Time) {
 		default:
 			o.dropCopy(p)
 			if p.State == core.Queued {
-				o.fail(p, core.Undelivered, core.Say("talk.expired"))
+				o.fail(p, core.Undelivered, core.NewMessage("talk.expired"))
 			}
 			due = now.Add(time.Hour)
 		}

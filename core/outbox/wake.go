@@ -18,12 +18,12 @@ func (o *Outbox) asleep(ctx context.Context, session core.Session) *core.Message
 		return o.unjoined(session)
 	}
 	if !session.Reports && session.Hosting.Terminal != "" && session.Transcript == "" {
-		return core.Say("talk.notYet")
+		return core.NewMessage("talk.notYet")
 	}
 	if waker, wakes := o.agents.Named(session.Agent).(core.Waker); wakes {
 		return waker.Asleep(ctx, o.Launcher.LoginHost(), session)
 	}
-	return core.Say("talk.cannotReach")
+	return core.NewMessage("talk.cannotReach")
 }
 
 func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id string) {
@@ -74,7 +74,7 @@ func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id st
 
 // prompt wakes a session in its agent's own way, or else through the hook that waits.
 // An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
-func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.Parcel, ownWay bool) error {
+func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.OutboxItem, ownWay bool) error {
 	agent := o.agents.Named(session.Agent)
 	passage := core.AsFollowUp
 	if _, isPlugin := agent.(core.Plugin); ownWay || isPlugin {
@@ -104,7 +104,7 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 }
 
 // afterWake notes how the waking of a session went. Queued is its message as it was before. It needs the lock.
-func (o *Outbox) afterWake(l *line, queued core.Parcel, err error) {
+func (o *Outbox) afterWake(l *line, queued core.OutboxItem, err error) {
 	parcel, gone := o.find(queued.ID)
 	switch {
 	case gone != nil:

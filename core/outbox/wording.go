@@ -16,11 +16,11 @@ const maxPrompt = 30000
 const maxQuoted = 7500
 
 // preserves reports whether a text reaches an agent's model unchanged.
-func preserves(agent core.Agent, passage core.Passage, text string) bool {
+func preserves(agent core.Agent, passage core.DeliveryPath, text string) bool {
 	if passage == core.AsPrompt && len(text) > maxPrompt {
 		return false
 	}
-	if preserver, ok := agent.(core.Preserver); ok {
+	if preserver, ok := agent.(core.TextPreserver); ok {
 		return preserver.Preserves(passage, text)
 	}
 	_, isPlugin := agent.(core.Plugin)
@@ -28,13 +28,13 @@ func preserves(agent core.Agent, passage core.Passage, text string) bool {
 }
 
 // through gives [preserves] for one agent and passage.
-func through(agent core.Agent, passage core.Passage) func(text string) bool {
+func through(agent core.Agent, passage core.DeliveryPath) func(text string) bool {
 	return func(text string) bool { return preserves(agent, passage, text) }
 }
 
 // onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
 // A file is no better there, since Gemini CLI reads none outside its project.
-func onlyAsFollowUp(agent core.Agent, message core.Parcel) bool {
+func onlyAsFollowUp(agent core.Agent, message core.OutboxItem) bool {
 	text := core.Framed(message.Text)
 	quotable := len(text) <= maxQuoted && preserves(agent, core.AsContext, text)
 	return !quotable && !preserves(agent, core.AsPrompt, text) && preserves(agent, core.AsFollowUp, text)
@@ -42,7 +42,7 @@ func onlyAsFollowUp(agent core.Agent, message core.Parcel) bool {
 
 // word gives what an agent is sent for a message: its text, or else the path of a file that has it.
 // It writes that file, and notes it in the parcel.
-func (o *Outbox) word(message *core.Parcel, fits func(text string) bool) (string, error) {
+func (o *Outbox) word(message *core.OutboxItem, fits func(text string) bool) (string, error) {
 	if fits(core.Framed(message.Text)) {
 		return wordsOf(*message), nil
 	}
@@ -52,14 +52,14 @@ func (o *Outbox) word(message *core.Parcel, fits func(text string) bool) (string
 		err = os.WriteFile(path, []byte(message.Text), 0o600)
 	}
 	if err != nil {
-		return "", core.Say("talk.notStored", "Cause", err)
+		return "", core.NewMessage("talk.notStored", "Cause", err)
 	}
 	message.Path = path
 	return wordsOf(*message), nil
 }
 
 // wordsOf gives what was sent for a message.
-func wordsOf(message core.Parcel) string {
+func wordsOf(message core.OutboxItem) string {
 	if message.Path != "" {
 		return translations.T("talk.inFile", "File", message.Path)
 	}

@@ -37,7 +37,7 @@ func (t *trial) cover() ([]core.Rule, *core.Message) {
 		if r := t.find(func(r *rule) bool { return r.Kind == core.ToolRule && r.coversTool(t.Call) }, t.Cwd); r != nil {
 			use(r)
 		} else {
-			why = core.Say("ask.noRule", "Part", core.Headline(t.Call.Tool))
+			why = core.NewMessage("ask.noRule", "Part", core.Headline(t.Call.Tool))
 		}
 	}
 	if why != nil {
@@ -51,13 +51,13 @@ func (t *trial) obstacle() *core.Message {
 	call := t.Call
 	switch {
 	case t.shut:
-		return core.Say("ask.noGoodRules")
+		return core.NewMessage("ask.noGoodRules")
 	case call.ByHand:
-		return core.Say("ask.byHand")
+		return core.NewMessage("ask.byHand")
 	case call.AsksMore, call.Command == "" && (call.Kind == core.CallRun || call.Kind == core.CallEdit && len(call.Paths()) == 0):
-		return core.Say("ask.more")
+		return core.NewMessage("ask.more")
 	case call.Command != "" && t.line.Obstacle == nil && len(t.line.Commands) == 0:
-		return core.Say("ask.nothing")
+		return core.NewMessage("ask.nothing")
 	}
 	return t.line.Obstacle
 }
@@ -91,9 +91,9 @@ func (t *trial) coverFile(name string, use func(*rule)) *core.Message {
 
 func uncovered(part string, flagged bool) *core.Message {
 	if flagged {
-		return core.Say("ask.flagged", "Part", core.Headline(part))
+		return core.NewMessage("ask.flagged", "Part", core.Headline(part))
 	}
-	return core.Say("ask.noRule", "Part", core.Headline(part))
+	return core.NewMessage("ask.noRule", "Part", core.Headline(part))
 }
 
 func (t *trial) coverLine(use func(*rule)) *core.Message {
@@ -120,7 +120,7 @@ func (t *trial) coverCommand(c *shell.Command, use func(*rule)) *core.Message {
 	switch {
 	case slices.ContainsFunc(t.findings, func(f risk.Finding) bool { return f.ByInput && within(f) }),
 		slices.ContainsFunc(all, (*shell.Command).TakesScript):
-		return core.Say("ask.input") // its words do not say what it will do
+		return core.NewMessage("ask.input") // its words do not say what it will do
 	case len(c.Words) == 0, !flagged && c.Words[0].Text == "cd" && t.inProject(c.Destinations()):
 		return nil
 	case len(t.line.Commands) > 1 && len(c.Words) < 20 && steering.MatchString(part):
@@ -176,7 +176,7 @@ func (t *trial) wildcardObstacle(commands []*shell.Command) *core.Message {
 			return c.Obstacle
 		}
 		if !risk.IsInert(c) && slices.ContainsFunc(c.Words, mayBecomeOption) && t.othersMayMakeFiles(commands) {
-			return core.Say("ask.glob")
+			return core.NewMessage("ask.glob")
 		}
 	}
 	return nil
@@ -198,7 +198,7 @@ func (t *trial) othersMayMakeFiles(own []*shell.Command) bool {
 func (t *trial) findWildcard(forms []*shell.Command, part string) (*rule, *core.Message) {
 	why := uncovered(part, false)
 	if slices.ContainsFunc(forms[0].Words, func(word shell.Word) bool { return word.Glob }) {
-		why = core.Say("ask.glob")
+		why = core.NewMessage("ask.glob")
 	}
 	for _, c := range forms {
 		stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
@@ -227,11 +227,11 @@ func unnamedPower(pattern []wordPattern, c *shell.Command, powers []risk.Power) 
 		return nil
 	}
 	if risk.StopsListing(c, len(pattern)) {
-		return core.Say("ask.option", "Part", core.Headline(strings.Join(shell.Texts(c.Words[len(pattern):]), " ")))
+		return core.NewMessage("ask.option", "Part", core.Headline(strings.Join(shell.Texts(c.Words[len(pattern):]), " ")))
 	}
 	for _, power := range powers {
 		if !spellsOut(pattern, c, power) {
-			return core.Say("ask.option", "Part", core.Headline(c.Words[min(power.At, len(c.Words)-1)].Text))
+			return core.NewMessage("ask.option", "Part", core.Headline(c.Words[min(power.At, len(c.Words)-1)].Text))
 		}
 	}
 	return nil

@@ -44,7 +44,7 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 		return nil, line.Obstacle
 	}
 	if !slices.ContainsFunc(line.Commands, func(c *shell.Command) bool { return len(c.Words) > 0 }) {
-		return nil, core.Say("rule.empty")
+		return nil, core.NewMessage("rule.empty")
 	}
 	var patterns []commandPattern
 	// Only the whole line says what is redirected, or which variables are set.
@@ -61,7 +61,7 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 		}
 	}
 	if wholeLine := redirects || len(patterns) > 1 && r.Effect == core.Allowed; wholeLine && wild {
-		return nil, core.Say("rule.compound")
+		return nil, core.NewMessage("rule.compound")
 	} else if wholeLine {
 		return nil, nil
 	}

@@ -26,7 +26,7 @@ func escapePath(path string) string {
 func compilePath(r core.Rule, home string) (pathPattern, error) {
 	text := filepath.ToSlash(expandHome(unescapePath.Replace(filepath.ToSlash(r.Pattern)), home)) // on Windows a backslash is a slash
 	if slices.Contains(strings.Split(text, "/"), "..") || strings.HasPrefix(text, "~") || strings.Contains(text, "$HOME") {
-		return pathPattern{}, core.Say("rule.path")
+		return pathPattern{}, core.NewMessage("rule.path")
 	}
 	if strings.HasSuffix(text, "/") {
 		text += shell.Wildcard

@@ -85,7 +85,7 @@ func compile(written core.Rule, home string) ([]*rule, error) {
 	first, err := compileReading(own, home)
 	if err != nil {
 		if meant := fromRegexp(own); meant != "" {
-			err = core.Say("rule.regexp", "Meant", meant)
+			err = core.NewMessage("rule.regexp", "Meant", meant)
 		}
 		return nil, malformed(written, err)
 	}
@@ -107,17 +107,17 @@ func compile(written core.Rule, home string) ([]*rule, error) {
 func checkFields(r core.Rule, home string) error {
 	switch {
 	case r.Effect != core.Allowed && r.Effect != core.Denied:
-		return core.Say("rule.effect")
+		return core.NewMessage("rule.effect")
 	case strings.TrimSpace(r.Pattern) == "":
-		return core.Say("rule.empty")
+		return core.NewMessage("rule.empty")
 	case len(r.Pattern) > maxPattern:
-		return core.Say("rule.tooLong")
+		return core.NewMessage("rule.tooLong")
 	case r.Project != "" && !filepath.IsAbs(expandHome(r.Project, home)):
-		return core.Say("rule.project")
+		return core.NewMessage("rule.project")
 	case strings.ContainsAny(r.Agent, " *"):
-		return core.Say("rule.agent")
+		return core.NewMessage("rule.agent")
 	case !slices.Contains(core.RuleKinds(), r.Kind):
-		return core.Say("rule.kind")
+		return core.NewMessage("rule.kind")
 	}
 	return nil
 }
@@ -133,7 +133,7 @@ func compileReading(r core.Rule, home string) (compiled *rule, err error) {
 	case site != nil:
 		compiled.site = strings.Split(strings.ToLower(site[1]), "*")
 	case strings.ContainsAny(r.Pattern, " \t\n()"):
-		err = core.Say("rule.tool")
+		err = core.NewMessage("rule.tool")
 	default:
 		compiled.tool = strings.Split(r.Pattern, "*")
 	}

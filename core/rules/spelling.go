@@ -199,13 +199,13 @@ func Vet(r core.Rule, home string) error {
 	_, tooMany := choicesIn(own.Pattern)
 	switch {
 	case meant != "" && r.Effect == core.Allowed:
-		return malformed(r, core.Say("rule.regexp", "Meant", meant))
+		return malformed(r, core.NewMessage("rule.regexp", "Meant", meant))
 	case tooMany && offersChoices(own):
-		return malformed(r, core.Say("rule.tooManyChoices", "Limit", maxChoices))
+		return malformed(r, core.NewMessage("rule.tooManyChoices", "Limit", maxChoices))
 	case r.Effect == core.Allowed && r.Kind == core.ToolRule && coversNothing.MatchString(r.Pattern):
-		return malformed(r, core.Say("rule.toolCoversNothing", "Meant", r.Pattern+"(*)"))
+		return malformed(r, core.NewMessage("rule.toolCoversNothing", "Meant", r.Pattern+"(*)"))
 	case r.Project != "" && !HasFolder(r, home):
-		return malformed(r, core.Say("rule.noFolder", "Path", r.Project))
+		return malformed(r, core.NewMessage("rule.noFolder", "Path", r.Project))
 	}
 	return nil
 }
@@ -213,5 +213,5 @@ func Vet(r core.Rule, home string) error {
 var coversNothing = lazy.Regexp(`^(?:Bash|Read|Edit|Write)$`)
 
 func malformed(r core.Rule, cause error) error {
-	return core.Say("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", cause)
+	return core.NewMessage("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", cause)
 }

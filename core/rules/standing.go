@@ -15,15 +15,15 @@ const maxStanding = 20
 var plainWord = lazy.Regexp(`^[a-z][a-z0-9_-]*[a-z0-9]$`)
 
 // Consider is [Set.Judge] for a request. Where the rules leave it open, it also says what "always" would save.
-func (s *Set) Consider(subject core.Subject) (core.Ruling, core.Standing) {
+func (s *Set) Consider(subject core.Subject) (core.Ruling, core.SuggestedRules) {
 	t := s.open(subject)
 	ruling := t.judge()
 	if ruling.Verdict != core.Neutral {
-		return ruling, core.Standing{}
+		return ruling, core.SuggestedRules{}
 	}
-	standing := core.Standing{Deny: t.literalRules(core.Denied), Allow: t.literalRules(core.Allowed), WhyNot: t.obstacle()}
+	standing := core.SuggestedRules{Deny: t.literalRules(core.Denied), Allow: t.literalRules(core.Allowed), WhyNot: t.obstacle()}
 	if standing.WhyNot == nil && !t.wouldAllow(standing.Allow) {
-		standing.WhyNot = core.Say("ask.noLiteral")
+		standing.WhyNot = core.NewMessage("ask.noLiteral")
 	}
 	if standing.WhyNot != nil {
 		standing.Allow = nil

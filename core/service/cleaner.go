@@ -19,55 +19,55 @@ import (
 
 const firstSweep, sweepEvery = time.Minute, time.Hour
 
-// A Warden looks after one Skerry's folder.
-type Warden struct {
+// A Cleaner looks after one Skerry's folder.
+type Cleaner struct {
 	Hub         *hub.Hub
 	Store       *store.Store
 	Home        paths.Home
 	Chats       *chat.Chats
 	Outbox      *outbox.Outbox
-	Checkpoints *checkpoint.Keeper
+	Checkpoints *checkpoint.Manager
 
 	mu sync.Mutex
 }
 
 // Serve registers the command.
-func (w *Warden) Serve() {
+func (w *Cleaner) Serve() {
 	hub.Handle(w.Hub, func(ctx context.Context, a core.Erase) error {
-		if err := w.erase(ctx, a.Hoard); err != nil {
-			return core.Say("privacy.failed", "Cause", err)
+		if err := w.erase(ctx, a.Kind); err != nil {
+			return core.NewMessage("privacy.failed", "Cause", err)
 		}
 		return nil
 	})
 }
 
-func (w *Warden) erase(ctx context.Context, hoard core.Hoard) (err error) {
+func (w *Cleaner) erase(ctx context.Context, hoard core.DataKind) (err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	defer w.announce()
 	w.Hub.AwaitSaves() // or what is to be erased could reach the store afterwards
 	switch now := time.Now().Add(time.Millisecond); hoard {
-	case core.RecordingHoard:
+	case core.RecordingData:
 		return recording.Erase(w.Home.Recordings())
-	case core.ChatHoard:
+	case core.ChatData:
 		err = w.Chats.Erase()
-	case core.ContextHoard:
+	case core.ContextData:
 		err = errors.Join(w.Outbox.EraseAll(ctx, w.Checkpoints), w.Store.ForgetBriefs())
-	case core.HistoryHoard:
+	case core.HistoryData:
 		err = errors.Join(w.Hub.ForgetPast(), w.Store.ForgetAll(ctx, now), w.Checkpoints.Erase(ctx),
-			w.Outbox.Erase(func(p core.Parcel) bool { return p.State != core.Queued }))
+			w.Outbox.Erase(func(p core.OutboxItem) bool { return p.State != core.Queued }))
 	default:
-		return core.Say("error.unsupported", "Name", hoard)
+		return core.NewMessage("error.unsupported", "Name", hoard)
 	}
 	return errors.Join(err, w.Store.Scrub(ctx))
 }
 
-func (w *Warden) announce() {
+func (w *Cleaner) announce() {
 	w.Hub.Announce(func(s *core.Snapshot) { s.HistoryVersion, s.ChatsVersion = s.HistoryVersion+1, s.ChatsVersion+1 })
 }
 
 // Run sweeps until ctx ends.
-func (w *Warden) Run(ctx context.Context) {
+func (w *Cleaner) Run(ctx context.Context) {
 	if err := w.finishErasing(ctx); err != nil && ctx.Err() == nil {
 		slog.Warn("cannot finish erasing", "error", err)
 	}
@@ -83,14 +83,14 @@ func (w *Warden) Run(ctx context.Context) {
 	}
 }
 
-func (w *Warden) finishErasing(ctx context.Context) error {
+func (w *Cleaner) finishErasing(ctx context.Context) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.Store.FinishErasing(ctx)
 }
 
 // Sweep removes what is past its time. With a broken settings file it waits, since the user may have asked for longer than the default.
-func (w *Warden) Sweep(ctx context.Context, now time.Time) error {
+func (w *Cleaner) Sweep(ctx context.Context, now time.Time) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	snapshot := w.Hub.Latest()

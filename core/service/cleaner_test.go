@@ -32,37 +32,37 @@ func hits(c *agenttest.Core, text string) int {
 }
 
 func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
-	words := map[core.Hoard]string{core.HistoryHoard: "鯨鰐鶴", core.ChatHoard: "麒麟鸚", core.RecordingHoard: "鼬鼠獺", core.ContextHoard: "蟋蟀蛙"}
+	words := map[core.DataKind]string{core.HistoryData: "鯨鰐鶴", core.ChatData: "麒麟鸚", core.RecordingData: "鼬鼠獺", core.ContextData: "蟋蟀蛙"}
 	box := agenttest.NewBox(t)
 	box.Commit("api", "a.txt", "a\n")
-	box.Write(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryHoard]))
-	unanswered, _, _ := strings.Cut(agenttest.Ran(time.Now().Add(-time.Hour), "call", words[core.HistoryHoard], ""), "\n")
+	box.Write(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryData]))
+	unanswered, _, _ := strings.Cut(agenttest.Ran(time.Now().Add(-time.Hour), "call", words[core.HistoryData], ""), "\n")
 	box.Append(agenttest.Transcript("old"), unanswered+"\n")
-	box.Write(".skerry/recordings/x.cast", words[core.RecordingHoard])
-	box.Write("given.txt", words[core.ContextHoard])
+	box.Write(".skerry/recordings/x.cast", words[core.RecordingData])
+	box.Write("given.txt", words[core.ContextData])
 	db, err := store.Open(box.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
-	agenttest.Must(t, db.SaveChat(core.Chat{ID: "c", At: time.Now(), Title: words[core.ChatHoard]}))
+	agenttest.Must(t, db.SaveChat(core.Chat{ID: "c", At: time.Now(), Title: words[core.ChatData]}))
 	agenttest.Must(t, db.Close())
 	c := box.StartCore(agents.All{})
 	ended := c.Actor("claude-code", "ended", "api")
-	ended.Prompt(words[core.HistoryHoard])
-	ended.Run("echo " + words[core.HistoryHoard] + " > /dev/null; echo b > a.txt")
-	ended.Finish(strings.Repeat(words[core.HistoryHoard], 9000))
+	ended.Prompt(words[core.HistoryData])
+	ended.Run("echo " + words[core.HistoryData] + " > /dev/null; echo b > a.txt")
+	ended.Finish(strings.Repeat(words[core.HistoryData], 9000))
 	agenttest.Query(c, core.Changed{Scope: core.Scope{Session: c.Session("ended").ID}})
 	ended.Send("SessionEnd")
 	c.Tell("claude-code", "live", "UserPromptSubmit", agenttest.Fields{"prompt": "Its title"})
-	c.Tell("claude-code", "live", "Stop", agenttest.Fields{"last_assistant_message": words[core.HistoryHoard]})
-	agenttest.Must(t, c.Do(core.Give{Session: c.Session("live").ID, Paths: []string{c.Path("given.txt")}}))
-	_, err = c.Hub.Report(core.Event{Kind: core.Briefed, Session: c.Session("live").ID, At: time.Now(), Text: words[core.ContextHoard], Tie: core.Tie{Kind: core.Briefed, Session: "other"}})
+	c.Tell("claude-code", "live", "Stop", agenttest.Fields{"last_assistant_message": words[core.HistoryData]})
+	agenttest.Must(t, c.Do(core.SendFiles{Session: c.Session("live").ID, Paths: []string{c.Path("given.txt")}}))
+	_, err = c.Hub.Report(core.Event{Kind: core.Briefed, Session: c.Session("live").ID, At: time.Now(), Text: words[core.ContextData], Relation: core.Relation{Kind: core.Briefed, Session: "other"}})
 	agenttest.Must(t, err)
 	agenttest.Eventually(t, "the transcript is imported", func() bool {
-		return len(agenttest.Query(c, core.History{Limit: 9})) == 2 && hits(c, words[core.HistoryHoard]) > 0
+		return len(agenttest.Query(c, core.History{Limit: 9})) == 2 && hits(c, words[core.HistoryData]) > 0
 	})
 
-	order := []core.Hoard{core.ContextHoard, core.ChatHoard, core.RecordingHoard, core.HistoryHoard}
+	order := []core.DataKind{core.ContextData, core.ChatData, core.RecordingData, core.HistoryData}
 	for n, erased := range order {
-		agenttest.Must(t, c.Do(core.Erase{Hoard: erased}))
+		agenttest.Must(t, c.Do(core.Erase{Kind: erased}))
 		for hoard, word := range words {
 			if found := holders(c, word); (len(found) == 0) != slices.Contains(order[:n+1], hoard) {
 				t.Errorf("after erasing %s, %s is in %q", erased, hoard, found)
@@ -72,10 +72,10 @@ func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
 
 	c.Quit()
 	box.Append(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(time.Second), "afterwards"))
-	box.Write(agenttest.Transcript("unread"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryHoard])+unanswered+"\n")
+	box.Write(agenttest.Transcript("unread"), agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryData])+unanswered+"\n")
 	c = box.StartCore(agents.All{})
 	agenttest.Eventually(t, "what came afterwards is found", func() bool { return hits(c, "afterwards") == 1 && c.Hub.Latest().Import.Total == 0 })
-	if found := holders(c, words[core.HistoryHoard]); len(found) > 0 || len(c.Hub.Latest().Sessions) != 1 {
+	if found := holders(c, words[core.HistoryData]); len(found) > 0 || len(c.Hub.Latest().Sessions) != 1 {
 		t.Errorf("it has come back in %q, with %+v", found, c.Hub.Latest().Sessions)
 	}
 }
@@ -89,7 +89,7 @@ func TestOnlyWhatIsPastItsTimeIsSweptAndNothingWhileTheSettingsAreBroken(t *test
 	agenttest.Eventually(t, "both are imported", func() bool { return hits(c, "ancient")+hits(c, "recent") == 2 })
 	left := func(want int) {
 		t.Helper()
-		agenttest.Must(t, c.Warden.Sweep(t.Context(), time.Now()))
+		agenttest.Must(t, c.Cleaner.Sweep(t.Context(), time.Now()))
 		if past := agenttest.Query(c, core.History{Limit: 9}); len(past) != want || hits(c, "ancient") != want-1 || hits(c, "recent") != 1 {
 			t.Errorf("want %d, got %+v", want, past)
 		}
@@ -125,7 +125,7 @@ func TestWhatAClockThatWasAheadHasDatedIsErasedToo(t *testing.T) {
 	if hits(c, moved) != 1 || hits(c, left) != 1 {
 		t.Error("they are not found once each")
 	}
-	agenttest.Must(t, c.Do(core.Erase{Hoard: core.HistoryHoard}))
+	agenttest.Must(t, c.Do(core.Erase{Kind: core.HistoryData}))
 	if found := slices.Concat(holders(c, moved), holders(c, left)); len(found) > 0 {
 		t.Errorf("they are still in %q", found)
 	}

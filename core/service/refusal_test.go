@@ -85,7 +85,7 @@ func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
 	c.Hub.AwaitSaves()
 
 	pruned := make(chan error, 1)
-	go func() { pruned <- c.Warden.Sweep(t.Context(), time.Now()) }()
+	go func() { pruned <- c.Cleaner.Sweep(t.Context(), time.Now()) }()
 	actor := c.Actor("claude-code", "api", "api")
 	for pruning := true; pruning; pruning = len(pruned) == 0 {
 		if said := actor.Send("PreToolUse", agenttest.Bash("git push origin main")); !strings.Contains(said, `"deny"`) {

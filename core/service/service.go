@@ -43,14 +43,14 @@ import (
 const quitTime = 200 * time.Millisecond
 
 // ErrAlreadyRunning means that another process runs the core for this folder.
-var ErrAlreadyRunning = core.Say("error.alreadyRunning")
+var ErrAlreadyRunning = core.NewMessage("error.alreadyRunning")
 
 // A Service is a running core.
 type Service struct {
 	Hub *hub.Hub
 	// Fleet is the hub with the machines that have been joined. It is what screens use.
-	Fleet  *fleet.Fleet
-	Warden *Warden
+	Fleet   *fleet.Fleet
+	Cleaner *Cleaner
 	// Quitting is closed when someone has asked the core to stop.
 	Quitting chan struct{}
 
@@ -69,7 +69,7 @@ type Service struct {
 
 // Parts are what the core is given from outside.
 type Parts struct {
-	Wires map[core.Format]core.Wire
+	Wires map[core.ChatFormat]core.ChatAPI
 	// Page is the web app, and Word gives an alert's texts.
 	Page http.Handler
 	Word func(*core.Snapshot, core.Item) core.Alert
@@ -120,13 +120,13 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	hooks.Claim, hooks.Lifetime, outbox.Launcher = launcher.Claim, ctx, launcher
 	s.launcher = launcher
 	writer := brief.Writer{Store: db, Changes: checkpoints}
-	carrier := &handoff.Carrier{Writer: writer, Hub: s.Hub, Launcher: launcher, Agents: machine.Agents}
+	carrier := &handoff.Manager{Writer: writer, Hub: s.Hub, Launcher: launcher, Agents: machine.Agents}
 	s.chats, hooks.Share = &chat.Chats{Writer: writer, Hub: s.Hub, Agents: machine.Agents, Wires: parts.Wires, Host: launcher.LoginHost}, carrier.Share
 	carrier.Serve()
 	s.chats.Serve(ctx)
 	history.ServeGraph(s.Hub, db)
-	s.Warden = &Warden{Hub: s.Hub, Store: db, Home: home, Chats: s.chats, Outbox: outbox, Checkpoints: checkpoints}
-	s.Warden.Serve()
+	s.Cleaner = &Cleaner{Hub: s.Hub, Store: db, Home: home, Chats: s.chats, Outbox: outbox, Checkpoints: checkpoints}
+	s.Cleaner.Serve()
 	updater := &Updater{Hub: s.Hub, Address: parts.Releases, Folder: home.Updates(), Start: installerStarter()}
 	updater.Serve()
 	linkErr := s.link(ctx, parts)
@@ -151,7 +151,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 		})
 	}
 	s.workers.Go(func() { intake.Monitor(ctx, s.Hub, machine.Agents) })
-	s.workers.Go(func() { s.Warden.Run(ctx) })
+	s.workers.Go(func() { s.Cleaner.Run(ctx) })
 	s.workers.Go(func() { updater.Run(ctx) })
 	s.workers.Go(func() { config.Watch(ctx, home.Config(), s.reload) })
 	slog.Info("started", "version", core.Version, "sessions", len(sessions))
@@ -160,13 +160,13 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 
 // link sets up both sides: the devices that connect here, and the machines that this one connects to.
 func (s *Service) link(ctx context.Context, parts Parts) error {
-	book := &pairings.Ledger{Folder: string(s.setup.Home), Keyring: true}
+	book := &pairings.Store{Folder: string(s.setup.Home), Keyring: true}
 	alerting := &alerts.Alerts{Hub: s.Hub, Word: parts.Word}
-	s.devices = &devices.Devices{Hub: s.Hub, Ledger: book, Host: s.launcher.LoginHost, Page: parts.Page, Subscribed: alerting.Want}
+	s.devices = &devices.Devices{Hub: s.Hub, Pairings: book, Host: s.launcher.LoginHost, Page: parts.Page, Subscribed: alerting.Want}
 	alerting.Send = s.devices.Alert
 	alerting.Serve()
 	s.workers.Go(func() { alerting.Run(ctx) })
-	s.Fleet = &fleet.Fleet{Local: s.Hub, Ledger: book, Name: s.devices.Name, Environ: func() []string { return s.launcher.LoginHost().Environ }}
+	s.Fleet = &fleet.Fleet{Local: s.Hub, Pairings: book, Name: s.devices.Name, Environ: func() []string { return s.launcher.LoginHost().Environ }}
 	return cmp.Or(s.devices.Serve(ctx), s.Fleet.Start(ctx))
 }
 
@@ -183,7 +183,7 @@ func (s *Service) Stop() error {
 func (s *Service) introduce(parts Parts) {
 	var metered []core.Identity
 	for _, agent := range s.setup.Agents.Connectors() {
-		if _, reports := agent.(core.Meter); reports {
+		if _, reports := agent.(core.LimitReporter); reports {
 			metered = append(metered, agent.Identity())
 		}
 	}
@@ -207,7 +207,7 @@ func (s *Service) route() {
 		quit()
 		return nil
 	})
-	hub.Answer(s.Hub, func(context.Context, core.Examine) (core.Vitals, error) {
+	hub.Answer(s.Hub, func(context.Context, core.CheckVitals) (core.Vitals, error) {
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(heap)
 		return core.Vitals{Goroutines: runtime.NumGoroutine(), LiveHeap: heap[0].Value.Uint64()}, nil

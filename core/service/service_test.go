@@ -78,7 +78,7 @@ func TestAnEventIsStoredBeforeItsHookIsAnswered(t *testing.T) {
 
 func TestEveryActionAndQueryIsServed(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
-	client, unsupported := c.Dial(), core.Say("error.unsupported")
+	client, unsupported := c.Dial(), core.NewMessage("error.unsupported")
 	for _, action := range core.Actions() {
 		// The first waits for a person, and the others are only a device's to send.
 		if !slices.Contains([]core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}, action) && errors.Is(core.Do(t.Context(), client, action), unsupported) {

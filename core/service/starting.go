@@ -18,8 +18,8 @@ import (
 const reopenEvery = time.Second
 
 // listen serves the socket before anything slow has been done, so that deny rules hold from the first moment.
-func (s *Service) listen(ctx context.Context, l net.Listener) *intake.Door {
-	door := intake.NewDoor(ctx, s.setup.Agents, s.rulesOnDisk)
+func (s *Service) listen(ctx context.Context, l net.Listener) *intake.Gate {
+	door := intake.NewGate(ctx, s.setup.Agents, s.rulesOnDisk)
 	client := func() core.Client {
 		if !door.Await(ctx) {
 			return nil
@@ -49,7 +49,7 @@ func openStore(home paths.Home) (*store.Store, []core.SessionRecord, error) {
 			return db, sessions, nil //nolint:nilerr // the obstacle is reported, and the file is tried again
 		}
 		_ = db.Close()
-		err = core.Say("problem.database", "File", home.Database(), "Cause", readErr)
+		err = core.NewMessage("problem.database", "File", home.Database(), "Cause", readErr)
 	}
 	db, memoryErr := store.InMemory()
 	return db, nil, errors.Join(err, memoryErr)
@@ -68,7 +68,7 @@ func (s *Service) awaitStore(ctx context.Context) bool {
 		if !errors.Is(err, before) {
 			s.report(core.SavingTopic, err)
 		}
-		if err != nil && !core.Passing(err) {
+		if err != nil && !core.IsTemporary(err) {
 			return false
 		}
 	}

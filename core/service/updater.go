@@ -78,7 +78,7 @@ type secure struct{}
 
 func (secure) RoundTrip(request *http.Request) (*http.Response, error) {
 	if host, _ := netip.ParseAddr(request.URL.Hostname()); request.URL.Scheme != "https" && !host.IsLoopback() {
-		return nil, core.Say("update.notHTTPS")
+		return nil, core.NewMessage("update.notHTTPS")
 	}
 	return http.DefaultTransport.RoundTrip(request)
 }
@@ -102,15 +102,15 @@ func (u *Updater) fetch(ctx context.Context, path string, limit int64, patience 
 // check gives the latest release if that is newer, and otherwise the zero one.
 func (u *Updater) check(ctx context.Context) (newer release, err error) {
 	if u.Address == "" {
-		return newer, core.Say("update.noAddress")
+		return newer, core.NewMessage("update.noAddress")
 	}
 	list, err := u.fetch(ctx, "/latest/download/SHA256SUMS", maxList, checkTime)
 	if err != nil {
-		return newer, core.Say("update.failed", "Cause", err)
+		return newer, core.NewMessage("update.failed", "Cause", err)
 	}
 	match := installerLine.FindStringSubmatch(string(list))
 	if match == nil {
-		return newer, core.Say("update.failed", "Cause", core.Say("update.noRelease"))
+		return newer, core.NewMessage("update.failed", "Cause", core.NewMessage("update.noRelease"))
 	}
 	known := core.Update{Possible: true, CheckedAt: time.Now()}
 	if semver.Compare("v"+match[3], "v"+core.Version) > 0 {
@@ -129,11 +129,11 @@ func (u *Updater) install(ctx context.Context) error {
 	if err != nil {
 		return err
 	} else if newer.version == "" || u.Start == nil {
-		return core.Say("update.nothing")
+		return core.NewMessage("update.nothing")
 	}
 	installer, err := u.fetch(ctx, "/download/v"+newer.version+"/"+newer.installer, maxInstaller, downloadTime)
 	if sum := sha256.Sum256(installer); err == nil && hex.EncodeToString(sum[:]) != newer.sum {
-		err = core.Say("update.damaged")
+		err = core.NewMessage("update.damaged")
 	}
 	path := filepath.Join(u.Folder, newer.installer)
 	if err == nil {
@@ -143,7 +143,7 @@ func (u *Updater) install(ctx context.Context) error {
 		err = u.Start(path)
 	}
 	if err != nil {
-		return core.Say("update.notInstalled", "Cause", err)
+		return core.NewMessage("update.notInstalled", "Cause", err)
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ func (s Setup) hookSteps(connector core.Connector, in core.Installation) (steps 
 }
 
 func (s Setup) questionSteps(connector core.Connector, in core.Installation) (steps []step) {
-	if questioner, ok := connector.(core.Questioner); ok {
+	if questioner, ok := connector.(core.MCPConnector); ok {
 		for _, patch := range questioner.QuestionPatches(s.Host, in) {
 			steps = append(steps, step{Patch: patch, purpose: "questions"})
 		}

@@ -22,7 +22,7 @@ const proofTime = 10 * time.Second
 // program beside this one or, failing that, this one, which answers to its name.
 func (s Setup) InstallHook() error {
 	if err := s.installHook(); err != nil {
-		return core.Say("problem.hook", "File", s.Home.Hook(), "Cause", err)
+		return core.NewMessage("problem.hook", "File", s.Home.Hook(), "Cause", err)
 	}
 	return nil
 }
@@ -81,7 +81,7 @@ func (s Setup) proveHook(ctx context.Context) error {
 	help.Env = append(os.Environ(), "HOME="+s.Host.UserHome) // the command may name the hook from there
 	output, _ := help.Output()
 	if !bytes.Contains(output, []byte(paths.HookName)) {
-		return core.Say("setup.hookDoesNotRun", "File", s.Host.Hook)
+		return core.NewMessage("setup.hookDoesNotRun", "File", s.Host.Hook)
 	}
 	return nil
 }
@@ -106,7 +106,7 @@ func (s Setup) SendTestRequest(ctx context.Context) error {
 	}
 	defer call(context.WithoutCancel(ctx), "SessionEnd")
 	if len(call(ctx, "PermissionRequest")) == 0 {
-		return core.Say("test.noAnswer")
+		return core.NewMessage("test.noAnswer")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func (s Setup) StartAtLogin(ctx context.Context, on bool) error {
 	item := s.loginItem(false)
 	change := map[bool]func(context.Context) error{true: item.Install, false: item.Remove}[on]
 	if err := change(ctx); err != nil {
-		return core.Say("file.unwritable", "File", item.Place(), "Cause", err)
+		return core.NewMessage("file.unwritable", "File", item.Place(), "Cause", err)
 	}
 	return nil
 }

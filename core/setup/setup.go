@@ -74,7 +74,7 @@ func (s Setup) connector(name string) (core.Connector, error) {
 		}
 		names = append(names, connector.Identity().Name)
 	}
-	return nil, core.Say("setup.unknownAgent", "Name", name, "Names", strings.Join(names, ", "))
+	return nil, core.NewMessage("setup.unknownAgent", "Name", name, "Names", strings.Join(names, ", "))
 }
 
 func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.AgentStatus {
@@ -89,7 +89,7 @@ func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.Agen
 	removals, err := s.plan(reverted(s.hookSteps(connector, in)))
 	hooked := err != nil || len(removals) > 0
 	status.Editable, status.Hooked = true, hooked
-	_, status.CanAsk = connector.(core.Questioner)
+	_, status.CanAsk = connector.(core.MCPConnector)
 	status.Questions = len(s.stepsFor(core.QuestionsOff, connector, in)) > 0
 	findings := connector.Examine(in, now.Data)
 	if in.Found || hooked {
@@ -105,16 +105,16 @@ func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.Agen
 		status.Health = core.NotConnected
 	case len(missing) > 0 || !s.hookInstalled():
 		status.Health = core.NeedsReconnect
-		status.Detail = core.Say("setup.hookMissing", "Agent", status.Name)
+		status.Detail = core.NewMessage("setup.hookMissing", "Agent", status.Name)
 		if len(missing) > 0 {
-			status.Detail = core.Say("setup.outOfDate", "Agent", status.Name)
+			status.Detail = core.NewMessage("setup.outOfDate", "Agent", status.Name)
 		}
 	case findings.Unreviewed != nil:
 		status.Health, status.Detail = core.NeedsReview, findings.Unreviewed
 	case status.Support.Beta() && !s.Heard(status.Name):
-		status.Health, status.Detail = core.Unheard, core.Say("setup.unheard", "Agent", status.Label)
+		status.Health, status.Detail = core.Unheard, core.NewMessage("setup.unheard", "Agent", status.Label)
 	case !s.heardSinceChange(status.Name, in.SettingsFile):
-		status.Health, status.Detail = core.Unheard, core.Say("setup.notHeard")
+		status.Health, status.Detail = core.Unheard, core.NewMessage("setup.notHeard")
 	default:
 		status.Health = core.Connected
 	}
@@ -133,14 +133,14 @@ func (c content) equal(other content) bool {
 
 func readSettings(path string) (content, error) {
 	if !filepath.IsAbs(path) {
-		return content{}, core.Say("setup.noHome")
+		return content{}, core.NewMessage("setup.noHome")
 	}
 	data, err := files.Read(path, maxSettings)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return content{}, nil
 	case err != nil:
-		return content{}, core.Say("file.unreadable", "File", path, "Cause", err)
+		return content{}, core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	}
 	return content{Exists: true, Data: data}, nil
 }

@@ -73,13 +73,13 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 			return "", err
 		}
 		if backup, err = s.backUp(agent, st.File, before); err != nil {
-			return "", core.Say("setup.noBackup", "File", st.File, "Cause", err)
+			return "", core.NewMessage("setup.noBackup", "File", st.File, "Cause", err)
 		}
 		made := max(missingFolders(st.File), s.receiptFor(st).folders())
 		if err := write(st, before, after); errors.Is(err, files.ErrChanged) {
 			continue
 		} else if err != nil {
-			return "", core.Say("file.unwritable", "File", st.File, "Cause", err)
+			return "", core.NewMessage("file.unwritable", "File", st.File, "Cause", err)
 		}
 		if st.revert {
 			s.dropReceipt(st)
@@ -88,7 +88,7 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 		}
 		return backup, nil
 	}
-	return "", core.Say("setup.keepsChanging", "File", st.File)
+	return "", core.NewMessage("setup.keepsChanging", "File", st.File)
 }
 
 func missingFolders(path string) (count int) {

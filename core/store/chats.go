@@ -10,7 +10,7 @@ import (
 )
 
 // ErrNoChat means that there is none with that id.
-var ErrNoChat = core.Say("chat.gone")
+var ErrNoChat = core.NewMessage("chat.gone")
 
 // SaveChat stores the whole of one.
 func (s *Store) SaveChat(chat core.Chat) error {

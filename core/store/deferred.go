@@ -8,7 +8,7 @@ import (
 )
 
 // ErrErasing means that a change was not stored, because the file is being written afresh.
-var ErrErasing = core.Say("error.erasing")
+var ErrErasing = core.NewMessage("error.erasing")
 
 // deferred keeps the writes that a hook may be waiting on away from a file that cannot take them now.
 type deferred struct {

@@ -135,7 +135,7 @@ func (s *Store) replayJournal() error {
 		through = records[len(records)-1].Number
 		err = database.Transact(s.writer, func(tx *sql.Tx) error { return s.replay(tx, records) })
 	}
-	if core.Passing(database.Explain(err)) {
+	if core.IsTemporary(database.Explain(err)) {
 		return err
 	}
 	// Any other failure would come again at each start.

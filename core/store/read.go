@@ -121,7 +121,7 @@ func (s *Store) EntryBody(ctx context.Context, q core.EntryBody) (core.Body, err
 	var body core.Body
 	err := s.reader.QueryRowContext(ctx, "SELECT data FROM bodies WHERE seq = ?", q.Seq).Scan(database.JSON(&body))
 	if errors.Is(err, sql.ErrNoRows) {
-		err = core.Say("error.bodyGone")
+		err = core.NewMessage("error.bodyGone")
 	}
 	return body, err
 }

@@ -27,9 +27,9 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	terms := strings.Fields(folded(q.Text))
 	switch {
 	case len(terms) == 0:
-		return nil, core.Say("search.empty")
+		return nil, core.NewMessage("search.empty")
 	case utf8.RuneCountInString(q.Text) > maxSearch:
-		return nil, core.Say("search.tooLong", "Limit", maxSearch)
+		return nil, core.NewMessage("search.tooLong", "Limit", maxSearch)
 	}
 	search := &search{terms: []byte(strings.Join(terms, " ")), first: terms[0], limit: min(max(q.Limit, 1), maxPage)}
 	s.reader.catchUp()

@@ -65,7 +65,7 @@ func openWith(path string, journalPaths *[2]string) (*Store, error) {
 	s.lookup = database.ConnectWith(path, s.readerOptions)
 	s.lookup.SetMaxIdleConns(0)
 	err := s.Retry()
-	if core.Passing(err) {
+	if core.IsTemporary(err) {
 		err = nil
 		if s.readIdentity() != nil {
 			s.blank = true

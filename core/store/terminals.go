@@ -11,11 +11,11 @@ import (
 // A Terminal is one that Skerry has started.
 type Terminal struct {
 	core.Hosting
-	Session string       `json:"session"` // the one that is in it now
-	Agent   string       `json:"agent"`
-	Runner  core.Runner  `json:"runner"` // the process that Skerry started
-	Choices core.Choices `json:"choices"`
-	Lost    bool         `json:"lost,omitempty"`
+	Session string             `json:"session"` // the one that is in it now
+	Agent   string             `json:"agent"`
+	Runner  core.Runner        `json:"runner"` // the process that Skerry started
+	Choices core.LaunchChoices `json:"choices"`
+	Lost    bool               `json:"lost,omitempty"`
 }
 
 // Terminals gives them all.
@@ -60,8 +60,8 @@ func (s *Store) loadAliases() error {
 
 // Remembered is what the launcher was last used with.
 type Remembered struct {
-	Agent   string                  `json:"agent"`
-	Choices map[string]core.Choices `json:"choices"`
+	Agent   string                        `json:"agent"`
+	Choices map[string]core.LaunchChoices `json:"choices"`
 }
 
 // Remembered gives it, or the zero value.
@@ -71,10 +71,10 @@ func (s *Store) Remembered() (r Remembered) {
 }
 
 // Remember stores the choices for an agent, as the latest.
-func (s *Store) Remember(agent string, choices core.Choices) error {
+func (s *Store) Remember(agent string, choices core.LaunchChoices) error {
 	r := s.Remembered()
 	if r.Agent = agent; r.Choices == nil {
-		r.Choices = map[string]core.Choices{}
+		r.Choices = map[string]core.LaunchChoices{}
 	}
 	r.Choices[agent] = choices
 	_, err := s.writer.Exec("INSERT OR REPLACE INTO meta VALUES ('launcher', ?)", database.JSON(r))

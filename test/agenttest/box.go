@@ -25,7 +25,7 @@ type Box struct {
 	Home string
 	Env  []string
 	// Wires are those of a core that runs inside the test.
-	Wires map[core.Format]core.Wire
+	Wires map[core.ChatFormat]core.ChatAPI
 }
 
 // NewBox makes a box that lasts as long as the test.

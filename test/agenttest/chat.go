@@ -8,20 +8,20 @@ import (
 
 // A Wire stands for a chat's provider. It replies with Pieces until an empty one comes.
 type Wire struct {
-	Asked  chan core.Prompt
+	Asked  chan core.ChatPrompt
 	Pieces chan string
 }
 
 // ChatWire makes one the provider of a core that is yet to start.
 func (b *Box) ChatWire() *Wire {
-	w := &Wire{Asked: make(chan core.Prompt, 16), Pieces: make(chan string)}
-	b.Wires = map[core.Format]core.Wire{core.OpenAIFormat: w}
+	w := &Wire{Asked: make(chan core.ChatPrompt, 16), Pieces: make(chan string)}
+	b.Wires = map[core.ChatFormat]core.ChatAPI{core.OpenAIFormat: w}
 	b.Write(".skerry/config.toml", "chat_provider = \"ollama\"\nmodels.ollama = \"small\"\n")
 	return w
 }
 
-// Reply implements [core.Wire].
-func (w *Wire) Reply(ctx context.Context, _ core.Server, prompt core.Prompt, say func(string)) error {
+// Reply implements [core.ChatAPI].
+func (w *Wire) Reply(ctx context.Context, _ core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
 	for w.Asked <- prompt; ; {
 		select {
 		case <-ctx.Done():
@@ -34,7 +34,7 @@ func (w *Wire) Reply(ctx context.Context, _ core.Server, prompt core.Prompt, say
 	}
 }
 
-// Models implements [core.Wire].
-func (*Wire) Models(context.Context, core.Server) ([]string, error) {
+// Models implements [core.ChatAPI].
+func (*Wire) Models(context.Context, core.ChatServer) ([]string, error) {
 	return []string{"small", "large"}, nil
 }

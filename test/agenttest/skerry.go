@@ -18,10 +18,10 @@ type Status struct {
 	Sessions []Session
 	Requests []Request
 	Problems []string
-	Lost     []core.Lost
+	Lost     []core.LostSession
 	Machines []core.Machine
 	Limits   []core.Limit
-	Outbox   []core.Parcel
+	Outbox   []core.OutboxItem
 }
 
 // A Session is one row of a [Status].
@@ -30,7 +30,7 @@ type Session struct {
 	Subagents                                                                   int
 	Usage                                                                       core.Usage
 	Evidence                                                                    core.Evidence
-	Ties                                                                        []core.Tie
+	Ties                                                                        []core.Relation
 	Notes                                                                       []core.Note
 }
 

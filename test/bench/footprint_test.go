@@ -169,7 +169,7 @@ func BenchmarkSoak(b *testing.B) {
 			visit(d, client, n)
 		}
 		time.Sleep(settleTime)
-		vitals, err := core.Ask(b.Context(), client, core.Examine{})
+		vitals, err := core.Ask(b.Context(), client, core.CheckVitals{})
 		agenttest.Must(b, err)
 		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", skerry.Pid))
 		for name, value := range map[string]float64{

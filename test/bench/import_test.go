@@ -133,7 +133,7 @@ func answerOf[A any](b *testing.B, client core.Client, query core.QueryFor[A]) A
 
 func checkRows(b *testing.B, client core.Client, conversations []corpus.Conversation) {
 	rows := map[string]core.Session{}
-	for _, row := range answerOf(b, core.Paging(client), core.History{Limit: len(conversations)}) {
+	for _, row := range answerOf(b, core.WithPaging(client), core.History{Limit: len(conversations)}) {
 		rows[row.Native] = row
 	}
 	for _, want := range conversations {

@@ -71,7 +71,7 @@ func prepareSights(b *testing.B, size homeSize) *sights {
 	s.bigDiff = s.sessionOf(s.client, "big")
 	for n := range 5 * size.live {
 		session := s.sessionOf(s.client, fmt.Sprint("live", n%size.live))
-		message := core.Tell{Session: session, Text: fmt.Sprint("Then update the docs of part ", n)}
+		message := core.SendMessage{Session: session, Text: fmt.Sprint("Then update the docs of part ", n)}
 		agenttest.Must(b, core.Do(b.Context(), s.client, message))
 	}
 

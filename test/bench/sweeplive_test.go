@@ -80,7 +80,7 @@ func (s *sweeper) status() {
 	})
 	timeQuery(s, core.Current{}, "", func(now core.Snapshot) bool { return len(now.Sessions) >= s.size.live })
 	timeQuery(s, core.MayChange{}, "", func(may bool) bool { return may })
-	timeQuery(s, core.Examine{}, "", func(vitals core.Vitals) bool { return vitals.Goroutines > 0 })
+	timeQuery(s, core.CheckVitals{}, "", func(vitals core.Vitals) bool { return vitals.Goroutines > 0 })
 
 	ctx, stop := context.WithCancel(s.T.Context())
 	defer stop()
@@ -150,7 +150,7 @@ func (s *sweeper) requests() {
 	open := approval()
 	timeQuery(s, core.WholeRequest{Request: open.ID}, "", func(whole core.Request) bool { return whole.ID == open.ID })
 	s.do(core.Extend{Request: open.ID}, "")
-	s.do(core.Always{Request: open.ID, Rules: open.Standing.Allow}, "")
+	s.do(core.Always{Request: open.ID, Rules: open.Suggested.Allow}, "")
 	s.do(core.Allow{Request: approval().ID}, "")
 	s.do(core.Deny{Request: approval().ID}, "")
 	s.do(core.Dismiss{Item: approval().ID}, "")
@@ -177,15 +177,15 @@ func (s *sweeper) talk() {
 	}
 	session := busy("listener")
 	s.Write("notes.txt", strings.Repeat("A line of notes.\n", 5000))
-	timeQuery(s, core.Abilities{Session: session}, "", func(not core.Inabilities) bool { return not.Send == nil })
+	timeQuery(s, core.Abilities{Session: session}, "", func(not core.DisabledReasons) bool { return not.Send == nil })
 	s.run("send", "", session, "--", "Add a test")
 	s.run("give", "", session, "notes.txt")
 	parcel := core.NewID()
-	s.do(core.Tell{Session: session, ID: parcel, Text: "Add the docs"}, "")
-	s.do(core.Reword{Parcel: parcel, Text: "Add short docs"}, "")
-	timeQuery(s, core.Parcels{}, "", hasItems)
-	s.do(core.Withdraw{Parcel: parcel}, "")
-	s.do(core.Give{Session: session, Paths: []string{s.Path("notes.txt")}}, "")
+	s.do(core.SendMessage{Session: session, ID: parcel, Text: "Add the docs"}, "")
+	s.do(core.EditMessage{Item: parcel, Text: "Add short docs"}, "")
+	timeQuery(s, core.OutboxItems{}, "", hasItems)
+	s.do(core.Withdraw{Item: parcel}, "")
+	s.do(core.SendFiles{Session: session, Paths: []string{s.Path("notes.txt")}}, "")
 	s.do(core.Mute{Session: session, Muted: true}, "")
 	upload := core.Upload{ID: core.NewID(), Name: "photo.jpg", Data: make([]byte, core.UploadChunk)}
 	s.do(upload, "")
@@ -200,7 +200,7 @@ func (s *sweeper) launched(ticket string) core.Session {
 }
 
 func (s *sweeper) launching() {
-	timeQuery(s, core.Launchable{}, "", func(menu core.Menu) bool { return len(menu.Projects) > 0 })
+	timeQuery(s, core.Launchable{}, "", func(menu core.LaunchMenu) bool { return len(menu.Projects) > 0 })
 	started := s.run("start", "", "claude-code", "--in", s.Rare, "--", "Fix the build")
 	s.measure("open", "until the terminal's first output", func() error {
 		stream, err := s.client.Open(s.T.Context(), started, core.Size{Columns: 120, Rows: 40})

@@ -194,7 +194,7 @@ func (s *sweeper) turns() {
 }
 
 func (s *sweeper) erasing() {
-	s.do(core.Erase{Hoard: core.RecordingHoard}, "recordings")
+	s.do(core.Erase{Kind: core.RecordingData}, "recordings")
 	s.run("erase", "chats", "chats", "--yes")
 	s.run("erase", "context", "context", "--yes")
 	s.run("erase", "history", "history", "--yes")

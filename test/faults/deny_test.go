@@ -127,8 +127,8 @@ var statesOfSkerry = map[string]func(*pusher){
 			return len(column(p.Box, ".skerry/skerry.db", "SELECT key FROM meta WHERE key = 'forgotten'")) == 0
 		})
 		client := p.Dial()
-		for _, kind := range []core.Hoard{core.ChatHoard, core.HistoryHoard} {
-			p.isRefusedWhile(inBackground(p.T, func() error { return core.Do(p.T.Context(), client, core.Erase{Hoard: kind}) }))
+		for _, kind := range []core.DataKind{core.ChatData, core.HistoryData} {
+			p.isRefusedWhile(inBackground(p.T, func() error { return core.Do(p.T.Context(), client, core.Erase{Kind: kind}) }))
 		}
 	},
 	"importing": func(p *pusher) {

@@ -102,7 +102,7 @@ func (p *post) compose() (label string) {
 }
 
 func (p *post) send(label, id string) {
-	err := core.Do(p.T.Context(), p.client, core.Tell{Session: p.session, ID: id, Text: p.texts[label]})
+	err := core.Do(p.T.Context(), p.client, core.SendMessage{Session: p.session, ID: id, Text: p.texts[label]})
 	if err != nil {
 		p.refused++
 		return
@@ -121,7 +121,7 @@ func (p *post) sendAgain() {
 // sendAsSkerryDies sends again under the same id, as a sender does who has had no answer.
 func (p *post) sendAsSkerryDies() {
 	label := p.compose()
-	tell := core.Tell{Session: p.session, ID: core.NewID(), Text: p.texts[label]}
+	tell := core.SendMessage{Session: p.session, ID: core.NewID(), Text: p.texts[label]}
 	ended := make(chan error)
 	go func() { ended <- core.Do(p.T.Context(), p.client, tell) }()
 	p.killSoon(2 * time.Millisecond)
@@ -185,8 +185,8 @@ func (p *post) take(output string) {
 	time.Sleep(25 * time.Millisecond)
 }
 
-func (p *post) parcels() []core.Parcel {
-	parcels, err := core.Ask(p.T.Context(), p.client, core.Parcels{})
+func (p *post) parcels() []core.OutboxItem {
+	parcels, err := core.Ask(p.T.Context(), p.client, core.OutboxItems{})
 	agenttest.Must(p.T, err)
 	return parcels
 }
@@ -196,7 +196,7 @@ func (p *post) settle() {
 	p.freeDisk()
 	p.Until("it saves again", func(s agenttest.Status) bool {
 		p.turn()
-		queued := slices.ContainsFunc(s.Outbox, func(p core.Parcel) bool { return p.State == core.Queued })
+		queued := slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State == core.Queued })
 		return len(s.Problems) == 0 && !queued
 	})
 	var wrong []string

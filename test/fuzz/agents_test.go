@@ -94,9 +94,9 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		agenttest.Must(t, os.WriteFile(path, append(bytes.Clone(data), '\n'), 0o600))
 		for _, name := range []string{"claude-code", "codex"} {
-			for chapter := (core.Chapter{More: true}); ; {
+			for chapter := (core.TranscriptPart{More: true}); ; {
 				var err error
-				if chapter, err = (agents.All{}).Named(name).(core.Historian).ReadOn(path, chapter.Next); err != nil {
+				if chapter, err = (agents.All{}).Named(name).(core.TranscriptReader).ReadOn(path, chapter.Next); err != nil {
 					t.Fatal(err)
 				}
 				if _, err := json.Marshal([]any{chapter.Usage, chapter.Limits}); err != nil || !chapter.More && chapter.Next.Offset != int64(len(data)+1) {

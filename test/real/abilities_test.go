@@ -120,7 +120,7 @@ func (t *tour) takesMessagesAndFiles() {
 	t.Succeed("skerry", "allow", request.ID)
 	t.untilResult("Followed.")
 	t.Until("all is confirmed", func(s agenttest.Status) bool {
-		return !slices.ContainsFunc(s.Outbox, func(p core.Parcel) bool { return p.State != core.Delivered })
+		return !slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State != core.Delivered })
 	})
 	for _, text := range []string{"wake up", "and then this", "the given words"} {
 		if n := t.model.Holds(text); n != 1 {

@@ -177,7 +177,7 @@ func (s *talk) untilState(state core.State) {
 
 func (s *talk) tell(text string) (id string) {
 	id = core.NewID()
-	agenttest.Must(s.T, core.Do(s.T.Context(), s.client, core.Tell{Session: s.id, ID: id, Text: text}))
+	agenttest.Must(s.T, core.Do(s.T.Context(), s.client, core.SendMessage{Session: s.id, ID: id, Text: text}))
 	return id
 }
 
@@ -191,9 +191,9 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 	before, requests := s.latest()
 	id := s.tell(text)
 	s.release()
-	var parcel core.Parcel
+	var parcel core.OutboxItem
 	agenttest.Eventually(s.T, "the message is confirmed", func() bool {
-		parcels, _ := core.Ask(s.T.Context(), s.client, core.Parcels{})
+		parcels, _ := core.Ask(s.T.Context(), s.client, core.OutboxItems{})
 		parcel = parcels[len(parcels)-1]
 		return parcel.ID == id && (parcel.State == core.Delivered || !parcel.FailedAt.IsZero())
 	})

@@ -16,7 +16,7 @@ func (w *world) untilDelivered(count int) {
 	w.T.Helper()
 	w.Until("all is delivered and answered", func(s agenttest.Status) bool {
 		return len(s.Outbox) == count && s.Sessions[0].State == "done" &&
-			!slices.ContainsFunc(s.Outbox, func(p core.Parcel) bool { return p.State != core.Delivered })
+			!slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State != core.Delivered })
 	})
 }
 

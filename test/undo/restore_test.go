@@ -82,7 +82,7 @@ func (w *world) restore(a *agent, how disturbance) {
 	for path := range o.before {
 		o.twins[path] = files.TiesOf(w.Path(top+"/"+path)).Names > 1
 	}
-	action := core.Restoring(scope, set.Files, func(f core.ChangedFile) bool { return wanted[f.ID] })
+	action := core.NewRestore(scope, set.Files, func(f core.ChangedFile) bool { return wanted[f.ID] })
 	err := w.disturb(action, how, &o)
 	w.note("%d files of %s's turn %d are restored %s: %v", len(wanted), a.name, scope.Turn, how, err)
 	o.succeeded = err == nil
@@ -125,7 +125,7 @@ func (w *world) isComplete(scope core.Scope, wanted map[string]bool) bool {
 }
 
 func (w *world) force(scope core.Scope) error {
-	return core.Do(w.T.Context(), w.client, core.Restoring(scope, w.changed(scope).Files, core.ChangedFile.Restorable))
+	return core.Do(w.T.Context(), w.client, core.NewRestore(scope, w.changed(scope).Files, core.ChangedFile.Restorable))
 }
 
 // pathsOf gives the one or two files that a row stands for, from the top folder.

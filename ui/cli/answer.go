@@ -44,12 +44,12 @@ func (r *run) always(id string, verdict core.Verdict, reason string) error {
 		if err != nil {
 			return err
 		}
-		rules, whyNot := request.Standing.Allow, request.Standing.WhyNot
+		rules, whyNot := request.Suggested.Allow, request.Suggested.WhyNot
 		if verdict == core.Denied {
-			rules, whyNot = request.Standing.Deny, nil
+			rules, whyNot = request.Suggested.Deny, nil
 		}
 		if len(rules) == 0 {
-			return core.Say("error.noAlways", "Cause", cmp.Or(whyNot, core.Say("ask.noLiteral")))
+			return core.NewMessage("error.noAlways", "Cause", cmp.Or(whyNot, core.NewMessage("ask.noLiteral")))
 		}
 		if err := command(ctx, client, core.Always{Request: request.ID, Rules: rules, Reason: reason}); err != nil {
 			return err

@@ -105,10 +105,10 @@ func (r *run) showServed(lock *flock.Flock) error {
 // start runs the core, and has the command end when that is told to quit.
 func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service, error) {
 	if err := machine.Home.Create(); err != nil {
-		return nil, core.Say("file.unwritable", "File", machine.Home, "Cause", err)
+		return nil, core.NewMessage("file.unwritable", "File", machine.Home, "Cause", err)
 	}
 	if err := service.LogTo(machine.Home); err != nil {
-		complain(core.Say("problem.log", "Cause", err))
+		complain(core.NewMessage("problem.log", "Cause", err))
 	}
 	if parts.Wires, parts.Page, parts.Word = r.Wires, http.HandlerFunc(web.Serve), present.Alert; !parts.Demo {
 		parts.Releases = core.Releases

@@ -108,7 +108,7 @@ func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) er
 	}
 	notes = slices.Concat(notes, texts(set.Obstacle), present.Warnings(set))
 	if set.Left > 0 {
-		notes = append(notes, core.Say("restore.howToFinish", "Session", present.SafeLine(c.Session)).Error())
+		notes = append(notes, core.NewMessage("restore.howToFinish", "Session", present.SafeLine(c.Session)).Error())
 	}
 	notes = append(notes, present.Notes(set)...)
 	if len(notes) > 0 {

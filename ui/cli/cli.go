@@ -36,7 +36,7 @@ const (
 // Parts is what the command line is wired to.
 type Parts struct {
 	Agents core.Agents
-	Wires  map[core.Format]core.Wire
+	Wires  map[core.ChatFormat]core.ChatAPI
 	// CheckDisplay says why windows cannot be shown.
 	CheckDisplay func() error
 	// ShowWindows runs the app until it is quit or ctx ends.
@@ -184,7 +184,7 @@ func useLanguage() {
 
 func complain(err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = core.Say("error.noAnswer")
+		err = core.NewMessage("error.noAnswer")
 	}
 	if _, unseen := fmt.Fprintln(os.Stderr, "skerry:", present.SafeText(err.Error())); unseen != nil { // as for a Windows program without a console
 		if _, failed := notify.Show("Skerry", present.SafeLine(err.Error())); failed == nil {

@@ -69,7 +69,7 @@ func (c awsCommand) Run(r *run) error {
 	files, missing := web.Files()
 	function, err := r.cloud.Function()
 	if errors.Join(missing, err) != nil {
-		return core.Say("deploy.notBuilt")
+		return core.NewMessage("deploy.notBuilt")
 	}
 	if err := r.withCore(func(context.Context, core.Client) error { return nil }); err != nil { // it is to keep the token
 		return err
@@ -114,7 +114,7 @@ func handOverDeploying(args []string) error {
 		return err
 	}
 	if filepath.Base(program) != paths.DeployFile {
-		return core.Say("deploy.noProgram", "File", filepath.Join(filepath.Dir(program), paths.DeployFile))
+		return core.NewMessage("deploy.noProgram", "File", filepath.Join(filepath.Dir(program), paths.DeployFile))
 	}
 	status, err := handover.To(program, append([]string{program}, args...))
 	if err == nil && status != 0 {

@@ -53,7 +53,7 @@ func (c pairCommand) Run(r *run) error {
 		if r.ctx.Err() != nil {
 			return nil
 		}
-		return map[bool]error{true: core.Say("link.expired"), false: core.ErrNotRunning}[ctx.Err() != nil]
+		return map[bool]error{true: core.NewMessage("link.expired"), false: core.ErrNotRunning}[ctx.Err() != nil]
 	})
 }
 

@@ -84,14 +84,14 @@ func examine(r *run) doctorReport {
 	var snapshot core.Snapshot
 	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {
 		if snapshot, err = core.Ask(ctx, client, core.Current{}); err == nil {
-			report.Vitals, _ = core.Ask(ctx, client, core.Examine{})
+			report.Vitals, _ = core.Ask(ctx, client, core.CheckVitals{})
 		}
 		return err
 	})
 	if report.Running = !errors.Is(err, core.ErrNotRunning); !report.Running {
 		note(store.Check(r.home.Database()))
 	} else if err != nil {
-		note(core.Say("error.noAnswer"))
+		note(core.NewMessage("error.noAnswer"))
 	}
 	report.linksReport = linksOf(&snapshot)
 	settings, err := config.Load(r.home.Config())

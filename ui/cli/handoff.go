@@ -48,7 +48,7 @@ func (c graphCommand) Run(r *run) error {
 		return err
 	}
 	if _, missing := os.Stat(folder); len(pages[0]) == 0 && folder != "" && missing != nil {
-		return core.Say("launch.noFolder", "Folder", folder)
+		return core.NewMessage("launch.noFolder", "Folder", folder)
 	}
 	slices.Reverse(pages)
 	out := bufio.NewWriter(r.out)
@@ -75,11 +75,11 @@ func (c carrying) run(r *run, action core.HandOff) error {
 	if c.Brief != "" {
 		data, err := files.Read(c.Brief, maxBrief)
 		if err != nil {
-			return core.Say("file.unreadable", "File", c.Brief, "Cause", err)
+			return core.NewMessage("file.unreadable", "File", c.Brief, "Cause", err)
 		}
 		_, text := files.CutMark(data)
 		if action.Text = string(text); strings.TrimSpace(action.Text) == "" || strings.Contains(action.Text, "\x00") {
-			return core.Say("handoff.noText", "File", c.Brief)
+			return core.NewMessage("handoff.noText", "File", c.Brief)
 		}
 	}
 	return r.patiently(func(ctx context.Context, client core.Client) error {

@@ -58,7 +58,7 @@ func TestAHandOffDeliversTheWorkWithoutItsSecretsAndTiesTheSessions(t *testing.T
 	contains(t, got, "Take over this work", core.BriefMark, "Add a greeting", "half done", "2 tests fail", "Branch: main", "+package hello // Good morning", "+changed by the user", "+committed-line", ".env, a secret file")
 	lacks(t, got, planted, "only-in-the-env-file", "shapeless", "TMUX_TMPDIR")
 	rows := box.Status().Sessions
-	if len(rows) != 2 || !slices.Equal(rows[0].Ties, []core.Tie{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}) || rows[1].Ties[0].Session != from || rows[1].Cwd != box.Path("api") {
+	if len(rows) != 2 || !slices.Equal(rows[0].Ties, []core.Relation{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}) || rows[1].Ties[0].Session != from || rows[1].Cwd != box.Path("api") {
 		t.Errorf("the rows are %+v", rows)
 	}
 	if _, told := graphOf(box, "--repo", "api"); !slices.Equal(told[2:], []string{"my-tool prompted", "my-tool turn-done", "my-tool handed-off", "claude-code took-over"}) {
@@ -125,7 +125,7 @@ func TestAReviewGetsTheSessionsOwnChangesAndItsFindingsGoBack(t *testing.T) {
 	box.Succeed("skerry", "findings", review)
 	contains(t, author.Finish("Done again."), "findings.md")
 	outbox := box.Status().Outbox
-	contains(t, box.Succeed("cat", outbox[slices.IndexFunc(outbox, func(p core.Parcel) bool { return p.Kind == core.FileParcel })].Path), "The middle one.")
+	contains(t, box.Succeed("cat", outbox[slices.IndexFunc(outbox, func(p core.OutboxItem) bool { return p.Kind == core.OutboxFile })].Path), "The middle one.")
 }
 
 func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {

@@ -35,7 +35,7 @@ type startCommand struct {
 func (c startCommand) Run(r *run) error {
 	action := core.Launch{
 		Ticket: core.NewID(), Machine: c.On, Agent: c.Agent, Task: strings.Join(c.Task, " "), Worktree: c.Worktree,
-		Choices: core.Choices{Model: c.Model, Mode: c.Mode, Arguments: c.Arguments, NoRemote: c.NoRemote, Raw: c.Raw},
+		Choices: core.LaunchChoices{Model: c.Model, Mode: c.Mode, Arguments: c.Arguments, NoRemote: c.NoRemote, Raw: c.Raw},
 	}
 	for _, path := range append(c.Image, c.In) {
 		full, err := filepath.Abs(path)
@@ -68,7 +68,7 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 		complain(warning)
 	}
 	if session.Hosting.Fragile {
-		complain(core.Say("launch.fragile"))
+		complain(core.NewMessage("launch.fragile"))
 	}
 	if asJSON {
 		return r.printJSON(map[string]string{"id": session.ID, "cwd": session.Cwd, "link": session.Link})
@@ -113,7 +113,7 @@ func (c attachCommand) Run(r *run) error {
 		return size
 	}
 	if !term.IsTerminal(keyboard) || !term.IsTerminal(int(os.Stdout.Fd())) {
-		return core.Say("attach.noTerminal")
+		return core.NewMessage("attach.noTerminal")
 	}
 	var stream core.Stream
 	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {

@@ -22,7 +22,7 @@ type historyCommand struct {
 
 func (c historyCommand) Run(r *run) error {
 	return r.patiently(func(ctx context.Context, client core.Client) error {
-		sessions, err := core.Ask(ctx, core.Paging(client), core.History{Limit: c.Limit})
+		sessions, err := core.Ask(ctx, core.WithPaging(client), core.History{Limit: c.Limit})
 		if err != nil {
 			return err
 		}
@@ -45,7 +45,7 @@ func (c historyCommand) Run(r *run) error {
 
 func warnOfImport(ctx context.Context, client core.Client) {
 	if snapshot, err := core.Ask(ctx, client, core.Current{}); err == nil && snapshot.Import.Total > 0 {
-		complain(core.Say("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
+		complain(core.NewMessage("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
 	}
 }
 
@@ -86,7 +86,7 @@ func (c todayCommand) Run(r *run) error {
 	if c.Day != "" {
 		var err error
 		if day, err = time.ParseInLocation(time.DateTime, c.Day+" 12:00:00", time.Local); err != nil {
-			return core.Say("error.notADay")
+			return core.NewMessage("error.notADay")
 		}
 	}
 	return r.patiently(func(ctx context.Context, client core.Client) error {

@@ -38,7 +38,7 @@ func (c relayCommand) Run(r *run) error {
 	}
 	port, err := net.Listen("tcp", c.Listen)
 	if err != nil {
-		return core.Say("devices.cannotListen", "Address", c.Listen, "Cause", err)
+		return core.NewMessage("devices.cannotListen", "Address", c.Listen, "Cause", err)
 	}
 	debug.SetGCPercent(relayGarbage)
 	r.say("relay.ready", "Address", port.Addr())
@@ -61,14 +61,14 @@ func (c relayCommand) check(ctx context.Context) error {
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return core.Say("link.notARelay", "Address", c.Listen, "Status", response.StatusCode)
+		return core.NewMessage("link.notARelay", "Address", c.Listen, "Status", response.StatusCode)
 	}
 	return nil
 }
 
 func checkToken(token string) error {
 	if len(token) < leastToken || len(token) > mostToken {
-		return core.Say("relay.noToken", "Variable", devices.TokenVariable, "Least", leastToken, "Most", mostToken)
+		return core.NewMessage("relay.noToken", "Variable", devices.TokenVariable, "Least", leastToken, "Most", mostToken)
 	}
 	return nil
 }

@@ -44,7 +44,7 @@ func (f *fileName) Decode(ctx *kong.DecodeContext) error {
 func (c restoreCommand) Run(r *run) error {
 	selects := len(c.File) > 0 || c.Turn != 0 || c.Last || c.Undo || c.Finish
 	if !selects && !c.Close {
-		return core.Say("restore.what")
+		return core.NewMessage("restore.what")
 	}
 	return r.patiently(func(ctx context.Context, client core.Client) error {
 		if c.Close {
@@ -54,7 +54,7 @@ func (c restoreCommand) Run(r *run) error {
 		}
 		scope, set, err := c.find(ctx, client)
 		if errors.Is(err, core.ErrTurnOpen) {
-			return core.Say("restore.howToClose", "Cause", err)
+			return core.NewMessage("restore.howToClose", "Cause", err)
 		}
 		if err != nil {
 			return err
@@ -65,7 +65,7 @@ func (c restoreCommand) Run(r *run) error {
 		}
 		hasMoved := func(f core.ChangedFile) bool { return f.Doubt == core.GitMoved }
 		if !c.Force && slices.ContainsFunc(chosen, hasMoved) {
-			return core.Say("restore.stopped", "Cause", set.Moved)
+			return core.NewMessage("restore.stopped", "Cause", set.Moved)
 		}
 		return c.restore(ctx, r, client, scope, set, chosen)
 	})
@@ -85,10 +85,10 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 		return t.Restore != c.Undo || t.ChangedNothing()
 	})
 	if c.Last && set.Missed {
-		return scope, set, c.withEarlier(ctx, client, core.Say("changes.missed"), turns)
+		return scope, set, c.withEarlier(ctx, client, core.NewMessage("changes.missed"), turns)
 	}
 	if len(turns) == 0 {
-		return scope, set, core.Say("restore.nothing")
+		return scope, set, core.NewMessage("restore.nothing")
 	}
 	last, earlier := turns[len(turns)-1], turns[:len(turns)-1]
 	if last.Unrecorded() || last.Files == 0 && !last.Uncovered {
@@ -103,9 +103,9 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	case len(set.Files) == 0 && last.Uncovered:
 		err = c.withEarlier(ctx, client, errors.New(strings.Join(present.Unrestored(set), "\n")), earlier)
 	case len(set.Files) == 0:
-		err = c.withEarlier(ctx, client, core.Say("restore.nothing"), earlier)
+		err = c.withEarlier(ctx, client, core.NewMessage("restore.nothing"), earlier)
 	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
-		err = c.withEarlier(ctx, client, core.Say("restore.undone", "N", last.Number), earlier)
+		err = c.withEarlier(ctx, client, core.NewMessage("restore.undone", "N", last.Number), earlier)
 	}
 	return scope, set, err
 }
@@ -121,7 +121,7 @@ func (c restoreCommand) withEarlier(ctx context.Context, client core.Client, ref
 	for _, turn := range slices.Backward(turns) {
 		set, err := core.Ask(ctx, client, core.Changed{Scope: core.Scope{Session: c.Session, Turn: turn.Number}})
 		if err == nil && set.Obstacle == nil && !isUndone(set) {
-			return core.Say("restore.earlier",
+			return core.NewMessage("restore.earlier",
 				"Cause", refusal, "Turn", present.Turn(turn), "Session", present.SafeLine(c.Session), "N", turn.Number)
 		}
 	}
@@ -146,7 +146,7 @@ func (c restoreCommand) choose(set core.ChangeSet) ([]core.ChangedFile, error) {
 			})
 		}
 		if at < 0 {
-			return nil, core.Say("restore.notChanged", "File", name, "Gaps", strings.Join(texts(set.Gaps...), "\n"))
+			return nil, core.NewMessage("restore.notChanged", "File", name, "Gaps", strings.Join(texts(set.Gaps...), "\n"))
 		}
 		chosen = append(chosen, set.Files[at])
 	}
@@ -163,11 +163,11 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 		case f.Doubt == core.FollowedHead && len(c.File) == 0: // even --force takes these only by name
 			followed = append(followed, present.FileName(f))
 		case f.Obstacle != nil:
-			leftOut = append(leftOut, core.Say("restore.failed", "File", present.FileName(f), "Cause", f.Obstacle))
+			leftOut = append(leftOut, core.NewMessage("restore.failed", "File", present.FileName(f), "Cause", f.Obstacle))
 		case f.Doubt != "" && !c.Force:
 			leftOut = append(
 				leftOut,
-				core.Say("restore.leftOut", "File", present.FileName(f), "Cause", present.FileCaution(f)),
+				core.NewMessage("restore.leftOut", "File", present.FileName(f), "Cause", present.FileCaution(f)),
 			)
 		default:
 			wanted[f.ID] = true
@@ -176,9 +176,9 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 	if len(followed) > 0 {
 		names := strings.Join(followed[:min(len(followed), mostNamed)], ", ")
 		if len(followed) > mostNamed {
-			names = core.Say("gap.more", "Files", names, "N", len(followed)-mostNamed).Error()
+			names = core.NewMessage("gap.more", "Files", names, "N", len(followed)-mostNamed).Error()
 		}
-		leftOut = append(leftOut, core.Say("restore.followed", "Files", names))
+		leftOut = append(leftOut, core.NewMessage("restore.followed", "Files", names))
 	}
 	return wanted, leftOut
 }
@@ -189,7 +189,7 @@ func (c restoreCommand) restore(
 	wanted, leftOut := c.sort(chosen)
 	isWanted := func(f core.ChangedFile) bool { return wanted[f.ID] }
 	if len(wanted) > 0 && !c.DryRun {
-		if err := command(ctx, client, core.Restoring(scope, set.Files, isWanted)); err != nil {
+		if err := command(ctx, client, core.NewRestore(scope, set.Files, isWanted)); err != nil {
 			return err
 		}
 	}
@@ -214,7 +214,7 @@ func (c restoreCommand) restore(
 	case (len(leftOut) > 0 || slices.ContainsFunc(set.Turns, leavesUncovered)) && !c.DryRun:
 		return errReported
 	case len(wanted)+len(leftOut) == 0:
-		return cmp.Or(set.Moved, core.Say("restore.nothing"))
+		return cmp.Or(set.Moved, core.NewMessage("restore.nothing"))
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func (c ruleAdd) Run(r *run) (err error) {
 		return err
 	}
 	if _, builtIn := r.Agents.Named(c.Agent).(core.Connector); c.Agent != "" && !builtIn {
-		complain(core.Say("rule.otherAgent", "Name", c.Agent))
+		complain(core.NewMessage("rule.otherAgent", "Name", c.Agent))
 	}
 	if c.JSON {
 		return r.printJSON(ruleReport{rule.ID(), rule})
@@ -138,7 +138,7 @@ func (c ruleList) Run(r *run) error {
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range list {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			complain(core.Say("rule.noFolder", "Path", rule.Project))
+			complain(core.NewMessage("rule.noFolder", "Path", rule.Project))
 		}
 	}
 	if len(list) == 0 && problem == nil {
@@ -172,7 +172,7 @@ func (c ruleRemove) Run(r *run) error {
 		ids = append(ids, found...)
 	}
 	if len(ids) != 1 {
-		return core.Say("rule.notOne", "Rule", c.Rule, "N", len(ids))
+		return core.NewMessage("rule.notOne", "Rule", c.Rule, "N", len(ids))
 	}
 	return r.changeRules(core.ChangeRules{Remove: ids})
 }

@@ -34,7 +34,7 @@ func (c serviceInstall) Run(r *run) error {
 	}
 	item, appRuns := r.machine().Service(), isHeld(r.home.WindowsLock())
 	if err := item.Install(r.ctx); err != nil {
-		return core.Say("service.failed", "Cause", err)
+		return core.NewMessage("service.failed", "Cause", err)
 	}
 	if r.say("service.installed", "File", item.Place()); appRuns {
 		r.say("service.appRuns")
@@ -42,7 +42,7 @@ func (c serviceInstall) Run(r *run) error {
 	switch offered := runtime.GOOS == "linux"; {
 	case c.Linger || offered && interactive() && confirmed(r, "service.lingerQuestion"):
 		if err := login.Linger(r.ctx); err != nil {
-			return core.Say("service.cannotLinger", "Cause", err)
+			return core.NewMessage("service.cannotLinger", "Cause", err)
 		}
 		r.say("service.lingers")
 	case offered:
@@ -71,7 +71,7 @@ func (serviceUninstall) Run(r *run) error {
 	}
 	// Where the system does not stop it, it has to be asked.
 	if err := errors.Join(r.quit(func(s core.Snapshot) bool { return s.Service }), item.Remove(r.ctx)); err != nil {
-		return core.Say("service.failed", "Cause", err)
+		return core.NewMessage("service.failed", "Cause", err)
 	}
 	r.say("service.removed")
 	return nil
@@ -118,7 +118,7 @@ func (r *run) quit(wanted func(core.Snapshot) bool) error {
 	}
 	for deadline := time.Now().Add(answerTime); asked && err == nil && (isHeld(r.home.CoreLock()) || isHeld(r.home.WindowsLock())); time.Sleep(50 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			return core.Say("error.noAnswer")
+			return core.NewMessage("error.noAnswer")
 		}
 	}
 	return err

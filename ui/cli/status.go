@@ -91,7 +91,7 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 		requests = append(requests, request)
 	}
 	snapshot.Requests = requests
-	parcels, err := core.Ask(ctx, client, core.Parcels{})
+	parcels, err := core.Ask(ctx, client, core.OutboxItems{})
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 	return printStatus(r, &snapshot, parcels)
 }
 
-func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
+func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) error {
 	for _, lost := range snapshot.Lost {
 		r.say("lost.command", "Title", lost.Title, "ID", lost.Session[:shortID])
 	}
@@ -111,7 +111,7 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 		}
 	}
 	if snapshot.AsksToShare() {
-		r.say("share.command", "Question", present.Meeting(snapshot.Meeting))
+		r.say("share.command", "Question", present.SharedCheckout(snapshot.SharedCheckout))
 	}
 	for _, problem := range snapshot.Problems {
 		if !problem.Past {
@@ -155,7 +155,7 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.Parcel) error {
 }
 
 // printStanding prints the evidence of finished sessions, the limits that are known, and the parcels that have not arrived.
-func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.Parcel, now time.Time) {
+func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.OutboxItem, now time.Time) {
 	var lines []string
 	for _, s := range snapshot.Sessions {
 		if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
@@ -169,7 +169,7 @@ func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.Parcel
 	}
 	for _, p := range parcels {
 		if s := snapshot.Session(p.Session); s != nil && p.State != core.Delivered {
-			lines = append(lines, p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(present.Project(s), core.Clip(core.Headline(p.Text), 40), present.ParcelState(p)))
+			lines = append(lines, p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(present.Project(s), core.Clip(core.Headline(p.Text), 40), present.OutboxState(p)))
 		}
 	}
 	if len(lines) > 0 {

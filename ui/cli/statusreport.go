@@ -12,14 +12,14 @@ import (
 // The JSON that scripts rely on. It may gain fields, but these stay.
 type (
 	statusReport struct {
-		Sessions []sessionReport `json:"sessions"`
-		Requests []requestReport `json:"requests"`
-		Inbox    []core.Item     `json:"inbox"`
-		Limits   []core.Limit    `json:"limits"` // those that are known
-		Outbox   []core.Parcel   `json:"outbox"`
-		Lost     []core.Lost     `json:"lost,omitempty"`
-		Machines []core.Machine  `json:"machines,omitempty"`
-		Problems []string        `json:"problems,omitempty"`
+		Sessions []sessionReport    `json:"sessions"`
+		Requests []requestReport    `json:"requests"`
+		Inbox    []core.Item        `json:"inbox"`
+		Limits   []core.Limit       `json:"limits"` // those that are known
+		Outbox   []core.OutboxItem  `json:"outbox"`
+		Lost     []core.LostSession `json:"lost,omitempty"`
+		Machines []core.Machine     `json:"machines,omitempty"`
+		Problems []string           `json:"problems,omitempty"`
 	}
 	sessionReport struct {
 		ID        string          `json:"id"`
@@ -43,7 +43,7 @@ type (
 		Muted     bool            `json:"muted,omitempty"`
 		Usage     core.Usage      `json:"usage"` // what is unknown is left out
 		Evidence  evidenceReport  `json:"evidence"`
-		Ties      []core.Tie      `json:"ties,omitempty"`
+		Ties      []core.Relation `json:"ties,omitempty"`
 		Machine   string          `json:"machine,omitempty"`
 		Offline   time.Time       `json:"offline_since,omitzero"`
 		StartedAt time.Time       `json:"started_at"`
@@ -67,7 +67,7 @@ type (
 	}
 )
 
-func reportOf(snapshot *core.Snapshot, parcels []core.Parcel) statusReport {
+func reportOf(snapshot *core.Snapshot, parcels []core.OutboxItem) statusReport {
 	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}, Inbox: append([]core.Item{}, snapshot.Inbox()...)}
 	report.Outbox, report.Lost, report.Machines = parcels, snapshot.Lost, snapshot.Machines
 	report.Limits = slices.DeleteFunc(append([]core.Limit{}, snapshot.Limits...), func(l core.Limit) bool { return !l.Known(time.Now()) })
@@ -75,7 +75,7 @@ func reportOf(snapshot *core.Snapshot, parcels []core.Parcel) statusReport {
 		report.Sessions = append(report.Sessions, sessionReport{
 			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: present.Status(snapshot, &s, time.Now()),
 			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
-			Question: s.Question, Link: s.Link, Hosting: s.Hosting, Ties: s.Ties, Machine: s.Machine, Offline: s.Offline,
+			Question: s.Question, Link: s.Link, Hosting: s.Hosting, Ties: s.Relations, Machine: s.Machine, Offline: s.Offline,
 			Plan: s.Plan, Notes: s.Notes, Subagents: len(s.Subagents), Muted: s.Muted, Usage: s.Usage,
 			Evidence: evidenceReport{s.Evidence, s.Evidence.EditedSince()}, StartedAt: s.StartedAt, HeardAt: s.HeardAt,
 		})

@@ -24,14 +24,14 @@ type sendCommand struct {
 func (c sendCommand) Run(r *run) error {
 	text := strings.Join(c.Message, " ")
 	if c.Cancel != "" {
-		return r.send(core.Withdraw{Parcel: c.Cancel})
+		return r.send(core.Withdraw{Item: c.Cancel})
 	}
 	// Bytes that are not UTF-8 would be changed on their way to the core, which could then not refuse them.
 	if err := core.CheckMessage(text); err != nil {
 		return err
 	}
 	if c.Replace != "" {
-		return r.send(core.Reword{Parcel: c.Replace, Text: text})
+		return r.send(core.EditMessage{Item: c.Replace, Text: text})
 	}
 	return r.withCore(func(ctx context.Context, client core.Client) error {
 		id := core.NewID()
@@ -41,7 +41,7 @@ func (c sendCommand) Run(r *run) error {
 		}
 		not, err := core.Ask(ctx, client, core.Abilities{Session: session.ID})
 		if err == nil {
-			err = command(ctx, client, core.Tell{Session: session.ID, ID: id, Text: text, Steer: c.Steer})
+			err = command(ctx, client, core.SendMessage{Session: session.ID, ID: id, Text: text, Steer: c.Steer})
 		}
 		switch {
 		case err != nil:
@@ -99,7 +99,7 @@ func (c giveCommand) Run(r *run) (err error) {
 		}
 	}
 	err = r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.Give{Session: c.Session, Paths: paths})
+		return command(ctx, client, core.SendFiles{Session: c.Session, Paths: paths})
 	})
 	if err == nil {
 		r.say("give.done", "Count", len(paths))

@@ -25,7 +25,7 @@ func (c uninstallCommand) Run(r *run) error {
 		return err
 	}
 	if c.Data && !c.Yes && !interactive() {
-		return core.Say("error.needsYes")
+		return core.NewMessage("error.needsYes")
 	} else if !c.Yes && interactive() && !confirmed(r, map[bool]string{false: "uninstall.question", true: "uninstall.dataQuestion"}[c.Data]) {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (c uninstallCommand) Run(r *run) error {
 		}
 	}
 	if file := machine.StillConnected(); file != "" {
-		failed = append(failed, core.Say("uninstall.stillHooked", "File", file))
+		failed = append(failed, core.NewMessage("uninstall.stillHooked", "File", file))
 	}
 	// A Skerry that starts again must not put the item back.
 	settings, _ := config.Load(r.home.Config())
@@ -51,7 +51,7 @@ func (c uninstallCommand) Run(r *run) error {
 	failed = append(failed, machine.Service().Remove(r.ctx), machine.StartAtLogin(r.ctx, false), quitCommand{}.Run(r))
 	// After a failure the data stays, since it has the backups of agents' settings.
 	if err := errors.Join(failed...); err != nil {
-		return core.Say("uninstall.failed", "Cause", err)
+		return core.NewMessage("uninstall.failed", "Cause", err)
 	} else if !c.Data {
 		r.say("uninstall.done", "Folder", r.home)
 		return nil
@@ -62,11 +62,11 @@ func (c uninstallCommand) Run(r *run) error {
 // removeData goes by name, since the user may have put other things there.
 func removeData(r *run, settings core.Settings) (err error) {
 	if terminal.AnyLeft(r.ctx, r.home) {
-		return core.Say("uninstall.sessions")
+		return core.NewMessage("uninstall.sessions")
 	}
-	book := &pairings.Ledger{Folder: string(r.home)}
+	book := &pairings.Store{Folder: string(r.home)}
 	if !r.home.IsOwn(book.Files()) {
-		return core.Say("uninstall.shared", "Folder", r.home)
+		return core.NewMessage("uninstall.shared", "Folder", r.home)
 	}
 	for _, account := range append(chat.Accounts(settings), devices.TokenAccount(settings.Relay), book.Account()) {
 		if secret.Set(account, "") != nil { // there is no keyring
@@ -80,7 +80,7 @@ func removeData(r *run, settings core.Settings) (err error) {
 		_ = os.Remove(folder) // or it holds more
 	}
 	if err != nil {
-		return core.Say("uninstall.failed", "Cause", err)
+		return core.NewMessage("uninstall.failed", "Cause", err)
 	}
 	if files.Exists(string(r.home)) {
 		r.say("uninstall.left", "Folder", r.home)
@@ -97,13 +97,13 @@ type eraseCommand struct {
 
 func (c eraseCommand) Run(r *run) error {
 	if !c.Yes && !interactive() {
-		return core.Say("error.needsYes")
+		return core.NewMessage("error.needsYes")
 	} else if !c.Yes {
 		if r.say("hoard." + c.Hoard + ".help"); !confirmed(r, "privacy.question") {
 			return nil
 		}
 	}
 	return r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.Erase{Hoard: core.Hoard(c.Hoard)})
+		return command(ctx, client, core.Erase{Kind: core.DataKind(c.Hoard)})
 	})
 }

@@ -29,7 +29,7 @@ const appID = "app.skerry.desktop"
 // CheckDisplay says why windows cannot be shown. Fyne would panic.
 func CheckDisplay() error {
 	if desk.Check() != nil {
-		return core.Say("error.noDisplay")
+		return core.NewMessage("error.noDisplay")
 	}
 	return nil
 }
@@ -123,7 +123,7 @@ func Run(ctx context.Context, client core.Client) error {
 
 func (d *desktop) start(first *core.Snapshot) {
 	// Results from before the start are no news, but problems are.
-	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, Summons: first.Summons, Presses: first.Presses, Copies: first.Copies}
+	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, ShowCount: first.ShowCount, Presses: first.Presses, Copies: first.Copies}
 	d.render(first, nil)
 	for _, hidden := range d.app.Driver().AllWindows() {
 		if hidden.Title() == "SystrayMonitor" { // Fyne's own, through which Cmd+Q would quit without a warning
@@ -192,7 +192,7 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	if snapshot.Copies != before.Copies {
 		d.windows.copyTask()
 	}
-	if snapshot.Summons != before.Summons {
+	if snapshot.ShowCount != before.ShowCount {
 		d.windows.open(window.Place{Tab: window.Sessions})
 	}
 	d.visibilityChanged()

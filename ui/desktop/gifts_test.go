@@ -26,7 +26,7 @@ func withOneSession(t *testing.T) *agenttest.Desktop {
 	return d
 }
 
-func untilGiven(d *agenttest.Desktop, count int) (core.Parcel, []byte) {
+func untilGiven(d *agenttest.Desktop, count int) (core.OutboxItem, []byte) {
 	d.T.Helper()
 	parcel := d.Until("it is waiting", func(s agenttest.Status) bool { return len(s.Outbox) == count }).Outbox[count-1]
 	content, _ := os.ReadFile(parcel.Path)
@@ -60,7 +60,7 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 	press := inWindow(d)
 	d.Drop("Skerry", d.Home)
 	press("Return")
-	if parcel, _ := untilGiven(d, 2); parcel.Kind != core.FolderParcel || parcel.Window != "Editor" {
+	if parcel, _ := untilGiven(d, 2); parcel.Kind != core.OutboxFolder || parcel.Window != "Editor" {
 		t.Errorf("it got %+v", parcel)
 	}
 }

@@ -18,7 +18,7 @@ func CheckDisplay() error {
 	self, _ := paths.Beside("")
 	windowed, _ := paths.Beside(paths.WindowedFile)
 	if windowed == self || filepath.Base(windowed) == paths.ProgramFile {
-		return core.Say("error.headless")
+		return core.NewMessage("error.headless")
 	} else if err := process.Detach(windowed, os.Args[1:]...); err != nil {
 		return err
 	}
@@ -26,4 +26,4 @@ func CheckDisplay() error {
 }
 
 // Run fails, as [CheckDisplay] does.
-func Run(context.Context, core.Client) error { return core.Say("error.headless") }
+func Run(context.Context, core.Client) error { return core.NewMessage("error.headless") }

@@ -113,7 +113,7 @@ func (w *islandWindow) atRest() bool {
 
 func (w *islandWindow) lookForCover() {
 	if len(w.screens) > 0 {
-		core.Offer(w.looks, w.screen().Whole)
+		core.SendLatest(w.looks, w.screen().Whole)
 	}
 }
 

@@ -19,7 +19,7 @@ type shortcuts struct {
 func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
 	go func() {
-		listener, err := hotkey.Listen(func(name string) { env.Do(func() { pressed(core.Key(name)) }) }, func() { core.Offer(s.remapped, struct{}{}) })
+		listener, err := hotkey.Listen(func(name string) { env.Do(func() { pressed(core.Key(name)) }) }, func() { core.SendLatest(s.remapped, struct{}{}) })
 		var current core.Shortcuts
 		for {
 			select {
@@ -38,7 +38,7 @@ func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 	return s
 }
 
-func (s *shortcuts) bind(wanted core.Shortcuts) { core.Offer(s.wanted, wanted) }
+func (s *shortcuts) bind(wanted core.Shortcuts) { core.SendLatest(s.wanted, wanted) }
 
 func bindings(wanted core.Shortcuts) []hotkey.Binding {
 	var all []hotkey.Binding
@@ -51,16 +51,16 @@ func bindings(wanted core.Shortcuts) []hotkey.Binding {
 
 func problems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
 	if err != nil && wanted != (core.Shortcuts{}) {
-		return []core.Problem{{Topic: core.ShortcutTopic, Past: true, Message: core.Say("problem.noShortcuts", "Cause", err)}}
+		return []core.Problem{{Topic: core.ShortcutTopic, Past: true, Message: core.NewMessage("problem.noShortcuts", "Cause", err)}}
 	}
 	var all []core.Problem
 	for _, c := range conflicts {
 		shortcut := *wanted.Of(core.Key(c.Name))
-		problem := core.Problem{Topic: core.ShortcutTopic + c.Name, Message: core.Say("problem.shortcutTaken", "Shortcut", shortcut)}
+		problem := core.Problem{Topic: core.ShortcutTopic + c.Name, Message: core.NewMessage("problem.shortcutTaken", "Shortcut", shortcut)}
 		if c.Taken && c.Letter != 0 {
-			problem.Message = core.Say("problem.shortcutTypes", "Shortcut", shortcut, "Letter", string(c.Letter))
+			problem.Message = core.NewMessage("problem.shortcutTypes", "Shortcut", shortcut, "Letter", string(c.Letter))
 		} else if !c.Taken {
-			problem.Past, problem.Message = true, core.Say("problem.shortcutAltGr", "Shortcut", shortcut, "Letter", string(c.Letter))
+			problem.Past, problem.Message = true, core.NewMessage("problem.shortcutAltGr", "Shortcut", shortcut, "Letter", string(c.Letter))
 		}
 		all = append(all, problem)
 	}

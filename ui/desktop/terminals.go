@@ -25,7 +25,7 @@ func (w *windows) jump(id string, done func(error)) {
 	session := w.snapshot.Session(id)
 	switch {
 	case session == nil || !session.HasTerminal():
-		done(core.Say("jump.unknown"))
+		done(core.NewMessage("jump.unknown"))
 	case session.Hosting.Terminal != "":
 		w.open(window.Place{Tab: window.Sessions, Session: id, Terminal: true, Typing: true})
 	default:
@@ -33,11 +33,11 @@ func (w *windows) jump(id string, done func(error)) {
 			err := terminalOf(session).Jump(w.env.Ctx)
 			switch {
 			case errors.Is(err, focus.ErrDetached):
-				err = core.Say("jump.detached")
+				err = core.NewMessage("jump.detached")
 			case errors.Is(err, focus.ErrNotPermitted):
-				err = core.Say("jump.automation")
+				err = core.NewMessage("jump.automation")
 			case err != nil:
-				err = core.Say("jump.noWindow")
+				err = core.NewMessage("jump.noWindow")
 			}
 			w.env.Do(func() { done(err) })
 		}()

@@ -117,7 +117,7 @@ func (s *shell) pick(done func(name string, data []byte, err error)) {
 				data, err = io.ReadAll(io.LimitReader(file, core.MaxUpload+1))
 			}
 			if len(data) > core.MaxUpload {
-				err = core.Say("fleet.notUploaded", "File", name, "Limit", core.MaxUpload>>20)
+				err = core.NewMessage("fleet.notUploaded", "File", name, "Limit", core.MaxUpload>>20)
 			}
 			fyne.Do(func() { done(name, data, err) })
 		}()

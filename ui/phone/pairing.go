@@ -76,7 +76,7 @@ func (g *pairing) read(_ string, data []byte, err error) {
 		}
 		g.env.Do(func() {
 			if g.link.SetText(text); text == "" {
-				g.say(core.Say("phone.noCode"))
+				g.say(core.NewMessage("phone.noCode"))
 			}
 		})
 	}()

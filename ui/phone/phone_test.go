@@ -167,7 +167,7 @@ func TestASessionIsReadAnsweredAndHandedOff(t *testing.T) {
 	h.Shows("photo.jpeg")
 	h.Field("Queue a message for the end of this turn").SetText("Use green")
 	h.press("Send")
-	h.Until("it is queued", func() bool { return len(agenttest.Query(h.Core, core.Parcels{})) == 2 })
+	h.Until("it is queued", func() bool { return len(agenttest.Query(h.Core, core.OutboxItems{})) == 2 })
 	if got := author.Finish("Painted."); !strings.Contains(got, "Use green") || !strings.Contains(got, "photo.jpeg") {
 		t.Errorf("it got %s", got)
 	}

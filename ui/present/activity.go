@@ -8,8 +8,8 @@ import (
 
 // Entry says what a line of a session's log records.
 func Entry(e core.Entry) string {
-	if e.Tie.Session != "" {
-		return Tie(e.Tie)
+	if e.Relation.Session != "" {
+		return Relation(e.Relation)
 	}
 	switch e.Kind {
 	case core.ToolStarted, core.ToolFinished, core.ToolFailed:

@@ -34,7 +34,7 @@ func LinkError(l core.Link) string {
 }
 
 // Way names a route.
-func Way(way core.Way) string { return t("linkWay." + string(way)) }
+func Way(way core.RouteKind) string { return t("linkWay." + string(way)) }
 
 // TerminalRight says when a device may use terminals.
 func TerminalRight(right core.TerminalRight) string {

@@ -6,11 +6,11 @@ import (
 	"skerry/core"
 )
 
-// Tie says what passed between a session and another.
-func Tie(tie core.Tie) string { return Join(t("tie."+string(tie.Kind), "Agent", tie.Label)) }
+// Relation says what passed between a session and another.
+func Relation(tie core.Relation) string { return Join(t("tie."+string(tie.Kind), "Agent", tie.Label)) }
 
-// Meeting asks whether two agents may share context.
-func Meeting(m core.Meeting) string {
+// SharedCheckout asks whether two agents may share context.
+func SharedCheckout(m core.SharedCheckout) string {
 	return Join(t("share.meeting", "Earlier", m.Earlier, "Newcomer", m.Newcomer, "Project", m.Project))
 }
 
@@ -20,8 +20,8 @@ func Editable(brief string) string { return strings.ReplaceAll(brief, "\u200b", 
 // Node says what a node of the work graph records.
 func Node(node core.Node) string {
 	switch {
-	case node.Tie.Session != "":
-		return Tie(node.Tie)
+	case node.Relation.Session != "":
+		return Relation(node.Relation)
 	case node.Kind == core.Prompted:
 		return SafeLine(core.Headline(node.Text))
 	case node.Warning != nil:

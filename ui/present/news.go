@@ -36,8 +36,8 @@ func Urgent(before, now *core.Snapshot) bool {
 // Pressing reports whether something other than sessions has changed, such as a request or a setting.
 func Pressing(before, now *core.Snapshot) bool {
 	sameRequest := func(a, b core.Request) bool { return a.ID == b.ID && a.Deadline.Equal(b.Deadline) }
-	return before.Summons != now.Summons || before.Presses != now.Presses || before.Copies != now.Copies ||
-		before.RulesVersion != now.RulesVersion || before.ParcelsVersion != now.ParcelsVersion ||
+	return before.ShowCount != now.ShowCount || before.Presses != now.Presses || before.Copies != now.Copies ||
+		before.RulesVersion != now.RulesVersion || before.OutboxVersion != now.OutboxVersion ||
 		!slices.Equal(before.Lost, now.Lost) || !slices.Equal(before.Notices, now.Notices) ||
 		!slices.EqualFunc(before.Requests, now.Requests, sameRequest) ||
 		!reflect.DeepEqual(&before.Settings, &now.Settings) || !reflect.DeepEqual(before.Problems, now.Problems) ||

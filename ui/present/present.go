@@ -77,7 +77,7 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 }
 
 // Outcome says how the turn of a session that is done, or has failed, came out.
-func Outcome(s *core.Session) string { return t("state." + string(s.Outlook())) }
+func Outcome(s *core.Session) string { return t("state." + string(s.DisplayState())) }
 
 // Quiet reports whether a working session has been silent for so long that Skerry cannot know.
 func Quiet(s *core.Session, now time.Time) bool {
@@ -171,7 +171,7 @@ func Urgency(s *core.Session) core.State {
 	if s.Dismissed {
 		return core.Idle
 	}
-	return s.Outlook()
+	return s.DisplayState()
 }
 
 // ByUrgency gives the sessions with those that need the user first, and otherwise in a steady order.

@@ -110,10 +110,10 @@ func isChange(gap *core.Message) bool {
 // Undoing says what a restore would do to a file.
 func Undoing(f core.ChangedFile) string { return t("undoing." + string(f.Kind)) }
 
-// ParcelState says how far a parcel has come, and why no further.
-func ParcelState(p core.Parcel) string {
+// OutboxState says how far a parcel has come, and why no further.
+func OutboxState(p core.OutboxItem) string {
 	state := string(p.State)
-	if p.State == core.Queued && p.Kind != core.MessageParcel {
+	if p.State == core.Queued && p.Kind != core.OutboxMessage {
 		state = "attached"
 	}
 	if p.Why != nil {

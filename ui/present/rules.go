@@ -66,7 +66,7 @@ func Item(snapshot *core.Snapshot, item core.Item) string {
 		note := s.Notes[slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })]
 		return Note(note)
 	default:
-		return Join(t("state."+string(s.Outlook())), s.Result)
+		return Join(t("state."+string(s.DisplayState())), s.Result)
 	}
 }
 

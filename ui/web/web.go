@@ -49,7 +49,7 @@ type File = struct {
 }
 
 // ErrNotBuilt means that this program has no web app.
-var ErrNotBuilt = core.Say("web.notBuilt")
+var ErrNotBuilt = core.NewMessage("web.notBuilt")
 
 // Files gives them by their paths. The worker starts with their list and their version, so that any change renews it.
 var Files = sync.OnceValues(func() (map[string]File, error) {

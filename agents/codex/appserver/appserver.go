@@ -69,7 +69,7 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	return c, nil
 }
 
-func failed(cause any) error { return core.Say("codex.server", "Cause", cause) }
+func failed(cause any) error { return core.NewMessage("codex.server", "Cause", cause) }
 
 // Close ends the connection. The server's threads go on.
 func (c *Conn) Close() { _ = c.socket.CloseNow() }

@@ -56,7 +56,7 @@ func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput
 		question.Options = append(question.Options, core.Option{Label: label})
 	}
 	if !fits(in.Question, maxText) || len(in.Options) > maxOptions || slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) }) {
-		return nil, nil, core.Say("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
+		return nil, nil, core.NewMessage("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
 	}
 	call := callFrom(request)
 	call.Question = &question
@@ -76,7 +76,7 @@ func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput
 
 func (l link) notify(ctx context.Context, request *sdk.CallToolRequest, in notifyInput) (*sdk.CallToolResult, any, error) {
 	if !fits(in.Message, maxText) || utf8.RuneCountInString(in.Title) > maxOption {
-		return nil, nil, core.Say("mcp.badMessage", "Text", maxText, "Title", maxOption)
+		return nil, nil, core.NewMessage("mcp.badMessage", "Text", maxText, "Title", maxOption)
 	}
 	call := callFrom(request)
 	call.Title, call.Message = in.Title, in.Message

@@ -29,7 +29,7 @@ func ParseHook(call hookwire.Call) (Hook, error) {
 func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 	fields, err := Parse(call.Payload)
 	if err != nil {
-		return Hook{}, core.Say("payload.notJSON", "Cause", err)
+		return Hook{}, core.NewMessage("payload.notJSON", "Cause", err)
 	}
 	if fields != nil {
 		maps.Copy(fields, usual(fields))
@@ -45,7 +45,7 @@ func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 		facts.Turn = fields.ID("turn_id")
 	}
 	if hook.Base.Facts.Native == "" {
-		return Hook{}, core.Say("payload.noSession")
+		return Hook{}, core.NewMessage("payload.noSession")
 	}
 	return hook, nil
 }

@@ -51,15 +51,15 @@ func (Channel) Order(message string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"message": message, "stop": message == ""})
 }
 
-// Brief implements [core.Listener].
+// Brief implements [core.MessageReceiver].
 func (Channel) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"context": text})
 }
 
-// FollowUp implements [core.Listener].
+// FollowUp implements [core.MessageReceiver].
 func (c Channel) FollowUp(text string) hookwire.Reply { return c.Order(text) }
 
-// MostFollowUps implements [core.Listener]. A message wakes it after its turn instead, which has no cap.
+// MostFollowUps implements [core.MessageReceiver]. A message wakes it after its turn instead, which has no cap.
 func (Channel) MostFollowUps() int { return 0 }
 
 // Examine implements [core.Connector].

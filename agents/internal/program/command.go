@@ -56,7 +56,7 @@ func (c Command) Runs(p process.Info) bool {
 	})
 }
 
-// Locate implements [core.Locator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
+// Locate implements [core.ProcessLocator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
 func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !c.Runs(ancestors[0]) {
 		return core.Runner{}
@@ -84,9 +84,9 @@ type Mode struct {
 	Args []string
 }
 
-// Offer implements [core.Offerer].
-func (s Starter) Offer(host core.Host) core.Offering {
-	offer := core.Offering{Program: Find(host, s.Is.Name, s.Name), Model: s.Model != ""}
+// Offer implements [core.Startable].
+func (s Starter) Offer(host core.Host) core.LaunchOption {
+	offer := core.LaunchOption{Program: Find(host, s.Is.Name, s.Name), Model: s.Model != ""}
 	for _, mode := range s.Modes {
 		offer.Modes = append(offer.Modes, mode.Name)
 	}
@@ -94,8 +94,8 @@ func (s Starter) Offer(host core.Host) core.Offering {
 }
 
 // Recipe implements [core.Launcher]. Images go by their paths, after the task.
-func (s Starter) Recipe(_ core.Host, start core.Start) core.Recipe {
-	r := core.Recipe{Args: slices.Concat([]string{start.Program}, s.First, start.Extra), Env: s.Env, TaskLeft: s.Task == ""}
+func (s Starter) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
+	r := core.LaunchCommand{Args: slices.Concat([]string{start.Program}, s.First, start.Extra), Env: s.Env, TaskLeft: s.Task == ""}
 	add := func(flag, value string) {
 		switch {
 		case flag == "" || value == "":

@@ -32,7 +32,7 @@ type Keys struct {
 // Unstoppable implements [core.Stopper].
 func (Keys) Unstoppable(session core.Session) *core.Message {
 	if !session.Runner.InPane() {
-		return core.Say("talk.noPane")
+		return core.NewMessage("talk.noPane")
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ var (
 // Asleep implements [core.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
 func (k Keys) Asleep(ctx context.Context, _ core.Host, session core.Session) *core.Message {
 	if k.Unstoppable(session) != nil {
-		return core.Say("talk.cannotWake")
+		return core.NewMessage("talk.cannotWake")
 	}
 	screen, err := PaneOf(session).Look(ctx)
 	if err != nil {
@@ -127,13 +127,13 @@ func (k Keys) Wake(ctx context.Context, _ core.Host, session core.Session, text 
 	return Submit(ctx, session, k.Input, text)
 }
 
-// RunCommand implements [core.Commander].
+// RunCommand implements [core.CommandRunner].
 func (k Keys) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return k.Wake(ctx, core.Host{}, session, command)
 }
 
-// Preserves implements [core.Preserver].
-func (Keys) Preserves(passage core.Passage, text string) bool {
+// Preserves implements [core.TextPreserver].
+func (Keys) Preserves(passage core.DeliveryPath, text string) bool {
 	return passage != core.AsPrompt || Pastable(text)
 }
 

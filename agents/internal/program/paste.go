@@ -21,9 +21,9 @@ func Pastable(text string) bool {
 	return norm.NFC.IsNormalString(text) && !unpastable.MatchString(joinedEmoji.ReplaceAllString(text, ""))
 }
 
-// GeminiPreserves is [core.Preserver] for Gemini CLI and its fork.
+// GeminiPreserves is [core.TextPreserver] for Gemini CLI and its fork.
 // Their prompt rewrites the words around an "@", and they escape angle brackets in context.
-func GeminiPreserves(passage core.Passage, text string) bool {
+func GeminiPreserves(passage core.DeliveryPath, text string) bool {
 	switch passage {
 	case core.AsPrompt:
 		return Pastable(text) && !strings.Contains(text, "@")

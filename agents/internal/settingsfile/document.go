@@ -34,10 +34,10 @@ func Parse(path string, data []byte) (*Document, error) {
 	mark, text := files.CutMark(data)
 	d := &Document{path: path, mark: mark, eol: files.LineEnding(text), unit: "  "}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, d.broken(1, core.Say("file.notUTF8"))
+		return nil, d.broken(1, core.NewMessage("file.notUTF8"))
 	}
 	if tooDeep(text) {
-		return nil, d.broken(1, core.Say("file.tooDeep", "Limit", maxDepth))
+		return nil, d.broken(1, core.NewMessage("file.tooDeep", "Limit", maxDepth))
 	}
 	root, err := hujson.Parse(slices.Clone(text))
 	if err != nil {
@@ -52,7 +52,7 @@ func Parse(path string, data []byte) (*Document, error) {
 	d.root = root
 	object, ok := root.Value.(*hujson.Object)
 	if !ok {
-		return nil, d.broken(d.lineOf(&d.root), core.Say("file.notObject"))
+		return nil, d.broken(d.lineOf(&d.root), core.NewMessage("file.notObject"))
 	}
 	if len(object.Members) > 0 {
 		if indent, ownLine := indentIn(object.Members[0].Name.BeforeExtra); ownLine && indent != "" {
@@ -107,7 +107,7 @@ func (d *Document) lineOf(v *hujson.Value) int {
 }
 
 func (d *Document) broken(line int, cause any) error {
-	return core.Say("file.broken", "File", d.path, "Line", line, "Cause", cause)
+	return core.NewMessage("file.broken", "File", d.path, "Line", line, "Cause", cause)
 }
 
 func fieldsOf(v *hujson.Value) payload.Fields {

@@ -84,7 +84,7 @@ func (d *Document) container(parent node, name string, kind hujson.Kind) (node, 
 		found.set(empty)
 	}
 	if !found.is(kind) {
-		return node{}, d.broken(d.lineOf(found.Value), core.Say("file.wrongShape", "Name", name))
+		return node{}, d.broken(d.lineOf(found.Value), core.NewMessage("file.wrongShape", "Name", name))
 	}
 	return found, nil
 }
@@ -132,7 +132,7 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 func (d *Document) removeHandler(groups node, at Position, how Removal) error {
 	handlers, _ := handlersOf(groups.at(at.Group))
 	if how == KeepPositions && at.Handler < handlers.len()-1 {
-		return d.broken(d.lineOf(handlers.at(at.Handler+1).Value), core.Say("file.sharedGroup"))
+		return d.broken(d.lineOf(handlers.at(at.Handler+1).Value), core.NewMessage("file.sharedGroup"))
 	}
 	handlers.remove(at.Handler)
 	if handlers.bare() && (how == CloseUp || at.Group == groups.len()-1) {

@@ -105,7 +105,7 @@ func Own(path string, content []byte) core.Patch {
 		File: path, Own: true,
 		Apply: func(data []byte) ([]byte, error) {
 			if len(bytes.TrimSpace(data)) > 0 && !isOurs(data) {
-				return nil, core.Say("file.foreign", "File", path)
+				return nil, core.NewMessage("file.foreign", "File", path)
 			}
 			return content, nil
 		},
@@ -151,7 +151,7 @@ func Strict(path string, settings []byte, agent string, comments bool) (payload.
 		}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return d.Fields(), core.Findings{Obstacle: core.Say("file.nonstandard", "File", path, "Line", line, "Agent", agent)}
+		return d.Fields(), core.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", path, "Line", line, "Agent", agent)}
 	}
 	return d.Fields(), core.Findings{}
 }

@@ -31,7 +31,7 @@ func (k Keys) Rejection(path string, settings payload.Fields, agent string) *cor
 	if misfit == "" {
 		return nil
 	}
-	return core.Say("file.rejected", "File", path, "Agent", agent, "Name", strings.TrimPrefix(misfit, "."))
+	return core.NewMessage("file.rejected", "File", path, "Agent", agent, "Name", strings.TrimPrefix(misfit, "."))
 }
 
 // Where is the shape of the values that fits accepts.

@@ -15,19 +15,19 @@ import (
 	"skerry/test/agenttest"
 )
 
-func reply(t *testing.T, format core.Format, model string, serve http.HandlerFunc) (string, error) {
+func reply(t *testing.T, format core.ChatFormat, model string, serve http.HandlerFunc) (string, error) {
 	server := httptest.NewServer(serve)
 	defer server.Close()
 	var text strings.Builder
-	prompt := core.Prompt{Model: model, System: "S", Messages: []string{"Q1", "A1", "Q2"}}
+	prompt := core.ChatPrompt{Model: model, System: "S", Messages: []string{"Q1", "A1", "Q2"}}
 	say := func(piece string) { text.WriteString(piece) }
-	err := providers.All()[format].Reply(t.Context(), core.Server{Address: server.URL + "/", Key: "k"}, prompt, say)
+	err := providers.All()[format].Reply(t.Context(), core.ChatServer{Address: server.URL + "/", Key: "k"}, prompt, say)
 	return text.String(), err
 }
 
 // The wanted requests were recorded from the vendors' own Go libraries.
 func TestRequestsAreThoseThatTheVendorsLibrariesSend(t *testing.T) {
-	for format, want := range map[core.Format]struct {
+	for format, want := range map[core.ChatFormat]struct {
 		path    string
 		headers map[string]string
 		body    string
@@ -93,7 +93,7 @@ func TestStreamsAreReadAsServersReallySendThem(t *testing.T) {
 	)
 	long := strings.Repeat("x", 1<<20)
 	for name, c := range map[string]struct {
-		format             core.Format
+		format             core.ChatFormat
 		stream, text, fail string
 	}{
 		"CRLF":                    {core.OpenAIFormat, piece + "\r\n\r\n" + end + "\r\n\r\n", "Hi", ""},

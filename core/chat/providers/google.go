@@ -12,7 +12,7 @@ import (
 
 type googleWire struct{}
 
-func googleAPI(server core.Server) api {
+func googleAPI(server core.ChatServer) api {
 	return api{address: server.Address, headers: map[string]string{"X-Goog-Api-Key": server.Key}}
 }
 
@@ -41,7 +41,7 @@ type googleEvent struct {
 	PromptFeedback struct{ BlockReason string }
 }
 
-func (googleWire) Reply(ctx context.Context, server core.Server, prompt core.Prompt, say func(string)) error {
+func (googleWire) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
 	var contents []fields
 	for i, text := range prompt.Messages {
 		contents = append(contents, googleContent(roleOf(i, "model"), text))
@@ -68,7 +68,7 @@ func (googleWire) Reply(ctx context.Context, server core.Server, prompt core.Pro
 	return ending(reason, "MAX_TOKENS", "STOP")
 }
 
-func (googleWire) Models(ctx context.Context, server core.Server) ([]string, error) {
+func (googleWire) Models(ctx context.Context, server core.ChatServer) ([]string, error) {
 	var list struct {
 		Models []struct {
 			Name    string

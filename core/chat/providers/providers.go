@@ -10,8 +10,8 @@ import (
 )
 
 // All gives one for each format.
-func All() map[core.Format]core.Wire {
-	return map[core.Format]core.Wire{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
+func All() map[core.ChatFormat]core.ChatAPI {
+	return map[core.ChatFormat]core.ChatAPI{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
 }
 
 // fields is an object in a request's JSON.
@@ -37,7 +37,7 @@ func (l modelList) names() []string {
 }
 
 // refusal takes the message out of the usual JSON for an error.
-func refusal(status int, body string) *core.Refusal {
+func refusal(status int, body string) *core.ChatError {
 	var parsed struct {
 		Message string
 		Code    any // Google repeats the status here, which is the only place for it in a stream
@@ -50,7 +50,7 @@ func refusal(status int, body string) *core.Refusal {
 	if code, isNumber := parsed.Code.(float64); isNumber && status == 0 {
 		status = int(code)
 	}
-	return &core.Refusal{Status: status, Text: cmp.Or(parsed.Message, body)}
+	return &core.ChatError{Status: status, Text: cmp.Or(parsed.Message, body)}
 }
 
 // ending gives the error for the reason that a stream gave for its end, if it gave one.
@@ -61,7 +61,7 @@ func ending(reason, atLimit string, whole ...string) error {
 	case reason == atLimit:
 		return core.ErrLongReply
 	case !slices.Contains(whole, reason):
-		return core.Say("chat.ended", "Cause", core.Headline(reason))
+		return core.NewMessage("chat.ended", "Cause", core.Headline(reason))
 	}
 	return nil
 }

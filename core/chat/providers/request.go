@@ -17,7 +17,7 @@ const maxAnswer = 32 << 20
 
 // client follows no redirect, since the key would follow too.
 var client = &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
-	return core.Say("chat.redirected", "Address", core.Headline(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
+	return core.NewMessage("chat.redirected", "Address", core.Headline(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
 }}
 
 // An api is a server's address, with the headers that each request to it needs.

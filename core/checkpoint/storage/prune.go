@@ -20,7 +20,7 @@ const dropTime = 20 * time.Millisecond
 
 // Prune forgets what is older than age and then, while it holds over limit bytes, what
 // is older than half of that, and so on down to an hour. The projects in use stay.
-func (v *Vault) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
+func (v *Store) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
 	for ; age >= time.Hour; age /= 2 {
 		if err := v.forget(ctx, now.Add(-age), now.Add(-grace), inUse); err != nil {
 			return err
@@ -35,7 +35,7 @@ func (v *Vault) Prune(ctx context.Context, now time.Time, age time.Duration, lim
 }
 
 // Erase forgets all but the open turns and the projects in use, and leaves none of it in the file. Content from a time on stays.
-func (v *Vault) Erase(ctx context.Context, from time.Time, inUse []int64) error {
+func (v *Store) Erase(ctx context.Context, from time.Time, inUse []int64) error {
 	// What a clock that was ahead has dated would else count as new.
 	_, err := v.db.ExecContext(ctx, `DELETE FROM turns WHERE state != 'open';
 		UPDATE projects SET used_at = 0 WHERE used_at > ?1;
@@ -47,7 +47,7 @@ func (v *Vault) Erase(ctx context.Context, from time.Time, inUse []int64) error 
 }
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
-func (v *Vault) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+func (v *Store) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
 	turns, err := database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(&t.ID, &t.Session, &t.Prompt)
 	}, "SELECT id, session, data ->> 'prompt' AS prompt FROM turns WHERE prompt IS NOT NULL")
@@ -69,7 +69,7 @@ func (v *Vault) ForgetPrompts(ctx context.Context, chosen func(session, prompt s
 }
 
 // forget takes a session's turns all together, or what is left would pass for the whole of it.
-func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
+func (v *Store) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
 	err := database.Transact(v.db, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			UPDATE projects SET used_at = ?3 WHERE id IN (SELECT value FROM json_each(?2));
@@ -94,7 +94,7 @@ func (v *Vault) forget(ctx context.Context, before, storedBefore time.Time, inUs
 }
 
 // dropSome removes the first few of these contents, unless they have been stored again, and gives the rest.
-func (v *Vault) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
+func (v *Store) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
 	err = database.Transact(v.db, func(tx *sql.Tx) error {
 		drop, err := tx.PrepareContext(ctx, "DELETE FROM contents WHERE hash = ? AND stored_at < ?")
 		if err != nil {

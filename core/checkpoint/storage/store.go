@@ -21,15 +21,15 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-// A Vault is an open store of checkpoints.
-type Vault struct {
+// A Store is an open store of checkpoints.
+type Store struct {
 	db       *sql.DB
 	packer   *zstd.Encoder
 	unpacker *zstd.Decoder
 }
 
 // Open opens or creates the vault in a folder.
-func Open(folder string) (*Vault, error) {
+func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
@@ -44,11 +44,11 @@ func Open(folder string) (*Vault, error) {
 	// Both fail only for options that they do not know.
 	packer, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
 	unpacker, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
-	return &Vault{db: db, packer: packer, unpacker: unpacker}, nil
+	return &Store{db: db, packer: packer, unpacker: unpacker}, nil
 }
 
 // Close closes the vault.
-func (v *Vault) Close() error { return v.db.Close() }
+func (v *Store) Close() error { return v.db.Close() }
 
 // A File is a path in a project, as it was last seen. One without a stamp has to be read again.
 type File struct {
@@ -60,7 +60,7 @@ type File struct {
 }
 
 // Project gives a project's number, and its files.
-func (v *Vault) Project(ctx context.Context, root string) (id int64, known []File, err error) {
+func (v *Store) Project(ctx context.Context, root string) (id int64, known []File, err error) {
 	err = v.db.QueryRowContext(ctx, `INSERT INTO projects (root, used_at) VALUES (?1, ?2)
 		ON CONFLICT (root) DO UPDATE SET used_at = ?2 RETURNING id`, []byte(root), time.Now().UnixMilli()).Scan(&id)
 	if err != nil {
@@ -73,7 +73,7 @@ func (v *Vault) Project(ctx context.Context, root string) (id int64, known []Fil
 }
 
 // Keep stores files as they now are, and forgets those that are absent. Project 0 keeps only their content.
-func (v *Vault) Keep(project int64, seen []File) error {
+func (v *Store) Keep(project int64, seen []File) error {
 	if len(seen) == 0 {
 		return nil
 	}
@@ -105,13 +105,13 @@ func (v *Vault) Keep(project int64, seen []File) error {
 }
 
 // Sync makes all that has been stored outlast a power cut.
-func (v *Vault) Sync() error {
+func (v *Store) Sync() error {
 	_, err := v.db.Exec("PRAGMA wal_checkpoint(FULL)")
 	return err
 }
 
 // Content gives a version's bytes, checked against their hash.
-func (v *Vault) Content(ctx context.Context, version Version) ([]byte, error) {
+func (v *Store) Content(ctx context.Context, version Version) ([]byte, error) {
 	if !version.HasContent() {
 		return nil, nil
 	}
@@ -121,7 +121,7 @@ func (v *Vault) Content(ctx context.Context, version Version) ([]byte, error) {
 		return nil, err
 	}
 	if data, err = v.unpacker.DecodeAll(data, nil); err != nil || sha256.Sum256(data) != version.Hash {
-		return nil, core.Say("changes.contentGone")
+		return nil, core.NewMessage("changes.contentGone")
 	}
 	return data, nil
 }

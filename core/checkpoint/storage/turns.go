@@ -61,7 +61,7 @@ type Staged struct {
 
 // Save stores a turn and some of its changes. A new turn gets its id and number.
 // A change that changes nothing removes the one that is stored.
-func (v *Vault) Save(turn *Turn, changes []Change, staged ...Staged) error {
+func (v *Store) Save(turn *Turn, changes []Change, staged ...Staged) error {
 	saved := *turn
 	err := database.Transact(v.db, func(tx *sql.Tx) error {
 		if err := saveTurn(tx, &saved); err != nil {
@@ -129,16 +129,16 @@ func saveStaged(tx *sql.Tx, turn int64, staged []Staged) (err error) {
 }
 
 // Turns gives a session's turns, in order.
-func (v *Vault) Turns(ctx context.Context, session string) ([]Turn, error) {
+func (v *Store) Turns(ctx context.Context, session string) ([]Turn, error) {
 	return v.turns(ctx, "session = ?", session)
 }
 
 // Restoring gives the restores that have begun and not ended.
-func (v *Vault) Restoring(ctx context.Context) ([]Turn, error) {
+func (v *Store) Restoring(ctx context.Context) ([]Turn, error) {
 	return v.turns(ctx, "state = ?", string(core.TurnRestoring))
 }
 
-func (v *Vault) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
+func (v *Store) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
 	return database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(database.JSON(t), &t.ID, &t.Session, &t.Number, &t.State, &t.Files)
 	}, `SELECT data, id, session, number, state,
@@ -150,7 +150,7 @@ func (v *Vault) turns(ctx context.Context, condition string, value any) ([]Turn,
 
 // Changes gives what one of a session's turns changed, or for turn 0 all of them, by path and then by turn.
 // Those that a restore has yet to make are among them.
-func (v *Vault) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
+func (v *Store) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
 	return database.Collect(ctx, v.db, func(rows *sql.Rows, c *Change) error {
 		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
 			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
@@ -158,16 +158,16 @@ func (v *Vault) Changes(ctx context.Context, session string, turn int) ([]Change
 		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
 }
 
-// Staged is [Vault.Changes] for git's index.
-func (v *Vault) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
+// Staged is [Store.Changes] for git's index.
+func (v *Store) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
 	return database.Collect(ctx, v.db, func(rows *sql.Rows, s *Staged) error {
 		return rows.Scan(&s.Turn, &s.Path, &s.Before, &s.After)
 	}, `SELECT number, path, before, after FROM turns JOIN staged ON turn = id
 		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
 }
 
-// Left gives the number of files that a restore has not been seen to finish with.
-func (v *Vault) Left(ctx context.Context, turn Turn) (left int, err error) {
+// HasEnded gives the number of files that a restore has not been seen to finish with.
+func (v *Store) HasEnded(ctx context.Context, turn Turn) (left int, err error) {
 	const query = "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0"
 	err = v.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)
 	return left, err

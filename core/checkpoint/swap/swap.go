@@ -18,8 +18,8 @@ import (
 
 // The reasons for leaving a file as it is.
 var (
-	ErrChanged = core.Say("restore.changed")
-	ErrInUse   = core.Say("restore.inUse")
+	ErrChanged = core.NewMessage("restore.changed")
+	ErrInUse   = core.NewMessage("restore.inUse")
 )
 
 // exchangeAtOnce is replaced by tests, to stand for a file system that cannot do it.
@@ -174,7 +174,7 @@ func (s Swap) keepBeside(path string) error {
 	if err := files.MoveIfFree(path, kept); err != nil {
 		kept = path
 	}
-	return core.Say("restore.keptBeside", "File", kept)
+	return core.NewMessage("restore.keptBeside", "File", kept)
 }
 
 // expect fails unless a file has a version, and nobody is about to write more to it.

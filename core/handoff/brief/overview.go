@@ -21,7 +21,7 @@ func Project(mask Mask, folder string, page core.GraphPage, limit int) core.Brie
 	}
 	for i, node := range page.Nodes {
 		text := fmt.Sprintf("%s %s (session %.6s) %s", node.At.Format(moment), node.Label, node.Session, node.Kind)
-		if detail := cmp.Or(node.Tie.Label, node.Text); detail != "" {
+		if detail := cmp.Or(node.Relation.Label, node.Text); detail != "" {
 			text += ": " + detail
 		}
 		if use := node.Tools; use.Calls > 0 {

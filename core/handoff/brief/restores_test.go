@@ -59,7 +59,7 @@ func TestEveryBriefSaysWhatTheUserRestoredAnsweredAndRefused(t *testing.T) {
 	listed := agenttest.Query(c, core.Changed{Scope: scope}).Files
 	agenttest.Must(
 		t,
-		c.Do(core.Restoring(scope, listed, func(f core.ChangedFile) bool { return f.Path == "undone.txt" })),
+		c.Do(core.NewRestore(scope, listed, func(f core.ChangedFile) bool { return f.Path == "undone.txt" })),
 	)
 
 	agenttest.Must(t, c.Do(core.SetSetting{Key: "share_context", Value: "true"}))

@@ -39,7 +39,7 @@ const (
 // A Writer writes briefs from one machine's log and working trees.
 type Writer struct {
 	Store   *store.Store
-	Changes *checkpoint.Keeper
+	Changes *checkpoint.Manager
 }
 
 // Depth says how much of the working tree goes into a brief.
@@ -98,7 +98,7 @@ func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth De
 
 // task gives a session's first prompt or, if it took over from another, the task that it was handed and what else the user had said.
 func (w Writer) task(ctx context.Context, s core.Session) (task, said string, seq int64, err error) {
-	took := s.Tie(core.TookOver).Session != "" || s.Tie(core.Reviewing).Session != ""
+	took := s.Relation(core.TookOver).Session != "" || s.Relation(core.Reviewing).Session != ""
 	err = w.Store.EachEntry(ctx, s.ID, time.Time{}, func(e core.Entry) bool {
 		if took && (e.Kind == core.TookOver || e.Kind == core.Reviewing) {
 			task, said = inherited(e.Text)
@@ -244,7 +244,7 @@ func editedFiles(s core.Session, entries []core.Entry, restored restores) string
 }
 
 // ErrNothingToReview means that neither the session nor git has a change.
-var ErrNothingToReview = core.Say("review.nothing")
+var ErrNothingToReview = core.NewMessage("review.nothing")
 
 func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth) error {
 	live, err := w.Changes.Survey(ctx, s, depth == OwnChanges)

@@ -12,17 +12,17 @@ import (
 func fit(r core.Request, d core.Decision) (core.Decision, error) {
 	switch {
 	case d.Verdict == core.Allowed && r.Kind == core.QuestionKind:
-		return d, core.Say("error.needsAnswer")
+		return d, core.NewMessage("error.needsAnswer")
 	case d.Verdict == core.Neutral && r.Wait == core.WaitAlone:
-		return d, core.Say("error.nowhereElse")
+		return d, core.NewMessage("error.nowhereElse")
 	case d.Verdict != core.Answered:
 		return d, nil
 	case r.Kind == core.Approval:
-		return d, core.Say("error.needsVerdict")
+		return d, core.NewMessage("error.needsVerdict")
 	case r.Kind == core.PlanKind: // words about a plan send it back
 		return core.Decision{Verdict: core.Denied, Reason: strings.Join(d.Answers, "\n")}, nil
 	case len(d.Answers) != len(r.Questions):
-		return d, core.Say("error.answerCount", "Count", len(r.Questions))
+		return d, core.NewMessage("error.answerCount", "Count", len(r.Questions))
 	}
 	d.Answers = slices.Clone(d.Answers)
 	for i, question := range r.Questions {
@@ -52,7 +52,7 @@ func (s *State) Dismiss(prefix string, how core.Settlement) error {
 	case len(dismissals) == 0:
 		return s.Decide(prefix, how)
 	case len(dismissals)+len(s.matching(prefix)) > 1:
-		return core.Say("error.ambiguous", "ID", prefix)
+		return core.NewMessage("error.ambiguous", "ID", prefix)
 	}
 	dismissals[0]()
 	return nil

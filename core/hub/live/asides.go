@@ -25,7 +25,7 @@ func (s *State) aside(e core.Event) bool {
 		s.log(e)
 	case core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed:
 		if s.log(e); sess != nil {
-			sess.AddTie(e.Tie)
+			sess.AddRelation(e.Relation)
 			sess.Dismissed = sess.Dismissed || !sess.Busy() && (e.Kind == core.HandedOff || e.Kind == core.FindingsSent)
 		}
 	case core.Counted:

@@ -33,7 +33,7 @@ func (s *State) endTurn(sess *session, e core.Event) {
 	}
 	s.closeCalls(sess, e, func(c *openCall) bool { return c.subagent == "" })
 	sess.work(e.At)
-	sess.Result = core.Gist(e.Text)
+	sess.Result = core.ReplySummary(e.Text)
 	sess.Parked = parked
 	if parked {
 		e.Kind = core.TurnParked

@@ -56,7 +56,7 @@ func (s *State) sessionFor(e core.Event) *session {
 		if earlier := e.Earlier; earlier != nil {
 			sess.Title, sess.Renamed, sess.Muted, sess.StartedAt = earlier.Title, earlier.Renamed, earlier.Muted, earlier.StartedAt
 			sess.Usage, sess.Added, sess.Removed = earlier.Usage, earlier.Added, earlier.Removed
-			sess.Hosting, sess.Transcript, sess.Ties = earlier.Hosting, earlier.Transcript, earlier.Ties
+			sess.Hosting, sess.Transcript, sess.Relations = earlier.Hosting, earlier.Transcript, earlier.Relations
 		}
 		s.add(sess)
 	case !slices.Contains([]core.EventKind{core.Launching, core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
@@ -173,7 +173,7 @@ func (s *State) replied(sess *session, e core.Event) {
 	case sess.Phase == core.Working:
 		sess.replied = e.Text
 	case sess.Phase == core.Done:
-		sess.Result = core.Gist(e.Text)
+		sess.Result = core.ReplySummary(e.Text)
 	}
 	s.log(e)
 }
@@ -303,7 +303,7 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 		s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
 	}
 	if phase != core.Ended {
-		sess.Result, sess.AtLimit = core.Gist(e.Text), phase == core.Failed && (e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10)))
+		sess.Result, sess.AtLimit = core.ReplySummary(e.Text), phase == core.Failed && (e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10)))
 	}
 	s.closeCalls(sess, e, func(*openCall) bool { return true })
 	sess.stopAsking()
@@ -312,7 +312,7 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	sess.EndingAt = time.Time{}
 	sess.Rested = ""
 	if phase == core.Done && sess.Evidence.Result == core.TestsFailed {
-		e.Warning = core.Say("state.tests-failed")
+		e.Warning = core.NewMessage("state.tests-failed")
 	}
 	s.log(e)
 }

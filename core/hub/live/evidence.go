@@ -82,7 +82,7 @@ func (s *State) countFailure(sess *session, e core.Event, failed bool) {
 	count := sess.failures[key]
 	count.inARow, count.inTurn = count.inARow+1, count.inTurn+1
 	if sess.failures[key] = count; count.inARow == failuresInARow || count.inTurn == failuresInATurn {
-		s.warn(sess, key, core.Say("warning.failing", "Command", e.Call.Target, "Times", count.inTurn), e.At)
+		s.warn(sess, key, core.NewMessage("warning.failing", "Command", e.Call.Target, "Times", count.inTurn), e.At)
 	}
 }
 
@@ -129,7 +129,7 @@ func (s *State) lookForClash(sess, other *session, paths []string, now time.Time
 			if files.Within(path, pair[0].Root) {
 				name, _ = filepath.Rel(pair[0].Root, path)
 			}
-			s.warn(pair[0], "clash"+pair[1].ID+path, core.Say("warning.clash", "File", name, "Agent", pair[1].Label, "Title", cmp.Or(pair[1].Title, pair[1].Project)), now)
+			s.warn(pair[0], "clash"+pair[1].ID+path, core.NewMessage("warning.clash", "File", name, "Agent", pair[1].Label, "Title", cmp.Or(pair[1].Title, pair[1].Project)), now)
 		}
 		return
 	}
@@ -151,7 +151,7 @@ const silence = "silence"
 func (s *State) flagSilence(sess *session, now time.Time) {
 	if due := sess.silentAt(); !due.IsZero() && !now.Before(due) {
 		sess.silent = true
-		s.warn(sess, silence, core.Say("warning.silent", "Minutes", int(silentAfter.Minutes())), now)
+		s.warn(sess, silence, core.NewMessage("warning.silent", "Minutes", int(silentAfter.Minutes())), now)
 	}
 }
 

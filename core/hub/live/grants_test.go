@@ -71,7 +71,7 @@ func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 			if covered := r.outcomes["second"].By == core.ByGrant; covered != c.covered {
 				t.Errorf("the second request ends as %+v", r.outcomes["second"])
 			}
-			same := c.first.Likeness("m", "/p") == c.second.Likeness("m", "/p")
+			same := c.first.DuplicateKey("m", "/p") == c.second.DuplicateKey("m", "/p")
 			if same && !c.covered {
 				t.Error(`"Allow all" takes the two for one`)
 			}

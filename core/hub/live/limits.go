@@ -49,9 +49,9 @@ func (s *State) limitSeen(sess *session, limit core.Limit, now time.Time) {
 func nearLimit(limit core.Limit) *core.Message {
 	switch limit.Minutes {
 	case core.FiveHours:
-		return core.Say("warning.limitFiveHours", "Agent", limit.Label, "Percent", int(limit.Used))
+		return core.NewMessage("warning.limitFiveHours", "Agent", limit.Label, "Percent", int(limit.Used))
 	case core.Week:
-		return core.Say("warning.limitWeek", "Agent", limit.Label, "Percent", int(limit.Used))
+		return core.NewMessage("warning.limitWeek", "Agent", limit.Label, "Percent", int(limit.Used))
 	}
-	return core.Say("warning.limit", "Agent", limit.Label, "Percent", int(limit.Used))
+	return core.NewMessage("warning.limit", "Agent", limit.Label, "Percent", int(limit.Used))
 }

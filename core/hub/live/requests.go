@@ -25,7 +25,7 @@ type request struct {
 func (s *State) ask(sess *session, e core.Event) {
 	r := &request{session: sess, optional: e.Optional, Request: core.Request{
 		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Cwd, Subagent: e.Subagent, Call: e.Call,
-		Risks: e.Ruling.Risks, Standing: e.Standing, Likeness: e.Likeness, Wait: e.Wait, AsksAgain: e.AsksAgain, AskedAt: e.At,
+		Risks: e.Ruling.Risks, Suggested: e.Suggested, DuplicateKey: e.DuplicateKey, Wait: e.Wait, AsksAgain: e.AsksAgain, AskedAt: e.At,
 	}}
 	if e.Wait == core.WaitApart {
 		// The same question, sent again after its connection broke.
@@ -148,9 +148,9 @@ func (s *State) find(prefix string) (*request, error) {
 	matches := s.matching(prefix)
 	switch {
 	case len(matches) == 0:
-		return nil, core.Say("error.noRequest", "ID", prefix)
+		return nil, core.NewMessage("error.noRequest", "ID", prefix)
 	case len(matches) > 1:
-		return nil, core.Say("error.ambiguous", "ID", prefix)
+		return nil, core.NewMessage("error.ambiguous", "ID", prefix)
 	case matches[0].settlement.Outcome != core.Open:
 		return nil, core.ErrSettled
 	}

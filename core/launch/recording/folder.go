@@ -57,7 +57,7 @@ func Erase(folder string) (err error) {
 func Read(folder string, q core.RecordingPart) ([]byte, error) {
 	file, _, err := files.Open(filepath.Join(folder, filepath.Base(q.Name)))
 	if err != nil {
-		return nil, core.Say("replay.gone")
+		return nil, core.NewMessage("replay.gone")
 	}
 	defer file.Close()
 	return io.ReadAll(io.NewSectionReader(file, max(q.Offset, 0), readAtOnce))

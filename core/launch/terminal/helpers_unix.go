@@ -50,5 +50,5 @@ func become(home paths.Home, id string) error {
 		return err
 	}
 	env := append(shell.Without(program.Env, "TERM", "COLORTERM", "PWD"), "TERM="+os.Getenv("TERM"), "COLORTERM=truecolor", "PWD="+program.Folder)
-	return core.Say("terminal.cannotRun", "Program", program.Args[0], "Cause", pty.Become(program.Args, env))
+	return core.NewMessage("terminal.cannotRun", "Program", program.Args[0], "Cause", pty.Become(program.Args, env))
 }

@@ -49,7 +49,7 @@ func (h *Plain) Start(_ context.Context, id string, program Program) (Running, e
 	command := program.command()
 	terminal, err := pty.Start(command, firstSize.Columns, firstSize.Rows)
 	if err != nil {
-		return Running{}, core.Say("terminal.cannotRun", "Program", program.Args[0], "Cause", err)
+		return Running{}, core.NewMessage("terminal.cannotRun", "Program", program.Args[0], "Cause", err)
 	}
 	running := Running{ID: process.ID{PID: command.Process.Pid}}
 	if identified, err := process.Identify(running.PID); err == nil {
@@ -130,7 +130,7 @@ func (h *Plain) Screen(_ context.Context, id string) (text string) {
 func (h *Plain) Attach(id string, size core.Size) (core.Stream, error) {
 	p := h.find(id)
 	if p == nil {
-		return nil, core.Say("talk.ended")
+		return nil, core.NewMessage("talk.ended")
 	}
 	near, far := net.Pipe()
 	v := &viewer{terminal: p, near: near, far: far}

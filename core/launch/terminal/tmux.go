@@ -58,7 +58,7 @@ func (t Tmux) Check(ctx context.Context) error {
 	if match := tmuxVersion.FindStringSubmatch(said); err == nil && match != nil {
 		major, _ := strconv.Atoi(match[1])
 		if minor, _ := strconv.Atoi(match[2]); major < 3 || major == 3 && minor < 1 {
-			return core.Say("terminal.oldTmux", "Version", core.Headline(said), "Program", t.Program)
+			return core.NewMessage("terminal.oldTmux", "Version", core.Headline(said), "Program", t.Program)
 		}
 	}
 	return err
@@ -87,7 +87,7 @@ func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
 	command.Env, command.Dir, command.WaitDelay = t.environment(), t.Home.Terminals(), time.Second
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", core.Say("terminal.tmuxFailed", "Cause", core.Headline(string(exit.Stderr)+"\n"+err.Error()))
+		return "", core.NewMessage("terminal.tmuxFailed", "Cause", core.Headline(string(exit.Stderr)+"\n"+err.Error()))
 	}
 	return string(output), err
 }
@@ -145,7 +145,7 @@ func Unattended(ctx context.Context, home paths.Home, prefix string, size core.S
 	case 1:
 		return t.Attach(ids[0], size)
 	}
-	return nil, core.Say("error.ambiguous", "ID", prefix)
+	return nil, core.NewMessage("error.ambiguous", "ID", prefix)
 }
 
 // AnyLeft reports whether a launched session still runs, with or without Skerry.

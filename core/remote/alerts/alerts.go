@@ -49,7 +49,7 @@ func (a *Alerts) Serve() {
 }
 
 // Want says whether any device has subscribed. It is for one caller at a time.
-func (a *Alerts) Want(wanted bool) { core.Offer(a.wanted, wanted) }
+func (a *Alerts) Want(wanted bool) { core.SendLatest(a.wanted, wanted) }
 
 // Run works until ctx ends.
 func (a *Alerts) Run(ctx context.Context) {

@@ -31,7 +31,7 @@ const (
 
 // ErrExpired means that a subscription is over for good, and ErrNotSent that another try may work.
 var (
-	ErrExpired = core.Say("alert.expired")
+	ErrExpired = core.NewMessage("alert.expired")
 	ErrNotSent = &core.Message{Key: "alert.failed"}
 )
 
@@ -47,13 +47,13 @@ func Check(s core.Subscribe) error {
 		_, publicErr := ecdh.P256().NewPublicKey(decode(push.P256dh))
 		_, privateErr := ecdh.P256().NewPrivateKey(decode(push.PrivateKey))
 		if u, err := url.Parse(push.Endpoint); err != nil || u.Scheme != "https" || u.Host == "" || len(push.Endpoint+push.Contact+push.PublicKey) > maxAddress {
-			return core.Say("alert.notHTTPS")
+			return core.NewMessage("alert.notHTTPS")
 		} else if errors.Join(publicErr, privateErr) != nil || len(decode(push.Auth)) != 16 {
-			return core.Say("alert.badKeys")
+			return core.NewMessage("alert.badKeys")
 		}
 	}
 	if u, err := url.Parse(s.Ntfy); s.Ntfy != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || len(u.Path) < 2 || len(s.Ntfy) > maxAddress) {
-		return core.Say("alert.notATopic")
+		return core.NewMessage("alert.notATopic")
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error
 	}
 	if s.Ntfy != "" {
 		if failed := outcome(ntfy(ctx, s, alert)); errors.Is(failed, ErrExpired) && !alert.Withdrawn { // a topic does not expire
-			err = core.Say("alert.notATopic")
+			err = core.NewMessage("alert.notATopic")
 		} else if !alert.Withdrawn { // an older server cannot take one back
 			err = errors.Join(err, failed)
 		}
@@ -81,14 +81,14 @@ func outcome(response *http.Response, err error) error {
 		err = failed.Err
 	}
 	if err != nil {
-		return core.Say("alert.failed", "Cause", err)
+		return core.NewMessage("alert.failed", "Cause", err)
 	}
 	defer response.Body.Close()
 	switch status := response.StatusCode; {
 	case status == http.StatusNotFound || status == http.StatusGone:
 		return ErrExpired
 	case status >= http.StatusMultipleChoices:
-		return core.Say("alert.failed", "Cause", http.StatusText(status))
+		return core.NewMessage("alert.failed", "Cause", http.StatusText(status))
 	}
 	return nil
 }

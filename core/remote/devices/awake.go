@@ -39,7 +39,7 @@ func (d *Devices) holdWhileBusy(ctx context.Context) {
 		}
 		problem := core.Problem{Topic: "awake", Past: true}
 		if held, err := awake.Hold(translations.T("devices.awakeWhy")); err != nil {
-			problem.Message = core.Say("devices.notAwake", "Cause", err)
+			problem.Message = core.NewMessage("devices.notAwake", "Cause", err)
 		} else {
 			release = held
 		}

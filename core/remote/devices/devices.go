@@ -26,9 +26,9 @@ const pace = 250 * time.Millisecond
 
 // Devices serves those of one workstation.
 type Devices struct {
-	Hub    *hub.Hub
-	Ledger *pairings.Ledger
-	Host   func() core.Host
+	Hub      *hub.Hub
+	Pairings *pairings.Store
+	Host     func() core.Host
 	// Page is the web app, for the direct route. Subscribed is told whether any device wants alerts.
 	Page       http.Handler
 	Subscribed func(bool)
@@ -41,7 +41,7 @@ type Devices struct {
 	paired      []pairings.Device
 	loaded      bool
 	visits      map[string]*visit // by device
-	routes      map[core.Way]*route
+	routes      map[core.RouteKind]*route
 	tokens      map[string]string // by relay
 	invitations int
 	stopWaking  context.CancelFunc
@@ -50,14 +50,14 @@ type Devices struct {
 // A visit is how a device has connected during this run.
 type visit struct {
 	channels map[*link.Channel]bool
-	way      core.Way
+	way      core.RouteKind
 	failure  *core.Message
 	unsent   []core.Alert
 }
 
 // Serve registers the commands and queries. Routes are open while ctx lasts.
 func (d *Devices) Serve(ctx context.Context) error {
-	d.ctx, d.run, d.visits, d.routes, d.tokens = ctx, core.NewID(), map[string]*visit{}, map[core.Way]*route{}, map[string]string{}
+	d.ctx, d.run, d.visits, d.routes, d.tokens = ctx, core.NewID(), map[string]*visit{}, map[core.RouteKind]*route{}, map[string]string{}
 	hub.Answer(d.Hub, d.invite)
 	hub.Handle(d.Hub, d.change)
 	hub.Handle(d.Hub, d.revoke)
@@ -67,7 +67,7 @@ func (d *Devices) Serve(ctx context.Context) error {
 func (d *Devices) load() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	pages, err := d.Ledger.Read()
+	pages, err := d.Pairings.Read()
 	for i, device := range pages.Devices {
 		if device.Terminal != core.TerminalOn && device.Terminal != core.TerminalDirect {
 			pages.Devices[i].Terminal = core.TerminalOff
@@ -107,13 +107,13 @@ func (d *Devices) announce() {
 		}
 	}
 	d.Subscribed(slices.ContainsFunc(d.paired, subscribed))
-	station := core.Station{Name: d.Name(), Run: d.run}
-	d.Hub.Announce(func(s *core.Snapshot) { s.Station, s.Routes, s.Devices = station, routes, devices })
+	station := core.Workstation{Name: d.Name(), Run: d.run}
+	d.Hub.Announce(func(s *core.Snapshot) { s.Workstation, s.Routes, s.Devices = station, routes, devices })
 }
 
 // store needs the lock.
 func (d *Devices) store(paired []pairings.Device) error {
-	err := d.Ledger.Change(func(pages *pairings.Pages) { pages.Devices = paired })
+	err := d.Pairings.Change(func(pages *pairings.Records) { pages.Devices = paired })
 	if err == nil {
 		d.paired = paired
 	}
@@ -128,9 +128,9 @@ func (d *Devices) find(name string) (int, error) {
 	case named >= 0:
 		return named, nil
 	case at < 0:
-		return 0, core.Say("devices.unknown", "Name", name)
+		return 0, core.NewMessage("devices.unknown", "Name", name)
 	case slices.ContainsFunc(d.paired[at+1:], starts):
-		return 0, core.Say("error.ambiguous", "ID", name)
+		return 0, core.NewMessage("error.ambiguous", "ID", name)
 	default:
 		return at, nil
 	}
@@ -150,7 +150,7 @@ func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
 	if err != nil {
 		return err
 	} else if !slices.Contains([]core.TerminalRight{"", core.TerminalDirect, core.TerminalOn, core.TerminalOff}, a.Terminal) {
-		return core.Say("error.unsupported", "Name", a.Terminal)
+		return core.NewMessage("error.unsupported", "Name", a.Terminal)
 	}
 	paired := slices.Clone(d.paired)
 	device := &paired[at]
@@ -177,7 +177,7 @@ func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
 	d.paired = rest // also if the disk is full
 	var telling sync.WaitGroup
 	for channel := range d.visitOf(id).channels {
-		telling.Go(func() { channel.Refuse(core.Say("link.revoked")) })
+		telling.Go(func() { channel.Refuse(core.NewMessage("link.revoked")) })
 	}
 	d.announce()
 	d.mu.Unlock()
@@ -216,7 +216,7 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 	id := pairings.Device{Key: peer}.ID()
 	device, paired := d.device(id)
 	if !paired || !bytes.Equal(device.Key, peer) {
-		channel.Refuse(core.Say("link.revoked"))
+		channel.Refuse(core.NewMessage("link.revoked"))
 		return
 	}
 	d.see(id, func(v *visit) { v.channels[channel], v.way = true, r.Way })

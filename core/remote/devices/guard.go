@@ -15,25 +15,25 @@ const lingerTime = 20 * time.Second
 type guard struct {
 	*Devices
 	id  string
-	way core.Way
+	way core.RouteKind
 }
 
 // check looks at each call, so that a change holds at once.
 func (g guard) check(call any) error {
 	device, paired := g.device(g.id)
 	if !paired {
-		return core.Say("link.revoked")
+		return core.NewMessage("link.revoked")
 	}
 	switch call.(type) {
 	case core.Size, core.Recordings, core.RecordingPart:
 		if device.Terminal != core.TerminalOn && (device.Terminal != core.TerminalDirect || g.way != core.Direct) {
-			return core.Say("link.noTerminal", "Machine", g.Name(), "Name", device.Name)
+			return core.NewMessage("link.noTerminal", "Machine", g.Name(), "Name", device.Name)
 		}
-	case core.Audience, core.MayChange, core.History, core.Search, core.Parcels, core.Launchable, core.Launch, core.Launched, core.ForgetLost, core.Upload, core.Uploaded,
+	case core.Audience, core.MayChange, core.History, core.Search, core.OutboxItems, core.Launchable, core.Launch, core.Launched, core.ForgetLost, core.Upload, core.Uploaded,
 		core.Subscribe, core.TestAlert, core.Presence, core.Seen:
 	default:
 		if _, some := core.Concern(call); !some {
-			return core.Say("link.notAllowed")
+			return core.NewMessage("link.notAllowed")
 		}
 	}
 	return nil
@@ -50,15 +50,15 @@ func (g guard) Send(ctx context.Context, command core.Command) error {
 		return g.testAlert(ctx, g.id)
 	case core.Always:
 		// Without its request, the hub refuses it or knows it for a retry.
-		if request, err := core.Ask(ctx, g.Hub, core.WholeRequest{Request: a.Request}); err == nil && !offers(request.Standing, a.Rules) {
-			return core.Say("link.notAllowed")
+		if request, err := core.Ask(ctx, g.Hub, core.WholeRequest{Request: a.Request}); err == nil && !offers(request.Suggested, a.Rules) {
+			return core.NewMessage("link.notAllowed")
 		}
 	}
 	return g.Hub.Send(ctx, command)
 }
 
 // offers reports whether a card could have shown these rules.
-func offers(standing core.Standing, rules []core.Rule) bool {
+func offers(standing core.SuggestedRules, rules []core.Rule) bool {
 	return !slices.ContainsFunc(rules, func(rule core.Rule) bool {
 		return !slices.ContainsFunc(slices.Concat(standing.Allow, standing.Deny), func(offered core.Rule) bool {
 			if rule.Project == "" {
@@ -117,9 +117,9 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 		defer close(shared)
 		for s := range all {
 			if g.check(as) == nil {
-				core.Offer(shared, core.Snapshot{
-					Station: s.Station, Sessions: s.Sessions, Requests: s.Requests, Limits: s.Limits, Metered: s.Metered, Lost: s.Lost, Problems: s.Problems,
-					HistoryVersion: s.HistoryVersion, ParcelsVersion: s.ParcelsVersion,
+				core.SendLatest(shared, core.Snapshot{
+					Workstation: s.Workstation, Sessions: s.Sessions, Requests: s.Requests, Limits: s.Limits, Metered: s.Metered, Lost: s.Lost, Problems: s.Problems,
+					HistoryVersion: s.HistoryVersion, OutboxVersion: s.OutboxVersion,
 				})
 			}
 		}

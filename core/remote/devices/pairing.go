@@ -34,19 +34,19 @@ type invitation struct {
 }
 
 func (d *Devices) invite(ctx context.Context, q core.Invite) (core.Invitation, error) {
-	if may, _ := core.Ask(ctx, d.Hub, core.MayChange{}); !may || core.CallerOf(ctx).Own {
+	if may, _ := core.Ask(ctx, d.Hub, core.MayChange{}); !may || core.CallerOf(ctx).LocalOnly {
 		return core.Invitation{}, core.ErrFromAgent
 	}
 	if err := d.load(); err != nil { // a file that has been mended since the start must not be overwritten
 		return core.Invitation{}, err
 	}
 	d.Hub.SetProblem(core.Problem{Topic: "devices"})
-	key, err := d.Ledger.Key()
+	key, err := d.Pairings.Key()
 	if err != nil {
 		return core.Invitation{}, err
 	}
 	if !d.countInvitation(1) {
-		return core.Invitation{}, core.Say("devices.tooMany")
+		return core.Invitation{}, core.NewMessage("devices.tooMany")
 	}
 	lasting, end := context.WithTimeout(d.ctx, validFor+explainFor)
 	context.AfterFunc(lasting, func() { d.countInvitation(-1) })
@@ -87,7 +87,7 @@ func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, 
 	}
 	context.AfterFunc(r.ctx, end)
 	i, opened := &invitation{code: link.NewCode(), expires: time.Now().Add(validFor).Round(0)}, make(chan error, 1)
-	tell := func(err error) { core.Offer(opened, err) }
+	tell := func(err error) { core.SendLatest(opened, err) }
 	d.working.Go(func() {
 		keepTrying(lasting, func() error {
 			return d.listener(r, i.code.Owning()).Listen(lasting, func() { tell(nil) }, func(pipe *link.Pipe) { d.pair(r, key, i, pipe) })
@@ -99,10 +99,10 @@ func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, 
 		err = ctx.Err()
 	}
 	if made.Link, made.Address, made.Code, made.Expires = i.code.Link(r.Address), r.Address, i.code.Grouped(), i.expires; way == core.Direct && r.local() {
-		made.Notes = append(made.Notes, core.Say("devices.loopback", "Address", r.listen))
+		made.Notes = append(made.Notes, core.NewMessage("devices.loopback", "Address", r.listen))
 	}
-	if files.Exists(d.Ledger.KeyFile()) {
-		made.Notes = append(made.Notes, core.Say("devices.keyInFile", "File", d.Ledger.KeyFile()))
+	if files.Exists(d.Pairings.KeyFile()) {
+		made.Notes = append(made.Notes, core.NewMessage("devices.keyInFile", "File", d.Pairings.KeyFile()))
 	}
 	return made, err
 }
@@ -113,14 +113,14 @@ func (d *Devices) useDirect(ctx context.Context, listen string, settings core.Se
 		return nil
 	}
 	if _, err := netip.ParseAddrPort(cmp.Or(listen, usualPlace)); err != nil {
-		return core.Say("config.wantListen", "Key", listen)
+		return core.NewMessage("config.wantListen", "Key", listen)
 	}
 	port, err := net.Listen("tcp", cmp.Or(listen, usualPlace))
 	if err != nil && listen == "" {
 		port, err = net.Listen("tcp", "127.0.0.1:0")
 	}
 	if err != nil {
-		return core.Say("devices.cannotListen", "Address", listen, "Cause", err)
+		return core.NewMessage("devices.cannotListen", "Address", listen, "Cause", err)
 	}
 	_ = port.Close()
 	return core.Do(ctx, d.Hub, core.SetSetting{Key: "direct_listen", Value: port.Addr().String()})
@@ -140,7 +140,7 @@ func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []
 		return nil, err
 	}
 	if token != "" && token != known && secret.Set(TokenAccount(address), token) != nil {
-		notes = append(notes, core.Say("devices.tokenNotKept", "Variable", TokenVariable))
+		notes = append(notes, core.NewMessage("devices.tokenNotKept", "Variable", TokenVariable))
 	}
 	d.mu.Lock()
 	d.tokens[address] = cmp.Or(token, known)
@@ -151,7 +151,7 @@ func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []
 	return notes, core.Do(ctx, d.Hub, core.SetSetting{Key: "relay", Value: address})
 }
 
-func (d *Devices) whenUp(ctx context.Context, way core.Way) (*route, error) {
+func (d *Devices) whenUp(ctx context.Context, way core.RouteKind) (*route, error) {
 	d.Settle()
 	snapshots, err := d.Hub.Watch(ctx, core.Program)
 	if err != nil {
@@ -179,7 +179,7 @@ func (d *Devices) pair(r *route, key link.Key, i *invitation, pipe *link.Pipe) {
 		return
 	}
 	if bytes.Equal(peer, key.Public) {
-		err = core.Say("link.self")
+		err = core.NewMessage("link.self")
 	} else {
 		err = d.admit(i, peer, hello.Name, time.Now())
 	}
@@ -198,9 +198,9 @@ func (d *Devices) admit(i *invitation, key []byte, name string, now time.Time) e
 	same := func(p pairings.Device) bool { return bytes.Equal(p.Key, key) }
 	switch {
 	case i.usedBy != nil && (!bytes.Equal(i.usedBy, key) || !slices.ContainsFunc(d.paired, same)):
-		return core.Say("link.used")
+		return core.NewMessage("link.used")
 	case now.After(i.expires):
-		return core.Say("link.expired")
+		return core.NewMessage("link.expired")
 	case i.usedBy != nil:
 		return nil
 	}

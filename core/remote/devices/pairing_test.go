@@ -10,18 +10,18 @@ import (
 )
 
 func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
-	d, made := &Devices{Ledger: &pairings.Ledger{Folder: t.TempDir()}}, time.Now()
+	d, made := &Devices{Pairings: &pairings.Store{Folder: t.TempDir()}}, time.Now()
 	i := &invitation{expires: made.Add(validFor)}
 	for _, try := range []struct {
 		key   string
 		after time.Duration
 		want  error
-	}{{"a", 5*time.Minute + time.Second, core.Say("link.expired")}, {"a", 299 * time.Second, nil}, {"b", 0, core.Say("link.used")}, {"a", 0, nil}} {
+	}{{"a", 5*time.Minute + time.Second, core.NewMessage("link.expired")}, {"a", 299 * time.Second, nil}, {"b", 0, core.NewMessage("link.used")}, {"a", 0, nil}} {
 		if err := d.admit(i, []byte(try.key), "Phone", made.Add(try.after)); !errors.Is(err, try.want) {
 			t.Errorf("%+v gives %v", try, err)
 		}
 	}
-	if d.paired = nil; !errors.Is(d.admit(i, []byte("a"), "Phone", made), core.Say("link.used")) {
+	if d.paired = nil; !errors.Is(d.admit(i, []byte("a"), "Phone", made), core.NewMessage("link.used")) {
 		t.Error("a revoked device came back by its old code")
 	}
 }

@@ -20,7 +20,7 @@ const TokenVariable = "SKERRY_RELAY_TOKEN"
 
 const directConnections = 256
 
-var ways = []core.Way{core.Direct, core.Relayed}
+var ways = []core.RouteKind{core.Direct, core.Relayed}
 
 // A route has a Link that changes under the lock. The rest stays as it is.
 type route struct {
@@ -33,7 +33,7 @@ type route struct {
 }
 
 // wanted gives a route as the settings have it, or nil if it is off.
-func wanted(way core.Way, settings core.Settings) *route {
+func wanted(way core.RouteKind, settings core.Settings) *route {
 	r := &route{Route: core.Route{Way: way, Address: settings.Relay, Link: core.Link{State: core.LinkUnused}}}
 	if way == core.Direct {
 		if r.listen, r.token, r.Address = settings.DirectListen, core.NewID(), ""; r.listen != "" {
@@ -85,7 +85,7 @@ func (d *Devices) Settle() {
 }
 
 // replace needs the lock.
-func (d *Devices) replace(way core.Way, r *route, open bool) {
+func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
 	old := d.routes[way]
 	if old != nil && old.cancel != nil {
 		old.cancel()
@@ -134,14 +134,14 @@ func (d *Devices) update(r *route, change func(*core.Link)) {
 
 // open serves a route until it fails. The direct one is a relay of this workstation's own.
 func (d *Devices) open(ctx context.Context, r *route) error {
-	key, err := d.Ledger.Key()
+	key, err := d.Pairings.Key()
 	if err != nil {
 		return err
 	}
 	if r.Way == core.Direct {
 		port, err := net.Listen("tcp", r.listen)
 		if err != nil {
-			return core.Say("devices.cannotListen", "Address", r.listen, "Cause", err)
+			return core.NewMessage("devices.cannotListen", "Address", r.listen, "Cause", err)
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		var serving sync.WaitGroup
@@ -156,7 +156,7 @@ func (d *Devices) open(ctx context.Context, r *route) error {
 
 // owning gives the secret of its channel. The direct one's stays the same under any address.
 func (r *route) owning(key link.Key) string {
-	return key.Owning(map[core.Way]string{core.Relayed: r.Address}[r.Way])
+	return key.Owning(map[core.RouteKind]string{core.Relayed: r.Address}[r.Way])
 }
 
 func (d *Devices) listener(r *route, owning string) link.Listener {
@@ -181,7 +181,7 @@ func (d *Devices) tokenFor(address string) string {
 
 // welcome names the other routes that a device elsewhere could use.
 func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
-	w := link.Welcome{Station: core.Station{Name: d.Name(), Run: d.run}, Direct: by.Way == core.Direct, Channel: link.ChannelOf(by.owning(key))}
+	w := link.Welcome{Workstation: core.Workstation{Name: d.Name(), Run: d.run}, Direct: by.Way == core.Direct, Channel: link.ChannelOf(by.owning(key))}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.routes {

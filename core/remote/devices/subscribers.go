@@ -25,7 +25,7 @@ func (d *Devices) subscribe(id string, s core.Subscribe) (err error) {
 	}
 	var sealed []byte
 	if s.Push != (core.WebPush{}) || s.Ntfy != "" {
-		if sealed, err = d.Ledger.Seal(s); err != nil {
+		if sealed, err = d.Pairings.Seal(s); err != nil {
 			return err
 		}
 	}
@@ -46,9 +46,9 @@ func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) erro
 	var s core.Subscribe
 	device, _ := d.device(id)
 	if !subscribed(device) {
-		return core.Say("alert.notSubscribed")
+		return core.NewMessage("alert.notSubscribed")
 	}
-	err := d.Ledger.Unseal(device.Alerts, &s)
+	err := d.Pairings.Unseal(device.Alerts, &s)
 	if err == nil {
 		err = alerts.Deliver(ctx, s, alert)
 	}

@@ -22,23 +22,23 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 			return nil, state.Error
 		case state.State == core.LinkDown && !patient:
 			nudge(m.now)
-			return nil, core.Say("fleet.offline", "Name", m.name)
+			return nil, core.NewMessage("fleet.offline", "Name", m.name)
 		}
 		select {
 		case <-stirred:
 		case <-patience:
-			return nil, core.Say("fleet.offline", "Name", m.name)
+			return nil, core.NewMessage("fleet.offline", "Name", m.name)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-m.left:
-			return nil, core.Say("fleet.unknown", "Name", m.name)
+			return nil, core.NewMessage("fleet.unknown", "Name", m.name)
 		}
 	}
 }
 
 // call tries again over each new connection. A command is sent again only to the run that would recognise it.
 func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection) error) error {
-	unsure, sentTo := core.Say("fleet.unsure", "Name", m.name), ""
+	unsure, sentTo := core.NewMessage("fleet.unsure", "Name", m.name), ""
 	for try := range maxTries {
 		conn, err := m.await(ctx, isCommand && try > 0)
 		if isCommand && try > 0 && (err != nil || conn.run != sentTo) {
@@ -54,7 +54,7 @@ func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection)
 		_ = conn.end()
 		<-conn.gone
 	}
-	return map[bool]error{true: unsure, false: core.Say("fleet.offline", "Name", m.name)}[isCommand]
+	return map[bool]error{true: unsure, false: core.NewMessage("fleet.offline", "Name", m.name)}[isCommand]
 }
 
 // probe ends a connection that has died without a word, as when a phone changes its network.

@@ -14,8 +14,8 @@ import (
 // A Fleet shows all of their sessions as one list, and sends each call where it belongs.
 type Fleet struct {
 	// Local is nil on a phone.
-	Local  core.Client
-	Ledger *pairings.Ledger
+	Local    core.Client
+	Pairings *pairings.Store
 	// Environ is that of the user's ssh, and Name what workstations are to call this device.
 	Environ func() []string
 	Name    func() string
@@ -36,7 +36,7 @@ type Fleet struct {
 // Start connects to the machines that were joined, for as long as ctx lasts.
 func (f *Fleet) Start(ctx context.Context) error {
 	f.ctx, f.watchers = ctx, map[chan struct{}]bool{}
-	pages, err := f.Ledger.Read()
+	pages, err := f.Pairings.Read()
 	for _, record := range pages.Machines {
 		f.add(record)
 	}
@@ -81,7 +81,7 @@ func (f *Fleet) named(name string) (*machine, error) {
 	case name == "" && len(all) > 0:
 		return all[0], nil
 	}
-	return nil, core.Say("fleet.unknown", "Name", name)
+	return nil, core.NewMessage("fleet.unknown", "Name", name)
 }
 
 // mayChange keeps this machine's agents from acting on the others.
@@ -102,7 +102,7 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 	var local core.Snapshot
 	if f.Local != nil {
 		var err error
-		if own, err = f.Local.Watch(ctx, as); err != nil || core.CallerOf(ctx).Own {
+		if own, err = f.Local.Watch(ctx, as); err != nil || core.CallerOf(ctx).LocalOnly {
 			return own, err
 		}
 		local = <-own
@@ -113,7 +113,7 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 	go func() {
 		defer close(merged)
 		defer f.setWatcher(stirred, false, false)
-		for ; ; core.Offer(merged, f.merge(local)) {
+		for ; ; core.SendLatest(merged, f.merge(local)) {
 			select {
 			case <-ctx.Done():
 				return

@@ -139,8 +139,8 @@ func TestACommandWhoseReplyIsLostRunsOnce(t *testing.T) {
 	hook := d.Ask(claude, "api", agenttest.Bash("make"))
 	session := d.seesARequest().Sessions[0].ID
 	for action, done := range map[core.Action]func() bool{
-		core.Tell{Session: session, Text: "Only once"}: func() bool { return len(agenttest.Query(d.Core, core.Parcels{})) > 0 },
-		core.Allow{Request: hook.Request}:              hook.Ended,
+		core.SendMessage{Session: session, Text: "Only once"}: func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) > 0 },
+		core.Allow{Request: hook.Request}:                     hook.Ended,
 	} {
 		d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
 		result := make(chan error)
@@ -150,8 +150,8 @@ func TestACommandWhoseReplyIsLostRunsOnce(t *testing.T) {
 		d.tap.Meddle(nil)
 		agenttest.Must(t, <-result)
 	}
-	if hook.WasTold("allow"); len(agenttest.Query(d.Core, core.Parcels{})) != 1 {
-		t.Errorf("the parcels are %+v", agenttest.Query(d.Core, core.Parcels{}))
+	if hook.WasTold("allow"); len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
+		t.Errorf("the parcels are %+v", agenttest.Query(d.Core, core.OutboxItems{}))
 	}
 }
 
@@ -161,16 +161,16 @@ func TestACommandIsNotSentAgainToASkerryThatHasForgottenIt(t *testing.T) {
 	session := d.sees("the session", func(s *core.Snapshot) bool { return len(s.Sessions) == 1 }).Sessions[0].ID
 	d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
 	result := make(chan error)
-	go func() { result <- core.Do(t.Context(), d.phone, core.Tell{Session: session, Text: "Once"}) }()
-	agenttest.Eventually(t, "it is queued", func() bool { return len(agenttest.Query(d.Core, core.Parcels{})) > 0 })
+	go func() { result <- core.Do(t.Context(), d.phone, core.SendMessage{Session: session, Text: "Once"}) }()
+	agenttest.Eventually(t, "it is queued", func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) > 0 })
 	d.Quit()
 	d.tap.Meddle(nil)
 	d.Core = d.StartCore(agents.All{})
 	err := <-result
 	// A slow relay may still have had the first answer when the meddling ended. That answer is true.
 	answered := err == nil && os.Getenv(agenttest.RelayVariable) != ""
-	if !answered && !errors.Is(err, core.Say("fleet.unsure")) || len(agenttest.Query(d.Core, core.Parcels{})) != 1 {
-		t.Errorf("it gives %v, and the parcels are %+v", err, agenttest.Query(d.Core, core.Parcels{}))
+	if !answered && !errors.Is(err, core.NewMessage("fleet.unsure")) || len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
+		t.Errorf("it gives %v, and the parcels are %+v", err, agenttest.Query(d.Core, core.OutboxItems{}))
 	}
 }
 
@@ -235,7 +235,7 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 		return client.Open(t.Context(), session.ID, core.Size{Columns: 60, Rows: 20})
 	}
 	_, viaRecording := core.Ask(t.Context(), d.phone, core.Recordings{Session: session.ID})
-	if _, err := open(d.phone); !errors.Is(err, core.Say("link.noTerminal")) || !errors.Is(viaRecording, err) {
+	if _, err := open(d.phone); !errors.Is(err, core.NewMessage("link.noTerminal")) || !errors.Is(viaRecording, err) {
 		t.Fatalf("over a relay it gives %v and %v", err, viaRecording)
 	}
 	near, _ := agenttest.NewPhone(t, t.TempDir())
@@ -296,12 +296,12 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		if diff, err := core.Ask(t.Context(), client, core.FileDiff{Scope: scope, File: changed.Files[0].ID}); !strings.Contains(diff.Diff, "+on "+session.Machine+"\n") {
 			t.Errorf("%q has the diff %q: %v", session.Machine, diff.Diff, err)
 		}
-		d.do(client, core.Give{Session: session.ID, Paths: []string{here.Path("big.bin")}})
-		if parcels := agenttest.Query(c, core.Parcels{}); len(parcels) != 1 || c.Read(strings.TrimPrefix(parcels[0].Path, c.Home)) != here.Read("big.bin") {
+		d.do(client, core.SendFiles{Session: session.ID, Paths: []string{here.Path("big.bin")}})
+		if parcels := agenttest.Query(c, core.OutboxItems{}); len(parcels) != 1 || c.Read(strings.TrimPrefix(parcels[0].Path, c.Home)) != here.Read("big.bin") {
 			t.Errorf("%q has %+v", session.Machine, parcels)
 		}
 		if session.Machine != "" {
-			d.refused(client, core.Give{Session: session.ID, Paths: []string{here.Home}}, "cannot go to another machine")
+			d.refused(client, core.SendFiles{Session: session.ID, Paths: []string{here.Home}}, "cannot go to another machine")
 		}
 		c.Actor(claude, "same-id", "api").Send("SessionEnd")
 	}

@@ -22,7 +22,7 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	defer f.joining.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, joinTime)
 	defer cancel()
-	if _, err := f.Ledger.Read(); err != nil { // before the code is used up
+	if _, err := f.Pairings.Read(); err != nil { // before the code is used up
 		return err
 	}
 	var record pairings.Machine
@@ -39,7 +39,7 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	var replaced []*machine
 	f.mu.Lock()
 	for _, m := range f.machines {
-		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH || run != "" && m.latest.Station.Run == run {
+		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH || run != "" && m.latest.Workstation.Run == run {
 			replaced, record.Name = append(replaced, m), m.name
 		}
 	}
@@ -59,14 +59,14 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 	if err != nil {
 		return pairings.Machine{}, "", err
 	}
-	key, err := f.Ledger.Key()
+	key, err := f.Pairings.Key()
 	if err != nil {
 		return pairings.Machine{}, "", err
 	}
 	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: core.Headline(cmp.Or(a.As, f.Name()))}}
 	channel, host, welcome, err := caller.Dial(ctx, link.Route{Address: address, Channel: link.ChannelOf(code.Owning())})
 	if errors.Is(err, link.Nobody) {
-		return pairings.Machine{}, "", core.Say("link.wrongCode")
+		return pairings.Machine{}, "", core.NewMessage("link.wrongCode")
 	} else if err != nil {
 		return pairings.Machine{}, "", err
 	}
@@ -84,10 +84,10 @@ func (f *Fleet) meetOverSSH(ctx context.Context, address string) (record pairing
 		return record, "", err
 	}
 	there, err := core.Ask(ctx, client, core.Current{})
-	if here, _ := core.Ask(ctx, f, core.Current{}); err == nil && here.Station.Run == there.Station.Run {
-		err = core.Say("link.self")
+	if here, _ := core.Ask(ctx, f, core.Current{}); err == nil && here.Workstation.Run == there.Workstation.Run {
+		err = core.NewMessage("link.self")
 	}
-	return pairings.Machine{Name: there.Station.Name, SSH: address}, there.Station.Run, err
+	return pairings.Machine{Name: there.Workstation.Name, SSH: address}, there.Workstation.Run, err
 }
 
 func (f *Fleet) leaveNamed(name string) error {
@@ -95,7 +95,7 @@ func (f *Fleet) leaveNamed(name string) error {
 	defer f.joining.Unlock()
 	m, err := f.named(name)
 	if err != nil || name == "" {
-		return core.Say("fleet.unknown", "Name", name)
+		return core.NewMessage("fleet.unknown", "Name", name)
 	}
 	if f.Local == nil && m.connected() { // or it would go on alerting this phone
 		ctx, cancel := context.WithTimeout(m.ctx, 2*time.Second)
@@ -109,13 +109,13 @@ func (f *Fleet) replace(old []*machine, records ...pairings.Machine) error {
 	isOld := func(name string) bool {
 		return slices.ContainsFunc(old, func(m *machine) bool { return m.name == name })
 	}
-	return f.Ledger.ChangeThen(func(pages *pairings.Pages) {
+	return f.Pairings.ChangeThen(func(pages *pairings.Records) {
 		pages.Machines = append(slices.DeleteFunc(pages.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }), records...)
 	}, func() {
 		f.change(func() {
 			for _, m := range old {
 				m.leave()
-				f.changes += 1 + m.latest.HistoryVersion + m.latest.ParcelsVersion
+				f.changes += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion
 			}
 			f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool { return isOld(m.name) })
 		})

@@ -61,7 +61,7 @@ type connection struct {
 func (c *connection) client() (*socket.Client, error) {
 	client, err := socket.Over(c.dial)
 	if err == nil {
-		client.Own = true
+		client.LocalOnly = true
 	}
 	return client, err
 }
@@ -133,7 +133,7 @@ func (m *machine) lose(err error) (refused bool) {
 			})
 		}
 		if m.link.Error = core.MessageOf(err); refused {
-			m.link.State, m.latest, m.changes = core.LinkRefused, core.Snapshot{}, m.changes+1+m.latest.HistoryVersion+m.latest.ParcelsVersion
+			m.link.State, m.latest, m.changes = core.LinkRefused, core.Snapshot{}, m.changes+1+m.latest.HistoryVersion+m.latest.OutboxVersion
 		} else if m.connections == 0 {
 			m.link.State = core.LinkDown
 		}
@@ -151,7 +151,7 @@ func (m *machine) save(edit func(*pairings.Machine)) {
 	m.record.SeenAt = time.Now()
 	record := m.record
 	m.mu.Unlock()
-	err := m.Ledger.Change(func(pages *pairings.Pages) {
+	err := m.Pairings.Change(func(pages *pairings.Records) {
 		if at := slices.IndexFunc(pages.Machines, func(r pairings.Machine) bool { return r.Name == m.name }); at >= 0 && slices.Contains(m.all(), m) {
 			pages.Machines[at] = record
 		}
@@ -199,9 +199,9 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 func (m *machine) take(conn *connection, snapshot core.Snapshot, as core.Audience) {
 	m.change(func() {
 		if m.conn == nil {
-			conn.run, conn.gone = snapshot.Station.Run, make(chan struct{})
+			conn.run, conn.gone = snapshot.Workstation.Run, make(chan struct{})
 			m.conn, m.link.State, m.link.Since, m.connections = conn, core.LinkUp, time.Time{}, m.connections+1
-			m.changes += 1 + m.latest.HistoryVersion + m.latest.ParcelsVersion // its own counts may have begun again
+			m.changes += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion // its own counts may have begun again
 			if (snapshot.Behind - m.behind).Abs() > clockSlack {
 				m.behind = snapshot.Behind
 			}
@@ -234,7 +234,7 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 	if record.SSH != "" {
 		return m.overSSH(ctx, record.SSH)
 	}
-	key, err := m.Ledger.Key()
+	key, err := m.Pairings.Key()
 	if err != nil {
 		return nil, err
 	}

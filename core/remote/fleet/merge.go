@@ -14,14 +14,14 @@ const leastID = 8
 func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	all.HistoryVersion, all.ParcelsVersion = all.HistoryVersion+f.changes, all.ParcelsVersion+f.changes
+	all.HistoryVersion, all.OutboxVersion = all.HistoryVersion+f.changes, all.OutboxVersion+f.changes
 	if len(f.machines) == 0 {
 		return all
 	}
 	all.Sessions, all.Requests, all.Limits, all.Metered, all.Lost = slices.Clone(all.Sessions), slices.Clone(all.Requests), slices.Clone(all.Limits), slices.Clone(all.Metered), slices.Clone(all.Lost)
 	for _, m := range f.machines {
 		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
-		all.HistoryVersion, all.ParcelsVersion = all.HistoryVersion+m.latest.HistoryVersion, all.ParcelsVersion+m.latest.ParcelsVersion
+		all.HistoryVersion, all.OutboxVersion = all.HistoryVersion+m.latest.HistoryVersion, all.OutboxVersion+m.latest.OutboxVersion
 		m.addSessions(&all)
 		m.addLimits(&all)
 		for _, agent := range m.latest.Metered {
@@ -79,8 +79,8 @@ func (m *machine) addSessions(all *core.Snapshot) {
 	}
 	for _, r := range m.latest.Requests {
 		if added[r.Session] && len(r.ID) >= leastID && all.RequestIndex(r.ID) < 0 && (r.Kind != core.QuestionKind || len(r.Questions) > 0) {
-			if r.Likeness != "" {
-				r.Likeness = core.Digest(m.name, r.Likeness)
+			if r.DuplicateKey != "" {
+				r.DuplicateKey = core.Digest(m.name, r.DuplicateKey)
 			}
 			r.AskedAt, r.Deadline = m.here(r.AskedAt), m.here(r.Deadline)
 			all.Requests = append(all.Requests, r)
@@ -88,10 +88,10 @@ func (m *machine) addSessions(all *core.Snapshot) {
 	}
 	for _, p := range m.latest.Problems {
 		if !p.Past && p.Message != nil && !strings.HasPrefix(p.Topic, core.ShortcutTopic) {
-			all.Problems = append(slices.Clip(all.Problems), core.Problem{Topic: m.name + ":" + p.Topic, Message: core.Say("fleet.problem", "Name", m.name, "Cause", p.Message)})
+			all.Problems = append(slices.Clip(all.Problems), core.Problem{Topic: m.name + ":" + p.Topic, Message: core.NewMessage("fleet.problem", "Name", m.name, "Cause", p.Message)})
 		}
 	}
-	all.Lost = append(all.Lost, slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.Lost) bool { return len(l.Session) < leastID })...)
+	all.Lost = append(all.Lost, slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < leastID })...)
 }
 
 // here gives a moment by this device's clock. It needs the lock.

@@ -15,9 +15,9 @@ import (
 // A device need not run Skerry's own client, so this one speaks to the workstation without it.
 func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	d := newDesk(t)
-	key, err := d.phone.Ledger.Key()
+	key, err := d.phone.Pairings.Key()
 	agenttest.Must(t, err)
-	pages, err := d.phone.Ledger.Read()
+	pages, err := d.phone.Pairings.Read()
 	agenttest.Must(t, err)
 	channel, _, _, err := link.Caller{Key: key, Host: pages.Machines[0].Key}.Dial(t.Context(), pages.Machines[0].Routes[0])
 	agenttest.Must(t, err)
@@ -26,12 +26,12 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	agenttest.Must(t, err)
 	var allowed []string
 	for _, action := range core.Actions() {
-		if !errors.Is(core.Do(t.Context(), client, action), core.Say("link.notAllowed")) {
+		if !errors.Is(core.Do(t.Context(), client, action), core.NewMessage("link.notAllowed")) {
 			allowed = append(allowed, action.ActionName())
 		}
 	}
 	for _, query := range core.Queries() {
-		if !errors.Is(client.Ask(t.Context(), query, query.NewAnswer()), core.Say("link.notAllowed")) {
+		if !errors.Is(client.Ask(t.Context(), query, query.NewAnswer()), core.NewMessage("link.notAllowed")) {
 			allowed = append(allowed, query.QueryName())
 		}
 	}
@@ -42,14 +42,14 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 		t.Errorf("it may use %q", allowed)
 	}
 	hook := d.Ask(claude, "api", agenttest.Bash("make"))
-	rule := d.seesARequest().Requests[0].Standing.Allow[0]
+	rule := d.seesARequest().Requests[0].Suggested.Allow[0]
 	rule.Project = ""
 	other := rule
 	other.Pattern = "rm *"
 	d.refused(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule, other}}, "only on the workstation")
 	d.do(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule}})
 	hook.WasTold("allow")
-	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(t.Context(), pages.Machines[0].Routes[0]); !errors.Is(err, core.Say("link.stranger")) {
+	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(t.Context(), pages.Machines[0].Routes[0]); !errors.Is(err, core.NewMessage("link.stranger")) {
 		t.Errorf("a workstation with another key gives %v", err)
 	}
 }

@@ -12,7 +12,7 @@ import (
 
 // Send implements [core.Client].
 func (f *Fleet) Send(ctx context.Context, command core.Command) error {
-	if core.CallerOf(ctx).Own {
+	if core.CallerOf(ctx).LocalOnly {
 		return f.Local.Send(ctx, command)
 	}
 	switch a := command.Action.(type) {
@@ -72,7 +72,7 @@ func (f *Fleet) carryOut(ctx context.Context, command core.Command) error {
 
 // Ask implements [core.Client].
 func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err error) {
-	if core.CallerOf(ctx).Own {
+	if core.CallerOf(ctx).LocalOnly {
 		return f.Local.Ask(ctx, query, answer)
 	}
 	switch q := query.(type) {
@@ -97,10 +97,10 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		})
 		*answer.(*[]core.Hit) = all[:min(max(q.Limit, 0), len(all))]
 		return err
-	case core.Parcels:
-		all, err := gather(ctx, f, whole(q), func(_ *machine, p *core.Parcel) (string, time.Time) { return p.ID, p.At })
-		slices.SortStableFunc(all, func(a, b core.Parcel) int { return a.At.Compare(b.At) })
-		*answer.(*[]core.Parcel) = all
+	case core.OutboxItems:
+		all, err := gather(ctx, f, whole(q), func(_ *machine, p *core.OutboxItem) (string, time.Time) { return p.ID, p.At })
+		slices.SortStableFunc(all, func(a, b core.OutboxItem) int { return a.At.Compare(b.At) })
+		*answer.(*[]core.OutboxItem) = all
 		return err
 	}
 	m, err := f.owner(ctx, query)
@@ -112,13 +112,13 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 	if session, is := answer.(*core.Session); is && m != nil {
 		*session = m.mark(*session)
 		f.note(m, session.ID)
-	} else if menu, is := answer.(*core.Menu); is {
+	} else if menu, is := answer.(*core.LaunchMenu); is {
 		f.addMachines(menu, m)
 	}
 	return err
 }
 
-func (f *Fleet) addMachines(menu *core.Menu, of *machine) {
+func (f *Fleet) addMachines(menu *core.LaunchMenu, of *machine) {
 	if menu.Machine, menu.Machines = "", nil; of != nil {
 		menu.Machine = of.name
 	}
@@ -154,7 +154,7 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	case f.Local != nil && (!some || id == "" || len(machines) == 0):
 		return nil, nil
 	case !some:
-		return nil, core.Say("link.notAllowed")
+		return nil, core.NewMessage("link.notAllowed")
 	}
 	here, whole := f.hasLocally(ctx, id)
 	if whole {
@@ -170,7 +170,7 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	}
 	switch {
 	case len(owners) == 1 && here || len(owners) > 1 && len(id) < len(core.NewID()): // a whole id is the first one's, as in a snapshot
-		return nil, core.Say("error.ambiguous", "ID", id)
+		return nil, core.NewMessage("error.ambiguous", "ID", id)
 	case len(owners) > 0:
 		return owners[0], nil
 	}
@@ -181,8 +181,8 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 	switch call.(type) {
 	case core.Launched: // a ticket that went to one has been noted
-	case core.Reword, core.Withdraw:
-		_, _ = core.Ask(ctx, f, core.Parcels{})
+	case core.EditMessage, core.Withdraw:
+		_, _ = core.Ask(ctx, f, core.OutboxItems{})
 	default:
 		ctx, cancel := context.WithTimeout(ctx, gatherTime)
 		defer cancel()

@@ -31,7 +31,7 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 	made := d.invite()
 	near, _ := agenttest.NewPhone(t, t.TempDir())
 	d.do(near, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link})
-	comesBy := func(way core.Way) {
+	comesBy := func(way core.RouteKind) {
 		agenttest.Sees(t, d.Hub, "it comes by "+string(way), func(s *core.Snapshot) bool { return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way })
 	}
 	place := d.Hub.Latest().Settings.DirectListen
@@ -63,19 +63,19 @@ func TestAJoinedMachinesMessagesProblemsAndOldResults(t *testing.T) {
 		t.Errorf("the news is %+v", items[0].Session)
 	}
 	parcel := core.NewID()
-	d.do(here.Fleet, core.Tell{Session: d.Session("api").ID, ID: parcel, Text: "Hello"})
-	d.do(here.Fleet, core.Withdraw{Parcel: parcel[:8]})
+	d.do(here.Fleet, core.SendMessage{Session: d.Session("api").ID, ID: parcel, Text: "Hello"})
+	d.do(here.Fleet, core.Withdraw{Item: parcel[:8]})
 
 	d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
 	result := make(chan error)
 	go func() {
-		result <- core.Do(t.Context(), here.Fleet, core.Tell{Session: d.Session("api").ID, Text: "Lost"})
+		result <- core.Do(t.Context(), here.Fleet, core.SendMessage{Session: d.Session("api").ID, Text: "Lost"})
 	}()
-	agenttest.Eventually(t, "it is queued", func() bool { return len(agenttest.Query(d.Core, core.Parcels{})) == 1 })
+	agenttest.Eventually(t, "it is queued", func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) == 1 })
 	d.do(here.Fleet, core.Leave{Machine: "desk"})
 	select {
 	case err := <-result:
-		if !errors.Is(err, core.Say("fleet.unsure")) {
+		if !errors.Is(err, core.NewMessage("fleet.unsure")) {
 			t.Error(err)
 		}
 	case <-time.After(agenttest.Patience / 2):

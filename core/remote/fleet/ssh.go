@@ -36,12 +36,12 @@ var sshName = lazy.Regexp(`^[\w:][\w.:@+-]*$`)
 func sshArgs(address string) ([]string, error) {
 	u, err := url.Parse(address)
 	if err != nil {
-		return nil, core.Say("fleet.notSSH")
+		return nil, core.NewMessage("fleet.notSSH")
 	}
 	_, password := u.User.Password()
 	user := u.User.Username()
 	if password || !sshName.MatchString(u.Hostname()) || user != "" && !sshName.MatchString(user) || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
-		return nil, core.Say("fleet.notSSH")
+		return nil, core.NewMessage("fleet.notSSH")
 	}
 	args := []string{"-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"}
 	if user != "" {
@@ -66,7 +66,7 @@ func (f *Fleet) overSSH(ctx context.Context, address string) (*connection, error
 	environ := f.Environ()
 	program := shell.Find(environ, "ssh")
 	if program == "" {
-		return nil, core.Say("fleet.noSSH")
+		return nil, core.NewMessage("fleet.noSSH")
 	}
 	ctx, stop := context.WithCancel(ctx)
 	var complaint bytes.Buffer
@@ -84,7 +84,7 @@ func (f *Fleet) overSSH(ctx context.Context, address string) (*connection, error
 		defer stop()
 		_ = input.Close()
 		_ = command.Wait()
-		return core.Say("fleet.sshFailed", "Cause", cmp.Or(core.Abridge(strings.TrimSpace(complaint.String()), 600), link.Gone.Error()))
+		return core.NewMessage("fleet.sshFailed", "Cause", cmp.Or(core.Abridge(strings.TrimSpace(complaint.String()), 600), link.Gone.Error()))
 	}
 	defer time.AfterFunc(sshTime, stop).Stop()
 	lines := bufio.NewReader(output)

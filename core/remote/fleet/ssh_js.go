@@ -7,5 +7,5 @@ import (
 )
 
 func (*Fleet) overSSH(context.Context, string) (*connection, error) {
-	return nil, core.Say("fleet.noSSH")
+	return nil, core.NewMessage("fleet.noSSH")
 }

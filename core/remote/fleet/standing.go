@@ -15,7 +15,7 @@ func (f *Fleet) tellAll(ctx context.Context, command core.Command) (err error) {
 	}
 	machines := slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() })
 	if f.Local == nil && len(machines) == 0 {
-		return core.Say("fleet.noneConnected")
+		return core.NewMessage("fleet.noneConnected")
 	}
 	results := make(chan error)
 	for _, m := range machines {
@@ -30,7 +30,7 @@ func (f *Fleet) tellAll(ctx context.Context, command core.Command) (err error) {
 // subscribe holds for machines that connect later too, once those that are connected have taken it.
 func (f *Fleet) subscribe(ctx context.Context, command core.Command) error {
 	err := f.tellAll(ctx, command)
-	if err == nil || errors.Is(err, core.Say("fleet.noneConnected")) {
+	if err == nil || errors.Is(err, core.NewMessage("fleet.noneConnected")) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		f.subscription = command.Action

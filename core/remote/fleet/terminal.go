@@ -11,7 +11,7 @@ import (
 
 // Open implements [core.Client].
 func (f *Fleet) Open(ctx context.Context, session string, size core.Size) (core.Stream, error) {
-	if core.CallerOf(ctx).Own {
+	if core.CallerOf(ctx).LocalOnly {
 		return f.Local.Open(ctx, session, size)
 	}
 	m, err := f.owner(ctx, core.FindSession{Session: session})
@@ -27,7 +27,7 @@ func (f *Fleet) Open(ctx context.Context, session string, size core.Size) (core.
 	t.ctx, t.cancel = context.WithCancel(f.ctx)
 	context.AfterFunc(t.ctx, func() { m.countTerminals(-1) })
 	if m.countTerminals(1) > maxTerminals {
-		err = core.Say("fleet.tooManyTerminals", "Name", m.name, "Limit", maxTerminals)
+		err = core.NewMessage("fleet.tooManyTerminals", "Name", m.name, "Limit", maxTerminals)
 	} else {
 		err = t.open(ctx)
 	}

@@ -12,7 +12,7 @@ import (
 // prepare copies the files that an action names to its machine, and notes the ids that will be asked about.
 func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Action, err error) {
 	switch a := action.(type) {
-	case core.Give:
+	case core.SendFiles:
 		a.Paths, err = m.uploadAll(ctx, a.Paths)
 		return a, err
 	case core.Launch:
@@ -55,11 +55,11 @@ func (m *machine) upload(ctx context.Context, path string) (there string, err er
 
 func readFile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (info.IsDir() || info.Size() > core.MaxUpload) {
-		return nil, core.Say("fleet.notUploaded", "File", path, "Limit", core.MaxUpload>>20)
+		return nil, core.NewMessage("fleet.notUploaded", "File", path, "Limit", core.MaxUpload>>20)
 	}
 	data, err := files.Read(path, core.MaxUpload)
 	if err != nil {
-		return nil, core.Say("file.unreadable", "File", path, "Cause", err)
+		return nil, core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	}
 	return data, nil
 }

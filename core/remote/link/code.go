@@ -56,11 +56,11 @@ func ParseLink(text string) (address string, code Code, err error) {
 		address, typed = words[0], strings.Join(words[1:], "")
 	}
 	if address, err = Address(address); err != nil || typed == "" || len(text) > maxLink {
-		return "", "", core.Say("link.notALink")
+		return "", "", core.NewMessage("link.notALink")
 	}
 	typed = typos.Replace(strings.ToUpper(typed))
 	if len(typed) != codeLength || strings.Trim(typed, alphabet) != "" {
-		return "", "", core.Say("link.notACode")
+		return "", "", core.NewMessage("link.notACode")
 	}
 	return address, Code(typed), nil
 }
@@ -72,11 +72,11 @@ func Address(text string) (string, error) {
 	}
 	u, err := url.Parse(text)
 	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return "", core.Say("link.notAnAddress")
+		return "", core.NewMessage("link.notAnAddress")
 	}
 	scheme, known := map[string]string{"http": "http", "https": "https", "ws": "http", "wss": "https"}[u.Scheme]
 	if !known {
-		return "", core.Say("link.notAnAddress")
+		return "", core.NewMessage("link.notAnAddress")
 	}
 	return scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil
 }

@@ -76,9 +76,9 @@ const (
 func (r Reason) Message() *core.Message {
 	switch r {
 	case OtherVersion, WrongToken, Nobody, Replaced, Full, Malformed, Oversized, Altered, Replayed, Missing, Slow:
-		return core.Say("reason." + string(r))
+		return core.NewMessage("reason." + string(r))
 	default:
-		return core.Say("reason.gone")
+		return core.NewMessage("reason.gone")
 	}
 }
 

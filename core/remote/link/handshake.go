@@ -59,7 +59,7 @@ type Hello struct {
 
 // A Welcome is the workstation's answer.
 type Welcome struct {
-	core.Station
+	core.Workstation
 	Direct bool `json:"direct,omitempty"` // this route is
 	// Channel is the one to dial from now on, at the address that has just worked.
 	Channel string  `json:"channel"`
@@ -108,7 +108,7 @@ func shake(pipe *Pipe, key Key, code Code, isDevice bool, hello *Hello, trusted 
 		}
 		if step == 2 {
 			if payload, _ = json.Marshal(hello); !trusted(state.PeerStatic()) {
-				return nil, nil, core.Say("link.stranger")
+				return nil, nil, core.NewMessage("link.stranger")
 			}
 		}
 		if message, toHost, toDevice, err = state.WriteMessage(nil, payload); err == nil {

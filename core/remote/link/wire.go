@@ -34,11 +34,11 @@ func dialWire(ctx context.Context, address string, local bool) (Wire, error) {
 	case err == nil:
 		return NewWire(conn), nil
 	case response == nil:
-		return Wire{}, core.Say("link.unreachable", "Address", address, "Cause", err)
+		return Wire{}, core.NewMessage("link.unreachable", "Address", address, "Cause", err)
 	case response.StatusCode == http.StatusTooManyRequests || response.StatusCode == http.StatusServiceUnavailable:
 		return Wire{}, Full
 	}
-	return Wire{}, core.Say("link.notARelay", "Address", address, "Status", response.StatusCode)
+	return Wire{}, core.NewMessage("link.notARelay", "Address", address, "Status", response.StatusCode)
 }
 
 // Read gives the next frame. When ctx ends, so does the connection.

@@ -23,7 +23,7 @@ type Wire struct {
 
 func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
 	if origin := js.Global().Get("location").Get("origin").String(); address != origin && !strings.HasPrefix(address, origin+"/") {
-		return Wire{}, core.Say("web.otherOrigin", "Address", address)
+		return Wire{}, core.NewMessage("web.otherOrigin", "Address", address)
 	}
 	socket, opened := js.Global().Get("WebSocket").New("ws"+strings.TrimPrefix(address, "http")+Path), make(chan struct{})
 	w, handlers := Wire{socket: socket, texts: make(chan string, 2*MaxInFlight), closed: make(chan struct{})}, map[string]js.Func{}
@@ -58,7 +58,7 @@ func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
 	case <-ctx.Done():
 		w.Close()
 	}
-	return Wire{}, core.Say("web.unreachable", "Address", address)
+	return Wire{}, core.NewMessage("web.unreachable", "Address", address)
 }
 
 // Read gives the next frame. When ctx ends, so does the connection.

@@ -25,8 +25,8 @@ const (
 	maxFile = 1 << 20
 )
 
-// Pages is the content of devices.json. It holds no secret that is not sealed.
-type Pages struct {
+// Records is the content of devices.json. It holds no secret that is not sealed.
+type Records struct {
 	Format   int       `json:"format"`
 	Devices  []Device  `json:"devices,omitempty"`
 	Machines []Machine `json:"machines,omitempty"`
@@ -54,8 +54,8 @@ type Machine struct {
 	SeenAt time.Time    `json:"seen_at"`
 }
 
-// A Ledger is in one folder.
-type Ledger struct {
+// A Store is in one folder.
+type Store struct {
 	// Keyring says that the system may have one.
 	Keyring bool
 	Folder  string
@@ -65,10 +65,10 @@ type Ledger struct {
 	key     link.Key
 }
 
-func (l *Ledger) path() string { return filepath.Join(l.Folder, "devices.json") }
+func (l *Store) path() string { return filepath.Join(l.Folder, "devices.json") }
 
 // Read gives what is stored.
-func (l *Ledger) Read() (pages Pages, err error) {
+func (l *Store) Read() (pages Records, err error) {
 	data, err := load(l.path())
 	if _, data = files.CutMark(data); errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
 		return pages, nil
@@ -76,18 +76,18 @@ func (l *Ledger) Read() (pages Pages, err error) {
 		err = json.Unmarshal(data, &pages)
 	}
 	if pages.Format > format {
-		return Pages{}, core.Say("link.newerFile", "File", l.path())
+		return Records{}, core.NewMessage("link.newerFile", "File", l.path())
 	} else if err != nil {
-		return Pages{}, core.Say("file.unreadable", "File", l.path(), "Cause", err)
+		return Records{}, core.NewMessage("file.unreadable", "File", l.path(), "Cause", err)
 	}
 	return pages, nil
 }
 
 // Change stores an edit. A file that cannot be read is never overwritten.
-func (l *Ledger) Change(edit func(*Pages)) error { return l.ChangeThen(edit, func() {}) }
+func (l *Store) Change(edit func(*Records)) error { return l.ChangeThen(edit, func() {}) }
 
 // ChangeThen also calls then, if the edit is stored, before any other is made.
-func (l *Ledger) ChangeThen(edit func(*Pages), then func()) error {
+func (l *Store) ChangeThen(edit func(*Records), then func()) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	pages, err := l.Read()
@@ -105,22 +105,22 @@ func (l *Ledger) ChangeThen(edit func(*Pages), then func()) error {
 
 func write(path string, data []byte) error {
 	if err := store(path, data); err != nil {
-		return core.Say("file.unwritable", "File", path, "Cause", err)
+		return core.NewMessage("file.unwritable", "File", path, "Cause", err)
 	}
 	return nil
 }
 
 // KeyFile is where the key is if there was no keyring to take it.
-func (l *Ledger) KeyFile() string { return filepath.Join(l.Folder, "device.key") }
+func (l *Store) KeyFile() string { return filepath.Join(l.Folder, "device.key") }
 
 // Account names its place in the keyring.
-func (l *Ledger) Account() string { return "device key of " + l.Folder }
+func (l *Store) Account() string { return "device key of " + l.Folder }
 
 // Files lists all that it may have written.
-func (l *Ledger) Files() []string { return []string{l.path(), l.KeyFile()} }
+func (l *Store) Files() []string { return []string{l.path(), l.KeyFile()} }
 
 // Key gives this device's. It makes one only if nothing is paired, so a keyring that is locked for now costs no pairing.
-func (l *Ledger) Key() (link.Key, error) {
+func (l *Store) Key() (link.Key, error) {
 	l.keyLock.Lock()
 	defer l.keyLock.Unlock()
 	if l.key.Private != nil {
@@ -137,7 +137,7 @@ func (l *Ledger) Key() (link.Key, error) {
 		if pages, unread := l.Read(); unread != nil {
 			return l.key, unread
 		} else if pages.paired() {
-			return l.key, core.Say("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
+			return l.key, core.NewMessage("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
 		}
 		made := make([]byte, 32)
 		_, _ = rand.Read(made) // documented never to fail
@@ -152,12 +152,12 @@ func (l *Ledger) Key() (link.Key, error) {
 		l.key, err = link.KeyOf(private)
 	}
 	if err != nil {
-		return link.Key{}, core.Say("link.noKey", "Cause", err)
+		return link.Key{}, core.NewMessage("link.noKey", "Cause", err)
 	}
 	return l.key, nil
 }
 
-func (p Pages) paired() bool {
+func (p Records) paired() bool {
 	for _, machine := range p.Machines {
 		if machine.Key != nil {
 			return true

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/crypto/chacha20poly1305"
 )
 
-func (l *Ledger) sealer() (cipher.AEAD, error) {
+func (l *Store) sealer() (cipher.AEAD, error) {
 	key, err := l.Key()
 	if err != nil {
 		return nil, err
@@ -18,7 +18,7 @@ func (l *Ledger) sealer() (cipher.AEAD, error) {
 }
 
 // Seal encrypts a value under this device's key, so that it can stand in the file.
-func (l *Ledger) Seal(value any) ([]byte, error) {
+func (l *Store) Seal(value any) ([]byte, error) {
 	aead, err := l.sealer()
 	if err != nil {
 		return nil, err
@@ -30,7 +30,7 @@ func (l *Ledger) Seal(value any) ([]byte, error) {
 }
 
 // Unseal is the reverse.
-func (l *Ledger) Unseal(sealed []byte, value any) error {
+func (l *Store) Unseal(sealed []byte, value any) error {
 	aead, err := l.sealer()
 	if err != nil {
 		return err

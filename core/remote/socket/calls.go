@@ -33,7 +33,7 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 			return
 		}
 		caller := core.CallerOf(ctx)
-		caller.Own = c.Own
+		caller.LocalOnly = c.Own
 		stamped := core.WithCaller(ctx, caller)
 		if c.Verb == verbOpen {
 			if first { // or replies would land among the terminal's bytes
@@ -103,6 +103,6 @@ func carryOut(ctx context.Context, c call, hub core.Client, pace time.Duration, 
 		}
 		return serveWatch(snapshots, pace, answer)
 	default:
-		return core.Say("error.unsupported", "Name", c.Verb)
+		return core.NewMessage("error.unsupported", "Name", c.Verb)
 	}
 }

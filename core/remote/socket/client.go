@@ -15,8 +15,8 @@ const maxReply = 256 << 20
 
 // A Client is a [core.Client] whose hub is in another process.
 type Client struct {
-	// Own leaves out the machines which that hub has joined. Set it before the first call.
-	Own bool
+	// LocalOnly leaves out the machines which that hub has joined. Set it before the first call.
+	LocalOnly bool
 
 	dial   func() (io.ReadWriteCloser, error)
 	conn   io.ReadWriteCloser
@@ -58,10 +58,10 @@ func (c *Client) exchange(ctx context.Context, request call, body, answer any) (
 		return err
 	}
 	if len(request.Body) > maxCall/2 {
-		return core.Say("error.callTooLarge")
+		return core.NewMessage("error.callTooLarge")
 	}
 	replies := make(chan reply, 1)
-	finish := c.begin(request, func(r reply) { core.Offer(replies, r) })
+	finish := c.begin(request, func(r reply) { core.SendLatest(replies, r) })
 	defer func() { finish(ctx.Err() != nil) }()
 	var r reply
 	select {
@@ -84,7 +84,7 @@ func (c *Client) exchange(ctx context.Context, request call, body, answer any) (
 func (c *Client) begin(request call, take func(reply)) (finish func(cancel bool)) {
 	c.mu.Lock()
 	c.last++
-	request.Number, request.Own = c.last, c.Own
+	request.Number, request.Own = c.last, c.LocalOnly
 	c.pending[request.Number] = take
 	c.mu.Unlock()
 	if c.out.send(request) != nil {

@@ -61,7 +61,7 @@ func decodeNamed[T any](c call, kinds []T, nameOf func(T) string) (T, error) {
 		}
 	}
 	var none T
-	return none, core.Say("error.unsupported", "Name", c.Name)
+	return none, core.NewMessage("error.unsupported", "Name", c.Name)
 }
 
 // DecodeAction gives the action of this name.

@@ -41,7 +41,7 @@ type Hooks interface {
 // the core can serve a client, and gives nil if it never will.
 func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Client) {
 	context.AfterFunc(ctx, func() { _ = l.Close() })
-	var conns workers.Crew
+	var conns workers.Pool
 	defer conns.Close()
 	closed := make(chan struct{})
 	// Whoever accepts a connection also serves it, so that a hook waits for no other goroutine.

@@ -29,7 +29,7 @@ func (c *Client) Open(ctx context.Context, session string, size core.Size) (core
 	body, _ := json.Marshal(size)
 	var line []byte
 	var r reply
-	if err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, Own: c.Own}); err == nil {
+	if err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, Own: c.LocalOnly}); err == nil {
 		line, err = s.ReadBytes('\n')
 	}
 	if err != nil || json.Unmarshal(line, &r) != nil {

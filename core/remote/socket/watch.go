@@ -93,7 +93,7 @@ func (c *Client) Watch(ctx context.Context, as core.Audience) (<-chan core.Snaps
 			fail(err)
 		} else {
 			latest = u.applyTo(latest)
-			core.Offer(snapshots, *latest)
+			core.SendLatest(snapshots, *latest)
 			start()
 		}
 	})

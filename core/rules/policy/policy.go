@@ -192,14 +192,14 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 		return err
 	}
 	how := core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession}
-	if literal := request.Standing.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule && len(request.Risks) == 0 {
+	if literal := request.Suggested.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule && len(request.Risks) == 0 {
 		how.Habit = literal[0].ID()
 	}
 	if err := p.hub.Decide(ctx, request.ID, how); err != nil {
 		return err
 	}
 	if how.Habit != "" && p.store.TimesAllowed(ctx, how.Habit) == offerAt {
-		p.update(func() { p.offers = append(p.offers, request.Standing.Allow[0]) })
+		p.update(func() { p.offers = append(p.offers, request.Suggested.Allow[0]) })
 	}
 	return nil
 }
@@ -211,7 +211,7 @@ func (p *Policy) always(ctx context.Context, a core.Always) error {
 		return err
 	}
 	if len(a.Rules) == 0 || request.Kind != core.Approval {
-		return core.Say("error.noAlways", "Cause", core.Say("ask.noLiteral"))
+		return core.NewMessage("error.noAlways", "Cause", core.NewMessage("ask.noLiteral"))
 	}
 	return p.change(ctx, core.ChangeRules{Add: a.Rules}, func() error {
 		how := core.Settlement{Decision: core.Decision{Verdict: a.Rules[0].Effect, Reason: a.Reason}, Rules: a.Rules}

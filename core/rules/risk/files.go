@@ -198,21 +198,21 @@ func (s Scene) OfFile(path string, writes bool) *core.Message {
 	shown := core.Headline(files.NameIn(s.Root, reached))
 	switch {
 	case IsSecret(reached) || named != reached && IsSecret(named):
-		return core.Say("risk.secret", "Path", shown)
+		return core.NewMessage("risk.secret", "Path", shown)
 	case !writes && (isInstructions(reached) || s.isUpload(reached)):
 		return nil
 	case s.isSetting(reached) || s.isSetting(named):
-		return core.Say("risk.settings", "Path", shown)
+		return core.NewMessage("risk.settings", "Path", shown)
 	case !writes:
 		return nil
 	case disk.MatchString(reached):
-		return core.Say("risk.disk")
+		return core.NewMessage("risk.disk")
 	case !inside && s.isScratch(reached):
 		return nil
 	case !inside:
-		return core.Say("risk.outside", "Path", shown)
+		return core.NewMessage("risk.outside", "Path", shown)
 	case strings.Contains("/"+files.Folded(files.NameIn(s.Root, reached))+"/", "/.git/"):
-		return core.Say("risk.gitFolder", "Path", shown)
+		return core.NewMessage("risk.gitFolder", "Path", shown)
 	}
 	return nil
 }

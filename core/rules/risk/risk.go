@@ -50,15 +50,15 @@ func (s Scene) InLine(line shell.Line) []Finding {
 			findings = append(findings, Finding{Risk: core.Risk{Reason: reason, Span: span}, In: c, ByInput: byInput})
 		}
 		if key := byProgram(c); key == "risk.root" {
-			flag(core.Say(key), c.Words[0].Span, false)
+			flag(core.NewMessage(key), c.Words[0].Span, false)
 		} else if key != "" {
-			flag(core.Say(key), c.Span, false)
+			flag(core.NewMessage(key), c.Span, false)
 		}
 		if source := download(c); source != nil {
-			flag(core.Say("risk.download"), core.Span{From: min(source.Span.From, c.Span.From), To: max(source.Span.To, c.Span.To)}, true)
+			flag(core.NewMessage("risk.download"), core.Span{From: min(source.Span.From, c.Span.From), To: max(source.Span.To, c.Span.To)}, true)
 		}
 		if drops, byInput := dropsData(c); drops {
-			flag(core.Say("risk.database"), c.Span, byInput)
+			flag(core.NewMessage("risk.database"), c.Span, byInput)
 		}
 		onlyNames := looksAtNames(c)
 		scene := s
@@ -97,7 +97,7 @@ func (s Scene) movesWorkAway(c *shell.Command) bool {
 func (s Scene) OfSearch(search *Search) *core.Message {
 	for _, folder := range search.Folders[:min(len(search.Folders), MaxFolders)] {
 		if path := search.FirstShown(folder, IsSecret, s.Ignored, s.Effort); path != "" {
-			return core.Say("risk.secret", "Path", core.Headline(files.NameIn(s.Root, path)))
+			return core.NewMessage("risk.secret", "Path", core.Headline(files.NameIn(s.Root, path)))
 		}
 	}
 	return nil
@@ -111,7 +111,7 @@ func (s Scene) ofGitElsewhere(c *shell.Command) *core.Message {
 	for _, dir := range c.WorksIn() {
 		reached := s.Resolve(dir)
 		if s.Root != "" && !files.Within(reached, s.Root) && !s.isScratch(reached) {
-			return core.Say("risk.outside", "Path", core.Headline(reached))
+			return core.NewMessage("risk.outside", "Path", core.Headline(reached))
 		}
 	}
 	return nil

@@ -124,7 +124,7 @@ func (w *walker) line(text string, dirs []string) Line {
 		if !w.spent() {
 			return Line{Commands: w.commands, Obstacle: w.obstacle, Sets: w.sets, Cut: w.cut}
 		}
-		obstacle = core.Say("ask.tooComplex")
+		obstacle = core.NewMessage("ask.tooComplex")
 	}
 	line := split(text, dirs)
 	line.Obstacle = obstacle
@@ -133,15 +133,15 @@ func (w *walker) line(text string, dirs []string) Line {
 
 func parse(text string) (*syntax.File, *core.Message) {
 	if len(text) > MaxLine || nesting(text) > maxBrackets {
-		return nil, core.Say("ask.tooComplex")
+		return nil, core.NewMessage("ask.tooComplex")
 	}
 	// Shells and the parser disagree about these, and so about where a command ends.
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }) {
-		return nil, core.Say("ask.controlCharacter")
+		return nil, core.NewMessage("ask.controlCharacter")
 	}
 	file, err := syntaxOf(text)
 	if err != nil {
-		return nil, core.Say("ask.syntax", "Cause", err)
+		return nil, core.NewMessage("ask.syntax", "Cause", err)
 	}
 	if obstacle := inspect(file, text); obstacle != nil {
 		return nil, obstacle
@@ -161,11 +161,11 @@ func inspect(file *syntax.File, text string) (obstacle *core.Message) {
 		}
 		if comment, ok := node.(*syntax.Comment); ok {
 			if line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n"); strings.HasSuffix(line, `\`) {
-				obstacle = core.Say("ask.controlCharacter")
+				obstacle = core.NewMessage("ask.controlCharacter")
 			}
 		}
 		if obstacle == nil && depth > maxDepth*nodesPerLevel {
-			obstacle = core.Say("ask.tooComplex")
+			obstacle = core.NewMessage("ask.tooComplex")
 		}
 		if obstacle == nil {
 			depth++

@@ -37,20 +37,20 @@ var (
 func (w *walker) assign(assign *syntax.Assign, dirs []string) {
 	w.sets = true
 	if assign.Name == nil || assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil {
-		w.block(core.Say("ask.variables"))
+		w.block(core.NewMessage("ask.variables"))
 		w.inside(assign, dirs, nil)
 		return
 	}
 	// The line is blocked first, since that says more than an unknown value would.
 	if !IsHarmlessAssignment(unquote.Replace(w.text(assign))) {
-		w.block(core.Say("ask.variables"))
+		w.block(core.NewMessage("ask.variables"))
 	}
 	w.inside(assign, dirs, nil)
 }
 
 func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
 	if clause.Variant.Value != "export" || len(clause.Args) == 0 {
-		w.block(core.Say("ask.variables"))
+		w.block(core.NewMessage("ask.variables"))
 	}
 	for _, assign := range clause.Args {
 		w.assign(assign, dirs)

@@ -142,11 +142,11 @@ func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) ou
 	case *syntax.TestClause:
 		w.test(node.X, dirs)
 	case *syntax.ForClause:
-		w.block(core.Say("ask.program"))
+		w.block(core.NewMessage("ask.program"))
 		w.loopItems(node, dirs)
 		w.inside(node, dirs, fed)
 	default: // other loops, functions, arithmetic and the like
-		w.block(core.Say("ask.program"))
+		w.block(core.NewMessage("ask.program"))
 		w.inside(node, dirs, fed)
 	}
 	return outcome{dirs, dirs}
@@ -234,13 +234,13 @@ func (w *walker) test(node syntax.TestExpr, dirs []string) {
 			return
 		}
 	}
-	w.block(core.Say("ask.program"))
+	w.block(core.NewMessage("ask.program"))
 	w.inside(node, dirs, nil)
 }
 
 func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 	if r.N != nil && !isNumber(r.N.Value) {
-		w.block(core.Say("ask.variables"))
+		w.block(core.NewMessage("ask.variables"))
 	}
 	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
 		if r.Hdoc != nil {
@@ -258,11 +258,11 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 	case r.Op == syntax.RdrIn:
 		c.Reads = append(c.Reads, target)
 		if target.Glob || strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/") {
-			w.block(core.Say("ask.expansion", "Part", core.Headline(target.Text)))
+			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(target.Text)))
 		}
 	default:
 		c.Writes = append(c.Writes, target)
-		w.block(core.Say("ask.redirection", "Part", core.Headline(target.Text)))
+		w.block(core.NewMessage("ask.redirection", "Part", core.Headline(target.Text)))
 	}
 }
 

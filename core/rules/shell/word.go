@@ -52,7 +52,7 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 		word.Unknown = true
 		text.WriteString(shown)
 		if !w.printing || !w.isPrintable(part) {
-			w.block(core.Say("ask.expansion", "Part", core.Headline(w.text(part))))
+			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(w.text(part))))
 		}
 	}
 	for i, part := range parts {

@@ -73,7 +73,7 @@ func (w *walker) unwrap(c *Command) {
 	case slices.Contains(setters, c.Words[0].Text),
 		program == "printf" && len(args) > 0 && strings.HasPrefix(args[0].Text, "-v"),
 		(program == "test" || program == "[") && has("-v") >= 0: // which evaluates a subscript
-		w.block(core.Say("ask.variables"))
+		w.block(core.NewMessage("ask.variables"))
 	case program == "git":
 		w.git(c)
 	case slices.Contains([]string{"docker", "podman", "docker-compose", "kubectl"}, program) && has("exec") >= 0 && has("exec") < 6:
@@ -97,7 +97,7 @@ func (w *walker) unwrap(c *Command) {
 	case program == "env" && has("-S", "--split-string") >= 0:
 		w.script(c, args[has("-S", "--split-string")+1:]...)
 	case slices.Contains(foreignShells, program):
-		c.Obstacle = core.Say("ask.otherShell")
+		c.Obstacle = core.NewMessage("ask.otherShell")
 		script := split(joined(args[scriptOption(args)+1:]), c.Dirs)
 		w.cut = w.cut || script.Cut
 		adopt(c, script)
@@ -131,7 +131,7 @@ func (w *walker) wrapped(c *Command, by wrapper) {
 	for ; at < len(c.Words) && assignment.MatchString(c.Words[at].Text); at++ {
 		w.sets = true
 		if program != "env" || !IsHarmlessAssignment(c.Words[at].Text) {
-			w.block(core.Say("ask.variables"))
+			w.block(core.NewMessage("ask.variables"))
 		}
 	}
 	if at >= len(c.Words) {
@@ -148,11 +148,11 @@ func (w *walker) wrapped(c *Command, by wrapper) {
 	switch {
 	case program == "xargs" && c.Transparent && c.Runs[0].takesAnyNames():
 	case program == "xargs" || program == "parallel":
-		c.Obstacle = core.Say("ask.input")
+		c.Obstacle = core.NewMessage("ask.input")
 	case program == "env" && len(options) > 0: // They move the command, or change its environment.
-		c.Obstacle = core.Say("ask.variables")
+		c.Obstacle = core.NewMessage("ask.variables")
 	case slices.ContainsFunc(options, by.mayTakeValue):
-		c.Obstacle = core.Say("ask.option", "Part", core.Headline(joined(options)))
+		c.Obstacle = core.NewMessage("ask.option", "Part", core.Headline(joined(options)))
 	}
 }
 
@@ -169,7 +169,7 @@ func (by wrapper) mayTakeValue(word Word) bool {
 func (w *walker) git(c *Command) {
 	args, configures := GitArguments(c.Words[1:])
 	if configures {
-		c.Obstacle = core.Say("ask.variables")
+		c.Obstacle = core.NewMessage("ask.variables")
 	}
 	for i := 1; i < len(args)-1; i++ {
 		switch args[0].Text + " " + args[i].Text {
@@ -195,7 +195,7 @@ func (w *walker) findActions(c *Command) {
 		// A file's name becomes a part of such a word, and so could become code.
 		splicesName := func(word Word) bool { return word.Text != "{}" && strings.Contains(word.Text, "{}") }
 		if slices.ContainsFunc(c.Words[from:i], splicesName) {
-			c.Obstacle = core.Say("ask.input")
+			c.Obstacle = core.NewMessage("ask.input")
 		}
 		w.run(c, from, i)
 	}
@@ -222,10 +222,10 @@ func (w *walker) script(c *Command, words ...Word) {
 		return
 	}
 	if slices.ContainsFunc(words, func(word Word) bool { return word.Glob || word.From != nil }) {
-		c.Obstacle = core.Say("ask.glob")
+		c.Obstacle = core.NewMessage("ask.glob")
 	}
 	if slices.ContainsFunc(words, func(word Word) bool { return word.Text == "{}" }) { // It is a name from find.
-		c.Obstacle = core.Say("ask.input")
+		c.Obstacle = core.NewMessage("ask.input")
 	}
 	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
 	line := inner.line(joined(words), c.Dirs)

@@ -50,7 +50,7 @@ func parse(path string, data []byte) (Config, error) {
 func ReadTOML(path string) (data []byte, table map[string]any, err error) {
 	data, err = files.Read(path, maxFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, nil, core.Say("file.unreadable", "File", path, "Cause", err)
+		return nil, nil, core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	}
 	table, err = DecodeTOML(path, data)
 	return data, table, err
@@ -60,7 +60,7 @@ func ReadTOML(path string) (data []byte, table map[string]any, err error) {
 func DecodeTOML(path string, data []byte) (table map[string]any, err error) {
 	_, text := files.CutMark(data)
 	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, broken(path, 1, core.Say("file.notUTF8"))
+		return nil, broken(path, 1, core.NewMessage("file.notUTF8"))
 	}
 	if err := toml.Unmarshal(text, &table); err != nil {
 		line := 1
@@ -73,7 +73,7 @@ func DecodeTOML(path string, data []byte) (table map[string]any, err error) {
 }
 
 func broken(path string, line int, cause any) error {
-	return core.Say("file.broken", "File", path, "Line", line, "Cause", cause)
+	return core.NewMessage("file.broken", "File", path, "Line", line, "Cause", cause)
 }
 
 func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n")) }

@@ -48,7 +48,7 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 		return err
 	}
 	if _, err := DecodeTOML(path, text); err != nil {
-		return core.Say("config.byHand", "Key", name, "File", path)
+		return core.NewMessage("config.byHand", "Key", name, "File", path)
 	}
 	if err := files.Replace(path, slices.Concat(mark, text), 0o600); err != nil {
 		return err

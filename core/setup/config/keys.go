@@ -82,16 +82,16 @@ func Get(settings core.Settings, name string) (any, error) {
 
 func keyNamed(name string) (key, error) {
 	if match := agentKey.FindStringSubmatch(name); match != nil && match[1] == "programs" {
-		return byAgent(name, match[2], core.Say("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Programs }), nil
+		return byAgent(name, match[2], core.NewMessage("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Programs }), nil
 	} else if match != nil && match[1] == "models" {
-		return byAgent(name, match[2], core.Say("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Models }), nil
+		return byAgent(name, match[2], core.NewMessage("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Models }), nil
 	} else if match != nil {
-		return byAgent(name, match[2], core.Say("config.wantFlag", "Key", name), func(s *core.Settings) *map[string]bool { return &s.Approvals }), nil
+		return byAgent(name, match[2], core.NewMessage("config.wantFlag", "Key", name), func(s *core.Settings) *map[string]bool { return &s.Approvals }), nil
 	}
 	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
 		return keys[i], nil
 	}
-	return key{}, core.Say("config.unknown", "Key", name, "Keys", strings.Join(Names(), ", "))
+	return key{}, core.NewMessage("config.unknown", "Key", name, "Keys", strings.Join(Names(), ", "))
 }
 
 // setting makes a key whose values are those that accept lets through.
@@ -111,7 +111,7 @@ func setting[T any](name string, field func(*core.Settings) *T, refusal error, a
 }
 
 func choice[T ~string](name string, field func(*core.Settings) *T, options ...T) key {
-	refusal := core.Say("config.wantChoice", "Key", name, "Options", strings.Trim(fmt.Sprintf("%q", options), "[]"))
+	refusal := core.NewMessage("config.wantChoice", "Key", name, "Options", strings.Trim(fmt.Sprintf("%q", options), "[]"))
 	k := setting(name, field, refusal, func(value any) (T, bool) {
 		text, _ := value.(string)
 		return T(text), slices.Contains(options, T(text))
@@ -123,7 +123,7 @@ func choice[T ~string](name string, field func(*core.Settings) *T, options ...T)
 func shortcut(purpose core.Key) key {
 	name := "shortcut_" + string(purpose)
 	field := func(s *core.Settings) *string { return s.Shortcuts.Of(purpose) }
-	k := setting(name, field, core.Say("config.wantShortcut", "Key", name), func(value any) (string, bool) {
+	k := setting(name, field, core.NewMessage("config.wantShortcut", "Key", name), func(value any) (string, bool) {
 		text, ok := value.(string)
 		_, err := hotkey.Parse(text)
 		return text, ok && err == nil
@@ -133,7 +133,7 @@ func shortcut(purpose core.Key) key {
 }
 
 func text(name string, field func(*core.Settings) *string) key {
-	k := setting(name, field, core.Say("config.wantText", "Key", name), func(value any) (string, bool) {
+	k := setting(name, field, core.NewMessage("config.wantText", "Key", name), func(value any) (string, bool) {
 		text, ok := value.(string)
 		return text, ok
 	})
@@ -142,7 +142,7 @@ func text(name string, field func(*core.Settings) *string) key {
 }
 
 func flag(name string, field func(*core.Settings) *bool) key {
-	return setting(name, field, core.Say("config.wantFlag", "Key", name), func(value any) (bool, bool) {
+	return setting(name, field, core.NewMessage("config.wantFlag", "Key", name), func(value any) (bool, bool) {
 		on, ok := value.(bool)
 		return on, ok
 	})
@@ -160,7 +160,7 @@ func sharing() key {
 
 func quietHours() key {
 	const name = "quiet_hours"
-	k := setting(name, func(s *core.Settings) *core.QuietHours { return &s.QuietHours }, core.Say("config.wantHours", "Key", name), func(value any) (core.QuietHours, bool) {
+	k := setting(name, func(s *core.Settings) *core.QuietHours { return &s.QuietHours }, core.NewMessage("config.wantHours", "Key", name), func(value any) (core.QuietHours, bool) {
 		text, ok := value.(string)
 		return core.QuietHours(text), ok && core.QuietHours(text).Valid()
 	})
@@ -170,7 +170,7 @@ func quietHours() key {
 
 func listening() key {
 	const name = "direct_listen"
-	k := setting(name, func(s *core.Settings) *string { return &s.DirectListen }, core.Say("config.wantListen", "Key", name), func(value any) (string, bool) {
+	k := setting(name, func(s *core.Settings) *string { return &s.DirectListen }, core.NewMessage("config.wantListen", "Key", name), func(value any) (string, bool) {
 		text, ok := value.(string)
 		place, err := netip.ParseAddrPort(text)
 		return text, ok && (text == "" || err == nil && place.Port() != 0)
@@ -181,7 +181,7 @@ func listening() key {
 
 // address refuses one that could hold a secret.
 func address(name string, field func(*core.Settings) *string) key {
-	k := setting(name, field, core.Say("config.wantAddress", "Key", name), func(value any) (string, bool) {
+	k := setting(name, field, core.NewMessage("config.wantAddress", "Key", name), func(value any) (string, bool) {
 		text, ok := value.(string)
 		link, err := url.Parse(text)
 		return text, ok && (text == "" || err == nil && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil && link.RawQuery == "")
@@ -191,7 +191,7 @@ func address(name string, field func(*core.Settings) *string) key {
 }
 
 func number[T int | float64](name string, field func(*core.Settings) *T, least, most T) key {
-	refusal := core.Say("config.wantNumber", "Key", name, "Least", least, "Most", most)
+	refusal := core.NewMessage("config.wantNumber", "Key", name, "Least", least, "Most", most)
 	return setting(name, field, refusal, func(value any) (T, bool) {
 		n, ok := value.(float64)
 		if whole, isWhole := value.(int64); isWhole {

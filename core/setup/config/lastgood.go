@@ -29,7 +29,7 @@ func RulesInForce(path string) ([]core.Rule, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return denying(lastGood(path)), core.Say("file.unreadable", "File", path, "Cause", err)
+		return denying(lastGood(path)), core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	}
 	loaded, err := parse(path, data)
 	if err != nil {
@@ -39,7 +39,7 @@ func RulesInForce(path string) ([]core.Rule, error) {
 		// On a full disk an editor cuts the file short, and what is left may well be valid.
 		inForce := withRules(loaded.Rules, denying(lastGood(path))...)
 		if len(inForce) > len(loaded.Rules) {
-			return inForce, core.Say("config.cutShort", "File", path, "Cause", err)
+			return inForce, core.NewMessage("config.cutShort", "File", path, "Cause", err)
 		}
 	}
 	return loaded.Rules, nil

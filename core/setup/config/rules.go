@@ -17,10 +17,10 @@ const rulesKey = "rules"
 func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	tables, isList := value.([]any)
 	if value != nil && !isList {
-		return nil, broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.Say("config.wantRules"))
+		return nil, broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.NewMessage("config.wantRules"))
 	}
 	if name, offset, found := settingAmongRules(text); found {
-		return nil, broken(path, lineAt(text, offset), core.Say("config.afterRules", "Key", name))
+		return nil, broken(path, lineAt(text, offset), core.NewMessage("config.afterRules", "Key", name))
 	}
 	list := make([]core.Rule, len(tables))
 	for i, table := range tables {
@@ -69,9 +69,9 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 		text, isText := fields[name].(string)
 		switch kind := core.RuleKind(name); {
 		case !isRuleKey(name):
-			return rule, core.Say("config.ruleKey", "Key", name)
+			return rule, core.NewMessage("config.ruleKey", "Key", name)
 		case !isText || text == "":
-			return rule, core.Say("config.wantText", "Key", name)
+			return rule, core.NewMessage("config.wantText", "Key", name)
 		case name == "effect":
 			rule.Effect = core.Verdict(text)
 		case name == "project":
@@ -79,7 +79,7 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 		case name == "agent":
 			rule.Agent = text
 		case rule.Kind != "":
-			return rule, core.Say("rule.malformed", "Pattern", text, "Cause", core.Say("rule.kind"))
+			return rule, core.NewMessage("rule.malformed", "Pattern", text, "Cause", core.NewMessage("rule.kind"))
 		default:
 			rule.Kind, rule.Pattern = kind, text
 		}
@@ -116,7 +116,7 @@ func ChangeRules(path string, add []core.Rule, remove []string) error {
 	return rewrite(path, rulesKey, func(text []byte, now Config) ([]byte, error) {
 		places := rulePlaces(text)
 		if len(places) != len(now.Rules) {
-			return nil, core.Say("config.byHand", "Key", rulesKey, "File", path)
+			return nil, core.NewMessage("config.byHand", "Key", rulesKey, "File", path)
 		}
 		for i, rule := range slices.Backward(now.Rules) {
 			if slices.Contains(remove, rule.ID()) {

@@ -58,10 +58,10 @@ func Check(path string, scripts []string) error {
 		return Unusable(path, err)
 	}
 	if format > len(scripts) {
-		return core.Say("problem.databaseNewer", "File", path)
+		return core.NewMessage("problem.databaseNewer", "File", path)
 	}
 	if format == 0 && tables > 0 {
-		return Unusable(path, core.Say("problem.databaseForeign"))
+		return Unusable(path, core.NewMessage("problem.databaseForeign"))
 	}
 	return nil
 }

@@ -24,15 +24,15 @@ func Explain(err error) error {
 	case kind == codes.SQLITE_FULL || failure.Code() == codes.SQLITE_IOERR_SHMSIZE:
 		return core.ErrDiskFull
 	case kind == codes.SQLITE_BUSY || kind == codes.SQLITE_IOERR:
-		return core.Say("problem.databaseBusy", "Cause", err)
+		return core.NewMessage("problem.databaseBusy", "Cause", err)
 	}
 	return err
 }
 
 // Unusable words an error with a database for the user.
 func Unusable(path string, cause error) error {
-	if explained := Explain(cause); core.Passing(explained) {
+	if explained := Explain(cause); core.IsTemporary(explained) {
 		return explained
 	}
-	return core.Say("problem.database", "File", path, "Cause", cause)
+	return core.NewMessage("problem.database", "File", path, "Cause", cause)
 }

@@ -75,27 +75,27 @@ func newGlance() *glance {
 
 func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
 	status := present.Status(snapshot, s, now)
-	ink := palette.Wording(s.Outlook())
+	ink := palette.Wording(s.DisplayState())
 	if note && s.Note().ID != "" {
 		status, ink = present.Note(s.Note()), palette.Text
 	} else if s.State == core.Done {
 		status = present.SafeLine(cmp.Or(s.Result, status))
 		parts, worrying := present.Evidence(s.Evidence)
-		if s.Outlook() == core.DoneFailing {
+		if s.DisplayState() == core.DoneFailing {
 			status = present.Join(present.Sentence(parts[len(parts)-1]), status)
 		} else if worrying {
 			status, ink = present.Join(present.Sentence(parts[1]), status), palette.Amber
 		}
 	}
-	mark := widgets.ShapeOf(s.Outlook())
+	mark := widgets.ShapeOf(s.DisplayState())
 	if s.State == core.Working && !present.Quiet(s, now) {
 		mark = widgets.Spinner(g.frame)
 	}
-	g.puffin.Set(widgets.PoseFor(s.Outlook()))
+	g.puffin.Set(widgets.PoseFor(s.DisplayState()))
 	g.project.Set(present.Project(s), palette.Text)
 	g.status.Set(status, ink)
 	g.others.Set(translations.T("island.others", "N", others), palette.Dim)
-	g.mark.Set(mark, palette.Of(s.Outlook()))
+	g.mark.Set(mark, palette.Of(s.DisplayState()))
 	widgets.ShowIf(snapshot.Demo, g.demo)
 	widgets.ShowIf(others > 0, g.others)
 	widgets.Arrange(g.row)

@@ -52,7 +52,7 @@ func newLeadView() *leadView {
 func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) {
 	m := leadModel{
 		chip: present.SafeLine(s.Chip), place: present.Place(s), title: present.Title(s), mode: present.Mode(s.Mode),
-		status: present.Status(snapshot, s, now), state: s.Outlook(),
+		status: present.Status(snapshot, s, now), state: s.DisplayState(),
 		demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
 	}
 	if m.detail = present.Note(s.Note()); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {

@@ -57,7 +57,7 @@ func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
 		var content fyne.CanvasObject
 		switch notice.Kind {
 		case core.AgentsMet:
-			content = card.NewMeeting(host, i.snapshot.Meeting)
+			content = card.NewMeeting(host, i.snapshot.SharedCheckout)
 		case core.LimitHit:
 			content = card.NewLimitHit(host, i.snapshot.Session(notice.Session), lapse, func() {
 				lapse()

@@ -122,13 +122,13 @@ func newSessionRow(s *core.Session, open func()) *sessionRow {
 }
 
 func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Time) {
-	r.mark.Set(widgets.ShapeOf(s.Outlook()), palette.Of(s.Outlook()))
+	r.mark.Set(widgets.ShapeOf(s.DisplayState()), palette.Of(s.DisplayState()))
 	place := present.Project(s)
 	if s.Repository != "" && s.Repository != s.Root {
 		place = present.Place(s) // or its worktrees would look alike
 	}
 	r.project.Set(place, palette.Text)
-	r.status.Set(present.Status(snapshot, s, now), palette.Wording(s.Outlook()))
+	r.status.Set(present.Status(snapshot, s, now), palette.Wording(s.DisplayState()))
 	r.age.Set(present.Join(present.Mode(s.Mode), present.Span(now.Sub(s.ChangedAt))), palette.Faint)
 	widgets.Arrange(r.row)
 }

@@ -112,7 +112,7 @@ func (c *Card) Update(snapshot *core.Snapshot) {
 		c.request.Deadline = request.Deadline
 		c.tick()
 	}
-	if alike := snapshot.Alike(request); !slices.Equal(alike, c.alike) {
+	if alike := snapshot.Duplicates(request); !slices.Equal(alike, c.alike) {
 		c.alike = alike
 		c.showAlike()
 	}

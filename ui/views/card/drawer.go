@@ -49,7 +49,7 @@ func (c *Card) toggle(kind drawerKind) {
 }
 
 func (c *Card) fillAllowDrawer() {
-	p, standing := c.host.Palette, c.request.Standing
+	p, standing := c.host.Palette, c.request.Suggested
 	scope := translations.T("card.scopeCall")
 	if c.request.Call.OnlyEdits() {
 		scope = translations.T("card.scopeFiles", "Count", len(c.request.Call.Changes))
@@ -61,7 +61,7 @@ func (c *Card) fillAllowDrawer() {
 	if len(standing.Allow) > 0 {
 		c.drawer.Add(c.always(translations.T("card.alwaysAllow"), standing.Allow, standing.Wider, func() string { return "" }))
 	} else if standing.WhyNot != nil {
-		c.drawer.Add(widgets.NewText(present.Problem(core.Say("card.noAlways", "Cause", standing.WhyNot)), widgets.Detail, p.Dim))
+		c.drawer.Add(widgets.NewText(present.Problem(core.NewMessage("card.noAlways", "Cause", standing.WhyNot)), widgets.Detail, p.Dim))
 	}
 }
 
@@ -73,7 +73,7 @@ func (c *Card) fillDenyDrawer() *field {
 	reason, row := c.newField(hint, label, func(text string) { c.answer(core.Deny{Request: c.ID(), Reason: text}) })
 	reason.escaped = func() { c.toggle(denyDrawer) }
 	widgets.Fill(c.drawer, row)
-	if rules := c.request.Standing.Deny; len(rules) > 0 {
+	if rules := c.request.Suggested.Deny; len(rules) > 0 {
 		c.drawer.Add(c.always(translations.T("card.alwaysDeny"), rules, "", func() string { return reason.Text }))
 	}
 	return reason

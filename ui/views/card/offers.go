@@ -21,11 +21,11 @@ func offer(host Host, title, text string, buttons ...widgets.Button) fyne.Canvas
 }
 
 // NewMeeting asks whether agents may share context. No stands where Allow does on a request, since a stray click is safe there.
-func NewMeeting(host Host, meeting core.Meeting) fyne.CanvasObject {
+func NewMeeting(host Host, meeting core.SharedCheckout) fyne.CanvasObject {
 	answer := func(key string, share bool) widgets.Button {
-		return widgets.NewButton(host.Palette, translations.T(key), widgets.Ordinary, func() { host.Send(core.Sharing(share), nil) })
+		return widgets.NewButton(host.Palette, translations.T(key), widgets.Ordinary, func() { host.Send(core.SetSharing(share), nil) })
 	}
-	return offer(host, translations.T("setting.share_context"), present.Meeting(meeting), answer("share.yes", true), answer("share.no", false))
+	return offer(host, translations.T("setting.share_context"), present.SharedCheckout(meeting), answer("share.yes", true), answer("share.no", false))
 }
 
 // NewLimitHit offers to hand off a session that its plan has stopped.

@@ -70,7 +70,7 @@ func New(host Host) *Page {
 	page.field.OnSubmitted, page.field.OnChanged = page.ask, func(string) { page.drawButtons() }
 	page.field.OnPaste = func(text string) bool {
 		if len(text) > core.MaxQuestion {
-			page.report(core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxQuestion))
+			page.report(core.NewMessage("talk.tooLong", "Size", len(text), "Limit", core.MaxQuestion))
 		}
 		return len(text) > core.MaxQuestion
 	}

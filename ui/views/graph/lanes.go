@@ -73,7 +73,7 @@ func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq in
 			from := centre(before)
 			place(&bars, &canvas.Rectangle{FillColor: p.Raised, CornerRadius: nodeSize / 2}, from.SubtractXY(nodeSize/2, nodeSize/2), at.X-from.X+nodeSize, nodeSize)
 		}
-		if peer, seen := latest[node.Tie.Session]; seen {
+		if peer, seen := latest[node.Relation.Session]; seen {
 			links = append(links, &canvas.Line{Position1: centre(peer), Position2: at, StrokeColor: p.Faint, StrokeWidth: 1.5})
 		}
 		latest[node.Session] = i

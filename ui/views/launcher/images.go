@@ -18,7 +18,7 @@ func (b *Bar) paste(text string) (taken bool) {
 	case text == "" || !utf8.ValidString(text):
 		sendfiles.Paste(b.host.Env, b.attachOrSay)
 	case len(text) > core.MaxTask:
-		b.say("launch.keys", core.Say("launch.tooLong", "Size", len(text), "Limit", core.MaxTask))
+		b.say("launch.keys", core.NewMessage("launch.tooLong", "Size", len(text), "Limit", core.MaxTask))
 	default:
 		return false
 	}

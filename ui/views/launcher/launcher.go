@@ -53,13 +53,13 @@ type Bar struct {
 	projects                          *projects
 	options                           *options
 
-	offers   []core.Offering
+	offers   []core.LaunchOption
 	agent    int
 	machine  string
 	attached []sendfiles.Gift
 	busy     bool
 	waiting  func() // an Enter that came before the menu
-	menu     widgets.Fetch[core.Menu]
+	menu     widgets.Fetch[core.LaunchMenu]
 }
 
 // New makes a bar.
@@ -108,14 +108,14 @@ func (b *Bar) Open() {
 		return
 	}
 	b.say("launch.looking", nil)
-	b.menu.Ask(b.host.Env, core.Launchable{Machine: b.machine}, func(menu core.Menu, err error) {
+	b.menu.Ask(b.host.Env, core.Launchable{Machine: b.machine}, func(menu core.LaunchMenu, err error) {
 		if b.showMachines(menu); err != nil && b.machine != "" && menu.Machine == "" { // it has been left
 			b.machine = ""
 			b.Open()
 			return
 		}
 		if err == nil && len(menu.Agents) == 0 {
-			err = core.Say("launch.noAgents")
+			err = core.NewMessage("launch.noAgents")
 		}
 		b.take(menu)
 		b.say("launch.keys", err)
@@ -127,7 +127,7 @@ func (b *Bar) Open() {
 }
 
 // showMachines offers a choice, if there is one.
-func (b *Bar) showMachines(menu core.Menu) {
+func (b *Bar) showMachines(menu core.LaunchMenu) {
 	var choices []widgets.Choice
 	for _, name := range menu.Machines {
 		choices = append(choices, widgets.Choice{Value: name, Label: cmp.Or(present.SafeLine(name), translations.T("launch.here"))})
@@ -146,10 +146,10 @@ func (b *Bar) showMachines(menu core.Menu) {
 }
 
 // take keeps what the user has chosen meanwhile.
-func (b *Bar) take(menu core.Menu) {
+func (b *Bar) take(menu core.LaunchMenu) {
 	agent := 0
 	for i, offer := range menu.Agents {
-		if at := slices.IndexFunc(b.offers, func(o core.Offering) bool { return o.Name == offer.Name }); at >= 0 {
+		if at := slices.IndexFunc(b.offers, func(o core.LaunchOption) bool { return o.Name == offer.Name }); at >= 0 {
 			if menu.Agents[i].Choices = b.offers[at].Choices; at == b.agent {
 				agent = i
 			}
@@ -192,7 +192,7 @@ func (b *Bar) chooseAgent(at int) {
 		choices = choices[first:min(first+shownAgents, len(choices))]
 	}
 	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
-		b.chooseAgent(slices.IndexFunc(b.offers, func(o core.Offering) bool { return o.Name == name }))
+		b.chooseAgent(slices.IndexFunc(b.offers, func(o core.LaunchOption) bool { return o.Name == name }))
 		b.focus()
 	})
 	row.Set(b.offers[b.agent].Name)

@@ -17,14 +17,14 @@ type options struct {
 	content, modes, switches, modelRoom *fyne.Container
 	model, arguments                    *widgets.Field
 	palette                             *theme.Palette
-	chosen                              *core.Choices
+	chosen                              *core.LaunchChoices
 	worktree                            bool
 	width                               float32
 }
 
 func newOptions(p *theme.Palette, width float32) *options {
 	o := &options{
-		palette: p, width: width, modes: widgets.Stack(), switches: widgets.Stack(), chosen: &core.Choices{},
+		palette: p, width: width, modes: widgets.Stack(), switches: widgets.Stack(), chosen: &core.LaunchChoices{},
 		model: widgets.NewField(translations.T("launch.model")), arguments: widgets.NewField(translations.T("launch.arguments")),
 	}
 	o.modelRoom = widgets.Grow(o.model)
@@ -34,7 +34,7 @@ func newOptions(p *theme.Palette, width float32) *options {
 	return o
 }
 
-func (o *options) show(offer *core.Offering) {
+func (o *options) show(offer *core.LaunchOption) {
 	p := o.palette
 	o.chosen = &offer.Choices
 	o.model.SetText(offer.Choices.Model)

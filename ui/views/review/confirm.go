@@ -127,7 +127,7 @@ func (c *preview) lines(f core.ChangedFile) []textview.Line {
 
 // send forces only the files whose doubt was shown, so one that changes meanwhile stops the restore.
 func (c *preview) send() {
-	action := core.Restoring(c.scope, c.set.Files, func(f core.ChangedFile) bool { return c.chosen[f.ID] })
+	action := core.NewRestore(c.scope, c.set.Files, func(f core.ChangedFile) bool { return c.chosen[f.ID] })
 	finish := c.dialogs.Finish(present.Problem)
 	c.button.Enable(false)
 	c.env.Send(action, func(err error) {

@@ -35,7 +35,7 @@ func Chooser(env widgets.Env, p *theme.Palette, snapshot *core.Snapshot, preferr
 		project, title := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130), widgets.NewText(present.Title(s), widgets.Body, p.Dim)
 		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title)))), func() { choose(s.ID) })
 		tile.Name = translations.T("gift.giveTo", "Title", present.Title(s))
-		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.Inabilities, _ error) {
+		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			if not.Send != nil {
 				tile.OnTapped = nil
 				project.Set(present.Project(s), p.Faint)
@@ -62,7 +62,7 @@ func WindowPicker(env widgets.Env, p *theme.Palette, done func(Gift, error)) fyn
 			go func() {
 				picture, err := window.Picture()
 				if errors.Is(err, capture.ErrNoPicture) {
-					err = core.Say("gift.noPicture")
+					err = core.NewMessage("gift.noPicture")
 				}
 				env.Do(func() { done(Gift{Picture: picture, Window: window.Title}, err) })
 			}()

@@ -87,7 +87,7 @@ func (g Gift) Send(env widgets.Env, session string, done func(error)) {
 
 func (g Gift) send(env widgets.Env, session string) error {
 	return AsFiles([]Gift{g}, func(paths []string) error {
-		return env.Client.Send(env.Ctx, core.Command{ID: core.NewID(), Via: env.Via, Action: core.Give{Session: session, Paths: paths, Window: g.Window}})
+		return env.Client.Send(env.Ctx, core.Command{ID: core.NewID(), Via: env.Via, Action: core.SendFiles{Session: session, Paths: paths, Window: g.Window}})
 	})
 }
 
@@ -116,7 +116,7 @@ func Paste(env widgets.Env, done func(Gift, error)) {
 	go func() {
 		picture, err := capture.Clipboard()
 		if errors.Is(err, capture.ErrNoImage) {
-			err = core.Say("gift.noImage")
+			err = core.NewMessage("gift.noImage")
 		}
 		env.Do(func() { done(Gift{Picture: picture}, err) })
 	}()

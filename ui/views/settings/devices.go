@@ -78,7 +78,7 @@ func (d *devicesSection) draw(s *core.Snapshot) {
 	}
 	var routes, devices, machines []fyne.CanvasObject
 	for _, r := range s.Routes {
-		off := core.SetSetting{Key: map[core.Way]string{core.Direct: "direct_listen", core.Relayed: "relay"}[r.Way]}
+		off := core.SetSetting{Key: map[core.RouteKind]string{core.Direct: "direct_listen", core.Relayed: "relay"}[r.Way]}
 		routes = append(routes, widgets.LinkRow(p, present.Way(r.Way), present.Join(present.Link(r.Link, now), r.Address), present.LinkError(r.Link), r.State, button("devices.turnOff", off)))
 	}
 	for _, device := range s.Devices {

@@ -23,7 +23,7 @@ func fillPrivacy(f *form) {
 	f.choice("keep_chats_days", func(s *core.Settings) any { return s.Keep.Chats }, days(30, 90, 365, 0)...)
 	f.choice("keep_recordings_days", func(s *core.Settings) any { return s.Keep.Recordings }, days(1, 7, 30, 90)...)
 	f.choice("keep_checkpoints_days", func(s *core.Settings) any { return s.Keep.Checkpoints }, days(1, 7, 14, 30)...)
-	for _, hoard := range core.Hoards() {
+	for _, hoard := range core.DataKinds() {
 		f.add("hoard."+string(hoard), widgets.NewButton(f.palette, translations.T("privacy.erase"), widgets.Ordinary, func() { confirmErasing(f, hoard) }).Tile)
 	}
 }
@@ -58,13 +58,13 @@ func openAddress(f *form, address *url.URL) {
 	}
 }
 
-func confirmErasing(f *form, hoard core.Hoard) {
+func confirmErasing(f *form, hoard core.DataKind) {
 	title := translations.T("hoard." + string(hoard))
 	var erase widgets.Button
 	erase = widgets.NewButton(f.palette, translations.T("privacy.eraseNow"), widgets.Primary, func() {
 		erase.Enable(false)
 		finish := f.dialogs.Finish(present.Problem)
-		f.env.Send(core.Erase{Hoard: hoard}, func(err error) {
+		f.env.Send(core.Erase{Kind: hoard}, func(err error) {
 			erase.Enable(true)
 			if finish(err); err == nil {
 				f.dialogs.Tell(title, widgets.Paragraph(translations.T("privacy.erased"), widget.MediumImportance))

@@ -80,7 +80,7 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 		}
 		body = append(body, w.offer(agent, check, edit))
 	}
-	body = append(body, panel(p, widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("setting.share_context"), false, func(on bool) { w.env.Send(core.Sharing(on), nil) }))),
+	body = append(body, panel(p, widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("setting.share_context"), false, func(on bool) { w.env.Send(core.SetSharing(on), nil) }))),
 		widgets.Paragraph(translations.T("setting.share_context.help"), widget.LowImportance)))
 	connect.Enable(len(ticked) > 0)
 	w.show(assets.Watching, "wizard.welcome", body,

@@ -51,7 +51,7 @@ func parseCast(data []byte) (*cast, error) {
 		Timestamp              int64
 	}
 	if json.Unmarshal(first, &header) != nil || header.Version != 2 {
-		return nil, core.Say("replay.unreadable")
+		return nil, core.NewMessage("replay.unreadable")
 	}
 	c := &cast{size: core.Size{Columns: header.Width, Rows: header.Height}.Bounded(), started: time.Unix(header.Timestamp, 0)}
 	var last castEvent

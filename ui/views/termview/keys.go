@@ -151,7 +151,7 @@ func (v *View) paste(text string) {
 	switch {
 	case v.screen == nil:
 	case len(text) > maxPaste:
-		v.OnRefused(core.Say("terminal.pasteTooLong", "Limit", maxPaste>>20))
+		v.OnRefused(core.NewMessage("terminal.pasteTooLong", "Limit", maxPaste>>20))
 	case v.screen.InMode(ansi.ModeBracketedPaste):
 		v.send(ansi.BracketedPasteStart + text + ansi.BracketedPasteEnd)
 	default:

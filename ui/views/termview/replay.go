@@ -52,7 +52,7 @@ func NewReplay(env widgets.Env, p *theme.Palette) *Replay {
 	r.earlier, r.later = button("replay.earlier", widgets.Left, func() { r.load(r.part - 1) }), button("replay.later", widgets.Right, func() { r.load(r.part + 1) })
 	r.Slider.OnChanged = func(at float64) {
 		if r.wanted != nil {
-			core.Offer(r.wanted, at)
+			core.SendLatest(r.wanted, at)
 		}
 	}
 	r.controls = widgets.Row(4, r.play.Tile, r.pause.Tile, widgets.Grow(r.Slider), r.clock, r.earlier.Tile, r.later.Tile)
@@ -93,7 +93,7 @@ func (r *Replay) Leave() {
 func (r *Replay) unload() {
 	r.stop()
 	if r.drop(); r.wanted != nil {
-		core.Offer(r.wanted, 0) // cuts a long seek short
+		core.SendLatest(r.wanted, 0) // cuts a long seek short
 		close(r.wanted)
 		r.wanted = nil
 	}
@@ -163,7 +163,7 @@ func (r *Replay) start() {
 func (r *Replay) advance() {
 	r.Slider.Value = min(r.Slider.Value+playEvery.Seconds(), r.Slider.Max)
 	r.Slider.Refresh()
-	if core.Offer(r.wanted, r.Slider.Value); r.Slider.Value < r.Slider.Max {
+	if core.SendLatest(r.wanted, r.Slider.Value); r.Slider.Value < r.Slider.Max {
 		r.tick.Set(r.env, playEvery, r.advance)
 	} else {
 		r.stop()

@@ -116,7 +116,7 @@ func (v *View) Grid() core.Size {
 func (v *View) fit() {
 	if v.screen != nil && v.resized != nil {
 		v.screen.Resize(v.Grid().Columns, v.Grid().Rows)
-		core.Offer(v.resized, v.Grid())
+		core.SendLatest(v.resized, v.Grid())
 	}
 	v.draw()
 }

@@ -174,7 +174,7 @@ func (v *View) summary(e core.Entry, k key) textview.Line {
 		line.Trail = present.When(e.At, v.env.Now())
 	default:
 	}
-	if e.HasBody || e.Tie.Session != "" {
+	if e.HasBody || e.Relation.Session != "" {
 		line.Tap = func() { v.toggle(e) }
 	}
 	return line
@@ -197,7 +197,7 @@ func (v *View) mark(e core.Entry, k key) (widgets.Shape, color.NRGBA) {
 		return widgets.Diamond, p.Faint
 	case (k.opened != nil) != k.newestPlan:
 		return widgets.Down, p.Faint
-	case e.Call.Kind != "" || e.Kind == core.PlanSet || e.Kind == core.FilesChanged || e.HasBody || e.Tie.Session != "":
+	case e.Call.Kind != "" || e.Kind == core.PlanSet || e.Kind == core.FilesChanged || e.HasBody || e.Relation.Session != "":
 		return widgets.Right, p.Faint
 	}
 	return widgets.Speck, p.Faint
@@ -237,14 +237,14 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 	if len(changes) == 0 {
 		add(verbatim(strings.Join(e.Call.Files, "\n"), p.Dim))
 	}
-	if e.Tie.Session != "" {
+	if e.Relation.Session != "" {
 		add(verbatim(present.Editable(d.call.Text), p.Dim))
 	} else if e.Kind != core.PlanSet {
 		add(verbatim(cmp.Or(d.result.Text, d.call.Text), p.Dim))
 	}
-	if e.Tie.Session != "" && v.OpenSession != nil {
+	if e.Relation.Session != "" && v.OpenSession != nil {
 		link := textview.Text(translations.T("tie.open"), widgets.Body, p.Text)
-		link.Indent, link.Roomy, link.Tap = left, true, func() { v.OpenSession(e.Tie.Session) }
+		link.Indent, link.Roomy, link.Tap = left, true, func() { v.OpenSession(e.Relation.Session) }
 		lines = append(lines, link)
 	}
 	about := textview.Text(present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At)), widgets.Detail, p.Dim)

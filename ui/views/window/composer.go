@@ -39,7 +39,7 @@ type composer struct {
 	rows      int
 	session   string
 	drafts    map[string]string
-	shown     []core.Parcel
+	shown     []core.OutboxItem
 	shownMost int
 }
 
@@ -127,7 +127,7 @@ func (c *composer) paste(text string) (taken bool) {
 	case text == "" || !utf8.ValidString(text):
 		c.frame.paste(c.session)
 	case len(text) > core.MaxLongMessage:
-		c.report(core.Say("talk.tooLong", "Size", len(text), "Limit", core.MaxLongMessage))
+		c.report(core.NewMessage("talk.tooLong", "Size", len(text), "Limit", core.MaxLongMessage))
 	case len(text) > core.MaxMessage:
 		for _, letter := range c.labelFor(text) {
 			c.field.TypedRune(letter)
@@ -178,7 +178,7 @@ func (c *composer) steer() {
 func (c *composer) runCommand() { c.submit(core.RunCommand{Session: c.session, Command: c.field.Text}) }
 
 func (c *composer) tell(steer bool) {
-	c.submit(core.Tell{Session: c.session, Text: c.message(), Steer: steer})
+	c.submit(core.SendMessage{Session: c.session, Text: c.message(), Steer: steer})
 }
 
 // submit empties the field, and gives the text back if the action is refused.
@@ -202,7 +202,7 @@ func (c *composer) submit(action core.Action) {
 	})
 }
 
-func (c *composer) draw(s *core.Session, not core.Inabilities) {
+func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	if s.ID != c.session {
 		c.drafts[c.session], c.session = c.field.Text, s.ID
 		c.field.SetText(c.drafts[s.ID])
@@ -231,7 +231,7 @@ func (c *composer) draw(s *core.Session, not core.Inabilities) {
 	if widgets.ShowIf(not.Send == nil && s.Live() || c.field.Text != "", c.entry); !c.entry.Visible() && c.canvas.Focused() == c.field {
 		c.canvas.Unfocus()
 	}
-	pending := slices.DeleteFunc(slices.Clone(c.parcels), func(p core.Parcel) bool { return p.Session != s.ID || p.State == core.Delivered })
+	pending := slices.DeleteFunc(slices.Clone(c.parcels), func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered })
 	most := mostParcels
 	if c.snapshot.Asks(s.ID) || c.short() {
 		most = 1

@@ -24,9 +24,9 @@ type contextPage struct {
 	*frame
 	content, empty, filled *fyne.Container
 	list                   *widgets.List
-	listed                 map[widgets.RowKey]core.Parcel
+	listed                 map[widgets.RowKey]core.OutboxItem
 	version                int // rows are built anew for each
-	shown                  []core.Parcel
+	shown                  []core.OutboxItem
 }
 
 func newContextPage(f *frame) *contextPage {
@@ -56,8 +56,8 @@ func (c *contextPage) draw() {
 	}
 	c.shown = c.parcels
 	c.version++
-	c.listed = map[widgets.RowKey]core.Parcel{}
-	groups := map[core.ParcelState][]widgets.RowKey{}
+	c.listed = map[widgets.RowKey]core.OutboxItem{}
+	groups := map[core.OutboxState][]widgets.RowKey{}
 	for _, parcel := range slices.Backward(c.parcels) {
 		if len(groups[parcel.State]) < mostListed {
 			key := widgets.RowKey{Kind: parcelKind, ID: fmt.Sprint(c.version, " ", parcel.ID)}
@@ -67,7 +67,7 @@ func (c *contextPage) draw() {
 	}
 	slices.Reverse(groups[core.Queued]) // in the order that they will go
 	var keys []widgets.RowKey
-	for _, state := range []core.ParcelState{core.Queued, core.Unconfirmed, core.Undelivered, core.Delivered} {
+	for _, state := range []core.OutboxState{core.Queued, core.Unconfirmed, core.Undelivered, core.Delivered} {
 		if len(groups[state]) > 0 {
 			keys = append(keys, widgets.RowKey{Kind: sectionKind, ID: translations.T("context." + string(state))})
 			keys = append(keys, groups[state]...)
@@ -95,10 +95,10 @@ func (c *contextPage) buildRow(key widgets.RowKey) widgets.ListRow {
 	return widgets.ListRow{Object: c.parcelPanel(parts)}
 }
 
-var parcelShapes = map[core.ParcelKind]widgets.Shape{core.MessageParcel: widgets.Bubble, core.FileParcel: widgets.Page, core.FolderParcel: widgets.Folder}
+var parcelShapes = map[core.OutboxKind]widgets.Shape{core.OutboxMessage: widgets.Bubble, core.OutboxFile: widgets.Page, core.OutboxFolder: widgets.Folder}
 
 // parcelRow shows a parcel with what can still be done to it.
-func (f *frame) parcelRow(parcel core.Parcel, about string) fyne.CanvasObject {
+func (f *frame) parcelRow(parcel core.OutboxItem, about string) fyne.CanvasObject {
 	return f.parcelPanel(f.parcelParts(parcel, about))
 }
 
@@ -106,10 +106,10 @@ func (f *frame) parcelPanel(parts *fyne.Container) fyne.CanvasObject {
 	return widgets.Panel(f.palette.Panel, 8, widgets.Pad(4, 4, parts))
 }
 
-func (f *frame) parcelParts(parcel core.Parcel, about string) *fyne.Container {
+func (f *frame) parcelParts(parcel core.OutboxItem, about string) *fyne.Container {
 	p := f.palette
 	name, ink := present.Join(core.Headline(parcel.Text)), p.Dim
-	if parcel.Kind == core.FileParcel {
+	if parcel.Kind == core.OutboxFile {
 		name = present.Join(name, present.Size(parcel.Size))
 	}
 	switch {
@@ -120,20 +120,20 @@ func (f *frame) parcelParts(parcel core.Parcel, about string) *fyne.Container {
 	case parcel.Why != nil:
 		ink = p.Amber
 	}
-	state := widgets.Row(8, widgets.NewText(present.ParcelState(parcel), widgets.Detail, ink), widgets.NewText(about, widgets.Detail, p.Dim))
+	state := widgets.Row(8, widgets.NewText(present.OutboxState(parcel), widgets.Detail, ink), widgets.NewText(about, widgets.Detail, p.Dim))
 	row := widgets.Row(4, widgets.Pad(0, 6, widgets.NewIcon(parcelShapes[parcel.Kind], p.Dim)), widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)))
 	queued := parcel.State == core.Queued
 	if parcel.Held() {
-		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() { f.env.Send(core.Reword{Parcel: parcel.ID, Text: parcel.Text}, f.report) }).Tile)
+		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() { f.env.Send(core.EditMessage{Item: parcel.ID, Text: parcel.Text}, f.report) }).Tile)
 	}
 	editable := queued && len(parcel.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
-	if editable && parcel.Kind == core.MessageParcel {
+	if editable && parcel.Kind == core.OutboxMessage {
 		row.Add(widgets.NewIconButton(p, translations.T("parcel.edit"), widgets.Pencil, widgets.Quiet, func() { f.reword(parcel) }).Tile)
 	}
-	if parcel.State != core.Delivered && !editable && parcel.Kind == core.MessageParcel {
+	if parcel.State != core.Delivered && !editable && parcel.Kind == core.OutboxMessage {
 		row.Add(widgets.NewButton(p, translations.T("agents.copy"), widgets.Quiet, func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) }).Tile)
 	}
 	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]
-	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() { f.env.Send(core.Withdraw{Parcel: parcel.ID, Sent: !queued}, f.report) }).Tile)
+	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() { f.env.Send(core.Withdraw{Item: parcel.ID, Sent: !queued}, f.report) }).Tile)
 	return row
 }

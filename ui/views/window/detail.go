@@ -36,9 +36,9 @@ type detail struct {
 	wanted                        string // the request that was picked in the inbox
 
 	session   core.Session
-	not       core.Inabilities
+	not       core.DisabledReasons
 	notSeen   talkVersion
-	abilities widgets.Fetch[core.Inabilities]
+	abilities widgets.Fetch[core.DisabledReasons]
 }
 
 // talkVersion changes whenever what a session can be told may have.
@@ -129,14 +129,14 @@ func (d *detail) drawMiddle(s *core.Session) {
 // draw also turns to an entry of the timeline, if one is given.
 func (d *detail) draw(s *core.Session, entry int64) {
 	if s.ID != d.session.ID || entry != 0 {
-		d.not = core.Inabilities{}
+		d.not = core.DisabledReasons{}
 		d.notSeen = talkVersion{}
 		d.timeline.Open(*s, entry)
 	}
 	d.session = *s
-	if now := (talkVersion{s.ID, s.State, s.Runner, d.snapshot.ParcelsVersion + d.snapshot.HistoryVersion, d.env.Now().UnixNano() / int64(ageEvery)}); now != d.notSeen {
+	if now := (talkVersion{s.ID, s.State, s.Runner, d.snapshot.OutboxVersion + d.snapshot.HistoryVersion, d.env.Now().UnixNano() / int64(ageEvery)}); now != d.notSeen {
 		d.notSeen = now
-		d.abilities.Ask(d.env, core.Abilities{Session: s.ID}, func(not core.Inabilities, _ error) {
+		d.abilities.Ask(d.env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			d.not = not
 			d.drawTalk()
 		})

@@ -36,10 +36,10 @@ func (f *frame) rename(session core.Session) {
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-func (f *frame) reword(parcel core.Parcel) {
+func (f *frame) reword(parcel core.OutboxItem) {
 	field := widgets.NewArea("", 6)
 	defer field.Fill(parcel.Text)
-	f.ask(translations.T("parcel.edit"), translations.T("dialog.save"), field, func(text string) core.Action { return core.Reword{Parcel: parcel.ID, Text: text} })
+	f.ask(translations.T("parcel.edit"), translations.T("dialog.save"), field, func(text string) core.Action { return core.EditMessage{Item: parcel.ID, Text: text} })
 }
 
 // followLink shows where a link in an agent's text really leads, and opens only web addresses.

@@ -59,13 +59,13 @@ func (f *frame) handOff(session core.Session, review bool) {
 	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), content, nil, d.start.Tile)
 	d.check()
 	fail := f.dialogs.Finish(present.Problem)
-	widgets.Ask(f.env, core.Launchable{Machine: session.Machine}, func(menu core.Menu, err error) {
-		offers := slices.DeleteFunc(menu.Agents, func(o core.Offering) bool { return review && !o.Reviews || !review && o.Name == session.Agent })
+	widgets.Ask(f.env, core.Launchable{Machine: session.Machine}, func(menu core.LaunchMenu, err error) {
+		offers := slices.DeleteFunc(menu.Agents, func(o core.LaunchOption) bool { return review && !o.Reviews || !review && o.Name == session.Agent })
 		if len(offers) == 0 {
-			fail(cmp.Or(err, error(core.Say(kind+"nobody"))))
+			fail(cmp.Or(err, error(core.NewMessage(kind+"nobody"))))
 			return
 		}
-		d.offer(offers, offers[max(slices.IndexFunc(offers, func(o core.Offering) bool { return o.Name != session.Agent }), 0)].Name)
+		d.offer(offers, offers[max(slices.IndexFunc(offers, func(o core.LaunchOption) bool { return o.Name != session.Agent }), 0)].Name)
 	})
 	widgets.Ask(f.env, core.Brief{Session: session.ID, Review: review}, func(briefing core.Briefing, err error) {
 		if d.editor.SetPlaceHolder(""); err != nil {
@@ -78,7 +78,7 @@ func (f *frame) handOff(session core.Session, review bool) {
 	})
 }
 
-func (d *handOffDialog) offer(offers []core.Offering, first string) {
+func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
 	tiles := map[string]*widgets.Tile{}
 	choose := func(name string) {
 		for other, tile := range tiles {
@@ -128,7 +128,7 @@ type carryRow struct {
 	*frame
 	content, ties                     *fyne.Container
 	handOff, urgent, review, findings widgets.Button
-	shown                             []core.Tie
+	shown                             []core.Relation
 }
 
 func newCarryRow(f *frame, session *core.Session) *carryRow {
@@ -138,7 +138,7 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 	r.urgent = widgets.NewButton(p, translations.T("handoff.button"), widgets.Primary, func() { f.handOff(*session, false) })
 	r.review = widgets.NewButton(p, translations.T("review.button"), widgets.Quiet, func() { f.handOff(*session, true) })
 	r.findings = widgets.NewButton(p, translations.T("review.sendBack"), widgets.Primary, func() {
-		author := session.Tie(core.Reviewing).Session
+		author := session.Relation(core.Reviewing).Session
 		r.findings.Enable(false)
 		f.env.Send(core.ReturnFindings{Review: session.ID}, func(err error) {
 			r.findings.Enable(true)
@@ -155,15 +155,15 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 }
 
 func (r *carryRow) draw(s *core.Session) {
-	if !slices.Equal(s.Ties, r.shown) {
-		r.shown = s.Ties
+	if !slices.Equal(s.Relations, r.shown) {
+		r.shown = s.Relations
 		widgets.Fill(r.ties)
-		if n := len(s.Ties); n > 0 { // the others are in its timeline
-			tie := s.Ties[n-1]
-			widgets.Fill(r.ties, widgets.NewButton(r.palette, present.Tie(tie), widgets.Ordinary, func() { r.open(Place{Tab: Sessions, Session: tie.Session}) }).Tile)
+		if n := len(s.Relations); n > 0 { // the others are in its timeline
+			tie := s.Relations[n-1]
+			widgets.Fill(r.ties, widgets.NewButton(r.palette, present.Relation(tie), widgets.Ordinary, func() { r.open(Place{Tab: Sessions, Session: tie.Session}) }).Tile)
 		}
 	}
-	reviews, stuck := s.Tie(core.Reviewing).Session != "", s.State == core.Failed && s.AtLimit
+	reviews, stuck := s.Relation(core.Reviewing).Session != "", s.State == core.Failed && s.AtLimit
 	widgets.ShowIf(!reviews, r.review.Tile)
 	widgets.ShowIf(!reviews && !stuck, r.handOff.Tile)
 	widgets.ShowIf(!reviews && stuck, r.urgent.Tile)
@@ -173,21 +173,21 @@ func (r *carryRow) draw(s *core.Session) {
 
 // drawMeeting asks whether agents may share context.
 func (v *View) drawMeeting() {
-	meeting, p := v.snapshot.Meeting, v.palette
+	meeting, p := v.snapshot.SharedCheckout, v.palette
 	if !v.snapshot.AsksToShare() {
-		meeting = core.Meeting{}
+		meeting = core.SharedCheckout{}
 	}
 	if meeting == v.shownMeeting {
 		return
 	}
 	answer := func(key string, weight widgets.Weight, share bool) fyne.CanvasObject {
-		return widgets.NewButton(p, translations.T(key), weight, func() { v.env.Send(core.Sharing(share), v.report) }).Tile
+		return widgets.NewButton(p, translations.T(key), weight, func() { v.env.Send(core.SetSharing(share), v.report) }).Tile
 	}
-	if v.shownMeeting = meeting; meeting == (core.Meeting{}) {
+	if v.shownMeeting = meeting; meeting == (core.SharedCheckout{}) {
 		widgets.Fill(v.meeting)
 	} else {
 		widgets.Fill(v.meeting, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8, widgets.NewIcon(widgets.Diamond, p.Amber),
-			widgets.Grow(widgets.Paragraph(present.Meeting(meeting), widget.MediumImportance)), answer("share.no", widgets.Quiet, false), answer("share.yes", widgets.Ordinary, true)))))
+			widgets.Grow(widgets.Paragraph(present.SharedCheckout(meeting), widget.MediumImportance)), answer("share.no", widgets.Quiet, false), answer("share.yes", widgets.Ordinary, true)))))
 	}
 	v.Content.Refresh()
 }

@@ -62,7 +62,7 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 	return h
 }
 
-func (h *header) draw(s *core.Session, not core.Inabilities) {
+func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 	p := h.palette
 	h.session = *s
 	if mode := present.Mode(s.Mode); s.Chip+mode != h.shownTags {
@@ -77,7 +77,7 @@ func (h *header) draw(s *core.Session, not core.Inabilities) {
 	h.where.Set(present.Place(s), p.Dim)
 	h.ring.Set(widgets.ContextRing(p, s.Usage))
 	h.usage.Set(present.Join(present.Fill(s.Usage), present.Spent(s.Usage)), p.Dim)
-	h.mark.Set(widgets.ShapeOf(s.Outlook()), p.Of(s.Outlook()))
+	h.mark.Set(widgets.ShapeOf(s.DisplayState()), p.Of(s.DisplayState()))
 	status := []string{present.Status(h.snapshot, s, h.env.Now()), s.Question}
 	parts, worrying := present.Evidence(s.Evidence)
 	switch {
@@ -90,7 +90,7 @@ func (h *header) draw(s *core.Session, not core.Inabilities) {
 	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
 		status = append(status, not.Stop.Error())
 	}
-	h.status.Set(present.Join(status...), p.Wording(s.Outlook()))
+	h.status.Set(present.Join(status...), p.Wording(s.DisplayState()))
 	h.drawTests(s.Evidence, present.Sentence(present.Join(parts[1:]...)), worrying)
 	widgets.ShowIf(s.State == core.Done && h.way == asTimeline, h.evidence) // a terminal must keep its size
 	widgets.ShowIf(h.env.Jump != nil && s.HasTerminal() && s.Hosting.Terminal == "", h.jump.Tile)
@@ -98,7 +98,7 @@ func (h *header) draw(s *core.Session, not core.Inabilities) {
 	h.hosted.draw(s, h.way, not.Worktree)
 	widgets.ShowIf(!h.compact && (!h.short() || !h.snapshot.Asks(s.ID)), h.details)
 	h.carry.draw(s)
-	widgets.ShowIf(h.details.Visible() || len(s.Ties) > 0 || s.AtLimit, h.carry.content)
+	widgets.ShowIf(h.details.Visible() || len(s.Relations) > 0 || s.AtLimit, h.carry.content)
 	widgets.ShowIf(s.Busy() && not.Stop == nil, h.stop.Tile)
 	widgets.ShowIf(s.Live() && !s.Muted, h.mute.Tile)
 	widgets.ShowIf(s.Live() && s.Muted, h.unmute.Tile)

@@ -67,7 +67,7 @@ func (h *history) follow() {
 
 func (h *history) load() {
 	env := h.env
-	env.Client = core.Paging(env.Client)
+	env.Client = core.WithPaging(env.Client)
 	h.fetch.Ask(env, core.History{Limit: h.wanted}, func(sessions []core.Session, _ error) {
 		h.sessions = sessions
 		h.changed()

@@ -50,7 +50,7 @@ func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Ite
 	session := snapshot.Session(item.Session)
 	state := itemStates[item.Kind]
 	if item.Kind == core.DoneItem {
-		state = session.Outlook()
+		state = session.DisplayState()
 	}
 	r.tile.Name = present.Item(snapshot, item)
 	if item.Warning {

@@ -176,10 +176,10 @@ func (r *sessionRow) draw(p *theme.Palette, snapshot *core.Snapshot, s *core.Ses
 		age, status = present.When(s.HeardAt, now), present.Place(s)
 	}
 	r.tile.Name = present.Title(s)
-	r.mark.Set(widgets.ShapeOf(s.Outlook()), p.Of(s.Outlook()))
+	r.mark.Set(widgets.ShapeOf(s.DisplayState()), p.Of(s.DisplayState()))
 	r.title.Set(present.Title(s), p.Text)
 	r.age.Set(age, p.Dim)
-	r.status.Set(status, p.Wording(s.Outlook()))
+	r.status.Set(status, p.Wording(s.DisplayState()))
 	r.lines.Set(translations.T("session.lines", "Added", s.Added, "Removed", s.Removed), p.Dim)
 	widgets.ShowIf(s.Added+s.Removed > 0, r.lines)
 	widgets.ShowIf(s.Live(), r.mark)

@@ -8,13 +8,13 @@ import (
 // A parcelFollower keeps a frame's parcels as they are. The zero one has seen none.
 type parcelFollower struct {
 	seen  int // one more than the version
-	fetch widgets.Fetch[[]core.Parcel]
+	fetch widgets.Fetch[[]core.OutboxItem]
 }
 
 func (p *parcelFollower) follow(f *frame, changed func()) {
-	if p.seen != f.snapshot.ParcelsVersion+1 {
-		p.seen = f.snapshot.ParcelsVersion + 1
-		p.fetch.Ask(f.env, core.Parcels{}, func(parcels []core.Parcel, _ error) {
+	if p.seen != f.snapshot.OutboxVersion+1 {
+		p.seen = f.snapshot.OutboxVersion + 1
+		p.fetch.Ask(f.env, core.OutboxItems{}, func(parcels []core.OutboxItem, _ error) {
 			f.parcels = parcels
 			changed()
 		})

@@ -32,7 +32,7 @@ func TestALongLogIsPastedAndSent(t *testing.T) {
 	s.Shows("See [Pasted text 1, ")
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	s.Shows("Queued")
-	if parcels := agenttest.Query(s.Core, core.Parcels{}); parcels[0].Text != "See "+log {
+	if parcels := agenttest.Query(s.Core, core.OutboxItems{}); parcels[0].Text != "See "+log {
 		t.Errorf("%d bytes are queued", len(parcels[0].Text))
 	}
 }
@@ -45,7 +45,7 @@ type commandable struct {
 
 func (c commandable) Ask(ctx context.Context, query core.Query, answer any) error {
 	err := c.Client.Ask(ctx, query, answer)
-	if not, ok := answer.(*core.Inabilities); ok {
+	if not, ok := answer.(*core.DisabledReasons); ok {
 		not.Command = nil
 	}
 	return err
@@ -77,7 +77,7 @@ func TestEnterSendsASlashAsTextAndOnlyItsButtonRunsACommand(t *testing.T) {
 	s.Lacks("Run as a command")
 	s.Field("Reply").SetText("/compact")
 	s.Tap("Run as a command")
-	if command := <-client.commands; command != "/compact" || len(agenttest.Query(c, core.Parcels{})) != 1 {
+	if command := <-client.commands; command != "/compact" || len(agenttest.Query(c, core.OutboxItems{})) != 1 {
 		t.Errorf("it ran %q", command)
 	}
 }

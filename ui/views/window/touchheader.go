@@ -39,7 +39,7 @@ func (h *header) forTouch(rename widgets.Button, look func(way string)) {
 
 func (h *header) drawForTouch(s *core.Session) {
 	widgets.ShowIf(s.Live() && s.Hosting.Terminal != "", h.views.Objects[2])
-	widgets.ShowIf(len(s.Ties) > 0 && !h.compact, h.carry.content)
+	widgets.ShowIf(len(s.Relations) > 0 && !h.compact, h.carry.content)
 	widgets.ShowIf(s.State == core.Done && !h.compact, h.evidence)
 	if h.views.Set(h.way); h.swapped {
 		h.views.Set(asChanges)

@@ -61,7 +61,7 @@ type frame struct {
 	ground   *canvas.Rectangle // hidden while a terminal and its panels cover it, since painting it would delay each key
 	dialogs  *widgets.Dialogs
 	snapshot *core.Snapshot
-	parcels  []core.Parcel
+	parcels  []core.OutboxItem
 	open     func(Place)
 	launch   func()
 	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
@@ -90,8 +90,8 @@ type View struct {
 	settings                *settings.Page
 
 	shownProblem   string
-	shownLost      []core.Lost
-	shownMeeting   core.Meeting
+	shownLost      []core.LostSession
+	shownMeeting   core.SharedCheckout
 	parcelFollower parcelFollower
 	age            widgets.Alarm
 }

@@ -38,15 +38,15 @@ type Part struct {
 // A Hit is one that a search has found.
 type Hit struct{ Session, Where, Text string }
 
-// A Parcel is a message or a file that has not arrived.
-type Parcel struct {
+// An OutboxItem is a message or a file that has not arrived.
+type OutboxItem struct {
 	ID, Session, Text, State string
 	Queued                   bool
 }
 
 // An Offer is an agent that can be started.
 type Offer struct {
-	core.Offering
+	core.LaunchOption
 	Label, NoRemote string
 	ModeWords       []string
 }
@@ -102,12 +102,12 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 		"search": asks[core.Search](each(func(h core.Hit) Hit {
 			return Hit{h.Session, present.Join(h.Chip, h.Project, present.Named(h.Title)), present.SafeLine(h.Excerpt)}
 		})),
-		"parcels": asks[core.Parcels](func(all []core.Parcel) []Parcel {
-			return each(func(p core.Parcel) Parcel {
-				return Parcel{p.ID, p.Session, present.SafeLine(core.Headline(p.Text)), present.ParcelState(p), p.State == core.Queued}
-			})(slices.DeleteFunc(all, func(p core.Parcel) bool { return p.State == core.Delivered }))
+		"parcels": asks[core.OutboxItems](func(all []core.OutboxItem) []OutboxItem {
+			return each(func(p core.OutboxItem) OutboxItem {
+				return OutboxItem{p.ID, p.Session, present.SafeLine(core.Headline(p.Text)), present.OutboxState(p), p.State == core.Queued}
+			})(slices.DeleteFunc(all, func(p core.OutboxItem) bool { return p.State == core.Delivered }))
 		}),
-		"abilities": asks[core.Abilities](func(not core.Inabilities) map[string]string {
+		"abilities": asks[core.Abilities](func(not core.DisabledReasons) map[string]string {
 			return map[string]string{
 				"Send":    why(not.Send),
 				"Wake":    why(not.Wake),
@@ -116,17 +116,17 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 				"Command": why(not.Command),
 			}
 		}),
-		"launchable": asks[core.Launchable](func(m core.Menu) Menu {
-			return Menu{each(func(o core.Offering) Offer {
+		"launchable": asks[core.Launchable](func(m core.LaunchMenu) Menu {
+			return Menu{each(func(o core.LaunchOption) Offer {
 				return Offer{o, present.SafeLine(o.Label), why(o.NoRemote), each(present.Mode)(o.Modes)}
 			})(m.Agents), m.Projects, m.Machines, m.Machine, m.Home}
 		}),
 		"brief": asks[core.Brief](func(b core.Briefing) string { return present.Editable(b.Text) }),
 	}[name]
 	if !known {
-		return nil, core.Say("error.unsupported", "Name", name)
+		return nil, core.NewMessage("error.unsupported", "Name", name)
 	}
-	return ask(ctx, core.Paging(client), body)
+	return ask(ctx, core.WithPaging(client), body)
 }
 
 // pageOf leaves out the start of a tool that the request after it tells of.
@@ -148,7 +148,7 @@ func entryOf(e core.Entry) Entry {
 		case part == nil:
 		case part.HasBody:
 			shown.Parts = append(shown.Parts, Part{Body: part.Seq})
-		case part == e.Result || folded || e.Tie.Session != "":
+		case part == e.Result || folded || e.Relation.Session != "":
 			shown.Parts = append(shown.Parts, Part{Lines: bodyOf(core.Body{Text: part.Text})})
 		case e.Call.Kind != "" || e.Kind == core.FilesChanged:
 			shown.Parts = append(shown.Parts, Part{Lines: bodyOf(core.Body{Call: e.Call, Text: strings.Join(e.Call.Files, "\n")})})

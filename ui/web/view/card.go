@@ -74,7 +74,7 @@ func alwaysOf(rules []core.Rule) (always Always) {
 func cardOf(r core.Request) Card {
 	c := Card{
 		Wish: present.Wish(r), Reason: present.SafeLine(core.Headline(r.Call.Reason)), Yes: translations.T("card.allow"), No: translations.T("card.deny"), Kind: r.Kind, Risks: present.Risks(r.Risks),
-		Lines: linesOf(present.CallLines(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Standing.Allow), Deny: alwaysOf(r.Standing.Deny),
+		Lines: linesOf(present.CallLines(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Suggested.Allow), Deny: alwaysOf(r.Suggested.Deny),
 	}
 	if r.Kind == core.PlanKind {
 		c.Lines, c.Yes, c.No = linesOf(present.TextLines(r.Plan, present.ProseLine)), translations.T("card.approve"), translations.T("card.sendBack")

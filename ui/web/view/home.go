@@ -60,7 +60,7 @@ func Follow(snapshots <-chan core.Snapshot, draw func(Home)) {
 
 // HomeOf words a snapshot.
 func HomeOf(s *core.Snapshot, now time.Time) Home {
-	home := Home{Machines: []Machine{}, Inbox: []Item{}, Sessions: []Session{}, Limits: []string{}, History: s.HistoryVersion, Parcels: s.ParcelsVersion}
+	home := Home{Machines: []Machine{}, Inbox: []Item{}, Sessions: []Session{}, Limits: []string{}, History: s.HistoryVersion, Parcels: s.OutboxVersion}
 	for _, m := range s.Machines {
 		home.Machines = append(home.Machines, Machine{Name: m.Name, Address: present.SafeLine(m.Address), Words: present.Link(m.Link, now), Error: present.LinkError(m.Link), State: m.State})
 	}
@@ -86,10 +86,10 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
 	shown := Session{
-		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: present.SafeLine(s.Chip), Title: present.Title(s), Project: present.Project(s), Place: present.Place(s), State: s.Outlook(),
+		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: present.SafeLine(s.Chip), Title: present.Title(s), Project: present.Project(s), Place: present.Place(s), State: s.DisplayState(),
 		Status: present.Join(present.Status(snapshot, s, now), s.Question), Age: present.Span(now.Sub(s.ChangedAt)), Link: s.Link,
 		About: present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)), Usage: present.Join(present.Fill(s.Usage), present.Spent(s.Usage)), Streaming: present.SafeText(s.Streaming.Text),
-		Live: s.Live(), Busy: s.Busy(), Launched: s.Hosting.Terminal != "", Muted: s.Muted, Findings: s.Tie(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
+		Live: s.Live(), Busy: s.Busy(), Launched: s.Hosting.Terminal != "", Muted: s.Muted, Findings: s.Relation(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
 		Version: fmt.Sprint(s.HeardAt.UnixNano(), s.Revision, s.State, len(snapshot.Requests)),
 	}
 	if !s.Live() {
@@ -101,8 +101,8 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 	if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
 		shown.Evidence = present.Join(parts...)
 	}
-	if n := len(s.Ties); n > 0 {
-		shown.Tie, shown.TieWords = s.Ties[n-1].Session, present.Tie(s.Ties[n-1])
+	if n := len(s.Relations); n > 0 {
+		shown.Tie, shown.TieWords = s.Relations[n-1].Session, present.Relation(s.Relations[n-1])
 	}
 	return shown
 }

@@ -42,14 +42,14 @@ type account struct {
 func Open(ctx context.Context, region string, progress func(string)) (deploy.Account, error) {
 	loaded, err := config.LoadDefaultConfig(ctx, config.WithRegion(region))
 	if err == nil && loaded.Region == "" {
-		return nil, core.Say("deploy.noRegion")
+		return nil, core.NewMessage("deploy.noRegion")
 	} else if err == nil {
 		ctx, cancel := context.WithTimeout(ctx, signInTime)
 		defer cancel()
 		_, err = loaded.Credentials.Retrieve(ctx)
 	}
 	if err != nil {
-		return nil, core.Say("deploy.noCredentials", "Cause", err)
+		return nil, core.NewMessage("deploy.noCredentials", "Cause", err)
 	}
 	return &account{stacks: cloudformation.NewFromConfig(loaded), files: s3.NewFromConfig(loaded), region: loaded.Region, progress: progress}, nil
 }
@@ -62,9 +62,9 @@ func explain(err error) error {
 	case !refused:
 		return err
 	case slices.Contains([]string{"ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "SignatureDoesNotMatch", "UnrecognizedClientException"}, refusal.ErrorCode()):
-		return core.Say("deploy.noCredentials", "Cause", refusal.ErrorMessage())
+		return core.NewMessage("deploy.noCredentials", "Cause", refusal.ErrorMessage())
 	}
-	return core.Say("deploy.refused", "Cause", refusal.ErrorCode()+": "+refusal.ErrorMessage())
+	return core.NewMessage("deploy.refused", "Cause", refusal.ErrorCode()+": "+refusal.ErrorMessage())
 }
 
 func (a *account) Deploy(ctx context.Context, plan deploy.Plan) (address string, tokenSet bool, err error) {
@@ -84,7 +84,7 @@ func (a *account) Deploy(ctx context.Context, plan deploy.Plan) (address string,
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoingTime)
 		defer cancel()
 		if _, left := a.Destroy(ctx); left != nil && !errors.Is(left, errNoStack) {
-			return "", false, core.Say("deploy.leftOver", "Cause", explain(err), "Other", left)
+			return "", false, core.NewMessage("deploy.leftOver", "Cause", explain(err), "Other", left)
 		}
 	}
 	return address, isNew || plan.Rotate, explain(err)
@@ -189,7 +189,7 @@ var errNoStack = &core.Message{Key: "deploy.noStack"}
 func (a *account) Destroy(ctx context.Context) (address string, err error) {
 	stack, err := a.settled(ctx)
 	if err == nil && stack == nil {
-		err = core.Say("deploy.noStack", "Region", a.region)
+		err = core.NewMessage("deploy.noStack", "Region", a.region)
 	} else if err == nil {
 		err = a.remove(ctx, stack)
 	}

@@ -29,7 +29,7 @@ func output(stack *types.Stack, name string) string {
 func (a *account) settled(ctx context.Context) (*types.Stack, error) {
 	stack, err := a.await(ctx, stackName, func() {})
 	if stack != nil && !strings.HasPrefix(aws.ToString(stack.Description), ownMark) {
-		return nil, core.Say("deploy.foreign", "Name", stackName, "Region", a.region)
+		return nil, core.NewMessage("deploy.foreign", "Name", stackName, "Region", a.region)
 	}
 	return stack, err
 }
@@ -75,7 +75,7 @@ func (a *account) change(ctx context.Context, name string, start func(token *str
 	})
 	well := []types.StackStatus{types.StackStatusCreateComplete, types.StackStatusUpdateComplete, types.StackStatusDeleteComplete}
 	if stack != nil && !slices.Contains(well, stack.StackStatus) {
-		err = core.Say("deploy.failed", "Cause", cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus)))
+		err = core.NewMessage("deploy.failed", "Cause", cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus)))
 	}
 	return stack, err
 }

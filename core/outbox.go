@@ -8,10 +8,10 @@ import (
 )
 
 // ErrPaneBusy says that nothing was typed into a terminal, because it holds a draft or a dialog.
-var ErrPaneBusy = Say("talk.paneBusy")
+var ErrPaneBusy = NewMessage("talk.paneBusy")
 
-// A Listener is an [Agent] whose hooks can put words into its conversation.
-type Listener interface {
+// A MessageReceiver is an [Agent] whose hooks can put words into its conversation.
+type MessageReceiver interface {
 	// FollowUp gives the reply to the end of a turn that makes it go on with text.
 	FollowUp(text string) hookwire.Reply
 	// Brief gives the reply to a prompt that adds text to it.
@@ -36,14 +36,14 @@ type Stopper interface {
 	Stop(ctx context.Context, session Session) error
 }
 
-// A Halter is an [Agent] whose turn can be ended when it next starts a tool.
-type Halter interface {
+// A NextToolStopper is an [Agent] whose turn can be ended when it next starts a tool.
+type NextToolStopper interface {
 	// Halt gives the reply that does so.
 	Halt(reason string) hookwire.Reply
 }
 
-// A Commander is an [Agent] whose own commands, such as /compact, can be typed into its terminal.
-type Commander interface {
+// A CommandRunner is an [Agent] whose own commands, such as /compact, can be typed into its terminal.
+type CommandRunner interface {
 	// RunCommand types one and enters it, if the prompt is empty and no dialog is open.
 	RunCommand(ctx context.Context, session Session, command string) error
 }
@@ -51,34 +51,34 @@ type Commander interface {
 // InPane reports whether keys in its tmux pane reach this session's agent, and no other's.
 func (r Runner) InPane() bool { return r.Recognised && !r.Unattended && !r.Shared && r.TmuxPane != "" }
 
-// ParcelKind says what is on its way to a session.
-type ParcelKind string
+// OutboxKind says what is on its way to a session.
+type OutboxKind string
 
 // The kinds of parcel. They are stored, so their values never change.
 const (
-	MessageParcel ParcelKind = "message"
-	FileParcel    ParcelKind = "file"
-	FolderParcel  ParcelKind = "folder"
-	NoteParcel    ParcelKind = "note" // Skerry's own words for the next turn, which no screen lists
+	OutboxMessage OutboxKind = "message"
+	OutboxFile    OutboxKind = "file"
+	OutboxFolder  OutboxKind = "folder"
+	OutboxNote    OutboxKind = "note" // Skerry's own words for the next turn, which no screen lists
 )
 
-// ParcelState says how far a parcel has come.
-type ParcelState string
+// OutboxState says how far a parcel has come.
+type OutboxState string
 
 // The states of a parcel. One that has left Queued is never sent again.
 const (
-	Queued      ParcelState = "queued"
-	Unconfirmed ParcelState = "unconfirmed" // sent, but not yet in the agent's own record
-	Delivered   ParcelState = "delivered"
-	Undelivered ParcelState = "undelivered"
+	Queued      OutboxState = "queued"
+	Unconfirmed OutboxState = "unconfirmed" // sent, but not yet in the agent's own record
+	Delivered   OutboxState = "delivered"
+	Undelivered OutboxState = "undelivered"
 )
 
-// A Parcel is a message, a file or a folder for a session.
-type Parcel struct {
+// An OutboxItem is a message, a file or a folder for a session.
+type OutboxItem struct {
 	ID      string      `json:"id"`
 	Session string      `json:"session"`
-	Kind    ParcelKind  `json:"kind"`
-	State   ParcelState `json:"state"`
+	Kind    OutboxKind  `json:"kind"`
+	State   OutboxState `json:"state"`
 	Text    string      `json:"text"`           // the message, or the file's name
 	Path    string      `json:"path,omitempty"` // of the copy, the folder, or the file that a message went as
 	Size    int64       `json:"size,omitempty"`
@@ -91,22 +91,22 @@ type Parcel struct {
 }
 
 // InFile reports whether it is a message that went as a file.
-func (p Parcel) InFile() bool { return p.Kind == MessageParcel && p.Path != "" }
+func (p OutboxItem) InFile() bool { return p.Kind == OutboxMessage && p.Path != "" }
 
 // Held reports whether it waits because its session's turn was stopped or failed.
-func (p Parcel) Held() bool { return p.Why != nil && p.Why.Is(ErrHeld) }
+func (p OutboxItem) Held() bool { return p.Why != nil && p.Why.Is(ErrHeld) }
 
-// Parcels asks for those of the last day, oldest first.
-type Parcels struct{ answer[[]Parcel] }
+// OutboxItems asks for those of the last day, oldest first.
+type OutboxItems struct{ answer[[]OutboxItem] }
 
 // Abilities asks what a session can be told now.
 type Abilities struct {
-	answer[Inabilities]
+	answer[DisabledReasons]
 	Session string `json:"session"`
 }
 
-// Inabilities say why something cannot be done. A nil one can.
-type Inabilities struct {
+// DisabledReasons say why something cannot be done. A nil one can.
+type DisabledReasons struct {
 	Send   *Message `json:"send,omitempty"` // a message or a file
 	Wake   *Message `json:"wake,omitempty"`
 	Stop   *Message `json:"stop,omitempty"`
@@ -119,8 +119,8 @@ type Inabilities struct {
 	Halts bool `json:"halts,omitempty"`
 }
 
-// Tell queues a message for the end of a session's turn, or wakes it with one.
-type Tell struct {
+// SendMessage queues a message for the end of a session's turn, or wakes it with one.
+type SendMessage struct {
 	Session string `json:"session"`
 	ID      string `json:"id,omitempty"` // for the parcel, if the sender wants to follow it
 	Text    string `json:"text"`
@@ -134,22 +134,22 @@ type RunCommand struct {
 	Command string `json:"command"`
 }
 
-// Give hands files and folders, on the hub's machine, to a session's next turn.
-type Give struct {
+// SendFiles hands files and folders, on the hub's machine, to a session's next turn.
+type SendFiles struct {
 	Session string   `json:"session"`
 	Paths   []string `json:"paths"`
 	Window  string   `json:"window,omitempty"`
 }
 
-// Reword changes a message that is still queued. One that was held back after a stop is released.
-type Reword struct {
-	Parcel string `json:"parcel"`
-	Text   string `json:"text"`
+// EditMessage changes a message that is still queued. One that was held back after a stop is released.
+type EditMessage struct {
+	Item string `json:"parcel"`
+	Text string `json:"text"`
 }
 
 // Withdraw takes back a parcel that is still queued.
 type Withdraw struct {
-	Parcel string `json:"parcel"`
+	Item string `json:"parcel"`
 	// Sent says that the user knows it to have left, and only wants it off the list.
 	Sent bool `json:"sent,omitempty"`
 }
@@ -172,22 +172,22 @@ type Mute struct {
 }
 
 // QueryName implements [Query].
-func (Parcels) QueryName() string { return "parcels" }
+func (OutboxItems) QueryName() string { return "parcels" }
 
 // QueryName implements [Query].
 func (Abilities) QueryName() string { return "abilities" }
 
 // ActionName implements [Action].
-func (Tell) ActionName() string { return "tell" }
+func (SendMessage) ActionName() string { return "tell" }
 
 // ActionName implements [Action].
 func (RunCommand) ActionName() string { return "run-command" }
 
 // ActionName implements [Action].
-func (Give) ActionName() string { return "give" }
+func (SendFiles) ActionName() string { return "give" }
 
 // ActionName implements [Action].
-func (Reword) ActionName() string { return "reword" }
+func (EditMessage) ActionName() string { return "reword" }
 
 // ActionName implements [Action].
 func (Withdraw) ActionName() string { return "withdraw" }

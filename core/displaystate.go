@@ -4,8 +4,8 @@ package core
 // It is never a session's State.
 const DoneFailing State = "tests-failed"
 
-// Outlook gives the state whose colour, shape and words a screen shows for the session.
-func (s *Session) Outlook() State {
+// DisplayState gives the state whose colour, shape and words a screen shows for the session.
+func (s *Session) DisplayState() State {
 	if s.State == Done && s.Evidence.Result == TestsFailed {
 		return DoneFailing
 	}

@@ -7,11 +7,11 @@ import (
 	"skerry/core"
 )
 
-// Witness implements [core.Witness] for any transcript whose records have a timestamp.
-type Witness struct{}
+// DeliveryChecker implements [core.DeliveryChecker] for any transcript whose records have a timestamp.
+type DeliveryChecker struct{}
 
 // Sent gives all the texts of each record.
-func (Witness) Sent(session core.Session, since time.Time) (sent []core.Event) {
+func (DeliveryChecker) Sent(session core.Session, since time.Time) (sent []core.Event) {
 	for at, record := range (&Tail{Path: session.Transcript}).Next("{") {
 		if !at.Before(since) {
 			text := strings.Join(textsIn(map[string]any(record)), "\n")

@@ -13,8 +13,8 @@ const (
 	trimAfter = time.Second
 )
 
-// A Crew is like a [sync.WaitGroup]. Its zero value is ready to use.
-type Crew struct {
+// A Pool is like a [sync.WaitGroup]. Its zero value is ready to use.
+type Pool struct {
 	working sync.WaitGroup
 
 	mu       sync.Mutex
@@ -24,7 +24,7 @@ type Crew struct {
 }
 
 // Go starts a task at once, however many are running.
-func (c *Crew) Go(task func()) {
+func (c *Pool) Go(task func()) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	last := len(c.idle) - 1
@@ -36,7 +36,7 @@ func (c *Crew) Go(task func()) {
 	c.idle = c.idle[:last]
 }
 
-func (c *Crew) work(task func()) {
+func (c *Pool) work(task func()) {
 	tasks := make(chan func(), 1)
 	for task != nil {
 		task()
@@ -48,7 +48,7 @@ func (c *Crew) work(task func()) {
 }
 
 // rest reports whether a goroutine is to wait for another task.
-func (c *Crew) rest(tasks chan func()) bool {
+func (c *Pool) rest(tasks chan func()) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.closing {
@@ -62,7 +62,7 @@ func (c *Crew) rest(tasks chan func()) bool {
 	return true
 }
 
-func (c *Crew) trim() {
+func (c *Pool) trim() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.trimming = false
@@ -70,7 +70,7 @@ func (c *Crew) trim() {
 }
 
 // dismissAllBut needs the lock.
-func (c *Crew) dismissAllBut(kept int) {
+func (c *Pool) dismissAllBut(kept int) {
 	for len(c.idle) > kept {
 		close(c.idle[0])
 		c.idle = c.idle[1:]
@@ -78,7 +78,7 @@ func (c *Crew) dismissAllBut(kept int) {
 }
 
 // Close waits for the tasks, and ends the goroutines.
-func (c *Crew) Close() {
+func (c *Pool) Close() {
 	c.mu.Lock()
 	c.closing = true
 	c.dismissAllBut(0)

@@ -13,9 +13,9 @@ import (
 // startTime is how long a hook waits for the rest of Skerry to start.
 const startTime = time.Second
 
-// A Door takes hooks from the moment that Skerry has its socket. Until the rest
+// A Gate takes hooks from the moment that Skerry has its socket. Until the rest
 // has started, which takes long if the database is being migrated, it applies the deny rules alone.
-type Door struct {
+type Gate struct {
 	lifetime context.Context
 	agents   core.Agents
 	rules    func() *rules.Set
@@ -23,19 +23,19 @@ type Door struct {
 	intake   *Intake
 }
 
-// NewDoor makes one that is shut. It calls load for the rules at each hook, until it is opened.
-func NewDoor(lifetime context.Context, agents core.Agents, load func() *rules.Set) *Door {
-	return &Door{lifetime: lifetime, agents: agents, rules: load, opened: make(chan struct{})}
+// NewGate makes one that is shut. It calls load for the rules at each hook, until it is opened.
+func NewGate(lifetime context.Context, agents core.Agents, load func() *rules.Set) *Gate {
+	return &Gate{lifetime: lifetime, agents: agents, rules: load, opened: make(chan struct{})}
 }
 
 // Open passes all hooks to intake from now on.
-func (d *Door) Open(intake *Intake) {
+func (d *Gate) Open(intake *Intake) {
 	d.intake = intake
 	close(d.opened)
 }
 
 // Await reports whether the door has opened before ctx has ended.
-func (d *Door) Await(ctx context.Context) bool {
+func (d *Gate) Await(ctx context.Context) bool {
 	select {
 	case <-d.opened:
 		return true
@@ -46,7 +46,7 @@ func (d *Door) Await(ctx context.Context) bool {
 	}
 }
 
-func (d *Door) isOpen() bool {
+func (d *Gate) isOpen() bool {
 	select {
 	case <-d.opened:
 		return true
@@ -56,17 +56,17 @@ func (d *Door) isOpen() bool {
 }
 
 // Responsive implements [skerry/core/remote/socket.Hooks].
-func (d *Door) Responsive() bool { return !d.isOpen() || d.intake.Responsive() }
+func (d *Gate) Responsive() bool { return !d.isOpen() || d.intake.Responsive() }
 
 // Answered implements [skerry/core/remote/socket.Hooks].
-func (d *Door) Answered() {
+func (d *Gate) Answered() {
 	if d.isOpen() {
 		d.intake.Answered()
 	}
 }
 
 // Take implements [skerry/core/remote/socket.Hooks].
-func (d *Door) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
+func (d *Gate) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	if d.isOpen() {
 		return d.intake.Take(call, hookPID)
 	}
@@ -96,7 +96,7 @@ func (d *Door) Take(call hookwire.Call, hookPID int) func(context.Context) hookw
 	}
 }
 
-func (d *Door) refusal(agent core.Agent, call hookwire.Call) *refusal {
+func (d *Gate) refusal(agent core.Agent, call hookwire.Call) *refusal {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", call.Agent, "cause", cause)

@@ -12,7 +12,7 @@ import (
 func TestEveryTaskStartsAtOnceAndNoGoroutineOutlastsTheCrew(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const many = 100
-		var c workers.Crew
+		var c workers.Pool
 		var started, ended atomic.Int64
 		for round := int64(1); round <= 3; round++ {
 			release := make(chan struct{})

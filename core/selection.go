@@ -3,20 +3,20 @@ package core
 // maxListed is the most ids that a [Restore] lists. A command has to fit in 1 MB.
 const maxListed = 1000
 
-// Picks chooses files by their places in a [ChangeSet], with one bit for each.
-type Picks struct {
+// FileSelection chooses files by their places in a [ChangeSet], with one bit for each.
+type FileSelection struct {
 	// Listing stands for the files of the set, so that the places cannot come to mean others.
 	Listing string `json:"listing"`
 	Chosen  []byte `json:"chosen"`
 	Forced  []byte `json:"forced"`
 }
 
-// Restoring gives the action that restores the chosen files of a set.
+// NewRestore gives the action that restores the chosen files of a set.
 // It forces only the doubts that the set shows, so a file that has gained one since stops the restore.
-func Restoring(scope Scope, listed []ChangedFile, chosen func(ChangedFile) bool) Restore {
+func NewRestore(scope Scope, listed []ChangedFile, chosen func(ChangedFile) bool) Restore {
 	action := Restore{Scope: scope}
 	size := (len(listed) + 7) / 8
-	picks := &Picks{Listing: listingOf(listed), Chosen: make([]byte, size), Forced: make([]byte, size)}
+	picks := &FileSelection{Listing: listingOf(listed), Chosen: make([]byte, size), Forced: make([]byte, size)}
 	for place, f := range listed {
 		switch {
 		case !chosen(f):
@@ -47,7 +47,7 @@ func (a Restore) Wanted(listed []ChangedFile) (map[string]bool, error) {
 		return wanted, nil
 	}
 	if a.Picks.Listing != listingOf(listed) {
-		return nil, Say("changes.noFile")
+		return nil, NewMessage("changes.noFile")
 	}
 	for place, f := range listed {
 		forced := hasBit(a.Picks.Forced, place)

@@ -5,17 +5,17 @@ import (
 	"time"
 )
 
-// A Historian is an [Agent] that writes its conversations down.
-type Historian interface {
+// A TranscriptReader is an [Agent] that writes its conversations down.
+type TranscriptReader interface {
 	// Transcripts lists every conversation's file on host.
 	Transcripts(host Host) []string
 	// Companions lists the other files of the conversation in a transcript.
 	Companions(transcript string) []string
 	// ReadOn gives the next part of a file.
-	ReadOn(path string, from Bookmark) (Chapter, error)
+	ReadOn(path string, from Bookmark) (TranscriptPart, error)
 	// Skim gives a whole file as one chapter, far sooner, with the same facts and usage. Its only events are
 	// the first and the last prompt, and two that give the earliest and the latest time. Its bookmark has no memory.
-	Skim(path string) (Chapter, error)
+	Skim(path string) (TranscriptPart, error)
 }
 
 // A Bookmark says how far a transcript has been read. The zero Bookmark is its start.
@@ -26,8 +26,8 @@ type Bookmark struct {
 	Until int64 `json:"-"`
 }
 
-// A Chapter is a part of a transcript that is small enough to store at once.
-type Chapter struct {
+// A TranscriptPart is a part of a transcript that is small enough to store at once.
+type TranscriptPart struct {
 	Facts  Facts // Native is empty for a file that is no conversation
 	Events []Event
 	// Usage is that of the file so far.
