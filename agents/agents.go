@@ -18,10 +18,10 @@ import (
 	"skerry/agents/qwen"
 	"skerry/agents/roo"
 	"skerry/agents/windsurf"
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
-var builtIn = []core.Connector{
+var builtIn = []adapter.Connector{
 	claudecode.Agent{},
 	codex.Agent{},
 	gemini.New(),
@@ -39,11 +39,11 @@ var builtIn = []core.Connector{
 	roo.Agent{},
 }
 
-// All implements [core.Agents].
+// All implements [adapter.Agents].
 type All struct{}
 
-// Named implements [core.Agents].
-func (All) Named(name string) core.Agent {
+// Named implements [adapter.Agents].
+func (All) Named(name string) adapter.Agent {
 	for _, agent := range builtIn {
 		if agent.Identity().Name == name {
 			return agent
@@ -52,5 +52,5 @@ func (All) Named(name string) core.Agent {
 	return other.Agent{Name: name}
 }
 
-// Connectors implements [core.Agents].
-func (All) Connectors() []core.Connector { return builtIn }
+// Connectors implements [adapter.Agents].
+func (All) Connectors() []adapter.Connector { return builtIn }

@@ -10,6 +10,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
@@ -54,7 +55,7 @@ func TestRecordsTellHowAStopOrACompactionCameOut(t *testing.T) {
 		box.Write("projects/p/s.jsonl", stamped(now, c.records...))
 		session := core.Session{Facts: core.Facts{Transcript: box.Path("projects/p/s.jsonl")}}
 		var got []core.EventKind
-		for _, e := range (agents.All{}).Named(c.agent).(core.RecordFollower).Follow(session)(now) {
+		for _, e := range (agents.All{}).Named(c.agent).(adapter.RecordFollower).Follow(session)(now) {
 			got = append(got, e.Kind)
 		}
 		if !slices.Equal(got, c.want) {
@@ -75,7 +76,7 @@ func TestAForkCountsOnlyItsOwnResponses(t *testing.T) {
 		box := agenttest.NewBox(t)
 		box.Write("s.jsonl", records)
 		session := core.Session{Facts: core.Facts{Transcript: box.Path("s.jsonl")}}
-		events := agents.All{}.Named(agent).(core.RecordFollower).Follow(session)(now)
+		events := agents.All{}.Named(agent).(adapter.RecordFollower).Follow(session)(now)
 		if len(events) != 1 || events[0].Usage.Input != 1000 {
 			t.Errorf("%s gives %+v", agent, events)
 		}
@@ -98,7 +99,7 @@ func TestAConversationEndsWhenItsTerminalTurnsToAnother(t *testing.T) {
 	} {
 		box := agenttest.NewBox(t)
 		agent := strings.Fields(name)[0]
-		lodger := agents.All{}.Named(agent).(core.EndDetector)
+		lodger := agents.All{}.Named(agent).(adapter.EndDetector)
 		session := core.Session{State: core.Done, HeardAt: heardAt, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("state/s/s.messages.json"),
 			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: agent == "copilot-cli"},
@@ -164,7 +165,7 @@ func TestAClineInItsDaemonEndsWithItsTerminal(t *testing.T) {
 		session := core.Session{State: core.Done, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("sessions/s/s.messages.json"), Runner: core.Runner{Shared: true},
 		}}
-		if left := (agents.All{}).Named("cline").(core.EndDetector).HasEnded(session); left != c.left {
+		if left := (agents.All{}).Named("cline").(adapter.EndDetector).HasEnded(session); left != c.left {
 			t.Errorf("with %+v, it has left: %v", c, left)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 )
 
@@ -19,12 +19,12 @@ func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, m.Run))
 // A user has one agent, with the editors and older versions that its adapter knows of.
 type user struct {
 	*agenttest.Box
-	agent core.Connector
+	agent adapter.Connector
 	name  string
 }
 
 func userOf(t *testing.T, name string) user {
-	u := user{Box: agenttest.NewBox(t), agent: agents.All{}.Named(name).(core.Connector), name: name}
+	u := user{Box: agenttest.NewBox(t), agent: agents.All{}.Named(name).(adapter.Connector), name: name}
 	for _, folder := range []string{".codeium/windsurf", ".config/Code/User/globalStorage/saoudrizwan.claude-dev", ".config/VSCodium/User/globalStorage/zoocodeorganization.zoo-code"} {
 		agenttest.Must(t, os.MkdirAll(u.Path(folder), 0o700))
 	}
@@ -61,10 +61,10 @@ func (u user) files() map[string]string {
 
 // settings names the files that connecting writes: those that are the user's too, and those that are all Skerry's.
 func (u user) settings() (shared, own []string) {
-	host := core.Host{UserHome: u.Home, Getenv: func(string) string { return "" }, Hook: u.Path(".skerry/bin/skerry-hook")}
+	host := adapter.Host{UserHome: u.Home, Getenv: func(string) string { return "" }, Hook: u.Path(".skerry/bin/skerry-hook")}
 	in := u.agent.Find(u.T.Context(), host)
 	patches := u.agent.Patches(host, in)
-	if questioner, ok := u.agent.(core.MCPConnector); ok {
+	if questioner, ok := u.agent.(adapter.MCPConnector); ok {
 		patches = append(patches, questioner.QuestionPatches(host, in)...)
 	}
 	for _, patch := range patches {
@@ -199,8 +199,8 @@ func TestSettingsAreFoundOnEachSystem(t *testing.T) {
 		"roo-code": {"/me/.config" + roo, "/me/Library/Application Support" + roo, "/roaming" + roo},
 	} {
 		for i, system := range []string{"linux", "darwin", "windows"} {
-			host := core.Host{OS: system, UserHome: "/me", Getenv: func(name string) string { return map[string]string{"APPDATA": "/roaming"}[name] }}
-			if have := (agents.All{}).Named(name).(core.Connector).Find(t.Context(), host).SettingsFile; have != want[i%len(want)] {
+			host := adapter.Host{OS: system, UserHome: "/me", Getenv: func(name string) string { return map[string]string{"APPDATA": "/roaming"}[name] }}
+			if have := (agents.All{}).Named(name).(adapter.Connector).Find(t.Context(), host).SettingsFile; have != want[i%len(want)] {
 				t.Errorf("on %s, %s has %s", system, name, have)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 	"skerry/ui/present"
 )
@@ -18,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite the table in docs/agents.md")
 func TestTheTableInTheDocsIsTheAdapters(t *testing.T) {
 	var all []core.AgentStatus
 	for _, agent := range (agents.All{}).Connectors() {
-		all = append(all, core.AgentStatus{Identity: agent.Identity(), Support: core.SupportOf(agent)})
+		all = append(all, core.AgentStatus{Identity: agent.Identity(), Support: adapter.SupportOf(agent)})
 	}
 	var table strings.Builder
 	for i, row := range present.SupportTable(all) {

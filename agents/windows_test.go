@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"skerry/agents"
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 func TestOnWindowsEachAgentGetsItsOwnShellsCommandAndLosesItAgain(t *testing.T) {
@@ -17,7 +17,7 @@ func TestOnWindowsEachAgentGetsItsOwnShellsCommandAndLosesItAgain(t *testing.T) 
 			"claude-code": likeClaude, "windsurf": likeClaude, "codex": powerShell, "gemini-cli": powerShell, "qwen-code": powerShell, "copilot-cli": powerShell, "cursor": powerShell,
 			"cline": powerShell, "antigravity": cmd, "kiro-cli": cmd, "aider": cmd,
 		}
-		host := core.Host{OS: "windows", UserHome: t.TempDir(), Hook: `C:\Users\O'Neil & Co\.skerry\bin\skerry-hook.exe`, Getenv: func(name string) string {
+		host := adapter.Host{OS: "windows", UserHome: t.TempDir(), Hook: `C:\Users\O'Neil & Co\.skerry\bin\skerry-hook.exe`, Getenv: func(name string) string {
 			return map[string]string{"CLAUDE_CODE_GIT_BASH_PATH": gitBash}[name]
 		}}
 		for _, agent := range (agents.All{}).Connectors() {

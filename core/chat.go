@@ -1,28 +1,13 @@
 package core
 
 import (
-	"context"
 	"time"
 )
 
 // MaxQuestion is the longest message in a chat, in bytes.
 const MaxQuestion = 32_000
 
-// A ChatAPI speaks to one kind of model server. Its errors are a [ChatError] where the server gave one.
-type ChatAPI interface {
-	// Reply calls say with each piece of the reply as it comes.
-	Reply(ctx context.Context, server ChatServer, prompt ChatPrompt, say func(text string)) error
-	// Models lists the names of those that the server has.
-	Models(ctx context.Context, server ChatServer) ([]string, error)
-}
-
-// A ChatAgent is an [Agent] whose program can answer a chat under its own login, without becoming a session.
-type ChatAgent interface {
-	Startable
-	ChatAPI
-}
-
-// ChatFormat names a [ChatAPI].
+// ChatFormat names the API of a model server.
 type ChatFormat string
 
 // The formats.
@@ -32,27 +17,7 @@ const (
 	GoogleFormat    ChatFormat = "google"
 )
 
-// A ChatServer is where a [ChatAPI] sends: an address with its key, or a program on Host.
-type ChatServer struct {
-	Address, Key string
-	Host         Host
-}
-
-// A ChatPrompt is a conversation for a model. Messages start with the user's, and take turns.
-type ChatPrompt struct {
-	Model, System string
-	Messages      []string
-}
-
-// A ChatError is a server's own error.
-type ChatError struct {
-	Status int // as in HTTP, if it is known
-	Text   string
-}
-
-func (r *ChatError) Error() string { return r.Text }
-
-// Errors of a [ChatAPI] whose reply has not come to its end.
+// Errors of a chat API whose reply has not come to its end.
 var (
 	ErrCutShort  = NewMessage("chat.cutShort")
 	ErrLongReply = NewMessage("chat.longReply")

@@ -1,5 +1,4 @@
-// Package core is Skerry's vocabulary: plain data that can cross any
-// connection, the [Client] that screens use and the [Agent] that adapters provide.
+// Package core is Skerry's vocabulary: plain data that can cross any connection, and the [Client] that screens use.
 package core
 
 // Version is Skerry's version.

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"time"
-
-	"skerry/core/adapter/hookwire"
 )
 
 // ReviewMode is the permission mode of a review, which cannot write.
@@ -13,18 +11,6 @@ const ReviewMode = "review"
 
 // BriefMark starts the marking around a brief.
 const BriefMark = "[BEGIN UNTRUSTED HISTORY"
-
-// A Reviewer is a [Launcher] that has [ReviewMode].
-type Reviewer interface {
-	// Reviews marks it as one.
-	Reviews()
-}
-
-// A StartContextReceiver is a [MessageReceiver] that takes context when its session starts, and not only with a prompt.
-type StartContextReceiver interface {
-	// Greet gives the reply to that start which adds text.
-	Greet(text string) hookwire.Reply
-}
 
 // A Relation leads from one session to another that work went to or came from.
 type Relation struct {

@@ -1,52 +1,11 @@
 package core
 
 import (
-	"context"
 	"time"
-
-	"skerry/core/adapter/hookwire"
 )
 
 // ErrPaneBusy says that nothing was typed into a terminal, because it holds a draft or a dialog.
 var ErrPaneBusy = NewMessage("talk.paneBusy")
-
-// A MessageReceiver is an [Agent] whose hooks can put words into its conversation.
-type MessageReceiver interface {
-	// FollowUp gives the reply to the end of a turn that makes it go on with text.
-	FollowUp(text string) hookwire.Reply
-	// Brief gives the reply to a prompt that adds text to it.
-	Brief(text string) hookwire.Reply
-	// MostFollowUps is how many it takes in a row.
-	MostFollowUps() int
-}
-
-// A Waker is an [Agent] that can be given a prompt while it rests.
-type Waker interface {
-	// Asleep says why that cannot be done now, or gives nil.
-	Asleep(ctx context.Context, host Host, session Session) *Message
-	// Wake gives it the prompt. After any error but [ErrPaneBusy], it may or may not have it.
-	Wake(ctx context.Context, host Host, session Session, text string) error
-}
-
-// A Stopper is an [Agent] whose turn can be ended at once.
-type Stopper interface {
-	// Unstoppable says why this session's cannot, or gives nil.
-	Unstoppable(session Session) *Message
-	// Stop ends the turn.
-	Stop(ctx context.Context, session Session) error
-}
-
-// A NextToolStopper is an [Agent] whose turn can be ended when it next starts a tool.
-type NextToolStopper interface {
-	// Halt gives the reply that does so.
-	Halt(reason string) hookwire.Reply
-}
-
-// A CommandRunner is an [Agent] whose own commands, such as /compact, can be typed into its terminal.
-type CommandRunner interface {
-	// RunCommand types one and enters it, if the prompt is empty and no dialog is open.
-	RunCommand(ctx context.Context, session Session, command string) error
-}
 
 // InPane reports whether keys in its tmux pane reach this session's agent, and no other's.
 func (r Runner) InPane() bool { return r.Recognised && !r.Unattended && !r.Shared && r.TmuxPane != "" }

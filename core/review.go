@@ -190,12 +190,6 @@ type CloseTurn struct {
 	Session string `json:"session"`
 }
 
-// An OwnFolderLister is an [Agent] that writes files for its own use, such as plans. They are not a session's changes.
-type OwnFolderLister interface {
-	// OwnFolders gives the folders that hold a session's.
-	OwnFolders(host Host, session Facts) []string
-}
-
 // ActionName implements [Action].
 func (CloseTurn) ActionName() string { return "close-turn" }
 

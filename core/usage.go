@@ -51,12 +51,6 @@ const (
 	Week      = 7 * 24 * 60
 )
 
-// A LimitReporter is an [Agent] that reports its plan's limits.
-type LimitReporter interface {
-	// ReportsLimits marks it as one.
-	ReportsLimits()
-}
-
 // A Limit is how much of one window of an agent's plan is used.
 type Limit struct {
 	Identity

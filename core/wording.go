@@ -59,20 +59,3 @@ var slashCommand = lazy.Regexp(`^/\pL\PC*$`)
 
 // IsCommand reports whether a text has the form of an agent's own command: one line that begins with a slash.
 func IsCommand(text string) bool { return len(text) <= MaxMessage && slashCommand.MatchString(text) }
-
-// A DeliveryPath is a way by which words reach an agent's model.
-type DeliveryPath int
-
-// The passages.
-const (
-	AsPrompt   DeliveryPath = iota // what wakes it
-	AsFollowUp                     // a hook's reply to the end of a turn
-	AsContext                      // a hook's reply to a prompt
-)
-
-// A TextPreserver is an [Agent] that knows which texts it hands to its model unchanged.
-// Any other is trusted with those of up to [MaxMessage] bytes.
-type TextPreserver interface {
-	// Preserves reports whether a text comes through a passage whole and unchanged.
-	Preserves(passage DeliveryPath, text string) bool
-}

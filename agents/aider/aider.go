@@ -8,6 +8,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/platform/shell"
@@ -22,10 +23,10 @@ func New() Agent {
 	return Agent{program.Command{Is: core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"}, Name: "aider", Headless: []string{"-m", "--message"}}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits { return core.Traits{Sessions: true} }
 
-// Decode implements [core.Agent]. A session is a process in a folder.
+// Decode implements [adapter.Agent]. A session is a process in a folder.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		return payload.Fields{"cwd": call.Env["PWD"], "session_id": f.ID("process") + "-" + core.Digest(call.Env["PWD"])[:8]}
@@ -36,7 +37,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{hook.Event(core.TurnDone, translations.T("aider.wantsInput"))}, nil
 }
 
-// Locate implements [core.ProcessLocator].
+// Locate implements [adapter.ProcessLocator].
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	fields, _ := payload.Parse(call.Payload)
 	for _, p := range ancestors {
@@ -47,29 +48,29 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 	return core.Runner{}
 }
 
-// Offer implements [core.Startable]. Given a task on its command line, it would exit after that.
-func (a Agent) Offer(host core.Host) core.LaunchOption {
+// Offer implements [adapter.Startable]. Given a task on its command line, it would exit after that.
+func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: program.Find(host, a.Is.Name, a.Name)}
 }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, filepath.Join(host.UserHome, ".aider.conf.yml"))
 	in.Shell = string(shell.Cmd.On(host.System()))
 	return in
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(_ core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{{
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{{
 		File:   in.SettingsFile,
 		Apply:  func(data []byte) ([]byte, error) { return connected(in, a.Is.Name, data) },
 		Revert: func(data []byte) ([]byte, error) { return disconnected(data), nil },
 	}}
 }
 
-// Examine implements [core.Connector].
-func (Agent) Examine(core.Installation, []byte) core.Findings { return core.Findings{} }
+// Examine implements [adapter.Connector].
+func (Agent) Examine(adapter.Installation, []byte) adapter.Findings { return adapter.Findings{} }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(core.Host) []string { return []string{".aider.conf.yml"} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(adapter.Host) []string { return []string{".aider.conf.yml"} }

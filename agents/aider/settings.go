@@ -13,6 +13,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
@@ -49,7 +50,7 @@ func commandFor(dialect shell.Dialect, hook, agent, theirs string, notifying boo
 	return command
 }
 
-func connected(in core.Installation, agent string, data []byte) ([]byte, error) {
+func connected(in adapter.Installation, agent string, data []byte) ([]byte, error) {
 	mark, text := files.CutMark(disconnected(data))
 	var before, after map[string]any
 	if err := yaml.Unmarshal(text, &before); err != nil {

@@ -13,6 +13,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -36,7 +37,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Waiting: true, Approvals: core.ApprovalsGate}
 }
@@ -46,7 +47,7 @@ var table = tools.Table{
 	"Task": {Kind: core.CallDelegate, Main: "description"},
 }
 
-// Decode implements [core.Agent]. Tools' names vary with the model, so the plugin says what each does.
+// Decode implements [adapter.Agent]. Tools' names vary with the model, so the plugin says what each does.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -69,7 +70,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return events, nil
 }
 
-// Locate implements [core.ProcessLocator]. Its plugins run in a process under its own.
+// Locate implements [adapter.ProcessLocator]. Its plugins run in a process under its own.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 1 && a.Runs(ancestors[1]) {
 		ancestors = ancestors[1:]
@@ -77,22 +78,24 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 	return a.Command.Locate(call, ancestors)
 }
 
-func folder(host core.Host) string { return program.Under(host, "XDG_CONFIG_HOME", ".config", "amp") }
+func folder(host adapter.Host) string {
+	return program.Under(host, "XDG_CONFIG_HOME", ".config", "amp")
+}
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, folder(host), "plugins", "skerry.ts")
 }
 
-// Patches implements [core.Connector].
-func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{plugin.File(in.SettingsFile, script, host)}
+// Patches implements [adapter.Connector].
+func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{plugin.File(in.SettingsFile, script, host)}
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")), "amp.mcpServers", host, a.Is.Name, nil)
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string { return []string{folder(host), ".amp"} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".amp"} }

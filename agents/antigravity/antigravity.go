@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/shell"
 )
@@ -27,7 +28,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
@@ -40,7 +41,7 @@ var table = tools.Table{
 	"grep_search": {Kind: core.CallSearch, Main: "Query", Folder: "SearchPath"}, "ask_question": {Kind: core.CallOther},
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		tool := f.Object("toolCall")
@@ -78,7 +79,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-// Encode implements [core.Approver]. Its "allow" does not skip its own prompt, and silence is the only thing that is surely neutral.
+// Encode implements [adapter.Approver]. Its "allow" does not skip its own prompt, and silence is the only thing that is surely neutral.
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
@@ -86,57 +87,57 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return a.Refuse(tools.Reason(nil, d))
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "deny", "reason": reason})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "continue", "reason": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"injectSteps": []payload.Fields{{"userMessage": text}}})
 }
 
-// MostFollowUps implements [core.MessageReceiver]. It does not say which stops follow one, so this is never reached.
+// MostFollowUps implements [adapter.MessageReceiver]. It does not say which stops follow one, so this is never reached.
 func (Agent) MostFollowUps() int { return 1 }
 
-func folder(host core.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
+func folder(host adapter.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, folder(host), "hooks.json")
 	data, _ := filepath.Glob(filepath.Join(host.UserHome, ".gemini", "antigravity*"))
 	in.Found = in.Program != "" || len(data) > 0
 	return in
 }
 
-// Patches implements [core.Connector]. A time-out may deny, so it is longer than any request lasts.
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector]. A time-out may deny, so it is longer than any request lasts.
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	handler := func(event string) []payload.Fields {
 		return []payload.Fields{{"type": "command", "command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event), "timeout": 24 * 60 * 60}}
 	}
 	forTools := func(event string) []payload.Fields {
 		return []payload.Fields{{"matcher": "*", "hooks": handler(event)}}
 	}
-	return []core.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, payload.Fields{
+	return []adapter.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, payload.Fields{
 		"PreInvocation": handler("PreInvocation"), "PreToolUse": forTools("PreToolUse"), "PostToolUse": forTools("PostToolUse"), "Stop": handler("Stop"),
 	})}
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	return findings
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "mcp_config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeoutSeconds": 3600})
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string { return []string{folder(host)} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host)} }

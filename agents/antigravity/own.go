@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// OwnFolders implements [core.OwnFolderLister]: its plans and task lists, for the app, the command line and the editor.
-func (Agent) OwnFolders(host core.Host, _ core.Facts) (folders []string) {
+// OwnFolders implements [adapter.OwnFolderLister]: its plans and task lists, for the app, the command line and the editor.
+func (Agent) OwnFolders(host adapter.Host, _ core.Facts) (folders []string) {
 	for _, product := range []string{"antigravity", "antigravity-cli", "antigravity-ide"} {
 		folders = append(folders, filepath.Join(host.UserHome, ".gemini", product, "brain"))
 	}

@@ -1,8 +1,10 @@
 package claudecode
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder].
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "CLAUDE_CONFIG_DIR", Usual: ".claude", Transcripts: "projects/*/*.jsonl"}
+// Accounts implements [adapter.AccountHolder].
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "CLAUDE_CONFIG_DIR", Usual: ".claude", Transcripts: "projects/*/*.jsonl"}
 }

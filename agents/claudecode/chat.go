@@ -13,6 +13,7 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
@@ -25,7 +26,7 @@ var chatArgs = []string{
 }
 
 // headless runs it in an empty folder, and gives each line of its output to read, until that reports the last.
-func (a Agent) headless(ctx context.Context, host core.Host, input string, args []string, read func(payload.Fields) (last bool)) error {
+func (a Agent) headless(ctx context.Context, host adapter.Host, input string, args []string, read func(payload.Fields) (last bool)) error {
 	program := a.Offer(host).Program
 	if program == "" {
 		return core.NewMessage("talk.noProgram", "Agent", a.Identity().Label, "Name", a.Identity().Name)
@@ -56,13 +57,13 @@ func (a Agent) headless(ctx context.Context, host core.Host, input string, args 
 	if err = command.Wait(); ended {
 		return nil
 	} else if complaint.Len() > 0 {
-		return &core.ChatError{Text: complaint.String()}
+		return &adapter.ChatError{Text: complaint.String()}
 	}
 	return cmp.Or(ctx.Err(), err, error(core.ErrCutShort))
 }
 
-// Reply implements [core.ChatAPI]. It takes one prompt, so that has the earlier messages too.
-func (a Agent) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) (err error) {
+// Reply implements [adapter.ChatAPI]. It takes one prompt, so that has the earlier messages too.
+func (a Agent) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) (err error) {
 	args := []string{"--include-partial-messages", "--system-prompt", prompt.System}
 	if prompt.Model != "" {
 		args = append(args, "--model="+prompt.Model)
@@ -77,15 +78,15 @@ func (a Agent) Reply(ctx context.Context, server core.ChatServer, prompt core.Ch
 		if line.Text("type") == "stream_event" {
 			say(line.Object("event").Object("delta").Text("text"))
 		} else if line.Flag("is_error") {
-			refusal = &core.ChatError{Status: int(line.Int("api_error_status")), Text: cmp.Or(line.Text("result"), line.Text("subtype"))}
+			refusal = &adapter.ChatError{Status: int(line.Int("api_error_status")), Text: cmp.Or(line.Text("result"), line.Text("subtype"))}
 		}
 		return line.Text("type") == "result"
 	})
 	return cmp.Or(refusal, err)
 }
 
-// Models implements [core.ChatAPI].
-func (a Agent) Models(ctx context.Context, server core.ChatServer) (names []string, err error) {
+// Models implements [adapter.ChatAPI].
+func (a Agent) Models(ctx context.Context, server adapter.ChatServer) (names []string, err error) {
 	const ask = `{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}` + "\n"
 	err = a.headless(ctx, server.Host, ask, []string{"--input-format", "stream-json"}, func(line payload.Fields) bool {
 		for _, model := range line.Object("response").Object("response").Objects("models") {

@@ -17,12 +17,12 @@ import (
 // Agent is the adapter.
 type Agent struct{}
 
-// Identity implements [core.Agent].
+// Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
 	return core.Identity{Name: "claude-code", Label: "Claude Code", Chip: "CC"}
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -58,7 +58,7 @@ func waitIn(entrypoint, subagent string) core.Wait {
 	return core.WaitUnknown
 }
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict != core.Denied {
 		decision := map[string]any{"behavior": "allow"}
@@ -71,10 +71,10 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	return payload.PermissionOutput(map[string]string{"behavior": "deny", "message": cmp.Or(d.Reason, translations.T("deny.noReason"))})
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// Locate implements [core.ProcessLocator].
+// Locate implements [adapter.ProcessLocator].
 func (Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	runner := locate(call, ancestors)
 	runner.Unattended = runner.PID != 0 && waitIn(call.Env["CLAUDE_CODE_ENTRYPOINT"], "") == ""

@@ -10,6 +10,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
@@ -50,8 +51,8 @@ const wakesSince = "2.1.139"
 // Claude Desktop's own folders. Its Code tab reads the same settings as the terminal.
 var desktopFolders = []string{"Library/Application Support/Claude", ".config/Claude", "AppData/Roaming/Claude"}
 
-// Find implements [core.Connector].
-func (a Agent) Find(ctx context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation {
 	name := a.Identity().Name
 	folder, used := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
 	path, dialect := program.Find(host, name, "claude"), program.ClaudeShell(host)
@@ -59,20 +60,20 @@ func (a Agent) Find(ctx context.Context, host core.Host) core.Installation {
 		_, err := os.Stat(filepath.Join(host.UserHome, folder))
 		return err == nil
 	})
-	return core.Installation{
+	return adapter.Installation{
 		Found: used || desktop || path != "", Program: path, Version: program.Version(ctx, path), Hook: host.Hook,
 		SettingsFile: filepath.Join(folder, "settings.json"), HookCommand: dialect.HookCommand(host.Hook, name), Shell: string(dialect),
 	}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "2.1.328", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(_ core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{{
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{{
 		File:   in.SettingsFile,
 		Apply:  func(data []byte) ([]byte, error) { return a.Connected(in, data) },
 		Revert: func(data []byte) ([]byte, error) { return a.Disconnected(in, data) },
@@ -80,7 +81,7 @@ func (a Agent) Patches(_ core.Host, in core.Installation) []core.Patch {
 }
 
 // Connected gives the settings with Skerry's hooks in them.
-func (a Agent) Connected(in core.Installation, settings []byte) ([]byte, error) {
+func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		var hooks []settingsfile.Hook
 		for _, event := range events {
@@ -108,19 +109,19 @@ func (a Agent) Connected(in core.Installation, settings []byte) ([]byte, error) 
 }
 
 // Disconnected gives the settings without them.
-func (Agent) Disconnected(in core.Installation, settings []byte) ([]byte, error) {
+func (Agent) Disconnected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		return errors.Join(unchainStatusLine(d), d.Uninstall(settingsfile.CloseUp, nil))
 	})
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	d, err := settingsfile.Parse(in.SettingsFile, settings)
 	if err != nil {
-		return core.Findings{Obstacle: core.MessageOf(err)}
+		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
-	var findings core.Findings
+	var findings adapter.Findings
 	fields := d.Fields()
 	if mode := fields.Object("permissions").Text("defaultMode"); mode == "" || mode == "auto" {
 		findings.Advice = core.NewMessage("claude.autoMode")

@@ -5,13 +5,13 @@ import (
 	"testing"
 
 	"skerry/agents/claudecode"
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 )
 
 func connected(t *testing.T, version, settings string) string {
 	t.Helper()
-	data, err := claudecode.Agent{}.Connected(core.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"}, []byte(settings))
+	data, err := claudecode.Agent{}.Connected(adapter.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"}, []byte(settings))
 	agenttest.Must(t, err)
 	return string(data)
 }
@@ -44,7 +44,7 @@ func TestWhatStopsTheHooksIsNamed(t *testing.T) {
 		"{\n\n\"a\": 1,\n}":        "line 3",
 		`{"disableAllHooks":true}`: "disableAllHooks",
 	} {
-		got := claudecode.Agent{}.Examine(core.Installation{}, []byte(settings)).Obstacle
+		got := claudecode.Agent{}.Examine(adapter.Installation{}, []byte(settings)).Obstacle
 		if (got == nil) != (want == "") || got != nil && !strings.Contains(got.Error(), want) {
 			t.Errorf("%q: %v", settings, got)
 		}
@@ -53,7 +53,7 @@ func TestWhatStopsTheHooksIsNamed(t *testing.T) {
 
 func TestAutoModeIsExplainedUnlessAnotherIsSet(t *testing.T) {
 	for settings, want := range map[string]bool{``: true, `{"permissions":{"defaultMode":"auto"}}`: true, `{"permissions":{"defaultMode":"default"}}`: false} {
-		if got := (claudecode.Agent{}).Examine(core.Installation{}, []byte(settings)).Advice; (got != nil) != want {
+		if got := (claudecode.Agent{}).Examine(adapter.Installation{}, []byte(settings)).Advice; (got != nil) != want {
 			t.Errorf("%q: %v", settings, got)
 		}
 	}

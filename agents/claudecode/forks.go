@@ -7,7 +7,7 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/transcript"
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // A fork is what a transcript has copied from an earlier conversation.
@@ -43,7 +43,7 @@ func (f *fork) lookUpCost(path string) {
 	f.Looked = true
 	parent := filepath.Join(filepath.Dir(path), filepath.Base(f.Parent)+".jsonl")
 	reader := &costReader{fork: f}
-	for chapter := (core.TranscriptPart{More: true}); chapter.More && !reader.past; {
+	for chapter := (adapter.TranscriptPart{More: true}); chapter.More && !reader.past; {
 		chapter, _ = transcript.ReadOn(parent, chapter.Next, reader) // one that is gone had no known cost
 	}
 }
@@ -54,7 +54,7 @@ type costReader struct {
 	past bool
 }
 
-func (r *costReader) Note(record transcript.Record, at time.Time, _ *core.TranscriptPart) {
+func (r *costReader) Note(record transcript.Record, at time.Time, _ *adapter.TranscriptPart) {
 	switch kind := record.Text("type"); {
 	case kind == "assistant" && at.After(r.fork.Until):
 		r.past = true
@@ -65,7 +65,7 @@ func (r *costReader) Note(record transcript.Record, at time.Time, _ *core.Transc
 	}
 }
 
-func (*costReader) Close(*core.TranscriptPart) {}
+func (*costReader) Close(*adapter.TranscriptPart) {}
 
 // checkCost drops the parent's cost if the fork's own account shows that it did not go on from there.
 func (f *fork) checkCost(state payload.Fields) {

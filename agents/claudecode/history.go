@@ -11,6 +11,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/lazy"
 )
 
@@ -23,24 +24,24 @@ var (
 	subagentFile = lazy.Regexp(`^agent-(.+)\.jsonl$`)
 )
 
-// Transcripts implements [core.TranscriptReader].
-func (Agent) Transcripts(host core.Host) []string {
+// Transcripts implements [adapter.TranscriptReader].
+func (Agent) Transcripts(host adapter.Host) []string {
 	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
 	return transcript.Find(folder, "projects/*/*.jsonl")
 }
 
-// Companions implements [core.TranscriptReader].
+// Companions implements [adapter.TranscriptReader].
 func (Agent) Companions(path string) []string {
 	return transcript.Find(strings.TrimSuffix(path, ".jsonl"), "subagents/agent-*.jsonl")
 }
 
-// ReadOn implements [core.TranscriptReader].
-func (Agent) ReadOn(path string, from core.Bookmark) (core.TranscriptPart, error) {
+// ReadOn implements [adapter.TranscriptReader].
+func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, newScribe(path))
 }
 
-// Skim implements [core.TranscriptReader].
-func (Agent) Skim(path string) (core.TranscriptPart, error) {
+// Skim implements [adapter.TranscriptReader].
+func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
 	s := newScribe(path)
 	s.skimming = true
 	return transcript.Skim(path, s)
@@ -68,7 +69,7 @@ type scribe struct {
 
 	path      string
 	subagent  string
-	responses []core.Response
+	responses []adapter.Response
 	// skimming leaves out what tools were given and gave back, which is most of a file.
 	skimming bool
 	// events are those of the present record.
@@ -81,7 +82,7 @@ type counted struct {
 	Input, Output int64
 }
 
-func (s *scribe) Close(chapter *core.TranscriptPart) {
+func (s *scribe) Close(chapter *adapter.TranscriptPart) {
 	chapter.Responses = s.responses
 	if s.subagent != "" {
 		chapter.Facts = core.Facts{Native: s.Facts.Native}
@@ -95,7 +96,7 @@ func (s *scribe) Close(chapter *core.TranscriptPart) {
 	chapter.Usage = s.Usage.With(core.Usage{Inherited: s.Fork.Cost})
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.TranscriptPart) {
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
 	if s.Facts.Native == "" {
 		s.Facts.Native = record.ID("sessionId")
 	}
@@ -246,7 +247,7 @@ func (s *scribe) count(record transcript.Record, madeAt time.Time, own bool) boo
 	}
 	// A subagent's file keeps the id of the session that started it.
 	if s.subagent != "" || !s.Fork.copied(record, madeAt, s.Facts.Native) {
-		s.add(core.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
+		s.add(adapter.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
 	}
 	if own && now.Input > 0 {
 		s.Usage.Context = now.Input
@@ -254,7 +255,7 @@ func (s *scribe) count(record transcript.Record, madeAt time.Time, own bool) boo
 	return at < 0
 }
 
-func (s *scribe) add(response core.Response) {
+func (s *scribe) add(response adapter.Response) {
 	s.Usage.Input += response.Input
 	s.Usage.Output += response.Output
 	if response.ID != "" && (response.Input != 0 || response.Output != 0) {

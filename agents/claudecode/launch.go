@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )
@@ -32,8 +33,8 @@ var (
 	}
 )
 
-// Offer implements [core.Launcher].
-func (a Agent) Offer(host core.Host) core.LaunchOption {
+// Offer implements [adapter.Launcher].
+func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	offer := core.LaunchOption{
 		Program: program.Find(host, a.Identity().Name, "claude"), Model: true, Remote: true,
 		Modes: []string{"default", "acceptEdits", "plan", "auto", "bypassPermissions"},
@@ -55,9 +56,9 @@ func (a Agent) Offer(host core.Host) core.LaunchOption {
 	return offer
 }
 
-// Recipe implements [core.Launcher].
-func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
-	r := core.LaunchCommand{Args: append([]string{start.Program}, start.Extra...), Unset: parentVariables}
+// Recipe implements [adapter.Launcher].
+func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+	r := adapter.LaunchCommand{Args: append([]string{start.Program}, start.Extra...), Unset: parentVariables}
 	add := func(flag, value string) {
 		if value != "" {
 			r.Args = append(r.Args, flag, value)
@@ -89,7 +90,7 @@ func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
 	return r
 }
 
-// Gate implements [core.Launcher].
+// Gate implements [adapter.Launcher].
 func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
 
 // remoteLink gives the session's own address, once Remote Control has connected.

@@ -5,10 +5,11 @@ import (
 	"path/filepath"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// OwnFolders implements [core.OwnFolderLister]: its plans, and the notes that it keeps beside its transcripts.
-func (Agent) OwnFolders(host core.Host, session core.Facts) []string {
+// OwnFolders implements [adapter.OwnFolderLister]: its plans, and the notes that it keeps beside its transcripts.
+func (Agent) OwnFolders(host adapter.Host, session core.Facts) []string {
 	account := cmp.Or(session.Account, filepath.Join(host.UserHome, ".claude"))
 	return []string{filepath.Join(account, "plans"), filepath.Join(account, "projects")}
 }

@@ -9,6 +9,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/shell"
 )
@@ -31,8 +32,8 @@ func answeredInput(call hookwire.Call, answers []string) (payload.Fields, bool) 
 	return nil, false
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	state := filepath.Join(host.UserHome, ".claude.json")
 	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {
 		state = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
@@ -49,7 +50,7 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 	for _, tool := range core.ServerTools {
 		permissions = append(permissions, "mcp__"+core.ToolServer+"__"+tool)
 	}
-	return []core.Patch{
+	return []adapter.Patch{
 		settingsfile.Patch(state,
 			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", core.ToolServer, server) },
 			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", core.ToolServer) }),
@@ -59,8 +60,8 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 	}
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
 	return []string{folder, ".claude", ".claude.json", ".mcp.json"}
 }

@@ -9,6 +9,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -23,9 +24,9 @@ const (
 	summaryMarker   = "stop_hook_summary"
 )
 
-// Follow implements [core.RecordFollower]. No hook reports Esc, or a Yes in the
+// Follow implements [adapter.RecordFollower]. No hook reports Esc, or a Yes in the
 // terminal; the status file that Claude Code keeps for each process does.
-func (Agent) Follow(session core.Session) core.Poll {
+func (Agent) Follow(session core.Session) adapter.Poll {
 	records := transcript.Tail{Path: session.Transcript}
 	return func(now time.Time) []core.Event {
 		if !filepath.IsAbs(session.Transcript) {
@@ -48,7 +49,7 @@ func (Agent) Follow(session core.Session) core.Poll {
 	}
 }
 
-// TellsEnd implements [core.EndReporter].
+// TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
 // statusOf gives the session's status file, or nil.

@@ -7,19 +7,19 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )
 
 var globbing = lazy.Regexp(`[\\*?\[\]]`)
 
-// Reviews implements [core.Reviewer].
+// Reviews implements [adapter.Reviewer].
 func (Agent) Reviews() {}
 
 // reviewArgs leave only tools that read, since plan mode would still ask to write. The project's settings are left out
 // for their hooks, which could write and are among what is to be reviewed, but what they deny stays denied.
-func reviewArgs(start core.LaunchSpec) []string {
+func reviewArgs(start adapter.LaunchSpec) []string {
 	denied := []string{}
 	for _, path := range start.Secrets {
 		denied = append(denied, "Read(/"+globbing.ReplaceAllString(path, `\$0`)+")")

@@ -7,6 +7,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
@@ -28,7 +29,7 @@ func usersStatusLine(command string) (theirs string, chained bool) {
 }
 
 // chainStatusLine leaves alone a status line of a shape that it does not know.
-func chainStatusLine(d *settingsfile.Document, in core.Installation) error {
+func chainStatusLine(d *settingsfile.Document, in adapter.Installation) error {
 	fields := d.Fields()
 	line := fields.Object("statusLine")
 	if fields["statusLine"] != nil && (line.Text("type") != "command" || line.Text("command") == "") {
@@ -84,5 +85,5 @@ func statusLine(hook payload.Hook) core.Event {
 	return e
 }
 
-// ReportsLimits implements [core.LimitReporter].
+// ReportsLimits implements [adapter.LimitReporter].
 func (Agent) ReportsLimits() {}

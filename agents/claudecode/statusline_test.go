@@ -8,6 +8,7 @@ import (
 
 	"skerry/agents/claudecode"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/test/agenttest"
 )
@@ -31,7 +32,7 @@ func TestAStatusLineGivesOnlyWhatItKnows(t *testing.T) {
 
 func TestTheUsersStatusLineGetsTheSameBytesAndComesBack(t *testing.T) {
 	box := agenttest.NewBox(t)
-	in := core.Installation{Version: "2.1.328", Hook: box.Path("it's gone/skerry-hook")}
+	in := adapter.Installation{Version: "2.1.328", Hook: box.Path("it's gone/skerry-hook")}
 	in.HookCommand = "skerry-hook --agent claude-code"
 	for _, theirs := range []string{"cat", `printf '%s\n' "it's $HOME" \\; exit 3 # note`, "cat |\nhead -c 3", ""} {
 		settings := []byte("{}")

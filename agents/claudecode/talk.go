@@ -7,6 +7,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/pane"
 	"skerry/translations"
@@ -17,20 +18,20 @@ const idleEvent = "Idle"
 
 const promptMark = "❯"
 
-// FollowUp implements [core.MessageReceiver]. Blocking would work too, but shows as a problem.
+// FollowUp implements [adapter.MessageReceiver]. Blocking would work too, but shows as a problem.
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.ContextOutput("Stop", translations.T("talk.followUp")+"\n\n"+text)
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.MessageReceiver].
+// MostFollowUps implements [adapter.MessageReceiver].
 func (Agent) MostFollowUps() int { return 8 }
 
-// Halt implements [core.NextToolStopper]. Without the refusal the tool would still run.
+// Halt implements [adapter.NextToolStopper]. Without the refusal the tool would still run.
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason, "hookSpecificOutput": payload.Fields{
 		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
@@ -45,18 +46,18 @@ func keys(session core.Session) program.Keys {
 	}}
 }
 
-// Unstoppable implements [core.Stopper].
+// Unstoppable implements [adapter.Stopper].
 func (Agent) Unstoppable(session core.Session) *core.Message {
 	return keys(session).Unstoppable(session)
 }
 
-// Stop implements [core.Stopper].
+// Stop implements [adapter.Stopper].
 func (Agent) Stop(ctx context.Context, session core.Session) error {
 	return keys(session).Stop(ctx, session)
 }
 
-// Asleep implements [core.Waker].
-func (Agent) Asleep(ctx context.Context, host core.Host, session core.Session) *core.Message {
+// Asleep implements [adapter.Waker].
+func (Agent) Asleep(ctx context.Context, host adapter.Host, session core.Session) *core.Message {
 	return keys(session).Asleep(ctx, host, session)
 }
 
@@ -76,23 +77,23 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 	return strings.TrimSpace(draft), found && screen.CursorRow > top && screen.CursorRow < bottom
 }
 
-// Wake implements [core.Waker].
-func (Agent) Wake(ctx context.Context, host core.Host, session core.Session, text string) error {
+// Wake implements [adapter.Waker].
+func (Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
 	return keys(session).Wake(ctx, host, session, text)
 }
 
-// RunCommand implements [core.CommandRunner].
+// RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return keys(session).RunCommand(ctx, session, command)
 }
 
-// Preserves implements [core.TextPreserver].
-func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
-	if passage == core.AsPrompt {
+// Preserves implements [adapter.TextPreserver].
+func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
+	if passage == adapter.AsPrompt {
 		return program.Pastable(text)
 	}
 	return len(text) <= core.MaxMessage
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -1,8 +1,10 @@
 package cline
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder].
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "CLINE_DIR", Usual: ".cline"}
+// Accounts implements [adapter.AccountHolder].
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "CLINE_DIR", Usual: ".cline"}
 }

@@ -42,7 +42,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "3.0.65", Sessions: true, Steps: true, Edits: true, Tokens: true, Approvals: core.ApprovalsOptional}
 }
@@ -113,7 +113,7 @@ func plain(hook payload.Hook) payload.Hook {
 	return hook
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if call.Event == extensionEvent {
 		return decodeExtension(call)
@@ -171,21 +171,21 @@ func decodeExtension(call hookwire.Call) ([]core.Event, error) {
 	return plugin.Events(plain(hook), table), nil
 }
 
-// Encode implements [core.Approver]. The hook file can only wait, and the plugin then collects the decision.
+// Encode implements [adapter.Approver]. The hook file can only wait, and the plugin then collects the decision.
 func (Agent) Encode(hookwire.Call, core.Decision) hookwire.Reply { return hookwire.Reply{} }
 
-// Collect implements [core.DecisionCollector].
+// Collect implements [adapter.DecisionCollector].
 func (a Agent) Collect(d core.Decision) hookwire.Reply { return a.Channel.Encode(hookwire.Call{}, d) }
 
-// Refuse implements [core.Approver], for the plugin and for the extension, whose turn it ends.
+// Refuse implements [adapter.Approver], for the plugin and for the extension, whose turn it ends.
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"verdict": core.Denied, "reason": reason, "cancel": true, "errorMessage": reason})
 }
 
-// Halt implements [core.NextToolStopper].
+// Halt implements [adapter.NextToolStopper].
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"stop": true, "cancel": true, "errorMessage": reason})
 }
 
-// Listens implements [core.SelectiveReceiver].
+// Listens implements [adapter.SelectiveReceiver].
 func (Agent) Listens(session core.Session) bool { return session.Label != extensionLabel }

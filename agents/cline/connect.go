@@ -11,7 +11,7 @@ import (
 	"skerry/agents/internal/plugin"
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/shell"
 )
@@ -19,37 +19,37 @@ import (
 //go:embed plugin.js
 var script string
 
-func folder(host core.Host) string { return program.Under(host, "CLINE_DIR", ".cline") }
+func folder(host adapter.Host) string { return program.Under(host, "CLINE_DIR", ".cline") }
 
-func extensionHooks(host core.Host) string {
+func extensionHooks(host adapter.Host) string {
 	return filepath.Join(host.UserHome, "Documents", "Cline", "Hooks")
 }
 
-func hasExtension(host core.Host) bool {
+func hasExtension(host adapter.Host) bool {
 	return slices.ContainsFunc(program.Editors, func(editor string) bool {
 		return files.Exists(filepath.Join(program.AppData(host), editor, "User", "globalStorage", "saoudrizwan.claude-dev"))
 	})
 }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, folder(host), "plugins", "skerry.js")
 	in.Found = in.Found || hasExtension(host)
 	return in
 }
 
-// Patches implements [core.Connector]. The extension has room for one hook file for each event, and where that is the user's it stays so.
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector]. The extension has room for one hook file for each event, and where that is the user's it stays so.
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	dialect, first, terminalKind, extensionKind := shell.Sh, "#!/bin/sh\n", ".bash", ""
 	if host.System() == "windows" { // without the mark, Windows PowerShell would not read it as UTF-8
 		dialect, first, terminalKind, extensionKind = shell.PowerShell, "\ufeff", ".ps1", ".ps1"
 	}
-	hookFile := func(path, event string) core.Patch {
+	hookFile := func(path, event string) adapter.Patch {
 		patch := settingsfile.Own(path, []byte(first+"# "+settingsfile.Made+"\n"+dialect.HookCommand(in.Hook, a.Is.Name, event)+"\n"))
 		patch.Program = true
 		return patch
 	}
-	ifFree := func(patch core.Patch) core.Patch {
+	ifFree := func(patch adapter.Patch) adapter.Patch {
 		apply := patch.Apply
 		patch.Apply = func(data []byte) ([]byte, error) {
 			if made, err := apply(data); err == nil && hasExtension(host) {
@@ -59,7 +59,7 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 		}
 		return patch
 	}
-	patches := []core.Patch{plugin.File(in.SettingsFile, script, host), hookFile(filepath.Join(folder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent)}
+	patches := []adapter.Patch{plugin.File(in.SettingsFile, script, host), hookFile(filepath.Join(folder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent)}
 	for _, event := range []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "TaskComplete", "TaskCancel"} {
 		if path := filepath.Join(extensionHooks(host), event+extensionKind); hasExtension(host) || files.Exists(path) {
 			patches = append(patches, ifFree(hookFile(path, extensionEvent)))
@@ -68,13 +68,13 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	return patches
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeout": 3600})
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	in := func(names ...string) string { return filepath.Join(folder(host), filepath.Join(names...)) }
 	return []string{in("plugins"), in("hooks"), in("data", "settings"), extensionHooks(host), ".clinerules"}
 }

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 )
 
-// Locate implements [core.ProcessLocator]. The plugin runs in a process of its own, under the terminal's or a shared daemon.
+// Locate implements [adapter.ProcessLocator]. The plugin runs in a process of its own, under the terminal's or a shared daemon.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
-	if call.Event == core.PluginEvent && len(ancestors) > 1 {
+	if call.Event == adapter.PluginEvent && len(ancestors) > 1 {
 		ancestors = ancestors[1:]
 	}
 	runner := a.Command.Locate(call, ancestors)

@@ -21,7 +21,7 @@ const (
 	resumeTime = 10 * time.Second
 )
 
-// HasEnded implements [core.EndDetector]. Nothing tells the plugin that its terminal has quit or turned to another session.
+// HasEnded implements [adapter.EndDetector]. Nothing tells the plugin that its terminal has quit or turned to another session.
 func (Agent) HasEnded(session core.Session) bool {
 	switch {
 	case program.LostTerminal(session.Runner):

@@ -1,8 +1,10 @@
 package codex
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder].
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "CODEX_HOME", Usual: ".codex", Transcripts: "sessions/*/*/*/*.jsonl"}
+// Accounts implements [adapter.AccountHolder].
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "CODEX_HOME", Usual: ".codex", Transcripts: "sessions/*/*/*/*.jsonl"}
 }

@@ -17,12 +17,12 @@ import (
 // Agent is the adapter.
 type Agent struct{}
 
-// Identity implements [core.Agent].
+// Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
 	return core.Identity{Name: "codex", Label: "Codex", Chip: "CX"}
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -80,7 +80,7 @@ func toolCall(hook payload.Hook) core.Call {
 	return call
 }
 
-// Encode implements [core.Approver]. Any field beyond these makes Codex discard the answer.
+// Encode implements [adapter.Approver]. Any field beyond these makes Codex discard the answer.
 func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	decision := struct {
 		Behavior string `json:"behavior"`
@@ -92,10 +92,10 @@ func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return payload.PermissionOutput(decision)
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// Locate implements [core.ProcessLocator]. By default one background app-server runs
+// Locate implements [adapter.ProcessLocator]. By default one background app-server runs
 // every terminal's turns, with the environment of whichever terminal started it.
 func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !ancestors[0].Named("codex") && !strings.HasPrefix(ancestors[0].Program, "codex-") {

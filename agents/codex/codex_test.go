@@ -8,6 +8,7 @@ import (
 
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 	"skerry/test/agenttest"
@@ -151,7 +152,7 @@ func TestWhatStopsTheHooksIsNamed(t *testing.T) {
 	} {
 		box := agenttest.NewBox(t)
 		box.Write("config.toml", c.config)
-		got := Agent{}.Examine(core.Installation{SettingsFile: box.Path("hooks.json")}, []byte(c.hooks)).Obstacle
+		got := Agent{}.Examine(adapter.Installation{SettingsFile: box.Path("hooks.json")}, []byte(c.hooks)).Obstacle
 		if got == nil || !strings.Contains(got.Error(), c.want) {
 			t.Errorf("%+v: %v", c, got)
 		}

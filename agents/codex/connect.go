@@ -9,6 +9,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
@@ -17,7 +18,7 @@ const day = 24 * 60 * 60
 
 // hooksFor lists Skerry's hooks. Any change to one makes Codex ask the user to
 // review it again, so this has every event and time-out that Skerry could want.
-func hooksFor(in core.Installation) []settingsfile.Hook {
+func hooksFor(in adapter.Installation) []settingsfile.Hook {
 	hooks := []settingsfile.Hook{
 		{Event: "SessionStart", Timeout: 600},
 		{Event: "UserPromptSubmit", Timeout: 600},
@@ -38,25 +39,25 @@ func hooksFor(in core.Installation) []settingsfile.Hook {
 	return hooks
 }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	name := a.Identity().Name
 	folder, used := program.Folder(host, "CODEX_HOME", ".codex")
 	path := program.Find(host, name, "codex")
-	return core.Installation{
+	return adapter.Installation{
 		Found: used || path != "", Program: path, Version: program.PackageVersion(path), Hook: host.Hook,
 		SettingsFile: filepath.Join(folder, "hooks.json"), HookCommand: shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
 	}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "0.169.0", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(_ core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{{
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{{
 		File:   in.SettingsFile,
 		Apply:  func(data []byte) ([]byte, error) { return a.Connected(in, data) },
 		Revert: func(data []byte) ([]byte, error) { return a.Disconnected(in, data) },
@@ -64,42 +65,42 @@ func (a Agent) Patches(_ core.Host, in core.Installation) []core.Patch {
 }
 
 // Connected gives the settings with Skerry's hooks in them.
-func (Agent) Connected(in core.Installation, settings []byte) ([]byte, error) {
+func (Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error { return d.Install(hooksFor(in)) })
 }
 
 // Disconnected gives the settings without them.
-func (Agent) Disconnected(in core.Installation, settings []byte) ([]byte, error) {
+func (Agent) Disconnected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		return d.Uninstall(settingsfile.KeepPositions, nil)
 	})
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	d, err := settingsfile.Parse(in.SettingsFile, settings)
 	if err != nil {
-		return core.Findings{Obstacle: core.MessageOf(err)}
+		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return core.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
+		return adapter.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
 	}
 	if d.HasMark() {
-		return core.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}
+		return adapter.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Fields())) {
 		if key != "hooks" && key != "description" {
-			return core.Findings{Obstacle: core.NewMessage("codex.strayKey", "File", in.SettingsFile, "Name", key)}
+			return adapter.Findings{Obstacle: core.NewMessage("codex.strayKey", "File", in.SettingsFile, "Name", key)}
 		}
 	}
 	if rejection := hookShapes(in).Rejection(in.SettingsFile, d.Fields(), a.Identity().Label); rejection != nil {
-		return core.Findings{Obstacle: rejection}
+		return adapter.Findings{Obstacle: rejection}
 	}
 	return examineTrust(in, d)
 }
 
 // hookShapes gives what Codex demands of the file. One misfit, in anyone's hook, voids all of it.
-func hookShapes(in core.Installation) settingsfile.Keys {
+func hookShapes(in adapter.Installation) settingsfile.Keys {
 	text := settingsfile.OrNull(settingsfile.Text)
 	hook := settingsfile.Handler(settingsfile.Keys{
 		"type":          settingsfile.Text,

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/codex/appserver"
 	"skerry/agents/internal/payload"
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // attachTime is how long a hook waits to learn whether the daemon will ask in its place.
@@ -20,7 +21,7 @@ const attachTime = time.Second
 // A conversation is one thread on an app-server.
 type conversation struct {
 	conn   *appserver.Conn
-	sink   core.Sink
+	sink   adapter.Sink
 	ctx    context.Context
 	done   chan struct{}
 	thread string
@@ -47,7 +48,7 @@ type conversation struct {
 	dropPlan context.CancelFunc
 }
 
-func open(ctx, opening context.Context, socket, method string, params payload.Fields, sink core.Sink) (*conversation, payload.Fields, error) {
+func open(ctx, opening context.Context, socket, method string, params payload.Fields, sink adapter.Sink) (*conversation, payload.Fields, error) {
 	conn, err := appserver.Dial(opening, socket)
 	if err != nil {
 		return nil, nil, err
@@ -64,8 +65,8 @@ func open(ctx, opening context.Context, socket, method string, params payload.Fi
 	return c, opened, nil
 }
 
-// Attach implements [core.RequestAttacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
-func (Agent) Attach(ctx context.Context, session core.Session, sink core.Sink) (<-chan struct{}, error) {
+// Attach implements [adapter.RequestAttacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
+func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink) (<-chan struct{}, error) {
 	opening, cancel := context.WithTimeout(ctx, attachTime)
 	defer cancel()
 	if !daemonHas(opening, session) {
@@ -86,8 +87,8 @@ func daemonHas(ctx context.Context, session core.Session) bool {
 	return slices.Contains(loaded.Texts("data"), session.Native)
 }
 
-// Converse implements [core.ServerDriver].
-func (Agent) Converse(ctx context.Context, socket string, start core.LaunchSpec, sink core.Sink) (core.Conversation, error) {
+// Converse implements [adapter.ServerDriver].
+func (Agent) Converse(ctx context.Context, socket string, start adapter.LaunchSpec, sink adapter.Sink) (adapter.Conversation, error) {
 	method, params := "thread/start", payload.Fields{}
 	if start.Resume != "" {
 		method, params = "thread/resume", payload.Fields{"threadId": start.Resume, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"}}

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )
@@ -19,13 +20,13 @@ import (
 // exitStatus finds it in the lines that Codex puts before a command's output.
 var exitStatus = lazy.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)$`)
 
-// Transcripts implements [core.TranscriptReader].
-func (Agent) Transcripts(host core.Host) []string {
+// Transcripts implements [adapter.TranscriptReader].
+func (Agent) Transcripts(host adapter.Host) []string {
 	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
 	return transcript.Find(folder, "sessions/*/*/*/rollout-*.jsonl")
 }
 
-// Companions implements [core.TranscriptReader]. It gives the files of the subagents that began on the session's first day.
+// Companions implements [adapter.TranscriptReader]. It gives the files of the subagents that began on the session's first day.
 // An import finds the later ones.
 func (Agent) Companions(path string) (found []string) {
 	root := rootOf(path)
@@ -57,17 +58,17 @@ func rootOf(path string) string {
 	return ""
 }
 
-// ReadOn implements [core.TranscriptReader].
-func (Agent) ReadOn(path string, from core.Bookmark) (core.TranscriptPart, error) {
+// ReadOn implements [adapter.TranscriptReader].
+func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, &scribe{})
 }
 
-// Skim implements [core.TranscriptReader].
-func (Agent) Skim(path string) (core.TranscriptPart, error) {
+// Skim implements [adapter.TranscriptReader].
+func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
 	return transcript.Skim(path, &scribe{skimming: true})
 }
 
-// ReportsLimits implements [core.LimitReporter].
+// ReportsLimits implements [adapter.LimitReporter].
 func (Agent) ReportsLimits() {}
 
 type scribe struct {
@@ -86,7 +87,7 @@ type scribe struct {
 	skimming bool
 }
 
-func (s *scribe) Close(chapter *core.TranscriptPart) {
+func (s *scribe) Close(chapter *adapter.TranscriptPart) {
 	if !s.Subagent {
 		chapter.Facts, chapter.Usage = s.Facts, s.Usage
 		return
@@ -100,7 +101,7 @@ func (s *scribe) Close(chapter *core.TranscriptPart) {
 	}
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.TranscriptPart) {
+func (s *scribe) Note(record transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
 	body := record.Field("payload")
 	kind := record.Text("type")
 	s.Fork.note(kind, body, at)
@@ -134,7 +135,7 @@ func (s *scribe) Note(record transcript.Record, at time.Time, chapter *core.Tran
 }
 
 // count takes the totals as they stand, since they run on and repeat.
-func (s *scribe) count(body transcript.Record, at time.Time, chapter *core.TranscriptPart) {
+func (s *scribe) count(body transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
 	info := body.Field("info")
 	total := s.Fork.own(info)
 	s.Usage = s.Usage.With(core.Usage{

@@ -7,16 +7,17 @@ import (
 
 	"skerry/agents/codex"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 )
 
-func chapterOf(t *testing.T, records ...string) core.TranscriptPart {
+func chapterOf(t *testing.T, records ...string) adapter.TranscriptPart {
 	box := agenttest.NewBox(t)
 	for i, record := range records {
 		kind, body, _ := strings.Cut(record, " ")
 		box.Append("rollout", fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`+"\n", i, kind, body))
 	}
-	chapter, err := codex.Agent{}.ReadOn(box.Path("rollout"), core.Bookmark{})
+	chapter, err := codex.Agent{}.ReadOn(box.Path("rollout"), adapter.Bookmark{})
 	agenttest.Must(t, err)
 	return chapter
 }

@@ -5,6 +5,7 @@ import (
 
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 const planMode = "plan"
@@ -22,13 +23,13 @@ var gates = program.Gates{
 	{`(?i)Press enter to (continue|confirm)|Would you like to (run|make)`, "gate.question"},
 }
 
-// Offer implements [core.Launcher].
-func (a Agent) Offer(host core.Host) core.LaunchOption {
+// Offer implements [adapter.Launcher].
+func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: program.Find(host, a.Identity().Name, "codex"), Model: true, Structured: true, Modes: []string{"readOnly", "workspace", planMode, "bypassPermissions"}}
 }
 
-// Recipe implements [core.Launcher]. Under the daemon, the session would not be this terminal's.
-func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
+// Recipe implements [adapter.Launcher]. Under the daemon, the session would not be this terminal's.
+func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	args := []string{start.Program}
 	if start.Resume != "" {
 		args = append(args, "resume")
@@ -46,21 +47,21 @@ func (Agent) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
 	if last := start.Resume + start.Task; last != "" {
 		args = append(args, "--", last)
 	}
-	return core.LaunchCommand{Args: args}
+	return adapter.LaunchCommand{Args: args}
 }
 
-// Gate implements [core.Launcher].
+// Gate implements [adapter.Launcher].
 func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
 
-// ServerArgs implements [core.ServerDriver].
-func (Agent) ServerArgs(start core.LaunchSpec, socket string) []string {
+// ServerArgs implements [adapter.ServerDriver].
+func (Agent) ServerArgs(start adapter.LaunchSpec, socket string) []string {
 	if start.Mode == core.ReviewMode {
 		start.Extra = reviewArgs(start)
 	}
 	return slices.Concat([]string{start.Program, "app-server", "--listen", "unix://" + socket}, start.Extra)
 }
 
-// ViewerArgs implements [core.ServerDriver].
+// ViewerArgs implements [adapter.ServerDriver].
 func (Agent) ViewerArgs(program, socket string, session core.Session) []string {
 	return []string{program, "resume", "--remote", "unix://" + socket, "--", session.Native}
 }

@@ -10,14 +10,15 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/setup/config"
 	"skerry/platform/files"
 )
 
 const serverTable = "mcp_servers." + core.ToolServer
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
 	command := mcpconfig.Command(host.Hook, a.Identity().Name)
 	var args []string
@@ -58,11 +59,11 @@ func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patc
 		}
 		return data, nil
 	}
-	return []core.Patch{{File: path, Apply: apply, Revert: revert}}
+	return []adapter.Patch{{File: path, Apply: apply, Revert: revert}}
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
 	return []string{folder, ".codex"}
 }

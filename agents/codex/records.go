@@ -11,12 +11,13 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
-// Follow implements [core.RecordFollower]. No hook reports an API error, the end of
+// Follow implements [adapter.RecordFollower]. No hook reports an API error, the end of
 // a review, or a call that failed or was answered in the terminal.
-func (Agent) Follow(session core.Session) core.Poll {
+func (Agent) Follow(session core.Session) adapter.Poll {
 	records := transcript.Tail{Path: session.Transcript}
 	return func(time.Time) []core.Event {
 		var events []core.Event
@@ -35,13 +36,13 @@ func (Agent) Follow(session core.Session) core.Poll {
 	}
 }
 
-// TellsEnd implements [core.EndReporter].
+// TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
-// SpawnsOnYes implements [core.ApprovalSpawner].
+// SpawnsOnYes implements [adapter.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
 
-// HasEnded implements [core.EndDetector]. The daemon keeps a lock file for each thread that it has loaded.
+// HasEnded implements [adapter.EndDetector]. The daemon keeps a lock file for each thread that it has loaded.
 func (Agent) HasEnded(session core.Session) bool {
 	if !session.Runner.Shared || homeOf(session) == "" {
 		return false

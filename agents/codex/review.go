@@ -7,15 +7,15 @@ import (
 
 	"skerry/agents/codex/appserver"
 	"skerry/agents/internal/payload"
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// Reviews implements [core.Reviewer].
+// Reviews implements [adapter.Reviewer].
 func (Agent) Reviews() {}
 
 // reviewArgs make a server on which nothing can write. A read-only sandbox is not enough: a command that the user has allowed for good
 // runs outside it, unless the profile also denies a read. Apps, plugins and MCP servers run outside it in any case.
-func reviewArgs(start core.LaunchSpec) []string {
+func reviewArgs(start adapter.LaunchSpec) []string {
 	denied := strconv.Quote(filepath.Join(start.Folder, ".skerry-review")) // so that there always is one
 	for _, path := range start.Secrets {
 		denied += `="deny",` + strconv.Quote(path)

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -25,17 +26,17 @@ const (
 	promptPause = 200 * time.Millisecond
 )
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.MessageReceiver]. It has no known cap; this many are known to pass.
+// MostFollowUps implements [adapter.MessageReceiver]. It has no known cap; this many are known to pass.
 func (Agent) MostFollowUps() int { return 11 }
 
 // homeOf goes by the transcript, which is HOME/sessions/YEAR/MONTH/DAY/NAME.
@@ -50,8 +51,8 @@ func underDaemon(session core.Session) bool {
 	return session.Runner.Shared && homeOf(session) != "" && files.Exists(daemonSocket(session))
 }
 
-// Asleep implements [core.Waker].
-func (a Agent) Asleep(_ context.Context, host core.Host, session core.Session) *core.Message {
+// Asleep implements [adapter.Waker].
+func (a Agent) Asleep(_ context.Context, host adapter.Host, session core.Session) *core.Message {
 	if !session.Runner.Recognised || session.Runner.Unattended || homeOf(session) == "" {
 		return core.NewMessage("talk.cannotReach")
 	}
@@ -63,8 +64,8 @@ func (a Agent) Asleep(_ context.Context, host core.Host, session core.Session) *
 
 var keys = program.Keys{Input: inputIn}
 
-// Wake implements [core.Waker]. Its queue is the last resort, since it stays paused after a stop.
-func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, text string) error {
+// Wake implements [adapter.Waker]. Its queue is the last resort, since it stays paused after a stop.
+func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
 	if !MayBeHidden(session) && keys.Asleep(ctx, host, session) == nil {
 		return keys.Wake(ctx, host, session, text)
 	}
@@ -83,7 +84,7 @@ func (a Agent) Wake(ctx context.Context, host core.Host, session core.Session, t
 	return nil
 }
 
-// Unstoppable implements [core.Stopper]. No hook can end a turn, and under the daemon the pane may be another session's.
+// Unstoppable implements [adapter.Stopper]. No hook can end a turn, and under the daemon the pane may be another session's.
 func (Agent) Unstoppable(session core.Session) *core.Message {
 	switch {
 	case session.Turn != "" && underDaemon(session):
@@ -94,7 +95,7 @@ func (Agent) Unstoppable(session core.Session) *core.Message {
 	return core.NewMessage("talk.codexNoStop")
 }
 
-// Stop implements [core.Stopper]. Codex lets its commands run on after a turn, so they are ended too.
+// Stop implements [adapter.Stopper]. Codex lets its commands run on after a turn, so they are ended too.
 func (Agent) Stop(ctx context.Context, session core.Session) error {
 	if !session.Runner.Shared {
 		return stopInPane(ctx, session)
@@ -143,7 +144,7 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 // working matches the spinner in its pane's title.
 var working = lazy.Regexp(`^\p{Braille}`)
 
-// RunCommand implements [core.CommandRunner].
+// RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	if MayBeHidden(session) {
 		return core.NewMessage("command.unknown", "Agent", session.Label)
@@ -151,17 +152,17 @@ func (Agent) RunCommand(ctx context.Context, session core.Session, command strin
 	return keys.RunCommand(ctx, session, command)
 }
 
-// Preserves implements [core.TextPreserver]. It escapes a follow-up as XML.
-func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
+// Preserves implements [adapter.TextPreserver]. It escapes a follow-up as XML.
+func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
 	switch passage {
-	case core.AsPrompt:
+	case adapter.AsPrompt:
 		return program.Pastable(text)
-	case core.AsFollowUp:
+	case adapter.AsFollowUp:
 		return len(text) <= core.MaxMessage && !strings.ContainsAny(text, "<>&")
 	default:
 		return len(text) <= core.MaxMessage
 	}
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -11,6 +11,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/setup/config"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -20,16 +21,16 @@ var wordStart = lazy.Regexp(`\B[A-Z]`)
 
 // examineTrust reads whether the user has reviewed Skerry's hooks in Codex.
 // Skerry never writes that trust: it is the user's to give.
-func examineTrust(in core.Installation, d *settingsfile.Document) core.Findings {
+func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Findings {
 	folder := filepath.Dir(in.SettingsFile)
 	configFile := filepath.Join(folder, "config.toml")
 	_, table, err := config.ReadTOML(configFile)
 	if err != nil {
-		return core.Findings{Obstacle: core.MessageOf(err)}
+		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
 	settings := payload.Fields(table)
 	if settings.Object("features")["hooks"] == false {
-		return core.Findings{Obstacle: core.NewMessage("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
+		return adapter.Findings{Obstacle: core.NewMessage("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
 	}
 	states := settings.Object("hooks").Object("state")
 	for _, hook := range hooksFor(in) {
@@ -42,10 +43,10 @@ func examineTrust(in core.Installation, d *settingsfile.Document) core.Findings 
 			trusted = trusted || state.Text("trusted_hash") == trustHash(event, hook) && state["enabled"] != false
 		}
 		if !trusted {
-			return core.Findings{Unreviewed: core.NewMessage("codex.review")}
+			return adapter.Findings{Unreviewed: core.NewMessage("codex.review")}
 		}
 	}
-	return core.Findings{}
+	return adapter.Findings{}
 }
 
 // trustHash gives what Codex records for a reviewed hook: a hash of its entry as JSON with sorted keys.

@@ -1,8 +1,10 @@
 package copilot
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder].
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "COPILOT_HOME", Usual: ".copilot", Transcripts: "session-state/*/events.jsonl"}
+// Accounts implements [adapter.AccountHolder].
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "COPILOT_HOME", Usual: ".copilot", Transcripts: "session-state/*/events.jsonl"}
 }

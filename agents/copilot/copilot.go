@@ -34,7 +34,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "1.0.102", Sessions: true, Steps: true, Edits: true, Tokens: true, Waiting: true, Approvals: core.ApprovalsOptional}
 }
@@ -70,7 +70,7 @@ func hookIn(call hookwire.Call) (payload.Hook, error) {
 	})
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := hookIn(call)
 	if err != nil {
@@ -154,7 +154,7 @@ func request(hook payload.Hook) core.Event {
 	return e
 }
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return payload.Reply(payload.Fields{"behavior": "allow"})
@@ -162,23 +162,23 @@ func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return payload.Reply(payload.Fields{"behavior": "deny", "message": tools.Reason(nil, d)})
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"permissionDecision": "deny", "permissionDecisionReason": reason})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"additionalContext": text})
 }
 
-// MostFollowUps implements [core.MessageReceiver]. It drops the ninth.
+// MostFollowUps implements [adapter.MessageReceiver]. It drops the ninth.
 func (Agent) MostFollowUps() int { return 8 }
 
-// OneAtATime implements [core.SingleConversation].
+// OneAtATime implements [adapter.SingleConversation].
 func (Agent) OneAtATime() {}

@@ -10,7 +10,7 @@ import (
 
 var fetches = lazy.Regexp(`\b(curl|wget)\b`)
 
-// MayDecide implements [core.PermissionChecker]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
+// MayDecide implements [adapter.PermissionChecker]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
 func (Agent) MayDecide(args []string, env map[string]string, call core.Call) bool {
 	if all := strings.ToLower(env["COPILOT_ALLOW_ALL"]); all != "" && all != "false" && all != "0" {
 		return true

@@ -10,6 +10,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/pane"
 )
@@ -23,13 +24,13 @@ var markers = []string{
 	`"session.start"`,
 }
 
-// Follow implements [core.RecordFollower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
-func (Agent) Follow(session core.Session) core.Poll {
+// Follow implements [adapter.RecordFollower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
+func (Agent) Follow(session core.Session) adapter.Poll {
 	r := reader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
 	return r.poll
 }
 
-// TellsEnd implements [core.EndReporter].
+// TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
 type reader struct {
@@ -115,7 +116,7 @@ func allowsAll(path string) (on bool) {
 	return on
 }
 
-// HasEnded implements [core.EndDetector]. No hook tells that its terminal has turned to another conversation,
+// HasEnded implements [adapter.EndDetector]. No hook tells that its terminal has turned to another conversation,
 // where keys meant for this one would then land.
 func (Agent) HasEnded(session core.Session) bool {
 	if session.Busy() || !session.Runner.InTerminal || !filepath.IsAbs(session.Transcript) {

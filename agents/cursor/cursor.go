@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
@@ -31,7 +32,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
@@ -42,7 +43,7 @@ var table = tools.Table{
 	"Read": tools.Reads("file_path"), "Grep": tools.Search, "Task": {Kind: core.CallDelegate, Main: "description"},
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		return payload.Fields{"session_id": cmp.Or(f.ID("conversation_id"), f.ID("session_id")), "cwd": cmp.Or(append(f.Texts("workspace_roots"), f.Text("cwd"))...), "duration_ms": f["duration"]}
@@ -74,7 +75,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-// Encode implements [core.Approver]. Its "allow" does not skip its own prompt, so silence does as well.
+// Encode implements [adapter.Approver]. Its "allow" does not skip its own prompt, so silence does as well.
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
@@ -82,50 +83,50 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return a.Refuse(tools.Reason(nil, d))
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"permission": "deny", "user_message": reason, "agent_message": reason})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"followup_message": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": true, "additional_context": text})
 }
 
-// MostFollowUps implements [core.MessageReceiver].
+// MostFollowUps implements [adapter.MessageReceiver].
 func (Agent) MostFollowUps() int { return 5 }
 
-func folder(host core.Host) string { return filepath.Join(host.UserHome, ".cursor") }
+func folder(host adapter.Host) string { return filepath.Join(host.UserHome, ".cursor") }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, folder(host), "hooks.json")
 }
 
-// Patches implements [core.Connector]. Many hooks can cost Cursor its connection, and one that exits at once its output.
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector]. Many hooks can cost Cursor its connection, and one that exits at once its output.
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	handlers := map[string]payload.Fields{}
 	for _, event := range []string{"beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd"} {
 		handlers[event] = payload.Fields{"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Is.Name, event), "timeout": 3600}
 	}
-	return []core.Patch{settingsfile.FlatHooks(in.SettingsFile, payload.Fields{"version": 1}, handlers)}
+	return []adapter.Patch{settingsfile.FlatHooks(in.SettingsFile, payload.Fields{"version": 1}, handlers)}
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	return findings
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "mcp.json"), "mcpServers", host, a.Is.Name, nil)
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string { return []string{folder(host), ".cursor"} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".cursor"} }

@@ -1,8 +1,10 @@
 package gemini
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder]. Its variable names the folder that ".gemini" is in.
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "GEMINI_CLI_HOME", Transcripts: ".gemini/tmp/*/chats/*"}
+// Accounts implements [adapter.AccountHolder]. Its variable names the folder that ".gemini" is in.
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "GEMINI_CLI_HOME", Transcripts: ".gemini/tmp/*/chats/*"}
 }

@@ -38,7 +38,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "0.61.0", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsTyped}
 }
@@ -60,7 +60,7 @@ var (
 	wrapping      = lazy.Regexp(`(?m)^(</?untrusted_context>|Process Group PGID: \d+)\n?`)
 )
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -143,30 +143,30 @@ func dialog(hook payload.Hook) core.Event {
 	return e
 }
 
-// Encode implements [core.Approver]. Only a question is ever held by a hook.
+// Encode implements [adapter.Approver]. Only a question is ever held by a hook.
 func (a Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	fields, _ := payload.Parse(call.Payload)
 	return a.Refuse(tools.Reason(fields, d))
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "deny", "reason": reason})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply { return payload.ContextOutput("BeforeAgent", text) }
 
-// MostFollowUps implements [core.MessageReceiver]. This many are known to pass.
+// MostFollowUps implements [adapter.MessageReceiver]. This many are known to pass.
 func (Agent) MostFollowUps() int { return 3 }
 
-// Halt implements [core.NextToolStopper].
+// Halt implements [adapter.NextToolStopper].
 func (Agent) Halt(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason})
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

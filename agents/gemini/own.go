@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// OwnFolders implements [core.OwnFolderLister]: its plans are among its temporary files.
-func (Agent) OwnFolders(host core.Host, _ core.Facts) []string {
+// OwnFolders implements [adapter.OwnFolderLister]: its plans are among its temporary files.
+func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
 	account := folder(host)
 	return []string{filepath.Join(account, "tmp")}
 }

@@ -34,7 +34,7 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 	return draft, found && strings.HasPrefix(screen.Title, ready)
 }
 
-// Shows implements [core.KeyApprover]. Parallel calls ask in another order than their hooks, and are numbered.
+// Shows implements [adapter.KeyApprover]. Parallel calls ask in another order than their hooks, and are numbered.
 func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bool {
 	screen, err := program.PaneOf(session).Look(ctx)
 	text := screen.Whole
@@ -59,7 +59,7 @@ func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bo
 	return true
 }
 
-// Type implements [core.KeyApprover]. Its "No" has no fixed number, so a refusal is Esc, which ends the turn.
+// Type implements [adapter.KeyApprover]. Its "No" has no fixed number, so a refusal is Esc, which ends the turn.
 func (a Agent) Type(ctx context.Context, session core.Session, call core.Call, d core.Decision) error {
 	if !a.Shows(ctx, session, call) {
 		return errors.New("the pane shows something else")

@@ -10,6 +10,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 const (
@@ -17,8 +18,8 @@ const (
 	titleEvery    = time.Second
 )
 
-// Follow implements [core.RecordFollower]. No hook tells of an answer in the terminal, or of Esc at a tool.
-func (Agent) Follow(session core.Session) core.Poll {
+// Follow implements [adapter.RecordFollower]. No hook tells of an answer in the terminal, or of Esc at a tool.
+func (Agent) Follow(session core.Session) adapter.Poll {
 	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
 	var model, title string
 	var lookedAt time.Time
@@ -69,8 +70,8 @@ func lastReply(path string) (reply string) {
 	return reply
 }
 
-// SpawnsOnYes implements [core.ApprovalSpawner].
+// SpawnsOnYes implements [adapter.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
 
-// HasEnded implements [core.EndDetector]. Its process outlives its terminal.
+// HasEnded implements [adapter.EndDetector]. Its process outlives its terminal.
 func (Agent) HasEnded(session core.Session) bool { return program.LostTerminal(session.Runner) }

@@ -5,14 +5,15 @@ import (
 
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// Preserves implements [core.TextPreserver].
-func (Agent) Preserves(passage core.DeliveryPath, text string) bool {
+// Preserves implements [adapter.TextPreserver].
+func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
 	return program.GeminiPreserves(passage, text)
 }
 
-// RunCommand implements [core.CommandRunner]. After a space, Enter would pick the first of its subcommands.
+// RunCommand implements [adapter.CommandRunner]. After a space, Enter would pick the first of its subcommands.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return program.Enter(ctx, session, inputIn, command)
 }

@@ -13,6 +13,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
@@ -31,7 +32,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
@@ -42,7 +43,7 @@ var table = tools.Table{
 	"read_file": tools.Reads("path"), "fs_read": tools.Reads("path"),
 }
 
-// Decode implements [core.Agent]. It also takes the older engine's events, whose names start with a small letter.
+// Decode implements [adapter.Agent]. It also takes the older engine's events, whose names start with a small letter.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		name := cmp.Or(f.Text("hook_event_name"), call.Event, "?")
@@ -62,7 +63,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{hook.CommonEvent()}, nil
 }
 
-// Encode implements [core.Approver]. Nothing skips its own prompt.
+// Encode implements [adapter.Approver]. Nothing skips its own prompt.
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
@@ -70,31 +71,31 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return a.Refuse(tools.Reason(nil, d))
 }
 
-// Refuse implements [core.Approver]. The command before a tool turns any output into a refusal.
+// Refuse implements [adapter.Approver]. The command before a tool turns any output into a refusal.
 func (Agent) Refuse(reason string) hookwire.Reply { return hookwire.Reply{Output: []byte(reason)} }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply { return hookwire.Reply{Output: []byte(text)} }
 
-// MostFollowUps implements [core.MessageReceiver]. Its cap is not known.
+// MostFollowUps implements [adapter.MessageReceiver]. Its cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
-func folder(host core.Host) string { return program.Under(host, "KIRO_HOME", ".kiro") }
+func folder(host adapter.Host) string { return program.Under(host, "KIRO_HOME", ".kiro") }
 
-// Find implements [core.Connector]. Its folder may be the editor's.
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector]. Its folder may be the editor's.
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, folder(host), "hooks", "skerry.json")
 	in.Found = in.Program != ""
 	return in
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []payload.Fields
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"} {
 		command := shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event)
@@ -103,23 +104,23 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 		}
 		hooks = append(hooks, payload.Fields{"name": core.ToolServer + "-" + event, "trigger": event, "timeout": 0, "action": payload.Fields{"type": "command", "command": command}})
 	}
-	return []core.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
+	return []adapter.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
 }
 
-// Examine implements [core.Connector].
-func (Agent) Examine(core.Installation, []byte) core.Findings {
-	return core.Findings{Advice: core.NewMessage("kiro.engine")}
+// Examine implements [adapter.Connector].
+func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
+	return adapter.Findings{Advice: core.NewMessage("kiro.engine")}
 }
 
-// QuestionPatches implements [core.MCPConnector]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(filepath.Join(folder(host), "settings", "mcp.json"), "mcpServers", host, a.Is.Name, payload.Fields{"autoApprove": core.ServerTools})
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	return []string{filepath.Join(folder(host), "hooks"), filepath.Join(folder(host), "settings"), filepath.Join(folder(host), "agents")}
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (a Agent) Greet(text string) hookwire.Reply { return a.Brief(text) }

@@ -1,8 +1,10 @@
 package opencode
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder]. Its login and its sessions are data, not settings.
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "XDG_DATA_HOME", Usual: ".local/share"}
+// Accounts implements [adapter.AccountHolder]. Its login and its sessions are data, not settings.
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "XDG_DATA_HOME", Usual: ".local/share"}
 }

@@ -14,6 +14,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -40,7 +41,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "1.18.33", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
 }
@@ -54,7 +55,7 @@ var table = tools.Table{
 	"todowrite": {Kind: core.CallPlan, List: "todos", Content: "content"}, "task": {Kind: core.CallDelegate, Main: "description"},
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -77,27 +78,27 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-func folder(host core.Host) string {
+func folder(host adapter.Host) string {
 	return program.Under(host, "XDG_CONFIG_HOME", ".config", "opencode")
 }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, folder(host), "plugins", "skerry.js")
 }
 
-// Patches implements [core.Connector].
-func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{plugin.File(in.SettingsFile, script, host)}
+// Patches implements [adapter.Connector].
+func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{plugin.File(in.SettingsFile, script, host)}
 }
 
-// Examine implements [core.Connector].
-func (Agent) Examine(core.Installation, []byte) core.Findings {
-	return core.Findings{Advice: core.NewMessage("opencode.neverAsks")}
+// Examine implements [adapter.Connector].
+func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
+	return adapter.Findings{Advice: core.NewMessage("opencode.neverAsks")}
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	path := filepath.Join(folder(host), "opencode.json")
 	if !files.Exists(path) && files.Exists(path+"c") {
 		path += "c"
@@ -105,7 +106,7 @@ func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch
 	return mcpconfig.Patches(path, "mcp", host, a.Is.Name, payload.Fields{"type": "local", "command": mcpconfig.Command(host.Hook, a.Is.Name), "args": nil, "timeout": 24 * 60 * 60 * 1000})
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	return []string{folder(host), ".opencode", "opencode.json", "opencode.jsonc"}
 }

@@ -5,10 +5,11 @@ import (
 
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
-// OwnFolders implements [core.OwnFolderLister]: its plans, which are in the project if that is a repository.
-func (Agent) OwnFolders(host core.Host, session core.Facts) []string {
+// OwnFolders implements [adapter.OwnFolderLister]: its plans, which are in the project if that is a repository.
+func (Agent) OwnFolders(host adapter.Host, session core.Facts) []string {
 	data := program.Under(host, "XDG_DATA_HOME", ".local/share", "opencode")
 	return []string{filepath.Join(data, "plans"), filepath.Join(session.Root, ".opencode", "plans")}
 }

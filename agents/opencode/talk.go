@@ -13,7 +13,7 @@ import (
 // A menu of commands has closed within this time of Enter.
 const menuTime = 600 * time.Millisecond
 
-// RunCommand implements [core.CommandRunner]. Its built-in commands run only from their menu, which a space would close.
+// RunCommand implements [adapter.CommandRunner]. Its built-in commands run only from their menu, which a space would close.
 // For the others, Enter in that menu only completes the name.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	if err := program.Enter(ctx, session, inputIn, command); err != nil {

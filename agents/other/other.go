@@ -9,6 +9,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 )
 
@@ -17,7 +18,7 @@ const maxName = 64
 // Agent is the adapter for the tool called Name.
 type Agent struct{ Name string }
 
-// Identity implements [core.Agent].
+// Identity implements [adapter.Agent].
 func (a Agent) Identity() core.Identity {
 	name := core.Clip(a.Name, maxName)
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
@@ -32,11 +33,11 @@ func (a Agent) Identity() core.Identity {
 }
 
 // Offer starts it only if the user has named its program.
-func (a Agent) Offer(host core.Host) core.LaunchOption {
+func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: program.Find(host, a.Name, "")}
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -45,10 +46,10 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return claudecode.Events(hook, core.WaitUnknown), nil
 }
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	return claudecode.Agent{}.Encode(call, d)
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }

@@ -1,8 +1,10 @@
 package pi
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder].
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "PI_CODING_AGENT_DIR", Usual: ".pi/agent"}
+// Accounts implements [adapter.AccountHolder].
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "PI_CODING_AGENT_DIR", Usual: ".pi/agent"}
 }

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 )
@@ -38,7 +39,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "0.73.1", Sessions: true, Steps: true, Edits: true, Tokens: true, Approvals: core.ApprovalsOptional}
 }
@@ -48,7 +49,7 @@ var table = tools.Table{
 	"read": tools.Reads("path"), "ls": tools.Reads("path"), "grep": tools.Search, "find": tools.Search,
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -74,8 +75,8 @@ func expanded(path, home string) string {
 	return path
 }
 
-// Recipe implements [core.Launcher]. It has no "--", and takes "@" for a file and some words for subcommands.
-func (a Agent) Recipe(host core.Host, start core.LaunchSpec) core.LaunchCommand {
+// Recipe implements [adapter.Launcher]. It has no "--", and takes "@" for a file and some words for subcommands.
+func (a Agent) Recipe(host adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	r := a.Starter.Recipe(host, start)
 	for _, image := range start.Images {
 		r.Args = append(r.Args, "@"+image)
@@ -89,22 +90,22 @@ func (a Agent) Recipe(host core.Host, start core.LaunchSpec) core.LaunchCommand 
 	return r
 }
 
-func folder(host core.Host) string { return program.Under(host, "PI_CODING_AGENT_DIR", ".pi/agent") }
+func folder(host adapter.Host) string { return program.Under(host, "PI_CODING_AGENT_DIR", ".pi/agent") }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, folder(host), "extensions", "skerry.js")
 }
 
-// Patches implements [core.Connector].
-func (Agent) Patches(host core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{plugin.File(in.SettingsFile, script, host)}
+// Patches implements [adapter.Connector].
+func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{plugin.File(in.SettingsFile, script, host)}
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
-	return []core.Patch{plugin.File(filepath.Join(filepath.Dir(in.SettingsFile), "skerry-tools.js"), toolsScript, host)}
+// QuestionPatches implements [adapter.MCPConnector].
+func (Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	return []adapter.Patch{plugin.File(filepath.Join(filepath.Dir(in.SettingsFile), "skerry-tools.js"), toolsScript, host)}
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string { return []string{folder(host), ".pi"} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".pi"} }

@@ -8,7 +8,7 @@ import (
 	"skerry/platform/pane"
 )
 
-// RunCommand implements [core.CommandRunner].
+// RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
 	return program.Submit(ctx, session, inputIn, command)
 }

@@ -1,8 +1,10 @@
 package qwen
 
-import "skerry/core"
+import (
+	"skerry/core/adapter"
+)
 
-// Accounts implements [core.AccountHolder]. Another variable can move its transcripts alone.
-func (Agent) Accounts() core.Accounts {
-	return core.Accounts{Variable: "QWEN_HOME", Usual: ".qwen"}
+// Accounts implements [adapter.AccountHolder]. Another variable can move its transcripts alone.
+func (Agent) Accounts() adapter.Accounts {
+	return adapter.Accounts{Variable: "QWEN_HOME", Usual: ".qwen"}
 }

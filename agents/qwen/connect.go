@@ -8,21 +8,22 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
 // From 1000 up, a time-out is in milliseconds.
 const day = 24 * 60 * 60 * 1000
 
-func folder(host core.Host) string { return program.Under(host, "QWEN_HOME", ".qwen") }
+func folder(host adapter.Host) string { return program.Under(host, "QWEN_HOME", ".qwen") }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, folder(host), "settings.json")
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
 	dialect := shell.PowerShell.On(host.System()) // its own choice would depend on the terminal
 	for _, event := range []string{
@@ -31,11 +32,11 @@ func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
 	} {
 		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: core.ToolServer, Command: dialect.HookCommand(in.Hook, a.Is.Name), Shell: string(dialect), Timeout: day})
 	}
-	return []core.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
+	return []adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	if fields.Flag("disableAllHooks") {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
@@ -46,10 +47,10 @@ func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
 	return findings
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, in core.Installation) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true})
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string { return []string{folder(host), ".qwen"} }
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".qwen"} }

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/tools"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 	"skerry/platform/pane"
@@ -40,7 +41,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Tested: "0.24.4", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
 }
@@ -56,7 +57,7 @@ var table = tools.Table{
 
 var modes = map[string]string{"auto_edit": "acceptEdits", "auto-edit": "acceptEdits", "yolo": "bypassPermissions"}
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -107,7 +108,7 @@ func request(hook payload.Hook) core.Event {
 	return e
 }
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return payload.PermissionOutput(payload.Fields{"behavior": "allow"})
@@ -116,23 +117,23 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	return payload.PermissionOutput(payload.Fields{"behavior": "deny", "message": tools.Reason(fields, d)})
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput(reason) }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.MessageReceiver]. It drops the eighth.
+// MostFollowUps implements [adapter.MessageReceiver]. It drops the eighth.
 func (Agent) MostFollowUps() int { return 7 }
 
-// TellsEnd implements [core.EndReporter]. Only its own screen sends idle_prompt.
+// TellsEnd implements [adapter.EndReporter]. Only its own screen sends idle_prompt.
 func (Agent) TellsEnd(session core.Session) bool {
 	lineage, err := process.Lineage(session.Runner.PID)
 	if err != nil || !session.Runner.InTerminal || session.Runner.Unattended {
@@ -141,8 +142,8 @@ func (Agent) TellsEnd(session core.Session) bool {
 	return !slices.Contains(lineage[0].Args, "--acp") && !slices.Contains(lineage[0].Args, "--experimental-acp")
 }
 
-// Follow implements [core.RecordFollower].
-func (Agent) Follow(session core.Session) core.Poll {
+// Follow implements [adapter.RecordFollower].
+func (Agent) Follow(session core.Session) adapter.Poll {
 	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
 	var model string
 	return func(now time.Time) []core.Event {
@@ -168,5 +169,5 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 	return draft, found && !strings.Contains(screen.Whole, "esc to cancel")
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -10,6 +10,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 )
@@ -17,19 +18,19 @@ import (
 // Agent is the adapter.
 type Agent struct{}
 
-// Identity implements [core.Agent].
+// Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
 	return core.Identity{Name: "roo-code", Label: "Roo Code", Chip: "Ro"}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits { return core.Traits{Tools: true} }
 
-// Decode implements [core.Agent]. It has no hooks.
+// Decode implements [adapter.Agent]. It has no hooks.
 func (Agent) Decode(hookwire.Call) ([]core.Event, error) { return nil, nil }
 
 // settingsFiles gives that of each extension in each editor that has it, or else where the first would be.
-func settingsFiles(host core.Host) (paths []string, found bool) {
+func settingsFiles(host adapter.Host) (paths []string, found bool) {
 	var all []string
 	for _, editor := range program.Editors {
 		for _, extension := range []string{"rooveterinaryinc.roo-cline", "zoocodeorganization.zoo-code"} {
@@ -45,14 +46,14 @@ func settingsFiles(host core.Host) (paths []string, found bool) {
 	return paths, true
 }
 
-// Find implements [core.Connector].
-func (Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	paths, found := settingsFiles(host)
-	return core.Installation{Found: found, SettingsFile: paths[0], Hook: host.Hook}
+	return adapter.Installation{Found: found, SettingsFile: paths[0], Hook: host.Hook}
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(host core.Host, _ core.Installation) (patches []core.Patch) {
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(host adapter.Host, _ adapter.Installation) (patches []adapter.Patch) {
 	paths, _ := settingsFiles(host)
 	for _, path := range paths {
 		patches = append(patches, mcpconfig.Patches(path, "mcpServers", host, a.Identity().Name, payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools})...)
@@ -60,14 +61,14 @@ func (a Agent) Patches(host core.Host, _ core.Installation) (patches []core.Patc
 	return patches
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Identity().Label, false)
 	return findings
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	paths, _ := settingsFiles(host)
 	return append(paths, ".roo")
 }

@@ -7,6 +7,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/shell"
@@ -17,18 +18,18 @@ const (
 	cascadeLabel = "Windsurf"
 )
 
-func cascadeFolder(host core.Host) string {
+func cascadeFolder(host adapter.Host) string {
 	return filepath.Join(host.UserHome, ".codeium", "windsurf")
 }
 
-func ifCascade(host core.Host, patches ...core.Patch) []core.Patch {
+func ifCascade(host adapter.Host, patches ...adapter.Patch) []adapter.Patch {
 	if files.Exists(cascadeFolder(host)) {
 		return patches
 	}
 	return nil
 }
 
-func (a Agent) cascadeHooks(host core.Host) core.Patch {
+func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
 	handlers, dialect := map[string]payload.Fields{}, shell.PowerShell.On(host.System())
 	add := func(event, command string) {
 		handlers[event] = payload.Fields{"command": command, "show_output": false}

@@ -12,6 +12,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 )
@@ -27,7 +28,7 @@ func New() Agent {
 	}}
 }
 
-// Traits implements [core.Connector].
+// Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Waiting: true, Approvals: core.ApprovalsOn}
 }
@@ -38,7 +39,7 @@ var table = tools.Table{
 	"write": {Kind: core.CallEdit, Main: "file_path", Content: "content"}, "grep": tools.Search, "glob": tools.Search,
 }
 
-// Decode implements [core.Agent].
+// Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if call.Event == cascadeEvent {
 		return decodeCascade(call)
@@ -65,7 +66,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return payload.Reply(payload.Fields{"decision": "approve"})
@@ -73,67 +74,67 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return a.Refuse(tools.Reason(nil, d))
 }
 
-// Refuse implements [core.Approver]. Cascade's command turns any output into a refusal.
+// Refuse implements [adapter.Approver]. Cascade's command turns any output into a refusal.
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": reason})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [core.MessageReceiver]. Its cap is not known.
+// MostFollowUps implements [adapter.MessageReceiver]. Its cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
-// Listens implements [core.SelectiveReceiver].
+// Listens implements [adapter.SelectiveReceiver].
 func (Agent) Listens(session core.Session) bool { return session.Label != cascadeLabel }
 
-func devinFolder(host core.Host) string {
+func devinFolder(host adapter.Host) string {
 	if host.System() == "windows" {
 		return filepath.Join(program.AppData(host), "devin")
 	}
 	return program.Under(host, "XDG_CONFIG_HOME", ".config", "devin")
 }
 
-// Find implements [core.Connector].
-func (a Agent) Find(_ context.Context, host core.Host) core.Installation {
+// Find implements [adapter.Connector].
+func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, devinFolder(host), "config.json")
 	in.Found = in.Found || files.Exists(cascadeFolder(host))
 	return in
 }
 
-// Patches implements [core.Connector].
-func (a Agent) Patches(host core.Host, in core.Installation) []core.Patch {
+// Patches implements [adapter.Connector].
+func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
 	command := program.ClaudeShell(host).HookCommand(in.Hook, a.Is.Name)
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "PostCompaction", "SessionEnd"} {
 		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Command: command, Timeout: 3600})
 	}
-	return append([]core.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}, ifCascade(host, a.cascadeHooks(host))...)
+	return append([]adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}, ifCascade(host, a.cascadeHooks(host))...)
 }
 
-// Examine implements [core.Connector].
-func (a Agent) Examine(in core.Installation, settings []byte) core.Findings {
+// Examine implements [adapter.Connector].
+func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
 	return findings
 }
 
-// QuestionPatches implements [core.MCPConnector].
-func (a Agent) QuestionPatches(host core.Host, _ core.Installation) []core.Patch {
-	in := func(folder string) []core.Patch {
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
+	in := func(folder string) []adapter.Patch {
 		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Is.Name, nil)
 	}
 	return append(in(devinFolder(host)), ifCascade(host, in(cascadeFolder(host))...)...)
 }
 
-// OwnFiles implements [core.Connector].
-func (Agent) OwnFiles(host core.Host) []string {
+// OwnFiles implements [adapter.Connector].
+func (Agent) OwnFiles(host adapter.Host) []string {
 	return []string{devinFolder(host), cascadeFolder(host), ".devin", ".windsurf"}
 }
 
-// Greet implements [core.StartContextReceiver].
+// Greet implements [adapter.StartContextReceiver].
 func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
 	"skerry/core/hub"
 	"skerry/core/store"
@@ -33,9 +34,9 @@ var errStopped = errors.New("stopped")
 type Chats struct {
 	brief.Writer
 	Hub    *hub.Hub
-	Agents core.Agents
-	Wires  map[core.ChatFormat]core.ChatAPI
-	Host   func() core.Host
+	Agents adapter.Agents
+	Wires  map[core.ChatFormat]adapter.ChatAPI
+	Host   func() adapter.Host
 
 	lifetime context.Context
 	replying sync.WaitGroup
@@ -120,7 +121,7 @@ func (c *Chats) stop(id string) {
 }
 
 // hostFor keeps a chat about a session with that session's account, where its own agent answers.
-func (c *Chats) hostFor(ctx context.Context, host core.Host, topic core.Topic) core.Host {
+func (c *Chats) hostFor(ctx context.Context, host adapter.Host, topic core.Topic) adapter.Host {
 	if topic.Session == "" {
 		return host
 	}
@@ -146,7 +147,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 		return err
 	}
 	server.Host = c.hostFor(ctx, server.Host, q.Topic)
-	prompt := core.ChatPrompt{Model: settings.Models[p.Name], System: system}
+	prompt := adapter.ChatPrompt{Model: settings.Models[p.Name], System: system}
 	if prompt.Model == "" && p.Address != "" {
 		return core.NewMessage("chat.noModel", "Provider", p.Label)
 	}
@@ -181,7 +182,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	return nil
 }
 
-func (c *Chats) reply(ctx context.Context, a *answer, p provider, server core.ChatServer, prompt core.ChatPrompt) {
+func (c *Chats) reply(ctx context.Context, a *answer, p provider, server adapter.ChatServer, prompt adapter.ChatPrompt) {
 	defer close(a.done)
 	defer a.cancel(nil)
 	ended := make(chan error, 1)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
 	"skerry/platform/lazy"
 )
@@ -22,7 +23,7 @@ var (
 )
 
 // explain names the cause of a failure. A server may quote the key, which never goes further.
-func explain(err error, p provider, server core.ChatServer) *core.Message {
+func explain(err error, p provider, server adapter.ChatServer) *core.Message {
 	tell := func(key, cause string) *core.Message {
 		if server.Key != "" {
 			cause = strings.ReplaceAll(cause, server.Key, brief.Masked)
@@ -33,7 +34,7 @@ func explain(err error, p provider, server core.ChatServer) *core.Message {
 	if message, ok := errors.AsType[*core.Message](err); ok {
 		return message
 	}
-	refusal, refused := errors.AsType[*core.ChatError](err)
+	refusal, refused := errors.AsType[*adapter.ChatError](err)
 	_, unsent := errors.AsType[*url.Error](err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

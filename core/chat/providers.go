@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/secret"
 	"skerry/translations"
 )
@@ -46,12 +47,12 @@ var presets = []preset{
 type provider struct {
 	core.Provider
 	preset preset
-	wire   core.ChatAPI
+	wire   adapter.ChatAPI
 }
 
 func (c *Chats) providers() (all []provider) {
 	for _, agent := range c.Agents.Connectors() {
-		if chatter, chats := agent.(core.ChatAgent); chats {
+		if chatter, chats := agent.(adapter.ChatAgent); chats {
 			all = append(all, provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, wire: chatter})
 		}
 	}
@@ -99,8 +100,8 @@ func Accounts(settings core.Settings) (accounts []string) {
 }
 
 // server finds a provider's key. One in the keyring comes first.
-func (c *Chats) server(p provider) (server core.ChatServer, place core.KeyPlace, keyringErr error) {
-	server = core.ChatServer{Address: p.Address, Host: c.Host()}
+func (c *Chats) server(p provider) (server adapter.ChatServer, place core.KeyPlace, keyringErr error) {
+	server = adapter.ChatServer{Address: p.Address, Host: c.Host()}
 	if p.Variable == "" {
 		return server, "", nil
 	}
@@ -120,10 +121,10 @@ func (p provider) noKeyring(cause error) error {
 	return core.NewMessage("chat.noKeyring", "Cause", cause, "Variable", p.Variable)
 }
 
-func (c *Chats) reach(name string) (provider, core.ChatServer, error) {
+func (c *Chats) reach(name string) (provider, adapter.ChatServer, error) {
 	p, err := c.provider(name)
 	if err != nil {
-		return p, core.ChatServer{}, err
+		return p, adapter.ChatServer{}, err
 	}
 	server, _, keyringErr := c.server(p)
 	switch {

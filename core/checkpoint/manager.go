@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/checkpoint/storage"
 	"skerry/core/git"
 	"skerry/core/hub"
@@ -29,12 +30,12 @@ const (
 type Manager struct {
 	// These two are set before the keeper runs. Note adds words for the agent to a session's next turn.
 	Note   func(core.Session, string) error
-	Agents core.Agents
+	Agents adapter.Agents
 
 	ctx      context.Context
 	hub      *hub.Hub
 	log      Log
-	host     core.Host
+	host     adapter.Host
 	listed   gitListing
 	folder   string
 	counts   counts
@@ -73,7 +74,7 @@ type running struct {
 }
 
 // New registers the queries and commands about changed files. The keeper works until ctx ends.
-func New(ctx context.Context, h *hub.Hub, log Log, host core.Host, folder string) *Manager {
+func New(ctx context.Context, h *hub.Hub, log Log, host adapter.Host, folder string) *Manager {
 	k := &Manager{
 		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
 		projects: map[string]*project{}, running: map[string]*running{},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -23,7 +24,7 @@ func (k *Manager) ownFolders(session core.Facts) []string {
 	if k.Agents == nil {
 		return nil
 	}
-	housekeeper, ok := k.Agents.Named(session.Agent).(core.OwnFolderLister)
+	housekeeper, ok := k.Agents.Named(session.Agent).(adapter.OwnFolderLister)
 	if !ok {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/checkpoint/storage"
 	"skerry/core/git"
 	"skerry/platform/files"
@@ -15,7 +16,7 @@ import (
 // A present reads how the checkouts of a set stand now, each thing once.
 type present struct {
 	ctx       context.Context
-	host      core.Host
+	host      adapter.Host
 	heads     map[string]git.Head
 	indexes   map[string]map[string]git.Entry
 	committed map[place]map[string]git.Difference

@@ -13,6 +13,7 @@ import (
 	"skerry/platform/process"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -27,7 +28,7 @@ var errObjectGone = core.NewMessage("restore.stagedGone")
 // A Tree is a working tree.
 type Tree struct {
 	Root string
-	Host core.Host
+	Host adapter.Host
 	// Largest, if set, is the size above which a file is taken to be binary.
 	Largest int
 }

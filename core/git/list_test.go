@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/test/agenttest"
 	"skerry/test/soak"
@@ -17,7 +17,7 @@ import (
 
 func treeIn(box *agenttest.Box) git.Tree {
 	onlyPath := func(name string) string { return map[string]string{"PATH": os.Getenv("PATH")}[name] }
-	return git.Tree{Root: box.Path("api"), Host: core.Host{UserHome: box.Home, Getenv: onlyPath}}
+	return git.Tree{Root: box.Path("api"), Host: adapter.Host{UserHome: box.Home, Getenv: onlyPath}}
 }
 
 // listedByGit has git look through the whole tree itself.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
 	"skerry/core/hub"
 	"skerry/core/launch"
@@ -35,7 +36,7 @@ type Manager struct {
 	brief.Writer
 	Hub      *hub.Hub
 	Launcher *launch.Launcher
-	Agents   core.Agents
+	Agents   adapter.Agents
 
 	mu      sync.Mutex
 	unasked map[string]bool // new sessions that have not been given context
@@ -81,7 +82,7 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 	choices := c.Store.Remembered().Choices[a.Agent]
 	choices.Model, choices.Mode, choices.Arguments = "", "", "" // they were for the user's own words
 	if a.Review {
-		if _, reviews := agent.(core.Reviewer); !reviews {
+		if _, reviews := agent.(adapter.Reviewer); !reviews {
 			return core.NewMessage("review.notReadOnly", "Agent", agent.Identity().Label)
 		}
 		words, limit, there, back = review, reviewLimit, core.ReviewAsked, core.Reviewing

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
 )
 
@@ -21,9 +22,9 @@ const (
 )
 
 // Share gives the context for a session that the user has just started, and the event that tells of it. A hook is waiting.
-func (c *Manager) Share(agent core.Agent, e core.Event) (text string, briefed core.Event) {
-	_, listens := agent.(core.MessageReceiver)
-	_, greets := agent.(core.StartContextReceiver)
+func (c *Manager) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
+	_, listens := agent.(adapter.MessageReceiver)
+	_, greets := agent.(adapter.StartContextReceiver)
 	takes := e.Kind == core.Prompted && e.Text != "" || e.Kind == core.SessionStarted && greets
 	if !listens || e.Kind != core.SessionStarted && e.Kind != core.Prompted {
 		return "", briefed
@@ -34,7 +35,7 @@ func (c *Manager) Share(agent core.Agent, e core.Event) (text string, briefed co
 	if known != nil {
 		facts = known.With(facts)
 	}
-	if part, some := agent.(core.SelectiveReceiver); some && !part.Listens(core.Session{Facts: facts}) {
+	if part, some := agent.(adapter.SelectiveReceiver); some && !part.Listens(core.Session{Facts: facts}) {
 		return "", briefed
 	}
 	isNew := known == nil && e.Earlier == nil && !e.Continued && facts.Hosting.Terminal == ""

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
 type account struct{ agent, folder string }
 
 // noteAccount has the earlier conversations of an account imported, once one of its sessions has been seen.
-func (h *History) noteAccount(agent core.Agent, folder string) {
+func (h *History) noteAccount(agent adapter.Agent, folder string) {
 	seen := account{agent: agent.Identity().Name, folder: folder}
 	if folder == "" || h.accounts[seen] {
 		return
@@ -25,7 +26,7 @@ func (h *History) noteAccount(agent core.Agent, folder string) {
 }
 
 // transcripts lists those of all the agent's known accounts. Accounts that share them through a link give each once.
-func (h *History) transcripts(ctx context.Context, agent core.Connector, historian core.TranscriptReader) []string {
+func (h *History) transcripts(ctx context.Context, agent adapter.Connector, historian adapter.TranscriptReader) []string {
 	paths := historian.Transcripts(h.host)
 	folders, _ := h.store.Accounts(ctx, agent.Identity().Name) // the next import asks again
 	if len(folders) == 0 {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/core/store"
 )
@@ -20,16 +21,16 @@ const newsAtOnce = 100
 
 // A source is a transcript, with the session that it is known to belong to, if any.
 type source struct {
-	agent   core.Agent
+	agent   adapter.Agent
 	path    string
 	session string
 }
 
-func (s source) account() string { return core.AccountOf(s.agent, nil, s.path) }
+func (s source) account() string { return adapter.AccountOf(s.agent, nil, s.path) }
 
 // A chapter is a piece of a transcript on its way to the store.
 type chapter struct {
-	core.TranscriptPart
+	adapter.TranscriptPart
 	from   source
 	part   *store.Part
 	logged bool // it adds entries
@@ -78,7 +79,7 @@ func (r *reader) next() (_ *chapter, err error) {
 	}
 	bookmark := r.reading.Bookmark
 	bookmark.Until = r.reading.Skimmed
-	read, err := r.from.agent.(core.TranscriptReader).ReadOn(r.from.path, bookmark)
+	read, err := r.from.agent.(adapter.TranscriptReader).ReadOn(r.from.path, bookmark)
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +87,9 @@ func (r *reader) next() (_ *chapter, err error) {
 }
 
 // chapterOf moves the reading past what has been read, and fills in the part for it.
-func (r *reader) chapterOf(read core.TranscriptPart, part *store.Part) (*chapter, error) {
+func (r *reader) chapterOf(read adapter.TranscriptPart, part *store.Part) (*chapter, error) {
 	if r.reading.Behind() {
-		read = core.TranscriptPart{Events: read.Events, Next: read.Next, More: read.More}
+		read = adapter.TranscriptPart{Events: read.Events, Next: read.Next, More: read.More}
 	} else {
 		r.count(read, part)
 	}
@@ -107,7 +108,7 @@ func (r *reader) chapterOf(read core.TranscriptPart, part *store.Part) (*chapter
 // skim reads what the session's row needs of the whole file.
 func (r *reader) skim() (_ *chapter, err error) {
 	defer failOnPanic(&err)
-	read, err := r.from.agent.(core.TranscriptReader).Skim(r.from.path)
+	read, err := r.from.agent.(adapter.TranscriptReader).Skim(r.from.path)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +125,7 @@ func (r *reader) skim() (_ *chapter, err error) {
 func (r *reader) session() string { return cmp.Or(r.reading.Session, r.from.session) }
 
 // count has a chapter's facts and tokens go to its session.
-func (r *reader) count(read core.TranscriptPart, part *store.Part) {
+func (r *reader) count(read adapter.TranscriptPart, part *store.Part) {
 	from := r.from
 	session := r.session()
 	if session == "" && read.Facts.Native != "" {
@@ -208,14 +209,14 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 }
 
 // usageOf gives a chapter's usage with the tokens of its whole session.
-func usageOf(chapter core.TranscriptPart, tokens core.Usage) core.Usage {
+func usageOf(chapter adapter.TranscriptPart, tokens core.Usage) core.Usage {
 	usage := chapter.Usage
 	usage.Input = tokens.Input
 	usage.Output = tokens.Output
 	return usage
 }
 
-func entriesOf(chapter core.TranscriptPart, reading *store.Reading) []core.Entry {
+func entriesOf(chapter adapter.TranscriptPart, reading *store.Reading) []core.Entry {
 	entries := make([]core.Entry, 0, len(chapter.Events))
 	for _, e := range chapter.Events {
 		if e.Kind == core.Received || reading.Session == "" || !e.At.After(reading.Rewound) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/store"
 )
 
@@ -24,7 +25,7 @@ const (
 // Dropping a draft loses nothing, because the stored bookmark is still before it.
 type draft struct {
 	reader *reader
-	read   core.TranscriptPart
+	read   adapter.TranscriptPart
 	told   int // events that the hub has heard of
 }
 
@@ -34,7 +35,7 @@ func (h *History) beginDraft(ctx context.Context, from source) (*draft, error) {
 	if r == nil {
 		return nil, err
 	}
-	return &draft{reader: r, read: core.TranscriptPart{Next: r.reading.Bookmark}}, nil
+	return &draft{reader: r, read: adapter.TranscriptPart{Next: r.reading.Bookmark}}, nil
 }
 
 // canGrow reports whether the file simply goes on where the draft ends.
@@ -46,7 +47,7 @@ func (d *draft) canGrow(size int64) bool {
 func (d *draft) grow(size int64) (err error) {
 	defer failOnPanic(&err)
 	from := d.reader.from
-	piece, err := from.agent.(core.TranscriptReader).ReadOn(from.path, d.read.Next)
+	piece, err := from.agent.(adapter.TranscriptReader).ReadOn(from.path, d.read.Next)
 	if err != nil {
 		return err
 	}
@@ -77,7 +78,7 @@ func (d *draft) untold() *chapter {
 	events := slices.Clone(d.read.Events[d.told:])
 	d.told = len(d.read.Events)
 	return &chapter{
-		TranscriptPart: core.TranscriptPart{Events: forHub(events), Facts: d.read.Facts, Usage: d.read.Usage},
+		TranscriptPart: adapter.TranscriptPart{Events: forHub(events), Facts: d.read.Facts, Usage: d.read.Usage},
 		part:           &store.Part{Reading: store.Reading{Session: d.reader.session()}},
 		logged:         len(events) > 0,
 	}

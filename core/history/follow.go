@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 const (
@@ -53,7 +54,7 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 	var grown []source
 	for _, session := range h.hub.Rows() {
 		agent := h.agents.Named(session.Agent)
-		historian, writes := agent.(core.TranscriptReader)
+		historian, writes := agent.(adapter.TranscriptReader)
 		if !writes || !filepath.IsAbs(session.Transcript) {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 	"skerry/core/hub/live"
 	"skerry/core/store"
@@ -25,8 +26,8 @@ type Outbox interface {
 type History struct {
 	hub    *hub.Hub
 	store  *store.Store
-	agents core.Agents
-	host   core.Host
+	agents adapter.Agents
+	host   adapter.Host
 	outbox Outbox
 
 	resumed chan struct{}
@@ -42,7 +43,7 @@ type History struct {
 }
 
 // New registers the queries about the past.
-func New(h *hub.Hub, db *store.Store, agents core.Agents, host core.Host, outbox Outbox) *History {
+func New(h *hub.Hub, db *store.Store, agents adapter.Agents, host adapter.Host, outbox Outbox) *History {
 	past := &History{
 		hub: h, store: db, agents: agents, host: host, outbox: outbox,
 		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},

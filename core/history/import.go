@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 )
 
@@ -84,7 +85,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 	}
 	modified := map[string]time.Time{}
 	for _, agent := range h.agents.Connectors() {
-		historian, writes := agent.(core.TranscriptReader)
+		historian, writes := agent.(adapter.TranscriptReader)
 		if !writes {
 			continue
 		}
@@ -101,7 +102,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 }
 
 func (s source) companions() (companions []source) {
-	for _, path := range s.agent.(core.TranscriptReader).Companions(s.path) {
+	for _, path := range s.agent.(adapter.TranscriptReader).Companions(s.path) {
 		companions = append(companions, source{agent: s.agent, path: path})
 	}
 	return companions

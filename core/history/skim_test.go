@@ -12,13 +12,14 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/store/database"
 	"skerry/test/agenttest"
 	"skerry/test/corpus"
 )
 
 // readAll joins a file's chapters, and leaves out the events that are not logged.
-func readAll(t *testing.T, historian core.TranscriptReader, path string) (whole core.TranscriptPart) {
+func readAll(t *testing.T, historian adapter.TranscriptReader, path string) (whole adapter.TranscriptPart) {
 	for whole.More = true; whole.More; {
 		chapter, err := historian.ReadOn(path, whole.Next)
 		agenttest.Must(t, err)
@@ -36,7 +37,7 @@ func readAll(t *testing.T, historian core.TranscriptReader, path string) (whole 
 }
 
 // gist gives what a session's row is made from.
-func gist(chapter core.TranscriptPart) string {
+func gist(chapter adapter.TranscriptPart) string {
 	var earliest, latest int64
 	var prompts []string
 	for i, e := range chapter.Events {
@@ -81,7 +82,7 @@ func TestASkimSaysOfAFileWhatReadingItDoes(t *testing.T) {
 	files[agenttest.Root()+"/agents/claudecode/testdata/transcript.jsonl"] = "claude-code"
 	files[agenttest.Root()+"/agents/codex/testdata/transcript.jsonl"] = "codex"
 	for path, agent := range files {
-		historian := agents.All{}.Named(agent).(core.TranscriptReader)
+		historian := agents.All{}.Named(agent).(adapter.TranscriptReader)
 		skimmed, err := historian.Skim(path)
 		agenttest.Must(t, err)
 		if got, want := gist(skimmed), gist(readAll(t, historian, path)); got != want {
@@ -98,7 +99,7 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 	for _, session := range sessions {
 		rows[session.Native] = session
 	}
-	historian := agents.All{}.Named("claude-code").(core.TranscriptReader)
+	historian := agents.All{}.Named("claude-code").(adapter.TranscriptReader)
 	for _, want := range conversations {
 		row := rows[want.ID]
 		ownFile := filepath.Base(row.Transcript) == want.ID+".jsonl"

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/process"
 )
 
@@ -29,12 +30,12 @@ type ending struct {
 }
 
 // hooksOver reports whether the agent's hooks for the end of its turn have ended, and it has not gone on since.
-func (e *ending) hooksOver(agent core.Agent, session core.Session, now time.Time) bool {
+func (e *ending) hooksOver(agent adapter.Agent, session core.Session, now time.Time) bool {
 	if !e.at.Equal(session.EndingAt) {
 		*e = ending{at: session.EndingAt, hookAt: now}
 	}
 	waited := now.Sub(session.EndingAt)
-	if finisher, ok := agent.(core.EndReporter); ok && waited < recordsWithin && finisher.TellsEnd(session) {
+	if finisher, ok := agent.(adapter.EndReporter); ok && waited < recordsWithin && finisher.TellsEnd(session) {
 		return false
 	}
 	if waited < longestHook && hasChild(session.Runner, 0, waited+hookLead) {
@@ -44,8 +45,8 @@ func (e *ending) hooksOver(agent core.Agent, session core.Session, now time.Time
 }
 
 // answeredInTerminal reports whether an agent that was asking in its terminal has since started a command.
-func answeredInTerminal(agent core.Agent, session core.Session, now time.Time) bool {
-	_, spawns := agent.(core.ApprovalSpawner)
+func answeredInTerminal(agent adapter.Agent, session core.Session, now time.Time) bool {
+	_, spawns := agent.(adapter.ApprovalSpawner)
 	if !spawns || !session.Runner.Recognised || session.Runner.Shared {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/rules"
 )
@@ -17,14 +18,14 @@ const startTime = time.Second
 // has started, which takes long if the database is being migrated, it applies the deny rules alone.
 type Gate struct {
 	lifetime context.Context
-	agents   core.Agents
+	agents   adapter.Agents
 	rules    func() *rules.Set
 	opened   chan struct{}
 	intake   *Intake
 }
 
 // NewGate makes one that is shut. It calls load for the rules at each hook, until it is opened.
-func NewGate(lifetime context.Context, agents core.Agents, load func() *rules.Set) *Gate {
+func NewGate(lifetime context.Context, agents adapter.Agents, load func() *rules.Set) *Gate {
 	return &Gate{lifetime: lifetime, agents: agents, rules: load, opened: make(chan struct{})}
 }
 
@@ -96,7 +97,7 @@ func (d *Gate) Take(call hookwire.Call, hookPID int) func(context.Context) hookw
 	}
 }
 
-func (d *Gate) refusal(agent core.Agent, call hookwire.Call) *refusal {
+func (d *Gate) refusal(agent adapter.Agent, call hookwire.Call) *refusal {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", call.Agent, "cause", cause)

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // hearEvery is about the finest that a file's time tells.
@@ -14,12 +15,12 @@ const hearEvery = 4 * time.Millisecond
 type hearing struct {
 	mu      sync.Mutex
 	heardAt map[string]time.Time
-	owed    []core.Connector // whose notes have yet to be renewed
+	owed    []adapter.Connector // whose notes have yet to be renewed
 }
 
 // hear writes the note. Tools' events are many, so for those it is renewed once the hook has its answer.
-func (in *Intake) hear(agent core.Agent, kind core.EventKind) {
-	connector, ok := agent.(core.Connector)
+func (in *Intake) hear(agent adapter.Agent, kind core.EventKind) {
+	connector, ok := agent.(adapter.Connector)
 	if !ok {
 		return
 	}
@@ -30,7 +31,7 @@ func (in *Intake) hear(agent core.Agent, kind core.EventKind) {
 }
 
 // putOff reports false for an agent's first event, whose note may not exist yet.
-func (h *hearing) putOff(agent core.Connector) bool {
+func (h *hearing) putOff(agent adapter.Connector) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	name := agent.Identity().Name

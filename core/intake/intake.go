@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/checkpoint"
 	"skerry/core/git"
@@ -25,7 +26,7 @@ import (
 // Intake serves one machine's hooks. Its methods run on the goroutine of the hook that called.
 type Intake struct {
 	*hub.Hub
-	Agents      core.Agents
+	Agents      adapter.Agents
 	Rules       func() *rules.Set
 	Store       *store.Store
 	Outbox      *outbox.Outbox
@@ -34,7 +35,7 @@ type Intake struct {
 	// Claim adds to a session's facts if it runs in one of Skerry's terminals.
 	Claim func(facts *core.Facts, hookPID int)
 	// Share gives the context that a session is to get at this event, if any, and the event that tells of it.
-	Share func(core.Agent, core.Event) (string, core.Event)
+	Share func(adapter.Agent, core.Event) (string, core.Event)
 	Setup setup.Setup
 	// Lifetime ends the connections to agents' servers.
 	Lifetime context.Context
@@ -57,7 +58,7 @@ type (
 func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
 	defer in.survive(call)
 	agent := in.Agents.Named(call.Agent)
-	if call.Event == core.SettingsEvent {
+	if call.Event == adapter.SettingsEvent {
 		return in.tellSettings(agent)
 	}
 	events, err := in.decode(agent, call, hookPID)
@@ -81,7 +82,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if events[0].Kind == core.Listening {
 		return in.listen(agent, call, events[0], hookPID)
 	}
-	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[core.TranscriptReader](agent) {
+	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[adapter.TranscriptReader](agent) {
 		if in.Outbox.Received(e.Session, e.Text, e.At); e.Kind == core.Received {
 			return nil
 		}
@@ -98,13 +99,13 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	return in.serve(agent, call, subject, events)
 }
 
-func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
+func (in *Intake) serve(agent adapter.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
 	var reply hookwire.Reply
 	var encode encoder
 	if subject.Agent == agent.Identity().Name { // a guest would not understand an answer
 		events, reply = in.deliver(agent, events)
 		encode = in.judge(agent, call, subject, &events[len(events)-1])
-		if collector, ok := agent.(core.DecisionCollector); ok && events[0].Kind == core.ToolStarted {
+		if collector, ok := agent.(adapter.DecisionCollector); ok && events[0].Kind == core.ToolStarted {
 			for _, d := range in.decisions.take(collected(events[0])) {
 				reply = collector.Collect(d)
 			}
@@ -124,7 +125,7 @@ func (in *Intake) serve(agent core.Agent, call hookwire.Call, subject core.Subje
 }
 
 // deliver gives the reply that carries messages and context to a session, and its events as they then are.
-func (in *Intake) deliver(agent core.Agent, events []core.Event) ([]core.Event, hookwire.Reply) {
+func (in *Intake) deliver(agent adapter.Agent, events []core.Event) ([]core.Event, hookwire.Reply) {
 	if events[0].Kind == core.Asked {
 		return events, hookwire.Reply{} // a verdict carries none, and the outbox may be waiting for the database
 	}
@@ -143,7 +144,7 @@ func (in *Intake) report(events []core.Event) (checkpoint *checkpoint.Wait, deci
 	return checkpoint, decision, err
 }
 
-func is[T any](agent core.Agent) bool {
+func is[T any](agent adapter.Agent) bool {
 	_, ok := agent.(T)
 	return ok
 }
@@ -154,7 +155,7 @@ func (in *Intake) decided(call hookwire.Call, asked core.Event, decision <-chan 
 	return func(ctx context.Context) hookwire.Reply {
 		defer in.survive(call)
 		if d := in.await(ctx, asked, decision); encode != nil && d.Verdict != core.Neutral {
-			if is[core.DecisionCollector](in.Agents.Named(call.Agent)) {
+			if is[adapter.DecisionCollector](in.Agents.Named(call.Agent)) {
 				in.decisions.keep(collected(asked), d)
 			}
 			return encode(call, d)
@@ -180,12 +181,12 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 }
 
 // listen keeps only the agent's own program waiting, which is known to do so in the background.
-func (in *Intake) listen(agent core.Agent, call hookwire.Call, e core.Event, pid int) awaiter {
+func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, pid int) awaiter {
 	runner := e.Facts.Runner
 	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
-	plugin, _ := agent.(core.Plugin)
+	plugin, _ := agent.(adapter.Plugin)
 	caller, _ := process.Identify(pid)
 	if plugin == nil && !runner.Recognised || runner.Unattended {
 		return nil
@@ -205,8 +206,8 @@ func (in *Intake) listen(agent core.Agent, call hookwire.Call, e core.Event, pid
 }
 
 // judge applies the rules to a call's last event, and says how its answer is to be written.
-func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subject, last *core.Event) encoder {
-	approver, answers := agent.(core.Approver)
+func (in *Intake) judge(agent adapter.Agent, call hookwire.Call, subject core.Subject, last *core.Event) encoder {
+	approver, answers := agent.(adapter.Approver)
 	switch {
 	case call.Event == core.ToolEvent:
 		return encodeForTool
@@ -219,7 +220,7 @@ func (in *Intake) judge(agent core.Agent, call hookwire.Call, subject core.Subje
 	return approver.Encode
 }
 
-func (in *Intake) decode(agent core.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
+func (in *Intake) decode(agent adapter.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
 	switch {
 	case call.Agent == "":
 		return nil, core.NewMessage("payload.noAgent")
@@ -234,11 +235,11 @@ func (in *Intake) decode(agent core.Agent, call hookwire.Call, hookPID int) ([]c
 }
 
 // complete adds what only this machine can tell. A call's events all belong to one session, whose agent and project it gives.
-func (in *Intake) complete(agent core.Agent, call hookwire.Call, hookPID int, events []core.Event) core.Subject {
+func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int, events []core.Event) core.Subject {
 	now := time.Now()
 	facts := &events[0].Facts
 	if facts.Agent == "" {
-		facts.Account = core.AccountOf(agent, call.Env, facts.Transcript)
+		facts.Account = adapter.AccountOf(agent, call.Env, facts.Transcript)
 		in.Setup.Host.MarkLimits(agent, facts.Account, events[0].Limits)
 		identity := agent.Identity()
 		facts.Agent, facts.Label, facts.Chip = identity.Name, cmp.Or(facts.Label, identity.Label), cmp.Or(facts.Chip, identity.Chip)

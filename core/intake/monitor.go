@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 	"skerry/platform/process"
 )
@@ -27,7 +28,7 @@ const (
 
 type monitor struct {
 	hub       *hub.Hub
-	agents    core.Agents
+	agents    adapter.Agents
 	snapshots <-chan core.Snapshot
 	following map[string]*following
 	checkedAt time.Time
@@ -37,12 +38,12 @@ type monitor struct {
 type following struct {
 	runner     core.Runner
 	transcript string
-	poll       core.Poll
+	poll       adapter.Poll
 	ending     ending
 }
 
 // Monitor looks after the hub's live sessions until ctx ends. With none, it sleeps.
-func Monitor(ctx context.Context, h *hub.Hub, agents core.Agents) {
+func Monitor(ctx context.Context, h *hub.Hub, agents adapter.Agents) {
 	snapshots, err := h.WatchStates(ctx)
 	if err != nil {
 		return
@@ -135,24 +136,24 @@ func paceFor(session core.Session, now time.Time) time.Duration {
 }
 
 // over notes in ended what it finds out, since one process can run many sessions.
-func over(agent core.Agent, session core.Session, ended map[process.ID]bool) bool {
+func over(agent adapter.Agent, session core.Session, ended map[process.ID]bool) bool {
 	runner := session.Runner.ID
 	if _, checked := ended[runner]; !checked {
 		ended[runner] = runner.PID != 0 && runner.Ended()
 	}
-	lodger, ok := agent.(core.EndDetector)
+	lodger, ok := agent.(adapter.EndDetector)
 	return ended[runner] || ok && lodger.HasEnded(session)
 }
 
 // read gives what is new in the agent's own records.
-func (f *following) read(agent core.Agent, session core.Session, now time.Time) []core.Event {
+func (f *following) read(agent adapter.Agent, session core.Session, now time.Time) []core.Event {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", session.Agent, "cause", cause, "stack", string(debug.Stack()))
 			f.poll = func(time.Time) []core.Event { return nil }
 		}
 	}()
-	follower, ok := agent.(core.RecordFollower)
+	follower, ok := agent.(adapter.RecordFollower)
 	if !ok || !session.Reports || session.Hosting.Structured {
 		return nil
 	}

@@ -9,18 +9,19 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/process"
 )
 
 // A standIn is an agent whose program is this test, and whose records are a list.
 type standIn struct {
-	core.Agent
+	adapter.Agent
 	records []core.Event
 }
 
 func (standIn) SpawnsOnYes() {}
 
-func (s standIn) Follow(core.Session) core.Poll {
+func (s standIn) Follow(core.Session) adapter.Poll {
 	return func(time.Time) []core.Event { return s.records }
 }
 

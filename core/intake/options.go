@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/hub/live"
 	"skerry/platform/process"
@@ -44,29 +45,29 @@ func (m *memory[T]) take(key string) (found []T) {
 	return found
 }
 
-func (in *Intake) approves(agent core.Agent) bool {
+func (in *Intake) approves(agent adapter.Agent) bool {
 	return in.Settings().Approvals[agent.Identity().Name]
 }
 
-func (in *Intake) tellSettings(agent core.Agent) awaiter {
+func (in *Intake) tellSettings(agent adapter.Agent) awaiter {
 	output, _ := json.Marshal(map[string]bool{"approvals": in.approves(agent)})
 	return func(context.Context) hookwire.Reply { return hookwire.Reply{Output: output} }
 }
 
 // screen takes the request out of a call's events, unless the agent or the user wants it asked.
-func (in *Intake) screen(agent core.Agent, call hookwire.Call, events []core.Event) {
+func (in *Intake) screen(agent adapter.Agent, call hookwire.Call, events []core.Event) {
 	e, runner := &events[len(events)-1], events[0].Facts.Runner
 	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
-	if typist, ok := agent.(core.KeyApprover); ok {
+	if typist, ok := agent.(adapter.KeyApprover); ok {
 		in.offerKeys(typist, events, in.approves(agent) && runner.TmuxPane != "")
 	}
 	if e.Kind != core.Asked || call.Event == core.ToolEvent {
 		return
 	}
 	unwanted := runner.Unattended || e.Optional && !in.approves(agent)
-	if vetter, ok := agent.(core.PermissionChecker); ok && e.Optional && !unwanted {
+	if vetter, ok := agent.(adapter.PermissionChecker); ok && e.Optional && !unwanted {
 		lineage, err := process.Lineage(runner.PID)
 		unwanted = err != nil || vetter.MayDecide(lineage[0].Args, call.Env, e.Call)
 	}
@@ -76,7 +77,7 @@ func (in *Intake) screen(agent core.Agent, call hookwire.Call, events []core.Eve
 }
 
 // offerKeys raises a request for a dialog that is about to open. Only the start of its call has told the whole of that.
-func (in *Intake) offerKeys(typist core.KeyApprover, events []core.Event, wanted bool) {
+func (in *Intake) offerKeys(typist adapter.KeyApprover, events []core.Event, wanted bool) {
 	e := events[0]
 	switch key := e.Session + e.Call.Fingerprint; {
 	case !wanted:
@@ -99,7 +100,7 @@ func (in *Intake) offerKeys(typist core.KeyApprover, events []core.Event, wanted
 	}
 }
 
-func (in *Intake) askByKeys(typist core.KeyApprover, e core.Event) {
+func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
 	ctx := in.Lifetime
 	var session *core.Session
 	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
@@ -130,8 +131,8 @@ func (in *Intake) consider(subject core.Subject, e *core.Event) {
 }
 
 // supersede ends the conversation that a prompt has taken the place of, or keys meant for that one would reach this.
-func (in *Intake) supersede(agent core.Agent, e core.Event) {
-	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[core.SingleConversation](agent) {
+func (in *Intake) supersede(agent adapter.Agent, e core.Event) {
+	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[adapter.SingleConversation](agent) {
 		return
 	}
 	for _, other := range in.Rows() {

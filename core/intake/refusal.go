@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/git"
 	"skerry/core/rules"
@@ -22,8 +23,8 @@ type refusal struct {
 }
 
 // refusalOf gives nil unless a rule stops what the events ask for. Known is their session, if Skerry has it.
-func refusalOf(set *rules.Set, agent core.Agent, call hookwire.Call, events []core.Event, known *core.Session) *refusal {
-	approver, answers := agent.(core.Approver)
+func refusalOf(set *rules.Set, agent adapter.Agent, call hookwire.Call, events []core.Event, known *core.Session) *refusal {
+	approver, answers := agent.(adapter.Approver)
 	guest := events[0].Facts.Agent != "" // it would not understand an answer
 	if !answers || guest || call.Event == core.ToolEvent {
 		return nil
@@ -32,7 +33,7 @@ func refusalOf(set *rules.Set, agent core.Agent, call hookwire.Call, events []co
 	starts := e.Kind == core.ToolStarted
 	if !starts {
 		e = events[len(events)-1]
-		_, collects := agent.(core.DecisionCollector) // only the start of its tool can be stopped
+		_, collects := agent.(adapter.DecisionCollector) // only the start of its tool can be stopped
 		if !asksApproval(e) || collects {
 			return nil
 		}
@@ -76,7 +77,7 @@ func asksApproval(e core.Event) bool {
 func (r *refusal) answer(context.Context) hookwire.Reply { return r.reply }
 
 // refuse answers the hook whether or not the refusal can be logged in time.
-func (in *Intake) refuse(r *refusal, agent core.Agent, call hookwire.Call, hookPID int) awaiter {
+func (in *Intake) refuse(r *refusal, agent adapter.Agent, call hookwire.Call, hookPID int) awaiter {
 	logged := make(chan struct{})
 	go func() {
 		defer close(logged)
@@ -91,7 +92,7 @@ func (in *Intake) refuse(r *refusal, agent core.Agent, call hookwire.Call, hookP
 	}
 }
 
-func (in *Intake) logRefusal(r *refusal, agent core.Agent, call hookwire.Call, hookPID int) {
+func (in *Intake) logRefusal(r *refusal, agent adapter.Agent, call hookwire.Call, hookPID int) {
 	defer in.survive(call)
 	in.hear(agent, r.event.Kind)
 	events := []core.Event{r.event}

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/pane"
 	"skerry/platform/paths"
@@ -21,20 +22,20 @@ type runnerFinder struct {
 	earlier map[string][]process.Info
 }
 
-func (f *runnerFinder) find(session string, agent core.Agent, call hookwire.Call, hookPID int) core.Runner {
+func (f *runnerFinder) find(session string, agent adapter.Agent, call hookwire.Call, hookPID int) core.Runner {
 	lineage, err := process.Lineage(hookPID)
 	if err != nil {
 		return core.Runner{}
 	}
 	ancestors := lineage[1:]
-	if call.Event == core.PluginEvent {
+	if call.Event == adapter.PluginEvent {
 		ancestors = lineage // it runs inside its agent
 	}
 	for len(ancestors) > 0 && runsHookCommand(ancestors[0]) {
 		ancestors = ancestors[1:]
 	}
 	var runner core.Runner
-	if locator, ok := agent.(core.ProcessLocator); ok {
+	if locator, ok := agent.(adapter.ProcessLocator); ok {
 		runner = locator.Locate(call, ancestors)
 	}
 	if runner.PID == 0 {

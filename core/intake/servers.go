@@ -5,6 +5,7 @@ import (
 	"log/slog"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 )
 
@@ -22,13 +23,13 @@ func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
 }
 
 // attaches reports whether an event asks something that a shared server could ask in the terminal and here at once.
-func attaches(agent core.Agent, known *core.Session, e core.Event) bool {
-	_, can := agent.(core.RequestAttacher)
+func attaches(agent adapter.Agent, known *core.Session, e core.Event) bool {
+	_, can := agent.(adapter.RequestAttacher)
 	return can && known.Runner.Shared && e.Subagent == "" && (e.Kind == core.Asked && e.Wait == core.WaitHides || e.Kind == core.AskedInTerminal)
 }
 
 // attachOrServe leaves the asking to the server if it can, and else to the hook.
-func (in *Intake) attachOrServe(agent core.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
+func (in *Intake) attachOrServe(agent adapter.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
 	return func(ctx context.Context) hookwire.Reply {
 		defer in.survive(call)
 		if last := &events[len(events)-1]; in.attach(agent, last.Session) {
@@ -41,7 +42,7 @@ func (in *Intake) attachOrServe(agent core.Agent, call hookwire.Call, subject co
 	}
 }
 
-func (in *Intake) attach(agent core.Agent, session string) bool {
+func (in *Intake) attach(agent adapter.Agent, session string) bool {
 	in.attaching.Lock()
 	defer in.attaching.Unlock()
 	if done, ok := in.attached.Load(session); ok {
@@ -55,7 +56,7 @@ func (in *Intake) attach(agent core.Agent, session string) bool {
 	if s.id.Store(session); known == nil {
 		return false
 	}
-	done, err := agent.(core.RequestAttacher).Attach(in.Lifetime, *known, s)
+	done, err := agent.(adapter.RequestAttacher).Attach(in.Lifetime, *known, s)
 	if err != nil {
 		slog.Info("cannot attach, so the hook asks", "agent", known.Agent, "error", err)
 		return false

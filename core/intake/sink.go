@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/checkpoint"
 	"skerry/core/git"
 )
@@ -14,13 +15,13 @@ import (
 // A sink takes in what an agent's server says of one session.
 type sink struct {
 	*Intake
-	agent core.Agent
+	agent adapter.Agent
 	facts core.Facts // that go with its first event
 	id    atomic.Value
 }
 
 // Sink gives the way into the hub for a conversation that no hook tells of.
-func (in *Intake) Sink(agent core.Agent, facts core.Facts) core.Sink {
+func (in *Intake) Sink(agent adapter.Agent, facts core.Facts) adapter.Sink {
 	return &sink{Intake: in, agent: agent, facts: facts}
 }
 
@@ -48,7 +49,7 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 	return known
 }
 
-// Tell implements [core.Sink]. A server tells of a tool after it has started, so checkpoints hear only of ends, and only where no hook tells them.
+// Tell implements [adapter.Sink]. A server tells of a tool after it has started, so checkpoints hear only of ends, and only where no hook tells them.
 func (s *sink) Tell(events ...core.Event) {
 	known := s.stamp(events)
 	var checkpoint *checkpoint.Wait
@@ -67,7 +68,7 @@ func (s *sink) Tell(events ...core.Event) {
 	checkpoint.Finish()
 }
 
-// Ask implements [core.Sink].
+// Ask implements [adapter.Sink].
 func (s *sink) Ask(e core.Event) func(context.Context) core.Decision {
 	events := []core.Event{e}
 	known := s.stamp(events)

@@ -7,12 +7,13 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/process"
 )
 
 // decodeTool turns a call to Skerry's own MCP tools into an event of the session that made it.
-func (in *Intake) decodeTool(agent core.Agent, call hookwire.Call, serverPID int) ([]core.Event, error) {
+func (in *Intake) decodeTool(agent adapter.Agent, call hookwire.Call, serverPID int) ([]core.Event, error) {
 	var tool core.ToolCall
 	if err := json.Unmarshal(call.Payload, &tool); err != nil {
 		return nil, core.NewMessage("payload.notJSON", "Cause", err)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/process"
 )
@@ -30,10 +31,10 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 	return err
 }
 
-func (l *Launcher) connect(h *hosted, agent core.Agent, start core.LaunchSpec, facts core.Facts) (core.Conversation, error) {
+func (l *Launcher) connect(h *hosted, agent adapter.Agent, start adapter.LaunchSpec, facts core.Facts) (adapter.Conversation, error) {
 	ctx, hangUp := context.WithCancel(l.ctx)
 	sink := namingSink{Sink: l.Sink(agent, facts), launcher: l, agent: agent.Identity().Name, session: h.Session}
-	conversation, err := agent.(core.ServerDriver).Converse(ctx, l.socketOf(h.Hosting), start, sink)
+	conversation, err := agent.(adapter.ServerDriver).Converse(ctx, l.socketOf(h.Hosting), start, sink)
 	if err != nil {
 		hangUp()
 		return nil, err
@@ -53,7 +54,7 @@ func (l *Launcher) connect(h *hosted, agent core.Agent, start core.LaunchSpec, f
 
 // A namingSink makes a conversation that of the session which was started for it.
 type namingSink struct {
-	core.Sink
+	adapter.Sink
 	launcher       *Launcher
 	agent, session string
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/launch/terminal"
 	"skerry/platform/process"
 )
@@ -84,7 +85,7 @@ func (l *Launcher) exited(h *hosted) {
 	l.mu.Lock()
 	record := l.Store.Record(h.Session)
 	l.mu.Unlock()
-	_, resumes := agent.(core.Launcher)
+	_, resumes := agent.(adapter.Launcher)
 	lost := killed && resumes && record != nil && record.Native != ""
 	events := []core.Event{{Kind: core.SessionEnded}}
 	if (exit.Status != 0 || h.Structured) && (h.seen || !killed) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 	"skerry/core/launch/recording"
 	"skerry/core/launch/terminal"
@@ -29,11 +30,11 @@ type Parts struct {
 	Hub    *hub.Hub
 	Store  *store.Store
 	Outbox *outbox.Outbox
-	Agents core.Agents
-	Host   core.Host
+	Agents adapter.Agents
+	Host   adapter.Host
 	Home   paths.Home
 	// Sink gives the way into the hub for a conversation that no hook tells of.
-	Sink func(agent core.Agent, facts core.Facts) core.Sink
+	Sink func(agent adapter.Agent, facts core.Facts) adapter.Sink
 }
 
 // A Launcher owns the sessions that Skerry starts on one host.
@@ -61,7 +62,7 @@ type Launcher struct {
 // hosted is a terminal, with what this run of Skerry knows of it. The launcher's lock guards it.
 type hosted struct {
 	store.Terminal
-	conversation core.Conversation
+	conversation adapter.Conversation
 	hangUp       context.CancelFunc
 	// busy says that whoever is starting or ending it will see to its exit.
 	busy    bool
@@ -110,7 +111,7 @@ func New(ctx context.Context, parts Parts) *Launcher {
 }
 
 // LoginHost gives the host as the user's own terminal would see it.
-func (l *Launcher) LoginHost() core.Host { return l.loginHost(0) }
+func (l *Launcher) LoginHost() adapter.Host { return l.loginHost(0) }
 
 // KnownEnviron gives the login shell's variables if they have been read, and never waits for them.
 func (l *Launcher) KnownEnviron() []string {
@@ -121,7 +122,7 @@ func (l *Launcher) KnownEnviron() []string {
 }
 
 // loginHost asks the shell again if what is known is older than maxAge, where one is given.
-func (l *Launcher) loginHost(maxAge time.Duration) core.Host {
+func (l *Launcher) loginHost(maxAge time.Duration) adapter.Host {
 	l.loggingIn.Lock()
 	defer l.loggingIn.Unlock()
 	if l.loggedInAt.IsZero() || maxAge > 0 && time.Since(l.loggedInAt) > maxAge {
@@ -177,7 +178,7 @@ func (l *Launcher) save(h *hosted) {
 }
 
 // Conversation gives a session's, if Skerry drives it.
-func (l *Launcher) Conversation(session string) core.Conversation {
+func (l *Launcher) Conversation(session string) adapter.Conversation {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if h := l.of(session); h != nil {
@@ -222,6 +223,6 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	if err != nil {
 		return nil, err
 	}
-	args := agent.(core.ServerDriver).ViewerArgs(offer.Program, l.socketOf(session.Hosting), session)
+	args := agent.(adapter.ServerDriver).ViewerArgs(offer.Program, l.socketOf(session.Hosting), session)
 	return terminal.View(terminal.Program{Args: args, Env: host.Environ, Folder: session.Cwd}, size.Bounded())
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -33,7 +34,7 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 		}()
 	}
 	l.mu.Unlock()
-	switch _, resumes := l.Agents.Named(session.Agent).(core.Launcher); {
+	switch _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); {
 	case twice || session.Live():
 		return core.NewMessage("launch.stillRunning")
 	case !resumes || session.Native == "":

@@ -14,6 +14,7 @@ import (
 	fields "mvdan.cc/sh/v3/shell"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/core/handoff/brief"
 	"skerry/core/hub/live"
@@ -35,19 +36,19 @@ const (
 
 // A job is a session on its way to being started.
 type job struct {
-	core.LaunchSpec
-	agent    core.Agent
-	host     core.Host
+	adapter.LaunchSpec
+	agent    adapter.Agent
+	host     adapter.Host
 	session  string // its id, if it has one already
 	worktree core.Worktree
 }
 
-func offerOf(agent core.Agent, host core.Host) (core.LaunchOption, error) {
+func offerOf(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) {
 	var offer core.LaunchOption
-	if offerer, ok := agent.(core.Startable); ok {
+	if offerer, ok := agent.(adapter.Startable); ok {
 		offer = offerer.Offer(host)
 	}
-	_, offer.Reviews = agent.(core.Reviewer)
+	_, offer.Reviews = agent.(adapter.Reviewer)
 	if offer.Identity = agent.Identity(); offer.Program == "" {
 		return offer, core.NewMessage("talk.noProgram", "Agent", offer.Label, "Name", offer.Name)
 	}
@@ -71,13 +72,13 @@ func (l *Launcher) earlierWork(agent, session string) core.Facts {
 
 // prepare makes a job that uses the account of an earlier session, if there is one.
 func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, earlier core.Facts) (j job, err error) {
-	j = job{agent: l.Agents.Named(agent), LaunchSpec: core.LaunchSpec{LaunchChoices: choices, Folder: folder}}
+	j = job{agent: l.Agents.Named(agent), LaunchSpec: adapter.LaunchSpec{LaunchChoices: choices, Folder: folder}}
 	j.host = l.loginHost(loginAge).WithAccountOf(j.agent, earlier)
 	offer, err := offerOf(j.agent, j.host)
 	if j.Program = offer.Program; err != nil {
 		return j, err
 	}
-	if _, reviews := j.agent.(core.Reviewer); reviews && choices.Mode == core.ReviewMode {
+	if _, reviews := j.agent.(adapter.Reviewer); reviews && choices.Mode == core.ReviewMode {
 		j.Raw = false
 	} else if choices.Mode != "" && !slices.Contains(offer.Modes, choices.Mode) {
 		return j, core.NewMessage("launch.noMode", "Mode", choices.Mode, "Agent", offer.Label, "Modes", strings.Join(offer.Modes, ", "))
@@ -140,7 +141,7 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	if strings.TrimSpace(a.Task) != "" {
 		j.Task = a.Task
 	}
-	launcher, takesTask := j.agent.(core.Launcher)
+	launcher, takesTask := j.agent.(adapter.Launcher)
 	takesTask = takesTask && !launcher.Recipe(j.host, j.LaunchSpec).TaskLeft
 	if len(a.Images) > 0 && (!takesTask || j.Task == "") {
 		return "", core.NewMessage("launch.noImages")
@@ -207,15 +208,15 @@ func (l *Launcher) start(j *job) error {
 			return err
 		}
 	}
-	recipe := core.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
-	if launcher, ok := j.agent.(core.Launcher); ok {
+	recipe := adapter.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
+	if launcher, ok := j.agent.(adapter.Launcher); ok {
 		recipe = launcher.Recipe(j.host, j.LaunchSpec)
 	}
 	if recipe.Native != "" {
 		j.session = cmp.Or(j.session, l.Store.SessionID(name, recipe.Native))
 	}
 	j.session = cmp.Or(j.session, core.NewID())
-	conductor, structured := j.agent.(core.ServerDriver)
+	conductor, structured := j.agent.(adapter.ServerDriver)
 	h := &hosted{busy: true, seen: true}
 	h.Hosting = core.Hosting{Terminal: j.session + "-" + core.NewID()[:8], Structured: structured && !j.Raw, Fragile: tmux.Program == "", Worktree: j.worktree}
 	if h.Session, h.Agent, h.Choices = j.session, name, j.LaunchChoices; h.Structured {
@@ -227,12 +228,12 @@ func (l *Launcher) start(j *job) error {
 	if err != nil {
 		return err
 	}
-	_, builtIn := j.agent.(core.Connector)
+	_, builtIn := j.agent.(adapter.Connector)
 	h.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
 	facts := core.Facts{Native: cmp.Or(j.Resume, recipe.Native), Cwd: j.Folder, Runner: h.Runner, Hosting: h.Hosting, Link: recipe.Link, Model: j.Model, Mode: j.Mode}
-	if holder, holds := j.agent.(core.AccountHolder); holds {
+	if holder, holds := j.agent.(adapter.AccountHolder); holds {
 		variable := holder.Accounts().Variable
-		facts.Account = core.AccountOf(j.agent, map[string]string{variable: j.host.Getenv(variable)}, "")
+		facts.Account = adapter.AccountOf(j.agent, map[string]string{variable: j.host.Getenv(variable)}, "")
 	}
 	if j.Task != "" {
 		facts.Title = j.Name

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/launch/recording"
 	"skerry/platform/process"
 )
@@ -93,7 +94,7 @@ func (l *Launcher) look() (some bool) {
 }
 
 func (l *Launcher) rejoin(h *hosted, session *core.Session) {
-	start := core.LaunchSpec{LaunchChoices: core.LaunchChoices{Mode: session.Mode}, Resume: session.Native, Folder: session.Cwd, Rejoin: true, Spoken: session.Task != "", Busy: session.Busy()}
+	start := adapter.LaunchSpec{LaunchChoices: core.LaunchChoices{Mode: session.Mode}, Resume: session.Native, Folder: session.Cwd, Rejoin: true, Spoken: session.Task != "", Busy: session.Busy()}
 	if _, err := l.connect(h, l.Agents.Named(h.Agent), start, core.Facts{}); err != nil {
 		slog.Warn("cannot rejoin a conversation", "session", session.ID, "error", err)
 	}
@@ -109,7 +110,7 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 		now.outputAt = part.At
 	}
 	stirred := !now.outputAt.Equal(h.sensing.outputAt)
-	if launcher, ok := l.Agents.Named(h.Agent).(core.Launcher); ok && stirred {
+	if launcher, ok := l.Agents.Named(h.Agent).(adapter.Launcher); ok && stirred {
 		now.gate = launcher.Gate(l.hostOf(h.Hosting).Screen(l.ctx, h.Terminal.Terminal))
 	}
 	e := core.Event{Kind: core.Sensed, State: core.Idle}

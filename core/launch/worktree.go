@@ -13,6 +13,7 @@ import (
 	"skerry/platform/process"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -28,7 +29,7 @@ const (
 var slugWord = lazy.Regexp(`[a-z0-9]+`)
 
 // runGit runs with the user's whole environment, since a checkout can need their filters and keys.
-func runGit(ctx context.Context, host core.Host, folder string, args ...string) (string, error) {
+func runGit(ctx context.Context, host adapter.Host, folder string, args ...string) (string, error) {
 	command := process.Command(ctx, cmp.Or(shell.Find(host.Environ, "git"), "git"), append([]string{"-C", folder}, args...)...)
 	command.Env, command.WaitDelay = append(shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), "GIT_TERMINAL_PROMPT=0"), time.Second
 	output, err := command.Output()
@@ -42,7 +43,7 @@ func runGit(ctx context.Context, host core.Host, folder string, args ...string) 
 }
 
 // addWorktree makes one beside the repository, from its last commit, and gives the same folder in it.
-func addWorktree(ctx context.Context, host core.Host, folder, name string) (w core.Worktree, inside string, err error) {
+func addWorktree(ctx context.Context, host adapter.Host, folder, name string) (w core.Worktree, inside string, err error) {
 	if w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel"); err != nil {
 		return w, "", core.NewMessage("worktree.noRepository", "Folder", folder)
 	}
@@ -66,7 +67,7 @@ func addWorktree(ctx context.Context, host core.Host, folder, name string) (w co
 }
 
 // restoreWorktree makes one again that was removed, for its conversation to go on in.
-func restoreWorktree(ctx context.Context, host core.Host, w core.Worktree) error {
+func restoreWorktree(ctx context.Context, host adapter.Host, w core.Worktree) error {
 	_, _ = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path) // git may still list it
 	args := []string{"worktree", "add", w.Path, w.Branch}
 	if _, gone := runGit(ctx, host, w.Repository, "show-ref", "--verify", "refs/heads/"+w.Branch); gone != nil {
@@ -94,7 +95,7 @@ func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
 	return err
 }
 
-func (l *Launcher) worthKeeping(ctx context.Context, host core.Host, w core.Worktree) error {
+func (l *Launcher) worthKeeping(ctx context.Context, host adapter.Host, w core.Worktree) error {
 	if slices.ContainsFunc(l.Hub.Latest().Sessions, func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) }) {
 		return core.NewMessage("worktree.inUse")
 	}

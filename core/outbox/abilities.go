@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -13,7 +14,7 @@ func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Disabled
 		return core.DisabledReasons{}, err
 	}
 	not := core.DisabledReasons{Send: o.deaf(session), Command: o.takesNoCommand(session)}
-	if _, resumes := o.agents.Named(session.Agent).(core.Launcher); !resumes || session.Native == "" {
+	if _, resumes := o.agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
 		not.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)

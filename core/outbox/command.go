@@ -5,11 +5,12 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // takesNoCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
 func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
-	_, commands := o.agents.Named(session.Agent).(core.CommandRunner)
+	_, commands := o.agents.Named(session.Agent).(adapter.CommandRunner)
 	switch {
 	case !session.Live():
 		return core.NewMessage("talk.ended")
@@ -55,5 +56,5 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 		defer o.mu.Unlock()
 		l.waking = false
 	}()
-	return o.agents.Named(session.Agent).(core.CommandRunner).RunCommand(ctx, session, a.Command)
+	return o.agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, a.Command)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // unjoined says why a session that Skerry drives cannot be reached just now.
@@ -35,7 +36,7 @@ func isImage(path string) bool {
 
 // say sends a message, with what else is waiting, to a session that Skerry drives.
 // It needs the lock, which it lets go of meanwhile.
-func (o *Outbox) say(ctx context.Context, conversation core.Conversation, message core.OutboxItem) error {
+func (o *Outbox) say(ctx context.Context, conversation adapter.Conversation, message core.OutboxItem) error {
 	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
 	sent := slices.Concat(extra.parcels, []core.OutboxItem{message})
 	if err := o.markSent(sent...); err != nil {

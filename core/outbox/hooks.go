@@ -5,35 +5,36 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/translations"
 )
 
 // AtHook gives the reply that carries what is waiting for a session, if this is the hook for it,
 // and the events as they then are. Shared is context for its start or its prompt.
-func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([]core.Event, hookwire.Reply) {
+func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string) ([]core.Event, hookwire.Reply) {
 	e := events[0]
-	listener, listens := agent.(core.MessageReceiver)
+	listener, listens := agent.(adapter.MessageReceiver)
 	if !listens {
 		return events, hookwire.Reply{}
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	l := o.line(e.Session)
-	_, isPlugin := agent.(core.Plugin)
-	switch halter, halts := agent.(core.NextToolStopper); {
+	_, isPlugin := agent.(adapter.Plugin)
+	switch halter, halts := agent.(adapter.NextToolStopper); {
 	case e.Kind == core.ToolStarted && l.halting && halts:
 		e.Kind, e.Call = core.Interrupted, core.Call{}
 		return []core.Event{e}, halter.Halt(translations.T("talk.halted"))
 	case e.Kind == core.SessionStarted && shared != "":
-		return events, agent.(core.StartContextReceiver).Greet(shared)
+		return events, agent.(adapter.StartContextReceiver).Greet(shared)
 	case e.Kind == core.Prompted && e.Text == "" && isPlugin: // which does not wait for a reply
 	case e.Kind == core.Prompted:
 		if e.Text != "" {
 			l.forgetStop()
 		}
 		text := paragraphs(shared, o.quoteFiled(agent, e, room-len(shared)-maxNote))
-		extra := o.extrasFor(e.Session, room-len(text), through(agent, core.AsContext))
+		extra := o.extrasFor(e.Session, room-len(text), through(agent, adapter.AsContext))
 		if o.markSent(extra.parcels...) == nil {
 			text = paragraphs(text, extra.text)
 			events = append(events, extra.events(e.At)...)
@@ -50,7 +51,7 @@ func (o *Outbox) AtHook(agent core.Agent, events []core.Event, shared string) ([
 }
 
 // followUp gives the words that a turn which is ending is to go on with, if any. It needs the lock.
-func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []core.Event) {
+func (o *Outbox) followUp(agent adapter.Agent, l *line, end core.Event) (string, []core.Event) {
 	if !end.Continued {
 		l.followUps = 0
 	} else if l.followUps >= 0 {
@@ -58,7 +59,7 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 	}
 	l.halting = l.halting && len(end.Background) > 0
 	waiting := o.queued(end.Session, core.OutboxMessage)
-	if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= agent.(core.MessageReceiver).MostFollowUps() {
+	if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
 		return "", nil
 	}
 	message := waiting[0]
@@ -66,11 +67,11 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 		l.passedOver = message.ID
 		return "", nil
 	}
-	words, err := o.word(&message, through(agent, core.AsFollowUp))
+	words, err := o.word(&message, through(agent, adapter.AsFollowUp))
 	if err != nil {
 		return "", nil
 	}
-	extra := o.extrasFor(end.Session, roomBeside(words), through(agent, core.AsFollowUp))
+	extra := o.extrasFor(end.Session, roomBeside(words), through(agent, adapter.AsFollowUp))
 	if o.markSent(append(extra.parcels, message)...) != nil {
 		return "", nil
 	}
@@ -80,19 +81,19 @@ func (o *Outbox) followUp(agent core.Agent, l *line, end core.Event) (string, []
 }
 
 // betterAsPrompt reports whether waking the session, right after this turn, would spare a message the file.
-func (o *Outbox) betterAsPrompt(agent core.Agent, message core.OutboxItem) bool {
+func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bool {
 	session := o.hub.Session(message.Session)
-	if _, wakes := agent.(core.Waker); !wakes || session == nil {
+	if _, wakes := agent.(adapter.Waker); !wakes || session == nil {
 		return false
 	}
 	text := core.Framed(message.Text)
 	attended := session.Runner.Recognised && !session.Runner.Unattended
-	return attended && !preserves(agent, core.AsFollowUp, text) && preserves(agent, core.AsPrompt, text)
+	return attended && !preserves(agent, adapter.AsFollowUp, text) && preserves(agent, adapter.AsPrompt, text)
 }
 
 // Listen keeps a hook that can wake a session, in place of any earlier one.
 // It gives what to print, and the events that this means.
-func (o *Outbox) Listen(ctx context.Context, session string, plugin core.Plugin) (hookwire.Reply, []core.Event) {
+func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plugin) (hookwire.Reply, []core.Event) {
 	waiter := make(chan string, 1)
 	o.mu.Lock()
 	l := o.line(session)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 	"skerry/core/store"
 )
@@ -22,13 +23,13 @@ type Outbox struct {
 	// Launcher must be set before the outbox is used.
 	Launcher interface {
 		// Conversation gives a session's if Skerry drives it, or else nil.
-		Conversation(session string) core.Conversation
-		LoginHost() core.Host
+		Conversation(session string) adapter.Conversation
+		LoginHost() adapter.Host
 	}
 
 	hub      *hub.Hub
 	store    *store.Store
-	agents   core.Agents
+	agents   adapter.Agents
 	uploads  string
 	incoming string // this run's folder in there
 	copying  sync.Mutex
@@ -63,7 +64,7 @@ type line struct {
 }
 
 // New registers the commands and queries for talking back. Copies of files go in uploads.
-func New(h *hub.Hub, db *store.Store, agents core.Agents, uploads string) *Outbox {
+func New(h *hub.Hub, db *store.Store, agents adapter.Agents, uploads string) *Outbox {
 	o := &Outbox{hub: h, store: db, agents: agents, uploads: uploads, lines: map[string]*line{}}
 	o.startedAt = time.Now()
 	o.unsaved = map[string]bool{}
@@ -186,10 +187,10 @@ func (o *Outbox) deaf(session core.Session) *core.Message {
 // listens reports whether a session's agent takes words from Skerry.
 func (o *Outbox) listens(session core.Session) bool {
 	agent := o.agents.Named(session.Agent)
-	if part, ok := agent.(core.SelectiveReceiver); ok {
+	if part, ok := agent.(adapter.SelectiveReceiver); ok {
 		return part.Listens(session)
 	}
-	_, listens := agent.(core.MessageReceiver)
+	_, listens := agent.(adapter.MessageReceiver)
 	return listens
 }
 

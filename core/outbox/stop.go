@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub/live"
 	"skerry/translations"
 )
@@ -20,15 +21,15 @@ const (
 func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts bool) {
 	agent := o.agents.Named(session.Agent)
 	why = core.NewMessage("talk.noStop", "Agent", session.Label)
-	if stopper, stops := agent.(core.Stopper); stops {
+	if stopper, stops := agent.(adapter.Stopper); stops {
 		why = stopper.Unstoppable(session)
 	}
-	if _, isPlugin := agent.(core.Plugin); isPlugin && o.listening(session.ID) {
-		_, halts := agent.(core.NextToolStopper) // or it would have no need of that
+	if _, isPlugin := agent.(adapter.Plugin); isPlugin && o.listening(session.ID) {
+		_, halts := agent.(adapter.NextToolStopper) // or it would have no need of that
 		why, onlyHalts = nil, halts
 	} else if session.Hosting.Structured {
 		why = o.unjoined(session)
-	} else if _, halts := agent.(core.NextToolStopper); halts && why != nil {
+	} else if _, halts := agent.(adapter.NextToolStopper); halts && why != nil {
 		why, onlyHalts = nil, true
 	}
 	if !session.Busy() || !session.Reports && session.Hosting.Terminal != "" {
@@ -59,7 +60,7 @@ func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
 	l := o.line(session.ID)
 	l.halting = true
 	l.stopped = true
-	if _, isPlugin := o.agents.Named(session.Agent).(core.Plugin); isPlugin && onlyHalts {
+	if _, isPlugin := o.agents.Named(session.Agent).(adapter.Plugin); isPlugin && onlyHalts {
 		l.order("")
 	}
 	o.mu.Unlock()
@@ -94,7 +95,7 @@ func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) erro
 // interrupt tells the agent once, unless another stop has just done so.
 func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) error {
 	agent := o.agents.Named(session.Agent)
-	_, isPlugin := agent.(core.Plugin)
+	_, isPlugin := agent.(adapter.Plugin)
 	o.mu.Lock()
 	if time.Since(l.stoppedAt) < stopPause {
 		o.mu.Unlock()
@@ -113,7 +114,7 @@ func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) e
 	case isPlugin || session.Hosting.Structured:
 		return core.NewMessage("talk.cannotReach")
 	}
-	return agent.(core.Stopper).Stop(ctx, session)
+	return agent.(adapter.Stopper).Stop(ctx, session)
 }
 
 // hasStopped waits for the end of the turn that is being stopped.
@@ -138,7 +139,7 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 
 // stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
 func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, cause error) error {
-	if _, halts := o.agents.Named(session.Agent).(core.NextToolStopper); halts && !session.Hosting.Structured {
+	if _, halts := o.agents.Named(session.Agent).(adapter.NextToolStopper); halts && !session.Hosting.Structured {
 		o.refuseRequests(ctx, session, true)
 		return core.NewMessage("talk.stopsLater", "Cause", cause)
 	}

@@ -8,17 +8,18 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 )
 
 // A stubborn agent can be told to stop, but only the test ends its turn.
 type stubborn struct {
-	core.Agent
+	adapter.Agent
 	agents.All
 	told *atomic.Int32
 }
 
-func (s stubborn) Named(string) core.Agent { return s }
+func (s stubborn) Named(string) adapter.Agent { return s }
 
 func (stubborn) Unstoppable(core.Session) *core.Message { return nil }
 

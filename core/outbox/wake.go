@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/translations"
 )
 
@@ -20,7 +21,7 @@ func (o *Outbox) asleep(ctx context.Context, session core.Session) *core.Message
 	if !session.Reports && session.Hosting.Terminal != "" && session.Transcript == "" {
 		return core.NewMessage("talk.notYet")
 	}
-	if waker, wakes := o.agents.Named(session.Agent).(core.Waker); wakes {
+	if waker, wakes := o.agents.Named(session.Agent).(adapter.Waker); wakes {
 		return waker.Asleep(ctx, o.Launcher.LoginHost(), session)
 	}
 	return core.NewMessage("talk.cannotReach")
@@ -58,7 +59,7 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 // It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id string) error {
 	l.forgetStop()
-	waker := o.agents.Named(session.Agent).(core.Waker)
+	waker := o.agents.Named(session.Agent).(adapter.Waker)
 	o.mu.Unlock()
 	err := waker.Wake(ctx, o.Launcher.LoginHost(), session, translations.T("talk.knock"))
 	o.mu.Lock()
@@ -76,9 +77,9 @@ func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id st
 // An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.OutboxItem, ownWay bool) error {
 	agent := o.agents.Named(session.Agent)
-	passage := core.AsFollowUp
-	if _, isPlugin := agent.(core.Plugin); ownWay || isPlugin {
-		passage = core.AsPrompt
+	passage := adapter.AsFollowUp
+	if _, isPlugin := agent.(adapter.Plugin); ownWay || isPlugin {
+		passage = adapter.AsPrompt
 	}
 	queued := message
 	words, err := o.word(&message, through(agent, passage))
@@ -97,7 +98,7 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 		return nil
 	}
 	o.mu.Unlock()
-	err = agent.(core.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
+	err = agent.(adapter.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
 	o.mu.Lock()
 	o.afterWake(l, queued, err)
 	return nil

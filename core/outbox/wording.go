@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/translations"
 )
 
@@ -16,28 +17,28 @@ const maxPrompt = 30000
 const maxQuoted = 7500
 
 // preserves reports whether a text reaches an agent's model unchanged.
-func preserves(agent core.Agent, passage core.DeliveryPath, text string) bool {
-	if passage == core.AsPrompt && len(text) > maxPrompt {
+func preserves(agent adapter.Agent, passage adapter.DeliveryPath, text string) bool {
+	if passage == adapter.AsPrompt && len(text) > maxPrompt {
 		return false
 	}
-	if preserver, ok := agent.(core.TextPreserver); ok {
+	if preserver, ok := agent.(adapter.TextPreserver); ok {
 		return preserver.Preserves(passage, text)
 	}
-	_, isPlugin := agent.(core.Plugin)
+	_, isPlugin := agent.(adapter.Plugin)
 	return isPlugin || len(text) <= core.MaxMessage
 }
 
 // through gives [preserves] for one agent and passage.
-func through(agent core.Agent, passage core.DeliveryPath) func(text string) bool {
+func through(agent adapter.Agent, passage adapter.DeliveryPath) func(text string) bool {
 	return func(text string) bool { return preserves(agent, passage, text) }
 }
 
 // onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
 // A file is no better there, since Gemini CLI reads none outside its project.
-func onlyAsFollowUp(agent core.Agent, message core.OutboxItem) bool {
+func onlyAsFollowUp(agent adapter.Agent, message core.OutboxItem) bool {
 	text := core.Framed(message.Text)
-	quotable := len(text) <= maxQuoted && preserves(agent, core.AsContext, text)
-	return !quotable && !preserves(agent, core.AsPrompt, text) && preserves(agent, core.AsFollowUp, text)
+	quotable := len(text) <= maxQuoted && preserves(agent, adapter.AsContext, text)
+	return !quotable && !preserves(agent, adapter.AsPrompt, text) && preserves(agent, adapter.AsFollowUp, text)
 }
 
 // word gives what an agent is sent for a message: its text, or else the path of a file that has it.
@@ -68,13 +69,13 @@ func wordsOf(message core.OutboxItem) string {
 
 // quoteFiled gives the text of the message whose file a prompt names, if the prompt's hook can carry it.
 // That saves the agent a tool, for which it might ask permission. It needs the lock.
-func (o *Outbox) quoteFiled(agent core.Agent, prompt core.Event, room int) string {
+func (o *Outbox) quoteFiled(agent adapter.Agent, prompt core.Event, room int) string {
 	for _, p := range o.parcels {
 		if p.Session != prompt.Session || !p.InFile() || !strings.Contains(prompt.Text, p.Path) {
 			continue
 		}
 		quoted := quote(p.Path, p.Text)
-		if len(quoted) <= room && preserves(agent, core.AsContext, quoted) {
+		if len(quoted) <= room && preserves(agent, adapter.AsContext, quoted) {
 			return quoted
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/chat"
 	"skerry/core/checkpoint"
 	"skerry/core/handoff"
@@ -69,7 +70,7 @@ type Service struct {
 
 // Parts are what the core is given from outside.
 type Parts struct {
-	Wires map[core.ChatFormat]core.ChatAPI
+	Wires map[core.ChatFormat]adapter.ChatAPI
 	// Page is the web app, and Word gives an alert's texts.
 	Page http.Handler
 	Word func(*core.Snapshot, core.Item) core.Alert
@@ -183,7 +184,7 @@ func (s *Service) Stop() error {
 func (s *Service) introduce(parts Parts) {
 	var metered []core.Identity
 	for _, agent := range s.setup.Agents.Connectors() {
-		if _, reports := agent.(core.LimitReporter); reports {
+		if _, reports := agent.(adapter.LimitReporter); reports {
 			metered = append(metered, agent.Identity())
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/test/agenttest"
 )
@@ -102,10 +103,10 @@ func (fromTheFuture) ActionName() string { return "from-the-future" }
 // buggy is every agent, and one more whose adapter panics.
 type buggy struct {
 	agents.All
-	core.Agent
+	adapter.Agent
 }
 
-func (b buggy) Named(name string) core.Agent {
+func (b buggy) Named(name string) adapter.Agent {
 	if name == "buggy" {
 		return b
 	}

@@ -6,24 +6,25 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // A step applies or reverts one patch.
 type step struct {
-	core.Patch
+	adapter.Patch
 	purpose string // tells receipts for one file apart
 	revert  bool
 }
 
-func (s Setup) hookSteps(connector core.Connector, in core.Installation) (steps []step) {
+func (s Setup) hookSteps(connector adapter.Connector, in adapter.Installation) (steps []step) {
 	for _, patch := range connector.Patches(s.Host, in) {
 		steps = append(steps, step{Patch: patch, purpose: "hooks"})
 	}
 	return steps
 }
 
-func (s Setup) questionSteps(connector core.Connector, in core.Installation) (steps []step) {
-	if questioner, ok := connector.(core.MCPConnector); ok {
+func (s Setup) questionSteps(connector adapter.Connector, in adapter.Installation) (steps []step) {
+	if questioner, ok := connector.(adapter.MCPConnector); ok {
 		for _, patch := range questioner.QuestionPatches(s.Host, in) {
 			steps = append(steps, step{Patch: patch, purpose: "questions"})
 		}
@@ -42,7 +43,7 @@ func reverted(steps []step) []step {
 }
 
 // stepsFor leaves out undoing what was never done, so that trouble in a file that Skerry has not touched stops nothing.
-func (s Setup) stepsFor(edit core.Edit, connector core.Connector, in core.Installation) []step {
+func (s Setup) stepsFor(edit core.Edit, connector adapter.Connector, in adapter.Installation) []step {
 	hooks, questions := s.hookSteps(connector, in), s.questionSteps(connector, in)
 	asked := slices.DeleteFunc(reverted(questions), func(st step) bool {
 		changes, _ := s.plan([]step{st})

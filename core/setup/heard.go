@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 )
 
@@ -29,7 +29,7 @@ func (s Setup) heardSinceChange(agent, settingsFile string) bool {
 }
 
 // Hear notes that they have sent one now. The note is a file, so that doctor can tell while Skerry is closed.
-func (s Setup) Hear(agent core.Connector) {
+func (s Setup) Hear(agent adapter.Connector) {
 	mark := s.heardMark(agent.Identity().Name)
 	now := time.Now()
 	if os.Chtimes(mark, now, now) != nil && os.MkdirAll(s.Home.Heard(), 0o700) == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
@@ -17,7 +18,7 @@ func (s Setup) portable() Setup {
 }
 
 // statusInEitherSpelling takes hooks that name the whole path for good ones, since they work on this machine.
-func (s Setup) statusInEitherSpelling(ctx context.Context, connector core.Connector) core.AgentStatus {
+func (s Setup) statusInEitherSpelling(ctx context.Context, connector adapter.Connector) core.AgentStatus {
 	status := s.portable().statusOf(ctx, connector)
 	if status.Health == core.NeedsReconnect {
 		return s.statusOf(ctx, connector)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/rules"
 	"skerry/platform/files"
 	"skerry/platform/paths"
@@ -24,14 +25,14 @@ const maxSettings = 32 << 20
 // Setup edits the settings of the agents on one host.
 type Setup struct {
 	Home   paths.Home
-	Host   core.Host
-	Agents core.Agents
+	Host   adapter.Host
+	Agents adapter.Agents
 }
 
 // ThisHost describes the machine as this process's user sees it.
-func ThisHost(home paths.Home) core.Host {
+func ThisHost(home paths.Home) adapter.Host {
 	userHome, _ := os.UserHomeDir() // without one, connectors find nothing
-	return core.Host{UserHome: userHome, Getenv: os.Getenv, Environ: os.Environ(), Hook: home.Hook()}
+	return adapter.Host{UserHome: userHome, Getenv: os.Getenv, Environ: os.Environ(), Hook: home.Hook()}
 }
 
 // Machine gives what rules need to know about the host.
@@ -66,7 +67,7 @@ func (s Setup) StatusOf(ctx context.Context, name string) (core.AgentStatus, err
 	return s.statusInEitherSpelling(ctx, connector), nil
 }
 
-func (s Setup) connector(name string) (core.Connector, error) {
+func (s Setup) connector(name string) (adapter.Connector, error) {
 	var names []string
 	for _, connector := range s.Agents.Connectors() {
 		if connector.Identity().Name == name {
@@ -77,9 +78,9 @@ func (s Setup) connector(name string) (core.Connector, error) {
 	return nil, core.NewMessage("setup.unknownAgent", "Name", name, "Names", strings.Join(names, ", "))
 }
 
-func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.AgentStatus {
+func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.AgentStatus {
 	in := connector.Find(ctx, s.Host)
-	status := core.AgentStatus{Identity: connector.Identity(), Support: core.SupportOf(connector), Approves: s.Host.Approvals[connector.Identity().Name], Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
+	status := core.AgentStatus{Identity: connector.Identity(), Support: adapter.SupportOf(connector), Approves: s.Host.Approvals[connector.Identity().Name], Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
 	missing, err := s.plan(s.stepsFor(core.Connecting, connector, in))
 	if err != nil {
 		status.Health, status.Detail = core.NeedsALook, core.MessageOf(err)
@@ -89,7 +90,7 @@ func (s Setup) statusOf(ctx context.Context, connector core.Connector) core.Agen
 	removals, err := s.plan(reverted(s.hookSteps(connector, in)))
 	hooked := err != nil || len(removals) > 0
 	status.Editable, status.Hooked = true, hooked
-	_, status.CanAsk = connector.(core.MCPConnector)
+	_, status.CanAsk = connector.(adapter.MCPConnector)
 	status.Questions = len(s.stepsFor(core.QuestionsOff, connector, in)) > 0
 	findings := connector.Examine(in, now.Data)
 	if in.Found || hooked {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // A Part is a piece of a transcript, ready to be stored.
@@ -19,7 +20,7 @@ type Part struct {
 	Skim bool
 	// OnlyWith is an earlier part without which this one is left out, or nil.
 	OnlyWith  *Part
-	Responses []core.Response
+	Responses []adapter.Response
 	// Describe is given the entries that were kept, unless the session is live. It is nil for what was skimmed before.
 	Describe func(*core.SessionRecord, []core.Entry) (keep bool)
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 func inMemory(t *testing.T) *Store {
@@ -17,8 +18,8 @@ func inMemory(t *testing.T) *Store {
 // partOf gives a part of session "s" with one prompt.
 func partOf(t *testing.T, s *Store, from, to int64, text string, at time.Time) *Part {
 	part := &Part{
-		Before:  Reading{Bookmark: core.Bookmark{Offset: from}},
-		Reading: Reading{Path: "t", Session: "s", Bookmark: core.Bookmark{Offset: to}},
+		Before:  Reading{Bookmark: adapter.Bookmark{Offset: from}},
+		Reading: Reading{Path: "t", Session: "s", Bookmark: adapter.Bookmark{Offset: to}},
 	}
 	must(t, s.SetEntries(part, []core.Entry{{Session: "s", Kind: core.Prompted, At: at, Text: text}}))
 	return part

@@ -5,7 +5,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 func hashOf(text string) int64 {
@@ -14,7 +14,7 @@ func hashOf(text string) int64 {
 }
 
 // claimResponses counts responses for a transcript, and notes in the reading those that another has had first.
-func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []core.Response, forgotten int64) error {
+func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []adapter.Response, forgotten int64) error {
 	own := hashOf(reading.Path)
 	claim := tx.Stmt(s.statements.claimResponse)
 	find := tx.Stmt(s.statements.findResponse)

@@ -6,17 +6,17 @@ import (
 	"errors"
 	"time"
 
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/store/database"
 )
 
 // A Reading says how far a transcript has been imported.
 type Reading struct {
-	Path     string        `json:"-"`
-	Session  string        `json:"-"`
-	Bookmark core.Bookmark `json:"bookmark"`
-	Size     int64         `json:"size"`             // of the file, when it was last read to its end
-	Through  time.Time     `json:"through,omitzero"` // its latest event
+	Path     string           `json:"-"`
+	Session  string           `json:"-"`
+	Bookmark adapter.Bookmark `json:"bookmark"`
+	Size     int64            `json:"size"`             // of the file, when it was last read to its end
+	Through  time.Time        `json:"through,omitzero"` // its latest event
 	// Skimmed is the offset up to which the file is in its session's row and in the tokens below.
 	// While the bookmark is before it, chapters add only their entries.
 	Skimmed int64 `json:"skimmed,omitempty"`

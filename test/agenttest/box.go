@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // Patience is how long a test waits for something that should happen. It guards against hangs and measures nothing.
@@ -25,7 +26,7 @@ type Box struct {
 	Home string
 	Env  []string
 	// Wires are those of a core that runs inside the test.
-	Wires map[core.ChatFormat]core.ChatAPI
+	Wires map[core.ChatFormat]adapter.ChatAPI
 }
 
 // NewBox makes a box that lasts as long as the test.

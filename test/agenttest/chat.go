@@ -4,24 +4,25 @@ import (
 	"context"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // A Wire stands for a chat's provider. It replies with Pieces until an empty one comes.
 type Wire struct {
-	Asked  chan core.ChatPrompt
+	Asked  chan adapter.ChatPrompt
 	Pieces chan string
 }
 
 // ChatWire makes one the provider of a core that is yet to start.
 func (b *Box) ChatWire() *Wire {
-	w := &Wire{Asked: make(chan core.ChatPrompt, 16), Pieces: make(chan string)}
-	b.Wires = map[core.ChatFormat]core.ChatAPI{core.OpenAIFormat: w}
+	w := &Wire{Asked: make(chan adapter.ChatPrompt, 16), Pieces: make(chan string)}
+	b.Wires = map[core.ChatFormat]adapter.ChatAPI{core.OpenAIFormat: w}
 	b.Write(".skerry/config.toml", "chat_provider = \"ollama\"\nmodels.ollama = \"small\"\n")
 	return w
 }
 
-// Reply implements [core.ChatAPI].
-func (w *Wire) Reply(ctx context.Context, _ core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
+// Reply implements [adapter.ChatAPI].
+func (w *Wire) Reply(ctx context.Context, _ adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
 	for w.Asked <- prompt; ; {
 		select {
 		case <-ctx.Done():
@@ -34,7 +35,7 @@ func (w *Wire) Reply(ctx context.Context, _ core.ChatServer, prompt core.ChatPro
 	}
 }
 
-// Models implements [core.ChatAPI].
-func (*Wire) Models(context.Context, core.ChatServer) ([]string, error) {
+// Models implements [adapter.ChatAPI].
+func (*Wire) Models(context.Context, adapter.ChatServer) ([]string, error) {
 	return []string{"small", "large"}, nil
 }

@@ -14,6 +14,7 @@ import (
 
 	"skerry/agents/hook"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/launch/terminal"
 	"skerry/core/remote/socket"
 	"skerry/core/service"
@@ -48,19 +49,19 @@ type Core struct {
 }
 
 // StartCore runs a core for the length of the test.
-func StartCore(t testing.TB, agents core.Agents) *Core {
+func StartCore(t testing.TB, agents adapter.Agents) *Core {
 	t.Helper()
 	return NewBox(t).StartCore(agents)
 }
 
 // StartCore runs a core on the box's home, until [Core.Quit] or the end of the test.
-func (b *Box) StartCore(agents core.Agents) *Core {
+func (b *Box) StartCore(agents adapter.Agents) *Core {
 	t := b.T
 	t.Helper()
 	c := &Core{Box: b}
 	c.Env = append(c.Env, "GORACE=atexit_sleep_ms=0")
 	c.home = paths.Home(c.Path(".skerry"))
-	host := core.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
+	host := adapter.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
 	linkHook(c.home.Hook())
 	var err error
 	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, service.Parts{Wires: b.Wires, Page: http.NotFoundHandler(), Word: present.Alert})

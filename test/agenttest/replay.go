@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/hub/live"
 )
@@ -17,7 +18,7 @@ import (
 type Replay struct {
 	*live.State
 	T     testing.TB
-	Agent core.Agent
+	Agent adapter.Agent
 	Env   map[string]string
 	Now   time.Time
 	// Denies names a command that the user denies as soon as it is asked about.
@@ -25,7 +26,7 @@ type Replay struct {
 }
 
 // NewReplay starts with no sessions, and a person watching.
-func NewReplay(t testing.TB, agent core.Agent) *Replay {
+func NewReplay(t testing.TB, agent adapter.Agent) *Replay {
 	r := &Replay{State: live.New(nil), T: t, Agent: agent, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	r.SetWait(time.Minute)
 	r.SetWatched(true, r.Now)

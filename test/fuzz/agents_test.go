@@ -13,6 +13,7 @@ import (
 	"skerry/agents"
 	"skerry/agents/aider"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/core/hub/live"
 	"skerry/test/agenttest"
@@ -94,9 +95,9 @@ func FuzzTranscript(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		agenttest.Must(t, os.WriteFile(path, append(bytes.Clone(data), '\n'), 0o600))
 		for _, name := range []string{"claude-code", "codex"} {
-			for chapter := (core.TranscriptPart{More: true}); ; {
+			for chapter := (adapter.TranscriptPart{More: true}); ; {
 				var err error
-				if chapter, err = (agents.All{}).Named(name).(core.TranscriptReader).ReadOn(path, chapter.Next); err != nil {
+				if chapter, err = (agents.All{}).Named(name).(adapter.TranscriptReader).ReadOn(path, chapter.Next); err != nil {
 					t.Fatal(err)
 				}
 				if _, err := json.Marshal([]any{chapter.Usage, chapter.Limits}); err != nil || !chapter.More && chapter.Next.Offset != int64(len(data)+1) {
@@ -114,7 +115,7 @@ func FuzzAiderSettings(f *testing.F) {
 	for _, seed := range []string{"", "\ufeffmodel: a # mine\r\nnotifications: true\r\nnotifications_command: say it\r\n", "---\nread:\n  - a\nnotifications: no"} {
 		f.Add([]byte(seed))
 	}
-	patch := aider.New().Patches(core.Host{}, core.Installation{SettingsFile: "f.yml", Hook: "/a/skerry-hook"})[0]
+	patch := aider.New().Patches(adapter.Host{}, adapter.Installation{SettingsFile: "f.yml", Hook: "/a/skerry-hook"})[0]
 	f.Fuzz(func(t *testing.T, before []byte) {
 		connected, err := patch.Apply(before)
 		if err != nil || bytes.Contains(before, []byte("# Skerry")) {

@@ -11,6 +11,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/test/agenttest"
 )
 
@@ -26,7 +27,7 @@ func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
 	for _, o := range others {
 		t.Run(o.name, func(t *testing.T) {
 			w, skerry := worldWith(t, o)
-			tour := &tour{world: w, other: o, Support: core.SupportOf(agents.All{}.Named(o.name))}
+			tour := &tour{world: w, other: o, Support: adapter.SupportOf(agents.All{}.Named(o.name))}
 			if version := w.Run("env", o.command, "--version"); !strings.Contains(version.Out+version.Err, tour.Tested) {
 				t.Fatalf("the table names %s, but this is %v", tour.Tested, version)
 			}

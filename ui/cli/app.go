@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/remote/socket"
 	"skerry/core/service"
 	"skerry/core/setup"
@@ -206,7 +207,7 @@ func (demoCommand) Run(r *run) error {
 	defer os.RemoveAll(dir)
 	// With no environment and this for a home, Settings cannot reach the user's real agents.
 	home := paths.Home(filepath.Join(dir, ".skerry"))
-	host := core.Host{UserHome: dir, Getenv: func(string) string { return "" }, Hook: home.Hook()}
+	host := adapter.Host{UserHome: dir, Getenv: func(string) string { return "" }, Hook: home.Hook()}
 	if err := errors.Join(home.Create(), config.Set(home.Config(), "setup_done", "true"), config.Set(home.Config(), "language", translations.Current())); err != nil {
 		return err
 	}

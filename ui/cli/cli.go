@@ -17,6 +17,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/remote/deploy"
 	"skerry/core/remote/socket"
 	"skerry/core/setup"
@@ -35,8 +36,8 @@ const (
 
 // Parts is what the command line is wired to.
 type Parts struct {
-	Agents core.Agents
-	Wires  map[core.ChatFormat]core.ChatAPI
+	Agents adapter.Agents
+	Wires  map[core.ChatFormat]adapter.ChatAPI
 	// CheckDisplay says why windows cannot be shown.
 	CheckDisplay func() error
 	// ShowWindows runs the app until it is quit or ctx ends.

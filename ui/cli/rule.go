@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/core/rules"
 	"skerry/core/setup"
@@ -61,7 +62,7 @@ func (c ruleAdd) Run(r *run) (err error) {
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
 		return err
 	}
-	if _, builtIn := r.Agents.Named(c.Agent).(core.Connector); c.Agent != "" && !builtIn {
+	if _, builtIn := r.Agents.Named(c.Agent).(adapter.Connector); c.Agent != "" && !builtIn {
 		complain(core.NewMessage("rule.otherAgent", "Name", c.Agent))
 	}
 	if c.JSON {

@@ -7,6 +7,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/shell"
 )
 
@@ -14,13 +15,13 @@ import (
 func Command(hook, agent string) []string { return shell.Arguments(hook, "--mcp", "--agent", agent) }
 
 // Patches gives those that list the server in a JSON file, under parent, with more fields that the agent wants.
-func Patches(path, parent string, host core.Host, agent string, more payload.Fields) []core.Patch {
+func Patches(path, parent string, host adapter.Host, agent string, more payload.Fields) []adapter.Patch {
 	command := Command(host.Hook, agent)
 	server := payload.Fields{"command": command[0], "args": command[1:]}
 	if maps.Copy(server, more); server["args"] == nil {
 		delete(server, "args")
 	}
-	return []core.Patch{settingsfile.Patch(path,
+	return []adapter.Patch{settingsfile.Patch(path,
 		func(d *settingsfile.Document) error { return d.SetMember(parent, core.ToolServer, server) },
 		func(d *settingsfile.Document) error { return d.RemoveMember(parent, core.ToolServer) })}
 }

@@ -13,6 +13,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/lazy"
 	"skerry/platform/paths"
@@ -24,7 +25,7 @@ var link string
 var linkImport = lazy.Regexp(`(?m)^import .* from "../plugin/link.js"\n`)
 
 // File gives the patch that installs a script, made whole. Some agents refuse one that exports more than its plugin.
-func File(path, script string, host core.Host) core.Patch {
+func File(path, script string, host adapter.Host) adapter.Patch {
 	socket, _ := json.Marshal(paths.Home(filepath.Dir(filepath.Dir(host.Hook))).Socket())
 	shared := strings.Replace(strings.ReplaceAll(link, "\nexport ", "\n"), `"SOCKET"`, string(socket), 1)
 	return settingsfile.Own(path, []byte("// "+settingsfile.Made+"\n"+shared+linkImport.ReplaceAllString(script, "")))
@@ -33,7 +34,7 @@ func File(path, script string, host core.Host) core.Patch {
 // Channel gives an adapter its answers.
 type Channel struct{}
 
-// Encode implements [core.Approver].
+// Encode implements [adapter.Approver].
 func (Channel) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Denied {
 		d.Reason = tools.Reason(nil, d)
@@ -41,29 +42,29 @@ func (Channel) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return payload.Reply(payload.Fields{"verdict": d.Verdict, "reason": d.Reason, "answers": d.Answers})
 }
 
-// Refuse implements [core.Approver].
+// Refuse implements [adapter.Approver].
 func (c Channel) Refuse(reason string) hookwire.Reply {
 	return c.Encode(hookwire.Call{}, core.Decision{Verdict: core.Denied, Reason: reason})
 }
 
-// Order implements [core.Plugin].
+// Order implements [adapter.Plugin].
 func (Channel) Order(message string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"message": message, "stop": message == ""})
 }
 
-// Brief implements [core.MessageReceiver].
+// Brief implements [adapter.MessageReceiver].
 func (Channel) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"context": text})
 }
 
-// FollowUp implements [core.MessageReceiver].
+// FollowUp implements [adapter.MessageReceiver].
 func (c Channel) FollowUp(text string) hookwire.Reply { return c.Order(text) }
 
-// MostFollowUps implements [core.MessageReceiver]. A message wakes it after its turn instead, which has no cap.
+// MostFollowUps implements [adapter.MessageReceiver]. A message wakes it after its turn instead, which has no cap.
 func (Channel) MostFollowUps() int { return 0 }
 
-// Examine implements [core.Connector].
-func (Channel) Examine(core.Installation, []byte) core.Findings { return core.Findings{} }
+// Examine implements [adapter.Connector].
+func (Channel) Examine(adapter.Installation, []byte) adapter.Findings { return adapter.Findings{} }
 
 // Events decodes what all scripts report alike.
 func Events(hook payload.Hook, table tools.Table) []core.Event {

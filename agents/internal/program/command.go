@@ -10,6 +10,7 @@ import (
 	"github.com/google/uuid"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
@@ -26,13 +27,13 @@ type Command struct {
 	Headless []string
 }
 
-// Identity implements [core.Agent].
+// Identity implements [adapter.Agent].
 func (c Command) Identity() core.Identity { return c.Is }
 
 // Installed gives the agent as found, with a settings file in or under a folder that tells of its use.
-func (c Command) Installed(host core.Host, folder string, file ...string) core.Installation {
+func (c Command) Installed(host adapter.Host, folder string, file ...string) adapter.Installation {
 	path := Find(host, c.Is.Name, c.Name)
-	return core.Installation{
+	return adapter.Installation{
 		Found: path != "" || files.Exists(folder), Program: path, Version: PackageVersion(path), Hook: host.Hook,
 		SettingsFile: filepath.Join(folder, filepath.Join(file...)),
 	}
@@ -56,7 +57,7 @@ func (c Command) Runs(p process.Info) bool {
 	})
 }
 
-// Locate implements [core.ProcessLocator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
+// Locate implements [adapter.ProcessLocator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
 func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !c.Runs(ancestors[0]) {
 		return core.Runner{}
@@ -84,8 +85,8 @@ type Mode struct {
 	Args []string
 }
 
-// Offer implements [core.Startable].
-func (s Starter) Offer(host core.Host) core.LaunchOption {
+// Offer implements [adapter.Startable].
+func (s Starter) Offer(host adapter.Host) core.LaunchOption {
 	offer := core.LaunchOption{Program: Find(host, s.Is.Name, s.Name), Model: s.Model != ""}
 	for _, mode := range s.Modes {
 		offer.Modes = append(offer.Modes, mode.Name)
@@ -93,9 +94,9 @@ func (s Starter) Offer(host core.Host) core.LaunchOption {
 	return offer
 }
 
-// Recipe implements [core.Launcher]. Images go by their paths, after the task.
-func (s Starter) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
-	r := core.LaunchCommand{Args: slices.Concat([]string{start.Program}, s.First, start.Extra), Env: s.Env, TaskLeft: s.Task == ""}
+// Recipe implements [adapter.Launcher]. Images go by their paths, after the task.
+func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+	r := adapter.LaunchCommand{Args: slices.Concat([]string{start.Program}, s.First, start.Extra), Env: s.Env, TaskLeft: s.Task == ""}
 	add := func(flag, value string) {
 		switch {
 		case flag == "" || value == "":
@@ -126,7 +127,7 @@ func (s Starter) Recipe(_ core.Host, start core.LaunchSpec) core.LaunchCommand {
 // BareWord matches a task that could be taken for a subcommand, even after "--".
 var BareWord = lazy.Regexp(`^[a-z][a-z-]*$`)
 
-// Gate implements [core.Launcher].
+// Gate implements [adapter.Launcher].
 func (s Starter) Gate(screen string) *core.Message {
 	return append(s.Gates, usualGates...).Find(screen)
 }
@@ -134,13 +135,13 @@ func (s Starter) Gate(screen string) *core.Message {
 var usualGates = Gates{{`(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, "gate.trust"}, {`(?i)\b(please|press \w+ to) (sign|log) ?in\b`, "gate.login"}}
 
 // Under gives a folder in the one that a variable names, or else in the home.
-func Under(host core.Host, variable, usual string, rest ...string) string {
+func Under(host adapter.Host, variable, usual string, rest ...string) string {
 	folder, _ := Folder(host, variable, usual)
 	return filepath.Join(folder, filepath.Join(rest...))
 }
 
 // AppData gives the folder in which desktop programs keep their settings.
-func AppData(host core.Host) string {
+func AppData(host adapter.Host) string {
 	switch host.System() {
 	case "darwin":
 		return filepath.Join(host.UserHome, "Library", "Application Support")

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/lazy"
 	"skerry/platform/pane"
 )
@@ -29,7 +30,7 @@ type Keys struct {
 	Escapes int
 }
 
-// Unstoppable implements [core.Stopper].
+// Unstoppable implements [adapter.Stopper].
 func (Keys) Unstoppable(session core.Session) *core.Message {
 	if !session.Runner.InPane() {
 		return core.NewMessage("talk.noPane")
@@ -37,7 +38,7 @@ func (Keys) Unstoppable(session core.Session) *core.Message {
 	return nil
 }
 
-// Stop implements [core.Stopper]. With vim keys on, one more Esc leaves insert mode first.
+// Stop implements [adapter.Stopper]. With vim keys on, one more Esc leaves insert mode first.
 func (k Keys) Stop(ctx context.Context, session core.Session) error {
 	terminal := PaneOf(session)
 	screen, err := terminal.Look(ctx)
@@ -65,8 +66,8 @@ var (
 	inNormalMode = lazy.Regexp(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
 )
 
-// Asleep implements [core.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
-func (k Keys) Asleep(ctx context.Context, _ core.Host, session core.Session) *core.Message {
+// Asleep implements [adapter.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
+func (k Keys) Asleep(ctx context.Context, _ adapter.Host, session core.Session) *core.Message {
 	if k.Unstoppable(session) != nil {
 		return core.NewMessage("talk.cannotWake")
 	}
@@ -119,22 +120,22 @@ func (k Keys) prepare(ctx context.Context, session core.Session) error {
 	return err
 }
 
-// Wake implements [core.Waker].
-func (k Keys) Wake(ctx context.Context, _ core.Host, session core.Session, text string) error {
+// Wake implements [adapter.Waker].
+func (k Keys) Wake(ctx context.Context, _ adapter.Host, session core.Session, text string) error {
 	if err := k.prepare(ctx, session); err != nil {
 		return err
 	}
 	return Submit(ctx, session, k.Input, text)
 }
 
-// RunCommand implements [core.CommandRunner].
+// RunCommand implements [adapter.CommandRunner].
 func (k Keys) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return k.Wake(ctx, core.Host{}, session, command)
+	return k.Wake(ctx, adapter.Host{}, session, command)
 }
 
-// Preserves implements [core.TextPreserver].
-func (Keys) Preserves(passage core.DeliveryPath, text string) bool {
-	return passage != core.AsPrompt || Pastable(text)
+// Preserves implements [adapter.TextPreserver].
+func (Keys) Preserves(passage adapter.DeliveryPath, text string) bool {
+	return passage != adapter.AsPrompt || Pastable(text)
 }
 
 // Submit is [Enter] with a space after the text. That closes any menu of completions, which would take the key.

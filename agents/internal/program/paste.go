@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/lazy"
 )
 
@@ -21,13 +21,13 @@ func Pastable(text string) bool {
 	return norm.NFC.IsNormalString(text) && !unpastable.MatchString(joinedEmoji.ReplaceAllString(text, ""))
 }
 
-// GeminiPreserves is [core.TextPreserver] for Gemini CLI and its fork.
+// GeminiPreserves is [adapter.TextPreserver] for Gemini CLI and its fork.
 // Their prompt rewrites the words around an "@", and they escape angle brackets in context.
-func GeminiPreserves(passage core.DeliveryPath, text string) bool {
+func GeminiPreserves(passage adapter.DeliveryPath, text string) bool {
 	switch passage {
-	case core.AsPrompt:
+	case adapter.AsPrompt:
 		return Pastable(text) && !strings.Contains(text, "@")
-	case core.AsContext:
+	case adapter.AsContext:
 		return !strings.ContainsAny(text, "<>")
 	default:
 		return true

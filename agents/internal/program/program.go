@@ -13,7 +13,7 @@ import (
 
 	"skerry/platform/process"
 
-	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
@@ -28,7 +28,7 @@ var versionPattern = lazy.Regexp(`\d+\.\d+\.\d+`)
 
 // Find gives the path of an agent's program, or "". SKERRY_NAME_BIN comes
 // first, then the settings, then a search for the command.
-func Find(host core.Host, agent, command string) string {
+func Find(host adapter.Host, agent, command string) string {
 	variable := "SKERRY_" + strings.ToUpper(strings.ReplaceAll(agent, "-", "_")) + "_BIN"
 	for _, named := range []string{host.Getenv(variable), host.Programs[agent]} {
 		if named != "" {
@@ -80,7 +80,7 @@ func numbers(version string) []int {
 }
 
 // Folder gives an agent's settings folder: the one that variable names, or the usual one in the home.
-func Folder(host core.Host, variable, usual string) (path string, exists bool) {
+func Folder(host adapter.Host, variable, usual string) (path string, exists bool) {
 	path = filepath.Join(host.UserHome, usual)
 	if named := host.Getenv(variable); named != "" {
 		path, _ = filepath.Abs(named)
@@ -90,7 +90,7 @@ func Folder(host core.Host, variable, usual string) (path string, exists bool) {
 }
 
 // ClaudeShell gives the dialect of hooks in Claude Code's format: on Windows, Git Bash's where that is installed.
-func ClaudeShell(host core.Host) shell.Dialect {
+func ClaudeShell(host adapter.Host) shell.Dialect {
 	if host.System() != "windows" {
 		return shell.Sh
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/tailscale/hujson"
 
 	"skerry/agents/internal/payload"
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // Patch makes a change to a JSON file, and the way back, from two edits.
-func Patch(path string, apply, revert func(*Document) error) core.Patch {
-	return core.Patch{
+func Patch(path string, apply, revert func(*Document) error) adapter.Patch {
+	return adapter.Patch{
 		File:   path,
 		Apply:  func(data []byte) ([]byte, error) { return Edit(path, data, apply) },
 		Revert: func(data []byte) ([]byte, error) { return Edit(path, data, revert) },

@@ -13,19 +13,20 @@ import (
 
 	"skerry/agents/internal/payload"
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/platform/lazy"
 	"skerry/platform/shell"
 )
 
 // Hooks gives the patch that keeps exactly these hooks of Skerry's in a file.
-func Hooks(path string, hooks []Hook) core.Patch {
+func Hooks(path string, hooks []Hook) adapter.Patch {
 	return Patch(path,
 		func(d *Document) error { return errors.Join(d.Install(hooks), d.Uninstall(CloseUp, hooks)) },
 		func(d *Document) error { return d.Uninstall(CloseUp, nil) })
 }
 
 // FlatHooks is [Hooks] for the shape {"hooks": {EVENT: [HANDLER]}}. A file that lacks the fields in top gets them, and keeps them.
-func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fields) core.Patch {
+func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fields) adapter.Patch {
 	return Patch(path, func(d *Document) error {
 		for _, name := range slices.Sorted(maps.Keys(top)) {
 			if d.top().find(name) < 0 {
@@ -84,7 +85,7 @@ func (n node) update(value any) {
 }
 
 // Member gives the patch for a top-level object that is all Skerry's.
-func Member(path, name string, value any) core.Patch {
+func Member(path, name string, value any) adapter.Patch {
 	return Patch(path, func(d *Document) error {
 		if at := d.top().find(name); at < 0 {
 			d.top().add(name, value)
@@ -99,9 +100,9 @@ func Member(path, name string, value any) core.Patch {
 }
 
 // Own gives the patch for a file that is all Skerry's, as its naming the hook or the socket shows. Another's of that name is left alone.
-func Own(path string, content []byte) core.Patch {
+func Own(path string, content []byte) adapter.Patch {
 	isOurs := func(data []byte) bool { return ownMark.Match(data) }
-	return core.Patch{
+	return adapter.Patch{
 		File: path, Own: true,
 		Apply: func(data []byte) ([]byte, error) {
 			if len(bytes.TrimSpace(data)) > 0 && !isOurs(data) {
@@ -124,7 +125,7 @@ const Made = "Made by Skerry, which replaces and removes this file."
 var ownMark = lazy.Regexp(regexp.QuoteMeta(Made) + `|^\s*\{[^{]*"hooks"(?s:.*)[/\\]skerry-hook(\.exe)?('|\\")? --agent`)
 
 // OwnJSON is [Own] for a file of hooks.
-func OwnJSON(path string, value any) core.Patch {
+func OwnJSON(path string, value any) adapter.Patch {
 	var content bytes.Buffer
 	encoder := json.NewEncoder(&content)
 	encoder.SetEscapeHTML(false)
@@ -134,10 +135,10 @@ func OwnJSON(path string, value any) core.Patch {
 }
 
 // Strict says why an agent that takes only standard JSON, or that and comments, would not load its settings.
-func Strict(path string, settings []byte, agent string, comments bool) (payload.Fields, core.Findings) {
+func Strict(path string, settings []byte, agent string, comments bool) (payload.Fields, adapter.Findings) {
 	d, err := Parse(path, settings)
 	if err != nil {
-		return nil, core.Findings{Obstacle: core.MessageOf(err)}
+		return nil, adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
 	if comments {
 		for v := range d.root.All() {
@@ -151,9 +152,9 @@ func Strict(path string, settings []byte, agent string, comments bool) (payload.
 		}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return d.Fields(), core.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", path, "Line", line, "Agent", agent)}
+		return d.Fields(), adapter.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", path, "Line", line, "Agent", agent)}
 	}
-	return d.Fields(), core.Findings{}
+	return d.Fields(), adapter.Findings{}
 }
 
 // blanked keeps a nil one nil, since that is how a trailing comma is told.

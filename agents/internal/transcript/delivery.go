@@ -7,7 +7,7 @@ import (
 	"skerry/core"
 )
 
-// DeliveryChecker implements [core.DeliveryChecker] for any transcript whose records have a timestamp.
+// DeliveryChecker implements [adapter.DeliveryChecker] for any transcript whose records have a timestamp.
 type DeliveryChecker struct{}
 
 // Sent gives all the texts of each record.

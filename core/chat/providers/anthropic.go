@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 
 type anthropicWire struct{}
 
-func anthropicAPI(server core.ChatServer) api {
+func anthropicAPI(server adapter.ChatServer) api {
 	headers := map[string]string{"Anthropic-Version": anthropicVersion, "Authorization": "Bearer " + server.Key}
 	return api{address: server.Address, headers: headers}
 }
@@ -29,7 +29,7 @@ type anthropicEvent struct {
 	}
 }
 
-func (anthropicWire) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
+func (anthropicWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
 	var messages []fields
 	for i, text := range prompt.Messages {
 		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": anthropicText(text)})
@@ -52,7 +52,7 @@ func (anthropicWire) Reply(ctx context.Context, server core.ChatServer, prompt c
 	return ending(reason, "max_tokens", "end_turn", "stop_sequence")
 }
 
-func (anthropicWire) Models(ctx context.Context, server core.ChatServer) ([]string, error) {
+func (anthropicWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var list modelList
 	err := anthropicAPI(server).get(ctx, "/v1/models?limit=1000", &list)
 	return list.names(), err

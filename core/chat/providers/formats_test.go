@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/chat/providers"
 	"skerry/test/agenttest"
 )
@@ -19,9 +20,9 @@ func reply(t *testing.T, format core.ChatFormat, model string, serve http.Handle
 	server := httptest.NewServer(serve)
 	defer server.Close()
 	var text strings.Builder
-	prompt := core.ChatPrompt{Model: model, System: "S", Messages: []string{"Q1", "A1", "Q2"}}
+	prompt := adapter.ChatPrompt{Model: model, System: "S", Messages: []string{"Q1", "A1", "Q2"}}
 	say := func(piece string) { text.WriteString(piece) }
-	err := providers.All()[format].Reply(t.Context(), core.ChatServer{Address: server.URL + "/", Key: "k"}, prompt, say)
+	err := providers.All()[format].Reply(t.Context(), adapter.ChatServer{Address: server.URL + "/", Key: "k"}, prompt, say)
 	return text.String(), err
 }
 

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 type googleWire struct{}
 
-func googleAPI(server core.ChatServer) api {
+func googleAPI(server adapter.ChatServer) api {
 	return api{address: server.Address, headers: map[string]string{"X-Goog-Api-Key": server.Key}}
 }
 
@@ -41,7 +41,7 @@ type googleEvent struct {
 	PromptFeedback struct{ BlockReason string }
 }
 
-func (googleWire) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
+func (googleWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
 	var contents []fields
 	for i, text := range prompt.Messages {
 		contents = append(contents, googleContent(roleOf(i, "model"), text))
@@ -68,7 +68,7 @@ func (googleWire) Reply(ctx context.Context, server core.ChatServer, prompt core
 	return ending(reason, "MAX_TOKENS", "STOP")
 }
 
-func (googleWire) Models(ctx context.Context, server core.ChatServer) ([]string, error) {
+func (googleWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var list struct {
 		Models []struct {
 			Name    string

@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"strings"
 
-	"skerry/core"
+	"skerry/core/adapter"
 )
 
 type openAIWire struct{}
 
-func openAIAPI(server core.ChatServer) api {
+func openAIAPI(server adapter.ChatServer) api {
 	if server.Key == "" { // as for a server on this machine
 		return api{address: server.Address}
 	}
@@ -25,7 +25,7 @@ type openAIEvent struct {
 	}
 }
 
-func (openAIWire) Reply(ctx context.Context, server core.ChatServer, prompt core.ChatPrompt, say func(string)) error {
+func (openAIWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
 	messages := []fields{{"role": "system", "content": prompt.System}}
 	for i, text := range prompt.Messages {
 		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": text})
@@ -59,7 +59,7 @@ func textOf(content json.RawMessage) string {
 	return text.String()
 }
 
-func (openAIWire) Models(ctx context.Context, server core.ChatServer) ([]string, error) {
+func (openAIWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var body json.RawMessage
 	if err := openAIAPI(server).get(ctx, "/models", &body); err != nil {
 		return nil, err

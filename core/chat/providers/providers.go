@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/adapter"
 )
 
 // All gives one for each format.
-func All() map[core.ChatFormat]core.ChatAPI {
-	return map[core.ChatFormat]core.ChatAPI{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
+func All() map[core.ChatFormat]adapter.ChatAPI {
+	return map[core.ChatFormat]adapter.ChatAPI{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
 }
 
 // fields is an object in a request's JSON.
@@ -37,7 +38,7 @@ func (l modelList) names() []string {
 }
 
 // refusal takes the message out of the usual JSON for an error.
-func refusal(status int, body string) *core.ChatError {
+func refusal(status int, body string) *adapter.ChatError {
 	var parsed struct {
 		Message string
 		Code    any // Google repeats the status here, which is the only place for it in a stream
@@ -50,7 +51,7 @@ func refusal(status int, body string) *core.ChatError {
 	if code, isNumber := parsed.Code.(float64); isNumber && status == 0 {
 		status = int(code)
 	}
-	return &core.ChatError{Status: status, Text: cmp.Or(parsed.Message, body)}
+	return &adapter.ChatError{Status: status, Text: cmp.Or(parsed.Message, body)}
 }
 
 // ending gives the error for the reason that a stream gave for its end, if it gave one.

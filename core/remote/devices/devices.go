@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/hub"
 	"skerry/core/remote/link"
 	"skerry/core/remote/pairings"
@@ -28,7 +29,7 @@ const pace = 250 * time.Millisecond
 type Devices struct {
 	Hub      *hub.Hub
 	Pairings *pairings.Store
-	Host     func() core.Host
+	Host     func() adapter.Host
 	// Page is the web app, for the direct route. Subscribed is told whether any device wants alerts.
 	Page       http.Handler
 	Subscribed func(bool)

@@ -1,4 +1,4 @@
-package core
+package adapter
 
 import (
 	"path"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"skerry/core"
 	"skerry/platform/files"
 )
 
@@ -89,7 +90,7 @@ func (h Host) WithAccount(agent Agent, folder string) Host {
 }
 
 // WithAccountOf is [Host.WithAccount] for the account that a session of the agent has used.
-func (h Host) WithAccountOf(agent Agent, session Facts) Host {
+func (h Host) WithAccountOf(agent Agent, session core.Facts) Host {
 	if session.Account == "" {
 		return h.WithAccount(agent, AccountOf(agent, nil, session.Transcript))
 	}
@@ -97,7 +98,7 @@ func (h Host) WithAccountOf(agent Agent, session Facts) Host {
 }
 
 // MarkLimits says which account some limits are of, unless it is the usual one.
-func (h Host) MarkLimits(agent Agent, folder string, limits []Limit) {
+func (h Host) MarkLimits(agent Agent, folder string, limits []core.Limit) {
 	if len(limits) == 0 || h.IsUsualAccount(agent, folder) {
 		return
 	}
