@@ -5,13 +5,21 @@ import (
 	"time"
 )
 
+func init() {
+	declare(Subscribe{}, Presence{}, Seen{}, TestAlert{})
+}
+
 // Subscribe says how the calling device wants to be alerted. The zero Subscribe is not at all.
 type Subscribe struct {
+	forDevices
 	Push WebPush `json:"push,omitzero"`
 	// Ntfy is a topic's address. It is told only that something waits, unless Details is set.
 	Ntfy    string `json:"ntfy,omitempty"`
 	Details bool   `json:"details,omitempty"`
 }
+
+// ActionName implements [Action].
+func (Subscribe) ActionName() string { return "subscribe" }
 
 // WebPush is a browser's subscription. That is bound to one sender's key, so the browser makes the key and gives it to each workstation.
 type WebPush struct {
@@ -29,18 +37,29 @@ const PresenceEvery = time.Minute
 
 // Presence says whether the user is at a desktop, and which sessions they are looking at there.
 type Presence struct {
+	forDevices
 	Desk    string   `json:"desk"` // any id of its own
 	AtDesk  bool     `json:"at_desk"`
 	Looking []string `json:"looking,omitempty"`
 }
 
+// ActionName implements [Action].
+func (Presence) ActionName() string { return "presence" }
+
 // Seen says that these items of the inbox have been on a phone's screen, which puts their alerts off.
 type Seen struct {
+	forDevices
 	Items []string `json:"items"`
 }
 
+// ActionName implements [Action].
+func (Seen) ActionName() string { return "seen" }
+
 // TestAlert sends the calling device one.
-type TestAlert struct{}
+type TestAlert struct{ forDevices }
+
+// ActionName implements [Action].
+func (TestAlert) ActionName() string { return "test-alert" }
 
 // An Alert is what a push carries.
 type Alert struct {
@@ -79,15 +98,3 @@ func (q QuietHours) Cover(moment time.Time) bool {
 	}
 	return valid && now >= from && now < to
 }
-
-// ActionName implements [Action].
-func (Subscribe) ActionName() string { return "subscribe" }
-
-// ActionName implements [Action].
-func (Presence) ActionName() string { return "presence" }
-
-// ActionName implements [Action].
-func (Seen) ActionName() string { return "seen" }
-
-// ActionName implements [Action].
-func (TestAlert) ActionName() string { return "test-alert" }

@@ -4,6 +4,21 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		Providers{},
+		FindKey{},
+		SetKey{},
+		Models{},
+		ChatContext{},
+		Chats{},
+		OpenChat{},
+		AskChat{},
+		StopChat{},
+		DeleteChat{},
+	)
+}
+
 // MaxQuestion is the longest message in a chat, in bytes.
 const MaxQuestion = 32_000
 
@@ -38,6 +53,9 @@ type Provider struct {
 // Providers asks for them all. The first is the default.
 type Providers struct{ answer[[]Provider] }
 
+// QueryName implements [Query].
+func (Providers) QueryName() string { return "providers" }
+
 // KeyPlace says where a provider's key is, if anywhere.
 type KeyPlace string
 
@@ -53,17 +71,26 @@ type FindKey struct {
 	Provider string `json:"provider"`
 }
 
+// QueryName implements [Query].
+func (FindKey) QueryName() string { return "find-key" }
+
 // SetKey puts a provider's key in the system's keyring, or with none takes it out.
 type SetKey struct {
 	Provider string `json:"provider"`
 	Key      string `json:"key"`
 }
 
+// ActionName implements [Action].
+func (SetKey) ActionName() string { return "set-key" }
+
 // Models asks a provider for its models.
 type Models struct {
 	answer[[]string]
 	Provider string `json:"provider"`
 }
+
+// QueryName implements [Query].
+func (Models) QueryName() string { return "models" }
 
 // A Topic is what a chat is about: a session, a project's folder, a day, or with none of them nothing.
 type Topic struct {
@@ -77,6 +104,20 @@ type Topic struct {
 type ChatContext struct {
 	answer[Briefing]
 	Topic Topic `json:"topic"`
+}
+
+// QueryName implements [Query].
+func (ChatContext) QueryName() string { return "chat-context" }
+
+// TargetID implements [Targeted].
+func (q ChatContext) TargetID() string { return q.Topic.Session }
+
+// DeviceAccess lets a device ask about one session, but not about a whole project.
+func (q ChatContext) DeviceAccess() DeviceAccess {
+	if q.Topic.Session == "" {
+		return NoDevice
+	}
+	return AnyDevice
 }
 
 // A Chat is a saved conversation with a model.
@@ -104,11 +145,17 @@ type Exchange struct {
 // Chats asks for the saved ones, latest first and without their exchanges.
 type Chats struct{ answer[[]Chat] }
 
+// QueryName implements [Query].
+func (Chats) QueryName() string { return "chats" }
+
 // OpenChat asks for the whole of one.
 type OpenChat struct {
 	answer[Chat]
 	Chat string `json:"chat"`
 }
+
+// QueryName implements [Query].
+func (OpenChat) QueryName() string { return "open-chat" }
 
 // AskChat sends a question to the provider in the settings. A new id starts a chat.
 type AskChat struct {
@@ -119,10 +166,16 @@ type AskChat struct {
 	Context string `json:"context,omitempty"`
 }
 
+// ActionName implements [Action].
+func (AskChat) ActionName() string { return "ask-chat" }
+
 // StopChat ends a reply, and keeps what has come of it.
 type StopChat struct {
 	Chat string `json:"chat"`
 }
+
+// ActionName implements [Action].
+func (StopChat) ActionName() string { return "stop-chat" }
 
 // DeleteChat removes one for good.
 type DeleteChat struct {
@@ -130,31 +183,4 @@ type DeleteChat struct {
 }
 
 // ActionName implements [Action].
-func (SetKey) ActionName() string { return "set-key" }
-
-// ActionName implements [Action].
-func (AskChat) ActionName() string { return "ask-chat" }
-
-// ActionName implements [Action].
-func (StopChat) ActionName() string { return "stop-chat" }
-
-// ActionName implements [Action].
 func (DeleteChat) ActionName() string { return "delete-chat" }
-
-// QueryName implements [Query].
-func (Providers) QueryName() string { return "providers" }
-
-// QueryName implements [Query].
-func (FindKey) QueryName() string { return "find-key" }
-
-// QueryName implements [Query].
-func (Models) QueryName() string { return "models" }
-
-// QueryName implements [Query].
-func (ChatContext) QueryName() string { return "chat-context" }
-
-// QueryName implements [Query].
-func (Chats) QueryName() string { return "chats" }
-
-// QueryName implements [Query].
-func (OpenChat) QueryName() string { return "open-chat" }

@@ -13,10 +13,15 @@ type Client interface {
 	Watch(ctx context.Context, as Audience) (<-chan Snapshot, error)
 	// Send carries out a command. Sending the same one again changes nothing.
 	Send(ctx context.Context, command Command) error
-	// Ask stores the answer to query in the value that answer points to. [Ask] is the typed form.
-	Ask(ctx context.Context, query Query, answer any) error
+	Asker
 	// Open shows the terminal of a session that Skerry started, at this size, until the stream is closed.
 	Open(ctx context.Context, session string, size Size) (Stream, error)
+}
+
+// An Asker answers queries.
+type Asker interface {
+	// Ask stores the answer to query in the value that answer points to. [Ask] is the typed form.
+	Ask(ctx context.Context, query Query, answer any) error
 }
 
 // Audience says who sees a watcher's snapshots.
@@ -54,7 +59,7 @@ func Do(ctx context.Context, client Client, action Action) error {
 }
 
 // Ask gives the answer to query.
-func Ask[A any](ctx context.Context, client Client, query QueryFor[A]) (A, error) {
+func Ask[A any](ctx context.Context, client Asker, query QueryFor[A]) (A, error) {
 	var answer A
 	err := client.Ask(ctx, query, &answer)
 	return answer, err

@@ -2,6 +2,19 @@ package core
 
 import "time"
 
+func init() {
+	declare(
+		Invite{},
+		ChangeDevice{},
+		Revoke{},
+		Join{},
+		Leave{},
+		Reconnect{},
+		Upload{},
+		Uploaded{},
+	)
+}
+
 // A Workstation is a running Skerry, as other devices know it.
 type Workstation struct {
 	Name string `json:"name"`
@@ -82,6 +95,9 @@ type Invite struct {
 	Listen string `json:"listen,omitempty"`
 }
 
+// QueryName implements [Query].
+func (Invite) QueryName() string { return "invite" }
+
 // An Invitation pairs one device, once. It is a secret.
 type Invitation struct {
 	Link    string     `json:"link"`
@@ -98,10 +114,16 @@ type ChangeDevice struct {
 	Terminal TerminalRight `json:"terminal,omitempty"`
 }
 
+// ActionName implements [Action].
+func (ChangeDevice) ActionName() string { return "change-device" }
+
 // Revoke unpairs a device, and ends its connections.
 type Revoke struct {
 	Device string `json:"device"`
 }
+
+// ActionName implements [Action].
+func (Revoke) ActionName() string { return "revoke" }
 
 // Join shows another workstation's sessions here.
 type Join struct {
@@ -111,13 +133,22 @@ type Join struct {
 	As string `json:"as,omitempty"`
 }
 
+// ActionName implements [Action].
+func (Join) ActionName() string { return "join" }
+
 // Leave stops showing a machine's sessions.
 type Leave struct {
 	Machine string `json:"machine"`
 }
 
+// ActionName implements [Action].
+func (Leave) ActionName() string { return "leave" }
+
 // Reconnect tries the machines that are offline now, and not at their next turn.
 type Reconnect struct{}
+
+// ActionName implements [Action].
+func (Reconnect) ActionName() string { return "reconnect" }
 
 // Limits on a file from another device, in bytes.
 const (
@@ -127,38 +158,22 @@ const (
 
 // Upload adds to a file that another device is about to give to a session.
 type Upload struct {
+	forDevices
 	ID     string `json:"id"`
 	Name   string `json:"name"`
 	Offset int64  `json:"offset"`
 	Data   []byte `json:"data"`
 }
 
-// Uploaded asks for the path of an [Upload], which lasts for an hour.
-type Uploaded struct {
-	answer[string]
-	ID string `json:"id"`
-}
-
-// ActionName implements [Action].
-func (ChangeDevice) ActionName() string { return "change-device" }
-
-// ActionName implements [Action].
-func (Revoke) ActionName() string { return "revoke" }
-
-// ActionName implements [Action].
-func (Join) ActionName() string { return "join" }
-
-// ActionName implements [Action].
-func (Leave) ActionName() string { return "leave" }
-
-// ActionName implements [Action].
-func (Reconnect) ActionName() string { return "reconnect" }
-
 // ActionName implements [Action].
 func (Upload) ActionName() string { return "upload" }
 
-// QueryName implements [Query].
-func (Invite) QueryName() string { return "invite" }
+// Uploaded asks for the path of an [Upload], which lasts for an hour.
+type Uploaded struct {
+	forDevices
+	answer[string]
+	ID string `json:"id"`
+}
 
 // QueryName implements [Query].
 func (Uploaded) QueryName() string { return "uploaded" }

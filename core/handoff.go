@@ -6,6 +6,16 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		Brief{},
+		HandOff{},
+		ReturnFindings{},
+		Projects{},
+		Graph{},
+	)
+}
+
 // ReviewMode is the permission mode of a review, which cannot write.
 const ReviewMode = "review"
 
@@ -39,10 +49,17 @@ func (s *Session) Relation(kind EventKind) (latest Relation) {
 
 // Brief asks what another agent would be told of a session, to take it over or to review it.
 type Brief struct {
+	forDevices
 	answer[Briefing]
 	Session string `json:"session"`
 	Review  bool   `json:"review,omitempty"`
 }
+
+// QueryName implements [Query].
+func (Brief) QueryName() string { return "brief" }
+
+// TargetID implements [Targeted].
+func (q Brief) TargetID() string { return q.Session }
 
 // A Briefing is text for another vendor's model, as a person may read and edit it. It is marked as untrusted when it is sent.
 type Briefing struct {
@@ -52,6 +69,7 @@ type Briefing struct {
 
 // HandOff starts another agent on a session's work, in its folder.
 type HandOff struct {
+	forDevices
 	Ticket  string `json:"ticket"` // for [Launched]
 	Session string `json:"session"`
 	Agent   string `json:"agent"`
@@ -62,10 +80,23 @@ type HandOff struct {
 	Stop bool `json:"stop,omitempty"`
 }
 
+// ActionName implements [Action].
+func (HandOff) ActionName() string { return "hand-off" }
+
+// TargetID implements [Targeted].
+func (a HandOff) TargetID() string { return a.Session }
+
 // ReturnFindings sends a review's latest reply to the session that it is of.
 type ReturnFindings struct {
+	forDevices
 	Review string `json:"review"`
 }
+
+// ActionName implements [Action].
+func (ReturnFindings) ActionName() string { return "return-findings" }
+
+// TargetID implements [Targeted].
+func (a ReturnFindings) TargetID() string { return a.Review }
 
 // A SharedCheckout is two agents in one checkout, before the user has said whether they may share context.
 type SharedCheckout struct {
@@ -82,6 +113,9 @@ func SetSharing(on bool) Action {
 // Projects asks for those that have had sessions, latest first.
 type Projects struct{ answer[[]Project] }
 
+// QueryName implements [Query].
+func (Projects) QueryName() string { return "projects" }
+
 // A Project is a repository with all of its worktrees, or else a folder.
 type Project struct {
 	Folder string    `json:"folder"`
@@ -96,6 +130,9 @@ type Graph struct {
 	Before int64  `json:"before,omitempty"`
 	Limit  int    `json:"limit"`
 }
+
+// QueryName implements [Query].
+func (Graph) QueryName() string { return "graph" }
 
 // A GraphPage is a run of nodes, oldest first.
 type GraphPage struct {
@@ -128,18 +165,3 @@ type ToolUse struct {
 	Commands []string `json:"commands,omitempty"` // the latest few
 	Files    []string `json:"files,omitempty"`    // the first few that were changed
 }
-
-// ActionName implements [Action].
-func (HandOff) ActionName() string { return "hand-off" }
-
-// ActionName implements [Action].
-func (ReturnFindings) ActionName() string { return "return-findings" }
-
-// QueryName implements [Query].
-func (Brief) QueryName() string { return "brief" }
-
-// QueryName implements [Query].
-func (Projects) QueryName() string { return "projects" }
-
-// QueryName implements [Query].
-func (Graph) QueryName() string { return "graph" }

@@ -4,6 +4,17 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		PauseImport{},
+		FindSession{},
+		History{},
+		Timeline{},
+		Search{},
+		Day{},
+	)
+}
+
 // Progress says how far the import of earlier conversations has come. The zero Progress is none under way.
 type Progress struct {
 	Done   int  `json:"done"`
@@ -16,24 +27,39 @@ type PauseImport struct {
 	Paused bool `json:"paused"`
 }
 
+// ActionName implements [Action].
+func (PauseImport) ActionName() string { return "pause-import" }
+
 // FindSession asks for a session, live or past.
 type FindSession struct {
+	forDevices
 	answer[Session]
 	Session string `json:"session"` // an id, or a unique prefix of one
 }
+
+// QueryName implements [Query].
+func (FindSession) QueryName() string { return "find-session" }
+
+// TargetID implements [Targeted].
+func (q FindSession) TargetID() string { return q.Session }
 
 // MaxPage is the most rows that one query gives.
 const MaxPage = 500
 
 // History asks for the sessions that have ended, latest first.
 type History struct {
+	forDevices
 	answer[[]Session]
 	Skip  int `json:"skip,omitempty"`
 	Limit int `json:"limit"`
 }
 
+// QueryName implements [Query].
+func (History) QueryName() string { return "history" }
+
 // Timeline asks for a page of a session's log: its end, unless its start or an entry's Seq is given.
 type Timeline struct {
+	forDevices
 	answer[TimelinePage]
 	Session string `json:"session"`
 	Before  int64  `json:"before,omitempty"`
@@ -41,6 +67,12 @@ type Timeline struct {
 	First   bool   `json:"first,omitempty"`
 	Limit   int    `json:"limit"`
 }
+
+// QueryName implements [Query].
+func (Timeline) QueryName() string { return "timeline" }
+
+// TargetID implements [Targeted].
+func (q Timeline) TargetID() string { return q.Session }
 
 // A TimelinePage is a run of entries, oldest first.
 type TimelinePage struct {
@@ -50,10 +82,14 @@ type TimelinePage struct {
 
 // Search asks for the prompts, replies, commands and paths that hold every word of a text, latest first.
 type Search struct {
+	forDevices
 	answer[[]Hit]
 	Text  string `json:"text"`
 	Limit int    `json:"limit"`
 }
+
+// QueryName implements [Query].
+func (Search) QueryName() string { return "search" }
 
 // A Hit is one entry that a search has found.
 type Hit struct {
@@ -74,6 +110,9 @@ type Day struct {
 	From time.Time `json:"from"`
 	To   time.Time `json:"to"`
 }
+
+// QueryName implements [Query].
+func (Day) QueryName() string { return "day" }
 
 // DayOf gives the query for the day of a moment, in its own time zone.
 func DayOf(moment time.Time) Day {
@@ -142,21 +181,3 @@ func (r *DayReport) Session(id string) DaySession {
 	}
 	return DaySession{}
 }
-
-// ActionName implements [Action].
-func (PauseImport) ActionName() string { return "pause-import" }
-
-// QueryName implements [Query].
-func (FindSession) QueryName() string { return "find-session" }
-
-// QueryName implements [Query].
-func (History) QueryName() string { return "history" }
-
-// QueryName implements [Query].
-func (Timeline) QueryName() string { return "timeline" }
-
-// QueryName implements [Query].
-func (Search) QueryName() string { return "search" }
-
-// QueryName implements [Query].
-func (Day) QueryName() string { return "day" }

@@ -5,6 +5,20 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		Launch{},
+		Launched{},
+		Launchable{},
+		TaskToCopy{},
+		Resume{},
+		End{},
+		ForgetLost{},
+		Recordings{},
+		RecordingPart{},
+	)
+}
+
 // MaxTask is the longest task, in bytes. Systems take one argument of not much more.
 const MaxTask = 100_000
 
@@ -79,6 +93,7 @@ func (s Size) Bounded() Size {
 
 // Launch starts a session.
 type Launch struct {
+	forDevices
 	Ticket   string        `json:"ticket"` // for [Launched]
 	Machine  string        `json:"machine,omitempty"`
 	Agent    string        `json:"agent"`
@@ -92,17 +107,31 @@ type Launch struct {
 	From string `json:"from,omitempty"`
 }
 
+// ActionName implements [Action].
+func (Launch) ActionName() string { return "launch" }
+
 // Launched asks for the session that a [Launch] has started.
 type Launched struct {
+	forDevices
 	answer[Session]
 	Ticket string `json:"ticket"`
 }
 
+// QueryName implements [Query].
+func (Launched) QueryName() string { return "launched" }
+
+// TargetID implements [Targeted].
+func (q Launched) TargetID() string { return q.Ticket }
+
 // Launchable asks what can be started, and where.
 type Launchable struct {
+	forDevices
 	answer[LaunchMenu]
 	Machine string `json:"machine,omitempty"`
 }
+
+// QueryName implements [Query].
+func (Launchable) QueryName() string { return "launchable" }
 
 // A LaunchMenu lists the agents and the projects, each most recently used first.
 type LaunchMenu struct {
@@ -117,27 +146,54 @@ type LaunchMenu struct {
 // TaskToCopy asks for the latest task that its agent could not be given.
 type TaskToCopy struct{ answer[string] }
 
+// QueryName implements [Query].
+func (TaskToCopy) QueryName() string { return "task-to-copy" }
+
 // Resume goes on with a conversation that has ended, in its own folder.
 type Resume struct {
+	forDevices
 	Session string `json:"session"`
 }
 
+// ActionName implements [Action].
+func (Resume) ActionName() string { return "resume" }
+
+// TargetID implements [Targeted].
+func (a Resume) TargetID() string { return a.Session }
+
 // End ends a session that Skerry started, for good, and removes its worktree if no work would be lost.
 type End struct {
+	forDevices
 	Session string `json:"session"`
 }
+
+// ActionName implements [Action].
+func (End) ActionName() string { return "end" }
+
+// TargetID implements [Targeted].
+func (a End) TargetID() string { return a.Session }
 
 // ErrWorktreeKept means that a session has ended, but its worktree is still there.
 var ErrWorktreeKept = &Message{Key: "worktree.kept"}
 
 // ForgetLost declines to bring back the sessions that were lost.
-type ForgetLost struct{}
+type ForgetLost struct{ forDevices }
+
+// ActionName implements [Action].
+func (ForgetLost) ActionName() string { return "forget-lost" }
 
 // Recordings asks for a session's, oldest first.
 type Recordings struct {
+	forTerminalDevices
 	answer[[]Recording]
 	Session string `json:"session"`
 }
+
+// QueryName implements [Query].
+func (Recordings) QueryName() string { return "recordings" }
+
+// TargetID implements [Targeted].
+func (q Recordings) TargetID() string { return q.Session }
 
 // A Recording is one file in the asciicast v2 format.
 type Recording struct {
@@ -148,35 +204,15 @@ type Recording struct {
 
 // RecordingPart asks for some of a recording's bytes. None means its end.
 type RecordingPart struct {
+	forTerminalDevices
 	answer[[]byte]
 	Session string `json:"session"`
 	Name    string `json:"name"`
 	Offset  int64  `json:"offset"`
 }
 
-// ActionName implements [Action].
-func (Launch) ActionName() string { return "launch" }
-
-// ActionName implements [Action].
-func (Resume) ActionName() string { return "resume" }
-
-// ActionName implements [Action].
-func (End) ActionName() string { return "end" }
-
-// ActionName implements [Action].
-func (ForgetLost) ActionName() string { return "forget-lost" }
-
-// QueryName implements [Query].
-func (Launched) QueryName() string { return "launched" }
-
-// QueryName implements [Query].
-func (Launchable) QueryName() string { return "launchable" }
-
-// QueryName implements [Query].
-func (TaskToCopy) QueryName() string { return "task-to-copy" }
-
-// QueryName implements [Query].
-func (Recordings) QueryName() string { return "recordings" }
-
 // QueryName implements [Query].
 func (RecordingPart) QueryName() string { return "recording-part" }
+
+// TargetID implements [Targeted].
+func (q RecordingPart) TargetID() string { return q.Session }

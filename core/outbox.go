@@ -4,6 +4,21 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		OutboxItems{},
+		Abilities{},
+		SendMessage{},
+		RunCommand{},
+		SendFiles{},
+		EditMessage{},
+		Withdraw{},
+		Stop{},
+		Rename{},
+		Mute{},
+	)
+}
+
 // ErrPaneBusy says that nothing was typed into a terminal, because it holds a draft or a dialog.
 var ErrPaneBusy = NewMessage("talk.paneBusy")
 
@@ -56,13 +71,26 @@ func (p OutboxItem) InFile() bool { return p.Kind == OutboxMessage && p.Path != 
 func (p OutboxItem) Held() bool { return p.Why != nil && p.Why.Is(ErrHeld) }
 
 // OutboxItems asks for those of the last day, oldest first.
-type OutboxItems struct{ answer[[]OutboxItem] }
+type OutboxItems struct {
+	forDevices
+	answer[[]OutboxItem]
+}
+
+// QueryName implements [Query].
+func (OutboxItems) QueryName() string { return "parcels" }
 
 // Abilities asks what a session can be told now.
 type Abilities struct {
+	forDevices
 	answer[DisabledReasons]
 	Session string `json:"session"`
 }
+
+// QueryName implements [Query].
+func (Abilities) QueryName() string { return "abilities" }
+
+// TargetID implements [Targeted].
+func (q Abilities) TargetID() string { return q.Session }
 
 // DisabledReasons say why something cannot be done. A nil one can.
 type DisabledReasons struct {
@@ -80,6 +108,7 @@ type DisabledReasons struct {
 
 // SendMessage queues a message for the end of a session's turn, or wakes it with one.
 type SendMessage struct {
+	forDevices
 	Session string `json:"session"`
 	ID      string `json:"id,omitempty"` // for the parcel, if the sender wants to follow it
 	Text    string `json:"text"`
@@ -87,75 +116,100 @@ type SendMessage struct {
 	Steer bool `json:"steer,omitempty"`
 }
 
+// ActionName implements [Action].
+func (SendMessage) ActionName() string { return "tell" }
+
+// TargetID implements [Targeted].
+func (a SendMessage) TargetID() string { return a.Session }
+
 // RunCommand runs one of an agent's own commands, such as /compact, in a session at rest. A message never does.
 type RunCommand struct {
+	forDevices
 	Session string `json:"session"`
 	Command string `json:"command"`
 }
 
+// ActionName implements [Action].
+func (RunCommand) ActionName() string { return "run-command" }
+
+// TargetID implements [Targeted].
+func (a RunCommand) TargetID() string { return a.Session }
+
 // SendFiles hands files and folders, on the hub's machine, to a session's next turn.
 type SendFiles struct {
+	forDevices
 	Session string   `json:"session"`
 	Paths   []string `json:"paths"`
 	Window  string   `json:"window,omitempty"`
 }
 
+// ActionName implements [Action].
+func (SendFiles) ActionName() string { return "give" }
+
+// TargetID implements [Targeted].
+func (a SendFiles) TargetID() string { return a.Session }
+
 // EditMessage changes a message that is still queued. One that was held back after a stop is released.
 type EditMessage struct {
+	forDevices
 	Item string `json:"parcel"`
 	Text string `json:"text"`
 }
 
+// ActionName implements [Action].
+func (EditMessage) ActionName() string { return "reword" }
+
+// TargetID implements [Targeted].
+func (a EditMessage) TargetID() string { return a.Item }
+
 // Withdraw takes back a parcel that is still queued.
 type Withdraw struct {
+	forDevices
 	Item string `json:"parcel"`
 	// Sent says that the user knows it to have left, and only wants it off the list.
 	Sent bool `json:"sent,omitempty"`
 }
 
-// Stop ends a session's turn, and fails if the agent works on.
-type Stop struct {
-	Session string `json:"session"`
-}
-
-// Rename gives a session a title that its agent will not replace.
-type Rename struct {
-	Session string `json:"session"`
-	Title   string `json:"title"`
-}
-
-// Mute silences a session's results and notes. Its requests still appear.
-type Mute struct {
-	Session string `json:"session"`
-	Muted   bool   `json:"muted"`
-}
-
-// QueryName implements [Query].
-func (OutboxItems) QueryName() string { return "parcels" }
-
-// QueryName implements [Query].
-func (Abilities) QueryName() string { return "abilities" }
-
-// ActionName implements [Action].
-func (SendMessage) ActionName() string { return "tell" }
-
-// ActionName implements [Action].
-func (RunCommand) ActionName() string { return "run-command" }
-
-// ActionName implements [Action].
-func (SendFiles) ActionName() string { return "give" }
-
-// ActionName implements [Action].
-func (EditMessage) ActionName() string { return "reword" }
-
 // ActionName implements [Action].
 func (Withdraw) ActionName() string { return "withdraw" }
+
+// TargetID implements [Targeted].
+func (a Withdraw) TargetID() string { return a.Item }
+
+// Stop ends a session's turn, and fails if the agent works on.
+type Stop struct {
+	forDevices
+	Session string `json:"session"`
+}
 
 // ActionName implements [Action].
 func (Stop) ActionName() string { return "stop" }
 
+// TargetID implements [Targeted].
+func (a Stop) TargetID() string { return a.Session }
+
+// Rename gives a session a title that its agent will not replace.
+type Rename struct {
+	forDevices
+	Session string `json:"session"`
+	Title   string `json:"title"`
+}
+
 // ActionName implements [Action].
 func (Rename) ActionName() string { return "rename" }
 
+// TargetID implements [Targeted].
+func (a Rename) TargetID() string { return a.Session }
+
+// Mute silences a session's results and notes. Its requests still appear.
+type Mute struct {
+	forDevices
+	Session string `json:"session"`
+	Muted   bool   `json:"muted"`
+}
+
 // ActionName implements [Action].
 func (Mute) ActionName() string { return "mute" }
+
+// TargetID implements [Targeted].
+func (a Mute) TargetID() string { return a.Session }

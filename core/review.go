@@ -5,6 +5,16 @@ import (
 	"time"
 )
 
+func init() {
+	declare(
+		Changed{},
+		FileDiff{},
+		FileDiffs{},
+		Restore{},
+		CloseTurn{},
+	)
+}
+
 // TurnState says how well checkpoints cover a turn.
 type TurnState string
 
@@ -133,23 +143,44 @@ var ErrTurnOpen = NewMessage("changes.busy")
 
 // Changed asks for the files in a scope.
 type Changed struct {
+	forDevices
 	answer[ChangeSet]
 	Scope
 }
 
+// QueryName implements [Query].
+func (Changed) QueryName() string { return "changed" }
+
+// TargetID implements [Targeted].
+func (q Changed) TargetID() string { return q.Session }
+
 // FileDiff asks what has changed in one of them.
 type FileDiff struct {
+	forDevices
 	answer[Comparison]
 	Scope
 	File string `json:"file"` // its id
 }
 
+// QueryName implements [Query].
+func (FileDiff) QueryName() string { return "file-diff" }
+
+// TargetID implements [Targeted].
+func (q FileDiff) TargetID() string { return q.Session }
+
 // FileDiffs asks the same of many. The answer has the first of them, and as many more as make up some megabytes.
 type FileDiffs struct {
+	forDevices
 	answer[[]Comparison]
 	Scope
 	Files []string `json:"files"` // their ids
 }
+
+// QueryName implements [Query].
+func (FileDiffs) QueryName() string { return "file-diffs" }
+
+// TargetID implements [Targeted].
+func (q FileDiffs) TargetID() string { return q.Session }
 
 // AskDiffs gives the comparisons of all these files, however many queries that takes.
 func AskDiffs(ctx context.Context, client Client, scope Scope, ids []string) ([]Comparison, error) {
@@ -178,6 +209,7 @@ type Comparison struct {
 // Restore puts files back as they were before a scope. If one has a doubt and is not forced, none is touched.
 // It fails unless every one of them has been put back.
 type Restore struct {
+	forDevices
 	Scope
 	Files  []string `json:"files"` // ids
 	Forced []string `json:"forced,omitempty"`
@@ -185,22 +217,20 @@ type Restore struct {
 	Picks *FileSelection `json:"picks,omitempty"`
 }
 
+// ActionName implements [Action].
+func (Restore) ActionName() string { return "restore" }
+
+// TargetID implements [Targeted].
+func (a Restore) TargetID() string { return a.Session }
+
 // CloseTurn takes the last checkpoint of a turn whose agent never said that it was over.
 type CloseTurn struct {
+	forDevices
 	Session string `json:"session"`
 }
 
 // ActionName implements [Action].
 func (CloseTurn) ActionName() string { return "close-turn" }
 
-// ActionName implements [Action].
-func (Restore) ActionName() string { return "restore" }
-
-// QueryName implements [Query].
-func (Changed) QueryName() string { return "changed" }
-
-// QueryName implements [Query].
-func (FileDiff) QueryName() string { return "file-diff" }
-
-// QueryName implements [Query].
-func (FileDiffs) QueryName() string { return "file-diffs" }
+// TargetID implements [Targeted].
+func (a CloseTurn) TargetID() string { return a.Session }

@@ -2,6 +2,16 @@ package core
 
 import "time"
 
+func init() {
+	declare(
+		CheckForUpdate{},
+		InstallUpdate{},
+		Quit{},
+		Erase{},
+		CheckVitals{},
+	)
+}
+
 // Releases is the address of the published releases. It is given to the linker, and without it there is no check for updates.
 var Releases string
 
@@ -18,11 +28,20 @@ type Update struct {
 // CheckForUpdate asks now.
 type CheckForUpdate struct{}
 
+// ActionName implements [Action].
+func (CheckForUpdate) ActionName() string { return "check-for-update" }
+
 // InstallUpdate downloads the newer release, verifies it, and starts its installer.
 type InstallUpdate struct{}
 
+// ActionName implements [Action].
+func (InstallUpdate) ActionName() string { return "install-update" }
+
 // Quit stops the core, and any app that shows it.
 type Quit struct{}
+
+// ActionName implements [Action].
+func (Quit) ActionName() string { return "quit" }
 
 // A DataKind is one kind of thing that Skerry keeps.
 type DataKind string
@@ -43,6 +62,9 @@ type Erase struct {
 	Kind DataKind `json:"hoard"`
 }
 
+// ActionName implements [Action].
+func (Erase) ActionName() string { return "erase" }
+
 // Retention is for how many days things are kept. Zero is for good.
 type Retention struct {
 	History     int `json:"history"`
@@ -59,26 +81,14 @@ func Cutoff(now time.Time, days int) time.Time {
 	return now.AddDate(0, 0, -days)
 }
 
-// ActionName implements [Action].
-func (CheckForUpdate) ActionName() string { return "check-for-update" }
-
-// ActionName implements [Action].
-func (InstallUpdate) ActionName() string { return "install-update" }
-
-// ActionName implements [Action].
-func (Quit) ActionName() string { return "quit" }
-
-// ActionName implements [Action].
-func (Erase) ActionName() string { return "erase" }
-
 // CheckVitals asks for the core's [Vitals].
 type CheckVitals struct{ answer[Vitals] }
+
+// QueryName implements [Query].
+func (CheckVitals) QueryName() string { return "examine" }
 
 // Vitals would show a leak.
 type Vitals struct {
 	Goroutines int    `json:"goroutines"`
 	LiveHeap   uint64 `json:"live_heap"` // in bytes, at the last collection
 }
-
-// QueryName implements [Query].
-func (CheckVitals) QueryName() string { return "examine" }

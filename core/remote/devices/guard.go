@@ -18,29 +18,28 @@ type guard struct {
 	way core.RouteKind
 }
 
-// check looks at each call, so that a change holds at once.
-func (g guard) check(call any) error {
+// check refuses a call that needs more than this device has. It looks the device up each time,
+// so that a change of its rights holds at once.
+func (g guard) check(needed core.DeviceAccess) error {
 	device, paired := g.device(g.id)
 	if !paired {
 		return core.NewMessage("link.revoked")
 	}
-	switch call.(type) {
-	case core.Size, core.Recordings, core.RecordingPart:
-		if device.Terminal != core.TerminalOn && (device.Terminal != core.TerminalDirect || g.way != core.Direct) {
-			return core.NewMessage("link.noTerminal", "Machine", g.Name(), "Name", device.Name)
+	switch needed {
+	case core.AnyDevice:
+		return nil
+	case core.TerminalDevice:
+		if device.Terminal == core.TerminalOn || device.Terminal == core.TerminalDirect && g.way == core.Direct {
+			return nil
 		}
-	case core.Audience, core.MayChange, core.History, core.Search, core.OutboxItems, core.Launchable, core.Launch, core.Launched, core.ForgetLost, core.Upload, core.Uploaded,
-		core.Subscribe, core.TestAlert, core.Presence, core.Seen:
+		return core.NewMessage("link.noTerminal", "Machine", g.Name(), "Name", device.Name)
 	default:
-		if _, some := core.Concern(call); !some {
-			return core.NewMessage("link.notAllowed")
-		}
+		return core.NewMessage("link.notAllowed")
 	}
-	return nil
 }
 
 func (g guard) Send(ctx context.Context, command core.Command) error {
-	if err := g.check(command.Action); err != nil {
+	if err := g.check(core.DeviceAccessOf(command.Action)); err != nil {
 		return err
 	}
 	switch a := command.Action.(type) {
@@ -73,14 +72,14 @@ func offers(standing core.SuggestedRules, rules []core.Rule) bool {
 }
 
 func (g guard) Ask(ctx context.Context, query core.Query, answer any) error {
-	if err := g.check(query); err != nil {
+	if err := g.check(core.DeviceAccessOf(query)); err != nil {
 		return err
 	}
 	return g.Hub.Ask(ctx, query, answer)
 }
 
 func (g guard) Open(ctx context.Context, session string, size core.Size) (core.Stream, error) {
-	if err := g.check(size); err != nil {
+	if err := g.check(core.TerminalDevice); err != nil {
 		return nil, err
 	}
 	stream, err := g.Hub.Open(ctx, session, size)
@@ -96,14 +95,14 @@ type guardedTerminal struct {
 }
 
 func (t guardedTerminal) Write(keys []byte) (int, error) {
-	if err := t.guard.check(core.Size{}); err != nil {
+	if err := t.guard.check(core.TerminalDevice); err != nil {
 		return 0, err
 	}
 	return t.Stream.Write(keys)
 }
 
 func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
-	if as == core.Person && g.check(as) == nil {
+	if as == core.Person && g.check(core.AnyDevice) == nil {
 		lingering, leave := context.WithCancel(g.ctx)
 		context.AfterFunc(ctx, func() { time.AfterFunc(lingerTime, leave) })
 		_, _ = g.Hub.Watch(lingering, core.Person) // the one below tells
@@ -116,7 +115,7 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 	go func() {
 		defer close(shared)
 		for s := range all {
-			if g.check(as) == nil {
+			if g.check(core.AnyDevice) == nil {
 				core.SendLatest(shared, core.Snapshot{
 					Workstation: s.Workstation, Sessions: s.Sessions, Requests: s.Requests, Limits: s.Limits, Metered: s.Metered, Lost: s.Lost, Problems: s.Problems,
 					HistoryVersion: s.HistoryVersion, OutboxVersion: s.OutboxVersion,

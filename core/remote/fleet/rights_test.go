@@ -38,6 +38,8 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	want := strings.Fields(`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs parcels abilities launched launchable recordings recording-part brief uploaded`)
+	slices.Sort(allowed)
+	slices.Sort(want)
 	if !slices.Equal(allowed, want) {
 		t.Errorf("it may use %q", allowed)
 	}

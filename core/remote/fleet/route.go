@@ -140,15 +140,13 @@ func (f *Fleet) note(m *machine, id string) {
 
 // owner gives the machine that a call is for, or nil for this one.
 func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
-	id, some := core.Concern(call)
 	switch c := call.(type) {
 	case core.Launch:
 		return f.named(c.Machine)
 	case core.Launchable:
 		return f.named(c.Machine)
-	case core.Launched:
-		id, some = c.Ticket, true
 	}
+	id, some := targetOf(call)
 	machines := f.all()
 	switch {
 	case f.Local != nil && (!some || id == "" || len(machines) == 0):
@@ -226,4 +224,13 @@ func (m *machine) hasSeen(start string) bool {
 		}
 	}
 	return false
+}
+
+// targetOf returns the id that a call is about, and whether it is about one.
+func targetOf(call any) (id string, targeted bool) {
+	target, targeted := call.(core.Targeted)
+	if !targeted || core.DeviceAccessOf(call) == core.NoDevice { // another machine would refuse it
+		return "", false
+	}
+	return target.TargetID(), true
 }
