@@ -98,3 +98,10 @@ func (q QuietHours) Cover(moment time.Time) bool {
 	}
 	return valid && now >= from && now < to
 }
+
+// Reach says how a user who is not watching can still be asked.
+type Reach struct {
+	ByPhone bool
+	// Wait takes the place of the usual one, if it is longer.
+	Wait time.Duration
+}

@@ -15,7 +15,6 @@ import (
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
-	"skerry/core/hub"
 	"skerry/core/store"
 )
 
@@ -30,15 +29,29 @@ const (
 
 var errStopped = errors.New("stopped")
 
+// Hub is what chats need of the hub.
+type Hub interface {
+	core.Asker
+	Latest() *core.Snapshot
+	ChatsChanged()
+}
+
+// Deps is what chats work with.
+type Deps struct {
+	// Lifetime ends every reply that is still coming.
+	Lifetime context.Context
+	Hub      Hub
+	brief.Writer
+	Agents adapter.Agents
+	APIs   map[core.ChatFormat]adapter.ChatAPI
+	// Host returns the host as the user's own terminal would see it.
+	Host func() adapter.Host
+}
+
 // Chats serves one machine's chats.
 type Chats struct {
-	brief.Writer
-	Hub    *hub.Hub
-	Agents adapter.Agents
-	Wires  map[core.ChatFormat]adapter.ChatAPI
-	Host   func() adapter.Host
+	Deps
 
-	lifetime context.Context
 	replying sync.WaitGroup
 	mu       sync.Mutex
 	open     map[string]*answer
@@ -53,30 +66,42 @@ type answer struct {
 
 func (a *answer) last() *core.Exchange { return &a.chat.Exchanges[len(a.chat.Exchanges)-1] }
 
-// Serve registers the commands and queries. Replies last until ctx ends.
-func (c *Chats) Serve(ctx context.Context) {
-	c.lifetime, c.open = ctx, map[string]*answer{}
-	hub.Answer(c.Hub, c.listProviders)
-	hub.Answer(c.Hub, c.findKey)
-	hub.Answer(c.Hub, c.models)
-	hub.Answer(c.Hub, c.context)
-	hub.Answer(c.Hub, c.Store.Chats)
-	hub.Answer(c.Hub, func(ctx context.Context, q core.OpenChat) (core.Chat, error) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return c.load(ctx, q.Chat)
-	})
-	hub.Handle(c.Hub, c.setKey)
-	hub.Handle(c.Hub, c.ask)
-	hub.Handle(c.Hub, func(_ context.Context, a core.StopChat) error {
-		c.stop(a.Chat)
-		return nil
-	})
-	hub.Handle(c.Hub, func(_ context.Context, a core.DeleteChat) error {
-		c.stop(a.Chat)
-		defer c.announce()
-		return c.Store.DeleteChat(a.Chat)
-	})
+// New returns the chats of one machine.
+func New(deps Deps) *Chats {
+	return &Chats{Deps: deps, open: map[string]*answer{}}
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (c *Chats) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(c.listProviders),
+		core.OnQuery(c.findKey),
+		core.OnQuery(c.models),
+		core.OnQuery(c.context),
+		core.OnQuery(c.Store.Chats),
+		core.OnQuery(c.openChat),
+		core.OnAction(c.setKey),
+		core.OnAction(c.ask),
+		core.OnAction(c.stopChat),
+		core.OnAction(c.deleteChat),
+	}
+}
+
+func (c *Chats) openChat(ctx context.Context, q core.OpenChat) (core.Chat, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.load(ctx, q.Chat)
+}
+
+func (c *Chats) stopChat(_ context.Context, a core.StopChat) error {
+	c.stop(a.Chat)
+	return nil
+}
+
+func (c *Chats) deleteChat(_ context.Context, a core.DeleteChat) error {
+	c.stop(a.Chat)
+	defer c.Hub.ChatsChanged()
+	return c.Store.DeleteChat(a.Chat)
 }
 
 // Erase stops every reply, and removes every chat.
@@ -92,8 +117,6 @@ func (c *Chats) Erase() error {
 
 // Wait returns when what has come of each reply is stored.
 func (c *Chats) Wait() { c.replying.Wait() }
-
-func (c *Chats) announce() { c.Hub.Announce(func(s *core.Snapshot) { s.ChatsVersion++ }) }
 
 // load needs the lock.
 func (c *Chats) load(ctx context.Context, id string) (core.Chat, error) {
@@ -175,7 +198,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	if err := c.Store.SaveChat(chat); err != nil {
 		return err
 	}
-	replying, cancel := context.WithCancelCause(c.lifetime)
+	replying, cancel := context.WithCancelCause(c.Lifetime)
 	a := &answer{chat: chat, cancel: cancel, done: make(chan struct{})}
 	c.open[chat.ID] = a
 	c.replying.Go(func() { c.reply(replying, a, p, server, prompt) })
@@ -201,7 +224,7 @@ func (c *Chats) reply(ctx context.Context, a *answer, p provider, server adapter
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	defer c.announce()
+	defer c.Hub.ChatsChanged()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	last := a.last()
@@ -238,7 +261,7 @@ func (c *Chats) follow(a *answer, ended <-chan error) error {
 			c.mu.Unlock()
 			if size != shown {
 				shown, grownAt = size, now
-				c.announce()
+				c.Hub.ChatsChanged()
 			} else if now.Sub(grownAt) > silence {
 				a.cancel(context.DeadlineExceeded)
 			}

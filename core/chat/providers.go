@@ -62,7 +62,7 @@ func (c *Chats) providers() (all []provider) {
 		if shown.Custom {
 			shown.Label, shown.Address = translations.T("chat.custom"), c.Hub.Latest().Settings.ChatAddress
 		}
-		all = append(all, provider{Provider: shown, preset: p, wire: c.Wires[p.format]})
+		all = append(all, provider{Provider: shown, preset: p, wire: c.APIs[p.format]})
 	}
 	return all
 }

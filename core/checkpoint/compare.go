@@ -106,7 +106,7 @@ func (k *Manager) markIgnored(ctx context.Context, root string, changed ...*core
 	for i, f := range changed {
 		names[i] = f.Path
 	}
-	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
+	tree := git.Tree{Root: files.Resolve(root), Host: k.Host}
 	list := func() (git.Listing, error) { return tree.ListAround(ctx, names) }
 	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, `\x`) }) {
 		list = func() (git.Listing, error) { return new(git.Lister).List(ctx, tree) } // its real name may not be text
@@ -213,16 +213,16 @@ func (k *Manager) recount(session string) {
 	k.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
 		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }
-		if k.fill(k.ctx, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
+		if k.fill(k.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
 		total, budget := core.Event{Kind: core.Counted, Session: session, At: time.Now()}, int64(countedBytes)
 		for _, i := range s.items {
 			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
-				added, removed := k.counts.of(k.ctx, s.vault, i.before(), i.after(), &budget)
+				added, removed := k.counts.of(k.Lifetime, s.vault, i.before(), i.after(), &budget)
 				total.Added, total.Removed = total.Added+added, total.Removed+removed
 			}
 		}
-		_, _ = k.hub.Report(total) // fails only when Skerry is stopping
+		_, _ = k.Hub.Report(total) // fails only when Skerry is stopping
 	})
 }

@@ -22,7 +22,7 @@ type Log interface {
 func (k *Manager) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
 	own := k.ownFolders(session.Facts)
-	return edits, k.log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
+	return edits, k.Log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
 		for _, path := range e.Call.Files {
 			if !e.Unsure && !withinAny(path, own) {
 				edits[path] = append(edits[path], e.Seq)
@@ -53,7 +53,7 @@ func (k *Manager) loggedComparer(ctx context.Context, s *set) (comparer, error) 
 func (k *Manager) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
 	var patch strings.Builder
 	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
-		body, _ := k.log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
+		body, _ := k.Log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
 		for _, change := range body.Call.Changes {
 			if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
 				if !strings.HasPrefix(change.Diff, "@@ ") {

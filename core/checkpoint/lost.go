@@ -18,7 +18,7 @@ import (
 const markerName = "lost-%d-%s"
 
 func (k *Manager) marker(t storage.Turn) string {
-	return filepath.Join(k.folder, fmt.Sprintf(markerName, t.At.UnixMilli(), hex.EncodeToString([]byte(t.Session))))
+	return filepath.Join(k.Folder, fmt.Sprintf(markerName, t.At.UnixMilli(), hex.EncodeToString([]byte(t.Session))))
 }
 
 func (k *Manager) lose(t storage.Turn) {
@@ -112,7 +112,7 @@ func (k *Manager) missedSince(ctx context.Context, session string, turns []stora
 	}
 	prompted := false
 	// Without the log, nothing is known to be missed.
-	_ = k.log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool {
+	_ = k.Log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool {
 		prompted = prompted || e.Kind == core.Prompted
 		missed = prompted && (e.Kind == core.ToolStarted || e.Kind == core.ToolFinished) && mayWrite(e.Call)
 		return !missed

@@ -12,7 +12,6 @@ import (
 	"skerry/core/adapter"
 	"skerry/core/checkpoint/storage"
 	"skerry/core/git"
-	"skerry/core/hub"
 	"skerry/platform/files"
 	"skerry/platform/workers"
 )
@@ -26,18 +25,35 @@ const (
 	pruneEvery = 6 * time.Hour
 )
 
+// Hub is what checkpoints need of the hub.
+type Hub interface {
+	core.Asker
+	Session(id string) *core.Session
+	Settings() *core.Settings
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	Report(events ...core.Event) (<-chan core.Decision, error)
+	SetProblem(problem core.Problem)
+}
+
+// Deps is what a manager works with.
+type Deps struct {
+	// Lifetime ends the checkpoints that are being taken.
+	Lifetime context.Context
+	Hub      Hub
+	Log      Log
+	Host     adapter.Host
+	Agents   adapter.Agents
+	// Folder is where checkpoints are stored.
+	Folder string
+	// Note adds words for the agent to a session's next turn.
+	Note func(core.Session, string) error
+}
+
 // A Manager looks after the checkpoints of one host.
 type Manager struct {
-	// These two are set before the keeper runs. Note adds words for the agent to a session's next turn.
-	Note   func(core.Session, string) error
-	Agents adapter.Agents
+	Deps
 
-	ctx      context.Context
-	hub      *hub.Hub
-	log      Log
-	host     adapter.Host
 	listed   gitListing
-	folder   string
 	counts   counts
 	windows  windows
 	jobs     workers.Pool
@@ -73,26 +89,35 @@ type running struct {
 	finished <-chan struct{}
 }
 
-// New registers the queries and commands about changed files. The keeper works until ctx ends.
-func New(ctx context.Context, h *hub.Hub, log Log, host adapter.Host, folder string) *Manager {
-	k := &Manager{
-		ctx: ctx, hub: h, log: log, host: host, folder: folder, lost: lostEarlier(folder),
-		projects: map[string]*project{}, running: map[string]*running{},
-		queues: map[*project][]job{}, closed: map[string]bool{}, restores: map[string]int{},
+// New returns a manager. It opens the storage at its first use.
+func New(deps Deps) *Manager {
+	return &Manager{
+		Deps:     deps,
+		lost:     lostEarlier(deps.Folder),
+		projects: map[string]*project{},
+		running:  map[string]*running{},
+		queues:   map[*project][]job{},
+		closed:   map[string]bool{},
+		restores: map[string]int{},
 	}
-	hub.Answer(h, k.changed)
-	hub.Answer(h, k.fileDiff)
-	hub.Answer(h, k.fileDiffs)
-	hub.Handle(h, k.restore)
-	hub.Handle(h, k.closeTurn)
-	return k
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (k *Manager) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(k.changed),
+		core.OnQuery(k.fileDiff),
+		core.OnQuery(k.fileDiffs),
+		core.OnAction(k.restore),
+		core.OnAction(k.closeTurn),
+	}
 }
 
 // Run ends the turns that no hook ends, and drops idle projects from memory.
-func (k *Manager) Run() {
+func (k *Manager) Run(ctx context.Context) {
 	defer k.unwatchAll()
 	defer k.stop()
-	snapshots, err := k.hub.WatchStates(k.ctx)
+	snapshots, err := k.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
@@ -203,7 +228,7 @@ func (k *Manager) vault() (*storage.Store, error) {
 	if k.opened != nil {
 		return k.opened, nil
 	}
-	v, err := storage.Open(k.folder)
+	v, err := storage.Open(k.Folder)
 	if err != nil {
 		return nil, err
 	}
@@ -213,7 +238,7 @@ func (k *Manager) vault() (*storage.Store, error) {
 }
 
 func (k *Manager) withVault(use func(*storage.Store) error) error {
-	if !files.Exists(k.folder) {
+	if !files.Exists(k.Folder) {
 		return nil
 	}
 	v, err := k.vault()
@@ -310,7 +335,7 @@ func (k *Manager) oldestTurn(oldest time.Time) time.Time {
 // project needs the lock.
 func (k *Manager) project(root string) *project {
 	if k.projects[root] == nil {
-		k.projects[root] = &project{keeper: k, tree: git.Tree{Root: root, Host: k.host}, open: map[string]*turn{}}
+		k.projects[root] = &project{keeper: k, tree: git.Tree{Root: root, Host: k.Host}, open: map[string]*turn{}}
 	}
 	return k.projects[root]
 }
@@ -318,11 +343,11 @@ func (k *Manager) project(root string) *project {
 // revised tells the screens to list a session's changes again.
 func (k *Manager) revised(session string) {
 	news := core.Event{Kind: core.Revised, Session: session, At: time.Now()}
-	_, _ = k.hub.Report(news) // fails only when Skerry is stopping
+	_, _ = k.Hub.Report(news) // fails only when Skerry is stopping
 }
 
 func (k *Manager) complain(err error) {
-	if err != nil && k.ctx.Err() == nil {
-		k.hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)})
+	if err != nil && k.Lifetime.Err() == nil {
+		k.Hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)})
 	}
 }

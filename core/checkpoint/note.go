@@ -18,10 +18,8 @@ const readAgain = "\nRead these files again before you rely on them, and do not 
 // The timeline shows the first line, so that has only the files' names.
 func (k *Manager) tell(session core.Session, names, note string) {
 	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
-	_, _ = k.hub.Report(restored) // fails only when Skerry is stopping
-	if k.Note != nil {
-		k.complain(k.Note(session, note+readAgain))
-	}
+	_, _ = k.Hub.Report(restored) // fails only when Skerry is stopping
+	k.complain(k.Note(session, note+readAgain))
 }
 
 // namesOf gives those of the first few items, on one line.

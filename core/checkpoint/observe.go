@@ -269,7 +269,7 @@ func (k *Manager) seal(session string, t *turn) {
 
 // closeTurn leaves the session's state alone, since only its agent knows that.
 func (k *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
-	session, err := core.Ask(ctx, k.hub, core.FindSession{Session: a.Session})
+	session, err := core.Ask(ctx, k.Hub, core.FindSession{Session: a.Session})
 	if err != nil {
 		return err
 	}

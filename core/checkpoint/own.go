@@ -21,15 +21,12 @@ func (k *Manager) IsHousekeeping(session core.Facts, e core.Event) bool {
 
 // ownFolders gives those in which a session's agent keeps its own files.
 func (k *Manager) ownFolders(session core.Facts) []string {
-	if k.Agents == nil {
-		return nil
-	}
 	housekeeper, ok := k.Agents.Named(session.Agent).(adapter.OwnFolderLister)
 	if !ok {
 		return nil
 	}
 	holdsProject := func(folder string) bool { return files.Within(session.Root, folder) }
-	return slices.DeleteFunc(housekeeper.OwnFolders(k.host, session), holdsProject)
+	return slices.DeleteFunc(housekeeper.OwnFolders(k.Host, session), holdsProject)
 }
 
 func withinAny(path string, folders []string) bool {

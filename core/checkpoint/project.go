@@ -70,7 +70,7 @@ func (p *project) load() error {
 	if err != nil {
 		return err
 	}
-	id, stored, err := v.Project(p.keeper.ctx, p.tree.Root)
+	id, stored, err := v.Project(p.keeper.Lifetime, p.tree.Root)
 	if err != nil {
 		return err
 	}

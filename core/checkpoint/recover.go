@@ -10,7 +10,7 @@ import (
 
 // recoverRestores clears up after those that were under way when Skerry was killed, and notes how far each had come.
 func (k *Manager) recoverRestores(v *storage.Store) error {
-	turns, err := v.Restoring(k.ctx)
+	turns, err := v.Restoring(k.Lifetime)
 	for _, t := range turns {
 		err = errors.Join(err, k.recoverRestore(v, t))
 	}
@@ -18,7 +18,7 @@ func (k *Manager) recoverRestores(v *storage.Store) error {
 }
 
 func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
-	changes, err := v.Changes(k.ctx, t.Session, t.Number)
+	changes, err := v.Changes(k.Lifetime, t.Session, t.Number)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
 		return errors.Join(err, saveErr)
 	}
 	k.jobs.Go(func() {
-		if session, err := core.Ask(k.ctx, k.hub, core.FindSession{Session: t.Session}); err == nil {
+		if session, err := core.Ask(k.Lifetime, k.Hub, core.FindSession{Session: t.Session}); err == nil {
 			k.tell(session, t.Prompt, cutShortNote(done))
 		}
 	})

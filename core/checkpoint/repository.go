@@ -33,7 +33,7 @@ func (p *project) lookAtHead() {
 	if slices.Equal(stamps, p.git.headStamps) {
 		return
 	}
-	p.git.head = p.tree.Head(p.keeper.ctx)
+	p.git.head = p.tree.Head(p.keeper.Lifetime)
 	p.git.headStamps = stamps
 	if slices.ContainsFunc(stamps, func(s files.Stamp) bool { return !s.Settled(now) }) {
 		p.git.headStamps = nil
@@ -48,7 +48,7 @@ func (p *project) lookAtIndex() {
 	if last.indexStamp != nil && *last.indexStamp == stamp {
 		return
 	}
-	index, err := p.tree.Index(p.keeper.ctx)
+	index, err := p.tree.Index(p.keeper.Lifetime)
 	p.git.index = index
 	p.git.indexKnown = err == nil
 	p.git.indexStamp = nil
@@ -73,7 +73,7 @@ func (p *project) lookAtIndex() {
 
 // accountForHead tells apart, at the end of a turn, what it did from what came with the commits of others.
 func (p *project) accountForHead(t *turn) error {
-	ctx, now := p.keeper.ctx, p.git.head
+	ctx, now := p.keeper.Lifetime, p.git.head
 	t.Heads[p.tree.Root] = now
 	moves, commits := p.tree.Between(ctx, t.head, now)
 	moves = append(moves, p.tree.Merged(ctx, t.head, now)...)
@@ -133,6 +133,6 @@ func (p *project) isCheckout(version storage.Version, entry git.Entry) bool {
 	if version.Kind == storage.Absent || entry == "" {
 		return version.Kind == storage.Absent && entry == ""
 	}
-	content, err := p.vault.Content(p.keeper.ctx, version)
+	content, err := p.vault.Content(p.keeper.Lifetime, version)
 	return err == nil && entry.Holds(content)
 }

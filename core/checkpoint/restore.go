@@ -110,7 +110,7 @@ func (r *restore) describe(scope core.Scope) {
 		for _, number := range i.turns {
 			for root := range r.set.turn(number).Heads {
 				if _, known := r.turn.Heads[root]; !known {
-					r.turn.Heads[root] = r.tree(root).Head(r.keeper.ctx)
+					r.turn.Heads[root] = r.tree(root).Head(r.keeper.Lifetime)
 				}
 			}
 		}
@@ -134,7 +134,7 @@ func copyOf[V any](from map[string]V) map[string]V {
 	return to
 }
 
-func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.keeper.host} }
+func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.keeper.Host} }
 
 func (r *restore) run() error {
 	// The index goes first, since it fails as a whole, and most often because git is at work.
@@ -152,7 +152,7 @@ func (r *restore) run() error {
 	defer r.claim()()
 	var last []*step
 	for _, batch := range r.batches() {
-		if r.keeper.ctx.Err() != nil {
+		if r.keeper.Lifetime.Err() != nil {
 			err = core.ErrNotRunning
 			break
 		}
@@ -203,7 +203,7 @@ func (r *restore) restage() (changed []storage.Staged, err error) {
 		}
 	}
 	for root, entries := range byRoot {
-		if err := r.tree(root).Stage(r.keeper.ctx, entries); err != nil {
+		if err := r.tree(root).Stage(r.keeper.Lifetime, entries); err != nil {
 			return nil, err
 		}
 	}

@@ -68,7 +68,7 @@ func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, 
 }
 
 func (k *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
-	if s.session, err = core.Ask(ctx, k.hub, core.FindSession{Session: scope.Session}); err != nil {
+	if s.session, err = core.Ask(ctx, k.Hub, core.FindSession{Session: scope.Session}); err != nil {
 		return s, err
 	}
 	k.settle(ctx, s.session.ID)
@@ -78,7 +78,7 @@ func (k *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error
 
 // settle waits for the checkpoint that closes a turn, which comes just after its session shows as done.
 func (k *Manager) settle(ctx context.Context, session string) {
-	known := k.hub.Session(session)
+	known := k.Hub.Session(session)
 	k.mu.Lock()
 	r := k.running[session]
 	var last <-chan struct{}
@@ -103,7 +103,7 @@ func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	busy := s.session.Busy() && !k.closed[s.session.ID]
 	restoring := k.restores[s.session.ID] > 0
 	k.mu.Unlock()
-	if files.Exists(k.folder) {
+	if files.Exists(k.Folder) {
 		if s.vault, err = k.vault(); err != nil {
 			return err
 		}
@@ -131,7 +131,7 @@ func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	case s.Root != "" && !files.Exists(s.Root):
 		s.Obstacle = core.NewMessage("changes.folderGone", "Folder", s.Root)
 	case len(s.stored) == 0:
-		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", k.hub.Settings().Keep.Checkpoints)
+		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", k.Hub.Settings().Keep.Checkpoints)
 	case number != 0 && unrecorded != nil:
 		s.Obstacle, s.Gaps = s.Gaps[0], s.Gaps[1:]
 	case s.open || busy:

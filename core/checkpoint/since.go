@@ -49,7 +49,7 @@ func checkoutOf(t *storage.Turn, path string) (at place) {
 // those that can still be taken back.
 func (k *Manager) compareWithGit(ctx context.Context, s *set) error {
 	now := present{
-		ctx: ctx, host: k.host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
+		ctx: ctx, host: k.Host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
 		committed: map[place]map[string]git.Difference{}, moves: map[place]move{},
 	}
 	for at := range s.items {

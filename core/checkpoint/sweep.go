@@ -57,7 +57,7 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	both.Go(func() { listing, listErr = p.list() })
 	sightings, latest := p.look(suspects)
 	both.Wait()
-	if err := p.keeper.ctx.Err(); err != nil {
+	if err := p.keeper.Lifetime.Err(); err != nil {
 		return err
 	}
 
@@ -89,10 +89,10 @@ func (p *project) list() (git.Listing, error) {
 	if p.tree.Root == home {
 		return git.Listing{}, core.NewMessage("gap.home")
 	}
-	listing, err := p.lister.List(p.keeper.ctx, p.tree)
+	listing, err := p.lister.List(p.keeper.Lifetime, p.tree)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
-		skerrys := files.Resolve(filepath.Dir(p.keeper.folder))
+		skerrys := files.Resolve(filepath.Dir(p.keeper.Folder))
 		if !files.Within(home, p.tree.Root) && !files.Within(p.tree.Root, skerrys) {
 			if small, whole := listOutsideGit(p.tree.Root); whole {
 				return small, nil
@@ -144,7 +144,7 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 }
 
 func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
-	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.keeper.folder))) + "/"
+	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.keeper.Folder))) + "/"
 	for _, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
@@ -200,7 +200,7 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 		p.unwatch() // nothing tells which file has gained a name, so the next glance looks at all
 	}
 	for batch := range p.readInBatches(sightings) {
-		if err := errors.Join(p.keeper.ctx.Err(), p.vault.Keep(p.id.Load(), batch)); err != nil {
+		if err := errors.Join(p.keeper.Lifetime.Err(), p.vault.Keep(p.id.Load(), batch)); err != nil {
 			p.spoil()
 			return err
 		}

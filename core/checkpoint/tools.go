@@ -154,7 +154,7 @@ func (p *project) readCommand(w *window, call core.Call, cwd string) {
 		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
 	}
 	if w.reach.commits && !w.reach.anything {
-		w.reach.anything = p.tree.HasCommitHook(p.keeper.ctx)
+		w.reach.anything = p.tree.HasCommitHook(p.keeper.Lifetime)
 	}
 	for _, path := range w.reach.targets {
 		if p.known[files.NameIn(p.tree.Root, path)] != nil {

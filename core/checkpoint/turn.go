@@ -171,7 +171,7 @@ func (p *project) end(session string, how ending) error {
 	if len(own) > 0 {
 		news.Kind, news.Call.Files = core.FilesChanged, own
 	}
-	_, _ = p.keeper.hub.Report(news) // fails only when Skerry is stopping
+	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
 	return errors.Join(err, saveErr)
 }
 
@@ -252,6 +252,6 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 	if news.At.IsZero() {
 		news.Kind, news.At = core.Revised, time.Now()
 	}
-	_, _ = p.keeper.hub.Report(news) // fails only when Skerry is stopping
+	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
 	return own, err
 }

@@ -16,7 +16,7 @@ const maxGitFiles = 5000
 
 // status gives what git sees as changed: among some paths or, with none, in the whole project.
 func (k *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
-	tree := git.Tree{Root: files.Resolve(root), Host: k.host}
+	tree := git.Tree{Root: files.Resolve(root), Host: k.Host}
 	switch {
 	case root == "":
 		return tree, nil, git.ErrNoRepository

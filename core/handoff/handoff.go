@@ -7,14 +7,11 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"time"
 
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/handoff/brief"
-	"skerry/core/hub"
-	"skerry/core/launch"
 	"skerry/translations"
 )
 
@@ -31,28 +28,47 @@ const (
 	findings = "A review of your changes by %s has these findings.\nMend those that hold, and say why any other does not."
 )
 
-// A Manager serves one machine's hand-offs.
-type Manager struct {
-	brief.Writer
-	Hub      *hub.Hub
-	Launcher *launch.Launcher
-	Agents   adapter.Agents
-
-	mu      sync.Mutex
-	unasked map[string]bool // new sessions that have not been given context
+// Hub is what a manager needs of the hub.
+type Hub interface {
+	core.Client
+	Report(events ...core.Event) (<-chan core.Decision, error)
+	HistoryChanged()
 }
 
-// Serve registers the commands and queries.
-func (c *Manager) Serve() {
-	c.unasked = map[string]bool{}
-	hub.Answer(c.Hub, c.brief)
-	hub.Handle(c.Hub, c.handOff)
-	hub.Handle(c.Hub, c.returnFindings)
+// A Launcher starts the session that takes work over or reviews it.
+type Launcher interface {
+	// Start returns the id of the new session.
+	Start(ctx context.Context, launch core.Launch, title string) (string, error)
+}
+
+// Deps is what a manager works with.
+type Deps struct {
+	Hub Hub
+	brief.Writer
+	Launcher Launcher
+	Agents   adapter.Agents
+	// Host returns the host as the user's own terminal would see it.
+	Host func() adapter.Host
+}
+
+// A Manager serves one machine's hand-offs and reviews.
+type Manager struct{ Deps }
+
+// New returns a manager.
+func New(deps Deps) *Manager { return &Manager{Deps: deps} }
+
+// Handlers returns the actions and queries that this feature serves.
+func (c *Manager) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(c.brief),
+		core.OnAction(c.handOff),
+		core.OnAction(c.returnFindings),
+	}
 }
 
 func (c *Manager) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
 	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: id})
-	return session, brief.ThoroughMaskFor(ctx, c.Launcher.LoginHost().Environ, session), err
+	return session, brief.ThoroughMaskFor(ctx, c.Host().Environ, session), err
 }
 
 func (c *Manager) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
@@ -131,7 +147,7 @@ func (c *Manager) tie(at time.Time, events ...core.Event) error {
 			return err
 		}
 	}
-	c.Hub.Announce(func(s *core.Snapshot) { s.HistoryVersion++ })
+	c.Hub.HistoryChanged()
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"skerry/core"
@@ -21,8 +22,36 @@ const (
 	sharing = "%s has recently worked in this checkout.\nThis is only background: your task is the one that the user gives you."
 )
 
+// SharerHub is what a sharer needs of the hub.
+type SharerHub interface {
+	Session(id string) *core.Session
+	Settings() *core.Settings
+	SetSharedCheckout(shared core.SharedCheckout)
+}
+
+// SharerDeps is what a sharer works with.
+type SharerDeps struct {
+	Hub SharerHub
+	brief.Writer
+	// Environ returns the user's variables, whose secrets are masked. It must not wait.
+	Environ func() []string
+}
+
+// A Sharer tells a new session what another agent has recently done in the same checkout.
+type Sharer struct {
+	SharerDeps
+
+	mu      sync.Mutex
+	unasked map[string]bool // new sessions that have not been given context
+}
+
+// NewSharer returns a sharer.
+func NewSharer(deps SharerDeps) *Sharer {
+	return &Sharer{SharerDeps: deps, unasked: map[string]bool{}}
+}
+
 // Share gives the context for a session that the user has just started, and the event that tells of it. A hook is waiting.
-func (c *Manager) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
+func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
 	_, listens := agent.(adapter.MessageReceiver)
 	_, greets := agent.(adapter.StartContextReceiver)
 	takes := e.Kind == core.Prompted && e.Text != "" || e.Kind == core.SessionStarted && greets
@@ -58,13 +87,11 @@ func (c *Manager) Share(agent adapter.Agent, e core.Event) (text string, briefed
 			clear(c.unasked)
 		}
 		if c.unasked[e.Session] = true; isNew && !settings.ShareAsked {
-			c.Hub.Announce(func(s *core.Snapshot) {
-				s.SharedCheckout = core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label}
-			})
+			c.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
 		}
 		return "", briefed
 	}
-	made, err := c.Session(ctx, brief.MaskFor(c.Launcher.KnownEnviron(), other), other, brief.LogOnly, contextLimit)
+	made, err := c.Session(ctx, brief.MaskFor(c.Environ(), other), other, brief.LogOnly, contextLimit)
 	if err != nil {
 		return "", briefed
 	}

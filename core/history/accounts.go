@@ -19,7 +19,7 @@ func (h *History) noteAccount(agent adapter.Agent, folder string) {
 		return
 	}
 	h.accounts[seen] = true
-	if err := h.store.AddAccount(seen.agent, folder); err != nil {
+	if err := h.Store.AddAccount(seen.agent, folder); err != nil {
 		slog.Warn("cannot store an account's folder", "error", err)
 	}
 	core.SendLatest(h.newAccount, struct{}{})
@@ -27,13 +27,13 @@ func (h *History) noteAccount(agent adapter.Agent, folder string) {
 
 // transcripts lists those of all the agent's known accounts. Accounts that share them through a link give each once.
 func (h *History) transcripts(ctx context.Context, agent adapter.Connector, historian adapter.TranscriptReader) []string {
-	paths := historian.Transcripts(h.host)
-	folders, _ := h.store.Accounts(ctx, agent.Identity().Name) // the next import asks again
+	paths := historian.Transcripts(h.Host)
+	folders, _ := h.Store.Accounts(ctx, agent.Identity().Name) // the next import asks again
 	if len(folders) == 0 {
 		return paths
 	}
 	for _, folder := range folders {
-		paths = append(paths, historian.Transcripts(h.host.WithAccount(agent, folder))...)
+		paths = append(paths, historian.Transcripts(h.Host.WithAccount(agent, folder))...)
 	}
 	listed := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {

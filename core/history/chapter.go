@@ -48,7 +48,7 @@ type reader struct {
 // open gives nil for a file that is gone or has nothing new.
 func (h *History) open(ctx context.Context, from source) (*reader, error) {
 	// The reading comes first, or another reader could have taken it past this size.
-	reading, err := h.store.Reading(ctx, from.path)
+	reading, err := h.Store.Reading(ctx, from.path)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (r *reader) chapterOf(read adapter.TranscriptPart, part *store.Part) (*chap
 	read.Events = forHub(read.Events)
 	part.Reading = r.reading
 	made := &chapter{TranscriptPart: read, from: r.from, part: part, logged: len(entries) > 0}
-	return made, r.store.SetEntries(part, entries)
+	return made, r.Store.SetEntries(part, entries)
 }
 
 // skim reads what the session's row needs of the whole file.
@@ -118,7 +118,7 @@ func (r *reader) skim() (_ *chapter, err error) {
 	part.Reading.Skimmed = read.Next.Offset
 	landmarks := entriesOf(read, &r.reading)
 	read.Events = nil // the hub hears of them when they are logged
-	return &chapter{TranscriptPart: read, from: r.from, part: part}, r.store.SetEntries(part, landmarks)
+	return &chapter{TranscriptPart: read, from: r.from, part: part}, r.Store.SetEntries(part, landmarks)
 }
 
 // session gives the one that the file belongs to, or "" while only its records can tell.
@@ -129,12 +129,12 @@ func (r *reader) count(read adapter.TranscriptPart, part *store.Part) {
 	from := r.from
 	session := r.session()
 	if session == "" && read.Facts.Native != "" {
-		session = r.store.SessionID(from.agent.Identity().Name, read.Facts.Native)
+		session = r.Store.SessionID(from.agent.Identity().Name, read.Facts.Native)
 	}
 	r.reading.Session = session
 	r.reading.Input = read.Usage.Input
 	r.reading.Output = read.Usage.Output
-	r.host.MarkLimits(from.agent, from.account(), read.Limits)
+	r.Host.MarkLimits(from.agent, from.account(), read.Limits)
 	part.Responses = read.Responses
 	part.Describe = func(record *core.SessionRecord, entries []core.Entry) bool {
 		if record.ID == "" && len(entries) == 0 {
@@ -148,7 +148,7 @@ func (r *reader) count(read adapter.TranscriptPart, part *store.Part) {
 }
 
 // save stores chapters together, and tells the hub of them.
-func (h *History) save(chapters ...*chapter) error { return h.saveWith(h.store.Import, chapters) }
+func (h *History) save(chapters ...*chapter) error { return h.saveWith(h.Store.Import, chapters) }
 
 // An importer is [store.Store.Import] or [store.Store.ImportMore].
 type importer func(...*store.Part) error
@@ -179,16 +179,16 @@ func (h *History) confirmMessages(chapters []*chapter) error {
 	for _, c := range chapters {
 		for _, e := range c.Events {
 			if e.Kind == core.Received {
-				h.outbox.Received(c.part.Reading.Session, e.Text, e.At)
+				h.Outbox.Received(c.part.Reading.Session, e.Text, e.At)
 			}
 		}
 	}
-	return h.outbox.SaveConfirmations()
+	return h.Outbox.SaveConfirmations()
 }
 
 func (h *History) report(news []core.Event) {
 	for some := range slices.Chunk(news, newsAtOnce) {
-		_, _ = h.hub.Report(some...) // fails only when Skerry is stopping
+		_, _ = h.Hub.Report(some...) // fails only when Skerry is stopping
 	}
 }
 
@@ -285,7 +285,7 @@ func forHub(events []core.Event) []core.Event {
 func (h *History) newsOf(c *chapter) []core.Event {
 	session := c.part.Reading.Session
 	chapter := c.TranscriptPart
-	known := h.hub.Session(session) != nil
+	known := h.Hub.Session(session) != nil
 	if !known && len(chapter.Limits) == 0 {
 		return nil
 	}

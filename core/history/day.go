@@ -29,7 +29,7 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 		return core.DayReport{}, core.NewMessage("error.notADay")
 	}
 	h.storeForQuery(ctx, everySession)
-	sessions, err := h.store.SessionsDuring(ctx, q.From, q.To)
+	sessions, err := h.Store.SessionsDuring(ctx, q.From, q.To)
 	t := &tally{Day: q, files: map[string]bool{}, seen: map[string]string{}, report: core.DayReport{
 		From: q.From, Sessions: []core.DaySession{}, Tasks: []core.DayTask{}, Files: []core.DayFile{}, Approvals: []core.Entry{},
 		Hours: make([]core.DayHour, (length+time.Hour-1)/time.Hour),
@@ -37,9 +37,9 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i]
 		t.session = core.DaySession{ID: s.ID, Agent: s.Agent, Label: s.Label, Project: s.Project, Root: s.Root, Title: s.Title}
-		t.prompt, t.reply = h.store.PromptBefore(ctx, s.ID, q.From), ""
+		t.prompt, t.reply = h.Store.PromptBefore(ctx, s.ID, q.From), ""
 		present := false
-		err = h.store.EachEntry(ctx, s.ID, q.From, func(e core.Entry) bool {
+		err = h.Store.EachEntry(ctx, s.ID, q.From, func(e core.Entry) bool {
 			if e.Kind == core.Waited {
 				t.waited(e.At.Add(-e.Took), e.At)
 			}

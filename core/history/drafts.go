@@ -130,7 +130,7 @@ func everySession(string) bool { return true }
 // storeDrafts fails only if the store takes nothing for now. The drafts are then dropped.
 func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 	var next batch
-	importParts := h.store.Import
+	importParts := h.Store.Import
 	for _, d := range drafts {
 		finished, err := d.finish()
 		if err != nil {
@@ -143,7 +143,7 @@ func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 				return err
 			}
 			next = batch{}
-			importParts = h.store.ImportMore
+			importParts = h.Store.ImportMore
 		}
 	}
 	return h.saveAndReadOn(ctx, importParts, next.chapters)

@@ -21,9 +21,9 @@ const (
 	filesAtOnce = 200
 )
 
-// Follow reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.
-func (h *History) Follow(ctx context.Context) {
-	snapshots, err := h.hub.WatchStates(ctx)
+// Run reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.
+func (h *History) Run(ctx context.Context) {
+	snapshots, err := h.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
@@ -52,8 +52,8 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 	}
 	sizes = make(map[string]int64, len(before))
 	var grown []source
-	for _, session := range h.hub.Rows() {
-		agent := h.agents.Named(session.Agent)
+	for _, session := range h.Hub.Rows() {
+		agent := h.Agents.Named(session.Agent)
 		historian, writes := agent.(adapter.TranscriptReader)
 		if !writes || !filepath.IsAbs(session.Transcript) {
 			continue
@@ -132,7 +132,7 @@ func (h *History) growDraft(ctx context.Context, from source, size int64) (d *dr
 }
 
 func (h *History) working(id string) bool {
-	session := h.hub.Session(id)
+	session := h.Hub.Session(id)
 	return session != nil && session.Busy()
 }
 

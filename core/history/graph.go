@@ -7,7 +7,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/git"
-	"skerry/core/hub"
 	"skerry/core/store"
 	"skerry/platform/files"
 )
@@ -18,12 +17,6 @@ const (
 )
 
 type graph struct{ store *store.Store }
-
-// ServeGraph registers the queries.
-func ServeGraph(h *hub.Hub, s *store.Store) {
-	hub.Answer(h, graph{s}.projects)
-	hub.Answer(h, graph{s}.page)
-}
 
 // checkouts gives each with its project's folder for a repository.
 func (g graph) checkouts(ctx context.Context) ([]store.Checkout, error) {

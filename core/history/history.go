@@ -9,8 +9,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub"
-	"skerry/core/hub/live"
 	"skerry/core/store"
 )
 
@@ -22,13 +20,33 @@ type Outbox interface {
 	SaveConfirmations() error
 }
 
+// Hub is what History needs of the hub.
+type Hub interface {
+	Latest() *core.Snapshot
+	Session(id string) *core.Session
+	Rows() []*core.Session
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	Report(events ...core.Event) (<-chan core.Decision, error)
+	RenameSession(id, title string) (found bool, err error)
+	MuteSession(id string, muted bool) (found bool, err error)
+	HistoryChanged()
+	SetImportProgress(done, total int)
+	PauseImport(paused bool)
+	FinishImport()
+}
+
+// Deps is what History works with.
+type Deps struct {
+	Hub    Hub
+	Store  *store.Store
+	Agents adapter.Agents
+	Host   adapter.Host
+	Outbox Outbox
+}
+
 // History reads the transcripts of one host.
 type History struct {
-	hub    *hub.Hub
-	store  *store.Store
-	agents adapter.Agents
-	host   adapter.Host
-	outbox Outbox
+	Deps
 
 	resumed chan struct{}
 	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
@@ -42,34 +60,43 @@ type History struct {
 	readAgain atomic.Bool
 }
 
-// New registers the queries about the past.
-func New(h *hub.Hub, db *store.Store, agents adapter.Agents, host adapter.Host, outbox Outbox) *History {
-	past := &History{
-		hub: h, store: db, agents: agents, host: host, outbox: outbox,
-		resumed: make(chan struct{}, 1), newAccount: make(chan struct{}, 1), accounts: map[account]bool{},
-		drafts: drafts{byPath: map[string]*draft{}},
+// New returns the History of one host.
+func New(deps Deps) *History {
+	return &History{
+		Deps:       deps,
+		resumed:    make(chan struct{}, 1),
+		newAccount: make(chan struct{}, 1),
+		accounts:   map[account]bool{},
+		drafts:     drafts{byPath: map[string]*draft{}},
 	}
-	hub.Answer(h, past.timeline)
-	hub.Answer(h, db.EntryBody)
-	hub.Answer(h, db.History)
-	hub.Answer(h, past.search)
-	hub.Answer(h, past.day)
-	hub.Answer(h, past.findComplete)
-	hub.Handle(h, past.pause)
-	hub.Handle(h, past.rename)
-	hub.Handle(h, past.mute)
-	return past
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (h *History) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(h.timeline),
+		core.OnQuery(h.Store.EntryBody),
+		core.OnQuery(h.Store.History),
+		core.OnQuery(h.search),
+		core.OnQuery(h.day),
+		core.OnQuery(h.findComplete),
+		core.OnQuery(graph{h.Store}.projects),
+		core.OnQuery(graph{h.Store}.page),
+		core.OnAction(h.pause),
+		core.OnAction(h.rename),
+		core.OnAction(h.mute),
+	}
 }
 
 func (h *History) timeline(ctx context.Context, q core.Timeline) (core.TimelinePage, error) {
 	h.storeForQuery(ctx, func(session string) bool { return session == q.Session })
 	h.complete(ctx, q.Session)
-	return h.store.Timeline(ctx, q)
+	return h.Store.Timeline(ctx, q)
 }
 
 func (h *History) search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	h.storeForQuery(ctx, everySession)
-	return h.store.Search(ctx, q)
+	return h.Store.Search(ctx, q)
 }
 
 // findComplete is for callers that go on to read the session's log, for its changes or a brief.
@@ -84,21 +111,21 @@ func (h *History) findComplete(ctx context.Context, q core.FindSession) (core.Se
 
 // complete reads at once a conversation that the import has only skimmed so far.
 func (h *History) complete(ctx context.Context, session string) {
-	paths, _ := h.store.TranscriptsBehind(ctx, session) // what is there can be shown anyway
+	paths, _ := h.Store.TranscriptsBehind(ctx, session) // what is there can be shown anyway
 	if len(paths) == 0 {
 		return
 	}
-	record := h.store.Record(session)
+	record := h.Store.Record(session)
 	if record == nil {
 		return
 	}
 	for _, path := range paths {
-		_ = h.readToEnd(ctx, source{agent: h.agents.Named(record.Agent), path: path, session: session})
+		_ = h.readToEnd(ctx, source{agent: h.Agents.Named(record.Agent), path: path, session: session})
 	}
 }
 
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {
-	found, err := h.store.SessionsFrom(ctx, q.Session)
+	found, err := h.Store.SessionsFrom(ctx, q.Session)
 	matches := map[string]core.Session{}
 	note := func(s *core.Session) {
 		if q.Session != "" && strings.HasPrefix(s.ID, q.Session) {
@@ -108,7 +135,7 @@ func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, e
 	for i := range found {
 		note(&found[i])
 	}
-	for _, s := range h.hub.Rows() {
+	for _, s := range h.Hub.Rows() {
 		note(s)
 	}
 	if len(matches) > 1 {
@@ -129,26 +156,26 @@ func (h *History) rename(ctx context.Context, a core.Rename) error {
 		return core.NewMessage("error.emptyTitle")
 	}
 	return h.amend(ctx, a.Session,
-		func(state *live.State, id string, now time.Time) bool { return state.Rename(id, title, now) },
+		func(id string) (bool, error) { return h.Hub.RenameSession(id, title) },
 		func(record *core.SessionRecord) { record.Title, record.Renamed = title, true })
 }
 
 func (h *History) mute(ctx context.Context, a core.Mute) error {
 	return h.amend(ctx, a.Session,
-		func(state *live.State, id string, now time.Time) bool { return state.Mute(id, a.Muted, now) },
+		func(id string) (bool, error) { return h.Hub.MuteSession(id, a.Muted) },
 		func(record *core.SessionRecord) { record.Muted = a.Muted })
 }
 
 // amend changes a session in the hub or, if that no longer has it, in the store.
-func (h *History) amend(ctx context.Context, prefix string, inHub func(*live.State, string, time.Time) bool, inStore func(*core.SessionRecord)) error {
+func (h *History) amend(ctx context.Context, prefix string, inHub func(id string) (bool, error), inStore func(*core.SessionRecord)) error {
 	session, err := h.find(ctx, core.FindSession{Session: prefix})
 	if err != nil {
 		return err
 	}
-	var found bool
-	if err := h.hub.Amend(func(state *live.State, now time.Time) { found = inHub(state, session.ID, now) }); err != nil || found {
+	found, err := inHub(session.ID)
+	if err != nil || found {
 		return err
 	}
-	defer h.hub.Announce(func(s *core.Snapshot) { s.HistoryVersion++ })
-	return h.store.AmendPast(session.ID, inStore)
+	defer h.Hub.HistoryChanged()
+	return h.Store.AmendPast(session.ID, inStore)
 }

@@ -8,7 +8,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub"
 )
 
 const (
@@ -35,14 +34,14 @@ func (h *History) Import(ctx context.Context) {
 
 func (h *History) importOnce(ctx context.Context) {
 	if unread := h.unread(ctx); len(unread) > 0 {
-		h.store.Bulk(func() { h.importSources(ctx, unread) })
+		h.Store.Bulk(func() { h.importSources(ctx, unread) })
 	}
 	h.index(ctx)
 }
 
 // importSources first skims the new conversations, so that all are soon in History, and then logs their entries.
 func (h *History) importSources(ctx context.Context, sources []source) {
-	progress := &progress{hub: h.hub, total: len(sources)}
+	progress := &progress{hub: h.Hub, total: len(sources)}
 	progress.tell()
 	h.importAll(ctx, sources, skimAhead, h.skimConversation, func(int) { progress.tellSometimes() })
 	progress.tell()
@@ -51,25 +50,18 @@ func (h *History) importSources(ctx context.Context, sources []source) {
 		progress.tellSometimes()
 		h.index(ctx)
 	})
-	h.hub.Announce(func(s *core.Snapshot) {
-		s.Import = core.Progress{}
-		s.HistoryVersion++
-	})
+	h.Hub.FinishImport()
 }
 
 type progress struct {
-	hub         *hub.Hub
+	hub         Hub
 	done, total int
 	toldAt      time.Time
 }
 
 func (p *progress) tell() {
-	done, total := p.done, p.total
 	p.toldAt = time.Now()
-	p.hub.Announce(func(s *core.Snapshot) {
-		s.Import.Done, s.Import.Total = done, total
-		s.HistoryVersion++
-	})
+	p.hub.SetImportProgress(p.done, p.total)
 }
 
 func (p *progress) tellSometimes() {
@@ -79,12 +71,12 @@ func (p *progress) tellSometimes() {
 }
 
 func (h *History) unread(ctx context.Context) (sources []source) {
-	sizes, err := h.store.SizesRead(ctx)
+	sizes, err := h.Store.SizesRead(ctx)
 	if err != nil {
 		return nil // the next import asks again
 	}
 	modified := map[string]time.Time{}
-	for _, agent := range h.agents.Connectors() {
+	for _, agent := range h.Agents.Connectors() {
 		historian, writes := agent.(adapter.TranscriptReader)
 		if !writes {
 			continue
@@ -164,12 +156,12 @@ func (h *History) readFile(ctx context.Context, from source, send func(...*chapt
 }
 
 func (h *History) index(ctx context.Context) {
-	_ = h.store.IndexAll(ctx) // a search reads from the log what is not indexed
+	_ = h.Store.IndexAll(ctx) // a search reads from the log what is not indexed
 }
 
 // mayImport waits while the user has paused the import.
 func (h *History) mayImport(ctx context.Context) bool {
-	for ctx.Err() == nil && h.hub.Latest().Import.Paused {
+	for ctx.Err() == nil && h.Hub.Latest().Import.Paused {
 		select {
 		case <-ctx.Done():
 		case <-h.resumed:
@@ -179,7 +171,7 @@ func (h *History) mayImport(ctx context.Context) bool {
 }
 
 func (h *History) pause(_ context.Context, a core.PauseImport) error {
-	h.hub.Announce(func(s *core.Snapshot) { s.Import.Paused = a.Paused && s.Import.Total > 0 })
+	h.Hub.PauseImport(a.Paused)
 	select {
 	case h.resumed <- struct{}{}:
 	default:

@@ -9,37 +9,64 @@ import (
 	"skerry/core"
 )
 
-// routeOwn registers what concerns the live state itself.
-func (h *Hub) routeOwn() {
+// registerOwnHandlers registers the calls that need nothing but the live state.
+func (h *Hub) registerOwnHandlers() {
 	h.actions = map[string]func(context.Context, core.Action) error{}
 	h.queries = map[string]func(context.Context, core.Query) (any, error){}
 	h.results = map[string]func() error{}
+	h.Register(
+		core.OnAction(h.deny),
+		core.OnAction(h.answerQuestions),
+		core.OnAction(h.dismiss),
+		core.OnAction(h.extend),
+		core.OnAction(h.show),
+		core.OnAction(h.press),
+		core.OnAction(h.reportShortcuts),
+		core.OnQuery(h.current),
+		core.OnQuery(h.callerMayChange),
+		core.OnQuery(h.wholeRequest),
+	)
+}
 
-	Handle(h, func(ctx context.Context, a core.Deny) error {
-		return h.Decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Reason}})
-	})
-	Handle(h, func(ctx context.Context, a core.Answer) error {
-		return h.Decide(ctx, a.Request, core.Settlement{Decision: core.Decision{Verdict: core.Answered, Answers: a.Answers}})
-	})
-	Handle(h, func(ctx context.Context, a core.Dismiss) error {
-		return h.try(func(now time.Time) error { return h.state.Dismiss(a.Item, byCaller(ctx, core.Settlement{At: now})) })
-	})
-	Handle(h, func(_ context.Context, a core.Extend) error {
-		return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
-	})
-	Handle(h, func(context.Context, core.Show) error { return h.do(func(time.Time) { h.frame.ShowCount++ }) })
-	Handle(h, h.press)
-	Handle(h, h.reportShortcuts)
+func (h *Hub) deny(ctx context.Context, a core.Deny) error {
+	decision := core.Decision{Verdict: core.Denied, Reason: a.Reason}
+	return h.Decide(ctx, a.Request, core.Settlement{Decision: decision})
+}
 
-	Answer(h, func(context.Context, core.Current) (core.Snapshot, error) { return *h.Latest(), nil })
-	Answer(h, func(ctx context.Context, _ core.MayChange) (bool, error) { return h.mayChange(ctx), nil })
-	Answer(h, func(_ context.Context, q core.WholeRequest) (request core.Request, err error) {
-		err = h.try(func(time.Time) (err error) {
-			request, err = h.state.Request(q.Request)
-			return err
-		})
-		return request, err
+func (h *Hub) answerQuestions(ctx context.Context, a core.Answer) error {
+	decision := core.Decision{Verdict: core.Answered, Answers: a.Answers}
+	return h.Decide(ctx, a.Request, core.Settlement{Decision: decision})
+}
+
+func (h *Hub) dismiss(ctx context.Context, a core.Dismiss) error {
+	return h.try(func(now time.Time) error {
+		return h.state.Dismiss(a.Item, byCaller(ctx, core.Settlement{At: now}))
 	})
+}
+
+func (h *Hub) extend(_ context.Context, a core.Extend) error {
+	return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
+}
+
+func (h *Hub) show(context.Context, core.Show) error {
+	return h.do(func(time.Time) { h.frame.ShowCount++ })
+}
+
+func (h *Hub) current(context.Context, core.Current) (core.Snapshot, error) {
+	return *h.Latest(), nil
+}
+
+func (h *Hub) callerMayChange(ctx context.Context, _ core.MayChange) (bool, error) {
+	return h.mayChange(ctx), nil
+}
+
+func (h *Hub) wholeRequest(_ context.Context, q core.WholeRequest) (core.Request, error) {
+	var request core.Request
+	err := h.try(func(time.Time) (err error) {
+		request, err = h.state.Request(q.Request)
+		return err
+	})
+	return request, err
 }
 
 func byCaller(ctx context.Context, how core.Settlement) core.Settlement {
@@ -59,11 +86,6 @@ func (h *Hub) Settle(request string, how core.Settlement) error {
 		how.At = now
 		return h.state.Decide(request, how)
 	})
-}
-
-// SetRules tells screens of the rules in force.
-func (h *Hub) SetRules(version string, notices []core.Notice) {
-	_ = h.do(func(time.Time) { h.frame.RulesVersion, h.frame.Notices = version, notices })
 }
 
 func (h *Hub) press(_ context.Context, a core.Press) error {

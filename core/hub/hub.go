@@ -4,8 +4,6 @@ package hub
 
 import (
 	"context"
-	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -47,7 +45,7 @@ func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settin
 	}
 	h.state.SetLimits(limits)
 	h.useSettings(settings)
-	h.routeOwn()
+	h.registerOwnHandlers()
 	h.view.update(h.frame, h.state.TakeRows(), h.state)
 	return h
 }
@@ -164,16 +162,6 @@ func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 	return decision, err
 }
 
-// Amend changes the live state in a way that no event does.
-func (h *Hub) Amend(change func(state *live.State, now time.Time)) error {
-	return h.do(func(now time.Time) { change(h.state, now) })
-}
-
-// Announce changes a part of the snapshot that a feature owns.
-func (h *Hub) Announce(change func(*core.Snapshot)) {
-	_ = h.do(func(time.Time) { change(&h.frame) })
-}
-
 // answer gives a request's decision to the caller that has waited longest.
 func (h *Hub) answer(request string, decision core.Decision) {
 	callers := h.waiting[request]
@@ -203,29 +191,4 @@ func (h *Hub) Responsive() bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return !h.stopped
-}
-
-// SetSettings puts new settings to use.
-func (h *Hub) SetSettings(settings core.Settings) {
-	_ = h.do(func(time.Time) { h.useSettings(settings) })
-}
-
-func (h *Hub) useSettings(settings core.Settings) {
-	h.frame.Settings = settings
-	h.state.SetWait(time.Duration(settings.WaitSeconds) * time.Second)
-}
-
-// SetProblem tells the user of a problem. One without a message clears its topic.
-func (h *Hub) SetProblem(problem core.Problem) {
-	_ = h.do(func(time.Time) { h.setProblem(problem) })
-}
-
-func (h *Hub) setProblem(problem core.Problem) {
-	problems := slices.DeleteFunc(slices.Clone(h.frame.Problems), func(p core.Problem) bool { return p.Topic == problem.Topic })
-	if problem.Message != nil {
-		slog.Warn("problem", "topic", problem.Topic, "message", problem.Message.Error())
-		problems = append(problems, problem)
-	}
-	h.frame.Problems = problems
-	h.news = notable
 }

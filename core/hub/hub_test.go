@@ -13,7 +13,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/hub"
-	"skerry/core/hub/live"
 )
 
 // A shelf is a store that can be made to hang or to fail.
@@ -124,7 +123,7 @@ func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
 	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
 		report(t, h, approval)
 		must(t, h.Settle("r1", core.Settlement{Decision: core.Decision{Verdict: core.Allowed}}))
-		must(t, h.Amend(func(state *live.State, now time.Time) { state.Undelivered("r1", now) }))
+		h.MarkUndelivered("r1")
 		h.CatchUp()
 		settlements := store.saved.Settlements
 		if last := settlements[len(settlements)-1]; last.Outcome != core.Returned {

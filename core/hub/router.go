@@ -24,19 +24,17 @@ type router struct {
 	order   []string
 }
 
-// Handle makes carryOut serve the actions of type A. Call it before the hub has clients.
-func Handle[A core.Action](h *Hub, carryOut func(context.Context, A) error) {
-	var zero A
-	h.actions[zero.ActionName()] = func(ctx context.Context, action core.Action) error {
-		return carryOut(ctx, action.(A))
-	}
-}
-
-// Answer makes answer serve the queries of type Q. Call it before the hub has clients.
-func Answer[A any, Q core.QueryFor[A]](h *Hub, answer func(context.Context, Q) (A, error)) {
-	var zero Q
-	h.queries[zero.QueryName()] = func(ctx context.Context, query core.Query) (any, error) {
-		return answer(ctx, query.(Q))
+// Register makes handlers serve their calls. Call it before the hub has clients.
+func (h *Hub) Register(handlers ...core.Handler) {
+	for _, handler := range handlers {
+		switch {
+		case handler.Action != nil:
+			h.actions[handler.Name] = handler.Action
+		case handler.Query != nil:
+			h.queries[handler.Name] = handler.Query
+		default:
+			h.terminals = handler.Terminal
+		}
 	}
 }
 
@@ -66,11 +64,6 @@ func (h *Hub) Ask(ctx context.Context, query core.Query, answer any) error {
 		reflect.ValueOf(answer).Elem().Set(reflect.ValueOf(value))
 	}
 	return err
-}
-
-// ServeTerminals makes open serve [Hub.Open]. Call it before the hub has clients.
-func (h *Hub) ServeTerminals(open func(ctx context.Context, session string, size core.Size) (core.Stream, error)) {
-	h.terminals = open
 }
 
 // Open implements [core.Client]. An agent could answer its own dialog there.

@@ -57,7 +57,7 @@ func (d *Gate) isOpen() bool {
 }
 
 // Responsive implements [skerry/core/remote/socket.Hooks].
-func (d *Gate) Responsive() bool { return !d.isOpen() || d.intake.Responsive() }
+func (d *Gate) Responsive() bool { return !d.isOpen() || d.intake.Hub.Responsive() }
 
 // Answered implements [skerry/core/remote/socket.Hooks].
 func (d *Gate) Answered() {

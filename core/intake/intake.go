@@ -15,7 +15,6 @@ import (
 	"skerry/core/adapter/hookwire"
 	"skerry/core/checkpoint"
 	"skerry/core/git"
-	"skerry/core/hub"
 	"skerry/core/outbox"
 	"skerry/core/rules"
 	"skerry/core/setup"
@@ -23,22 +22,42 @@ import (
 	"skerry/platform/process"
 )
 
-// Intake serves one machine's hooks. Its methods run on the goroutine of the hook that called.
-type Intake struct {
-	*hub.Hub
-	Agents      adapter.Agents
-	Rules       func() *rules.Set
+// Hub is what the intake needs of the hub.
+type Hub interface {
+	Latest() *core.Snapshot
+	Session(id string) *core.Session
+	Rows() []*core.Session
+	Settings() *core.Settings
+	Unsaved(session string) *core.SessionRecord
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	Responsive() bool
+	Report(events ...core.Event) (<-chan core.Decision, error)
+	Abandon(request string, decision <-chan core.Decision)
+	MarkUndelivered(request string)
+	SetProblem(problem core.Problem)
+}
+
+// Deps is what the intake works with.
+type Deps struct {
+	// Lifetime ends the connections to agents' servers.
+	Lifetime    context.Context
+	Hub         Hub
 	Store       *store.Store
+	Agents      adapter.Agents
+	Setup       setup.Setup
 	Outbox      *outbox.Outbox
 	Checkpoints *checkpoint.Manager
-
+	// Rules returns the rules in force.
+	Rules func() *rules.Set
 	// Claim adds to a session's facts if it runs in one of Skerry's terminals.
 	Claim func(facts *core.Facts, hookPID int)
-	// Share gives the context that a session is to get at this event, if any, and the event that tells of it.
+	// Share returns the context that a session is to get at this event, if any, and the event that tells of it.
 	Share func(adapter.Agent, core.Event) (string, core.Event)
-	Setup setup.Setup
-	// Lifetime ends the connections to agents' servers.
-	Lifetime context.Context
+}
+
+// Intake serves one machine's hooks. Its methods run on the goroutine of the hook that called.
+type Intake struct {
+	Deps
 
 	started   memory[core.Event]    // calls whose dialog may open
 	decisions memory[core.Decision] // that have yet to be collected
@@ -53,6 +72,12 @@ type (
 	awaiter = func(context.Context) hookwire.Reply
 	encoder = func(hookwire.Call, core.Decision) hookwire.Reply
 )
+
+// New returns the intake of one machine.
+func New(deps Deps) *Intake { return &Intake{Deps: deps} }
+
+// Handlers returns none, because hooks reach the intake through [Intake.Take].
+func (*Intake) Handlers() []core.Handler { return nil }
 
 // Take implements [skerry/core/remote/socket.Hooks]. Whatever goes wrong, the hook gets a neutral answer.
 func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
@@ -69,7 +94,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if len(events) == 0 {
 		return nil
 	}
-	known := in.Session(in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native))
+	known := in.Hub.Session(in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native))
 	if r := refusalOf(in.Rules(), agent, call, events, known); r != nil {
 		return in.refuse(r, agent, call, hookPID)
 	}
@@ -89,7 +114,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	}
 	in.supersede(agent, events[0])
 	in.screen(agent, call, events)
-	switch known := in.Session(events[0].Session); {
+	switch known := in.Hub.Session(events[0].Session); {
 	case known == nil || !known.Live() || events[0].Kind == core.Measured || call.Event == core.ToolEvent:
 	case known.Hosting.Structured:
 		return in.alongside(known, events[0])
@@ -139,8 +164,8 @@ func (in *Intake) deliver(agent adapter.Agent, events []core.Event) ([]core.Even
 
 // report tells the checkpoints first, so that whoever sees the session done finds its last one under way.
 func (in *Intake) report(events []core.Event) (checkpoint *checkpoint.Wait, decision <-chan core.Decision, err error) {
-	checkpoint = in.Checkpoints.Observe(in.Session(events[0].Session), events)
-	decision, err = in.Report(events...)
+	checkpoint = in.Checkpoints.Observe(in.Hub.Session(events[0].Session), events)
+	decision, err = in.Hub.Report(events...)
 	return checkpoint, decision, err
 }
 
@@ -169,13 +194,13 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 	select {
 	case d = <-decision:
 	case <-ctx.Done():
-		in.Abandon(asked.Request, decision)
+		in.Hub.Abandon(asked.Request, decision)
 	}
 	if asked.Kind, asked.At = core.Resumed, time.Now(); d.Verdict == core.Denied {
 		asked.Kind = core.ToolClosed
 	}
 	if d.Verdict != core.Neutral && (asked.Call.Kind == core.CallRun || asked.Call.Kind == core.CallEdit) {
-		in.Checkpoints.Observe(in.Session(asked.Session), []core.Event{asked}).Finish()
+		in.Checkpoints.Observe(in.Hub.Session(asked.Session), []core.Event{asked}).Finish()
 	}
 	return d
 }
@@ -183,7 +208,7 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 // listen keeps only the agent's own program waiting, which is known to do so in the background.
 func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, pid int) awaiter {
 	runner := e.Facts.Runner
-	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
+	if known := in.Hub.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
 	plugin, _ := agent.(adapter.Plugin)
@@ -245,7 +270,7 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 		facts.Agent, facts.Label, facts.Chip = identity.Name, cmp.Or(facts.Label, identity.Label), cmp.Or(facts.Chip, identity.Chip)
 	}
 	id := in.Store.SessionID(facts.Agent, facts.Native)
-	known := in.Session(id)
+	known := in.Hub.Session(id)
 	kind := events[0].Kind
 	if kind == core.Measured || kind == core.Received {
 		events[0].Session, events[0].At = id, now
@@ -256,7 +281,7 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 		facts.Runner = in.runners.find(id, agent, call, hookPID)
 		in.Claim(facts, hookPID)
 		id = in.Store.SessionID(facts.Agent, facts.Native)
-		known = in.Session(id)
+		known = in.Hub.Session(id)
 	}
 	if known == nil {
 		fresh = true
@@ -284,7 +309,7 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 
 // earlier gives what is known of a session that the hub does not have, without waiting for a save.
 func (in *Intake) earlier(session string) *core.SessionRecord {
-	if record := in.Unsaved(session); record != nil {
+	if record := in.Hub.Unsaved(session); record != nil {
 		return record
 	}
 	return in.Store.SavedRecord(session)
@@ -299,7 +324,7 @@ func (in *Intake) survive(call hookwire.Call) {
 
 // complain keeps the latest complaint of each sort, for doctor.
 func (in *Intake) complain(call hookwire.Call, cause error) {
-	in.SetProblem(core.Problem{
+	in.Hub.SetProblem(core.Problem{
 		Topic: core.MessageOf(cause).Key, Past: true,
 		Message: core.NewMessage("problem.payload", "Agent", core.Headline(call.Agent), "Time", time.Now().Format(time.DateTime), "Cause", cause),
 	})

@@ -10,7 +10,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub"
 	"skerry/platform/process"
 )
 
@@ -27,7 +26,7 @@ const (
 )
 
 type monitor struct {
-	hub       *hub.Hub
+	hub       Hub
 	agents    adapter.Agents
 	snapshots <-chan core.Snapshot
 	following map[string]*following
@@ -42,15 +41,15 @@ type following struct {
 	ending     ending
 }
 
-// Monitor looks after the hub's live sessions until ctx ends. With none, it sleeps.
-func Monitor(ctx context.Context, h *hub.Hub, agents adapter.Agents) {
-	snapshots, err := h.WatchStates(ctx)
+// Run watches the live sessions for what no hook reports, until ctx ends. With none, it sleeps.
+func (in *Intake) Run(ctx context.Context) {
+	snapshots, err := in.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
-	m := &monitor{hub: h, agents: agents, snapshots: snapshots}
+	m := &monitor{hub: in.Hub, agents: in.Agents, snapshots: snapshots}
 	for ctx.Err() == nil {
-		switch again := m.look(h.Rows(), time.Now()); again {
+		switch again := m.look(in.Hub.Rows(), time.Now()); again {
 		case 0:
 			m.sleepUntilBusy(ctx, nil)
 		case idleEvery:

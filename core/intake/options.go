@@ -10,7 +10,6 @@ import (
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/adapter/hookwire"
-	"skerry/core/hub/live"
 	"skerry/platform/process"
 )
 
@@ -46,7 +45,7 @@ func (m *memory[T]) take(key string) (found []T) {
 }
 
 func (in *Intake) approves(agent adapter.Agent) bool {
-	return in.Settings().Approvals[agent.Identity().Name]
+	return in.Hub.Settings().Approvals[agent.Identity().Name]
 }
 
 func (in *Intake) tellSettings(agent adapter.Agent) awaiter {
@@ -57,7 +56,7 @@ func (in *Intake) tellSettings(agent adapter.Agent) awaiter {
 // screen takes the request out of a call's events, unless the agent or the user wants it asked.
 func (in *Intake) screen(agent adapter.Agent, call hookwire.Call, events []core.Event) {
 	e, runner := &events[len(events)-1], events[0].Facts.Runner
-	if known := in.Session(e.Session); known != nil && runner.PID == 0 {
+	if known := in.Hub.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
 	if typist, ok := agent.(adapter.KeyApprover); ok {
@@ -105,20 +104,20 @@ func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
 	var session *core.Session
 	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
 		time.Sleep(lookEvery)
-		if session = in.Session(e.Session); session == nil || time.Now().After(deadline) || ctx.Err() != nil {
+		if session = in.Hub.Session(e.Session); session == nil || time.Now().After(deadline) || ctx.Err() != nil {
 			return
 		}
 	}
 	e.Kind, e.Wait, e.Request, e.At, e.Facts = core.Asked, core.WaitBeside, core.NewID(), time.Now(), core.Facts{}
 	in.consider(core.Subject{Agent: session.Agent, Root: session.Root}, &e)
-	decision, err := in.Report(e)
+	decision, err := in.Hub.Report(e)
 	if err != nil {
 		return
 	}
 	if d := in.await(ctx, e, decision); d.Verdict != core.Neutral {
 		if err := typist.Type(ctx, *session, e.Call, d); err != nil {
-			_ = in.Amend(func(state *live.State, now time.Time) { state.Undelivered(e.Request, now) })
-			_, _ = in.Report(core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")})
+			in.Hub.MarkUndelivered(e.Request)
+			_, _ = in.Hub.Report(core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")})
 		}
 	}
 }
@@ -135,9 +134,9 @@ func (in *Intake) supersede(agent adapter.Agent, e core.Event) {
 	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[adapter.SingleConversation](agent) {
 		return
 	}
-	for _, other := range in.Rows() {
+	for _, other := range in.Hub.Rows() {
 		if other.ID != e.Session && other.Live() && other.Runner.ID == e.Facts.Runner.ID {
-			_, _ = in.Report(core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At}) // fails only when Skerry is stopping
+			_, _ = in.Hub.Report(core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At}) // fails only when Skerry is stopping
 		}
 	}
 }

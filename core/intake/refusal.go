@@ -97,9 +97,9 @@ func (in *Intake) logRefusal(r *refusal, agent adapter.Agent, call hookwire.Call
 	in.hear(agent, r.event.Kind)
 	events := []core.Event{r.event}
 	in.complete(agent, call, hookPID, events)
-	_, _ = in.Report(events...) // fails only when Skerry is stopping
+	_, _ = in.Hub.Report(events...) // fails only when Skerry is stopping
 	// Checkpoints may have seen this call start.
 	closed := events[0]
 	closed.Kind = core.ToolClosed
-	in.Checkpoints.Observe(in.Session(closed.Session), []core.Event{closed}).Finish()
+	in.Checkpoints.Observe(in.Hub.Session(closed.Session), []core.Event{closed}).Finish()
 }

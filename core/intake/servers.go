@@ -52,7 +52,7 @@ func (in *Intake) attach(agent adapter.Agent, session string) bool {
 			return true
 		}
 	}
-	known, s := in.Session(session), &sink{Intake: in, agent: agent}
+	known, s := in.Hub.Session(session), &sink{Intake: in, agent: agent}
 	if s.id.Store(session); known == nil {
 		return false
 	}

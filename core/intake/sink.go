@@ -35,7 +35,7 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 		s.id.Store(e.Session)
 	}
 	id := s.id.Load().(string)
-	known := s.Session(id)
+	known := s.Hub.Session(id)
 	if known != nil && (e.Kind == core.Prompted || e.Kind == core.TurnDone) {
 		e.Facts.Cwd = known.Cwd // its branch may have changed
 	}
@@ -64,7 +64,7 @@ func (s *sink) Tell(events ...core.Event) {
 			}
 		}
 	}
-	_, _ = s.Report(events...) // fails only when Skerry is stopping
+	_, _ = s.Hub.Report(events...) // fails only when Skerry is stopping
 	checkpoint.Finish()
 }
 
@@ -79,7 +79,7 @@ func (s *sink) Ask(e core.Event) func(context.Context) core.Decision {
 	if asksApproval(e) {
 		s.consider(core.Subject{Agent: known.Agent, Root: known.Root}, &e)
 	}
-	decision, err := s.Report(e)
+	decision, err := s.Hub.Report(e)
 	return func(ctx context.Context) (d core.Decision) {
 		if err == nil {
 			d = s.await(ctx, e, decision)

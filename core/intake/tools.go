@@ -31,7 +31,7 @@ func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) stri
 	lineage, _ := process.Lineage(serverPID)
 	var nearest, working string
 	depth := len(lineage)
-	for _, s := range slices.Backward(in.Latest().Sessions) {
+	for _, s := range slices.Backward(in.Hub.Latest().Sessions) {
 		if s.Agent != agent || !s.Live() {
 			continue
 		}

@@ -17,13 +17,13 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 		if h.Runner.Ended() {
 			return errExited
 		}
-		if time.Now().After(deadline) || l.ctx.Err() != nil {
-			return core.NewMessage("launch.noServer", "Agent", j.agent.Identity().Label, "Output", strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.ctx, h.Terminal.Terminal)))
+		if time.Now().After(deadline) || l.Lifetime.Err() != nil {
+			return core.NewMessage("launch.noServer", "Agent", j.agent.Identity().Label, "Output", strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.Lifetime, h.Terminal.Terminal)))
 		}
 	}
 	conversation, err := l.connect(h, j.agent, j.LaunchSpec, facts)
 	if err == nil && j.Task != "" {
-		err = conversation.Say(l.ctx, j.Task, j.Images)
+		err = conversation.Say(l.Lifetime, j.Task, j.Images)
 	}
 	if err != nil && process.EndsWithin(h.Runner.ID, startTime/4) {
 		return errExited
@@ -32,7 +32,7 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 }
 
 func (l *Launcher) connect(h *hosted, agent adapter.Agent, start adapter.LaunchSpec, facts core.Facts) (adapter.Conversation, error) {
-	ctx, hangUp := context.WithCancel(l.ctx)
+	ctx, hangUp := context.WithCancel(l.Lifetime)
 	sink := namingSink{Sink: l.Sink(agent, facts), launcher: l, agent: agent.Identity().Name, session: h.Session}
 	conversation, err := agent.(adapter.ServerDriver).Converse(ctx, l.socketOf(h.Hosting), start, sink)
 	if err != nil {

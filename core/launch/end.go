@@ -11,6 +11,8 @@ import (
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/launch/terminal"
+	"skerry/core/worktree"
+	"skerry/platform/files"
 	"skerry/platform/process"
 )
 
@@ -60,7 +62,7 @@ func (l *Launcher) clear(h *hosted) terminal.Exit {
 		process.End(append(process.Family(h.Runner.ID), family...), grace)
 	}
 	_ = os.Remove(l.socketOf(h.Hosting)) // only a server that was killed leaves one
-	return l.hostOf(h.Hosting).Remove(context.WithoutCancel(l.ctx), h.Terminal.Terminal)
+	return l.hostOf(h.Hosting).Remove(context.WithoutCancel(l.Lifetime), h.Terminal.Terminal)
 }
 
 // report tells of the session that is in a terminal, unless that has gone on elsewhere.
@@ -123,5 +125,18 @@ func (l *Launcher) forget(match func(*hosted) bool) {
 		}
 	}
 	slices.SortFunc(lost, func(a, b core.LostSession) int { return strings.Compare(a.Title+a.Session, b.Title+b.Session) })
-	l.Hub.Announce(func(s *core.Snapshot) { s.Lost = lost })
+	l.Hub.SetLostSessions(lost)
+}
+
+// removeWorktree removes a session's worktree, unless that would lose work.
+func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
+	if w.Path == "" || !files.Exists(w.Path) {
+		return nil
+	}
+	host := l.Login.Host()
+	removed, err := worktree.Remove(ctx, host, w, l.Hub.Latest().Sessions)
+	if removed {
+		l.Hub.HistoryChanged()
+	}
+	return err
 }

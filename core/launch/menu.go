@@ -11,6 +11,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/git"
+	"skerry/core/worktree"
 	"skerry/platform/files"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu, error) {
-	host, remembered := l.loginHost(loginAge), l.Store.Remembered()
+	host, remembered := l.Login.hostNewerThan(loginAge), l.Store.Remembered()
 	menu := core.LaunchMenu{Home: host.UserHome}
 	var names []string
 	for _, agent := range l.Agents.Connectors() {
@@ -44,20 +45,12 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 		}
 	}
 	for _, session := range sessions {
-		add(mainCheckout(session.Root, cmp.Or(session.Repository, session.Hosting.Worktree.Repository)))
+		add(worktree.MainCheckout(session.Root, cmp.Or(session.Repository, session.Hosting.Worktree.Repository)))
 	}
 	for _, repository := range scan(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
-		add(mainCheckout(repository, git.RepositoryOf(repository)))
+		add(worktree.MainCheckout(repository, git.RepositoryOf(repository)))
 	}
 	return menu, err
-}
-
-// mainCheckout gives the repository that a worktree belongs to, unless that is bare and so has no files to work on.
-func mainCheckout(root, repository string) string {
-	if repository != "" && files.Exists(filepath.Join(repository, ".git")) {
-		return repository
-	}
-	return root
 }
 
 // scan gives the git repositories in and under some folders, the shallowest first.

@@ -5,6 +5,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
+	"skerry/core/worktree"
 	"skerry/platform/files"
 )
 
@@ -43,9 +44,9 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 	if session.Relation(core.Reviewing).Session != "" {
 		choices.Mode = core.ReviewMode
 	}
-	worktree := session.Hosting.Worktree
-	if worktree.Path != "" && !files.Exists(worktree.Path) {
-		if err := restoreWorktree(ctx, l.LoginHost(), worktree); err != nil {
+	tree := session.Hosting.Worktree
+	if tree.Path != "" && !files.Exists(tree.Path) {
+		if err := worktree.Restore(ctx, l.Login.Host(), tree); err != nil {
 			return err
 		}
 	}
@@ -53,7 +54,7 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 	if err != nil {
 		return err
 	}
-	j.session, j.Resume, j.Name, j.worktree = session.ID, session.Native, nameOf(session.Title, session.Project), worktree
+	j.session, j.Resume, j.Name, j.worktree = session.ID, session.Native, nameOf(session.Title, session.Project), tree
 	if err := l.start(&j); err != nil {
 		return err
 	}

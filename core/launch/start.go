@@ -16,9 +16,8 @@ import (
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/git"
-	"skerry/core/handoff/brief"
-	"skerry/core/hub/live"
 	"skerry/core/launch/terminal"
+	"skerry/core/worktree"
 	"skerry/platform/files"
 	"skerry/platform/shell"
 )
@@ -73,7 +72,7 @@ func (l *Launcher) earlierWork(agent, session string) core.Facts {
 // prepare makes a job that uses the account of an earlier session, if there is one.
 func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, earlier core.Facts) (j job, err error) {
 	j = job{agent: l.Agents.Named(agent), LaunchSpec: adapter.LaunchSpec{LaunchChoices: choices, Folder: folder}}
-	j.host = l.loginHost(loginAge).WithAccountOf(j.agent, earlier)
+	j.host = l.Login.hostNewerThan(loginAge).WithAccountOf(j.agent, earlier)
 	offer, err := offerOf(j.agent, j.host)
 	if j.Program = offer.Program; err != nil {
 		return j, err
@@ -98,19 +97,19 @@ func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, ear
 	j.Folder, j.NoRemote = filepath.Clean(j.Folder), j.NoRemote || offer.NoRemote != nil
 	if choices.Mode == core.ReviewMode {
 		j.Root, _ = git.ProjectAt(j.Folder)
-		j.Secrets, err = secretsIn(l.ctx, j.Root)
+		j.Secrets, err = l.secretsIn(j.Root)
 	}
 	return j, err
 }
 
 // secretsIn lists the files that a reviewer must not read. They go on its command line, so there is a limit.
-func secretsIn(ctx context.Context, root string) ([]string, error) {
+func (l *Launcher) secretsIn(root string) ([]string, error) {
 	room := maxSecretsLength
 	if runtime.GOOS == "windows" { // which takes 32,767 characters for a whole command line
 		room /= 16
 	}
 	var secrets []string
-	for _, path := range brief.SecretFiles(ctx, root) {
+	for _, path := range l.SecretFiles(l.Lifetime, root) {
 		secrets = append(secrets, files.Resolve(path))
 	}
 	slices.Sort(secrets)
@@ -153,7 +152,7 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	}
 	defer func() { carried(j.session) }()
 	if a.Worktree {
-		if j.worktree, j.Folder, err = addWorktree(ctx, j.host, j.Folder, j.Name); err != nil {
+		if j.worktree, j.Folder, err = worktree.Add(ctx, j.host, j.Folder, j.Name); err != nil {
 			return "", err
 		}
 	}
@@ -188,7 +187,7 @@ func (l *Launcher) offerTask(j job, elsewhere bool) {
 	notice := core.NewMessage("launch.notCopied", "Agent", j.agent.Identity().Label)
 	if !elsewhere && l.Hub.HasDesktop() {
 		notice = core.NewMessage("launch.copied", "Agent", j.agent.Identity().Label)
-		l.Hub.Announce(func(s *core.Snapshot) { s.Copies++ })
+		l.Hub.OfferTaskToCopy()
 	}
 	_, _ = l.Hub.Report(core.Event{Kind: core.Warned, Session: j.session, At: time.Now(), Warning: notice})
 }
@@ -204,7 +203,7 @@ func (l *Launcher) start(j *job) error {
 		return err
 	}
 	if tmux.Program != "" {
-		if err := tmux.Check(l.ctx); err != nil {
+		if err := tmux.Check(l.Lifetime); err != nil {
 			return err
 		}
 	}
@@ -224,7 +223,7 @@ func (l *Launcher) start(j *job) error {
 	}
 	arrived := l.arrivals.expect(name)
 	defer arrived()
-	running, err := l.hostOf(h.Hosting).Start(l.ctx, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
+	running, err := l.hostOf(h.Hosting).Start(l.Lifetime, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
 	if err != nil {
 		return err
 	}
@@ -286,7 +285,7 @@ func (l *Launcher) started(h *hosted, j *job, err error) error {
 	exit := l.tearDown(h)
 	l.forget(func(other *hosted) bool { return other == h })
 	if row := l.Hub.Session(h.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
-		_ = l.Hub.Amend(func(state *live.State, _ time.Time) { state.Forget(h.Session) })
+		l.Hub.ForgetSession(h.Session)
 		_ = l.Store.DeleteSession(h.Session) // or it stays in History
 	}
 	if errors.Is(err, errExited) {

@@ -1,7 +1,7 @@
 package launch
 
 import (
-	"cmp"
+	"context"
 	"log/slog"
 	"maps"
 	"slices"
@@ -18,8 +18,6 @@ const (
 	familyEvery = 10 * time.Second
 	// An agent that sends no events counts as working until its terminal has been still for this long.
 	stillAfter = 3 * time.Second
-	// An agent's program may be a script that starts the real one.
-	mostWrappers = 3
 )
 
 // A sense is what a terminal itself has last told of its session.
@@ -29,8 +27,8 @@ type sense struct {
 	state    core.State
 }
 
-// Run looks after the terminals until the launcher's context ends. With none, it sleeps.
-func (l *Launcher) Run() {
+// Run looks after the terminals until ctx ends. With none, it sleeps.
+func (l *Launcher) Run(ctx context.Context) {
 	defer l.stop()
 	l.forget(func(*hosted) bool { return false })
 	for {
@@ -39,7 +37,7 @@ func (l *Launcher) Run() {
 			again = time.After(lookEvery)
 		}
 		select {
-		case <-l.ctx.Done():
+		case <-ctx.Done():
 			return
 		case <-again:
 		case <-l.stirred:
@@ -111,7 +109,7 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 	}
 	stirred := !now.outputAt.Equal(h.sensing.outputAt)
 	if launcher, ok := l.Agents.Named(h.Agent).(adapter.Launcher); ok && stirred {
-		now.gate = launcher.Gate(l.hostOf(h.Hosting).Screen(l.ctx, h.Terminal.Terminal))
+		now.gate = launcher.Gate(l.hostOf(h.Hosting).Screen(l.Lifetime, h.Terminal.Terminal))
 	}
 	e := core.Event{Kind: core.Sensed, State: core.Idle}
 	if now.gate != nil {
@@ -123,41 +121,4 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 		l.report(h, e)
 	}
 	h.sensing = now
-}
-
-// Claim tells whether a hook's session runs in one of Skerry's terminals, and if so adds that to its facts.
-// What the agent there has started, such as another agent, is no such session.
-func (l *Launcher) Claim(facts *core.Facts, hookPID int) {
-	l.arrivals.await(facts.Agent)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if len(l.hosted) == 0 {
-		return
-	}
-	lineage, _ := process.Lineage(cmp.Or(facts.Runner.PID, hookPID))
-	for _, h := range l.hosted {
-		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == h.Runner.ID })
-		row := l.Hub.Session(h.Session)
-		if depth < 0 || depth > mostWrappers || h.Agent != facts.Agent || h.Structured || facts.Runner.Unattended && depth > 0 {
-			continue
-		}
-		if row != nil && row.Reports && row.Runner.ID != cmp.Or(facts.Runner.ID, h.Runner.ID) {
-			continue
-		}
-		if facts.Runner.PID == 0 {
-			facts.Runner = h.Runner
-		}
-		facts.Hosting, facts.Runner.TmuxSocket, facts.Runner.TmuxPane = h.Hosting, h.Runner.TmuxSocket, h.Runner.TmuxPane
-		if row != nil && !row.Reports && row.Native != facts.Native && l.Store.Record(l.Store.SessionID(facts.Agent, facts.Native)) == nil {
-			_ = l.Store.Alias(facts.Agent, facts.Native, h.Session) // it holds for this run all the same
-		}
-		// After /clear and the like, another session is in there.
-		if now := l.Store.SessionID(facts.Agent, facts.Native); now != h.Session {
-			if row != nil && row.Live() {
-				_, _ = l.Hub.Report(core.Event{Kind: core.SessionEnded, Session: h.Session, At: time.Now()})
-			}
-			h.Session = now
-			l.save(h)
-		}
-	}
 }

@@ -9,12 +9,12 @@ import (
 )
 
 func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.DisabledReasons, error) {
-	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: q.Session})
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: q.Session})
 	if err != nil {
 		return core.DisabledReasons{}, err
 	}
 	not := core.DisabledReasons{Send: o.deaf(session), Command: o.takesNoCommand(session)}
-	if _, resumes := o.agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
+	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
 		not.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)

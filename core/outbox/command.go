@@ -10,7 +10,7 @@ import (
 
 // takesNoCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
 func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
-	_, commands := o.agents.Named(session.Agent).(adapter.CommandRunner)
+	_, commands := o.Agents.Named(session.Agent).(adapter.CommandRunner)
 	switch {
 	case !session.Live():
 		return core.NewMessage("talk.ended")
@@ -26,7 +26,7 @@ func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
 
 // sharesTerminal reports whether a session's program has other conversations, of which its terminal could show any.
 func (o *Outbox) sharesTerminal(session core.Session) bool {
-	return session.Runner.InPane() && slices.ContainsFunc(o.hub.Latest().Sessions, func(other core.Session) bool {
+	return session.Runner.InPane() && slices.ContainsFunc(o.Hub.Latest().Sessions, func(other core.Session) bool {
 		return other.ID != session.ID && other.Live() && other.Runner.ID == session.Runner.ID
 	})
 }
@@ -36,7 +36,7 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	if !core.IsCommand(a.Command) {
 		return core.NewMessage("command.form")
 	}
-	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: a.Session})
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: a.Session})
 	if err != nil {
 		return err
 	}
@@ -56,5 +56,5 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 		defer o.mu.Unlock()
 		l.waking = false
 	}()
-	return o.agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, a.Command)
+	return o.Agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, a.Command)
 }

@@ -26,7 +26,7 @@ var errNoTrace = core.NewMessage("talk.noTrace")
 
 // consult looks for a parcel in its agent's record, and reports whether to look again. It needs the lock.
 func (o *Outbox) consult(session core.Session, p core.OutboxItem, looking *sync.WaitGroup, now time.Time) bool {
-	witness, ok := o.agents.Named(session.Agent).(adapter.DeliveryChecker)
+	witness, ok := o.Agents.Named(session.Agent).(adapter.DeliveryChecker)
 	if !ok || now.Sub(p.SentAt) > witnessFor && now.Sub(o.startedAt) > witnessFor {
 		return false
 	}
@@ -61,7 +61,7 @@ func (o *Outbox) doubt(session *core.Session, p core.OutboxItem, now time.Time) 
 
 // keepsRecord reports whether Skerry can learn what a session's model was sent.
 func (o *Outbox) keepsRecord(session core.Session) bool {
-	switch o.agents.Named(session.Agent).(type) {
+	switch o.Agents.Named(session.Agent).(type) {
 	case adapter.DeliveryChecker, adapter.TranscriptReader, adapter.Plugin:
 		return true
 	default:

@@ -14,7 +14,7 @@ import (
 
 // unjoined says why a session that Skerry drives cannot be reached just now.
 func (o *Outbox) unjoined(session core.Session) *core.Message {
-	if o.Launcher.Conversation(session.ID) == nil {
+	if o.Conversation(session.ID) == nil {
 		return core.NewMessage("talk.unjoined")
 	}
 	return nil
@@ -22,7 +22,7 @@ func (o *Outbox) unjoined(session core.Session) *core.Message {
 
 // planAfterTurn gives the request about a plan that a session's turn has ended with, or "".
 func (o *Outbox) planAfterTurn(session core.Session) string {
-	for _, r := range o.hub.Latest().Requests {
+	for _, r := range o.Hub.Latest().Requests {
 		if r.Session == session.ID && r.AfterTurn() {
 			return r.ID
 		}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hub/live"
 )
 
 // Erase forgets some parcels, with their copies.
@@ -15,7 +14,7 @@ func (o *Outbox) Erase(chosen func(core.OutboxItem) bool) (err error) {
 	defer o.dropStrayCopies()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	defer o.announce()
+	defer o.Hub.OutboxChanged()
 	for _, parcel := range slices.Clone(o.parcels) {
 		if chosen(parcel) {
 			err = errors.Join(err, o.forget(parcel))
@@ -36,26 +35,26 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 	if err := o.Erase(func(core.OutboxItem) bool { return true }); err != nil {
 		return err
 	}
-	if err := o.store.MarkRepeats(ctx); err != nil {
+	if err := o.Store.MarkRepeats(ctx); err != nil {
 		return err
 	}
-	lines, err := o.store.MarkedMessages(ctx)
+	lines, err := o.Store.MarkedMessages(ctx)
 	if err != nil {
 		return err
 	}
-	err = o.hub.Amend(func(state *live.State, now time.Time) { state.ForgetMessages(lines, now) })
+	err = o.Hub.ForgetMessages(lines)
 	if err != nil {
 		return err
 	}
-	o.hub.AwaitSaves()
+	o.Hub.AwaitSaves()
 	if err := checkpoints.ForgetPrompts(ctx, lines.Has); err != nil {
 		return err
 	}
-	if err := o.store.ForgetMessages(ctx, lines); err != nil {
+	if err := o.Store.ForgetMessages(ctx, lines); err != nil {
 		return err
 	}
 	// Screens load a timeline again when its session is revised.
-	for _, session := range o.hub.Latest().Sessions {
+	for _, session := range o.Hub.Latest().Sessions {
 		o.report(core.Event{Kind: core.Revised, Session: session.ID, At: time.Now()})
 	}
 	return nil
@@ -65,10 +64,10 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 func (o *Outbox) forget(parcel core.OutboxItem) error {
 	var err error
 	if parcel.Kind == core.OutboxMessage && !parcel.SentAt.IsZero() {
-		err = o.store.MarkMessage(parcel.Session, wordsOf(parcel), parcel.SentAt)
+		err = o.Store.MarkMessage(parcel.Session, wordsOf(parcel), parcel.SentAt)
 	}
 	if err == nil {
-		err = o.store.DeleteOutboxItem(parcel.ID)
+		err = o.Store.DeleteOutboxItem(parcel.ID)
 	}
 	if err != nil {
 		return core.NewMessage("talk.notStored", "Cause", err)

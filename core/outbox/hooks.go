@@ -82,7 +82,7 @@ func (o *Outbox) followUp(agent adapter.Agent, l *line, end core.Event) (string,
 
 // betterAsPrompt reports whether waking the session, right after this turn, would spare a message the file.
 func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bool {
-	session := o.hub.Session(message.Session)
+	session := o.Hub.Session(message.Session)
 	if _, wakes := agent.(adapter.Waker); !wakes || session == nil {
 		return false
 	}
@@ -100,7 +100,7 @@ func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plug
 	l.release()
 	l.waiter = waiter
 	o.mu.Unlock()
-	o.announce()
+	o.Hub.OutboxChanged()
 	select {
 	case text, ordered := <-waiter:
 		if plugin != nil && ordered {

@@ -12,25 +12,46 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub"
 	"skerry/core/store"
 )
 
 const maxQueued = 50 // for one session
 
-// An Outbox holds the parcels of one host. A parcel is stored as sent before it is, so none goes twice.
-type Outbox struct {
-	// Launcher must be set before the outbox is used.
-	Launcher interface {
-		// Conversation gives a session's if Skerry drives it, or else nil.
-		Conversation(session string) adapter.Conversation
-		LoginHost() adapter.Host
-	}
+// Hub is what the outbox needs of the hub.
+type Hub interface {
+	core.Asker
+	Latest() *core.Snapshot
+	Session(id string) *core.Session
+	Rows() []*core.Session
+	Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error)
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	Report(events ...core.Event) (<-chan core.Decision, error)
+	Decide(ctx context.Context, request string, how core.Settlement) error
+	MarkStopping(session string) error
+	MarkStopFailed(session string)
+	ForgetMessages(erased core.Headlines) error
+	AwaitSaves()
+	OutboxChanged()
+}
 
-	hub      *hub.Hub
-	store    *store.Store
-	agents   adapter.Agents
-	uploads  string
+// Deps is what an outbox works with.
+type Deps struct {
+	Hub    Hub
+	Store  *store.Store
+	Agents adapter.Agents
+	// Uploads is the folder that takes copies of files.
+	Uploads string
+	// Conversation returns a session's conversation if Skerry drives it, or else nil.
+	Conversation func(session string) adapter.Conversation
+	// Host returns the host as the user's own terminal would see it.
+	Host func() adapter.Host
+}
+
+// An Outbox holds the messages and files of one host. An item is stored as sent before it is sent, so none goes twice.
+type Outbox struct {
+	Deps
+
+	arriving *incoming
 	incoming string // this run's folder in there
 	copying  sync.Mutex
 
@@ -63,25 +84,29 @@ type line struct {
 	wokenFrom, wokenAt time.Time
 }
 
-// New registers the commands and queries for talking back. Copies of files go in uploads.
-func New(h *hub.Hub, db *store.Store, agents adapter.Agents, uploads string) *Outbox {
-	o := &Outbox{hub: h, store: db, agents: agents, uploads: uploads, lines: map[string]*line{}}
-	o.startedAt = time.Now()
-	o.unsaved = map[string]bool{}
-	o.parcels, _ = db.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
-	hub.Answer(h, o.list)
-	hub.Answer(h, o.abilities)
-	hub.Handle(h, o.tell)
-	hub.Handle(h, o.give)
-	hub.Handle(h, o.reword)
-	hub.Handle(h, o.withdraw)
-	hub.Handle(h, o.stop)
-	hub.Handle(h, o.runCommand)
-	arriving := &incoming{folder: filepath.Join(uploads, core.NewID()), files: map[string]*arrival{}}
-	o.incoming = filepath.Base(arriving.folder)
-	hub.Handle(h, arriving.add)
-	hub.Answer(h, arriving.path)
+// New returns an outbox with the items that were stored.
+func New(deps Deps) *Outbox {
+	o := &Outbox{Deps: deps, startedAt: time.Now(), lines: map[string]*line{}, unsaved: map[string]bool{}}
+	o.incoming = core.NewID()
+	o.arriving = &incoming{folder: filepath.Join(deps.Uploads, o.incoming), files: map[string]*arrival{}}
+	o.parcels, _ = deps.Store.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
 	return o
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (o *Outbox) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(o.list),
+		core.OnQuery(o.abilities),
+		core.OnQuery(o.arriving.path),
+		core.OnAction(o.tell),
+		core.OnAction(o.give),
+		core.OnAction(o.reword),
+		core.OnAction(o.withdraw),
+		core.OnAction(o.stop),
+		core.OnAction(o.runCommand),
+		core.OnAction(o.arriving.add),
+	}
 }
 
 func (o *Outbox) list(context.Context, core.OutboxItems) ([]core.OutboxItem, error) {
@@ -114,7 +139,7 @@ func (o *Outbox) put(parcels ...core.OutboxItem) error {
 	if len(parcels) == 0 {
 		return nil
 	}
-	if err := o.store.SaveOutboxItems(parcels...); err != nil {
+	if err := o.Store.SaveOutboxItems(parcels...); err != nil {
 		return core.NewMessage("talk.notStored", "Cause", err)
 	}
 	for _, parcel := range parcels {
@@ -125,7 +150,7 @@ func (o *Outbox) put(parcels ...core.OutboxItem) error {
 			o.parcels = append(o.parcels, parcel)
 		}
 	}
-	o.announce()
+	o.Hub.OutboxChanged()
 	return nil
 }
 
@@ -136,7 +161,7 @@ func (o *Outbox) update(parcel core.OutboxItem) {
 	if at >= 0 && o.put(parcel) != nil {
 		o.parcels[at] = parcel
 		o.unsaved[parcel.ID] = true
-		o.announce()
+		o.Hub.OutboxChanged()
 	}
 }
 
@@ -146,7 +171,7 @@ func (o *Outbox) saveUnsaved() error {
 		return nil
 	}
 	changed := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.OutboxItem) bool { return !o.unsaved[p.ID] })
-	if err := o.store.SaveOutboxItems(changed...); err != nil {
+	if err := o.Store.SaveOutboxItems(changed...); err != nil {
 		return err
 	}
 	clear(o.unsaved)
@@ -155,16 +180,12 @@ func (o *Outbox) saveUnsaved() error {
 
 func (o *Outbox) report(events ...core.Event) {
 	if len(events) > 0 {
-		_, _ = o.hub.Report(events...) // fails only when Skerry is stopping
+		_, _ = o.Hub.Report(events...) // fails only when Skerry is stopping
 	}
 }
 
-func (o *Outbox) announce() {
-	o.hub.Announce(func(s *core.Snapshot) { s.OutboxVersion++ })
-}
-
 func (o *Outbox) recipient(ctx context.Context, prefix string) (core.Session, error) {
-	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: prefix})
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: prefix})
 	if err != nil {
 		return session, err
 	}
@@ -186,7 +207,7 @@ func (o *Outbox) deaf(session core.Session) *core.Message {
 
 // listens reports whether a session's agent takes words from Skerry.
 func (o *Outbox) listens(session core.Session) bool {
-	agent := o.agents.Named(session.Agent)
+	agent := o.Agents.Named(session.Agent)
 	if part, ok := agent.(adapter.SelectiveReceiver); ok {
 		return part.Listens(session)
 	}
@@ -203,9 +224,9 @@ func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
 		return err
 	}
 	if plan := o.planAfterTurn(session); plan != "" { // words about a plan send it back
-		return o.hub.Decide(ctx, plan, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Text}})
+		return o.Hub.Decide(ctx, plan, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Text}})
 	}
-	conversation := o.Launcher.Conversation(session.ID)
+	conversation := o.Conversation(session.ID)
 	if a.Steer && conversation == nil {
 		return core.NewMessage("talk.noSteering")
 	}
@@ -275,6 +296,6 @@ func (o *Outbox) withdraw(_ context.Context, a core.Withdraw) error {
 	if !a.Sent && parcel.State != core.Queued && parcel.State != core.Undelivered {
 		return core.NewMessage("talk.gone")
 	}
-	defer o.announce()
+	defer o.Hub.OutboxChanged()
 	return o.forget(parcel)
 }

@@ -6,7 +6,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub/live"
 	"skerry/translations"
 )
 
@@ -19,7 +18,7 @@ const (
 )
 
 func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts bool) {
-	agent := o.agents.Named(session.Agent)
+	agent := o.Agents.Named(session.Agent)
 	why = core.NewMessage("talk.noStop", "Agent", session.Label)
 	if stopper, stops := agent.(adapter.Stopper); stops {
 		why = stopper.Unstoppable(session)
@@ -41,18 +40,18 @@ func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts
 // stop returns once the turn has ended, or says that it has not.
 // Where only the next tool can end it, it returns at once, and the session shows as stopping until then.
 func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
-	session, err := core.Ask(ctx, o.hub, core.FindSession{Session: a.Session})
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: a.Session})
 	if err != nil {
 		return err
 	}
 	if plan := o.planAfterTurn(session); plan != "" {
-		return o.hub.Decide(ctx, plan, core.Settlement{})
+		return o.Hub.Decide(ctx, plan, core.Settlement{})
 	}
 	why, onlyHalts := o.unstoppable(session)
 	if why != nil {
 		return why
 	}
-	err = o.hub.Amend(func(state *live.State, now time.Time) { state.Stopping(session.ID, now) })
+	err = o.Hub.MarkStopping(session.ID)
 	if err != nil {
 		return err
 	}
@@ -60,7 +59,7 @@ func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
 	l := o.line(session.ID)
 	l.halting = true
 	l.stopped = true
-	if _, isPlugin := o.agents.Named(session.Agent).(adapter.Plugin); isPlugin && onlyHalts {
+	if _, isPlugin := o.Agents.Named(session.Agent).(adapter.Plugin); isPlugin && onlyHalts {
 		l.order("")
 	}
 	o.mu.Unlock()
@@ -94,7 +93,7 @@ func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) erro
 
 // interrupt tells the agent once, unless another stop has just done so.
 func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) error {
-	agent := o.agents.Named(session.Agent)
+	agent := o.Agents.Named(session.Agent)
 	_, isPlugin := agent.(adapter.Plugin)
 	o.mu.Lock()
 	if time.Since(l.stoppedAt) < stopPause {
@@ -105,7 +104,7 @@ func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) e
 	ordered := isPlugin && l.order("")
 	o.mu.Unlock()
 
-	conversation := o.Launcher.Conversation(session.ID)
+	conversation := o.Conversation(session.ID)
 	switch {
 	case ordered:
 		return nil
@@ -121,12 +120,12 @@ func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) e
 func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Duration) bool {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	snapshots, err := o.hub.Watch(ctx, core.Program)
+	snapshots, err := o.Hub.Watch(ctx, core.Program)
 	if err != nil {
 		return false
 	}
 	for {
-		if session := o.hub.Session(id); session == nil || !session.Stopping {
+		if session := o.Hub.Session(id); session == nil || !session.Stopping {
 			return true
 		}
 		select {
@@ -139,7 +138,7 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 
 // stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
 func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, cause error) error {
-	if _, halts := o.agents.Named(session.Agent).(adapter.NextToolStopper); halts && !session.Hosting.Structured {
+	if _, halts := o.Agents.Named(session.Agent).(adapter.NextToolStopper); halts && !session.Hosting.Structured {
 		o.refuseRequests(ctx, session, true)
 		return core.NewMessage("talk.stopsLater", "Cause", cause)
 	}
@@ -147,16 +146,16 @@ func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, 
 	l.forgetStop()
 	o.mu.Unlock()
 	// This fails only when Skerry is stopping.
-	_ = o.hub.Amend(func(state *live.State, now time.Time) { state.StopFailed(session.ID, now) })
+	o.Hub.MarkStopFailed(session.ID)
 	return core.NewMessage("talk.notStopped", "Cause", cause)
 }
 
 // refuseRequests ends the waits that a key cannot reach or, with all, those that keep a session from its next tool.
 func (o *Outbox) refuseRequests(ctx context.Context, session core.Session, all bool) {
 	refusal := core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: translations.T("talk.halted")}}
-	for _, request := range o.hub.Latest().Requests {
+	for _, request := range o.Hub.Latest().Requests {
 		if request.Session == session.ID && (all || request.Wait == core.WaitHides) {
-			_ = o.hub.Decide(ctx, request.ID, refusal) // it may have been settled meanwhile
+			_ = o.Hub.Decide(ctx, request.ID, refusal) // it may have been settled meanwhile
 		}
 	}
 }

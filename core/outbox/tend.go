@@ -18,7 +18,7 @@ const (
 
 // Run wakes sessions that have a message waiting, and clears out what is old, until ctx ends.
 func (o *Outbox) Run(ctx context.Context) {
-	snapshots, err := o.hub.WatchStates(ctx)
+	snapshots, err := o.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
@@ -44,7 +44,7 @@ func (o *Outbox) Run(ctx context.Context) {
 func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time) (next time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	sessions := o.hub.Rows()
+	sessions := o.Hub.Rows()
 	for i := range sessions {
 		if l := o.lines[sessions[i].ID]; l != nil && !sessions[i].Live() {
 			l.release()
@@ -60,7 +60,7 @@ func (o *Outbox) tend(ctx context.Context, waking *sync.WaitGroup, now time.Time
 		if p.State != core.Queued && p.State != core.Unconfirmed {
 			continue
 		}
-		session := o.hub.Session(p.Session)
+		session := o.Hub.Session(p.Session)
 		switch {
 		case p.State == core.Unconfirmed:
 			if session != nil && o.consult(*session, p, waking, now) {

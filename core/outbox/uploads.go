@@ -32,7 +32,7 @@ func (o *Outbox) give(ctx context.Context, a core.SendFiles) error {
 	if err != nil {
 		return err
 	}
-	for i := 0; o.hub.Latest().Settings.NoteWindowTitle && i < len(parcels); i++ {
+	for i := 0; o.Hub.Latest().Settings.NoteWindowTitle && i < len(parcels); i++ {
 		parcels[i].Window = core.Headline(a.Window)
 	}
 	o.mu.Lock()
@@ -85,7 +85,7 @@ func (o *Outbox) parcelOf(path string) (core.OutboxItem, error) {
 		return parcel, core.NewMessage("talk.notAFile", "File", path)
 	}
 	parcel.Kind, parcel.Size = core.OutboxFile, info.Size()
-	parcel.Path = filepath.Join(o.uploads, parcel.ID, strings.ToValidUTF8(parcel.Text, "_"))
+	parcel.Path = filepath.Join(o.Uploads, parcel.ID, strings.ToValidUTF8(parcel.Text, "_"))
 	return parcel, nil
 }
 
@@ -139,9 +139,9 @@ func copyFile(from, to string, size int64) error {
 // folderOf gives the place for a parcel's copy. A message's id is its sender's choice, and may be no safe name.
 func (o *Outbox) folderOf(p core.OutboxItem) string {
 	if p.Kind == core.OutboxMessage {
-		return filepath.Join(o.uploads, core.Digest(p.ID)[:16])
+		return filepath.Join(o.Uploads, core.Digest(p.ID)[:16])
 	}
-	return filepath.Join(o.uploads, p.ID)
+	return filepath.Join(o.Uploads, p.ID)
 }
 
 func (o *Outbox) hasCopy(p core.OutboxItem) bool {
@@ -160,9 +160,9 @@ func (o *Outbox) dropStrayCopies() {
 	defer o.copying.Unlock()
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	entries, _ := os.ReadDir(o.uploads)
+	entries, _ := os.ReadDir(o.Uploads)
 	for _, entry := range entries {
-		folder := filepath.Join(o.uploads, entry.Name())
+		folder := filepath.Join(o.Uploads, entry.Name())
 		known := slices.ContainsFunc(o.parcels, func(p core.OutboxItem) bool { return o.folderOf(p) == folder })
 		if !known && entry.Name() != o.incoming {
 			_ = os.RemoveAll(folder) // what is left is tried again at the next start
@@ -187,7 +187,7 @@ func (o *Outbox) expire(now time.Time) (next time.Time) {
 			continue
 		case now.Before(due):
 		case now.Sub(due) >= keepFor && o.forget(p) == nil:
-			o.announce()
+			o.Hub.OutboxChanged()
 			continue
 		default:
 			o.dropCopy(p)

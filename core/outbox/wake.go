@@ -21,20 +21,20 @@ func (o *Outbox) asleep(ctx context.Context, session core.Session) *core.Message
 	if !session.Reports && session.Hosting.Terminal != "" && session.Transcript == "" {
 		return core.NewMessage("talk.notYet")
 	}
-	if waker, wakes := o.agents.Named(session.Agent).(adapter.Waker); wakes {
-		return waker.Asleep(ctx, o.Launcher.LoginHost(), session)
+	if waker, wakes := o.Agents.Named(session.Agent).(adapter.Waker); wakes {
+		return waker.Asleep(ctx, o.Host(), session)
 	}
 	return core.NewMessage("talk.cannotReach")
 }
 
 func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id string) {
-	why, conversation := o.asleep(ctx, session), o.Launcher.Conversation(session.ID)
+	why, conversation := o.asleep(ctx, session), o.Conversation(session.ID)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer func() { l.waking = false }()
-	agent := o.agents.Named(session.Agent)
+	agent := o.Agents.Named(session.Agent)
 	parcel, err := o.find(id)
-	now := o.hub.Session(session.ID)
+	now := o.Hub.Session(session.ID)
 	switch {
 	case err != nil || parcel.State != core.Queued || now == nil || !now.ChangedAt.Equal(session.ChangedAt):
 		return
@@ -59,9 +59,9 @@ func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id str
 // It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id string) error {
 	l.forgetStop()
-	waker := o.agents.Named(session.Agent).(adapter.Waker)
+	waker := o.Agents.Named(session.Agent).(adapter.Waker)
 	o.mu.Unlock()
-	err := waker.Wake(ctx, o.Launcher.LoginHost(), session, translations.T("talk.knock"))
+	err := waker.Wake(ctx, o.Host(), session, translations.T("talk.knock"))
 	o.mu.Lock()
 	if errors.Is(err, core.ErrPaneBusy) {
 		l.retryAt = time.Now().Add(retryEvery)
@@ -76,7 +76,7 @@ func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id st
 // prompt wakes a session in its agent's own way, or else through the hook that waits.
 // An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
 func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.OutboxItem, ownWay bool) error {
-	agent := o.agents.Named(session.Agent)
+	agent := o.Agents.Named(session.Agent)
 	passage := adapter.AsFollowUp
 	if _, isPlugin := agent.(adapter.Plugin); ownWay || isPlugin {
 		passage = adapter.AsPrompt
@@ -98,7 +98,7 @@ func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, mess
 		return nil
 	}
 	o.mu.Unlock()
-	err = agent.(adapter.Waker).Wake(ctx, o.Launcher.LoginHost(), session, words)
+	err = agent.(adapter.Waker).Wake(ctx, o.Host(), session, words)
 	o.mu.Lock()
 	o.afterWake(l, queued, err)
 	return nil

@@ -19,26 +19,38 @@ import (
 
 const firstSweep, sweepEvery = time.Minute, time.Hour
 
-// A Cleaner looks after one Skerry's folder.
-type Cleaner struct {
+// CleanerDeps is what a cleaner works with.
+type CleanerDeps struct {
 	Hub         *hub.Hub
 	Store       *store.Store
 	Home        paths.Home
 	Chats       *chat.Chats
 	Outbox      *outbox.Outbox
 	Checkpoints *checkpoint.Manager
+}
+
+// A Cleaner prunes what is too old to keep, and erases what the user asks it to.
+type Cleaner struct {
+	CleanerDeps
 
 	mu sync.Mutex
 }
 
-// Serve registers the command.
-func (w *Cleaner) Serve() {
-	hub.Handle(w.Hub, func(ctx context.Context, a core.Erase) error {
-		if err := w.erase(ctx, a.Kind); err != nil {
-			return core.NewMessage("privacy.failed", "Cause", err)
-		}
-		return nil
-	})
+// NewCleaner returns a cleaner.
+func NewCleaner(deps CleanerDeps) *Cleaner { return &Cleaner{CleanerDeps: deps} }
+
+// Handlers returns the actions and queries that this feature serves.
+func (w *Cleaner) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnAction(w.eraseForUser),
+	}
+}
+
+func (w *Cleaner) eraseForUser(ctx context.Context, a core.Erase) error {
+	if err := w.erase(ctx, a.Kind); err != nil {
+		return core.NewMessage("privacy.failed", "Cause", err)
+	}
+	return nil
 }
 
 func (w *Cleaner) erase(ctx context.Context, hoard core.DataKind) (err error) {
@@ -63,7 +75,8 @@ func (w *Cleaner) erase(ctx context.Context, hoard core.DataKind) (err error) {
 }
 
 func (w *Cleaner) announce() {
-	w.Hub.Announce(func(s *core.Snapshot) { s.HistoryVersion, s.ChatsVersion = s.HistoryVersion+1, s.ChatsVersion+1 })
+	w.Hub.HistoryChanged()
+	w.Hub.ChatsChanged()
 }
 
 // Run sweeps until ctx ends.

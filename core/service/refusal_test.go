@@ -1,7 +1,9 @@
 package service_test
 
 import (
+	"context"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -9,7 +11,7 @@ import (
 
 	"skerry/agents"
 	"skerry/core"
-	"skerry/core/hub/live"
+	"skerry/core/hub"
 	"skerry/test/agenttest"
 	"skerry/test/soak"
 )
@@ -22,21 +24,13 @@ func TestADenyRuleHoldsWhileTheHubIsStuckAndIsLoggedAfterwards(t *testing.T) {
 	actor := c.Actor("claude-code", "api", "api")
 	actor.Prompt("Ship it")
 
-	stuck := make(chan struct{})
-	release := make(chan struct{})
-	go func() {
-		_ = c.Hub.Amend(func(*live.State, time.Time) {
-			close(stuck)
-			<-release
-		})
-	}()
-	<-stuck
+	release := jamHub(t, c.Hub)
 	for _, event := range []string{"PreToolUse", "PermissionRequest"} {
 		if said := actor.Send(event, agenttest.Bash("git push origin main")); !strings.Contains(said, `"deny"`) {
 			t.Errorf("at %s the hook says %q", event, said)
 		}
 	}
-	close(release)
+	release()
 
 	agenttest.Eventually(t, "both refusals are in the log", func() bool {
 		entries := agenttest.Query(c, core.Timeline{Session: c.Session("api").ID, Limit: 20}).Entries
@@ -96,4 +90,30 @@ func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
 	if hits := agenttest.Query(c, core.Search{Text: "note", Limit: 1}); len(hits) > 0 {
 		t.Errorf("nothing was pruned: %+v", hits)
 	}
+}
+
+// jamHub holds the hub in the middle of a step until release is called. The hub logs a problem during its step.
+func jamHub(t *testing.T, h *hub.Hub) (release func()) {
+	log := jammingLog{Handler: slog.NewTextHandler(t.Output(), nil), stuck: make(chan bool), released: make(chan bool)}
+	before := slog.Default()
+	slog.SetDefault(slog.New(log))
+	go h.SetProblem(core.Problem{Topic: "jam", Message: core.ErrNotRunning})
+	<-log.stuck
+	slog.SetDefault(before)
+	return func() { close(log.released) }
+}
+
+type jammingLog struct {
+	slog.Handler
+	stuck, released chan bool
+}
+
+func (l jammingLog) Handle(_ context.Context, record slog.Record) error {
+	for attribute := range record.Attrs {
+		if attribute.Value.String() == "jam" {
+			close(l.stuck)
+			<-l.released
+		}
+	}
+	return nil
 }

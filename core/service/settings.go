@@ -35,3 +35,16 @@ func withShortName(err error) error {
 	}
 	return err
 }
+
+// settingsFile is config.toml, as the policy uses it.
+type settingsFile struct{ service *Service }
+
+func (f settingsFile) Rules() ([]core.Rule, error) {
+	return config.RulesInForce(f.service.setup.Home.Config())
+}
+
+func (f settingsFile) ChangeRules(add []core.Rule, remove []string) error {
+	return config.ChangeRules(f.service.setup.Home.Config(), add, remove)
+}
+
+func (f settingsFile) Reload() { f.service.reload() }

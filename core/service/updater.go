@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"time"
 
@@ -19,6 +20,8 @@ import (
 	"skerry/core"
 	"skerry/core/hub"
 	"skerry/platform/lazy"
+	"skerry/platform/paths"
+	"skerry/platform/process"
 )
 
 const (
@@ -30,34 +33,48 @@ const (
 // installerLine is in a release's list of checksums, and so names its version.
 var installerLine = lazy.Regexp(`(?m)^([0-9a-f]{64}) [ *](skerry-(\d+\.\d+\.\d+)-windows-setup\.exe)\r?$`)
 
-// An Updater follows one address, laid out as GitHub's releases are.
-type Updater struct {
+// UpdaterDeps is what an updater works with.
+type UpdaterDeps struct {
 	Hub     *hub.Hub
 	Address string
 	// Folder takes the download. Start runs it, and is nil where there is no installer.
 	Folder string
 	Start  func(installer string) error
+}
+
+// An Updater follows one address, laid out as GitHub's releases are.
+type Updater struct {
+	UpdaterDeps
 
 	installing sync.Mutex
 }
 
 type release struct{ sum, installer, version string }
 
-// Serve registers the commands.
-func (u *Updater) Serve() {
-	hub.Handle(u.Hub, func(ctx context.Context, _ core.CheckForUpdate) error {
-		_, err := u.check(ctx)
-		return err
-	})
-	hub.Handle(u.Hub, func(ctx context.Context, _ core.InstallUpdate) error { return u.install(ctx) })
+// NewUpdater returns an updater.
+func NewUpdater(deps UpdaterDeps) *Updater { return &Updater{UpdaterDeps: deps} }
+
+// Handlers returns the actions and queries that this feature serves.
+func (u *Updater) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnAction(u.checkNow),
+		core.OnAction(u.installNow),
+	}
 }
+
+func (u *Updater) checkNow(ctx context.Context, _ core.CheckForUpdate) error {
+	_, err := u.check(ctx)
+	return err
+}
+
+func (u *Updater) installNow(ctx context.Context, _ core.InstallUpdate) error { return u.install(ctx) }
 
 // Run checks once a day while the settings allow it, until ctx ends.
 func (u *Updater) Run(ctx context.Context) {
 	if u.Address == "" {
 		return
 	}
-	u.Hub.Announce(func(s *core.Snapshot) { s.Update.Possible = true })
+	u.Hub.SetUpdate(core.Update{Possible: true})
 	for wait := firstCheck; ; wait = time.Hour {
 		select {
 		case <-ctx.Done():
@@ -117,7 +134,7 @@ func (u *Updater) check(ctx context.Context) (newer release, err error) {
 		newer = release{match[1], match[2], match[3]}
 		known.Version, known.Page, known.Installs = newer.version, u.Address+"/tag/v"+newer.version, u.Start != nil
 	}
-	u.Hub.Announce(func(s *core.Snapshot) { s.Update = known })
+	u.Hub.SetUpdate(known)
 	return newer, nil
 }
 
@@ -146,4 +163,12 @@ func (u *Updater) install(ctx context.Context) error {
 		return core.NewMessage("update.notInstalled", "Cause", err)
 	}
 	return nil
+}
+
+// installerStarter gives nil unless this Skerry came from the Windows installer.
+func installerStarter() func(string) error {
+	if uninstaller, _ := paths.Beside("uninstall.exe"); runtime.GOOS != "windows" || filepath.Base(uninstaller) != "uninstall.exe" {
+		return nil
+	}
+	return func(installer string) error { return process.Detach(installer, "/S", "/RESTART") }
 }

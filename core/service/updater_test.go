@@ -48,12 +48,12 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		t.Cleanup(server.Close)
 		db, _ := store.InMemory()
 		h, started := hub.New(db, nil, nil, core.DefaultSettings(), false), ""
-		u := &service.Updater{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
+		u := service.NewUpdater(service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
 			data, err := os.ReadFile(path)
 			started = string(data)
 			return err
-		}}
-		u.Serve()
+		}})
+		h.Register(u.Handlers()...)
 		go h.Run(t.Context())
 		err := core.Do(t.Context(), h, core.InstallUpdate{})
 		left, _ := os.ReadDir(u.Folder)

@@ -63,7 +63,7 @@ func (b *Box) Pair(flags ...string) (made core.Invitation) {
 
 // NewPhone gives the mobile app's client, with its files in a folder, until stop or the end of the test.
 func NewPhone(t testing.TB, folder string) (phone *fleet.Fleet, stop func()) {
-	phone = &fleet.Fleet{Pairings: &pairings.Store{Folder: folder}, Name: func() string { return "Phone" }}
+	phone = fleet.New(fleet.Deps{Pairings: &pairings.Store{Folder: folder}, Name: func() string { return "Phone" }})
 	ctx, cancel := context.WithCancel(context.Background())
 	Must(t, phone.Start(ctx))
 	stop = func() { cancel(); phone.Wait() }

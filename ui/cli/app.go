@@ -111,7 +111,7 @@ func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service,
 	if err := service.LogTo(machine.Home); err != nil {
 		complain(core.NewMessage("problem.log", "Cause", err))
 	}
-	if parts.Wires, parts.Page, parts.Word = r.Wires, http.HandlerFunc(web.Serve), present.Alert; !parts.Demo {
+	if parts.ChatAPIs, parts.Page, parts.DescribeAlert = r.ChatAPIs, http.HandlerFunc(web.Serve), present.Alert; !parts.Demo {
 		parts.Releases = core.Releases
 	}
 	running, err := service.Start(machine, parts)

@@ -36,8 +36,8 @@ const (
 
 // Parts is what the command line is wired to.
 type Parts struct {
-	Agents adapter.Agents
-	Wires  map[core.ChatFormat]adapter.ChatAPI
+	Agents   adapter.Agents
+	ChatAPIs map[core.ChatFormat]adapter.ChatAPI
 	// CheckDisplay says why windows cannot be shown.
 	CheckDisplay func() error
 	// ShowWindows runs the app until it is quit or ctx ends.

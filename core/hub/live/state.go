@@ -30,7 +30,7 @@ type State struct {
 
 	wait    time.Duration
 	watched bool
-	reach   Reach
+	reach   core.Reach
 
 	effects Effects
 	changed []*session
@@ -79,15 +79,8 @@ func (s *State) SetWatched(watched bool, now time.Time) {
 	s.SetReach(s.reach, now)
 }
 
-// Reach says how a user who is not watching can still be asked.
-type Reach struct {
-	ByPhone bool
-	// Wait takes the place of the usual one, if it is longer.
-	Wait time.Duration
-}
-
 // SetReach holds for the requests that come after it.
-func (s *State) SetReach(reach Reach, now time.Time) {
+func (s *State) SetReach(reach core.Reach, now time.Time) {
 	if s.reach = reach; !s.watched && !reach.ByPhone {
 		s.handBack(core.Returned, now, func(r *request) bool { return r.Wait == core.WaitHides })
 	}

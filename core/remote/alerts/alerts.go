@@ -5,8 +5,6 @@ import (
 	"time"
 
 	"skerry/core"
-	"skerry/core/hub"
-	"skerry/core/hub/live"
 	"skerry/translations"
 )
 
@@ -17,46 +15,73 @@ const (
 	awayWait = 10 * time.Minute
 )
 
+// Hub is what alerts need of the hub.
+type Hub interface {
+	Latest() *core.Snapshot
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	SetReach(reach core.Reach)
+}
+
+// Devices are the paired devices that alerts go to.
+type Devices interface {
+	// Alert passes an alert on to every device that has subscribed, without blocking.
+	Alert(alert core.Alert)
+	// WantsAlerts returns a channel that says whether any device has subscribed, each time that may have changed.
+	WantsAlerts() <-chan bool
+}
+
+// Deps is what alerts work with.
+type Deps struct {
+	Hub     Hub
+	Devices Devices
+	// Describe returns the texts of the alert for an item.
+	Describe func(*core.Snapshot, core.Item) core.Alert
+}
+
 // Alerts follows one workstation's inbox, while a device has subscribed.
 type Alerts struct {
-	Hub *hub.Hub
-	// Word gives the texts for an item.
-	Word func(*core.Snapshot, core.Item) core.Alert
-	// Send passes an alert on to every device that has subscribed, without blocking.
-	Send func(core.Alert)
+	Deps
 
 	changes chan func(*plan)
-	wanted  chan bool
 }
 
-// Serve registers the commands.
-func (a *Alerts) Serve() {
-	a.changes, a.wanted = make(chan func(*plan), 64), make(chan bool, 1)
-	change := func(ctx context.Context, apply func(*plan)) error {
-		select {
-		case a.changes <- apply:
-		case <-ctx.Done():
-		}
-		return ctx.Err()
+// New returns the alerts of one workstation.
+func New(deps Deps) *Alerts {
+	return &Alerts{Deps: deps, changes: make(chan func(*plan), 64)}
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (a *Alerts) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnAction(a.notePresence),
+		core.OnAction(a.noteSeen),
 	}
-	hub.Handle(a.Hub, func(ctx context.Context, presence core.Presence) error {
-		presence.Desk = core.Digest(presence.Desk)
-		return change(ctx, func(p *plan) { p.report(presence, time.Now()) })
-	})
-	hub.Handle(a.Hub, func(ctx context.Context, seen core.Seen) error {
-		return change(ctx, func(p *plan) { p.see(seen.Items) })
-	})
 }
 
-// Want says whether any device has subscribed. It is for one caller at a time.
-func (a *Alerts) Want(wanted bool) { core.SendLatest(a.wanted, wanted) }
+func (a *Alerts) notePresence(ctx context.Context, presence core.Presence) error {
+	presence.Desk = core.Digest(presence.Desk)
+	return a.changePlan(ctx, func(p *plan) { p.report(presence, time.Now()) })
+}
+
+func (a *Alerts) noteSeen(ctx context.Context, seen core.Seen) error {
+	return a.changePlan(ctx, func(p *plan) { p.see(seen.Items) })
+}
+
+// changePlan hands a change to [Alerts.Run], which owns the plan.
+func (a *Alerts) changePlan(ctx context.Context, change func(*plan)) error {
+	select {
+	case a.changes <- change:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
 
 // Run works until ctx ends.
 func (a *Alerts) Run(ctx context.Context) {
 	p, stop := newPlan(time.Now()), func() {} // its watch also ends with ctx
 	var snapshots <-chan core.Snapshot
 	var look <-chan time.Time
-	var reach live.Reach
+	var reach core.Reach
 	for {
 		change := func(*plan) {}
 		select {
@@ -65,7 +90,7 @@ func (a *Alerts) Run(ctx context.Context) {
 		case <-look:
 		case <-snapshots:
 		case change = <-a.changes:
-		case wanted := <-a.wanted:
+		case wanted := <-a.Devices.WantsAlerts():
 			if wanted && snapshots == nil {
 				snapshots, stop = a.watch(ctx)
 				p.began = time.Now()
@@ -74,20 +99,20 @@ func (a *Alerts) Run(ctx context.Context) {
 				snapshots = nil
 			}
 		}
-		now, s, reached := time.Now(), a.Hub.Latest(), live.Reach{}
+		now, s, reached := time.Now(), a.Hub.Latest(), core.Reach{}
 		if look = nil; snapshots != nil {
 			a.tell(p, s, now, change)
 			look = time.After(map[bool]time.Duration{true: lookEvery, false: restEvery}[p.undecided()])
 			if atDesk, _ := p.presence("", now); !atDesk && !s.Settings.QuietHours.Cover(now) {
 				// With no word from any desktop, the user may well be at an agent's terminal.
-				reached = live.Reach{ByPhone: true, Wait: map[bool]time.Duration{true: awayWait}[len(p.desks) > 0]}
+				reached = core.Reach{ByPhone: true, Wait: map[bool]time.Duration{true: awayWait}[len(p.desks) > 0]}
 			}
 		} else {
 			change(p)
 		}
 		if reached != reach {
 			reach = reached
-			_ = a.Hub.Amend(func(state *live.State, now time.Time) { state.SetReach(reached, now) })
+			a.Hub.SetReach(reached)
 		}
 	}
 }
@@ -103,9 +128,9 @@ func (a *Alerts) tell(p *plan, s *core.Snapshot, now time.Time, change func(*pla
 	due, withdrawn := p.step(s, now)
 	change(p)
 	for _, item := range due {
-		a.Send(a.Word(s, item))
+		a.Devices.Alert(a.Describe(s, item))
 	}
 	for _, id := range withdrawn {
-		a.Send(core.Alert{Item: id, Title: translations.T("alert.answered"), Withdrawn: true})
+		a.Devices.Alert(core.Alert{Item: id, Title: translations.T("alert.answered"), Withdrawn: true})
 	}
 }

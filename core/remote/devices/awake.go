@@ -14,7 +14,7 @@ func (d *Devices) keepAwake(on bool) {
 	switch {
 	case on && d.stopWaking == nil:
 		var ctx context.Context
-		ctx, d.stopWaking = context.WithCancel(d.ctx)
+		ctx, d.stopWaking = context.WithCancel(d.Lifetime)
 		d.working.Go(func() { d.holdWhileBusy(ctx) })
 	case !on && d.stopWaking != nil:
 		d.stopWaking()

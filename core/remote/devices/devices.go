@@ -16,7 +16,6 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/hub"
 	"skerry/core/remote/link"
 	"skerry/core/remote/pairings"
 	"skerry/core/remote/socket"
@@ -25,18 +24,34 @@ import (
 // pace is how often a device is told of sessions' steps.
 const pace = 250 * time.Millisecond
 
-// Devices serves those of one workstation.
-type Devices struct {
-	Hub      *hub.Hub
-	Pairings *pairings.Store
-	Host     func() adapter.Host
-	// Page is the web app, for the direct route. Subscribed is told whether any device wants alerts.
-	Page       http.Handler
-	Subscribed func(bool)
+// Hub is what devices need of the hub.
+type Hub interface {
+	core.Client
+	Latest() *core.Snapshot
+	WatchStates(ctx context.Context) (<-chan core.Snapshot, error)
+	SetDevices(workstation core.Workstation, routes []core.Route, devices []core.Device)
+	SetProblem(problem core.Problem)
+}
 
-	ctx     context.Context
-	run     string
-	working sync.WaitGroup
+// Deps is what devices work with.
+type Deps struct {
+	// Lifetime closes the routes.
+	Lifetime context.Context
+	Hub      Hub
+	Pairings *pairings.Store
+	// Host returns the host as the user's own terminal would see it.
+	Host func() adapter.Host
+	// Page is the web app, for the direct route.
+	Page http.Handler
+}
+
+// Devices serves the devices that are paired with one workstation.
+type Devices struct {
+	Deps
+
+	wantsAlerts chan bool
+	run         string
+	working     sync.WaitGroup
 
 	mu          sync.Mutex
 	paired      []pairings.Device
@@ -56,16 +71,32 @@ type visit struct {
 	unsent   []core.Alert
 }
 
-// Serve registers the commands and queries. Routes are open while ctx lasts.
-func (d *Devices) Serve(ctx context.Context) error {
-	d.ctx, d.run, d.visits, d.routes, d.tokens = ctx, core.NewID(), map[string]*visit{}, map[core.RouteKind]*route{}, map[string]string{}
-	hub.Answer(d.Hub, d.invite)
-	hub.Handle(d.Hub, d.change)
-	hub.Handle(d.Hub, d.revoke)
-	return d.load()
+// New returns a workstation's devices. It knows of none until [Devices.Load].
+func New(deps Deps) *Devices {
+	return &Devices{
+		Deps:        deps,
+		wantsAlerts: make(chan bool, 1),
+		run:         core.NewID(),
+		visits:      map[string]*visit{},
+		routes:      map[core.RouteKind]*route{},
+		tokens:      map[string]string{},
+	}
 }
 
-func (d *Devices) load() error {
+// Handlers returns the actions and queries that this feature serves.
+func (d *Devices) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnQuery(d.invite),
+		core.OnAction(d.change),
+		core.OnAction(d.revoke),
+	}
+}
+
+// WantsAlerts returns a channel that says whether any device has subscribed, each time that may have changed.
+func (d *Devices) WantsAlerts() <-chan bool { return d.wantsAlerts }
+
+// Load reads the pairings that were stored.
+func (d *Devices) Load() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	pages, err := d.Pairings.Read()
@@ -107,9 +138,9 @@ func (d *Devices) announce() {
 			}
 		}
 	}
-	d.Subscribed(slices.ContainsFunc(d.paired, subscribed))
+	core.SendLatest(d.wantsAlerts, slices.ContainsFunc(d.paired, subscribed))
 	station := core.Workstation{Name: d.Name(), Run: d.run}
-	d.Hub.Announce(func(s *core.Snapshot) { s.Workstation, s.Routes, s.Devices = station, routes, devices })
+	d.Hub.SetDevices(station, routes, devices)
 }
 
 // store needs the lock.
@@ -221,7 +252,7 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 		return
 	}
 	d.see(id, func(v *visit) { v.channels[channel], v.way = true, r.Way })
-	ctx, over := context.WithCancel(core.WithCaller(d.ctx, core.Caller{Name: device.Name, Paired: true}))
+	ctx, over := context.WithCancel(core.WithCaller(d.Lifetime, core.Caller{Name: device.Name, Paired: true}))
 	defer over()
 	if channel.Welcome(d.welcome(r, key)) == nil {
 		link.ServeStreams(channel, over, func(stream io.ReadWriteCloser) {

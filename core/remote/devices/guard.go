@@ -103,7 +103,7 @@ func (t guardedTerminal) Write(keys []byte) (int, error) {
 
 func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
 	if as == core.Person && g.check(core.AnyDevice) == nil {
-		lingering, leave := context.WithCancel(g.ctx)
+		lingering, leave := context.WithCancel(g.Lifetime)
 		context.AfterFunc(ctx, func() { time.AfterFunc(lingerTime, leave) })
 		_, _ = g.Hub.Watch(lingering, core.Person) // the one below tells
 	}

@@ -37,7 +37,7 @@ func (d *Devices) invite(ctx context.Context, q core.Invite) (core.Invitation, e
 	if may, _ := core.Ask(ctx, d.Hub, core.MayChange{}); !may || core.CallerOf(ctx).LocalOnly {
 		return core.Invitation{}, core.ErrFromAgent
 	}
-	if err := d.load(); err != nil { // a file that has been mended since the start must not be overwritten
+	if err := d.Load(); err != nil { // a file that has been mended since the start must not be overwritten
 		return core.Invitation{}, err
 	}
 	d.Hub.SetProblem(core.Problem{Topic: "devices"})
@@ -48,7 +48,7 @@ func (d *Devices) invite(ctx context.Context, q core.Invite) (core.Invitation, e
 	if !d.countInvitation(1) {
 		return core.Invitation{}, core.NewMessage("devices.tooMany")
 	}
-	lasting, end := context.WithTimeout(d.ctx, validFor+explainFor)
+	lasting, end := context.WithTimeout(d.Lifetime, validFor+explainFor)
 	context.AfterFunc(lasting, func() { d.countInvitation(-1) })
 	made, err := d.offer(ctx, lasting, end, key, q)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
-	d, made := &Devices{Pairings: &pairings.Store{Folder: t.TempDir()}}, time.Now()
+	d, made := New(Deps{Pairings: &pairings.Store{Folder: t.TempDir()}}), time.Now()
 	i := &invitation{expires: made.Add(validFor)}
 	for _, try := range []struct {
 		key   string

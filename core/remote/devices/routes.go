@@ -72,7 +72,7 @@ func seenFromInside(listen string) string {
 func (d *Devices) Settle() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	settings, needed := d.Hub.Latest().Settings, len(d.paired)+d.invitations > 0 && d.ctx.Err() == nil
+	settings, needed := d.Hub.Latest().Settings, len(d.paired)+d.invitations > 0 && d.Lifetime.Err() == nil
 	for _, way := range ways {
 		old, r := d.routes[way], wanted(way, settings)
 		if old != nil && r != nil && old.Address == r.Address && old.listen == r.listen && needed == (old.cancel != nil) {
@@ -93,7 +93,7 @@ func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
 	if d.routes[way] = r; r == nil || !open {
 		return
 	}
-	r.ctx, r.cancel = context.WithCancel(d.ctx)
+	r.ctx, r.cancel = context.WithCancel(d.Lifetime)
 	r.State, r.ended = core.LinkConnecting, make(chan struct{})
 	d.working.Go(func() {
 		defer close(r.ended)

@@ -88,9 +88,9 @@ func (d *Devices) drain(id string, v *visit) {
 		d.mu.Lock()
 		alert := v.unsent[0]
 		d.mu.Unlock()
-		for try := 0; errors.Is(d.deliver(d.ctx, id, alert), alerts.ErrNotSent) && try < len(retries); try++ {
+		for try := 0; errors.Is(d.deliver(d.Lifetime, id, alert), alerts.ErrNotSent) && try < len(retries); try++ {
 			select {
-			case <-d.ctx.Done():
+			case <-d.Lifetime.Done():
 			case <-time.After(retries[try]):
 			}
 		}

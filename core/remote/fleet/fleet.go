@@ -11,8 +11,8 @@ import (
 	"skerry/core/remote/pairings"
 )
 
-// A Fleet shows all of their sessions as one list, and sends each call where it belongs.
-type Fleet struct {
+// Deps is what a fleet works with.
+type Deps struct {
 	// Local is nil on a phone.
 	Local    core.Client
 	Pairings *pairings.Store
@@ -21,6 +21,11 @@ type Fleet struct {
 	Name    func() string
 	// ReadFile takes the place of the disk, where there is none.
 	ReadFile func(path string) ([]byte, error)
+}
+
+// A Fleet shows the sessions of all machines as one list, and sends each call where it belongs.
+type Fleet struct {
+	Deps
 
 	ctx     context.Context
 	working sync.WaitGroup
@@ -33,9 +38,14 @@ type Fleet struct {
 	changes                int                    // counts the connections and leavings
 }
 
+// New returns a fleet that has no connections until [Fleet.Start].
+func New(deps Deps) *Fleet {
+	return &Fleet{Deps: deps, watchers: map[chan struct{}]bool{}}
+}
+
 // Start connects to the machines that were joined, for as long as ctx lasts.
 func (f *Fleet) Start(ctx context.Context) error {
-	f.ctx, f.watchers = ctx, map[chan struct{}]bool{}
+	f.ctx = ctx
 	pages, err := f.Pairings.Read()
 	for _, record := range pages.Machines {
 		f.add(record)

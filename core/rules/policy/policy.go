@@ -13,9 +13,7 @@ import (
 	"sync/atomic"
 
 	"skerry/core"
-	"skerry/core/hub"
 	"skerry/core/rules"
-	"skerry/core/setup/config"
 	"skerry/core/store"
 )
 
@@ -25,14 +23,38 @@ const (
 	maxNotices = 20
 )
 
+// Hub is what the policy needs of the hub.
+type Hub interface {
+	core.Asker
+	Latest() *core.Snapshot
+	Decide(ctx context.Context, request string, how core.Settlement) error
+	Settle(request string, how core.Settlement) error
+	SetRules(version string, notices []core.Notice)
+}
+
+// A File is where the user's rules are kept.
+type File interface {
+	// Rules returns the rules to put in force. If the file is broken, it returns an error as well.
+	Rules() ([]core.Rule, error)
+	// ChangeRules adds rules to the file, and removes those with the given ids.
+	ChangeRules(add []core.Rule, remove []string) error
+	// Reload puts the whole file to use, which includes a call of [Policy.Load].
+	Reload()
+}
+
+// Deps is what a policy works with.
+type Deps struct {
+	Hub     Hub
+	Store   *store.Store
+	Machine rules.Machine
+	File    File
+}
+
 // A Policy is the rules in force.
 type Policy struct {
-	hub     *hub.Hub
-	store   *store.Store
-	machine rules.Machine
-	file    string
-	reload  func()
-	set     atomic.Pointer[rules.Set]
+	Deps
+
+	set atomic.Pointer[rules.Set]
 
 	mu       sync.Mutex
 	rules    []core.Rule
@@ -41,27 +63,41 @@ type Policy struct {
 	offers   []core.Rule
 }
 
-// New makes a policy under which everything asks, until [Policy.Load]. It calls reload after editing file.
-func New(h *hub.Hub, db *store.Store, machine rules.Machine, file string, reload func()) *Policy {
-	p := &Policy{hub: h, store: db, machine: machine, file: file, reload: reload, seen: db.SeenRules()}
-	p.set.Store(rules.Shut(machine))
-	hub.Handle(h, p.allow)
-	hub.Handle(h, p.always)
-	hub.Handle(h, p.edit)
-	hub.Handle(h, func(_ context.Context, a core.DismissNotice) error { return p.dismiss(a.Notice) })
-	hub.Answer(h, func(context.Context, core.Rules) ([]core.Rule, error) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		return p.rules, nil
-	})
-	hub.Answer(h, func(_ context.Context, q core.CheckCall) (core.Ruling, error) {
-		if dir, inHome := strings.CutPrefix(q.Subject.Cwd, "~"); inHome || !filepath.IsAbs(dir) {
-			q.Subject.Cwd = filepath.Join(machine.Home, dir) // as a person may type it
-		}
-		return p.Rules().Judge(q.Subject), nil
-	})
-	hub.Answer(h, p.tryRule)
+// New returns a policy under which everything asks, until [Policy.Load].
+func New(deps Deps) *Policy {
+	p := &Policy{Deps: deps, seen: deps.Store.SeenRules()}
+	p.set.Store(rules.Shut(deps.Machine))
 	return p
+}
+
+// Handlers returns the actions and queries that this feature serves.
+func (p *Policy) Handlers() []core.Handler {
+	return []core.Handler{
+		core.OnAction(p.allow),
+		core.OnAction(p.always),
+		core.OnAction(p.edit),
+		core.OnAction(p.dismissNotice),
+		core.OnQuery(p.list),
+		core.OnQuery(p.checkCall),
+		core.OnQuery(p.tryRule),
+	}
+}
+
+func (p *Policy) dismissNotice(_ context.Context, a core.DismissNotice) error {
+	return p.dismiss(a.Notice)
+}
+
+func (p *Policy) list(context.Context, core.Rules) ([]core.Rule, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.rules, nil
+}
+
+func (p *Policy) checkCall(_ context.Context, q core.CheckCall) (core.Ruling, error) {
+	if dir, inHome := strings.CutPrefix(q.Subject.Cwd, "~"); inHome || !filepath.IsAbs(dir) {
+		q.Subject.Cwd = filepath.Join(p.Machine.Home, dir) // as a person may type it
+	}
+	return p.Rules().Judge(q.Subject), nil
 }
 
 // Rules gives the rules in force.
@@ -69,8 +105,8 @@ func (p *Policy) Rules() *rules.Set { return p.set.Load() }
 
 // Load puts the file's rules in force, and says what is wrong with it. A new deny rule also settles open requests.
 func (p *Policy) Load() error {
-	list, problem := config.RulesInForce(p.file)
-	set, err := rules.Compile(list, p.machine)
+	list, problem := p.File.Rules()
+	set, err := rules.Compile(list, p.Machine)
 	if err != nil {
 		return err
 	}
@@ -103,7 +139,7 @@ func (p *Policy) update(change func()) {
 	defer p.mu.Unlock()
 	before := slices.Clone(p.seen)
 	if change(); !slices.Equal(before, p.seen) {
-		if err := p.store.SetSeenRules(p.seen); err != nil {
+		if err := p.Store.SetSeenRules(p.seen); err != nil {
 			slog.Warn("cannot note which rules were seen", "error", err)
 		}
 	}
@@ -118,7 +154,7 @@ func (p *Policy) update(change func()) {
 	for _, offer := range p.offers {
 		notices = append(notices, core.Notice{Kind: core.RuleOffered, Rule: offer})
 	}
-	p.hub.SetRules(core.Digest(ids...), notices[:min(len(notices), maxNotices)])
+	p.Hub.SetRules(core.Digest(ids...), notices[:min(len(notices), maxNotices)])
 }
 
 func (p *Policy) dismiss(id string) error {
@@ -140,7 +176,7 @@ func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 		if slices.Contains(known, rule) {
 			continue
 		}
-		if err := rules.Vet(rule, p.machine.Home); err != nil {
+		if err := rules.Vet(rule, p.Machine.Home); err != nil {
 			return err
 		}
 	}
@@ -151,7 +187,7 @@ func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 func (p *Policy) change(ctx context.Context, a core.ChangeRules, saved func() error) (err error) {
 	// Under the lock, so that no reading of the file can announce what the user has just added.
 	p.update(func() {
-		if err = config.ChangeRules(p.file, a.Add, a.Remove); err != nil {
+		if err = p.File.ChangeRules(a.Add, a.Remove); err != nil {
 			return
 		}
 		for _, rule := range a.Add {
@@ -166,28 +202,28 @@ func (p *Policy) change(ctx context.Context, a core.ChangeRules, saved func() er
 	if saved != nil {
 		err = saved()
 	}
-	p.reload()
+	p.File.Reload()
 	p.settleOpen(ctx, core.Allowed)
 	return err
 }
 
 func (p *Policy) settleOpen(ctx context.Context, verdict core.Verdict) {
-	snapshot := p.hub.Latest()
+	snapshot := p.Hub.Latest()
 	for _, open := range snapshot.Requests {
-		request, err := core.Ask(ctx, p.hub, core.WholeRequest{Request: open.ID})
+		request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: open.ID})
 		if err != nil || request.Kind != core.Approval {
 			continue
 		}
 		session := snapshot.Session(request.Session)
 		ruling := p.Rules().Judge(core.Subject{Agent: session.Agent, Root: session.Root, Cwd: request.Cwd, Call: request.Call})
 		if ruling.Verdict == verdict {
-			_ = p.hub.Settle(request.ID, ruling.Settlement()) // unless it has been meanwhile
+			_ = p.Hub.Settle(request.ID, ruling.Settlement()) // unless it has been meanwhile
 		}
 	}
 }
 
 func (p *Policy) allow(ctx context.Context, a core.Allow) error {
-	request, err := core.Ask(ctx, p.hub, core.WholeRequest{Request: a.Request})
+	request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: a.Request})
 	if err != nil {
 		return err
 	}
@@ -195,10 +231,10 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 	if literal := request.Suggested.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule && len(request.Risks) == 0 {
 		how.Habit = literal[0].ID()
 	}
-	if err := p.hub.Decide(ctx, request.ID, how); err != nil {
+	if err := p.Hub.Decide(ctx, request.ID, how); err != nil {
 		return err
 	}
-	if how.Habit != "" && p.store.TimesAllowed(ctx, how.Habit) == offerAt {
+	if how.Habit != "" && p.Store.TimesAllowed(ctx, how.Habit) == offerAt {
 		p.update(func() { p.offers = append(p.offers, request.Suggested.Allow[0]) })
 	}
 	return nil
@@ -206,7 +242,7 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 
 // always saves the rules first: if that fails, the request stays open.
 func (p *Policy) always(ctx context.Context, a core.Always) error {
-	request, err := core.Ask(ctx, p.hub, core.WholeRequest{Request: a.Request})
+	request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: a.Request})
 	if err != nil {
 		return err
 	}
@@ -215,7 +251,7 @@ func (p *Policy) always(ctx context.Context, a core.Always) error {
 	}
 	return p.change(ctx, core.ChangeRules{Add: a.Rules}, func() error {
 		how := core.Settlement{Decision: core.Decision{Verdict: a.Rules[0].Effect, Reason: a.Reason}, Rules: a.Rules}
-		if err := p.hub.Decide(ctx, request.ID, how); !errors.Is(err, core.ErrSettled) {
+		if err := p.Hub.Decide(ctx, request.ID, how); !errors.Is(err, core.ErrSettled) {
 			return err
 		}
 		return nil
@@ -227,11 +263,11 @@ func (p *Policy) tryRule(ctx context.Context, q core.TryRule) (core.Trial, error
 	p.mu.Lock()
 	list := append([]core.Rule{q.Rule}, p.rules...)
 	p.mu.Unlock()
-	set, err := rules.Compile(list, p.machine)
+	set, err := rules.Compile(list, p.Machine)
 	if err != nil {
 		return core.Trial{}, err
 	}
-	past, err := p.store.PastRequests(ctx)
+	past, err := p.Store.PastRequests(ctx)
 	trial := core.Trial{Looked: len(past)}
 	for _, request := range past {
 		if ctx.Err() == nil && slices.Contains(set.Judge(request.Subject).Rules, q.Rule) {

@@ -31,10 +31,10 @@ func TestANewerReleaseIsOfferedInTheWayThatWorksHere(t *testing.T) {
 	s.Tap("About")
 	s.Shows("Skerry "+core.Version, "model-made", "no release address")
 	s.Tap("Notifications")
-	s.Hub.Announce(func(snapshot *core.Snapshot) { snapshot.Update = core.Update{Possible: true, Version: "9.0.0"} })
+	s.Hub.SetUpdate(core.Update{Possible: true, Version: "9.0.0"})
 	s.Tap("Update")
 	s.Shows("9.0.0 is available", "Open the download page")
-	s.Hub.Announce(func(snapshot *core.Snapshot) { snapshot.Update.Installs = true })
+	s.Hub.SetUpdate(core.Update{Possible: true, Version: "9.0.0", Installs: true})
 	s.Shows("Install and restart")
 	s.Lacks("download page")
 }

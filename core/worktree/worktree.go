@@ -1,4 +1,5 @@
-package launch
+// Package worktree adds and removes the git worktrees that launched sessions work in.
+package worktree
 
 import (
 	"cmp"
@@ -10,13 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
+	"skerry/platform/process"
 	"skerry/platform/shell"
 )
 
@@ -42,8 +42,8 @@ func runGit(ctx context.Context, host adapter.Host, folder string, args ...strin
 	return strings.TrimSuffix(string(output), "\n"), nil
 }
 
-// addWorktree makes one beside the repository, from its last commit, and gives the same folder in it.
-func addWorktree(ctx context.Context, host adapter.Host, folder, name string) (w core.Worktree, inside string, err error) {
+// Add makes one beside the repository, from its last commit, and gives the same folder in it.
+func Add(ctx context.Context, host adapter.Host, folder, name string) (w core.Worktree, inside string, err error) {
 	if w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel"); err != nil {
 		return w, "", core.NewMessage("worktree.noRepository", "Folder", folder)
 	}
@@ -51,7 +51,7 @@ func addWorktree(ctx context.Context, host adapter.Host, folder, name string) (w
 		return w, "", core.NewMessage("worktree.noCommit")
 	}
 	checkout := filepath.FromSlash(w.Repository)
-	w.Repository = mainCheckout(checkout, git.RepositoryOf(checkout))
+	w.Repository = MainCheckout(checkout, git.RepositoryOf(checkout))
 	words := slugWord.FindAllString(strings.ToLower(name), slugWords)
 	slug := cmp.Or(strings.Join(words, "-"), "work")
 	slug = slug[:min(len(slug), maxSlug)]
@@ -66,8 +66,8 @@ func addWorktree(ctx context.Context, host adapter.Host, folder, name string) (w
 	return w, w.Path, nil
 }
 
-// restoreWorktree makes one again that was removed, for its conversation to go on in.
-func restoreWorktree(ctx context.Context, host adapter.Host, w core.Worktree) error {
+// Restore makes one again that was removed, for its conversation to go on in.
+func Restore(ctx context.Context, host adapter.Host, w core.Worktree) error {
 	_, _ = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path) // git may still list it
 	args := []string{"worktree", "add", w.Path, w.Branch}
 	if _, gone := runGit(ctx, host, w.Repository, "show-ref", "--verify", "refs/heads/"+w.Branch); gone != nil {
@@ -77,26 +77,22 @@ func restoreWorktree(ctx context.Context, host adapter.Host, w core.Worktree) er
 	return err
 }
 
-// removeWorktree removes one, and its branch, only if all that they hold is also elsewhere.
-func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
-	if w.Path == "" || !files.Exists(w.Path) {
-		return nil
-	}
-	host := l.LoginHost()
-	why := l.worthKeeping(ctx, host, w)
+// Remove removes a worktree and its branch, but only if all that they hold is also elsewhere
+// and none of the sessions is working there. It reports whether it removed the folder.
+func Remove(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) (bool, error) {
+	why := worthKeeping(ctx, host, w, sessions)
 	if why == nil {
 		_, why = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path)
 	}
 	if why != nil {
-		return core.NewMessage("worktree.kept", "Folder", w.Path, "Cause", why)
+		return false, core.NewMessage("worktree.kept", "Folder", w.Path, "Cause", why)
 	}
-	l.Hub.Announce(func(s *core.Snapshot) { s.HistoryVersion++ })
 	_, err := runGit(ctx, host, w.Repository, "branch", "-D", w.Branch)
-	return err
+	return true, err
 }
 
-func (l *Launcher) worthKeeping(ctx context.Context, host adapter.Host, w core.Worktree) error {
-	if slices.ContainsFunc(l.Hub.Latest().Sessions, func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) }) {
+func worthKeeping(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) error {
+	if slices.ContainsFunc(sessions, func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) }) {
 		return core.NewMessage("worktree.inUse")
 	}
 	if branch, _ := runGit(ctx, host, w.Path, "symbolic-ref", "HEAD"); branch != "refs/heads/"+w.Branch {
@@ -119,4 +115,12 @@ func (l *Launcher) worthKeeping(ctx context.Context, host adapter.Host, w core.W
 		return cmp.Or(err, error(core.NewMessage("worktree.unmerged", "Branch", w.Branch)))
 	}
 	return nil
+}
+
+// MainCheckout gives the repository that a worktree belongs to, unless that is bare and so has no files to work on.
+func MainCheckout(root, repository string) string {
+	if repository != "" && files.Exists(filepath.Join(repository, ".git")) {
+		return repository
+	}
+	return root
 }

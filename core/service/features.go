@@ -1,0 +1,122 @@
+package service
+
+import (
+	"context"
+
+	"skerry/core"
+	"skerry/core/chat"
+	"skerry/core/checkpoint"
+	"skerry/core/handoff"
+	"skerry/core/handoff/brief"
+	"skerry/core/history"
+	"skerry/core/intake"
+	"skerry/core/launch"
+	"skerry/core/outbox"
+	"skerry/core/remote/alerts"
+	"skerry/core/remote/devices"
+	"skerry/core/remote/fleet"
+	"skerry/core/remote/pairings"
+	"skerry/core/rules/policy"
+)
+
+// A feature serves some actions and queries. Its constructor starts nothing and registers nothing.
+type feature interface {
+	Handlers() []core.Handler
+}
+
+// A runner is a feature that works in the background until ctx ends.
+type runner interface {
+	Run(ctx context.Context)
+}
+
+// A waiter is a feature whose calls start goroutines. Wait returns when they have ended.
+type waiter interface {
+	Wait()
+}
+
+// add registers a feature's handlers, and keeps the feature to be run and waited for.
+func add[F feature](s *Service, f F) F {
+	s.Hub.Register(f.Handlers()...)
+	s.features = append(s.features, f)
+	return f
+}
+
+// addFeatures makes every feature. Each comes after the features that it uses.
+func (s *Service) addFeatures(ctx context.Context, parts Parts) {
+	s.login = launch.NewLoginShell(ctx, s.Hub, s.setup.Host)
+	add(s, ownCalls{s})
+	add(s, NewUpdater(UpdaterDeps{
+		Hub: s.Hub, Address: parts.Releases, Folder: s.setup.Home.Updates(), Start: installerStarter(),
+	}))
+	s.policy = add(s, policy.New(policy.Deps{
+		Hub: s.Hub, Store: s.store, Machine: s.setup.Machine(), File: settingsFile{s},
+	}))
+	s.addSessionFeatures(ctx, parts)
+	s.addRemoteFeatures(ctx, parts)
+}
+
+func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
+	agents, home := s.setup.Agents, s.setup.Home
+	registry := launch.NewRegistry(s.Hub, s.store)
+	box := add(s, outbox.New(outbox.Deps{
+		Hub: s.Hub, Store: s.store, Agents: agents, Uploads: home.Uploads(),
+		Conversation: registry.Conversation, Host: s.login.Host,
+	}))
+	s.history = add(s, history.New(history.Deps{
+		Hub: s.Hub, Store: s.store, Agents: agents, Host: s.setup.Host, Outbox: box,
+	}))
+	checkpoints := add(s, checkpoint.New(checkpoint.Deps{
+		Lifetime: ctx, Hub: s.Hub, Log: s.store, Host: s.setup.Host, Agents: agents,
+		Folder: home.Checkpoints(), Note: box.Note,
+	}))
+	writer := brief.Writer{Store: s.store, Changes: checkpoints}
+	sharer := handoff.NewSharer(handoff.SharerDeps{Hub: s.Hub, Writer: writer, Environ: s.login.KnownEnviron})
+	s.intake = add(s, intake.New(intake.Deps{
+		Lifetime: ctx, Hub: s.Hub, Store: s.store, Agents: agents, Setup: s.setup, Outbox: box,
+		Checkpoints: checkpoints, Rules: s.policy.Rules, Claim: registry.Claim, Share: sharer.Share,
+	}))
+	launcher := add(s, launch.New(launch.Deps{
+		Lifetime: ctx, Hub: s.Hub, Registry: registry, Login: s.login, Store: s.store, Outbox: box,
+		Agents: agents, Host: s.setup.Host, Home: home, Sink: s.intake.Sink, SecretFiles: brief.SecretFiles,
+	}))
+	add(s, handoff.New(handoff.Deps{
+		Hub: s.Hub, Writer: writer, Launcher: launcher, Agents: agents, Host: s.login.Host,
+	}))
+	chats := add(s, chat.New(chat.Deps{
+		Lifetime: ctx, Hub: s.Hub, Writer: writer, Agents: agents, APIs: parts.ChatAPIs, Host: s.login.Host,
+	}))
+	s.Cleaner = add(s, NewCleaner(CleanerDeps{
+		Hub: s.Hub, Store: s.store, Home: home, Chats: chats, Outbox: box, Checkpoints: checkpoints,
+	}))
+}
+
+// addRemoteFeatures makes both sides of the link: the devices that connect here,
+// and the machines that this one connects to.
+func (s *Service) addRemoteFeatures(ctx context.Context, parts Parts) {
+	paired := &pairings.Store{Folder: string(s.setup.Home), Keyring: true}
+	s.devices = add(s, devices.New(devices.Deps{
+		Lifetime: ctx, Hub: s.Hub, Pairings: paired, Host: s.login.Host, Page: parts.Page,
+	}))
+	add(s, alerts.New(alerts.Deps{Hub: s.Hub, Devices: s.devices, Describe: parts.DescribeAlert}))
+	// The fleet stands in front of the hub, so it has no handlers to register there.
+	s.Fleet = fleet.New(fleet.Deps{
+		Local: s.Hub, Pairings: paired, Name: s.devices.Name,
+		Environ: func() []string { return s.login.Host().Environ },
+	})
+}
+
+func (s *Service) runFeatures(ctx context.Context) {
+	for _, f := range s.features {
+		if r, ok := f.(runner); ok {
+			s.workers.Go(func() { r.Run(ctx) })
+		}
+	}
+}
+
+func (s *Service) awaitFeatures() {
+	for _, f := range s.features {
+		if w, ok := f.(waiter); ok {
+			w.Wait()
+		}
+	}
+}
