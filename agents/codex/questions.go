@@ -11,7 +11,7 @@ import (
 	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/setup/config"
+	"skerry/core/setup/tomlfile"
 	"skerry/platform/files"
 )
 
@@ -23,13 +23,13 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 	command := mcpconfig.Command(host.Hook, a.Identity().Name)
 	var args []string
 	for _, arg := range command[1:] {
-		args = append(args, config.Quote(arg))
+		args = append(args, tomlfile.Quote(arg))
 	}
 	table := fmt.Sprintf(
 		"[%s]\ncommand = %s\nargs = [%s]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
-		serverTable, config.Quote(command[0]), strings.Join(args, ", "), day)
+		serverTable, tomlfile.Quote(command[0]), strings.Join(args, ", "), day)
 	server := func(data []byte) (payload.Fields, error) {
-		settings, err := config.DecodeTOML(path, data)
+		settings, err := tomlfile.Decode(path, data)
 		return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err
 	}
 	byHand := core.NewMessage("config.byHand", "Key", serverTable, "File", path)
@@ -38,11 +38,11 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 			return data, err
 		}
 		mark, text := files.CutMark(data)
-		start, end, found := config.TablePlace(text, serverTable)
+		start, end, found := tomlfile.TablePlace(text, serverTable)
 		if !found {
 			return nil, byHand
 		}
-		return slices.Concat(mark, config.CutTable(text, start, end)), nil
+		return slices.Concat(mark, tomlfile.CutTable(text, start, end)), nil
 	}
 	apply := func(data []byte) ([]byte, error) {
 		entry, err := server(data)
@@ -53,7 +53,7 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 		if err != nil {
 			return nil, err
 		}
-		data = config.AppendTable(data, table)
+		data = tomlfile.AppendTable(data, table)
 		if _, err := server(data); err != nil {
 			return nil, byHand
 		}

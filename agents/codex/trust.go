@@ -12,7 +12,7 @@ import (
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/setup/config"
+	"skerry/core/setup/tomlfile"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 )
@@ -24,7 +24,7 @@ var wordStart = lazy.Regexp(`\B[A-Z]`)
 func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Findings {
 	folder := filepath.Dir(in.SettingsFile)
 	configFile := filepath.Join(folder, "config.toml")
-	_, table, err := config.ReadTOML(configFile)
+	_, table, err := tomlfile.Read(configFile)
 	if err != nil {
 		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}

@@ -22,6 +22,7 @@ import (
 	"skerry/core/rules"
 	"skerry/core/rules/shell"
 	"skerry/core/setup/config"
+	"skerry/core/setup/tomlfile"
 	"skerry/core/store"
 	"skerry/platform/hotkey"
 	dialects "skerry/platform/shell"
@@ -71,8 +72,8 @@ func FuzzSettings(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text []byte, name string) {
 		agenttest.Must(t, os.WriteFile(path, text, 0o600))
 		want, broken := config.Load(path)
-		if start, end, found := config.TablePlace(text, "programs"); found {
-			config.CutTable(text, start, end)
+		if start, end, found := tomlfile.TablePlace(text, "programs"); found {
+			tomlfile.CutTable(text, start, end)
 		}
 		if err := config.Set(path, "machine_name", name); err != nil {
 			if now, _ := os.ReadFile(path); !bytes.Equal(now, text) {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"skerry/core"
+	"skerry/core/setup/tomlfile"
 	"skerry/platform/files"
 )
 
@@ -35,7 +35,7 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 		return err
 	}
 	defer lock.Close()
-	data, table, err := ReadTOML(path)
+	data, table, err := tomlfile.Read(path)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 	if text, err = change(text, now); err != nil {
 		return err
 	}
-	if _, err := DecodeTOML(path, text); err != nil {
+	if _, err := tomlfile.Decode(path, text); err != nil {
 		return core.NewMessage("config.byHand", "Key", name, "File", path)
 	}
 	if err := files.Replace(path, slices.Concat(mark, text), 0o600); err != nil {
@@ -61,7 +61,7 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 func literalFor(k key, typed string) (string, error) {
 	literal := typed
 	if k.isText {
-		literal = Quote(typed)
+		literal = tomlfile.Quote(typed)
 	}
 	var decoded map[string]any
 	if strings.ContainsAny(literal, "\r\n#") && !k.isText || toml.Unmarshal([]byte("v = "+literal), &decoded) != nil {
@@ -95,38 +95,22 @@ func locate(text []byte, name string) place {
 	found, table := place{start: len(text), end: len(text), key: name}, ""
 	for placed := false; parser.NextExpression(); {
 		node := parser.Expression()
-		key, keyEnd := dottedKey(node)
+		key, keyEnd := tomlfile.DottedKey(node)
 		switch {
 		case node.Kind != unstable.KeyValue:
 			table = key + "."
 			if rest, inside := strings.CutPrefix(name, table); inside {
-				found, placed = emptyPlace(lineAfter(text, keyEnd), rest), true
+				found, placed = emptyPlace(tomlfile.LineAfter(text, keyEnd), rest), true
 			} else if !placed {
 				found, placed = emptyPlace(0, name), true // plain keys come before any table
 			}
 		case table+key == name:
 			return place{start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length), key: key}
 		case table == "":
-			found, placed = emptyPlace(lineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name), true
+			found, placed = emptyPlace(tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name), true
 		}
 	}
 	return found
 }
 
 func emptyPlace(at int, key string) place { return place{start: at, end: at, key: key} }
-
-func dottedKey(node *unstable.Node) (key string, end int) {
-	var parts []string
-	for part := node.Key(); part.Next(); {
-		parts = append(parts, string(part.Node().Data))
-		end = int(part.Node().Raw.Offset + part.Node().Raw.Length)
-	}
-	return strings.Join(parts, "."), end
-}
-
-func lineAfter(text []byte, offset int) int {
-	if n := bytes.IndexByte(text[offset:], '\n'); n >= 0 {
-		return offset + n + 1
-	}
-	return len(text)
-}

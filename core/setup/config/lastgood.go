@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"skerry/core"
+	"skerry/core/setup/tomlfile"
 	"skerry/platform/files"
 )
 
@@ -23,7 +24,7 @@ const (
 // While the file is broken, a deny rule holds if it was among the last good rules or can be made out
 // in the file. An allow rule holds only if the file still has it.
 func RulesInForce(path string) ([]core.Rule, error) {
-	data, err := files.Read(path, maxFile)
+	data, err := files.Read(path, tomlfile.MaxSize)
 	if errors.Is(err, fs.ErrNotExist) && !files.Exists(path) { // A link to nowhere is not a deleted file.
 		_ = os.Remove(lastGoodPath(path))
 		return nil, nil
@@ -58,7 +59,7 @@ func keepLastGood(path string, list []core.Rule) error {
 	for _, rule := range list {
 		text.WriteString("\n" + tableOf(rule))
 	}
-	kept, err := files.Read(lastGoodPath(path), maxFile)
+	kept, err := files.Read(lastGoodPath(path), tomlfile.MaxSize)
 	if bytes.Equal(kept, text.Bytes()) || errors.Is(err, fs.ErrNotExist) && len(list) == 0 {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"skerry/core"
 	"skerry/core/rules"
+	"skerry/core/setup/tomlfile"
 )
 
 const rulesKey = "rules"
@@ -17,10 +18,10 @@ const rulesKey = "rules"
 func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	tables, isList := value.([]any)
 	if value != nil && !isList {
-		return nil, broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.NewMessage("config.wantRules"))
+		return nil, tomlfile.Broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.NewMessage("config.wantRules"))
 	}
 	if name, offset, found := settingAmongRules(text); found {
-		return nil, broken(path, lineAt(text, offset), core.NewMessage("config.afterRules", "Key", name))
+		return nil, tomlfile.Broken(path, lineAt(text, offset), core.NewMessage("config.afterRules", "Key", name))
 	}
 	list := make([]core.Rule, len(tables))
 	for i, table := range tables {
@@ -30,7 +31,7 @@ func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 			if places := rulePlaces(text); i < len(places) {
 				at = places[i].start
 			}
-			return nil, broken(path, lineAt(text, at), err)
+			return nil, tomlfile.Broken(path, lineAt(text, at), err)
 		}
 	}
 	return list, nil
@@ -43,7 +44,7 @@ func settingAmongRules(text []byte) (name string, offset int, found bool) {
 	inRule := false
 	for parser.NextExpression() {
 		node := parser.Expression()
-		key, keyEnd := dottedKey(node)
+		key, keyEnd := tomlfile.DottedKey(node)
 		if node.Kind != unstable.KeyValue {
 			inRule = key == rulesKey
 		} else if inRule && isSetting(key) {
@@ -94,13 +95,13 @@ func rulePlaces(text []byte) []place {
 	var places []place
 	for inRule := false; parser.NextExpression(); {
 		node := parser.Expression()
-		key, keyEnd := dottedKey(node)
+		key, keyEnd := tomlfile.DottedKey(node)
 		if node.Kind != unstable.KeyValue {
 			if inRule = node.Kind == unstable.ArrayTable && key == rulesKey; inRule {
-				places = append(places, place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: lineAfter(text, keyEnd)})
+				places = append(places, place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: tomlfile.LineAfter(text, keyEnd)})
 			}
 		} else if inRule {
-			places[len(places)-1].end = lineAfter(text, int(node.Raw.Offset+node.Raw.Length))
+			places[len(places)-1].end = tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length))
 		}
 	}
 	return places
@@ -120,12 +121,12 @@ func ChangeRules(path string, add []core.Rule, remove []string) error {
 		}
 		for i, rule := range slices.Backward(now.Rules) {
 			if slices.Contains(remove, rule.ID()) {
-				text, now.Rules = CutTable(text, places[i].start, places[i].end), slices.Delete(now.Rules, i, i+1)
+				text, now.Rules = tomlfile.CutTable(text, places[i].start, places[i].end), slices.Delete(now.Rules, i, i+1)
 			}
 		}
 		for _, rule := range add {
 			if !slices.Contains(now.Rules, rule) {
-				text, now.Rules = AppendTable(text, tableOf(rule)), append(now.Rules, rule)
+				text, now.Rules = tomlfile.AppendTable(text, tableOf(rule)), append(now.Rules, rule)
 			}
 		}
 		return text, nil
@@ -138,7 +139,7 @@ func tableOf(rule core.Rule) string {
 		{"effect", string(rule.Effect)}, {string(rule.Kind), rule.Pattern}, {"project", rule.Project}, {"agent", rule.Agent},
 	} {
 		if field[1] != "" {
-			table += fmt.Sprintf("%s = %s\n", field[0], Quote(field[1]))
+			table += fmt.Sprintf("%s = %s\n", field[0], tomlfile.Quote(field[1]))
 		}
 	}
 	return table

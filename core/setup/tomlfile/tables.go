@@ -1,4 +1,4 @@
-package config
+package tomlfile
 
 import (
 	"bytes"
@@ -45,16 +45,34 @@ func TablePlace(text []byte, name string) (start, end int, found bool) {
 	var parser unstable.Parser
 	for parser.Reset(text); parser.NextExpression(); {
 		node := parser.Expression()
-		switch key, keyEnd := dottedKey(node); {
+		switch key, keyEnd := DottedKey(node); {
 		case node.Kind == unstable.KeyValue:
-			end = lineAfter(text, int(node.Raw.Offset+node.Raw.Length))
+			end = LineAfter(text, int(node.Raw.Offset+node.Raw.Length))
 		case found && !strings.HasPrefix(key, name+"."):
 			return start, end, true
 		case key == name:
-			start, end, found = bytes.LastIndexByte(text[:keyEnd], '\n')+1, lineAfter(text, keyEnd), true
+			start, end, found = bytes.LastIndexByte(text[:keyEnd], '\n')+1, LineAfter(text, keyEnd), true
 		default:
-			end = lineAfter(text, keyEnd)
+			end = LineAfter(text, keyEnd)
 		}
 	}
 	return start, end, found
+}
+
+// DottedKey returns the key of an assignment or a table, and the offset at which it ends.
+func DottedKey(node *unstable.Node) (key string, end int) {
+	var parts []string
+	for part := node.Key(); part.Next(); {
+		parts = append(parts, string(part.Node().Data))
+		end = int(part.Node().Raw.Offset + part.Node().Raw.Length)
+	}
+	return strings.Join(parts, "."), end
+}
+
+// LineAfter returns the offset of the line that follows the one with offset in it.
+func LineAfter(text []byte, offset int) int {
+	if n := bytes.IndexByte(text[offset:], '\n'); n >= 0 {
+		return offset + n + 1
+	}
+	return len(text)
 }
