@@ -3,11 +3,19 @@ package core
 import (
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
+	"github.com/rogpeppe/go-internal/diff"
 )
 
-// Diff gives the change from before to after in the form of [FileChange.Diff].
+// Diff returns the change from before to after in the form of [FileChange.Diff].
 func Diff(before, after string) string {
-	unified := udiff.Unified("a", "b", before, after)
-	return unified[max(strings.Index(unified, "@@"), 0):]
+	return Hunks(string(diff.Diff("a", []byte(before), "b", []byte(after))))
+}
+
+// Hunks returns a unified patch without the headers that name its files.
+func Hunks(patch string) string {
+	at := strings.Index(patch, "\n@@ ")
+	if at < 0 {
+		return ""
+	}
+	return patch[at+1:]
 }

@@ -11,8 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"skerry/core"
 	"skerry/core/checkpoint/storage"
 	"skerry/core/git"
@@ -159,7 +157,7 @@ func compare(before, after storage.Version, was, now []byte) (c core.Comparison)
 	case bytes.Equal(withoutCarriageReturns(was), withoutCarriageReturns(now)):
 		remark(core.NewMessage("remark.lineEndings"))
 	}
-	return withHunks(c, string(diff.Diff("a", was, "b", now)))
+	return withHunks(c, core.Diff(string(was), string(now)))
 }
 
 func isBinary(content []byte) bool {
@@ -170,11 +168,9 @@ func withoutCarriageReturns(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
-// withHunks takes a patch less its headers.
-func withHunks(c core.Comparison, patch string) core.Comparison {
-	if at := strings.Index(patch, "\n@@ "); at >= 0 {
-		c.Diff = patch[at+1:]
-	}
+// withHunks gives a comparison its diff, cut at the size limit.
+func withHunks(c core.Comparison, hunks string) core.Comparison {
+	c.Diff = hunks
 	if len(c.Diff) > maxDiff {
 		c.Diff = c.Diff[:strings.LastIndexByte(c.Diff[:maxDiff], '\n')+1]
 		c.Remarks = append(c.Remarks, core.NewMessage("remark.cut", "Size", maxDiff>>20))

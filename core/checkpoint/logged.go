@@ -67,5 +67,5 @@ func (k *Manager) loggedDiff(ctx context.Context, path string, entries []int64) 
 	if patch.Len() == 0 {
 		remark = core.NewMessage("error.bodyGone")
 	}
-	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, "\n"+patch.String())
+	return withHunks(core.Comparison{Remarks: []*core.Message{remark}}, core.Hunks("\n"+patch.String()))
 }

@@ -151,7 +151,7 @@ func compareInGit(ctx context.Context, tree git.Tree, changes []git.Change) ([]c
 
 func fromPatch(path, patch string) core.Comparison {
 	headers, _, _ := strings.Cut(patch, "\n@@ ")
-	c := withHunks(core.Comparison{}, patch)
+	c := withHunks(core.Comparison{}, core.Hunks(patch))
 	switch {
 	case strings.Contains(headers, "\nBinary files "):
 		c.Remarks = append(c.Remarks, core.NewMessage("remark.binaryInGit"))

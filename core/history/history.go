@@ -3,7 +3,6 @@ package history
 
 import (
 	"context"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -124,30 +123,22 @@ func (h *History) complete(ctx context.Context, session string) {
 	}
 }
 
+// find returns the session whose id starts with a prefix. The hub's row is newer than the stored one, so it wins.
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {
-	found, err := h.Store.SessionsFrom(ctx, q.Session)
-	matches := map[string]core.Session{}
-	note := func(s *core.Session) {
-		if q.Session != "" && strings.HasPrefix(s.ID, q.Session) {
-			matches[s.ID] = *s
-		}
+	stored, notFound := h.Store.SessionsFrom(ctx, q.Session)
+	if notFound == nil {
+		notFound = core.NewMessage("error.noSession", "ID", q.Session)
 	}
-	for i := range found {
-		note(&found[i])
+	var candidates []*core.Session
+	for i := range stored {
+		candidates = append(candidates, &stored[i])
 	}
-	for _, s := range h.Hub.Rows() {
-		note(s)
-	}
-	if len(matches) > 1 {
-		return core.Session{}, core.NewMessage("error.ambiguous", "ID", q.Session)
-	}
-	for _, s := range matches {
-		return s, nil
-	}
+	candidates = append(candidates, h.Hub.Rows()...)
+	session, err := core.FindByID(candidates, q.Session, func(s *core.Session) string { return s.ID }, notFound)
 	if err != nil {
 		return core.Session{}, err
 	}
-	return core.Session{}, core.NewMessage("error.noSession", "ID", q.Session)
+	return *session, nil
 }
 
 func (h *History) rename(ctx context.Context, a core.Rename) error {

@@ -6,7 +6,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -252,16 +251,10 @@ func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
 	return o.put(parcel)
 }
 
-// find needs the lock.
+// find returns the item whose id starts with prefix. The caller holds the lock.
 func (o *Outbox) find(prefix string) (core.OutboxItem, error) {
-	matches := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.OutboxItem) bool { return prefix == "" || !strings.HasPrefix(p.ID, prefix) })
-	switch len(matches) {
-	case 0:
-		return core.OutboxItem{}, core.NewMessage("talk.noParcel", "ID", prefix)
-	case 1:
-		return matches[0], nil
-	}
-	return core.OutboxItem{}, core.NewMessage("error.ambiguous", "ID", prefix)
+	idOf := func(item core.OutboxItem) string { return item.ID }
+	return core.FindByID(o.parcels, prefix, idOf, core.NewMessage("talk.noParcel", "ID", prefix))
 }
 
 func (o *Outbox) reword(_ context.Context, a core.EditMessage) error {

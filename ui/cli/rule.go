@@ -161,7 +161,7 @@ func (c ruleRemove) Run(r *run) error {
 	for _, matches := range []func(core.Rule) bool{
 		func(rule core.Rule) bool { return rule.Pattern == c.Rule },
 		func(rule core.Rule) bool {
-			return len(ids) == 0 && c.Rule != "" && strings.HasPrefix(rule.ID(), c.Rule)
+			return len(ids) == 0 && core.HasIDPrefix(rule.ID(), c.Rule)
 		},
 	} {
 		var found []string

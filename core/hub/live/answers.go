@@ -39,11 +39,11 @@ func (s *State) Dismiss(prefix string, how core.Settlement) error {
 	var dismissals []func()
 	for _, sess := range s.sessions {
 		asks := slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess })
-		if prefix != "" && strings.HasPrefix(sess.ID, prefix) && !asks && sess.State != core.Working {
+		if core.HasIDPrefix(sess.ID, prefix) && !asks && sess.State != core.Working {
 			dismissals = append(dismissals, func() { sess.Dismissed = true; s.touch(sess, how.At) })
 		}
 		for i, note := range sess.Notes {
-			if prefix != "" && strings.HasPrefix(note.ID, prefix) {
+			if core.HasIDPrefix(note.ID, prefix) {
 				dismissals = append(dismissals, func() { sess.Notes = slices.Delete(slices.Clone(sess.Notes), i, i+1); s.touch(sess, how.At) })
 			}
 		}
@@ -52,7 +52,7 @@ func (s *State) Dismiss(prefix string, how core.Settlement) error {
 	case len(dismissals) == 0:
 		return s.Decide(prefix, how)
 	case len(dismissals)+len(s.matching(prefix)) > 1:
-		return core.NewMessage("error.ambiguous", "ID", prefix)
+		return core.AmbiguousID(prefix)
 	}
 	dismissals[0]()
 	return nil

@@ -140,7 +140,7 @@ func (s *State) Close(now time.Time) {
 // matching also looks among settled requests, so that a late answer cannot land on a newer one with the same prefix.
 func (s *State) matching(prefix string) []*request {
 	return slices.DeleteFunc(slices.Concat(s.requests, s.recent), func(r *request) bool {
-		return prefix == "" || !strings.HasPrefix(r.ID, prefix)
+		return !core.HasIDPrefix(r.ID, prefix)
 	})
 }
 
@@ -150,7 +150,7 @@ func (s *State) find(prefix string) (*request, error) {
 	case len(matches) == 0:
 		return nil, core.NewMessage("error.noRequest", "ID", prefix)
 	case len(matches) > 1:
-		return nil, core.NewMessage("error.ambiguous", "ID", prefix)
+		return nil, core.AmbiguousID(prefix)
 	case matches[0].settlement.Outcome != core.Open:
 		return nil, core.ErrSettled
 	}

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -139,13 +138,11 @@ func ownTmux(home paths.Home) Tmux {
 func Unattended(ctx context.Context, home paths.Home, prefix string, size core.Size) (core.Stream, error) {
 	t := ownTmux(home)
 	listed, _ := t.run(ctx, "list-sessions", "-F", "#{session_name}")
-	switch ids := slices.DeleteFunc(strings.Fields(listed), func(id string) bool { return prefix == "" || !strings.HasPrefix(id, prefix) }); len(ids) {
-	case 0:
-		return nil, core.ErrNotRunning
-	case 1:
-		return t.Attach(ids[0], size)
+	id, err := core.FindByID(strings.Fields(listed), prefix, func(id string) string { return id }, core.ErrNotRunning)
+	if err != nil {
+		return nil, err
 	}
-	return nil, core.NewMessage("error.ambiguous", "ID", prefix)
+	return t.Attach(id, size)
 }
 
 // AnyLeft reports whether a launched session still runs, with or without Skerry.

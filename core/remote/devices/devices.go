@@ -152,20 +152,18 @@ func (d *Devices) store(paired []pairings.Device) error {
 	return err
 }
 
-// find needs the lock.
+// find returns the index of the device with this name, or else of the one whose id starts with it.
+// The caller holds the lock.
 func (d *Devices) find(name string) (int, error) {
 	named := slices.IndexFunc(d.paired, func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) })
-	starts := func(p pairings.Device) bool { return name != "" && strings.HasPrefix(p.ID(), name) }
-	switch at := slices.IndexFunc(d.paired, starts); {
-	case named >= 0:
+	if named >= 0 {
 		return named, nil
-	case at < 0:
-		return 0, core.NewMessage("devices.unknown", "Name", name)
-	case slices.ContainsFunc(d.paired[at+1:], starts):
-		return 0, core.NewMessage("error.ambiguous", "ID", name)
-	default:
-		return at, nil
 	}
+	device, err := core.FindByID(d.paired, name, pairings.Device.ID, core.NewMessage("devices.unknown", "Name", name))
+	if err != nil {
+		return 0, err
+	}
+	return slices.IndexFunc(d.paired, func(p pairings.Device) bool { return p.ID() == device.ID() }), nil
 }
 
 // freeName needs the lock.

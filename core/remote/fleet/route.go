@@ -168,7 +168,7 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	}
 	switch {
 	case len(owners) == 1 && here || len(owners) > 1 && len(id) < len(core.NewID()): // a whole id is the first one's, as in a snapshot
-		return nil, core.NewMessage("error.ambiguous", "ID", id)
+		return nil, core.AmbiguousID(id)
 	case len(owners) > 0:
 		return owners[0], nil
 	}
