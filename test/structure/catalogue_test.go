@@ -1,4 +1,4 @@
-package main
+package structure
 
 import (
 	"encoding/json"
@@ -40,8 +40,8 @@ func literal(expression ast.Expr) string {
 }
 
 // eachCall visits the calls to functions and methods with these names.
-func eachCall(t *testing.T, names []string, visit func(path string, args []ast.Expr)) {
-	eachSource(t, func(path string, file *ast.File) {
+func eachCall(names []string, visit func(path string, args []ast.Expr)) {
+	eachSource(func(path string, file *ast.File) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			if call, ok := node.(*ast.CallExpr); ok {
 				name := fmt.Sprint(call.Fun)
@@ -86,7 +86,7 @@ func TestEveryTextThatTheWebAppAsksForIsInTheCatalogue(t *testing.T) {
 
 func TestEveryTextAskedForIsInTheCatalogueWithItsPlaceholders(t *testing.T) {
 	catalogue := english(t)
-	eachCall(t, []string{"T", "t", "NewMessage", "say"}, func(path string, args []ast.Expr) {
+	eachCall([]string{"T", "t", "NewMessage", "say"}, func(path string, args []ast.Expr) {
 		key := literal(args[0])
 		text, known := catalogue[key]
 		if key != "" && !known {
@@ -102,7 +102,7 @@ func TestEveryTextAskedForIsInTheCatalogueWithItsPlaceholders(t *testing.T) {
 
 func TestNothingInTheCatalogueIsUnused(t *testing.T) {
 	used := map[string]bool{}
-	eachSource(t, func(_ string, file *ast.File) { eachString(file, func(text string) { used[text] = true }) })
+	eachSource(func(_ string, file *ast.File) { eachString(file, func(text string) { used[text] = true }) })
 	for _, key := range scriptKeys(t, anyKey) {
 		used[key] = true
 	}
@@ -115,7 +115,7 @@ func TestNothingInTheCatalogueIsUnused(t *testing.T) {
 }
 
 func TestViewsHaveNoWordsOfTheirOwn(t *testing.T) {
-	eachCall(t, []string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"}, func(path string, args []ast.Expr) {
+	eachCall([]string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"}, func(path string, args []ast.Expr) {
 		for _, arg := range args {
 			if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
 				t.Errorf("%s shows %q without translating it", path, text)
