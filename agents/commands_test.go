@@ -67,7 +67,8 @@ var withoutCommands = []string{"opencode", "pi", "amp", "roo-code"}
 func TestTheInstalledCommandsAreNeutralWhateverHasBecomeOfSkerry(t *testing.T) {
 	forEach(t, func(t *testing.T, u user) {
 		u.connect()
-		commands, hook := u.commands(), ".skerry/bin/skerry-hook"
+		commands := u.commands()
+		hook := ".skerry/bin/skerry-hook"
 		if len(commands) == 0 != slices.Contains(withoutCommands, u.name) {
 			t.Fatalf("its commands are %q", commands)
 		}

@@ -136,7 +136,8 @@ func playing(t *testing.T, c composition) player {
 func (p player) play(s step) *agenttest.Process {
 	p.T.Helper()
 	payload := p.common(s.event, p.Home)
-	if maps.Copy(payload, s.more); p.commands[s.event] == "" {
+	maps.Copy(payload, s.more)
+	if p.commands[s.event] == "" {
 		p.T.Fatalf("no hook was installed for %s", s.event)
 	}
 	return p.start(p.commands[s.event], payload)

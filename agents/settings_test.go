@@ -215,7 +215,8 @@ func TestAVariableMovesAnAgentsSettings(t *testing.T) {
 	} {
 		u := userOf(t, name)
 		u.Env = append(u.Env, moved[0]+"="+u.Path("moved"))
-		if u.connect(); !u.Has("moved/" + moved[1]) {
+		u.connect()
+		if !u.Has("moved/" + moved[1]) {
 			t.Errorf("%s has %q", name, slices.Collect(maps.Keys(u.files())))
 		}
 	}

@@ -23,7 +23,8 @@ func TestTheTableInTheDocsIsTheAdapters(t *testing.T) {
 	}
 	var table strings.Builder
 	for i, row := range present.SupportTable(all) {
-		if table.WriteString("| " + strings.Join(row, " | ") + " |\n"); i == 0 {
+		table.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		if i == 0 {
 			table.WriteString(strings.Repeat("|---", len(row)) + "|\n")
 		}
 	}

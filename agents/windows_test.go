@@ -10,7 +10,8 @@ import (
 )
 
 func TestOnWindowsEachAgentGetsItsOwnShellsCommandAndLosesItAgain(t *testing.T) {
-	powerShell, cmd := `try { & 'C:`, `(if exist `
+	powerShell := `try { & 'C:`
+	cmd := `(if exist `
 	for _, gitBash := range []string{"", `C:\Git\bin\bash.exe`} {
 		likeClaude := map[bool]string{true: powerShell, false: `'C:/Users/`}[gitBash == ""]
 		wanted := map[string]string{

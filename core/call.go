@@ -113,7 +113,8 @@ func (c Call) DuplicateKey(machine, cwd string) string {
 func (c Call) Paths() []string {
 	paths := slices.Clone(c.Files)
 	for _, change := range c.Changes {
-		if paths = append(paths, change.Path); change.MovedTo != "" {
+		paths = append(paths, change.Path)
+		if change.MovedTo != "" {
 			paths = append(paths, change.MovedTo)
 		}
 	}

@@ -83,7 +83,8 @@ func (e Event) Entry() Entry {
 		body.Call.Changes = nil // the edit is logged as it was made, once it has been
 	case ToolFinished, ToolFailed:
 		body.Text = Abridge(strings.Trim(e.Text, "\r\n"), maxOutput)
-		entry.Text, body.Call = Clip(body.Text, maxEntryOutput), Call{Changes: e.Call.Changes}
+		entry.Text = Clip(body.Text, maxEntryOutput)
+		body.Call = Call{Changes: e.Call.Changes}
 		if e.Call.Kind == CallEdit {
 			entry.Call.Files = e.Paths(maxEntryFiles)
 		}

@@ -102,7 +102,10 @@ type Facts struct {
 // With gives the facts as news changes them.
 func (f Facts) With(news Facts) Facts {
 	if news.Project != "" {
-		f.Project, f.Root, f.Repository, f.Branch = news.Project, news.Root, news.Repository, news.Branch
+		f.Project = news.Project
+		f.Root = news.Root
+		f.Repository = news.Repository
+		f.Branch = news.Branch
 	}
 	f.Agent = newerFact(f.Agent, news.Agent)
 	f.Label = newerFact(f.Label, news.Label)
@@ -115,7 +118,8 @@ func (f Facts) With(news Facts) Facts {
 	f.Transcript = newerFact(f.Transcript, news.Transcript)
 	f.Account = newerFact(f.Account, news.Account)
 	f.Link = newerFact(f.Link, news.Link)
-	f.Runner, f.Hosting = cmp.Or(news.Runner, f.Runner), cmp.Or(news.Hosting, f.Hosting)
+	f.Runner = cmp.Or(news.Runner, f.Runner)
+	f.Hosting = cmp.Or(news.Hosting, f.Hosting)
 	return f
 }
 

@@ -85,9 +85,11 @@ type Settings struct {
 
 // DefaultSettings gives the settings of a new installation.
 func DefaultSettings() Settings {
-	held, launch := "Ctrl+Alt+", "Ctrl+Alt+Space"
+	held := "Ctrl+Alt+"
+	launch := "Ctrl+Alt+Space"
 	if runtime.GOOS == "darwin" {
-		held, launch = "Cmd+Option+", "Cmd+Shift+Space"
+		held = "Cmd+Option+"
+		launch = "Cmd+Shift+Space"
 	}
 	return Settings{
 		Shortcuts:      Shortcuts{Toggle: held + "K", Allow: held + "Y", Deny: held + "N", Launch: launch},

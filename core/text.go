@@ -72,7 +72,8 @@ var (
 func ReplySummary(reply string) string {
 	first := reply
 	for line := range strings.Lines(Clip(reply, 4<<10)) {
-		if line = strings.TrimSpace(line); line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") {
+		line = strings.TrimSpace(line)
+		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") {
 			first = line
 			break
 		}

@@ -40,9 +40,13 @@ func disconnected(data []byte) []byte {
 
 // commandFor runs the user's own command after the hook. The hook must not read the terminal, which is its input.
 func commandFor(dialect shell.Dialect, hook, agent, theirs string, notifying bool) string {
-	command, then, bell := `echo "{\"process\": $PPID}" | `+dialect.HookCommand(hook, agent), "; ", `printf '\a' >/dev/tty || true`
+	command := `echo "{\"process\": $PPID}" | ` + dialect.HookCommand(hook, agent)
+	then := "; "
+	bell := `printf '\a' >/dev/tty || true`
 	if dialect == shell.Cmd { // which does not know its parent
-		command, then, bell = "echo {} | "+strings.TrimSuffix(dialect.HookCommand(hook, agent), " & exit 0"), " & ", "rundll32 user32.dll,MessageBeep"
+		command = "echo {} | " + strings.TrimSuffix(dialect.HookCommand(hook, agent), " & exit 0")
+		then = " & "
+		bell = "rundll32 user32.dll,MessageBeep"
 	}
 	if notifying {
 		command += then + cmp.Or(theirs, bell) // which takes the place of its own bell

@@ -59,12 +59,16 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		events[1].Wait = core.WaitAlone // with nobody to hand it back to, it would run
 	}
 	for i := range events {
-		e, shell := &events[i], hook.Object("shell")
+		e := &events[i]
+		shell := hook.Object("shell")
 		if command := shell.Text("command"); command != "" {
 			e.Call.Kind, e.Call.Command, e.Call.Target, e.Call.AsksMore = core.CallRun, command, core.Headline(command), hook.Object("tool_input").HasOtherThan("cmd", "command", "cwd", "workdir")
-			e.Cwd, e.Unsure = filepath.Clean(files.Under(e.Cwd, shell.Text("dir"))), e.Kind == core.ToolFinished
+			e.Cwd = filepath.Clean(files.Under(e.Cwd, shell.Text("dir")))
+			e.Unsure = e.Kind == core.ToolFinished
 		} else if paths := hook.Texts("files"); len(paths) > 0 {
-			e.Call.Kind, e.Call.Files, e.Call.Target = core.CallEdit, paths, core.Headline(filepath.Base(paths[0]))
+			e.Call.Kind = core.CallEdit
+			e.Call.Files = paths
+			e.Call.Target = core.Headline(filepath.Base(paths[0]))
 		}
 	}
 	return events, nil

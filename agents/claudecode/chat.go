@@ -38,7 +38,10 @@ func (a Agent) headless(ctx context.Context, host adapter.Host, input string, ar
 	defer os.RemoveAll(folder)
 	var complaint bytes.Buffer
 	command := process.Command(ctx, program, append(args, chatArgs...)...)
-	command.Dir, command.Stdin, command.Stderr, command.WaitDelay = folder, strings.NewReader(input), &complaint, time.Second
+	command.Dir = folder
+	command.Stdin = strings.NewReader(input)
+	command.Stderr = &complaint
+	command.WaitDelay = time.Second
 	command.Env = append(shell.Without(host.Environ, parentVariables...), "CLAUDE_CODE_MAX_RETRIES=1")
 	output, err := command.StdoutPipe()
 	if err == nil {
@@ -48,13 +51,15 @@ func (a Agent) headless(ctx context.Context, host adapter.Host, input string, ar
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
-	lines, ended := bufio.NewScanner(output), false
+	lines := bufio.NewScanner(output)
+	ended := false
 	for lines.Buffer(nil, maxChatLine); lines.Scan(); {
 		line, _ := payload.Parse(lines.Bytes())
 		ended = read(line) || ended
 	}
 	_ = output.Close() // or after a line that is too long it would wait to write
-	if err = command.Wait(); ended {
+	err = command.Wait()
+	if ended {
 		return nil
 	} else if complaint.Len() > 0 {
 		return &adapter.ChatError{Text: complaint.String()}

@@ -107,7 +107,8 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 		{"Edit", fields{"old_string": "absent", "new_string": "x"}, core.FileChange{Kind: core.FileEdited, Diff: "-absent\n+x\n"}},
 		{"Write", fields{"content": "one\n"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1 @@\n one\n-two\n-two\n"}},
 	} {
-		c.input["file_path"], c.want.Path = "notes", target
+		c.input["file_path"] = "notes"
+		c.want.Path = target
 		got := replay(t).Decode(agenttest.Event("s", "PermissionRequest", fields{"cwd": dir, "tool_name": c.tool, "tool_input": c.input}))[0].Call
 		if !slices.Equal(got.Changes, []core.FileChange{c.want}) {
 			t.Errorf("%v is shown as %+v", c.input, got.Changes)
@@ -155,7 +156,8 @@ func TestTheRunnerIsClaudeItself(t *testing.T) {
 func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 	box := agenttest.NewBox(t)
 	session := core.Session{Facts: core.Facts{Native: "s", Transcript: box.Path("projects/p/s.jsonl"), Runner: core.Runner{ID: process.ID{PID: 7}}}}
-	poll, since := claudecode.Agent{}.Follow(session), time.UnixMilli(1_800_000_000_000)
+	poll := claudecode.Agent{}.Follow(session)
+	since := time.UnixMilli(1_800_000_000_000)
 	for _, c := range []struct {
 		session, status string
 		age             time.Duration

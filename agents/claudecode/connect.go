@@ -55,7 +55,8 @@ var desktopFolders = []string{"Library/Application Support/Claude", ".config/Cla
 func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation {
 	name := a.Identity().Name
 	folder, used := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
-	path, dialect := program.Find(host, name, "claude"), program.ClaudeShell(host)
+	path := program.Find(host, name, "claude")
+	dialect := program.ClaudeShell(host)
 	desktop := slices.ContainsFunc(desktopFolders, func(folder string) bool {
 		_, err := os.Stat(filepath.Join(host.UserHome, folder))
 		return err == nil

@@ -26,7 +26,8 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 		return []core.Event{failed}
 	case "PermissionDenied":
 		refused := hook.About(core.ToolFailed, toolCall(hook))
-		refused.Text, refused.Unsure = hook.Text("reason"), true
+		refused.Text = hook.Text("reason")
+		refused.Unsure = true
 		return []core.Event{refused}
 	case "PostToolBatch":
 		return closedCalls(hook)
@@ -69,7 +70,8 @@ func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
 	case e.Call.Tool == "AskUserQuestion":
 		e = tools.AsQuestions(e, input)
 	case e.Call.Tool == "ExitPlanMode":
-		if e.Text = input.Text("plan"); e.Text == "" {
+		e.Text = input.Text("plan")
+		if e.Text == "" {
 			e.Kind = core.AskedInTerminal // there is nothing to show
 		}
 	}

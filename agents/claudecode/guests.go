@@ -25,7 +25,9 @@ func asGuest(hook payload.Hook, call hookwire.Call) (payload.Hook, bool) {
 	default:
 		return hook, false
 	}
-	hook.Base.Facts.Agent, hook.Base.Facts.Label, hook.Base.Facts.Chip = guest.Name, guest.Label, guest.Chip
+	hook.Base.Facts.Agent = guest.Name
+	hook.Base.Facts.Label = guest.Label
+	hook.Base.Facts.Chip = guest.Chip
 	return hook, true
 }
 

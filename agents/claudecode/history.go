@@ -118,7 +118,8 @@ func (s *scribe) Note(record transcript.Record, at time.Time, chapter *adapter.T
 	case "system":
 		s.system(record)
 	case "custom-title":
-		s.Facts.Title, s.Named = core.Headline(record.Text("customTitle")), true
+		s.Facts.Title = core.Headline(record.Text("customTitle"))
+		s.Named = true
 	case "ai-title":
 		if !s.Named {
 			s.Facts.Title = core.Headline(record.Text("aiTitle"))
@@ -172,7 +173,8 @@ func (s *scribe) result(block, details transcript.Record) core.Event {
 	e.Text = payload.Output(block.Field("content").Decode())
 	e.Unsure = runsOn(details.Pick("backgroundTaskId", "interrupted"))
 	if block.Flag("is_error") {
-		e.Kind, e.Unsure = core.ToolFailed, !strings.HasPrefix(e.Text, "Exit code") // or it may never have run
+		e.Kind = core.ToolFailed
+		e.Unsure = !strings.HasPrefix(e.Text, "Exit code") // or it may never have run
 	} else if call.Kind == core.CallEdit && details.Text("filePath") != "" {
 		input := payload.Fields{
 			"old_string": details.Text("oldString"),
@@ -180,7 +182,8 @@ func (s *scribe) result(block, details transcript.Record) core.Event {
 			"content":    details.Text("content"),
 		}
 		diff := made(details.Pick("structuredPatch"), input)
-		e.Text, e.Call.Files = "", nil
+		e.Text = ""
+		e.Call.Files = nil
 		e.Call.Changes = []core.FileChange{{Kind: core.FileEdited, Path: details.Text("filePath"), Diff: diff}}
 	}
 	return e
@@ -241,7 +244,8 @@ func (s *scribe) count(record transcript.Record, madeAt time.Time, own bool) boo
 	var before counted
 	at := slices.IndexFunc(s.Counted, func(c counted) bool { return c.ID == now.ID && now.ID != "" })
 	if at >= 0 {
-		before, s.Counted[at] = s.Counted[at], now
+		before = s.Counted[at]
+		s.Counted[at] = now
 	} else {
 		s.Counted = append(s.Counted[max(len(s.Counted)-maxCounted+1, 0):], now)
 	}

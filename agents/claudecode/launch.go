@@ -64,7 +64,8 @@ func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchComm
 			r.Args = append(r.Args, flag, value)
 		}
 	}
-	if add("--resume", start.Resume); start.Resume == "" {
+	add("--resume", start.Resume)
+	if start.Resume == "" {
 		r.Native = uuid.NewString()
 		add("--session-id", r.Native)
 		if start.Task != "" {
@@ -77,7 +78,8 @@ func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchComm
 	}
 	add("--permission-mode", cmp.Or(map[string]string{"default": "manual", core.ReviewMode: "dontAsk"}[start.Mode], start.Mode))
 	if !start.NoRemote {
-		r.Args, r.Link = append(r.Args, "--remote-control", cmp.Or(start.Name, "Skerry")), remoteHome
+		r.Args = append(r.Args, "--remote-control", cmp.Or(start.Name, "Skerry"))
+		r.Link = remoteHome
 	}
 	task := start.Task
 	for _, image := range start.Images {

@@ -36,7 +36,8 @@ func chainStatusLine(d *settingsfile.Document, in adapter.Installation) error {
 		return nil
 	}
 	theirs, _ := usersStatusLine(line.Text("command"))
-	dialect, agent := shell.Dialect(in.Shell), Agent{}.Identity().Name
+	dialect := shell.Dialect(in.Shell)
+	agent := Agent{}.Identity().Name
 	command := dialect.HookCommand(in.Hook, agent, statusLineEvent)
 	if dialect.LikeSh() {
 		command = dialect.TeeCommand(in.Hook, agent, statusLineEvent, theirs)

@@ -72,7 +72,8 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 	if len(rules) < 2 {
 		return "", false
 	}
-	top, bottom := rules[len(rules)-2], rules[len(rules)-1]
+	top := rules[len(rules)-2]
+	bottom := rules[len(rules)-1]
 	draft, found = strings.CutPrefix(strings.Join(screen.Lines[top+1:bottom], "\n"), promptMark)
 	return strings.TrimSpace(draft), found && screen.CursorRow > top && screen.CursorRow < bottom
 }

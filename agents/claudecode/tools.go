@@ -51,7 +51,8 @@ func toolCall(hook payload.Hook) core.Call {
 
 // searched gives the folder of a search and, where a pattern picks the files, that pattern.
 func searched(tool string, input payload.Fields) []string {
-	folder, pattern := cmp.Or(input.Text("path"), "."), input.Text("glob")
+	folder := cmp.Or(input.Text("path"), ".")
+	pattern := input.Text("glob")
 	if tool == "Glob" {
 		pattern = input.Text("pattern")
 	}
@@ -66,7 +67,8 @@ func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
 	if path == "" {
 		return call
 	}
-	call.Kind, call.Target = core.CallEdit, core.Headline(filepath.Base(path))
+	call.Kind = core.CallEdit
+	call.Target = core.Headline(filepath.Base(path))
 	change := core.FileChange{Kind: core.FileEdited, Path: path}
 	rest := input.Without("file_path", "old_string", "new_string")
 	if call.Tool == "Write" {

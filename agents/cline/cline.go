@@ -131,7 +131,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hook = plain(hook); call.Event == terminalEvent {
+	hook = plain(hook)
+	if call.Event == terminalEvent {
 		e := table.Optional(hook, core.WaitHides)
 		e.Call.AsksMore = e.Call.AsksMore || hook.Flag("several") // as lines, a quote or a comment in one could hide the next
 		return []core.Event{e}, nil

@@ -40,9 +40,15 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 
 // Patches implements [adapter.Connector]. The extension has room for one hook file for each event, and where that is the user's it stays so.
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	dialect, first, terminalKind, extensionKind := shell.Sh, "#!/bin/sh\n", ".bash", ""
+	dialect := shell.Sh
+	first := "#!/bin/sh\n"
+	terminalKind := ".bash"
+	extensionKind := ""
 	if host.System() == "windows" { // without the mark, Windows PowerShell would not read it as UTF-8
-		dialect, first, terminalKind, extensionKind = shell.PowerShell, "\ufeff", ".ps1", ".ps1"
+		dialect = shell.PowerShell
+		first = "\ufeff"
+		terminalKind = ".ps1"
+		extensionKind = ".ps1"
 	}
 	hookFile := func(path, event string) adapter.Patch {
 		patch := settingsfile.Own(path, []byte(first+"# "+settingsfile.Made+"\n"+dialect.HookCommand(in.Hook, a.Is.Name, event)+"\n"))

@@ -68,12 +68,15 @@ func toolCall(hook payload.Hook) core.Call {
 		call = payload.AsCommand(call, input)
 		// Here the description is Codex's own, and is what is being asked: one host.
 		if strings.HasPrefix(call.Reason, "network-access") {
-			call.Input, call.Reason, call.AsksMore = input.Without("command").Listing(), "", true
+			call.Input = input.Without("command").Listing()
+			call.Reason = ""
+			call.AsksMore = true
 		}
 	case "apply_patch":
 		call = tools.AsPatch(hook, call, input, "command")
 	case "update_plan":
-		call.Kind, call.Target = core.CallPlan, ""
+		call.Kind = core.CallPlan
+		call.Target = ""
 	case "spawn_agent":
 		call.Kind, call.Target = core.CallDelegate, core.Headline(input.Text("message"))
 	}
@@ -87,7 +90,8 @@ func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 		Message  string `json:"message,omitempty"`
 	}{Behavior: "allow"}
 	if d.Verdict != core.Allowed {
-		decision.Behavior, decision.Message = "deny", cmp.Or(strings.TrimSpace(d.Reason), translations.T("deny.noReason"))
+		decision.Behavior = "deny"
+		decision.Message = cmp.Or(strings.TrimSpace(d.Reason), translations.T("deny.noReason"))
 	}
 	return payload.PermissionOutput(decision)
 }

@@ -97,7 +97,9 @@ func TestTheDaemonIsMarkedAsShared(t *testing.T) {
 	locate := func(args ...string) core.Runner {
 		return Agent{}.Locate(hookwire.Call{}, []process.Info{{ID: process.ID{PID: 5}, Args: args}})
 	}
-	daemon, alone, stranger := locate("/x/codex", "app-server", "--listen"), locate("codex", "--no-daemon"), locate("python")
+	daemon := locate("/x/codex", "app-server", "--listen")
+	alone := locate("codex", "--no-daemon")
+	stranger := locate("python")
 	if !daemon.Shared || !daemon.Recognised || alone.Shared || alone.PID != 5 || stranger.PID != 0 {
 		t.Errorf("daemon %+v, alone %+v, stranger %+v", daemon, alone, stranger)
 	}
@@ -129,7 +131,8 @@ func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
 	if left("unloaded") {
 		t.Error("a Codex that keeps no locks lost its session")
 	}
-	if box.Write("thread-writer-locks/loaded.lock", ""); left("loaded") || !left("unloaded") {
+	box.Write("thread-writer-locks/loaded.lock", "")
+	if left("loaded") || !left("unloaded") {
 		t.Errorf("loaded: %v; unloaded: %v", left("loaded"), left("unloaded"))
 	}
 }

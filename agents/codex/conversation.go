@@ -89,9 +89,11 @@ func daemonHas(ctx context.Context, session core.Session) bool {
 
 // Converse implements [adapter.ServerDriver].
 func (Agent) Converse(ctx context.Context, socket string, start adapter.LaunchSpec, sink adapter.Sink) (adapter.Conversation, error) {
-	method, params := "thread/start", payload.Fields{}
+	method := "thread/start"
+	params := payload.Fields{}
 	if start.Resume != "" {
-		method, params = "thread/resume", payload.Fields{"threadId": start.Resume, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"}}
+		method = "thread/resume"
+		params = payload.Fields{"threadId": start.Resume, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"}}
 	}
 	mode := modes[start.Mode]
 	for name, value := range map[string]string{"cwd": start.Folder, "model": start.Model, "sandbox": mode[0], "approvalPolicy": mode[1]} {
@@ -101,13 +103,15 @@ func (Agent) Converse(ctx context.Context, socket string, start adapter.LaunchSp
 	}
 	if start.Mode == core.ReviewMode && !start.Rejoin {
 		settings, err := withoutServers(ctx, socket, start.Folder)
-		if params["config"] = settings; err != nil {
+		params["config"] = settings
+		if err != nil {
 			return nil, err
 		}
 	}
 	c, opened, err := open(ctx, ctx, socket, method, params, sink)
 	if err != nil && start.Rejoin && !start.Spoken { // a thread that has had no turn cannot be resumed
-		start.Resume, start.Rejoin = "", false
+		start.Resume = ""
+		start.Rejoin = false
 		return Agent{}.Converse(ctx, socket, start, sink)
 	} else if err != nil {
 		return nil, err
@@ -182,7 +186,8 @@ func (c *conversation) Say(ctx context.Context, text string, images []string) er
 		input = append(input, payload.Fields{"type": "localImage", "path": image})
 	}
 	c.mu.Lock()
-	turn, mode := c.turn, map[bool]string{true: planMode, false: "default"}[c.planning]
+	turn := c.turn
+	mode := map[bool]string{true: planMode, false: "default"}[c.planning]
 	c.said = append(c.said, text)
 	c.mu.Unlock()
 	c.sink.Tell(core.Event{Kind: core.Prompted, Text: text}) // which waits for its checkpoint
@@ -238,7 +243,8 @@ func (c *conversation) follow(thread string, active bool) (changed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	changed = c.subagents[thread] != active
-	if delete(c.subagents, thread); active {
+	delete(c.subagents, thread)
+	if active {
 		c.subagents[thread] = true
 	}
 	return changed
@@ -251,7 +257,8 @@ func (c *conversation) offerPlan(ctx context.Context) {
 	}
 	decided := c.sink.Ask(core.Event{Kind: core.Asked, Text: c.plan, Wait: core.WaitApart})
 	waiting, drop := context.WithCancel(ctx)
-	c.plan, c.dropPlan = "", drop
+	c.plan = ""
+	c.dropPlan = drop
 	go func() {
 		defer drop()
 		switch d := decided(waiting); d.Verdict {

@@ -89,7 +89,8 @@ type scribe struct {
 
 func (s *scribe) Close(chapter *adapter.TranscriptPart) {
 	if !s.Subagent {
-		chapter.Facts, chapter.Usage = s.Facts, s.Usage
+		chapter.Facts = s.Facts
+		chapter.Usage = s.Usage
 		return
 	}
 	// A subagent's file can replay its parent's, so only its own tokens are taken from it.
@@ -194,7 +195,8 @@ func (s *scribe) said(kind core.EventKind, text, form string) []core.Event {
 		s.SaidAs = ""
 		return nil
 	}
-	s.Said, s.SaidAs = digest, form
+	s.Said = digest
+	s.SaidAs = form
 	return []core.Event{{Kind: kind, Text: text}}
 }
 
@@ -316,7 +318,8 @@ func changeCall(item payload.Fields) core.Call {
 		case "delete":
 			change.Kind = core.FileDeleted
 		}
-		call.Changes, names = append(call.Changes, change), append(names, filepath.Base(path))
+		call.Changes = append(call.Changes, change)
+		names = append(names, filepath.Base(path))
 	}
 	call.Target = core.Headline(strings.Join(names, ", "))
 	return call

@@ -35,12 +35,15 @@ type stream struct {
 func (s *stream) add(item, piece string, isOutput bool) {
 	limit := maxReply
 	if item != s.item {
-		s.item, s.Streaming = item, core.Streaming{}
+		s.item = item
+		s.Streaming = core.Streaming{}
 	}
 	if isOutput {
-		s.Call, limit = item, maxOutput
+		s.Call = item
+		limit = maxOutput
 	}
-	if s.Text += piece; len(s.Text) > limit {
+	s.Text += piece
+	if len(s.Text) > limit {
 		s.Text = strings.ToValidUTF8(s.Text[len(s.Text)-limit:], "")
 	}
 	if s.due == nil {
@@ -64,7 +67,8 @@ func (s *stream) end(item string) []core.Event {
 
 // notified gives what a notification means. Tokens and limits come from the transcript, as for any session.
 func (c *conversation) notified(ctx context.Context, m appserver.Message) []core.Event {
-	thread, item := m.Params.Text("threadId"), m.Params.Object("item")
+	thread := m.Params.Text("threadId")
+	item := m.Params.Object("item")
 	if thread != c.thread {
 		return c.ofSubagent(ctx, thread, m)
 	}
@@ -72,7 +76,9 @@ func (c *conversation) notified(ctx context.Context, m appserver.Message) []core
 	case "turn/started":
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.turn, c.reply, c.plan = m.Params.Object("turn").Text("id"), "", ""
+		c.turn = m.Params.Object("turn").Text("id")
+		c.reply = ""
+		c.plan = ""
 		c.dropPlan()
 		return []core.Event{{Kind: core.Prompted}}
 	case "turn/completed":
@@ -170,8 +176,10 @@ func (c *conversation) itemCompleted(item payload.Fields) []core.Event {
 	case "contextCompaction":
 		return []core.Event{{Kind: core.Compacted}}
 	}
-	call, status := callOf(item), item.Text("status")
-	if delete(c.changes, call.ID); call.Tool == "" {
+	call := callOf(item)
+	status := item.Text("status")
+	delete(c.changes, call.ID)
+	if call.Tool == "" {
 		return nil
 	}
 	if status == "declined" {

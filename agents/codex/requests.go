@@ -34,7 +34,9 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 		c.sink.Tell(core.Event{Kind: core.Warned, Warning: core.NewMessage("codex.unknownRequest", "Method", m.Method)})
 		return
 	}
-	if r.Kind, r.Wait = core.Asked, core.WaitAlone; c.guest {
+	r.Kind = core.Asked
+	r.Wait = core.WaitAlone
+	if c.guest {
 		r.Wait = core.WaitBeside
 	}
 	if thread := m.Params.Text("threadId"); thread != c.thread {
@@ -81,7 +83,8 @@ func approval(d core.Decision) payload.Fields {
 // requestIn knows a request only if all of it can be shown.
 func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	p := m.Params
-	r.Cwd, r.answer = p.Text("cwd"), approval
+	r.Cwd = p.Text("cwd")
+	r.answer = approval
 	switch m.Method {
 	case "item/commandExecution/requestApproval":
 		r.Call = commandCall(p.ID("itemId"), unwrapped(p.Text("command")))
@@ -96,7 +99,8 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 		return r, r.Call.Tool != ""
 	case "item/permissions/requestApproval":
 		r.Call, _ = payload.ToolCall(payload.Fields{"tool_use_id": p["itemId"], "tool_name": "request_permissions", "tool_input": p["permissions"]})
-		r.Call.Reason, r.Call.AsksMore = p.Text("reason"), true
+		r.Call.Reason = p.Text("reason")
+		r.Call.AsksMore = true
 		r.answer = func(d core.Decision) payload.Fields {
 			return payload.Fields{"scope": "turn", "permissions": either(d, p.Object("permissions"), payload.Fields{})}
 		}
@@ -121,7 +125,8 @@ func asksMore(call *core.Call, params payload.Fields, names ...string) {
 		}
 	}
 	if len(more) > 0 {
-		call.Input, call.AsksMore = strings.TrimSpace(call.Input+"\n"+more.Listing()), true
+		call.Input = strings.TrimSpace(call.Input + "\n" + more.Listing())
+		call.AsksMore = true
 	}
 }
 
@@ -160,7 +165,8 @@ func questionsIn(p payload.Fields) (r request, known bool) {
 		for _, option := range q.Objects("options") {
 			question.Options = append(question.Options, core.Option{Label: option.Text("label"), Description: option.Text("description")})
 		}
-		if r.Questions = append(r.Questions, question); q.Flag("isSecret") {
+		r.Questions = append(r.Questions, question)
+		if q.Flag("isSecret") {
 			return r, false // an answer is logged
 		}
 	}

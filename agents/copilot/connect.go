@@ -26,7 +26,8 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 
 // Patches implements [adapter.Connector]. Any exit status but 0 denies the tool, so each command is guarded.
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	hooks, dialect := payload.Fields{}, shell.PowerShell.On(host.System())
+	hooks := payload.Fields{}
+	dialect := shell.PowerShell.On(host.System())
 	for _, event := range []string{
 		"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure", "agentStop", "subagentStart", "subagentStop", "sessionEnd",
 		"preCompact",

@@ -128,7 +128,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 func marked(events ...core.Event) []core.Event {
 	switch call := &events[0].Call; {
 	case call.Command != "":
-		call.Fingerprint, call.Foreign = core.Digest(call.Tool, call.Command), call.Tool == "powershell"
+		call.Fingerprint = core.Digest(call.Tool, call.Command)
+		call.Foreign = call.Tool == "powershell"
 	case len(call.Changes) == 1:
 		call.Fingerprint = core.Digest(filepath.Base(call.Changes[0].Path))
 	case call.Tool != "":
@@ -139,7 +140,8 @@ func marked(events ...core.Event) []core.Event {
 
 // request is for a person only, since an allow here overrides Copilot's own deny rules.
 func request(hook payload.Hook) core.Event {
-	e, input := table.Optional(hook, core.WaitHides), hook.Object("tool_input")
+	e := table.Optional(hook, core.WaitHides)
+	input := hook.Object("tool_input")
 	if path, diff := input.Text("file_path"), input.Text("diff"); e.Call.Tool == "edit" && path != "" && strings.Count(diff, "\ndiff --git ") == 1 && strings.Contains(diff, "\n@@") {
 		change := core.FileChange{Kind: core.FileEdited, Path: hook.RealPath(path)}
 		if strings.Contains(diff, "\ncreate file mode ") {

@@ -109,8 +109,10 @@ func eventsOf(hook payload.Hook) []core.Event {
 	case "AfterAgent":
 		done := hook.Event(core.TurnDone, strings.TrimSpace(hook.Text("prompt_response")))
 		done.Tentative = true
-		if done.Continued = hook.Flag("stop_hook_active"); done.Text == "[no response text]" { // Esc, or an error
-			done.Kind, done.Text = core.Interrupted, ""
+		done.Continued = hook.Flag("stop_hook_active")
+		if done.Text == "[no response text]" { // Esc, or an error
+			done.Kind = core.Interrupted
+			done.Text = ""
 		} else if done.Continued {
 			done.Text = cmp.Or(lastReply(hook.Base.Facts.Transcript), done.Text) // the hook's has all the earlier ones too
 		}

@@ -38,14 +38,16 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bool {
 	screen, err := program.PaneOf(session).Look(ctx)
 	text := screen.Whole
-	start, picks := strings.LastIndex(text, "\n╭"), firstPick.FindAllStringIndex(text, -1)
+	start := strings.LastIndex(text, "\n╭")
+	picks := firstPick.FindAllStringIndex(text, -1)
 	if err != nil || !strings.HasPrefix(screen.Title, asking) || start < 0 || len(picks) == 0 || picks[len(picks)-1][0] < start || queued.MatchString(text[start:]) {
 		return false
 	}
 	// A dialog has a heading, and then what it is about in a box of its own.
 	heading, body, _ := strings.Cut(text[start+len("\n╭"):], "╭")
 	body, _, _ = strings.Cut(body, "╰")
-	if body = layout.ReplaceAllString(body, ""); call.Command != "" {
+	body = layout.ReplaceAllString(body, "")
+	if call.Command != "" {
 		return body == layout.ReplaceAllString(call.Command, "")
 	}
 	if len(call.Changes) != 1 || !strings.Contains(heading, filepath.Base(call.Changes[0].Path)) {

@@ -20,14 +20,16 @@ const (
 
 // Follow implements [adapter.RecordFollower]. No hook tells of an answer in the terminal, or of Esc at a tool.
 func (Agent) Follow(session core.Session) adapter.Poll {
-	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
+	records := transcript.Tail{Path: session.Transcript, Whole: true}
+	tally := transcript.Tally{}
 	var model, title string
 	var lookedAt time.Time
 	return func(now time.Time) (events []core.Event) {
 		for at, record := range records.Next(`"tokens"`, `"type":"info"`, `"type":"error"`) {
 			tokens := record.Object("tokens")
 			tally.Add(record.Text("id"), tokens.Int("input"), tokens.Int("output")+tokens.Int("thoughts"))
-			if model = cmp.Or(record.Text("model"), model); strings.HasPrefix(model, "gemini") {
+			model = cmp.Or(record.Text("model"), model)
+			if strings.HasPrefix(model, "gemini") {
 				tally.Window = contextWindow
 			}
 			if e := fromRecord(record); e.Kind != "" {
@@ -38,7 +40,8 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 		if session.Runner.TmuxPane != "" && now.Sub(lookedAt) >= titleEvery {
 			// A title counts once it has stood from one look to the next.
 			before := title
-			if title = program.PaneOf(session).Title(context.Background()); title != "" && title == before && now.Sub(lookedAt) < 3*titleEvery {
+			title = program.PaneOf(session).Title(context.Background())
+			if title != "" && title == before && now.Sub(lookedAt) < 3*titleEvery {
 				if strings.HasPrefix(title, ready) {
 					events = append(events, core.Event{Kind: core.AtPrompt, At: lookedAt, Blind: true})
 				} else if strings.HasPrefix(title, working) || strings.HasPrefix(title, silent) {

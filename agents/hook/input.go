@@ -49,13 +49,15 @@ func (s *scanner) endIn(chunk []byte) int {
 		case s.escaped:
 			s.escaped = false
 		case s.inString:
-			s.escaped, s.inString = b == '\\', b != '"'
+			s.escaped = b == '\\'
+			s.inString = b != '"'
 		case b == '"':
 			s.inString = true
 		case b == '{':
 			s.depth++
 		case b == '}':
-			if s.depth--; s.depth == 0 {
+			s.depth--
+			if s.depth == 0 {
 				return i + 1
 			}
 		}

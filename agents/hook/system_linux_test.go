@@ -47,7 +47,8 @@ func TestACallLargerThanTheSocketsBufferArrivesWhole(t *testing.T) {
 	const size = 8 << 20
 	pair, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
 	must(t, err)
-	near, far := os.NewFile(uintptr(pair[0]), "near"), os.NewFile(uintptr(pair[1]), "far")
+	near := os.NewFile(uintptr(pair[0]), "near")
+	far := os.NewFile(uintptr(pair[1]), "far")
 	defer far.Close()
 	go func() {
 		defer near.Close()

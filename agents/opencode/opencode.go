@@ -64,15 +64,18 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if hook.Name != "PermissionRequest" {
 		return plugin.Events(hook, table), nil
 	}
-	e, permission := table.Event(hook, core.Asked), hook.Text("permission")
-	switch e.Wait = core.WaitBeside; {
+	e := table.Event(hook, core.Asked)
+	permission := hook.Text("permission")
+	e.Wait = core.WaitBeside
+	switch {
 	case permission == "":
 		e = tools.AsQuestions(e, hook.Fields)
 	case permission == "edit" && len(e.Call.Changes) == 1:
 		e.Call = tools.WithDiff(e.Call, hook.Object("metadata").Text("diff"))
 	case permission != e.Call.Tool: // such as for leaving the project
 		more := payload.Fields{"permission": permission, "patterns": hook.Fields["patterns"]}
-		e.Call.Input, e.Call.AsksMore = strings.TrimSpace(e.Call.Input+"\n"+more.Listing()), true
+		e.Call.Input = strings.TrimSpace(e.Call.Input + "\n" + more.Listing())
+		e.Call.AsksMore = true
 		e.Call.Tool, e.Call.Target, e.Call.Fingerprint = cmp.Or(e.Call.Tool, permission), cmp.Or(e.Call.Target, permission), core.Digest(e.Call.Fingerprint, more.Listing())
 	}
 	return []core.Event{e}, nil

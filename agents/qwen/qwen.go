@@ -85,7 +85,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		case "permission_prompt":
 			e = hook.Event(core.AskedInTerminal, hook.Text("message"))
 		case "idle_prompt": // the only sign of Esc, and of its Stop hooks having let it stop
-			e.Kind, e.Observed = core.AtPrompt, true
+			e.Kind = core.AtPrompt
+			e.Observed = true
 		}
 	case "Stop":
 		usage := hook.Event(core.Measured, "")
@@ -99,7 +100,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 
 func request(hook payload.Hook) core.Event {
 	e := table.Event(hook, core.Asked)
-	switch e.Wait = core.WaitHides; e.Call.Tool {
+	e.Wait = core.WaitHides
+	switch e.Call.Tool {
 	case "ask_user_question":
 		return tools.AsQuestions(e, hook.Object("tool_input"))
 	case "exit_plan_mode": // an allow does not skip this dialog
@@ -144,7 +146,8 @@ func (Agent) TellsEnd(session core.Session) bool {
 
 // Follow implements [adapter.RecordFollower].
 func (Agent) Follow(session core.Session) adapter.Poll {
-	records, tally := transcript.Tail{Path: session.Transcript, Whole: true}, transcript.Tally{}
+	records := transcript.Tail{Path: session.Transcript, Whole: true}
+	tally := transcript.Tally{}
 	var model string
 	return func(now time.Time) []core.Event {
 		for _, record := range records.Next(`"usageMetadata"`) {
@@ -160,7 +163,8 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 }
 
 func inputIn(screen pane.Screen) (draft string, found bool) {
-	if draft, found = program.Boxed(screen, "─", ">"); !found {
+	draft, found = program.Boxed(screen, "─", ">")
+	if !found {
 		draft, found = program.Boxed(screen, "─", "*") // when it never asks
 	}
 	if strings.HasPrefix(draft, "Type your message or @path/to/file") {

@@ -35,7 +35,8 @@ func settingsFiles(host adapter.Host) (paths []string, found bool) {
 	for _, editor := range program.Editors {
 		for _, extension := range []string{"rooveterinaryinc.roo-cline", "zoocodeorganization.zoo-code"} {
 			folder := filepath.Join(program.AppData(host), editor, "User", "globalStorage", extension)
-			if all = append(all, filepath.Join(folder, "settings", "mcp_settings.json")); files.Exists(folder) {
+			all = append(all, filepath.Join(folder, "settings", "mcp_settings.json"))
+			if files.Exists(folder) {
 				paths = append(paths, all[len(all)-1])
 			}
 		}

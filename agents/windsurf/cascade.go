@@ -30,7 +30,8 @@ func ifCascade(host adapter.Host, patches ...adapter.Patch) []adapter.Patch {
 }
 
 func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
-	handlers, dialect := map[string]payload.Fields{}, shell.PowerShell.On(host.System())
+	handlers := map[string]payload.Fields{}
+	dialect := shell.PowerShell.On(host.System())
 	add := func(event, command string) {
 		handlers[event] = payload.Fields{"command": command, "show_output": false}
 	}
@@ -46,7 +47,8 @@ func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
 
 func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		usual, info := payload.Fields{"session_id": f["trajectory_id"], "cwd": call.Env["PWD"], "hook_event_name": f["agent_action_name"]}, f.Object("tool_info")
+		usual := payload.Fields{"session_id": f["trajectory_id"], "cwd": call.Env["PWD"], "hook_event_name": f["agent_action_name"]}
+		info := f.Object("tool_info")
 		switch _, action, _ := strings.Cut(f.Text("agent_action_name"), "_"); action {
 		case "run_command":
 			usual["tool_name"], usual["tool_input"] = "exec", map[string]any{"command": info["command_line"], "workdir": info.Text("cwd")}
@@ -62,7 +64,8 @@ func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	hook.Base.Facts.Label, hook.Base.Facts.Chip = cascadeLabel, "Wi"
+	hook.Base.Facts.Label = cascadeLabel
+	hook.Base.Facts.Chip = "Wi"
 	switch info, aboutTool := hook.Object("tool_info"), hook.Text("tool_name") != ""; {
 	case hook.Name == "pre_user_prompt":
 		return []core.Event{hook.Event(core.Prompted, info.Text("user_prompt"))}, nil

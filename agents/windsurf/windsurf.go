@@ -48,14 +48,16 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	hook.Base.Cwd, hook.Base.Facts.Label = cmp.Or(hook.Base.Cwd, call.Env["DEVIN_PROJECT_DIR"]), "Devin"
+	hook.Base.Cwd = cmp.Or(hook.Base.Cwd, call.Env["DEVIN_PROJECT_DIR"])
+	hook.Base.Facts.Label = "Devin"
 	e := hook.CommonEvent()
 	switch result := hook.Object("tool_response"); hook.Name {
 	case "PreToolUse":
 		e = table.Event(hook, core.ToolStarted)
 	case "PermissionRequest":
 		e = table.Event(hook, core.Asked)
-		e.Wait, e.AsksAgain = core.WaitUnknown, true // nobody has confirmed that its "approve" skips the prompt
+		e.Wait = core.WaitUnknown
+		e.AsksAgain = true // nobody has confirmed that its "approve" skips the prompt
 	case "PostToolUse":
 		events := table.Ended(hook, cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"])), result["success"] == false)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun

@@ -36,11 +36,14 @@ func icon(source image.Image, size int) []byte {
 // icons writes a PNG file of each size, and Windows's file of those up to 256.
 func icons() {
 	source := check(png.Decode(bytes.NewReader(check(os.ReadFile("assets/icon.png")))))
-	order, sizes := binary.LittleEndian, []int{16, 32, 48, 128, 256}
-	index, pictures := []byte{0, 0, 1, 0, byte(len(sizes)), 0}, []byte{}
+	order := binary.LittleEndian
+	sizes := []int{16, 32, 48, 128, 256}
+	index := []byte{0, 0, 1, 0, byte(len(sizes)), 0}
+	pictures := []byte{}
 	for _, size := range append(sizes, 512) {
 		file := icon(source, size)
-		if write(fmt.Sprintf("bin/icons/%d.png", size), file); size <= 256 {
+		write(fmt.Sprintf("bin/icons/%d.png", size), file)
+		if size <= 256 {
 			index = append(index, byte(size), byte(size), 0, 0, 1, 0, 32, 0)
 			index = order.AppendUint32(order.AppendUint32(index, uint32(len(file))), uint32(6+16*len(sizes)+len(pictures)))
 			pictures = append(pictures, file...)

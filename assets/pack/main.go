@@ -23,7 +23,8 @@ func check[T any](value T, err error) T {
 
 func goTool(env []string, args ...string) string {
 	command := exec.Command("go", args...)
-	command.Env, command.Stderr = append(os.Environ(), env...), os.Stderr
+	command.Env = append(os.Environ(), env...)
+	command.Stderr = os.Stderr
 	return strings.TrimSpace(string(check(command.Output())))
 }
 
@@ -55,7 +56,8 @@ func web() {
 
 func function() {
 	var packed bytes.Buffer
-	writer, header := zip.NewWriter(&packed), &zip.FileHeader{Name: "bootstrap", Method: zip.Deflate}
+	writer := zip.NewWriter(&packed)
+	header := &zip.FileHeader{Name: "bootstrap", Method: zip.Deflate}
 	header.SetMode(0o755)
 	check(check(writer.CreateHeader(header)).Write(build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")))
 	check(0, writer.Close())

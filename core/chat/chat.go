@@ -128,7 +128,8 @@ func (c *Chats) load(ctx context.Context, id string) (core.Chat, error) {
 	chat, err := c.Store.Chat(ctx, id)
 	if chat.Answering() { // when Skerry died
 		last := &chat.Exchanges[len(chat.Exchanges)-1]
-		last.Open, last.Failure = false, core.ErrCutShort
+		last.Open = false
+		last.Failure = core.ErrCutShort
 	}
 	return chat, err
 }
@@ -176,7 +177,8 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	}
 	if q.Context == "" {
 		made, err := c.context(ctx, core.ChatContext{Topic: q.Topic})
-		if q.Context = made.Text; err != nil {
+		q.Context = made.Text
+		if err != nil {
 			return err
 		}
 	}
@@ -193,7 +195,10 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 		chat.Exchanges = chat.Exchanges[:n]
 	}
 	prompt.Messages = messages(chat.Exchanges, q.Question, q.Context)
-	chat.ID, chat.Topic, chat.At, chat.Title = q.Chat, q.Topic, time.Now(), cmp.Or(chat.Title, core.Headline(q.Question))
+	chat.ID = q.Chat
+	chat.Topic = q.Topic
+	chat.At = time.Now()
+	chat.Title = cmp.Or(chat.Title, core.Headline(q.Question))
 	chat.Exchanges = append(chat.Exchanges, core.Exchange{Question: q.Question, By: strings.TrimSuffix(p.Label+" · "+prompt.Model, " · "), Open: true})
 	if err := c.Store.SaveChat(chat); err != nil {
 		return err
@@ -228,7 +233,8 @@ func (c *Chats) reply(ctx context.Context, a *answer, p provider, server adapter
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	last := a.last()
-	switch last.Open = false; {
+	last.Open = false
+	switch {
 	case errors.Is(err, errStopped):
 		last.Stopped = true
 	case errors.Is(err, context.Canceled):
@@ -246,7 +252,9 @@ func (c *Chats) reply(ctx context.Context, a *answer, p provider, server adapter
 func (c *Chats) follow(a *answer, ended <-chan error) error {
 	beat := time.NewTicker(showEvery)
 	defer beat.Stop()
-	shown, grownAt, savedAt := -1, time.Now(), time.Now()
+	shown := -1
+	grownAt := time.Now()
+	savedAt := time.Now()
 	for {
 		select {
 		case err := <-ended:
@@ -260,7 +268,8 @@ func (c *Chats) follow(a *answer, ended <-chan error) error {
 			}
 			c.mu.Unlock()
 			if size != shown {
-				shown, grownAt = size, now
+				shown = size
+				grownAt = now
 				c.Hub.ChatsChanged()
 			} else if now.Sub(grownAt) > silence {
 				a.cancel(context.DeadlineExceeded)

@@ -54,9 +54,11 @@ func maskOf(environ []string, folders map[string]bool) brief.Mask {
 
 // messages leaves out the exchanges that got no reply, and the oldest of a long chat. The context goes with the first that stays.
 func messages(earlier []core.Exchange, question, context string) []string {
-	all, size := []string{question}, 0
+	all := []string{question}
+	size := 0
 	for _, e := range slices.Backward(earlier) {
-		if size += len(e.Question) + len(e.Reply); size > historyLimit {
+		size += len(e.Question) + len(e.Reply)
+		if size > historyLimit {
 			break
 		}
 		if strings.TrimSpace(e.Reply) != "" {

@@ -105,11 +105,13 @@ func (c *Chats) server(p provider) (server adapter.ChatServer, place core.KeyPla
 	if p.Variable == "" {
 		return server, "", nil
 	}
-	if server.Key, keyringErr = secret.Get(p.account()); server.Key != "" {
+	server.Key, keyringErr = secret.Get(p.account())
+	if server.Key != "" {
 		return server, core.InKeyring, nil
 	}
 	for variable := range strings.FieldsSeq(p.preset.variables) {
-		if server.Key = strings.TrimSpace(server.Host.Getenv(variable)); server.Key != "" {
+		server.Key = strings.TrimSpace(server.Host.Getenv(variable))
+		if server.Key != "" {
 			server.Address = cmp.Or(server.Host.Getenv(p.preset.movedBy), p.Address)
 			return server, core.InEnvironment, nil
 		}

@@ -106,7 +106,8 @@ func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T)
 	s.Write("api/crlf.txt", "\xef\xbb\xbfuncommitted\r\nedit")
 	s.Write("api/untracked", "mine")
 	agenttest.Must(t, os.Symlink("gone", s.Path("api/link")))
-	before, repository := s.Picture("api"), s.Picture("api/.git")
+	before := s.Picture("api")
+	repository := s.Picture("api/.git")
 
 	s.agent.Prompt("Change everything")
 	s.agent.Write("crlf.txt", "replaced\n")
@@ -168,7 +169,8 @@ func TestWhatSomeoneElseMayHaveChangedIsMarkedAndNeedsForce(t *testing.T) {
 	if s.Read("api/ours")+s.Read("api/later")+s.Read("api/theirs")+s.Read("api/users") != "002\nby hand" {
 		t.Errorf("the files are %q", s.Picture("api"))
 	}
-	if s.undo(3); s.Read("api/later") != "by hand" {
+	s.undo(3)
+	if s.Read("api/later") != "by hand" {
 		t.Error("a forced restore could not be undone")
 	}
 	s.says(s.Session("other").Notes, "shared is also being changed by Claude Code")
@@ -212,7 +214,8 @@ func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 
 	s.agent.Turn("echo 2 >> build/out; : > .gitignore")
 	s.lists(s.changed(3), "edit .gitignore, edit build/out !changes.notCovered")
-	if s.undo(3); s.Read("api/local.cfg") != "mine" || !s.Has("api/.env") || !s.Has("api/build/out") {
+	s.undo(3)
+	if s.Read("api/local.cfg") != "mine" || !s.Has("api/.env") || !s.Has("api/build/out") {
 		t.Errorf("the files are %.100q", s.Picture("api"))
 	}
 }
@@ -231,7 +234,8 @@ func TestOutsideGitTheFilesOfEditToolsAreCovered(t *testing.T) {
 	s.agent.Finish("Done.")
 	s.lists(s.changed(0), "create new, edit notes, edit "+s.Path("real/config"))
 	s.undo(0)
-	if s.Matches("api", before); s.Read("real/config") != "mine" {
+	s.Matches("api", before)
+	if s.Read("real/config") != "mine" {
 		t.Error("the link's target did not come back")
 	}
 
@@ -267,7 +271,8 @@ func TestGitsChangesAreShownWithoutTouchingTheRepository(t *testing.T) {
 	s := inGit(t, "renamed", "a long enough line\nand another\n", "*", "star\n", "other", "o\n", "deleted", "d\n", "image", "\x00", "touched", "t")
 	s.Git("api", "mv", "renamed", "new name")
 	s.agent.Turn(`echo more >> '*'; echo more >> other; rm deleted; printf '\0\1' > image; touch -d '1 hour ago' touched`)
-	repository, git := s.Picture("api/.git"), core.Scope{Session: s.Session("ours").ID, Git: true}
+	repository := s.Picture("api/.git")
+	git := core.Scope{Session: s.Session("ours").ID, Git: true}
 	s.lists(agenttest.Query(s.Core, core.Changed{Scope: git}), "edit *, delete deleted, edit image, rename new name, edit other")
 	if diff := s.diffOf(git, "*"); strings.Count(diff, "+more") != 1 {
 		t.Errorf("a name was taken for a pattern: %s", diff)
@@ -288,7 +293,8 @@ func TestRestoresThatCouldDoHarmAreRefused(t *testing.T) {
 
 	agenttest.Must(t, os.Rename(s.Path("api/dir"), s.Path("outside")))
 	agenttest.Must(t, os.Symlink(s.Path("outside"), s.Path("api/dir")))
-	if s.says(s.Do(restore), "now a link"); s.Read("outside/a") != "1\n" {
+	s.says(s.Do(restore), "now a link")
+	if s.Read("outside/a") != "1\n" {
 		t.Error("it wrote through the link")
 	}
 	agenttest.Must(t, os.RemoveAll(s.Path("api")))
@@ -315,7 +321,8 @@ func TestACheckpointThatFinishesAfterTheAgentHasMovedOnOffersNoRestore(t *testin
 
 	s.agent.Turn("echo 2 > a")
 	s.lists(s.changed(0), "edit a !changes.late")
-	if s.undo(2); s.Read("api/a") != "1\n" {
+	s.undo(2)
+	if s.Read("api/a") != "1\n" {
 		t.Errorf("the next turn was undone to %q", s.Read("api/a"))
 	}
 }
@@ -330,7 +337,8 @@ func TestCheckpointsOutlastARestartAndATurnThatNoHookEnds(t *testing.T) {
 	_, err := s.Hub.Report(core.Event{Kind: core.Interrupted, Observed: true, Session: s.Session("ours").ID, At: s.Session("ours").HeardAt})
 	agenttest.Must(t, err)
 	s.says(s.changed(0).Gaps, "only a part of turn 1", "only a part of turn 2")
-	if s.undo(0); s.Read("api/a")+s.Read("api/b") != "00" {
+	s.undo(0)
+	if s.Read("api/a")+s.Read("api/b") != "00" {
 		t.Errorf("the files are %q", s.Picture("api"))
 	}
 }
@@ -402,7 +410,8 @@ func TestAFileThatWasMovedInOrChangedBeforeItWasCoveredIsMarked(t *testing.T) {
 
 func TestToolsThatOverlapAreToldApartOnlyByTheFilesThatTheyName(t *testing.T) {
 	s := inGit(t, "ours", "0", "theirs", "0", "read", "0", "outer", "0")
-	other, above := s.Actor("claude-code", "other", "api"), s.Actor("claude-code", "above", "")
+	other := s.Actor("claude-code", "other", "api")
+	above := s.Actor("claude-code", "above", "")
 	s.agent.Prompt("Work")
 	long := agenttest.Bash("echo 1 > ours; cat read")
 	s.agent.Send("PreToolUse", long)

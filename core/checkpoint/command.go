@@ -52,7 +52,8 @@ func (r *reach) add(c *shell.Command) {
 	if len(c.Words) == 0 {
 		return
 	}
-	program, args := c.Words[0].Text, c.Words[1:]
+	program := c.Words[0].Text
+	args := c.Words[1:]
 	switch {
 	case slices.Contains(readers, program):
 	case slices.Contains(writers, program):

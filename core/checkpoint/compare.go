@@ -212,11 +212,13 @@ func (k *Manager) recount(session string) {
 		if k.fill(k.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
-		total, budget := core.Event{Kind: core.Counted, Session: session, At: time.Now()}, int64(countedBytes)
+		total := core.Event{Kind: core.Counted, Session: session, At: time.Now()}
+		budget := int64(countedBytes)
 		for _, i := range s.items {
 			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
 				added, removed := k.counts.of(k.Lifetime, s.vault, i.before(), i.after(), &budget)
-				total.Added, total.Removed = total.Added+added, total.Removed+removed
+				total.Added = total.Added + added
+				total.Removed = total.Removed + removed
 			}
 		}
 		_, _ = k.Hub.Report(total) // fails only when Skerry is stopping

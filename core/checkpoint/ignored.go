@@ -144,6 +144,7 @@ func listOutsideGit(root string) (listing git.Listing, whole bool) {
 	for _, name := range w.covered {
 		listing.Files = append(listing.Files, git.File{Path: name})
 	}
-	listing.Ignored, listing.Nested = w.rest, w.nested
+	listing.Ignored = w.rest
+	listing.Nested = w.nested
 	return listing, true
 }

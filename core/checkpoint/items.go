@@ -26,7 +26,8 @@ func (i item) after() storage.Version { return i.changes[0].After }
 // merge makes one change of a file's changes in several turns.
 func (s *set) merge(changes []storage.Change) (items []item) {
 	for len(changes) > 0 {
-		whole, turns := changes[0], []int{changes[0].Turn}
+		whole := changes[0]
+		turns := []int{changes[0].Turn}
 		for changes = changes[1:]; len(changes) > 0 && changes[0].Path == whole.Path; changes = changes[1:] {
 			next := changes[0]
 			whole.Doubt = joinDoubts(whole.Doubt, next.Doubt)
@@ -75,7 +76,8 @@ func (s *set) addStaged(staged []storage.Staged) {
 		places[i.changes[0].Path] = at
 	}
 	for len(staged) > 0 {
-		whole, last := staged[0], staged[0].Turn
+		whole := staged[0]
+		last := staged[0].Turn
 		for staged = staged[1:]; len(staged) > 0 && staged[0].Path == whole.Path; staged = staged[1:] {
 			if staged[0].Before != whole.After { // it was committed or staged anew in between, which stays
 				whole = staged[0]
@@ -126,7 +128,8 @@ func pairRenames(items []item) []item {
 			i.Doubt = ""
 		}
 		i.Kind = core.FileRenamed
-		i.From, i.FromID = old.Path, old.ID
+		i.From = old.Path
+		i.FromID = old.ID
 		i.Doubt = joinDoubts(i.Doubt, old.Doubt)
 		i.Ignored = i.Ignored || old.Ignored
 		i.Staged = i.Staged || old.Staged

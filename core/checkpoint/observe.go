@@ -183,7 +183,9 @@ func (o *observation) toolStarts(e core.Event, r *running) {
 	if r == nil {
 		return
 	}
-	p, from, hold := r.project, files.Clock(), o.hold
+	p := r.project
+	from := files.Clock()
+	hold := o.hold
 	o.project = p
 	o.moves = r.moves
 	o.done = o.enqueue(p, func() error { return p.toolStarts(e, from, hold) })
@@ -229,7 +231,8 @@ func (o *observation) open(session string, p *project, t *turn, since time.Time)
 	if previous != nil {
 		r.moves = previous.moves
 	}
-	moved, hold := watchMoves(r.moves), o.hold
+	moved := watchMoves(r.moves)
+	hold := o.hold
 	o.running[session] = r
 	o.project = p
 	o.boundary = true

@@ -69,7 +69,8 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 			if err := s.vault.Keep(0, unkept); err != nil {
 				return plan{}, err
 			}
-			unkept, size = nil, 0
+			unkept = nil
+			size = 0
 		}
 	}
 	switch {
@@ -124,7 +125,8 @@ func (p *plan) add(i *item, now []storage.File) {
 }
 
 func (p *plan) order() {
-	written, folders := map[string]bool{}, map[string]bool{}
+	written := map[string]bool{}
+	folders := map[string]bool{}
 	for _, s := range p.steps {
 		if s.phase == writing {
 			written[s.Path] = true

@@ -75,7 +75,8 @@ func (p *project) load() error {
 		return err
 	}
 	p.id.Store(id)
-	p.vault, p.known = v, make(map[string]*file, len(stored))
+	p.vault = v
+	p.known = make(map[string]*file, len(stored))
 	for _, f := range stored {
 		p.add(&file{File: f})
 	}

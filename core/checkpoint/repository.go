@@ -42,7 +42,8 @@ func (p *project) lookAtHead() {
 
 // lookAtIndex puts what has been staged since the last look down to the turn whose command could have done that.
 func (p *project) lookAtIndex() {
-	stamp, now := files.StampOf(p.git.indexFile), time.Now()
+	stamp := files.StampOf(p.git.indexFile)
+	now := time.Now()
 	last := p.git
 	p.git.indexAt = now
 	if last.indexStamp != nil && *last.indexStamp == stamp {
@@ -73,7 +74,8 @@ func (p *project) lookAtIndex() {
 
 // accountForHead tells apart, at the end of a turn, what it did from what came with the commits of others.
 func (p *project) accountForHead(t *turn) error {
-	ctx, now := p.keeper.Lifetime, p.git.head
+	ctx := p.keeper.Lifetime
+	now := p.git.head
 	t.Heads[p.tree.Root] = now
 	moves, commits := p.tree.Between(ctx, t.head, now)
 	moves = append(moves, p.tree.Merged(ctx, t.head, now)...)
@@ -114,7 +116,8 @@ func (p *project) accountForHead(t *turn) error {
 // howFollowed says whether a change is all that moves of HEAD did to its file, has other changes in it too,
 // or has none of that.
 func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
-	first, last := moves[0], moves[len(moves)-1]
+	first := moves[0]
+	last := moves[len(moves)-1]
 	if p.isCheckout(c.Before, last.After) {
 		return "" // HEAD has come to what the file already was
 	}

@@ -157,7 +157,8 @@ func (r *restore) run() error {
 			break
 		}
 		setProgress(batch, storage.UnderWay)
-		if err = r.keeper.store(&r.turn, changesOf(slices.Concat(last, batch))); err != nil {
+		err = r.keeper.store(&r.turn, changesOf(slices.Concat(last, batch)))
+		if err != nil {
 			setProgress(batch, storage.Waiting)
 			break
 		}

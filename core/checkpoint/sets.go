@@ -53,7 +53,8 @@ func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, 
 	if s.Missed {
 		s.Gaps = slices.Insert(s.Gaps, 0, core.NewMessage("changes.missed"))
 	}
-	budget, disk := int64(countedBytes), newDisk("")
+	budget := int64(countedBytes)
+	disk := newDisk("")
 	for _, i := range s.items {
 		if err := ctx.Err(); err != nil {
 			return core.ChangeSet{}, err
@@ -68,7 +69,8 @@ func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, 
 }
 
 func (k *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
-	if s.session, err = core.Ask(ctx, k.Hub, core.FindSession{Session: scope.Session}); err != nil {
+	s.session, err = core.Ask(ctx, k.Hub, core.FindSession{Session: scope.Session})
+	if err != nil {
 		return s, err
 	}
 	k.settle(ctx, s.session.ID)
@@ -104,10 +106,12 @@ func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	restoring := k.restores[s.session.ID] > 0
 	k.mu.Unlock()
 	if files.Exists(k.Folder) {
-		if s.vault, err = k.vault(); err != nil {
+		s.vault, err = k.vault()
+		if err != nil {
 			return err
 		}
-		if s.stored, err = k.turnsOf(ctx, s.vault, s.session.ID); err != nil {
+		s.stored, err = k.turnsOf(ctx, s.vault, s.session.ID)
+		if err != nil {
 			return err
 		}
 	}
@@ -133,7 +137,8 @@ func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	case len(s.stored) == 0:
 		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", k.Hub.Settings().Keep.Checkpoints)
 	case number != 0 && unrecorded != nil:
-		s.Obstacle, s.Gaps = s.Gaps[0], s.Gaps[1:]
+		s.Obstacle = s.Gaps[0]
+		s.Gaps = s.Gaps[1:]
 	case s.open || busy:
 		s.Obstacle = core.ErrTurnOpen
 	}

@@ -119,7 +119,8 @@ func (p *present) moveFrom(then place, t *storage.Turn) move {
 	if then.head == (git.Head{}) {
 		return move{}
 	}
-	now, tree := p.head(then.root), p.tree(then.root)
+	now := p.head(then.root)
+	tree := p.tree(then.root)
 	if now.Branch != then.head.Branch {
 		return move{switched: true}
 	}

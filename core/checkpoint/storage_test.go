@@ -101,7 +101,8 @@ func TestWorkWhileSkerryWasClosedIsShownAsAGap(t *testing.T) {
 		t.Error("a whole turn is taken for a missed one")
 	}
 	// This is how the agent's records tell of it.
-	later, id := time.Now().Add(2*time.Second), s.Session("ours").ID
+	later := time.Now().Add(2 * time.Second)
+	id := s.Session("ours").ID
 	for _, kind := range []core.EventKind{core.Prompted, core.ToolStarted, core.TurnDone} {
 		_, err := s.Hub.Report(
 			core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}},

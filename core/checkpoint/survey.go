@@ -120,7 +120,8 @@ func (k *Manager) surveyOwn(
 
 func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []core.ChangedFile) []SurveyedFile {
 	tree.Largest = maxSurveyedFile
-	isOwn, isIgnored := map[string]bool{}, map[string]bool{}
+	isOwn := map[string]bool{}
+	isIgnored := map[string]bool{}
 	for _, file := range own {
 		isOwn[file.Path] = true
 		isIgnored[file.Path] = file.Ignored

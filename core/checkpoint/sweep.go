@@ -68,13 +68,16 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	}
 	sightings = append(sightings, p.admit(arrivals, listing, slices.Concat(sightings, arrivals))...)
 	err := p.record(sightings, before)
-	now.latest, now.listed, now.uncovered = max(latest, newest), listErr == nil && err == nil, map[string]bool{}
+	now.latest = max(latest, newest)
+	now.listed = listErr == nil && err == nil
+	now.uncovered = map[string]bool{}
 	for _, path := range slices.Concat(listing.Ignored, listing.Nested) {
 		now.uncovered[path] = true
 	}
 	p.noteFolders(listing, clock)
 	now.gaps = p.gaps(listing, listErr)
-	if p.seen = now; len(p.open) == 0 && err == nil {
+	p.seen = now
+	if len(p.open) == 0 && err == nil {
 		return p.forgetUnlisted()
 	}
 	return err
@@ -125,13 +128,15 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 			if (root != nil || filepath.IsAbs(f.Path)) && disk.reaches(f.Path) {
 				stamp, f.linked = files.StampIn(root, f.Path)
 			}
-			if newest = max(newest, stamp.Changed); stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != storage.Absent {
+			newest = max(newest, stamp.Changed)
+			if stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != storage.Absent {
 				changed = append(changed, sighting{file: f, stamp: stamp})
 			}
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		sightings, latest = append(sightings, changed...), max(latest, newest)
+		sightings = append(sightings, changed...)
+		latest = max(latest, newest)
 	}
 	// Waking another thread costs as much as looking at some hundred files.
 	own := min(len(all), max(len(all)/min(runtime.NumCPU(), 8)+1, 4*batchFiles))

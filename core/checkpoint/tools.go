@@ -132,7 +132,8 @@ func (p *project) resolveCwd(t *turn, cwd string) string {
 func (p *project) newWindow(t *turn, e core.Event) *window {
 	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}
 	for _, path := range e.Call.Paths() {
-		if path = files.Under(e.Cwd, path); filepath.IsAbs(path) {
+		path = files.Under(e.Cwd, path)
+		if filepath.IsAbs(path) {
 			w.paths = append(w.paths, files.Resolve(path))
 		}
 	}
@@ -185,7 +186,8 @@ func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopt
 	var looked []*file
 	disk := newDisk("")
 	for _, path := range w.paths {
-		name, stamp := files.NameIn(p.tree.Root, path), disk.stamp(path)
+		name := files.NameIn(p.tree.Root, path)
+		stamp := disk.stamp(path)
 		s := sighting{file: p.known[name], stamp: stamp}
 		if slices.Contains(looked, s.file) {
 			continue
@@ -193,9 +195,11 @@ func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopt
 		if s.file == nil {
 			s.file, s.newcomer = &file{File: storage.File{Path: name}}, p.seen.uncoveredIn(name) != ""
 			s.ignored = s.newcomer && p.seen.listed && !filepath.IsAbs(name)
-			p.known[name], adopted = s.file, adopted || s.newcomer
+			p.known[name] = s.file
+			adopted = adopted || s.newcomer
 		}
-		if looked = append(looked, s.file); s.newcomer && starting {
+		looked = append(looked, s.file)
+		if s.newcomer && starting {
 			err = p.adopt(t, s)
 		} else if stamp != s.Stamp || stamp == (files.Stamp{}) && s.Kind != storage.Absent {
 			sightings = append(sightings, s)

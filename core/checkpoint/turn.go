@@ -169,7 +169,8 @@ func (p *project) end(session string, how ending) error {
 	p.keeper.recount(session)
 	news := core.Event{Kind: core.Revised, Session: session, At: how.at}
 	if len(own) > 0 {
-		news.Kind, news.Call.Files = core.FilesChanged, own
+		news.Kind = core.FilesChanged
+		news.Call.Files = own
 	}
 	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
 	return errors.Join(err, saveErr)
@@ -250,7 +251,8 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		clear(t.unsaved)
 	}
 	if news.At.IsZero() {
-		news.Kind, news.At = core.Revised, time.Now()
+		news.Kind = core.Revised
+		news.At = time.Now()
 	}
 	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
 	return own, err

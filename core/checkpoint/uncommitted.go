@@ -36,7 +36,8 @@ func (k *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile
 		err = tree.Count(ctx, changes)
 	}
 	k.listed.remember(changes)
-	listed, budget := []core.ChangedFile{}, countedBytes
+	listed := []core.ChangedFile{}
+	budget := countedBytes
 	for _, c := range changes {
 		if c.Untracked && budget > 0 {
 			added := untracked(filepath.Join(tree.Root, c.Path))

@@ -46,7 +46,8 @@ func (t Tree) feed(ctx context.Context, input string, args ...string) (string, e
 		args = append([]string{"-c", "core.bigFileThreshold=" + strconv.Itoa(t.Largest)}, args...)
 	}
 	command := process.Command(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "--literal-pathspecs"}, args...)...)
-	command.Dir, command.WaitDelay = t.Root, time.Second
+	command.Dir = t.Root
+	command.WaitDelay = time.Second
 	command.Env = []string{"HOME=" + t.Host.UserHome, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root)}
 	for _, name := range passed {
 		if value := t.Host.Getenv(name); value != "" {

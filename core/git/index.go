@@ -108,12 +108,14 @@ func (i Index) Differences(later Index) map[string]Difference {
 		return nil
 	}
 	differences := map[string]Difference{}
-	before, after := i.Entries(), later.Entries()
+	before := i.Entries()
+	after := later.Entries()
 	for _, side := range []map[string]Entry{before, after} {
 		for path := range side {
 			if before[path] != after[path] {
 				// The copies let go of the whole listing.
-				was, now := strings.Clone(string(before[path])), strings.Clone(string(after[path]))
+				was := strings.Clone(string(before[path]))
+				now := strings.Clone(string(after[path]))
 				differences[path] = Difference{Before: Entry(was), After: Entry(now)}
 			}
 		}

@@ -169,7 +169,8 @@ func (t Tree) submodules(ctx context.Context) (paths []string) {
 	settings, _ := t.run(ctx, "config", "-z", "--file", ".gitmodules", "--get-regexp", `^submodule\..*\.path$`)
 	for _, record := range records(settings) {
 		_, path, _ := strings.Cut(record, "\n")
-		if path = filepath.Clean(path); filepath.IsLocal(path) && path != "." && files.Exists(filepath.Join(t.Root, path, ".git")) {
+		path = filepath.Clean(path)
+		if filepath.IsLocal(path) && path != "." && files.Exists(filepath.Join(t.Root, path, ".git")) {
 			paths = append(paths, path)
 		}
 	}

@@ -61,7 +61,8 @@ func RepositoryOf(root string) string {
 
 // Locate fills in the project that a session's folder is in.
 func Locate(facts *core.Facts) {
-	if facts.Root, facts.Branch = ProjectAt(facts.Cwd); facts.Root != "" {
+	facts.Root, facts.Branch = ProjectAt(facts.Cwd)
+	if facts.Root != "" {
 		facts.Repository = RepositoryOf(facts.Root)
 		facts.Project = ProjectName(facts.Repository)
 	}

@@ -33,7 +33,9 @@ func (t Tree) Status(ctx context.Context, paths ...string) ([]Change, error) {
 		change := Change{Path: rest[0][3:], Kind: core.FileEdited, Untracked: code == "??"}
 		switch {
 		case strings.ContainsAny(code, "RC") && len(rest) > 1:
-			change.Kind, change.From, rest = core.FileRenamed, rest[1], rest[1:]
+			change.Kind = core.FileRenamed
+			change.From = rest[1]
+			rest = rest[1:]
 		case strings.Contains(code, "D"):
 			change.Kind = core.FileDeleted
 		case strings.ContainsAny(code, "A?"):
@@ -62,7 +64,8 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	counts := map[string][]string{}
 	for rest := records(output); len(rest) > 0; rest = rest[1:] {
 		if fields := strings.SplitN(rest[0], "\t", 3); len(fields) == 3 && fields[2] == "" && len(rest) > 2 {
-			counts[rest[2]], rest = fields, rest[2:] // a rename
+			counts[rest[2]] = fields
+			rest = rest[2:] // a rename
 		} else if len(fields) == 3 {
 			counts[fields[2]] = fields
 		}
@@ -80,7 +83,8 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 func (t Tree) diff(ctx context.Context, args ...string) (string, error) {
 	base, err := t.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{tree}")
 	if err != nil {
-		if base, err = t.run(ctx, "hash-object", "-t", "tree", "--stdin"); err != nil {
+		base, err = t.run(ctx, "hash-object", "-t", "tree", "--stdin")
+		if err != nil {
 			return "", err
 		}
 	}

@@ -94,20 +94,29 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 		return err
 	}
 	agent := c.Agents.Named(a.Agent)
-	words, limit, there, back := takeOver, handOffLimit, core.HandedOff, core.TookOver
+	words := takeOver
+	limit := handOffLimit
+	there := core.HandedOff
+	back := core.TookOver
 	choices := c.Store.Remembered().Choices[a.Agent]
-	choices.Model, choices.Mode, choices.Arguments = "", "", "" // they were for the user's own words
+	choices.Model = ""
+	choices.Mode = ""
+	choices.Arguments = "" // they were for the user's own words
 	if a.Review {
 		if _, reviews := agent.(adapter.Reviewer); !reviews {
 			return core.NewMessage("review.notReadOnly", "Agent", agent.Identity().Label)
 		}
-		words, limit, there, back = review, reviewLimit, core.ReviewAsked, core.Reviewing
+		words = review
+		limit = reviewLimit
+		there = core.ReviewAsked
+		back = core.Reviewing
 		choices = core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
 	}
 	text := a.Text
 	if strings.TrimSpace(text) == "" {
 		made, err := c.briefOf(ctx, from, mask, a.Review)
-		if text = made.Text; err != nil {
+		text = made.Text
+		if err != nil {
 			return err
 		}
 	}
@@ -124,7 +133,8 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 	}
 	start := core.Launch{Ticket: a.Ticket, Agent: a.Agent, Folder: from.Cwd, Task: brief.Seal(fmt.Sprintf(words, from.Label), text), Choices: choices}
 	start.From = from.ID
-	title, at := mask.Apply(from.Title), time.Now() // which is before its first prompt
+	title := mask.Apply(from.Title)
+	at := time.Now() // which is before its first prompt
 	if a.Review {
 		title = translations.T("review.name", "Title", title)
 	}
@@ -139,7 +149,8 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 
 func (c *Manager) tie(at time.Time, events ...core.Event) error {
 	for _, e := range events {
-		e.Kind, e.At = e.Relation.Kind, at
+		e.Kind = e.Relation.Kind
+		e.At = at
 		if _, err := c.Hub.Report(e); err != nil {
 			return err
 		}
@@ -178,7 +189,8 @@ func (c *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) err
 
 // tell also gives the findings as a file, if they are too long for a message.
 func (c *Manager) tell(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
-	whole, short := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text, brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
+	whole := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text
+	short := brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
 	if short != whole {
 		folder, err := os.MkdirTemp("", "skerry-")
 		if err != nil {
@@ -186,10 +198,12 @@ func (c *Manager) tell(ctx context.Context, author, words string, mask brief.Mas
 		}
 		defer os.RemoveAll(folder)
 		path := filepath.Join(folder, "findings.md")
-		if err = os.WriteFile(path, []byte(brief.Seal(words, whole)), 0o600); err == nil {
+		err = os.WriteFile(path, []byte(brief.Seal(words, whole)), 0o600)
+		if err == nil {
 			err = core.Do(ctx, c.Hub, core.SendFiles{Session: author, Paths: []string{path}})
 		}
-		if words += " All of them are in the file findings.md, which comes with this."; err != nil {
+		words += " All of them are in the file findings.md, which comes with this."
+		if err != nil {
 			return err
 		}
 	}

@@ -71,7 +71,8 @@ func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	due := isNew || c.unasked[e.Session]
-	if delete(c.unasked, e.Session); !due || facts.Root == "" || settings.ShareAsked && !settings.ShareContext {
+	delete(c.unasked, e.Session)
+	if !due || facts.Root == "" || settings.ShareAsked && !settings.ShareContext {
 		return "", briefed
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), shareTime)
@@ -86,7 +87,8 @@ func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed 
 		if len(c.unasked) >= maxUnasked {
 			clear(c.unasked)
 		}
-		if c.unasked[e.Session] = true; isNew && !settings.ShareAsked {
+		c.unasked[e.Session] = true
+		if isNew && !settings.ShareAsked {
 			c.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
 		}
 		return "", briefed

@@ -235,7 +235,11 @@ func entriesOf(chapter adapter.TranscriptPart, reading *store.Reading) []core.En
 func describe(r *core.SessionRecord, from source, facts core.Facts, entries []core.Entry) {
 	if r.Agent == "" {
 		identity := from.agent.Identity()
-		r.Agent, r.Label, r.Chip, r.Native, r.Transcript = identity.Name, identity.Label, identity.Chip, facts.Native, from.path
+		r.Agent = identity.Name
+		r.Label = identity.Label
+		r.Chip = identity.Chip
+		r.Native = facts.Native
+		r.Transcript = from.path
 		r.Account = from.account()
 	}
 	if r.Cwd == "" && facts.Cwd != "" {
@@ -244,7 +248,8 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 		r.Repository = git.RepositoryOf(r.Root)
 		r.Project = git.ProjectName(cmp.Or(r.Repository, r.Cwd))
 	}
-	r.Branch, r.Model = cmp.Or(core.Headline(facts.Branch), r.Branch), cmp.Or(core.Headline(facts.Model), r.Model)
+	r.Branch = cmp.Or(core.Headline(facts.Branch), r.Branch)
+	r.Model = cmp.Or(core.Headline(facts.Model), r.Model)
 	if !r.Renamed {
 		r.Title = cmp.Or(facts.Title, r.Title)
 	}
@@ -253,14 +258,16 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 			r.StartedAt = e.At
 		}
 		if e.At.After(r.HeardAt) {
-			r.HeardAt, r.ChangedAt = e.At, e.At
+			r.HeardAt = e.At
+			r.ChangedAt = e.At
 		}
 		if e.Kind == core.Prompted {
 			r.Task = core.Headline(e.Text)
 			r.Title = cmp.Or(r.Title, r.Task)
 		}
 	}
-	r.State, r.Phase = core.Ended, core.Ended
+	r.State = core.Ended
+	r.Phase = core.Ended
 }
 
 // forHub reduces a chapter's events in place to what a live session needs, so that no output waits in memory twice.

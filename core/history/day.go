@@ -37,7 +37,8 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i]
 		t.session = core.DaySession{ID: s.ID, Agent: s.Agent, Label: s.Label, Project: s.Project, Root: s.Root, Title: s.Title}
-		t.prompt, t.reply = h.Store.PromptBefore(ctx, s.ID, q.From), ""
+		t.prompt = h.Store.PromptBefore(ctx, s.ID, q.From)
+		t.reply = ""
 		present := false
 		err = h.Store.EachEntry(ctx, s.ID, q.From, func(e core.Entry) bool {
 			if e.Kind == core.Waited {
@@ -76,7 +77,8 @@ func (t *tally) count(e core.Entry) {
 	hour := &t.report.Hours[max(e.At.Sub(t.From), 0)/time.Hour]
 	switch e.Kind {
 	case core.Prompted:
-		t.prompt, t.reply = e.Text, ""
+		t.prompt = e.Text
+		t.reply = ""
 		t.session.Prompts++
 		hour.Steps++
 	case core.ToolStarted:
@@ -93,7 +95,8 @@ func (t *tally) count(e core.Entry) {
 	case core.ToolFinished, core.FilesChanged:
 		for _, path := range e.Call.Files {
 			if !t.files[path] && !e.Unsure {
-				t.files[path], t.report.Files = true, append(t.report.Files, core.DayFile{Path: path, Session: e.Session})
+				t.files[path] = true
+				t.report.Files = append(t.report.Files, core.DayFile{Path: path, Session: e.Session})
 			}
 		}
 	default:

@@ -49,15 +49,18 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 	if at := slices.IndexFunc(all, func(c store.Checkout) bool { return c.Root == q.Folder }); at >= 0 {
 		wanted = all[at].Repository // though that worktree may be gone
 	}
-	roots, projectOf := []string{}, map[string]string{}
+	roots := []string{}
+	projectOf := map[string]string{}
 	for _, c := range all {
 		if q.Folder == "" || c.Repository == wanted {
-			roots, projectOf[c.Root] = append(roots, c.Root), c.Repository
+			roots = append(roots, c.Root)
+			projectOf[c.Root] = c.Repository
 		}
 	}
 	limit := min(max(q.Limit, 1), maxPage)
 	entries, err := g.store.Milestones(ctx, roots, q.Before, limit+1)
-	page.More, entries = len(entries) > limit, entries[:min(len(entries), limit)]
+	page.More = len(entries) > limit
+	entries = entries[:min(len(entries), limit)]
 	sessions := map[string]*core.SessionRecord{}
 	for _, e := range slices.Backward(entries) {
 		if sessions[e.Session] == nil {

@@ -148,7 +148,10 @@ func (h *History) rename(ctx context.Context, a core.Rename) error {
 	}
 	return h.amend(ctx, a.Session,
 		func(id string) (bool, error) { return h.Hub.RenameSession(id, title) },
-		func(record *core.SessionRecord) { record.Title, record.Renamed = title, true })
+		func(record *core.SessionRecord) {
+			record.Title = title
+			record.Renamed = true
+		})
 }
 
 func (h *History) mute(ctx context.Context, a core.Mute) error {

@@ -89,7 +89,8 @@ func TestBothAgentsRecordedConversationsAreImportedAndSearched(t *testing.T) {
 }
 
 func TestBadLinesAreSkippedOrShortenedAndNothingIsImportedTwice(t *testing.T) {
-	box, name := agenttest.NewBox(t), agenttest.Transcript("one")
+	box := agenttest.NewBox(t)
+	name := agenttest.Transcript("one")
 	last := replied(after(5), "Whole at last")
 	box.Write(name, "\xef\xbb\xbf"+strings.ReplaceAll(prompted(after(1), "First"), "\n", "\r\n")+"\n[1]\n"+`{"type":"user","mess`+"\n"+`{"type":"from-the-future"}`+"\n"+
 		ran(after(2), "big", "cat big", strings.Repeat(`"é\`+"\x01", 2<<20))+`{"a":[`+strings.Repeat("1,", 10<<20)+"1]}\n"+`{"message":{"con`+prompted(after(4), "Second")+last[:40])
@@ -110,7 +111,8 @@ func TestBadLinesAreSkippedOrShortenedAndNothingIsImportedTwice(t *testing.T) {
 }
 
 func TestATranscriptFillsInALiveSessionWithoutRepeatingItsHooks(t *testing.T) {
-	box, name := agenttest.NewBox(t), agenttest.Transcript("one")
+	box := agenttest.NewBox(t)
+	name := agenttest.Transcript("one")
 	box.Write(name, prompted(after(1), "Long ago")+replied(after(2), "Quite"))
 	c, sessions := imported(box, 1)
 	id := sessions[0].ID
@@ -174,7 +176,8 @@ func TestADayHasItsOwnTasksApprovalsFilesAndShareOfAWait(t *testing.T) {
 	}
 	_, err := c.Hub.Report(events...)
 	agenttest.Must(t, err)
-	before, next := agenttest.Query(c, first), agenttest.Query(c, core.DayOf(at(600)))
+	before := agenttest.Query(c, first)
+	next := agenttest.Query(c, core.DayOf(at(600)))
 	if before.Waited != 600 || len(before.Approvals) != 1 || len(before.Tasks)+len(before.Files) != 0 || before.Sessions[0].Prompts != 1 {
 		t.Errorf("the first day is %+v", before)
 	}
@@ -188,7 +191,8 @@ func TestWhatAForkHasFromItsParentCountsOnce(t *testing.T) {
 	box.Write(agenttest.Transcript("parent"), parent)
 	box.Write(agenttest.Transcript("fork"), parent)
 	c, _ := imported(box, 2)
-	tasks, hits := agenttest.Query(c, core.DayOf(after(2))).Tasks, agenttest.Query(c, core.Search{Text: "shared", Limit: 9})
+	tasks := agenttest.Query(c, core.DayOf(after(2))).Tasks
+	hits := agenttest.Query(c, core.Search{Text: "shared", Limit: 9})
 	if len(tasks) != 1 || tasks[0].Result != "Fine, see this" || len(hits) != 1 {
 		t.Errorf("the tasks are %+v, and the hits %+v", tasks, hits)
 	}

@@ -98,7 +98,10 @@ func (h *Hub) SetUpdate(update core.Update) {
 
 // SetRules tells screens of the rules in force.
 func (h *Hub) SetRules(version string, notices []core.Notice) {
-	_ = h.do(func(time.Time) { h.frame.RulesVersion, h.frame.Notices = version, notices })
+	_ = h.do(func(time.Time) {
+		h.frame.RulesVersion = version
+		h.frame.Notices = notices
+	})
 }
 
 // SetSettings puts new settings to use.

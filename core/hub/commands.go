@@ -71,7 +71,9 @@ func (h *Hub) wholeRequest(_ context.Context, q core.WholeRequest) (core.Request
 
 func byCaller(ctx context.Context, how core.Settlement) core.Settlement {
 	caller := core.CallerOf(ctx)
-	how.By, how.From, how.Via = core.ByPerson, caller.Name, caller.Via
+	how.By = core.ByPerson
+	how.From = caller.Name
+	how.Via = caller.Via
 	return how
 }
 
@@ -93,7 +95,8 @@ func (h *Hub) press(_ context.Context, a core.Press) error {
 		if !h.people.has(core.Desktop) {
 			return core.NewMessage("error.noIsland")
 		}
-		h.frame.Presses, h.frame.Pressed = h.frame.Presses+1, a.Key
+		h.frame.Presses++
+		h.frame.Pressed = a.Key
 		return nil
 	})
 }

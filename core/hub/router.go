@@ -80,7 +80,8 @@ func (r *router) once(id string, work func() error) error {
 	result, seen := r.results[id]
 	if !seen {
 		result = sync.OnceValue(work)
-		r.results[id], r.order = result, append(r.order, id)
+		r.results[id] = result
+		r.order = append(r.order, id)
 		if len(r.order) > maxRemembered {
 			delete(r.results, r.order[0])
 			r.order = r.order[1:]

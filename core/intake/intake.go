@@ -108,7 +108,8 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 		return in.listen(agent, call, events[0], hookPID)
 	}
 	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[adapter.TranscriptReader](agent) {
-		if in.Outbox.Received(e.Session, e.Text, e.At); e.Kind == core.Received {
+		in.Outbox.Received(e.Session, e.Text, e.At)
+		if e.Kind == core.Received {
 			return nil
 		}
 	}
@@ -196,7 +197,9 @@ func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan c
 	case <-ctx.Done():
 		in.Hub.Abandon(asked.Request, decision)
 	}
-	if asked.Kind, asked.At = core.Resumed, time.Now(); d.Verdict == core.Denied {
+	asked.Kind = core.Resumed
+	asked.At = time.Now()
+	if d.Verdict == core.Denied {
 		asked.Kind = core.ToolClosed
 	}
 	if d.Verdict != core.Neutral && (asked.Call.Kind == core.CallRun || asked.Call.Kind == core.CallEdit) {
@@ -267,7 +270,9 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 		facts.Account = adapter.AccountOf(agent, call.Env, facts.Transcript)
 		in.Setup.Host.MarkLimits(agent, facts.Account, events[0].Limits)
 		identity := agent.Identity()
-		facts.Agent, facts.Label, facts.Chip = identity.Name, cmp.Or(facts.Label, identity.Label), cmp.Or(facts.Chip, identity.Chip)
+		facts.Agent = identity.Name
+		facts.Label = cmp.Or(facts.Label, identity.Label)
+		facts.Chip = cmp.Or(facts.Chip, identity.Chip)
 	}
 	id := in.Store.SessionID(facts.Agent, facts.Native)
 	known := in.Hub.Session(id)

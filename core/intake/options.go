@@ -30,7 +30,8 @@ func (m *memory[T]) keep(key string, value T) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	from := max(len(m.keys)-maxRecalled+1, 0)
-	m.keys, m.values = append(m.keys[from:], key), append(m.values[from:], value)
+	m.keys = append(m.keys[from:], key)
+	m.values = append(m.values[from:], value)
 }
 
 // take removes all that are kept under a key, and gives them.
@@ -39,7 +40,8 @@ func (m *memory[T]) take(key string) (found []T) {
 	defer m.mu.Unlock()
 	for at := slices.Index(m.keys, key); at >= 0; at = slices.Index(m.keys, key) {
 		found = append(found, m.values[at])
-		m.keys, m.values = slices.Delete(m.keys, at, at+1), slices.Delete(m.values, at, at+1)
+		m.keys = slices.Delete(m.keys, at, at+1)
+		m.values = slices.Delete(m.values, at, at+1)
 	}
 	return found
 }
@@ -55,7 +57,8 @@ func (in *Intake) tellSettings(agent adapter.Agent) awaiter {
 
 // screen takes the request out of a call's events, unless the agent or the user wants it asked.
 func (in *Intake) screen(agent adapter.Agent, call hookwire.Call, events []core.Event) {
-	e, runner := &events[len(events)-1], events[0].Facts.Runner
+	e := &events[len(events)-1]
+	runner := events[0].Facts.Runner
 	if known := in.Hub.Session(e.Session); known != nil && runner.PID == 0 {
 		runner = known.Runner
 	}
@@ -104,11 +107,16 @@ func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
 	var session *core.Session
 	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
 		time.Sleep(lookEvery)
-		if session = in.Hub.Session(e.Session); session == nil || time.Now().After(deadline) || ctx.Err() != nil {
+		session = in.Hub.Session(e.Session)
+		if session == nil || time.Now().After(deadline) || ctx.Err() != nil {
 			return
 		}
 	}
-	e.Kind, e.Wait, e.Request, e.At, e.Facts = core.Asked, core.WaitBeside, core.NewID(), time.Now(), core.Facts{}
+	e.Kind = core.Asked
+	e.Wait = core.WaitBeside
+	e.Request = core.NewID()
+	e.At = time.Now()
+	e.Facts = core.Facts{}
 	in.consider(core.Subject{Agent: session.Agent, Root: session.Root}, &e)
 	decision, err := in.Hub.Report(e)
 	if err != nil {
@@ -124,7 +132,8 @@ func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
 
 // consider has the rules judge a request for approval.
 func (in *Intake) consider(subject core.Subject, e *core.Event) {
-	subject.Cwd, subject.Call = e.Cwd, e.Call
+	subject.Cwd = e.Cwd
+	subject.Call = e.Call
 	e.Ruling, e.Suggested = in.Rules().Consider(subject)
 	e.DuplicateKey = e.Call.DuplicateKey(in.Store.Machine(), e.Cwd)
 }

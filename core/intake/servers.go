@@ -52,8 +52,10 @@ func (in *Intake) attach(agent adapter.Agent, session string) bool {
 			return true
 		}
 	}
-	known, s := in.Hub.Session(session), &sink{Intake: in, agent: agent}
-	if s.id.Store(session); known == nil {
+	known := in.Hub.Session(session)
+	s := &sink{Intake: in, agent: agent}
+	s.id.Store(session)
+	if known == nil {
 		return false
 	}
 	done, err := agent.(adapter.RequestAttacher).Attach(in.Lifetime, *known, s)

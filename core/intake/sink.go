@@ -28,7 +28,8 @@ func (in *Intake) Sink(agent adapter.Agent, facts core.Facts) adapter.Sink {
 func (s *sink) stamp(events []core.Event) *core.Session {
 	e := &events[0]
 	if s.id.Load() == nil {
-		identity, news := s.agent.Identity(), e.Facts
+		identity := s.agent.Identity()
+		news := e.Facts
 		e.Facts, e.Session = s.facts.With(news), cmp.Or(e.Session, s.Store.SessionID(identity.Name, news.Native))
 		e.Facts.Title = s.facts.Title
 		e.Facts.Agent, e.Facts.Label, e.Facts.Chip, e.Earlier = identity.Name, identity.Label, identity.Chip, s.earlier(e.Session)
@@ -41,7 +42,8 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 	}
 	git.Locate(&e.Facts)
 	for i, now := 0, time.Now(); i < len(events); i++ {
-		if events[i].Session, events[i].At = id, now; known != nil {
+		events[i].Session, events[i].At = id, now
+		if known != nil {
 			events[i].Cwd = cmp.Or(events[i].Cwd, known.Cwd)
 			events[i].Housekeeping = s.Checkpoints.IsHousekeeping(known.Facts, events[i])
 		}
@@ -72,7 +74,8 @@ func (s *sink) Tell(events ...core.Event) {
 func (s *sink) Ask(e core.Event) func(context.Context) core.Decision {
 	events := []core.Event{e}
 	known := s.stamp(events)
-	if e = events[0]; known == nil {
+	e = events[0]
+	if known == nil {
 		return func(context.Context) core.Decision { return core.Decision{} }
 	}
 	e.Request = core.NewID()

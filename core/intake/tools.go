@@ -20,7 +20,10 @@ func (in *Intake) decodeTool(agent adapter.Agent, call hookwire.Call, serverPID 
 	}
 	e := core.Event{Kind: core.Noted, Cwd: tool.Cwd, Request: tool.ID, Text: tool.Message, Title: tool.Title}
 	if tool.Question != nil {
-		e.Kind, e.Text, e.Questions, e.Wait = core.Asked, tool.Question.Text, []core.Question{*tool.Question}, core.WaitApart
+		e.Kind = core.Asked
+		e.Text = tool.Question.Text
+		e.Questions = []core.Question{*tool.Question}
+		e.Wait = core.WaitApart
 	}
 	e.Facts.Native = in.callerOf(agent.Identity().Name, tool, serverPID)
 	return []core.Event{e}, nil
@@ -42,7 +45,8 @@ func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) stri
 			working = s.Native
 		}
 		if at := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == s.Runner.ID }); at >= 0 && at < depth && !s.Runner.Shared {
-			nearest, depth = s.Native, at
+			nearest = s.Native
+			depth = at
 		}
 	}
 	return cmp.Or(tool.Thread, nearest, tool.Launched, working, fmt.Sprint("server-", serverPID))

@@ -41,7 +41,8 @@ func (l *Launcher) connect(h *hosted, agent adapter.Agent, start adapter.LaunchS
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	h.conversation, h.hangUp = conversation, hangUp
+	h.conversation = conversation
+	h.hangUp = hangUp
 	l.working.Go(func() {
 		defer hangUp()
 		<-conversation.Done()

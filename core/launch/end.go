@@ -52,7 +52,9 @@ func (l *Launcher) tearDown(h *hosted) terminal.Exit {
 
 func (l *Launcher) clear(h *hosted) terminal.Exit {
 	l.mu.Lock()
-	hangUp, seen, family := h.hangUp, h.seen, h.family
+	hangUp := h.hangUp
+	seen := h.seen
+	family := h.family
 	l.mu.Unlock()
 	if hangUp != nil {
 		hangUp()
@@ -98,7 +100,8 @@ func (l *Launcher) exited(h *hosted) {
 	l.report(h, events...)
 	l.mu.Lock()
 	if lost {
-		h.Lost, h.busy = true, false
+		h.Lost = true
+		h.busy = false
 		l.save(h)
 	}
 	l.mu.Unlock()

@@ -23,7 +23,8 @@ const (
 )
 
 func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu, error) {
-	host, remembered := l.Login.hostNewerThan(loginAge), l.Store.Remembered()
+	host := l.Login.hostNewerThan(loginAge)
+	remembered := l.Store.Remembered()
 	menu := core.LaunchMenu{Home: host.UserHome}
 	var names []string
 	for _, agent := range l.Agents.Connectors() {
@@ -31,7 +32,8 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 	}
 	for _, name := range slices.Concat([]string{remembered.Agent}, names, slices.Sorted(maps.Keys(host.Programs))) {
 		offer, err := offerOf(l.Agents.Named(name), host)
-		if offer.Choices = remembered.Choices[name]; err == nil && !slices.ContainsFunc(menu.Agents, func(o core.LaunchOption) bool { return o.Name == name }) {
+		offer.Choices = remembered.Choices[name]
+		if err == nil && !slices.ContainsFunc(menu.Agents, func(o core.LaunchOption) bool { return o.Name == name }) {
 			menu.Agents = append(menu.Agents, offer)
 		}
 	}
@@ -41,7 +43,8 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 	listed := map[string]bool{}
 	add := func(folder string) {
 		if info, err := os.Stat(folder); err == nil && info.IsDir() && !listed[folder] {
-			listed[folder], menu.Projects = true, append(menu.Projects, folder)
+			listed[folder] = true
+			menu.Projects = append(menu.Projects, folder)
 		}
 	}
 	for _, session := range sessions {
@@ -57,14 +60,16 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 func scan(ctx context.Context, home, folders string) (repositories []string) {
 	var level []string
 	for folder := range strings.SplitSeq(folders, ",") {
-		if folder = strings.TrimSpace(folder); folder != "" {
+		folder = strings.TrimSpace(folder)
+		if folder != "" {
 			level = append(level, filepath.Clean(files.Under(home, strings.TrimPrefix(folder+"/", "~/"))))
 		}
 	}
 	for depth, left := 0, scanLimit; depth <= scanDepth; depth++ {
 		var below []string
 		for _, folder := range level {
-			if left--; left < 0 || ctx.Err() != nil {
+			left--
+			if left < 0 || ctx.Err() != nil {
 				return repositories
 			}
 			if files.Exists(filepath.Join(folder, ".git")) && folder != home {

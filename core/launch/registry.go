@@ -102,7 +102,9 @@ func (r *Registry) Claim(facts *core.Facts, hookPID int) {
 		if facts.Runner.PID == 0 {
 			facts.Runner = h.Runner
 		}
-		facts.Hosting, facts.Runner.TmuxSocket, facts.Runner.TmuxPane = h.Hosting, h.Runner.TmuxSocket, h.Runner.TmuxPane
+		facts.Hosting = h.Hosting
+		facts.Runner.TmuxSocket = h.Runner.TmuxSocket
+		facts.Runner.TmuxPane = h.Runner.TmuxPane
 		if row != nil && !row.Reports && row.Native != facts.Native && r.store.Record(r.store.SessionID(facts.Agent, facts.Native)) == nil {
 			_ = r.store.Alias(facts.Agent, facts.Native, h.Session) // it holds for this run all the same
 		}

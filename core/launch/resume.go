@@ -15,9 +15,12 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 		return err
 	}
 	choices := l.Store.Remembered().Choices[session.Agent]
-	choices.Model, choices.Mode, choices.Arguments = "", "", "" // they were for another conversation
+	choices.Model = ""
+	choices.Mode = ""
+	choices.Arguments = "" // they were for another conversation
 	if session.Hosting.Terminal != "" {
-		choices.Raw, choices.NoRemote = !session.Hosting.Structured, session.Link == ""
+		choices.Raw = !session.Hosting.Structured
+		choices.NoRemote = session.Link == ""
 	}
 	l.mu.Lock()
 	twice := l.resuming[session.ID] || l.of(session.ID) != nil

@@ -48,7 +48,8 @@ func offerOf(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) 
 		offer = offerer.Offer(host)
 	}
 	_, offer.Reviews = agent.(adapter.Reviewer)
-	if offer.Identity = agent.Identity(); offer.Program == "" {
+	offer.Identity = agent.Identity()
+	if offer.Program == "" {
 		return offer, core.NewMessage("talk.noProgram", "Agent", offer.Label, "Name", offer.Name)
 	}
 	return offer, nil
@@ -74,7 +75,8 @@ func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, ear
 	j = job{agent: l.Agents.Named(agent), LaunchSpec: adapter.LaunchSpec{LaunchChoices: choices, Folder: folder}}
 	j.host = l.Login.hostNewerThan(loginAge).WithAccountOf(j.agent, earlier)
 	offer, err := offerOf(j.agent, j.host)
-	if j.Program = offer.Program; err != nil {
+	j.Program = offer.Program
+	if err != nil {
 		return j, err
 	}
 	if _, reviews := j.agent.(adapter.Reviewer); reviews && choices.Mode == core.ReviewMode {
@@ -85,7 +87,8 @@ func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, ear
 	if choices.Model != "" && !offer.Model {
 		return j, core.NewMessage("launch.noModel", "Agent", offer.Label)
 	}
-	if j.Extra, err = fields.Fields(choices.Arguments, j.host.Getenv); err != nil {
+	j.Extra, err = fields.Fields(choices.Arguments, j.host.Getenv)
+	if err != nil {
 		return j, core.NewMessage("launch.badArguments", "Cause", err)
 	}
 	if rest, fromHome := strings.CutPrefix(folder+"/", "~/"); fromHome {
@@ -94,7 +97,8 @@ func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, ear
 	if info, err := os.Stat(j.Folder); err != nil || !info.IsDir() || !filepath.IsAbs(j.Folder) {
 		return j, core.NewMessage("launch.noFolder", "Folder", folder)
 	}
-	j.Folder, j.NoRemote = filepath.Clean(j.Folder), j.NoRemote || offer.NoRemote != nil
+	j.Folder = filepath.Clean(j.Folder)
+	j.NoRemote = j.NoRemote || offer.NoRemote != nil
 	if choices.Mode == core.ReviewMode {
 		j.Root, _ = git.ProjectAt(j.Folder)
 		j.Secrets, err = l.secretsIn(j.Root)
@@ -147,17 +151,20 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	}
 	j.Name = nameOf(cmp.Or(title, a.Task), filepath.Base(j.Folder))
 	var carried func(session string)
-	if j.Images, carried, err = l.Outbox.Carry(a.Images); err != nil {
+	j.Images, carried, err = l.Outbox.Carry(a.Images)
+	if err != nil {
 		return "", err
 	}
 	defer func() { carried(j.session) }()
 	if a.Worktree {
-		if j.worktree, j.Folder, err = worktree.Add(ctx, j.host, j.Folder, j.Name); err != nil {
+		j.worktree, j.Folder, err = worktree.Add(ctx, j.host, j.Folder, j.Name)
+		if err != nil {
 			return "", err
 		}
 	}
 	if err := l.start(&j); err != nil {
-		if j.session = ""; a.Worktree {
+		j.session = ""
+		if a.Worktree {
 			err = errors.Join(err, l.removeWorktree(context.WithoutCancel(ctx), j.worktree))
 		}
 		return "", err
@@ -198,7 +205,8 @@ func (l *Launcher) socketOf(hosting core.Hosting) string {
 
 // start gives the job its session. With an error, nothing is left running.
 func (l *Launcher) start(j *job) error {
-	name, tmux := j.agent.Identity().Name, l.tmux()
+	name := j.agent.Identity().Name
+	tmux := l.tmux()
 	if err := os.MkdirAll(l.Home.Terminals(), 0o700); err != nil {
 		return err
 	}
@@ -218,7 +226,10 @@ func (l *Launcher) start(j *job) error {
 	conductor, structured := j.agent.(adapter.ServerDriver)
 	h := &hosted{busy: true, seen: true}
 	h.Hosting = core.Hosting{Terminal: j.session + "-" + core.NewID()[:8], Structured: structured && !j.Raw, Fragile: tmux.Program == "", Worktree: j.worktree}
-	if h.Session, h.Agent, h.Choices = j.session, name, j.LaunchChoices; h.Structured {
+	h.Session = j.session
+	h.Agent = name
+	h.Choices = j.LaunchChoices
+	if h.Structured {
 		recipe.Args = conductor.ServerArgs(j.LaunchSpec, l.socketOf(h.Hosting))
 	}
 	arrived := l.arrivals.expect(name)

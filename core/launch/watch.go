@@ -64,9 +64,12 @@ func (l *Launcher) look() (some bool) {
 	l.mu.Unlock()
 	for _, h := range all {
 		l.mu.Lock()
-		session, ended := l.Hub.Session(h.Session), h.Runner.Ended()
-		skip, unconnected := h.busy || h.Lost || h.joining, h.Structured && h.conversation == nil
-		some, h.seen = some || !h.Lost, h.seen || !ended
+		session := l.Hub.Session(h.Session)
+		ended := h.Runner.Ended()
+		skip := h.busy || h.Lost || h.joining
+		unconnected := h.Structured && h.conversation == nil
+		some = some || !h.Lost
+		h.seen = h.seen || !ended
 		h.busy = h.busy || !skip && ended
 		l.mu.Unlock()
 		switch {
@@ -84,7 +87,8 @@ func (l *Launcher) look() (some bool) {
 		case session.Step.Kind == core.CallRun && (session.HeardAt.After(h.familyAt.Add(-2*lookEvery)) || time.Since(h.familyAt) > familyEvery):
 			family := process.Family(h.Runner.ID)
 			l.mu.Lock()
-			h.family, h.familyAt = family, time.Now()
+			h.family = family
+			h.familyAt = time.Now()
 			l.mu.Unlock()
 		}
 	}
@@ -117,7 +121,8 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 	} else if time.Since(now.outputAt) < stillAfter {
 		e.State = core.Working
 	}
-	if now.state = e.State; e.State != h.sensing.state || e.Text != session.Question || stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
+	now.state = e.State
+	if e.State != h.sensing.state || e.Text != session.Question || stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
 		l.report(h, e)
 	}
 	h.sensing = now

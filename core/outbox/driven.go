@@ -80,7 +80,8 @@ func (o *Outbox) Carry(images []string) (copies []string, done func(session stri
 				return nil, nil, core.NewMessage("launch.notAnImage", "File", image)
 			}
 		}
-		if parcels, err = o.copyAll("", images); err != nil {
+		parcels, err = o.copyAll("", images)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -91,7 +92,10 @@ func (o *Outbox) Carry(images []string) (copies []string, done func(session stri
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		for _, parcel := range parcels {
-			if parcel.Session, parcel.State, parcel.SentAt = session, core.Delivered, time.Now(); session == "" || o.put(parcel) != nil {
+			parcel.Session = session
+			parcel.State = core.Delivered
+			parcel.SentAt = time.Now()
+			if session == "" || o.put(parcel) != nil {
 				o.dropCopy(parcel)
 			}
 		}

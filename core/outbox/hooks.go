@@ -24,7 +24,8 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 	_, isPlugin := agent.(adapter.Plugin)
 	switch halter, halts := agent.(adapter.NextToolStopper); {
 	case e.Kind == core.ToolStarted && l.halting && halts:
-		e.Kind, e.Call = core.Interrupted, core.Call{}
+		e.Kind = core.Interrupted
+		e.Call = core.Call{}
 		return []core.Event{e}, halter.Halt(translations.T("talk.halted"))
 	case e.Kind == core.SessionStarted && shared != "":
 		return events, agent.(adapter.StartContextReceiver).Greet(shared)

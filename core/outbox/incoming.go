@@ -55,7 +55,8 @@ func (in *incoming) add(_ context.Context, a core.Upload) error {
 		_, err = file.Write(a.Data)
 		err = errors.Join(err, file.Close())
 	}
-	if f.size += size; err != nil {
+	f.size += size
+	if err != nil {
 		in.drop(a.ID)
 		return core.NewMessage("file.unwritable", "File", f.path, "Cause", err)
 	}
@@ -67,7 +68,8 @@ func (in *incoming) makeRoom(growing string, by int64) {
 	for {
 		total, oldest := by, ""
 		for id, f := range in.files {
-			if total += f.size; id != growing && (oldest == "" || f.at.Before(in.files[oldest].at)) {
+			total += f.size
+			if id != growing && (oldest == "" || f.at.Before(in.files[oldest].at)) {
 				oldest = id
 			}
 		}

@@ -274,7 +274,8 @@ func (o *Outbox) reword(_ context.Context, a core.EditMessage) error {
 	}
 	parcel.Text = a.Text
 	if parcel.Held() {
-		parcel.At, parcel.Why = time.Now(), nil
+		parcel.At = time.Now()
+		parcel.Why = nil
 	}
 	return o.put(parcel)
 }

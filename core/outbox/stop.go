@@ -25,11 +25,13 @@ func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts
 	}
 	if _, isPlugin := agent.(adapter.Plugin); isPlugin && o.listening(session.ID) {
 		_, halts := agent.(adapter.NextToolStopper) // or it would have no need of that
-		why, onlyHalts = nil, halts
+		why = nil
+		onlyHalts = halts
 	} else if session.Hosting.Structured {
 		why = o.unjoined(session)
 	} else if _, halts := agent.(adapter.NextToolStopper); halts && why != nil {
-		why, onlyHalts = nil, true
+		why = nil
+		onlyHalts = true
 	}
 	if !session.Busy() || !session.Reports && session.Hosting.Terminal != "" {
 		return core.ErrNotBusy, false

@@ -37,7 +37,8 @@ func (o *Outbox) give(ctx context.Context, a core.SendFiles) error {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if err = o.put(parcels...); err != nil {
+	err = o.put(parcels...)
+	if err != nil {
 		o.dropCopies(parcels)
 	}
 	return err
@@ -47,7 +48,8 @@ func (o *Outbox) give(ctx context.Context, a core.SendFiles) error {
 func (o *Outbox) copyAll(session string, paths []string) (parcels []core.OutboxItem, err error) {
 	parcels = make([]core.OutboxItem, len(paths))
 	for i, path := range paths {
-		if parcels[i], err = o.parcelOf(path); err != nil {
+		parcels[i], err = o.parcelOf(path)
+		if err != nil {
 			return nil, err
 		}
 		parcels[i].Session = session
@@ -123,7 +125,8 @@ func copyFile(from, to string, size int64) error {
 	}
 	defer source.Close()
 	var copied *os.File
-	if err = os.MkdirAll(filepath.Dir(to), 0o700); err == nil {
+	err = os.MkdirAll(filepath.Dir(to), 0o700)
+	if err == nil {
 		copied, err = os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	}
 	if err == nil {

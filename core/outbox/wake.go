@@ -28,7 +28,8 @@ func (o *Outbox) asleep(ctx context.Context, session core.Session) *core.Message
 }
 
 func (o *Outbox) wake(ctx context.Context, session core.Session, l *line, id string) {
-	why, conversation := o.asleep(ctx, session), o.Conversation(session.ID)
+	why := o.asleep(ctx, session)
+	conversation := o.Conversation(session.ID)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer func() { l.waking = false }()

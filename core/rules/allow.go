@@ -73,7 +73,8 @@ func (t *trial) find(match func(*rule) bool, dirs ...string) *rule {
 }
 
 func (t *trial) coverFile(name string, use func(*rule)) *core.Message {
-	path, writes := files.Under(t.Cwd, name), t.Call.Kind == core.CallEdit
+	path := files.Under(t.Cwd, name)
+	writes := t.Call.Kind == core.CallEdit
 	flagged := t.riskOfFile(name) != nil
 	reached := t.resolve(path)
 	r := t.find(func(r *rule) bool {
@@ -202,7 +203,8 @@ func (t *trial) findWildcard(forms []*shell.Command, part string) (*rule, *core.
 	}
 	for _, c := range forms {
 		stays := func(word, prefix string) bool { return t.stays(word, prefix, c.Dirs) }
-		written, powers := c.AsWritten(), risk.Powers(c)
+		written := c.AsWritten()
+		powers := risk.Powers(c)
 		isFilledIn := !slices.Equal(written, c.Words)
 		r := t.findFor(c, func(p commandPattern) bool {
 			if !p.covers(c.Words, stays) && (!isFilledIn || !p.covers(written, stays)) {

@@ -78,11 +78,13 @@ func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) 
 			// "npm test*" ends with a whole word; in "npm run test:*" the wildcard finishes one.
 			last, _ := utf8.DecodeLastRuneInString(stem)
 			wholeWord := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' && strings.Trim(path.Base(stem), ".") == ""
-			if p.anyAfter = stem == "" || wholeWord || effect == core.Denied; stem == "" {
+			p.anyAfter = stem == "" || wholeWord || effect == core.Denied
+			if stem == "" {
 				break
 			}
 			if wholeWord && (effect == core.Allowed || stem[0] != '-' && !strings.Contains(stem, shell.Wildcard)) {
-				text, isStem = stem, effect == core.Denied
+				text = stem
+				isStem = effect == core.Denied
 			}
 		}
 		if effect == core.Denied && len(text) > 1 && strings.HasPrefix(text, shell.Wildcard) {
@@ -233,18 +235,25 @@ func hasOption(args []string, want wordPattern) bool {
 
 // inOrder reports whether words begin as the pattern says.
 func inOrder(pattern []wordPattern, words []string) bool {
-	p, w, star, resume := 0, 0, -1, 0
+	p := 0
+	w := 0
+	star := -1
+	resume := 0
 	for w < len(words) {
 		switch {
 		case p == len(pattern):
 			return true
 		case pattern[p].alone():
-			star, resume, p = p, w, p+1
+			star = p
+			resume = w
+			p++
 		case pattern[p].matches(words[w]):
-			p, w = p+1, w+1
+			p++
+			w++
 		case star >= 0:
 			resume++
-			p, w = star+1, resume
+			p = star + 1
+			w = resume
 		default:
 			return false
 		}

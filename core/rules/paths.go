@@ -31,7 +31,8 @@ func compilePath(r core.Rule, home string) (pathPattern, error) {
 	if strings.HasSuffix(text, "/") {
 		text += shell.Wildcard
 	}
-	if text = filepath.ToSlash(filepath.Clean(text)); r.Effect == core.Denied {
+	text = filepath.ToSlash(filepath.Clean(text))
+	if r.Effect == core.Denied {
 		text = files.Folded(text)
 	}
 	p := pathPattern{glob: strings.Split(text, shell.Wildcard), relative: !filepath.IsAbs(text)}
@@ -72,7 +73,8 @@ func (p pathPattern) catches(path string) bool {
 			return false
 		}
 		afterSlash := strings.HasSuffix(path[:len(path)-len(rest)+at], "/")
-		if rest = rest[at:]; start == "" || afterSlash && names(p.glob, rest) {
+		rest = rest[at:]
+		if start == "" || afterSlash && names(p.glob, rest) {
 			return names(p.glob, rest)
 		}
 	}

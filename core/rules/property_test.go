@@ -36,13 +36,17 @@ func TestJoiningAnUncoveredCommandToCoveredOnesNeverAllows(t *testing.T) {
 	set := w.compile(allow("npm test*"), allow("git status"), allow("echo*"), allow("cat*"), allow("timeout*"), allow("sh*"))
 	wouldHaveBeenAllowed := 0
 	rapid.Check(t, func(t *rapid.T) {
-		with, without := uncovered.Draw(t, "uncovered"), "git status"
+		with := uncovered.Draw(t, "uncovered")
+		without := "git status"
 		for range rapid.IntRange(1, 4).Draw(t, "joins") {
-			join, other := joins.Draw(t, "join"), covered.Draw(t, "covered")
+			join := joins.Draw(t, "join")
+			other := covered.Draw(t, "covered")
 			if rapid.Bool().Draw(t, "first") {
-				with, without = fmt.Sprintf(join, with, other), fmt.Sprintf(join, without, other)
+				with = fmt.Sprintf(join, with, other)
+				without = fmt.Sprintf(join, without, other)
 			} else {
-				with, without = fmt.Sprintf(join, other, with), fmt.Sprintf(join, other, without)
+				with = fmt.Sprintf(join, other, with)
+				without = fmt.Sprintf(join, other, without)
 			}
 		}
 		if set.Judge(w.running(with)).Verdict == core.Allowed {
@@ -73,7 +77,8 @@ func TestWhatIsAllowedRunsNothingElseInRealBash(t *testing.T) {
 		}
 		ran++
 		bash := exec.Command("bash", "--norc", "-c", `PATH=/none; exec 9>&1; ok() { :; }; command_not_found_handle() { echo "$1" >&9; }; eval "$0"; wait`, line)
-		bash.Dir, bash.Env = w.project+"/src", []string{"HOME=" + w.home}
+		bash.Dir = w.project + "/src"
+		bash.Env = []string{"HOME=" + w.home}
 		other, _ := bash.Output()
 		if made, _ := os.ReadDir(bash.Dir); len(other) > 0 || len(made) > 1 {
 			t.Fatalf("%q ran %q and left %v", line, other, made)

@@ -110,7 +110,8 @@ func (l *lab) run(line string) string {
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
 	var output limitedText
-	bash.Stdout, bash.Stderr = &output, &output
+	bash.Stdout = &output
+	bash.Stderr = &output
 	l.must(bash.Start())
 	_ = bash.Wait() // Many lines are refused by their program, which is as harmless as any other end.
 	return string(output)

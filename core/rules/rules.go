@@ -174,8 +174,10 @@ func (s *Set) open(subject core.Subject) *trial {
 	}
 	if command := subject.Call.Command; command != "" {
 		place := shell.Place{Cwd: t.Cwd, Home: s.machine.Home}
-		if t.literal = shell.Literal(command); subject.Call.Foreign {
-			t.line, t.literal = shell.ParseForeign(command, place), strings.ReplaceAll(t.literal, `\`, `\\`)
+		t.literal = shell.Literal(command)
+		if subject.Call.Foreign {
+			t.line = shell.ParseForeign(command, place)
+			t.literal = strings.ReplaceAll(t.literal, `\`, `\\`)
 		} else {
 			t.line = shell.Parse(command, place)
 		}
@@ -206,7 +208,8 @@ func (s *Set) Judge(subject core.Subject) core.Ruling { return s.open(subject).j
 func (t *trial) judge() core.Ruling {
 	ruling := core.Ruling{Risks: t.assess()}
 	if refusal := t.refusal(); refusal != nil {
-		ruling.Verdict, ruling.Rules = core.Denied, []core.Rule{*refusal}
+		ruling.Verdict = core.Denied
+		ruling.Rules = []core.Rule{*refusal}
 	} else if ruling.Rules, ruling.Why = t.cover(); ruling.Why == nil {
 		ruling.Verdict = core.Allowed
 	}

@@ -94,7 +94,8 @@ func checkTable(w world, name string) {
 			cases++
 			var wantRisks, risks []string
 			if match := flags.FindStringSubmatch(line); match != nil {
-				line, wantRisks = strings.TrimSuffix(line, match[0]), strings.Fields(match[1])
+				line = strings.TrimSuffix(line, match[0])
+				wantRisks = strings.Fields(match[1])
 			}
 			ruling := set.Judge(w.running(strings.NewReplacer("⏎", "\n", "␍", "\r", "PROJECT", w.project).Replace(line)))
 			for _, risk := range ruling.Risks {
@@ -136,15 +137,18 @@ func TestFilesToolsAndScopes(t *testing.T) {
 	}
 	tool := func(name string) core.Subject { return w.in(core.Call{Tool: name, Kind: core.CallOther}) }
 	scoped := func(r core.Rule, project, agent string) core.Rule {
-		r.Project, r.Agent = project, agent
+		r.Project = project
+		r.Agent = agent
 		return r
 	}
 	foreign := func(line string) core.Subject {
 		return w.in(core.Call{Kind: core.CallRun, Command: line, Foreign: true})
 	}
 	moved := w.in(core.Call{Kind: core.CallEdit, Changes: []core.FileChange{{Path: "src/a", MovedTo: "b"}}})
-	unsandboxed, elsewhere := w.running("make"), w.running("make")
-	unsandboxed.Call.AsksMore, elsewhere.Cwd = true, w.project+"/out"
+	unsandboxed := w.running("make")
+	elsewhere := w.running("make")
+	unsandboxed.Call.AsksMore = true
+	elsewhere.Cwd = w.project + "/out"
 	src := as(core.PathRule, allow("src/*"))
 	for i, c := range []struct {
 		rule    core.Rule
@@ -257,7 +261,8 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			if effect == "deny" && strings.HasPrefix(c.other, c.line+" ") {
 				wantOther = "deny" // It has further arguments.
 			}
-			again, other := decision(set.Judge(w.running(c.line))), decision(set.Judge(w.running(c.other)))
+			again := decision(set.Judge(w.running(c.line)))
+			other := decision(set.Judge(w.running(c.other)))
 			if again != effect || other != wantOther {
 				t.Errorf("always %s %s: again it is %s, and %s is %s", effect, c.line, again, c.other, other)
 			}

@@ -26,7 +26,8 @@ func (w world) withWorktrees() (beside, inside world) {
 	w.git("init", "-q")
 	w.git("add", "src/a.go")
 	w.git("commit", "-qm", "Start")
-	beside, inside = w, w
+	beside = w
+	inside = w
 	beside.project = w.home + "/.skerry/worktrees/fix"
 	inside.project = w.project + "/.claude/worktrees/try"
 	w.git("worktree", "add", "-q", beside.project)

@@ -121,7 +121,8 @@ func TestADenyRuleMayNameItsAgentAsPeopleDo(t *testing.T) {
 	w := newWorld(t)
 	subject := w.running("make")
 	subject.Agent = "claude-code"
-	denying, allowing := deny("make"), allow("make")
+	denying := deny("make")
+	allowing := allow("make")
 	denying.Agent = "Claude"
 	allowing.Agent = "claude"
 	w.expect(w.compile(denying), subject, "deny")

@@ -28,7 +28,8 @@ func (s *Set) Consider(subject core.Subject) (core.Ruling, core.SuggestedRules) 
 	if standing.WhyNot != nil {
 		standing.Allow = nil
 	} else if wider := standing.Allow[0]; wider.Kind == core.CommandRule && len(t.line.Commands) == 1 {
-		if wider.Pattern = t.withAnyArguments(); t.wouldAllow([]core.Rule{wider}) {
+		wider.Pattern = t.withAnyArguments()
+		if t.wouldAllow([]core.Rule{wider}) {
 			standing.Wider = wider.Pattern
 		}
 	}

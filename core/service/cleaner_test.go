@@ -110,7 +110,8 @@ func TestOnlyWhatIsPastItsTimeIsSweptAndNothingWhileTheSettingsAreBroken(t *test
 
 func TestWhatAClockThatWasAheadHasDatedIsErasedToo(t *testing.T) {
 	const moved, left = "鯨鰐鶴", "麒麟鸚"
-	box, ahead := agenttest.NewBox(t), time.Now().Add(time.Hour)
+	box := agenttest.NewBox(t)
+	ahead := time.Now().Add(time.Hour)
 	box.Write(".skerry/config.toml", "")
 	db, err := store.Open(box.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)

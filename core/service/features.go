@@ -56,7 +56,8 @@ func (s *Service) addFeatures(ctx context.Context, parts Parts) {
 }
 
 func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
-	agents, home := s.setup.Agents, s.setup.Home
+	agents := s.setup.Agents
+	home := s.setup.Home
 	registry := launch.NewRegistry(s.Hub, s.store)
 	box := add(s, outbox.New(outbox.Deps{
 		Hub: s.Hub, Store: s.store, Agents: agents, Uploads: home.Uploads(),

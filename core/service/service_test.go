@@ -56,11 +56,13 @@ func TestAWatcherThatIsNotReadingHoldsNobodyUpAndThenGetsTheNewest(t *testing.T)
 		var last core.Snapshot
 		received := 0
 		for last = range snapshots {
-			if received++; len(last.Sessions) == 1 && last.Sessions[0].State == core.Done {
+			received++
+			if len(last.Sessions) == 1 && last.Sessions[0].State == core.Done {
 				cancel()
 			}
 		}
-		if cancel(); received > 100 || last.Sessions[0].Steps != 200 {
+		cancel()
+		if received > 100 || last.Sessions[0].Steps != 200 {
 			t.Errorf("%d snapshots, the last %+v", received, last)
 		}
 	})
@@ -79,7 +81,8 @@ func TestAnEventIsStoredBeforeItsHookIsAnswered(t *testing.T) {
 
 func TestEveryActionAndQueryIsServed(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
-	client, unsupported := c.Dial(), core.NewMessage("error.unsupported")
+	client := c.Dial()
+	unsupported := core.NewMessage("error.unsupported")
 	for _, action := range core.Actions() {
 		// The first waits for a person, and the others are only a device's to send.
 		if !slices.Contains([]core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}, action) && errors.Is(core.Do(t.Context(), client, action), unsupported) {

@@ -132,7 +132,9 @@ func (u *Updater) check(ctx context.Context) (newer release, err error) {
 	known := core.Update{Possible: true, CheckedAt: time.Now()}
 	if semver.Compare("v"+match[3], "v"+core.Version) > 0 {
 		newer = release{match[1], match[2], match[3]}
-		known.Version, known.Page, known.Installs = newer.version, u.Address+"/tag/v"+newer.version, u.Start != nil
+		known.Version = newer.version
+		known.Page = u.Address + "/tag/v" + newer.version
+		known.Installs = u.Start != nil
 	}
 	u.Hub.SetUpdate(known)
 	return newer, nil

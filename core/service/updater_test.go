@@ -47,7 +47,8 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		server := httptest.NewServer(routes)
 		t.Cleanup(server.Close)
 		db, _ := store.InMemory()
-		h, started := hub.New(db, nil, nil, core.DefaultSettings(), false), ""
+		h := hub.New(db, nil, nil, core.DefaultSettings(), false)
+		started := ""
 		u := service.NewUpdater(service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
 			data, err := os.ReadFile(path)
 			started = string(data)

@@ -44,7 +44,8 @@ func reverted(steps []step) []step {
 
 // stepsFor leaves out undoing what was never done, so that trouble in a file that Skerry has not touched stops nothing.
 func (s Setup) stepsFor(edit core.Edit, connector adapter.Connector, in adapter.Installation) []step {
-	hooks, questions := s.hookSteps(connector, in), s.questionSteps(connector, in)
+	hooks := s.hookSteps(connector, in)
+	questions := s.questionSteps(connector, in)
 	asked := slices.DeleteFunc(reverted(questions), func(st step) bool {
 		changes, _ := s.plan([]step{st})
 		return len(changes) == 0
@@ -89,17 +90,20 @@ func (s Setup) Edit(ctx context.Context, agent string, edit core.Edit) (result R
 	}
 	steps := s.stepsFor(edit, connector, connector.Find(ctx, s.Host))
 	// Planning first, so that a file which cannot be edited stops all of it.
-	if result.Changes, err = s.plan(steps); err != nil {
+	result.Changes, err = s.plan(steps)
+	if err != nil {
 		return Result{}, err
 	}
 	if edit == core.Connecting || edit == core.QuestionsOn {
-		if err = s.InstallHook(); err == nil {
+		err = s.InstallHook()
+		if err == nil {
 			err = s.proveHook(ctx)
 		}
 	}
 	for i := 0; err == nil && i < len(steps); i++ {
 		var backup string
-		if backup, err = s.take(agent, steps[i]); backup != "" {
+		backup, err = s.take(agent, steps[i])
+		if backup != "" {
 			result.Backups = append(result.Backups, backup)
 		}
 	}

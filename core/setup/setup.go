@@ -83,13 +83,15 @@ func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.A
 	status := core.AgentStatus{Identity: connector.Identity(), Support: adapter.SupportOf(connector), Approves: s.Host.Approvals[connector.Identity().Name], Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
 	missing, err := s.plan(s.stepsFor(core.Connecting, connector, in))
 	if err != nil {
-		status.Health, status.Detail = core.NeedsALook, core.MessageOf(err)
+		status.Health = core.NeedsALook
+		status.Detail = core.MessageOf(err)
 		return status
 	}
 	now, _ := readSettings(in.SettingsFile) // as it just was
 	removals, err := s.plan(reverted(s.hookSteps(connector, in)))
 	hooked := err != nil || len(removals) > 0
-	status.Editable, status.Hooked = true, hooked
+	status.Editable = true
+	status.Hooked = hooked
 	_, status.CanAsk = connector.(adapter.MCPConnector)
 	status.Questions = len(s.stepsFor(core.QuestionsOff, connector, in)) > 0
 	findings := connector.Examine(in, now.Data)
@@ -99,7 +101,8 @@ func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.A
 
 	switch {
 	case findings.Obstacle != nil:
-		status.Health, status.Detail = core.NeedsALook, findings.Obstacle
+		status.Health = core.NeedsALook
+		status.Detail = findings.Obstacle
 	case !hooked && !in.Found:
 		status.Health = core.NotFound
 	case !hooked:
@@ -111,11 +114,14 @@ func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.A
 			status.Detail = core.NewMessage("setup.outOfDate", "Agent", status.Name)
 		}
 	case findings.Unreviewed != nil:
-		status.Health, status.Detail = core.NeedsReview, findings.Unreviewed
+		status.Health = core.NeedsReview
+		status.Detail = findings.Unreviewed
 	case status.Support.Beta() && !s.Heard(status.Name):
-		status.Health, status.Detail = core.Unheard, core.NewMessage("setup.unheard", "Agent", status.Label)
+		status.Health = core.Unheard
+		status.Detail = core.NewMessage("setup.unheard", "Agent", status.Label)
 	case !s.heardSinceChange(status.Name, in.SettingsFile):
-		status.Health, status.Detail = core.Unheard, core.NewMessage("setup.notHeard")
+		status.Health = core.Unheard
+		status.Detail = core.NewMessage("setup.notHeard")
 	default:
 		status.Health = core.Connected
 	}

@@ -31,16 +31,20 @@ func (s Setup) after(st step, now content) (content, error) {
 // plan works through steps in memory, and gives a change for each file that they alter.
 func (s Setup) plan(steps []step) ([]core.FileChange, error) {
 	var order []string
-	before, after := map[string]content{}, map[string]content{}
+	before := map[string]content{}
+	after := map[string]content{}
 	for _, st := range steps {
 		var err error
 		if _, read := before[st.File]; !read {
-			if before[st.File], err = readSettings(st.File); err != nil {
+			before[st.File], err = readSettings(st.File)
+			if err != nil {
 				return nil, err
 			}
-			order, after[st.File] = append(order, st.File), before[st.File]
+			order = append(order, st.File)
+			after[st.File] = before[st.File]
 		}
-		if after[st.File], err = s.after(st, after[st.File]); err != nil {
+		after[st.File], err = s.after(st, after[st.File])
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +76,8 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 		if err != nil || after.equal(before) {
 			return "", err
 		}
-		if backup, err = s.backUp(agent, st.File, before); err != nil {
+		backup, err = s.backUp(agent, st.File, before)
+		if err != nil {
 			return "", core.NewMessage("setup.noBackup", "File", st.File, "Cause", err)
 		}
 		made := max(missingFolders(st.File), s.receiptFor(st).folders())

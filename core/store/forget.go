@@ -50,7 +50,8 @@ func (s *Store) forget(ctx context.Context, importFrom time.Time, at int64) erro
 	} {
 		for gone := int64(forgetAtOnce); gone == forgetAtOnce && err == nil; {
 			var result sql.Result
-			if result, err = s.writer.ExecContext(ctx, statement, at, forgetAtOnce); err == nil {
+			result, err = s.writer.ExecContext(ctx, statement, at, forgetAtOnce)
+			if err == nil {
 				gone, err = result.RowsAffected()
 			}
 		}

@@ -26,7 +26,8 @@ func scanEntry(rows *sql.Rows, e *core.Entry, more ...any) error {
 	var at int64
 	var outcome core.Outcome // the column, which alone is changed for requests that a crash left open
 	err := rows.Scan(append([]any{database.JSON(e), &e.Seq, &e.Session, &at, &e.Kind, &e.Request, &e.HasBody, database.JSON(&e.Settlement), &outcome}, more...)...)
-	if e.At = time.UnixMilli(at); e.Settlement != nil {
+	e.At = time.UnixMilli(at)
+	if e.Settlement != nil {
 		e.Settlement.Outcome = outcome
 	}
 	return err
@@ -34,9 +35,14 @@ func scanEntry(rows *sql.Rows, e *core.Entry, more ...any) error {
 
 // Timeline answers [core.Timeline]. A tool's end is folded into its start.
 func (s *Store) Timeline(ctx context.Context, q core.Timeline) (page core.TimelinePage, err error) {
-	edge, at, side, order := cmp.Or(q.From, q.Before), int64(math.MaxInt64), "<", "DESC"
+	edge := cmp.Or(q.From, q.Before)
+	at := int64(math.MaxInt64)
+	side := "<"
+	order := "DESC"
 	if q.From != 0 || q.First {
-		at, side, order = math.MinInt64, ">=", "ASC"
+		at = math.MinInt64
+		side = ">="
+		order = "ASC"
 	}
 	if edge != 0 {
 		if err := s.reader.QueryRowContext(ctx, "SELECT at FROM events WHERE seq = ?", edge).Scan(&at); err != nil {
@@ -59,7 +65,8 @@ func (s *Store) Timeline(ctx context.Context, q core.Timeline) (page core.Timeli
 		WHERE e.session = ? AND (e.at, e.seq) `+side+` (?, ?) AND e.kind != 'waited'
 			AND NOT (e.kind IN ('tool-finished', 'tool-failed') AND EXISTS (SELECT 1 FROM events WHERE twin = e.twin - 1))
 		ORDER BY e.at `+order+`, e.seq `+order+` LIMIT ?`, q.Session, at, edge, limit+1)
-	if page.More = len(page.Entries) > limit; page.More {
+	page.More = len(page.Entries) > limit
+	if page.More {
 		page.Entries = page.Entries[:limit]
 	}
 	if order == "DESC" {

@@ -35,7 +35,8 @@ func (s *Store) PastRequests(ctx context.Context) ([]core.PastRequest, error) {
 		var body core.Body
 		var session core.Session
 		err := rows.Scan(&at, database.JSON(&entry), database.JSON(&body), database.JSON(&session), &past.Verdict)
-		past.At, past.Subject = time.UnixMilli(at), core.Subject{Agent: session.Agent, Root: session.Root, Cwd: entry.Cwd, Call: body.Call}
+		past.At = time.UnixMilli(at)
+		past.Subject = core.Subject{Agent: session.Agent, Root: session.Root, Cwd: entry.Cwd, Call: body.Call}
 		return err
 	}, `SELECT e.at, e.data, b.data, s.data, d.verdict
 		FROM events e JOIN bodies b USING (seq) JOIN sessions s ON s.id = e.session JOIN decisions d USING (request)

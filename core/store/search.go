@@ -42,7 +42,10 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 			records[hit.Session] = s.Record(hit.Session)
 		}
 		if r := records[hit.Session]; r != nil {
-			hit.Agent, hit.Chip, hit.Project, hit.Title = r.Agent, r.Chip, r.Project, r.Title
+			hit.Agent = r.Agent
+			hit.Chip = r.Chip
+			hit.Project = r.Project
+			hit.Title = r.Title
 		}
 	}
 	return search.hits, err

@@ -91,14 +91,16 @@ func TestTheTimelineIsPagedBothWays(t *testing.T) {
 		must(t, s.Save(prompt(fmt.Sprint(n), nil)))
 	}
 	for want, query := range map[string]core.Timeline{"34 true": {}, "12 true": {Before: 4}, "0 false": {Before: 2}, "12 true ": {From: 2}, "34 false": {From: 4}} {
-		query.Session, query.Limit = "s", 2
+		query.Session = "s"
+		query.Limit = 2
 		page, err := s.Timeline(t.Context(), query)
 		must(t, err)
 		got := ""
 		for _, entry := range page.Entries {
 			got += entry.Text
 		}
-		if got = fmt.Sprint(got, " ", page.More); got != strings.TrimSpace(want) {
+		got = fmt.Sprint(got, " ", page.More)
+		if got != strings.TrimSpace(want) {
 			t.Errorf("%+v gave %s", query, got)
 		}
 	}
@@ -161,7 +163,8 @@ func TestMigrationsRunOnceEachAndAllOrNothing(t *testing.T) {
 	scripts[1] = "INSERT INTO a VALUES (10)"
 	must(t, errors.Join(database.Migrate(db, scripts), database.Migrate(db, scripts)))
 	var sum int
-	if must(t, db.QueryRow("SELECT sum(x) FROM a").Scan(&sum)); sum != 11 {
+	must(t, db.QueryRow("SELECT sum(x) FROM a").Scan(&sum))
+	if sum != 11 {
 		t.Errorf("the rows add up to %d", sum)
 	}
 }
@@ -183,14 +186,16 @@ func TestBodiesAreCappedAndTheirEntriesStay(t *testing.T) {
 		}
 		return count
 	}
-	if must(t, s.prune(noon, 35)); bodies() != 3 {
+	must(t, s.prune(noon, 35))
+	if bodies() != 3 {
 		t.Errorf("%d bodies fit in 35 bytes", bodies())
 	}
 	must(t, s.Save(prompt("huge", &core.Body{Text: strings.Repeat("é", maxBody)})))
 	if body, _ := s.EntryBody(t.Context(), core.EntryBody{Seq: 100}); len(body.Text) > maxBody+3 || !strings.HasSuffix(body.Text, "é…") {
 		t.Errorf("a huge body was kept at %d bytes", len(body.Text))
 	}
-	if must(t, s.Prune(noon.Add(maxBodyAge+time.Second))); bodies() != 0 {
+	must(t, s.Prune(noon.Add(maxBodyAge+time.Second)))
+	if bodies() != 0 {
 		t.Errorf("%d bodies outlived their age", bodies())
 	}
 }

@@ -73,7 +73,8 @@ func (s *Store) Remembered() (r Remembered) {
 // Remember stores the choices for an agent, as the latest.
 func (s *Store) Remember(agent string, choices core.LaunchChoices) error {
 	r := s.Remembered()
-	if r.Agent = agent; r.Choices == nil {
+	r.Agent = agent
+	if r.Choices == nil {
 		r.Choices = map[string]core.LaunchChoices{}
 	}
 	r.Choices[agent] = choices

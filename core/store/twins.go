@@ -83,7 +83,8 @@ func (s *Store) pair(tx *sql.Tx, entry core.Entry, twin int64, from source) (int
 	}
 	window, other := endWindow, from
 	if entry.Call.ID != "" {
-		window, other = callWindow, from&fromHook // a transcript may tell of one call twice
+		window = callWindow
+		other = from & fromHook // a transcript may tell of one call twice
 	} else if entry.Kind == core.Prompted || entry.Kind == core.Replied {
 		window = textWindow
 	}

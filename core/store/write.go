@@ -76,7 +76,10 @@ func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {
 }
 
 func withoutColumns(entry core.Entry) core.Entry {
-	entry.Session, entry.Kind, entry.At, entry.Request = "", "", time.Time{}, ""
+	entry.Session = ""
+	entry.Kind = ""
+	entry.At = time.Time{}
+	entry.Request = ""
 	return entry
 }
 

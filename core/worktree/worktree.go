@@ -31,7 +31,8 @@ var slugWord = lazy.Regexp(`[a-z0-9]+`)
 // runGit runs with the user's whole environment, since a checkout can need their filters and keys.
 func runGit(ctx context.Context, host adapter.Host, folder string, args ...string) (string, error) {
 	command := process.Command(ctx, cmp.Or(shell.Find(host.Environ, "git"), "git"), append([]string{"-C", folder}, args...)...)
-	command.Env, command.WaitDelay = append(shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), "GIT_TERMINAL_PROMPT=0"), time.Second
+	command.Env = append(shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), "GIT_TERMINAL_PROMPT=0")
+	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		err = errors.New(cmp.Or(core.Clip(strings.TrimSpace(string(exit.Stderr)), 500), err.Error()))
@@ -44,7 +45,8 @@ func runGit(ctx context.Context, host adapter.Host, folder string, args ...strin
 
 // Add makes one beside the repository, from its last commit, and gives the same folder in it.
 func Add(ctx context.Context, host adapter.Host, folder, name string) (w core.Worktree, inside string, err error) {
-	if w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel"); err != nil {
+	w.Repository, err = runGit(ctx, host, folder, "rev-parse", "--show-toplevel")
+	if err != nil {
 		return w, "", core.NewMessage("worktree.noRepository", "Folder", folder)
 	}
 	if _, err := runGit(ctx, host, folder, "rev-parse", "--verify", "HEAD"); err != nil {
@@ -56,7 +58,8 @@ func Add(ctx context.Context, host adapter.Host, folder, name string) (w core.Wo
 	slug := cmp.Or(strings.Join(words, "-"), "work")
 	slug = slug[:min(len(slug), maxSlug)]
 	slug += "-" + core.NewID()[:4] // no name comes back, or a session that is resumed could find another in its folder
-	w.Path, w.Branch = w.Repository+"-"+slug, branchPrefix+slug
+	w.Path = w.Repository + "-" + slug
+	w.Branch = branchPrefix + slug
 	if _, err := runGit(ctx, host, folder, "worktree", "add", "-b", w.Branch, w.Path, "HEAD"); err != nil {
 		return w, "", err
 	}

@@ -11,11 +11,13 @@ import (
 // Hold lasts until release is called or this process ends. A closed lid still puts the machine to sleep.
 func Hold(string) (release func(), err error) {
 	const continuous, systemRequired = 0x80000000, 1
-	held, released := make(chan bool), make(chan struct{})
+	held := make(chan bool)
+	released := make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // the state is the thread's, and ends with it
 		taken := win32.Kernel.Call("SetThreadExecutionState", continuous|systemRequired) != 0
-		if held <- taken; taken {
+		held <- taken
+		if taken {
 			<-released
 		}
 	}()

@@ -15,14 +15,17 @@ func (w Window) Picture() ([]byte, error) {
 	const fullContent = 2
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	size, screen := win32.Bounds(w.ID).Size(), win32.User.Call("GetDC", 0)
+	size := win32.Bounds(w.ID).Size()
+	screen := win32.User.Call("GetDC", 0)
 	defer win32.User.Call("ReleaseDC", 0, screen)
-	canvas, bitmap := win32.GDI.Call("CreateCompatibleDC", screen), win32.GDI.Call("CreateCompatibleBitmap", screen, uintptr(size.X), uintptr(size.Y))
+	canvas := win32.GDI.Call("CreateCompatibleDC", screen)
+	bitmap := win32.GDI.Call("CreateCompatibleBitmap", screen, uintptr(size.X), uintptr(size.Y))
 	defer win32.GDI.Call("DeleteObject", bitmap)
 	defer win32.GDI.Call("DeleteDC", canvas)
 	before := win32.GDI.Call("SelectObject", canvas, bitmap)
 	drawn := win32.User.Call("PrintWindow", w.ID, canvas, fullContent) != 0
-	if win32.GDI.Call("SelectObject", canvas, before); !drawn {
+	win32.GDI.Call("SelectObject", canvas, before)
+	if !drawn {
 		return nil, ErrNoPicture
 	}
 	return encode(bitmap)

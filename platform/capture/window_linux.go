@@ -27,7 +27,8 @@ func (w Window) Picture() ([]byte, error) {
 	window := xproto.Window(w.ID)
 	composite.QueryVersion(d.Conn, 0, 4)
 	pixmap, err := xproto.NewPixmapId(d.Conn)
-	if err = errors.Join(err, composite.RedirectWindowChecked(d.Conn, window, composite.RedirectAutomatic).Check()); err != nil {
+	err = errors.Join(err, composite.RedirectWindowChecked(d.Conn, window, composite.RedirectAutomatic).Check())
+	if err != nil {
 		return nil, errors.Join(ErrNoPicture, err)
 	}
 	// The new pixmap starts as a copy of the screen, so the window has to draw all of itself.

@@ -99,7 +99,8 @@ func put(path string, data []byte, mode fs.FileMode, move func(fresh, target str
 	}
 	defer os.RemoveAll(file.Name())
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
+	err = errors.Join(err, file.Chmod(mode), file.Sync(), file.Close())
+	if err != nil {
 		return err
 	}
 	return move(file.Name(), path)

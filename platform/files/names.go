@@ -63,7 +63,9 @@ func NameIn(root, path string) string {
 func cutFolder(path, dir string) (rest string, within bool) {
 	same := func(a, b string) bool { return a == b }
 	if windowsPath.MatchString(dir) {
-		path, dir, same = strings.ReplaceAll(path, `\`, "/"), strings.ReplaceAll(dir, `\`, "/"), strings.EqualFold
+		path = strings.ReplaceAll(path, `\`, "/")
+		dir = strings.ReplaceAll(dir, `\`, "/")
+		same = strings.EqualFold
 	}
 	n := len(strings.TrimSuffix(dir, "/"))
 	if dir == "" || len(path) < n || !same(path[:n], dir[:n]) {

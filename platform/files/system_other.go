@@ -23,21 +23,27 @@ func Resolve(path string) string {
 	missing, links := 0, 0 // how many of reached do not exist, and so need no looking at
 	for rest := path; rest != ""; {
 		var name string
-		switch name, rest, _ = strings.Cut(rest, slash); {
+		name, rest, _ = strings.Cut(rest, slash)
+		switch {
 		case name == "" || name == ".":
 		case name == "..":
-			reached, missing = reached[:max(len(reached)-1, 0)], max(missing-1, 0)
+			reached = reached[:max(len(reached)-1, 0)]
+			missing = max(missing-1, 0)
 		case missing > 0:
-			reached, missing = append(reached, name), missing+1
+			reached = append(reached, name)
+			missing++
 		default:
 			target, err := os.Readlink(slash + strings.Join(append(reached, name), slash))
 			if err != nil || links == maxLinks {
-				if reached = append(reached, name); !errors.Is(err, syscall.EINVAL) { // which means "no link"
+				reached = append(reached, name)
+				if !errors.Is(err, syscall.EINVAL) { // which means "no link"
 					missing++
 				}
 				continue
 			}
-			if links, rest = links+1, target+slash+rest; filepath.IsAbs(target) {
+			links++
+			rest = target + slash + rest
+			if filepath.IsAbs(target) {
 				reached = nil
 			}
 		}

@@ -57,7 +57,8 @@ func Short(path string) string {
 
 // ReplaceProgram swaps in a program. One that runs cannot be replaced, only renamed, so it is removed by a later call.
 func ReplaceProgram(path string, program []byte) error {
-	fresh, old := path+".new", path+"."+rand.Text()+".old"
+	fresh := path + ".new"
+	old := path + "." + rand.Text() + ".old"
 	if err := Replace(fresh, program, 0o700); err != nil {
 		return err
 	}

@@ -99,7 +99,8 @@ func TestAFolderThatIsReplacedIsFollowedAnew(t *testing.T) {
 }
 
 func TestAFloodInOneTreeLosesNoChangeInAnother(t *testing.T) {
-	flooded, other := followedTree(t), followedTree(t)
+	flooded := followedTree(t)
+	other := followedTree(t)
 	var pair [2]*os.File
 	for n := range pair {
 		file, err := os.Create(flooded.path(fmt.Sprint("log", n)))

@@ -78,7 +78,8 @@ func MacAppOf(lineage []process.Info, folder string) (app MacApp) {
 		}
 		// The outermost counts: an agent may run from inside Python.app or Xcode.app.
 		if bundle, _, inApp := strings.Cut(strings.Join(p.Args[:min(len(p.Args), 1)], ""), ".app/"); inApp {
-			app.PID, app.Bundle = p.PID, bundle+".app"
+			app.PID = p.PID
+			app.Bundle = bundle + ".app"
 		}
 	}
 	name := strings.TrimSuffix(path.Base(app.Bundle), ".app")

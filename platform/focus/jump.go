@@ -22,7 +22,8 @@ func (t Terminal) Jump(ctx context.Context) error {
 	viewer := t.PID
 	if t.TmuxPane != "" {
 		var err error
-		if viewer, err = t.selectPane(ctx); err != nil {
+		viewer, err = t.selectPane(ctx)
+		if err != nil {
 			return err
 		}
 	}

@@ -18,7 +18,8 @@ func (t Terminal) raise(ctx context.Context, lineage []process.Info) (err error)
 			err = ErrNotPermitted
 		}
 	}
-	args, windows := []string{"-a", app.Bundle}, 0
+	args := []string{"-a", app.Bundle}
+	windows := 0
 	for w := range desk.Windows() {
 		if w.PID == app.PID {
 			windows++

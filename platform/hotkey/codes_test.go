@@ -16,7 +16,8 @@ func TestShortcutsHaveEachSystemsOwnCodes(t *testing.T) {
 		shortcut, _ := hotkey.Parse(text)
 		var got [4]uint32
 		got[0], got[1] = shortcut.WindowsCode()
-		if got[2], got[3], _ = shortcut.MacCode(german); got != want {
+		got[2], got[3], _ = shortcut.MacCode(german)
+		if got != want {
 			t.Errorf("%s is %#x, want %#x", text, got, want)
 		}
 	}

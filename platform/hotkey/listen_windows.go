@@ -21,7 +21,8 @@ type threadListener struct {
 
 // Listen allows for every installed layout, so it has no need to call remapped.
 func Listen(pressed func(name string), _ func()) (Listener, error) {
-	l, started := &threadListener{wanted: make(chan []Binding, 1), conflicts: make(chan []Conflict)}, make(chan struct{})
+	l := &threadListener{wanted: make(chan []Binding, 1), conflicts: make(chan []Conflict)}
+	started := make(chan struct{})
 	go func() {
 		runtime.LockOSThread()
 		var message struct {
@@ -72,7 +73,8 @@ func letterOn(s Shortcut, key uint32) rune {
 		return 0
 	}
 	var state [256]byte
-	if state[windows.VK_CONTROL], state[windows.VK_MENU] = down, down; s.Shift {
+	state[windows.VK_CONTROL], state[windows.VK_MENU] = down, down
+	if s.Shift {
 		state[windows.VK_SHIFT] = down
 	}
 	var layouts [32]uintptr

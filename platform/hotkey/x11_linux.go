@@ -66,7 +66,8 @@ func (l *x11Listener) listen(pressed func(string), remapped func()) {
 }
 
 func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
-	conn, root := l.display.Conn, l.display.Root
+	conn := l.display.Conn
+	root := l.display.Root
 	setup := xproto.Setup(conn)
 	layout, err := xproto.GetKeyboardMapping(conn, setup.MinKeycode, byte(setup.MaxKeycode-setup.MinKeycode+1)).Reply()
 	if err != nil || layout == nil {
@@ -88,7 +89,8 @@ func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
 			conflicts = append(conflicts, Conflict{Name: b.Name, Taken: true})
 			continue
 		}
-		if grabs[g] = b.Name; b.Ctrl && b.Alt && !b.Super && len(keys[at]) > altGrLevel {
+		grabs[g] = b.Name
+		if b.Ctrl && b.Alt && !b.Super && len(keys[at]) > altGrLevel {
 			if letter := letterOf(keys[at][altGrLevel]); letter != 0 {
 				conflicts = append(conflicts, Conflict{Name: b.Name, Letter: letter})
 			}

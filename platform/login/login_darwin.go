@@ -39,7 +39,8 @@ func (i Item) Install(ctx context.Context) error {
 	err := files.Replace(i.Place(), []byte(i.Plist()), 0o600)
 	if err == nil && i.Service {
 		i.unload(ctx)
-		if err = run(ctx, "/bin/launchctl", "bootstrap", domain(), i.Place()); err != nil {
+		err = run(ctx, "/bin/launchctl", "bootstrap", domain(), i.Place())
+		if err != nil {
 			err = errors.Join(err, i.Remove(ctx))
 		}
 	}

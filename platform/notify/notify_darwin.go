@@ -12,7 +12,8 @@ import (
 func Show(title, body string) (withdraw func(), err error) {
 	var centre, note cocoa.Object
 	cocoa.Pool(func() {
-		if centre = cocoa.Class("NSUserNotificationCenter").Send("defaultUserNotificationCenter"); centre != 0 {
+		centre = cocoa.Class("NSUserNotificationCenter").Send("defaultUserNotificationCenter")
+		if centre != 0 {
 			note = cocoa.Class("NSUserNotification").Send("new")
 			note.Send("setTitle:", cocoa.String(title))
 			note.Send("setInformativeText:", cocoa.String(body))

@@ -39,7 +39,8 @@ func put(into []uint16, text string) { copy(into[:len(into)-1], utf16.Encode([]r
 // Show shows a notification. It is a tray icon's, which unlike a toast takes plain text and needs no registered app.
 func Show(title, body string) (withdraw func(), err error) {
 	const add, remove, withIcon, withInfo, silent, messageOnly = 0, 2, 0x02, 0x10, 0x10, -3
-	shown, withdrawn := make(chan bool), make(chan struct{})
+	shown := make(chan bool)
+	withdrawn := make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // the window ends with its thread
 		data := iconData{flags: withIcon | withInfo, infoFlags: silent, icon: ownIcon()}

@@ -29,7 +29,8 @@ type window struct {
 // Adopt takes over a window that has not been shown yet. It stays invisible until it is placed.
 // Only a panel can take clicks and keys while another app stays active, so it becomes one.
 func Adopt(handle uintptr, events Events) Overlay {
-	w, post := &window{Object: cocoa.Object(handle)}, relay(events)
+	w := &window{Object: cocoa.Object(handle)}
+	post := relay(events)
 	on := func(selector string, report func()) objc.MethodDef {
 		return objc.MethodDef{Cmd: objc.RegisterName(selector), Fn: func(objc.ID, objc.SEL, objc.ID) { post(report) }}
 	}
@@ -113,7 +114,8 @@ func (w *window) TakeKeyboard() {
 
 // ReturnKeyboard takes the panel away for an instant. The active app, which never changed, then has the keys again.
 func (w *window) ReturnKeyboard() {
-	if w.typing = false; cocoa.Get[bool](w.Object, "isKeyWindow") {
+	w.typing = false
+	if cocoa.Get[bool](w.Object, "isKeyWindow") {
 		w.Send("orderOut:", cocoa.Object(0))
 		w.Send("orderFrontRegardless")
 	}

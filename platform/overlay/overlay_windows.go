@@ -29,7 +29,9 @@ type window struct {
 
 // Adopt takes over a window that has not been shown yet. It stays invisible until it is placed.
 func Adopt(handle uintptr, events Events) Overlay {
-	w, post, inside := &window{id: handle}, relay(events), false
+	w := &window{id: handle}
+	post := relay(events)
+	inside := false
 	var glfws uintptr
 	glfws = win32.SetField(handle, win32.Procedure, windows.NewCallback(func(id, message, wParam, lParam uintptr) uintptr {
 		const leaveKeyboard = 3
@@ -97,7 +99,8 @@ func (w *window) TakeKeyboard() {
 }
 
 func (w *window) ReturnKeyboard() {
-	if w.restyle(win32.NoActivate, 0); w.lentBy != 0 && uintptr(windows.GetForegroundWindow()) == w.id {
+	w.restyle(win32.NoActivate, 0)
+	if w.lentBy != 0 && uintptr(windows.GetForegroundWindow()) == w.id {
 		desk.Activate(desk.Window{ID: w.lentBy})
 	}
 	w.lentBy = 0

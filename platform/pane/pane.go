@@ -57,7 +57,8 @@ func (p Pane) tmux(ctx context.Context, input string, args ...string) (string, e
 	ctx, cancel := context.WithTimeout(ctx, tmuxTime)
 	defer cancel()
 	command := process.Command(ctx, "tmux", append([]string{"-u", "-S", p.Socket}, args...)...)
-	command.Stdin, command.WaitDelay = strings.NewReader(input), tmuxTime
+	command.Stdin = strings.NewReader(input)
+	command.WaitDelay = tmuxTime
 	output, err := command.Output()
 	if err != nil {
 		return "", fmt.Errorf("tmux: %w", err)
@@ -115,7 +116,8 @@ func withoutHints(drawn string) string {
 	}
 	for _, match := range style.FindAllStringSubmatchIndex(drawn, -1) {
 		copyTo(match[0])
-		if from = match[1]; match[2] >= 0 {
+		from = match[1]
+		if match[2] >= 0 {
 			dim = dimAfter(strings.Split(drawn[match[2]:match[3]], ";"), dim)
 		}
 	}

@@ -19,13 +19,15 @@ func adapt(command *exec.Cmd) {
 		return
 	}
 	batch, _ := os.ReadFile(command.Path) // or it fails to start
-	folder, target := filepath.Dir(command.Path), ShimTarget(string(batch))
+	folder := filepath.Dir(command.Path)
+	target := ShimTarget(string(batch))
 	switch {
 	case strings.EqualFold(filepath.Ext(target), ".exe"):
 		command.Path = filepath.Join(folder, target)
 		command.Args[0] = command.Path
 	case target != "":
-		if command.Path, command.Err = exec.LookPath(filepath.Join(folder, "node.exe")); command.Err != nil {
+		command.Path, command.Err = exec.LookPath(filepath.Join(folder, "node.exe"))
+		if command.Err != nil {
 			command.Path, command.Err = exec.LookPath("node.exe")
 		}
 		command.Args = append([]string{command.Path, filepath.Join(folder, target)}, command.Args[1:]...)

@@ -24,7 +24,8 @@ func Family(root ID) (family []ID) {
 		for _, p := range processes {
 			related := p.ID == root || p.Group == root.PID || slices.ContainsFunc(family, func(id ID) bool { return id.PID == p.Parent })
 			if related && !slices.Contains(family, p.ID) {
-				family, grown = append(family, p.ID), true
+				family = append(family, p.ID)
+				grown = true
 			}
 		}
 	}

@@ -36,7 +36,8 @@ func lookUp(pid int) (Info, error) {
 		return Info{}, err
 	}
 	stat := string(data)
-	open, end := strings.IndexByte(stat, '('), strings.LastIndexByte(stat, ')')
+	open := strings.IndexByte(stat, '(')
+	end := strings.LastIndexByte(stat, ')')
 	fields := strings.Fields(stat[end+1:])
 	if open < 0 || end < open || len(fields) <= startField {
 		return Info{}, fmt.Errorf("unexpected status of process %d", pid)

@@ -22,7 +22,8 @@ func reachable() (err error) {
 
 // Get gives a secret, or "" if there is none by that name.
 func Get(name string) (value string, err error) {
-	if err = reachable(); err == nil {
+	err = reachable()
+	if err == nil {
 		value, err = keyring.Get(service, name)
 	}
 	if errors.Is(err, keyring.ErrNotFound) {

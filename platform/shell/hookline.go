@@ -48,7 +48,8 @@ var powerShellQuotes = lazy.Regexp("['‘’‚‛]")
 
 // cmdWord does without quotes where it can, since some agents mangle those.
 func cmdWord(path string) string {
-	if path = files.Short(path); strings.ContainsAny(path, " &()^,;=") {
+	path = files.Short(path)
+	if strings.ContainsAny(path, " &()^,;=") {
 		return `"` + path + `"`
 	}
 	return path

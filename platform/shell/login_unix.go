@@ -36,7 +36,8 @@ func LoginEnvironment(ctx context.Context, base []string) ([]string, error) {
 	command := exec.CommandContext(ctx, Value(base, "SHELL"), "-l", "-i", "-c", "echo "+mark+"; /usr/bin/env -0; echo "+mark)
 	// An interactive shell would take over the terminal that Skerry was started in.
 	command.Env, command.Dir, command.SysProcAttr = append([]string{}, base...), Value(base, "HOME"), &syscall.SysProcAttr{Setsid: true}
-	command.Cancel, command.WaitDelay = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }, 200*time.Millisecond
+	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
+	command.WaitDelay = 200 * time.Millisecond
 	output, err := command.Output()
 	parts := strings.Split(string(output), mark+"\n")
 	if len(parts) < 3 {

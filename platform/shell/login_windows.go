@@ -19,7 +19,8 @@ const Native = Cmd
 func Command(ctx context.Context, line string) *exec.Cmd {
 	system, _ := windows.GetSystemDirectory() // or it is looked for
 	command := process.Command(ctx, filepath.Join(system, "cmd.exe"))
-	command.SysProcAttr.CmdLine, command.WaitDelay = `cmd /d /s /c "`+line+`"`, time.Second
+	command.SysProcAttr.CmdLine = `cmd /d /s /c "` + line + `"`
+	command.WaitDelay = time.Second
 	return command
 }
 

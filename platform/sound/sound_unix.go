@@ -32,7 +32,8 @@ func (c Chime) Play(ctx context.Context) error {
 	}
 	defer os.RemoveAll(file.Name())
 	_, err = file.Write(c.WAV())
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		return err
 	}
 	return process.Command(ctx, Player(), file.Name()).Run()

@@ -36,7 +36,8 @@ func NewBox(t testing.TB) *Box {
 	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(top) })
 	b := &Box{T: t, Home: filepath.Join(top, "my home")}
-	run, tools := filepath.Join(top, "run"), filepath.Join(top, "tools")
+	run := filepath.Join(top, "run")
+	tools := filepath.Join(top, "tools")
 	for _, dir := range []string{b.Home, run, tools} {
 		Must(t, os.Mkdir(dir, 0o700))
 	}
@@ -115,7 +116,9 @@ func (b *Box) Command(name string, args ...string) *exec.Cmd {
 		name = filepath.Join(Bin(), name)
 	}
 	command := exec.Command(name, args...)
-	command.Dir, command.Env, command.WaitDelay = b.Home, b.Env, time.Second
+	command.Dir = b.Home
+	command.Env = b.Env
+	command.WaitDelay = time.Second
 	return command
 }
 
@@ -154,7 +157,8 @@ type Process struct {
 func (b *Box) Start(command *exec.Cmd) *Process {
 	b.T.Helper()
 	p := &Process{t: b.T, done: make(chan struct{})}
-	command.Stdout, command.Stderr = &p.out, &p.err
+	command.Stdout = &p.out
+	command.Stderr = &p.err
 	Must(b.T, command.Start())
 	p.Process = command.Process
 	go func() {

@@ -89,7 +89,8 @@ func (p *Browser) Call(method string, params Fields) json.RawMessage {
 			Params, Result, Error json.RawMessage
 		}
 		Must(t, wsjson.Read(ctx, p.conn, &message))
-		if p.Events[message.Method] = message.Params; message.Method == "Runtime.exceptionThrown" {
+		p.Events[message.Method] = message.Params
+		if message.Method == "Runtime.exceptionThrown" {
 			p.Problems = append(p.Problems, string(message.Params))
 		} else if message.ID == p.serial {
 			return append(message.Result, message.Error...)

@@ -28,7 +28,8 @@ func (w *Wire) Reply(ctx context.Context, _ adapter.ChatServer, prompt adapter.C
 		case <-ctx.Done():
 			return ctx.Err()
 		case piece := <-w.Pieces:
-			if say(piece); piece == "" {
+			say(piece)
+			if piece == "" {
 				return nil
 			}
 		}

@@ -3,13 +3,15 @@ package agenttest
 import "fmt"
 
 func chatCompletions(reply Reply, id string) []Fields {
-	delta, finish := Fields{"role": "assistant", "content": reply.Text}, "stop"
+	delta := Fields{"role": "assistant", "content": reply.Text}
+	finish := "stop"
 	if reply.Tool != "" {
 		var calls []Fields
 		for i, call := range append([]Reply{reply}, reply.Beside...) {
 			calls = append(calls, Fields{"index": i, "id": fmt.Sprint("call_", id, "_", i), "type": "function", "function": Fields{"name": call.Tool, "arguments": asJSON(call.Input)}})
 		}
-		delta, finish = Fields{"role": "assistant", "tool_calls": calls}, "tool_calls"
+		delta = Fields{"role": "assistant", "tool_calls": calls}
+		finish = "tool_calls"
 	}
 	chunk := func(choice Fields) Fields {
 		return Fields{"id": "chat_" + id, "object": "chat.completion.chunk", "created": 1, "model": "fake", "choices": []Fields{choice}}
@@ -34,10 +36,13 @@ func google(reply Reply, _ string) []Fields {
 }
 
 func anthropic(reply Reply, id string) []Fields {
-	block, delta, stop := Fields{"type": "text", "text": ""}, Fields{"type": "text_delta", "text": reply.Text}, "end_turn"
+	block := Fields{"type": "text", "text": ""}
+	delta := Fields{"type": "text_delta", "text": reply.Text}
+	stop := "end_turn"
 	if reply.Tool != "" {
 		block = Fields{"type": "tool_use", "id": "toolu_" + id, "name": reply.Tool, "input": Fields{}}
-		delta, stop = Fields{"type": "input_json_delta", "partial_json": asJSON(reply.Input)}, "tool_use"
+		delta = Fields{"type": "input_json_delta", "partial_json": asJSON(reply.Input)}
+		stop = "tool_use"
 	}
 	usage := Fields{"input_tokens": InputTokens, "output_tokens": OutputTokens}
 	return []Fields{

@@ -117,7 +117,8 @@ func StartTap(t testing.TB, relay string) *Tap {
 			return
 		}
 		tap.mu.Lock()
-		if tap.conns, tap.heard = append(tap.conns, near), append(tap.heard, r.URL.String()...); tap.shut {
+		tap.conns, tap.heard = append(tap.conns, near), append(tap.heard, r.URL.String()...)
+		if tap.shut {
 			_ = near.CloseNow()
 		}
 		tap.mu.Unlock()
@@ -168,7 +169,8 @@ func (tap *Tap) Shut(stays bool) {
 	for _, conn := range tap.conns {
 		go func() { _ = conn.CloseNow() }()
 	}
-	tap.conns, tap.shut = nil, stays
+	tap.conns = nil
+	tap.shut = stays
 }
 
 // Heard gives all that has passed, with the frames' data also decoded.

@@ -112,7 +112,8 @@ func (m *Model) Forget() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	clear(m.scripts)
-	m.heard, m.conversation = nil, nil
+	m.heard = nil
+	m.conversation = nil
 }
 
 // Heard reports whether any request has held this text.
@@ -168,7 +169,8 @@ func (m *Model) Responses() int {
 func (m *Model) next(body []byte) (Reply, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.heard, m.serial = append(m.heard, body), m.serial+1
+	m.heard = append(m.heard, body)
+	m.serial++
 	id := fmt.Sprintf("%06d", m.serial)
 	var request struct {
 		Messages, Input, Contents json.RawMessage
@@ -185,7 +187,8 @@ func (m *Model) next(body []byte) (Reply, string) {
 	latest, at := "", -1
 	for prompt := range m.scripts {
 		if i := strings.LastIndex(conversation, prompt); i > at {
-			latest, at = prompt, i
+			latest = prompt
+			at = i
 		}
 	}
 	replies := m.scripts[latest]

@@ -66,7 +66,8 @@ func buildPrograms(flavour Flavour, dir string, more []string) error {
 // Build compiles a package of this module, to a file or into a folder.
 func Build(flavour Flavour, pkg, output string, tags ...string) error {
 	build := exec.Command("go", "build", "-tags", strings.Join(tags, ","), "-o", output, pkg)
-	build.Dir, build.Env = Root(), append(os.Environ(), "CGO_ENABLED="+string(flavour))
+	build.Dir = Root()
+	build.Env = append(os.Environ(), "CGO_ENABLED="+string(flavour))
 	if said, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building %s: %w\n%s", pkg, err, said)
 	}
@@ -90,7 +91,9 @@ func Offline(m *testing.M) func() int {
 			args = append([]string{"--map-root-user"}, args...)
 		}
 		again := exec.Command("unshare", append(args, os.Args...)...)
-		again.Env, again.Stdout, again.Stderr = append(os.Environ(), inside+"=1"), os.Stdout, os.Stderr
+		again.Env = append(os.Environ(), inside+"=1")
+		again.Stdout = os.Stdout
+		again.Stderr = os.Stderr
 		if err := again.Run(); err != nil {
 			fmt.Fprintln(os.Stderr, "tests without a network:", err)
 			return 1

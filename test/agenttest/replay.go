@@ -52,7 +52,9 @@ func (r *Replay) Feed(payload string) core.Session {
 	r.Now = r.Now.Add(time.Second)
 	var id string
 	for _, e := range r.Decode(payload) {
-		id, e.Session, e.At = e.Facts.Native, e.Facts.Native, r.Now
+		id = e.Facts.Native
+		e.Session = e.Facts.Native
+		e.At = r.Now
 		if e.Kind == core.Asked {
 			e.Request = fmt.Sprint("request", r.Now.Unix())
 		}

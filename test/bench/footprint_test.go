@@ -111,7 +111,8 @@ func BenchmarkIdleServe(b *testing.B) {
 
 // The two histories and the empty window take turns, so that they meet the same machine.
 func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
-	window, desks := baseline(b, agenttest.WithWindows, "emptywindow"), map[string]*agenttest.Desktop{"100k": atDesk(b), "1M": atDesk(b)}
+	window := baseline(b, agenttest.WithWindows, "emptywindow")
+	desks := map[string]*agenttest.Desktop{"100k": atDesk(b), "1M": atDesk(b)}
 	for name, sessions := range map[string]int{"100k": 100, "1M": 1000} {
 		makeProject(desks[name].Box, "project0")
 		db := newBabbler().storeHistory(b, desks[name].Path(".skerry/skerry.db"), desks[name].Path("project"), sessions)
@@ -120,7 +121,8 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 		}
 		agenttest.Must(b, db.Close())
 	}
-	times, resident := map[string][]time.Duration{}, map[string]float64{}
+	times := map[string][]time.Duration{}
+	resident := map[string]float64{}
 	for round := range 7 {
 		for name, d := range desks {
 			began := time.Now()
@@ -161,7 +163,9 @@ func BenchmarkSoak(b *testing.B) {
 	d.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	skerry := d.StartSkerry()
 	d.Succeed("skerry")
-	client, began, n := d.Dial(), time.Now(), 0
+	client := d.Dial()
+	began := time.Now()
+	n := 0
 	b.ReportMetric(0, "ns/op")
 	for _, until := range []time.Duration{warmUp, (warmUp + length) / 2, length} {
 		for beat := time.Tick(time.Second); time.Since(began) < until; n++ {

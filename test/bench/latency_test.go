@@ -29,7 +29,8 @@ func atDesk(b *testing.B) *agenttest.Desktop {
 // Ten sessions send ten events a second each. The empty program runs half-way between them.
 func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	const sessions, rounds = 10, 200
-	empty, box := baseline(b, agenttest.Headless, "empty"), agenttest.NewBox(b)
+	empty := baseline(b, agenttest.Headless, "empty")
+	box := agenttest.NewBox(b)
 	for n := range sessions {
 		makeProject(box, fmt.Sprint("project", n))
 	}
@@ -37,7 +38,8 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	for n := range sessions {
 		box.Tell("claude-code", agenttest.Event("", "UserPromptSubmit", agenttest.Fields{"session_id": fmt.Sprint("project", n), "cwd": box.Path(fmt.Sprint("project", n)), "prompt": "Go"}))
 	}
-	hooks, empties := make([]time.Duration, sessions*rounds), make([]time.Duration, sessions*rounds)
+	hooks := make([]time.Duration, sessions*rounds)
+	empties := make([]time.Duration, sessions*rounds)
 	var running sync.WaitGroup
 	beat := time.NewTicker(5 * time.Millisecond)
 	defer beat.Stop()

@@ -96,7 +96,8 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 	key, _ := link.KeyOf(make([]byte, 32))
 	var standing atomic.Int64
 	for range links {
-		owning, ready := core.NewID(), make(chan struct{})
+		owning := core.NewID()
+		ready := make(chan struct{})
 		go func() {
 			_ = link.Listener{Address: "http://" + place, Token: agenttest.RelayToken, Owning: owning}.Listen(b.Context(), func() { close(ready) }, func(pipe *link.Pipe) {
 				if channel, _, _, err := link.Accept(pipe, key, ""); err == nil && channel.Welcome(link.Welcome{}) == nil {

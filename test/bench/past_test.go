@@ -54,7 +54,8 @@ func (b *babbler) turn(session string, at time.Time) (entries []core.Entry) {
 	}
 	reply := "**" + b.say(5) + "** " + b.say(30) + "\n\n- `" + b.say(2) + "`\n- " + b.say(12)
 	for _, e := range append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone}) {
-		e.Session, e.At = session, at
+		e.Session = session
+		e.At = at
 		entries = append(entries, e.Entry())
 	}
 	return entries
@@ -71,7 +72,8 @@ func (b *babbler) storeHistory(t testing.TB, path, checkout string, sessions int
 		for range 53 {
 			entries, at = append(entries, b.turn(session.ID, at)...), at.Add(10*time.Minute)
 		}
-		session.HeardAt, session.Cwd = at, session.Root
+		session.HeardAt = at
+		session.Cwd = session.Root
 		agenttest.Must(t, db.Save(core.Changes{Entries: entries, Sessions: []core.SessionRecord{{Session: session}}}))
 	}
 	return db
@@ -117,7 +119,8 @@ func BenchmarkSearchOfAMillionEvents(b *testing.B) {
 		for range 5 {
 			start := time.Now()
 			hits, err := db.Search(b.Context(), core.Search{Text: text, Limit: 100})
-			if times = append(times, time.Since(start)); err != nil || name == "common" && len(hits) != 100 {
+			times = append(times, time.Since(start))
+			if err != nil || name == "common" && len(hits) != 100 {
 				b.Fatalf("%q found %d, %v", text, len(hits), err)
 			}
 		}

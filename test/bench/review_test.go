@@ -27,7 +27,8 @@ import (
 )
 
 func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
-	box, babble := agenttest.NewBox(b), newBabbler()
+	box := agenttest.NewBox(b)
+	babble := newBabbler()
 	for n := range 50_000 {
 		box.Write(fmt.Sprintf("api/part%d/package%d/file%d.go", n%40, n%2000, n), babble.say(300))
 	}
@@ -87,7 +88,8 @@ func opening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *text
 }
 
 func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
-	c, babble := agenttest.StartCore(b, agents.All{}), newBabbler()
+	c := agenttest.StartCore(b, agents.All{})
+	babble := newBabbler()
 	for at, n := time.Now().Add(-time.Hour), 0; n < 10_000/8; at, n = at.Add(time.Second), n+1 {
 		var events []core.Event
 		for _, e := range babble.turn("s", at) {

@@ -31,7 +31,8 @@ func untilChanged(desktop *agenttest.Desktop, part image.Rectangle, key string) 
 	before := desktop.Capture(part).Pix
 	start := desktop.Strike(key)
 	for bytes.Equal(before, desktop.Capture(part).Pix) {
-		if time.Sleep(time.Millisecond); time.Since(start) > agenttest.Patience {
+		time.Sleep(time.Millisecond)
+		if time.Since(start) > agenttest.Patience {
 			desktop.T.Fatal("nothing has changed")
 		}
 	}
@@ -59,12 +60,14 @@ func BenchmarkKeyEcho(b *testing.B) {
 
 func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	desktop, skerry := inTerminal(b, `read go; /usr/bin/base64 /dev/urandom | head -c 52428800; touch "$HOME/done"; cat`)
-	before, start := memory(b, skerry, "VmHWM"), desktop.Strike("Return")
+	before := memory(b, skerry, "VmHWM")
+	start := desktop.Strike("Return")
 	var answers []time.Duration
 	// The launcher's button lights up under the pointer, and goes dark when that leaves.
 	button := image.Rect(1035, 15, 1040, 20).Add(desktop.Frame("Skerry").Min)
 	for !desktop.Has("done") {
-		was, at := desktop.Pixel(button.Min), button.Min.Add(image.Pt(-200*(len(answers)%2), 0))
+		was := desktop.Pixel(button.Min)
+		at := button.Min.Add(image.Pt(-200*(len(answers)%2), 0))
 		desktop.MoveTo(at)
 		asked := time.Now()
 		for desktop.Pixel(button.Min) == was && time.Since(asked) < agenttest.Patience {

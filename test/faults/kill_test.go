@@ -19,7 +19,8 @@ import (
 )
 
 func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *testing.T) {
-	box, random := agenttest.NewBox(t), soak.Random(1)
+	box := agenttest.NewBox(t)
+	random := soak.Random(1)
 	box.Write(".claude/settings.json", `{"model": "mine"}`)
 	box.Write(".skerry/config.toml", "machine_name = \"mine\"\n")
 	box.Commit("api", "a.txt", "a")
@@ -107,7 +108,8 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 			t.Fatalf("%s was acknowledged, and is lost", id)
 		}
 	}
-	if t.Logf("%d events were acknowledged", len(acknowledged)); len(acknowledged) == 0 {
+	t.Logf("%d events were acknowledged", len(acknowledged))
+	if len(acknowledged) == 0 {
 		t.Error("so nothing was tested")
 	}
 	approves(box, "afterwards")

@@ -88,7 +88,8 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 // Stopping every process is sleep as it is on a system whose clocks run on meanwhile, which is the harder case.
 func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testing.T) {
 	t.Parallel()
-	box, random := agenttest.NewBox(t), soak.Random(1)
+	box := agenttest.NewBox(t)
+	random := soak.Random(1)
 	skerry := box.StartSkerry("serve")
 	for range soak.Rounds(1, 10) {
 		sleepers := []*agenttest.Process{skerry}
@@ -173,7 +174,8 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 	box := agenttest.NewBox(t)
 	path := box.Path(".claude/settings.json")
 	box.Write(".claude/settings.json", "{}")
-	done, written := make(chan struct{}), 0
+	done := make(chan struct{})
+	written := 0
 	var agent sync.WaitGroup
 	agent.Go(func() {
 		for random := soak.Random(1); ; written++ {

@@ -202,7 +202,8 @@ func (p *post) settle() {
 	var wrong []string
 	defer func() { p.T.Logf("%d texts, %d refusals, and wrongly shown: %q", len(p.texts), p.refused, wrong) }()
 	agenttest.Eventually(p.T, "each message is listed, and as delivered only if it has arrived", func() bool {
-		listed, delivered := map[string]int{}, map[string]int{}
+		listed := map[string]int{}
+		delivered := map[string]int{}
 		for _, parcel := range p.parcels() {
 			label := labelIn.FindString(parcel.Text)
 			listed[label]++

@@ -35,7 +35,8 @@ type racer struct {
 
 func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testing.T) {
 	t.Parallel()
-	box, random := agenttest.NewBox(t), soak.Random(1)
+	box := agenttest.NewBox(t)
+	random := soak.Random(1)
 	box.Write(".skerry/config.toml", "wait_seconds = 1\n")
 	box.Succeed("skerry", "rule", "add", "allow", "make covered*")
 	box.Succeed("skerry", "rule", "add", "deny", "make refused*")
@@ -63,14 +64,16 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 		all.Wait()
 	}
 
-	decisions, seen := map[string]core.Settlement{}, map[string]int{}
+	decisions := map[string]core.Settlement{}
+	seen := map[string]int{}
 	for _, data := range logged(box, "SELECT data FROM decisions") {
 		var s core.Settlement
 		agenttest.Must(t, json.Unmarshal([]byte(data), &s))
 		decisions[s.Request] = s
 	}
 	for _, c := range contests {
-		want, settled := map[string]core.Verdict{"make covered": core.Allowed, "make refused": core.Denied}[c.command], decisions[c.request]
+		want := map[string]core.Verdict{"make covered": core.Allowed, "make refused": core.Denied}[c.command]
+		settled := decisions[c.request]
 		if len(c.winners) > 0 {
 			want = c.winners[0]
 		}
@@ -80,18 +83,21 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 		}
 		seen[fmt.Sprint(settled.Outcome, " ", heard)]++
 	}
-	if t.Log(seen); len(decisions) != len(contests) || len(seen) < 5 || len(box.Status().Requests) > 0 {
+	t.Log(seen)
+	if len(decisions) != len(contests) || len(seen) < 5 || len(box.Status().Requests) > 0 {
 		t.Errorf("%d requests have %d decisions", len(contests), len(decisions))
 	}
 }
 
 func (c *contest) run(box *agenttest.Box, island, phone core.Client) {
-	ctx, over := box.T.Context(), make(chan struct{})
+	ctx := box.T.Context()
+	over := make(chan struct{})
 	event := func(name string) string { return agenttest.Event(c.name, name, agenttest.Bash(c.command)) }
 	go func() {
 		defer close(over)
 		reply, err := box.Straight("my-tool", event("PermissionRequest"))
-		if c.heard = string(reply.Output); err != nil {
+		c.heard = string(reply.Output)
+		if err != nil {
 			box.T.Error(err)
 		}
 	}()
@@ -119,7 +125,8 @@ func (c *contest) run(box *agenttest.Box, island, phone core.Client) {
 			default:
 				won = core.Do(ctx, map[string]core.Client{"island": island, "phone": phone}[r.who], action) == nil
 			}
-			if c.mu.Lock(); won {
+			c.mu.Lock()
+			if won {
 				c.winners = append(c.winners, r.does)
 			}
 			c.mu.Unlock()

@@ -59,7 +59,8 @@ func (m memory) ask(box *agenttest.Box) map[string]any {
 	for _, id := range m.Sessions {
 		queries["timeline of "+id] = core.Timeline{Session: id, Limit: 99}
 	}
-	client, answers := box.Dial(), map[string]any{}
+	client := box.Dial()
+	answers := map[string]any{}
 	for name, query := range queries {
 		var answer any
 		agenttest.Must(box.T, client.Ask(box.T.Context(), query, &answer))

@@ -54,7 +54,8 @@ func TestATurnOnAFullDiskIsShownAsAGapAndLastRefusesAlsoAfterARestart(t *testing
 }
 
 func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *testing.T) {
-	box, count := agenttest.NewBox(t), soak.Rounds(400, 6000)
+	box := agenttest.NewBox(t)
+	count := soak.Rounds(400, 6000)
 	name := func(n int) string { return fmt.Sprintf("api/%05d", n) }
 	box.Commit("api")
 	for n := range count {

@@ -70,7 +70,8 @@ func FuzzPayload(f *testing.F) {
 				if e.Facts.Native == "" {
 					t.Fatalf("%s gives an event of no session: %+v", call.Agent, e)
 				}
-				e.Session, e.Request = "s", "r"
+				e.Session = "s"
+				e.Request = "r"
 				state.Apply(e)
 			}
 			effects := state.TakeEffects()
@@ -97,7 +98,8 @@ func FuzzTranscript(f *testing.F) {
 		for _, name := range []string{"claude-code", "codex"} {
 			for chapter := (adapter.TranscriptPart{More: true}); ; {
 				var err error
-				if chapter, err = (agents.All{}).Named(name).(adapter.TranscriptReader).ReadOn(path, chapter.Next); err != nil {
+				chapter, err = (agents.All{}).Named(name).(adapter.TranscriptReader).ReadOn(path, chapter.Next)
+				if err != nil {
 					t.Fatal(err)
 				}
 				if _, err := json.Marshal([]any{chapter.Usage, chapter.Limits}); err != nil || !chapter.More && chapter.Next.Offset != int64(len(data)+1) {

@@ -85,7 +85,8 @@ func FuzzSettings(f *testing.F) {
 		if utf8.ValidString(name) && got.MachineName != name {
 			t.Errorf("the name is %q", got.MachineName)
 		}
-		if want.MachineName = got.MachineName; broken != nil || err != nil || !reflect.DeepEqual(got.Settings, want.Settings) || len(got.Rules) != len(want.Rules) {
+		want.MachineName = got.MachineName
+		if broken != nil || err != nil || !reflect.DeepEqual(got.Settings, want.Settings) || len(got.Rules) != len(want.Rules) {
 			t.Errorf("%+v (%v) became %+v (%v)", want, broken, got, err)
 		}
 	})

@@ -90,7 +90,8 @@ func (t *tour) works() {
 	if steps := t.Succeed("skerry", "search", "--json", "made.txt"); strings.Count(steps, "touch") != 1 || t.only().LatestEdit == nil {
 		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.only().LatestEdit)
 	}
-	if t.Succeed("skerry", "restore", t.id, "--last"); t.Has("api/made.txt") || t.Has("api/new.txt") {
+	t.Succeed("skerry", "restore", t.id, "--last")
+	if t.Has("api/made.txt") || t.Has("api/new.txt") {
 		t.T.Error("its turn was not undone")
 	}
 }
@@ -136,7 +137,8 @@ func (t *tour) takesMessagesAndFiles() {
 func (t *tour) answers(question, answer, result string) {
 	request := t.Until("it asks "+question, func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == question }).Requests[0]
 	t.Succeed("skerry", "answer", request.ID, answer)
-	if t.untilResult(result); t.model.Holds(answer) == 0 {
+	t.untilResult(result)
+	if t.model.Holds(answer) == 0 {
 		t.T.Errorf("the model did not get %q", answer)
 	}
 }

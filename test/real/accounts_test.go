@@ -110,7 +110,8 @@ func TestAForkOfClaudeCountsOnlyItsOwnTokensAndCost(t *testing.T) {
 	terminal.Submit("second task")
 	w.rowWith("Two.")
 	w.Until("the fork has used as much as its parent", func(s agenttest.Status) bool {
-		first, fork := s.Sessions[0].Usage, s.Sessions[1].Usage
+		first := s.Sessions[0].Usage
+		fork := s.Sessions[1].Usage
 		sameCost := first.Cost > 0 && math.Abs(fork.Cost-first.Cost) < 1e-9
 		return sameCost && fork.Inherited == first.Cost && fork.Input == agenttest.InputTokens
 	})

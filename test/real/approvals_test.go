@@ -45,7 +45,8 @@ func TestCopilotIsNeverAllowedByARuleNorPastItsOwnPermissions(t *testing.T) {
 	w.model.On("go", copilot.run("git init denied"), copilot.run("touch asked"), says("Gone."))
 	terminal := w.OpenPane("denying", "api", "copilot", "--deny-tool", "shell(git:*)", "-i", "go")
 	w.Succeed("skerry", "allow", w.untilAsked("touch asked").ID)
-	if w.untilResult("Gone."); w.Has("api/denied") || !w.Has("api/asked") {
+	w.untilResult("Gone.")
+	if w.Has("api/denied") || !w.Has("api/asked") {
 		t.Error("the wrong command has run")
 	}
 	terminal.Close()
@@ -62,7 +63,8 @@ func TestWithApprovalsOffAnAgentThatNeverAsksIsNotHeld(t *testing.T) {
 			w, _ := worldWith(t, o)
 			w.model.On("go on", o.run("touch made"), says("Made."))
 			w.Launch(o.name, "--in", "api", "--", "go on")
-			if w.untilResult("Made."); !w.Has("api/made") {
+			w.untilResult("Made.")
+			if !w.Has("api/made") {
 				t.Error("its command has not run")
 			}
 		})
@@ -79,7 +81,8 @@ func TestAPluginLetsARunWithoutAPersonExit(t *testing.T) {
 			w.Succeed("skerry", "config", "set", "approvals."+run.name, "true")
 			w.model.On("go on", run.run("touch made"), says("Alone."))
 			w.Succeed("sh", "-c", `cd api && "$@" "go on"`, "sh", run.command, run.flag)
-			if w.UntilStates("ended"); !strings.Contains(w.Succeed("skerry", "search", "made"), "touch") {
+			w.UntilStates("ended")
+			if !strings.Contains(w.Succeed("skerry", "search", "made"), "touch") {
 				t.Error("its step was not logged")
 			}
 		})

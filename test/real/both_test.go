@@ -116,7 +116,8 @@ func TestWhenSkerryIsKilledInMidRequestTheAgentAsksByItself(t *testing.T) {
 		terminal.Shows(a.dialog)
 
 		w.StartSkerry("serve")
-		if w.UntilStates("waiting"); w.Has("api/later.txt") {
+		w.UntilStates("waiting")
+		if w.Has("api/later.txt") {
 			t.Fatal("the command ran unasked")
 		}
 		terminal.Press("Enter")

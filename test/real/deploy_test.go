@@ -47,12 +47,14 @@ func (s *stacks) objects() (keys []string) {
 func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.Lock()
 	defer s.Unlock()
-	action, result := r.FormValue("Action"), ""
+	action := r.FormValue("Action")
+	result := ""
 	refuse := func(code, text string) {
 		http.Error(w, fmt.Sprintf("<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code, text), http.StatusBadRequest)
 	}
 	end := func(status, reason string) {
-		s.status, s.looked = status, false
+		s.status = status
+		s.looked = false
 		s.event = fmt.Sprintf("<LogicalResourceId>Relay</LogicalResourceId><ResourceStatus>%s</ResourceStatus><ResourceStatusReason>%s</ResourceStatusReason><ClientRequestToken>%s</ClientRequestToken>",
 			map[bool]string{true: status, false: "CREATE_FAILED"}[reason == ""], reason, r.FormValue("ClientRequestToken"))
 	}
@@ -62,7 +64,8 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	case action == "CreateStack":
 		_, _ = s.files.CreateBucket(r.Context(), &s3.CreateBucketInput{Bucket: aws.String("bucket")}, func(o *s3.Options) { o.Region = "us-east-1" })
-		if s.whole = false; strings.Count(r.FormValue("TemplateBody"), "Type: AWS") != 1 {
+		s.whole = false
+		if strings.Count(r.FormValue("TemplateBody"), "Type: AWS") != 1 {
 			s.t.Errorf("it starts with %s", r.FormValue("TemplateBody"))
 		}
 		s.description, _, _ = strings.Cut(strings.TrimPrefix(r.FormValue("TemplateBody"), "Description: "), "\n")
@@ -83,13 +86,15 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			refuse("ValidationError", "No updates are to be performed.")
 			return
 		default:
-			s.values, s.whole = values, true
+			s.values = values
+			s.whole = true
 			end("UPDATE_COMPLETE", "")
 		}
 	case action == "DeleteStack" && len(s.objects()) > 0:
 		end("DELETE_FAILED", "The bucket is not empty")
 	case action == "DeleteStack":
-		s.status, s.values = "", nil
+		s.status = ""
+		s.values = nil
 	case action == "DescribeStackEvents":
 		result = "<StackEvents><member>" + s.event + "</member></StackEvents>"
 	default:
@@ -134,7 +139,8 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 		if result := box.Run("skerry", append([]string{"deploy", "aws"}, flags...)...); result.Status == 0 || !strings.Contains(result.Err, cause) {
 			t.Fatalf("want %q, got %+v", cause, result)
 		}
-		if s.set(func() {}); s.status != "" || len(s.objects()) > 0 {
+		s.set(func() {})
+		if s.status != "" || len(s.objects()) > 0 {
 			t.Errorf("after %q there is a stack %s with %q", cause, s.status, s.objects())
 		}
 	}
@@ -146,11 +152,17 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 	box.StartSkerry("serve")
 	s.set(func() { s.fault = "ExpiredToken" })
 	fails("have expired")
-	s.set(func() { s.fault, s.failWith = "", "You are not verified" })
+	s.set(func() {
+		s.fault = ""
+		s.failWith = "You are not verified"
+	})
 	fails("Relay: You are not verified")
 	fails("no Skerry relay in us-west-2", "--destroy", "--region", "us-west-2")
 
-	s.set(func() { s.status, s.description = "UPDATE_COMPLETE", "My own containers" })
+	s.set(func() {
+		s.status = "UPDATE_COMPLETE"
+		s.description = "My own containers"
+	})
 	for _, flags := range [][]string{{}, {"--destroy"}} {
 		if result := box.Run("skerry", append([]string{"deploy", "aws"}, flags...)...); !strings.Contains(result.Err, "Skerry did not make") || s.status != "UPDATE_COMPLETE" {
 			t.Fatalf("another's stack is %s after %+v", s.status, result)
@@ -158,12 +170,14 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 	}
 
 	s.set(func() {
-		s.status, s.failWith = "", "It decreases account's UnreservedConcurrentExecution below its minimum"
+		s.status = ""
+		s.failWith = "It decreases account's UnreservedConcurrentExecution below its minimum"
 	})
 	first := box.Command("skerry", "deploy", "aws")
 	first.Env = append(first.Env, "SKERRY_RELAY_TOKEN="+agenttest.RelayToken)
 	made := box.Start(first).Wait()
-	if s.set(func() {}); made.Status != 0 || !strings.Contains(made.Out, s.address+"/#pair=") || !strings.Contains(made.Err, "Relay UPDATE_COMPLETE") || s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
+	s.set(func() {})
+	if made.Status != 0 || !strings.Contains(made.Out, s.address+"/#pair=") || !strings.Contains(made.Err, "Relay UPDATE_COMPLETE") || s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
 		t.Fatalf("it gives %+v, with %v", made, s.values)
 	}
 	if again := box.Succeed("skerry", "deploy", "aws"); !strings.Contains(again, "/#pair=") || strings.Contains(again, "SKERRY_RELAY_TOKEN=") || s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
@@ -184,12 +198,14 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 
 	box.Env = append(box.Env, "SKERRY_RELAY_TOKEN="+agenttest.RelayToken)
 	_, token, _ := strings.Cut(box.Run("skerry", "deploy", "aws", "--new-token").Out, "SKERRY_RELAY_TOKEN=")
-	if token, _, _ = strings.Cut(token, "\n"); token == agenttest.RelayToken || s.values["TokenHash"] != routing.HashOf(token) {
+	token, _, _ = strings.Cut(token, "\n")
+	if token == agenttest.RelayToken || s.values["TokenHash"] != routing.HashOf(token) {
 		t.Errorf("the new token is %q, with %v", token, s.values)
 	}
 
 	box.Succeed("skerry", "deploy", "aws", "--destroy")
-	if fails("no Skerry relay", "--destroy"); box.Succeed("skerry", "config", "get", "relay") != "\n" {
+	fails("no Skerry relay", "--destroy")
+	if box.Succeed("skerry", "config", "get", "relay") != "\n" {
 		t.Error("the setting stays")
 	}
 }

@@ -70,16 +70,19 @@ func (o *oneAtATime) Do(request *http.Request) (*http.Response, error) {
 }
 
 func startGateway(t *testing.T) *gateway {
-	config, mux := startMoto(t), http.NewServeMux()
+	config := startMoto(t)
+	mux := http.NewServeMux()
 	config.HTTPClient = &oneAtATime{}
-	g, server := &gateway{t: t, seats: dynamodb.NewFromConfig(config)}, httptest.NewServer(mux)
+	g := &gateway{t: t, seats: dynamodb.NewFromConfig(config)}
+	server := httptest.NewServer(mux)
 	_, err := g.seats.CreateTable(t.Context(), &dynamodb.CreateTableInput{
 		TableName: aws.String("seats"), BillingMode: types.BillingModePayPerRequest, KeySchema: []types.KeySchemaElement{{AttributeName: aws.String("id"), KeyType: types.KeyTypeHash}},
 		AttributeDefinitions: []types.AttributeDefinition{{AttributeName: aws.String("id"), AttributeType: types.ScalarAttributeTypeS}},
 	})
 	agenttest.Must(t, err)
 	variables := map[string]string{"TABLE": "seats", "GATEWAY": server.URL + "/link", "ORIGIN": "https://mine.test", "TOKEN_HASH": routing.HashOf(agenttest.RelayToken)}
-	g.URL, g.handler = server.URL, serverless.New(config, func(name string) string { return variables[name] })
+	g.URL = server.URL
+	g.handler = serverless.New(config, func(name string) string { return variables[name] })
 	mux.HandleFunc("GET /link", g.connect)
 	mux.HandleFunc("/link/@connections/{id}", g.manage)
 	t.Cleanup(func() {
@@ -102,7 +105,8 @@ func (g *gateway) invoke(kind, id, body string, headers map[string]string) int {
 }
 
 func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
-	id, headers := base64.URLEncoding.EncodeToString([]byte(core.NewID()[:11])), map[string]string{}
+	id := base64.URLEncoding.EncodeToString([]byte(core.NewID()[:11]))
+	headers := map[string]string{}
 	for name := range r.Header {
 		headers[name] = r.Header.Get(name)
 	}
@@ -123,7 +127,8 @@ func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
 	for {
 		idle, cancel := context.WithTimeout(lifetime, gatewayIdle)
 		kind, text, err := conn.Read(idle)
-		if cancel(); err != nil || kind != websocket.MessageText {
+		cancel()
+		if err != nil || kind != websocket.MessageText {
 			break
 		}
 		g.invoking.Go(func() {
@@ -135,7 +140,8 @@ func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
 		})
 	}
 	g.conns.Delete(id)
-	if _ = conn.CloseNow(); !g.forgetful.Load() {
+	_ = conn.CloseNow()
+	if !g.forgetful.Load() {
 		g.invoke("DISCONNECT", id, "", nil)
 	}
 }
@@ -184,7 +190,8 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	g.forgetful.Store(false)
 
 	tests := exec.Command("go", "test", "-count", "1", "-vet=off", "./core/remote/fleet")
-	tests.Dir, tests.Env = agenttest.Root(), append(os.Environ(), agenttest.RelayVariable+"="+g.URL)
+	tests.Dir = agenttest.Root()
+	tests.Env = append(os.Environ(), agenttest.RelayVariable+"="+g.URL)
 	if said, err := tests.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, said)
 	}

@@ -100,14 +100,16 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 		if w.model.Holds("+white") == 0 || !strings.Contains(w.model.LastToolResult(), "Hello") {
 			t.Errorf("%s could not read: %s", agent, w.model.LastToolResult())
 		}
-		if w.Matches("api", before); w.model.Heard("never-to-be-read") {
+		w.Matches("api", before)
+		if w.model.Heard("never-to-be-read") {
 			t.Errorf("%s has read a secret", agent)
 		}
 
 		w.model.Forget()
 		w.model.On("UNTRUSTED HISTORY", says("Mended for "+agent))
 		w.Succeed("skerry", "findings", review)
-		if w.untilSaid(author, "Mended for "+agent); w.model.Holds(found) == 0 {
+		w.untilSaid(author, "Mended for "+agent)
+		if w.model.Holds(found) == 0 {
 			t.Errorf("the findings of %s did not arrive", agent)
 		}
 		w.Succeed("skerry", "end", review)
@@ -145,7 +147,8 @@ func TestClaudeCodeAnswersAChatWithoutBecomingASession(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
 	w.Write("private.txt", "never attached")
-	client, held := w.Dial(), make(chan struct{})
+	client := w.Dial()
+	held := make(chan struct{})
 	until := func(holds func(core.Exchange) bool) (last core.Exchange) {
 		agenttest.Eventually(t, "the reply has come", func() bool {
 			chat, err := core.Ask(t.Context(), client, core.OpenChat{Chat: "c"})

@@ -38,7 +38,8 @@ func fetch(address string) string {
 
 func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	const topic = "http://127.0.0.1:2586/secret-topic"
-	server, desk := agenttest.NewBox(t), newWorld(t)
+	server := agenttest.NewBox(t)
+	desk := newWorld(t)
 	server.Write("ntfy.yml", "")
 	server.Start(server.Command(tool(t, "cloud", "ntfy"), "serve", "--config", "ntfy.yml", "--listen-http", "127.0.0.1:2586", "--visitor-request-limit-exempt-hosts", "127.0.0.1"))
 	agenttest.Eventually(t, "ntfy is up", func() bool { return strings.Contains(fetch("http://127.0.0.1:2586/v1/health"), "true") })
@@ -69,13 +70,15 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	work(3 * time.Second)
 	hook := server.Hook("claude-code", agenttest.Event("planted-project", "PermissionRequest", agenttest.Bash("make planted")))
 	request := desk.UntilRequests(1)[0]
-	if work(5 * time.Second); fetch(topic+"/json?poll=1") != "" {
+	work(5 * time.Second)
+	if fetch(topic+"/json?poll=1") != "" {
 		t.Errorf("at the desk, ntfy has %s", fetch(topic+"/json?poll=1"))
 	}
 	told("An agent needs you.")
 	desk.Succeed("skerry", "allow", request.ID)
 	hook.WasTold("allow")
-	if told("message_delete"); strings.Contains(fetch(topic+"/json?poll=1"), "planted") {
+	told("message_delete")
+	if strings.Contains(fetch(topic+"/json?poll=1"), "planted") {
 		t.Error("ntfy has private text")
 	}
 

@@ -82,7 +82,8 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	w.RunRelay(place)
 	phoneIs(core.LinkUp)
 	h.press(allowButton)
-	if w.untilResult("Planted reply."); w.Read("api/planted-file") != "once\n" {
+	w.untilResult("Planted reply.")
+	if w.Read("api/planted-file") != "once\n" {
 		t.Errorf("the command has written %q", w.Read("api/planted-file"))
 	}
 

@@ -22,7 +22,8 @@ func TestPowerShellRunsTheHookFromAnAwkwardPathAndIsNeutralWithoutIt(t *testing.
 		command.Stdin = strings.NewReader(agenttest.Event("api", "PermissionRequest", agenttest.Bash("make café")))
 		return box.Start(command)
 	}
-	plain, waking := shell.PowerShell.HookCommand(hook, "claude-code"), shell.PowerShell.WakeCommand(hook, "claude-code", "PermissionRequest")
+	plain := shell.PowerShell.HookCommand(hook, "claude-code")
+	waking := shell.PowerShell.WakeCommand(hook, "claude-code", "PermissionRequest")
 	run(plain).WasNeutral()
 	run(waking).WasNeutral()
 	agenttest.Must(t, os.WriteFile(hook, []byte("#!/bin/sh\nexit 2\n"), 0o700))

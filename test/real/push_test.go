@@ -66,7 +66,9 @@ func startPushService(t *testing.T) *pushService {
 }
 
 func (s *pushService) decrypt(body []byte) string {
-	salt, sender, sealed := body[:16], body[21:86], body[86:]
+	salt := body[:16]
+	sender := body[21:86]
+	sealed := body[86:]
 	theirs, _ := ecdh.P256().NewPublicKey(sender)
 	shared, _ := s.key.ECDH(theirs)
 	secret, _ := hkdf.Key(sha256.New, shared, s.auth, "WebPush: info\x00"+string(s.key.PublicKey().Bytes())+string(sender), 32)
@@ -116,7 +118,8 @@ func (s *pushService) next() push {
 }
 
 func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *testing.T) {
-	service, phone := startPushService(t), agenttest.NewBox(t)
+	service := startPushService(t)
+	phone := agenttest.NewBox(t)
 	_, place := phone.RunRelay("127.0.0.1:0")
 	origin, page := "http://"+place, phone.StartBrowser()
 	service.serves(page)
@@ -129,7 +132,8 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 		page.Open(desk.Pair("--relay", origin).Link)
 		page.Tap("Pair")
 		page.Shows(name + " · Connected")
-		if desks = append(desks, desk); name == "one" {
+		desks = append(desks, desk)
+		if name == "one" {
 			permit := func(setting string) {
 				page.Call("Browser.setPermission", fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": setting})
 			}
@@ -178,7 +182,8 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	var last push
 	for i, desk := range desks {
 		hooks = append(hooks, desk.Hook("codex", agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))))
-		if last = service.next(); last.sender != boundTo || !strings.Contains(last.Title, []string{"one:api", "two:api"}[i]) {
+		last = service.next()
+		if last.sender != boundTo || !strings.Contains(last.Title, []string{"one:api", "two:api"}[i]) {
 			t.Errorf("the push is %+v, and the subscription is bound to %s", last, boundTo)
 		}
 		deliver(last, []string{"[make planted0]", "[make planted0,make planted1]"}[i])

@@ -49,7 +49,8 @@ func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T
 			t.Fatal("the agent changed nothing")
 		}
 		w.Until("the evidence has three files", func(s agenttest.Status) bool { return s.Sessions[0].Evidence.Files == 3 })
-		after, repository := w.Picture("api"), w.Picture("api/.git")
+		after := w.Picture("api")
+		repository := w.Picture("api/.git")
 
 		w.Succeed("skerry", "restore", id, "--last")
 		w.Matches("api", before)
@@ -111,7 +112,8 @@ func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 		}
 		for _, text := range []string{"run the suite", "sh tests.sh", "**red**"} {
 			var found struct{ Hits []core.Hit }
-			if agenttest.Must(t, json.Unmarshal([]byte(w.Succeed("skerry", "search", "--json", text)), &found)); len(found.Hits) != 1 {
+			agenttest.Must(t, json.Unmarshal([]byte(w.Succeed("skerry", "search", "--json", text)), &found))
+			if len(found.Hits) != 1 {
 				t.Errorf("the hook and the transcript both tell of %q, and the log has %+v", text, found.Hits)
 			}
 		}
@@ -133,7 +135,8 @@ func TestTheUsersOwnStatusLineLooksTheSameWithAndWithoutSkerry(t *testing.T) {
 	terminal.Submit("say hello")
 	terminal.Shows("mine: 0.0")
 	w.Until("the cost is in", func(s agenttest.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Usage.Cost > 0 })
-	if w.Succeed("skerry", "disconnect", "claude-code"); w.Read(".claude/settings.json") != theirs {
+	w.Succeed("skerry", "disconnect", "claude-code")
+	if w.Read(".claude/settings.json") != theirs {
 		t.Errorf("the settings are %s", w.Read(".claude/settings.json"))
 	}
 }

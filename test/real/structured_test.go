@@ -86,7 +86,8 @@ func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
 			w.Succeed("skerry", "resume", id)
 			w.model.On("once more", says("Resumed."))
 			w.Succeed("skerry", "send", id, "--", "once more")
-			if w.untilResult("Resumed."); w.model.Holds("build it") != 1 {
+			w.untilResult("Resumed.")
+			if w.model.Holds("build it") != 1 {
 				t.Error("it is another conversation")
 			}
 		})

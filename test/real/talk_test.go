@@ -51,7 +51,8 @@ func TestAQueuedMessageADroppedFileAndAReplyReachTheModelOnce(t *testing.T) {
 		w.Succeed("skerry", "send", request.Session, "--", "!touch ran; LATER-REPLY\nover two lines, for @no")
 		terminal.Shows("Took the reply.")
 		w.untilDelivered(4)
-		if w.holdsOnce("QUEUED-MESSAGE", "CONTENT-ONE", "LATER-REPLY", "CONTENT-TWO"); w.Has("api/ran") {
+		w.holdsOnce("QUEUED-MESSAGE", "CONTENT-ONE", "LATER-REPLY", "CONTENT-TWO")
+		if w.Has("api/ran") {
 			w.T.Error("the message ran as a command")
 		}
 	})
@@ -72,7 +73,8 @@ func TestClaudeIsWokenByItsHookWhenItsTerminalHoldsADraft(t *testing.T) {
 	w.Succeed("skerry", "send", id, "--", "WAKE-UP")
 	terminal.Shows("Awake.")
 	w.untilDelivered(2)
-	if w.holdsOnce("WAKE-UP", "CONTENT"); w.model.Holds("draft\"") > 0 || !strings.Contains(terminal.Screen(), "draft") {
+	w.holdsOnce("WAKE-UP", "CONTENT")
+	if w.model.Holds("draft\"") > 0 || !strings.Contains(terminal.Screen(), "draft") {
 		t.Error("the draft was sent, or lost")
 	}
 	if found := w.Succeed("skerry", "search", "WAKE-UP"); strings.Count(found, "│") != 1 {

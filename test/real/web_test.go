@@ -40,7 +40,8 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	made := w.Pair("--relay", tap.URL)
 	page.Open(made.Link)
 	page.Shows("Pair with a workstation")
-	if look(t, page, "pair"); strings.Contains(page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))"), made.Code) {
+	look(t, page, "pair")
+	if strings.Contains(page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))"), made.Code) {
 		t.Error("the secret is still in the address")
 	}
 	page.Tap("Pair")
@@ -86,7 +87,8 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Shows("Which colour?")
 	look(t, page, "question")
 	page.Tap("Blue")
-	if w.untilResult("Blue it is."); !w.model.Heard("shot.png") || w.Read(strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)) != w.Read("shot.png") {
+	w.untilResult("Blue it is.")
+	if !w.model.Heard("shot.png") || w.Read(strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)) != w.Read("shot.png") {
 		t.Error("the picture did not arrive")
 	}
 
@@ -134,7 +136,8 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 func TestAnInstalledAppPairsByATypedCodeOnTheDirectRoute(t *testing.T) {
 	box := agenttest.NewBox(t)
 	box.StartSkerry("serve")
-	made, page := box.Pair("--listen", "127.0.0.1:0"), box.StartBrowser()
+	made := box.Pair("--listen", "127.0.0.1:0")
+	page := box.StartBrowser()
 	page.Open(made.Address)
 	page.Type("Code or link", "https://elsewhere.test/#pair="+made.Code)
 	page.Tap("Pair")

@@ -22,7 +22,8 @@ import (
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
 
 func TestPictures(t *testing.T) {
-	d, folder := agenttest.NewBox(t).StartScreen(1280, 900), os.Getenv("SKERRY_SHOTS")
+	d := agenttest.NewBox(t).StartScreen(1280, 900)
+	folder := os.Getenv("SKERRY_SHOTS")
 	d.Env = append(d.Env, "LANG="+cmp.Or(os.Getenv("SKERRY_SHOTS_LANG"), "en")+".UTF-8")
 	d.Succeed("xsetroot", "-solid", "#4a5568")
 	save := func(name string, part image.Rectangle) {
@@ -62,7 +63,8 @@ func TestPictures(t *testing.T) {
 	d.Click(window.Min.Add(image.Pt(130, 155))) // the first in the inbox, which has changed files
 	time.Sleep(time.Second)
 	d.Click(window.Min.Add(image.Pt(900, 139)))
-	if save("window", window); folder == "" {
+	save("window", window)
+	if folder == "" {
 		return
 	}
 	for tab := 2; tab <= 6; tab++ {

@@ -73,7 +73,8 @@ func scriptKeys(t *testing.T, pattern *regexp.Regexp) (keys []string) {
 }
 
 func TestEveryTextThatTheWebAppAsksForIsInTheCatalogue(t *testing.T) {
-	catalogue, keys := english(t), scriptKeys(t, askedKey)
+	catalogue := english(t)
+	keys := scriptKeys(t, askedKey)
 	if len(keys) == 0 {
 		t.Fatal("it asks for nothing")
 	}

@@ -58,7 +58,8 @@ func (o outcome) broken() (faults []string) {
 		}
 	}
 	for _, path := range o.paths() {
-		before, after := o.before[path], o.after[path]
+		before := o.before[path]
+		after := o.after[path]
 		targets, chosen := o.chosen[path]
 		isWhole := func(state string) bool { return state == before || slices.Contains(targets, state) }
 		switch {

@@ -58,7 +58,8 @@ func (w *world) restore(a *agent, how disturbance) {
 		Turn:    pick(w, []int{len(turns), len(turns), 1 + w.random.IntN(len(turns)), 0}),
 	}
 	set := w.changed(scope)
-	all, doubted := w.random.IntN(3) > 0, w.random.IntN(4) > 0
+	all := w.random.IntN(3) > 0
+	doubted := w.random.IntN(4) > 0
 	o := outcome{before: w.Picture(top), chosen: map[string][]string{}, twins: map[string]bool{}}
 	wanted := map[string]bool{}
 	for _, f := range set.Files {
@@ -229,7 +230,8 @@ type save struct {
 func (w *world) planSaves(paths []string, o *outcome) (saves []save) {
 	taken := map[string]bool{}
 	for _, at := range w.random.Perm(len(paths)) {
-		path, name := paths[at], filepath.Base(paths[at])
+		path := paths[at]
+		name := filepath.Base(paths[at])
 		if taken[name] || o.twins[path] || !strings.HasPrefix(o.before[path], "-") || len(saves) == 25 {
 			continue
 		}

@@ -230,7 +230,8 @@ func (w *world) move(a *agent) {
 
 // act has one of them do one thing.
 func (w *world) act() {
-	a, checkout := pick(w, w.agents), pick(w, []string{"main", "main", "side"})
+	a := pick(w, w.agents)
+	checkout := pick(w, []string{"main", "main", "side"})
 	switch choice := w.random.IntN(20); {
 	case choice < 8:
 		w.run(a, w.fileCommand())

@@ -44,9 +44,11 @@ func (r *run) always(id string, verdict core.Verdict, reason string) error {
 		if err != nil {
 			return err
 		}
-		rules, whyNot := request.Suggested.Allow, request.Suggested.WhyNot
+		rules := request.Suggested.Allow
+		whyNot := request.Suggested.WhyNot
 		if verdict == core.Denied {
-			rules, whyNot = request.Suggested.Deny, nil
+			rules = request.Suggested.Deny
+			whyNot = nil
 		}
 		if len(rules) == 0 {
 			return core.NewMessage("error.noAlways", "Cause", cmp.Or(whyNot, core.NewMessage("ask.noLiteral")))

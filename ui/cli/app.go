@@ -92,7 +92,8 @@ func (r *run) showServed(lock *flock.Flock) error {
 		return err
 	}
 	defer client.Close()
-	if err = r.ShowWindows(r.ctx, client); !errors.Is(err, core.ErrCoreLeft) || !r.machine().Service().Installed() {
+	err = r.ShowWindows(r.ctx, client)
+	if !errors.Is(err, core.ErrCoreLeft) || !r.machine().Service().Installed() {
 		return err
 	}
 	again, gone := dialPatiently(r.home)
@@ -111,7 +112,10 @@ func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service,
 	if err := service.LogTo(machine.Home); err != nil {
 		complain(core.NewMessage("problem.log", "Cause", err))
 	}
-	if parts.ChatAPIs, parts.Page, parts.DescribeAlert = r.ChatAPIs, http.HandlerFunc(web.Serve), present.Alert; !parts.Demo {
+	parts.ChatAPIs = r.ChatAPIs
+	parts.Page = http.HandlerFunc(web.Serve)
+	parts.DescribeAlert = present.Alert
+	if !parts.Demo {
 		parts.Releases = core.Releases
 	}
 	running, err := service.Start(machine, parts)
@@ -143,7 +147,8 @@ func (r *run) awaitTurn() (*service.Service, error) {
 	for {
 		running, err := r.start(r.machine(), service.Parts{Service: true})
 		for errors.Is(err, service.ErrAlreadyRunning) && isHeld(r.home.CoreLock()) {
-			if time.Sleep(time.Second); r.ctx.Err() != nil || !r.machine().Service().Installed() {
+			time.Sleep(time.Second)
+			if r.ctx.Err() != nil || !r.machine().Service().Installed() {
 				return nil, err
 			}
 		}
@@ -186,7 +191,8 @@ func printProblems(snapshots <-chan core.Snapshot) {
 	for snapshot := range snapshots {
 		current := make(map[string]string, len(snapshot.Problems))
 		for _, problem := range snapshot.Problems {
-			if current[problem.Topic] = problem.Message.Error(); told[problem.Topic] != current[problem.Topic] {
+			current[problem.Topic] = problem.Message.Error()
+			if told[problem.Topic] != current[problem.Topic] {
 				complain(problem.Message)
 			}
 		}

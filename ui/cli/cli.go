@@ -213,7 +213,8 @@ func translateHelp(model *kong.Application) error {
 				node.Help = translations.T("help." + strings.ReplaceAll(node.Path(), " ", "."))
 			}
 		case *kong.Value:
-			if node.Help = translations.T("help.arg." + node.Name); node.Flag != nil && node.Name == "agent" {
+			node.Help = translations.T("help.arg." + node.Name)
+			if node.Flag != nil && node.Name == "agent" {
 				node.Help = translations.T("help.arg.only-agent")
 			} else if node.Tag.Has("about") {
 				node.Help = translations.T("help.arg." + node.Tag.Get("about"))
@@ -306,6 +307,7 @@ func (r *run) refuseAgents() error {
 func (r *run) machine() setup.Setup {
 	host := setup.ThisHost(r.home)
 	settings, _ := config.Load(r.home.Config()) // doctor reports a broken file
-	host.Programs, host.Approvals = settings.Programs, settings.Approvals
+	host.Programs = settings.Programs
+	host.Approvals = settings.Approvals
 	return setup.Setup{Home: r.home, Host: host, Agents: r.Agents}
 }

@@ -74,7 +74,8 @@ func (f editFlags) run(r *run, how core.Edit, noneFound string) error {
 		report := editReport{agentReport: reportAgent(agent), Result: result}
 		if err != nil {
 			complain(err)
-			report.Error, failed = err.Error(), errReported
+			report.Error = err.Error()
+			failed = errReported
 		} else if !f.JSON {
 			printResult(r, agent, result)
 		}

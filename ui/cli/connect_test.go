@@ -49,7 +49,8 @@ func TestConnectingTwiceIsOnceAndDisconnectingGivesBackTheBytes(t *testing.T) {
 					t.Errorf("%q is not as it was in\n%s", kept, once)
 				}
 			}
-			if box.Succeed("skerry", "disconnect", agent); box.Read(file) != original {
+			box.Succeed("skerry", "disconnect", agent)
+			if box.Read(file) != original {
 				t.Errorf("%q came back as %q", original, box.Read(file))
 			}
 		}
@@ -59,12 +60,14 @@ func TestConnectingTwiceIsOnceAndDisconnectingGivesBackTheBytes(t *testing.T) {
 func TestDisconnectingRemovesWhatConnectingMadeAndKeepsLaterEdits(t *testing.T) {
 	forEachAgent(t, func(t *testing.T, box *agenttest.Box, agent, file string) {
 		box.Succeed("skerry", "connect", agent)
-		if box.Succeed("skerry", "disconnect", agent); box.Has(filepath.Dir(file)) {
+		box.Succeed("skerry", "disconnect", agent)
+		if box.Has(filepath.Dir(file)) {
 			t.Error("its folder is still there")
 		}
 		box.Succeed("skerry", "connect", agent)
 		box.Write(file, strings.Replace(box.Read(file), "{", "{\n  \"description\": \"mine\",", 1))
-		if box.Succeed("skerry", "disconnect", agent); box.Read(file) != "{\n  \"description\": \"mine\"\n}\n" {
+		box.Succeed("skerry", "disconnect", agent)
+		if box.Read(file) != "{\n  \"description\": \"mine\"\n}\n" {
 			t.Errorf("left %q", box.Read(file))
 		}
 	})

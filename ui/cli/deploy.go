@@ -82,14 +82,16 @@ func (c awsCommand) Run(r *run) error {
 	if err := checkToken(token); err != nil {
 		return err
 	}
-	if r.say("deploy.starting"); c.NewToken { // AWS goes on with a change after Ctrl+C
+	r.say("deploy.starting")
+	if c.NewToken { // AWS goes on with a change after Ctrl+C
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)
 	}
 	address, tokenSet, err := account.Deploy(r.ctx, deploy.Plan{Function: function, Files: files, Policy: web.Headers["Content-Security-Policy"], TokenHash: routing.HashOf(token), Rotate: c.NewToken})
 	if err != nil {
 		return err
 	}
-	if r.say("deploy.done", "Address", address); !tokenSet {
+	r.say("deploy.done", "Address", address)
+	if !tokenSet {
 		token = given
 	} else if given == "" && !c.NewToken {
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)

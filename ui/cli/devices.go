@@ -125,7 +125,8 @@ func (c listDevicesCommand) Run(r *run) error {
 }
 
 func printLinks(r *run, links linksReport) error {
-	table, now := &table{out: r.out}, time.Now()
+	table := &table{out: r.out}
+	now := time.Now()
 	row := func(kind, name, about string, l core.Link) {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", translations.T(kind), present.SafeLine(name), present.Link(l, now), present.Join(about, present.LinkError(l)))
 	}

@@ -69,7 +69,8 @@ func TestADesktopJoinsAServerThroughARelayThatIsKilledInMidRequest(t *testing.T)
 	server.Succeed("sleep", "0.5")
 	said := relay.Stop(syscall.SIGKILL)
 	server.RunRelay(place)
-	if hook.WasTold("allow"); allowing.Wait().Status != 0 {
+	hook.WasTold("allow")
+	if allowing.Wait().Status != 0 {
 		t.Errorf("allow gave %+v", allowing.Wait())
 	}
 	fails(t, desk.Run("skerry", "allow", request.ID), "already")
@@ -115,7 +116,8 @@ func TestNothingListensUntilADeviceIsInvitedAndBadLinksAreNamed(t *testing.T) {
 		skerry = box.StartSkerry("serve")
 		fails(t, box.Run("skerry", "join", "http://"+place+" "+strings.Repeat("A", 20)), cause)
 		contains(t, box.Run("skerry", "doctor").Out, cause)
-		if skerry.Stop(syscall.SIGTERM); box.Read(".skerry/devices.json") != text {
+		skerry.Stop(syscall.SIGTERM)
+		if box.Read(".skerry/devices.json") != text {
 			t.Error("the file was overwritten")
 		}
 	}
@@ -155,7 +157,8 @@ func TestTheMachineIsKeptAwakeOnlyWhileAnAgentWorksForAPairedDevice(t *testing.T
 	}
 	phone, _ := agenttest.NewPhone(t, t.TempDir())
 	agenttest.Must(t, core.Do(t.Context(), phone, core.Join{Link: link}))
-	if box.Succeed("sleep", "2"); system.held.Load() != 1 {
+	box.Succeed("sleep", "2")
+	if system.held.Load() != 1 {
 		t.Error("it is not held")
 	}
 	box.Tell("claude-code", event("api", "Stop"))

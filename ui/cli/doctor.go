@@ -83,12 +83,14 @@ func examine(r *run) doctorReport {
 	}
 	var snapshot core.Snapshot
 	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {
-		if snapshot, err = core.Ask(ctx, client, core.Current{}); err == nil {
+		snapshot, err = core.Ask(ctx, client, core.Current{})
+		if err == nil {
 			report.Vitals, _ = core.Ask(ctx, client, core.CheckVitals{})
 		}
 		return err
 	})
-	if report.Running = !errors.Is(err, core.ErrNotRunning); !report.Running {
+	report.Running = !errors.Is(err, core.ErrNotRunning)
+	if !report.Running {
 		note(store.Check(r.home.Database()))
 	} else if err != nil {
 		note(core.NewMessage("error.noAnswer"))
@@ -102,7 +104,8 @@ func examine(r *run) doctorReport {
 			report.Mishaps = append(report.Mishaps, present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
 		}
 	}
-	report.Update, report.Missing = snapshot.Update, slices.DeleteFunc(append([]services.Service{}, services.Missing(r.ctx, translations.Current())...), func(s services.Service) bool {
+	report.Update = snapshot.Update
+	report.Missing = slices.DeleteFunc(append([]services.Service{}, services.Missing(r.ctx, translations.Current())...), func(s services.Service) bool {
 		return s == services.Sound && settings.Sounds == core.NoSounds
 	})
 	for _, problem := range snapshot.Problems {

@@ -71,14 +71,17 @@ type carrying struct {
 }
 
 func (c carrying) run(r *run, action core.HandOff) error {
-	action.Ticket, action.Session, action.Agent = core.NewID(), c.Session, c.Agent
+	action.Ticket = core.NewID()
+	action.Session = c.Session
+	action.Agent = c.Agent
 	if c.Brief != "" {
 		data, err := files.Read(c.Brief, maxBrief)
 		if err != nil {
 			return core.NewMessage("file.unreadable", "File", c.Brief, "Cause", err)
 		}
 		_, text := files.CutMark(data)
-		if action.Text = string(text); strings.TrimSpace(action.Text) == "" || strings.Contains(action.Text, "\x00") {
+		action.Text = string(text)
+		if strings.TrimSpace(action.Text) == "" || strings.Contains(action.Text, "\x00") {
 			return core.NewMessage("handoff.noText", "File", c.Brief)
 		}
 	}

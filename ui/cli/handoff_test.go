@@ -41,7 +41,8 @@ func graphOf(box *agenttest.Box, args ...string) (nodes []core.Node, told []stri
 	for line := range strings.Lines(box.Succeed("skerry", append([]string{"graph"}, args...)...)) {
 		var node core.Node
 		agenttest.Must(box.T, json.Unmarshal([]byte(line), &node))
-		nodes, told = append(nodes, node), append(told, node.Agent+" "+string(node.Kind))
+		nodes = append(nodes, node)
+		told = append(told, node.Agent+" "+string(node.Kind))
 	}
 	return nodes, told
 }
@@ -95,7 +96,8 @@ func TestAHugeDiffIsLeftOutByNameAndTheRestStays(t *testing.T) {
 	agenttest.Must(t, os.Symlink(".env", box.Path("api/link")))
 	got := box.Succeed("skerry", "handoff", from, "claude-code", "--print")
 	contains(t, got, "Good morning", "the diff of tracked.log: binary, too large", "the middle of the diff of medium.txt")
-	if lacks(t, got, "only-in-the-env-file"); len(got) > 24_001 {
+	lacks(t, got, "only-in-the-env-file")
+	if len(got) > 24_001 {
 		t.Errorf("it has %d bytes", len(got))
 	}
 }

@@ -95,7 +95,8 @@ func TestTheInstalledHookFindsAMovedHomeWithALongPathAndNoEnvironment(t *testing
 	box.Env = append(box.Env, "SKERRY_HOME="+home)
 	box.StartSkerry("serve")
 	command := box.Command(filepath.Join(home, "bin", "skerry-hook"), "--agent", "my-tool", "SessionStart")
-	command.Env, command.Stdin = []string{}, strings.NewReader(`{"session_id": 7}`)
+	command.Env = []string{}
+	command.Stdin = strings.NewReader(`{"session_id": 7}`)
 	box.Start(command).WasNeutral()
 	if session := box.UntilStates("idle")[0]; session.Agent != "my-tool" {
 		t.Errorf("got %+v", session)

@@ -46,7 +46,8 @@ func (c startCommand) Run(r *run) error {
 	}
 	action.Images, action.Folder = action.Images[:len(c.Image)], action.Images[len(c.Image)]
 	if c.On != "" { // the folder is that machine's
-		if action.Folder = c.In; !strings.HasPrefix(c.In, "~") && !filepath.IsAbs(c.In) {
+		action.Folder = c.In
+		if !strings.HasPrefix(c.In, "~") && !filepath.IsAbs(c.In) {
 			action.Folder = "~/" + c.In
 		}
 	}

@@ -131,7 +131,8 @@ func TestASessionOutlivesSkerryAndIsEndedForGoodWithAllThatItStarted(t *testing.
 		t.Fatal("the session has not gone on, or has ended itself")
 	}
 	box.Succeed("skerry", "end", id)
-	if box.UntilStates("ended"); !agent.Ended() || !child.Ended() || box.OwnTmux("list-sessions") != "" {
+	box.UntilStates("ended")
+	if !agent.Ended() || !child.Ended() || box.OwnTmux("list-sessions") != "" {
 		t.Error("something still runs")
 	}
 	casts, _ := filepath.Glob(box.Path(".skerry/recordings/*.cast"))
@@ -142,7 +143,8 @@ func TestASessionOutlivesSkerryAndIsEndedForGoodWithAllThatItStarted(t *testing.
 func TestSessionsThatWentDownWithTheMachineAreOfferedAndResumedInTheirFolders(t *testing.T) {
 	box, skerry := withClaude(t)
 	id := box.Launch("claude-code", "--in", "api", "--model", "opus", "--", "Fix it")
-	native, agent := argsOf(box)[1], processIn(box, "pid")
+	native := argsOf(box)[1]
+	agent := processIn(box, "pid")
 	fails(t, box.Run("skerry", "resume", id), "still running")
 	skerry.Stop(syscall.SIGKILL)
 	box.OwnTmux("kill-server")
@@ -240,7 +242,8 @@ func TestWithoutTmuxASessionRunsUntilSkerryQuits(t *testing.T) {
 	terminal.Shows("ready")
 	terminal.Submit("/bin/stty size")
 	terminal.Shows("50 140")
-	if skerry.Stop(syscall.SIGTERM); !agent.Ended() {
+	skerry.Stop(syscall.SIGTERM)
+	if !agent.Ended() {
 		t.Error("it outlived Skerry, with no terminal")
 	}
 	box.StartSkerry("serve")

@@ -85,7 +85,8 @@ func (c todayCommand) Run(r *run) error {
 	day := time.Now()
 	if c.Day != "" {
 		var err error
-		if day, err = time.ParseInLocation(time.DateTime, c.Day+" 12:00:00", time.Local); err != nil {
+		day, err = time.ParseInLocation(time.DateTime, c.Day+" 12:00:00", time.Local)
+		if err != nil {
 			return core.NewMessage("error.notADay")
 		}
 	}

@@ -167,7 +167,8 @@ func TestTheInboxPutsBlockedAgentsFirstAndForgetsWhatIsDismissed(t *testing.T) {
 		var status struct{ Inbox []struct{ ID, Kind string } }
 		agenttest.Must(t, json.Unmarshal([]byte(box.Succeed("skerry", "status", "--json")), &status))
 		for _, item := range status.Inbox {
-			kinds, ids = fmt.Sprint(kinds, item.Kind, " "), append(ids, item.ID)
+			kinds = fmt.Sprint(kinds, item.Kind, " ")
+			ids = append(ids, item.ID)
 		}
 		return kinds, ids
 	}
@@ -183,11 +184,13 @@ func TestTheInboxPutsBlockedAgentsFirstAndForgetsWhatIsDismissed(t *testing.T) {
 	box.Succeed("skerry", "dismiss", ids[0])
 	box.Succeed("skerry", "dismiss", ids[3][:8])
 	box.Tell("claude-code", event("a", "UserPromptSubmit"))
-	if kinds, _ = inbox(); kinds != "request " {
+	kinds, _ = inbox()
+	if kinds != "request " {
 		t.Errorf("then it is %s", kinds)
 	}
 	box.Tell("claude-code", event("b", "Stop"))
-	if kinds, _ = inbox(); kinds != "request done " {
+	kinds, _ = inbox()
+	if kinds != "request done " {
 		t.Errorf("and then %s", kinds)
 	}
 	fails(t, box.Run("skerry", "press", "allow"), "no island")

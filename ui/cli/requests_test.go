@@ -41,7 +41,8 @@ func TestStatusKeepsItsPromisedShape(t *testing.T) {
 	box.UntilRequests(1)
 	var status map[string][]fields
 	agenttest.Must(t, json.Unmarshal([]byte(box.Succeed("skerry", "status", "--json")), &status))
-	s, r := status["sessions"][0], status["requests"][0]
+	s := status["sessions"][0]
+	r := status["requests"][0]
 	got := fmt.Sprintln(s["agent"], s["cwd"], s["title"], s["state"], r["session"] == s["id"], r["kind"], r["command"], r["text"], r["risks"])
 	if got != "my-tool /work/s Fix it waiting true approval make test make test []\n" {
 		t.Errorf("got %s", got)

@@ -90,7 +90,8 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	if len(turns) == 0 {
 		return scope, set, core.NewMessage("restore.nothing")
 	}
-	last, earlier := turns[len(turns)-1], turns[:len(turns)-1]
+	last := turns[len(turns)-1]
+	earlier := turns[:len(turns)-1]
 	if last.Unrecorded() || last.Files == 0 && !last.Uncovered {
 		return scope, set, c.withEarlier(ctx, client, last.Gap(), earlier)
 	}

@@ -25,7 +25,8 @@ func TestChangesAreListedPreviewedRestoredForcedAndTakenBack(t *testing.T) {
 	contains(t, box.Succeed("skerry", "restore", id, "--turn", "1", "--dry-run"), "Put back")
 	fails(t, box.Run("skerry", "restore", id, "src/a.go"), "--force")
 	box.Matches("api", after)
-	if box.Succeed("skerry", "restore", id, "api/src/a.go", "--force"); box.Read("api/src/a.go") != "one\n" {
+	box.Succeed("skerry", "restore", id, "api/src/a.go", "--force")
+	if box.Read("api/src/a.go") != "one\n" {
 		t.Error("it was not restored")
 	}
 	box.Succeed("skerry", "restore", id, "--undo")
@@ -33,7 +34,8 @@ func TestChangesAreListedPreviewedRestoredForcedAndTakenBack(t *testing.T) {
 }
 
 func TestThePastIsListedSearchedAndSummedUpAsText(t *testing.T) {
-	box, then := newBox(t), time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)
+	box := newBox(t)
+	then := time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)
 	box.Env = append(box.Env, "TZ=UTC")
 	box.Write(agenttest.Transcript("old"), agenttest.Prompted(then, "Fix ![x](http://x) \x1b[31mlogin")+agenttest.Replied(then.Add(time.Minute), "Fixed <b>it</b>"))
 	box.StartSkerry("serve")

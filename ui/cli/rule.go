@@ -51,7 +51,8 @@ func (c ruleAdd) Run(r *run) (err error) {
 		}
 	}
 	if c.Project != "" {
-		if rule.Project, err = filepath.Abs(r.fromHome(c.Project)); err != nil {
+		rule.Project, err = filepath.Abs(r.fromHome(c.Project))
+		if err != nil {
 			return err
 		}
 		rule.Project = rules.ProjectFor(rule.Project)

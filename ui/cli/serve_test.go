@@ -29,7 +29,8 @@ func TestSessionsOutliveSkerryButNotTheirAgent(t *testing.T) {
 	var agents []*agenttest.Process
 	states := []string{}
 	for _, names := range [][2]string{{"claude", "claude-code"}, {"codex", "codex"}, {"tool", "my-tool"}} {
-		agents, states = append(agents, session(names[0], names[1])), append(states, "working")
+		agents = append(agents, session(names[0], names[1]))
+		states = append(states, "working")
 		box.UntilStates(states...)
 	}
 	before := box.Status().Sessions
@@ -51,7 +52,8 @@ func TestAFrozenSkerryCanBeDisconnectedAndWakesWithNoGhosts(t *testing.T) {
 	agenttest.Must(t, skerry.Signal(syscall.SIGSTOP))
 	box.Tell("codex", event("missed", "UserPromptSubmit"))
 	box.Succeed("skerry", "config", "set", "theme", "dark")
-	if box.Succeed("skerry", "disconnect"); box.Has(".codex") {
+	box.Succeed("skerry", "disconnect")
+	if box.Has(".codex") {
 		t.Error("it is still connected")
 	}
 	agenttest.Must(t, skerry.Signal(syscall.SIGCONT))
@@ -111,7 +113,8 @@ func TestEverythingInTheHomeIsPrivate(t *testing.T) {
 	box.Tell("codex", event("s", "SessionStart"))
 	seen := ""
 	agenttest.Must(t, filepath.Walk(box.Path(".skerry"), func(path string, info fs.FileInfo, err error) error {
-		if seen += path + "\n"; err == nil && info.Mode().Type() != fs.ModeSymlink && info.Mode().Perm()&0o077 != 0 {
+		seen += path + "\n"
+		if err == nil && info.Mode().Type() != fs.ModeSymlink && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s is %v", path, info.Mode())
 		}
 		return err

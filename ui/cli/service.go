@@ -32,11 +32,13 @@ func (c serviceInstall) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	item, appRuns := r.machine().Service(), isHeld(r.home.WindowsLock())
+	item := r.machine().Service()
+	appRuns := isHeld(r.home.WindowsLock())
 	if err := item.Install(r.ctx); err != nil {
 		return core.NewMessage("service.failed", "Cause", err)
 	}
-	if r.say("service.installed", "File", item.Place()); appRuns {
+	r.say("service.installed", "File", item.Place())
+	if appRuns {
 		r.say("service.appRuns")
 	}
 	switch offered := runtime.GOOS == "linux"; {
@@ -80,7 +82,8 @@ func (serviceUninstall) Run(r *run) error {
 type serviceStatus struct{ jsonFlag }
 
 func (c serviceStatus) Run(r *run) error {
-	item, running := r.machine().Service(), false
+	item := r.machine().Service()
+	running := false
 	_, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
 		snapshot, err := core.Ask(ctx, client, core.Current{})
 		running = snapshot.Service
@@ -108,7 +111,8 @@ func (r *run) quit(wanted func(core.Snapshot) bool) error {
 	asked := false
 	err := r.withCore(func(ctx context.Context, client core.Client) error {
 		snapshot, err := core.Ask(ctx, client, core.Current{})
-		if asked = err == nil && wanted(snapshot); asked {
+		asked = err == nil && wanted(snapshot)
+		if asked {
 			err = command(ctx, client, core.Quit{})
 		}
 		return err

@@ -13,7 +13,8 @@ const unit = ".config/systemd/user/skerry.service"
 func TestTheServiceIsInstalledTakesOverFromAnotherCoreAndGoes(t *testing.T) {
 	box, first := serving(t)
 	box.Script("systemctl", `echo "no user bus"; exit 1`)
-	if fails(t, box.Run("skerry", "service", "install"), "no user bus"); box.Has(unit) {
+	fails(t, box.Run("skerry", "service", "install"), "no user bus")
+	if box.Has(unit) {
 		t.Error("a failure has left the unit")
 	}
 	for _, name := range []string{"systemctl", "loginctl"} {
@@ -50,12 +51,14 @@ func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
 
 	connected := box.Read(".claude/settings.json")
 	box.Write(".claude/settings.json", connected+"{")
-	if fails(t, box.Run("skerry", "uninstall", "--data", "--yes"), "settings.json"); !box.Has(".skerry/backups") {
+	fails(t, box.Run("skerry", "uninstall", "--data", "--yes"), "settings.json")
+	if !box.Has(".skerry/backups") {
 		t.Error("the backups have gone while an agent is still connected")
 	}
 	box.Write(".claude/settings.json", connected)
 	box.Succeed("skerry", "uninstall")
-	if running.Wait(); box.Read(".claude/settings.json") != settings || box.Has(".codex/hooks.json") || box.Has(unit) || box.Has(entry) || !box.Has(".skerry/skerry.db") {
+	running.Wait()
+	if box.Read(".claude/settings.json") != settings || box.Has(".codex/hooks.json") || box.Has(unit) || box.Has(entry) || !box.Has(".skerry/skerry.db") {
 		t.Errorf("it leaves %s", box.Succeed("sh", "-c", "echo .*/* .config/*/*"))
 	}
 	box.Succeed("env", "CODEX_HOME="+box.Path("moved"), "skerry", "connect", "codex")
@@ -63,7 +66,8 @@ func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
 	box.Succeed("env", "CODEX_HOME="+box.Path("moved"), "skerry", "uninstall")
 	box.Write("mine/backups/taxes", "")
 	fails(t, box.Run("skerry", "uninstall", "--data"), "--yes")
-	if fails(t, box.Run("skerry", "--home", "mine", "uninstall", "--data", "--yes"), "alone"); !box.Has("mine/backups/taxes") {
+	fails(t, box.Run("skerry", "--home", "mine", "uninstall", "--data", "--yes"), "alone")
+	if !box.Has("mine/backups/taxes") {
 		t.Error("the user's own file has gone")
 	}
 	box.Write(".skerry/bin/mine", "")

@@ -85,7 +85,8 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 			case machine == "":
 				return err
 			default: // a part of it could mislead
-				request.Call, request.Plan = core.Call{}, translations.T("fleet.notFetched", "Name", machine)
+				request.Call = core.Call{}
+				request.Plan = translations.T("fleet.notFetched", "Name", machine)
 			}
 		}
 		requests = append(requests, request)

@@ -69,7 +69,9 @@ type (
 
 func reportOf(snapshot *core.Snapshot, parcels []core.OutboxItem) statusReport {
 	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}, Inbox: append([]core.Item{}, snapshot.Inbox()...)}
-	report.Outbox, report.Lost, report.Machines = parcels, snapshot.Lost, snapshot.Machines
+	report.Outbox = parcels
+	report.Lost = snapshot.Lost
+	report.Machines = snapshot.Machines
 	report.Limits = slices.DeleteFunc(append([]core.Limit{}, snapshot.Limits...), func(l core.Limit) bool { return !l.Known(time.Now()) })
 	for _, s := range snapshot.Sessions {
 		report.Sessions = append(report.Sessions, sessionReport{

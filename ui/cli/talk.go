@@ -94,7 +94,8 @@ type giveCommand struct {
 func (c giveCommand) Run(r *run) (err error) {
 	paths := make([]string, len(c.Path))
 	for i, path := range c.Path {
-		if paths[i], err = filepath.Abs(path); err != nil {
+		paths[i], err = filepath.Abs(path)
+		if err != nil {
 			return err
 		}
 	}

@@ -99,7 +99,8 @@ func (c eraseCommand) Run(r *run) error {
 	if !c.Yes && !interactive() {
 		return core.NewMessage("error.needsYes")
 	} else if !c.Yes {
-		if r.say("hoard." + c.Hoard + ".help"); !confirmed(r, "privacy.question") {
+		r.say("hoard." + c.Hoard + ".help")
+		if !confirmed(r, "privacy.question") {
 			return nil
 		}
 	}

@@ -65,9 +65,11 @@ func (a *alerts) tell(before, now *core.Snapshot, items []present.News, islandHi
 		}
 		s := item.Session
 		title := present.Notice(s)
-		request, body := "", cmp.Or(s.Question, s.Result, s.Task)
+		request := ""
+		body := cmp.Or(s.Question, s.Result, s.Task)
 		if item.Request != nil {
-			request, body = item.Request.ID, present.Gist(*item.Request)
+			request = item.Request.ID
+			body = present.Gist(*item.Request)
 		} else if item.Note {
 			title, body = present.Join(s.Label, present.Project(s), s.Note().Title), s.Note().Text
 		} else if parts, _ := present.Evidence(s.Evidence); s.State == core.Done && s.Evidence.Test != "" {

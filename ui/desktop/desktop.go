@@ -81,7 +81,8 @@ func Run(ctx context.Context, client core.Client) error {
 	d.windows.sessionDrawn = d.followWindow
 	d.env = d.windows.env
 	d.windows.dress(first.Settings.Theme)
-	d.alerts, d.presence = newAlerts(ctx), &presence{windows: d.windows, desk: core.NewID()}
+	d.alerts = newAlerts(ctx)
+	d.presence = &presence{windows: d.windows, desk: core.NewID()}
 	d.tray = newTray(d.app, d.env, d.windows, first.Settings)
 	d.trayPresent = notify.WatchTray(func(present bool) {
 		d.env.Do(func() {
@@ -152,8 +153,11 @@ func (d *desktop) makeIsland() {
 
 // translate makes every view again, since views take their texts when they are made.
 func (d *desktop) translate(settings core.Settings) {
-	if translations.Use(settings.Language); translations.Current() != d.language {
-		d.language, d.tray.mode, d.windows.palette = translations.Current(), "", nil
+	translations.Use(settings.Language)
+	if translations.Current() != d.language {
+		d.language = translations.Current()
+		d.tray.mode = ""
+		d.windows.palette = nil
 		d.island.Close()
 		d.makeIsland()
 		d.windows.dress(settings.Theme)
@@ -164,7 +168,8 @@ func (d *desktop) translate(settings core.Settings) {
 func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	before := d.snapshot
 	d.snapshot = snapshot
-	if d.translate(snapshot.Settings); snapshot.Settings.Theme != before.Settings.Theme {
+	d.translate(snapshot.Settings)
+	if snapshot.Settings.Theme != before.Settings.Theme {
 		d.windows.dress(snapshot.Settings.Theme)
 	}
 	d.surface.settle(snapshot.Settings)

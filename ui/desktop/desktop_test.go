@@ -107,7 +107,8 @@ func TestWhenACardVanishesTheRestOfASentenceReachesNoOtherWindow(t *testing.T) {
 	typing := d.Start(d.Command("xdotool", "type", "--delay", "200", "yes but you may try it another way"))
 	hook.Stop(os.Kill)
 	typing.Wait()
-	if d.EditorHasKeyboard(); d.Read("typed") != "x\n" {
+	d.EditorHasKeyboard()
+	if d.Read("typed") != "x\n" {
 		t.Errorf("the editor got %q", d.Read("typed"))
 	}
 }

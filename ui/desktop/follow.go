@@ -25,7 +25,8 @@ const (
 // follow renders snapshots until the channel closes. It waits for each render,
 // so a busy window skips to the newest state instead of queueing old ones.
 func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
-	latest, drawn := &core.Snapshot{}, &core.Snapshot{}
+	latest := &core.Snapshot{}
+	drawn := &core.Snapshot{}
 	var look, later <-chan time.Time
 	var drawnAt, due time.Time
 	draw := func() {
@@ -33,7 +34,8 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 		for _, item := range present.NewsSince(drawn, latest) {
 			_, inFront[item.Session.ID] = d.windows.inFront(item.Session)
 		}
-		drawn, later = latest, nil
+		drawn = latest
+		later = nil
 		doAndWait(d.env, func() { d.render(drawn, inFront) })
 		drawnAt = time.Now()
 	}

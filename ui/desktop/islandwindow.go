@@ -195,7 +195,8 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 	if goal == w.goal {
 		return
 	}
-	if w.goal = goal; w.morph != nil {
+	w.goal = goal
+	if w.morph != nil {
 		w.morph.Stop()
 	}
 	switch from := w.size; {
@@ -256,7 +257,8 @@ func (w *islandWindow) swallow(*fyne.KeyEvent) {
 func (w *islandWindow) Drag() {
 	pointer := w.overlay.Pointer()
 	if frame := w.placement().Frame; !w.dragging {
-		w.dragging, w.grip = true, min(max(pointer.X, frame.Min.X), frame.Max.X)-(frame.Min.X+frame.Max.X)/2
+		w.dragging = true
+		w.grip = min(max(pointer.X, frame.Min.X), frame.Max.X) - (frame.Min.X+frame.Max.X)/2
 	}
 	if at := slices.IndexFunc(w.screens, func(s overlay.Screen) bool { return pointer.In(s.Whole) }); at >= 0 {
 		w.spot.screen = at + 1
@@ -267,7 +269,8 @@ func (w *islandWindow) Drag() {
 
 func (w *islandWindow) Drop() {
 	w.dragging = false
-	dropped, screenChanged := w.spot, w.spot.screen != w.saved.screen
+	dropped := w.spot
+	screenChanged := w.spot.screen != w.saved.screen
 	w.env.Send(core.SetSetting{Key: "island_position", Value: strconv.FormatFloat(dropped.share, 'f', -1, 64)}, nil)
 	if screenChanged {
 		w.env.Send(core.SetSetting{Key: "island_screen", Value: strconv.Itoa(dropped.screen)}, nil)

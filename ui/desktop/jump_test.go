@@ -84,7 +84,8 @@ func TestATaskForAnAgentThatTakesNoneIsPastedFromTheClipboardAndQuittingWarnsWit
 	}
 	frame := d.Frame("Skerry")
 	d.Click(image.Pt(frame.Max.X-60, frame.Min.Y+24))
-	if d.Succeed("sleep", "1"); skerry.Ended() {
+	d.Succeed("sleep", "1")
+	if skerry.Ended() {
 		t.Fatal("it quit with no warning")
 	}
 	d.Succeed("xdotool", "key", "Tab", "Return")

@@ -47,7 +47,8 @@ func (w *windows) fitBar() {
 }
 
 func (w *windows) started(session core.Session, show bool) {
-	if w.barWindow.Hide(); show {
+	w.barWindow.Hide()
+	if show {
 		w.open(window.Place{Tab: window.Sessions, Session: session.ID, Terminal: !session.Hosting.Structured, Typing: true})
 	}
 }

@@ -27,7 +27,8 @@ func wantsPresence(s *core.Snapshot) bool {
 }
 
 func (p *presence) follow(s *core.Snapshot) {
-	if p.latest.Store(s); wantsPresence(s) && !p.running.Swap(true) {
+	p.latest.Store(s)
+	if wantsPresence(s) && !p.running.Swap(true) {
 		go p.report()
 	}
 }
@@ -39,7 +40,8 @@ func (p *presence) report() {
 	var toldAt time.Time
 	for s := p.latest.Load(); wantsPresence(s) && env.Ctx.Err() == nil; s = p.latest.Load() {
 		if now := p.sense(s); !reflect.DeepEqual(now, told) || now.AtDesk && time.Since(toldAt) > core.PresenceEvery {
-			told, toldAt = now, time.Now()
+			told = now
+			toldAt = time.Now()
 			env.Send(now, nil)
 		}
 		time.Sleep(senseEvery)

@@ -105,7 +105,8 @@ func TestALanguageAndSoundsTakeEffectAtOnceAndDoctorNamesWhatTheDesktopLacks(t *
 	}
 	before := lacks()
 	p := startPanel(t, d)
-	if d.Script("paplay", `head -c 4 "$1" >> "$HOME/played"`); before != "tray notification compositor sound " || lacks() != "compositor " {
+	d.Script("paplay", `head -c 4 "$1" >> "$HOME/played"`)
+	if before != "tray notification compositor sound " || lacks() != "compositor " {
 		t.Errorf("it lacks %q, and then %q", before, lacks())
 	}
 

@@ -28,7 +28,8 @@ func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 			case current = <-s.wanted:
 			case <-s.remapped:
 			}
-			conflicts, bindErr := []hotkey.Conflict(nil), err
+			conflicts := []hotkey.Conflict(nil)
+			bindErr := err
 			if err == nil {
 				conflicts, bindErr = listener.Bind(bindings(current))
 			}
@@ -60,7 +61,8 @@ func problems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []c
 		if c.Taken && c.Letter != 0 {
 			problem.Message = core.NewMessage("problem.shortcutTypes", "Shortcut", shortcut, "Letter", string(c.Letter))
 		} else if !c.Taken {
-			problem.Past, problem.Message = true, core.NewMessage("problem.shortcutAltGr", "Shortcut", shortcut, "Letter", string(c.Letter))
+			problem.Past = true
+			problem.Message = core.NewMessage("problem.shortcutAltGr", "Shortcut", shortcut, "Letter", string(c.Letter))
 		}
 		all = append(all, problem)
 	}

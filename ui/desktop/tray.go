@@ -47,7 +47,8 @@ func (t *tray) draw(snapshot *core.Snapshot) {
 		return
 	}
 	if s := snapshot.Settings; s.Island != t.mode || s.Notifications != t.notifying {
-		t.mode, t.notifying = s.Island, s.Notifications
+		t.mode = s.Island
+		t.notifying = s.Notifications
 		t.app.SetSystemTrayMenu(t.menu())
 	}
 	pose := assets.Asleep

@@ -47,7 +47,8 @@ func (w *windows) dress(setting string) {
 	if palette == w.palette {
 		return
 	}
-	w.palette, w.bar = palette, nil
+	w.palette = palette
+	w.bar = nil
 	if w.barWindow != nil {
 		w.barWindow.Hide()
 	}
@@ -67,7 +68,8 @@ func (w *windows) fill(place window.Place) {
 }
 
 func (w *windows) render(snapshot *core.Snapshot) {
-	if w.snapshot = snapshot; w.shown {
+	w.snapshot = snapshot
+	if w.shown {
 		w.view.Render(snapshot)
 	}
 }

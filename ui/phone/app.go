@@ -51,7 +51,8 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 	}
 	s.app.Lifecycle().SetOnStarted(func() {
 		s.env.Send(savedWakeUp(), nil)
-		if s.follow(); err != nil {
+		s.follow()
+		if err != nil {
 			s.view.dialogs.Fail(present.Problem(err))
 		}
 	})
@@ -73,11 +74,13 @@ func (s *shell) dress() {
 	if old != nil && old.palette == p {
 		return
 	}
-	if s.view = New(s.env, p, s.window.Canvas()); old != nil {
+	s.view = New(s.env, p, s.window.Canvas())
+	if old != nil {
 		s.view.TakeOver(old)
 	}
 	s.app.Settings().SetTheme(theme.Theme{Palette: p})
-	if s.window.SetContent(s.view.Content); s.snapshot != nil {
+	s.window.SetContent(s.view.Content)
+	if s.snapshot != nil {
 		s.view.Render(s.snapshot)
 	}
 }

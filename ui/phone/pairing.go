@@ -38,7 +38,8 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 		env: env, done: done, failure: widgets.Column(0),
 		link: widgets.NewField(translations.T("phone.link")), code: widgets.NewField(translations.T("phone.code")), name: widgets.NewField(translations.T("phone.nameHint")),
 	}
-	g.pair, g.cancel = widgets.NewButton(p, translations.T("phone.pair"), widgets.Primary, g.send), widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
+	g.pair = widgets.NewButton(p, translations.T("phone.pair"), widgets.Primary, g.send)
+	g.cancel = widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
 	g.link.OnChanged = func(text string) {
 		widgets.ShowIf(!strings.Contains(text, "#"), g.code)
 		g.say(nil)
@@ -55,7 +56,8 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 }
 
 func (g *pairing) say(err error) {
-	if widgets.ShowIf(err != nil, g.failure); err != nil {
+	widgets.ShowIf(err != nil, g.failure)
+	if err != nil {
 		widgets.Fill(g.failure, widgets.Paragraph(present.Problem(err), widget.DangerImportance))
 	}
 	g.pair.Enable(!g.busy && g.link.Text != "")
@@ -75,7 +77,8 @@ func (g *pairing) read(_ string, data []byte, err error) {
 			}
 		}
 		g.env.Do(func() {
-			if g.link.SetText(text); text == "" {
+			g.link.SetText(text)
+			if text == "" {
 				g.say(core.NewMessage("phone.noCode"))
 			}
 		})
@@ -91,7 +94,8 @@ func (g *pairing) send() {
 	g.say(nil)
 	g.env.Send(core.Join{Link: link, As: strings.TrimSpace(g.name.Text)}, func(err error) {
 		g.busy = false
-		if g.say(err); err == nil {
+		g.say(err)
+		if err == nil {
 			g.link.SetText("")
 			g.code.SetText("")
 			g.done()

@@ -71,7 +71,8 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 			c.Unfocus()
 			v.turn()
 		})
-		tile.Name, v.tabs[t] = translations.T("phone."+string(t)), b
+		tile.Name = translations.T("phone." + string(t))
+		v.tabs[t] = b
 		buttons.Add(tile)
 	}
 	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch).Tile))
@@ -109,7 +110,8 @@ func (v *View) TakeOver(old *View) {
 	v.pocket.TakeOver(old.pocket)
 	v.pairing.link.SetText(old.pairing.link.Text)
 	v.pairing.code.SetText(old.pairing.code.Text)
-	if v.tab = old.tab; old.over == old.pairing.content {
+	v.tab = old.tab
+	if old.over == old.pairing.content {
 		v.over = v.pairing.content
 	}
 }
@@ -153,8 +155,10 @@ func (v *View) turn() {
 	if v.snapshot == nil {
 		return
 	}
-	p, paired := v.palette, len(v.snapshot.Machines) > 0
-	content, tabbed := map[tab]fyne.CanvasObject{inboxTab: v.pocket.Inbox, sessionsTab: v.pocket.Sessions, settingsTab: v.settings.content}[v.tab], false
+	p := v.palette
+	paired := len(v.snapshot.Machines) > 0
+	content := map[tab]fyne.CanvasObject{inboxTab: v.pocket.Inbox, sessionsTab: v.pocket.Sessions, settingsTab: v.settings.content}[v.tab]
+	tabbed := false
 	switch {
 	case !paired:
 		content = v.pairing.content
@@ -172,19 +176,22 @@ func (v *View) turn() {
 	v.title.Set(translations.T("phone."+string(v.tab)), p.Text)
 	inbox := v.snapshot.Inbox()
 	for t, b := range v.tabs {
-		ink, label := p.Dim, translations.T("phone."+string(t))
+		ink := p.Dim
+		label := translations.T("phone." + string(t))
 		if t == v.tab {
 			ink = p.Text
 		}
 		if t == inboxTab && len(inbox) > 0 {
-			if label = present.Join(label, strconv.Itoa(len(inbox))); slices.ContainsFunc(inbox, core.Item.Blocks) {
+			label = present.Join(label, strconv.Itoa(len(inbox)))
+			if slices.ContainsFunc(inbox, core.Item.Blocks) {
 				ink = p.Amber
 			}
 		}
 		b.icon.Set(tabShapes[t], ink)
 		b.label.Set(label, ink)
 	}
-	if widgets.Arrange(v.whole); len(v.page.Objects) == 0 || v.page.Objects[0] != content {
+	widgets.Arrange(v.whole)
+	if len(v.page.Objects) == 0 || v.page.Objects[0] != content {
 		widgets.Fill(v.page, content)
 	}
 }

@@ -84,7 +84,8 @@ func (h *hand) press(name string) {
 }
 
 func photoOf(text string) []byte {
-	code, photo := qr.Image(text), image.NewRGBA(image.Rect(0, 0, 1200, 1600))
+	code := qr.Image(text)
+	photo := image.NewRGBA(image.Rect(0, 0, 1200, 1600))
 	draw.BiLinear.Scale(photo, image.Rect(300, 500, 850, 1050), code, code.Rect, draw.Src, nil)
 	var file bytes.Buffer
 	_ = jpeg.Encode(&file, photo, nil)
@@ -120,7 +121,8 @@ func TestPairingByAPhotoOrATypedCodeAndLeaving(t *testing.T) {
 
 func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 	h := paired(t)
-	first, second := h.Ask(claude, "api", agenttest.Bash("git push --force origin main")), h.Ask(claude, "web", agenttest.Bash("make"))
+	first := h.Ask(claude, "api", agenttest.Bash("git push --force origin main"))
+	second := h.Ask(claude, "web", agenttest.Bash("make"))
 	h.Shows("desk:api", "git push --force origin main", "1 of 2", "Rewrites")
 	h.Button("Allow")
 	position := fyne.CurrentApp().Driver().AbsolutePositionForObject

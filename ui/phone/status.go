@@ -35,7 +35,8 @@ func (b *statusBar) draw(machines []core.Machine) {
 	var rows []fyne.CanvasObject
 	for _, m := range machines {
 		if m.State == core.LinkUp || m.State == core.LinkConnecting {
-			if brief = append(brief, m.Name, present.Link(m.Link, b.env.Now())); m.State != core.LinkUp {
+			brief = append(brief, m.Name, present.Link(m.Link, b.env.Now()))
+			if m.State != core.LinkUp {
 				state = m.State
 			}
 			continue

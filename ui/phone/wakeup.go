@@ -22,7 +22,8 @@ func savedWakeUp() core.Subscribe {
 
 // newWakeUp sets the ntfy topic through which workstations reach the phone while this app is closed.
 func newWakeUp(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne.CanvasObject {
-	chosen, topic := savedWakeUp(), widgets.NewField(translations.T("phone.topic"))
+	chosen := savedWakeUp()
+	topic := widgets.NewField(translations.T("phone.topic"))
 	topic.SetText(chosen.Ntfy)
 	tell := func(err error) {
 		if err != nil {
@@ -33,7 +34,8 @@ func newWakeUp(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne
 		chosen.Ntfy = strings.TrimSpace(topic.Text)
 		sent := chosen
 		env.Send(sent, func(err error) {
-			if tell(err); err == nil {
+			tell(err)
+			if err == nil {
 				fyne.CurrentApp().Preferences().SetString(topicKey, sent.Ntfy)
 				fyne.CurrentApp().Preferences().SetBool(detailsKey, sent.Details)
 				then()

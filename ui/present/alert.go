@@ -15,7 +15,8 @@ func Notice(s *core.Session) string {
 func Alert(snapshot *core.Snapshot, item core.Item) core.Alert {
 	s := *snapshot.Session(item.Session)
 	s.Machine = snapshot.Workstation.Name
-	title, body := Notice(&s), cmp.Or(s.Question, s.Result, s.Task)
+	title := Notice(&s)
+	body := cmp.Or(s.Question, s.Result, s.Task)
 	if at := snapshot.RequestIndex(item.ID); at >= 0 {
 		title, body = t("notice."+string(core.Waiting), "Agent", s.Label, "Project", Project(&s)), Gist(snapshot.Requests[at])
 	} else if item.Kind == core.NoteItem {

@@ -36,7 +36,8 @@ func CallLines(call core.Call, cwd string, risks []core.Risk) []Line {
 	lines := TextLines(call.Command, PlainLine)
 	mark(lines, call.Command, risks)
 	for _, change := range call.Changes {
-		change.Path, change.MovedTo = files.NameIn(cwd, change.Path), files.NameIn(cwd, change.MovedTo)
+		change.Path = files.NameIn(cwd, change.Path)
+		change.MovedTo = files.NameIn(cwd, change.MovedTo)
 		lines = append(lines, ChangeLines(change)...)
 	}
 	if len(lines) == 0 {
@@ -54,7 +55,8 @@ func mark(lines []Line, command string, risks []core.Risk) {
 				lines[i].Marks = append(lines[i].Marks, core.Span{From: len(shown(line[:from])), To: len(shown(line[:to]))})
 			}
 		}
-		i, start = i+1, start+len(line)
+		i++
+		start = start + len(line)
 	}
 }
 
@@ -95,9 +97,11 @@ func DiffLines(diff string) []Line {
 		case '+':
 			shownLine.Kind = AddedLine
 		case '-':
-			shownLine.Kind, shownLine.Number = RemovedLine, 0
+			shownLine.Kind = RemovedLine
+			shownLine.Number = 0
 		case '\\':
-			shownLine.Kind, shownLine.Number = AsideLine, 0
+			shownLine.Kind = AsideLine
+			shownLine.Number = 0
 		}
 		if shownLine.Number > 0 {
 			next++

@@ -93,7 +93,8 @@ func Audible(settings core.Settings, items []News, now time.Time) (asking, audib
 	for _, item := range items {
 		asks := item.Request != nil || !item.Note && item.Session.State == core.Waiting
 		if !item.Seen && (settings.Sounds == core.AllSounds || settings.Sounds == core.RequestSounds && asks) {
-			asking, audible = asking || asks, true
+			asking = asking || asks
+			audible = true
 		}
 	}
 	return asking, audible && settings.Notifications && !settings.QuietHours.Cover(now)

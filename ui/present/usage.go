@@ -49,7 +49,8 @@ func Fill(u core.Usage) string {
 
 // Spent gives a session's tokens and cost.
 func Spent(u core.Usage) string {
-	tokens, cost := t("usage.tokensUnknown"), t("usage.costUnknown")
+	tokens := t("usage.tokensUnknown")
+	cost := t("usage.costUnknown")
 	if u.Input+u.Output > 0 {
 		tokens = t("usage.tokens", "Tokens", Tokens(u.Input+u.Output))
 	}
@@ -156,7 +157,8 @@ func Moment(at time.Time) string { return translations.Date("format.moment", at.
 
 // When gives the time for today, and otherwise the date.
 func When(at, now time.Time) string {
-	switch at = at.Local(); {
+	at = at.Local()
+	switch {
 	case at.Format(time.DateOnly) == now.Local().Format(time.DateOnly):
 		return Clock(at)
 	case at.Year() == now.Year():

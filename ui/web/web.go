@@ -53,19 +53,22 @@ var ErrNotBuilt = core.NewMessage("web.notBuilt")
 
 // Files gives them by their paths. The worker starts with their list and their version, so that any change renews it.
 var Files = sync.OnceValues(func() (map[string]File, error) {
-	files, digests := map[string]File{}, []string{}
+	files := map[string]File{}
+	digests := []string{}
 	err := fs.WalkDir(embedded, "app", func(name string, _ fs.DirEntry, err error) error {
 		if kind := types[path.Ext(name)]; kind != "" && err == nil {
 			var data []byte
 			data, err = embedded.ReadFile(name)
-			files[strings.TrimPrefix(name, "app/")], digests = File{kind, data}, append(digests, core.Digest(name, string(data)))
+			files[strings.TrimPrefix(name, "app/")] = File{kind, data}
+			digests = append(digests, core.Digest(name, string(data)))
 		}
 		return err
 	})
 	if err != nil || files[client].Data == nil {
 		return nil, ErrNotBuilt
 	}
-	kept, languages := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == worker }), []string{}
+	kept := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == worker })
+	languages := []string{}
 	for _, l := range translations.Languages {
 		var texts bytes.Buffer
 		_ = json.Compact(&texts, translations.Catalogue(l.Code)) // tests load each

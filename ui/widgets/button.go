@@ -46,7 +46,8 @@ func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, 
 	if shortcut == "" {
 		return NewButton(p, label, weight, action)
 	}
-	text, keys := NewText(label, Strong, p.Text).Whole(), NewText(shortcut, Detail, p.Dim).Whole().AtMost(72)
+	text := NewText(label, Strong, p.Text).Whole()
+	keys := NewText(shortcut, Detail, p.Dim).Whole().AtMost(72)
 	content := AtLeast(132, ButtonHeight, container.NewCenter(Pad(0, 10, Row(6, text, keys))))
 	return newButton(p, label, content, weight, action, func(c color.NRGBA) {
 		text.Set(label, c)
@@ -56,11 +57,13 @@ func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, 
 
 // NewSwitch makes something that is on or off, and changes when it is pressed.
 func NewSwitch(p *theme.Palette, label string, on bool, changed func(on bool)) *Tile {
-	mark, text := NewIcon(Box, p.Dim), NewText(label, Body, p.Dim).Whole()
+	mark := NewIcon(Box, p.Dim)
+	text := NewText(label, Body, p.Dim).Whole()
 	draw := func() {
 		shape, ink := Box, p.Dim
 		if on {
-			shape, ink = TickedBox, p.Text
+			shape = TickedBox
+			ink = p.Text
 		}
 		mark.Set(shape, ink)
 		text.Set(label, ink)
@@ -92,16 +95,24 @@ func newButton(p *theme.Palette, name string, content fyne.CanvasObject, weight 
 // Enable turns the button on or off.
 func (b Button) Enable(on bool) {
 	p := b.palette
-	rest, lit, ink := p.Raised, p.Hover, p.Text
+	rest := p.Raised
+	lit := p.Hover
+	ink := p.Text
 	switch {
 	case b.weight == Quiet:
-		rest, lit, ink = color.NRGBA{}, p.Raised, p.Dim
+		rest = color.NRGBA{}
+		lit = p.Raised
+		ink = p.Dim
 	case b.weight == Primary && on:
-		rest, lit, ink = p.Text, theme.Mix(p.Text, p.Background, 0.12), p.Background
+		rest = p.Text
+		lit = theme.Mix(p.Text, p.Background, 0.12)
+		ink = p.Background
 	}
 	b.OnTapped = b.action
 	if !on {
-		b.OnTapped, lit, ink = nil, rest, p.Faint
+		b.OnTapped = nil
+		lit = rest
+		ink = p.Faint
 	}
 	b.SetTones(rest, lit)
 	b.recolor(ink)
@@ -126,7 +137,8 @@ func NewChoices(p *theme.Palette, options []Choice, choose func(value string)) *
 		label := NewText(option.Label, Body, p.Dim).Whole()
 		tile := NewTile(p, Pad(6, 12, Row(0, label)), func() { choose(option.Value) })
 		tile.Name = option.Label
-		c.tiles, c.labels = append(c.tiles, tile), append(c.labels, label)
+		c.tiles = append(c.tiles, tile)
+		c.labels = append(c.labels, label)
 		c.Add(tile)
 	}
 	return c

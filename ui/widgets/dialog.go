@@ -56,7 +56,8 @@ func (d *Dialogs) open(title string, content fyne.CanvasObject, first fyne.Focus
 	at, size := d.Canvas.InteractiveArea()
 	d.Canvas.Overlays().Add(d.shown)
 	put(d.shown, at, size)
-	if d.Rearrange(); first == nil && !theme.Touch { // there any focus brings up the keyboard
+	d.Rearrange()
+	if first == nil && !theme.Touch { // there any focus brings up the keyboard
 		first = cancel.Tile
 	}
 	if first != nil {

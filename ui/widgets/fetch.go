@@ -31,7 +31,8 @@ func (f *Fetch[A]) Ask(e Env, query core.QueryFor[A], done func(A, error)) {
 		}
 		again := f.again
 		f.Stop()
-		if done(answer, err); again != nil && !f.Pending() {
+		done(answer, err)
+		if again != nil && !f.Pending() {
 			again()
 		}
 	})
@@ -42,7 +43,9 @@ func (f *Fetch[A]) Stop() {
 	if f.cancel != nil {
 		f.cancel()
 	}
-	f.cancel, f.again, f.serial = nil, nil, f.serial+1
+	f.cancel = nil
+	f.again = nil
+	f.serial++
 }
 
 // Pending reports whether one is.

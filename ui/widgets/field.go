@@ -27,7 +27,8 @@ type Field struct {
 // NewField makes a field of one line.
 func NewField(placeholder string) *Field {
 	f := &Field{}
-	f.PlaceHolder, f.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	f.PlaceHolder = placeholder
+	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	f.ExtendBaseWidget(f)
 	return f
 }
@@ -35,7 +36,8 @@ func NewField(placeholder string) *Field {
 // NewArea makes a field of several lines.
 func NewArea(placeholder string, rows int) *Field {
 	f := NewField(placeholder)
-	f.MultiLine, f.Wrapping = true, fyne.TextWrapWord
+	f.MultiLine = true
+	f.Wrapping = fyne.TextWrapWord
 	f.SetMinRowsVisible(rows)
 	return f
 }

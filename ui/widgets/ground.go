@@ -35,7 +35,8 @@ func newGround(fill color.NRGBA, radius float32) *ground {
 // set changes the colours. The zero colour is none.
 func (g *ground) set(fill, ring color.NRGBA) {
 	if fill != g.fill || ring != g.ring {
-		g.fill, g.ring = fill, ring
+		g.fill = fill
+		g.ring = ring
 		g.Refresh()
 	}
 }
@@ -79,7 +80,8 @@ func (g *ground) toneAt(x, y int, radius, ring float64) color.RGBA {
 
 // blend adds two colours that each cover a share of a pixel.
 func blend(a color.NRGBA, shareA float64, b color.NRGBA, shareB float64) color.RGBA {
-	shareA, shareB = shareA*float64(a.A)/0xff, shareB*float64(b.A)/0xff
+	shareA = shareA * float64(a.A) / 0xff
+	shareB = shareB * float64(b.A) / 0xff
 	sum := func(x, y uint8) uint8 { return uint8(math.Round(float64(x)*shareA + float64(y)*shareB)) }
 	return color.RGBA{R: sum(a.R, b.R), G: sum(a.G, b.G), B: sum(a.B, b.B), A: sum(0xff, 0xff)}
 }

@@ -79,7 +79,8 @@ func (i *Icon) Set(shape Shape, ink color.NRGBA) {
 	if shape == i.shape && ink == i.ink {
 		return
 	}
-	i.shape, i.ink = shape, ink
+	i.shape = shape
+	i.ink = ink
 	i.raster.Refresh()
 }
 

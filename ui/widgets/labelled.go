@@ -30,7 +30,8 @@ func (l labelled) MinSize([]fyne.CanvasObject) fyne.Size {
 }
 
 func (l labelled) Layout(_ []fyne.CanvasObject, size fyne.Size) {
-	label, control := l.label.MinSize(), l.control.MinSize()
+	label := l.label.MinSize()
+	control := l.control.MinSize()
 	if l.stacks(size.Width) {
 		put(l.label, fyne.Position{}, fyne.NewSize(size.Width, label.Height))
 		put(l.control, fyne.NewPos(0, label.Height+labelGap), control)

@@ -117,7 +117,8 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		lengths[i] = l.turn(least[i]).Width
 		if text, ok := object.(elastic); ok && l.across {
 			extra := min(max(text.naturalWidth()-lengths[i], 0), spare)
-			lengths[i], spare = lengths[i]+extra, spare-extra
+			lengths[i] = lengths[i] + extra
+			spare = spare - extra
 		} else if grows(object) {
 			growers++
 		}

@@ -107,12 +107,14 @@ func (l *List) measure() {
 func (l *List) fill() {
 	sight := l.scroll.Size()
 	offset := max(min(l.scroll.Offset.Y, l.height-sight.Height), 0)
-	from, to := offset-listMargin, offset+sight.Height+listMargin
+	from := offset - listMargin
+	to := offset + sight.Height + listMargin
 	focused := l.focused()
 	kept := map[RowKey]ListRow{}
 	var objects []fyne.CanvasObject
 	for i, key := range l.keys {
-		top, height := l.tops[i], l.heights[key.Kind]
+		top := l.tops[i]
+		height := l.heights[key.Kind]
 		if inSight := top+height >= from && top <= to; !inSight && key != focused {
 			continue
 		}

@@ -97,7 +97,8 @@ func TestTheRowWithTheKeyboardOutlastsScrolling(t *testing.T) {
 	l := newListing(t)
 	keys := someKeys(rand.New(rand.NewPCG(1, 2)), 500)
 	l.Set(keys)
-	first, second := l.Reveal(keys[0]), l.Reveal(keys[1])
+	first := l.Reveal(keys[0])
+	second := l.Reveal(keys[1])
 	l.window.Canvas().Focus(first.(fyne.Focusable))
 	l.Reveal(keys[499])
 	if !slices.Contains(l.built(), first) || slices.Contains(l.built(), second) {

@@ -29,13 +29,15 @@ func NewLimitMeters(p *theme.Palette, across bool) *LimitMeters {
 
 // Draw builds it again only when its words change.
 func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
-	plans, said := present.Plans(snapshot, now), ""
+	plans := present.Plans(snapshot, now)
+	said := ""
 	for _, plan := range plans {
 		for _, limit := range plan.Limits {
 			said += fmt.Sprintln(plan.Label, limit.Minutes, present.LimitUse(limit, now), present.LimitReset(limit, now))
 		}
 	}
-	if ShowIf(len(plans) > 0, l.Container); said == l.shown {
+	ShowIf(len(plans) > 0, l.Container)
+	if said == l.shown {
 		return
 	}
 	l.shown = said

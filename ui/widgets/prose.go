@@ -20,7 +20,8 @@ func Prose(text string, face Face, colour color.Color, width float32) *fyne.Cont
 	for line := range strings.SplitSeq(text, "\n") {
 		for first := true; first || line != ""; first = false {
 			end := Fitting(line, width*0.97, measure) // letters set together can be a little wider
-			column.Objects, line = append(column.Objects, NewText(strings.TrimRight(line[:end], " "), face, colour)), line[end:]
+			column.Objects = append(column.Objects, NewText(strings.TrimRight(line[:end], " "), face, colour))
+			line = line[end:]
 		}
 	}
 	return column
@@ -33,7 +34,8 @@ const breakSlack = 24
 func Fitting(text string, width float32, measure func(rune) float32) int {
 	afterSpace := 0
 	for i, r := range text {
-		switch width -= measure(r); {
+		width -= measure(r)
+		switch {
 		case width >= 0 || i == 0:
 		case isWide(r) && !strings.ContainsRune("、。，．）」』：；！？ー", r): // those cannot start a row
 			return i

@@ -85,8 +85,10 @@ func (t *Text) String() string { return t.text }
 
 // Set changes the text and its colour, and draws nothing if they are the same.
 func (t *Text) Set(text string, colour color.Color) {
-	if text = core.Clip(text, maxLine); text != t.text || colour != t.drawn.Color {
-		t.text, t.drawn.Color = text, colour
+	text = core.Clip(text, maxLine)
+	if text != t.text || colour != t.drawn.Color {
+		t.text = text
+		t.drawn.Color = colour
 		t.Refresh()
 	}
 }

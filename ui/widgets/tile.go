@@ -37,7 +37,8 @@ func NewTile(p *theme.Palette, content fyne.CanvasObject, tapped func()) *Tile {
 
 // SetTones sets its colour at rest and under the pointer.
 func (t *Tile) SetTones(rest, lit color.NRGBA) {
-	t.rest, t.lit = rest, lit
+	t.rest = rest
+	t.lit = lit
 	t.paint()
 }
 
@@ -51,7 +52,8 @@ func (t *Tile) Select(chosen bool) {
 }
 
 func (t *Tile) paint() {
-	fill, ring := t.rest, color.NRGBA{}
+	fill := t.rest
+	ring := color.NRGBA{}
 	if t.hovered {
 		fill = t.lit
 	}
@@ -91,7 +93,8 @@ func (t *Tile) MouseOut() { t.hovered = false; t.paint() }
 // FocusGained implements [fyne.Focusable].
 func (t *Tile) FocusGained() {
 	t.focused = true
-	if t.paint(); t.OnFocused != nil {
+	t.paint()
+	if t.OnFocused != nil {
 		t.OnFocused()
 	}
 }

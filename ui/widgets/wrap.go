@@ -4,7 +4,8 @@ import "fyne.io/fyne/v2"
 
 // Wrap is a [Row] that goes on in further rows where it would be wider than width.
 func Wrap(width, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	rows, used := Column(gap, Row(gap)), float32(0)
+	rows := Column(gap, Row(gap))
+	used := float32(0)
 	for _, object := range objects {
 		wants := object.MinSize().Width
 		if text, ok := object.(elastic); ok {
@@ -14,7 +15,8 @@ func Wrap(width, gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 			rows.Add(Row(gap))
 			used = 0
 		}
-		if rows.Objects[len(rows.Objects)-1].(*fyne.Container).Add(object); object.Visible() {
+		rows.Objects[len(rows.Objects)-1].(*fyne.Container).Add(object)
+		if object.Visible() {
 			used += wants + gap
 		}
 	}

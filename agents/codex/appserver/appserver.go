@@ -110,7 +110,8 @@ func (c *Conn) send(message payload.Fields) error {
 func (c *Conn) Call(ctx context.Context, method string, params payload.Fields) (payload.Fields, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTime)
 	defer cancel()
-	id, waiter := core.NewID(), make(chan payload.Fields, 1)
+	id := core.NewID()
+	waiter := make(chan payload.Fields, 1)
 	c.pending.Store(id, waiter)
 	defer c.pending.Delete(id)
 	if err := c.send(payload.Fields{"id": id, "method": method, "params": params}); err != nil {

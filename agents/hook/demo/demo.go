@@ -59,7 +59,8 @@ func (a *actor) run(payload fields, args ...string) []byte {
 	payload["session_id"], payload["cwd"] = a.id, a.cwd
 	input, _ := json.Marshal(payload)
 	hook := process.Command(a.ctx, a.home.Hook(), append([]string{"--agent", a.agent}, args...)...)
-	hook.Env, hook.Stdin = []string{paths.HomeVariable + "=" + string(a.home)}, bytes.NewReader(input)
+	hook.Env = []string{paths.HomeVariable + "=" + string(a.home)}
+	hook.Stdin = bytes.NewReader(input)
 	output, _ := hook.Output()
 	return output
 }
@@ -89,7 +90,8 @@ func (a *actor) ask(tool string, input fields, seconds float64) bool {
 func (a *actor) call(tool string, input fields, seconds float64, asks bool) bool {
 	call := fields{"tool_name": tool, "tool_input": input, "tool_use_id": core.NewID()}
 	effect := a.effect
-	if a.effect = nil; a.agent == "claude-code" {
+	a.effect = nil
+	if a.agent == "claude-code" {
 		a.measure()
 	}
 	a.hook("PreToolUse", call)
@@ -102,7 +104,8 @@ func (a *actor) call(tool string, input fields, seconds float64, asks bool) bool
 			return false
 		}
 	}
-	if a.pause(seconds); effect != nil {
+	a.pause(seconds)
+	if effect != nil {
 		call["tool_response"] = effect()
 	}
 	a.hook("PostToolUse", call)

@@ -17,7 +17,8 @@ func (a *actor) makeProject() (err error) {
 	a.reset()
 	for _, args := range [][]string{{"init", "-q", "-b", a.branch}, {"add", "-A"}, {"-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "-q", "--allow-empty", "-m", "Start"}} {
 		git := process.Command(a.ctx, "git", args...)
-		git.Dir, git.Env = a.cwd, []string{"HOME=" + a.cwd}
+		git.Dir = a.cwd
+		git.Env = []string{"HOME=" + a.cwd}
 		err = errors.Join(err, git.Run())
 	}
 	return err

@@ -79,7 +79,8 @@ func (l link) notify(ctx context.Context, request *sdk.CallToolRequest, in notif
 		return nil, nil, core.NewMessage("mcp.badMessage", "Text", maxText, "Title", maxOption)
 	}
 	call := callFrom(request)
-	call.Title, call.Message = in.Title, in.Message
+	call.Title = in.Title
+	call.Message = in.Message
 	if _, reached := l.send(ctx, call); !reached {
 		return says(translations.T("mcp.notDelivered"))
 	}

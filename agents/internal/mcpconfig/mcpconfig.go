@@ -18,7 +18,8 @@ func Command(hook, agent string) []string { return shell.Arguments(hook, "--mcp"
 func Patches(path, parent string, host adapter.Host, agent string, more payload.Fields) []adapter.Patch {
 	command := Command(host.Hook, agent)
 	server := payload.Fields{"command": command[0], "args": command[1:]}
-	if maps.Copy(server, more); server["args"] == nil {
+	maps.Copy(server, more)
+	if server["args"] == nil {
 		delete(server, "args")
 	}
 	return []adapter.Patch{settingsfile.Patch(path,

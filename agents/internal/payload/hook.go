@@ -53,7 +53,8 @@ func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 // Event gives the hook as an event of one kind.
 func (h Hook) Event(kind core.EventKind, text string) core.Event {
 	e := h.Base
-	e.Kind, e.Text = kind, text
+	e.Kind = kind
+	e.Text = text
 	return e
 }
 
@@ -67,7 +68,8 @@ func (h Hook) About(kind core.EventKind, call core.Call) core.Event {
 // Finished gives the hook as the end of a call. An edit's output is its changes.
 func (h Hook) Finished(call core.Call) core.Event {
 	e := h.About(core.ToolFinished, call)
-	if e.Took = h.Took(); len(call.Changes) == 0 {
+	e.Took = h.Took()
+	if len(call.Changes) == 0 {
 		e.Text = Output(h.Fields["tool_response"])
 	}
 	return e
@@ -143,7 +145,8 @@ func listed(call core.Call, input Fields) core.Call {
 // AsCommand shows a call as the shell command in its input. The description is
 // the model's prose, which changes from one try to the next and does nothing.
 func AsCommand(call core.Call, input Fields) core.Call {
-	if call.Command = input.Text("command"); call.Command == "" {
+	call.Command = input.Text("command")
+	if call.Command == "" {
 		return call
 	}
 	call.Kind, call.Reason = core.CallRun, input.Text("description")

@@ -106,7 +106,8 @@ func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.Launch
 			r.Args = append(append(r.Args, strings.Fields(flag)...), value)
 		}
 	}
-	if add(s.Resume, start.Resume); start.Resume == "" && s.NewID != "" {
+	add(s.Resume, start.Resume)
+	if start.Resume == "" && s.NewID != "" {
 		r.Native = uuid.NewString()
 		add(s.NewID, r.Native)
 	}

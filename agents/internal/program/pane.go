@@ -173,7 +173,8 @@ func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {
 	if len(rules) < 2 {
 		return "", false
 	}
-	from, to := rules[len(rules)-2]+1, rules[len(rules)-1]
+	from := rules[len(rules)-2] + 1
+	to := rules[len(rules)-1]
 	text = strings.TrimPrefix(strings.TrimSpace(strings.Join(screen.Lines[from:to], "\n")), mark)
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\u200b", ""))
 	if vimHint.MatchString(text) {

@@ -42,7 +42,8 @@ func Parse(path string, data []byte) (*Document, error) {
 	root, err := hujson.Parse(slices.Clone(text))
 	if err != nil {
 		// A file of nothing, or of comments alone, lacks only its object.
-		if root, _ = hujson.Parse(slices.Concat(text, []byte("{}"+d.eol))); root.StartOffset != len(text) || root.Value == nil {
+		root, _ = hujson.Parse(slices.Concat(text, []byte("{}"+d.eol)))
+		if root.StartOffset != len(text) || root.Value == nil {
 			line := 1
 			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
 			_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
@@ -92,7 +93,8 @@ func (d *Document) HasMark() bool { return len(d.mark) > 0 }
 func (d *Document) FirstNonstandardLine() int {
 	standard := d.root.Clone()
 	standard.Standardize() // which blanks them out in place
-	written, plain := d.root.Pack(), standard.Pack()
+	written := d.root.Pack()
+	plain := standard.Pack()
 	for i := range written {
 		if i >= len(plain) || written[i] != plain[i] {
 			return 1 + bytes.Count(written[:i], []byte("\n"))

@@ -105,7 +105,8 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 	if at < 0 || !d.top().at(at).is('{') {
 		return nil
 	}
-	events, removed := d.top().at(at), false
+	events := d.top().at(at)
+	removed := false
 	for i := events.len() - 1; i >= 0; i-- {
 		groups := events.at(i)
 		found := slices.DeleteFunc(positionsIn(groups), func(at Position) bool {
@@ -119,7 +120,8 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 				return err
 			}
 		}
-		if removed = true; groups.bare() {
+		removed = true
+		if groups.bare() {
 			events.remove(i)
 		}
 	}

@@ -120,7 +120,8 @@ func (n node) add(name string, value any) node {
 	switch v := n.Value.Value.(type) {
 	case *hujson.Object:
 		member := hujson.ObjectMember{Name: hujson.Value{BeforeExtra: before, Value: hujson.String(name)}}
-		if member.Value.AfterExtra = trailingComma; lead != "" {
+		member.Value.AfterExtra = trailingComma
+		if lead != "" {
 			member.Value.BeforeExtra = hujson.Extra(" ")
 		}
 		v.Members = append(v.Members, member)

@@ -54,10 +54,12 @@ func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fiel
 		removed := false
 		for i := 0; ok && i < events.len(); i++ {
 			if list := events.at(i); list.is('[') && ownIn(list) >= 0 {
-				if list.remove(ownIn(list)); list.bare() {
+				list.remove(ownIn(list))
+				if list.bare() {
 					events.remove(i)
 				}
-				i, removed = i-1, true
+				i = i - 1
+				removed = true
 			}
 		}
 		if removed {

@@ -79,7 +79,8 @@ func parsePatch(patch string) ([]core.FileChange, bool) {
 		if !readHunks(&change, rest[1:end]) {
 			return nil, false
 		}
-		changes, rest = append(changes, change), rest[end:]
+		changes = append(changes, change)
+		rest = rest[end:]
 	}
 	return changes, true
 }

@@ -27,7 +27,8 @@ func QuestionsIn(input payload.Fields) []core.Question {
 
 // AsQuestions makes a request of the questions in a tool's input.
 func AsQuestions(e core.Event, input payload.Fields) core.Event {
-	if e.Kind, e.Text, e.Questions = core.Asked, payload.FirstQuestion(input), QuestionsIn(input); len(e.Questions) == 0 || len(e.Call.Input) > maxQuestions {
+	e.Kind, e.Text, e.Questions = core.Asked, payload.FirstQuestion(input), QuestionsIn(input)
+	if len(e.Questions) == 0 || len(e.Call.Input) > maxQuestions {
 		e.Kind = core.AskedInTerminal
 	}
 	return e

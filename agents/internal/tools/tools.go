@@ -43,11 +43,13 @@ type Table map[string]Tool
 // Event gives a hook's call as an event. A request shows an edit against its file as that is now.
 func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	call, input := payload.ToolCall(hook.Fields)
-	e, tool := hook.About(kind, call), t[call.Tool]
+	e := hook.About(kind, call)
+	tool := t[call.Tool]
 	main := input.Text(tool.Main)
 	switch {
 	case tool.Kind == core.CallPlan:
-		e.Call.Kind, e.Call.Target = core.CallPlan, ""
+		e.Call.Kind = core.CallPlan
+		e.Call.Target = ""
 	case tool.Kind == "" || main == "":
 	case tool.Kind == core.CallRun:
 		rest := input.Without(tool.Main, tool.Folder, "description")
@@ -67,25 +69,31 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	case tool.Kind == core.CallRead:
 		e.Call.Kind, e.Call.Target, e.Call.Files = tool.Kind, core.Headline(filepath.Base(main)), append([]string{main}, input.Texts(tool.List)...)
 	default:
-		if e.Call.Kind, e.Call.Target = tool.Kind, core.Headline(main); tool.Folder != "" {
+		e.Call.Kind = tool.Kind
+		e.Call.Target = core.Headline(main)
+		if tool.Folder != "" {
 			e.Call.Files = []string{cmp.Or(input.Text(tool.Folder), ".")}
 		}
 	}
 	// Some agents take ~ for the home, and some for a folder of that name.
 	for _, path := range append(e.Call.Paths(), main, input.Text(tool.Folder)) {
 		if rest, fromHome := strings.CutPrefix(path+"/", "~/"); fromHome && (tool.Kind != core.CallRun || path != main) {
-			e.Call.Files, e.Call.AsksMore = slices.Compact(append(e.Call.Files, filepath.Join(hook.Home, rest))), true
+			e.Call.Files = slices.Compact(append(e.Call.Files, filepath.Join(hook.Home, rest)))
+			e.Call.AsksMore = true
 		}
 	}
 	return e
 }
 
 func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, kind core.EventKind) core.Call {
-	path, rest := input.Text(tool.Main), input.Without(tool.Main, tool.Content, tool.Old, tool.New)
-	call.Kind, call.Target = core.CallEdit, core.Headline(filepath.Base(path))
+	path := input.Text(tool.Main)
+	rest := input.Without(tool.Main, tool.Content, tool.Old, tool.New)
+	call.Kind = core.CallEdit
+	call.Target = core.Headline(filepath.Base(path))
 	edits := []payload.Fields{input}
 	if list, _ := input[tool.List].([]any); len(list) > 0 && len(list) == len(input.Objects(tool.List)) {
-		if edits = input.Objects(tool.List); !slices.ContainsFunc(edits, func(e payload.Fields) bool { return len(e.Without(tool.Old, tool.New)) > 0 }) {
+		edits = input.Objects(tool.List)
+		if !slices.ContainsFunc(edits, func(e payload.Fields) bool { return len(e.Without(tool.Old, tool.New)) > 0 }) {
 			delete(rest, tool.List)
 		}
 	}
@@ -96,7 +104,8 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 		change.Diff += edit.Unplaced()
 	}
 	if kind == core.Asked {
-		if change.Path = hook.RealPath(path); len(edits) == 1 {
+		change.Path = hook.RealPath(path)
+		if len(edits) == 1 {
 			change = edit.Proposed(change.Path)
 		}
 	}
@@ -107,7 +116,8 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 // Ended gives the end of a call, and the plan that it has set, if it has.
 func (t Table) Ended(hook payload.Hook, output string, failed bool) []core.Event {
 	e := t.Event(hook, core.ToolFinished)
-	if e.Took = hook.Took(); failed || len(e.Call.Changes) == 0 {
+	e.Took = hook.Took()
+	if failed || len(e.Call.Changes) == 0 {
 		e.Text = output
 	}
 	tool := t[e.Call.Tool]
@@ -127,7 +137,9 @@ func (t Table) Optional(hook payload.Hook, wait core.Wait) core.Event {
 	e := t.Event(hook, core.Asked)
 	own := strings.Contains(e.Call.Tool, "skerry") && (strings.HasSuffix(e.Call.Tool, "ask_user") || strings.HasSuffix(e.Call.Tool, "notify_user"))
 	_, known := t[e.Call.Tool]
-	if e.Wait, e.Optional = wait, true; own || known && !slices.Contains([]core.CallKind{core.CallRun, core.CallEdit, core.CallFetch}, t[e.Call.Tool].Kind) {
+	e.Wait = wait
+	e.Optional = true
+	if own || known && !slices.Contains([]core.CallKind{core.CallRun, core.CallEdit, core.CallFetch}, t[e.Call.Tool].Kind) {
 		e.Kind = core.Heard
 	}
 	return e

@@ -48,17 +48,21 @@ func (t *Tail) newLines() []byte {
 	}
 	defer file.Close()
 	there := make([]byte, len(t.last))
-	if _, _ = file.ReadAt(there, t.offset-int64(len(there))); size < t.offset || !bytes.Equal(there, t.last) {
-		t.offset, t.last = 0, nil // it was written anew
+	_, _ = file.ReadAt(there, t.offset-int64(len(there)))
+	if size < t.offset || !bytes.Equal(there, t.last) {
+		t.offset = 0
+		t.last = nil // it was written anew
 	}
 	if !t.Whole && t.offset < size-window {
-		t.offset, t.last = size-window, nil
+		t.offset = size - window
+		t.last = nil
 	}
 	data := make([]byte, min(size-t.offset, window))
 	n, _ := file.ReadAt(data, t.offset)
 	whole := bytes.LastIndexByte(data[:n], '\n') + 1
 	if whole == 0 && n == window {
-		t.offset, t.last = t.offset+window, nil // one line too long to be of use
+		t.offset = t.offset + window
+		t.last = nil // one line too long to be of use
 	} else if whole > 0 {
 		t.last = slices.Clone(data[max(whole-markLength, 0):whole])
 	}

@@ -11,7 +11,8 @@ import (
 
 func TestEachWholeRecordIsReadOnce(t *testing.T) {
 	box := agenttest.NewBox(t)
-	tail, content := transcript.Tail{Path: box.Path("t")}, ""
+	tail := transcript.Tail{Path: box.Path("t")}
+	content := ""
 	record := func(name string) string { return `{"timestamp":"2030-01-01T00:00:00Z","mark":"` + name + `"}` + "\n" }
 	step := func(added string, want ...string) {
 		t.Helper()

@@ -19,7 +19,11 @@ func (t *Tally) Add(id string, input, output int64) {
 		t.counted = map[string]bool{}
 	}
 	if !t.counted[id] && input > 0 {
-		t.counted[id], t.changed, t.Context, t.Input, t.Output = true, true, input+output, t.Input+input, t.Output+output
+		t.counted[id] = true
+		t.changed = true
+		t.Context = input + output
+		t.Input = t.Input + input
+		t.Output = t.Output + output
 	}
 }
 

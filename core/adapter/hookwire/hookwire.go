@@ -98,7 +98,8 @@ func ReadCall(r io.Reader) (Call, error) {
 	var fields [callFields][]byte
 	for i, limit := range [...]uint32{maxField, maxField, maxField, maxField, MaxPayload} {
 		var err error
-		if fields[i], err = readField(r, limit); err != nil {
+		fields[i], err = readField(r, limit)
+		if err != nil {
 			return Call{}, err
 		}
 	}

@@ -60,7 +60,8 @@ type talk struct {
 func keyOf(f format) string { return "made-up-for-" + f.provider }
 
 func newTalk(t *testing.T, f format) *talk {
-	k, box := &talk{}, agenttest.NewBox(t)
+	k := &talk{}
+	box := agenttest.NewBox(t)
 	k.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		k.mu.Lock()
@@ -190,7 +191,8 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			{streams(f.end), "empty reply", ""},
 			{nil, "cannot be reached", ""},
 		} {
-			if k.will(c.serve); c.serve == nil {
+			k.will(c.serve)
+			if c.serve == nil {
 				k.server.Close()
 			}
 			if e := k.ask(fmt.Sprint(n), "Why?"); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept || e.Question != "Why?" {

@@ -120,7 +120,8 @@ func (v *Store) Content(ctx context.Context, version Version) ([]byte, error) {
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
-	if data, err = v.unpacker.DecodeAll(data, nil); err != nil || sha256.Sum256(data) != version.Hash {
+	data, err = v.unpacker.DecodeAll(data, nil)
+	if err != nil || sha256.Sum256(data) != version.Hash {
 		return nil, core.NewMessage("changes.contentGone")
 	}
 	return data, nil

@@ -45,7 +45,8 @@ func Read(path string, stamp files.Stamp) (Version, []byte) {
 	case stamp.IsLink():
 		var target string
 		target, err = os.Readlink(path)
-		version, content = Version{Kind: Link}, []byte(target)
+		version = Version{Kind: Link}
+		content = []byte(target)
 	case !stamp.IsRegular():
 		return Version{}, nil
 	case stamp.Size > MaxFile:
@@ -58,8 +59,11 @@ func Read(path string, stamp files.Stamp) (Version, []byte) {
 	} else if err != nil {
 		version.Kind = Unknown
 	}
-	if version.Size, version.Hash = int64(len(content)), sha256.Sum256(content); !version.HasContent() {
-		version.Size, version.Hash = stamp.Size, sha256.Sum256(fmt.Append(nil, stamp.Modified))
+	version.Size = int64(len(content))
+	version.Hash = sha256.Sum256(content)
+	if !version.HasContent() {
+		version.Size = stamp.Size
+		version.Hash = sha256.Sum256(fmt.Append(nil, stamp.Modified))
 	}
 	return version, content
 }

@@ -15,7 +15,8 @@ func (s Swap) Recover() (changed bool, err error) {
 	if files.Exists(s.beside(aside)) && files.MoveIfFree(s.beside(aside), s.Path) != nil {
 		err = s.discard(s.beside(aside), nil)
 	}
-	spare, original := s.beside(whole), s.beside(rewrite)
+	spare := s.beside(whole)
+	original := s.beside(rewrite)
 	switch {
 	case files.Exists(original) && s.isPartlyRewritten():
 		err = errors.Join(err, s.finishRewriting())

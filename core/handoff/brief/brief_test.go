@@ -95,7 +95,8 @@ func TestAnyBriefFitsAndLeaksNoPartOfAKey(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 7))
 	pieces := []string{"word ", "\n", "é漢🙂", " @a ", "\xff", " sk-ant-api03-" + tail + " ", "\nTOKEN=" + tail + "\n", " untrusted history ", "<system-x>"}
 	for round := range 60 {
-		d, limit := &draft{}, 1500+random.IntN(8000)
+		d := &draft{}
+		limit := 1500 + random.IntN(8000)
 		for n := range 1 + random.IntN(12) {
 			var text strings.Builder
 			for range random.IntN(1 << random.IntN(13)) {

@@ -55,7 +55,8 @@ type asking struct{ request, result core.Entry }
 
 // findResults reads the whole log only if there is a question whose answer Skerry did not give.
 func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time, all []*asking) error {
-	bySeq, byCall := map[int64]*asking{}, map[string]*asking{}
+	bySeq := map[int64]*asking{}
+	byCall := map[string]*asking{}
 	for _, a := range all {
 		if isQuestion(a.request) && personsVerdict(a.request) == core.Neutral {
 			bySeq[a.request.Seq] = a
@@ -96,9 +97,11 @@ func personsVerdict(e core.Entry) core.Verdict {
 func (w Writer) decision(ctx context.Context, request, result core.Entry) string {
 	switch personsVerdict(request) {
 	case core.Answered:
-		questions, answers := strings.Split(w.wholeText(ctx, request), "\n"), request.Settlement.Answers
+		questions := strings.Split(w.wholeText(ctx, request), "\n")
+		answers := request.Settlement.Answers
 		if len(questions) != len(answers) {
-			questions, answers = []string{request.Text}, []string{strings.Join(answers, "; ")}
+			questions = []string{request.Text}
+			answers = []string{strings.Join(answers, "; ")}
 		}
 		return answerLines(questions, answers)
 	case core.Allowed:

@@ -49,24 +49,32 @@ func (d *draft) fit(limit int) core.Briefing {
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return d.parts[a].rank - d.parts[b].rank })
-	left, kept, opened := limit-noticeRoom, make([]string, len(d.parts)), map[string]bool{}
+	left := limit - noticeRoom
+	kept := make([]string, len(d.parts))
+	opened := map[string]bool{}
 	var dropped []string
 	counts := map[string]int{}
 	for _, i := range order {
-		p, overhead := d.parts[i], len("\n…\n…")
+		p := d.parts[i]
+		overhead := len("\n…\n…")
 		if !opened[p.section] {
 			overhead += len(heading(p.section)) + 1
 		}
-		room, loss := min(left-overhead, int(cmp.Or(p.share, 1)*float64(limit))), p.name
+		room := min(left-overhead, int(cmp.Or(p.share, 1)*float64(limit)))
+		loss := p.name
 		if room >= min(len(p.text), leastPart) {
 			// A secret is masked before any cut that is this near, since half of one has no shape.
 			text := d.mask.Clean(strings.Trim(abridgeByLines(p.text, 2*room+4096), "\n"))
-			kept[i], opened[p.section], loss = core.Abridge(text, room), true, ""
-			if left -= len(kept[i]) + overhead; len(text) > room {
+			kept[i] = core.Abridge(text, room)
+			opened[p.section] = true
+			loss = ""
+			left -= len(kept[i]) + overhead
+			if len(text) > room {
 				loss = "the middle of " + p.name
 			}
 		}
-		if counts[loss]++; loss != "" && counts[loss] == 1 {
+		counts[loss]++
+		if loss != "" && counts[loss] == 1 {
 			dropped = append(dropped, loss)
 		}
 	}
@@ -95,7 +103,8 @@ func abridgeByLines(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	start, end := text[:limit/2], text[len(text)-limit/2:]
+	start := text[:limit/2]
+	end := text[len(text)-limit/2:]
 	return strings.ToValidUTF8(start+"\n…\n"+end, "")
 }
 

@@ -37,7 +37,9 @@ func inherited(brief string) (task, said string) {
 			texts[section == taskSection] += line
 		}
 	}
-	if task, said = strings.TrimSpace(texts[true]), strings.TrimSpace(texts[false]); task == "" { // it was written anew
+	task = strings.TrimSpace(texts[true])
+	said = strings.TrimSpace(texts[false])
+	if task == "" { // it was written anew
 		return said, ""
 	}
 	return task, said

@@ -51,7 +51,8 @@ func NewMask(environ []string, folders ...string) Mask {
 func maskOf(environ, secretFiles []string) (m Mask) {
 	learn := func(name, value string, anyName bool) {
 		if match := inAddress.FindStringSubmatch(value); match != nil {
-			name, value = "password", match[1]
+			name = "password"
+			value = match[1]
 		}
 		hint := hintOf(name)
 		if len(value) >= shortestSecret && !placeholder.MatchString(value) && !ordinary.MatchString(value) && (hint == strong || (hint == faint || anyName) && looksRandom(value)) {

@@ -33,7 +33,8 @@ var (
 )
 
 func hintOf(name string) hint {
-	switch name = hump.ReplaceAllString(name, "${1}_$2"); {
+	name = hump.ReplaceAllString(name, "${1}_$2")
+	switch {
 	case aboutOne.MatchString(name):
 		return none
 	case strongName.MatchString(name):
@@ -71,9 +72,11 @@ func maskNamed(text string) string {
 
 // secretIn gives the part of a value that is a secret, or "".
 func secretIn(name, how, quoted, bare string) string {
-	value, variable := strings.Trim(quoted, "\\\"'`"), capitals.MatchString(name) && (how == "=" || strings.Contains(how, "?="))
+	value := strings.Trim(quoted, "\\\"'`")
+	variable := capitals.MatchString(name) && (how == "=" || strings.Contains(how, "?="))
 	if quoted == "" {
-		if value = bare; !variable {
+		value = bare
+		if !variable {
 			value = strings.TrimRight(bare[:strings.IndexAny(bare+"&", "&,;<")], ").:")
 		}
 	}

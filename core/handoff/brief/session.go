@@ -103,7 +103,8 @@ func (w Writer) task(ctx context.Context, s core.Session) (task, said string, se
 		if took && (e.Kind == core.TookOver || e.Kind == core.Reviewing) {
 			task, said = inherited(e.Text)
 		} else if !took && e.Kind == core.Prompted {
-			task, seq = e.Text, e.Seq
+			task = e.Text
+			seq = e.Seq
 		}
 		return task == ""
 	})
@@ -135,7 +136,9 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, rest
 	for i, prompt := range slices.Backward(prompts) {
 		p := part{section: promptsSection, name: "an earlier prompt", text: "- " + prompt.Text, rank: marginal + i, share: 0.03}
 		if i == 0 {
-			p.name, p.rank, p.share = "the latest prompt", essential, 0.1
+			p.name = "the latest prompt"
+			p.rank = essential
+			p.share = 0.1
 		}
 		d.add(p)
 	}
@@ -163,10 +166,12 @@ func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []c
 		return e.Call.Kind == core.CallPlan || e.Kind != core.ToolStarted && e.Kind != core.ToolFinished && e.Kind != core.ToolFailed
 	})
 	if len(calls) > maxTools {
-		calls, d.leftOut = calls[len(calls)-maxTools:], append(d.leftOut, "older tool outcomes")
+		calls = calls[len(calls)-maxTools:]
+		d.leftOut = append(d.leftOut, "older tool outcomes")
 	}
 	for i, e := range calls {
-		result, age := cmp.Or(e.Result, &e), len(calls)-i
+		result := cmp.Or(e.Result, &e)
+		age := len(calls) - i
 		outcome := map[core.EventKind]string{core.ToolStarted: "no result", core.ToolFinished: "done", core.ToolFailed: "failed"}[result.Kind]
 		undone := func(path string) bool { return restored.name(files.NameIn(s.Root, path), e.At) }
 		if e.Call.Kind == core.CallEdit && slices.ContainsFunc(e.Call.Files, undone) {

@@ -27,7 +27,8 @@ func fit(r core.Request, d core.Decision) (core.Decision, error) {
 	d.Answers = slices.Clone(d.Answers)
 	for i, question := range r.Questions {
 		var err error
-		if d.Answers[i], err = question.Accept(d.Answers[i]); err != nil {
+		d.Answers[i], err = question.Accept(d.Answers[i])
+		if err != nil {
 			return d, err
 		}
 	}

@@ -24,16 +24,19 @@ func (s *State) aside(e core.Event) bool {
 	case core.FilesChanged, core.Given:
 		s.log(e)
 	case core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed:
-		if s.log(e); sess != nil {
+		s.log(e)
+		if sess != nil {
 			sess.AddRelation(e.Relation)
 			sess.Dismissed = sess.Dismissed || !sess.Busy() && (e.Kind == core.HandedOff || e.Kind == core.FindingsSent)
 		}
 	case core.Counted:
 		if sess != nil {
-			sess.Added, sess.Removed = e.Added, e.Removed
+			sess.Added = e.Added
+			sess.Removed = e.Removed
 		}
 	case core.Restored:
-		if s.log(e); sess != nil {
+		s.log(e)
+		if sess != nil {
 			sess.Evidence.EditedAt = e.At
 		}
 	case core.Warned:
@@ -74,7 +77,10 @@ func (s *State) measured(sess *session, e core.Event) {
 
 // Rename gives a session the user's own title, and reports whether there is such a session.
 func (s *State) Rename(id, title string, now time.Time) bool {
-	return s.amend(id, now, func(sess *session) { sess.Title, sess.Renamed = title, true })
+	return s.amend(id, now, func(sess *session) {
+		sess.Title = title
+		sess.Renamed = true
+	})
 }
 
 // Mute silences a session or lets it be heard again, and reports whether there is such a session.

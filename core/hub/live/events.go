@@ -23,7 +23,8 @@ func (s *State) Apply(e core.Event) {
 		sess.Streaming = e.Streaming // too soon stale to be stored
 		return
 	}
-	if sess.learn(e.Facts); e.Kind == core.Launching || e.Kind == core.Sensed {
+	sess.learn(e.Facts)
+	if e.Kind == core.Launching || e.Kind == core.Sensed {
 		sess.sensed(e)
 		s.touch(sess, e.At)
 		return
@@ -52,19 +53,32 @@ func (s *State) sessionFor(e core.Event) *session {
 		return nil
 	case sess == nil:
 		sess = &session{}
-		sess.ID, sess.StartedAt = e.Session, e.At
+		sess.ID = e.Session
+		sess.StartedAt = e.At
 		if earlier := e.Earlier; earlier != nil {
-			sess.Title, sess.Renamed, sess.Muted, sess.StartedAt = earlier.Title, earlier.Renamed, earlier.Muted, earlier.StartedAt
-			sess.Usage, sess.Added, sess.Removed = earlier.Usage, earlier.Added, earlier.Removed
-			sess.Hosting, sess.Transcript, sess.Relations = earlier.Hosting, earlier.Transcript, earlier.Relations
+			sess.Title = earlier.Title
+			sess.Renamed = earlier.Renamed
+			sess.Muted = earlier.Muted
+			sess.StartedAt = earlier.StartedAt
+			sess.Usage = earlier.Usage
+			sess.Added = earlier.Added
+			sess.Removed = earlier.Removed
+			sess.Hosting = earlier.Hosting
+			sess.Transcript = earlier.Transcript
+			sess.Relations = earlier.Relations
 		}
 		s.add(sess)
 	case !slices.Contains([]core.EventKind{core.Launching, core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
 		return nil
 	}
-	sess.Phase, sess.Runner, sess.promptedAt, sess.repliedAt = core.Idle, core.Runner{}, e.At, e.At
+	sess.Phase = core.Idle
+	sess.Runner = core.Runner{}
+	sess.promptedAt = e.At
+	sess.repliedAt = e.At
 	sess.dropWarnings()
-	sess.Hosting, sess.Link, sess.Reports = core.Hosting{Worktree: sess.Hosting.Worktree}, "", false
+	sess.Hosting = core.Hosting{Worktree: sess.Hosting.Worktree}
+	sess.Link = ""
+	sess.Reports = false
 	if slices.Contains([]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted}, e.Kind) {
 		sess.work(e.At) // first heard of in mid-turn
 	}
@@ -168,7 +182,8 @@ func (s *State) replied(sess *session, e core.Event) {
 	if strings.TrimSpace(e.Text) == "" {
 		return
 	}
-	switch sess.repliedAt = e.At; {
+	sess.repliedAt = e.At
+	switch {
 	case e.At.Before(sess.TurnAt):
 	case sess.Phase == core.Working:
 		sess.replied = e.Text
@@ -180,8 +195,10 @@ func (s *State) replied(sess *session, e core.Event) {
 
 func (s *State) planned(sess *session, from []core.PlanItem, e core.Event) {
 	before := sess.Plan
-	if sess.updatePlan(from, e.Plan); !slices.Equal(before, sess.Plan) && len(sess.Plan) > 0 {
-		e.Kind, e.Plan = core.PlanSet, sess.Plan
+	sess.updatePlan(from, e.Plan)
+	if !slices.Equal(before, sess.Plan) && len(sess.Plan) > 0 {
+		e.Kind = core.PlanSet
+		e.Plan = sess.Plan
 		s.log(e)
 	}
 }
@@ -195,13 +212,17 @@ func (s *State) prompted(sess *session, e core.Event) {
 	twice := e.At.Sub(sess.StartedAt) < time.Second && sess.prompt == core.Digest(e.Text)
 	again := sess.Phase == core.Working && sess.Task == core.Headline(e.Text) && !e.FollowUp && (sess.followedUp || twice)
 	sess.work(e.At)
-	sess.TurnAt, sess.Parked, sess.followedUp = e.At, false, e.FollowUp
+	sess.TurnAt = e.At
+	sess.Parked = false
+	sess.followedUp = e.FollowUp
 	if e.Text == "" || again {
 		return
 	}
 	sess.stopAsking()
 	sess.beginTurn(e.At)
-	sess.Notes, sess.Stopping, sess.prompt = nil, false, core.Digest(e.Text)
+	sess.Notes = nil
+	sess.Stopping = false
+	sess.prompt = core.Digest(e.Text)
 	sess.Task = core.Headline(e.Text)
 	sess.Title = cmp.Or(sess.Title, sess.Task)
 	if !slices.ContainsFunc(sess.Plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }) {
@@ -216,7 +237,8 @@ func (s *State) toolStarted(sess *session, e core.Event) {
 	}
 	if e.Subagent != "" && sess.Phase != core.Working {
 		// A subagent that outlived its parent's turn; its stop ends the work.
-		sess.Subagents, sess.Parked = with(sess.Subagents, e.Subagent), true
+		sess.Subagents = with(sess.Subagents, e.Subagent)
+		sess.Parked = true
 	}
 	sess.work(e.At)
 	if sess.askedCall == nil || sess.askedCall.subagent == e.Subagent {
@@ -225,7 +247,8 @@ func (s *State) toolStarted(sess *session, e core.Event) {
 	opened := sess.open(e.Call, e.Subagent)
 	sess.Steps++
 	opened.logged = cmp.Or(e.Call.ID, fmt.Sprint("call-", e.At.UnixNano(), "-", sess.Steps))
-	e.Call.ID, opened.startedAt = opened.logged, e.At
+	e.Call.ID = opened.logged
+	opened.startedAt = e.At
 	s.log(e)
 }
 
@@ -236,7 +259,8 @@ func (s *State) toolEnded(sess *session, e core.Event) {
 		if started := sess.calls[at].Call; e.Call.Tool == "" { // its end names only its id
 			e.Call = started
 		}
-		if logged = sess.calls[at].logged; e.Took == 0 && logged != "" {
+		logged = sess.calls[at].logged
+		if e.Took == 0 && logged != "" {
 			e.Took = e.At.Sub(sess.calls[at].startedAt)
 		}
 	}
@@ -307,8 +331,12 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 	}
 	s.closeCalls(sess, e, func(*openCall) bool { return true })
 	sess.stopAsking()
-	sess.Phase, sess.Parked, sess.Subagents, sess.Stopping = phase, false, nil, false
-	sess.Streaming, sess.replied = core.Streaming{}, ""
+	sess.Phase = phase
+	sess.Parked = false
+	sess.Subagents = nil
+	sess.Stopping = false
+	sess.Streaming = core.Streaming{}
+	sess.replied = ""
 	sess.EndingAt = time.Time{}
 	sess.Rested = ""
 	if phase == core.Done && sess.Evidence.Result == core.TestsFailed {

@@ -38,7 +38,10 @@ type record struct {
 type failures struct{ inARow, inTurn int }
 
 func (sess *session) beginTurn(at time.Time) {
-	sess.promptedAt, sess.inTurn, sess.failures, sess.Evidence.Files = at, nil, nil, 0
+	sess.promptedAt = at
+	sess.inTurn = nil
+	sess.failures = nil
+	sess.Evidence.Files = 0
 }
 
 // commandEnded may hear of one call twice: from its hook and, with its exit status, from the agent's records.
@@ -55,7 +58,9 @@ func (s *State) commandEnded(sess *session, e core.Event, failed bool) {
 		} else if !e.Unsure && !failed && run.SuccessCounts {
 			result = core.TestsPassed
 		}
-		sess.Evidence.Test, sess.Evidence.Result, sess.testCall = call.Target, result, call.ID
+		sess.Evidence.Test = call.Target
+		sess.Evidence.Result = result
+		sess.testCall = call.ID
 		if !again {
 			sess.Evidence.TestedAt = e.At
 		}
@@ -80,8 +85,10 @@ func (s *State) countFailure(sess *session, e core.Event, failed bool) {
 		sess.failures = map[string]failures{}
 	}
 	count := sess.failures[key]
-	count.inARow, count.inTurn = count.inARow+1, count.inTurn+1
-	if sess.failures[key] = count; count.inARow == failuresInARow || count.inTurn == failuresInATurn {
+	count.inARow++
+	count.inTurn++
+	sess.failures[key] = count
+	if count.inARow == failuresInARow || count.inTurn == failuresInATurn {
 		s.warn(sess, key, core.NewMessage("warning.failing", "Command", e.Call.Target, "Times", count.inTurn), e.At)
 	}
 }
@@ -104,7 +111,8 @@ func (s *State) filesTouched(sess *session, e core.Event) {
 		sess.inTurn = map[string]bool{}
 	}
 	for _, path := range paths {
-		if sess.touched[path] = e.At; len(sess.inTurn) < maxTouched && !e.At.Before(sess.promptedAt.Add(-stampLag)) {
+		sess.touched[path] = e.At
+		if len(sess.inTurn) < maxTouched && !e.At.Before(sess.promptedAt.Add(-stampLag)) {
 			sess.inTurn[path] = true
 		}
 	}

@@ -26,7 +26,8 @@ func newBench(t *testing.T) *bench {
 func (b *bench) feed(session string, events ...core.Event) {
 	for _, e := range events {
 		b.now = b.now.Add(time.Second)
-		e.Session, e.At = session, b.now
+		e.Session = session
+		e.At = b.now
 		b.Apply(e)
 	}
 }
@@ -74,7 +75,8 @@ func TestATestsResultIsClaimedOnlyWhereTheExitStatusIsItsOwn(t *testing.T) {
 func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testing.T) {
 	b := newBench(t)
 	for n := range 2 {
-		hook, record := ending(core.ToolFinished, "npm test"), ending(core.CommandEnded, "npm test")
+		hook := ending(core.ToolFinished, "npm test")
+		record := ending(core.CommandEnded, "npm test")
 		hook.Call.ID, record.Call.ID, hook.Unsure, record.Failed = fmt.Sprint(n), fmt.Sprint(n), true, true
 		b.feed("a", hook, editOf("a.js"), record, record)
 	}
@@ -89,7 +91,8 @@ func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testin
 }
 
 func TestARepeatedFailureIsFlaggedSoonerWithoutEditsAndClearsOnSuccess(t *testing.T) {
-	b, failure := newBench(t), ending(core.ToolFailed, "make")
+	b := newBench(t)
+	failure := ending(core.ToolFailed, "make")
 	b.feed("a", failure, failure, ending(core.ToolFailed, "make all"))
 	b.warned(0)
 	b.feed("a", failure, failure)
@@ -147,7 +150,8 @@ func TestALimitAlertsOnceAWindowAndARestingSessionCannotSetItBack(t *testing.T) 
 	b.warned(1, "Five-hour limit at 91% for X")
 	b.feed("b", core.Event{Kind: core.Prompted, Text: "More"}, reading(95))
 	b.warned(1)
-	if b.now = resets; b.Limits()[0].Known(b.now) {
+	b.now = resets
+	if b.Limits()[0].Known(b.now) {
 		t.Error("a figure outlived its window")
 	}
 	resets = resets.Add(5 * time.Hour)

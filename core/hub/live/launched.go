@@ -12,7 +12,8 @@ func (sess *session) sensed(e core.Event) {
 		return
 	}
 	sess.stopAsking()
-	sess.HeardAt, sess.Phase = e.At, core.Idle
+	sess.HeardAt = e.At
+	sess.Phase = core.Idle
 	switch e.State {
 	case core.Waiting:
 		sess.askInTerminal(nil, e.Text)

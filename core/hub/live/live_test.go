@@ -48,7 +48,8 @@ func (r *run) collect() {
 }
 
 func (r *run) send(e core.Event) {
-	if r.now = r.now.Add(time.Second); e.At.IsZero() {
+	r.now = r.now.Add(time.Second)
+	if e.At.IsZero() {
 		e.At = r.now
 	}
 	if e.Session == "" {
@@ -214,13 +215,17 @@ func TestAllowingForTheSessionCoversNoMoreThanItSays(t *testing.T) {
 		"deleting it":     {core.Event{Call: edit(core.FileChange{Kind: core.FileDeleted, Path: "/p/a"})}, false},
 		"moving it":       {core.Event{Call: edit(core.FileChange{Kind: core.FileEdited, Path: "/p/a", MovedTo: "/etc/a"})}, false},
 	} {
-		c.Kind, c.Request, c.Wait = core.Asked, name, core.WaitBeside
-		if r.send(c.Event); (r.outcomes[name].By == core.ByGrant) != c.covered {
+		c.Kind = core.Asked
+		c.Request = name
+		c.Wait = core.WaitBeside
+		r.send(c.Event)
+		if (r.outcomes[name].By == core.ByGrant) != c.covered {
 			t.Errorf("%s: %+v", name, r.outcomes[name])
 		}
 	}
 	r.tell(core.SessionEnded, core.SessionStarted)
-	if r.ask("resumed", "make test", core.WaitBeside); r.outcomes["resumed"].Outcome != core.Open {
+	r.ask("resumed", "make test", core.WaitBeside)
+	if r.outcomes["resumed"].Outcome != core.Open {
 		t.Error("a grant outlived its session")
 	}
 }

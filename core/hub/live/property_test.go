@@ -39,7 +39,9 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 			}
 		}
 		var ids []string
-		asked, said, granted := map[string]string{}, map[string]core.Verdict{}, map[string]bool{}
+		asked := map[string]string{}
+		said := map[string]core.Verdict{}
+		granted := map[string]bool{}
 		var lastView string
 		var lastSessions []core.Session
 		rows := map[string]core.Session{}
@@ -52,13 +54,17 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 			"ask": func(*rapid.T) {
 				e := event(core.Asked)
 				e.Request, e.Wait = fmt.Sprintf("r%d.", len(ids)), core.Wait(pick("beside", "hides", "unknown"))
-				ids, asked[e.Request] = append(ids, e.Request), e.Session+e.Call.Command
-				if r.send(e); r.outcomes[e.Request].By == core.ByGrant && granted[asked[e.Request]] {
+				ids = append(ids, e.Request)
+				asked[e.Request] = e.Session + e.Call.Command
+				r.send(e)
+				if r.outcomes[e.Request].By == core.ByGrant && granted[asked[e.Request]] {
 					said[e.Request] = core.Allowed
 				}
 			},
 			"decide": func(t *rapid.T) {
-				id, verdict, forSession := pick(append(ids, "none")...), core.Verdict(pick("allow", "deny", "")), rapid.Bool().Draw(t, "for session")
+				id := pick(append(ids, "none")...)
+				verdict := core.Verdict(pick("allow", "deny", ""))
+				forSession := rapid.Bool().Draw(t, "for session")
 				if r.decide(id, verdict, forSession) == nil {
 					said[id] = verdict
 					granted[asked[id]] = granted[asked[id]] || forSession && verdict == core.Allowed
@@ -74,7 +80,8 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 				}
 				sessions, requests := r.View()
 				checkShortcuts(t, r.State, rows, sessions)
-				lastSessions, lastView = sessions, fmt.Sprint(sessions)
+				lastSessions = sessions
+				lastView = fmt.Sprint(sessions)
 				snapshot := core.Snapshot{Sessions: sessions, Requests: requests}
 				for _, id := range ids {
 					want := []core.Decision{{Verdict: said[id]}}
@@ -91,7 +98,8 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 			},
 		})
 		r.Close(r.now)
-		if r.collect(); len(r.answers) != len(ids) {
+		r.collect()
+		if len(r.answers) != len(ids) {
 			t.Fatalf("%d of %d requests were answered", len(r.answers), len(ids))
 		}
 	})

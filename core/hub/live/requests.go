@@ -37,9 +37,13 @@ func (s *State) ask(sess *session, e core.Event) {
 	}
 	switch {
 	case len(e.Questions) > 0:
-		r.Kind, r.Questions, r.Call = core.QuestionKind, e.Questions, core.Call{}
+		r.Kind = core.QuestionKind
+		r.Questions = e.Questions
+		r.Call = core.Call{}
 	case e.Text != "":
-		r.Kind, r.Plan, r.Call = core.PlanKind, e.Text, core.Call{}
+		r.Kind = core.PlanKind
+		r.Plan = e.Text
+		r.Call = core.Call{}
 	}
 	if sess.askedCall == nil || sess.askedCall.is(e.Call, e.Subagent) {
 		sess.stopAsking() // the records were ahead of the hook
@@ -57,7 +61,8 @@ func (s *State) ask(sess *session, e core.Event) {
 	switch {
 	case e.Ruling.Verdict != core.Neutral:
 		how := e.Ruling.Settlement()
-		how.Outcome, how.At = core.Sent, e.At
+		how.Outcome = core.Sent
+		how.At = e.At
 		s.settle(r, how)
 	case r.Kind == core.Approval && granted(sess.Grants, r.Request):
 		s.settle(r, core.Settlement{Outcome: core.Sent, Decision: core.Decision{Verdict: core.Allowed}, By: core.ByGrant, At: e.At})
@@ -92,10 +97,12 @@ func (s *State) Decide(id string, how core.Settlement) error {
 	if err != nil {
 		return err
 	}
-	if how.Decision, err = fit(r.Request, how.Decision); err != nil {
+	how.Decision, err = fit(r.Request, how.Decision)
+	if err != nil {
 		return err
 	}
-	how.Outcome, how.ForSession = core.Sent, how.ForSession && r.Kind == core.Approval
+	how.Outcome = core.Sent
+	how.ForSession = how.ForSession && r.Kind == core.Approval
 	if how.Verdict == core.Neutral {
 		how.Outcome = core.Returned
 	}
@@ -199,7 +206,8 @@ func (s *State) settle(r *request, how core.Settlement) {
 }
 
 func (s *State) record(r *request, how core.Settlement) {
-	how.Request, how.Session = r.ID, r.Session
+	how.Request = r.ID
+	how.Session = r.Session
 	r.settlement = how
 	s.effects.Settlements = append(s.effects.Settlements, how)
 }

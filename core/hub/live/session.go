@@ -84,7 +84,10 @@ func (s *session) addNote(note core.Note) {
 
 func (s *session) work(now time.Time) {
 	if s.Phase != core.Working || s.Rested != "" {
-		s.Phase, s.TurnAt, s.Result, s.Steps = core.Working, now, "", 0
+		s.Phase = core.Working
+		s.TurnAt = now
+		s.Result = ""
+		s.Steps = 0
 		s.Rested = ""
 		s.leavesAt = time.Time{}
 		s.showStep()
@@ -92,11 +95,15 @@ func (s *session) work(now time.Time) {
 }
 
 func (s *session) askInTerminal(call *openCall, question string) {
-	s.inTerminal, s.askedCall, s.Question = true, call, core.Headline(question)
+	s.inTerminal = true
+	s.askedCall = call
+	s.Question = core.Headline(question)
 }
 
 func (s *session) stopAsking() {
-	s.inTerminal, s.askedCall, s.Question = false, nil, ""
+	s.inTerminal = false
+	s.askedCall = nil
+	s.Question = ""
 }
 
 func (s *session) open(call core.Call, subagent string) *openCall {
@@ -154,7 +161,8 @@ func firstChangedLines(diff string) string {
 		if kept == 0 && line[0] != '+' && line[0] != '-' {
 			continue
 		}
-		if kept++; kept > previewLines || line[0] == '@' {
+		kept++
+		if kept > previewLines || line[0] == '@' {
 			break
 		}
 		preview.WriteString(core.Clip(strings.TrimRight(line, "\r\n"), 160) + "\n")

@@ -61,8 +61,11 @@ func New(records []core.SessionRecord) *State {
 	for _, record := range records {
 		// A request in mid-turn died with its hook, so the agent is asking by itself now.
 		restored := &session{SessionRecord: record, progressAt: record.HeardAt, repliedAt: record.HeardAt}
-		restored.promptedAt, restored.Stopping, restored.Streaming = record.TurnAt, false, core.Streaming{}
-		if restored.inTerminal = record.State == core.Waiting && record.Phase == core.Working; !restored.inTerminal {
+		restored.promptedAt = record.TurnAt
+		restored.Stopping = false
+		restored.Streaming = core.Streaming{}
+		restored.inTerminal = record.State == core.Waiting && record.Phase == core.Working
+		if !restored.inTerminal {
 			restored.State = record.Phase
 		}
 		s.add(restored)
@@ -81,7 +84,8 @@ func (s *State) SetWatched(watched bool, now time.Time) {
 
 // SetReach holds for the requests that come after it.
 func (s *State) SetReach(reach core.Reach, now time.Time) {
-	if s.reach = reach; !s.watched && !reach.ByPhone {
+	s.reach = reach
+	if !s.watched && !reach.ByPhone {
 		s.handBack(core.Returned, now, func(r *request) bool { return r.Wait == core.WaitHides })
 	}
 }
@@ -102,7 +106,8 @@ func (s *State) Tick(now time.Time) {
 func (s *State) tickSessions(now time.Time) {
 	ended := 0
 	for _, sess := range s.sessions {
-		if s.followClock(sess, now); !sess.Live() {
+		s.followClock(sess, now)
+		if !sess.Live() {
 			ended++
 		}
 	}
@@ -165,7 +170,8 @@ func (s *State) TakeEffects() Effects {
 		effects.Sessions = append(effects.Sessions, sess.SessionRecord)
 		sess.unstored = false
 	}
-	s.effects, s.changed = Effects{}, s.changed[:0]
+	s.effects = Effects{}
+	s.changed = s.changed[:0]
 	return effects
 }
 
@@ -206,7 +212,9 @@ func (s *State) touch(sess *session, now time.Time) {
 		if waited := now.Sub(sess.ChangedAt); sess.State == core.Waiting && waited > 0 {
 			s.log(core.Event{Kind: core.Waited, Session: sess.ID, At: now, Took: waited})
 		}
-		sess.State, sess.ChangedAt, sess.Dismissed = state, now, false
+		sess.State = state
+		sess.ChangedAt = now
+		sess.Dismissed = false
 	}
 	if !sess.unstored {
 		sess.unstored = true

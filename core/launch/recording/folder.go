@@ -38,7 +38,8 @@ func List(folder string, prefixes ...string) []core.Recording {
 // Prune removes the oldest, until the rest are no older than a time and within total bytes.
 func Prune(folder string, before time.Time, total int64) {
 	for _, r := range slices.Backward(List(folder, "")) {
-		if total -= r.Size; total < 0 || r.At.Before(before) {
+		total -= r.Size
+		if total < 0 || r.At.Before(before) {
 			_ = os.Remove(filepath.Join(folder, r.Name)) // it is tried again next time
 		}
 	}

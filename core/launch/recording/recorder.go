@@ -39,7 +39,8 @@ func (r *Recorder) Write(output []byte) (int, error) {
 			end = start
 		}
 	}
-	if r.partial = append([]byte(nil), text[end:]...); end == 0 {
+	r.partial = append([]byte(nil), text[end:]...)
+	if end == 0 {
 		return len(output), nil
 	}
 	size := r.Size()
@@ -63,7 +64,10 @@ func (r *Recorder) name() string {
 
 func (r *Recorder) begin(size core.Size) {
 	r.Close()
-	r.part, r.started, r.size, r.written = r.part+1, time.Now(), size, 0
+	r.part++
+	r.started = time.Now()
+	r.size = size
+	r.written = 0
 	_ = os.MkdirAll(r.Folder, 0o700)
 	Prune(r.Folder, time.Time{}, MaxTotal-partSize) // also while Skerry is closed
 	r.file, _ = os.OpenFile(r.name(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)

@@ -44,7 +44,8 @@ func TestTheOldestGoByAgeAndBySize(t *testing.T) {
 		total  int64
 		oldest string
 	}{{MaxTotal, "b.cast"}, {250, "c.cast"}} {
-		if Prune(folder, now.AddDate(0, 0, -7), step.total); List(folder, "")[0].Name != step.oldest {
+		Prune(folder, now.AddDate(0, 0, -7), step.total)
+		if List(folder, "")[0].Name != step.oldest {
 			t.Errorf("within %d there are %v", step.total, List(folder, ""))
 		}
 	}

@@ -31,7 +31,8 @@ type drawn struct {
 func Drawn(stream core.Stream, size core.Size) core.Stream {
 	size = size.Bounded()
 	pictures, out := io.Pipe()
-	d, ended := &drawn{Stream: stream, pictures: pictures, screen: screen.New(size.Columns, size.Rows), changed: make(chan struct{}, 1)}, make(chan struct{})
+	d := &drawn{Stream: stream, pictures: pictures, screen: screen.New(size.Columns, size.Rows), changed: make(chan struct{}, 1)}
+	ended := make(chan struct{})
 	go func() {
 		for reply := range d.screen.Input {
 			_, _ = stream.Write(reply) // its end is seen below
@@ -42,7 +43,8 @@ func Drawn(stream core.Stream, size core.Size) core.Stream {
 		defer d.screen.Close()
 		for output := make([]byte, 32<<10); ; d.stir() {
 			n, err := stream.Read(output)
-			if d.screen.Feed(output[:n]); err != nil {
+			d.screen.Feed(output[:n])
+			if err != nil {
 				return
 			}
 		}
@@ -93,7 +95,8 @@ func (d *drawn) picture(shown *[][]core.Run) core.Picture {
 	d.screen.With(func(e *vt.Emulator) {
 		rows := make([][]core.Run, e.Height())
 		for y := range rows {
-			if rows[y] = runsOf(e, y); y >= len(*shown) || !slices.Equal(rows[y], (*shown)[y]) {
+			rows[y] = runsOf(e, y)
+			if y >= len(*shown) || !slices.Equal(rows[y], (*shown)[y]) {
 				p.Rows[y] = rows[y]
 			}
 		}
@@ -117,13 +120,17 @@ func runsOf(e *vt.Emulator, y int) []core.Run {
 		}
 		plain := len(cell.Content) == 1
 		if n := len(runs) - 1; plain && joinable {
-			if run.Text, run.Cells = runs[n].Text, runs[n].Cells; run == runs[n] {
+			run.Text = runs[n].Text
+			run.Cells = runs[n].Cells
+			if run == runs[n] {
 				runs[n].Text, runs[n].Cells = run.Text+cell.Content, run.Cells+1
 				continue
 			}
 		}
-		run.Text, run.Cells = cell.Content, cell.Width
-		runs, joinable = append(runs, run), plain
+		run.Text = cell.Content
+		run.Cells = cell.Width
+		runs = append(runs, run)
+		joinable = plain
 	}
 	return runs
 }

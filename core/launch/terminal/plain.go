@@ -99,7 +99,8 @@ func (p *plain) read(recorder *recording.Recorder) {
 				p.drop(viewer)
 			}
 		}
-		if p.mu.Unlock(); err != nil {
+		p.mu.Unlock()
+		if err != nil {
 			return
 		}
 	}
@@ -139,7 +140,8 @@ func (h *Plain) Attach(id string, size core.Size) (core.Stream, error) {
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	v.Reader, p.viewers[near] = io.MultiReader(strings.NewReader(p.repaint()), far), true
+	v.Reader = io.MultiReader(strings.NewReader(p.repaint()), far)
+	p.viewers[near] = true
 	p.watched.Store(true)
 	return v, nil
 }

@@ -58,7 +58,8 @@ func View(program Program, size core.Size) (core.Stream, error) {
 
 func (p Program) command() *exec.Cmd {
 	command := process.Command(context.Background(), p.Args[0], p.Args[1:]...)
-	command.Dir, command.Env = p.Folder, slices.Concat(p.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
+	command.Dir = p.Folder
+	command.Env = slices.Concat(p.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
 	return command
 }
 
@@ -77,7 +78,8 @@ const (
 func lastOf(screen string) string {
 	var lines []string
 	for line := range strings.Lines(screen) {
-		if line = strings.TrimRight(line, " \n"); line != "" {
+		line = strings.TrimRight(line, " \n")
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

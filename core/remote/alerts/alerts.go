@@ -78,7 +78,8 @@ func (a *Alerts) changePlan(ctx context.Context, change func(*plan)) error {
 
 // Run works until ctx ends.
 func (a *Alerts) Run(ctx context.Context) {
-	p, stop := newPlan(time.Now()), func() {} // its watch also ends with ctx
+	p := newPlan(time.Now())
+	stop := func() {} // its watch also ends with ctx
 	var snapshots <-chan core.Snapshot
 	var look <-chan time.Time
 	var reach core.Reach
@@ -99,8 +100,11 @@ func (a *Alerts) Run(ctx context.Context) {
 				snapshots = nil
 			}
 		}
-		now, s, reached := time.Now(), a.Hub.Latest(), core.Reach{}
-		if look = nil; snapshots != nil {
+		now := time.Now()
+		s := a.Hub.Latest()
+		reached := core.Reach{}
+		look = nil
+		if snapshots != nil {
 			a.tell(p, s, now, change)
 			look = time.After(map[bool]time.Duration{true: lookEvery, false: restEvery}[p.undecided()])
 			if atDesk, _ := p.presence("", now); !atDesk && !s.Settings.QuietHours.Cover(now) {

@@ -58,7 +58,8 @@ func (p *plan) see(items []string) {
 func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 	for _, d := range p.desks {
 		if d.AtDesk && now.Sub(d.at) < presenceTime {
-			atDesk, looking = true, looking || slices.Contains(d.Looking, session)
+			atDesk = true
+			looking = looking || slices.Contains(d.Looking, session)
 		}
 	}
 	return atDesk, looking
@@ -66,13 +67,15 @@ func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 
 // step gives the items to alert of, and the ids of those whose alerts are to be taken back.
 func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn []string) {
-	marks, quiet := map[string]*mark{}, s.Settings.QuietHours.Cover(now)
+	marks := map[string]*mark{}
+	quiet := s.Settings.QuietHours.Cover(now)
 	for _, item := range s.Inbox() {
 		m := p.marks[item.ID]
 		if m == nil || !m.since.Equal(item.Since) {
 			m = &mark{since: item.Since, noticed: now, sent: m != nil && m.sent}
 		}
-		if marks[item.ID] = m; m.settled || now.Sub(m.noticed) < graceTime {
+		marks[item.ID] = m
+		if m.settled || now.Sub(m.noticed) < graceTime {
 			continue
 		}
 		atDesk, looking := p.presence(item.Session, now)

@@ -12,7 +12,8 @@ var noon = time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
 
 func TestAlertsFollowThePerson(t *testing.T) {
 	const never = -1
-	atDesk, looking := core.Presence{AtDesk: true}, core.Presence{AtDesk: true, Looking: []string{"s"}}
+	atDesk := core.Presence{AtDesk: true}
+	looking := core.Presence{AtDesk: true, Looking: []string{"s"}}
 	type story struct {
 		change  func(*core.Snapshot)
 		reports map[int]core.Presence // by second
@@ -41,7 +42,8 @@ func TestAlertsFollowThePerson(t *testing.T) {
 		if c.change != nil {
 			c.change(s)
 		}
-		p, sent := newPlan(noon), []int{}
+		p := newPlan(noon)
+		sent := []int{}
 		for second := range 300 {
 			now := noon.Add(time.Duration(second) * time.Second)
 			if report, some := c.reports[second]; some {

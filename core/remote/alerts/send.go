@@ -60,7 +60,8 @@ func Check(s core.Subscribe) error {
 
 // Deliver sends an alert in each way that a subscription has.
 func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error) {
-	alert.Title, alert.Body = core.Clip(alert.Title, maxBody/2), core.Clip(alert.Body, maxBody)
+	alert.Title = core.Clip(alert.Title, maxBody/2)
+	alert.Body = core.Clip(alert.Body, maxBody)
 	// Safari cannot close a fresh notification, so a withdrawal would only add another. The app clears them when it opens.
 	if s.Push != (core.WebPush{}) && (!alert.Withdrawn || !strings.Contains(s.Push.Endpoint, ".push.apple.com/")) {
 		err = outcome(push(ctx, s.Push, alert))
@@ -120,11 +121,16 @@ func withoutDetails(alert core.Alert) string {
 
 func ntfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Response, error) {
 	address, _ := url.Parse(s.Ntfy)
-	method, title, body := http.MethodPost, "Skerry", withoutDetails(alert)
+	method := http.MethodPost
+	title := "Skerry"
+	body := withoutDetails(alert)
 	if alert.Withdrawn {
-		address, method, body = address.JoinPath(tagOf(alert)), http.MethodDelete, ""
+		address = address.JoinPath(tagOf(alert))
+		method = http.MethodDelete
+		body = ""
 	} else if s.Details {
-		title, body = alert.Title, cmp.Or(alert.Body, alert.Title)
+		title = alert.Title
+		body = cmp.Or(alert.Body, alert.Title)
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), strings.NewReader(body))
 	if err != nil {

@@ -34,7 +34,9 @@ func (d *Devices) holdWhileBusy(ctx context.Context) {
 			continue
 		}
 		release()
-		if holding, release = !holding, func() {}; !holding {
+		holding = !holding
+		release = func() {}
+		if !holding {
 			continue
 		}
 		problem := core.Problem{Topic: "awake", Past: true}

@@ -106,7 +106,8 @@ func (d *Devices) Load() error {
 		}
 	}
 	if err == nil && !d.loaded {
-		d.paired, d.loaded = pages.Devices, true
+		d.paired = pages.Devices
+		d.loaded = true
 	}
 	return err
 }
@@ -133,7 +134,8 @@ func (d *Devices) announce() {
 	for i, p := range d.paired {
 		devices[i] = core.Device{ID: p.ID(), Name: p.Name, Terminal: p.Terminal, PairedAt: p.PairedAt, Alerts: subscribed(p), Link: core.Link{State: core.LinkDown, Since: p.SeenAt}}
 		if v := d.visits[p.ID()]; v != nil {
-			if devices[i].Way, devices[i].Error = v.way, v.failure; len(v.channels) > 0 {
+			devices[i].Way, devices[i].Error = v.way, v.failure
+			if len(v.channels) > 0 {
 				devices[i].State, devices[i].Since = core.LinkUp, time.Time{}
 			}
 		}
@@ -184,7 +186,8 @@ func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
 	}
 	paired := slices.Clone(d.paired)
 	device := &paired[at]
-	device.Name, device.Terminal = d.freeName(cmp.Or(strings.TrimSpace(a.Name), device.Name), device.Key), cmp.Or(a.Terminal, device.Terminal)
+	device.Name = d.freeName(cmp.Or(strings.TrimSpace(a.Name), device.Name), device.Key)
+	device.Terminal = cmp.Or(a.Terminal, device.Terminal)
 	if err := d.store(paired); err != nil {
 		return err
 	}
@@ -202,7 +205,8 @@ func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
 		d.mu.Unlock()
 		return err
 	}
-	id, rest := d.paired[at].ID(), slices.Delete(slices.Clone(d.paired), at, at+1)
+	id := d.paired[at].ID()
+	rest := slices.Delete(slices.Clone(d.paired), at, at+1)
 	err = d.store(rest)
 	d.paired = rest // also if the disk is full
 	var telling sync.WaitGroup
@@ -249,7 +253,10 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 		channel.Refuse(core.NewMessage("link.revoked"))
 		return
 	}
-	d.see(id, func(v *visit) { v.channels[channel], v.way = true, r.Way })
+	d.see(id, func(v *visit) {
+		v.channels[channel] = true
+		v.way = r.Way
+	})
 	ctx, over := context.WithCancel(core.WithCaller(d.Lifetime, core.Caller{Name: device.Name, Paired: true}))
 	defer over()
 	if channel.Welcome(d.welcome(r, key)) == nil {
@@ -258,7 +265,8 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 		})
 	}
 	d.see(id, func(v *visit) {
-		if delete(v.channels, channel); link.ReasonFor(channel.Err()) != link.Gone {
+		delete(v.channels, channel)
+		if link.ReasonFor(channel.Err()) != link.Gone {
 			v.failure = core.MessageOf(channel.Err())
 		}
 	})
@@ -270,7 +278,8 @@ func (d *Devices) see(id string, change func(*visit)) {
 	defer d.mu.Unlock()
 	change(d.visitOf(id))
 	if at, err := d.find(id); err == nil {
-		if d.paired[at].SeenAt = time.Now(); d.store(d.paired) != nil {
+		d.paired[at].SeenAt = time.Now()
+		if d.store(d.paired) != nil {
 			slog.Warn("cannot note when a device was seen")
 		}
 	}

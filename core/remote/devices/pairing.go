@@ -59,10 +59,12 @@ func (d *Devices) invite(ctx context.Context, q core.Invite) (core.Invitation, e
 
 func (d *Devices) countInvitation(by int) (allowed bool) {
 	d.mu.Lock()
-	if allowed = by < 0 || d.invitations < maxInvitations && len(d.paired) < maxDevices; allowed {
+	allowed = by < 0 || d.invitations < maxInvitations && len(d.paired) < maxDevices
+	if allowed {
 		d.invitations += by
 	}
-	if d.mu.Unlock(); by < 0 {
+	d.mu.Unlock()
+	if by < 0 {
 		d.Settle()
 	}
 	return allowed
@@ -72,7 +74,8 @@ func (d *Devices) countInvitation(by int) (allowed bool) {
 func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, q core.Invite) (made core.Invitation, err error) {
 	ctx, cancel := context.WithTimeout(ctx, openingTime)
 	defer cancel()
-	way, settings := core.Relayed, d.Hub.Latest().Settings
+	way := core.Relayed
+	settings := d.Hub.Latest().Settings
 	if q.Direct || q.Listen != "" || q.Relay+settings.Relay == "" {
 		way, err = core.Direct, d.useDirect(ctx, q.Listen, settings)
 	} else {
@@ -86,7 +89,8 @@ func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, 
 		return made, err
 	}
 	context.AfterFunc(r.ctx, end)
-	i, opened := &invitation{code: link.NewCode(), expires: time.Now().Add(validFor).Round(0)}, make(chan error, 1)
+	i := &invitation{code: link.NewCode(), expires: time.Now().Add(validFor).Round(0)}
+	opened := make(chan error, 1)
 	tell := func(err error) { core.SendLatest(opened, err) }
 	d.working.Go(func() {
 		keepTrying(lasting, func() error {
@@ -98,7 +102,8 @@ func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, 
 	case <-ctx.Done():
 		err = ctx.Err()
 	}
-	if made.Link, made.Address, made.Code, made.Expires = i.code.Link(r.Address), r.Address, i.code.Grouped(), i.expires; way == core.Direct && r.local() {
+	made.Link, made.Address, made.Code, made.Expires = i.code.Link(r.Address), r.Address, i.code.Grouped(), i.expires
+	if way == core.Direct && r.local() {
 		made.Notes = append(made.Notes, core.NewMessage("devices.loopback", "Address", r.listen))
 	}
 	if files.Exists(d.Pairings.KeyFile()) {
@@ -128,7 +133,8 @@ func (d *Devices) useDirect(ctx context.Context, listen string, settings core.Se
 
 // useRelay changes the settings only if that relay takes the token.
 func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []*core.Message, err error) {
-	if address, err = link.Address(address); err != nil {
+	address, err = link.Address(address)
+	if err != nil {
 		return nil, err
 	}
 	known := d.tokenFor(address)
@@ -159,11 +165,13 @@ func (d *Devices) whenUp(ctx context.Context, way core.RouteKind) (*route, error
 	}
 	for range snapshots {
 		d.mu.Lock()
-		r, state := d.routes[way], core.Link{}
+		r := d.routes[way]
+		state := core.Link{}
 		if r != nil {
 			state = r.Link
 		}
-		if d.mu.Unlock(); state.State == core.LinkUp {
+		d.mu.Unlock()
+		if state.State == core.LinkUp {
 			return r, nil
 		} else if state.State == core.LinkDown {
 			return nil, state.Error

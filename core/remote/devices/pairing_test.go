@@ -10,7 +10,8 @@ import (
 )
 
 func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
-	d, made := New(Deps{Pairings: &pairings.Store{Folder: t.TempDir()}}), time.Now()
+	d := New(Deps{Pairings: &pairings.Store{Folder: t.TempDir()}})
+	made := time.Now()
 	i := &invitation{expires: made.Add(validFor)}
 	for _, try := range []struct {
 		key   string
@@ -21,7 +22,8 @@ func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
 			t.Errorf("%+v gives %v", try, err)
 		}
 	}
-	if d.paired = nil; !errors.Is(d.admit(i, []byte("a"), "Phone", made), core.NewMessage("link.used")) {
+	d.paired = nil
+	if !errors.Is(d.admit(i, []byte("a"), "Phone", made), core.NewMessage("link.used")) {
 		t.Error("a revoked device came back by its old code")
 	}
 }

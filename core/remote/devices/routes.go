@@ -36,11 +36,15 @@ type route struct {
 func wanted(way core.RouteKind, settings core.Settings) *route {
 	r := &route{Route: core.Route{Way: way, Address: settings.Relay, Link: core.Link{State: core.LinkUnused}}}
 	if way == core.Direct {
-		if r.listen, r.token, r.Address = settings.DirectListen, core.NewID(), ""; r.listen != "" {
+		r.listen = settings.DirectListen
+		r.token = core.NewID()
+		r.Address = ""
+		if r.listen != "" {
 			r.Address = cmp.Or(settings.DirectAddress, "http://"+seenFromOutside(r.listen))
 		}
 	}
-	if r.Address, _ = link.Address(r.Address); r.Address == "" {
+	r.Address, _ = link.Address(r.Address)
+	if r.Address == "" {
 		return nil
 	}
 	return r
@@ -72,9 +76,11 @@ func seenFromInside(listen string) string {
 func (d *Devices) Settle() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	settings, needed := d.Hub.Latest().Settings, len(d.paired)+d.invitations > 0 && d.Lifetime.Err() == nil
+	settings := d.Hub.Latest().Settings
+	needed := len(d.paired)+d.invitations > 0 && d.Lifetime.Err() == nil
 	for _, way := range ways {
-		old, r := d.routes[way], wanted(way, settings)
+		old := d.routes[way]
+		r := wanted(way, settings)
 		if old != nil && r != nil && old.Address == r.Address && old.listen == r.listen && needed == (old.cancel != nil) {
 			continue
 		}
@@ -90,11 +96,13 @@ func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
 	if old != nil && old.cancel != nil {
 		old.cancel()
 	}
-	if d.routes[way] = r; r == nil || !open {
+	d.routes[way] = r
+	if r == nil || !open {
 		return
 	}
 	r.ctx, r.cancel = context.WithCancel(d.Lifetime)
-	r.State, r.ended = core.LinkConnecting, make(chan struct{})
+	r.State = core.LinkConnecting
+	r.ended = make(chan struct{})
 	d.working.Go(func() {
 		defer close(r.ended)
 		if old != nil && old.cancel != nil {
@@ -105,7 +113,8 @@ func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
 				if l.State == core.LinkUp {
 					l.Since = time.Now()
 				}
-				l.State, l.Error = core.LinkDown, core.MessageOf(err)
+				l.State = core.LinkDown
+				l.Error = core.MessageOf(err)
 			})
 		})
 	})
@@ -150,7 +159,10 @@ func (d *Devices) open(ctx context.Context, r *route) error {
 		defer cancel()
 	}
 	return d.listener(r, r.owning(key)).Listen(ctx, func() {
-		d.update(r, func(l *core.Link) { l.State, l.Since = core.LinkUp, time.Time{} })
+		d.update(r, func(l *core.Link) {
+			l.State = core.LinkUp
+			l.Since = time.Time{}
+		})
 	}, func(pipe *link.Pipe) { d.receive(r, key, pipe) })
 }
 
@@ -173,7 +185,8 @@ func (d *Devices) tokenFor(address string) string {
 	d.mu.Lock()
 	given := d.tokens[address]
 	d.mu.Unlock()
-	if given = cmp.Or(given, d.Host().Getenv(TokenVariable)); given == "" {
+	given = cmp.Or(given, d.Host().Getenv(TokenVariable))
+	if given == "" {
 		given, _ = secret.Get(TokenAccount(address)) // the relay then says that it is wrong
 	}
 	return given

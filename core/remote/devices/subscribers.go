@@ -25,7 +25,8 @@ func (d *Devices) subscribe(id string, s core.Subscribe) (err error) {
 	}
 	var sealed []byte
 	if s.Push != (core.WebPush{}) || s.Ntfy != "" {
-		if sealed, err = d.Pairings.Seal(s); err != nil {
+		sealed, err = d.Pairings.Seal(s)
+		if err != nil {
 			return err
 		}
 	}
@@ -76,7 +77,8 @@ func (d *Devices) Alert(alert core.Alert) {
 	for _, device := range d.paired {
 		id := device.ID()
 		if v := d.visitOf(id); subscribed(device) && len(v.unsent) < maxUnsent {
-			if v.unsent = append(v.unsent, alert); len(v.unsent) == 1 {
+			v.unsent = append(v.unsent, alert)
+			if len(v.unsent) == 1 {
 				d.working.Go(func() { d.drain(id, v) })
 			}
 		}

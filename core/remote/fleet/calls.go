@@ -38,7 +38,8 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 
 // call tries again over each new connection. A command is sent again only to the run that would recognise it.
 func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection) error) error {
-	unsure, sentTo := core.NewMessage("fleet.unsure", "Name", m.name), ""
+	unsure := core.NewMessage("fleet.unsure", "Name", m.name)
+	sentTo := ""
 	for try := range maxTries {
 		conn, err := m.await(ctx, isCommand && try > 0)
 		if isCommand && try > 0 && (err != nil || conn.run != sentTo) {
@@ -47,8 +48,10 @@ func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection)
 			return err
 		}
 		doubt := time.AfterFunc(doubtTime, conn.probe)
-		err, sentTo = do(conn), conn.run
-		if doubt.Stop(); !errors.Is(err, core.ErrNotRunning) {
+		err = do(conn)
+		sentTo = conn.run
+		doubt.Stop()
+		if !errors.Is(err, core.ErrNotRunning) {
 			return err
 		}
 		_ = conn.end()

@@ -112,12 +112,14 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 	var local core.Snapshot
 	if f.Local != nil {
 		var err error
-		if own, err = f.Local.Watch(ctx, as); err != nil || core.CallerOf(ctx).LocalOnly {
+		own, err = f.Local.Watch(ctx, as)
+		if err != nil || core.CallerOf(ctx).LocalOnly {
 			return own, err
 		}
 		local = <-own
 	}
-	stirred, merged := make(chan struct{}, 1), make(chan core.Snapshot, 1)
+	stirred := make(chan struct{}, 1)
+	merged := make(chan core.Snapshot, 1)
 	f.setWatcher(stirred, true, as == core.Person && f.mayChange(ctx) == nil)
 	merged <- f.merge(local)
 	go func() {
@@ -129,7 +131,8 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 				return
 			case <-stirred:
 			case newer, open := <-own:
-				if local = newer; !open {
+				local = newer
+				if !open {
 					return
 				}
 			}
@@ -141,7 +144,8 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 func (f *Fleet) setWatcher(watcher chan struct{}, present, person bool) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.watchers[watcher] = person; !present {
+	f.watchers[watcher] = person
+	if !present {
 		delete(f.watchers, watcher)
 	}
 	for _, m := range f.machines {

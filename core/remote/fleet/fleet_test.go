@@ -150,7 +150,8 @@ func TestACommandWhoseReplyIsLostRunsOnce(t *testing.T) {
 		d.tap.Meddle(nil)
 		agenttest.Must(t, <-result)
 	}
-	if hook.WasTold("allow"); len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
+	hook.WasTold("allow")
+	if len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
 		t.Errorf("the parcels are %+v", agenttest.Query(d.Core, core.OutboxItems{}))
 	}
 }
@@ -253,7 +254,8 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 		defer close(ended)
 		for screen, all := bufio.NewReader(stream), ""; ; shown.Store(all) {
 			b, err := screen.ReadByte()
-			if all += string(rune(b)); err != nil {
+			all += string(rune(b))
+			if err != nil {
 				return
 			}
 		}
@@ -266,18 +268,21 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 		d.tap.Shut(false)
 	}
 	d.do(d.Hub, core.ChangeDevice{Device: "Phone", Terminal: core.TerminalOff})
-	if <-ended; strings.Contains(d.tap.Heard(), "planted") {
+	<-ended
+	if strings.Contains(d.tap.Heard(), "planted") {
 		t.Error("the relay has heard the terminal")
 	}
 }
 
 func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 	d := newDesk(t)
-	here, other := workstation(t, "laptop"), workstation(t, "desk")
+	here := workstation(t, "laptop")
+	other := workstation(t, "desk")
 	d.do(here.Fleet, core.Join{Link: d.invite().Link})
 	d.do(here.Fleet, core.Join{Link: agenttest.Query(other, core.Invite{Listen: "127.0.0.1:0"}).Link})
 	d.do(d.Fleet, core.Join{Link: agenttest.Query(here, core.Invite{Listen: "127.0.0.1:0"}).Link}) // and back
-	client, cores := here.Dial(), map[string]*agenttest.Core{"": here, "desk": d.Core, "desk 2": other}
+	client := here.Dial()
+	cores := map[string]*agenttest.Core{"": here, "desk": d.Core, "desk 2": other}
 	here.Write("big.bin", strings.Repeat("0123456789", 70_000))
 	for name, c := range cores {
 		c.Commit("api")
@@ -290,7 +295,8 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		return len(s.Sessions) == 3 && !slices.ContainsFunc(s.Sessions, func(s core.Session) bool { return s.State != core.Done })
 	})
 	for _, session := range s.Sessions {
-		c, scope := cores[session.Machine], core.Scope{Session: session.ID[:10]}
+		c := cores[session.Machine]
+		scope := core.Scope{Session: session.ID[:10]}
 		changed, err := core.Ask(t.Context(), client, core.Changed{Scope: scope})
 		agenttest.Must(t, err)
 		if diff, err := core.Ask(t.Context(), client, core.FileDiff{Scope: scope, File: changed.Files[0].ID}); !strings.Contains(diff.Diff, "+on "+session.Machine+"\n") {

@@ -40,12 +40,14 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	f.mu.Lock()
 	for _, m := range f.machines {
 		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH || run != "" && m.latest.Workstation.Run == run {
-			replaced, record.Name = append(replaced, m), m.name
+			replaced = append(replaced, m)
+			record.Name = m.name
 		}
 	}
-	record.Name, record.SeenAt = pairings.Unique(cmp.Or(a.Name, record.Name), func(name string) bool {
+	record.Name = pairings.Unique(cmp.Or(a.Name, record.Name), func(name string) bool {
 		return slices.ContainsFunc(f.machines, func(m *machine) bool { return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m) })
-	}), time.Now()
+	})
+	record.SeenAt = time.Now()
 	f.mu.Unlock()
 	if err := f.replace(replaced, record); err != nil {
 		return err

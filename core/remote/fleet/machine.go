@@ -120,9 +120,12 @@ func (m *machine) lose(err error) (refused bool) {
 	_, refused = errors.AsType[link.Refusal](err)
 	wasUp := false
 	m.change(func() {
-		if wasUp = m.conn != nil; wasUp {
+		wasUp = m.conn != nil
+		if wasUp {
 			close(m.conn.gone)
-			m.conn, m.link.State, m.link.Since = nil, core.LinkConnecting, time.Now()
+			m.conn = nil
+			m.link.State = core.LinkConnecting
+			m.link.Since = time.Now()
 			lost := m.connections
 			time.AfterFunc(graceTime, func() {
 				m.change(func() {
@@ -132,7 +135,8 @@ func (m *machine) lose(err error) (refused bool) {
 				})
 			})
 		}
-		if m.link.Error = core.MessageOf(err); refused {
+		m.link.Error = core.MessageOf(err)
+		if refused {
 			m.link.State, m.latest, m.changes = core.LinkRefused, core.Snapshot{}, m.changes+1+m.latest.HistoryVersion+m.latest.OutboxVersion
 		} else if m.connections == 0 {
 			m.link.State = core.LinkDown
@@ -181,7 +185,8 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 			watching, cancel := context.WithCancel(ctx)
 			snapshots, err = watcher.Watch(watching, wanted)
 			stop() // after the new one has begun, so that nobody seems to have left
-			as, stop = wanted, cancel
+			as = wanted
+			stop = cancel
 			continue
 		}
 		select {
@@ -199,15 +204,20 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 func (m *machine) take(conn *connection, snapshot core.Snapshot, as core.Audience) {
 	m.change(func() {
 		if m.conn == nil {
-			conn.run, conn.gone = snapshot.Workstation.Run, make(chan struct{})
-			m.conn, m.link.State, m.link.Since, m.connections = conn, core.LinkUp, time.Time{}, m.connections+1
+			conn.run = snapshot.Workstation.Run
+			conn.gone = make(chan struct{})
+			m.conn = conn
+			m.link.State = core.LinkUp
+			m.link.Since = time.Time{}
+			m.connections++
 			m.changes += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion // its own counts may have begun again
 			if (snapshot.Behind - m.behind).Abs() > clockSlack {
 				m.behind = snapshot.Behind
 			}
 			m.greet()
 		}
-		if m.latest = snapshot; m.Local == nil && as == core.Person {
+		m.latest = snapshot
+		if m.Local == nil && as == core.Person {
 			m.noteSeen()
 		}
 		for _, item := range snapshot.Inbox() {

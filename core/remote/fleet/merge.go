@@ -14,14 +14,20 @@ const leastID = 8
 func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	all.HistoryVersion, all.OutboxVersion = all.HistoryVersion+f.changes, all.OutboxVersion+f.changes
+	all.HistoryVersion = all.HistoryVersion + f.changes
+	all.OutboxVersion = all.OutboxVersion + f.changes
 	if len(f.machines) == 0 {
 		return all
 	}
-	all.Sessions, all.Requests, all.Limits, all.Metered, all.Lost = slices.Clone(all.Sessions), slices.Clone(all.Requests), slices.Clone(all.Limits), slices.Clone(all.Metered), slices.Clone(all.Lost)
+	all.Sessions = slices.Clone(all.Sessions)
+	all.Requests = slices.Clone(all.Requests)
+	all.Limits = slices.Clone(all.Limits)
+	all.Metered = slices.Clone(all.Metered)
+	all.Lost = slices.Clone(all.Lost)
 	for _, m := range f.machines {
 		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
-		all.HistoryVersion, all.OutboxVersion = all.HistoryVersion+m.latest.HistoryVersion, all.OutboxVersion+m.latest.OutboxVersion
+		all.HistoryVersion = all.HistoryVersion + m.latest.HistoryVersion
+		all.OutboxVersion = all.OutboxVersion + m.latest.OutboxVersion
 		m.addSessions(&all)
 		m.addLimits(&all)
 		for _, agent := range m.latest.Metered {
@@ -60,19 +66,24 @@ func hasWindow(limits []core.Limit, wanted core.Limit) bool {
 
 // addSessions needs the lock. Of a machine that is offline, nothing is known to work or to wait.
 func (m *machine) addSessions(all *core.Snapshot) {
-	offline, added := m.link.State == core.LinkDown, map[string]bool{}
+	offline := m.link.State == core.LinkDown
+	added := map[string]bool{}
 	for _, s := range m.latest.Sessions {
 		if len(s.ID) < leastID || all.Session(s.ID) != nil {
 			continue
 		}
 		s.StartedAt, s.ChangedAt, s.HeardAt = m.here(s.StartedAt), m.here(s.ChangedAt), m.here(s.HeardAt)
-		if s = m.mark(s); offline && s.Busy() {
-			s.State, s.ChangedAt = core.Idle, m.link.Since
+		s = m.mark(s)
+		if offline && s.Busy() {
+			s.State = core.Idle
+			s.ChangedAt = m.link.Since
 		}
-		if s.Revision += m.connections; offline {
+		s.Revision += m.connections
+		if offline {
 			s.Offline = m.link.Since
 		}
-		all.Sessions, added[s.ID] = append(all.Sessions, s), true
+		all.Sessions = append(all.Sessions, s)
+		added[s.ID] = true
 	}
 	if offline {
 		return
@@ -104,6 +115,9 @@ func (m *machine) here(there time.Time) time.Time {
 
 // mark says where a session is, and takes out what is true only there: no process here is its own, and it outlives this Skerry.
 func (m *machine) mark(s core.Session) core.Session {
-	s.Machine, s.Offline, s.Runner, s.Hosting.Fragile = m.name, time.Time{}, core.Runner{}, false
+	s.Machine = m.name
+	s.Offline = time.Time{}
+	s.Runner = core.Runner{}
+	s.Hosting.Fragile = false
 	return s
 }

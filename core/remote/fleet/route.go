@@ -24,7 +24,8 @@ func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 	case core.AskChat: // this machine's chat, of a session that may be another's
 		if m, _ := f.owner(ctx, core.ChatContext{Topic: a.Topic}); m != nil && a.Context == "" {
 			made, err := core.Ask(ctx, f, core.ChatContext{Topic: a.Topic})
-			if a.Context = made.Text; err != nil {
+			a.Context = made.Text
+			if err != nil {
 				return err
 			}
 			command.Action = a
@@ -119,7 +120,9 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 }
 
 func (f *Fleet) addMachines(menu *core.LaunchMenu, of *machine) {
-	if menu.Machine, menu.Machines = "", nil; of != nil {
+	menu.Machine = ""
+	menu.Machines = nil
+	if of != nil {
 		menu.Machine = of.name
 	}
 	if f.Local != nil {
@@ -207,7 +210,8 @@ func (f *Fleet) hasLocally(ctx context.Context, id string) (some, whole bool) {
 	}
 	session, _ := core.Ask(ctx, f.Local, core.FindSession{Session: id})
 	for _, item := range append(snapshot.Inbox(), core.Item{ID: session.ID}) {
-		some, whole = some || strings.HasPrefix(item.ID, id), whole || item.ID == id
+		some = some || strings.HasPrefix(item.ID, id)
+		whole = whole || item.ID == id
 	}
 	return some, whole
 }

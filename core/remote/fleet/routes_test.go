@@ -51,7 +51,8 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 }
 
 func TestAJoinedMachinesMessagesProblemsAndOldResults(t *testing.T) {
-	d, here := newDesk(t), workstation(t, "laptop")
+	d := newDesk(t)
+	here := workstation(t, "laptop")
 	d.Tell(claude, "old", "Stop", fields{"last_assistant_message": "Long ago."})
 	d.Tell(claude, "api", "UserPromptSubmit", fields{"prompt": "Work"})
 	d.do(here.Fleet, core.Join{Link: d.invite().Link})

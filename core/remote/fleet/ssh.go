@@ -71,7 +71,9 @@ func (f *Fleet) overSSH(ctx context.Context, address string) (*connection, error
 	ctx, stop := context.WithCancel(ctx)
 	var complaint bytes.Buffer
 	command := process.Command(ctx, program, args...)
-	command.Env, command.Stderr, command.WaitDelay = environ, &complaint, time.Second
+	command.Env = environ
+	command.Stderr = &complaint
+	command.WaitDelay = time.Second
 	input, _ := command.StdinPipe() // Start fails too, if these do
 	output, _ := command.StdoutPipe()
 	if err := command.Start(); err != nil {

@@ -58,12 +58,14 @@ func (m *machine) noteSeen() {
 	var fresh []string
 	shown := map[core.Item]bool{}
 	for _, item := range m.latest.Inbox() {
-		if item.Since = item.Since.UTC(); !m.shown[item] {
+		item.Since = item.Since.UTC()
+		if !m.shown[item] {
 			fresh = append(fresh, item.ID)
 		}
 		shown[item] = true
 	}
-	if m.shown = shown; len(fresh) > 0 {
+	m.shown = shown
+	if len(fresh) > 0 {
 		m.tell(core.Seen{Items: fresh})
 	}
 }

@@ -71,7 +71,8 @@ func (t *terminal) open(ctx context.Context) error {
 			context.AfterFunc(t.ctx, func() { _ = stream.Close() })
 			t.mu.Lock()
 			defer t.mu.Unlock()
-			t.stream, t.gone = stream, c.gone
+			t.stream = stream
+			t.gone = c.gone
 		}
 		return err
 	})
@@ -109,7 +110,8 @@ func (t *terminal) Write(keys []byte) (int, error) {
 
 func (t *terminal) Resize(size core.Size) error {
 	t.mu.Lock()
-	t.size.Columns, t.size.Rows = size.Columns, size.Rows
+	t.size.Columns = size.Columns
+	t.size.Rows = size.Rows
 	t.mu.Unlock()
 	stream, _ := t.current()
 	_ = stream.Resize(size) // or it opens again at that size

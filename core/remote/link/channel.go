@@ -97,10 +97,12 @@ func (c *Channel) send(mark byte, data []byte) error {
 func (c *Channel) Read(into []byte) (int, error) {
 	for len(c.rest) == 0 {
 		var open bool
-		if c.rest, open = <-c.chunks; !open {
+		c.rest, open = <-c.chunks
+		if !open {
 			return 0, c.ended
 		}
-		if c.read++; c.read%ackEvery == 0 {
+		c.read++
+		if c.read%ackEvery == 0 {
 			_ = c.send(ackMark, nil) // the end is seen above
 		}
 	}

@@ -53,9 +53,11 @@ func ParseLink(text string) (address string, code Code, err error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	address, typed, found := strings.Cut(text, fragment)
 	if words := strings.Fields(text); !found && len(words) > 0 {
-		address, typed = words[0], strings.Join(words[1:], "")
+		address = words[0]
+		typed = strings.Join(words[1:], "")
 	}
-	if address, err = Address(address); err != nil || typed == "" || len(text) > maxLink {
+	address, err = Address(address)
+	if err != nil || typed == "" || len(text) > maxLink {
 		return "", "", core.NewMessage("link.notALink")
 	}
 	typed = typos.Replace(strings.ToUpper(typed))
@@ -67,7 +69,8 @@ func ParseLink(text string) (address string, code Code, err error) {
 
 // Address gives a relay's or a workstation's in its one spelling. Without a scheme it is https.
 func Address(text string) (string, error) {
-	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+	text = strings.TrimSpace(text)
+	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
 	u, err := url.Parse(text)

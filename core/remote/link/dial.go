@@ -26,7 +26,8 @@ func open(ctx context.Context, address string, first Frame, local bool) (Wire, e
 	ctx, cancel := context.WithTimeout(ctx, dialTime)
 	defer cancel()
 	wire, err := dialWire(ctx, address, local)
-	if first.Version = Version; err != nil {
+	first.Version = Version
+	if err != nil {
 		return wire, err
 	}
 	_ = wire.Write(first) // the read tells

@@ -98,20 +98,24 @@ func shake(pipe *Pipe, key Key, code Code, isDevice bool, hello *Hello, trusted 
 	for step := range 3 {
 		var message, payload []byte
 		if isDevice == (step == 1) {
-			if message, err = pipe.receive(); err != nil {
+			message, err = pipe.receive()
+			if err != nil {
 				return nil, nil, err
 			}
-			if payload, toHost, toDevice, err = state.ReadMessage(nil, message); err != nil || step == 2 && json.Unmarshal(payload, hello) != nil {
+			payload, toHost, toDevice, err = state.ReadMessage(nil, message)
+			if err != nil || step == 2 && json.Unmarshal(payload, hello) != nil {
 				return nil, nil, Altered
 			}
 			continue
 		}
 		if step == 2 {
-			if payload, _ = json.Marshal(hello); !trusted(state.PeerStatic()) {
+			payload, _ = json.Marshal(hello)
+			if !trusted(state.PeerStatic()) {
 				return nil, nil, core.NewMessage("link.stranger")
 			}
 		}
-		if message, toHost, toDevice, err = state.WriteMessage(nil, payload); err == nil {
+		message, toHost, toDevice, err = state.WriteMessage(nil, payload)
+		if err == nil {
 			err = pipe.send(message)
 		}
 		if err != nil {

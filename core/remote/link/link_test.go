@@ -49,7 +49,8 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("%s became %s: %v", written, rewritten, err)
 		}
 		pipe := newPipe(t.Context(), nil)
-		if pipe.take(frame); frame.Number >= MaxInFlight && len(pipe.held) > 0 {
+		pipe.take(frame)
+		if frame.Number >= MaxInFlight && len(pipe.held) > 0 {
 			t.Fatalf("frame %d is held", frame.Number)
 		}
 	})

@@ -32,7 +32,8 @@ func (l Listener) Listen(ctx context.Context, ready func(), serve func(*Pipe)) e
 	for {
 		silence, heard := context.WithTimeout(ctx, 2*PingEvery)
 		f, err := wire.Read(silence)
-		if heard(); err != nil {
+		heard()
+		if err != nil {
 			return err
 		} else if f.Guest == "" && f.Kind == Close {
 			return f.Why
@@ -56,7 +57,8 @@ func (l Listener) Listen(ctx context.Context, ready func(), serve func(*Pipe)) e
 				delete(guests, f.Guest)
 			})
 		}
-		if mu.Unlock(); pipe != nil {
+		mu.Unlock()
+		if pipe != nil {
 			pipe.take(f)
 		}
 	}

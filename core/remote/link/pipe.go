@@ -83,7 +83,8 @@ func (p *Pipe) receive() ([]byte, error) {
 
 func (p *Pipe) send(data []byte) error {
 	f := Frame{Kind: Data, Number: p.sent, Data: data}
-	if p.sent++; f.Number == 0 {
+	p.sent++
+	if f.Number == 0 {
 		f.Version = Version
 	}
 	if err := p.write(f); err != nil {

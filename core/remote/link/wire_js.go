@@ -25,8 +25,10 @@ func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
 	if origin := js.Global().Get("location").Get("origin").String(); address != origin && !strings.HasPrefix(address, origin+"/") {
 		return Wire{}, core.NewMessage("web.otherOrigin", "Address", address)
 	}
-	socket, opened := js.Global().Get("WebSocket").New("ws"+strings.TrimPrefix(address, "http")+Path), make(chan struct{})
-	w, handlers := Wire{socket: socket, texts: make(chan string, 2*MaxInFlight), closed: make(chan struct{})}, map[string]js.Func{}
+	socket := js.Global().Get("WebSocket").New("ws" + strings.TrimPrefix(address, "http") + Path)
+	opened := make(chan struct{})
+	w := Wire{socket: socket, texts: make(chan string, 2*MaxInFlight), closed: make(chan struct{})}
+	handlers := map[string]js.Func{}
 	w.Close = sync.OnceFunc(func() {
 		for event, handler := range handlers {
 			socket.Set(event, nil)

@@ -70,7 +70,8 @@ func (l *Store) path() string { return filepath.Join(l.Folder, "devices.json") }
 // Read gives what is stored.
 func (l *Store) Read() (pages Records, err error) {
 	data, err := load(l.path())
-	if _, data = files.CutMark(data); errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
+	_, data = files.CutMark(data)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
 		return pages, nil
 	} else if err == nil {
 		err = json.Unmarshal(data, &pages)
@@ -97,7 +98,8 @@ func (l *Store) ChangeThen(edit func(*Records), then func()) error {
 	edit(&pages)
 	pages.Format = format
 	data, _ := json.MarshalIndent(pages, "", "  ")
-	if err = write(l.path(), append(data, '\n')); err == nil {
+	err = write(l.path(), append(data, '\n'))
+	if err == nil {
 		then()
 	}
 	return err
@@ -141,7 +143,8 @@ func (l *Store) Key() (link.Key, error) {
 		}
 		made := make([]byte, 32)
 		_, _ = rand.Read(made) // documented never to fail
-		if text = hex.EncodeToString(made); !l.Keyring || setSecret(account, text) != nil {
+		text = hex.EncodeToString(made)
+		if !l.Keyring || setSecret(account, text) != nil {
 			if err := write(l.KeyFile(), []byte(text+"\n")); err != nil {
 				return l.key, err
 			}

@@ -74,7 +74,8 @@ func (b *board) Join(_ context.Context, id, channel string) error {
 	case len(host.guests) >= routing.MaxGuests:
 		return link.Full
 	default:
-		m.seat, host.guests[id] = routing.Seat{Channel: channel, Host: host.id}, true
+		m.seat = routing.Seat{Channel: channel, Host: host.id}
+		host.guests[id] = true
 		return nil
 	}
 }

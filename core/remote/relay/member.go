@@ -47,7 +47,8 @@ func (m *member) post(f link.Frame, from *member) (taken bool) {
 	if !behind && m.parted == nil {
 		m.queue(letter{Frame: f, from: from})
 	}
-	if m.mu.Unlock(); behind {
+	m.mu.Unlock()
+	if behind {
 		m.part(link.Slow)
 	}
 	return true
@@ -67,7 +68,8 @@ func (m *member) part(why link.Reason) <-chan struct{} {
 
 // queue needs the lock. An idle member has no goroutine for writing.
 func (m *member) queue(l letter) {
-	if m.outbox = append(m.outbox, l); !m.writing {
+	m.outbox = append(m.outbox, l)
+	if !m.writing {
 		m.writing = true
 		go m.write()
 	}
@@ -77,7 +79,8 @@ func (m *member) write() {
 	for {
 		m.mu.Lock()
 		if len(m.outbox) == 0 {
-			m.outbox, m.writing = nil, false
+			m.outbox = nil
+			m.writing = false
 			m.mu.Unlock()
 			return
 		}

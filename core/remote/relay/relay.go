@@ -69,7 +69,8 @@ func (r *Relay) count(address string, connections, opening int) (allowed bool) {
 		return false
 	}
 	r.reserved += connections
-	if r.opening[address] += opening; r.opening[address] == 0 {
+	r.opening[address] += opening
+	if r.opening[address] == 0 {
 		delete(r.opening, address)
 	}
 	return true
@@ -94,7 +95,8 @@ func (r *Relay) accept(w http.ResponseWriter, request *http.Request) {
 		defer r.count(address, -1, 0)
 		m := &member{wire: link.NewWire(conn), id: core.NewID()}
 		err := r.admit(m)
-		if r.count(address, 0, -1); err == nil {
+		r.count(address, 0, -1)
+		if err == nil {
 			err = r.carry(m)
 		}
 		_ = r.router.Dismiss(context.Background(), m.id, link.ReasonFor(err)) // this board cannot fail
@@ -119,7 +121,8 @@ func (r *Relay) carry(m *member) error {
 	for {
 		time.Sleep(pace.Reserve().Delay())
 		f, err := m.wire.Read(context.Background())
-		if idle.Reset(idleTime); err == nil {
+		idle.Reset(idleTime)
+		if err == nil {
 			err = r.router.Receive(context.Background(), m.id, f)
 		}
 		if err != nil {

@@ -99,7 +99,8 @@ func TestWhatIsRefusedIsToldWhyAndOthersGoOn(t *testing.T) {
 func TestAGuestThatNeverReadsIsDroppedAlone(t *testing.T) {
 	address := agenttest.StartRelay(t, 100)
 	owner := dial(t, address, host("mine")).gets(link.Ready, "")
-	deaf, other := dial(t, address, guest("mine")).gets(link.Ready, ""), dial(t, address, guest("mine")).gets(link.Ready, "")
+	deaf := dial(t, address, guest("mine")).gets(link.Ready, "")
+	other := dial(t, address, guest("mine")).gets(link.Ready, "")
 	agenttest.Must(t, deaf.Write(link.Frame{Kind: link.Data}))
 	id := owner.next().Guest
 	for range 900 {

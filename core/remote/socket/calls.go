@@ -24,7 +24,8 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 	ctx, hungUp := context.WithCancel(ctx)
 	defer hungUp()
 	var cancels sync.Map
-	out, room := &sender{to: conn}, make(chan struct{}, maxOpenCalls)
+	out := &sender{to: conn}
+	room := make(chan struct{}, maxOpenCalls)
 	lines := bufio.NewScanner(input)
 	lines.Buffer(nil, maxCall)
 	for first := true; lines.Scan(); first = false {

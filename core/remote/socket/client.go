@@ -54,7 +54,8 @@ func (c *Client) Ask(ctx context.Context, query core.Query, answer any) error {
 }
 
 func (c *Client) exchange(ctx context.Context, request call, body, answer any) (err error) {
-	if request.Body, err = json.Marshal(body); err != nil {
+	request.Body, err = json.Marshal(body)
+	if err != nil {
 		return err
 	}
 	if len(request.Body) > maxCall/2 {
@@ -84,7 +85,8 @@ func (c *Client) exchange(ctx context.Context, request call, body, answer any) (
 func (c *Client) begin(request call, take func(reply)) (finish func(cancel bool)) {
 	c.mu.Lock()
 	c.last++
-	request.Number, request.Own = c.last, c.LocalOnly
+	request.Number = c.last
+	request.Own = c.LocalOnly
 	c.pending[request.Number] = take
 	c.mu.Unlock()
 	if c.out.send(request) != nil {

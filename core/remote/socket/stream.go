@@ -29,7 +29,8 @@ func (c *Client) Open(ctx context.Context, session string, size core.Size) (core
 	body, _ := json.Marshal(size)
 	var line []byte
 	var r reply
-	if err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, Own: c.LocalOnly}); err == nil {
+	err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, Own: c.LocalOnly})
+	if err == nil {
 		line, err = s.ReadBytes('\n')
 	}
 	if err != nil || json.Unmarshal(line, &r) != nil {
@@ -63,7 +64,8 @@ func serveTerminal(ctx context.Context, c call, lines *bufio.Scanner, conn io.Wr
 	var size core.Size
 	_ = json.Unmarshal(c.Body, &size) // it is bounded anyway
 	terminal, err := hub.Open(ctx, c.Name, size)
-	if _ = (&sender{to: conn}).send(reply{Error: core.MessageOf(err)}); err != nil {
+	_ = (&sender{to: conn}).send(reply{Error: core.MessageOf(err)})
+	if err != nil {
 		return
 	}
 	copied := make(chan struct{})
@@ -77,7 +79,8 @@ func serveTerminal(ctx context.Context, c call, lines *bufio.Scanner, conn io.Wr
 	defer context.AfterFunc(ctx, func() { _ = terminal.Close() })()
 	for err == nil && lines.Scan() {
 		var in input
-		if err = json.Unmarshal(lines.Bytes(), &in); err == nil && in.Size != (core.Size{}) {
+		err = json.Unmarshal(lines.Bytes(), &in)
+		if err == nil && in.Size != (core.Size{}) {
 			err = terminal.Resize(in.Size)
 		} else if err == nil {
 			_, err = terminal.Write(in.Keys)

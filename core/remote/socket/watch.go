@@ -60,7 +60,8 @@ func serveWatch(snapshots <-chan core.Snapshot, pace time.Duration, answer func(
 		case <-resting:
 			resting = nil
 		case snapshot, open := <-snapshots:
-			if newest = &snapshot; !open {
+			newest = &snapshot
+			if !open {
 				return core.ErrNotRunning
 			}
 		}
@@ -73,7 +74,8 @@ func serveWatch(snapshots <-chan core.Snapshot, pace time.Duration, answer func(
 		if err := answer(updateOf(before, newest)); err != nil {
 			return err
 		}
-		if sent = newest; pace > 0 {
+		sent = newest
+		if pace > 0 {
 			resting = time.After(pace)
 		}
 	}
@@ -81,7 +83,8 @@ func serveWatch(snapshots <-chan core.Snapshot, pace time.Duration, answer func(
 
 // Watch implements [core.Client].
 func (c *Client) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
-	snapshots, started := make(chan core.Snapshot, 1), make(chan struct{})
+	snapshots := make(chan core.Snapshot, 1)
+	started := make(chan struct{})
 	start := sync.OnceFunc(func() { close(started) })
 	ctx, fail := context.WithCancelCause(ctx)
 	latest := &core.Snapshot{}

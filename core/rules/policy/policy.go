@@ -117,7 +117,8 @@ func (p *Policy) Load() error {
 			return
 		}
 		// One that comes back after being removed is news again.
-		before, now := idsOf(p.lastGood), idsOf(list)
+		before := idsOf(p.lastGood)
+		now := idsOf(list)
 		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return before[id] && !now[id] })
 		p.lastGood = list
 	})
@@ -138,7 +139,8 @@ func (p *Policy) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	before := slices.Clone(p.seen)
-	if change(); !slices.Equal(before, p.seen) {
+	change()
+	if !slices.Equal(before, p.seen) {
 		if err := p.Store.SetSeenRules(p.seen); err != nil {
 			slog.Warn("cannot note which rules were seen", "error", err)
 		}
@@ -146,7 +148,8 @@ func (p *Policy) update(change func()) {
 	var notices []core.Notice
 	ids := make([]string, len(p.rules))
 	for i, rule := range p.rules {
-		if ids[i] = rule.ID(); rule.Effect == core.Allowed && !slices.Contains(p.seen, ids[i]) && !slices.Contains(ids[:i], ids[i]) {
+		ids[i] = rule.ID()
+		if rule.Effect == core.Allowed && !slices.Contains(p.seen, ids[i]) && !slices.Contains(ids[:i], ids[i]) {
 			notices = append(notices, core.Notice{Kind: core.RuleAppeared, Rule: rule})
 		}
 	}
@@ -187,7 +190,8 @@ func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 func (p *Policy) change(ctx context.Context, a core.ChangeRules, saved func() error) (err error) {
 	// Under the lock, so that no reading of the file can announce what the user has just added.
 	p.update(func() {
-		if err = p.File.ChangeRules(a.Add, a.Remove); err != nil {
+		err = p.File.ChangeRules(a.Add, a.Remove)
+		if err != nil {
 			return
 		}
 		for _, rule := range a.Add {

@@ -18,7 +18,8 @@ func awkPowers(words []shell.Word) (powers []Power) {
 			if isSocket || !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text)) {
 				powers = append(powers, Power{At: at})
 			}
-			hasProgram, optionsOver = true, true
+			hasProgram = true
+			optionsOver = true
 		case text == "--":
 			optionsOver = true
 		case (text == "-F" || text == "-v") && at+1 < len(words) && !isFilledIn(words[at+1]):

@@ -65,7 +65,8 @@ func Files(c *shell.Command) []Use {
 		}
 	}
 	a := argumentsOf(args)
-	written, outputs := writtenOperands(program, a), outputOptions[program]+" --output"
+	written := writtenOperands(program, a)
+	outputs := outputOptions[program] + " --output"
 	if program == "tar" && (a.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x")) {
 		outputs += " -C --directory"
 	}
@@ -85,12 +86,14 @@ func Files(c *shell.Command) []Use {
 			if len(word.Text) <= 2 || !oneOf(word.Text[:2], outputs) {
 				continue
 			}
-			u.Text, u.Writes = word.Text[2:], true
+			u.Text = word.Text[2:]
+			u.Writes = true
 		}
 		if _, path, inCommit := strings.Cut(u.Text, ":"); inCommit && showsObjects && path != "" {
 			u.Text = path // as in HEAD:path
 		}
-		if u.Text = strings.TrimPrefix(u.Text, "@"); u.Text != "" && !prose[i] && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
+		u.Text = strings.TrimPrefix(u.Text, "@")
+		if u.Text != "" && !prose[i] && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
 			uses = append(uses, u)
 		}
 	}
@@ -117,9 +120,11 @@ var readers = map[string]reader{
 
 // proseIn marks the arguments that are patterns, scripts or messages rather than files.
 func proseIn(program string, args []shell.Word) map[int]bool {
-	prose, from := map[int]bool{}, 0
+	prose := map[int]bool{}
+	from := 0
 	if program == "git" && len(args) > 0 && args[0].Text == "grep" {
-		program, from = "grep", 1
+		program = "grep"
+		from = 1
 	}
 	options := "--exclude --exclude-dir --regexp --expression"
 	switch program {
@@ -239,7 +244,8 @@ func (s Scene) isSetting(path string) bool {
 		own = agentsWorktree.ReplaceAllString(own, "")
 	}
 	return slices.ContainsFunc(s.Settings, func(setting string) bool {
-		if setting = files.Folded(setting); filepath.IsAbs(setting) {
+		setting = files.Folded(setting)
+		if filepath.IsAbs(setting) {
 			return files.Within(own, setting)
 		}
 		return strings.Contains(own+"/", "/"+setting+"/")

@@ -51,7 +51,8 @@ func byProgram(c *shell.Command) string {
 	if len(c.Words) == 0 {
 		return ""
 	}
-	program, a := c.Program(), argumentsOf(c.Words[1:])
+	program := c.Program()
+	a := argumentsOf(c.Words[1:])
 	switch {
 	case oneOf(program, "sudo doas su pkexec run0 runas"):
 		return "risk.root"

@@ -64,10 +64,12 @@ func grepArguments(program string, args []shell.Word) arguments {
 
 // patternsOf separates what grep looks for from where. It gives no patterns if any line may be shown.
 func patternsOf(a arguments) (patterns []string, places []shell.Word) {
-	patterns, places = a.valuesOf("-e", "--regexp"), a.operands
+	patterns = a.valuesOf("-e", "--regexp")
+	places = a.operands
 	fromFile := len(a.valuesOf("-f", "--file")) > 0
 	if len(patterns) == 0 && !fromFile && len(places) > 0 {
-		patterns, places = []string{places[0].Text}, places[1:]
+		patterns = []string{places[0].Text}
+		places = places[1:]
 	}
 	if fromFile || a.has("-v", "-z", "-U", "--invert-match", "--passthru", "--passthrough", "--null-data",
 		"--multiline") {

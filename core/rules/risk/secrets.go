@@ -17,7 +17,8 @@ func SecretsIn(folder string) (found []string) {
 		entries, _ := os.ReadDir(queue[0])
 		for _, entry := range entries[:min(len(entries), maxLooked)] {
 			path := filepath.Join(queue[0], entry.Name())
-			if looked++; entry.IsDir() && !slices.Contains(notTheProjects, entry.Name()) {
+			looked++
+			if entry.IsDir() && !slices.Contains(notTheProjects, entry.Name()) {
 				queue = append(queue, path)
 			} else if !entry.IsDir() && IsSecret(filepath.Join("/", filepath.Base(queue[0]), entry.Name())) {
 				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {

@@ -122,7 +122,8 @@ func (s *sedScript) command() bool {
 	if len(s.rest) < 2 || s.rest[0] != 's' && s.rest[0] != 'y' {
 		return s.skip(sedCommand)
 	}
-	isPattern, delimiter := s.rest[0] == 's', s.rest[1]
+	isPattern := s.rest[0] == 's'
+	delimiter := s.rest[1]
 	s.rest = s.rest[2:]
 	return s.skipPast(delimiter, isPattern) && s.skipPast(delimiter, false) && s.skip(sedFlags)
 }

@@ -51,7 +51,8 @@ func (c *Command) Plain() *Command {
 func pastQuietGitOptions(words []Word) int {
 	at := 1
 	for at < len(words)-1 {
-		option, next := words[at].Text, words[at+1]
+		option := words[at].Text
+		next := words[at+1]
 		switch {
 		case slices.Contains(quietGitOptions, option):
 			at++
@@ -106,7 +107,8 @@ func (c *Command) followFolderOptions() {
 		name, value, joined := strings.Cut(own[i].Text, "=")
 		switch {
 		case len(name) > 2 && slices.Contains(options, name[:2]):
-			name, value = name[:2], own[i].Text[2:]
+			name = name[:2]
+			value = own[i].Text[2:]
 		case !slices.Contains(options, name):
 			continue
 		case !joined && i+1 < len(own):

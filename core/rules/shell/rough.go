@@ -29,7 +29,8 @@ func ParseForeign(text string, at Place) Line {
 	line := split(text, []string{at.Cwd})
 	// A first word that sh would pass over is a command here: cmd reads "del=x" as "del x".
 	whole := len(line.Commands) == 1 && len(line.Commands[0].Words) == len(strings.Fields(text)) && !strings.Contains(line.Commands[0].Words[0].Text, "=")
-	if line.Rough = len(text) > 4<<10 || !plainLine.MatchString(strings.TrimSpace(text)) || !whole; line.Rough {
+	line.Rough = len(text) > 4<<10 || !plainLine.MatchString(strings.TrimSpace(text)) || !whole
+	if line.Rough {
 		line.Obstacle = core.NewMessage("ask.otherShell")
 	}
 	return line
@@ -123,7 +124,8 @@ func roughlyUnwrap(c *Command, scripts int) {
 	}
 	at := 1 + Operand(c.Words[1:], wrapped.valued) + wrapped.operands
 	if foreign {
-		at, c.Obstacle = 2+scriptOption(c.Words[1:]), core.NewMessage("ask.otherShell")
+		at = 2 + scriptOption(c.Words[1:])
+		c.Obstacle = core.NewMessage("ask.otherShell")
 	}
 	for at < len(c.Words) && assignment.MatchString(c.Words[at].Text) {
 		at++

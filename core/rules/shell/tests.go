@@ -121,7 +121,8 @@ func runsTests(node syntax.Node) bool {
 	}
 	words := make([]string, len(call.Args))
 	for i, word := range call.Args {
-		if words[i] = word.Lit(); words[i] == "" {
+		words[i] = word.Lit()
+		if words[i] == "" {
 			words[i] = "?"
 		}
 	}

@@ -86,7 +86,8 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcom
 		w.depth--
 		w.printing = wasPrinting
 	}()
-	if w.tooDeep = w.tooDeep || w.depth > maxDepth; w.spent() {
+	w.tooDeep = w.tooDeep || w.depth > maxDepth
+	if w.spent() {
 		return result
 	}
 	c := &Command{Span: spanOf(s), Dirs: dirs, Fed: fed}

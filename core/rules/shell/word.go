@@ -29,7 +29,8 @@ func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 	var words []Word
 	add := func(parts []syntax.WordPart) {
 		word := w.word(parts, dirs, unquoted)
-		word.Span, word.Glob = spanOf(arg), word.Glob || braces
+		word.Span = spanOf(arg)
+		word.Glob = word.Glob || braces
 		words = append(words, w.fillIn(word, parts, dirs)...)
 		w.words += len(dirs) + len(word.Text)/4096
 	}
@@ -38,7 +39,8 @@ func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 		return words
 	}
 	for variant, err := range expand.BracesSeq(nil, split) {
-		if w.tooDeep = w.tooDeep || err != nil; w.spent() {
+		w.tooDeep = w.tooDeep || err != nil
+		if w.spent() {
 			break
 		}
 		add(variant.Parts)
@@ -107,7 +109,8 @@ func (w *walker) quotedDocument(substitution *syntax.CmdSubst) (string, bool) {
 	if len(substitution.Stmts) != 1 || substitution.Backquotes || len(w.commands) == 0 {
 		return "", false
 	}
-	s, c := substitution.Stmts[0], w.commands[len(w.commands)-1]
+	s := substitution.Stmts[0]
+	c := w.commands[len(w.commands)-1]
 	_, simple := s.Cmd.(*syntax.CallExpr)
 	plainCat := simple && len(c.Words) == 1 && c.Words[0].Text == "cat" && len(s.Redirs) == 1 && s.Redirs[0].Op == syntax.Hdoc
 	return strings.TrimRight(c.Input, "\n"), plainCat && s.Redirs[0].N == nil

@@ -203,7 +203,8 @@ func (w *walker) findActions(c *Command) {
 
 // run records that c runs some of its own words as a command.
 func (w *walker) run(c *Command, from, to int) {
-	if w.words += max(to-from, 0) / 8; from >= to {
+	w.words += max(to-from, 0) / 8
+	if from >= to {
 		return
 	}
 	words := c.Words[from:to]
@@ -230,7 +231,8 @@ func (w *walker) script(c *Command, words ...Word) {
 	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
 	line := inner.line(joined(words), c.Dirs)
 	w.cut = w.cut || line.Cut
-	if adopt(c, line); line.Obstacle != nil && !w.pattern {
+	adopt(c, line)
+	if line.Obstacle != nil && !w.pattern {
 		w.block(line.Obstacle)
 	}
 }
@@ -238,7 +240,8 @@ func (w *walker) script(c *Command, words ...Word) {
 // adopt makes a script's commands c's. Their places in the script mean nothing in the line, so they take c's.
 func adopt(c *Command, line Line) {
 	for _, inner := range line.All() {
-		inner.Span, inner.Fed = c.Span, slices.Concat(inner.Fed, c.Fed)
+		inner.Span = c.Span
+		inner.Fed = slices.Concat(inner.Fed, c.Fed)
 		for _, words := range [][]Word{inner.Words, inner.Reads, inner.Writes} {
 			for i := range words {
 				words[i].Span = c.Span

@@ -45,7 +45,8 @@ func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:max(offs
 func configIn(path string, data []byte, table map[string]any) (config Config, err error) {
 	_, text := files.CutMark(data)
 	config.Settings = core.DefaultSettings()
-	if config.Rules, err = rulesIn(path, text, table[rulesKey]); err != nil {
+	config.Rules, err = rulesIn(path, text, table[rulesKey])
+	if err != nil {
 		return config, err
 	}
 	flat := map[string]any{}

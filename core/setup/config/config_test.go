@@ -21,7 +21,8 @@ func saved(t *testing.T, content string) string {
 
 func TestAFileAsPeopleSaveItLoads(t *testing.T) {
 	want := core.DefaultSettings()
-	want.WaitSeconds, want.IslandPosition = 5, 1
+	want.WaitSeconds = 5
+	want.IslandPosition = 1
 	for _, content := range []string{"wait_seconds=5\nisland_position=1", "\ufeff# mine\r\nwait_seconds = 5 # short\r\n\r\nisland_position = 1.0\r\n"} {
 		if got, err := config.Load(saved(t, content)); err != nil || !reflect.DeepEqual(got.Settings, want) {
 			t.Errorf("%q: %+v, %v", content, got, err)

@@ -44,7 +44,8 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 		return err
 	}
 	mark, text := files.CutMark(data)
-	if text, err = change(text, now); err != nil {
+	text, err = change(text, now)
+	if err != nil {
 		return err
 	}
 	if _, err := tomlfile.Decode(path, text); err != nil {
@@ -92,7 +93,8 @@ type place struct {
 func locate(text []byte, name string) place {
 	var parser unstable.Parser
 	parser.Reset(text)
-	found, table := place{start: len(text), end: len(text), key: name}, ""
+	found := place{start: len(text), end: len(text), key: name}
+	table := ""
 	for placed := false; parser.NextExpression(); {
 		node := parser.Expression()
 		key, keyEnd := tomlfile.DottedKey(node)
@@ -100,14 +102,17 @@ func locate(text []byte, name string) place {
 		case node.Kind != unstable.KeyValue:
 			table = key + "."
 			if rest, inside := strings.CutPrefix(name, table); inside {
-				found, placed = emptyPlace(tomlfile.LineAfter(text, keyEnd), rest), true
+				found = emptyPlace(tomlfile.LineAfter(text, keyEnd), rest)
+				placed = true
 			} else if !placed {
-				found, placed = emptyPlace(0, name), true // plain keys come before any table
+				found = emptyPlace(0, name)
+				placed = true // plain keys come before any table
 			}
 		case table+key == name:
 			return place{start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length), key: key}
 		case table == "":
-			found, placed = emptyPlace(tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name), true
+			found = emptyPlace(tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name)
+			placed = true
 		}
 	}
 	return found

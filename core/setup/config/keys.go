@@ -195,7 +195,8 @@ func number[T int | float64](name string, field func(*core.Settings) *T, least, 
 	return setting(name, field, refusal, func(value any) (T, bool) {
 		n, ok := value.(float64)
 		if whole, isWhole := value.(int64); isWhole {
-			n, ok = float64(whole), true
+			n = float64(whole)
+			ok = true
 		}
 		return T(n), ok && n >= float64(least) && n <= float64(most) && float64(T(n)) == n
 	})

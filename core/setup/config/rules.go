@@ -26,7 +26,8 @@ func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	list := make([]core.Rule, len(tables))
 	for i, table := range tables {
 		var err error
-		if list[i], err = ruleFrom(table); err != nil {
+		list[i], err = ruleFrom(table)
+		if err != nil {
 			at := bytes.Index(text, []byte(rulesKey))
 			if places := rulePlaces(text); i < len(places) {
 				at = places[i].start
@@ -82,7 +83,8 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 		case rule.Kind != "":
 			return rule, core.NewMessage("rule.malformed", "Pattern", text, "Cause", core.NewMessage("rule.kind"))
 		default:
-			rule.Kind, rule.Pattern = kind, text
+			rule.Kind = kind
+			rule.Pattern = text
 		}
 	}
 	return rule, rules.Check(rule)
@@ -97,7 +99,8 @@ func rulePlaces(text []byte) []place {
 		node := parser.Expression()
 		key, keyEnd := tomlfile.DottedKey(node)
 		if node.Kind != unstable.KeyValue {
-			if inRule = node.Kind == unstable.ArrayTable && key == rulesKey; inRule {
+			inRule = node.Kind == unstable.ArrayTable && key == rulesKey
+			if inRule {
 				places = append(places, place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: tomlfile.LineAfter(text, keyEnd)})
 			}
 		} else if inRule {
@@ -121,12 +124,14 @@ func ChangeRules(path string, add []core.Rule, remove []string) error {
 		}
 		for i, rule := range slices.Backward(now.Rules) {
 			if slices.Contains(remove, rule.ID()) {
-				text, now.Rules = tomlfile.CutTable(text, places[i].start, places[i].end), slices.Delete(now.Rules, i, i+1)
+				text = tomlfile.CutTable(text, places[i].start, places[i].end)
+				now.Rules = slices.Delete(now.Rules, i, i+1)
 			}
 		}
 		for _, rule := range add {
 			if !slices.Contains(now.Rules, rule) {
-				text, now.Rules = tomlfile.AppendTable(text, tableOf(rule)), append(now.Rules, rule)
+				text = tomlfile.AppendTable(text, tableOf(rule))
+				now.Rules = append(now.Rules, rule)
 			}
 		}
 		return text, nil

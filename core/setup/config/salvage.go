@@ -170,7 +170,8 @@ func (d *draft) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
 
 // beginAlike reports whether two patterns could match one call, going by their first two words.
 func beginAlike(a, b string) bool {
-	wordsOfA, wordsOfB := strings.Fields(a), strings.Fields(b)
+	wordsOfA := strings.Fields(a)
+	wordsOfB := strings.Fields(b)
 	compared := min(len(wordsOfA), len(wordsOfB), 2)
 	for i := range compared {
 		startOfA, _, _ := strings.Cut(strings.Trim(wordsOfA[i], `"'`), "*")

@@ -35,7 +35,8 @@ func Watch(ctx context.Context, path string, changed func()) {
 	for seen := (version{size: -1}); ctx.Err() == nil; { // it may have changed before the watch began
 		wait := unwatchedEvery
 		if info, err := os.Lstat(path); unwatchable == nil && err == nil && info.Mode().IsRegular() {
-			if _ = watcher.Remove(path); watcher.Add(path) == nil {
+			_ = watcher.Remove(path)
+			if watcher.Add(path) == nil {
 				wait = watchedEvery
 			}
 		}

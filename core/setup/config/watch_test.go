@@ -10,12 +10,14 @@ import (
 
 func TestAWatchFollowsAReplacedLinkAndOutwaitsASlowSave(t *testing.T) {
 	must := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	target := saved(t, "# first")
-	path, seen := target+".link", make(chan string, 9)
+	path := target + ".link"
+	seen := make(chan string, 9)
 	must(os.Symlink(target, path))
 	go config.Watch(t.Context(), path, func() {
 		text, _ := os.ReadFile(path)

@@ -88,7 +88,8 @@ func Migrate(db *sql.DB, scripts []string) error {
 func Scrub(ctx context.Context, db *sql.DB) error {
 	_, err := db.ExecContext(ctx, "VACUUM")
 	for try, busy := 0, 1; err == nil && busy != 0; try++ { // a reader holds it up
-		if err = db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int)); err == nil && try == 20 {
+		err = db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+		if err == nil && try == 20 {
 			err = context.DeadlineExceeded
 		}
 	}

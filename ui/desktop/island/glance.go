@@ -77,14 +77,16 @@ func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, other
 	status := present.Status(snapshot, s, now)
 	ink := palette.Wording(s.DisplayState())
 	if note && s.Note().ID != "" {
-		status, ink = present.Note(s.Note()), palette.Text
+		status = present.Note(s.Note())
+		ink = palette.Text
 	} else if s.State == core.Done {
 		status = present.SafeLine(cmp.Or(s.Result, status))
 		parts, worrying := present.Evidence(s.Evidence)
 		if s.DisplayState() == core.DoneFailing {
 			status = present.Join(present.Sentence(parts[len(parts)-1]), status)
 		} else if worrying {
-			status, ink = present.Join(present.Sentence(parts[1]), status), palette.Amber
+			status = present.Join(present.Sentence(parts[1]), status)
+			ink = palette.Amber
 		}
 	}
 	mark := widgets.ShapeOf(s.DisplayState())

@@ -113,11 +113,13 @@ func (i *Island) Form() Form { return i.form }
 // Render draws a snapshot, and gives those of the new items that the island does not show.
 func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []present.News) (unshown []present.News) {
 	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || present.Urgent(i.snapshot, snapshot)
-	i.snapshot, i.mode = snapshot, mode
+	i.snapshot = snapshot
+	i.mode = mode
 	i.heed(items)
 	for _, item := range items {
 		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
-			i.result, i.isNote = item.Session.ID, item.Note
+			i.result = item.Session.ID
+			i.isNote = item.Note
 			i.resultEnd.Set(i.env, ResultTime, func() {
 				i.result = ""
 				i.draw()
@@ -177,7 +179,9 @@ func (i *Island) tapped() {
 
 func (i *Island) openWindow(session string) {
 	i.hover.Stop()
-	i.hovering, i.pinned, i.summoned = false, false, false
+	i.hovering = false
+	i.pinned = false
+	i.summoned = false
 	i.draw()
 	i.open(session)
 }
@@ -211,7 +215,8 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 		return current
 	}
 	if best.ID != i.lead {
-		i.lead, i.leadAt = best.ID, now
+		i.lead = best.ID
+		i.leadAt = now
 	}
 	return best
 }
@@ -252,7 +257,8 @@ func (i *Island) draw() {
 	}
 	now := i.env.Now()
 	live := slices.DeleteFunc(present.ByUrgency(i.snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
-	lead, result := i.pickLead(live, now), i.snapshot.Session(i.result)
+	lead := i.pickLead(live, now)
+	result := i.snapshot.Session(i.result)
 	i.form = i.formFor(lead, result)
 	if i.form != Request {
 		i.queue.clear()
@@ -262,7 +268,8 @@ func (i *Island) draw() {
 	}
 	if i.isCard() || i.form == Away {
 		i.hover.Stop()
-		i.hovering, i.pinned = false, false
+		i.hovering = false
+		i.pinned = false
 	}
 	var content fyne.CanvasObject
 	var size fyne.Size
@@ -301,7 +308,8 @@ func (i *Island) keepBeat(lead *core.Session, now time.Time) {
 		return
 	}
 	i.beat.Stop()
-	if i.beating = every; every > 0 {
+	i.beating = every
+	if every > 0 {
 		i.beat.Set(i.env, every, func() {
 			i.glance.frame++
 			i.draw()

@@ -98,7 +98,8 @@ func TestAllowingACommandPutsTheAgentBackToWork(t *testing.T) {
 
 func TestAClickMeantForOneRequestNeverLandsOnTheNext(t *testing.T) {
 	s := start(t)
-	first, second := s.Ask(claude, "a", bash("ls")), s.Ask(claude, "b", bash("rm -rf data"))
+	first := s.Ask(claude, "a", bash("ls"))
+	second := s.Ask(claude, "b", bash("rm -rf data"))
 	s.Shows("1 of 2")
 	s.Pass(time.Second)
 	aimedAt := s.Button("Allow")
@@ -114,7 +115,8 @@ func TestAClickMeantForOneRequestNeverLandsOnTheNext(t *testing.T) {
 
 func TestTheCardOnScreenStaysWhileOthersComeAndGo(t *testing.T) {
 	s := start(t)
-	first, second := s.Ask(claude, "a", bash("one")), s.Ask(claude, "b", bash("two"))
+	first := s.Ask(claude, "a", bash("one"))
+	second := s.Ask(claude, "b", bash("two"))
 	s.Tap("Next request")
 	s.Shows("two", "2 of 2")
 	s.Ask(claude, "c", bash("three"))
@@ -258,7 +260,8 @@ func TestWhatTheIslandDoesNotShowIsLeftForANotification(t *testing.T) {
 	}
 	unshown := func(want core.State) {
 		t.Helper()
-		if s.CatchUp(); len(s.unshown) != 1 || s.unshown[0].Session.State != want {
+		s.CatchUp()
+		if len(s.unshown) != 1 || s.unshown[0].Session.State != want {
 			t.Fatalf("want one %s, got %+v", want, s.unshown)
 		}
 		s.unshown = nil

@@ -17,7 +17,8 @@ func (i *Island) Press(key core.Key) {
 		i.queue.card.Press(key)
 		return
 	case key == core.ToggleKey || len(i.snapshot.Requests) > 0:
-		i.summoned, i.closed = true, false
+		i.summoned = true
+		i.closed = false
 		i.pinned = len(i.snapshot.Requests) == 0
 	}
 	i.draw()
@@ -25,7 +26,9 @@ func (i *Island) Press(key core.Key) {
 
 // putAway closes whatever is open. Requests wait behind the glance until the next one comes or the user asks for them.
 func (i *Island) putAway() {
-	i.summoned, i.pinned, i.hovering = false, false, false
+	i.summoned = false
+	i.pinned = false
+	i.hovering = false
 	i.closed = len(i.snapshot.Requests) > 0
 	for _, notice := range i.snapshot.Notices {
 		i.lapsed[notice] = true

@@ -32,7 +32,8 @@ func TestInEveryLanguageACardsButtonsAreOnTheIsland(t *testing.T) {
 		} {
 			s.Ask(claude, "api", call)
 			s.is(island.Request)
-			if check(what); what == "a command" {
+			check(what)
+			if what == "a command" {
 				for _, drawer := range []string{"card.denyMore", "card.allowMore"} {
 					s.Tap(translations.T(drawer))
 					check(drawer)
@@ -49,7 +50,8 @@ func TestAroundANotchTheContentStartsBelowIt(t *testing.T) {
 	s.Ask(claude, "api", bash("make"))
 	top := func() float32 { return fyne.CurrentApp().Driver().AbsolutePositionForObject(s.Button("Allow")).Y }
 	floating := top()
-	if s.island.Mount(island.Mount{Hugs: true, Top: 32}); top() != floating+32 {
+	s.island.Mount(island.Mount{Hugs: true, Top: 32})
+	if top() != floating+32 {
 		t.Errorf("Allow has moved from %v to %v", floating, top())
 	}
 }

@@ -55,12 +55,15 @@ func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, 
 		status: present.Status(snapshot, s, now), state: s.DisplayState(),
 		demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
 	}
-	if m.detail = present.Note(s.Note()); m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
+	m.detail = present.Note(s.Note())
+	if m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
 		m.detail = present.SafeLine(cmp.Or(s.Question, s.Result))
 	}
-	if m.usage = (core.Usage{Context: s.Usage.Context, Window: s.Usage.Window}); s.State == core.Done {
+	m.usage = (core.Usage{Context: s.Usage.Context, Window: s.Usage.Window})
+	if s.State == core.Done {
 		parts, worrying := present.Evidence(s.Evidence)
-		m.evidence, m.worrying = present.Join(parts...), worrying
+		m.evidence = present.Join(parts...)
+		m.worrying = worrying
 	}
 	if reflect.DeepEqual(m, v.shown) {
 		return
@@ -111,12 +114,17 @@ func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
 	}
 	column := widgets.Column(4, widgets.Pad(0, 4, widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)))
 	for _, item := range plan[first : first+rows] {
-		shape, mark, ink := widgets.Ring, palette.Faint, palette.Dim
+		shape := widgets.Ring
+		mark := palette.Faint
+		ink := palette.Dim
 		switch item.Status {
 		case core.PlanCompleted:
-			shape, mark = widgets.Tick, palette.Green
+			shape = widgets.Tick
+			mark = palette.Green
 		case core.PlanActive:
-			shape, mark, ink = widgets.Right, palette.Blue, palette.Text
+			shape = widgets.Right
+			mark = palette.Blue
+			ink = palette.Text
 		default:
 		}
 		column.Add(widgets.Row(8, widgets.Pad(0, 4, widgets.NewIcon(shape, mark)), widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink)))

@@ -66,7 +66,9 @@ func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
 		default:
 			content = card.NewNotice(host, notice)
 		}
-		if v.notice, v.content = notice, widgets.Pad(requestMargin, requestMargin, content); notice.Kind != core.RuleAppeared {
+		v.notice = notice
+		v.content = widgets.Pad(requestMargin, requestMargin, content)
+		if notice.Kind != core.RuleAppeared {
 			v.lapse.Set(i.env, OfferTime, lapse)
 		}
 	}

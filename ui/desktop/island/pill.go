@@ -59,7 +59,8 @@ func (p *pill) hold(content fyne.CanvasObject, size fyne.Size) {
 	if content == nil || size == p.contentSize && layers[len(layers)-1] == content {
 		return
 	}
-	p.contentSize, p.layers.Objects = size, []fyne.CanvasObject{p.ground, content}
+	p.contentSize = size
+	p.layers.Objects = []fyne.CanvasObject{p.ground, content}
 	p.layers.Refresh()
 }
 
@@ -76,8 +77,11 @@ type pillLayout struct{ *pill }
 func (pillLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSquareSize(1) }
 
 func (l pillLayout) Layout(layers []fyne.CanvasObject, size fyne.Size) {
-	at, above := fyne.NewPos(float32(int(size.Width-l.contentSize.Width)/2), l.mount.Top), float32(0)
-	l.ground.CornerRadius, l.ground.FillColor, l.ground.StrokeWidth = Radius(size.Height), palette.Background, 1
+	at := fyne.NewPos(float32(int(size.Width-l.contentSize.Width)/2), l.mount.Top)
+	above := float32(0)
+	l.ground.CornerRadius = Radius(size.Height)
+	l.ground.FillColor = palette.Background
+	l.ground.StrokeWidth = 1
 	if l.mount.Hugs { // as black as the notch, with its upper corners off the screen
 		l.ground.FillColor, l.ground.StrokeWidth, above = color.Black, 0, l.ground.CornerRadius
 	}

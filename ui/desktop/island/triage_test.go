@@ -36,7 +36,8 @@ func TestAlwaysShowsItsRuleFirstAndTheUserCanWidenIt(t *testing.T) {
 	s.Tap("Always allow")
 	hook.WasTold("allow")
 	s.Until("the rule is in force", func() bool { return len(s.rules()) == 1 })
-	if s.is(island.Glance); s.rules()[0] != (core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: "npm test*"}) {
+	s.is(island.Glance)
+	if s.rules()[0] != (core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: "npm test*"}) {
 		t.Errorf("saved %+v", s.rules())
 	}
 
@@ -71,7 +72,8 @@ func TestAfterTheThirdAllowTheRuleIsOffered(t *testing.T) {
 	}
 	s.Shows("three times", "make check", "in /work/api")
 	s.Tap("Always allow")
-	if s.is(island.Glance); len(s.rules()) != 1 {
+	s.is(island.Glance)
+	if len(s.rules()) != 1 {
 		t.Errorf("the rules are %+v", s.rules())
 	}
 }

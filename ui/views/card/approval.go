@@ -17,7 +17,8 @@ const markRoom = 26
 
 // showApproval fills in a request that takes a yes or a no: a call, or a plan.
 func (c *Card) showApproval() {
-	p, r := c.host.Palette, c.request
+	p := c.host.Palette
+	r := c.request
 	lines := present.CallLines(r.Call, r.Cwd, r.Risks)
 	if r.Outlined {
 		lines = present.TextLines(translations.T("card.loading"), present.AsideLine)
@@ -50,10 +51,13 @@ func (c *Card) showApproval() {
 }
 
 func (c *Card) showButtons() {
-	p, keys := c.host.Palette, c.host.Shortcuts
-	no, yes := translations.T("card.deny"), translations.T("card.allow")
+	p := c.host.Palette
+	keys := c.host.Shortcuts
+	no := translations.T("card.deny")
+	yes := translations.T("card.allow")
 	if c.request.Kind == core.PlanKind {
-		no, yes = translations.T("card.sendBack"), translations.T("card.approve")
+		no = translations.T("card.sendBack")
+		yes = translations.T("card.approve")
 	}
 	if c.request.AsksAgain {
 		yes = translations.T("card.letThrough")
@@ -62,7 +66,8 @@ func (c *Card) showButtons() {
 	deny := widgets.NewShortcutButton(p, no, keys.Deny, widgets.Ordinary, func() { c.answer(core.Deny{Request: c.ID()}) })
 	denyMore := widgets.NewIconButton(p, translations.T("card.denyMore"), widgets.Down, widgets.Ordinary, func() { c.toggle(denyDrawer) })
 	allow := widgets.NewShortcutButton(p, yes, keys.Allow, widgets.Primary, func() { c.answer(core.Allow{Request: c.ID()}) })
-	c.refusals, c.approvals = []widgets.Button{terminal, deny, denyMore}, []widgets.Button{allow}
+	c.refusals = []widgets.Button{terminal, deny, denyMore}
+	c.approvals = []widgets.Button{allow}
 	allowing := widgets.Row(2, allow.Tile)
 	if c.request.Kind == core.Approval {
 		more := widgets.NewIconButton(p, translations.T("card.allowMore"), widgets.Down, widgets.Primary, func() { c.toggle(allowDrawer) })
@@ -83,7 +88,8 @@ func (c *Card) showButtons() {
 
 // showAlike offers to answer identical requests together. The buttons are for those that are counted on them, and no later one.
 func (c *Card) showAlike() {
-	p, ids := c.host.Palette, append(slices.Clone(c.alike), c.ID())
+	p := c.host.Palette
+	ids := append(slices.Clone(c.alike), c.ID())
 	all := func(key string, action func(id string) core.Action) fyne.CanvasObject {
 		return widgets.NewButton(p, translations.T(key, "N", len(ids)), widgets.Ordinary, func() {
 			for _, id := range ids {

@@ -250,7 +250,8 @@ const footerWidth = 492
 
 func (c *Card) terminalButton(label string) widgets.Button {
 	button := widgets.NewButton(c.host.Palette, translations.T(label), widgets.Quiet, func() {
-		if c.answer(core.Dismiss{Item: c.ID()}); c.host.Jump != nil {
+		c.answer(core.Dismiss{Item: c.ID()})
+		if c.host.Jump != nil {
 			c.host.Jump(c.request.Session, func(error) {}) // the user knows where it is, if Skerry does not
 		}
 	})

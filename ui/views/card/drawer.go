@@ -43,13 +43,15 @@ func (c *Card) toggle(kind drawerKind) {
 	}
 	widgets.ShowIf(kind != noDrawer, c.drawer)
 	c.relayout()
-	if c.extend(); reason != nil {
+	c.extend()
+	if reason != nil {
 		c.takeKeyboard(reason)
 	}
 }
 
 func (c *Card) fillAllowDrawer() {
-	p, standing := c.host.Palette, c.request.Suggested
+	p := c.host.Palette
+	standing := c.request.Suggested
 	scope := translations.T("card.scopeCall")
 	if c.request.Call.OnlyEdits() {
 		scope = translations.T("card.scopeFiles", "Count", len(c.request.Call.Changes))
@@ -66,9 +68,11 @@ func (c *Card) fillAllowDrawer() {
 }
 
 func (c *Card) fillDenyDrawer() *field {
-	hint, label := translations.T("card.reasonHint"), translations.T("card.denyReason")
+	hint := translations.T("card.reasonHint")
+	label := translations.T("card.denyReason")
 	if c.request.Kind == core.PlanKind {
-		hint, label = translations.T("card.feedbackHint"), translations.T("card.sendFeedback")
+		hint = translations.T("card.feedbackHint")
+		label = translations.T("card.sendFeedback")
 	}
 	reason, row := c.newField(hint, label, func(text string) { c.answer(core.Deny{Request: c.ID(), Reason: text}) })
 	reason.escaped = func() { c.toggle(denyDrawer) }
@@ -81,7 +85,9 @@ func (c *Card) fillDenyDrawer() *field {
 
 // always shows the rules that its button would save. They start literal and for this project; the user can widen them.
 func (c *Card) always(label string, literal []core.Rule, wider string, reason func() string) fyne.CanvasObject {
-	p, rules, shown := c.host.Palette, slices.Clone(literal), widgets.Column(0)
+	p := c.host.Palette
+	rules := slices.Clone(literal)
+	shown := widgets.Column(0)
 	draw := func() { widgets.Fill(shown, rulesView(p, rules, c.host.Width)) }
 	widen := func(name string, change func(rule *core.Rule, literal core.Rule, on bool)) fyne.CanvasObject {
 		return widgets.NewSwitch(p, name, false, func(on bool) {
@@ -93,13 +99,15 @@ func (c *Card) always(label string, literal []core.Rule, wider string, reason fu
 		})
 	}
 	row := widgets.Row(4, widen(translations.T("card.allProjects"), func(rule *core.Rule, literal core.Rule, on bool) {
-		if rule.Project = literal.Project; on {
+		rule.Project = literal.Project
+		if on {
 			rule.Project = ""
 		}
 	}))
 	if wider != "" {
 		row.Add(widen(translations.T("card.anyArguments"), func(rule *core.Rule, literal core.Rule, on bool) {
-			if rule.Pattern = literal.Pattern; on {
+			rule.Pattern = literal.Pattern
+			if on {
 				rule.Pattern = wider
 			}
 		}))
@@ -133,9 +141,12 @@ type field struct {
 
 // newField gives a field, and a row with it and the button that submits it.
 func (c *Card) newField(hint, label string, submit func(string)) (*field, fyne.CanvasObject) {
-	p, f := c.host.Palette, &field{escaped: c.returnKeyboard}
+	p := c.host.Palette
+	f := &field{escaped: c.returnKeyboard}
 	f.ExtendBaseWidget(f)
-	f.PlaceHolder, f.Wrapping, f.OnSubmitted = hint, fyne.TextWrap(fyne.TextTruncateClip), submit
+	f.PlaceHolder = hint
+	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
+	f.OnSubmitted = submit
 	f.OnChanged, f.pressed = func(string) { c.extend() }, func() { c.takeKeyboard(f) }
 	button := widgets.NewButton(p, label, widgets.Ordinary, func() { submit(f.Text) })
 	return f, widgets.Row(8, widgets.Grow(container.NewThemeOverride(f, theme.Theme{Palette: p})), button.Tile)

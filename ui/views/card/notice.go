@@ -11,7 +11,8 @@ import (
 
 // NewNotice shows a rule that has appeared or is offered, with the two things that can be done about it.
 func NewNotice(host Host, notice core.Notice) fyne.CanvasObject {
-	p, id := host.Palette, notice.Rule.ID()
+	p := host.Palette
+	id := notice.Rule.ID()
 	failure := widgets.NewText("", widgets.Detail, p.Coral)
 	button := func(label string, weight widgets.Weight, action core.Action) fyne.CanvasObject {
 		b := widgets.NewButton(p, label, weight, func() {
@@ -25,10 +26,12 @@ func NewNotice(host Host, notice core.Notice) fyne.CanvasObject {
 		host.After(SettleTime, func() { b.Enable(true) })
 		return b.Tile
 	}
-	title, ink := translations.T("notice.rule-appeared"), p.Amber
+	title := translations.T("notice.rule-appeared")
+	ink := p.Amber
 	buttons := widgets.Row(8, widgets.Grow(failure))
 	if notice.Kind == core.RuleOffered {
-		title, ink = translations.T("notice.rule-offered"), p.Text
+		title = translations.T("notice.rule-offered")
+		ink = p.Text
 		buttons.Add(button(translations.T("notice.decline"), widgets.Quiet, core.DismissNotice{Notice: id}))
 		buttons.Add(button(translations.T("card.alwaysAllow"), widgets.Ordinary, core.ChangeRules{Add: []core.Rule{notice.Rule}}))
 	} else {

@@ -11,7 +11,8 @@ import (
 
 // offer has buttons that take no click which was meant for what stood there before.
 func offer(host Host, title, text string, buttons ...widgets.Button) fyne.CanvasObject {
-	p, row := host.Palette, widgets.Row(8, widgets.Space())
+	p := host.Palette
+	row := widgets.Row(8, widgets.Space())
 	for _, button := range buttons {
 		button.Enable(false)
 		host.After(SettleTime, func() { button.Enable(true) })

@@ -33,8 +33,12 @@ type asking struct {
 func (a *asking) question() core.Question { return a.card.request.Questions[len(a.answers)] }
 
 func (a *asking) show() {
-	c, p, q := a.card, a.card.host.Palette, a.question()
-	a.picked, a.options, a.text = make([]bool, len(q.Options)), nil, nil
+	c := a.card
+	p := a.card.host.Palette
+	q := a.question()
+	a.picked = make([]bool, len(q.Options))
+	a.options = nil
+	a.text = nil
 	list := widgets.Column(4, widgets.Pad(4, 0, widgets.Prose(present.SafeText(q.Text), widgets.Title, p.Text, c.host.Width-8)))
 	for i, option := range q.Options {
 		list.Add(a.optionTile(i, option))
@@ -49,7 +53,8 @@ func (a *asking) show() {
 	widgets.Fill(c.body, parts...)
 
 	terminal := c.terminalButton("card.terminal")
-	c.refusals, c.approvals = []widgets.Button{terminal}, nil
+	c.refusals = []widgets.Button{terminal}
+	c.approvals = nil
 	footer := []fyne.CanvasObject{terminal.Tile, widgets.Space(), widgets.NewText(a.hint(), widgets.Detail, p.Dim)}
 	if len(a.answers) > 0 {
 		footer = append(footer, widgets.NewButton(p, translations.T("card.back"), widgets.Ordinary, func() { a.turnTo(a.answers[:len(a.answers)-1]) }).Tile)
@@ -72,7 +77,8 @@ func (a *asking) hint() string {
 }
 
 func (a *asking) optionTile(i int, option core.Option) *widgets.Tile {
-	c, p := a.card, a.card.host.Palette
+	c := a.card
+	p := a.card.host.Palette
 	width := c.host.Width - optionInset
 	text := widgets.Column(2, widgets.Prose(present.SafeLine(option.Label), widgets.Body, p.Text, width))
 	if option.Description != "" {
@@ -90,7 +96,8 @@ func (a *asking) optionTile(i int, option core.Option) *widgets.Tile {
 		case !a.question().Several:
 			a.give(option.Label)
 		default:
-			if a.picked[i] = !a.picked[i]; a.picked[i] {
+			a.picked[i] = !a.picked[i]
+			if a.picked[i] {
 				tick.Set(widgets.Tick, p.Text)
 			} else {
 				tick.Set(widgets.Ring, p.Faint)
@@ -134,7 +141,8 @@ func (a *asking) submit(typed string) {
 			parts = append(parts, option.Label)
 		}
 	}
-	if typed = strings.TrimSpace(typed); typed != "" {
+	typed = strings.TrimSpace(typed)
+	if typed != "" {
 		parts = append(parts, typed)
 	}
 	if len(parts) > 0 && !a.card.settling.Pending() {
@@ -155,7 +163,8 @@ func (a *asking) turnTo(answers []string) {
 	a.answers = answers
 	a.show()
 	a.card.relayout()
-	if a.card.extend(); a.card.typing {
+	a.card.extend()
+	if a.card.typing {
 		a.takeKeyboard()
 	}
 }

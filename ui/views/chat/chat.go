@@ -66,7 +66,8 @@ func New(host Host) *Page {
 	}
 	page.list = widgets.NewList(2, 8, page.buildRow)
 	page.topic = newTopicBar(host, func() *core.Snapshot { return page.snapshot }, page.draw)
-	page.transcript.Follows, page.transcript.OnLink = true, host.OpenLink
+	page.transcript.Follows = true
+	page.transcript.OnLink = host.OpenLink
 	page.field.OnSubmitted, page.field.OnChanged = page.ask, func(string) { page.drawButtons() }
 	page.field.OnPaste = func(text string) bool {
 		if len(text) > core.MaxQuestion {
@@ -118,7 +119,8 @@ func (page *Page) turnTo(chat core.Chat) {
 		page.chat = chat
 		page.field.SetText(page.drafts[page.draftKey()])
 	}
-	page.chat, page.seen = chat, -1
+	page.chat = chat
+	page.seen = -1
 	page.fetch.Stop()
 	page.topic.set(chat.Topic)
 	page.transcript.Open(transcript{page.Palette, nil})
@@ -223,9 +225,11 @@ func (page *Page) ask(question string) {
 	page.drawButtons()
 	page.Send(core.AskChat{Chat: id, Topic: page.topic.topic, Question: question, Context: page.topic.seen()}, func(err error) {
 		page.sending = false
-		if page.report(err); err == nil && id == page.chat.ID {
+		page.report(err)
+		if err == nil && id == page.chat.ID {
 			page.field.SetText(strings.TrimPrefix(page.field.Text, question))
-			page.chat.Title, page.seen = core.Headline(question), -1
+			page.chat.Title = core.Headline(question)
+			page.seen = -1
 			page.topic.show(false)
 			page.transcript.Open(transcript{page.Palette, page.chat.Exchanges})
 		}

@@ -55,7 +55,8 @@ func (b *topicBar) day(back int) core.Topic {
 }
 
 func (b *topicBar) set(topic core.Topic) {
-	b.topic, b.context = topic, ""
+	b.topic = topic
+	b.context = ""
 	b.show(false)
 }
 
@@ -94,7 +95,8 @@ func (b *topicBar) refresh() {
 }
 
 func (b *topicBar) pick() {
-	p, list := b.Palette, widgets.Column(2)
+	p := b.Palette
+	list := widgets.Column(2)
 	type option struct {
 		topic  core.Topic
 		detail string
@@ -114,7 +116,8 @@ func (b *topicBar) pick() {
 				continue
 			}
 			tile := widgets.NewTile(p, widgets.Pad(6, 8, widgets.Row(8, widgets.Grow(widgets.NewText(present.Join(o.topic.Name), widgets.Body, p.Text)), widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200))), func() { choose(o.topic) })
-			if tile.Name, rows = o.topic.Name, append(rows, tile); len(rows) == 1 {
+			tile.Name, rows = o.topic.Name, append(rows, tile)
+			if len(rows) == 1 {
 				filter.OnSubmitted = func(string) { choose(o.topic) }
 			}
 		}

@@ -20,15 +20,18 @@ type transcript struct {
 func (t transcript) Len() int { return len(t.exchanges) }
 
 func (t transcript) Key(i int) any {
-	e, failure := t.exchanges[i], ""
+	e := t.exchanges[i]
+	failure := ""
 	if e.Failure != nil {
-		failure, e.Failure = e.Failure.Key, nil
+		failure = e.Failure.Key
+		e.Failure = nil
 	}
 	return [3]any{i, e, failure}
 }
 
 func (t transcript) Lines(i int) (lines []textview.Line) {
-	p, e := t.palette, t.exchanges[i]
+	p := t.palette
+	e := t.exchanges[i]
 	for line := range strings.Lines(e.Question) {
 		lines = append(lines, textview.Text(present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")), widgets.Body, p.Text))
 	}
@@ -41,7 +44,9 @@ func (t transcript) Lines(i int) (lines []textview.Line) {
 	switch {
 	case e.Failure != nil:
 		last = textview.Text(present.Join(present.Problem(e.Failure)), widgets.Body, p.Coral)
-		last.Indent, last.Mark, last.MarkInk = 20, widgets.Triangle, p.Coral
+		last.Indent = 20
+		last.Mark = widgets.Triangle
+		last.MarkInk = p.Coral
 	case e.Stopped:
 		last.Spans[0].Text = present.Join(translations.T("chat.stopped"), e.By)
 	case e.Open:

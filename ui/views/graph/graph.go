@@ -86,7 +86,8 @@ func (page *Page) drawProjects(projects []core.Project, err error) {
 	p := page.palette
 	widgets.ShowIf(len(projects) > 0, page.full)
 	widgets.ShowIf(len(projects) == 0, page.bare)
-	switch projects = projects[:min(len(projects), maxProjects)]; {
+	projects = projects[:min(len(projects), maxProjects)]
+	switch {
 	case err != nil:
 		widgets.Fill(page.bare, widgets.Empty(p, translations.T("dialog.failed"), present.Problem(err)))
 		return
@@ -170,7 +171,8 @@ func (page *Page) lines(nodes []core.Node, i int) []textview.Line {
 	line.Indent, line.OneRow, line.Roomy, line.Trail, line.Tap = labelColumn, true, true, present.When(node.At, page.env.Now()), func() { page.open(node.Session, node.Seq) }
 	line.Mark, line.MarkInk = markOf(p, node)
 	if i == 0 || nodes[i-1].Session != node.Session {
-		line.Gap, line.Labels = 8, []textview.Label{{Span: textview.Span{Text: present.Join(core.Clip(node.Label, 16)), Face: widgets.Caption, Ink: p.Dim}, Right: labelColumn - 32}}
+		line.Gap = 8
+		line.Labels = []textview.Label{{Span: textview.Span{Text: present.Join(core.Clip(node.Label, 16)), Face: widgets.Caption, Ink: p.Dim}, Right: labelColumn - 32}}
 	}
 	if node.Kind == core.Prompted {
 		line.Spans[0].Ink = p.Text
@@ -180,6 +182,7 @@ func (page *Page) lines(nodes []core.Node, i int) []textview.Line {
 		worktree = translations.T("graph.worktree", "Name", filepath.Base(node.Worktree))
 	}
 	tools := textview.Text(present.Join(worktree, present.ToolUse(node.Tools)), widgets.Detail, p.Dim)
-	tools.Indent, tools.OneRow = labelColumn, true
+	tools.Indent = labelColumn
+	tools.OneRow = true
 	return slices.DeleteFunc([]textview.Line{line, tools}, func(l textview.Line) bool { return l.Spans[0].Text == "" })
 }

@@ -56,7 +56,8 @@ func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq in
 	centre := func(i int) fyne.Position {
 		return fyne.NewPos((float32(i)+0.5)*step, (float32(slices.Index(agents, nodes[i].Agent))+0.5)*laneHeight)
 	}
-	width, height := float32(len(nodes)+1)*step, float32(len(agents))*laneHeight
+	width := float32(len(nodes)+1) * step
+	height := float32(len(agents)) * laneHeight
 	var bars, links, marks []fyne.CanvasObject
 	place := func(layer *[]fyne.CanvasObject, object fyne.CanvasObject, at fyne.Position, width, height float32) {
 		object.Move(at)
@@ -80,7 +81,8 @@ func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq in
 		tile := widgets.NewTile(p, container.NewCenter(widgets.NewIcon(markOf(p, node))), func() { open(node.Session, node.Seq) })
 		tile.Name = present.Node(node)
 		tile.SetTones(p.Raised, p.Hover)
-		if place(&marks, tile, at.SubtractXY(nodeSize/2, nodeSize/2), nodeSize, nodeSize); i%timeEvery == 0 {
+		place(&marks, tile, at.SubtractXY(nodeSize/2, nodeSize/2), nodeSize, nodeSize)
+		if i%timeEvery == 0 {
 			when := present.Clock(node.At)
 			if i == 0 || node.At.YearDay() != nodes[i-timeEvery].At.YearDay() {
 				when = present.Join(translations.Date("format.day", node.At.Local()), when)

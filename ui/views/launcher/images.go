@@ -26,7 +26,8 @@ func (b *Bar) paste(text string) (taken bool) {
 }
 
 func (b *Bar) attachOrSay(g sendfiles.Gift, err error) {
-	if b.say("launch.keys", err); err == nil {
+	b.say("launch.keys", err)
+	if err == nil {
 		b.Attach(g)
 	}
 }

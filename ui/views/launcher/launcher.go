@@ -77,7 +77,8 @@ func New(host Host) *Bar {
 	b.images.Hide()
 	b.failure.Hide()
 	b.machines.Hide()
-	image, cross := widgets.NewButton(p, translations.T("launch.image"), widgets.Quiet, b.browse), widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
+	image := widgets.NewButton(p, translations.T("launch.image"), widgets.Quiet, b.browse)
+	cross := widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
 	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content)
 	if theme.Touch {
 		b.Content = widgets.Column(0, widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)), image.Tile, cross.Tile)),
@@ -109,7 +110,8 @@ func (b *Bar) Open() {
 	}
 	b.say("launch.looking", nil)
 	b.menu.Ask(b.host.Env, core.Launchable{Machine: b.machine}, func(menu core.LaunchMenu, err error) {
-		if b.showMachines(menu); err != nil && b.machine != "" && menu.Machine == "" { // it has been left
+		b.showMachines(menu)
+		if err != nil && b.machine != "" && menu.Machine == "" { // it has been left
 			b.machine = ""
 			b.Open()
 			return
@@ -134,7 +136,8 @@ func (b *Bar) showMachines(menu core.LaunchMenu) {
 	}
 	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
 		if !b.busy {
-			b.machine, b.offers = name, nil
+			b.machine = name
+			b.offers = nil
 			b.projects.forget()
 			b.Open()
 		}
@@ -150,7 +153,8 @@ func (b *Bar) take(menu core.LaunchMenu) {
 	agent := 0
 	for i, offer := range menu.Agents {
 		if at := slices.IndexFunc(b.offers, func(o core.LaunchOption) bool { return o.Name == offer.Name }); at >= 0 {
-			if menu.Agents[i].Choices = b.offers[at].Choices; at == b.agent {
+			menu.Agents[i].Choices = b.offers[at].Choices
+			if at == b.agent {
 				agent = i
 			}
 		}
@@ -173,14 +177,16 @@ func (b *Bar) say(hint string, failure error) {
 	b.hint.Set(translations.T(hint), b.host.Palette.Dim)
 	widgets.ShowIf(!theme.Touch || hint != "launch.keys", b.hint)
 	b.start.Enable(!b.busy && len(b.offers) > 0)
-	if widgets.ShowIf(failure != nil, b.failure); failure != nil {
+	widgets.ShowIf(failure != nil, b.failure)
+	if failure != nil {
 		widgets.Fill(b.failure, widgets.Paragraph(present.SafeText(failure.Error()), widget.DangerImportance))
 	}
 	b.host.Resized()
 }
 
 func (b *Bar) chooseAgent(at int) {
-	if b.agent = at; len(b.offers) == 0 {
+	b.agent = at
+	if len(b.offers) == 0 {
 		return
 	}
 	b.agent %= len(b.offers)
@@ -242,7 +248,9 @@ func (b *Bar) launch(show bool) {
 	if b.busy || b.menu.Pending() || len(b.offers) == 0 {
 		return
 	}
-	offer, env, attached := b.offers[b.agent], b.host.Env, slices.Clone(b.attached)
+	offer := b.offers[b.agent]
+	env := b.host.Env
+	attached := slices.Clone(b.attached)
 	action := core.Launch{Ticket: core.NewID(), Machine: b.machine, Agent: offer.Name, Folder: b.projects.chosen(), Task: b.task.Text, Worktree: b.options.worktree, Choices: offer.Choices, Remember: true}
 	b.busy = true
 	b.say("launch.starting", nil)
@@ -257,7 +265,8 @@ func (b *Bar) launch(show bool) {
 		}
 		env.Do(func() {
 			b.busy = false
-			if b.say("launch.keys", err); err == nil {
+			b.say("launch.keys", err)
+			if err == nil {
 				b.task.SetText("")
 				b.options.worktree = false
 				b.showImages(nil)

@@ -97,7 +97,8 @@ func TestATaskIsStartedByKeyboardAndItsChoicesAreRemembered(t *testing.T) {
 	}
 	s.press(fyne.KeyTab)
 	s.Tap("Raw terminal")
-	if s.start(); s.Read("args") != "--no-daemon|" {
+	s.start()
+	if s.Read("args") != "--no-daemon|" {
 		t.Errorf("Codex got %q", s.Read("args"))
 	}
 }
@@ -108,7 +109,8 @@ func TestAFailureKeepsTheTask(t *testing.T) {
 	s.Field("Find a project, or type a path").SetText("~/gone")
 	s.press(fyne.KeyReturn)
 	s.Shows("There is no folder ~/gone", "Fix it")
-	if s.press(fyne.KeyEscape); !s.closed || len(s.started) != 0 {
+	s.press(fyne.KeyEscape)
+	if !s.closed || len(s.started) != 0 {
 		t.Error("Esc did not close it, or something started")
 	}
 }

@@ -50,7 +50,8 @@ func (o *options) show(offer *core.LaunchOption) {
 		modes.Set(mode)
 	})
 	modes.Set(o.chosen.Mode)
-	if widgets.Fill(o.modes); len(offer.Modes) > 0 {
+	widgets.Fill(o.modes)
+	if len(offer.Modes) > 0 {
 		widgets.Fill(o.modes, widgets.Wrap(o.width, 4, modes.Objects...))
 	}
 

@@ -42,7 +42,9 @@ func newProjects(p *theme.Palette, picked, typed func()) *projects {
 }
 
 func (l *projects) set(home string, all []string) {
-	if l.home, l.all = home, all; len(all) == 0 {
+	l.home = home
+	l.all = all
+	if len(all) == 0 {
 		l.all = []string{home}
 	}
 	l.narrow(l.chosen())

@@ -66,11 +66,13 @@ type preview struct {
 func (c *preview) open() {
 	height := float32(8)
 	for _, f := range c.files {
-		if c.chosen[f.ID], height = f.Restorable() && f.Doubt == "", height+rowHeight(); present.FileCaution(f) != "" {
+		c.chosen[f.ID], height = f.Restorable() && f.Doubt == "", height+rowHeight()
+		if present.FileCaution(f) != "" {
 			height += 18
 		}
 	}
-	c.rows, c.button = textview.New(c.palette, 12), widgets.NewButton(c.palette, translations.T("review.restoreNow"), widgets.Primary, c.send)
+	c.rows = textview.New(c.palette, 12)
+	c.button = widgets.NewButton(c.palette, translations.T("review.restoreNow"), widgets.Primary, c.send)
 	title := translations.T("review.confirmSession")
 	if c.scope.Rest {
 		title = translations.T("review.confirmRest")
@@ -104,9 +106,14 @@ func (c *preview) update() {
 func (c *preview) lines(f core.ChangedFile) []textview.Line {
 	p := c.palette
 	line := textview.Text(present.UndoneName(f), widgets.Body, p.Dim)
-	line.Indent, line.Roomy, line.Mark, line.MarkInk = 20, true, widgets.Dash, p.Faint
+	line.Indent = 20
+	line.Roomy = true
+	line.Mark = widgets.Dash
+	line.MarkInk = p.Faint
 	if f.Restorable() {
-		line.Mark, line.MarkInk, line.Trail = widgets.Box, p.Dim, present.Undoing(f)
+		line.Mark = widgets.Box
+		line.MarkInk = p.Dim
+		line.Trail = present.Undoing(f)
 		line.Tap = func() {
 			c.chosen[f.ID] = !c.chosen[f.ID]
 			c.update()
@@ -116,7 +123,8 @@ func (c *preview) lines(f core.ChangedFile) []textview.Line {
 		line.Mark, line.MarkInk, line.Spans[0].Ink = widgets.TickedBox, p.Text, p.Text
 	}
 	caution := textview.Text(present.FileCaution(f), widgets.Detail, p.Dim)
-	if caution.Indent = line.Indent; caution.Spans[0].Text == "" {
+	caution.Indent = line.Indent
+	if caution.Spans[0].Text == "" {
 		return []textview.Line{line}
 	}
 	if f.Restorable() && f.Doubt != "" {

@@ -80,11 +80,13 @@ func (v *Pane) fileLines(f core.ChangedFile) []textview.Line {
 	}
 	switch {
 	case f.Restored:
-		line.Mark, line.Trail = widgets.Tick, translations.T("review.restored")
+		line.Mark = widgets.Tick
+		line.Trail = translations.T("review.restored")
 	case f.Doubt == core.FollowedHead:
 		line.Spans[0].Ink = p.Dim
 	case f.Doubt != "":
-		line.Mark, line.MarkInk = widgets.Triangle, p.Amber
+		line.Mark = widgets.Triangle
+		line.MarkInk = p.Amber
 	}
 	if f.ID == v.selected {
 		line.Ground = p.Raised

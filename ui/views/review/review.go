@@ -96,7 +96,8 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 // Follow shows a session's changes, and lists them again when they may have changed.
 func (v *Pane) Follow(session core.Session) {
 	before := v.session
-	switch v.session = session; {
+	v.session = session
+	switch {
 	case session.ID != before.ID:
 		v.set = core.ChangeSet{}
 		v.look(core.Scope{Session: session.ID, Git: v.scope.Git})
@@ -136,13 +137,17 @@ func (v *Pane) Reload() {
 		if err == nil && !v.scope.Git && reflect.DeepEqual(set, v.set) && !v.session.Busy() {
 			return
 		}
-		v.set, v.failure = set, err
+		v.set = set
+		v.failure = err
 		v.choose(v.selected)
 	})
 }
 
 func (v *Pane) look(scope core.Scope) {
-	v.scope, v.set, v.failure, v.selected = scope, core.ChangeSet{Turns: v.set.Turns}, nil, ""
+	v.scope = scope
+	v.set = core.ChangeSet{Turns: v.set.Turns}
+	v.failure = nil
+	v.selected = ""
 	v.list.Open(textview.Lazy(nil))
 	v.Reload()
 	v.choose("")
@@ -193,9 +198,11 @@ func (v *Pane) choose(id string) {
 	v.selected = id
 	file, found := v.file()
 	if !found && len(v.set.Files) > 0 {
-		file, found = v.set.Files[0], true
+		file = v.set.Files[0]
+		found = true
 	}
-	if v.selected = file.ID; v.selected != before || !found {
+	v.selected = file.ID
+	if v.selected != before || !found {
 		v.diffs.Stop()
 		v.shown = core.Comparison{}
 		v.Diff.Open(textview.Lazy(nil))
@@ -204,7 +211,8 @@ func (v *Pane) choose(id string) {
 		v.language = sync.OnceValue(func() textview.Language { return textview.LanguageOf(file.Path) })
 		go v.language() // while the diff is on its way
 	}
-	if v.draw(); !found {
+	v.draw()
+	if !found {
 		return
 	}
 	v.diffs.Ask(v.env, core.FileDiff{Scope: v.scope, File: file.ID}, func(comparison core.Comparison, err error) {

@@ -79,7 +79,11 @@ func (b *Browser) show(folder string, entries []fs.DirEntry) {
 			name, mark = entry.Name(), map[bool]widgets.Shape{true: widgets.Folder, false: widgets.Page}[entry.IsDir()]
 		}
 		line := textview.Text(present.SafeLine(name), widgets.Body, b.palette.Text)
-		line.Indent, line.Mark, line.MarkInk, line.OneRow, line.Roomy = 20, mark, b.palette.Dim, true, true
+		line.Indent = 20
+		line.Mark = mark
+		line.MarkInk = b.palette.Dim
+		line.OneRow = true
+		line.Roomy = true
 		line.Tap = func() { b.open(filepath.Join(folder, name)) }
 		return []textview.Line{line}
 	}})

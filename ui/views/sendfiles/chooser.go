@@ -32,7 +32,8 @@ func Chooser(env widgets.Env, p *theme.Palette, snapshot *core.Snapshot, preferr
 	}
 	list := widgets.Column(0)
 	for _, s := range sessions {
-		project, title := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130), widgets.NewText(present.Title(s), widgets.Body, p.Dim)
+		project := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130)
+		title := widgets.NewText(present.Title(s), widgets.Body, p.Dim)
 		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title)))), func() { choose(s.ID) })
 		tile.Name = translations.T("gift.giveTo", "Title", present.Title(s))
 		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
@@ -42,7 +43,8 @@ func Chooser(env widgets.Env, p *theme.Palette, snapshot *core.Snapshot, preferr
 				title.Set(present.Problem(not.Send), p.Faint)
 			}
 		})
-		if list.Add(tile); first == nil {
+		list.Add(tile)
+		if first == nil {
 			first = tile
 		}
 	}

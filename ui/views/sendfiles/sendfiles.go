@@ -95,7 +95,8 @@ func (g Gift) send(env widgets.Env, session string) error {
 func AsFiles(gifts []Gift, use func(paths []string) error) error {
 	var paths []string
 	for _, g := range gifts {
-		if paths = append(paths, g.Paths...); g.Picture == nil {
+		paths = append(paths, g.Paths...)
+		if g.Picture == nil {
 			continue
 		}
 		folder, err := os.MkdirTemp("", "skerry-")

@@ -30,13 +30,15 @@ func fillAbout(f *form) {
 }
 
 func addUpdate(f *form) {
-	p, latest := f.palette, &core.Snapshot{}
+	p := f.palette
+	latest := &core.Snapshot{}
 	status := widgets.NewText("", widgets.Strong, p.Text)
 	var check, install widgets.Button
 	work := func(button *widgets.Button, action core.Action) {
 		button.Enable(false)
 		f.env.Send(action, func(err error) {
-			if button.Enable(true); err != nil {
+			button.Enable(true)
+			if err != nil {
 				f.dialogs.Fail(present.Problem(err))
 			}
 		})

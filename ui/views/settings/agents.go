@@ -33,7 +33,8 @@ func newAgentsSection(env widgets.Env, p *theme.Palette) *agentsSection {
 
 func (s *agentsSection) reload() {
 	widgets.Ask(s.env, core.AgentSetup{}, func(setup core.Setup, err error) {
-		if showFailure(s.failure, err); err != nil {
+		showFailure(s.failure, err)
+		if err != nil {
 			return
 		}
 		var found []fyne.CanvasObject
@@ -109,11 +110,14 @@ func questionsSwitch(p *theme.Palette, on bool, changed func(bool)) fyne.CanvasO
 
 // propose shows the exact change, and makes it on a second click.
 func (s *agentsSection) propose(place *fyne.Container, edit core.EditAgent) {
-	p, changes, failure := s.palette, widgets.Column(0), widgets.Column(0)
+	p := s.palette
+	changes := widgets.Column(0)
+	failure := widgets.Column(0)
 	failure.Hide()
 	apply := widgets.NewButton(p, translations.T("agents.apply"), widgets.Primary, func() {
 		s.env.Send(edit, func(err error) {
-			if showFailure(failure, err); err == nil {
+			showFailure(failure, err)
+			if err == nil {
 				s.reload()
 			}
 		})
@@ -135,7 +139,8 @@ func showChanges(env widgets.Env, p *theme.Palette, place *fyne.Container, edit 
 		if len(changes) == 0 {
 			lines = present.TextLines(translations.T("agents.noChange"), present.AsideLine)
 		}
-		if showFailure(place, err); err == nil {
+		showFailure(place, err)
+		if err == nil {
 			place.Show()
 			widgets.Fill(place, diffview.New(p.OnPanel(), lines, pageWidth-2*panelMargin, changeRows))
 		}
@@ -188,7 +193,8 @@ func newTestRequest(env widgets.Env, p *theme.Palette) fyne.CanvasObject {
 		button.Enable(false)
 		outcome.Set(translations.T("test.waiting"), p.Dim)
 		env.Send(core.SendTestRequest{}, func(err error) {
-			if button.Enable(true); err != nil {
+			button.Enable(true)
+			if err != nil {
 				outcome.Set(present.Problem(err), p.Coral)
 			} else {
 				outcome.Set(translations.T("test.worked"), p.Green)

@@ -71,7 +71,8 @@ func (s *approvalsSection) draw(snapshot *core.Snapshot) {
 	if version := snapshot.RulesVersion; version != s.version {
 		s.version = version
 		widgets.Ask(s.env, core.Rules{}, func(rules []core.Rule, err error) {
-			if showFailure(s.failure, err); version == s.version {
+			showFailure(s.failure, err)
+			if version == s.version {
 				s.rules = rules
 				s.drawList()
 				s.check()
@@ -88,7 +89,8 @@ func (s *approvalsSection) drawList() {
 		if !strings.Contains(rule.Pattern+" "+present.RuleScope(rule), s.filter.Text) {
 			continue
 		}
-		if matching++; matching > maxListed {
+		matching++
+		if matching > maxListed {
 			continue
 		}
 		remove := func() {
@@ -121,13 +123,16 @@ func verdictIcon(p *theme.Palette, verdict core.Verdict) fyne.CanvasObject {
 }
 
 func (s *approvalsSection) check() {
-	p, command := s.palette, s.command.Text
-	if widgets.ShowIf(command != "", s.verdict); command == "" {
+	p := s.palette
+	command := s.command.Text
+	widgets.ShowIf(command != "", s.verdict)
+	if command == "" {
 		return
 	}
 	subject := core.Subject{Cwd: strings.TrimSpace(s.folder.Text), Call: core.Call{Kind: core.CallRun, Command: command}}
 	widgets.Ask(s.env, core.CheckCall{Subject: subject}, func(ruling core.Ruling, err error) {
-		if showFailure(s.failure, err); err != nil || command != s.command.Text {
+		showFailure(s.failure, err)
+		if err != nil || command != s.command.Text {
 			return
 		}
 		lines := []fyne.CanvasObject{widgets.Row(8, verdictIcon(p, ruling.Verdict), widgets.Grow(widgets.NewText(present.Ruling(ruling), widgets.Body, p.Text)))}

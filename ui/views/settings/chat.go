@@ -40,7 +40,9 @@ func newChatSection(env widgets.Env, p *theme.Palette) *chatSection {
 
 func (c *chatSection) reload() {
 	widgets.Ask(c.env, core.Providers{}, func(providers []core.Provider, _ error) {
-		c.providers, c.tiles, c.shown = providers, map[string]*widgets.Tile{}, core.Provider{}
+		c.providers = providers
+		c.tiles = map[string]*widgets.Tile{}
+		c.shown = core.Provider{}
 		var tiles []fyne.CanvasObject
 		for _, provider := range providers {
 			tile := widgets.NewTile(c.palette, widgets.Pad(7, 10, widgets.NewText(provider.Label, widgets.Body, c.palette.Text)), func() {
@@ -110,7 +112,8 @@ func (c *chatSection) addressPanel(provider core.Provider) fyne.CanvasObject {
 }
 
 func (c *chatSection) keyPanel(provider core.Provider) fyne.CanvasObject {
-	p, field := c.palette, widgets.NewField(translations.T("chat.pasteKey"))
+	p := c.palette
+	field := widgets.NewField(translations.T("chat.pasteKey"))
 	field.Password = true
 	failure, done := c.outcome()
 	state := widgets.NewText("", widgets.Body, p.Dim)
@@ -125,7 +128,8 @@ func (c *chatSection) keyPanel(provider core.Provider) fyne.CanvasObject {
 	}
 	set := func(key string) {
 		c.env.Send(core.SetKey{Provider: provider.Name, Key: key}, func(err error) {
-			if done(err); err == nil {
+			done(err)
+			if err == nil {
 				field.SetText("")
 				look()
 			}
@@ -142,7 +146,9 @@ func (c *chatSection) keyPanel(provider core.Provider) fyne.CanvasObject {
 }
 
 func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
-	p, field, list := c.palette, widgets.NewField(translations.T("chat.modelName")), container.NewGridWithColumns(modelsInRow)
+	p := c.palette
+	field := widgets.NewField(translations.T("chat.modelName"))
+	list := container.NewGridWithColumns(modelsInRow)
 	field.SetText(c.settings.Models[provider.Name])
 	failure, done := c.outcome()
 	if provider.NeedsKey { // a key from the environment may have an address of its own
@@ -152,7 +158,8 @@ func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
 	var models []string
 	save := func(name string) {
 		c.env.Send(core.SetSetting{Key: "models." + provider.Name, Value: strings.TrimSpace(name)}, func(err error) {
-			if models = nil; err == nil {
+			models = nil
+			if err == nil {
 				field.SetText(name)
 				list.Hide()
 				note.Set(present.Join(translations.T("chat.modelSaved"), provider.Address), p.Dim)
@@ -179,7 +186,8 @@ func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
 		ask.Enable(false)
 		widgets.Ask(c.env, core.Models{Provider: provider.Name}, func(names []string, err error) {
 			ask.Enable(true)
-			if models = names; err == nil {
+			models = names
+			if err == nil {
 				note.Set(translations.T("chat.models", "Count", len(names)), p.Dim)
 			}
 			offer("")

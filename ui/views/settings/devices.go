@@ -38,7 +38,8 @@ func newDevicesSection(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialo
 	link.OnSubmitted = func(text string) {
 		join.Enable(false)
 		env.Send(core.Join{Link: strings.TrimSpace(text)}, func(err error) {
-			if join.Enable(true); err != nil {
+			join.Enable(true)
+			if err != nil {
 				dialogs.Fail(present.Problem(err))
 			} else {
 				link.SetText("")
@@ -103,7 +104,8 @@ func sameLinks[T any](a, b []T) bool {
 }
 
 func (d *devicesSection) deviceRow(device core.Device) fyne.CanvasObject {
-	p, about := d.palette, present.Link(device.Link, d.env.Now())
+	p := d.palette
+	about := present.Link(device.Link, d.env.Now())
 	if device.State == core.LinkUp {
 		about = present.Join(about, present.Way(device.Way))
 	}

@@ -57,7 +57,8 @@ func (f *form) onOff(key string, value func(*core.Settings) any) {
 }
 
 func (f *form) text(key, hint string, value func(*core.Settings) string) {
-	field, shown := widgets.NewField(hint), ""
+	field := widgets.NewField(hint)
+	shown := ""
 	field.OnSubmitted = func(text string) { f.send(core.SetSetting{Key: key, Value: strings.TrimSpace(text)}) }
 	save := widgets.NewButton(f.palette, translations.T("dialog.save"), widgets.Ordinary, func() { field.OnSubmitted(field.Text) })
 	f.content.Add(panel(f.palette, widgets.NewText(translations.T("setting."+key), widgets.Strong, f.palette.Text), widgets.Row(8, widgets.Grow(field), save.Tile),

@@ -22,9 +22,11 @@ func fillGeneral(f *form) {
 }
 
 func addLanguage(f *form) {
-	codes, names := []string{translations.System}, []string{translations.T("option.system")}
+	codes := []string{translations.System}
+	names := []string{translations.T("option.system")}
 	for _, l := range translations.Languages {
-		codes, names = append(codes, l.Code), append(names, l.Name)
+		codes = append(codes, l.Code)
+		names = append(names, l.Name)
 	}
 	menu := widget.NewSelect(names, func(name string) { f.send(core.SetSetting{Key: "language", Value: codes[slices.Index(names, name)]}) })
 	menu.PlaceHolder = slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) }) // which sets its width

@@ -65,10 +65,12 @@ func (g *pairPanel) finish() {
 }
 
 func (g *pairPanel) invite(q core.Invite) {
-	p, body := g.palette, widgets.Column(12, widgets.NewText(translations.T("linkState.connecting"), widgets.Body, g.palette.Dim))
+	p := g.palette
+	body := widgets.Column(12, widgets.NewText(translations.T("linkState.connecting"), widgets.Body, g.palette.Dim))
 	g.dialogs.Tell(translations.T("devices.pairTitle"), body)
 	finish := g.dialogs.Finish(present.Problem)
-	g.invitedAt, g.close = time.Now(), finish
+	g.invitedAt = time.Now()
+	g.close = finish
 	widgets.Ask(g.env, q, func(made core.Invitation, err error) {
 		if err != nil {
 			widgets.Fill(body)

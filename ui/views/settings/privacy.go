@@ -66,7 +66,8 @@ func confirmErasing(f *form, hoard core.DataKind) {
 		finish := f.dialogs.Finish(present.Problem)
 		f.env.Send(core.Erase{Kind: hoard}, func(err error) {
 			erase.Enable(true)
-			if finish(err); err == nil {
+			finish(err)
+			if err == nil {
 				f.dialogs.Tell(title, widgets.Paragraph(translations.T("privacy.erased"), widget.MediumImportance))
 			}
 		})

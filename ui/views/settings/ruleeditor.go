@@ -62,7 +62,8 @@ func (e *ruleEditor) load(rule *core.Rule) {
 	e.replacing = rule
 	title := translations.T("rules.change")
 	if rule == nil {
-		title, rule = translations.T("rules.new"), &core.Rule{Effect: core.Allowed, Kind: core.CommandRule}
+		title = translations.T("rules.new")
+		rule = &core.Rule{Effect: core.Allowed, Kind: core.CommandRule}
 	}
 	e.title.Set(title, e.palette.Text)
 	e.pattern.SetText(rule.Pattern)
@@ -72,10 +73,12 @@ func (e *ruleEditor) load(rule *core.Rule) {
 }
 
 func (e *ruleEditor) choose(effect core.Verdict, kind core.RuleKind) {
-	e.effect, e.kind = effect, kind
+	e.effect = effect
+	e.kind = kind
 	e.effects.Set(string(effect))
 	e.kinds.Set(string(kind))
-	if e.typing.Stop(); e.pattern.Text == "" {
+	e.typing.Stop()
+	if e.pattern.Text == "" {
 		e.trial.Hide()
 	} else {
 		e.typing.Set(e.env, typingTime, e.try)
@@ -95,7 +98,8 @@ func (e *ruleEditor) try() {
 		if rule != e.rule() {
 			return
 		}
-		if showFailure(e.trial, err); err != nil {
+		showFailure(e.trial, err)
+		if err != nil {
 			return
 		}
 		lines := []fyne.CanvasObject{widgets.NewText(translations.T("rules.trial", "N", len(trial.Settled), "Count", trial.Looked), widgets.Body, p.Dim)}
@@ -115,7 +119,8 @@ func (e *ruleEditor) save() {
 		change.Remove = []string{e.replacing.ID()}
 	}
 	e.env.Send(change, func(err error) {
-		if showFailure(e.trial, err); err == nil {
+		showFailure(e.trial, err)
+		if err == nil {
 			e.load(nil)
 		}
 	})

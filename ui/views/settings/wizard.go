@@ -68,7 +68,8 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 	for _, agent := range offered {
 		edit := &core.EditAgent{Agent: agent.Name, Edit: core.Connecting}
 		check := widget.NewCheck("", func(on bool) {
-			if ticked = slices.DeleteFunc(slices.Clone(ticked), func(other *core.EditAgent) bool { return other == edit }); on {
+			ticked = slices.DeleteFunc(slices.Clone(ticked), func(other *core.EditAgent) bool { return other == edit })
+			if on {
 				ticked = append(ticked, edit)
 			}
 			connect.Enable(len(ticked) > 0)
@@ -108,7 +109,8 @@ func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check, edit *core.E
 	}).Tile)
 	if agent.CanAsk && !agent.Questions {
 		parts = append(parts, questionsSwitch(p, false, func(on bool) {
-			if edit.Edit = core.Connecting; on {
+			edit.Edit = core.Connecting
+			if on {
 				edit.Edit = core.QuestionsOn
 			}
 			if changes.Visible() {
@@ -140,9 +142,11 @@ func withFailure(failures []fyne.CanvasObject, err error) []fyne.CanvasObject {
 
 func (w *Wizard) report(setup core.Setup, body []fyne.CanvasObject) {
 	p := w.palette
-	pose, key := assets.Pleased, "wizard.ready"
+	pose := assets.Pleased
+	key := "wizard.ready"
 	if len(body) > 0 {
-		pose, key = assets.Worried, "wizard.trouble"
+		pose = assets.Worried
+		key = "wizard.trouble"
 	}
 	for _, agent := range setup.Agents {
 		if agent.Found {

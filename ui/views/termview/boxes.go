@@ -32,17 +32,21 @@ func boxShape(r rune, cell image.Point) *image.Alpha {
 	fill := func(x0, y0, x1, y1 int, cover uint8) {
 		draw.Draw(shape, image.Rect(x0, y0, x1, y1), image.NewUniform(color.Alpha{A: cover}), image.Point{}, draw.Src)
 	}
-	w, h, thick := cell.X, cell.Y, max(cell.X/7, 1)
+	w := cell.X
+	h := cell.Y
+	thick := max(cell.X/7, 1)
 	arms := placeIn(lightLines, r)
 	if heavy := placeIn(heavyLines, r); heavy > 0 {
-		arms, thick = heavy, 2*thick
+		arms = heavy
+		thick = 2 * thick
 	}
 	x, y := (w-thick)/2, (h-thick)/2
 	parts := [4][4]int{{0, y, x + thick, y + thick}, {x, 0, x + thick, y + thick}, {x, y, w, y + thick}, {x, y, x + thick, h}}
 	switch {
 	case arms > 0:
 	case placeIn(quarters, r) > 0:
-		arms, parts = placeIn(quarters, r), [4][4]int{{0, 0, w / 2, h / 2}, {w / 2, 0, w, h / 2}, {0, h / 2, w / 2, h}, {w / 2, h / 2, w, h}}
+		arms = placeIn(quarters, r)
+		parts = [4][4]int{{0, 0, w / 2, h / 2}, {w / 2, 0, w, h / 2}, {0, h / 2, w / 2, h}, {w / 2, h / 2, w, h}}
 	case placeIn(roundLines, r) > 0:
 		bend(shape, placeIn(roundLines, r), float64(x)+float64(thick)/2, float64(y)+float64(thick)/2, float64(thick))
 	case r >= '▁' && r <= '▇':
@@ -67,7 +71,8 @@ func bend(shape *image.Alpha, arms int, middleX, middleY, thick float64) {
 	radius := float64(shape.Rect.Dx()) / 2.4
 	for y := range shape.Rect.Dy() {
 		for x := range shape.Rect.Dx() {
-			across, along := float64(x)+0.5-middleX, float64(y)+0.5-middleY
+			across := float64(x) + 0.5 - middleX
+			along := float64(y) + 0.5 - middleY
 			if arms&1 != 0 {
 				across = -across
 			}

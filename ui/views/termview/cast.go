@@ -37,7 +37,8 @@ func fetchCast(ctx context.Context, client core.Client, session, name string) (*
 		if err != nil {
 			return nil, err
 		}
-		if data = append(data, part...); len(part) == 0 || len(data) > maxCast {
+		data = append(data, part...)
+		if len(part) == 0 || len(data) > maxCast {
 			return parseCast(data)
 		}
 	}
@@ -67,7 +68,8 @@ func parseCast(data []byte) (*cast, error) {
 			continue
 		}
 		e.played = last.played + min(max(e.at-last.at, 0), longestPause)
-		c.events, last = append(c.events, e), e
+		c.events = append(c.events, e)
+		last = e
 	}
 	return c, nil
 }
@@ -85,7 +87,8 @@ func (c *cast) play(wanted <-chan float64, show func(s *screen.Screen, at time.T
 	next := 0
 	for target := range wanted {
 		if s == nil || next > 0 && c.events[next-1].played > target {
-			s, next = newScreen(c.size), 0
+			s = newScreen(c.size)
+			next = 0
 			s.Close() // nobody is there to be answered
 		}
 		for ; next < len(c.events) && c.events[next].played <= target && len(wanted) == 0; next++ {

@@ -59,7 +59,8 @@ func (g *glyphs) of(key glyphKey) glyph {
 	key.letter = core.Clip(key.letter, maxLetter)
 	found, known := g.known[key]
 	if !known {
-		if found = g.render(key); len(g.known) >= maxGlyphs {
+		found = g.render(key)
+		if len(g.known) >= maxGlyphs {
 			clear(g.known)
 		}
 		g.known[key] = found

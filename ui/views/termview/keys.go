@@ -39,9 +39,12 @@ var (
 
 // encode gives what xterm sends for a key, or "" for one that comes as a letter.
 func encode(key fyne.KeyName, held fyne.KeyModifier, cursorMode bool) string {
-	shift, alt, control := held&fyne.KeyModifierShift != 0, held&fyne.KeyModifierAlt != 0, held&fyne.KeyModifierControl != 0
+	shift := held&fyne.KeyModifierShift != 0
+	alt := held&fyne.KeyModifierAlt != 0
+	control := held&fyne.KeyModifierControl != 0
 	if code := numberedKeys[key]; code != "" {
-		number, letter := code[:len(code)-1], code[len(code)-1:]
+		number := code[:len(code)-1]
+		letter := code[len(code)-1:]
 		weight := map[bool]int{true: 1}
 		switch modifiers := 1 + weight[shift] + 2*weight[alt] + 4*weight[control]; {
 		case modifiers > 1:
@@ -87,7 +90,8 @@ func (v *View) send(keys string) {
 	if v.resized == nil || keys == "" {
 		return
 	}
-	v.back, v.selection = 0, span{}
+	v.back = 0
+	v.selection = span{}
 	v.sendAndDraw(keys)
 }
 
@@ -164,7 +168,8 @@ func (v *View) AcceptsTab() bool { return v.resized != nil }
 
 // KeyDown implements [desktop.Keyable].
 func (v *View) KeyDown(key *fyne.KeyEvent) {
-	v.pressed, v.shifted = key.Name, v.shifted || widgets.IsShift(key)
+	v.pressed = key.Name
+	v.shifted = v.shifted || widgets.IsShift(key)
 }
 
 // KeyUp implements [desktop.Keyable].
@@ -184,7 +189,8 @@ func (v *View) FocusLost() {
 
 func (v *View) focus(focused bool, report string) {
 	changed := focused != v.focused
-	if v.keyboard = (keyboard{focused: focused}); changed && v.resized != nil && v.screen.InMode(ansi.ModeFocusEvent) {
+	v.keyboard = (keyboard{focused: focused})
+	if changed && v.resized != nil && v.screen.InMode(ansi.ModeFocusEvent) {
 		v.screen.Send(report)
 	}
 	v.draw()

@@ -32,7 +32,8 @@ type Live struct {
 func NewLive(env widgets.Env, report func(error)) *Live {
 	p := theme.Island
 	l := &Live{View: New(env), env: env, why: widgets.Stack()}
-	l.OnRefused, l.Margin = report, margin
+	l.OnRefused = report
+	l.Margin = margin
 	l.notice = widgets.Panel(p.Panel, 0, widgets.Pad(6, 16, widgets.Row(8, widgets.Grow(l.why), widgets.NewButton(p, translations.T("terminal.again"), widgets.Ordinary, l.open).Tile)))
 	l.notice.Hide()
 	l.Content = widgets.Column(0, widgets.Grow(l.View), l.notice)
@@ -56,7 +57,8 @@ func (l *Live) Session() string { return l.session }
 // Leave disconnects. The session runs on.
 func (l *Live) Leave() {
 	if l.session != "" {
-		l.session, l.attempt = "", l.attempt+1
+		l.session = ""
+		l.attempt++
 		l.Disconnect()
 	}
 }
@@ -71,7 +73,9 @@ func (l *Live) open() {
 	l.Disconnect()
 	l.say("")
 	l.attempt++
-	attempt, session, size := l.attempt, l.session, l.Grid()
+	attempt := l.attempt
+	session := l.session
+	size := l.Grid()
 	go func() {
 		stream, err := l.env.Client.Open(l.env.Ctx, session, size)
 		l.env.Do(func() {

@@ -65,12 +65,15 @@ func (v *View) report(events ...uv.MouseEvent) bool {
 // MouseDown implements [desktop.Mouseable].
 func (v *View) MouseDown(e *desktop.MouseEvent) {
 	widgets.Focus(v)
-	at, now := v.cellUnder(e.Position), v.loop.Now()
-	v.selection, v.held = span{}, e.Button == desktop.MouseButtonPrimary
+	at := v.cellUnder(e.Position)
+	now := v.loop.Now()
+	v.selection = span{}
+	v.held = e.Button == desktop.MouseButtonPrimary
 	if v.held && at == v.anchor && now.Sub(v.clickedAt) < doubleClick {
 		v.selection = v.shown.wordAt(at)
 	}
-	v.anchor, v.clickedAt = at, now
+	v.anchor = at
+	v.clickedAt = now
 	v.forwarded = e.Modifier&fyne.KeyModifierControl != 0 && v.report(uv.MouseClickEvent(v.mouseAt(e.Position, buttons[e.Button])))
 	v.draw()
 }
@@ -83,7 +86,8 @@ func (v *View) MouseUp(e *desktop.MouseEvent) {
 	} else if v.selection == (span{}) && v.cellUnder(e.Position) == v.anchor {
 		v.report(uv.MouseClickEvent(mouse), uv.MouseReleaseEvent(mouse))
 	}
-	v.held, v.forwarded = false, false
+	v.held = false
+	v.forwarded = false
 }
 
 // Dragged implements [fyne.Draggable].
@@ -109,14 +113,18 @@ func (v *View) DragEnd() { v.loop.After(0, func() { v.held = false }) }
 
 // Scrolled implements [fyne.Scrollable].
 func (v *View) Scrolled(e *fyne.ScrollEvent) {
-	if v.wheel += e.Scrolled.DY; max(v.wheel, -v.wheel) < notch {
+	v.wheel += e.Scrolled.DY
+	if max(v.wheel, -v.wheel) < notch {
 		return
 	}
-	button, lines := uv.MouseWheelUp, wheelLines
+	button := uv.MouseWheelUp
+	lines := wheelLines
 	if v.wheel < 0 {
-		button, lines = uv.MouseWheelDown, -wheelLines
+		button = uv.MouseWheelDown
+		lines = -wheelLines
 	}
-	if v.wheel = 0; !v.report(uv.MouseWheelEvent(v.mouseAt(e.Position, button))) {
+	v.wheel = 0
+	if !v.report(uv.MouseWheelEvent(v.mouseAt(e.Position, button))) {
 		v.scrollBack(lines)
 	}
 }

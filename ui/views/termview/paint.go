@@ -87,7 +87,8 @@ func appendLooks(looks []look, f *frame, y int, selection span, focused bool) []
 			l.letter = " "
 		}
 		if selection.holds(x, y) {
-			l.ink, l.ground = ink, selected
+			l.ink = ink
+			l.ground = selected
 		}
 		switch {
 		case f.cursor != uv.Pos(x, y):

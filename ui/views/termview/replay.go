@@ -70,7 +70,8 @@ func (r *Replay) Follow(session *core.Session) {
 	r.session = session.ID
 	r.say(translations.T("replay.loading"))
 	r.list.Ask(r.env, core.Recordings{Session: session.ID}, func(all []core.Recording, err error) {
-		switch r.all = all; {
+		r.all = all
+		switch {
 		case err != nil:
 			r.say(present.Problem(err))
 		case len(all) == 0:
@@ -84,7 +85,8 @@ func (r *Replay) Follow(session *core.Session) {
 // Leave lets go of the recording.
 func (r *Replay) Leave() {
 	if r.session != "" {
-		r.session, r.all = "", nil
+		r.session = ""
+		r.all = nil
 		r.list.Stop()
 		r.unload()
 	}
@@ -92,7 +94,8 @@ func (r *Replay) Leave() {
 
 func (r *Replay) unload() {
 	r.stop()
-	if r.drop(); r.wanted != nil {
+	r.drop()
+	if r.wanted != nil {
 		core.SendLatest(r.wanted, 0) // cuts a long seek short
 		close(r.wanted)
 		r.wanted = nil
@@ -109,11 +112,13 @@ func (r *Replay) say(note string) {
 func (r *Replay) load(part int) {
 	r.unload()
 	ctx, drop := context.WithCancel(r.env.Ctx)
-	r.part, r.drop = part, drop
+	r.part = part
+	r.drop = drop
 	r.earlier.Enable(part > 0)
 	r.later.Enable(part < len(r.all)-1)
 	r.say(translations.T("replay.loading"))
-	session, name := r.session, r.all[part].Name
+	session := r.session
+	name := r.all[part].Name
 	go func() {
 		c, err := fetchCast(ctx, r.env.Client, session, name)
 		r.env.Do(func() {
@@ -141,7 +146,8 @@ func (r *Replay) begin(ctx context.Context, c *cast) {
 			}
 			r.screen = s
 			r.draw()
-			if r.clock.Set(present.Instant(at), r.palette.Dim); r.note.String() != "" {
+			r.clock.Set(present.Instant(at), r.palette.Dim)
+			if r.note.String() != "" {
 				r.say("")
 			}
 			widgets.Arrange(r.controls)
@@ -163,7 +169,8 @@ func (r *Replay) start() {
 func (r *Replay) advance() {
 	r.Slider.Value = min(r.Slider.Value+playEvery.Seconds(), r.Slider.Max)
 	r.Slider.Refresh()
-	if core.SendLatest(r.wanted, r.Slider.Value); r.Slider.Value < r.Slider.Max {
+	core.SendLatest(r.wanted, r.Slider.Value)
+	if r.Slider.Value < r.Slider.Max {
 		r.tick.Set(r.env, playEvery, r.advance)
 	} else {
 		r.stop()

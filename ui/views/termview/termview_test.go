@@ -94,7 +94,8 @@ func (p *program) got(want string) {
 	p.Until("the keys have come", func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if typed = p.typed; strings.HasSuffix(typed, "§") {
+		typed = p.typed
+		if strings.HasSuffix(typed, "§") {
 			p.typed = ""
 		}
 		return strings.HasSuffix(typed, "§")
@@ -109,7 +110,8 @@ func (p *program) hold(held fyne.KeyModifier, keys ...fyne.KeyName) {
 		if held == fyne.KeyModifierShift {
 			p.view.KeyDown(&fyne.KeyEvent{Name: desktop.KeyShiftLeft})
 		}
-		if p.view.KeyDown(&fyne.KeyEvent{Name: key}); held&^fyne.KeyModifierShift == 0 {
+		p.view.KeyDown(&fyne.KeyEvent{Name: key})
+		if held&^fyne.KeyModifierShift == 0 {
 			p.view.TypedKey(&fyne.KeyEvent{Name: key})
 		} else {
 			p.view.TypedShortcut(&desktop.CustomShortcut{KeyName: key, Modifier: held})
@@ -174,7 +176,8 @@ func TestDraggingSelectsWhileClicksAndTheWheelAreTheProgramsIfItAsks(t *testing.
 	p.view.Scrolled(&fyne.ScrollEvent{PointEvent: cell(0, 0), Scrolled: fyne.NewDelta(0, -25)})
 	p.got("")
 	p.drag(cell(0, 0), cell(20, 1), 0)
-	if p.view.TypedShortcut(&fyne.ShortcutCopy{}); fyne.CurrentApp().Clipboard().Content() != strings.Repeat("w", 50) {
+	p.view.TypedShortcut(&fyne.ShortcutCopy{})
+	if fyne.CurrentApp().Clipboard().Content() != strings.Repeat("w", 50) {
 		t.Errorf("a wrapped line was copied as %q", fyne.CurrentApp().Clipboard().Content())
 	}
 	p.print("\x1b[?1049h\x1b[?1002h\x1b[?1006hfull", "full")
@@ -260,7 +263,8 @@ func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testi
 	frames := live.Frames
 	s.OwnTmux("send-keys", " unseen")
 	s.OwnTerminalShows("unseen")
-	if s.Pass(time.Second); live.Frames != frames {
+	s.Pass(time.Second)
+	if live.Frames != frames {
 		t.Error("it drew while it was hidden")
 	}
 }

@@ -21,14 +21,16 @@ type touch struct {
 
 // keyRow has the keys that a phone's keyboard lacks.
 func (v *View) keyRow() fyne.CanvasObject {
-	p, row := theme.Island, container.NewGridWithRows(1)
+	p := theme.Island
+	row := container.NewGridWithRows(1)
 	add := func(name string, shape widgets.Shape, pressed func()) *widgets.Tile {
 		label := fyne.CanvasObject(widgets.NewText(translations.T("key."+name), widgets.Body, p.Text).Whole())
 		if shape != "" {
 			label = widgets.NewIcon(shape, p.Text)
 		}
 		tile := widgets.NewTile(p, container.NewCenter(label), func() {
-			if pressed(); v.typing { // a tap beside it has taken the keyboard away
+			pressed()
+			if v.typing { // a tap beside it has taken the keyboard away
 				widgets.Focus(v)
 			}
 		})
@@ -53,7 +55,8 @@ func (v *View) keyRow() fyne.CanvasObject {
 
 func (v *View) hold(held bool) {
 	tone := theme.Island.Raised
-	if v.latched = held; held {
+	v.latched = held
+	if held {
 		tone = theme.Mix(tone, theme.Island.Text, 0.4)
 	}
 	v.control.SetTones(tone, tone)
@@ -80,7 +83,8 @@ func (v *View) TypedRune(r rune) {
 // Tapped implements [fyne.Tappable]. A mouse has already given it the keyboard.
 func (v *View) Tapped(*fyne.PointEvent) {
 	if theme.Touch {
-		if v.typing = !v.typing || !v.focused; v.typing {
+		v.typing = !v.typing || !v.focused
+		if v.typing {
 			widgets.Focus(v)
 		} else {
 			widgets.Unfocus(v)

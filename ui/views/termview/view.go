@@ -106,7 +106,8 @@ func (v *View) pixels() image.Point {
 
 // Grid gives the size of terminal that fills it.
 func (v *View) Grid() core.Size {
-	room, cell := v.room().Size(), cellAt(v.density)
+	room := v.room().Size()
+	cell := cellAt(v.density)
 	if room.X <= 0 || room.Y <= 0 {
 		return core.Size{Columns: 120, Rows: 36}
 	}
@@ -124,8 +125,10 @@ func (v *View) fit() {
 // Connect shows a stream, which it closes when it is done with it. If that ends by itself, it calls ended.
 func (v *View) Connect(stream core.Stream, ended func()) {
 	v.Disconnect()
-	s, resized := newScreen(v.Grid()), make(chan core.Size, 1)
-	v.screen, v.resized = s, resized
+	s := newScreen(v.Grid())
+	resized := make(chan core.Size, 1)
+	v.screen = s
+	v.resized = resized
 	v.hangUp = func() {
 		close(resized)
 		go func() { _ = stream.Close() }()
@@ -145,7 +148,8 @@ func (v *View) Connect(stream core.Stream, ended func()) {
 		for output := make([]byte, 32<<10); ; {
 			n, err := stream.Read(output)
 			s.Feed(output[:n])
-			if v.changed(); err != nil {
+			v.changed()
+			if err != nil {
 				break
 			}
 		}
@@ -166,7 +170,12 @@ func (v *View) Disconnect() {
 	if v.screen != nil {
 		v.screen.Close()
 	}
-	v.screen, v.resized, v.hangUp, v.back, v.pointer, v.shown = nil, nil, nil, 0, pointer{}, frame{}
+	v.screen = nil
+	v.resized = nil
+	v.hangUp = nil
+	v.back = 0
+	v.pointer = pointer{}
+	v.shown = frame{}
 	v.picture.clear()
 }
 

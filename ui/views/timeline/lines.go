@@ -54,7 +54,8 @@ func (v *View) keyOf(i int) key {
 	e := &v.entries[i]
 	k := key{seq: e.Seq, kind: e.Kind, text: e.Text, opened: v.opened[e.Seq], found: e.Seq == v.found}
 	if e.Result != nil {
-		k.result, k.text = e.Result.Kind, e.Result.Text
+		k.result = e.Result.Kind
+		k.text = e.Result.Text
 	} else if e.Settlement != nil {
 		k.text = string(e.Settlement.Outcome)
 	}
@@ -130,20 +131,23 @@ func (v *View) said(e core.Entry, k key) (lines []textview.Line) {
 		text = present.Editable(text)
 	}
 	if e.Kind == core.Replied {
-		if lines = textview.Markdown(p, text); len(lines) > 0 {
+		lines = textview.Markdown(p, text)
+		if len(lines) > 0 {
 			lines[0].Gap = replyGap
 		}
 	} else {
 		for line := range strings.Lines(text) {
 			lines = append(lines, textview.Text(present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")), widgets.Body, p.Text))
 		}
-		if lines = textview.Boxed(lines, p.Raised, 0, promptGap); len(lines) > 0 {
+		lines = textview.Boxed(lines, p.Raised, 0, promptGap)
+		if len(lines) > 0 {
 			lines[0].Trail = present.When(e.At, v.env.Now())
 		}
 	}
 	if e.HasBody || folded {
 		more := textview.Text(translations.T(map[bool]string{true: "timeline.showAll", false: "timeline.showLess"}[k.opened == nil]), widgets.Body, p.Dim)
-		more.Tap, more.Roomy = func() { v.toggle(e) }, true
+		more.Tap = func() { v.toggle(e) }
+		more.Roomy = true
 		lines = append(lines, more)
 	}
 	return lines
@@ -161,8 +165,11 @@ func (v *View) summary(e core.Entry, k key) textview.Line {
 		text = translations.T("entry.turn-done")
 	}
 	line := textview.Text(text, widgets.Body, p.Dim)
-	line.Indent, line.OneRow, line.Roomy = indent, true, true
-	if line.Mark, line.MarkInk = v.mark(e, k); e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
+	line.Indent = indent
+	line.OneRow = true
+	line.Roomy = true
+	line.Mark, line.MarkInk = v.mark(e, k)
+	if e.Subagent != "" && e.Kind != core.SubagentStarted && e.Kind != core.SubagentStopped {
 		line.Indent += indent
 	}
 	switch e.Kind {
@@ -207,10 +214,13 @@ func (v *View) plan(items []core.PlanItem, left float32) (lines []textview.Line)
 	p := v.palette
 	for _, item := range items {
 		line := textview.Text(present.SafeLine(item.Text), widgets.Body, p.Dim)
-		line.Indent, line.Mark, line.MarkInk = left+indent, widgets.Ring, p.Faint
+		line.Indent = left + indent
+		line.Mark = widgets.Ring
+		line.MarkInk = p.Faint
 		switch item.Status {
 		case core.PlanCompleted:
-			line.Mark, line.MarkInk = widgets.Tick, p.Green
+			line.Mark = widgets.Tick
+			line.MarkInk = p.Green
 		case core.PlanActive:
 			line.Mark, line.MarkInk, line.Spans[0].Ink = widgets.Right, p.Blue, p.Text
 		default:
@@ -248,14 +258,17 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 		lines = append(lines, link)
 	}
 	about := textview.Text(present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At)), widgets.Detail, p.Dim)
-	about.Indent, about.Gap = left, detailGap
+	about.Indent = left
+	about.Gap = detailGap
 	return append(lines, about)
 }
 
 func firstLines(text string) string {
 	count, end := 0, 0
 	for line := range strings.Lines(text) {
-		if count, end = count+1, end+len(line); count == maxDetail && end < len(text) {
+		count++
+		end = end + len(line)
+		if count == maxDetail && end < len(text) {
 			return text[:end] + " " + translations.T("timeline.moreLines", "N", strings.Count(text[end:], "\n"))
 		}
 	}

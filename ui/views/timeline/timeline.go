@@ -57,7 +57,9 @@ type details struct{ call, result core.Body }
 // New makes a view of no session.
 func New(env widgets.Env, p *theme.Palette, side float32) *View {
 	v := &View{env: env, palette: p, Sheet: textview.New(p, side), note: widgets.NewText("", widgets.Body, p.Dim).Whole().AtMost(400)}
-	v.Sheet.Follows, v.Sheet.OnScrolled, v.Sheet.OnHome = true, v.scrolled, v.toStart
+	v.Sheet.Follows = true
+	v.Sheet.OnScrolled = v.scrolled
+	v.Sheet.OnHome = v.toStart
 	v.latest = widgets.NewButton(p, translations.T("timeline.latest"), widgets.Ordinary, v.ToEnd)
 	v.latest.Hide()
 	v.Content = widgets.Stack(v.Sheet, container.NewCenter(v.note), widgets.Column(0, widgets.Space(), widgets.Pad(4, side, widgets.Row(0, widgets.Space(), v.latest.Tile))))
@@ -66,18 +68,24 @@ func New(env widgets.Env, p *theme.Palette, side float32) *View {
 
 // Open turns to a session: to its end, or to the entry with this Seq.
 func (v *View) Open(session core.Session, seq int64) {
-	v.session, v.entries, v.found, v.opened = session, nil, seq, map[int64]*details{}
-	v.older, v.newer = seq != 0, seq != 0
+	v.session = session
+	v.entries = nil
+	v.found = seq
+	v.opened = map[int64]*details{}
+	v.older = seq != 0
+	v.newer = seq != 0
 	v.end.Stop()
 	v.edge.Stop()
 	v.Sheet.Open(v)
 	v.say("")
-	if v.latest.Hide(); seq == 0 {
+	v.latest.Hide()
+	if seq == 0 {
 		v.fetchEnd()
 		return
 	}
 	v.fetch(&v.edge, core.Timeline{From: seq}, func(page core.TimelinePage) {
-		v.entries, v.newer = page.Entries, page.More
+		v.entries = page.Entries
+		v.newer = page.More
 		v.Sheet.ScrollTo(0)
 		v.fetchOlder(func() { v.Sheet.ScrollTo(max(v.indexOf(seq)-1, 0)) })
 	})
@@ -97,7 +105,9 @@ func (v *View) toStart() {
 	if v.older {
 		v.end.Stop()
 		v.fetch(&v.edge, core.Timeline{First: true}, func(page core.TimelinePage) {
-			v.entries, v.older, v.newer = page.Entries, false, page.More
+			v.entries = page.Entries
+			v.older = false
+			v.newer = page.More
 			v.Sheet.ScrollTo(0)
 		})
 	}
@@ -107,7 +117,8 @@ func (v *View) toStart() {
 func (v *View) Follow(session core.Session, requests int) {
 	now := version{session.HeardAt, session.ChangedAt, session.Revision, requests}
 	streamed := session.Streaming != v.session.Streaming
-	if v.session = session; streamed {
+	v.session = session
+	if streamed {
 		v.Sheet.Update(v, 0)
 	}
 	if now != v.seen && !v.newer {
@@ -122,7 +133,8 @@ func (v *View) say(text string) {
 }
 
 func (v *View) fetch(through *widgets.Fetch[core.TimelinePage], q core.Timeline, take func(core.TimelinePage)) {
-	q.Session, q.Limit = v.session.ID, pageSize
+	q.Session = v.session.ID
+	q.Limit = pageSize
 	through.Ask(v.env, q, func(page core.TimelinePage, err error) {
 		note := ""
 		if err != nil {
@@ -146,7 +158,8 @@ func (v *View) replace(entries []core.Entry) {
 	shift := 0
 	top, _ := v.Sheet.InView()
 	before := v.entries
-	if v.entries = entries; top < len(before) && v.indexOf(before[top].Seq) >= 0 {
+	v.entries = entries
+	if top < len(before) && v.indexOf(before[top].Seq) >= 0 {
 		shift = v.indexOf(before[top].Seq) - top
 	}
 	v.Sheet.Update(v, shift)
@@ -193,7 +206,8 @@ func (v *View) scrolled() {
 		v.fetchOlder(func() {})
 	case v.newer && last >= len(v.entries)-nearEdge:
 		v.fetch(&v.edge, core.Timeline{From: v.entries[len(v.entries)-1].Seq}, func(page core.TimelinePage) {
-			v.entries, v.newer = slices.Concat(v.entries[:len(v.entries)-1], page.Entries), page.More
+			v.entries = slices.Concat(v.entries[:len(v.entries)-1], page.Entries)
+			v.newer = page.More
 			first, _ := v.Sheet.InView()
 			v.Sheet.ScrollTo(first)
 		})
@@ -222,7 +236,8 @@ func (v *View) open(e core.Entry, grown func()) {
 		if from == nil {
 			return
 		}
-		if *into(opened[e.Seq]) = (core.Body{Text: from.Text, Call: from.Call}); from.HasBody {
+		*into(opened[e.Seq]) = (core.Body{Text: from.Text, Call: from.Call})
+		if from.HasBody {
 			widgets.Ask(v.env, core.EntryBody{Session: v.session.ID, Seq: from.Seq}, func(body core.Body, err error) {
 				if now := opened[e.Seq]; now != nil && err == nil { // or the entry's own short form stays
 					fuller := *now

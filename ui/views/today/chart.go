@@ -25,17 +25,22 @@ const (
 func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
 	var mostSteps, mostWaited float64
 	for _, hour := range r.Hours {
-		mostSteps, mostWaited = max(mostSteps, float64(hour.Steps)), max(mostWaited, hour.Waited)
+		mostSteps = max(mostSteps, float64(hour.Steps))
+		mostWaited = max(mostWaited, hour.Waited)
 	}
-	up, down, labels := bars{height: stepsHeight, rises: true}, bars{height: waitHeight}, container.NewGridWithRows(1)
+	up := bars{height: stepsHeight, rises: true}
+	down := bars{height: waitHeight}
+	labels := container.NewGridWithRows(1)
 	var steps, waits []fyne.CanvasObject
 	for i, hour := range r.Hours {
 		ink := p.Blue
 		if hour.Steps == 0 {
 			ink = p.Raised
 		}
-		up.shares, steps = append(up.shares, max(float64(hour.Steps)/max(mostSteps, 1), 0.01)), append(steps, &canvas.Rectangle{FillColor: ink, CornerRadius: 2})
-		down.shares, waits = append(down.shares, hour.Waited/max(mostWaited, 1)), append(waits, &canvas.Rectangle{FillColor: p.Amber, CornerRadius: 2})
+		up.shares = append(up.shares, max(float64(hour.Steps)/max(mostSteps, 1), 0.01))
+		steps = append(steps, &canvas.Rectangle{FillColor: ink, CornerRadius: 2})
+		down.shares = append(down.shares, hour.Waited/max(mostWaited, 1))
+		waits = append(waits, &canvas.Rectangle{FillColor: p.Amber, CornerRadius: 2})
 		if i%labelEvery == 0 {
 			labels.Add(widgets.NewText(present.Clock(r.From.Add(time.Duration(i)*time.Hour)), widgets.Detail, p.Dim))
 		}

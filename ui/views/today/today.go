@@ -73,7 +73,8 @@ func (page *Page) shownDay() time.Time {
 }
 
 func (page *Page) turnTo(day time.Time) {
-	if page.day = day; day.Format(time.DateOnly) == page.env.Now().Format(time.DateOnly) {
+	page.day = day
+	if day.Format(time.DateOnly) == page.env.Now().Format(time.DateOnly) {
 		page.day = time.Time{}
 	}
 	page.lists.ScrollTo(0)
@@ -136,7 +137,9 @@ func (page *Page) blocks(r *core.DayReport) (blocks []func() []textview.Line) {
 		for i := range count {
 			blocks = append(blocks, func() []textview.Line {
 				heading := textview.Text(translations.T(key), widgets.Caption, p.Dim)
-				if heading.Gap, heading.Roomy = 12, true; i == 0 {
+				heading.Gap = 12
+				heading.Roomy = true
+				if i == 0 {
 					return []textview.Line{heading, row(i)}
 				}
 				return []textview.Line{row(i)}

@@ -20,10 +20,12 @@ func (*columns) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (c *columns) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	if narrow := size.Width < roomForThree || c.greedy; narrow != c.narrow && size.Width > 0 {
-		c.narrow, c.swapped = narrow, false
+		c.narrow = narrow
+		c.swapped = false
 		c.resized()
 	}
-	rest, changes := size.Width-listWidth, float32(0)
+	rest := size.Width - listWidth
+	changes := float32(0)
 	if objects[2].Visible() {
 		changes = float32(int(rest * changesShare))
 	}

@@ -70,7 +70,8 @@ func (c *composer) forTouch() {
 	attach := widgets.NewIconButton(p, translations.T("launch.image"), widgets.Plus, widgets.Ordinary, func() {
 		session := c.session
 		sendfiles.Pick(c.env, func(g sendfiles.Gift, err error) {
-			if c.report(err); err == nil {
+			c.report(err)
+			if err == nil {
 				g.Send(c.env, session, c.report)
 			}
 		})
@@ -98,7 +99,8 @@ func (c *composer) changed(text string) {
 	for line := range strings.SplitSeq(text, "\n") {
 		rows += 1 + int(float32(utf8.RuneCountInString(line))*widgets.Body.Width("n")/max(c.field.Size().Width, 200))
 	}
-	if rows = min(max(rows, leastRows), mostRows); rows != c.rows {
+	rows = min(max(rows, leastRows), mostRows)
+	if rows != c.rows {
 		c.rows = rows
 		c.field.SetMinRowsVisible(rows)
 		c.resized()
@@ -204,18 +206,21 @@ func (c *composer) submit(action core.Action) {
 
 func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	if s.ID != c.session {
-		c.drafts[c.session], c.session = c.field.Text, s.ID
+		c.drafts[c.session] = c.field.Text
+		c.session = s.ID
 		c.field.SetText(c.drafts[s.ID])
 	}
 	c.takesCommands = not.Command == nil
 	widgets.ShowIf(c.offersCommand(), c.commandRow)
-	placeholder, hint := translations.T("composer.reply"), translations.T("composer.keys")
+	placeholder := translations.T("composer.reply")
+	hint := translations.T("composer.keys")
 	switch {
 	case not.Send != nil:
 		hint = present.Problem(not.Send)
 	case slices.ContainsFunc(c.snapshot.Requests, func(r core.Request) bool { return r.Session == s.ID && r.AfterTurn() }):
 	case s.Busy() && s.Hosting.Structured:
-		placeholder, hint = translations.T("composer.queue"), translations.T("composer.steerKeys")
+		placeholder = translations.T("composer.queue")
+		hint = translations.T("composer.steerKeys")
 	case s.Busy():
 		placeholder = translations.T("composer.queue")
 	case not.Wake != nil:
@@ -228,7 +233,8 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	widgets.ShowIf(hint == translations.T("composer.steerKeys"), c.steering.Tile)
 	widgets.Arrange(c.entry)
 	// A draft stays, to be copied.
-	if widgets.ShowIf(not.Send == nil && s.Live() || c.field.Text != "", c.entry); !c.entry.Visible() && c.canvas.Focused() == c.field {
+	widgets.ShowIf(not.Send == nil && s.Live() || c.field.Text != "", c.entry)
+	if !c.entry.Visible() && c.canvas.Focused() == c.field {
 		c.canvas.Unfocus()
 	}
 	pending := slices.DeleteFunc(slices.Clone(c.parcels), func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered })
@@ -240,7 +246,8 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	widgets.ShowIf((!c.short() || !c.snapshot.Asks(s.ID)) && (!theme.Touch || !aboutKeys), c.hint)
 	widgets.ShowIf(theme.Touch && c.entry.Visible() && c.field.Text == "" && !s.Busy(), c.quick)
 	if !reflect.DeepEqual(pending, c.shown) || most != c.shownMost {
-		c.shown, c.shownMost = pending, most
+		c.shown = pending
+		c.shownMost = most
 		var rows []fyne.CanvasObject
 		for _, parcel := range pending[:min(len(pending), most)] {
 			rows = append(rows, c.parcelRow(parcel, ""))

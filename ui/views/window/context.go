@@ -108,7 +108,8 @@ func (f *frame) parcelPanel(parts *fyne.Container) fyne.CanvasObject {
 
 func (f *frame) parcelParts(parcel core.OutboxItem, about string) *fyne.Container {
 	p := f.palette
-	name, ink := present.Join(core.Headline(parcel.Text)), p.Dim
+	name := present.Join(core.Headline(parcel.Text))
+	ink := p.Dim
 	if parcel.Kind == core.OutboxFile {
 		name = present.Join(name, present.Size(parcel.Size))
 	}

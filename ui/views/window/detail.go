@@ -52,7 +52,9 @@ type talkVersion struct {
 
 func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 	d := &detail{frame: f, header: newHeader(f, toggleChanges, look), timeline: timeline.New(f.env, f.palette, margin), middle: widgets.Stack(), asking: widgets.Pad(4, margin, widgets.Stack())}
-	d.terminal, d.replay, d.ways = termview.NewLive(f.env, f.report), termview.NewReplay(f.env, f.palette), map[string]string{}
+	d.terminal = termview.NewLive(f.env, f.report)
+	d.replay = termview.NewReplay(f.env, f.palette)
+	d.ways = map[string]string{}
 	if !theme.Touch {
 		d.terminal.OnBareWindow()
 		d.replay.OnBareWindow()
@@ -63,7 +65,9 @@ func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 	d.asking.Hide()
 	top := widgets.Pad(10, margin, d.header.content)
 	if theme.Touch {
-		top, d.talk, d.asking = widgets.Pad(4, 4, d.header.content), widgets.Pad(8, 8, d.composer.content), widgets.Pad(4, 8, widgets.Stack())
+		top = widgets.Pad(4, 4, d.header.content)
+		d.talk = widgets.Pad(8, 8, d.composer.content)
+		d.asking = widgets.Pad(4, 8, widgets.Stack())
 		d.asking.Hide()
 	}
 	d.content = widgets.Column(0, widgets.Panel(theme.Mix(f.palette.Background, f.palette.Panel, 0.5), 0, top),
@@ -73,7 +77,8 @@ func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 
 // wayOf gives how a session is shown. Unless the user has chosen, one that only its terminal tells of opens there.
 func (d *detail) wayOf(s *core.Session) string {
-	way, hosted := d.ways[s.ID], s.Hosting.Terminal != ""
+	way := d.ways[s.ID]
+	hosted := s.Hosting.Terminal != ""
 	switch {
 	case way == "" && hosted && s.Live() && !s.Hosting.Structured && (!s.Reports || s.State == core.Waiting && !d.snapshot.Asks(s.ID)):
 		d.ways[s.ID] = asTerminal
@@ -95,7 +100,8 @@ func (d *detail) drawMiddle(s *core.Session) {
 	way := d.wayOf(s)
 	middle := map[string]fyne.CanvasObject{asTimeline: d.timeline.Content, asTerminal: d.terminal.Content, asReplay: d.replay.Content}[way]
 	middle = cmp.Or(d.instead, middle)
-	d.header.way, d.header.compact = way, middle != d.timeline.Content
+	d.header.way = way
+	d.header.compact = middle != d.timeline.Content
 	widgets.ShowIf(!d.header.compact, d.talk)
 	if len(d.middle.Objects) == 0 || d.middle.Objects[0] != middle {
 		if d.canvas.Focused() == d.terminal.View || d.canvas.Focused() == d.composer.field {

@@ -68,7 +68,8 @@ func (f *frame) offer(g sendfiles.Gift, preferred string) {
 
 func (f *frame) offerOrReport(preferred string) func(sendfiles.Gift, error) {
 	return func(g sendfiles.Gift, err error) {
-		if f.report(err); err == nil {
+		f.report(err)
+		if err == nil {
 			f.offer(g, preferred)
 		}
 	}

@@ -38,7 +38,8 @@ type handOffDialog struct {
 }
 
 func (f *frame) handOff(session core.Session, review bool) {
-	p, kind := f.palette, map[bool]string{false: "handoff.", true: "review."}[review]
+	p := f.palette
+	kind := map[bool]string{false: "handoff.", true: "review."}[review]
 	d := &handOffDialog{
 		frame: f, action: core.HandOff{Session: session.ID, Review: review}, agents: widgets.AtLeast(0, widgets.ButtonHeight, widgets.Stack()), size: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 		editor: widgets.NewArea(translations.T("handoff.writing"), min(max(int(f.canvas.Size().Height-briefMargin)/briefRow, 6), 24)),
@@ -68,7 +69,8 @@ func (f *frame) handOff(session core.Session, review bool) {
 		d.offer(offers, offers[max(slices.IndexFunc(offers, func(o core.LaunchOption) bool { return o.Name != session.Agent }), 0)].Name)
 	})
 	widgets.Ask(f.env, core.Brief{Session: session.ID, Review: review}, func(briefing core.Briefing, err error) {
-		if d.editor.SetPlaceHolder(""); err != nil {
+		d.editor.SetPlaceHolder("")
+		if err != nil {
 			fail(err)
 			return
 		}
@@ -99,7 +101,8 @@ func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
 }
 
 func (d *handOffDialog) check() {
-	size, ink := len(d.editor.Text), d.palette.Dim
+	size := len(d.editor.Text)
+	ink := d.palette.Dim
 	if size > d.limit {
 		ink = d.palette.Coral
 	}
@@ -111,13 +114,16 @@ func (d *handOffDialog) check() {
 }
 
 func (d *handOffDialog) send() {
-	d.action.Ticket, d.action.Text, d.busy = core.NewID(), d.editor.Text, true
+	d.action.Ticket = core.NewID()
+	d.action.Text = d.editor.Text
+	d.busy = true
 	d.check()
 	finish := d.dialogs.Finish(present.Problem)
 	d.env.Send(d.action, func(err error) {
 		d.busy = false
 		d.check()
-		if finish(err); err == nil {
+		finish(err)
+		if err == nil {
 			widgets.Ask(d.env, core.Launched{Ticket: d.action.Ticket}, func(session core.Session, _ error) { d.open(Place{Tab: Sessions, Session: session.ID}) })
 		}
 	})
@@ -142,7 +148,8 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 		r.findings.Enable(false)
 		f.env.Send(core.ReturnFindings{Review: session.ID}, func(err error) {
 			r.findings.Enable(true)
-			if f.report(err); err == nil {
+			f.report(err)
+			if err == nil {
 				f.open(Place{Tab: Sessions, Session: author})
 			}
 		})
@@ -163,7 +170,8 @@ func (r *carryRow) draw(s *core.Session) {
 			widgets.Fill(r.ties, widgets.NewButton(r.palette, present.Relation(tie), widgets.Ordinary, func() { r.open(Place{Tab: Sessions, Session: tie.Session}) }).Tile)
 		}
 	}
-	reviews, stuck := s.Relation(core.Reviewing).Session != "", s.State == core.Failed && s.AtLimit
+	reviews := s.Relation(core.Reviewing).Session != ""
+	stuck := s.State == core.Failed && s.AtLimit
 	widgets.ShowIf(!reviews, r.review.Tile)
 	widgets.ShowIf(!reviews && !stuck, r.handOff.Tile)
 	widgets.ShowIf(!reviews && stuck, r.urgent.Tile)
@@ -173,7 +181,8 @@ func (r *carryRow) draw(s *core.Session) {
 
 // drawMeeting asks whether agents may share context.
 func (v *View) drawMeeting() {
-	meeting, p := v.snapshot.SharedCheckout, v.palette
+	meeting := v.snapshot.SharedCheckout
+	p := v.palette
 	if !v.snapshot.AsksToShare() {
 		meeting = core.SharedCheckout{}
 	}
@@ -183,7 +192,8 @@ func (v *View) drawMeeting() {
 	answer := func(key string, weight widgets.Weight, share bool) fyne.CanvasObject {
 		return widgets.NewButton(p, translations.T(key), weight, func() { v.env.Send(core.SetSharing(share), v.report) }).Tile
 	}
-	if v.shownMeeting = meeting; meeting == (core.SharedCheckout{}) {
+	v.shownMeeting = meeting
+	if meeting == (core.SharedCheckout{}) {
 		widgets.Fill(v.meeting)
 	} else {
 		widgets.Fill(v.meeting, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8, widgets.NewIcon(widgets.Diamond, p.Amber),

@@ -53,7 +53,8 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 	rename := widgets.NewIconButton(p, translations.T("session.rename"), widgets.Pencil, widgets.Quiet, func() { f.rename(h.session) })
 	h.top = widgets.Row(4, h.chip, widgets.Grow(widgets.Pad(0, 4, h.title)), rename.Tile, h.mute.Tile, h.unmute.Tile, h.changes.Tile, h.jump.Tile, h.resume.Tile, h.stop.Tile)
 	h.facts = widgets.Row(8, widgets.Grow(h.about), h.tags)
-	h.standing, h.evidence = widgets.Row(6, h.mark, widgets.Grow(h.status)), widgets.Row(6, h.proofMark, widgets.Grow(h.proof))
+	h.standing = widgets.Row(6, h.mark, widgets.Grow(h.status))
+	h.evidence = widgets.Row(6, h.proofMark, widgets.Grow(h.proof))
 	h.details = widgets.Column(6, widgets.AtLeast(0, 18, h.facts), widgets.Row(6, h.ring, widgets.Grow(h.usage)))
 	h.content = widgets.Column(6, h.top, h.hosted.content, h.details, h.standing, h.evidence, h.carry.content)
 	if theme.Touch {
@@ -68,7 +69,8 @@ func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 	if mode := present.Mode(s.Mode); s.Chip+mode != h.shownTags {
 		h.shownTags = s.Chip + mode
 		widgets.Fill(h.chip, widgets.Chip(p, present.SafeLine(s.Chip)))
-		if widgets.Fill(h.tags); mode != "" {
+		widgets.Fill(h.tags)
+		if mode != "" {
 			widgets.Fill(h.tags, widgets.Tag(p, mode))
 		}
 	}
@@ -112,12 +114,17 @@ func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 
 func (h *header) drawTests(e core.Evidence, text string, worrying bool) {
 	p := h.palette
-	shape, mark, ink := widgets.Ring, p.Faint, p.Dim
+	shape := widgets.Ring
+	mark := p.Faint
+	ink := p.Dim
 	switch {
 	case worrying:
-		shape, mark, ink = widgets.Triangle, p.Amber, p.Amber
+		shape = widgets.Triangle
+		mark = p.Amber
+		ink = p.Amber
 	case e.Result == core.TestsPassed:
-		shape, mark = widgets.Tick, p.Green
+		shape = widgets.Tick
+		mark = p.Green
 	}
 	h.proofMark.Set(shape, mark)
 	h.proof.Set(text, ink)

@@ -84,7 +84,8 @@ func (f *frame) end(session core.Session) {
 
 func (f *frame) resume(session string, done func()) {
 	f.env.Send(core.Resume{Session: session}, func(err error) {
-		if done(); err != nil {
+		done()
+		if err != nil {
 			f.dialogs.Fail(present.SafeText(err.Error()))
 		}
 	})
@@ -92,11 +93,13 @@ func (f *frame) resume(session string, done func()) {
 
 // drawLost offers to bring back the sessions that went down with their machine.
 func (v *View) drawLost() {
-	lost, p := v.snapshot.Lost, v.palette
+	lost := v.snapshot.Lost
+	p := v.palette
 	if slices.Equal(lost, v.shownLost) {
 		return
 	}
-	if v.shownLost = lost; len(lost) == 0 {
+	v.shownLost = lost
+	if len(lost) == 0 {
 		widgets.Fill(v.lost)
 		v.Content.Refresh()
 		return

@@ -165,15 +165,18 @@ func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionR
 		mark: widgets.NewIcon(widgets.Ring, p.Faint), muted: widgets.NewIcon(widgets.BellOff, p.Faint), title: widgets.NewText("", widgets.Body, p.Text), status: widgets.NewText("", widgets.Detail, p.Dim),
 		age: widgets.NewText("", widgets.Detail, p.Dim).Whole(), lines: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 	}
-	r.top, r.bottom = widgets.Row(6, widgets.Grow(r.title), r.muted, r.age), widgets.Row(4, r.mark, widgets.Grow(r.status), r.lines)
+	r.top = widgets.Row(6, widgets.Grow(r.title), r.muted, r.age)
+	r.bottom = widgets.Row(4, r.mark, widgets.Grow(r.status), r.lines)
 	r.tile = widgets.NewTile(p, widgets.Pad(8, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), widgets.Grow(widgets.Column(4, r.top, r.bottom)))), selected)
 	return r
 }
 
 func (r *sessionRow) draw(p *theme.Palette, snapshot *core.Snapshot, s *core.Session, now time.Time) {
-	age, status := present.Span(now.Sub(s.ChangedAt)), present.Join(present.Status(snapshot, s, now), s.Branch)
+	age := present.Span(now.Sub(s.ChangedAt))
+	status := present.Join(present.Status(snapshot, s, now), s.Branch)
 	if !s.Live() {
-		age, status = present.When(s.HeardAt, now), present.Place(s)
+		age = present.When(s.HeardAt, now)
+		status = present.Place(s)
 	}
 	r.tile.Name = present.Title(s)
 	r.mark.Set(widgets.ShapeOf(s.DisplayState()), p.Of(s.DisplayState()))

@@ -55,14 +55,17 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 	k.page = newSessionsPage(f)
 	k.page.entered = true
 	k.items = newSessionList(f, k.page.history.more, func(session, item string) {
-		if k.wanted = item; k.snapshot.RequestIndex(item) < 0 {
+		k.wanted = item
+		if k.snapshot.RequestIndex(item) < 0 {
 			k.Open(session)
 		}
 		k.draw()
 	})
 	k.calm = widgets.Empty(p, translations.T("phone.calmTitle"), translations.T("phone.calmHint"))
 	k.column = widgets.Column(0, widgets.Grow(widgets.Stack(k.items.rows.Content, k.calm)), k.asking)
-	k.Inbox, k.Sessions, k.Session = k.column, k.page.content, k.page.detail.content
+	k.Inbox = k.column
+	k.Sessions = k.page.content
+	k.Session = k.page.detail.content
 	return k
 }
 
@@ -118,14 +121,16 @@ func (k *Pocket) closeCard() {
 
 // drawCard shows the oldest request, or the one that was picked, within reach of a thumb.
 func (k *Pocket) drawCard() {
-	p, requests := k.palette, k.snapshot.Requests
+	p := k.palette
+	requests := k.snapshot.Requests
 	if len(requests) == 0 || k.Opened() != "" {
 		k.closeCard()
 		return
 	}
 	at := max(k.snapshot.RequestIndex(k.wanted), 0)
 	request := requests[at]
-	if k.wanted = request.ID; k.card == nil || k.card.ID() != request.ID {
+	k.wanted = request.ID
+	if k.card == nil || k.card.ID() != request.ID {
 		k.closeCard()
 		session := k.snapshot.Session(request.Session)
 		k.card = card.New(card.Host{

@@ -43,8 +43,10 @@ func newSearch(f *frame, toggled func()) *search {
 	s.field.OnEscape = func() { s.field.SetText("") }
 	s.field.OnChanged = func(string) {
 		s.fetch.Stop()
-		s.hits, s.entered = nil, false
-		if s.pause.Stop(); s.active() {
+		s.hits = nil
+		s.entered = false
+		s.pause.Stop()
+		if s.active() {
 			s.pause.Set(f.env, s.pauseTime(), s.run)
 		} else {
 			s.say("")
@@ -63,7 +65,8 @@ func (s *search) pauseTime() time.Duration {
 }
 
 func (s *search) enter() {
-	if s.entered = len(s.hits) == 0; !s.entered {
+	s.entered = len(s.hits) == 0
+	if !s.entered {
 		s.pick(s.hits[0])
 		s.canvas.Focus(s.results)
 	}
@@ -81,7 +84,8 @@ func (s *search) say(text string) {
 func (s *search) run() {
 	s.pause.Set(s.env, noticeTime, func() { s.say(translations.T("search.running")) })
 	s.fetch.Ask(s.env, core.Search{Text: s.field.Text, Limit: mostHits}, func(hits []core.Hit, err error) {
-		switch s.pause.Stop(); {
+		s.pause.Stop()
+		switch {
 		case errors.Is(err, context.Canceled):
 		case err != nil:
 			s.say(present.Problem(err))
@@ -89,7 +93,8 @@ func (s *search) run() {
 			s.say(translations.T("search.none"))
 		default:
 			s.hits = hits
-			if s.results.Open(&textview.List[core.Hit]{Items: hits, Draw: s.lines}); s.entered {
+			s.results.Open(&textview.List[core.Hit]{Items: hits, Draw: s.lines})
+			if s.entered {
 				s.enter()
 			}
 		}
@@ -109,7 +114,8 @@ func (s *search) lines(hit core.Hit) []textview.Line {
 	found := textview.Line{Spans: s.highlighted(present.Join(core.Clip(hit.Excerpt, 100)))}
 	lines := []textview.Line{where, found}
 	for i := range lines {
-		if lines[i].Tap = func() { s.pick(hit) }; hit.Seq == s.picked {
+		lines[i].Tap = func() { s.pick(hit) }
+		if hit.Seq == s.picked {
 			lines[i].Ground = p.Raised
 		}
 	}

@@ -41,14 +41,16 @@ func newSessionsPage(f *frame) *sessionsPage {
 	s := &sessionsPage{frame: f, limits: widgets.NewLimitMeters(p, false), review: review.New(f.env, p, f.dialogs), third: widgets.Stack()}
 	s.search, s.history, s.detail = newSearch(f, s.draw), newHistory(f, s.draw), newDetail(f, s.toggleChanges, s.look)
 	s.list = newSessionList(f, s.history.more, func(session, request string) {
-		if s.detail.wanted = request; theme.Touch {
+		s.detail.wanted = request
+		if theme.Touch {
 			f.open(Place{Session: session})
 			return
 		}
 		s.choose(session, 0)
 		s.draw()
 	})
-	hint, next := "phone.emptyHint", []fyne.CanvasObject{widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch).Tile}
+	hint := "phone.emptyHint"
+	next := []fyne.CanvasObject{widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch).Tile}
 	if !theme.Touch {
 		hint, next = "window.emptyHint", append(next, widgets.NewButton(p, translations.T("window.checkAgents"), widgets.Ordinary, func() { f.open(Place{Tab: Settings, Section: settings.Agents}) }).Tile)
 	}
@@ -56,7 +58,9 @@ func newSessionsPage(f *frame) *sessionsPage {
 	s.foot = widgets.Pad(12, 16, widgets.Column(12, s.history.progress, s.limits.Container))
 	lists := widgets.Stack(s.list.rows.Content, s.search.results)
 	s.side = widgets.Column(0, widgets.Pad(8, 12, s.search.field), widgets.Grow(lists), s.foot)
-	if s.columns, s.body = (&columns{resized: s.placeChanges, narrow: theme.Touch}), s.side; !theme.Touch { // a phone has a page for each column
+	s.columns = (&columns{resized: s.placeChanges, narrow: theme.Touch})
+	s.body = s.side
+	if !theme.Touch { // a phone has a page for each column
 		s.body = container.New(s.columns, widgets.Panel(p.Panel, 0, s.side), s.detail.content, s.third)
 	}
 	s.content = widgets.Stack(s.empty, s.body)
@@ -75,7 +79,9 @@ func (s *sessionsPage) choose(session string, entry int64) {
 	if entry != 0 {
 		s.detail.ways[session] = asTimeline
 	}
-	if s.selected, s.entry = session, entry; entry != 0 && s.columns.swapped {
+	s.selected = session
+	s.entry = entry
+	if entry != 0 && s.columns.swapped {
 		s.toggleChanges()
 	}
 }
@@ -92,7 +98,8 @@ func (s *sessionsPage) step(direction int) {
 
 // look shows the selected session in another way, with the keyboard there.
 func (s *sessionsPage) look(way string) {
-	s.detail.ways[s.selected], s.detail.typing = way, !theme.Touch
+	s.detail.ways[s.selected] = way
+	s.detail.typing = !theme.Touch
 	if s.columns.swapped {
 		s.toggleChanges()
 	}
@@ -102,7 +109,8 @@ func (s *sessionsPage) look(way string) {
 func (s *sessionsPage) toggleChanges() {
 	s.columns.swapped = s.columns.narrow && !s.columns.swapped
 	s.placeChanges()
-	if s.draw(); !theme.Touch && (s.columns.swapped || !s.columns.narrow) {
+	s.draw()
+	if !theme.Touch && (s.columns.swapped || !s.columns.narrow) {
 		s.review.Focus()
 	}
 }
@@ -111,13 +119,15 @@ func (s *sessionsPage) toggleChanges() {
 func (s *sessionsPage) placeChanges() {
 	c := s.columns
 	s.third.Objects = nil
-	if widgets.ShowIf(!c.narrow, s.third); !c.narrow {
+	widgets.ShowIf(!c.narrow, s.third)
+	if !c.narrow {
 		s.third.Objects = []fyne.CanvasObject{s.review.Content}
 	}
 	widgets.ShowIf(c.narrow, s.detail.header.changes.Tile)
 	s.detail.header.changes.Select(c.swapped)
 	s.detail.header.swapped = c.swapped
-	if s.detail.instead = nil; c.swapped {
+	s.detail.instead = nil
+	if c.swapped {
 		s.detail.instead = s.review.Content
 	}
 	s.third.Refresh()
@@ -147,7 +157,8 @@ func (s *sessionsPage) draw() {
 	widgets.Arrange(s.side)
 	session := s.current()
 	widgets.ShowIf(session != nil, s.detail.content)
-	if widgets.ShowIf(session != nil, s.review.Content); session == nil {
+	widgets.ShowIf(session != nil, s.review.Content)
+	if session == nil {
 		s.detail.leave()
 		return
 	}
@@ -160,7 +171,8 @@ func (s *sessionsPage) draw() {
 		s.OnSessionDrawn(s.chosen)
 	}
 	s.chosen = false
-	if s.entry = 0; !s.columns.narrow || s.columns.swapped {
+	s.entry = 0
+	if !s.columns.narrow || s.columns.swapped {
 		s.review.Follow(*session)
 	} else {
 		s.review.Leave()
@@ -170,7 +182,8 @@ func (s *sessionsPage) draw() {
 // current gives the selected session, or nil while it is being fetched.
 func (s *sessionsPage) current() *core.Session {
 	if session := s.snapshot.Session(s.selected); session != nil {
-		s.past, s.pastSeen = *session, -1
+		s.past = *session
+		s.pastSeen = -1
 		return session
 	}
 	if at := slices.IndexFunc(s.history.sessions, func(past core.Session) bool { return past.ID == s.selected }); at >= 0 {
@@ -178,7 +191,8 @@ func (s *sessionsPage) current() *core.Session {
 	} else if s.selected != "" && (s.past.ID != s.selected && !s.find.Pending() || s.pastSeen != s.snapshot.HistoryVersion) {
 		s.pastSeen = s.snapshot.HistoryVersion
 		s.find.Ask(s.env, core.FindSession{Session: s.selected}, func(past core.Session, err error) {
-			if s.past = past; err != nil && theme.Touch {
+			s.past = past
+			if err != nil && theme.Touch {
 				s.open(Place{})
 			} else if err != nil {
 				s.selected = ""

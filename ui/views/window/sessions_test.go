@@ -187,7 +187,8 @@ func TestADropGoesToTheChosenSessionAndTheContextTabFollowsIt(t *testing.T) {
 }
 
 func TestCtrlNOpensTheLauncher(t *testing.T) {
-	c, opened := agenttest.StartCore(t, agents.All{}), 0
+	c := agenttest.StartCore(t, agents.All{})
+	opened := 0
 	s := story.Start(t, c, c.Dial())
 	view := window.New(s.Env, theme.Dark, s.Window, func() { opened++ }, func() {})
 	s.Window.SetContent(view.Content)
@@ -195,13 +196,15 @@ func TestCtrlNOpensTheLauncher(t *testing.T) {
 	s.Follow(view.Render)
 	s.Tell("codex", "web", "SessionStart")
 	s.Window.Canvas().Focus(s.Field("Search everything"))
-	if press(s, fyne.KeyN); opened != 1 {
+	press(s, fyne.KeyN)
+	if opened != 1 {
 		t.Errorf("it was opened %d times", opened)
 	}
 }
 
 func TestEarlierConversationsAreInHistoryAndOnTheirDay(t *testing.T) {
-	box, then := agenttest.NewBox(t), time.Now().AddDate(0, 0, -1)
+	box := agenttest.NewBox(t)
+	then := time.Now().AddDate(0, 0, -1)
 	box.Write(agenttest.Transcript("old"), agenttest.Prompted(then, "Old task")+agenttest.Replied(then, "Old result"))
 	s, _ := openOn(t, box.StartCore(agents.All{}), window.Sessions)
 	s.Shows("History", "Old result", "1.1k tokens")

@@ -17,11 +17,13 @@ func TestPrivacyShowsTheFolderSetsRetentionAndErasesOnlyAfterAsking(t *testing.T
 	s.Tap("90 days")
 	s.Until("history is kept for 90 days", func() bool { return s.Hub.Latest().Settings.Keep.History == 90 })
 	s.Tap("Erase…")
-	if s.Shows("cannot be undone"); found() != 1 {
+	s.Shows("cannot be undone")
+	if found() != 1 {
 		t.Fatal("it is erased before the user has agreed")
 	}
 	s.Tap("Erase")
-	if s.Shows("It is erased."); found() != 0 {
+	s.Shows("It is erased.")
+	if found() != 0 {
 		t.Error("it is still there")
 	}
 }

@@ -41,14 +41,16 @@ func (h *header) drawForTouch(s *core.Session) {
 	widgets.ShowIf(s.Live() && s.Hosting.Terminal != "", h.views.Objects[2])
 	widgets.ShowIf(len(s.Relations) > 0 && !h.compact, h.carry.content)
 	widgets.ShowIf(s.State == core.Done && !h.compact, h.evidence)
-	if h.views.Set(h.way); h.swapped {
+	h.views.Set(h.way)
+	if h.swapped {
 		h.views.Set(asChanges)
 	}
 	widgets.Arrange(h.views.Container)
 }
 
 func (h *header) showMenu(buttons []widgets.Button) {
-	p, menu := h.palette, widgets.Column(0)
+	p := h.palette
+	menu := widgets.Column(0)
 	for _, button := range buttons {
 		if button.Visible() {
 			tile := widgets.NewTile(p, widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(button.Name, widgets.Body, p.Text))), func() {

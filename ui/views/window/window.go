@@ -168,7 +168,8 @@ func (v *View) Open(place Place) {
 	}
 	if place.HandOff {
 		widgets.Ask(v.env, core.FindSession{Session: place.Session}, func(session core.Session, err error) {
-			if v.report(err); err == nil {
+			v.report(err)
+			if err == nil {
 				v.handOff(session, false)
 			}
 		})

@@ -29,7 +29,8 @@ type Bridge struct {
 // TakeFile gives a file that the page has handed over, once.
 func (b *Bridge) TakeFile(path string) ([]byte, error) {
 	data, known := b.files[path]
-	if delete(b.files, path); !known {
+	delete(b.files, path)
+	if !known {
 		return nil, fs.ErrNotExist
 	}
 	return data, nil
@@ -60,7 +61,10 @@ func promised(work func(args []js.Value) (any, error)) js.Func {
 
 // Run never returns. The page is told of a problem from before it.
 func (b *Bridge) Run(client core.Client, problem error) {
-	b.client, b.files, b.terminals, b.stop = client, map[string][]byte{}, map[string]core.Stream{}, func() {}
+	b.client = client
+	b.files = map[string][]byte{}
+	b.terminals = map[string]core.Stream{}
+	b.stop = func() {}
 	js.Global().Call("skerryStarted", map[string]any{
 		"text": js.FuncOf(func(_ js.Value, args []js.Value) any {
 			var values map[string]string
@@ -78,7 +82,8 @@ func (b *Bridge) Run(client core.Client, problem error) {
 
 // watch draws with a function until it is called again, with another or with null.
 func (b *Bridge) watch(args []js.Value) (any, error) {
-	if b.stop(); args[0].IsNull() {
+	b.stop()
+	if args[0].IsNull() {
 		return nil, nil
 	}
 	var ctx context.Context
@@ -99,7 +104,8 @@ func (b *Bridge) send(args []js.Value) (any, error) {
 }
 
 func (b *Bridge) file(args []js.Value) (any, error) {
-	path, data := "/"+core.NewID()+"/"+args[0].String(), make([]byte, args[1].Length())
+	path := "/" + core.NewID() + "/" + args[0].String()
+	data := make([]byte, args[1].Length())
 	js.CopyBytesToGo(data, args[1])
 	b.files[path] = data
 	return path, nil

@@ -141,7 +141,8 @@ func pageOf(p core.TimelinePage) Page {
 }
 
 func entryOf(e core.Entry) Entry {
-	shown, said := Entry{Seq: e.Seq, Kind: e.Kind, Text: present.Entry(e), When: present.When(e.At, time.Now()), Parts: []Part{}}, e.Kind == core.Prompted || e.Kind == core.Replied
+	shown := Entry{Seq: e.Seq, Kind: e.Kind, Text: present.Entry(e), When: present.When(e.At, time.Now()), Parts: []Part{}}
+	said := e.Kind == core.Prompted || e.Kind == core.Replied
 	folded := strings.Contains(e.Text, core.BriefMark)
 	for _, part := range []*core.Entry{&e, e.Result} {
 		switch {
@@ -162,7 +163,8 @@ func entryOf(e core.Entry) Entry {
 	case e.Kind == core.TurnDone: // its reply stands above it
 		shown.Text = translations.T("entry.turn-done")
 	case said:
-		if shown.Text = e.Text; folded {
+		shown.Text = e.Text
+		if folded {
 			shown.Text, _, _ = strings.Cut(e.Text, "\n\n")
 		}
 		shown.Text = present.SafeText(shown.Text)

@@ -25,7 +25,8 @@ func linesOf(all []present.Line) []Line {
 		from := 0
 		for at := range len(line.Text) * min(len(line.Marks), 1) {
 			if risky(at) != (len(parts)%2 == 1) {
-				parts, from = append(parts, line.Text[from:at]), at
+				parts = append(parts, line.Text[from:at])
+				from = at
 			}
 		}
 		lines[i] = Line{Parts: append(parts, line.Text[from:]), Number: line.Number, Kind: line.Kind}
@@ -62,7 +63,8 @@ type Question struct {
 type Option struct{ Value, Label, Description string }
 
 func alwaysOf(rules []core.Rule) (always Always) {
-	if always.Rules = rules; len(rules) > 0 {
+	always.Rules = rules
+	if len(rules) > 0 {
 		always.Words = []string{present.RuleScope(rules[0])}
 	}
 	for _, rule := range rules {
@@ -77,7 +79,9 @@ func cardOf(r core.Request) Card {
 		Lines: linesOf(present.CallLines(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Suggested.Allow), Deny: alwaysOf(r.Suggested.Deny),
 	}
 	if r.Kind == core.PlanKind {
-		c.Lines, c.Yes, c.No = linesOf(present.TextLines(r.Plan, present.ProseLine)), translations.T("card.approve"), translations.T("card.sendBack")
+		c.Lines = linesOf(present.TextLines(r.Plan, present.ProseLine))
+		c.Yes = translations.T("card.approve")
+		c.No = translations.T("card.sendBack")
 	} else if r.Kind == core.Approval && r.Cwd != "" {
 		c.Notes = append(c.Notes, translations.T("card.folder", "Path", present.SafeLine(r.Cwd)))
 	}
@@ -85,7 +89,8 @@ func cardOf(r core.Request) Card {
 		c.Notes = append(c.Notes, translations.T("card.overrides"))
 	}
 	if r.AsksAgain {
-		c.Yes, c.Notes = translations.T("card.letThrough"), append(c.Notes, translations.T("card.asksAgain"))
+		c.Yes = translations.T("card.letThrough")
+		c.Notes = append(c.Notes, translations.T("card.asksAgain"))
 	}
 	for _, q := range r.Questions {
 		question := Question{Text: present.SafeText(q.Text), Several: q.Several, FreeText: q.FreeText}

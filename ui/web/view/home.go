@@ -102,7 +102,8 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 		shown.Evidence = present.Join(parts...)
 	}
 	if n := len(s.Relations); n > 0 {
-		shown.Tie, shown.TieWords = s.Relations[n-1].Session, present.Relation(s.Relations[n-1])
+		shown.Tie = s.Relations[n-1].Session
+		shown.TieWords = present.Relation(s.Relations[n-1])
 	}
 	return shown
 }

@@ -24,7 +24,8 @@ func TestWrappingLosesNothingAndNothingSticksOut(t *testing.T) {
 			for _, letter := range r.Text {
 				width += measure(letter)
 			}
-			if joined += r.Text; width > 30 {
+			joined += r.Text
+			if width > 30 {
 				t.Errorf("%q is %v wide", r.Text, width)
 			}
 		}

@@ -105,10 +105,12 @@ func (v *View) fill() {
 	first := max(int(v.scroll.Offset.Y/RowHeight), 0)
 	for len(v.shown) < min(int(v.Size().Height/RowHeight)+2, len(v.rows)) {
 		view := newRowView()
-		v.shown, v.sheet.Objects = append(v.shown, view), append(v.sheet.Objects, view.Container)
+		v.shown = append(v.shown, view)
+		v.sheet.Objects = append(v.sheet.Objects, view.Container)
 	}
 	for i, view := range v.shown {
-		if view.Hidden = first+i >= len(v.rows); !view.Hidden {
+		view.Hidden = first+i >= len(v.rows)
+		if !view.Hidden {
 			v.draw(view, first+i)
 		}
 	}
@@ -135,9 +137,13 @@ func newRowView() *rowView {
 }
 
 func (v *View) draw(view *rowView, index int) {
-	r, p, column := v.rows[index], v.palette, v.measure('0')
+	r := v.rows[index]
+	p := v.palette
+	column := v.measure('0')
 	var ground color.Color = color.Transparent
-	ink, sign, left := p.Text, "", v.textLeft()
+	ink := p.Text
+	sign := ""
+	left := v.textLeft()
 	switch r.Kind {
 	case present.AddedLine:
 		ground, sign, view.sign.Color = theme.Mix(p.Panel, p.Green, 0.16), "+", p.Green

@@ -28,8 +28,10 @@ func wrap(lines []present.Line, width float32, measure func(rune) float32) []row
 		part := row{Line: line}
 		for rest := line.Text; ; part.offset, part.Number = part.offset+len(part.Text), 0 {
 			end := widgets.Fitting(rest, width, quickly)
-			part.Text, rest = rest[:end], rest[end:]
-			if rows = append(rows, part); rest == "" {
+			part.Text = rest[:end]
+			rest = rest[end:]
+			rows = append(rows, part)
+			if rest == "" {
 				break
 			}
 		}

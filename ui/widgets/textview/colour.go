@@ -56,7 +56,8 @@ func (l Language) colour(p *theme.Palette, lines []string, ink color.NRGBA) [][]
 	spans := make([][]Span, len(lines))
 	var source strings.Builder
 	for i, line := range lines {
-		if spans[i] = []Span{{Text: line, Face: widgets.Code, Ink: ink}}; i < maxLines {
+		spans[i] = []Span{{Text: line, Face: widgets.Code, Ink: ink}}
+		if i < maxLines {
 			if len(line) <= maxColoured {
 				source.WriteString(line)
 			}
@@ -71,7 +72,8 @@ func (l Language) colour(p *theme.Palette, lines []string, ink color.NRGBA) [][]
 		var coloured []Span
 		whole := ""
 		for _, token := range line {
-			text, tone := strings.TrimSuffix(token.Value, "\n"), inkOf(p, token.Type, ink)
+			text := strings.TrimSuffix(token.Value, "\n")
+			tone := inkOf(p, token.Type, ink)
 			if last := len(coloured) - 1; last >= 0 && (coloured[last].Ink == tone || strings.TrimSpace(text) == "") {
 				coloured[last].Text += text
 			} else {

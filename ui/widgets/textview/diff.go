@@ -45,7 +45,8 @@ func NewDiff(p *theme.Palette, language Language, diff string, ground color.NRGB
 		line := diffLine{sign: raw[0], text: strings.TrimSuffix(raw[1:], "\n")}
 		switch line.sign {
 		case '@':
-			if before, after = hunkStart(raw); len(d.lines) == 0 {
+			before, after = hunkStart(raw)
+			if len(d.lines) == 0 {
 				continue
 			}
 		case '\\':
@@ -56,13 +57,16 @@ func NewDiff(p *theme.Palette, language Language, diff string, ground color.NRGB
 			if line.sign != '-' && after > 0 {
 				line.after, after = after, after+1
 			}
-			if texts++; strings.HasSuffix(line.text, "\r") {
+			texts++
+			if strings.HasSuffix(line.text, "\r") {
 				crlf++
 			}
 		}
-		d.lines, highest = append(d.lines, line), max(highest, line.before, line.after)
+		d.lines = append(d.lines, line)
+		highest = max(highest, line.before, line.after)
 	}
-	if d.mixed = crlf > 0 && crlf < texts; highest > 0 {
+	d.mixed = crlf > 0 && crlf < texts
+	if highest > 0 {
 		d.gutter = widgets.Code.Width(strconv.Itoa(highest)) + 8
 	}
 	d.pair()
@@ -89,9 +93,11 @@ func (d *Diff) pair() {
 		middle := runEnd(start, '-')
 		end := runEnd(middle, '+')
 		for i := start; i < end; i++ {
-			other, place := core.Span{From: middle, To: end}, i-start
+			other := core.Span{From: middle, To: end}
+			place := i - start
 			if i >= middle {
-				other, place = core.Span{From: start, To: middle}, i-middle
+				other = core.Span{From: start, To: middle}
+				place = i - middle
 			}
 			d.lines[i].rivals = core.Span{From: max(other.From, min(other.From+place, other.To)-rivalReach), To: min(other.To, other.From+place+rivalReach)}
 		}
@@ -104,7 +110,8 @@ func (d *Diff) changedIn(i int) (changed []core.Span) {
 	best := leastShared
 	for rival := d.lines[i].rivals.From; rival < d.lines[i].rivals.To; rival++ {
 		if parts, shared := changedWords(d.shown(i), d.shown(rival)); shared > best {
-			changed, best = parts, shared
+			changed = parts
+			best = shared
 		}
 	}
 	return changed
@@ -134,7 +141,8 @@ func (d *Diff) Lines(i int) []Line {
 	line := Line{Indent: 2*d.gutter + 16}
 	switch from.sign {
 	case '@':
-		line.Spans, line.Roomy = []Span{{Text: "⋯", Face: widgets.Code, Ink: p.Faint}}, true
+		line.Spans = []Span{{Text: "⋯", Face: widgets.Code, Ink: p.Faint}}
+		line.Roomy = true
 		return []Line{line}
 	case '\\':
 		line.Spans = []Span{{Text: translations.T("diff.noNewline"), Face: widgets.Detail, Ink: p.Dim}}
@@ -171,7 +179,8 @@ func (d *Diff) colour(start int) {
 			for n, spans := range d.language.colour(d.palette, texts, d.palette.Text) {
 				d.lines[at[n]].spans = spans
 			}
-			at, texts = nil, nil
+			at = nil
+			texts = nil
 		}
 		for i := start; i < min(start+chunkLines, len(d.lines)); i++ {
 			if sign := d.lines[i].sign; sign == '@' {

@@ -19,8 +19,10 @@ var word = lazy.Regexp(`[\p{Latin}\p{Cyrillic}\p{Greek}\pN_]+|\s+|.`)
 // changedWords gives the parts of a line that are not in the other, and the share of the two that is in both.
 func changedWords(line, other string) (changed []core.Span, share float64) {
 	indent := len(line) - len(strings.TrimLeft(line, " \t"))
-	line, other = line[indent:], strings.TrimLeft(other, " \t")
-	ours, theirs := word.FindAllString(line, maxWords+1), word.FindAllString(other, maxWords+1)
+	line = line[indent:]
+	other = strings.TrimLeft(other, " \t")
+	ours := word.FindAllString(line, maxWords+1)
+	theirs := word.FindAllString(other, maxWords+1)
 	if len(ours) > maxWords || len(theirs) > maxWords {
 		return nil, 0
 	}
@@ -29,7 +31,8 @@ func changedWords(line, other string) (changed []core.Span, share float64) {
 	for i := len(ours); i >= 0; i-- {
 		shared[i] = make([]int, len(theirs)+1)
 		for j := len(theirs) - 1; i < len(ours) && j >= 0; j-- {
-			if shared[i][j] = max(shared[i+1][j], shared[i][j+1]); ours[i] == theirs[j] {
+			shared[i][j] = max(shared[i+1][j], shared[i][j+1])
+			if ours[i] == theirs[j] {
 				shared[i][j] = max(shared[i][j], shared[i+1][j+1]+len(ours[i]))
 			}
 		}
@@ -64,11 +67,14 @@ func marked(spans []Span, parts []core.Span, ground color.NRGBA) (result []Span)
 			}
 			piece, length := span, len(rest)
 			if len(parts) > 0 && parts[0].From <= at {
-				piece.Ground, length = ground, min(length, parts[0].To-at)
+				piece.Ground = ground
+				length = min(length, parts[0].To-at)
 			} else if len(parts) > 0 {
 				length = min(length, parts[0].From-at)
 			}
-			piece.Text, rest, at = rest[:length], rest[length:], at+length
+			piece.Text = rest[:length]
+			rest = rest[length:]
+			at = at + length
 			result = append(result, piece)
 		}
 	}

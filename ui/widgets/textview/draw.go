@@ -33,7 +33,8 @@ type pool[T any] struct {
 }
 
 func (p *pool[T]) take(fresh func() T) T {
-	if p.used++; p.used > len(p.all) {
+	p.used++
+	if p.used > len(p.all) {
 		p.all = append(p.all, fresh())
 	}
 	return p.all[p.used-1]
@@ -48,14 +49,16 @@ func (p *pen) put(object fyne.CanvasObject, x, y, width, height float32) {
 
 func (p *pen) fill(tone color.NRGBA, radius, x, y, width, height float32) {
 	r := p.rectangles.take(func() *canvas.Rectangle { return &canvas.Rectangle{} })
-	r.FillColor, r.CornerRadius = tone, radius
+	r.FillColor = tone
+	r.CornerRadius = radius
 	p.put(r, x, y, width, height)
 }
 
 func (p *pen) write(span Span, x, y, width, height float32) {
 	t := p.texts.take(func() *canvas.Text { return &canvas.Text{} })
 	t.Color = span.Ink
-	t.TextSize, t.TextStyle = span.Face.Size, span.Face.Style
+	t.TextSize = span.Face.Size
+	t.TextStyle = span.Face.Style
 	widgets.SetText(t, widgets.Anchored(drawn(span.Text)))
 	p.put(t, x, y, width, height)
 }
@@ -84,7 +87,8 @@ func (r renderer) Layout(size fyne.Size) {
 		}
 		for _, box := range b.boxes {
 			line := b.lines[box.line]
-			top, bottom := max(b.y+box.top, -2*boxRadius), min(b.y+box.bottom, size.Height+2*boxRadius)
+			top := max(b.y+box.top, -2*boxRadius)
+			bottom := min(b.y+box.bottom, size.Height+2*boxRadius)
 			if top < bottom {
 				p.fill(line.Box, boxRadius, r.Side+line.BoxIndent, top, r.laidFor-line.BoxIndent, bottom-top)
 			}
@@ -108,12 +112,18 @@ func (r renderer) Layout(size fyne.Size) {
 
 func (r renderer) drawGround(b placed, row row, y float32) {
 	line, here := b.lines[row.line], spot{block: b.index, line: row.line}
-	tone, x, width, radius := line.Ground, float32(0), r.Size().Width, float32(0)
+	tone := line.Ground
+	x := float32(0)
+	width := r.Size().Width
+	radius := float32(0)
 	switch {
 	case line.Box.A != 0:
-		x, width = r.Side+line.BoxIndent, r.laidFor-line.BoxIndent
+		x = r.Side + line.BoxIndent
+		width = r.laidFor - line.BoxIndent
 	case line.Tap != nil && line.Roomy && line.OneRow:
-		x, width, radius = r.Side-litOverhang, r.laidFor+2*litOverhang, 6
+		x = r.Side - litOverhang
+		width = r.laidFor + 2*litOverhang
+		radius = 6
 	}
 	if r.focused && r.hasCursor && r.cursor == here {
 		tone = r.palette.Hover
@@ -126,7 +136,9 @@ func (r renderer) drawGround(b placed, row row, y float32) {
 }
 
 func (r renderer) drawText(b placed, row row, y float32) {
-	p, line, pieces := &r.pen, b.lines[row.line], b.pieces(row)
+	p := &r.pen
+	line := b.lines[row.line]
+	pieces := b.pieces(row)
 	for _, piece := range pieces {
 		if piece.Ground.A != 0 {
 			p.fill(piece.Ground, 3, r.Side+piece.x-1, y+1, piece.width+2, row.height-2)

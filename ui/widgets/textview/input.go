@@ -41,8 +41,11 @@ func (s *View) at(point fyne.Position) (where spot, line Line, link string, exac
 			if y := b.y + r.y; y > point.Y && line.Spans != nil {
 				return where, line, link, exact
 			}
-			where, line, link = spot{b.index, r.line, r.from}, b.lines[r.line], ""
-			if exact = point.Y >= b.y+r.y && point.Y < b.y+r.y+r.height; point.Y >= b.y+r.y+r.height {
+			where = spot{b.index, r.line, r.from}
+			line = b.lines[r.line]
+			link = ""
+			exact = point.Y >= b.y+r.y && point.Y < b.y+r.y+r.height
+			if point.Y >= b.y+r.y+r.height {
 				where.offset = r.to
 			} else if exact {
 				where.offset, link = s.offsetAt(b.pieces(r), r, point.X-s.Side)
@@ -55,12 +58,14 @@ func (s *View) at(point fyne.Position) (where spot, line Line, link string, exac
 
 func (s *View) offsetAt(pieces []piece, r row, x float32) (offset int, link string) {
 	for _, p := range pieces {
-		measure, left := s.ruler.of(p.Face), p.x
+		measure := s.ruler.of(p.Face)
+		left := p.x
 		if x >= p.x && x < p.x+p.width {
 			link = p.Link
 		}
 		for i, letter := range p.Text {
-			if left += measure(letter); x < left-measure(letter)/2 {
+			left += measure(letter)
+			if x < left-measure(letter)/2 {
 				return min(p.offset+i, r.to), link
 			}
 		}
@@ -77,7 +82,8 @@ func (s *View) selection() (from, to spot) {
 
 func (s *View) selectedIn(block int, r row) (from, to int, some bool) {
 	first, last := s.selection()
-	start, end := spot{block, r.line, r.from}, spot{block, r.line, r.to}
+	start := spot{block, r.line, r.from}
+	end := spot{block, r.line, r.to}
 	if first == last || first.compare(end) > 0 || last.compare(start) <= 0 {
 		return 0, 0, false
 	}
@@ -127,7 +133,8 @@ func (s *View) Dragged(e *fyne.DragEvent) {
 		s.head = s.anchor
 		widgets.Focus(s)
 	}
-	y, height := e.Position.Y, s.Size().Height
+	y := e.Position.Y
+	height := s.Size().Height
 	if s.onThumb {
 		s.jump(y / height)
 		return
@@ -143,7 +150,8 @@ func (s *View) jump(share float32) {
 	if count := s.source.Len(); count > 0 {
 		place := min(max(share, 0), 1) * float32(count)
 		s.top = min(int(place), count-1)
-		s.offset, s.atEnd = (place-float32(s.top))*s.block(s.top).height, false
+		s.offset = (place - float32(s.top)) * s.block(s.top).height
+		s.atEnd = false
 		s.scrolled()
 	}
 }
@@ -154,7 +162,9 @@ func (s *View) DragEnd() { s.dragging = false }
 // Tapped implements [fyne.Tappable].
 func (s *View) Tapped(e *fyne.PointEvent) {
 	_, line, link, exact := s.at(e.Position)
-	s.anchor, s.head, s.hasCursor = spot{}, spot{}, false
+	s.anchor = spot{}
+	s.head = spot{}
+	s.hasCursor = false
 	if !theme.Touch {
 		widgets.Focus(s)
 	}
@@ -180,9 +190,11 @@ func (s *View) MouseIn(e *desktop.MouseEvent) { s.MouseMoved(e) }
 // MouseMoved implements [desktop.Hoverable].
 func (s *View) MouseMoved(e *desktop.MouseEvent) {
 	where, line, link, exact := s.at(e.Position)
-	where.offset, s.pressable = 0, exact && (line.Tap != nil || link != "")
+	where.offset = 0
+	s.pressable = exact && (line.Tap != nil || link != "")
 	if hovering := exact && line.Tap != nil; hovering != s.hovering || hovering && where != s.hovered {
-		s.hovering, s.hovered = hovering, where
+		s.hovering = hovering
+		s.hovered = where
 		s.Refresh()
 	}
 }
@@ -222,7 +234,8 @@ func (s *View) TypedKey(key *fyne.KeyEvent) {
 	}
 	switch key.Name {
 	case fyne.KeyHome:
-		if s.jump(0); s.OnHome != nil {
+		s.jump(0)
+		if s.OnHome != nil {
 			s.OnHome()
 		}
 	case fyne.KeyEnd:
@@ -246,7 +259,8 @@ func (s *View) moveCursor(direction int) {
 	first, last := s.InView()
 	from := s.cursor
 	if !s.hasCursor || from.block < first || from.block > last {
-		if from = (spot{block: first, line: -1}); direction < 0 {
+		from = (spot{block: first, line: -1})
+		if direction < 0 {
 			from = spot{block: last, line: math.MaxInt}
 		}
 	}
@@ -257,7 +271,9 @@ func (s *View) moveCursor(direction int) {
 				n = len(lines) - 1 - n
 			}
 			if here := (spot{block: block, line: n}); (lines[n].Tap != nil || lines[n].link() != "") && here.compare(from) == direction {
-				if s.cursor, s.hasCursor = here, true; block <= first || block >= last {
+				s.cursor = here
+				s.hasCursor = true
+				if block <= first || block >= last {
 					s.top, s.offset, s.atEnd = block, -s.Size().Height/3, false
 				}
 				s.scrolled()

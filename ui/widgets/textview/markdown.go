@@ -59,7 +59,8 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 	p := w.palette
 	switch node := node.(type) {
 	case *ast.Heading:
-		if style.Face = widgets.Strong; node.Level <= 2 {
+		style.Face = widgets.Strong
+		if node.Level <= 2 {
 			style.Face = widgets.Title
 		}
 		w.paragraph(node, style, indent, gap+4)
@@ -94,7 +95,8 @@ func (w *writer) verbatim(language Language, source []byte, indent float32) {
 func (w *writer) paragraph(node ast.Node, style Span, indent, gap float32) {
 	for _, spans := range w.inline(node, style, [][]Span{nil}) {
 		if spans != nil {
-			w.lines, gap = append(w.lines, Line{Spans: spans, Indent: indent, Gap: gap}), 0
+			w.lines = append(w.lines, Line{Spans: spans, Indent: indent, Gap: gap})
+			gap = 0
 		}
 	}
 }
@@ -105,8 +107,10 @@ func (w *writer) list(list *ast.List, style Span, indent, gap float32) {
 		inner += step / 2
 	}
 	for item := list.FirstChild(); item != nil; item, number, gap = item.NextSibling(), number+1, itemGap {
-		first, bullet := len(w.lines), Span{Text: "•", Face: widgets.Body, Ink: w.palette.Dim}
-		if w.blocks(item, style, inner, itemGap); list.IsOrdered() {
+		first := len(w.lines)
+		bullet := Span{Text: "•", Face: widgets.Body, Ink: w.palette.Dim}
+		w.blocks(item, style, inner, itemGap)
+		if list.IsOrdered() {
 			bullet.Text = fmt.Sprint(number, ".")
 		}
 		if len(w.lines) == first {
@@ -120,13 +124,16 @@ func (w *writer) list(list *ast.List, style Span, indent, gap float32) {
 // table sets its cells in monospace, so that they line up.
 func (w *writer) table(table *gfm.Table, indent float32) {
 	var rows [][]string
-	widths, total, linked := map[int]int{}, 0, false
+	widths := map[int]int{}
+	total := 0
+	linked := false
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []string
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
 			content := ""
 			for _, span := range w.inline(cell, Span{}, [][]Span{nil})[0] {
-				content, linked = content+span.Text, linked || span.Link != ""
+				content = content + span.Text
+				linked = linked || span.Link != ""
 			}
 			widths[len(cells)] = max(widths[len(cells)], utf8.RuneCountInString(content))
 			cells = append(cells, content)

@@ -29,7 +29,8 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 			if !node.IsRaw() {
 				value = unescaped(value)
 			}
-			if add(style, string(value)); node.SoftLineBreak() || node.HardLineBreak() {
+			add(style, string(value))
+			if node.SoftLineBreak() || node.HardLineBreak() {
 				lines = append(lines, nil)
 			}
 		case *ast.RawHTML:
@@ -42,12 +43,15 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 		case *ast.Link:
 			inner.Link = string(unescaped(node.Destination))
 		case *ast.Image:
-			inner.Link, inner.Ink = string(unescaped(node.Destination)), w.palette.Dim
+			inner.Link = string(unescaped(node.Destination))
+			inner.Ink = w.palette.Dim
 			add(inner, translations.T("markdown.image")+" ")
 		case *ast.CodeSpan:
-			inner.Face, inner.Ground = widgets.Code, w.palette.Raised
+			inner.Face = widgets.Code
+			inner.Ground = w.palette.Raised
 		case *ast.Emphasis:
-			inner.Face.Style.Bold, inner.Face.Style.Italic = style.Face.Style.Bold || node.Level > 1, style.Face.Style.Italic || node.Level == 1
+			inner.Face.Style.Bold = style.Face.Style.Bold || node.Level > 1
+			inner.Face.Style.Italic = style.Face.Style.Italic || node.Level == 1
 		case *gfm.Strikethrough:
 			inner.Struck = true
 		}

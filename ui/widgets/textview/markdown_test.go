@@ -38,7 +38,8 @@ func TestMarkdownBecomesStyledTextAndNothingElse(t *testing.T) {
 					text += span.Text
 				}
 			}
-			if lines = append(lines, text); line.Indent > 200 {
+			lines = append(lines, text)
+			if line.Indent > 200 {
 				t.Errorf("%.20q is indented by %v", source, line.Indent)
 			}
 		}

@@ -54,13 +54,18 @@ func New(p *theme.Palette, side float32) *View {
 
 // Open shows a source from its start or, if the sheet follows, its end.
 func (s *View) Open(source Source) {
-	s.source, s.top, s.offset, s.atEnd, s.input = source, 0, 0, s.Follows, input{focused: s.focused}
+	s.source = source
+	s.top = 0
+	s.offset = 0
+	s.atEnd = s.Follows
+	s.input = input{focused: s.focused}
 	s.Refresh()
 }
 
 // Update shows a source that is much like the last, whose blocks in view have moved by shift.
 func (s *View) Update(source Source, shift int) {
-	s.source, s.top = source, max(s.top+shift, 0)
+	s.source = source
+	s.top = max(s.top+shift, 0)
 	s.anchor.block, s.head.block, s.cursor.block = s.anchor.block+shift, s.head.block+shift, s.cursor.block+shift
 	s.Refresh()
 }
@@ -73,7 +78,9 @@ func (s *View) AtEnd() bool { return s.atEnd }
 
 // ScrollTo brings a block to the top.
 func (s *View) ScrollTo(block int) {
-	s.top, s.offset, s.atEnd = max(block, 0), 0, false
+	s.top = max(block, 0)
+	s.offset = 0
+	s.atEnd = false
 	s.Refresh()
 }
 
@@ -90,12 +97,14 @@ func (s *View) Reveal(block int) {
 
 // ScrollBy moves it down, or up for a negative distance.
 func (s *View) ScrollBy(distance float32) {
-	s.offset, s.atEnd = s.offset+distance, false
+	s.offset = s.offset + distance
+	s.atEnd = false
 	s.scrolled()
 }
 
 func (s *View) scrolled() {
-	if s.Refresh(); s.OnScrolled != nil {
+	s.Refresh()
+	if s.OnScrolled != nil {
 		s.OnScrolled()
 	}
 }
@@ -111,14 +120,16 @@ func (s *View) block(index int) *block {
 // settle works out what is in view.
 func (s *View) settle(size fyne.Size) {
 	count := s.source.Len()
-	if s.visible = s.visible[:0]; count == 0 || size.Width <= 0 || size.Height <= 0 {
+	s.visible = s.visible[:0]
+	if count == 0 || size.Width <= 0 || size.Height <= 0 {
 		return
 	}
 	if width := size.Width - 2*s.Side; width != s.laidFor {
 		s.laidFor = width
 		clear(s.laid)
 	}
-	if s.top = max(min(s.top, count-1), 0); s.Follows && s.atEnd {
+	s.top = max(min(s.top, count-1), 0)
+	if s.Follows && s.atEnd {
 		s.top, s.offset = count-1, s.block(count-1).height
 	}
 	s.normalise()
@@ -126,7 +137,8 @@ func (s *View) settle(size fyne.Size) {
 	for ; next < count && bottom < size.Height; next++ {
 		bottom += s.block(next).height
 	}
-	if s.atEnd = next == count && bottom+bottomRoom <= size.Height+0.5; s.atEnd {
+	s.atEnd = next == count && bottom+bottomRoom <= size.Height+0.5
+	if s.atEnd {
 		s.offset -= size.Height - bottom - bottomRoom
 		s.normalise()
 	}
@@ -155,7 +167,8 @@ func (s *View) thumb() (from, to float32) {
 	if len(s.visible) == 0 {
 		return 0, 1
 	}
-	last, count := s.visible[len(s.visible)-1], float32(s.source.Len())
+	last := s.visible[len(s.visible)-1]
+	count := float32(s.source.Len())
 	from = (float32(s.top) + min(s.offset/max(s.visible[0].height, 1), 1)) / count
 	return from, (float32(last.index) + min((s.Size().Height-last.y)/max(last.height, 1), 1)) / count
 }

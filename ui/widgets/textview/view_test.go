@@ -76,13 +76,16 @@ func TestOnlyWhatIsInViewIsBuiltAndTheEndIsFollowedOnlyFromThere(t *testing.T) {
 
 func TestTextIsSelectedAcrossLinesAndCopiedAsItWasWritten(t *testing.T) {
 	s := show(t, &numbered{count: 30}, false)
-	from, to := fyne.NewPos(widgets.Code.Width("li"), row+2), fyne.NewPos(150, 3*row+2)
+	from := fyne.NewPos(widgets.Code.Width("li"), row+2)
+	to := fyne.NewPos(150, 3*row+2)
 	s.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: to}, Dragged: fyne.NewDelta(to.X-from.X, to.Y-from.Y)})
 	clipboard := test.NewClipboard()
-	if s.TypedShortcut(&fyne.ShortcutCopy{Clipboard: clipboard}); clipboard.Content() != "ne\t1\nline\t2\nline\t3" {
+	s.TypedShortcut(&fyne.ShortcutCopy{Clipboard: clipboard})
+	if clipboard.Content() != "ne\t1\nline\t2\nline\t3" {
 		t.Errorf("copied %q", clipboard.Content())
 	}
-	if s.TypedShortcut(&fyne.ShortcutSelectAll{}); strings.Count(s.Selected(), "line") != 30 {
+	s.TypedShortcut(&fyne.ShortcutSelectAll{})
+	if strings.Count(s.Selected(), "line") != 30 {
 		t.Errorf("all of it is %q", s.Selected())
 	}
 }
@@ -103,7 +106,8 @@ func TestWrappingLosesNothingAndStaysInside(t *testing.T) {
 	s := show(t, textview.Lazy([]func() []textview.Line{func() []textview.Line { return []textview.Line{{Spans: spans}} }}), false)
 	got := ""
 	for _, text := range drawn(s) {
-		if got += text.Text; text.Position().X+fyne.MeasureText(strings.TrimRight(text.Text, " "), text.TextSize, text.TextStyle).Width > 203 {
+		got += text.Text
+		if text.Position().X+fyne.MeasureText(strings.TrimRight(text.Text, " "), text.TextSize, text.TextStyle).Width > 203 {
 			t.Errorf("%q sticks out", text.Text)
 		}
 	}

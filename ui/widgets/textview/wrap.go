@@ -65,8 +65,10 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 			b.height += boxTop
 			b.boxes[len(b.boxes)-1].bottom, inBox = b.height, false
 		}
-		if b.height += line.Gap; boxed && !inBox {
-			b.boxes, inBox = append(b.boxes, box{line: i, top: b.height}), true
+		b.height += line.Gap
+		if boxed && !inBox {
+			b.boxes = append(b.boxes, box{line: i, top: b.height})
+			inBox = true
 			b.height += boxTop
 		}
 		room := width - line.Indent
@@ -78,7 +80,8 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 		}
 		for _, wrapped := range r.wrap(line, max(room, 40)) {
 			wrapped.line, wrapped.y, wrapped.height = i, b.height, heightOf(line)
-			b.rows, b.height = append(b.rows, wrapped), b.height+wrapped.height
+			b.rows = append(b.rows, wrapped)
+			b.height = b.height + wrapped.height
 		}
 	}
 	if inBox {
@@ -115,18 +118,24 @@ func (r ruler) wrap(line Line, room float32) (rows []row) {
 	for _, span := range line.Spans {
 		measure := r.of(span.Face)
 		for i, letter := range span.Text {
-			at, width := offset+i, measure(letter)
+			at := offset + i
+			width := measure(letter)
 			if x+width > room && at > from && (letter != ' ' || line.OneRow) {
 				if line.OneRow {
 					return []row{{to: at, cut: true}}
 				}
 				if afterSpace <= from || at-afterSpace > breakSlack {
-					afterSpace, xAfterSpace = at, x
+					afterSpace = at
+					xAfterSpace = x
 				}
-				rows, from, x = append(rows, row{from: from, to: afterSpace}), afterSpace, x-xAfterSpace
+				rows = append(rows, row{from: from, to: afterSpace})
+				from = afterSpace
+				x = x - xAfterSpace
 			}
-			if x += width; letter == ' ' {
-				afterSpace, xAfterSpace = at+1, x
+			x += width
+			if letter == ' ' {
+				afterSpace = at + 1
+				xAfterSpace = x
 			}
 		}
 		offset += len(span.Text)
@@ -145,14 +154,18 @@ func (b *block) pieces(r row) (pieces []piece) {
 	line := b.lines[r.line]
 	x, offset := line.Indent, 0
 	for _, span := range line.Spans {
-		from, to := max(r.from-offset, 0), min(r.to-offset, len(span.Text))
-		if offset += len(span.Text); from < to {
+		from := max(r.from-offset, 0)
+		to := min(r.to-offset, len(span.Text))
+		offset += len(span.Text)
+		if from < to {
 			p := piece{Span: span, offset: offset - len(span.Text) + from, x: x}
-			if p.Text = span.Text[from:to]; r.cut && offset >= r.to {
+			p.Text = span.Text[from:to]
+			if r.cut && offset >= r.to {
 				p.Text += "…"
 			}
 			p.width = p.Face.Width(drawn(p.Text))
-			pieces, x = append(pieces, p), x+p.width
+			pieces = append(pieces, p)
+			x = x + p.width
 		}
 	}
 	return pieces

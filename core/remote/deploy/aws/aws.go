@@ -112,7 +112,8 @@ func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Pla
 			return err
 		})
 	}
-	bucket, code := output(stack, "Bucket"), "code/"+core.Digest(string(plan.Function))[:32]+".zip"
+	bucket := output(stack, "Bucket")
+	code := "code/" + core.Digest(string(plan.Function))[:32] + ".zip"
 	if err == nil {
 		err = a.upload(ctx, bucket, code, deploy.File{Type: "application/zip", Data: plan.Function})
 	}
@@ -121,7 +122,8 @@ func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Pla
 	}
 	values := map[string]string{"CodeKey": code, "Policy": plan.Policy, "TokenHash": map[bool]string{true: plan.TokenHash}[isNew]}
 	// A new account may have too little to set any aside, and its own limit is then the cap.
-	if stack, err = a.update(ctx, values); says(err, "UnreservedConcurrentExecution") {
+	stack, err = a.update(ctx, values)
+	if says(err, "UnreservedConcurrentExecution") {
 		values["Concurrency"] = "0"
 		stack, err = a.update(ctx, values)
 	}

@@ -42,7 +42,8 @@ func (a *account) await(ctx context.Context, name string, looked func()) (*types
 		} else if err != nil {
 			return nil, err
 		}
-		if looked(); !strings.HasSuffix(string(found.Stacks[0].StackStatus), "_IN_PROGRESS") {
+		looked()
+		if !strings.HasSuffix(string(found.Stacks[0].StackStatus), "_IN_PROGRESS") {
 			return &found.Stacks[0], nil
 		}
 		select {
@@ -55,7 +56,9 @@ func (a *account) await(ctx context.Context, name string, looked func()) (*types
 
 // change starts work on a stack, tells of its events, and fails with the first cause if it does not end well.
 func (a *account) change(ctx context.Context, name string, start func(token *string) error) (*types.Stack, error) {
-	token, told, cause := "skerry-"+core.NewID(), map[string]bool{}, ""
+	token := "skerry-" + core.NewID()
+	told := map[string]bool{}
+	cause := ""
 	if err := start(&token); err != nil {
 		return nil, err
 	}
@@ -68,7 +71,8 @@ func (a *account) change(ctx context.Context, name string, start func(token *str
 				continue
 			}
 			told[line] = true
-			if a.progress(line); strings.HasSuffix(line, "_FAILED") {
+			a.progress(line)
+			if strings.HasSuffix(line, "_FAILED") {
 				cause = cmp.Or(cause, aws.ToString(e.LogicalResourceId)+": "+aws.ToString(e.ResourceStatusReason))
 			}
 		}

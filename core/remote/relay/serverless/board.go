@@ -84,7 +84,8 @@ func (b board) Host(ctx context.Context, id, channel string) (earlier string, er
 	if err == nil {
 		old, err = b.put(ctx, channelKey(channel), routing.Seat{Channel: channel, Host: id})
 	}
-	if earlier = textOf(old, "host"); earlier == id {
+	earlier = textOf(old, "host")
+	if earlier == id {
 		earlier = ""
 	}
 	return earlier, err
@@ -118,7 +119,8 @@ func (b board) Leave(ctx context.Context, id string) (seat routing.Seat, guests 
 	if list, some := old.Attributes["guests"].(*types.AttributeValueMemberSS); some {
 		guests = list.Value
 	}
-	if seat = seatOf(old.Attributes); seat.Host != "" {
+	seat = seatOf(old.Attributes)
+	if seat.Host != "" {
 		_, err = b.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
 			TableName: b.table, Key: seatKey(seat.Host), UpdateExpression: aws.String("DELETE guests :guest"), ConditionExpression: aws.String("attribute_exists(id)"), ExpressionAttributeValues: item{":guest": set(id)},
 		})

@@ -29,7 +29,8 @@ func New(config aws.Config, getenv func(string) string) Handler {
 
 // Handle fails only for what is wrong with the relay itself, which its alarm counts. It logs nothing.
 func (h Handler) Handle(ctx context.Context, event events.APIGatewayWebsocketProxyRequest) (events.APIGatewayProxyResponse, error) {
-	id, done := event.RequestContext.ConnectionID, events.APIGatewayProxyResponse{StatusCode: http.StatusOK}
+	id := event.RequestContext.ConnectionID
+	done := events.APIGatewayProxyResponse{StatusCode: http.StatusOK}
 	switch event.RequestContext.EventType {
 	case "CONNECT":
 		for name, value := range event.Headers {
