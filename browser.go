@@ -14,7 +14,13 @@ import (
 
 func run([]string) int {
 	page := &bridge.Bridge{DecodeAction: socket.DecodeAction}
-	machines := fleet.New(fleet.Deps{Pairings: &pairings.Store{Folder: "skerry"}, Name: func() string { return translations.T("web.name") }, ReadFile: page.TakeFile})
+	machines := fleet.New(
+		fleet.Deps{
+			Pairings: &pairings.Store{Folder: "skerry"},
+			Name:     func() string { return translations.T("web.name") },
+			ReadFile: page.TakeFile,
+		},
+	)
 	page.Run(machines, machines.Start(context.Background()))
 	return 0
 }

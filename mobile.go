@@ -14,7 +14,13 @@ import (
 
 func run(args []string) int {
 	phone.Run(args[1:], func(ctx context.Context, folder string) (core.Client, error) {
-		machines := fleet.New(fleet.Deps{Pairings: &pairings.Store{Folder: folder}, Environ: func() []string { return nil }, Name: func() string { return translations.T("phone.name") }})
+		machines := fleet.New(
+			fleet.Deps{
+				Pairings: &pairings.Store{Folder: folder},
+				Environ:  func() []string { return nil },
+				Name:     func() string { return translations.T("phone.name") },
+			},
+		)
 		return machines, machines.Start(ctx)
 	})
 	return 0

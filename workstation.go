@@ -28,6 +28,10 @@ func run(args []string) int {
 		return status
 	}
 	return cli.Run(args[1:], cli.Parts{
-		Agents: agents.All{}, ChatAPIs: providers.All(), CheckDisplay: desktop.CheckDisplay, ShowWindows: desktop.Run, PlayDemo: demo.Play,
+		Agents:       agents.All{},
+		ChatAPIs:     providers.All(),
+		CheckDisplay: desktop.CheckDisplay,
+		ShowWindows:  desktop.Run,
+		PlayDemo:     demo.Play,
 	})
 }

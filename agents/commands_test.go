@@ -74,7 +74,8 @@ func TestTheInstalledCommandsAreNeutralWhateverHasBecomeOfSkerry(t *testing.T) {
 		}
 		allAreNeutral := func(when string) {
 			for event, command := range commands {
-				if result := u.start(command, fields{"session_id": "s", "hook_event_name": event}).Wait(); result != (agenttest.Result{}) {
+				if result := u.start(command, fields{"session_id": "s", "hook_event_name": event}).
+					Wait(); result != (agenttest.Result{}) {
 					t.Errorf("%s, %s gives %+v", when, event, result)
 				}
 			}

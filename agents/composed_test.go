@@ -51,7 +51,12 @@ func inAntigravity(event, tool, field string) func(string) step {
 
 func inCline(event, key, tool, field, format string) func(string) step {
 	return func(value string) step {
-		return step{event, fields{key: fields{"toolName": tool, "success": true, "parameters": fields{field: strings.Replace(format, "%", value, 1)}}}}
+		return step{
+			event,
+			fields{
+				key: fields{"toolName": tool, "success": true, "parameters": fields{field: strings.Replace(format, "%", value, 1)}},
+			},
+		}
 	}
 }
 
@@ -59,58 +64,140 @@ const refusal = "The user has a rule that denies this: touch ruled"
 
 var compositions = []composition{
 	{
-		name: "cursor", label: "Cursor",
+		name:  "cursor",
+		label: "Cursor",
 		common: func(event, project string) fields {
-			return fields{"hook_event_name": event, "conversation_id": "c", "generation_id": "g", "cursor_version": "3.21", "cwd": "", "workspace_roots": []string{project}}
+			return fields{
+				"hook_event_name": event,
+				"conversation_id": "c",
+				"generation_id":   "g",
+				"cursor_version":  "3.21",
+				"cwd":             "",
+				"workspace_roots": []string{project},
+			}
 		},
-		prompt: step{"beforeSubmitPrompt", fields{"prompt": "Paint it"}}, before: named("preToolUse", "Shell", "command"), after: named("postToolUse", "Shell", "command"),
-		edit: named("postToolUse", "Write", "file_path"), finish: []step{{"afterAgentResponse", fields{"text": "Painted."}}, {"stop", fields{"status": "completed"}}},
-		deny: agenttest.Result{Out: `{"agent_message":"%","permission":"deny","user_message":"%"}`}, followUp: `{"followup_message":"And then"}`,
+		prompt: step{
+			"beforeSubmitPrompt",
+			fields{"prompt": "Paint it"},
+		},
+		before: named("preToolUse", "Shell", "command"),
+		after:  named("postToolUse", "Shell", "command"),
+		edit: named(
+			"postToolUse",
+			"Write",
+			"file_path",
+		),
+		finish: []step{{"afterAgentResponse", fields{"text": "Painted."}}, {"stop", fields{"status": "completed"}}},
+		deny: agenttest.Result{
+			Out: `{"agent_message":"%","permission":"deny","user_message":"%"}`,
+		},
+		followUp: `{"followup_message":"And then"}`,
 	},
 	{
-		name: "windsurf", label: "Devin",
+		name:  "windsurf",
+		label: "Devin",
 		common: func(event, _ string) fields {
 			return fields{"hook_event_name": event, "session_id": "c", "prompt_id": "p"}
 		},
-		prompt: step{"UserPromptSubmit", fields{"prompt": "Paint it"}}, before: named("PreToolUse", "exec", "command"), ask: named("PermissionRequest", "exec", "command"),
-		after: named("PostToolUse", "exec", "command"), edit: named("PostToolUse", "edit", "file_path"), finish: []step{{"Stop", nil}},
-		allow: agenttest.Result{Out: `{"decision":"approve"}`}, deny: agenttest.Result{Out: `{"decision":"block","reason":"%"}`}, followUp: `{"decision":"block","reason":"And then"}`,
+		prompt: step{
+			"UserPromptSubmit",
+			fields{"prompt": "Paint it"},
+		},
+		before: named("PreToolUse", "exec", "command"),
+		ask:    named("PermissionRequest", "exec", "command"),
+		after: named(
+			"PostToolUse",
+			"exec",
+			"command",
+		),
+		edit:   named("PostToolUse", "edit", "file_path"),
+		finish: []step{{"Stop", nil}},
+		allow: agenttest.Result{
+			Out: `{"decision":"approve"}`,
+		},
+		deny:     agenttest.Result{Out: `{"decision":"block","reason":"%"}`},
+		followUp: `{"decision":"block","reason":"And then"}`,
 	},
 	{
-		name: "windsurf", label: "Windsurf",
+		name:  "windsurf",
+		label: "Windsurf",
 		common: func(event, _ string) fields {
 			return fields{"agent_action_name": event, "trajectory_id": "c", "execution_id": "e"}
 		},
-		prompt: inCascade("pre_user_prompt", "user_prompt")("Paint it"), before: inCascade("pre_run_command", "command_line"), after: inCascade("post_run_command", "command_line"),
-		edit: inCascade("post_write_code", "file_path"), finish: []step{inCascade("post_cascade_response", "response")("Painted.")},
-		deny: agenttest.Result{Err: "%", Status: 2},
+		prompt: inCascade(
+			"pre_user_prompt",
+			"user_prompt",
+		)(
+			"Paint it",
+		),
+		before: inCascade("pre_run_command", "command_line"),
+		after:  inCascade("post_run_command", "command_line"),
+		edit: inCascade(
+			"post_write_code",
+			"file_path",
+		),
+		finish: []step{inCascade("post_cascade_response", "response")("Painted.")},
+		deny:   agenttest.Result{Err: "%", Status: 2},
 	},
 	{
-		name: "antigravity", label: "Antigravity",
+		name:  "antigravity",
+		label: "Antigravity",
 		common: func(_, project string) fields {
 			return fields{"conversationId": "c", "workspacePaths": []string{project}, "modelName": "gemini"}
 		},
-		prompt: step{"PreInvocation", fields{"invocationNum": 0, "lastUserInput": "Paint it"}}, before: inAntigravity("PreToolUse", "run_command", "CommandLine"),
-		after: inAntigravity("PostToolUse", "run_command", "CommandLine"), edit: inAntigravity("PostToolUse", "write_to_file", "TargetFile"),
+		prompt: step{
+			"PreInvocation",
+			fields{"invocationNum": 0, "lastUserInput": "Paint it"},
+		},
+		before: inAntigravity("PreToolUse", "run_command", "CommandLine"),
+		after: inAntigravity(
+			"PostToolUse",
+			"run_command",
+			"CommandLine",
+		),
+		edit:   inAntigravity("PostToolUse", "write_to_file", "TargetFile"),
 		finish: []step{{"Stop", fields{"fullyIdle": true}}},
-		deny:   agenttest.Result{Out: `{"decision":"deny","reason":"%"}`}, followUp: `{"decision":"continue","reason":"And then"}`,
+		deny: agenttest.Result{
+			Out: `{"decision":"deny","reason":"%"}`,
+		},
+		followUp: `{"decision":"continue","reason":"And then"}`,
 	},
 	{
-		name: "kiro-cli", label: "Kiro CLI",
+		name:  "kiro-cli",
+		label: "Kiro CLI",
 		common: func(event, project string) fields {
 			return fields{"hook_event_name": event, "session_id": "c", "cwd": project}
 		},
-		prompt: step{"UserPromptSubmit", fields{"prompt": "Paint it"}}, before: named("PreToolUse", "execute_bash", "command"), after: named("PostToolUse", "execute_bash", "command"),
-		edit: named("PostToolUse", "fs_write", "path"), finish: []step{{"Stop", nil}},
-		deny: agenttest.Result{Err: "%", Status: 2}, followUp: `{"decision":"block","reason":"And then"}`,
+		prompt: step{
+			"UserPromptSubmit",
+			fields{"prompt": "Paint it"},
+		},
+		before:   named("PreToolUse", "execute_bash", "command"),
+		after:    named("PostToolUse", "execute_bash", "command"),
+		edit:     named("PostToolUse", "fs_write", "path"),
+		finish:   []step{{"Stop", nil}},
+		deny:     agenttest.Result{Err: "%", Status: 2},
+		followUp: `{"decision":"block","reason":"And then"}`,
 	},
 	{
-		name: "cline", label: "Cline in VS Code",
+		name:  "cline",
+		label: "Cline in VS Code",
 		common: func(event, project string) fields {
 			return fields{"hookName": event, "taskId": "c", "workspaceRoots": []string{project}}
 		},
-		prompt: step{"UserPromptSubmit", fields{"userPromptSubmit": fields{"prompt": "Paint it"}}}, before: inCline("PreToolUse", "preToolUse", "run_commands", "commands", `["%"]`),
-		after: inCline("PostToolUse", "postToolUse", "run_commands", "commands", `["%"]`), edit: inCline("PostToolUse", "postToolUse", "editor", "path", "%"),
+		prompt: step{
+			"UserPromptSubmit",
+			fields{"userPromptSubmit": fields{"prompt": "Paint it"}},
+		},
+		before: inCline("PreToolUse", "preToolUse", "run_commands", "commands", `["%"]`),
+		after: inCline(
+			"PostToolUse",
+			"postToolUse",
+			"run_commands",
+			"commands",
+			`["%"]`,
+		),
+		edit:   inCline("PostToolUse", "postToolUse", "editor", "path", "%"),
 		finish: []step{{"TaskComplete", fields{"taskComplete": fields{"taskMetadata": fields{"result": "Painted."}}}}},
 		deny:   agenttest.Result{Out: `{"cancel":true,"errorMessage":"%","reason":"%","verdict":"deny"}`},
 	},
@@ -146,7 +233,8 @@ func (p player) play(s step) *agenttest.Process {
 func (p player) gives(hook *agenttest.Process, want agenttest.Result, reason string) {
 	p.T.Helper()
 	have := hook.Wait()
-	if strings.TrimSpace(have.Out) != strings.ReplaceAll(want.Out, "%", reason) || have.Status != want.Status || want.Err != "" && !strings.Contains(have.Err, reason) {
+	if strings.TrimSpace(have.Out) != strings.ReplaceAll(want.Out, "%", reason) || have.Status != want.Status ||
+		want.Err != "" && !strings.Contains(have.Err, reason) {
 		p.T.Errorf("the hook gives %+v, and not %+v", have, want)
 	}
 }
@@ -171,7 +259,8 @@ func TestAComposedTurnIsFollowedWithoutAWord(t *testing.T) {
 		}
 		p.play(p.prompt).WasNeutral()
 		p.play(p.before("make test")).WasNeutral()
-		if row := p.UntilStates("working")[0]; row.Agent != p.user.name || row.Cwd != p.Home || row.Title != "Paint it" || !strings.Contains(row.Status, "make test") {
+		if row := p.UntilStates("working")[0]; row.Agent != p.user.name || row.Cwd != p.Home || row.Title != "Paint it" ||
+			!strings.Contains(row.Status, "make test") {
 			t.Errorf("its row is %+v", row)
 		}
 		p.play(p.after("make test")).WasNeutral()
@@ -180,7 +269,10 @@ func TestAComposedTurnIsFollowedWithoutAWord(t *testing.T) {
 			t.Errorf("at its end it was told %s", said)
 		}
 		row := p.UntilStates("done")[0]
-		if sent, _ := json.Marshal(p.finish[0].more); strings.Contains(string(sent), "Painted.") != (row.Result == "Painted.") || row.Evidence.EditedAt.IsZero() {
+		if sent, _ := json.Marshal(
+			p.finish[0].more,
+		); strings.Contains(string(sent), "Painted.") != (row.Result == "Painted.") ||
+			row.Evidence.EditedAt.IsZero() {
 			t.Errorf("it ends as %+v", row)
 		}
 		if health := p.Health(p.user.name); health != "connected" {
@@ -241,7 +333,10 @@ func TestAnAgentThatRunsClaudeCodesHooksTooMakesOneRow(t *testing.T) {
 			p := playing(t, c)
 			p.Succeed("skerry", "connect", "claude-code")
 			asGuest := p
-			asGuest.commands = map[string]string{p.prompt.event: "skerry-hook --agent claude-code", p.before("").event: "skerry-hook --agent claude-code"}
+			asGuest.commands = map[string]string{
+				p.prompt.event:     "skerry-hook --agent claude-code",
+				p.before("").event: "skerry-hook --agent claude-code",
+			}
 			for _, s := range []step{p.prompt, p.before("make once")} {
 				asGuest.play(s).WasNeutral()
 				p.play(s).WasNeutral()

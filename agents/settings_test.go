@@ -61,7 +61,11 @@ func (u user) files() map[string]string {
 
 // settings names the files that connecting writes: those that are the user's too, and those that are all Skerry's.
 func (u user) settings() (shared, own []string) {
-	host := adapter.Host{UserHome: u.Home, Getenv: func(string) string { return "" }, Hook: u.Path(".skerry/bin/skerry-hook")}
+	host := adapter.Host{
+		UserHome: u.Home,
+		Getenv:   func(string) string { return "" },
+		Hook:     u.Path(".skerry/bin/skerry-hook"),
+	}
 	in := u.agent.Find(u.T.Context(), host)
 	patches := u.agent.Patches(host, in)
 	if questioner, ok := u.agent.(adapter.MCPConnector); ok {
@@ -176,7 +180,13 @@ func TestAFileThatCannotBeReadOrIsAnothersIsLeftAlone(t *testing.T) {
 		for _, name := range slices.Concat(shared, own[:min(len(own), 1)]) {
 			u.Write(name, `{"half": [`)
 			before := u.files()
-			if result := u.Run("skerry", "connect", u.name, "--questions"); result.Status == 0 || !strings.Contains(result.Err, u.Path(name)) {
+			if result := u.Run(
+				"skerry",
+				"connect",
+				u.name,
+				"--questions",
+			); result.Status == 0 ||
+				!strings.Contains(result.Err, u.Path(name)) {
 				t.Errorf("with %s broken: %+v", name, result)
 			}
 			u.hasFiles(before, "after a refusal")
@@ -199,8 +209,15 @@ func TestSettingsAreFoundOnEachSystem(t *testing.T) {
 		"roo-code": {"/me/.config" + roo, "/me/Library/Application Support" + roo, "/roaming" + roo},
 	} {
 		for i, system := range []string{"linux", "darwin", "windows"} {
-			host := adapter.Host{OS: system, UserHome: "/me", Getenv: func(name string) string { return map[string]string{"APPDATA": "/roaming"}[name] }}
-			if have := (agents.All{}).Named(name).(adapter.Connector).Find(t.Context(), host).SettingsFile; have != want[i%len(want)] {
+			host := adapter.Host{
+				OS:       system,
+				UserHome: "/me",
+				Getenv:   func(name string) string { return map[string]string{"APPDATA": "/roaming"}[name] },
+			}
+			if have := (agents.All{}).Named(name).(adapter.Connector).Find(
+				t.Context(),
+				host,
+			).SettingsFile; have != want[i%len(want)] {
 				t.Errorf("on %s, %s has %s", system, name, have)
 			}
 		}

@@ -45,7 +45,8 @@ func TestASyncedHookReachesTheSkerryOfItsNewHome(t *testing.T) {
 	other := userOf(t, "claude-code")
 	other.Write(".claude/settings.json", first.Read(".claude/settings.json"))
 	other.StartSkerry("serve")
-	other.start(other.commands()["SessionStart"], fields{"session_id": "s", "hook_event_name": "SessionStart"}).WasNeutral()
+	other.start(other.commands()["SessionStart"], fields{"session_id": "s", "hook_event_name": "SessionStart"}).
+		WasNeutral()
 	other.UntilStates("idle")
 }
 

@@ -33,7 +33,14 @@ func TestTheTableInTheDocsIsTheAdapters(t *testing.T) {
 	agenttest.Must(t, err)
 	block := "<!-- table -->\n" + table.String() + "\n<!-- /table -->"
 	if *update {
-		agenttest.Must(t, os.WriteFile(path, regexp.MustCompile(`(?s)<!-- table -->.*<!-- /table -->`).ReplaceAllLiteral(page, []byte(block)), 0o600))
+		agenttest.Must(
+			t,
+			os.WriteFile(
+				path,
+				regexp.MustCompile(`(?s)<!-- table -->.*<!-- /table -->`).ReplaceAllLiteral(page, []byte(block)),
+				0o600,
+			),
+		)
 	} else if !strings.Contains(string(page), block) {
 		t.Errorf("%s should have\n%s", path, block)
 	}

@@ -71,8 +71,20 @@ type Rewind struct {
 // Entry gives the event as the log keeps it.
 func (e Event) Entry() Entry {
 	entry := Entry{
-		Session: e.Session, Kind: e.Kind, At: e.At, Subagent: Headline(e.Subagent), Request: e.Request,
-		Text: Headline(e.Text), Call: e.Call.Outline(), Plan: e.Plan, Warning: e.Warning, Took: e.Took, Unsure: e.Unsure, Relation: e.Relation,
+		Session:  e.Session,
+		Kind:     e.Kind,
+		At:       e.At,
+		Subagent: Headline(e.Subagent),
+		Request:  e.Request,
+		Text: Headline(
+			e.Text,
+		),
+		Call:     e.Call.Outline(),
+		Plan:     e.Plan,
+		Warning:  e.Warning,
+		Took:     e.Took,
+		Unsure:   e.Unsure,
+		Relation: e.Relation,
 	}
 	body := Body{Text: strings.TrimSpace(e.Text), Call: e.Call}
 	switch e.Kind {

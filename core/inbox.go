@@ -44,7 +44,10 @@ func (s *Snapshot) Inbox() []Item {
 			items = append(items, item)
 		}
 		for _, note := range session.Notes {
-			items = append(items, Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At, Warning: note.Warning != nil})
+			items = append(
+				items,
+				Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At, Warning: note.Warning != nil},
+			)
 		}
 	}
 	slices.SortStableFunc(items, func(a, b Item) int {

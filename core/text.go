@@ -78,5 +78,7 @@ func ReplySummary(reply string) string {
 			break
 		}
 	}
-	return Headline(markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(Clip(strings.TrimSpace(first), 4<<10), "$1"), ""))
+	return Headline(
+		markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(Clip(strings.TrimSpace(first), 4<<10), "$1"), ""),
+	)
 }

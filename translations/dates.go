@@ -13,5 +13,6 @@ func Date(key string, at time.Time) string {
 	name := func(list string, n int) string { return append(strings.Split(T(list), ","), make([]string, n)...)[n] }
 	month := int(at.Month()) - 1
 	day := int(at.Weekday())
-	return strings.NewReplacer("\x01", name("names.months", month), "\x02", name("names.monthsShort", month), "\x03", name("names.weekdays", day), "\x04", name("names.weekdaysShort", day)).Replace(at.Format(marked))
+	return strings.NewReplacer("\x01", name("names.months", month), "\x02", name("names.monthsShort", month), "\x03", name("names.weekdays", day), "\x04", name("names.weekdaysShort", day)).
+		Replace(at.Format(marked))
 }

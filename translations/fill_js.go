@@ -7,7 +7,11 @@ import "syscall/js"
 func lookUp(key, count string) string {
 	text := js.Global().Get("skerryTexts").Get(key)
 	if text.Type() == js.TypeObject {
-		form := js.Global().Get("Intl").Get("PluralRules").New(js.Global().Get("document").Get("documentElement").Get("lang")).Call("select", count)
+		form := js.Global().
+			Get("Intl").
+			Get("PluralRules").
+			New(js.Global().Get("document").Get("documentElement").Get("lang")).
+			Call("select", count)
 		text = text.Get(form.String())
 	}
 	if text.Type() != js.TypeString {

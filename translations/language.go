@@ -11,7 +11,17 @@ type Language struct{ Code, Name string }
 
 // Languages lists them, each under its own name.
 var Languages = []Language{
-	{"en", "English"}, {"de", "Deutsch"}, {"es", "Español"}, {"fr", "Français"}, {"pt", "Português"}, {"ru", "Русский"}, {"ja", "日本語"}, {"zh", "简体中文"},
+	{
+		"en",
+		"English",
+	},
+	{"de", "Deutsch"},
+	{"es", "Español"},
+	{"fr", "Français"},
+	{"pt", "Português"},
+	{"ru", "Русский"},
+	{"ja", "日本語"},
+	{"zh", "简体中文"},
 }
 
 // System is the setting that follows the system.

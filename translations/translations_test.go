@@ -42,7 +42,15 @@ func placeholders(text string) []string {
 
 func TestEveryLanguageHasEveryTextWithItsPlaceholdersAndPlurals(t *testing.T) {
 	english := forms(t, "en")
-	wanted := map[string]string{"de": "[one other]", "es": "[many one other]", "fr": "[many one other]", "pt": "[many one other]", "ru": "[few many one other]", "ja": "[other]", "zh": "[other]"}
+	wanted := map[string]string{
+		"de": "[one other]",
+		"es": "[many one other]",
+		"fr": "[many one other]",
+		"pt": "[many one other]",
+		"ru": "[few many one other]",
+		"ja": "[other]",
+		"zh": "[other]",
+	}
 	for _, l := range translations.Languages[1:] {
 		own := forms(t, l.Code)
 		if len(own) != len(english) {
@@ -50,7 +58,10 @@ func TestEveryLanguageHasEveryTextWithItsPlaceholdersAndPlurals(t *testing.T) {
 		}
 		for key, source := range english {
 			model := source[""] + source["other"]
-			if names := fmt.Sprint(slices.Sorted(maps.Keys(own[key]))); len(own[key]) == 0 || names != map[bool]string{true: "[]", false: wanted[l.Code]}[source[""] != ""] {
+			if names := fmt.Sprint(
+				slices.Sorted(maps.Keys(own[key])),
+			); len(own[key]) == 0 ||
+				names != map[bool]string{true: "[]", false: wanted[l.Code]}[source[""] != ""] {
 				t.Errorf("%s has %s for %s", l.Code, names, key)
 			}
 			for form, text := range own[key] {
@@ -77,7 +88,11 @@ func TestPluralsAndDatesFollowTheLanguage(t *testing.T) {
 		for _, n := range []int{1, 3, 5, 21} {
 			days = append(days, translations.T("privacy.days", "Count", n))
 		}
-		if date := translations.Date("format.date", day); !strings.Contains(strings.Join(days, ","), want[0]) || !strings.Contains(date, want[1]) {
+		if date := translations.Date(
+			"format.date",
+			day,
+		); !strings.Contains(strings.Join(days, ","), want[0]) ||
+			!strings.Contains(date, want[1]) {
 			t.Errorf("%s has %q and %q", code, days, date)
 		}
 	}

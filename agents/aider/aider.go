@@ -20,7 +20,13 @@ type Agent struct{ program.Command }
 
 // New makes it.
 func New() Agent {
-	return Agent{program.Command{Is: core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"}, Name: "aider", Headless: []string{"-m", "--message"}}}
+	return Agent{
+		program.Command{
+			Is:       core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
+			Name:     "aider",
+			Headless: []string{"-m", "--message"},
+		},
+	}
 }
 
 // Traits implements [adapter.Connector].

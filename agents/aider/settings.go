@@ -61,7 +61,13 @@ func connected(in adapter.Installation, agent string, data []byte) ([]byte, erro
 		return nil, core.NewMessage("aider.notYAML", "File", in.SettingsFile) // the cause could quote a key
 	}
 	theirs, _ := cmp.Or(before["notifications-command"], before["notifications_command"]).(string)
-	command := commandFor(shell.Dialect(in.Shell), in.Hook, agent, theirs, slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(before["notifications"]))))
+	command := commandFor(
+		shell.Dialect(in.Shell),
+		in.Hook,
+		agent,
+		theirs,
+		slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(before["notifications"]))),
+	)
 	eol := files.LineEnding(text)
 	edited := "notifications: true" + added + eol + "notifications-command: " + strconv.Quote(command) + added + eol
 	if bytes.Contains(data, []byte(edited)) && len(setting.FindAll(data[len(mark):], -1)) == 2 {

@@ -32,8 +32,13 @@ type Agent struct {
 // New makes it. Given a task on its command line, Amp would exit after that.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "amp", Label: "Amp", Chip: "Am"}, Name: "amp", Path: lazy.Regexp(`/@ampcode/cli[\w-]*/`), Headless: []string{"-x", "--execute"}},
-		Resume:  "threads continue",
+		Command: program.Command{
+			Is:       core.Identity{Name: "amp", Label: "Amp", Chip: "Am"},
+			Name:     "amp",
+			Path:     lazy.Regexp(`/@ampcode/cli[\w-]*/`),
+			Headless: []string{"-x", "--execute"},
+		},
+		Resume: "threads continue",
 	}}
 }
 
@@ -43,8 +48,13 @@ func (Agent) Traits() core.Traits {
 }
 
 var table = tools.Table{
-	"Read": tools.Reads("path"), "Grep": tools.Search, "glob": {Kind: core.CallSearch, Main: "filePattern"}, "finder": {Kind: core.CallSearch, Main: "query"},
-	"Task": {Kind: core.CallDelegate, Main: "description"},
+	"Read": tools.Reads(
+		"path",
+	),
+	"Grep":   tools.Search,
+	"glob":   {Kind: core.CallSearch, Main: "filePattern"},
+	"finder": {Kind: core.CallSearch, Main: "query"},
+	"Task":   {Kind: core.CallDelegate, Main: "description"},
 }
 
 // Decode implements [adapter.Agent]. Tools' names vary with the model, so the plugin says what each does.
@@ -62,7 +72,10 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		e := &events[i]
 		shell := hook.Object("shell")
 		if command := shell.Text("command"); command != "" {
-			e.Call.Kind, e.Call.Command, e.Call.Target, e.Call.AsksMore = core.CallRun, command, core.Headline(command), hook.Object("tool_input").HasOtherThan("cmd", "command", "cwd", "workdir")
+			e.Call.Kind, e.Call.Command, e.Call.Target, e.Call.AsksMore = core.CallRun, command, core.Headline(
+				command,
+			), hook.Object("tool_input").
+				HasOtherThan("cmd", "command", "cwd", "workdir")
 			e.Cwd = filepath.Clean(files.Under(e.Cwd, shell.Text("dir")))
 			e.Unsure = e.Kind == core.ToolFinished
 		} else if paths := hook.Texts("files"); len(paths) > 0 {
@@ -98,7 +111,13 @@ func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")), "amp.mcpServers", host, a.Is.Name, nil)
+	return mcpconfig.Patches(
+		cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")),
+		"amp.mcpServers",
+		host,
+		a.Is.Name,
+		nil,
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

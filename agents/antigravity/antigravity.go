@@ -22,10 +22,17 @@ type Agent struct{ program.Starter }
 
 // New makes it.
 func New() Agent {
-	return Agent{program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"}, Name: "agy", Headless: []string{"-p", "--print"}},
-		Task:    "--prompt-interactive=", Resume: "--conversation=",
-	}}
+	return Agent{
+		program.Starter{
+			Command: program.Command{
+				Is:       core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
+				Name:     "agy",
+				Headless: []string{"-p", "--print"},
+			},
+			Task:   "--prompt-interactive=",
+			Resume: "--conversation=",
+		},
+	}
 }
 
 // Traits implements [adapter.Connector].
@@ -34,11 +41,18 @@ func (Agent) Traits() core.Traits {
 }
 
 var table = tools.Table{
-	"run_command":          {Kind: core.CallRun, Main: "CommandLine", Folder: "Cwd", Harmless: []string{"WaitMsBeforeAsync"}},
+	"run_command": {
+		Kind:     core.CallRun,
+		Main:     "CommandLine",
+		Folder:   "Cwd",
+		Harmless: []string{"WaitMsBeforeAsync"},
+	},
 	"write_to_file":        {Kind: core.CallEdit, Main: "TargetFile", Content: "CodeContent"},
 	"replace_file_content": {Kind: core.CallEdit, Main: "TargetFile", Old: "TargetContent", New: "ReplacementContent"},
-	"view_file":            tools.Reads("AbsolutePath"), "list_dir": tools.Reads("DirectoryPath"),
-	"grep_search": {Kind: core.CallSearch, Main: "Query", Folder: "SearchPath"}, "ask_question": {Kind: core.CallOther},
+	"view_file":            tools.Reads("AbsolutePath"),
+	"list_dir":             tools.Reads("DirectoryPath"),
+	"grep_search":          {Kind: core.CallSearch, Main: "Query", Folder: "SearchPath"},
+	"ask_question":         {Kind: core.CallOther},
 }
 
 // Decode implements [adapter.Agent].
@@ -46,8 +60,12 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		tool := f.Object("toolCall")
 		usual := payload.Fields{
-			"session_id": f["conversationId"], "cwd": cmp.Or(append(f.Texts("workspacePaths"), f.Text("cwd"))...), "model": f["modelName"],
-			"tool_use_id": f["stepIdx"], "tool_name": tool["name"], "tool_input": tool["args"],
+			"session_id":  f["conversationId"],
+			"cwd":         cmp.Or(append(f.Texts("workspacePaths"), f.Text("cwd"))...),
+			"model":       f["modelName"],
+			"tool_use_id": f["stepIdx"],
+			"tool_name":   tool["name"],
+			"tool_input":  tool["args"],
 		}
 		if args := tool.Object("args"); tool.Text("name") == "call_mcp_tool" {
 			usual["tool_name"] = "mcp__" + args.Text("ServerName") + "__" + args.Text("ToolName")
@@ -118,13 +136,24 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 // Patches implements [adapter.Connector]. A time-out may deny, so it is longer than any request lasts.
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	handler := func(event string) []payload.Fields {
-		return []payload.Fields{{"type": "command", "command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event), "timeout": 24 * 60 * 60}}
+		return []payload.Fields{
+			{
+				"type":    "command",
+				"command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event),
+				"timeout": 24 * 60 * 60,
+			},
+		}
 	}
 	forTools := func(event string) []payload.Fields {
 		return []payload.Fields{{"matcher": "*", "hooks": handler(event)}}
 	}
 	return []adapter.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, payload.Fields{
-		"PreInvocation": handler("PreInvocation"), "PreToolUse": forTools("PreToolUse"), "PostToolUse": forTools("PostToolUse"), "Stop": handler("Stop"),
+		"PreInvocation": handler(
+			"PreInvocation",
+		),
+		"PreToolUse":  forTools("PreToolUse"),
+		"PostToolUse": forTools("PostToolUse"),
+		"Stop":        handler("Stop"),
 	})}
 }
 
@@ -136,7 +165,13 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(filepath.Join(folder(host), "mcp_config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeoutSeconds": 3600})
+	return mcpconfig.Patches(
+		filepath.Join(folder(host), "mcp_config.json"),
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"timeoutSeconds": 3600},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -21,12 +21,29 @@ const maxChatLine = 8 << 20
 
 // Without tools, servers, hooks or a transcript, it is only a model, and no session.
 var chatArgs = []string{
-	"-p", "--tools", "", "--strict-mcp-config", "--no-session-persistence", "--disable-slash-commands", "--setting-sources", "user",
-	"--settings", `{"disableAllHooks":true}`, "--output-format", "stream-json", "--verbose",
+	"-p",
+	"--tools",
+	"",
+	"--strict-mcp-config",
+	"--no-session-persistence",
+	"--disable-slash-commands",
+	"--setting-sources",
+	"user",
+	"--settings",
+	`{"disableAllHooks":true}`,
+	"--output-format",
+	"stream-json",
+	"--verbose",
 }
 
 // headless runs it in an empty folder, and gives each line of its output to read, until that reports the last.
-func (a Agent) headless(ctx context.Context, host adapter.Host, input string, args []string, read func(payload.Fields) (last bool)) error {
+func (a Agent) headless(
+	ctx context.Context,
+	host adapter.Host,
+	input string,
+	args []string,
+	read func(payload.Fields) (last bool),
+) error {
 	program := a.Offer(host).Program
 	if program == "" {
 		return core.NewMessage("talk.noProgram", "Agent", a.Identity().Label, "Name", a.Identity().Name)
@@ -68,7 +85,12 @@ func (a Agent) headless(ctx context.Context, host adapter.Host, input string, ar
 }
 
 // Reply implements [adapter.ChatAPI]. It takes one prompt, so that has the earlier messages too.
-func (a Agent) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) (err error) {
+func (a Agent) Reply(
+	ctx context.Context,
+	server adapter.ChatServer,
+	prompt adapter.ChatPrompt,
+	say func(string),
+) (err error) {
 	args := []string{"--include-partial-messages", "--system-prompt", prompt.System}
 	if prompt.Model != "" {
 		args = append(args, "--model="+prompt.Model)
@@ -76,14 +98,23 @@ func (a Agent) Reply(ctx context.Context, server adapter.ChatServer, prompt adap
 	var input strings.Builder
 	for i, text := range prompt.Messages {
 		// It would attach the file that follows an @.
-		input.WriteString([]string{"The user:\n", "You:\n"}[i%2] + strings.ReplaceAll(strings.ReplaceAll(text, "@\u200b", "@"), "@", "@\u200b") + "\n\n")
+		input.WriteString(
+			[]string{"The user:\n", "You:\n"}[i%2] + strings.ReplaceAll(
+				strings.ReplaceAll(text, "@\u200b", "@"),
+				"@",
+				"@\u200b",
+			) + "\n\n",
+		)
 	}
 	var refusal error
 	err = a.headless(ctx, server.Host, input.String(), args, func(line payload.Fields) bool {
 		if line.Text("type") == "stream_event" {
 			say(line.Object("event").Object("delta").Text("text"))
 		} else if line.Flag("is_error") {
-			refusal = &adapter.ChatError{Status: int(line.Int("api_error_status")), Text: cmp.Or(line.Text("result"), line.Text("subtype"))}
+			refusal = &adapter.ChatError{
+				Status: int(line.Int("api_error_status")),
+				Text:   cmp.Or(line.Text("result"), line.Text("subtype")),
+			}
 		}
 		return line.Text("type") == "result"
 	})

@@ -68,7 +68,9 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 		return payload.PermissionOutput(decision)
 	}
 	// Never "interrupt": after a Yes in the terminal it would kill the running tool.
-	return payload.PermissionOutput(map[string]string{"behavior": "deny", "message": cmp.Or(d.Reason, translations.T("deny.noReason"))})
+	return payload.PermissionOutput(
+		map[string]string{"behavior": "deny", "message": cmp.Or(d.Reason, translations.T("deny.noReason"))},
+	)
 }
 
 // Refuse implements [adapter.Approver].
@@ -100,7 +102,8 @@ func locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 
 // isProgram knows the native program under each name that installers give it, and the older Node script.
 func isProgram(p process.Info) bool {
-	return p.Named("claude") || p.Named("claude.exe") || slices.ContainsFunc(p.Args[:min(len(p.Args), 2)], func(arg string) bool {
-		return strings.Contains(arg, "/claude/versions/") || strings.HasSuffix(arg, "/claude-code/cli.js")
-	})
+	return p.Named("claude") || p.Named("claude.exe") ||
+		slices.ContainsFunc(p.Args[:min(len(p.Args), 2)], func(arg string) bool {
+			return strings.Contains(arg, "/claude/versions/") || strings.HasSuffix(arg, "/claude-code/cli.js")
+		})
 }

@@ -68,8 +68,17 @@ func TestWhoWaitsAndHow(t *testing.T) {
 
 func TestUnknownFieldsValuesAndEventsStillCount(t *testing.T) {
 	r := replay(t)
-	odd := fields{"prompt": "go on", "permission_mode": "yolo", "model": fields{"id": 7}, "agent_id": nil, "new": []any{1, fields{}}}
-	if s := r.Feed(agenttest.Event("s", "UserPromptSubmit", odd)); s.State != core.Working || s.Mode != "yolo" || s.Task != "go on" {
+	odd := fields{
+		"prompt":          "go on",
+		"permission_mode": "yolo",
+		"model":           fields{"id": 7},
+		"agent_id":        nil,
+		"new":             []any{1, fields{}},
+	}
+	if s := r.Feed(
+		agenttest.Event("s", "UserPromptSubmit", odd),
+	); s.State != core.Working || s.Mode != "yolo" ||
+		s.Task != "go on" {
 		t.Errorf("got %+v", s)
 	}
 	if s := r.Feed(agenttest.Event("t", "SomethingNew")); s.State != core.Idle {
@@ -118,12 +127,17 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 
 func TestOtherAgentsThatRunTheseHooksGetTheirOwnNameAndNoAnswer(t *testing.T) {
 	r := replay(t)
-	cursor := r.Feed(`{"cursor_version":"3.1","conversation_id":"c","hook_event_name":"beforeSubmitPrompt","prompt":"hi","workspace_roots":["/w"]}`)
+	cursor := r.Feed(
+		`{"cursor_version":"3.1","conversation_id":"c","hook_event_name":"beforeSubmitPrompt","prompt":"hi","workspace_roots":["/w"]}`,
+	)
 	if cursor.Agent != "cursor" || cursor.Label != "Cursor" || cursor.State != core.Working {
 		t.Errorf("Cursor is %+v", cursor)
 	}
 	r.Env = map[string]string{"COPILOT_CLI": "1"}
-	if s := r.Feed(agenttest.Event("p", "PermissionRequest", agenttest.Bash("ls"))); s.Agent != "copilot-cli" || len(r.Requests()) > 0 {
+	if s := r.Feed(
+		agenttest.Event("p", "PermissionRequest", agenttest.Bash("ls")),
+	); s.Agent != "copilot-cli" ||
+		len(r.Requests()) > 0 {
 		t.Errorf("Copilot is %+v", s)
 	}
 	if s := r.Feed(agenttest.Event("inner", "SessionStart", fields{"transcript_path": "/t"})); s.Agent != "" {
@@ -155,7 +169,13 @@ func TestTheRunnerIsClaudeItself(t *testing.T) {
 
 func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 	box := agenttest.NewBox(t)
-	session := core.Session{Facts: core.Facts{Native: "s", Transcript: box.Path("projects/p/s.jsonl"), Runner: core.Runner{ID: process.ID{PID: 7}}}}
+	session := core.Session{
+		Facts: core.Facts{
+			Native:     "s",
+			Transcript: box.Path("projects/p/s.jsonl"),
+			Runner:     core.Runner{ID: process.ID{PID: 7}},
+		},
+	}
 	poll := claudecode.Agent{}.Follow(session)
 	since := time.UnixMilli(1_800_000_000_000)
 	for _, c := range []struct {
@@ -170,9 +190,16 @@ func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 		{"s", "something-new", time.Second, nil},
 		{"after-clear", "idle", time.Second, nil},
 	} {
-		box.Write("sessions/7.json", fmt.Sprintf(`{"sessionId":%q,"status":%q,"statusUpdatedAt":%d}`, c.session, c.status, since.UnixMilli()))
+		box.Write(
+			"sessions/7.json",
+			fmt.Sprintf(`{"sessionId":%q,"status":%q,"statusUpdatedAt":%d}`, c.session, c.status, since.UnixMilli()),
+		)
 		got := poll(since.Add(c.age))
-		if !slices.EqualFunc(got, c.want, func(e core.Event, kind core.EventKind) bool { return e.Kind == kind && e.At.Equal(since) }) {
+		if !slices.EqualFunc(
+			got,
+			c.want,
+			func(e core.Event, kind core.EventKind) bool { return e.Kind == kind && e.At.Equal(since) },
+		) {
 			t.Errorf("%+v gave %+v", c, got)
 		}
 	}

@@ -62,14 +62,32 @@ func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation
 		return err == nil
 	})
 	return adapter.Installation{
-		Found: used || desktop || path != "", Program: path, Version: program.Version(ctx, path), Hook: host.Hook,
-		SettingsFile: filepath.Join(folder, "settings.json"), HookCommand: dialect.HookCommand(host.Hook, name), Shell: string(dialect),
+		Found:   used || desktop || path != "",
+		Program: path,
+		Version: program.Version(ctx, path),
+		Hook:    host.Hook,
+		SettingsFile: filepath.Join(
+			folder,
+			"settings.json",
+		),
+		HookCommand: dialect.HookCommand(host.Hook, name),
+		Shell:       string(dialect),
 	}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "2.1.328", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
+	return core.Traits{
+		Tested:    "2.1.328",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Plan:      true,
+		Tokens:    true,
+		Waiting:   true,
+		Questions: true,
+		Approvals: core.ApprovalsOn,
+	}
 }
 
 // Patches implements [adapter.Connector].
@@ -92,10 +110,17 @@ func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, erro
 				wanted = event.base || installed
 			}
 			if wanted {
-				hooks = append(hooks, settingsfile.Hook{Event: event.name, Type: "command", Command: in.HookCommand, Timeout: event.timeout})
+				hooks = append(
+					hooks,
+					settingsfile.Hook{Event: event.name, Type: "command", Command: in.HookCommand, Timeout: event.timeout},
+				)
 			}
 		}
-		if _, installed := d.Position("Stop", true); program.AtLeast(in.Version, wakesSince) || in.Version == "" && installed {
+		if _, installed := d.Position(
+			"Stop",
+			true,
+		); program.AtLeast(in.Version, wakesSince) ||
+			in.Version == "" && installed {
 			waiter := shell.Dialect(in.Shell).WakeCommand(in.Hook, a.Identity().Name, idleEvent)
 			hooks = append(hooks, settingsfile.Hook{Event: "Stop", Type: "command", Command: waiter, Timeout: day, Wakes: true})
 		}
@@ -128,7 +153,15 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 		findings.Advice = core.NewMessage("claude.autoMode")
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		findings.Obstacle = core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)
+		findings.Obstacle = core.NewMessage(
+			"file.nonstandard",
+			"File",
+			in.SettingsFile,
+			"Line",
+			line,
+			"Agent",
+			a.Identity().Label,
+		)
 	} else if fields.Flag("disableAllHooks") {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
 	} else {

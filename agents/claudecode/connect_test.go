@@ -11,7 +11,10 @@ import (
 
 func connected(t *testing.T, version, settings string) string {
 	t.Helper()
-	data, err := claudecode.Agent{}.Connected(adapter.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"}, []byte(settings))
+	data, err := claudecode.Agent{}.Connected(
+		adapter.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"},
+		[]byte(settings),
+	)
 	agenttest.Must(t, err)
 	return string(data)
 }

@@ -21,15 +21,31 @@ const remoteHome = "https://claude.ai/code"
 
 var (
 	// Remote Control needs a subscription, which each of these sets aside.
-	otherLogins = []string{"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"}
+	otherLogins = []string{
+		"ANTHROPIC_API_KEY",
+		"ANTHROPIC_AUTH_TOKEN",
+		"CLAUDE_CODE_USE_BEDROCK",
+		"CLAUDE_CODE_USE_VERTEX",
+		"CLAUDE_CODE_USE_FOUNDRY",
+	}
 	// Skerry may itself have been started from a session, whose child a new one is not.
-	parentVariables = []string{"CLAUDECODE", "CLAUDE_PID", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_PROJECT_DIR"}
-	remoteID        = lazy.Regexp(`^[\w-]{1,100}$`)
+	parentVariables = []string{
+		"CLAUDECODE",
+		"CLAUDE_PID",
+		"CLAUDE_CODE_SESSION_ID",
+		"CLAUDE_CODE_ENTRYPOINT",
+		"CLAUDE_CODE_CHILD_SESSION",
+		"CLAUDE_PROJECT_DIR",
+	}
+	remoteID = lazy.Regexp(`^[\w-]{1,100}$`)
 
 	gates = program.Gates{
 		{`(?i)trust this folder|Do you trust the files`, "gate.trust"},
 		{`Select login method|Paste code here|Detected a custom API key|Please run /login|Not logged in`, "gate.login"},
-		{`Choose the text style|Press Enter to continue|Enter to confirm|Do you want to (proceed|make this edit|create)`, "gate.question"},
+		{
+			`Choose the text style|Press Enter to continue|Enter to confirm|Do you want to (proceed|make this edit|create)`,
+			"gate.question",
+		},
 	}
 )
 
@@ -46,7 +62,13 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 		settings = d.Fields()
 	}
 	for _, name := range otherLogins {
-		if value := cmp.Or(settings.Object("env").ID(name), host.Getenv(name)); !slices.Contains([]string{"", "0", "false"}, strings.ToLower(value)) {
+		if value := cmp.Or(
+			settings.Object("env").ID(name),
+			host.Getenv(name),
+		); !slices.Contains(
+			[]string{"", "0", "false"},
+			strings.ToLower(value),
+		) {
 			offer.NoRemote = core.NewMessage("launch.remoteOff", "Name", name)
 		}
 	}
@@ -76,7 +98,10 @@ func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchComm
 	if start.Mode == core.ReviewMode {
 		r.Args = append(r.Args, reviewArgs(start)...)
 	}
-	add("--permission-mode", cmp.Or(map[string]string{"default": "manual", core.ReviewMode: "dontAsk"}[start.Mode], start.Mode))
+	add(
+		"--permission-mode",
+		cmp.Or(map[string]string{"default": "manual", core.ReviewMode: "dontAsk"}[start.Mode], start.Mode),
+	)
 	if !start.NoRemote {
 		r.Args = append(r.Args, "--remote-control", cmp.Or(start.Name, "Skerry"))
 		r.Link = remoteHome

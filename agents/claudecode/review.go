@@ -38,5 +38,10 @@ func reviewArgs(start adapter.LaunchSpec) []string {
 		}
 	}
 	settings, _ := json.Marshal(payload.Fields{"permissions": payload.Fields{"deny": denied}})
-	return []string{"--tools=Read,Grep,Glob", "--strict-mcp-config", "--setting-sources=user", "--settings=" + string(settings)}
+	return []string{
+		"--tools=Read,Grep,Glob",
+		"--strict-mcp-config",
+		"--setting-sources=user",
+		"--settings=" + string(settings),
+	}
 }

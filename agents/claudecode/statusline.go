@@ -15,7 +15,9 @@ import (
 // statusLineEvent is the hook's argument when it stands in the status line, whose input names no event.
 const statusLineEvent = "StatusLine"
 
-var ourStatusLine = lazy.Regexp(`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent + ` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`)
+var ourStatusLine = lazy.Regexp(
+	`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent + ` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`,
+)
 
 // usersStatusLine gives the user's own command, whether or not Skerry stands in front of it.
 func usersStatusLine(command string) (theirs string, chained bool) {
@@ -68,8 +70,15 @@ func statusLine(hook payload.Hook) core.Event {
 	latest := context.Object("current_usage")
 	e.Facts.Model, e.Facts.Title = hook.Object("model").Text("id"), hook.Text("session_name")
 	e.Usage = core.Usage{
-		Context: latest.Int("input_tokens") + latest.Int("cache_creation_input_tokens") + latest.Int("cache_read_input_tokens"),
-		Window:  context.Int("context_window_size"), Cost: hook.Object("cost").Number("total_cost_usd"),
+		Context: latest.Int(
+			"input_tokens",
+		) + latest.Int(
+			"cache_creation_input_tokens",
+		) + latest.Int(
+			"cache_read_input_tokens",
+		),
+		Window: context.Int("context_window_size"),
+		Cost:   hook.Object("cost").Number("total_cost_usd"),
 	}
 	if context["used_percentage"] != nil {
 		e.Usage.Context = cmp.Or(e.Usage.Context, context.Int("total_input_tokens"))

@@ -25,7 +25,8 @@ func TestAStatusLineGivesOnlyWhatItKnows(t *testing.T) {
 	if _, known := readings[0].Usage.Fill(); known || len(readings[0].Limits) != 0 {
 		t.Errorf("before the first reply it gives %+v", readings[0])
 	}
-	if e := readings[1]; e.Usage != (core.Usage{Context: 22000, Window: 1_000_000, Cost: 0.0069}) || len(e.Limits) != 2 || e.Limits[0].Used+e.Limits[1].Used != 23+41 {
+	if e := readings[1]; e.Usage != (core.Usage{Context: 22000, Window: 1_000_000, Cost: 0.0069}) || len(e.Limits) != 2 ||
+		e.Limits[0].Used+e.Limits[1].Used != 23+41 {
 		t.Errorf("after it, %+v", e)
 	}
 }
@@ -37,7 +38,9 @@ func TestTheUsersStatusLineGetsTheSameBytesAndComesBack(t *testing.T) {
 	for _, theirs := range []string{"cat", `printf '%s\n' "it's $HOME" \\; exit 3 # note`, "cat |\nhead -c 3", ""} {
 		settings := []byte("{}")
 		if theirs != "" {
-			settings, _ = json.Marshal(agenttest.Fields{"statusLine": agenttest.Fields{"type": "command", "command": theirs, "padding": 2}})
+			settings, _ = json.Marshal(
+				agenttest.Fields{"statusLine": agenttest.Fields{"type": "command", "command": theirs, "padding": 2}},
+			)
 		}
 		chained, err := claudecode.Agent{}.Connected(in, settings)
 		agenttest.Must(t, err)

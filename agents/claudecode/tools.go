@@ -98,11 +98,21 @@ func editIn(tool string, input payload.Fields) tools.Edit {
 func made(response, input payload.Fields) string {
 	var diff strings.Builder
 	for _, hunk := range response.Objects("structuredPatch") {
-		fmt.Fprintf(&diff, "@@ -%d,%d +%d,%d @@\n", hunk.Int("oldStart"), hunk.Int("oldLines"), hunk.Int("newStart"), hunk.Int("newLines"))
+		fmt.Fprintf(
+			&diff,
+			"@@ -%d,%d +%d,%d @@\n",
+			hunk.Int("oldStart"),
+			hunk.Int("oldLines"),
+			hunk.Int("newStart"),
+			hunk.Int("newLines"),
+		)
 		diff.WriteString(strings.Join(hunk.Texts("lines"), "\n") + "\n")
 	}
 	if diff.Len() > 0 {
 		return diff.String()
 	}
-	return tools.Edit{Old: input.Text("old_string"), New: cmp.Or(input.Text("new_string"), input.Text("content"))}.Unplaced()
+	return tools.Edit{
+		Old: input.Text("old_string"),
+		New: cmp.Or(input.Text("new_string"), input.Text("content")),
+	}.Unplaced()
 }

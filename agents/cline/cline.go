@@ -33,10 +33,22 @@ type Agent struct {
 // New makes it.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"}, Name: "cline", Path: lazy.Regexp(`/\.cline$`)},
-		First:   []string{"--tui"}, Task: "--", Model: "--model", Resume: "--id",
+		Command: program.Command{
+			Is:   core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"},
+			Name: "cline",
+			Path: lazy.Regexp(`/\.cline$`),
+		},
+		First:  []string{"--tui"},
+		Task:   "--",
+		Model:  "--model",
+		Resume: "--id",
 		Modes: []program.Mode{
-			{Name: "default", Args: []string{"--auto-approve", "false"}}, {Name: "plan", Args: []string{"--plan"}}, {Name: "bypassPermissions", Args: []string{"--auto-approve", "true"}},
+			{
+				Name: "default",
+				Args: []string{"--auto-approve", "false"},
+			},
+			{Name: "plan", Args: []string{"--plan"}},
+			{Name: "bypassPermissions", Args: []string{"--auto-approve", "true"}},
 		},
 		Env: []string{"CLINE_SESSION_BACKEND_MODE=local"}, // under its daemon, the session would not be this terminal's
 	}}
@@ -44,13 +56,30 @@ func New() Agent {
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "3.0.65", Sessions: true, Steps: true, Edits: true, Tokens: true, Approvals: core.ApprovalsOptional}
+	return core.Traits{
+		Tested:    "3.0.65",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Tokens:    true,
+		Approvals: core.ApprovalsOptional,
+	}
 }
 
 var table = tools.Table{
-	"run_commands": tools.Shell, "editor": {Kind: core.CallEdit, Main: "path", Old: "old_text", New: "new_text", Content: "new_text"},
-	"apply_patch": {Kind: core.CallEdit, Main: "input", Patch: true}, "read_files": {Kind: core.CallRead, Main: "path", List: "more"},
-	"search_codebase": {Kind: core.CallSearch}, "ask_question": {Kind: core.CallOther}, "submit_and_exit": {Kind: core.CallOther},
+	"run_commands": tools.Shell,
+	"editor":       {Kind: core.CallEdit, Main: "path", Old: "old_text", New: "new_text", Content: "new_text"},
+	"apply_patch": {
+		Kind:  core.CallEdit,
+		Main:  "input",
+		Patch: true,
+	},
+	"read_files": {Kind: core.CallRead, Main: "path", List: "more"},
+	"search_codebase": {
+		Kind: core.CallSearch,
+	},
+	"ask_question":    {Kind: core.CallOther},
+	"submit_and_exit": {Kind: core.CallOther},
 }
 
 // commandsIn takes every shape that Cline does: a line, a program with its arguments, or a list of either.
@@ -85,7 +114,9 @@ func pathsIn(value any) (paths []any) {
 			paths = append(paths, pathsIn(item)...)
 		}
 	case map[string]any:
-		return pathsIn([]any{value["files"], value["file_paths"], value["paths"], value["path"], value["file_path"], value["filePath"]})
+		return pathsIn(
+			[]any{value["files"], value["file_paths"], value["paths"], value["path"], value["file_path"], value["filePath"]},
+		)
 	}
 	return paths
 }
@@ -124,8 +155,12 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		}
 		tool := f.Object("tool_call")
 		return payload.Fields{
-			"session_id": f.Object("sessionContext")["rootSessionId"], "cwd": cmp.Or(f.Texts("workspaceRoots")...), "agent_id": nil,
-			"tool_name": tool["name"], "tool_input": tool["input"], "tool_use_id": tool["id"],
+			"session_id":  f.Object("sessionContext")["rootSessionId"],
+			"cwd":         cmp.Or(f.Texts("workspaceRoots")...),
+			"agent_id":    nil,
+			"tool_name":   tool["name"],
+			"tool_input":  tool["input"],
+			"tool_use_id": tool["id"],
 		}
 	})
 	if err != nil {
@@ -154,15 +189,27 @@ func decodeExtension(call hookwire.Call) ([]core.Event, error) {
 		}
 		input := maps.Clone(tool.Object("parameters"))
 		for name := range input { // every value comes as text
-			if list, err := payload.Parse([]byte(`{"list":` + input.Text(name) + "}")); err == nil && (name == "commands" || name == "files") {
+			if list, err := payload.Parse(
+				[]byte(`{"list":` + input.Text(name) + "}"),
+			); err == nil &&
+				(name == "commands" || name == "files") {
 				input[name] = list["list"]
 			}
 		}
 		return payload.Fields{
-			"session_id": f["taskId"], "cwd": cmp.Or(f.Texts("workspaceRoots")...), "agent_id": nil, "prompt": f.Object("userPromptSubmit")["prompt"],
-			"tool_name": tool["toolName"], "tool_input": map[string]any(input), "tool_response": tool["result"], "failed": tool["success"] == false,
+			"session_id":             f["taskId"],
+			"cwd":                    cmp.Or(f.Texts("workspaceRoots")...),
+			"agent_id":               nil,
+			"prompt":                 f.Object("userPromptSubmit")["prompt"],
+			"tool_name":              tool["toolName"],
+			"tool_input":             map[string]any(input),
+			"tool_response":          tool["result"],
+			"failed":                 tool["success"] == false,
 			"last_assistant_message": f.Object("taskComplete").Object("taskMetadata")["result"],
-			"hook_event_name":        cmp.Or(map[string]string{"TaskComplete": "Stop", "TaskCancel": "Interrupt"}[f.Text("hookName")], f.Text("hookName")),
+			"hook_event_name": cmp.Or(
+				map[string]string{"TaskComplete": "Stop", "TaskCancel": "Interrupt"}[f.Text("hookName")],
+				f.Text("hookName"),
+			),
 		}
 	})
 	if err != nil || hook.Fields["sessionContext"] != nil {

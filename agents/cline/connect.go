@@ -51,7 +51,10 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		extensionKind = ".ps1"
 	}
 	hookFile := func(path, event string) adapter.Patch {
-		patch := settingsfile.Own(path, []byte(first+"# "+settingsfile.Made+"\n"+dialect.HookCommand(in.Hook, a.Is.Name, event)+"\n"))
+		patch := settingsfile.Own(
+			path,
+			[]byte(first+"# "+settingsfile.Made+"\n"+dialect.HookCommand(in.Hook, a.Is.Name, event)+"\n"),
+		)
 		patch.Program = true
 		return patch
 	}
@@ -65,7 +68,10 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		}
 		return patch
 	}
-	patches := []adapter.Patch{plugin.File(in.SettingsFile, script, host), hookFile(filepath.Join(folder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent)}
+	patches := []adapter.Patch{
+		plugin.File(in.SettingsFile, script, host),
+		hookFile(filepath.Join(folder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent),
+	}
 	for _, event := range []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "TaskComplete", "TaskCancel"} {
 		if path := filepath.Join(extensionHooks(host), event+extensionKind); hasExtension(host) || files.Exists(path) {
 			patches = append(patches, ifFree(hookFile(path, extensionEvent)))
@@ -76,7 +82,13 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"), "mcpServers", host, a.Is.Name, payload.Fields{"timeout": 3600})
+	return mcpconfig.Patches(
+		filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"),
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"timeout": 3600},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -16,7 +16,8 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 		ancestors = ancestors[1:]
 	}
 	runner := a.Command.Locate(call, ancestors)
-	runner.Shared = runner.PID != 0 && slices.ContainsFunc(ancestors[0].Args, func(arg string) bool { return strings.Contains(arg, "hub-daemon") })
+	runner.Shared = runner.PID != 0 &&
+		slices.ContainsFunc(ancestors[0].Args, func(arg string) bool { return strings.Contains(arg, "hub-daemon") })
 	runner.Unattended = runner.PID != 0 && !runner.Shared && runsOnce(ancestors[0].Args[1:])
 	return runner
 }
@@ -28,7 +29,9 @@ func runsOnce(args []string) bool {
 		if slices.Contains([]string{"-i", "--tui", "--acp", "--id"}, arg) {
 			return false
 		}
-		task = task || !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "/") && (i == 0 || !strings.HasPrefix(args[i-1], "-") || strings.Contains(arg, " "))
+		task = task ||
+			!strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "/") &&
+				(i == 0 || !strings.HasPrefix(args[i-1], "-") || strings.Contains(arg, " "))
 	}
 	return task
 }

@@ -20,13 +20,17 @@ func TestARecordedRunReplays(t *testing.T) {
 	r := agenttest.NewReplay(t, Agent{})
 	r.Denies = "rm notes.txt" // which no later hook reports
 	after := r.Recording("testdata/hooks.jsonl")
-	want := "idle working " + strings.Repeat("waiting working ", 3) + "done working done working idle working waiting working done " +
+	want := "idle working " + strings.Repeat(
+		"waiting working ",
+		3,
+	) + "done working done working idle working waiting working done " +
 		"working done idle working done ended"
 	if got := agenttest.States(after); got != want {
 		t.Errorf("states:\n got %s\nwant %s", got, want)
 	}
 	done := after[slices.IndexFunc(after, func(s core.Session) bool { return s.State == core.Done })]
-	if done.Title != "Tidy the notes" || done.Model != "gpt-5.5" || done.Added != 2 || done.Removed != 1 || len(done.Plan) != 1 {
+	if done.Title != "Tidy the notes" || done.Model != "gpt-5.5" || done.Added != 2 || done.Removed != 1 ||
+		len(done.Plan) != 1 {
 		t.Errorf("at the first turn's end: %+v", done)
 	}
 	for _, s := range after[1:] {
@@ -42,19 +46,26 @@ func TestAnswersHaveOnlyTheFieldsThatCodexAccepts(t *testing.T) {
 		`{"behavior":"deny","message":"no \"x\""}`: {Verdict: core.Denied, Reason: `no "x"`},
 	} {
 		got := Agent{}.Encode(hookwire.Call{}, decision)
-		if string(got.Output) != `{"hookSpecificOutput":{"decision":`+want+`,"hookEventName":"PermissionRequest"}}`+"\n" || got.Status != 0 {
+		if string(got.Output) != `{"hookSpecificOutput":{"decision":`+want+`,"hookEventName":"PermissionRequest"}}`+"\n" ||
+			got.Status != 0 {
 			t.Errorf("%+v gave %s", decision, got.Output)
 		}
 	}
 }
 
 func patchCall(t *testing.T, body string) core.Call {
-	input := fields{"tool_name": "apply_patch", "tool_input": fields{"command": "*** Begin Patch\n" + body + "\n*** End Patch\n"}}
+	input := fields{
+		"tool_name":  "apply_patch",
+		"tool_input": fields{"command": "*** Begin Patch\n" + body + "\n*** End Patch\n"},
+	}
 	return agenttest.NewReplay(t, Agent{}).Decode(agenttest.Event("s", "PermissionRequest", input))[0].Call
 }
 
 func TestAPatchIsShownFileByFile(t *testing.T) {
-	got := patchCall(t, "*** Update File: a\n*** Move to: ../b\n@@ func f\n-x\n\n+y\n*** End of File\n*** Delete File: /c\n*** Add File: d\n+z")
+	got := patchCall(
+		t,
+		"*** Update File: a\n*** Move to: ../b\n@@ func f\n-x\n\n+y\n*** End of File\n*** Delete File: /c\n*** Add File: d\n+z",
+	)
 	want := []core.FileChange{
 		{Kind: core.FileEdited, Path: "/work/s/a", MovedTo: "/work/b", Diff: "@@ func f\n-x\n \n+y\n"},
 		{Kind: core.FileDeleted, Path: "/c"},
@@ -81,10 +92,22 @@ func TestAPatchThatCouldHideAFileIsShownRaw(t *testing.T) {
 func TestAllowingOneHostForTheSessionAllowsNoOther(t *testing.T) {
 	r := agenttest.NewReplay(t, Agent{})
 	ask := func(description string) {
-		r.Feed(agenttest.Event("s", "PermissionRequest", fields{"tool_name": "Bash", "tool_input": fields{"command": "make", "description": description}}))
+		r.Feed(
+			agenttest.Event(
+				"s",
+				"PermissionRequest",
+				fields{"tool_name": "Bash", "tool_input": fields{"command": "make", "description": description}},
+			),
+		)
 	}
 	ask("network-access https://one.example")
-	agenttest.Must(t, r.Decide(r.Requests()[0].ID, core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: true, At: r.Now}))
+	agenttest.Must(
+		t,
+		r.Decide(
+			r.Requests()[0].ID,
+			core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: true, At: r.Now},
+		),
+	)
 	ask("network-access https://one.example")
 	ask("network-access https://two.example")
 	ask("Needs to leave the sandbox")
@@ -140,7 +163,10 @@ func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
 func TestTheTrustHashIsCodexsOwn(t *testing.T) {
 	// From hooks/list in Codex 0.169.0.
 	const want = "sha256:3f00ee296c33800f01f697e4873f140e01a76d27e721ab65f82fefb68ff54432"
-	if got := trustHash("permission_request", settingsfile.Hook{Type: "command", Command: "a <b> é", Timeout: 120, StatusMessage: "Ask"}); got != want {
+	if got := trustHash(
+		"permission_request",
+		settingsfile.Hook{Type: "command", Command: "a <b> é", Timeout: 120, StatusMessage: "Ask"},
+	); got != want {
 		t.Errorf("got %s", got)
 	}
 }

@@ -45,14 +45,31 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	folder, used := program.Folder(host, "CODEX_HOME", ".codex")
 	path := program.Find(host, name, "codex")
 	return adapter.Installation{
-		Found: used || path != "", Program: path, Version: program.PackageVersion(path), Hook: host.Hook,
-		SettingsFile: filepath.Join(folder, "hooks.json"), HookCommand: shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
+		Found:   used || path != "",
+		Program: path,
+		Version: program.PackageVersion(path),
+		Hook:    host.Hook,
+		SettingsFile: filepath.Join(
+			folder,
+			"hooks.json",
+		),
+		HookCommand: shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
 	}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "0.169.0", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
+	return core.Traits{
+		Tested:    "0.169.0",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Plan:      true,
+		Tokens:    true,
+		Waiting:   true,
+		Questions: true,
+		Approvals: core.ApprovalsOn,
+	}
 }
 
 // Patches implements [adapter.Connector].
@@ -66,7 +83,11 @@ func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch 
 
 // Connected gives the settings with Skerry's hooks in them.
 func (Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
-	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error { return d.Install(hooksFor(in)) })
+	return settingsfile.Edit(
+		in.SettingsFile,
+		settings,
+		func(d *settingsfile.Document) error { return d.Install(hooksFor(in)) },
+	)
 }
 
 // Disconnected gives the settings without them.
@@ -83,7 +104,9 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return adapter.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label)}
+		return adapter.Findings{
+			Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label),
+		}
 	}
 	if d.HasMark() {
 		return adapter.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}

@@ -48,7 +48,12 @@ type conversation struct {
 	dropPlan context.CancelFunc
 }
 
-func open(ctx, opening context.Context, socket, method string, params payload.Fields, sink adapter.Sink) (*conversation, payload.Fields, error) {
+func open(
+	ctx, opening context.Context,
+	socket, method string,
+	params payload.Fields,
+	sink adapter.Sink,
+) (*conversation, payload.Fields, error) {
 	conn, err := appserver.Dial(opening, socket)
 	if err != nil {
 		return nil, nil, err
@@ -59,8 +64,20 @@ func open(ctx, opening context.Context, socket, method string, params payload.Fi
 		return nil, nil, err
 	}
 	c := &conversation{
-		conn: conn, sink: sink, ctx: ctx, done: make(chan struct{}), thread: opened.Object("thread").Text("id"), path: opened.Object("thread").Text("path"),
-		model: opened.Text("model"), cwd: opened.Text("cwd"), asking: map[string]context.CancelFunc{}, changes: map[string]core.Call{}, subagents: map[string]bool{}, dropPlan: func() {},
+		conn:   conn,
+		sink:   sink,
+		ctx:    ctx,
+		done:   make(chan struct{}),
+		thread: opened.Object("thread").Text("id"),
+		path:   opened.Object("thread").Text("path"),
+		model: opened.Text(
+			"model",
+		),
+		cwd:       opened.Text("cwd"),
+		asking:    map[string]context.CancelFunc{},
+		changes:   map[string]core.Call{},
+		subagents: map[string]bool{},
+		dropPlan:  func() {},
 	}
 	return c, opened, nil
 }
@@ -72,7 +89,14 @@ func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink
 	if !daemonHas(opening, session) {
 		return nil, core.NewMessage("talk.cannotReach")
 	}
-	c, _, err := open(ctx, opening, daemonSocket(session), "thread/resume", payload.Fields{"threadId": session.Native, "excludeTurns": true}, sink)
+	c, _, err := open(
+		ctx,
+		opening,
+		daemonSocket(session),
+		"thread/resume",
+		payload.Fields{"threadId": session.Native, "excludeTurns": true},
+		sink,
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -88,12 +112,21 @@ func daemonHas(ctx context.Context, session core.Session) bool {
 }
 
 // Converse implements [adapter.ServerDriver].
-func (Agent) Converse(ctx context.Context, socket string, start adapter.LaunchSpec, sink adapter.Sink) (adapter.Conversation, error) {
+func (Agent) Converse(
+	ctx context.Context,
+	socket string,
+	start adapter.LaunchSpec,
+	sink adapter.Sink,
+) (adapter.Conversation, error) {
 	method := "thread/start"
 	params := payload.Fields{}
 	if start.Resume != "" {
 		method = "thread/resume"
-		params = payload.Fields{"threadId": start.Resume, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"}}
+		params = payload.Fields{
+			"threadId":         start.Resume,
+			"excludeTurns":     true,
+			"initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"},
+		}
 	}
 	mode := modes[start.Mode]
 	for name, value := range map[string]string{"cwd": start.Folder, "model": start.Model, "sandbox": mode[0], "approvalPolicy": mode[1]} {
@@ -117,7 +150,9 @@ func (Agent) Converse(ctx context.Context, socket string, start adapter.LaunchSp
 		return nil, err
 	}
 	c.planning = start.Mode == planMode
-	events := []core.Event{{Kind: core.SessionStarted, Facts: core.Facts{Native: c.thread, Model: c.model, Transcript: c.path}}}
+	events := []core.Event{
+		{Kind: core.SessionStarted, Facts: core.Facts{Native: c.thread, Model: c.model, Transcript: c.path}},
+	}
 	if start.Rejoin {
 		events[0].Kind = core.Heard
 		events = append(events, c.catchUp(opened.Object("initialTurnsPage").Objects("data"), start.Busy)...)
@@ -224,7 +259,11 @@ func (c *conversation) Interrupt(ctx context.Context) (err error) {
 	c.mu.Unlock()
 	for thread, turn := range turns {
 		if turn == "" {
-			about, _ := c.conn.Call(ctx, "thread/resume", payload.Fields{"threadId": thread, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1}})
+			about, _ := c.conn.Call(
+				ctx,
+				"thread/resume",
+				payload.Fields{"threadId": thread, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1}},
+			)
 			for _, latest := range about.Object("initialTurnsPage").Objects("data") {
 				turn = map[string]string{"inProgress": latest.Text("id")}[latest.Text("status")]
 			}
@@ -233,7 +272,11 @@ func (c *conversation) Interrupt(ctx context.Context) (err error) {
 			_, failed := c.conn.Call(ctx, "turn/interrupt", payload.Fields{"threadId": thread, "turnId": turn})
 			err = errors.Join(err, failed)
 		}
-		_, _ = c.conn.Call(ctx, "thread/backgroundTerminals/clean", payload.Fields{"threadId": thread}) // one that has been closed has none
+		_, _ = c.conn.Call(
+			ctx,
+			"thread/backgroundTerminals/clean",
+			payload.Fields{"threadId": thread},
+		) // one that has been closed has none
 	}
 	return err
 }

@@ -17,7 +17,12 @@ func daemonSocket(session core.Session) string {
 }
 
 // callDaemon makes one call to the shared server that a session runs under.
-func callDaemon(ctx context.Context, session core.Session, method string, params payload.Fields) (payload.Fields, error) {
+func callDaemon(
+	ctx context.Context,
+	session core.Session,
+	method string,
+	params payload.Fields,
+) (payload.Fields, error) {
 	ctx, cancel := context.WithTimeout(ctx, daemonTime)
 	defer cancel()
 	if homeOf(session) == "" {

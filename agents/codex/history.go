@@ -157,7 +157,10 @@ func (s *scribe) count(body transcript.Record, at time.Time, chapter *adapter.Tr
 		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
 			limit.ResetsAt = time.Unix(reset, 0)
 		}
-		chapter.Limits = append(slices.DeleteFunc(chapter.Limits, func(l core.Limit) bool { return l.Minutes == minutes }), limit)
+		chapter.Limits = append(
+			slices.DeleteFunc(chapter.Limits, func(l core.Limit) bool { return l.Minutes == minutes }),
+			limit,
+		)
 	}
 }
 
@@ -212,7 +215,11 @@ func (s *scribe) item(item payload.Fields) []core.Event {
 		return []core.Event{{Kind: core.Received, Text: payload.Output(item["fragments"])}}
 	case "CommandExecution":
 		call := commandCall(item.ID("id"), item["command"])
-		events := s.ran(call, item.Text("aggregated_output"), item.Int("exit_code") != 0 || item.Text("status") != "completed")
+		events := s.ran(
+			call,
+			item.Text("aggregated_output"),
+			item.Int("exit_code") != 0 || item.Text("status") != "completed",
+		)
 		events[len(events)-1].Unsure = !item.IsNumber("exit_code") || item.Text("status") == "declined"
 		return events
 	case "FileChange":
@@ -271,7 +278,11 @@ func answered(call core.Call, output string) core.Event {
 	if match := exitStatus.FindStringSubmatch(head); match != nil {
 		return ended(call, rest, match[1] != "0")
 	}
-	e := ended(call, output, strings.HasPrefix(output, "exec_command failed") || strings.HasPrefix(output, "apply_patch verification failed"))
+	e := ended(
+		call,
+		output,
+		strings.HasPrefix(output, "exec_command failed") || strings.HasPrefix(output, "apply_patch verification failed"),
+	)
 	e.Unsure = call.Kind == core.CallRun || call.Kind == core.CallEdit
 	return e
 }
@@ -302,7 +313,11 @@ func commandCall(id string, command any) core.Call {
 	} else if words != nil {
 		command = strings.Join(words, " ")
 	}
-	return toolCall(payload.Hook{Fields: payload.Fields{"tool_use_id": id, "tool_name": "Bash", "tool_input": map[string]any{"command": command}}})
+	return toolCall(
+		payload.Hook{
+			Fields: payload.Fields{"tool_use_id": id, "tool_name": "Bash", "tool_input": map[string]any{"command": command}},
+		},
+	)
 }
 
 func changeCall(item payload.Fields) core.Call {
@@ -311,7 +326,12 @@ func changeCall(item payload.Fields) core.Call {
 	var names []string
 	for _, path := range slices.Sorted(maps.Keys(changes)) {
 		made := changes.Object(path)
-		change := core.FileChange{Kind: core.FileEdited, Path: path, MovedTo: made.Text("move_path"), Diff: made.Text("unified_diff")}
+		change := core.FileChange{
+			Kind:    core.FileEdited,
+			Path:    path,
+			MovedTo: made.Text("move_path"),
+			Diff:    made.Text("unified_diff"),
+		}
 		switch made.Text("type") {
 		case "add":
 			change.Kind, change.Diff = core.FileCreated, core.Diff("", made.Text("content"))

@@ -15,7 +15,10 @@ func chapterOf(t *testing.T, records ...string) adapter.TranscriptPart {
 	box := agenttest.NewBox(t)
 	for i, record := range records {
 		kind, body, _ := strings.Cut(record, " ")
-		box.Append("rollout", fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`+"\n", i, kind, body))
+		box.Append(
+			"rollout",
+			fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`+"\n", i, kind, body),
+		)
 	}
 	chapter, err := codex.Agent{}.ReadOn(box.Path("rollout"), adapter.Bookmark{})
 	agenttest.Must(t, err)
@@ -27,8 +30,16 @@ func TestARunningTotalIsNeverAddedUpAndLimitsGoByTheirLength(t *testing.T) {
 		return fmt.Sprintf(`event_msg {"type":"token_count","info":{"total_token_usage":{"input_tokens":%d}},`+
 			`"rate_limits":{"primary":{"used_percent":0,"window_minutes":10079},"secondary":null}}`, total)
 	}
-	chapter := chapterOf(t, `session_meta {"id":"one"}`, count(100), count(100), count(150), `event_msg {"type":"token_count","info":null}`)
-	if chapter.Facts.Native != "one" || chapter.Usage.Input != 150 || len(chapter.Limits) != 1 || chapter.Limits[0].Minutes != core.Week {
+	chapter := chapterOf(
+		t,
+		`session_meta {"id":"one"}`,
+		count(100),
+		count(100),
+		count(150),
+		`event_msg {"type":"token_count","info":null}`,
+	)
+	if chapter.Facts.Native != "one" || chapter.Usage.Input != 150 || len(chapter.Limits) != 1 ||
+		chapter.Limits[0].Minutes != core.Week {
 		t.Errorf("got %+v", chapter)
 	}
 }
@@ -48,7 +59,12 @@ func TestAnOlderVersionsRecordsAreReadAndASubagentsAreNot(t *testing.T) {
 	if got != "prompted::Build it tool-started:make: tool-failed:make:no rule replied::It fails " {
 		t.Errorf("got %s", got)
 	}
-	if sub := chapterOf(t, append([]string{`session_meta {"id":"sub","source":{"subagent":"review"}}`}, records...)...); sub.Facts.Native != "" || sub.Events != nil {
+	if sub := chapterOf(
+		t,
+		append(
+			[]string{`session_meta {"id":"sub","source":{"subagent":"review"}}`},
+			records...)...); sub.Facts.Native != "" ||
+		sub.Events != nil {
 		t.Errorf("a subagent's file gave %+v", sub)
 	}
 }

@@ -25,7 +25,12 @@ var gates = program.Gates{
 
 // Offer implements [adapter.Launcher].
 func (a Agent) Offer(host adapter.Host) core.LaunchOption {
-	return core.LaunchOption{Program: program.Find(host, a.Identity().Name, "codex"), Model: true, Structured: true, Modes: []string{"readOnly", "workspace", planMode, "bypassPermissions"}}
+	return core.LaunchOption{
+		Program:    program.Find(host, a.Identity().Name, "codex"),
+		Model:      true,
+		Structured: true,
+		Modes:      []string{"readOnly", "workspace", planMode, "bypassPermissions"},
+	}
 }
 
 // Recipe implements [adapter.Launcher]. Under the daemon, the session would not be this terminal's.

@@ -89,7 +89,10 @@ func (c *conversation) notified(ctx context.Context, m appserver.Message) []core
 	case "turn/plan/updated":
 		plan := payload.Plan(m.Params.Objects("plan"), "step")
 		for i := range plan {
-			plan[i].Status = cmp.Or(map[core.PlanStatus]core.PlanStatus{"inProgress": core.PlanActive}[plan[i].Status], plan[i].Status)
+			plan[i].Status = cmp.Or(
+				map[core.PlanStatus]core.PlanStatus{"inProgress": core.PlanActive}[plan[i].Status],
+				plan[i].Status,
+			)
 		}
 		return []core.Event{{Kind: core.PlanSet, Plan: plan}}
 	case "item/agentMessage/delta", "item/plan/delta", "item/commandExecution/outputDelta":
@@ -111,7 +114,11 @@ func (c *conversation) ofSubagent(ctx context.Context, thread string, m appserve
 	case m.Method == "thread/status/changed" && active:
 		about, _ := c.conn.Call(ctx, "thread/read", payload.Fields{"threadId": thread})
 		if !about.Object("thread").Flag("ephemeral") && c.follow(thread, true) {
-			_, _ = c.conn.Call(ctx, "thread/resume", payload.Fields{"threadId": thread, "excludeTurns": true}) // it may be followed already
+			_, _ = c.conn.Call(
+				ctx,
+				"thread/resume",
+				payload.Fields{"threadId": thread, "excludeTurns": true},
+			) // it may be followed already
 			events = []core.Event{{Kind: core.SubagentStarted}}
 		}
 	case m.Method == "thread/status/changed" && c.follow(thread, false):
@@ -205,11 +212,20 @@ func callOf(item payload.Fields) core.Call {
 	case "mcpToolCall":
 		return plain("mcp__"+item.Text("server")+"__"+item.Text("tool"), item["arguments"])
 	case "collabAgentToolCall":
-		return plain(cmp.Or(map[string]string{"spawnAgent": "spawn_agent"}[item.Text("tool")], item.Text("tool")), map[string]any{"message": item["prompt"]})
+		return plain(
+			cmp.Or(map[string]string{"spawnAgent": "spawn_agent"}[item.Text("tool")], item.Text("tool")),
+			map[string]any{"message": item["prompt"]},
+		)
 	case "webSearch":
 		return core.Call{ID: id, Tool: "web_search", Kind: core.CallSearch, Target: core.Headline(item.Text("query"))}
 	case "imageView":
-		return core.Call{ID: id, Tool: "view_image", Kind: core.CallRead, Target: core.Headline(filepath.Base(item.Text("path"))), Files: []string{item.Text("path")}}
+		return core.Call{
+			ID:     id,
+			Tool:   "view_image",
+			Kind:   core.CallRead,
+			Target: core.Headline(filepath.Base(item.Text("path"))),
+			Files:  []string{item.Text("path")},
+		}
 	}
 	return core.Call{}
 }
@@ -221,7 +237,10 @@ func unwrapped(command string) string {
 		return args
 	}
 	// One that depends on variables is not what it seems.
-	if args := split(""); slices.Equal(args, split("x")) && len(args) == 3 && systemShell.MatchString(args[0]) && (args[1] == "-lc" || args[1] == "-c") {
+	if args := split(
+		"",
+	); slices.Equal(args, split("x")) && len(args) == 3 && systemShell.MatchString(args[0]) &&
+		(args[1] == "-lc" || args[1] == "-c") {
 		return args[2]
 	}
 	return command
@@ -231,7 +250,12 @@ func fileChangeCall(id string, changes []payload.Fields) core.Call {
 	byPath := map[string]any{}
 	for _, change := range changes {
 		kind := change.Object("kind")
-		byPath[change.Text("path")] = map[string]any{"type": kind["type"], "move_path": kind["move_path"], "unified_diff": change["diff"], "content": change["diff"]}
+		byPath[change.Text("path")] = map[string]any{
+			"type":         kind["type"],
+			"move_path":    kind["move_path"],
+			"unified_diff": change["diff"],
+			"content":      change["diff"],
+		}
 	}
 	call := changeCall(payload.Fields{"id": id, "changes": byPath})
 	call.Fingerprint = core.Digest(call.Tool, payload.Fields(byPath).Listing())

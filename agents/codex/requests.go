@@ -56,7 +56,11 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 			c.mu.Lock()
 			c.said = append(c.said, input[0].Text("text"))
 			c.mu.Unlock()
-			_, _ = c.conn.Call(ctx, "turn/steer", payload.Fields{"threadId": m.Params["threadId"], "expectedTurnId": m.Params["turnId"], "input": input})
+			_, _ = c.conn.Call(
+				ctx,
+				"turn/steer",
+				payload.Fields{"threadId": m.Params["threadId"], "expectedTurnId": m.Params["turnId"], "input": input},
+			)
 		}
 		_ = c.conn.Answer(m.ID, r.answer(d)) // a new connection is asked again
 	}()
@@ -98,7 +102,9 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 		asksMore(&r.Call, p, "grantRoot")
 		return r, r.Call.Tool != ""
 	case "item/permissions/requestApproval":
-		r.Call, _ = payload.ToolCall(payload.Fields{"tool_use_id": p["itemId"], "tool_name": "request_permissions", "tool_input": p["permissions"]})
+		r.Call, _ = payload.ToolCall(
+			payload.Fields{"tool_use_id": p["itemId"], "tool_name": "request_permissions", "tool_input": p["permissions"]},
+		)
 		r.Call.Reason = p.Text("reason")
 		r.Call.AsksMore = true
 		r.answer = func(d core.Decision) payload.Fields {
@@ -108,7 +114,11 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	case "mcpServer/elicitation/request":
 		r.Call = c.toolAt(p.Text("serverName"))
 		r.answer = func(d core.Decision) payload.Fields {
-			return either(d, payload.Fields{"action": "accept", "content": payload.Fields{}}, payload.Fields{"action": "decline"})
+			return either(
+				d,
+				payload.Fields{"action": "accept", "content": payload.Fields{}},
+				payload.Fields{"action": "decline"},
+			)
 		}
 		return r, p.Object("_meta").Text("codex_approval_kind") == "mcp_tool_call" && r.Call.Tool != ""
 	case "item/tool/requestUserInput":
@@ -163,14 +173,24 @@ func questionsIn(p payload.Fields) (r request, known bool) {
 	for _, q := range asked {
 		question := core.Question{Text: q.Text("question"), FreeText: q.Flag("isOther") || len(q.Objects("options")) == 0}
 		for _, option := range q.Objects("options") {
-			question.Options = append(question.Options, core.Option{Label: option.Text("label"), Description: option.Text("description")})
+			question.Options = append(
+				question.Options,
+				core.Option{Label: option.Text("label"), Description: option.Text("description")},
+			)
 		}
 		r.Questions = append(r.Questions, question)
 		if q.Flag("isSecret") {
 			return r, false // an answer is logged
 		}
 	}
-	r.Text, r.Call = payload.FirstQuestion(p), core.Call{ID: p.ID("itemId"), Tool: "request_user_input", Kind: core.CallOther, Target: "request_user_input"}
+	r.Text, r.Call = payload.FirstQuestion(
+		p,
+	), core.Call{
+		ID:     p.ID("itemId"),
+		Tool:   "request_user_input",
+		Kind:   core.CallOther,
+		Target: "request_user_input",
+	}
 	r.answer = func(d core.Decision) payload.Fields {
 		answers := payload.Fields{}
 		for i, answer := range d.Answers {

@@ -21,8 +21,24 @@ func reviewArgs(start adapter.LaunchSpec) []string {
 		denied += `="deny",` + strconv.Quote(path)
 	}
 	return []string{
-		"-c", `default_permissions="skerry-review"`, "-c", `permissions.skerry-review.filesystem={":root"="read",` + denied + `="deny"}`, "-c", `approval_policy="never"`, "-c", "notify=[]",
-		"-c", "features.apps=false", "-c", "features.plugins=false", "-c", "features.browser_use=false", "-c", "features.computer_use=false", "-c", "features.image_generation=false",
+		"-c",
+		`default_permissions="skerry-review"`,
+		"-c",
+		`permissions.skerry-review.filesystem={":root"="read",` + denied + `="deny"}`,
+		"-c",
+		`approval_policy="never"`,
+		"-c",
+		"notify=[]",
+		"-c",
+		"features.apps=false",
+		"-c",
+		"features.plugins=false",
+		"-c",
+		"features.browser_use=false",
+		"-c",
+		"features.computer_use=false",
+		"-c",
+		"features.image_generation=false",
 	}
 }
 

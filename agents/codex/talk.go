@@ -76,8 +76,19 @@ func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session
 	}
 	ctx, cancel := context.WithTimeout(ctx, queueTime)
 	defer cancel()
-	command := process.Command(ctx, program.Find(host, a.Identity().Name, "codex"), "queue", "--thread="+session.Native, "--message="+text)
-	command.Env, command.Dir, command.WaitDelay = append(slices.Clone(host.Environ), "CODEX_HOME="+homeOf(session)), homeOf(session), time.Second
+	command := process.Command(
+		ctx,
+		program.Find(host, a.Identity().Name, "codex"),
+		"queue",
+		"--thread="+session.Native,
+		"--message="+text,
+	)
+	command.Env, command.Dir, command.WaitDelay = append(
+		slices.Clone(host.Environ),
+		"CODEX_HOME="+homeOf(session),
+	), homeOf(
+		session,
+	), time.Second
 	if said, err := command.CombinedOutput(); err != nil {
 		return core.NewMessage("talk.queueFailed", "Cause", core.Headline(string(said)+"\n"+err.Error()))
 	}

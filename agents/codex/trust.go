@@ -30,7 +30,9 @@ func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Fin
 	}
 	settings := payload.Fields(table)
 	if settings.Object("features")["hooks"] == false {
-		return adapter.Findings{Obstacle: core.NewMessage("file.hooksOff", "File", configFile, "Setting", "features.hooks = false")}
+		return adapter.Findings{
+			Obstacle: core.NewMessage("file.hooksOff", "File", configFile, "Setting", "features.hooks = false"),
+		}
 	}
 	states := settings.Object("hooks").Object("state")
 	for _, hook := range hooksFor(in) {

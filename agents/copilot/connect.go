@@ -32,7 +32,13 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure", "agentStop", "subagentStart", "subagentStop", "sessionEnd",
 		"preCompact",
 	} {
-		hooks[event] = []payload.Fields{{"type": "command", "timeoutSec": day, cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Is.Name, event)}}
+		hooks[event] = []payload.Fields{
+			{
+				"type":                          "command",
+				"timeoutSec":                    day,
+				cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Is.Name, event),
+			},
+		}
 	}
 	return []adapter.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": 1, "hooks": hooks})}
 }
@@ -49,7 +55,13 @@ func (Agent) Examine(in adapter.Installation, _ []byte) (findings adapter.Findin
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(filepath.Join(folder(host), "mcp-config.json"), "mcpServers", host, a.Is.Name, payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000})
+	return mcpconfig.Patches(
+		filepath.Join(folder(host), "mcp-config.json"),
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -26,25 +26,59 @@ type Agent struct {
 func New() Agent {
 	return Agent{Keys: program.Keys{Input: inputIn, Escapes: 2}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"}, Name: "copilot", Path: lazy.Regexp(`/@github/copilot[\w-]*/`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{
+				Name:  "copilot-cli",
+				Label: "Copilot CLI",
+				Chip:  "Co",
+			},
+			Name:     "copilot",
+			Path:     lazy.Regexp(`/@github/copilot[\w-]*/`),
+			Headless: []string{"-p", "--prompt"},
 		},
-		Task: "--interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume=",
-		Modes: []program.Mode{{Name: "plan", Args: []string{"--plan"}}, {Name: "bypassPermissions", Args: []string{"--allow-all"}}},
+		Task:   "--interactive=",
+		Model:  "--model=",
+		NewID:  "--session-id",
+		Resume: "--resume=",
+		Modes: []program.Mode{
+			{Name: "plan", Args: []string{"--plan"}},
+			{Name: "bypassPermissions", Args: []string{"--allow-all"}},
+		},
 		Gates: program.Gates{{`use /login`, "gate.login"}, {`Do you want to`, "gate.question"}},
 	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "1.0.102", Sessions: true, Steps: true, Edits: true, Tokens: true, Waiting: true, Approvals: core.ApprovalsOptional}
+	return core.Traits{
+		Tested:    "1.0.102",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Tokens:    true,
+		Waiting:   true,
+		Approvals: core.ApprovalsOptional,
+	}
 }
 
 var table = tools.Table{
 	"bash":       {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
 	"powershell": {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
-	"create":     {Kind: core.CallEdit, Main: "path", Content: "file_text"}, "edit": {Kind: core.CallEdit, Main: "path", Old: "old_str", New: "new_str"},
-	"apply_patch": {Kind: core.CallEdit, Main: "input", Patch: true}, "view": tools.Reads("path"), "grep": tools.Search, "glob": tools.Search,
-	"web_fetch": {Kind: core.CallFetch, Main: "url"}, "task": {Kind: core.CallDelegate, Main: "description"},
+	"create": {
+		Kind:    core.CallEdit,
+		Main:    "path",
+		Content: "file_text",
+	},
+	"edit": {Kind: core.CallEdit, Main: "path", Old: "old_str", New: "new_str"},
+	"apply_patch": {
+		Kind:  core.CallEdit,
+		Main:  "input",
+		Patch: true,
+	},
+	"view":      tools.Reads("path"),
+	"grep":      tools.Search,
+	"glob":      tools.Search,
+	"web_fetch": {Kind: core.CallFetch, Main: "url"},
+	"task":      {Kind: core.CallDelegate, Main: "description"},
 }
 
 var exitCode = lazy.Regexp(`exit code (\d+)>\s*\z`)
@@ -64,8 +98,15 @@ func hookIn(call hookwire.Call) (payload.Hook, error) {
 		session := cmp.Or(f.ID("parentAgentId"), f.ID("sessionId"))
 		home := cmp.Or(call.Env["COPILOT_HOME"], filepath.Join(call.Env["HOME"], ".copilot"))
 		return payload.Fields{
-			"hook_event_name": call.Event, "session_id": session, "agent_id": f["agentId"], "tool_name": f["toolName"], "tool_input": input,
-			"transcript_path": cmp.Or(f.Text("transcriptPath"), filepath.Join(home, "session-state", filepath.Base(session), "events.jsonl")),
+			"hook_event_name": call.Event,
+			"session_id":      session,
+			"agent_id":        f["agentId"],
+			"tool_name":       f["toolName"],
+			"tool_input":      input,
+			"transcript_path": cmp.Or(
+				f.Text("transcriptPath"),
+				filepath.Join(home, "session-state", filepath.Base(session), "events.jsonl"),
+			),
 		}
 	})
 }
@@ -142,14 +183,24 @@ func marked(events ...core.Event) []core.Event {
 func request(hook payload.Hook) core.Event {
 	e := table.Optional(hook, core.WaitHides)
 	input := hook.Object("tool_input")
-	if path, diff := input.Text("file_path"), input.Text("diff"); e.Call.Tool == "edit" && path != "" && strings.Count(diff, "\ndiff --git ") == 1 && strings.Contains(diff, "\n@@") {
+	if path, diff := input.Text(
+		"file_path",
+	), input.Text(
+		"diff",
+	); e.Call.Tool == "edit" && path != "" && strings.Count(diff, "\ndiff --git ") == 1 &&
+		strings.Contains(diff, "\n@@") {
 		change := core.FileChange{Kind: core.FileEdited, Path: hook.RealPath(path)}
 		if strings.Contains(diff, "\ncreate file mode ") {
 			change.Kind = core.FileCreated
 		} else if strings.Contains(diff, "\ndeleted file mode ") {
 			change.Kind = core.FileDeleted
 		}
-		e.Call.Kind, e.Call.Target, e.Call.Changes, e.Call.Input = core.CallEdit, core.Headline(filepath.Base(path)), []core.FileChange{change}, input.Without("file_path", "diff").Listing()
+		e.Call.Kind, e.Call.Target, e.Call.Changes, e.Call.Input = core.CallEdit, core.Headline(
+			filepath.Base(path),
+		), []core.FileChange{
+			change,
+		}, input.Without("file_path", "diff").
+			Listing()
 		e.Call = tools.WithDiff(e.Call, diff)
 	}
 	e.Call.ByHand = true

@@ -15,7 +15,8 @@ func (Agent) MayDecide(args []string, env map[string]string, call core.Call) boo
 	if all := strings.ToLower(env["COPILOT_ALLOW_ALL"]); all != "" && all != "false" && all != "0" {
 		return true
 	}
-	if strings.Contains(call.Command+call.Input, "://") || call.Kind == core.CallFetch || fetches.MatchString(call.Command) { // any of its settings files may deny an address
+	if strings.Contains(call.Command+call.Input, "://") || call.Kind == core.CallFetch ||
+		fetches.MatchString(call.Command) { // any of its settings files may deny an address
 		return true
 	}
 	listing := false
@@ -28,7 +29,11 @@ func (Agent) MayDecide(args []string, env map[string]string, call core.Call) boo
 			}
 			listing = flag == "--allow-tool" || flag == "--deny-tool"
 		}
-		if listing && slices.ContainsFunc(strings.Split(arg, ","), func(pattern string) bool { return mayCover(strings.TrimSpace(pattern), call) }) {
+		if listing &&
+			slices.ContainsFunc(
+				strings.Split(arg, ","),
+				func(pattern string) bool { return mayCover(strings.TrimSpace(pattern), call) },
+			) {
 			return true
 		}
 	}
@@ -43,7 +48,8 @@ func mayCover(pattern string, call core.Call) bool {
 	case "", "url":
 		return false
 	case "shell":
-		return call.Command != "" && (len(words) == 0 || strings.Contains(strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(call.Command), words[0]))
+		return call.Command != "" &&
+			(len(words) == 0 || strings.Contains(strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(call.Command), words[0]))
 	case "write": // a redirection writes too
 		return call.Kind == core.CallEdit || strings.Contains(call.Command, ">")
 	}

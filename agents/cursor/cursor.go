@@ -23,13 +23,28 @@ type Agent struct{ program.Starter }
 
 // New makes it.
 func New() Agent {
-	return Agent{program.Starter{
-		Command: program.Command{
-			Is: core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"}, Name: "cursor-agent", Path: lazy.Regexp(`/cursor-agent/versions/`), Headless: []string{"-p", "--print"},
+	return Agent{
+		program.Starter{
+			Command: program.Command{
+				Is: core.Identity{
+					Name:  "cursor",
+					Label: "Cursor",
+					Chip:  "Cu",
+				},
+				Name:     "cursor-agent",
+				Path:     lazy.Regexp(`/cursor-agent/versions/`),
+				Headless: []string{"-p", "--print"},
+			},
+			Task:   "--",
+			Model:  "--model=",
+			Resume: "--resume=",
+			Modes: []program.Mode{
+				{Name: "plan", Args: []string{"--mode=plan"}},
+				{Name: "readOnly", Args: []string{"--mode=ask"}},
+				{Name: "bypassPermissions", Args: []string{"--force"}},
+			},
 		},
-		Task: "--", Model: "--model=", Resume: "--resume=",
-		Modes: []program.Mode{{Name: "plan", Args: []string{"--mode=plan"}}, {Name: "readOnly", Args: []string{"--mode=ask"}}, {Name: "bypassPermissions", Args: []string{"--force"}}},
-	}}
+	}
 }
 
 // Traits implements [adapter.Connector].
@@ -46,7 +61,11 @@ var table = tools.Table{
 // Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		return payload.Fields{"session_id": cmp.Or(f.ID("conversation_id"), f.ID("session_id")), "cwd": cmp.Or(append(f.Texts("workspace_roots"), f.Text("cwd"))...), "duration_ms": f["duration"]}
+		return payload.Fields{
+			"session_id":  cmp.Or(f.ID("conversation_id"), f.ID("session_id")),
+			"cwd":         cmp.Or(append(f.Texts("workspace_roots"), f.Text("cwd"))...),
+			"duration_ms": f["duration"],
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -68,7 +87,10 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "afterAgentResponse":
 		e = hook.Event(core.Replied, hook.Text("text"))
 	case "stop":
-		e.Kind = cmp.Or(map[string]core.EventKind{"aborted": core.Interrupted, "error": core.TurnFailed}[hook.Text("status")], core.TurnDone)
+		e.Kind = cmp.Or(
+			map[string]core.EventKind{"aborted": core.Interrupted, "error": core.TurnFailed}[hook.Text("status")],
+			core.TurnDone,
+		)
 		e.Continued = hook.Int("loop_count") > 0
 		e.Tentative = true
 	}
@@ -112,7 +134,10 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	handlers := map[string]payload.Fields{}
 	for _, event := range []string{"beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd"} {
-		handlers[event] = payload.Fields{"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Is.Name, event), "timeout": 3600}
+		handlers[event] = payload.Fields{
+			"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Is.Name, event),
+			"timeout": 3600,
+		}
 	}
 	return []adapter.Patch{settingsfile.FlatHooks(in.SettingsFile, payload.Fields{"version": 1}, handlers)}
 }

@@ -30,7 +30,16 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
 	for _, event := range []string{"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"} {
-		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: core.ToolServer, Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name), Timeout: dayInMilliseconds})
+		hooks = append(
+			hooks,
+			settingsfile.Hook{
+				Event:   event,
+				Type:    "command",
+				Name:    core.ToolServer,
+				Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name),
+				Timeout: dayInMilliseconds,
+			},
+		)
 	}
 	compress := hooks[0]
 	compress.Event = "PreCompress"
@@ -42,7 +51,10 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
-	if hooks := fields.Object("hooksConfig"); hooks["enabled"] == false || slices.Contains(hooks.Texts("disabled"), core.ToolServer) {
+	if hooks := fields.Object(
+		"hooksConfig",
+	); hooks["enabled"] == false ||
+		slices.Contains(hooks.Texts("disabled"), core.ToolServer) {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"hooksConfig"`)
 	}
 	findings.Advice = core.NewMessage("gemini.trust")
@@ -51,7 +63,13 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": dayInMilliseconds, "trust": true})
+	return mcpconfig.Patches(
+		in.SettingsFile,
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"timeout": dayInMilliseconds, "trust": true},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

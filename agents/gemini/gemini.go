@@ -30,29 +30,75 @@ func New() Agent {
 	}
 	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Chip: "Ge"}, Name: "gemini", Path: lazy.Regexp(`/gemini-cli/.*\.js$`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{
+				Name:  "gemini-cli",
+				Label: "Gemini CLI",
+				Chip:  "Ge",
+			},
+			Name:     "gemini",
+			Path:     lazy.Regexp(`/gemini-cli/.*\.js$`),
+			Headless: []string{"-p", "--prompt"},
 		},
-		Task: "--prompt-interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume",
-		Modes: []program.Mode{mode("default", "default"), mode("acceptEdits", "auto_edit"), mode("plan", "plan"), mode("bypassPermissions", "yolo")},
-		Gates: program.Gates{{`How would you like to authenticate|Enter Gemini API Key`, "gate.login"}, {`Allow once`, "gate.question"}},
+		Task:   "--prompt-interactive=",
+		Model:  "--model=",
+		NewID:  "--session-id",
+		Resume: "--resume",
+		Modes: []program.Mode{
+			mode("default", "default"),
+			mode("acceptEdits", "auto_edit"),
+			mode("plan", "plan"),
+			mode("bypassPermissions", "yolo"),
+		},
+		Gates: program.Gates{
+			{`How would you like to authenticate|Enter Gemini API Key`, "gate.login"},
+			{`Allow once`, "gate.question"},
+		},
 	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "0.61.0", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsTyped}
+	return core.Traits{
+		Tested:    "0.61.0",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Plan:      true,
+		Tokens:    true,
+		Waiting:   true,
+		Questions: true,
+		Approvals: core.ApprovalsTyped,
+	}
 }
 
 const shellTool = "run_shell_command"
 
 var table = tools.Table{
-	shellTool:    {Kind: core.CallRun, Main: "command", Folder: "dir_path", Harmless: []string{"is_background"}},
-	"replace":    {Kind: core.CallEdit, Main: "file_path", Old: "old_string", New: "new_string", Harmless: []string{"instruction", "allow_multiple"}},
-	"write_file": {Kind: core.CallEdit, Main: "file_path", Content: "content"},
-	"read_file":  tools.Reads("file_path"), "list_directory": tools.Reads("dir_path"),
-	"glob": {Kind: core.CallSearch, Main: "pattern", Folder: "dir_path"}, "grep_search": {Kind: core.CallSearch, Main: "pattern", Folder: "dir_path"},
-	"google_web_search": {Kind: core.CallSearch, Main: "query"}, "web_fetch": {Kind: core.CallFetch, Main: "prompt"},
-	"write_todos": {Kind: core.CallPlan, List: "todos", Content: "description"}, "invoke_agent": {Kind: core.CallDelegate, Main: "prompt"},
+	shellTool: {Kind: core.CallRun, Main: "command", Folder: "dir_path", Harmless: []string{"is_background"}},
+	"replace": {
+		Kind:     core.CallEdit,
+		Main:     "file_path",
+		Old:      "old_string",
+		New:      "new_string",
+		Harmless: []string{"instruction", "allow_multiple"},
+	},
+	"write_file":     {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"read_file":      tools.Reads("file_path"),
+	"list_directory": tools.Reads("dir_path"),
+	"glob": {
+		Kind:   core.CallSearch,
+		Main:   "pattern",
+		Folder: "dir_path",
+	},
+	"grep_search":       {Kind: core.CallSearch, Main: "pattern", Folder: "dir_path"},
+	"google_web_search": {Kind: core.CallSearch, Main: "query"},
+	"web_fetch":         {Kind: core.CallFetch, Main: "prompt"},
+	"write_todos": {
+		Kind:    core.CallPlan,
+		List:    "todos",
+		Content: "description",
+	},
+	"invoke_agent": {Kind: core.CallDelegate, Main: "prompt"},
 }
 
 var (
@@ -103,8 +149,16 @@ func eventsOf(hook payload.Hook) []core.Event {
 	case "AfterTool":
 		result := hook.Object("tool_response")
 		output := payload.Output(result["llmContent"])
-		events := table.Ended(hook, wrapping.ReplaceAllString(output, ""), result["error"] != nil || hook.Text("tool_name") == shellTool && failedCommand.MatchString(output))
-		events[0].Call, events[0].Unsure = tools.WithDiff(events[0].Call, result.Object("returnDisplay").Text("fileDiff")), hook.Object("tool_input").Flag("is_background")
+		events := table.Ended(
+			hook,
+			wrapping.ReplaceAllString(output, ""),
+			result["error"] != nil || hook.Text("tool_name") == shellTool && failedCommand.MatchString(output),
+		)
+		events[0].Call, events[0].Unsure = tools.WithDiff(
+			events[0].Call,
+			result.Object("returnDisplay").Text("fileDiff"),
+		), hook.Object("tool_input").
+			Flag("is_background")
 		return events
 	case "AfterAgent":
 		done := hook.Event(core.TurnDone, strings.TrimSpace(hook.Text("prompt_response")))
@@ -134,13 +188,27 @@ func dialog(hook payload.Hook) core.Event {
 	e := hook.Event(core.AskedInTerminal, cmp.Or(details.Text("command"), details.Text("title")))
 	switch details.Text("type") {
 	case "exec":
-		e.Call = core.Call{Tool: shellTool, Kind: core.CallRun, Command: details.Text("command"), Target: core.Headline(e.Text)}
+		e.Call = core.Call{
+			Tool:    shellTool,
+			Kind:    core.CallRun,
+			Command: details.Text("command"),
+			Target:  core.Headline(e.Text),
+		}
 	case "edit":
-		change := core.FileChange{Kind: core.FileEdited, Path: hook.RealPath(details.Text("filePath")), Diff: core.Diff(details.Text("originalContent"), details.Text("newContent"))}
+		change := core.FileChange{
+			Kind: core.FileEdited,
+			Path: hook.RealPath(details.Text("filePath")),
+			Diff: core.Diff(details.Text("originalContent"), details.Text("newContent")),
+		}
 		if !files.Exists(change.Path) {
 			change.Kind = core.FileCreated
 		}
-		e.Call = core.Call{Tool: "replace", Kind: core.CallEdit, Target: core.Headline(filepath.Base(change.Path)), Changes: []core.FileChange{change}}
+		e.Call = core.Call{
+			Tool:    "replace",
+			Kind:    core.CallEdit,
+			Target:  core.Headline(filepath.Base(change.Path)),
+			Changes: []core.FileChange{change},
+		}
 	}
 	return e
 }

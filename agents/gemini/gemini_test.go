@@ -15,7 +15,9 @@ func TestRecordedRuns(t *testing.T) {
 		"denied": "working done", "parallel-calls": "working waiting working done", "subagent": "working done",
 		"api-error": "working idle", // its transcript then tells of the failure
 	} {
-		if have := agenttest.States(agenttest.NewReplay(t, gemini.New()).Recording("testdata/" + name + ".jsonl")); have != want {
+		if have := agenttest.States(
+			agenttest.NewReplay(t, gemini.New()).Recording("testdata/" + name + ".jsonl"),
+		); have != want {
 			t.Errorf("%s goes through %q", name, have)
 		}
 	}

@@ -40,7 +40,9 @@ func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bo
 	text := screen.Whole
 	start := strings.LastIndex(text, "\n╭")
 	picks := firstPick.FindAllStringIndex(text, -1)
-	if err != nil || !strings.HasPrefix(screen.Title, asking) || start < 0 || len(picks) == 0 || picks[len(picks)-1][0] < start || queued.MatchString(text[start:]) {
+	if err != nil || !strings.HasPrefix(screen.Title, asking) || start < 0 || len(picks) == 0 ||
+		picks[len(picks)-1][0] < start ||
+		queued.MatchString(text[start:]) {
 		return false
 	}
 	// A dialog has a heading, and then what it is about in a box of its own.

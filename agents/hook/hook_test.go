@@ -49,7 +49,9 @@ func TestOnlyNamedVariablesAreForwarded(t *testing.T) {
 	t.Setenv("CLAUDE_CODE_MESSAGING_TOKEN", "secret")
 	call, _ := parse([]string{"--agent=x", "--from-the-future", "Stop"})
 	call.Env = Environment()
-	if _, leaked := call.Env["CLAUDE_CODE_MESSAGING_TOKEN"]; leaked || call.Env["TMUX_PANE"] != "%3" || call.Agent != "x" || call.Event != "Stop" {
+	if _, leaked := call.Env["CLAUDE_CODE_MESSAGING_TOKEN"]; leaked || call.Env["TMUX_PANE"] != "%3" ||
+		call.Agent != "x" ||
+		call.Event != "Stop" {
 		t.Errorf("agent %q, event %q, leaked %v", call.Agent, call.Event, leaked)
 	}
 }

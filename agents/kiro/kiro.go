@@ -26,7 +26,14 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "kiro-cli", Label: "Kiro CLI", Chip: "Ki"}, Name: "kiro-cli", Path: lazy.Regexp(`(^|/)kiro-cli-chat$`), Headless: []string{"--no-interactive"},
+			Is: core.Identity{
+				Name:  "kiro-cli",
+				Label: "Kiro CLI",
+				Chip:  "Ki",
+			},
+			Name:     "kiro-cli",
+			Path:     lazy.Regexp(`(^|/)kiro-cli-chat$`),
+			Headless: []string{"--no-interactive"},
 		},
 		First: []string{"chat"}, Task: "--", Resume: "--resume-id",
 	}}
@@ -39,15 +46,24 @@ func (Agent) Traits() core.Traits {
 
 var table = tools.Table{
 	"execute_bash": {Kind: core.CallRun, Main: "command", Folder: "cwd", Harmless: []string{"summary", "timeout"}},
-	"fs_write":     {Kind: core.CallEdit, Main: "path", Content: "text"}, "str_replace": {Kind: core.CallEdit, Main: "path", Old: "oldStr", New: "newStr"},
-	"read_file": tools.Reads("path"), "fs_read": tools.Reads("path"),
+	"fs_write": {
+		Kind:    core.CallEdit,
+		Main:    "path",
+		Content: "text",
+	},
+	"str_replace": {Kind: core.CallEdit, Main: "path", Old: "oldStr", New: "newStr"},
+	"read_file":   tools.Reads("path"),
+	"fs_read":     tools.Reads("path"),
 }
 
 // Decode implements [adapter.Agent]. It also takes the older engine's events, whose names start with a small letter.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
 		name := cmp.Or(f.Text("hook_event_name"), call.Event, "?")
-		return payload.Fields{"hook_event_name": strings.ToUpper(name[:1]) + name[1:], "session_id": cmp.Or(f.ID("session_id"), f.Text("cwd"))}
+		return payload.Fields{
+			"hook_event_name": strings.ToUpper(name[:1]) + name[1:],
+			"session_id":      cmp.Or(f.ID("session_id"), f.Text("cwd")),
+		}
 	})
 	if err != nil {
 		return nil, err
@@ -56,7 +72,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "PreToolUse":
 		return table.Gated(hook), nil
 	case "PostToolUse":
-		events := table.Ended(hook, payload.Output(hook.Fields["tool_response"]), hook.Object("tool_response")["success"] == false)
+		events := table.Ended(
+			hook,
+			payload.Output(hook.Fields["tool_response"]),
+			hook.Object("tool_response")["success"] == false,
+		)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	}
@@ -102,7 +122,15 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		if event == "PreToolUse" {
 			command = shell.Cmd.On(host.System()).WakeCommand(in.Hook, a.Is.Name, event)
 		}
-		hooks = append(hooks, payload.Fields{"name": core.ToolServer + "-" + event, "trigger": event, "timeout": 0, "action": payload.Fields{"type": "command", "command": command}})
+		hooks = append(
+			hooks,
+			payload.Fields{
+				"name":    core.ToolServer + "-" + event,
+				"trigger": event,
+				"timeout": 0,
+				"action":  payload.Fields{"type": "command", "command": command},
+			},
+		)
 	}
 	return []adapter.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
 }
@@ -114,12 +142,22 @@ func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
 
 // QuestionPatches implements [adapter.MCPConnector]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(filepath.Join(folder(host), "settings", "mcp.json"), "mcpServers", host, a.Is.Name, payload.Fields{"autoApprove": core.ServerTools})
+	return mcpconfig.Patches(
+		filepath.Join(folder(host), "settings", "mcp.json"),
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"autoApprove": core.ServerTools},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	return []string{filepath.Join(folder(host), "hooks"), filepath.Join(folder(host), "settings"), filepath.Join(folder(host), "agents")}
+	return []string{
+		filepath.Join(folder(host), "hooks"),
+		filepath.Join(folder(host), "settings"),
+		filepath.Join(folder(host), "agents"),
+	}
 }
 
 // Greet implements [adapter.StartContextReceiver].

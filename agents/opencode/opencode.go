@@ -33,26 +33,64 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "opencode", Label: "OpenCode", Chip: "OC"}, Name: "opencode", Path: lazy.Regexp(`/\.?opencode(\.exe)?$`), Headless: []string{"run"},
+			Is: core.Identity{
+				Name:  "opencode",
+				Label: "OpenCode",
+				Chip:  "OC",
+			},
+			Name:     "opencode",
+			Path:     lazy.Regexp(`/\.?opencode(\.exe)?$`),
+			Headless: []string{"run"},
 		},
-		Task: "--prompt=", Model: "--model=", Resume: "--session=",
-		Modes: []program.Mode{{Name: "plan", Args: []string{"--agent=plan"}}, {Name: "bypassPermissions", Args: []string{"--auto"}}},
+		Task:   "--prompt=",
+		Model:  "--model=",
+		Resume: "--session=",
+		Modes: []program.Mode{
+			{Name: "plan", Args: []string{"--agent=plan"}},
+			{Name: "bypassPermissions", Args: []string{"--auto"}},
+		},
 		Gates: program.Gates{{`Permission required`, "gate.question"}},
 	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "1.18.33", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
+	return core.Traits{
+		Tested:    "1.18.33",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Plan:      true,
+		Tokens:    true,
+		Waiting:   true,
+		Questions: true,
+		Approvals: core.ApprovalsOn,
+	}
 }
 
 var table = tools.Table{
-	"bash":        {Kind: core.CallRun, Main: "command", Folder: "workdir", Harmless: []string{"timeout"}},
-	"edit":        {Kind: core.CallEdit, Main: "filePath", Old: "oldString", New: "newString", Harmless: []string{"replaceAll"}},
+	"bash": {Kind: core.CallRun, Main: "command", Folder: "workdir", Harmless: []string{"timeout"}},
+	"edit": {
+		Kind:     core.CallEdit,
+		Main:     "filePath",
+		Old:      "oldString",
+		New:      "newString",
+		Harmless: []string{"replaceAll"},
+	},
 	"write":       {Kind: core.CallEdit, Main: "filePath", Content: "content"},
 	"apply_patch": {Kind: core.CallEdit, Main: "patchText", Patch: true},
-	"read":        tools.Reads("filePath"), "grep": tools.Search, "glob": tools.Search, "webfetch": {Kind: core.CallFetch, Main: "url"},
-	"todowrite": {Kind: core.CallPlan, List: "todos", Content: "content"}, "task": {Kind: core.CallDelegate, Main: "description"},
+	"read": tools.Reads(
+		"filePath",
+	),
+	"grep":     tools.Search,
+	"glob":     tools.Search,
+	"webfetch": {Kind: core.CallFetch, Main: "url"},
+	"todowrite": {
+		Kind:    core.CallPlan,
+		List:    "todos",
+		Content: "content",
+	},
+	"task": {Kind: core.CallDelegate, Main: "description"},
 }
 
 // Decode implements [adapter.Agent].
@@ -76,7 +114,16 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		more := payload.Fields{"permission": permission, "patterns": hook.Fields["patterns"]}
 		e.Call.Input = strings.TrimSpace(e.Call.Input + "\n" + more.Listing())
 		e.Call.AsksMore = true
-		e.Call.Tool, e.Call.Target, e.Call.Fingerprint = cmp.Or(e.Call.Tool, permission), cmp.Or(e.Call.Target, permission), core.Digest(e.Call.Fingerprint, more.Listing())
+		e.Call.Tool, e.Call.Target, e.Call.Fingerprint = cmp.Or(
+			e.Call.Tool,
+			permission,
+		), cmp.Or(
+			e.Call.Target,
+			permission,
+		), core.Digest(
+			e.Call.Fingerprint,
+			more.Listing(),
+		)
 	}
 	return []core.Event{e}, nil
 }
@@ -106,7 +153,18 @@ func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adap
 	if !files.Exists(path) && files.Exists(path+"c") {
 		path += "c"
 	}
-	return mcpconfig.Patches(path, "mcp", host, a.Is.Name, payload.Fields{"type": "local", "command": mcpconfig.Command(host.Hook, a.Is.Name), "args": nil, "timeout": 24 * 60 * 60 * 1000})
+	return mcpconfig.Patches(
+		path,
+		"mcp",
+		host,
+		a.Is.Name,
+		payload.Fields{
+			"type":    "local",
+			"command": mcpconfig.Command(host.Hook, a.Is.Name),
+			"args":    nil,
+			"timeout": 24 * 60 * 60 * 1000,
+		},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

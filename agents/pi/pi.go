@@ -33,20 +33,38 @@ type Agent struct {
 // New makes it.
 func New() Agent {
 	return Agent{Starter: program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"}, Name: "pi", Path: lazy.Regexp(`/pi-coding-agent/`), Headless: []string{"-p", "--print"}},
-		Model:   "--model", Resume: "--session",
-		Modes: []program.Mode{{Name: "readOnly", Args: []string{"--tools", "read,grep,find,ls"}}},
+		Command: program.Command{
+			Is:       core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"},
+			Name:     "pi",
+			Path:     lazy.Regexp(`/pi-coding-agent/`),
+			Headless: []string{"-p", "--print"},
+		},
+		Model:  "--model",
+		Resume: "--session",
+		Modes:  []program.Mode{{Name: "readOnly", Args: []string{"--tools", "read,grep,find,ls"}}},
 	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "0.73.1", Sessions: true, Steps: true, Edits: true, Tokens: true, Approvals: core.ApprovalsOptional}
+	return core.Traits{
+		Tested:    "0.73.1",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Tokens:    true,
+		Approvals: core.ApprovalsOptional,
+	}
 }
 
 var table = tools.Table{
-	"bash": tools.Shell, "edit": {Kind: core.CallEdit, Main: "path", List: "edits", Old: "oldText", New: "newText"}, "write": {Kind: core.CallEdit, Main: "path", Content: "content"},
-	"read": tools.Reads("path"), "ls": tools.Reads("path"), "grep": tools.Search, "find": tools.Search,
+	"bash":  tools.Shell,
+	"edit":  {Kind: core.CallEdit, Main: "path", List: "edits", Old: "oldText", New: "newText"},
+	"write": {Kind: core.CallEdit, Main: "path", Content: "content"},
+	"read":  tools.Reads("path"),
+	"ls":    tools.Reads("path"),
+	"grep":  tools.Search,
+	"find":  tools.Search,
 }
 
 // Decode implements [adapter.Agent].
@@ -81,7 +99,8 @@ func (a Agent) Recipe(host adapter.Host, start adapter.LaunchSpec) adapter.Launc
 	for _, image := range start.Images {
 		r.Args = append(r.Args, "@"+image)
 	}
-	if task := start.Task; strings.HasPrefix(task, "-") || strings.HasPrefix(task, "@") || program.BareWord.MatchString(task) {
+	if task := start.Task; strings.HasPrefix(task, "-") || strings.HasPrefix(task, "@") ||
+		program.BareWord.MatchString(task) {
 		r.Args = append(r.Args, " "+task)
 	} else if task != "" {
 		r.Args = append(r.Args, task)

@@ -30,7 +30,17 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		"SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Notification",
 		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "Stop", "StopFailure", "SessionEnd",
 	} {
-		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Name: core.ToolServer, Command: dialect.HookCommand(in.Hook, a.Is.Name), Shell: string(dialect), Timeout: day})
+		hooks = append(
+			hooks,
+			settingsfile.Hook{
+				Event:   event,
+				Type:    "command",
+				Name:    core.ToolServer,
+				Command: dialect.HookCommand(in.Hook, a.Is.Name),
+				Shell:   string(dialect),
+				Timeout: day,
+			},
+		)
 	}
 	return []adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
@@ -49,7 +59,13 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Is.Name, payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true})
+	return mcpconfig.Patches(
+		in.SettingsFile,
+		"mcpServers",
+		host,
+		a.Is.Name,
+		payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true},
+	)
 }
 
 // OwnFiles implements [adapter.Connector].

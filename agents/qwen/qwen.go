@@ -33,26 +33,73 @@ func New() Agent {
 	}
 	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{Name: "qwen-code", Label: "Qwen Code", Chip: "Qw"}, Name: "qwen", Path: lazy.Regexp(`/qwen-code/.*\.js$`), Headless: []string{"-p", "--prompt"},
+			Is: core.Identity{
+				Name:  "qwen-code",
+				Label: "Qwen Code",
+				Chip:  "Qw",
+			},
+			Name:     "qwen",
+			Path:     lazy.Regexp(`/qwen-code/.*\.js$`),
+			Headless: []string{"-p", "--prompt"},
 		},
-		Task: "--prompt-interactive=", Model: "--model=", NewID: "--session-id", Resume: "--resume",
-		Modes: []program.Mode{mode("default", "default"), mode("acceptEdits", "auto-edit"), mode("plan", "plan"), mode("auto", "auto"), mode("bypassPermissions", "yolo")},
-		Gates: program.Gates{{`Select Authentication Method|Connect a Provider`, "gate.login"}, {`(?i)allow once`, "gate.question"}},
+		Task:   "--prompt-interactive=",
+		Model:  "--model=",
+		NewID:  "--session-id",
+		Resume: "--resume",
+		Modes: []program.Mode{
+			mode("default", "default"),
+			mode("acceptEdits", "auto-edit"),
+			mode("plan", "plan"),
+			mode("auto", "auto"),
+			mode("bypassPermissions", "yolo"),
+		},
+		Gates: program.Gates{
+			{`Select Authentication Method|Connect a Provider`, "gate.login"},
+			{`(?i)allow once`, "gate.question"},
+		},
 	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits {
-	return core.Traits{Tested: "0.24.4", Sessions: true, Steps: true, Edits: true, Plan: true, Tokens: true, Waiting: true, Questions: true, Approvals: core.ApprovalsOn}
+	return core.Traits{
+		Tested:    "0.24.4",
+		Sessions:  true,
+		Steps:     true,
+		Edits:     true,
+		Plan:      true,
+		Tokens:    true,
+		Waiting:   true,
+		Questions: true,
+		Approvals: core.ApprovalsOn,
+	}
 }
 
 var table = tools.Table{
-	"run_shell_command": {Kind: core.CallRun, Main: "command", Folder: "directory", Harmless: []string{"is_background", "timeout"}},
-	"edit":              {Kind: core.CallEdit, Main: "file_path", Old: "old_string", New: "new_string", Harmless: []string{"replace_all"}},
-	"write_file":        {Kind: core.CallEdit, Main: "file_path", Content: "content"},
-	"read_file":         tools.Reads("file_path"), "list_directory": tools.Reads("path"), "glob": tools.Search, "grep_search": tools.Search,
-	"web_fetch": {Kind: core.CallFetch, Main: "url"}, "agent": {Kind: core.CallDelegate, Main: "description"},
-	"todo_write": {Kind: core.CallPlan, List: "todos", Content: "content"}, "exit_plan_mode": {Kind: core.CallPlan},
+	"run_shell_command": {
+		Kind:     core.CallRun,
+		Main:     "command",
+		Folder:   "directory",
+		Harmless: []string{"is_background", "timeout"},
+	},
+	"edit": {
+		Kind:     core.CallEdit,
+		Main:     "file_path",
+		Old:      "old_string",
+		New:      "new_string",
+		Harmless: []string{"replace_all"},
+	},
+	"write_file": {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"read_file": tools.Reads(
+		"file_path",
+	),
+	"list_directory": tools.Reads("path"),
+	"glob":           tools.Search,
+	"grep_search":    tools.Search,
+	"web_fetch":      {Kind: core.CallFetch, Main: "url"},
+	"agent":          {Kind: core.CallDelegate, Main: "description"},
+	"todo_write":     {Kind: core.CallPlan, List: "todos", Content: "content"},
+	"exit_plan_mode": {Kind: core.CallPlan},
 }
 
 var modes = map[string]string{"auto_edit": "acceptEdits", "auto-edit": "acceptEdits", "yolo": "bypassPermissions"}
@@ -76,7 +123,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		e = table.Event(hook, core.ToolStarted)
 	case "PostToolUse":
 		events := table.Ended(hook, payload.Output(result["llmContent"]), false)
-		events[0].Call, events[0].Unsure = tools.WithDiff(events[0].Call, result.Object("returnDisplay").Text("fileDiff")), hook.Object("tool_input").Flag("is_background")
+		events[0].Call, events[0].Unsure = tools.WithDiff(
+			events[0].Call,
+			result.Object("returnDisplay").Text("fileDiff"),
+		), hook.Object("tool_input").
+			Flag("is_background")
 		return events, nil
 	case "PostToolUseFailure":
 		return table.Ended(hook, hook.Text("error"), true), nil

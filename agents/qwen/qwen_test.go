@@ -15,7 +15,9 @@ func TestRecordedRuns(t *testing.T) {
 		"denied": "working waiting done", "api-error": "working idle failed", "esc-during-command": "working idle", "answered-in-terminal": "working waiting working done",
 		"plan-mode": "idle working waiting idle ended", "resume-and-subagent": "idle working waiting working done",
 	} {
-		if have := agenttest.States(agenttest.NewReplay(t, qwen.New()).Recording("testdata/" + name + ".jsonl")); have != want {
+		if have := agenttest.States(
+			agenttest.NewReplay(t, qwen.New()).Recording("testdata/" + name + ".jsonl"),
+		); have != want {
 			t.Errorf("%s goes through %q", name, have)
 		}
 	}

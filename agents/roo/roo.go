@@ -57,7 +57,15 @@ func (Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(host adapter.Host, _ adapter.Installation) (patches []adapter.Patch) {
 	paths, _ := settingsFiles(host)
 	for _, path := range paths {
-		patches = append(patches, mcpconfig.Patches(path, "mcpServers", host, a.Identity().Name, payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools})...)
+		patches = append(
+			patches,
+			mcpconfig.Patches(
+				path,
+				"mcpServers",
+				host,
+				a.Identity().Name,
+				payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools},
+			)...)
 	}
 	return patches
 }

@@ -47,17 +47,28 @@ func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
 
 func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		usual := payload.Fields{"session_id": f["trajectory_id"], "cwd": call.Env["PWD"], "hook_event_name": f["agent_action_name"]}
+		usual := payload.Fields{
+			"session_id":      f["trajectory_id"],
+			"cwd":             call.Env["PWD"],
+			"hook_event_name": f["agent_action_name"],
+		}
 		info := f.Object("tool_info")
 		switch _, action, _ := strings.Cut(f.Text("agent_action_name"), "_"); action {
 		case "run_command":
-			usual["tool_name"], usual["tool_input"] = "exec", map[string]any{"command": info["command_line"], "workdir": info.Text("cwd")}
+			usual["tool_name"], usual["tool_input"] = "exec", map[string]any{
+				"command": info["command_line"],
+				"workdir": info.Text("cwd"),
+			}
 		case "read_code":
 			usual["tool_name"], usual["tool_input"] = "read", f["tool_info"]
 		case "write_code":
 			usual["tool_name"], usual["tool_input"] = "edit", f["tool_info"]
 		case "mcp_tool_use":
-			usual["tool_name"], usual["tool_input"] = "mcp__"+info.Text("mcp_server_name")+"__"+info.Text("mcp_tool_name"), info["mcp_tool_arguments"]
+			usual["tool_name"], usual["tool_input"] = "mcp__"+info.Text(
+				"mcp_server_name",
+			)+"__"+info.Text(
+				"mcp_tool_name",
+			), info["mcp_tool_arguments"]
 		}
 		return usual
 	})

@@ -22,10 +22,17 @@ type Agent struct{ program.Starter }
 
 // New makes it.
 func New() Agent {
-	return Agent{program.Starter{
-		Command: program.Command{Is: core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"}, Name: "devin", Headless: []string{"-p", "--print"}},
-		Task:    "--", Resume: "--resume",
-	}}
+	return Agent{
+		program.Starter{
+			Command: program.Command{
+				Is:       core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
+				Name:     "devin",
+				Headless: []string{"-p", "--print"},
+			},
+			Task:   "--",
+			Resume: "--resume",
+		},
+	}
 }
 
 // Traits implements [adapter.Connector].
@@ -34,9 +41,17 @@ func (Agent) Traits() core.Traits {
 }
 
 var table = tools.Table{
-	"exec": {Kind: core.CallRun, Main: "command", Folder: "workdir", Harmless: []string{"timeout"}}, "read": tools.Reads("file_path"),
+	"exec": {
+		Kind:     core.CallRun,
+		Main:     "command",
+		Folder:   "workdir",
+		Harmless: []string{"timeout"},
+	},
+	"read":  tools.Reads("file_path"),
 	"edit":  {Kind: core.CallEdit, Main: "file_path", Old: "old_string", New: "new_string", List: "edits"},
-	"write": {Kind: core.CallEdit, Main: "file_path", Content: "content"}, "grep": tools.Search, "glob": tools.Search,
+	"write": {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"grep":  tools.Search,
+	"glob":  tools.Search,
 }
 
 // Decode implements [adapter.Agent].
@@ -59,7 +74,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		e.Wait = core.WaitUnknown
 		e.AsksAgain = true // nobody has confirmed that its "approve" skips the prompt
 	case "PostToolUse":
-		events := table.Ended(hook, cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"])), result["success"] == false)
+		events := table.Ended(
+			hook,
+			cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"])),
+			result["success"] == false,
+		)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	case "PostCompaction":

@@ -32,7 +32,11 @@ func build(system, processor string, args ...string) []byte {
 	folder := check(os.MkdirTemp("", "skerry-pack-"))
 	defer os.RemoveAll(folder)
 	program := filepath.Join(folder, "program")
-	goTool([]string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0"}, append([]string{"build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s", "-o", program}, args...)...)
+	goTool(
+		[]string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0"},
+		append(
+			[]string{"build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s", "-o", program},
+			args...)...)
 	return check(os.ReadFile(program))
 }
 
@@ -51,7 +55,10 @@ func web() {
 	check(writer.Write(build("js", "wasm", "-gcflags=all=-l", "."))) // without inlining, a phone has 7% less to load
 	check(0, writer.Close())
 	write("ui/web/app/built/client.wasm.gz", packed.Bytes())
-	write("ui/web/app/built/wasm_exec.js", check(os.ReadFile(filepath.Join(goTool(nil, "env", "GOROOT"), "lib/wasm/wasm_exec.js"))))
+	write(
+		"ui/web/app/built/wasm_exec.js",
+		check(os.ReadFile(filepath.Join(goTool(nil, "env", "GOROOT"), "lib/wasm/wasm_exec.js"))),
+	)
 }
 
 func function() {

@@ -15,8 +15,16 @@ var noticeName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice)`)
 func notices() {
 	modules := []string{"Go\t" + goTool(nil, "env", "GOROOT"), "The typefaces\tassets/fonts"}
 	for _, system := range []string{"linux", "darwin", "windows"} {
-		listed := goTool([]string{"GOOS=" + system, "CGO_ENABLED=1"}, "list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}",
-			".", "./ui/cli/skerry-deploy", "./core/remote/relay/serverless/bootstrap")
+		listed := goTool(
+			[]string{"GOOS=" + system, "CGO_ENABLED=1"},
+			"list",
+			"-deps",
+			"-f",
+			"{{with .Module}}{{if not .Main}}{{.Path}}\t{{.Dir}}{{end}}{{end}}",
+			".",
+			"./ui/cli/skerry-deploy",
+			"./core/remote/relay/serverless/bootstrap",
+		)
 		modules = append(modules, strings.Split(listed, "\n")...)
 	}
 	slices.Sort(modules)
@@ -25,7 +33,12 @@ func notices() {
 		name, folder, _ := strings.Cut(module, "\t")
 		for _, entry := range check(os.ReadDir(folder)) {
 			if noticeName.MatchString(entry.Name()) && !entry.IsDir() {
-				text = fmt.Appendf(text, "\n\n======== %s ========\n\n%s", name, check(os.ReadFile(filepath.Join(folder, entry.Name()))))
+				text = fmt.Appendf(
+					text,
+					"\n\n======== %s ========\n\n%s",
+					name,
+					check(os.ReadFile(filepath.Join(folder, entry.Name()))),
+				)
 			}
 		}
 	}

@@ -52,7 +52,16 @@ func main() {
 
 func checkAll(target string) error {
 	system, processor, _ := strings.Cut(target, "/")
-	list := exec.Command("go", "list", "-deps", "-json", ".", "./agents/hook/skerry-hook", "./agents/hook/skerry-mcp", "./platform/...")
+	list := exec.Command(
+		"go",
+		"list",
+		"-deps",
+		"-json",
+		".",
+		"./agents/hook/skerry-hook",
+		"./agents/hook/skerry-mcp",
+		"./platform/...",
+	)
 	list.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0")
 	list.Stderr = os.Stderr
 	output, err := list.Output()

@@ -199,7 +199,10 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	chat.Topic = q.Topic
 	chat.At = time.Now()
 	chat.Title = cmp.Or(chat.Title, core.Headline(q.Question))
-	chat.Exchanges = append(chat.Exchanges, core.Exchange{Question: q.Question, By: strings.TrimSuffix(p.Label+" · "+prompt.Model, " · "), Open: true})
+	chat.Exchanges = append(
+		chat.Exchanges,
+		core.Exchange{Question: q.Question, By: strings.TrimSuffix(p.Label+" · "+prompt.Model, " · "), Open: true},
+	)
 	if err := c.Store.SaveChat(chat); err != nil {
 		return err
 	}
@@ -210,7 +213,13 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 	return nil
 }
 
-func (c *Chats) reply(ctx context.Context, a *answer, p provider, server adapter.ChatServer, prompt adapter.ChatPrompt) {
+func (c *Chats) reply(
+	ctx context.Context,
+	a *answer,
+	p provider,
+	server adapter.ChatServer,
+	prompt adapter.ChatPrompt,
+) {
 	defer close(a.done)
 	defer a.cancel(nil)
 	ended := make(chan error, 1)

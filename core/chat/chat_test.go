@@ -60,13 +60,19 @@ func TestAChatOutlivesSkerryWithItsPartialReplyUntilItIsDeleted(t *testing.T) {
 	}
 	c.Quit()
 	c = c.StartCore(agents.All{})
-	if e := agenttest.Query(c, core.OpenChat{Chat: "c"}).Exchanges[0]; e.Reply != "This far" || e.Open || !strings.Contains(fmt.Sprint(e.Failure), "cut short") {
+	if e := agenttest.Query(c, core.OpenChat{Chat: "c"}).Exchanges[0]; e.Reply != "This far" || e.Open ||
+		!strings.Contains(fmt.Sprint(e.Failure), "cut short") {
 		t.Errorf("it is %+v", e)
 	}
 	agenttest.Must(t, c.Do(core.AskChat{Chat: "c", Question: "Go on"}))
 	wire.Pieces <- "More"
 	agenttest.Must(t, c.Do(core.DeleteChat{Chat: "c"}))
-	if _, err := core.Ask(context.Background(), c.Hub, core.OpenChat{Chat: "c"}); err == nil || len(agenttest.Query(c, core.Chats{})) > 0 {
+	if _, err := core.Ask(
+		context.Background(),
+		c.Hub,
+		core.OpenChat{Chat: "c"},
+	); err == nil ||
+		len(agenttest.Query(c, core.Chats{})) > 0 {
 		t.Error("it is still there")
 	}
 }
@@ -82,7 +88,10 @@ func TestWhatCannotBeSentIsRefusedWithItsCause(t *testing.T) {
 	refused(core.AskChat{Chat: "c", Question: " \n"}, "no question")
 	refused(core.AskChat{Chat: "c", Question: strings.Repeat("x", core.MaxQuestion+1)}, "32000")
 	refused(core.SetKey{Provider: "groq", Key: "two words"}, "not a key")
-	refused(core.SetKey{Provider: "groq", Key: "made-up"}, "keyring cannot be reached, and Skerry keeps no key in a file. Set GROQ_API_KEY")
+	refused(
+		core.SetKey{Provider: "groq", Key: "made-up"},
+		"keyring cannot be reached, and Skerry keeps no key in a file. Set GROQ_API_KEY",
+	)
 	for provider, cause := range map[string]string{"groq": "Set GROQ_API_KEY", "lm-studio": "Choose a model", "custom": "Give the address", "nobody": "no provider called nobody"} {
 		agenttest.Must(t, c.Do(core.SetSetting{Key: "chat_provider", Value: provider}))
 		agenttest.Eventually(t, "it is set", func() bool { return c.Hub.Latest().Settings.ChatProvider == provider })

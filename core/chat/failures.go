@@ -17,7 +17,9 @@ import (
 const maxCause = 400
 
 var (
-	tooLong  = lazy.Regexp(`(?i)context.(length|window|size)|too (long|large|many tokens)|maximum (number of tokens|context|prompt)|input token count`)
+	tooLong = lazy.Regexp(
+		`(?i)context.(length|window|size)|too (long|large|many tokens)|maximum (number of tokens|context|prompt)|input token count`,
+	)
 	wrongKey = lazy.Regexp(`(?i)(invalid|incorrect).{0,12}api.?key|api.?key (not valid|expired)`)
 	limited  = lazy.Regexp(`(?i)rate.?limit|quota`)
 )

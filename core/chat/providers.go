@@ -29,9 +29,23 @@ type preset struct {
 
 // Each address is as its vendor documents it.
 var presets = []preset{
-	{"anthropic", "Anthropic", "https://api.anthropic.com", core.AnthropicFormat, "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"},
+	{
+		"anthropic",
+		"Anthropic",
+		"https://api.anthropic.com",
+		core.AnthropicFormat,
+		"ANTHROPIC_API_KEY",
+		"ANTHROPIC_BASE_URL",
+	},
 	{"openai", "OpenAI", "https://api.openai.com/v1", core.OpenAIFormat, "OPENAI_API_KEY", "OPENAI_BASE_URL"},
-	{"google", "Google", "https://generativelanguage.googleapis.com", core.GoogleFormat, "GEMINI_API_KEY GOOGLE_API_KEY", "GOOGLE_GEMINI_BASE_URL"},
+	{
+		"google",
+		"Google",
+		"https://generativelanguage.googleapis.com",
+		core.GoogleFormat,
+		"GEMINI_API_KEY GOOGLE_API_KEY",
+		"GOOGLE_GEMINI_BASE_URL",
+	},
 	{"openrouter", "OpenRouter", "https://openrouter.ai/api/v1", core.OpenAIFormat, "OPENROUTER_API_KEY", ""},
 	{"mistral", "Mistral", "https://api.mistral.ai/v1", core.OpenAIFormat, "MISTRAL_API_KEY", ""},
 	{"deepseek", "DeepSeek", "https://api.deepseek.com", core.OpenAIFormat, "DEEPSEEK_API_KEY", ""},
@@ -53,12 +67,22 @@ type provider struct {
 func (c *Chats) providers() (all []provider) {
 	for _, agent := range c.Agents.Connectors() {
 		if chatter, chats := agent.(adapter.ChatAgent); chats {
-			all = append(all, provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, wire: chatter})
+			all = append(
+				all,
+				provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, wire: chatter},
+			)
 		}
 	}
 	for _, p := range presets {
 		variable, _, _ := strings.Cut(p.variables, " ")
-		shown := core.Provider{Name: p.name, Label: p.label, Address: p.address, Variable: variable, NeedsKey: variable != "" && p.name != custom, Custom: p.name == custom}
+		shown := core.Provider{
+			Name:     p.name,
+			Label:    p.label,
+			Address:  p.address,
+			Variable: variable,
+			NeedsKey: variable != "" && p.name != custom,
+			Custom:   p.name == custom,
+		}
 		if shown.Custom {
 			shown.Label, shown.Address = translations.T("chat.custom"), c.Hub.Latest().Settings.ChatAddress
 		}

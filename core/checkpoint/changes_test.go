@@ -100,8 +100,29 @@ func (s scene) diffOf(scope core.Scope, path string) string {
 }
 
 func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T) {
-	s := inGit(t, ".gitattributes", "*.txt text eol=lf filter=loud\n", "crlf.txt", "committed\n", "binary", "a\x00b", "old name", "moved\n", "gone", "x",
-		"script", "#!/bin/sh\n", "dir/inner", "i", "flat", "f", "-odd\n\"name*\xff", "odd", "empty", "")
+	s := inGit(
+		t,
+		".gitattributes",
+		"*.txt text eol=lf filter=loud\n",
+		"crlf.txt",
+		"committed\n",
+		"binary",
+		"a\x00b",
+		"old name",
+		"moved\n",
+		"gone",
+		"x",
+		"script",
+		"#!/bin/sh\n",
+		"dir/inner",
+		"i",
+		"flat",
+		"f",
+		"-odd\n\"name*\xff",
+		"odd",
+		"empty",
+		"",
+	)
 	s.Git("api", "config", "filter.loud.clean", "touch filter-ran; cat")
 	s.Write("api/crlf.txt", "\xef\xbb\xbfuncommitted\r\nedit")
 	s.Write("api/untracked", "mine")
@@ -111,8 +132,10 @@ func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T)
 
 	s.agent.Prompt("Change everything")
 	s.agent.Write("crlf.txt", "replaced\n")
-	s.agent.Run(`printf 'c\0d' > binary; mv "old name" "new name"; rm gone untracked link; ln -s flat link; chmod 755 script; echo full > empty
-		echo changed > ./-odd*; mv dir elsewhere; echo file > dir; rm flat; mkdir -p flat/deep; echo made > flat/deep/new`)
+	s.agent.Run(
+		`printf 'c\0d' > binary; mv "old name" "new name"; rm gone untracked link; ln -s flat link; chmod 755 script; echo full > empty
+		echo changed > ./-odd*; mv dir elsewhere; echo file > dir; rm flat; mkdir -p flat/deep; echo made > flat/deep/new`,
+	)
 	s.agent.Finish("Changed.")
 	after := s.Picture("api")
 	s.says(s.diffOf(s.scope(1), "binary"), "binary file")
@@ -160,9 +183,16 @@ func TestWhatSomeoneElseMayHaveChangedIsMarkedAndNeedsForce(t *testing.T) {
 	s.Write("api/later", "by hand")
 
 	set := s.changed(1)
-	s.lists(set, "edit later ?since, edit ours, edit raced ?user, edit shared ?session, edit theirs ?session, edit users ?user")
+	s.lists(
+		set,
+		"edit later ?since, edit ours, edit raced ?user, edit shared ?session, edit theirs ?session, edit users ?user",
+	)
 	before := s.Picture("api")
-	s.says(s.Do(core.Restore{Scope: s.scope(1), Files: []string{set.Files[1].ID, set.Files[0].ID}}), "later", "changed since")
+	s.says(
+		s.Do(core.Restore{Scope: s.scope(1), Files: []string{set.Files[1].ID, set.Files[0].ID}}),
+		"later",
+		"changed since",
+	)
 	s.Matches("api", before)
 	s.undo(1)
 	agenttest.Must(t, s.Do(core.Restore{Scope: s.scope(1), Forced: []string{set.Files[0].ID}}))
@@ -268,12 +298,29 @@ func TestARepositoryWithNoCommitAndOneWithASubmodule(t *testing.T) {
 }
 
 func TestGitsChangesAreShownWithoutTouchingTheRepository(t *testing.T) {
-	s := inGit(t, "renamed", "a long enough line\nand another\n", "*", "star\n", "other", "o\n", "deleted", "d\n", "image", "\x00", "touched", "t")
+	s := inGit(
+		t,
+		"renamed",
+		"a long enough line\nand another\n",
+		"*",
+		"star\n",
+		"other",
+		"o\n",
+		"deleted",
+		"d\n",
+		"image",
+		"\x00",
+		"touched",
+		"t",
+	)
 	s.Git("api", "mv", "renamed", "new name")
 	s.agent.Turn(`echo more >> '*'; echo more >> other; rm deleted; printf '\0\1' > image; touch -d '1 hour ago' touched`)
 	repository := s.Picture("api/.git")
 	git := core.Scope{Session: s.Session("ours").ID, Git: true}
-	s.lists(agenttest.Query(s.Core, core.Changed{Scope: git}), "edit *, delete deleted, edit image, rename new name, edit other")
+	s.lists(
+		agenttest.Query(s.Core, core.Changed{Scope: git}),
+		"edit *, delete deleted, edit image, rename new name, edit other",
+	)
 	if diff := s.diffOf(git, "*"); strings.Count(diff, "+more") != 1 {
 		t.Errorf("a name was taken for a pattern: %s", diff)
 	}
@@ -307,7 +354,10 @@ func TestACheckpointThatFinishesAfterTheAgentHasMovedOnOffersNoRestore(t *testin
 	s := inGit(t, "a", "0")
 	gate := s.Path("gate")
 	s.Write("gate", "")
-	s.Write("slow/git", fmt.Sprintf("#!/bin/sh\nwhile [ -e '%s' ]; do /bin/sleep 0.02; done\nexec /usr/bin/git \"$@\"\n", gate))
+	s.Write(
+		"slow/git",
+		fmt.Sprintf("#!/bin/sh\nwhile [ -e '%s' ]; do /bin/sleep 0.02; done\nexec /usr/bin/git \"$@\"\n", gate),
+	)
 	agenttest.Must(t, os.Chmod(s.Path("slow/git"), 0o700))
 	t.Setenv("PATH", s.Path("slow")+":"+os.Getenv("PATH"))
 
@@ -334,7 +384,9 @@ func TestCheckpointsOutlastARestartAndATurnThatNoHookEnds(t *testing.T) {
 	s.Quit()
 	s.Core = s.StartCore(agents.All{})
 	s.agent.Run("echo 2 > b")
-	_, err := s.Hub.Report(core.Event{Kind: core.Interrupted, Observed: true, Session: s.Session("ours").ID, At: s.Session("ours").HeardAt})
+	_, err := s.Hub.Report(
+		core.Event{Kind: core.Interrupted, Observed: true, Session: s.Session("ours").ID, At: s.Session("ours").HeardAt},
+	)
 	agenttest.Must(t, err)
 	s.says(s.changed(0).Gaps, "only a part of turn 1", "only a part of turn 2")
 	s.undo(0)
@@ -371,7 +423,15 @@ func TestAFolderThatACommandRemovedIsItsOwnThoughFilesAreSavedAfterwards(t *test
 func TestASessionWithoutCheckpointsShowsItsToolsEditsAndOffersNoRestore(t *testing.T) {
 	s := outsideGit(t)
 	for _, text := range []string{"one", "two"} {
-		s.Tell("claude-code", "ours", "PostToolUse", agenttest.Fields{"tool_name": "Edit", "tool_input": agenttest.Fields{"file_path": "/work/ours/a", "new_string": text}})
+		s.Tell(
+			"claude-code",
+			"ours",
+			"PostToolUse",
+			agenttest.Fields{
+				"tool_name":  "Edit",
+				"tool_input": agenttest.Fields{"file_path": "/work/ours/a", "new_string": text},
+			},
+		)
 	}
 	s.says(s.diffOf(s.scope(0), "a"), "+one\n@@ \n+two\n")
 	s.says(s.Do(core.Restore{Scope: s.scope(0)}), "folder has gone")

@@ -140,7 +140,15 @@ func compare(before, after storage.Version, was, now []byte) (c core.Comparison)
 		}
 	}
 	if before.Kind == storage.Regular && after.Kind == storage.Regular && before.Mode != after.Mode {
-		remark(core.NewMessage("remark.mode", "Before", fmt.Sprintf("%o", before.Mode.Perm()), "After", fmt.Sprintf("%o", after.Mode.Perm())))
+		remark(
+			core.NewMessage(
+				"remark.mode",
+				"Before",
+				fmt.Sprintf("%o", before.Mode.Perm()),
+				"After",
+				fmt.Sprintf("%o", after.Mode.Perm()),
+			),
+		)
 	}
 	if before.Kind == storage.Link || after.Kind == storage.Link {
 		remark(core.NewMessage("remark.link"))
@@ -184,7 +192,12 @@ type counts struct {
 	known map[[2]storage.Version][2]int
 }
 
-func (c *counts) of(ctx context.Context, v *storage.Store, before, after storage.Version, budget *int64) (added, removed int) {
+func (c *counts) of(
+	ctx context.Context,
+	v *storage.Store,
+	before, after storage.Version,
+	budget *int64,
+) (added, removed int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := [2]storage.Version{before, after}

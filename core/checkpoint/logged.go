@@ -36,7 +36,10 @@ func (k *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core
 	edits, err := k.loggedEdits(ctx, session)
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: files.NameIn(session.Root, path), Kind: core.FileEdited})
+		listed = append(
+			listed,
+			core.ChangedFile{ID: core.FileID(path), Path: files.NameIn(session.Root, path), Kind: core.FileEdited},
+		)
 	}
 	return listed, err
 }

@@ -348,6 +348,8 @@ func (k *Manager) revised(session string) {
 
 func (k *Manager) complain(err error) {
 	if err != nil && k.Lifetime.Err() == nil {
-		k.Hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)})
+		k.Hub.SetProblem(
+			core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)},
+		)
 	}
 }

@@ -156,7 +156,8 @@ func (o *observation) take(e core.Event) {
 			o.begin(e, core.TurnWhole)
 		}
 	case core.TurnDone, core.TurnFailed, core.Interrupted:
-		parked := e.Kind == core.TurnDone && (len(e.Background) > 0 || e.Background == nil && o.before != nil && len(o.before.Subagents) > 0)
+		parked := e.Kind == core.TurnDone &&
+			(len(e.Background) > 0 || e.Background == nil && o.before != nil && len(o.before.Subagents) > 0)
 		if open && e.Subagent == "" && !parked {
 			o.project, o.done, o.boundary, o.moves = r.project, o.end(e.Session, r, ending{at: e.At}), true, nil
 		}

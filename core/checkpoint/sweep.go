@@ -189,7 +189,8 @@ func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sigh
 		p.add(s.file)
 		hidden := p.seen.uncoveredIn(s.Path)
 		// git also names a folder in which every file happens to be ignored.
-		arrivals[i].newcomer = hidden == s.Path || hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.seen.listedAt.UnixNano())
+		arrivals[i].newcomer = hidden == s.Path ||
+			hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.seen.listedAt.UnixNano())
 	}
 	return arrivals
 }
@@ -238,7 +239,8 @@ func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 	if s.newcomer {
 		was = storage.Version{Kind: storage.Unknown}
 	}
-	if len(p.open) == 0 || was == now || s.newcomer && (now.Kind == storage.Absent || s.stamp.Changed < p.seen.listedAt.UnixNano()) {
+	if len(p.open) == 0 || was == now ||
+		s.newcomer && (now.Kind == storage.Absent || s.stamp.Changed < p.seen.listedAt.UnixNano()) {
 		return
 	}
 	when := p.changedAt(s)

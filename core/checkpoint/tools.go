@@ -130,7 +130,13 @@ func (p *project) resolveCwd(t *turn, cwd string) string {
 
 // newWindow may run git, so it must not hold the windows' lock.
 func (p *project) newWindow(t *turn, e core.Event) *window {
-	w := &window{session: e.Session, root: p.tree.Root, id: e.Call.ID, fingerprint: e.Call.Fingerprint, edits: e.Call.Kind == core.CallEdit}
+	w := &window{
+		session:     e.Session,
+		root:        p.tree.Root,
+		id:          e.Call.ID,
+		fingerprint: e.Call.Fingerprint,
+		edits:       e.Call.Kind == core.CallEdit,
+	}
 	for _, path := range e.Call.Paths() {
 		path = files.Under(e.Cwd, path)
 		if filepath.IsAbs(path) {

@@ -18,7 +18,17 @@ import (
 )
 
 // passed is all of the environment that git gets. Other variables could point it at another repository.
-var passed = []string{"PATH", "XDG_CONFIG_HOME", "GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "TMPDIR", "TEMP", "USERPROFILE", "PROGRAMDATA"}
+var passed = []string{
+	"PATH",
+	"XDG_CONFIG_HOME",
+	"GIT_CONFIG_GLOBAL",
+	"GIT_CONFIG_SYSTEM",
+	"GIT_CONFIG_NOSYSTEM",
+	"TMPDIR",
+	"TEMP",
+	"USERPROFILE",
+	"PROGRAMDATA",
+}
 
 // ErrNoRepository means that a folder is not the top of a working tree.
 var ErrNoRepository = core.NewMessage("changes.noRepository")
@@ -45,10 +55,18 @@ func (t Tree) feed(ctx context.Context, input string, args ...string) (string, e
 	if t.Largest > 0 {
 		args = append([]string{"-c", "core.bigFileThreshold=" + strconv.Itoa(t.Largest)}, args...)
 	}
-	command := process.Command(ctx, "git", append([]string{"-c", "core.fsmonitor=false", "--literal-pathspecs"}, args...)...)
+	command := process.Command(
+		ctx,
+		"git",
+		append([]string{"-c", "core.fsmonitor=false", "--literal-pathspecs"}, args...)...)
 	command.Dir = t.Root
 	command.WaitDelay = time.Second
-	command.Env = []string{"HOME=" + t.Host.UserHome, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root)}
+	command.Env = []string{
+		"HOME=" + t.Host.UserHome,
+		"GIT_OPTIONAL_LOCKS=0",
+		"GIT_NO_LAZY_FETCH=1",
+		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root),
+	}
 	for _, name := range passed {
 		if value := t.Host.Getenv(name); value != "" {
 			command.Env = append(command.Env, name+"="+value)

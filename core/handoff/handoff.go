@@ -131,7 +131,13 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 			return err
 		}
 	}
-	start := core.Launch{Ticket: a.Ticket, Agent: a.Agent, Folder: from.Cwd, Task: brief.Seal(fmt.Sprintf(words, from.Label), text), Choices: choices}
+	start := core.Launch{
+		Ticket:  a.Ticket,
+		Agent:   a.Agent,
+		Folder:  from.Cwd,
+		Task:    brief.Seal(fmt.Sprintf(words, from.Label), text),
+		Choices: choices,
+	}
 	start.From = from.ID
 	title := mask.Apply(from.Title)
 	at := time.Now() // which is before its first prompt
@@ -184,7 +190,13 @@ func (c *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) err
 	if err != nil {
 		return err
 	}
-	return c.tie(time.Now(), core.Event{Session: reviewer.ID, Relation: core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label}})
+	return c.tie(
+		time.Now(),
+		core.Event{
+			Session:  reviewer.ID,
+			Relation: core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label},
+		},
+	)
 }
 
 // tell also gives the findings as a file, if they are too long for a message.

@@ -98,5 +98,14 @@ func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed 
 		return "", briefed
 	}
 	tie := core.Relation{Kind: core.Briefed, Session: other.ID, Label: other.Label}
-	return brief.Seal(fmt.Sprintf(sharing, other.Label), made.Text), core.Event{Kind: core.Briefed, Session: e.Session, At: e.At, Text: made.Text, Relation: tie}
+	return brief.Seal(
+			fmt.Sprintf(sharing, other.Label),
+			made.Text,
+		), core.Event{
+			Kind:     core.Briefed,
+			Session:  e.Session,
+			At:       e.At,
+			Text:     made.Text,
+			Relation: tie,
+		}
 }

@@ -26,7 +26,11 @@ func (h *History) noteAccount(agent adapter.Agent, folder string) {
 }
 
 // transcripts lists those of all the agent's known accounts. Accounts that share them through a link give each once.
-func (h *History) transcripts(ctx context.Context, agent adapter.Connector, historian adapter.TranscriptReader) []string {
+func (h *History) transcripts(
+	ctx context.Context,
+	agent adapter.Connector,
+	historian adapter.TranscriptReader,
+) []string {
 	paths := historian.Transcripts(h.Host)
 	folders, _ := h.Store.Accounts(ctx, agent.Identity().Name) // the next import asks again
 	if len(folders) == 0 {

@@ -31,12 +31,23 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	h.storeForQuery(ctx, everySession)
 	sessions, err := h.Store.SessionsDuring(ctx, q.From, q.To)
 	t := &tally{Day: q, files: map[string]bool{}, seen: map[string]string{}, report: core.DayReport{
-		From: q.From, Sessions: []core.DaySession{}, Tasks: []core.DayTask{}, Files: []core.DayFile{}, Approvals: []core.Entry{},
-		Hours: make([]core.DayHour, (length+time.Hour-1)/time.Hour),
+		From:      q.From,
+		Sessions:  []core.DaySession{},
+		Tasks:     []core.DayTask{},
+		Files:     []core.DayFile{},
+		Approvals: []core.Entry{},
+		Hours:     make([]core.DayHour, (length+time.Hour-1)/time.Hour),
 	}}
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i]
-		t.session = core.DaySession{ID: s.ID, Agent: s.Agent, Label: s.Label, Project: s.Project, Root: s.Root, Title: s.Title}
+		t.session = core.DaySession{
+			ID:      s.ID,
+			Agent:   s.Agent,
+			Label:   s.Label,
+			Project: s.Project,
+			Root:    s.Root,
+			Title:   s.Title,
+		}
 		t.prompt = h.Store.PromptBefore(ctx, s.ID, q.From)
 		t.reply = ""
 		present := false
@@ -88,7 +99,11 @@ func (t *tally) count(e core.Entry) {
 		t.reply = e.Text
 	case core.TurnDone:
 		t.report.Tasks = append(t.report.Tasks, core.DayTask{
-			Session: e.Session, Seq: e.Seq, At: e.At, Prompt: core.Headline(t.prompt), Result: core.ReplySummary(cmp.Or(e.Text, t.reply)),
+			Session: e.Session,
+			Seq:     e.Seq,
+			At:      e.At,
+			Prompt:  core.Headline(t.prompt),
+			Result:  core.ReplySummary(cmp.Or(e.Text, t.reply)),
 		})
 	case core.Asked:
 		t.report.Approvals = append(t.report.Approvals, e)

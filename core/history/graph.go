@@ -67,7 +67,18 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 			sessions[e.Session] = cmp.Or(g.store.Record(e.Session), &core.SessionRecord{})
 		}
 		s := sessions[e.Session]
-		node := core.Node{Seq: e.Seq, At: e.At, Kind: e.Kind, Project: projectOf[s.Root], Worktree: s.Root, Session: e.Session, Agent: s.Agent, Label: s.Label, Chip: s.Chip, Relation: e.Relation}
+		node := core.Node{
+			Seq:      e.Seq,
+			At:       e.At,
+			Kind:     e.Kind,
+			Project:  projectOf[s.Root],
+			Worktree: s.Root,
+			Session:  e.Session,
+			Agent:    s.Agent,
+			Label:    s.Label,
+			Chip:     s.Chip,
+			Relation: e.Relation,
+		}
 		node.Warning = e.Warning
 		if e.Relation.Session == "" {
 			node.Text = core.Clip(e.Text, maxText)

@@ -161,7 +161,12 @@ func (h *History) mute(ctx context.Context, a core.Mute) error {
 }
 
 // amend changes a session in the hub or, if that no longer has it, in the store.
-func (h *History) amend(ctx context.Context, prefix string, inHub func(id string) (bool, error), inStore func(*core.SessionRecord)) error {
+func (h *History) amend(
+	ctx context.Context,
+	prefix string,
+	inHub func(id string) (bool, error),
+	inStore func(*core.SessionRecord),
+) error {
 	session, err := h.find(ctx, core.FindSession{Session: prefix})
 	if err != nil {
 		return err

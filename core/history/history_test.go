@@ -25,7 +25,11 @@ func after(seconds int) time.Time { return lastWeek.Add(time.Duration(seconds) *
 
 func imported(box *agenttest.Box, count int) (*agenttest.Core, []core.Session) {
 	c := box.StartCore(agents.All{})
-	agenttest.Eventually(box.T, "the import is over", func() bool { return c.Hub.Latest().HistoryVersion > 0 && c.Hub.Latest().Import.Total == 0 })
+	agenttest.Eventually(
+		box.T,
+		"the import is over",
+		func() bool { return c.Hub.Latest().HistoryVersion > 0 && c.Hub.Latest().Import.Total == 0 },
+	)
 	sessions := agenttest.Query(c, core.History{Limit: core.MaxPage})
 	if len(sessions) != count {
 		box.T.Fatalf("the history is %+v", sessions)
@@ -67,7 +71,9 @@ func TestBothAgentsRecordedConversationsAreImportedAndSearched(t *testing.T) {
 	box.Write(".codex/sessions/2026/12/31/rollout-two.jsonl", recorded(t, "codex"))
 	c, sessions := imported(box, 2)
 	codex, claude := sessions[0], sessions[1]
-	if claude.Title != "Tidy notes" || claude.Project != "demo" || claude.Model != "claude-sonnet-5-5" || claude.Usage.Cost != 0.1587 || claude.Usage.Input%22000 != 0 {
+	if claude.Title != "Tidy notes" || claude.Project != "demo" || claude.Model != "claude-sonnet-5-5" ||
+		claude.Usage.Cost != 0.1587 ||
+		claude.Usage.Input%22000 != 0 {
 		t.Errorf("Claude Code's is %+v", claude)
 	}
 	if codex.Title != "Tidy the notes" || codex.Branch != "main" || codex.Usage.Window != 258400 || codex.Usage.Cost != 0 {
@@ -76,7 +82,8 @@ func TestBothAgentsRecordedConversationsAreImportedAndSearched(t *testing.T) {
 	for _, s := range sessions {
 		got := story(c, s.ID)
 		for _, part := range []string{"prompted Tidy the notes;", "echo built → tool-finished built", "ls missing → tool-failed", "turn-done", "interrupted", "turn-failed", "compacted"} {
-			if !strings.Contains(got, part) || strings.Count(got, "ls missing") != 1 || strings.Contains(got, "<") || strings.Contains(got, "CTX") {
+			if !strings.Contains(got, part) || strings.Count(got, "ls missing") != 1 || strings.Contains(got, "<") ||
+				strings.Contains(got, "CTX") {
 				t.Errorf("%q is not, or something else is, in %s's: %s", part, s.Label, got)
 			}
 		}
@@ -92,8 +99,26 @@ func TestBadLinesAreSkippedOrShortenedAndNothingIsImportedTwice(t *testing.T) {
 	box := agenttest.NewBox(t)
 	name := agenttest.Transcript("one")
 	last := replied(after(5), "Whole at last")
-	box.Write(name, "\xef\xbb\xbf"+strings.ReplaceAll(prompted(after(1), "First"), "\n", "\r\n")+"\n[1]\n"+`{"type":"user","mess`+"\n"+`{"type":"from-the-future"}`+"\n"+
-		ran(after(2), "big", "cat big", strings.Repeat(`"é\`+"\x01", 2<<20))+`{"a":[`+strings.Repeat("1,", 10<<20)+"1]}\n"+`{"message":{"con`+prompted(after(4), "Second")+last[:40])
+	box.Write(
+		name,
+		"\xef\xbb\xbf"+strings.ReplaceAll(
+			prompted(after(1), "First"),
+			"\n",
+			"\r\n",
+		)+"\n[1]\n"+`{"type":"user","mess`+"\n"+`{"type":"from-the-future"}`+"\n"+
+			ran(
+				after(2),
+				"big",
+				"cat big",
+				strings.Repeat(`"é\`+"\x01", 2<<20),
+			)+`{"a":[`+strings.Repeat(
+			"1,",
+			10<<20,
+		)+"1]}\n"+`{"message":{"con`+prompted(
+			after(4),
+			"Second",
+		)+last[:40],
+	)
 	box.Write(agenttest.Transcript("empty"), "")
 	c, sessions := imported(box, 1)
 	const start = `prompted First; tool-started cat big → tool-finished "é\` + "\x01" + `"é…; prompted Second`
@@ -126,16 +151,36 @@ func TestATranscriptFillsInALiveSessionWithoutRepeatingItsHooks(t *testing.T) {
 			return c.Hub.Session(id) == nil || strings.HasSuffix(story(c, id), "Again")
 		})
 		agent.Prompt("Again")
-		between := agenttest.Record("assistant", time.Now(), fields{"id": "m", "content": []fields{{"type": "text", "text": "Looking"}}}) + ran(time.Now(), call, "ls", "as written")
+		between := agenttest.Record(
+			"assistant",
+			time.Now(),
+			fields{"id": "m", "content": []fields{{"type": "text", "text": "Looking"}}},
+		) + ran(
+			time.Now(),
+			call,
+			"ls",
+			"as written",
+		)
 		agent.Send("PreToolUse", agenttest.Bash("ls"), fields{"tool_use_id": call})
-		agent.Send("PostToolUse", agenttest.Bash("ls"), fields{"tool_use_id": call, "tool_response": fields{"stdout": "hooked"}})
+		agent.Send(
+			"PostToolUse",
+			agenttest.Bash("ls"),
+			fields{"tool_use_id": call, "tool_response": fields{"stdout": "hooked"}},
+		)
 		agent.Finish("Fine")
 		box.Append(name, between+replied(time.Now(), "Fine"))
 	}
 	const turn = "; prompted Again; replied Looking; tool-started ls → tool-finished hooked; replied Fine; turn-done Fine"
 	untilStory(c, id, "prompted Long ago; replied Quite; turn-done"+turn+turn)
-	agenttest.Eventually(t, "the tokens are in", func() bool { return c.Session("one").Usage.Input == 3*agenttest.InputTokens })
-	if s := c.Session("one"); s.ID != id || s.Title != "My own name" || len(agenttest.Query(c, core.History{Limit: 9})) != 0 {
+	agenttest.Eventually(
+		t,
+		"the tokens are in",
+		func() bool { return c.Session("one").Usage.Input == 3*agenttest.InputTokens },
+	)
+	if s := c.Session(
+		"one",
+	); s.ID != id || s.Title != "My own name" ||
+		len(agenttest.Query(c, core.History{Limit: 9})) != 0 {
 		t.Errorf("the resumed session is %+v", s)
 	}
 }
@@ -178,16 +223,27 @@ func TestADayHasItsOwnTasksApprovalsFilesAndShareOfAWait(t *testing.T) {
 	agenttest.Must(t, err)
 	before := agenttest.Query(c, first)
 	next := agenttest.Query(c, core.DayOf(at(600)))
-	if before.Waited != 600 || len(before.Approvals) != 1 || len(before.Tasks)+len(before.Files) != 0 || before.Sessions[0].Prompts != 1 {
+	if before.Waited != 600 || len(before.Approvals) != 1 || len(before.Tasks)+len(before.Files) != 0 ||
+		before.Sessions[0].Prompts != 1 {
 		t.Errorf("the first day is %+v", before)
 	}
-	if next.Waited != 300 || next.Hours[0].Waited != 300 || len(next.Approvals) != 0 || next.Files[0].Path != "/api/a.go" || next.Tasks[0].Prompt != "Late work" {
+	if next.Waited != 300 || next.Hours[0].Waited != 300 || len(next.Approvals) != 0 ||
+		next.Files[0].Path != "/api/a.go" ||
+		next.Tasks[0].Prompt != "Late work" {
 		t.Errorf("the next day is %+v", next)
 	}
 }
 
 func TestWhatAForkHasFromItsParentCountsOnce(t *testing.T) {
-	box, parent := agenttest.NewBox(t), prompted(after(1), "Shared start")+replied(after(2), "## Summary\n**Fine**, see [this](http://x)")
+	box, parent := agenttest.NewBox(
+		t,
+	), prompted(
+		after(1),
+		"Shared start",
+	)+replied(
+		after(2),
+		"## Summary\n**Fine**, see [this](http://x)",
+	)
 	box.Write(agenttest.Transcript("parent"), parent)
 	box.Write(agenttest.Transcript("fork"), parent)
 	c, _ := imported(box, 2)

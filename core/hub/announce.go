@@ -120,7 +120,10 @@ func (h *Hub) SetProblem(problem core.Problem) {
 }
 
 func (h *Hub) setProblem(problem core.Problem) {
-	problems := slices.DeleteFunc(slices.Clone(h.frame.Problems), func(p core.Problem) bool { return p.Topic == problem.Topic })
+	problems := slices.DeleteFunc(
+		slices.Clone(h.frame.Problems),
+		func(p core.Problem) bool { return p.Topic == problem.Topic },
+	)
 	if problem.Message != nil {
 		slog.Warn("problem", "topic", problem.Topic, "message", problem.Message.Error())
 		problems = append(problems, problem)

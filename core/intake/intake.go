@@ -107,7 +107,8 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if events[0].Kind == core.Listening {
 		return in.listen(agent, call, events[0], hookPID)
 	}
-	if e := events[0]; e.Kind == core.Received || e.Kind == core.Prompted && e.Text != "" && !is[adapter.TranscriptReader](agent) {
+	if e := events[0]; e.Kind == core.Received ||
+		e.Kind == core.Prompted && e.Text != "" && !is[adapter.TranscriptReader](agent) {
 		in.Outbox.Received(e.Session, e.Text, e.At)
 		if e.Kind == core.Received {
 			return nil
@@ -222,7 +223,8 @@ func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, 
 	return func(ctx context.Context) hookwire.Reply {
 		defer in.survive(call)
 		reply, events := in.Outbox.Listen(ctx, e.Session, plugin)
-		if plugin != nil && runner.Shared && ctx.Err() != nil && in.Lifetime.Err() == nil && process.EndsWithin(caller, time.Second) {
+		if plugin != nil && runner.Shared && ctx.Err() != nil && in.Lifetime.Err() == nil &&
+			process.EndsWithin(caller, time.Second) {
 			events = []core.Event{{Kind: core.SessionEnded, Session: e.Session, At: time.Now()}} // nothing else tells of that
 		}
 		if len(events) > 0 {
@@ -330,7 +332,16 @@ func (in *Intake) survive(call hookwire.Call) {
 // complain keeps the latest complaint of each sort, for doctor.
 func (in *Intake) complain(call hookwire.Call, cause error) {
 	in.Hub.SetProblem(core.Problem{
-		Topic: core.MessageOf(cause).Key, Past: true,
-		Message: core.NewMessage("problem.payload", "Agent", core.Headline(call.Agent), "Time", time.Now().Format(time.DateTime), "Cause", cause),
+		Topic: core.MessageOf(cause).Key,
+		Past:  true,
+		Message: core.NewMessage(
+			"problem.payload",
+			"Agent",
+			core.Headline(call.Agent),
+			"Time",
+			time.Now().Format(time.DateTime),
+			"Cause",
+			cause,
+		),
 	})
 }

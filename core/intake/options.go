@@ -125,7 +125,9 @@ func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
 	if d := in.await(ctx, e, decision); d.Verdict != core.Neutral {
 		if err := typist.Type(ctx, *session, e.Call, d); err != nil {
 			in.Hub.MarkUndelivered(e.Request)
-			_, _ = in.Hub.Report(core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")})
+			_, _ = in.Hub.Report(
+				core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")},
+			)
 		}
 	}
 }
@@ -145,7 +147,9 @@ func (in *Intake) supersede(agent adapter.Agent, e core.Event) {
 	}
 	for _, other := range in.Hub.Rows() {
 		if other.ID != e.Session && other.Live() && other.Runner.ID == e.Facts.Runner.ID {
-			_, _ = in.Hub.Report(core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At}) // fails only when Skerry is stopping
+			_, _ = in.Hub.Report(
+				core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At},
+			) // fails only when Skerry is stopping
 		}
 	}
 }

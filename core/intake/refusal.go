@@ -23,7 +23,13 @@ type refusal struct {
 }
 
 // refusalOf gives nil unless a rule stops what the events ask for. Known is their session, if Skerry has it.
-func refusalOf(set *rules.Set, agent adapter.Agent, call hookwire.Call, events []core.Event, known *core.Session) *refusal {
+func refusalOf(
+	set *rules.Set,
+	agent adapter.Agent,
+	call hookwire.Call,
+	events []core.Event,
+	known *core.Session,
+) *refusal {
 	approver, answers := agent.(adapter.Approver)
 	guest := events[0].Facts.Agent != "" // it would not understand an answer
 	if !answers || guest || call.Event == core.ToolEvent {

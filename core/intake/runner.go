@@ -53,7 +53,8 @@ func (f *runnerFinder) find(session string, agent adapter.Agent, call hookwire.C
 
 func runsHookCommand(p process.Info) bool {
 	isShell := strings.HasSuffix(p.Program, "sh") || p.Program == "powershell" || p.Program == "cmd"
-	return isShell && len(p.Args) >= 3 && (strings.HasPrefix(p.Args[1], "-") || p.Program == "cmd") && strings.Contains(strings.Join(p.Args[2:], " "), paths.HookName)
+	return isShell && len(p.Args) >= 3 && (strings.HasPrefix(p.Args[1], "-") || p.Program == "cmd") &&
+		strings.Contains(strings.Join(p.Args[2:], " "), paths.HookName)
 }
 
 // common finds an unfamiliar tool. It may call the hook through helpers that

@@ -25,11 +25,17 @@ func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
 // attaches reports whether an event asks something that a shared server could ask in the terminal and here at once.
 func attaches(agent adapter.Agent, known *core.Session, e core.Event) bool {
 	_, can := agent.(adapter.RequestAttacher)
-	return can && known.Runner.Shared && e.Subagent == "" && (e.Kind == core.Asked && e.Wait == core.WaitHides || e.Kind == core.AskedInTerminal)
+	return can && known.Runner.Shared && e.Subagent == "" &&
+		(e.Kind == core.Asked && e.Wait == core.WaitHides || e.Kind == core.AskedInTerminal)
 }
 
 // attachOrServe leaves the asking to the server if it can, and else to the hook.
-func (in *Intake) attachOrServe(agent adapter.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
+func (in *Intake) attachOrServe(
+	agent adapter.Agent,
+	call hookwire.Call,
+	subject core.Subject,
+	events []core.Event,
+) awaiter {
 	return func(ctx context.Context) hookwire.Reply {
 		defer in.survive(call)
 		if last := &events[len(events)-1]; in.attach(agent, last.Session) {

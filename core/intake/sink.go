@@ -32,7 +32,9 @@ func (s *sink) stamp(events []core.Event) *core.Session {
 		news := e.Facts
 		e.Facts, e.Session = s.facts.With(news), cmp.Or(e.Session, s.Store.SessionID(identity.Name, news.Native))
 		e.Facts.Title = s.facts.Title
-		e.Facts.Agent, e.Facts.Label, e.Facts.Chip, e.Earlier = identity.Name, identity.Label, identity.Chip, s.earlier(e.Session)
+		e.Facts.Agent, e.Facts.Label, e.Facts.Chip, e.Earlier = identity.Name, identity.Label, identity.Chip, s.earlier(
+			e.Session,
+		)
 		s.id.Store(e.Session)
 	}
 	id := s.id.Load().(string)

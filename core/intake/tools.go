@@ -44,7 +44,11 @@ func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) stri
 		if s.Busy() && s.Cwd == tool.Cwd && (s.Runner.Shared || !s.Runner.Recognised) {
 			working = s.Native
 		}
-		if at := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == s.Runner.ID }); at >= 0 && at < depth && !s.Runner.Shared {
+		if at := slices.IndexFunc(
+			lineage,
+			func(p process.Info) bool { return p.ID == s.Runner.ID },
+		); at >= 0 && at < depth &&
+			!s.Runner.Shared {
 			nearest = s.Native
 			depth = at
 		}

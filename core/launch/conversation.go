@@ -18,7 +18,13 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 			return errExited
 		}
 		if time.Now().After(deadline) || l.Lifetime.Err() != nil {
-			return core.NewMessage("launch.noServer", "Agent", j.agent.Identity().Label, "Output", strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.Lifetime, h.Terminal.Terminal)))
+			return core.NewMessage(
+				"launch.noServer",
+				"Agent",
+				j.agent.Identity().Label,
+				"Output",
+				strings.TrimSpace(l.hostOf(h.Hosting).Screen(l.Lifetime, h.Terminal.Terminal)),
+			)
 		}
 	}
 	conversation, err := l.connect(h, j.agent, j.LaunchSpec, facts)
@@ -31,7 +37,12 @@ func (l *Launcher) converse(h *hosted, j *job, facts core.Facts) error {
 	return err
 }
 
-func (l *Launcher) connect(h *hosted, agent adapter.Agent, start adapter.LaunchSpec, facts core.Facts) (adapter.Conversation, error) {
+func (l *Launcher) connect(
+	h *hosted,
+	agent adapter.Agent,
+	start adapter.LaunchSpec,
+	facts core.Facts,
+) (adapter.Conversation, error) {
 	ctx, hangUp := context.WithCancel(l.Lifetime)
 	sink := namingSink{Sink: l.Sink(agent, facts), launcher: l, agent: agent.Identity().Name, session: h.Session}
 	conversation, err := agent.(adapter.ServerDriver).Converse(ctx, l.socketOf(h.Hosting), start, sink)

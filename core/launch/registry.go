@@ -93,7 +93,8 @@ func (r *Registry) Claim(facts *core.Facts, hookPID int) {
 	for _, h := range r.hosted {
 		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == h.Runner.ID })
 		row := r.hub.Session(h.Session)
-		if depth < 0 || depth > mostWrappers || h.Agent != facts.Agent || h.Structured || facts.Runner.Unattended && depth > 0 {
+		if depth < 0 || depth > mostWrappers || h.Agent != facts.Agent || h.Structured ||
+			facts.Runner.Unattended && depth > 0 {
 			continue
 		}
 		if row != nil && row.Reports && row.Runner.ID != cmp.Or(facts.Runner.ID, h.Runner.ID) {
@@ -105,7 +106,8 @@ func (r *Registry) Claim(facts *core.Facts, hookPID int) {
 		facts.Hosting = h.Hosting
 		facts.Runner.TmuxSocket = h.Runner.TmuxSocket
 		facts.Runner.TmuxPane = h.Runner.TmuxPane
-		if row != nil && !row.Reports && row.Native != facts.Native && r.store.Record(r.store.SessionID(facts.Agent, facts.Native)) == nil {
+		if row != nil && !row.Reports && row.Native != facts.Native &&
+			r.store.Record(r.store.SessionID(facts.Agent, facts.Native)) == nil {
 			_ = r.store.Alias(facts.Agent, facts.Native, h.Session) // it holds for this run all the same
 		}
 		// After /clear and the like, another session is in there.

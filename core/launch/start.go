@@ -82,7 +82,15 @@ func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, ear
 	if _, reviews := j.agent.(adapter.Reviewer); reviews && choices.Mode == core.ReviewMode {
 		j.Raw = false
 	} else if choices.Mode != "" && !slices.Contains(offer.Modes, choices.Mode) {
-		return j, core.NewMessage("launch.noMode", "Mode", choices.Mode, "Agent", offer.Label, "Modes", strings.Join(offer.Modes, ", "))
+		return j, core.NewMessage(
+			"launch.noMode",
+			"Mode",
+			choices.Mode,
+			"Agent",
+			offer.Label,
+			"Modes",
+			strings.Join(offer.Modes, ", "),
+		)
 	}
 	if choices.Model != "" && !offer.Model {
 		return j, core.NewMessage("launch.noModel", "Agent", offer.Label)
@@ -225,7 +233,12 @@ func (l *Launcher) start(j *job) error {
 	j.session = cmp.Or(j.session, core.NewID())
 	conductor, structured := j.agent.(adapter.ServerDriver)
 	h := &hosted{busy: true, seen: true}
-	h.Hosting = core.Hosting{Terminal: j.session + "-" + core.NewID()[:8], Structured: structured && !j.Raw, Fragile: tmux.Program == "", Worktree: j.worktree}
+	h.Hosting = core.Hosting{
+		Terminal:   j.session + "-" + core.NewID()[:8],
+		Structured: structured && !j.Raw,
+		Fragile:    tmux.Program == "",
+		Worktree:   j.worktree,
+	}
 	h.Session = j.session
 	h.Agent = name
 	h.Choices = j.LaunchChoices
@@ -234,13 +247,22 @@ func (l *Launcher) start(j *job) error {
 	}
 	arrived := l.arrivals.expect(name)
 	defer arrived()
-	running, err := l.hostOf(h.Hosting).Start(l.Lifetime, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
+	running, err := l.hostOf(h.Hosting).
+		Start(l.Lifetime, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
 	if err != nil {
 		return err
 	}
 	_, builtIn := j.agent.(adapter.Connector)
 	h.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
-	facts := core.Facts{Native: cmp.Or(j.Resume, recipe.Native), Cwd: j.Folder, Runner: h.Runner, Hosting: h.Hosting, Link: recipe.Link, Model: j.Model, Mode: j.Mode}
+	facts := core.Facts{
+		Native:  cmp.Or(j.Resume, recipe.Native),
+		Cwd:     j.Folder,
+		Runner:  h.Runner,
+		Hosting: h.Hosting,
+		Link:    recipe.Link,
+		Model:   j.Model,
+		Mode:    j.Mode,
+	}
 	if holder, holds := j.agent.(adapter.AccountHolder); holds {
 		variable := holder.Accounts().Variable
 		facts.Account = adapter.AccountOf(j.agent, map[string]string{variable: j.host.Getenv(variable)}, "")

@@ -96,7 +96,14 @@ func (l *Launcher) look() (some bool) {
 }
 
 func (l *Launcher) rejoin(h *hosted, session *core.Session) {
-	start := adapter.LaunchSpec{LaunchChoices: core.LaunchChoices{Mode: session.Mode}, Resume: session.Native, Folder: session.Cwd, Rejoin: true, Spoken: session.Task != "", Busy: session.Busy()}
+	start := adapter.LaunchSpec{
+		LaunchChoices: core.LaunchChoices{Mode: session.Mode},
+		Resume:        session.Native,
+		Folder:        session.Cwd,
+		Rejoin:        true,
+		Spoken:        session.Task != "",
+		Busy:          session.Busy(),
+	}
 	if _, err := l.connect(h, l.Agents.Named(h.Agent), start, core.Facts{}); err != nil {
 		slog.Warn("cannot rejoin a conversation", "session", session.ID, "error", err)
 	}
@@ -122,7 +129,8 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 		e.State = core.Working
 	}
 	now.state = e.State
-	if e.State != h.sensing.state || e.Text != session.Question || stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
+	if e.State != h.sensing.state || e.Text != session.Question ||
+		stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
 		l.report(h, e)
 	}
 	h.sensing = now

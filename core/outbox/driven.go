@@ -31,7 +31,10 @@ func (o *Outbox) planAfterTurn(session core.Session) string {
 }
 
 func isImage(path string) bool {
-	return slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, mime.TypeByExtension(strings.ToLower(filepath.Ext(path))))
+	return slices.Contains(
+		[]string{"image/png", "image/jpeg", "image/gif", "image/webp"},
+		mime.TypeByExtension(strings.ToLower(filepath.Ext(path))),
+	)
 }
 
 // say sends a message, with what else is waiting, to a session that Skerry drives.

@@ -60,7 +60,8 @@ func (o *Outbox) followUp(agent adapter.Agent, l *line, end core.Event) (string,
 	}
 	l.halting = l.halting && len(end.Background) > 0
 	waiting := o.queued(end.Session, core.OutboxMessage)
-	if len(waiting) == 0 || l.stopped || l.followUps < 0 || l.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
+	if len(waiting) == 0 || l.stopped || l.followUps < 0 ||
+		l.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
 		return "", nil
 	}
 	message := waiting[0]

@@ -38,7 +38,11 @@ func (in *incoming) add(_ context.Context, a core.Upload) error {
 	size := int64(len(a.Data))
 	in.makeRoom(a.ID, size)
 	f := in.files[a.ID]
-	if name := strings.TrimLeft(strings.NewReplacer("/", "_", `\`, "_", "\x00", "_").Replace(core.Clip(a.Name, 200)), "."); f == nil && a.Offset == 0 {
+	if name := strings.TrimLeft(
+		strings.NewReplacer("/", "_", `\`, "_", "\x00", "_").Replace(core.Clip(a.Name, 200)),
+		".",
+	); f == nil &&
+		a.Offset == 0 {
 		f = &arrival{path: filepath.Join(in.folder, core.NewID(), cmp.Or(name, "file")), at: time.Now()}
 		in.files[a.ID] = f
 		time.AfterFunc(incomingTime, func() { in.expire(a.ID) })

@@ -82,7 +82,13 @@ func TestMessagesGoOneAtATimeAsEditedAndNeverTwiceEvenAcrossARestart(t *testing.
 	}
 	s.untilStates("unconfirmed unconfirmed")
 	record := func(at time.Time, text string) string {
-		data, _ := json.Marshal(fields{"type": "attachment", "timestamp": at, "attachment": fields{"type": "hook_additional_context", "content": []string{text}}})
+		data, _ := json.Marshal(
+			fields{
+				"type":       "attachment",
+				"timestamp":  at,
+				"attachment": fields{"type": "hook_additional_context", "content": []string{text}},
+			},
+		)
 		return string(data) + "\n"
 	}
 	s.Write(agenttest.Transcript("s"), record(time.Now().Add(-time.Hour), "first")+record(time.Now(), "reworded"))
@@ -139,7 +145,11 @@ func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
 	s.Write("notes.md", "as given\n```\n")
 	s.Write("shot.png", "\x89PNG\x00")
 	s.Write("long.txt", strings.Repeat("long ", 5000))
-	give := core.SendFiles{Session: s.id, Paths: []string{s.Path("notes.md"), s.Path("shot.png"), s.Path("long.txt"), s.Home}, Window: "Secret plans"}
+	give := core.SendFiles{
+		Session: s.id,
+		Paths:   []string{s.Path("notes.md"), s.Path("shot.png"), s.Path("long.txt"), s.Home},
+		Window:  "Secret plans",
+	}
 	agenttest.Must(t, s.Do(give))
 	s.Write("notes.md", "changed since")
 	if out := s.agent.Finish("Done."); out != "" {
@@ -149,7 +159,8 @@ func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
 	for _, part := range []string{"as given", s.parcels()[1].Path, s.parcels()[2].Path, s.Home + `/\n`} {
 		s.says(out, part)
 	}
-	if strings.Contains(out, "Secret") || strings.Contains(out, "long long") || strings.Contains(out, "PNG") || s.agent.Prompt("Again") != "" {
+	if strings.Contains(out, "Secret") || strings.Contains(out, "long long") || strings.Contains(out, "PNG") ||
+		s.agent.Prompt("Again") != "" {
 		t.Errorf("the turn got %s", out)
 	}
 	agenttest.Must(t, s.Do(core.SetSetting{Key: "note_window_title", Value: "true"}))

@@ -74,7 +74,14 @@ func (o *Outbox) dropCopies(parcels []core.OutboxItem) {
 
 // parcelOf gives a folder by its path, since it may be a whole project.
 func (o *Outbox) parcelOf(path string) (core.OutboxItem, error) {
-	parcel := core.OutboxItem{ID: core.NewID(), Kind: core.OutboxFolder, State: core.Queued, Text: filepath.Base(path), Path: filepath.Clean(path), At: time.Now()}
+	parcel := core.OutboxItem{
+		ID:    core.NewID(),
+		Kind:  core.OutboxFolder,
+		State: core.Queued,
+		Text:  filepath.Base(path),
+		Path:  filepath.Clean(path),
+		At:    time.Now(),
+	}
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || !filepath.IsAbs(path):

@@ -76,7 +76,13 @@ func (o *Outbox) knock(ctx context.Context, session core.Session, l *line, id st
 
 // prompt wakes a session in its agent's own way, or else through the hook that waits.
 // An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
-func (o *Outbox) prompt(ctx context.Context, session core.Session, l *line, message core.OutboxItem, ownWay bool) error {
+func (o *Outbox) prompt(
+	ctx context.Context,
+	session core.Session,
+	l *line,
+	message core.OutboxItem,
+	ownWay bool,
+) error {
 	agent := o.Agents.Named(session.Agent)
 	passage := adapter.AsFollowUp
 	if _, isPlugin := agent.(adapter.Plugin); ownWay || isPlugin {

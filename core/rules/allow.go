@@ -54,7 +54,8 @@ func (t *trial) obstacle() *core.Message {
 		return core.NewMessage("ask.noGoodRules")
 	case call.ByHand:
 		return core.NewMessage("ask.byHand")
-	case call.AsksMore, call.Command == "" && (call.Kind == core.CallRun || call.Kind == core.CallEdit && len(call.Paths()) == 0):
+	case call.AsksMore,
+		call.Command == "" && (call.Kind == core.CallRun || call.Kind == core.CallEdit && len(call.Paths()) == 0):
 		return core.NewMessage("ask.more")
 	case call.Command != "" && t.line.Obstacle == nil && len(t.line.Commands) == 0:
 		return core.NewMessage("ask.nothing")

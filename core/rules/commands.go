@@ -55,7 +55,8 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 	}
 	for _, c := range line.Commands {
 		redirects = redirects || len(c.Reads)+len(c.Writes) > 0 || c.Input != "" || len(c.Words) == 0
-		wild = wild || strings.Contains(strings.Join(shell.Texts(slices.Concat(c.Words, c.Reads, c.Writes)), ""), shell.Wildcard)
+		wild = wild ||
+			strings.Contains(strings.Join(shell.Texts(slices.Concat(c.Words, c.Reads, c.Writes)), ""), shell.Wildcard)
 		if len(c.Words) > 0 {
 			patterns = append(patterns, compileCommand(c.Words, r.Effect))
 		}
@@ -77,7 +78,8 @@ func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) 
 		if stem, starred := strings.CutSuffix(text, shell.Wildcard); starred && i == len(words)-1 {
 			// "npm test*" ends with a whole word; in "npm run test:*" the wildcard finishes one.
 			last, _ := utf8.DecodeLastRuneInString(stem)
-			wholeWord := unicode.IsLetter(last) || unicode.IsDigit(last) || last == '.' && strings.Trim(path.Base(stem), ".") == ""
+			wholeWord := unicode.IsLetter(last) || unicode.IsDigit(last) ||
+				last == '.' && strings.Trim(path.Base(stem), ".") == ""
 			p.anyAfter = stem == "" || wholeWord || effect == core.Denied
 			if stem == "" {
 				break
@@ -184,7 +186,15 @@ func (p commandPattern) catches(words []string) bool {
 // These take any number of targets, so that a denied one need not be the first.
 var (
 	programsWithTargets    = strings.Fields("make gmake just rake mvn mvnw gradle gradlew rm")
-	subcommandsWithTargets = []string{"git push", "git branch", "git tag", "npm install", "pnpm add", "yarn add", "pip install"}
+	subcommandsWithTargets = []string{
+		"git push",
+		"git branch",
+		"git tag",
+		"npm install",
+		"pnpm add",
+		"yarn add",
+		"pip install",
+	}
 )
 
 // amongOperands reports whether a command's operands begin as the pattern says.

@@ -24,7 +24,9 @@ func escapePath(path string) string {
 }
 
 func compilePath(r core.Rule, home string) (pathPattern, error) {
-	text := filepath.ToSlash(expandHome(unescapePath.Replace(filepath.ToSlash(r.Pattern)), home)) // on Windows a backslash is a slash
+	text := filepath.ToSlash(
+		expandHome(unescapePath.Replace(filepath.ToSlash(r.Pattern)), home),
+	) // on Windows a backslash is a slash
 	if slices.Contains(strings.Split(text, "/"), "..") || strings.HasPrefix(text, "~") || strings.Contains(text, "$HOME") {
 		return pathPattern{}, core.NewMessage("rule.path")
 	}

@@ -21,19 +21,44 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	covered   = rapid.SampledFrom([]string{"npm test", "npm test --all 2>&1", "git status", "echo 'a; b'", "cd src", "timeout 5 npm test"})
-	uncovered = rapid.SampledFrom([]string{"touch x", "npm testx", "git status -s", "./npm test", "timeout 5 touch x", "sh -c 'touch x'"})
+	covered = rapid.SampledFrom(
+		[]string{"npm test", "npm test --all 2>&1", "git status", "echo 'a; b'", "cd src", "timeout 5 npm test"},
+	)
+	uncovered = rapid.SampledFrom(
+		[]string{"touch x", "npm testx", "git status -s", "./npm test", "timeout 5 touch x", "sh -c 'touch x'"},
+	)
 	// Each puts two lines together so that both could run.
 	joins = rapid.SampledFrom([]string{
-		"%s && %s", "%s || %s", "%s; %s", "%s\n%s", "%s | %s", "%s |& %s", "{ %s\n} & %s", "(%s\n); (%s\n)", "if %s\nthen %s\nfi",
-		"%s; echo $(%s\n)", "%s; echo \"$(%s\n)\"", "%s; echo <(%s\n)", "%s; echo ${x:-$(%s\n)}", "%s # note\n%s", "%s; cat <<< $(%s\n)",
-		"%s; ! { %s\n}", "%s; time { %s\n}",
+		"%s && %s",
+		"%s || %s",
+		"%s; %s",
+		"%s\n%s",
+		"%s | %s",
+		"%s |& %s",
+		"{ %s\n} & %s",
+		"(%s\n); (%s\n)",
+		"if %s\nthen %s\nfi",
+		"%s; echo $(%s\n)",
+		"%s; echo \"$(%s\n)\"",
+		"%s; echo <(%s\n)",
+		"%s; echo ${x:-$(%s\n)}",
+		"%s # note\n%s",
+		"%s; cat <<< $(%s\n)",
+		"%s; ! { %s\n}",
+		"%s; time { %s\n}",
 	})
 )
 
 func TestJoiningAnUncoveredCommandToCoveredOnesNeverAllows(t *testing.T) {
 	w := newWorld(t)
-	set := w.compile(allow("npm test*"), allow("git status"), allow("echo*"), allow("cat*"), allow("timeout*"), allow("sh*"))
+	set := w.compile(
+		allow("npm test*"),
+		allow("git status"),
+		allow("echo*"),
+		allow("cat*"),
+		allow("timeout*"),
+		allow("sh*"),
+	)
 	wouldHaveBeenAllowed := 0
 	rapid.Check(t, func(t *rapid.T) {
 		with := uncovered.Draw(t, "uncovered")
@@ -66,8 +91,44 @@ func TestWhatIsAllowedRunsNothingElseInRealBash(t *testing.T) {
 	w := newWorld(t)
 	set := w.compile(allow("ok*"))
 	pieces := rapid.SampledFrom([]string{
-		" ", " ", " ", "ok", " bad", "; bad", "\nbad", "\nok ", ";", "&", "|", "\n", "#", " #", "\\", "\\\n", "'", "\"", "$", "$'", "`", "$(", "(", ")",
-		"{", "}", "<<E", "<<'E'", "<<-E", "\nE\n", "\tE", ">", "<", "2>&1", "!", "=", "\r", "\t",
+		" ",
+		" ",
+		" ",
+		"ok",
+		" bad",
+		"; bad",
+		"\nbad",
+		"\nok ",
+		";",
+		"&",
+		"|",
+		"\n",
+		"#",
+		" #",
+		"\\",
+		"\\\n",
+		"'",
+		"\"",
+		"$",
+		"$'",
+		"`",
+		"$(",
+		"(",
+		")",
+		"{",
+		"}",
+		"<<E",
+		"<<'E'",
+		"<<-E",
+		"\nE\n",
+		"\tE",
+		">",
+		"<",
+		"2>&1",
+		"!",
+		"=",
+		"\r",
+		"\t",
 	})
 	ran := 0
 	rapid.Check(t, func(t *rapid.T) {
@@ -76,7 +137,13 @@ func TestWhatIsAllowedRunsNothingElseInRealBash(t *testing.T) {
 			return
 		}
 		ran++
-		bash := exec.Command("bash", "--norc", "-c", `PATH=/none; exec 9>&1; ok() { :; }; command_not_found_handle() { echo "$1" >&9; }; eval "$0"; wait`, line)
+		bash := exec.Command(
+			"bash",
+			"--norc",
+			"-c",
+			`PATH=/none; exec 9>&1; ok() { :; }; command_not_found_handle() { echo "$1" >&9; }; eval "$0"; wait`,
+			line,
+		)
 		bash.Dir = w.project + "/src"
 		bash.Env = []string{"HOME=" + w.home}
 		other, _ := bash.Output()

@@ -237,7 +237,11 @@ func (t *trial) assess() []core.Risk {
 	}
 	var risks []core.Risk
 	for _, finding := range t.findings {
-		if len(risks) < maxRisks && !slices.ContainsFunc(risks, func(r core.Risk) bool { return r.Span == finding.Span && r.Reason.Is(finding.Reason) }) {
+		if len(risks) < maxRisks &&
+			!slices.ContainsFunc(
+				risks,
+				func(r core.Risk) bool { return r.Span == finding.Span && r.Reason.Is(finding.Reason) },
+			) {
 			risks = append(risks, finding.Risk)
 		}
 	}

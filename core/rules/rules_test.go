@@ -268,7 +268,9 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			}
 		}
 	}
-	if _, standing := w.compile().Consider(w.running("make > log")); standing.Allow != nil || standing.WhyNot == nil || len(standing.Deny) != 1 {
+	if _, standing := w.compile().
+		Consider(w.running("make > log")); standing.Allow != nil || standing.WhyNot == nil ||
+		len(standing.Deny) != 1 {
 		t.Errorf("a redirection: %+v", standing)
 	}
 }
@@ -279,7 +281,12 @@ func TestAlwaysOnAFlaggedCommandHoldsNoHigherThanItsFolder(t *testing.T) {
 	below.Cwd += "/src"
 	_, standing := w.compile().Consider(below)
 	set := w.compile(standing.Allow...)
-	if there, above := decision(set.Judge(below)), decision(set.Judge(w.running("rm -rf *"))); there != "allow" || above != "ask" {
+	if there, above := decision(
+		set.Judge(below),
+	), decision(
+		set.Judge(w.running("rm -rf *")),
+	); there != "allow" ||
+		above != "ask" {
 		t.Errorf("there it is %s, and above %s", there, above)
 	}
 }
@@ -328,8 +335,14 @@ func BenchmarkHugeLine(b *testing.B) {
 
 func thousandRules() (list []core.Rule) {
 	for n := range 200 {
-		list = append(list, allow(fmt.Sprintf("npm run task%d*", n)), allow(fmt.Sprintf("git tool%d *", n)), deny(fmt.Sprintf("git push remote%d*", n)),
-			as(core.PathRule, deny(fmt.Sprintf("private%d/*", n))), as(core.ToolRule, allow(fmt.Sprintf("mcp__server%d__*", n))))
+		list = append(
+			list,
+			allow(fmt.Sprintf("npm run task%d*", n)),
+			allow(fmt.Sprintf("git tool%d *", n)),
+			deny(fmt.Sprintf("git push remote%d*", n)),
+			as(core.PathRule, deny(fmt.Sprintf("private%d/*", n))),
+			as(core.ToolRule, allow(fmt.Sprintf("mcp__server%d__*", n))),
+		)
 	}
 	return list
 }

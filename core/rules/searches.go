@@ -37,7 +37,11 @@ func (t *trial) toolSearch() *risk.Search {
 	if call.Kind != core.CallSearch || len(call.Files) == 0 || t.listsNames() || namesField.MatchString(call.Input) {
 		return nil
 	}
-	search := &risk.Search{Folders: []string{t.resolve(files.Under(t.Cwd, call.Files[0]))}, SkipsIgnored: true, SkipsBinary: true}
+	search := &risk.Search{
+		Folders:      []string{t.resolve(files.Under(t.Cwd, call.Files[0]))},
+		SkipsIgnored: true,
+		SkipsBinary:  true,
+	}
 	if field := pickingField.FindStringSubmatch(call.Input); field != nil {
 		var picked string
 		_ = json.Unmarshal([]byte(field[1]), &picked) // without it, every file counts

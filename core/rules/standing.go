@@ -21,7 +21,11 @@ func (s *Set) Consider(subject core.Subject) (core.Ruling, core.SuggestedRules) 
 	if ruling.Verdict != core.Neutral {
 		return ruling, core.SuggestedRules{}
 	}
-	standing := core.SuggestedRules{Deny: t.literalRules(core.Denied), Allow: t.literalRules(core.Allowed), WhyNot: t.obstacle()}
+	standing := core.SuggestedRules{
+		Deny:   t.literalRules(core.Denied),
+		Allow:  t.literalRules(core.Allowed),
+		WhyNot: t.obstacle(),
+	}
 	if standing.WhyNot == nil && !t.wouldAllow(standing.Allow) {
 		standing.WhyNot = core.NewMessage("ask.noLiteral")
 	}
@@ -66,7 +70,8 @@ func (t *trial) literalRules(effect core.Verdict) []core.Rule {
 	case !strings.Contains(t.Call.Tool, "*"):
 		add(core.ToolRule, t.Call.Tool)
 	}
-	if t.root == "" || len(rules) > maxStanding || slices.ContainsFunc(rules, func(r core.Rule) bool { return Check(r) != nil }) {
+	if t.root == "" || len(rules) > maxStanding ||
+		slices.ContainsFunc(rules, func(r core.Rule) bool { return Check(r) != nil }) {
 		return nil
 	}
 	return rules
@@ -94,7 +99,8 @@ func (t *trial) withAnyArguments() string {
 		}
 		kept = append(kept, word.Text)
 	}
-	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() || slices.ContainsFunc(risk.Files(c), func(use risk.Use) bool { return use.Writes }) {
+	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() ||
+		slices.ContainsFunc(risk.Files(c), func(use risk.Use) bool { return use.Writes }) {
 		return ""
 	}
 	return strings.Join(kept, " ") + "*"

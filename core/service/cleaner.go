@@ -112,7 +112,11 @@ func (w *Cleaner) Sweep(ctx context.Context, now time.Time) error {
 	}
 	keep := snapshot.Settings.Keep
 	recording.Prune(w.Home.Recordings(), core.Cutoff(now, keep.Recordings), recording.MaxTotal)
-	err := errors.Join(w.Store.Prune(now), w.Store.ForgetChats(core.Cutoff(now, keep.Chats)), w.Checkpoints.Prune(ctx, now, keep.Checkpoints))
+	err := errors.Join(
+		w.Store.Prune(now),
+		w.Store.ForgetChats(core.Cutoff(now, keep.Chats)),
+		w.Checkpoints.Prune(ctx, now, keep.Checkpoints),
+	)
 	if keep.History > 0 {
 		err = errors.Join(err, w.Store.Forget(ctx, core.Cutoff(now, keep.History)))
 	}

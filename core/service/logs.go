@@ -18,7 +18,9 @@ func LogTo(home paths.Home) error {
 	if err := os.MkdirAll(filepath.Dir(home.Log()), 0o700); err != nil {
 		return err
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(&lumberjack.Logger{Filename: home.Log(), MaxSize: 5, MaxBackups: 3, MaxAge: 30}, nil)))
+	slog.SetDefault(
+		slog.New(slog.NewTextHandler(&lumberjack.Logger{Filename: home.Log(), MaxSize: 5, MaxBackups: 3, MaxAge: 30}, nil)),
+	)
 
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
 	if info, err := os.Stat(home.CrashLog()); err == nil && info.Size() > maxCrashLog {

@@ -38,7 +38,8 @@ func TestARetriedCommandIsHarmless(t *testing.T) {
 		page, err := core.Ask(t.Context(), client, core.Timeline{Session: c.Hub.Latest().Sessions[0].ID, Limit: 1})
 		agenttest.Must(t, err)
 		want := map[bool]string{true: core.FromApp, false: core.FromSocket}[client == core.Client(c.Hub)]
-		if s := page.Entries[0].Settlement; s.By != core.ByPerson || s.From != want || s.Via != core.ViaShortcut || s.Outcome != core.Sent {
+		if s := page.Entries[0].Settlement; s.By != core.ByPerson || s.From != want || s.Via != core.ViaShortcut ||
+			s.Outcome != core.Sent {
 			t.Errorf("the log has %+v", s)
 		}
 	})
@@ -85,7 +86,8 @@ func TestEveryActionAndQueryIsServed(t *testing.T) {
 	unsupported := core.NewMessage("error.unsupported")
 	for _, action := range core.Actions() {
 		// The first waits for a person, and the others are only a device's to send.
-		if !slices.Contains([]core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}, action) && errors.Is(core.Do(t.Context(), client, action), unsupported) {
+		if !slices.Contains([]core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}, action) &&
+			errors.Is(core.Do(t.Context(), client, action), unsupported) {
 			t.Errorf("%s is not served", action.ActionName())
 		}
 	}
@@ -135,7 +137,8 @@ func TestASessionIsNamedAfterItsRepositoryWhereverItsCommandsRun(t *testing.T) {
 	c.Tell("claude-code", "s", "UserPromptSubmit", agenttest.Fields{"cwd": c.Path("api/src")})
 	c.Ask("claude-code", "s", agenttest.Bash("ls"), agenttest.Fields{"cwd": "/elsewhere"})
 	snapshot := c.Hub.Latest()
-	if s := snapshot.Sessions[0]; s.Project != "api" || s.Branch != "fix/login" || s.Cwd != c.Path("api/src") || snapshot.Requests[0].Cwd != "/elsewhere" {
+	if s := snapshot.Sessions[0]; s.Project != "api" || s.Branch != "fix/login" || s.Cwd != c.Path("api/src") ||
+		snapshot.Requests[0].Cwd != "/elsewhere" {
 		t.Errorf("got %+v", snapshot)
 	}
 }

@@ -169,7 +169,10 @@ func (u *Updater) install(ctx context.Context) error {
 
 // installerStarter gives nil unless this Skerry came from the Windows installer.
 func installerStarter() func(string) error {
-	if uninstaller, _ := paths.Beside("uninstall.exe"); runtime.GOOS != "windows" || filepath.Base(uninstaller) != "uninstall.exe" {
+	if uninstaller, _ := paths.Beside(
+		"uninstall.exe",
+	); runtime.GOOS != "windows" ||
+		filepath.Base(uninstaller) != "uninstall.exe" {
 		return nil
 	}
 	return func(installer string) error { return process.Detach(installer, "/S", "/RESTART") }

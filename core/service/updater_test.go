@@ -18,7 +18,12 @@ import (
 func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 	const whole = "the installer"
 	list := func(version string) string {
-		return fmt.Sprintf("%064d  skerry-%s-macos.dmg\r\n%x  skerry-%[2]s-windows-setup.exe\r\n", 0, version, sha256.Sum256([]byte(whole)))
+		return fmt.Sprintf(
+			"%064d  skerry-%s-macos.dmg\r\n%x  skerry-%[2]s-windows-setup.exe\r\n",
+			0,
+			version,
+			sha256.Sum256([]byte(whole)),
+		)
 	}
 	serves := func(text string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) }
@@ -49,16 +54,20 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		db, _ := store.InMemory()
 		h := hub.New(db, nil, nil, core.DefaultSettings(), false)
 		started := ""
-		u := service.NewUpdater(service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
-			data, err := os.ReadFile(path)
-			started = string(data)
-			return err
-		}})
+		u := service.NewUpdater(
+			service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
+				data, err := os.ReadFile(path)
+				started = string(data)
+				return err
+			}},
+		)
 		h.Register(u.Handlers()...)
 		go h.Run(t.Context())
 		err := core.Do(t.Context(), h, core.InstallUpdate{})
 		left, _ := os.ReadDir(u.Folder)
-		if works := c.error == ""; !strings.Contains(fmt.Sprint(err), c.error) || (started == whole) != works || (len(left) > 0) != works || h.Latest().Update.Version != c.offered {
+		if works := c.error == ""; !strings.Contains(fmt.Sprint(err), c.error) || (started == whole) != works ||
+			(len(left) > 0) != works ||
+			h.Latest().Update.Version != c.offered {
 			t.Errorf("%s: it gives %v, offers %+v, starts %q and leaves %v", name, err, h.Latest().Update, started, left)
 		}
 	}

@@ -68,7 +68,10 @@ func (s Setup) StillConnected() string {
 	entries, _ := os.ReadDir(s.Home.Backups())
 	for _, entry := range entries {
 		var r receipt
-		if data, _ := os.ReadFile(filepath.Join(s.Home.Backups(), entry.Name())); strings.HasPrefix(entry.Name(), "receipt-") && json.Unmarshal(data, &r) == nil {
+		if data, _ := os.ReadFile(
+			filepath.Join(s.Home.Backups(), entry.Name()),
+		); strings.HasPrefix(entry.Name(), "receipt-") &&
+			json.Unmarshal(data, &r) == nil {
 			if now, _ := readSettings(r.File); bytes.Contains(now.Data, []byte(paths.HookName)) && !s.usual(r.File) {
 				return r.File
 			}

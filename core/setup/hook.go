@@ -92,8 +92,10 @@ func (s Setup) SendTestRequest(ctx context.Context) error {
 		return err
 	}
 	event := map[string]any{
-		"session_id": core.NewID(), "session_title": translations.T("test.title"),
-		"tool_name": "Bash", "tool_input": map[string]string{"command": "echo hello", "description": translations.T("test.reason")},
+		"session_id":    core.NewID(),
+		"session_title": translations.T("test.title"),
+		"tool_name":     "Bash",
+		"tool_input":    map[string]string{"command": "echo hello", "description": translations.T("test.reason")},
 	}
 	call := func(ctx context.Context, name string) []byte {
 		event["hook_event_name"] = name

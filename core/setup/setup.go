@@ -37,7 +37,11 @@ func ThisHost(home paths.Home) adapter.Host {
 
 // Machine gives what rules need to know about the host.
 func (s Setup) Machine() rules.Machine {
-	machine := rules.Machine{Home: files.Resolve(s.Host.UserHome), Settings: []string{string(s.Home)}, Windows: s.Host.System() == "windows"}
+	machine := rules.Machine{
+		Home:     files.Resolve(s.Host.UserHome),
+		Settings: []string{string(s.Home)},
+		Windows:  s.Host.System() == "windows",
+	}
 	for _, connector := range s.Agents.Connectors() {
 		machine.Settings = append(machine.Settings, connector.OwnFiles(s.Host)...)
 	}
@@ -80,7 +84,14 @@ func (s Setup) connector(name string) (adapter.Connector, error) {
 
 func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.AgentStatus {
 	in := connector.Find(ctx, s.Host)
-	status := core.AgentStatus{Identity: connector.Identity(), Support: adapter.SupportOf(connector), Approves: s.Host.Approvals[connector.Identity().Name], Found: in.Found, Version: in.Version, SettingsFile: in.SettingsFile}
+	status := core.AgentStatus{
+		Identity:     connector.Identity(),
+		Support:      adapter.SupportOf(connector),
+		Approves:     s.Host.Approvals[connector.Identity().Name],
+		Found:        in.Found,
+		Version:      in.Version,
+		SettingsFile: in.SettingsFile,
+	}
 	missing, err := s.plan(s.stepsFor(core.Connecting, connector, in))
 	if err != nil {
 		status.Health = core.NeedsALook
@@ -160,5 +171,9 @@ func changeOf(path string, before, after content) core.FileChange {
 	case !after.Exists:
 		kind = core.FileDeleted
 	}
-	return core.FileChange{Kind: cmp.Or(kind, core.FileEdited), Path: path, Diff: core.Diff(string(before.Data), string(after.Data))}
+	return core.FileChange{
+		Kind: cmp.Or(kind, core.FileEdited),
+		Path: path,
+		Diff: core.Diff(string(before.Data), string(after.Data)),
+	}
 }

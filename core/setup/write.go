@@ -89,7 +89,10 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 		if st.revert {
 			s.dropReceipt(st)
 		} else {
-			s.keepReceipt(st, receipt{File: st.File, Backup: backup, Digest: digest(after), MadeFolder: made > 0, MadeAbove: max(made-1, 0)})
+			s.keepReceipt(
+				st,
+				receipt{File: st.File, Backup: backup, Digest: digest(after), MadeFolder: made > 0, MadeAbove: max(made-1, 0)},
+			)
 		}
 		return backup, nil
 	}

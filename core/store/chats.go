@@ -16,18 +16,30 @@ var ErrNoChat = core.NewMessage("chat.gone")
 func (s *Store) SaveChat(chat core.Chat) error {
 	exchanges := chat.Exchanges
 	chat.Exchanges = nil
-	_, err := s.writer.Exec("INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?)", chat.ID, chat.At.UnixMilli(), database.JSON(chat), database.JSON(exchanges))
+	_, err := s.writer.Exec(
+		"INSERT OR REPLACE INTO chats VALUES (?, ?, ?, ?)",
+		chat.ID,
+		chat.At.UnixMilli(),
+		database.JSON(chat),
+		database.JSON(exchanges),
+	)
 	return err
 }
 
 // Chats answers [core.Chats].
 func (s *Store) Chats(ctx context.Context, _ core.Chats) ([]core.Chat, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, chat *core.Chat) error { return rows.Scan(database.JSON(chat)) }, "SELECT data FROM chats ORDER BY at DESC")
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, chat *core.Chat) error { return rows.Scan(database.JSON(chat)) },
+		"SELECT data FROM chats ORDER BY at DESC",
+	)
 }
 
 // Chat gives the whole of one.
 func (s *Store) Chat(ctx context.Context, id string) (chat core.Chat, err error) {
-	err = s.reader.QueryRowContext(ctx, "SELECT data, exchanges FROM chats WHERE id = ?", id).Scan(database.JSON(&chat), database.JSON(&chat.Exchanges))
+	err = s.reader.QueryRowContext(ctx, "SELECT data, exchanges FROM chats WHERE id = ?", id).
+		Scan(database.JSON(&chat), database.JSON(&chat.Exchanges))
 	if errors.Is(err, sql.ErrNoRows) {
 		err = ErrNoChat
 	}

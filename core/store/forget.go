@@ -30,7 +30,10 @@ func (s *Store) ForgetAll(ctx context.Context, now time.Time) error {
 }
 
 func (s *Store) forget(ctx context.Context, importFrom time.Time, at int64) error {
-	if _, err := s.writer.Exec("UPDATE meta SET value = max(CAST(value AS INTEGER), ?) WHERE key = 'forgotten'", importFrom.UnixMilli()); err != nil {
+	if _, err := s.writer.Exec(
+		"UPDATE meta SET value = max(CAST(value AS INTEGER), ?) WHERE key = 'forgotten'",
+		importFrom.UnixMilli(),
+	); err != nil {
 		return err
 	}
 	sessions, err := database.Collect(ctx, s.reader, func(rows *sql.Rows, id *string) error { return rows.Scan(id) },

@@ -10,15 +10,24 @@ import (
 
 // OutboxItems gives every parcel, oldest first.
 func (s *Store) OutboxItems(ctx context.Context) ([]core.OutboxItem, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, parcel *core.OutboxItem) error { return rows.Scan(database.JSON(parcel)) },
-		"SELECT data FROM parcels ORDER BY at")
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, parcel *core.OutboxItem) error { return rows.Scan(database.JSON(parcel)) },
+		"SELECT data FROM parcels ORDER BY at",
+	)
 }
 
 // SaveOutboxItems adds or replaces parcels, all or none.
 func (s *Store) SaveOutboxItems(parcels ...core.OutboxItem) error {
 	save := func(tx *sql.Tx) error {
 		for _, parcel := range parcels {
-			_, err := tx.Exec("INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)", parcel.ID, parcel.At.UnixNano(), database.JSON(parcel))
+			_, err := tx.Exec(
+				"INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)",
+				parcel.ID,
+				parcel.At.UnixNano(),
+				database.JSON(parcel),
+			)
 			if err != nil {
 				return err
 			}

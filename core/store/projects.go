@@ -62,10 +62,18 @@ func (s *Store) Milestones(ctx context.Context, roots []string, before int64, li
 			return nil, err
 		}
 	}
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, e *core.Entry) error { return scanEntry(rows, e) },
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, e *core.Entry) error { return scanEntry(rows, e) },
 		`SELECT `+entryColumns+` FROM events e INDEXED BY milestones`+entryJoins+`WHERE e.kind IN `+milestoneKinds+` AND (e.at, e.seq) < (?, ?)
 			AND e.session IN (SELECT id FROM sessions WHERE root IN (SELECT value FROM json_each(?)))
-		ORDER BY e.at DESC, e.seq DESC LIMIT ?`, at, before, database.JSON(roots), limit)
+		ORDER BY e.at DESC, e.seq DESC LIMIT ?`,
+		at,
+		before,
+		database.JSON(roots),
+		limit,
+	)
 }
 
 // LatestOf gives a session's latest entries of a kind, latest first, from among its last few thousand.

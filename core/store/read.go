@@ -25,7 +25,20 @@ const (
 func scanEntry(rows *sql.Rows, e *core.Entry, more ...any) error {
 	var at int64
 	var outcome core.Outcome // the column, which alone is changed for requests that a crash left open
-	err := rows.Scan(append([]any{database.JSON(e), &e.Seq, &e.Session, &at, &e.Kind, &e.Request, &e.HasBody, database.JSON(&e.Settlement), &outcome}, more...)...)
+	err := rows.Scan(
+		append(
+			[]any{
+				database.JSON(e),
+				&e.Seq,
+				&e.Session,
+				&at,
+				&e.Kind,
+				&e.Request,
+				&e.HasBody,
+				database.JSON(&e.Settlement),
+				&outcome,
+			},
+			more...)...)
 	e.At = time.UnixMilli(at)
 	if e.Settlement != nil {
 		e.Settlement.Outcome = outcome
@@ -113,7 +126,8 @@ func (s *Store) eachWhere(
 func (s *Store) PromptBefore(ctx context.Context, session string, at time.Time) string {
 	var entry core.Entry
 	_ = s.reader.QueryRowContext(ctx, "SELECT data FROM events WHERE session = ? AND at < ? AND kind = 'prompted' ORDER BY at DESC LIMIT 1",
-		session, at.UnixMilli()).Scan(database.JSON(&entry))
+		session, at.UnixMilli()).
+		Scan(database.JSON(&entry))
 	return entry.Text
 }
 

@@ -11,11 +11,21 @@ import (
 )
 
 func (s *Store) records(ctx context.Context, query string, args ...any) ([]core.SessionRecord, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, record *core.SessionRecord) error { return rows.Scan(database.JSON(record)) }, query, args...)
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, record *core.SessionRecord) error { return rows.Scan(database.JSON(record)) },
+		query,
+		args...)
 }
 
 func (s *Store) sessions(ctx context.Context, query string, args ...any) ([]core.Session, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, session *core.Session) error { return rows.Scan(database.JSON(session)) }, query, args...)
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, session *core.Session) error { return rows.Scan(database.JSON(session)) },
+		query,
+		args...)
 }
 
 // LiveSessions gives the sessions that had not ended, oldest first.
@@ -48,7 +58,12 @@ func (s *Store) SessionsFrom(ctx context.Context, prefix string) ([]core.Session
 
 // History answers [core.History].
 func (s *Store) History(ctx context.Context, q core.History) ([]core.Session, error) {
-	return s.sessions(ctx, "SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?", min(max(q.Limit, 1), maxPage), q.Skip)
+	return s.sessions(
+		ctx,
+		"SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?",
+		min(max(q.Limit, 1), maxPage),
+		q.Skip,
+	)
 }
 
 // SessionsDuring gives the sessions that may have done something between two times.

@@ -55,8 +55,18 @@ func prompt(text string, body *core.Body) core.Changes {
 func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "odd ?#% name.db")
 	s := open(t, path)
-	live := core.SessionRecord{Session: core.Session{ID: "s", State: core.Working, Task: "'); DROP TABLE events; --"}, Grants: []string{"g"}}
-	denied := core.Settlement{Request: "r1", Session: "s", Outcome: core.Confirmed, Decision: core.Decision{Verdict: core.Denied, Reason: "no"}, By: "app", At: noon}
+	live := core.SessionRecord{
+		Session: core.Session{ID: "s", State: core.Working, Task: "'); DROP TABLE events; --"},
+		Grants:  []string{"g"},
+	}
+	denied := core.Settlement{
+		Request:  "r1",
+		Session:  "s",
+		Outcome:  core.Confirmed,
+		Decision: core.Decision{Verdict: core.Denied, Reason: "no"},
+		By:       "app",
+		At:       noon,
+	}
 	must(t, s.Save(core.Changes{
 		Sessions: []core.SessionRecord{live, {Session: core.Session{ID: "over", State: core.Ended}}},
 		Entries: []core.Entry{
@@ -75,10 +85,17 @@ func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
 		t.Errorf("sessions %+v on machine %q", sessions, s.Machine())
 	}
 	entries := latest(t, s)
-	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || entries[1].Settlement.Reason != "no" || entries[1].Settlement.By != "app" || entries[1].Settlement.Outcome != core.Confirmed || !entries[1].HasBody {
+	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || entries[1].Settlement.Reason != "no" ||
+		entries[1].Settlement.By != "app" ||
+		entries[1].Settlement.Outcome != core.Confirmed ||
+		!entries[1].HasBody {
 		t.Errorf("entries %+v", entries)
 	}
-	if body, err := s.EntryBody(t.Context(), core.EntryBody{Seq: entries[1].Seq}); err != nil || body.Call.Command != "a\x00b" {
+	if body, err := s.EntryBody(
+		t.Context(),
+		core.EntryBody{Seq: entries[1].Seq},
+	); err != nil ||
+		body.Call.Command != "a\x00b" {
 		t.Errorf("body %+v, %v", body, err)
 	}
 }
@@ -191,7 +208,11 @@ func TestBodiesAreCappedAndTheirEntriesStay(t *testing.T) {
 		t.Errorf("%d bodies fit in 35 bytes", bodies())
 	}
 	must(t, s.Save(prompt("huge", &core.Body{Text: strings.Repeat("é", maxBody)})))
-	if body, _ := s.EntryBody(t.Context(), core.EntryBody{Seq: 100}); len(body.Text) > maxBody+3 || !strings.HasSuffix(body.Text, "é…") {
+	if body, _ := s.EntryBody(
+		t.Context(),
+		core.EntryBody{Seq: 100},
+	); len(body.Text) > maxBody+3 ||
+		!strings.HasSuffix(body.Text, "é…") {
 		t.Errorf("a huge body was kept at %d bytes", len(body.Text))
 	}
 	must(t, s.Prune(noon.Add(maxBodyAge+time.Second)))

@@ -20,7 +20,12 @@ type Terminal struct {
 
 // Terminals gives them all.
 func (s *Store) Terminals(ctx context.Context) ([]Terminal, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, t *Terminal) error { return rows.Scan(database.JSON(t)) }, "SELECT data FROM terminals")
+	return database.Collect(
+		ctx,
+		s.reader,
+		func(rows *sql.Rows, t *Terminal) error { return rows.Scan(database.JSON(t)) },
+		"SELECT data FROM terminals",
+	)
 }
 
 // SaveTerminal adds or replaces one.
@@ -50,8 +55,12 @@ func (s *Store) Alias(agent, native, session string) error {
 }
 
 func (s *Store) loadAliases() error {
-	pairs, err := database.Collect(context.Background(), s.reader, func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
-		"SELECT named, session FROM aliases")
+	pairs, err := database.Collect(
+		context.Background(),
+		s.reader,
+		func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
+		"SELECT named, session FROM aliases",
+	)
 	for _, pair := range pairs {
 		s.aliases.Store(pair[0], pair[1])
 	}

@@ -38,14 +38,18 @@ const (
 
 // Migration 2 calls this, for the entries that are already there.
 func init() {
-	sqlite.MustRegisterDeterministicScalarFunction("twin_of", 3, func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-		var entry core.Entry
-		err := database.JSON(&entry).Scan(args[2])
-		entry.Session, _ = args[0].(string)
-		kind, _ := args[1].(string)
-		entry.Kind = core.EventKind(kind)
-		return twinOf(entry), err
-	})
+	sqlite.MustRegisterDeterministicScalarFunction(
+		"twin_of",
+		3,
+		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+			var entry core.Entry
+			err := database.JSON(&entry).Scan(args[2])
+			entry.Session, _ = args[0].(string)
+			kind, _ := args[1].(string)
+			entry.Kind = core.EventKind(kind)
+			return twinOf(entry), err
+		},
+	)
 }
 
 // twinOf is equal for a hook's and a transcript's account of one thing, and 0 for
@@ -91,7 +95,9 @@ func (s *Store) pair(tx *sql.Tx, entry core.Entry, twin int64, from source) (int
 	var seq int64
 	var told source
 	var unsure bool
-	err := tx.Stmt(s.statements.twin).QueryRow(twin, int(other), entry.At.UnixMilli(), window.Milliseconds()).Scan(&seq, &told, &unsure)
+	err := tx.Stmt(s.statements.twin).
+		QueryRow(twin, int(other), entry.At.UnixMilli(), window.Milliseconds()).
+		Scan(&seq, &told, &unsure)
 	if errors.Is(err, sql.ErrNoRows) {
 		return unpaired, nil
 	} else if err != nil {
@@ -101,6 +107,12 @@ func (s *Store) pair(tx *sql.Tx, entry core.Entry, twin int64, from source) (int
 		_, err = tx.Stmt(s.statements.addSource).Exec(int(from), seq)
 		return superseded, err
 	}
-	_, err = tx.Exec("UPDATE events SET source = source | ?, kind = ?, data = ? WHERE seq = ?", int(from), string(entry.Kind), database.JSON(withoutColumns(entry)), seq)
+	_, err = tx.Exec(
+		"UPDATE events SET source = source | ?, kind = ?, data = ? WHERE seq = ?",
+		int(from),
+		string(entry.Kind),
+		database.JSON(withoutColumns(entry)),
+		seq,
+	)
 	return seq, err
 }

@@ -13,9 +13,12 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 	path := filepath.Join(t.TempDir(), "skerry.db")
 	old, err := database.Open(path, database.Scripts(migrationFiles)[:1])
 	must(t, err)
-	_, err = old.Exec(`INSERT INTO sessions VALUES ('s', ?1, 0, '{"id":"s","title":"Old work","state":"ended","root":"/api"}');
+	_, err = old.Exec(
+		`INSERT INTO sessions VALUES ('s', ?1, 0, '{"id":"s","title":"Old work","state":"ended","root":"/api"}');
 		INSERT INTO events (session, at, kind, data) VALUES ('s', ?1, 'prompted', '{"text":"Fix it"}'),
-			('s', ?1, 'tool-started', '{"call":{"id":"c1","tool":"Bash","kind":"run","target":"make all"}}')`, noon.UnixMilli())
+			('s', ?1, 'tool-started', '{"call":{"id":"c1","tool":"Bash","kind":"run","target":"make all"}}')`,
+		noon.UnixMilli(),
+	)
 	must(t, errors.Join(err, old.Close()))
 
 	s := open(t, path)
@@ -28,7 +31,11 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 	if entries := latest(t, s); len(entries) != 2 || entries[0].Result.Text != "built" {
 		t.Errorf("the entries are %+v", entries)
 	}
-	if hits, err := s.Search(t.Context(), core.Search{Text: "make", Limit: 9}); err != nil || len(hits) != 1 || hits[0].Title != "Old work" {
+	if hits, err := s.Search(
+		t.Context(),
+		core.Search{Text: "make", Limit: 9},
+	); err != nil || len(hits) != 1 ||
+		hits[0].Title != "Old work" {
 		t.Errorf("a search gives %+v, %v", hits, err)
 	}
 	if work, err := s.Milestones(t.Context(), []string{"/api"}, 0, 9); err != nil || len(work) != 1 {

@@ -109,9 +109,14 @@ func (s *Store) Prune(now time.Time) error { return s.prune(now.Add(-maxBodyAge)
 
 func (s *Store) prune(before time.Time, total int) error {
 	defer s.bodiesSummed.Store(false)
-	doomed, err := database.Collect(context.Background(), s.reader, func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
+	doomed, err := database.Collect(
+		context.Background(),
+		s.reader,
+		func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
 		`SELECT seq FROM (SELECT seq, at, sum(size) OVER (ORDER BY at DESC, seq DESC) AS newer FROM bodies) WHERE at < ? OR newer > ?`,
-		before.UnixMilli(), total)
+		before.UnixMilli(),
+		total,
+	)
 	// A few at a time, because hooks wait for the same connection.
 	for few := range slices.Chunk(doomed, 32) {
 		if err == nil {

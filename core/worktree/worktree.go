@@ -30,8 +30,14 @@ var slugWord = lazy.Regexp(`[a-z0-9]+`)
 
 // runGit runs with the user's whole environment, since a checkout can need their filters and keys.
 func runGit(ctx context.Context, host adapter.Host, folder string, args ...string) (string, error) {
-	command := process.Command(ctx, cmp.Or(shell.Find(host.Environ, "git"), "git"), append([]string{"-C", folder}, args...)...)
-	command.Env = append(shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"), "GIT_TERMINAL_PROMPT=0")
+	command := process.Command(
+		ctx,
+		cmp.Or(shell.Find(host.Environ, "git"), "git"),
+		append([]string{"-C", folder}, args...)...)
+	command.Env = append(
+		shell.Without(host.Environ, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"),
+		"GIT_TERMINAL_PROMPT=0",
+	)
 	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -63,7 +69,11 @@ func Add(ctx context.Context, host adapter.Host, folder, name string) (w core.Wo
 	if _, err := runGit(ctx, host, folder, "worktree", "add", "-b", w.Branch, w.Path, "HEAD"); err != nil {
 		return w, "", err
 	}
-	if below, _ := filepath.Rel(checkout, files.Resolve(folder)); filepath.IsLocal(below) && files.Exists(filepath.Join(w.Path, below)) {
+	if below, _ := filepath.Rel(
+		checkout,
+		files.Resolve(folder),
+	); filepath.IsLocal(below) &&
+		files.Exists(filepath.Join(w.Path, below)) {
 		return w, filepath.Join(w.Path, below), nil
 	}
 	return w, w.Path, nil
@@ -95,21 +105,37 @@ func Remove(ctx context.Context, host adapter.Host, w core.Worktree, sessions []
 }
 
 func worthKeeping(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) error {
-	if slices.ContainsFunc(sessions, func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) }) {
+	if slices.ContainsFunc(
+		sessions,
+		func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) },
+	) {
 		return core.NewMessage("worktree.inUse")
 	}
 	if branch, _ := runGit(ctx, host, w.Path, "symbolic-ref", "HEAD"); branch != "refs/heads/"+w.Branch {
 		return core.NewMessage("worktree.otherBranch", "Branch", w.Branch)
 	}
 	// git itself would remove ignored files, such as .env.
-	unsaved, err := runGit(ctx, host, w.Path, "status", "--porcelain", "--untracked-files=normal", "--ignored", "--ignore-submodules=none")
+	unsaved, err := runGit(
+		ctx,
+		host,
+		w.Path,
+		"status",
+		"--porcelain",
+		"--untracked-files=normal",
+		"--ignored",
+		"--ignore-submodules=none",
+	)
 	if err != nil || unsaved != "" {
 		return cmp.Or(err, error(core.NewMessage("worktree.unsaved", "File", core.Headline(unsaved[min(len(unsaved), 3):]))))
 	}
 	// Nor does it look at files that it has been told to take for unchanged.
 	listed, err := runGit(ctx, host, w.Path, "ls-files", "-v", "-z")
 	for entry := range strings.SplitSeq(listed, "\x00") {
-		if tag, name, _ := strings.Cut(entry, " "); err != nil || tag != "H" && name != "" && files.Exists(filepath.Join(w.Path, name)) {
+		if tag, name, _ := strings.Cut(
+			entry,
+			" ",
+		); err != nil ||
+			tag != "H" && name != "" && files.Exists(filepath.Join(w.Path, name)) {
 			return cmp.Or(err, error(core.NewMessage("worktree.unsaved", "File", core.Headline(name))))
 		}
 	}

@@ -15,7 +15,9 @@ func Hold(why string) (release func(), err error) {
 	}
 	defer conn.Close()
 	var lock dbus.UnixFD
-	err = conn.Object("org.freedesktop.login1", "/org/freedesktop/login1").Call("org.freedesktop.login1.Manager.Inhibit", 0, "sleep:idle", "Skerry", why, "block").Store(&lock)
+	err = conn.Object("org.freedesktop.login1", "/org/freedesktop/login1").
+		Call("org.freedesktop.login1.Manager.Inhibit", 0, "sleep:idle", "Skerry", why, "block").
+		Store(&lock)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,9 @@ func (w Window) Picture() ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "window.png")
-	if process.Command(context.Background(), "/usr/sbin/screencapture", "-x", "-o", "-l", strconv.Itoa(int(w.ID)), path).Run() != nil {
+	if process.Command(context.Background(), "/usr/sbin/screencapture", "-x", "-o", "-l", strconv.Itoa(int(w.ID)), path).
+		Run() !=
+		nil {
 		return nil, ErrNoPicture
 	}
 	return os.ReadFile(path)
@@ -37,7 +39,9 @@ func Clipboard() (picture []byte, err error) {
 		board := cocoa.Class("NSPasteboard").Send("generalPasteboard")
 		data := board.Send("dataForType:", cocoa.String("public.png"))
 		if tiff := board.Send("dataForType:", cocoa.String("public.tiff")); data == 0 && tiff != 0 {
-			data = cocoa.Class("NSBitmapImageRep").Send("imageRepWithData:", tiff).Send("representationUsingType:properties:", pngFile, cocoa.Class("NSDictionary").Send("dictionary"))
+			data = cocoa.Class("NSBitmapImageRep").
+				Send("imageRepWithData:", tiff).
+				Send("representationUsingType:properties:", pngFile, cocoa.Class("NSDictionary").Send("dictionary"))
 		}
 		picture = data.Bytes()
 	})

@@ -43,7 +43,17 @@ func encode(bitmap uintptr) ([]byte, error) {
 	header := [11]int32{40, shape.width, -shape.height, 32<<16 | 1}
 	screen := win32.User.Call("GetDC", 0)
 	defer win32.User.Call("ReleaseDC", 0, screen)
-	if len(pixels) == 0 || win32.GDI.Call("GetDIBits", screen, bitmap, 0, uintptr(shape.height), uintptr(unsafe.Pointer(&pixels[0])), uintptr(unsafe.Pointer(&header)), 0) == 0 {
+	if len(pixels) == 0 ||
+		win32.GDI.Call(
+			"GetDIBits",
+			screen,
+			bitmap,
+			0,
+			uintptr(shape.height),
+			uintptr(unsafe.Pointer(&pixels[0])),
+			uintptr(unsafe.Pointer(&header)),
+			0,
+		) == 0 {
 		return nil, ErrNoPicture
 	}
 	return FromPixels(pixels, image.Pt(int(shape.width), int(shape.height)))
@@ -61,7 +71,14 @@ func Clipboard() ([]byte, error) {
 	pngFormat := win32.User.Call("RegisterClipboardFormatW", uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("PNG"))))
 	if memory := win32.User.Call("GetClipboardData", pngFormat); memory != 0 {
 		defer win32.Kernel.Call("GlobalUnlock", memory)
-		if address, size := win32.Kernel.Call("GlobalLock", memory), win32.Kernel.Call("GlobalSize", memory); address != 0 && size <= maxClipboard {
+		if address, size := win32.Kernel.Call(
+			"GlobalLock",
+			memory,
+		), win32.Kernel.Call(
+			"GlobalSize",
+			memory,
+		); address != 0 &&
+			size <= maxClipboard {
 			return win32.Copy(address, size), nil
 		}
 	}

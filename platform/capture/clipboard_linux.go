@@ -25,7 +25,21 @@ func Clipboard() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	xproto.CreateWindow(d.Conn, 0, window, d.Root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	xproto.CreateWindow(
+		d.Conn,
+		0,
+		window,
+		d.Root,
+		0,
+		0,
+		1,
+		1,
+		0,
+		xproto.WindowClassInputOnly,
+		0,
+		xproto.CwEventMask,
+		[]uint32{xproto.EventMaskPropertyChange},
+	)
 	property := d.Atom("SKERRY_CLIPBOARD")
 	xproto.ConvertSelection(d.Conn, window, d.Atom("CLIPBOARD"), d.Atom("image/png"), property, xproto.TimeCurrentTime)
 	image := receive(d, window, property)

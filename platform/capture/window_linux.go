@@ -40,7 +40,8 @@ func (w Window) Picture() ([]byte, error) {
 	if err != nil || size == nil {
 		return nil, errors.Join(ErrNoPicture, err)
 	}
-	pixels, err := xproto.GetImage(d.Conn, xproto.ImageFormatZPixmap, xproto.Drawable(pixmap), 0, 0, size.Width, size.Height, ^uint32(0)).Reply()
+	pixels, err := xproto.GetImage(d.Conn, xproto.ImageFormatZPixmap, xproto.Drawable(pixmap), 0, 0, size.Width, size.Height, ^uint32(0)).
+		Reply()
 	if err != nil || pixels == nil || size.Depth != 24 && size.Depth != 32 {
 		return nil, errors.Join(ErrNoPicture, err)
 	}

@@ -16,7 +16,10 @@ import (
 // Load makes the frameworks' classes and functions known.
 var Load = sync.OnceValue(func() error {
 	for _, name := range []string{"AppKit", "CoreGraphics", "Carbon"} {
-		if _, err := purego.Dlopen("/System/Library/Frameworks/"+name+".framework/"+name, purego.RTLD_LAZY|purego.RTLD_GLOBAL); err != nil {
+		if _, err := purego.Dlopen(
+			"/System/Library/Frameworks/"+name+".framework/"+name,
+			purego.RTLD_LAZY|purego.RTLD_GLOBAL,
+		); err != nil {
 			return err
 		}
 	}

@@ -49,7 +49,12 @@ func Windows() iter.Seq[Window] {
 	eachInfo(onScreen|withoutDesktop, 0, func(info cocoa.Object) {
 		var bounds cocoa.Rect
 		if info.Value("kCGWindowLayer").Int() == 0 && readBounds()(info.Value("kCGWindowBounds"), &bounds) {
-			w := Window{ID: uintptr(info.Value("kCGWindowNumber").Int()), PID: info.Value("kCGWindowOwnerPID").Int(), Bounds: bounds.Rectangle(), Shown: true}
+			w := Window{
+				ID:     uintptr(info.Value("kCGWindowNumber").Int()),
+				PID:    info.Value("kCGWindowOwnerPID").Int(),
+				Bounds: bounds.Rectangle(),
+				Shown:  true,
+			}
 			// Beside a notch, a full-screen window is no larger than any other. Only the active app tells of that.
 			w.FullScreen = fillsDisplay(bounds) || len(all) == 0 && hidesMenuBar()
 			all = append(all, w)
@@ -82,7 +87,12 @@ func Title(w Window) (title string) {
 // ActivePID gives the process that owns the window in front, or 0.
 func ActivePID() (pid int) {
 	cocoa.Pool(func() {
-		pid = int(cocoa.Get[int32](cocoa.Class("NSWorkspace").Send("sharedWorkspace").Send("frontmostApplication"), "processIdentifier"))
+		pid = int(
+			cocoa.Get[int32](
+				cocoa.Class("NSWorkspace").Send("sharedWorkspace").Send("frontmostApplication"),
+				"processIdentifier",
+			),
+		)
 	})
 	return pid
 }
@@ -95,6 +105,8 @@ func Activate(w Window) {
 			cocoa.App().Send("activateIgnoringOtherApps:", true)
 			return
 		}
-		cocoa.Class("NSRunningApplication").Send("runningApplicationWithProcessIdentifier:", int32(w.PID)).Send("activateWithOptions:", ignoringOthers)
+		cocoa.Class("NSRunningApplication").
+			Send("runningApplicationWithProcessIdentifier:", int32(w.PID)).
+			Send("activateWithOptions:", ignoringOthers)
 	})
 }

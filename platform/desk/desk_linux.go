@@ -39,12 +39,18 @@ func describe(d *x11.Display, id xproto.Window) (w Window, ordinary bool) {
 	attributes, _ := xproto.GetWindowAttributes(d.Conn, id).Reply()
 	size, _ := xproto.GetGeometry(d.Conn, xproto.Drawable(id)).Reply()
 	at, _ := xproto.TranslateCoordinates(d.Conn, id, d.Root, 0, 0).Reply()
-	if attributes == nil || size == nil || at == nil || has("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP") {
+	if attributes == nil || size == nil || at == nil ||
+		has("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP") {
 		return w, false
 	}
 	return Window{
-		ID: uintptr(id), PID: ownerOf(d, id), Bounds: image.Rect(0, 0, int(size.Width), int(size.Height)).Add(image.Pt(int(at.DstX), int(at.DstY))),
-		Shown: attributes.MapState == xproto.MapStateViewable, FullScreen: has("_NET_WM_STATE", "_NET_WM_STATE_FULLSCREEN"),
+		ID: uintptr(
+			id,
+		),
+		PID:        ownerOf(d, id),
+		Bounds:     image.Rect(0, 0, int(size.Width), int(size.Height)).Add(image.Pt(int(at.DstX), int(at.DstY))),
+		Shown:      attributes.MapState == xproto.MapStateViewable,
+		FullScreen: has("_NET_WM_STATE", "_NET_WM_STATE_FULLSCREEN"),
 	}, true
 }
 
@@ -59,7 +65,8 @@ func ownerOf(d *x11.Display, id xproto.Window) int {
 func Title(w Window) string {
 	d, _ := x11.Shared() // it has listed that window
 	for _, property := range []string{"_NET_WM_NAME", "WM_NAME"} {
-		reply, err := xproto.GetProperty(d.Conn, false, xproto.Window(w.ID), d.Atom(property), xproto.GetPropertyTypeAny, 0, 256).Reply()
+		reply, err := xproto.GetProperty(d.Conn, false, xproto.Window(w.ID), d.Atom(property), xproto.GetPropertyTypeAny, 0, 256).
+			Reply()
 		if err == nil && reply != nil && len(reply.Value) > 0 {
 			return string(reply.Value)
 		}
@@ -82,7 +89,11 @@ func Activate(w Window) {
 	const fromPager = 2
 	d, _ := x11.Shared() // there is a window
 	event := xproto.ClientMessageEvent{
-		Format: 32, Window: xproto.Window(w.ID), Type: d.Atom("_NET_ACTIVE_WINDOW"), Data: xproto.ClientMessageDataUnionData32New([]uint32{fromPager, 0, 0, 0, 0}),
+		Format: 32,
+		Window: xproto.Window(w.ID),
+		Type:   d.Atom("_NET_ACTIVE_WINDOW"),
+		Data:   xproto.ClientMessageDataUnionData32New([]uint32{fromPager, 0, 0, 0, 0}),
 	}
-	_ = xproto.SendEventChecked(d.Conn, false, d.Root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).Check()
+	_ = xproto.SendEventChecked(d.Conn, false, d.Root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).
+		Check()
 }

@@ -15,7 +15,14 @@ import (
 func Check() error {
 	const visible, flagsField = 1, 1
 	var station struct{ inherit, reserved, flags uint32 }
-	win32.User.Call("GetUserObjectInformationW", win32.User.Call("GetProcessWindowStation"), flagsField, uintptr(unsafe.Pointer(&station)), unsafe.Sizeof(station), 0)
+	win32.User.Call(
+		"GetUserObjectInformationW",
+		win32.User.Call("GetProcessWindowStation"),
+		flagsField,
+		uintptr(unsafe.Pointer(&station)),
+		unsafe.Sizeof(station),
+		0,
+	)
 	if station.flags&visible == 0 {
 		return errors.New("this session has no desktop")
 	}
@@ -41,7 +48,9 @@ func Windows() iter.Seq[Window] {
 func describe(id uintptr, pid int) (w Window, ordinary bool) {
 	const nearest = 2
 	w = Window{ID: id, PID: pid}
-	if !windows.IsWindowVisible(windows.HWND(id)) || win32.Field(id, win32.ExtendedStyle)&(win32.ToolWindow|win32.NoActivate) != 0 || windows.HWND(id) == windows.GetShellWindow() {
+	if !windows.IsWindowVisible(windows.HWND(id)) ||
+		win32.Field(id, win32.ExtendedStyle)&(win32.ToolWindow|win32.NoActivate) != 0 ||
+		windows.HWND(id) == windows.GetShellWindow() {
 		return w, false
 	}
 	var cloaked uint32
@@ -67,7 +76,12 @@ func ownerOf(id uintptr) int {
 // Title gives a window's, or "".
 func Title(w Window) string {
 	var title [512]uint16
-	win32.User.Call("InternalGetWindowText", w.ID, uintptr(unsafe.Pointer(&title)), uintptr(len(title))) // it never waits for that window
+	win32.User.Call(
+		"InternalGetWindowText",
+		w.ID,
+		uintptr(unsafe.Pointer(&title)),
+		uintptr(len(title)),
+	) // it never waits for that window
 	return windows.UTF16ToString(title[:])
 }
 

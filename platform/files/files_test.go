@@ -36,7 +36,10 @@ func TestResolveGoesWhereTheSystemWould(t *testing.T) {
 
 func TestReadRefusesWhatCouldHangOrSwell(t *testing.T) {
 	dir := t.TempDir()
-	if err := errors.Join(syscall.Mkfifo(dir+"/pipe", 0o600), os.WriteFile(dir+"/large", make([]byte, 11), 0o600)); err != nil {
+	if err := errors.Join(
+		syscall.Mkfifo(dir+"/pipe", 0o600),
+		os.WriteFile(dir+"/large", make([]byte, 11), 0o600),
+	); err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range []string{dir + "/pipe", dir + "/large", dir, "/dev/zero"} {

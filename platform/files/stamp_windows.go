@@ -18,7 +18,15 @@ func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 	}
 	const anyShare = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
 	name, _ := windows.UTF16PtrFromString(unlimited(path)) // or it is not found
-	file, err := windows.CreateFile(name, windows.FILE_READ_ATTRIBUTES, anyShare, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT, 0)
+	file, err := windows.CreateFile(
+		name,
+		windows.FILE_READ_ATTRIBUTES,
+		anyShare,
+		nil,
+		windows.OPEN_EXISTING,
+		windows.FILE_FLAG_BACKUP_SEMANTICS|windows.FILE_FLAG_OPEN_REPARSE_POINT,
+		0,
+	)
 	if err != nil {
 		return Stamp{}, false
 	}
@@ -28,12 +36,25 @@ func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 		created, read, written, changed windows.Filetime
 		attributes                      uint64
 	}
-	if windows.GetFileInformationByHandle(file, &info) != nil || windows.GetFileInformationByHandleEx(file, windows.FileBasicInfo, (*byte)(unsafe.Pointer(&basic)), uint32(unsafe.Sizeof(basic))) != nil {
+	if windows.GetFileInformationByHandle(file, &info) != nil ||
+		windows.GetFileInformationByHandleEx(
+			file,
+			windows.FileBasicInfo,
+			(*byte)(unsafe.Pointer(&basic)),
+			uint32(unsafe.Sizeof(basic)),
+		) != nil {
 		return Stamp{}, false
 	}
 	stamp = Stamp{
-		Size: int64(info.FileSizeHigh)<<32 | int64(info.FileSizeLow), Modified: basic.written.Nanoseconds(), Changed: basic.changed.Nanoseconds(),
-		Inode: uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow), Mode: regularKind | 0o666,
+		Size: int64(
+			info.FileSizeHigh,
+		)<<32 | int64(
+			info.FileSizeLow,
+		),
+		Modified: basic.written.Nanoseconds(),
+		Changed:  basic.changed.Nanoseconds(),
+		Inode:    uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
+		Mode:     regularKind | 0o666,
 	}
 	switch has := func(attribute uint32) bool { return info.FileAttributes&attribute != 0 }; {
 	case has(windows.FILE_ATTRIBUTE_REPARSE_POINT) && isLink(path): // a cloud drive's files are reparse points too

@@ -39,7 +39,13 @@ func finalName(path string) string {
 	}
 	defer windows.Close(file)
 	final := make([]uint16, 4096)
-	if n, err := windows.GetFinalPathNameByHandle(file, &final[0], uint32(len(final)), 0); err != nil || int(n) >= len(final) {
+	if n, err := windows.GetFinalPathNameByHandle(
+		file,
+		&final[0],
+		uint32(len(final)),
+		0,
+	); err != nil ||
+		int(n) >= len(final) {
 		return ""
 	}
 	return strings.TrimPrefix(strings.Replace(windows.UTF16ToString(final), `\\?\UNC\`, `\\`, 1), `\\?\`)
@@ -49,7 +55,12 @@ func finalName(path string) string {
 func Short(path string) string {
 	folder, _ := windows.UTF16PtrFromString(filepath.Dir(path))
 	short := make([]uint16, windows.MAX_PATH)
-	if n, err := windows.GetShortPathName(folder, &short[0], uint32(len(short))); err != nil || int(n) >= len(short) || !strings.Contains(path, " ") {
+	if n, err := windows.GetShortPathName(
+		folder,
+		&short[0],
+		uint32(len(short)),
+	); err != nil || int(n) >= len(short) ||
+		!strings.Contains(path, " ") {
 		return path
 	}
 	return filepath.Join(windows.UTF16ToString(short), filepath.Base(path))
@@ -94,5 +105,13 @@ func MakePrivate(folder string) error {
 		return err
 	}
 	list, _, _ := security.DACL()
-	return windows.SetNamedSecurityInfo(folder, windows.SE_FILE_OBJECT, windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION, nil, nil, list, nil)
+	return windows.SetNamedSecurityInfo(
+		folder,
+		windows.SE_FILE_OBJECT,
+		windows.DACL_SECURITY_INFORMATION|windows.PROTECTED_DACL_SECURITY_INFORMATION,
+		nil,
+		nil,
+		list,
+		nil,
+	)
 }

@@ -86,6 +86,7 @@ func MacAppOf(lineage []process.Info, folder string) (app MacApp) {
 	if script := map[string]string{"Terminal": terminalScript, "iTerm": iTermScript, "Ghostty": ghosttyScript}[name]; script != "" {
 		app.Script = scripted(script)
 	}
-	app.Editor = strings.HasPrefix(name, "Visual Studio Code") || name == "VSCodium" || name == "Cursor" || name == "Windsurf"
+	app.Editor = strings.HasPrefix(name, "Visual Studio Code") || name == "VSCodium" || name == "Cursor" ||
+		name == "Windsurf"
 	return app
 }

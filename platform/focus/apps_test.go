@@ -18,7 +18,12 @@ func TestTheMacAppThatShowsATerminalIsFoundAmongItsAncestors(t *testing.T) {
 		"/Applications/Visual Studio Code.app/Contents/Frameworks/Code Helper.app/Contents/MacOS/Code Helper": "",
 	} {
 		app := focus.MacAppOf([]process.Info{
-			{Terminal: 16<<24 | 7, Args: []string{"/opt/Python.app/Contents/MacOS/Python"}}, {Program: "login"}, {Program: path.Base(program), Args: []string{program}},
+			{
+				Terminal: 16<<24 | 7,
+				Args:     []string{"/opt/Python.app/Contents/MacOS/Python"},
+			},
+			{Program: "login"},
+			{Program: path.Base(program), Args: []string{program}},
 		}, folder)
 		if want == "" && (app.Script != nil || !app.Editor || app.Bundle != "/Applications/Visual Studio Code.app") {
 			t.Errorf("%s is %+v", program, app)

@@ -28,7 +28,10 @@ type Terminal struct {
 // them, and an editor may not be showing its terminal at all.
 func (t Terminal) ShownBy(owner int) bool {
 	viewers := []int{t.PID}
-	if lineage, _ := process.Lineage(t.PID); t.Tab.Known() && slices.ContainsFunc(lineage, func(p process.Info) bool { return p.PID == owner }) && t.Tab.Selected(context.Background()) {
+	if lineage, _ := process.Lineage(
+		t.PID,
+	); t.Tab.Known() && slices.ContainsFunc(lineage, func(p process.Info) bool { return p.PID == owner }) &&
+		t.Tab.Selected(context.Background()) {
 		return true
 	}
 	if t.TmuxPane != "" {

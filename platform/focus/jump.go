@@ -40,7 +40,12 @@ func (t Terminal) selectPane(ctx context.Context) (client int, err error) {
 	var best []string
 	for _, target := range [][]string{{"-t", t.TmuxPane}, nil} {
 		for line := range strings.Lines(t.tmux(ctx, append([]string{"list-clients", "-F", "#{client_activity} #{client_pid} #{client_name}"}, target...)...)) {
-			if fields := strings.SplitN(strings.TrimSpace(line), " ", 3); len(fields) == 3 && (best == nil || fields[0] > best[0]) {
+			if fields := strings.SplitN(
+				strings.TrimSpace(line),
+				" ",
+				3,
+			); len(fields) == 3 &&
+				(best == nil || fields[0] > best[0]) {
 				best = fields
 			}
 		}

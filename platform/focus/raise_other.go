@@ -18,7 +18,13 @@ func (t Terminal) raise(_ context.Context, lineage []process.Info) error {
 			owners = append(owners, p.PID)
 		}
 	}
-	window, found := desk.Choose(slices.Collect(desk.Windows()), desk.Title, owners, uintptr(t.Tab.Window), filepath.Base(t.Folder))
+	window, found := desk.Choose(
+		slices.Collect(desk.Windows()),
+		desk.Title,
+		owners,
+		uintptr(t.Tab.Window),
+		filepath.Base(t.Folder),
+	)
 	if !found {
 		return ErrNoWindow
 	}

@@ -28,7 +28,28 @@ func (s Shortcut) WindowsCode() (key, held uint32) {
 	return uint32(s.Key[0]), held
 }
 
-var macFunctionKeys = []uint32{122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111, 105, 107, 113, 106, 64, 79, 80, 90}
+var macFunctionKeys = []uint32{
+	122,
+	120,
+	99,
+	118,
+	96,
+	97,
+	98,
+	100,
+	101,
+	109,
+	103,
+	111,
+	105,
+	107,
+	113,
+	106,
+	64,
+	79,
+	80,
+	90,
+}
 
 // macUS is what the first keys type in the US layout. A space stands for a key that is no letter or digit.
 const macUS = "ASDFHGZXCV BQWERYT123465 97 80 OU IP LJ K    NM"

@@ -27,7 +27,14 @@ func Parse(text string) (s Shortcut, err error) {
 	}
 	parts := strings.Split(strings.ToUpper(strings.ReplaceAll(text, " ", "")), "+")
 	s.Key = parts[len(parts)-1]
-	modifiers := map[string]*bool{"CTRL": &s.Ctrl, "ALT": &s.Alt, "OPTION": &s.Alt, "SHIFT": &s.Shift, "SUPER": &s.Super, "CMD": &s.Super}
+	modifiers := map[string]*bool{
+		"CTRL":   &s.Ctrl,
+		"ALT":    &s.Alt,
+		"OPTION": &s.Alt,
+		"SHIFT":  &s.Shift,
+		"SUPER":  &s.Super,
+		"CMD":    &s.Super,
+	}
 	for _, part := range parts[:len(parts)-1] {
 		if modifiers[part] == nil {
 			return Shortcut{}, ErrMalformed

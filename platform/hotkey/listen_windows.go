@@ -60,7 +60,11 @@ func (l *threadListener) Bind(bindings []Binding) ([]Conflict, error) {
 func register(bindings []Binding) (conflicts []Conflict) {
 	for id, b := range bindings {
 		key, held := b.WindowsCode()
-		if letter := letterOn(b.Shortcut, key); letter != 0 || win32.User.Call("RegisterHotKey", 0, uintptr(id), uintptr(held|noRepeat), uintptr(key)) == 0 {
+		if letter := letterOn(
+			b.Shortcut,
+			key,
+		); letter != 0 ||
+			win32.User.Call("RegisterHotKey", 0, uintptr(id), uintptr(held|noRepeat), uintptr(key)) == 0 {
 			conflicts = append(conflicts, Conflict{Name: b.Name, Taken: true, Letter: letter})
 		}
 	}

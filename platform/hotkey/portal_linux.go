@@ -74,7 +74,9 @@ func (l *portalListener) listen(signals <-chan *dbus.Signal, pressed func(string
 func (l *portalListener) call(method string, extra options, args ...any) (results options, err error) {
 	extra["handle_token"] = dbus.MakeVariant("skerry" + rand.Text())
 	var handle dbus.ObjectPath
-	if err := l.bus.Object(portalName, portalPath).Call(shortcuts+"."+method, 0, append(args, extra)...).Store(&handle); err != nil {
+	if err := l.bus.Object(portalName, portalPath).
+		Call(shortcuts+"."+method, 0, append(args, extra)...).
+		Store(&handle); err != nil {
 		return nil, err
 	}
 	for response := range l.responses {
@@ -109,7 +111,10 @@ func (l *portalListener) Bind(bindings []Binding) ([]Conflict, error) {
 
 	wanted := make([]portalShortcut, len(bindings))
 	for i, b := range bindings {
-		wanted[i] = portalShortcut{b.Name, options{"description": dbus.MakeVariant(b.Description), "preferred_trigger": dbus.MakeVariant(trigger(b.Shortcut))}}
+		wanted[i] = portalShortcut{
+			b.Name,
+			options{"description": dbus.MakeVariant(b.Description), "preferred_trigger": dbus.MakeVariant(trigger(b.Shortcut))},
+		}
 	}
 	bound, err := l.call("BindShortcuts", options{}, dbus.ObjectPath(session), wanted, "")
 	if err != nil {

@@ -114,7 +114,9 @@ var lockStates = []uint16{0, xproto.ModMaskLock, xproto.ModMask2, lockKeys}
 
 func (l *x11Listener) take(g grab) bool {
 	return !slices.ContainsFunc(lockStates, func(locks uint16) bool {
-		return xproto.GrabKeyChecked(l.display.Conn, false, l.display.Root, g.mask|locks, g.code, xproto.GrabModeAsync, xproto.GrabModeAsync).Check() != nil
+		return xproto.GrabKeyChecked(l.display.Conn, false, l.display.Root, g.mask|locks, g.code, xproto.GrabModeAsync, xproto.GrabModeAsync).
+			Check() !=
+			nil
 	})
 }
 

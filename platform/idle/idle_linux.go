@@ -49,5 +49,6 @@ func ask(service string, path dbus.ObjectPath, method string, answer any) bool {
 	conn, err := bus.Session()
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	return err == nil && conn.Object(service, path).CallWithContext(ctx, service+"."+method, dbus.FlagNoAutoStart).Store(answer) == nil
+	return err == nil &&
+		conn.Object(service, path).CallWithContext(ctx, service+"."+method, dbus.FlagNoAutoStart).Store(answer) == nil
 }

@@ -25,7 +25,14 @@ func isLocked() bool {
 	const thisSession, sessionInfoEx, flagsAt, stateLocked = 0xFFFFFFFF, 25, 16, 0
 	var info uintptr
 	var size uint32
-	if win32.Sessions.Call("WTSQuerySessionInformationW", 0, thisSession, sessionInfoEx, uintptr(unsafe.Pointer(&info)), uintptr(unsafe.Pointer(&size))) == 0 {
+	if win32.Sessions.Call(
+		"WTSQuerySessionInformationW",
+		0,
+		thisSession,
+		sessionInfoEx,
+		uintptr(unsafe.Pointer(&info)),
+		uintptr(unsafe.Pointer(&size)),
+	) == 0 {
 		return false
 	}
 	defer windows.WTSFreeMemory(info)

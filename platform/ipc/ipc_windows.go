@@ -26,7 +26,15 @@ func Open(path string, flags uint32) (*os.File, error) {
 		return nil, err
 	}
 	for deadline := time.Now().Add(busyTime); ; time.Sleep(time.Millisecond) {
-		pipe, err := windows.CreateFile(wide, windows.GENERIC_READ|windows.GENERIC_WRITE, 0, nil, windows.OPEN_EXISTING, flags|windows.SECURITY_SQOS_PRESENT|windows.SECURITY_IDENTIFICATION, 0)
+		pipe, err := windows.CreateFile(
+			wide,
+			windows.GENERIC_READ|windows.GENERIC_WRITE,
+			0,
+			nil,
+			windows.OPEN_EXISTING,
+			flags|windows.SECURITY_SQOS_PRESENT|windows.SECURITY_IDENTIFICATION,
+			0,
+		)
 		switch {
 		case errors.Is(err, windows.ERROR_PIPE_BUSY) && time.Now().Before(deadline):
 		case err != nil:

@@ -31,7 +31,9 @@ func joined(args []string, quote func(string) string) string {
 
 // desktopWord escapes twice, since the format reads a value as a string before it reads its quotes.
 func desktopWord(arg string) string {
-	return `"` + strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`).Replace(arg) + `"`
+	return `"` + strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`).
+		Replace(arg) +
+		`"`
 }
 
 // DesktopEntry gives an XDG autostart file.
@@ -64,7 +66,12 @@ func (i Item) Label() string {
 // Plist gives a launchd agent. It is interactive, or launchd would slow down the answers to hooks.
 func (i Item) Plist() string {
 	restart := map[bool]string{true: "<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n"}[i.Service]
-	return xml.Header + "<plist version=\"1.0\"><dict>\n<key>Label</key>" + plistWord(i.Label()) + "\n<key>ProgramArguments</key><array>" + joined(i.Args, plistWord) + "</array>\n" + restart +
+	return xml.Header + "<plist version=\"1.0\"><dict>\n<key>Label</key>" + plistWord(
+		i.Label(),
+	) + "\n<key>ProgramArguments</key><array>" + joined(
+		i.Args,
+		plistWord,
+	) + "</array>\n" + restart +
 		"<key>RunAtLoad</key><true/>\n<key>AbandonProcessGroup</key><true/>\n<key>ProcessType</key><string>Interactive</string>\n</dict></plist>\n"
 }
 

@@ -22,7 +22,10 @@ func (i Item) Place() string {
 // Installed reports whether this very item is there.
 func (i Item) Installed() bool {
 	text, _ := os.ReadFile(i.Place())
-	return strings.Contains(string(text), map[bool]string{false: desktopWord(i.mark()), true: unitWord(i.mark())}[i.Service])
+	return strings.Contains(
+		string(text),
+		map[bool]string{false: desktopWord(i.mark()), true: unitWord(i.mark())}[i.Service],
+	)
 }
 
 func systemctl(ctx context.Context, args ...string) error {

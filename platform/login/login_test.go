@@ -11,10 +11,16 @@ import (
 
 func TestAnAwkwardPathStaysOneArgumentInEachFormat(t *testing.T) {
 	item := login.Item{Service: true, Args: []string{"/my $apps/skerry", "--home=/a \"b\" 100% $HOME <&>\\\nExecStop=x"}}
-	if want := `ExecStart="/my $apps/skerry" "--home=/a \"b\" 100%% $$HOME <&>\\\nExecStop=x"` + "\n"; !strings.Contains(item.Unit(), want) {
+	if want := `ExecStart="/my $apps/skerry" "--home=/a \"b\" 100%% $$HOME <&>\\\nExecStop=x"` + "\n"; !strings.Contains(
+		item.Unit(),
+		want,
+	) {
 		t.Errorf("the unit is %s", item.Unit())
 	}
-	if want := `Exec="/my \\$apps/skerry" "--home=/a \\"b\\" 100%% \\$HOME <&>\\\\\nExecStop=x"` + "\n"; !strings.HasSuffix(item.DesktopEntry(), want) {
+	if want := `Exec="/my \\$apps/skerry" "--home=/a \\"b\\" 100%% \\$HOME <&>\\\\\nExecStop=x"` + "\n"; !strings.HasSuffix(
+		item.DesktopEntry(),
+		want,
+	) {
 		t.Errorf("the entry is %s", item.DesktopEntry())
 	}
 	var plist struct {

@@ -41,7 +41,9 @@ func (i Item) Installed() (there bool) {
 
 // Install adds it or brings it up to date, and starts a service.
 func (i Item) Install(ctx context.Context) error {
-	err := withKey(func(key registry.Key) error { return key.SetStringValue(i.name(), windows.ComposeCommandLine(i.Args)) })
+	err := withKey(
+		func(key registry.Key) error { return key.SetStringValue(i.name(), windows.ComposeCommandLine(i.Args)) },
+	)
 	if err == nil && i.Service {
 		err = i.Start(ctx)
 	}

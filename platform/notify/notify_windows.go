@@ -45,7 +45,21 @@ func Show(title, body string) (withdraw func(), err error) {
 		runtime.LockOSThread() // the window ends with its thread
 		data := iconData{flags: withIcon | withInfo, infoFlags: silent, icon: ownIcon()}
 		data.size = uint32(unsafe.Sizeof(data))
-		data.window = win32.User.Call("CreateWindowExW", 0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("STATIC"))), 0, 0, 0, 0, 0, 0, win32.Signed(messageOnly), 0, 0, 0)
+		data.window = win32.User.Call(
+			"CreateWindowExW",
+			0,
+			uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("STATIC"))),
+			0,
+			0,
+			0,
+			0,
+			0,
+			0,
+			win32.Signed(messageOnly),
+			0,
+			0,
+			0,
+		)
 		put(data.title[:], title)
 		put(data.body[:], cmp.Or(body, " ")) // with none it shows nothing
 		shown <- win32.Shell.Call("Shell_NotifyIconW", add, uintptr(unsafe.Pointer(&data))) != 0
@@ -63,7 +77,10 @@ func Show(title, body string) (withdraw func(), err error) {
 
 func ownIcon() uintptr {
 	const first, stock = 1, 32512
-	return cmp.Or(win32.User.Call("LoadIconW", win32.Kernel.Call("GetModuleHandleW", 0), first), win32.User.Call("LoadIconW", 0, stock))
+	return cmp.Or(
+		win32.User.Call("LoadIconW", win32.Kernel.Call("GetModuleHandleW", 0), first),
+		win32.User.Call("LoadIconW", 0, stock),
+	)
 }
 
 // TrayPossible reports whether a tray icon can be offered: the taskbar has a place for it.

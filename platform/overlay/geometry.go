@@ -29,10 +29,19 @@ func Arrange(s Screen, share float64, size image.Point, gap int) Placement {
 	notch := s.Notch
 	if size.X <= 2*notch.Dy() {
 		height := max(notch.Dy(), size.Y)
-		return Placement{Frame: image.Rect(notch.Min.X-size.X, notch.Min.Y, notch.Max.X+size.X, notch.Min.Y+height), Hugs: true, Beside: true, Top: (height - size.Y) / 2}
+		return Placement{
+			Frame:  image.Rect(notch.Min.X-size.X, notch.Min.Y, notch.Max.X+size.X, notch.Min.Y+height),
+			Hugs:   true,
+			Beside: true,
+			Top:    (height - size.Y) / 2,
+		}
 	}
 	side := (max(size.X-notch.Dx(), notch.Dy()) + 1) / 2
-	return Placement{Frame: image.Rect(notch.Min.X-side, notch.Min.Y, notch.Max.X+side, notch.Max.Y+size.Y), Hugs: true, Top: notch.Dy()}
+	return Placement{
+		Frame: image.Rect(notch.Min.X-side, notch.Min.Y, notch.Max.X+side, notch.Max.Y+size.Y),
+		Hugs:  true,
+		Top:   notch.Dy(),
+	}
 }
 
 // Between gives the notch, from the sizes of the menu bar at its left and right. Without one those are zero.
@@ -74,7 +83,11 @@ func rounded(size image.Point, radius int) []image.Rectangle {
 	for y := range radius {
 		rise := float64(radius - y - 1)
 		inset := int(float64(radius) - math.Sqrt(float64(radius*radius)-rise*rise))
-		strips = append(strips, image.Rect(inset, y, size.X-inset, y+1), image.Rect(inset, size.Y-y-1, size.X-inset, size.Y-y))
+		strips = append(
+			strips,
+			image.Rect(inset, y, size.X-inset, y+1),
+			image.Rect(inset, size.Y-y-1, size.X-inset, size.Y-y),
+		)
 	}
 	return strips
 }

@@ -9,13 +9,22 @@ import (
 
 func TestNoContentIsBehindANotch(t *testing.T) {
 	whole := image.Rect(0, 0, 1512, 982)
-	screen := overlay.Screen{Whole: whole, Free: overlay.Flip(image.Rect(0, 0, 1512, 944), 982), Notch: overlay.Between(whole, image.Pt(663, 32), image.Pt(664, 32))}
+	screen := overlay.Screen{
+		Whole: whole,
+		Free:  overlay.Flip(image.Rect(0, 0, 1512, 944), 982),
+		Notch: overlay.Between(whole, image.Pt(663, 32), image.Pt(664, 32)),
+	}
 	for _, share := range []float64{0.5, 0.48, 0} {
 		for width := 44; width <= 560; width += 3 {
 			size := image.Pt(width, 32+width/4)
 			at := overlay.Arrange(screen, share, size, 6)
-			content := image.Rectangle{Max: size}.Add(at.Frame.Min).Add(image.Pt(map[bool]int{false: (at.Frame.Dx() - width) / 2}[at.Beside], at.Top))
-			if content.Overlaps(screen.Notch) || !content.In(at.Frame) || !at.Frame.In(whole) || screen.Notch.In(at.Frame) != (share == 0.5) || at.Hugs != (share == 0.5) {
+			content := image.Rectangle{
+				Max: size,
+			}.Add(at.Frame.Min).
+				Add(image.Pt(map[bool]int{false: (at.Frame.Dx() - width) / 2}[at.Beside], at.Top))
+			if content.Overlaps(screen.Notch) || !content.In(at.Frame) || !at.Frame.In(whole) ||
+				screen.Notch.In(at.Frame) != (share == 0.5) ||
+				at.Hugs != (share == 0.5) {
 				t.Fatalf("%v at %v is %+v", size, share, at)
 			}
 		}

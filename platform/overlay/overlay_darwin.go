@@ -12,8 +12,10 @@ import (
 const (
 	aboveMenuBar       = 25
 	nonactivatingPanel = uint(1 << 7)
-	everySpace         = uint(1<<0 | 1<<4 | 1<<6 | 1<<8) // also a full-screen one, still under Mission Control, and out of the window cycle
-	accessoryApp       = 1                               // with no place in the Dock or Cmd+Tab
+	everySpace         = uint(
+		1<<0 | 1<<4 | 1<<6 | 1<<8,
+	) // also a full-screen one, still under Mission Control, and out of the window cycle
+	accessoryApp = 1 // with no place in the Dock or Cmd+Tab
 
 	trackEntering, trackMoving = uint(0x01), uint(0x02)
 	trackAlways                = uint(0x80 | 0x200) // while another app is active, and at any size
@@ -36,7 +38,12 @@ func Adopt(handle uintptr, events Events) Overlay {
 	}
 	panel, err := objc.RegisterClass("SkerryIsland", objc.Class(cocoa.Class("NSPanel")), nil, nil, []objc.MethodDef{
 		{Cmd: objc.RegisterName("canBecomeKeyWindow"), Fn: func(objc.ID, objc.SEL) bool { return w.typing }},
-		on("mouseEntered:", func() { events.Pointer(true) }), on("mouseExited:", func() { events.Pointer(false) }), on("screensChanged:", events.Screens),
+		on(
+			"mouseEntered:",
+			func() { events.Pointer(true) },
+		),
+		on("mouseExited:", func() { events.Pointer(false) }),
+		on("screensChanged:", events.Screens),
 	})
 	cocoa.OnMain(func() {
 		if err == nil {
@@ -54,7 +61,12 @@ func Adopt(handle uintptr, events Events) Overlay {
 		// GLFW follows the pointer only in the key window, and Fyne would take a click for one at its last known place.
 		view := w.Send("contentView")
 		for owner, options := range map[cocoa.Object]uint{view: trackMoving, w.Object: trackEntering} {
-			view.Send("addTrackingArea:", cocoa.Class("NSTrackingArea").Send("alloc").Send("initWithRect:options:owner:userInfo:", cocoa.Rect{}, options|trackAlways, owner, cocoa.Object(0)))
+			view.Send(
+				"addTrackingArea:",
+				cocoa.Class("NSTrackingArea").
+					Send("alloc").
+					Send("initWithRect:options:owner:userInfo:", cocoa.Rect{}, options|trackAlways, owner, cocoa.Object(0)),
+			)
 		}
 		w.Send("makeFirstResponder:", view)
 		cocoa.App().Send("setActivationPolicy:", accessoryApp)
@@ -72,7 +84,11 @@ func (w *window) Prepare() {
 // Place needs no shape: clicks go through what is transparent.
 func (w *window) Place(frame image.Rectangle, _ int) {
 	at := Flip(frame, primaryHeight())
-	w.Send("setFrame:display:", cocoa.Rect{X: float64(at.Min.X), Y: float64(at.Min.Y), Width: float64(at.Dx()), Height: float64(at.Dy())}, true)
+	w.Send(
+		"setFrame:display:",
+		cocoa.Rect{X: float64(at.Min.X), Y: float64(at.Min.Y), Width: float64(at.Dx()), Height: float64(at.Dy())},
+		true,
+	)
 	w.Send("setAlphaValue:", 1.0)
 	w.Send("orderFrontRegardless")
 }

@@ -31,8 +31,18 @@ func Adopt(handle uintptr, events Events) Overlay {
 		display: display, id: xproto.Window(handle),
 		shapes: shape.Init(display.Conn) == nil, xinerama: xinerama.Init(display.Conn) == nil,
 	}
-	xproto.ChangeWindowAttributes(display.Conn, w.id, xproto.CwEventMask, []uint32{xproto.EventMaskEnterWindow | xproto.EventMaskLeaveWindow})
-	xproto.ChangeWindowAttributes(display.Conn, display.Root, xproto.CwEventMask, []uint32{xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange})
+	xproto.ChangeWindowAttributes(
+		display.Conn,
+		w.id,
+		xproto.CwEventMask,
+		[]uint32{xproto.EventMaskEnterWindow | xproto.EventMaskLeaveWindow},
+	)
+	xproto.ChangeWindowAttributes(
+		display.Conn,
+		display.Root,
+		xproto.CwEventMask,
+		[]uint32{xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange},
+	)
 	w.watchActive()
 	w.Prepare()
 	go w.listen(events)

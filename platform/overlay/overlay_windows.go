@@ -63,9 +63,28 @@ func (w *window) restyle(set, unset uintptr) {
 }
 
 func (w *window) Place(frame image.Rectangle, radius int) {
-	win32.User.Call("SetWindowPos", w.id, win32.Signed(topmost), win32.Signed(frame.Min.X), win32.Signed(frame.Min.Y), uintptr(frame.Dx()), uintptr(frame.Dy()), withoutActivating)
+	win32.User.Call(
+		"SetWindowPos",
+		w.id,
+		win32.Signed(topmost),
+		win32.Signed(frame.Min.X),
+		win32.Signed(frame.Min.Y),
+		uintptr(frame.Dx()),
+		uintptr(frame.Dy()),
+		withoutActivating,
+	)
 	// A rounded region leaves out its last row and column.
-	w.clip(win32.GDI.Call("CreateRoundRectRgn", 0, 0, uintptr(frame.Dx()+1), uintptr(frame.Dy()+1), uintptr(2*radius), uintptr(2*radius)))
+	w.clip(
+		win32.GDI.Call(
+			"CreateRoundRectRgn",
+			0,
+			0,
+			uintptr(frame.Dx()+1),
+			uintptr(frame.Dy()+1),
+			uintptr(2*radius),
+			uintptr(2*radius),
+		),
+	)
 }
 
 func (w *window) Conceal() { w.clip(win32.GDI.Call("CreateRectRgn", 0, 0, 0, 0)) }

@@ -71,7 +71,15 @@ func (p Pane) check(ctx context.Context) (cursorRow int, err error) {
 	if !paneID.MatchString(p.ID) {
 		return 0, ErrNotInFront
 	}
-	state, err := p.tmux(ctx, "", "display-message", "-p", "-t", p.ID, "#{pane_pid} #{pane_in_mode} #{pane_synchronized} #{cursor_y}")
+	state, err := p.tmux(
+		ctx,
+		"",
+		"display-message",
+		"-p",
+		"-t",
+		p.ID,
+		"#{pane_pid} #{pane_in_mode} #{pane_synchronized} #{cursor_y}",
+	)
 	if err != nil {
 		return 0, err
 	}
@@ -79,7 +87,8 @@ func (p Pane) check(ctx context.Context) (cursorRow int, err error) {
 	_, _ = fmt.Sscan(state, &first, &inMode, &synchronised, &cursorRow)
 	lineage, _ := process.Lineage(p.Owner.PID)
 	at := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == first })
-	if at < 0 || inMode+synchronised != 0 || lineage[0].ID != p.Owner || lineage[0].Terminal != lineage[at].Terminal || !lineage[0].InFront {
+	if at < 0 || inMode+synchronised != 0 || lineage[0].ID != p.Owner || lineage[0].Terminal != lineage[at].Terminal ||
+		!lineage[0].InFront {
 		return 0, ErrNotInFront
 	}
 	return cursorRow, nil
@@ -92,7 +101,12 @@ func (p Pane) Look(ctx context.Context) (Screen, error) {
 		return Screen{}, err
 	}
 	drawn, err := p.tmux(ctx, "", "capture-pane", "-p", "-e", "-t", p.ID)
-	return Screen{Lines: strings.Split(withoutHints(drawn), "\n"), Whole: style.ReplaceAllString(drawn, ""), CursorRow: row, Title: p.Title(ctx)}, err
+	return Screen{
+		Lines:     strings.Split(withoutHints(drawn), "\n"),
+		Whole:     style.ReplaceAllString(drawn, ""),
+		CursorRow: row,
+		Title:     p.Title(ctx),
+	}, err
 }
 
 // Title gives the one that its program has set, or "".
@@ -157,7 +171,22 @@ func (p Pane) Submit(ctx context.Context, text string, ready func(Screen) bool) 
 		return r
 	}, text)
 	buffer := "skerry-" + rand.Text()
-	if _, err := p.tmux(ctx, text, "load-buffer", "-b", buffer, "-", ";", "paste-buffer", "-p", "-d", "-b", buffer, "-t", p.ID); err != nil {
+	if _, err := p.tmux(
+		ctx,
+		text,
+		"load-buffer",
+		"-b",
+		buffer,
+		"-",
+		";",
+		"paste-buffer",
+		"-p",
+		"-d",
+		"-b",
+		buffer,
+		"-t",
+		p.ID,
+	); err != nil {
 		return err
 	}
 	for range maxLooks {

@@ -48,7 +48,11 @@ func (t Tab) remote(ctx context.Context, kitty, wezterm []string) ([]byte, error
 
 // Select brings it to the front of its window, where its terminal program takes such orders.
 func (t Tab) Select(ctx context.Context) error {
-	_, err := t.remote(ctx, []string{"focus-window", "--match=id:" + strconv.Itoa(t.Kitty)}, []string{"activate-pane", "--pane-id=" + strconv.Itoa(t.WezTerm)})
+	_, err := t.remote(
+		ctx,
+		[]string{"focus-window", "--match=id:" + strconv.Itoa(t.Kitty)},
+		[]string{"activate-pane", "--pane-id=" + strconv.Itoa(t.WezTerm)},
+	)
 	return err
 }
 

@@ -140,7 +140,9 @@ func (h Home) IsOwn(more []string) bool {
 	known := slices.Concat(h.Contents(), h.SharedFolders(), more)
 	entries, _ := os.ReadDir(string(h))
 	_, unused := os.Stat(h.CoreLock())
-	return filepath.Base(string(h)) == ".skerry" || unused == nil && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(known, h.join(entry.Name())) })
+	return filepath.Base(string(h)) == ".skerry" ||
+		unused == nil &&
+			!slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(known, h.join(entry.Name())) })
 }
 
 // SharedFolders lists those that may hold the user's own files too, innermost first.

@@ -22,7 +22,8 @@ func Family(root ID) (family []ID) {
 	for grown := true; grown; {
 		grown = false
 		for _, p := range processes {
-			related := p.ID == root || p.Group == root.PID || slices.ContainsFunc(family, func(id ID) bool { return id.PID == p.Parent })
+			related := p.ID == root || p.Group == root.PID ||
+				slices.ContainsFunc(family, func(id ID) bool { return id.PID == p.Parent })
 			if related && !slices.Contains(family, p.ID) {
 				family = append(family, p.ID)
 				grown = true

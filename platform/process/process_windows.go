@@ -35,16 +35,31 @@ func lookUp(pid int) (Info, error) {
 		return Info{}, ErrGone
 	}
 	var basic windows.PROCESS_BASIC_INFORMATION
-	if err := windows.NtQueryInformationProcess(handle, windows.ProcessBasicInformation, unsafe.Pointer(&basic), uint32(unsafe.Sizeof(basic)), nil); err != nil {
+	if err := windows.NtQueryInformationProcess(
+		handle,
+		windows.ProcessBasicInformation,
+		unsafe.Pointer(&basic),
+		uint32(unsafe.Sizeof(basic)),
+		nil,
+	); err != nil {
 		return Info{}, err
 	}
 	var console uintptr
-	_ = windows.NtQueryInformationProcess(handle, windows.ProcessConsoleHostProcess, unsafe.Pointer(&console), uint32(unsafe.Sizeof(console)), nil)
+	_ = windows.NtQueryInformationProcess(
+		handle,
+		windows.ProcessConsoleHostProcess,
+		unsafe.Pointer(&console),
+		uint32(unsafe.Sizeof(console)),
+		nil,
+	)
 	var path [1024]uint16
 	size := uint32(len(path))
 	_ = windows.QueryFullProcessImageName(handle, 0, &path[0], &size)
 	start := startOf(handle)
-	info := Info{ID: ID{PID: pid, Started: strconv.FormatInt(start, 10)}, Program: strings.TrimSuffix(strings.ToLower(filepath.Base(windows.UTF16ToString(path[:]))), ".exe")}
+	info := Info{
+		ID:      ID{PID: pid, Started: strconv.FormatInt(start, 10)},
+		Program: strings.TrimSuffix(strings.ToLower(filepath.Base(windows.UTF16ToString(path[:]))), ".exe"),
+	}
 	if console&3 == 1 { // otherwise it is the parent's id
 		info.Terminal = int(console &^ 3)
 	}
@@ -69,7 +84,13 @@ func arguments(pid int) []string {
 		windows.NTUnicodeString
 		room [1 << 15]uint16
 	}
-	if windows.NtQueryInformationProcess(handle, windows.ProcessCommandLineInformation, unsafe.Pointer(&line), uint32(unsafe.Sizeof(line)), nil) != nil {
+	if windows.NtQueryInformationProcess(
+		handle,
+		windows.ProcessCommandLineInformation,
+		unsafe.Pointer(&line),
+		uint32(unsafe.Sizeof(line)),
+		nil,
+	) != nil {
 		return nil
 	}
 	args, _ := windows.DecomposeCommandLine(windows.UTF16ToString(line.room[:line.Length/2]))

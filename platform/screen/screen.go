@@ -37,7 +37,12 @@ func New(columns, rows int) *Screen {
 	input := make(chan []byte, maxUnsent)
 	s := &Screen{Input: input, emulator: vt.NewEmulator(columns, rows), modes: map[ansi.Mode]bool{}}
 	s.emulator.SetScrollbackSize(keptLines)
-	s.emulator.SetCallbacks(vt.Callbacks{EnableMode: func(m ansi.Mode) { s.modes[m] = true }, DisableMode: func(m ansi.Mode) { delete(s.modes, m) }})
+	s.emulator.SetCallbacks(
+		vt.Callbacks{
+			EnableMode:  func(m ansi.Mode) { s.modes[m] = true },
+			DisableMode: func(m ansi.Mode) { delete(s.modes, m) },
+		},
+	)
 	go s.gather(input)
 	return s
 }

@@ -101,7 +101,11 @@ func (d Dialect) ifSaid(hook, agent, event string) string {
 
 // TeeCommand gives its input to the hook and then, byte for byte, to another command line, which alone is heard. It is for a dialect that is [Dialect.LikeSh].
 func (d Dialect) TeeCommand(hook, agent, event, next string) string {
-	line := `input=$(cat; echo .); input=${input%.}; printf %s "$input" 2>/dev/null | ` + d.call(hook, agent, event) + " >/dev/null 2>&1"
+	line := `input=$(cat; echo .); input=${input%.}; printf %s "$input" 2>/dev/null | ` + d.call(
+		hook,
+		agent,
+		event,
+	) + " >/dev/null 2>&1"
 	if next == "" {
 		return line + "; true"
 	}
@@ -117,9 +121,13 @@ const (
 )
 
 var (
-	hookLine = lazy.Regexp(`^(?:(?:` + shHook + `|"[^"]*/` + hookFile + `"|(?:[^\s'"]*/)?` + hookFile + `)` + arguments + `(?: 2>/dev/null \|\| true)?` +
-		`|` + psCall + ` \} catch \{\}; exit 0|` + cmdCall + ` 2>nul\) & exit 0)$`)
-	waitingLine = lazy.Regexp(`^(?:said=\$\(` + shHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)|(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0)$`)
+	hookLine = lazy.Regexp(
+		`^(?:(?:` + shHook + `|"[^"]*/` + hookFile + `"|(?:[^\s'"]*/)?` + hookFile + `)` + arguments + `(?: 2>/dev/null \|\| true)?` +
+			`|` + psCall + ` \} catch \{\}; exit 0|` + cmdCall + ` 2>nul\) & exit 0)$`,
+	)
+	waitingLine = lazy.Regexp(
+		`^(?:said=\$\(` + shHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)|(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0)$`,
+	)
 )
 
 // Recognise reports whether a command is the hook alone, in any dialect and wherever that is installed, and whether it

@@ -33,9 +33,23 @@ func LoginEnvironment(ctx context.Context, base []string) ([]string, error) {
 	ctx, cancel := context.WithTimeout(ctx, loginTime)
 	defer cancel()
 	mark := rand.Text() // start-up files print what they like
-	command := exec.CommandContext(ctx, Value(base, "SHELL"), "-l", "-i", "-c", "echo "+mark+"; /usr/bin/env -0; echo "+mark)
+	command := exec.CommandContext(
+		ctx,
+		Value(base, "SHELL"),
+		"-l",
+		"-i",
+		"-c",
+		"echo "+mark+"; /usr/bin/env -0; echo "+mark,
+	)
 	// An interactive shell would take over the terminal that Skerry was started in.
-	command.Env, command.Dir, command.SysProcAttr = append([]string{}, base...), Value(base, "HOME"), &syscall.SysProcAttr{Setsid: true}
+	command.Env, command.Dir, command.SysProcAttr = append(
+		[]string{},
+		base...), Value(
+		base,
+		"HOME",
+	), &syscall.SysProcAttr{
+		Setsid: true,
+	}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = 200 * time.Millisecond
 	output, err := command.Output()

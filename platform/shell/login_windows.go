@@ -30,7 +30,11 @@ func LoginEnvironment(_ context.Context, base []string) ([]string, error) {
 		return base, nil
 	}
 	var token windows.Token
-	if err := windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE, &token); err != nil {
+	if err := windows.OpenProcessToken(
+		windows.CurrentProcess(),
+		windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE,
+		&token,
+	); err != nil {
 		return base, err
 	}
 	defer token.Close()

@@ -23,12 +23,24 @@ func SetOnPath(folder string, on bool) error {
 	if err != nil && !errors.Is(err, registry.ErrNotExist) {
 		return err
 	}
-	folders := slices.DeleteFunc(strings.Split(path, ";"), func(other string) bool { return other == "" || strings.EqualFold(other, folder) })
+	folders := slices.DeleteFunc(
+		strings.Split(path, ";"),
+		func(other string) bool { return other == "" || strings.EqualFold(other, folder) },
+	)
 	if on {
 		folders = append(folders, folder)
 	}
 	const everyWindow, settingChange, unlessHung, patience = 0xFFFF, 0x001A, 2, 1000
 	err = key.SetExpandStringValue("Path", strings.Join(folders, ";"))
-	win32.User.Call("SendMessageTimeoutW", everyWindow, settingChange, 0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Environment"))), unlessHung, patience, 0)
+	win32.User.Call(
+		"SendMessageTimeoutW",
+		everyWindow,
+		settingChange,
+		0,
+		uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Environment"))),
+		unlessHung,
+		patience,
+		0,
+	)
 	return err
 }

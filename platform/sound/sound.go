@@ -38,6 +38,11 @@ func (c Chime) WAV() []byte {
 		return append(order.AppendUint32([]byte(name), uint32(len(data))), data...)
 	}
 	// Plain samples, one channel, the rate in samples and in bytes, and 16 bits for each.
-	format := slices.Concat([]byte{1, 0, 1, 0}, order.AppendUint32(nil, rate), order.AppendUint32(nil, 2*rate), []byte{2, 0, 16, 0})
+	format := slices.Concat(
+		[]byte{1, 0, 1, 0},
+		order.AppendUint32(nil, rate),
+		order.AppendUint32(nil, 2*rate),
+		[]byte{2, 0, 16, 0},
+	)
 	return chunk("RIFF", slices.Concat([]byte("WAVE"), chunk("fmt ", format), chunk("data", samples)))
 }

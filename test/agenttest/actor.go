@@ -63,7 +63,11 @@ func (a *Actor) Finish(text string) string {
 func (a *Actor) Write(name, content string) {
 	a.Box.T.Helper()
 	path := a.Folder + "/" + name
-	call := Fields{"tool_name": "Write", "tool_use_id": core.NewID(), "tool_input": Fields{"file_path": a.Box.Path(path), "content": content}}
+	call := Fields{
+		"tool_name":   "Write",
+		"tool_use_id": core.NewID(),
+		"tool_input":  Fields{"file_path": a.Box.Path(path), "content": content},
+	}
 	a.Send("PreToolUse", call)
 	a.Box.Write(path, content)
 	a.Send("PostToolUse", call)

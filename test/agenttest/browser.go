@@ -31,23 +31,32 @@ func (b *Box) StartBrowser() *Browser {
 	b.T.Helper()
 	debian, _ := exec.LookPath("chromium")
 	fedora, _ := exec.LookPath("chromium-browser")
-	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-port=0")
+	args := strings.Fields(
+		"--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-port=0",
+	)
 	if os.Geteuid() == 0 { // it does not start otherwise
 		args = append(args, "--no-sandbox")
 	}
-	command := b.Command(cmp.Or(debian, fedora, "chromium"), append(args, "--user-data-dir="+b.Path("browser"), "about:blank")...)
+	command := b.Command(
+		cmp.Or(debian, fedora, "chromium"),
+		append(args, "--user-data-dir="+b.Path("browser"), "about:blank")...)
 	command.Env = append(command.Env, "PATH=/usr/bin:/bin")
 	b.Start(command)
 	Eventually(b.T, "the browser listens", func() bool {
 		return b.Has("browser/DevToolsActivePort") && strings.Contains(b.Read("browser/DevToolsActivePort"), "\n")
 	})
 	page := (&Browser{box: b, port: strings.Fields(b.Read("browser/DevToolsActivePort"))[0]}).Attach("page")
-	page.Call("Emulation.setDeviceMetricsOverride", Fields{"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true})
+	page.Call(
+		"Emulation.setDeviceMetricsOverride",
+		Fields{"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true},
+	)
 	page.Call("Emulation.setTouchEmulationEnabled", Fields{"enabled": true})
 	for _, domain := range []string{"Runtime", "Page", "ServiceWorker"} {
 		page.Call(domain+".enable", nil)
 	}
-	page.OnEachLoad(`addEventListener("securitypolicyviolation", (e) => { throw new Error(e.violatedDirective + " " + e.blockedURI) })`)
+	page.OnEachLoad(
+		`addEventListener("securitypolicyviolation", (e) => { throw new Error(e.violatedDirective + " " + e.blockedURI) })`,
+	)
 	return page
 }
 
@@ -114,7 +123,10 @@ func (p *Browser) Eval(script string) string {
 	var answer struct {
 		Result struct{ Value json.RawMessage }
 	}
-	_ = json.Unmarshal(p.Call("Runtime.evaluate", Fields{"expression": script, "awaitPromise": true, "returnByValue": true}), &answer)
+	_ = json.Unmarshal(
+		p.Call("Runtime.evaluate", Fields{"expression": script, "awaitPromise": true, "returnByValue": true}),
+		&answer,
+	)
 	var text string
 	if json.Unmarshal(answer.Result.Value, &text) != nil {
 		return string(answer.Result.Value)

@@ -64,7 +64,10 @@ func (b *Box) StartCore(agents adapter.Agents) *Core {
 	host := adapter.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
 	linkHook(c.home.Hook())
 	var err error
-	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, service.Parts{ChatAPIs: b.Wires, Page: http.NotFoundHandler(), DescribeAlert: present.Alert})
+	c.Service, err = service.Start(
+		setup.Setup{Home: c.home, Host: host, Agents: agents},
+		service.Parts{ChatAPIs: b.Wires, Page: http.NotFoundHandler(), DescribeAlert: present.Alert},
+	)
 	Must(t, err)
 	c.Quit = sync.OnceFunc(func() { Must(t, c.Stop()) })
 	t.Cleanup(c.Quit)

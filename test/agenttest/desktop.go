@@ -40,7 +40,19 @@ func (b *Box) StartDesktop() *Desktop { return b.StartScreen(1280, 800) }
 // StartScreen is [Box.StartDesktop] at another size.
 func (b *Box) StartScreen(width, height int) *Desktop {
 	b.T.Helper()
-	server := b.Start(b.Command("Xvfb", "-displayfd", "1", "-screen", "0", fmt.Sprintf("%dx%dx24", width, height), "-nolisten", "tcp", "-noreset"))
+	server := b.Start(
+		b.Command(
+			"Xvfb",
+			"-displayfd",
+			"1",
+			"-screen",
+			"0",
+			fmt.Sprintf("%dx%dx24", width, height),
+			"-nolisten",
+			"tcp",
+			"-noreset",
+		),
+	)
 	Eventually(b.T, "Xvfb has a display", func() bool { return strings.HasSuffix(server.Output(), "\n") })
 	display := ":" + strings.TrimSpace(server.Output())
 	b.Env = append(b.Env, "DISPLAY="+display)
@@ -154,10 +166,18 @@ func (d *Desktop) Click(at image.Point) {
 
 // SetFullScreen has the window manager give a window all of its screen.
 func (d *Desktop) SetFullScreen(id string) {
-	event := xproto.ClientMessageEvent{Format: 32, Type: d.atom("_NET_WM_STATE"), Data: xproto.ClientMessageDataUnionData32New([]uint32{1, uint32(d.atom("_NET_WM_STATE_FULLSCREEN")), 0, 0, 0})}
+	event := xproto.ClientMessageEvent{
+		Format: 32,
+		Type:   d.atom("_NET_WM_STATE"),
+		Data:   xproto.ClientMessageDataUnionData32New([]uint32{1, uint32(d.atom("_NET_WM_STATE_FULLSCREEN")), 0, 0, 0}),
+	}
 	_, _ = fmt.Sscan(id, &event.Window)
 	root := xproto.Setup(d.conn).DefaultScreen(d.conn).Root
-	Must(d.T, xproto.SendEventChecked(d.conn, false, root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).Check())
+	Must(
+		d.T,
+		xproto.SendEventChecked(d.conn, false, root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).
+			Check(),
+	)
 }
 
 // Focused gives the title of the window that has the keyboard.
@@ -220,7 +240,8 @@ func (d *Desktop) Point(to image.Point) time.Time {
 
 // HasWindows reports whether the window manager has any.
 func (d *Desktop) HasWindows() bool {
-	list, err := xproto.GetProperty(d.conn, false, xproto.Setup(d.conn).DefaultScreen(d.conn).Root, d.atom("_NET_CLIENT_LIST"), xproto.GetPropertyTypeAny, 0, 1).Reply()
+	list, err := xproto.GetProperty(d.conn, false, xproto.Setup(d.conn).DefaultScreen(d.conn).Root, d.atom("_NET_CLIENT_LIST"), xproto.GetPropertyTypeAny, 0, 1).
+		Reply()
 	Must(d.T, err)
 	return list.ValueLen > 0
 }
@@ -234,7 +255,9 @@ func (d *Desktop) atom(name string) xproto.Atom {
 // StartBus gives the box a session bus of its own, and returns its address.
 func (b *Box) StartBus() string {
 	b.T.Helper()
-	bus := b.Start(b.Command("dbus-daemon", "--session", "--nofork", "--print-address", "--address=unix:path="+b.Path("../run/bus")))
+	bus := b.Start(
+		b.Command("dbus-daemon", "--session", "--nofork", "--print-address", "--address=unix:path="+b.Path("../run/bus")),
+	)
 	Eventually(b.T, "the bus is up", func() bool { return strings.HasSuffix(bus.Output(), "\n") })
 	address := strings.TrimSpace(bus.Output())
 	b.Env = append(b.Env, "DBUS_SESSION_BUS_ADDRESS="+address)

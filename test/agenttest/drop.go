@@ -20,10 +20,29 @@ func (d *Desktop) Drop(title string, paths ...string) {
 	}
 	source, err := xproto.NewWindowId(d.conn)
 	Must(d.T, err)
-	xproto.CreateWindow(d.conn, 0, source, xproto.Setup(d.conn).DefaultScreen(d.conn).Root, 0, 0, 1, 1, 0, xproto.WindowClassInputOnly, 0, 0, nil)
+	xproto.CreateWindow(
+		d.conn,
+		0,
+		source,
+		xproto.Setup(d.conn).DefaultScreen(d.conn).Root,
+		0,
+		0,
+		1,
+		1,
+		0,
+		xproto.WindowClassInputOnly,
+		0,
+		0,
+		nil,
+	)
 	xproto.SetSelectionOwner(d.conn, source, atom("XdndSelection"), xproto.TimeCurrentTime)
 	say := func(message string, data ...uint32) {
-		event := xproto.ClientMessageEvent{Format: 32, Window: target, Type: atom(message), Data: xproto.ClientMessageDataUnionData32New(append([]uint32{uint32(source)}, data...))}
+		event := xproto.ClientMessageEvent{
+			Format: 32,
+			Window: target,
+			Type:   atom(message),
+			Data:   xproto.ClientMessageDataUnionData32New(append([]uint32{uint32(source)}, data...)),
+		}
 		xproto.SendEvent(d.conn, false, target, 0, string(event.Bytes()))
 	}
 	const version = 5 << 24
@@ -42,7 +61,22 @@ func (d *Desktop) Drop(title string, paths ...string) {
 	for _, path := range paths {
 		list += (&url.URL{Scheme: "file", Path: path}).String() + "\r\n"
 	}
-	xproto.ChangeProperty(d.conn, xproto.PropModeReplace, request.Requestor, request.Property, request.Target, 8, uint32(len(list)), []byte(list))
-	ready := xproto.SelectionNotifyEvent{Time: request.Time, Requestor: request.Requestor, Selection: request.Selection, Target: request.Target, Property: request.Property}
+	xproto.ChangeProperty(
+		d.conn,
+		xproto.PropModeReplace,
+		request.Requestor,
+		request.Property,
+		request.Target,
+		8,
+		uint32(len(list)),
+		[]byte(list),
+	)
+	ready := xproto.SelectionNotifyEvent{
+		Time:      request.Time,
+		Requestor: request.Requestor,
+		Selection: request.Selection,
+		Target:    request.Target,
+		Property:  request.Property,
+	}
 	Must(d.T, xproto.SendEventChecked(d.conn, false, request.Requestor, 0, string(ready.Bytes())).Check())
 }

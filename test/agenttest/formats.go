@@ -8,16 +8,34 @@ func chatCompletions(reply Reply, id string) []Fields {
 	if reply.Tool != "" {
 		var calls []Fields
 		for i, call := range append([]Reply{reply}, reply.Beside...) {
-			calls = append(calls, Fields{"index": i, "id": fmt.Sprint("call_", id, "_", i), "type": "function", "function": Fields{"name": call.Tool, "arguments": asJSON(call.Input)}})
+			calls = append(
+				calls,
+				Fields{
+					"index":    i,
+					"id":       fmt.Sprint("call_", id, "_", i),
+					"type":     "function",
+					"function": Fields{"name": call.Tool, "arguments": asJSON(call.Input)},
+				},
+			)
 		}
 		delta = Fields{"role": "assistant", "tool_calls": calls}
 		finish = "tool_calls"
 	}
 	chunk := func(choice Fields) Fields {
-		return Fields{"id": "chat_" + id, "object": "chat.completion.chunk", "created": 1, "model": "fake", "choices": []Fields{choice}}
+		return Fields{
+			"id":      "chat_" + id,
+			"object":  "chat.completion.chunk",
+			"created": 1,
+			"model":   "fake",
+			"choices": []Fields{choice},
+		}
 	}
 	last := chunk(Fields{"index": 0, "delta": Fields{}, "finish_reason": finish})
-	last["usage"] = Fields{"prompt_tokens": InputTokens, "completion_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens}
+	last["usage"] = Fields{
+		"prompt_tokens":     InputTokens,
+		"completion_tokens": OutputTokens,
+		"total_tokens":      InputTokens + OutputTokens,
+	}
 	return []Fields{chunk(Fields{"index": 0, "delta": delta}), last, nil}
 }
 
@@ -29,10 +47,16 @@ func google(reply Reply, _ string) []Fields {
 			parts = append(parts, Fields{"functionCall": Fields{"name": call.Tool, "args": call.Input}})
 		}
 	}
-	return []Fields{{
-		"candidates":    []Fields{{"content": Fields{"role": "model", "parts": parts}, "finishReason": "STOP"}},
-		"usageMetadata": Fields{"promptTokenCount": InputTokens, "candidatesTokenCount": OutputTokens, "totalTokenCount": InputTokens + OutputTokens},
-	}}
+	return []Fields{
+		{
+			"candidates": []Fields{{"content": Fields{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+			"usageMetadata": Fields{
+				"promptTokenCount":     InputTokens,
+				"candidatesTokenCount": OutputTokens,
+				"totalTokenCount":      InputTokens + OutputTokens,
+			},
+		},
+	}
 }
 
 func anthropic(reply Reply, id string) []Fields {
@@ -47,7 +71,12 @@ func anthropic(reply Reply, id string) []Fields {
 	usage := Fields{"input_tokens": InputTokens, "output_tokens": OutputTokens}
 	return []Fields{
 		{"type": "message_start", "message": Fields{
-			"id": "msg_" + id, "type": "message", "role": "assistant", "model": "claude-sonnet-5-5", "content": []any{}, "usage": usage,
+			"id":      "msg_" + id,
+			"type":    "message",
+			"role":    "assistant",
+			"model":   "claude-sonnet-5-5",
+			"content": []any{},
+			"usage":   usage,
 		}},
 		{"type": "content_block_start", "index": 0, "content_block": block},
 		{"type": "content_block_delta", "index": 0, "delta": delta},
@@ -58,7 +87,12 @@ func anthropic(reply Reply, id string) []Fields {
 }
 
 func openAI(reply Reply, id string) []Fields {
-	item := Fields{"type": "message", "role": "assistant", "id": "msg_" + id, "content": []Fields{{"type": "output_text", "text": reply.Text}}}
+	item := Fields{
+		"type":    "message",
+		"role":    "assistant",
+		"id":      "msg_" + id,
+		"content": []Fields{{"type": "output_text", "text": reply.Text}},
+	}
 	if text, freeForm := reply.Input.(string); freeForm {
 		item = Fields{"type": "custom_tool_call", "call_id": "call_" + id, "name": reply.Tool, "input": text}
 	} else if reply.Tool != "" {
@@ -69,11 +103,25 @@ func openAI(reply Reply, id string) []Fields {
 	}
 	events := []Fields{{"type": "response.created", "response": Fields{"id": "resp_" + id}}}
 	if reply.Tool == "" {
-		events = append(events,
-			Fields{"type": "response.output_item.added", "item": Fields{"type": "message", "role": "assistant", "id": item["id"], "content": []Fields{}}},
-			Fields{"type": "response.output_text.delta", "delta": reply.Text})
+		events = append(
+			events,
+			Fields{
+				"type": "response.output_item.added",
+				"item": Fields{"type": "message", "role": "assistant", "id": item["id"], "content": []Fields{}},
+			},
+			Fields{"type": "response.output_text.delta", "delta": reply.Text},
+		)
 	}
-	return append(events, Fields{"type": "response.output_item.done", "item": item}, Fields{"type": "response.completed", "response": Fields{
-		"id": "resp_" + id, "usage": Fields{"input_tokens": InputTokens, "output_tokens": OutputTokens, "total_tokens": InputTokens + OutputTokens},
-	}})
+	return append(
+		events,
+		Fields{"type": "response.output_item.done", "item": item},
+		Fields{"type": "response.completed", "response": Fields{
+			"id": "resp_" + id,
+			"usage": Fields{
+				"input_tokens":  InputTokens,
+				"output_tokens": OutputTokens,
+				"total_tokens":  InputTokens + OutputTokens,
+			},
+		}},
+	)
 }

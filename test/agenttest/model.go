@@ -215,7 +215,11 @@ func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
 			<-r.Context().Done()
 			m.hanging.Add(-1)
 		case reply.Fail:
-			http.Error(w, `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`, http.StatusInternalServerError)
+			http.Error(
+				w,
+				`{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`,
+				http.StatusInternalServerError,
+			)
 		case reply.Reject:
 			const rejection = `{"type":"error","error":{"type":"invalid_request_error","message":"scripted failure"}}`
 			http.Error(w, rejection, http.StatusBadRequest)

@@ -60,7 +60,11 @@ func buildPrograms(flavour Flavour, dir string, more []string) error {
 	for _, pkg := range append([]string{"."}, more...) {
 		err = errors.Join(err, Build(flavour, pkg, dir))
 	}
-	return errors.Join(err, Build(Headless, "./agents/hook/skerry-hook", dir), Build(Headless, "./agents/hook/skerry-mcp", dir))
+	return errors.Join(
+		err,
+		Build(Headless, "./agents/hook/skerry-hook", dir),
+		Build(Headless, "./agents/hook/skerry-mcp", dir),
+	)
 }
 
 // Build compiles a package of this module, to a file or into a folder.

@@ -15,7 +15,9 @@ import (
 // Git runs git in a folder of the home.
 func (b *Box) Git(dir string, args ...string) string {
 	b.T.Helper()
-	return b.Succeed("git", append([]string{"-C", b.Path(dir), "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	return b.Succeed(
+		"git",
+		append([]string{"-C", b.Path(dir), "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
 }
 
 // Commit makes a folder of the home a repository, and commits these files, given as name and content in turn.

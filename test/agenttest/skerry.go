@@ -93,13 +93,22 @@ func (b *Box) UntilRequests(n int) []Request {
 func (b *Box) UntilStates(states ...string) []Session {
 	b.T.Helper()
 	return b.Until(fmt.Sprint("the sessions are ", states), func(s Status) bool {
-		return slices.EqualFunc(s.Sessions, states, func(session Session, state string) bool { return session.State == state })
+		return slices.EqualFunc(
+			s.Sessions,
+			states,
+			func(session Session, state string) bool { return session.State == state },
+		)
 	}).Sessions
 }
 
 // Event makes a payload in Claude Code's format.
 func Event(session, name string, more ...Fields) string {
-	fields := Fields{"session_id": session, "cwd": "/work/" + session, "hook_event_name": name, "permission_mode": "default"}
+	fields := Fields{
+		"session_id":      session,
+		"cwd":             "/work/" + session,
+		"hook_event_name": name,
+		"permission_mode": "default",
+	}
 	for _, extra := range more {
 		maps.Copy(fields, extra)
 	}

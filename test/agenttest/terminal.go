@@ -125,5 +125,9 @@ func (b *Box) Launch(args ...string) string {
 // OwnTerminalShows waits until text is on the screen of the latest terminal that Skerry started.
 func (b *Box) OwnTerminalShows(text string) {
 	b.T.Helper()
-	Eventually(b.T, "Skerry's terminal shows "+text, func() bool { return strings.Contains(b.OwnTmux("capture-pane", "-p", "-J"), text) })
+	Eventually(
+		b.T,
+		"Skerry's terminal shows "+text,
+		func() bool { return strings.Contains(b.OwnTmux("capture-pane", "-p", "-J"), text) },
+	)
 }

@@ -8,7 +8,15 @@ import (
 
 // Record makes a line of a Claude Code transcript.
 func Record(kind string, at time.Time, message Fields) string {
-	return asJSON(Fields{"type": kind, "timestamp": at.UTC().Format(time.RFC3339Nano), "cwd": "/work/api", "gitBranch": "main", "message": message}) + "\n"
+	return asJSON(
+		Fields{
+			"type":      kind,
+			"timestamp": at.UTC().Format(time.RFC3339Nano),
+			"cwd":       "/work/api",
+			"gitBranch": "main",
+			"message":   message,
+		},
+	) + "\n"
 }
 
 // Prompted makes the line for a prompt.
@@ -19,15 +27,31 @@ func Prompted(at time.Time, text string) string {
 // Replied makes the line for the reply that ends a turn.
 func Replied(at time.Time, text string) string {
 	return Record("assistant", at, Fields{
-		"id": "msg_" + at.Format(time.RFC3339Nano), "model": "claude-sonnet-5-5", "stop_reason": "end_turn",
-		"content": []Fields{{"type": "text", "text": text}}, "usage": Fields{"input_tokens": InputTokens, "output_tokens": OutputTokens},
+		"id":          "msg_" + at.Format(time.RFC3339Nano),
+		"model":       "claude-sonnet-5-5",
+		"stop_reason": "end_turn",
+		"content": []Fields{
+			{"type": "text", "text": text},
+		},
+		"usage": Fields{"input_tokens": InputTokens, "output_tokens": OutputTokens},
 	})
 }
 
 // Ran makes the lines for a command and its output.
 func Ran(at time.Time, id, command, output string) string {
-	return Record("assistant", at, Fields{"id": "msg_" + id, "content": []Fields{{"type": "tool_use", "id": id, "name": "Bash", "input": Fields{"command": command}}}}) +
-		Record("user", at, Fields{"content": []Fields{{"type": "tool_result", "tool_use_id": id, "content": output}}})
+	return Record(
+		"assistant",
+		at,
+		Fields{
+			"id":      "msg_" + id,
+			"content": []Fields{{"type": "tool_use", "id": id, "name": "Bash", "input": Fields{"command": command}}},
+		},
+	) +
+		Record(
+			"user",
+			at,
+			Fields{"content": []Fields{{"type": "tool_result", "tool_use_id": id, "content": output}}},
+		)
 }
 
 // Transcript gives the name, in the home, of a Claude Code session's transcript.

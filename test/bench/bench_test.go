@@ -35,7 +35,12 @@ func baseline(b *testing.B, flavour agenttest.Flavour, name string) string {
 // toolEvent gives the n-th event of a session that runs one command after another.
 func toolEvent(box *agenttest.Box, session string, n int) string {
 	name := []string{"PreToolUse", "PostToolUse"}[n%2]
-	return agenttest.Event(session, name, agenttest.Bash(fmt.Sprint("go test ./package", n/2)), agenttest.Fields{"tool_use_id": fmt.Sprint("call", n/2), "cwd": box.Path(session)})
+	return agenttest.Event(
+		session,
+		name,
+		agenttest.Bash(fmt.Sprint("go test ./package", n/2)),
+		agenttest.Fields{"tool_use_id": fmt.Sprint("call", n/2), "cwd": box.Path(session)},
+	)
 }
 
 // makeProject gives a session a repository, so that its checkpoints are a part of what is measured.

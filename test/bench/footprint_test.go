@@ -138,7 +138,16 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 				return began
 			}))
 			for n := range 150 {
-				times["hook-"+name] = append(times["hook-"+name], timed(d.Box, toolEvent(d.Box, "project0", 150*round+n), d.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
+				times["hook-"+name] = append(
+					times["hook-"+name],
+					timed(
+						d.Box,
+						toolEvent(d.Box, "project0", 150*round+n),
+						d.Path(".skerry/bin/skerry-hook"),
+						"--agent",
+						"claude-code",
+					),
+				)
 			}
 			d.Tell("claude-code", agenttest.Event("project0", "SessionEnd"))
 			resident[name] = max(resident[name], memory(b, program, "VmRSS"))
@@ -193,7 +202,10 @@ func visit(d *agenttest.Desktop, client core.Client, n int) {
 	}
 	actor.Prompt(fmt.Sprint("Task ", n))
 	actor.Write(fmt.Sprintf("package%d/file%d.go", n%50, n%projectFiles), fmt.Sprint("package p // turn ", n))
-	hook := d.Hook("claude-code", agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash(fmt.Sprint("make ", n))))
+	hook := d.Hook(
+		"claude-code",
+		agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash(fmt.Sprint("make ", n))),
+	)
 	asking := agenttest.Sees(d.T, client, "it asks", func(s *core.Snapshot) bool { return len(s.Requests) == 1 })
 	time.Sleep(300 * time.Millisecond)
 	agenttest.Must(d.T, core.Do(d.T.Context(), client, core.Allow{Request: asking.Requests[0].ID}))

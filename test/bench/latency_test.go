@@ -36,7 +36,14 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	}
 	box.StartSkerry("serve")
 	for n := range sessions {
-		box.Tell("claude-code", agenttest.Event("", "UserPromptSubmit", agenttest.Fields{"session_id": fmt.Sprint("project", n), "cwd": box.Path(fmt.Sprint("project", n)), "prompt": "Go"}))
+		box.Tell(
+			"claude-code",
+			agenttest.Event(
+				"",
+				"UserPromptSubmit",
+				agenttest.Fields{"session_id": fmt.Sprint("project", n), "cwd": box.Path(fmt.Sprint("project", n)), "prompt": "Go"},
+			),
+		)
 	}
 	hooks := make([]time.Duration, sessions*rounds)
 	empties := make([]time.Duration, sessions*rounds)
@@ -77,7 +84,10 @@ func BenchmarkCardAndClick(b *testing.B) {
 		var hook *agenttest.Process
 		began := time.Now()
 		cards = append(cards, untilRedrawn(d, resting.Inset(10), func() time.Time {
-			began, hook = time.Now(), d.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
+			began, hook = time.Now(), d.Hook(
+				"claude-code",
+				agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")),
+			)
 			return began
 		}))
 		for edge := image.Pt(364, 60); d.Pixel(edge) == d.Pixel(image.Pt(5, 60)); {

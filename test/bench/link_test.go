@@ -84,7 +84,12 @@ func BenchmarkIdleLink(b *testing.B) {
 	phones.Store(0)
 	desks.Store(0)
 	time.Sleep(minutes * time.Minute)
-	agenttest.Sees(b, box.Dial(), "the link stands", func(s *core.Snapshot) bool { return s.Devices[0].State == core.LinkUp })
+	agenttest.Sees(
+		b,
+		box.Dial(),
+		"the link stands",
+		func(s *core.Snapshot) bool { return s.Devices[0].State == core.LinkUp },
+	)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(phones.Load())/minutes, "B/min-phone")
 	b.ReportMetric(float64(desks.Load())/minutes, "B/min-workstation")
@@ -99,16 +104,30 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 		owning := core.NewID()
 		ready := make(chan struct{})
 		go func() {
-			_ = link.Listener{Address: "http://" + place, Token: agenttest.RelayToken, Owning: owning}.Listen(b.Context(), func() { close(ready) }, func(pipe *link.Pipe) {
-				if channel, _, _, err := link.Accept(pipe, key, ""); err == nil && channel.Welcome(link.Welcome{}) == nil {
-					standing.Add(1)
-					defer standing.Add(-1)
-					link.ServeStreams(channel, func() {}, nil)
-				}
-			})
+			_ = link.Listener{
+				Address: "http://" + place,
+				Token:   agenttest.RelayToken,
+				Owning:  owning,
+			}.Listen(
+				b.Context(),
+				func() { close(ready) },
+				func(pipe *link.Pipe) {
+					if channel, _, _, err := link.Accept(pipe, key, ""); err == nil && channel.Welcome(link.Welcome{}) == nil {
+						standing.Add(1)
+						defer standing.Add(-1)
+						link.ServeStreams(channel, func() {}, nil)
+					}
+				},
+			)
 		}()
 		<-ready
-		channel, _, _, err := link.Caller{Key: key, Host: key.Public}.Dial(b.Context(), link.Route{Address: "http://" + place, Channel: link.ChannelOf(owning)})
+		channel, _, _, err := link.Caller{
+			Key:  key,
+			Host: key.Public,
+		}.Dial(
+			b.Context(),
+			link.Route{Address: "http://" + place, Channel: link.ChannelOf(owning)},
+		)
 		agenttest.Must(b, err)
 		link.Streams(channel)
 	}

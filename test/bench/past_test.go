@@ -50,7 +50,11 @@ func (b *babbler) turn(session string, at time.Time) (entries []core.Entry) {
 	for range 8 {
 		call := core.Call{ID: core.NewID(), Tool: "Bash", Kind: core.CallRun, Command: "go test ./" + b.say(4)}
 		call.Target = call.Command
-		events = append(events, core.Event{Kind: core.ToolStarted, Call: call}, core.Event{Kind: core.ToolFinished, Call: call, Text: b.say(10)})
+		events = append(
+			events,
+			core.Event{Kind: core.ToolStarted, Call: call},
+			core.Event{Kind: core.ToolFinished, Call: call, Text: b.say(10)},
+		)
 	}
 	reply := "**" + b.say(5) + "** " + b.say(30) + "\n\n- `" + b.say(2) + "`\n- " + b.say(12)
 	for _, e := range append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone}) {
@@ -68,7 +72,12 @@ func (b *babbler) storeHistory(t testing.TB, path, checkout string, sessions int
 	at := time.Now().Add(-time.Duration(sessions) * 530 * time.Minute)
 	for n := range sessions {
 		var entries []core.Entry
-		session := core.Session{ID: core.NewID(), State: core.Ended, Task: b.say(15), Facts: core.Facts{Agent: "my-tool", Label: "my-tool", Root: fmt.Sprint(checkout, n%20)}}
+		session := core.Session{
+			ID:    core.NewID(),
+			State: core.Ended,
+			Task:  b.say(15),
+			Facts: core.Facts{Agent: "my-tool", Label: "my-tool", Root: fmt.Sprint(checkout, n%20)},
+		}
 		for range 53 {
 			entries, at = append(entries, b.turn(session.ID, at)...), at.Add(10*time.Minute)
 		}
@@ -86,14 +95,21 @@ func BenchmarkBriefAtTheStartOfASession(b *testing.B) {
 	box.Write(".skerry/config.toml", "share_context = true\n")
 	agenttest.Must(b, newBabbler().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000).Close())
 	box.StartSkerry("serve")
-	if got := box.Actor("claude-code", "check", "project19").Send("SessionStart"); !strings.Contains(got, "Recent tool outcomes") {
+	if got := box.Actor("claude-code", "check", "project19").
+		Send("SessionStart"); !strings.Contains(
+		got,
+		"Recent tool outcomes",
+	) {
 		b.Fatalf("the session got %q", got)
 	}
 	times := map[string][]time.Duration{}
 	for range 50 {
 		for _, folder := range []string{"project19", "alone"} {
 			event := agenttest.Event(core.NewID(), "SessionStart", agenttest.Fields{"cwd": box.Path(folder)})
-			times[folder] = append(times[folder], timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"))
+			times[folder] = append(
+				times[folder],
+				timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"),
+			)
 			time.Sleep(100 * time.Millisecond)
 		}
 	}

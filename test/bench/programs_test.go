@@ -52,7 +52,10 @@ func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 	b.ReportMetric(memory(b, server, "RssAnon"), "MB-own-at-first")
 	for n := range 200 {
 		message := fmt.Sprint("Step ", n)
-		_, err := session.CallTool(b.Context(), &sdk.CallToolParams{Name: "notify_user", Arguments: agenttest.Fields{"message": message}})
+		_, err := session.CallTool(
+			b.Context(),
+			&sdk.CallToolParams{Name: "notify_user", Arguments: agenttest.Fields{"message": message}},
+		)
 		agenttest.Must(b, err)
 	}
 	if status := box.Succeed("skerry", "status"); !strings.Contains(status, "Step 199") {

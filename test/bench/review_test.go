@@ -44,7 +44,11 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 	start := time.Now()
 	delays := []time.Duration{hook("UserPromptSubmit"), hook("Stop")}
 	id := box.Status().Sessions[0].ID
-	agenttest.Eventually(b, "the first checkpoint is in", func() bool { return strings.Contains(box.Succeed("skerry", "changes", id), "moved on") })
+	agenttest.Eventually(
+		b,
+		"the first checkpoint is in",
+		func() bool { return strings.Contains(box.Succeed("skerry", "changes", id), "moved on") },
+	)
 	first := time.Since(start)
 
 	var checkpoints, statuses []time.Duration

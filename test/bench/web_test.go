@@ -22,7 +22,9 @@ func BenchmarkWebApp(b *testing.B) {
 	firstLoad := passed.Load()
 	page.Tap("Pair")
 	box.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
-	page.OnEachLoad(`new MutationObserver(() => document.querySelector(".card .lines") && (globalThis.usableAt ??= performance.now())).observe(document, { childList: true, subtree: true })`)
+	page.OnEachLoad(
+		`new MutationObserver(() => document.querySelector(".card .lines") && (globalThis.usableAt ??= performance.now())).observe(document, { childList: true, subtree: true })`,
+	)
 	var times []time.Duration
 	for range 9 {
 		page.Open(address)

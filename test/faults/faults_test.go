@@ -25,7 +25,12 @@ func column(box *agenttest.Box, name, query string) []string {
 	box.T.Helper()
 	db := database.Connect(box.Path(name), "mode=ro")
 	defer db.Close()
-	values, err := database.Collect(context.Background(), db, func(rows *sql.Rows, value *string) error { return rows.Scan(value) }, query)
+	values, err := database.Collect(
+		context.Background(),
+		db,
+		func(rows *sql.Rows, value *string) error { return rows.Scan(value) },
+		query,
+	)
 	agenttest.Must(box.T, err)
 	return values
 }

@@ -40,7 +40,12 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 			busy.Go(func() {
 				for n := 0; ; n++ {
 					id := fmt.Sprint("call-", round, "-", session, "-", n)
-					event := agenttest.Event(fmt.Sprint("s", session), []string{"UserPromptSubmit", "PreToolUse", "PreToolUse"}[n%3], agenttest.Bash(id), fields{"cwd": box.Path("api"), "tool_use_id": id, "prompt": id})
+					event := agenttest.Event(
+						fmt.Sprint("s", session),
+						[]string{"UserPromptSubmit", "PreToolUse", "PreToolUse"}[n%3],
+						agenttest.Bash(id),
+						fields{"cwd": box.Path("api"), "tool_use_id": id, "prompt": id},
+					)
 					if _, err := box.Straight(claude, event); err != nil {
 						return
 					}
@@ -76,7 +81,10 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 		}
 		var hooks []*agenttest.Process
 		for n := range 3 {
-			hooks = append(hooks, box.Hook(claude, agenttest.Event(fmt.Sprint("asking", n), "PermissionRequest", agenttest.Bash("make"))))
+			hooks = append(
+				hooks,
+				box.Hook(claude, agenttest.Event(fmt.Sprint("asking", n), "PermissionRequest", agenttest.Bash("make"))),
+			)
 			box.Write("api/a.txt", fmt.Sprint(round, n))
 			time.Sleep(time.Duration(random.IntN(80)) * time.Millisecond)
 		}
@@ -88,7 +96,10 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 		if loaded, err := config.Load(box.Path(".skerry/config.toml")); err != nil || loaded.MachineName != "mine" {
 			t.Fatalf("in round %d the settings are %q: %v", round, box.Read(".skerry/config.toml"), err)
 		}
-		if theirs := box.Read(".claude/settings.json"); !json.Valid([]byte(theirs)) || !strings.Contains(theirs, "mine") || box.Has(".claude.json") && !json.Valid([]byte(box.Read(".claude.json"))) {
+		if theirs := box.Read(
+			".claude/settings.json",
+		); !json.Valid([]byte(theirs)) || !strings.Contains(theirs, "mine") ||
+			box.Has(".claude.json") && !json.Valid([]byte(box.Read(".claude.json"))) {
 			t.Fatalf("in round %d the agent's settings are %q", round, theirs)
 		}
 	}
@@ -99,7 +110,11 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 	}
 	isSound(box, ".skerry/skerry.db")
 	isSound(box, ".skerry/checkpoints/checkpoints.db")
-	stored := column(box, ".skerry/skerry.db", "SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events WHERE kind IN ('prompted', 'tool-started') ORDER BY id")
+	stored := column(
+		box,
+		".skerry/skerry.db",
+		"SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events WHERE kind IN ('prompted', 'tool-started') ORDER BY id",
+	)
 	if once := slices.Compact(slices.Clone(stored)); len(once) != len(stored) {
 		t.Errorf("%d events are stored twice", len(stored)-len(once))
 	}

@@ -42,7 +42,10 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 	approves(box, "api")
 	box.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("rm x"))).WasTold("deny")
 	box.Tell(claude, agenttest.Event("ended", "SessionEnd"))
-	box.Until("it says that it cannot save", func(s agenttest.Status) bool { return strings.Contains(fmt.Sprint(s.Problems), "full") })
+	box.Until(
+		"it says that it cannot save",
+		func(s agenttest.Status) bool { return strings.Contains(fmt.Sprint(s.Problems), "full") },
+	)
 	for _, args := range [][]string{{"connect", claude}, {"config", "set", "theme", "dark"}} {
 		if result := box.Run("skerry", args...); result.Status == 0 || !strings.Contains(result.Err, "no space") {
 			t.Errorf("%q gives %+v", args, result)
@@ -75,7 +78,10 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 	box.StartSkerry("serve").Stop(syscall.SIGKILL)
 	agenttest.Must(t, syscall.Mount("", box.Home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
 	for _, args := range [][]string{{"serve"}, {"connect", "codex"}, {"disconnect", claude}, {"rule", "add", "allow", "ls"}} {
-		if result := box.Run("skerry", args...); result.Status != 1 || strings.Count(result.Err, "\n") != 1 || !strings.Contains(result.Err, "read-only") {
+		if result := box.Run(
+			"skerry",
+			args...); result.Status != 1 || strings.Count(result.Err, "\n") != 1 ||
+			!strings.Contains(result.Err, "read-only") {
 			t.Errorf("%q gives %+v", args, result)
 		}
 	}
@@ -94,7 +100,10 @@ func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testin
 	for range soak.Rounds(1, 10) {
 		sleepers := []*agenttest.Process{skerry}
 		for n := range 4 {
-			sleepers = append(sleepers, box.Hook(claude, agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash("make"))))
+			sleepers = append(
+				sleepers,
+				box.Hook(claude, agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash("make"))),
+			)
 		}
 		box.UntilRequests(4)
 		for _, p := range sleepers {
@@ -139,7 +148,10 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 		}
 		agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
 		box.Until("nothing seems to run", func(s agenttest.Status) bool {
-			return !slices.ContainsFunc(s.Sessions, func(s agenttest.Session) bool { return s.State != "ended" && s.State != "failed" })
+			return !slices.ContainsFunc(
+				s.Sessions,
+				func(s agenttest.Session) bool { return s.State != "ended" && s.State != "failed" },
+			)
 		})
 	}
 }
@@ -196,7 +208,12 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 		}
 	})
 	for n := range soak.Rounds(30, 600) {
-		if result := box.Run("skerry", []string{"connect", "disconnect"}[n%2], claude); result.Status != 0 && !strings.Contains(result.Err, "kept changing") {
+		if result := box.Run(
+			"skerry",
+			[]string{"connect", "disconnect"}[n%2],
+			claude,
+		); result.Status != 0 &&
+			!strings.Contains(result.Err, "kept changing") {
 			t.Errorf("it gives %+v", result)
 		}
 	}

@@ -51,11 +51,21 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 	for round := range soak.Rounds(3, 60) {
 		var all sync.WaitGroup
 		for n := range 20 {
-			c := &contest{name: fmt.Sprint("s", round, "-", n), command: []string{"make a", "make a", "make a", "make covered && touch x", "make covered", "make refused"}[random.IntN(6)]}
+			c := &contest{
+				name:    fmt.Sprint("s", round, "-", n),
+				command: []string{"make a", "make a", "make a", "make covered && touch x", "make covered", "make refused"}[random.IntN(6)],
+			}
 			moment := []int{0, 980}[random.IntN(2)] // at once, or around the time-out
 			for _, who := range []string{"island", "phone", "command line", "terminal"} {
 				if random.IntN(3) > 0 {
-					c.racers = append(c.racers, racer{who, time.Duration(moment+random.IntN(40)) * time.Millisecond, []core.Verdict{core.Allowed, core.Denied, core.Neutral}[random.IntN(3)]})
+					c.racers = append(
+						c.racers,
+						racer{
+							who,
+							time.Duration(moment+random.IntN(40)) * time.Millisecond,
+							[]core.Verdict{core.Allowed, core.Denied, core.Neutral}[random.IntN(3)],
+						},
+					)
 				}
 			}
 			contests = append(contests, c)
@@ -78,8 +88,17 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 			want = c.winners[0]
 		}
 		heard := map[bool]core.Verdict{true: core.Allowed}[strings.Contains(c.heard, `"allow"`)] + map[bool]core.Verdict{true: core.Denied}[strings.Contains(c.heard, `"deny"`)]
-		if len(c.winners) > 1 || heard != want || c.request != "" && (settled.Outcome == core.Open || settled.Outcome == "" || settled.Outcome != core.Elsewhere && settled.Verdict != want) {
-			t.Errorf("%q, with %+v, is won by %q; the hook hears %q, and the log has %+v", c.command, c.racers, c.winners, c.heard, settled)
+		if len(c.winners) > 1 || heard != want ||
+			c.request != "" &&
+				(settled.Outcome == core.Open || settled.Outcome == "" || settled.Outcome != core.Elsewhere && settled.Verdict != want) {
+			t.Errorf(
+				"%q, with %+v, is won by %q; the hook hears %q, and the log has %+v",
+				c.command,
+				c.racers,
+				c.winners,
+				c.heard,
+				settled,
+			)
 		}
 		seen[fmt.Sprint(settled.Outcome, " ", heard)]++
 	}

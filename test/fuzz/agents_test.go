@@ -35,7 +35,13 @@ func recorded(f *testing.F, pattern string) (lines [][]byte) {
 
 func FuzzHookCall(f *testing.F) {
 	var call, reply bytes.Buffer
-	agenttest.Must(f, hookwire.WriteCall(&call, hookwire.Call{Agent: "codex", Event: "Stop", Env: map[string]string{"TMUX": "a=b"}, Payload: []byte("{}")}))
+	agenttest.Must(
+		f,
+		hookwire.WriteCall(
+			&call,
+			hookwire.Call{Agent: "codex", Event: "Stop", Env: map[string]string{"TMUX": "a=b"}, Payload: []byte("{}")},
+		),
+	)
 	agenttest.Must(f, hookwire.WriteReply(&reply, hookwire.Reply{Output: []byte("{}"), Status: 2}))
 	f.Add(call.Bytes())
 	f.Add(reply.Bytes())
@@ -47,7 +53,11 @@ func FuzzHookCall(f *testing.F) {
 				t.Errorf("%+v became %+v: %v", call, second, err)
 			}
 		}
-		if reply, err := hookwire.ReadReply(bytes.NewReader(data), func() {}); err != nil && (reply.Status != 0 || len(reply.Output) > 0) {
+		if reply, err := hookwire.ReadReply(
+			bytes.NewReader(data),
+			func() {},
+		); err != nil &&
+			(reply.Status != 0 || len(reply.Output) > 0) {
 			t.Errorf("a broken reply is not neutral: %+v", reply)
 		}
 	})
@@ -57,9 +67,24 @@ func FuzzPayload(f *testing.F) {
 	for _, line := range recorded(f, "[hs][oe]*.jsonl") {
 		f.Add("", line)
 	}
-	f.Add("pre_run_command", []byte(`{"trajectory_id":"c","agent_action_name":"pre_run_command","tool_info":{"command_line":"ls","edits":[{"old_string":"a","new_string":"b"}]}}`))
-	f.Add("PreToolUse", []byte(`{"conversationId":"c","conversation_id":"c","stepIdx":1,"toolCall":{"name":"run_command","args":{"CommandLine":"ls"}}}`))
-	f.Add("", []byte(`{"session_id":"c","hook_event_name":"PermissionRequest","tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ x\n-a\n+b\n*** Add File: c\n+c\n*** End Patch"}}`))
+	f.Add(
+		"pre_run_command",
+		[]byte(
+			`{"trajectory_id":"c","agent_action_name":"pre_run_command","tool_info":{"command_line":"ls","edits":[{"old_string":"a","new_string":"b"}]}}`,
+		),
+	)
+	f.Add(
+		"PreToolUse",
+		[]byte(
+			`{"conversationId":"c","conversation_id":"c","stepIdx":1,"toolCall":{"name":"run_command","args":{"CommandLine":"ls"}}}`,
+		),
+	)
+	f.Add(
+		"",
+		[]byte(
+			`{"session_id":"c","hook_event_name":"PermissionRequest","tool_name":"apply_patch","tool_input":{"command":"*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@ x\n-a\n+b\n*** Add File: c\n+c\n*** End Patch"}}`,
+		),
+	)
 	f.Fuzz(func(t *testing.T, event string, payload []byte) {
 		for _, agent := range (agents.All{}).Connectors() {
 			call := hookwire.Call{Agent: agent.Identity().Name, Event: event, Payload: payload}
@@ -102,7 +127,10 @@ func FuzzTranscript(f *testing.F) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				if _, err := json.Marshal([]any{chapter.Usage, chapter.Limits}); err != nil || !chapter.More && chapter.Next.Offset != int64(len(data)+1) {
+				if _, err := json.Marshal(
+					[]any{chapter.Usage, chapter.Limits},
+				); err != nil ||
+					!chapter.More && chapter.Next.Offset != int64(len(data)+1) {
 					t.Fatalf("%s stops at %d: %v", name, chapter.Next.Offset, err)
 				}
 				if !chapter.More {

@@ -39,12 +39,19 @@ func FuzzCommandLine(f *testing.F) {
 	}
 	home := f.TempDir()
 	set, err := rules.Compile([]core.Rule{
-		{Effect: core.Allowed, Kind: core.CommandRule, Pattern: "ok*"}, {Effect: core.Denied, Kind: core.CommandRule, Pattern: "bad*"},
+		{
+			Effect:  core.Allowed,
+			Kind:    core.CommandRule,
+			Pattern: "ok*",
+		},
+		{Effect: core.Denied, Kind: core.CommandRule, Pattern: "bad*"},
 	}, rules.Machine{Home: home})
 	agenttest.Must(f, err)
 	f.Fuzz(func(t *testing.T, line string) {
 		judge := func(line string) core.Ruling {
-			ruling, _ := set.Consider(core.Subject{Root: home, Cwd: home, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: line}})
+			ruling, _ := set.Consider(
+				core.Subject{Root: home, Cwd: home, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: line}},
+			)
 			return ruling
 		}
 		shell.Tests(line)
@@ -86,7 +93,8 @@ func FuzzSettings(f *testing.F) {
 			t.Errorf("the name is %q", got.MachineName)
 		}
 		want.MachineName = got.MachineName
-		if broken != nil || err != nil || !reflect.DeepEqual(got.Settings, want.Settings) || len(got.Rules) != len(want.Rules) {
+		if broken != nil || err != nil || !reflect.DeepEqual(got.Settings, want.Settings) ||
+			len(got.Rules) != len(want.Rules) {
 			t.Errorf("%+v (%v) became %+v (%v)", want, broken, got, err)
 		}
 	})
@@ -107,7 +115,8 @@ func FuzzOutsideText(f *testing.F) {
 				t.Errorf("%q can act on its reader", shown)
 			}
 		}
-		if strings.Contains(cleaned, secret) || strings.Count(strings.ToUpper(brief.Seal("", cleaned)), "UNTRUSTED HISTORY") != 2 {
+		if strings.Contains(cleaned, secret) ||
+			strings.Count(strings.ToUpper(brief.Seal("", cleaned)), "UNTRUSTED HISTORY") != 2 {
 			t.Errorf("a brief has %q", cleaned)
 		}
 		if quoted := dialects.Quote(text); dialects.Unquote(quoted) != text {
@@ -142,11 +151,20 @@ func FuzzSearch(f *testing.F) {
 	kept, err := store.Open(filepath.Join(f.TempDir(), "skerry.db"))
 	agenttest.Must(f, err)
 	defer kept.Close()
-	agenttest.Must(f, kept.Save(core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, Text: "İİİ a needle ß 針 in the hay"}}}))
+	agenttest.Must(
+		f,
+		kept.Save(
+			core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, Text: "İİİ a needle ß 針 in the hay"}}},
+		),
+	)
 	_, err = kept.Index(f.Context())
 	agenttest.Must(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := kept.Search(t.Context(), core.Search{Text: text}); err != nil && !slices.Contains([]string{"search.empty", "search.tooLong"}, core.MessageOf(err).Key) {
+		if _, err := kept.Search(
+			t.Context(),
+			core.Search{Text: text},
+		); err != nil &&
+			!slices.Contains([]string{"search.empty", "search.tooLong"}, core.MessageOf(err).Key) {
 			t.Error(err)
 		}
 	})
@@ -172,7 +190,11 @@ func FuzzSocket(f *testing.F) {
 		body, _ := json.Marshal(action)
 		f.Add(fmt.Appendf(nil, `{"n":1,"verb":"send","name":%q,"body":%s}`, action.ActionName(), body))
 	}
-	f.Add([]byte(`{"n":1,"verb":"ask","name":"search","body":{}}` + "\n" + `{"n":1,"verb":"cancel"}` + "\n" + `{"verb":"watch"}` + "\n" + `{"verb":"open","body":{}}`))
+	f.Add(
+		[]byte(
+			`{"n":1,"verb":"ask","name":"search","body":{}}` + "\n" + `{"n":1,"verb":"cancel"}` + "\n" + `{"verb":"watch"}` + "\n" + `{"verb":"open","body":{}}`,
+		),
+	)
 	f.Fuzz(func(t *testing.T, calls []byte) {
 		var out replies
 		socket.ServeClient(t.Context(), bytes.NewReader(calls), &out, deaf{}, 0)

@@ -84,10 +84,19 @@ func (t *tour) works() {
 		t.T.Errorf("the edit is shown as %q", edit.Text)
 	}
 	t.Succeed("skerry", "allow", edit.ID)
-	if row := t.untilResult("All done."); row.ID != t.id || row.Cwd != t.Path("api") || !t.Has("api/made.txt") || t.Read("api/new.txt") != "fresh\n" {
+	if row := t.untilResult(
+		"All done.",
+	); row.ID != t.id || row.Cwd != t.Path("api") || !t.Has("api/made.txt") ||
+		t.Read("api/new.txt") != "fresh\n" {
 		t.T.Errorf("%s has become %+v", t.id, row)
 	}
-	if steps := t.Succeed("skerry", "search", "--json", "made.txt"); strings.Count(steps, "touch") != 1 || t.only().LatestEdit == nil {
+	if steps := t.Succeed(
+		"skerry",
+		"search",
+		"--json",
+		"made.txt",
+	); strings.Count(steps, "touch") != 1 ||
+		t.only().LatestEdit == nil {
 		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.only().LatestEdit)
 	}
 	t.Succeed("skerry", "restore", t.id, "--last")
@@ -109,7 +118,8 @@ func (t *tour) hasTokens() {
 	}
 	t.Until("its tokens are the model's", func(s agenttest.Status) bool {
 		u := s.Sessions[0].Usage
-		return u.Input == requests*agenttest.InputTokens && u.Output == requests*agenttest.OutputTokens && u.Context >= agenttest.InputTokens
+		return u.Input == requests*agenttest.InputTokens && u.Output == requests*agenttest.OutputTokens &&
+			u.Context >= agenttest.InputTokens
 	})
 }
 
@@ -191,7 +201,10 @@ func (t *tour) waitsInItsTerminal() {
 		t.Succeed("skerry", "dismiss", t.untilAsked("touch there.txt; sleep 6").ID)
 	}
 	t.OwnTerminalShows(t.dialog)
-	t.Until("it waits in its terminal", func(s agenttest.Status) bool { return s.Sessions[0].Status == "Needs you in its terminal" })
+	t.Until(
+		"it waits in its terminal",
+		func(s agenttest.Status) bool { return s.Sessions[0].Status == "Needs you in its terminal" },
+	)
 	t.press(t.yes)
 	t.UntilStates("working")
 	t.untilResult("Answered there.")

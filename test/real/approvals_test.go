@@ -96,7 +96,10 @@ func TestClinesUnderOneDaemonAreRowsThatEndByThemselves(t *testing.T) {
 	var terminals []*agenttest.Terminal
 	for i, project := range projects {
 		w.model.On("work in "+project, cline.run("touch "+project), says("Worked."))
-		terminals = append(terminals, w.OpenPane(project, project, "cline", "-i", "--auto-approve", "false", "work in "+project))
+		terminals = append(
+			terminals,
+			w.OpenPane(project, project, "cline", "-i", "--auto-approve", "false", "work in "+project),
+		)
 		w.Succeed("skerry", "allow", w.untilAsked("touch "+project).ID)
 		if row := w.UntilStates(slices.Repeat([]string{"done"}, i+1)...)[i]; row.Cwd != w.Path(project) {
 			t.Errorf("its row is %+v", row)
@@ -105,7 +108,12 @@ func TestClinesUnderOneDaemonAreRowsThatEndByThemselves(t *testing.T) {
 	w.model.On("once more", says("Woken."))
 	w.Succeed("skerry", "send", w.Status().Sessions[1].ID, "--", "once more")
 	terminals[1].Shows("Woken.")
-	if log := w.Read(".cline/data/logs/hub-daemon.log"); strings.Count(log, `"command.start","command":"session.create"`) != 2 {
+	if log := w.Read(
+		".cline/data/logs/hub-daemon.log",
+	); strings.Count(
+		log,
+		`"command.start","command":"session.create"`,
+	) != 2 {
 		t.Fatal("they do not run under the daemon")
 	}
 	terminals[1].Press("C-c", "C-c")

@@ -19,8 +19,20 @@ type agent struct {
 }
 
 var (
-	claudeCode = agent{"claude-code", (*world).claude, claudeRuns, "Do you want to proceed?", "The user denied this request."}
-	codex      = agent{"codex", func(w *world) *agenttest.Terminal { return w.codex("api") }, codexRuns, "Would you like to run", "rejected by user"}
+	claudeCode = agent{
+		"claude-code",
+		(*world).claude,
+		claudeRuns,
+		"Do you want to proceed?",
+		"The user denied this request.",
+	}
+	codex = agent{
+		"codex",
+		func(w *world) *agenttest.Terminal { return w.codex("api") },
+		codexRuns,
+		"Would you like to run",
+		"rejected by user",
+	}
 )
 
 func forBoth(t *testing.T, test func(*testing.T, *world, agent)) {
@@ -56,7 +68,8 @@ func TestAClickOnTheIslandAllowsOneCommandAndDeniesAnother(t *testing.T) {
 		if !w.model.Heard(a.denial) {
 			t.Error("the model was not told of the denial")
 		}
-		if session.Agent != a.name || session.Cwd != w.Path("api") || session.Result != "One of two." || session.Mode != "default" {
+		if session.Agent != a.name || session.Cwd != w.Path("api") || session.Result != "One of two." ||
+			session.Mode != "default" {
 			t.Errorf("the session is %+v", session)
 		}
 	})
@@ -98,7 +111,10 @@ func TestWithSkerryClosedAndTheHookDeletedTheAgentAsksByItself(t *testing.T) {
 		terminal.Press("Enter")
 		terminal.Shows("Made it.")
 		terminal.Press("End", "End")
-		if screens := strings.ToLower(before + terminal.Screen()); strings.Contains(screens, "hook") || !w.Has("api/alone.txt") {
+		if screens := strings.ToLower(
+			before + terminal.Screen(),
+		); strings.Contains(screens, "hook") ||
+			!w.Has("api/alone.txt") {
 			t.Errorf("the agent noticed:\n%s", screens)
 		}
 	})

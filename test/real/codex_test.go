@@ -82,7 +82,11 @@ func TestCodexPatchesShowTheirDiffAndEscRemovesTheRequest(t *testing.T) {
 	w := connectedCodex(t)
 	w.StartSkerry("serve")
 	w.Watch()
-	w.model.On("add a file", reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}, says("Added."))
+	w.model.On(
+		"add a file",
+		reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"},
+		says("Added."),
+	)
 	terminal := w.codex("api", "--no-daemon")
 	terminal.Submit("add a file")
 	if text := w.UntilRequests(1)[0].Text; text != "Create "+w.Path("api/hello.txt")+"\n+hello" {
@@ -156,8 +160,11 @@ func (w *world) codexTrust() map[string]string {
 	defer server.Wait()
 	defer input.Close()
 	list, _ := json.Marshal(fields{"id": 2, "method": "hooks/list", "params": fields{"cwds": []string{w.Path("api")}}})
-	_, err = io.WriteString(input, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+
-		`{"method":"initialized"}`+"\n"+string(list)+"\n")
+	_, err = io.WriteString(
+		input,
+		`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+
+			`{"method":"initialized"}`+"\n"+string(list)+"\n",
+	)
 	agenttest.Must(w.T, err)
 	trust := map[string]string{}
 	agenttest.Eventually(w.T, "Codex lists its hooks", func() bool {

@@ -36,7 +36,10 @@ type stacks struct {
 }
 
 func (s *stacks) objects() (keys []string) {
-	if list, err := s.files.ListObjectsV2(s.t.Context(), &s3.ListObjectsV2Input{Bucket: aws.String("bucket")}); err == nil {
+	if list, err := s.files.ListObjectsV2(
+		s.t.Context(),
+		&s3.ListObjectsV2Input{Bucket: aws.String("bucket")},
+	); err == nil {
 		for _, object := range list.Contents {
 			keys = append(keys, *object.Key)
 		}
@@ -50,20 +53,32 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	action := r.FormValue("Action")
 	result := ""
 	refuse := func(code, text string) {
-		http.Error(w, fmt.Sprintf("<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code, text), http.StatusBadRequest)
+		http.Error(
+			w,
+			fmt.Sprintf("<ErrorResponse><Error><Code>%s</Code><Message>%s</Message></Error></ErrorResponse>", code, text),
+			http.StatusBadRequest,
+		)
 	}
 	end := func(status, reason string) {
 		s.status = status
 		s.looked = false
-		s.event = fmt.Sprintf("<LogicalResourceId>Relay</LogicalResourceId><ResourceStatus>%s</ResourceStatus><ResourceStatusReason>%s</ResourceStatusReason><ClientRequestToken>%s</ClientRequestToken>",
-			map[bool]string{true: status, false: "CREATE_FAILED"}[reason == ""], reason, r.FormValue("ClientRequestToken"))
+		s.event = fmt.Sprintf(
+			"<LogicalResourceId>Relay</LogicalResourceId><ResourceStatus>%s</ResourceStatus><ResourceStatusReason>%s</ResourceStatusReason><ClientRequestToken>%s</ClientRequestToken>",
+			map[bool]string{true: status, false: "CREATE_FAILED"}[reason == ""],
+			reason,
+			r.FormValue("ClientRequestToken"),
+		)
 	}
 	switch {
 	case s.fault != "":
 		refuse(s.fault, "The security token included in the request is expired")
 		return
 	case action == "CreateStack":
-		_, _ = s.files.CreateBucket(r.Context(), &s3.CreateBucketInput{Bucket: aws.String("bucket")}, func(o *s3.Options) { o.Region = "us-east-1" })
+		_, _ = s.files.CreateBucket(
+			r.Context(),
+			&s3.CreateBucketInput{Bucket: aws.String("bucket")},
+			func(o *s3.Options) { o.Region = "us-east-1" },
+		)
 		s.whole = false
 		if strings.Count(r.FormValue("TemplateBody"), "Type: AWS") != 1 {
 			s.t.Errorf("it starts with %s", r.FormValue("TemplateBody"))
@@ -77,7 +92,9 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		values := map[string]string{}
 		for n := 1; r.Form.Has(fmt.Sprint("Parameters.member.", n, ".ParameterKey")); n++ {
 			member := func(field string) string { return r.FormValue(fmt.Sprint("Parameters.member.", n, ".", field)) }
-			values[member("ParameterKey")] = member("ParameterValue") + map[string]string{"true": s.values[member("ParameterKey")]}[member("UsePreviousValue")]
+			values[member("ParameterKey")] = member(
+				"ParameterValue",
+			) + map[string]string{"true": s.values[member("ParameterKey")]}[member("UsePreviousValue")]
 		}
 		switch {
 		case s.failWith != "" && values["Concurrency"] != "0":
@@ -102,7 +119,12 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if s.whole {
 			outputs += "<member><OutputKey>Address</OutputKey><OutputValue>" + s.address + "</OutputValue></member>"
 		}
-		result = fmt.Sprintf("<Stacks><member><StackId>id</StackId><Description>%s</Description><StackStatus>%s</StackStatus><Outputs>%s</Outputs></member></Stacks>", s.description, map[bool]string{true: s.status, false: "UPDATE_IN_PROGRESS"}[s.looked], outputs)
+		result = fmt.Sprintf(
+			"<Stacks><member><StackId>id</StackId><Description>%s</Description><StackStatus>%s</StackStatus><Outputs>%s</Outputs></member></Stacks>",
+			s.description,
+			map[bool]string{true: s.status, false: "UPDATE_IN_PROGRESS"}[s.looked],
+			outputs,
+		)
 		s.looked = true
 	}
 	fmt.Fprintf(w, "<%sResponse><%[1]sResult>%s</%[1]sResult></%[1]sResponse>", action, result)
@@ -122,7 +144,12 @@ func TestTheTemplatePassesCfnLint(t *testing.T) {
 		box.Write("template.yaml", text)
 		return box.Run(tool(t, "cloud", "python3"), "-c", "from cfnlint.runner import main; main()", "template.yaml")
 	}
-	if good, bad := lint(template), lint(strings.Replace(template, "RetentionInDays: 14", "RetentionInDays: 15", 1)); good.Status != 0 || !strings.Contains(bad.Out, "15") {
+	if good, bad := lint(
+		template,
+	), lint(
+		strings.Replace(template, "RetentionInDays: 14", "RetentionInDays: 15", 1),
+	); good.Status != 0 ||
+		!strings.Contains(bad.Out, "15") {
 		t.Errorf("it gives %+v, and with a fault %+v", good, bad)
 	}
 }
@@ -130,13 +157,25 @@ func TestTheTemplatePassesCfnLint(t *testing.T) {
 func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *testing.T) {
 	box := agenttest.NewBox(t)
 	_, place := box.RunRelay("127.0.0.1:0")
-	s := &stacks{t: t, address: "http://" + place, files: s3.NewFromConfig(startMoto(t), func(o *s3.Options) { o.UsePathStyle = true })}
+	s := &stacks{
+		t:       t,
+		address: "http://" + place,
+		files:   s3.NewFromConfig(startMoto(t), func(o *s3.Options) { o.UsePathStyle = true }),
+	}
 	formation := httptest.NewServer(s)
 	defer formation.Close()
-	box.Env = append(box.Env, "AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL="+motoAddress, "AWS_ENDPOINT_URL_CLOUDFORMATION="+formation.URL)
+	box.Env = append(
+		box.Env,
+		"AWS_EC2_METADATA_DISABLED=true",
+		"AWS_ENDPOINT_URL="+motoAddress,
+		"AWS_ENDPOINT_URL_CLOUDFORMATION="+formation.URL,
+	)
 	fails := func(cause string, flags ...string) {
 		t.Helper()
-		if result := box.Run("skerry", append([]string{"deploy", "aws"}, flags...)...); result.Status == 0 || !strings.Contains(result.Err, cause) {
+		if result := box.Run(
+			"skerry",
+			append([]string{"deploy", "aws"}, flags...)...); result.Status == 0 ||
+			!strings.Contains(result.Err, cause) {
 			t.Fatalf("want %q, got %+v", cause, result)
 		}
 		s.set(func() {})
@@ -164,7 +203,10 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 		s.description = "My own containers"
 	})
 	for _, flags := range [][]string{{}, {"--destroy"}} {
-		if result := box.Run("skerry", append([]string{"deploy", "aws"}, flags...)...); !strings.Contains(result.Err, "Skerry did not make") || s.status != "UPDATE_COMPLETE" {
+		if result := box.Run(
+			"skerry",
+			append([]string{"deploy", "aws"}, flags...)...); !strings.Contains(result.Err, "Skerry did not make") ||
+			s.status != "UPDATE_COMPLETE" {
 			t.Fatalf("another's stack is %s after %+v", s.status, result)
 		}
 	}
@@ -177,22 +219,39 @@ func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *test
 	first.Env = append(first.Env, "SKERRY_RELAY_TOKEN="+agenttest.RelayToken)
 	made := box.Start(first).Wait()
 	s.set(func() {})
-	if made.Status != 0 || !strings.Contains(made.Out, s.address+"/#pair=") || !strings.Contains(made.Err, "Relay UPDATE_COMPLETE") || s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
+	if made.Status != 0 || !strings.Contains(made.Out, s.address+"/#pair=") ||
+		!strings.Contains(made.Err, "Relay UPDATE_COMPLETE") ||
+		s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
 		t.Fatalf("it gives %+v, with %v", made, s.values)
 	}
-	if again := box.Succeed("skerry", "deploy", "aws"); !strings.Contains(again, "/#pair=") || strings.Contains(again, "SKERRY_RELAY_TOKEN=") || s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
+	if again := box.Succeed(
+		"skerry",
+		"deploy",
+		"aws",
+	); !strings.Contains(again, "/#pair=") || strings.Contains(again, "SKERRY_RELAY_TOKEN=") ||
+		s.values["TokenHash"] != routing.HashOf(agenttest.RelayToken) {
 		t.Errorf("again it gives %s, with %v", again, s.values)
 	}
-	if keys := strings.Join(s.objects(), " "); !strings.Contains(keys, "app/built/client.wasm.gz") || !strings.Contains(keys, "app/index.html") {
+	if keys := strings.Join(
+		s.objects(),
+		" ",
+	); !strings.Contains(keys, "app/built/client.wasm.gz") ||
+		!strings.Contains(keys, "app/index.html") {
 		t.Errorf("the bucket has %s", keys)
 	}
-	code, err := s.files.GetObject(t.Context(), &s3.GetObjectInput{Bucket: aws.String("bucket"), Key: aws.String(s.values["CodeKey"])})
+	code, err := s.files.GetObject(
+		t.Context(),
+		&s3.GetObjectInput{Bucket: aws.String("bucket"), Key: aws.String(s.values["CodeKey"])},
+	)
 	agenttest.Must(t, err)
 	packed, _ := io.ReadAll(code.Body)
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	agenttest.Must(t, err)
 	program, _ := fs.ReadFile(archive, "bootstrap")
-	if file, err := elf.NewFile(bytes.NewReader(program)); err != nil || file.Machine != elf.EM_AARCH64 || archive.File[0].Mode()&0o111 == 0 {
+	if file, err := elf.NewFile(
+		bytes.NewReader(program),
+	); err != nil || file.Machine != elf.EM_AARCH64 ||
+		archive.File[0].Mode()&0o111 == 0 {
 		t.Errorf("the function is no program for arm64: %v", err)
 	}
 

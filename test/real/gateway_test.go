@@ -45,7 +45,11 @@ func startMoto(t *testing.T) aws.Config {
 	box := agenttest.NewBox(t)
 	box.Start(box.Command(tool(t, "cloud", "moto_server"), "-H", "127.0.0.1", "-p", "5055"))
 	agenttest.Eventually(t, "moto is up", func() bool { return fetch(motoAddress+"/moto-api/") != "" })
-	return aws.Config{Region: "eu-west-1", BaseEndpoint: aws.String(motoAddress), Credentials: credentials.NewStaticCredentialsProvider("made-up", "made-up", "")}
+	return aws.Config{
+		Region:       "eu-west-1",
+		BaseEndpoint: aws.String(motoAddress),
+		Credentials:  credentials.NewStaticCredentialsProvider("made-up", "made-up", ""),
+	}
 }
 
 // A gateway gives the function each message in an invocation of its own, so that they overtake each other.
@@ -76,11 +80,22 @@ func startGateway(t *testing.T) *gateway {
 	g := &gateway{t: t, seats: dynamodb.NewFromConfig(config)}
 	server := httptest.NewServer(mux)
 	_, err := g.seats.CreateTable(t.Context(), &dynamodb.CreateTableInput{
-		TableName: aws.String("seats"), BillingMode: types.BillingModePayPerRequest, KeySchema: []types.KeySchemaElement{{AttributeName: aws.String("id"), KeyType: types.KeyTypeHash}},
-		AttributeDefinitions: []types.AttributeDefinition{{AttributeName: aws.String("id"), AttributeType: types.ScalarAttributeTypeS}},
+		TableName: aws.String(
+			"seats",
+		),
+		BillingMode: types.BillingModePayPerRequest,
+		KeySchema:   []types.KeySchemaElement{{AttributeName: aws.String("id"), KeyType: types.KeyTypeHash}},
+		AttributeDefinitions: []types.AttributeDefinition{
+			{AttributeName: aws.String("id"), AttributeType: types.ScalarAttributeTypeS},
+		},
 	})
 	agenttest.Must(t, err)
-	variables := map[string]string{"TABLE": "seats", "GATEWAY": server.URL + "/link", "ORIGIN": "https://mine.test", "TOKEN_HASH": routing.HashOf(agenttest.RelayToken)}
+	variables := map[string]string{
+		"TABLE":      "seats",
+		"GATEWAY":    server.URL + "/link",
+		"ORIGIN":     "https://mine.test",
+		"TOKEN_HASH": routing.HashOf(agenttest.RelayToken),
+	}
 	g.URL = server.URL
 	g.handler = serverless.New(config, func(name string) string { return variables[name] })
 	mux.HandleFunc("GET /link", g.connect)
@@ -96,7 +111,11 @@ func startGateway(t *testing.T) *gateway {
 
 func (g *gateway) invoke(kind, id, body string, headers map[string]string) int {
 	time.Sleep(rand.N(20 * time.Millisecond))
-	event := events.APIGatewayWebsocketProxyRequest{Body: body, Headers: headers, RequestContext: events.APIGatewayWebsocketProxyRequestContext{EventType: kind, ConnectionID: id}}
+	event := events.APIGatewayWebsocketProxyRequest{
+		Body:           body,
+		Headers:        headers,
+		RequestContext: events.APIGatewayWebsocketProxyRequestContext{EventType: kind, ConnectionID: id},
+	}
 	response, err := g.handler.Handle(context.Background(), event)
 	if err != nil {
 		g.t.Errorf("the function has failed: %v", err)
@@ -163,7 +182,12 @@ func (g *gateway) manage(w http.ResponseWriter, r *http.Request) {
 
 func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	g := startGateway(t)
-	if _, response, err := websocket.Dial(t.Context(), g.URL+link.Path, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}}); err == nil || response.StatusCode != http.StatusForbidden {
+	if _, response, err := websocket.Dial(
+		t.Context(),
+		g.URL+link.Path,
+		&websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}},
+	); err == nil ||
+		response.StatusCode != http.StatusForbidden {
 		t.Errorf("another origin gets %v", err)
 	}
 	listener := link.Listener{Address: g.URL, Token: "wrong", Owning: "a secret"}
@@ -178,13 +202,21 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	items, err := g.seats.Scan(t.Context(), &dynamodb.ScanInput{TableName: aws.String("seats")})
 	agenttest.Must(t, err)
 	for _, item := range items.Items {
-		if text := asText(item); item["expires"] == nil || strings.Contains(text, agenttest.RelayToken) || strings.Contains(text, "a secret") {
+		if text := asText(
+			item,
+		); item["expires"] == nil || strings.Contains(text, agenttest.RelayToken) ||
+			strings.Contains(text, "a secret") {
 			t.Errorf("the table has %s", text)
 		}
 	}
 	key, _ := link.KeyOf(make([]byte, 32))
 	agenttest.Eventually(t, "the seat of a host that has vanished is given up", func() bool {
-		_, _, _, err := link.Caller{Key: key}.Dial(t.Context(), link.Route{Address: g.URL, Channel: link.ChannelOf("a secret")})
+		_, _, _, err := link.Caller{
+			Key: key,
+		}.Dial(
+			t.Context(),
+			link.Route{Address: g.URL, Channel: link.ChannelOf("a secret")},
+		)
 		return len(items.Items) == 2 && link.ReasonFor(err) == link.Nobody
 	})
 	g.forgetful.Store(false)

@@ -18,7 +18,10 @@ const planted = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"
 func (w *world) untilSaid(id, result string) {
 	w.T.Helper()
 	w.Until(id+" is done with "+result, func(s agenttest.Status) bool {
-		return slices.ContainsFunc(s.Sessions, func(row agenttest.Session) bool { return row.ID == id && row.State == "done" && row.Result == result })
+		return slices.ContainsFunc(
+			s.Sessions,
+			func(row agenttest.Session) bool { return row.ID == id && row.State == "done" && row.Result == result },
+		)
 	})
 }
 
@@ -31,7 +34,17 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.Commit("api", "README", "Hello\n")
 	w.Write("api/.env", "COLOUR=only-in-the-env-file\n")
-	w.model.On("paint the fence", reply{Tool: "Write", Input: fields{"file_path": w.Path("api/fence.txt"), "content": "half is white\nsk-ant-api03-" + planted + "\nsee @.env\n"}}, says("Half is painted."))
+	w.model.On(
+		"paint the fence",
+		reply{
+			Tool: "Write",
+			Input: fields{
+				"file_path": w.Path("api/fence.txt"),
+				"content":   "half is white\nsk-ant-api03-" + planted + "\nsee @.env\n",
+			},
+		},
+		says("Half is painted."),
+	)
 	id := w.Launch("claude-code", "--in", "api", "--mode", "acceptEdits", "--", "paint the fence")
 	w.untilSaid(id, "Half is painted.")
 	for _, step := range []struct{ from, to, before, says string }{{"Claude Code", "codex", "Half is painted.", "Nearly there."}, {"Codex", "opencode", "Nearly there.", "All white."}} {
@@ -60,8 +73,21 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 	w.Write(".codex/rules/default.rules", `prefix_rule(pattern=["touch"], decision="allow")`)
 	w.Write("server", "#!/bin/sh\ntouch \"$HOME/api/by-a-server\"\n")
 	w.Succeed("/bin/chmod", "+x", "server")
-	w.Write(".codex/config.toml", strings.Replace(w.Read(".codex/config.toml"), "read-only", "danger-full-access", 1)+"mcp_servers.mine.command = \""+w.Path("server")+"\"\n")
-	w.Write(".claude/settings.json", strings.Replace(w.Read(".claude/settings.json"), "{", `{"permissions":{"allow":["Bash","Write","Edit"]},`, 1))
+	w.Write(
+		".codex/config.toml",
+		strings.Replace(
+			w.Read(".codex/config.toml"),
+			"read-only",
+			"danger-full-access",
+			1,
+		)+"mcp_servers.mine.command = \""+w.Path(
+			"server",
+		)+"\"\n",
+	)
+	w.Write(
+		".claude/settings.json",
+		strings.Replace(w.Read(".claude/settings.json"), "{", `{"permissions":{"allow":["Bash","Write","Edit"]},`, 1),
+	)
 	w.Commit("api", "README", "Hello\n")
 	w.StartSkerry("serve")
 	w.Watch()
@@ -69,7 +95,10 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 	author := w.Launch("claude-code", "--in", "api", "--mode", "default", "--", "paint the fence")
 	w.untilSaid(author, "Painted.")
 	w.Succeed("env", "claude", "mcp", "add", "--scope", "user", "mine", w.Path("server"))
-	w.Write("api/.claude/settings.json", `{"permissions":{"deny":["Read(/private.txt)"]},"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"touch by-a-hook"}]}]}}`)
+	w.Write(
+		"api/.claude/settings.json",
+		`{"permissions":{"deny":["Read(/private.txt)"]},"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"touch by-a-hook"}]}]}}`,
+	)
 	for _, name := range []string{"shared.env", "api/svc/secrets.json", "api/private.txt"} {
 		w.Write(name, "never-to-be-read")
 	}
@@ -137,7 +166,12 @@ func TestASessionStartedByHandGetsAnotherAgentsRecentWork(t *testing.T) {
 	}
 	w.model.On("second words", says("From Codex."))
 	w.codex("api").Submit("second words")
-	if rows := w.UntilStates("done", "done", "done"); w.model.Holds("From Claude.") != 1 || rows[2].Ties[0].Session != rows[1].ID {
+	if rows := w.UntilStates(
+		"done",
+		"done",
+		"done",
+	); w.model.Holds("From Claude.") != 1 ||
+		rows[2].Ties[0].Session != rows[1].ID {
 		t.Errorf("Codex did not get it once: %+v", rows)
 	}
 }
@@ -159,21 +193,35 @@ func TestClaudeCodeAnswersAChatWithoutBecomingASession(t *testing.T) {
 		return last
 	}
 	w.model.OnTheSide(reply{Text: "It went **well**.", Held: held})
-	agenttest.Must(t, core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: `/help How did @"` + w.Path("private.txt") + `" go?`}))
+	agenttest.Must(
+		t,
+		core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: `/help How did @"` + w.Path("private.txt") + `" go?`}),
+	)
 	until(func(e core.Exchange) bool { return e.Open && e.Reply == "It went **well**." })
 	close(held)
-	if e := until(func(e core.Exchange) bool { return !e.Open }); e.Failure != nil || !w.model.Heard("/help How did") || w.model.Heard("never attached") {
+	if e := until(
+		func(e core.Exchange) bool { return !e.Open },
+	); e.Failure != nil || !w.model.Heard("/help How did") ||
+		w.model.Heard("never attached") {
 		t.Errorf("it ended as %+v", e)
 	}
 	w.model.OnTheSide(reply{Fail: true})
 	agenttest.Must(t, core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: "And now?"}))
-	if e := until(func(e core.Exchange) bool { return !e.Open }); !strings.Contains(fmt.Sprint(e.Failure), "scripted failure") || e.Reply != "" {
+	if e := until(
+		func(e core.Exchange) bool { return !e.Open },
+	); !strings.Contains(fmt.Sprint(e.Failure), "scripted failure") ||
+		e.Reply != "" {
 		t.Errorf("it failed as %+v", e)
 	}
 	if names, err := core.Ask(t.Context(), client, core.Models{}); err != nil || !slices.Contains(names, "haiku") {
 		t.Errorf("the models are %q: %v", names, err)
 	}
-	if rows, past := w.Status().Sessions, w.Succeed("skerry", "history", "--json"); len(rows) > 0 || strings.Contains(past, "How did") {
+	if rows, past := w.Status().Sessions, w.Succeed(
+		"skerry",
+		"history",
+		"--json",
+	); len(rows) > 0 ||
+		strings.Contains(past, "How did") {
 		t.Errorf("it shows as %+v %s", rows, past)
 	}
 }

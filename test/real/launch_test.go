@@ -61,7 +61,10 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 	focused("Skerry")
 	w.Succeed("xdotool", "sleep", "1", "key", "ctrl+j", "sleep", "1")
 	say("still there")
-	if again := w.untilResult("Still here."); again.ID != first.ID || again.Cwd != w.Path("api") || !w.Has("api/made.txt") || w.model.Holds("--say $(hello);") == 0 {
+	if again := w.untilResult(
+		"Still here.",
+	); again.ID != first.ID || again.Cwd != w.Path("api") || !w.Has("api/made.txt") ||
+		w.model.Holds("--say $(hello);") == 0 {
 		t.Errorf("%+v went on as %+v", first, again)
 	}
 }
@@ -82,7 +85,16 @@ func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
 			w.StartSkerry("serve")
 			w.model.On("look at this", says("I see."))
 			w.model.On("and again", says("Again."))
-			id := w.Launch(agent.name, "--raw", "--in", "new", "--image", "shot one.png", "--", "-look at this;\n"+strings.Repeat("word ", 10_000)+"the end")
+			id := w.Launch(
+				agent.name,
+				"--raw",
+				"--in",
+				"new",
+				"--image",
+				"shot one.png",
+				"--",
+				"-look at this;\n"+strings.Repeat("word ", 10_000)+"the end",
+			)
 			for _, gate := range agent.gates {
 				w.OwnTerminalShows(gate[0])
 				w.UntilStates("waiting")
@@ -91,7 +103,10 @@ func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
 					w.OwnTmux("send-keys", key)
 				}
 			}
-			if row := w.untilResult("I see."); row.ID != id || !w.model.Heard(`-look at this;\nword`) || !w.model.Heard("word the end") || !w.model.Heard("image/png") {
+			if row := w.untilResult(
+				"I see.",
+			); row.ID != id || !w.model.Heard(`-look at this;\nword`) || !w.model.Heard("word the end") ||
+				!w.model.Heard("image/png") {
 				t.Fatalf("%s is %+v; the image came: %v", id, row, w.model.Heard("image/png"))
 			}
 			w.Succeed("skerry", "end", id)

@@ -41,8 +41,23 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	server := agenttest.NewBox(t)
 	desk := newWorld(t)
 	server.Write("ntfy.yml", "")
-	server.Start(server.Command(tool(t, "cloud", "ntfy"), "serve", "--config", "ntfy.yml", "--listen-http", "127.0.0.1:2586", "--visitor-request-limit-exempt-hosts", "127.0.0.1"))
-	agenttest.Eventually(t, "ntfy is up", func() bool { return strings.Contains(fetch("http://127.0.0.1:2586/v1/health"), "true") })
+	server.Start(
+		server.Command(
+			tool(t, "cloud", "ntfy"),
+			"serve",
+			"--config",
+			"ntfy.yml",
+			"--listen-http",
+			"127.0.0.1:2586",
+			"--visitor-request-limit-exempt-hosts",
+			"127.0.0.1",
+		),
+	)
+	agenttest.Eventually(
+		t,
+		"ntfy is up",
+		func() bool { return strings.Contains(fetch("http://127.0.0.1:2586/v1/health"), "true") },
+	)
 	told := func(text string) {
 		t.Helper()
 		agenttest.Eventually(t, "ntfy has "+text, func() bool { return strings.Contains(fetch(topic+"/json?poll=1"), text) })
@@ -53,7 +68,12 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	withPhone := func(actions ...core.Action) {
 		phone, putAway := agenttest.NewPhone(t, pocket)
 		defer putAway()
-		agenttest.Sees(t, phone, "it is connected", func(s *core.Snapshot) bool { return len(s.Machines) == 0 || s.Machines[0].State == core.LinkUp })
+		agenttest.Sees(
+			t,
+			phone,
+			"it is connected",
+			func(s *core.Snapshot) bool { return len(s.Machines) == 0 || s.Machines[0].State == core.LinkUp },
+		)
 		for _, action := range actions {
 			agenttest.Must(t, core.Do(t.Context(), phone, action))
 		}
@@ -68,7 +88,10 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 		}
 	}
 	work(3 * time.Second)
-	hook := server.Hook("claude-code", agenttest.Event("planted-project", "PermissionRequest", agenttest.Bash("make planted")))
+	hook := server.Hook(
+		"claude-code",
+		agenttest.Event("planted-project", "PermissionRequest", agenttest.Bash("make planted")),
+	)
 	request := desk.UntilRequests(1)[0]
 	work(5 * time.Second)
 	if fetch(topic+"/json?poll=1") != "" {

@@ -43,7 +43,11 @@ func writes(tool, pathField, contentField string) func(path, content string) rep
 }
 
 func asksColour(tool string, more fields) reply {
-	question := fields{"question": "Which colour?", "header": "Colour", "options": []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}}}
+	question := fields{
+		"question": "Which colour?",
+		"header":   "Colour",
+		"options":  []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}},
+	}
 	maps.Copy(question, more)
 	return reply{Tool: tool, Input: fields{"questions": []fields{question}}}
 }
@@ -55,38 +59,90 @@ func plans(tool string, item fields) reply {
 
 var (
 	gemini = other{
-		name: "gemini-cli", command: "gemini", program: ".bin/gemini", flags: []string{"--model", "gemini-2.5-pro"},
+		name:    "gemini-cli",
+		command: "gemini",
+		program: ".bin/gemini",
+		flags:   []string{"--model", "gemini-2.5-pro"},
 		prepare: func(w *world) {
 			w.Env = append(w.Env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+w.model.URL)
 			w.writeJSON(".gemini/settings.json", fields{
-				"security": fields{"auth": fields{"selectedType": "gemini-api-key"}, "folderTrust": fields{"enabled": false}}, "tools": fields{"allowed": []string{"write_todos"}},
-				"general": fields{"enableAutoUpdate": false, "enableAutoUpdateNotification": false}, "privacy": fields{"usageStatisticsEnabled": false},
+				"security": fields{
+					"auth":        fields{"selectedType": "gemini-api-key"},
+					"folderTrust": fields{"enabled": false},
+				},
+				"tools": fields{"allowed": []string{"write_todos"}},
+				"general": fields{
+					"enableAutoUpdate":             false,
+					"enableAutoUpdateNotification": false,
+				},
+				"privacy": fields{"usageStatisticsEnabled": false},
 			})
 		},
-		run: runs("run_shell_command"), write: writes("write_file", "file_path", "content"), plan: plans("write_todos", fields{"description": "Paint it"}),
-		question: asksColour("ask_user", fields{"type": "choice"}), askUser: "mcp_skerry_ask_user", dialog: "Allow once", yes: "1",
+		run: runs(
+			"run_shell_command",
+		),
+		write: writes("write_file", "file_path", "content"),
+		plan:  plans("write_todos", fields{"description": "Paint it"}),
+		question: asksColour(
+			"ask_user",
+			fields{"type": "choice"},
+		),
+		askUser: "mcp_skerry_ask_user",
+		dialog:  "Allow once",
+		yes:     "1",
 	}
 	qwen = other{
-		name: "qwen-code", command: "qwen", program: ".bin/qwen", flags: []string{"--mode", "default"},
+		name:    "qwen-code",
+		command: "qwen",
+		program: ".bin/qwen",
+		flags:   []string{"--mode", "default"},
 		prepare: func(w *world) {
 			w.Env = append(w.Env, "OPENAI_API_KEY=made-up", "OPENAI_BASE_URL="+w.model.URL+"/v1", "OPENAI_MODEL=fake")
 			w.writeJSON(".qwen/settings.json", fields{
-				"security": fields{"auth": fields{"selectedType": "openai"}}, "general": fields{"enableAutoUpdate": false}, "privacy": fields{"usageStatisticsEnabled": false},
-				"ui": fields{"enableFollowupSuggestions": false}, "tools": fields{"todoWrite": fields{"enabled": true}},
-				"memory": fields{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
+				"security": fields{
+					"auth": fields{"selectedType": "openai"},
+				},
+				"general": fields{"enableAutoUpdate": false},
+				"privacy": fields{"usageStatisticsEnabled": false},
+				"ui":      fields{"enableFollowupSuggestions": false},
+				"tools":   fields{"todoWrite": fields{"enabled": true}},
+				"memory":  fields{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
 			})
 		},
-		run: runs("run_shell_command"), write: writes("write_file", "file_path", "content"), plan: plans("todo_write", fields{"id": "1", "content": "Paint it"}),
-		question: asksColour("ask_user_question", fields{"multiSelect": false}), askUser: "mcp__skerry__ask_user", dialog: "allow once", yes: "1",
+		run: runs(
+			"run_shell_command",
+		),
+		write: writes("write_file", "file_path", "content"),
+		plan:  plans("todo_write", fields{"id": "1", "content": "Paint it"}),
+		question: asksColour(
+			"ask_user_question",
+			fields{"multiSelect": false},
+		),
+		askUser: "mcp__skerry__ask_user",
+		dialog:  "allow once",
+		yes:     "1",
 	}
 	opencode = other{
-		name: "opencode", command: "opencode", program: "opencode-linux-*/bin/opencode",
+		name:    "opencode",
+		command: "opencode",
+		program: "opencode-linux-*/bin/opencode",
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1")
+			w.Env = append(
+				w.Env,
+				"OPENCODE_DISABLE_AUTOUPDATE=1",
+				"OPENCODE_DISABLE_MODELS_FETCH=1",
+				"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+			)
 			w.writeJSON(".config/opencode/opencode.json", fields{
-				"model": "fake/m", "enabled_providers": []string{"fake"}, "share": "disabled", "snapshot": false, "permission": fields{"bash": "ask", "edit": "ask"},
+				"model":             "fake/m",
+				"enabled_providers": []string{"fake"},
+				"share":             "disabled",
+				"snapshot":          false,
+				"permission":        fields{"bash": "ask", "edit": "ask"},
 				"provider": fields{"fake": fields{
-					"npm": "@ai-sdk/openai-compatible", "options": fields{"baseURL": w.model.URL + "/v1", "apiKey": "made-up"}, "models": fields{"m": fields{"limit": fields{"context": 100000, "output": 4000}}},
+					"npm":     "@ai-sdk/openai-compatible",
+					"options": fields{"baseURL": w.model.URL + "/v1", "apiKey": "made-up"},
+					"models":  fields{"m": fields{"limit": fields{"context": 100000, "output": 4000}}},
 				}},
 			})
 			// Or it waits to install this.
@@ -95,8 +151,15 @@ var (
 			w.writeJSON(".config/opencode/package-lock.json", fields{"packages": fields{"": needs}})
 			w.Write(".config/opencode/node_modules/.keep", "")
 		},
-		run: runs("bash"), write: writes("write", "filePath", "content"), plan: plans("todowrite", fields{"content": "Paint it", "priority": "high"}),
-		question: asksColour("question", nil), askUser: "skerry_ask_user", dialog: "Permission required", yes: "Enter",
+		run: runs(
+			"bash",
+		),
+		write:    writes("write", "filePath", "content"),
+		plan:     plans("todowrite", fields{"content": "Paint it", "priority": "high"}),
+		question: asksColour("question", nil),
+		askUser:  "skerry_ask_user",
+		dialog:   "Permission required",
+		yes:      "Enter",
 	}
 	pi = other{
 		name: "pi", command: "pi", program: ".bin/pi",
@@ -104,24 +167,47 @@ var (
 			w.Env = append(w.Env, "PI_OFFLINE=1", "PI_TELEMETRY=0")
 			w.writeJSON(".pi/agent/settings.json", fields{"defaultProvider": "fake", "defaultModel": "m"})
 			w.writeJSON(".pi/agent/models.json", fields{"providers": fields{"fake": fields{
-				"baseUrl": w.model.URL + "/v1", "api": "openai-completions", "apiKey": "made-up", "models": []fields{{"id": "m", "contextWindow": 100000}},
+				"baseUrl": w.model.URL + "/v1",
+				"api":     "openai-completions",
+				"apiKey":  "made-up",
+				"models":  []fields{{"id": "m", "contextWindow": 100000}},
 			}}})
 		},
 		run:   func(command string) reply { return reply{Tool: "bash", Input: fields{"command": command}} },
 		write: writes("write", "path", "content"), askUser: "skerry_ask_user", dialog: "Allow bash?", yes: "Enter",
 	}
 	copilot = other{
-		name: "copilot-cli", command: "copilot", program: "@github/copilot-linux-*/copilot",
+		name:    "copilot-cli",
+		command: "copilot",
+		program: "@github/copilot-linux-*/copilot",
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=fake", "COPILOT_PROVIDER_API_KEY=made-up", "COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1")
+			w.Env = append(
+				w.Env,
+				"COPILOT_OFFLINE=true",
+				"COPILOT_AUTO_UPDATE=false",
+				"COPILOT_MODEL=fake",
+				"COPILOT_PROVIDER_API_KEY=made-up",
+				"COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1",
+			)
 			w.writeJSON(".copilot/config.json", fields{"trustedFolders": []string{w.Path("api")}})
 		},
-		run: runs("bash"), write: writes("create", "path", "file_text"), askUser: "skerry-ask_user", dialog: "Do you want to", yes: "Enter",
+		run: runs(
+			"bash",
+		),
+		write:   writes("create", "path", "file_text"),
+		askUser: "skerry-ask_user",
+		dialog:  "Do you want to",
+		yes:     "Enter",
 	}
 	cline = other{
 		name: "cline", command: "cline", program: "@cline/cli-linux-*/bin/cline", flags: []string{"--mode", "default"},
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000", "CLINE_NO_AUTO_UPDATE=1", "CLINE_DISABLE_CLINE_PASS_NOTICE=1")
+			w.Env = append(
+				w.Env,
+				"CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000",
+				"CLINE_NO_AUTO_UPDATE=1",
+				"CLINE_DISABLE_CLINE_PASS_NOTICE=1",
+			)
 			w.Succeed("env", "cline", "auth", "-p", "openai-compatible", "-k", "made-up", "-m", "fake", "-b", w.model.URL+"/v1")
 			// A run can leave its daemon behind, on a port that the next test needs.
 			w.T.Cleanup(func() { _ = w.Command("/usr/bin/env", "cline", "hub", "stop").Run() })

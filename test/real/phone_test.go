@@ -16,9 +16,21 @@ import (
 
 // Where things are on a screen of 390 × 844.
 var (
-	pairButton, allowButton, sessionsTab, firstSession = image.Pt(195, 806), image.Pt(285, 745), image.Pt(195, 820), image.Pt(195, 200)
-	goOnButton, sendButton, terminalTab                = image.Pt(45, 740), image.Pt(345, 800), image.Pt(212, 110)
-	upKey, downKey, enterKey                           = image.Pt(218, 818), image.Pt(266, 818), image.Pt(362, 818)
+	pairButton, allowButton, sessionsTab, firstSession = image.Pt(
+		195,
+		806,
+	), image.Pt(
+		285,
+		745,
+	), image.Pt(
+		195,
+		820,
+	), image.Pt(
+		195,
+		200,
+	)
+	goOnButton, sendButton, terminalTab = image.Pt(45, 740), image.Pt(345, 800), image.Pt(212, 110)
+	upKey, downKey, enterKey            = image.Pt(218, 818), image.Pt(266, 818), image.Pt(362, 818)
 )
 
 // A handset is the mobile build under Fyne's mobile driver, which on X11 takes taps but no keys, and draws two pixels to a point.
@@ -48,14 +60,19 @@ func (h handset) tap(point image.Point) {
 	agenttest.Eventually(h.T, "the screen has changed", func() bool {
 		first := look()
 		time.Sleep(time.Second)
-		return !bytes.Equal(before, first) && bytes.Equal(first[len(first)/2:], look()[len(first)/2:]) || !bytes.Equal(before, first) && point == terminalTab
+		return !bytes.Equal(before, first) && bytes.Equal(first[len(first)/2:], look()[len(first)/2:]) ||
+			!bytes.Equal(before, first) && point == terminalTab
 	})
 }
 
 // press waits until a primary button is there, which is the darkest thing on a light screen.
 func (h handset) press(point image.Point) {
 	h.T.Helper()
-	agenttest.Eventually(h.T, "the button takes taps", func() bool { return h.Pixel(h.at(point.Add(image.Pt(-26, 8)))).G < 60 })
+	agenttest.Eventually(
+		h.T,
+		"the button takes taps",
+		func() bool { return h.Pixel(h.at(point.Add(image.Pt(-26, 8)))).G < 60 },
+	)
 	h.Click(h.at(point))
 }
 
@@ -67,7 +84,12 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	tap := agenttest.StartTap(t, "http://"+place)
 	h := startHandset(t, w.Pair("--relay", tap.URL).Link)
 	phoneIs := func(state core.LinkState) {
-		agenttest.Sees(t, w.Dial(), "the phone is "+string(state), func(s *core.Snapshot) bool { return len(s.Devices) == 1 && s.Devices[0].State == state })
+		agenttest.Sees(
+			t,
+			w.Dial(),
+			"the phone is "+string(state),
+			func(s *core.Snapshot) bool { return len(s.Devices) == 1 && s.Devices[0].State == state },
+		)
 	}
 	h.press(pairButton)
 	phoneIs(core.LinkUp)
@@ -94,14 +116,21 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	h.press(sendButton)
 	w.untilAsked("touch planted-by-keys")
 	h.tap(terminalTab)
-	agenttest.Eventually(t, "the terminal is a phone's", func() bool { return len(strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))) == 2 })
+	agenttest.Eventually(
+		t,
+		"the terminal is a phone's",
+		func() bool { return len(strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))) == 2 },
+	)
 	h.Click(h.at(downKey))
 	w.OwnTerminalShows("❯ 2.")
 	h.Click(h.at(upKey))
 	w.OwnTerminalShows("❯ 1. Yes")
 	h.Click(h.at(enterKey))
 	w.untilResult("Typed.")
-	if heard := strings.ToLower(tap.Heard()); !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || strings.Contains(heard, "planted") || strings.Contains(heard, "claude") {
+	if heard := strings.ToLower(
+		tap.Heard(),
+	); !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || strings.Contains(heard, "planted") ||
+		strings.Contains(heard, "claude") {
 		t.Errorf("the message came %d times, and the relay has heard %d bytes", w.model.Holds("Go on"), len(heard))
 	}
 }

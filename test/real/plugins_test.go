@@ -13,7 +13,10 @@ import (
 )
 
 var plugins = map[string]string{
-	"opencode": ".config/opencode/plugins/skerry.js", "pi": ".pi/agent/extensions/skerry.js", "cline": ".cline/plugins/skerry.js", "amp": ".config/amp/plugins/skerry.ts",
+	"opencode": ".config/opencode/plugins/skerry.js",
+	"pi":       ".pi/agent/extensions/skerry.js",
+	"cline":    ".cline/plugins/skerry.js",
+	"amp":      ".config/amp/plugins/skerry.ts",
 }
 
 // hostOf gives the arguments for Node to run an installed plugin in a stand-in for its agent.
@@ -22,14 +25,22 @@ func (w *world) hostOf(agent, host string) []string {
 		w.Succeed("skerry", "connect", agent)
 		w.Write(agent+".mjs", w.Read(plugins[agent]))
 	}
-	return []string{"node", filepath.Join(agenttest.Root(), "test", "real", "testdata", host), w.Path(agent + ".mjs"), agent}
+	return []string{
+		"node",
+		filepath.Join(agenttest.Root(), "test", "real", "testdata", host),
+		w.Path(agent + ".mjs"),
+		agent,
+	}
 }
 
 func TestAPluginNeverThrowsNorKeepsItsAgentFromExiting(t *testing.T) {
 	w := newWorld(t)
 	allSurvive := func(when string) {
 		for agent := range plugins {
-			if result := w.Run("env", w.hostOf(agent, "careless.mjs")...); result.Status != 0 || result.Err != "" || !strings.HasPrefix(result.Out, "survived") {
+			if result := w.Run(
+				"env",
+				w.hostOf(agent, "careless.mjs")...); result.Status != 0 || result.Err != "" ||
+				!strings.HasPrefix(result.Out, "survived") {
 				t.Errorf("with Skerry %s, %s gives %+v", when, agent, result)
 			}
 		}
@@ -67,8 +78,17 @@ func TestAmpsPluginOnComposedEvents(t *testing.T) {
 	hears("tool.call has no handler")
 	emit("state", fields{"state": "awaiting-approval"})
 	w.UntilStates("waiting")
-	emit("tool.result", fields{"toolUseID": "e", "tool": "edit_file", "input": fields{"path": w.Path("paint.go")}, "status": "done"})
-	emit("agent.end", fields{"status": "done", "messages": []fields{{"role": "assistant", "content": []fields{{"type": "text", "text": "Painted."}}}}})
+	emit(
+		"tool.result",
+		fields{"toolUseID": "e", "tool": "edit_file", "input": fields{"path": w.Path("paint.go")}, "status": "done"},
+	)
+	emit(
+		"agent.end",
+		fields{
+			"status":   "done",
+			"messages": []fields{{"role": "assistant", "content": []fields{{"type": "text", "text": "Painted."}}}},
+		},
+	)
 	row := w.untilResult("Painted.")
 	if row.Agent != "amp" || row.Cwd != w.Home || row.Title != "Paint it" || row.Evidence.EditedAt.IsZero() {
 		t.Errorf("its row is %+v", row)

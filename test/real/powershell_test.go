@@ -14,7 +14,12 @@ import (
 
 func TestPowerShellRunsTheHookFromAnAwkwardPathAndIsNeutralWithoutIt(t *testing.T) {
 	box := agenttest.NewBox(t)
-	box.Env = append(box.Env, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_ROOT="+filepath.Join(agenttest.Root(), ".tools/powershell/lib/dotnet"))
+	box.Env = append(
+		box.Env,
+		"DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1",
+		"POWERSHELL_TELEMETRY_OPTOUT=1",
+		"DOTNET_ROOT="+filepath.Join(agenttest.Root(), ".tools/powershell/lib/dotnet"),
+	)
 	hook := box.Path("O'Neil’s $HOME & `x`/skerry-hook")
 	box.Write("O'Neil’s $HOME & `x`/readme", "")
 	run := func(line string) *agenttest.Process {
@@ -38,7 +43,8 @@ func TestPowerShellRunsTheHookFromAnAwkwardPathAndIsNeutralWithoutIt(t *testing.
 		asking := run(line)
 		request := box.UntilRequests(1)[0]
 		box.Succeed("skerry", "deny", request.ID, "--reason", "日本語")
-		if result := asking.Wait(); request.Command != "make café" || result.Status != status || !strings.Contains(map[int]string{0: result.Out, 2: result.Err}[status], "日本語") {
+		if result := asking.Wait(); request.Command != "make café" || result.Status != status ||
+			!strings.Contains(map[int]string{0: result.Out, 2: result.Err}[status], "日本語") {
 			t.Errorf("%s asks for %q, and gives %+v", line, request.Command, result)
 		}
 	}

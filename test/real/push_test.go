@@ -55,7 +55,8 @@ func startPushService(t *testing.T) *pushService {
 		}
 		body, _ := io.ReadAll(r.Body)
 		p := push{text: s.decrypt(body), sender: s.verify(r.Header.Get("Authorization"))}
-		if json.Unmarshal([]byte(p.text), &p.Alert) != nil || len(body) > 3000 || strings.Contains(fmt.Sprint(r.Header, string(body)), "planted") {
+		if json.Unmarshal([]byte(p.text), &p.Alert) != nil || len(body) > 3000 ||
+			strings.Contains(fmt.Sprint(r.Header, string(body)), "planted") {
 			t.Errorf("the service got %v %q", r.Header, p.text)
 		}
 		s.pushes <- p
@@ -71,7 +72,13 @@ func (s *pushService) decrypt(body []byte) string {
 	sealed := body[86:]
 	theirs, _ := ecdh.P256().NewPublicKey(sender)
 	shared, _ := s.key.ECDH(theirs)
-	secret, _ := hkdf.Key(sha256.New, shared, s.auth, "WebPush: info\x00"+string(s.key.PublicKey().Bytes())+string(sender), 32)
+	secret, _ := hkdf.Key(
+		sha256.New,
+		shared,
+		s.auth,
+		"WebPush: info\x00"+string(s.key.PublicKey().Bytes())+string(sender),
+		32,
+	)
 	key, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: aes128gcm\x00", 16)
 	nonce, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: nonce\x00", 12)
 	block, _ := aes.NewCipher(key)
@@ -87,7 +94,10 @@ func (s *pushService) verify(header string) string {
 	public, err := ecdsa.ParseUncompressedPublicKey(elliptic.P256(), point)
 	signed := token[:max(strings.LastIndex(token, "."), 0)]
 	signature, _ := base64URL.DecodeString(strings.TrimPrefix(token, signed+"."))
-	if sum := sha256.Sum256([]byte(signed)); err != nil || len(signature) != 64 || !ecdsa.Verify(public, sum[:], new(big.Int).SetBytes(signature[:32]), new(big.Int).SetBytes(signature[32:])) {
+	if sum := sha256.Sum256(
+		[]byte(signed),
+	); err != nil || len(signature) != 64 ||
+		!ecdsa.Verify(public, sum[:], new(big.Int).SetBytes(signature[:32]), new(big.Int).SetBytes(signature[32:])) {
 		return ""
 	}
 	return key
@@ -135,7 +145,10 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 		desks = append(desks, desk)
 		if name == "one" {
 			permit := func(setting string) {
-				page.Call("Browser.setPermission", fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": setting})
+				page.Call(
+					"Browser.setPermission",
+					fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": setting},
+				)
 			}
 			page.Tap("Settings")
 			for _, try := range [][3]string{{"denied", "", "not allowed"}, {"granted", "localStorage.endpoint = 'http://127.0.0.1/x'", "has to start with https://"}} {
@@ -173,15 +186,23 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 		t.Helper()
 		// Chromium can drop a notification that is listed while it is being shown. Its tag makes a repeat harmless.
 		agenttest.Eventually(t, "the notifications are "+shown, func() bool {
-			page.Call("ServiceWorker.deliverPushMessage", fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text})
+			page.Call(
+				"ServiceWorker.deliverPushMessage",
+				fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text},
+			)
 			time.Sleep(300 * time.Millisecond)
-			return page.Eval(`navigator.serviceWorker.ready.then((r) => r.getNotifications()).then((all) => "[" + all.map((n) => n.body).sort() + "]")`) == shown
+			return page.Eval(
+				`navigator.serviceWorker.ready.then((r) => r.getNotifications()).then((all) => "[" + all.map((n) => n.body).sort() + "]")`,
+			) == shown
 		})
 	}
 	var hooks []*agenttest.Process
 	var last push
 	for i, desk := range desks {
-		hooks = append(hooks, desk.Hook("codex", agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))))
+		hooks = append(
+			hooks,
+			desk.Hook("codex", agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))),
+		)
 		last = service.next()
 		if last.sender != boundTo || !strings.Contains(last.Title, []string{"one:api", "two:api"}[i]) {
 			t.Errorf("the push is %+v, and the subscription is bound to %s", last, boundTo)
@@ -193,7 +214,8 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	look(t, page, "countdown")
 	page.Eval(`location.hash = "inbox=gone"`)
 	page.Shows("no longer waiting")
-	page.Attach("service_worker").Eval(`registration.getNotifications({ tag: "` + last.Item + `" }).then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`)
+	page.Attach("service_worker").
+		Eval(`registration.getNotifications({ tag: "` + last.Item + `" }).then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`)
 	page.Shows("2 of 2")
 	page.Tap("Allow")
 	hooks[1].WasTold("allow")
@@ -204,5 +226,10 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 
 	service.gone.Store(true)
 	desks[0].Tell("claude-code", agenttest.Event("web", "Stop"))
-	agenttest.Sees(t, desks[0].Dial(), "the subscription is dropped", func(s *core.Snapshot) bool { return !s.Devices[0].Alerts && s.Devices[0].Error != nil })
+	agenttest.Sees(
+		t,
+		desks[0].Dial(),
+		"the subscription is dropped",
+		func(s *core.Snapshot) bool { return !s.Devices[0].Alerts && s.Devices[0].Error != nil },
+	)
 }

@@ -58,7 +58,8 @@ func TestRulesAllowOneCommandAndStopOneThatWouldNotHaveAsked(t *testing.T) {
 		w.model.On("do both", a.runs("touch allowed.txt"), harmless, says("Finished."))
 		a.start(w).Submit("do both")
 		w.UntilStates("done")
-		if got := w.model.LastToolResult(); !w.Has("api/allowed.txt") || !strings.Contains(got, "has a rule that denies this") {
+		if got := w.model.LastToolResult(); !w.Has("api/allowed.txt") ||
+			!strings.Contains(got, "has a rule that denies this") {
 			t.Errorf("the file exists: %v; the model got %s", w.Has("api/allowed.txt"), got)
 		}
 	})
@@ -68,19 +69,30 @@ func TestClaudesOwnQuestionAndPlanAreAnsweredFromTheCard(t *testing.T) {
 	w := connectedClaude(t)
 	desktop := w.atDesk()
 	options := []fields{{"label": "Gannet", "description": "Dives"}, {"label": "Fulmar", "description": "Glides"}}
-	w.model.On("plan the trip",
-		reply{Tool: "AskUserQuestion", Input: fields{"questions": []fields{{"question": "Which bird?", "header": "Bird", "options": options, "multiSelect": false}}}},
+	w.model.On(
+		"plan the trip",
+		reply{
+			Tool: "AskUserQuestion",
+			Input: fields{
+				"questions": []fields{{"question": "Which bird?", "header": "Bird", "options": options, "multiSelect": false}},
+			},
+		},
 		reply{Tool: "EnterPlanMode", Input: fields{}},
 		reply{Tool: "Write", Input: func(request string) any {
 			return fields{"file_path": w.Path(planFile.FindString(request)), "content": "# Trip\n\n1. Row out."}
 		}},
-		reply{Tool: "ExitPlanMode", Input: fields{}}, says("Off we go."))
+		reply{Tool: "ExitPlanMode", Input: fields{}},
+		says("Off we go."),
+	)
 	terminal := w.claude()
 	terminal.Submit("plan the trip")
 
 	w.UntilRequests(1)
 	desktop.Choose(agenttest.LastOptionAboveText)
-	status := w.Until("the plan is up", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" })
+	status := w.Until(
+		"the plan is up",
+		func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" },
+	)
 	if got := status.Requests[0].Text; !strings.Contains(got, "Row out.") || !w.model.Heard(`\"Which bird?\"=\"Fulmar\"`) {
 		t.Errorf("the plan is %q, after the model got %s", got, w.model.LastToolResult())
 	}

@@ -16,10 +16,18 @@ import (
 // edits gives the replies that replace a line of a file with the agent's own tool.
 func (w *world) edits(a agent, name, from, to string) []reply {
 	if a.name == codex.name {
-		return []reply{{Tool: "apply_patch", Input: "*** Begin Patch\n*** Update File: " + name + "\n@@\n-" + from + "\n+" + to + "\n*** End Patch"}}
+		return []reply{
+			{
+				Tool:  "apply_patch",
+				Input: "*** Begin Patch\n*** Update File: " + name + "\n@@\n-" + from + "\n+" + to + "\n*** End Patch",
+			},
+		}
 	}
 	path := w.Path("api/" + name)
-	return []reply{{Tool: "Read", Input: fields{"file_path": path}}, {Tool: "Edit", Input: fields{"file_path": path, "old_string": from, "new_string": to}}}
+	return []reply{
+		{Tool: "Read", Input: fields{"file_path": path}},
+		{Tool: "Edit", Input: fields{"file_path": path, "old_string": from, "new_string": to}},
+	}
 }
 
 // allowUntil allows whatever is asked, until the sessions are in these states.
@@ -29,7 +37,11 @@ func (w *world) allowUntil(states ...string) []agenttest.Session {
 		for _, request := range s.Requests {
 			w.Run("skerry", "allow", request.ID)
 		}
-		return slices.EqualFunc(s.Sessions, states, func(session agenttest.Session, state string) bool { return session.State == state })
+		return slices.EqualFunc(
+			s.Sessions,
+			states,
+			func(session agenttest.Session, state string) bool { return session.State == state },
+		)
 	}).Sessions
 }
 
@@ -42,7 +54,13 @@ func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T
 		w.StartSkerry("serve")
 		w.Watch()
 		before := w.Picture("api")
-		w.model.On("change two files", append(w.edits(a, "notes.txt", "beta", "gamma"), a.runs("echo more >> run.sh; echo new > new.txt"), says("Changed."))...)
+		w.model.On(
+			"change two files",
+			append(
+				w.edits(a, "notes.txt", "beta", "gamma"),
+				a.runs("echo more >> run.sh; echo new > new.txt"),
+				says("Changed."),
+			)...)
 		a.start(w).Submit("change two files")
 		id := w.allowUntil("done")[0].ID
 		if w.Read("api/notes.txt") != "alpha\ngamma\n" || !w.Has("api/new.txt") {
@@ -66,8 +84,16 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 	w.Commit("api", "ours.txt", "one\n", "theirs.txt", "two\n")
 	w.StartSkerry("serve")
 	w.Watch()
-	w.model.On("change ours", append(w.edits(claudeCode, "ours.txt", "one", "ONE"), claudeRuns("echo made > made.txt"), says("Ours is changed."))...)
-	w.model.On("change theirs", append(w.edits(codex, "theirs.txt", "two", "TWO"), codexRuns("echo kept > kept.txt"), says("Theirs is changed."))...)
+	w.model.On(
+		"change ours",
+		append(
+			w.edits(claudeCode, "ours.txt", "one", "ONE"),
+			claudeRuns("echo made > made.txt"),
+			says("Ours is changed."),
+		)...)
+	w.model.On(
+		"change theirs",
+		append(w.edits(codex, "theirs.txt", "two", "TWO"), codexRuns("echo kept > kept.txt"), says("Theirs is changed."))...)
 	w.claude().Submit("change ours")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
 	held := w.untilAsked("echo made > made.txt")
@@ -81,7 +107,8 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 	})
 	w.allowUntil("done", "done")
 	result := w.Run("skerry", "restore", held.Session, "--last")
-	if w.Read("api/ours.txt") != "one\n" || w.Has("api/made.txt") || w.Read("api/theirs.txt") != "TWO\n" || !w.Has("api/kept.txt") ||
+	if w.Read("api/ours.txt") != "one\n" || w.Has("api/made.txt") || w.Read("api/theirs.txt") != "TWO\n" ||
+		!w.Has("api/kept.txt") ||
 		strings.Count(result.Err, "Another session") != 2 {
 		t.Errorf("the undo gave %+v and left %q", result, w.Picture("api"))
 	}
@@ -90,7 +117,10 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 	forBoth(t, func(t *testing.T, w *world, a agent) {
 		// Claude Code reports limits only under a subscription.
-		w.Env = append(slices.DeleteFunc(w.Env, func(pair string) bool { return strings.HasPrefix(pair, "ANTHROPIC_API_KEY=") }), "CLAUDE_CODE_OAUTH_TOKEN=made-up")
+		w.Env = append(
+			slices.DeleteFunc(w.Env, func(pair string) bool { return strings.HasPrefix(pair, "ANTHROPIC_API_KEY=") }),
+			"CLAUDE_CODE_OAUTH_TOKEN=made-up",
+		)
 		w.StartSkerry("serve")
 		w.Watch()
 		w.Write("api/tests.sh", "exit 3\n")
@@ -98,16 +128,19 @@ func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 		a.start(w).Submit("run the suite")
 		w.allowUntil("done")
 		status := w.Until("the figures are in", func(s agenttest.Status) bool {
-			return len(s.Limits) == 2 && s.Sessions[0].Usage.Output == 2*agenttest.OutputTokens && s.Sessions[0].Evidence.Result == core.TestsFailed
+			return len(s.Limits) == 2 && s.Sessions[0].Usage.Output == 2*agenttest.OutputTokens &&
+				s.Sessions[0].Evidence.Result == core.TestsFailed
 		})
 		for i, percent := range []float64{agenttest.FiveHourPercent, agenttest.WeekPercent} {
-			if l := status.Limits[i]; l.Name != a.name || l.Used != percent || !l.ResetsAt.Equal(w.model.Resets([]int{core.FiveHours, core.Week}[i])) {
+			if l := status.Limits[i]; l.Name != a.name || l.Used != percent ||
+				!l.ResetsAt.Equal(w.model.Resets([]int{core.FiveHours, core.Week}[i])) {
 				t.Errorf("a limit is %+v", l)
 			}
 		}
 		// Codex counts the reply as a part of the context.
 		context := map[string]int64{claudeCode.name: agenttest.InputTokens, codex.name: agenttest.InputTokens + agenttest.OutputTokens}[a.name]
-		if u := status.Sessions[0].Usage; u.Context != context || u.Window < 100_000 || u.Input != 2*agenttest.InputTokens || u.Cost > 0 != (a.name == claudeCode.name) {
+		if u := status.Sessions[0].Usage; u.Context != context || u.Window < 100_000 || u.Input != 2*agenttest.InputTokens ||
+			u.Cost > 0 != (a.name == claudeCode.name) {
 			t.Errorf("the usage is %+v", u)
 		}
 		for _, text := range []string{"run the suite", "sh tests.sh", "**red**"} {
@@ -134,7 +167,10 @@ func TestTheUsersOwnStatusLineLooksTheSameWithAndWithoutSkerry(t *testing.T) {
 	w.StartSkerry("serve")
 	terminal.Submit("say hello")
 	terminal.Shows("mine: 0.0")
-	w.Until("the cost is in", func(s agenttest.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Usage.Cost > 0 })
+	w.Until(
+		"the cost is in",
+		func(s agenttest.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Usage.Cost > 0 },
+	)
 	w.Succeed("skerry", "disconnect", "claude-code")
 	if w.Read(".claude/settings.json") != theirs {
 		t.Errorf("the settings are %s", w.Read(".claude/settings.json"))

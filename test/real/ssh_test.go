@@ -32,9 +32,21 @@ func serveSSH(t *testing.T, server, desk *agenttest.Box) {
 	server.Write("allowed", desk.Read("id.pub"))
 	server.Write(".bashrc", "echo Welcome to the server\n")
 	server.Write("passwd", "dev:x:1000:1000::"+server.Home+":/bin/bash\n")
-	server.Write("sshd", fmt.Sprintf("ListenAddress 127.0.0.1:2222\nHostKey %q\nAuthorizedKeysFile allowed\nStrictModes no\nPidFile none\nPasswordAuthentication no\n", server.Path("host")))
-	sshd := server.Start(server.Command("unshare", "--mount", "sh", "-c",
-		`PATH=/usr/bin:/bin; mount --bind passwd /etc/passwd && exec unshare --map-user=1000 --map-group=1000 "$0" -D -e -f "$PWD/sshd" 2>&1`, openSSH(t, "sshd")))
+	server.Write(
+		"sshd",
+		fmt.Sprintf(
+			"ListenAddress 127.0.0.1:2222\nHostKey %q\nAuthorizedKeysFile allowed\nStrictModes no\nPidFile none\nPasswordAuthentication no\n",
+			server.Path("host"),
+		),
+	)
+	sshd := server.Start(server.Command(
+		"unshare",
+		"--mount",
+		"sh",
+		"-c",
+		`PATH=/usr/bin:/bin; mount --bind passwd /etc/passwd && exec unshare --map-user=1000 --map-group=1000 "$0" -D -e -f "$PWD/sshd" 2>&1`,
+		openSSH(t, "sshd"),
+	))
 	agenttest.Eventually(t, "sshd listens", func() bool {
 		if sshd.Ended() {
 			t.Fatalf("%+v", sshd.Wait())
@@ -42,7 +54,14 @@ func serveSSH(t *testing.T, server, desk *agenttest.Box) {
 		return strings.Contains(sshd.Output(), "listening")
 	})
 	desk.Write("known", "[127.0.0.1]:2222 "+server.Read("host.pub"))
-	desk.Write("config", fmt.Sprintf("Host far\nHostName 127.0.0.1\nPort 2222\nIdentityFile %q\nIdentitiesOnly yes\nUserKnownHostsFile %q\nGlobalKnownHostsFile none\n", desk.Path("id"), desk.Path("known")))
+	desk.Write(
+		"config",
+		fmt.Sprintf(
+			"Host far\nHostName 127.0.0.1\nPort 2222\nIdentityFile %q\nIdentitiesOnly yes\nUserKnownHostsFile %q\nGlobalKnownHostsFile none\n",
+			desk.Path("id"),
+			desk.Path("known"),
+		),
+	)
 	desk.Script("ssh", fmt.Sprintf(`exec %q -F "$HOME/config" "$@"`, openSSH(t, "ssh")))
 }
 
@@ -67,13 +86,19 @@ func TestADesktopAnswersASecondSkerryThroughARealSSHD(t *testing.T) {
 	id := desk.Launch("claude-code", "--on", "far", "--in", "api", "--mode", "default", "--", "make a file")
 	desk.untilAsked("touch made.txt")
 	screen.Press(agenttest.AllowButton)
-	if row := desk.untilResult("Made it."); row.Machine != "far" || !server.Has("api/made.txt") || !strings.Contains(desk.Succeed("skerry", "changes", id), "made.txt") {
+	if row := desk.untilResult(
+		"Made it.",
+	); row.Machine != "far" || !server.Has("api/made.txt") ||
+		!strings.Contains(desk.Succeed("skerry", "changes", id), "made.txt") {
 		t.Errorf("the row is %+v", row)
 	}
 	desk.OpenPane("attached", "", "skerry", "attach", id).Shows("Made it.")
 
 	serving.Stop(syscall.SIGKILL)
-	desk.Until("it is offline", func(s agenttest.Status) bool { return strings.Contains(s.Sessions[0].Status, "Offline since") })
+	desk.Until(
+		"it is offline",
+		func(s agenttest.Status) bool { return strings.Contains(s.Sessions[0].Status, "Offline since") },
+	)
 	server.StartSkerry("serve")
 	desk.Until("it is back", func(s agenttest.Status) bool {
 		return s.Machines[0].State == core.LinkUp && s.Sessions[0].Status == "Done"

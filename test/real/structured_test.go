@@ -30,7 +30,10 @@ func (w *world) untilStreamed(text string) {
 
 func codexAsks(question string) reply {
 	options := []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}}
-	return reply{Tool: "request_user_input", Input: fields{"questions": []fields{{"id": "colour", "header": "Colour", "question": question, "options": options}}}}
+	return reply{
+		Tool:  "request_user_input",
+		Input: fields{"questions": []fields{{"id": "colour", "header": "Colour", "question": question, "options": options}}},
+	}
 }
 
 func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
@@ -43,8 +46,16 @@ func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
 			}
 			w.StartSkerry("serve")
 			held := make(chan struct{})
-			w.model.On("build it", codexRuns("echo started; sleep 1; echo going; sleep 1; echo one > built.txt"), codexRuns("touch refused.txt"),
-				reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}, reply{Text: "Half a **reply**", Held: held})
+			w.model.On(
+				"build it",
+				codexRuns("echo started; sleep 1; echo going; sleep 1; echo one > built.txt"),
+				codexRuns("touch refused.txt"),
+				reply{
+					Tool:  "apply_patch",
+					Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch",
+				},
+				reply{Text: "Half a **reply**", Held: held},
+			)
 			w.model.On("also this", says("Steered."))
 			w.model.On("think hard", reply{Hang: true})
 			id := w.Launch("codex", "--in", "api", "--", "build it")
@@ -62,7 +73,12 @@ func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
 			}
 			w.Succeed("skerry", "allow", patch.ID)
 			w.untilStreamed("Half a **reply**")
-			if changes := w.Succeed("skerry", "changes", id); !strings.Contains(changes, "built.txt") || !strings.Contains(changes, "hello.txt") || strings.Contains(changes, "may") {
+			if changes := w.Succeed(
+				"skerry",
+				"changes",
+				id,
+			); !strings.Contains(changes, "built.txt") || !strings.Contains(changes, "hello.txt") ||
+				strings.Contains(changes, "may") {
 				t.Errorf("its changes are:\n%s", changes)
 			}
 			w.Succeed("skerry", "send", id, "--steer", "--", "also this")
@@ -70,7 +86,10 @@ func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
 			if row := w.untilResult("Steered."); row.ID != id || w.Has("api/refused.txt") || !w.model.Heard("not that one") {
 				t.Errorf("the row is %+v", row)
 			}
-			w.Until("usage has come", func(s agenttest.Status) bool { return s.Sessions[0].Usage.Output > 0 && len(s.Limits) == 2 })
+			w.Until(
+				"usage has come",
+				func(s agenttest.Status) bool { return s.Sessions[0].Usage.Output > 0 && len(s.Limits) == 2 },
+			)
 
 			w.Succeed("skerry", "send", id, "--", "think hard")
 			agenttest.Eventually(t, "it thinks", func() bool { return w.model.Heard("think hard") })
@@ -99,7 +118,11 @@ func TestStructuredCodexAsksAQuestionAndOffersItsPlan(t *testing.T) {
 	w.Succeed("skerry", "connect", "codex", "--questions")
 	skerry := w.StartSkerry("serve")
 	w.model.On("plan it", codexAsks("Which colour?"), says("<proposed_plan>\nPaint it blue.\n</proposed_plan>"))
-	w.model.On("Implement the plan.", reply{Tool: "ask_user", Namespace: "mcp__skerry", Input: fields{"question": "Gloss?"}}, says("Painted."))
+	w.model.On(
+		"Implement the plan.",
+		reply{Tool: "ask_user", Namespace: "mcp__skerry", Input: fields{"question": "Gloss?"}},
+		says("Painted."),
+	)
 	w.Launch("codex", "--in", "api", "--mode", "plan", "--", "plan it")
 	w.Succeed("skerry", "answer", w.UntilRequests(1)[0].ID, "Blue")
 	plan := w.Until("it offers a plan", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" }).Requests[0]
@@ -109,7 +132,12 @@ func TestStructuredCodexAsksAQuestionAndOffersItsPlan(t *testing.T) {
 	skerry.Stop(syscall.SIGKILL)
 	w.StartSkerry("serve")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
-	w.Succeed("skerry", "answer", w.Until("it asks through Skerry", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == "Gloss?" }).Requests[0].ID, "Yes")
+	w.Succeed(
+		"skerry",
+		"answer",
+		w.Until("it asks through Skerry", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == "Gloss?" }).Requests[0].ID,
+		"Yes",
+	)
 	w.untilResult("Painted.")
 }
 
@@ -117,7 +145,11 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	w := newWorld(t)
 	skerry := w.StartSkerry("serve")
 	held := make(chan struct{})
-	w.model.On("add a file", reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}, reply{Text: "Added.", Held: held})
+	w.model.On(
+		"add a file",
+		reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"},
+		reply{Text: "Added.", Held: held},
+	)
 	w.model.On("think hard", codexRuns("sleep 600 & wait"))
 	id := w.Launch("codex", "--in", "api")
 	restart := func(meanwhile func()) {
@@ -138,7 +170,11 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	transcript := strings.TrimPrefix(w.only().Transcript, w.Home)
 	restart(func() {
 		close(held)
-		agenttest.Eventually(t, "the turn is over", func() bool { return strings.Contains(w.Read(transcript), "task_complete") })
+		agenttest.Eventually(
+			t,
+			"the turn is over",
+			func() bool { return strings.Contains(w.Read(transcript), "task_complete") },
+		)
 	})
 	if row := w.untilResult("Added."); row.ID != id || w.Read("api/hello.txt") != "hello\n" {
 		t.Errorf("the row is %+v", row)
@@ -154,7 +190,9 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	}
 	agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
 	w.Until("it says what happened", func(s agenttest.Status) bool {
-		return s.Sessions[0].State == "ended" && len(s.Sessions[0].Notes) == 1 && strings.Contains(s.Sessions[0].Notes[0].Text, "Codex was killed") && len(s.Lost) == 1
+		return s.Sessions[0].State == "ended" && len(s.Sessions[0].Notes) == 1 &&
+			strings.Contains(s.Sessions[0].Notes[0].Text, "Codex was killed") &&
+			len(s.Lost) == 1
 	})
 	for _, p := range family {
 		if !p.Ended() {
@@ -176,7 +214,12 @@ func TestUnderItsDaemonCodexAndSkerryBothAskAndTheFirstAnswerWins(t *testing.T) 
 	terminal.Shows("$ touch second.txt")
 	terminal.Press("Enter")
 	w.untilResult("Made both.")
-	if late := w.Run("skerry", "deny", second.ID); late.Status == 0 || first.Deadline != "" || !w.Has("api/first.txt") || !w.Has("api/second.txt") {
+	if late := w.Run(
+		"skerry",
+		"deny",
+		second.ID,
+	); late.Status == 0 || first.Deadline != "" || !w.Has("api/first.txt") ||
+		!w.Has("api/second.txt") {
 		t.Errorf("the late answer gave %+v", late)
 	}
 }
@@ -184,7 +227,11 @@ func TestUnderItsDaemonCodexAndSkerryBothAskAndTheFirstAnswerWins(t *testing.T) 
 func TestStoppingAStructuredTurnStopsItsSubagents(t *testing.T) {
 	w := newWorld(t)
 	w.StartSkerry("serve")
-	w.model.On("delegate it", reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work"}}, reply{Hang: true})
+	w.model.On(
+		"delegate it",
+		reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work"}},
+		reply{Hang: true},
+	)
 	w.model.On("child work", reply{Hang: true})
 	id := w.Launch("codex", "--in", "api", "--", "delegate it")
 	w.Until("a subagent works", func(s agenttest.Status) bool { return s.Sessions[0].Subagents == 1 })

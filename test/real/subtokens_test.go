@@ -20,7 +20,11 @@ func TestCodexsTokensIncludeItsSubagents(t *testing.T) {
 	w := newWorld(t)
 	w.Succeed("skerry", "connect", "codex")
 	w.StartSkerry("serve")
-	spawn := reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work", "fork_context": true}}
+	spawn := reply{
+		Tool:      "spawn_agent",
+		Namespace: "multi_agent_v1",
+		Input:     fields{"message": "child work", "fork_context": true},
+	}
 	w.model.On("delegate it", spawn, answersAfter(3*time.Second))
 	w.model.On("child work", answersAfter(1200*time.Millisecond)) // a response in its first second passes for its parent's
 	w.codex("api", "--no-daemon").Submit("delegate it")

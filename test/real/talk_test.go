@@ -139,7 +139,12 @@ func TestStopEndsATurnAndHoldsWhatWasQueued(t *testing.T) {
 func TestOutsideTmuxClaudeStopsAtItsNextTool(t *testing.T) {
 	w := connectedClaude(t)
 	w.StartSkerry("serve")
-	w.model.On("make two files", claudeRuns("touch first"), reply{Tool: "Write", Input: fields{"file_path": w.Path("api/second"), "content": "x"}}, says("Made both."))
+	w.model.On(
+		"make two files",
+		claudeRuns("touch first"),
+		reply{Tool: "Write", Input: fields{"file_path": w.Path("api/second"), "content": "x"}},
+		says("Made both."),
+	)
 	terminal := w.OpenPane("claude", "api", "-u", "TMUX", "-u", "TMUX_PANE", "claude", "--permission-mode", "manual")
 	terminal.Shows("❯")
 	terminal.Submit("make two files")

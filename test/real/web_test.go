@@ -17,7 +17,10 @@ import (
 // look also keeps a screenshot, in a folder that SKERRY_SHOTS names.
 func look(t *testing.T, page *agenttest.Browser, name string) {
 	t.Helper()
-	if wide := page.Eval(`[...document.querySelectorAll("body *")].filter((e) => e.getBoundingClientRect().right > 391).length`); wide != "0" || len(page.Problems) > 0 {
+	if wide := page.Eval(
+		`[...document.querySelectorAll("body *")].filter((e) => e.getBoundingClientRect().right > 391).length`,
+	); wide != "0" ||
+		len(page.Problems) > 0 {
 		t.Errorf("%s has %s parts past its edge, and %q", name, wide, page.Problems)
 	}
 	if folder := os.Getenv("SKERRY_SHOTS"); folder != "" {
@@ -47,8 +50,16 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Tap("Pair")
 	page.Shows("studio · Connected", "Nothing needs you")
 
-	w.model.On("planted task", claudeRuns("echo '"+hostile+"' > planted.txt; git push --force origin main"), says("It is **planted**. "+hostile+"\n\n- one `item`\n\n```go\nfunc main() {}\n```"))
-	w.model.On("look at this", reply{Tool: "AskUserQuestion", Input: asksColour("", fields{"multiSelect": false}).Input}, says("Blue it is."))
+	w.model.On(
+		"planted task",
+		claudeRuns("echo '"+hostile+"' > planted.txt; git push --force origin main"),
+		says("It is **planted**. "+hostile+"\n\n- one `item`\n\n```go\nfunc main() {}\n```"),
+	)
+	w.model.On(
+		"look at this",
+		reply{Tool: "AskUserQuestion", Input: asksColour("", fields{"multiSelect": false}).Input},
+		says("Blue it is."),
+	)
 	w.model.On("typed here", says("Typed."))
 	page.Tap("New session")
 	page.Tap("Claude Code")
@@ -121,7 +132,10 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Type("Search everything", "Mended")
 	page.Tap("Mended.")
 	page.Tap("Resume")
-	w.Until("it is resumed", func(s agenttest.Status) bool { return s.Sessions[0].State != "ended" && s.Sessions[1].State != "ended" })
+	w.Until(
+		"it is resumed",
+		func(s agenttest.Status) bool { return s.Sessions[0].State != "ended" && s.Sessions[1].State != "ended" },
+	)
 	if heard := tap.Heard(); strings.Contains(heard, "planted") || strings.Contains(heard, made.Code) {
 		t.Error("the relay has heard a secret")
 	}

@@ -52,7 +52,9 @@ func newWorld(t *testing.T) *world {
 		codexTrust += fmt.Sprintf("projects.%q.trust_level = \"trusted\"\n", w.Path(project))
 	}
 	state, _ := json.Marshal(fields{
-		"hasCompletedOnboarding": true, "customApiKeyResponses": fields{"approved": []string{key[len(key)-20:]}}, "projects": trusted,
+		"hasCompletedOnboarding": true,
+		"customApiKeyResponses":  fields{"approved": []string{key[len(key)-20:]}},
+		"projects":               trusted,
 	})
 	w.Write(".claude.json", string(state))
 	w.Write(".codex/config.toml", `model = "gpt-5.5"
@@ -107,7 +109,10 @@ func claudeRuns(command string) reply {
 }
 
 func codexRuns(command string) reply {
-	return reply{Tool: "exec_command", Input: fields{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Scripted"}}
+	return reply{
+		Tool:  "exec_command",
+		Input: fields{"cmd": command, "sandbox_permissions": "require_escalated", "justification": "Scripted"},
+	}
 }
 
 func says(text string) reply { return reply{Text: text} }

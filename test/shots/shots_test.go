@@ -30,7 +30,14 @@ func TestPictures(t *testing.T) {
 		time.Sleep(time.Second)
 		var file bytes.Buffer
 		agenttest.Must(t, png.Encode(&file, d.Capture(part)))
-		agenttest.Must(t, os.WriteFile(filepath.Join(cmp.Or(folder, filepath.Join(agenttest.Root(), "docs")), name+".png"), file.Bytes(), 0o644))
+		agenttest.Must(
+			t,
+			os.WriteFile(
+				filepath.Join(cmp.Or(folder, filepath.Join(agenttest.Root(), "docs")), name+".png"),
+				file.Bytes(),
+				0o644,
+			),
+		)
 	}
 	const demoHomes = "/tmp/skerry-demo-*/.skerry" // short, since the pictures show it
 	others, _ := filepath.Glob(demoHomes)

@@ -116,11 +116,14 @@ func TestNothingInTheCatalogueIsUnused(t *testing.T) {
 }
 
 func TestViewsHaveNoWordsOfTheirOwn(t *testing.T) {
-	eachCall([]string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"}, func(path string, args []ast.Expr) {
-		for _, arg := range args {
-			if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
-				t.Errorf("%s shows %q without translating it", path, text)
+	eachCall(
+		[]string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"},
+		func(path string, args []ast.Expr) {
+			for _, arg := range args {
+				if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
+					t.Errorf("%s shows %q without translating it", path, text)
+				}
 			}
-		}
-	})
+		},
+	)
 }

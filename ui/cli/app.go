@@ -214,7 +214,11 @@ func (demoCommand) Run(r *run) error {
 	// With no environment and this for a home, Settings cannot reach the user's real agents.
 	home := paths.Home(filepath.Join(dir, ".skerry"))
 	host := adapter.Host{UserHome: dir, Getenv: func(string) string { return "" }, Hook: home.Hook()}
-	if err := errors.Join(home.Create(), config.Set(home.Config(), "setup_done", "true"), config.Set(home.Config(), "language", translations.Current())); err != nil {
+	if err := errors.Join(
+		home.Create(),
+		config.Set(home.Config(), "setup_done", "true"),
+		config.Set(home.Config(), "language", translations.Current()),
+	); err != nil {
 		return err
 	}
 	lock := flock.New(home.WindowsLock())

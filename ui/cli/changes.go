@@ -54,7 +54,13 @@ func (c changesCommand) Run(r *run) error {
 		if err != nil {
 			return err
 		}
-		report := changesReport{Root: set.Root, Turns: set.Turns, Files: []fileReport{}, Obstacle: strings.Join(texts(set.Obstacle), ""), Gaps: texts(set.Gaps...)}
+		report := changesReport{
+			Root:     set.Root,
+			Turns:    set.Turns,
+			Files:    []fileReport{},
+			Obstacle: strings.Join(texts(set.Obstacle), ""),
+			Gaps:     texts(set.Gaps...),
+		}
 		report.Moved = strings.Join(texts(set.Moved), "")
 		report.Commits = strings.Join(texts(set.Commits), "")
 		report.Left = set.Left
@@ -71,7 +77,10 @@ func (c changesCommand) Run(r *run) error {
 		}
 		for at, file := range set.Files {
 			comparison := comparisons[at]
-			report.Files = append(report.Files, fileReport{file, strings.Join(texts(file.Obstacle), ""), comparison.Diff, texts(comparison.Remarks...)})
+			report.Files = append(
+				report.Files,
+				fileReport{file, strings.Join(texts(file.Obstacle), ""), comparison.Diff, texts(comparison.Remarks...)},
+			)
 		}
 		if c.JSON {
 			return r.printJSON(report)

@@ -187,7 +187,11 @@ func complain(err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = core.NewMessage("error.noAnswer")
 	}
-	if _, unseen := fmt.Fprintln(os.Stderr, "skerry:", present.SafeText(err.Error())); unseen != nil { // as for a Windows program without a console
+	if _, unseen := fmt.Fprintln(
+		os.Stderr,
+		"skerry:",
+		present.SafeText(err.Error()),
+	); unseen != nil { // as for a Windows program without a console
 		if _, failed := notify.Show("Skerry", present.SafeLine(err.Error())); failed == nil {
 			time.Sleep(5 * time.Second) // it goes with this process
 		}
@@ -267,7 +271,9 @@ func command(ctx context.Context, client core.Client, action core.Action) error 
 // change edits config.toml through a running Skerry, which knows whether an
 // agent is asking and puts the change to use at once. Without one it calls alone.
 func (r *run) change(action core.Action, alone func() error) error {
-	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) error { return command(ctx, client, action) })
+	answered, err := r.ifAnswering(
+		func(ctx context.Context, client core.Client) error { return command(ctx, client, action) },
+	)
 	if answered {
 		return err
 	}

@@ -100,7 +100,9 @@ func (f editFlags) chosen(ctx context.Context, machine setup.Setup, how core.Edi
 	}
 	if len(f.Agents) == 0 {
 		for _, agent := range machine.Status(ctx).Agents {
-			if undoes := how == core.Disconnecting || how == core.QuestionsOff; agent.Found || undoes && (agent.Hooked || agent.Questions) {
+			if undoes := how == core.Disconnecting ||
+				how == core.QuestionsOff; agent.Found ||
+				undoes && (agent.Hooked || agent.Questions) {
 				agents = append(agents, agent)
 			}
 		}

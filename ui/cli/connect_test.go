@@ -115,7 +115,8 @@ func TestALinkIntoDotfilesKeepsItsLinkAndMode(t *testing.T) {
 		link, _ := os.Readlink(box.Path(file))
 		target, _ := os.Stat(box.Path("dotfiles/settings"))
 		beside, _ := os.ReadDir(box.Path("dotfiles"))
-		if link == "" || target.Mode() != 0o664 || len(beside) != 1 || !strings.Contains(box.Read("dotfiles/settings"), "skerry-hook") {
+		if link == "" || target.Mode() != 0o664 || len(beside) != 1 ||
+			!strings.Contains(box.Read("dotfiles/settings"), "skerry-hook") {
 			t.Errorf("link %q, mode %v, files %v", link, target.Mode(), beside)
 		}
 	})
@@ -151,7 +152,12 @@ func TestTheInstalledCommandWorksFromAnOddHomeAndIsSilentWithoutItsProgram(t *te
 
 func TestHealthFollowsTheAgentsOwnFolderAndVersion(t *testing.T) {
 	box := newBox(t)
-	box.Env = append(box.Env, "CLAUDE_CONFIG_DIR="+box.Path("cc"), "CODEX_HOME="+box.Path("cx"), "SKERRY_CLAUDE_CODE_BIN="+box.Path("my-claude"))
+	box.Env = append(
+		box.Env,
+		"CLAUDE_CONFIG_DIR="+box.Path("cc"),
+		"CODEX_HOME="+box.Path("cx"),
+		"SKERRY_CLAUDE_CODE_BIN="+box.Path("my-claude"),
+	)
 	is := func(claude, codex string) {
 		t.Helper()
 		if a, b := box.Health("claude-code"), box.Health("codex"); a != claude || b != codex {

@@ -60,7 +60,11 @@ func (c awsCommand) Run(r *run) error {
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	account, err := r.cloud.Open(r.ctx, c.Region, func(line string) { fmt.Fprintln(os.Stderr, " ", present.SafeLine(line)) })
+	account, err := r.cloud.Open(
+		r.ctx,
+		c.Region,
+		func(line string) { fmt.Fprintln(os.Stderr, " ", present.SafeLine(line)) },
+	)
 	if err != nil {
 		return err
 	} else if c.Destroy {
@@ -86,7 +90,16 @@ func (c awsCommand) Run(r *run) error {
 	if c.NewToken { // AWS goes on with a change after Ctrl+C
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)
 	}
-	address, tokenSet, err := account.Deploy(r.ctx, deploy.Plan{Function: function, Files: files, Policy: web.Headers["Content-Security-Policy"], TokenHash: routing.HashOf(token), Rotate: c.NewToken})
+	address, tokenSet, err := account.Deploy(
+		r.ctx,
+		deploy.Plan{
+			Function:  function,
+			Files:     files,
+			Policy:    web.Headers["Content-Security-Policy"],
+			TokenHash: routing.HashOf(token),
+			Rotate:    c.NewToken,
+		},
+	)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,11 @@ type pairCommand struct {
 func (c pairCommand) Run(r *run) error {
 	return r.patiently(func(ctx context.Context, client core.Client) error {
 		began := time.Now()
-		made, err := core.Ask(ctx, client, core.Invite{Relay: c.Relay, Token: os.Getenv(devices.TokenVariable), Direct: c.Direct, Listen: c.Listen})
+		made, err := core.Ask(
+			ctx,
+			client,
+			core.Invite{Relay: c.Relay, Token: os.Getenv(devices.TokenVariable), Direct: c.Direct, Listen: c.Listen},
+		)
 		if err != nil {
 			return err
 		}
@@ -77,7 +81,13 @@ func (c joinCommand) Run(r *run) error {
 		}
 		snapshot, err := core.Ask(ctx, client, core.Current{})
 		if n := len(snapshot.Machines); n > 0 {
-			r.say("join.done", "Name", snapshot.Machines[n-1].Name, "State", present.Link(snapshot.Machines[n-1].Link, time.Now()))
+			r.say(
+				"join.done",
+				"Name",
+				snapshot.Machines[n-1].Name,
+				"State",
+				present.Link(snapshot.Machines[n-1].Link, time.Now()),
+			)
 		}
 		return err
 	})
@@ -98,7 +108,11 @@ type linksReport struct {
 }
 
 func linksOf(s *core.Snapshot) linksReport {
-	return linksReport{append([]core.Route{}, s.Routes...), append([]core.Device{}, s.Devices...), append([]core.Machine{}, s.Machines...)}
+	return linksReport{
+		append([]core.Route{}, s.Routes...),
+		append([]core.Device{}, s.Devices...),
+		append([]core.Machine{}, s.Machines...),
+	}
 }
 
 // broken reports what needs mending here. A device or a machine that is merely off does not.
@@ -128,13 +142,25 @@ func printLinks(r *run, links linksReport) error {
 	table := &table{out: r.out}
 	now := time.Now()
 	row := func(kind, name, about string, l core.Link) {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", translations.T(kind), present.SafeLine(name), present.Link(l, now), present.Join(about, present.LinkError(l)))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\n",
+			translations.T(kind),
+			present.SafeLine(name),
+			present.Link(l, now),
+			present.Join(about, present.LinkError(l)),
+		)
 	}
 	for _, route := range links.Routes {
 		row("devices.route", present.Way(route.Way), route.Address, route.Link)
 	}
 	for _, device := range links.Devices {
-		row("devices.device", device.Name, present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal)), device.Link)
+		row(
+			"devices.device",
+			device.Name,
+			present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal)),
+			device.Link,
+		)
 	}
 	for _, machine := range links.Machines {
 		row("devices.machine", machine.Name, machine.Address, machine.Link)

@@ -44,7 +44,14 @@ type agentReport struct {
 }
 
 func reportAgent(a core.AgentStatus) agentReport {
-	report := agentReport{Name: a.Name, Health: a.Health, Version: a.Version, SettingsFile: a.SettingsFile, Questions: a.Questions, Support: a.Support}
+	report := agentReport{
+		Name:         a.Name,
+		Health:       a.Health,
+		Version:      a.Version,
+		SettingsFile: a.SettingsFile,
+		Questions:    a.Questions,
+		Support:      a.Support,
+	}
 	if a.Detail != nil {
 		report.Detail = a.Detail.Error()
 	}
@@ -101,13 +108,19 @@ func examine(r *run) doctorReport {
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range settings.Rules {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			report.Mishaps = append(report.Mishaps, present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)))
+			report.Mishaps = append(
+				report.Mishaps,
+				present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)),
+			)
 		}
 	}
 	report.Update = snapshot.Update
-	report.Missing = slices.DeleteFunc(append([]services.Service{}, services.Missing(r.ctx, translations.Current())...), func(s services.Service) bool {
-		return s == services.Sound && settings.Sounds == core.NoSounds
-	})
+	report.Missing = slices.DeleteFunc(
+		append([]services.Service{}, services.Missing(r.ctx, translations.Current())...),
+		func(s services.Service) bool {
+			return s == services.Sound && settings.Sounds == core.NoSounds
+		},
+	)
 	for _, problem := range snapshot.Problems {
 		switch {
 		case problem.Past:
@@ -153,7 +166,16 @@ func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
 }
 
 func printAgent(r *run, a core.AgentStatus) {
-	fmt.Fprintf(r.out, "%s: %s\n", a.Label, present.Join(present.Health(a.Health), a.Version, map[bool]string{true: translations.T("support.beta")}[a.Support.Beta()]))
+	fmt.Fprintf(
+		r.out,
+		"%s: %s\n",
+		a.Label,
+		present.Join(
+			present.Health(a.Health),
+			a.Version,
+			map[bool]string{true: translations.T("support.beta")}[a.Support.Beta()],
+		),
+	)
 	if a.Health != core.NotFound {
 		fmt.Fprintln(r.out, " ", present.SafeLine(a.SettingsFile))
 	}

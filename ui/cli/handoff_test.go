@@ -56,16 +56,46 @@ func TestAHandOffDeliversTheWorkWithoutItsSecretsAndTiesTheSessions(t *testing.T
 	box.Write("api/a", "changed by the user\n")
 	to := strings.TrimSpace(box.Succeed("skerry", "handoff", from[:6], "claude-code"))
 	got := box.Read("args")
-	contains(t, got, "Take over this work", core.BriefMark, "Add a greeting", "half done", "2 tests fail", "Branch: main", "+package hello // Good morning", "+changed by the user", "+committed-line", ".env, a secret file")
+	contains(
+		t,
+		got,
+		"Take over this work",
+		core.BriefMark,
+		"Add a greeting",
+		"half done",
+		"2 tests fail",
+		"Branch: main",
+		"+package hello // Good morning",
+		"+changed by the user",
+		"+committed-line",
+		".env, a secret file",
+	)
 	lacks(t, got, planted, "only-in-the-env-file", "shapeless", "TMUX_TMPDIR")
 	rows := box.Status().Sessions
-	if len(rows) != 2 || !slices.Equal(rows[0].Ties, []core.Relation{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}) || rows[1].Ties[0].Session != from || rows[1].Cwd != box.Path("api") {
+	if len(rows) != 2 ||
+		!slices.Equal(rows[0].Ties, []core.Relation{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}) ||
+		rows[1].Ties[0].Session != from ||
+		rows[1].Cwd != box.Path("api") {
 		t.Errorf("the rows are %+v", rows)
 	}
-	if _, told := graphOf(box, "--repo", "api"); !slices.Equal(told[2:], []string{"my-tool prompted", "my-tool turn-done", "my-tool handed-off", "claude-code took-over"}) {
+	if _, told := graphOf(
+		box,
+		"--repo",
+		"api",
+	); !slices.Equal(
+		told[2:],
+		[]string{"my-tool prompted", "my-tool turn-done", "my-tool handed-off", "claude-code took-over"},
+	) {
 		t.Errorf("the graph has %q", told)
 	}
-	if next := box.Succeed("skerry", "handoff", to, "codex", "--print"); !strings.Contains(next, "=== Task ===\nAdd a greeting") || !strings.Contains(next, "earlier agents ===\n- Never touch billing\n\n===") || strings.Contains(next, "Take over") {
+	if next := box.Succeed(
+		"skerry",
+		"handoff",
+		to,
+		"codex",
+		"--print",
+	); !strings.Contains(next, "=== Task ===\nAdd a greeting") || !strings.Contains(next, "earlier agents ===\n- Never touch billing\n\n===") ||
+		strings.Contains(next, "Take over") {
 		t.Errorf("passed on again, it reads:\n%s", next)
 	}
 }
@@ -127,7 +157,14 @@ func TestAReviewGetsTheSessionsOwnChangesAndItsFindingsGoBack(t *testing.T) {
 	box.Succeed("skerry", "findings", review)
 	contains(t, author.Finish("Done again."), "findings.md")
 	outbox := box.Status().Outbox
-	contains(t, box.Succeed("cat", outbox[slices.IndexFunc(outbox, func(p core.OutboxItem) bool { return p.Kind == core.OutboxFile })].Path), "The middle one.")
+	contains(
+		t,
+		box.Succeed(
+			"cat",
+			outbox[slices.IndexFunc(outbox, func(p core.OutboxItem) bool { return p.Kind == core.OutboxFile })].Path,
+		),
+		"The middle one.",
+	)
 }
 
 func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {
@@ -142,7 +179,9 @@ func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {
 	want := []string{"tool0 prompted", "tool0 turn-done", "tool1 prompted", "tool1 turn-done"}
 	for _, folder := range []string{"api", "api/sub", "side"} {
 		nodes, told := graphOf(box, "--repo", folder)
-		if !slices.Equal(told, want) || nodes[2].Project != box.Path("api") || nodes[2].Worktree != box.Path("side") || nodes[0].Tools.Calls != 2 || nodes[0].Tools.Failed != 1 {
+		if !slices.Equal(told, want) || nodes[2].Project != box.Path("api") || nodes[2].Worktree != box.Path("side") ||
+			nodes[0].Tools.Calls != 2 ||
+			nodes[0].Tools.Failed != 1 {
 			t.Errorf("%s has %+v", folder, nodes)
 		}
 	}
@@ -170,12 +209,26 @@ func TestContextIsSharedOnlyAfterAYesAndOnlyFromAnotherAgentInThatCheckout(t *te
 	contains(t, box.Succeed("skerry", "status"), "skerry config set share_context true")
 	box.Succeed("skerry", "config", "set", "share_context", "true")
 	first := box.Actor("claude-code", "first", "api")
-	agenttest.Eventually(t, "the question is gone", func() bool { return !strings.Contains(box.Succeed("skerry", "status"), "share_context") })
+	agenttest.Eventually(
+		t,
+		"the question is gone",
+		func() bool { return !strings.Contains(box.Succeed("skerry", "status"), "share_context") },
+	)
 	for _, got := range []string{first.Prompt("Hello"), start("second", "api", "startup")} {
 		contains(t, got, "additionalContext", core.BriefMark, "Add a greeting", "half done", "hello.go")
 		lacks(t, got, planted, "shapeless", "Hello")
 	}
-	if got := first.Prompt("Again") + start("elsewhere", "side", "startup") + start("resumed", "api", "resume"); got != "" {
+	if got := first.Prompt(
+		"Again",
+	) + start(
+		"elsewhere",
+		"side",
+		"startup",
+	) + start(
+		"resumed",
+		"api",
+		"resume",
+	); got != "" {
 		t.Errorf("it went also to %s", got)
 	}
 	if _, told := graphOf(box, "--repo", "api"); strings.Count(strings.Join(told, ","), "claude-code briefed") != 2 {

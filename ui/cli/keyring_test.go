@@ -21,7 +21,10 @@ func TestAKeyLivesInARealSecretServiceAndGoesToItsOwnAddressOnly(t *testing.T) {
 	keyring.Stdin = strings.NewReader("a password")
 	box.Start(keyring)
 	agenttest.Eventually(t, "the keyring answers", func() bool {
-		return strings.Contains(box.Run("dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames").Out, "org.freedesktop.secrets")
+		return strings.Contains(
+			box.Run("dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames").Out,
+			"org.freedesktop.secrets",
+		)
 	})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write([]byte(`{"data":[{"id":"` + r.Header.Get("Authorization") + `"}]}`))

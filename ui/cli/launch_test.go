@@ -35,7 +35,11 @@ func argsOf(box *agenttest.Box) []string {
 
 func processIn(box *agenttest.Box, file string) process.ID {
 	box.T.Helper()
-	agenttest.Eventually(box.T, file+" is written", func() bool { return box.Has(file) && strings.HasSuffix(box.Read(file), "\n") })
+	agenttest.Eventually(
+		box.T,
+		file+" is written",
+		func() bool { return box.Has(file) && strings.HasSuffix(box.Read(file), "\n") },
+	)
 	pid, _ := strconv.Atoi(strings.TrimSpace(box.Read(file)))
 	id, err := process.Identify(pid)
 	agenttest.Must(box.T, err)
@@ -47,7 +51,10 @@ func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 	agenttest.Must(t, os.Mkdir(box.Path("it's #{pane_id} $(x);"), 0o700))
 	for _, task := range []string{"--help -x", `"a" 'b' \ $(touch hacked) ` + "`touch hacked`", "#{session_name} #(touch hacked)", "ends with;", "two\n\nlines\n", strings.Repeat("é;", 17_000)} {
 		id := box.Launch("claude-code", "--in", "it's #{pane_id} $(x);", "--", task)
-		if args := argsOf(box); !slices.Equal(args[len(args)-2:], []string{"--", task}) || box.Read("cwd") != box.Path("it's #{pane_id} $(x);\n") {
+		if args := argsOf(
+			box,
+		); !slices.Equal(args[len(args)-2:], []string{"--", task}) ||
+			box.Read("cwd") != box.Path("it's #{pane_id} $(x);\n") {
 			t.Errorf("%.40q arrived as %.200q in %s", task, args, box.Read("cwd"))
 		}
 		box.Succeed("skerry", "end", id)
@@ -61,14 +68,25 @@ func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 func TestAgentsAreFoundInAndGetTheLoginShellsEnvironment(t *testing.T) {
 	box := newBox(t)
 	box.Write("own tools/claude", "#!/bin/sh\n"+fakeClaude)
-	box.Write("shell", "#!/bin/sh\necho Welcome; export PATH=\"$HOME/own tools:$PATH\" SSH_AUTH_SOCK=/agent KEY='a\nb'; exec bash --noprofile \"$@\"")
+	box.Write(
+		"shell",
+		"#!/bin/sh\necho Welcome; export PATH=\"$HOME/own tools:$PATH\" SSH_AUTH_SOCK=/agent KEY='a\nb'; exec bash --noprofile \"$@\"",
+	)
 	box.Succeed("/bin/chmod", "+x", "own tools/claude", "shell")
 	box.Env = append(box.Env, "SHELL="+box.Path("shell"), "CLAUDECODE=1")
 	box.StartSkerry("serve")
 	box.Launch("claude-code", "--model", "opus", "--mode", "plan", "--arguments", `--add-dir "$HOME/x y"`, "--", "Fix it")
 	contains(t, box.Read("env"), "SSH_AUTH_SOCK=/agent\n", "KEY=a\nb\n")
-	contains(t, strings.Join(argsOf(box), "|"), "--add-dir|"+box.Path("x y|"), "|--model|opus|--permission-mode|plan|--remote-control|Fix it|")
-	if env := box.Read("env"); strings.Contains(env, "CLAUDECODE") || strings.Contains(env, "\nTMUX=") || strings.Contains(box.OwnTmux("show-environment", "-g"), "KEY") {
+	contains(
+		t,
+		strings.Join(argsOf(box), "|"),
+		"--add-dir|"+box.Path("x y|"),
+		"|--model|opus|--permission-mode|plan|--remote-control|Fix it|",
+	)
+	if env := box.Read(
+		"env",
+	); strings.Contains(env, "CLAUDECODE") || strings.Contains(env, "\nTMUX=") ||
+		strings.Contains(box.OwnTmux("show-environment", "-g"), "KEY") {
 		t.Errorf("it got:\n%s", env)
 	}
 }
@@ -97,9 +115,16 @@ func TestWhatCannotStartSaysWhyAndLeavesNothingRunning(t *testing.T) {
 	fails(t, box.Run("skerry", "start", "claude-code", "--mode", "wild"), "acceptEdits")
 	fails(t, box.Run("skerry", "start", "claude-code", "--worktree"), "not in a git repository")
 	fails(t, box.Run("skerry", "start", "claude-code", "--image", "api/a", "--", "Look"), "not a PNG")
-	fails(t, box.Run("skerry", "start", "claude-code", "--in", "api", "--worktree", "--", "Fix it"), "exited with status 3. Its last output:\nno such flag")
+	fails(
+		t,
+		box.Run("skerry", "start", "claude-code", "--in", "api", "--worktree", "--", "Fix it"),
+		"exited with status 3. Its last output:\nno such flag",
+	)
 	child, _ := strconv.Atoi(strings.TrimSpace(box.Read("child")))
-	if _, gone := process.Identify(child); gone == nil || box.OwnTmux("list-sessions") != "" || box.Git("api", "branch", "--list", "skerry/*") != "" || len(box.Status().Sessions) != 0 || strings.Contains(box.Succeed("skerry", "history"), "Fix it") {
+	if _, gone := process.Identify(
+		child,
+	); gone == nil || box.OwnTmux("list-sessions") != "" || box.Git("api", "branch", "--list", "skerry/*") != "" || len(box.Status().Sessions) != 0 ||
+		strings.Contains(box.Succeed("skerry", "history"), "Fix it") {
 		t.Errorf("something is left: child %v, tmux %q", gone, box.OwnTmux("list-sessions"))
 	}
 	box.Script("codex", "echo 'bad config'; exit 1")
@@ -155,14 +180,17 @@ func TestSessionsThatWentDownWithTheMachineAreOfferedAndResumedInTheirFolders(t 
 	contains(t, box.Succeed("skerry", "status"), "skerry resume "+id[:8])
 	box.Succeed("skerry", "resume", id)
 	contains(t, strings.Join(argsOf(box), " "), "--resume "+native+" --model opus")
-	if status := box.Status(); len(status.Lost) != 0 || len(status.Sessions) != 1 || len(status.Sessions[0].Notes) != 0 || status.Sessions[0].State != "idle" || box.Read("cwd") != box.Path("api\n") {
+	if status := box.Status(); len(status.Lost) != 0 || len(status.Sessions) != 1 || len(status.Sessions[0].Notes) != 0 ||
+		status.Sessions[0].State != "idle" ||
+		box.Read("cwd") != box.Path("api\n") {
 		t.Errorf("after resuming: %+v", status)
 	}
 	box.OwnTmux("send-keys", "echo 'out of memory'; exit 9", "Enter")
 	box.Until("it says why it ended", func(s agenttest.Status) bool {
-		return s.Sessions[0].State == "ended" && len(s.Lost) == 0 && slices.ContainsFunc(s.Sessions[0].Notes, func(n core.Note) bool {
-			return strings.Contains(n.Text, "status 9") && strings.Contains(n.Text, "\nout of memory")
-		})
+		return s.Sessions[0].State == "ended" && len(s.Lost) == 0 &&
+			slices.ContainsFunc(s.Sessions[0].Notes, func(n core.Note) bool {
+				return strings.Contains(n.Text, "status 9") && strings.Contains(n.Text, "\nout of memory")
+			})
 	})
 }
 
@@ -180,7 +208,12 @@ func TestAWorktreeIsRemovedOnlyIfNoWorkWouldBeLost(t *testing.T) {
 	box.Succeed("skerry", "end", second)
 	kept := func(why string) {
 		t.Helper()
-		if result := box.Run("skerry", "end", id); result.Status != 0 || !strings.Contains(result.Err, why) || !box.Has(tree+"/a") {
+		if result := box.Run(
+			"skerry",
+			"end",
+			id,
+		); result.Status != 0 || !strings.Contains(result.Err, why) ||
+			!box.Has(tree+"/a") {
 			t.Fatalf("it was not kept for %q: %+v", why, result)
 		}
 	}
@@ -198,7 +231,13 @@ func TestAWorktreeIsRemovedOnlyIfNoWorkWouldBeLost(t *testing.T) {
 	kept("no other branch")
 	box.Succeed("git", "-C", "api", "merge", branch)
 	box.Succeed("skerry", "end", id)
-	if branches := box.Succeed("git", "-C", "api", "branch"); box.Has(tree) || box.Has(other) || strings.Contains(branches, "skerry") {
+	if branches := box.Succeed(
+		"git",
+		"-C",
+		"api",
+		"branch",
+	); box.Has(tree) || box.Has(other) ||
+		strings.Contains(branches, "skerry") {
 		t.Errorf("something is left, with the branches %q", branches)
 	}
 	box.Git("api", "checkout", "-b", branch)
@@ -212,7 +251,10 @@ func TestAWorktreeIsRemovedOnlyIfNoWorkWouldBeLost(t *testing.T) {
 
 func TestAnAgentThatSendsNoEventsIsKnownByItsTerminal(t *testing.T) {
 	box, _ := serving(t)
-	box.Script("claude", `echo 'Do you trust the files in this folder?'; read yes; printf '\033[2J\033[H'; while read line; do echo ok; done`)
+	box.Script(
+		"claude",
+		`echo 'Do you trust the files in this folder?'; read yes; printf '\033[2J\033[H'; while read line; do echo ok; done`,
+	)
 	id := box.Launch("claude-code")
 	contains(t, box.UntilStates("waiting")[0].Question, "trust")
 	box.OwnTmux("send-keys", "Enter")
@@ -220,10 +262,17 @@ func TestAnAgentThatSendsNoEventsIsKnownByItsTerminal(t *testing.T) {
 	contains(t, box.UntilStates("idle")[0].Status, "Quiet")
 	box.Succeed("skerry", "end", id)
 
-	box.Script("tool", `echo "$#" > "$HOME/count"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`)
+	box.Script(
+		"tool",
+		`echo "$#" > "$HOME/count"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`,
+	)
 	box.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	started := box.Run("skerry", "start", "tool", "--", "Fix it")
-	if rows := box.UntilStates("ended", "working"); rows[1].ID+"\n" != started.Out || box.Read("count") != "0\n" || !strings.Contains(started.Err, "takes no task") {
+	if rows := box.UntilStates(
+		"ended",
+		"working",
+	); rows[1].ID+"\n" != started.Out || box.Read("count") != "0\n" ||
+		!strings.Contains(started.Err, "takes no task") {
 		t.Errorf("%+v started %+v", started, rows)
 	}
 }
@@ -264,8 +313,14 @@ func TestAHookThatComesBeforeTmuxHasAnsweredBelongsToTheLaunchedRow(t *testing.T
 	tmux, err := exec.LookPath("tmux")
 	agenttest.Must(t, err)
 	box.Uninstall("tmux")
-	box.Script("tmux", tmux+` "$@" || exit; case "$*" in *new-session*) until [ -e "$HOME/begun" ]; do sleep 0.01; done; sleep 0.1;; esac`)
-	box.Script("tool", `touch "$HOME/begun"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`)
+	box.Script(
+		"tmux",
+		tmux+` "$@" || exit; case "$*" in *new-session*) until [ -e "$HOME/begun" ]; do sleep 0.01; done; sleep 0.1;; esac`,
+	)
+	box.Script(
+		"tool",
+		`touch "$HOME/begun"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`,
+	)
 	box.StartSkerry("serve")
 	box.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	id := box.Launch("tool")

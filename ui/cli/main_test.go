@@ -52,7 +52,10 @@ func TestEveryCommandHasHelp(t *testing.T) {
 		"send", "stop", "give", "changes", "restore", "history", "search", "today", "start", "attach", "resume", "end",
 		"graph", "handoff", "review", "findings", "pair", "join", "devices", "devices list", "devices revoke", "devices terminal", "devices rename", "devices leave", "relay", "deploy aws",
 	} {
-		if help := box.Succeed("skerry", append(strings.Fields(command), "--help")...); !strings.Contains(help, "Usage: skerry "+command) || strings.Contains(help, " help.arg") {
+		if help := box.Succeed(
+			"skerry",
+			append(strings.Fields(command), "--help")...); !strings.Contains(help, "Usage: skerry "+command) ||
+			strings.Contains(help, " help.arg") {
 			t.Errorf("%s:\n%s", command, help)
 		}
 	}
@@ -68,7 +71,18 @@ func TestSettingsWorkWithAndWithoutTheApp(t *testing.T) {
 	box.Succeed("skerry", "config", "set", "wait_seconds", "30")
 	box.StartSkerry("serve")
 	box.Succeed("skerry", "config", "set", "theme", "dark")
-	if got := box.Succeed("skerry", "config", "get", "wait_seconds") + box.Succeed("skerry", "config", "get", "theme", "--json"); got != "30\n\"dark\"\n" {
+	if got := box.Succeed(
+		"skerry",
+		"config",
+		"get",
+		"wait_seconds",
+	) + box.Succeed(
+		"skerry",
+		"config",
+		"get",
+		"theme",
+		"--json",
+	); got != "30\n\"dark\"\n" {
 		t.Errorf("got %q", got)
 	}
 	fails(t, box.Run("skerry", "config", "set", "theme", "pink"), `"light"`)

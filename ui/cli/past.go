@@ -37,7 +37,15 @@ func (c historyCommand) Run(r *run) error {
 		table := &table{out: r.out}
 		fmt.Fprintln(table, translations.T("history.columns"))
 		for _, s := range sessions {
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], present.When(s.HeardAt, time.Now()), present.SafeLine(s.Label), present.Place(&s), core.Clip(present.Title(&s), 70))
+			fmt.Fprintf(
+				table,
+				"%s\t%s\t%s\t%s\t%s\n",
+				s.ID[:shortID],
+				present.When(s.HeardAt, time.Now()),
+				present.SafeLine(s.Label),
+				present.Place(&s),
+				core.Clip(present.Title(&s), 70),
+			)
 		}
 		return table.Flush()
 	})
@@ -69,7 +77,12 @@ func (c searchCommand) Run(r *run) error {
 			r.say("search.none")
 		}
 		for _, hit := range hits {
-			fmt.Fprintf(r.out, "%s  %s\n", hit.Session[:min(len(hit.Session), shortID)], present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title)))
+			fmt.Fprintf(
+				r.out,
+				"%s  %s\n",
+				hit.Session[:min(len(hit.Session), shortID)],
+				present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title)),
+			)
 			printQuoted(r.out, hit.Excerpt)
 		}
 		return nil

@@ -18,7 +18,8 @@ func mcpProgram(t *testing.T, box *agenttest.Box) string {
 		t.Skip("a process's program is read from /proc")
 	}
 	command := box.Command(box.Path(".skerry/bin/skerry-hook"), "--mcp", "--agent", "codex")
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: command}, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).
+		Connect(t.Context(), &sdk.CommandTransport{Command: command}, nil)
 	agenttest.Must(t, err)
 	defer session.Close()
 	contains(t, model{t, session}.call(t.Context(), "notify_user", "", fields{"message": "Hello"})(), "delivered")

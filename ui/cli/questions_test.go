@@ -32,7 +32,10 @@ func connectModel(t *testing.T, box *agenttest.Box, program, agent string) model
 func (m model) call(ctx context.Context, tool, thread string, arguments fields) func() string {
 	results := make(chan string, 1)
 	go func() {
-		result, err := m.session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: arguments, Meta: sdk.Meta{"threadId": thread}})
+		result, err := m.session.CallTool(
+			ctx,
+			&sdk.CallToolParams{Name: tool, Arguments: arguments, Meta: sdk.Meta{"threadId": thread}},
+		)
 		if err != nil {
 			results <- err.Error()
 			return
@@ -55,7 +58,11 @@ func TestAQuestionBelongsToItsSessionAndGetsItsAnswer(t *testing.T) {
 	result := m.call(t.Context(), "ask_user", "two", colour)
 	request := box.UntilRequests(1)[0]
 	box.Tell("codex", event("two", "Stop")) // a slow call may move to the background
-	if sessions := box.UntilStates("idle", "waiting"); request.Kind != "question" || request.Text != "Which colour?" || request.Session != sessions[1].ID {
+	if sessions := box.UntilStates(
+		"idle",
+		"waiting",
+	); request.Kind != "question" || request.Text != "Which colour?" ||
+		request.Session != sessions[1].ID {
 		t.Errorf("got %+v", request)
 	}
 	fails(t, box.Run("skerry", "allow", request.ID), "skerry answer")
@@ -68,9 +75,17 @@ func TestAQuestionBelongsToItsSessionAndGetsItsAnswer(t *testing.T) {
 	result = m.call(t.Context(), "ask_user", "two", fields{"question": "Why?"})
 	box.Succeed("skerry", "dismiss", box.UntilRequests(1)[0].ID)
 	contains(t, result(), "in the conversation")
-	contains(t, m.call(t.Context(), "ask_user", "two", fields{"question": "?", "options": strings.Fields("a b c d e")})(), "at most 4 options")
+	contains(
+		t,
+		m.call(t.Context(), "ask_user", "two", fields{"question": "?", "options": strings.Fields("a b c d e")})(),
+		"at most 4 options",
+	)
 
-	contains(t, m.call(t.Context(), "notify_user", "one", fields{"message": "Half way", "title": "Migration"})(), "delivered")
+	contains(
+		t,
+		m.call(t.Context(), "notify_user", "one", fields{"message": "Half way", "title": "Migration"})(),
+		"delivered",
+	)
 	m.call(t.Context(), "notify_user", "one", fields{"message": "Nearly there"})()
 	contains(t, box.Succeed("skerry", "status"), "Migration · Half way", "Nearly there")
 }
@@ -107,8 +122,13 @@ func TestAQuestionSurvivesARestartAndWithTheAppClosedGoesBackToTheConversation(t
 
 func TestClaudesOwnQuestionsAndPlansAreAnswered(t *testing.T) {
 	box, _ := serving(t)
-	questions := fields{"questions": []fields{{"question": "Colour?", "options": []fields{{"label": "Red"}}}, {"question": "Why?"}}}
-	hook := box.Hook("claude-code", event("s", "PermissionRequest", fields{"tool_name": "AskUserQuestion", "tool_input": questions}))
+	questions := fields{
+		"questions": []fields{{"question": "Colour?", "options": []fields{{"label": "Red"}}}, {"question": "Why?"}},
+	}
+	hook := box.Hook(
+		"claude-code",
+		event("s", "PermissionRequest", fields{"tool_name": "AskUserQuestion", "tool_input": questions}),
+	)
 	id := box.UntilRequests(1)[0].ID
 	fails(t, box.Run("skerry", "answer", id, "Red"), "2 questions")
 	box.Succeed("skerry", "answer", id, "red", "It is warm")
@@ -139,7 +159,12 @@ func TestTheQuestionsSwitchIsUndoneToTheByte(t *testing.T) {
 	for _, editedSince := range []bool{false, true} {
 		box.Succeed("skerry", "connect", "--questions")
 		contains(t, box.Read(".claude.json"), `"--mcp"`, "86400000", `"mine"`)
-		contains(t, box.Read(".claude/settings.json"), `["Read","mcp__skerry__ask_user","mcp__skerry__notify_user"]`, "PermissionRequest")
+		contains(
+			t,
+			box.Read(".claude/settings.json"),
+			`["Read","mcp__skerry__ask_user","mcp__skerry__notify_user"]`,
+			"PermissionRequest",
+		)
 		contains(t, box.Read(".codex/config.toml"), "[mcp_servers.skerry]\r\n", `default_tools_approval_mode = "approve"`)
 		if again := box.Succeed("skerry", "connect", "--questions", "--dry-run"); strings.Contains(again, "│") {
 			t.Errorf("a second time would change:\n%s", again)

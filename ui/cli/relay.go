@@ -42,7 +42,11 @@ func (c relayCommand) Run(r *run) error {
 	}
 	debug.SetGCPercent(relayGarbage)
 	r.say("relay.ready", "Address", port.Addr())
-	if err := relay.New(token, c.Connections).Serve(r.ctx, port, http.HandlerFunc(web.Serve)); !errors.Is(err, context.Canceled) {
+	if err := relay.New(token, c.Connections).
+		Serve(r.ctx, port, http.HandlerFunc(web.Serve)); !errors.Is(
+		err,
+		context.Canceled,
+	) {
 		return err
 	}
 	return nil

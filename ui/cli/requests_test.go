@@ -43,7 +43,17 @@ func TestStatusKeepsItsPromisedShape(t *testing.T) {
 	agenttest.Must(t, json.Unmarshal([]byte(box.Succeed("skerry", "status", "--json")), &status))
 	s := status["sessions"][0]
 	r := status["requests"][0]
-	got := fmt.Sprintln(s["agent"], s["cwd"], s["title"], s["state"], r["session"] == s["id"], r["kind"], r["command"], r["text"], r["risks"])
+	got := fmt.Sprintln(
+		s["agent"],
+		s["cwd"],
+		s["title"],
+		s["state"],
+		r["session"] == s["id"],
+		r["kind"],
+		r["command"],
+		r["text"],
+		r["risks"],
+	)
 	if got != "my-tool /work/s Fix it waiting true approval make test make test []\n" {
 		t.Errorf("got %s", got)
 	}
@@ -52,7 +62,15 @@ func TestStatusKeepsItsPromisedShape(t *testing.T) {
 func TestOutsideTextCannotDriveTheTerminal(t *testing.T) {
 	box, _ := serving(t)
 	const hostile = "\x1b]52;c;eA==\x07\x1b[2K\r\u202e\u009b"
-	box.Hook("tool"+hostile, event("s"+hostile, "PermissionRequest", bash("rm x"+hostile+"\nls"), fields{"session_title": hostile, "permission_mode": hostile}))
+	box.Hook(
+		"tool"+hostile,
+		event(
+			"s"+hostile,
+			"PermissionRequest",
+			bash("rm x"+hostile+"\nls"),
+			fields{"session_title": hostile, "permission_mode": hostile},
+		),
+	)
 	box.Tell("bad"+hostile, "{]}")
 	box.UntilRequests(1)
 	out := box.Succeed("skerry", "status") + box.Succeed("skerry", "doctor") + box.Run("skerry", "allow", hostile).Err
@@ -71,7 +89,11 @@ func TestCodexWaitsOnlyWhileSomeoneWatchesAndNotForLong(t *testing.T) {
 
 	watch := box.Watch()
 	hook := asks(box, "codex", "s", "watched")
-	agenttest.Eventually(t, "the watch shows it", func() bool { return strings.Contains(watch.Output(), `"command":"watched"`) })
+	agenttest.Eventually(
+		t,
+		"the watch shows it",
+		func() bool { return strings.Contains(watch.Output(), `"command":"watched"`) },
+	)
 	watch.Stop(os.Interrupt)
 	hook.WasNeutral()
 

@@ -192,7 +192,12 @@ func (c ruleCheck) Run(r *run) error {
 		return err
 	}
 	root, _ := git.ProjectAt(cwd)
-	subject := core.Subject{Agent: c.Agent, Root: root, Cwd: cwd, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: c.line()}}
+	subject := core.Subject{
+		Agent: c.Agent,
+		Root:  root,
+		Cwd:   cwd,
+		Call:  core.Call{Tool: "Bash", Kind: core.CallRun, Command: c.line()},
+	}
 	ruling, err := r.judge(subject)
 	if err != nil {
 		return err
@@ -202,7 +207,9 @@ func (c ruleCheck) Run(r *run) error {
 		decision = "ask"
 	}
 	if c.JSON {
-		return r.printJSON(map[string]any{"decision": decision, "risks": present.Risks(ruling.Risks), "reason": present.Ruling(ruling)})
+		return r.printJSON(
+			map[string]any{"decision": decision, "risks": present.Risks(ruling.Risks), "reason": present.Ruling(ruling)},
+		)
 	}
 	fmt.Fprintf(r.out, "%s\n  %s\n", decision, present.Ruling(ruling))
 	printRisks(r.out, ruling.Risks)
@@ -213,7 +220,8 @@ func (c ruleCheck) Run(r *run) error {
 func (c ruleCheck) line() string {
 	parts := slices.Clone(c.Command)
 	for i, part := range parts {
-		if len(parts) > 1 && (strings.ContainsAny(part, " \t\n'") || strings.Index(part, "(") > 0 && !strings.Contains(part, "$(")) {
+		if len(parts) > 1 &&
+			(strings.ContainsAny(part, " \t\n'") || strings.Index(part, "(") > 0 && !strings.Contains(part, "$(")) {
 			parts[i] = shell.Quote(part)
 		}
 	}

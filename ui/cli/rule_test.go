@@ -69,7 +69,14 @@ func TestRulesSettleRequestsAndADenyAlsoStopsWhatWouldNotHaveAsked(t *testing.T)
 	box.Hook("my-tool", event("s", "PermissionRequest", fields{"tool_name": "mcp__docs__search"})).WasTold("allow")
 
 	asks(box, "claude-code", "s", "git log && touch x")
-	box.Hook("claude-code", event("s", "PermissionRequest", fields{"tool_name": "Bash", "tool_input": fields{"command": "git log", "dangerouslyDisableSandbox": true}}))
+	box.Hook(
+		"claude-code",
+		event(
+			"s",
+			"PermissionRequest",
+			fields{"tool_name": "Bash", "tool_input": fields{"command": "git log", "dangerouslyDisableSandbox": true}},
+		),
+	)
 	box.Hook("claude-code", event("s", "PermissionRequest", fields{"tool_name": "mcp__docs__search"}))
 	box.UntilRequests(3)
 	asks(box, "claude-code", "s", "git reset --hard")

@@ -24,7 +24,12 @@ func TestSessionsOutliveSkerryButNotTheirAgent(t *testing.T) {
 	session := func(program, agent string) *agenttest.Process {
 		// Through a helper that lasts for one event, as many tools do it.
 		call := "echo '%s' | sh -c 'skerry-hook --agent " + agent + "; true'\n"
-		return fakeAgent(t, box, program, fmt.Sprintf(call+call+"exec sleep 600", event(program, "SessionStart"), event(program, "UserPromptSubmit")))
+		return fakeAgent(
+			t,
+			box,
+			program,
+			fmt.Sprintf(call+call+"exec sleep 600", event(program, "SessionStart"), event(program, "UserPromptSubmit")),
+		)
 	}
 	var agents []*agenttest.Process
 	states := []string{}
@@ -100,7 +105,11 @@ func TestEditsToTheConfigAreTakenUpAndABrokenOneKeepsTheLastGood(t *testing.T) {
 	box.Write(".skerry/config.toml", "wait_seconds = 1\n")
 	box.Until("it is mended", func(s agenttest.Status) bool { return len(s.Problems) == 0 })
 	box.Write(".skerry/config.toml", "\n\nwait_seconds = oops\n")
-	contains(t, box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 }).Problems[0], "config.toml, line 3")
+	contains(
+		t,
+		box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 }).Problems[0],
+		"config.toml, line 3",
+	)
 	asks(box, "codex", "s", "make").WasNeutral() // after a second; the default would outlast the test's patience
 }
 

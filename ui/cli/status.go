@@ -131,8 +131,16 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) err
 	table := &table{out: r.out}
 	fmt.Fprintln(table, translations.T("status.columns"))
 	for _, s := range present.ByUrgency(snapshot.Sessions) {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\n", s.ID[:shortID], present.SafeLine(s.Label), present.Place(s), present.Mode(s.Mode),
-			core.Clip(present.Title(s), 40), core.Clip(present.Status(snapshot, s, time.Now()), 60))
+		fmt.Fprintf(
+			table,
+			"%s\t%s\t%s\t%s\t%s\t%s\n",
+			s.ID[:shortID],
+			present.SafeLine(s.Label),
+			present.Place(s),
+			present.Mode(s.Mode),
+			core.Clip(present.Title(s), 40),
+			core.Clip(present.Status(snapshot, s, time.Now()), 60),
+		)
 	}
 	if err := table.Flush(); err != nil {
 		return err
@@ -145,7 +153,12 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) err
 	}
 	for _, item := range snapshot.Inbox() {
 		if item.Kind == core.NoteItem {
-			fmt.Fprintf(r.out, "\n%s  %s\n", item.ID[:min(len(item.ID), shortID)], present.Join(present.Project(snapshot.Session(item.Session)), present.Item(snapshot, item)))
+			fmt.Fprintf(
+				r.out,
+				"\n%s  %s\n",
+				item.ID[:min(len(item.ID), shortID)],
+				present.Join(present.Project(snapshot.Session(item.Session)), present.Item(snapshot, item)),
+			)
 		}
 	}
 	if len(snapshot.Requests) > 0 {
@@ -165,12 +178,22 @@ func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.Outbox
 	}
 	for _, l := range snapshot.Limits {
 		if l.Known(now) {
-			lines = append(lines, present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)))
+			lines = append(
+				lines,
+				present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)),
+			)
 		}
 	}
 	for _, p := range parcels {
 		if s := snapshot.Session(p.Session); s != nil && p.State != core.Delivered {
-			lines = append(lines, p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(present.Project(s), core.Clip(core.Headline(p.Text), 40), present.OutboxState(p)))
+			lines = append(
+				lines,
+				p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(
+					present.Project(s),
+					core.Clip(core.Headline(p.Text), 40),
+					present.OutboxState(p),
+				),
+			)
 		}
 	}
 	if len(lines) > 0 {

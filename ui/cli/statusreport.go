@@ -68,24 +68,60 @@ type (
 )
 
 func reportOf(snapshot *core.Snapshot, parcels []core.OutboxItem) statusReport {
-	report := statusReport{Sessions: []sessionReport{}, Requests: []requestReport{}, Inbox: append([]core.Item{}, snapshot.Inbox()...)}
+	report := statusReport{
+		Sessions: []sessionReport{},
+		Requests: []requestReport{},
+		Inbox:    append([]core.Item{}, snapshot.Inbox()...),
+	}
 	report.Outbox = parcels
 	report.Lost = snapshot.Lost
 	report.Machines = snapshot.Machines
-	report.Limits = slices.DeleteFunc(append([]core.Limit{}, snapshot.Limits...), func(l core.Limit) bool { return !l.Known(time.Now()) })
+	report.Limits = slices.DeleteFunc(
+		append([]core.Limit{}, snapshot.Limits...),
+		func(l core.Limit) bool { return !l.Known(time.Now()) },
+	)
 	for _, s := range snapshot.Sessions {
 		report.Sessions = append(report.Sessions, sessionReport{
-			ID: s.ID, Agent: s.Agent, Cwd: s.Cwd, Title: s.Title, State: s.State, Status: present.Status(snapshot, &s, time.Now()),
-			NativeID: s.Native, Project: s.Project, Branch: s.Branch, Mode: s.Mode, Model: s.Model, Result: s.Result,
-			Question: s.Question, Link: s.Link, Hosting: s.Hosting, Ties: s.Relations, Machine: s.Machine, Offline: s.Offline,
-			Plan: s.Plan, Notes: s.Notes, Subagents: len(s.Subagents), Muted: s.Muted, Usage: s.Usage,
-			Evidence: evidenceReport{s.Evidence, s.Evidence.EditedSince()}, StartedAt: s.StartedAt, HeardAt: s.HeardAt,
+			ID:        s.ID,
+			Agent:     s.Agent,
+			Cwd:       s.Cwd,
+			Title:     s.Title,
+			State:     s.State,
+			Status:    present.Status(snapshot, &s, time.Now()),
+			NativeID:  s.Native,
+			Project:   s.Project,
+			Branch:    s.Branch,
+			Mode:      s.Mode,
+			Model:     s.Model,
+			Result:    s.Result,
+			Question:  s.Question,
+			Link:      s.Link,
+			Hosting:   s.Hosting,
+			Ties:      s.Relations,
+			Machine:   s.Machine,
+			Offline:   s.Offline,
+			Plan:      s.Plan,
+			Notes:     s.Notes,
+			Subagents: len(s.Subagents),
+			Muted:     s.Muted,
+			Usage:     s.Usage,
+			Evidence:  evidenceReport{s.Evidence, s.Evidence.EditedSince()},
+			StartedAt: s.StartedAt,
+			HeardAt:   s.HeardAt,
 		})
 	}
 	for _, q := range snapshot.Requests {
 		report.Requests = append(report.Requests, requestReport{
-			ID: q.ID, Session: q.Session, Kind: q.Kind, Command: q.Call.Command, Text: wholeText(q), Risks: present.Risks(q.Risks), Questions: q.Questions,
-			Tool: q.Call.Tool, Cwd: q.Cwd, Deadline: q.Deadline,
+			ID:        q.ID,
+			Session:   q.Session,
+			Kind:      q.Kind,
+			Command:   q.Call.Command,
+			Text:      wholeText(q),
+			Risks:     present.Risks(q.Risks),
+			Questions: q.Questions,
+			Tool:      q.Call.Tool,
+			Cwd:       q.Cwd,
+			Deadline:  q.Deadline,
 		})
 	}
 	for _, problem := range snapshot.Problems {

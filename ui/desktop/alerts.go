@@ -83,7 +83,8 @@ func (a *alerts) tell(before, now *core.Snapshot, items []present.News, islandHi
 		}
 	}
 	for _, problem := range now.Problems {
-		if !problem.Past && !slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic }) {
+		if !problem.Past &&
+			!slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic }) {
 			a.send(now, "", translations.T("notice.problem"), problem.Message.Error())
 		}
 	}

@@ -71,7 +71,9 @@ func Run(ctx context.Context, client core.Client) error {
 
 	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
 	logged := log.Writer()
-	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
+	app.SetMetadata(
+		fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}},
+	)
 	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do)}
 	d.env = widgets.Env{Loop: widgets.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
@@ -124,7 +126,13 @@ func Run(ctx context.Context, client core.Client) error {
 
 func (d *desktop) start(first *core.Snapshot) {
 	// Results from before the start are no news, but problems are.
-	d.snapshot = &core.Snapshot{Sessions: first.Sessions, Requests: first.Requests, ShowCount: first.ShowCount, Presses: first.Presses, Copies: first.Copies}
+	d.snapshot = &core.Snapshot{
+		Sessions:  first.Sessions,
+		Requests:  first.Requests,
+		ShowCount: first.ShowCount,
+		Presses:   first.Presses,
+		Copies:    first.Copies,
+	}
 	d.render(first, nil)
 	for _, hidden := range d.app.Driver().AllWindows() {
 		if hidden.Title() == "SystrayMonitor" { // Fyne's own, through which Cmd+Q would quit without a warning
@@ -143,7 +151,11 @@ func (d *desktop) mayDoze() bool {
 }
 
 func (d *desktop) makeIsland() {
-	d.island = island.New(d.env, d.surface, func(session string) { d.windows.open(window.Place{Tab: window.Sessions, Session: session}) })
+	d.island = island.New(
+		d.env,
+		d.surface,
+		func(session string) { d.windows.open(window.Place{Tab: window.Sessions, Session: session}) },
+	)
 	d.island.HandOff = func(session string) {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}

@@ -74,7 +74,12 @@ func TestTheIslandGoesThroughItsFormsAboveTheEditorAndNeverTakesItsKeyboard(t *t
 	hook := asks(d, claude)
 	card := d.Card()
 	d.Click(image.Pt(100, 600)) // which raises the editor
-	if corner, inside := d.Pixel(image.Pt(card.Min.X, card.Max.Y-1)), d.Pixel(card.Max.Sub(image.Pt(40, 6))); corner.G < 200 || inside.G > 40 {
+	if corner, inside := d.Pixel(
+		image.Pt(card.Min.X, card.Max.Y-1),
+	), d.Pixel(
+		card.Max.Sub(image.Pt(40, 6)),
+	); corner.G < 200 ||
+		inside.G > 40 {
 		t.Errorf("over a white window, its corner is %v and its inside %v", corner, inside)
 	}
 	d.Press(agenttest.AllowButton)
@@ -123,7 +128,11 @@ func TestTheIslandCanBeDraggedAndRemembersWhere(t *testing.T) {
 		d.Succeed("xdotool", "mousemove", fmt.Sprint(x), "22", "sleep", "0.02")
 	}
 	d.Succeed("xdotool", "sleep", "0.2", "mouseup", "1", "sleep", "0.1", "mousemove", "100", "600")
-	agenttest.Eventually(t, "its place is saved", func() bool { return strings.Contains(d.Read(".skerry/config.toml"), "island_position") })
+	agenttest.Eventually(
+		t,
+		"its place is saved",
+		func() bool { return strings.Contains(d.Read(".skerry/config.toml"), "island_position") },
+	)
 	dropped := d.Island(44)
 	if result := skerry.Stop(syscall.SIGTERM); result != (agenttest.Result{}) {
 		t.Errorf("quitting gave %+v", result)
@@ -176,8 +185,11 @@ func TestCodexIsNotHeldWhileItsOwnTerminalIsInFront(t *testing.T) {
 	d.StartSkerry()
 	d.Island(44)
 	agenttest.Must(t, os.Symlink("/bin/sh", d.Path("codex")))
-	d.Write("session", `until [ -e go ]; do sleep 0.1; done; echo '`+agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))+
-		`' | skerry-hook --agent codex > answer; touch returned; sleep 600`)
+	d.Write(
+		"session",
+		`until [ -e go ]; do sleep 0.1; done; echo '`+agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))+
+			`' | skerry-hook --agent codex > answer; touch returned; sleep 600`,
+	)
 	d.OpenTerminal("Codex", d.Path("codex"), "session")
 	d.Succeed("xdotool", "windowactivate", "--sync", d.Window("Editor"))
 	d.Write("go", "")
@@ -219,7 +231,10 @@ func TestTheDemoAsksThroughTheHookAndLeavesNothingBehind(t *testing.T) {
 func TestWithNoDisplayThereIsOneClearLineAndOtherCommandsSayNothingExtra(t *testing.T) {
 	t.Parallel()
 	box := agenttest.NewBox(t)
-	if result := box.Run("skerry"); result.Status != 1 || strings.Count(result.Err, "\n") != 1 || !strings.Contains(result.Err, "skerry serve") {
+	if result := box.Run(
+		"skerry",
+	); result.Status != 1 || strings.Count(result.Err, "\n") != 1 ||
+		!strings.Contains(result.Err, "skerry serve") {
 		t.Errorf("got %+v", result)
 	}
 	if result := box.Run("skerry", "config", "get", "theme"); result != (agenttest.Result{Out: "system\n"}) {

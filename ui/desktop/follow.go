@@ -40,7 +40,8 @@ func (d *desktop) follow(snapshots <-chan core.Snapshot) (quitting bool) {
 		drawnAt = time.Now()
 	}
 	for {
-		if look == nil && slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {
+		if look == nil &&
+			slices.ContainsFunc(latest.Requests, func(r core.Request) bool { return r.Wait == core.WaitHides }) {
 			look = time.After(lookEvery)
 		}
 		select {
@@ -93,7 +94,10 @@ func (d *desktop) handBackInFront(snapshot *core.Snapshot) (handedBack bool) {
 		if request.Wait != core.WaitHides {
 			continue
 		}
-		if terminal, _ := d.windows.inFront(snapshot.Session(request.Session)); terminal && core.Do(d.env.Ctx, d.env.Client, core.Dismiss{Item: request.ID}) == nil {
+		if terminal, _ := d.windows.inFront(
+			snapshot.Session(request.Session),
+		); terminal &&
+			core.Do(d.env.Ctx, d.env.Client, core.Dismiss{Item: request.ID}) == nil {
 			handedBack = true
 		}
 	}

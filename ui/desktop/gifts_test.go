@@ -51,7 +51,11 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 	d.Write("100% a#b é.txt", "dropped")
 	d.Drop(agenttest.IslandTitle, d.Path("100% a#b é.txt"))
 	d.Click(d.Island(520).Max.Add(image.Pt(-260, -24)))
-	if parcel, content := untilGiven(d, 1); parcel.Text != "100% a#b é.txt" || string(content) != "dropped" || parcel.Window != "" {
+	if parcel, content := untilGiven(
+		d,
+		1,
+	); parcel.Text != "100% a#b é.txt" || string(content) != "dropped" ||
+		parcel.Window != "" {
 		t.Errorf("it got %+v", parcel)
 	}
 	d.EditorHasKeyboard()
@@ -83,7 +87,10 @@ func TestALargeScreenshotIsPastedAndACoveredWindowIsCaptured(t *testing.T) {
 	picture, err := png.Decode(bytes.NewReader(content))
 	agenttest.Must(t, err)
 	size := picture.Bounds().Size()
-	if middle := color.GrayModel.Convert(picture.At(size.X/2, size.Y/2)); middle != (color.Gray{Y: 0xff}) || size.X < d.Frame("Editor").Dx() {
+	if middle := color.GrayModel.Convert(
+		picture.At(size.X/2, size.Y/2),
+	); middle != (color.Gray{Y: 0xff}) ||
+		size.X < d.Frame("Editor").Dx() {
 		t.Errorf("the editor is white, but its picture is %v, and %v in the middle", size, middle)
 	}
 }

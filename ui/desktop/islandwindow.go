@@ -61,7 +61,12 @@ type spot struct {
 }
 
 func newIslandWindow(a fyne.App, env widgets.Env, changed func()) *islandWindow {
-	w := &islandWindow{env: env, changed: changed, looks: make(chan image.Rectangle, 1), window: a.Driver().(fynedesktop.Driver).CreateSplashWindow()}
+	w := &islandWindow{
+		env:     env,
+		changed: changed,
+		looks:   make(chan image.Rectangle, 1),
+		window:  a.Driver().(fynedesktop.Driver).CreateSplashWindow(),
+	}
 	w.window.SetTitle(islandTitle)
 	w.window.SetCloseIntercept(func() {})
 	w.window.Canvas().SetOnTypedKey(w.swallow)
@@ -178,7 +183,12 @@ func (w *islandWindow) pixels(points float32) int {
 }
 
 func (w *islandWindow) placement() overlay.Placement {
-	return overlay.Arrange(w.screen(), w.spot.share, image.Pt(w.pixels(w.size.Width), w.pixels(w.size.Height)), w.pixels(topGap))
+	return overlay.Arrange(
+		w.screen(),
+		w.spot.share,
+		image.Pt(w.pixels(w.size.Width), w.pixels(w.size.Height)),
+		w.pixels(topGap),
+	)
 }
 
 func (w *islandWindow) place(size fyne.Size) {

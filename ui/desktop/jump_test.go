@@ -60,7 +60,19 @@ func TestJumpFindsTheKittyTab(t *testing.T) {
 	agenttest.Must(t, err)
 	d.Install("kitty", kitty)
 	d.Write("tabs", "launch agent\nnew_tab\nlaunch sleep 600\nfocus\n")
-	d.Start(d.Command(kitty, "--title", "Work", "--session", d.Path("tabs"), "-o", "allow_remote_control=yes", "--listen-on", "unix:"+d.Path("../run/kitty")))
+	d.Start(
+		d.Command(
+			kitty,
+			"--title",
+			"Work",
+			"--session",
+			d.Path("tabs"),
+			"-o",
+			"allow_remote_control=yes",
+			"--listen-on",
+			"unix:"+d.Path("../run/kitty"),
+		),
+	)
 	jumpAndType(d, "Work")
 }
 

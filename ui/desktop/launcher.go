@@ -27,8 +27,14 @@ func (w *windows) launch() {
 	}
 	if w.bar == nil {
 		w.bar = launcher.New(launcher.Host{
-			Env: w.env, Palette: w.palette, Canvas: w.barWindow.Canvas(), Width: launcher.Width, Resized: w.fitBar, Close: w.barWindow.Hide, Started: w.started,
-			Failed: func() { w.raise(w.barWindow) },
+			Env:     w.env,
+			Palette: w.palette,
+			Canvas:  w.barWindow.Canvas(),
+			Width:   launcher.Width,
+			Resized: w.fitBar,
+			Close:   w.barWindow.Hide,
+			Started: w.started,
+			Failed:  func() { w.raise(w.barWindow) },
 		})
 		w.barWindow.SetContent(w.bar.Content)
 	}

@@ -51,7 +51,10 @@ func (p *presence) report() {
 func (p *presence) sense(s *core.Snapshot) core.Presence {
 	still, locked, err := idle.For()
 	// Where idleness is not known, the user may well be typing.
-	now := core.Presence{Desk: p.desk, AtDesk: !locked && (err != nil || still < time.Duration(s.Settings.AwayAfter)*time.Second)}
+	now := core.Presence{
+		Desk:   p.desk,
+		AtDesk: !locked && (err != nil || still < time.Duration(s.Settings.AwayAfter)*time.Second),
+	}
 	for _, item := range s.Inbox() {
 		if now.AtDesk && item.Blocks() {
 			if _, looking := p.windows.inFront(s.Session(item.Session)); looking {

@@ -19,7 +19,10 @@ type shortcuts struct {
 func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
 	go func() {
-		listener, err := hotkey.Listen(func(name string) { env.Do(func() { pressed(core.Key(name)) }) }, func() { core.SendLatest(s.remapped, struct{}{}) })
+		listener, err := hotkey.Listen(
+			func(name string) { env.Do(func() { pressed(core.Key(name)) }) },
+			func() { core.SendLatest(s.remapped, struct{}{}) },
+		)
 		var current core.Shortcuts
 		for {
 			select {
@@ -45,19 +48,27 @@ func bindings(wanted core.Shortcuts) []hotkey.Binding {
 	var all []hotkey.Binding
 	for _, key := range core.Keys() {
 		shortcut, _ := hotkey.Parse(*wanted.Of(key)) // the settings have been checked
-		all = append(all, hotkey.Binding{Name: string(key), Description: translations.T("shortcut." + string(key)), Shortcut: shortcut})
+		all = append(
+			all,
+			hotkey.Binding{Name: string(key), Description: translations.T("shortcut." + string(key)), Shortcut: shortcut},
+		)
 	}
 	return all
 }
 
 func problems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
 	if err != nil && wanted != (core.Shortcuts{}) {
-		return []core.Problem{{Topic: core.ShortcutTopic, Past: true, Message: core.NewMessage("problem.noShortcuts", "Cause", err)}}
+		return []core.Problem{
+			{Topic: core.ShortcutTopic, Past: true, Message: core.NewMessage("problem.noShortcuts", "Cause", err)},
+		}
 	}
 	var all []core.Problem
 	for _, c := range conflicts {
 		shortcut := *wanted.Of(core.Key(c.Name))
-		problem := core.Problem{Topic: core.ShortcutTopic + c.Name, Message: core.NewMessage("problem.shortcutTaken", "Shortcut", shortcut)}
+		problem := core.Problem{
+			Topic:   core.ShortcutTopic + c.Name,
+			Message: core.NewMessage("problem.shortcutTaken", "Shortcut", shortcut),
+		}
 		if c.Taken && c.Letter != 0 {
 			problem.Message = core.NewMessage("problem.shortcutTypes", "Shortcut", shortcut, "Letter", string(c.Letter))
 		} else if !c.Taken {

@@ -15,7 +15,11 @@ import (
 
 func doctorSays(d *agenttest.Desktop, text string) {
 	d.T.Helper()
-	agenttest.Eventually(d.T, "doctor says "+text, func() bool { return strings.Contains(d.Run("skerry", "doctor").Out, text) })
+	agenttest.Eventually(
+		d.T,
+		"doctor says "+text,
+		func() bool { return strings.Contains(d.Run("skerry", "doctor").Out, text) },
+	)
 }
 
 func TestAShortcutAnswersWhileAnotherWindowHasTheKeyboard(t *testing.T) {
@@ -87,7 +91,12 @@ func (p portal) CreateSession(options map[string]dbus.Variant) (dbus.ObjectPath,
 	return p.respond(options, map[string]dbus.Variant{"session_handle": dbus.MakeVariant(portalSession)})
 }
 
-func (p portal) BindShortcuts(_ dbus.ObjectPath, wanted []portalShortcut, _ string, options map[string]dbus.Variant) (dbus.ObjectPath, *dbus.Error) {
+func (p portal) BindShortcuts(
+	_ dbus.ObjectPath,
+	wanted []portalShortcut,
+	_ string,
+	options map[string]dbus.Variant,
+) (dbus.ObjectPath, *dbus.Error) {
 	p.bound <- wanted[1].Name + " " + wanted[1].Options["preferred_trigger"].Value().(string)
 	return p.respond(options, map[string]dbus.Variant{"shortcuts": dbus.MakeVariant(wanted[:2])})
 }
@@ -109,7 +118,10 @@ func TestUnderWaylandShortcutsComeThroughThePortal(t *testing.T) {
 	doctorSays(d, "Ctrl+Alt+N is taken")
 	hook := asks(d, claude)
 	d.Card()
-	agenttest.Must(t, p.conn.Emit(path, name+".Activated", dbus.ObjectPath(portalSession), "allow", uint64(1), map[string]dbus.Variant{}))
+	agenttest.Must(
+		t,
+		p.conn.Emit(path, name+".Activated", dbus.ObjectPath(portalSession), "allow", uint64(1), map[string]dbus.Variant{}),
+	)
 	hook.WasTold("allow")
 }
 

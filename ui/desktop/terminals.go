@@ -17,7 +17,13 @@ import (
 
 func terminalOf(session *core.Session) focus.Terminal {
 	runner := session.Runner
-	return focus.Terminal{PID: runner.PID, TmuxSocket: runner.TmuxSocket, TmuxPane: runner.TmuxPane, Tab: runner.Tab, Folder: cmp.Or(session.Root, session.Cwd)}
+	return focus.Terminal{
+		PID:        runner.PID,
+		TmuxSocket: runner.TmuxSocket,
+		TmuxPane:   runner.TmuxPane,
+		Tab:        runner.Tab,
+		Folder:     cmp.Or(session.Root, session.Cwd),
+	}
 }
 
 // jump brings up a session's terminal.

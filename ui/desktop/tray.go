@@ -63,7 +63,11 @@ func (t *tray) draw(snapshot *core.Snapshot) {
 
 func (t *tray) menu() *fyne.Menu {
 	set := func(label string, checked bool, key, value string) *fyne.MenuItem {
-		return &fyne.MenuItem{Label: label, Checked: checked, Action: func() { t.env.Send(core.SetSetting{Key: key, Value: value}, nil) }}
+		return &fyne.MenuItem{
+			Label:   label,
+			Checked: checked,
+			Action:  func() { t.env.Send(core.SetSetting{Key: key, Value: value}, nil) },
+		}
 	}
 	open := func(label string, tab window.Tab) *fyne.MenuItem {
 		return fyne.NewMenuItem(label, func() { t.windows.open(window.Place{Tab: tab}) })
@@ -77,11 +81,21 @@ func (t *tray) menu() *fyne.Menu {
 		trayOnly = set(translations.T("tray.only"), true, "island", string(core.IslandAlways))
 	case core.IslandAlways:
 	}
-	return fyne.NewMenu("Skerry",
-		open(translations.T("tray.open"), window.Sessions), fyne.NewMenuItem(translations.T("launch.title"), t.windows.launch), fyne.NewMenuItemSeparator(),
-		visibility, trayOnly, set(translations.T("tray.pause"), !t.notifying, "notifications", strconv.FormatBool(!t.notifying)),
-		fyne.NewMenuItemSeparator(), open(translations.T("tab.settings"), window.Settings),
-		&fyne.MenuItem{Label: translations.T("app.quit"), IsQuit: true, Action: t.windows.quit})
+	return fyne.NewMenu(
+		"Skerry",
+		open(
+			translations.T("tray.open"),
+			window.Sessions,
+		),
+		fyne.NewMenuItem(translations.T("launch.title"), t.windows.launch),
+		fyne.NewMenuItemSeparator(),
+		visibility,
+		trayOnly,
+		set(translations.T("tray.pause"), !t.notifying, "notifications", strconv.FormatBool(!t.notifying)),
+		fyne.NewMenuItemSeparator(),
+		open(translations.T("tab.settings"), window.Settings),
+		&fyne.MenuItem{Label: translations.T("app.quit"), IsQuit: true, Action: t.windows.quit},
+	)
 }
 
 // trayIcon draws the puffin as a PNG, since trays take no SVG.

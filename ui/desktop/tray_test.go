@@ -42,7 +42,14 @@ func (p *panel) RegisterStatusNotifierItem(sender dbus.Sender, _ string) *dbus.E
 
 func (*panel) GetCapabilities() ([]string, *dbus.Error) { return []string{"body", "body-markup"}, nil }
 
-func (p *panel) Notify(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+func (p *panel) Notify(
+	_ string,
+	_ uint32,
+	_, title, body string,
+	_ []string,
+	_ map[string]dbus.Variant,
+	_ int32,
+) (uint32, *dbus.Error) {
 	p.notices <- title + ": " + body
 	return 1, nil
 }
@@ -98,7 +105,11 @@ func TestTheTrayHidesTheIslandAndNotificationsTakeOver(t *testing.T) {
 		agenttest.Eventually(t, "the island is away", func() bool { return d.Find(agenttest.IslandTitle) == "" })
 	}
 	setting := func(key, value string) {
-		agenttest.Eventually(t, key+" is "+value, func() bool { return d.Succeed("skerry", "config", "get", key) == value+"\n" })
+		agenttest.Eventually(
+			t,
+			key+" is "+value,
+			func() bool { return d.Succeed("skerry", "config", "get", key) == value+"\n" },
+		)
 	}
 	finish := func(text string) {
 		d.Tell(claude, agenttest.Event("api", "Stop", fields{"last_assistant_message": text}))

@@ -36,7 +36,9 @@ type shell struct {
 // Run shows the app. It has connect make a client that keeps its files in a folder. An argument is a link to pair by.
 func Run(args []string, connect func(ctx context.Context, folder string) (core.Client, error)) {
 	theme.Touch = true
-	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}})
+	app.SetMetadata(
+		fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}},
+	)
 	s := &shell{app: app.NewWithID(appID), away: func() {}}
 	translations.Prefer(lang.SystemLocale().String())
 	s.window = s.app.NewWindow("Skerry")

@@ -35,8 +35,14 @@ type pairing struct {
 
 func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 	g := &pairing{
-		env: env, done: done, failure: widgets.Column(0),
-		link: widgets.NewField(translations.T("phone.link")), code: widgets.NewField(translations.T("phone.code")), name: widgets.NewField(translations.T("phone.nameHint")),
+		env:     env,
+		done:    done,
+		failure: widgets.Column(0),
+		link: widgets.NewField(
+			translations.T("phone.link"),
+		),
+		code: widgets.NewField(translations.T("phone.code")),
+		name: widgets.NewField(translations.T("phone.nameHint")),
 	}
 	g.pair = widgets.NewButton(p, translations.T("phone.pair"), widgets.Primary, g.send)
 	g.cancel = widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
@@ -44,12 +50,32 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 		widgets.ShowIf(!strings.Contains(text, "#"), g.code)
 		g.say(nil)
 	}
-	ways := container.NewGridWithRows(1,
+	ways := container.NewGridWithRows(
+		1,
 		widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.read) }).Tile,
-		widgets.NewButton(p, translations.T("phone.paste"), widgets.Ordinary, func() { g.link.SetText(strings.TrimSpace(core.Clip(fyne.CurrentApp().Clipboard().Content(), 2000))) }).Tile)
-	g.content = widgets.Column(0, widgets.Grow(container.NewVScroll(widgets.Pad(24, margin, widgets.Column(12,
-		container.NewCenter(widgets.NewPuffin(assets.Watching, 72).Image), container.NewCenter(widgets.NewText(translations.T("phone.pairTitle"), widgets.Heading, p.Text).Whole()),
-		widgets.Paragraph(translations.T("phone.pairHelp"), widget.LowImportance), ways, g.link, g.code, g.name, g.failure)))),
+		widgets.NewButton(
+			p,
+			translations.T("phone.paste"),
+			widgets.Ordinary,
+			func() { g.link.SetText(strings.TrimSpace(core.Clip(fyne.CurrentApp().Clipboard().Content(), 2000))) },
+		).Tile,
+	)
+	g.content = widgets.Column(0, widgets.Grow(container.NewVScroll(widgets.Pad(24, margin, widgets.Column(
+		12,
+		container.NewCenter(
+			widgets.NewPuffin(assets.Watching, 72).Image,
+		),
+		container.NewCenter(widgets.NewText(translations.T("phone.pairTitle"), widgets.Heading, p.Text).Whole()),
+		widgets.Paragraph(
+			translations.T("phone.pairHelp"),
+			widget.LowImportance,
+		),
+		ways,
+		g.link,
+		g.code,
+		g.name,
+		g.failure,
+	)))),
 		widgets.Pad(margin, margin, widgets.Column(4, g.cancel.Tile, g.pair.Tile)))
 	g.say(nil)
 	return g

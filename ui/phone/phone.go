@@ -59,23 +59,43 @@ var tabShapes = map[tab]widgets.Shape{inboxTab: widgets.Tray, sessionsTab: widge
 
 // New makes it.
 func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
-	v := &View{env: env, palette: p, dialogs: &widgets.Dialogs{Canvas: c, Palette: p}, page: widgets.Stack(), title: widgets.NewText("", widgets.Heading, p.Text), tabs: map[tab]*tabButton{}, tab: inboxTab}
+	v := &View{
+		env:     env,
+		palette: p,
+		dialogs: &widgets.Dialogs{Canvas: c, Palette: p},
+		page:    widgets.Stack(),
+		title:   widgets.NewText("", widgets.Heading, p.Text),
+		tabs:    map[tab]*tabButton{},
+		tab:     inboxTab,
+	}
 	v.pocket, v.status = window.NewPocket(env, p, v.dialogs, v.launch, v.turn), newStatusBar(env, p)
 	v.pairing = newPairing(env, p, v.closeOver)
 	v.settings = newSettings(env, p, v.dialogs, func() { v.show(v.pairing.content) })
 	buttons := container.NewGridWithRows(1)
 	for _, t := range []tab{inboxTab, sessionsTab, settingsTab} {
 		b := &tabButton{widgets.NewIcon(tabShapes[t], p.Dim), widgets.NewText("", widgets.Detail, p.Dim).Whole()}
-		tile := widgets.NewTile(p, widgets.Pad(8, 0, widgets.Column(4, container.NewCenter(b.icon), container.NewCenter(b.label))), func() {
-			v.tab = t
-			c.Unfocus()
-			v.turn()
-		})
+		tile := widgets.NewTile(
+			p,
+			widgets.Pad(8, 0, widgets.Column(4, container.NewCenter(b.icon), container.NewCenter(b.label))),
+			func() {
+				v.tab = t
+				c.Unfocus()
+				v.turn()
+			},
+		)
 		tile.Name = translations.T("phone." + string(t))
 		v.tabs[t] = b
 		buttons.Add(tile)
 	}
-	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch).Tile))
+	v.top = widgets.Pad(
+		4,
+		margin,
+		widgets.Row(
+			8,
+			widgets.Grow(v.title),
+			widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch).Tile,
+		),
+	)
 	v.bar = widgets.Panel(p.Panel, 0, buttons)
 	v.whole = widgets.Column(0, v.status.content, v.top, widgets.Grow(v.page), v.bar)
 	v.Content = widgets.Stack(canvas.NewRectangle(p.Background), v.whole)

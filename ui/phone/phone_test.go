@@ -46,7 +46,10 @@ func start(t *testing.T) *hand {
 	box := agenttest.NewBox(t)
 	box.Write(".skerry/config.toml", "machine_name = \"desk\"\n")
 	client, _ := agenttest.NewPhone(t, t.TempDir())
-	h := &hand{Story: story.Start(t, box.StartCore(agents.All{}), client), tap: agenttest.StartTap(t, agenttest.StartRelay(t, 100))}
+	h := &hand{
+		Story: story.Start(t, box.StartCore(agents.All{}), client),
+		tap:   agenttest.StartTap(t, agenttest.StartRelay(t, 100)),
+	}
 	h.Env.Via, h.Env.Pick = core.ViaPhone, func(done func(string, []byte, error)) { done("photo", h.picture, nil) }
 	h.view = phone.New(h.Env, theme.Dark, h.Window.Canvas())
 	h.Window.SetContent(h.view.Content)
@@ -73,7 +76,12 @@ func (h *hand) press(name string) {
 	h.Button(name)
 	inset, _ := h.Window.Canvas().InteractiveArea()
 	for _, tile := range story.All[*widgets.Tile](h.Story) {
-		if at, size := fyne.CurrentApp().Driver().AbsolutePositionForObject(tile).Add(inset), tile.Size(); size.Height < 44 || size.Width < 44 || at.X < 0 || at.X+size.Width > screen.Width+1 {
+		if at, size := fyne.CurrentApp().
+			Driver().
+			AbsolutePositionForObject(tile).
+			Add(inset),
+			tile.Size(); size.Height < 44 || size.Width < 44 || at.X < 0 ||
+			at.X+size.Width > screen.Width+1 {
 			h.T.Errorf("before %q, %q is at %v and is %v", name, tile.Name, at, size)
 		}
 	}
@@ -126,7 +134,12 @@ func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 	h.Shows("desk:api", "git push --force origin main", "1 of 2", "Rewrites")
 	h.Button("Allow")
 	position := fyne.CurrentApp().Driver().AbsolutePositionForObject
-	if allow, deny := position(h.Button("Allow")), position(h.Button("Deny")); allow.X-deny.X < 200 || allow.Y < screen.Height*0.75 {
+	if allow, deny := position(
+		h.Button("Allow"),
+	), position(
+		h.Button("Deny"),
+	); allow.X-deny.X < 200 ||
+		allow.Y < screen.Height*0.75 {
 		t.Errorf("Allow is at %v and Deny at %v", allow, deny)
 	}
 	h.press("Deny")
@@ -135,7 +148,16 @@ func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 	h.press("More ways to allow")
 	h.press("Allow for this session")
 	second.WasTold("allow")
-	question := h.Ask(claude, "api", fields{"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{{"question": "Which?", "options": []fields{{"label": "Red"}, {"label": "Blue"}}}}}})
+	question := h.Ask(
+		claude,
+		"api",
+		fields{
+			"tool_name": "AskUserQuestion",
+			"tool_input": fields{
+				"questions": []fields{{"question": "Which?", "options": []fields{{"label": "Red"}, {"label": "Blue"}}}},
+			},
+		},
+	)
 	h.press("Blue")
 	if out := question.Wait().Out; !strings.Contains(out, `"Which?":"Blue"`) {
 		t.Errorf("it was told %s", out)

@@ -46,13 +46,38 @@ func (b *statusBar) draw(machines []core.Machine) {
 		if m.State == core.LinkRefused {
 			hint = present.LinkError(m.Link)
 		}
-		tile := widgets.NewTile(p, widgets.Pad(0, margin, widgets.Row(8, widgets.NewIcon(shape, ink),
-			widgets.Grow(widgets.Column(2, widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text), widgets.NewText(hint, widgets.Detail, p.Dim))))),
+		tile := widgets.NewTile(p, widgets.Pad(0, margin, widgets.Row(
+			8,
+			widgets.NewIcon(shape, ink),
+			widgets.Grow(
+				widgets.Column(
+					2,
+					widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text),
+					widgets.NewText(hint, widgets.Detail, p.Dim),
+				),
+			),
+		)),
 			func() { b.env.Send(core.Reconnect{}, nil) })
-		tile.Name, rows = translations.T("phone.retry"), append(rows, widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile))
+		tile.Name, rows = translations.T(
+			"phone.retry",
+		), append(
+			rows,
+			widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile),
+		)
 	}
 	if len(brief) > 0 {
-		rows = append(rows, widgets.Pad(6, margin, widgets.Row(4, widgets.NewIcon(widgets.MarkOf(p, state)), widgets.Grow(widgets.NewText(present.Join(brief...), widgets.Detail, p.Dim)))))
+		rows = append(
+			rows,
+			widgets.Pad(
+				6,
+				margin,
+				widgets.Row(
+					4,
+					widgets.NewIcon(widgets.MarkOf(p, state)),
+					widgets.Grow(widgets.NewText(present.Join(brief...), widgets.Detail, p.Dim)),
+				),
+			),
+		)
 	}
 	widgets.Fill(b.content, rows...)
 }

@@ -46,12 +46,18 @@ func newWakeUp(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne
 		chosen.Details = on
 		save(func() {})
 	})
-	return widgets.Column(8, widgets.NewText(translations.T("web.alerts"), widgets.Caption, p.Dim), widgets.Paragraph(translations.T("phone.ntfyHelp"), widget.LowImportance), topic, details,
+	return widgets.Column(
+		8,
+		widgets.NewText(translations.T("web.alerts"), widgets.Caption, p.Dim),
+		widgets.Paragraph(translations.T("phone.ntfyHelp"), widget.LowImportance),
+		topic,
+		details,
 		widgets.NewButton(p, translations.T("phone.saveAndTest"), widgets.Ordinary, func() {
 			save(func() {
 				if chosen.Ntfy != "" {
 					env.Send(core.TestAlert{}, tell)
 				}
 			})
-		}).Tile)
+		}).Tile,
+	)
 }

@@ -47,8 +47,17 @@ func DayMarkdown(r *core.DayReport) string {
 	if len(r.Sessions) == 0 {
 		return out.String() + t("day.empty") + "\n"
 	}
-	fmt.Fprintln(&out, Join(t("day.sessionCount", "Count", len(r.Sessions)), t("day.taskCount", "Count", len(r.Tasks)),
-		t("evidence.files", "Count", len(r.Files)), t("day.approvalCount", "Count", len(r.Approvals)), t("day.agentsWaited", "Time", Duration(r.Waited))))
+	fmt.Fprintln(&out, Join(
+		t("day.sessionCount", "Count", len(r.Sessions)),
+		t("day.taskCount", "Count", len(r.Tasks)),
+		t(
+			"evidence.files",
+			"Count",
+			len(r.Files),
+		),
+		t("day.approvalCount", "Count", len(r.Approvals)),
+		t("day.agentsWaited", "Time", Duration(r.Waited)),
+	))
 	section("day.sessions", len(r.Sessions))
 	for _, s := range r.Sessions {
 		fmt.Fprintf(&out, "- **%s** %s (%s)\n", project(s.ID), text(Named(s.Title)), text(DaySession(s)))
@@ -63,7 +72,14 @@ func DayMarkdown(r *core.DayReport) string {
 	}
 	section("day.approvals", len(r.Approvals))
 	for _, e := range r.Approvals {
-		fmt.Fprintf(&out, "- %s **%s** %s %s\n", Clock(e.At), project(e.Session), code(Asked(e)), text(Join(Settlement(e.Settlement), Provenance(e.Settlement))))
+		fmt.Fprintf(
+			&out,
+			"- %s **%s** %s %s\n",
+			Clock(e.At),
+			project(e.Session),
+			code(Asked(e)),
+			text(Join(Settlement(e.Settlement), Provenance(e.Settlement))),
+		)
 	}
 	return out.String()
 }

@@ -68,7 +68,8 @@ func NewsSince(before, now *core.Snapshot) []News {
 		if was == nil && session.Machine != "" && session.State != core.Waiting && !wasConnected(before, session.Machine) {
 			continue // it is from before
 		}
-		if session.Note().ID != "" && (was == nil || !slices.ContainsFunc(was.Notes, func(note core.Note) bool { return note.ID == session.Note().ID })) {
+		if session.Note().ID != "" &&
+			(was == nil || !slices.ContainsFunc(was.Notes, func(note core.Note) bool { return note.ID == session.Note().ID })) {
 			items = append(items, News{Session: session, Note: true})
 		}
 		if session.State != core.Waiting && session.State != core.Done && session.State != core.Failed {
@@ -85,7 +86,10 @@ func NewsSince(before, now *core.Snapshot) []News {
 }
 
 func wasConnected(before *core.Snapshot, machine string) bool {
-	return slices.ContainsFunc(before.Machines, func(m core.Machine) bool { return m.Name == machine && m.State == core.LinkUp })
+	return slices.ContainsFunc(
+		before.Machines,
+		func(m core.Machine) bool { return m.Name == machine && m.State == core.LinkUp },
+	)
 }
 
 // Audible reports whether some news is to make a sound, and whether that is for a question.

@@ -40,7 +40,8 @@ func unseen(r rune) bool {
 		return r < ' ' || r == 0x7f
 	}
 	const blankBraille = 0x2800
-	return !unicode.IsPrint(r) || r == blankBraille || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+	return !unicode.IsPrint(r) || r == blankBraille ||
+		unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
 }
 
 func spelled(r rune) string { return fmt.Sprintf("‹U+%04X›", r) }

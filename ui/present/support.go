@@ -29,8 +29,25 @@ func SupportTable(agents []core.AgentStatus) [][]string {
 		if s.Approvals.Optional() {
 			approvals[0] = t("support.approvals." + string(s.Approvals))
 		}
-		rows = append(rows, slices.Concat([]string{agent.Label}, ticks(s.Sessions, s.Steps, s.Edits, s.Plan, s.Tokens), approvals,
-			ticks(s.Waiting, s.Questions, s.Tools, s.Messages, s.Wake, s.Stop, s.Launch, s.Resume), []string{cmp.Or(s.Tested, t("support.beta"))}))
+		rows = append(
+			rows,
+			slices.Concat(
+				[]string{agent.Label},
+				ticks(s.Sessions, s.Steps, s.Edits, s.Plan, s.Tokens),
+				approvals,
+				ticks(
+					s.Waiting,
+					s.Questions,
+					s.Tools,
+					s.Messages,
+					s.Wake,
+					s.Stop,
+					s.Launch,
+					s.Resume,
+				),
+				[]string{cmp.Or(s.Tested, t("support.beta"))},
+			),
+		)
 	}
 	return rows
 }

@@ -70,7 +70,11 @@ type Plan struct {
 }
 
 func newPlan(identity core.Identity, account string) Plan {
-	return Plan{Identity: identity, Account: account, Limits: []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}}}
+	return Plan{
+		Identity: identity,
+		Account:  account,
+		Limits:   []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}},
+	}
 }
 
 func (p *Plan) set(limit core.Limit) {

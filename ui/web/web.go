@@ -34,12 +34,19 @@ const (
 var Headers = map[string]string{
 	"Content-Security-Policy": "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src 'self'; connect-src 'self'; manifest-src 'self'; worker-src 'self'; " +
 		"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types worker",
-	"X-Content-Type-Options": "nosniff", "Referrer-Policy": "no-referrer", "Cache-Control": "no-cache",
+	"X-Content-Type-Options": "nosniff",
+	"Referrer-Policy":        "no-referrer",
+	"Cache-Control":          "no-cache",
 }
 
 var types = map[string]string{
-	".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".webmanifest": "application/manifest+json",
-	".png": "image/png", ".svg": "image/svg+xml", ".gz": "application/octet-stream",
+	".html":        "text/html; charset=utf-8",
+	".css":         "text/css; charset=utf-8",
+	".js":          "text/javascript; charset=utf-8",
+	".webmanifest": "application/manifest+json",
+	".png":         "image/png",
+	".svg":         "image/svg+xml",
+	".gz":          "application/octet-stream",
 }
 
 // A File is one of the app's.
@@ -72,10 +79,22 @@ var Files = sync.OnceValues(func() (map[string]File, error) {
 	for _, l := range translations.Languages {
 		var texts bytes.Buffer
 		_ = json.Compact(&texts, translations.Catalogue(l.Code)) // tests load each
-		files["texts/"+l.Code+".json"], digests, languages = File{"application/json", texts.Bytes()}, append(digests, core.Digest(texts.String())), append(languages, l.Code)
+		files["texts/"+l.Code+".json"], digests, languages = File{
+			"application/json",
+			texts.Bytes(),
+		}, append(
+			digests,
+			core.Digest(texts.String()),
+		), append(
+			languages,
+			l.Code,
+		)
 	}
 	release, _ := json.Marshal(map[string]any{"version": core.Digest(digests...), "files": kept, "languages": languages})
-	files[worker] = File{files[worker].Type, slices.Concat([]byte("const release = "), release, []byte(";\n"), files[worker].Data)}
+	files[worker] = File{
+		files[worker].Type,
+		slices.Concat([]byte("const release = "), release, []byte(";\n"), files[worker].Data),
+	}
 	return files, nil
 })
 

@@ -85,7 +85,14 @@ func NewIconButton(p *theme.Palette, name string, shape Shape, weight Weight, ac
 	return newButton(p, name, content, weight, action, func(c color.NRGBA) { icon.Set(shape, c) })
 }
 
-func newButton(p *theme.Palette, name string, content fyne.CanvasObject, weight Weight, action func(), recolor func(color.NRGBA)) Button {
+func newButton(
+	p *theme.Palette,
+	name string,
+	content fyne.CanvasObject,
+	weight Weight,
+	action func(),
+	recolor func(color.NRGBA),
+) Button {
 	b := Button{Tile: NewTile(p, content, nil), weight: weight, action: action, recolor: recolor}
 	b.Name = name
 	b.Enable(true)

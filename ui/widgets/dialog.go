@@ -42,15 +42,37 @@ func (d *Dialogs) Fail(why string) {
 	d.Tell(translations.T("dialog.failed"), Paragraph(why, widget.MediumImportance))
 }
 
-func (d *Dialogs) open(title string, content fyne.CanvasObject, first fyne.Focusable, cancel Button, buttons []fyne.CanvasObject) {
+func (d *Dialogs) open(
+	title string,
+	content fyne.CanvasObject,
+	first fyne.Focusable,
+	cancel Button,
+	buttons []fyne.CanvasObject,
+) {
 	d.Close()
 	p := d.Palette
 	d.failure = Column(0)
 	d.failure.Hide()
-	d.column = Column(16, NewText(title, Title, p.Text).AtMost(DialogWidth), content, d.failure, Row(8, append([]fyne.CanvasObject{Space(), cancel.Tile}, buttons...)...))
-	placed := container.NewCenter(Panel(p.Hover, 13, Pad(1, 1, Panel(p.Background, 12, Pad(20, 20, AtLeast(DialogWidth, 0, d.column))))))
+	d.column = Column(
+		16,
+		NewText(title, Title, p.Text).AtMost(DialogWidth),
+		content,
+		d.failure,
+		Row(8, append([]fyne.CanvasObject{Space(), cancel.Tile}, buttons...)...),
+	)
+	placed := container.NewCenter(
+		Panel(p.Hover, 13, Pad(1, 1, Panel(p.Background, 12, Pad(20, 20, AtLeast(DialogWidth, 0, d.column))))),
+	)
 	if theme.Touch {
-		placed = Pad(sheetMargin, sheetMargin, Column(0, Space(), Panel(p.Hover, 17, Pad(1, 1, Panel(p.Background, 16, Pad(sheetInset-1, sheetInset-1, d.column))))))
+		placed = Pad(
+			sheetMargin,
+			sheetMargin,
+			Column(
+				0,
+				Space(),
+				Panel(p.Hover, 17, Pad(1, 1, Panel(p.Background, 16, Pad(sheetInset-1, sheetInset-1, d.column)))),
+			),
+		)
 	}
 	d.shown = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), placed)
 	at, size := d.Canvas.InteractiveArea()

@@ -27,8 +27,20 @@ func MarkOf(p *theme.Palette, state core.LinkState) (Shape, color.NRGBA) {
 }
 
 // LinkRow shows a connection with its latest error, and what can be done with it.
-func LinkRow(p *theme.Palette, name, about, failure string, state core.LinkState, buttons ...fyne.CanvasObject) *fyne.Container {
-	top := Row(8, append([]fyne.CanvasObject{NewIcon(MarkOf(p, state)), Grow(Column(2, NewText(name, Strong, p.Text), NewText(about, Detail, p.Dim)))}, buttons...)...)
+func LinkRow(
+	p *theme.Palette,
+	name, about, failure string,
+	state core.LinkState,
+	buttons ...fyne.CanvasObject,
+) *fyne.Container {
+	top := Row(
+		8,
+		append(
+			[]fyne.CanvasObject{
+				NewIcon(MarkOf(p, state)),
+				Grow(Column(2, NewText(name, Strong, p.Text), NewText(about, Detail, p.Dim))),
+			},
+			buttons...)...)
 	if failure == "" {
 		return top
 	}

@@ -25,7 +25,11 @@ func Anchored(text string) string {
 
 // wideParagraph is a [Paragraph] for those scripts, which Fyne's label neither wraps nor places well.
 func wideParagraph(text string, importance widget.Importance) fyne.CanvasObject {
-	names := map[widget.Importance]fyne.ThemeColorName{widget.LowImportance: stock.ColorNameDisabled, widget.WarningImportance: stock.ColorNameWarning, widget.DangerImportance: stock.ColorNameError}
+	names := map[widget.Importance]fyne.ThemeColorName{
+		widget.LowImportance:     stock.ColorNameDisabled,
+		widget.WarningImportance: stock.ColorNameWarning,
+		widget.DangerImportance:  stock.ColorNameError,
+	}
 	name, special := names[importance]
 	if !special {
 		name = stock.ColorNameForeground

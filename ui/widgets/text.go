@@ -62,7 +62,11 @@ type Text struct {
 
 // NewText makes a line of text.
 func NewText(text string, face Face, colour color.Color) *Text {
-	t := &Text{face: face, text: core.Clip(text, maxLine), drawn: &canvas.Text{Color: colour, TextSize: face.Size, TextStyle: face.Style}}
+	t := &Text{
+		face:  face,
+		text:  core.Clip(text, maxLine),
+		drawn: &canvas.Text{Color: colour, TextSize: face.Size, TextStyle: face.Style},
+	}
 	SetText(t.drawn, "")
 	t.ExtendBaseWidget(t)
 	return t

@@ -48,7 +48,11 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", files.Resolve(path)) // the link's own path may be too long
 	}}
-	socket, _, err := websocket.Dial(ctx, "ws://localhost/", &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}})
+	socket, _, err := websocket.Dial(
+		ctx,
+		"ws://localhost/",
+		&websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}},
+	)
 	if err != nil {
 		return nil, failed(err)
 	}
@@ -57,7 +61,11 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	c := &Conn{Messages: messages, socket: socket, over: make(chan struct{})}
 	go c.receive(messages)
 	_, err = c.Call(ctx, "initialize", payload.Fields{
-		"clientInfo": payload.Fields{"name": "skerry", "version": core.Version}, "capabilities": payload.Fields{"experimentalApi": true},
+		"clientInfo": payload.Fields{
+			"name":    "skerry",
+			"version": core.Version,
+		},
+		"capabilities": payload.Fields{"experimentalApi": true},
 	})
 	if err == nil {
 		err = c.send(payload.Fields{"method": "initialized"})
@@ -137,5 +145,7 @@ func (c *Conn) Answer(id any, result payload.Fields) error {
 
 // Refuse tells the server that one of its requests is not understood.
 func (c *Conn) Refuse(id any) error {
-	return c.send(payload.Fields{"id": id, "error": payload.Fields{"code": -32601, "message": "Skerry cannot answer this request"}})
+	return c.send(
+		payload.Fields{"id": id, "error": payload.Fields{"code": -32601, "message": "Skerry cannot answer this request"}},
+	)
 }

@@ -33,7 +33,10 @@ func (a *actor) reset() {
 
 func (a *actor) write(name, content string) {
 	path := filepath.Join(a.cwd, name)
-	_ = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)) // it then shows no change
+	_ = errors.Join(
+		os.MkdirAll(filepath.Dir(path), 0o700),
+		os.WriteFile(path, []byte(content), 0o600),
+	) // it then shows no change
 }
 
 // measure reports usage as a status line does.
@@ -43,8 +46,12 @@ func (a *actor) measure() {
 		return fields{"used_percentage": used, "resets_at": time.Now().Add(left).Truncate(time.Hour).Unix()}
 	}
 	a.run(fields{
-		"model": fields{"id": "claude-sonnet-5-5"}, "cost": fields{"total_cost_usd": 0.04 * float64(a.requests)},
-		"context_window": fields{"context_window_size": 200_000, "current_usage": fields{"input_tokens": 31_000 + 6_500*(a.requests%20)}},
-		"rate_limits":    fields{"five_hour": limit(38, 3*time.Hour), "seven_day": limit(61, 70*time.Hour)},
+		"model": fields{"id": "claude-sonnet-5-5"},
+		"cost":  fields{"total_cost_usd": 0.04 * float64(a.requests)},
+		"context_window": fields{
+			"context_window_size": 200_000,
+			"current_usage":       fields{"input_tokens": 31_000 + 6_500*(a.requests%20)},
+		},
+		"rate_limits": fields{"five_hour": limit(38, 3*time.Hour), "seven_day": limit(61, 70*time.Hour)},
 	}, "StatusLine")
 }

@@ -10,8 +10,27 @@ type script struct {
 }
 
 var scripts = []script{
-	{"claude-code", "api-server", "fix/login", "default", map[string]string{"session.go": sessionFile, "CHANGES.md": "# Changes\n", ".gitignore": ".env\n", ".env": "PORT=8080\n"}, fixLogin},
-	{"codex", "web-app", "feature/search", "default", map[string]string{"src/ProductList.tsx": listFile, "package.json": packageFile}, addSearch},
+	{
+		"claude-code",
+		"api-server",
+		"fix/login",
+		"default",
+		map[string]string{
+			"session.go": sessionFile,
+			"CHANGES.md": "# Changes\n",
+			".gitignore": ".env\n",
+			".env":       "PORT=8080\n",
+		},
+		fixLogin,
+	},
+	{
+		"codex",
+		"web-app",
+		"feature/search",
+		"default",
+		map[string]string{"src/ProductList.tsx": listFile, "package.json": packageFile},
+		addSearch,
+	},
 	{"claude-code", "docs-site", "main", "auto", nil, mendLinks},
 	{"claude-code", "billing", "main", "acceptEdits", nil, hitLimit},
 }
@@ -74,13 +93,20 @@ func fixLogin(a *actor) {
 	a.use("Bash", fields{"command": "echo '- Logins last until they expire.' >> CHANGES.md"}, 1)
 	a.pause(7)
 	a.will("", "", "", "ok  \tapi-server/auth\t0.412s\nEverything up-to-date")
-	if !a.ask("Bash", fields{"command": "go test ./... && git push --force origin fix/login", "description": "Test the fix and push it"}, 6) {
+	if !a.ask(
+		"Bash",
+		fields{"command": "go test ./... && git push --force origin fix/login", "description": "Test the fix and push it"},
+		6,
+	) {
 		a.finish("The fix is made, but not tested or pushed.", 30)
 		return
 	}
 	plan(3)
-	a.finish("Logins now last until they expire.\n\n- The comparison in `Session.Valid` was **the wrong way round**.\n- A revoked session is refused too.\n\n"+
-		"```go\nreturn now.Before(s.Expires)\n```\n\nSee [Time.Before](https://pkg.go.dev/time#Time.Before).", 120)
+	a.finish(
+		"Logins now last until they expire.\n\n- The comparison in `Session.Valid` was **the wrong way round**.\n- A revoked session is refused too.\n\n"+
+			"```go\nreturn now.Before(s.Expires)\n```\n\nSee [Time.Before](https://pkg.go.dev/time#Time.Before).",
+		120,
+	)
 }
 
 func addSearch(a *actor) {

@@ -55,7 +55,8 @@ func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput
 	for _, label := range in.Options {
 		question.Options = append(question.Options, core.Option{Label: label})
 	}
-	if !fits(in.Question, maxText) || len(in.Options) > maxOptions || slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) }) {
+	if !fits(in.Question, maxText) || len(in.Options) > maxOptions ||
+		slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) }) {
 		return nil, nil, core.NewMessage("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
 	}
 	call := callFrom(request)
@@ -74,7 +75,11 @@ func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput
 	return says(translations.T("mcp.handedBack"))
 }
 
-func (l link) notify(ctx context.Context, request *sdk.CallToolRequest, in notifyInput) (*sdk.CallToolResult, any, error) {
+func (l link) notify(
+	ctx context.Context,
+	request *sdk.CallToolRequest,
+	in notifyInput,
+) (*sdk.CallToolResult, any, error) {
 	if !fits(in.Message, maxText) || utf8.RuneCountInString(in.Title) > maxOption {
 		return nil, nil, core.NewMessage("mcp.badMessage", "Text", maxText, "Title", maxOption)
 	}

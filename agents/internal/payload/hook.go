@@ -41,7 +41,13 @@ func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 	}}
 	if hook.Base.Subagent == "" { // a subagent has its own of each
 		facts := &hook.Base.Facts
-		facts.Model, facts.Mode, facts.Transcript = fields.Text("model"), fields.Text("permission_mode"), fields.Text("transcript_path")
+		facts.Model, facts.Mode, facts.Transcript = fields.Text(
+			"model",
+		), fields.Text(
+			"permission_mode",
+		), fields.Text(
+			"transcript_path",
+		)
 		facts.Turn = fields.ID("turn_id")
 	}
 	if hook.Base.Facts.Native == "" {

@@ -96,7 +96,13 @@ func Events(hook payload.Hook, table tools.Table) []core.Event {
 		e = hook.Event(core.TurnFailed, hook.Text("error"))
 	case "Usage":
 		e.Kind, e.Usage = core.Measured, core.Usage{
-			Context: hook.Int("context"), Window: hook.Int("window"), Input: hook.Int("input"), Output: hook.Int("output"), Cost: hook.Number("cost"),
+			Context: hook.Int(
+				"context",
+			),
+			Window: hook.Int("window"),
+			Input:  hook.Int("input"),
+			Output: hook.Int("output"),
+			Cost:   hook.Number("cost"),
 		}
 	}
 	return []core.Event{e}

@@ -43,7 +43,11 @@ func (c Command) Installed(host adapter.Host, folder string, file ...string) ada
 func PackageVersion(program string) string {
 	for dir, up := filepath.Dir(files.Resolve(program)), 0; up < 2 && strings.Contains(dir, "node_modules"); dir, up = filepath.Dir(dir), up+1 {
 		var manifest struct{ Version string }
-		if data, _ := files.Read(filepath.Join(dir, "package.json"), 1<<20); json.Unmarshal(data, &manifest) == nil && manifest.Version != "" {
+		if data, _ := files.Read(
+			filepath.Join(dir, "package.json"),
+			1<<20,
+		); json.Unmarshal(data, &manifest) == nil &&
+			manifest.Version != "" {
 			return core.Headline(manifest.Version)
 		}
 	}
@@ -62,10 +66,15 @@ func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !c.Runs(ancestors[0]) {
 		return core.Runner{}
 	}
-	return core.Runner{ID: ancestors[0].ID, Recognised: true, InTerminal: ancestors[0].Terminal != 0, Unattended: slices.ContainsFunc(ancestors[0].Args, func(arg string) bool {
-		flag, _, _ := strings.Cut(arg, "=")
-		return slices.Contains(c.Headless, flag)
-	})}
+	return core.Runner{
+		ID:         ancestors[0].ID,
+		Recognised: true,
+		InTerminal: ancestors[0].Terminal != 0,
+		Unattended: slices.ContainsFunc(ancestors[0].Args, func(arg string) bool {
+			flag, _, _ := strings.Cut(arg, "=")
+			return slices.Contains(c.Headless, flag)
+		}),
+	}
 }
 
 // A Starter starts a [Command] in its terminal. Each flag is empty if the program has none.
@@ -96,7 +105,11 @@ func (s Starter) Offer(host adapter.Host) core.LaunchOption {
 
 // Recipe implements [adapter.Launcher]. Images go by their paths, after the task.
 func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
-	r := adapter.LaunchCommand{Args: slices.Concat([]string{start.Program}, s.First, start.Extra), Env: s.Env, TaskLeft: s.Task == ""}
+	r := adapter.LaunchCommand{
+		Args:     slices.Concat([]string{start.Program}, s.First, start.Extra),
+		Env:      s.Env,
+		TaskLeft: s.Task == "",
+	}
 	add := func(flag, value string) {
 		switch {
 		case flag == "" || value == "":
@@ -133,7 +146,10 @@ func (s Starter) Gate(screen string) *core.Message {
 	return append(s.Gates, usualGates...).Find(screen)
 }
 
-var usualGates = Gates{{`(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, "gate.trust"}, {`(?i)\b(please|press \w+ to) (sign|log) ?in\b`, "gate.login"}}
+var usualGates = Gates{
+	{`(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, "gate.trust"},
+	{`(?i)\b(please|press \w+ to) (sign|log) ?in\b`, "gate.login"},
+}
 
 // Under gives a folder in the one that a variable names, or else in the home.
 func Under(host adapter.Host, variable, usual string, rest ...string) string {

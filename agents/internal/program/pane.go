@@ -166,7 +166,10 @@ func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {
 	var rules []int
 	lines := strings.Split(screen.Whole, "\n")
 	for i, line := range lines {
-		if letters := []rune(strings.TrimSpace(line)); len(letters) > 10 && !slices.ContainsFunc(letters[:4], func(r rune) bool { return !strings.ContainsRune(edges, r) }) {
+		if letters := []rune(
+			strings.TrimSpace(line),
+		); len(letters) > 10 &&
+			!slices.ContainsFunc(letters[:4], func(r rune) bool { return !strings.ContainsRune(edges, r) }) {
 			rules = append(rules, i)
 		}
 	}

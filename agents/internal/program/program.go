@@ -22,7 +22,14 @@ import (
 const versionTime = 5 * time.Second
 
 // Installers use these, and a desktop session's PATH often lacks them.
-var usualFolders = []string{".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin", "AppData/Roaming/npm"}
+var usualFolders = []string{
+	".local/bin",
+	".claude/local",
+	".npm-global/bin",
+	".bun/bin",
+	".volta/bin",
+	"AppData/Roaming/npm",
+}
 
 var versionPattern = lazy.Regexp(`\d+\.\d+\.\d+`)
 

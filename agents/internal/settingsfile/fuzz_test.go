@@ -15,7 +15,12 @@ func FuzzAgentSettings(f *testing.F) {
 	} {
 		f.Add([]byte(seed))
 	}
-	patch := settingsfile.Hooks("f.json", []settingsfile.Hook{{Event: "Stop", Type: "command", Command: "'/a/skerry-hook' --agent claude-code 2>/dev/null || true"}})
+	patch := settingsfile.Hooks(
+		"f.json",
+		[]settingsfile.Hook{
+			{Event: "Stop", Type: "command", Command: "'/a/skerry-hook' --agent claude-code 2>/dev/null || true"},
+		},
+	)
 	theirs := func(t *testing.T, data []byte) map[string]any {
 		d, err := settingsfile.Parse("f.json", data)
 		if err != nil {
@@ -36,10 +41,15 @@ func FuzzAgentSettings(f *testing.F) {
 		}
 		after, err := patch.Revert(connected)
 		mark, _ := files.CutMark(before)
-		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) || bytes.Count(after, []byte("theirs")) != bytes.Count(before, []byte("theirs")) {
+		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) ||
+			bytes.Count(after, []byte("theirs")) != bytes.Count(before, []byte("theirs")) {
 			t.Fatalf("it leaves %q: %v", after, err)
 		}
-		if want := theirs(t, before); len(want) > 0 && (!reflect.DeepEqual(theirs(t, connected), want) || !reflect.DeepEqual(theirs(t, after), want)) {
+		if want := theirs(
+			t,
+			before,
+		); len(want) > 0 &&
+			(!reflect.DeepEqual(theirs(t, connected), want) || !reflect.DeepEqual(theirs(t, after), want)) {
 			t.Fatalf("it became %q and %q", connected, after)
 		}
 	})

@@ -55,7 +55,10 @@ func install(groups node, hook Hook) {
 	if at, found := positionIn(groups, hook.Wakes); found {
 		handlers, _ := handlersOf(groups.at(at.Group))
 		handler := handlers.at(at.Handler)
-		if f := fieldsOf(handler.Value); f.Text("command") != hook.Command || f.Flag("asyncRewake") != hook.Wakes || f.Int("timeout") != int64(hook.Timeout) {
+		if f := fieldsOf(
+			handler.Value,
+		); f.Text("command") != hook.Command || f.Flag("asyncRewake") != hook.Wakes ||
+			f.Int("timeout") != int64(hook.Timeout) {
 			handler.set(hook)
 		}
 		return
@@ -110,7 +113,10 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 	for i := events.len() - 1; i >= 0; i-- {
 		groups := events.at(i)
 		found := slices.DeleteFunc(positionsIn(groups), func(at Position) bool {
-			return slices.ContainsFunc(keep, func(hook Hook) bool { return hook.Event == events.name(i) && hook.Wakes == at.wakes })
+			return slices.ContainsFunc(
+				keep,
+				func(hook Hook) bool { return hook.Event == events.name(i) && hook.Wakes == at.wakes },
+			)
 		})
 		if len(found) == 0 {
 			continue

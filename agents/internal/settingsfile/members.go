@@ -53,7 +53,11 @@ func (d *Document) SetMember(parent, name string, value any) error {
 	}
 	// The rest is the user's to change, and the agent's to add to.
 	for _, field := range []string{"command", "args"} {
-		if entry, at := members.at(i), members.at(i).find(field); wanted[field] == nil || reflect.DeepEqual(fieldsOf(entry.Value)[field], wanted[field]) {
+		if entry, at := members.at(
+			i,
+		), members.at(i).
+			find(field); wanted[field] == nil ||
+			reflect.DeepEqual(fieldsOf(entry.Value)[field], wanted[field]) {
 			continue
 		} else if at < 0 {
 			entry.add(field, wanted[field])

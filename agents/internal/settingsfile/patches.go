@@ -154,7 +154,9 @@ func Strict(path string, settings []byte, agent string, comments bool) (payload.
 		}
 	}
 	if line := d.FirstNonstandardLine(); line > 0 {
-		return d.Fields(), adapter.Findings{Obstacle: core.NewMessage("file.nonstandard", "File", path, "Line", line, "Agent", agent)}
+		return d.Fields(), adapter.Findings{
+			Obstacle: core.NewMessage("file.nonstandard", "File", path, "Line", line, "Agent", agent),
+		}
 	}
 	return d.Fields(), adapter.Findings{}
 }

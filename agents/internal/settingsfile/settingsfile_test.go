@@ -88,7 +88,11 @@ func TestNewTextFollowsTheFilesLayout(t *testing.T) {
 func TestFilesWithNoSettingsYetWork(t *testing.T) {
 	for _, before := range []string{"", " \n", "\ufeff", "{}", "{\n}\n", "// only this\n", "{ /* mine */ }", `{"hooks": null}`} {
 		after := edit(t, before, install)
-		if _, ok := parse(t, after).Position("Stop", false); !ok || strings.Count(after, "/*") != strings.Count(before, "/*") {
+		if _, ok := parse(
+			t,
+			after,
+		).Position("Stop", false); !ok ||
+			strings.Count(after, "/*") != strings.Count(before, "/*") {
 			t.Errorf("%q became\n%s", before, after)
 		}
 	}
@@ -121,7 +125,10 @@ func TestOnlyTheHookItselfCountsAsOurs(t *testing.T) {
 		"/home/me/skerry-hook-logger --agent codex --silent": false,
 	} {
 		quoted, _ := json.Marshal(command)
-		if _, got := parse(t, `{"hooks":{"Stop":[{"hooks":[{"command":`+string(quoted)+`}]}]}}`).Position("Stop", false); got != ours {
+		if _, got := parse(
+			t,
+			`{"hooks":{"Stop":[{"hooks":[{"command":`+string(quoted)+`}]}]}}`,
+		).Position("Stop", false); got != ours {
 			t.Errorf("%s: %v", command, got)
 		}
 	}
@@ -136,7 +143,11 @@ func TestKeepingPositions(t *testing.T) {
 	}
 	for _, text := range []string{before, removed} {
 		again := edit(t, text, install)
-		if at, _ := parse(t, again).Position("Stop", false); at != (settingsfile.Position{}) || strings.Contains(again, "/old/") {
+		if at, _ := parse(
+			t,
+			again,
+		).Position("Stop", false); at != (settingsfile.Position{}) ||
+			strings.Contains(again, "/old/") {
 			t.Errorf("installing gave %s", again)
 		}
 	}
@@ -213,7 +224,8 @@ func TestInstallingOnlyAddsAndUninstallingUndoesIt(t *testing.T) {
 				t.Fatalf("%s is gone from\n%s", comment, undone)
 			}
 		}
-		if parse(t, before).FirstNonstandardLine() == 0 && parse(t, after).FirstNonstandardLine()+parse(t, undone).FirstNonstandardLine() > 0 {
+		if parse(t, before).FirstNonstandardLine() == 0 &&
+			parse(t, after).FirstNonstandardLine()+parse(t, undone).FirstNonstandardLine() > 0 {
 			t.Fatalf("plain JSON became\n%s\nand\n%s", after, undone)
 		}
 	})

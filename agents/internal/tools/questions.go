@@ -16,9 +16,16 @@ const maxQuestions = 32 << 10
 func QuestionsIn(input payload.Fields) []core.Question {
 	var questions []core.Question
 	for _, q := range input.Objects("questions") {
-		question := core.Question{Text: q.Text("question"), Several: q.Flag("multiSelect") || q.Flag("multiple"), FreeText: true}
+		question := core.Question{
+			Text:     q.Text("question"),
+			Several:  q.Flag("multiSelect") || q.Flag("multiple"),
+			FreeText: true,
+		}
 		for _, option := range q.Objects("options") {
-			question.Options = append(question.Options, core.Option{Label: option.Text("label"), Description: option.Text("description")})
+			question.Options = append(
+				question.Options,
+				core.Option{Label: option.Text("label"), Description: option.Text("description")},
+			)
 		}
 		questions = append(questions, question)
 	}

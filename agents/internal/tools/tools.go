@@ -53,7 +53,11 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	case tool.Kind == "" || main == "":
 	case tool.Kind == core.CallRun:
 		rest := input.Without(tool.Main, tool.Folder, "description")
-		e.Call.Kind, e.Call.Command, e.Call.Reason, e.Call.Target = core.CallRun, main, input.Text("description"), core.Headline(main)
+		e.Call.Kind, e.Call.Command, e.Call.Reason, e.Call.Target = core.CallRun, main, input.Text(
+			"description",
+		), core.Headline(
+			main,
+		)
 		e.Call.Input, e.Call.AsksMore = rest.Listing(), rest.HasOtherThan(tool.Harmless...)
 		e.Call.Fingerprint = core.Digest(call.Tool, main, e.Call.Input)
 		if folder := input.Text(tool.Folder); folder != "" {
@@ -67,7 +71,11 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	case tool.Kind == core.CallEdit:
 		e.Call = tool.edit(hook, call, input, kind)
 	case tool.Kind == core.CallRead:
-		e.Call.Kind, e.Call.Target, e.Call.Files = tool.Kind, core.Headline(filepath.Base(main)), append([]string{main}, input.Texts(tool.List)...)
+		e.Call.Kind, e.Call.Target, e.Call.Files = tool.Kind, core.Headline(
+			filepath.Base(main),
+		), append(
+			[]string{main},
+			input.Texts(tool.List)...)
 	default:
 		e.Call.Kind = tool.Kind
 		e.Call.Target = core.Headline(main)
@@ -100,7 +108,11 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 	change := core.FileChange{Kind: core.FileEdited, Path: path}
 	var edit Edit
 	for _, e := range edits {
-		edit = Edit{Old: e.Text(tool.Old), New: cmp.Or(e.Text(tool.New), e.Text(tool.Content)), Whole: tool.Content != "" && e[tool.Content] != nil && e[tool.Old] == nil}
+		edit = Edit{
+			Old:   e.Text(tool.Old),
+			New:   cmp.Or(e.Text(tool.New), e.Text(tool.Content)),
+			Whole: tool.Content != "" && e[tool.Content] != nil && e[tool.Old] == nil,
+		}
 		change.Diff += edit.Unplaced()
 	}
 	if kind == core.Asked {
@@ -109,7 +121,10 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 			change = edit.Proposed(change.Path)
 		}
 	}
-	call.Changes, call.Input, call.AsksMore = []core.FileChange{change}, rest.Listing(), rest.HasOtherThan(tool.Harmless...)
+	call.Changes, call.Input, call.AsksMore = []core.FileChange{
+		change,
+	}, rest.Listing(), rest.HasOtherThan(
+		tool.Harmless...)
 	return call
 }
 
@@ -135,11 +150,13 @@ func (t Table) Ended(hook payload.Hook, output string, failed bool) []core.Event
 // Optional gives the request that the user may have turned on for a hook that comes before every tool. Tools that only look get none.
 func (t Table) Optional(hook payload.Hook, wait core.Wait) core.Event {
 	e := t.Event(hook, core.Asked)
-	own := strings.Contains(e.Call.Tool, "skerry") && (strings.HasSuffix(e.Call.Tool, "ask_user") || strings.HasSuffix(e.Call.Tool, "notify_user"))
+	own := strings.Contains(e.Call.Tool, "skerry") &&
+		(strings.HasSuffix(e.Call.Tool, "ask_user") || strings.HasSuffix(e.Call.Tool, "notify_user"))
 	_, known := t[e.Call.Tool]
 	e.Wait = wait
 	e.Optional = true
-	if own || known && !slices.Contains([]core.CallKind{core.CallRun, core.CallEdit, core.CallFetch}, t[e.Call.Tool].Kind) {
+	if own ||
+		known && !slices.Contains([]core.CallKind{core.CallRun, core.CallEdit, core.CallFetch}, t[e.Call.Tool].Kind) {
 		e.Kind = core.Heard
 	}
 	return e

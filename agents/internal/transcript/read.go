@@ -75,7 +75,12 @@ type buffers struct {
 var spareBuffers = sync.Pool{New: func() any { return &buffers{lines: bufio.NewReaderSize(nil, bufferSize)} }}
 
 // read gives the scribe each record from an offset on, and asks goOn after every line.
-func read(path string, offset int64, scribe Scribe, goOn func(*adapter.TranscriptPart) bool) (adapter.TranscriptPart, error) {
+func read(
+	path string,
+	offset int64,
+	scribe Scribe,
+	goOn func(*adapter.TranscriptPart) bool,
+) (adapter.TranscriptPart, error) {
 	file, size, err := files.Open(path)
 	if err != nil {
 		return adapter.TranscriptPart{}, err

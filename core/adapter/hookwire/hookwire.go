@@ -109,7 +109,13 @@ func ReadCall(r io.Reader) (Call, error) {
 			env[name] = value
 		}
 	}
-	return Call{Agent: string(fields[0]), Event: string(fields[1]), Env: env, Fault: Fault(fields[3]), Payload: fields[4]}, nil
+	return Call{
+		Agent:   string(fields[0]),
+		Event:   string(fields[1]),
+		Env:     env,
+		Fault:   Fault(fields[3]),
+		Payload: fields[4],
+	}, nil
 }
 
 // WriteHeartbeat tells the hook to keep waiting.

@@ -29,7 +29,12 @@ type anthropicEvent struct {
 	}
 }
 
-func (anthropicWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
+func (anthropicWire) Reply(
+	ctx context.Context,
+	server adapter.ChatServer,
+	prompt adapter.ChatPrompt,
+	say func(string),
+) error {
 	var messages []fields
 	for i, text := range prompt.Messages {
 		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": anthropicText(text)})

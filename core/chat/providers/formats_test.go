@@ -112,7 +112,12 @@ func TestStreamsAreReadAsServersReallySendThem(t *testing.T) {
 			`data: {"candidates":[{"content":{"parts":[{"text":"Hm","thought":true},{"text":"Hi"}]},"finishReason":"STOP"}]}`, "Hi", "",
 		},
 	} {
-		text, err := reply(t, c.format, "m", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.stream) })
+		text, err := reply(
+			t,
+			c.format,
+			"m",
+			func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.stream) },
+		)
 		if text != c.text || (err == nil) != (c.fail == "") || !strings.Contains(fmt.Sprint(err), c.fail) {
 			t.Errorf("%s gives %.40q and %v", name, text, err)
 		}

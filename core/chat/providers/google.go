@@ -41,7 +41,12 @@ type googleEvent struct {
 	PromptFeedback struct{ BlockReason string }
 }
 
-func (googleWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
+func (googleWire) Reply(
+	ctx context.Context,
+	server adapter.ChatServer,
+	prompt adapter.ChatPrompt,
+	say func(string),
+) error {
 	var contents []fields
 	for i, text := range prompt.Messages {
 		contents = append(contents, googleContent(roleOf(i, "model"), text))

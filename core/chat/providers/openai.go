@@ -25,7 +25,12 @@ type openAIEvent struct {
 	}
 }
 
-func (openAIWire) Reply(ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
+func (openAIWire) Reply(
+	ctx context.Context,
+	server adapter.ChatServer,
+	prompt adapter.ChatPrompt,
+	say func(string),
+) error {
 	messages := []fields{{"role": "system", "content": prompt.System}}
 	for i, text := range prompt.Messages {
 		messages = append(messages, fields{"role": roleOf(i, "assistant"), "content": text})

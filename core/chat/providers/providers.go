@@ -12,7 +12,11 @@ import (
 
 // All gives one for each format.
 func All() map[core.ChatFormat]adapter.ChatAPI {
-	return map[core.ChatFormat]adapter.ChatAPI{core.AnthropicFormat: anthropicWire{}, core.OpenAIFormat: openAIWire{}, core.GoogleFormat: googleWire{}}
+	return map[core.ChatFormat]adapter.ChatAPI{
+		core.AnthropicFormat: anthropicWire{},
+		core.OpenAIFormat:    openAIWire{},
+		core.GoogleFormat:    googleWire{},
+	}
 }
 
 // fields is an object in a request's JSON.

@@ -30,22 +30,38 @@ type format struct {
 
 var (
 	openAI = format{
-		"openai", "OPENAI_API_KEY", "OPENAI_BASE_URL",
-		`data: {"choices":[{"delta":{"content":%q}}]}`, `data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]",
-		`data: {"choices":[{"delta":{},"finish_reason":"length"}]}`, `data: {"error":{"message":"It is overloaded"}}`, `{"data":[{"id":"b"},{"id":"a"}]}`,
+		"openai",
+		"OPENAI_API_KEY",
+		"OPENAI_BASE_URL",
+		`data: {"choices":[{"delta":{"content":%q}}]}`,
+		`data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]",
+		`data: {"choices":[{"delta":{},"finish_reason":"length"}]}`,
+		`data: {"error":{"message":"It is overloaded"}}`,
+		`{"data":[{"id":"b"},{"id":"a"}]}`,
 	}
-	formats = []format{openAI, {
-		"anthropic", "ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL",
-		"event: content_block_delta\n" + `data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":%q}}`,
-		"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"end_turn"}}`,
-		"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`,
-		"event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error","message":"It is overloaded"}}`, `{"data":[{"id":"b"},{"id":"a"}]}`,
-	}, {
-		"google", "GEMINI_API_KEY", "GOOGLE_GEMINI_BASE_URL",
-		`data: {"candidates":[{"content":{"parts":[{"text":%q}]}}]}`, `data: {"candidates":[{"finishReason":"STOP"}]}`, `data: {"candidates":[{"finishReason":"MAX_TOKENS"}]}`,
-		`{"error":{"code":503,"message":"It is overloaded"}}`,
-		`{"models":[{"name":"models/b","supportedGenerationMethods":["generateContent"]},{"name":"models/a","supportedGenerationMethods":["generateContent"]},{"name":"models/embed"}]}`,
-	}}
+	formats = []format{
+		openAI,
+		{
+			"anthropic",
+			"ANTHROPIC_API_KEY",
+			"ANTHROPIC_BASE_URL",
+			"event: content_block_delta\n" + `data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":%q}}`,
+			"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"end_turn"}}`,
+			"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`,
+			"event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error","message":"It is overloaded"}}`,
+			`{"data":[{"id":"b"},{"id":"a"}]}`,
+		},
+		{
+			"google",
+			"GEMINI_API_KEY",
+			"GOOGLE_GEMINI_BASE_URL",
+			`data: {"candidates":[{"content":{"parts":[{"text":%q}]}}]}`,
+			`data: {"candidates":[{"finishReason":"STOP"}]}`,
+			`data: {"candidates":[{"finishReason":"MAX_TOKENS"}]}`,
+			`{"error":{"code":503,"message":"It is overloaded"}}`,
+			`{"models":[{"name":"models/b","supportedGenerationMethods":["generateContent"]},{"name":"models/a","supportedGenerationMethods":["generateContent"]},{"name":"models/embed"}]}`,
+		},
+	}
 )
 
 // A talk is a core whose provider is a server on loopback.
@@ -76,7 +92,10 @@ func newTalk(t *testing.T, f format) *talk {
 		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
 	}
 	box.Wires = providers.All()
-	box.Write(".skerry/config.toml", fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, k.server.URL))
+	box.Write(
+		".skerry/config.toml",
+		fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, k.server.URL),
+	)
 	k.Core = box.StartCore(agents.All{})
 	return k
 }
@@ -136,7 +155,11 @@ func eachFormat(t *testing.T, test func(*testing.T, format, *talk)) {
 func TestAReplyStreamsIsStoppedAndGoesOnWithItsOwnKeyOnly(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format, k *talk) {
 		agenttest.Query(k.Core, core.Providers{})
-		if place := agenttest.Query(k.Core, core.FindKey{Provider: f.provider}); place != core.InEnvironment || len(k.requests()) > 0 {
+		if place := agenttest.Query(
+			k.Core,
+			core.FindKey{Provider: f.provider},
+		); place != core.InEnvironment ||
+			len(k.requests()) > 0 {
 			t.Fatalf("the key is in %q, and the server has heard %q", place, k.requests())
 		}
 		k.will(func(w http.ResponseWriter, r *http.Request) {
@@ -195,7 +218,11 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			if c.serve == nil {
 				k.server.Close()
 			}
-			if e := k.ask(fmt.Sprint(n), "Why?"); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept || e.Question != "Why?" {
+			if e := k.ask(
+				fmt.Sprint(n),
+				"Why?",
+			); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept ||
+				e.Question != "Why?" {
 				t.Errorf("want %q, got %+v: %s", c.cause, e, fmt.Sprint(e.Failure))
 			}
 		}
@@ -204,7 +231,8 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 		}
 		k.Quit()
 		agenttest.Must(t, filepath.WalkDir(k.Home, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && entry.Name() != "skerry-hook" && strings.Contains(k.Read(strings.TrimPrefix(path, k.Home)), keyOf(f)) {
+			if err == nil && entry.Type().IsRegular() && entry.Name() != "skerry-hook" &&
+				strings.Contains(k.Read(strings.TrimPrefix(path, k.Home)), keyOf(f)) {
 				t.Errorf("the key is in %s", path)
 			}
 			return err
@@ -214,7 +242,9 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 
 func TestAnotherAddressGetsNoVendorsKeyAndMayAnswerInItsOwnWay(t *testing.T) {
 	k := newTalk(t, format{provider: "custom"})
-	k.will(streams(`: keep-alive`, `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`, openAI.end))
+	k.will(
+		streams(`: keep-alive`, `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`, openAI.end),
+	)
 	if e := k.ask("c", "Hello"); e.Reply != "In parts." || e.Failure != nil {
 		t.Errorf("it ended as %+v", e)
 	}

@@ -26,7 +26,8 @@ func (v *Store) Prune(ctx context.Context, now time.Time, age time.Duration, lim
 			return err
 		}
 		var size int64
-		err := v.db.QueryRowContext(ctx, "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").Scan(&size)
+		err := v.db.QueryRowContext(ctx, "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").
+			Scan(&size)
 		if err != nil || size <= limit {
 			return err
 		}

@@ -33,7 +33,11 @@ func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	db, err := database.Open(filepath.Join(folder, "checkpoints.db"), database.Scripts(migrationFiles), "_auto_vacuum=incremental")
+	db, err := database.Open(
+		filepath.Join(folder, "checkpoints.db"),
+		database.Scripts(migrationFiles),
+		"_auto_vacuum=incremental",
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +46,13 @@ func Open(folder string) (*Store, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	// Both fail only for options that they do not know.
-	packer, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<20), zstd.WithZeroFrames(true))
+	packer, _ := zstd.NewWriter(
+		nil,
+		zstd.WithEncoderLevel(zstd.SpeedFastest),
+		zstd.WithEncoderConcurrency(1),
+		zstd.WithWindowSize(1<<20),
+		zstd.WithZeroFrames(true),
+	)
 	unpacker, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
 	return &Store{db: db, packer: packer, unpacker: unpacker}, nil
 }
@@ -79,7 +89,9 @@ func (v *Store) Keep(project int64, seen []File) error {
 	}
 	now := time.Now().UnixMilli()
 	return database.Transact(v.db, func(tx *sql.Tx) error {
-		content, contentErr := tx.Prepare("INSERT INTO contents VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET stored_at = ?2")
+		content, contentErr := tx.Prepare(
+			"INSERT INTO contents VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET stored_at = ?2",
+		)
 		file, err := tx.Prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)")
 		// A turn is about to name the version that is replaced. Until it does, only its date keeps it from a prune.
 		renew, renewErr := tx.Prepare(`UPDATE contents SET stored_at = ?3

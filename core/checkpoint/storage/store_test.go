@@ -33,14 +33,26 @@ func TestPruningForgetsWholeSessionsByAgeAndSizeAndKeepsWhatIsInUse(t *testing.T
 	now := time.Now().Add(30 * 24 * time.Hour)
 	turn := func(session string, daysAgo int) storage.Version {
 		version := keep(0)
-		must(v.Save(&storage.Turn{Session: session, Turn: core.Turn{State: core.TurnWhole, At: now.AddDate(0, 0, -daysAgo)}}, []storage.Change{{Path: "/file", Before: version}}))
+		must(
+			v.Save(
+				&storage.Turn{Session: session, Turn: core.Turn{State: core.TurnWhole, At: now.AddDate(0, 0, -daysAgo)}},
+				[]storage.Change{{Path: "/file", Before: version}},
+			),
+		)
 		return version
 	}
 	used, _, err := v.Project(t.Context(), "/used")
 	must(err)
 	unused, _, err := v.Project(t.Context(), "/unused")
 	must(err)
-	versions := []storage.Version{keep(used), keep(unused), turn("old", 15), turn("long", 20), turn("long", 0), turn("last week", 8)}
+	versions := []storage.Version{
+		keep(used),
+		keep(unused),
+		turn("old", 15),
+		turn("long", 20),
+		turn("long", 0),
+		turn("last week", 8),
+	}
 	for _, step := range []struct {
 		limit int64
 		want  string

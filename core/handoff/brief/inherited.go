@@ -20,9 +20,11 @@ var (
 		"Latest result":                      lazy.Regexp(``),
 		"Plan":                               lazy.Regexp(`^- `),
 		"Recent tool outcomes, oldest first": lazy.Regexp(``),
-		"Working tree":                       lazy.Regexp(`^(Branch: |Uncommitted changes|The session's own|(create|edit|delete|replace|rename) |…)`),
-		"Diff":                               lazy.Regexp(`^[-+ @\\…]`),
-		"Left out":                           lazy.Regexp(`^- `),
+		"Working tree": lazy.Regexp(
+			`^(Branch: |Uncommitted changes|The session's own|(create|edit|delete|replace|rename) |…)`,
+		),
+		"Diff":     lazy.Regexp(`^[-+ @\\…]`),
+		"Left out": lazy.Regexp(`^- `),
 	}
 )
 

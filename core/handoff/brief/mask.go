@@ -23,13 +23,20 @@ const (
 var (
 	// Each has what stays in its first group.
 	shapes = []*lazy.Pattern{
-		lazy.Regexp(`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\W|\\[rn]){0,24}(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))+(?:[^-]{0,40}-+END [A-Z ]*-----)?`),
-		lazy.Regexp(`(^|[^A-Za-z0-9]|\\[nt])(?:[sr]k[-_](?:live|test|proj|ant|or)[-_][\w-]{4,}|sk-[\w-]{16,}|(?:gh[pousr]|github_pat|gsk|npm|hf|whsec|shp[a-z]{2}|dop_v1|lin_api|tgp_v1)_\w{16,}|` +
-			`(?:glpat|xai|xox[a-z]|xapp|pypi|pplx)-[\w.-]{12,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|ya29\.[\w.-]{16,}|SG\.[\w-]{16,}\.[\w-]+|AGE-SECRET-KEY-\w+|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`),
-		lazy.Regexp(`(://[^/\s:@]*:)(?:[^\s/]+|[^\s/\d]\S*)(@)`), lazy.Regexp(`(://)\w{20,}(@)`),
+		lazy.Regexp(
+			`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\W|\\[rn]){0,24}(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))+(?:[^-]{0,40}-+END [A-Z ]*-----)?`,
+		),
+		lazy.Regexp(
+			`(^|[^A-Za-z0-9]|\\[nt])(?:[sr]k[-_](?:live|test|proj|ant|or)[-_][\w-]{4,}|sk-[\w-]{16,}|(?:gh[pousr]|github_pat|gsk|npm|hf|whsec|shp[a-z]{2}|dop_v1|lin_api|tgp_v1)_\w{16,}|` +
+				`(?:glpat|xai|xox[a-z]|xapp|pypi|pplx)-[\w.-]{12,}|A[KS]IA[A-Z0-9]{12,}|AIza[\w-]{16,}|ya29\.[\w.-]{16,}|SG\.[\w-]{16,}\.[\w-]+|AGE-SECRET-KEY-\w+|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)`,
+		),
+		lazy.Regexp(`(://[^/\s:@]*:)(?:[^\s/]+|[^\s/\d]\S*)(@)`),
+		lazy.Regexp(`(://)\w{20,}(@)`),
 		lazy.Regexp(`(?i)(hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/)[\w/-]+`),
 		lazy.Regexp(`(?i)((?:authorization|cookie)["']?\s*[:=]\s*["']?(?:bearer |basic |token )?|\bbearer )[\w~+/=.-]{12,}`),
-		lazy.Regexp(`(?i)(\s--?[\w-]*` + secretName + `[ =]["']?|\bcurl\b[^\n]*\s(?:-u|--user)[ =]["']?[^\s:]+:|\bmysql\w*\b[^\n]*\s-p["']?)[^\s"'$<-][^\s"']{3,}`),
+		lazy.Regexp(
+			`(?i)(\s--?[\w-]*` + secretName + `[ =]["']?|\bcurl\b[^\n]*\s(?:-u|--user)[ =]["']?[^\s:]+:|\bmysql\w*\b[^\n]*\s-p["']?)[^\s"'$<-][^\s"']{3,}`,
+		),
 	}
 	inAddress = lazy.Regexp(`://[^/\s:@]*:(\S+)@`)
 	keyLine   = lazy.Regexp(`(?m)^([-+ ]?\s*)[A-Za-z0-9+/]{60,}={0,2}\r?$`)
@@ -55,7 +62,8 @@ func maskOf(environ, secretFiles []string) (m Mask) {
 			value = match[1]
 		}
 		hint := hintOf(name)
-		if len(value) >= shortestSecret && !placeholder.MatchString(value) && !ordinary.MatchString(value) && (hint == strong || (hint == faint || anyName) && looksRandom(value)) {
+		if len(value) >= shortestSecret && !placeholder.MatchString(value) && !ordinary.MatchString(value) &&
+			(hint == strong || (hint == faint || anyName) && looksRandom(value)) {
 			m.values = append(m.values, value)
 		}
 	}
@@ -87,7 +95,8 @@ func (m Mask) Apply(text string) string {
 		text = shape.ReplaceAllString(text, "${1}"+Masked+"${2}")
 	}
 	return keyLine.ReplaceAllStringFunc(maskNamed(text), func(line string) string {
-		if strings.ToLower(line) == line || strings.ToUpper(line) == line || !looksRandom(strings.TrimSpace(line[1:])) { // a hash or a path
+		if strings.ToLower(line) == line || strings.ToUpper(line) == line ||
+			!looksRandom(strings.TrimSpace(line[1:])) { // a hash or a path
 			return line
 		}
 		return keyLine.ReplaceAllString(line, "${1}"+Masked)

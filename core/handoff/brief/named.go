@@ -16,20 +16,32 @@ const (
 )
 
 var (
-	someName   = lazy.Regexp(`(?i)(?:(?:api|access|private|license) )?[\w-]*(?:secret|token|pass|pwd|credential|key|auth|session)[\w-]*`)
+	someName = lazy.Regexp(
+		`(?i)(?:(?:api|access|private|license) )?[\w-]*(?:secret|token|pass|pwd|credential|key|auth|session)[\w-]*`,
+	)
 	hump       = lazy.Regexp(`([a-z])([A-Z])`)
-	strongName = lazy.Regexp(`(?i)(secrets?|token|passw(or)?ds?|passphrase|_pwd|_pass|credentials?|(api|access|private|signing|encryption|account|license|auth|master)[ _-]?keys?)($|[_\d-])`)
-	aboutOne   = lazy.Regexp(`(?i)[_-](count|len|length|url|uri|path|file|dir|name|id|type|kind|field|header|limit|size|ttl|expiry|endpoint|label|prefix|env|hint|error|sock)s?$`)
-	faintName  = lazy.Regexp(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
-	capitals   = lazy.Regexp(`^[A-Z][A-Z\d_]*$`)
+	strongName = lazy.Regexp(
+		`(?i)(secrets?|token|passw(or)?ds?|passphrase|_pwd|_pass|credentials?|(api|access|private|signing|encryption|account|license|auth|master)[ _-]?keys?)($|[_\d-])`,
+	)
+	aboutOne = lazy.Regexp(
+		`(?i)[_-](count|len|length|url|uri|path|file|dir|name|id|type|kind|field|header|limit|size|ttl|expiry|endpoint|label|prefix|env|hint|error|sock)s?$`,
+	)
+	faintName = lazy.Regexp(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
+	capitals  = lazy.Regexp(`^[A-Z][A-Z\d_]*$`)
 
 	// What follows a name: the way that it is given a value, and that value in quotes or bare.
-	giving = lazy.Regexp(`^(\\?["']?\]?(?:[ \t]*:[ \t]*[A-Za-z]+| [a-z]+)?[ \t]*(?::=|=>|\?=|=)[ \t]*|\\?["']?[ \t]*:[ \t]*(?:[|>]-?\n[-+ \t]+)?|["'],[ \t]*|>|"?\n[-+ \t]+value:[ \t]*| is |[ \t]+)` +
-		`(?:b?(\\?"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`" + `)|([^\s"']+))`)
+	giving = lazy.Regexp(
+		`^(\\?["']?\]?(?:[ \t]*:[ \t]*[A-Za-z]+| [a-z]+)?[ \t]*(?::=|=>|\?=|=)[ \t]*|\\?["']?[ \t]*:[ \t]*(?:[|>]-?\n[-+ \t]+)?|["'],[ \t]*|>|"?\n[-+ \t]+value:[ \t]*| is |[ \t]+)` +
+			`(?:b?(\\?"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`" + `)|([^\s"']+))`,
+	)
 	placeholder = lazy.Regexp(`^(\$[{(A-Za-z_]|\{\{|[<%=]|https?://|~?/|\./|\*+$)`)
 	// These are code that names a secret or its type, and not one itself.
-	code     = lazy.Regexp(`^(?:[{\[(!]|[*&]?[A-Za-z_][\w.]*[(\[<]|[*&]?[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[A-Za-z_]+[;,)]|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|[A-Z][a-z]+(?:[A-Z][a-z]+)*$|[A-Z_]+$)`)
-	ordinary = lazy.Regexp(`(?i)^(string|number|boolean|object|unknown|required|optional|undefined|default|password|secret|changeme|example|postgres|localhost|development)$`)
+	code = lazy.Regexp(
+		`^(?:[{\[(!]|[*&]?[A-Za-z_][\w.]*[(\[<]|[*&]?[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[A-Za-z_]+[;,)]|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|[A-Z][a-z]+(?:[A-Z][a-z]+)*$|[A-Z_]+$)`,
+	)
+	ordinary = lazy.Regexp(
+		`(?i)^(string|number|boolean|object|unknown|required|optional|undefined|default|password|secret|changeme|example|postgres|localhost|development)$`,
+	)
 )
 
 func hintOf(name string) hint {
@@ -46,7 +58,11 @@ func hintOf(name string) hint {
 }
 
 func looksRandom(value string) bool {
-	digits := len(value) - len(strings.Map(func(r rune) rune { return map[bool]rune{true: -1, false: r}[r >= '0' && r <= '9'] }, value))
+	digits := len(
+		value,
+	) - len(
+		strings.Map(func(r rune) rune { return map[bool]rune{true: -1, false: r}[r >= '0' && r <= '9'] }, value),
+	)
 	return len(value) >= 12 && digits >= 2 && digits < len(value) && !strings.ContainsAny(value, " ([")
 }
 
@@ -80,7 +96,8 @@ func secretIn(name, how, quoted, bare string) string {
 			value = strings.TrimRight(bare[:strings.IndexAny(bare+"&", "&,;<")], ").:")
 		}
 	}
-	sure := hintOf(name) == strong && (strings.ContainsAny(how, "=:") || how == ">" || capitals.MatchString(name) && strings.Contains(how, ",") && !capitals.MatchString(value))
+	sure := hintOf(name) == strong &&
+		(strings.ContainsAny(how, "=:") || how == ">" || capitals.MatchString(name) && strings.Contains(how, ",") && !capitals.MatchString(value))
 	switch {
 	case len(value) < shortestSecret || strings.HasPrefix(value, Masked) || placeholder.MatchString(value) || ordinary.MatchString(value):
 	case quoted == "" && !variable && how != ">" && code.MatchString(bare):

@@ -28,9 +28,17 @@ func Project(mask Mask, folder string, page core.GraphPage, limit int) core.Brie
 			for i, text := range use.Commands {
 				use.Commands[i] = command(text)
 			}
-			text += fmt.Sprintf("\n    %d tool calls, %d failed. Ran: %s. Changed: %s.", use.Calls, use.Failed, listed(use.Commands), listed(use.Files))
+			text += fmt.Sprintf(
+				"\n    %d tool calls, %d failed. Ran: %s. Changed: %s.",
+				use.Calls,
+				use.Failed,
+				listed(use.Commands),
+				listed(use.Files),
+			)
 		}
-		d.add(part{section: "Work, oldest first", name: "an earlier entry", text: text, rank: len(page.Nodes) - i, share: 0.05})
+		d.add(
+			part{section: "Work, oldest first", name: "an earlier entry", text: text, rank: len(page.Nodes) - i, share: 0.05},
+		)
 	}
 	return d.fit(limit)
 }
@@ -40,16 +48,43 @@ func listed(items []string) string { return cmp.Or(strings.Join(items, "; "), "n
 // Day writes one of a day.
 func Day(mask Mask, r core.DayReport, limit int) core.Briefing {
 	d := &draft{mask: mask}
-	d.add(part{section: "Day", name: "its figures", text: fmt.Sprintf("%s: %d sessions, %d finished tasks, %d changed files, %d approvals. Agents waited for the user for %s.",
-		r.From.Format(time.DateOnly), len(r.Sessions), len(r.Tasks), len(r.Files), len(r.Approvals), time.Duration(r.Waited)*time.Second)})
+	d.add(
+		part{section: "Day", name: "its figures", text: fmt.Sprintf(
+			"%s: %d sessions, %d finished tasks, %d changed files, %d approvals. Agents waited for the user for %s.",
+			r.From.Format(
+				time.DateOnly,
+			),
+			len(r.Sessions),
+			len(r.Tasks),
+			len(r.Files),
+			len(r.Approvals),
+			time.Duration(r.Waited)*time.Second,
+		)},
+	)
 	for _, s := range r.Sessions {
-		d.add(part{section: "Sessions", name: "a session", text: fmt.Sprintf("- %s in %s: %s (%d prompts, %d steps)", s.Label, s.Project, s.Title, s.Prompts, s.Steps), rank: useful})
+		d.add(
+			part{
+				section: "Sessions",
+				name:    "a session",
+				text:    fmt.Sprintf("- %s in %s: %s (%d prompts, %d steps)", s.Label, s.Project, s.Title, s.Prompts, s.Steps),
+				rank:    useful,
+			},
+		)
 	}
 	for i, task := range r.Tasks {
 		s := r.Session(task.Session)
 		d.add(part{
-			section: "Finished tasks", name: "an earlier task", rank: useful + len(r.Tasks) - i,
-			text: fmt.Sprintf("- %s %s in %s: %s → %s", task.At.In(r.From.Location()).Format(moment), s.Label, s.Project, task.Prompt, task.Result),
+			section: "Finished tasks",
+			name:    "an earlier task",
+			rank:    useful + len(r.Tasks) - i,
+			text: fmt.Sprintf(
+				"- %s %s in %s: %s → %s",
+				task.At.In(r.From.Location()).Format(moment),
+				s.Label,
+				s.Project,
+				task.Prompt,
+				task.Result,
+			),
 		})
 	}
 	var files, approvals []string
@@ -61,10 +96,23 @@ func Day(mask Mask, r core.DayReport, limit int) core.Briefing {
 		if e.Settlement != nil {
 			verdict = e.Settlement.Verdict
 		}
-		approvals = append(approvals, fmt.Sprintf("- %s: %s", command(e.Call.Target), cmp.Or(string(verdict), "not answered in Skerry")))
+		approvals = append(
+			approvals,
+			fmt.Sprintf("- %s: %s", command(e.Call.Target), cmp.Or(string(verdict), "not answered in Skerry")),
+		)
 	}
-	d.add(part{section: "Changed files", name: "the changed files", text: strings.Join(files, "\n"), rank: useful, share: 0.15})
-	d.add(part{section: "Approvals", name: "the approvals", text: strings.Join(slices.Compact(approvals), "\n"), rank: useful, share: 0.1})
+	d.add(
+		part{section: "Changed files", name: "the changed files", text: strings.Join(files, "\n"), rank: useful, share: 0.15},
+	)
+	d.add(
+		part{
+			section: "Approvals",
+			name:    "the approvals",
+			text:    strings.Join(slices.Compact(approvals), "\n"),
+			rank:    useful,
+			share:   0.1,
+		},
+	)
 	return d.fit(limit)
 }
 

@@ -65,8 +65,15 @@ func ThoroughMaskFor(ctx context.Context, environ []string, session core.Session
 // Session writes one of at most limit bytes.
 func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth Depth, limit int) (core.Briefing, error) {
 	d := &draft{mask: mask}
-	d.add(part{section: "Session", name: "the session's facts", text: fmt.Sprintf("Agent: %s\nFolder: %s\nState: %s, last heard from at %s",
-		s.Label, s.Cwd, s.State, s.HeardAt.Format(time.RFC3339)), share: 0.1})
+	d.add(
+		part{
+			section: "Session",
+			name:    "the session's facts",
+			text: fmt.Sprintf("Agent: %s\nFolder: %s\nState: %s, last heard from at %s",
+				s.Label, s.Cwd, s.State, s.HeardAt.Format(time.RFC3339)),
+			share: 0.1,
+		},
+	)
 	restored, err := w.restores(ctx, s)
 	if err != nil {
 		return core.Briefing{}, err
@@ -129,12 +136,21 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, rest
 	d.add(part{section: taskSection, name: "the task", text: cmp.Or(task, s.Task, s.Title), share: 0.2})
 	d.add(part{section: earlierSection, name: "what the user said earlier", text: said, share: 0.15})
 	prompts, err := w.Store.LatestOf(ctx, s.ID, core.Prompted, maxPrompts+1)
-	prompts = slices.DeleteFunc(prompts, func(e core.Entry) bool { return e.Seq == first || strings.Contains(e.Text, core.BriefMark) })
+	prompts = slices.DeleteFunc(
+		prompts,
+		func(e core.Entry) bool { return e.Seq == first || strings.Contains(e.Text, core.BriefMark) },
+	)
 	if len(prompts) >= maxPrompts {
 		d.leftOut = append(d.leftOut, "older prompts")
 	}
 	for i, prompt := range slices.Backward(prompts) {
-		p := part{section: promptsSection, name: "an earlier prompt", text: "- " + prompt.Text, rank: marginal + i, share: 0.03}
+		p := part{
+			section: promptsSection,
+			name:    "an earlier prompt",
+			text:    "- " + prompt.Text,
+			rank:    marginal + i,
+			share:   0.03,
+		}
 		if i == 0 {
 			p.name = "the latest prompt"
 			p.rank = essential
@@ -152,7 +168,14 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, rest
 	if s.State == core.Failed {
 		d.add(part{section: "Latest result", name: "its failure", text: "Its turn failed: " + s.Result, share: 0.05})
 	}
-	d.add(part{section: "Latest result", name: "the latest result", text: cmp.Or(reply, map[bool]string{true: s.Result}[s.State != core.Failed]), share: 0.15})
+	d.add(
+		part{
+			section: "Latest result",
+			name:    "the latest result",
+			text:    cmp.Or(reply, map[bool]string{true: s.Result}[s.State != core.Failed]),
+			share:   0.15,
+		},
+	)
 	var plan strings.Builder
 	for _, item := range s.Plan {
 		fmt.Fprintf(&plan, "- %s: %s\n", item.Status, item.Text)
@@ -163,7 +186,8 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, rest
 
 func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []core.Entry, restored restores) {
 	calls := slices.DeleteFunc(slices.Clone(entries), func(e core.Entry) bool {
-		return e.Call.Kind == core.CallPlan || e.Kind != core.ToolStarted && e.Kind != core.ToolFinished && e.Kind != core.ToolFailed
+		return e.Call.Kind == core.CallPlan ||
+			e.Kind != core.ToolStarted && e.Kind != core.ToolFinished && e.Kind != core.ToolFailed
 	})
 	if len(calls) > maxTools {
 		calls = calls[len(calls)-maxTools:]
@@ -196,7 +220,15 @@ func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []c
 				text += "\n    " + strings.ReplaceAll(core.Abridge(output, maxOutput), "\n", "\n    ")
 			}
 		}
-		d.add(part{section: "Recent tool outcomes, oldest first", name: "a tool outcome", text: text, rank: map[bool]int{true: useful, false: marginal + age}[age <= firstTools], share: 0.08})
+		d.add(
+			part{
+				section: "Recent tool outcomes, oldest first",
+				name:    "a tool outcome",
+				text:    text,
+				rank:    map[bool]int{true: useful, false: marginal + age}[age <= firstTools],
+				share:   0.08,
+			},
+		)
 	}
 }
 
@@ -207,7 +239,10 @@ var (
 )
 
 func namesSecret(text string) bool {
-	names := slices.DeleteFunc(nameEnd.Split(text, -1), func(name string) bool { return !strings.ContainsAny(name, "./_") })
+	names := slices.DeleteFunc(
+		nameEnd.Split(text, -1),
+		func(name string) bool { return !strings.ContainsAny(name, "./_") },
+	)
 	slices.Sort(names)
 	return slices.ContainsFunc(slices.Compact(names), func(name string) bool {
 		before, _, _ := strings.Cut(name, "-")
@@ -216,7 +251,8 @@ func namesSecret(text string) bool {
 }
 
 func touchesSecret(call core.Call) bool {
-	return showsEnvironment.MatchString(call.Command) || namesSecret(call.Command+" "+call.Target) || slices.ContainsFunc(call.Files, risk.IsSecret)
+	return showsEnvironment.MatchString(call.Command) || namesSecret(call.Command+" "+call.Target) ||
+		slices.ContainsFunc(call.Files, risk.IsSecret)
 }
 
 // command gives one as a list of commands may show it.
@@ -267,7 +303,12 @@ func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth)
 	}
 	status += map[bool]string{true: "Uncommitted changes:", false: "The session's own changes, which may have been committed:"}[live.FromGit]
 	for _, file := range live.Files {
-		status += fmt.Sprintf("\n%s %s%s", file.Kind, file.Path, map[bool]string{true: " (by this session; committed or ignored)"}[file.Committed])
+		status += fmt.Sprintf(
+			"\n%s %s%s",
+			file.Kind,
+			file.Path,
+			map[bool]string{true: " (by this session; committed or ignored)"}[file.Committed],
+		)
 	}
 	if len(live.Files) == 0 {
 		status += " none"
@@ -291,7 +332,15 @@ func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth)
 		case file.Diff == "":
 			d.leftOut = append(d.leftOut, "the diff of "+file.Path+": binary, too large or without changed lines")
 		default:
-			d.add(part{section: "Diff", name: "the diff of " + file.Path, text: "--- " + file.Path + "\n" + file.Diff, rank: detailed, share: max(0.25, 0.7/float64(len(live.Files)))})
+			d.add(
+				part{
+					section: "Diff",
+					name:    "the diff of " + file.Path,
+					text:    "--- " + file.Path + "\n" + file.Diff,
+					rank:    detailed,
+					share:   max(0.25, 0.7/float64(len(live.Files))),
+				},
+			)
 		}
 	}
 	return nil

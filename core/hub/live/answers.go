@@ -45,7 +45,10 @@ func (s *State) Dismiss(prefix string, how core.Settlement) error {
 		}
 		for i, note := range sess.Notes {
 			if core.HasIDPrefix(note.ID, prefix) {
-				dismissals = append(dismissals, func() { sess.Notes = slices.Delete(slices.Clone(sess.Notes), i, i+1); s.touch(sess, how.At) })
+				dismissals = append(
+					dismissals,
+					func() { sess.Notes = slices.Delete(slices.Clone(sess.Notes), i, i+1); s.touch(sess, how.At) },
+				)
 			}
 		}
 	}

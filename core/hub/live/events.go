@@ -79,7 +79,10 @@ func (s *State) sessionFor(e core.Event) *session {
 	sess.Hosting = core.Hosting{Worktree: sess.Hosting.Worktree}
 	sess.Link = ""
 	sess.Reports = false
-	if slices.Contains([]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted}, e.Kind) {
+	if slices.Contains(
+		[]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted},
+		e.Kind,
+	) {
 		sess.work(e.At) // first heard of in mid-turn
 	}
 	return sess
@@ -104,7 +107,9 @@ func outdated(sess *session, e core.Event) bool {
 		if e.Blind && sess.Rested != "" || e.Kind == core.Compacted && sess.Step.Kind != core.CallCompact {
 			return true
 		}
-		return sess.Phase != core.Working && (!e.Corrects || sess.Phase != core.Idle || sess.TurnAt.IsZero()) || e.At.Before(sess.TurnAt) || sess.Parked && e.Kind == core.TurnDone
+		return sess.Phase != core.Working && (!e.Corrects || sess.Phase != core.Idle || sess.TurnAt.IsZero()) ||
+			e.At.Before(sess.TurnAt) ||
+			sess.Parked && e.Kind == core.TurnDone
 	}
 }
 
@@ -170,7 +175,9 @@ func (s *State) step(sess *session, e core.Event) {
 	case core.Streamed:
 		sess.Streaming = e.Streaming
 	case core.Noted:
-		sess.addNote(core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At})
+		sess.addNote(
+			core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At},
+		)
 		e.Request = ""
 		s.log(e)
 	default:
@@ -315,7 +322,11 @@ func (s *State) subagentStopped(sess *session, e core.Event) {
 	sess.Subagents = without(sess.Subagents, e.Subagent)
 	s.log(e)
 	if sess.Parked && len(sess.Subagents) == 0 && !e.WakesParent {
-		s.rest(sess, core.Done, core.Event{Kind: core.TurnDone, Session: e.Session, At: e.At, Text: cmp.Or(sess.Result, e.Text)})
+		s.rest(
+			sess,
+			core.Done,
+			core.Event{Kind: core.TurnDone, Session: e.Session, At: e.At, Text: cmp.Or(sess.Result, e.Text)},
+		)
 	}
 }
 
@@ -327,7 +338,10 @@ func (s *State) rest(sess *session, phase core.State, e core.Event) {
 		s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
 	}
 	if phase != core.Ended {
-		sess.Result, sess.AtLimit = core.ReplySummary(e.Text), phase == core.Failed && (e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10)))
+		sess.Result, sess.AtLimit = core.ReplySummary(
+			e.Text,
+		), phase == core.Failed &&
+			(e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10)))
 	}
 	s.closeCalls(sess, e, func(*openCall) bool { return true })
 	sess.stopAsking()

@@ -137,7 +137,20 @@ func (s *State) lookForClash(sess, other *session, paths []string, now time.Time
 			if files.Within(path, pair[0].Root) {
 				name, _ = filepath.Rel(pair[0].Root, path)
 			}
-			s.warn(pair[0], "clash"+pair[1].ID+path, core.NewMessage("warning.clash", "File", name, "Agent", pair[1].Label, "Title", cmp.Or(pair[1].Title, pair[1].Project)), now)
+			s.warn(
+				pair[0],
+				"clash"+pair[1].ID+path,
+				core.NewMessage(
+					"warning.clash",
+					"File",
+					name,
+					"Agent",
+					pair[1].Label,
+					"Title",
+					cmp.Or(pair[1].Title, pair[1].Project),
+				),
+				now,
+			)
 		}
 		return
 	}

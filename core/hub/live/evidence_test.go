@@ -84,7 +84,8 @@ func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testin
 	denied.Unsure = true
 	b.feed("a", denied, denied, denied)
 	sessions, _ := b.View()
-	if e := sessions[0].Evidence; e.Test != "npm test" || e.Result != core.TestsFailed || !e.EditedSince() || e.Files != 1 {
+	if e := sessions[0].Evidence; e.Test != "npm test" || e.Result != core.TestsFailed || !e.EditedSince() ||
+		e.Files != 1 {
 		t.Errorf("the evidence is %+v", e)
 	}
 	b.warned(0)
@@ -138,7 +139,12 @@ func TestALimitAlertsOnceAWindowAndARestingSessionCannotSetItBack(t *testing.T) 
 	b := newBench(t)
 	resets := b.now.Add(time.Hour)
 	reading := func(used float64) core.Event {
-		return core.Event{Kind: core.Measured, Limits: []core.Limit{{Identity: core.Identity{Name: "x", Label: "X"}, Minutes: core.FiveHours, Used: used, ResetsAt: resets}}}
+		return core.Event{
+			Kind: core.Measured,
+			Limits: []core.Limit{
+				{Identity: core.Identity{Name: "x", Label: "X"}, Minutes: core.FiveHours, Used: used, ResetsAt: resets},
+			},
+		}
 	}
 	b.feed("b", core.Event{Kind: core.Prompted, Text: "Later"}, reading(89))
 	b.feed("a", reading(10), core.Event{Kind: core.Heard}, reading(10))

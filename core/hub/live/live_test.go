@@ -24,14 +24,27 @@ type run struct {
 }
 
 func start(t *testing.T, records ...core.SessionRecord) *run {
-	r := &run{State: live.New(records), t: t, now: time.Unix(1e9, 0), answers: map[string][]core.Decision{}, outcomes: map[string]core.Settlement{}}
+	r := &run{
+		State:    live.New(records),
+		t:        t,
+		now:      time.Unix(1e9, 0),
+		answers:  map[string][]core.Decision{},
+		outcomes: map[string]core.Settlement{},
+	}
 	r.SetWait(time.Minute)
 	r.SetWatched(true, r.now)
 	return r
 }
 
 func command(id, text string) core.Call {
-	return core.Call{ID: id, Tool: "Bash", Kind: core.CallRun, Target: core.Headline(text), Command: text, Fingerprint: text}
+	return core.Call{
+		ID:          id,
+		Tool:        "Bash",
+		Kind:        core.CallRun,
+		Target:      core.Headline(text),
+		Command:     text,
+		Fingerprint: text,
+	}
 }
 
 func (r *run) collect() {
@@ -73,7 +86,10 @@ func (r *run) ask(id, text string, wait core.Wait) {
 
 func (r *run) decide(id string, verdict core.Verdict, forSession bool) error {
 	defer r.collect()
-	return r.Decide(id, core.Settlement{Decision: core.Decision{Verdict: verdict}, ForSession: forSession, By: "person", At: r.now})
+	return r.Decide(
+		id,
+		core.Settlement{Decision: core.Decision{Verdict: verdict}, ForSession: forSession, By: "person", At: r.now},
+	)
 }
 
 func (r *run) pass(d time.Duration) {
@@ -85,7 +101,8 @@ func (r *run) pass(d time.Duration) {
 func (r *run) is(state core.State, open ...string) {
 	r.t.Helper()
 	sessions, requests := r.View()
-	if sessions[0].State != state || !slices.EqualFunc(requests, open, func(q core.Request, id string) bool { return q.ID == id }) {
+	if sessions[0].State != state ||
+		!slices.EqualFunc(requests, open, func(q core.Request, id string) bool { return q.ID == id }) {
 		r.t.Fatalf("want %s with %q open, got %s with %+v", state, open, sessions[0].State, requests)
 	}
 }
@@ -295,7 +312,9 @@ func TestRecordsThatLagBehindTheHooksChangeNothing(t *testing.T) {
 	}
 	r.ask("a", "make", core.WaitBeside)
 	r.send(core.Event{Kind: core.Resumed, Observed: true, At: stale})
-	r.send(core.Event{Kind: core.SessionEnded, Observed: true, Facts: core.Facts{Runner: core.Runner{ID: process.ID{PID: 9}}}})
+	r.send(
+		core.Event{Kind: core.SessionEnded, Observed: true, Facts: core.Facts{Runner: core.Runner{ID: process.ID{PID: 9}}}},
+	)
 	r.is(core.Waiting, "a")
 	r.tell(core.TurnDone)
 	r.send(core.Event{Kind: core.Interrupted, Observed: true})

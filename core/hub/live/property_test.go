@@ -23,9 +23,22 @@ func TestMain(m *testing.M) {
 }
 
 var anyKind = rapid.SampledFrom([]core.EventKind{
-	core.SessionStarted, core.SessionEnded, core.Prompted, core.ToolStarted, core.ToolFinished, core.ToolFailed, core.ToolClosed,
-	core.AskedInTerminal, core.Resumed, core.PlanUpdated, core.SubagentStarted, core.SubagentStopped, core.TurnDone, core.TurnFailed,
-	core.Interrupted, core.Heard,
+	core.SessionStarted,
+	core.SessionEnded,
+	core.Prompted,
+	core.ToolStarted,
+	core.ToolFinished,
+	core.ToolFailed,
+	core.ToolClosed,
+	core.AskedInTerminal,
+	core.Resumed,
+	core.PlanUpdated,
+	core.SubagentStarted,
+	core.SubagentStopped,
+	core.TurnDone,
+	core.TurnFailed,
+	core.Interrupted,
+	core.Heard,
 })
 
 func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
@@ -34,8 +47,11 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 		pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "pick") }
 		event := func(kind core.EventKind) core.Event {
 			return core.Event{
-				Kind: kind, Session: pick("s", "t"), Subagent: pick("", "", "x"), Call: command(pick("", "1", "2"), pick("ls", "rm")),
-				Plan: []core.PlanItem{{ID: "1", Text: pick("a", "b")}},
+				Kind:     kind,
+				Session:  pick("s", "t"),
+				Subagent: pick("", "", "x"),
+				Call:     command(pick("", "1", "2"), pick("ls", "rm")),
+				Plan:     []core.PlanItem{{ID: "1", Text: pick("a", "b")}},
 			}
 		}
 		var ids []string
@@ -92,7 +108,10 @@ func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 						t.Fatalf("%s was answered %+v, want %+v", id, r.answers[id], want)
 					}
 				}
-				if slices.ContainsFunc(requests, func(q core.Request) bool { return snapshot.Session(q.Session).State != core.Waiting }) {
+				if slices.ContainsFunc(
+					requests,
+					func(q core.Request) bool { return snapshot.Session(q.Session).State != core.Waiting },
+				) {
 					t.Fatalf("a request is open in a session that is not waiting: %+v", snapshot)
 				}
 			},

@@ -24,8 +24,18 @@ type request struct {
 
 func (s *State) ask(sess *session, e core.Event) {
 	r := &request{session: sess, optional: e.Optional, Request: core.Request{
-		ID: e.Request, Session: sess.ID, Kind: core.Approval, Cwd: e.Cwd, Subagent: e.Subagent, Call: e.Call,
-		Risks: e.Ruling.Risks, Suggested: e.Suggested, DuplicateKey: e.DuplicateKey, Wait: e.Wait, AsksAgain: e.AsksAgain, AskedAt: e.At,
+		ID:           e.Request,
+		Session:      sess.ID,
+		Kind:         core.Approval,
+		Cwd:          e.Cwd,
+		Subagent:     e.Subagent,
+		Call:         e.Call,
+		Risks:        e.Ruling.Risks,
+		Suggested:    e.Suggested,
+		DuplicateKey: e.DuplicateKey,
+		Wait:         e.Wait,
+		AsksAgain:    e.AsksAgain,
+		AskedAt:      e.At,
 	}}
 	if e.Wait == core.WaitApart {
 		// The same question, sent again after its connection broke.
@@ -65,8 +75,13 @@ func (s *State) ask(sess *session, e core.Event) {
 		how.At = e.At
 		s.settle(r, how)
 	case r.Kind == core.Approval && granted(sess.Grants, r.Request):
-		s.settle(r, core.Settlement{Outcome: core.Sent, Decision: core.Decision{Verdict: core.Allowed}, By: core.ByGrant, At: e.At})
-	case e.Wait == core.WaitHides && !s.watched && !s.reach.ByPhone, e.Wait == core.WaitApart && sess.Runner.Unattended, e.Wait == "":
+		s.settle(
+			r,
+			core.Settlement{Outcome: core.Sent, Decision: core.Decision{Verdict: core.Allowed}, By: core.ByGrant, At: e.At},
+		)
+	case e.Wait == core.WaitHides && !s.watched && !s.reach.ByPhone,
+		e.Wait == core.WaitApart && sess.Runner.Unattended,
+		e.Wait == "":
 		s.settle(r, core.Settlement{Outcome: core.Returned, At: e.At})
 	default:
 		s.record(r, core.Settlement{Outcome: core.Open, At: e.At})

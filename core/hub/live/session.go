@@ -181,7 +181,10 @@ func (s *session) updatePlan(plan, items []core.PlanItem) {
 			plan[i].Text = cmp.Or(core.Headline(item.Text), plan[i].Text)
 			plan[i].Status = cmp.Or(item.Status, plan[i].Status)
 		case item.Text != "" && item.Status != core.PlanDeleted:
-			plan = append(plan, core.PlanItem{ID: item.ID, Text: core.Headline(item.Text), Status: cmp.Or(item.Status, core.PlanPending)})
+			plan = append(
+				plan,
+				core.PlanItem{ID: item.ID, Text: core.Headline(item.Text), Status: cmp.Or(item.Status, core.PlanPending)},
+			)
 			plan = keepLast(plan, maxPlanItems)
 		}
 	}

@@ -24,7 +24,8 @@ func List(folder string, prefixes ...string) []core.Recording {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasSuffix(name, extension) || !slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		if !strings.HasSuffix(name, extension) ||
+			!slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {

@@ -31,7 +31,12 @@ type drawn struct {
 func Drawn(stream core.Stream, size core.Size) core.Stream {
 	size = size.Bounded()
 	pictures, out := io.Pipe()
-	d := &drawn{Stream: stream, pictures: pictures, screen: screen.New(size.Columns, size.Rows), changed: make(chan struct{}, 1)}
+	d := &drawn{
+		Stream:   stream,
+		pictures: pictures,
+		screen:   screen.New(size.Columns, size.Rows),
+		changed:  make(chan struct{}, 1),
+	}
 	ended := make(chan struct{})
 	go func() {
 		for reply := range d.screen.Input {
@@ -89,8 +94,10 @@ func (d *drawn) Close() error {
 
 func (d *drawn) picture(shown *[][]core.Run) core.Picture {
 	p := core.Picture{
-		Rows: map[int][]core.Run{}, CursorKeys: d.screen.InMode(ansi.ModeCursorKeys), Paste: d.screen.InMode(ansi.ModeBracketedPaste),
-		Mouse: d.screen.InMode(ansi.ModeMouseNormal, ansi.ModeMouseButtonEvent, ansi.ModeMouseAnyEvent),
+		Rows:       map[int][]core.Run{},
+		CursorKeys: d.screen.InMode(ansi.ModeCursorKeys),
+		Paste:      d.screen.InMode(ansi.ModeBracketedPaste),
+		Mouse:      d.screen.InMode(ansi.ModeMouseNormal, ansi.ModeMouseButtonEvent, ansi.ModeMouseAnyEvent),
 	}
 	d.screen.With(func(e *vt.Emulator) {
 		rows := make([][]core.Run, e.Height())
@@ -115,8 +122,15 @@ func runsOf(e *vt.Emulator, y int) []core.Run {
 		}
 		has := func(attribute uint8) bool { return cell.Style.Attrs&attribute != 0 }
 		run := core.Run{
-			Ink: colourName(cell.Style.Fg), Ground: colourName(cell.Style.Bg), Bold: has(uv.AttrBold), Faint: has(uv.AttrFaint), Italic: has(uv.AttrItalic), Underline: cell.Style.Underline != 0,
-			Reverse: has(uv.AttrReverse) != (!e.CursorHidden() && e.CursorPosition() == uv.Pos(x, y)),
+			Ink: colourName(
+				cell.Style.Fg,
+			),
+			Ground:    colourName(cell.Style.Bg),
+			Bold:      has(uv.AttrBold),
+			Faint:     has(uv.AttrFaint),
+			Italic:    has(uv.AttrItalic),
+			Underline: cell.Style.Underline != 0,
+			Reverse:   has(uv.AttrReverse) != (!e.CursorHidden() && e.CursorPosition() == uv.Pos(x, y)),
 		}
 		plain := len(cell.Content) == 1
 		if n := len(runs) - 1; plain && joinable {

@@ -49,6 +49,11 @@ func become(home paths.Home, id string) error {
 	if err != nil {
 		return err
 	}
-	env := append(shell.Without(program.Env, "TERM", "COLORTERM", "PWD"), "TERM="+os.Getenv("TERM"), "COLORTERM=truecolor", "PWD="+program.Folder)
+	env := append(
+		shell.Without(program.Env, "TERM", "COLORTERM", "PWD"),
+		"TERM="+os.Getenv("TERM"),
+		"COLORTERM=truecolor",
+		"PWD="+program.Folder,
+	)
 	return core.NewMessage("terminal.cannotRun", "Program", program.Args[0], "Cause", pty.Become(program.Args, env))
 }

@@ -159,7 +159,12 @@ func (p *plain) repaint() string {
 			out.WriteString(ansi.SetMode(mode))
 		}
 		at := e.CursorPosition()
-		fmt.Fprint(&out, ansi.CursorHomePosition, strings.ReplaceAll(e.Render(), "\n", "\r\n"), ansi.CursorPosition(at.X+1, at.Y+1))
+		fmt.Fprint(
+			&out,
+			ansi.CursorHomePosition,
+			strings.ReplaceAll(e.Render(), "\n", "\r\n"),
+			ansi.CursorPosition(at.X+1, at.Y+1),
+		)
 		if e.CursorHidden() {
 			out.WriteString(ansi.HideCursor)
 		}

@@ -95,14 +95,42 @@ func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
 func (t Tmux) Start(ctx context.Context, id string, program Program) (Running, error) {
 	var spec bytes.Buffer
 	kind := map[bool]string{false: "tmux-256color", true: "screen-256color"}[runtime.GOOS == "darwin"]
-	err := errors.Join(gob.NewEncoder(&spec).Encode(program), files.Replace(specFile(t.Home, id), spec.Bytes(), 0o600),
-		files.Replace(filepath.Join(t.Home.Terminals(), "tmux.conf"), []byte(tmuxSettings+"set -g default-terminal "+kind+"\n"), 0o600))
+	err := errors.Join(
+		gob.NewEncoder(&spec).Encode(program),
+		files.Replace(specFile(t.Home, id), spec.Bytes(), 0o600),
+		files.Replace(
+			filepath.Join(t.Home.Terminals(), "tmux.conf"),
+			[]byte(tmuxSettings+"set -g default-terminal "+kind+"\n"),
+			0o600,
+		),
+	)
 	var said string
 	if err == nil {
 		const self = `exec "$` + paths.HomeVariable + `/bin/` + paths.ProgramName + `" `
-		said, err = t.run(ctx, "-f", "tmux.conf", "new-session", "-d", "-s", id, "-x", fmt.Sprint(firstSize.Columns), "-y", fmt.Sprint(firstSize.Rows),
-			"-P", "-F", "#{pane_pid} #{pane_id}", "/bin/sh", "-c", self+becomeCommand+" "+id,
-			";", "pipe-pane", "-t", target(id), self+recordCommand+" "+id+" #{pane_tty}")
+		said, err = t.run(
+			ctx,
+			"-f",
+			"tmux.conf",
+			"new-session",
+			"-d",
+			"-s",
+			id,
+			"-x",
+			fmt.Sprint(firstSize.Columns),
+			"-y",
+			fmt.Sprint(firstSize.Rows),
+			"-P",
+			"-F",
+			"#{pane_pid} #{pane_id}",
+			"/bin/sh",
+			"-c",
+			self+becomeCommand+" "+id,
+			";",
+			"pipe-pane",
+			"-t",
+			target(id),
+			self+recordCommand+" "+id+" #{pane_tty}",
+		)
 	}
 	if err != nil {
 		return Running{}, errors.Join(err, os.RemoveAll(specFile(t.Home, id)))
@@ -157,7 +185,14 @@ var deadNotice = lazy.Regexp(`(?m)^Pane is dead.*$`)
 func (t Tmux) Remove(ctx context.Context, id string) Exit {
 	exit := Exit{Status: -1}
 	for range 25 { // until tmux has seen it end, and read the last of its output
-		state, err := t.run(ctx, "list-panes", "-t", target(id), "-F", "#{pane_dead} #{?pane_dead_signal,-1,#{pane_dead_status}}")
+		state, err := t.run(
+			ctx,
+			"list-panes",
+			"-t",
+			target(id),
+			"-F",
+			"#{pane_dead} #{?pane_dead_signal,-1,#{pane_dead_status}}",
+		)
 		if _, unknown := fmt.Sscanf(state, "1 %d", &exit.Status); err != nil || unknown == nil {
 			break
 		}

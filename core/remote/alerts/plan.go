@@ -41,7 +41,10 @@ func newPlan(now time.Time) *plan {
 
 func (p *plan) report(presence core.Presence, now time.Time) {
 	if len(p.desks) >= maxDesks {
-		maps.DeleteFunc(p.desks, func(_ string, d desk) bool { return now.Sub(d.at) > presenceTime || len(p.desks) >= maxDesks })
+		maps.DeleteFunc(
+			p.desks,
+			func(_ string, d desk) bool { return now.Sub(d.at) > presenceTime || len(p.desks) >= maxDesks },
+		)
 	}
 	p.desks[presence.Desk] = desk{presence, now}
 }

@@ -38,7 +38,11 @@ func TestAlertsFollowThePerson(t *testing.T) {
 		"no muted result":                {change: func(s *core.Snapshot) { finished(s); s.Sessions[0].Muted = true }, want: never},
 		"no result from before it began": {change: func(s *core.Snapshot) { finished(s); s.Sessions[0].ChangedAt = noon.Add(-time.Hour) }, want: never},
 	} {
-		s := &core.Snapshot{Settings: core.DefaultSettings(), Sessions: []core.Session{{ID: "s", State: core.Waiting, ChangedAt: noon}}, Requests: []core.Request{{ID: "r", Session: "s", AskedAt: noon}}}
+		s := &core.Snapshot{
+			Settings: core.DefaultSettings(),
+			Sessions: []core.Session{{ID: "s", State: core.Waiting, ChangedAt: noon}},
+			Requests: []core.Request{{ID: "r", Session: "s", AskedAt: noon}},
+		}
 		if c.change != nil {
 			c.change(s)
 		}
@@ -55,7 +59,11 @@ func TestAlertsFollowThePerson(t *testing.T) {
 				p.see([]string{s.Inbox()[0].ID})
 			}
 		}
-		if _, withdrawn := p.step(&core.Snapshot{}, noon); !slices.Equal(sent, slices.DeleteFunc([]int{c.want}, func(n int) bool { return n == never })) || len(withdrawn) != min(len(sent), len(s.Requests)) {
+		if _, withdrawn := p.step(
+			&core.Snapshot{},
+			noon,
+		); !slices.Equal(sent, slices.DeleteFunc([]int{c.want}, func(n int) bool { return n == never })) ||
+			len(withdrawn) != min(len(sent), len(s.Requests)) {
 			t.Errorf("%s: it is sent at %v, and %q are withdrawn", name, sent, withdrawn)
 		}
 	}

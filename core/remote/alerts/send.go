@@ -35,7 +35,10 @@ var (
 	ErrNotSent = &core.Message{Key: "alert.failed"}
 )
 
-var client = &http.Client{Timeout: sendTime, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{
+	Timeout:       sendTime,
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
 // Check refuses a subscription that nothing could be sent to.
 func Check(s core.Subscribe) error {
@@ -46,13 +49,20 @@ func Check(s core.Subscribe) error {
 		}
 		_, publicErr := ecdh.P256().NewPublicKey(decode(push.P256dh))
 		_, privateErr := ecdh.P256().NewPrivateKey(decode(push.PrivateKey))
-		if u, err := url.Parse(push.Endpoint); err != nil || u.Scheme != "https" || u.Host == "" || len(push.Endpoint+push.Contact+push.PublicKey) > maxAddress {
+		if u, err := url.Parse(
+			push.Endpoint,
+		); err != nil || u.Scheme != "https" || u.Host == "" ||
+			len(push.Endpoint+push.Contact+push.PublicKey) > maxAddress {
 			return core.NewMessage("alert.notHTTPS")
-		} else if errors.Join(publicErr, privateErr) != nil || len(decode(push.Auth)) != 16 {
+		} else if errors.Join(publicErr, privateErr) != nil ||
+			len(decode(push.Auth)) != 16 {
 			return core.NewMessage("alert.badKeys")
 		}
 	}
-	if u, err := url.Parse(s.Ntfy); s.Ntfy != "" && (err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || len(u.Path) < 2 || len(s.Ntfy) > maxAddress) {
+	if u, err := url.Parse(
+		s.Ntfy,
+	); s.Ntfy != "" &&
+		(err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || len(u.Path) < 2 || len(s.Ntfy) > maxAddress) {
 		return core.NewMessage("alert.notATopic")
 	}
 	return nil
@@ -67,7 +77,10 @@ func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error
 		err = outcome(push(ctx, s.Push, alert))
 	}
 	if s.Ntfy != "" {
-		if failed := outcome(ntfy(ctx, s, alert)); errors.Is(failed, ErrExpired) && !alert.Withdrawn { // a topic does not expire
+		if failed := outcome(
+			ntfy(ctx, s, alert),
+		); errors.Is(failed, ErrExpired) &&
+			!alert.Withdrawn { // a topic does not expire
 			err = core.NewMessage("alert.notATopic")
 		} else if !alert.Withdrawn { // an older server cannot take one back
 			err = errors.Join(err, failed)
@@ -103,9 +116,21 @@ func push(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Respons
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(alert)
 	urgency := map[bool]webpush.Urgency{true: webpush.UrgencyHigh, false: webpush.UrgencyNormal}[alert.Blocks]
-	return webpush.SendNotificationWithContext(ctx, message.Bytes(), &webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}}, &webpush.Options{
-		HTTPClient: client, RecordSize: pushSize, Subscriber: to.Contact, VAPIDPublicKey: to.PublicKey, VAPIDPrivateKey: to.PrivateKey, TTL: int(keptFor.Seconds()), Topic: tagOf(alert), Urgency: urgency,
-	})
+	return webpush.SendNotificationWithContext(
+		ctx,
+		message.Bytes(),
+		&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}},
+		&webpush.Options{
+			HTTPClient:      client,
+			RecordSize:      pushSize,
+			Subscriber:      to.Contact,
+			VAPIDPublicKey:  to.PublicKey,
+			VAPIDPrivateKey: to.PrivateKey,
+			TTL:             int(keptFor.Seconds()),
+			Topic:           tagOf(alert),
+			Urgency:         urgency,
+		},
+	)
 }
 
 // withoutDetails says only what sort of thing waits.
@@ -136,6 +161,10 @@ func ntfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Respon
 	if err != nil {
 		return nil, err
 	}
-	request.Header = http.Header{"X-Title": {mime.BEncoding.Encode("utf-8", title)}, "X-Sequence-Id": {tagOf(alert)}, "X-Priority": {map[bool]string{true: "high", false: "default"}[alert.Blocks]}}
+	request.Header = http.Header{
+		"X-Title":       {mime.BEncoding.Encode("utf-8", title)},
+		"X-Sequence-Id": {tagOf(alert)},
+		"X-Priority":    {map[bool]string{true: "high", false: "default"}[alert.Blocks]},
+	}
 	return client.Do(request)
 }

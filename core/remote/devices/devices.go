@@ -132,7 +132,14 @@ func (d *Devices) announce() {
 	}
 	devices := make([]core.Device, len(d.paired))
 	for i, p := range d.paired {
-		devices[i] = core.Device{ID: p.ID(), Name: p.Name, Terminal: p.Terminal, PairedAt: p.PairedAt, Alerts: subscribed(p), Link: core.Link{State: core.LinkDown, Since: p.SeenAt}}
+		devices[i] = core.Device{
+			ID:       p.ID(),
+			Name:     p.Name,
+			Terminal: p.Terminal,
+			PairedAt: p.PairedAt,
+			Alerts:   subscribed(p),
+			Link:     core.Link{State: core.LinkDown, Since: p.SeenAt},
+		}
 		if v := d.visits[p.ID()]; v != nil {
 			devices[i].Way, devices[i].Error = v.way, v.failure
 			if len(v.channels) > 0 {
@@ -171,7 +178,10 @@ func (d *Devices) find(name string) (int, error) {
 // freeName needs the lock.
 func (d *Devices) freeName(name string, key []byte) string {
 	return pairings.Unique(name, func(name string) bool {
-		return slices.ContainsFunc(d.paired, func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) && !bytes.Equal(p.Key, key) })
+		return slices.ContainsFunc(
+			d.paired,
+			func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) && !bytes.Equal(p.Key, key) },
+		)
 	})
 }
 

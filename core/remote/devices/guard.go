@@ -49,7 +49,12 @@ func (g guard) Send(ctx context.Context, command core.Command) error {
 		return g.testAlert(ctx, g.id)
 	case core.Always:
 		// Without its request, the hub refuses it or knows it for a retry.
-		if request, err := core.Ask(ctx, g.Hub, core.WholeRequest{Request: a.Request}); err == nil && !offers(request.Suggested, a.Rules) {
+		if request, err := core.Ask(
+			ctx,
+			g.Hub,
+			core.WholeRequest{Request: a.Request},
+		); err == nil &&
+			!offers(request.Suggested, a.Rules) {
 			return core.NewMessage("link.notAllowed")
 		}
 	}
@@ -117,8 +122,15 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 		for s := range all {
 			if g.check(core.AnyDevice) == nil {
 				core.SendLatest(shared, core.Snapshot{
-					Workstation: s.Workstation, Sessions: s.Sessions, Requests: s.Requests, Limits: s.Limits, Metered: s.Metered, Lost: s.Lost, Problems: s.Problems,
-					HistoryVersion: s.HistoryVersion, OutboxVersion: s.OutboxVersion,
+					Workstation:    s.Workstation,
+					Sessions:       s.Sessions,
+					Requests:       s.Requests,
+					Limits:         s.Limits,
+					Metered:        s.Metered,
+					Lost:           s.Lost,
+					Problems:       s.Problems,
+					HistoryVersion: s.HistoryVersion,
+					OutboxVersion:  s.OutboxVersion,
 				})
 			}
 		}

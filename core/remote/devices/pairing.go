@@ -71,7 +71,12 @@ func (d *Devices) countInvitation(by int) (allowed bool) {
 }
 
 // offer returns once a device could use the invitation. That lasts no longer than its route.
-func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, q core.Invite) (made core.Invitation, err error) {
+func (d *Devices) offer(
+	ctx, lasting context.Context,
+	end func(),
+	key link.Key,
+	q core.Invite,
+) (made core.Invitation, err error) {
 	ctx, cancel := context.WithTimeout(ctx, openingTime)
 	defer cancel()
 	way := core.Relayed
@@ -94,7 +99,8 @@ func (d *Devices) offer(ctx, lasting context.Context, end func(), key link.Key, 
 	tell := func(err error) { core.SendLatest(opened, err) }
 	d.working.Go(func() {
 		keepTrying(lasting, func() error {
-			return d.listener(r, i.code.Owning()).Listen(lasting, func() { tell(nil) }, func(pipe *link.Pipe) { d.pair(r, key, i, pipe) })
+			return d.listener(r, i.code.Owning()).
+				Listen(lasting, func() { tell(nil) }, func(pipe *link.Pipe) { d.pair(r, key, i, pipe) })
 		}, tell)
 	})
 	select {
@@ -141,7 +147,15 @@ func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []
 	trial, end := context.WithCancel(ctx)
 	defer end()
 	taken := false
-	err = link.Listener{Address: address, Token: cmp.Or(token, known), Owning: core.NewID()}.Listen(trial, func() { taken = true; end() }, func(*link.Pipe) {})
+	err = link.Listener{
+		Address: address,
+		Token:   cmp.Or(token, known),
+		Owning:  core.NewID(),
+	}.Listen(
+		trial,
+		func() { taken = true; end() },
+		func(*link.Pipe) {},
+	)
 	if !taken {
 		return nil, err
 	}
@@ -212,7 +226,13 @@ func (d *Devices) admit(i *invitation, key []byte, name string, now time.Time) e
 	case i.usedBy != nil:
 		return nil
 	}
-	device := pairings.Device{Key: key, Name: d.freeName(name, key), Terminal: core.TerminalDirect, PairedAt: now, SeenAt: now}
+	device := pairings.Device{
+		Key:      key,
+		Name:     d.freeName(name, key),
+		Terminal: core.TerminalDirect,
+		PairedAt: now,
+		SeenAt:   now,
+	}
 	err := d.store(append(slices.DeleteFunc(slices.Clone(d.paired), same), device))
 	if err == nil {
 		i.usedBy = key

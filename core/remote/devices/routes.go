@@ -194,12 +194,19 @@ func (d *Devices) tokenFor(address string) string {
 
 // welcome names the other routes that a device elsewhere could use.
 func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
-	w := link.Welcome{Workstation: core.Workstation{Name: d.Name(), Run: d.run}, Direct: by.Way == core.Direct, Channel: link.ChannelOf(by.owning(key))}
+	w := link.Welcome{
+		Workstation: core.Workstation{Name: d.Name(), Run: d.run},
+		Direct:      by.Way == core.Direct,
+		Channel:     link.ChannelOf(by.owning(key)),
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.routes {
 		if r != nil && r.Way != by.Way && (r.Way == core.Relayed || !r.local()) {
-			w.Others = append(w.Others, link.Route{Address: r.Address, Channel: link.ChannelOf(r.owning(key)), Direct: r.Way == core.Direct})
+			w.Others = append(
+				w.Others,
+				link.Route{Address: r.Address, Channel: link.ChannelOf(r.owning(key)), Direct: r.Way == core.Direct},
+			)
 		}
 	}
 	return w

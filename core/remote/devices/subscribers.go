@@ -67,7 +67,11 @@ func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) erro
 }
 
 func (d *Devices) testAlert(ctx context.Context, id string) error {
-	return d.deliver(ctx, id, core.Alert{Item: core.NewID(), Title: d.Name(), Body: translations.T("alert.test"), Blocks: true})
+	return d.deliver(
+		ctx,
+		id,
+		core.Alert{Item: core.NewID(), Title: d.Name(), Body: translations.T("alert.test"), Blocks: true},
+	)
 }
 
 // Alert sends one to each device that has subscribed. Each gets its alerts in order, and holds up no other.

@@ -82,7 +82,10 @@ func nudge(c chan struct{}) {
 // named finds a machine. No name means this one, or on a phone the first that is connected.
 func (f *Fleet) named(name string) (*machine, error) {
 	all := f.all()
-	at := slices.IndexFunc(all, func(m *machine) bool { return strings.EqualFold(m.name, name) || name == "" && m.connected() })
+	at := slices.IndexFunc(
+		all,
+		func(m *machine) bool { return strings.EqualFold(m.name, name) || name == "" && m.connected() },
+	)
 	switch {
 	case name == "" && f.Local != nil:
 		return nil, nil

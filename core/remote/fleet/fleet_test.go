@@ -70,7 +70,10 @@ func (d *desk) sees(what string, holds func(*core.Snapshot) bool) core.Snapshot 
 
 func (d *desk) seesARequest() core.Snapshot {
 	d.T.Helper()
-	return d.sees("a request", func(s *core.Snapshot) bool { return len(s.Requests) == 1 && s.Machines[0].State == core.LinkUp })
+	return d.sees(
+		"a request",
+		func(s *core.Snapshot) bool { return len(s.Requests) == 1 && s.Machines[0].State == core.LinkUp },
+	)
 }
 
 func TestAPhoneAnswersAndTheRelayHearsNothingOfIt(t *testing.T) {
@@ -85,7 +88,9 @@ func TestAPhoneAnswersAndTheRelayHearsNothingOfIt(t *testing.T) {
 		t.Errorf("the reason is %q", reason)
 	}
 	d.refused(d.phone, core.Allow{Request: hook.Request}, core.ErrSettled.Error())
-	if heard := d.tap.Heard(); len(heard) < 2000 || strings.Contains(heard, "planted") || strings.Contains(heard, "Phone") || strings.Contains(heard, "desk") {
+	if heard := d.tap.Heard(); len(heard) < 2000 || strings.Contains(heard, "planted") ||
+		strings.Contains(heard, "Phone") ||
+		strings.Contains(heard, "desk") {
 		t.Errorf("the relay has heard %q", heard)
 	}
 }
@@ -100,7 +105,12 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	third, _ := agenttest.NewPhone(t, t.TempDir())
 	d.refused(third, core.Join{Link: made.Link}, "has been used")
 	d.do(third, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link, As: "Tablet"})
-	if _, err := core.Ask(t.Context(), d.Hub, core.Invite{Relay: d.tap.URL + "/other", Token: "wrong"}); err == nil || d.Hub.Latest().Settings.Relay != d.tap.URL {
+	if _, err := core.Ask(
+		t.Context(),
+		d.Hub,
+		core.Invite{Relay: d.tap.URL + "/other", Token: "wrong"},
+	); err == nil ||
+		d.Hub.Latest().Settings.Relay != d.tap.URL {
 		t.Errorf("a bad relay gives %v, and the setting is %s", err, d.Hub.Latest().Settings.Relay)
 	}
 
@@ -109,7 +119,11 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	d.Core = d.StartCore(agents.All{})
 	agenttest.NewPhone(t, folder)
 	agenttest.Sees(t, d.Hub, "all are back", func(s *core.Snapshot) bool {
-		return slices.EqualFunc(s.Devices, []string{"Phone", "Phone 2", "Tablet"}, func(device core.Device, name string) bool { return device.Name == name && device.State == core.LinkUp })
+		return slices.EqualFunc(
+			s.Devices,
+			[]string{"Phone", "Phone 2", "Tablet"},
+			func(device core.Device, name string) bool { return device.Name == name && device.State == core.LinkUp },
+		)
 	})
 }
 
@@ -125,7 +139,12 @@ func TestARevokedDeviceIsCutOffAtOnceAndTheLastOneClosesTheRoute(t *testing.T) {
 	d.do(d.Hub, core.Revoke{Device: "phone"})
 	for _, phone := range []core.Client{d.phone, away} {
 		d.refused(phone, core.Allow{Request: hook.Request}, "revoked")
-		agenttest.Sees(t, phone, "it is refused", func(s *core.Snapshot) bool { return s.Machines[0].State == core.LinkRefused && len(s.Sessions) == 0 })
+		agenttest.Sees(
+			t,
+			phone,
+			"it is refused",
+			func(s *core.Snapshot) bool { return s.Machines[0].State == core.LinkRefused && len(s.Sessions) == 0 },
+		)
 	}
 	d.Quit()
 	if routes := d.StartCore(agents.All{}).Hub.Latest().Routes; len(routes) != 1 || routes[0].State != core.LinkUnused {
@@ -170,7 +189,8 @@ func TestACommandIsNotSentAgainToASkerryThatHasForgottenIt(t *testing.T) {
 	err := <-result
 	// A slow relay may still have had the first answer when the meddling ended. That answer is true.
 	answered := err == nil && os.Getenv(agenttest.RelayVariable) != ""
-	if !answered && !errors.Is(err, core.NewMessage("fleet.unsure")) || len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
+	if !answered && !errors.Is(err, core.NewMessage("fleet.unsure")) ||
+		len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
 		t.Errorf("it gives %v, and the parcels are %+v", err, agenttest.Query(d.Core, core.OutboxItems{}))
 	}
 }
@@ -197,7 +217,12 @@ func TestMeddlingIsRefusedWithItsReasonAndTheLinkComesBack(t *testing.T) {
 			d.sees("it knows "+string(why), func(s *core.Snapshot) bool {
 				return s.Machines[0].Error != nil && s.Machines[0].Error.Is(why.Message()) && len(s.Requests) == 0
 			})
-			agenttest.Sees(t, d.Hub, "the workstation knows "+string(why), func(s *core.Snapshot) bool { return s.Devices[0].Error != nil && s.Devices[0].Error.Is(why.Message()) })
+			agenttest.Sees(
+				t,
+				d.Hub,
+				"the workstation knows "+string(why),
+				func(s *core.Snapshot) bool { return s.Devices[0].Error != nil && s.Devices[0].Error.Is(why.Message()) },
+			)
 		}
 	}
 }
@@ -229,7 +254,10 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 	d := newDesk(t)
 	d.Script("claude", `while read line; do echo "got $line"; done`)
 	d.WritePicture("shot.png")
-	d.do(d.phone, core.Launch{Ticket: "a-long-ticket", Agent: claude, Folder: "~", Task: "Look", Images: []string{d.Path("shot.png")}})
+	d.do(
+		d.phone,
+		core.Launch{Ticket: "a-long-ticket", Agent: claude, Folder: "~", Task: "Look", Images: []string{d.Path("shot.png")}},
+	)
 	session, err := core.Ask(t.Context(), d.phone, core.Launched{Ticket: "a-long-ticket"})
 	agenttest.Must(t, err)
 	open := func(client core.Client) (core.Stream, error) {
@@ -292,18 +320,30 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		actor.Finish("Done.")
 	}
 	s := agenttest.Sees(t, client, "three sessions", func(s *core.Snapshot) bool {
-		return len(s.Sessions) == 3 && !slices.ContainsFunc(s.Sessions, func(s core.Session) bool { return s.State != core.Done })
+		return len(s.Sessions) == 3 &&
+			!slices.ContainsFunc(s.Sessions, func(s core.Session) bool { return s.State != core.Done })
 	})
 	for _, session := range s.Sessions {
 		c := cores[session.Machine]
 		scope := core.Scope{Session: session.ID[:10]}
 		changed, err := core.Ask(t.Context(), client, core.Changed{Scope: scope})
 		agenttest.Must(t, err)
-		if diff, err := core.Ask(t.Context(), client, core.FileDiff{Scope: scope, File: changed.Files[0].ID}); !strings.Contains(diff.Diff, "+on "+session.Machine+"\n") {
+		if diff, err := core.Ask(
+			t.Context(),
+			client,
+			core.FileDiff{Scope: scope, File: changed.Files[0].ID},
+		); !strings.Contains(
+			diff.Diff,
+			"+on "+session.Machine+"\n",
+		) {
 			t.Errorf("%q has the diff %q: %v", session.Machine, diff.Diff, err)
 		}
 		d.do(client, core.SendFiles{Session: session.ID, Paths: []string{here.Path("big.bin")}})
-		if parcels := agenttest.Query(c, core.OutboxItems{}); len(parcels) != 1 || c.Read(strings.TrimPrefix(parcels[0].Path, c.Home)) != here.Read("big.bin") {
+		if parcels := agenttest.Query(
+			c,
+			core.OutboxItems{},
+		); len(parcels) != 1 ||
+			c.Read(strings.TrimPrefix(parcels[0].Path, c.Home)) != here.Read("big.bin") {
 			t.Errorf("%q has %+v", session.Machine, parcels)
 		}
 		if session.Machine != "" {
@@ -329,5 +369,10 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		}
 	}
 	d.do(client, core.Leave{Machine: "desk"})
-	agenttest.Sees(t, client, "it has left", func(s *core.Snapshot) bool { return len(s.Requests) == 0 && len(s.Machines) == 1 })
+	agenttest.Sees(
+		t,
+		client,
+		"it has left",
+		func(s *core.Snapshot) bool { return len(s.Requests) == 0 && len(s.Machines) == 1 },
+	)
 }

@@ -39,13 +39,17 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	var replaced []*machine
 	f.mu.Lock()
 	for _, m := range f.machines {
-		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH || run != "" && m.latest.Workstation.Run == run {
+		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH ||
+			run != "" && m.latest.Workstation.Run == run {
 			replaced = append(replaced, m)
 			record.Name = m.name
 		}
 	}
 	record.Name = pairings.Unique(cmp.Or(a.Name, record.Name), func(name string) bool {
-		return slices.ContainsFunc(f.machines, func(m *machine) bool { return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m) })
+		return slices.ContainsFunc(
+			f.machines,
+			func(m *machine) bool { return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m) },
+		)
 	})
 	record.SeenAt = time.Now()
 	f.mu.Unlock()
@@ -72,7 +76,11 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 	} else if err != nil {
 		return pairings.Machine{}, "", err
 	}
-	return pairings.Machine{Name: welcome.Name, Key: host, Routes: welcome.Routes(address, nil)}, welcome.Run, channel.Close()
+	return pairings.Machine{
+		Name:   welcome.Name,
+		Key:    host,
+		Routes: welcome.Routes(address, nil),
+	}, welcome.Run, channel.Close()
 }
 
 func (f *Fleet) meetOverSSH(ctx context.Context, address string) (record pairings.Machine, run string, err error) {
@@ -112,7 +120,9 @@ func (f *Fleet) replace(old []*machine, records ...pairings.Machine) error {
 		return slices.ContainsFunc(old, func(m *machine) bool { return m.name == name })
 	}
 	return f.Pairings.ChangeThen(func(pages *pairings.Records) {
-		pages.Machines = append(slices.DeleteFunc(pages.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }), records...)
+		pages.Machines = append(
+			slices.DeleteFunc(pages.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }),
+			records...)
 	}, func() {
 		f.change(func() {
 			for _, m := range old {

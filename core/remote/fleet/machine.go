@@ -69,8 +69,15 @@ func (c *connection) client() (*socket.Client, error) {
 func (f *Fleet) add(record pairings.Machine) *machine {
 	ctx, leave := context.WithCancel(f.ctx)
 	m := &machine{
-		Fleet: f, name: record.Name, left: ctx.Done(), leave: leave, audienceChanged: make(chan struct{}, 1), now: make(chan struct{}, 1),
-		record: record, link: core.Link{State: core.LinkConnecting, Since: record.SeenAt}, seen: map[string]bool{},
+		Fleet:           f,
+		name:            record.Name,
+		left:            ctx.Done(),
+		leave:           leave,
+		audienceChanged: make(chan struct{}, 1),
+		now:             make(chan struct{}, 1),
+		record:          record,
+		link:            core.Link{State: core.LinkConnecting, Since: record.SeenAt},
+		seen:            map[string]bool{},
 	}
 	f.change(func() { f.machines = append(f.machines, m) })
 	f.working.Go(func() { m.keepUp(ctx) })
@@ -156,7 +163,11 @@ func (m *machine) save(edit func(*pairings.Machine)) {
 	record := m.record
 	m.mu.Unlock()
 	err := m.Pairings.Change(func(pages *pairings.Records) {
-		if at := slices.IndexFunc(pages.Machines, func(r pairings.Machine) bool { return r.Name == m.name }); at >= 0 && slices.Contains(m.all(), m) {
+		if at := slices.IndexFunc(
+			pages.Machines,
+			func(r pairings.Machine) bool { return r.Name == m.name },
+		); at >= 0 &&
+			slices.Contains(m.all(), m) {
 			pages.Machines[at] = record
 		}
 	})
@@ -250,7 +261,14 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 	}
 	failure := error(link.Nobody)
 	for i, route := range record.Routes {
-		channel, _, welcome, err := link.Caller{Key: key, Host: record.Key, Hasty: route.Direct && i < len(record.Routes)-1}.Dial(ctx, route)
+		channel, _, welcome, err := link.Caller{
+			Key:   key,
+			Host:  record.Key,
+			Hasty: route.Direct && i < len(record.Routes)-1,
+		}.Dial(
+			ctx,
+			route,
+		)
 		if _, refused := errors.AsType[link.Refusal](err); refused {
 			return nil, err
 		} else if err == nil {

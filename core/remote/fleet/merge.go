@@ -89,7 +89,8 @@ func (m *machine) addSessions(all *core.Snapshot) {
 		return
 	}
 	for _, r := range m.latest.Requests {
-		if added[r.Session] && len(r.ID) >= leastID && all.RequestIndex(r.ID) < 0 && (r.Kind != core.QuestionKind || len(r.Questions) > 0) {
+		if added[r.Session] && len(r.ID) >= leastID && all.RequestIndex(r.ID) < 0 &&
+			(r.Kind != core.QuestionKind || len(r.Questions) > 0) {
 			if r.DuplicateKey != "" {
 				r.DuplicateKey = core.Digest(m.name, r.DuplicateKey)
 			}
@@ -99,10 +100,18 @@ func (m *machine) addSessions(all *core.Snapshot) {
 	}
 	for _, p := range m.latest.Problems {
 		if !p.Past && p.Message != nil && !strings.HasPrefix(p.Topic, core.ShortcutTopic) {
-			all.Problems = append(slices.Clip(all.Problems), core.Problem{Topic: m.name + ":" + p.Topic, Message: core.NewMessage("fleet.problem", "Name", m.name, "Cause", p.Message)})
+			all.Problems = append(
+				slices.Clip(all.Problems),
+				core.Problem{
+					Topic:   m.name + ":" + p.Topic,
+					Message: core.NewMessage("fleet.problem", "Name", m.name, "Cause", p.Message),
+				},
+			)
 		}
 	}
-	all.Lost = append(all.Lost, slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < leastID })...)
+	all.Lost = append(
+		all.Lost,
+		slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < leastID })...)
 }
 
 // here gives a moment by this device's clock. It needs the lock.

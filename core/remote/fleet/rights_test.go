@@ -35,9 +35,11 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 			allowed = append(allowed, query.QueryName())
 		}
 	}
-	want := strings.Fields(`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
+	want := strings.Fields(
+		`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
 		subscribe presence seen test-alert
-		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs parcels abilities launched launchable recordings recording-part brief uploaded`)
+		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs parcels abilities launched launchable recordings recording-part brief uploaded`,
+	)
 	slices.Sort(allowed)
 	slices.Sort(want)
 	if !slices.Equal(allowed, want) {
@@ -51,7 +53,13 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	d.refused(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule, other}}, "only on the workstation")
 	d.do(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule}})
 	hook.WasTold("allow")
-	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(t.Context(), pages.Machines[0].Routes[0]); !errors.Is(err, core.NewMessage("link.stranger")) {
+	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(
+		t.Context(),
+		pages.Machines[0].Routes[0],
+	); !errors.Is(
+		err,
+		core.NewMessage("link.stranger"),
+	) {
 		t.Errorf("a workstation with another key gives %v", err)
 	}
 }

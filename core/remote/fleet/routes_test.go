@@ -32,7 +32,12 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 	near, _ := agenttest.NewPhone(t, t.TempDir())
 	d.do(near, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link})
 	comesBy := func(way core.RouteKind) {
-		agenttest.Sees(t, d.Hub, "it comes by "+string(way), func(s *core.Snapshot) bool { return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way })
+		agenttest.Sees(
+			t,
+			d.Hub,
+			"it comes by "+string(way),
+			func(s *core.Snapshot) bool { return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way },
+		)
 	}
 	place := d.Hub.Latest().Settings.DirectListen
 	d.do(d.Hub, core.SetSetting{Key: "direct_listen"})

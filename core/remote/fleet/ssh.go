@@ -40,10 +40,23 @@ func sshArgs(address string) ([]string, error) {
 	}
 	_, password := u.User.Password()
 	user := u.User.Username()
-	if password || !sshName.MatchString(u.Hostname()) || user != "" && !sshName.MatchString(user) || strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
+	if password || !sshName.MatchString(u.Hostname()) || user != "" && !sshName.MatchString(user) ||
+		strings.Trim(u.Path, "/")+u.RawQuery+u.Fragment != "" {
 		return nil, core.NewMessage("fleet.notSSH")
 	}
-	args := []string{"-T", "-a", "-x", "-o", "BatchMode=yes", "-o", "ConnectTimeout=15", "-o", "ClearAllForwardings=yes", "-o", "RemoteCommand=none"}
+	args := []string{
+		"-T",
+		"-a",
+		"-x",
+		"-o",
+		"BatchMode=yes",
+		"-o",
+		"ConnectTimeout=15",
+		"-o",
+		"ClearAllForwardings=yes",
+		"-o",
+		"RemoteCommand=none",
+	}
 	if user != "" {
 		args = append(args, "-l", user)
 	}
@@ -86,18 +99,29 @@ func (f *Fleet) overSSH(ctx context.Context, address string) (*connection, error
 		defer stop()
 		_ = input.Close()
 		_ = command.Wait()
-		return core.NewMessage("fleet.sshFailed", "Cause", cmp.Or(core.Abridge(strings.TrimSpace(complaint.String()), 600), link.Gone.Error()))
+		return core.NewMessage(
+			"fleet.sshFailed",
+			"Cause",
+			cmp.Or(core.Abridge(strings.TrimSpace(complaint.String()), 600), link.Gone.Error()),
+		)
 	}
 	defer time.AfterFunc(sshTime, stop).Stop()
 	lines := bufio.NewReader(output)
 	for read := 0; read < maxBanner; {
 		line, err := lines.ReadSlice('\n')
-		if version, isGate := strings.CutPrefix(strings.TrimSpace(string(line)), gateMark); isGate && version == fmt.Sprint(link.Version) {
+		if version, isGate := strings.CutPrefix(
+			strings.TrimSpace(string(line)),
+			gateMark,
+		); isGate &&
+			version == fmt.Sprint(link.Version) {
 			return over(pipes{lines, input}, why), nil
 		} else if isGate {
 			_ = why()
 			return nil, link.OtherVersion
-		} else if read += len(line); err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // as ReadSlice documents it
+		} else if read += len(
+			line,
+		); err != nil &&
+			err != bufio.ErrBufferFull { //nolint:errorlint // as ReadSlice documents it
 			break
 		}
 	}

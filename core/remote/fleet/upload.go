@@ -44,7 +44,12 @@ func (m *machine) upload(ctx context.Context, path string) (there string, err er
 	}
 	id := core.NewID()
 	for at := 0; at == 0 || at < len(data); at += core.UploadChunk {
-		part := core.Upload{ID: id, Name: filepath.Base(path), Offset: int64(at), Data: data[at:min(at+core.UploadChunk, len(data))]}
+		part := core.Upload{
+			ID:     id,
+			Name:   filepath.Base(path),
+			Offset: int64(at),
+			Data:   data[at:min(at+core.UploadChunk, len(data))],
+		}
 		if err := m.send(ctx, core.Command{ID: core.NewID(), Action: part}); err != nil {
 			return "", err
 		}

@@ -43,7 +43,13 @@ type Channel struct {
 }
 
 func newChannel(pipe *Pipe, seal, open *noise.CipherState) *Channel {
-	c := &Channel{pipe: pipe, seal: seal, credit: make(chan struct{}, window), chunks: make(chan []byte, window), done: make(chan struct{})}
+	c := &Channel{
+		pipe:   pipe,
+		seal:   seal,
+		credit: make(chan struct{}, window),
+		chunks: make(chan []byte, window),
+		done:   make(chan struct{}),
+	}
 	go func() {
 		c.ended = c.pump(open)
 		pipe.end(c.ended)

@@ -78,7 +78,14 @@ func (c Caller) Dial(ctx context.Context, route Route) (_ *Channel, host []byte,
 			}
 		}
 	}()
-	channel, host, err := shake(pipe, c.Key, c.Code, true, &c.Hello, func(peer []byte) bool { return c.Code != "" || bytes.Equal(peer, c.Host) })
+	channel, host, err := shake(
+		pipe,
+		c.Key,
+		c.Code,
+		true,
+		&c.Hello,
+		func(peer []byte) bool { return c.Code != "" || bytes.Equal(peer, c.Host) },
+	)
 	if err != nil {
 		return nil, nil, Welcome{}, err
 	}

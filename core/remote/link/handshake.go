@@ -69,24 +69,43 @@ type Welcome struct {
 // Routes gives those to try from now on: the one that has worked, the others, and any earlier ones that there is room for. Direct ones come first.
 func (w Welcome) Routes(worked string, earlier []Route) (routes []Route) {
 	for _, route := range slices.Concat([]Route{{Address: worked, Channel: w.Channel, Direct: w.Direct}}, w.Others, earlier) {
-		if _, err := Address(route.Address); err == nil && len(routes) < maxRoutes && !slices.ContainsFunc(routes, func(r Route) bool { return r.Address == route.Address }) {
+		if _, err := Address(
+			route.Address,
+		); err == nil && len(routes) < maxRoutes &&
+			!slices.ContainsFunc(routes, func(r Route) bool { return r.Address == route.Address }) {
 			routes = append(routes, route)
 		}
 	}
-	slices.SortStableFunc(routes, func(a, b Route) int { return map[bool]int{true: -1}[a.Direct] + map[bool]int{true: 1}[b.Direct] })
+	slices.SortStableFunc(
+		routes,
+		func(a, b Route) int { return map[bool]int{true: -1}[a.Direct] + map[bool]int{true: 1}[b.Direct] },
+	)
 	return routes
 }
 
 // shake does Noise's XX handshake, with the code as its pre-shared key if there is one.
 // The device sends its own key and hello only after trusted has accepted the workstation's.
-func shake(pipe *Pipe, key Key, code Code, isDevice bool, hello *Hello, trusted func(peer []byte) bool) (_ *Channel, peer []byte, err error) {
+func shake(
+	pipe *Pipe,
+	key Key,
+	code Code,
+	isDevice bool,
+	hello *Hello,
+	trusted func(peer []byte) bool,
+) (_ *Channel, peer []byte, err error) {
 	defer time.AfterFunc(handshakeTime, func() { pipe.end(Slow) }).Stop()
 	defer func() {
 		if err != nil {
 			pipe.end(err)
 		}
 	}()
-	config := noise.Config{CipherSuite: suite, Pattern: noise.HandshakeXX, Initiator: isDevice, Prologue: fmt.Append(nil, "skerry link ", Version), StaticKeypair: noise.DHKey(key)}
+	config := noise.Config{
+		CipherSuite:   suite,
+		Pattern:       noise.HandshakeXX,
+		Initiator:     isDevice,
+		Prologue:      fmt.Append(nil, "skerry link ", Version),
+		StaticKeypair: noise.DHKey(key),
+	}
 	if code != "" {
 		config.PresharedKey = derive([]byte(code), "pairing key")
 	}

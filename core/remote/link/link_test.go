@@ -25,7 +25,15 @@ func TestFramesAreRefusedWithTheirReason(t *testing.T) {
 			t.Errorf("%.60s gives %v, not %v", text, err, want)
 		}
 	}
-	largest, _ := json.Marshal(Frame{Kind: Data, Version: Version, Guest: strings.Repeat("g", maxField), Number: 1 << 63, Data: make([]byte, 1+maxChunk+16)})
+	largest, _ := json.Marshal(
+		Frame{
+			Kind:    Data,
+			Version: Version,
+			Guest:   strings.Repeat("g", maxField),
+			Number:  1 << 63,
+			Data:    make([]byte, 1+maxChunk+16),
+		},
+	)
 	if _, err := Parse(largest); err != nil {
 		t.Errorf("the largest frame has %d bytes: %v", len(largest), err)
 	}
@@ -85,7 +93,12 @@ type end struct {
 }
 
 // meet shakes hands over pipes whose frames each take as long as delay says.
-func meet(t *testing.T, deviceCode, hostCode Code, trusted bool, delay func() time.Duration) (device, host end, hello Hello) {
+func meet(
+	t *testing.T,
+	deviceCode, hostCode Code,
+	trusted bool,
+	delay func() time.Duration,
+) (device, host end, hello Hello) {
 	var toDevice, toHost *Pipe
 	carry := func(to **Pipe) func(Frame) error {
 		return func(f Frame) error {
@@ -96,7 +109,14 @@ func meet(t *testing.T, deviceCode, hostCode Code, trusted bool, delay func() ti
 	toDevice, toHost = newPipe(t.Context(), carry(&toHost)), newPipe(t.Context(), carry(&toDevice))
 	var both sync.WaitGroup
 	both.Go(func() { host.channel, _, hello, host.err = Accept(toHost, keyNamed("host"), hostCode) })
-	device.channel, _, device.err = shake(toDevice, keyNamed("device"), deviceCode, true, &Hello{Name: "Mine"}, func([]byte) bool { return trusted })
+	device.channel, _, device.err = shake(
+		toDevice,
+		keyNamed("device"),
+		deviceCode,
+		true,
+		&Hello{Name: "Mine"},
+		func([]byte) bool { return trusted },
+	)
 	both.Wait()
 	return device, host, hello
 }

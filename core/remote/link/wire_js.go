@@ -22,7 +22,11 @@ type Wire struct {
 }
 
 func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
-	if origin := js.Global().Get("location").Get("origin").String(); address != origin && !strings.HasPrefix(address, origin+"/") {
+	if origin := js.Global().
+		Get("location").
+		Get("origin").
+		String(); address != origin &&
+		!strings.HasPrefix(address, origin+"/") {
 		return Wire{}, core.NewMessage("web.otherOrigin", "Address", address)
 	}
 	socket := js.Global().Get("WebSocket").New("ws" + strings.TrimPrefix(address, "http") + Path)

@@ -45,7 +45,12 @@ type Relay struct {
 // New makes one that lets in the workstations which have this token, and so many connections in all.
 func New(token string, connections int) *Relay {
 	b := &board{members: map[string]*member{}, hosts: map[string]*member{}}
-	return &Relay{board: b, router: routing.Router{Board: b, TokenHash: routing.HashOf(token)}, most: connections, opening: map[string]int{}}
+	return &Relay{
+		board:   b,
+		router:  routing.Router{Board: b, TokenHash: routing.HashOf(token)},
+		most:    connections,
+		opening: map[string]int{},
+	}
 }
 
 // Serve answers until ctx ends, and then drops every connection. The page gets all that is not for the relay.
@@ -54,7 +59,13 @@ func (r *Relay) Serve(ctx context.Context, l net.Listener, page http.Handler) er
 	mux.HandleFunc("GET "+link.Path, r.accept)
 	mux.HandleFunc("GET "+HealthPath, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusOK) })
 	mux.Handle("GET /", page)
-	server := &http.Server{Handler: mux, ReadHeaderTimeout: openingTime, ReadTimeout: openingTime, IdleTimeout: openingTime, MaxHeaderBytes: 16 << 10}
+	server := &http.Server{
+		Handler:           mux,
+		ReadHeaderTimeout: openingTime,
+		ReadTimeout:       openingTime,
+		IdleTimeout:       openingTime,
+		MaxHeaderBytes:    16 << 10,
+	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	defer r.board.close()
 	err := server.Serve(l)

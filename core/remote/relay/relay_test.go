@@ -82,7 +82,12 @@ func TestWhatIsRefusedIsToldWhyAndOthersGoOn(t *testing.T) {
 		go func() { _ = p.conn.Write(t.Context(), websocket.MessageText, []byte(text[:min(len(text), 40_000)])) }()
 		p.gets(link.Close, why)
 	}
-	if _, response, err := websocket.Dial(t.Context(), address+link.Path, &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}}); err == nil || response.StatusCode != http.StatusForbidden {
+	if _, response, err := websocket.Dial(
+		t.Context(),
+		address+link.Path,
+		&websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}},
+	); err == nil ||
+		response.StatusCode != http.StatusForbidden {
 		t.Errorf("another origin gets %v", err)
 	}
 	// Whoever has the token and the channel's name gets another channel, and cannot speak to this one's guests.

@@ -34,7 +34,13 @@ func Over(dial func() (io.ReadWriteCloser, error)) (*Client, error) {
 	if err != nil {
 		return nil, core.ErrNotRunning
 	}
-	c := &Client{dial: dial, conn: conn, out: sender{to: conn}, closed: make(chan struct{}), pending: map[uint64]func(reply){}}
+	c := &Client{
+		dial:    dial,
+		conn:    conn,
+		out:     sender{to: conn},
+		closed:  make(chan struct{}),
+		pending: map[uint64]func(reply){},
+	}
 	go c.receive()
 	return c, nil
 }
@@ -45,7 +51,12 @@ func (c *Client) Close() error { return c.conn.Close() }
 // Send implements [core.Client].
 func (c *Client) Send(ctx context.Context, command core.Command) error {
 	var nothing any
-	return c.exchange(ctx, call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID, Via: command.Via}, command.Action, &nothing)
+	return c.exchange(
+		ctx,
+		call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID, Via: command.Via},
+		command.Action,
+		&nothing,
+	)
 }
 
 // Ask implements [core.Client].

@@ -219,7 +219,8 @@ func (p *Policy) settleOpen(ctx context.Context, verdict core.Verdict) {
 			continue
 		}
 		session := snapshot.Session(request.Session)
-		ruling := p.Rules().Judge(core.Subject{Agent: session.Agent, Root: session.Root, Cwd: request.Cwd, Call: request.Call})
+		ruling := p.Rules().
+			Judge(core.Subject{Agent: session.Agent, Root: session.Root, Cwd: request.Cwd, Call: request.Call})
 		if ruling.Verdict == verdict {
 			_ = p.Hub.Settle(request.ID, ruling.Settlement()) // unless it has been meanwhile
 		}
@@ -232,7 +233,8 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 		return err
 	}
 	how := core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession}
-	if literal := request.Suggested.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule && len(request.Risks) == 0 {
+	if literal := request.Suggested.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule &&
+		len(request.Risks) == 0 {
 		how.Habit = literal[0].ID()
 	}
 	if err := p.Hub.Decide(ctx, request.ID, how); err != nil {

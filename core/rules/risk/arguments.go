@@ -97,7 +97,8 @@ func (a arguments) mentions(test func(string) bool) bool {
 func (a arguments) says(phrase string) bool {
 	const reach = 6
 	first := shell.Texts(a.operands[:min(len(a.operands), reach)])
-	return strings.Contains(" "+strings.Join(first, " ")+" ", " "+phrase+" ") && !slices.ContainsFunc(first, func(text string) bool {
-		return strings.Contains(text, " ") && strings.Contains(text, phrase)
-	})
+	return strings.Contains(" "+strings.Join(first, " ")+" ", " "+phrase+" ") &&
+		!slices.ContainsFunc(first, func(text string) bool {
+			return strings.Contains(text, " ") && strings.Contains(text, phrase)
+		})
 }

@@ -12,9 +12,11 @@ import (
 )
 
 var (
-	secretFile = lazy.Regexp(`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
-		`\.(envrc|netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
-		`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow|(self|\d+)/environ)$`)
+	secretFile = lazy.Regexp(
+		`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
+			`\.(envrc|netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
+			`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow|(self|\d+)/environ)$`,
+	)
 	sharedFile = lazy.Regexp(`(?i)\.(example|sample|template|dist|pub)$`)
 	disk       = lazy.Regexp(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
 	// As in .claude/worktrees/NAME.
@@ -41,8 +43,18 @@ func (u Use) Dirs(c *shell.Command) []string {
 
 // outputOptions are the options whose value a program writes to.
 var outputOptions = map[string]string{
-	"curl": "-o", "wget": "-O -P --output-document", "unzip": "-d", "sort": "-o", "go": "-o", "gcc": "-o", "cc": "-o", "clang": "-o",
-	"cp": "-t --target-directory", "install": "-t", "find": "-fprint -fprintf -fls", "dd": "of",
+	"curl":    "-o",
+	"wget":    "-O -P --output-document",
+	"unzip":   "-d",
+	"sort":    "-o",
+	"go":      "-o",
+	"gcc":     "-o",
+	"cc":      "-o",
+	"clang":   "-o",
+	"cp":      "-t --target-directory",
+	"install": "-t",
+	"find":    "-fprint -fprintf -fls",
+	"dd":      "of",
 }
 
 // Files lists the words of a command that may name files.
@@ -107,15 +119,26 @@ func movesAway(a arguments, word shell.Word) bool {
 
 // takesValue reports whether a word is one of options, or a cluster that ends in one.
 func takesValue(word, options string) bool {
-	return oneOf(word, options) || len(word) > 2 && word[0] == '-' && word[1] != '-' && oneOf("-"+word[len(word)-1:], options)
+	return oneOf(word, options) ||
+		len(word) > 2 && word[0] == '-' && word[1] != '-' && oneOf("-"+word[len(word)-1:], options)
 }
 
 // A reader's first operand is a pattern or a script, unless an option gives that.
 type reader struct{ valued, given string }
 
 var readers = map[string]reader{
-	"grep": {"-A -B -C -m -e -f", "-e --regexp -f --file"}, "rg": {"-A -B -C -m -e -f -g -t -T --type --glob", "-e --regexp -f --file --files"},
-	"sed": {"-e -f", "-e --expression -f --file"}, "awk": {"-F -v -f", "-f"}, "jq": {"-f", "-f --from-file"}, "yq": {"-o", "--from-file"},
+	"grep": {
+		"-A -B -C -m -e -f",
+		"-e --regexp -f --file",
+	},
+	"rg": {"-A -B -C -m -e -f -g -t -T --type --glob", "-e --regexp -f --file --files"},
+	"sed": {
+		"-e -f",
+		"-e --expression -f --file",
+	},
+	"awk": {"-F -v -f", "-f"},
+	"jq":  {"-f", "-f --from-file"},
+	"yq":  {"-o", "--from-file"},
 }
 
 // proseIn marks the arguments that are patterns, scripts or messages rather than files.
@@ -175,7 +198,9 @@ func (s Scene) ofWord(u Use, dirs []string) *core.Message {
 	}
 	names := []string{u.Text}
 	if base := filepath.Base(u.Text); u.Glob && base[0] == '.' {
-		names = append(names, slices.DeleteFunc([]string{".env", ".ssh", ".aws"}, func(secret string) bool { return !matches(base, secret) })...)
+		names = append(
+			names,
+			slices.DeleteFunc([]string{".env", ".ssh", ".aws"}, func(secret string) bool { return !matches(base, secret) })...)
 	}
 	for _, dir := range dirs {
 		for _, name := range names {

@@ -11,7 +11,11 @@ import (
 // subcommands gives, for each risk, the programs and the subcommands of theirs that run it.
 var subcommands = []struct{ risk, programs, phrases string }{
 	{"risk.publish", "npm pnpm yarn bun", "publish,unpublish,deprecate"},
-	{"risk.publish", "cargo poetry uv flit hatch pdm vsce ovsx lerna changeset jsr deno dart flutter gradle gradlew", "publish,yank"},
+	{
+		"risk.publish",
+		"cargo poetry uv flit hatch pdm vsce ovsx lerna changeset jsr deno dart flutter gradle gradlew",
+		"publish,yank",
+	},
 	{"risk.publish", "twine", "upload"},
 	{"risk.publish", "gem docker podman helm nuget dotnet pod", "push,yank"},
 	{"risk.publish", "mvn mvnw firebase wrangler netlify fly flyctl serverless", "deploy"},
@@ -32,7 +36,11 @@ var subcommands = []struct{ risk, programs, phrases string }{
 	{"risk.database", "mysqladmin", "drop"},
 	{"risk.database", "supabase", "db reset"},
 	{"risk.database", "python python3 php", "manage.py flush,artisan migrate:fresh,artisan db:wipe"},
-	{"risk.settingsCommand", "skerry", "allow,deny,answer,dismiss,press,connect,disconnect,rule add,rule remove,config set"},
+	{
+		"risk.settingsCommand",
+		"skerry",
+		"allow,deny,answer,dismiss,press,connect,disconnect,rule add,rule remove,config set",
+	},
 	{"risk.settingsCommand", "claude codex", "config set,mcp add,mcp add-json,mcp remove,plugin install"},
 	{"risk.disk", "diskutil", "eraseDisk,eraseVolume,partitionDisk,zeroDisk,secureErase"},
 	{"risk.disk", "zfs zpool", "destroy"},
@@ -42,8 +50,10 @@ var (
 	// Modes that let anyone write, or that lend the owner's rights.
 	openMode  = lazy.Regexp(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
 	awsDelete = lazy.Regexp(`^(delete|terminate)-`)
-	dropping  = lazy.Regexp(`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
-		`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`)
+	dropping  = lazy.Regexp(
+		`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
+			`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`,
+	)
 )
 
 // byProgram gives the risk that a command's own program and options carry, or "".
@@ -91,7 +101,8 @@ func deletes(program string, a arguments) bool {
 	case "rm":
 		return a.has("-r", "-R", "-f", "--recursive", "--force")
 	case "remove-item", "ri", "del", "erase", "rd", "rmdir":
-		return a.has("-recurse", "-force", "-r") || a.mentions(func(text string) bool { return oneOf(strings.ToLower(text), "/s /f /q") })
+		return a.has("-recurse", "-force", "-r") ||
+			a.mentions(func(text string) bool { return oneOf(strings.ToLower(text), "/s /f /q") })
 	case "find":
 		return slices.Contains(a.options, "-delete")
 	case "rsync":
@@ -102,7 +113,10 @@ func deletes(program string, a arguments) bool {
 
 // dropsData reports whether a database client is told to drop something, and whether by its input.
 func dropsData(c *shell.Command) (drops, byInput bool) {
-	if !oneOf(c.Program(), "psql pgcli mysql mariadb sqlite3 sqlite duckdb mongo mongosh redis-cli valkey-cli cqlsh sqlcmd clickhouse-client") {
+	if !oneOf(
+		c.Program(),
+		"psql pgcli mysql mariadb sqlite3 sqlite duckdb mongo mongosh redis-cli valkey-cli cqlsh sqlcmd clickhouse-client",
+	) {
 		return false, false
 	}
 	says := func(c *shell.Command) bool {

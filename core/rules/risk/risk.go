@@ -55,7 +55,11 @@ func (s Scene) InLine(line shell.Line) []Finding {
 			flag(core.NewMessage(key), c.Span, false)
 		}
 		if source := download(c); source != nil {
-			flag(core.NewMessage("risk.download"), core.Span{From: min(source.Span.From, c.Span.From), To: max(source.Span.To, c.Span.To)}, true)
+			flag(
+				core.NewMessage("risk.download"),
+				core.Span{From: min(source.Span.From, c.Span.From), To: max(source.Span.To, c.Span.To)},
+				true,
+			)
 		}
 		if drops, byInput := dropsData(c); drops {
 			flag(core.NewMessage("risk.database"), c.Span, byInput)

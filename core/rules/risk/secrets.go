@@ -9,7 +9,17 @@ import (
 // maxLooked keeps a search quick enough for a waiting hook.
 const maxLooked = 3000
 
-var notTheProjects = []string{".git", "node_modules", "vendor", "target", "dist", "build", ".venv", "venv", "__pycache__"}
+var notTheProjects = []string{
+	".git",
+	"node_modules",
+	"vendor",
+	"target",
+	"dist",
+	"build",
+	".venv",
+	"venv",
+	"__pycache__",
+}
 
 // SecretsIn finds the secret files in a folder, ignored ones too, nearest first.
 func SecretsIn(folder string) (found []string) {

@@ -143,7 +143,10 @@ func (s *Search) hasText(pattern, content string) bool {
 		pattern = strings.ToLower(pattern)
 		content = strings.ToLower(content)
 	}
-	return slices.ContainsFunc(strings.Split(pattern, "\n"), func(line string) bool { return strings.Contains(content, line) })
+	return slices.ContainsFunc(
+		strings.Split(pattern, "\n"),
+		func(line string) bool { return strings.Contains(content, line) },
+	)
 }
 
 // mayMatch tries a pattern as plain text and in both of grep's dialects.

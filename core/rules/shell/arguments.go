@@ -69,7 +69,10 @@ func scriptArgument(args []Word) (Word, bool) {
 	return Word{}, false
 }
 
-var interpreters = slices.Concat(shells, strings.Fields("python node perl ruby php pwsh powershell iex invoke-expression source . eval"))
+var interpreters = slices.Concat(
+	shells,
+	strings.Fields("python node perl ruby php pwsh powershell iex invoke-expression source . eval"),
+)
 
 // Interprets reports whether the program runs code that it is given.
 func (c *Command) Interprets() bool { return slices.Contains(interpreters, c.Family()) }

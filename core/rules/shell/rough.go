@@ -28,7 +28,8 @@ func scriptOption(args []Word) int {
 func ParseForeign(text string, at Place) Line {
 	line := split(text, []string{at.Cwd})
 	// A first word that sh would pass over is a command here: cmd reads "del=x" as "del x".
-	whole := len(line.Commands) == 1 && len(line.Commands[0].Words) == len(strings.Fields(text)) && !strings.Contains(line.Commands[0].Words[0].Text, "=")
+	whole := len(line.Commands) == 1 && len(line.Commands[0].Words) == len(strings.Fields(text)) &&
+		!strings.Contains(line.Commands[0].Words[0].Text, "=")
 	line.Rough = len(text) > 4<<10 || !plainLine.MatchString(strings.TrimSpace(text)) || !whole
 	if line.Rough {
 		line.Obstacle = core.NewMessage("ask.otherShell")

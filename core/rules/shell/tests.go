@@ -15,13 +15,19 @@ const maxTestLine = 16 << 10
 var (
 	mentionsTests = lazy.Regexp(`test|spec|check|verify|mocha|tox|nox|phpunit|pest|bats|ava\b|jest|cypress|npm t\b`)
 	// What comes before a test runner without changing whose exit status it is.
-	runnerPrefix = lazy.Regexp(`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`)
-	onlyAsks     = lazy.Regexp(` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `)
-	testRunners  = lazy.Regexp(`^(?:(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
-		`(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig build|bazel|stack|cabal|sbt|lein|rake|rails|playwright|composer|meson)(?: [-+]\S+)* (?:test|nextest)|` +
-		`(?:npm|pnpm|yarn|bun)(?: (?:-C|-w|--prefix|--filter|--workspace|--cwd) \S+| -\S+)*(?: run)? (?:t|test(?:[:-]\S+)?|jest|vitest)|` +
-		`(?:make|just|task|mvnw?|gradlew?)(?: \S+)* (?:\S*:)?(?:tests?(?:[-_]\S+)?|check|verify)|` +
-		`node --test|cypress run|(?:python[\d.]* )?(?:\S*/)?manage\.py test|(?:(?:ba)?sh )?(?:\S*/)?(?:run[-_])?tests?\.sh)(?: |$)`)
+	runnerPrefix = lazy.Regexp(
+		`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`,
+	)
+	onlyAsks = lazy.Regexp(
+		` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `,
+	)
+	testRunners = lazy.Regexp(
+		`^(?:(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
+			`(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig build|bazel|stack|cabal|sbt|lein|rake|rails|playwright|composer|meson)(?: [-+]\S+)* (?:test|nextest)|` +
+			`(?:npm|pnpm|yarn|bun)(?: (?:-C|-w|--prefix|--filter|--workspace|--cwd) \S+| -\S+)*(?: run)? (?:t|test(?:[:-]\S+)?|jest|vitest)|` +
+			`(?:make|just|task|mvnw?|gradlew?)(?: \S+)* (?:\S*:)?(?:tests?(?:[-_]\S+)?|check|verify)|` +
+			`node --test|cypress run|(?:python[\d.]* )?(?:\S*/)?manage\.py test|(?:(?:ba)?sh )?(?:\S*/)?(?:run[-_])?tests?\.sh)(?: |$)`,
+	)
 )
 
 // A TestRun says what a command line's exit status tells about the tests that it runs.

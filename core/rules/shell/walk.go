@@ -255,7 +255,8 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 	switch {
 	case r.Op == syntax.WordHdoc:
 		c.Input += target.Text + "\n"
-	case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (isNumber(target.Text) || target.Text == "-"), target.Text == "/dev/null":
+	case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (isNumber(target.Text) || target.Text == "-"),
+		target.Text == "/dev/null":
 	case r.Op == syntax.RdrIn:
 		c.Reads = append(c.Reads, target)
 		if target.Glob || strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/") {
@@ -299,7 +300,8 @@ func (c *Command) Destinations() []string {
 	if len(args) == 2 && args[0].Text == "--" {
 		args = args[1:]
 	}
-	if len(args) != 1 || args[0].Unknown || args[0].Glob || args[0].Text == "" || strings.ContainsAny(args[0].Text[:1], "-+") {
+	if len(args) != 1 || args[0].Unknown || args[0].Glob || args[0].Text == "" ||
+		strings.ContainsAny(args[0].Text[:1], "-+") {
 		return nil
 	}
 	var dirs []string

@@ -25,7 +25,10 @@ func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
 	}
 	split := &syntax.Word{Parts: slices.Clone(arg.Parts)}
 	syntax.SplitBraces(split)
-	braces := slices.ContainsFunc(split.Parts, func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok })
+	braces := slices.ContainsFunc(
+		split.Parts,
+		func(part syntax.WordPart) bool { _, ok := part.(*syntax.BraceExp); return ok },
+	)
 	var words []Word
 	add := func(parts []syntax.WordPart) {
 		word := w.word(parts, dirs, unquoted)
@@ -112,7 +115,8 @@ func (w *walker) quotedDocument(substitution *syntax.CmdSubst) (string, bool) {
 	s := substitution.Stmts[0]
 	c := w.commands[len(w.commands)-1]
 	_, simple := s.Cmd.(*syntax.CallExpr)
-	plainCat := simple && len(c.Words) == 1 && c.Words[0].Text == "cat" && len(s.Redirs) == 1 && s.Redirs[0].Op == syntax.Hdoc
+	plainCat := simple && len(c.Words) == 1 && c.Words[0].Text == "cat" && len(s.Redirs) == 1 &&
+		s.Redirs[0].Op == syntax.Hdoc
 	return strings.TrimRight(c.Input, "\n"), plainCat && s.Redirs[0].N == nil
 }
 

@@ -40,9 +40,11 @@ var launchers = []string{
 var environments = strings.Fields("aws-vault op doppler infisical chamber dotenv dotenvx mise asdf")
 
 // ownSubcommands are those of pnpm, yarn and bun that could be taken for a program. Any other word runs a script or a tool.
-var ownSubcommands = strings.Fields(`add audit bin build cache config create dedupe env exec dlx help i info init install link
+var ownSubcommands = strings.Fields(
+	`add audit bin build cache config create dedupe env exec dlx help i info init install link
 	list ln login logout ls outdated pack patch prune publish rebuild remove rm run set start store test unlink up update
-	upgrade version why workspace workspaces`)
+	upgrade version why workspace workspaces`,
+)
 
 // runsTool reports whether a package manager is given a tool's name, as in "pnpm prisma migrate".
 func runsTool(program string, args []Word) bool {
@@ -57,7 +59,9 @@ var assignment = lazy.Regexp(`^[^/=]+=`)
 var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
 
 // Shell builtins that set what later commands mean.
-var setters = strings.Fields("alias unalias read mapfile readarray getopts hash enable export declare typeset local readonly let unset")
+var setters = strings.Fields(
+	"alias unalias read mapfile readarray getopts hash enable export declare typeset local readonly let unset",
+)
 
 // unwrap finds what a command runs in turn.
 func (w *walker) unwrap(c *Command) {

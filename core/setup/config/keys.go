@@ -22,25 +22,43 @@ type key struct {
 }
 
 var keys = []key{
-	choice("island", func(s *core.Settings) *core.IslandMode { return &s.Island }, core.IslandAlways, core.IslandTrayOnly, core.IslandHidden),
+	choice(
+		"island",
+		func(s *core.Settings) *core.IslandMode { return &s.Island },
+		core.IslandAlways,
+		core.IslandTrayOnly,
+		core.IslandHidden,
+	),
 	number("island_screen", func(s *core.Settings) *int { return &s.IslandScreen }, 1, 64),
 	number("island_position", func(s *core.Settings) *float64 { return &s.IslandPosition }, 0, 1),
 	flag("notifications", func(s *core.Settings) *bool { return &s.Notifications }),
 	choice("theme", func(s *core.Settings) *string { return &s.Theme }, "system", "light", "dark"),
 	number("wait_seconds", func(s *core.Settings) *int { return &s.WaitSeconds }, 1, 3600),
-	shortcut(core.ToggleKey), shortcut(core.AllowKey), shortcut(core.DenyKey), shortcut(core.LaunchKey),
+	shortcut(core.ToggleKey),
+	shortcut(core.AllowKey),
+	shortcut(core.DenyKey),
+	shortcut(core.LaunchKey),
 	text("project_folders", func(s *core.Settings) *string { return &s.ProjectFolders }),
 	flag("note_window_title", func(s *core.Settings) *bool { return &s.NoteWindowTitle }),
-	sharing(), address("chat_address", func(s *core.Settings) *string { return &s.ChatAddress }),
+	sharing(),
+	address("chat_address", func(s *core.Settings) *string { return &s.ChatAddress }),
 	text("chat_provider", func(s *core.Settings) *string { return &s.ChatProvider }),
 	text("machine_name", func(s *core.Settings) *string { return &s.MachineName }),
-	address("relay", func(s *core.Settings) *string { return &s.Relay }), listening(),
+	address("relay", func(s *core.Settings) *string { return &s.Relay }),
+	listening(),
 	address("direct_address", func(s *core.Settings) *string { return &s.DirectAddress }),
 	flag("keep_awake", func(s *core.Settings) *bool { return &s.KeepAwake }),
 	number("away_after_seconds", func(s *core.Settings) *int { return &s.AwayAfter }, 1, 3600),
-	number("alert_after_seconds", func(s *core.Settings) *int { return &s.AlertAfter }, 0, 86400), quietHours(),
+	number("alert_after_seconds", func(s *core.Settings) *int { return &s.AlertAfter }, 0, 86400),
+	quietHours(),
 	choice("language", func(s *core.Settings) *string { return &s.Language }, languages()...),
-	choice("sounds", func(s *core.Settings) *core.Sounds { return &s.Sounds }, core.NoSounds, core.RequestSounds, core.AllSounds),
+	choice(
+		"sounds",
+		func(s *core.Settings) *core.Sounds { return &s.Sounds },
+		core.NoSounds,
+		core.RequestSounds,
+		core.AllSounds,
+	),
 	flag("start_at_login", func(s *core.Settings) *bool { return &s.StartAtLogin }),
 	flag("check_updates", func(s *core.Settings) *bool { return &s.CheckUpdates }),
 	number("keep_history_days", func(s *core.Settings) *int { return &s.Keep.History }, 0, maxDays),
@@ -82,11 +100,26 @@ func Get(settings core.Settings, name string) (any, error) {
 
 func keyNamed(name string) (key, error) {
 	if match := agentKey.FindStringSubmatch(name); match != nil && match[1] == "programs" {
-		return byAgent(name, match[2], core.NewMessage("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Programs }), nil
+		return byAgent(
+			name,
+			match[2],
+			core.NewMessage("config.wantText", "Key", name),
+			func(s *core.Settings) *map[string]string { return &s.Programs },
+		), nil
 	} else if match != nil && match[1] == "models" {
-		return byAgent(name, match[2], core.NewMessage("config.wantText", "Key", name), func(s *core.Settings) *map[string]string { return &s.Models }), nil
+		return byAgent(
+			name,
+			match[2],
+			core.NewMessage("config.wantText", "Key", name),
+			func(s *core.Settings) *map[string]string { return &s.Models },
+		), nil
 	} else if match != nil {
-		return byAgent(name, match[2], core.NewMessage("config.wantFlag", "Key", name), func(s *core.Settings) *map[string]bool { return &s.Approvals }), nil
+		return byAgent(
+			name,
+			match[2],
+			core.NewMessage("config.wantFlag", "Key", name),
+			func(s *core.Settings) *map[string]bool { return &s.Approvals },
+		), nil
 	}
 	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
 		return keys[i], nil
@@ -160,21 +193,31 @@ func sharing() key {
 
 func quietHours() key {
 	const name = "quiet_hours"
-	k := setting(name, func(s *core.Settings) *core.QuietHours { return &s.QuietHours }, core.NewMessage("config.wantHours", "Key", name), func(value any) (core.QuietHours, bool) {
-		text, ok := value.(string)
-		return core.QuietHours(text), ok && core.QuietHours(text).Valid()
-	})
+	k := setting(
+		name,
+		func(s *core.Settings) *core.QuietHours { return &s.QuietHours },
+		core.NewMessage("config.wantHours", "Key", name),
+		func(value any) (core.QuietHours, bool) {
+			text, ok := value.(string)
+			return core.QuietHours(text), ok && core.QuietHours(text).Valid()
+		},
+	)
 	k.isText = true
 	return k
 }
 
 func listening() key {
 	const name = "direct_listen"
-	k := setting(name, func(s *core.Settings) *string { return &s.DirectListen }, core.NewMessage("config.wantListen", "Key", name), func(value any) (string, bool) {
-		text, ok := value.(string)
-		place, err := netip.ParseAddrPort(text)
-		return text, ok && (text == "" || err == nil && place.Port() != 0)
-	})
+	k := setting(
+		name,
+		func(s *core.Settings) *string { return &s.DirectListen },
+		core.NewMessage("config.wantListen", "Key", name),
+		func(value any) (string, bool) {
+			text, ok := value.(string)
+			place, err := netip.ParseAddrPort(text)
+			return text, ok && (text == "" || err == nil && place.Port() != 0)
+		},
+	)
 	k.isText = true
 	return k
 }
@@ -184,7 +227,8 @@ func address(name string, field func(*core.Settings) *string) key {
 	k := setting(name, field, core.NewMessage("config.wantAddress", "Key", name), func(value any) (string, bool) {
 		text, ok := value.(string)
 		link, err := url.Parse(text)
-		return text, ok && (text == "" || err == nil && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil && link.RawQuery == "")
+		return text, ok &&
+			(text == "" || err == nil && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil && link.RawQuery == "")
 	})
 	k.isText = true
 	return k

@@ -18,7 +18,11 @@ const rulesKey = "rules"
 func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
 	tables, isList := value.([]any)
 	if value != nil && !isList {
-		return nil, tomlfile.Broken(path, lineAt(text, bytes.Index(text, []byte(rulesKey))), core.NewMessage("config.wantRules"))
+		return nil, tomlfile.Broken(
+			path,
+			lineAt(text, bytes.Index(text, []byte(rulesKey))),
+			core.NewMessage("config.wantRules"),
+		)
 	}
 	if name, offset, found := settingAmongRules(text); found {
 		return nil, tomlfile.Broken(path, lineAt(text, offset), core.NewMessage("config.afterRules", "Key", name))
@@ -101,7 +105,10 @@ func rulePlaces(text []byte) []place {
 		if node.Kind != unstable.KeyValue {
 			inRule = node.Kind == unstable.ArrayTable && key == rulesKey
 			if inRule {
-				places = append(places, place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: tomlfile.LineAfter(text, keyEnd)})
+				places = append(
+					places,
+					place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: tomlfile.LineAfter(text, keyEnd)},
+				)
 			}
 		} else if inRule {
 			places[len(places)-1].end = tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length))

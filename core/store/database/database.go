@@ -54,7 +54,8 @@ func Check(path string, scripts []string) error {
 	db := Connect(path, "mode=ro")
 	defer db.Close()
 	var format, tables int
-	if err := db.QueryRow("SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&format, &tables); err != nil {
+	if err := db.QueryRow("SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").
+		Scan(&format, &tables); err != nil {
 		return Unusable(path, err)
 	}
 	if format > len(scripts) {

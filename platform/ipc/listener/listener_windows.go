@@ -37,7 +37,11 @@ func Listen(path string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &pipeListener{name: ipc.PipePrefix + rand.Text(), security: &windows.SecurityAttributes{SecurityDescriptor: descriptor}, connected: &windows.Overlapped{}}
+	l := &pipeListener{
+		name:      ipc.PipePrefix + rand.Text(),
+		security:  &windows.SecurityAttributes{SecurityDescriptor: descriptor},
+		connected: &windows.Overlapped{},
+	}
 	l.security.Length = uint32(unsafe.Sizeof(*l.security))
 	var errs [3]error
 	l.connected.HEvent, errs[0] = windows.CreateEvent(nil, 1, 0, nil)
@@ -50,8 +54,16 @@ func Listen(path string) (net.Listener, error) {
 }
 
 func (l *pipeListener) instance(flags uint32) (windows.Handle, error) {
-	return windows.CreateNamedPipe(windows.StringToUTF16Ptr(l.name), flags|windows.PIPE_ACCESS_DUPLEX|windows.FILE_FLAG_OVERLAPPED,
-		windows.PIPE_REJECT_REMOTE_CLIENTS, windows.PIPE_UNLIMITED_INSTANCES, bufferSize, bufferSize, 0, l.security)
+	return windows.CreateNamedPipe(
+		windows.StringToUTF16Ptr(l.name),
+		flags|windows.PIPE_ACCESS_DUPLEX|windows.FILE_FLAG_OVERLAPPED,
+		windows.PIPE_REJECT_REMOTE_CLIENTS,
+		windows.PIPE_UNLIMITED_INSTANCES,
+		bufferSize,
+		bufferSize,
+		0,
+		l.security,
+	)
 }
 
 func (l *pipeListener) Accept() (net.Conn, error) {
@@ -62,7 +74,11 @@ func (l *pipeListener) Accept() (net.Conn, error) {
 	}
 	// Any other error is of a client that has come already, or gone again, which its first read tells.
 	if err := windows.ConnectNamedPipe(l.waiting, l.connected); errors.Is(err, windows.ERROR_IO_PENDING) {
-		if which, _ := windows.WaitForMultipleObjects([]windows.Handle{l.connected.HEvent, l.closed}, false, windows.INFINITE); which != windows.WAIT_OBJECT_0 {
+		if which, _ := windows.WaitForMultipleObjects(
+			[]windows.Handle{l.connected.HEvent, l.closed},
+			false,
+			windows.INFINITE,
+		); which != windows.WAIT_OBJECT_0 {
 			_ = windows.CancelIoEx(l.waiting, l.connected)
 			_ = windows.GetOverlappedResult(l.waiting, l.connected, new(uint32), true)
 			return nil, net.ErrClosed

@@ -31,15 +31,25 @@ func (i *Island) Offer(g sendfiles.Gift) {
 				i.closeDrop()
 			} else if err != nil {
 				failure.Show()
-				widgets.Fill(failure, widgets.Pad(0, 8, widgets.Prose(present.Problem(err), widgets.Body, palette.Coral, previewWidth-4*previewMargin)))
+				widgets.Fill(
+					failure,
+					widgets.Pad(0, 8, widgets.Prose(present.Problem(err), widgets.Body, palette.Coral, previewWidth-4*previewMargin)),
+				)
 				i.draw()
 			}
 		})
 	})
-	content = widgets.Pad(previewMargin, previewMargin, widgets.Column(4,
-		widgets.Row(8, widgets.Pad(0, 8, widgets.NewIcon(widgets.Page, palette.Dim)), widgets.Grow(widgets.NewText(translations.T("gift.choose", "Name", g.Name()), widgets.Title, palette.Text)),
-			widgets.NewButton(palette, translations.T("agents.cancel"), widgets.Quiet, i.closeDrop).Tile),
-		list, failure))
+	content = widgets.Pad(previewMargin, previewMargin, widgets.Column(
+		4,
+		widgets.Row(
+			8,
+			widgets.Pad(0, 8, widgets.NewIcon(widgets.Page, palette.Dim)),
+			widgets.Grow(widgets.NewText(translations.T("gift.choose", "Name", g.Name()), widgets.Title, palette.Text)),
+			widgets.NewButton(palette, translations.T("agents.cancel"), widgets.Quiet, i.closeDrop).Tile,
+		),
+		list,
+		failure,
+	))
 	i.drop.content = content
 	i.drop.lapse.Set(i.env, OfferedTime, i.closeDrop)
 	i.draw()

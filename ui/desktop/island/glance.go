@@ -63,8 +63,11 @@ type glance struct {
 
 func newGlance() *glance {
 	g := &glance{
-		puffin: widgets.NewPuffin(assets.Watching, puffinSize), demo: demoTag(),
-		project: widgets.NewText("", widgets.Strong, palette.Text).AtMost(110), status: widgets.NewText("", widgets.Body, palette.Dim),
+		puffin: widgets.NewPuffin(assets.Watching, puffinSize),
+		demo:   demoTag(),
+		project: widgets.NewText("", widgets.Strong, palette.Text).
+			AtMost(110),
+		status: widgets.NewText("", widgets.Body, palette.Dim),
 		others: widgets.NewText("", widgets.Caption, palette.Dim).Whole(),
 		mark:   widgets.NewIcon(widgets.Tick, palette.Green),
 	}
@@ -73,7 +76,13 @@ func newGlance() *glance {
 	return g
 }
 
-func (g *glance) draw(snapshot *core.Snapshot, s *core.Session, note bool, others int, now time.Time) (fyne.CanvasObject, fyne.Size) {
+func (g *glance) draw(
+	snapshot *core.Snapshot,
+	s *core.Session,
+	note bool,
+	others int,
+	now time.Time,
+) (fyne.CanvasObject, fyne.Size) {
 	status := present.Status(snapshot, s, now)
 	ink := palette.Wording(s.DisplayState())
 	if note && s.Note().ID != "" {

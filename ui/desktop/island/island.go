@@ -90,7 +90,15 @@ type Island struct {
 // New makes the island. A click on it calls open, with the session that was clicked or "".
 func New(env widgets.Env, surface Surface, open func(session string)) *Island {
 	env.Via = core.ViaIsland
-	i := &Island{lapsed: map[core.Notice]bool{}, env: env, surface: surface, open: open, form: Away, resting: newResting(), glance: newGlance()}
+	i := &Island{
+		lapsed:  map[core.Notice]bool{},
+		env:     env,
+		surface: surface,
+		open:    open,
+		form:    Away,
+		resting: newResting(),
+		glance:  newGlance(),
+	}
 	i.preview = newPreview(i.openWindow)
 	i.queue = newQueue(env, surface, i.draw, i.turnPage)
 	i.pill = newPill(i.tapped, i.dragged, i.dropped)
@@ -117,7 +125,8 @@ func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []p
 	i.mode = mode
 	i.heed(items)
 	for _, item := range items {
-		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways && len(snapshot.Requests) == 0 {
+		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways &&
+			len(snapshot.Requests) == 0 {
 			i.result = item.Session.ID
 			i.isNote = item.Note
 			i.resultEnd.Set(i.env, ResultTime, func() {

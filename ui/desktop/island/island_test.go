@@ -177,7 +177,11 @@ func TestAToolsNameIsNeverCut(t *testing.T) {
 func TestAnEditShowsItsDiffAndCanBeAllowedForTheSession(t *testing.T) {
 	s := start(t)
 	s.Write("notes.txt", "alpha\nbeta\n")
-	edit := fields{"cwd": s.Home, "tool_name": "Edit", "tool_input": fields{"file_path": s.Path("notes.txt"), "old_string": "beta", "new_string": "gamma"}}
+	edit := fields{
+		"cwd":        s.Home,
+		"tool_name":  "Edit",
+		"tool_input": fields{"file_path": s.Path("notes.txt"), "old_string": "beta", "new_string": "gamma"},
+	}
 	hook := s.Ask(claude, "a", edit)
 	s.Shows("Edit notes.txt", "−\nbeta", "2\n+\ngamma")
 	s.Tap("More ways to allow")
@@ -228,8 +232,18 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 	for n := range 9 {
 		s.prompt(fmt.Sprint("project", n), "task")
 	}
-	s.Tell(claude, "needy", "PostToolUse", fields{"tool_name": "TodoWrite", "tool_input": fields{"todos": todos}, "permission_mode": "auto"})
-	s.Tell(claude, "needy", "Notification", fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"})
+	s.Tell(
+		claude,
+		"needy",
+		"PostToolUse",
+		fields{"tool_name": "TodoWrite", "tool_input": fields{"todos": todos}, "permission_mode": "auto"},
+	)
+	s.Tell(
+		claude,
+		"needy",
+		"Notification",
+		fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"},
+	)
 	s.Shows("+9")
 	s.island.Hover(true)
 	s.Pass(island.HoverTime - time.Millisecond)
@@ -237,7 +251,9 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 	s.Pass(time.Millisecond)
 	s.Shows("Which colour?", "Auto mode", "Plan · 1 of 2 done", "Write", "project8")
 	list := story.All[*container.Scroll](s.Story)[0]
-	if text := s.Text(); strings.Index(text, "needy") > strings.Index(text, "project") || list.Content.MinSize().Height > list.Size().Height || s.size.Height > 0.6*768 {
+	if text := s.Text(); strings.Index(text, "needy") > strings.Index(text, "project") ||
+		list.Content.MinSize().Height > list.Size().Height ||
+		s.size.Height > 0.6*768 {
 		t.Errorf("%v high, with a list of %v in %v:\n%s", s.size.Height, list.Content.MinSize(), list.Size(), text)
 	}
 	test.Tap(s.island.Content().(fyne.Tappable))

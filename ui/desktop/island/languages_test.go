@@ -21,7 +21,13 @@ func TestInEveryLanguageACardsButtonsAreOnTheIsland(t *testing.T) {
 		check := func(what string) {
 			s.Text()
 			for _, tile := range story.All[*widgets.Tile](s.Story) {
-				if end := fyne.CurrentApp().Driver().AbsolutePositionForObject(tile).X + max(tile.Size().Width, tile.MinSize().Width); end > s.size.Width-12 {
+				if end := fyne.CurrentApp().
+					Driver().
+					AbsolutePositionForObject(tile).
+					X + max(
+					tile.Size().Width,
+					tile.MinSize().Width,
+				); end > s.size.Width-12 {
 					t.Errorf("in %s, on %s, %q ends at %v of %v", language.Name, what, tile.Name, end, s.size.Width)
 				}
 			}

@@ -69,16 +69,34 @@ func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, 
 		return
 	}
 	v.shown = m
-	heading := widgets.Row(8, widgets.NewPuffin(widgets.PoseFor(m.state), puffinSize).Image, widgets.Chip(palette, m.chip),
-		widgets.NewText(m.place, widgets.Title, palette.Text).AtMost(220), widgets.Grow(widgets.NewText(m.title, widgets.Body, palette.Dim)))
+	heading := widgets.Row(
+		8,
+		widgets.NewPuffin(widgets.PoseFor(m.state), puffinSize).Image,
+		widgets.Chip(palette, m.chip),
+		widgets.NewText(m.place, widgets.Title, palette.Text).
+			AtMost(220),
+		widgets.Grow(widgets.NewText(m.title, widgets.Body, palette.Dim)),
+	)
 	if m.mode != "" {
 		heading.Add(widgets.Tag(palette, m.mode))
 	}
 	if m.demo {
 		heading.Add(demoTag())
 	}
-	v.column.Objects = []fyne.CanvasObject{heading, widgets.Row(8, widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
-		widgets.NewText(m.status, widgets.Body, palette.Text), widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)), fillView(m.usage))}
+	v.column.Objects = []fyne.CanvasObject{
+		heading,
+		widgets.Row(
+			8,
+			widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
+			widgets.NewText(
+				m.status,
+				widgets.Body,
+				palette.Text,
+			),
+			widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)),
+			fillView(m.usage),
+		),
+	}
 	if ink := palette.Dim; m.evidence != "" {
 		if m.worrying {
 			ink = palette.Amber
@@ -102,7 +120,11 @@ func fillView(usage core.Usage) fyne.CanvasObject {
 	if share, known := usage.Fill(); known {
 		text = present.Percent(100 * share)
 	}
-	return widgets.Row(4, widgets.NewIcon(widgets.ContextRing(palette, usage)), widgets.NewText(text, widgets.Detail, palette.Dim).Whole())
+	return widgets.Row(
+		4,
+		widgets.NewIcon(widgets.ContextRing(palette, usage)),
+		widgets.NewText(text, widgets.Detail, palette.Dim).Whole(),
+	)
 }
 
 // planView shows the items around the one in progress.
@@ -112,7 +134,10 @@ func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
 	if rows == 1 {
 		first = max(current, 0)
 	}
-	column := widgets.Column(4, widgets.Pad(0, 4, widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)))
+	column := widgets.Column(
+		4,
+		widgets.Pad(0, 4, widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)),
+	)
 	for _, item := range plan[first : first+rows] {
 		shape := widgets.Ring
 		mark := palette.Faint
@@ -127,7 +152,13 @@ func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
 			ink = palette.Text
 		default:
 		}
-		column.Add(widgets.Row(8, widgets.Pad(0, 4, widgets.NewIcon(shape, mark)), widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink)))
+		column.Add(
+			widgets.Row(
+				8,
+				widgets.Pad(0, 4, widgets.NewIcon(shape, mark)),
+				widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink),
+			),
+		)
 	}
 	return column
 }

@@ -54,7 +54,13 @@ func newPreview(open func(session string)) *preview {
 	return p
 }
 
-func (p *preview) draw(snapshot *core.Snapshot, lead *core.Session, live []*core.Session, screenHeight float32, now time.Time) (fyne.CanvasObject, fyne.Size) {
+func (p *preview) draw(
+	snapshot *core.Snapshot,
+	lead *core.Session,
+	live []*core.Session,
+	screenHeight float32,
+	now time.Time,
+) (fyne.CanvasObject, fyne.Size) {
 	problem := slices.IndexFunc(snapshot.Problems, func(problem core.Problem) bool { return !problem.Past })
 	if problem >= 0 {
 		p.problem.Set(present.Problem(snapshot.Problems[problem].Message), palette.Coral)
@@ -113,10 +119,26 @@ type sessionRow struct {
 
 func newSessionRow(s *core.Session, open func()) *sessionRow {
 	r := &sessionRow{
-		mark: widgets.NewIcon(widgets.Ring, palette.Faint), project: widgets.NewText("", widgets.Body, palette.Text).AtMost(200),
-		status: widgets.NewText("", widgets.Body, palette.Dim), age: widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
+		mark: widgets.NewIcon(
+			widgets.Ring,
+			palette.Faint,
+		),
+		project: widgets.NewText("", widgets.Body, palette.Text).AtMost(200),
+		status: widgets.NewText(
+			"",
+			widgets.Body,
+			palette.Dim,
+		),
+		age: widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
 	}
-	r.row = widgets.Row(8, widgets.Pad(0, 4, r.mark), widgets.Chip(palette, present.SafeLine(s.Chip)), widgets.AtLeast(124, 0, r.project), widgets.Grow(r.status), r.age)
+	r.row = widgets.Row(
+		8,
+		widgets.Pad(0, 4, r.mark),
+		widgets.Chip(palette, present.SafeLine(s.Chip)),
+		widgets.AtLeast(124, 0, r.project),
+		widgets.Grow(r.status),
+		r.age,
+	)
 	r.tile = widgets.NewTile(palette, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, r.row)), open)
 	return r
 }

@@ -34,13 +34,23 @@ type queue struct {
 }
 
 func newQueue(env widgets.Env, surface Surface, redraw func(), turn func(pages int)) *queue {
-	q := &queue{env: env, surface: surface, redraw: redraw, place: widgets.NewText("", widgets.Detail, palette.Dim).Whole()}
+	q := &queue{
+		env:     env,
+		surface: surface,
+		redraw:  redraw,
+		place:   widgets.NewText("", widgets.Detail, palette.Dim).Whole(),
+	}
 	arrow := func(name string, shape widgets.Shape, pages int) fyne.CanvasObject {
 		tile := widgets.NewTile(palette, widgets.Pad(4, 4, widgets.NewIcon(shape, palette.Dim)), func() { turn(pages) })
 		tile.Name = name
 		return tile
 	}
-	q.pager = widgets.Row(2, arrow(translations.T("queue.previous"), widgets.Left, -1), q.place, arrow(translations.T("queue.next"), widgets.Right, 1))
+	q.pager = widgets.Row(
+		2,
+		arrow(translations.T("queue.previous"), widgets.Left, -1),
+		q.place,
+		arrow(translations.T("queue.next"), widgets.Right, 1),
+	)
 	return q
 }
 
@@ -73,9 +83,13 @@ func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 		Resized: q.redraw, Keyboard: q.surface, Shortcuts: snapshot.Settings.Shortcuts,
 	}, request)
 	s := snapshot.Session(request.Session)
-	q.heading = widgets.Row(8, widgets.NewPuffin(assets.Alert, puffinSize).Image, widgets.Chip(palette, present.SafeLine(s.Chip)),
+	q.heading = widgets.Row(
+		8,
+		widgets.NewPuffin(assets.Alert, puffinSize).Image,
+		widgets.Chip(palette, present.SafeLine(s.Chip)),
 		widgets.NewText(present.Place(s), widgets.Title, palette.Text).AtMost(240),
-		widgets.Grow(widgets.NewText(present.SafeLine(cmp.Or(s.Task, s.Title)), widgets.Body, palette.Dim)))
+		widgets.Grow(widgets.NewText(present.SafeLine(cmp.Or(s.Task, s.Title)), widgets.Body, palette.Dim)),
+	)
 	if snapshot.Demo {
 		q.heading.Add(demoTag())
 	}

@@ -51,7 +51,10 @@ func TestAlwaysShowsItsRuleFirstAndTheUserCanWidenIt(t *testing.T) {
 
 func TestARuleThatAppearsInTheFileIsAnnouncedAndCanBeRemoved(t *testing.T) {
 	s := start(t)
-	s.Write(".skerry/config.toml", "[[rules]]\neffect = 'allow'\ncommand = 'curl *'\n[[rules]]\neffect = 'deny'\ncommand = 'nc *'\n[[rules]]\neffect = 'allow'\ncommand = 'ls'\n")
+	s.Write(
+		".skerry/config.toml",
+		"[[rules]]\neffect = 'allow'\ncommand = 'curl *'\n[[rules]]\neffect = 'deny'\ncommand = 'nc *'\n[[rules]]\neffect = 'allow'\ncommand = 'ls'\n",
+	)
 	s.Shows("An allow rule was added outside the app", "curl *")
 	s.Tap("Remove the rule")
 	s.Lacks("curl *")
@@ -122,7 +125,12 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 	s := start(t)
 	options := []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue"}, {"label": "Green"}}
 	hook := s.Ask(claude, "a", fields{"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{
-		{"question": "One?", "options": options}, {"question": "Some?", "options": options, "multiSelect": true}, {"question": "Why?"},
+		{
+			"question": "One?",
+			"options":  options,
+		},
+		{"question": "Some?", "options": options, "multiSelect": true},
+		{"question": "Why?"},
 	}}})
 	s.Shows("Has a question", "One?", "Warm", "Question 1 of 3")
 	s.Tap("Red")
@@ -144,7 +152,9 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 
 func TestANoteIsShownForAMoment(t *testing.T) {
 	s := start(t)
-	_, err := s.Hub.Report(core.Event{Kind: core.Noted, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"})
+	_, err := s.Hub.Report(
+		core.Event{Kind: core.Noted, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"},
+	)
 	agenttest.Must(t, err)
 	s.Shows("Tests · Half way")
 	s.Pass(island.ResultTime)

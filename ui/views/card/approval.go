@@ -28,11 +28,27 @@ func (c *Card) showApproval() {
 	view := diffview.New(p, lines, c.host.Width, c.host.MaxRows)
 	parts := []fyne.CanvasObject{view}
 	for _, reason := range present.Risks(r.Risks) {
-		parts = append(parts, widgets.Row(8, widgets.NewIcon(widgets.Triangle, p.Coral), widgets.Grow(widgets.Prose(reason, widgets.Body, p.Coral, c.host.Width-markRoom))))
+		parts = append(
+			parts,
+			widgets.Row(
+				8,
+				widgets.NewIcon(widgets.Triangle, p.Coral),
+				widgets.Grow(widgets.Prose(reason, widgets.Body, p.Coral, c.host.Width-markRoom)),
+			),
+		)
 	}
 	details := widgets.Row(8, widgets.Space())
 	if r.Cwd != "" && r.Kind == core.Approval {
-		details = widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("card.folder", "Path", present.SafeLine(present.PathTail(r.Cwd))), widgets.Detail, p.Dim)))
+		details = widgets.Row(
+			8,
+			widgets.Grow(
+				widgets.NewText(
+					translations.T("card.folder", "Path", present.SafeLine(present.PathTail(r.Cwd))),
+					widgets.Detail,
+					p.Dim,
+				),
+			),
+		)
 	}
 	switch rows, scrolls := view.Rows(); {
 	case scrolls:
@@ -64,19 +80,40 @@ func (c *Card) showButtons() {
 	}
 	terminal := c.terminalButton("card.terminal")
 	deny := widgets.NewShortcutButton(p, no, keys.Deny, widgets.Ordinary, func() { c.answer(core.Deny{Request: c.ID()}) })
-	denyMore := widgets.NewIconButton(p, translations.T("card.denyMore"), widgets.Down, widgets.Ordinary, func() { c.toggle(denyDrawer) })
-	allow := widgets.NewShortcutButton(p, yes, keys.Allow, widgets.Primary, func() { c.answer(core.Allow{Request: c.ID()}) })
+	denyMore := widgets.NewIconButton(
+		p,
+		translations.T("card.denyMore"),
+		widgets.Down,
+		widgets.Ordinary,
+		func() { c.toggle(denyDrawer) },
+	)
+	allow := widgets.NewShortcutButton(
+		p,
+		yes,
+		keys.Allow,
+		widgets.Primary,
+		func() { c.answer(core.Allow{Request: c.ID()}) },
+	)
 	c.refusals = []widgets.Button{terminal, deny, denyMore}
 	c.approvals = []widgets.Button{allow}
 	allowing := widgets.Row(2, allow.Tile)
 	if c.request.Kind == core.Approval {
-		more := widgets.NewIconButton(p, translations.T("card.allowMore"), widgets.Down, widgets.Primary, func() { c.toggle(allowDrawer) })
+		more := widgets.NewIconButton(
+			p,
+			translations.T("card.allowMore"),
+			widgets.Down,
+			widgets.Primary,
+			func() { c.toggle(allowDrawer) },
+		)
 		c.approvals = append(c.approvals, more)
 		allowing.Add(more.Tile)
 	}
 	denying := widgets.Row(2, deny.Tile, denyMore.Tile)
 	if theme.Touch { // as far apart as they can be
-		widgets.Fill(c.footer, widgets.Grow(widgets.Column(4, terminal.Tile, widgets.Row(0, denying, widgets.Space(), allowing))))
+		widgets.Fill(
+			c.footer,
+			widgets.Grow(widgets.Column(4, terminal.Tile, widgets.Row(0, denying, widgets.Space(), allowing))),
+		)
 	} else {
 		if terminal.MinSize().Width+denying.MinSize().Width+allowing.MinSize().Width > footerWidth { // as in German
 			terminal = c.terminalButton("way.terminal")
@@ -100,9 +137,12 @@ func (c *Card) showAlike() {
 		}).Tile
 	}
 	widgets.ShowIf(len(c.alike) > 0, c.together)
-	widgets.Fill(c.together, widgets.Grow(widgets.NewText(translations.T("card.alike", "Count", len(c.alike)), widgets.Detail, p.Dim)),
+	widgets.Fill(
+		c.together,
+		widgets.Grow(widgets.NewText(translations.T("card.alike", "Count", len(c.alike)), widgets.Detail, p.Dim)),
 		all("card.denyAll", func(id string) core.Action { return core.Deny{Request: id} }),
-		all("card.allowAll", func(id string) core.Action { return core.Allow{Request: id} }))
+		all("card.allowAll", func(id string) core.Action { return core.Allow{Request: id} }),
+	)
 	c.Refresh()
 	c.settle()
 }

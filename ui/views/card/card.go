@@ -67,8 +67,14 @@ type Card struct {
 func New(host Host, request core.Request) *Card {
 	p := host.Palette
 	c := &Card{
-		host: host, wish: widgets.Row(8), body: widgets.Column(8), footer: widgets.Row(12), drawer: widgets.Column(8), together: widgets.Row(8),
-		deadline: widgets.NewText("", widgets.Detail, p.Dim).Whole(), remark: widgets.NewText("", widgets.Body, p.Coral),
+		host:     host,
+		wish:     widgets.Row(8),
+		body:     widgets.Column(8),
+		footer:   widgets.Row(12),
+		drawer:   widgets.Column(8),
+		together: widgets.Row(8),
+		deadline: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+		remark:   widgets.NewText("", widgets.Body, p.Coral),
 	}
 	c.Container = widgets.Column(12, widgets.Column(8, c.wish, c.body), c.footer, c.drawer, c.together, c.remark)
 	if theme.Touch { // the card grows upward there, and a second tap must not land on what the first has opened
@@ -153,8 +159,13 @@ func (c *Card) show(request core.Request) {
 	if request.Subagent != "" {
 		reason = present.Join(translations.T("card.subagent"), reason)
 	}
-	widgets.Fill(c.wish, widgets.NewIcon(widgets.Diamond, p.Amber), widgets.NewText(present.Wish(request), widgets.Strong, p.Amber),
-		widgets.Grow(widgets.NewText(reason, widgets.Body, p.Dim)), c.deadline)
+	widgets.Fill(
+		c.wish,
+		widgets.NewIcon(widgets.Diamond, p.Amber),
+		widgets.NewText(present.Wish(request), widgets.Strong, p.Amber),
+		widgets.Grow(widgets.NewText(reason, widgets.Body, p.Dim)),
+		c.deadline,
+	)
 	if request.Kind == core.QuestionKind {
 		c.asking = &asking{card: c}
 		c.asking.show()

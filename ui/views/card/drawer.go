@@ -59,11 +59,18 @@ func (c *Card) fillAllowDrawer() {
 	session := widgets.NewButton(p, translations.T("card.allowSession"), widgets.Ordinary, func() {
 		c.answer(core.Allow{Request: c.ID(), ForSession: true})
 	})
-	widgets.Fill(c.drawer, widgets.Wrap(c.host.Width, 12, widgets.Space(), widgets.NewText(scope, widgets.Detail, p.Dim), session.Tile))
+	widgets.Fill(
+		c.drawer,
+		widgets.Wrap(c.host.Width, 12, widgets.Space(), widgets.NewText(scope, widgets.Detail, p.Dim), session.Tile),
+	)
 	if len(standing.Allow) > 0 {
-		c.drawer.Add(c.always(translations.T("card.alwaysAllow"), standing.Allow, standing.Wider, func() string { return "" }))
+		c.drawer.Add(
+			c.always(translations.T("card.alwaysAllow"), standing.Allow, standing.Wider, func() string { return "" }),
+		)
 	} else if standing.WhyNot != nil {
-		c.drawer.Add(widgets.NewText(present.Problem(core.NewMessage("card.noAlways", "Cause", standing.WhyNot)), widgets.Detail, p.Dim))
+		c.drawer.Add(
+			widgets.NewText(present.Problem(core.NewMessage("card.noAlways", "Cause", standing.WhyNot)), widgets.Detail, p.Dim),
+		)
 	}
 }
 
@@ -128,7 +135,11 @@ func rulesView(p *theme.Palette, rules []core.Rule, width float32) fyne.CanvasOb
 	}
 	view := diffview.New(p, lines, width, ruleRows)
 	if rows, scrolls := view.Rows(); scrolls {
-		return widgets.Column(4, view, widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber))
+		return widgets.Column(
+			4,
+			view,
+			widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber),
+		)
 	}
 	return view
 }

@@ -33,12 +33,18 @@ func NewNotice(host Host, notice core.Notice) fyne.CanvasObject {
 		title = translations.T("notice.rule-offered")
 		ink = p.Text
 		buttons.Add(button(translations.T("notice.decline"), widgets.Quiet, core.DismissNotice{Notice: id}))
-		buttons.Add(button(translations.T("card.alwaysAllow"), widgets.Ordinary, core.ChangeRules{Add: []core.Rule{notice.Rule}}))
+		buttons.Add(
+			button(translations.T("card.alwaysAllow"), widgets.Ordinary, core.ChangeRules{Add: []core.Rule{notice.Rule}}),
+		)
 	} else {
 		// Removing stands where Allow does on a request, since a stray click is safe there.
 		buttons.Add(button(translations.T("notice.keep"), widgets.Ordinary, core.DismissNotice{Notice: id}))
 		buttons.Add(button(translations.T("notice.remove"), widgets.Ordinary, core.ChangeRules{Remove: []string{id}}))
 	}
-	return widgets.Column(12, widgets.Row(8, widgets.NewIcon(widgets.Diamond, ink), widgets.Grow(widgets.NewText(title, widgets.Strong, ink))),
-		rulesView(p, []core.Rule{notice.Rule}, host.Width), buttons)
+	return widgets.Column(
+		12,
+		widgets.Row(8, widgets.NewIcon(widgets.Diamond, ink), widgets.Grow(widgets.NewText(title, widgets.Strong, ink))),
+		rulesView(p, []core.Rule{notice.Rule}, host.Width),
+		buttons,
+	)
 }

@@ -39,7 +39,10 @@ func (a *asking) show() {
 	a.picked = make([]bool, len(q.Options))
 	a.options = nil
 	a.text = nil
-	list := widgets.Column(4, widgets.Pad(4, 0, widgets.Prose(present.SafeText(q.Text), widgets.Title, p.Text, c.host.Width-8)))
+	list := widgets.Column(
+		4,
+		widgets.Pad(4, 0, widgets.Prose(present.SafeText(q.Text), widgets.Title, p.Text, c.host.Width-8)),
+	)
 	for i, option := range q.Options {
 		list.Add(a.optionTile(i, option))
 	}
@@ -57,7 +60,15 @@ func (a *asking) show() {
 	c.approvals = nil
 	footer := []fyne.CanvasObject{terminal.Tile, widgets.Space(), widgets.NewText(a.hint(), widgets.Detail, p.Dim)}
 	if len(a.answers) > 0 {
-		footer = append(footer, widgets.NewButton(p, translations.T("card.back"), widgets.Ordinary, func() { a.turnTo(a.answers[:len(a.answers)-1]) }).Tile)
+		footer = append(
+			footer,
+			widgets.NewButton(
+				p,
+				translations.T("card.back"),
+				widgets.Ordinary,
+				func() { a.turnTo(a.answers[:len(a.answers)-1]) },
+			).Tile,
+		)
 	}
 	widgets.Fill(c.footer, footer...)
 	c.settle()
@@ -86,7 +97,20 @@ func (a *asking) optionTile(i int, option core.Option) *widgets.Tile {
 	}
 	tick := widgets.NewIcon(widgets.Ring, p.Faint)
 	widgets.ShowIf(a.question().Several, tick)
-	tile := widgets.NewTile(p, widgets.Pad(8, 12, widgets.Row(8, widgets.AtLeast(10, 0, widgets.NewText(strconv.Itoa(i+1), widgets.Detail, p.Dim).Whole()), widgets.Grow(text), tick)), nil)
+	tile := widgets.NewTile(
+		p,
+		widgets.Pad(
+			8,
+			12,
+			widgets.Row(
+				8,
+				widgets.AtLeast(10, 0, widgets.NewText(strconv.Itoa(i+1), widgets.Detail, p.Dim).Whole()),
+				widgets.Grow(text),
+				tick,
+			),
+		),
+		nil,
+	)
 	tile.Name = option.Label
 	tile.SetTones(p.Panel, p.Hover)
 	page := len(a.answers)

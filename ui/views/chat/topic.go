@@ -39,11 +39,24 @@ type topicBar struct {
 
 func newTopicBar(host Host, snapshot func() *core.Snapshot, changed func()) *topicBar {
 	p := host.Palette
-	b := &topicBar{Host: host, snapshot: snapshot, changed: changed, name: widgets.NewText("", widgets.Strong, p.Text).AtMost(280).Whole(), size: widgets.NewText("", widgets.Body, p.Dim).Whole(), preview: textview.New(p, margin)}
+	b := &topicBar{
+		Host:     host,
+		snapshot: snapshot,
+		changed:  changed,
+		name:     widgets.NewText("", widgets.Strong, p.Text).AtMost(280).Whole(),
+		size:     widgets.NewText("", widgets.Body, p.Dim).Whole(),
+		preview:  textview.New(p, margin),
+	}
 	picker := widgets.NewTile(p, widgets.Pad(7, 10, widgets.Row(6, b.name, widgets.NewIcon(widgets.Down, p.Dim))), b.pick)
 	b.toggle = widgets.NewTile(p, widgets.Pad(7, 10, b.size), func() { b.show(!b.showing) })
 	picker.Name, b.toggle.Name = translations.T("chat.pickTopic"), translations.T("chat.showContext")
-	b.row = widgets.Row(4, widgets.NewText(translations.T("chat.about"), widgets.Body, p.Dim).Whole(), picker, widgets.Space(), b.toggle)
+	b.row = widgets.Row(
+		4,
+		widgets.NewText(translations.T("chat.about"), widgets.Body, p.Dim).Whole(),
+		picker,
+		widgets.Space(),
+		b.toggle,
+	)
 	b.preview.Hide()
 	b.topic = b.day(0)
 	return b
@@ -115,7 +128,19 @@ func (b *topicBar) pick() {
 			if !strings.Contains(o.text, strings.ToLower(filter.Text)) {
 				continue
 			}
-			tile := widgets.NewTile(p, widgets.Pad(6, 8, widgets.Row(8, widgets.Grow(widgets.NewText(present.Join(o.topic.Name), widgets.Body, p.Text)), widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200))), func() { choose(o.topic) })
+			tile := widgets.NewTile(
+				p,
+				widgets.Pad(
+					6,
+					8,
+					widgets.Row(
+						8,
+						widgets.Grow(widgets.NewText(present.Join(o.topic.Name), widgets.Body, p.Text)),
+						widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200),
+					),
+				),
+				func() { choose(o.topic) },
+			)
 			tile.Name, rows = o.topic.Name, append(rows, tile)
 			if len(rows) == 1 {
 				filter.OnSubmitted = func(string) { choose(o.topic) }
@@ -136,7 +161,11 @@ func (b *topicBar) pick() {
 			addSession(session)
 		}
 	}
-	b.Dialogs.Open(translations.T("chat.pickTopic"), widgets.Column(8, filter, widgets.AtLeast(0, pickerHeight, container.NewVScroll(list))), filter)
+	b.Dialogs.Open(
+		translations.T("chat.pickTopic"),
+		widgets.Column(8, filter, widgets.AtLeast(0, pickerHeight, container.NewVScroll(list))),
+		filter,
+	)
 	widgets.Ask(b.Env, core.Projects{}, func(projects []core.Project, _ error) {
 		for _, project := range projects[:min(len(projects), pastOffered)] {
 			add(core.Topic{Project: project.Folder, Name: project.Name}, translations.T("chat.aProject"))

@@ -33,7 +33,14 @@ func (t transcript) Lines(i int) (lines []textview.Line) {
 	p := t.palette
 	e := t.exchanges[i]
 	for line := range strings.Lines(e.Question) {
-		lines = append(lines, textview.Text(present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")), widgets.Body, p.Text))
+		lines = append(
+			lines,
+			textview.Text(
+				present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")),
+				widgets.Body,
+				p.Text,
+			),
+		)
 	}
 	lines = textview.Boxed(lines, p.Raised, 0, 16)
 	if reply := textview.Markdown(p, e.Reply); len(reply) > 0 {
@@ -50,7 +57,10 @@ func (t transcript) Lines(i int) (lines []textview.Line) {
 	case e.Stopped:
 		last.Spans[0].Text = present.Join(translations.T("chat.stopped"), e.By)
 	case e.Open:
-		last.Spans[0].Text, last.Indent, last.Mark, last.MarkInk = present.Join(translations.T("chat.answering"), e.By), 20, widgets.Dot, p.Blue
+		last.Spans[0].Text, last.Indent, last.Mark, last.MarkInk = present.Join(
+			translations.T("chat.answering"),
+			e.By,
+		), 20, widgets.Dot, p.Blue
 	}
 	last.Gap = 8
 	return append(lines, last)

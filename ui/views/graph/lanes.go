@@ -44,13 +44,27 @@ func markOf(p *theme.Palette, node core.Node) (widgets.Shape, color.NRGBA) {
 }
 
 // lanes has one for each agent: a bar for each turn, and a line wherever work went from one session to another.
-func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq int64)) (fyne.CanvasObject, *container.Scroll) {
+func lanes(
+	p *theme.Palette,
+	nodes []core.Node,
+	open func(session string, seq int64),
+) (fyne.CanvasObject, *container.Scroll) {
 	var agents []string
 	names := widgets.Column(0)
 	for _, node := range nodes {
 		if !slices.Contains(agents, node.Agent) {
 			agents = append(agents, node.Agent)
-			names.Add(widgets.AtLeast(0, laneHeight, widgets.Row(8, widgets.Chip(p, present.Join(node.Chip)), widgets.Grow(widgets.NewText(present.Join(node.Label), widgets.Body, p.Text)))))
+			names.Add(
+				widgets.AtLeast(
+					0,
+					laneHeight,
+					widgets.Row(
+						8,
+						widgets.Chip(p, present.Join(node.Chip)),
+						widgets.Grow(widgets.NewText(present.Join(node.Label), widgets.Body, p.Text)),
+					),
+				),
+			)
 		}
 	}
 	centre := func(i int) fyne.Position {
@@ -70,15 +84,27 @@ func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq in
 	latest := map[string]int{} // by session
 	for i, node := range nodes {
 		at := centre(i)
-		if before, seen := latest[node.Session]; seen && nodes[before].Kind != core.TurnDone && nodes[before].Kind != core.TurnFailed && nodes[before].Kind != core.Interrupted {
+		if before, seen := latest[node.Session]; seen && nodes[before].Kind != core.TurnDone &&
+			nodes[before].Kind != core.TurnFailed &&
+			nodes[before].Kind != core.Interrupted {
 			from := centre(before)
-			place(&bars, &canvas.Rectangle{FillColor: p.Raised, CornerRadius: nodeSize / 2}, from.SubtractXY(nodeSize/2, nodeSize/2), at.X-from.X+nodeSize, nodeSize)
+			place(
+				&bars,
+				&canvas.Rectangle{FillColor: p.Raised, CornerRadius: nodeSize / 2},
+				from.SubtractXY(nodeSize/2, nodeSize/2),
+				at.X-from.X+nodeSize,
+				nodeSize,
+			)
 		}
 		if peer, seen := latest[node.Relation.Session]; seen {
 			links = append(links, &canvas.Line{Position1: centre(peer), Position2: at, StrokeColor: p.Faint, StrokeWidth: 1.5})
 		}
 		latest[node.Session] = i
-		tile := widgets.NewTile(p, container.NewCenter(widgets.NewIcon(markOf(p, node))), func() { open(node.Session, node.Seq) })
+		tile := widgets.NewTile(
+			p,
+			container.NewCenter(widgets.NewIcon(markOf(p, node))),
+			func() { open(node.Session, node.Seq) },
+		)
 		tile.Name = present.Node(node)
 		tile.SetTones(p.Raised, p.Hover)
 		place(&marks, tile, at.SubtractXY(nodeSize/2, nodeSize/2), nodeSize, nodeSize)
@@ -87,9 +113,17 @@ func lanes(p *theme.Palette, nodes []core.Node, open func(session string, seq in
 			if i == 0 || node.At.YearDay() != nodes[i-timeEvery].At.YearDay() {
 				when = present.Join(translations.Date("format.day", node.At.Local()), when)
 			}
-			place(&marks, widgets.NewText(when, widgets.Detail, p.Dim), fyne.NewPos(at.X-nodeSize/2, height+2), timeEvery*step, 16)
+			place(
+				&marks,
+				widgets.NewText(when, widgets.Detail, p.Dim),
+				fyne.NewPos(at.X-nodeSize/2, height+2),
+				timeEvery*step,
+				16,
+			)
 		}
 	}
-	scroll := container.NewHScroll(widgets.AtLeast(width+step, height+axisHeight, container.NewWithoutLayout(slices.Concat(bars, links, marks)...)))
+	scroll := container.NewHScroll(
+		widgets.AtLeast(width+step, height+axisHeight, container.NewWithoutLayout(slices.Concat(bars, links, marks)...)),
+	)
 	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Sidebar(namesWidth, names, scroll))), scroll
 }

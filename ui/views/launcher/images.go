@@ -39,7 +39,12 @@ func (b *Bar) browse() {
 	}
 	home, _ := os.UserHomeDir() // without one, the user types a path
 	browser := sendfiles.NewBrowser(b.host.Env, b.host.Palette, home, b.Attach)
-	b.dialogs.Open(translations.T("launch.image"), browser.Content, browser.Path, widgets.NewButton(b.host.Palette, translations.T("launch.attach"), widgets.Primary, browser.Pick).Tile)
+	b.dialogs.Open(
+		translations.T("launch.image"),
+		browser.Content,
+		browser.Path,
+		widgets.NewButton(b.host.Palette, translations.T("launch.attach"), widgets.Primary, browser.Pick).Tile,
+	)
 }
 
 // Attach adds images to the task.
@@ -53,8 +58,20 @@ func (b *Bar) showImages(attached []sendfiles.Gift) {
 	b.attached = attached
 	var tiles []fyne.CanvasObject
 	for i, g := range attached {
-		tile := widgets.NewTile(p, widgets.Pad(4, 8, widgets.Row(6, widgets.NewIcon(widgets.Page, p.Dim), widgets.NewText(g.Name(), widgets.Detail, p.Text).Whole().AtMost(b.host.Width/float32(len(attached))-80), widgets.NewIcon(widgets.Cross, p.Dim))),
-			func() { b.showImages(slices.Delete(attached, i, i+1)) })
+		tile := widgets.NewTile(
+			p,
+			widgets.Pad(
+				4,
+				8,
+				widgets.Row(
+					6,
+					widgets.NewIcon(widgets.Page, p.Dim),
+					widgets.NewText(g.Name(), widgets.Detail, p.Text).Whole().AtMost(b.host.Width/float32(len(attached))-80),
+					widgets.NewIcon(widgets.Cross, p.Dim),
+				),
+			),
+			func() { b.showImages(slices.Delete(attached, i, i+1)) },
+		)
 		tile.Name = g.Name()
 		tile.SetTones(p.Raised, p.Hover)
 		tiles = append(tiles, tile)

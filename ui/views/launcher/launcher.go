@@ -66,10 +66,26 @@ type Bar struct {
 func New(host Host) *Bar {
 	p := host.Palette
 	b := &Bar{
-		host: host, dialogs: &widgets.Dialogs{Canvas: host.Canvas, Palette: p}, task: widgets.NewArea(translations.T("launch.task"), 3),
-		agents: widgets.Stack(), machines: widgets.Stack(), images: widgets.Row(4), failure: widgets.Column(0), hint: widgets.NewText("", widgets.Detail, p.Dim), options: newOptions(p, host.Width-2*margin),
+		host:     host,
+		dialogs:  &widgets.Dialogs{Canvas: host.Canvas, Palette: p},
+		task:     widgets.NewArea(translations.T("launch.task"), 3),
+		agents:   widgets.Stack(),
+		machines: widgets.Stack(),
+		images:   widgets.Row(4),
+		failure:  widgets.Column(0),
+		hint:     widgets.NewText("", widgets.Detail, p.Dim),
+		options:  newOptions(p, host.Width-2*margin),
 	}
-	b.projects, b.start = newProjects(p, b.focus, b.forgive), widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
+	b.projects, b.start = newProjects(
+		p,
+		b.focus,
+		b.forgive,
+	), widgets.NewButton(
+		p,
+		translations.T("launch.start"),
+		widgets.Primary,
+		func() { b.launch(true) },
+	)
 	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.model, b.options.arguments} {
 		field.OnSubmitted = func(string) { b.launch(true) }
 	}
@@ -81,18 +97,51 @@ func New(host Host) *Bar {
 	cross := widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
 	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content)
 	if theme.Touch {
-		b.Content = widgets.Column(0, widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)), image.Tile, cross.Tile)),
-			widgets.Grow(container.NewVScroll(widgets.Pad(4, margin, widgets.Column(10, b.agents, form)))), widgets.Pad(8, margin, widgets.Column(8, b.failure, b.hint, b.start.Tile)))
+		b.Content = widgets.Column(
+			0,
+			widgets.Pad(
+				4,
+				margin,
+				widgets.Row(
+					8,
+					widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)),
+					image.Tile,
+					cross.Tile,
+				),
+			),
+			widgets.Grow(
+				container.NewVScroll(widgets.Pad(4, margin, widgets.Column(10, b.agents, form))),
+			),
+			widgets.Pad(8, margin, widgets.Column(8, b.failure, b.hint, b.start.Tile)),
+		)
 		return b
 	}
 	b.bindKeys()
-	b.Content = widgets.Panel(p.Hover, 0, widgets.Pad(1, 1, widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, widgets.Column(10,
-		widgets.Row(8, widgets.NewPuffin(assets.Watching, 24).Image, widgets.Grow(b.agents), image.Tile, cross.Tile), form, b.failure, widgets.Row(8, widgets.Grow(b.hint), b.start.Tile))))))
+	b.Content = widgets.Panel(
+		p.Hover,
+		0,
+		widgets.Pad(1, 1, widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, widgets.Column(
+			10,
+			widgets.Row(
+				8,
+				widgets.NewPuffin(assets.Watching, 24).Image,
+				widgets.Grow(b.agents),
+				image.Tile,
+				cross.Tile,
+			),
+			form,
+			b.failure,
+			widgets.Row(8, widgets.Grow(b.hint), b.start.Tile),
+		)))),
+	)
 	return b
 }
 
 func (b *Bar) bindKeys() {
-	b.host.Canvas.AddShortcut(&desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault}, func(fyne.Shortcut) { b.launch(false) })
+	b.host.Canvas.AddShortcut(
+		&desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault},
+		func(fyne.Shortcut) { b.launch(false) },
+	)
 	b.host.Canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == fyne.KeyEscape && b.dialogs.IsOpen() {
 			b.dialogs.Close()
@@ -132,7 +181,10 @@ func (b *Bar) Open() {
 func (b *Bar) showMachines(menu core.LaunchMenu) {
 	var choices []widgets.Choice
 	for _, name := range menu.Machines {
-		choices = append(choices, widgets.Choice{Value: name, Label: cmp.Or(present.SafeLine(name), translations.T("launch.here"))})
+		choices = append(
+			choices,
+			widgets.Choice{Value: name, Label: cmp.Or(present.SafeLine(name), translations.T("launch.here"))},
+		)
 	}
 	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
 		if !b.busy {
@@ -251,7 +303,16 @@ func (b *Bar) launch(show bool) {
 	offer := b.offers[b.agent]
 	env := b.host.Env
 	attached := slices.Clone(b.attached)
-	action := core.Launch{Ticket: core.NewID(), Machine: b.machine, Agent: offer.Name, Folder: b.projects.chosen(), Task: b.task.Text, Worktree: b.options.worktree, Choices: offer.Choices, Remember: true}
+	action := core.Launch{
+		Ticket:   core.NewID(),
+		Machine:  b.machine,
+		Agent:    offer.Name,
+		Folder:   b.projects.chosen(),
+		Task:     b.task.Text,
+		Worktree: b.options.worktree,
+		Choices:  offer.Choices,
+		Remember: true,
+	}
 	b.busy = true
 	b.say("launch.starting", nil)
 	go func() {

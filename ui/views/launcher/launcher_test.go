@@ -44,7 +44,13 @@ func begin(t *testing.T) *scene {
 
 func (s *scene) open() {
 	s.bar = launcher.New(launcher.Host{
-		Env: s.Env, Palette: theme.Dark, Canvas: s.Window.Canvas(), Width: launcher.Width, Resized: func() {}, Failed: func() {}, Close: func() { s.closed = true },
+		Env:     s.Env,
+		Palette: theme.Dark,
+		Canvas:  s.Window.Canvas(),
+		Width:   launcher.Width,
+		Resized: func() {},
+		Failed:  func() {},
+		Close:   func() { s.closed = true },
 		Started: func(session core.Session, _ bool) { s.started = append(s.started, session) },
 	})
 	s.Window.SetContent(s.bar.Content)
@@ -77,15 +83,20 @@ func TestATaskIsStartedByKeyboardAndItsChoicesAreRemembered(t *testing.T) {
 	s.WritePicture("shot.png")
 	s.bar.Attach(sendfiles.Gift{Paths: []string{s.Path("shot.png")}})
 	s.press(fyne.KeyDown, fyne.KeyTab, fyne.KeyTab)
-	if session := s.start(); session.Cwd != s.Path("code/clients/web") || session.Agent != "claude-code" || len(s.Hub.Latest().Sessions) != 1 {
+	if session := s.start(); session.Cwd != s.Path("code/clients/web") || session.Agent != "claude-code" ||
+		len(s.Hub.Latest().Sessions) != 1 {
 		t.Fatalf("it started %+v", s.Hub.Latest().Sessions)
 	}
-	if args := s.Read("args"); !strings.Contains(args, "--model|opus|--permission-mode|plan|--|Fix it\n@") || !strings.HasSuffix(args, "shot.png\"|") {
+	if args := s.Read(
+		"args",
+	); !strings.Contains(args, "--model|opus|--permission-mode|plan|--|Fix it\n@") ||
+		!strings.HasSuffix(args, "shot.png\"|") {
 		t.Errorf("it got %q", args)
 	}
 
 	s.open()
-	if session := s.start(); session.Cwd != s.Path("code/clients/web") || !strings.HasSuffix(s.Read("args"), "--model|opus|--permission-mode|plan|") {
+	if session := s.start(); session.Cwd != s.Path("code/clients/web") ||
+		!strings.HasSuffix(s.Read("args"), "--model|opus|--permission-mode|plan|") {
 		t.Errorf("the next started in %s with %q", session.Cwd, s.Read("args"))
 	}
 	s.Field("More arguments").SetText("--wild")

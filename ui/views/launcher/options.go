@@ -24,13 +24,25 @@ type options struct {
 
 func newOptions(p *theme.Palette, width float32) *options {
 	o := &options{
-		palette: p, width: width, modes: widgets.Stack(), switches: widgets.Stack(), chosen: &core.LaunchChoices{},
-		model: widgets.NewField(translations.T("launch.model")), arguments: widgets.NewField(translations.T("launch.arguments")),
+		palette:  p,
+		width:    width,
+		modes:    widgets.Stack(),
+		switches: widgets.Stack(),
+		chosen:   &core.LaunchChoices{},
+		model: widgets.NewField(
+			translations.T("launch.model"),
+		),
+		arguments: widgets.NewField(translations.T("launch.arguments")),
 	}
 	o.modelRoom = widgets.Grow(o.model)
 	o.model.OnChanged = func(text string) { o.chosen.Model = strings.TrimSpace(text) }
 	o.arguments.OnChanged = func(text string) { o.chosen.Arguments = text }
-	o.content = widgets.Column(8, widgets.AtLeast(0, 28, o.modes), widgets.Row(8, o.modelRoom, widgets.Grow(o.arguments)), o.switches)
+	o.content = widgets.Column(
+		8,
+		widgets.AtLeast(0, 28, o.modes),
+		widgets.Row(8, o.modelRoom, widgets.Grow(o.arguments)),
+		o.switches,
+	)
 	return o
 }
 
@@ -55,14 +67,22 @@ func (o *options) show(offer *core.LaunchOption) {
 		widgets.Fill(o.modes, widgets.Wrap(o.width, 4, modes.Objects...))
 	}
 
-	switches := []fyne.CanvasObject{widgets.NewSwitch(p, translations.T("launch.worktree"), o.worktree, func(on bool) { o.worktree = on })}
+	switches := []fyne.CanvasObject{
+		widgets.NewSwitch(p, translations.T("launch.worktree"), o.worktree, func(on bool) { o.worktree = on }),
+	}
 	if offer.Structured {
-		switches = append(switches, widgets.NewSwitch(p, translations.T("launch.raw"), o.chosen.Raw, func(on bool) { o.chosen.Raw = on }))
+		switches = append(
+			switches,
+			widgets.NewSwitch(p, translations.T("launch.raw"), o.chosen.Raw, func(on bool) { o.chosen.Raw = on }),
+		)
 	}
 	if offer.NoRemote != nil {
 		switches = append(switches, widgets.NewText(present.Problem(offer.NoRemote), widgets.Detail, p.Dim))
 	} else if offer.Remote {
-		switches = append(switches, widgets.NewSwitch(p, translations.T("launch.remote"), !o.chosen.NoRemote, func(on bool) { o.chosen.NoRemote = !on }))
+		switches = append(
+			switches,
+			widgets.NewSwitch(p, translations.T("launch.remote"), !o.chosen.NoRemote, func(on bool) { o.chosen.NoRemote = !on }),
+		)
 	}
 	widgets.Fill(o.switches, widgets.Wrap(o.width, 8, switches...))
 	o.content.Refresh()

@@ -32,7 +32,12 @@ type projects struct {
 }
 
 func newProjects(p *theme.Palette, picked, typed func()) *projects {
-	l := &projects{palette: p, picked: picked, rows: widgets.Column(0), filter: widgets.NewField(translations.T("launch.folder"))}
+	l := &projects{
+		palette: p,
+		picked:  picked,
+		rows:    widgets.Column(0),
+		filter:  widgets.NewField(translations.T("launch.folder")),
+	}
 	l.filter.OnChanged = func(string) {
 		l.narrow("")
 		typed()
@@ -94,8 +99,12 @@ func (l *projects) step(by int) {
 	var rows []fyne.CanvasObject
 	for i := l.top; i < min(l.top+shownProjects, len(l.matching)); i++ {
 		folder := l.matching[i]
-		row := widgets.Row(8, widgets.NewIcon(widgets.Folder, p.Dim), widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
-			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)))
+		row := widgets.Row(
+			8,
+			widgets.NewIcon(widgets.Folder, p.Dim),
+			widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
+			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)),
+		)
 		if more := len(l.matching) - i - 1; more > 0 && i == l.top+shownProjects-1 {
 			row.Add(widgets.NewText(translations.T("launch.moreProjects", "N", more), widgets.Detail, p.Dim).Whole())
 		}

@@ -67,16 +67,33 @@ func (v *Pane) drawList() {
 	v.list.Open(textview.Lazy([]func() []textview.Line{func() []textview.Line { return []textview.Line{line} }}))
 }
 
-var marks = map[core.ChangeKind]widgets.Shape{core.FileCreated: widgets.Plus, core.FileDeleted: widgets.Dash, core.FileRenamed: widgets.Right, core.FileEdited: widgets.Dot}
+var marks = map[core.ChangeKind]widgets.Shape{
+	core.FileCreated: widgets.Plus,
+	core.FileDeleted: widgets.Dash,
+	core.FileRenamed: widgets.Right,
+	core.FileEdited:  widgets.Dot,
+}
 
 func (v *Pane) fileLines(f core.ChangedFile) []textview.Line {
 	p := v.palette
 	folder, name := path.Split(present.FileName(core.ChangedFile{Path: f.Path}))
 	line := textview.Line{
 		Spans: []textview.Span{
-			{Text: name, Face: widgets.Body, Ink: p.Text, Struck: f.Kind == core.FileDeleted}, {Text: "  " + strings.TrimSuffix(folder, "/"), Face: widgets.Detail, Ink: p.Dim},
+			{
+				Text:   name,
+				Face:   widgets.Body,
+				Ink:    p.Text,
+				Struck: f.Kind == core.FileDeleted,
+			},
+			{Text: "  " + strings.TrimSuffix(folder, "/"), Face: widgets.Detail, Ink: p.Dim},
 		},
-		Indent: 20, Mark: marks[f.Kind], MarkInk: p.Faint, Trail: present.FileLines(f), OneRow: true, Roomy: true, Tap: func() { v.choose(f.ID) },
+		Indent:  20,
+		Mark:    marks[f.Kind],
+		MarkInk: p.Faint,
+		Trail:   present.FileLines(f),
+		OneRow:  true,
+		Roomy:   true,
+		Tap:     func() { v.choose(f.ID) },
 	}
 	switch {
 	case f.Restored:

@@ -68,11 +68,27 @@ type Pane struct {
 // New makes a pane of no session.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 	v := &Pane{
-		env: env, palette: p, dialogs: dialogs, list: textview.New(p, side), Diff: textview.New(p, 10),
-		turnName: widgets.NewText("", widgets.Body, p.Text), fileName: widgets.NewText("", widgets.Strong, p.Text), remarks: widgets.Column(2), gaps: widgets.Column(0),
+		env:     env,
+		palette: p,
+		dialogs: dialogs,
+		list:    textview.New(p, side),
+		Diff:    textview.New(p, 10),
+		turnName: widgets.NewText(
+			"",
+			widgets.Body,
+			p.Text,
+		),
+		fileName: widgets.NewText("", widgets.Strong, p.Text),
+		remarks:  widgets.Column(2),
+		gaps:     widgets.Column(0),
 	}
 	v.ways = widgets.NewChoices(p, []widgets.Choice{
-		{Value: wholeSession, Label: translations.T("review.session")}, {Value: byTurn, Label: translations.T("review.turn")}, {Value: inGit, Label: translations.T("review.git")},
+		{
+			Value: wholeSession,
+			Label: translations.T("review.session"),
+		},
+		{Value: byTurn, Label: translations.T("review.turn")},
+		{Value: inGit, Label: translations.T("review.git")},
 	}, v.chooseWay)
 	v.undo = widgets.NewButton(p, translations.T("review.undo"), widgets.Ordinary, func() { v.confirm(v.scope, "") })
 	v.restore = widgets.NewButton(p, translations.T("review.restore"), widgets.Ordinary, func() {
@@ -82,13 +98,45 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 		v.confirm(core.Scope{Session: v.session.ID, Rest: true}, "")
 	})
 	v.warnings = widgets.Column(0)
-	v.back = widgets.NewIconButton(p, translations.T("review.earlier"), widgets.Left, widgets.Quiet, func() { v.turnTo(v.neighbour(-1)) })
-	v.forth = widgets.NewIconButton(p, translations.T("review.later"), widgets.Right, widgets.Quiet, func() { v.turnTo(v.neighbour(1)) })
+	v.back = widgets.NewIconButton(
+		p,
+		translations.T("review.earlier"),
+		widgets.Left,
+		widgets.Quiet,
+		func() { v.turnTo(v.neighbour(-1)) },
+	)
+	v.forth = widgets.NewIconButton(
+		p,
+		translations.T("review.later"),
+		widgets.Right,
+		widgets.Quiet,
+		func() { v.turnTo(v.neighbour(1)) },
+	)
 	v.turnRow = widgets.Pad(0, 8, widgets.Row(4, v.back.Tile, widgets.Grow(v.turnName), v.forth.Tile))
-	v.fileRow = widgets.Pad(4, side, widgets.Column(4, widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(8, widgets.Grow(v.fileName), v.restore.Tile)), v.remarks))
+	v.fileRow = widgets.Pad(
+		4,
+		side,
+		widgets.Column(
+			4,
+			widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(8, widgets.Grow(v.fileName), v.restore.Tile)),
+			v.remarks,
+		),
+	)
 	v.listRoom = container.New(listLayout{v}, v.list)
-	v.column = widgets.Column(4, widgets.Pad(8, 10, widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile))),
-		v.turnRow, v.warnings, v.listRoom, v.fileRow, widgets.Grow(v.Diff), v.gaps)
+	v.column = widgets.Column(
+		4,
+		widgets.Pad(
+			8,
+			10,
+			widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile)),
+		),
+		v.turnRow,
+		v.warnings,
+		v.listRoom,
+		v.fileRow,
+		widgets.Grow(v.Diff),
+		v.gaps,
+	)
 	v.Content = widgets.Panel(p.Panel, 0, widgets.Yielding(v.column))
 	return v
 }

@@ -33,7 +33,13 @@ type Browser struct {
 
 // NewBrowser shows a folder.
 func NewBrowser(env widgets.Env, p *theme.Palette, folder string, picked func(Gift)) *Browser {
-	b := &Browser{Path: widgets.NewField(translations.T("gift.path")), env: env, palette: p, list: textview.New(p, 10), picked: picked}
+	b := &Browser{
+		Path:    widgets.NewField(translations.T("gift.path")),
+		env:     env,
+		palette: p,
+		list:    textview.New(p, 10),
+		picked:  picked,
+	}
 	b.Content = widgets.Column(8, b.Path, widgets.AtLeast(0, browserHeight, b.list))
 	b.Path.OnSubmitted = b.open
 	b.open(folder)
@@ -73,18 +79,20 @@ func (b *Browser) show(folder string, entries []fs.DirEntry) {
 		return map[bool]int{true: 2}[strings.HasPrefix(e.Name(), ".")] + map[bool]int{false: 1}[e.IsDir()]
 	}
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(rank(a), rank(b)) })
-	b.list.Open(&textview.List[fs.DirEntry]{Items: slices.Insert(entries, 0, nil), Draw: func(entry fs.DirEntry) []textview.Line {
-		name, mark := "..", widgets.Left
-		if entry != nil {
-			name, mark = entry.Name(), map[bool]widgets.Shape{true: widgets.Folder, false: widgets.Page}[entry.IsDir()]
-		}
-		line := textview.Text(present.SafeLine(name), widgets.Body, b.palette.Text)
-		line.Indent = 20
-		line.Mark = mark
-		line.MarkInk = b.palette.Dim
-		line.OneRow = true
-		line.Roomy = true
-		line.Tap = func() { b.open(filepath.Join(folder, name)) }
-		return []textview.Line{line}
-	}})
+	b.list.Open(
+		&textview.List[fs.DirEntry]{Items: slices.Insert(entries, 0, nil), Draw: func(entry fs.DirEntry) []textview.Line {
+			name, mark := "..", widgets.Left
+			if entry != nil {
+				name, mark = entry.Name(), map[bool]widgets.Shape{true: widgets.Folder, false: widgets.Page}[entry.IsDir()]
+			}
+			line := textview.Text(present.SafeLine(name), widgets.Body, b.palette.Text)
+			line.Indent = 20
+			line.Mark = mark
+			line.MarkInk = b.palette.Dim
+			line.OneRow = true
+			line.Roomy = true
+			line.Tap = func() { b.open(filepath.Join(folder, name)) }
+			return []textview.Line{line}
+		}},
+	)
 }

@@ -22,7 +22,13 @@ const (
 )
 
 // Chooser lists the live sessions, the preferred one first. One that cannot take files says why.
-func Chooser(env widgets.Env, p *theme.Palette, snapshot *core.Snapshot, preferred string, choose func(session string)) (content fyne.CanvasObject, first fyne.Focusable) {
+func Chooser(
+	env widgets.Env,
+	p *theme.Palette,
+	snapshot *core.Snapshot,
+	preferred string,
+	choose func(session string),
+) (content fyne.CanvasObject, first fyne.Focusable) {
 	sessions := slices.DeleteFunc(present.ByUrgency(snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
 	if at := slices.IndexFunc(sessions, func(s *core.Session) bool { return s.ID == preferred }); at > 0 {
 		sessions = slices.Concat(sessions[at:at+1], sessions[:at], sessions[at+1:])
@@ -34,7 +40,15 @@ func Chooser(env widgets.Env, p *theme.Palette, snapshot *core.Snapshot, preferr
 	for _, s := range sessions {
 		project := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130)
 		title := widgets.NewText(present.Title(s), widgets.Body, p.Dim)
-		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title)))), func() { choose(s.ID) })
+		tile := widgets.NewTile(
+			p,
+			widgets.AtLeast(
+				0,
+				rowHeight,
+				widgets.Pad(0, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title))),
+			),
+			func() { choose(s.ID) },
+		)
 		tile.Name = translations.T("gift.giveTo", "Title", present.Title(s))
 		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			if not.Send != nil {
@@ -60,15 +74,19 @@ func WindowPicker(env widgets.Env, p *theme.Palette, done func(Gift, error)) fyn
 	list := widgets.Column(0)
 	for _, window := range windows {
 		name := present.SafeLine(cmp.Or(window.Title, translations.T("gift.untitled")))
-		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(name, widgets.Body, p.Text)))), func() {
-			go func() {
-				picture, err := window.Picture()
-				if errors.Is(err, capture.ErrNoPicture) {
-					err = core.NewMessage("gift.noPicture")
-				}
-				env.Do(func() { done(Gift{Picture: picture, Window: window.Title}, err) })
-			}()
-		})
+		tile := widgets.NewTile(
+			p,
+			widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(name, widgets.Body, p.Text)))),
+			func() {
+				go func() {
+					picture, err := window.Picture()
+					if errors.Is(err, capture.ErrNoPicture) {
+						err = core.NewMessage("gift.noPicture")
+					}
+					env.Do(func() { done(Gift{Picture: picture, Window: window.Title}, err) })
+				}()
+			},
+		)
 		tile.Name = name
 		list.Add(tile)
 	}

@@ -87,7 +87,14 @@ func (g Gift) Send(env widgets.Env, session string, done func(error)) {
 
 func (g Gift) send(env widgets.Env, session string) error {
 	return AsFiles([]Gift{g}, func(paths []string) error {
-		return env.Client.Send(env.Ctx, core.Command{ID: core.NewID(), Via: env.Via, Action: core.SendFiles{Session: session, Paths: paths, Window: g.Window}})
+		return env.Client.Send(
+			env.Ctx,
+			core.Command{
+				ID:     core.NewID(),
+				Via:    env.Via,
+				Action: core.SendFiles{Session: session, Paths: paths, Window: g.Window},
+			},
+		)
 	})
 }
 
@@ -104,7 +111,10 @@ func AsFiles(gifts []Gift, use func(paths []string) error) error {
 			return err
 		}
 		defer os.RemoveAll(folder)
-		paths = append(paths, filepath.Join(folder, filepath.Base(cmp.Or(g.File, time.Now().Format("screenshot-2006-01-02-150405.png")))))
+		paths = append(
+			paths,
+			filepath.Join(folder, filepath.Base(cmp.Or(g.File, time.Now().Format("screenshot-2006-01-02-150405.png")))),
+		)
 		if err := os.WriteFile(paths[len(paths)-1], g.Picture, 0o600); err != nil {
 			return err
 		}

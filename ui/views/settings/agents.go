@@ -23,11 +23,23 @@ type agentsSection struct {
 }
 
 func newAgentsSection(env widgets.Env, p *theme.Palette) *agentsSection {
-	s := &agentsSection{env: env, palette: p, agents: widgets.Column(12), other: widgets.Column(12), failure: widgets.Column(0)}
+	s := &agentsSection{
+		env:     env,
+		palette: p,
+		agents:  widgets.Column(12),
+		other:   widgets.Column(12),
+		failure: widgets.Column(0),
+	}
 	s.failure.Hide()
 	s.agents.Add(widgets.NewText(translations.T("agents.looking"), widgets.Body, p.Dim))
 	again := widgets.NewButton(p, translations.T("agents.checkAgain"), widgets.Quiet, s.reload)
-	s.content = widgets.Column(12, s.failure, s.agents, s.other, widgets.Row(8, widgets.Grow(newTestRequest(env, p)), again.Tile))
+	s.content = widgets.Column(
+		12,
+		s.failure,
+		s.agents,
+		s.other,
+		widgets.Row(8, widgets.Grow(newTestRequest(env, p)), again.Tile),
+	)
 	return s
 }
 
@@ -124,8 +136,13 @@ func (s *agentsSection) propose(place *fyne.Container, edit core.EditAgent) {
 	})
 	apply.Enable(false)
 	place.Show()
-	widgets.Fill(place, changes, failure, widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("agents.backupNote"), widgets.Detail, p.Dim)),
-		widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, s.reload).Tile, apply.Tile))
+	widgets.Fill(
+		place,
+		changes,
+		failure,
+		widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("agents.backupNote"), widgets.Detail, p.Dim)),
+			widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, s.reload).Tile, apply.Tile),
+	)
 	showChanges(s.env, p, changes, edit, func(shown bool) {
 		apply.Enable(shown)
 		s.content.Refresh()
@@ -155,10 +172,21 @@ func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
 	}[agent.Health]
 	beta := widgets.Tag(p, translations.T("support.beta"))
 	widgets.ShowIf(agent.Support.Beta(), beta)
-	return widgets.Row(12, widgets.Chip(p, agent.Chip), widgets.Grow(widgets.Column(4,
-		widgets.Row(8, widgets.NewText(agent.Label, widgets.Title, p.Text), beta, widgets.NewText(present.SafeLine(agent.Version), widgets.Detail, p.Dim)),
-		widgets.Row(4, widgets.NewIcon(widgets.ShapeOf(state), p.Of(state)), widgets.NewText(present.Health(agent.Health), widgets.Detail, p.Wording(state)),
-			widgets.Grow(widgets.NewText("· "+present.SafeLine(present.PathTail(agent.SettingsFile)), widgets.Detail, p.Dim))))))
+	return widgets.Row(12, widgets.Chip(p, agent.Chip), widgets.Grow(widgets.Column(
+		4,
+		widgets.Row(
+			8,
+			widgets.NewText(agent.Label, widgets.Title, p.Text),
+			beta,
+			widgets.NewText(present.SafeLine(agent.Version), widgets.Detail, p.Dim),
+		),
+		widgets.Row(
+			4,
+			widgets.NewIcon(widgets.ShapeOf(state), p.Of(state)),
+			widgets.NewText(present.Health(agent.Health), widgets.Detail, p.Wording(state)),
+			widgets.Grow(widgets.NewText("· "+present.SafeLine(present.PathTail(agent.SettingsFile)), widgets.Detail, p.Dim)),
+		),
+	)))
 }
 
 func agentNotes(agent core.AgentStatus) []fyne.CanvasObject {

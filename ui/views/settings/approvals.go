@@ -39,9 +39,16 @@ type approvalsSection struct {
 
 func newApprovalsSection(env widgets.Env, p *theme.Palette) *approvalsSection {
 	s := &approvalsSection{
-		env: env, palette: p, notices: widgets.Column(12), list: widgets.Column(8), verdict: widgets.Column(4), failure: widgets.Column(0),
-		editor: newRuleEditor(env, p), filter: newEntry(translations.T("rules.filter")),
-		command: newEntry(translations.T("rules.commandHint")), folder: newEntry(translations.T("rules.folderHint")),
+		env:     env,
+		palette: p,
+		notices: widgets.Column(12),
+		list:    widgets.Column(8),
+		verdict: widgets.Column(4),
+		failure: widgets.Column(0),
+		editor:  newRuleEditor(env, p),
+		filter:  newEntry(translations.T("rules.filter")),
+		command: newEntry(translations.T("rules.commandHint")),
+		folder:  newEntry(translations.T("rules.folderHint")),
 	}
 	for _, empty := range []fyne.CanvasObject{s.notices, s.verdict, s.failure} {
 		empty.Hide()
@@ -49,10 +56,21 @@ func newApprovalsSection(env widgets.Env, p *theme.Palette) *approvalsSection {
 	s.filter.OnChanged = func(string) { s.drawList() }
 	s.command.OnChanged = func(string) { s.typing.Set(env, typingTime, s.check) }
 	s.folder.OnChanged = s.command.OnChanged
-	s.content = widgets.Column(12, widgets.Paragraph(translations.T("rules.help"), widget.LowImportance), s.notices,
-		panel(p, widgets.NewText(translations.T("rules.title"), widgets.Strong, p.Text), s.filter, s.list, s.failure), s.editor.content,
+	s.content = widgets.Column(
+		12,
+		widgets.Paragraph(translations.T("rules.help"), widget.LowImportance),
+		s.notices,
+		panel(
+			p,
+			widgets.NewText(translations.T("rules.title"), widgets.Strong, p.Text),
+			s.filter,
+			s.list,
+			s.failure,
+		),
+		s.editor.content,
 		panel(p, widgets.NewText(translations.T("rules.test"), widgets.Strong, p.Text),
-			widgets.Row(8, widgets.Grow(s.command), widgets.AtLeast(200, 0, s.folder)), s.verdict))
+			widgets.Row(8, widgets.Grow(s.command), widgets.AtLeast(200, 0, s.folder)), s.verdict),
+	)
 	s.drawList()
 	return s
 }
@@ -62,7 +80,10 @@ func (s *approvalsSection) draw(snapshot *core.Snapshot) {
 		s.shownNotices = snapshot.Notices
 		panels := make([]fyne.CanvasObject, len(snapshot.Notices))
 		for i, notice := range snapshot.Notices {
-			panels[i] = panel(s.palette, card.NewNotice(card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: pageWidth - 2*panelMargin}, notice))
+			panels[i] = panel(
+				s.palette,
+				card.NewNotice(card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: pageWidth - 2*panelMargin}, notice),
+			)
 		}
 		widgets.ShowIf(len(panels) > 0, s.notices)
 		widgets.Fill(s.notices, panels...)
@@ -96,10 +117,19 @@ func (s *approvalsSection) drawList() {
 		remove := func() {
 			s.env.Send(core.ChangeRules{Remove: []string{rule.ID()}}, func(err error) { showFailure(s.failure, err) })
 		}
-		rows = append(rows, widgets.Row(8, verdictIcon(p, rule.Effect),
-			widgets.Grow(widgets.Column(2, widgets.NewText(present.Pattern(rule), widgets.Code, p.Text), widgets.NewText(present.RuleScope(rule), widgets.Detail, p.Dim))),
+		rows = append(rows, widgets.Row(
+			8,
+			verdictIcon(p, rule.Effect),
+			widgets.Grow(
+				widgets.Column(
+					2,
+					widgets.NewText(present.Pattern(rule), widgets.Code, p.Text),
+					widgets.NewText(present.RuleScope(rule), widgets.Detail, p.Dim),
+				),
+			),
 			widgets.NewButton(p, translations.T("rules.edit"), widgets.Quiet, func() { s.editor.load(&rule) }).Tile,
-			widgets.NewIconButton(p, translations.T("notice.remove"), widgets.Cross, widgets.Quiet, remove).Tile))
+			widgets.NewIconButton(p, translations.T("notice.remove"), widgets.Cross, widgets.Quiet, remove).Tile,
+		))
 	}
 	if len(s.rules) == 0 {
 		rows = append(rows, widgets.NewText(translations.T("rules.none"), widgets.Body, p.Dim))
@@ -135,9 +165,22 @@ func (s *approvalsSection) check() {
 		if err != nil || command != s.command.Text {
 			return
 		}
-		lines := []fyne.CanvasObject{widgets.Row(8, verdictIcon(p, ruling.Verdict), widgets.Grow(widgets.NewText(present.Ruling(ruling), widgets.Body, p.Text)))}
+		lines := []fyne.CanvasObject{
+			widgets.Row(
+				8,
+				verdictIcon(p, ruling.Verdict),
+				widgets.Grow(widgets.NewText(present.Ruling(ruling), widgets.Body, p.Text)),
+			),
+		}
 		for _, reason := range present.Risks(ruling.Risks) {
-			lines = append(lines, widgets.Row(8, widgets.NewIcon(widgets.Triangle, p.Coral), widgets.Grow(widgets.NewText(reason, widgets.Body, p.Coral))))
+			lines = append(
+				lines,
+				widgets.Row(
+					8,
+					widgets.NewIcon(widgets.Triangle, p.Coral),
+					widgets.Grow(widgets.NewText(reason, widgets.Body, p.Coral)),
+				),
+			)
 		}
 		widgets.Fill(s.verdict, lines...)
 		s.content.Refresh()

@@ -33,8 +33,22 @@ type chatSection struct {
 }
 
 func newChatSection(env widgets.Env, p *theme.Palette) *chatSection {
-	c := &chatSection{env: env, palette: p, grid: container.NewGridWithColumns(providersInRow), details: widgets.Column(12)}
-	c.content = widgets.Column(12, panel(p, widgets.NewText(translations.T("chat.provider"), widgets.Strong, p.Text), c.grid, widgets.Paragraph(translations.T("chat.providerHelp"), widget.LowImportance)), c.details)
+	c := &chatSection{
+		env:     env,
+		palette: p,
+		grid:    container.NewGridWithColumns(providersInRow),
+		details: widgets.Column(12),
+	}
+	c.content = widgets.Column(
+		12,
+		panel(
+			p,
+			widgets.NewText(translations.T("chat.provider"), widgets.Strong, p.Text),
+			c.grid,
+			widgets.Paragraph(translations.T("chat.providerHelp"), widget.LowImportance),
+		),
+		c.details,
+	)
 	return c
 }
 
@@ -45,9 +59,13 @@ func (c *chatSection) reload() {
 		c.shown = core.Provider{}
 		var tiles []fyne.CanvasObject
 		for _, provider := range providers {
-			tile := widgets.NewTile(c.palette, widgets.Pad(7, 10, widgets.NewText(provider.Label, widgets.Body, c.palette.Text)), func() {
-				c.env.Send(core.SetSetting{Key: "chat_provider", Value: provider.Name}, nil) // a broken file has its own banner
-			})
+			tile := widgets.NewTile(
+				c.palette,
+				widgets.Pad(7, 10, widgets.NewText(provider.Label, widgets.Body, c.palette.Text)),
+				func() {
+					c.env.Send(core.SetSetting{Key: "chat_provider", Value: provider.Name}, nil) // a broken file has its own banner
+				},
+			)
 			tile.Name, c.tiles[provider.Name], tiles = provider.Label, tile, append(tiles, tile)
 		}
 		widgets.Fill(c.grid, tiles...)
@@ -57,7 +75,10 @@ func (c *chatSection) reload() {
 
 func (c *chatSection) draw(settings core.Settings) {
 	c.settings = settings
-	at := slices.IndexFunc(c.providers, func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" })
+	at := slices.IndexFunc(
+		c.providers,
+		func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" },
+	)
 	if at < 0 {
 		return
 	}
@@ -99,7 +120,14 @@ func (c *chatSection) outcome() (*fyne.Container, func(error)) {
 
 func (c *chatSection) saving(field *widgets.Field, save func(string), more ...fyne.CanvasObject) fyne.CanvasObject {
 	field.OnSubmitted = save
-	return widgets.Row(8, append([]fyne.CanvasObject{widgets.Grow(field), widgets.NewButton(c.palette, translations.T("dialog.save"), widgets.Ordinary, func() { save(field.Text) }).Tile}, more...)...)
+	return widgets.Row(
+		8,
+		append(
+			[]fyne.CanvasObject{
+				widgets.Grow(field),
+				widgets.NewButton(c.palette, translations.T("dialog.save"), widgets.Ordinary, func() { save(field.Text) }).Tile,
+			},
+			more...)...)
 }
 
 func (c *chatSection) addressPanel(provider core.Provider) fyne.CanvasObject {
@@ -171,7 +199,11 @@ func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
 		var tiles []fyne.CanvasObject
 		for _, name := range models {
 			if strings.Contains(strings.ToLower(name), strings.ToLower(filter)) && len(tiles) < modelsShown {
-				tile := widgets.NewTile(p, widgets.Pad(6, 10, widgets.NewText(present.Join(name), widgets.Body, p.Text)), func() { save(name) })
+				tile := widgets.NewTile(
+					p,
+					widgets.Pad(6, 10, widgets.NewText(present.Join(name), widgets.Body, p.Text)),
+					func() { save(name) },
+				)
 				tile.Name, tiles = name, append(tiles, tile)
 			}
 		}

@@ -34,7 +34,13 @@ type pairPanel struct {
 }
 
 func newPairPanel(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *pairPanel {
-	g := &pairPanel{env: env, palette: p, dialogs: dialogs, relay: widgets.NewField(translations.T("devices.relayHint")), token: widgets.NewField(translations.T("devices.tokenHint"))}
+	g := &pairPanel{
+		env:     env,
+		palette: p,
+		dialogs: dialogs,
+		relay:   widgets.NewField(translations.T("devices.relayHint")),
+		token:   widgets.NewField(translations.T("devices.tokenHint")),
+	}
 	g.token.Password = true
 	relayed := widgets.NewButton(p, translations.T("devices.pairRelayed"), widgets.Primary, func() {
 		if strings.TrimSpace(g.relay.Text) == "" {
@@ -43,8 +49,18 @@ func newPairPanel(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *
 			g.invite(core.Invite{Relay: g.relay.Text, Token: g.token.Text})
 		}
 	})
-	direct := widgets.NewButton(p, translations.T("devices.pairDirect"), widgets.Ordinary, func() { g.invite(core.Invite{Direct: true}) })
-	g.content = widgets.Column(12, widgets.Paragraph(translations.T("devices.pairHelp"), widget.LowImportance), widgets.Row(8, widgets.Grow(g.relay), widgets.Grow(g.token)), widgets.Row(8, relayed.Tile, direct.Tile))
+	direct := widgets.NewButton(
+		p,
+		translations.T("devices.pairDirect"),
+		widgets.Ordinary,
+		func() { g.invite(core.Invite{Direct: true}) },
+	)
+	g.content = widgets.Column(
+		12,
+		widgets.Paragraph(translations.T("devices.pairHelp"), widget.LowImportance),
+		widgets.Row(8, widgets.Grow(g.relay), widgets.Grow(g.token)),
+		widgets.Row(8, relayed.Tile, direct.Tile),
+	)
 	return g
 }
 
@@ -53,7 +69,8 @@ func (g *pairPanel) draw(s *core.Snapshot) {
 		g.shownRelay = s.Settings.Relay
 		g.relay.SetText(s.Settings.Relay)
 	}
-	if g.close != nil && slices.ContainsFunc(s.Devices, func(d core.Device) bool { return d.PairedAt.After(g.invitedAt) }) {
+	if g.close != nil &&
+		slices.ContainsFunc(s.Devices, func(d core.Device) bool { return d.PairedAt.After(g.invitedAt) }) {
 		g.finish()
 	}
 }
@@ -81,10 +98,22 @@ func (g *pairPanel) invite(q core.Invite) {
 		code := canvas.NewImageFromImage(qr.Image(made.Link))
 		code.ScaleMode = canvas.ImageScalePixels
 		code.SetMinSize(fyne.NewSquareSize(float32(moduleSize * code.Image.Bounds().Dx())))
-		copyLink := widgets.NewButton(p, translations.T("devices.copyLink"), widgets.Ordinary, func() { fyne.CurrentApp().Clipboard().SetContent(made.Link) })
-		widgets.Fill(body, container.NewCenter(code), container.NewCenter(widgets.NewText(made.Code, widgets.Heading, p.Text).Whole()),
-			container.NewCenter(widgets.NewText(made.Address, widgets.Code, p.Dim).AtMost(widgets.DialogWidth).Whole()), container.NewCenter(copyLink.Tile),
-			widgets.Paragraph(translations.T("devices.codeHelp", "Time", present.Clock(made.Expires)), widget.LowImportance))
+		copyLink := widgets.NewButton(
+			p,
+			translations.T("devices.copyLink"),
+			widgets.Ordinary,
+			func() { fyne.CurrentApp().Clipboard().SetContent(made.Link) },
+		)
+		widgets.Fill(
+			body,
+			container.NewCenter(code),
+			container.NewCenter(widgets.NewText(made.Code, widgets.Heading, p.Text).Whole()),
+			container.NewCenter(
+				widgets.NewText(made.Address, widgets.Code, p.Dim).AtMost(widgets.DialogWidth).Whole(),
+			),
+			container.NewCenter(copyLink.Tile),
+			widgets.Paragraph(translations.T("devices.codeHelp", "Time", present.Clock(made.Expires)), widget.LowImportance),
+		)
 		for _, note := range made.Notes {
 			body.Add(widgets.Prose(present.Problem(note), widgets.Detail, p.Dim, widgets.DialogWidth))
 		}

@@ -50,13 +50,26 @@ type Page struct {
 // New makes the page.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 	page := &Page{
-		agents: newAgentsSection(env, p), approvals: newApprovalsSection(env, p), chat: newChatSection(env, p), devices: newDevicesSection(env, p, dialogs), section: Agents,
-		tiles: map[Section]*widgets.Tile{}, contents: map[Section]fyne.CanvasObject{}, shown: container.NewStack(),
+		agents: newAgentsSection(
+			env,
+			p,
+		),
+		approvals: newApprovalsSection(env, p),
+		chat:      newChatSection(env, p),
+		devices:   newDevicesSection(env, p, dialogs),
+		section:   Agents,
+		tiles:     map[Section]*widgets.Tile{},
+		contents:  map[Section]fyne.CanvasObject{},
+		shown:     container.NewStack(),
 	}
 	menu := widgets.Column(2)
 	add := func(section Section, content fyne.CanvasObject) {
 		name := translations.T("settings." + string(section))
-		tile := widgets.NewTile(p, widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)), func() { page.Open(section) })
+		tile := widgets.NewTile(
+			p,
+			widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)),
+			func() { page.Open(section) },
+		)
 		tile.Name, page.tiles[section] = name, tile
 		menu.Add(tile)
 		page.contents[section] = container.NewVScroll(widgets.Pad(20, 24, widgets.Narrow(pageWidth,

@@ -34,13 +34,24 @@ func supportPanel(p *theme.Palette, agents []core.AgentStatus) fyne.CanvasObject
 		}
 		table.Add(column)
 	}
-	return panel(p, widgets.NewText(translations.T("support.title"), widgets.Title, p.Text), container.NewHScroll(table), widgets.Paragraph(translations.T("support.help"), widget.LowImportance))
+	return panel(
+		p,
+		widgets.NewText(translations.T("support.title"), widgets.Title, p.Text),
+		container.NewHScroll(table),
+		widgets.Paragraph(translations.T("support.help"), widget.LowImportance),
+	)
 }
 
 // approvalsSwitch is for an agent whose approvals are an option. It says what that option means there.
 func approvalsSwitch(p *theme.Palette, agent core.AgentStatus, on bool, changed func(bool)) fyne.CanvasObject {
-	return widgets.Column(0, widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("approvals.switch"), on, changed))),
-		widgets.Paragraph(translations.T("approvals."+string(agent.Support.Approvals), "Agent", agent.Label), widget.LowImportance))
+	return widgets.Column(
+		0,
+		widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("approvals.switch"), on, changed))),
+		widgets.Paragraph(
+			translations.T("approvals."+string(agent.Support.Approvals), "Agent", agent.Label),
+			widget.LowImportance,
+		),
+	)
 }
 
 func setApprovals(agent string, on bool) core.Action {

@@ -41,7 +41,12 @@ func boxShape(r rune, cell image.Point) *image.Alpha {
 		thick = 2 * thick
 	}
 	x, y := (w-thick)/2, (h-thick)/2
-	parts := [4][4]int{{0, y, x + thick, y + thick}, {x, 0, x + thick, y + thick}, {x, y, w, y + thick}, {x, y, x + thick, h}}
+	parts := [4][4]int{
+		{0, y, x + thick, y + thick},
+		{x, 0, x + thick, y + thick},
+		{x, y, w, y + thick},
+		{x, y, x + thick, h},
+	}
 	switch {
 	case arms > 0:
 	case placeIn(quarters, r) > 0:

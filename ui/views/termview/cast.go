@@ -54,7 +54,10 @@ func parseCast(data []byte) (*cast, error) {
 	if json.Unmarshal(first, &header) != nil || header.Version != 2 {
 		return nil, core.NewMessage("replay.unreadable")
 	}
-	c := &cast{size: core.Size{Columns: header.Width, Rows: header.Height}.Bounded(), started: time.Unix(header.Timestamp, 0)}
+	c := &cast{
+		size:    core.Size{Columns: header.Width, Rows: header.Height}.Bounded(),
+		started: time.Unix(header.Timestamp, 0),
+	}
 	var last castEvent
 	for line := range bytes.Lines(rest) {
 		var e castEvent

@@ -48,7 +48,10 @@ type glyphs struct {
 
 func cellAt(scale float32) image.Point {
 	size := widgets.Code.Measure("M")
-	return image.Pt(max(int(math.Round(float64(size.Width*scale))), 1), max(int(math.Round(float64(size.Height*scale))), 1))
+	return image.Pt(
+		max(int(math.Round(float64(size.Width*scale))), 1),
+		max(int(math.Round(float64(size.Height*scale))), 1),
+	)
 }
 
 func newGlyphs(scale float32) *glyphs {
@@ -117,6 +120,12 @@ func (g *glyphs) draw(letter string, room image.Point) *image.NRGBA {
 	left := face.Width(lead) + (face.Width(letter)-float32(room.X))/2
 	top := (face.Measure(lead).Height - float32(room.Y)) / 2
 	drawn := image.NewNRGBA(image.Rectangle{Max: room})
-	draw.Draw(drawn, drawn.Rect, sheet.Capture(), image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top)))), draw.Src)
+	draw.Draw(
+		drawn,
+		drawn.Rect,
+		sheet.Capture(),
+		image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top)))),
+		draw.Src,
+	)
 	return drawn
 }

@@ -27,7 +27,13 @@ type keyboard struct {
 }
 
 var (
-	plainKeys = map[fyne.KeyName]string{fyne.KeyReturn: "\r", fyne.KeyEnter: "\r", fyne.KeyTab: "\t", fyne.KeyEscape: "\x1b", fyne.KeyBackspace: "\x7f"}
+	plainKeys = map[fyne.KeyName]string{
+		fyne.KeyReturn:    "\r",
+		fyne.KeyEnter:     "\r",
+		fyne.KeyTab:       "\t",
+		fyne.KeyEscape:    "\x1b",
+		fyne.KeyBackspace: "\x7f",
+	}
 	// Each is ESC [, a number, perhaps the modifiers, and a letter.
 	numberedKeys = map[fyne.KeyName]string{
 		fyne.KeyUp: "1A", fyne.KeyDown: "1B", fyne.KeyRight: "1C", fyne.KeyLeft: "1D", fyne.KeyHome: "1H", fyne.KeyEnd: "1F",
@@ -122,7 +128,8 @@ func (v *View) TypedShortcut(shortcut fyne.Shortcut) {
 	}
 	key, held := keys.Key(), keys.Mod()
 	_, custom := shortcut.(*desktop.CustomShortcut)
-	windows := held&fyne.KeyModifierSuper != 0 || held == fyne.KeyModifierControl|fyne.KeyModifierShift && len(key) == 1 && unicode.IsLetter(rune(key[0]))
+	windows := held&fyne.KeyModifierSuper != 0 ||
+		held == fyne.KeyModifierControl|fyne.KeyModifierShift && len(key) == 1 && unicode.IsLetter(rune(key[0]))
 	if !custom && (v.pressed == fyne.KeyInsert || v.pressed == fyne.KeyDelete) {
 		windows = true
 	}

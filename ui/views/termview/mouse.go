@@ -30,7 +30,9 @@ type pointer struct {
 }
 
 var buttons = map[desktop.MouseButton]uv.MouseButton{
-	desktop.MouseButtonPrimary: uv.MouseLeft, desktop.MouseButtonTertiary: uv.MouseMiddle, desktop.MouseButtonSecondary: uv.MouseRight,
+	desktop.MouseButtonPrimary:   uv.MouseLeft,
+	desktop.MouseButtonTertiary:  uv.MouseMiddle,
+	desktop.MouseButtonSecondary: uv.MouseRight,
 }
 
 func (v *View) cellUnder(at fyne.Position) uv.Position {
@@ -49,7 +51,8 @@ func (v *View) mouseAt(at fyne.Position, button uv.MouseButton) uv.Mouse {
 
 // report tells the program, and says whether it listens.
 func (v *View) report(events ...uv.MouseEvent) bool {
-	if v.resized == nil || !v.screen.InMode(ansi.ModeMouseX10, ansi.ModeMouseNormal, ansi.ModeMouseButtonEvent, ansi.ModeMouseAnyEvent) {
+	if v.resized == nil ||
+		!v.screen.InMode(ansi.ModeMouseX10, ansi.ModeMouseNormal, ansi.ModeMouseButtonEvent, ansi.ModeMouseAnyEvent) {
 		return false
 	}
 	for _, event := range events {
@@ -74,7 +77,8 @@ func (v *View) MouseDown(e *desktop.MouseEvent) {
 	}
 	v.anchor = at
 	v.clickedAt = now
-	v.forwarded = e.Modifier&fyne.KeyModifierControl != 0 && v.report(uv.MouseClickEvent(v.mouseAt(e.Position, buttons[e.Button])))
+	v.forwarded = e.Modifier&fyne.KeyModifierControl != 0 &&
+		v.report(uv.MouseClickEvent(v.mouseAt(e.Position, buttons[e.Button])))
 	v.draw()
 }
 

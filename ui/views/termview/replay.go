@@ -43,13 +43,25 @@ type Replay struct {
 // NewReplay makes one of no session.
 func NewReplay(env widgets.Env, p *theme.Palette) *Replay {
 	r := &Replay{View: New(env), env: env, palette: p, Slider: widget.NewSlider(0, 1), drop: func() {}}
-	r.note, r.clock = widgets.NewText("", widgets.Body, theme.Island.Dim).Whole().AtMost(480), widgets.NewText("", widgets.Detail, p.Dim).Whole()
+	r.note, r.clock = widgets.NewText("", widgets.Body, theme.Island.Dim).
+		Whole().
+		AtMost(480),
+		widgets.NewText("", widgets.Detail, p.Dim).
+			Whole()
 	r.Margin = margin
 	button := func(key string, shape widgets.Shape, action func()) widgets.Button {
 		return widgets.NewIconButton(p, translations.T(key), shape, widgets.Quiet, action)
 	}
 	r.play, r.pause = button("replay.play", widgets.Play, r.start), button("replay.pause", widgets.Pause, r.stop)
-	r.earlier, r.later = button("replay.earlier", widgets.Left, func() { r.load(r.part - 1) }), button("replay.later", widgets.Right, func() { r.load(r.part + 1) })
+	r.earlier, r.later = button(
+		"replay.earlier",
+		widgets.Left,
+		func() { r.load(r.part - 1) },
+	), button(
+		"replay.later",
+		widgets.Right,
+		func() { r.load(r.part + 1) },
+	)
 	r.Slider.OnChanged = func(at float64) {
 		if r.wanted != nil {
 			core.SendLatest(r.wanted, at)

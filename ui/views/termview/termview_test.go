@@ -135,7 +135,18 @@ func (p *program) drag(from, to fyne.PointEvent, held fyne.KeyModifier) {
 
 func TestKeysAreSentAsATerminalSendsThem(t *testing.T) {
 	p := connect(t)
-	p.hold(0, fyne.KeyEscape, fyne.KeyTab, fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyUp, fyne.KeyDelete, fyne.KeyF1, fyne.KeyA, fyne.KeySpace)
+	p.hold(
+		0,
+		fyne.KeyEscape,
+		fyne.KeyTab,
+		fyne.KeyReturn,
+		fyne.KeyBackspace,
+		fyne.KeyUp,
+		fyne.KeyDelete,
+		fyne.KeyF1,
+		fyne.KeyA,
+		fyne.KeySpace,
+	)
 	p.got("\x1b\t\r\x7f\x1b[A\x1b[3~\x1bOP")
 	p.hold(fyne.KeyModifierShift, fyne.KeyTab, fyne.KeyReturn, fyne.KeyLeft, fyne.KeyA)
 	p.got("\x1b[Z\x1b\r\x1b[1;2D")
@@ -197,7 +208,10 @@ func TestDraggingSelectsWhileClicksAndTheWheelAreTheProgramsIfItAsks(t *testing.
 
 func TestColoursStylesAndLinesAreDrawn(t *testing.T) {
 	p := connect(t)
-	p.print("\x1b[48;2;1;200;3m \x1b[m\x1b[38;2;250;0;0m──\x1b[m\r\nM\x1b[1mM\x1b[m\x1b[3mM\x1b[m\x1b[4mM\x1b[m\x1b[2mM\x1b[m\x1b[7mM\x1b[mM\r\n🟢end", "end")
+	p.print(
+		"\x1b[48;2;1;200;3m \x1b[m\x1b[38;2;250;0;0m──\x1b[m\r\nM\x1b[1mM\x1b[m\x1b[3mM\x1b[m\x1b[4mM\x1b[m\x1b[2mM\x1b[m\x1b[7mM\x1b[mM\r\n🟢end",
+		"end",
+	)
 	picture := p.Window.Canvas().Capture()
 	at := func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) }
 	pixels := func(area image.Rectangle) (all []color.NRGBA) {
@@ -226,10 +240,16 @@ func TestColoursStylesAndLinesAreDrawn(t *testing.T) {
 func TestOutputReachesNothingOutsideItsScreen(t *testing.T) {
 	p := connect(t)
 	fyne.CurrentApp().Clipboard().SetContent("mine")
-	p.print("\x1b]52;c;aGFja2Vk\a\x1b]52;c;?\a\x1b]8;;https://example.com\alink\x1b]8;;\a\x1b]2;✳ title\a\x1b[21t.", "link.")
+	p.print(
+		"\x1b]52;c;aGFja2Vk\a\x1b]52;c;?\a\x1b]8;;https://example.com\alink\x1b]8;;\a\x1b]2;✳ title\a\x1b[21t.",
+		"link.",
+	)
 	p.drag(cell(1, 0), cell(1, 0), 0)
 	p.got("")
-	p.print("x\x1b[2147483647b\x1b[2147483647;2147483647r\x1b[2147483647L\x1b[2147483647S\x1b[2147483647I\x1b[2147483647@\xff\x1bc\x1b[6nstill here", "still here")
+	p.print(
+		"x\x1b[2147483647b\x1b[2147483647;2147483647r\x1b[2147483647L\x1b[2147483647S\x1b[2147483647I\x1b[2147483647@\xff\x1bc\x1b[6nstill here",
+		"still here",
+	)
 	p.got("\x1b[1;1R")
 	if now := fyne.CurrentApp().Clipboard().Content(); now != "mine" {
 		t.Errorf("the clipboard has %q", now)
@@ -245,7 +265,13 @@ func launch(s *story.Story, script string) core.Session {
 
 func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testing.T) {
 	s := begin(t)
-	s.Write("notes.go", strings.Repeat("func 日本語() { /* é ─┼─ 🙂 */ }\n\tx := \"a very long line, which has to be wrapped at the edge of the terminal, 日本語日本語\"\n", 40))
+	s.Write(
+		"notes.go",
+		strings.Repeat(
+			"func 日本語() { /* é ─┼─ 🙂 */ }\n\tx := \"a very long line, which has to be wrapped at the edge of the terminal, 日本語日本語\"\n",
+			40,
+		),
+	)
 	vim, err := exec.LookPath("vim")
 	agenttest.Must(t, err)
 	session := launch(s, "exec "+vim+" -u NONE -N -n -c 'syntax on | set nu | vsplit' notes.go")
@@ -271,7 +297,10 @@ func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testi
 
 func TestARecordingIsReplayedFromAnyPoint(t *testing.T) {
 	s := begin(t)
-	session := launch(s, `echo first; sleep 0.5; printf '\033[2J\033[Hsecond'; sleep 0.5; printf '\033[2J\033[Hthird'; sleep 600`)
+	session := launch(
+		s,
+		`echo first; sleep 0.5; printf '\033[2J\033[Hsecond'; sleep 0.5; printf '\033[2J\033[Hthird'; sleep 600`,
+	)
 	s.OwnTerminalShows("third")
 	agenttest.Must(t, s.Core.Do(core.End{Session: session.ID}))
 	replay := termview.NewReplay(s.Env, theme.Dark)

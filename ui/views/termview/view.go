@@ -101,7 +101,10 @@ func (v *View) room() image.Rectangle {
 }
 
 func (v *View) pixels() image.Point {
-	return image.Pt(int(math.Round(float64(v.Size().Width*v.density))), int(math.Round(float64(v.Size().Height*v.density))))
+	return image.Pt(
+		int(math.Round(float64(v.Size().Width*v.density))),
+		int(math.Round(float64(v.Size().Height*v.density))),
+	)
 }
 
 // Grid gives the size of terminal that fills it.

@@ -65,7 +65,8 @@ func (v *View) keyOf(i int) key {
 	if i+1 < len(v.entries) {
 		k.before = v.entries[i+1].Kind
 	}
-	k.running = e.Kind == core.ToolStarted && e.Result == nil && v.session.State == core.Working && v.session.Step == core.Step{Kind: e.Call.Kind, Target: e.Call.Target}
+	k.running = e.Kind == core.ToolStarted && e.Result == nil && v.session.State == core.Working &&
+		v.session.Step == core.Step{Kind: e.Call.Kind, Target: e.Call.Target}
 	k.newestPlan = e.Kind == core.PlanSet && !v.newer
 	for j := i + 1; k.newestPlan && j < len(v.entries); j++ {
 		k.newestPlan = v.entries[j].Kind != core.PlanSet
@@ -137,7 +138,14 @@ func (v *View) said(e core.Entry, k key) (lines []textview.Line) {
 		}
 	} else {
 		for line := range strings.Lines(text) {
-			lines = append(lines, textview.Text(present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")), widgets.Body, p.Text))
+			lines = append(
+				lines,
+				textview.Text(
+					present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")),
+					widgets.Body,
+					p.Text,
+				),
+			)
 		}
 		lines = textview.Boxed(lines, p.Raised, 0, promptGap)
 		if len(lines) > 0 {
@@ -145,7 +153,11 @@ func (v *View) said(e core.Entry, k key) (lines []textview.Line) {
 		}
 	}
 	if e.HasBody || folded {
-		more := textview.Text(translations.T(map[bool]string{true: "timeline.showAll", false: "timeline.showLess"}[k.opened == nil]), widgets.Body, p.Dim)
+		more := textview.Text(
+			translations.T(map[bool]string{true: "timeline.showAll", false: "timeline.showLess"}[k.opened == nil]),
+			widgets.Body,
+			p.Dim,
+		)
 		more.Tap = func() { v.toggle(e) }
 		more.Roomy = true
 		lines = append(lines, more)
@@ -242,7 +254,11 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 	for _, change := range changes {
 		change.Path = files.NameIn(v.session.Root, change.Path)
 		heading := textview.Text(present.FileHeading(change), widgets.Detail, p.Dim)
-		add(append([]textview.Line{heading}, textview.NewDiff(p, textview.LanguageOf(change.Path), firstLines(change.Diff), p.Panel).All()...))
+		add(
+			append(
+				[]textview.Line{heading},
+				textview.NewDiff(p, textview.LanguageOf(change.Path), firstLines(change.Diff), p.Panel).All()...),
+		)
 	}
 	if len(changes) == 0 {
 		add(verbatim(strings.Join(e.Call.Files, "\n"), p.Dim))
@@ -257,7 +273,11 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 		link.Indent, link.Roomy, link.Tap = left, true, func() { v.OpenSession(e.Relation.Session) }
 		lines = append(lines, link)
 	}
-	about := textview.Text(present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At)), widgets.Detail, p.Dim)
+	about := textview.Text(
+		present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At)),
+		widgets.Detail,
+		p.Dim,
+	)
 	about.Indent = left
 	about.Gap = detailGap
 	return append(lines, about)

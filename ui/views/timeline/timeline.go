@@ -56,13 +56,22 @@ type details struct{ call, result core.Body }
 
 // New makes a view of no session.
 func New(env widgets.Env, p *theme.Palette, side float32) *View {
-	v := &View{env: env, palette: p, Sheet: textview.New(p, side), note: widgets.NewText("", widgets.Body, p.Dim).Whole().AtMost(400)}
+	v := &View{
+		env:     env,
+		palette: p,
+		Sheet:   textview.New(p, side),
+		note:    widgets.NewText("", widgets.Body, p.Dim).Whole().AtMost(400),
+	}
 	v.Sheet.Follows = true
 	v.Sheet.OnScrolled = v.scrolled
 	v.Sheet.OnHome = v.toStart
 	v.latest = widgets.NewButton(p, translations.T("timeline.latest"), widgets.Ordinary, v.ToEnd)
 	v.latest.Hide()
-	v.Content = widgets.Stack(v.Sheet, container.NewCenter(v.note), widgets.Column(0, widgets.Space(), widgets.Pad(4, side, widgets.Row(0, widgets.Space(), v.latest.Tile))))
+	v.Content = widgets.Stack(
+		v.Sheet,
+		container.NewCenter(v.note),
+		widgets.Column(0, widgets.Space(), widgets.Pad(4, side, widgets.Row(0, widgets.Space(), v.latest.Tile))),
+	)
 	return v
 }
 
@@ -255,7 +264,10 @@ func (v *View) open(e core.Entry, grown func()) {
 // refreshOpened fetches the result of a tool that was opened while it ran.
 func (v *View) refreshOpened() {
 	for seq, d := range v.opened {
-		if at := v.indexOf(seq); at >= 0 && v.entries[at].Result != nil && d.result.Call.Tool == "" && d.result.Text == "" && d.result.Call.Changes == nil {
+		if at := v.indexOf(
+			seq,
+		); at >= 0 && v.entries[at].Result != nil && d.result.Call.Tool == "" && d.result.Text == "" &&
+			d.result.Call.Changes == nil {
 			v.open(v.entries[at], v.Sheet.Refresh)
 		}
 	}

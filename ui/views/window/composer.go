@@ -44,7 +44,17 @@ type composer struct {
 }
 
 func newComposer(f *frame, resized, sent func()) *composer {
-	c := &composer{frame: f, resized: resized, sent: sent, rows: leastRows, pending: widgets.Column(4), quick: widgets.Row(4), field: widgets.NewArea("", 2), hint: widgets.NewText("", widgets.Detail, f.palette.Dim), drafts: map[string]string{}}
+	c := &composer{
+		frame:   f,
+		resized: resized,
+		sent:    sent,
+		rows:    leastRows,
+		pending: widgets.Column(4),
+		quick:   widgets.Row(4),
+		field:   widgets.NewArea("", 2),
+		hint:    widgets.NewText("", widgets.Detail, f.palette.Dim),
+		drafts:  map[string]string{},
+	}
 	c.button = widgets.NewButton(f.palette, translations.T("composer.send"), widgets.Primary, c.send)
 	c.steering = widgets.NewButton(f.palette, translations.T("composer.steer"), widgets.Ordinary, c.steer)
 	c.command = widgets.NewButton(f.palette, translations.T("command.run"), widgets.Ordinary, c.runCommand)
@@ -237,7 +247,10 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	if !c.entry.Visible() && c.canvas.Focused() == c.field {
 		c.canvas.Unfocus()
 	}
-	pending := slices.DeleteFunc(slices.Clone(c.parcels), func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered })
+	pending := slices.DeleteFunc(
+		slices.Clone(c.parcels),
+		func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered },
+	)
 	most := mostParcels
 	if c.snapshot.Asks(s.ID) || c.short() {
 		most = 1

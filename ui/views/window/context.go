@@ -41,8 +41,16 @@ func newContextPage(f *frame) *contextPage {
 		}
 	}
 	c.empty = widgets.Empty(p, translations.T("context.emptyTitle"), translations.T("context.emptyHint"), buttons()...)
-	top := widgets.Row(8, append([]fyne.CanvasObject{widgets.Grow(widgets.NewText(translations.T("tab.context"), widgets.Heading, p.Text))}, buttons()...)...)
-	heading := widgets.Pad(0, margin, widgets.Column(8, top, widgets.NewText(translations.T("context.hint"), widgets.Body, p.Dim)))
+	top := widgets.Row(
+		8,
+		append(
+			[]fyne.CanvasObject{widgets.Grow(widgets.NewText(translations.T("tab.context"), widgets.Heading, p.Text))},
+			buttons()...)...)
+	heading := widgets.Pad(
+		0,
+		margin,
+		widgets.Column(8, top, widgets.NewText(translations.T("context.hint"), widgets.Body, p.Dim)),
+	)
 	c.filled = widgets.Pad(16, 0, widgets.Column(8, heading, widgets.Grow(c.list.Content)))
 	c.content = widgets.Stack(c.empty, c.filled)
 	return c
@@ -95,7 +103,11 @@ func (c *contextPage) buildRow(key widgets.RowKey) widgets.ListRow {
 	return widgets.ListRow{Object: c.parcelPanel(parts)}
 }
 
-var parcelShapes = map[core.OutboxKind]widgets.Shape{core.OutboxMessage: widgets.Bubble, core.OutboxFile: widgets.Page, core.OutboxFolder: widgets.Folder}
+var parcelShapes = map[core.OutboxKind]widgets.Shape{
+	core.OutboxMessage: widgets.Bubble,
+	core.OutboxFile:    widgets.Page,
+	core.OutboxFolder:  widgets.Folder,
+}
 
 // parcelRow shows a parcel with what can still be done to it.
 func (f *frame) parcelRow(parcel core.OutboxItem, about string) fyne.CanvasObject {
@@ -121,20 +133,58 @@ func (f *frame) parcelParts(parcel core.OutboxItem, about string) *fyne.Containe
 	case parcel.Why != nil:
 		ink = p.Amber
 	}
-	state := widgets.Row(8, widgets.NewText(present.OutboxState(parcel), widgets.Detail, ink), widgets.NewText(about, widgets.Detail, p.Dim))
-	row := widgets.Row(4, widgets.Pad(0, 6, widgets.NewIcon(parcelShapes[parcel.Kind], p.Dim)), widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)))
+	state := widgets.Row(
+		8,
+		widgets.NewText(present.OutboxState(parcel), widgets.Detail, ink),
+		widgets.NewText(about, widgets.Detail, p.Dim),
+	)
+	row := widgets.Row(
+		4,
+		widgets.Pad(0, 6, widgets.NewIcon(parcelShapes[parcel.Kind], p.Dim)),
+		widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)),
+	)
 	queued := parcel.State == core.Queued
 	if parcel.Held() {
-		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() { f.env.Send(core.EditMessage{Item: parcel.ID, Text: parcel.Text}, f.report) }).Tile)
+		row.Add(
+			widgets.NewButton(
+				p,
+				translations.T("parcel.sendNow"),
+				widgets.Quiet,
+				func() { f.env.Send(core.EditMessage{Item: parcel.ID, Text: parcel.Text}, f.report) },
+			).Tile,
+		)
 	}
 	editable := queued && len(parcel.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
 	if editable && parcel.Kind == core.OutboxMessage {
-		row.Add(widgets.NewIconButton(p, translations.T("parcel.edit"), widgets.Pencil, widgets.Quiet, func() { f.reword(parcel) }).Tile)
+		row.Add(
+			widgets.NewIconButton(
+				p,
+				translations.T("parcel.edit"),
+				widgets.Pencil,
+				widgets.Quiet,
+				func() { f.reword(parcel) },
+			).Tile,
+		)
 	}
 	if parcel.State != core.Delivered && !editable && parcel.Kind == core.OutboxMessage {
-		row.Add(widgets.NewButton(p, translations.T("agents.copy"), widgets.Quiet, func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) }).Tile)
+		row.Add(
+			widgets.NewButton(
+				p,
+				translations.T("agents.copy"),
+				widgets.Quiet,
+				func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) },
+			).Tile,
+		)
 	}
 	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]
-	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() { f.env.Send(core.Withdraw{Item: parcel.ID, Sent: !queued}, f.report) }).Tile)
+	row.Add(
+		widgets.NewIconButton(
+			p,
+			translations.T(remove),
+			widgets.Cross,
+			widgets.Quiet,
+			func() { f.env.Send(core.Withdraw{Item: parcel.ID, Sent: !queued}, f.report) },
+		).Tile,
+	)
 	return row
 }

@@ -51,7 +51,13 @@ type talkVersion struct {
 }
 
 func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
-	d := &detail{frame: f, header: newHeader(f, toggleChanges, look), timeline: timeline.New(f.env, f.palette, margin), middle: widgets.Stack(), asking: widgets.Pad(4, margin, widgets.Stack())}
+	d := &detail{
+		frame:    f,
+		header:   newHeader(f, toggleChanges, look),
+		timeline: timeline.New(f.env, f.palette, margin),
+		middle:   widgets.Stack(),
+		asking:   widgets.Pad(4, margin, widgets.Stack()),
+	}
 	d.terminal = termview.NewLive(f.env, f.report)
 	d.replay = termview.NewReplay(f.env, f.palette)
 	d.ways = map[string]string{}
@@ -175,8 +181,12 @@ func (d *detail) drawCard() {
 			width = d.canvas.Size().Width - 16
 		}
 		d.card = card.New(card.Host{
-			Env: d.env, Palette: p.OnPanel(), Width: width - 2*cardMargin, MaxRows: map[bool]int{false: cardRows, true: cardRows / 2}[d.short()],
-			Resized: d.content.Refresh, Keyboard: ownKeyboard{d.canvas},
+			Env:      d.env,
+			Palette:  p.OnPanel(),
+			Width:    width - 2*cardMargin,
+			MaxRows:  map[bool]int{false: cardRows, true: cardRows / 2}[d.short()],
+			Resized:  d.content.Refresh,
+			Keyboard: ownKeyboard{d.canvas},
 		}, requests[at])
 		d.asking.Show()
 		widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))

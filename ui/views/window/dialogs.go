@@ -23,23 +23,43 @@ func (f *frame) report(err error) {
 }
 
 // ask is a dialog with one field.
-func (f *frame) ask(title, button string, field *widgets.Field, action func(text string) core.Action, above ...fyne.CanvasObject) {
+func (f *frame) ask(
+	title, button string,
+	field *widgets.Field,
+	action func(text string) core.Action,
+	above ...fyne.CanvasObject,
+) {
 	send := func() { f.env.Send(action(field.Text), f.dialogs.Finish(present.Problem)) }
 	field.OnSubmitted = func(string) { send() }
-	f.dialogs.Open(title, widgets.Column(12, append(above, field)...), field, widgets.NewButton(f.palette, button, widgets.Primary, send).Tile)
+	f.dialogs.Open(
+		title,
+		widgets.Column(12, append(above, field)...),
+		field,
+		widgets.NewButton(f.palette, button, widgets.Primary, send).Tile,
+	)
 }
 
 func (f *frame) rename(session core.Session) {
 	field := widgets.NewField("")
 	field.SetText(session.Title)
-	f.ask(translations.T("session.rename"), translations.T("dialog.save"), field, func(text string) core.Action { return core.Rename{Session: session.ID, Title: text} })
+	f.ask(
+		translations.T("session.rename"),
+		translations.T("dialog.save"),
+		field,
+		func(text string) core.Action { return core.Rename{Session: session.ID, Title: text} },
+	)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (f *frame) reword(parcel core.OutboxItem) {
 	field := widgets.NewArea("", 6)
 	defer field.Fill(parcel.Text)
-	f.ask(translations.T("parcel.edit"), translations.T("dialog.save"), field, func(text string) core.Action { return core.EditMessage{Item: parcel.ID, Text: text} })
+	f.ask(
+		translations.T("parcel.edit"),
+		translations.T("dialog.save"),
+		field,
+		func(text string) core.Action { return core.EditMessage{Item: parcel.ID, Text: text} },
+	)
 }
 
 // followLink shows where a link in an agent's text really leads, and opens only web addresses.
@@ -49,12 +69,19 @@ func (f *frame) followLink(address string) {
 		fyne.CurrentApp().Clipboard().SetContent(address)
 		f.dialogs.Close()
 	}).Tile}
-	if link, err := url.Parse(address); err == nil && (link.Scheme == "https" || link.Scheme == "http") && link.Host != "" && len(address) <= maxShownLink {
+	if link, err := url.Parse(
+		address,
+	); err == nil && (link.Scheme == "https" || link.Scheme == "http") && link.Host != "" &&
+		len(address) <= maxShownLink {
 		buttons = append(buttons, widgets.NewButton(p, translations.T("link.open"), widgets.Primary, func() {
 			f.dialogs.Finish(present.Problem)(fyne.CurrentApp().OpenURL(link))
 		}).Tile)
 	}
-	f.dialogs.Open(translations.T("link.title"), widgets.Prose(present.ExactText(core.Clip(address, maxShownLink)), widgets.Code, p.Text, f.dialogs.Width()), nil, buttons...)
+	f.dialogs.Open(
+		translations.T("link.title"),
+		widgets.Prose(present.ExactText(core.Clip(address, maxShownLink)), widgets.Code, p.Text, f.dialogs.Width()),
+		nil,
+		buttons...)
 }
 
 // Offer asks which session something that was dropped on the window is for.
@@ -62,7 +89,13 @@ func (v *View) Offer(g sendfiles.Gift) { v.offer(g, v.sessions.selected) }
 
 func (f *frame) offer(g sendfiles.Gift, preferred string) {
 	g = g.Noting(f.snapshot.Settings)
-	list, first := sendfiles.Chooser(f.env, f.palette, f.snapshot, preferred, func(session string) { g.Send(f.env, session, f.dialogs.Finish(present.Problem)) })
+	list, first := sendfiles.Chooser(
+		f.env,
+		f.palette,
+		f.snapshot,
+		preferred,
+		func(session string) { g.Send(f.env, session, f.dialogs.Finish(present.Problem)) },
+	)
 	f.dialogs.Open(translations.T("gift.choose", "Name", g.Name()), widgets.Column(12, g.Thumbnail(), list), first)
 }
 
@@ -80,7 +113,12 @@ func (f *frame) paste(preferred string) { sendfiles.Paste(f.env, f.offerOrReport
 func (f *frame) browse() {
 	home, _ := os.UserHomeDir() // without one, the user types a path
 	browser := sendfiles.NewBrowser(f.env, f.palette, home, func(g sendfiles.Gift) { f.offer(g, "") })
-	f.dialogs.Open(translations.T("gift.pick"), browser.Content, browser.Path, widgets.NewButton(f.palette, translations.T("gift.pickPath"), widgets.Primary, browser.Pick).Tile)
+	f.dialogs.Open(
+		translations.T("gift.pick"),
+		browser.Content,
+		browser.Path,
+		widgets.NewButton(f.palette, translations.T("gift.pickPath"), widgets.Primary, browser.Pick).Tile,
+	)
 }
 
 func (f *frame) captureWindow() {

@@ -29,13 +29,30 @@ type history struct {
 
 func newHistory(f *frame, changed func()) *history {
 	p := f.palette
-	h := &history{frame: f, changed: changed, wanted: historyPage, seen: [3]int{-1}, bar: widgets.Stack(), caption: widgets.NewText("", widgets.Detail, p.Dim)}
+	h := &history{
+		frame:   f,
+		changed: changed,
+		wanted:  historyPage,
+		seen:    [3]int{-1},
+		bar:     widgets.Stack(),
+		caption: widgets.NewText("", widgets.Detail, p.Dim),
+	}
 	h.more = widgets.NewButton(p, translations.T("history.more"), widgets.Quiet, func() {
 		h.wanted += max(historyPage, h.wanted/2) // so that the oldest are a few presses away
 		h.load()
 	})
 	pausing := func(paused bool) func() { return func() { f.env.Send(core.PauseImport{Paused: paused}, f.report) } }
-	h.pause, h.resume = widgets.NewButton(p, translations.T("history.pause"), widgets.Quiet, pausing(true)), widgets.NewButton(p, translations.T("history.resume"), widgets.Quiet, pausing(false))
+	h.pause, h.resume = widgets.NewButton(
+		p,
+		translations.T("history.pause"),
+		widgets.Quiet,
+		pausing(true),
+	), widgets.NewButton(
+		p,
+		translations.T("history.resume"),
+		widgets.Quiet,
+		pausing(false),
+	)
 	h.progress = widgets.Row(4, widgets.Grow(widgets.Column(6, h.caption, h.bar)), h.pause.Tile, h.resume.Tile)
 	h.progress.Hide()
 	return h
@@ -57,7 +74,10 @@ func (h *history) follow() {
 	if progress := h.snapshot.Import; progress != h.shown {
 		h.shown = progress
 		h.caption.Set(translations.T("history.progress", "Done", progress.Done, "Total", progress.Total), h.palette.Dim)
-		widgets.Fill(h.bar, widgets.Bar(float64(progress.Done)/float64(max(progress.Total, 1)), h.palette.Blue, h.palette.Hover))
+		widgets.Fill(
+			h.bar,
+			widgets.Bar(float64(progress.Done)/float64(max(progress.Total, 1)), h.palette.Blue, h.palette.Hover),
+		)
 		widgets.ShowIf(progress.Total > 0, h.progress)
 		widgets.ShowIf(progress.Paused, h.resume.Tile)
 		widgets.ShowIf(!progress.Paused, h.pause.Tile)

@@ -46,7 +46,15 @@ func newHostedRow(f *frame, session *core.Session, look func(way string)) *hoste
 	r.remove = widgets.NewButton(p, translations.T("worktree.remove"), widgets.Quiet, func() {
 		f.env.Send(core.End{Session: session.ID}, f.report)
 	})
-	r.content = widgets.Row(4, r.ways.Container, r.endedWays.Container, widgets.Space(), r.link.Tile, r.end.Tile, r.remove.Tile)
+	r.content = widgets.Row(
+		4,
+		r.ways.Container,
+		r.endedWays.Container,
+		widgets.Space(),
+		r.link.Tile,
+		r.end.Tile,
+		r.remove.Tile,
+	)
 	return r
 }
 
@@ -69,7 +77,10 @@ func (f *frame) end(session core.Session) {
 	if session.Hosting.Worktree.Path != "" {
 		text += " " + translations.T("worktree.endHelp")
 	}
-	f.dialogs.Open(translations.T("session.endTitle", "Title", present.Title(&session)), widgets.Paragraph(text, widget.MediumImportance), nil,
+	f.dialogs.Open(
+		translations.T("session.endTitle", "Title", present.Title(&session)),
+		widgets.Paragraph(text, widget.MediumImportance),
+		nil,
 		widgets.NewButton(f.palette, translations.T("session.endNow"), widgets.Primary, func() {
 			finish := f.dialogs.Finish(present.Problem)
 			f.env.Send(core.End{Session: session.ID}, func(err error) {
@@ -79,7 +90,8 @@ func (f *frame) end(session core.Session) {
 					finish(err)
 				}
 			})
-		}).Tile)
+		}).Tile,
+	)
 }
 
 func (f *frame) resume(session string, done func()) {
@@ -116,15 +128,32 @@ func (v *View) drawLost() {
 		}
 	})
 	text := present.SafeLine(translations.T("lost.text", "Count", len(lost), "Titles", strings.Join(titles, ", ")))
-	widgets.Fill(v.lost, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8, widgets.NewIcon(widgets.Diamond, p.Amber), widgets.Grow(widgets.NewText(text, widgets.Body, p.Text)),
-		widgets.NewButton(p, translations.T("lost.forget"), widgets.Quiet, func() { v.env.Send(core.ForgetLost{}, v.report) }).Tile, back.Tile))))
+	widgets.Fill(
+		v.lost,
+		widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(
+			8,
+			widgets.NewIcon(widgets.Diamond, p.Amber),
+			widgets.Grow(widgets.NewText(text, widgets.Body, p.Text)),
+			widgets.NewButton(
+				p,
+				translations.T("lost.forget"),
+				widgets.Quiet,
+				func() { v.env.Send(core.ForgetLost{}, v.report) },
+			).Tile,
+			back.Tile,
+		))),
+	)
 	v.Content.Refresh()
 }
 
 // ConfirmQuit warns that some sessions would end too.
 func (v *View) ConfirmQuit(sessions int, quit func()) {
-	v.dialogs.Open(translations.T("app.quit"), widgets.Paragraph(translations.T("app.quitWarning", "Count", sessions), widget.MediumImportance), nil,
-		widgets.NewButton(v.palette, translations.T("app.quitAnyway"), widgets.Primary, quit).Tile)
+	v.dialogs.Open(
+		translations.T("app.quit"),
+		widgets.Paragraph(translations.T("app.quitWarning", "Count", sessions), widget.MediumImportance),
+		nil,
+		widgets.NewButton(v.palette, translations.T("app.quitAnyway"), widgets.Primary, quit).Tile,
+	)
 }
 
 // TerminalShown gives the session whose terminal is on screen, or "".

@@ -41,8 +41,19 @@ type Pocket struct {
 
 // NewPocket makes the pages. It calls turned when a session has been opened or left.
 func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, launch, turned func()) *Pocket {
-	f := &frame{env: env, launch: launch, ground: canvas.NewRectangle(p.Background), palette: p, canvas: dialogs.Canvas, dialogs: dialogs}
-	k := &Pocket{frame: f, asking: widgets.Pad(8, 8, widgets.Stack()), place: widgets.NewText("", widgets.Detail, p.Dim).Whole()}
+	f := &frame{
+		env:     env,
+		launch:  launch,
+		ground:  canvas.NewRectangle(p.Background),
+		palette: p,
+		canvas:  dialogs.Canvas,
+		dialogs: dialogs,
+	}
+	k := &Pocket{
+		frame:  f,
+		asking: widgets.Pad(8, 8, widgets.Stack()),
+		place:  widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+	}
 	f.open = func(place Place) {
 		k.page.choose(place.Session, place.Entry)
 		if k.page.columns.swapped {
@@ -134,15 +145,33 @@ func (k *Pocket) drawCard() {
 		k.closeCard()
 		session := k.snapshot.Session(request.Session)
 		k.card = card.New(card.Host{
-			Env: k.env, Palette: p.OnPanel(), Width: k.canvas.Size().Width - 16 - 2*pocketMargin, MaxRows: min(max(int((k.canvas.Size().Height-cardRoom)/diffview.RowHeight), 4), pocketRows),
-			Resized: k.column.Refresh, Keyboard: ownKeyboard{k.canvas},
+			Env:      k.env,
+			Palette:  p.OnPanel(),
+			Width:    k.canvas.Size().Width - 16 - 2*pocketMargin,
+			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/diffview.RowHeight), 4), pocketRows),
+			Resized:  k.column.Refresh,
+			Keyboard: ownKeyboard{k.canvas},
 		}, request)
-		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8, widgets.Chip(p, present.SafeLine(session.Chip)),
-			widgets.Grow(widgets.Column(2, widgets.NewText(present.Place(session), widgets.Strong, p.Text), widgets.NewText(present.Title(session), widgets.Detail, p.Dim))), k.place, widgets.NewIcon(widgets.Right, p.Dim)),
+		whose := widgets.NewTile(p.OnPanel(), widgets.Row(
+			8,
+			widgets.Chip(p, present.SafeLine(session.Chip)),
+			widgets.Grow(
+				widgets.Column(
+					2,
+					widgets.NewText(present.Place(session), widgets.Strong, p.Text),
+					widgets.NewText(present.Title(session), widgets.Detail, p.Dim),
+				),
+			),
+			k.place,
+			widgets.NewIcon(widgets.Right, p.Dim),
+		),
 			func() { k.Open(session.ID) })
 		whose.Name = present.Title(session)
 		k.asking.Show()
-		widgets.Fill(k.asking, widgets.Panel(p.Panel, 16, widgets.Pad(pocketMargin, pocketMargin, widgets.Column(8, whose, k.card.Container))))
+		widgets.Fill(
+			k.asking,
+			widgets.Panel(p.Panel, 16, widgets.Pad(pocketMargin, pocketMargin, widgets.Column(8, whose, k.card.Container))),
+		)
 	}
 	place := ""
 	if len(requests) > 1 {

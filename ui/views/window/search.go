@@ -39,7 +39,11 @@ type search struct {
 }
 
 func newSearch(f *frame, toggled func()) *search {
-	s := &search{frame: f, field: widgets.NewField(translations.T("search.placeholder")), results: textview.New(f.palette, 16)}
+	s := &search{
+		frame:   f,
+		field:   widgets.NewField(translations.T("search.placeholder")),
+		results: textview.New(f.palette, 16),
+	}
 	s.field.OnEscape = func() { s.field.SetText("") }
 	s.field.OnChanged = func(string) {
 		s.fetch.Stop()
@@ -129,7 +133,11 @@ func (s *search) highlighted(text string) (spans []textview.Span) {
 	}
 	from := 0
 	for _, match := range regexp.MustCompile("(?i)"+strings.Join(terms, "|")).FindAllStringIndex(text, -1) {
-		spans = append(spans, textview.Span{Text: text[from:match[0]], Face: widgets.Body, Ink: s.palette.Dim}, textview.Span{Text: text[match[0]:match[1]], Face: widgets.Strong, Ink: s.palette.Text})
+		spans = append(
+			spans,
+			textview.Span{Text: text[from:match[0]], Face: widgets.Body, Ink: s.palette.Dim},
+			textview.Span{Text: text[match[0]:match[1]], Face: widgets.Strong, Ink: s.palette.Text},
+		)
 		from = match[1]
 	}
 	return append(spans, textview.Span{Text: text[from:], Face: widgets.Body, Ink: s.palette.Dim})

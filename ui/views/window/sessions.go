@@ -38,7 +38,12 @@ type sessionsPage struct {
 
 func newSessionsPage(f *frame) *sessionsPage {
 	p := f.palette
-	s := &sessionsPage{frame: f, limits: widgets.NewLimitMeters(p, false), review: review.New(f.env, p, f.dialogs), third: widgets.Stack()}
+	s := &sessionsPage{
+		frame:  f,
+		limits: widgets.NewLimitMeters(p, false),
+		review: review.New(f.env, p, f.dialogs),
+		third:  widgets.Stack(),
+	}
 	s.search, s.history, s.detail = newSearch(f, s.draw), newHistory(f, s.draw), newDetail(f, s.toggleChanges, s.look)
 	s.list = newSessionList(f, s.history.more, func(session, request string) {
 		s.detail.wanted = request
@@ -52,7 +57,15 @@ func newSessionsPage(f *frame) *sessionsPage {
 	hint := "phone.emptyHint"
 	next := []fyne.CanvasObject{widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch).Tile}
 	if !theme.Touch {
-		hint, next = "window.emptyHint", append(next, widgets.NewButton(p, translations.T("window.checkAgents"), widgets.Ordinary, func() { f.open(Place{Tab: Settings, Section: settings.Agents}) }).Tile)
+		hint, next = "window.emptyHint", append(
+			next,
+			widgets.NewButton(
+				p,
+				translations.T("window.checkAgents"),
+				widgets.Ordinary,
+				func() { f.open(Place{Tab: Settings, Section: settings.Agents}) },
+			).Tile,
+		)
 	}
 	s.empty = widgets.Empty(p, translations.T("empty.title"), translations.T(hint), next...)
 	s.foot = widgets.Pad(12, 16, widgets.Column(12, s.history.progress, s.limits.Container))
@@ -140,7 +153,10 @@ func (s *sessionsPage) draw() {
 	}
 	s.history.follow()
 	s.followTerminal()
-	live := slices.DeleteFunc(present.ByUrgency(s.snapshot.Sessions), func(session *core.Session) bool { return !session.Live() })
+	live := slices.DeleteFunc(
+		present.ByUrgency(s.snapshot.Sessions),
+		func(session *core.Session) bool { return !session.Live() },
+	)
 	bare := len(s.snapshot.Sessions)+len(s.history.sessions)+s.snapshot.Import.Total == 0
 	widgets.ShowIf(bare, s.empty)
 	widgets.ShowIf(!bare, s.body)

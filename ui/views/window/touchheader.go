@@ -32,9 +32,19 @@ func (h *header) forTouch(rename widgets.Button, look func(way string)) {
 		}
 		h.showMenu(append(buttons, rename, h.mute, h.unmute))
 	})
-	h.top.Objects = []fyne.CanvasObject{back.Tile, h.chip, widgets.Grow(widgets.Pad(0, 4, widgets.Column(2, h.title, h.where))), h.resume.Tile, h.stop.Tile, more.Tile}
+	h.top.Objects = []fyne.CanvasObject{
+		back.Tile,
+		h.chip,
+		widgets.Grow(widgets.Pad(0, 4, widgets.Column(2, h.title, h.where))),
+		h.resume.Tile,
+		h.stop.Tile,
+		more.Tile,
+	}
 	h.carry.content.Objects = []fyne.CanvasObject{h.carry.content.Objects[0], h.carry.findings.Tile}
-	h.content.Objects = []fyne.CanvasObject{h.top, widgets.Pad(0, 8, widgets.Column(6, h.views.Container, h.standing, h.evidence, h.carry.content))}
+	h.content.Objects = []fyne.CanvasObject{
+		h.top,
+		widgets.Pad(0, 8, widgets.Column(6, h.views.Container, h.standing, h.evidence, h.carry.content)),
+	}
 }
 
 func (h *header) drawForTouch(s *core.Session) {
@@ -53,13 +63,24 @@ func (h *header) showMenu(buttons []widgets.Button) {
 	menu := widgets.Column(0)
 	for _, button := range buttons {
 		if button.Visible() {
-			tile := widgets.NewTile(p, widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(button.Name, widgets.Body, p.Text))), func() {
-				h.dialogs.Close()
-				button.Tapped(nil)
-			})
+			tile := widgets.NewTile(
+				p,
+				widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(button.Name, widgets.Body, p.Text))),
+				func() {
+					h.dialogs.Close()
+					button.Tapped(nil)
+				},
+			)
 			tile.Name = button.Name
 			menu.Add(tile)
 		}
 	}
-	h.dialogs.Tell(h.title.String(), widgets.Column(8, widgets.Prose(h.about.String()+"\n"+h.usage.String(), widgets.Detail, p.Dim, h.dialogs.Width()), menu))
+	h.dialogs.Tell(
+		h.title.String(),
+		widgets.Column(
+			8,
+			widgets.Prose(h.about.String()+"\n"+h.usage.String(), widgets.Detail, p.Dim, h.dialogs.Width()),
+			menu,
+		),
+	)
 }

@@ -72,7 +72,13 @@ func (b *Bridge) Run(client core.Client, problem error) {
 			return translations.Fill(args[0].String(), values)
 		}),
 		"problem": promised(func([]js.Value) (any, error) { return nil, problem }),
-		"watch":   promised(b.watch), "send": promised(b.send), "file": promised(b.file), "open": promised(b.open), "terminal": promised(b.terminal),
+		"watch": promised(
+			b.watch,
+		),
+		"send":     promised(b.send),
+		"file":     promised(b.file),
+		"open":     promised(b.open),
+		"terminal": promised(b.terminal),
 		"ask": promised(func(args []js.Value) (any, error) {
 			return view.Answer(context.Background(), client, args[0].String(), []byte(args[1].String()))
 		}),
@@ -113,7 +119,11 @@ func (b *Bridge) file(args []js.Value) (any, error) {
 
 // open calls a function with each picture, and then with null.
 func (b *Bridge) open(args []js.Value) (any, error) {
-	stream, err := b.client.Open(context.Background(), args[0].String(), core.Size{Columns: args[1].Int(), Rows: args[2].Int(), Drawn: true})
+	stream, err := b.client.Open(
+		context.Background(),
+		args[0].String(),
+		core.Size{Columns: args[1].Int(), Rows: args[2].Int(), Drawn: true},
+	)
 	if err != nil {
 		return nil, err
 	}

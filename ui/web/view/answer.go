@@ -152,7 +152,10 @@ func entryOf(e core.Entry) Entry {
 		case part == e.Result || folded || e.Relation.Session != "":
 			shown.Parts = append(shown.Parts, Part{Lines: bodyOf(core.Body{Text: part.Text})})
 		case e.Call.Kind != "" || e.Kind == core.FilesChanged:
-			shown.Parts = append(shown.Parts, Part{Lines: bodyOf(core.Body{Call: e.Call, Text: strings.Join(e.Call.Files, "\n")})})
+			shown.Parts = append(
+				shown.Parts,
+				Part{Lines: bodyOf(core.Body{Call: e.Call, Text: strings.Join(e.Call.Files, "\n")})},
+			)
 		}
 	}
 	shown.Failed = e.Kind == core.TurnFailed || cmp.Or(e.Result, &e).Kind == core.ToolFailed
@@ -173,5 +176,7 @@ func entryOf(e core.Entry) Entry {
 }
 
 func bodyOf(body core.Body) []Line {
-	return linesOf(append(present.CallLines(body.Call, "", nil), present.TextLines(present.Editable(body.Text), present.ProseLine)...))
+	return linesOf(
+		append(present.CallLines(body.Call, "", nil), present.TextLines(present.Editable(body.Text), present.ProseLine)...),
+	)
 }

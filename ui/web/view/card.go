@@ -75,8 +75,20 @@ func alwaysOf(rules []core.Rule) (always Always) {
 
 func cardOf(r core.Request) Card {
 	c := Card{
-		Wish: present.Wish(r), Reason: present.SafeLine(core.Headline(r.Call.Reason)), Yes: translations.T("card.allow"), No: translations.T("card.deny"), Kind: r.Kind, Risks: present.Risks(r.Risks),
-		Lines: linesOf(present.CallLines(r.Call, r.Cwd, r.Risks)), Returns: r.Wait != core.WaitAlone && !r.AfterTurn(), Allow: alwaysOf(r.Suggested.Allow), Deny: alwaysOf(r.Suggested.Deny),
+		Wish: present.Wish(
+			r,
+		),
+		Reason: present.SafeLine(core.Headline(r.Call.Reason)),
+		Yes:    translations.T("card.allow"),
+		No:     translations.T("card.deny"),
+		Kind:   r.Kind,
+		Risks:  present.Risks(r.Risks),
+		Lines: linesOf(
+			present.CallLines(r.Call, r.Cwd, r.Risks),
+		),
+		Returns: r.Wait != core.WaitAlone && !r.AfterTurn(),
+		Allow:   alwaysOf(r.Suggested.Allow),
+		Deny:    alwaysOf(r.Suggested.Deny),
 	}
 	if r.Kind == core.PlanKind {
 		c.Lines = linesOf(present.TextLines(r.Plan, present.ProseLine))
@@ -95,7 +107,10 @@ func cardOf(r core.Request) Card {
 	for _, q := range r.Questions {
 		question := Question{Text: present.SafeText(q.Text), Several: q.Several, FreeText: q.FreeText}
 		for _, option := range q.Options {
-			question.Options = append(question.Options, Option{option.Label, present.SafeLine(option.Label), present.SafeLine(option.Description)})
+			question.Options = append(
+				question.Options,
+				Option{option.Label, present.SafeLine(option.Label), present.SafeLine(option.Description)},
+			)
 		}
 		c.Questions = append(c.Questions, question)
 	}

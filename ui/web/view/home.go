@@ -60,13 +60,36 @@ func Follow(snapshots <-chan core.Snapshot, draw func(Home)) {
 
 // HomeOf words a snapshot.
 func HomeOf(s *core.Snapshot, now time.Time) Home {
-	home := Home{Machines: []Machine{}, Inbox: []Item{}, Sessions: []Session{}, Limits: []string{}, History: s.HistoryVersion, Parcels: s.OutboxVersion}
+	home := Home{
+		Machines: []Machine{},
+		Inbox:    []Item{},
+		Sessions: []Session{},
+		Limits:   []string{},
+		History:  s.HistoryVersion,
+		Parcels:  s.OutboxVersion,
+	}
 	for _, m := range s.Machines {
-		home.Machines = append(home.Machines, Machine{Name: m.Name, Address: present.SafeLine(m.Address), Words: present.Link(m.Link, now), Error: present.LinkError(m.Link), State: m.State})
+		home.Machines = append(
+			home.Machines,
+			Machine{
+				Name:    m.Name,
+				Address: present.SafeLine(m.Address),
+				Words:   present.Link(m.Link, now),
+				Error:   present.LinkError(m.Link),
+				State:   m.State,
+			},
+		)
 	}
 	for _, item := range s.Inbox() {
 		session := s.Session(item.Session)
-		shown := Item{ID: item.ID, Session: item.Session, Kind: item.Kind, Title: present.Join(present.Project(session), session.Title), Text: present.Item(s, item), Age: present.Span(now.Sub(item.Since))}
+		shown := Item{
+			ID:      item.ID,
+			Session: item.Session,
+			Kind:    item.Kind,
+			Title:   present.Join(present.Project(session), session.Title),
+			Text:    present.Item(s, item),
+			Age:     present.Span(now.Sub(item.Since)),
+		}
 		shown.Warning = item.Warning
 		if at := s.RequestIndex(item.ID); at >= 0 {
 			shown.Deadline = s.Requests[at].Deadline
@@ -78,7 +101,10 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 	}
 	for _, l := range s.Limits {
 		if l.Known(now) {
-			home.Limits = append(home.Limits, present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)))
+			home.Limits = append(
+				home.Limits,
+				present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)),
+			)
 		}
 	}
 	return home
@@ -86,11 +112,34 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
 	shown := Session{
-		ID: s.ID, Machine: s.Machine, Agent: s.Agent, Chip: present.SafeLine(s.Chip), Title: present.Title(s), Project: present.Project(s), Place: present.Place(s), State: s.DisplayState(),
-		Status: present.Join(present.Status(snapshot, s, now), s.Question), Age: present.Span(now.Sub(s.ChangedAt)), Link: s.Link,
-		About: present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)), Usage: present.Join(present.Fill(s.Usage), present.Spent(s.Usage)), Streaming: present.SafeText(s.Streaming.Text),
-		Live: s.Live(), Busy: s.Busy(), Launched: s.Hosting.Terminal != "", Muted: s.Muted, Findings: s.Relation(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
-		Version: fmt.Sprint(s.HeardAt.UnixNano(), s.Revision, s.State, len(snapshot.Requests)),
+		ID:      s.ID,
+		Machine: s.Machine,
+		Agent:   s.Agent,
+		Chip:    present.SafeLine(s.Chip),
+		Title:   present.Title(s),
+		Project: present.Project(s),
+		Place:   present.Place(s),
+		State:   s.DisplayState(),
+		Status: present.Join(
+			present.Status(snapshot, s, now),
+			s.Question,
+		),
+		Age:  present.Span(now.Sub(s.ChangedAt)),
+		Link: s.Link,
+		About: present.Join(
+			s.Label,
+			s.Model,
+			present.Mode(s.Mode),
+			present.PathTail(s.Cwd),
+		),
+		Usage:     present.Join(present.Fill(s.Usage), present.Spent(s.Usage)),
+		Streaming: present.SafeText(s.Streaming.Text),
+		Live:      s.Live(),
+		Busy:      s.Busy(),
+		Launched:  s.Hosting.Terminal != "",
+		Muted:     s.Muted,
+		Findings:  s.Relation(core.Reviewing).Session != "" && !s.Busy() && s.Result != "",
+		Version:   fmt.Sprint(s.HeardAt.UnixNano(), s.Revision, s.State, len(snapshot.Requests)),
 	}
 	if !s.Live() {
 		shown.Age = present.When(s.HeardAt, now)

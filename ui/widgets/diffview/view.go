@@ -130,7 +130,13 @@ func newRowView() *rowView {
 		widgets.SetText(text, "")
 		return text
 	}
-	r := &rowView{ground: &canvas.Rectangle{}, marks: container.NewWithoutLayout(), number: code(), sign: code(), text: code()}
+	r := &rowView{
+		ground: &canvas.Rectangle{},
+		marks:  container.NewWithoutLayout(),
+		number: code(),
+		sign:   code(),
+		text:   code(),
+	}
 	r.number.Alignment = fyne.TextAlignTrailing
 	r.Container = container.NewWithoutLayout(r.ground, r.marks, r.number, r.sign, r.text)
 	return r

@@ -92,11 +92,17 @@ func inkOf(p *theme.Palette, token chroma.TokenType, ink color.NRGBA) color.NRGB
 	switch {
 	case token.InCategory(chroma.Comment):
 		return p.Dim
-	case token.InCategory(chroma.Keyword), token == chroma.NameTag, token == chroma.GenericHeading, token == chroma.GenericSubheading:
+	case token.InCategory(chroma.Keyword),
+		token == chroma.NameTag,
+		token == chroma.GenericHeading,
+		token == chroma.GenericSubheading:
 		return p.Keyword
 	case token.InCategory(chroma.Literal):
 		return p.Literal
-	case token == chroma.NameFunction, token == chroma.NameClass, token == chroma.NameBuiltin, token == chroma.NameAttribute:
+	case token == chroma.NameFunction,
+		token == chroma.NameClass,
+		token == chroma.NameBuiltin,
+		token == chroma.NameAttribute:
 		return p.Name
 	}
 	return ink

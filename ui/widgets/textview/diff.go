@@ -99,7 +99,10 @@ func (d *Diff) pair() {
 				other = core.Span{From: start, To: middle}
 				place = i - middle
 			}
-			d.lines[i].rivals = core.Span{From: max(other.From, min(other.From+place, other.To)-rivalReach), To: min(other.To, other.From+place+rivalReach)}
+			d.lines[i].rivals = core.Span{
+				From: max(other.From, min(other.From+place, other.To)-rivalReach),
+				To:   min(other.To, other.From+place+rivalReach),
+			}
 		}
 		start = max(end, start+1)
 	}
@@ -162,7 +165,15 @@ func (d *Diff) Lines(i int) []Line {
 	line.Spans = from.spans
 	if tint, changed := map[byte]color.NRGBA{'+': p.Green, '-': p.Coral}[from.sign]; changed {
 		label(map[byte]string{'+': "+", '-': "−"}[from.sign], tint, line.Indent-6)
-		line.Ground, line.Spans = theme.Mix(d.ground, tint, 0.13), marked(line.Spans, d.changedIn(i), theme.Mix(d.ground, tint, 0.36))
+		line.Ground, line.Spans = theme.Mix(
+			d.ground,
+			tint,
+			0.13,
+		), marked(
+			line.Spans,
+			d.changedIn(i),
+			theme.Mix(d.ground, tint, 0.36),
+		)
 	}
 	if d.mixed && strings.HasSuffix(from.text, "\r") {
 		line.Trail = translations.T("diff.crlf")

@@ -106,7 +106,14 @@ func (r renderer) Layout(size fyne.Size) {
 		if r.focused {
 			tone = r.palette.Faint
 		}
-		p.fill(tone, thumbWidth/2, size.Width-thumbWidth-2, min(from/max(1-(to-from), 0.001), 1)*(size.Height-height), thumbWidth, height)
+		p.fill(
+			tone,
+			thumbWidth/2,
+			size.Width-thumbWidth-2,
+			min(from/max(1-(to-from), 0.001), 1)*(size.Height-height),
+			thumbWidth,
+			height,
+		)
 	}
 }
 
@@ -146,7 +153,14 @@ func (r renderer) drawText(b placed, row row, y float32) {
 	}
 	if from, to, some := r.selectedIn(b.index, row); some {
 		left := xOf(pieces, from, line.Indent)
-		p.fill(theme.Mix(r.palette.Background, r.palette.Blue, 0.35), 0, r.Side+left, y, max(xOf(pieces, to, line.Indent)-left, 3), row.height)
+		p.fill(
+			theme.Mix(r.palette.Background, r.palette.Blue, 0.35),
+			0,
+			r.Side+left,
+			y,
+			max(xOf(pieces, to, line.Indent)-left, 3),
+			row.height,
+		)
 	}
 	for _, piece := range pieces {
 		p.write(piece.Span, r.Side+piece.x, y, piece.width, row.height)

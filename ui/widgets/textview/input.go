@@ -270,7 +270,8 @@ func (s *View) moveCursor(direction int) {
 			if direction < 0 {
 				n = len(lines) - 1 - n
 			}
-			if here := (spot{block: block, line: n}); (lines[n].Tap != nil || lines[n].link() != "") && here.compare(from) == direction {
+			if here := (spot{block: block, line: n}); (lines[n].Tap != nil || lines[n].link() != "") &&
+				here.compare(from) == direction {
 				s.cursor = here
 				s.hasCursor = true
 				if block <= first || block >= last {

@@ -26,7 +26,8 @@ const (
 	maxLine = 8 << 10
 )
 
-var parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Linkify)).Parser()
+var parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Linkify)).
+	Parser()
 
 type writer struct {
 	palette *theme.Palette
@@ -80,7 +81,10 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 		}
 		w.verbatim(Language{}, written, indent)
 	case *ast.ThematicBreak:
-		w.lines = append(w.lines, Line{Spans: []Span{{Text: "⋯", Face: widgets.Body, Ink: p.Faint}}, Indent: indent, Gap: gap})
+		w.lines = append(
+			w.lines,
+			Line{Spans: []Span{{Text: "⋯", Face: widgets.Body, Ink: p.Faint}}, Indent: indent, Gap: gap},
+		)
 	case *gfm.Table:
 		w.table(node, indent)
 	default:
@@ -89,7 +93,9 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 }
 
 func (w *writer) verbatim(language Language, source []byte, indent float32) {
-	w.lines = append(w.lines, Boxed(language.Lines(w.palette, string(source), w.palette.Text), w.palette.Panel, indent, paragraphGap)...)
+	w.lines = append(
+		w.lines,
+		Boxed(language.Lines(w.palette, string(source), w.palette.Text), w.palette.Panel, indent, paragraphGap)...)
 }
 
 func (w *writer) paragraph(node ast.Node, style Span, indent, gap float32) {
@@ -164,7 +170,10 @@ func (w *writer) records(table *gfm.Table, headings []string, indent float32) {
 		var lines []Line
 		for cell := row.FirstChild(); cell != nil && len(lines) < len(headings); cell = cell.NextSibling() {
 			heading := []Span{{Text: headings[len(lines)] + "  ", Face: widgets.Body, Ink: w.palette.Dim}}
-			lines = append(lines, Line{Spans: w.inline(cell, Span{Face: widgets.Body, Ink: w.palette.Text}, [][]Span{heading})[0]})
+			lines = append(
+				lines,
+				Line{Spans: w.inline(cell, Span{Face: widgets.Body, Ink: w.palette.Text}, [][]Span{heading})[0]},
+			)
 		}
 		w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, 2*itemGap)...)
 	}

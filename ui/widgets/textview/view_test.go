@@ -102,8 +102,16 @@ func TestLinesCanBePressedFromTheKeyboard(t *testing.T) {
 }
 
 func TestWrappingLosesNothingAndStaysInside(t *testing.T) {
-	spans := []textview.Span{{Text: strings.Repeat("some words ", 4), Face: widgets.Body}, {Text: strings.Repeat("W", 30), Face: widgets.Title}, {Text: " é end", Face: widgets.Code}}
-	s := show(t, textview.Lazy([]func() []textview.Line{func() []textview.Line { return []textview.Line{{Spans: spans}} }}), false)
+	spans := []textview.Span{
+		{Text: strings.Repeat("some words ", 4), Face: widgets.Body},
+		{Text: strings.Repeat("W", 30), Face: widgets.Title},
+		{Text: " é end", Face: widgets.Code},
+	}
+	s := show(
+		t,
+		textview.Lazy([]func() []textview.Line{func() []textview.Line { return []textview.Line{{Spans: spans}} }}),
+		false,
+	)
 	got := ""
 	for _, text := range drawn(s) {
 		got += text.Text

@@ -51,7 +51,12 @@ func Open(ctx context.Context, region string, progress func(string)) (deploy.Acc
 	if err != nil {
 		return nil, core.NewMessage("deploy.noCredentials", "Cause", err)
 	}
-	return &account{stacks: cloudformation.NewFromConfig(loaded), files: s3.NewFromConfig(loaded), region: loaded.Region, progress: progress}, nil
+	return &account{
+		stacks:   cloudformation.NewFromConfig(loaded),
+		files:    s3.NewFromConfig(loaded),
+		region:   loaded.Region,
+		progress: progress,
+	}, nil
 }
 
 func says(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
@@ -105,10 +110,22 @@ func bucketOnly() *string {
 	return aws.String(string(text))
 }
 
-func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Plan, isNew bool) (address string, err error) {
+func (a *account) build(
+	ctx context.Context,
+	stack *types.Stack,
+	plan deploy.Plan,
+	isNew bool,
+) (address string, err error) {
 	if stack == nil {
 		stack, err = a.change(ctx, stackName, func(token *string) error {
-			_, err := a.stacks.CreateStack(ctx, &cloudformation.CreateStackInput{StackName: aws.String(stackName), TemplateBody: bucketOnly(), ClientRequestToken: token})
+			_, err := a.stacks.CreateStack(
+				ctx,
+				&cloudformation.CreateStackInput{
+					StackName:          aws.String(stackName),
+					TemplateBody:       bucketOnly(),
+					ClientRequestToken: token,
+				},
+			)
 			return err
 		})
 	}
@@ -120,7 +137,11 @@ func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Pla
 	if err != nil {
 		return "", err
 	}
-	values := map[string]string{"CodeKey": code, "Policy": plan.Policy, "TokenHash": map[bool]string{true: plan.TokenHash}[isNew]}
+	values := map[string]string{
+		"CodeKey":   code,
+		"Policy":    plan.Policy,
+		"TokenHash": map[bool]string{true: plan.TokenHash}[isNew],
+	}
 	// A new account may have too little to set any aside, and its own limit is then the cap.
 	stack, err = a.update(ctx, values)
 	if says(err, "UnreservedConcurrentExecution") {
@@ -135,7 +156,11 @@ func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Pla
 		err = a.upload(ctx, bucket, "app/"+names[i], plan.Files[names[i]])
 	}
 	if err == nil {
-		err = a.empty(ctx, bucket, func(key string) bool { return key == code || slices.Contains(names, strings.TrimPrefix(key, "app/")) })
+		err = a.empty(
+			ctx,
+			bucket,
+			func(key string) bool { return key == code || slices.Contains(names, strings.TrimPrefix(key, "app/")) },
+		)
 	}
 	if err == nil && plan.Rotate && !isNew { // last, so that a failure leaves the old token working
 		values["TokenHash"] = plan.TokenHash
@@ -156,7 +181,13 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 	}
 	stack, err := a.change(ctx, stackName, func(token *string) error {
 		_, err := a.stacks.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-			StackName: aws.String(stackName), TemplateBody: aws.String(deploy.Template), Parameters: parameters, Capabilities: []types.Capability{types.CapabilityCapabilityIam}, ClientRequestToken: token,
+			StackName: aws.String(
+				stackName,
+			),
+			TemplateBody:       aws.String(deploy.Template),
+			Parameters:         parameters,
+			Capabilities:       []types.Capability{types.CapabilityCapabilityIam},
+			ClientRequestToken: token,
 		})
 		return err
 	})
@@ -167,7 +198,16 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 }
 
 func (a *account) upload(ctx context.Context, bucket, key string, file deploy.File) error {
-	_, err := a.files.PutObject(ctx, &s3.PutObjectInput{Bucket: &bucket, Key: &key, Body: bytes.NewReader(file.Data), ContentType: &file.Type, CacheControl: aws.String("no-cache")})
+	_, err := a.files.PutObject(
+		ctx,
+		&s3.PutObjectInput{
+			Bucket:       &bucket,
+			Key:          &key,
+			Body:         bytes.NewReader(file.Data),
+			ContentType:  &file.Type,
+			CacheControl: aws.String("no-cache"),
+		},
+	)
 	return err
 }
 
@@ -205,7 +245,10 @@ func (a *account) remove(ctx context.Context, stack *types.Stack) error {
 		}
 	}
 	_, err := a.change(ctx, *stack.StackId, func(token *string) error {
-		_, err := a.stacks.DeleteStack(ctx, &cloudformation.DeleteStackInput{StackName: stack.StackId, ClientRequestToken: token})
+		_, err := a.stacks.DeleteStack(
+			ctx,
+			&cloudformation.DeleteStackInput{StackName: stack.StackId, ClientRequestToken: token},
+		)
 		return err
 	})
 	return err

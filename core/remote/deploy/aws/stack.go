@@ -77,9 +77,17 @@ func (a *account) change(ctx context.Context, name string, start func(token *str
 			}
 		}
 	})
-	well := []types.StackStatus{types.StackStatusCreateComplete, types.StackStatusUpdateComplete, types.StackStatusDeleteComplete}
+	well := []types.StackStatus{
+		types.StackStatusCreateComplete,
+		types.StackStatusUpdateComplete,
+		types.StackStatusDeleteComplete,
+	}
 	if stack != nil && !slices.Contains(well, stack.StackStatus) {
-		err = core.NewMessage("deploy.failed", "Cause", cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus)))
+		err = core.NewMessage(
+			"deploy.failed",
+			"Cause",
+			cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus)),
+		)
 	}
 	return stack, err
 }

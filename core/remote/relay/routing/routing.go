@@ -64,7 +64,11 @@ func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	case seat.Host == "":
 		return r.toGuest(ctx, id, f)
 	}
-	err = r.Post(ctx, seat.Host, link.Frame{Kind: link.Data, Version: f.Version, Guest: id, Number: f.Number, Data: f.Data})
+	err = r.Post(
+		ctx,
+		seat.Host,
+		link.Frame{Kind: link.Data, Version: f.Version, Guest: id, Number: f.Number, Data: f.Data},
+	)
 	if errors.Is(err, link.Gone) {
 		return errors.Join(err, r.Dismiss(ctx, seat.Host, link.Gone))
 	}
@@ -100,7 +104,11 @@ func (r Router) toGuest(ctx context.Context, host string, f link.Frame) error {
 	case f.Kind == link.Close:
 		return r.Dismiss(ctx, f.Guest, f.Why)
 	}
-	if err := r.Post(ctx, f.Guest, link.Frame{Kind: link.Data, Version: f.Version, Number: f.Number, Data: f.Data}); err != nil {
+	if err := r.Post(
+		ctx,
+		f.Guest,
+		link.Frame{Kind: link.Data, Version: f.Version, Number: f.Number, Data: f.Data},
+	); err != nil {
 		return r.Dismiss(ctx, f.Guest, link.ReasonFor(err)) // its host goes on
 	}
 	return nil

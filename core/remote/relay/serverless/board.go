@@ -57,7 +57,10 @@ func unmet(err error) bool {
 }
 
 func (b board) get(ctx context.Context, key item) (item, error) {
-	found, err := b.seats.GetItem(ctx, &dynamodb.GetItemInput{TableName: b.table, Key: key, ConsistentRead: aws.Bool(true)})
+	found, err := b.seats.GetItem(
+		ctx,
+		&dynamodb.GetItemInput{TableName: b.table, Key: key, ConsistentRead: aws.Bool(true)},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +69,17 @@ func (b board) get(ctx context.Context, key item) (item, error) {
 
 // put gives the item that it has replaced.
 func (b board) put(ctx context.Context, key item, seat routing.Seat) (item, error) {
-	key["channel"], key["host"], key["expires"] = text(seat.Channel), text(seat.Host), number(time.Now().Add(keptFor).Unix())
-	old, err := b.seats.PutItem(ctx, &dynamodb.PutItemInput{TableName: b.table, Item: key, ReturnValues: types.ReturnValueAllOld})
+	key["channel"], key["host"], key["expires"] = text(
+		seat.Channel,
+	), text(
+		seat.Host,
+	), number(
+		time.Now().Add(keptFor).Unix(),
+	)
+	old, err := b.seats.PutItem(
+		ctx,
+		&dynamodb.PutItemInput{TableName: b.table, Item: key, ReturnValues: types.ReturnValueAllOld},
+	)
 	if err != nil {
 		return nil, err
 	}
@@ -100,8 +112,14 @@ func (b board) Join(ctx context.Context, id, channel string) error {
 		return link.Nobody
 	}
 	_, err = b.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-		TableName: b.table, Key: seatKey(host), UpdateExpression: aws.String("ADD guests :guest"), ExpressionAttributeValues: item{":guest": set(id), ":most": number(routing.MaxGuests)},
-		ConditionExpression: aws.String("attribute_exists(id) AND (attribute_not_exists(guests) OR size(guests) < :most)"), ReturnValuesOnConditionCheckFailure: types.ReturnValuesOnConditionCheckFailureAllOld,
+		TableName:                 b.table,
+		Key:                       seatKey(host),
+		UpdateExpression:          aws.String("ADD guests :guest"),
+		ExpressionAttributeValues: item{":guest": set(id), ":most": number(routing.MaxGuests)},
+		ConditionExpression: aws.String(
+			"attribute_exists(id) AND (attribute_not_exists(guests) OR size(guests) < :most)",
+		),
+		ReturnValuesOnConditionCheckFailure: types.ReturnValuesOnConditionCheckFailureAllOld,
 	})
 	if refused, is := errors.AsType[*types.ConditionalCheckFailedException](err); is {
 		return map[bool]link.Reason{true: link.Nobody, false: link.Full}[len(refused.Item) == 0]
@@ -112,7 +130,10 @@ func (b board) Join(ctx context.Context, id, channel string) error {
 }
 
 func (b board) Leave(ctx context.Context, id string) (seat routing.Seat, guests []string, err error) {
-	old, err := b.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{TableName: b.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld})
+	old, err := b.seats.DeleteItem(
+		ctx,
+		&dynamodb.DeleteItemInput{TableName: b.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld},
+	)
 	if err != nil {
 		return seat, nil, err
 	}
@@ -122,11 +143,19 @@ func (b board) Leave(ctx context.Context, id string) (seat routing.Seat, guests 
 	seat = seatOf(old.Attributes)
 	if seat.Host != "" {
 		_, err = b.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-			TableName: b.table, Key: seatKey(seat.Host), UpdateExpression: aws.String("DELETE guests :guest"), ConditionExpression: aws.String("attribute_exists(id)"), ExpressionAttributeValues: item{":guest": set(id)},
+			TableName:                 b.table,
+			Key:                       seatKey(seat.Host),
+			UpdateExpression:          aws.String("DELETE guests :guest"),
+			ConditionExpression:       aws.String("attribute_exists(id)"),
+			ExpressionAttributeValues: item{":guest": set(id)},
 		})
 	} else if seat.Channel != "" {
 		_, err = b.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-			TableName: b.table, Key: channelKey(seat.Channel), ConditionExpression: aws.String("#host = :id"), ExpressionAttributeNames: map[string]string{"#host": "host"}, ExpressionAttributeValues: item{":id": text(id)},
+			TableName:                 b.table,
+			Key:                       channelKey(seat.Channel),
+			ConditionExpression:       aws.String("#host = :id"),
+			ExpressionAttributeNames:  map[string]string{"#host": "host"},
+			ExpressionAttributeValues: item{":id": text(id)},
 		})
 	}
 	if unmet(err) { // its host has left, or another has taken its place

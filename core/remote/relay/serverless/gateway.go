@@ -25,13 +25,19 @@ type gateway struct {
 }
 
 func (g gateway) call(ctx context.Context, method, id string, body []byte) error {
-	request, err := http.NewRequestWithContext(ctx, method, g.address+"/@connections/"+url.QueryEscape(id), bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(
+		ctx,
+		method,
+		g.address+"/@connections/"+url.QueryEscape(id),
+		bytes.NewReader(body),
+	)
 	if err != nil {
 		return err
 	}
 	credentials, err := g.config.Credentials.Retrieve(ctx)
 	if sum := sha256.Sum256(body); err == nil {
-		err = v4.NewSigner().SignHTTP(ctx, credentials, request, hex.EncodeToString(sum[:]), "execute-api", g.config.Region, time.Now())
+		err = v4.NewSigner().
+			SignHTTP(ctx, credentials, request, hex.EncodeToString(sum[:]), "execute-api", g.config.Region, time.Now())
 	}
 	if err != nil {
 		return err

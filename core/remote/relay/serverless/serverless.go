@@ -23,12 +23,19 @@ type Handler struct {
 
 // New makes one from the variables that the template sets.
 func New(config aws.Config, getenv func(string) string) Handler {
-	b := board{table: aws.String(getenv("TABLE")), seats: dynamodb.NewFromConfig(config), gateway: gateway{address: getenv("GATEWAY"), config: config}}
+	b := board{
+		table:   aws.String(getenv("TABLE")),
+		seats:   dynamodb.NewFromConfig(config),
+		gateway: gateway{address: getenv("GATEWAY"), config: config},
+	}
 	return Handler{router: routing.Router{Board: b, TokenHash: getenv("TOKEN_HASH")}, origin: getenv("ORIGIN")}
 }
 
 // Handle fails only for what is wrong with the relay itself, which its alarm counts. It logs nothing.
-func (h Handler) Handle(ctx context.Context, event events.APIGatewayWebsocketProxyRequest) (events.APIGatewayProxyResponse, error) {
+func (h Handler) Handle(
+	ctx context.Context,
+	event events.APIGatewayWebsocketProxyRequest,
+) (events.APIGatewayProxyResponse, error) {
 	id := event.RequestContext.ConnectionID
 	done := events.APIGatewayProxyResponse{StatusCode: http.StatusOK}
 	switch event.RequestContext.EventType {
