@@ -114,7 +114,7 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 		{"Edit", fields{"old_string": "one", "new_string": "1"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,3 @@\n-one\n+1\n two\n two\n"}},
 		{"Edit", fields{"old_string": "two", "new_string": "2", "replace_all": true}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,3 @@\n one\n-two\n-two\n+2\n+2\n"}},
 		{"Edit", fields{"old_string": "absent", "new_string": "x"}, core.FileChange{Kind: core.FileEdited, Diff: "-absent\n+x\n"}},
-		{"Write", fields{"content": "one\n"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1 @@\n one\n-two\n-two\n"}},
+		{"Write", fields{"content": "one\n"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,1 @@\n one\n-two\n-two\n"}},
 	} {
 		c.input["file_path"] = "notes"
 		c.want.Path = target
