@@ -7,5 +7,5 @@ import (
 	_ "skerry/platform/quiet"
 )
 
-// run is a workstation's or a phone's, by the build.
+// main calls run, which workstation.go, mobile.go or browser.go defines, depending on the build tags.
 func main() { os.Exit(run(os.Args)) }

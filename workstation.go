@@ -17,9 +17,11 @@ import (
 	"skerry/ui/desktop"
 )
 
+// run acts as the hook, as a terminal's helper or as the command line, depending on how the program was called.
 func run(args []string) int {
-	if strings.TrimSuffix(filepath.Base(args[0]), ".exe") == paths.HookName {
-		if hook.ServesMCP(args) { // with no skerry-mcp beside it, as under "go run"
+	program := strings.TrimSuffix(filepath.Base(args[0]), ".exe")
+	if program == paths.HookName {
+		if hook.ServesMCP(args) { // there is no skerry-mcp to hand over to, as under "go run"
 			return mcp.Run(args[0], hook.AgentIn(args))
 		}
 		return hook.Run(args)

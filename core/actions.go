@@ -23,8 +23,7 @@ func init() {
 type Allow struct {
 	forDevices
 	Request string `json:"request"` // an id, or a unique prefix of one
-	// ForSession also allows that exact call in that folder, or edits to those
-	// files, until the session ends.
+	// ForSession also allows, until the session ends, the same call in the same folder, or any edit to the same files.
 	ForSession bool `json:"for_session,omitempty"`
 }
 
@@ -34,7 +33,7 @@ func (Allow) ActionName() string { return "allow" }
 // TargetID implements [Targeted].
 func (a Allow) TargetID() string { return a.Request }
 
-// Deny refuses a call. The model reads the reason and goes on.
+// Deny refuses a call. The model reads the reason and continues its turn.
 type Deny struct {
 	forDevices
 	Request string `json:"request"`
@@ -47,11 +46,11 @@ func (Deny) ActionName() string { return "deny" }
 // TargetID implements [Targeted].
 func (a Deny) TargetID() string { return a.Request }
 
-// Always saves rules, and settles a request as they say.
+// Always saves rules, and settles a request with their verdict.
 type Always struct {
 	forDevices
 	Request string `json:"request"`
-	Rules   []Rule `json:"rules"` // as they were shown
+	Rules   []Rule `json:"rules"` // exactly as the user saw them
 	Reason  string `json:"reason,omitempty"`
 }
 
@@ -61,7 +60,8 @@ func (Always) ActionName() string { return "always" }
 // TargetID implements [Targeted].
 func (a Always) TargetID() string { return a.Request }
 
-// Answer answers a request's questions, in order. On a plan, it sends the plan back with these words.
+// Answer answers a request's questions, in order. If the request is a plan, Answer rejects the plan and gives the
+// agent the answers as feedback.
 type Answer struct {
 	forDevices
 	Request string   `json:"request"`
@@ -77,7 +77,7 @@ func (a Answer) TargetID() string { return a.Request }
 // Dismiss takes an item out of the inbox. A request goes back to the agent's own prompt.
 type Dismiss struct {
 	forDevices
-	Item string `json:"item"`
+	Item string `json:"item"` // the id of an [Item]
 }
 
 // ActionName implements [Action].
@@ -86,18 +86,18 @@ func (Dismiss) ActionName() string { return "dismiss" }
 // TargetID implements [Targeted].
 func (a Dismiss) TargetID() string { return a.Item }
 
-// ChangeRules edits the rules in one step.
+// ChangeRules adds and removes rules in one step.
 type ChangeRules struct {
 	Add    []Rule   `json:"add,omitempty"`
-	Remove []string `json:"remove,omitempty"` // ids
+	Remove []string `json:"remove,omitempty"` // the ids of rules
 }
 
 // ActionName implements [Action].
 func (ChangeRules) ActionName() string { return "change-rules" }
 
-// DismissNotice keeps a rule that appeared, or declines one that is offered.
+// DismissNotice closes a [Notice]. A rule that appeared in the file stays in force, and an offered rule is declined.
 type DismissNotice struct {
-	Notice string `json:"notice"`
+	Notice string `json:"notice"` // the id of the notice's rule
 }
 
 // ActionName implements [Action].
@@ -111,7 +111,7 @@ type Press struct {
 // ActionName implements [Action].
 func (Press) ActionName() string { return "press" }
 
-// ReportShortcuts says what stands in the way of a desktop's shortcuts.
+// ReportShortcuts tells the core why a desktop's global shortcuts do not work. It replaces the previous report.
 type ReportShortcuts struct {
 	Problems []Problem `json:"problems"`
 }
@@ -140,7 +140,7 @@ type SetSetting struct {
 // ActionName implements [Action].
 func (SetSetting) ActionName() string { return "set-setting" }
 
-// EditAgent changes an agent's settings.
+// EditAgent connects or disconnects an agent, by changing the agent's own settings files.
 type EditAgent struct {
 	Agent string `json:"agent"`
 	Edit  Edit   `json:"edit"`
@@ -149,13 +149,13 @@ type EditAgent struct {
 // ActionName implements [Action].
 func (EditAgent) ActionName() string { return "edit-agent" }
 
-// SendTestRequest asks through the installed hook. It succeeds when a verdict comes back that way.
+// SendTestRequest sends a made-up request through the installed hook. It succeeds when the hook gets a verdict.
 type SendTestRequest struct{}
 
 // ActionName implements [Action].
 func (SendTestRequest) ActionName() string { return "send-test-request" }
 
-// Show brings up the full window, wherever Skerry has one.
+// Show brings up the full window on any desktop that shows this core.
 type Show struct{}
 
 // ActionName implements [Action].

@@ -1,8 +1,8 @@
 package core
 
-// Identity is an agent's name for programs, for people, and in two letters.
+// An Identity holds the names of an agent.
 type Identity struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
-	Chip  string `json:"chip"`
+	Name  string `json:"name"`  // for programs and settings, such as "claude-code"
+	Label string `json:"label"` // for people, such as "Claude Code"
+	Chip  string `json:"chip"`  // two letters, for a badge
 }

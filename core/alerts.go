@@ -9,11 +9,11 @@ func init() {
 	declare(Subscribe{}, Presence{}, Seen{}, TestAlert{})
 }
 
-// Subscribe says how the calling device wants to be alerted. The zero Subscribe is not at all.
+// Subscribe says how the calling device wants to be alerted. The zero Subscribe turns its alerts off.
 type Subscribe struct {
 	forDevices
 	Push WebPush `json:"push,omitzero"`
-	// Ntfy is a topic's address. It is told only that something waits, unless Details is set.
+	// Ntfy is the address of an ntfy topic. The topic is told only that something waits, unless Details is set.
 	Ntfy    string `json:"ntfy,omitempty"`
 	Details bool   `json:"details,omitempty"`
 }
@@ -21,14 +21,15 @@ type Subscribe struct {
 // ActionName implements [Action].
 func (Subscribe) ActionName() string { return "subscribe" }
 
-// WebPush is a browser's subscription. That is bound to one sender's key, so the browser makes the key and gives it to each workstation.
+// WebPush is a browser's push subscription. A subscription is bound to one sender's key, so the browser makes the key
+// and gives it to each workstation.
 type WebPush struct {
-	Endpoint   string `json:"endpoint"`
-	P256dh     string `json:"p256dh"`
-	Auth       string `json:"auth"`
-	PublicKey  string `json:"public_key"`
+	Endpoint   string `json:"endpoint"`   // where the push service takes messages
+	P256dh     string `json:"p256dh"`     // the browser's public key, for encrypting messages
+	Auth       string `json:"auth"`       // the browser's secret, for encrypting messages
+	PublicKey  string `json:"public_key"` // the sender's key pair, for signing messages
 	PrivateKey string `json:"private_key"`
-	// Contact is the page's address, for the push service to know the sender by.
+	// Contact is the address of the web app, by which the push service identifies the sender.
 	Contact string `json:"contact"`
 }
 
@@ -38,15 +39,15 @@ const PresenceEvery = time.Minute
 // Presence says whether the user is at a desktop, and which sessions they are looking at there.
 type Presence struct {
 	forDevices
-	Desk    string   `json:"desk"` // any id of its own
+	Desk    string   `json:"desk"` // any id that the desktop has chosen for itself
 	AtDesk  bool     `json:"at_desk"`
-	Looking []string `json:"looking,omitempty"`
+	Looking []string `json:"looking,omitempty"` // the ids of sessions
 }
 
 // ActionName implements [Action].
 func (Presence) ActionName() string { return "presence" }
 
-// Seen says that these items of the inbox have been on a phone's screen, which puts their alerts off.
+// Seen says that these items of the inbox have been on a phone's screen, which postpones their alerts.
 type Seen struct {
 	forDevices
 	Items []string `json:"items"`
@@ -55,27 +56,28 @@ type Seen struct {
 // ActionName implements [Action].
 func (Seen) ActionName() string { return "seen" }
 
-// TestAlert sends the calling device one.
+// TestAlert sends a sample alert to the calling device.
 type TestAlert struct{ forDevices }
 
 // ActionName implements [Action].
 func (TestAlert) ActionName() string { return "test-alert" }
 
-// An Alert is what a push carries.
+// An Alert is the content of a push notification.
 type Alert struct {
-	// Item is its id in the inbox. A later alert for the same one takes its place.
+	// Item is the id of the inbox item. A later alert for the same item replaces this one.
 	Item      string `json:"item"`
 	Session   string `json:"session,omitempty"`
 	Title     string `json:"title"`
 	Body      string `json:"body,omitempty"`
-	Blocks    bool   `json:"blocks,omitempty"`
-	Warning   bool   `json:"warning,omitempty"`
-	Withdrawn bool   `json:"withdrawn,omitempty"`
+	Blocks    bool   `json:"blocks,omitempty"`    // an agent is waiting for the user
+	Warning   bool   `json:"warning,omitempty"`   // as in [Item]
+	Withdrawn bool   `json:"withdrawn,omitempty"` // the item has left the inbox
 }
 
-// QuietHours are two times of day, as in "22:00-07:00".
+// QuietHours are the time of day without alerts, written as in "22:00-07:00".
 type QuietHours string
 
+// bounds returns the start and the end as zero-padded times, which compare correctly as strings.
 func (q QuietHours) bounds() (from, to string, valid bool) {
 	first, second, _ := strings.Cut(strings.ReplaceAll(string(q), " ", ""), "-")
 	start, startErr := time.Parse("15:04", first)
@@ -83,25 +85,29 @@ func (q QuietHours) bounds() (from, to string, valid bool) {
 	return start.Format("15:04"), end.Format("15:04"), startErr == nil && endErr == nil
 }
 
-// Valid also holds for none.
+// Valid reports whether the hours are well formed or empty.
 func (q QuietHours) Valid() bool {
 	_, _, valid := q.bounds()
 	return valid || q == ""
 }
 
-// Cover reports whether a moment is in them, in its own time zone.
+// Cover reports whether a moment, read in its own time zone, is within the quiet hours.
 func (q QuietHours) Cover(moment time.Time) bool {
 	from, to, valid := q.bounds()
-	now := moment.Format("15:04")
-	if from > to {
-		return valid && (now >= from || now < to)
+	if !valid {
+		return false
 	}
-	return valid && now >= from && now < to
+	now := moment.Format("15:04")
+	if from > to { // the hours span midnight
+		return now >= from || now < to
+	}
+	return now >= from && now < to
 }
 
 // Reach says how a user who is not watching can still be asked.
 type Reach struct {
+	// ByPhone says that a phone can be alerted, so a request stays open even if nobody is watching.
 	ByPhone bool
-	// Wait takes the place of the usual one, if it is longer.
+	// Wait replaces the usual lifetime of a request, if it is longer.
 	Wait time.Duration
 }

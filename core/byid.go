@@ -2,7 +2,7 @@ package core
 
 import "strings"
 
-// SessionsByID is for looking up many sessions, since each call of [Snapshot.Session] goes through them all.
+// SessionsByID indexes the sessions by id. Use it for many look-ups, since [Snapshot.Session] searches the whole list.
 func (s *Snapshot) SessionsByID() map[string]*Session {
 	byID := make(map[string]*Session, len(s.Sessions))
 	for i := range s.Sessions {

@@ -11,39 +11,40 @@ type CallKind string
 
 // The kinds of call.
 const (
-	CallRun      CallKind = "run"
-	CallEdit     CallKind = "edit"
-	CallRead     CallKind = "read"
-	CallSearch   CallKind = "search"
-	CallFetch    CallKind = "fetch"
-	CallDelegate CallKind = "delegate"
-	CallPlan     CallKind = "plan"
-	CallCompact  CallKind = "compact"
+	CallRun      CallKind = "run"      // runs a shell command
+	CallEdit     CallKind = "edit"     // writes, moves or deletes files
+	CallRead     CallKind = "read"     // reads files
+	CallSearch   CallKind = "search"   // searches, such as for files or text
+	CallFetch    CallKind = "fetch"    // gets something from the web
+	CallDelegate CallKind = "delegate" // gives work to a subagent
+	CallPlan     CallKind = "plan"     // makes or updates a plan
+	CallCompact  CallKind = "compact"  // summarises the conversation, to free up context
 	CallOther    CallKind = "other"
 )
 
-// A Call is one use of a tool. Command, Changes and Input together hold all
-// that the agent passed to it.
+// A Call is one use of a tool. Command, Changes and Input together hold everything that the agent passed to the tool.
 type Call struct {
-	ID      string       `json:"id,omitempty"` // the agent's, where it gives one
-	Tool    string       `json:"tool"`
+	ID      string       `json:"id,omitempty"` // the agent's id for the call, if it gives one
+	Tool    string       `json:"tool"`         // the agent's name for the tool
 	Kind    CallKind     `json:"kind"`
-	Target  string       `json:"target,omitempty"` // one line, for lists
-	Reason  string       `json:"reason,omitempty"` // the agent's own account, which may be untrue
+	Target  string       `json:"target,omitempty"` // what the call acts on, in one line for lists
+	Reason  string       `json:"reason,omitempty"` // the agent's own explanation, which may be untrue
 	Command string       `json:"command,omitempty"`
 	Changes []FileChange `json:"changes,omitempty"`
-	Input   string       `json:"input,omitempty"` // everything else, a field per line
-	// Files are what it reads or, for an edit whose Changes are not known, writes.
+	Input   string       `json:"input,omitempty"` // all other arguments, one field per line
+	// Files are the files that the call reads. For an edit whose Changes are not known, they are the files that it
+	// writes.
 	Files []string `json:"files,omitempty"`
 	// Foreign says that Command is for PowerShell or cmd.
 	Foreign bool `json:"foreign,omitempty"`
-	// Bash says that it is for bash even on Windows.
+	// Bash says that Command is for bash, even on Windows.
 	Bash bool `json:"bash,omitempty"`
 	// AsksMore says that Input asks for more than the command or the edit, so no rule covers the call.
 	AsksMore bool `json:"asks_more,omitempty"`
-	// ByHand says that only a person may allow it.
+	// ByHand says that only a person may allow the call.
 	ByHand bool `json:"by_hand,omitempty"`
-	// Fingerprint pairs the events of one call. Different calls may share it, so no allow rests on it alone.
+	// Fingerprint matches up the events of one call. Different calls may share a fingerprint, so it is never the only
+	// ground for allowing one.
 	Fingerprint string `json:"-"`
 }
 
@@ -55,8 +56,8 @@ const (
 	FileEdited   ChangeKind = "edit"
 	FileCreated  ChangeKind = "create"
 	FileReplaced ChangeKind = "replace" // written whole; what it held is not known
-	FileDeleted  ChangeKind = "delete"
-	FileRenamed  ChangeKind = "rename" // only in a [ChangeSet]
+	FileDeleted  ChangeKind = "delete"  // written whole; the old content is not known
+	FileRenamed  ChangeKind = "rename"  // only in a [ChangeSet]
 )
 
 // A FileChange is an edit to one file.
@@ -68,7 +69,7 @@ type FileChange struct {
 	Diff string `json:"diff,omitempty"`
 }
 
-// Count gives the number of lines added and removed.
+// Count returns the number of lines added and removed.
 func (c FileChange) Count() (added, removed int) {
 	for line := range strings.Lines(c.Diff) {
 		switch line[0] {
@@ -81,7 +82,7 @@ func (c FileChange) Count() (added, removed int) {
 	return added, removed
 }
 
-// Size is the length of the call's text, in bytes.
+// Size returns the length of the call's text, in bytes.
 func (c Call) Size() int {
 	size := len(c.Tool) + len(c.Reason) + len(c.Command) + len(c.Input)
 	for _, change := range c.Changes {
@@ -90,12 +91,12 @@ func (c Call) Size() int {
 	return size
 }
 
-// Outline gives the call without its body.
+// Outline returns the call without its bulky parts. What is left identifies the call and describes it in a list.
 func (c Call) Outline() Call {
 	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
 }
 
-// Digest is equal for calls that ask for exactly the same, whatever reason the agent gives.
+// Digest returns a hash that is equal for calls that ask for exactly the same, whatever reason the agent gives.
 func (c Call) Digest() string {
 	parts := []string{c.Tool, c.Fingerprint, c.Command, c.Input, strconv.FormatBool(c.AsksMore), Digest(c.Files...)}
 	for _, change := range c.Changes {
@@ -104,12 +105,13 @@ func (c Call) Digest() string {
 	return Digest(parts...)
 }
 
-// DuplicateKey is equal for calls with the same tool and the same whole input, in the same folder of one machine.
+// DuplicateKey returns a hash that is equal for calls with the same tool and the same whole input, in the same folder
+// of one machine.
 func (c Call) DuplicateKey(machine, cwd string) string {
 	return Digest(machine, cwd, c.Reason, c.Digest())[:32]
 }
 
-// Paths gives every file that the call names, as the agent wrote them.
+// Paths returns every file that the call names, as the agent wrote them.
 func (c Call) Paths() []string {
 	paths := slices.Clone(c.Files)
 	for _, change := range c.Changes {

@@ -18,6 +18,7 @@ type QueryFor[A any] interface {
 	answeredBy(A)
 }
 
+// A query embeds answer to state the type of its answer.
 type answer[A any] struct{}
 
 func (answer[A]) answeredBy(A) {}

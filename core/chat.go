@@ -19,53 +19,53 @@ func init() {
 	)
 }
 
-// MaxQuestion is the longest message in a chat, in bytes.
+// MaxQuestion is the length of the longest question in a chat, in bytes.
 const MaxQuestion = 32_000
 
 // ChatFormat names the API of a model server.
 type ChatFormat string
 
-// The formats.
+// The APIs that Skerry can speak.
 const (
 	AnthropicFormat ChatFormat = "anthropic"
 	OpenAIFormat    ChatFormat = "openai"
 	GoogleFormat    ChatFormat = "google"
 )
 
-// Errors of a chat API whose reply has not come to its end.
+// A chat API returns these errors when a reply is incomplete.
 var (
-	ErrCutShort  = NewMessage("chat.cutShort")
-	ErrLongReply = NewMessage("chat.longReply")
+	ErrCutShort  = NewMessage("chat.cutShort")  // the stream stopped before the reply's end
+	ErrLongReply = NewMessage("chat.longReply") // the reply has reached its length limit
 )
 
-// A Provider is one that a chat can use.
+// A Provider is a source of models for chats: a model server, or an agent's own program.
 type Provider struct {
 	Name    string `json:"name"`
 	Label   string `json:"label"`
-	Address string `json:"address,omitempty"` // none for an agent's own program
-	// Variable is the one that its key may come from.
+	Address string `json:"address,omitempty"` // empty for an agent's own program
+	// Variable names the environment variable that may hold the provider's key.
 	Variable string `json:"variable,omitempty"`
 	NeedsKey bool   `json:"needs_key,omitempty"`
-	// Custom says that its address is the user's setting.
+	// Custom says that the address comes from the user's settings.
 	Custom bool `json:"custom,omitempty"`
 }
 
-// Providers asks for them all. The first is the default.
+// Providers asks for all providers. The first is the default.
 type Providers struct{ answer[[]Provider] }
 
 // QueryName implements [Query].
 func (Providers) QueryName() string { return "providers" }
 
-// KeyPlace says where a provider's key is, if anywhere.
+// KeyPlace says where a provider's key is kept. It is empty if there is no key.
 type KeyPlace string
 
-// The places.
+// The places where a key can be.
 const (
 	InKeyring     KeyPlace = "keyring"
 	InEnvironment KeyPlace = "environment"
 )
 
-// FindKey asks where a provider's key is. It never gives the key.
+// FindKey asks where a provider's key is kept. The answer never holds the key itself.
 type FindKey struct {
 	answer[KeyPlace]
 	Provider string `json:"provider"`
@@ -74,7 +74,7 @@ type FindKey struct {
 // QueryName implements [Query].
 func (FindKey) QueryName() string { return "find-key" }
 
-// SetKey puts a provider's key in the system's keyring, or with none takes it out.
+// SetKey puts a provider's key in the system's keyring. An empty Key removes it.
 type SetKey struct {
 	Provider string `json:"provider"`
 	Key      string `json:"key"`
@@ -83,7 +83,7 @@ type SetKey struct {
 // ActionName implements [Action].
 func (SetKey) ActionName() string { return "set-key" }
 
-// Models asks a provider for its models.
+// Models asks a provider for the names of its models.
 type Models struct {
 	answer[[]string]
 	Provider string `json:"provider"`
@@ -92,15 +92,15 @@ type Models struct {
 // QueryName implements [Query].
 func (Models) QueryName() string { return "models" }
 
-// A Topic is what a chat is about: a session, a project's folder, a day, or with none of them nothing.
+// A Topic is what a chat is about: a session, a project's folder or a day. With none of them, the chat has no topic.
 type Topic struct {
 	Session string    `json:"session,omitempty"`
 	Project string    `json:"project,omitempty"`
 	Day     time.Time `json:"day,omitzero"`
-	Name    string    `json:"name,omitempty"` // for people
+	Name    string    `json:"name,omitempty"` // the topic's name for people
 }
 
-// ChatContext asks what a model would be told of a topic now.
+// ChatContext asks for the text that a model would be given about a topic now.
 type ChatContext struct {
 	answer[Briefing]
 	Topic Topic `json:"topic"`
@@ -130,25 +130,30 @@ type Chat struct {
 }
 
 // Answering reports whether a reply is still coming.
-func (c *Chat) Answering() bool { return len(c.Exchanges) > 0 && c.Exchanges[len(c.Exchanges)-1].Open }
+func (c *Chat) Answering() bool {
+	if len(c.Exchanges) == 0 {
+		return false
+	}
+	return c.Exchanges[len(c.Exchanges)-1].Open
+}
 
 // An Exchange is a question and as much of its reply as has come.
 type Exchange struct {
 	Question string   `json:"question"`
 	Reply    string   `json:"reply,omitempty"`
-	By       string   `json:"by"` // the provider and the model
-	Open     bool     `json:"open,omitempty"`
-	Stopped  bool     `json:"stopped,omitempty"`
+	By       string   `json:"by"`                // the provider and the model
+	Open     bool     `json:"open,omitempty"`    // the reply is still coming
+	Stopped  bool     `json:"stopped,omitempty"` // the user has stopped the reply
 	Failure  *Message `json:"failure,omitempty"`
 }
 
-// Chats asks for the saved ones, latest first and without their exchanges.
+// Chats asks for the saved chats, latest first and without their exchanges.
 type Chats struct{ answer[[]Chat] }
 
 // QueryName implements [Query].
 func (Chats) QueryName() string { return "chats" }
 
-// OpenChat asks for the whole of one.
+// OpenChat asks for one chat with all its exchanges.
 type OpenChat struct {
 	answer[Chat]
 	Chat string `json:"chat"`
@@ -157,19 +162,19 @@ type OpenChat struct {
 // QueryName implements [Query].
 func (OpenChat) QueryName() string { return "open-chat" }
 
-// AskChat sends a question to the provider in the settings. A new id starts a chat.
+// AskChat sends a question to the provider that the settings name. An id that is not known yet starts a new chat.
 type AskChat struct {
 	Chat     string `json:"chat"`
 	Topic    Topic  `json:"topic"`
 	Question string `json:"question"`
-	// Context is the topic's, if the user has it before them.
+	// Context is the text about the topic, if the user has already seen it. See [ChatContext].
 	Context string `json:"context,omitempty"`
 }
 
 // ActionName implements [Action].
 func (AskChat) ActionName() string { return "ask-chat" }
 
-// StopChat ends a reply, and keeps what has come of it.
+// StopChat ends a reply, and keeps the part that has arrived.
 type StopChat struct {
 	Chat string `json:"chat"`
 }
@@ -177,7 +182,7 @@ type StopChat struct {
 // ActionName implements [Action].
 func (StopChat) ActionName() string { return "stop-chat" }
 
-// DeleteChat removes one for good.
+// DeleteChat removes a chat permanently.
 type DeleteChat struct {
 	Chat string `json:"chat"`
 }

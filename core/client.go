@@ -6,12 +6,12 @@ import (
 	"skerry/platform/process"
 )
 
-// A Client is all that a screen may use. The hub is one; a connection to a hub is another.
+// A Client is all that a screen may use. The hub is a Client, and so is a connection to a hub.
 type Client interface {
-	// Watch gives the current snapshot and then newer ones, until ctx or the
-	// hub ends. A slow receiver skips to the newest and holds nobody up.
+	// Watch sends the current snapshot and then newer ones, until ctx or the hub ends. A slow receiver skips to the
+	// newest and holds nobody up.
 	Watch(ctx context.Context, as Audience) (<-chan Snapshot, error)
-	// Send carries out a command. Sending the same one again changes nothing.
+	// Send carries out a command. Sending the same command again changes nothing.
 	Send(ctx context.Context, command Command) error
 	Asker
 	// Open shows the terminal of a session that Skerry started, at this size, until the stream is closed.
@@ -29,8 +29,8 @@ type Audience string
 
 // The audiences. Requests that hide an agent's own dialog wait only while a person is watching.
 const (
-	Person  Audience = "person"
-	Program Audience = "program"
+	Person  Audience = "person"  // a screen that a person can see
+	Program Audience = "program" // a reader that cannot answer requests
 	Desktop Audience = "desktop" // a program that acts on [Press]
 )
 
@@ -41,7 +41,7 @@ type Command struct {
 	Via    Via
 }
 
-// Via says which part of a screen a command came from, in that screen's own word.
+// Via says which part of the interface a command came from. The sender states it, and the log records it.
 type Via string
 
 // The places that commands come from.
@@ -58,22 +58,22 @@ func Do(ctx context.Context, client Client, action Action) error {
 	return client.Send(ctx, Command{ID: NewID(), Action: action})
 }
 
-// Ask gives the answer to query.
+// Ask returns the answer to query.
 func Ask[A any](ctx context.Context, client Asker, query QueryFor[A]) (A, error) {
 	var answer A
 	err := client.Ask(ctx, query, &answer)
 	return answer, err
 }
 
-// A Caller is who sent a command. The transport says so, never the sender.
+// A Caller is the sender of a command or query. The transport fills it in, so that a sender cannot pose as another.
 type Caller struct {
-	Name string
-	Via  Via // from the command
+	Name string // such as [FromApp] or [FromSocket]
+	Via  Via    // copied from the command
 	// Lineage is a local caller's process and its ancestors.
 	Lineage []process.ID
 	// Unidentified marks a local caller whose process could not be looked up.
 	Unidentified bool
-	// LocalOnly marks another machine, which is told nothing of those that this one has joined.
+	// LocalOnly marks another machine. It is told only about this machine, and not about the ones that this has joined.
 	LocalOnly bool
 	// Paired marks a device that has come over the link.
 	Paired bool
@@ -82,20 +82,20 @@ type Caller struct {
 // Elsewhere reports whether the answer goes to another device.
 func (c Caller) Elsewhere() bool { return c.LocalOnly || c.Paired }
 
-// The names of callers.
+// The names of callers on this machine.
 const (
-	FromApp    = "app"
-	FromSocket = "socket"
+	FromApp    = "app"    // the process that runs the core
+	FromSocket = "socket" // another process
 )
 
 type callerKey struct{}
 
-// WithCaller stamps the commands and queries made under ctx.
+// WithCaller returns a context whose commands and queries count as made by caller.
 func WithCaller(ctx context.Context, caller Caller) context.Context {
 	return context.WithValue(ctx, callerKey{}, caller)
 }
 
-// CallerOf gives the stamp on ctx. Without one, the call comes from this process.
+// CallerOf returns the caller that [WithCaller] has put in ctx. Without one, the call comes from this process.
 func CallerOf(ctx context.Context) Caller {
 	if caller, ok := ctx.Value(callerKey{}).(Caller); ok {
 		return caller

@@ -18,7 +18,7 @@ func init() {
 // A Workstation is a running Skerry, as other devices know it.
 type Workstation struct {
 	Name string `json:"name"`
-	// Run is new at each start. Commands are remembered only for that long.
+	// Run is an id that changes at each start. The workstation recognises a repeated command only within one run.
 	Run string `json:"run"`
 }
 
@@ -27,31 +27,31 @@ type LinkState string
 
 // The states of a link.
 const (
-	LinkUnused     LinkState = "unused" // a route, while no device is paired or invited
+	LinkUnused     LinkState = "unused" // the route is idle, because no device is paired or invited
 	LinkConnecting LinkState = "connecting"
 	LinkUp         LinkState = "up"
 	LinkDown       LinkState = "down"
-	LinkRefused    LinkState = "refused" // it has to be paired again
+	LinkRefused    LinkState = "refused" // the device has to be paired again
 )
 
 // A Link is the state of a connection.
 type Link struct {
 	State LinkState `json:"state"`
-	// Since is when it was last up, if it is not now.
+	// Since is when the link was last up. It is set only while the link is not up.
 	Since time.Time `json:"since,omitzero"`
-	Error *Message  `json:"error,omitempty"` // the latest
+	Error *Message  `json:"error,omitempty"` // the latest failure
 }
 
-// RouteKind is how devices reach a workstation.
+// RouteKind says how devices reach a workstation.
 type RouteKind string
 
-// The ways.
+// The kinds of route.
 const (
-	Direct  RouteKind = "direct"
-	Relayed RouteKind = "relay"
+	Direct  RouteKind = "direct" // the workstation listens on an address of its own
+	Relayed RouteKind = "relay"  // both sides connect to a relay
 )
 
-// A Route is one way to this workstation.
+// A Route is one way by which devices reach this workstation.
 type Route struct {
 	Way     RouteKind `json:"way"`
 	Address string    `json:"address"`
@@ -63,7 +63,7 @@ type TerminalRight string
 
 // The rights. They are stored, so their values never change.
 const (
-	TerminalDirect TerminalRight = "direct" // not over a relay
+	TerminalDirect TerminalRight = "direct" // only over a direct route
 	TerminalOn     TerminalRight = "on"
 	TerminalOff    TerminalRight = "off"
 )
@@ -74,8 +74,8 @@ type Device struct {
 	Name     string        `json:"name"`
 	Terminal TerminalRight `json:"terminal"`
 	PairedAt time.Time     `json:"paired_at"`
-	Alerts   bool          `json:"alerts,omitempty"` // it has subscribed to them
-	Way      RouteKind     `json:"way,omitempty"`    // of its latest connection
+	Alerts   bool          `json:"alerts,omitempty"` // the device has subscribed to alerts
+	Way      RouteKind     `json:"way,omitempty"`    // the route of its latest connection
 	Link
 }
 
@@ -86,13 +86,14 @@ type Machine struct {
 	Link
 }
 
-// Invite asks for a new way in for one device. It turns on the route that it names, or the direct one if there is none.
+// Invite asks for an invitation that pairs one device. It turns on the route that it names, or the direct route if
+// there is no other.
 type Invite struct {
 	answer[Invitation]
-	Relay  string `json:"relay,omitempty"`
-	Token  string `json:"token,omitempty"` // the relay's
-	Direct bool   `json:"direct,omitempty"`
-	Listen string `json:"listen,omitempty"`
+	Relay  string `json:"relay,omitempty"`  // the address of a relay to use
+	Token  string `json:"token,omitempty"`  // the relay's access token
+	Direct bool   `json:"direct,omitempty"` // use the direct route
+	Listen string `json:"listen,omitempty"` // the address on which the direct route listens
 }
 
 // QueryName implements [Query].
@@ -100,14 +101,14 @@ func (Invite) QueryName() string { return "invite" }
 
 // An Invitation pairs one device, once. It is a secret.
 type Invitation struct {
-	Link    string     `json:"link"`
-	Address string     `json:"address"`
+	Link    string     `json:"link"`    // holds all that a device needs to pair
+	Address string     `json:"address"` // with Code, takes the place of Link
 	Code    string     `json:"code"`
 	Expires time.Time  `json:"expires"`
 	Notes   []*Message `json:"notes,omitempty"`
 }
 
-// ChangeDevice renames a device, or changes its right. Empty fields stay as they are.
+// ChangeDevice renames a device, or changes its right to use terminals. Empty fields stay as they are.
 type ChangeDevice struct {
 	Device   string        `json:"device"` // a name, or the start of an id
 	Name     string        `json:"name,omitempty"`
@@ -127,8 +128,8 @@ func (Revoke) ActionName() string { return "revoke" }
 
 // Join shows another workstation's sessions here.
 type Join struct {
-	Link string `json:"link"` // an invitation's link, its address and code, or ssh://HOST
-	Name string `json:"name,omitempty"`
+	Link string `json:"link"`           // an invitation's link, its address and code, or ssh://HOST
+	Name string `json:"name,omitempty"` // what this device is to call that workstation
 	// As is what that workstation is to call this device.
 	As string `json:"as,omitempty"`
 }
@@ -144,7 +145,7 @@ type Leave struct {
 // ActionName implements [Action].
 func (Leave) ActionName() string { return "leave" }
 
-// Reconnect tries the machines that are offline now, and not at their next turn.
+// Reconnect tries the offline machines at once, instead of waiting for their next scheduled attempt.
 type Reconnect struct{}
 
 // ActionName implements [Action].
@@ -152,11 +153,11 @@ func (Reconnect) ActionName() string { return "reconnect" }
 
 // Limits on a file from another device, in bytes.
 const (
-	MaxUpload   = 32 << 20
-	UploadChunk = 256 << 10
+	MaxUpload   = 32 << 20  // the whole file
+	UploadChunk = 256 << 10 // one [Upload]
 )
 
-// Upload adds to a file that another device is about to give to a session.
+// Upload adds a chunk to a file that another device is about to send to a session.
 type Upload struct {
 	forDevices
 	ID     string `json:"id"`
@@ -168,7 +169,7 @@ type Upload struct {
 // ActionName implements [Action].
 func (Upload) ActionName() string { return "upload" }
 
-// Uploaded asks for the path of an [Upload], which lasts for an hour.
+// Uploaded asks for the path of the file that [Upload] has written. The file is kept for an hour.
 type Uploaded struct {
 	forDevices
 	answer[string]

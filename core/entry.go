@@ -2,24 +2,25 @@ package core
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"skerry/platform/files"
 )
 
-// What an entry holds of a text. More than that goes in its body, which is kept for a shorter time.
+// Limits on what the log keeps of an event. Text that does not fit in an entry goes in the entry's body,
+// which is kept for a shorter time.
 const (
-	maxEntryText   = 32 << 10
-	maxEntryOutput = 400
-	maxEntryFiles  = 500
-	maxOutput      = 64 << 10
+	maxEntryText   = 32 << 10 // bytes of a prompt, a reply or a command
+	maxEntryOutput = 400      // bytes of a tool's output
+	maxEntryFiles  = 500      // number of paths
+	maxBodyOutput  = 64 << 10 // bytes of a tool's output in the body
+	maxPathLength  = 4 << 10  // bytes
 )
 
-// An Entry is an event as the log keeps it: small, with any bulky body kept apart.
+// An Entry is an event as the log keeps it: small, with any bulky [Body] kept apart. Most fields are as in [Event].
 type Entry struct {
-	Seq      int64         `json:"seq,omitempty"`
+	Seq      int64         `json:"seq,omitempty"` // the entry's number in the log, which the store assigns
 	Session  string        `json:"session,omitempty"`
 	Kind     EventKind     `json:"kind,omitempty"`
 	At       time.Time     `json:"at,omitzero"`
@@ -27,17 +28,21 @@ type Entry struct {
 	Subagent string        `json:"subagent,omitempty"`
 	Call     Call          `json:"call,omitzero"`
 	Request  string        `json:"request,omitempty"`
-	Cwd      string        `json:"cwd,omitempty"` // of a request
+	Cwd      string        `json:"cwd,omitempty"` // only for a request
 	Plan     []PlanItem    `json:"plan,omitempty"`
 	Warning  *Message      `json:"warning,omitempty"`
 	Took     time.Duration `json:"took,omitempty"`
 	Unsure   bool          `json:"unsure,omitempty"`
 	Relation Relation      `json:"tie,omitzero"`
 
-	Body       *Body       `json:"-"` // on its way to the store
-	HasBody    bool        `json:"has_body,omitempty"`
+	// Body is set only while the entry is on its way to the store.
+	Body *Body `json:"-"`
+	// HasBody says that the store has a body for the entry. Ask for it with [EntryBody].
+	HasBody bool `json:"has_body,omitempty"`
+	// Settlement says how the entry's request was answered.
 	Settlement *Settlement `json:"settlement,omitempty"`
-	Result     *Entry      `json:"result,omitempty"` // of a tool that has ended
+	// Result, in the entry for a tool's start, is the entry for its end.
+	Result *Entry `json:"result,omitempty"`
 }
 
 // A Body is the whole of an entry's text or call.
@@ -51,9 +56,9 @@ type Changes struct {
 	Sessions    []SessionRecord
 	Entries     []Entry
 	Settlements []Settlement
-	Limits      []Limit // all of them, if any has changed
+	Limits      []Limit // all plan limits, if any of them has changed
 	Rewinds     []Rewind
-	// Journaled is how far the store's journal is covered, once these are saved.
+	// Journaled is the number of the last record in the store's journal that these changes cover.
 	Journaled uint64
 }
 
@@ -62,13 +67,13 @@ func (c *Changes) Empty() bool {
 	return len(c.Sessions)+len(c.Entries)+len(c.Settlements)+len(c.Limits)+len(c.Rewinds) == 0
 }
 
-// A Rewind says that none of a session's entries can be later than To, whatever the clock said then.
+// A Rewind tells the store to date a session's entries no later than To, because the clock has been set back.
 type Rewind struct {
 	Session string
 	To      time.Time
 }
 
-// Entry gives the event as the log keeps it.
+// Entry returns the event as the log keeps it.
 func (e Event) Entry() Entry {
 	entry := Entry{
 		Session:  e.Session,
@@ -76,9 +81,7 @@ func (e Event) Entry() Entry {
 		At:       e.At,
 		Subagent: Headline(e.Subagent),
 		Request:  e.Request,
-		Text: Headline(
-			e.Text,
-		),
+		Text:     Headline(e.Text),
 		Call:     e.Call.Outline(),
 		Plan:     e.Plan,
 		Warning:  e.Warning,
@@ -91,10 +94,11 @@ func (e Event) Entry() Entry {
 	case Prompted, Replied, Noted, TookOver, Reviewing, Briefed:
 		entry.Text = Clip(body.Text, maxEntryText)
 	case ToolStarted:
-		entry.Call.Command, entry.Call.Files = Clip(e.Call.Command, maxEntryText), e.Paths(maxEntryFiles)
-		body.Call.Changes = nil // the edit is logged as it was made, once it has been
+		entry.Call.Command = Clip(e.Call.Command, maxEntryText)
+		entry.Call.Files = e.Paths(maxEntryFiles)
+		body.Call.Changes = nil // the tool's end logs the edit as it was really made
 	case ToolFinished, ToolFailed:
-		body.Text = Abridge(strings.Trim(e.Text, "\r\n"), maxOutput)
+		body.Text = Abridge(strings.Trim(e.Text, "\r\n"), maxBodyOutput)
 		entry.Text = Clip(body.Text, maxEntryOutput)
 		body.Call = Call{Changes: e.Call.Changes}
 		if e.Call.Kind == CallEdit {
@@ -106,28 +110,41 @@ func (e Event) Entry() Entry {
 		entry.Cwd = e.Cwd
 	case TurnDone, TurnParked:
 		entry.Text = ReplySummary(e.Text)
-		body.Text = entry.Text // the whole of it is the reply before
+		body.Text = entry.Text // the reply's own entry already has the whole text
 	default:
 	}
-	if entry.Text != body.Text || len(body.Call.Changes) > 0 || entry.Call.Command != body.Call.Command ||
-		e.Kind == Asked || body.Call.Input != "" && slices.Contains([]CallKind{CallOther, CallDelegate, CallPlan}, body.Call.Kind) {
+	if needsBody(&entry, &body) {
 		entry.Body = &body
 	}
 	return entry
 }
 
-// Paths gives the first files that the event's call names, from the root where its folder is known.
-func (e Event) Paths(most int) []string {
+// needsBody reports whether body holds anything worth keeping that entry lacks.
+func needsBody(entry *Entry, body *Body) bool {
+	shortened := entry.Text != body.Text || entry.Call.Command != body.Call.Command
+	if shortened || len(body.Call.Changes) > 0 || entry.Kind == Asked {
+		return true
+	}
+	switch body.Call.Kind {
+	case CallOther, CallDelegate, CallPlan:
+		return body.Call.Input != ""
+	default:
+		return false
+	}
+}
+
+// Paths returns up to limit of the files that the event's call names. They are absolute if the event has a folder.
+func (e Event) Paths(limit int) []string {
 	var paths []string
 	for _, path := range e.Call.Paths() {
-		if path != "" && len(path) <= 4<<10 && len(paths) < most {
+		if path != "" && len(path) <= maxPathLength && len(paths) < limit {
 			paths = append(paths, filepath.Clean(files.Under(e.Cwd, path)))
 		}
 	}
 	return paths
 }
 
-// Searchable gives what a search looks at: prompts, replies, commands and paths.
+// Searchable returns the text that a search looks at: a prompt, a reply, a command or paths.
 func (e Entry) Searchable() string {
 	switch e.Kind {
 	case Prompted, Replied, Noted:

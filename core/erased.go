@@ -3,10 +3,11 @@ package core
 // Erased stands in place of a text that the user has erased.
 const Erased = "…"
 
-// Headlines are the first lines of some prompts, by session. Rows and checkpoints keep that much of a prompt.
+// Headlines is a set of prompts' first lines, by session id. A session's row and its checkpoints keep the first line
+// of a prompt, so erasing the prompt has to find it there too.
 type Headlines map[string]map[string]bool
 
-// Add notes a prompt.
+// Add adds the first line of a session's prompt.
 func (h Headlines) Add(session, prompt string) {
 	if h[session] == nil {
 		h[session] = map[string]bool{}
@@ -14,10 +15,10 @@ func (h Headlines) Add(session, prompt string) {
 	h[session][Headline(prompt)] = true
 }
 
-// Has reports whether a line is one of a session's.
+// Has reports whether the set has this line for the session.
 func (h Headlines) Has(session, line string) bool { return h[session][line] }
 
-// Blank takes them out of a session's row, and reports whether it had any.
+// Blank replaces the session's title and task with [Erased] where the set has them, and reports whether it did.
 func (h Headlines) Blank(session *Session) (changed bool) {
 	for _, line := range []*string{&session.Title, &session.Task} {
 		if h.Has(session.ID, *line) {

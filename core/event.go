@@ -5,131 +5,133 @@ import "time"
 // EventKind says what happened.
 type EventKind string
 
-// The kinds of event. They are stored, so their values never change.
+// The kinds of event that show a session to be alive. Kinds are stored, so their values never change.
 const (
 	SessionStarted  EventKind = "session-started"
 	SessionEnded    EventKind = "session-ended"
-	Prompted        EventKind = "prompted" // with no Text: the agent woke itself
+	Prompted        EventKind = "prompted" // a turn has begun; with no Text, the agent woke itself
 	ToolStarted     EventKind = "tool-started"
 	ToolFinished    EventKind = "tool-finished"
 	ToolFailed      EventKind = "tool-failed"
-	ToolClosed      EventKind = "tool-closed" // over; if it had not finished, it never ran
-	Asked           EventKind = "asked"
-	AskedInTerminal EventKind = "asked-in-terminal" // something that Skerry cannot answer
-	Resumed         EventKind = "resumed"           // no longer waiting for a person
-	PlanSet         EventKind = "plan-set"
-	PlanUpdated     EventKind = "plan-updated" // only the items named
+	ToolClosed      EventKind = "tool-closed"       // the call is over; if it had not finished, it never ran
+	Asked           EventKind = "asked"             // the agent makes a [Request]
+	AskedInTerminal EventKind = "asked-in-terminal" // the agent asks something that Skerry cannot answer
+	Resumed         EventKind = "resumed"           // the agent no longer waits for a person
+	PlanSet         EventKind = "plan-set"          // Plan replaces the to-do list
+	PlanUpdated     EventKind = "plan-updated"      // Plan changes only the items that it names
 	SubagentStarted EventKind = "subagent-started"
 	SubagentStopped EventKind = "subagent-stopped"
-	Compacting      EventKind = "compacting"
+	Compacting      EventKind = "compacting" // the agent is summarising its conversation, to free up context
 	Compacted       EventKind = "compacted"
 	TurnDone        EventKind = "turn-done"
 	TurnFailed      EventKind = "turn-failed"
-	Interrupted     EventKind = "interrupted"
-	Noted           EventKind = "noted" // it told the user something
-	Heard           EventKind = "heard" // a sign of life, and no more
-	Replied         EventKind = "replied"
-	TurnParked      EventKind = "turn-parked" // its own turn is over, but its subagents' are not
-	Waited          EventKind = "waited"      // for a person, until now
-	Warned          EventKind = "warned"
-	Launching       EventKind = "launching" // Skerry has started its program
-	Sensed          EventKind = "sensed"    // what its terminal shows, while its agent says nothing
-	Streamed        EventKind = "streamed"
+	Interrupted     EventKind = "interrupted" // the turn was stopped
+	Noted           EventKind = "noted"       // the agent has left the user a [Note]
+	Heard           EventKind = "heard"       // a sign of life, and no more
+	Replied         EventKind = "replied"     // Text is a reply of the model
+	TurnParked      EventKind = "turn-parked" // the agent's own turn is over, but its subagents still work
+	Waited          EventKind = "waited"      // a wait for a person has ended, after Took
+	Warned          EventKind = "warned"      // Skerry has a Warning about the session
+	Launching       EventKind = "launching"   // Skerry has started the agent's program
+	Sensed          EventKind = "sensed"      // the terminal suggests a State, while the agent sends no events
+	Streamed        EventKind = "streamed"    // more of a reply or of a command's output has arrived
 )
 
-// The kinds of event that say how something came out which a hook left open. They are not logged.
+// The kinds of event that give the outcome of something that a hook left open. They are not logged.
 const (
-	HooksOver    EventKind = "hooks-over"    // a tentative end of its turn stands
-	WentOn       EventKind = "went-on"       // a hook has sent it back to work
-	AtPrompt     EventKind = "at-prompt"     // it waits for its next prompt, whatever ended its work
+	HooksOver    EventKind = "hooks-over"    // the agent's other hooks have ended, so a tentative end of the turn holds
+	WentOn       EventKind = "went-on"       // a hook has sent the agent back to work
+	AtPrompt     EventKind = "at-prompt"     // the agent waits for its next prompt, whatever ended its work
 	NotCompacted EventKind = "not-compacted" // a compaction was cancelled, or failed
 )
 
-// The kinds of event that are about a session, but are no sign of its life.
+// The kinds of event that are about a session, but do not show that it is alive.
 const (
-	Measured     EventKind = "measured"
-	CommandEnded EventKind = "command-ended" // as the agent's records have it
-	FilesTouched EventKind = "files-touched" // by its tools, as checkpoints have seen
-	FilesChanged EventKind = "files-changed" // in the whole of a turn
-	Given        EventKind = "given"         // files went with a prompt
-	Received     EventKind = "received"      // the agent's records have this text going to the model
-	Listening    EventKind = "listening"     // this hook can wake it, for as long as it is kept waiting
-	Restored     EventKind = "restored"      // the user put files back
-	Counted      EventKind = "counted"       // the lines that it has added and removed
-	Revised      EventKind = "revised"       // its timeline or its changed files are not what they were
+	Measured     EventKind = "measured"      // new figures for Usage or Limits
+	CommandEnded EventKind = "command-ended" // the agent's records have a command's exit status
+	FilesTouched EventKind = "files-touched" // checkpoints have seen the session's tools change files
+	FilesChanged EventKind = "files-changed" // the files that a whole turn has changed
+	Given        EventKind = "given"         // files were sent along with a prompt
+	Received     EventKind = "received"      // the agent's records show that Text went to the model
+	Listening    EventKind = "listening"     // this hook can wake the agent, for as long as it is kept waiting
+	Restored     EventKind = "restored"      // the user has put files back
+	Counted      EventKind = "counted"       // new totals of the lines that the session has added and removed
+	Revised      EventKind = "revised"       // screens should read the timeline and the changed files again
 )
 
-// The kinds of event that have a [Relation]. Where work arrives, the Text is the brief.
+// The kinds of event that have a [Relation]. In the session that receives the work, Text is the brief.
 const (
-	HandedOff    EventKind = "handed-off"
-	TookOver     EventKind = "took-over"
-	ReviewAsked  EventKind = "review-asked"
-	Reviewing    EventKind = "reviewing"
-	FindingsSent EventKind = "findings-sent"
-	Briefed      EventKind = "briefed" // with another agent's recent work
+	HandedOff    EventKind = "handed-off"    // this session's work went to another
+	TookOver     EventKind = "took-over"     // this session continues another's work
+	ReviewAsked  EventKind = "review-asked"  // another session reviews this one's work
+	Reviewing    EventKind = "reviewing"     // this session reviews another's work
+	FindingsSent EventKind = "findings-sent" // a review's findings went to the session that it is about
+	Briefed      EventKind = "briefed"       // this session was told of another agent's recent work
 )
 
 // An Event is one thing that happened in a session.
 type Event struct {
 	Kind    EventKind
 	At      time.Time
-	Session string
-	Facts   Facts
-	// Observed marks an event that was read from the agent's records. Those lag
-	// behind its hooks, so it counts only if nothing newer contradicts it.
+	Session string // Skerry's id for the session, which the intake fills in
+	Facts   Facts  // what the event tells about the session
+	// Observed marks an event that was read from the agent's records. The records lag
+	// behind the hooks, so such an event counts only if nothing newer contradicts it.
 	Observed bool
-	// Corrects says that it tells why a turn ended, which a hook could not.
+	// Corrects marks an observed event that tells why a turn ended, which the hook could not.
+	// It counts even though the session is already idle.
 	Corrects bool
 
-	Subagent string
-	Text     string
-	Cwd      string // where it happened, which for a command need not be the session's folder
+	Subagent string // the id of the subagent that the event is about; empty for the main agent
+	Text     string // the prompt, reply, output, error or plan, depending on Kind
+	Cwd      string // where the event happened, which for a command need not be the session's folder
 	Call     Call
 	Plan     []PlanItem
 
-	Request string // for Asked and Noted: the id that Skerry gave it
+	Request string // for Asked and Noted: Skerry's id for the request or note
 	Title   string // for Noted
 
-	// For Asked, which is about a plan if it has Text and no Questions.
+	// These fields are for Asked. With Questions, the request is a question. With only Text, it is a plan.
+	// With neither, it asks to approve Call.
 	Wait         Wait
 	Questions    []Question
 	Ruling       Ruling
 	Suggested    SuggestedRules
-	DuplicateKey string
-	Optional     bool // the agent would not ask by itself, or may not
-	AsksAgain    bool // it may, even after an allow
+	DuplicateKey string // see [Call.DuplicateKey]
+	Optional     bool   // without Skerry, the agent might not ask at all
+	AsksAgain    bool   // the agent may show its own dialog even after an allow
 
-	// For the end of a tool, whose Text is its output.
-	Took   time.Duration // where the agent says
-	Unsure bool          // it is not known whether it succeeded or, if it failed, whether it ran
+	// These fields are for the end of a tool, whose Text is the tool's output.
+	Took   time.Duration // zero if the agent does not say
+	Unsure bool          // it is not known whether the tool succeeded or, for ToolFailed, whether it ran at all
 	Failed bool          // for CommandEnded
 	// Housekeeping marks an edit of the agent's own files, such as its plan.
 	Housekeeping bool
 
-	Added, Removed int
-	Usage          Usage
-	Limits         []Limit
-	Warning        *Message
-	State          State // for Sensed
-	Streaming      Streaming
+	Added, Removed int       // for Counted
+	Usage          Usage     // for Measured
+	Limits         []Limit   // for Measured
+	Warning        *Message  // for Warned, and for a TurnDone with failing tests
+	State          State     // for Sensed
+	Streaming      Streaming // for Streamed
 	Relation       Relation
-	AtLimit        bool // for TurnFailed, where its Text may not tell
+	AtLimit        bool // for TurnFailed: a plan limit is the cause, even if Text does not say so
 
-	// Earlier is what the store has of a session that the hub does not.
+	// Earlier is the stored record of a session that the hub no longer has. The new row starts from it.
 	Earlier *SessionRecord
-	// FollowUp, for Prompted, says that Skerry gave it at the end of a turn.
+	// FollowUp, for Prompted, says that Skerry gave the prompt at the end of a turn.
 	FollowUp bool
 	// Continued, for TurnDone, says that a hook has already made this turn go on.
 	// For SessionStarted, it says that the user has resumed or cleared a conversation.
 	Continued bool
-	// Tentative, for TurnDone, says that a hook of the user's can still send the agent back to work.
+	// Tentative, for TurnDone, says that one of the user's own hooks can still send the agent back to work.
 	Tentative bool
-	// Blind, for AtPrompt, says that the agent looks the same while it compacts.
+	// Blind, for AtPrompt, says that the agent would look the same if it were compacting.
 	Blind bool
-	// Manual, for Compacting, says that the user asked for it.
+	// Manual, for Compacting, says that the user asked for the compaction.
 	Manual bool
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.
 	Background []string
-	// WakesParent, at the end of a subagent, says that the agent follows it with a turn of its own.
+	// WakesParent, at the end of a subagent, says that the main agent starts a turn of its own next.
 	WakesParent bool
 }

@@ -15,14 +15,14 @@ func init() {
 	)
 }
 
-// Progress says how far the import of earlier conversations has come. The zero Progress is none under way.
+// Progress says how far the import of earlier conversations has come. It is zero while no import is under way.
 type Progress struct {
 	Done   int  `json:"done"`
 	Total  int  `json:"total"`
 	Paused bool `json:"paused,omitempty"`
 }
 
-// PauseImport holds the import of earlier conversations, or lets it go on.
+// PauseImport pauses or continues the import of earlier conversations.
 type PauseImport struct {
 	Paused bool `json:"paused"`
 }
@@ -43,7 +43,7 @@ func (FindSession) QueryName() string { return "find-session" }
 // TargetID implements [Targeted].
 func (q FindSession) TargetID() string { return q.Session }
 
-// MaxPage is the most rows that one query gives.
+// MaxPage is the most rows that one query returns.
 const MaxPage = 500
 
 // History asks for the sessions that have ended, latest first.
@@ -57,14 +57,14 @@ type History struct {
 // QueryName implements [Query].
 func (History) QueryName() string { return "history" }
 
-// Timeline asks for a page of a session's log: its end, unless its start or an entry's Seq is given.
+// Timeline asks for a page of a session's log. By default that is the last page.
 type Timeline struct {
 	forDevices
 	answer[TimelinePage]
 	Session string `json:"session"`
-	Before  int64  `json:"before,omitempty"`
-	From    int64  `json:"from,omitempty"`
-	First   bool   `json:"first,omitempty"`
+	Before  int64  `json:"before,omitempty"` // asks for the entries before this Seq
+	From    int64  `json:"from,omitempty"`   // asks for the entries from this Seq on
+	First   bool   `json:"first,omitempty"`  // asks for the first page
 	Limit   int    `json:"limit"`
 }
 
@@ -74,10 +74,10 @@ func (Timeline) QueryName() string { return "timeline" }
 // TargetID implements [Targeted].
 func (q Timeline) TargetID() string { return q.Session }
 
-// A TimelinePage is a run of entries, oldest first.
+// A TimelinePage holds consecutive entries, oldest first.
 type TimelinePage struct {
 	Entries []Entry `json:"entries"`
-	More    bool    `json:"more,omitempty"` // in the direction that was asked for
+	More    bool    `json:"more,omitempty"` // there are more in the direction that was asked for
 }
 
 // Search asks for the prompts, replies, commands and paths that hold every word of a text, latest first.
@@ -114,12 +114,12 @@ type Day struct {
 // QueryName implements [Query].
 func (Day) QueryName() string { return "day" }
 
-// DayOf gives the query for the day of a moment, in its own time zone.
+// DayOf returns the query for the day that a moment is in, by the moment's own time zone.
 func DayOf(moment time.Time) Day {
 	year, month, day := moment.Date()
 	midnight := func(day int) time.Time {
 		at := time.Date(year, month, day, 0, 0, 0, 0, moment.Location())
-		if at.Hour() == 23 { // the clocks skip this midnight
+		if at.Hour() == 23 { // daylight saving time skips this midnight, so the day begins an hour later
 			return at.Add(time.Hour)
 		}
 		return at
@@ -133,8 +133,8 @@ type DayReport struct {
 	Sessions  []DaySession `json:"sessions"`
 	Tasks     []DayTask    `json:"tasks"`
 	Files     []DayFile    `json:"files"`
-	Approvals []Entry      `json:"approvals"`
-	Waited    float64      `json:"waited_seconds"`
+	Approvals []Entry      `json:"approvals"`      // the day's requests
+	Waited    float64      `json:"waited_seconds"` // how long agents waited for a person
 	Hours     []DayHour    `json:"hours"`
 }
 
@@ -166,13 +166,13 @@ type DayFile struct {
 	Session string `json:"session"`
 }
 
-// A DayHour is one bar of the day's chart.
+// A DayHour is one hour of the day, as a bar of the chart shows it.
 type DayHour struct {
 	Steps  int     `json:"steps"` // prompts and tool calls
 	Waited float64 `json:"waited_seconds"`
 }
 
-// Session finds one of the day's sessions, or gives the zero one.
+// Session returns the day's session with this id, or the zero DaySession.
 func (r *DayReport) Session(id string) DaySession {
 	for _, s := range r.Sessions {
 		if s.ID == id {

@@ -10,14 +10,14 @@ type ItemKind string
 
 // The kinds of item. The first two block an agent.
 const (
-	RequestItem  ItemKind = "request"
-	TerminalItem ItemKind = "terminal" // it asks in its own window
-	FailedItem   ItemKind = "failed"
-	DoneItem     ItemKind = "done"
-	NoteItem     ItemKind = "note"
+	RequestItem  ItemKind = "request"  // an open [Request]
+	TerminalItem ItemKind = "terminal" // the agent asks something in its own window
+	FailedItem   ItemKind = "failed"   // a turn has failed
+	DoneItem     ItemKind = "done"     // a turn is done
+	NoteItem     ItemKind = "note"     // a [Note]
 )
 
-// An Item is something in the inbox. [Dismiss] takes its id.
+// An Item is something in the inbox. Its id is that of the request, the session or the note, and [Dismiss] takes it.
 type Item struct {
 	ID      string    `json:"id"`
 	Kind    ItemKind  `json:"kind"`
@@ -26,40 +26,56 @@ type Item struct {
 	Warning bool      `json:"warning,omitempty"` // a note of Skerry's own, or a turn that ended with failing tests
 }
 
-// Blocks reports whether an agent is held up by it.
+// Blocks reports whether an agent cannot go on until the user deals with the item.
 func (i Item) Blocks() bool { return i.Kind == RequestItem || i.Kind == TerminalItem }
 
-// Inbox gives all that waits for the user: blocked agents first, and oldest first.
+// Inbox returns everything that waits for the user. Items that block an agent come first, and then the oldest.
 func (s *Snapshot) Inbox() []Item {
 	var items []Item
 	for _, r := range s.Requests {
 		items = append(items, Item{ID: r.ID, Kind: RequestItem, Session: r.Session, Since: r.AskedAt})
 	}
-	kinds := map[State]ItemKind{Waiting: TerminalItem, Failed: FailedItem, Done: DoneItem}
 	for i := range s.Sessions {
 		session := &s.Sessions[i]
-		if kind := kinds[session.State]; kind != "" && !session.Dismissed && !s.Asks(session.ID) {
+		kind := itemKindFor(session.State)
+		if kind != "" && !session.Dismissed && !s.Asks(session.ID) {
 			item := Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt}
 			item.Warning = session.DisplayState() == DoneFailing
 			items = append(items, item)
 		}
 		for _, note := range session.Notes {
-			items = append(
-				items,
-				Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At, Warning: note.Warning != nil},
-			)
+			item := Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At}
+			item.Warning = note.Warning != nil
+			items = append(items, item)
 		}
 	}
-	slices.SortStableFunc(items, func(a, b Item) int {
-		switch {
-		case a.Blocks() == b.Blocks():
-			return a.Since.Compare(b.Since)
-		case a.Blocks():
-			return -1
-		}
-		return 1
-	})
+	slices.SortStableFunc(items, compareItems)
 	return items
+}
+
+// itemKindFor returns the kind of item that a session in this state puts in the inbox, or "" for none.
+func itemKindFor(state State) ItemKind {
+	switch state {
+	case Waiting:
+		return TerminalItem
+	case Failed:
+		return FailedItem
+	case Done:
+		return DoneItem
+	default:
+		return ""
+	}
+}
+
+func compareItems(a, b Item) int {
+	switch {
+	case a.Blocks() == b.Blocks():
+		return a.Since.Compare(b.Since)
+	case a.Blocks():
+		return -1
+	default:
+		return 1
+	}
 }
 
 // Asks reports whether a session has a request open.
@@ -67,7 +83,7 @@ func (s *Snapshot) Asks(session string) bool {
 	return slices.ContainsFunc(s.Requests, func(r Request) bool { return r.Session == session })
 }
 
-// Duplicates gives the ids of the other open requests that are for the very same call.
+// Duplicates returns the ids of the other open requests that are for the very same call.
 func (s *Snapshot) Duplicates(request Request) []string {
 	var ids []string
 	for _, r := range s.Requests {

@@ -19,41 +19,42 @@ func init() {
 	)
 }
 
-// MaxTask is the longest task, in bytes. Systems take one argument of not much more.
+// MaxTask is the length of the longest task, in bytes. A task is one command-line argument, and systems do not accept
+// much longer ones.
 const MaxTask = 100_000
 
-// LaunchChoices are how the user wants an agent started. The zero LaunchChoices leave all to the agent's own settings.
+// LaunchChoices are how the user wants an agent started. An empty field leaves the choice to the agent's own settings.
 type LaunchChoices struct {
 	Model     string `json:"model,omitempty"`
-	Mode      string `json:"mode,omitempty"`
-	Arguments string `json:"arguments,omitempty"` // split as a shell would
-	NoRemote  bool   `json:"no_remote,omitempty"`
-	Raw       bool   `json:"raw,omitempty"` // in its own terminal screens, though it could run as a server
+	Mode      string `json:"mode,omitempty"`      // the permission mode
+	Arguments string `json:"arguments,omitempty"` // further arguments, split as a shell would
+	NoRemote  bool   `json:"no_remote,omitempty"` // keeps the agent's own remote control off
+	Raw       bool   `json:"raw,omitempty"`       // runs the agent in its own terminal interface, not as a server
 }
 
 // A LaunchOption is one agent in the launcher.
 type LaunchOption struct {
 	Identity
-	Program    string        `json:"program,omitempty"` // empty if it is not installed
-	Modes      []string      `json:"modes,omitempty"`
-	Model      bool          `json:"model,omitempty"` // one can be named
-	Structured bool          `json:"structured,omitempty"`
-	Reviews    bool          `json:"reviews,omitempty"`
-	Remote     bool          `json:"remote,omitempty"`
-	NoRemote   *Message      `json:"no_remote,omitempty"` // why that is off by itself
-	Choices    LaunchChoices `json:"choices"`             // as they were last made
+	Program    string        `json:"program,omitempty"`    // empty if it is not installed
+	Modes      []string      `json:"modes,omitempty"`      // the permission modes to choose from
+	Model      bool          `json:"model,omitempty"`      // the user can name a model
+	Structured bool          `json:"structured,omitempty"` // the agent can run as a server that Skerry drives
+	Reviews    bool          `json:"reviews,omitempty"`    // the agent has [ReviewMode]
+	Remote     bool          `json:"remote,omitempty"`     // the agent has a remote control of its own
+	NoRemote   *Message      `json:"no_remote,omitempty"`  // why that remote control is off by default
+	Choices    LaunchChoices `json:"choices"`              // the user's last choices for this agent
 }
 
 // Hosting says where a session that Skerry started runs.
 type Hosting struct {
-	Terminal   string `json:"terminal"`
-	Structured bool   `json:"structured,omitempty"`
-	// Fragile says that it runs without tmux, and so ends with Skerry.
+	Terminal   string `json:"terminal"`             // the id of Skerry's terminal
+	Structured bool   `json:"structured,omitempty"` // the agent runs as a server that Skerry drives
+	// Fragile says that the session runs without tmux, and so ends with Skerry.
 	Fragile  bool     `json:"fragile,omitempty"`
 	Worktree Worktree `json:"worktree,omitzero"`
 }
 
-// A Worktree is one that Skerry made.
+// A Worktree is a git worktree that Skerry made for a session.
 type Worktree struct {
 	Path       string `json:"path"`
 	Branch     string `json:"branch"`
@@ -62,48 +63,51 @@ type Worktree struct {
 
 // Streaming is a reply, or a command's output, that is still arriving.
 type Streaming struct {
-	Call string `json:"call,omitempty"` // the command's id
+	Call string `json:"call,omitempty"` // the command's id; empty for a reply
 	Text string `json:"text"`
 }
 
-// A LostSession session was running in Skerry when its machine, or its terminal, went down.
+// A LostSession is a session that Skerry had started, and that was running when its machine or its terminal went down.
 type LostSession struct {
 	Session string `json:"session"`
 	Title   string `json:"title"`
 }
 
-// A Stream is a terminal: its output to read, and its keys to write.
+// A Stream is a connection to a terminal. Reading gives the terminal's output, and writing types keys.
 type Stream interface {
 	io.ReadWriteCloser
 	Resize(size Size) error
 }
 
-// Size is that of a terminal.
+// Size is the size of a terminal, in characters.
 type Size struct {
 	Columns int `json:"columns"`
 	Rows    int `json:"rows"`
-	// Drawn, on opening one, asks for [Picture]s in place of its output.
+	// Drawn, in a call to [Client.Open], asks for [Picture] values in place of the terminal's raw output.
 	Drawn bool `json:"drawn,omitempty"`
 }
 
-// Bounded gives the nearest size that a terminal can have.
+// Bounded returns the nearest size that a terminal can have.
 func (s Size) Bounded() Size {
-	return Size{Columns: min(max(s.Columns, 2), 500), Rows: min(max(s.Rows, 2), 250)}
+	columns := min(max(s.Columns, 2), 500)
+	rows := min(max(s.Rows, 2), 250)
+	return Size{Columns: columns, Rows: rows}
 }
 
 // Launch starts a session.
 type Launch struct {
 	forDevices
-	Ticket   string        `json:"ticket"` // for [Launched]
-	Machine  string        `json:"machine,omitempty"`
+	Ticket   string        `json:"ticket"`            // any new id, with which [Launched] finds the session
+	Machine  string        `json:"machine,omitempty"` // empty for this machine
 	Agent    string        `json:"agent"`
 	Folder   string        `json:"folder"`
-	Task     string        `json:"task,omitempty"`
-	Images   []string      `json:"images,omitempty"`
-	Worktree bool          `json:"worktree,omitempty"`
+	Task     string        `json:"task,omitempty"`     // the first prompt
+	Images   []string      `json:"images,omitempty"`   // the paths of images that go with the task
+	Worktree bool          `json:"worktree,omitempty"` // runs the session in a new worktree
 	Choices  LaunchChoices `json:"choices"`
-	Remember bool          `json:"remember,omitempty"`
-	// From is the session whose work it takes up. It uses the account that this work has had with its agent.
+	Remember bool          `json:"remember,omitempty"` // keeps Choices for the agent's next launch
+	// From is the id of a session whose work the new one takes up. If that work has been with the same agent before, the
+	// new session uses the same account.
 	From string `json:"from,omitempty"`
 }
 
@@ -137,19 +141,20 @@ func (Launchable) QueryName() string { return "launchable" }
 type LaunchMenu struct {
 	Agents   []LaunchOption `json:"agents"`
 	Projects []string       `json:"projects"`
-	Home     string         `json:"home"`
-	// Machine is the one that these are of, and Machines all that can be asked. This one has no name there.
+	Home     string         `json:"home"` // the user's home folder
+	// Machine is the machine that this menu is for, and Machines lists all that can be asked. In both, the local machine
+	// has the empty name.
 	Machine  string   `json:"machine,omitempty"`
 	Machines []string `json:"machines,omitempty"`
 }
 
-// TaskToCopy asks for the latest task that its agent could not be given.
+// TaskToCopy asks for the latest task that could not be passed to its agent, so that the user can paste it.
 type TaskToCopy struct{ answer[string] }
 
 // QueryName implements [Query].
 func (TaskToCopy) QueryName() string { return "task-to-copy" }
 
-// Resume goes on with a conversation that has ended, in its own folder.
+// Resume continues a conversation that has ended, in the folder that it had.
 type Resume struct {
 	forDevices
 	Session string `json:"session"`
@@ -161,7 +166,7 @@ func (Resume) ActionName() string { return "resume" }
 // TargetID implements [Targeted].
 func (a Resume) TargetID() string { return a.Session }
 
-// End ends a session that Skerry started, for good, and removes its worktree if no work would be lost.
+// End permanently ends a session that Skerry started, and removes its worktree if no work would be lost.
 type End struct {
 	forDevices
 	Session string `json:"session"`
@@ -182,7 +187,7 @@ type ForgetLost struct{ forDevices }
 // ActionName implements [Action].
 func (ForgetLost) ActionName() string { return "forget-lost" }
 
-// Recordings asks for a session's, oldest first.
+// Recordings asks for the recordings of a session's terminal, oldest first.
 type Recordings struct {
 	forTerminalDevices
 	answer[[]Recording]
@@ -198,11 +203,11 @@ func (q Recordings) TargetID() string { return q.Session }
 // A Recording is one file in the asciicast v2 format.
 type Recording struct {
 	Name string    `json:"name"`
-	At   time.Time `json:"at"` // of its end
+	At   time.Time `json:"at"` // when the recording ended
 	Size int64     `json:"size"`
 }
 
-// RecordingPart asks for some of a recording's bytes. None means its end.
+// RecordingPart asks for some of a recording's bytes, from Offset on. An empty answer means the end of the file.
 type RecordingPart struct {
 	forTerminalDevices
 	answer[[]byte]

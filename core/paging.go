@@ -2,10 +2,10 @@ package core
 
 import "context"
 
-// historyPage is the most sessions that one answer to [History] has.
+// historyPage is the most sessions that one answer to [History] holds.
 const historyPage = 500
 
-// WithPaging gives a client that answers [History] for any limit, by asking for a page at a time.
+// WithPaging returns a client that answers [History] for any limit, by asking for a page at a time.
 func WithPaging(client Client) Client { return paging{client} }
 
 type paging struct{ Client }
@@ -17,13 +17,14 @@ func (p paging) Ask(ctx context.Context, query Query, answer any) error {
 	}
 	var sessions []Session
 	seen := map[string]bool{}
-	for skip := wanted.Skip; len(sessions) < wanted.Limit; {
+	skip := wanted.Skip
+	for len(sessions) < wanted.Limit {
 		limit := min(wanted.Limit-len(sessions), historyPage)
 		page, err := Ask(ctx, p.Client, History{Skip: skip, Limit: limit})
 		if err != nil {
 			return err
 		}
-		// A session that ends between two pages pushes another into both.
+		// A session that ends between two queries shifts the list, so that another session is on both pages.
 		for _, session := range page {
 			if !seen[session.ID] {
 				seen[session.ID] = true

@@ -1,22 +1,23 @@
 package core
 
-// A Picture is how a terminal's screen has changed, for a client with no emulator. It is sent as a line of JSON.
+// A Picture is an update of a terminal's screen, for a client with no emulator. It is sent as a line of JSON.
 type Picture struct {
-	Height int `json:"height"`
-	// Rows are those that differ from the picture before.
+	Height int `json:"height"` // in rows
+	// Rows holds the rows that differ from the previous picture, by number.
 	Rows map[int][]Run `json:"rows,omitempty"`
-	// The modes that change what keys, a paste and the wheel send.
+	// These terminal modes change what the arrow keys, a paste and the mouse wheel send.
 	CursorKeys bool `json:"cursor_keys,omitempty"`
 	Paste      bool `json:"paste,omitempty"`
 	Mouse      bool `json:"mouse,omitempty"`
 }
 
-// A Run is cells that look alike. Its colours are #rrggbb, one of the basic 0 to 15, or none for the default.
+// A Run is a stretch of cells with the same style. Each colour is #rrggbb, one of the basic colours 0 to 15, or empty
+// for the default.
 type Run struct {
 	Text      string `json:"text"`
-	Cells     int    `json:"cells"`
-	Ink       string `json:"ink,omitempty"`
-	Ground    string `json:"ground,omitempty"`
+	Cells     int    `json:"cells"`            // how many columns Text takes
+	Ink       string `json:"ink,omitempty"`    // the foreground colour
+	Ground    string `json:"ground,omitempty"` // the background colour
 	Bold      bool   `json:"bold,omitempty"`
 	Faint     bool   `json:"faint,omitempty"`
 	Italic    bool   `json:"italic,omitempty"`

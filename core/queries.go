@@ -14,7 +14,7 @@ func init() {
 	)
 }
 
-// Current asks for the snapshot, without watching.
+// Current asks for the latest snapshot, without watching.
 type Current struct{ answer[Snapshot] }
 
 // QueryName implements [Query].
@@ -33,7 +33,7 @@ func (WholeRequest) QueryName() string { return "whole-request" }
 // TargetID implements [Targeted].
 func (q WholeRequest) TargetID() string { return q.Request }
 
-// EntryBody asks for the whole of a log entry.
+// EntryBody asks for the [Body] of a log entry.
 type EntryBody struct {
 	forDevices
 	answer[Body]
@@ -78,7 +78,7 @@ type Rules struct{ answer[[]Rule] }
 // QueryName implements [Query].
 func (Rules) QueryName() string { return "rules" }
 
-// CheckCall asks what the rules would make of a call.
+// CheckCall asks how the rules would judge a call.
 type CheckCall struct {
 	answer[Ruling]
 	Subject Subject `json:"subject"`

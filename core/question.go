@@ -10,8 +10,8 @@ import (
 type Question struct {
 	Text     string   `json:"text"`
 	Options  []Option `json:"options,omitempty"`
-	Several  bool     `json:"several,omitempty"` // of the options may be picked
-	FreeText bool     `json:"free_text,omitempty"`
+	Several  bool     `json:"several,omitempty"`   // more than one option may be picked
+	FreeText bool     `json:"free_text,omitempty"` // the answer need not be an option
 }
 
 // An Option is an answer that is offered.
@@ -20,30 +20,42 @@ type Option struct {
 	Description string `json:"description,omitempty"`
 }
 
-// PickSeparator joins several picks into one answer.
+// PickSeparator joins several picked options into one answer.
 const PickSeparator = ", "
 
-// Accept gives an answer as the agent should get it, or says why the question does not take it.
+// Accept returns an answer as the agent should get it, or says why the question does not take it.
 func (q Question) Accept(answer string) (string, error) {
 	answer = strings.TrimSpace(answer)
 	labels := make([]string, len(q.Options))
 	for i, option := range q.Options {
 		labels[i] = option.Label
 	}
-	at := slices.Index(labels, answer)
-	if at < 0 {
-		at = slices.IndexFunc(labels, func(label string) bool { return strings.EqualFold(strings.TrimSpace(label), answer) })
-	}
-	if n, _ := strconv.Atoi(answer); at < 0 && !q.FreeText && n <= len(labels) {
-		at = n - 1
-	}
+	picked := q.pickedOption(labels, answer)
 	switch {
-	case at >= 0:
-		return labels[at], nil
+	case picked >= 0:
+		return labels[picked], nil
 	case answer == "":
 		return "", NewMessage("error.emptyAnswer")
 	case !q.FreeText:
 		return "", NewMessage("error.notAnOption", "Options", strings.Join(labels, PickSeparator))
 	}
 	return answer, nil
+}
+
+// pickedOption returns the index of the label that answer names, or -1. An exact match comes first, then one
+// that ignores case. If the question takes no free text, the answer may also be an option's number, from 1.
+func (q Question) pickedOption(labels []string, answer string) int {
+	if exact := slices.Index(labels, answer); exact >= 0 {
+		return exact
+	}
+	for i, label := range labels {
+		if strings.EqualFold(strings.TrimSpace(label), answer) {
+			return i
+		}
+	}
+	number, _ := strconv.Atoi(answer)
+	if !q.FreeText && number >= 1 && number <= len(labels) {
+		return number - 1
+	}
+	return -1
 }

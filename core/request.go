@@ -7,71 +7,73 @@ type RequestKind string
 
 // The kinds of request.
 const (
-	Approval     RequestKind = "approval" // to use a tool
-	QuestionKind RequestKind = "question"
-	PlanKind     RequestKind = "plan"
+	Approval     RequestKind = "approval" // asks for permission to use a tool
+	QuestionKind RequestKind = "question" // asks one or more questions
+	PlanKind     RequestKind = "plan"     // asks the user to accept a plan
 )
 
-// Wait says what it costs the user when Skerry keeps an agent waiting.
+// Wait says what happens to an agent's own dialog while Skerry holds its request. That decides how long Skerry may
+// hold the request.
 type Wait string
 
 // The kinds of wait.
 const (
-	// WaitBeside: the agent shows its own dialog meanwhile, so the request has no deadline.
+	// WaitBeside means that the agent shows its own dialog meanwhile, so the request has no deadline.
 	WaitBeside Wait = "beside"
-	// WaitHides: its dialog stays hidden, so the wait is short, and only while someone is watching.
+	// WaitHides means that the dialog stays hidden, so Skerry holds the request briefly, and only while someone is
+	// watching.
 	WaitHides Wait = "hides"
-	// WaitUnknown: its dialog may be hidden, so the wait is short.
+	// WaitUnknown means that the dialog may be hidden, so Skerry holds the request briefly.
 	WaitUnknown Wait = "unknown"
-	// WaitAlone: Skerry is the agent's only screen, so the request cannot be handed back.
+	// WaitAlone means that Skerry is the agent's only screen, so the request cannot be handed back.
 	WaitAlone Wait = "alone"
-	// WaitApart: the agent asked Skerry itself, and the request can outlast its turn.
+	// WaitApart means that the agent asked Skerry itself, and the request can outlast its turn.
 	WaitApart Wait = "apart"
 )
 
-// A Request is something that an agent is waiting to be told.
+// A Request is something that an agent wants a person to decide: an approval, questions or a plan.
 type Request struct {
 	ID        string         `json:"id"`
 	Session   string         `json:"session"`
 	Kind      RequestKind    `json:"kind"`
 	Cwd       string         `json:"cwd"`
 	Subagent  string         `json:"subagent,omitempty"`
-	Call      Call           `json:"call"`
+	Call      Call           `json:"call"` // for an approval
 	Questions []Question     `json:"questions,omitempty"`
-	Plan      string         `json:"plan,omitempty"`
+	Plan      string         `json:"plan,omitempty"` // the plan's text
 	Risks     []Risk         `json:"risks,omitempty"`
 	Suggested SuggestedRules `json:"standing,omitzero"`
 	// DuplicateKey is equal for approvals with the same tool, whole input, folder and machine.
 	DuplicateKey string `json:"likeness,omitempty"`
-	// Outlined says that its text was too large for a snapshot. Ask for the
-	// [WholeRequest] before offering to allow it.
+	// Outlined says that the text was too large for a snapshot and has been left out. Ask for the [WholeRequest] before
+	// offering to allow the request.
 	Outlined bool `json:"outlined,omitempty"`
-	// AsksAgain says that the agent may ask for itself, even after an allow.
+	// AsksAgain says that the agent may show its own dialog even after an allow.
 	AsksAgain bool      `json:"asks_again,omitempty"`
 	Wait      Wait      `json:"wait"`
 	AskedAt   time.Time `json:"asked_at"`
-	Deadline  time.Time `json:"deadline,omitzero"`
+	Deadline  time.Time `json:"deadline,omitzero"` // when the request goes back to the agent; zero for never
 }
 
-// AfterTurn reports whether it is about a plan that ended a turn, so that no terminal asks it.
+// AfterTurn reports whether the request is about a plan that ended a turn. No terminal shows a dialog for such a plan.
 func (r Request) AfterTurn() bool { return r.Kind == PlanKind && r.Wait == WaitApart }
 
-// Verdict is the answer to an approval.
+// Verdict is the kind of answer that a request gets.
 type Verdict string
 
 // The verdicts.
 const (
-	Neutral  Verdict = "" // the agent asks in its own window
+	Neutral  Verdict = "" // no answer, so the agent asks in its own window
 	Allowed  Verdict = "allow"
 	Denied   Verdict = "deny"
-	Answered Verdict = "answer" // to a question
+	Answered Verdict = "answer" // the questions have been answered
 )
 
 // A Decision is what goes back to the agent. The zero Decision is neutral.
 type Decision struct {
 	Verdict Verdict  `json:"verdict,omitempty"`
-	Reason  string   `json:"reason,omitempty"`
-	Answers []string `json:"answers,omitempty"`
+	Reason  string   `json:"reason,omitempty"`  // for the model, after a denial
+	Answers []string `json:"answers,omitempty"` // one for each question
 }
 
 // Outcome says what became of a request.
@@ -81,13 +83,13 @@ type Outcome string
 const (
 	Open      Outcome = "open"
 	Sent      Outcome = "sent"      // a verdict went to the agent
-	Confirmed Outcome = "confirmed" // and the agent acted on it
+	Confirmed Outcome = "confirmed" // a verdict went to the agent, and the agent acted on it
 	Elsewhere Outcome = "elsewhere" // the agent got its answer in its own window
 	Returned  Outcome = "returned"  // handed back to the agent's own prompt
-	Expired   Outcome = "expired"   // its time ran out, or its session or Skerry stopped
+	Expired   Outcome = "expired"   // the time ran out, or the session or Skerry stopped
 )
 
-// Who can settle a request.
+// The values of [Settlement.By], which say who settled a request.
 const (
 	ByPerson = "person"
 	ByRule   = "rule"
@@ -100,12 +102,13 @@ type Settlement struct {
 	Session string  `json:"session"`
 	Outcome Outcome `json:"outcome"`
 	Decision
-	ForSession bool   `json:"for_session,omitempty"`
-	By         string `json:"by,omitempty"`
-	Rules      []Rule `json:"rules,omitempty"` // that made it, or that a person saved with it
-	From       string `json:"from,omitempty"`  // a person's transport: a [Caller]'s name
+	ForSession bool   `json:"for_session,omitempty"` // as in [Allow]
+	By         string `json:"by,omitempty"`          // [ByPerson], [ByRule] or [ByGrant]
+	Rules      []Rule `json:"rules,omitempty"`       // the rules that decided, or that a person saved
+	From       string `json:"from,omitempty"`        // for a person, the name of the [Caller]
 	Via        Via    `json:"via,omitempty"`
-	// Habit is the same each time that a person allows one command in one project.
+	// Habit is a key that is the same each time a person allows one command in one project. Skerry counts these to offer
+	// a rule.
 	Habit string    `json:"-"`
 	At    time.Time `json:"at"`
 }

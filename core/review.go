@@ -20,8 +20,8 @@ type TurnState string
 
 // The states of a turn. They are stored, so their values never change.
 const (
-	TurnOpen    TurnState = "open"
-	TurnWhole   TurnState = "whole"
+	TurnOpen    TurnState = "open"    // the turn is under way
+	TurnWhole   TurnState = "whole"   // the turn has both of its checkpoints
 	TurnPartial TurnState = "partial" // Skerry missed its start or its end
 	TurnLate    TurnState = "late"    // a checkpoint finished after the agent had moved on
 	TurnLost    TurnState = "lost"    // its checkpoints could not be stored
@@ -30,15 +30,16 @@ const (
 	TurnUnfinished TurnState = "unfinished" // a restore that was cut short
 )
 
-// A Turn is the time between two checkpoints of a session.
+// A Turn is the time between two checkpoints of a session. A checkpoint records the state of the project's files.
 type Turn struct {
 	Number  int       `json:"number"`
 	Prompt  string    `json:"prompt,omitempty"`
-	Restore bool      `json:"restore,omitempty"` // it is the user's restore, not the agent's work
+	Restore bool      `json:"restore,omitempty"` // the turn is the user's restore, not the agent's work
 	State   TurnState `json:"state"`
 	At      time.Time `json:"at"`
-	Files   int       `json:"files"`
-	// Uncovered says that it has changed something that is not covered, other than by adding to a build's output.
+	Files   int       `json:"files"` // how many files the turn changed
+	// Uncovered says that the turn changed something that checkpoints do not cover. Adding to a build's output does not
+	// count.
 	Uncovered bool `json:"uncovered,omitempty"`
 }
 
@@ -48,7 +49,7 @@ func (t Turn) ChangedNothing() bool { return t.Files == 0 && !t.Uncovered && t.G
 // Unrecorded reports whether what the turn changed is not known.
 func (t Turn) Unrecorded() bool { return t.State == TurnLate || t.State == TurnLost }
 
-// Gap says what the turn's checkpoints lack, or is nil.
+// Gap says what the turn's checkpoints lack. It returns nil if they lack nothing.
 func (t Turn) Gap() *Message {
 	switch t.State {
 	case TurnLate:
@@ -67,81 +68,81 @@ type Doubt string
 
 // The doubts. They are stored, so their values never change.
 const (
-	ChangedSince   Doubt = "since"
-	ChangedBetween Doubt = "between" // two of its turns
-	OtherSession   Doubt = "session"
-	MaybeUser      Doubt = "user"
-	MovedIn        Doubt = "moved-in" // from where it was not covered
-	Midway         Doubt = "midway"   // it was first covered after it may have changed
-	FollowedHead   Doubt = "followed" // git changed it in a pull, a switch or the like, and nothing else did
-	PartlyFollowed Doubt = "mixed"    // git changed it so, and it has other changes too
+	ChangedSince   Doubt = "since"    // the file has changed since the session changed it
+	ChangedBetween Doubt = "between"  // the file changed between two of the session's turns
+	OtherSession   Doubt = "session"  // another session may have made the change
+	MaybeUser      Doubt = "user"     // the user may have made the change
+	MovedIn        Doubt = "moved-in" // the file came from a place that checkpoints do not cover
+	Midway         Doubt = "midway"   // checkpoints first covered the file after it may have changed
+	FollowedHead   Doubt = "followed" // git changed the file in a pull, a switch or the like, and nothing else did
+	PartlyFollowed Doubt = "mixed"    // git changed the file in that way, and it has other changes too
 	GitMoved       Doubt = "git"      // there has been a switch, a pull, a rebase or a stash since
 )
 
 // A ChangedFile is one file of a [ChangeSet].
 type ChangedFile struct {
-	ID      string     `json:"id"`   // stands for its name, which need not be text
-	Path    string     `json:"path"` // from the project's folder, if it is in there
-	From    string     `json:"from,omitempty"`
-	FromID  string     `json:"from_id,omitempty"`
+	ID      string     `json:"id"`                // see [FileID]; a file's name need not be valid text
+	Path    string     `json:"path"`              // relative to the project's folder, if the file is in there
+	From    string     `json:"from,omitempty"`    // the path before a rename
+	FromID  string     `json:"from_id,omitempty"` // the id before a rename
 	Kind    ChangeKind `json:"kind"`
 	Added   int        `json:"added"`
 	Removed int        `json:"removed"`
 	Doubt   Doubt      `json:"doubt,omitempty"`
-	// Obstacle says why it cannot be restored at all.
+	// Obstacle says why the file cannot be restored at all.
 	Obstacle *Message `json:"obstacle,omitempty"`
-	// Restored says that it is as it was before.
+	// Restored says that the file is already as it was before.
 	Restored bool `json:"restored,omitempty"`
-	// Staged says that its entry in git's index has changed, and is put back with it.
+	// Staged says that the file's entry in git's index has changed. A restore puts that back too.
 	Staged bool `json:"staged,omitempty"`
-	// Ignored says that git ignores it, or the file that it is a copy of. Its content stays on this machine.
+	// Ignored says that git ignores the file, or the file that it is a copy of. Its content stays on this machine.
 	Ignored bool `json:"ignored,omitempty"`
 }
 
-// Is reports whether a full path is its name, or was before a rename.
+// Is reports whether a full path names the file, or did so before a rename.
 func (f ChangedFile) Is(path string) bool {
 	id := FileID(path)
 	return id == f.ID || id == f.FromID
 }
 
-// FileID stands for a full path.
+// FileID returns the id that stands for a full path in actions and queries.
 func FileID(path string) string { return Digest(path)[:16] }
 
-// Restorable reports whether putting it back is possible and would change it.
+// Restorable reports whether the file can be put back, and that would change it.
 func (f ChangedFile) Restorable() bool { return f.Obstacle == nil && !f.Restored }
 
-// A Scope is a set of changes: all of a session's, one turn's, or those that git sees in its project.
+// A Scope selects a set of changes. By default those are all of a session's changes.
 type Scope struct {
 	Session string `json:"session"`
-	Turn    int    `json:"turn,omitempty"`
-	Git     bool   `json:"git,omitempty"`
-	// Rest stands for the files that an unfinished restore did not reach.
+	Turn    int    `json:"turn,omitempty"` // selects the turn with this number
+	Git     bool   `json:"git,omitempty"`  // selects the changes that git sees in the session's project
+	// Rest selects the files that an unfinished restore did not reach.
 	Rest bool `json:"rest,omitempty"`
 }
 
-// A ChangeSet is the files in a [Scope].
+// A ChangeSet lists the changed files in a [Scope].
 type ChangeSet struct {
-	Root  string        `json:"root"`
-	Turns []Turn        `json:"turns"` // all of the session's
+	Root  string        `json:"root"`  // the project's folder
+	Turns []Turn        `json:"turns"` // all of the session's turns, whatever the scope
 	Files []ChangedFile `json:"files"`
-	// Obstacle says why none of them can be restored.
+	// Obstacle says why none of the files can be restored.
 	Obstacle *Message `json:"obstacle,omitempty"`
 	// Gaps say what the checkpoints leave out.
 	Gaps []*Message `json:"gaps,omitempty"`
 	// Moved says what git has done since: a switch, a pull, a rebase or a stash.
 	Moved *Message `json:"moved,omitempty"`
-	// Commits names those that were made in these turns. A restore leaves them alone.
+	// Commits names the commits that were made in these turns. A restore leaves them alone.
 	Commits *Message `json:"commits,omitempty"`
 	// Left is the number of files that an unfinished restore did not reach.
 	Left int `json:"left,omitempty"`
-	// Missed says that the session has worked since its last turn here, without checkpoints.
+	// Missed says that the session has worked, without checkpoints, since the last turn in Turns.
 	Missed bool `json:"missed,omitempty"`
 }
 
 // ErrTurnOpen is the obstacle that [CloseTurn] removes.
 var ErrTurnOpen = NewMessage("changes.busy")
 
-// Changed asks for the files in a scope.
+// Changed asks for the changed files in a scope.
 type Changed struct {
 	forDevices
 	answer[ChangeSet]
@@ -154,12 +155,12 @@ func (Changed) QueryName() string { return "changed" }
 // TargetID implements [Targeted].
 func (q Changed) TargetID() string { return q.Session }
 
-// FileDiff asks what has changed in one of them.
+// FileDiff asks what has changed in one file of a scope.
 type FileDiff struct {
 	forDevices
 	answer[Comparison]
 	Scope
-	File string `json:"file"` // its id
+	File string `json:"file"` // the file's id
 }
 
 // QueryName implements [Query].
@@ -168,12 +169,13 @@ func (FileDiff) QueryName() string { return "file-diff" }
 // TargetID implements [Targeted].
 func (q FileDiff) TargetID() string { return q.Session }
 
-// FileDiffs asks the same of many. The answer has the first of them, and as many more as make up some megabytes.
+// FileDiffs is [FileDiff] for many files. The answer covers the first file, and as many of the following ones as fit
+// in a few megabytes.
 type FileDiffs struct {
 	forDevices
 	answer[[]Comparison]
 	Scope
-	Files []string `json:"files"` // their ids
+	Files []string `json:"files"` // the files' ids
 }
 
 // QueryName implements [Query].
@@ -182,38 +184,39 @@ func (FileDiffs) QueryName() string { return "file-diffs" }
 // TargetID implements [Targeted].
 func (q FileDiffs) TargetID() string { return q.Session }
 
-// AskDiffs gives the comparisons of all these files, however many queries that takes.
+// AskDiffs returns the comparisons of all these files, however many queries that takes.
 func AskDiffs(ctx context.Context, client Client, scope Scope, ids []string) ([]Comparison, error) {
-	const atOnce = 5000 // which leaves the query far below the limit on its size
+	const idsPerQuery = 5000 // keeps a query far below the limit on its size
 	var all []Comparison
 	for len(all) < len(ids) {
 		rest := ids[len(all):]
-		some, err := Ask(ctx, client, FileDiffs{Scope: scope, Files: rest[:min(len(rest), atOnce)]})
+		batch := rest[:min(len(rest), idsPerQuery)]
+		answered, err := Ask(ctx, client, FileDiffs{Scope: scope, Files: batch})
 		if err != nil {
 			return all, err
 		}
-		if len(some) == 0 || len(some) > len(rest) { // which only another machine's mistake could bring
+		if len(answered) == 0 || len(answered) > len(rest) { // only a faulty remote machine answers so
 			return all, NewMessage("changes.noFile")
 		}
-		all = append(all, some...)
+		all = append(all, answered...)
 	}
 	return all, nil
 }
 
-// A Comparison is a diff in the form of [FileChange.Diff], and what a diff cannot show.
+// A Comparison holds a file's diff in the form of [FileChange.Diff], and remarks on changes that a diff cannot show.
 type Comparison struct {
 	Diff    string     `json:"diff,omitempty"`
 	Remarks []*Message `json:"remarks,omitempty"`
 }
 
-// Restore puts files back as they were before a scope. If one has a doubt and is not forced, none is touched.
-// It fails unless every one of them has been put back.
+// Restore puts files back as they were before a scope. If any file has a [Doubt] and is not forced, no file is
+// touched. The action fails unless every file has been put back.
 type Restore struct {
 	forDevices
 	Scope
-	Files  []string `json:"files"` // ids
-	Forced []string `json:"forced,omitempty"`
-	// Picks stands in for the two lists where they would be too long to send.
+	Files  []string `json:"files"`            // the ids of files without a doubt
+	Forced []string `json:"forced,omitempty"` // the ids of files to restore in spite of a doubt
+	// Picks replaces Files and Forced when those would be too long to send.
 	Picks *FileSelection `json:"picks,omitempty"`
 }
 

@@ -7,11 +7,11 @@ type RuleKind string
 
 // The kinds of rule. Each is also the pattern's key in config.toml.
 const (
-	CommandRule RuleKind = "command"
-	PathRule    RuleKind = "path" // reading and editing
-	ReadRule    RuleKind = "read"
-	EditRule    RuleKind = "edit"
-	ToolRule    RuleKind = "tool"
+	CommandRule RuleKind = "command" // a shell command
+	PathRule    RuleKind = "path"    // a file that is read or edited
+	ReadRule    RuleKind = "read"    // a file that is read
+	EditRule    RuleKind = "edit"    // a file that is edited
+	ToolRule    RuleKind = "tool"    // a tool's name
 )
 
 // RuleKinds lists the kinds of rule.
@@ -19,14 +19,14 @@ func RuleKinds() []RuleKind { return []RuleKind{CommandRule, PathRule, ReadRule,
 
 // A Rule settles requests without asking.
 type Rule struct {
-	Effect  Verdict  `json:"effect"`
+	Effect  Verdict  `json:"effect"` // [Allowed] or [Denied]
 	Kind    RuleKind `json:"kind"`
 	Pattern string   `json:"pattern"`
-	Project string   `json:"project,omitempty"` // a folder; empty for all
-	Agent   string   `json:"agent,omitempty"`   // empty for all
+	Project string   `json:"project,omitempty"` // a folder; empty for all projects
+	Agent   string   `json:"agent,omitempty"`   // empty for all agents
 }
 
-// ID is the same for rules that say the same.
+// ID returns an id that is made from the rule's content, so equal rules have the same id.
 func (r Rule) ID() string {
 	return Digest(string(r.Effect), string(r.Kind), r.Pattern, r.Project, r.Agent)[:2*idBytes]
 }
@@ -45,33 +45,33 @@ type Span struct {
 	To   int `json:"to"`
 }
 
-// A Risk is a reason to look twice.
+// A Risk is a reason for the user to look twice at a call.
 type Risk struct {
 	Reason *Message `json:"reason"`
 	Span   Span     `json:"span,omitzero"` // the offending part of the command
 }
 
-// A Ruling is what the rules make of a call. With a neutral verdict, a person is asked.
+// A Ruling is the rules' judgement of a call. With a neutral verdict, a person is asked.
 type Ruling struct {
 	Verdict Verdict  `json:"verdict,omitempty"`
-	Rules   []Rule   `json:"rules,omitempty"` // that gave the verdict
-	Why     *Message `json:"why,omitempty"`   // none did
+	Rules   []Rule   `json:"rules,omitempty"` // the rules that gave the verdict
+	Why     *Message `json:"why,omitempty"`   // why no rule gave a verdict
 	Risks   []Risk   `json:"risks,omitempty"`
 }
 
-// Settlement gives the record of a request that this ruling settles.
+// Settlement returns the record of a request that this ruling settles.
 func (r Ruling) Settlement() Settlement {
-	how := Settlement{Decision: Decision{Verdict: r.Verdict}, By: ByRule, Rules: r.Rules}
+	settlement := Settlement{Decision: Decision{Verdict: r.Verdict}, By: ByRule, Rules: r.Rules}
 	if r.Verdict == Denied {
-		how.Reason = NewMessage("deny.byRule", "Pattern", r.Rules[0].Pattern).Error()
+		settlement.Reason = NewMessage("deny.byRule", "Pattern", r.Rules[0].Pattern).Error()
 	}
-	return how
+	return settlement
 }
 
 // A Trial says what a rule would have done to the latest requests.
 type Trial struct {
-	Looked  int           `json:"looked"`
-	Settled []PastRequest `json:"settled"`
+	Looked  int           `json:"looked"`  // how many requests the rule was tried on
+	Settled []PastRequest `json:"settled"` // the requests that it would have settled
 }
 
 // A PastRequest is an approval from the log, and how it was answered then.
@@ -81,13 +81,13 @@ type PastRequest struct {
 	Verdict Verdict   `json:"verdict,omitempty"`
 }
 
-// SuggestedRules is what "always" would save for a request: literal rules, for its project.
+// SuggestedRules are the rules that "Always" would save for a request. They match it literally, in its project only.
 type SuggestedRules struct {
 	Allow []Rule `json:"allow,omitempty"`
 	Deny  []Rule `json:"deny,omitempty"`
 	// Wider is a pattern for the same command with any arguments, where that is sensible.
 	Wider string `json:"wider,omitempty"`
-	// WhyNot says why no rule could allow it.
+	// WhyNot says why no rule could allow the request.
 	WhyNot *Message `json:"why_not,omitempty"`
 }
 
@@ -96,13 +96,13 @@ type NoticeKind string
 
 // The kinds of notice.
 const (
-	RuleAppeared NoticeKind = "rule-appeared" // in the file, not through Skerry
-	RuleOffered  NoticeKind = "rule-offered"  // because the user keeps allowing the same command
-	AgentsMet    NoticeKind = "agents-met"
-	LimitHit     NoticeKind = "limit-hit"
+	RuleAppeared NoticeKind = "rule-appeared" // a rule was added to the file, but not through Skerry
+	RuleOffered  NoticeKind = "rule-offered"  // Skerry offers a rule, because the user keeps allowing the same command
+	AgentsMet    NoticeKind = "agents-met"    // two agents work in one checkout; see [SharedCheckout]
+	LimitHit     NoticeKind = "limit-hit"     // a session's turn has failed on a plan limit
 )
 
-// A Notice is something that the user should look at. That of a rule has the rule's id.
+// A Notice is something that the user should look at. A notice about a rule goes by the rule's id.
 type Notice struct {
 	Kind    NoticeKind `json:"kind"`
 	Rule    Rule       `json:"rule"`

@@ -3,29 +3,30 @@ package core
 // maxListed is the most ids that a [Restore] lists. A command has to fit in 1 MB.
 const maxListed = 1000
 
-// FileSelection chooses files by their places in a [ChangeSet], with one bit for each.
+// A FileSelection chooses files by their indexes in a [ChangeSet]. Chosen and Forced have one bit for each file.
 type FileSelection struct {
-	// Listing stands for the files of the set, so that the places cannot come to mean others.
+	// Listing is a hash of the set's files. It keeps the indexes from being applied to a set that has changed.
 	Listing string `json:"listing"`
 	Chosen  []byte `json:"chosen"`
 	Forced  []byte `json:"forced"`
 }
 
-// NewRestore gives the action that restores the chosen files of a set.
-// It forces only the doubts that the set shows, so a file that has gained one since stops the restore.
+// NewRestore returns the action that restores the chosen files of a set. It forces only the doubts that the set shows,
+// so a file that has gained a doubt since then stops the restore.
 func NewRestore(scope Scope, listed []ChangedFile, chosen func(ChangedFile) bool) Restore {
 	action := Restore{Scope: scope}
 	size := (len(listed) + 7) / 8
 	picks := &FileSelection{Listing: listingOf(listed), Chosen: make([]byte, size), Forced: make([]byte, size)}
-	for place, f := range listed {
-		switch {
-		case !chosen(f):
-		case f.Doubt != "":
-			action.Forced = append(action.Forced, f.ID)
-			setBit(picks.Forced, place)
-		default:
-			action.Files = append(action.Files, f.ID)
-			setBit(picks.Chosen, place)
+	for i, file := range listed {
+		if !chosen(file) {
+			continue
+		}
+		if file.Doubt != "" {
+			action.Forced = append(action.Forced, file.ID)
+			setBit(picks.Forced, i)
+		} else {
+			action.Files = append(action.Files, file.ID)
+			setBit(picks.Chosen, i)
 		}
 	}
 	if len(action.Files)+len(action.Forced) > maxListed {
@@ -34,7 +35,7 @@ func NewRestore(scope Scope, listed []ChangedFile, chosen func(ChangedFile) bool
 	return action
 }
 
-// Wanted gives the ids of the files to restore, each with whether it is forced.
+// Wanted returns the ids of the files to restore, each mapped to whether it is forced.
 func (a Restore) Wanted(listed []ChangedFile) (map[string]bool, error) {
 	wanted := map[string]bool{}
 	for _, id := range a.Files {
@@ -49,25 +50,26 @@ func (a Restore) Wanted(listed []ChangedFile) (map[string]bool, error) {
 	if a.Picks.Listing != listingOf(listed) {
 		return nil, NewMessage("changes.noFile")
 	}
-	for place, f := range listed {
-		forced := hasBit(a.Picks.Forced, place)
-		if forced || hasBit(a.Picks.Chosen, place) {
-			wanted[f.ID] = forced
+	for i, file := range listed {
+		forced := hasBit(a.Picks.Forced, i)
+		if forced || hasBit(a.Picks.Chosen, i) {
+			wanted[file.ID] = forced
 		}
 	}
 	return wanted, nil
 }
 
+// listingOf returns the value of [FileSelection.Listing] for these files.
 func listingOf(listed []ChangedFile) string {
 	ids := make([]string, len(listed))
-	for place, f := range listed {
-		ids[place] = f.ID
+	for i, file := range listed {
+		ids[i] = file.ID
 	}
 	return Digest(ids...)
 }
 
-func setBit(bits []byte, place int) { bits[place/8] |= 1 << (place % 8) }
+func setBit(bits []byte, i int) { bits[i/8] |= 1 << (i % 8) }
 
-func hasBit(bits []byte, place int) bool {
-	return place/8 < len(bits) && bits[place/8]&(1<<(place%8)) != 0
+func hasBit(bits []byte, i int) bool {
+	return i/8 < len(bits) && bits[i/8]&(1<<(i%8)) != 0
 }

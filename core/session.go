@@ -13,18 +13,18 @@ type State string
 
 // The states of a session.
 const (
-	Working State = "working"
-	Waiting State = "waiting" // for a person
-	Idle    State = "idle"
-	Done    State = "done"
-	Failed  State = "failed"
-	Ended   State = "ended"
+	Working State = "working" // a turn is under way
+	Waiting State = "waiting" // the agent waits for a person
+	Idle    State = "idle"    // there is no turn and no result to show, as at the start or after an interrupt
+	Done    State = "done"    // the last turn has finished
+	Failed  State = "failed"  // the last turn has ended in an error
+	Ended   State = "ended"   // the session is over
 )
 
 // QuietAfter is how long a working session may be silent before screens say so.
 const QuietAfter = 2 * time.Minute
 
-// A Session is one conversation with one agent.
+// A Session is one conversation with one agent. A turn is the agent's work from a prompt to its final reply.
 type Session struct {
 	ID string `json:"id"`
 	Facts
@@ -33,37 +33,39 @@ type Session struct {
 	Dismissed bool   `json:"dismissed,omitempty"`
 	Notes     []Note `json:"notes,omitempty"` // not yet dismissed, oldest first
 	Muted     bool   `json:"muted,omitempty"`
-	Stopping  bool   `json:"stopping,omitempty"` // the user has asked it to
-	// EndingAt is when its agent said that the turn was over, while a hook of the user's may yet send it back to work.
+	Stopping  bool   `json:"stopping,omitempty"` // the user has asked the agent to end its turn
+	// EndingAt is when the agent said that its turn was over. It is set only while that end is tentative, because one of
+	// the user's own hooks may still send the agent back to work.
 	EndingAt time.Time `json:"ending_at,omitzero"`
-	// Reports says that its agent has been heard from. Until then its state goes by its terminal.
+	// Reports says that the agent has sent an event. Until then, State is guessed from the session's terminal.
 	Reports bool `json:"reports,omitempty"`
-	// Revision goes up when its timeline or its changed files do without a word from it.
+	// Revision goes up when the timeline or the changed files change without an event from the agent.
 	Revision int `json:"revision,omitempty"`
 
-	Task       string      `json:"task,omitempty"` // the latest prompt
+	Task       string      `json:"task,omitempty"` // the first line of the latest prompt
 	Step       Step        `json:"step,omitzero"`
-	Steps      int         `json:"steps"`              // in this turn
-	Question   string      `json:"question,omitempty"` // what it asks in its terminal, if known
-	Result     string      `json:"result,omitempty"`   // how the last turn ended
-	Plan       []PlanItem  `json:"plan,omitempty"`
-	Subagents  []string    `json:"subagents,omitempty"` // those at work
-	LatestEdit *FileChange `json:"latest_edit,omitempty"`
-	Added      int         `json:"added"`
-	Removed    int         `json:"removed"`
+	Steps      int         `json:"steps"`                 // the number of tool calls in this turn
+	Question   string      `json:"question,omitempty"`    // what the agent asks in its terminal, if known
+	Result     string      `json:"result,omitempty"`      // one line on how the last turn ended
+	Plan       []PlanItem  `json:"plan,omitempty"`        // the agent's to-do list
+	Subagents  []string    `json:"subagents,omitempty"`   // the ids of the subagents at work
+	LatestEdit *FileChange `json:"latest_edit,omitempty"` // with only the first few lines of its diff
+	Added      int         `json:"added"`                 // lines, in the whole session
+	Removed    int         `json:"removed"`               // lines, in the whole session
 	Usage      Usage       `json:"usage,omitzero"`
 	Evidence   Evidence    `json:"evidence,omitzero"`
 	Streaming  Streaming   `json:"streaming,omitzero"`
 	Relations  []Relation  `json:"ties,omitempty"`
-	// AtLimit says that its latest turn failed on a limit of its plan.
+	// AtLimit says that the latest turn failed on a limit of the user's subscription plan.
 	AtLimit bool `json:"at_limit,omitempty"`
-	// Machine names the one that it runs on, if that is another. Offline is since when that cannot be reached.
-	Machine string    `json:"machine,omitempty"`
+	// Machine names the machine that the session runs on. It is empty for this machine.
+	Machine string `json:"machine,omitempty"`
+	// Offline is the time since which that machine cannot be reached. It is zero while the machine is online.
 	Offline time.Time `json:"offline_since,omitzero"`
 
 	StartedAt time.Time `json:"started_at"`
-	ChangedAt time.Time `json:"changed_at"` // when it entered State
-	HeardAt   time.Time `json:"heard_at"`
+	ChangedAt time.Time `json:"changed_at"` // when the session entered State
+	HeardAt   time.Time `json:"heard_at"`   // when the agent last gave a sign of life
 }
 
 // Live reports whether the session may still do something.
@@ -74,32 +76,34 @@ func (s *Session) Busy() bool { return s.State == Working || s.State == Waiting 
 
 // HasTerminal reports whether it is known where the session's terminal is.
 func (s *Session) HasTerminal() bool {
-	return s.Live() && (s.Hosting.Terminal != "" || s.Runner.PID != 0 && !s.Runner.Shared && !s.Runner.Unattended)
+	launched := s.Hosting.Terminal != ""
+	hasOwnProcess := s.Runner.PID != 0 && !s.Runner.Shared && !s.Runner.Unattended
+	return s.Live() && (launched || hasOwnProcess)
 }
 
 // Facts describe a session. In an event, an empty field means "unchanged".
 type Facts struct {
-	Agent      string  `json:"agent"`
-	Label      string  `json:"label"` // the agent's name for people
-	Chip       string  `json:"chip"`  // the agent in two letters
-	Native     string  `json:"native_id"`
-	Cwd        string  `json:"cwd"`
-	Project    string  `json:"project"`
+	Agent      string  `json:"agent"` // these three are the agent's [Identity]
+	Label      string  `json:"label"`
+	Chip       string  `json:"chip"`
+	Native     string  `json:"native_id"`            // the agent's own id for the session
+	Cwd        string  `json:"cwd"`                  // the folder in which prompts are given
+	Project    string  `json:"project"`              // the project's name
 	Root       string  `json:"root"`                 // the project's folder
-	Repository string  `json:"repository,omitempty"` // the main one, if that is a worktree
+	Repository string  `json:"repository,omitempty"` // the main checkout, if Root is a worktree
 	Branch     string  `json:"branch,omitempty"`
 	Title      string  `json:"title"`
 	Model      string  `json:"model,omitempty"`
-	Mode       string  `json:"mode,omitempty"` // the permission mode, in the agent's own word
-	Transcript string  `json:"transcript,omitempty"`
-	Account    string  `json:"account,omitempty"`     // the folder with its agent's login and conversations
-	Turn       string  `json:"native_turn,omitempty"` // the agent's id for the latest
+	Mode       string  `json:"mode,omitempty"`        // the permission mode, in the agent's own word
+	Transcript string  `json:"transcript,omitempty"`  // the path of the agent's record of the conversation
+	Account    string  `json:"account,omitempty"`     // the folder with the agent's login and conversations
+	Turn       string  `json:"native_turn,omitempty"` // the agent's own id for the latest turn
 	Runner     Runner  `json:"runner,omitzero"`
-	Hosting    Hosting `json:"hosting,omitzero"`
-	Link       string  `json:"link,omitempty"` // to the session on its vendor's site
+	Hosting    Hosting `json:"hosting,omitzero"` // set if Skerry started the session
+	Link       string  `json:"link,omitempty"`   // the session's address on its vendor's site
 }
 
-// With gives the facts as news changes them.
+// With returns the facts, updated with the fields that are set in news. It leaves Title alone.
 func (f Facts) With(news Facts) Facts {
 	if news.Project != "" {
 		f.Project = news.Project
@@ -123,27 +127,35 @@ func (f Facts) With(news Facts) Facts {
 	return f
 }
 
-func newerFact(known, news string) string { return cmp.Or(Clip(news, 4<<10), known) }
+// maxFactLength bounds each fact, in bytes, because facts come from agents and go into every snapshot.
+const maxFactLength = 4 << 10
+
+func newerFact(known, news string) string {
+	if news == "" {
+		return known
+	}
+	return Clip(news, maxFactLength)
+}
 
 // A Runner is the process that runs a session's turns. The session ends with it.
 type Runner struct {
 	process.ID
-	// Recognised says that this is a built-in agent's own program. What it
-	// starts may not answer requests.
+	// Recognised says that the process is a built-in agent's own program. Processes that it starts may not answer
+	// requests.
 	Recognised bool `json:"recognised,omitempty"`
-	// Shared says that it serves several terminals, so it tells nothing about this session's.
+	// Shared says that the process serves several terminals, so it tells nothing about this session's terminal.
 	Shared bool `json:"shared,omitempty"`
-	// Unattended says that it has no person to ask, as under claude -p.
+	// Unattended says that the agent has no person to ask, as under claude -p.
 	Unattended bool `json:"unattended,omitempty"`
-	// InTerminal says that it had one, and is of no use without, though its process may linger.
+	// InTerminal says that the process had a terminal and is of no use without one, though it may linger.
 	InTerminal bool   `json:"in_terminal,omitempty"`
 	TmuxSocket string `json:"tmux_socket,omitempty"`
 	TmuxPane   string `json:"tmux_pane,omitempty"`
-	// Outside tmux, where its terminal program says that it is.
+	// Tab is the window or tab that the terminal program names. It is set only outside tmux.
 	Tab pane.Tab `json:"tab,omitzero"`
 }
 
-// Note gives the latest of its notes, or the zero Note.
+// Note returns the session's latest note, or the zero Note.
 func (s *Session) Note() Note {
 	if len(s.Notes) == 0 {
 		return Note{}
@@ -151,17 +163,17 @@ func (s *Session) Note() Note {
 	return s.Notes[len(s.Notes)-1]
 }
 
-// A Note is something that a session has told the user without waiting, or
-// Skerry's warning about it. A long one is whole only in the log.
+// A Note is something that a session has told the user without waiting for an answer, or Skerry's warning about the
+// session. Only the log has the whole of a long note.
 type Note struct {
 	ID      string    `json:"id"`
 	Title   string    `json:"title,omitempty"`
 	Text    string    `json:"text"`
-	Warning *Message  `json:"warning,omitempty"`
+	Warning *Message  `json:"warning,omitempty"` // set if the note is Skerry's warning
 	At      time.Time `json:"at"`
 }
 
-// A Step is what a working session is doing now. The zero Step is thinking.
+// A Step is the tool call that a working session is making now. The zero Step means that the model is thinking.
 type Step struct {
 	Kind   CallKind `json:"kind"`
 	Target string   `json:"target,omitempty"`
@@ -188,11 +200,11 @@ type PlanItem struct {
 // A SessionRecord is a session with what the hub must remember across a restart.
 type SessionRecord struct {
 	Session
-	Phase   State     `json:"phase"`            // State, leaving aside whether it waits for a person
-	Grants  []string  `json:"grants,omitempty"` // from "Allow for this session"
-	TurnAt  time.Time `json:"turn_at,omitzero"`
-	Renamed bool      `json:"renamed,omitempty"` // by the user
-	Parked  bool      `json:"parked,omitempty"`  // its own turn is over, but its subagents' are not
-	// Rested is the phase to go back to after a compaction between turns.
+	Phase   State     `json:"phase"`             // State, leaving aside whether the agent waits for a person
+	Grants  []string  `json:"grants,omitempty"`  // hashes of what "Allow for this session" has allowed
+	TurnAt  time.Time `json:"turn_at,omitzero"`  // when the latest turn began
+	Renamed bool      `json:"renamed,omitempty"` // the user has set the title
+	Parked  bool      `json:"parked,omitempty"`  // the agent's own turn is over, but its subagents still work
+	// Rested is the phase to go back to after a compaction between turns. It is empty at any other time.
 	Rested State `json:"rested,omitempty"`
 }

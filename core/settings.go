@@ -2,7 +2,7 @@ package core
 
 import "runtime"
 
-// IslandMode says when the island is on screen.
+// IslandMode says when the island is on screen. The island is Skerry's small window that floats above all others.
 type IslandMode string
 
 // The island's modes.
@@ -12,10 +12,10 @@ const (
 	IslandHidden   IslandMode = "hidden"
 )
 
-// Sounds says what makes one.
+// Sounds says which events make a sound.
 type Sounds string
 
-// The choices.
+// The choices of sounds.
 const (
 	NoSounds      Sounds = "off"
 	RequestSounds Sounds = "requests"
@@ -27,10 +27,10 @@ type Key string
 
 // The global shortcuts.
 const (
-	ToggleKey Key = "toggle"
-	AllowKey  Key = "allow"
-	DenyKey   Key = "deny"
-	LaunchKey Key = "launch"
+	ToggleKey Key = "toggle" // opens or closes the island
+	AllowKey  Key = "allow"  // allows a request
+	DenyKey   Key = "deny"   // denies a request
+	LaunchKey Key = "launch" // opens the launcher
 )
 
 // Keys lists the global shortcuts.
@@ -44,58 +44,81 @@ type Shortcuts struct {
 	Launch string `json:"launch"`
 }
 
-// Of gives the shortcut for a purpose.
+// Of returns the field that holds the shortcut for a purpose, or nil for an unknown purpose.
 func (s *Shortcuts) Of(key Key) *string {
-	return map[Key]*string{ToggleKey: &s.Toggle, AllowKey: &s.Allow, DenyKey: &s.Deny, LaunchKey: &s.Launch}[key]
+	switch key {
+	case ToggleKey:
+		return &s.Toggle
+	case AllowKey:
+		return &s.Allow
+	case DenyKey:
+		return &s.Deny
+	case LaunchKey:
+		return &s.Launch
+	default:
+		return nil
+	}
 }
 
-// Settings is the content of config.toml, less the rules.
+// Settings is the content of config.toml, without the rules.
 type Settings struct {
-	Island          IslandMode        `json:"island"`
-	IslandScreen    int               `json:"island_screen"`
-	IslandPosition  float64           `json:"island_position"`
-	Notifications   bool              `json:"notifications"`
-	Theme           string            `json:"theme"`
-	Language        string            `json:"language"`
-	Sounds          Sounds            `json:"sounds"`
-	StartAtLogin    bool              `json:"start_at_login"`
-	CheckUpdates    bool              `json:"check_updates"`
-	Keep            Retention         `json:"keep"`
-	WaitSeconds     int               `json:"wait_seconds"`
-	NoteWindowTitle bool              `json:"note_window_title"`
-	ProjectFolders  string            `json:"project_folders"` // with commas between them
-	SetupDone       bool              `json:"setup_done"`
-	ShareContext    bool              `json:"share_context"`
-	ShareAsked      bool              `json:"share_asked"` // the file has that setting, either way
-	ChatProvider    string            `json:"chat_provider"`
-	ChatAddress     string            `json:"chat_address"`
-	MachineName     string            `json:"machine_name"`
-	Relay           string            `json:"relay"`
-	DirectListen    string            `json:"direct_listen"`
-	DirectAddress   string            `json:"direct_address"`
-	KeepAwake       bool              `json:"keep_awake"`
-	AwayAfter       int               `json:"away_after_seconds"`
-	AlertAfter      int               `json:"alert_after_seconds"`
-	QuietHours      QuietHours        `json:"quiet_hours"`
-	Models          map[string]string `json:"models,omitempty"` // by provider
-	Shortcuts       Shortcuts         `json:"shortcuts"`
-	Approvals       map[string]bool   `json:"approvals,omitempty"` // by agent, where they are an option
-	Programs        map[string]string `json:"programs,omitempty"`
+	Island          IslandMode `json:"island"`
+	IslandScreen    int        `json:"island_screen"`   // counted from 1, which is the primary screen
+	IslandPosition  float64    `json:"island_position"` // of the island's middle, from 0 (left) to 1 (right)
+	Notifications   bool       `json:"notifications"`
+	Theme           string     `json:"theme"`
+	Language        string     `json:"language"`
+	Sounds          Sounds     `json:"sounds"`
+	StartAtLogin    bool       `json:"start_at_login"`
+	CheckUpdates    bool       `json:"check_updates"`
+	Keep            Retention  `json:"keep"`
+	WaitSeconds     int        `json:"wait_seconds"`      // how long a request may hide the agent's own dialog
+	NoteWindowTitle bool       `json:"note_window_title"` // sent files name the window that the user came from
+	ProjectFolders  string     `json:"project_folders"`   // where the launcher looks for projects, separated by commas
+	SetupDone       bool       `json:"setup_done"`        // the user has been through the first-run setup
+	ShareContext    bool       `json:"share_context"`     // agents in one checkout are told of each other's work
+	ShareAsked      bool       `json:"share_asked"`       // the file sets share_context, to either value
+
+	ChatProvider string `json:"chat_provider"`
+	ChatAddress  string `json:"chat_address"` // for a custom provider
+
+	MachineName   string     `json:"machine_name"`        // what other devices call this workstation
+	Relay         string     `json:"relay"`               // the relay's address; empty turns that route off
+	DirectListen  string     `json:"direct_listen"`       // where the direct route listens; empty turns it off
+	DirectAddress string     `json:"direct_address"`      // the address that devices dial for the direct route
+	KeepAwake     bool       `json:"keep_awake"`          // no sleep while an agent works and a device is paired
+	AwayAfter     int        `json:"away_after_seconds"`  // how long an idle user still counts as at the desk
+	AlertAfter    int        `json:"alert_after_seconds"` // how long a phone's alert waits while the user is there
+	QuietHours    QuietHours `json:"quiet_hours"`
+
+	Models    map[string]string `json:"models,omitempty"` // the model for chats, by provider
+	Shortcuts Shortcuts         `json:"shortcuts"`
+	Approvals map[string]bool   `json:"approvals,omitempty"` // by agent, for agents whose approvals are optional
+	Programs  map[string]string `json:"programs,omitempty"`  // the program to launch, by agent
 }
 
-// DefaultSettings gives the settings of a new installation.
+// DefaultSettings returns the settings of a new installation.
 func DefaultSettings() Settings {
-	held := "Ctrl+Alt+"
+	modifiers := "Ctrl+Alt+"
 	launch := "Ctrl+Alt+Space"
 	if runtime.GOOS == "darwin" {
-		held = "Cmd+Option+"
+		modifiers = "Cmd+Option+"
 		launch = "Cmd+Shift+Space"
 	}
 	return Settings{
-		Shortcuts:      Shortcuts{Toggle: held + "K", Allow: held + "Y", Deny: held + "N", Launch: launch},
+		Island:         IslandAlways,
+		IslandScreen:   1,
+		IslandPosition: 0.5,
+		Notifications:  true,
+		Theme:          "system",
+		Language:       "system",
+		Sounds:         NoSounds,
+		CheckUpdates:   true,
+		Keep:           Retention{Recordings: 7, Checkpoints: 14},
+		WaitSeconds:    60,
 		ProjectFolders: "~/code, ~/src, ~/projects, ~/dev, ~/work, ~/repos, ~/Developer",
-		Island:         IslandAlways, IslandScreen: 1, IslandPosition: 0.5,
-		Notifications: true, Theme: "system", WaitSeconds: 60, AwayAfter: 120, AlertAfter: 60,
-		Language: "system", Sounds: NoSounds, CheckUpdates: true, Keep: Retention{Recordings: 7, Checkpoints: 14},
+		AwayAfter:      120,
+		AlertAfter:     60,
+		Shortcuts:      Shortcuts{Toggle: modifiers + "K", Allow: modifiers + "Y", Deny: modifiers + "N", Launch: launch},
 	}
 }

@@ -5,48 +5,49 @@ import (
 	"time"
 )
 
-// A Snapshot is the live state. Its receivers share it, and must not change it.
+// A Snapshot is the live state at one moment. Its receivers share it, and must not change it.
 type Snapshot struct {
 	Sessions []Session  `json:"sessions"` // oldest first
-	Requests []Request  `json:"requests"` // oldest first
+	Requests []Request  `json:"requests"` // the open requests, oldest first
 	Problems []Problem  `json:"problems,omitempty"`
 	Limits   []Limit    `json:"limits,omitempty"`
 	Metered  []Identity `json:"metered,omitempty"` // the agents that can report limits
 	Import   Progress   `json:"import,omitzero"`
-	// HistoryVersion changes with the past sessions, and ParcelsVersion with the parcels.
+	// HistoryVersion, OutboxVersion and ChatsVersion go up when the past sessions, the outbox and the chats change. A
+	// screen then asks for them again.
 	HistoryVersion int            `json:"history_version,omitempty"`
 	OutboxVersion  int            `json:"parcels_version,omitempty"`
 	ChatsVersion   int            `json:"chats_version,omitempty"`
-	SharedCheckout SharedCheckout `json:"meeting,omitzero"` // to be asked about, until the settings have an answer
+	SharedCheckout SharedCheckout `json:"meeting,omitzero"` // see [Snapshot.AsksToShare]
 	Settings       Settings       `json:"settings"`
-	Demo           bool           `json:"demo,omitempty"`
-	Folder         string         `json:"folder,omitempty"` // Skerry's own
+	Demo           bool           `json:"demo,omitempty"`   // the sessions are made up
+	Folder         string         `json:"folder,omitempty"` // where Skerry keeps its own files
 	Update         Update         `json:"update,omitzero"`
-	// Service says that the system has started this core, and Quitting that it has been told to stop.
+	// Service says that the system has started this core, and Quitting that the core has been told to stop.
 	Service  bool `json:"service,omitempty"`
 	Quitting bool `json:"quitting,omitempty"`
-	// ShowCount counts the [Show] commands so far.
+	// ShowCount counts the [Show] commands so far. A desktop acts when it goes up.
 	ShowCount int `json:"summons,omitempty"`
-	// Presses counts the [Press] commands so far, and Pressed is the latest.
+	// Presses counts the [Press] commands so far, and Pressed is the key of the latest.
 	Presses int `json:"presses,omitempty"`
 	Pressed Key `json:"pressed,omitempty"`
-	// Copies counts the times that there was a [TaskToCopy].
+	// Copies counts the times that there was a new [TaskToCopy].
 	Copies int           `json:"copies,omitempty"`
 	Lost   []LostSession `json:"lost,omitempty"`
 	// RulesVersion changes with the rules.
 	RulesVersion string   `json:"rules_version,omitempty"`
 	Notices      []Notice `json:"notices,omitempty"`
 
-	// Behind is how far the clock of a hub at the end of a connection is behind this one.
+	// Behind is how far the hub's clock is behind this machine's, if the hub is at the other end of a connection.
 	Behind time.Duration `json:"-"`
 
-	Workstation Workstation `json:"station,omitzero"`
-	Routes      []Route     `json:"routes,omitempty"`
-	Devices     []Device    `json:"devices,omitempty"`
-	Machines    []Machine   `json:"machines,omitempty"`
+	Workstation Workstation `json:"station,omitzero"`   // this workstation
+	Routes      []Route     `json:"routes,omitempty"`   // by which devices reach it
+	Devices     []Device    `json:"devices,omitempty"`  // that are paired with it
+	Machines    []Machine   `json:"machines,omitempty"` // the other workstations that it has joined
 }
 
-// Session finds a session by its id, or gives nil.
+// Session returns the session with this id, or nil.
 func (s *Snapshot) Session(id string) *Session {
 	for i := range s.Sessions {
 		if s.Sessions[i].ID == id {
@@ -56,25 +57,33 @@ func (s *Snapshot) Session(id string) *Session {
 	return nil
 }
 
-// AsksToShare reports whether two agents have met, and the user has yet to say whether they may share context.
+// AsksToShare reports whether two agents work in one checkout, and the user has yet to say whether they may share
+// context.
 func (s *Snapshot) AsksToShare() bool {
 	return s.SharedCheckout != SharedCheckout{} && !s.Settings.ShareAsked
 }
 
-// RequestIndex gives the place of a request in the queue, or -1.
+// RequestIndex returns the index of a request in Requests, or -1.
 func (s *Snapshot) RequestIndex(id string) int {
 	return slices.IndexFunc(s.Requests, func(r Request) bool { return r.ID == id })
 }
 
-// StartedByAgent reports whether caller may descend from a live session's agent.
+// StartedByAgent reports whether the caller's process may descend from a live session's agent.
 func (s *Snapshot) StartedByAgent(caller Caller) bool {
-	return caller.Unidentified || slices.ContainsFunc(s.Sessions, func(session Session) bool {
-		return session.Live() && session.Runner.Recognised && slices.Contains(caller.Lineage, session.Runner.ID)
-	})
+	if caller.Unidentified {
+		return true
+	}
+	for i := range s.Sessions {
+		session := &s.Sessions[i]
+		if session.Live() && session.Runner.Recognised && slices.Contains(caller.Lineage, session.Runner.ID) {
+			return true
+		}
+	}
+	return false
 }
 
-// SendLatest puts newest in a one-place channel, in place of any value that has
-// not been taken yet. Only that channel's one sender may call it.
+// SendLatest puts newest in a channel of capacity one, replacing any value that has not been taken yet. Only the
+// channel's single sender may call it.
 func SendLatest[T any](latest chan T, newest T) {
 	select {
 	case <-latest:
@@ -83,15 +92,15 @@ func SendLatest[T any](latest chan T, newest T) {
 	latest <- newest
 }
 
-// HasProblem reports whether there is one on a topic.
+// HasProblem reports whether there is a problem on a topic.
 func (s *Snapshot) HasProblem(topic string) bool {
 	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Topic == topic })
 }
 
-// ConfigTopic is that of a settings file which cannot be used.
+// ConfigTopic is the topic of the problem that the settings file cannot be used.
 const ConfigTopic = "config"
 
-// SavingTopic is that of a database which takes no changes.
+// SavingTopic is the topic of the problem that the database takes no changes.
 const SavingTopic = "saving"
 
 // ShortcutTopic starts the topic of every problem with a global shortcut.
@@ -101,6 +110,6 @@ const ShortcutTopic = "shortcut-"
 type Problem struct {
 	Topic   string   `json:"topic"` // a newer problem replaces one on the same topic
 	Message *Message `json:"message"`
-	// Past marks a single mishap or a mere caution, which needs no alarm.
+	// Past marks a one-off mishap or a mere caution, which screens show without alarm.
 	Past bool `json:"past,omitempty"`
 }

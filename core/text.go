@@ -20,12 +20,13 @@ func NewID() string {
 	return hex.EncodeToString(id)
 }
 
-// SessionID gives the same id whenever one agent's conversation is seen on one machine.
+// SessionID returns Skerry's id for a session. It is the same whenever one agent's conversation is seen on one
+// machine.
 func SessionID(machine, agent, native string) string {
 	return Digest(machine, agent, native)[:2*idBytes]
 }
 
-// Digest identifies a list of texts.
+// Digest returns a hash of a list of texts. It includes each text's length, so different lists do not run together.
 func Digest(parts ...string) string {
 	text := make([]byte, 0, 256)
 	for _, part := range parts {
@@ -37,8 +38,8 @@ func Digest(parts ...string) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Clip shortens text to about limit bytes and marks the cut. What it cuts
-// off is free to be collected.
+// Clip shortens text to about limit bytes and marks the cut. A shortened text is a copy, so it does not keep the
+// original in memory.
 func Clip(text string, limit int) string {
 	if len(text) <= limit {
 		return text
@@ -49,7 +50,7 @@ func Clip(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
-// Headline gives the first line of text that is not blank, clipped to fit a row.
+// Headline returns the first line of text that is not blank, clipped to fit a row.
 func Headline(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return strings.Clone(Clip(strings.TrimSpace(line), 240))
@@ -70,15 +71,17 @@ var (
 
 // ReplySummary is [Headline] for a reply in Markdown: its first line of prose, without the marks.
 func ReplySummary(reply string) string {
-	first := reply
-	for line := range strings.Lines(Clip(reply, 4<<10)) {
+	const maxRead = 4 << 10
+	prose := reply
+	for line := range strings.Lines(Clip(reply, maxRead)) {
 		line = strings.TrimSpace(line)
 		if line != "" && !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "```") {
-			first = line
+			prose = line
 			break
 		}
 	}
-	return Headline(
-		markdownMark.ReplaceAllString(markdownLink.ReplaceAllString(Clip(strings.TrimSpace(first), 4<<10), "$1"), ""),
-	)
+	prose = Clip(strings.TrimSpace(prose), maxRead)
+	prose = markdownLink.ReplaceAllString(prose, "$1")
+	prose = markdownMark.ReplaceAllString(prose, "")
+	return Headline(prose)
 }

@@ -1,22 +1,22 @@
 package core
 
-// ToolServer is what agents call Skerry's MCP server.
+// ToolServer is the name under which agents know Skerry's MCP server.
 const ToolServer = "skerry"
 
-// ServerTools lists that server's tools.
+// ServerTools lists the tools of Skerry's MCP server.
 var ServerTools = []string{"ask_user", "notify_user"}
 
 // ToolEvent stands in place of a hook's event when the caller is Skerry's MCP server.
 const ToolEvent = "skerry/tool"
 
-// A ToolCall is the payload of a [ToolEvent]: a question, or else a note. A
-// question's reply is its [Decision] as JSON, or nothing if it was handed back.
+// A ToolCall is the payload of a [ToolEvent]. It holds either a Question, or a note's Title and Message. The reply to
+// a question is its [Decision] as JSON, or nothing if the question was handed back.
 type ToolCall struct {
-	ID  string `json:"id"` // the same when it is sent again after a restart
+	ID  string `json:"id"` // stays the same when the call is sent again after a restart
 	Cwd string `json:"cwd"`
-	// Thread is the agent's id for the session or subagent, where each call names it.
+	// Thread is the agent's id for the calling session or subagent, if the agent names it in each call.
 	Thread string `json:"thread,omitempty"`
-	// Launched is its id for the session that started the server, which may have been cleared since.
+	// Launched is the agent's id for the session that started the server. That session may have been cleared since.
 	Launched string `json:"launched,omitempty"`
 
 	Question *Question `json:"question,omitempty"`

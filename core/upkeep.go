@@ -12,20 +12,21 @@ func init() {
 	)
 }
 
-// Releases is the address of the published releases. It is given to the linker, and without it there is no check for updates.
+// Releases is the address of the published releases. The linker sets it. Without it, Skerry does not check for
+// updates.
 var Releases string
 
 // An Update is what is known of newer releases.
 type Update struct {
 	Possible  bool      `json:"possible,omitempty"` // this build has an address to ask
 	CheckedAt time.Time `json:"checked_at,omitzero"`
-	Version   string    `json:"version,omitempty"` // of a newer one
-	Page      string    `json:"page,omitempty"`
-	// Installs says that [InstallUpdate] works here. Otherwise the user downloads it from the page.
+	Version   string    `json:"version,omitempty"` // of the newer release; empty if there is none
+	Page      string    `json:"page,omitempty"`    // the address of that release's page
+	// Installs says that [InstallUpdate] works here. Otherwise the user downloads the release from Page.
 	Installs bool `json:"installs,omitempty"`
 }
 
-// CheckForUpdate asks now.
+// CheckForUpdate looks for a newer release at once.
 type CheckForUpdate struct{}
 
 // ActionName implements [Action].
@@ -43,21 +44,21 @@ type Quit struct{}
 // ActionName implements [Action].
 func (Quit) ActionName() string { return "quit" }
 
-// A DataKind is one kind of thing that Skerry keeps.
+// A DataKind is one kind of data that Skerry keeps, and that the user can erase.
 type DataKind string
 
-// The hoards.
+// The kinds of data.
 const (
 	ChatData      DataKind = "chats"
-	HistoryData   DataKind = "history"
-	RecordingData DataKind = "recordings"
-	ContextData   DataKind = "context"
+	HistoryData   DataKind = "history"    // the log, past sessions and checkpoints
+	RecordingData DataKind = "recordings" // recordings of terminals
+	ContextData   DataKind = "context"    // the messages, files and briefs that were sent to sessions
 )
 
-// DataKinds lists them.
+// DataKinds lists the kinds of data.
 func DataKinds() []DataKind { return []DataKind{HistoryData, ChatData, RecordingData, ContextData} }
 
-// Erase removes all of a hoard, and leaves none of it in Skerry's files.
+// Erase removes all data of one kind, and leaves no trace of it in Skerry's files.
 type Erase struct {
 	Kind DataKind `json:"hoard"`
 }
@@ -65,7 +66,7 @@ type Erase struct {
 // ActionName implements [Action].
 func (Erase) ActionName() string { return "erase" }
 
-// Retention is for how many days things are kept. Zero is for good.
+// Retention says for how many days each kind of data is kept. Zero means forever.
 type Retention struct {
 	History     int `json:"history"`
 	Chats       int `json:"chats"`
@@ -73,7 +74,8 @@ type Retention struct {
 	Checkpoints int `json:"checkpoints"`
 }
 
-// Cutoff gives the time before which things go, for a number of days. For zero it is the zero time.
+// Cutoff returns the time before which data that is kept for this many days is removed. For zero days, which means
+// forever, it returns the zero time.
 func Cutoff(now time.Time, days int) time.Time {
 	if days == 0 {
 		return time.Time{}
@@ -87,7 +89,7 @@ type CheckVitals struct{ answer[Vitals] }
 // QueryName implements [Query].
 func (CheckVitals) QueryName() string { return "examine" }
 
-// Vitals would show a leak.
+// Vitals are figures about the core's process that would show a leak.
 type Vitals struct {
 	Goroutines int    `json:"goroutines"`
 	LiveHeap   uint64 `json:"live_heap"` // in bytes, at the last collection

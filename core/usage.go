@@ -5,18 +5,19 @@ import "time"
 // NearLimit is the share of a plan limit, in per cent, at which the user is alerted.
 const NearLimit = 90
 
-// Usage is what a session has used. A zero field is unknown.
+// Usage is the tokens and the money that a session has used. A zero field is unknown.
 type Usage struct {
 	Context int64   `json:"context_tokens,omitempty"` // in the latest request
-	Window  int64   `json:"context_window,omitempty"`
-	Input   int64   `json:"input_tokens,omitempty"` // in all requests, cached ones too
+	Window  int64   `json:"context_window,omitempty"` // the most tokens that the model's context holds
+	Input   int64   `json:"input_tokens,omitempty"`   // in all requests, cached ones too
 	Output  int64   `json:"output_tokens,omitempty"`
 	Cost    float64 `json:"cost_usd,omitempty"` // as the agent reckons it
-	// Inherited is what the conversation had cost before it was forked. The agent adds that in, and Cost does not.
+	// Inherited is what the conversation had cost before it was forked. The agent's own total includes this amount, and
+	// Cost does not.
 	Inherited float64 `json:"inherited_cost_usd,omitempty"`
 }
 
-// Fill gives how full the context is, from 0 to 1.
+// Fill returns how full the context is, from 0 to 1.
 func (u Usage) Fill() (share float64, known bool) {
 	if u.Context <= 0 || u.Window <= 0 {
 		return 0, false
@@ -24,47 +25,50 @@ func (u Usage) Fill() (share float64, known bool) {
 	return min(float64(u.Context)/float64(u.Window), 1), true
 }
 
-// With gives the usage with all that news knows.
+// With returns the usage, updated with the fields that are known in news.
 func (u Usage) With(news Usage) Usage {
-	inherited := known(news.Inherited, u.Inherited)
-	cost := u.Cost + u.Inherited
+	inherited := newerFigure(u.Inherited, news.Inherited)
+	totalCost := u.Cost + u.Inherited
 	if news.Cost > 0 {
-		cost = news.Cost + news.Inherited
+		totalCost = news.Cost + news.Inherited
 	}
 	return Usage{
-		Context: known(news.Context, u.Context), Window: known(news.Window, u.Window),
-		Input: known(news.Input, u.Input), Output: known(news.Output, u.Output),
-		Cost: max(cost-inherited, 0), Inherited: inherited,
+		Context:   newerFigure(u.Context, news.Context),
+		Window:    newerFigure(u.Window, news.Window),
+		Input:     newerFigure(u.Input, news.Input),
+		Output:    newerFigure(u.Output, news.Output),
+		Cost:      max(totalCost-inherited, 0),
+		Inherited: inherited,
 	}
 }
 
-func known[T int64 | float64](news, old T) T {
+func newerFigure[T int64 | float64](old, news T) T {
 	if news > 0 {
 		return news
 	}
 	return old
 }
 
-// The lengths of the usual limits, in minutes.
+// The lengths of the usual windows of a [Limit], in minutes.
 const (
 	FiveHours = 5 * 60
 	Week      = 7 * 24 * 60
 )
 
-// A Limit is how much of one window of an agent's plan is used.
+// A Limit says how much of an agent's subscription plan is used in one window of time.
 type Limit struct {
 	Identity
-	// Account tells it from the limits of the agent's other accounts. The usual one has none.
+	// Account is the folder of the account that the limit belongs to. It is empty for the agent's usual account.
 	Account  string    `json:"account,omitempty"`
-	Minutes  int       `json:"window_minutes"`
+	Minutes  int       `json:"window_minutes"` // the length of the window
 	Used     float64   `json:"used_percent"`
 	ResetsAt time.Time `json:"resets_at,omitzero"`
-	At       time.Time `json:"at"` // when it was true
-	From     string    `json:"session,omitempty"`
-	Alerted  bool      `json:"alerted,omitempty"`
+	At       time.Time `json:"at"`                // when Used was measured
+	From     string    `json:"session,omitempty"` // the id of the session that reported it
+	Alerted  bool      `json:"alerted,omitempty"` // the user has been warned in this window
 }
 
-// Of gives the limit as that of an account, with the account's name in its label.
+// Of returns the limit marked as belonging to an account, with the account's name added to its label.
 func (l Limit) Of(account, name string) Limit {
 	l.Account = account
 	l.Label += " · " + Headline(name)
@@ -87,21 +91,21 @@ func (l Limit) Known(now time.Time) bool {
 // TestResult says how a run of tests ended.
 type TestResult string
 
-// The results.
+// The results of a test run.
 const (
 	TestsPassed  TestResult = "passed"
 	TestsFailed  TestResult = "failed"
 	TestsUnknown TestResult = "unknown" // the exit status was another program's, or was not reported
 )
 
-// Evidence is what stands behind a session's "Done".
+// Evidence helps the user to judge a session's "Done": how many files it changed, and how its tests went.
 type Evidence struct {
-	Files    int        `json:"files"`          // that it changed in this turn
-	Test     string     `json:"test,omitempty"` // its last command that ran tests
-	Result   TestResult `json:"result,omitempty"`
+	Files    int        `json:"files"`            // how many files the session changed in this turn
+	Test     string     `json:"test,omitempty"`   // the last command that ran tests
+	Result   TestResult `json:"result,omitempty"` // of that command
 	TestedAt time.Time  `json:"tested_at,omitzero"`
-	EditedAt time.Time  `json:"edited_at,omitzero"`
+	EditedAt time.Time  `json:"edited_at,omitzero"` // when a file was last changed
 }
 
-// EditedSince reports whether it changed a file after that command.
+// EditedSince reports whether the session changed a file after its last test run.
 func (e Evidence) EditedSince() bool { return e.Test != "" && e.EditedAt.After(e.TestedAt) }

@@ -11,13 +11,13 @@ import (
 
 // Limits on a message, in bytes.
 const (
-	// MaxMessage is the most that fits into any agent's hook. A longer message may have to go as a file.
+	// MaxMessage is the most that fits into every agent's hook. A longer message may have to be sent as a file.
 	MaxMessage = 8000
 	// MaxLongMessage is the most that can be sent at all. However it is escaped, it fits into one command.
 	MaxLongMessage = 128000
 )
 
-// CheckMessage says why a text cannot be sent, or gives nil.
+// CheckMessage says why a text cannot be sent to a session. It returns nil if the text can be sent.
 func CheckMessage(text string) error {
 	switch {
 	case strings.TrimSpace(text) == "":
@@ -30,13 +30,14 @@ func CheckMessage(text string) error {
 	return nil
 }
 
-// commandLike matches what some agent's prompt takes for a command, a mode or a menu, or would trim.
+// commandLike matches text that some agent's prompt would take for a command, a mode or a menu, or would trim.
 var commandLike = lazy.Regexp(`^(?:[/!#@&?$:\s\pZ\pC]|(?i:exit|quit)\s*$)`)
 
 // pathLike matches a lone file name, which a prompt may turn into an attachment.
 var pathLike = lazy.Regexp(`^(?:\S+\.\w+|['"].+\.\w+['"])\s*$`)
 
-// AsText puts a word before a prompt that an agent could take for one of its own commands, or for a file.
+// AsText makes sure that an agent takes a prompt as plain text. It puts a word in front of a prompt that the agent
+// could take for one of its own commands, or for a file.
 func AsText(prompt string) string {
 	if commandLike.MatchString(prompt) || pathLike.MatchString(prompt) {
 		return translations.T("talk.opening") + " " + prompt
@@ -44,7 +45,8 @@ func AsText(prompt string) string {
 	return prompt
 }
 
-// Framed is [AsText], with a last line after any space that an agent would trim from the end.
+// Framed is [AsText] that also protects the end. If the message ends in space that an agent would trim, Framed adds a
+// closing line.
 func Framed(message string) string {
 	framed := AsText(message)
 	last, _ := utf8.DecodeLastRuneInString(message)
@@ -54,7 +56,7 @@ func Framed(message string) string {
 	return framed
 }
 
-// slashCommand leaves out a shell command, after "!", which would get past the user's deny rules.
+// slashCommand does not match a shell command that begins with "!", which would get past the user's deny rules.
 var slashCommand = lazy.Regexp(`^/\pL\PC*$`)
 
 // IsCommand reports whether a text has the form of an agent's own command: one line that begins with a slash.
