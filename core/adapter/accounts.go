@@ -10,8 +10,8 @@ import (
 	"skerry/platform/files"
 )
 
-// An AccountHolder is an [Agent] that keeps its login and its conversations in a folder which a variable can move.
-// People give each of their accounts such a folder.
+// An AccountHolder is an [Agent] that keeps its login and its conversations in a folder which an environment variable
+// can move. People give each of their accounts such a folder.
 type AccountHolder interface {
 	// Accounts says how that folder is found.
 	Accounts() Accounts
@@ -19,15 +19,17 @@ type AccountHolder interface {
 
 // Accounts describes an agent's account folders.
 type Accounts struct {
+	// Variable names the environment variable that moves the folder.
 	Variable string
-	// Usual is the folder, from the home, when the variable is not set.
+	// Usual is the folder when the variable is not set, relative to the user's home.
 	Usual string
-	// Transcripts matches a transcript's path from the folder, if that always tells which folder it is.
+	// Transcripts is a glob for a transcript's path, relative to the folder. It is empty unless a transcript's path
+	// always reveals the folder.
 	Transcripts string
 }
 
-// AccountOf gives the folder that a session of the agent uses, from its hook's variables or its transcript's path.
-// It gives "" if neither tells.
+// AccountOf returns the account folder that a session of the agent uses, going by its hook's environment or its
+// transcript's path. It returns "" if neither reveals the folder.
 func AccountOf(agent Agent, env map[string]string, transcript string) string {
 	holder, holds := agent.(AccountHolder)
 	if !holds {
@@ -41,7 +43,8 @@ func AccountOf(agent Agent, env map[string]string, transcript string) string {
 		return ""
 	}
 	folder := transcript
-	for range strings.Count(accounts.Transcripts, "/") + 1 {
+	depth := strings.Count(accounts.Transcripts, "/") + 1
+	for range depth {
 		folder = filepath.Dir(folder)
 	}
 	inside, _ := filepath.Rel(folder, transcript)
@@ -54,12 +57,17 @@ func AccountOf(agent Agent, env map[string]string, transcript string) string {
 // IsUsualAccount reports whether a folder is the one that the agent uses when no variable is set.
 func (h Host) IsUsualAccount(agent Agent, folder string) bool {
 	holder, holds := agent.(AccountHolder)
-	return !holds || folder == "" || sameFolder(folder, filepath.Join(h.UserHome, holder.Accounts().Usual))
+	if !holds || folder == "" {
+		return true
+	}
+	usual := filepath.Join(h.UserHome, holder.Accounts().Usual)
+	return sameFolder(folder, usual)
 }
 
 func sameFolder(a, b string) bool { return a == b || files.Resolve(a) == files.Resolve(b) }
 
-// WithAccount gives the host on which the agent uses that folder. With no folder it is the host as it is.
+// WithAccount returns a copy of the host whose environment makes the agent use an account folder. With no folder, it
+// returns the host unchanged.
 func (h Host) WithAccount(agent Agent, folder string) Host {
 	holder, holds := agent.(AccountHolder)
 	if !holds || folder == "" {
@@ -79,12 +87,12 @@ func (h Host) WithAccount(agent Agent, folder string) Host {
 	if folder != "" {
 		h.Environ = append(h.Environ, variable+"="+folder)
 	}
-	others := h.Getenv
+	getOther := h.Getenv
 	h.Getenv = func(name string) string {
 		if name == variable {
 			return folder
 		}
-		return others(name)
+		return getOther(name)
 	}
 	return h
 }
@@ -97,7 +105,7 @@ func (h Host) WithAccountOf(agent Agent, session core.Facts) Host {
 	return h.WithAccount(agent, session.Account)
 }
 
-// MarkLimits says which account some limits are of, unless it is the usual one.
+// MarkLimits marks limits as belonging to the account in folder, unless that is the agent's usual account.
 func (h Host) MarkLimits(agent Agent, folder string, limits []core.Limit) {
 	if len(limits) == 0 || h.IsUsualAccount(agent, folder) {
 		return

@@ -2,11 +2,11 @@ package adapter
 
 import "context"
 
-// A ChatAPI speaks to one kind of model server. Its errors are a [ChatError] where the server gave one.
+// A ChatAPI speaks to one kind of model server. If the server reports an error, its methods return a [ChatError].
 type ChatAPI interface {
-	// Reply calls say with each piece of the reply as it comes.
+	// Reply calls say with each piece of the reply as it arrives.
 	Reply(ctx context.Context, server ChatServer, prompt ChatPrompt, say func(text string)) error
-	// Models lists the names of those that the server has.
+	// Models lists the names of the server's models.
 	Models(ctx context.Context, server ChatServer) ([]string, error)
 }
 
@@ -16,22 +16,23 @@ type ChatAgent interface {
 	ChatAPI
 }
 
-// A ChatServer is where a [ChatAPI] sends: an address with its key, or a program on Host.
+// A ChatServer is where a [ChatAPI] sends its requests: an address with its key, or a program on Host.
 type ChatServer struct {
 	Address, Key string
 	Host         Host
 }
 
-// A ChatPrompt is a conversation for a model. Messages start with the user's, and take turns.
+// A ChatPrompt is a conversation for a model. Messages alternate between the user and the model, starting with the
+// user.
 type ChatPrompt struct {
 	Model, System string
 	Messages      []string
 }
 
-// A ChatError is a server's own error.
+// A ChatError is an error that a model server has reported.
 type ChatError struct {
 	Status int // as in HTTP, if it is known
 	Text   string
 }
 
-func (r *ChatError) Error() string { return r.Text }
+func (e *ChatError) Error() string { return e.Text }

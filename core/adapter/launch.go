@@ -6,80 +6,88 @@ import (
 	"skerry/core"
 )
 
-// A LaunchSpec is what an adapter is to make a command line of.
+// A LaunchSpec describes a session to start. An adapter makes a command line from it.
 type LaunchSpec struct {
 	core.LaunchChoices
-	Program, Folder, Name, Task string
-	Images, Extra               []string
-	// For a review, Root is its project's folder, and Secrets the files there that it must not read.
+	Program string   // the agent's executable
+	Folder  string   // where the agent is to run
+	Name    string   // a name for the session
+	Task    string   // the first prompt
+	Images  []string // the paths of images that go with the task
+	Extra   []string // further arguments
+	// For a review, Root is the project's folder, and Secrets are the files there that the agent must not read.
 	Root    string
 	Secrets []string
-	// Resume is the agent's id for the conversation to go on with.
+	// Resume is the agent's id for a conversation to continue.
 	Resume string
-	// Rejoin says that its server has run on while Skerry was away. Spoken and Busy say how it was left.
+	// Rejoin says that the agent's server kept running while Skerry was away. In that case Spoken says
+	// that the session has had a prompt, and Busy that a turn was under way.
 	Rejoin, Spoken, Busy bool
 }
 
 // A LaunchCommand is how to start an agent.
 type LaunchCommand struct {
-	Args       []string
-	Env, Unset []string // variables
-	// TaskLeft says that the arguments do not hold the task.
+	Args  []string
+	Env   []string // variables to set
+	Unset []string // variables to remove
+	// TaskLeft says that Args do not hold the task, so it has to reach the agent in another way.
 	TaskLeft bool
-	// Native is the id that its session will have, where that can be chosen.
+	// Native is the agent's id for the new session, if that can be chosen.
 	Native string
-	Link   string // to the session elsewhere
+	Link   string // the session's address on its vendor's site
 }
 
-// A Startable is an [Agent] that can be started.
+// A Startable is an [Agent] that Skerry can start.
 type Startable interface {
-	// Offer says how, on host.
+	// Offer describes how the agent can be started on host, for the launcher.
 	Offer(host Host) core.LaunchOption
 }
 
-// A Launcher is a [Startable] that can resume a conversation, and most often take a task, on its command line.
+// A Launcher is a [Startable] whose command line can resume a conversation and, for most agents, take a task.
 type Launcher interface {
 	Startable
-	// Recipe gives its command line.
+	// Recipe returns the command line for a session.
 	Recipe(host Host, start LaunchSpec) LaunchCommand
-	// Gate says what holds it up, if that is what its screen shows.
+	// Gate says what holds up the agent's start, if its terminal screen shows such a thing. Otherwise it returns nil.
 	Gate(screen string) *core.Message
 }
 
-// A Reviewer is a [Launcher] that has [core.ReviewMode].
+// A Reviewer is a [Launcher] that can run in [core.ReviewMode].
 type Reviewer interface {
-	// Reviews marks it as one.
+	// Reviews only marks the type.
 	Reviews()
 }
 
-// A ServerDriver is a [Launcher] that can run as a server, with Skerry for its screen.
+// A ServerDriver is a [Launcher] that can run as a server, with Skerry as its screen.
 type ServerDriver interface {
-	// ServerArgs gives the command line that serves on a socket.
+	// ServerArgs returns the command line that runs the server on a socket.
 	ServerArgs(start LaunchSpec, socket string) []string
-	// ViewerArgs gives one that shows a session of that server in a terminal.
+	// ViewerArgs returns the command line that shows one of the server's sessions in a terminal.
 	ViewerArgs(program, socket string, session core.Session) []string
-	// Converse starts or resumes a conversation on that server. It lasts until ctx ends or the server does.
+	// Converse starts or resumes a conversation on the server. The conversation lasts until ctx or the server ends.
 	Converse(ctx context.Context, socket string, start LaunchSpec, sink Sink) (Conversation, error)
 }
 
 // A RequestAttacher is an [Agent] that can show a request in its own terminal and in Skerry at once.
 type RequestAttacher interface {
-	// Attach returns once the session's requests go to sink. That lasts until done is closed, at the end of the turn.
+	// Attach returns once the session's requests go to sink. They do so until done is closed, at the end of the turn.
 	Attach(ctx context.Context, session core.Session, sink Sink) (done <-chan struct{}, err error)
 }
 
-// A Sink takes the events of one session that come from no hook.
+// A Sink takes one session's events when they come from a server instead of a hook.
 type Sink interface {
-	// Tell takes in events, in order. The first of all has to name the session.
+	// Tell takes in events, in order. The very first event has to name the session.
 	Tell(events ...core.Event)
-	// Ask opens a request, and gives a function that waits for its decision. If that one's context ends first, it was settled elsewhere.
+	// Ask opens a request, and returns a function that waits for the decision. End that function's context to say that
+	// the request was settled elsewhere.
 	Ask(e core.Event) func(context.Context) core.Decision
 }
 
-// A Conversation is a session that Skerry drives.
+// A Conversation is a session that Skerry drives through the agent's server.
 type Conversation interface {
-	// Say starts a turn or, in one, steers it.
+	// Say starts a turn, or steers the turn that is under way.
 	Say(ctx context.Context, text string, images []string) error
+	// Interrupt ends the turn.
 	Interrupt(ctx context.Context) error
 	// Done is closed when the connection is over.
 	Done() <-chan struct{}

@@ -10,8 +10,8 @@ import (
 
 // A ProcessLocator is an [Agent] that can tell which process runs a session.
 type ProcessLocator interface {
-	// Locate picks it from the hook's ancestors, nearest first, less the shell
-	// that ran the hook's command. The zero Runner means none of them.
+	// Locate picks the process from the hook's ancestors. They come nearest first, without the shell that ran the hook's
+	// command. The zero Runner means that none of them is the agent.
 	Locate(call hookwire.Call, ancestors []process.Info) core.Runner
 }
 
@@ -21,19 +21,20 @@ type RecordFollower interface {
 	Follow(session core.Session) Poll
 }
 
-// A Poll gives what an agent's records have to say. It is called a few times a second during a turn.
+// A Poll returns the events that an agent's records show. It is called a few times a second during a turn.
 type Poll func(now time.Time) []core.Event
 
-// An EndReporter is an [Agent] that can say when a tentative end of a turn stands.
-// For any other, it stands once the processes of its hooks have ended.
+// An EndReporter is an [Agent] that reports when a tentative end of a turn has become final. For any other agent, the
+// end is final once the processes of its hooks have ended.
 type EndReporter interface {
-	// TellsEnd reports whether it will say so for this session.
+	// TellsEnd reports whether the agent will do so for this session.
 	TellsEnd(session core.Session) bool
 }
 
-// An ApprovalSpawner is an [Agent] that does not tell of a Yes in its terminal, and starts no process while it waits for one.
+// An ApprovalSpawner is an [Agent] that does not report a Yes in its terminal, and starts no process while it waits
+// for one. A new child process therefore shows that the user has said Yes.
 type ApprovalSpawner interface {
-	// SpawnsOnYes marks it as one.
+	// SpawnsOnYes only marks the type.
 	SpawnsOnYes()
 }
 
@@ -43,14 +44,15 @@ type EndDetector interface {
 	HasEnded(session core.Session) bool
 }
 
-// A SingleConversation is an [Agent] whose terminal shows one conversation, and that does not say when it leaves one for the next.
+// A SingleConversation is an [Agent] whose terminal shows one conversation at a time, and that does not report leaving
+// one for the next.
 type SingleConversation interface {
-	// OneAtATime marks it as one.
+	// OneAtATime only marks the type.
 	OneAtATime()
 }
 
-// A LimitReporter is an [Agent] that reports its plan's limits.
+// A LimitReporter is an [Agent] that reports the limits of the user's subscription plan.
 type LimitReporter interface {
-	// ReportsLimits marks it as one.
+	// ReportsLimits only marks the type.
 	ReportsLimits()
 }

@@ -2,26 +2,23 @@ package adapter
 
 import "skerry/core"
 
+// is reports whether agent implements the interface T.
 func is[T any](agent Agent) bool {
 	_, ok := agent.(T)
 	return ok
 }
 
-// SupportOf goes by the interfaces that an adapter has.
-func SupportOf(agent Agent) (s core.Support) {
+// SupportOf returns what Skerry can do with an agent, going by the interfaces that its adapter implements.
+func SupportOf(agent Agent) core.Support {
+	var support core.Support
 	if connector, ok := agent.(Connector); ok {
-		s.Traits = connector.Traits()
+		support.Traits = connector.Traits()
 	}
-	s.Messages, s.Wake, s.Tools = is[MessageReceiver](
-		agent,
-	), is[Waker](agent) ||
-		is[Plugin](agent), s.Tools ||
-		is[MCPConnector](agent)
-	s.Stop, s.Launch, s.Resume = is[Stopper](agent) || is[NextToolStopper](agent) ||
-		is[Plugin](agent), is[Startable](
-		agent,
-	), is[Launcher](
-		agent,
-	)
-	return s
+	support.Tools = support.Tools || is[MCPConnector](agent)
+	support.Messages = is[MessageReceiver](agent)
+	support.Wake = is[Waker](agent) || is[Plugin](agent)
+	support.Stop = is[Stopper](agent) || is[NextToolStopper](agent) || is[Plugin](agent)
+	support.Launch = is[Startable](agent)
+	support.Resume = is[Launcher](agent)
+	return support
 }

@@ -1,5 +1,5 @@
-// Package hookwire is the protocol between the hook and the core. The hook
-// links it, so it imports next to nothing.
+// Package hookwire is the protocol between the hook and the core. The hook's
+// program links this package, so it imports next to nothing.
 //
 // A call is the byte [Magic] and then fields, each a 32-bit big-endian length
 // and that many bytes: agent, event, environment (NAME=value, each followed by
@@ -16,21 +16,30 @@ import (
 	"time"
 )
 
-// Magic opens a hook's call. No client's first byte is the same.
+// Magic is the first byte of a hook's call. No client of the socket begins with the same byte.
 const Magic = 0x01
 
-// MaxPayload is the most that an agent can send in one call.
+// MaxPayload is the most bytes that an agent can send in one call.
 const MaxPayload = 32 << 20
 
 // HeartbeatEvery is how often the core tells a waiting hook that it is alive.
 const HeartbeatEvery = 500 * time.Millisecond
 
 const (
-	heartbeat  = 'W'
-	reply      = 'R'
-	maxField   = 64 << 10
-	callFields = 5
-	lengthSize = 4
+	heartbeatMark = 'W'
+	replyMark     = 'R'
+	maxField      = 64 << 10 // bytes in any field of a call but the payload
+	lengthSize    = 4        // bytes in the length before a field
+)
+
+// The fields of a call, in their order on the wire.
+const (
+	agentField = iota
+	eventField
+	envField
+	faultField
+	payloadField
+	callFields // the number of fields
 )
 
 // ErrMalformed means that the other side does not speak this protocol.
@@ -41,7 +50,7 @@ type Fault string
 
 // The faults.
 const (
-	TooLarge   Fault = "too-large"
+	TooLarge   Fault = "too-large"  // the payload is over [MaxPayload]
 	Incomplete Fault = "incomplete" // no whole JSON object arrived in time
 )
 
@@ -66,9 +75,10 @@ func WriteCall(w io.Writer, call Call) error {
 	for name, value := range call.Env {
 		envSize += len(name) + len("=") + len(value) + 1
 	}
-	// A usual call is one write, and a large payload is not copied.
+	// Only the head of the payload is copied into the message. A usual call is then one write, and a large payload is not
+	// copied.
 	head := min(len(call.Payload), maxField)
-	// In a new process each further size of buffer costs page faults, so this one never grows.
+	// In a new process, growing a buffer costs page faults, so the message gets its full size at once.
 	size := 1 + callFields*lengthSize + len(call.Agent) + len(call.Event) + envSize + len(call.Fault) + head
 	message := append(make([]byte, 0, size), Magic)
 	message = appendField(message, call.Agent)
@@ -96,67 +106,78 @@ func ReadCall(r io.Reader) (Call, error) {
 		return Call{}, errors.Join(ErrMalformed, err)
 	}
 	var fields [callFields][]byte
-	for i, limit := range [...]uint32{maxField, maxField, maxField, maxField, MaxPayload} {
-		var err error
-		fields[i], err = readField(r, limit)
+	for i := range fields {
+		limit := uint32(maxField)
+		if i == payloadField {
+			limit = MaxPayload
+		}
+		field, err := readField(r, limit)
 		if err != nil {
 			return Call{}, err
 		}
+		fields[i] = field
 	}
 	env := map[string]string{}
-	for pair := range strings.SplitSeq(string(fields[2]), "\x00") {
+	for pair := range strings.SplitSeq(string(fields[envField]), "\x00") {
 		if name, value, ok := strings.Cut(pair, "="); ok {
 			env[name] = value
 		}
 	}
 	return Call{
-		Agent:   string(fields[0]),
-		Event:   string(fields[1]),
+		Agent:   string(fields[agentField]),
+		Event:   string(fields[eventField]),
 		Env:     env,
-		Fault:   Fault(fields[3]),
-		Payload: fields[4],
+		Fault:   Fault(fields[faultField]),
+		Payload: fields[payloadField],
 	}, nil
 }
 
 // WriteHeartbeat tells the hook to keep waiting.
 func WriteHeartbeat(w io.Writer) error {
-	_, err := w.Write([]byte{heartbeat})
+	_, err := w.Write([]byte{heartbeatMark})
 	return err
 }
 
 // WriteReply ends the call.
 func WriteReply(w io.Writer, r Reply) error {
-	_, err := w.Write(appendField([]byte{reply, r.Status}, r.Output))
+	message := appendField([]byte{replyMark, r.Status}, r.Output)
+	_, err := w.Write(message)
 	return err
 }
 
 // ReadReply waits for the reply, and calls alive at each heartbeat before it.
 func ReadReply(r io.Reader, alive func()) (Reply, error) {
 	for {
-		kind, err := readByte(r)
-		switch {
-		case err != nil:
+		mark, err := readByte(r)
+		if err != nil {
 			return Reply{}, err
-		case kind == heartbeat:
+		}
+		switch mark {
+		case heartbeatMark:
 			alive()
-			continue
-		case kind != reply:
+		case replyMark:
+			return readReplyBody(r)
+		default:
 			return Reply{}, ErrMalformed
 		}
-		status, err := readByte(r)
-		if err != nil {
-			return Reply{}, err
-		}
-		output, err := readField(r, 2*MaxPayload)
-		if err != nil {
-			return Reply{}, err
-		}
-		return Reply{Output: output, Status: status}, nil
 	}
 }
 
+func readReplyBody(r io.Reader) (Reply, error) {
+	status, err := readByte(r)
+	if err != nil {
+		return Reply{}, err
+	}
+	output, err := readField(r, 2*MaxPayload)
+	if err != nil {
+		return Reply{}, err
+	}
+	return Reply{Output: output, Status: status}, nil
+}
+
 func appendField[T ~string | []byte](message []byte, field T) []byte {
-	return append(binary.BigEndian.AppendUint32(message, uint32(len(field))), field...)
+	message = binary.BigEndian.AppendUint32(message, uint32(len(field)))
+	return append(message, field...)
 }
 
 func readByte(r io.Reader) (byte, error) {
