@@ -8,34 +8,38 @@ import (
 	"skerry/platform/process"
 )
 
+// This file infers what an agent is doing from its child processes.
+
 const (
-	// A hook that ran beside Skerry's can have started this much before Skerry heard of the event.
+	// hookLead is how long before Skerry heard of an event the agent may have started another hook for it.
 	hookLead = time.Second
-	// No agent waits longer for a hook unless it is told to.
+	// longestHook is the longest that any agent waits for a hook, unless it is told otherwise.
 	longestHook = 10 * time.Minute
-	// An agent that its hooks send back to work says so within this time of their end.
+	// goesOnWithin is how soon after its hooks have ended an agent shows that they sent it back to work.
 	goesOnWithin = 600 * time.Millisecond
-	// An agent whose records tell of the end is given this long, since a hook can also be a call to a model.
+	// recordsWithin is how long to wait for word from an [adapter.EndReporter]. A hook can also be a call
+	// to a model, which has no process to watch.
 	recordsWithin = time.Minute
 
-	// A process that starts this soon after a dialog opens belongs to the dialog, and a younger one may be a helper.
-	dialogLag     = 300 * time.Millisecond
-	commandsSince = 400 * time.Millisecond
+	// A process that starts within dialogLag of a dialog's opening belongs to the dialog.
+	dialogLag = 300 * time.Millisecond
+	// A process younger than minCommandAge may be a short-lived helper rather than a command.
+	minCommandAge = 400 * time.Millisecond
 )
 
-// An ending is what the monitor knows of a turn that has ended tentatively.
-type ending struct {
-	at     time.Time
-	hookAt time.Time // when one of its hooks was last seen running
+// A tentativeEnd is what the monitor knows of a turn that one of the user's hooks may still continue.
+type tentativeEnd struct {
+	at     time.Time // the session's EndingAt
+	hookAt time.Time // when one of the agent's hooks was last seen running
 }
 
 // hooksOver reports whether the agent's hooks for the end of its turn have ended, and it has not gone on since.
-func (e *ending) hooksOver(agent adapter.Agent, session core.Session, now time.Time) bool {
+func (e *tentativeEnd) hooksOver(agent adapter.Agent, session core.Session, now time.Time) bool {
 	if !e.at.Equal(session.EndingAt) {
-		*e = ending{at: session.EndingAt, hookAt: now}
+		*e = tentativeEnd{at: session.EndingAt, hookAt: now}
 	}
 	waited := now.Sub(session.EndingAt)
-	if finisher, ok := agent.(adapter.EndReporter); ok && waited < recordsWithin && finisher.TellsEnd(session) {
+	if reporter, ok := agent.(adapter.EndReporter); ok && waited < recordsWithin && reporter.TellsEnd(session) {
 		return false
 	}
 	if waited < longestHook && hasChild(session.Runner, 0, waited+hookLead) {
@@ -46,17 +50,17 @@ func (e *ending) hooksOver(agent adapter.Agent, session core.Session, now time.T
 
 // answeredInTerminal reports whether an agent that was asking in its terminal has since started a command.
 func answeredInTerminal(agent adapter.Agent, session core.Session, now time.Time) bool {
-	_, spawns := agent.(adapter.ApprovalSpawner)
-	if !spawns || !session.Runner.Recognised || session.Runner.Shared {
+	if !is[adapter.ApprovalSpawner](agent) || !session.Runner.Recognised || session.Runner.Shared {
 		return false
 	}
-	return hasChild(session.Runner, commandsSince, now.Sub(session.ChangedAt)-dialogLag)
+	dialogAge := now.Sub(session.ChangedAt)
+	return hasChild(session.Runner, minCommandAge, dialogAge-dialogLag)
 }
 
 // hasChild reports whether the runner has a child process whose age is within these bounds.
-func hasChild(runner core.Runner, youngest, oldest time.Duration) bool {
+func hasChild(runner core.Runner, minAge, maxAge time.Duration) bool {
 	for _, child := range process.Children(runner.PID) {
-		if age := child.Age(); age >= youngest && age <= oldest {
+		if age := child.Age(); age >= minAge && age <= maxAge {
 			return true
 		}
 	}

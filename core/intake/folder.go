@@ -7,8 +7,8 @@ import (
 	"skerry/core/git"
 )
 
-// folderOf gives the folder of a known session at this event, or "" if that is as it was.
-// It is where the session's prompts are given, wherever its commands then run.
+// folderOf returns the folder of a known session at this event, or "" if there is no need to look at it again. A
+// session's folder is where its prompts are given, wherever its commands then run.
 func folderOf(known *core.Session, e core.Event) string {
 	reported := cmp.Or(e.Facts.Cwd, e.Cwd)
 	switch {
@@ -17,7 +17,7 @@ func folderOf(known *core.Session, e core.Event) string {
 	case e.Subagent == "" && inOtherWorktree(known, reported):
 		return reported
 	case e.Kind == core.Asked || e.Kind == core.TurnDone:
-		return known.Cwd // its branch may have changed
+		return known.Cwd // the same folder, but its branch may have changed
 	}
 	return e.Facts.Cwd
 }

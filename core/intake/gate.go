@@ -14,42 +14,42 @@ import (
 // startTime is how long a hook waits for the rest of Skerry to start.
 const startTime = time.Second
 
-// A Gate takes hooks from the moment that Skerry has its socket. Until the rest
-// has started, which takes long if the database is being migrated, it applies the deny rules alone.
+// A Gate takes hooks from the moment that Skerry has its socket. Until the rest of Skerry has started,
+// which takes long if the database is being migrated, the gate applies only the deny rules.
 type Gate struct {
 	lifetime context.Context
 	agents   adapter.Agents
 	rules    func() *rules.Set
-	opened   chan struct{}
+	opened   chan struct{} // closed once intake is set
 	intake   *Intake
 }
 
-// NewGate makes one that is shut. It calls load for the rules at each hook, until it is opened.
+// NewGate returns a closed gate. Until the gate opens, it calls load for the rules at each hook.
 func NewGate(lifetime context.Context, agents adapter.Agents, load func() *rules.Set) *Gate {
 	return &Gate{lifetime: lifetime, agents: agents, rules: load, opened: make(chan struct{})}
 }
 
 // Open passes all hooks to intake from now on.
-func (d *Gate) Open(intake *Intake) {
-	d.intake = intake
-	close(d.opened)
+func (g *Gate) Open(intake *Intake) {
+	g.intake = intake
+	close(g.opened)
 }
 
-// Await reports whether the door has opened before ctx has ended.
-func (d *Gate) Await(ctx context.Context) bool {
+// Await waits for the gate to open. It returns false if ctx ends or Skerry stops first.
+func (g *Gate) Await(ctx context.Context) bool {
 	select {
-	case <-d.opened:
+	case <-g.opened:
 		return true
 	case <-ctx.Done():
 		return false
-	case <-d.lifetime.Done():
+	case <-g.lifetime.Done():
 		return false
 	}
 }
 
-func (d *Gate) isOpen() bool {
+func (g *Gate) isOpen() bool {
 	select {
-	case <-d.opened:
+	case <-g.opened:
 		return true
 	default:
 		return false
@@ -57,47 +57,51 @@ func (d *Gate) isOpen() bool {
 }
 
 // Responsive implements [skerry/core/remote/socket.Hooks].
-func (d *Gate) Responsive() bool { return !d.isOpen() || d.intake.Hub.Responsive() }
+func (g *Gate) Responsive() bool { return !g.isOpen() || g.intake.Hub.Responsive() }
 
 // Answered implements [skerry/core/remote/socket.Hooks].
-func (d *Gate) Answered() {
-	if d.isOpen() {
-		d.intake.Answered()
+func (g *Gate) Answered() {
+	if g.isOpen() {
+		g.intake.Answered()
 	}
 }
 
 // Take implements [skerry/core/remote/socket.Hooks].
-func (d *Gate) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
-	if d.isOpen() {
-		return d.intake.Take(call, hookPID)
+func (g *Gate) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
+	if g.isOpen() {
+		return g.intake.Take(call, hookPID)
 	}
-	agent := d.agents.Named(call.Agent)
-	if r := d.refusal(agent, call); r != nil {
+	agent := g.agents.Named(call.Agent)
+	if r := g.refusal(agent, call); r != nil {
 		go func() {
-			if d.Await(d.lifetime) {
-				d.intake.logRefusal(r, agent, call, 0) // the hook has long gone
+			if g.Await(g.lifetime) {
+				g.intake.logRefusal(r, agent, call, 0) // the hook's process has long gone
 			}
 		}()
 		return r.answer
 	}
-	return func(ctx context.Context) hookwire.Reply {
-		patience := ctx
-		if call.Event != core.ToolEvent { // a question to the user has nowhere else to go
-			var cancel context.CancelFunc
-			patience, cancel = context.WithTimeout(ctx, startTime)
-			defer cancel()
-		}
-		if !d.Await(patience) {
-			return hookwire.Reply{}
-		}
-		if await := d.intake.Take(call, hookPID); await != nil {
-			return await(ctx)
-		}
-		return hookwire.Reply{}
-	}
+	return func(ctx context.Context) hookwire.Reply { return g.takeOnceOpen(ctx, call, hookPID) }
 }
 
-func (d *Gate) refusal(agent adapter.Agent, call hookwire.Call) *refusal {
+// takeOnceOpen passes a call to the intake if the gate opens in time. Otherwise the reply is neutral.
+func (g *Gate) takeOnceOpen(ctx context.Context, call hookwire.Call, hookPID int) hookwire.Reply {
+	waitCtx := ctx
+	if call.Event != core.ToolEvent { // a question to the user has nowhere else to go, so it waits without limit
+		var cancel context.CancelFunc
+		waitCtx, cancel = context.WithTimeout(ctx, startTime)
+		defer cancel()
+	}
+	if !g.Await(waitCtx) {
+		return hookwire.Reply{}
+	}
+	if await := g.intake.Take(call, hookPID); await != nil {
+		return await(ctx)
+	}
+	return hookwire.Reply{}
+}
+
+// refusal returns nil unless a deny rule stops the call.
+func (g *Gate) refusal(agent adapter.Agent, call hookwire.Call) *refusal {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", call.Agent, "cause", cause)
@@ -107,5 +111,5 @@ func (d *Gate) refusal(agent adapter.Agent, call hookwire.Call) *refusal {
 	if err != nil || len(events) == 0 {
 		return nil
 	}
-	return refusalOf(d.rules(), agent, call, events, nil)
+	return refusalOf(g.rules(), agent, call, events, nil)
 }

@@ -8,35 +8,37 @@ import (
 	"skerry/core/adapter"
 )
 
-// hearEvery is about the finest that a file's time tells.
-const hearEvery = 4 * time.Millisecond
+// markEvery is how often a mark is renewed at most. A file's time is hardly more precise than this.
+const markEvery = 4 * time.Millisecond
 
-// A hearing keeps track of the notes on disk which say that an agent's hooks work.
-type hearing struct {
+// heardMarks keeps track of the marks on disk which show that an agent's hooks work.
+type heardMarks struct {
 	mu      sync.Mutex
-	heardAt map[string]time.Time
-	owed    []adapter.Connector // whose notes have yet to be renewed
+	heardAt map[string]time.Time // by agent
+	due     []adapter.Connector  // the agents whose marks have yet to be renewed
 }
 
-// hear writes the note. Tools' events are many, so for those it is renewed once the hook has its answer.
-func (in *Intake) hear(agent adapter.Agent, kind core.EventKind) {
+// markHeard writes an agent's mark. Tool events are many, so for them the write waits until the hook has its answer.
+func (in *Intake) markHeard(agent adapter.Agent, kind core.EventKind) {
 	connector, ok := agent.(adapter.Connector)
 	if !ok {
 		return
 	}
 	canWait := kind == core.ToolStarted || kind == core.ToolFinished
-	if !canWait || !in.heard.putOff(connector) {
-		in.Setup.Hear(connector)
+	if canWait && in.heard.postpone(connector) {
+		return
 	}
+	in.Setup.Hear(connector)
 }
 
-// putOff reports false for an agent's first event, whose note may not exist yet.
-func (h *hearing) putOff(agent adapter.Connector) bool {
+// postpone leaves the renewal of a mark to [Intake.Answered], and reports whether it did.
+// It does not for an agent's first event, because the mark may not exist yet.
+func (h *heardMarks) postpone(agent adapter.Connector) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	name := agent.Identity().Name
 	last, known := h.heardAt[name]
-	if known && time.Since(last) < hearEvery {
+	if known && time.Since(last) < markEvery {
 		return true
 	}
 	if h.heardAt == nil {
@@ -44,18 +46,22 @@ func (h *hearing) putOff(agent adapter.Connector) bool {
 	}
 	h.heardAt[name] = time.Now()
 	if known {
-		h.owed = append(h.owed, agent)
+		h.due = append(h.due, agent)
 	}
 	return known
 }
 
-// Answered implements [skerry/core/remote/socket.Hooks].
+func (h *heardMarks) takeDue() []adapter.Connector {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	due := h.due
+	h.due = nil
+	return due
+}
+
+// Answered implements [skerry/core/remote/socket.Hooks]. It renews the marks that were postponed.
 func (in *Intake) Answered() {
-	in.heard.mu.Lock()
-	owed := in.heard.owed
-	in.heard.owed = nil
-	in.heard.mu.Unlock()
-	for _, agent := range owed {
+	for _, agent := range in.heard.takeDue() {
 		in.Setup.Hear(agent)
 	}
 }

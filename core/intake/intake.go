@@ -1,4 +1,10 @@
-// Package intake turns hooks' calls into events for the hub, and its decisions into replies.
+// Package intake turns hooks' calls into events for the hub, and the hub's decisions into replies.
+//
+// [Intake.Take] is the way of every hook call, and a [Gate] stands in front of it while Skerry starts.
+// [Intake.Sink] takes the events of agents that run as servers. [Intake.Run] is the monitor, which
+// reports what no hook does, such as a process that has died.
+//
+// A guest is an agent that runs another agent's hooks. Its events name it in Facts.Agent, and it gets no answers.
 package intake
 
 import (
@@ -49,9 +55,9 @@ type Deps struct {
 	Checkpoints *checkpoint.Manager
 	// Rules returns the rules in force.
 	Rules func() *rules.Set
-	// Claim adds to a session's facts if it runs in one of Skerry's terminals.
+	// Claim adds to a session's facts if the session runs in one of Skerry's terminals.
 	Claim func(facts *core.Facts, hookPID int)
-	// Share returns the context that a session is to get at this event, if any, and the event that tells of it.
+	// Share returns the context that a session is to get at this event, if any, and the event that logs the sharing.
 	Share func(adapter.Agent, core.Event) (string, core.Event)
 }
 
@@ -59,17 +65,19 @@ type Deps struct {
 type Intake struct {
 	Deps
 
-	started   memory[core.Event]    // calls whose dialog may open
-	decisions memory[core.Decision] // that have yet to be collected
+	started   recent[core.Event]    // the starts of calls for which a [adapter.KeyApprover] may open a dialog
+	decisions recent[core.Decision] // the decisions that a [adapter.DecisionCollector] has yet to collect
 	runners   runnerFinder
-	heard     hearing
-	hooked    sync.Map // the sessions that Skerry drives, and whose hooks run too
+	heard     heardMarks
+	hooked    sync.Map // the ids of the sessions that Skerry drives, and whose hooks run too
 	attaching sync.Mutex
-	attached  sync.Map
+	attached  sync.Map // for each attached session, the channel that is closed when the attachment ends
 }
 
 type (
+	// An awaiter waits for a hook's reply. A nil awaiter stands for an immediate neutral reply.
 	awaiter = func(context.Context) hookwire.Reply
+	// An encoder writes a decision as the reply to a call. A nil encoder means that the caller takes no decisions.
 	encoder = func(hookwire.Call, core.Decision) hookwire.Reply
 )
 
@@ -81,51 +89,70 @@ func (*Intake) Handlers() []core.Handler { return nil }
 
 // Take implements [skerry/core/remote/socket.Hooks]. Whatever goes wrong, the hook gets a neutral answer.
 func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) hookwire.Reply {
-	defer in.survive(call)
+	defer in.recoverPanic(call)
 	agent := in.Agents.Named(call.Agent)
 	if call.Event == adapter.SettingsEvent {
 		return in.tellSettings(agent)
 	}
 	events, err := in.decode(agent, call, hookPID)
 	if err != nil {
-		in.complain(call, err)
+		in.reportBadCall(call, err)
 		return nil
 	}
 	if len(events) == 0 {
 		return nil
 	}
-	known := in.Hub.Session(in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native))
+	sessionID := in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native)
+	known := in.Hub.Session(sessionID)
 	if r := refusalOf(in.Rules(), agent, call, events, known); r != nil {
 		return in.refuse(r, agent, call, hookPID)
 	}
-	if guest := events[0].Facts.Agent; guest == "" {
-		in.hear(agent, events[0].Kind)
+	guest := events[0].Facts.Agent
+	if guest == "" {
+		in.markHeard(agent, events[0].Kind)
 	} else if in.Setup.Heard(guest) {
-		return nil // it has hooks of its own, and has told of this through them
+		return nil // the guest has hooks of its own, and has reported this event through them
 	}
 	subject := in.complete(agent, call, hookPID, events)
-	if events[0].Kind == core.Listening {
-		return in.listen(agent, call, events[0], hookPID)
-	}
-	if e := events[0]; e.Kind == core.Received ||
-		e.Kind == core.Prompted && e.Text != "" && !is[adapter.TranscriptReader](agent) {
-		in.Outbox.Received(e.Session, e.Text, e.At)
-		if e.Kind == core.Received {
-			return nil
-		}
-	}
-	in.supersede(agent, events[0])
-	in.screen(agent, call, events)
-	switch known := in.Hub.Session(events[0].Session); {
-	case known == nil || !known.Live() || events[0].Kind == core.Measured || call.Event == core.ToolEvent:
-	case known.Hosting.Structured:
-		return in.alongside(known, events[0])
-	case attaches(agent, known, events[len(events)-1]):
-		return in.attachOrServe(agent, call, subject, events)
-	}
-	return in.serve(agent, call, subject, events)
+	return in.dispatch(agent, call, hookPID, subject, events)
 }
 
+// dispatch decides who serves a call whose events have been completed.
+func (in *Intake) dispatch(
+	agent adapter.Agent,
+	call hookwire.Call,
+	hookPID int,
+	subject core.Subject,
+	events []core.Event,
+) awaiter {
+	first := &events[0]
+	switch {
+	case first.Kind == core.Listening:
+		return in.listen(agent, call, *first, hookPID)
+	case first.Kind == core.Received:
+		in.Outbox.Received(first.Session, first.Text, first.At)
+		return nil
+	case first.Kind == core.Prompted && first.Text != "" && !is[adapter.TranscriptReader](agent):
+		// Without a transcript, the prompt is the only proof that a message has arrived.
+		in.Outbox.Received(first.Session, first.Text, first.At)
+	}
+	in.supersede(agent, *first)
+	in.filterRequest(agent, call, events)
+
+	known := in.Hub.Session(first.Session)
+	serverMayServe := known != nil && known.Live() && first.Kind != core.Measured && call.Event != core.ToolEvent
+	switch {
+	case serverMayServe && known.Hosting.Structured:
+		return in.serveDriven(known, *first)
+	case serverMayServe && canAttach(agent, known, events[len(events)-1]):
+		return in.attachOrServe(agent, call, subject, events)
+	default:
+		return in.serve(agent, call, subject, events)
+	}
+}
+
+// serve reports a call's events to the hub. The hook then waits for the decision on its request, if it
+// has made one, or else for its checkpoint.
 func (in *Intake) serve(agent adapter.Agent, call hookwire.Call, subject core.Subject, events []core.Event) awaiter {
 	var reply hookwire.Reply
 	var encode encoder
@@ -133,16 +160,16 @@ func (in *Intake) serve(agent adapter.Agent, call hookwire.Call, subject core.Su
 		events, reply = in.deliver(agent, events)
 		encode = in.judge(agent, call, subject, &events[len(events)-1])
 		if collector, ok := agent.(adapter.DecisionCollector); ok && events[0].Kind == core.ToolStarted {
-			for _, d := range in.decisions.take(collected(events[0])) {
-				reply = collector.Collect(d)
+			for _, decision := range in.decisions.take(decisionKey(events[0])) {
+				reply = collector.Collect(decision)
 			}
 		}
 	}
-	checkpoint, decision, err := in.report(events)
-	switch {
-	case err == nil && decision != nil:
-		return in.decided(call, events[len(events)-1], decision, encode)
-	case reply.Output == nil && checkpoint.Over():
+	checkpoint, pending, err := in.report(events)
+	if err == nil && pending != nil {
+		return in.replyWithDecision(call, events[len(events)-1], pending, encode)
+	}
+	if reply.Output == nil && checkpoint.Over() {
 		return nil
 	}
 	return func(context.Context) hookwire.Reply {
@@ -151,10 +178,11 @@ func (in *Intake) serve(agent adapter.Agent, call hookwire.Call, subject core.Su
 	}
 }
 
-// deliver gives the reply that carries messages and context to a session, and its events as they then are.
+// deliver returns the reply that carries messages and shared context to a session, and the events to report with it.
 func (in *Intake) deliver(agent adapter.Agent, events []core.Event) ([]core.Event, hookwire.Reply) {
 	if events[0].Kind == core.Asked {
-		return events, hookwire.Reply{} // a verdict carries none, and the outbox may be waiting for the database
+		// A verdict carries no messages, and must not wait for the outbox, which may be waiting for the database.
+		return events, hookwire.Reply{}
 	}
 	shared, briefed := in.Share(agent, events[0])
 	events, reply := in.Outbox.AtHook(agent, events, shared)
@@ -164,68 +192,53 @@ func (in *Intake) deliver(agent adapter.Agent, events []core.Event) ([]core.Even
 	return events, reply
 }
 
-// report tells the checkpoints first, so that whoever sees the session done finds its last one under way.
-func (in *Intake) report(events []core.Event) (checkpoint *checkpoint.Wait, decision <-chan core.Decision, err error) {
-	checkpoint = in.Checkpoints.Observe(in.Hub.Session(events[0].Session), events)
-	decision, err = in.Hub.Report(events...)
-	return checkpoint, decision, err
+// report tells the checkpoints of events, and then the hub. In this order, whoever sees the session
+// done finds its last checkpoint already under way.
+func (in *Intake) report(events []core.Event) (*checkpoint.Wait, <-chan core.Decision, error) {
+	wait := in.Checkpoints.Observe(in.Hub.Session(events[0].Session), events)
+	pending, err := in.Hub.Report(events...)
+	return wait, pending, err
 }
 
+// awaitCheckpoint tells only the checkpoints of an event, and waits for any checkpoint that it starts.
+func (in *Intake) awaitCheckpoint(e core.Event) {
+	wait := in.Checkpoints.Observe(in.Hub.Session(e.Session), []core.Event{e})
+	wait.Finish()
+}
+
+// is reports whether agent implements the interface T.
 func is[T any](agent adapter.Agent) bool {
 	_, ok := agent.(T)
 	return ok
 }
 
-func collected(e core.Event) string { return core.Digest(e.Session, e.Call.ID, e.Call.Fingerprint) }
-
-func (in *Intake) decided(call hookwire.Call, asked core.Event, decision <-chan core.Decision, encode encoder) awaiter {
-	return func(ctx context.Context) hookwire.Reply {
-		defer in.survive(call)
-		if d := in.await(ctx, asked, decision); encode != nil && d.Verdict != core.Neutral {
-			if is[adapter.DecisionCollector](in.Agents.Named(call.Agent)) {
-				in.decisions.keep(collected(asked), d)
-			}
-			return encode(call, d)
+// runnerAt returns the runner that a call's first event names, or else the one that its session already has.
+func (in *Intake) runnerAt(e *core.Event) core.Runner {
+	if e.Facts.Runner.PID == 0 {
+		if known := in.Hub.Session(e.Session); known != nil {
+			return known.Runner
 		}
-		return hookwire.Reply{}
 	}
+	return e.Facts.Runner
 }
 
-// await gives a request's decision, once the checkpoints are ready for what it lets run.
-func (in *Intake) await(ctx context.Context, asked core.Event, decision <-chan core.Decision) (d core.Decision) {
-	select {
-	case d = <-decision:
-	case <-ctx.Done():
-		in.Hub.Abandon(asked.Request, decision)
-	}
-	asked.Kind = core.Resumed
-	asked.At = time.Now()
-	if d.Verdict == core.Denied {
-		asked.Kind = core.ToolClosed
-	}
-	if d.Verdict != core.Neutral && (asked.Call.Kind == core.CallRun || asked.Call.Kind == core.CallEdit) {
-		in.Checkpoints.Observe(in.Hub.Session(asked.Session), []core.Event{asked}).Finish()
-	}
-	return d
-}
-
-// listen keeps only the agent's own program waiting, which is known to do so in the background.
-func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, pid int) awaiter {
-	runner := e.Facts.Runner
-	if known := in.Hub.Session(e.Session); known != nil && runner.PID == 0 {
-		runner = known.Runner
-	}
-	plugin, _ := agent.(adapter.Plugin)
-	caller, _ := process.Identify(pid)
-	if plugin == nil && !runner.Recognised || runner.Unattended {
+// listen keeps a hook waiting until the outbox has something to wake its session with. It holds only a plugin
+// or the hook of an agent's own program, since those are known to wait in the background.
+func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, hookPID int) awaiter {
+	runner := in.runnerAt(&e)
+	plugin, isPlugin := agent.(adapter.Plugin)
+	caller, _ := process.Identify(hookPID)
+	waitsInBackground := isPlugin || runner.Recognised
+	if !waitsInBackground || runner.Unattended {
 		return nil
 	}
 	return func(ctx context.Context) hookwire.Reply {
-		defer in.survive(call)
+		defer in.recoverPanic(call)
 		reply, events := in.Outbox.Listen(ctx, e.Session, plugin)
-		if plugin != nil && runner.Shared && ctx.Err() != nil && in.Lifetime.Err() == nil &&
-			process.EndsWithin(caller, time.Second) {
-			events = []core.Event{{Kind: core.SessionEnded, Session: e.Session, At: time.Now()}} // nothing else tells of that
+		hungUp := ctx.Err() != nil && in.Lifetime.Err() == nil
+		if isPlugin && runner.Shared && hungUp && process.EndsWithin(caller, time.Second) {
+			// The shared runner lives on, so nothing else would report the session's end.
+			events = []core.Event{{Kind: core.SessionEnded, Session: e.Session, At: time.Now()}}
 		}
 		if len(events) > 0 {
 			checkpoint, _, _ := in.report(events)
@@ -233,21 +246,6 @@ func (in *Intake) listen(agent adapter.Agent, call hookwire.Call, e core.Event, 
 		}
 		return reply
 	}
-}
-
-// judge applies the rules to a call's last event, and says how its answer is to be written.
-func (in *Intake) judge(agent adapter.Agent, call hookwire.Call, subject core.Subject, last *core.Event) encoder {
-	approver, answers := agent.(adapter.Approver)
-	switch {
-	case call.Event == core.ToolEvent:
-		return encodeForTool
-	case !answers:
-		return nil
-	}
-	if asksApproval(*last) {
-		in.consider(subject, last)
-	}
-	return approver.Encode
 }
 
 func (in *Intake) decode(agent adapter.Agent, call hookwire.Call, hookPID int) ([]core.Event, error) {
@@ -264,57 +262,76 @@ func (in *Intake) decode(agent adapter.Agent, call hookwire.Call, hookPID int) (
 	return agent.Decode(call)
 }
 
-// complete adds what only this machine can tell. A call's events all belong to one session, whose agent and project it gives.
+// complete adds to a call's events what only this machine can tell: the session's id, account, process and project.
+// The events all belong to one session. The subject that complete returns has that session's agent and project.
 func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int, events []core.Event) core.Subject {
 	now := time.Now()
-	facts := &events[0].Facts
+	first := &events[0]
+	facts := &first.Facts
 	if facts.Agent == "" {
-		facts.Account = adapter.AccountOf(agent, call.Env, facts.Transcript)
-		in.Setup.Host.MarkLimits(agent, facts.Account, events[0].Limits)
-		identity := agent.Identity()
-		facts.Agent = identity.Name
-		facts.Label = cmp.Or(facts.Label, identity.Label)
-		facts.Chip = cmp.Or(facts.Chip, identity.Chip)
+		in.addAgent(agent, call, first)
 	}
 	id := in.Store.SessionID(facts.Agent, facts.Native)
 	known := in.Hub.Session(id)
-	kind := events[0].Kind
-	if kind == core.Measured || kind == core.Received {
-		events[0].Session, events[0].At = id, now
+	if first.Kind == core.Measured || first.Kind == core.Received {
+		first.Session = id
+		first.At = now
 		return core.Subject{}
 	}
-	fresh := known == nil || !known.Live() || !known.Reports && known.Hosting.Terminal != "" || kind == core.SessionStarted
+	fresh := startsAfresh(known, first.Kind)
 	if fresh || known.Runner.PID == 0 {
 		facts.Runner = in.runners.find(id, agent, call, hookPID)
 		in.Claim(facts, hookPID)
-		id = in.Store.SessionID(facts.Agent, facts.Native)
+		id = in.Store.SessionID(facts.Agent, facts.Native) // a claimed session takes the id of its launched row
 		known = in.Hub.Session(id)
 	}
 	if known == nil {
 		fresh = true
-		events[0].Earlier = in.earlier(id)
+		first.Earlier = in.earlier(id)
 	}
 	if fresh {
-		facts.Cwd = cmp.Or(facts.Cwd, events[0].Cwd)
+		facts.Cwd = cmp.Or(facts.Cwd, first.Cwd)
 	} else {
-		facts.Cwd = folderOf(known, events[0])
+		facts.Cwd = folderOf(known, *first)
 	}
 	git.Locate(facts)
-	whole := *facts
+	allFacts := *facts
 	if known != nil {
-		whole = known.With(*facts)
+		allFacts = known.With(*facts)
 	}
 	for i := range events {
-		events[i].Session, events[i].At = id, now
-		events[i].Housekeeping = in.Checkpoints.IsHousekeeping(whole, events[i])
-		if events[i].Kind == core.Asked && events[i].Request == "" {
-			events[i].Request = core.NewID()
+		e := &events[i]
+		e.Session = id
+		e.At = now
+		e.Housekeeping = in.Checkpoints.IsHousekeeping(allFacts, *e)
+		if e.Kind == core.Asked && e.Request == "" {
+			e.Request = core.NewID()
 		}
 	}
-	return core.Subject{Agent: facts.Agent, Root: whole.Root}
+	return core.Subject{Agent: facts.Agent, Root: allFacts.Root}
 }
 
-// earlier gives what is known of a session that the hub does not have, without waiting for a save.
+// addAgent puts the agent's names and account in a call's first event.
+func (in *Intake) addAgent(agent adapter.Agent, call hookwire.Call, first *core.Event) {
+	facts := &first.Facts
+	facts.Account = adapter.AccountOf(agent, call.Env, facts.Transcript)
+	in.Setup.Host.MarkLimits(agent, facts.Account, first.Limits)
+	identity := agent.Identity()
+	facts.Agent = identity.Name
+	facts.Label = cmp.Or(facts.Label, identity.Label)
+	facts.Chip = cmp.Or(facts.Chip, identity.Chip)
+}
+
+// startsAfresh reports whether an event begins a run of its session, so that the process and folder must be found anew.
+func startsAfresh(known *core.Session, kind core.EventKind) bool {
+	if known == nil || !known.Live() || kind == core.SessionStarted {
+		return true
+	}
+	launched := known.Hosting.Terminal != ""
+	return launched && !known.Reports
+}
+
+// earlier returns the record of a session that the hub no longer has, or nil. It does not wait for a save.
 func (in *Intake) earlier(session string) *core.SessionRecord {
 	if record := in.Hub.Unsaved(session); record != nil {
 		return record
@@ -322,26 +339,35 @@ func (in *Intake) earlier(session string) *core.SessionRecord {
 	return in.Store.SavedRecord(session)
 }
 
-func (in *Intake) survive(call hookwire.Call) {
-	if cause := recover(); cause != nil {
-		slog.Error("an adapter panicked", "agent", call.Agent, "stack", string(debug.Stack()))
-		in.complain(call, fmt.Errorf("panic: %v", cause))
+// supersede ends a process's older sessions when a new one gets a prompt,
+// so that keys sent to an old session cannot reach the new one.
+func (in *Intake) supersede(agent adapter.Agent, e core.Event) {
+	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[adapter.SingleConversation](agent) {
+		return
+	}
+	for _, other := range in.Hub.Rows() {
+		if other.ID != e.Session && other.Live() && other.Runner.ID == e.Facts.Runner.ID {
+			ended := core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At}
+			_, _ = in.Hub.Report(ended) // fails only when Skerry is stopping
+		}
 	}
 }
 
-// complain keeps the latest complaint of each sort, for doctor.
-func (in *Intake) complain(call hookwire.Call, cause error) {
+// recoverPanic, when deferred, turns an adapter's panic into a reported problem and a neutral reply.
+func (in *Intake) recoverPanic(call hookwire.Call) {
+	if cause := recover(); cause != nil {
+		slog.Error("an adapter panicked", "agent", call.Agent, "stack", string(debug.Stack()))
+		in.reportBadCall(call, fmt.Errorf("panic: %v", cause))
+	}
+}
+
+// reportBadCall records a problem for "skerry doctor". The hub keeps the latest one for each kind of cause.
+func (in *Intake) reportBadCall(call hookwire.Call, cause error) {
+	agent := core.Headline(call.Agent)
+	now := time.Now().Format(time.DateTime)
 	in.Hub.SetProblem(core.Problem{
-		Topic: core.MessageOf(cause).Key,
-		Past:  true,
-		Message: core.NewMessage(
-			"problem.payload",
-			"Agent",
-			core.Headline(call.Agent),
-			"Time",
-			time.Now().Format(time.DateTime),
-			"Cause",
-			cause,
-		),
+		Topic:   core.MessageOf(cause).Key,
+		Past:    true,
+		Message: core.NewMessage("problem.payload", "Agent", agent, "Time", now, "Cause", cause),
 	})
 }

@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"runtime/debug"
@@ -14,34 +13,40 @@ import (
 )
 
 const (
-	endingEvery    = 100 * time.Millisecond // for the first moments after a turn's tentative end
-	endingFor      = 2 * time.Second
-	busyEvery      = 500 * time.Millisecond
-	idleEvery      = 1500 * time.Millisecond
-	processesEvery = time.Second // at most
-	// An agent's records can still tell of a turn for this long after it.
+	// The monitor looks this often at a session whose turn has just ended tentatively, is busy, or is idle.
+	endingEvery = 100 * time.Millisecond
+	busyEvery   = 500 * time.Millisecond
+	idleEvery   = 1500 * time.Millisecond
+	// endingFor is how long after a tentative end the monitor keeps to endingEvery.
+	endingFor = 2 * time.Second
+	// processesEvery is how often processes are checked at most.
+	processesEvery = time.Second
+	// followFor is how long after a turn an agent's records can still tell of it.
 	followFor = 8 * time.Second
-	// A record stamped this far ahead was written before the clock was set back.
+	// A record that is dated more than clockSlack ahead was written before the clock was set back.
 	clockSlack = 5 * time.Second
 )
 
+// A monitor polls the processes and the records of live sessions.
 type monitor struct {
 	hub       Hub
 	agents    adapter.Agents
 	snapshots <-chan core.Snapshot
-	following map[string]*following
-	checkedAt time.Time
+	trackers  map[string]*tracker // by session id
+	checkedAt time.Time           // when processes were last checked
 }
 
-// A following is what the monitor keeps of a session. Its poll lasts while the process and the transcript stay.
-type following struct {
+// A tracker is what the monitor keeps of one session between looks.
+type tracker struct {
+	// poll reads the agent's records. It is replaced when the session's runner or transcript changes.
+	poll       adapter.Poll
 	runner     core.Runner
 	transcript string
-	poll       adapter.Poll
-	ending     ending
+
+	end tentativeEnd
 }
 
-// Run watches the live sessions for what no hook reports, until ctx ends. With none, it sleeps.
+// Run watches the live sessions for what no hook reports, until ctx ends. It sleeps while there are none.
 func (in *Intake) Run(ctx context.Context) {
 	snapshots, err := in.Hub.WatchStates(ctx)
 	if err != nil {
@@ -49,7 +54,8 @@ func (in *Intake) Run(ctx context.Context) {
 	}
 	m := &monitor{hub: in.Hub, agents: in.Agents, snapshots: snapshots}
 	for ctx.Err() == nil {
-		switch again := m.look(in.Hub.Rows(), time.Now()); again {
+		interval := m.look(in.Hub.Rows(), time.Now())
+		switch interval {
 		case 0:
 			m.sleepUntilBusy(ctx, nil)
 		case idleEvery:
@@ -57,13 +63,13 @@ func (in *Intake) Run(ctx context.Context) {
 		default:
 			select {
 			case <-ctx.Done():
-			case <-core.NextBeat(again):
+			case <-core.NextBeat(interval):
 			}
 		}
 	}
 }
 
-// sleepUntilBusy also wakes at alarm or, if there is none, for any live session.
+// sleepUntilBusy returns when a session is busy or alarm fires. With no alarm, any live session ends the sleep.
 func (m *monitor) sleepUntilBusy(ctx context.Context, alarm <-chan time.Time) {
 	for {
 		select {
@@ -73,7 +79,7 @@ func (m *monitor) sleepUntilBusy(ctx context.Context, alarm <-chan time.Time) {
 			return
 		case snapshot := <-m.snapshots:
 			for _, session := range snapshot.Sessions {
-				if session.Busy() || alarm == nil && session.Live() {
+				if session.Busy() || (alarm == nil && session.Live()) {
 					return
 				}
 			}
@@ -81,35 +87,37 @@ func (m *monitor) sleepUntilBusy(ctx context.Context, alarm <-chan time.Time) {
 	}
 }
 
-// look gives how soon to look again, or zero if no session is live.
-func (m *monitor) look(sessions []*core.Session, now time.Time) (again time.Duration) {
+// look reports what is new in each live session. It returns how soon to look again, or zero if no session is live.
+func (m *monitor) look(sessions []*core.Session, now time.Time) time.Duration {
 	checkProcesses := now.Sub(m.checkedAt) >= processesEvery
 	if checkProcesses {
 		m.checkedAt = now
 	}
+	var interval time.Duration
 	var events []core.Event
 	ended := map[process.ID]bool{}
-	still := make(map[string]*following, len(m.following))
+	trackers := make(map[string]*tracker, len(m.trackers))
 	for _, row := range sessions {
 		if !row.Live() {
 			continue
 		}
 		session := *row
-		again = min(cmp.Or(again, idleEvery), paceFor(session, now))
-		f := cmp.Or(m.following[session.ID], &following{})
-		still[session.ID] = f
+		if wanted := intervalFor(session, now); interval == 0 || wanted < interval {
+			interval = wanted
+		}
+		t := m.trackers[session.ID]
+		if t == nil {
+			t = &tracker{}
+		}
+		trackers[session.ID] = t
 		agent := m.agents.Named(session.Agent)
 
-		news := f.read(agent, session, now)
-		if !session.EndingAt.IsZero() && f.ending.hooksOver(agent, session, now) {
-			news = append(news, core.Event{Kind: core.HooksOver, At: f.ending.at})
+		news := t.read(agent, session, now)
+		if !session.EndingAt.IsZero() && t.end.hooksOver(agent, session, now) {
+			news = append(news, core.Event{Kind: core.HooksOver, At: t.end.at})
 		}
-		asksThere := session.State == core.Waiting && !m.hub.Latest().Asks(session.ID)
-		if checkProcesses && asksThere && answeredInTerminal(agent, session, now) {
-			news = append(news, core.Event{Kind: core.Resumed, At: now})
-		}
-		if checkProcesses && over(agent, session, ended) {
-			news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
+		if checkProcesses {
+			news = append(news, m.processNews(agent, session, ended, now)...)
 		}
 		for _, e := range news {
 			e.Session = session.ID
@@ -117,14 +125,33 @@ func (m *monitor) look(sessions []*core.Session, now time.Time) (again time.Dura
 			events = append(events, e)
 		}
 	}
-	m.following = still
+	m.trackers = trackers
 	if len(events) > 0 {
 		_, _ = m.hub.Report(events...) // fails only when Skerry is stopping
 	}
-	return again
+	return interval
 }
 
-func paceFor(session core.Session, now time.Time) time.Duration {
+// processNews returns the events that a session's processes show.
+func (m *monitor) processNews(
+	agent adapter.Agent,
+	session core.Session,
+	ended map[process.ID]bool,
+	now time.Time,
+) []core.Event {
+	var news []core.Event
+	asksInTerminal := session.State == core.Waiting && !m.hub.Latest().Asks(session.ID)
+	if asksInTerminal && answeredInTerminal(agent, session, now) {
+		news = append(news, core.Event{Kind: core.Resumed, At: now})
+	}
+	if hasEnded(agent, session, ended) {
+		news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
+	}
+	return news
+}
+
+// intervalFor returns how often a session is to be looked at.
+func intervalFor(session core.Session, now time.Time) time.Duration {
 	switch {
 	case now.Sub(session.EndingAt) < endingFor:
 		return endingEvery
@@ -134,36 +161,42 @@ func paceFor(session core.Session, now time.Time) time.Duration {
 	return idleEvery
 }
 
-// over notes in ended what it finds out, since one process can run many sessions.
-func over(agent adapter.Agent, session core.Session, ended map[process.ID]bool) bool {
+// hasEnded reports whether a session is over. The map ended caches which processes have ended,
+// since one process can run many sessions.
+func hasEnded(agent adapter.Agent, session core.Session, ended map[process.ID]bool) bool {
 	runner := session.Runner.ID
 	if _, checked := ended[runner]; !checked {
 		ended[runner] = runner.PID != 0 && runner.Ended()
 	}
-	lodger, ok := agent.(adapter.EndDetector)
-	return ended[runner] || ok && lodger.HasEnded(session)
+	if ended[runner] {
+		return true
+	}
+	detector, ok := agent.(adapter.EndDetector)
+	return ok && detector.HasEnded(session)
 }
 
-// read gives what is new in the agent's own records.
-func (f *following) read(agent adapter.Agent, session core.Session, now time.Time) []core.Event {
+// read returns what is new in the agent's own records.
+func (t *tracker) read(agent adapter.Agent, session core.Session, now time.Time) []core.Event {
 	defer func() {
 		if cause := recover(); cause != nil {
 			slog.Error("an adapter panicked", "agent", session.Agent, "cause", cause, "stack", string(debug.Stack()))
-			f.poll = func(time.Time) []core.Event { return nil }
+			t.poll = func(time.Time) []core.Event { return nil }
 		}
 	}()
 	follower, ok := agent.(adapter.RecordFollower)
 	if !ok || !session.Reports || session.Hosting.Structured {
 		return nil
 	}
-	hadTurn := f.poll != nil || session.State == core.Done || session.Task != ""
-	if !session.Busy() && (!hadTurn || now.Sub(session.ChangedAt) > followFor) {
+	hadTurn := t.poll != nil || session.State == core.Done || session.Task != ""
+	justHadTurn := hadTurn && now.Sub(session.ChangedAt) <= followFor
+	if !session.Busy() && !justHadTurn {
 		return nil
 	}
-	if f.poll == nil || f.runner != session.Runner || f.transcript != session.Transcript {
-		f.runner = session.Runner
-		f.transcript = session.Transcript
-		f.poll = follower.Follow(session)
+	if t.poll == nil || t.runner != session.Runner || t.transcript != session.Transcript {
+		t.runner = session.Runner
+		t.transcript = session.Transcript
+		t.poll = follower.Follow(session)
 	}
-	return slices.DeleteFunc(f.poll(now), func(e core.Event) bool { return e.At.Sub(now) > clockSlack })
+	fromTheFuture := func(e core.Event) bool { return e.At.Sub(now) > clockSlack }
+	return slices.DeleteFunc(t.poll(now), fromTheFuture)
 }

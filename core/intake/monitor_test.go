@@ -13,7 +13,7 @@ import (
 	"skerry/platform/process"
 )
 
-// A standIn is an agent whose program is this test, and whose records are a list.
+// A standIn is an agent whose process is the test itself, and whose records are a list.
 type standIn struct {
 	adapter.Agent
 	records []core.Event
@@ -25,6 +25,7 @@ func (s standIn) Follow(core.Session) adapter.Poll {
 	return func(time.Time) []core.Event { return s.records }
 }
 
+// thisProgram returns a working session whose runner is the test's own process.
 func thisProgram(t *testing.T) core.Session {
 	id, err := process.Identify(os.Getpid())
 	if err != nil {
@@ -51,7 +52,7 @@ func TestATentativeEndStandsOnceTheHooksProcessesHaveEnded(t *testing.T) {
 	session := thisProgram(t)
 	session.EndingAt = time.Now()
 	endHook := startChild(t)
-	var e ending
+	var e tentativeEnd
 	overAfter := func(wait time.Duration) bool { return e.hooksOver(standIn{}, session, session.EndingAt.Add(wait)) }
 	if overAfter(time.Minute) || overAfter(2*time.Minute) {
 		t.Error("it stands while a hook runs")
@@ -72,7 +73,8 @@ func TestACommandThatStartsAfterADialogOpensIsAYes(t *testing.T) {
 		t.Error("it counts as answered with no command running")
 	}
 	startChild(t)
-	for deadline := time.Now().Add(time.Minute); !answeredInTerminal(standIn{}, session, time.Now()); {
+	deadline := time.Now().Add(time.Minute)
+	for !answeredInTerminal(standIn{}, session, time.Now()) {
 		if time.Now().After(deadline) {
 			t.Fatal("a running command does not count")
 		}
@@ -90,8 +92,8 @@ func TestARecordFromBeforeTheClockWasSetBackEndsNoTurn(t *testing.T) {
 		{Kind: core.Interrupted, At: now.Add(time.Hour)},
 		{Kind: core.Replied, At: now},
 	}}
-	var f following
-	if news := f.read(agent, thisProgram(t), now); len(news) != 1 || news[0].Kind != core.Replied {
+	var records tracker
+	if news := records.read(agent, thisProgram(t), now); len(news) != 1 || news[0].Kind != core.Replied {
 		t.Errorf("its records give %+v", news)
 	}
 }

@@ -3,8 +3,6 @@ package intake
 import (
 	"context"
 	"encoding/json"
-	"slices"
-	"sync"
 	"time"
 
 	"skerry/core"
@@ -13,143 +11,119 @@ import (
 	"skerry/platform/process"
 )
 
-const (
-	maxRecalled = 256
-	dialogTime  = 3 * time.Second
-	lookEvery   = 150 * time.Millisecond
-)
-
-// A memory keeps the latest few of something.
-type memory[T any] struct {
-	mu     sync.Mutex
-	keys   []string
-	values []T
-}
-
-func (m *memory[T]) keep(key string, value T) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	from := max(len(m.keys)-maxRecalled+1, 0)
-	m.keys = append(m.keys[from:], key)
-	m.values = append(m.values[from:], value)
-}
-
-// take removes all that are kept under a key, and gives them.
-func (m *memory[T]) take(key string) (found []T) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for at := slices.Index(m.keys, key); at >= 0; at = slices.Index(m.keys, key) {
-		found = append(found, m.values[at])
-		m.keys = slices.Delete(m.keys, at, at+1)
-		m.values = slices.Delete(m.values, at, at+1)
-	}
-	return found
-}
-
-func (in *Intake) approves(agent adapter.Agent) bool {
+// approvalsOn reports whether the user has turned an agent's optional approvals on.
+func (in *Intake) approvalsOn(agent adapter.Agent) bool {
 	return in.Hub.Settings().Approvals[agent.Identity().Name]
 }
 
+// tellSettings answers an [adapter.SettingsEvent].
 func (in *Intake) tellSettings(agent adapter.Agent) awaiter {
-	output, _ := json.Marshal(map[string]bool{"approvals": in.approves(agent)})
+	output, _ := json.Marshal(map[string]bool{"approvals": in.approvalsOn(agent)})
 	return func(context.Context) hookwire.Reply { return hookwire.Reply{Output: output} }
 }
 
-// screen takes the request out of a call's events, unless the agent or the user wants it asked.
-func (in *Intake) screen(agent adapter.Agent, call hookwire.Call, events []core.Event) {
-	e := &events[len(events)-1]
-	runner := events[0].Facts.Runner
-	if known := in.Hub.Session(e.Session); known != nil && runner.PID == 0 {
-		runner = known.Runner
+// filterRequest turns a call's request into a mere sign of life, unless the agent or the user wants it asked.
+// For an agent that is answered with keys, it also follows the dialogs.
+func (in *Intake) filterRequest(agent adapter.Agent, call hookwire.Call, events []core.Event) {
+	runner := in.runnerAt(&events[0])
+	if approver, ok := agent.(adapter.KeyApprover); ok && in.approvalsOn(agent) && runner.TmuxPane != "" {
+		in.followDialog(approver, events[0])
 	}
-	if typist, ok := agent.(adapter.KeyApprover); ok {
-		in.offerKeys(typist, events, in.approves(agent) && runner.TmuxPane != "")
-	}
-	if e.Kind != core.Asked || call.Event == core.ToolEvent {
-		return
-	}
-	unwanted := runner.Unattended || e.Optional && !in.approves(agent)
-	if vetter, ok := agent.(adapter.PermissionChecker); ok && e.Optional && !unwanted {
-		lineage, err := process.Lineage(runner.PID)
-		unwanted = err != nil || vetter.MayDecide(lineage[0].Args, call.Env, e.Call)
-	}
-	if unwanted {
-		e.Kind = core.Heard
+	last := &events[len(events)-1]
+	if last.Kind == core.Asked && call.Event != core.ToolEvent && !in.shouldAsk(agent, call, runner, last) {
+		last.Kind = core.Heard
 	}
 }
 
-// offerKeys raises a request for a dialog that is about to open. Only the start of its call has told the whole of that.
-func (in *Intake) offerKeys(typist adapter.KeyApprover, events []core.Event, wanted bool) {
-	e := events[0]
-	switch key := e.Session + e.Call.Fingerprint; {
-	case !wanted:
-	case e.Kind == core.ToolStarted:
-		in.started.keep(key, e)
-	case e.Kind == core.ToolFinished || e.Kind == core.ToolFailed:
-		in.started.take(key)
-	case e.Kind == core.AskedInTerminal:
-		started := in.started.take(key)
-		if len(started) == 0 || slices.ContainsFunc(started, func(other core.Event) bool {
-			return other.Call.Input != started[0].Call.Input || other.Cwd != started[0].Cwd
-		}) {
-			return
-		}
-		asked := started[0]
-		if len(e.Call.Changes) > 0 {
-			asked.Call.Changes = e.Call.Changes
-		}
-		go in.askByKeys(typist, asked)
+// shouldAsk reports whether Skerry is to raise the request in an event.
+func (in *Intake) shouldAsk(agent adapter.Agent, call hookwire.Call, runner core.Runner, e *core.Event) bool {
+	if runner.Unattended {
+		return false
 	}
+	if !e.Optional {
+		return true
+	}
+	if !in.approvalsOn(agent) {
+		return false
+	}
+	checker, ok := agent.(adapter.PermissionChecker)
+	if !ok {
+		return true
+	}
+	lineage, err := process.Lineage(runner.PID)
+	return err == nil && !checker.MayDecide(lineage[0].Args, call.Env, e.Call)
 }
 
-func (in *Intake) askByKeys(typist adapter.KeyApprover, e core.Event) {
-	ctx := in.Lifetime
-	var session *core.Session
-	for deadline, shown := time.Now().Add(dialogTime), false; !shown; shown = typist.Shows(ctx, *session, e.Call) {
-		time.Sleep(lookEvery)
-		session = in.Hub.Session(e.Session)
-		if session == nil || time.Now().After(deadline) || ctx.Err() != nil {
-			return
-		}
-	}
-	e.Kind = core.Asked
-	e.Wait = core.WaitBeside
-	e.Request = core.NewID()
-	e.At = time.Now()
-	e.Facts = core.Facts{}
-	in.consider(core.Subject{Agent: session.Agent, Root: session.Root}, &e)
-	decision, err := in.Hub.Report(e)
-	if err != nil {
-		return
-	}
-	if d := in.await(ctx, e, decision); d.Verdict != core.Neutral {
-		if err := typist.Type(ctx, *session, e.Call, d); err != nil {
-			in.Hub.MarkUndelivered(e.Request)
-			_, _ = in.Hub.Report(
-				core.Event{Kind: core.Warned, Session: e.Session, At: time.Now(), Warning: core.NewMessage("approvals.notTyped")},
-			)
-		}
-	}
+// asksApproval reports whether an event asks to use a tool, rather than asking a question or showing a plan.
+func asksApproval(e core.Event) bool {
+	return e.Kind == core.Asked && e.Text == "" && len(e.Questions) == 0
 }
 
-// consider has the rules judge a request for approval.
-func (in *Intake) consider(subject core.Subject, e *core.Event) {
+// judge applies the rules to a call's last event, and returns the encoder for its decision.
+func (in *Intake) judge(agent adapter.Agent, call hookwire.Call, subject core.Subject, last *core.Event) encoder {
+	if call.Event == core.ToolEvent {
+		return encodeForTool
+	}
+	approver, ok := agent.(adapter.Approver)
+	if !ok {
+		return nil
+	}
+	if asksApproval(*last) {
+		in.applyRules(subject, last)
+	}
+	return approver.Encode
+}
+
+// applyRules adds the rules' judgement to a request for approval.
+func (in *Intake) applyRules(subject core.Subject, e *core.Event) {
 	subject.Cwd = e.Cwd
 	subject.Call = e.Call
 	e.Ruling, e.Suggested = in.Rules().Consider(subject)
 	e.DuplicateKey = e.Call.DuplicateKey(in.Store.Machine(), e.Cwd)
 }
 
-// supersede ends the conversation that a prompt has taken the place of, or keys meant for that one would reach this.
-func (in *Intake) supersede(agent adapter.Agent, e core.Event) {
-	if e.Kind != core.Prompted || !e.Facts.Runner.Recognised || !is[adapter.SingleConversation](agent) {
-		return
-	}
-	for _, other := range in.Hub.Rows() {
-		if other.ID != e.Session && other.Live() && other.Runner.ID == e.Facts.Runner.ID {
-			_, _ = in.Hub.Report(
-				core.Event{Kind: core.SessionEnded, Session: other.ID, At: e.At},
-			) // fails only when Skerry is stopping
+// replyWithDecision returns an awaiter that waits for the decision on a request, and encodes it.
+func (in *Intake) replyWithDecision(
+	call hookwire.Call,
+	asked core.Event,
+	pending <-chan core.Decision,
+	encode encoder,
+) awaiter {
+	return func(ctx context.Context) hookwire.Reply {
+		defer in.recoverPanic(call)
+		decision := in.awaitDecision(ctx, asked, pending)
+		if encode == nil || decision.Verdict == core.Neutral {
+			return hookwire.Reply{}
 		}
+		if is[adapter.DecisionCollector](in.Agents.Named(call.Agent)) {
+			in.decisions.keep(decisionKey(asked), decision)
+		}
+		return encode(call, decision)
 	}
+}
+
+// decisionKey pairs a request with the start of its tool, for an [adapter.DecisionCollector].
+func decisionKey(e core.Event) string { return core.Digest(e.Session, e.Call.ID, e.Call.Fingerprint) }
+
+// awaitDecision returns a request's decision, once the checkpoints are ready for the tool to run.
+// If ctx ends first, it abandons the request and returns a neutral decision.
+func (in *Intake) awaitDecision(ctx context.Context, asked core.Event, pending <-chan core.Decision) core.Decision {
+	var decision core.Decision
+	select {
+	case decision = <-pending:
+	case <-ctx.Done():
+		in.Hub.Abandon(asked.Request, pending)
+	}
+	mayChangeFiles := asked.Call.Kind == core.CallRun || asked.Call.Kind == core.CallEdit
+	if decision.Verdict == core.Neutral || !mayChangeFiles {
+		return decision
+	}
+	outcome := asked
+	outcome.At = time.Now()
+	outcome.Kind = core.Resumed
+	if decision.Verdict == core.Denied {
+		outcome.Kind = core.ToolClosed
+	}
+	in.awaitCheckpoint(outcome)
+	return decision
 }

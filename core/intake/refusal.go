@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -12,17 +11,19 @@ import (
 	"skerry/core/rules"
 )
 
-// logTime is how long a refusal waits to be logged, so that the agent's next event comes after it.
+// logTime is how long a refused hook waits for the refusal to be logged, so that the agent's next event is logged
+// after it.
 const logTime = 300 * time.Millisecond
 
 // A refusal is a call that a deny rule stops. Finding one takes only the rules and the
 // call itself, so nothing that the database, the hub or a feature is doing can hold it up.
 type refusal struct {
-	event core.Event
+	event core.Event // the request to log, with its ruling
 	reply hookwire.Reply
 }
 
-// refusalOf gives nil unless a rule stops what the events ask for. Known is their session, if Skerry has it.
+// refusalOf returns nil unless a deny rule stops what the events ask for. The session known is nil if Skerry does not
+// have it.
 func refusalOf(
 	set *rules.Set,
 	agent adapter.Agent,
@@ -31,25 +32,20 @@ func refusalOf(
 	known *core.Session,
 ) *refusal {
 	approver, answers := agent.(adapter.Approver)
-	guest := events[0].Facts.Agent != "" // it would not understand an answer
+	guest := events[0].Facts.Agent != "" // a guest would not understand an answer
 	if !answers || guest || call.Event == core.ToolEvent {
 		return nil
 	}
 	e := events[0]
-	starts := e.Kind == core.ToolStarted
-	if !starts {
+	startsTool := e.Kind == core.ToolStarted
+	if !startsTool {
 		e = events[len(events)-1]
-		_, collects := agent.(adapter.DecisionCollector) // only the start of its tool can be stopped
-		if !asksApproval(e) || collects {
+		// A decision collector can be stopped only at the start of its tool.
+		if !asksApproval(e) || is[adapter.DecisionCollector](agent) {
 			return nil
 		}
 	}
-
-	var rule *core.Rule
-	for _, root := range projectsOf(e, known) {
-		subject := core.Subject{Agent: agent.Identity().Name, Root: root, Cwd: e.Cwd, Call: e.Call}
-		rule = cmp.Or(rule, set.Refusal(subject))
-	}
+	rule := denyRuleFor(set, agent.Identity().Name, e, known)
 	if rule == nil {
 		return nil
 	}
@@ -57,15 +53,29 @@ func refusalOf(
 	e.Kind = core.Asked
 	e.Ruling = core.Ruling{Verdict: core.Denied, Rules: []core.Rule{*rule}}
 	decision := e.Ruling.Settlement().Decision
-	if starts {
+	if startsTool {
 		return &refusal{event: e, reply: approver.Refuse(decision.Reason)}
 	}
 	return &refusal{event: e, reply: approver.Encode(call, decision)}
 }
 
-// projectsOf gives those whose rules count: the session's own, and the one that it has gone into.
+// denyRuleFor returns the first rule that denies an event's call, or nil.
+func denyRuleFor(set *rules.Set, agent string, e core.Event, known *core.Session) *core.Rule {
+	for _, root := range projectsOf(e, known) {
+		subject := core.Subject{Agent: agent, Root: root, Cwd: e.Cwd, Call: e.Call}
+		if rule := set.Refusal(subject); rule != nil {
+			return rule
+		}
+	}
+	return nil
+}
+
+// projectsOf returns the projects whose rules count for an event: the session's own, and the one that it has gone into.
 func projectsOf(e core.Event, known *core.Session) []string {
-	folder := cmp.Or(e.Facts.Cwd, e.Cwd)
+	folder := e.Facts.Cwd
+	if folder == "" {
+		folder = e.Cwd
+	}
 	if known != nil && known.Cwd == folder {
 		return []string{known.Root}
 	}
@@ -74,10 +84,6 @@ func projectsOf(e core.Event, known *core.Session) []string {
 		return []string{root}
 	}
 	return []string{known.Root, root}
-}
-
-func asksApproval(e core.Event) bool {
-	return e.Kind == core.Asked && e.Text == "" && len(e.Questions) == 0
 }
 
 func (r *refusal) answer(context.Context) hookwire.Reply { return r.reply }
@@ -99,13 +105,13 @@ func (in *Intake) refuse(r *refusal, agent adapter.Agent, call hookwire.Call, ho
 }
 
 func (in *Intake) logRefusal(r *refusal, agent adapter.Agent, call hookwire.Call, hookPID int) {
-	defer in.survive(call)
-	in.hear(agent, r.event.Kind)
+	defer in.recoverPanic(call)
+	in.markHeard(agent, r.event.Kind)
 	events := []core.Event{r.event}
 	in.complete(agent, call, hookPID, events)
 	_, _ = in.Hub.Report(events...) // fails only when Skerry is stopping
-	// Checkpoints may have seen this call start.
+	// The checkpoints may have seen this call start, so they are told that it will not run.
 	closed := events[0]
 	closed.Kind = core.ToolClosed
-	in.Checkpoints.Observe(in.Hub.Session(closed.Session), []core.Event{closed}).Finish()
+	in.awaitCheckpoint(closed)
 }

@@ -9,8 +9,9 @@ import (
 	"skerry/core/adapter/hookwire"
 )
 
-// alongside serves the hooks of a session that Skerry drives. They make no events, but only they come before a tool.
-func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
+// serveDriven serves a hook of a session that Skerry drives. The agent's server reports the events,
+// but only a hook comes before a tool runs, so the checkpoints go by the hooks.
+func (in *Intake) serveDriven(known *core.Session, e core.Event) awaiter {
 	in.hooked.Store(known.ID, true)
 	if e.Kind != core.ToolStarted && e.Kind != core.ToolFinished {
 		return nil
@@ -22,14 +23,16 @@ func (in *Intake) alongside(known *core.Session, e core.Event) awaiter {
 	}
 }
 
-// attaches reports whether an event asks something that a shared server could ask in the terminal and here at once.
-func attaches(agent adapter.Agent, known *core.Session, e core.Event) bool {
-	_, can := agent.(adapter.RequestAttacher)
-	return can && known.Runner.Shared && e.Subagent == "" &&
-		(e.Kind == core.Asked && e.Wait == core.WaitHides || e.Kind == core.AskedInTerminal)
+// canAttach reports whether a shared server could show an event's request in the terminal and in Skerry at once.
+func canAttach(agent adapter.Agent, known *core.Session, e core.Event) bool {
+	if !is[adapter.RequestAttacher](agent) || !known.Runner.Shared || e.Subagent != "" {
+		return false
+	}
+	hidesDialog := e.Kind == core.Asked && e.Wait == core.WaitHides
+	return hidesDialog || e.Kind == core.AskedInTerminal
 }
 
-// attachOrServe leaves the asking to the server if it can, and else to the hook.
+// attachOrServe leaves the request to the agent's server if Skerry can attach to that. Otherwise the hook asks.
 func (in *Intake) attachOrServe(
 	agent adapter.Agent,
 	call hookwire.Call,
@@ -37,8 +40,10 @@ func (in *Intake) attachOrServe(
 	events []core.Event,
 ) awaiter {
 	return func(ctx context.Context) hookwire.Reply {
-		defer in.survive(call)
-		if last := &events[len(events)-1]; in.attach(agent, last.Session) {
+		defer in.recoverPanic(call)
+		last := &events[len(events)-1]
+		attached := in.attach(agent, last.Session)
+		if attached {
 			last.Kind = core.Heard
 		}
 		if await := in.serve(agent, call, subject, events); await != nil {
@@ -48,6 +53,7 @@ func (in *Intake) attachOrServe(
 	}
 }
 
+// attach has a session's requests come from its agent's server, and reports whether they do.
 func (in *Intake) attach(agent adapter.Agent, session string) bool {
 	in.attaching.Lock()
 	defer in.attaching.Unlock()
@@ -55,16 +61,17 @@ func (in *Intake) attach(agent adapter.Agent, session string) bool {
 		select {
 		case <-done.(<-chan struct{}):
 		default:
-			return true
+			return true // still attached
 		}
 	}
 	known := in.Hub.Session(session)
-	s := &sink{Intake: in, agent: agent}
-	s.id.Store(session)
 	if known == nil {
 		return false
 	}
-	done, err := agent.(adapter.RequestAttacher).Attach(in.Lifetime, *known, s)
+	s := &sink{Intake: in, agent: agent}
+	s.id.Store(session)
+	attacher := agent.(adapter.RequestAttacher)
+	done, err := attacher.Attach(in.Lifetime, *known, s)
 	if err != nil {
 		slog.Info("cannot attach, so the hook asks", "agent", known.Agent, "error", err)
 		return false

@@ -16,79 +16,95 @@ import (
 type sink struct {
 	*Intake
 	agent adapter.Agent
-	facts core.Facts // that go with its first event
-	id    atomic.Value
+	facts core.Facts   // added to the first event
+	id    atomic.Value // the session's id, once it is known
 }
 
-// Sink gives the way into the hub for a conversation that no hook tells of.
+// Sink returns the way into the hub for a conversation that comes from an agent's server.
 func (in *Intake) Sink(agent adapter.Agent, facts core.Facts) adapter.Sink {
 	return &sink{Intake: in, agent: agent, facts: facts}
 }
 
-func (s *sink) stamp(events []core.Event) *core.Session {
-	e := &events[0]
+// complete adds the session's id, the time and the project to events. It returns the session, or nil if that is new.
+func (s *sink) complete(events []core.Event) *core.Session {
+	first := &events[0]
 	if s.id.Load() == nil {
-		identity := s.agent.Identity()
-		news := e.Facts
-		e.Facts, e.Session = s.facts.With(news), cmp.Or(e.Session, s.Store.SessionID(identity.Name, news.Native))
-		e.Facts.Title = s.facts.Title
-		e.Facts.Agent, e.Facts.Label, e.Facts.Chip, e.Earlier = identity.Name, identity.Label, identity.Chip, s.earlier(
-			e.Session,
-		)
-		s.id.Store(e.Session)
+		s.introduce(first)
 	}
 	id := s.id.Load().(string)
 	known := s.Hub.Session(id)
-	if known != nil && (e.Kind == core.Prompted || e.Kind == core.TurnDone) {
-		e.Facts.Cwd = known.Cwd // its branch may have changed
+	if known != nil && (first.Kind == core.Prompted || first.Kind == core.TurnDone) {
+		first.Facts.Cwd = known.Cwd // the same folder, but its branch may have changed
 	}
-	git.Locate(&e.Facts)
-	for i, now := 0, time.Now(); i < len(events); i++ {
-		events[i].Session, events[i].At = id, now
+	git.Locate(&first.Facts)
+	now := time.Now()
+	for i := range events {
+		e := &events[i]
+		e.Session = id
+		e.At = now
 		if known != nil {
-			events[i].Cwd = cmp.Or(events[i].Cwd, known.Cwd)
-			events[i].Housekeeping = s.Checkpoints.IsHousekeeping(known.Facts, events[i])
+			e.Cwd = cmp.Or(e.Cwd, known.Cwd)
+			e.Housekeeping = s.Checkpoints.IsHousekeeping(known.Facts, *e)
 		}
 	}
 	return known
 }
 
-// Tell implements [adapter.Sink]. A server tells of a tool after it has started, so checkpoints hear only of ends, and only where no hook tells them.
+// introduce puts the session's facts in the conversation's very first event, and keeps the session's id.
+func (s *sink) introduce(e *core.Event) {
+	identity := s.agent.Identity()
+	if e.Session == "" {
+		e.Session = s.Store.SessionID(identity.Name, e.Facts.Native)
+	}
+	e.Facts = s.facts.With(e.Facts)
+	e.Facts.Title = s.facts.Title
+	e.Facts.Agent = identity.Name
+	e.Facts.Label = identity.Label
+	e.Facts.Chip = identity.Chip
+	e.Earlier = s.earlier(e.Session)
+	s.id.Store(e.Session)
+}
+
+// Tell implements [adapter.Sink].
 func (s *sink) Tell(events ...core.Event) {
-	known := s.stamp(events)
-	var checkpoint *checkpoint.Wait
+	known := s.complete(events)
+	var promptCheckpoint *checkpoint.Wait
 	for _, e := range events {
-		_, hooked := s.hooked.Load(e.Session)
 		if e.Kind == core.Launching {
 			e.Kind = core.SessionStarted
 		}
-		if e.Call.Tool == "" || e.Kind != core.ToolStarted && !hooked {
-			if next := s.Checkpoints.Observe(known, []core.Event{e}); e.Kind == core.Prompted {
-				checkpoint = next
-			}
+		// A server reports a tool only after it has started. So the checkpoints hear only
+		// of tools' ends, and only if no hook reports those.
+		_, hooked := s.hooked.Load(e.Session)
+		if e.Call.Tool != "" && (e.Kind == core.ToolStarted || hooked) {
+			continue
+		}
+		wait := s.Checkpoints.Observe(known, []core.Event{e})
+		if e.Kind == core.Prompted {
+			promptCheckpoint = wait
 		}
 	}
 	_, _ = s.Hub.Report(events...) // fails only when Skerry is stopping
-	checkpoint.Finish()
+	promptCheckpoint.Finish()
 }
 
 // Ask implements [adapter.Sink].
 func (s *sink) Ask(e core.Event) func(context.Context) core.Decision {
 	events := []core.Event{e}
-	known := s.stamp(events)
-	e = events[0]
+	known := s.complete(events)
 	if known == nil {
-		return func(context.Context) core.Decision { return core.Decision{} }
+		return neutralDecision
 	}
-	e.Request = core.NewID()
-	if asksApproval(e) {
-		s.consider(core.Subject{Agent: known.Agent, Root: known.Root}, &e)
+	asked := events[0]
+	asked.Request = core.NewID()
+	if asksApproval(asked) {
+		s.applyRules(core.Subject{Agent: known.Agent, Root: known.Root}, &asked)
 	}
-	decision, err := s.Hub.Report(e)
-	return func(ctx context.Context) (d core.Decision) {
-		if err == nil {
-			d = s.await(ctx, e, decision)
-		}
-		return d
+	pending, err := s.Hub.Report(asked)
+	if err != nil {
+		return neutralDecision
 	}
+	return func(ctx context.Context) core.Decision { return s.awaitDecision(ctx, asked, pending) }
 }
+
+func neutralDecision(context.Context) core.Decision { return core.Decision{} }

@@ -29,11 +29,13 @@ func (in *Intake) decodeTool(agent adapter.Agent, call hookwire.Call, serverPID 
 	return []core.Event{e}, nil
 }
 
-// callerOf gives the agent's id for the session. An agent that says nothing of it gets a row for each server.
+// callerOf returns the agent's id for the session that made a tool call. If nothing identifies
+// the session, each MCP server process gets a row of its own.
 func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) string {
 	lineage, _ := process.Lineage(serverPID)
-	var nearest, working string
-	depth := len(lineage)
+	var nearest string  // the session whose process is the server's nearest ancestor
+	var inFolder string // a busy session in the call's folder, whose process does not identify it
+	nearestDepth := len(lineage)
 	for _, s := range slices.Backward(in.Hub.Latest().Sessions) {
 		if s.Agent != agent || !s.Live() {
 			continue
@@ -42,21 +44,20 @@ func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) stri
 			return s.Native
 		}
 		if s.Busy() && s.Cwd == tool.Cwd && (s.Runner.Shared || !s.Runner.Recognised) {
-			working = s.Native
+			inFolder = s.Native
 		}
-		if at := slices.IndexFunc(
-			lineage,
-			func(p process.Info) bool { return p.ID == s.Runner.ID },
-		); at >= 0 && at < depth &&
-			!s.Runner.Shared {
+		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == s.Runner.ID })
+		if depth >= 0 && depth < nearestDepth && !s.Runner.Shared {
 			nearest = s.Native
-			depth = at
+			nearestDepth = depth
 		}
 	}
-	return cmp.Or(tool.Thread, nearest, tool.Launched, working, fmt.Sprint("server-", serverPID))
+	// The first clue that is present counts.
+	return cmp.Or(tool.Thread, nearest, tool.Launched, inFolder, fmt.Sprint("server-", serverPID))
 }
 
-func encodeForTool(_ hookwire.Call, d core.Decision) hookwire.Reply {
-	output, _ := json.Marshal(d)
+// encodeForTool is the encoder for Skerry's MCP server.
+func encodeForTool(_ hookwire.Call, decision core.Decision) hookwire.Reply {
+	output, _ := json.Marshal(decision)
 	return hookwire.Reply{Output: output}
 }
