@@ -11,6 +11,7 @@ import (
 // The methods in this file set the parts of the snapshot that belong to features.
 // They return no error, because once the hub has stopped there is nobody left to tell.
 
+// announce changes the part of the snapshot that features own, and tells the watchers.
 func (h *Hub) announce(change func(*core.Snapshot)) {
 	_ = h.do(func(time.Time) { change(&h.frame) })
 }
@@ -98,9 +99,9 @@ func (h *Hub) SetUpdate(update core.Update) {
 
 // SetRules tells screens of the rules in force.
 func (h *Hub) SetRules(version string, notices []core.Notice) {
-	_ = h.do(func(time.Time) {
-		h.frame.RulesVersion = version
-		h.frame.Notices = notices
+	h.announce(func(s *core.Snapshot) {
+		s.RulesVersion = version
+		s.Notices = notices
 	})
 }
 
@@ -114,16 +115,14 @@ func (h *Hub) useSettings(settings core.Settings) {
 	h.state.SetWait(time.Duration(settings.WaitSeconds) * time.Second)
 }
 
-// SetProblem tells the user of a problem. One without a message clears its topic.
+// SetProblem tells the user of a problem. A problem without a message clears its topic.
 func (h *Hub) SetProblem(problem core.Problem) {
 	_ = h.do(func(time.Time) { h.setProblem(problem) })
 }
 
 func (h *Hub) setProblem(problem core.Problem) {
-	problems := slices.DeleteFunc(
-		slices.Clone(h.frame.Problems),
-		func(p core.Problem) bool { return p.Topic == problem.Topic },
-	)
+	problems := slices.Clone(h.frame.Problems) // snapshots share the old slice
+	problems = slices.DeleteFunc(problems, func(p core.Problem) bool { return p.Topic == problem.Topic })
 	if problem.Message != nil {
 		slog.Warn("problem", "topic", problem.Topic, "message", problem.Message.Error())
 		problems = append(problems, problem)

@@ -5,21 +5,21 @@ import "skerry/core"
 const (
 	// maxBacklog bounds the memory that entries take while the store cannot take them.
 	maxBacklog = 64 << 20
-	entrySize  = 1 << 10 // roughly, without its texts
+	entrySize  = 1 << 10 // rough size of an entry without its texts
 )
 
 // A backlog holds changes that have yet to be stored.
 type backlog struct {
 	core.Changes
-	places   map[string]int // in Sessions, by id
-	size     int
-	expected int           // entries, going by the batch before
-	lost     int           // the entries that it had no room for
-	missed   bool          // the store has been read without it
-	done     chan struct{} // if anyone waits for it
+	places   map[string]int // the index in Sessions, by session id
+	size     int            // the estimated memory of Entries
+	expected int            // how many entries to make room for, going by the previous batch
+	lost     int            // how many entries have been dropped
+	missed   bool           // the store has been read while it lacked these changes
+	done     chan struct{}  // nil unless someone waits for the save
 }
 
-// await gives a channel that [backlog.release] closes.
+// await returns a channel that [backlog.release] closes.
 func (b *backlog) await() <-chan struct{} {
 	if b.done == nil {
 		b.done = make(chan struct{})
@@ -34,7 +34,7 @@ func (b *backlog) release() {
 	}
 }
 
-// record gives a copy of a session's, or nil.
+// record returns a copy of a session's record, or nil.
 func (b *backlog) record(session string) *core.SessionRecord {
 	place, found := b.places[session]
 	if !found {
@@ -55,7 +55,7 @@ func (b *backlog) addRecord(record core.SessionRecord) {
 	b.Sessions = append(b.Sessions, record)
 }
 
-// add takes in later changes.
+// add appends changes that came after the ones in the backlog.
 func (b *backlog) add(later core.Changes) {
 	for _, record := range later.Sessions {
 		b.addRecord(record)
@@ -72,7 +72,7 @@ func (b *backlog) add(later core.Changes) {
 	}
 }
 
-// addEntry gives up an entry's full text when the backlog is half full, and the entry itself when it is full.
+// addEntry drops an entry's body when the backlog is half full, and the entry itself when the backlog is full.
 func (b *backlog) addEntry(entry core.Entry) {
 	if b.size > maxBacklog {
 		b.lost++
@@ -91,7 +91,7 @@ func (b *backlog) addEntry(entry core.Entry) {
 	b.Entries = append(b.Entries, entry)
 }
 
-// rewind also moves the entries that wait here, since the store moves only those that it has.
+// rewind also redates the entries that wait here, since the store redates only the entries that it has.
 func (b *backlog) rewind(r core.Rewind) {
 	b.Rewinds = append(b.Rewinds, r)
 	for i := range b.Entries {
@@ -102,14 +102,15 @@ func (b *backlog) rewind(r core.Rewind) {
 	}
 }
 
-// dropLog gives up all but the sessions' rows.
+// dropLog drops everything but the sessions' records.
 func (b *backlog) dropLog() {
 	b.lost += len(b.Entries)
 	b.Changes = core.Changes{Sessions: b.Sessions}
 	b.size = 0
 }
 
-// forgetLog drops what erasing history removes. The store may be reading the old slices, so it writes into none.
+// forgetLog drops what erasing the history removes. The store may be reading the old slices, so forgetLog replaces
+// them and writes into none.
 func (b *backlog) forgetLog() {
 	b.Entries = nil
 	b.Settlements = nil
@@ -119,7 +120,8 @@ func (b *backlog) forgetLog() {
 	b.Sessions = nil
 	b.places = nil
 	for _, record := range records {
-		// The store may still have it as live. A live session's row is written anew.
+		// The store may still have an ended session as live, so its end is kept. A live session needs no record here,
+		// because its row is written anew.
 		if !record.Live() {
 			bare := core.Session{ID: record.ID, State: core.Ended}
 			b.addRecord(core.SessionRecord{Session: bare, Phase: core.Ended})

@@ -40,7 +40,8 @@ func (h *Hub) answerQuestions(ctx context.Context, a core.Answer) error {
 
 func (h *Hub) dismiss(ctx context.Context, a core.Dismiss) error {
 	return h.try(func(now time.Time) error {
-		return h.state.Dismiss(a.Item, byCaller(ctx, core.Settlement{At: now}))
+		how := byCaller(ctx, core.Settlement{At: now})
+		return h.state.Dismiss(a.Item, how)
 	})
 }
 
@@ -69,6 +70,7 @@ func (h *Hub) wholeRequest(_ context.Context, q core.WholeRequest) (core.Request
 	return request, err
 }
 
+// byCaller returns the settlement, credited to the person who is calling.
 func byCaller(ctx context.Context, how core.Settlement) core.Settlement {
 	caller := core.CallerOf(ctx)
 	how.By = core.ByPerson
@@ -103,9 +105,8 @@ func (h *Hub) press(_ context.Context, a core.Press) error {
 
 func (h *Hub) reportShortcuts(_ context.Context, a core.ReportShortcuts) error {
 	return h.do(func(time.Time) {
-		h.frame.Problems = slices.DeleteFunc(slices.Clone(h.frame.Problems), func(p core.Problem) bool {
-			return strings.HasPrefix(p.Topic, core.ShortcutTopic)
-		})
+		isAboutShortcut := func(p core.Problem) bool { return strings.HasPrefix(p.Topic, core.ShortcutTopic) }
+		h.frame.Problems = slices.DeleteFunc(slices.Clone(h.frame.Problems), isAboutShortcut)
 		for _, problem := range a.Problems {
 			h.setProblem(problem)
 		}

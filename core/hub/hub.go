@@ -1,5 +1,8 @@
-// Package hub owns the live state, changes it one step at a time, and is the [core.Client]
-// inside the process. Slow work runs beside it and reports back as events.
+// Package hub owns the live state, and is the [core.Client] inside the core's process.
+//
+// Every change is one step under one lock: the package live changes the state, and the hub then journals
+// the changes, publishes a snapshot and answers waiting hooks. Slow work runs beside the hub and reports
+// back as events. The hub also routes commands and queries to the features that have registered for them.
 package hub
 
 import (
@@ -17,21 +20,26 @@ type Hub struct {
 	store Store
 	view  view
 
-	// A step runs on its caller's goroutine under this lock, which is cheaper than waking another.
+	// mu guards the fields below. A step runs on its caller's goroutine, which is cheaper than waking another.
 	mu      sync.Mutex
 	stopped bool
 	state   *live.State
-	frame   core.Snapshot // all of a snapshot that is not in state
-	news    news          // of the step under way
-	// waiting has the callers of each request, oldest first. A question that is sent again has two for a moment.
-	waiting                    map[string][]chan core.Decision
-	people, programs, features watchers
-	saver                      saver
-	alarm                      *time.Timer
-	alarmAt                    time.Time
+	frame   core.Snapshot // the parts of the snapshot that do not come from state
+	news    news          // how soon watchers must hear of the step under way
+	saver   saver
+	// waiting has the callers that wait for each request's decision, oldest first.
+	// A question that is sent again has two callers for a moment.
+	waiting map[string][]chan core.Decision
+
+	people   watchers // screens that can answer requests
+	programs watchers // clients that only read
+	features watchers // see [Hub.WatchStates]
+
+	alarm   *time.Timer // takes a step when no event does
+	alarmAt time.Time   // zero while the alarm is off
 }
 
-// New makes a hub with the sessions that were live. It works until [Hub.Run] returns.
+// New returns a hub with the sessions that were live. The hub works until [Hub.Run] returns.
 func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settings core.Settings, demo bool) *Hub {
 	h := &Hub{
 		store:    store,
@@ -52,7 +60,7 @@ func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settin
 
 // Run lets time pass until ctx ends, and then hands every open request back to its agent.
 func (h *Hub) Run(ctx context.Context) {
-	h.ring()
+	h.onAlarm()
 	<-ctx.Done()
 	_, _ = h.step(func(now time.Time) {
 		h.state.Close(now)
@@ -69,8 +77,8 @@ func (h *Hub) Run(ctx context.Context) {
 	}
 }
 
-// step changes the state, and then journals, answers and publishes what that brings about. If the effects
-// are not safe yet, it gives a channel that is closed once the store has taken or refused them.
+// step calls change under the lock, and then journals, publishes and answers what that brings about. If the changes
+// are not safe from a kill yet, step returns a channel that is closed once the store has taken or refused them.
 func (h *Hub) step(change func(now time.Time)) (saved <-chan struct{}, err error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -78,14 +86,14 @@ func (h *Hub) step(change func(now time.Time)) (saved <-chan struct{}, err error
 		return nil, core.ErrNotRunning
 	}
 	now := time.Now()
-	h.state.Tick(now) // first, so that nothing is decided past its deadline
+	h.state.Tick(now) // comes first, so that no request is decided past its deadline
 	change(now)
 	return h.finishStep(now), nil
 }
 
 func (h *Hub) finishStep(now time.Time) (saved <-chan struct{}) {
 	effects := h.state.TakeEffects()
-	saved = h.keep(effects.Changes, now)
+	saved = h.queueForSaving(effects.Changes, now)
 	h.publish(now)
 	for _, answer := range effects.Answers {
 		h.answer(answer.Request, answer.Decision)
@@ -95,8 +103,8 @@ func (h *Hub) finishStep(now time.Time) (saved <-chan struct{}) {
 	return saved
 }
 
-// setAlarm arranges a step for when time alone gives the hub something to do. What can
-// wait a little is given time to go with the next event, since waking up costs as much as one.
+// setAlarm arranges a step for when time alone gives the hub something to do. Work that can wait a little gets some
+// slack, so that it may go with the next event: waking up costs as much as an event.
 func (h *Hub) setAlarm(now time.Time) {
 	next := core.Earliest(h.state.Due(), h.saver.deadline())
 	for _, group := range h.groups() {
@@ -111,17 +119,19 @@ func (h *Hub) setAlarm(now time.Time) {
 		return
 	}
 	if h.alarm == nil {
-		h.alarm = time.AfterFunc(next.Sub(now), h.ring)
+		h.alarm = time.AfterFunc(next.Sub(now), h.onAlarm)
 		return
 	}
 	h.alarm.Reset(next.Sub(now))
 }
 
-func (h *Hub) ring() {
+// onAlarm takes a step in which only time passes.
+func (h *Hub) onAlarm() {
 	_, _ = h.step(func(time.Time) { h.alarmAt = time.Time{} })
 }
 
-// do makes a change that watchers must hear of, and returns once its effects are safe or the store has proved slow.
+// do makes a change that watchers must hear of. It returns once the change is safe from a kill, or the store has
+// proved slow.
 func (h *Hub) do(change func(now time.Time)) error {
 	saved, err := h.step(func(now time.Time) {
 		change(now)
@@ -132,15 +142,17 @@ func (h *Hub) do(change func(now time.Time)) error {
 }
 
 // try is do for a change that can fail.
-func (h *Hub) try(change func(now time.Time) error) (err error) {
-	if stopped := h.do(func(now time.Time) { err = change(now) }); stopped != nil {
-		return stopped
+func (h *Hub) try(change func(now time.Time) error) error {
+	var changeErr error
+	err := h.do(func(now time.Time) { changeErr = change(now) })
+	if err != nil {
+		return err
 	}
-	return err
+	return changeErr
 }
 
-// Report takes in events. They are safe from a kill when it returns, unless both the journal and the
-// store are in trouble. If the last one is [core.Asked], the channel gives its decision; otherwise it is nil.
+// Report applies events. They are safe from a kill when it returns, unless both the journal and the store are in
+// trouble. If the last event is [core.Asked], the channel delivers its decision. Otherwise the channel is nil.
 func (h *Hub) Report(events ...core.Event) (<-chan core.Decision, error) {
 	var decision chan core.Decision
 	if n := len(events); n > 0 && events[n-1].Kind == core.Asked {
@@ -175,8 +187,8 @@ func (h *Hub) answer(request string, decision core.Decision) {
 	}
 }
 
-// Abandon closes a request whose answer can no longer reach its agent.
-// Decision is what [Hub.Report] gave: a request that has since been sent again stays open.
+// Abandon closes a request whose answer can no longer reach its agent. The channel decision is the one that
+// [Hub.Report] returned: if the request has since been sent again, it stays open for its new caller.
 func (h *Hub) Abandon(request string, decision <-chan core.Decision) {
 	_ = h.do(func(now time.Time) {
 		callers := h.waiting[request]

@@ -15,18 +15,18 @@ import (
 	"skerry/core/hub"
 )
 
-// A shelf is a store that can be made to hang or to fail.
-type shelf struct {
+// A fakeStore is a store in memory that can be made to hang or to fail.
+type fakeStore struct {
 	mu             sync.Mutex
 	saved          core.Changes
 	journal        []core.Changes
 	journalFailure error
-	takes          time.Duration // each save
-	failure        error
+	takes          time.Duration // how long each save takes
+	failure        error         // what Save returns
 	hang           chan struct{} // saving waits until this is closed
 }
 
-func (s *shelf) Journal(changes core.Changes) error {
+func (s *fakeStore) Journal(changes core.Changes) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.journalFailure == nil {
@@ -35,16 +35,17 @@ func (s *shelf) Journal(changes core.Changes) error {
 	return s.journalFailure
 }
 
-func (s *shelf) SealJournal() uint64 { return 0 }
+func (s *fakeStore) SealJournal() uint64 { return 0 }
 
-func (s *shelf) ClearJournal() error {
+func (s *fakeStore) ClearJournal() error {
 	s.set(func() { s.journal = nil })
 	return nil
 }
 
-func (s *shelf) Save(changes core.Changes) error {
+func (s *fakeStore) Save(changes core.Changes) error {
 	s.mu.Lock()
-	hang, takes := s.hang, s.takes
+	hang := s.hang
+	takes := s.takes
 	s.mu.Unlock()
 	time.Sleep(takes)
 	if hang != nil {
@@ -61,13 +62,15 @@ func (s *shelf) Save(changes core.Changes) error {
 	return nil
 }
 
-func (s *shelf) set(change func()) {
+// set runs change under the store's lock.
+func (s *fakeStore) set(change func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change()
 }
 
-func (s *shelf) prompts() (texts []string) {
+// prompts returns the texts of the prompts that have been saved.
+func (s *fakeStore) prompts() (texts []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, entry := range s.saved.Entries {
@@ -79,9 +82,9 @@ func (s *shelf) prompts() (texts []string) {
 }
 
 // withHub runs a test beside a hub, on a clock that moves only while everything waits.
-func withHub(t *testing.T, test func(*testing.T, *hub.Hub, *shelf)) {
+func withHub(t *testing.T, test func(*testing.T, *hub.Hub, *fakeStore)) {
 	synctest.Test(t, func(t *testing.T) {
-		store := &shelf{}
+		store := &fakeStore{}
 		h := hub.New(store, nil, nil, core.DefaultSettings(), false)
 		ctx, stop := context.WithCancel(t.Context())
 		var running sync.WaitGroup
@@ -99,6 +102,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// report gives the hub an event of the session "s".
 func report(t *testing.T, h *hub.Hub, e core.Event) <-chan core.Decision {
 	t.Helper()
 	e.Session = "s"
@@ -120,7 +124,7 @@ var approval = core.Event{
 }
 
 func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		report(t, h, approval)
 		must(t, h.Settle("r1", core.Settlement{Decision: core.Decision{Verdict: core.Allowed}}))
 		h.MarkUndelivered("r1")
@@ -133,7 +137,7 @@ func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
 }
 
 func TestAQuestionThatIsSentAgainIsAnsweredToItsNewCaller(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, _ *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, _ *fakeStore) {
 		question := core.Event{
 			Kind: core.Asked, Request: "q1", Wait: core.WaitApart,
 			Questions: []core.Question{{Text: "Which?", FreeText: true}},
@@ -152,7 +156,7 @@ func TestAQuestionThatIsSentAgainIsAnsweredToItsNewCaller(t *testing.T) {
 }
 
 func TestAStoreThatHangsHoldsUpNoAnswerAndLosesNothing(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		hang := make(chan struct{})
 		store.set(func() { store.hang = hang })
 		began := time.Now()
@@ -178,7 +182,7 @@ func TestAStoreThatHangsHoldsUpNoAnswerAndLosesNothing(t *testing.T) {
 }
 
 func TestWhatCouldNotBeSavedIsSavedWhenThereIsRoomWithNoFurtherEvent(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		store.set(func() { store.failure = core.ErrDiskFull })
 		prompt(t, h, "one")
 		prompt(t, h, "two")
@@ -196,7 +200,7 @@ func TestWhatCouldNotBeSavedIsSavedWhenThereIsRoomWithNoFurtherEvent(t *testing.
 }
 
 func TestAnEntryThatCanNeverBeSavedDoesNotBlockTheRest(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		store.set(func() { store.failure = errors.New("malformed") })
 		prompt(t, h, "bad")
 		h.AwaitSaves()
@@ -210,7 +214,7 @@ func TestAnEntryThatCanNeverBeSavedDoesNotBlockTheRest(t *testing.T) {
 }
 
 func TestErasingAlsoDropsWhatWasWaitingToBeSaved(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		store.set(func() { store.failure = core.ErrDiskFull })
 		prompt(t, h, "erased")
 		must(t, h.ForgetPast())
@@ -227,7 +231,7 @@ func TestErasingAlsoDropsWhatWasWaitingToBeSaved(t *testing.T) {
 }
 
 func TestAWatcherOfManySessionsEndsWithTheNewestAndGetsARequestAtOnce(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, _ *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, _ *fakeStore) {
 		const many = 600
 		snapshots, err := h.Watch(t.Context(), core.Person)
 		must(t, err)

@@ -8,20 +8,22 @@ import (
 	"skerry/core"
 )
 
-// maxRemembered bounds how many command ids are kept to recognise retries.
-const maxRemembered = 4096
+const (
+	// maxRemembered bounds how many command ids are kept to recognise retries.
+	maxRemembered = 4096
+	// maxIDLength bounds the length of each.
+	maxIDLength = 64
+)
 
-const maxID = 64
-
-// router passes commands and queries to the features that registered for them.
+// A router passes commands and queries to the features that registered for them.
 type router struct {
 	actions   map[string]func(context.Context, core.Action) error
 	queries   map[string]func(context.Context, core.Query) (any, error)
 	terminals func(context.Context, string, core.Size) (core.Stream, error)
 
 	mu      sync.Mutex
-	results map[string]func() error
-	order   []string
+	results map[string]func() error // the results of recent commands, by id
+	order   []string                // those ids, oldest first
 }
 
 // Register makes handlers serve their calls. Call it before the hub has clients.
@@ -40,11 +42,14 @@ func (h *Hub) Register(handlers ...core.Handler) {
 
 // Send implements [core.Client].
 func (h *Hub) Send(ctx context.Context, command core.Command) error {
-	carryOut, ok := h.actions[command.Action.ActionName()]
-	if !ok || command.ID == "" || len(command.ID) > maxID {
-		return core.NewMessage("error.unsupported", "Name", command.Action.ActionName())
+	name := command.Action.ActionName()
+	carryOut, ok := h.actions[name]
+	validID := command.ID != "" && len(command.ID) <= maxIDLength
+	if !ok || !validID {
+		return core.NewMessage("error.unsupported", "Name", name)
 	}
-	if _, harmless := command.Action.(core.Show); !harmless && !h.mayChange(ctx) {
+	_, harmless := command.Action.(core.Show)
+	if !harmless && !h.mayChange(ctx) {
 		return core.ErrFromAgent
 	}
 	caller := core.CallerOf(ctx)
@@ -60,13 +65,16 @@ func (h *Hub) Ask(ctx context.Context, query core.Query, answer any) error {
 		return core.NewMessage("error.unsupported", "Name", query.QueryName())
 	}
 	value, err := ask(ctx, query)
-	if err == nil {
-		reflect.ValueOf(answer).Elem().Set(reflect.ValueOf(value))
+	if err != nil {
+		return err
 	}
-	return err
+	target := reflect.ValueOf(answer).Elem()
+	target.Set(reflect.ValueOf(value))
+	return nil
 }
 
-// Open implements [core.Client]. An agent could answer its own dialog there.
+// Open implements [core.Client]. It refuses a caller that an agent has started, since the agent could answer its own
+// dialog in the terminal.
 func (h *Hub) Open(ctx context.Context, session string, size core.Size) (core.Stream, error) {
 	if !h.mayChange(ctx) {
 		return nil, core.ErrFromAgent
@@ -74,7 +82,7 @@ func (h *Hub) Open(ctx context.Context, session string, size core.Size) (core.St
 	return h.terminals(ctx, session, size)
 }
 
-// once runs work for the first command with this id. Later ones get its result.
+// once runs work for the first command with this id. Later commands with the id get the same result.
 func (r *router) once(id string, work func() error) error {
 	r.mu.Lock()
 	result, seen := r.results[id]
@@ -91,6 +99,7 @@ func (r *router) once(id string, work func() error) error {
 	return result()
 }
 
+// mayChange reports whether the caller may send commands. A process that an agent has started may not.
 func (h *Hub) mayChange(ctx context.Context) bool {
 	return !h.Latest().StartedByAgent(core.CallerOf(ctx))
 }

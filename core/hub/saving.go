@@ -10,15 +10,16 @@ import (
 )
 
 const (
-	// Journaled changes are saved after this long, or once they take this much memory, or when someone reads the store.
+	// Journaled changes are saved after saveAfter, or once they take batchSize of memory, or when someone
+	// reads the store. A save that is due waits up to saveSlack for an event to go with.
 	saveAfter = 2 * time.Second
 	saveSlack = 500 * time.Millisecond
 	batchSize = 8 << 20
-	// Past this size the store is falling behind, and hooks wait for it.
+	// A backlog of heavyBacklog means that the store is falling behind, and hooks then wait for it.
 	heavyBacklog = 2 * batchSize
-	// saveTime is how long anyone waits for a save. A hook that hears nothing lets its agent act alone.
+	// saveTime is how long a step waits for a save. It is short, since a hook that hears nothing lets its agent act alone.
 	saveTime = 500 * time.Millisecond
-	// catchUpTime is how long a reader of the store waits for one.
+	// catchUpTime is how long a reader of the store waits for a save.
 	catchUpTime = time.Second
 	// retryEvery is how often a store that has failed is tried again.
 	retryEvery = 2 * time.Second
@@ -28,7 +29,7 @@ const (
 type Store interface {
 	// Journal quickly makes changes safe from a kill, until they are saved.
 	Journal(changes core.Changes) error
-	// SealJournal gives the [core.Changes.Journaled] of a batch that has all changes so far.
+	// SealJournal returns the [core.Changes.Journaled] for a batch that has all changes so far.
 	SealJournal() uint64
 	// ClearJournal drops all that the journal holds.
 	ClearJournal() error
@@ -39,19 +40,19 @@ type Store interface {
 
 // A saver gathers the hub's changes, and has them stored one batch at a time.
 type saver struct {
-	backlog   backlog   // not yet passed on
-	saveAt    time.Time // when it is to be
-	underWay  *backlog  // passed on, and not yet answered for
-	startedAt time.Time
+	backlog   backlog   // the changes that have not been passed to the store yet
+	saveAt    time.Time // when the backlog is to be passed on
+	underWay  *backlog  // the batch that the store is saving, or nil
+	startedAt time.Time // when that save began
 	saving    sync.WaitGroup
-	// unsaved says that there is either of them. It is read without the lock.
+	// unsaved says that there is a backlog or a batch under way. It is read without the lock.
 	unsaved atomic.Bool
 
-	retryAt time.Time
-	failure error // that the user has been told of
+	retryAt time.Time // when to try again after a failure; zero while the store works
+	failure error     // the failure that the user has been told of
 }
 
-// due says when the next batch is to start; zero means that time alone starts none.
+// due returns when the next batch is to start. Zero means that time alone starts none.
 func (s *saver) due() time.Time {
 	switch {
 	case s.underWay != nil || s.backlog.Empty():
@@ -62,7 +63,7 @@ func (s *saver) due() time.Time {
 	return s.saveAt
 }
 
-// deadline says when it is to start even if no event comes.
+// deadline returns when the next batch is to start even if no event comes.
 func (s *saver) deadline() time.Time {
 	due := s.due()
 	if due.IsZero() || s.failing() {
@@ -71,7 +72,8 @@ func (s *saver) deadline() time.Time {
 	return due.Add(saveSlack)
 }
 
-// hurry gives a channel that is closed once the store has taken or refused all changes so far, or nil if it has.
+// hurry makes the backlog due now. It returns a channel that is closed once the store has taken or refused all changes
+// so far, or nil if the store already has them.
 func (s *saver) hurry(now time.Time) <-chan struct{} {
 	switch {
 	case !s.backlog.Empty():
@@ -83,19 +85,20 @@ func (s *saver) hurry(now time.Time) <-chan struct{} {
 	return nil
 }
 
-// failing reports whether it is no use to wait for a save.
+// failing reports whether the last save failed, so that it is no use to wait for the next.
 func (s *saver) failing() bool { return !s.retryAt.IsZero() }
 
-// miss notes that the store is being read without the changes that wait for it.
-func (s *saver) miss() {
+// markMissed notes that the store is being read without the changes that wait for it.
+func (s *saver) markMissed() {
 	s.backlog.missed = !s.backlog.Empty()
 	if s.underWay != nil {
 		s.underWay.missed = true
 	}
 }
 
-// keep takes in a step's changes. Unless the journal has them, and the store keeps up, it gives a save to wait for.
-func (h *Hub) keep(changes core.Changes, now time.Time) <-chan struct{} {
+// queueForSaving journals a step's changes and adds them to the backlog. If the journal has failed
+// or the store is falling behind, it returns a save to wait for.
+func (h *Hub) queueForSaving(changes core.Changes, now time.Time) <-chan struct{} {
 	if changes.Empty() {
 		return nil
 	}
@@ -108,8 +111,9 @@ func (h *Hub) keep(changes core.Changes, now time.Time) <-chan struct{} {
 	if s.backlog.size >= batchSize {
 		s.saveAt = now
 	}
-	journaled := h.store.Journal(changes) == nil
-	if journaled && s.backlog.size < heavyBacklog || s.failing() {
+	journalErr := h.store.Journal(changes)
+	keepsUp := journalErr == nil && s.backlog.size < heavyBacklog
+	if keepsUp || s.failing() {
 		return nil
 	}
 	return s.hurry(now)
@@ -117,15 +121,15 @@ func (h *Hub) keep(changes core.Changes, now time.Time) <-chan struct{} {
 
 func awaitSave(saved <-chan struct{}) { closedWithin(saved, saveTime) }
 
-// closedWithin takes a nil channel for a closed one.
-func closedWithin(signal <-chan struct{}, patience time.Duration) bool {
+// closedWithin reports whether signal is closed before the timeout. A nil channel counts as closed.
+func closedWithin(signal <-chan struct{}, timeout time.Duration) bool {
 	if signal == nil {
 		return true
 	}
 	select {
 	case <-signal:
 		return true
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return false
 	}
 }
@@ -137,13 +141,12 @@ func (h *Hub) saveIfDue(now time.Time) {
 	}
 }
 
-// startSaving makes the backlog the batch that is under way.
+// startSaving passes the backlog to the store, on a goroutine of its own.
 func (h *Hub) startSaving(now time.Time) {
 	s := &h.saver
 	s.underWay = new(s.backlog)
 	s.startedAt = now
-	s.backlog = backlog{}
-	s.backlog.expected = len(s.underWay.Entries)
+	s.backlog = backlog{expected: len(s.underWay.Entries)}
 	changes := s.underWay.Changes
 	changes.Journaled = h.store.SealJournal()
 	s.saving.Go(func() {
@@ -151,15 +154,15 @@ func (h *Hub) startSaving(now time.Time) {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		now := time.Now()
-		h.saved(err, now)
+		h.saveEnded(err, now)
 		if !h.stopped {
 			h.finishStep(now)
 		}
 	})
 }
 
-// saved takes in the result of the batch that was under way.
-func (h *Hub) saved(err error, now time.Time) {
+// saveEnded handles the result of the batch that was under way.
+func (h *Hub) saveEnded(err error, now time.Time) {
 	s := &h.saver
 	batch := *s.underWay
 	s.underWay = nil
@@ -170,13 +173,13 @@ func (h *Hub) saved(err error, now time.Time) {
 	}
 	s.unsaved.Store(!s.backlog.Empty())
 	s.retryAt = time.Time{}
-	// Rows alone do not show that a store which refused entries is well again.
+	// Saving only sessions' records does not show that a store which refused entries works again.
 	if s.failure != nil && (len(batch.Entries) > 0 || core.IsTemporary(s.failure)) {
 		s.failure = nil
 		h.setProblem(core.Problem{Topic: core.SavingTopic})
 	}
 	if batch.missed {
-		h.caughtUp(batch, now)
+		h.announceLateBatch(batch, now)
 	}
 	if batch.lost > 0 {
 		message := core.NewMessage("problem.unsaved", "Number", batch.lost)
@@ -184,12 +187,13 @@ func (h *Hub) saved(err error, now time.Time) {
 	}
 }
 
+// saveFailed puts a failed batch back in front of the backlog, and tells the user.
 func (h *Hub) saveFailed(batch backlog, err error, now time.Time) {
 	s := &h.saver
 	message := core.MessageOf(err)
 	if !core.IsTemporary(err) {
-		// An entry that is at fault must not block all later ones. The rows are kept,
-		// or a session that has ended would come back at the next start.
+		// An entry that can never be saved must not block all later ones. The sessions' records are kept, or a session that
+		// has ended would come back at the next start.
 		batch.dropLog()
 		message = core.NewMessage("problem.saving", "Cause", err)
 	}
@@ -208,8 +212,8 @@ func (h *Hub) saveFailed(batch backlog, err error, now time.Time) {
 	}
 }
 
-// caughtUp has screens read the timelines again that a late batch has added to.
-func (h *Hub) caughtUp(batch backlog, now time.Time) {
+// announceLateBatch has screens read again the timelines that they have read without this batch.
+func (h *Hub) announceLateBatch(batch backlog, now time.Time) {
 	revised := map[string]bool{}
 	for _, entry := range batch.Entries {
 		if !revised[entry.Session] {
@@ -241,18 +245,19 @@ func (h *Hub) CatchUp() {
 	}
 	var saved <-chan struct{}
 	_, _ = h.step(func(now time.Time) {
-		if s.failing() || s.underWay != nil && now.Sub(s.startedAt) >= catchUpTime {
-			s.miss()
+		slow := s.underWay != nil && now.Sub(s.startedAt) >= catchUpTime
+		if slow || s.failing() {
+			s.markMissed()
 			return
 		}
 		saved = s.hurry(now)
 	})
 	if !closedWithin(saved, catchUpTime) {
-		_, _ = h.step(func(time.Time) { s.miss() })
+		_, _ = h.step(func(time.Time) { s.markMissed() })
 	}
 }
 
-// Unsaved gives the record of a session if that is newer than the store's, or else nil.
+// Unsaved returns a session's record if the store does not have that version yet, or else nil.
 func (h *Hub) Unsaved(session string) *core.SessionRecord {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -263,15 +268,15 @@ func (h *Hub) Unsaved(session string) *core.SessionRecord {
 	return record
 }
 
-// ForgetPast erases what the hub holds of the past, also in changes that wait
-// to be saved. When it returns, none of that can still reach the store.
+// ForgetPast erases what the hub holds of the past, also in changes that wait to be saved. When it returns, none of
+// the erased data can still reach the store.
 func (h *Hub) ForgetPast() error {
 	var journalErr error
 	err := h.do(func(now time.Time) {
 		h.state.ForgetPast(now)
 		h.saver.backlog.forgetLog()
 		if h.saver.backlog.Empty() {
-			h.saver.backlog.release() // it may never be saved now
+			h.saver.backlog.release() // an empty backlog is never saved, so nobody may wait for it
 		}
 		if h.saver.underWay != nil {
 			h.saver.underWay.forgetLog()

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAJournaledEventWaitsForNoSaveAndIsSavedForAQueryOrSoonAfter(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		prompt(t, h, "one")
 		if len(store.journal) != 1 || len(store.prompts()) > 0 || h.Unsaved("s") == nil {
 			t.Errorf("the journal has %+v, and the log %q", store.journal, store.prompts())
@@ -29,7 +29,7 @@ func TestAJournaledEventWaitsForNoSaveAndIsSavedForAQueryOrSoonAfter(t *testing.
 }
 
 func TestWithoutTheJournalAnEventWaitsForItsSaveButAVerdictDoesNot(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		store.set(func() { store.journalFailure = core.ErrDiskFull })
 		prompt(t, h, "one")
 		if got := store.prompts(); !slices.Equal(got, []string{"one"}) {
@@ -49,7 +49,7 @@ func TestWithoutTheJournalAnEventWaitsForItsSaveButAVerdictDoesNot(t *testing.T)
 }
 
 func TestHooksAreSlowedForAStoreThatFallsBehindSoThatNothingIsDropped(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, store *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, store *fakeStore) {
 		const many = 200
 		store.set(func() { store.takes = 400 * time.Millisecond })
 		text := strings.Repeat("x", 512<<10)
@@ -57,15 +57,15 @@ func TestHooksAreSlowedForAStoreThatFallsBehindSoThatNothingIsDropped(t *testing
 			report(t, h, core.Event{Kind: core.Replied, Text: text})
 		}
 		h.AwaitSaves()
-		cut := func(e core.Entry) bool { return e.Body == nil }
-		if len(store.saved.Entries) != many || slices.ContainsFunc(store.saved.Entries, cut) {
+		lacksBody := func(e core.Entry) bool { return e.Body == nil }
+		if len(store.saved.Entries) != many || slices.ContainsFunc(store.saved.Entries, lacksBody) {
 			t.Errorf("the log has %d entries, or some lack their text", len(store.saved.Entries))
 		}
 	})
 }
 
 func TestWatchersHearOfAChangeOfStateAtOnceAndOfProgressInTheEnd(t *testing.T) {
-	withHub(t, func(t *testing.T, h *hub.Hub, _ *shelf) {
+	withHub(t, func(t *testing.T, h *hub.Hub, _ *fakeStore) {
 		feature, err := h.WatchStates(t.Context())
 		must(t, err)
 		person, err := h.Watch(t.Context(), core.Person)

@@ -11,12 +11,12 @@ import (
 // A view is the state after the latest step. It has a lock of its own, so reading it never waits for a step.
 type view struct {
 	mu     sync.Mutex
-	frame  core.Snapshot // without its sessions
+	frame  core.Snapshot // the snapshot without its sessions
 	rows   []*core.Session
-	places map[string]int // in rows, by id
-	// A whole snapshot copies every session, so it is made only when someone asks.
+	places map[string]int // the index in rows, by session id
+	// A whole snapshot copies every session, so snapshot and settings are made only when someone asks.
 	snapshot *core.Snapshot
-	settings *core.Settings // likewise
+	settings *core.Settings
 }
 
 // news says how soon watchers must hear of a step.
@@ -24,12 +24,12 @@ type news int
 
 const (
 	nothing  news = iota
-	progress      // sessions have gone on in the states that they were in
-	notable
-	urgent // a request has opened or closed, or a key was pressed
+	progress      // sessions have moved on, but stay in the same states
+	notable       // any other change
+	urgent        // a request has opened or closed, or a shortcut was pressed
 )
 
-// update takes in a step, and says what kind of news that is at the least.
+// update brings the view up to date after a step. It returns the least kind of news that the changes amount to.
 func (v *view) update(frame core.Snapshot, changed live.Rows, state *live.State) news {
 	frame.Requests = state.Requests()
 	frame.Limits = state.Limits()
@@ -61,7 +61,7 @@ func (v *view) updateRows(changed live.Rows) news {
 			kind = notable
 			continue
 		}
-		if !standsAsBefore(v.rows[place], row) {
+		if !onlyProgressed(v.rows[place], row) {
 			kind = notable
 		}
 		v.rows[place] = row
@@ -69,18 +69,18 @@ func (v *view) updateRows(changed live.Rows) news {
 	return kind
 }
 
-// standsAsBefore reports whether a session needs no more and no less of anyone than it did.
-func standsAsBefore(before, now *core.Session) bool {
-	return before.State == now.State &&
-		before.ChangedAt.Equal(now.ChangedAt) &&
-		before.EndingAt.Equal(now.EndingAt) &&
-		before.Note().ID == now.Note().ID &&
-		before.Streaming == now.Streaming &&
-		before.Runner == now.Runner &&
-		before.Transcript == now.Transcript
+// onlyProgressed reports whether a session has changed in no way that a watcher must hear of at once.
+func onlyProgressed(before, after *core.Session) bool {
+	return before.State == after.State &&
+		before.ChangedAt.Equal(after.ChangedAt) &&
+		before.EndingAt.Equal(after.EndingAt) &&
+		before.Note().ID == after.Note().ID &&
+		before.Streaming == after.Streaming &&
+		before.Runner == after.Runner &&
+		before.Transcript == after.Transcript
 }
 
-// Latest gives the newest snapshot without waiting for the hub.
+// Latest returns the newest snapshot without waiting for a step.
 func (h *Hub) Latest() *core.Snapshot {
 	v := &h.view
 	v.mu.Lock()
@@ -92,7 +92,7 @@ func (h *Hub) Latest() *core.Snapshot {
 	return v.snapshot
 }
 
-// Session gives one session of the newest snapshot, or nil. It is cheaper than [Hub.Latest], for a hook's path.
+// Session returns one session of the newest snapshot, or nil. It is cheaper than [Hub.Latest], for a hook's path.
 func (h *Hub) Session(id string) *core.Session {
 	v := &h.view
 	v.mu.Lock()
@@ -104,7 +104,7 @@ func (h *Hub) Session(id string) *core.Session {
 	return v.rows[place]
 }
 
-// Rows gives the sessions of the newest snapshot without copying them. Nobody may write into them.
+// Rows returns the sessions of the newest snapshot without copying them. The caller must not change them.
 func (h *Hub) Rows() []*core.Session {
 	v := &h.view
 	v.mu.Lock()
@@ -112,7 +112,7 @@ func (h *Hub) Rows() []*core.Session {
 	return slices.Clone(v.rows)
 }
 
-// Settings gives those of the newest snapshot. It is cheaper than [Hub.Latest], for a hook's path.
+// Settings returns the settings of the newest snapshot. It is cheaper than [Hub.Latest], for a hook's path.
 func (h *Hub) Settings() *core.Settings {
 	v := &h.view
 	v.mu.Lock()

@@ -7,28 +7,30 @@ import (
 	"skerry/core"
 )
 
-// Watchers each read the whole of a snapshot. Pauses keep them from costing more as sessions grow.
+// Each watcher reads the whole of a snapshot. Pauses between snapshots keep that cost from growing with the number of
+// sessions.
 const (
 	// Up to this many sessions, there is no pause.
 	fewSessions = 100
 	// Each further session adds this much to the time between snapshots.
 	pausePerSession = 250 * time.Microsecond
 	longestPause    = 500 * time.Millisecond
-	// Mere progress, such as a working session's next step, is told at most this often, and at most twice as late.
+	// Mere progress, such as a working session's next step, is published at most this often, and at most twice as late.
 	progressForPeople   = 250 * time.Millisecond
 	progressForFeatures = 2 * time.Second
 )
 
 // Watch implements [core.Client].
 func (h *Hub) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
-	if as == core.Program || !h.mayChange(ctx) { // the latter could not answer
+	// A caller that may not answer requests does not count as a person who is watching them.
+	if as == core.Program || !h.mayChange(ctx) {
 		return h.watch(ctx, &h.programs, core.Program)
 	}
 	return h.watch(ctx, &h.people, as)
 }
 
-// WatchStates is [Hub.Watch] for a feature that works in the background. It is
-// woken only now and then for sessions that go on in the states that they were in.
+// WatchStates is [Hub.Watch] for a feature that works in the background. The feature is woken only now and then for
+// sessions that stay in the same state.
 func (h *Hub) WatchStates(ctx context.Context) (<-chan core.Snapshot, error) {
 	return h.watch(ctx, &h.features, core.Program)
 }
@@ -37,7 +39,7 @@ func (h *Hub) watch(ctx context.Context, group *watchers, as core.Audience) (<-c
 	watcher := make(chan core.Snapshot, 1)
 	_, err := h.step(func(now time.Time) {
 		group.audiences[watcher] = as
-		h.countPeople(now)
+		h.updateWatched(now)
 		watcher <- *h.Latest()
 	})
 	if err != nil {
@@ -47,7 +49,7 @@ func (h *Hub) watch(ctx context.Context, group *watchers, as core.Audience) (<-c
 		_, _ = h.step(func(now time.Time) {
 			delete(group.audiences, watcher)
 			close(watcher)
-			h.countPeople(now)
+			h.updateWatched(now)
 		})
 	})
 	return watcher, nil
@@ -60,18 +62,22 @@ func (h *Hub) HasDesktop() bool {
 	return h.people.has(core.Desktop)
 }
 
-func (h *Hub) countPeople(now time.Time) { h.state.SetWatched(h.people.has(core.Person), now) }
+// updateWatched tells the state whether any person can see requests.
+func (h *Hub) updateWatched(now time.Time) { h.state.SetWatched(h.people.has(core.Person), now) }
 
-// publish makes a step known. A request that opens or closes, or a press of a key, never waits for a pause.
+// publish updates the view after a step, and sends snapshots to the watchers that are due one.
 func (h *Hub) publish(now time.Time) {
 	kind := h.news
 	h.news = nothing
-	if rows := h.state.TakeRows(); kind != nothing || rows.All || len(rows.Sessions) > 0 {
-		kind = max(kind, h.view.update(h.frame, rows, h.state))
+	rows := h.state.TakeRows()
+	if kind != nothing || rows.All || len(rows.Sessions) > 0 {
+		viewNews := h.view.update(h.frame, rows, h.state)
+		kind = max(kind, viewNews)
 	}
-	pause := time.Duration(max(h.state.Count()-fewSessions, 0)) * pausePerSession
+	extraSessions := max(h.state.Count()-fewSessions, 0)
+	pause := min(time.Duration(extraSessions)*pausePerSession, longestPause)
 	for _, group := range h.groups() {
-		group.owe(kind, min(pause, longestPause), now)
+		group.schedule(kind, pause, now)
 		if !group.due.IsZero() && !now.Before(group.due) {
 			group.send(h.Latest(), now)
 		}
@@ -80,13 +86,13 @@ func (h *Hub) publish(now time.Time) {
 
 func (h *Hub) groups() [3]*watchers { return [3]*watchers{&h.people, &h.programs, &h.features} }
 
-// watchers get their snapshots together.
+// watchers is a group of watchers that get their snapshots together.
 type watchers struct {
-	audiences     map[chan core.Snapshot]core.Audience
+	audiences     map[chan core.Snapshot]core.Audience // each watcher's channel, and who reads it
 	progressEvery time.Duration
 	sentAt        time.Time
-	due           time.Time // when they are to get the latest; zero if they have it
-	deadline      time.Time // when they get it even if no event comes
+	due           time.Time // when the next snapshot is to be sent; zero if they have the latest
+	deadline      time.Time // when it is sent even if no event comes
 }
 
 func newWatchers(progressEvery time.Duration) watchers {
@@ -102,8 +108,8 @@ func (w *watchers) has(wanted core.Audience) bool {
 	return false
 }
 
-// owe works out when the watchers are to hear of news.
-func (w *watchers) owe(kind news, pause time.Duration, now time.Time) {
+// schedule works out when the watchers are to hear of news. Urgent news never waits for the pause.
+func (w *watchers) schedule(kind news, pause time.Duration, now time.Time) {
 	var due time.Time
 	var slack time.Duration
 	switch {

@@ -8,8 +8,8 @@ import (
 	"skerry/core"
 )
 
-// fit makes a decision what the request's agent should get, or says why the request does not take it.
-func fit(r core.Request, d core.Decision) (core.Decision, error) {
+// fitDecision returns a decision as the request's agent should get it, or says why the request does not take it.
+func fitDecision(r core.Request, d core.Decision) (core.Decision, error) {
 	switch {
 	case d.Verdict == core.Allowed && r.Kind == core.QuestionKind:
 		return d, core.NewMessage("error.needsAnswer")
@@ -19,7 +19,7 @@ func fit(r core.Request, d core.Decision) (core.Decision, error) {
 		return d, nil
 	case r.Kind == core.Approval:
 		return d, core.NewMessage("error.needsVerdict")
-	case r.Kind == core.PlanKind: // words about a plan send it back
+	case r.Kind == core.PlanKind: // an answer to a plan rejects it, with the answer as feedback
 		return core.Decision{Verdict: core.Denied, Reason: strings.Join(d.Answers, "\n")}, nil
 	case len(d.Answers) != len(r.Questions):
 		return d, core.NewMessage("error.answerCount", "Count", len(r.Questions))
@@ -35,38 +35,57 @@ func fit(r core.Request, d core.Decision) (core.Decision, error) {
 	return d, nil
 }
 
-// Dismiss takes an item out of the inbox. A request goes back to its agent's own prompt.
+// A dismissal is a session's result or note that can be taken out of the inbox.
+type dismissal struct {
+	session *session
+	note    int // the index in the session's notes, or noNote for the session itself
+}
+
+const noNote = -1
+
+// Dismiss takes the item whose id starts with prefix out of the inbox. A request goes back to its agent's own prompt.
 func (s *State) Dismiss(prefix string, how core.Settlement) error {
-	var dismissals []func()
+	found := s.dismissals(prefix)
+	if len(found) == 0 {
+		return s.Decide(prefix, how)
+	}
+	if len(found) > 1 || len(s.matching(prefix)) > 0 {
+		return core.AmbiguousID(prefix)
+	}
+	sess := found[0].session
+	if note := found[0].note; note == noNote {
+		sess.Dismissed = true
+	} else {
+		sess.Notes = slices.Delete(slices.Clone(sess.Notes), note, note+1)
+	}
+	s.touch(sess, how.At)
+	return nil
+}
+
+// dismissals returns the sessions and the notes whose ids start with prefix, and that can be dismissed.
+func (s *State) dismissals(prefix string) []dismissal {
+	var found []dismissal
 	for _, sess := range s.sessions {
-		asks := slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess })
-		if core.HasIDPrefix(sess.ID, prefix) && !asks && sess.State != core.Working {
-			dismissals = append(dismissals, func() { sess.Dismissed = true; s.touch(sess, how.At) })
+		if core.HasIDPrefix(sess.ID, prefix) && !s.hasOpenRequest(sess) && sess.State != core.Working {
+			found = append(found, dismissal{session: sess, note: noNote})
 		}
 		for i, note := range sess.Notes {
 			if core.HasIDPrefix(note.ID, prefix) {
-				dismissals = append(
-					dismissals,
-					func() { sess.Notes = slices.Delete(slices.Clone(sess.Notes), i, i+1); s.touch(sess, how.At) },
-				)
+				found = append(found, dismissal{session: sess, note: i})
 			}
 		}
 	}
-	switch {
-	case len(dismissals) == 0:
-		return s.Decide(prefix, how)
-	case len(dismissals)+len(s.matching(prefix)) > 1:
-		return core.AmbiguousID(prefix)
-	}
-	dismissals[0]()
-	return nil
+	return found
 }
 
 // Extend gives a request that has a deadline more time.
 func (s *State) Extend(id string, now time.Time) error {
 	r, err := s.find(id)
-	if err == nil && !r.Deadline.IsZero() {
+	if err != nil {
+		return err
+	}
+	if !r.Deadline.IsZero() {
 		r.Deadline = now.Add(max(s.wait, s.reach.Wait, typingTime))
 	}
-	return err
+	return nil
 }

@@ -9,18 +9,19 @@ import (
 // clockSlack is how far an event's time may be from the hub's.
 const clockSlack = 5 * time.Second
 
-// followClock notices that the machine's clock was set back. What the session did would
-// else lie in the future: after all that it does next, and outdating its agent's records.
+// followClock notices that the machine's clock was set back, and moves the session's times back too. Otherwise they
+// would lie in the future: after everything that the session does next, and newer than its agent's records.
 func (s *State) followClock(sess *session, now time.Time) {
-	now = now.Round(0) // by the wall, as it is stored
+	now = now.Round(0) // compares by the wall clock, as stored times do
 	if sess.HeardAt.Sub(now) < clockSlack {
 		return
 	}
-	now = now.Add(-clockSlack) // before the events that are on their way
-	for _, at := range []*time.Time{
+	now = now.Add(-clockSlack) // earlier than the events that are on their way
+	times := []*time.Time{
 		&sess.StartedAt, &sess.HeardAt, &sess.TurnAt, &sess.ChangedAt, &sess.Evidence.TestedAt, &sess.Evidence.EditedAt,
 		&sess.promptedAt, &sess.repliedAt, &sess.progressAt, &sess.EndingAt, &sess.leavesAt,
-	} {
+	}
+	for _, at := range times {
 		if at.After(now) {
 			*at = now
 		}

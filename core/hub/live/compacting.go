@@ -6,14 +6,14 @@ import (
 	"skerry/core"
 )
 
-// compacting shows a compaction. One that the user asks for between turns is work, but no turn.
+// compacting shows a compaction. A compaction that the user asks for between turns shows as work, but is not a turn.
 func (s *State) compacting(sess *session, e core.Event) {
 	if e.Manual {
 		s.confirmEnd(sess, e.At)
 	}
 	if sess.Phase != core.Working {
 		if !e.Manual {
-			return // its turn is still done, which the user may not have seen yet
+			return // the session stays done, since the user may not have seen that yet
 		}
 		sess.Rested = sess.Phase
 		sess.Phase = core.Working
@@ -35,8 +35,9 @@ func endsCompaction(sess *session, e core.Event) bool {
 	}
 }
 
-// restAgain puts the session back as it was before such a compaction, which is no news to the user.
-func (s *State) restAgain(sess *session, at time.Time) {
+// endCompaction puts the session back as it was before a compaction between turns.
+// The user has already seen that state, so it does not return to the inbox.
+func (s *State) endCompaction(sess *session, at time.Time) {
 	sess.Phase = core.Idle
 	if sess.Rested == core.Done {
 		sess.Phase = core.Done

@@ -15,8 +15,8 @@ import (
 
 var ownProgram = core.Runner{ID: process.ID{PID: 7}, Recognised: true}
 
-// What an agent's hooks and records can tell, by the words that the tests use.
-var tellings = map[string]core.Event{
+// eventsByWord has the events that an agent's hooks and records can send, by the words that the tests use.
+var eventsByWord = map[string]core.Event{
 	"prompt":        {Kind: core.Prompted, Text: "Do it"},
 	"tool":          {Kind: core.ToolStarted, Call: command("1", "make")},
 	"stop":          {Kind: core.TurnDone, Text: "Did it.", Tentative: true},
@@ -40,7 +40,7 @@ type screen struct {
 	now    time.Time
 	shown  core.Snapshot
 	alerts int
-	ends   int // of turns, in the log
+	ends   int // how many ends of turns the log has
 }
 
 func newScreen() *screen { return &screen{state: live.New(nil), now: time.Unix(1e9, 0)} }
@@ -48,7 +48,7 @@ func newScreen() *screen { return &screen{state: live.New(nil), now: time.Unix(1
 func (s *screen) tell(word string) core.Session {
 	s.now = s.now.Add(time.Second)
 	s.state.Tick(s.now)
-	e := tellings[word]
+	e := eventsByWord[word]
 	e.Session = "s"
 	e.At = s.now
 	e.Facts.Runner = ownProgram
@@ -91,7 +91,8 @@ func TestATurnIsDoneOnlyWhenItsHooksLetItStopAndCompactingIsWork(t *testing.T) {
 		s := newScreen()
 		var shown []string
 		for word := range strings.FieldsSeq(c.told) {
-			if session := s.tell(word); session.Step.Kind == core.CallCompact && session.State == core.Working {
+			session := s.tell(word)
+			if session.Step.Kind == core.CallCompact && session.State == core.Working {
 				shown = append(shown, "compacting")
 			} else {
 				shown = append(shown, string(session.State))
@@ -106,11 +107,11 @@ func TestATurnIsDoneOnlyWhenItsHooksLetItStopAndCompactingIsWork(t *testing.T) {
 func TestATentativeEndOutlastsARestart(t *testing.T) {
 	before := start(t)
 	before.send(core.Event{Kind: core.Prompted, Text: "Do it", Facts: core.Facts{Runner: ownProgram}})
-	before.send(tellings["stop"])
+	before.send(eventsByWord["stop"])
 
 	after := start(t, before.records...)
 	after.now = before.now
-	after.send(tellings["hooks-over"])
+	after.send(eventsByWord["hooks-over"])
 	if sessions, _ := after.View(); sessions[0].State != core.Done || sessions[0].Result != "Did it." {
 		t.Errorf("it is %s, with %q", sessions[0].State, sessions[0].Result)
 	}
@@ -118,7 +119,7 @@ func TestATentativeEndOutlastsARestart(t *testing.T) {
 
 func TestWhateverCameBeforeAnAgentAtItsPromptIsNotWorking(t *testing.T) {
 	var words []string
-	for word := range tellings {
+	for word := range eventsByWord {
 		words = append(words, word)
 	}
 	slices.Sort(words)

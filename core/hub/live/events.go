@@ -10,17 +10,20 @@ import (
 	"skerry/core"
 )
 
-// Apply takes in one event.
+// Apply changes the state as one event says.
 func (s *State) Apply(e core.Event) {
-	if s.aside(e) {
+	if s.applyPassive(e) {
 		return
 	}
 	sess := s.sessionFor(e)
-	if sess == nil || e.Observed && outdated(sess, e) {
+	if sess == nil {
+		return
+	}
+	if e.Observed && outdated(sess, e) {
 		return
 	}
 	if e.Kind == core.Streamed && e.At.Sub(sess.HeardAt) < time.Minute {
-		sess.Streaming = e.Streaming // too soon stale to be stored
+		sess.Streaming = e.Streaming // goes stale too soon to be worth storing
 		return
 	}
 	sess.learn(e.Facts)
@@ -29,21 +32,28 @@ func (s *State) Apply(e core.Event) {
 		s.touch(sess, e.At)
 		return
 	}
-	sess.firstReport()
+	sess.markReporting()
 	if e.At.After(sess.HeardAt) {
 		sess.HeardAt = e.At
 	}
-	sess.silent = false
-	sess.unwarn(silence)
+	sess.warnedOfSilence = false
+	sess.clearWarning(silenceKey)
 	if !e.Observed && e.Kind != core.Heard && e.Kind != core.AskedInTerminal {
 		sess.progressAt = e.At
 	}
-	s.step(sess, e)
+	if e.Subagent != "" && endsTurn(e.Kind) {
+		e.Kind = core.SubagentStopped // a subagent's turn is not the session's
+	}
+	s.dispatch(sess, e)
 	s.touch(sess, e.At)
 }
 
-// sessionFor makes a row at a session's first event, and revives one that was
-// resumed. Stragglers from a session that has ended get nil.
+func endsTurn(kind core.EventKind) bool {
+	return kind == core.TurnDone || kind == core.TurnFailed || kind == core.Interrupted
+}
+
+// sessionFor returns an event's session. It makes a row at a session's first event, and revives
+// a session that was resumed. For a late event of a session that has ended, it returns nil.
 func (s *State) sessionFor(e core.Event) *session {
 	sess := s.session(e.Session)
 	switch {
@@ -52,98 +62,96 @@ func (s *State) sessionFor(e core.Event) *session {
 	case e.Observed || e.Kind == core.SessionEnded || e.Kind == core.Sensed || e.Kind == core.Streamed:
 		return nil
 	case sess == nil:
-		sess = &session{}
-		sess.ID = e.Session
-		sess.StartedAt = e.At
-		if earlier := e.Earlier; earlier != nil {
-			sess.Title = earlier.Title
-			sess.Renamed = earlier.Renamed
-			sess.Muted = earlier.Muted
-			sess.StartedAt = earlier.StartedAt
-			sess.Usage = earlier.Usage
-			sess.Added = earlier.Added
-			sess.Removed = earlier.Removed
-			sess.Hosting = earlier.Hosting
-			sess.Transcript = earlier.Transcript
-			sess.Relations = earlier.Relations
-		}
+		sess = newSession(e)
 		s.add(sess)
-	case !slices.Contains([]core.EventKind{core.Launching, core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked}, e.Kind):
+	case !revives(e.Kind):
 		return nil
 	}
-	sess.Phase = core.Idle
-	sess.Runner = core.Runner{}
-	sess.promptedAt = e.At
-	sess.repliedAt = e.At
-	sess.dropWarnings()
-	sess.Hosting = core.Hosting{Worktree: sess.Hosting.Worktree}
-	sess.Link = ""
-	sess.Reports = false
-	if slices.Contains(
-		[]core.EventKind{core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted},
-		e.Kind,
-	) {
-		sess.work(e.At) // first heard of in mid-turn
-	}
+	sess.beginRun(e)
 	return sess
 }
 
-// outdated reports whether an agent's record is older than what its hooks have said, or adds nothing.
+// revives reports whether an event of this kind shows that a session which had ended is running again.
+func revives(kind core.EventKind) bool {
+	switch kind {
+	case core.Launching, core.SessionStarted, core.Prompted, core.ToolStarted, core.Asked:
+		return true
+	default:
+		return false
+	}
+}
+
+// outdated reports whether an event from an agent's records is older than what its hooks have said, or adds nothing.
 func outdated(sess *session, e core.Event) bool {
 	switch e.Kind {
 	case core.SessionEnded:
-		return e.Facts.Runner.ID != sess.Runner.ID // it was resumed by another process
+		return e.Facts.Runner.ID != sess.Runner.ID // another process has resumed the session
 	case core.Heard:
 		return !e.At.After(sess.HeardAt) && e.Facts.Link == ""
 	case core.Resumed:
 		return sess.State != core.Waiting
 	case core.HooksOver, core.WentOn:
-		return !sess.ending(e.At)
+		return !sess.endedTentativelyBy(e.At)
 	case core.Replied:
 		return !e.At.After(sess.repliedAt)
 	case core.AskedInTerminal:
 		return sess.State != core.Working || !e.At.After(sess.progressAt)
 	default:
-		if e.Blind && sess.Rested != "" || e.Kind == core.Compacted && sess.Step.Kind != core.CallCompact {
-			return true
-		}
-		return sess.Phase != core.Working && (!e.Corrects || sess.Phase != core.Idle || sess.TurnAt.IsZero()) ||
-			e.At.Before(sess.TurnAt) ||
-			sess.Parked && e.Kind == core.TurnDone
+		return outdatedForTurn(sess, e)
 	}
 }
 
-func (s *State) step(sess *session, e core.Event) {
-	if e.Subagent != "" && (e.Kind == core.TurnDone || e.Kind == core.TurnFailed || e.Kind == core.Interrupted) {
-		e.Kind = core.SubagentStopped // its turn is not the session's
+// outdatedForTurn is [outdated] for the events that count only in the turn that they belong to.
+func outdatedForTurn(sess *session, e core.Event) bool {
+	switch {
+	case e.Blind && sess.Rested != "":
+		return true // the agent only looks idle, because it is compacting
+	case e.Kind == core.Compacted && sess.Step.Kind != core.CallCompact:
+		return true // no compaction is under way
+	case e.Kind == core.TurnDone && sess.Parked:
+		return true // the subagents decide when this turn is done
+	case e.At.Before(sess.TurnAt):
+		return true // the event belongs to an earlier turn
 	}
+	correctsLastTurn := e.Corrects && sess.Phase == core.Idle && !sess.TurnAt.IsZero()
+	return sess.Phase != core.Working && !correctsLastTurn
+}
+
+// dispatch applies an event that shows its session to be alive.
+func (s *State) dispatch(sess *session, e core.Event) {
 	if endsCompaction(sess, e) {
-		s.restAgain(sess, e.At)
+		s.endCompaction(sess, e.At)
 		if e.Kind != core.Compacted {
 			return
 		}
 	}
 	switch e.Kind {
 	case core.SessionStarted:
-		s.confirmEnd(sess, e.At)
-		sess.leavesAt = time.Time{}
-		s.rest(sess, core.Idle, e)
+		s.sessionStarted(sess, e)
 	case core.SessionEnded:
 		s.sessionEnded(sess, e)
 	case core.HooksOver:
 		s.confirmEnd(sess, e.At)
 	case core.WentOn:
-		sess.goOn(e.At)
+		sess.cancelEnd(e.At)
 	case core.AtPrompt:
 		s.atPrompt(sess, e)
 	case core.Interrupted:
-		s.rest(sess, core.Idle, e)
+		s.stopWork(sess, core.Idle, e)
 	case core.TurnFailed:
-		s.rest(sess, core.Failed, e)
+		s.stopWork(sess, core.Failed, e)
 	case core.TurnDone:
 		s.endTurn(sess, e)
 	case core.Prompted:
 		s.prompted(sess, e)
+	default:
+		s.applyWork(sess, e)
+	}
+}
+
+// applyWork applies an event about the work inside a turn.
+func (s *State) applyWork(sess *session, e core.Event) {
+	switch e.Kind {
 	case core.ToolStarted:
 		s.toolStarted(sess, e)
 	case core.ToolFinished, core.ToolFailed, core.ToolClosed:
@@ -175,34 +183,44 @@ func (s *State) step(sess *session, e core.Event) {
 	case core.Streamed:
 		sess.Streaming = e.Streaming
 	case core.Noted:
-		sess.addNote(
-			core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: core.Clip(strings.TrimSpace(e.Text), 500), At: e.At},
-		)
-		e.Request = ""
-		s.log(e)
+		s.noted(sess, e)
 	default:
 	}
 }
 
-// replied can come after the end of its turn, from an agent's record.
+func (s *State) sessionStarted(sess *session, e core.Event) {
+	s.confirmEnd(sess, e.At)
+	sess.leavesAt = time.Time{}
+	s.stopWork(sess, core.Idle, e)
+}
+
+func (s *State) noted(sess *session, e core.Event) {
+	text := core.Clip(strings.TrimSpace(e.Text), maxNoteText)
+	sess.addNote(core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: text, At: e.At})
+	e.Request = ""
+	s.log(e)
+}
+
+// replied logs a reply. A reply from an agent's records can arrive after the end of its turn.
 func (s *State) replied(sess *session, e core.Event) {
 	if strings.TrimSpace(e.Text) == "" {
 		return
 	}
 	sess.repliedAt = e.At
 	switch {
-	case e.At.Before(sess.TurnAt):
+	case e.At.Before(sess.TurnAt): // the reply belongs to an earlier turn
 	case sess.Phase == core.Working:
-		sess.replied = e.Text
+		sess.lastReply = e.Text
 	case sess.Phase == core.Done:
 		sess.Result = core.ReplySummary(e.Text)
 	}
 	s.log(e)
 }
 
-func (s *State) planned(sess *session, from []core.PlanItem, e core.Event) {
+// planned sets the session's plan to base with the event's items applied, and logs the whole plan if it has changed.
+func (s *State) planned(sess *session, base []core.PlanItem, e core.Event) {
 	before := sess.Plan
-	sess.updatePlan(from, e.Plan)
+	sess.updatePlan(base, e.Plan)
 	if !slices.Equal(before, sess.Plan) && len(sess.Plan) > 0 {
 		e.Kind = core.PlanSet
 		e.Plan = sess.Plan
@@ -212,73 +230,85 @@ func (s *State) planned(sess *session, from []core.PlanItem, e core.Event) {
 
 func (s *State) prompted(sess *session, e core.Event) {
 	if e.Text == "" {
-		sess.goOn(e.At)
+		sess.cancelEnd(e.At)
 	}
 	s.confirmEnd(sess, e.At) // the next turn can begin before anything has confirmed the last
-	// Some agents report a follow-up that Skerry has already logged, and a guest its first prompt through both sets of hooks.
-	twice := e.At.Sub(sess.StartedAt) < time.Second && sess.prompt == core.Digest(e.Text)
-	again := sess.Phase == core.Working && sess.Task == core.Headline(e.Text) && !e.FollowUp && (sess.followedUp || twice)
-	sess.work(e.At)
+	repeated := sess.repeatsPrompt(e)
+	sess.startWork(e.At)
 	sess.TurnAt = e.At
 	sess.Parked = false
 	sess.followedUp = e.FollowUp
-	if e.Text == "" || again {
+	if e.Text == "" || repeated {
 		return
 	}
 	sess.stopAsking()
 	sess.beginTurn(e.At)
 	sess.Notes = nil
 	sess.Stopping = false
-	sess.prompt = core.Digest(e.Text)
+	sess.promptDigest = core.Digest(e.Text)
 	sess.Task = core.Headline(e.Text)
 	sess.Title = cmp.Or(sess.Title, sess.Task)
-	if !slices.ContainsFunc(sess.Plan, func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }) {
+	unfinished := func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }
+	if !slices.ContainsFunc(sess.Plan, unfinished) {
 		sess.Plan = nil // a finished plan belongs to the last task
 	}
 	s.log(e)
 }
 
+// repeatsPrompt reports whether an event tells of the prompt that the session is already working on.
+func (sess *session) repeatsPrompt(e core.Event) bool {
+	if sess.Phase != core.Working || e.FollowUp || sess.Task != core.Headline(e.Text) {
+		return false
+	}
+	if sess.followedUp {
+		return true // some agents report a follow-up that Skerry has already logged
+	}
+	// An agent that also runs another agent's hooks reports its first prompt through both sets.
+	justStarted := e.At.Sub(sess.StartedAt) < time.Second
+	return justStarted && sess.promptDigest == core.Digest(e.Text)
+}
+
 func (s *State) toolStarted(sess *session, e core.Event) {
 	if e.Subagent == "" {
-		sess.goOn(e.At)
-	}
-	if e.Subagent != "" && sess.Phase != core.Working {
-		// A subagent that outlived its parent's turn; its stop ends the work.
+		sess.cancelEnd(e.At)
+	} else if sess.Phase != core.Working {
+		// The subagent has outlived its parent's turn, so the work ends when the subagent stops.
 		sess.Subagents = with(sess.Subagents, e.Subagent)
 		sess.Parked = true
 	}
-	sess.work(e.At)
+	sess.startWork(e.At)
 	if sess.askedCall == nil || sess.askedCall.subagent == e.Subagent {
 		sess.stopAsking()
 	}
 	opened := sess.open(e.Call, e.Subagent)
 	sess.Steps++
-	opened.logged = cmp.Or(e.Call.ID, fmt.Sprint("call-", e.At.UnixNano(), "-", sess.Steps))
-	e.Call.ID = opened.logged
+	if e.Call.ID == "" {
+		e.Call.ID = fmt.Sprint("call-", e.At.UnixNano(), "-", sess.Steps)
+	}
+	opened.logID = e.Call.ID
 	opened.startedAt = e.At
 	s.log(e)
 }
 
 func (s *State) toolEnded(sess *session, e core.Event) {
-	ended := func(c *openCall) bool { return c.is(e.Call, e.Subagent) }
-	var logged string
-	if at := slices.IndexFunc(sess.calls, func(c *openCall) bool { return ended(c) && c.logged != "" }); at >= 0 {
-		if started := sess.calls[at].Call; e.Call.Tool == "" { // its end names only its id
-			e.Call = started
+	var logID string
+	if started := sess.loggedCall(e.Call, e.Subagent); started != nil {
+		if e.Call.Tool == "" { // the end names only the call's id
+			e.Call = started.Call
 		}
-		logged = sess.calls[at].logged
-		if e.Took == 0 && logged != "" {
-			e.Took = e.At.Sub(sess.calls[at].startedAt)
+		if e.Took == 0 {
+			e.Took = e.At.Sub(started.startedAt)
 		}
+		logID = started.logID
 	}
-	s.closeCalls(sess, e, ended)
+	s.closeCalls(sess, e, func(c *openCall) bool { return c.is(e.Call, e.Subagent) })
 	if sess.askedCall == nil {
 		sess.stopAsking()
 	}
 	if e.Kind == core.ToolClosed {
 		return
 	}
-	e.Call.ID = cmp.Or(e.Call.ID, logged)
+	e.Call.ID = cmp.Or(e.Call.ID, logID)
 	s.log(e)
 	s.commandEnded(sess, e, e.Kind == core.ToolFailed)
 	if e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit && !e.Housekeeping {
@@ -291,7 +321,7 @@ func (s *State) askedInTerminal(sess *session, e core.Event) {
 	if sess.State == core.Waiting && e.Call.Tool == "" {
 		return // a reminder of what is already known
 	}
-	sess.work(e.At)
+	sess.startWork(e.At)
 	var about *openCall
 	if e.Call.Tool != "" {
 		about = sess.claim(e.Call, e.Subagent)
@@ -300,12 +330,13 @@ func (s *State) askedInTerminal(sess *session, e core.Event) {
 	s.log(core.Event{Kind: e.Kind, Session: e.Session, At: e.At, Text: e.Text})
 }
 
-// resumed takes in that the agent had no dialog open at the time of the event.
+// resumed applies the news that the agent had no dialog open at the time of the event.
 func (s *State) resumed(sess *session, e core.Event) {
 	at := e.At
-	for _, r := range s.openRequests(func(r *request) bool {
+	answeredInTerminal := func(r *request) bool {
 		return r.session == sess && r.Wait == core.WaitBeside && r.AskedAt.Before(at)
-	}) {
+	}
+	for _, r := range s.openRequests(answeredInTerminal) {
 		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: at})
 	}
 	// A plugin reports in order, but a record can be older than what hooks have said since.
@@ -322,39 +353,10 @@ func (s *State) subagentStopped(sess *session, e core.Event) {
 	sess.Subagents = without(sess.Subagents, e.Subagent)
 	s.log(e)
 	if sess.Parked && len(sess.Subagents) == 0 && !e.WakesParent {
-		s.rest(
-			sess,
-			core.Done,
-			core.Event{Kind: core.TurnDone, Session: e.Session, At: e.At, Text: cmp.Or(sess.Result, e.Text)},
-		)
+		done := core.Event{Kind: core.TurnDone, Session: e.Session, At: e.At, Text: cmp.Or(sess.Result, e.Text)}
+		s.stopWork(sess, core.Done, done)
 	}
 }
 
-// rest ends whatever the session was doing.
-func (s *State) rest(sess *session, phase core.State, e core.Event) {
-	// Not every agent cancels its question when it is interrupted.
-	stopped := e.Kind == core.Interrupted && !e.Observed
-	for _, r := range s.openRequests(func(r *request) bool { return r.session == sess && (phase == core.Ended || stopped && r.call == nil) }) {
-		s.settle(r, core.Settlement{Outcome: core.Expired, At: e.At})
-	}
-	if phase != core.Ended {
-		sess.Result, sess.AtLimit = core.ReplySummary(
-			e.Text,
-		), phase == core.Failed &&
-			(e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10)))
-	}
-	s.closeCalls(sess, e, func(*openCall) bool { return true })
-	sess.stopAsking()
-	sess.Phase = phase
-	sess.Parked = false
-	sess.Subagents = nil
-	sess.Stopping = false
-	sess.Streaming = core.Streaming{}
-	sess.replied = ""
-	sess.EndingAt = time.Time{}
-	sess.Rested = ""
-	if phase == core.Done && sess.Evidence.Result == core.TestsFailed {
-		e.Warning = core.NewMessage("state.tests-failed")
-	}
-	s.log(e)
-}
+// log adds an event to the session's timeline.
+func (s *State) log(e core.Event) { s.effects.Entries = append(s.effects.Entries, e.Entry()) }

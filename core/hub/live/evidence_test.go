@@ -32,6 +32,7 @@ func (b *bench) feed(session string, events ...core.Event) {
 	}
 }
 
+// warned checks that the session at an index has one note for each wanted text, in order.
 func (b *bench) warned(session int, want ...string) {
 	b.t.Helper()
 	sessions, _ := b.View()
@@ -43,7 +44,7 @@ func (b *bench) warned(session int, want ...string) {
 	}
 }
 
-func ending(kind core.EventKind, line string) core.Event {
+func commandEnd(kind core.EventKind, line string) core.Event {
 	return core.Event{Kind: kind, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: line, Target: line}}
 }
 
@@ -52,17 +53,32 @@ func editOf(path string) core.Event {
 }
 
 func TestATestsResultIsClaimedOnlyWhereTheExitStatusIsItsOwn(t *testing.T) {
+	// Each line has its result when the command succeeds, and then when it fails.
 	for line, want := range map[string]string{
-		"go test ./...": "passed failed", "cd web && CI=1 npm run test:unit": "passed failed", "timeout 60 python3 -m pytest -x": "passed failed",
-		"(cargo +nightly test)": "passed failed", "./gradlew :app:test": "passed failed", "make -C api test && git push": "passed unknown",
-		"pytest | tail -5": "unknown unknown", "npm test || true": "unknown unknown", "go test; echo done": "unknown unknown", "npm test &": "unknown unknown",
-		"npm run lint && npm test": "passed unknown", "pytest --help": " ", "make -n test": " ", "pytest -n 4": "passed failed",
-		"echo go test": " ", "test -f x": " ", "git checkout test": " ", "cat jest.config.js": " ", "npm install vitest": " ",
+		"go test ./...":                    "passed failed",
+		"cd web && CI=1 npm run test:unit": "passed failed",
+		"timeout 60 python3 -m pytest -x":  "passed failed",
+		"(cargo +nightly test)":            "passed failed",
+		"./gradlew :app:test":              "passed failed",
+		"pytest -n 4":                      "passed failed",
+		"make -C api test && git push":     "passed unknown",
+		"npm run lint && npm test":         "passed unknown",
+		"pytest | tail -5":                 "unknown unknown",
+		"npm test || true":                 "unknown unknown",
+		"go test; echo done":               "unknown unknown",
+		"npm test &":                       "unknown unknown",
+		"pytest --help":                    " ",
+		"make -n test":                     " ",
+		"echo go test":                     " ",
+		"test -f x":                        " ",
+		"git checkout test":                " ",
+		"cat jest.config.js":               " ",
+		"npm install vitest":               " ",
 	} {
 		var got []string
 		for _, kind := range []core.EventKind{core.ToolFinished, core.ToolFailed} {
 			b := newBench(t)
-			b.feed("a", ending(kind, line))
+			b.feed("a", commandEnd(kind, line))
 			sessions, _ := b.View()
 			got = append(got, string(sessions[0].Evidence.Result))
 		}
@@ -75,17 +91,20 @@ func TestATestsResultIsClaimedOnlyWhereTheExitStatusIsItsOwn(t *testing.T) {
 func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testing.T) {
 	b := newBench(t)
 	for n := range 2 {
-		hook := ending(core.ToolFinished, "npm test")
-		record := ending(core.CommandEnded, "npm test")
-		hook.Call.ID, record.Call.ID, hook.Unsure, record.Failed = fmt.Sprint(n), fmt.Sprint(n), true, true
+		hook := commandEnd(core.ToolFinished, "npm test")
+		hook.Call.ID = fmt.Sprint(n)
+		hook.Unsure = true
+		record := commandEnd(core.CommandEnded, "npm test")
+		record.Call.ID = hook.Call.ID
+		record.Failed = true
 		b.feed("a", hook, editOf("a.js"), record, record)
 	}
-	denied := ending(core.ToolFailed, "make test")
+	denied := commandEnd(core.ToolFailed, "make test")
 	denied.Unsure = true
 	b.feed("a", denied, denied, denied)
 	sessions, _ := b.View()
-	if e := sessions[0].Evidence; e.Test != "npm test" || e.Result != core.TestsFailed || !e.EditedSince() ||
-		e.Files != 1 {
+	e := sessions[0].Evidence
+	if e.Test != "npm test" || e.Result != core.TestsFailed || !e.EditedSince() || e.Files != 1 {
 		t.Errorf("the evidence is %+v", e)
 	}
 	b.warned(0)
@@ -93,12 +112,12 @@ func TestAnExitStatusFromTheRecordsCountsOnceAndADeniedCommandNotAtAll(t *testin
 
 func TestARepeatedFailureIsFlaggedSoonerWithoutEditsAndClearsOnSuccess(t *testing.T) {
 	b := newBench(t)
-	failure := ending(core.ToolFailed, "make")
-	b.feed("a", failure, failure, ending(core.ToolFailed, "make all"))
+	failure := commandEnd(core.ToolFailed, "make")
+	b.feed("a", failure, failure, commandEnd(core.ToolFailed, "make all"))
 	b.warned(0)
 	b.feed("a", failure, failure)
 	b.warned(0, "failed 3 times: make")
-	b.feed("a", ending(core.ToolFinished, "make"))
+	b.feed("a", commandEnd(core.ToolFinished, "make"))
 	for range 5 {
 		b.feed("a", failure, editOf("a.c"))
 	}

@@ -24,7 +24,13 @@ func grantsFor(r core.Request) []string {
 
 // granted reports whether grants cover all of a request.
 func granted(grants []string, r core.Request) bool {
-	return len(grants) > 0 && !slices.ContainsFunc(grantsFor(r), func(needed string) bool {
-		return !slices.Contains(grants, needed)
-	})
+	if len(grants) == 0 {
+		return false
+	}
+	for _, needed := range grantsFor(r) {
+		if !slices.Contains(grants, needed) {
+			return false
+		}
+	}
+	return true
 }

@@ -30,6 +30,7 @@ func movedTo(call core.Call, path string) core.Call {
 func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 	const a, b = "/p/a/config.json", "/p/b/config.json"
 	edit := change(core.FileEdited, a)
+	move := func(to string) core.Call { return movedTo(change(core.FileEdited, a), to) }
 	rewrite := change(core.FileEdited, a)
 	rewrite.Changes[0].Diff = "+other\n"
 	wide := askingMore(edit, "grantRoot: /")
@@ -48,8 +49,8 @@ func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 	}{
 		"the same deletion":              {change(core.FileDeleted, a), change(core.FileDeleted, a), true},
 		"a namesake's deletion":          {change(core.FileDeleted, a), change(core.FileDeleted, b), false},
-		"a deletion after a move":        {movedTo(change(core.FileEdited, a), b), change(core.FileDeleted, a), false},
-		"a move to another place":        {movedTo(change(core.FileEdited, a), b), movedTo(change(core.FileEdited, a), "/x"), false},
+		"a deletion after a move":        {move(b), change(core.FileDeleted, a), false},
+		"a move to another place":        {move(b), move("/x"), false},
 		"another edit to the file":       {edit, rewrite, true},
 		"an edit to a namesake":          {edit, change(core.FileEdited, b), false},
 		"an edit that asks for more":     {edit, wide, false},

@@ -1,12 +1,8 @@
 package live
 
-import (
-	"slices"
+import "skerry/core"
 
-	"skerry/core"
-)
-
-// sensed takes in what a terminal shows of an agent that sends no events.
+// sensed applies what a terminal shows of an agent that has sent no events.
 func (sess *session) sensed(e core.Event) {
 	if sess.Reports {
 		return
@@ -23,21 +19,11 @@ func (sess *session) sensed(e core.Event) {
 	}
 }
 
-// firstReport drops what was only sensed.
-func (sess *session) firstReport() {
+// markReporting notes that the agent sends events. At the first event, it drops what was only sensed.
+func (sess *session) markReporting() {
 	if !sess.Reports && sess.Hosting.Terminal != "" {
 		sess.stopAsking()
 		sess.Phase = core.Idle
 	}
 	sess.Reports = true
-}
-
-// Forget takes out a session that has ended.
-func (s *State) Forget(id string) {
-	s.remove(func(sess *session) bool { return sess.ID == id && !sess.Live() })
-}
-
-// dropWarnings is for when the run that they were about is over.
-func (sess *session) dropWarnings() {
-	sess.Notes = slices.DeleteFunc(slices.Clone(sess.Notes), func(note core.Note) bool { return note.Warning != nil })
 }

@@ -2,51 +2,77 @@ package live
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"time"
 
 	"skerry/core"
+	"skerry/platform/lazy"
 )
 
 const maxLimits = 64
 
-var limitWords = regexp.MustCompile(`(?i)(rate|usage|weekly|session|plan).?limit|hit your .{0,20}limit|quota|\b429\b`)
+// limitWords matches the errors with which agents say that a plan limit has been reached.
+var limitWords = lazy.Regexp(`(?i)(rate|usage|weekly|session|plan).?limit|hit your .{0,20}limit|quota|\b429\b`)
+
+// failedOnLimit reports whether a turn's failure was caused by a plan limit.
+func failedOnLimit(e core.Event) bool {
+	return e.AtLimit || limitWords.MatchString(core.Clip(e.Text, 2<<10))
+}
 
 // SetLimits restores the plan limits that were known.
 func (s *State) SetLimits(limits []core.Limit) { s.limits = limits }
 
-// Limits gives the plan limits, by agent, account and length. Later changes do not touch what it returns.
+// Limits returns the plan limits, sorted by agent, account and length. Later changes do not touch what it returns.
 func (s *State) Limits() []core.Limit { return s.limits }
 
+// limitSeen keeps a new figure for a plan limit, and warns its session once per window when the limit is near.
+// The session may be nil.
 func (s *State) limitSeen(sess *session, limit core.Limit, now time.Time) {
-	at, known := slices.BinarySearchFunc(s.limits, limit, func(a, b core.Limit) int {
-		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Minutes, b.Minutes))
-	})
-	limits := slices.Clone(s.limits)
+	at, found := slices.BinarySearchFunc(s.limits, limit, compareLimits)
+	limits := slices.Clone(s.limits) // snapshots share the old slice
 	switch {
-	case known && (limit.At.Before(limits[at].At) || !limit.Known(now) && limits[at].Known(now)):
+	case found && isStaleFigure(limit, limits[at], now):
 		return
-	case known:
-		same := limit.SameWindow(limits[at]) && limits[at].Known(now)
-		if same && limit.Used < limits[at].Used && limit.From != limits[at].From {
-			return // use only grows within a window, so this session is behind
-		}
-		limit.Alerted = limits[at].Alerted && same
+	case found:
+		limit.Alerted = limits[at].Alerted && inCurrentWindow(limit, limits[at], now)
 	case len(limits) == maxLimits:
 		return
 	default:
 		limits = slices.Insert(limits, at, limit)
 	}
-	if sess != nil && sess.Live() && !limit.Alerted && limit.Used >= core.NearLimit && limit.Known(now) {
+	isNear := limit.Used >= core.NearLimit && limit.Known(now)
+	if isNear && !limit.Alerted && sess != nil && sess.Live() {
 		limit.Alerted = true
-		s.warn(sess, "limit"+limit.Name+limit.Account+time.Duration(limit.Minutes).String(), nearLimit(limit), now)
+		key := "limit" + limit.Name + limit.Account + time.Duration(limit.Minutes).String()
+		s.warn(sess, key, nearLimitWarning(limit), now)
 	}
 	limits[at] = limit
-	s.limits, s.effects.Limits = limits, limits
+	s.limits = limits
+	s.effects.Limits = limits
 }
 
-func nearLimit(limit core.Limit) *core.Message {
+func compareLimits(a, b core.Limit) int {
+	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Minutes, b.Minutes))
+}
+
+// isStaleFigure reports whether a figure that has just been seen is behind the one that is kept.
+func isStaleFigure(seen, kept core.Limit, now time.Time) bool {
+	if seen.At.Before(kept.At) {
+		return true
+	}
+	if !seen.Known(now) && kept.Known(now) {
+		return true
+	}
+	// Use only grows within a window, so a lower figure from another session means that that session is behind.
+	return inCurrentWindow(seen, kept, now) && seen.Used < kept.Used && seen.From != kept.From
+}
+
+// inCurrentWindow reports whether a figure is for the same window as the kept one, and that window is not over.
+func inCurrentWindow(seen, kept core.Limit, now time.Time) bool {
+	return seen.SameWindow(kept) && kept.Known(now)
+}
+
+func nearLimitWarning(limit core.Limit) *core.Message {
 	switch limit.Minutes {
 	case core.FiveHours:
 		return core.NewMessage("warning.limitFiveHours", "Agent", limit.Label, "Percent", int(limit.Used))

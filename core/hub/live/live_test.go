@@ -47,6 +47,7 @@ func command(id, text string) core.Call {
 	}
 }
 
+// collect keeps the effects that the state has produced, as the hub would carry them out.
 func (r *run) collect() {
 	effects := r.TakeEffects()
 	for _, answer := range effects.Answers {
@@ -86,10 +87,8 @@ func (r *run) ask(id, text string, wait core.Wait) {
 
 func (r *run) decide(id string, verdict core.Verdict, forSession bool) error {
 	defer r.collect()
-	return r.Decide(
-		id,
-		core.Settlement{Decision: core.Decision{Verdict: verdict}, ForSession: forSession, By: "person", At: r.now},
-	)
+	how := core.Settlement{Decision: core.Decision{Verdict: verdict}, ForSession: forSession, By: "person", At: r.now}
+	return r.Decide(id, how)
 }
 
 func (r *run) pass(d time.Duration) {
@@ -98,15 +97,17 @@ func (r *run) pass(d time.Duration) {
 	r.collect()
 }
 
+// is checks the session's state and the ids of the open requests.
 func (r *run) is(state core.State, open ...string) {
 	r.t.Helper()
 	sessions, requests := r.View()
-	if sessions[0].State != state ||
-		!slices.EqualFunc(requests, open, func(q core.Request, id string) bool { return q.ID == id }) {
+	hasID := func(request core.Request, id string) bool { return request.ID == id }
+	if sessions[0].State != state || !slices.EqualFunc(requests, open, hasID) {
 		r.t.Fatalf("want %s with %q open, got %s with %+v", state, open, sessions[0].State, requests)
 	}
 }
 
+// ended checks a request's outcome, and that it was answered exactly once, with this verdict.
 func (r *run) ended(id string, outcome core.Outcome, verdict core.Verdict) {
 	r.t.Helper()
 	if r.outcomes[id].Outcome != outcome || len(r.answers[id]) != 1 || r.answers[id][0].Verdict != verdict {
@@ -127,7 +128,7 @@ func TestAVerdictIsConfirmedOnlyByWhatTheAgentThenDoes(t *testing.T) {
 		{core.Denied, core.ToolClosed, core.Confirmed},
 		{core.Denied, core.TurnDone, core.Confirmed},
 		{core.Denied, core.ToolFinished, core.Elsewhere}, // a Yes in the terminal came first
-		{core.Denied, core.Interrupted, core.Sent},       // it may have been running when it was stopped
+		{core.Denied, core.Interrupted, core.Sent},       // the call may have been running when the turn was stopped
 		{core.Denied, core.SessionEnded, core.Sent},
 	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
@@ -218,7 +219,8 @@ func TestAllowingForTheSessionCoversNoMoreThanItSays(t *testing.T) {
 		r.send(core.Event{Kind: core.Asked, Request: fmt.Sprint("grant", i), Call: call, Wait: core.WaitBeside, Cwd: "/p"})
 		_ = r.decide(fmt.Sprint("grant", i), core.Allowed, true)
 	}
-	r = start(t, r.records...) // they outlast a restart
+	r = start(t, r.records...) // grants outlast a restart
+	move := core.FileChange{Kind: core.FileEdited, Path: "/p/a", MovedTo: "/etc/a"}
 	for name, c := range map[string]struct {
 		core.Event
 		covered bool
@@ -230,7 +232,7 @@ func TestAllowingForTheSessionCoversNoMoreThanItSays(t *testing.T) {
 		"another edit":    {core.Event{Call: edit(file("/p/a", "+2"))}, true},
 		"one more file":   {core.Event{Call: edit(file("/p/a", "+2"), file("/p/b", "+2"))}, false},
 		"deleting it":     {core.Event{Call: edit(core.FileChange{Kind: core.FileDeleted, Path: "/p/a"})}, false},
-		"moving it":       {core.Event{Call: edit(core.FileChange{Kind: core.FileEdited, Path: "/p/a", MovedTo: "/etc/a"})}, false},
+		"moving it":       {core.Event{Call: edit(move)}, false},
 	} {
 		c.Kind = core.Asked
 		c.Request = name
@@ -312,9 +314,8 @@ func TestRecordsThatLagBehindTheHooksChangeNothing(t *testing.T) {
 	}
 	r.ask("a", "make", core.WaitBeside)
 	r.send(core.Event{Kind: core.Resumed, Observed: true, At: stale})
-	r.send(
-		core.Event{Kind: core.SessionEnded, Observed: true, Facts: core.Facts{Runner: core.Runner{ID: process.ID{PID: 9}}}},
-	)
+	otherProcess := core.Runner{ID: process.ID{PID: 9}}
+	r.send(core.Event{Kind: core.SessionEnded, Observed: true, Facts: core.Facts{Runner: otherProcess}})
 	r.is(core.Waiting, "a")
 	r.tell(core.TurnDone)
 	r.send(core.Event{Kind: core.Interrupted, Observed: true})
@@ -332,7 +333,7 @@ func TestThereAreNoGhosts(t *testing.T) {
 	r.tell(core.SessionEnded)
 	count(0, "the end of a session never seen")
 	r.tell(core.ToolFinished)
-	r.is(core.Working) // it was already running
+	r.is(core.Working) // the session was already running
 	r.tell(core.Interrupted, core.ToolFinished)
 	r.is(core.Idle) // a command may outlast its turn
 	r.pass(13 * time.Hour)

@@ -6,9 +6,45 @@ import (
 	"skerry/core"
 )
 
+// The methods in this file change sessions as the user says, rather than as an agent's event does.
+
+// Rename gives a session the user's own title, and reports whether there is such a session.
+func (s *State) Rename(id, title string, now time.Time) bool {
+	return s.amend(id, now, func(sess *session) {
+		sess.Title = title
+		sess.Renamed = true
+	})
+}
+
+// Mute mutes or unmutes a session, and reports whether there is such a session.
+func (s *State) Mute(id string, muted bool, now time.Time) bool {
+	return s.amend(id, now, func(sess *session) { sess.Muted = muted })
+}
+
+// Stopping marks that the user has asked a session to end its turn. The mark lasts until the turn ends.
+func (s *State) Stopping(id string, now time.Time) {
+	s.amend(id, now, func(sess *session) { sess.Stopping = sess.Busy() })
+}
+
 // StopFailed takes back [State.Stopping].
 func (s *State) StopFailed(id string, now time.Time) {
 	s.amend(id, now, func(sess *session) { sess.Stopping = false })
+}
+
+// amend changes a session, and reports whether there is such a session.
+func (s *State) amend(id string, now time.Time, change func(*session)) bool {
+	sess := s.session(id)
+	if sess == nil {
+		return false
+	}
+	change(sess)
+	s.touch(sess, now)
+	return true
+}
+
+// Forget removes a session that has ended.
+func (s *State) Forget(id string) {
+	s.remove(func(sess *session) bool { return sess.ID == id && !sess.Live() })
 }
 
 // ForgetMessages takes the first lines of erased messages out of the sessions' rows.

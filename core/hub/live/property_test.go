@@ -43,90 +43,120 @@ var anyKind = rapid.SampledFrom([]core.EventKind{
 
 func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
-		r := start(outer)
-		pick := func(options ...string) string { return rapid.SampledFrom(options).Draw(t, "pick") }
-		event := func(kind core.EventKind) core.Event {
-			return core.Event{
-				Kind:     kind,
-				Session:  pick("s", "t"),
-				Subagent: pick("", "", "x"),
-				Call:     command(pick("", "1", "2"), pick("ls", "rm")),
-				Plan:     []core.PlanItem{{ID: "1", Text: pick("a", "b")}},
-			}
+		m := &model{
+			run:     start(outer),
+			asked:   map[string]string{},
+			said:    map[string]core.Verdict{},
+			granted: map[string]bool{},
+			rows:    map[string]core.Session{},
 		}
-		var ids []string
-		asked := map[string]string{}
-		said := map[string]core.Verdict{}
-		granted := map[string]bool{}
-		var lastView string
-		var lastSessions []core.Session
-		rows := map[string]core.Session{}
 		t.Repeat(map[string]func(*rapid.T){
-			"event": func(t *rapid.T) {
-				e := event(anyKind.Draw(t, "kind"))
-				e.Observed = rapid.Bool().Draw(t, "observed")
-				r.send(e)
-			},
-			"ask": func(*rapid.T) {
-				e := event(core.Asked)
-				e.Request, e.Wait = fmt.Sprintf("r%d.", len(ids)), core.Wait(pick("beside", "hides", "unknown"))
-				ids = append(ids, e.Request)
-				asked[e.Request] = e.Session + e.Call.Command
-				r.send(e)
-				if r.outcomes[e.Request].By == core.ByGrant && granted[asked[e.Request]] {
-					said[e.Request] = core.Allowed
-				}
-			},
-			"decide": func(t *rapid.T) {
-				id := pick(append(ids, "none")...)
-				verdict := core.Verdict(pick("allow", "deny", ""))
-				forSession := rapid.Bool().Draw(t, "for session")
-				if r.decide(id, verdict, forSession) == nil {
-					said[id] = verdict
-					granted[asked[id]] = granted[asked[id]] || forSession && verdict == core.Allowed
-				}
-			},
-			"abandon": func(*rapid.T) { r.Abandon(pick(append(ids, "none")...), r.now) },
-			"watch":   func(t *rapid.T) { r.SetWatched(rapid.Bool().Draw(t, "watched"), r.now) },
-			"wait":    func(t *rapid.T) { r.pass(time.Duration(rapid.IntRange(1, 900).Draw(t, "seconds")) * time.Second) },
-			"": func(t *rapid.T) {
-				r.collect()
-				if lastView != "" && fmt.Sprint(lastSessions) != lastView {
-					t.Fatalf("a snapshot changed after it was taken")
-				}
-				sessions, requests := r.View()
-				checkShortcuts(t, r.State, rows, sessions)
-				lastSessions = sessions
-				lastView = fmt.Sprint(sessions)
-				snapshot := core.Snapshot{Sessions: sessions, Requests: requests}
-				for _, id := range ids {
-					want := []core.Decision{{Verdict: said[id]}}
-					if snapshot.RequestIndex(id) >= 0 {
-						want = nil
-					}
-					if !reflect.DeepEqual(r.answers[id], want) {
-						t.Fatalf("%s was answered %+v, want %+v", id, r.answers[id], want)
-					}
-				}
-				if slices.ContainsFunc(
-					requests,
-					func(q core.Request) bool { return snapshot.Session(q.Session).State != core.Waiting },
-				) {
-					t.Fatalf("a request is open in a session that is not waiting: %+v", snapshot)
-				}
-			},
+			"event":   m.anyEvent,
+			"ask":     m.anyRequest,
+			"decide":  m.anyDecision,
+			"abandon": func(t *rapid.T) { m.Abandon(m.pickRequest(t), m.now) },
+			"watch":   func(t *rapid.T) { m.SetWatched(rapid.Bool().Draw(t, "watched"), m.now) },
+			"wait":    func(t *rapid.T) { m.pass(time.Duration(rapid.IntRange(1, 900).Draw(t, "seconds")) * time.Second) },
+			"":        m.check,
 		})
-		r.Close(r.now)
-		r.collect()
-		if len(r.answers) != len(ids) {
-			t.Fatalf("%d of %d requests were answered", len(r.answers), len(ids))
+		m.Close(m.now)
+		m.collect()
+		if len(m.answers) != len(m.ids) {
+			t.Fatalf("%d of %d requests were answered", len(m.answers), len(m.ids))
 		}
 	})
 }
 
-// checkShortcuts compares what the state keeps up to date step by step with what going through all sessions gives.
-func checkShortcuts(t *rapid.T, state *live.State, rows map[string]core.Session, sessions []core.Session) {
-	if next, due := state.NextTick(), state.Due(); !next.IsZero() && (due.IsZero() || due.After(next)) {
+// A model takes random steps, and remembers what a person has said so that the answers can be checked.
+type model struct {
+	*run
+	ids     []string                // of all requests so far
+	asked   map[string]string       // each request's session and command
+	said    map[string]core.Verdict // the verdict that each request should get
+	granted map[string]bool         // the values of asked that were allowed for the session
+
+	lastSessions []core.Session
+	lastView     string                  // lastSessions as they were when they were taken
+	rows         map[string]core.Session // built up from [live.State.TakeRows]
+}
+
+func pick(t *rapid.T, options ...string) string { return rapid.SampledFrom(options).Draw(t, "pick") }
+
+func (m *model) pickRequest(t *rapid.T) string { return pick(t, append(m.ids, "none")...) }
+
+func randomEvent(t *rapid.T, kind core.EventKind) core.Event {
+	return core.Event{
+		Kind:     kind,
+		Session:  pick(t, "s", "t"),
+		Subagent: pick(t, "", "", "x"),
+		Call:     command(pick(t, "", "1", "2"), pick(t, "ls", "rm")),
+		Plan:     []core.PlanItem{{ID: "1", Text: pick(t, "a", "b")}},
+	}
+}
+
+func (m *model) anyEvent(t *rapid.T) {
+	e := randomEvent(t, anyKind.Draw(t, "kind"))
+	e.Observed = rapid.Bool().Draw(t, "observed")
+	m.send(e)
+}
+
+func (m *model) anyRequest(t *rapid.T) {
+	e := randomEvent(t, core.Asked)
+	e.Request = fmt.Sprintf("r%d.", len(m.ids))
+	e.Wait = core.Wait(pick(t, "beside", "hides", "unknown"))
+	m.ids = append(m.ids, e.Request)
+	m.asked[e.Request] = e.Session + e.Call.Command
+	m.send(e)
+	if m.outcomes[e.Request].By == core.ByGrant && m.granted[m.asked[e.Request]] {
+		m.said[e.Request] = core.Allowed
+	}
+}
+
+func (m *model) anyDecision(t *rapid.T) {
+	id := m.pickRequest(t)
+	verdict := core.Verdict(pick(t, "allow", "deny", ""))
+	forSession := rapid.Bool().Draw(t, "for session")
+	if err := m.decide(id, verdict, forSession); err != nil {
+		return
+	}
+	m.said[id] = verdict
+	if forSession && verdict == core.Allowed {
+		m.granted[m.asked[id]] = true
+	}
+}
+
+// check runs after every step.
+func (m *model) check(t *rapid.T) {
+	m.collect()
+	if m.lastView != "" && fmt.Sprint(m.lastSessions) != m.lastView {
+		t.Fatalf("a snapshot changed after it was taken")
+	}
+	sessions, requests := m.View()
+	checkCaches(t, m.State, m.rows, sessions)
+	m.lastSessions = sessions
+	m.lastView = fmt.Sprint(sessions)
+	snapshot := core.Snapshot{Sessions: sessions, Requests: requests}
+	for _, id := range m.ids {
+		want := []core.Decision{{Verdict: m.said[id]}}
+		if snapshot.RequestIndex(id) >= 0 {
+			want = nil
+		}
+		if !reflect.DeepEqual(m.answers[id], want) {
+			t.Fatalf("%s was answered %+v, want %+v", id, m.answers[id], want)
+		}
+	}
+	for _, request := range requests {
+		if snapshot.Session(request.Session).State != core.Waiting {
+			t.Fatalf("a request is open in a session that is not waiting: %+v", snapshot)
+		}
+	}
+}
+
+// checkCaches compares what the state keeps up to date step by step with what going through all sessions gives.
+func checkCaches(t *rapid.T, state *live.State, rows map[string]core.Session, sessions []core.Session) {
+	next := state.NextTick()
+	due := state.Due()
+	if !next.IsZero() && (due.IsZero() || due.After(next)) {
 		t.Fatalf("it is due at %s, but has something to do at %s", due, next)
 	}
 	changed := state.TakeRows()

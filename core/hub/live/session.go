@@ -9,44 +9,47 @@ import (
 	"skerry/core"
 )
 
+// Limits on what one session keeps.
 const (
 	maxOpenCalls = 256
 	maxPlanItems = 100
 	maxSubagents = 100
 	maxNotes     = 20
+	maxNoteText  = 500 // bytes
 	maxGrants    = 500
-	previewLines = 8
+	previewLines = 8 // of the latest edit's diff
 )
 
-// A session's slices are shared with snapshots: replace them, never write into them.
+// A session is a stored record with what the state keeps only in memory.
+// The record's slices are shared with snapshots: replace them, and never write into them.
 type session struct {
 	core.SessionRecord
-	record
-	inTerminal bool      // it asks something in its own window
-	askedCall  *openCall // what about, if known
-	calls      []*openCall
-	followedUp bool
-	prompt     string // a digest of its latest
-	replied    string // its latest, if that has been logged in this turn
-	repliedAt  time.Time
-	progressAt time.Time // its last move that Skerry saw or made
-	leavesAt   time.Time // when it is to count as ended, if it has exited as its turn ended
+	activity
+	inTerminal   bool      // the agent asks something in its own window
+	askedCall    *openCall // the call that it asks about there, if known
+	calls        []*openCall
+	followedUp   bool   // the latest prompt was Skerry's follow-up
+	promptDigest string // of the latest prompt
+	lastReply    string // the latest reply, if it has been logged in this turn
+	repliedAt    time.Time
+	progressAt   time.Time // when a hook last reported progress, or Skerry last settled a request
+	leavesAt     time.Time // when the session is to count as ended, if it has exited as its turn ended
 
-	shown    *core.Session // the copy that snapshots share, until it changes
-	stale    bool          // it is in [State.stale]
-	unstored bool          // it is in [State.changed]
+	shown    *core.Session // the copy that snapshots share, until the session changes
+	stale    bool          // the session is in [State.stale]
+	unstored bool          // the session is in [State.changed]
 }
 
-// An openCall has started and not yet ended.
+// An openCall is a tool call that has started and not yet ended.
 type openCall struct {
 	core.Call
 	subagent  string
-	asked     bool
+	asked     bool // a request or a dialog has been paired with the call
 	startedAt time.Time
-	logged    string // its id in the log, which it has even where the agent gives none
+	logID     string // set if the start was logged, even if the agent gives the call no id
 }
 
-// is reports whether an event about call, from subagent, means this one.
+// is reports whether an event about call, from subagent, means this open call.
 func (c *openCall) is(call core.Call, subagent string) bool {
 	if c.ID != "" && call.ID != "" {
 		return c.ID == call.ID
@@ -54,106 +57,166 @@ func (c *openCall) is(call core.Call, subagent string) bool {
 	return c.subagent == subagent && c.Fingerprint == call.Fingerprint
 }
 
-// dueAt says when time alone changes the session; zero means never.
-func (s *session) dueAt() time.Time {
+// newSession returns the row for a session's first event. It takes over what the store knows from an earlier run.
+func newSession(e core.Event) *session {
+	sess := &session{}
+	sess.ID = e.Session
+	sess.StartedAt = e.At
+	if earlier := e.Earlier; earlier != nil {
+		sess.Title = earlier.Title
+		sess.Renamed = earlier.Renamed
+		sess.Muted = earlier.Muted
+		sess.StartedAt = earlier.StartedAt
+		sess.Usage = earlier.Usage
+		sess.Added = earlier.Added
+		sess.Removed = earlier.Removed
+		sess.Hosting = earlier.Hosting
+		sess.Transcript = earlier.Transcript
+		sess.Relations = earlier.Relations
+	}
+	return sess
+}
+
+// beginRun drops what belonged to the session's previous process, at the first event of a new one.
+func (sess *session) beginRun(e core.Event) {
+	sess.Phase = core.Idle
+	sess.Runner = core.Runner{}
+	sess.promptedAt = e.At
+	sess.repliedAt = e.At
+	sess.dropWarnings()
+	sess.Hosting = core.Hosting{Worktree: sess.Hosting.Worktree}
+	sess.Link = ""
+	sess.Reports = false
+	switch e.Kind {
+	case core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted:
+		sess.startWork(e.At) // Skerry first hears of the session in the middle of a turn
+	default:
+	}
+}
+
+// dueAt returns when time alone ends or removes the session. Zero means never.
+func (sess *session) dueAt() time.Time {
 	switch {
-	case !s.Live():
-		return s.ChangedAt.Add(endedFor)
-	case !s.leavesAt.IsZero():
-		return s.leavesAt
-	case s.Runner.PID == 0 || s.Runner.Shared:
-		return s.HeardAt.Add(abandonedAfter)
+	case !sess.Live():
+		return sess.ChangedAt.Add(endedFor)
+	case !sess.leavesAt.IsZero():
+		return sess.leavesAt
+	case sess.Runner.PID == 0 || sess.Runner.Shared:
+		return sess.HeardAt.Add(abandonedAfter)
 	}
 	return time.Time{}
 }
 
-func (s *session) learn(facts core.Facts) {
-	s.Facts = s.With(facts)
-	s.entitle(facts.Title)
+// learn updates the session with an event's facts.
+func (sess *session) learn(facts core.Facts) {
+	sess.Facts = sess.With(facts)
+	sess.setAgentTitle(facts.Title)
 }
 
-func (s *session) entitle(title string) {
-	if title != "" && !s.Renamed {
-		s.Title = core.Headline(title)
+// setAgentTitle takes the agent's title for the session, unless the user has set one.
+func (sess *session) setAgentTitle(title string) {
+	if title != "" && !sess.Renamed {
+		sess.Title = core.Headline(title)
 	}
 }
 
-func (s *session) addNote(note core.Note) {
-	s.Notes = keepLast(append(slices.Clone(s.Notes), note), maxNotes)
+func (sess *session) addNote(note core.Note) {
+	notes := append(slices.Clone(sess.Notes), note)
+	sess.Notes = keepLast(notes, maxNotes)
 }
 
-func (s *session) work(now time.Time) {
-	if s.Phase != core.Working || s.Rested != "" {
-		s.Phase = core.Working
-		s.TurnAt = now
-		s.Result = ""
-		s.Steps = 0
-		s.Rested = ""
-		s.leavesAt = time.Time{}
-		s.showStep()
+// startWork begins a turn, unless one is under way. A compaction between turns does not count as one.
+func (sess *session) startWork(now time.Time) {
+	if sess.Phase == core.Working && sess.Rested == "" {
+		return
 	}
+	sess.Phase = core.Working
+	sess.TurnAt = now
+	sess.Result = ""
+	sess.Steps = 0
+	sess.Rested = ""
+	sess.leavesAt = time.Time{}
+	sess.showStep()
 }
 
-func (s *session) askInTerminal(call *openCall, question string) {
-	s.inTerminal = true
-	s.askedCall = call
-	s.Question = core.Headline(question)
+// askInTerminal notes that the agent shows a dialog of its own. The call may be nil.
+func (sess *session) askInTerminal(call *openCall, question string) {
+	sess.inTerminal = true
+	sess.askedCall = call
+	sess.Question = core.Headline(question)
 }
 
-func (s *session) stopAsking() {
-	s.inTerminal = false
-	s.askedCall = nil
-	s.Question = ""
+// stopAsking notes that the agent's own dialog has closed.
+func (sess *session) stopAsking() {
+	sess.inTerminal = false
+	sess.askedCall = nil
+	sess.Question = ""
 }
 
-func (s *session) open(call core.Call, subagent string) *openCall {
+// open adds a call to the session's open calls.
+func (sess *session) open(call core.Call, subagent string) *openCall {
 	opened := &openCall{Call: call.Outline(), subagent: subagent}
-	s.calls = keepLast(append(s.calls, opened), maxOpenCalls)
-	s.showStep()
+	sess.calls = keepLast(append(sess.calls, opened), maxOpenCalls)
+	sess.showStep()
 	return opened
 }
 
-// claim pairs a request with the call that it is about: requests name no call id.
-func (s *session) claim(call core.Call, subagent string) *openCall {
-	for _, c := range slices.Backward(s.calls) {
-		if (!c.asked || c == s.askedCall) && c.is(call, subagent) {
+// loggedCall returns the oldest open call that matches and whose start was logged, or nil.
+func (sess *session) loggedCall(call core.Call, subagent string) *openCall {
+	for _, c := range sess.calls {
+		if c.logID != "" && c.is(call, subagent) {
+			return c
+		}
+	}
+	return nil
+}
+
+// claim pairs a request with the open call that it is about, and opens a call if there is none.
+// Agents name no call id in a request, so it is the latest matching call that has no request yet.
+func (sess *session) claim(call core.Call, subagent string) *openCall {
+	for _, c := range slices.Backward(sess.calls) {
+		free := !c.asked || c == sess.askedCall
+		if free && c.is(call, subagent) {
 			c.asked = true
 			return c
 		}
 	}
-	claimed := s.open(call, subagent)
+	claimed := sess.open(call, subagent)
 	claimed.asked = true
 	return claimed
 }
 
-func (s *session) close(ended func(*openCall) bool) {
-	if s.askedCall != nil && ended(s.askedCall) {
-		s.stopAsking()
+// close removes the open calls for which ended is true, and any dialog about them.
+func (sess *session) close(ended func(*openCall) bool) {
+	if sess.askedCall != nil && ended(sess.askedCall) {
+		sess.stopAsking()
 	}
-	s.calls = slices.DeleteFunc(s.calls, ended)
-	s.showStep()
+	sess.calls = slices.DeleteFunc(sess.calls, ended)
+	sess.showStep()
 }
 
-func (s *session) showStep() {
-	s.Step = core.Step{}
-	if len(s.calls) > 0 {
-		last := s.calls[len(s.calls)-1]
-		s.Step = core.Step{Kind: last.Kind, Target: last.Target}
+// showStep sets the session's step to its latest open call.
+func (sess *session) showStep() {
+	sess.Step = core.Step{}
+	if len(sess.calls) > 0 {
+		last := sess.calls[len(sess.calls)-1]
+		sess.Step = core.Step{Kind: last.Kind, Target: last.Target}
 	}
 }
 
-func (s *session) edited(changes []core.FileChange) {
+// edited counts the lines of finished edits, and keeps a preview of the last.
+func (sess *session) edited(changes []core.FileChange) {
 	for _, change := range changes {
 		added, removed := change.Count()
-		s.Added += added
-		s.Removed += removed
+		sess.Added += added
+		sess.Removed += removed
 		change.Diff = firstChangedLines(change.Diff)
 		change.Path = core.Clip(change.Path, 4<<10)
-		s.LatestEdit = &change
+		sess.LatestEdit = &change
 	}
 }
 
-// firstChangedLines gives a few short lines of diff, from its first change on.
+// firstChangedLines returns a few short lines of a diff, from its first change on.
 func firstChangedLines(diff string) string {
 	var preview strings.Builder
 	kept := 0
@@ -165,13 +228,15 @@ func firstChangedLines(diff string) string {
 		if kept > previewLines || line[0] == '@' {
 			break
 		}
-		preview.WriteString(core.Clip(strings.TrimRight(line, "\r\n"), 160) + "\n")
+		short := core.Clip(strings.TrimRight(line, "\r\n"), 160)
+		preview.WriteString(short + "\n")
 	}
 	return preview.String()
 }
 
-func (s *session) updatePlan(plan, items []core.PlanItem) {
-	plan = slices.Clone(plan)
+// updatePlan sets the session's plan to base, with items added, changed or deleted.
+func (sess *session) updatePlan(base, items []core.PlanItem) {
+	plan := slices.Clone(base)
 	for _, item := range items {
 		i := slices.IndexFunc(plan, func(known core.PlanItem) bool { return item.ID != "" && known.ID == item.ID })
 		switch {
@@ -181,21 +246,21 @@ func (s *session) updatePlan(plan, items []core.PlanItem) {
 			plan[i].Text = cmp.Or(core.Headline(item.Text), plan[i].Text)
 			plan[i].Status = cmp.Or(item.Status, plan[i].Status)
 		case item.Text != "" && item.Status != core.PlanDeleted:
-			plan = append(
-				plan,
-				core.PlanItem{ID: item.ID, Text: core.Headline(item.Text), Status: cmp.Or(item.Status, core.PlanPending)},
-			)
-			plan = keepLast(plan, maxPlanItems)
+			item.Text = core.Headline(item.Text)
+			item.Status = cmp.Or(item.Status, core.PlanPending)
+			plan = keepLast(append(plan, item), maxPlanItems)
 		}
 	}
-	s.Plan = plan
+	sess.Plan = plan
 }
 
+// keepLast returns the last limit items.
 func keepLast[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }
 
-// with and without leave names itself untouched.
+// with returns a copy of names that has name once, at its end.
 func with(names []string, name string) []string { return append(without(names, name), name) }
 
+// without returns a copy of names that lacks name.
 func without(names []string, name string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(n string) bool { return n == name })
 }

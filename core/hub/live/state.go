@@ -10,40 +10,42 @@ import (
 )
 
 const (
-	// An ended session stays in view this long, so that its end can be seen.
+	// An ended session stays in view for endedFor, so that its end can be seen. At most maxEnded stay.
 	endedFor = 10 * time.Minute
 	maxEnded = 20
-	// A session whose process is unknown, or shared, is given up after this much silence.
+	// A session whose process is unknown or shared is ended after abandonedAfter of silence.
 	abandonedAfter = 12 * time.Hour
-	// scanEvery is less than clockSlack, so that a clock which was set back is noticed at once.
+	// scanEvery is how long [State.Tick] may skip going through the sessions.
+	// It is less than clockSlack, so that a clock which was set back is noticed at once.
 	scanEvery = time.Second
 )
 
-// State is everything that is live.
+// State holds the live sessions and their requests. It is not safe for concurrent use.
 type State struct {
 	sessions []*session // oldest first
 	byID     map[string]*session
-	requests []*request // open ones, oldest first
-	recent   []*request // settled ones, kept to recognise late answers and late news
+	requests []*request // the open requests, oldest first
+	recent   []*request // settled requests, kept to recognise late answers and late events
 
 	limits []core.Limit
 
-	wait    time.Duration
-	watched bool
+	wait    time.Duration // see [State.SetWait]
+	watched bool          // see [State.SetWatched]
 	reach   core.Reach
 
 	effects Effects
+	// changed has the sessions that have changed since [State.TakeEffects].
 	changed []*session
-	// stale has the sessions that have changed since [State.TakeRows], and thinned says that any has gone.
+	// stale has the sessions that have changed since [State.TakeRows], and removed says that any has gone since then.
 	stale   []*session
-	thinned bool
+	removed bool
 
-	// Going through every session is only needed at due, which may be early.
+	// due is when the sessions next have to be gone through. It may be early.
 	due       time.Time
-	scannedAt time.Time
+	scannedAt time.Time // when they last were
 }
 
-// Effects are what the world must do after the state has changed: store, then answer.
+// Effects are what the hub must do after the state has changed: store the changes, and then give the answers.
 type Effects struct {
 	core.Changes
 	Answers []Answer
@@ -59,7 +61,7 @@ type Answer struct {
 func New(records []core.SessionRecord) *State {
 	s := &State{byID: map[string]*session{}}
 	for _, record := range records {
-		// A request in mid-turn died with its hook, so the agent is asking by itself now.
+		// A request in the middle of a turn died with its hook, so the agent now asks in its own terminal.
 		restored := &session{SessionRecord: record, progressAt: record.HeardAt, repliedAt: record.HeardAt}
 		restored.promptedAt = record.TurnAt
 		restored.Stopping = false
@@ -82,7 +84,8 @@ func (s *State) SetWatched(watched bool, now time.Time) {
 	s.SetReach(s.reach, now)
 }
 
-// SetReach holds for the requests that come after it.
+// SetReach says how a user who is not watching can be asked. A longer wait applies only to later requests. If nobody
+// can be reached, the requests that hide an agent's dialog are handed back.
 func (s *State) SetReach(reach core.Reach, now time.Time) {
 	s.reach = reach
 	if !s.watched && !reach.ByPhone {
@@ -90,12 +93,15 @@ func (s *State) SetReach(reach core.Reach, now time.Time) {
 	}
 }
 
-// Tick lets time pass.
+// hasCome reports whether a deadline has been reached. The zero deadline never is.
+func hasCome(deadline, now time.Time) bool { return !deadline.IsZero() && !now.Before(deadline) }
+
+// Tick lets time pass: requests expire, and sessions end, leave the view or are flagged as silent.
 func (s *State) Tick(now time.Time) {
-	s.handBack(core.Expired, now, func(r *request) bool { return !r.Deadline.IsZero() && !now.Before(r.Deadline) })
-	// The clock may have been set, which makes anything due.
-	recent := now.Round(0).Sub(s.scannedAt).Abs() < scanEvery
-	if recent && (s.due.IsZero() || now.Before(s.due)) {
+	s.handBack(core.Expired, now, func(r *request) bool { return hasCome(r.Deadline, now) })
+	// Setting the clock can make anything due, so s.due is trusted only just after a scan, by the wall clock.
+	justScanned := now.Round(0).Sub(s.scannedAt).Abs() < scanEvery
+	if justScanned && !hasCome(s.due, now) {
 		return
 	}
 	s.tickSessions(now)
@@ -112,22 +118,25 @@ func (s *State) tickSessions(now time.Time) {
 		}
 	}
 	s.remove(func(sess *session) bool {
-		if sess.Live() || ended <= maxEnded && now.Before(sess.dueAt()) {
+		if sess.Live() {
+			return false
+		}
+		if ended <= maxEnded && now.Before(sess.dueAt()) {
 			return false
 		}
 		ended--
 		return true
 	})
 	for _, sess := range s.sessions {
-		if due := sess.dueAt(); sess.Live() && !due.IsZero() && !now.Before(due) {
+		if sess.Live() && hasCome(sess.dueAt(), now) {
 			s.Apply(core.Event{Kind: core.SessionEnded, Session: sess.ID, At: now})
 		}
 		s.flagSilence(sess, now)
 	}
 }
 
-// ForgetPast drops the sessions that are only still shown, and what the others remember of their work.
-// A turn that is open keeps its prompt and its step.
+// ForgetPast drops the sessions that have ended, and what the others remember of their work. A turn that is under way
+// keeps its prompt and its step.
 func (s *State) ForgetPast(now time.Time) {
 	s.remove(func(sess *session) bool { return !sess.Live() })
 	for _, sess := range s.sessions {
@@ -144,14 +153,17 @@ func (s *State) ForgetPast(now time.Time) {
 	}
 }
 
-// NextTick says when [State.Tick] next has something to do; zero means never.
+// NextTick returns when [State.Tick] next has something to do. Zero means never.
 func (s *State) NextTick() time.Time {
 	next := s.nextDeadline()
 	for _, sess := range s.sessions {
-		next = core.Earliest(next, core.Earliest(sess.dueAt(), sess.silentAt()))
+		next = core.Earliest(next, sess.nextTick())
 	}
 	return next
 }
+
+// nextTick returns when time alone next changes the session. Zero means never.
+func (sess *session) nextTick() time.Time { return core.Earliest(sess.dueAt(), sess.silentAt()) }
 
 // Due is [State.NextTick] without going through the sessions. It may be early, but is never late.
 func (s *State) Due() time.Time { return core.Earliest(s.due, s.nextDeadline()) }
@@ -163,7 +175,7 @@ func (s *State) nextDeadline() (next time.Time) {
 	return next
 }
 
-// TakeEffects gives all that has to be done since it was last called.
+// TakeEffects returns everything that has to be done since it was last called.
 func (s *State) TakeEffects() Effects {
 	effects := s.effects
 	for _, sess := range s.changed {
@@ -175,7 +187,8 @@ func (s *State) TakeEffects() Effects {
 	return effects
 }
 
-// session finds one that is about to be changed.
+// session returns the session with this id, or nil. It marks the session as stale, since the caller is about to change
+// it.
 func (s *State) session(id string) *session {
 	sess := s.byID[id]
 	if sess != nil {
@@ -190,22 +203,23 @@ func (s *State) add(sess *session) {
 	s.markStale(sess)
 }
 
-func (s *State) remove(goes func(*session) bool) {
+func (s *State) remove(shouldGo func(*session) bool) {
 	s.sessions = slices.DeleteFunc(s.sessions, func(sess *session) bool {
-		if !goes(sess) {
+		if !shouldGo(sess) {
 			return false
 		}
 		delete(s.byID, sess.ID)
-		s.thinned = true
+		s.removed = true
 		return true
 	})
 }
 
-// touch works out what the session shows, and marks it for storing.
+// touch follows every change to a session. It works out the state that the session shows, and marks the session for
+// storing and publishing.
 func (s *State) touch(sess *session, now time.Time) {
 	s.markStale(sess)
 	state := sess.Phase
-	if sess.inTerminal || slices.ContainsFunc(s.requests, func(r *request) bool { return r.session == sess }) {
+	if sess.inTerminal || s.hasOpenRequest(sess) {
 		state = core.Waiting
 	}
 	if state != sess.State {
@@ -220,8 +234,9 @@ func (s *State) touch(sess *session, now time.Time) {
 		sess.unstored = true
 		s.changed = append(s.changed, sess)
 	}
-	s.due = core.Earliest(s.due, core.Earliest(sess.dueAt(), sess.silentAt()))
+	s.due = core.Earliest(s.due, sess.nextTick())
+	// Too many sessions may have ended, or this one's time may be ahead. Either needs a scan at the next tick.
 	if !sess.Live() || sess.HeardAt.Sub(s.scannedAt) >= clockSlack {
-		s.scannedAt = time.Time{} // there may be too many that have ended, or its time may be ahead
+		s.scannedAt = time.Time{}
 	}
 }

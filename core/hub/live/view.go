@@ -2,15 +2,15 @@ package live
 
 import "skerry/core"
 
-// A request with more text than this is outlined in snapshots.
+// maxSnapshotCall is the most text that a request may have in a snapshot. A larger request is only outlined there.
 const maxSnapshotCall = 16 << 10
 
-// View gives copies of the sessions and the open requests.
+// View returns copies of the sessions and the open requests.
 func (s *State) View() ([]core.Session, []core.Request) {
 	return Copies(rowsOf(s.sessions)), s.Requests()
 }
 
-// Copies gives what rows point to.
+// Copies returns copies of the sessions that rows point to.
 func Copies(rows []*core.Session) []core.Session {
 	sessions := make([]core.Session, len(rows))
 	for i, row := range rows {
@@ -19,20 +19,20 @@ func Copies(rows []*core.Session) []core.Session {
 	return sessions
 }
 
-// Count gives the number of sessions.
+// Count returns the number of sessions.
 func (s *State) Count() int { return len(s.sessions) }
 
-// Rows are copies of sessions. Nobody may write into them.
+// Rows are copies of sessions, which snapshots share. Nobody may change them.
 type Rows struct {
-	// Sessions are those that have changed. Those that are new are in order, oldest first.
+	// Sessions are the sessions that have changed. New ones are in order, oldest first.
 	Sessions []*core.Session
-	// All says that Sessions has every one, because some have gone.
+	// All says that Sessions has every session, because some have been removed.
 	All bool
 }
 
-// TakeRows gives what has changed since it was last called.
+// TakeRows returns the sessions that have changed since it was last called.
 func (s *State) TakeRows() Rows {
-	rows := Rows{All: s.thinned}
+	rows := Rows{All: s.removed}
 	if rows.All {
 		rows.Sessions = rowsOf(s.sessions)
 	} else {
@@ -43,10 +43,11 @@ func (s *State) TakeRows() Rows {
 	}
 	clear(s.stale)
 	s.stale = s.stale[:0]
-	s.thinned = false
+	s.removed = false
 	return rows
 }
 
+// markStale drops a session's published copy, and queues the session for [State.TakeRows].
 func (s *State) markStale(sess *session) {
 	sess.shown = nil
 	if !sess.stale && s.byID[sess.ID] == sess {
@@ -66,7 +67,7 @@ func rowsOf(sessions []*session) []*core.Session {
 	return rows
 }
 
-// Requests gives the open requests, oldest first. Later changes do not touch what it returns.
+// Requests returns the open requests, oldest first. Later changes do not touch what it returns.
 func (s *State) Requests() []core.Request {
 	requests := make([]core.Request, len(s.requests))
 	for i, r := range s.requests {
@@ -78,6 +79,7 @@ func (s *State) Requests() []core.Request {
 	return requests
 }
 
+// outlined returns a request without its bulky text.
 func outlined(r core.Request) core.Request {
 	r.Call = r.Call.Outline()
 	r.Plan = ""
