@@ -17,7 +17,10 @@ import (
 	"skerry/platform/paths"
 )
 
-const firstSweep, sweepEvery = time.Minute, time.Hour
+const (
+	firstSweep = time.Minute // after the start
+	sweepEvery = time.Hour
+)
 
 // CleanerDeps is what a cleaner works with.
 type CleanerDeps struct {
@@ -33,55 +36,68 @@ type CleanerDeps struct {
 type Cleaner struct {
 	CleanerDeps
 
-	mu sync.Mutex
+	mu sync.Mutex // allows one sweep or erasure at a time
 }
 
 // NewCleaner returns a cleaner.
 func NewCleaner(deps CleanerDeps) *Cleaner { return &Cleaner{CleanerDeps: deps} }
 
 // Handlers returns the actions and queries that this feature serves.
-func (w *Cleaner) Handlers() []core.Handler {
+func (c *Cleaner) Handlers() []core.Handler {
 	return []core.Handler{
-		core.OnAction(w.eraseForUser),
+		core.OnAction(c.eraseForUser),
 	}
 }
 
-func (w *Cleaner) eraseForUser(ctx context.Context, a core.Erase) error {
-	if err := w.erase(ctx, a.Kind); err != nil {
+func (c *Cleaner) eraseForUser(ctx context.Context, a core.Erase) error {
+	if err := c.erase(ctx, a.Kind); err != nil {
 		return core.NewMessage("privacy.failed", "Cause", err)
 	}
 	return nil
 }
 
-func (w *Cleaner) erase(ctx context.Context, hoard core.DataKind) (err error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	defer w.announce()
-	w.Hub.AwaitSaves() // or what is to be erased could reach the store afterwards
-	switch now := time.Now().Add(time.Millisecond); hoard {
+func (c *Cleaner) erase(ctx context.Context, kind core.DataKind) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	defer c.tellScreens()
+	c.Hub.AwaitSaves() // otherwise data that is to be erased could reach the store afterwards
+	var err error
+	switch kind {
 	case core.RecordingData:
-		return recording.Erase(w.Home.Recordings())
+		return recording.Erase(c.Home.Recordings())
 	case core.ChatData:
-		err = w.Chats.Erase()
+		err = c.Chats.Erase()
 	case core.ContextData:
-		err = errors.Join(w.Outbox.EraseAll(ctx, w.Checkpoints), w.Store.ForgetBriefs())
+		err = errors.Join(c.Outbox.EraseAll(ctx, c.Checkpoints), c.Store.ForgetBriefs())
 	case core.HistoryData:
-		err = errors.Join(w.Hub.ForgetPast(), w.Store.ForgetAll(ctx, now), w.Checkpoints.Erase(ctx),
-			w.Outbox.Erase(func(p core.OutboxItem) bool { return p.State != core.Queued }))
+		err = c.eraseHistory(ctx)
 	default:
-		return core.NewMessage("error.unsupported", "Name", hoard)
+		return core.NewMessage("error.unsupported", "Name", kind)
 	}
-	return errors.Join(err, w.Store.Scrub(ctx))
+	return errors.Join(err, c.Store.Scrub(ctx))
 }
 
-func (w *Cleaner) announce() {
-	w.Hub.HistoryChanged()
-	w.Hub.ChatsChanged()
+// eraseHistory takes every step, even after one has failed.
+func (c *Cleaner) eraseHistory(ctx context.Context) error {
+	until := time.Now().Add(time.Millisecond)
+	leftQueue := func(item core.OutboxItem) bool { return item.State != core.Queued }
+	return errors.Join(
+		c.Hub.ForgetPast(),
+		c.Store.ForgetAll(ctx, until),
+		c.Checkpoints.Erase(ctx),
+		c.Outbox.Erase(leftQueue),
+	)
 }
 
-// Run sweeps until ctx ends.
-func (w *Cleaner) Run(ctx context.Context) {
-	if err := w.finishErasing(ctx); err != nil && ctx.Err() == nil {
+// tellScreens has screens ask for the past sessions and the chats again.
+func (c *Cleaner) tellScreens() {
+	c.Hub.HistoryChanged()
+	c.Hub.ChatsChanged()
+}
+
+// Run finishes any erasure that was cut short, and then sweeps regularly until ctx ends.
+func (c *Cleaner) Run(ctx context.Context) {
+	if err := c.finishErasing(ctx); err != nil && ctx.Err() == nil {
 		slog.Warn("cannot finish erasing", "error", err)
 	}
 	for wait := firstSweep; ; wait = sweepEvery {
@@ -89,39 +105,41 @@ func (w *Cleaner) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case now := <-time.After(wait):
-			if err := w.Sweep(ctx, now); err != nil && ctx.Err() == nil {
+			if err := c.Sweep(ctx, now); err != nil && ctx.Err() == nil {
 				slog.Warn("cannot prune", "error", err)
 			}
 		}
 	}
 }
 
-func (w *Cleaner) finishErasing(ctx context.Context) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return w.Store.FinishErasing(ctx)
+func (c *Cleaner) finishErasing(ctx context.Context) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.Store.FinishErasing(ctx)
 }
 
-// Sweep removes what is past its time. With a broken settings file it waits, since the user may have asked for longer than the default.
-func (w *Cleaner) Sweep(ctx context.Context, now time.Time) error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	snapshot := w.Hub.Latest()
+// Sweep removes the data that is older than the settings allow. It does nothing while the
+// settings file is broken, since the user may have asked to keep data for longer than the default.
+func (c *Cleaner) Sweep(ctx context.Context, now time.Time) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	snapshot := c.Hub.Latest()
 	if snapshot.HasProblem(core.ConfigTopic) {
 		return nil
 	}
 	keep := snapshot.Settings.Keep
-	recording.Prune(w.Home.Recordings(), core.Cutoff(now, keep.Recordings), recording.MaxTotal)
+	recording.Prune(c.Home.Recordings(), core.Cutoff(now, keep.Recordings), recording.MaxTotal)
 	err := errors.Join(
-		w.Store.Prune(now),
-		w.Store.ForgetChats(core.Cutoff(now, keep.Chats)),
-		w.Checkpoints.Prune(ctx, now, keep.Checkpoints),
+		c.Store.Prune(now),
+		c.Store.ForgetChats(core.Cutoff(now, keep.Chats)),
+		c.Checkpoints.Prune(ctx, now, keep.Checkpoints),
 	)
 	if keep.History > 0 {
-		err = errors.Join(err, w.Store.Forget(ctx, core.Cutoff(now, keep.History)))
+		historyErr := c.Store.Forget(ctx, core.Cutoff(now, keep.History))
+		err = errors.Join(err, historyErr)
 	}
 	if keep.History+keep.Chats > 0 {
-		w.announce()
+		c.tellScreens()
 	}
 	return err
 }

@@ -16,13 +16,13 @@ import (
 	"skerry/test/agenttest"
 )
 
-// holders gives the files in Skerry's folder that have a word in them. One of three rare letters is also a term in the index.
+// holders returns the files in Skerry's folder that hold a word. The tests use words
+// of three rare letters, because such a word is also a whole term in the search index.
 func holders(c *agenttest.Core, word string) (names []string) {
 	_ = filepath.WalkDir(c.Path(".skerry"), func(path string, entry fs.DirEntry, _ error) error {
-		if data, _ := os.ReadFile(
-			path,
-		); entry.Type().IsRegular() && entry.Name() != "skerry-hook" &&
-			bytes.Contains(data, []byte(word)) {
+		data, _ := os.ReadFile(path)
+		isData := entry.Type().IsRegular() && entry.Name() != "skerry-hook"
+		if isData && bytes.Contains(data, []byte(word)) {
 			names = append(names, entry.Name())
 		}
 		return nil
@@ -34,7 +34,7 @@ func hits(c *agenttest.Core, text string) int {
 	return len(agenttest.Query(c, core.Search{Text: text, Limit: 9}))
 }
 
-func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
+func TestErasingLeavesNoTraceOfOneKindOfDataAndAllOfTheOthers(t *testing.T) {
 	words := map[core.DataKind]string{
 		core.HistoryData:   "鯨鰐鶴",
 		core.ChatData:      "麒麟鸚",
@@ -62,15 +62,13 @@ func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
 	c.Tell("claude-code", "live", "UserPromptSubmit", agenttest.Fields{"prompt": "Its title"})
 	c.Tell("claude-code", "live", "Stop", agenttest.Fields{"last_assistant_message": words[core.HistoryData]})
 	agenttest.Must(t, c.Do(core.SendFiles{Session: c.Session("live").ID, Paths: []string{c.Path("given.txt")}}))
-	_, err = c.Hub.Report(
-		core.Event{
-			Kind:     core.Briefed,
-			Session:  c.Session("live").ID,
-			At:       time.Now(),
-			Text:     words[core.ContextData],
-			Relation: core.Relation{Kind: core.Briefed, Session: "other"},
-		},
-	)
+	_, err = c.Hub.Report(core.Event{
+		Kind:     core.Briefed,
+		Session:  c.Session("live").ID,
+		At:       time.Now(),
+		Text:     words[core.ContextData],
+		Relation: core.Relation{Kind: core.Briefed, Session: "other"},
+	})
 	agenttest.Must(t, err)
 	agenttest.Eventually(t, "the transcript is imported", func() bool {
 		return len(agenttest.Query(c, core.History{Limit: 9})) == 2 && hits(c, words[core.HistoryData]) > 0
@@ -79,25 +77,23 @@ func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
 	order := []core.DataKind{core.ContextData, core.ChatData, core.RecordingData, core.HistoryData}
 	for n, erased := range order {
 		agenttest.Must(t, c.Do(core.Erase{Kind: erased}))
-		for hoard, word := range words {
-			if found := holders(c, word); (len(found) == 0) != slices.Contains(order[:n+1], hoard) {
-				t.Errorf("after erasing %s, %s is in %q", erased, hoard, found)
+		for kind, word := range words {
+			found := holders(c, word)
+			wantGone := slices.Contains(order[:n+1], kind)
+			if gone := len(found) == 0; gone != wantGone {
+				t.Errorf("after erasing %s, %s is in %q", erased, kind, found)
 			}
 		}
 	}
 
 	c.Quit()
 	box.Append(agenttest.Transcript("old"), agenttest.Prompted(time.Now().Add(time.Second), "afterwards"))
-	box.Write(
-		agenttest.Transcript("unread"),
-		agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryData])+unanswered+"\n",
-	)
+	oldPrompt := agenttest.Prompted(time.Now().Add(-time.Hour), words[core.HistoryData])
+	box.Write(agenttest.Transcript("unread"), oldPrompt+unanswered+"\n")
 	c = box.StartCore(agents.All{})
-	agenttest.Eventually(
-		t,
-		"what came afterwards is found",
-		func() bool { return hits(c, "afterwards") == 1 && c.Hub.Latest().Import.Total == 0 },
-	)
+	agenttest.Eventually(t, "what came afterwards is found", func() bool {
+		return hits(c, "afterwards") == 1 && c.Hub.Latest().Import.Total == 0
+	})
 	if found := holders(c, words[core.HistoryData]); len(found) > 0 || len(c.Hub.Latest().Sessions) != 1 {
 		t.Errorf("it has come back in %q, with %+v", found, c.Hub.Latest().Sessions)
 	}
@@ -105,33 +101,24 @@ func TestErasingLeavesNoTraceOfOneHoardAndAllOfTheOthers(t *testing.T) {
 
 func TestOnlyWhatIsPastItsTimeIsSweptAndNothingWhileTheSettingsAreBroken(t *testing.T) {
 	box := agenttest.NewBox(t)
-	for name, days := range map[string]int{"ancient": 40, "recent": 20} {
-		box.Write(
-			agenttest.Transcript(name),
-			agenttest.Prompted(time.Now().AddDate(0, 0, -days), map[string]string{"ancient": "鯨鰐鶴 "}[name]+name),
-		)
-	}
+	box.Write(agenttest.Transcript("ancient"), agenttest.Prompted(time.Now().AddDate(0, 0, -40), "鯨鰐鶴 ancient"))
+	box.Write(agenttest.Transcript("recent"), agenttest.Prompted(time.Now().AddDate(0, 0, -20), "recent"))
 	c := box.StartCore(agents.All{})
 	agenttest.Eventually(t, "both are imported", func() bool { return hits(c, "ancient")+hits(c, "recent") == 2 })
 	left := func(want int) {
 		t.Helper()
 		agenttest.Must(t, c.Cleaner.Sweep(t.Context(), time.Now()))
-		if past := agenttest.Query(
-			c,
-			core.History{Limit: 9},
-		); len(past) != want || hits(c, "ancient") != want-1 ||
-			hits(c, "recent") != 1 {
+		past := agenttest.Query(c, core.History{Limit: 9})
+		if len(past) != want || hits(c, "ancient") != want-1 || hits(c, "recent") != 1 {
 			t.Errorf("want %d, got %+v", want, past)
 		}
 	}
 	left(2)
 	agenttest.Must(t, c.Do(core.SetSetting{Key: "keep_history_days", Value: "30"}))
 	box.Write(".skerry/config.toml", "keep_history_days = 300 0")
-	agenttest.Eventually(
-		t,
-		"the file is seen to be broken",
-		func() bool { return c.Hub.Latest().HasProblem(core.ConfigTopic) },
-	)
+	agenttest.Eventually(t, "the file is seen to be broken", func() bool {
+		return c.Hub.Latest().HasProblem(core.ConfigTopic)
+	})
 	left(2)
 	box.Write(".skerry/config.toml", "keep_history_days = 30")
 	agenttest.Eventually(t, "it is mended", func() bool { return !c.Hub.Latest().HasProblem(core.ConfigTopic) })
@@ -150,12 +137,7 @@ func TestWhatAClockThatWasAheadHasDatedIsErasedToo(t *testing.T) {
 	db, err := store.Open(box.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
 	agenttest.Must(t, db.Save(core.Changes{Entries: []core.Entry{
-		{
-			Session: "moved",
-			Kind:    core.Prompted,
-			At:      ahead,
-			Text:    moved,
-		},
+		{Session: "moved", Kind: core.Prompted, At: ahead, Text: moved},
 		{Session: "left", Kind: core.Prompted, At: ahead, Text: left},
 	}}))
 	_, err = db.Index(t.Context())

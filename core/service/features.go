@@ -55,6 +55,7 @@ func (s *Service) addFeatures(ctx context.Context, parts Parts) {
 	s.addRemoteFeatures(ctx, parts)
 }
 
+// addSessionFeatures makes the features that work with this machine's sessions.
 func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 	agents := s.setup.Agents
 	home := s.setup.Home

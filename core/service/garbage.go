@@ -10,45 +10,50 @@ import (
 )
 
 const (
-	// A batch of this many entries means a thousand events a second or more.
+	// A batch of floodEntries means a thousand events a second or more, which counts as a flood.
 	floodEntries = 2000
 	// floodGarbage is the garbage that may gather in a flood, as a percentage of the live heap.
 	floodGarbage = 200
-	floodOverIn  = 3 * time.Second
+	// A flood is over after floodOverIn without such a batch.
+	floodOverIn = 3 * time.Second
 )
 
-// A floodGauge is a store that has garbage collected less often during a flood of events.
-// Skerry usually keeps its heap tight, which would then take a fifth of its time.
+// A floodGauge wraps the hub's store, and makes the garbage collector run less often during a flood of events. Skerry
+// usually keeps its heap tight, and in a flood that would take a fifth of its time.
 type floodGauge struct {
 	hub.Store
 
-	mu    sync.Mutex
-	ebb   *time.Timer // nil unless there is a flood
-	usual int
+	mu       sync.Mutex
+	endTimer *time.Timer // nil unless there is a flood
+	usual    int         // the collector's setting before the flood
 }
 
 // Save implements [hub.Store].
 func (g *floodGauge) Save(changes core.Changes) error {
 	if len(changes.Entries) >= floodEntries {
-		g.flood()
+		g.noteFlood()
 	}
 	return g.Store.Save(changes)
 }
 
-func (g *floodGauge) flood() {
+// noteFlood starts a flood, or prolongs the one that is under way.
+func (g *floodGauge) noteFlood() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.ebb == nil {
+	if g.endTimer == nil {
 		g.usual = debug.SetGCPercent(floodGarbage)
-		g.ebb = time.AfterFunc(floodOverIn, g.calm)
-	} else if g.ebb.Stop() {
-		g.ebb.Reset(floodOverIn)
+		g.endTimer = time.AfterFunc(floodOverIn, g.endFlood)
+		return
+	}
+	stopped := g.endTimer.Stop() // false if endFlood is already waiting for the lock
+	if stopped {
+		g.endTimer.Reset(floodOverIn)
 	}
 }
 
-func (g *floodGauge) calm() {
+func (g *floodGauge) endFlood() {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	debug.SetGCPercent(g.usual)
-	g.ebb = nil
+	g.endTimer = nil
 }

@@ -10,15 +10,16 @@ import (
 	"skerry/core/hub"
 )
 
-type bottomless struct{ hub.Store }
+type discardingStore struct{ hub.Store }
 
-func (bottomless) Save(core.Changes) error { return nil }
+func (discardingStore) Save(core.Changes) error { return nil }
 
 func TestGarbageGathersOnlyWhileThereIsAFlood(t *testing.T) {
 	const usual = 77
-	defer debug.SetGCPercent(debug.SetGCPercent(usual))
+	before := debug.SetGCPercent(usual)
+	defer debug.SetGCPercent(before)
 	synctest.Test(t, func(t *testing.T) {
-		gauge := &floodGauge{Store: bottomless{}}
+		gauge := &floodGauge{Store: discardingStore{}}
 		for _, step := range []struct{ entries, want int }{
 			{10, usual}, {floodEntries, floodGarbage}, {floodEntries, floodGarbage}, {10, usual},
 		} {

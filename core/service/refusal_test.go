@@ -16,7 +16,7 @@ import (
 	"skerry/test/soak"
 )
 
-// Pruning, erasing and whatever else may come can at worst hold up the hub, which is what this does.
+// The worst that pruning, erasing or any other work can do is to hold up the hub, so this test does just that.
 func TestADenyRuleHoldsWhileTheHubIsStuckAndIsLoggedAfterwards(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
 	rule := core.Rule{Effect: core.Denied, Kind: core.CommandRule, Pattern: "git push*"}
@@ -81,9 +81,12 @@ func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
 	pruned := make(chan error, 1)
 	go func() { pruned <- c.Cleaner.Sweep(t.Context(), time.Now()) }()
 	actor := c.Actor("claude-code", "api", "api")
-	for pruning := true; pruning; pruning = len(pruned) == 0 {
+	for {
 		if said := actor.Send("PreToolUse", agenttest.Bash("git push origin main")); !strings.Contains(said, `"deny"`) {
 			t.Errorf("the hook says %q", said)
+		}
+		if len(pruned) > 0 {
+			break
 		}
 	}
 	agenttest.Must(t, <-pruned)
@@ -92,7 +95,8 @@ func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
 	}
 }
 
-// jamHub holds the hub in the middle of a step until release is called. The hub logs a problem during its step.
+// jamHub holds the hub in the middle of a step until release is called. The hub logs a problem during its step, so a
+// log handler that blocks is enough.
 func jamHub(t *testing.T, h *hub.Hub) (release func()) {
 	log := jammingLog{Handler: slog.NewTextHandler(t.Output(), nil), stuck: make(chan bool), released: make(chan bool)}
 	before := slog.Default()

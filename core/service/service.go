@@ -1,4 +1,6 @@
-// Package service puts the core together and runs it.
+// Package service puts the core together and runs it. It is the only package that knows every feature: see
+// features.go. It also holds the small features that belong to the core itself: settings, pruning and erasing, and
+// updates.
 package service
 
 import (
@@ -48,15 +50,15 @@ type Service struct {
 	devices  *devices.Devices
 	features []feature
 
-	lock     *flock.Flock
+	lock     *flock.Flock // makes this the only core for its folder
 	cancel   context.CancelFunc
 	workers  sync.WaitGroup
 	quitOnce sync.Once
 	atLogin  *bool      // whether the system was last told to start Skerry at login
-	reading  sync.Mutex // keeps a stale reading of the settings from landing after a newer one
+	reading  sync.Mutex // keeps a stale reading of the settings from being applied after a newer one
 }
 
-// Parts are what the core is given from outside.
+// Parts are what the core gets from the program that starts it.
 type Parts struct {
 	ChatAPIs map[core.ChatFormat]adapter.ChatAPI
 	// Page is the web app.
@@ -69,17 +71,19 @@ type Parts struct {
 	Demo, Service bool
 }
 
-// Start runs the core until [Service.Stop]. Only the lock and the socket are
-// essential: trouble with anything else is shown, and approvals go on.
+// Start runs the core until [Service.Stop]. Only the lock and the socket are essential. Trouble with anything else is
+// shown to the user, and approvals keep working.
 func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	home := machine.Home
 	if err := home.Create(); err != nil {
 		return nil, err
 	}
 	lock := flock.New(home.CoreLock())
-	if held, err := lock.TryLock(); err != nil {
+	held, err := lock.TryLock()
+	if err != nil {
 		return nil, err
-	} else if !held {
+	}
+	if !held {
 		return nil, ErrAlreadyRunning
 	}
 	l, err := listener.Listen(home.Socket())
@@ -88,7 +92,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Service{setup: machine, lock: lock, cancel: cancel, Quitting: make(chan struct{})}
-	door := s.listen(ctx, l)
+	gate := s.listen(ctx, l)
 
 	hookErr := machine.InstallHook()
 	db, sessions, storeErr := openStore(home)
@@ -101,16 +105,17 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	s.Hub = hub.New(&floodGauge{Store: db}, sessions, db.Limits(), core.DefaultSettings(), parts.Demo)
 	db.CatchUpWith(s.Hub.CatchUp)
 	s.addFeatures(ctx, parts)
-	pairingsErr := cmp.Or(s.devices.Load(), s.Fleet.Start(ctx))
+	devicesErr := s.devices.Load()
+	fleetErr := s.Fleet.Start(ctx)
 
 	s.workers.Go(func() { s.Hub.Run(ctx) })
 	s.workers.Go(func() { s.keepInstallingHook(ctx, hookErr) })
 	s.report("database", storeErr)
-	s.report("devices", pairingsErr)
+	s.report("devices", cmp.Or(devicesErr, fleetErr))
 	s.reload()
 	s.introduce(parts)
 	s.report(core.SavingTopic, db.Obstacle())
-	door.Open(s.intake)
+	gate.Open(s.intake)
 
 	s.runFeatures(ctx)
 	if storeErr == nil { // otherwise the store is in memory, where all of History would not fit
@@ -121,6 +126,7 @@ func Start(machine setup.Setup, parts Parts) (*Service, error) {
 	return s, nil
 }
 
+// importHistory imports earlier conversations, once the store can be written.
 func (s *Service) importHistory(ctx context.Context) {
 	if s.awaitStore(ctx) {
 		s.history.Import(ctx)
@@ -136,6 +142,7 @@ func (s *Service) Stop() error {
 	return errors.Join(s.store.Close(), os.Remove(s.setup.Home.Socket()), s.lock.Close())
 }
 
+// introduce gives the hub the parts of the snapshot that stay the same while the core runs.
 func (s *Service) introduce(parts Parts) {
 	var metered []core.Identity
 	for _, agent := range s.setup.Agents.Connectors() {
@@ -146,6 +153,7 @@ func (s *Service) introduce(parts Parts) {
 	s.Hub.Introduce(string(s.setup.Home), parts.Service, metered)
 }
 
+// report shows err as the problem on a topic. A nil error clears the topic.
 func (s *Service) report(topic string, err error) {
 	s.Hub.SetProblem(core.Problem{Topic: topic, Message: core.MessageOf(err)})
 }

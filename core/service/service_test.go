@@ -14,7 +14,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// overBoth runs a test with the hub itself for a client, and again over the socket.
+// overBoth runs a test with the hub itself as its client, and again over the socket.
 func overBoth(t *testing.T, test func(*testing.T, *agenttest.Core, core.Client)) {
 	t.Run("in process", func(t *testing.T) {
 		c := agenttest.StartCore(t, agents.All{})
@@ -37,9 +37,12 @@ func TestARetriedCommandIsHarmless(t *testing.T) {
 		}
 		page, err := core.Ask(t.Context(), client, core.Timeline{Session: c.Hub.Latest().Sessions[0].ID, Limit: 1})
 		agenttest.Must(t, err)
-		want := map[bool]string{true: core.FromApp, false: core.FromSocket}[client == core.Client(c.Hub)]
-		if s := page.Entries[0].Settlement; s.By != core.ByPerson || s.From != want || s.Via != core.ViaShortcut ||
-			s.Outcome != core.Sent {
+		from := core.FromSocket
+		if client == core.Client(c.Hub) {
+			from = core.FromApp
+		}
+		s := page.Entries[0].Settlement
+		if s.By != core.ByPerson || s.From != from || s.Via != core.ViaShortcut || s.Outcome != core.Sent {
 			t.Errorf("the log has %+v", s)
 		}
 	})
@@ -84,10 +87,13 @@ func TestEveryActionAndQueryIsServed(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
 	client := c.Dial()
 	unsupported := core.NewMessage("error.unsupported")
+	// The first of these waits for a person, and only a device may send the others.
+	skipped := []core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}
 	for _, action := range core.Actions() {
-		// The first waits for a person, and the others are only a device's to send.
-		if !slices.Contains([]core.Action{core.SendTestRequest{}, core.Subscribe{}, core.TestAlert{}}, action) &&
-			errors.Is(core.Do(t.Context(), client, action), unsupported) {
+		if slices.Contains(skipped, action) {
+			continue
+		}
+		if err := core.Do(t.Context(), client, action); errors.Is(err, unsupported) {
 			t.Errorf("%s is not served", action.ActionName())
 		}
 	}
@@ -105,7 +111,7 @@ type fromTheFuture struct{}
 
 func (fromTheFuture) ActionName() string { return "from-the-future" }
 
-// buggy is every agent, and one more whose adapter panics.
+// buggy has every real agent, and one more whose adapter panics.
 type buggy struct {
 	agents.All
 	adapter.Agent
@@ -137,8 +143,9 @@ func TestASessionIsNamedAfterItsRepositoryWhereverItsCommandsRun(t *testing.T) {
 	c.Tell("claude-code", "s", "UserPromptSubmit", agenttest.Fields{"cwd": c.Path("api/src")})
 	c.Ask("claude-code", "s", agenttest.Bash("ls"), agenttest.Fields{"cwd": "/elsewhere"})
 	snapshot := c.Hub.Latest()
-	if s := snapshot.Sessions[0]; s.Project != "api" || s.Branch != "fix/login" || s.Cwd != c.Path("api/src") ||
-		snapshot.Requests[0].Cwd != "/elsewhere" {
+	s := snapshot.Sessions[0]
+	inProject := s.Project == "api" && s.Branch == "fix/login" && s.Cwd == c.Path("api/src")
+	if !inProject || snapshot.Requests[0].Cwd != "/elsewhere" {
 		t.Errorf("got %+v", snapshot)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"skerry/translations"
 )
 
-// reload keeps the last good settings and rules while the file is broken.
+// reload reads the settings file. While the file is broken, the last good settings and rules stay in force.
 func (s *Service) reload() {
 	s.reading.Lock()
 	defer s.reading.Unlock()
@@ -19,16 +19,25 @@ func (s *Service) reload() {
 	if err == nil {
 		translations.Use(loaded.Language)
 		s.Hub.SetSettings(loaded.Settings)
-		if on := loaded.StartAtLogin; !s.Hub.Latest().Demo && (s.atLogin == nil || on != *s.atLogin) {
-			s.atLogin = &on
-			s.report("login", s.setup.StartAtLogin(context.Background(), on))
-		}
+		s.applyStartAtLogin(loaded.StartAtLogin)
 	}
-	s.report(core.ConfigTopic, withShortName(cmp.Or(s.policy.Load(), err)))
+	rulesErr := s.policy.Load()
+	s.report(core.ConfigTopic, withShortName(cmp.Or(rulesErr, err)))
 	s.devices.Settle()
 }
 
-// withShortName leaves out the file's folder, so that the number of the line and the cause fit on the island.
+// applyStartAtLogin tells the system whether to start Skerry at login, unless it has already been told the same.
+func (s *Service) applyStartAtLogin(on bool) {
+	unchanged := s.atLogin != nil && *s.atLogin == on
+	if unchanged || s.Hub.Latest().Demo {
+		return
+	}
+	s.atLogin = &on
+	err := s.setup.StartAtLogin(context.Background(), on)
+	s.report("login", err)
+}
+
+// withShortName leaves the file's folder out of an error, so that the line number and the cause fit on the island.
 func withShortName(err error) error {
 	if message, ok := errors.AsType[*core.Message](err); ok && message.Values["File"] != "" {
 		message.Values["File"] = filepath.Base(message.Values["File"])

@@ -15,22 +15,23 @@ import (
 	"skerry/platform/paths"
 )
 
+// reopenEvery is how often a database that cannot be written is tried again.
 const reopenEvery = time.Second
 
 // listen serves the socket before anything slow has been done, so that deny rules hold from the first moment.
 func (s *Service) listen(ctx context.Context, l net.Listener) *intake.Gate {
-	door := intake.NewGate(ctx, s.setup.Agents, s.rulesOnDisk)
+	gate := intake.NewGate(ctx, s.setup.Agents, s.rulesOnDisk)
 	client := func() core.Client {
-		if !door.Await(ctx) {
+		if !gate.Await(ctx) {
 			return nil
 		}
 		return s.Fleet
 	}
-	s.workers.Go(func() { socket.Serve(ctx, l, door, client) })
-	return door
+	s.workers.Go(func() { socket.Serve(ctx, l, gate, client) })
+	return gate
 }
 
-// rulesOnDisk leaves any problem to be reported once there is a hub to tell.
+// rulesOnDisk reads the rules for the gate. Any problem with them is reported later, once there is a hub to tell.
 func (s *Service) rulesOnDisk() *rules.Set {
 	list, _ := config.RulesInForce(s.setup.Home.Config())
 	set, err := rules.Compile(list, s.setup.Machine())
@@ -40,7 +41,8 @@ func (s *Service) rulesOnDisk() *rules.Set {
 	return set
 }
 
-// openStore falls back on memory, with the reason, so that a file that cannot be used is never touched.
+// openStore returns the store and its live sessions. If the file cannot be used, it is left untouched, and openStore
+// returns a store in memory together with the reason.
 func openStore(home paths.Home) (*store.Store, []core.SessionRecord, error) {
 	db, err := store.OpenJournaled(home.Database(), home.Journal())
 	if err == nil {
@@ -57,7 +59,8 @@ func openStore(home paths.Home) (*store.Store, []core.SessionRecord, error) {
 
 // awaitStore keeps trying a database that could not be written at the start. It reports whether that now works.
 func (s *Service) awaitStore(ctx context.Context) bool {
-	for err := s.store.Obstacle(); err != nil; {
+	err := s.store.Obstacle()
+	for err != nil {
 		select {
 		case <-ctx.Done():
 			return false
@@ -75,7 +78,8 @@ func (s *Service) awaitStore(ctx context.Context) bool {
 	return true
 }
 
-// keepInstallingHook reports a failure to install the hook, and tries again until that works, as it does once a full disk has room.
+// keepInstallingHook reports err, a failure to install the hook, and tries again until the installation works. It
+// does, for example, once a full disk has room.
 func (s *Service) keepInstallingHook(ctx context.Context, err error) {
 	if err == nil {
 		return

@@ -25,30 +25,34 @@ import (
 )
 
 const (
-	firstCheck, checkEvery  = time.Minute, 24 * time.Hour
-	checkTime, downloadTime = 30 * time.Second, 30 * time.Minute
-	maxList, maxInstaller   = 64 << 10, 512 << 20
+	firstCheck   = time.Minute // after the start
+	checkEvery   = 24 * time.Hour
+	checkTime    = 30 * time.Second // the timeout for the list of checksums
+	downloadTime = 30 * time.Minute // the timeout for the installer
+	maxList      = 64 << 10         // bytes
+	maxInstaller = 512 << 20        // bytes
 )
 
-// installerLine is in a release's list of checksums, and so names its version.
+// installerLine matches the installer's line in a release's list of checksums. The line also gives the version.
 var installerLine = lazy.Regexp(`(?m)^([0-9a-f]{64}) [ *](skerry-(\d+\.\d+\.\d+)-windows-setup\.exe)\r?$`)
 
 // UpdaterDeps is what an updater works with.
 type UpdaterDeps struct {
 	Hub     *hub.Hub
-	Address string
-	// Folder takes the download. Start runs it, and is nil where there is no installer.
+	Address string // of the releases; empty turns checks off
+	// Folder takes the downloaded installer. Start runs the installer, and is nil on systems that have none.
 	Folder string
 	Start  func(installer string) error
 }
 
-// An Updater follows one address, laid out as GitHub's releases are.
+// An Updater finds and installs newer releases at one address, which is laid out as GitHub's releases are.
 type Updater struct {
 	UpdaterDeps
 
 	installing sync.Mutex
 }
 
+// A release is a published version, with the name and the SHA-256 sum of its Windows installer.
 type release struct{ sum, installer, version string }
 
 // NewUpdater returns an updater.
@@ -81,31 +85,41 @@ func (u *Updater) Run(ctx context.Context) {
 			return
 		case <-time.After(wait):
 		}
-		// By the wall clock, which runs on while the machine sleeps.
-		if s := u.Hub.Latest(); s.Settings.CheckUpdates && time.Since(s.Update.CheckedAt.Round(0)).Abs() > checkEvery {
-			if _, err := u.check(ctx); err != nil {
-				slog.Info("cannot check for an update", "error", err)
-			}
+		if !u.checkIsDue() {
+			continue
+		}
+		if _, err := u.check(ctx); err != nil {
+			slog.Info("cannot check for an update", "error", err)
 		}
 	}
 }
 
-// secure is all that vouches for a release, so it is asked of every step of a redirection.
-type secure struct{}
+func (u *Updater) checkIsDue() bool {
+	snapshot := u.Hub.Latest()
+	checkedAt := snapshot.Update.CheckedAt.Round(0) // by the wall clock, which runs on while the machine sleeps
+	return snapshot.Settings.CheckUpdates && time.Since(checkedAt).Abs() > checkEvery
+}
 
-func (secure) RoundTrip(request *http.Request) (*http.Response, error) {
-	if host, _ := netip.ParseAddr(request.URL.Hostname()); request.URL.Scheme != "https" && !host.IsLoopback() {
+// httpsOnly refuses plain HTTP, except on loopback. Nothing but HTTPS vouches for a release,
+// so the check is in the transport, where it covers every step of a redirection.
+type httpsOnly struct{}
+
+func (httpsOnly) RoundTrip(request *http.Request) (*http.Response, error) {
+	host, _ := netip.ParseAddr(request.URL.Hostname())
+	if request.URL.Scheme != "https" && !host.IsLoopback() {
 		return nil, core.NewMessage("update.notHTTPS")
 	}
 	return http.DefaultTransport.RoundTrip(request)
 }
 
-func (u *Updater) fetch(ctx context.Context, path string, limit int64, patience time.Duration) ([]byte, error) {
+// fetch downloads up to limit bytes from a path under the releases' address.
+func (u *Updater) fetch(ctx context.Context, path string, limit int64, timeout time.Duration) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, u.Address+path, nil)
 	if err != nil {
 		return nil, err
 	}
-	response, err := (&http.Client{Transport: secure{}, Timeout: patience}).Do(request)
+	client := &http.Client{Transport: httpsOnly{}, Timeout: timeout}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -116,48 +130,44 @@ func (u *Updater) fetch(ctx context.Context, path string, limit int64, patience 
 	return io.ReadAll(io.LimitReader(response.Body, limit))
 }
 
-// check gives the latest release if that is newer, and otherwise the zero one.
-func (u *Updater) check(ctx context.Context) (newer release, err error) {
+// check returns the latest release if that is newer than this program, and otherwise the zero release.
+func (u *Updater) check(ctx context.Context) (release, error) {
 	if u.Address == "" {
-		return newer, core.NewMessage("update.noAddress")
+		return release{}, core.NewMessage("update.noAddress")
 	}
 	list, err := u.fetch(ctx, "/latest/download/SHA256SUMS", maxList, checkTime)
 	if err != nil {
-		return newer, core.NewMessage("update.failed", "Cause", err)
+		return release{}, core.NewMessage("update.failed", "Cause", err)
 	}
 	match := installerLine.FindStringSubmatch(string(list))
 	if match == nil {
-		return newer, core.NewMessage("update.failed", "Cause", core.NewMessage("update.noRelease"))
+		return release{}, core.NewMessage("update.failed", "Cause", core.NewMessage("update.noRelease"))
 	}
-	known := core.Update{Possible: true, CheckedAt: time.Now()}
-	if semver.Compare("v"+match[3], "v"+core.Version) > 0 {
-		newer = release{match[1], match[2], match[3]}
-		known.Version = newer.version
-		known.Page = u.Address + "/tag/v" + newer.version
-		known.Installs = u.Start != nil
+	latest := release{sum: match[1], installer: match[2], version: match[3]}
+	update := core.Update{Possible: true, CheckedAt: time.Now()}
+	if semver.Compare("v"+latest.version, "v"+core.Version) <= 0 {
+		u.Hub.SetUpdate(update)
+		return release{}, nil
 	}
-	u.Hub.SetUpdate(known)
-	return newer, nil
+	update.Version = latest.version
+	update.Page = u.Address + "/tag/v" + latest.version
+	update.Installs = u.Start != nil
+	u.Hub.SetUpdate(update)
+	return latest, nil
 }
 
-// install writes nothing until the whole download has been verified.
+// install downloads the newer release's installer and starts it.
 func (u *Updater) install(ctx context.Context) error {
 	u.installing.Lock()
 	defer u.installing.Unlock()
 	newer, err := u.check(ctx)
 	if err != nil {
 		return err
-	} else if newer.version == "" || u.Start == nil {
+	}
+	if newer.version == "" || u.Start == nil {
 		return core.NewMessage("update.nothing")
 	}
-	installer, err := u.fetch(ctx, "/download/v"+newer.version+"/"+newer.installer, maxInstaller, downloadTime)
-	if sum := sha256.Sum256(installer); err == nil && hex.EncodeToString(sum[:]) != newer.sum {
-		err = core.NewMessage("update.damaged")
-	}
-	path := filepath.Join(u.Folder, newer.installer)
-	if err == nil {
-		err = errors.Join(os.RemoveAll(u.Folder), os.MkdirAll(u.Folder, 0o700), os.WriteFile(path, installer, 0o700))
-	}
+	path, err := u.download(ctx, newer)
 	if err == nil {
 		err = u.Start(path)
 	}
@@ -167,12 +177,28 @@ func (u *Updater) install(ctx context.Context) error {
 	return nil
 }
 
-// installerStarter gives nil unless this Skerry came from the Windows installer.
+// download saves a release's installer and returns its path. It writes nothing until the whole file has been verified.
+func (u *Updater) download(ctx context.Context, r release) (string, error) {
+	installer, err := u.fetch(ctx, "/download/v"+r.version+"/"+r.installer, maxInstaller, downloadTime)
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256(installer)
+	if hex.EncodeToString(sum[:]) != r.sum {
+		return "", core.NewMessage("update.damaged")
+	}
+	path := filepath.Join(u.Folder, r.installer)
+	return path, errors.Join(
+		os.RemoveAll(u.Folder),
+		os.MkdirAll(u.Folder, 0o700),
+		os.WriteFile(path, installer, 0o700),
+	)
+}
+
+// installerStarter returns the function that runs an installer, or nil unless Skerry came from the Windows installer.
 func installerStarter() func(string) error {
-	if uninstaller, _ := paths.Beside(
-		"uninstall.exe",
-	); runtime.GOOS != "windows" ||
-		filepath.Base(uninstaller) != "uninstall.exe" {
+	uninstaller, _ := paths.Beside("uninstall.exe")
+	if runtime.GOOS != "windows" || filepath.Base(uninstaller) != "uninstall.exe" {
 		return nil
 	}
 	return func(installer string) error { return process.Detach(installer, "/S", "/RESTART") }

@@ -18,12 +18,8 @@ import (
 func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 	const whole = "the installer"
 	list := func(version string) string {
-		return fmt.Sprintf(
-			"%064d  skerry-%s-macos.dmg\r\n%x  skerry-%[2]s-windows-setup.exe\r\n",
-			0,
-			version,
-			sha256.Sum256([]byte(whole)),
-		)
+		const lines = "%064d  skerry-%s-macos.dmg\r\n%x  skerry-%[2]s-windows-setup.exe\r\n"
+		return fmt.Sprintf(lines, 0, version, sha256.Sum256([]byte(whole)))
 	}
 	serves := func(text string) http.HandlerFunc {
 		return func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) }
@@ -32,6 +28,7 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		w.Header().Set("Content-Length", "99")
 		fmt.Fprint(w, whole)
 	}
+	toPlainHTTP := http.RedirectHandler("http://example.invalid/x", http.StatusFound).ServeHTTP
 	for name, c := range map[string]struct {
 		list           string
 		installer      http.HandlerFunc
@@ -44,7 +41,7 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		"damaged":     {list("0.10.0"), serves("the 1nstaller"), "0.10.0", "checksum"},
 		"interrupted": {list("0.10.0"), cut, "0.10.0", "unchanged"},
 		"missing":     {list("0.10.0"), http.NotFound, "0.10.0", "Not Found"},
-		"in the open": {list("0.10.0"), http.RedirectHandler("http://example.invalid/x", http.StatusFound).ServeHTTP, "0.10.0", "not HTTPS"},
+		"in the open": {list("0.10.0"), toPlainHTTP, "0.10.0", "not HTTPS"},
 	} {
 		routes := http.NewServeMux()
 		routes.Handle("/latest/download/SHA256SUMS", serves(c.list))
@@ -54,20 +51,22 @@ func TestOnlyANewerReleaseThatArrivesWholeIsInstalled(t *testing.T) {
 		db, _ := store.InMemory()
 		h := hub.New(db, nil, nil, core.DefaultSettings(), false)
 		started := ""
-		u := service.NewUpdater(
-			service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: func(path string) error {
-				data, err := os.ReadFile(path)
-				started = string(data)
-				return err
-			}},
-		)
+		start := func(path string) error {
+			data, err := os.ReadFile(path)
+			started = string(data)
+			return err
+		}
+		u := service.NewUpdater(service.UpdaterDeps{Hub: h, Address: server.URL, Folder: t.TempDir(), Start: start})
 		h.Register(u.Handlers()...)
 		go h.Run(t.Context())
 		err := core.Do(t.Context(), h, core.InstallUpdate{})
 		left, _ := os.ReadDir(u.Folder)
-		if works := c.error == ""; !strings.Contains(fmt.Sprint(err), c.error) || (started == whole) != works ||
-			(len(left) > 0) != works ||
-			h.Latest().Update.Version != c.offered {
+		works := c.error == ""
+		rightError := strings.Contains(fmt.Sprint(err), c.error)
+		rightOffer := h.Latest().Update.Version == c.offered
+		installed := started == whole
+		kept := len(left) > 0
+		if !rightError || !rightOffer || installed != works || kept != works {
 			t.Errorf("%s: it gives %v, offers %+v, starts %q and leaves %v", name, err, h.Latest().Update, started, left)
 		}
 	}
