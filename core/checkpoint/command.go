@@ -21,12 +21,12 @@ type reach struct {
 
 var (
 	// These change no file's content, other than by a redirection.
-	readers = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export false
+	readingPrograms = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export false
 		fgrep file grep head hexdump id jq less ls md5sum mkdir more nl od printenv printf ps pwd readlink realpath rev
 		rg rmdir seq set sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname uniq wait wc
 		which whoami`)
 	// These change only the files that they are given.
-	writers = strings.Fields("chgrp chmod chown mv rm tee touch truncate unlink")
+	writingPrograms = strings.Fields("chgrp chmod chown mv rm tee touch truncate unlink")
 	// These do what the command that they run does.
 	wrappers = strings.Fields("bash command dash env nice nohup sh sudo time timeout zsh")
 
@@ -48,21 +48,21 @@ func reachOf(line string, at shell.Place) reach {
 func (r *reach) writes() bool { return r.anything || len(r.targets) > 0 }
 
 func (r *reach) add(c *shell.Command) {
-	r.name(c, c.Writes)
+	r.addTargets(c, c.Writes)
 	if len(c.Words) == 0 {
 		return
 	}
 	program := c.Words[0].Text
 	args := c.Words[1:]
 	switch {
-	case slices.Contains(readers, program):
-	case slices.Contains(writers, program):
-		r.name(c, operands(args))
+	case slices.Contains(readingPrograms, program):
+	case slices.Contains(writingPrograms, program):
+		r.addTargets(c, operands(args))
 	case program == "cp" || program == "ln":
 		r.addCopy(c, args)
 	case program == "sed":
 		if hasOption(args, 'i', "--in-place") || hasOption(args, 'I', "--in-place") {
-			r.name(c, operands(args))
+			r.addTargets(c, operands(args))
 		}
 	case program == "sort":
 		r.anything = r.anything || hasOption(args, 'o', "--output")
@@ -93,7 +93,7 @@ func (r *reach) addCopy(c *shell.Command, args []shell.Word) {
 		r.anything = true
 		return
 	}
-	r.name(c, names[len(names)-1:])
+	r.addTargets(c, names[len(names)-1:])
 }
 
 func (r *reach) addGit(c *shell.Command, args []shell.Word) {
@@ -107,7 +107,7 @@ func (r *reach) addGit(c *shell.Command, args []shell.Word) {
 	case verb == "commit":
 		r.commits = true
 	case (verb == "mv" || verb == "rm") && len(rest) == len(args):
-		r.name(c, operands(rest[1:]))
+		r.addTargets(c, operands(rest[1:]))
 	default:
 		r.anything = true
 	}
@@ -119,7 +119,7 @@ func (r *reach) addSearch(c *shell.Command, args []shell.Word) {
 	for _, command := range c.Runs {
 		inner.add(command)
 		program := command.Program()
-		if !slices.Contains(readers, program) && (program != "sed" || hasOption(command.Words[1:], 'i', "--in-place")) {
+		if !slices.Contains(readingPrograms, program) && (program != "sed" || hasOption(command.Words[1:], 'i', "--in-place")) {
 			inner.anything = true
 		}
 	}
@@ -127,8 +127,8 @@ func (r *reach) addSearch(c *shell.Command, args []shell.Word) {
 	r.anything = r.anything || inner.writes() || slices.ContainsFunc(args, changesFiles)
 }
 
-// name adds the files that some words stand for, in each folder that the command could run in.
-func (r *reach) name(c *shell.Command, words []shell.Word) {
+// addTargets adds the files that some words stand for, in each folder that the command could run in.
+func (r *reach) addTargets(c *shell.Command, words []shell.Word) {
 	for _, word := range words {
 		if word.Unknown || word.Glob && (strings.Contains(word.Text, "{") || strings.Contains(word.Text, "**")) {
 			r.anything = true

@@ -28,26 +28,26 @@ const (
 	binaryProbe = 8000
 )
 
-func (k *Manager) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
-	comparisons, err := k.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
+func (m *Manager) fileDiff(ctx context.Context, q core.FileDiff) (core.Comparison, error) {
+	comparisons, err := m.fileDiffs(ctx, core.FileDiffs{Scope: q.Scope, Files: []string{q.File}})
 	if err != nil {
 		return core.Comparison{}, err
 	}
 	return comparisons[0], nil
 }
 
-func (k *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
+func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Comparison, error) {
 	if len(q.Files) == 0 {
 		return nil, core.NewMessage("changes.noFile")
 	}
-	s, err := k.setOf(ctx, q.Scope)
+	s, err := m.setOf(ctx, q.Scope)
 	if err != nil {
 		return nil, err
 	}
 	if q.Git {
-		return k.gitDiffs(ctx, s.session.Root, q.Files)
+		return m.gitDiffs(ctx, s.session.Root, q.Files)
 	}
-	compareFile, err := k.comparerOf(ctx, &s)
+	compareFile, err := m.comparerOf(ctx, &s)
 	if err != nil {
 		return nil, err
 	}
@@ -66,9 +66,9 @@ func (k *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 // A comparer gives the diff of one of a set's files.
 type comparer func(id string) (core.Comparison, error)
 
-func (k *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
+func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 	if len(s.Turns) == 0 {
-		return k.loggedComparer(ctx, s)
+		return m.loggedComparer(ctx, s)
 	}
 	byID := map[string]*item{}
 	listed := make([]*core.ChangedFile, len(s.items))
@@ -78,7 +78,7 @@ func (k *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 	}
 	elsewhere := core.CallerOf(ctx).Elsewhere()
 	if elsewhere {
-		if err := k.markIgnored(ctx, s.Root, listed...); err != nil {
+		if err := m.markIgnored(ctx, s.Root, listed...); err != nil {
 			return nil, err
 		}
 	}
@@ -88,23 +88,23 @@ func (k *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 		case i == nil:
 			return core.Comparison{}, core.NewMessage("changes.noFile")
 		case elsewhere && (i.Ignored || isSecret(s.Root, i.Path, i.From)):
-			return staysHere(), nil
+			return privateComparison(), nil
 		}
-		return compareKept(ctx, s.vault, i.before(), i.after())
+		return compareKept(ctx, s.store, i.before(), i.after())
 	}, nil
 }
 
-func staysHere() core.Comparison {
+func privateComparison() core.Comparison {
 	return core.Comparison{Remarks: []*core.Message{core.NewMessage("remark.private")}}
 }
 
 // markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
-func (k *Manager) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
+func (m *Manager) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
 	names := make([]string, len(changed))
 	for i, f := range changed {
 		names[i] = f.Path
 	}
-	tree := git.Tree{Root: files.Resolve(root), Host: k.Host}
+	tree := git.Tree{Root: files.Resolve(root), Host: m.Host}
 	list := func() (git.Listing, error) { return tree.ListAround(ctx, names) }
 	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, `\x`) }) {
 		list = func() (git.Listing, error) { return new(git.Lister).List(ctx, tree) } // its real name may not be text
@@ -113,9 +113,9 @@ func (k *Manager) markIgnored(ctx context.Context, root string, changed ...*core
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil
 	}
-	ignored := survey{listed: true, uncovered: map[string]bool{}}
+	ignored := sweepResult{listed: true, uncovered: map[string]bool{}}
 	for _, name := range listing.Ignored {
-		ignored.uncovered[shown(name)] = true
+		ignored.uncovered[displayName(name)] = true
 	}
 	for _, f := range changed {
 		f.Ignored = f.Ignored || !filepath.IsAbs(f.Path) && ignored.uncoveredIn(f.Path) != ""
@@ -123,12 +123,12 @@ func (k *Manager) markIgnored(ctx context.Context, root string, changed ...*core
 	return err
 }
 
-func compareKept(ctx context.Context, v *storage.Store, before, after storage.Version) (core.Comparison, error) {
-	was, err := v.Content(ctx, before)
+func compareKept(ctx context.Context, store *storage.Store, before, after storage.Version) (core.Comparison, error) {
+	was, err := store.Content(ctx, before)
 	if err != nil {
 		return core.Comparison{}, err
 	}
-	now, err := v.Content(ctx, after)
+	now, err := store.Content(ctx, after)
 	return compare(before, after, was, now), err
 }
 
@@ -186,15 +186,15 @@ func withHunks(c core.Comparison, hunks string) core.Comparison {
 	return c
 }
 
-// counts remembers how many lines differ between two versions.
-type counts struct {
+// lineCounts remembers how many lines differ between two versions.
+type lineCounts struct {
 	mu    sync.Mutex
 	known map[[2]storage.Version][2]int
 }
 
-func (c *counts) of(
+func (c *lineCounts) of(
 	ctx context.Context,
-	v *storage.Store,
+	store *storage.Store,
 	before, after storage.Version,
 	budget *int64,
 ) (added, removed int) {
@@ -205,7 +205,7 @@ func (c *counts) of(
 		return count[0], count[1]
 	}
 	*budget -= min(before.Size, storage.MaxFile) + min(after.Size, storage.MaxFile)
-	comparison, err := compareKept(ctx, v, before, after)
+	comparison, err := compareKept(ctx, store, before, after)
 	if err != nil {
 		return 0, 0
 	}
@@ -218,22 +218,22 @@ func (c *counts) of(
 }
 
 // recount tells the hub how many lines a session has added and removed in all, by command too. Nobody waits for it.
-func (k *Manager) recount(session string) {
-	k.jobs.Go(func() {
+func (m *Manager) recount(session string) {
+	m.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
 		notWhole := func(t core.Turn) bool { return t.State != core.TurnWhole }
-		if k.fill(k.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
+		if m.fill(m.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
 		total := core.Event{Kind: core.Counted, Session: session, At: time.Now()}
 		budget := int64(countedBytes)
 		for _, i := range s.items {
 			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
-				added, removed := k.counts.of(k.Lifetime, s.vault, i.before(), i.after(), &budget)
+				added, removed := m.counts.of(m.Lifetime, s.store, i.before(), i.after(), &budget)
 				total.Added = total.Added + added
 				total.Removed = total.Removed + removed
 			}
 		}
-		_, _ = k.Hub.Report(total) // fails only when Skerry is stopping
+		_, _ = m.Hub.Report(total) // fails only when Skerry is stopping
 	})
 }

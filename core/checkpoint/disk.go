@@ -47,8 +47,8 @@ func (d disk) read(path string) storage.File {
 	return f
 }
 
-// shown gives a name as text, with \xff and the like for the bytes that are not UTF-8.
-func shown(name string) string {
+// displayName gives a name as text, with \xff and the like for the bytes that are not UTF-8.
+func displayName(name string) string {
 	if utf8.ValidString(name) {
 		return name
 	}

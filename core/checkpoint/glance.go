@@ -22,21 +22,21 @@ func (p *project) beforeCommand(session string, before time.Time) error {
 	if !p.lookIsDue(session, min(time.Duration(len(p.known))*restBeforeCommand, longGap*9/10)) {
 		return nil
 	}
-	return p.glance(before)
+	return p.quickSweep(before)
 }
 
 // afterCommand always looks in the folders whose entries have changed, since only its folder tells when a file went,
 // and only until the next one does. No agent waits for this.
 func (p *project) afterCommand(session string) error {
 	t := p.open[session]
-	if t == nil || !t.commandWrote || !p.seen.listed {
+	if t == nil || !t.commandWrote || !p.lastSweep.listed {
 		return nil
 	}
 	t.commandWrote = false
 	if p.lookIsDue(session, time.Duration(len(p.known))*restAfterCommand) {
-		return p.glance(time.Time{})
+		return p.quickSweep(time.Time{})
 	}
-	_, folders := p.suspects(p.lookout.Peek())
+	_, folders := p.suspects(p.watcher.Peek())
 	moved, _ := p.look(folders)
 	if len(moved) == 0 {
 		return nil
@@ -55,8 +55,8 @@ func (p *project) afterCommand(session string) error {
 	return p.record(sightings, time.Time{})
 }
 
-// glance is a sweep that does without git, as long as no folder's entries have changed.
-func (p *project) glance(before time.Time) (err error) {
+// quickSweep is a sweep that does without git, as long as no folder's entries have changed.
+func (p *project) quickSweep(before time.Time) (err error) {
 	clock := files.Clock()
 	suspects, folders := p.suspects(p.takeNews())
 	defer func() {
@@ -65,7 +65,7 @@ func (p *project) glance(before time.Time) (err error) {
 		}
 	}()
 	moved, _ := p.look(folders)
-	if len(moved) > 0 || p.seen.rulesChanged {
+	if len(moved) > 0 || p.lastSweep.rulesChanged {
 		return p.sweepAmong(suspects, clock, before)
 	}
 	sightings, _ := p.look(suspects)
@@ -73,7 +73,7 @@ func (p *project) glance(before time.Time) (err error) {
 		return p.sweepAmong(suspects, clock, before)
 	}
 	err = p.record(sightings, before)
-	p.seen.at = clock
+	p.lastSweep.at = clock
 	return err
 }
 
@@ -82,7 +82,7 @@ func changesRules(s sighting) bool { return filepath.Base(s.Path) == ".gitignore
 // noteFolders stamps the folders that hold the listed files. One that changed after a time may hold more than was listed.
 func (p *project) noteFolders(listing git.Listing, listedAt time.Time) {
 	p.folders = map[string]*file{}
-	p.lookout.current = false
+	p.watcher.current = false
 	last := ""
 	for _, f := range append(listing.Files, git.File{Path: "root"}) {
 		if dir, _ := filepath.Split(f.Path); dir != last || len(p.folders) == 0 || dir == "" {

@@ -56,7 +56,7 @@ func joinDoubts(earlier, later core.Doubt) core.Doubt {
 func (s *set) newItem(c storage.Change, turns []int) item {
 	i := item{changes: []storage.Change{c}, turns: turns}
 	i.ChangedFile = core.ChangedFile{
-		ID: core.FileID(c.Path), Path: shown(files.NameIn(s.Root, c.Path)), Kind: core.FileEdited,
+		ID: core.FileID(c.Path), Path: displayName(files.NameIn(s.Root, c.Path)), Kind: core.FileEdited,
 		Doubt: c.Doubt, Ignored: c.Ignored, Obstacle: cmp.Or(notKept(c.Before), notKept(c.After)),
 	}
 	switch {

@@ -9,39 +9,39 @@ type job struct {
 }
 
 // enqueue runs a project's jobs one at a time, in order. It needs the lock.
-func (k *Manager) enqueue(p *project, work func() error) (done <-chan struct{}) {
+func (m *Manager) enqueue(p *project, work func() error) (done <-chan struct{}) {
 	j := job{work: work, done: make(chan struct{})}
-	if k.stopped {
+	if m.stopped {
 		close(j.done)
 		return j.done
 	}
 	p.last = j.done
 	p.usedAt = time.Now()
 	p.pending++
-	k.queues[p] = append(k.queues[p], j)
+	m.queues[p] = append(m.queues[p], j)
 	if p.pending == 1 {
-		k.jobs.Go(func() { k.workThrough(p) })
+		m.jobs.Go(func() { m.workThrough(p) })
 	}
 	return j.done
 }
 
-func (k *Manager) workThrough(p *project) {
+func (m *Manager) workThrough(p *project) {
 	for more := true; more; {
-		k.mu.Lock()
-		j := k.queues[p][0]
-		k.queues[p] = k.queues[p][1:]
-		k.mu.Unlock()
+		m.mu.Lock()
+		j := m.queues[p][0]
+		m.queues[p] = m.queues[p][1:]
+		m.mu.Unlock()
 
-		k.complain(j.work())
+		m.reportProblem(j.work())
 
-		k.mu.Lock()
+		m.mu.Lock()
 		p.pending--
 		more = p.pending > 0
 		if !more {
 			p.overdue = false
-			delete(k.queues, p)
+			delete(m.queues, p)
 		}
-		k.mu.Unlock()
+		m.mu.Unlock()
 		close(j.done)
 	}
 }

@@ -19,10 +19,10 @@ type Log interface {
 }
 
 // loggedEdits stands in for checkpoints in a session that has none. It gives the entries of its edit tools, by file.
-func (k *Manager) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
+func (m *Manager) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
-	own := k.ownFolders(session.Facts)
-	return edits, k.Log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
+	own := m.ownFolders(session.Facts)
+	return edits, m.Log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
 		for _, path := range e.Call.Files {
 			if !e.Unsure && !withinAny(path, own) {
 				edits[path] = append(edits[path], e.Seq)
@@ -32,8 +32,8 @@ func (k *Manager) loggedEdits(ctx context.Context, session core.Session) (map[st
 	})
 }
 
-func (k *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
-	edits, err := k.loggedEdits(ctx, session)
+func (m *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
+	edits, err := m.loggedEdits(ctx, session)
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
 		listed = append(
@@ -44,19 +44,19 @@ func (k *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core
 	return listed, err
 }
 
-func (k *Manager) loggedComparer(ctx context.Context, s *set) (comparer, error) {
-	edits, err := k.loggedEdits(ctx, s.session)
+func (m *Manager) loggedComparer(ctx context.Context, s *set) (comparer, error) {
+	edits, err := m.loggedEdits(ctx, s.session)
 	paths := map[string]string{}
 	for path := range edits {
 		paths[core.FileID(path)] = path
 	}
-	return func(id string) (core.Comparison, error) { return k.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
+	return func(id string) (core.Comparison, error) { return m.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
 }
 
-func (k *Manager) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
+func (m *Manager) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
 	var patch strings.Builder
 	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
-		body, _ := k.Log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
+		body, _ := m.Log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
 		for _, change := range body.Call.Changes {
 			if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
 				if !strings.HasPrefix(change.Diff, "@@ ") {

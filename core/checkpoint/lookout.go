@@ -9,41 +9,41 @@ import (
 	"skerry/platform/filewatch"
 )
 
-// A lookout has the system tell which files a glance has to look at.
+// A watcher has the system tell which files a glance has to look at.
 // Checkpoints do not go by it, since the system misses some changes.
-type lookout struct {
+type watcher struct {
 	filewatch.Watch
 	// checkedAt is when the last checkpoint looked at every file.
 	checkedAt time.Time
 	// current says that it has the folders of the last sweep.
 	current bool
 	// unwatched are the files that can change without news. They were picked from so many.
-	unwatched []*file
-	among     int
+	unwatched  []*file
+	pickedFrom int
 }
 
 func (p *project) takeNews() filewatch.News {
-	if !p.lookout.current {
+	if !p.watcher.current {
 		var folders []string
 		for name, folder := range p.folders {
 			if folder.inode != 0 {
 				folders = append(folders, name)
 			}
 		}
-		p.lookout.Follow(p.tree.Root, folders)
-		p.lookout.current = true
-		p.lookout.among = 0
+		p.watcher.Follow(p.tree.Root, folders)
+		p.watcher.current = true
+		p.watcher.pickedFrom = 0
 	}
-	return p.lookout.Take()
+	return p.watcher.Take()
 }
 
 // unwatch gives back what the system keeps for the project.
-func (p *project) unwatch() { p.lookout.Close() }
+func (p *project) unwatch() { p.watcher.Close() }
 
 // suspects gives the files and the folders that may have changed, going by some news.
 func (p *project) suspects(news filewatch.News) (suspects, folders []*file) {
-	if !news.Known || !p.lookout.current {
-		p.lookout.among = 0 // a look at all files may find new links
+	if !news.Known || !p.watcher.current {
+		p.watcher.pickedFrom = 0 // a look at all files may find new links
 		return p.allFiles(), slices.Collect(maps.Values(p.folders))
 	}
 	suspects = slices.Clone(p.unwatchedFiles())
@@ -60,24 +60,24 @@ func (p *project) suspects(news filewatch.News) (suspects, folders []*file) {
 
 // unwatchedFiles gives those whose folder may not be followed, and those with a name in another.
 func (p *project) unwatchedFiles() []*file {
-	if p.lookout.among != len(p.known) {
-		p.lookout.among = len(p.known)
-		p.lookout.unwatched = nil
+	if p.watcher.pickedFrom != len(p.known) {
+		p.watcher.pickedFrom = len(p.known)
+		p.watcher.unwatched = nil
 		for _, f := range p.allFiles() {
-			f.unwatched = f.linked || f.Kind == storage.Absent || f.listedIn != p.seen.count
+			f.unwatched = f.linked || f.Kind == storage.Absent || f.listedIn != p.lastSweep.count
 			if f.unwatched {
-				p.lookout.unwatched = append(p.lookout.unwatched, f)
+				p.watcher.unwatched = append(p.watcher.unwatched, f)
 			}
 		}
 	}
-	return p.lookout.unwatched
+	return p.watcher.unwatched
 }
 
 // unwatchAll is for when all jobs have ended.
-func (k *Manager) unwatchAll() {
-	k.mu.Lock()
-	projects := slices.Collect(maps.Values(k.projects))
-	k.mu.Unlock()
+func (m *Manager) unwatchAll() {
+	m.mu.Lock()
+	projects := slices.Collect(maps.Values(m.projects))
+	m.mu.Unlock()
 	for _, p := range projects {
 		p.unwatch()
 	}

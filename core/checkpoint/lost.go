@@ -17,18 +17,18 @@ import (
 // taken for the turn before it. An empty file, for which even a full disk mostly has room, outlasts a restart.
 const markerName = "lost-%d-%s"
 
-func (k *Manager) marker(t storage.Turn) string {
-	return filepath.Join(k.Folder, fmt.Sprintf(markerName, t.At.UnixMilli(), hex.EncodeToString([]byte(t.Session))))
+func (m *Manager) marker(t storage.Turn) string {
+	return filepath.Join(m.Folder, fmt.Sprintf(markerName, t.At.UnixMilli(), hex.EncodeToString([]byte(t.Session))))
 }
 
-func (k *Manager) lose(t storage.Turn) {
-	k.storing.Lock()
-	defer k.storing.Unlock()
+func (m *Manager) markLost(t storage.Turn) {
+	m.lostMu.Lock()
+	defer m.lostMu.Unlock()
 	lost := storage.Turn{ID: t.ID, Session: t.Session, Root: t.Root, Ended: t.Ended}
 	lost.Turn = core.Turn{Number: t.Number, At: t.At, State: core.TurnLost}
-	k.lost = append(k.lost, lost)
+	m.lost = append(m.lost, lost)
 	if t.ID == 0 {
-		_ = os.WriteFile(k.marker(t), nil, 0o600) // without it, only a restart forgets the turn
+		_ = os.WriteFile(m.marker(t), nil, 0o600) // without it, only a restart forgets the turn
 	}
 }
 
@@ -50,40 +50,40 @@ func lostEarlier(folder string) (lost []storage.Turn) {
 	return lost
 }
 
-// store saves a turn, after all that were lost before it.
-func (k *Manager) store(t *storage.Turn, changes []storage.Change, staged ...storage.Staged) error {
-	v, err := k.vault()
+// storeTurn saves a turn, after all that were lost before it.
+func (m *Manager) storeTurn(t *storage.Turn, changes []storage.Change, staged ...storage.Staged) error {
+	store, err := m.openStore()
 	if err != nil {
 		return err
 	}
-	k.storing.Lock()
-	err = k.storeLost(v)
-	k.storing.Unlock()
+	m.lostMu.Lock()
+	err = m.storeLost(store)
+	m.lostMu.Unlock()
 	if err != nil {
 		return err
 	}
-	return v.Save(t, changes, staged...)
+	return store.Save(t, changes, staged...)
 }
 
 // storeLost needs the storing lock.
-func (k *Manager) storeLost(v *storage.Store) error {
-	for len(k.lost) > 0 {
-		if err := v.Save(&k.lost[0], nil); err != nil {
+func (m *Manager) storeLost(store *storage.Store) error {
+	for len(m.lost) > 0 {
+		if err := store.Save(&m.lost[0], nil); err != nil {
 			return err
 		}
-		_ = os.Remove(k.marker(k.lost[0])) // not each has one
-		k.lost = k.lost[1:]
+		_ = os.Remove(m.marker(m.lost[0])) // not each has one
+		m.lost = m.lost[1:]
 	}
 	return nil
 }
 
 // turnsOf gives a session's turns, with those that still cannot be stored.
-func (k *Manager) turnsOf(ctx context.Context, v *storage.Store, session string) ([]storage.Turn, error) {
-	k.storing.Lock()
-	defer k.storing.Unlock()
-	_ = k.storeLost(v) // they then stay in memory
-	turns, err := v.Turns(ctx, session)
-	for _, lost := range k.lost {
+func (m *Manager) turnsOf(ctx context.Context, store *storage.Store, session string) ([]storage.Turn, error) {
+	m.lostMu.Lock()
+	defer m.lostMu.Unlock()
+	_ = m.storeLost(store) // they then stay in memory
+	turns, err := store.Turns(ctx, session)
+	for _, lost := range m.lost {
 		if lost.Session != session {
 			continue
 		}
@@ -100,7 +100,7 @@ func (k *Manager) turnsOf(ctx context.Context, v *storage.Store, session string)
 
 // missedSince reports whether the log has a prompt and then work after a session's last turn with checkpoints.
 // That is so when Skerry was closed, and has since read the agent's own records.
-func (k *Manager) missedSince(ctx context.Context, session string, turns []storage.Turn) (missed bool) {
+func (m *Manager) missedSince(ctx context.Context, session string, turns []storage.Turn) (missed bool) {
 	var ended time.Time
 	for _, t := range turns {
 		if !t.Restore {
@@ -112,7 +112,7 @@ func (k *Manager) missedSince(ctx context.Context, session string, turns []stora
 	}
 	prompted := false
 	// Without the log, nothing is known to be missed.
-	_ = k.Log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool {
+	_ = m.Log.EachEntry(ctx, session, ended.Add(hookTime), func(e core.Entry) bool {
 		prompted = prompted || e.Kind == core.Prompted
 		missed = prompted && (e.Kind == core.ToolStarted || e.Kind == core.ToolFinished) && mayWrite(e.Call)
 		return !missed

@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// patience is how long an agent is kept waiting for a checkpoint.
-	patience = 900 * time.Millisecond
+	// maxWait is how long an agent is kept waiting for a checkpoint.
+	maxWait = 900 * time.Millisecond
 	// A project that has not been used for this long is dropped from memory.
 	keepLoaded = 30 * time.Minute
 	tidyEvery  = 15 * time.Minute
@@ -54,17 +54,17 @@ type Manager struct {
 	Deps
 
 	listed   gitListing
-	counts   counts
+	counts   lineCounts
 	windows  windows
 	jobs     workers.Pool
 	prunedAt time.Time
 
-	opening sync.Mutex
-	opened  *storage.Store
-	// forgetting keeps a prune or an erase from taking what a restore is about to need.
-	forgetting sync.RWMutex
-	storing    sync.Mutex
-	lost       []storage.Turn
+	openMu sync.Mutex
+	opened *storage.Store
+	// pruneMu keeps a prune or an erase from taking what a restore is about to need.
+	pruneMu sync.RWMutex
+	lostMu  sync.Mutex
+	lost    []storage.Turn
 
 	mu       sync.Mutex
 	projects map[string]*project
@@ -81,9 +81,9 @@ type running struct {
 	turn    *turn // which only the project's jobs touch
 	folder  string
 	since   time.Time
-	// moves counts the times that the session has been let go on to change files. It lasts from turn to turn.
-	moves *atomic.Int64
-	over  bool
+	// releases counts the times that the session has been let go on to change files. It lasts from turn to turn.
+	releases *atomic.Int64
+	over     bool
 	// sealed says that it is over for good, and finished is closed once its last job is done.
 	sealed   bool
 	finished <-chan struct{}
@@ -103,25 +103,25 @@ func New(deps Deps) *Manager {
 }
 
 // Handlers returns the actions and queries that this feature serves.
-func (k *Manager) Handlers() []core.Handler {
+func (m *Manager) Handlers() []core.Handler {
 	return []core.Handler{
-		core.OnQuery(k.changed),
-		core.OnQuery(k.fileDiff),
-		core.OnQuery(k.fileDiffs),
-		core.OnAction(k.restore),
-		core.OnAction(k.closeTurn),
+		core.OnQuery(m.changeSet),
+		core.OnQuery(m.fileDiff),
+		core.OnQuery(m.fileDiffs),
+		core.OnAction(m.restore),
+		core.OnAction(m.closeTurn),
 	}
 }
 
 // Run ends the turns that no hook ends, and drops idle projects from memory.
-func (k *Manager) Run(ctx context.Context) {
-	defer k.unwatchAll()
-	defer k.stop()
-	snapshots, err := k.Hub.WatchStates(ctx)
+func (m *Manager) Run(ctx context.Context) {
+	defer m.unwatchAll()
+	defer m.stop()
+	snapshots, err := m.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
-	k.complain(k.withVault(func(*storage.Store) error { return nil })) // which clears up after a restore that was killed
+	m.reportProblem(m.withStore(func(*storage.Store) error { return nil })) // which clears up after a restore that was killed
 	tidy := time.NewTicker(tidyEvery)
 	defer tidy.Stop()
 	for {
@@ -130,87 +130,87 @@ func (k *Manager) Run(ctx context.Context) {
 			if !open {
 				return
 			}
-			k.endIdleTurns(&snapshot)
+			m.endIdleTurns(&snapshot)
 		case now := <-tidy.C:
-			k.unloadUnused(now)
+			m.unloadUnused(now)
 		}
 	}
 }
 
 // Prune keeps the vault within its size, and within a number of days.
-func (k *Manager) Prune(ctx context.Context, now time.Time, days int) error {
-	if now.Sub(k.prunedAt) < pruneEvery {
+func (m *Manager) Prune(ctx context.Context, now time.Time, days int) error {
+	if now.Sub(m.prunedAt) < pruneEvery {
 		return nil
 	}
-	k.prunedAt = now
-	k.forgetting.Lock()
-	defer k.forgetting.Unlock()
-	return k.withVault(func(v *storage.Store) error {
-		return v.Prune(ctx, now, time.Duration(days)*24*time.Hour, storage.MaxTotal, k.unloadUnused(now))
+	m.prunedAt = now
+	m.pruneMu.Lock()
+	defer m.pruneMu.Unlock()
+	return m.withStore(func(store *storage.Store) error {
+		return store.Prune(ctx, now, time.Duration(days)*24*time.Hour, storage.MaxTotal, m.unloadUnused(now))
 	})
 }
 
 // Erase forgets all that no running turn needs.
-func (k *Manager) Erase(ctx context.Context) error {
-	k.forgetting.Lock()
-	defer k.forgetting.Unlock()
-	if err := k.Settled(ctx); err != nil {
+func (m *Manager) Erase(ctx context.Context) error {
+	m.pruneMu.Lock()
+	defer m.pruneMu.Unlock()
+	if err := m.Settled(ctx); err != nil {
 		return err
 	}
-	k.sealEnded()
+	m.sealEnded()
 	now := time.Now().Add(time.Millisecond)
-	inUse := k.unloadUnused(now.Add(keepLoaded))
+	inUse := m.unloadUnused(now.Add(keepLoaded))
 	if len(inUse) > 0 {
-		now = k.oldestTurn(now)
+		now = m.oldestTurn(now)
 	}
-	return k.withVault(func(v *storage.Store) error {
-		k.storing.Lock()
-		err := k.storeLost(v) // so that they go with the rest
-		k.storing.Unlock()
-		return errors.Join(err, v.Erase(ctx, now, inUse))
+	return m.withStore(func(store *storage.Store) error {
+		m.lostMu.Lock()
+		err := m.storeLost(store) // so that they go with the rest
+		m.lostMu.Unlock()
+		return errors.Join(err, store.Erase(ctx, now, inUse))
 	})
 }
 
 // sealEnded keeps the turns that are over from being opened again.
-func (k *Manager) sealEnded() {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, r := range k.running {
+func (m *Manager) sealEnded() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, r := range m.running {
 		r.sealed = r.sealed || r.over
 	}
 }
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
 // A turn has only the [core.Headline] of its prompt.
-func (k *Manager) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+func (m *Manager) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
 	var blanked []<-chan struct{}
-	k.mu.Lock()
-	for _, r := range k.running {
+	m.mu.Lock()
+	for _, r := range m.running {
 		t := r.turn
-		blanked = append(blanked, k.enqueue(r.project, func() error {
+		blanked = append(blanked, m.enqueue(r.project, func() error {
 			if chosen(t.Session, t.Prompt) {
 				t.Prompt = ""
 			}
 			return nil
 		}))
 	}
-	k.mu.Unlock()
+	m.mu.Unlock()
 	for _, done := range blanked {
 		<-done
 	}
-	return k.withVault(func(v *storage.Store) error { return v.ForgetPrompts(ctx, chosen) })
+	return m.withStore(func(store *storage.Store) error { return store.ForgetPrompts(ctx, chosen) })
 }
 
 // Settled waits for the checkpoints that are under way.
-func (k *Manager) Settled(ctx context.Context) error {
+func (m *Manager) Settled(ctx context.Context) error {
 	var last []chan struct{}
-	k.mu.Lock()
-	for _, p := range k.projects {
+	m.mu.Lock()
+	for _, p := range m.projects {
 		if p.pending > 0 {
 			last = append(last, p.last)
 		}
 	}
-	k.mu.Unlock()
+	m.mu.Unlock()
 	for _, done := range last {
 		select {
 		case <-done:
@@ -221,74 +221,74 @@ func (k *Manager) Settled(ctx context.Context) error {
 	return nil
 }
 
-// vault opens the checkpoints when they are first needed. After a failure, the next use tries again.
-func (k *Manager) vault() (*storage.Store, error) {
-	k.opening.Lock()
-	defer k.opening.Unlock()
-	if k.opened != nil {
-		return k.opened, nil
+// openStore opens the checkpoints when they are first needed. After a failure, the next use tries again.
+func (m *Manager) openStore() (*storage.Store, error) {
+	m.openMu.Lock()
+	defer m.openMu.Unlock()
+	if m.opened != nil {
+		return m.opened, nil
 	}
-	v, err := storage.Open(k.Folder)
+	store, err := storage.Open(m.Folder)
 	if err != nil {
 		return nil, err
 	}
-	k.complain(k.recoverRestores(v))
-	k.opened = v
-	return v, nil
+	m.reportProblem(m.recoverRestores(store))
+	m.opened = store
+	return store, nil
 }
 
-func (k *Manager) withVault(use func(*storage.Store) error) error {
-	if !files.Exists(k.Folder) {
+func (m *Manager) withStore(use func(*storage.Store) error) error {
+	if !files.Exists(m.Folder) {
 		return nil
 	}
-	v, err := k.vault()
+	store, err := m.openStore()
 	if err != nil {
 		return err
 	}
-	return use(v)
+	return use(store)
 }
 
-func (k *Manager) stop() {
-	k.mu.Lock()
-	k.stopped = true
-	k.mu.Unlock()
-	k.jobs.Close()
-	k.opening.Lock()
-	defer k.opening.Unlock()
-	if k.opened != nil {
-		_ = k.opened.Close()
+func (m *Manager) stop() {
+	m.mu.Lock()
+	m.stopped = true
+	m.mu.Unlock()
+	m.jobs.Close()
+	m.openMu.Lock()
+	defer m.openMu.Unlock()
+	if m.opened != nil {
+		_ = m.opened.Close()
 	}
 }
 
-func (k *Manager) endIdleTurns(snapshot *core.Snapshot) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if len(k.running)+len(k.closed) == 0 {
+func (m *Manager) endIdleTurns(snapshot *core.Snapshot) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.running)+len(m.closed) == 0 {
 		return
 	}
 	sessions := make(map[string]*core.Session, len(snapshot.Sessions))
 	for i := range snapshot.Sessions {
 		sessions[snapshot.Sessions[i].ID] = &snapshot.Sessions[i]
 	}
-	for id, r := range k.running {
+	for id, r := range m.running {
 		session := sessions[id]
-		k.endIfIdle(r, session)
+		m.endIfIdle(r, session)
 		if r.over && (session == nil || !session.Live()) && isClosed(r.finished) {
-			delete(k.running, id)
+			delete(m.running, id)
 		}
 	}
-	for id := range k.closed {
+	for id := range m.closed {
 		if session := sessions[id]; session == nil || !session.Busy() {
-			delete(k.closed, id)
+			delete(m.closed, id)
 		}
 	}
 }
 
 // endIfIdle needs the lock.
-func (k *Manager) endIfIdle(r *running, session *core.Session) {
+func (m *Manager) endIfIdle(r *running, session *core.Session) {
 	// What is known of the session may be from before the turn began.
 	if !r.over && session != nil && !session.Busy() && !session.HeardAt.Before(r.since) {
-		k.end(session.ID, r, ending{at: time.Now()})
+		m.end(session.ID, r, ending{at: time.Now()})
 	}
 }
 
@@ -301,18 +301,18 @@ func isClosed(done <-chan struct{}) bool {
 	}
 }
 
-func (k *Manager) unloadUnused(now time.Time) (inUse []int64) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (m *Manager) unloadUnused(now time.Time) (inUse []int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	busy := map[*project]bool{}
-	for _, r := range k.running {
+	for _, r := range m.running {
 		busy[r.project] = busy[r.project] || !r.over
 	}
-	for root, p := range k.projects {
+	for root, p := range m.projects {
 		if !busy[p] && p.pending == 0 && now.Sub(p.usedAt) > keepLoaded {
 			p.unwatch()
-			delete(k.projects, root)
-			k.windows.forgetArea(root)
+			delete(m.projects, root)
+			m.windows.forgetArea(root)
 		} else {
 			inUse = append(inUse, p.id.Load())
 		}
@@ -321,10 +321,10 @@ func (k *Manager) unloadUnused(now time.Time) (inUse []int64) {
 }
 
 // oldestTurn gives a time before which no open turn began, with room for those that are still closing.
-func (k *Manager) oldestTurn(oldest time.Time) time.Time {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, r := range k.running {
+func (m *Manager) oldestTurn(oldest time.Time) time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, r := range m.running {
 		if (!r.over || r.project.pending > 0) && r.since.Before(oldest) {
 			oldest = r.since
 		}
@@ -333,22 +333,22 @@ func (k *Manager) oldestTurn(oldest time.Time) time.Time {
 }
 
 // project needs the lock.
-func (k *Manager) project(root string) *project {
-	if k.projects[root] == nil {
-		k.projects[root] = &project{keeper: k, tree: git.Tree{Root: root, Host: k.Host}, open: map[string]*turn{}}
+func (m *Manager) project(root string) *project {
+	if m.projects[root] == nil {
+		m.projects[root] = &project{manager: m, tree: git.Tree{Root: root, Host: m.Host}, open: map[string]*turn{}}
 	}
-	return k.projects[root]
+	return m.projects[root]
 }
 
-// revised tells the screens to list a session's changes again.
-func (k *Manager) revised(session string) {
+// reportRevised tells the screens to list a session's changes again.
+func (m *Manager) reportRevised(session string) {
 	news := core.Event{Kind: core.Revised, Session: session, At: time.Now()}
-	_, _ = k.Hub.Report(news) // fails only when Skerry is stopping
+	_, _ = m.Hub.Report(news) // fails only when Skerry is stopping
 }
 
-func (k *Manager) complain(err error) {
-	if err != nil && k.Lifetime.Err() == nil {
-		k.Hub.SetProblem(
+func (m *Manager) reportProblem(err error) {
+	if err != nil && m.Lifetime.Err() == nil {
+		m.Hub.SetProblem(
 			core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)},
 		)
 	}

@@ -14,12 +14,12 @@ const maxNotedNames = 280
 
 const readAgain = "\nRead these files again before you rely on them, and do not redo the changes unless the user asks."
 
-// tell logs a restore, which is how briefs come to know of it, and has the session's next turn told.
+// reportRestore logs a restore, which is how briefs come to know of it, and has the session's next turn told.
 // The timeline shows the first line, so that has only the files' names.
-func (k *Manager) tell(session core.Session, names, note string) {
+func (m *Manager) reportRestore(session core.Session, names, note string) {
 	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
-	_, _ = k.Hub.Report(restored) // fails only when Skerry is stopping
-	k.complain(k.Note(session, note+readAgain))
+	_, _ = m.Hub.Report(restored) // fails only when Skerry is stopping
+	m.reportProblem(m.Note(session, note+readAgain))
 }
 
 // namesOf gives those of the first few items, on one line.

@@ -26,8 +26,8 @@ func mayWrite(call core.Call) bool {
 	return call.Kind == core.CallEdit || call.Kind == core.CallRun || call.Kind == core.CallOther
 }
 
-// aMoment is short enough for a hook to wait without being told that Skerry is alive.
-const aMoment = 50 * time.Millisecond
+// briefWait is short enough for a hook to wait without being told that Skerry is alive.
+const briefWait = 50 * time.Millisecond
 
 // A Wait is an agent's for a checkpoint. The nil Wait is none.
 type Wait struct {
@@ -45,7 +45,7 @@ func (w *Wait) Over() bool {
 		// The job is next in line, and usually done when this returns. Even a timer that is stopped wakes the process.
 		runtime.Gosched()
 	}
-	if !w.closedWithin(min(aMoment, time.Until(w.deadline))) {
+	if !w.closedWithin(min(briefWait, time.Until(w.deadline))) {
 		return false
 	}
 	w.finish()
@@ -74,15 +74,15 @@ func (w *Wait) Finish() {
 }
 
 // Observe takes in a hook's events, before the hub does.
-func (k *Manager) Observe(before *core.Session, events []core.Event) *Wait {
+func (m *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	facts := events[0].Facts
 	if before != nil {
 		facts = before.With(facts)
 		facts.Root = cmp.Or(events[0].Facts.Root, before.Root)
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	o := observation{Manager: k, hold: &hold{}, facts: facts, before: before}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	o := observation{Manager: m, hold: &hold{}, facts: facts, before: before}
 	o.follow(events[0])
 	for _, e := range events {
 		o.take(e)
@@ -90,7 +90,7 @@ func (k *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	if o.done == nil {
 		return nil
 	}
-	deadline := events[0].At.Add(patience)
+	deadline := events[0].At.Add(maxWait)
 	if o.project.overdue && !o.boundary {
 		deadline = time.Time{} // it has been kept waiting once for this
 	}
@@ -99,12 +99,12 @@ func (k *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 		if !wait.closedWithin(time.Until(deadline)) {
 			now := files.Clock()
 			o.hold.releasedAt.Store(&now)
-			k.mu.Lock()
+			m.mu.Lock()
 			o.project.overdue = o.project.pending > 0
-			k.mu.Unlock()
+			m.mu.Unlock()
 		}
-		if o.moves != nil {
-			o.moves.Add(1)
+		if o.releases != nil {
+			o.releases.Add(1)
 		}
 	}
 	return wait
@@ -120,7 +120,7 @@ type observation struct {
 	project  *project
 	done     <-chan struct{}
 	boundary bool
-	moves    *atomic.Int64
+	releases *atomic.Int64
 }
 
 // follow takes an open turn along when its session has moved to another checkout.
@@ -136,7 +136,7 @@ func (o *observation) follow(e core.Event) {
 	if r.over || newPrompt || e.Facts.Root == "" || e.Facts.Root == r.folder {
 		return
 	}
-	if p := o.here(); p != nil && p != r.project {
+	if p := o.currentProject(); p != nil && p != r.project {
 		o.end(e.Session, r, ending{at: e.At, elsewhere: true})
 		o.open(e.Session, p, r.turn, r.since)
 	}
@@ -148,7 +148,7 @@ func (o *observation) take(e core.Event) {
 	writes := mayWrite(e.Call) && !o.IsHousekeeping(o.facts, e)
 	switch e.Kind {
 	case core.SessionStarted:
-		if p := o.here(); p != nil { // so that the first turn's checkpoint is a quick one
+		if p := o.currentProject(); p != nil { // so that the first turn's checkpoint is a quick one
 			o.enqueue(p, p.checkpoint)
 		}
 	case core.Prompted:
@@ -159,7 +159,7 @@ func (o *observation) take(e core.Event) {
 		parked := e.Kind == core.TurnDone &&
 			(len(e.Background) > 0 || e.Background == nil && o.before != nil && len(o.before.Subagents) > 0)
 		if open && e.Subagent == "" && !parked {
-			o.project, o.done, o.boundary, o.moves = r.project, o.end(e.Session, r, ending{at: e.At}), true, nil
+			o.project, o.done, o.boundary, o.releases = r.project, o.end(e.Session, r, ending{at: e.At}), true, nil
 		}
 	case core.ToolStarted, core.Resumed:
 		if writes {
@@ -176,7 +176,7 @@ func (o *observation) take(e core.Event) {
 func (o *observation) toolStarts(e core.Event, r *running) {
 	switch {
 	case r != nil && !r.over:
-	case r != nil && !r.sealed && o.here() == r.project: // a hook of the user's has sent it back to work
+	case r != nil && !r.sealed && o.currentProject() == r.project: // a hook of the user's has sent it back to work
 		r = o.open(e.Session, r.project, r.turn, r.since)
 	default:
 		r = o.begin(e, core.TurnPartial)
@@ -188,7 +188,7 @@ func (o *observation) toolStarts(e core.Event, r *running) {
 	from := files.Clock()
 	hold := o.hold
 	o.project = p
-	o.moves = r.moves
+	o.releases = r.releases
 	o.done = o.enqueue(p, func() error { return p.toolStarts(e, from, hold) })
 }
 
@@ -204,7 +204,7 @@ func (o *observation) toolEnded(e core.Event, p *project) {
 	}
 }
 
-func (o *observation) here() *project {
+func (o *observation) currentProject() *project {
 	if info, err := os.Stat(o.facts.Root); err != nil || !info.IsDir() {
 		return nil
 	}
@@ -216,23 +216,23 @@ func (o *observation) begin(e core.Event, state core.TurnState) *running {
 		o.end(e.Session, previous, ending{at: e.At.Add(-time.Millisecond)})
 	}
 	delete(o.closed, e.Session)
-	p := o.here()
+	p := o.currentProject()
 	if p == nil {
 		return nil
 	}
 	t := newTurn(e, state)
-	t.own = o.ownFolders(o.facts)
+	t.ownFolders = o.ownFolders(o.facts)
 	return o.open(e.Session, p, t, e.At)
 }
 
 // open takes a turn's first checkpoint in a project, once the session's last one anywhere has been taken.
 func (o *observation) open(session string, p *project, t *turn, since time.Time) *running {
-	r := &running{project: p, turn: t, folder: o.facts.Root, since: since, moves: new(atomic.Int64)}
+	r := &running{project: p, turn: t, folder: o.facts.Root, since: since, releases: new(atomic.Int64)}
 	previous := o.running[session]
 	if previous != nil {
-		r.moves = previous.moves
+		r.releases = previous.releases
 	}
-	moved := watchMoves(r.moves)
+	moved := watchReleases(r.releases)
 	hold := o.hold
 	o.running[session] = r
 	o.project = p
@@ -246,52 +246,52 @@ func (o *observation) open(session string, p *project, t *turn, since time.Time)
 	return r
 }
 
-func (k *Manager) isOver(r *running) bool {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func (m *Manager) isOver(r *running) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
 	return r.over
 }
 
 // end needs the lock.
-func (k *Manager) end(session string, r *running, how ending) <-chan struct{} {
+func (m *Manager) end(session string, r *running, how ending) <-chan struct{} {
 	r.over = true
-	how.moved = watchMoves(r.moves)
+	how.wentOn = watchReleases(r.releases)
 	p := r.project
-	done := k.enqueue(p, func() error { return p.end(session, how) })
-	r.finished = k.enqueue(p, func() error { return p.afterEnd(r.turn) })
+	done := m.enqueue(p, func() error { return p.end(session, how) })
+	r.finished = m.enqueue(p, func() error { return p.afterEnd(r.turn) })
 	return done
 }
 
 // seal keeps a turn from being opened again.
-func (k *Manager) seal(session string, t *turn) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if r := k.running[session]; r != nil && r.turn == t {
+func (m *Manager) seal(session string, t *turn) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if r := m.running[session]; r != nil && r.turn == t {
 		r.sealed = true
 	}
 }
 
 // closeTurn leaves the session's state alone, since only its agent knows that.
-func (k *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
-	session, err := core.Ask(ctx, k.Hub, core.FindSession{Session: a.Session})
+func (m *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
+	session, err := core.Ask(ctx, m.Hub, core.FindSession{Session: a.Session})
 	if err != nil {
 		return err
 	}
-	k.mu.Lock()
-	k.closed[session.ID] = true
-	if r := k.running[session.ID]; r != nil {
+	m.mu.Lock()
+	m.closed[session.ID] = true
+	if r := m.running[session.ID]; r != nil {
 		r.sealed = true
 		if !r.over {
-			k.end(session.ID, r, ending{at: time.Now()})
+			m.end(session.ID, r, ending{at: time.Now()})
 		}
 	}
-	k.mu.Unlock()
-	k.settle(ctx, session.ID)
-	k.revised(session.ID)
+	m.mu.Unlock()
+	m.awaitCheckpoint(ctx, session.ID)
+	m.reportRevised(session.ID)
 	return nil
 }
 
-func watchMoves(moves *atomic.Int64) (moved func() bool) {
+func watchReleases(moves *atomic.Int64) (moved func() bool) {
 	before := moves.Load()
 	return func() bool { return moves.Load() != before }
 }

@@ -9,24 +9,24 @@ import (
 )
 
 // IsHousekeeping reports whether an event is an edit of nothing but the agent's own files, such as its plan.
-func (k *Manager) IsHousekeeping(session core.Facts, e core.Event) bool {
+func (m *Manager) IsHousekeeping(session core.Facts, e core.Event) bool {
 	if e.Call.Kind != core.CallEdit {
 		return false
 	}
-	folders := k.ownFolders(session)
+	folders := m.ownFolders(session)
 	paths := e.Paths(maxNamed)
 	isWork := func(path string) bool { return !withinAny(path, folders) }
 	return len(paths) > 0 && !slices.ContainsFunc(paths, isWork)
 }
 
 // ownFolders gives those in which a session's agent keeps its own files.
-func (k *Manager) ownFolders(session core.Facts) []string {
-	housekeeper, ok := k.Agents.Named(session.Agent).(adapter.OwnFolderLister)
+func (m *Manager) ownFolders(session core.Facts) []string {
+	housekeeper, ok := m.Agents.Named(session.Agent).(adapter.OwnFolderLister)
 	if !ok {
 		return nil
 	}
 	holdsProject := func(folder string) bool { return files.Within(session.Root, folder) }
-	return slices.DeleteFunc(housekeeper.OwnFolders(k.Host, session), holdsProject)
+	return slices.DeleteFunc(housekeeper.OwnFolders(m.Host, session), holdsProject)
 }
 
 func withinAny(path string, folders []string) bool {

@@ -66,7 +66,7 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 		unkept = append(unkept, now...)
 		size += now[0].Size
 		if len(unkept) >= batchFiles || size >= batchBytes {
-			if err := s.vault.Keep(0, unkept); err != nil {
+			if err := s.store.Keep(0, unkept); err != nil {
 				return plan{}, err
 			}
 			unkept = nil
@@ -80,7 +80,7 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 		return plan{}, core.NewMessage("restore.nothing")
 	}
 	p.order()
-	return p, s.vault.Keep(0, unkept)
+	return p, s.store.Keep(0, unkept)
 }
 
 func (s *set) check(ctx context.Context, i *item, forced bool) error {
@@ -93,7 +93,7 @@ func (s *set) check(ctx context.Context, i *item, forced bool) error {
 		return core.NewMessage("doubt." + string(i.Doubt))
 	}
 	for _, c := range i.changes {
-		if _, err := s.vault.Content(ctx, c.Before); err != nil {
+		if _, err := s.store.Content(ctx, c.Before); err != nil {
 			return err
 		}
 	}

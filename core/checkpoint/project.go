@@ -15,9 +15,9 @@ import (
 
 // A project is one folder, with every turn that is open in it.
 type project struct {
-	keeper *Manager
-	tree   git.Tree
-	id     atomic.Int64
+	manager *Manager
+	tree    git.Tree
+	id      atomic.Int64
 
 	// The keeper's lock guards these.
 	last    chan struct{}
@@ -26,15 +26,15 @@ type project struct {
 	usedAt  time.Time
 
 	// Only its jobs touch these.
-	vault   *storage.Store
-	known   map[string]*file
-	open    map[string]*turn // by session
-	inOrder []*file          // see allFiles
-	folders map[string]*file
-	lister  git.Lister
-	lookout lookout
-	seen    survey
-	git     repository
+	store     *storage.Store
+	known     map[string]*file
+	open      map[string]*turn // by session
+	inOrder   []*file          // see allFiles
+	folders   map[string]*file
+	lister    git.Lister
+	watcher   watcher
+	lastSweep sweepResult
+	git       repository
 }
 
 // A file is named from the project's root if it is in there.
@@ -49,8 +49,8 @@ type file struct {
 	lookedAt  time.Time // on its own, at a tool's start or end
 }
 
-// A survey is what the last sweep found.
-type survey struct {
+// A sweepResult is what the last sweep found.
+type sweepResult struct {
 	count     int
 	at        time.Time
 	listedAt  time.Time       // a glance does not move it, and may miss a new file in a folder that held none
@@ -66,16 +66,16 @@ func (p *project) load() error {
 	if p.known != nil {
 		return nil
 	}
-	v, err := p.keeper.vault()
+	store, err := p.manager.openStore()
 	if err != nil {
 		return err
 	}
-	id, stored, err := v.Project(p.keeper.Lifetime, p.tree.Root)
+	id, stored, err := store.Project(p.manager.Lifetime, p.tree.Root)
 	if err != nil {
 		return err
 	}
 	p.id.Store(id)
-	p.vault = v
+	p.store = store
 	p.known = make(map[string]*file, len(stored))
 	for _, f := range stored {
 		p.add(&file{File: f})
@@ -101,7 +101,7 @@ func (p *project) allFiles() []*file {
 	return p.inOrder
 }
 
-func (p *project) full(name string) string {
+func (p *project) fullPath(name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
@@ -109,7 +109,7 @@ func (p *project) full(name string) string {
 }
 
 // uncoveredIn gives the file or folder that kept a path out of the last sweep, or "".
-func (s survey) uncoveredIn(name string) string {
+func (s sweepResult) uncoveredIn(name string) string {
 	if !s.listed || s.uncovered[name] || filepath.IsAbs(name) || strings.Contains("/"+name, "/.git/") {
 		return name
 	}
@@ -130,14 +130,14 @@ type moment struct {
 // changedAt says when a path last changed. For one that was deleted, or came in a folder that was moved, only a folder above can tell.
 func (p *project) changedAt(s sighting) moment {
 	f := s.file
-	m := moment{at: time.Unix(0, s.stamp.Changed), since: p.seen.at}
+	m := moment{at: time.Unix(0, s.stamp.Changed), since: p.lastSweep.at}
 	switch {
 	case f.Kind == storage.Absent:
-		m.since = p.seen.listedAt
-	case !s.replaced && m.at.Before(m.since) && !m.at.Before(p.lookout.checkedAt):
-		m.since = p.lookout.checkedAt // the glances since then have missed it
+		m.since = p.lastSweep.listedAt
+	case !s.replaced && m.at.Before(m.since) && !m.at.Before(p.watcher.checkedAt):
+		m.since = p.watcher.checkedAt // the glances since then have missed it
 	}
-	for path := p.full(f.Path); m.at.Before(m.since) && path != filepath.Dir(path); m.vague = true {
+	for path := p.fullPath(f.Path); m.at.Before(m.since) && path != filepath.Dir(path); m.vague = true {
 		path = filepath.Dir(path)
 		m.at = time.Unix(0, files.StampOf(path).Changed)
 	}

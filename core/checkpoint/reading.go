@@ -56,7 +56,7 @@ func (p *project) read(s sighting) storage.File {
 	if !s.stamp.Settled(time.Now()) {
 		now.Stamp = files.Stamp{}
 	}
-	now.Version, now.Content = storage.Read(p.full(s.Path), s.stamp)
+	now.Version, now.Content = storage.Read(p.fullPath(s.Path), s.stamp)
 	if now.Version == s.Version {
 		now.Content = nil
 	}

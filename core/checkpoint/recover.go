@@ -9,16 +9,16 @@ import (
 )
 
 // recoverRestores clears up after those that were under way when Skerry was killed, and notes how far each had come.
-func (k *Manager) recoverRestores(v *storage.Store) error {
-	turns, err := v.Restoring(k.Lifetime)
+func (m *Manager) recoverRestores(store *storage.Store) error {
+	turns, err := store.Restoring(m.Lifetime)
 	for _, t := range turns {
-		err = errors.Join(err, k.recoverRestore(v, t))
+		err = errors.Join(err, m.recoverRestore(store, t))
 	}
 	return err
 }
 
-func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
-	changes, err := v.Changes(k.Lifetime, t.Session, t.Number)
+func (m *Manager) recoverRestore(store *storage.Store, t storage.Turn) error {
+	changes, err := store.Changes(m.Lifetime, t.Session, t.Number)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
 	t.State = core.TurnWhole
 	for _, c := range changes {
 		if c.Progress == storage.UnderWay {
-			changed, recoverErr := swapOf(v, t.Token, c).Recover()
+			changed, recoverErr := swapOf(store, t.Token, c).Recover()
 			err = errors.Join(err, recoverErr)
 			c.Progress = storage.Waiting
 			if changed {
@@ -36,17 +36,17 @@ func (k *Manager) recoverRestore(v *storage.Store, t storage.Turn) error {
 			settled = append(settled, c)
 		}
 		if c.Progress == storage.Done {
-			done = append(done, shown(files.NameIn(t.Root, c.Path)))
+			done = append(done, displayName(files.NameIn(t.Root, c.Path)))
 		} else {
 			t.State = core.TurnUnfinished
 		}
 	}
-	if saveErr := v.Save(&t, settled); saveErr != nil || len(done) == 0 {
+	if saveErr := store.Save(&t, settled); saveErr != nil || len(done) == 0 {
 		return errors.Join(err, saveErr)
 	}
-	k.jobs.Go(func() {
-		if session, err := core.Ask(k.Lifetime, k.Hub, core.FindSession{Session: t.Session}); err == nil {
-			k.tell(session, t.Prompt, cutShortNote(done))
+	m.jobs.Go(func() {
+		if session, err := core.Ask(m.Lifetime, m.Hub, core.FindSession{Session: t.Session}); err == nil {
+			m.reportRestore(session, t.Prompt, cutShortNote(done))
 		}
 	})
 	return err

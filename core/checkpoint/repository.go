@@ -33,7 +33,7 @@ func (p *project) lookAtHead() {
 	if slices.Equal(stamps, p.git.headStamps) {
 		return
 	}
-	p.git.head = p.tree.Head(p.keeper.Lifetime)
+	p.git.head = p.tree.Head(p.manager.Lifetime)
 	p.git.headStamps = stamps
 	if slices.ContainsFunc(stamps, func(s files.Stamp) bool { return !s.Settled(now) }) {
 		p.git.headStamps = nil
@@ -49,7 +49,7 @@ func (p *project) lookAtIndex() {
 	if last.indexStamp != nil && *last.indexStamp == stamp {
 		return
 	}
-	index, err := p.tree.Index(p.keeper.Lifetime)
+	index, err := p.tree.Index(p.manager.Lifetime)
 	p.git.index = index
 	p.git.indexKnown = err == nil
 	p.git.indexStamp = nil
@@ -59,12 +59,12 @@ func (p *project) lookAtIndex() {
 	if err != nil || !last.indexKnown || index == last.index {
 		return
 	}
-	t := p.open[p.keeper.windows.stager(p.tree.Root, last.indexAt, time.Unix(0, stamp.Changed))]
+	t := p.open[p.manager.windows.stager(p.tree.Root, last.indexAt, time.Unix(0, stamp.Changed))]
 	if t == nil {
 		return
 	}
 	for name, d := range last.index.Differences(index) {
-		path := p.full(name)
+		path := p.fullPath(name)
 		if earlier, known := t.staged[path]; known {
 			d.Before = earlier.Before
 		}
@@ -74,7 +74,7 @@ func (p *project) lookAtIndex() {
 
 // accountForHead tells apart, at the end of a turn, what it did from what came with the commits of others.
 func (p *project) accountForHead(t *turn) error {
-	ctx := p.keeper.Lifetime
+	ctx := p.manager.Lifetime
 	now := p.git.head
 	t.Heads[p.tree.Root] = now
 	moves, commits := p.tree.Between(ctx, t.head, now)
@@ -87,7 +87,7 @@ func (p *project) accountForHead(t *turn) error {
 		}
 		// What has been committed is no longer staged, so it is the new commit that the index would go back to.
 		for name, d := range committed {
-			if staged, known := t.staged[p.full(name)]; known {
+			if staged, known := t.staged[p.fullPath(name)]; known {
 				staged.Before = d.After
 				t.staged[staged.Path] = staged
 			}
@@ -100,7 +100,7 @@ func (p *project) accountForHead(t *turn) error {
 			return err
 		}
 		for name, d := range differences {
-			if c := t.changes[p.full(name)]; c != nil {
+			if c := t.changes[p.fullPath(name)]; c != nil {
 				incoming[c] = append(incoming[c], d)
 			}
 		}
@@ -136,6 +136,6 @@ func (p *project) isCheckout(version storage.Version, entry git.Entry) bool {
 	if version.Kind == storage.Absent || entry == "" {
 		return version.Kind == storage.Absent && entry == ""
 	}
-	content, err := p.vault.Content(p.keeper.Lifetime, version)
+	content, err := p.store.Content(p.manager.Lifetime, version)
 	return err == nil && entry.Holds(content)
 }

@@ -27,10 +27,10 @@ const (
 	writersAtOnce = 64
 )
 
-func (k *Manager) restore(ctx context.Context, a core.Restore) error {
-	k.forgetting.RLock()
-	defer k.forgetting.RUnlock()
-	s, err := k.setOf(ctx, a.Scope)
+func (m *Manager) restore(ctx context.Context, a core.Restore) error {
+	m.pruneMu.RLock()
+	defer m.pruneMu.RUnlock()
+	s, err := m.setOf(ctx, a.Scope)
 	switch {
 	case err != nil:
 		return err
@@ -38,64 +38,64 @@ func (k *Manager) restore(ctx context.Context, a core.Restore) error {
 		return s.Obstacle
 	}
 	err = core.ErrNotRunning
-	k.mu.Lock()
-	done := k.enqueue(k.project(s.Root), func() error {
-		err = k.restoreNow(ctx, &s, a)
+	m.mu.Lock()
+	done := m.enqueue(m.project(s.Root), func() error {
+		err = m.restoreNow(ctx, &s, a)
 		return nil
 	})
-	k.mu.Unlock()
+	m.mu.Unlock()
 	<-done
-	k.revised(s.session.ID)
+	m.reportRevised(s.session.ID)
 	return err
 }
 
 // restoreNow is a job of the project's, so no checkpoint sees it half done.
-func (k *Manager) restoreNow(ctx context.Context, s *set, a core.Restore) error {
-	if err := k.fill(ctx, s, a.Scope); err != nil {
+func (m *Manager) restoreNow(ctx context.Context, s *set, a core.Restore) error {
+	if err := m.fill(ctx, s, a.Scope); err != nil {
 		return err
 	}
 	if s.Obstacle != nil {
 		return s.Obstacle
 	}
-	if err := k.compareWithGit(ctx, s); err != nil {
+	if err := m.compareWithGit(ctx, s); err != nil {
 		return err
 	}
 	plan, err := s.plan(ctx, a)
 	if err != nil {
 		return err
 	}
-	k.countRestore(s.session.ID, 1)
-	defer k.countRestore(s.session.ID, -1)
-	r := &restore{keeper: k, set: s, plan: plan}
-	r.describe(a.Scope)
+	m.countRestore(s.session.ID, 1)
+	defer m.countRestore(s.session.ID, -1)
+	r := &restore{manager: m, set: s, plan: plan}
+	r.prepareTurn(a.Scope)
 	err = r.run()
-	k.recount(s.session.ID)
+	m.recount(s.session.ID)
 	if restored := r.restored(); len(restored) > 0 {
-		k.tell(s.session, namesOf(restored), restoreNote(a.Scope, s, restored))
+		m.reportRestore(s.session, namesOf(restored), restoreNote(a.Scope, s, restored))
 	}
-	return cmp.Or(err, r.shortfall())
+	return cmp.Or(err, r.failures())
 }
 
-func (k *Manager) countRestore(session string, step int) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.restores[session] += step
-	if k.restores[session] == 0 {
-		delete(k.restores, session)
+func (m *Manager) countRestore(session string, step int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.restores[session] += step
+	if m.restores[session] == 0 {
+		delete(m.restores, session)
 	}
 }
 
 // A restore is itself a turn, so that it can be undone. That is stored before any file is touched.
 type restore struct {
-	keeper *Manager
-	set    *set
+	manager *Manager
+	set     *set
 	plan
 	turn   storage.Turn
 	staged bool // the index has been put back
 }
 
-// describe makes the restore's turn, or takes up the one that it is to finish.
-func (r *restore) describe(scope core.Scope) {
+// prepareTurn makes the restore's turn, or takes up the one that it is to finish.
+func (r *restore) prepareTurn(scope core.Scope) {
 	r.turn = storage.Turn{Session: r.set.session.ID, Root: r.set.Root, Token: core.NewID()}
 	r.turn.Turn = core.Turn{Restore: true, Prompt: namesOf(r.items), At: time.Now()}
 	if scope.Rest {
@@ -110,18 +110,18 @@ func (r *restore) describe(scope core.Scope) {
 		for _, number := range i.turns {
 			for root := range r.set.turn(number).Heads {
 				if _, known := r.turn.Heads[root]; !known {
-					r.turn.Heads[root] = r.tree(root).Head(r.keeper.Lifetime)
+					r.turn.Heads[root] = r.tree(root).Head(r.manager.Lifetime)
 				}
 			}
 		}
 	}
 	for _, s := range r.steps {
 		for _, folder := range foldersAbove(s.Path) {
-			if _, known := r.turn.Folders[shown(folder)]; known || folder == r.set.Root {
+			if _, known := r.turn.Folders[displayName(folder)]; known || folder == r.set.Root {
 				break
 			}
 			if stamp := files.StampOf(folder); stamp.IsFolder() {
-				r.turn.Folders[shown(folder)] = stamp.Permissions()
+				r.turn.Folders[displayName(folder)] = stamp.Permissions()
 			}
 		}
 	}
@@ -134,7 +134,7 @@ func copyOf[V any](from map[string]V) map[string]V {
 	return to
 }
 
-func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.keeper.Host} }
+func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.manager.Host} }
 
 func (r *restore) run() error {
 	// The index goes first, since it fails as a whole, and most often because git is at work.
@@ -143,21 +143,21 @@ func (r *restore) run() error {
 		return err
 	}
 	r.staged = true
-	if err := r.keeper.store(&r.turn, changesOf(r.steps), staged...); err != nil {
+	if err := r.manager.storeTurn(&r.turn, changesOf(r.steps), staged...); err != nil {
 		return err
 	}
-	if err := r.set.vault.Sync(); err != nil {
+	if err := r.set.store.Sync(); err != nil {
 		return err
 	}
-	defer r.claim()()
+	defer r.claimFiles()()
 	var last []*step
 	for _, batch := range r.batches() {
-		if r.keeper.Lifetime.Err() != nil {
+		if r.manager.Lifetime.Err() != nil {
 			err = core.ErrNotRunning
 			break
 		}
 		setProgress(batch, storage.UnderWay)
-		err = r.keeper.store(&r.turn, changesOf(slices.Concat(last, batch)))
+		err = r.manager.storeTurn(&r.turn, changesOf(slices.Concat(last, batch)))
 		if err != nil {
 			setProgress(batch, storage.Waiting)
 			break
@@ -170,16 +170,16 @@ func (r *restore) run() error {
 	if err != nil {
 		r.turn.State = core.TurnUnfinished
 	}
-	return cmp.Or(err, r.keeper.store(&r.turn, changesOf(last)))
+	return cmp.Or(err, r.manager.storeTurn(&r.turn, changesOf(last)))
 }
 
-// claim keeps the restore's changes from passing as those of another session's tool, until release is called.
-func (r *restore) claim() (release func()) {
+// claimFiles keeps the restore's changes from passing as those of another session's tool, until release is called.
+func (r *restore) claimFiles() (release func()) {
 	w := &window{root: r.set.Root, from: files.Clock(), edits: true, restored: map[string]bool{}}
 	for _, s := range r.steps {
 		w.restored[s.Path] = true
 	}
-	all := &r.keeper.windows
+	all := &r.manager.windows
 	all.Lock()
 	defer all.Unlock()
 	all.add(w)
@@ -204,7 +204,7 @@ func (r *restore) restage() (changed []storage.Staged, err error) {
 		}
 	}
 	for root, entries := range byRoot {
-		if err := r.tree(root).Stage(r.keeper.Lifetime, entries); err != nil {
+		if err := r.tree(root).Stage(r.manager.Lifetime, entries); err != nil {
 			return nil, err
 		}
 	}
@@ -242,8 +242,8 @@ func changesOf(steps []*step) []storage.Change {
 	return changes
 }
 
-func swapOf(v *storage.Store, token string, c storage.Change) swap.Swap {
-	content := func(version storage.Version) ([]byte, error) { return v.Content(context.Background(), version) }
+func swapOf(store *storage.Store, token string, c storage.Change) swap.Swap {
+	content := func(version storage.Version) ([]byte, error) { return store.Content(context.Background(), version) }
 	return swap.Swap{Path: c.Path, From: c.Before, To: c.After, Token: token, Detach: c.Linked, Content: content}
 }
 
@@ -251,13 +251,13 @@ func (r *restore) apply(batch []*step) {
 	var writers sync.WaitGroup
 	places := make(chan struct{}, writersAtOnce)
 	for _, s := range batch {
-		s.failure = r.makeWay(s)
+		s.failure = r.prepareFolder(s)
 		if s.failure != nil {
 			continue
 		}
 		places <- struct{}{}
 		writers.Go(func() {
-			change := swapOf(r.set.vault, r.turn.Token, s.Change)
+			change := swapOf(r.set.store, r.turn.Token, s.Change)
 			if s.item.Kind == core.FileRenamed {
 				change.Renamed = s.item.changes[0].Path
 			}
@@ -268,14 +268,14 @@ func (r *restore) apply(batch []*step) {
 	writers.Wait()
 	for _, s := range batch {
 		if s.failure == nil {
-			s.failure = swapOf(r.set.vault, r.turn.Token, s.Change).Apply()
+			s.failure = swapOf(r.set.store, r.turn.Token, s.Change).Apply()
 		}
 		s.Progress = storage.Done
 	}
 }
 
-// makeWay makes sure of a step's folder.
-func (r *restore) makeWay(s *step) error {
+// prepareFolder makes sure of a step's folder.
+func (r *restore) prepareFolder(s *step) error {
 	folder := filepath.Dir(s.Path)
 	switch {
 	case s.needs != nil && s.needs.failure != nil:
@@ -299,8 +299,8 @@ func (r *restore) makeFolder(path string) error {
 	if err := os.Mkdir(path, 0o700); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	r.turn.Made[shown(path)] = true
-	return os.Chmod(path, r.set.folders[shown(path)]|0o700)
+	r.turn.Made[displayName(path)] = true
+	return os.Chmod(path, r.set.folders[displayName(path)]|0o700)
 }
 
 // removeMadeFolders removes the folders that came with the files which are now gone, unless anything is left in them.
@@ -310,7 +310,7 @@ func (r *restore) removeMadeFolders() {
 			continue
 		}
 		for _, folder := range foldersAbove(s.Path) {
-			if !r.set.made[shown(folder)] || !files.StampOf(folder).IsFolder() || os.Remove(folder) != nil {
+			if !r.set.made[displayName(folder)] || !files.StampOf(folder).IsFolder() || os.Remove(folder) != nil {
 				break
 			}
 		}
@@ -331,8 +331,8 @@ func (r *restore) restored() []*item {
 	return slices.DeleteFunc(slices.Clone(r.items), func(i *item) bool { return left[i] })
 }
 
-// shortfall names the files that have not been put back, if there are any.
-func (r *restore) shortfall() error {
+// failures names the files that have not been put back, if there are any.
+func (r *restore) failures() error {
 	var reasons []string
 	named := map[*item]bool{}
 	for _, s := range r.steps {

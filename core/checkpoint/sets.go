@@ -21,7 +21,7 @@ const settleTime = 3 * time.Second
 type set struct {
 	core.ChangeSet
 	session core.Session
-	vault   *storage.Store
+	store   *storage.Store
 	stored  []storage.Turn // all of the session's
 	items   []item
 	open    bool
@@ -31,22 +31,22 @@ type set struct {
 	made       map[string]bool
 }
 
-func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
-	s, err := k.setOf(ctx, q.Scope)
+func (m *Manager) changeSet(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
+	s, err := m.setOf(ctx, q.Scope)
 	if err != nil {
 		return core.ChangeSet{}, err
 	}
 	if q.Git {
-		s.Files, err = k.gitFiles(ctx, s.session.Root)
+		s.Files, err = m.gitFiles(ctx, s.session.Root)
 		return core.ChangeSet{Root: s.session.Root, Turns: s.Turns, Files: s.Files}, err
 	}
 	if len(s.Turns) == 0 {
-		s.Files, err = k.loggedFiles(ctx, s.session)
+		s.Files, err = m.loggedFiles(ctx, s.session)
 		return s.ChangeSet, err
 	}
 	if !s.open {
-		s.Missed = k.missedSince(ctx, s.session.ID, s.stored)
-		if err := k.compareWithGit(ctx, &s); err != nil {
+		s.Missed = m.missedSince(ctx, s.session.ID, s.stored)
+		if err := m.compareWithGit(ctx, &s); err != nil {
 			return core.ChangeSet{}, err
 		}
 	}
@@ -62,33 +62,33 @@ func (k *Manager) changed(ctx context.Context, q core.Changed) (core.ChangeSet, 
 		if !s.open {
 			i.checkDisk(disk)
 		}
-		i.Added, i.Removed = k.counts.of(ctx, s.vault, i.before(), i.after(), &budget)
+		i.Added, i.Removed = m.counts.of(ctx, s.store, i.before(), i.after(), &budget)
 		s.Files = append(s.Files, i.ChangedFile)
 	}
 	return s.ChangeSet, nil
 }
 
-func (k *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
-	s.session, err = core.Ask(ctx, k.Hub, core.FindSession{Session: scope.Session})
+func (m *Manager) setOf(ctx context.Context, scope core.Scope) (s set, err error) {
+	s.session, err = core.Ask(ctx, m.Hub, core.FindSession{Session: scope.Session})
 	if err != nil {
 		return s, err
 	}
-	k.settle(ctx, s.session.ID)
-	err = k.fill(ctx, &s, scope)
+	m.awaitCheckpoint(ctx, s.session.ID)
+	err = m.fill(ctx, &s, scope)
 	return s, err
 }
 
-// settle waits for the checkpoint that closes a turn, which comes just after its session shows as done.
-func (k *Manager) settle(ctx context.Context, session string) {
-	known := k.Hub.Session(session)
-	k.mu.Lock()
-	r := k.running[session]
+// awaitCheckpoint waits for the checkpoint that closes a turn, which comes just after its session shows as done.
+func (m *Manager) awaitCheckpoint(ctx context.Context, session string) {
+	known := m.Hub.Session(session)
+	m.mu.Lock()
+	r := m.running[session]
 	var last <-chan struct{}
 	if r != nil {
-		k.endIfIdle(r, known)
+		m.endIfIdle(r, known)
 		last = r.project.last
 	}
-	k.mu.Unlock()
+	m.mu.Unlock()
 	if last != nil {
 		select {
 		case <-last:
@@ -98,19 +98,19 @@ func (k *Manager) settle(ctx context.Context, session string) {
 	}
 }
 
-func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
+func (m *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
 	*s = set{session: s.session}
 	s.ChangeSet = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}
-	k.mu.Lock()
-	busy := s.session.Busy() && !k.closed[s.session.ID]
-	restoring := k.restores[s.session.ID] > 0
-	k.mu.Unlock()
-	if files.Exists(k.Folder) {
-		s.vault, err = k.vault()
+	m.mu.Lock()
+	busy := s.session.Busy() && !m.closed[s.session.ID]
+	restoring := m.restores[s.session.ID] > 0
+	m.mu.Unlock()
+	if files.Exists(m.Folder) {
+		s.store, err = m.openStore()
 		if err != nil {
 			return err
 		}
-		s.stored, err = k.turnsOf(ctx, s.vault, s.session.ID)
+		s.stored, err = m.turnsOf(ctx, s.store, s.session.ID)
 		if err != nil {
 			return err
 		}
@@ -130,12 +130,12 @@ func (k *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	if number != 0 && s.turn(number) == nil {
 		return core.NewMessage("changes.noTurn", "N", number)
 	}
-	unrecorded := s.describe(number)
+	unrecorded := s.describeTurns(number)
 	switch {
 	case s.Root != "" && !files.Exists(s.Root):
 		s.Obstacle = core.NewMessage("changes.folderGone", "Folder", s.Root)
 	case len(s.stored) == 0:
-		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", k.Hub.Settings().Keep.Checkpoints)
+		s.Obstacle = core.NewMessage("changes.noCheckpoints", "Days", m.Hub.Settings().Keep.Checkpoints)
 	case number != 0 && unrecorded != nil:
 		s.Obstacle = s.Gaps[0]
 		s.Gaps = s.Gaps[1:]
@@ -162,7 +162,7 @@ func (s *set) turn(number int) *storage.Turn {
 func (s *set) findUnfinished(ctx context.Context) (err error) {
 	for at, t := range slices.Backward(s.stored) {
 		if t.State == core.TurnUnfinished || t.State == core.TurnRestoring {
-			s.Left, err = s.vault.HasEnded(ctx, t)
+			s.Left, err = s.store.CountUnfinished(ctx, t)
 			if s.Left > 0 {
 				s.unfinished = &s.stored[at]
 			}
@@ -175,8 +175,8 @@ func (s *set) findUnfinished(ctx context.Context) (err error) {
 	return nil
 }
 
-// describe says what holds for the whole set, and gives the first of its turns whose changes are not known, if any.
-func (s *set) describe(number int) (unrecorded *core.Turn) {
+// describeTurns says what holds for the whole set, and gives the first of its turns whose changes are not known, if any.
+func (s *set) describeTurns(number int) (unrecorded *core.Turn) {
 	var uncovered []*core.Message
 	var unkept, commits []string
 	s.folders = map[string]fs.FileMode{}
@@ -206,19 +206,19 @@ func (s *set) describe(number int) (unrecorded *core.Turn) {
 	}
 	if len(unkept) > 0 {
 		slices.Sort(unkept)
-		s.Gaps = append(s.Gaps, core.NewMessage("gap.changed", "Files", some(slices.Compact(unkept))))
+		s.Gaps = append(s.Gaps, core.NewMessage("gap.changed", "Files", summarizeSorted(slices.Compact(unkept))))
 	}
 	s.Gaps = append(s.Gaps, uncovered...)
 	if len(commits) > 0 {
 		slices.Reverse(commits)
-		s.Commits = core.NewMessage("changes.commits", "Commits", firstOf(commits))
+		s.Commits = core.NewMessage("changes.commits", "Commits", summarize(commits))
 	}
 	return unrecorded
 }
 
 // load makes the items: of a turn, of all turns, or of what a restore has yet to do.
 func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.Turn) error {
-	changes, err := s.vault.Changes(ctx, s.session.ID, number)
+	changes, err := s.store.Changes(ctx, s.session.ID, number)
 	if err != nil {
 		return err
 	}
@@ -230,7 +230,7 @@ func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.
 		}
 	} else {
 		changes = slices.DeleteFunc(changes, func(c storage.Change) bool { return c.Progress == storage.Waiting })
-		staged, err = s.vault.Staged(ctx, s.session.ID, number)
+		staged, err = s.store.Staged(ctx, s.session.ID, number)
 	}
 	s.items = s.merge(changes)
 	s.addStaged(staged)

@@ -13,8 +13,8 @@ import (
 	"skerry/platform/files"
 )
 
-// A present reads how the checkouts of a set stand now, each thing once.
-type present struct {
+// A gitState reads how the checkouts of a set stand now, each thing once.
+type gitState struct {
 	ctx       context.Context
 	host      adapter.Host
 	heads     map[string]git.Head
@@ -47,9 +47,9 @@ func checkoutOf(t *storage.Turn, path string) (at place) {
 
 // compareWithGit marks the files that git has since moved from under a set, and keeps of its changes to the index only
 // those that can still be taken back.
-func (k *Manager) compareWithGit(ctx context.Context, s *set) error {
-	now := present{
-		ctx: ctx, host: k.Host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
+func (m *Manager) compareWithGit(ctx context.Context, s *set) error {
+	now := gitState{
+		ctx: ctx, host: m.Host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
 		committed: map[place]map[string]git.Difference{}, moves: map[place]move{},
 	}
 	for at := range s.items {
@@ -69,9 +69,9 @@ func (k *Manager) compareWithGit(ctx context.Context, s *set) error {
 	return ctx.Err()
 }
 
-func (p *present) tree(root string) git.Tree { return git.Tree{Root: root, Host: p.host} }
+func (p *gitState) tree(root string) git.Tree { return git.Tree{Root: root, Host: p.host} }
 
-func (p *present) head(root string) git.Head {
+func (p *gitState) head(root string) git.Head {
 	head, known := p.heads[root]
 	if !known {
 		head = p.tree(root).Head(p.ctx)
@@ -81,7 +81,7 @@ func (p *present) head(root string) git.Head {
 }
 
 // markMoved gives what has happened since a turn that changed an item, if that is a reason to leave it.
-func (p *present) markMoved(i *item, t *storage.Turn) *core.Message {
+func (p *gitState) markMoved(i *item, t *storage.Turn) *core.Message {
 	then := checkoutOf(t, i.changes[0].Path)
 	if then.root == "" {
 		return nil
@@ -112,7 +112,7 @@ func (p *present) markMoved(i *item, t *storage.Turn) *core.Message {
 
 const shortCommit = 7
 
-func (p *present) moveFrom(then place, t *storage.Turn) move {
+func (p *gitState) moveFrom(then place, t *storage.Turn) move {
 	if !files.Exists(then.root) {
 		return move{gone: true}
 	}
@@ -133,7 +133,7 @@ func (p *present) moveFrom(then place, t *storage.Turn) move {
 }
 
 // checkIndex leaves an item with the changes that would take the index back, from how it is now.
-func (p *present) checkIndex(i *item, s *set) error {
+func (p *gitState) checkIndex(i *item, s *set) error {
 	var left []storage.Staged
 	i.Staged = false
 	for _, staged := range i.staged {
@@ -164,7 +164,7 @@ func (p *present) checkIndex(i *item, s *set) error {
 }
 
 // indexAndCommits gives a checkout's index, and what has changed in HEAD since it stood at a place.
-func (p *present) indexAndCommits(then place) (map[string]git.Entry, map[string]git.Difference, error) {
+func (p *gitState) indexAndCommits(then place) (map[string]git.Entry, map[string]git.Difference, error) {
 	tree := p.tree(then.root)
 	if p.indexes[then.root] == nil {
 		index, err := tree.Index(p.ctx)

@@ -42,12 +42,12 @@ func isSecret(root string, names ...string) bool {
 
 // Survey gives git's changes, and those of the session's own that git no longer sees.
 // With onlyOwn it gives git's only if the session has none.
-func (k *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
+func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
 	_, survey.Branch = git.ProjectAt(session.Cwd)
 	var tree git.Tree
 	var changes []git.Change
 	askGit := sync.OnceValue(func() (err error) {
-		tree, changes, err = k.status(ctx, session.Root)
+		tree, changes, err = m.status(ctx, session.Root)
 		return err
 	})
 	var meanwhile sync.WaitGroup
@@ -55,7 +55,7 @@ func (k *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 	if !onlyOwn {
 		meanwhile.Go(func() { _ = askGit() }) // its error is taken below
 	}
-	own, err := k.ownChanges(ctx, session.ID)
+	own, err := m.ownChanges(ctx, session.ID)
 	if err != nil {
 		return survey, err
 	}
@@ -72,13 +72,13 @@ func (k *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 		inGit[file.Path] = true
 	}
 	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return inGit[f.Path] || f.Restored })
-	survey.Files = append(survey.Files, k.surveyOwn(ctx, session, own, survey.FromGit)...)
+	survey.Files = append(survey.Files, m.surveyOwn(ctx, session, own, survey.FromGit)...)
 	return survey, nil
 }
 
 // ownChanges gives a session's, with all that git ignores marked.
-func (k *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
-	own, _ := k.changed(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
+func (m *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
+	own, _ := m.changeSet(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
 	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
 	if len(own.Files) == 0 {
 		return own, nil
@@ -87,10 +87,10 @@ func (k *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSe
 	for i := range own.Files {
 		marked[i] = &own.Files[i]
 	}
-	return own, k.markIgnored(ctx, own.Root, marked...)
+	return own, m.markIgnored(ctx, own.Root, marked...)
 }
 
-func (k *Manager) surveyOwn(
+func (m *Manager) surveyOwn(
 	ctx context.Context, session core.Session, own core.ChangeSet, committed bool,
 ) []SurveyedFile {
 	if len(own.Files) == 0 {
@@ -99,8 +99,8 @@ func (k *Manager) surveyOwn(
 	// A file whose diff cannot be had is named as left out.
 	compareFile := func(string) (core.Comparison, error) { return core.Comparison{}, nil }
 	s := set{session: session}
-	if k.fill(ctx, &s, core.Scope{Session: session.ID}) == nil {
-		if found, err := k.comparerOf(ctx, &s); err == nil {
+	if m.fill(ctx, &s, core.Scope{Session: session.ID}) == nil {
+		if found, err := m.comparerOf(ctx, &s); err == nil {
 			compareFile = found
 		}
 	}
@@ -131,7 +131,7 @@ func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []c
 	var wanted []git.Change
 	var places []int
 	for i, change := range changes {
-		f := SurveyedFile{Own: isOwn[change.Path], Ignored: isIgnored[shown(change.Path)], Skipped: i >= maxSurveyed}
+		f := SurveyedFile{Own: isOwn[change.Path], Ignored: isIgnored[displayName(change.Path)], Skipped: i >= maxSurveyed}
 		f.FileChange = core.FileChange{Path: change.Path, Kind: change.Kind}
 		f.Secret = isSecret(tree.Root, change.Path, change.From)
 		surveyed[i] = f

@@ -31,8 +31,8 @@ const (
 type sighting struct {
 	*file
 	stamp files.Stamp
-	// newcomer says that it may have been there all along, out of sight.
-	newcomer bool
+	// wasHidden says that it may have been there all along, out of sight.
+	wasHidden bool
 	// replaced says that another file has taken its name.
 	replaced bool
 }
@@ -44,7 +44,7 @@ func (p *project) sweep() error {
 	}
 	clock := files.Clock()
 	err := p.sweepAmong(p.allFiles(), clock, time.Time{})
-	p.lookout.checkedAt = clock
+	p.watcher.checkedAt = clock
 	return err
 }
 
@@ -57,16 +57,16 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	both.Go(func() { listing, listErr = p.list() })
 	sightings, latest := p.look(suspects)
 	both.Wait()
-	if err := p.keeper.Lifetime.Err(); err != nil {
+	if err := p.manager.Lifetime.Err(); err != nil {
 		return err
 	}
 
-	now := survey{count: p.seen.count + 1, at: clock, listedAt: clock}
+	now := sweepResult{count: p.lastSweep.count + 1, at: clock, listedAt: clock}
 	arrivals, newest := p.look(p.unknownIn(listing, now.count))
 	if size := sizeOf(arrivals); size > maxBytes {
 		listing, arrivals, listErr = git.Listing{}, nil, tooLarge()
 	}
-	sightings = append(sightings, p.admit(arrivals, listing, slices.Concat(sightings, arrivals))...)
+	sightings = append(sightings, p.addArrivals(arrivals, listing, slices.Concat(sightings, arrivals))...)
 	err := p.record(sightings, before)
 	now.latest = max(latest, newest)
 	now.listed = listErr == nil && err == nil
@@ -76,7 +76,7 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	}
 	p.noteFolders(listing, clock)
 	now.gaps = p.gaps(listing, listErr)
-	p.seen = now
+	p.lastSweep = now
 	if len(p.open) == 0 && err == nil {
 		return p.forgetUnlisted()
 	}
@@ -92,10 +92,10 @@ func (p *project) list() (git.Listing, error) {
 	if p.tree.Root == home {
 		return git.Listing{}, core.NewMessage("gap.home")
 	}
-	listing, err := p.lister.List(p.keeper.Lifetime, p.tree)
+	listing, err := p.lister.List(p.manager.Lifetime, p.tree)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
-		skerrys := files.Resolve(filepath.Dir(p.keeper.Folder))
+		skerrys := files.Resolve(filepath.Dir(p.manager.Folder))
 		if !files.Within(home, p.tree.Root) && !files.Within(p.tree.Root, skerrys) {
 			if small, whole := listOutsideGit(p.tree.Root); whole {
 				return small, nil
@@ -149,7 +149,7 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 }
 
 func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
-	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.keeper.Folder))) + "/"
+	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.manager.Folder))) + "/"
 	for _, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
@@ -173,9 +173,9 @@ func sizeOf(sightings []sighting) (size int64) {
 	return size
 }
 
-// admit tells a file that was made from one that has only stopped being ignored. Undoing the first deletes it.
-func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sighting) []sighting {
-	rulesChanged := p.seen.rulesChanged || slices.ContainsFunc(changed, changesRules)
+// addArrivals tells a file that was made from one that has only stopped being ignored. Undoing the first deletes it.
+func (p *project) addArrivals(arrivals []sighting, listing git.Listing, changed []sighting) []sighting {
+	rulesChanged := p.lastSweep.rulesChanged || slices.ContainsFunc(changed, changesRules)
 	untracked := sync.OnceValue(func() map[string]bool {
 		paths := map[string]bool{}
 		for _, f := range listing.Files {
@@ -187,10 +187,10 @@ func (p *project) admit(arrivals []sighting, listing git.Listing, changed []sigh
 	})
 	for i, s := range arrivals {
 		p.add(s.file)
-		hidden := p.seen.uncoveredIn(s.Path)
+		hidden := p.lastSweep.uncoveredIn(s.Path)
 		// git also names a folder in which every file happens to be ignored.
-		arrivals[i].newcomer = hidden == s.Path ||
-			hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.seen.listedAt.UnixNano())
+		arrivals[i].wasHidden = hidden == s.Path ||
+			hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.lastSweep.listedAt.UnixNano())
 	}
 	return arrivals
 }
@@ -200,14 +200,14 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 	if len(sightings) == 0 {
 		return nil
 	}
-	p.seen.rulesChanged = p.seen.rulesChanged || slices.ContainsFunc(sightings, changesRules)
+	p.lastSweep.rulesChanged = p.lastSweep.rulesChanged || slices.ContainsFunc(sightings, changesRules)
 	p.noteDepartures(sightings)
 	if slices.ContainsFunc(sightings, func(s sighting) bool { return s.linked && !s.unwatched }) {
 		p.unwatch() // nothing tells which file has gained a name, so the next glance looks at all
 	}
 	for batch := range p.readInBatches(sightings) {
-		if err := errors.Join(p.keeper.Lifetime.Err(), p.vault.Keep(p.id.Load(), batch)); err != nil {
-			p.spoil()
+		if err := errors.Join(p.manager.Lifetime.Err(), p.store.Keep(p.id.Load(), batch)); err != nil {
+			p.markTurnsPartial()
 			return err
 		}
 		for i, now := range batch {
@@ -236,22 +236,22 @@ func (p *project) noteDepartures(sightings []sighting) {
 
 func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 	was := s.Version
-	if s.newcomer {
+	if s.wasHidden {
 		was = storage.Version{Kind: storage.Unknown}
 	}
 	if len(p.open) == 0 || was == now ||
-		s.newcomer && (now.Kind == storage.Absent || s.stamp.Changed < p.seen.listedAt.UnixNano()) {
+		s.wasHidden && (now.Kind == storage.Absent || s.stamp.Changed < p.lastSweep.listedAt.UnixNano()) {
 		return
 	}
 	when := p.changedAt(s)
 	if !before.IsZero() && !when.at.Before(before) {
 		when.at = before.Add(-time.Nanosecond)
 	}
-	path := p.full(s.Path)
+	path := p.fullPath(s.Path)
 	born, bornKnown := files.Born(path)
 	linked := s.replaced && files.TiesOf(path).Names > 1
 	for _, t := range p.open {
-		if withinAny(path, t.own) {
+		if withinAny(path, t.ownFolders) {
 			continue
 		}
 		old := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano() || bornKnown && born.Before(t.since)
@@ -263,7 +263,7 @@ func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 		} else if was.Kind == storage.Absent {
 			p.noteMadeFolders(t, s.Path)
 		}
-		c := t.saw(path, was, now, when)
+		c := t.noteChange(path, was, now, when)
 		c.Ignored = c.Ignored || s.ignored
 		c.Linked = c.Linked || linked
 	}
@@ -273,7 +273,7 @@ func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 func (p *project) noteLeftFolders(t *turn, name string) {
 	for dir := filepath.Dir(name); dir != "." && p.folders[dir] != nil; dir = filepath.Dir(dir) {
 		if mode := p.folders[dir].Mode; mode != 0 {
-			t.Folders[shown(p.full(dir))] = mode
+			t.Folders[displayName(p.fullPath(dir))] = mode
 		}
 	}
 }
@@ -282,12 +282,12 @@ func (p *project) noteLeftFolders(t *turn, name string) {
 // there before is in no listing either, so their ages decide.
 func (p *project) noteMadeFolders(t *turn, name string) {
 	for dir := filepath.Dir(name); dir != "." && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		path := p.full(dir)
-		if _, judged := t.Made[shown(path)]; judged || p.folders[dir] != nil && p.folders[dir].Mode != 0 {
+		path := p.fullPath(dir)
+		if _, judged := t.Made[displayName(path)]; judged || p.folders[dir] != nil && p.folders[dir].Mode != 0 {
 			return
 		}
 		born, known := files.Born(path)
-		t.Made[shown(path)] = known && !born.Before(t.since) || p.wasFolder(files.StampOf(path).Inode)
+		t.Made[displayName(path)] = known && !born.Before(t.since) || p.wasFolder(files.StampOf(path).Inode)
 	}
 }
 
@@ -303,7 +303,7 @@ func (p *project) wasFolder(inode uint64) bool {
 // forgetUnlisted lets go of the files that only edit tools had brought in.
 func (p *project) forgetUnlisted() error {
 	var gone []storage.File
-	isUnlisted := func(f *file) bool { return f.listedIn != p.seen.count }
+	isUnlisted := func(f *file) bool { return f.listedIn != p.lastSweep.count }
 	for _, f := range p.allFiles() {
 		if isUnlisted(f) {
 			delete(p.known, f.Path)
@@ -311,7 +311,7 @@ func (p *project) forgetUnlisted() error {
 		}
 	}
 	p.inOrder = slices.DeleteFunc(p.inOrder, isUnlisted)
-	return p.vault.Keep(p.id.Load(), gone)
+	return p.store.Keep(p.id.Load(), gone)
 }
 
 func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message) {
@@ -329,28 +329,28 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 		}
 	}
 	if len(listing.Ignored) > 0 {
-		gaps = append(gaps, core.NewMessage("gap.generated", "Files", some(listing.Ignored)))
+		gaps = append(gaps, core.NewMessage("gap.generated", "Files", summarizeSorted(listing.Ignored)))
 	}
 	if len(huge) > 0 {
-		gaps = append(gaps, core.NewMessage("gap.huge", "Files", some(huge), "Size", storage.MaxFile>>20))
+		gaps = append(gaps, core.NewMessage("gap.huge", "Files", summarizeSorted(huge), "Size", storage.MaxFile>>20))
 	}
 	if len(unreadable) > 0 {
-		gaps = append(gaps, core.NewMessage("gap.unreadable", "Files", some(unreadable)))
+		gaps = append(gaps, core.NewMessage("gap.unreadable", "Files", summarizeSorted(unreadable)))
 	}
 	if len(listing.Nested) > 0 {
-		gaps = append(gaps, core.NewMessage("gap.nested", "Files", some(listing.Nested)))
+		gaps = append(gaps, core.NewMessage("gap.nested", "Files", summarizeSorted(listing.Nested)))
 	}
 	return gaps
 }
 
-func some(paths []string) string {
+func summarizeSorted(paths []string) string {
 	slices.Sort(paths)
-	return firstOf(paths)
+	return summarize(paths)
 }
 
-// firstOf names the first few, and counts the rest.
-func firstOf(paths []string) string {
-	names := shown(strings.Join(paths[:min(len(paths), namedInGap)], ", "))
+// summarize names the first few, and counts the rest.
+func summarize(paths []string) string {
+	names := displayName(strings.Join(paths[:min(len(paths), namedInGap)], ", "))
 	if len(paths) > namedInGap {
 		return core.NewMessage("gap.more", "Files", names, "N", len(paths)-namedInGap).Error()
 	}

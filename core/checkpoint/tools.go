@@ -28,13 +28,13 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 	if p.known == nil {
 		return nil // the turn is lost
 	}
-	all := &p.keeper.windows
+	all := &p.manager.windows
 	known := all.find(e)
 	fresh := known == nil || e.Kind == core.ToolStarted
 	if fresh {
 		known = p.newWindow(t, e)
 	}
-	w := all.change(known, func() {
+	w := all.update(known, func() {
 		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
 		if fresh {
 			all.add(known)
@@ -55,9 +55,9 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 			from = at
 		}
 	}
-	w = all.change(known, func() { known.from = from })
+	w = all.update(known, func() { known.from = from })
 	t.toolAt = e.At
-	adopted, pinErr := p.pin(t, w, before, true)
+	adopted, pinErr := p.checkToolFiles(t, w, before, true)
 	if _, early := hold.released(); early && adopted {
 		t.fail(core.TurnLate)
 	}
@@ -70,7 +70,7 @@ func (p *project) toolEnded(e core.Event) error {
 		return nil
 	}
 	w := p.closeWindow(t, e)
-	_, err := p.pin(t, w, time.Time{}, false)
+	_, err := p.checkToolFiles(t, w, time.Time{}, false)
 	if w.reach.writes() {
 		t.commandWrote = true
 		t.workedIn[p.resolveCwd(t, e.Cwd)] = true
@@ -83,7 +83,7 @@ func (p *project) toolEnded(e core.Event) error {
 
 // closeWindow gives a copy of the window of a tool that has ended, or the zero window if there is nothing to look at.
 func (p *project) closeWindow(t *turn, e core.Event) window {
-	all := &p.keeper.windows
+	all := &p.manager.windows
 	known := all.find(e)
 	closed := e.Kind == core.ToolClosed
 	onlyItsEnd := known == nil // some agents tell of no starts
@@ -116,8 +116,8 @@ func (p *project) closeWindow(t *turn, e core.Event) window {
 
 // lookIsDue does not wait for the rest to be over once another session has had a tool running.
 func (p *project) lookIsDue(session string, rest time.Duration) bool {
-	rested := time.Since(p.seen.at) >= rest
-	return p.seen.listed && (rested || p.keeper.windows.othersRan(session, p.tree.Root, p.seen.at))
+	rested := time.Since(p.lastSweep.at) >= rest
+	return p.lastSweep.listed && (rested || p.manager.windows.othersRan(session, p.tree.Root, p.lastSweep.at))
 }
 
 // resolveCwd follows the links in a tool's folder. For the usual one, the root, that was done as the turn began.
@@ -161,7 +161,7 @@ func (p *project) readCommand(w *window, call core.Call, cwd string) {
 		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
 	}
 	if w.reach.commits && !w.reach.anything {
-		w.reach.anything = p.tree.HasCommitHook(p.keeper.Lifetime)
+		w.reach.anything = p.tree.HasCommitHook(p.manager.Lifetime)
 	}
 	for _, path := range w.reach.targets {
 		if p.known[files.NameIn(p.tree.Root, path)] != nil {
@@ -186,8 +186,8 @@ func (p *project) readWords(w *window, text, cwd string) {
 	}
 }
 
-// pin looks at a tool's own files. That is how those that git does not list come to be covered.
-func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopted bool, err error) {
+// checkToolFiles looks at a tool's own files. That is how those that git does not list come to be covered.
+func (p *project) checkToolFiles(t *turn, w window, before time.Time, starting bool) (adopted bool, err error) {
 	var sightings []sighting
 	var looked []*file
 	disk := newDisk("")
@@ -199,13 +199,13 @@ func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopt
 			continue
 		}
 		if s.file == nil {
-			s.file, s.newcomer = &file{File: storage.File{Path: name}}, p.seen.uncoveredIn(name) != ""
-			s.ignored = s.newcomer && p.seen.listed && !filepath.IsAbs(name)
+			s.file, s.wasHidden = &file{File: storage.File{Path: name}}, p.lastSweep.uncoveredIn(name) != ""
+			s.ignored = s.wasHidden && p.lastSweep.listed && !filepath.IsAbs(name)
 			p.known[name] = s.file
-			adopted = adopted || s.newcomer
+			adopted = adopted || s.wasHidden
 		}
 		looked = append(looked, s.file)
-		if s.newcomer && starting {
+		if s.wasHidden && starting {
 			err = p.adopt(t, s)
 		} else if stamp != s.Stamp || stamp == (files.Stamp{}) && s.Kind != storage.Absent {
 			sightings = append(sightings, s)
@@ -224,14 +224,14 @@ func (p *project) pin(t *turn, w window, before time.Time, starting bool) (adopt
 
 // adopt takes a file as it is now for its earlier state.
 func (p *project) adopt(t *turn, s sighting) error {
-	path := p.full(s.Path)
+	path := p.fullPath(s.Path)
 	named := func(w *window) bool { return !w.edits && !w.from.Before(t.since) && w.names(path) }
-	if s.stamp.Changed > t.since.UnixNano() || p.keeper.windows.any(named) {
+	if s.stamp.Changed > t.since.UnixNano() || p.manager.windows.any(named) {
 		t.doubts[path] = core.Midway
 	}
 	now := storage.File{Path: s.Path}
-	now.Version, now.Content = storage.Read(p.full(s.Path), s.stamp)
-	if err := p.vault.Keep(p.id.Load(), []storage.File{now}); err != nil {
+	now.Version, now.Content = storage.Read(p.fullPath(s.Path), s.stamp)
+	if err := p.store.Keep(p.id.Load(), []storage.File{now}); err != nil {
 		s.Version = storage.Version{Kind: storage.Unknown}
 		return err
 	}

@@ -121,8 +121,8 @@ func (ws *windows) find(e core.Event) *window {
 	return nil
 }
 
-// change runs a change to a window, and gives a copy of the result.
-func (ws *windows) change(w *window, change func()) window {
+// update runs a change to a window, and gives a copy of the result.
+func (ws *windows) update(w *window, change func()) window {
 	ws.Lock()
 	defer ws.Unlock()
 	change()

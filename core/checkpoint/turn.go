@@ -20,16 +20,16 @@ const maxSightings = 64
 // A turn is one that is open, or may be opened again: in another checkout, or when its agent is sent back to work.
 type turn struct {
 	storage.Turn
-	ending   core.TurnState // what it is to be when it closes
-	changes  map[string]*change
-	staged   map[string]storage.Staged
-	unsaved  map[string]bool
-	doubts   map[string]core.Doubt // about what files were before
-	departed map[uint64]bool       // inodes that have left a covered name
-	since    time.Time             // by the clock that stamps files
-	toolAt   time.Time             // when it last heard of a tool
+	finalState core.TurnState // what it is to be when it closes
+	changes    map[string]*change
+	staged     map[string]storage.Staged
+	unsaved    map[string]bool
+	doubts     map[string]core.Doubt // about what files were before
+	departed   map[uint64]bool       // inodes that have left a covered name
+	since      time.Time             // by the clock that stamps files
+	toolAt     time.Time             // when it last heard of a tool
 
-	own          []string        // its agent's folders
+	ownFolders   []string        // its agent's folders
 	workedIn     map[string]bool // the folders of its commands
 	commandWrote bool            // its latest command may have changed files
 
@@ -43,15 +43,15 @@ type turn struct {
 
 type change struct {
 	storage.Change
-	times   []moment
-	told    time.Time  // the last of them that the hub knows of
-	earlier core.Doubt // from before its turn was opened again
-	byGit   core.Doubt
+	times      []moment
+	reportedAt time.Time  // the last of them that the hub knows of
+	earlier    core.Doubt // from before its turn was opened again
+	byGit      core.Doubt
 }
 
 func newTurn(e core.Event, ending core.TurnState) *turn {
 	t := &turn{
-		ending: ending, since: files.Clock(), toolAt: e.At,
+		finalState: ending, since: files.Clock(), toolAt: e.At,
 		changes: map[string]*change{}, staged: map[string]storage.Staged{}, unsaved: map[string]bool{},
 		doubts: map[string]core.Doubt{}, departed: map[uint64]bool{}, workedIn: map[string]bool{},
 	}
@@ -65,7 +65,7 @@ func newTurn(e core.Event, ending core.TurnState) *turn {
 	return t
 }
 
-func (t *turn) saw(path string, was, now storage.Version, at moment) *change {
+func (t *turn) noteChange(path string, was, now storage.Version, at moment) *change {
 	c := t.changes[path]
 	if c == nil {
 		c = &change{Change: storage.Change{Path: path, Before: was, After: was}}
@@ -85,17 +85,17 @@ func (t *turn) saw(path string, was, now storage.Version, at moment) *change {
 
 // fail notes that the turn's checkpoints are late or lost.
 func (t *turn) fail(how core.TurnState) {
-	if t.ending != core.TurnLost {
-		t.ending = how
+	if t.finalState != core.TurnLost {
+		t.finalState = how
 	}
-	t.State = t.ending
+	t.State = t.finalState
 }
 
-// spoil is for when the project could not be recorded, so that no open turn knows all that it changed.
-func (p *project) spoil() {
+// markTurnsPartial is for when the project could not be recorded, so that no open turn knows all that it changed.
+func (p *project) markTurnsPartial() {
 	for _, t := range p.open {
-		if t.ending == core.TurnWhole {
-			t.ending = core.TurnPartial
+		if t.finalState == core.TurnWhole {
+			t.finalState = core.TurnPartial
 		}
 	}
 }
@@ -118,25 +118,25 @@ func (p *project) begin(t *turn, folder string, hold *hold, moved func() bool) e
 	switch {
 	case err != nil:
 		t.fail(core.TurnLost)
-	case early && (moved() || p.seen.latest >= released.UnixNano()):
+	case early && (moved() || p.lastSweep.latest >= released.UnixNano()):
 		t.fail(core.TurnLate)
 	case !t.Unrecorded():
 		t.State = core.TurnOpen
 	}
 	t.Root = p.tree.Root
-	t.Gaps = p.seen.gaps
+	t.Gaps = p.lastSweep.gaps
 	t.folder = folder
 	t.head = p.git.head
-	t.uncovered = p.seen.uncovered
+	t.uncovered = p.lastSweep.uncovered
 	t.large = p.largeFiles()
 	p.open[t.Session] = t
-	return errors.Join(err, p.keeper.store(&t.Turn, nil))
+	return errors.Join(err, p.manager.storeTurn(&t.Turn, nil))
 }
 
 // An ending says how a turn leaves a project.
 type ending struct {
-	at    time.Time
-	moved func() bool
+	at     time.Time
+	wentOn func() bool
 	// elsewhere says that it goes on in another checkout.
 	elsewhere bool
 }
@@ -147,32 +147,32 @@ func (p *project) end(session string, how ending) error {
 		return nil
 	}
 	if !how.elsewhere {
-		p.keeper.windows.end(session, how.at, p.keeper.oldestTurn(t.since))
+		p.manager.windows.end(session, how.at, p.manager.oldestTurn(t.since))
 	}
 	var err error
 	// A worktree that its session has left and removed is not a turn's deletion of every file in it.
 	if !how.elsewhere || files.Exists(p.tree.Root) {
-		err = p.lastCheckpoint(t, how.moved)
+		err = p.lastCheckpoint(t, how.wentOn)
 	}
-	t.State = t.ending
+	t.State = t.finalState
 	t.Ended = how.at
 	own, saveErr := p.save(t, slices.Sorted(maps.Keys(t.changes)), slices.Collect(maps.Values(t.staged))...)
 	if saveErr != nil && !how.elsewhere {
-		p.keeper.lose(t.Turn)
-		p.keeper.seal(session, t)
+		p.manager.markLost(t.Turn)
+		p.manager.seal(session, t)
 	}
 	for _, c := range t.changes {
 		c.earlier = c.Doubt
 		c.times = nil
 	}
 	delete(p.open, session)
-	p.keeper.recount(session)
+	p.manager.recount(session)
 	news := core.Event{Kind: core.Revised, Session: session, At: how.at}
 	if len(own) > 0 {
 		news.Kind = core.FilesChanged
 		news.Call.Files = own
 	}
-	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
+	_, _ = p.manager.Hub.Report(news) // fails only when Skerry is stopping
 	return errors.Join(err, saveErr)
 }
 
@@ -185,8 +185,8 @@ func (p *project) lastCheckpoint(t *turn, moved func() bool) error {
 		t.fail(core.TurnLate)
 	}
 	// What was ignored at its start may have gone by now.
-	t.Gaps = slices.Concat(p.seen.gaps, slices.DeleteFunc(slices.Clone(t.Gaps), func(gap *core.Message) bool {
-		return slices.ContainsFunc(p.seen.gaps, func(now *core.Message) bool { return now.Is(gap) })
+	t.Gaps = slices.Concat(p.lastSweep.gaps, slices.DeleteFunc(slices.Clone(t.Gaps), func(gap *core.Message) bool {
+		return slices.ContainsFunc(p.lastSweep.gaps, func(now *core.Message) bool { return now.Is(gap) })
 	}))
 	if len(t.changes) > 0 {
 		p.markCopies(t)
@@ -205,7 +205,7 @@ func (p *project) afterEnd(t *turn) error {
 	}
 	uncovered := map[string]bool{}
 	maps.Copy(uncovered, t.uncovered)
-	maps.Copy(uncovered, p.seen.uncovered)
+	maps.Copy(uncovered, p.lastSweep.uncovered)
 	return p.nameUnkept(t, uncovered, t.openedAt)
 }
 
@@ -225,7 +225,7 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 	news := core.Event{Kind: core.FilesTouched, Session: t.Session}
 	for i, path := range paths {
 		c := t.changes[path]
-		doubt, ownAt := p.keeper.windows.blame(t.Session, c)
+		doubt, ownAt := p.manager.windows.blame(t.Session, c)
 		c.Doubt = cmp.Or(c.byGit, c.earlier, doubt, t.doubts[path])
 		changes[i] = c.Change
 		if ownAt.IsZero() || c.Doubt == core.FollowedHead {
@@ -237,16 +237,16 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		}
 		// Only the turn's end tells whether git has changed a file for the agent, or brought it from a colleague.
 		byGit := func(w *window) bool { return w.mayMoveHeadAt(ownAt) }
-		undecided := t.State == core.TurnOpen && p.keeper.windows.any(byGit)
-		if ownAt.After(c.told) && !undecided {
-			c.told = ownAt
+		undecided := t.State == core.TurnOpen && p.manager.windows.any(byGit)
+		if ownAt.After(c.reportedAt) && !undecided {
+			c.reportedAt = ownAt
 			news.Call.Files = append(news.Call.Files, named)
 			if ownAt.After(news.At) {
 				news.At = ownAt
 			}
 		}
 	}
-	err = p.keeper.store(&t.Turn, changes, staged...)
+	err = p.manager.storeTurn(&t.Turn, changes, staged...)
 	if err == nil {
 		clear(t.unsaved)
 	}
@@ -254,6 +254,6 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		news.Kind = core.Revised
 		news.At = time.Now()
 	}
-	_, _ = p.keeper.Hub.Report(news) // fails only when Skerry is stopping
+	_, _ = p.manager.Hub.Report(news) // fails only when Skerry is stopping
 	return own, err
 }

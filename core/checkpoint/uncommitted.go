@@ -15,8 +15,8 @@ import (
 const maxGitFiles = 5000
 
 // status gives what git sees as changed: among some paths or, with none, in the whole project.
-func (k *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
-	tree := git.Tree{Root: files.Resolve(root), Host: k.Host}
+func (m *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
+	tree := git.Tree{Root: files.Resolve(root), Host: m.Host}
 	switch {
 	case root == "":
 		return tree, nil, git.ErrNoRepository
@@ -30,12 +30,12 @@ func (k *Manager) status(ctx context.Context, root string, paths ...string) (git
 	return tree, changes, err
 }
 
-func (k *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
-	tree, changes, err := k.status(ctx, root)
+func (m *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile, error) {
+	tree, changes, err := m.status(ctx, root)
 	if err == nil {
 		err = tree.Count(ctx, changes)
 	}
-	k.listed.remember(changes)
+	m.listed.remember(changes)
 	listed := []core.ChangedFile{}
 	budget := countedBytes
 	for _, c := range changes {
@@ -45,7 +45,7 @@ func (k *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile
 			budget -= len(added.Diff)
 		}
 		listed = append(listed, core.ChangedFile{
-			ID: gitID(c), Path: shown(c.Path), From: shown(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed,
+			ID: gitID(c), Path: displayName(c.Path), From: displayName(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed,
 		})
 	}
 	return listed, err
@@ -82,14 +82,14 @@ func (l *gitListing) find(id string) (git.Change, bool) {
 }
 
 // gitChanges gives those with these ids. For a single one, git need not look through the whole project.
-func (k *Manager) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
-	if hint, found := k.listed.find(ids[0]); found && len(ids) == 1 {
-		tree, changes, _ := k.status(ctx, root, hint.Names()...) // after a failure, it is asked in full
+func (m *Manager) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
+	if hint, found := m.listed.find(ids[0]); found && len(ids) == 1 {
+		tree, changes, _ := m.status(ctx, root, hint.Names()...) // after a failure, it is asked in full
 		if change, found := byGitID(changes)[ids[0]]; found {
 			return tree, []git.Change{change}, nil
 		}
 	}
-	tree, all, err := k.status(ctx, root)
+	tree, all, err := m.status(ctx, root)
 	if err != nil {
 		return tree, nil, err
 	}
@@ -114,8 +114,8 @@ func untracked(path string) core.Comparison {
 }
 
 // gitDiffs compares the first of some files, and as many more as fit one answer.
-func (k *Manager) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
-	tree, changes, err := k.gitChanges(ctx, root, ids)
+func (m *Manager) gitDiffs(ctx context.Context, root string, ids []string) ([]core.Comparison, error) {
+	tree, changes, err := m.gitChanges(ctx, root, ids)
 	if err != nil {
 		return nil, err
 	}

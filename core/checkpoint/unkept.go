@@ -37,25 +37,25 @@ func changedSince(path string, since time.Time, entries int) bool {
 func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time) error {
 	known := len(t.Unkept)
 	for name := range uncovered {
-		full := p.full(name)
-		if isAccountedFor(t, full) || slices.Contains(t.Unkept, shown(name)) || len(t.Unkept) >= maxNamed {
+		full := p.fullPath(name)
+		if isAccountedFor(t, full) || slices.Contains(t.Unkept, displayName(name)) || len(t.Unkept) >= maxNamed {
 			continue
 		}
 		if changedSince(full, since, maxProbed/len(uncovered)) {
-			t.Unkept = append(t.Unkept, shown(name))
+			t.Unkept = append(t.Unkept, displayName(name))
 			t.Uncovered = t.Uncovered || !isGenerated(name) || !files.Exists(full)
 		}
 	}
 	if len(t.Unkept) == known || t.ID == 0 {
 		return nil
 	}
-	defer p.keeper.revised(t.Session)
-	return p.keeper.store(&t.Turn, nil)
+	defer p.manager.reportRevised(t.Session)
+	return p.manager.storeTurn(&t.Turn, nil)
 }
 
 // isAccountedFor reports whether what happens at a path that is not covered is listed after all, or is not the turn's.
 func isAccountedFor(t *turn, path string) bool {
-	if t.changes[path] != nil || withinAny(path, t.own) {
+	if t.changes[path] != nil || withinAny(path, t.ownFolders) {
 		return true
 	}
 	if !files.StampOf(filepath.Join(path, ".git")).IsRegular() {
@@ -87,7 +87,7 @@ func (p *project) markCopies(t *turn) {
 	}
 	lostSizes := map[int64]bool{}
 	for name, size := range t.large {
-		if files.StampOf(p.full(name)).Size != size {
+		if files.StampOf(p.fullPath(name)).Size != size {
 			lostSizes[size] = true
 		}
 	}
@@ -107,7 +107,7 @@ func (p *project) markCopies(t *turn) {
 // Any new file may then be what is left of it, such as an archive.
 func (p *project) hasRemovedUncovered(t *turn) bool {
 	for name := range t.uncovered {
-		full := p.full(name)
+		full := p.fullPath(name)
 		_, entered := t.Heads[full]
 		if !isGenerated(name) && !entered && !isAccountedFor(t, full) && !files.Exists(full) {
 			return true
@@ -119,9 +119,9 @@ func (p *project) hasRemovedUncovered(t *turn) bool {
 // largeFiles gives the sizes of the files that only their size keeps from being covered.
 func (p *project) largeFiles() map[string]int64 {
 	sizes := map[string]int64{}
-	for name := range p.seen.uncovered {
+	for name := range p.lastSweep.uncovered {
 		if !strings.HasSuffix(name, "/") && !isGenerated(name) {
-			sizes[name] = files.StampOf(p.full(name)).Size
+			sizes[name] = files.StampOf(p.fullPath(name)).Size
 		}
 	}
 	return sizes

@@ -17,8 +17,8 @@ import (
 	"skerry/platform/files"
 )
 
-// passed is all of the environment that git gets. Other variables could point it at another repository.
-var passed = []string{
+// passedVariables is all of the environment that git gets. Other variables could point it at another repository.
+var passedVariables = []string{
 	"PATH",
 	"XDG_CONFIG_HOME",
 	"GIT_CONFIG_GLOBAL",
@@ -44,11 +44,11 @@ type Tree struct {
 }
 
 func (t Tree) run(ctx context.Context, args ...string) (string, error) {
-	return t.feed(ctx, "", args...)
+	return t.runWithInput(ctx, "", args...)
 }
 
-// feed runs git with a text as its input.
-func (t Tree) feed(ctx context.Context, input string, args ...string) (string, error) {
+// runWithInput runs git with a text as its input.
+func (t Tree) runWithInput(ctx context.Context, input string, args ...string) (string, error) {
 	if !files.Exists(filepath.Join(t.Root, ".git")) {
 		return "", ErrNoRepository
 	}
@@ -67,7 +67,7 @@ func (t Tree) feed(ctx context.Context, input string, args ...string) (string, e
 		"GIT_NO_LAZY_FETCH=1",
 		"GIT_CEILING_DIRECTORIES=" + filepath.Dir(t.Root),
 	}
-	for _, name := range passed {
+	for _, name := range passedVariables {
 		if value := t.Host.Getenv(name); value != "" {
 			command.Env = append(command.Env, name+"="+value)
 		}

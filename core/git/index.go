@@ -137,7 +137,7 @@ func (t Tree) Stage(ctx context.Context, entries map[string]Difference) error {
 		}
 	}
 	// git would take the name of an object that it has since pruned, and then fail to commit.
-	found, err := t.feed(ctx, objects.String(), "cat-file", "--batch-check")
+	found, err := t.runWithInput(ctx, objects.String(), "cat-file", "--batch-check")
 	if err != nil {
 		return err
 	}
@@ -145,6 +145,6 @@ func (t Tree) Stage(ctx context.Context, entries map[string]Difference) error {
 		return errObjectGone
 	}
 	input := removals.String() + additions.String()
-	_, err = t.feed(ctx, input, "-c", "core.hooksPath="+os.DevNull, "update-index", "-z", "--index-info")
+	_, err = t.runWithInput(ctx, input, "-c", "core.hooksPath="+os.DevNull, "update-index", "-z", "--index-info")
 	return err
 }

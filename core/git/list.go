@@ -19,7 +19,7 @@ const (
 	maxNames = 16 << 10
 )
 
-var errRestless = errors.New("the index keeps changing")
+var errIndexChanging = errors.New("the index keeps changing")
 
 // A File is one that git tracks, or would if it were added. Checkpoints add some that it ignores.
 type File struct {
@@ -67,7 +67,7 @@ func (l *Lister) listOwn(ctx context.Context, t Tree) (Listing, error) {
 		if err := l.tracked.refresh(ctx, t); err != nil {
 			return Listing{}, err
 		}
-		listing, err := t.judge(ctx, l.tracked.strangers(t.Root))
+		listing, err := t.classify(ctx, l.tracked.untracked(t.Root))
 		if err != nil {
 			return Listing{}, err
 		}
@@ -76,7 +76,7 @@ func (l *Lister) listOwn(ctx context.Context, t Tree) (Listing, error) {
 			return listing, nil
 		}
 	}
-	return Listing{}, errRestless
+	return Listing{}, errIndexChanging
 }
 
 func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
@@ -121,12 +121,12 @@ func (l *Listing) add(prefix string, inner Listing) {
 	}
 }
 
-// judge has git sort some files and folders that it does not track into those that it would add, and the rest.
-func (t Tree) judge(ctx context.Context, names []string) (listing Listing, err error) {
+// classify has git sort some files and folders that it does not track into those that it would add, and the rest.
+func (t Tree) classify(ctx context.Context, names []string) (listing Listing, err error) {
 	if len(names) == 0 {
 		return listing, nil
 	}
-	if fitting(names) < len(names) {
+	if countFitting(names) < len(names) {
 		names = nil // git then finds them itself
 	}
 	others := func(options ...string) ([]string, error) {
@@ -149,8 +149,8 @@ func (t Tree) judge(ctx context.Context, names []string) (listing Listing, err e
 	return listing, cmp.Or(err, ignoredErr)
 }
 
-// fitting gives how many of the first names go on one command line.
-func fitting(names []string) int {
+// countFitting gives how many of the first names go on one command line.
+func countFitting(names []string) int {
 	size := 0
 	for count, name := range names {
 		size += len(name) + len(` ""`)

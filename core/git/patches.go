@@ -20,7 +20,7 @@ func (t Tree) Patches(ctx context.Context, changes []Change) ([]string, error) {
 	}
 	byHeader := map[string]string{}
 	for len(changes) > 1 && len(names) > 0 {
-		count := max(fitting(names), 1)
+		count := max(countFitting(names), 1)
 		output, err := t.patch(ctx, names[:count])
 		if err != nil {
 			return nil, err

@@ -57,7 +57,7 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	if len(names) == 0 {
 		return nil
 	}
-	if len(names) > fewNames || fitting(names) < len(names) {
+	if len(names) > fewNames || countFitting(names) < len(names) {
 		names = nil
 	}
 	output, err := t.diff(ctx, append([]string{"--numstat", "-z", "--"}, names...)...)

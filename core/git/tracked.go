@@ -29,7 +29,7 @@ type folder struct {
 
 	isThere   bool        // at the last look, and not through a link
 	stamp     files.Stamp // when it was last read; zero if that cannot be gone by
-	strangers []string    // its other entries, by path
+	untracked []string    // its other entries, by path
 }
 
 // reliable gives a stamp that any later change would alter, or else the zero one.
@@ -100,14 +100,14 @@ func (t *tracked) replaceFolders(folders []*folder) {
 	for _, f := range folders {
 		if was := earlier[f.path]; was != nil && slices.Equal(was.entries, f.entries) {
 			f.stamp = was.stamp
-			f.strangers = was.strangers
+			f.untracked = was.untracked
 		}
 	}
 	t.folders = folders
 }
 
-// strangers gives the files and folders that are not tracked, but are directly in a folder that is.
-func (t *tracked) strangers(root string) (paths []string) {
+// untracked gives the files and folders that are not tracked, but are directly in a folder that is.
+func (t *tracked) untracked(root string) (paths []string) {
 	now := time.Now()
 	for _, f := range t.folders {
 		if t.only != nil && !t.only[f.path] {
@@ -123,7 +123,7 @@ func (t *tracked) strangers(root string) (paths []string) {
 			f.stamp = reliable(stamp, now)
 			f.read(full)
 		}
-		paths = append(paths, f.strangers...)
+		paths = append(paths, f.untracked...)
 	}
 	return paths
 }
@@ -133,7 +133,7 @@ func (f *folder) read(full string) {
 	if err != nil { // git passes over such a folder too
 		f.stamp = files.Stamp{}
 	}
-	f.strangers = nil
+	f.untracked = nil
 	for _, entry := range entries {
 		name := entry.Name()
 		if entry.IsDir() {
@@ -141,7 +141,7 @@ func (f *folder) read(full string) {
 		}
 		_, isTracked := slices.BinarySearch(f.entries, name)
 		if !isTracked && entry.Name() != ".git" {
-			f.strangers = append(f.strangers, f.path+entry.Name())
+			f.untracked = append(f.untracked, f.path+entry.Name())
 		}
 	}
 }

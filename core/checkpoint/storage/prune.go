@@ -20,13 +20,13 @@ const dropTime = 20 * time.Millisecond
 
 // Prune forgets what is older than age and then, while it holds over limit bytes, what
 // is older than half of that, and so on down to an hour. The projects in use stay.
-func (v *Store) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
+func (s *Store) Prune(ctx context.Context, now time.Time, age time.Duration, limit int64, inUse []int64) error {
 	for ; age >= time.Hour; age /= 2 {
-		if err := v.forget(ctx, now.Add(-age), now.Add(-grace), inUse); err != nil {
+		if err := s.forget(ctx, now.Add(-age), now.Add(-grace), inUse); err != nil {
 			return err
 		}
 		var size int64
-		err := v.db.QueryRowContext(ctx, "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").
+		err := s.db.QueryRowContext(ctx, "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size").
 			Scan(&size)
 		if err != nil || size <= limit {
 			return err
@@ -36,20 +36,20 @@ func (v *Store) Prune(ctx context.Context, now time.Time, age time.Duration, lim
 }
 
 // Erase forgets all but the open turns and the projects in use, and leaves none of it in the file. Content from a time on stays.
-func (v *Store) Erase(ctx context.Context, from time.Time, inUse []int64) error {
+func (s *Store) Erase(ctx context.Context, from time.Time, inUse []int64) error {
 	// What a clock that was ahead has dated would else count as new.
-	_, err := v.db.ExecContext(ctx, `DELETE FROM turns WHERE state != 'open';
+	_, err := s.db.ExecContext(ctx, `DELETE FROM turns WHERE state != 'open';
 		UPDATE projects SET used_at = 0 WHERE used_at > ?1;
 		UPDATE contents SET stored_at = 0 WHERE stored_at > ?1`, time.Now().Add(5*time.Second).UnixMilli())
 	if err != nil {
 		return err
 	}
-	return errors.Join(v.forget(ctx, from, from, inUse), database.Scrub(ctx, v.db))
+	return errors.Join(s.forget(ctx, from, from, inUse), database.Scrub(ctx, s.db))
 }
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
-func (v *Store) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
-	turns, err := database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
+func (s *Store) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
+	turns, err := database.Collect(ctx, s.db, func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(&t.ID, &t.Session, &t.Prompt)
 	}, "SELECT id, session, data ->> 'prompt' AS prompt FROM turns WHERE prompt IS NOT NULL")
 	if err != nil {
@@ -61,17 +61,17 @@ func (v *Store) ForgetPrompts(ctx context.Context, chosen func(session, prompt s
 			ids = append(ids, t.ID)
 		}
 	}
-	_, err = v.db.ExecContext(ctx, `UPDATE turns SET data = json_remove(data, '$.prompt')
+	_, err = s.db.ExecContext(ctx, `UPDATE turns SET data = json_remove(data, '$.prompt')
 		WHERE id IN (SELECT value FROM json_each(?))`, database.JSON(ids))
 	if err != nil {
 		return err
 	}
-	return database.Scrub(ctx, v.db)
+	return database.Scrub(ctx, s.db)
 }
 
 // forget takes a session's turns all together, or what is left would pass for the whole of it.
-func (v *Store) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
-	err := database.Transact(v.db, func(tx *sql.Tx) error {
+func (s *Store) forget(ctx context.Context, before, storedBefore time.Time, inUse []int64) error {
+	err := database.Transact(s.db, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `
 			UPDATE projects SET used_at = ?3 WHERE id IN (SELECT value FROM json_each(?2));
 			DELETE FROM files WHERE project IN (SELECT id FROM projects WHERE used_at < ?1);
@@ -85,18 +85,18 @@ func (v *Store) forget(ctx context.Context, before, storedBefore time.Time, inUs
 	if err != nil {
 		return err
 	}
-	unused, err := database.Collect(ctx, v.db, func(rows *sql.Rows, hash *[]byte) error { return rows.Scan(hash) }, `
+	unused, err := database.Collect(ctx, s.db, func(rows *sql.Rows, hash *[]byte) error { return rows.Scan(hash) }, `
 		SELECT hash FROM contents EXCEPT SELECT substr(version, -32) FROM files
 		EXCEPT SELECT substr(before, -32) FROM changes EXCEPT SELECT substr(after, -32) FROM changes`)
 	for err == nil && len(unused) > 0 {
-		unused, err = v.dropSome(ctx, unused, storedBefore)
+		unused, err = s.dropSome(ctx, unused, storedBefore)
 	}
 	return err
 }
 
 // dropSome removes the first few of these contents, unless they have been stored again, and gives the rest.
-func (v *Store) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
-	err = database.Transact(v.db, func(tx *sql.Tx) error {
+func (s *Store) dropSome(ctx context.Context, hashes [][]byte, storedBefore time.Time) (rest [][]byte, err error) {
+	err = database.Transact(s.db, func(tx *sql.Tx) error {
 		drop, err := tx.PrepareContext(ctx, "DELETE FROM contents WHERE hash = ? AND stored_at < ?")
 		if err != nil {
 			return err

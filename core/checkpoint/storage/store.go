@@ -23,9 +23,9 @@ var migrationFiles embed.FS
 
 // A Store is an open store of checkpoints.
 type Store struct {
-	db       *sql.DB
-	packer   *zstd.Encoder
-	unpacker *zstd.Decoder
+	db      *sql.DB
+	encoder *zstd.Encoder
+	decoder *zstd.Decoder
 }
 
 // Open opens or creates the vault in a folder.
@@ -54,11 +54,11 @@ func Open(folder string) (*Store, error) {
 		zstd.WithZeroFrames(true),
 	)
 	unpacker, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
-	return &Store{db: db, packer: packer, unpacker: unpacker}, nil
+	return &Store{db: db, encoder: packer, decoder: unpacker}, nil
 }
 
 // Close closes the vault.
-func (v *Store) Close() error { return v.db.Close() }
+func (s *Store) Close() error { return s.db.Close() }
 
 // A File is a path in a project, as it was last seen. One without a stamp has to be read again.
 type File struct {
@@ -70,25 +70,25 @@ type File struct {
 }
 
 // Project gives a project's number, and its files.
-func (v *Store) Project(ctx context.Context, root string) (id int64, known []File, err error) {
-	err = v.db.QueryRowContext(ctx, `INSERT INTO projects (root, used_at) VALUES (?1, ?2)
+func (s *Store) Project(ctx context.Context, root string) (id int64, known []File, err error) {
+	err = s.db.QueryRowContext(ctx, `INSERT INTO projects (root, used_at) VALUES (?1, ?2)
 		ON CONFLICT (root) DO UPDATE SET used_at = ?2 RETURNING id`, []byte(root), time.Now().UnixMilli()).Scan(&id)
 	if err != nil {
 		return 0, nil, err
 	}
-	known, err = database.Collect(ctx, v.db, func(rows *sql.Rows, f *File) error {
+	known, err = database.Collect(ctx, s.db, func(rows *sql.Rows, f *File) error {
 		return rows.Scan(&f.Path, packed{&f.Version}, packed{&f.Stamp})
 	}, "SELECT path, version, stamp FROM files WHERE project = ?", id)
 	return id, known, err
 }
 
 // Keep stores files as they now are, and forgets those that are absent. Project 0 keeps only their content.
-func (v *Store) Keep(project int64, seen []File) error {
+func (s *Store) Keep(project int64, seen []File) error {
 	if len(seen) == 0 {
 		return nil
 	}
 	now := time.Now().UnixMilli()
-	return database.Transact(v.db, func(tx *sql.Tx) error {
+	return database.Transact(s.db, func(tx *sql.Tx) error {
 		content, contentErr := tx.Prepare(
 			"INSERT INTO contents VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET stored_at = ?2",
 		)
@@ -102,7 +102,7 @@ func (v *Store) Keep(project int64, seen []File) error {
 				_, err = renew.Exec(project, []byte(f.Path), now, pack(f.Version))
 			}
 			if err == nil && f.HasContent() && (f.Content != nil || f.Size == 0) {
-				_, err = content.Exec(f.Hash[:], now, v.packer.EncodeAll(f.Content, nil))
+				_, err = content.Exec(f.Hash[:], now, s.encoder.EncodeAll(f.Content, nil))
 			}
 			switch {
 			case err != nil || project == 0:
@@ -117,22 +117,22 @@ func (v *Store) Keep(project int64, seen []File) error {
 }
 
 // Sync makes all that has been stored outlast a power cut.
-func (v *Store) Sync() error {
-	_, err := v.db.Exec("PRAGMA wal_checkpoint(FULL)")
+func (s *Store) Sync() error {
+	_, err := s.db.Exec("PRAGMA wal_checkpoint(FULL)")
 	return err
 }
 
 // Content gives a version's bytes, checked against their hash.
-func (v *Store) Content(ctx context.Context, version Version) ([]byte, error) {
+func (s *Store) Content(ctx context.Context, version Version) ([]byte, error) {
 	if !version.HasContent() {
 		return nil, nil
 	}
 	var data []byte
-	err := v.db.QueryRowContext(ctx, "SELECT data FROM contents WHERE hash = ?", version.Hash[:]).Scan(&data)
+	err := s.db.QueryRowContext(ctx, "SELECT data FROM contents WHERE hash = ?", version.Hash[:]).Scan(&data)
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return nil, err
 	}
-	data, err = v.unpacker.DecodeAll(data, nil)
+	data, err = s.decoder.DecodeAll(data, nil)
 	if err != nil || sha256.Sum256(data) != version.Hash {
 		return nil, core.NewMessage("changes.contentGone")
 	}

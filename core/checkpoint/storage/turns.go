@@ -61,9 +61,9 @@ type Staged struct {
 
 // Save stores a turn and some of its changes. A new turn gets its id and number.
 // A change that changes nothing removes the one that is stored.
-func (v *Store) Save(turn *Turn, changes []Change, staged ...Staged) error {
+func (s *Store) Save(turn *Turn, changes []Change, staged ...Staged) error {
 	saved := *turn
-	err := database.Transact(v.db, func(tx *sql.Tx) error {
+	err := database.Transact(s.db, func(tx *sql.Tx) error {
 		if err := saveTurn(tx, &saved); err != nil {
 			return err
 		}
@@ -129,17 +129,17 @@ func saveStaged(tx *sql.Tx, turn int64, staged []Staged) (err error) {
 }
 
 // Turns gives a session's turns, in order.
-func (v *Store) Turns(ctx context.Context, session string) ([]Turn, error) {
-	return v.turns(ctx, "session = ?", session)
+func (s *Store) Turns(ctx context.Context, session string) ([]Turn, error) {
+	return s.turns(ctx, "session = ?", session)
 }
 
 // Restoring gives the restores that have begun and not ended.
-func (v *Store) Restoring(ctx context.Context) ([]Turn, error) {
-	return v.turns(ctx, "state = ?", string(core.TurnRestoring))
+func (s *Store) Restoring(ctx context.Context) ([]Turn, error) {
+	return s.turns(ctx, "state = ?", string(core.TurnRestoring))
 }
 
-func (v *Store) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
-	return database.Collect(ctx, v.db, func(rows *sql.Rows, t *Turn) error {
+func (s *Store) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
+	return database.Collect(ctx, s.db, func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(database.JSON(t), &t.ID, &t.Session, &t.Number, &t.State, &t.Files)
 	}, `SELECT data, id, session, number, state,
 			(SELECT count(*) FROM changes WHERE turn = id AND progress != 1) +
@@ -150,8 +150,8 @@ func (v *Store) turns(ctx context.Context, condition string, value any) ([]Turn,
 
 // Changes gives what one of a session's turns changed, or for turn 0 all of them, by path and then by turn.
 // Those that a restore has yet to make are among them.
-func (v *Store) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
-	return database.Collect(ctx, v.db, func(rows *sql.Rows, c *Change) error {
+func (s *Store) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
+	return database.Collect(ctx, s.db, func(rows *sql.Rows, c *Change) error {
 		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
 			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
 	}, `SELECT number, path, before, after, doubt, ignored, linked, progress FROM turns JOIN changes ON turn = id
@@ -159,16 +159,16 @@ func (v *Store) Changes(ctx context.Context, session string, turn int) ([]Change
 }
 
 // Staged is [Store.Changes] for git's index.
-func (v *Store) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
-	return database.Collect(ctx, v.db, func(rows *sql.Rows, s *Staged) error {
+func (s *Store) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
+	return database.Collect(ctx, s.db, func(rows *sql.Rows, s *Staged) error {
 		return rows.Scan(&s.Turn, &s.Path, &s.Before, &s.After)
 	}, `SELECT number, path, before, after FROM turns JOIN staged ON turn = id
 		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
 }
 
-// HasEnded gives the number of files that a restore has not been seen to finish with.
-func (v *Store) HasEnded(ctx context.Context, turn Turn) (left int, err error) {
+// CountUnfinished gives the number of files that a restore has not been seen to finish with.
+func (s *Store) CountUnfinished(ctx context.Context, turn Turn) (left int, err error) {
 	const query = "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0"
-	err = v.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)
+	err = s.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)
 	return left, err
 }
