@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// During a command that runs longer than this, the user may well be at work too.
+	// During a command that runs longer than longCommand, the user may well be at work too.
 	longCommand = 10 * time.Second
-	// A file that went unwatched for this long before a command may have been saved by the user meanwhile.
+	// A file that went unwatched for longGap before a command may have been saved by the user meanwhile.
 	longGap = 2 * time.Second
 	// hookTime allows for the time between a tool's end and its hook's call.
 	hookTime = time.Second
@@ -21,36 +21,43 @@ const (
 
 // A window is the time in which one tool could have changed files.
 type window struct {
-	session, root, id, fingerprint string
-	from, to                       time.Time // to is zero while it runs
-	edits                          bool
-	paths                          []string // that an edit writes, or the covered files that a command names
-	words                          []string // a command's others, as paths
-	redirects                      bool
-	reach                          reach           // of a command
-	lost                           bool            // its end was never reported
-	restored                       map[string]bool // by a restore, which has a window of no session
+	session     string // empty for a restore
+	root        string
+	id          string // of the tool call
+	fingerprint string
+	from, to    time.Time // to is zero while the tool runs
+	edits       bool      // the tool is an edit tool or a restore, and not a command
+	lost        bool      // the tool's end was never reported
+
+	paths     []string        // the files that an edit writes, or the covered files that a command names
+	words     []string        // the other words of a command, read as paths
+	redirects bool            // the command sends output to a file
+	reach     reach           // what a command could change
+	restored  map[string]bool // the files that a restore writes
 }
 
 // stages reports whether the tool could change git's index.
 func (w *window) stages() bool { return w.reach.index || w.reach.anything }
 
+// mayMoveHeadAt reports whether the tool is a git command that could move HEAD, and was running at the given time.
 func (w *window) mayMoveHeadAt(at time.Time) bool {
-	return w.reach.index && w.reach.anything && !at.Before(w.from) && (w.to.IsZero() || !at.After(w.to))
+	wasRunning := !at.Before(w.from) && (w.to.IsZero() || !at.After(w.to))
+	return wasRunning && w.reach.index && w.reach.anything
 }
 
-// A claim says how likely it is that a tool made a change.
+// A claim says how likely it is that a tool made a change. A greater value is a stronger claim.
 type claim int
 
 const (
 	noClaim     claim = iota
-	unlikely          // it ran for long, or nobody knows how long
-	ranOnOthers       // it names files, but not this one
-	ran
-	named
-	edited
+	unlikely          // the tool ran for long, or nobody knows how long
+	ranOnOthers       // the tool names files, but not the changed file
+	ran               // the tool was running, and could change any file
+	named             // a command names the file
+	edited            // an edit tool names the file
 )
 
+// names reports whether the tool names a path, directly or by a pattern.
 func (w *window) names(path string) bool {
 	if w.restored[path] || w.reach.covers(path) || slices.Contains(w.paths, path) {
 		return true
@@ -64,6 +71,7 @@ func (w *window) names(path string) bool {
 	})
 }
 
+// claimTo says how likely it is that the tool changed a file at the moment m.
 func (w *window) claimTo(path string, m moment) claim {
 	if w.lost {
 		return min(w.claimIfReported(path, m), unlikely)
@@ -71,12 +79,13 @@ func (w *window) claimTo(path string, m moment) claim {
 	return w.claimIfReported(path, m)
 }
 
-// namesFolderOf is for a file that came or went with its folder.
+// namesFolderOf reports whether the tool names a folder above a file, which may have come or gone with that folder.
 func (w *window) namesFolderOf(path string) bool {
 	isAbove := func(folder string) bool { return folder != w.root && files.Within(path, folder) }
 	return w.reach.covers(path) || slices.ContainsFunc(w.words, isAbove)
 }
 
+// claimIfReported is claimTo for a tool whose end was reported, or that is still running.
 func (w *window) claimIfReported(path string, m moment) claim {
 	to := w.to
 	if to.IsZero() {
@@ -103,27 +112,20 @@ func (w *window) claimIfReported(path string, m moment) claim {
 	return ran
 }
 
-// blame goes by which tools were running each time that a file changed, and could have changed it.
-// It gives the last time that it was the session's own.
+// blame decides whether a change is the session's own. It goes by which tools were running each time that the file
+// changed, and could have changed it. ownAt is the last time that one of the session's tools changed the file.
 func (ws *windows) blame(session string, c *change) (doubt core.Doubt, ownAt time.Time) {
 	ws.Lock()
 	defer ws.Unlock()
 	for _, m := range c.times {
-		var own, others claim
-		unwatched := false
-		for _, w := range ws.all {
-			if claim := w.claimTo(c.Path, m); w.session != session {
-				others = max(others, claim)
-			} else if claim > own {
-				own, unwatched = claim, claim < edited && w.from.Sub(m.since) > longGap && c.Before.HasContent()
-			}
-		}
+		own, others, unwatched := ws.strongestClaims(session, c, m)
 		// What a build or a test leaves among the ignored files is no edit.
 		if own > others && (own >= named || !c.Ignored) {
 			ownAt = m.at
 		}
+		contested := others != noClaim && (own < named || others >= own || own == named && others == ran)
 		switch {
-		case others != noClaim && (own < named || others >= own || own == named && others == ran):
+		case contested:
 			doubt = core.OtherSession
 		case doubt == "" && (own <= unlikely || unwatched):
 			doubt = core.MaybeUser
@@ -132,18 +134,38 @@ func (ws *windows) blame(session string, c *change) (doubt core.Doubt, ownAt tim
 	return doubt, ownAt
 }
 
-// stager gives the session whose command changed a checkout's index, or "" if none did or it could be either of two.
-// The index was last looked at and last changed at these times.
+// strongestClaims returns the strongest claim of the session's tools to a change at the moment m, and the strongest
+// claim of all other tools. unwatched means that the user had time to save the file unseen before the session's
+// command began. The caller holds the lock.
+func (ws *windows) strongestClaims(session string, c *change, m moment) (own, others claim, unwatched bool) {
+	for _, w := range ws.all {
+		strength := w.claimTo(c.Path, m)
+		if w.session != session {
+			others = max(others, strength)
+		} else if strength > own {
+			own = strength
+			unwatched = strength < edited && w.from.Sub(m.since) > longGap && c.Before.HasContent()
+		}
+	}
+	return own, others, unwatched
+}
+
+// stager returns the session whose command changed a checkout's index, or "" if there is none or more than one could
+// have. The index was last read at lookedAt, and last changed at changedAt.
 func (ws *windows) stager(root string, lookedAt, changedAt time.Time) (session string) {
 	ws.Lock()
 	defer ws.Unlock()
 	best := 0
 	for _, w := range ws.all {
-		ran := !changedAt.Before(w.from) && (w.to.IsZero() || w.to.After(lookedAt))
-		if !ran || w.lost || w.root != root || !w.stages() {
+		wasRunning := !changedAt.Before(w.from) && (w.to.IsZero() || w.to.After(lookedAt))
+		if !wasRunning || w.lost || w.root != root || !w.stages() {
 			continue
 		}
-		switch rank := 1 + boolRank(w.reach.index); {
+		rank := 1
+		if w.reach.index { // a git command is likelier than an unknown program
+			rank = 2
+		}
+		switch {
 		case rank > best:
 			best = rank
 			session = w.session

@@ -10,29 +10,29 @@ import (
 	"skerry/platform/files"
 )
 
-// A reach is what a command line could change. It only decides whose a change is taken to be, and errs one way:
-// if a program below writes more than is assumed, that change is marked as maybe someone else's.
+// A reach is what a command line could change. It only decides who is blamed for a change, and it errs on the safe
+// side: if a program listed below writes more than is assumed, the change is marked as maybe someone else's.
 type reach struct {
-	anything bool     // it runs a program that is not known, or gives one a name that is not
-	targets  []string // paths and patterns, each with all that is below it
-	index    bool     // it has git change what is staged
-	commits  bool
+	anything bool     // the line runs an unknown program, or passes a file name that cannot be worked out
+	targets  []string // paths and patterns, each with everything below it
+	index    bool     // the line has git change what is staged
+	commits  bool     // the line runs git commit
 }
 
 var (
-	// These change no file's content, other than by a redirection.
-	readingPrograms = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export false
-		fgrep file grep head hexdump id jq less ls md5sum mkdir more nl od printenv printf ps pwd readlink realpath rev
-		rg rmdir seq set sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname uniq wait wc
-		which whoami`)
-	// These change only the files that they are given.
+	// readingPrograms change no file's content, other than by a redirection.
+	readingPrograms = strings.Fields(`: [ basename cat cd cmp column comm cut date df diff dirname du echo egrep export
+		false fgrep file grep head hexdump id jq less ls md5sum mkdir more nl od printenv printf ps pwd readlink
+		realpath rev rg rmdir seq set sha1sum sha256sum shasum sleep stat strings tac tail test tr tree true type uname
+		uniq wait wc which whoami`)
+	// writingPrograms change only the files that they are given.
 	writingPrograms = strings.Fields("chgrp chmod chown mv rm tee touch truncate unlink")
-	// These do what the command that they run does.
+	// wrappers change whatever the command that they run changes.
 	wrappers = strings.Fields("bash command dash env nice nohup sh sudo time timeout zsh")
 
 	gitReaders = strings.Fields(`blame branch cat-file config describe diff fetch grep log ls-files ls-tree push reflog
 		remote rev-list rev-parse shortlog show status tag`)
-	// As in "gh pr view". These change nothing in a checkout, whatever they do on the server.
+	// githubVerbs, as in "gh pr view", change nothing in a checkout, whatever they do on the server.
 	githubVerbs = strings.Fields("checks comment diff list status view watch")
 )
 
@@ -47,6 +47,7 @@ func reachOf(line string, at shell.Place) reach {
 
 func (r *reach) writes() bool { return r.anything || len(r.targets) > 0 }
 
+// add extends the reach by what one command could change.
 func (r *reach) add(c *shell.Command) {
 	r.addTargets(c, c.Writes)
 	if len(c.Words) == 0 {
@@ -80,13 +81,14 @@ func (r *reach) add(c *shell.Command) {
 	}
 }
 
-// onlyReads leaves a command's redirections aside, since those name their files.
+// onlyReads reports whether a command's program only reads. It ignores redirections, since they name their files.
 func onlyReads(c *shell.Command) bool {
 	program := *c
 	program.Writes = nil
 	return !c.Transparent && risk.OnlyReads(&program)
 }
 
+// addCopy handles cp and ln, which write only to their last operand.
 func (r *reach) addCopy(c *shell.Command, args []shell.Word) {
 	names := operands(args)
 	if len(names) < 2 || hasOption(args, 't', "--target-directory") {
@@ -102,35 +104,42 @@ func (r *reach) addGit(c *shell.Command, args []shell.Word) {
 		return
 	}
 	r.index = true
-	switch verb := rest[0].Text; {
+	verb := rest[0].Text
+	hasGlobalOptions := len(rest) != len(args)
+	switch {
 	case verb == "add":
 	case verb == "commit":
 		r.commits = true
-	case (verb == "mv" || verb == "rm") && len(rest) == len(args):
+	case (verb == "mv" || verb == "rm") && !hasGlobalOptions:
 		r.addTargets(c, operands(rest[1:]))
 	default:
 		r.anything = true
 	}
 }
 
-// addSearch is for a program that gives others their files' names as it runs.
+// addSearch handles find and xargs, which pass file names to other programs as they run.
 func (r *reach) addSearch(c *shell.Command, args []shell.Word) {
 	var inner reach
 	for _, command := range c.Runs {
 		inner.add(command)
 		program := command.Program()
-		if !slices.Contains(readingPrograms, program) && (program != "sed" || hasOption(command.Words[1:], 'i', "--in-place")) {
+		onlyPrints := slices.Contains(readingPrograms, program) ||
+			program == "sed" && !hasOption(command.Words[1:], 'i', "--in-place")
+		if !onlyPrints {
 			inner.anything = true
 		}
 	}
 	changesFiles := func(arg shell.Word) bool { return arg.Text == "-delete" || strings.HasPrefix(arg.Text, "-fprint") }
-	r.anything = r.anything || inner.writes() || slices.ContainsFunc(args, changesFiles)
+	if inner.writes() || slices.ContainsFunc(args, changesFiles) {
+		r.anything = true
+	}
 }
 
-// addTargets adds the files that some words stand for, in each folder that the command could run in.
+// addTargets adds the files that words stand for, in each folder that the command could run in.
 func (r *reach) addTargets(c *shell.Command, words []shell.Word) {
 	for _, word := range words {
-		if word.Unknown || word.Glob && (strings.Contains(word.Text, "{") || strings.Contains(word.Text, "**")) {
+		complexGlob := word.Glob && (strings.Contains(word.Text, "{") || strings.Contains(word.Text, "**"))
+		if word.Unknown || complexGlob {
 			r.anything = true
 			continue
 		}
@@ -143,7 +152,8 @@ func (r *reach) addTargets(c *shell.Command, words []shell.Word) {
 			default:
 				// Some programs change a link, and some what it leads to.
 				itself := filepath.Join(files.Resolve(filepath.Dir(path)), filepath.Base(path))
-				r.targets = slices.Compact(append(r.targets, itself, files.Resolve(path)))
+				r.targets = append(r.targets, itself, files.Resolve(path))
+				r.targets = slices.Compact(r.targets)
 			}
 		}
 	}
@@ -167,6 +177,7 @@ func (r *reach) covers(path string) bool {
 	})
 }
 
+// operands returns the arguments that are not options.
 func operands(args []shell.Word) (names []shell.Word) {
 	for i, arg := range args {
 		if arg.Text == "--" {

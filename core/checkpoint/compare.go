@@ -19,12 +19,12 @@ import (
 
 const (
 	maxDiff = 4 << 20
-	// An answer with many diffs ends with the one that takes it past this size.
+	// An answer with many diffs ends with the diff that takes it past answerBytes.
 	answerBytes = 4 << 20
-	// Lines are counted in this much of a set's content at a time. The rest is, when it is next asked for.
+	// countedBytes is how much content one query counts the lines of. The next query counts the rest.
 	countedBytes = 16 << 20
 	maxCounts    = 10_000
-	// As in git, a zero byte this near its start makes a file binary.
+	// As in git, a zero byte within the first binaryProbe bytes makes a file binary.
 	binaryProbe = 8000
 )
 
@@ -52,8 +52,12 @@ func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 		return nil, err
 	}
 	var comparisons []core.Comparison
-	for size := 0; len(comparisons) < len(q.Files) && size < answerBytes; {
-		comparison, err := compareFile(q.Files[len(comparisons)])
+	size := 0
+	for _, id := range q.Files {
+		if size >= answerBytes {
+			break
+		}
+		comparison, err := compareFile(id)
 		if err != nil {
 			return nil, err
 		}
@@ -63,7 +67,7 @@ func (m *Manager) fileDiffs(ctx context.Context, q core.FileDiffs) ([]core.Compa
 	return comparisons, nil
 }
 
-// A comparer gives the diff of one of a set's files.
+// A comparer returns the diff of one of a set's files.
 type comparer func(id string) (core.Comparison, error)
 
 func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
@@ -94,22 +98,19 @@ func (m *Manager) comparerOf(ctx context.Context, s *set) (comparer, error) {
 	}, nil
 }
 
+// privateComparison takes the place of a diff that must not be sent to another device.
 func privateComparison() core.Comparison {
 	return core.Comparison{Remarks: []*core.Message{core.NewMessage("remark.private")}}
 }
 
-// markIgnored marks the files that git ignores now. Not every checkpoint knows whether it did then.
+// markIgnored marks the files that git ignores at present. Not every checkpoint knows whether git ignored them then.
 func (m *Manager) markIgnored(ctx context.Context, root string, changed ...*core.ChangedFile) error {
 	names := make([]string, len(changed))
 	for i, f := range changed {
 		names[i] = f.Path
 	}
 	tree := git.Tree{Root: files.Resolve(root), Host: m.Host}
-	list := func() (git.Listing, error) { return tree.ListAround(ctx, names) }
-	if slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, `\x`) }) {
-		list = func() (git.Listing, error) { return new(git.Lister).List(ctx, tree) } // its real name may not be text
-	}
-	listing, err := list()
+	listing, err := listAround(ctx, tree, names)
 	if errors.Is(err, git.ErrNoRepository) {
 		return nil
 	}
@@ -118,9 +119,21 @@ func (m *Manager) markIgnored(ctx context.Context, root string, changed ...*core
 		ignored.uncovered[displayName(name)] = true
 	}
 	for _, f := range changed {
-		f.Ignored = f.Ignored || !filepath.IsAbs(f.Path) && ignored.uncoveredIn(f.Path) != ""
+		if !filepath.IsAbs(f.Path) && ignored.uncoveredIn(f.Path) != "" {
+			f.Ignored = true
+		}
 	}
 	return err
+}
+
+// listAround lists enough of a tree to tell whether git ignores the files with these display names.
+func listAround(ctx context.Context, tree git.Tree, names []string) (git.Listing, error) {
+	for _, name := range names {
+		if strings.Contains(name, `\x`) { // the file's real name may not be text, so list the whole tree
+			return new(git.Lister).List(ctx, tree)
+		}
+	}
+	return tree.ListAround(ctx, names)
 }
 
 func compareKept(ctx context.Context, store *storage.Store, before, after storage.Version) (core.Comparison, error) {
@@ -140,15 +153,9 @@ func compare(before, after storage.Version, was, now []byte) (c core.Comparison)
 		}
 	}
 	if before.Kind == storage.Regular && after.Kind == storage.Regular && before.Mode != after.Mode {
-		remark(
-			core.NewMessage(
-				"remark.mode",
-				"Before",
-				fmt.Sprintf("%o", before.Mode.Perm()),
-				"After",
-				fmt.Sprintf("%o", after.Mode.Perm()),
-			),
-		)
+		oldMode := fmt.Sprintf("%o", before.Mode.Perm())
+		newMode := fmt.Sprintf("%o", after.Mode.Perm())
+		remark(core.NewMessage("remark.mode", "Before", oldMode, "After", newMode))
 	}
 	if before.Kind == storage.Link || after.Kind == storage.Link {
 		remark(core.NewMessage("remark.link"))
@@ -176,11 +183,12 @@ func withoutCarriageReturns(text []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
-// withHunks gives a comparison its diff, cut at the size limit.
+// withHunks sets the diff of a comparison, cut at the size limit.
 func withHunks(c core.Comparison, hunks string) core.Comparison {
 	c.Diff = hunks
 	if len(c.Diff) > maxDiff {
-		c.Diff = c.Diff[:strings.LastIndexByte(c.Diff[:maxDiff], '\n')+1]
+		lastLineEnd := strings.LastIndexByte(c.Diff[:maxDiff], '\n')
+		c.Diff = c.Diff[:lastLineEnd+1]
 		c.Remarks = append(c.Remarks, core.NewMessage("remark.cut", "Size", maxDiff>>20))
 	}
 	return c
@@ -192,11 +200,10 @@ type lineCounts struct {
 	known map[[2]storage.Version][2]int
 }
 
+// of returns how many lines were added and removed between two versions. A count that is not remembered takes the
+// versions' sizes from budget, and is zero once the budget is used up.
 func (c *lineCounts) of(
-	ctx context.Context,
-	store *storage.Store,
-	before, after storage.Version,
-	budget *int64,
+	ctx context.Context, store *storage.Store, before, after storage.Version, budget *int64,
 ) (added, removed int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -217,7 +224,8 @@ func (c *lineCounts) of(
 	return added, removed
 }
 
-// recount tells the hub how many lines a session has added and removed in all, by command too. Nobody waits for it.
+// recount tells the hub how many lines a session has added and removed in all, including by its commands.
+// It does so in the background.
 func (m *Manager) recount(session string) {
 	m.jobs.Go(func() {
 		s := set{session: core.Session{ID: session}}
@@ -230,10 +238,10 @@ func (m *Manager) recount(session string) {
 		for _, i := range s.items {
 			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
 				added, removed := m.counts.of(m.Lifetime, s.store, i.before(), i.after(), &budget)
-				total.Added = total.Added + added
-				total.Removed = total.Removed + removed
+				total.Added += added
+				total.Removed += removed
 			}
 		}
-		_, _ = m.Hub.Report(total) // fails only when Skerry is stopping
+		m.report(total)
 	})
 }

@@ -10,18 +10,19 @@ import (
 	"skerry/platform/files"
 )
 
-// A disk looks at files without going through links: a file whose folder has become one is no longer there,
-// whatever its old name still leads to. It remembers the folders, so it serves for one look.
+// A disk looks at files without following links. A file whose folder has become a link counts as gone, whatever its
+// old name still leads to. A disk remembers the folders that it has checked, so make a new one for each look.
 type disk struct {
-	root    string // that names which are not absolute are from
-	folders map[string]bool
+	root    string          // relative names start here
+	folders map[string]bool // whether each folder can be reached without a link
 }
 
 func newDisk(root string) disk { return disk{root: root, folders: map[string]bool{}} }
 
-// reaches reports whether all the folders on the way to a file are real ones.
+// reaches reports whether all the folders on the way to a file are real folders, and not links.
 func (d disk) reaches(name string) bool {
-	folder := name[:max(strings.LastIndexAny(name, "/"+string(filepath.Separator)), 0)]
+	lastSeparator := strings.LastIndexAny(name, "/"+string(filepath.Separator))
+	folder := name[:max(lastSeparator, 0)]
 	if folder == "" || folder == filepath.VolumeName(name) {
 		return true
 	}
@@ -40,14 +41,14 @@ func (d disk) stamp(path string) files.Stamp {
 	return files.StampOf(path)
 }
 
-// read gives the file at a full path, with its content.
+// read returns the file at a full path, with its content.
 func (d disk) read(path string) storage.File {
 	f := storage.File{Path: path, Stamp: d.stamp(path)}
 	f.Version, f.Content = storage.Read(path, f.Stamp)
 	return f
 }
 
-// displayName gives a name as text, with \xff and the like for the bytes that are not UTF-8.
+// displayName returns a name as text, with \xff and the like for the bytes that are not UTF-8.
 func displayName(name string) string {
 	if utf8.ValidString(name) {
 		return name

@@ -7,26 +7,31 @@ import (
 	"strings"
 	"time"
 
+	"skerry/core/checkpoint/storage"
 	"skerry/core/git"
 	"skerry/platform/files"
 )
 
-// Between a turn's checkpoints, looks are this far apart for each file. One takes a few microseconds.
+// Between a turn's checkpoints, a project rests this long for each of its files before the next quick sweep.
+// Looking at one file takes a few microseconds.
 const (
-	restBeforeCommand = 200 * time.Microsecond // or its change could hide another's
-	restAfterCommand  = 4 * time.Millisecond   // which only shows its changes sooner
+	restBeforeCommand = 200 * time.Microsecond // short, or a command's change could hide someone else's
+	restAfterCommand  = 4 * time.Millisecond   // long, since this sweep only shows the command's changes sooner
 )
 
 // beforeCommand looks for what others have changed. However large the project, no file goes unwatched for a longGap.
 func (p *project) beforeCommand(session string, before time.Time) error {
-	if !p.lookIsDue(session, min(time.Duration(len(p.known))*restBeforeCommand, longGap*9/10)) {
+	rest := min(time.Duration(len(p.known))*restBeforeCommand, longGap*9/10)
+	if !p.lookIsDue(session, rest) {
 		return nil
 	}
 	return p.quickSweep(before)
 }
 
-// afterCommand always looks in the folders whose entries have changed, since only its folder tells when a file went,
-// and only until the next one does. No agent waits for this.
+// afterCommand looks for what a command has changed. No agent waits for it.
+//
+// Even when no sweep is due, it looks in the folders whose entries have changed. Only a folder's stamp tells when a
+// file was deleted from it, and the folder's next change overwrites that stamp.
 func (p *project) afterCommand(session string) error {
 	t := p.open[session]
 	if t == nil || !t.commandWrote || !p.lastSweep.listed {
@@ -37,17 +42,17 @@ func (p *project) afterCommand(session string) error {
 		return p.quickSweep(time.Time{})
 	}
 	_, folders := p.suspects(p.watcher.Peek())
-	moved, _ := p.look(folders)
-	if len(moved) == 0 {
+	changedFolders, _ := p.look(folders)
+	if len(changedFolders) == 0 {
 		return nil
 	}
-	hasMoved := map[string]bool{}
-	for _, folder := range moved {
-		hasMoved[folder.Path] = true
+	hasChanged := map[string]bool{}
+	for _, folder := range changedFolders {
+		hasChanged[folder.Path] = true
 	}
 	var inside []*file
 	for _, f := range p.allFiles() {
-		if hasMoved[filepath.Dir(f.Path)] {
+		if hasChanged[filepath.Dir(f.Path)] {
 			inside = append(inside, f)
 		}
 	}
@@ -61,11 +66,11 @@ func (p *project) quickSweep(before time.Time) (err error) {
 	suspects, folders := p.suspects(p.takeNews())
 	defer func() {
 		if err != nil {
-			p.unwatch() // or the next glance would pass over what this one has failed to record
+			p.unwatch() // or the next quick sweep would skip what this sweep failed to record
 		}
 	}()
-	moved, _ := p.look(folders)
-	if len(moved) > 0 || p.lastSweep.rulesChanged {
+	changedFolders, _ := p.look(folders)
+	if len(changedFolders) > 0 || p.lastSweep.rulesChanged {
 		return p.sweepAmong(suspects, clock, before)
 	}
 	sightings, _ := p.look(suspects)
@@ -77,20 +82,24 @@ func (p *project) quickSweep(before time.Time) (err error) {
 	return err
 }
 
+// changesRules reports whether a changed file holds git's ignore rules.
 func changesRules(s sighting) bool { return filepath.Base(s.Path) == ".gitignore" }
 
-// noteFolders stamps the folders that hold the listed files. One that changed after a time may hold more than was listed.
+// noteFolders stamps the folders that hold the listed files. A folder that changed after listedAt may hold more than
+// was listed, so it gets no stamp and is looked at again.
 func (p *project) noteFolders(listing git.Listing, listedAt time.Time) {
 	p.folders = map[string]*file{}
 	p.watcher.current = false
 	last := ""
+	// The extra entry stands for a file at the top, so that the root is noted even if no file is listed.
 	for _, f := range append(listing.Files, git.File{Path: "root"}) {
-		if dir, _ := filepath.Split(f.Path); dir != last || len(p.folders) == 0 || dir == "" {
-			last = dir
-			for dir = filepath.Clean(dir); p.folders[dir] == nil; dir = filepath.Dir(dir) {
-				p.folders[dir] = &file{}
-				p.folders[dir].Path = strings.Clone(dir)
-			}
+		dir, _ := filepath.Split(f.Path)
+		if dir == last && dir != "" {
+			continue
+		}
+		last = dir
+		for dir = filepath.Clean(dir); p.folders[dir] == nil; dir = filepath.Dir(dir) {
+			p.folders[dir] = &file{File: storage.File{Path: strings.Clone(dir)}}
 		}
 	}
 	stamped, _ := p.look(slices.Collect(maps.Values(p.folders)))

@@ -14,11 +14,11 @@ import (
 // Limits on what is covered where git names no files: in what it ignores, and in a folder outside git.
 const (
 	maxSmallFile = 1 << 20
-	maxInFolder  = 1000 // entries of one ignored folder, with all below it
+	maxInFolder  = 1000 // entries in one ignored folder, counting those of the folders below it
 	maxUnlisted  = 5000 // files in all
 )
 
-// What a package manager, a build or a running program makes, and can make again.
+// These lists name what a package manager, a build or a running program makes, and can make again.
 var (
 	generatedFolders = strings.Fields(`.angular .build .cache .dart_tool .direnv .gradle .mypy_cache .next .nox .nuxt
 		.parcel-cache .pnpm-store .pytest_cache .ruff_cache .stack-work .svelte-kit .terraform .tox .turbo .venv .yarn
@@ -26,7 +26,7 @@ var (
 		node_modules obj out site-packages target vendor venv zig-out`)
 	generatedEndings = strings.Fields(`.DS_Store .a .class .coverage .dll .dylib .eslintcache .exe .log .o .obj .pid
 		.pyc .so .swp .tsbuildinfo`)
-	// An editor rewrites these all the time, to remember its windows and tabs.
+	// editorState is what editors rewrite all the time, to remember their windows and tabs.
 	editorState = strings.Fields(`/.history/ /.idea/tasks.xml/ /.idea/usage.statistics.xml/ /.idea/workspace.xml/
 		/.metals/ /.obsidian/workspace.json/ /.vs/ /xcuserdata/`)
 )
@@ -43,14 +43,16 @@ func isGenerated(name string) bool {
 }
 
 // A walk sorts what git does not list into the small files that are covered, and the rest.
-// Names are from the project's root, and a folder's ends in a slash.
+// Names are relative to the project's root, and a folder's name ends in a slash.
 type walk struct {
-	root                  string
-	covered, rest, nested []string
-	entries               int
+	root    string
+	covered []string
+	rest    []string // generated or too large
+	nested  []string // other repositories
+	entries int      // how many have been read
 }
 
-// visit reports whether the walk has stayed within its number of entries.
+// visit sorts a file, or a folder and its contents. It reports whether the walk has stayed within limit entries.
 func (w *walk) visit(name string, limit int) bool {
 	full := filepath.Join(w.root, name)
 	isFolder := name == "" || strings.HasSuffix(name, "/")
@@ -82,8 +84,9 @@ func (w *walk) visit(name string, limit int) bool {
 	return true
 }
 
+// someEntries returns up to most entries of a folder, or none if it cannot be read.
 func someEntries(folder string, most int) []os.DirEntry {
-	if !files.StampOf(folder).IsFolder() { // opening a pipe would wait
+	if !files.StampOf(folder).IsFolder() { // opening a pipe would block
 		return nil
 	}
 	open, err := os.Open(folder)
@@ -95,10 +98,10 @@ func someEntries(folder string, most int) []os.DirEntry {
 	return entries
 }
 
-// withSmallIgnored moves the small ignored files of a listing among those that are covered.
+// withSmallIgnored moves the small ignored files of a listing to its Files, so that they are covered.
 func withSmallIgnored(root string, listing git.Listing) git.Listing {
 	ignored := withoutInner(listing.Ignored)
-	// Single files go first, since a secret or a setting is most often one.
+	// Single files go before folders, since a secret or a setting is most often a single file.
 	slices.SortStableFunc(ignored, func(a, b string) int {
 		return boolRank(strings.HasSuffix(a, "/")) - boolRank(strings.HasSuffix(b, "/"))
 	})
@@ -135,7 +138,7 @@ func withoutInner(names []string) (outer []string) {
 	return outer
 }
 
-// listOutsideGit gives the small files of a folder that is no repository, unless it has too many.
+// listOutsideGit lists the small files of a folder that is not a repository. whole is false if it has too many entries.
 func listOutsideGit(root string) (listing git.Listing, whole bool) {
 	w := walk{root: root}
 	if !w.visit("", maxUnlisted) {

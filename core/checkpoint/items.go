@@ -10,29 +10,32 @@ import (
 	"skerry/platform/files"
 )
 
-// An item is one row of a set: a change or, for a rename, the new name's and then the old one's.
-// Where only the index has changed, its change is from nothing to nothing.
+// An item is one row of a set.
 type item struct {
 	core.ChangedFile
+	// changes has one change or, for a rename, the change at the new name and then the change at the old name.
+	// If only git's index has changed, the change is from nothing to nothing.
 	changes []storage.Change
 	staged  []storage.Staged
-	turns   []int // that changed it
+	turns   []int // the numbers of the turns that changed the item
 }
 
 func (i item) before() storage.Version { return i.changes[len(i.changes)-1].Before }
 
 func (i item) after() storage.Version { return i.changes[0].After }
 
-// merge makes one change of a file's changes in several turns.
+// merge joins each file's changes from several turns into one item. The changes are sorted by path and then by turn.
 func (s *set) merge(changes []storage.Change) (items []item) {
 	for len(changes) > 0 {
 		whole := changes[0]
 		turns := []int{changes[0].Turn}
-		for changes = changes[1:]; len(changes) > 0 && changes[0].Path == whole.Path; changes = changes[1:] {
+		changes = changes[1:]
+		for len(changes) > 0 && changes[0].Path == whole.Path {
 			next := changes[0]
+			changes = changes[1:]
 			whole.Doubt = joinDoubts(whole.Doubt, next.Doubt)
-			if next.Before != whole.After {
-				whole.Doubt = cmp.Or(whole.Doubt, core.ChangedBetween)
+			if next.Before != whole.After && whole.Doubt == "" {
+				whole.Doubt = core.ChangedBetween
 			}
 			whole.After = next.After
 			whole.Ignored = whole.Ignored || next.Ignored
@@ -46,6 +49,7 @@ func (s *set) merge(changes []storage.Change) (items []item) {
 	return items
 }
 
+// joinDoubts returns the doubt about an item that is made of two changes.
 func joinDoubts(earlier, later core.Doubt) core.Doubt {
 	if (earlier == core.FollowedHead) != (later == core.FollowedHead) {
 		return core.PartlyFollowed
@@ -56,8 +60,12 @@ func joinDoubts(earlier, later core.Doubt) core.Doubt {
 func (s *set) newItem(c storage.Change, turns []int) item {
 	i := item{changes: []storage.Change{c}, turns: turns}
 	i.ChangedFile = core.ChangedFile{
-		ID: core.FileID(c.Path), Path: displayName(files.NameIn(s.Root, c.Path)), Kind: core.FileEdited,
-		Doubt: c.Doubt, Ignored: c.Ignored, Obstacle: cmp.Or(notKept(c.Before), notKept(c.After)),
+		ID:       core.FileID(c.Path),
+		Path:     displayName(files.NameIn(s.Root, c.Path)),
+		Kind:     core.FileEdited,
+		Doubt:    c.Doubt,
+		Ignored:  c.Ignored,
+		Obstacle: cmp.Or(notKept(c.Before), notKept(c.After)),
 	}
 	switch {
 	case c.Before == c.After:
@@ -69,7 +77,8 @@ func (s *set) newItem(c storage.Change, turns []int) item {
 	return i
 }
 
-// addStaged gives each item its change to the index, and makes items of those that have no file's to go with.
+// addStaged gives each item its change to git's index. A change to the index alone becomes a new item.
+// staged is sorted by path and then by turn.
 func (s *set) addStaged(staged []storage.Staged) {
 	places := map[string]int{}
 	for at, i := range s.items {
@@ -78,12 +87,15 @@ func (s *set) addStaged(staged []storage.Staged) {
 	for len(staged) > 0 {
 		whole := staged[0]
 		last := staged[0].Turn
-		for staged = staged[1:]; len(staged) > 0 && staged[0].Path == whole.Path; staged = staged[1:] {
-			if staged[0].Before != whole.After { // it was committed or staged anew in between, which stays
-				whole = staged[0]
+		staged = staged[1:]
+		for len(staged) > 0 && staged[0].Path == whole.Path {
+			next := staged[0]
+			staged = staged[1:]
+			if next.Before != whole.After { // the file was committed or staged again between the turns, which stays
+				whole = next
 			}
-			whole.After = staged[0].After
-			last = staged[0].Turn
+			whole.After = next.After
+			last = next.Turn
 		}
 		if whole.Before == whole.After || whole.Before == git.Conflict || whole.After == git.Conflict {
 			continue
@@ -98,6 +110,7 @@ func (s *set) addStaged(staged []storage.Staged) {
 	}
 }
 
+// notKept says why a version's content is not stored, or returns nil.
 func notKept(v storage.Version) *core.Message {
 	switch v.Kind {
 	case storage.Huge:
@@ -109,21 +122,23 @@ func notKept(v storage.Version) *core.Message {
 	}
 }
 
-// pairRenames joins a file that went with one that came with the same bytes.
+// pairRenames joins a deleted file and a created file that have the same bytes into one renamed item.
 func pairRenames(items []item) []item {
 	gone := map[[32]byte][]int{}
 	for at, i := range items {
 		if i.Kind == core.FileDeleted && i.Obstacle == nil && i.before().Size > 0 {
-			gone[i.before().Hash] = append(gone[i.before().Hash], at)
+			hash := i.before().Hash
+			gone[hash] = append(gone[hash], at)
 		}
 	}
 	for at := range items {
 		i := &items[at]
-		if i.Kind != core.FileCreated || i.Obstacle != nil || len(gone[i.after().Hash]) == 0 {
+		hash := i.after().Hash
+		if i.Kind != core.FileCreated || i.Obstacle != nil || len(gone[hash]) == 0 {
 			continue
 		}
-		old := &items[gone[i.after().Hash][0]]
-		gone[i.after().Hash] = gone[i.after().Hash][1:]
+		old := &items[gone[hash][0]]
+		gone[hash] = gone[hash][1:]
 		if i.Doubt == core.MovedIn {
 			i.Doubt = ""
 		}
@@ -136,12 +151,13 @@ func pairRenames(items []item) []item {
 		i.changes = append(i.changes, old.changes...)
 		i.staged = append(i.staged, old.staged...)
 		i.turns = append(i.turns, old.turns...)
-		old.ID = ""
+		old.ID = "" // marks the item for removal
 	}
 	return slices.DeleteFunc(items, func(i item) bool { return i.ID == "" })
 }
 
-// checkDisk compares an item with its files as they are now, and gives those.
+// checkDisk compares an item with its files on disk, and updates its Restored, Obstacle and Doubt.
+// It returns the files, one for each of the item's changes.
 func (i *item) checkDisk(disk disk) (now []storage.File) {
 	i.Restored = len(i.staged) == 0
 	for _, c := range i.changes {

@@ -8,7 +8,7 @@ type job struct {
 	done chan struct{}
 }
 
-// enqueue runs a project's jobs one at a time, in order. It needs the lock.
+// enqueue adds a job to a project, whose jobs run one at a time and in order. The caller holds m.mu.
 func (m *Manager) enqueue(p *project, work func() error) (done <-chan struct{}) {
 	j := job{work: work, done: make(chan struct{})}
 	if m.stopped {
@@ -25,6 +25,7 @@ func (m *Manager) enqueue(p *project, work func() error) (done <-chan struct{}) 
 	return j.done
 }
 
+// workThrough runs a project's jobs until none is left.
 func (m *Manager) workThrough(p *project) {
 	for more := true; more; {
 		m.mu.Lock()

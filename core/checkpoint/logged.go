@@ -11,18 +11,19 @@ import (
 	"skerry/platform/files"
 )
 
-// A Log is the sessions' timelines.
+// A Log reads the sessions' timelines.
 type Log interface {
 	EachEntry(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error
 	EachEdit(ctx context.Context, session string, visit func(core.Entry) bool) error
 	EntryBody(ctx context.Context, q core.EntryBody) (core.Body, error)
 }
 
-// loggedEdits stands in for checkpoints in a session that has none. It gives the entries of its edit tools, by file.
+// loggedEdits returns the numbers of the log entries of a session's edit tools, by file.
+// They stand in for checkpoints in a session that has none.
 func (m *Manager) loggedEdits(ctx context.Context, session core.Session) (map[string][]int64, error) {
 	edits := map[string][]int64{}
 	own := m.ownFolders(session.Facts)
-	return edits, m.Log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
+	err := m.Log.EachEdit(ctx, session.ID, func(e core.Entry) bool {
 		for _, path := range e.Call.Files {
 			if !e.Unsure && !withinAny(path, own) {
 				edits[path] = append(edits[path], e.Seq)
@@ -30,16 +31,15 @@ func (m *Manager) loggedEdits(ctx context.Context, session core.Session) (map[st
 		}
 		return true
 	})
+	return edits, err
 }
 
 func (m *Manager) loggedFiles(ctx context.Context, session core.Session) ([]core.ChangedFile, error) {
 	edits, err := m.loggedEdits(ctx, session)
 	listed := []core.ChangedFile{}
 	for _, path := range slices.Sorted(maps.Keys(edits)) {
-		listed = append(
-			listed,
-			core.ChangedFile{ID: core.FileID(path), Path: files.NameIn(session.Root, path), Kind: core.FileEdited},
-		)
+		name := files.NameIn(session.Root, path)
+		listed = append(listed, core.ChangedFile{ID: core.FileID(path), Path: name, Kind: core.FileEdited})
 	}
 	return listed, err
 }
@@ -50,20 +50,27 @@ func (m *Manager) loggedComparer(ctx context.Context, s *set) (comparer, error) 
 	for path := range edits {
 		paths[core.FileID(path)] = path
 	}
-	return func(id string) (core.Comparison, error) { return m.loggedDiff(ctx, paths[id], edits[paths[id]]), nil }, err
+	compareFile := func(id string) (core.Comparison, error) {
+		path := paths[id]
+		return m.loggedDiff(ctx, path, edits[path]), nil
+	}
+	return compareFile, err
 }
 
+// loggedDiff joins the diffs that edit tools reported for one file.
 func (m *Manager) loggedDiff(ctx context.Context, path string, entries []int64) core.Comparison {
 	var patch strings.Builder
 	for i := 0; i < len(entries) && patch.Len() <= maxDiff; i++ {
-		body, _ := m.Log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old one has gone
+		body, _ := m.Log.EntryBody(ctx, core.EntryBody{Seq: entries[i]}) // an old entry's body has been pruned
 		for _, change := range body.Call.Changes {
-			if change.Diff != "" && strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./")) {
-				if !strings.HasPrefix(change.Diff, "@@ ") {
-					patch.WriteString("@@ \n")
-				}
-				patch.WriteString(strings.TrimSuffix(change.Diff, "\n") + "\n")
+			sameFile := strings.HasSuffix(path, strings.TrimPrefix(change.Path, "./"))
+			if change.Diff == "" || !sameFile {
+				continue
 			}
+			if !strings.HasPrefix(change.Diff, "@@ ") {
+				patch.WriteString("@@ \n")
+			}
+			patch.WriteString(strings.TrimSuffix(change.Diff, "\n") + "\n")
 		}
 	}
 	remark := core.NewMessage("remark.logged")

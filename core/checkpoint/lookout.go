@@ -9,19 +9,21 @@ import (
 	"skerry/platform/filewatch"
 )
 
-// A watcher has the system tell which files a glance has to look at.
-// Checkpoints do not go by it, since the system misses some changes.
+// A watcher learns from the system which files a quick sweep has to look at.
+// Checkpoints do not rely on it, since the system misses some changes.
 type watcher struct {
 	filewatch.Watch
 	// checkedAt is when the last checkpoint looked at every file.
 	checkedAt time.Time
-	// current says that it has the folders of the last sweep.
+	// current means that the watcher follows the folders of the last sweep.
 	current bool
-	// unwatched are the files that can change without news. They were picked from so many.
-	unwatched  []*file
+	// unwatched holds the files that can change without the system reporting it.
+	unwatched []*file
+	// pickedFrom is how many files were known when unwatched was filled. Setting it to 0 has unwatched filled again.
 	pickedFrom int
 }
 
+// takeNews returns what the system has reported since the last call, and makes the watcher current.
 func (p *project) takeNews() filewatch.News {
 	if !p.watcher.current {
 		var folders []string
@@ -37,10 +39,10 @@ func (p *project) takeNews() filewatch.News {
 	return p.watcher.Take()
 }
 
-// unwatch gives back what the system keeps for the project.
+// unwatch releases the watches that the system keeps for the project.
 func (p *project) unwatch() { p.watcher.Close() }
 
-// suspects gives the files and the folders that may have changed, going by some news.
+// suspects returns the files and the folders that may have changed, according to news.
 func (p *project) suspects(news filewatch.News) (suspects, folders []*file) {
 	if !news.Known || !p.watcher.current {
 		p.watcher.pickedFrom = 0 // a look at all files may find new links
@@ -58,7 +60,7 @@ func (p *project) suspects(news filewatch.News) (suspects, folders []*file) {
 	return suspects, folders
 }
 
-// unwatchedFiles gives those whose folder may not be followed, and those with a name in another.
+// unwatchedFiles returns the files whose folder may not be watched, and the files that have hard links.
 func (p *project) unwatchedFiles() []*file {
 	if p.watcher.pickedFrom != len(p.known) {
 		p.watcher.pickedFrom = len(p.known)
@@ -73,7 +75,7 @@ func (p *project) unwatchedFiles() []*file {
 	return p.watcher.unwatched
 }
 
-// unwatchAll is for when all jobs have ended.
+// unwatchAll releases the watches of all projects. Call it only after all jobs have ended.
 func (m *Manager) unwatchAll() {
 	m.mu.Lock()
 	projects := slices.Collect(maps.Values(m.projects))

@@ -1,4 +1,10 @@
 // Package checkpoint takes checkpoints around turns, shows what changed between them, and puts files back.
+//
+// [Manager.Observe] turns a hook's events into jobs, which each project runs one at a time. A job sweeps the project:
+// it compares each file's stamp (size, times and inode) with the last stamp, and stores the files that differ. Every
+// open turn is told of each change, and the windows of time in which tools ran decide who is blamed for it. A file is
+// "covered" if sweeps look at it. Queries and restores work on a set, which is the stored changes of one turn or of
+// a whole session.
 package checkpoint
 
 import (
@@ -19,7 +25,7 @@ import (
 const (
 	// maxWait is how long an agent is kept waiting for a checkpoint.
 	maxWait = 900 * time.Millisecond
-	// A project that has not been used for this long is dropped from memory.
+	// A project that has not been used for keepLoaded is dropped from memory.
 	keepLoaded = 30 * time.Minute
 	tidyEvery  = 15 * time.Minute
 	pruneEvery = 6 * time.Hour
@@ -45,7 +51,7 @@ type Deps struct {
 	Agents   adapter.Agents
 	// Folder is where checkpoints are stored.
 	Folder string
-	// Note adds words for the agent to a session's next turn.
+	// Note adds a text for the agent to a session's next turn.
 	Note func(core.Session, string) error
 }
 
@@ -61,31 +67,35 @@ type Manager struct {
 
 	openMu sync.Mutex
 	opened *storage.Store
-	// pruneMu keeps a prune or an erase from taking what a restore is about to need.
+
+	// pruneMu keeps a prune or an erase from removing what a restore is about to need.
 	pruneMu sync.RWMutex
-	lostMu  sync.Mutex
-	lost    []storage.Turn
+
+	lostMu sync.Mutex
+	lost   []storage.Turn // the turns that could not be stored
 
 	mu       sync.Mutex
-	projects map[string]*project
-	queues   map[*project][]job  // those that have yet to start
+	projects map[string]*project // by root
+	queues   map[*project][]job  // the jobs that have yet to start
 	running  map[string]*running // by session
-	closed   map[string]bool     // sessions whose turn the user has closed
-	restores map[string]int      // under way, by session
+	closed   map[string]bool     // the sessions whose turn the user has closed
+	restores map[string]int      // how many are under way, by session
 	stopped  bool
 }
 
-// running is a turn that hooks have begun and not yet ended.
+// running is a session's latest turn, as its hooks see it. The manager's lock guards it.
 type running struct {
 	project *project
-	turn    *turn // which only the project's jobs touch
-	folder  string
+	turn    *turn  // only the project's jobs touch the turn's fields
+	folder  string // the project's root as the agent names it
 	since   time.Time
-	// releases counts the times that the session has been let go on to change files. It lasts from turn to turn.
+	// releases counts the times that the session was let go on to run a tool that may change files.
+	// All turns of a session share one counter.
 	releases *atomic.Int64
-	over     bool
-	// sealed says that it is over for good, and finished is closed once its last job is done.
-	sealed   bool
+	// over means that the turn has ended, and sealed that it can never be opened again.
+	over   bool
+	sealed bool
+	// finished is closed once the turn's last job is done.
 	finished <-chan struct{}
 }
 
@@ -121,7 +131,8 @@ func (m *Manager) Run(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	m.reportProblem(m.withStore(func(*storage.Store) error { return nil })) // which clears up after a restore that was killed
+	// Opening the store cleans up after a restore that was killed.
+	m.reportProblem(m.withStore(func(*storage.Store) error { return nil }))
 	tidy := time.NewTicker(tidyEvery)
 	defer tidy.Stop()
 	for {
@@ -137,7 +148,7 @@ func (m *Manager) Run(ctx context.Context) {
 	}
 }
 
-// Prune keeps the vault within its size, and within a number of days.
+// Prune keeps the store within its size limit, and forgets what is older than a number of days.
 func (m *Manager) Prune(ctx context.Context, now time.Time, days int) error {
 	if now.Sub(m.prunedAt) < pruneEvery {
 		return nil
@@ -146,7 +157,9 @@ func (m *Manager) Prune(ctx context.Context, now time.Time, days int) error {
 	m.pruneMu.Lock()
 	defer m.pruneMu.Unlock()
 	return m.withStore(func(store *storage.Store) error {
-		return store.Prune(ctx, now, time.Duration(days)*24*time.Hour, storage.MaxTotal, m.unloadUnused(now))
+		age := time.Duration(days) * 24 * time.Hour
+		inUse := m.unloadUnused(now)
+		return store.Prune(ctx, now, age, storage.MaxTotal, inUse)
 	})
 }
 
@@ -165,7 +178,7 @@ func (m *Manager) Erase(ctx context.Context) error {
 	}
 	return m.withStore(func(store *storage.Store) error {
 		m.lostMu.Lock()
-		err := m.storeLost(store) // so that they go with the rest
+		err := m.storeLost(store) // so that the lost turns are erased too
 		m.lostMu.Unlock()
 		return errors.Join(err, store.Erase(ctx, now, inUse))
 	})
@@ -221,7 +234,7 @@ func (m *Manager) Settled(ctx context.Context) error {
 	return nil
 }
 
-// openStore opens the checkpoints when they are first needed. After a failure, the next use tries again.
+// openStore opens the store when it is first needed. After a failure, the next call tries again.
 func (m *Manager) openStore() (*storage.Store, error) {
 	m.openMu.Lock()
 	defer m.openMu.Unlock()
@@ -237,6 +250,7 @@ func (m *Manager) openStore() (*storage.Store, error) {
 	return store, nil
 }
 
+// withStore calls use with the store, unless no checkpoint has ever been stored.
 func (m *Manager) withStore(use func(*storage.Store) error) error {
 	if !files.Exists(m.Folder) {
 		return nil
@@ -260,6 +274,7 @@ func (m *Manager) stop() {
 	}
 }
 
+// endIdleTurns ends the turns of sessions that are no longer busy, and forgets the sessions that have ended.
 func (m *Manager) endIdleTurns(snapshot *core.Snapshot) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -273,7 +288,8 @@ func (m *Manager) endIdleTurns(snapshot *core.Snapshot) {
 	for id, r := range m.running {
 		session := sessions[id]
 		m.endIfIdle(r, session)
-		if r.over && (session == nil || !session.Live()) && isClosed(r.finished) {
+		sessionEnded := session == nil || !session.Live()
+		if r.over && sessionEnded && isClosed(r.finished) {
 			delete(m.running, id)
 		}
 	}
@@ -284,10 +300,13 @@ func (m *Manager) endIdleTurns(snapshot *core.Snapshot) {
 	}
 }
 
-// endIfIdle needs the lock.
+// endIfIdle ends a turn if its session is no longer busy. The caller holds m.mu.
 func (m *Manager) endIfIdle(r *running, session *core.Session) {
+	if r.over || session == nil || session.Busy() {
+		return
+	}
 	// What is known of the session may be from before the turn began.
-	if !r.over && session != nil && !session.Busy() && !session.HeardAt.Before(r.since) {
+	if !session.HeardAt.Before(r.since) {
 		m.end(session.ID, r, ending{at: time.Now()})
 	}
 }
@@ -301,6 +320,7 @@ func isClosed(done <-chan struct{}) bool {
 	}
 }
 
+// unloadUnused drops the idle projects from memory, and returns the ids of the others.
 func (m *Manager) unloadUnused(now time.Time) (inUse []int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -320,36 +340,43 @@ func (m *Manager) unloadUnused(now time.Time) (inUse []int64) {
 	return inUse
 }
 
-// oldestTurn gives a time before which no open turn began, with room for those that are still closing.
+// oldestTurn returns a time a little before oldest, and before the start of every turn that is open or still closing.
 func (m *Manager) oldestTurn(oldest time.Time) time.Time {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, r := range m.running {
-		if (!r.over || r.project.pending > 0) && r.since.Before(oldest) {
+		active := !r.over || r.project.pending > 0
+		if active && r.since.Before(oldest) {
 			oldest = r.since
 		}
 	}
 	return oldest.Add(-hookTime)
 }
 
-// project needs the lock.
+// project returns the project at a root, and makes it if need be. The caller holds m.mu.
 func (m *Manager) project(root string) *project {
 	if m.projects[root] == nil {
-		m.projects[root] = &project{manager: m, tree: git.Tree{Root: root, Host: m.Host}, open: map[string]*turn{}}
+		tree := git.Tree{Root: root, Host: m.Host}
+		m.projects[root] = &project{manager: m, tree: tree, open: map[string]*turn{}}
 	}
 	return m.projects[root]
 }
 
-// reportRevised tells the screens to list a session's changes again.
-func (m *Manager) reportRevised(session string) {
-	news := core.Event{Kind: core.Revised, Session: session, At: time.Now()}
-	_, _ = m.Hub.Report(news) // fails only when Skerry is stopping
+// report passes an event to the hub.
+func (m *Manager) report(e core.Event) {
+	_, _ = m.Hub.Report(e) // fails only when Skerry is stopping
 }
 
+// reportRevised tells the screens to list a session's changes again.
+func (m *Manager) reportRevised(session string) {
+	m.report(core.Event{Kind: core.Revised, Session: session, At: time.Now()})
+}
+
+// reportProblem shows an error to the user, unless it is nil or Skerry is stopping.
 func (m *Manager) reportProblem(err error) {
-	if err != nil && m.Lifetime.Err() == nil {
-		m.Hub.SetProblem(
-			core.Problem{Topic: "checkpoints", Past: true, Message: core.NewMessage("problem.checkpoints", "Cause", err)},
-		)
+	if err == nil || m.Lifetime.Err() != nil {
+		return
 	}
+	message := core.NewMessage("problem.checkpoints", "Cause", err)
+	m.Hub.SetProblem(core.Problem{Topic: "checkpoints", Past: true, Message: message})
 }

@@ -14,15 +14,14 @@ const maxNotedNames = 280
 
 const readAgain = "\nRead these files again before you rely on them, and do not redo the changes unless the user asks."
 
-// reportRestore logs a restore, which is how briefs come to know of it, and has the session's next turn told.
-// The timeline shows the first line, so that has only the files' names.
+// reportRestore logs a restore, so that briefs can mention it, and leaves a note for the session's next turn.
+// The timeline shows the first line of the entry, so that line has only the files' names.
 func (m *Manager) reportRestore(session core.Session, names, note string) {
-	restored := core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note}
-	_, _ = m.Hub.Report(restored) // fails only when Skerry is stopping
+	m.report(core.Event{Kind: core.Restored, Session: session.ID, At: time.Now(), Text: names + "\n" + note})
 	m.reportProblem(m.Note(session, note+readAgain))
 }
 
-// namesOf gives those of the first few items, on one line.
+// namesOf returns the names of the first few items, on one line.
 func namesOf(items []*item) string {
 	var names []string
 	for _, i := range items[:min(len(items), maxNamed)] {
@@ -34,11 +33,13 @@ func namesOf(items []*item) string {
 // restoreNote says to a model what has been put back. It is in English, as briefs are.
 func restoreNote(scope core.Scope, s *set, restored []*item) string {
 	note := "The user has put files back as they were before this session."
-	if t := s.turn(scope.Turn); scope.Rest {
+	t := s.turn(scope.Turn)
+	switch {
+	case scope.Rest:
 		note = "The user has finished a restore of files to an earlier state."
-	} else if t != nil && t.Restore {
+	case t != nil && t.Restore:
 		note = "The user has taken back an earlier restore, so these files are again as they were before it."
-	} else if t != nil {
+	case t != nil:
 		note = fmt.Sprintf("The user has undone changes of turn %d of this session.", t.Number)
 	}
 	var putBack, deleted, movedBack []string
@@ -62,11 +63,13 @@ func cutShortNote(names []string) string {
 	return "The user began to restore files to an earlier state, and that was cut short." + noteLine("Restored", names)
 }
 
+// noteLine lists as many names as fit on one line of a note, and counts the rest.
 func noteLine(what string, names []string) string {
 	if len(names) == 0 {
 		return ""
 	}
-	fitting, size := 0, 0
+	fitting := 0
+	size := 0
 	for fitting < len(names) && size+len(names[fitting]) <= maxNotedNames {
 		size += len(names[fitting]) + len(", ")
 		fitting++

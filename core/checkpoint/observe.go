@@ -12,7 +12,8 @@ import (
 	"skerry/platform/files"
 )
 
-// A hold is an agent's wait for a job. Its time is set if the agent was let go before the job was done.
+// A hold tells a job whether its agent is still waiting. releasedAt is set if the agent was let go before the job
+// was done.
 type hold struct{ releasedAt atomic.Pointer[time.Time] }
 
 func (h *hold) released() (at time.Time, early bool) {
@@ -29,7 +30,7 @@ func mayWrite(call core.Call) bool {
 // briefWait is short enough for a hook to wait without being told that Skerry is alive.
 const briefWait = 50 * time.Millisecond
 
-// A Wait is an agent's for a checkpoint. The nil Wait is none.
+// A Wait is an agent's wait for a checkpoint. A nil Wait means that there is nothing to wait for.
 type Wait struct {
 	done     <-chan struct{}
 	deadline time.Time
@@ -42,7 +43,8 @@ func (w *Wait) Over() bool {
 		return true
 	}
 	if !isClosed(w.done) {
-		// The job is next in line, and usually done when this returns. Even a timer that is stopped wakes the process.
+		// The job is next in line, and is usually done after one yield. That saves a timer, which wakes the process
+		// even if it is stopped.
 		runtime.Gosched()
 	}
 	if !w.closedWithin(min(briefWait, time.Until(w.deadline))) {
@@ -66,14 +68,15 @@ func (w *Wait) closedWithin(patience time.Duration) bool {
 	}
 }
 
-// Finish takes under a second.
+// Finish waits for the checkpoint or the deadline, whichever comes first. That takes under a second.
 func (w *Wait) Finish() {
 	if w != nil {
 		w.finish()
 	}
 }
 
-// Observe takes in a hook's events, before the hub does.
+// Observe takes in a hook's events before the hub does, and returns what the agent has to wait for.
+// before is the session as it was until these events, or nil if it is new.
 func (m *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	facts := events[0].Facts
 	if before != nil {
@@ -92,7 +95,7 @@ func (m *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	}
 	deadline := events[0].At.Add(maxWait)
 	if o.project.overdue && !o.boundary {
-		deadline = time.Time{} // it has been kept waiting once for this
+		deadline = time.Time{} // an agent has already waited in vain for the jobs that are queued
 	}
 	wait := &Wait{done: o.done, deadline: deadline}
 	wait.finish = func() {
@@ -110,17 +113,18 @@ func (m *Manager) Observe(before *core.Session, events []core.Event) *Wait {
 	return wait
 }
 
-// An observation is one hook's call. It holds the keeper's lock.
+// An observation handles one call of a hook. The manager's lock is held while its methods run.
 type observation struct {
 	*Manager
 	hold   *hold
 	facts  core.Facts
 	before *core.Session
 
+	// The events fill in these fields, which say what the agent waits for.
 	project  *project
 	done     <-chan struct{}
-	boundary bool
-	releases *atomic.Int64
+	boundary bool          // the job is the first or the last checkpoint of a turn
+	releases *atomic.Int64 // counted up when the agent is let go, unless it is nil
 }
 
 // follow takes an open turn along when its session has moved to another checkout.
@@ -142,6 +146,7 @@ func (o *observation) follow(e core.Event) {
 	}
 }
 
+// take queues the jobs for one event.
 func (o *observation) take(e core.Event) {
 	r := o.running[e.Session]
 	open := r != nil && !r.over
@@ -156,10 +161,11 @@ func (o *observation) take(e core.Event) {
 			o.begin(e, core.TurnWhole)
 		}
 	case core.TurnDone, core.TurnFailed, core.Interrupted:
-		parked := e.Kind == core.TurnDone &&
-			(len(e.Background) > 0 || e.Background == nil && o.before != nil && len(o.before.Subagents) > 0)
-		if open && e.Subagent == "" && !parked {
-			o.project, o.done, o.boundary, o.releases = r.project, o.end(e.Session, r, ending{at: e.At}), true, nil
+		if open && e.Subagent == "" && !o.goesOnInBackground(e) {
+			o.project = r.project
+			o.done = o.end(e.Session, r, ending{at: e.At})
+			o.boundary = true
+			o.releases = nil
 		}
 	case core.ToolStarted, core.Resumed:
 		if writes {
@@ -173,10 +179,22 @@ func (o *observation) take(e core.Event) {
 	}
 }
 
+// goesOnInBackground reports whether an agent says that it is done while its background tasks or subagents still run.
+func (o *observation) goesOnInBackground(e core.Event) bool {
+	if e.Kind != core.TurnDone {
+		return false
+	}
+	if e.Background != nil {
+		return len(e.Background) > 0
+	}
+	return o.before != nil && len(o.before.Subagents) > 0
+}
+
 func (o *observation) toolStarts(e core.Event, r *running) {
 	switch {
 	case r != nil && !r.over:
-	case r != nil && !r.sealed && o.currentProject() == r.project: // a hook of the user's has sent it back to work
+	case r != nil && !r.sealed && o.currentProject() == r.project:
+		// One of the user's hooks has sent the agent back to work.
 		r = o.open(e.Session, r.project, r.turn, r.since)
 	default:
 		r = o.begin(e, core.TurnPartial)
@@ -195,7 +213,7 @@ func (o *observation) toolStarts(e core.Event, r *running) {
 func (o *observation) toolEnded(e core.Event, p *project) {
 	done := o.enqueue(p, func() error { return p.toolEnded(e) })
 	if e.Kind == core.ToolClosed && e.Request != "" {
-		return // it was refused, so there is nothing to look at
+		return // the call was refused, so there is nothing to look at
 	}
 	o.project = p
 	o.done = done
@@ -204,6 +222,7 @@ func (o *observation) toolEnded(e core.Event, p *project) {
 	}
 }
 
+// currentProject returns the project that the session is in, or nil if its folder does not exist.
 func (o *observation) currentProject() *project {
 	if info, err := os.Stat(o.facts.Root); err != nil || !info.IsDir() {
 		return nil
@@ -211,6 +230,7 @@ func (o *observation) currentProject() *project {
 	return o.Manager.project(files.Resolve(o.facts.Root))
 }
 
+// begin ends the session's open turn, if any, and opens a new turn. It returns nil if the session has no folder.
 func (o *observation) begin(e core.Event, state core.TurnState) *running {
 	if previous := o.running[e.Session]; previous != nil && !previous.over {
 		o.end(e.Session, previous, ending{at: e.At.Add(-time.Millisecond)})
@@ -225,14 +245,15 @@ func (o *observation) begin(e core.Event, state core.TurnState) *running {
 	return o.open(e.Session, p, t, e.At)
 }
 
-// open takes a turn's first checkpoint in a project, once the session's last one anywhere has been taken.
+// open queues a turn's first checkpoint in a project. It is taken after the session's previous checkpoint, which may
+// be in another project.
 func (o *observation) open(session string, p *project, t *turn, since time.Time) *running {
 	r := &running{project: p, turn: t, folder: o.facts.Root, since: since, releases: new(atomic.Int64)}
 	previous := o.running[session]
 	if previous != nil {
 		r.releases = previous.releases
 	}
-	moved := watchReleases(r.releases)
+	wasReleased := watchReleases(r.releases)
 	hold := o.hold
 	o.running[session] = r
 	o.project = p
@@ -241,7 +262,8 @@ func (o *observation) open(session string, p *project, t *turn, since time.Time)
 		if previous != nil {
 			<-previous.finished
 		}
-		return p.begin(t, r.folder, hold, func() bool { return moved() || o.isOver(r) })
+		wentOn := func() bool { return wasReleased() || o.isOver(r) }
+		return p.begin(t, r.folder, hold, wentOn)
 	})
 	return r
 }
@@ -252,7 +274,7 @@ func (m *Manager) isOver(r *running) bool {
 	return r.over
 }
 
-// end needs the lock.
+// end queues a turn's last checkpoint, and returns a channel that is closed once it is taken. The caller holds m.mu.
 func (m *Manager) end(session string, r *running, how ending) <-chan struct{} {
 	r.over = true
 	how.wentOn = watchReleases(r.releases)
@@ -271,7 +293,7 @@ func (m *Manager) seal(session string, t *turn) {
 	}
 }
 
-// closeTurn leaves the session's state alone, since only its agent knows that.
+// closeTurn ends a turn for the user. It leaves the session's state alone, since only the agent knows that state.
 func (m *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
 	session, err := core.Ask(ctx, m.Hub, core.FindSession{Session: a.Session})
 	if err != nil {
@@ -291,7 +313,8 @@ func (m *Manager) closeTurn(ctx context.Context, a core.CloseTurn) error {
 	return nil
 }
 
-func watchReleases(moves *atomic.Int64) (moved func() bool) {
-	before := moves.Load()
-	return func() bool { return moves.Load() != before }
+// watchReleases returns a function that reports whether the session has been let go on since this call.
+func watchReleases(releases *atomic.Int64) (wasReleased func() bool) {
+	before := releases.Load()
+	return func() bool { return releases.Load() != before }
 }

@@ -19,14 +19,14 @@ func (m *Manager) IsHousekeeping(session core.Facts, e core.Event) bool {
 	return len(paths) > 0 && !slices.ContainsFunc(paths, isWork)
 }
 
-// ownFolders gives those in which a session's agent keeps its own files.
+// ownFolders returns the folders in which a session's agent keeps its own files, except any that holds the project.
 func (m *Manager) ownFolders(session core.Facts) []string {
-	housekeeper, ok := m.Agents.Named(session.Agent).(adapter.OwnFolderLister)
+	lister, ok := m.Agents.Named(session.Agent).(adapter.OwnFolderLister)
 	if !ok {
 		return nil
 	}
 	holdsProject := func(folder string) bool { return files.Within(session.Root, folder) }
-	return slices.DeleteFunc(housekeeper.OwnFolders(m.Host, session), holdsProject)
+	return slices.DeleteFunc(lister.OwnFolders(m.Host, session), holdsProject)
 }
 
 func withinAny(path string, folders []string) bool {

@@ -14,17 +14,18 @@ import (
 type step struct {
 	storage.Change
 	item *item
-	// needs is the step that writes a renamed file under its old name. Until then, this one must not delete it.
+	// needs is the step that writes a renamed file under its old name. This step must not delete the new name unless
+	// that step has succeeded.
 	needs   *step
 	phase   phase
 	failure error
 }
 
-// The steps of a restore come in this order, so that a file is deleted as late as it can be.
+// A phase orders the steps of a restore, so that a file is deleted as late as possible.
 type phase int
 
 const (
-	clearing phase = iota // what stands where a file or a folder has to be
+	clearing phase = iota // deletes what stands where a file or a folder has to go
 	writing
 	deleting
 )
@@ -46,8 +47,9 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 		return plan{}, err
 	}
 	var p plan
-	var unkept []storage.File
-	size, disk := int64(0), newDisk("")
+	var batch []storage.File // read, and not yet stored
+	var size int64
+	disk := newDisk("")
 	for at := range s.items {
 		i := &s.items[at]
 		forced, chosen := wanted[i.ID]
@@ -63,13 +65,13 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 			return plan{}, core.NewMessage("restore.failed", "File", i.Path, "Cause", err)
 		}
 		p.add(i, now)
-		unkept = append(unkept, now...)
+		batch = append(batch, now...)
 		size += now[0].Size
-		if len(unkept) >= batchFiles || size >= batchBytes {
-			if err := s.store.Keep(0, unkept); err != nil {
+		if len(batch) >= batchFiles || size >= batchBytes {
+			if err := s.store.Keep(0, batch); err != nil {
 				return plan{}, err
 			}
-			unkept = nil
+			batch = nil
 			size = 0
 		}
 	}
@@ -80,9 +82,10 @@ func (s *set) plan(ctx context.Context, a core.Restore) (plan, error) {
 		return plan{}, core.NewMessage("restore.nothing")
 	}
 	p.order()
-	return p, s.store.Keep(0, unkept)
+	return p, s.store.Keep(0, batch)
 }
 
+// check returns the reason why an item cannot be restored, or nil.
 func (s *set) check(ctx context.Context, i *item, forced bool) error {
 	switch {
 	case i.Obstacle != nil:
@@ -100,6 +103,7 @@ func (s *set) check(ctx context.Context, i *item, forced bool) error {
 	return nil
 }
 
+// add plans the steps for an item. now has its files as they are on disk, one for each of its changes.
 func (p *plan) add(i *item, now []storage.File) {
 	p.items = append(p.items, i)
 	var write *step
@@ -124,6 +128,7 @@ func (p *plan) add(i *item, now []storage.File) {
 	}
 }
 
+// order sorts the steps by phase. A deletion that is in the way of a write moves to the clearing phase.
 func (p *plan) order() {
 	written := map[string]bool{}
 	folders := map[string]bool{}
@@ -137,7 +142,8 @@ func (p *plan) order() {
 	}
 	for _, s := range p.steps {
 		isWritten := func(folder string) bool { return written[folder] }
-		if s.phase == deleting && (folders[s.Path] || slices.ContainsFunc(foldersAbove(s.Path), isWritten)) {
+		inTheWay := folders[s.Path] || slices.ContainsFunc(foldersAbove(s.Path), isWritten)
+		if s.phase == deleting && inTheWay {
 			s.phase = clearing
 			s.needs = nil
 		}
@@ -145,7 +151,7 @@ func (p *plan) order() {
 	slices.SortStableFunc(p.steps, func(a, b *step) int { return cmp.Compare(a.phase, b.phase) })
 }
 
-// foldersAbove gives them from the nearest on.
+// foldersAbove returns the folders that hold a path, nearest first, without the root of the file system.
 func foldersAbove(path string) (folders []string) {
 	for folder := filepath.Dir(path); folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		folders = append(folders, folder)

@@ -19,13 +19,13 @@ type project struct {
 	tree    git.Tree
 	id      atomic.Int64
 
-	// The keeper's lock guards these.
-	last    chan struct{}
-	pending int
-	overdue bool // an agent has given up waiting for it
+	// The manager's lock guards these fields.
+	last    chan struct{} // closed when the latest job is done
+	pending int           // the number of jobs that are queued or running
+	overdue bool          // an agent has given up waiting for the pending jobs
 	usedAt  time.Time
 
-	// Only its jobs touch these.
+	// Only the project's jobs touch these fields.
 	store     *storage.Store
 	known     map[string]*file
 	open      map[string]*turn // by session
@@ -37,31 +37,34 @@ type project struct {
 	git       repository
 }
 
-// A file is named from the project's root if it is in there.
+// A file is what a project knows of one file or folder. Its Path is relative to the project's root if it is inside.
 type file struct {
 	storage.File
-	inode     uint64 // also while its stamp is too fresh to keep
-	listedIn  int    // the last sweep in which git named it
+	inode     uint64 // known even while the stamp is too fresh to keep
+	listedIn  int    // the number of the last sweep that listed the file
 	ignored   bool
-	linked    bool      // it has other names
-	ordered   bool      // it is in the project's inOrder
-	unwatched bool      // it is among those of the lookout
-	lookedAt  time.Time // on its own, at a tool's start or end
+	linked    bool      // the file has hard links
+	ordered   bool      // the file is in the project's inOrder
+	unwatched bool      // the file is in the watcher's unwatched
+	lookedAt  time.Time // when the file was last looked at on its own, at a tool's start or end
 }
 
-// A sweepResult is what the last sweep found.
+// A sweepResult is what a sweep found.
 type sweepResult struct {
-	count     int
-	at        time.Time
-	listedAt  time.Time       // a glance does not move it, and may miss a new file in a folder that held none
-	listed    bool            // its files could be named
-	uncovered map[string]bool // files, and folders with a slash
-	latest    int64           // of the stamps that it looked at
+	count int // the number of the sweep
+	at    time.Time
+	// listedAt is when the files were last listed. A quick sweep lists none, so it may miss a new file in a folder that
+	// held no files.
+	listedAt  time.Time
+	listed    bool            // the project's files could be listed
+	uncovered map[string]bool // files, and folders with a final slash
+	latest    int64           // the latest change time of the files that were looked at
 	gaps      []*core.Message
-	// rulesChanged says that a .gitignore has changed since.
+	// rulesChanged means that a .gitignore has changed since the sweep.
 	rulesChanged bool
 }
 
+// load reads the project's files from the store, unless that has been done.
 func (p *project) load() error {
 	if p.known != nil {
 		return nil
@@ -89,7 +92,7 @@ func (p *project) add(f *file) {
 	f.ordered = true
 }
 
-// allFiles gives the known files, mostly by folder. The system looks them up much faster so than at random.
+// allFiles returns the known files, mostly grouped by folder. The system looks files up much faster in that order.
 func (p *project) allFiles() []*file {
 	if len(p.inOrder) < len(p.known) {
 		for _, f := range p.known {
@@ -108,7 +111,7 @@ func (p *project) fullPath(name string) string {
 	return filepath.Join(p.tree.Root, name)
 }
 
-// uncoveredIn gives the file or folder that kept a path out of the last sweep, or "".
+// uncoveredIn returns the file or folder that kept a path out of the sweep, or "" if the path was covered.
 func (s sweepResult) uncoveredIn(name string) string {
 	if !s.listed || s.uncovered[name] || filepath.IsAbs(name) || strings.Contains("/"+name, "/.git/") {
 		return name
@@ -121,13 +124,15 @@ func (s sweepResult) uncoveredIn(name string) string {
 	return ""
 }
 
-// A moment is when a file last changed. It had not been looked at since another time.
+// A moment is when a file last changed.
 type moment struct {
-	at, since time.Time
-	vague     bool // it could have been at any time between the two
+	at    time.Time
+	since time.Time // when the file was last looked at before the change
+	vague bool      // the change could have come at any time from since to at
 }
 
-// changedAt says when a path last changed. For one that was deleted, or came in a folder that was moved, only a folder above can tell.
+// changedAt says when a file last changed. If the file was deleted, or came in a folder that was moved, only a folder
+// above it can tell.
 func (p *project) changedAt(s sighting) moment {
 	f := s.file
 	m := moment{at: time.Unix(0, s.stamp.Changed), since: p.lastSweep.at}
@@ -135,11 +140,13 @@ func (p *project) changedAt(s sighting) moment {
 	case f.Kind == storage.Absent:
 		m.since = p.lastSweep.listedAt
 	case !s.replaced && m.at.Before(m.since) && !m.at.Before(p.watcher.checkedAt):
-		m.since = p.watcher.checkedAt // the glances since then have missed it
+		m.since = p.watcher.checkedAt // the quick sweeps since the last checkpoint have missed the change
 	}
-	for path := p.fullPath(f.Path); m.at.Before(m.since) && path != filepath.Dir(path); m.vague = true {
+	path := p.fullPath(f.Path)
+	for m.at.Before(m.since) && path != filepath.Dir(path) {
 		path = filepath.Dir(path)
 		m.at = time.Unix(0, files.StampOf(path).Changed)
+		m.vague = true
 	}
 	if m.at.Before(f.lookedAt) {
 		m.at = f.lookedAt

@@ -9,10 +9,11 @@ import (
 	"skerry/platform/files"
 )
 
-// Each reader takes so many of a batch's files. A disk serves several at once much faster than one after another.
+// filesForReader is how many of a batch's files one goroutine reads. A disk serves several reads at once much faster
+// than one after another.
 const filesForReader = batchFiles / 8
 
-// readInBatches gives the files of some sightings, in order. It reads the next batch while the last is being stored.
+// readInBatches yields the files of the sightings, in order. It reads the next batch while the caller stores the last.
 func (p *project) readInBatches(sightings []sighting) iter.Seq[[]storage.File] {
 	return func(yield func([]storage.File) bool) {
 		batch := p.readBatch(sightings)
@@ -32,8 +33,10 @@ func (p *project) readInBatches(sightings []sighting) iter.Seq[[]storage.File] {
 // readBatch reads as many of the first files as make a batch.
 func (p *project) readBatch(sightings []sighting) []storage.File {
 	count := 0
-	for size := int64(0); count < min(batchFiles, len(sightings)) && size < batchBytes; count++ {
+	var size int64
+	for count < min(batchFiles, len(sightings)) && size < batchBytes {
 		size += min(sightings[count].stamp.Size, storage.MaxFile)
+		count++
 	}
 	batch := make([]storage.File, count)
 	readFrom := func(first int) {
@@ -50,7 +53,8 @@ func (p *project) readBatch(sightings []sighting) []storage.File {
 	return batch
 }
 
-// read leaves out a content that is stored already, and a stamp that a further change might not alter.
+// read reads one file. It leaves out content that is already stored, and a stamp so fresh that a further change
+// might not alter it.
 func (p *project) read(s sighting) storage.File {
 	now := storage.File{Path: s.Path, Stamp: s.stamp}
 	if !s.stamp.Settled(time.Now()) {

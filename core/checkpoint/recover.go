@@ -8,7 +8,8 @@ import (
 	"skerry/platform/files"
 )
 
-// recoverRestores clears up after those that were under way when Skerry was killed, and notes how far each had come.
+// recoverRestores cleans up after the restores that were under way when Skerry was killed, and records how far each
+// had come.
 func (m *Manager) recoverRestores(store *storage.Store) error {
 	turns, err := store.Restoring(m.Lifetime)
 	for _, t := range turns {
@@ -41,7 +42,8 @@ func (m *Manager) recoverRestore(store *storage.Store, t storage.Turn) error {
 			t.State = core.TurnUnfinished
 		}
 	}
-	if saveErr := store.Save(&t, settled); saveErr != nil || len(done) == 0 {
+	saveErr := store.Save(&t, settled)
+	if saveErr != nil || len(done) == 0 {
 		return errors.Join(err, saveErr)
 	}
 	m.jobs.Go(func() {

@@ -10,26 +10,25 @@ import (
 	"skerry/platform/files"
 )
 
-// A repository is what was last read of a project's. git is asked again only when the files behind it have changed.
+// A repository is what was last read of a project's git repository.
+// git is asked again only when the files behind an answer have changed.
 type repository struct {
 	head       git.Head
-	headStamps []files.Stamp
+	headStamps []files.Stamp // nil if any was too fresh to rely on
 
 	indexFile  string // as of the last checkpoint
 	index      git.Index
 	indexKnown bool
-	indexStamp *files.Stamp // nil if it was too fresh to go by
-	indexAt    time.Time
+	indexStamp *files.Stamp // nil if it was too fresh to rely on
+	indexAt    time.Time    // when the index was last looked at
 }
 
 func (p *project) lookAtHead() {
-	stampAll := func() (stamps []files.Stamp) {
-		for _, path := range p.tree.HeadFiles(p.git.head.Branch) {
-			stamps = append(stamps, files.StampOf(path))
-		}
-		return stamps
+	var stamps []files.Stamp
+	for _, path := range p.tree.HeadFiles(p.git.head.Branch) {
+		stamps = append(stamps, files.StampOf(path))
 	}
-	stamps, now := stampAll(), time.Now()
+	now := time.Now()
 	if slices.Equal(stamps, p.git.headStamps) {
 		return
 	}
@@ -40,7 +39,7 @@ func (p *project) lookAtHead() {
 	}
 }
 
-// lookAtIndex puts what has been staged since the last look down to the turn whose command could have done that.
+// lookAtIndex finds what has been staged since the last look, and adds it to the turn whose command could have done so.
 func (p *project) lookAtIndex() {
 	stamp := files.StampOf(p.git.indexFile)
 	now := time.Now()
@@ -59,7 +58,8 @@ func (p *project) lookAtIndex() {
 	if err != nil || !last.indexKnown || index == last.index {
 		return
 	}
-	t := p.open[p.manager.windows.stager(p.tree.Root, last.indexAt, time.Unix(0, stamp.Changed))]
+	session := p.manager.windows.stager(p.tree.Root, last.indexAt, time.Unix(0, stamp.Changed))
+	t := p.open[session]
 	if t == nil {
 		return
 	}
@@ -72,7 +72,8 @@ func (p *project) lookAtIndex() {
 	}
 }
 
-// accountForHead tells apart, at the end of a turn, what it did from what came with the commits of others.
+// accountForHead runs at the end of a turn. It tells the turn's own changes from changes that came with the commits
+// of others.
 func (p *project) accountForHead(t *turn) error {
 	ctx := p.manager.Lifetime
 	now := p.git.head
@@ -80,18 +81,8 @@ func (p *project) accountForHead(t *turn) error {
 	moves, commits := p.tree.Between(ctx, t.head, now)
 	moves = append(moves, p.tree.Merged(ctx, t.head, now)...)
 	t.Commits = append(t.Commits, commits...)
-	if len(t.staged) > 0 {
-		committed, err := p.tree.Differences(ctx, t.head.Commit, now.Commit)
-		if err != nil {
-			return err
-		}
-		// What has been committed is no longer staged, so it is the new commit that the index would go back to.
-		for name, d := range committed {
-			if staged, known := t.staged[p.fullPath(name)]; known {
-				staged.Before = d.After
-				t.staged[staged.Path] = staged
-			}
-		}
+	if err := p.rebaseStaged(t, now); err != nil {
+		return err
 	}
 	incoming := map[*change][]git.Difference{}
 	for _, move := range moves {
@@ -113,8 +104,27 @@ func (p *project) accountForHead(t *turn) error {
 	return nil
 }
 
-// howFollowed says whether a change is all that moves of HEAD did to its file, has other changes in it too,
-// or has none of that.
+// rebaseStaged updates a turn's staged changes for the commits that were made during the turn. What has been
+// committed is no longer staged, so a restore would put the index back to the new commit.
+func (p *project) rebaseStaged(t *turn, now git.Head) error {
+	if len(t.staged) == 0 {
+		return nil
+	}
+	committed, err := p.tree.Differences(p.manager.Lifetime, t.head.Commit, now.Commit)
+	if err != nil {
+		return err
+	}
+	for name, d := range committed {
+		if staged, known := t.staged[p.fullPath(name)]; known {
+			staged.Before = d.After
+			t.staged[staged.Path] = staged
+		}
+	}
+	return nil
+}
+
+// howFollowed compares a change with what moves of HEAD did to the same file. It returns FollowedHead if the moves
+// explain the whole change, PartlyFollowed if they explain a part, and "" if they explain none of it.
 func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
 	first := moves[0]
 	last := moves[len(moves)-1]
@@ -132,6 +142,7 @@ func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
 	return core.PartlyFollowed
 }
 
+// isCheckout reports whether a version is what git would check out for an entry.
 func (p *project) isCheckout(version storage.Version, entry git.Entry) bool {
 	if version.Kind == storage.Absent || entry == "" {
 		return version.Kind == storage.Absent && entry == ""

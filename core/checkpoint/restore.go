@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	// A restore notes how far it has come after so many files.
+	// A restore stores its progress after every stepsAtOnce files.
 	stepsAtOnce = 128
-	// Files that are flushed at the same time share their wait for the disk.
+	// Up to writersAtOnce files are flushed at the same time, so that they share their wait for the disk.
 	writersAtOnce = 64
 )
 
@@ -37,7 +37,7 @@ func (m *Manager) restore(ctx context.Context, a core.Restore) error {
 	case s.Obstacle != nil:
 		return s.Obstacle
 	}
-	err = core.ErrNotRunning
+	err = core.ErrNotRunning // stays if the manager has stopped, since the job then never runs
 	m.mu.Lock()
 	done := m.enqueue(m.project(s.Root), func() error {
 		err = m.restoreNow(ctx, &s, a)
@@ -49,7 +49,7 @@ func (m *Manager) restore(ctx context.Context, a core.Restore) error {
 	return err
 }
 
-// restoreNow is a job of the project's, so no checkpoint sees it half done.
+// restoreNow runs as one of the project's jobs, so no checkpoint sees a restore half done.
 func (m *Manager) restoreNow(ctx context.Context, s *set, a core.Restore) error {
 	if err := m.fill(ctx, s, a.Scope); err != nil {
 		return err
@@ -85,7 +85,8 @@ func (m *Manager) countRestore(session string, step int) {
 	}
 }
 
-// A restore is itself a turn, so that it can be undone. That is stored before any file is touched.
+// A restore carries out a plan. It is itself a turn, so that it can be undone, and that turn is stored before any
+// file is touched.
 type restore struct {
 	manager *Manager
 	set     *set
@@ -94,7 +95,7 @@ type restore struct {
 	staged bool // the index has been put back
 }
 
-// prepareTurn makes the restore's turn, or takes up the one that it is to finish.
+// prepareTurn makes the restore's turn, or takes up the turn of the unfinished restore that is to be finished.
 func (r *restore) prepareTurn(scope core.Scope) {
 	r.turn = storage.Turn{Session: r.set.session.ID, Root: r.set.Root, Token: core.NewID()}
 	r.turn.Turn = core.Turn{Restore: true, Prompt: namesOf(r.items), At: time.Now()}
@@ -106,6 +107,12 @@ func (r *restore) prepareTurn(scope core.Scope) {
 	r.turn.Heads = map[string]git.Head{}
 	r.turn.Made = copyOf(r.turn.Made)
 	r.turn.Folders = copyOf(r.turn.Folders)
+	r.noteHeads()
+	r.noteFolderModes()
+}
+
+// noteHeads records where HEAD stands in each checkout that the restored items were changed in.
+func (r *restore) noteHeads() {
 	for _, i := range r.items {
 		for _, number := range i.turns {
 			for root := range r.set.turn(number).Heads {
@@ -115,19 +122,24 @@ func (r *restore) prepareTurn(scope core.Scope) {
 			}
 		}
 	}
+}
+
+// noteFolderModes records the modes of the folders above each step's file, in case the restore removes them.
+func (r *restore) noteFolderModes() {
 	for _, s := range r.steps {
 		for _, folder := range foldersAbove(s.Path) {
-			if _, known := r.turn.Folders[displayName(folder)]; known || folder == r.set.Root {
+			name := displayName(folder)
+			if _, known := r.turn.Folders[name]; known || folder == r.set.Root {
 				break
 			}
 			if stamp := files.StampOf(folder); stamp.IsFolder() {
-				r.turn.Folders[displayName(folder)] = stamp.Permissions()
+				r.turn.Folders[name] = stamp.Permissions()
 			}
 		}
 	}
 }
 
-// copyOf gives a copy of a map, which can be written to also if that was nil.
+// copyOf returns a copy of a map. Unlike maps.Clone, it never returns nil.
 func copyOf[V any](from map[string]V) map[string]V {
 	to := map[string]V{}
 	maps.Copy(to, from)
@@ -136,6 +148,7 @@ func copyOf[V any](from map[string]V) map[string]V {
 
 func (r *restore) tree(root string) git.Tree { return git.Tree{Root: root, Host: r.manager.Host} }
 
+// run restores the index and then the files, and stores its progress before each batch.
 func (r *restore) run() error {
 	// The index goes first, since it fails as a whole, and most often because git is at work.
 	staged, err := r.restage()
@@ -149,7 +162,8 @@ func (r *restore) run() error {
 	if err := r.set.store.Sync(); err != nil {
 		return err
 	}
-	defer r.claimFiles()()
+	release := r.claimFiles()
+	defer release()
 	var last []*step
 	for _, batch := range r.batches() {
 		if r.manager.Lifetime.Err() != nil {
@@ -170,10 +184,11 @@ func (r *restore) run() error {
 	if err != nil {
 		r.turn.State = core.TurnUnfinished
 	}
-	return cmp.Or(err, r.manager.storeTurn(&r.turn, changesOf(last)))
+	storeErr := r.manager.storeTurn(&r.turn, changesOf(last))
+	return cmp.Or(err, storeErr)
 }
 
-// claimFiles keeps the restore's changes from passing as those of another session's tool, until release is called.
+// claimFiles keeps the restore's changes from being blamed on another session's tool, until release is called.
 func (r *restore) claimFiles() (release func()) {
 	w := &window{root: r.set.Root, from: files.Clock(), edits: true, restored: map[string]bool{}}
 	for _, s := range r.steps {
@@ -190,7 +205,7 @@ func (r *restore) claimFiles() (release func()) {
 	}
 }
 
-// restage puts the index back, and gives what that has changed in it.
+// restage puts git's index back, and returns the changes that it has made to the index.
 func (r *restore) restage() (changed []storage.Staged, err error) {
 	byRoot := map[string]map[string]git.Difference{}
 	for _, i := range r.items {
@@ -230,7 +245,7 @@ func setProgress(steps []*step, progress storage.Progress) {
 	}
 }
 
-// changesOf gives steps as they are stored. One that has failed has changed nothing.
+// changesOf returns steps in the form in which they are stored. A step that has failed has changed nothing.
 func changesOf(steps []*step) []storage.Change {
 	changes := make([]storage.Change, len(steps))
 	for n, s := range steps {
@@ -244,25 +259,33 @@ func changesOf(steps []*step) []storage.Change {
 
 func swapOf(store *storage.Store, token string, c storage.Change) swap.Swap {
 	content := func(version storage.Version) ([]byte, error) { return store.Content(context.Background(), version) }
-	return swap.Swap{Path: c.Path, From: c.Before, To: c.After, Token: token, Detach: c.Linked, Content: content}
+	return swap.Swap{
+		Path:    c.Path,
+		From:    c.Before,
+		To:      c.After,
+		Token:   token,
+		Detach:  c.Linked,
+		Content: content,
+	}
 }
 
+// apply writes a batch's new versions beside their files, many at once, and then swaps them in one by one.
 func (r *restore) apply(batch []*step) {
 	var writers sync.WaitGroup
-	places := make(chan struct{}, writersAtOnce)
+	slots := make(chan struct{}, writersAtOnce)
 	for _, s := range batch {
 		s.failure = r.prepareFolder(s)
 		if s.failure != nil {
 			continue
 		}
-		places <- struct{}{}
+		slots <- struct{}{}
 		writers.Go(func() {
 			change := swapOf(r.set.store, r.turn.Token, s.Change)
 			if s.item.Kind == core.FileRenamed {
 				change.Renamed = s.item.changes[0].Path
 			}
 			s.failure = change.Prepare()
-			<-places
+			<-slots
 		})
 	}
 	writers.Wait()
@@ -274,7 +297,7 @@ func (r *restore) apply(batch []*step) {
 	}
 }
 
-// prepareFolder makes sure of a step's folder.
+// prepareFolder checks that a step can go ahead, and makes the folder of a file that is to be written.
 func (r *restore) prepareFolder(s *step) error {
 	folder := filepath.Dir(s.Path)
 	switch {
@@ -288,7 +311,7 @@ func (r *restore) prepareFolder(s *step) error {
 	return r.makeFolder(folder)
 }
 
-// makeFolder brings a folder back with its mode or, where that is not known, for its owner only.
+// makeFolder brings a folder back with its old mode. If that mode is not known, only the owner gets access.
 func (r *restore) makeFolder(path string) error {
 	if files.Exists(path) {
 		return nil
@@ -303,14 +326,18 @@ func (r *restore) makeFolder(path string) error {
 	return os.Chmod(path, r.set.folders[displayName(path)]|0o700)
 }
 
-// removeMadeFolders removes the folders that came with the files which are now gone, unless anything is left in them.
+// removeMadeFolders removes the folders that the undone turns made for the deleted files, unless anything is left
+// in them.
 func (r *restore) removeMadeFolders() {
 	for _, s := range r.steps {
 		if s.phase == writing || !s.succeeded() {
 			continue
 		}
 		for _, folder := range foldersAbove(s.Path) {
-			if !r.set.made[displayName(folder)] || !files.StampOf(folder).IsFolder() || os.Remove(folder) != nil {
+			if !r.set.made[displayName(folder)] || !files.StampOf(folder).IsFolder() {
+				break
+			}
+			if err := os.Remove(folder); err != nil {
 				break
 			}
 		}
@@ -319,7 +346,7 @@ func (r *restore) removeMadeFolders() {
 
 func (s *step) succeeded() bool { return s.Progress == storage.Done && s.failure == nil }
 
-// restored gives the items that have been put back whole.
+// restored returns the items that have been put back completely.
 func (r *restore) restored() []*item {
 	if !r.staged {
 		return nil
@@ -331,19 +358,21 @@ func (r *restore) restored() []*item {
 	return slices.DeleteFunc(slices.Clone(r.items), func(i *item) bool { return left[i] })
 }
 
-// failures names the files that have not been put back, if there are any.
+// failures returns an error that names the files which could not be put back, or nil if there are none.
 func (r *restore) failures() error {
 	var reasons []string
 	named := map[*item]bool{}
 	for _, s := range r.steps {
 		if s.failure != nil && !named[s.item] {
 			named[s.item] = true
-			reasons = append(reasons, core.NewMessage("restore.failed", "File", s.item.Path, "Cause", s.failure).Error())
+			reason := core.NewMessage("restore.failed", "File", s.item.Path, "Cause", s.failure)
+			reasons = append(reasons, reason.Error())
 		}
 	}
 	if len(reasons) == 0 {
 		return nil
 	}
 	first := strings.Join(reasons[:min(len(reasons), namedInGap)], " ")
-	return core.NewMessage("restore.some", "Done", len(r.items)-len(reasons), "Total", len(r.items), "Reasons", first)
+	total := len(r.items)
+	return core.NewMessage("restore.some", "Done", total-len(reasons), "Total", total, "Reasons", first)
 }

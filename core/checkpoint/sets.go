@@ -22,13 +22,13 @@ type set struct {
 	core.ChangeSet
 	session core.Session
 	store   *storage.Store
-	stored  []storage.Turn // all of the session's
+	stored  []storage.Turn // all of the session's turns
 	items   []item
-	open    bool
-	// unfinished is the restore that the set's Left is about.
+	open    bool // one of the turns is still open
+	// unfinished is the restore that was cut short. Left counts the files that it has yet to put back.
 	unfinished *storage.Turn
-	folders    map[string]fs.FileMode
-	made       map[string]bool
+	folders    map[string]fs.FileMode // the modes of folders that files were deleted from
+	made       map[string]bool        // the folders that the set's turns made
 }
 
 func (m *Manager) changeSet(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
@@ -98,6 +98,7 @@ func (m *Manager) awaitCheckpoint(ctx context.Context, session string) {
 	}
 }
 
+// fill reads the turns and the items of a scope into s, of which only the session is kept.
 func (m *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error) {
 	*s = set{session: s.session}
 	s.ChangeSet = core.ChangeSet{Root: s.session.Root, Turns: []core.Turn{}, Files: []core.ChangedFile{}}
@@ -105,15 +106,8 @@ func (m *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	busy := s.session.Busy() && !m.closed[s.session.ID]
 	restoring := m.restores[s.session.ID] > 0
 	m.mu.Unlock()
-	if files.Exists(m.Folder) {
-		s.store, err = m.openStore()
-		if err != nil {
-			return err
-		}
-		s.stored, err = m.turnsOf(ctx, s.store, s.session.ID)
-		if err != nil {
-			return err
-		}
+	if err := m.readTurns(ctx, s); err != nil {
+		return err
 	}
 	if !restoring {
 		if err := s.findUnfinished(ctx); err != nil {
@@ -148,7 +142,20 @@ func (m *Manager) fill(ctx context.Context, s *set, scope core.Scope) (err error
 	return s.load(ctx, number, scope.Rest, unrecorded)
 }
 
-// turn gives the one with this number, or nil.
+// readTurns reads the turns of a set's session, unless no checkpoint has ever been stored.
+func (m *Manager) readTurns(ctx context.Context, s *set) (err error) {
+	if !files.Exists(m.Folder) {
+		return nil
+	}
+	s.store, err = m.openStore()
+	if err != nil {
+		return err
+	}
+	s.stored, err = m.turnsOf(ctx, s.store, s.session.ID)
+	return err
+}
+
+// turn returns the turn with this number, or nil.
 func (s *set) turn(number int) *storage.Turn {
 	byNumber := func(t storage.Turn, number int) int { return t.Number - number }
 	at, found := slices.BinarySearchFunc(s.stored, number, byNumber)
@@ -175,7 +182,8 @@ func (s *set) findUnfinished(ctx context.Context) (err error) {
 	return nil
 }
 
-// describeTurns says what holds for the whole set, and gives the first of its turns whose changes are not known, if any.
+// describeTurns fills in what holds for the whole set, which is the turn with this number or, for 0, all turns.
+// It returns the first of the set's turns whose changes are not known, or nil.
 func (s *set) describeTurns(number int) (unrecorded *core.Turn) {
 	var uncovered []*core.Message
 	var unkept, commits []string
@@ -206,7 +214,8 @@ func (s *set) describeTurns(number int) (unrecorded *core.Turn) {
 	}
 	if len(unkept) > 0 {
 		slices.Sort(unkept)
-		s.Gaps = append(s.Gaps, core.NewMessage("gap.changed", "Files", summarizeSorted(slices.Compact(unkept))))
+		names := summarizeSorted(slices.Compact(unkept))
+		s.Gaps = append(s.Gaps, core.NewMessage("gap.changed", "Files", names))
 	}
 	s.Gaps = append(s.Gaps, uncovered...)
 	if len(commits) > 0 {
@@ -216,7 +225,7 @@ func (s *set) describeTurns(number int) (unrecorded *core.Turn) {
 	return unrecorded
 }
 
-// load makes the items: of a turn, of all turns, or of what a restore has yet to do.
+// load makes the items of one turn or, for number 0, of all turns. With rest, they are what a restore has yet to do.
 func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.Turn) error {
 	changes, err := s.store.Changes(ctx, s.session.ID, number)
 	if err != nil {
@@ -226,7 +235,8 @@ func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.
 	if rest {
 		changes = slices.DeleteFunc(changes, func(c storage.Change) bool { return c.Progress == storage.Done })
 		for i, c := range changes {
-			changes[i].Before, changes[i].After = c.After, c.Before
+			changes[i].Before = c.After
+			changes[i].After = c.Before
 		}
 	} else {
 		changes = slices.DeleteFunc(changes, func(c storage.Change) bool { return c.Progress == storage.Waiting })
@@ -241,9 +251,12 @@ func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.
 		}
 	}
 	s.items = pairRenames(s.items)
-	slices.SortStableFunc(s.items, func(a, b item) int {
-		apart := boolRank(a.Doubt == core.FollowedHead) - boolRank(b.Doubt == core.FollowedHead)
-		return cmp.Or(apart, strings.Compare(a.changes[0].Path, b.changes[0].Path))
-	})
+	slices.SortStableFunc(s.items, compareItems)
 	return err
+}
+
+// compareItems orders items by path, but puts the items that only followed HEAD last.
+func compareItems(a, b item) int {
+	byGroup := boolRank(a.Doubt == core.FollowedHead) - boolRank(b.Doubt == core.FollowedHead)
+	return cmp.Or(byGroup, strings.Compare(a.changes[0].Path, b.changes[0].Path))
 }

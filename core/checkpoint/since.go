@@ -13,7 +13,7 @@ import (
 	"skerry/platform/files"
 )
 
-// A gitState reads how the checkouts of a set stand now, each thing once.
+// A gitState reads the present state of a set's checkouts, and remembers each answer.
 type gitState struct {
 	ctx       context.Context
 	host      adapter.Host
@@ -29,13 +29,15 @@ type place struct {
 	head git.Head
 }
 
-// A move is what has taken a checkout from a place. The zero move is none.
+// A move is what has taken a checkout away from a place. The zero move means that nothing has.
 type move struct {
-	gone, switched, stashed bool
-	command                 string
+	gone     bool   // the checkout's folder no longer exists
+	switched bool   // the checkout is on another branch
+	stashed  bool   // a stash has been made
+	command  string // the git command that moved HEAD
 }
 
-// checkoutOf gives the innermost of a turn's checkouts that holds a path. Its root is empty if none does.
+// checkoutOf returns the innermost of a turn's checkouts that holds a path. The root is empty if none does.
 func checkoutOf(t *storage.Turn, path string) (at place) {
 	for root, head := range t.Heads {
 		if files.Within(path, root) && len(root) > len(at.root) {
@@ -45,12 +47,16 @@ func checkoutOf(t *storage.Turn, path string) (at place) {
 	return at
 }
 
-// compareWithGit marks the files that git has since moved from under a set, and keeps of its changes to the index only
-// those that can still be taken back.
+// compareWithGit marks the items whose checkout git has moved since their turn. Of the set's changes to the index, it
+// keeps only the changes that can still be taken back.
 func (m *Manager) compareWithGit(ctx context.Context, s *set) error {
 	now := gitState{
-		ctx: ctx, host: m.Host, heads: map[string]git.Head{}, indexes: map[string]map[string]git.Entry{},
-		committed: map[place]map[string]git.Difference{}, moves: map[place]move{},
+		ctx:       ctx,
+		host:      m.Host,
+		heads:     map[string]git.Head{},
+		indexes:   map[string]map[string]git.Entry{},
+		committed: map[place]map[string]git.Difference{},
+		moves:     map[place]move{},
 	}
 	for at := range s.items {
 		i := &s.items[at]
@@ -62,10 +68,8 @@ func (m *Manager) compareWithGit(ctx context.Context, s *set) error {
 			return err
 		}
 	}
-	s.items = slices.DeleteFunc(
-		s.items,
-		func(i item) bool { return i.before() == i.after() && !i.Staged && i.From == "" },
-	)
+	changesNothing := func(i item) bool { return i.before() == i.after() && !i.Staged && i.From == "" }
+	s.items = slices.DeleteFunc(s.items, changesNothing)
 	return ctx.Err()
 }
 
@@ -80,7 +84,7 @@ func (p *gitState) head(root string) git.Head {
 	return head
 }
 
-// markMoved gives what has happened since a turn that changed an item, if that is a reason to leave it.
+// markMoved marks an item if git has moved its checkout since the turn t, and returns a message that says how.
 func (p *gitState) markMoved(i *item, t *storage.Turn) *core.Message {
 	then := checkoutOf(t, i.changes[0].Path)
 	if then.root == "" {
@@ -101,7 +105,8 @@ func (p *gitState) markMoved(i *item, t *storage.Turn) *core.Message {
 	i.Doubt = core.GitMoved
 	switch {
 	case m.switched:
-		branch := cmp.Or(then.head.Branch, then.head.Commit[:min(len(then.head.Commit), shortCommit)])
+		commit := then.head.Commit[:min(len(then.head.Commit), shortCommit)]
+		branch := cmp.Or(then.head.Branch, commit)
 		return core.NewMessage("moved.branch", "N", t.Number, "Branch", branch)
 	case m.stashed:
 		return core.NewMessage("moved.head", "N", t.Number, "Command", "git stash")
@@ -126,13 +131,15 @@ func (p *gitState) moveFrom(then place, t *storage.Turn) move {
 	}
 	if now.Commit != then.head.Commit {
 		if moves, _ := tree.Between(p.ctx, then.head, now); len(moves) > 0 {
-			return move{command: "git " + cmp.Or(moves[len(moves)-1].Command, "checkout")}
+			last := moves[len(moves)-1]
+			return move{command: "git " + cmp.Or(last.Command, "checkout")}
 		}
 	}
-	return move{stashed: now.Stash != then.head.Stash && tree.StashedSince(p.ctx, then.head, t.Ended)}
+	stashed := now.Stash != then.head.Stash && tree.StashedSince(p.ctx, then.head, t.Ended)
+	return move{stashed: stashed}
 }
 
-// checkIndex leaves an item with the changes that would take the index back, from how it is now.
+// checkIndex keeps only those of an item's staged changes that the index still has, and so can be taken back.
 func (p *gitState) checkIndex(i *item, s *set) error {
 	var left []storage.Staged
 	i.Staged = false
@@ -156,14 +163,14 @@ func (p *gitState) checkIndex(i *item, s *set) error {
 		case staged.After:
 			i.Staged = true
 			left = append(left, staged)
-		default: // someone has staged it anew, which stays
+		default: // someone has staged the file again, and that stays
 		}
 	}
 	i.staged = left
 	return nil
 }
 
-// indexAndCommits gives a checkout's index, and what has changed in HEAD since it stood at a place.
+// indexAndCommits returns a checkout's index, and what has changed in HEAD since the checkout stood at a place.
 func (p *gitState) indexAndCommits(then place) (map[string]git.Entry, map[string]git.Difference, error) {
 	tree := p.tree(then.root)
 	if p.indexes[then.root] == nil {
@@ -175,8 +182,8 @@ func (p *gitState) indexAndCommits(then place) (map[string]git.Entry, map[string
 	}
 	if _, known := p.committed[then]; !known {
 		differences, err := tree.Differences(p.ctx, then.head.Commit, p.head(then.root).Commit)
-		if err != nil { // its commit has been pruned, so the index has long moved on
-			return nil, nil, nil //nolint:nilerr // as above
+		if err != nil {
+			return nil, nil, nil //nolint:nilerr // the old commit has been pruned, so the index has long moved on
 		}
 		p.committed[then] = differences
 	}

@@ -12,27 +12,30 @@ import (
 	"skerry/platform/files"
 )
 
-// A survey has diffs for so many files, of no more than this size each.
+// A Survey has diffs for at most maxSurveyed files, each of at most maxSurveyedFile bytes.
 const (
 	maxSurveyed     = 80
 	maxSurveyedFile = 1 << 20
 )
 
-// A Survey is a project's changes, to be passed on.
+// A Survey lists a project's changes, to be passed on to another model.
 type Survey struct {
 	Branch  string
-	FromGit bool // and not from the session's checkpoints
+	FromGit bool // the list comes from git, and not only from the session's checkpoints
 	Files   []SurveyedFile
 }
 
-// A SurveyedFile has no Diff if it is secret, ignored, binary or large.
+// A SurveyedFile is one changed file. It has no Diff if it is secret, ignored, binary or large.
 type SurveyedFile struct {
 	core.FileChange
-	Own, Secret, Ignored bool
-	// Skipped says that too many came before it, and Committed that git sees no change in it any more.
-	Skipped, Committed bool
+	Own       bool // the session changed the file
+	Secret    bool
+	Ignored   bool
+	Skipped   bool // too many files came before this file
+	Committed bool // git no longer sees a change in the file
 }
 
+// isSecret reports whether any of the named files, or a file that it links to, is a secret.
 func isSecret(root string, names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool {
 		path := files.Under(root, name)
@@ -40,8 +43,8 @@ func isSecret(root string, names ...string) bool {
 	})
 }
 
-// Survey gives git's changes, and those of the session's own that git no longer sees.
-// With onlyOwn it gives git's only if the session has none.
+// Survey returns the changes that git sees, and the session's own changes that git no longer sees.
+// With onlyOwn it returns git's changes only if the session has none.
 func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool) (survey Survey, err error) {
 	_, survey.Branch = git.ProjectAt(session.Cwd)
 	var tree git.Tree
@@ -53,7 +56,7 @@ func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 	var meanwhile sync.WaitGroup
 	defer meanwhile.Wait()
 	if !onlyOwn {
-		meanwhile.Go(func() { _ = askGit() }) // its error is taken below
+		meanwhile.Go(func() { _ = askGit() }) // the second call, below, gets the error
 	}
 	own, err := m.ownChanges(ctx, session.ID)
 	if err != nil {
@@ -76,9 +79,10 @@ func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 	return survey, nil
 }
 
-// ownChanges gives a session's, with all that git ignores marked.
+// ownChanges returns a session's changes, with the files that git ignores marked.
 func (m *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
-	own, _ := m.changeSet(ctx, core.Changed{Scope: core.Scope{Session: session}}) // git may know all the same
+	// If the checkpoints cannot be read, git may still know the changes.
+	own, _ := m.changeSet(ctx, core.Changed{Scope: core.Scope{Session: session}})
 	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
 	if len(own.Files) == 0 {
 		return own, nil
@@ -90,6 +94,7 @@ func (m *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSe
 	return own, m.markIgnored(ctx, own.Root, marked...)
 }
 
+// surveyOwn describes a session's changes from its checkpoints.
 func (m *Manager) surveyOwn(
 	ctx context.Context, session core.Session, own core.ChangeSet, committed bool,
 ) []SurveyedFile {
@@ -118,6 +123,7 @@ func (m *Manager) surveyOwn(
 	return surveyed
 }
 
+// surveyGit describes the changes that git sees, with the session's own files first.
 func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []core.ChangedFile) []SurveyedFile {
 	tree.Largest = maxSurveyedFile
 	isOwn := map[string]bool{}
@@ -126,12 +132,17 @@ func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []c
 		isOwn[file.Path] = true
 		isIgnored[file.Path] = file.Ignored
 	}
-	slices.SortStableFunc(changes, func(a, b git.Change) int { return boolRank(isOwn[b.Path]) - boolRank(isOwn[a.Path]) })
+	ownFirst := func(a, b git.Change) int { return boolRank(isOwn[b.Path]) - boolRank(isOwn[a.Path]) }
+	slices.SortStableFunc(changes, ownFirst)
 	surveyed := make([]SurveyedFile, len(changes))
 	var wanted []git.Change
 	var places []int
 	for i, change := range changes {
-		f := SurveyedFile{Own: isOwn[change.Path], Ignored: isIgnored[displayName(change.Path)], Skipped: i >= maxSurveyed}
+		f := SurveyedFile{
+			Own:     isOwn[change.Path],
+			Ignored: isIgnored[displayName(change.Path)],
+			Skipped: i >= maxSurveyed,
+		}
 		f.FileChange = core.FileChange{Path: change.Path, Kind: change.Kind}
 		f.Secret = isSecret(tree.Root, change.Path, change.From)
 		surveyed[i] = f
@@ -141,13 +152,14 @@ func surveyGit(ctx context.Context, tree git.Tree, changes []git.Change, own []c
 			places = append(places, i)
 		}
 	}
-	comparisons, _ := compareInGit(ctx, tree, wanted) // those without a diff are then named as left out
+	comparisons, _ := compareInGit(ctx, tree, wanted) // after a failure, files without a diff are named as left out
 	for n, comparison := range comparisons {
 		surveyed[places[n]].Diff = comparison.Diff
 	}
 	return surveyed
 }
 
+// boolRank lets a sort put false before true.
 func boolRank(b bool) int {
 	if b {
 		return 1

@@ -18,22 +18,25 @@ import (
 )
 
 const (
-	// A project past these is covered only where edit tools touch it.
+	// A project past maxFiles or maxBytes is covered only where edit tools touch it.
 	maxFiles = 200_000
 	maxBytes = 1 << 30
 
+	// Files are read and stored in batches of at most this many files, and about this many bytes.
 	batchFiles = 500
 	batchBytes = 4 << 20
+
+	// namedInGap is how many names a message lists before it counts the rest.
 	namedInGap = 8
 )
 
-// A sighting is a file with a stamp that it was not known to have.
+// A sighting is a file whose stamp differs from the stamp that was known.
 type sighting struct {
 	*file
 	stamp files.Stamp
-	// wasHidden says that it may have been there all along, out of sight.
+	// wasHidden means that the file may have been there all along, without being covered.
 	wasHidden bool
-	// replaced says that another file has taken its name.
+	// replaced means that another file has taken this file's name.
 	replaced bool
 }
 
@@ -48,8 +51,8 @@ func (p *project) sweep() error {
 	return err
 }
 
-// sweepAmong lists the project anew. Of the known files it looks at those that may have changed by the clock's time.
-// It takes all that it finds to have changed before a time, if one is given.
+// sweepAmong lists the project again, and looks at the new files and at the suspects. The suspects are the known files
+// that may have changed up to the time clock. Unless before is zero, all changes are dated before that time.
 func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	var listing git.Listing
 	var listErr error
@@ -64,9 +67,12 @@ func (p *project) sweepAmong(suspects []*file, clock, before time.Time) error {
 	now := sweepResult{count: p.lastSweep.count + 1, at: clock, listedAt: clock}
 	arrivals, newest := p.look(p.unknownIn(listing, now.count))
 	if size := sizeOf(arrivals); size > maxBytes {
-		listing, arrivals, listErr = git.Listing{}, nil, tooLarge()
+		listing = git.Listing{}
+		arrivals = nil
+		listErr = tooLarge()
 	}
-	sightings = append(sightings, p.addArrivals(arrivals, listing, slices.Concat(sightings, arrivals))...)
+	arrivals = p.addArrivals(arrivals, listing, slices.Concat(sightings, arrivals))
+	sightings = append(sightings, arrivals...)
 	err := p.record(sightings, before)
 	now.latest = max(latest, newest)
 	now.listed = listErr == nil && err == nil
@@ -87,6 +93,7 @@ func tooLarge() error {
 	return core.NewMessage("gap.tooLarge", "Files", maxFiles, "Size", maxBytes>>30)
 }
 
+// list names the files that a sweep covers. Its error is a message that says why the project is not covered.
 func (p *project) list() (git.Listing, error) {
 	home := files.Resolve(p.tree.Host.UserHome)
 	if p.tree.Root == home {
@@ -95,8 +102,8 @@ func (p *project) list() (git.Listing, error) {
 	listing, err := p.lister.List(p.manager.Lifetime, p.tree)
 	switch {
 	case errors.Is(err, git.ErrNoRepository):
-		skerrys := files.Resolve(filepath.Dir(p.manager.Folder))
-		if !files.Within(home, p.tree.Root) && !files.Within(p.tree.Root, skerrys) {
+		skerryHome := files.Resolve(filepath.Dir(p.manager.Folder))
+		if !files.Within(home, p.tree.Root) && !files.Within(p.tree.Root, skerryHome) {
 			if small, whole := listOutsideGit(p.tree.Root); whole {
 				return small, nil
 			}
@@ -110,7 +117,7 @@ func (p *project) list() (git.Listing, error) {
 	return withSmallIgnored(p.tree.Root, listing), nil
 }
 
-// look gives the files whose stamps have changed, and the latest of all stamps.
+// look returns the files whose stamps have changed, and the latest change time of all the files.
 func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 	if len(all) == 0 {
 		return nil, 0
@@ -129,7 +136,7 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 				stamp, f.linked = files.StampIn(root, f.Path)
 			}
 			newest = max(newest, stamp.Changed)
-			if stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != storage.Absent {
+			if f.mayDiffer(stamp) {
 				changed = append(changed, sighting{file: f, stamp: stamp})
 			}
 		}
@@ -138,18 +145,29 @@ func (p *project) look(all []*file) (sightings []sighting, latest int64) {
 		sightings = append(sightings, changed...)
 		latest = max(latest, newest)
 	}
-	// Waking another thread costs as much as looking at some hundred files.
-	own := min(len(all), max(len(all)/min(runtime.NumCPU(), 8)+1, 4*batchFiles))
-	for part := range slices.Chunk(all[own:], max(own, 1)) {
+	// Waking another thread costs as much as looking at some hundred files, so no part is small.
+	threads := min(runtime.NumCPU(), 8)
+	partSize := max(len(all)/threads+1, 4*batchFiles)
+	partSize = min(partSize, len(all))
+	for part := range slices.Chunk(all[partSize:], partSize) {
 		parts.Go(func() { lookAt(part) })
 	}
-	lookAt(all[:own])
+	lookAt(all[:partSize])
 	parts.Wait()
 	return sightings, latest
 }
 
+// mayDiffer reports whether a file with this stamp has to be read again. A stamp that was too fresh to keep is zero,
+// as is the stamp of a missing file, so two zero stamps are the same only if the file is known to be absent.
+func (f *file) mayDiffer(stamp files.Stamp) bool {
+	return stamp != f.Stamp || stamp == (files.Stamp{}) && f.Kind != storage.Absent
+}
+
+// unknownIn marks the known files of a listing with the sweep's number, and returns the other files.
+// It leaves out Skerry's own folder.
 func (p *project) unknownIn(listing git.Listing, sweep int) (unknown []*file) {
-	own := files.NameIn(p.tree.Root, files.Resolve(filepath.Dir(p.manager.Folder))) + "/"
+	skerryHome := files.Resolve(filepath.Dir(p.manager.Folder))
+	own := files.NameIn(p.tree.Root, skerryHome) + "/"
 	for _, listed := range listing.Files {
 		if f := p.known[listed.Path]; f != nil {
 			f.listedIn = sweep
@@ -173,7 +191,8 @@ func sizeOf(sightings []sighting) (size int64) {
 	return size
 }
 
-// addArrivals tells a file that was made from one that has only stopped being ignored. Undoing the first deletes it.
+// addArrivals adds newly listed files to the project. It tells a file that was just made from a file that has only
+// stopped being ignored, because an undo deletes the first kind.
 func (p *project) addArrivals(arrivals []sighting, listing git.Listing, changed []sighting) []sighting {
 	rulesChanged := p.lastSweep.rulesChanged || slices.ContainsFunc(changed, changesRules)
 	untracked := sync.OnceValue(func() map[string]bool {
@@ -188,14 +207,27 @@ func (p *project) addArrivals(arrivals []sighting, listing git.Listing, changed 
 	for i, s := range arrivals {
 		p.add(s.file)
 		hidden := p.lastSweep.uncoveredIn(s.Path)
-		// git also names a folder in which every file happens to be ignored.
-		arrivals[i].wasHidden = hidden == s.Path ||
-			hidden != "" && (rulesChanged || !untracked()[s.Path] || s.stamp.Changed < p.lastSweep.listedAt.UnixNano())
+		switch hidden {
+		case s.Path:
+			arrivals[i].wasHidden = true
+		case "":
+			arrivals[i].wasHidden = false
+		default:
+			// A folder above the file was not covered. That alone proves nothing, since git also names a folder in
+			// which every file happens to be ignored.
+			arrivals[i].wasHidden = rulesChanged || !untracked()[s.Path] || p.predatesListing(s)
+		}
 	}
 	return arrivals
 }
 
-// record reads and stores files, and tells the open turns of those that differ. Their changes came before a time, if one is given.
+// predatesListing reports whether a file last changed before the project was last listed.
+func (p *project) predatesListing(s sighting) bool {
+	return s.stamp.Changed < p.lastSweep.listedAt.UnixNano()
+}
+
+// record reads and stores files, and tells the open turns of the files that differ.
+// Unless before is zero, the changes are dated before that time.
 func (p *project) record(sightings []sighting, before time.Time) error {
 	if len(sightings) == 0 {
 		return nil
@@ -203,7 +235,7 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 	p.lastSweep.rulesChanged = p.lastSweep.rulesChanged || slices.ContainsFunc(sightings, changesRules)
 	p.noteDepartures(sightings)
 	if slices.ContainsFunc(sightings, func(s sighting) bool { return s.linked && !s.unwatched }) {
-		p.unwatch() // nothing tells which file has gained a name, so the next glance looks at all
+		p.unwatch() // nothing tells which file has gained a hard link, so the next quick sweep looks at all files
 	}
 	for batch := range p.readInBatches(sightings) {
 		if err := errors.Join(p.manager.Lifetime.Err(), p.store.Keep(p.id.Load(), batch)); err != nil {
@@ -212,14 +244,16 @@ func (p *project) record(sightings []sighting, before time.Time) error {
 		}
 		for i, now := range batch {
 			p.tellTurns(sightings[i], now.Version, before)
-			sightings[i].Version, sightings[i].Stamp = now.Version, now.Stamp
+			sightings[i].Version = now.Version
+			sightings[i].Stamp = now.Stamp
 		}
 		sightings = sightings[len(batch):]
 	}
 	return p.saveTurns()
 }
 
-// noteDepartures lets a turn tell a covered file under a new name from one that was moved in.
+// noteDepartures records the inodes that have left their names, so that a turn can tell a covered file under a new
+// name from a file that was moved in.
 func (p *project) noteDepartures(sightings []sighting) {
 	for i, s := range sightings {
 		inode := cmp.Or(s.inode, s.Stamp.Inode)
@@ -234,13 +268,16 @@ func (p *project) noteDepartures(sightings []sighting) {
 	}
 }
 
+// tellTurns adds the change of one file to every open turn.
 func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 	was := s.Version
 	if s.wasHidden {
 		was = storage.Version{Kind: storage.Unknown}
 	}
-	if len(p.open) == 0 || was == now ||
-		s.wasHidden && (now.Kind == storage.Absent || s.stamp.Changed < p.lastSweep.listedAt.UnixNano()) {
+	if len(p.open) == 0 || was == now {
+		return
+	}
+	if s.wasHidden && (now.Kind == storage.Absent || p.predatesListing(s)) {
 		return
 	}
 	when := p.changedAt(s)
@@ -254,8 +291,10 @@ func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 		if withinAny(path, t.ownFolders) {
 			continue
 		}
-		old := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano() || bornKnown && born.Before(t.since)
-		if old && was.Kind == storage.Absent && !t.departed[s.stamp.Inode] && t.changes[path] == nil {
+		modifiedEarlier := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano()
+		bornEarlier := bornKnown && born.Before(t.since)
+		appeared := was.Kind == storage.Absent && t.changes[path] == nil
+		if appeared && (modifiedEarlier || bornEarlier) && !t.departed[s.stamp.Inode] {
 			t.doubts[path] = core.MovedIn
 		}
 		if now.Kind == storage.Absent {
@@ -278,16 +317,20 @@ func (p *project) noteLeftFolders(t *turn, name string) {
 	}
 }
 
-// noteMadeFolders finds the folders above a new file that came during the turn, made or renamed. An empty one that was
-// there before is in no listing either, so their ages decide.
+// noteMadeFolders finds the folders above a new file that were made or renamed during the turn. An empty folder that
+// was there before is in no listing either, so a folder's age decides.
 func (p *project) noteMadeFolders(t *turn, name string) {
 	for dir := filepath.Dir(name); dir != "." && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		path := p.fullPath(dir)
-		if _, judged := t.Made[displayName(path)]; judged || p.folders[dir] != nil && p.folders[dir].Mode != 0 {
+		name := displayName(path)
+		_, judged := t.Made[name]
+		wasListed := p.folders[dir] != nil && p.folders[dir].Mode != 0
+		if judged || wasListed {
 			return
 		}
 		born, known := files.Born(path)
-		t.Made[displayName(path)] = known && !born.Before(t.since) || p.wasFolder(files.StampOf(path).Inode)
+		isNew := known && !born.Before(t.since)
+		t.Made[name] = isNew || p.wasFolder(files.StampOf(path).Inode)
 	}
 }
 
@@ -300,7 +343,7 @@ func (p *project) wasFolder(inode uint64) bool {
 	return false
 }
 
-// forgetUnlisted lets go of the files that only edit tools had brought in.
+// forgetUnlisted drops the files that the last sweep did not list, such as files that only an edit tool made known.
 func (p *project) forgetUnlisted() error {
 	var gone []storage.File
 	isUnlisted := func(f *file) bool { return f.listedIn != p.lastSweep.count }
@@ -314,6 +357,7 @@ func (p *project) forgetUnlisted() error {
 	return p.store.Keep(p.id.Load(), gone)
 }
 
+// gaps returns the messages that say what a sweep has not covered.
 func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message) {
 	if listErr != nil {
 		gaps = append(gaps, core.MessageOf(listErr))
@@ -343,12 +387,13 @@ func (p *project) gaps(listing git.Listing, listErr error) (gaps []*core.Message
 	return gaps
 }
 
+// summarizeSorted sorts paths in place, and summarizes them.
 func summarizeSorted(paths []string) string {
 	slices.Sort(paths)
 	return summarize(paths)
 }
 
-// summarize names the first few, and counts the rest.
+// summarize names the first few paths, and counts the rest.
 func summarize(paths []string) string {
 	names := displayName(strings.Join(paths[:min(len(paths), namedInGap)], ", "))
 	if len(paths) > namedInGap {

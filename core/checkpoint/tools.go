@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	maxText  = 16 << 10
-	maxNamed = 100
+	maxText  = 16 << 10 // how much of a command's text is searched for paths
+	maxNamed = 100      // the most paths that are kept for one tool, or named in one list
 )
 
-// toolStarts is also called when a tool that had to ask is let go, since the user may have edited meanwhile.
+// toolStarts opens a tool's window, after looking for what others have changed until then. It is called again when a
+// tool that had to ask is allowed, since the user may have edited files meanwhile.
 func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err error) {
 	t := p.open[e.Session]
 	if t == nil {
@@ -35,13 +36,13 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 		known = p.newWindow(t, e)
 	}
 	w := all.update(known, func() {
-		known.from = time.Now().Add(time.Hour) // nothing that is found before it starts is its doing
+		known.from = time.Now().Add(time.Hour) // so that nothing found before the tool starts is blamed on it
 		if fresh {
 			all.add(known)
 		}
 	})
 	before := from
-	if _, unheld := hold.released(); unheld {
+	if _, early := hold.released(); early {
 		before = time.Time{}
 	} else if !w.edits {
 		if w.reach.writes() {
@@ -64,6 +65,7 @@ func (p *project) toolStarts(e core.Event, from time.Time, hold *hold) (err erro
 	return errors.Join(err, pinErr)
 }
 
+// toolEnded closes a tool's window, and looks at the files that the tool names.
 func (p *project) toolEnded(e core.Event) error {
 	t := p.open[e.Session]
 	if t == nil || p.known == nil {
@@ -81,12 +83,12 @@ func (p *project) toolEnded(e core.Event) error {
 	return err
 }
 
-// closeWindow gives a copy of the window of a tool that has ended, or the zero window if there is nothing to look at.
+// closeWindow ends the window of a tool and returns a copy of it, or the zero window if there is nothing to look at.
 func (p *project) closeWindow(t *turn, e core.Event) window {
 	all := &p.manager.windows
 	known := all.find(e)
 	closed := e.Kind == core.ToolClosed
-	onlyItsEnd := known == nil // some agents tell of no starts
+	onlyItsEnd := known == nil // some agents do not report the starts of tools
 	if onlyItsEnd && closed {
 		return window{}
 	}
@@ -100,27 +102,29 @@ func (p *project) closeWindow(t *turn, e core.Event) window {
 	case onlyItsEnd:
 		all.add(known)
 	case closed && known.to.IsZero():
-		all.remove(func(other *window) bool { return other == known }) // it never ran
+		all.remove(func(other *window) bool { return other == known }) // the tool never ran
 		return window{}
 	case closed && !known.edits:
 		return window{}
 	}
-	// An edit lasts until it is closed, which takes in the user's own hooks, such as a formatter.
+	// An edit lasts until it is closed, so that its window includes the user's own hooks, such as a formatter.
 	known.to = e.At
 	t.toolAt = e.At
-	if began := e.At.Add(-e.Took - hookTime); e.Took > 0 && began.After(known.from) {
+	began := e.At.Add(-e.Took - hookTime)
+	if e.Took > 0 && began.After(known.from) {
 		known.from = began
 	}
 	return *known
 }
 
-// lookIsDue does not wait for the rest to be over once another session has had a tool running.
+// lookIsDue reports whether a quick sweep is due: when the time rest has passed since the last sweep, or sooner if
+// another session has had a tool running since then.
 func (p *project) lookIsDue(session string, rest time.Duration) bool {
 	rested := time.Since(p.lastSweep.at) >= rest
 	return p.lastSweep.listed && (rested || p.manager.windows.othersRan(session, p.tree.Root, p.lastSweep.at))
 }
 
-// resolveCwd follows the links in a tool's folder. For the usual one, the root, that was done as the turn began.
+// resolveCwd follows the links in a tool's folder. That is usually the root, which was resolved as the turn began.
 func (p *project) resolveCwd(t *turn, cwd string) string {
 	if cwd == t.folder {
 		return p.tree.Root
@@ -128,7 +132,7 @@ func (p *project) resolveCwd(t *turn, cwd string) string {
 	return files.Resolve(cwd)
 }
 
-// newWindow may run git, so it must not hold the windows' lock.
+// newWindow makes the window for a tool call. It may run git, so the caller must not hold the windows' lock.
 func (p *project) newWindow(t *turn, e core.Event) *window {
 	w := &window{
 		session:     e.Session,
@@ -154,7 +158,7 @@ var (
 	redirection = lazy.Regexp(`>\s*[^\s&/>]`)
 )
 
-// readCommand works out what a tool that is no edit could change.
+// readCommand works out what a tool other than an edit tool could change.
 func (p *project) readCommand(w *window, call core.Call, cwd string) {
 	w.reach = reach{anything: true}
 	if call.Kind == core.CallRun && call.Command != "" && !call.Foreign {
@@ -173,7 +177,7 @@ func (p *project) readCommand(w *window, call core.Call, cwd string) {
 	}
 }
 
-// readWords takes each word of a command for a path.
+// readWords reads each word of a command as a path.
 func (p *project) readWords(w *window, text, cwd string) {
 	w.redirects = redirection.MatchString(text)
 	for _, word := range commandWord.FindAllString(text, -1) {
@@ -186,7 +190,8 @@ func (p *project) readWords(w *window, text, cwd string) {
 	}
 }
 
-// checkToolFiles looks at a tool's own files. That is how those that git does not list come to be covered.
+// checkToolFiles looks at the files that a tool names, which is how files that git does not list come to be covered.
+// adopted reports whether any of the files was not covered until now.
 func (p *project) checkToolFiles(t *turn, w window, before time.Time, starting bool) (adopted bool, err error) {
 	var sightings []sighting
 	var looked []*file
@@ -199,19 +204,19 @@ func (p *project) checkToolFiles(t *turn, w window, before time.Time, starting b
 			continue
 		}
 		if s.file == nil {
-			s.file, s.wasHidden = &file{File: storage.File{Path: name}}, p.lastSweep.uncoveredIn(name) != ""
+			s.file = &file{File: storage.File{Path: name}}
+			s.wasHidden = p.lastSweep.uncoveredIn(name) != ""
 			s.ignored = s.wasHidden && p.lastSweep.listed && !filepath.IsAbs(name)
 			p.known[name] = s.file
 			adopted = adopted || s.wasHidden
 		}
 		looked = append(looked, s.file)
 		if s.wasHidden && starting {
-			err = p.adopt(t, s)
-		} else if stamp != s.Stamp || stamp == (files.Stamp{}) && s.Kind != storage.Absent {
+			if err := p.adopt(t, s); err != nil {
+				return adopted, err
+			}
+		} else if s.mayDiffer(stamp) {
 			sightings = append(sightings, s)
-		}
-		if err != nil {
-			return adopted, err
 		}
 	}
 	now := time.Now()
@@ -222,15 +227,15 @@ func (p *project) checkToolFiles(t *turn, w window, before time.Time, starting b
 	return adopted, err
 }
 
-// adopt takes a file as it is now for its earlier state.
+// adopt starts to cover a file, and takes its present content as its state before the turn.
 func (p *project) adopt(t *turn, s sighting) error {
 	path := p.fullPath(s.Path)
-	named := func(w *window) bool { return !w.edits && !w.from.Before(t.since) && w.names(path) }
-	if s.stamp.Changed > t.since.UnixNano() || p.manager.windows.any(named) {
+	commandNamedIt := func(w *window) bool { return !w.edits && !w.from.Before(t.since) && w.names(path) }
+	if s.stamp.Changed > t.since.UnixNano() || p.manager.windows.any(commandNamedIt) {
 		t.doubts[path] = core.Midway
 	}
 	now := storage.File{Path: s.Path}
-	now.Version, now.Content = storage.Read(p.fullPath(s.Path), s.stamp)
+	now.Version, now.Content = storage.Read(path, s.stamp)
 	if err := p.store.Keep(p.id.Load(), []storage.File{now}); err != nil {
 		s.Version = storage.Version{Kind: storage.Unknown}
 		return err

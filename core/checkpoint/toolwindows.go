@@ -11,11 +11,11 @@ import (
 
 const maxWindows = 5000
 
-// windows holds those of all projects, since one can be inside another. Each list is oldest first.
+// windows holds the tool windows of all projects, since one project can be inside another. Each list is oldest first.
 type windows struct {
 	sync.Mutex
 	all []*window
-	// These spare each hook a look at them all.
+	// These indexes save each hook a search through all windows.
 	bySession map[string][]*window
 	byRoot    map[string]*area
 }
@@ -23,11 +23,11 @@ type windows struct {
 // An area is a project's folder, with the windows of the tools that ran there.
 type area struct {
 	windows []*window
-	// overlapping has the areas that are inside this one or around it, and itself.
+	// overlapping holds this area, and then the areas that are inside it or around it.
 	overlapping []*area
 }
 
-// add needs the lock.
+// add appends a window, and drops the oldest if there are too many. The caller holds the lock.
 func (ws *windows) add(w *window) {
 	if len(ws.all) >= maxWindows {
 		ws.unlist(ws.all[0])
@@ -42,7 +42,7 @@ func (ws *windows) add(w *window) {
 	a.windows = append(a.windows, w)
 }
 
-// area needs the lock.
+// area returns the area of a root, and makes it if need be. The caller holds the lock.
 func (ws *windows) area(root string) *area {
 	if known := ws.byRoot[root]; known != nil {
 		return known
@@ -62,7 +62,7 @@ func (ws *windows) area(root string) *area {
 	return a
 }
 
-// forgetArea is for a project that has been dropped from memory. It keeps one that still has windows.
+// forgetArea drops the area of a project that has been dropped from memory, unless the area still has windows.
 func (ws *windows) forgetArea(root string) {
 	ws.Lock()
 	defer ws.Unlock()
@@ -76,10 +76,10 @@ func (ws *windows) forgetArea(root string) {
 	}
 }
 
-// remove needs the lock.
-func (ws *windows) remove(goes func(*window) bool) {
+// remove drops the windows that match. The caller holds the lock.
+func (ws *windows) remove(match func(*window) bool) {
 	ws.all = slices.DeleteFunc(ws.all, func(w *window) bool {
-		if !goes(w) {
+		if !match(w) {
 			return false
 		}
 		ws.unlist(w)
@@ -87,6 +87,7 @@ func (ws *windows) remove(goes func(*window) bool) {
 	})
 }
 
+// unlist takes a window out of the indexes.
 func (ws *windows) unlist(w *window) {
 	a := ws.byRoot[w.root]
 	a.windows = withoutWindow(a.windows, w)
@@ -98,14 +99,14 @@ func (ws *windows) unlist(w *window) {
 
 func withoutWindow(list []*window, w *window) []*window {
 	at := slices.Index(list, w)
-	if at == 0 { // as is usual, and nothing has to move
+	if at == 0 { // the usual case, in which nothing has to move
 		list[0] = nil
 		return list[1:]
 	}
 	return slices.Delete(list, at, at+1)
 }
 
-// find gives the window of an event's call, or nil.
+// find returns the window of an event's call, or nil.
 func (ws *windows) find(e core.Event) *window {
 	ws.Lock()
 	defer ws.Unlock()
@@ -114,14 +115,15 @@ func (ws *windows) find(e core.Event) *window {
 		if w.id == "" || e.Call.ID == "" {
 			same = w.fingerprint == e.Call.Fingerprint
 		}
-		if same && (w.to.IsZero() || e.Kind == core.ToolClosed && e.Call.ID != "") {
+		mayHaveEnded := e.Kind == core.ToolClosed && e.Call.ID != ""
+		if same && (w.to.IsZero() || mayHaveEnded) {
 			return w
 		}
 	}
 	return nil
 }
 
-// update runs a change to a window, and gives a copy of the result.
+// update calls change under the lock, and returns a copy of the window afterwards.
 func (ws *windows) update(w *window, change func()) window {
 	ws.Lock()
 	defer ws.Unlock()
@@ -149,7 +151,7 @@ func (ws *windows) othersRan(session, root string, since time.Time) bool {
 	return false
 }
 
-// end closes a session's windows, and drops all that were over before a time.
+// end closes a session's open windows as lost, and drops the windows of any session that ended before oldest.
 func (ws *windows) end(session string, at, oldest time.Time) {
 	ws.Lock()
 	defer ws.Unlock()

@@ -15,48 +15,60 @@ import (
 	"skerry/platform/files"
 )
 
+// maxSightings limits how many of the times that a file changed are kept. The latest time is always kept as well.
 const maxSightings = 64
 
-// A turn is one that is open, or may be opened again: in another checkout, or when its agent is sent back to work.
+// A turn is a turn that is open, or that may be opened again: in another checkout, or when its agent is sent back
+// to work.
 type turn struct {
 	storage.Turn
-	finalState core.TurnState // what it is to be when it closes
+	finalState core.TurnState // the state that the turn gets when it closes
 	changes    map[string]*change
 	staged     map[string]storage.Staged
-	unsaved    map[string]bool
-	doubts     map[string]core.Doubt // about what files were before
+	unsaved    map[string]bool       // the paths whose changes have yet to be stored
+	doubts     map[string]core.Doubt // doubts about what files were before the turn
 	departed   map[uint64]bool       // inodes that have left a covered name
-	since      time.Time             // by the clock that stamps files
-	toolAt     time.Time             // when it last heard of a tool
+	since      time.Time             // the turn's start, by the clock that stamps files
+	toolAt     time.Time             // when a tool was last heard of
 
-	ownFolders   []string        // its agent's folders
-	workedIn     map[string]bool // the folders of its commands
-	commandWrote bool            // its latest command may have changed files
+	ownFolders   []string        // where the agent keeps its own files
+	workedIn     map[string]bool // the folders that commands ran in
+	commandWrote bool            // the latest command may have changed files
 
-	// These are from when it was last opened.
+	// These fields are from when the turn was last opened.
 	folder    string // the root as the agent names it, perhaps through links
 	openedAt  time.Time
 	head      git.Head
 	uncovered map[string]bool
-	large     map[string]int64
+	large     map[string]int64 // see largeFiles
 }
 
+// A change is what an open turn knows about one changed file.
 type change struct {
 	storage.Change
-	times      []moment
-	reportedAt time.Time  // the last of them that the hub knows of
-	earlier    core.Doubt // from before its turn was opened again
-	byGit      core.Doubt
+	times      []moment   // when the file changed
+	reportedAt time.Time  // the last of the times that the hub knows of
+	earlier    core.Doubt // the doubt from before the turn was opened again
+	byGit      core.Doubt // set if a move of HEAD brought all or part of the change
 }
 
-func newTurn(e core.Event, ending core.TurnState) *turn {
+func newTurn(e core.Event, finalState core.TurnState) *turn {
 	t := &turn{
-		finalState: ending, since: files.Clock(), toolAt: e.At,
-		changes: map[string]*change{}, staged: map[string]storage.Staged{}, unsaved: map[string]bool{},
-		doubts: map[string]core.Doubt{}, departed: map[uint64]bool{}, workedIn: map[string]bool{},
+		finalState: finalState,
+		since:      files.Clock(),
+		toolAt:     e.At,
+		changes:    map[string]*change{},
+		staged:     map[string]storage.Staged{},
+		unsaved:    map[string]bool{},
+		doubts:     map[string]core.Doubt{},
+		departed:   map[uint64]bool{},
+		workedIn:   map[string]bool{},
 	}
 	t.Turn = storage.Turn{
-		Session: e.Session, Folders: map[string]fs.FileMode{}, Made: map[string]bool{}, Heads: map[string]git.Head{},
+		Session: e.Session,
+		Folders: map[string]fs.FileMode{},
+		Made:    map[string]bool{},
+		Heads:   map[string]git.Head{},
 	}
 	t.At = e.At
 	if e.Kind == core.Prompted {
@@ -65,13 +77,14 @@ func newTurn(e core.Event, ending core.TurnState) *turn {
 	return t
 }
 
+// noteChange records that a file went from one version to another.
 func (t *turn) noteChange(path string, was, now storage.Version, at moment) *change {
 	c := t.changes[path]
 	if c == nil {
 		c = &change{Change: storage.Change{Path: path, Before: was, After: was}}
 		t.changes[path] = c
 	}
-	if c.After != was { // while the turn was closed
+	if c.After != was { // the file changed while the turn was closed
 		c.earlier = cmp.Or(c.earlier, core.MaybeUser)
 	}
 	if c.byGit != "" {
@@ -91,7 +104,7 @@ func (t *turn) fail(how core.TurnState) {
 	t.State = t.finalState
 }
 
-// markTurnsPartial is for when the project could not be recorded, so that no open turn knows all that it changed.
+// markTurnsPartial is called when the project could not be recorded, since no open turn then knows all its changes.
 func (p *project) markTurnsPartial() {
 	for _, t := range p.open {
 		if t.finalState == core.TurnWhole {
@@ -102,23 +115,24 @@ func (p *project) markTurnsPartial() {
 
 // checkpoint is a sweep that also reads where git stands.
 func (p *project) checkpoint() error {
-	var git sync.WaitGroup
-	git.Go(p.lookAtHead)
+	var reading sync.WaitGroup
+	reading.Go(p.lookAtHead)
 	err := p.sweep()
-	git.Wait()
+	reading.Wait()
 	p.git.indexFile = p.tree.IndexFile()
 	p.lookAtIndex()
 	return err
 }
 
-func (p *project) begin(t *turn, folder string, hold *hold, moved func() bool) error {
+// begin takes a turn's first checkpoint. wentOn reports whether the agent has gone on without waiting for it.
+func (p *project) begin(t *turn, folder string, hold *hold, wentOn func() bool) error {
 	t.openedAt = files.Clock()
 	err := p.checkpoint()
 	released, early := hold.released()
 	switch {
 	case err != nil:
 		t.fail(core.TurnLost)
-	case early && (moved() || p.lastSweep.latest >= released.UnixNano()):
+	case early && (wentOn() || p.lastSweep.latest >= released.UnixNano()):
 		t.fail(core.TurnLate)
 	case !t.Unrecorded():
 		t.State = core.TurnOpen
@@ -135,12 +149,14 @@ func (p *project) begin(t *turn, folder string, hold *hold, moved func() bool) e
 
 // An ending says how a turn leaves a project.
 type ending struct {
-	at     time.Time
+	at time.Time
+	// wentOn reports whether the agent has been let go on to run a tool since the turn ended.
 	wentOn func() bool
-	// elsewhere says that it goes on in another checkout.
+	// elsewhere means that the turn goes on in another checkout.
 	elsewhere bool
 }
 
+// end takes the last checkpoint of a session's turn, stores the turn and tells the hub.
 func (p *project) end(session string, how ending) error {
 	t := p.open[session]
 	if t == nil {
@@ -150,13 +166,15 @@ func (p *project) end(session string, how ending) error {
 		p.manager.windows.end(session, how.at, p.manager.oldestTurn(t.since))
 	}
 	var err error
-	// A worktree that its session has left and removed is not a turn's deletion of every file in it.
+	// If the session has left a worktree and removed it, the turn has not deleted every file in that worktree.
 	if !how.elsewhere || files.Exists(p.tree.Root) {
 		err = p.lastCheckpoint(t, how.wentOn)
 	}
 	t.State = t.finalState
 	t.Ended = how.at
-	own, saveErr := p.save(t, slices.Sorted(maps.Keys(t.changes)), slices.Collect(maps.Values(t.staged))...)
+	paths := slices.Sorted(maps.Keys(t.changes))
+	staged := slices.Collect(maps.Values(t.staged))
+	own, saveErr := p.save(t, paths, staged...)
 	if saveErr != nil && !how.elsewhere {
 		p.manager.markLost(t.Turn)
 		p.manager.seal(session, t)
@@ -172,35 +190,40 @@ func (p *project) end(session string, how ending) error {
 		news.Kind = core.FilesChanged
 		news.Call.Files = own
 	}
-	_, _ = p.manager.Hub.Report(news) // fails only when Skerry is stopping
+	p.manager.report(news)
 	return errors.Join(err, saveErr)
 }
 
-func (p *project) lastCheckpoint(t *turn, moved func() bool) error {
+func (p *project) lastCheckpoint(t *turn, wentOn func() bool) error {
 	if err := p.checkpoint(); err != nil {
 		t.fail(core.TurnLost)
 		return err
 	}
-	if moved() {
+	if wentOn() {
 		t.fail(core.TurnLate)
 	}
-	// What was ignored at its start may have gone by now.
-	t.Gaps = slices.Concat(p.lastSweep.gaps, slices.DeleteFunc(slices.Clone(t.Gaps), func(gap *core.Message) bool {
-		return slices.ContainsFunc(p.lastSweep.gaps, func(now *core.Message) bool { return now.Is(gap) })
-	}))
+	// The gaps from the turn's start stay, since what was ignored then may have gone by now.
+	gaps := slices.Clone(p.lastSweep.gaps)
+	for _, gap := range t.Gaps {
+		if !slices.ContainsFunc(p.lastSweep.gaps, func(now *core.Message) bool { return now.Is(gap) }) {
+			gaps = append(gaps, gap)
+		}
+	}
+	t.Gaps = gaps
 	if len(t.changes) > 0 {
 		p.markCopies(t)
 	}
 	if err := p.accountForHead(t); err != nil {
-		t.fail(core.TurnLost) // others' work would pass for the turn's
+		t.fail(core.TurnLost) // or the work of others would count as the turn's
 		return err
 	}
 	return nil
 }
 
-// afterEnd does what no agent has to wait for.
+// afterEnd names what a turn changed among the files that are not covered. No agent waits for it.
 func (p *project) afterEnd(t *turn) error {
-	if t.toolAt.Equal(t.At) || t.Unrecorded() || !files.Exists(p.tree.Root) {
+	ranNoTool := t.toolAt.Equal(t.At)
+	if ranNoTool || t.Unrecorded() || !files.Exists(p.tree.Root) {
 		return nil
 	}
 	uncovered := map[string]bool{}
@@ -209,6 +232,7 @@ func (p *project) afterEnd(t *turn) error {
 	return p.nameUnkept(t, uncovered, t.openedAt)
 }
 
+// saveTurns stores the unsaved changes of every open turn.
 func (p *project) saveTurns() (err error) {
 	for _, t := range p.open {
 		if len(t.unsaved) > 0 {
@@ -219,7 +243,8 @@ func (p *project) saveTurns() (err error) {
 	return err
 }
 
-// save judges and stores some of a turn's changes, and gives those of the paths that its own tools changed.
+// save decides who made a turn's changes at some paths, stores them and tells the hub.
+// It returns the paths that the turn's own tools changed.
 func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own []string, err error) {
 	changes := make([]storage.Change, len(paths))
 	news := core.Event{Kind: core.FilesTouched, Session: t.Session}
@@ -254,6 +279,6 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		news.Kind = core.Revised
 		news.At = time.Now()
 	}
-	_, _ = p.manager.Hub.Report(news) // fails only when Skerry is stopping
+	p.manager.report(news)
 	return own, err
 }

@@ -14,7 +14,7 @@ import (
 
 const maxGitFiles = 5000
 
-// status gives what git sees as changed: among some paths or, with none, in the whole project.
+// status returns what git sees as changed among some paths or, if none is given, in the whole project.
 func (m *Manager) status(ctx context.Context, root string, paths ...string) (git.Tree, []git.Change, error) {
 	tree := git.Tree{Root: files.Resolve(root), Host: m.Host}
 	switch {
@@ -45,13 +45,19 @@ func (m *Manager) gitFiles(ctx context.Context, root string) ([]core.ChangedFile
 			budget -= len(added.Diff)
 		}
 		listed = append(listed, core.ChangedFile{
-			ID: gitID(c), Path: displayName(c.Path), From: displayName(c.From), Kind: c.Kind, Added: c.Added, Removed: c.Removed,
+			ID:      gitID(c),
+			Path:    displayName(c.Path),
+			From:    displayName(c.From),
+			Kind:    c.Kind,
+			Added:   c.Added,
+			Removed: c.Removed,
 		})
 	}
 	return listed, err
 }
 
-// gitID differs for the two rows of a file that is removed from the index but still there.
+// gitID identifies a change. It includes the kind, since a file that is removed from the index but is still on disk
+// has two rows.
 func gitID(c git.Change) string { return core.FileID(string(c.Kind) + c.Path) }
 
 func byGitID(changes []git.Change) map[string]git.Change {
@@ -62,7 +68,7 @@ func byGitID(changes []git.Change) map[string]git.Change {
 	return byID
 }
 
-// gitListing is the latest list of git's changes. It only says where to look for one: git is asked again.
+// gitListing is the latest list of git's changes. It only tells which paths to ask git about again.
 type gitListing struct {
 	mu   sync.Mutex
 	byID map[string]git.Change
@@ -81,10 +87,10 @@ func (l *gitListing) find(id string) (git.Change, bool) {
 	return change, found
 }
 
-// gitChanges gives those with these ids. For a single one, git need not look through the whole project.
+// gitChanges returns the changes with these ids. For a single id, git need not look through the whole project.
 func (m *Manager) gitChanges(ctx context.Context, root string, ids []string) (git.Tree, []git.Change, error) {
 	if hint, found := m.listed.find(ids[0]); found && len(ids) == 1 {
-		tree, changes, _ := m.status(ctx, root, hint.Names()...) // after a failure, it is asked in full
+		tree, changes, _ := m.status(ctx, root, hint.Names()...) // after a failure, git is asked about all files
 		if change, found := byGitID(changes)[ids[0]]; found {
 			return tree, []git.Change{change}, nil
 		}
@@ -105,6 +111,7 @@ func (m *Manager) gitChanges(ctx context.Context, root string, ids []string) (gi
 	return tree, chosen, nil
 }
 
+// untracked shows a file as wholly new, without asking git.
 func untracked(path string) core.Comparison {
 	if files.Exists(filepath.Join(path, ".git")) {
 		return core.Comparison{Remarks: []*core.Message{core.NewMessage("remark.repository")}}

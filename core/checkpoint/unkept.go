@@ -10,10 +10,10 @@ import (
 	"skerry/platform/files"
 )
 
-// maxProbed is how many entries of all that is not covered are looked at after a turn, to name what has changed.
+// maxProbed is how many entries that are not covered are looked at after a turn, to name what has changed among them.
 const maxProbed = 20_000
 
-// changedSince reports whether a file, or anything near the top of a folder, has changed after a time.
+// changedSince reports whether a file, or one of the entries nearest the top of a folder, has changed after a time.
 func changedSince(path string, since time.Time, entries int) bool {
 	for queue := []string{path}; len(queue) > 0; queue = queue[1:] {
 		stamp := files.StampOf(queue[0])
@@ -33,7 +33,7 @@ func changedSince(path string, since time.Time, entries int) bool {
 	return false
 }
 
-// nameUnkept notes in a turn that has ended what it changed of all that is not covered. No agent waits for this.
+// nameUnkept adds to an ended turn the names of the uncovered files and folders that changed. No agent waits for it.
 func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time) error {
 	known := len(t.Unkept)
 	for name := range uncovered {
@@ -53,7 +53,8 @@ func (p *project) nameUnkept(t *turn, uncovered map[string]bool, since time.Time
 	return p.manager.storeTurn(&t.Turn, nil)
 }
 
-// isAccountedFor reports whether what happens at a path that is not covered is listed after all, or is not the turn's.
+// isAccountedFor reports whether a change at an uncovered path needs no mention, because the turn lists it after all
+// or because it is not the turn's work.
 func isAccountedFor(t *turn, path string) bool {
 	if t.changes[path] != nil || withinAny(path, t.ownFolders) {
 		return true
@@ -61,7 +62,8 @@ func isAccountedFor(t *turn, path string) bool {
 	if !files.StampOf(filepath.Join(path, ".git")).IsRegular() {
 		return false
 	}
-	// It is a worktree. Unless a subagent has run commands there, it is in the checkpoints of whoever works in it.
+	// The path is a worktree. Its changes are in the checkpoints of whoever works in it, unless a subagent has run
+	// commands there.
 	_, entered := t.Heads[path]
 	for folder := range t.workedIn {
 		if !entered && files.Within(folder, path) {
@@ -71,8 +73,8 @@ func isAccountedFor(t *turn, path string) bool {
 	return true
 }
 
-// markCopies looks among the files that a turn has made for copies of ignored ones.
-// A copy is as private as its original, and may be all that is left of one that was too large to be kept.
+// markCopies looks for copies of ignored files among the files that a turn has made.
+// A copy is as private as its original, and may be all that is left of an original that was too large to be kept.
 func (p *project) markCopies(t *turn) {
 	private := map[[32]byte]bool{}
 	for _, f := range p.allFiles() {
@@ -104,7 +106,7 @@ func (p *project) markCopies(t *turn) {
 }
 
 // hasRemovedUncovered reports whether something has gone that neither a checkpoint nor a build can bring back.
-// Any new file may then be what is left of it, such as an archive.
+// Any new file, such as an archive, may then be all that is left of the removed files.
 func (p *project) hasRemovedUncovered(t *turn) bool {
 	for name := range t.uncovered {
 		full := p.fullPath(name)
@@ -116,7 +118,7 @@ func (p *project) hasRemovedUncovered(t *turn) bool {
 	return false
 }
 
-// largeFiles gives the sizes of the files that only their size keeps from being covered.
+// largeFiles returns the sizes of the files that are not covered only because they are too large.
 func (p *project) largeFiles() map[string]int64 {
 	sizes := map[string]int64{}
 	for name := range p.lastSweep.uncovered {

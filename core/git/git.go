@@ -10,14 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/platform/files"
+	"skerry/platform/process"
 )
 
-// passedVariables is all of the environment that git gets. Other variables could point it at another repository.
+// passedVariables is all that git gets of Skerry's environment. Other variables could point git at another repository.
 var passedVariables = []string{
 	"PATH",
 	"XDG_CONFIG_HOME",
@@ -55,10 +54,8 @@ func (t Tree) runWithInput(ctx context.Context, input string, args ...string) (s
 	if t.Largest > 0 {
 		args = append([]string{"-c", "core.bigFileThreshold=" + strconv.Itoa(t.Largest)}, args...)
 	}
-	command := process.Command(
-		ctx,
-		"git",
-		append([]string{"-c", "core.fsmonitor=false", "--literal-pathspecs"}, args...)...)
+	args = append([]string{"-c", "core.fsmonitor=false", "--literal-pathspecs"}, args...)
+	command := process.Command(ctx, "git", args...)
 	command.Dir = t.Root
 	command.WaitDelay = time.Second
 	command.Env = []string{
@@ -78,12 +75,14 @@ func (t Tree) runWithInput(ctx context.Context, input string, args ...string) (s
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		return "", core.NewMessage("changes.gitFailed", "Cause", core.Headline(string(exit.Stderr)))
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", core.NewMessage("changes.gitFailed", "Cause", err)
 	}
 	return string(output), nil
 }
 
+// records splits the output of a git command that was run with -z.
 func records(output string) []string {
 	if output == "" {
 		return nil

@@ -15,17 +15,17 @@ import (
 // maxSteps is how far back the reflog is read.
 const maxSteps = 1000
 
-// A Head is where a checkout stands. The zero Head is that of a folder outside git.
+// A Head is where a checkout stands. A folder outside git has the zero Head.
 type Head struct {
 	Branch string `json:"branch,omitempty"` // empty when HEAD is detached
-	Commit string `json:"commit,omitempty"` // empty before the first
+	Commit string `json:"commit,omitempty"` // empty before the first commit
 	Step   string `json:"step,omitempty"`   // the latest entry of HEAD's reflog
 	Stash  string `json:"stash,omitempty"`  // the latest stash's commit
 	// Merging is the commit of a merge that has been begun and not committed.
 	Merging string `json:"merging,omitempty"`
 }
 
-// Head reads it. git fails for each part that is not there, which is then empty.
+// Head reads where the checkout stands. git fails for each part that does not exist, and that part stays empty.
 func (t Tree) Head(ctx context.Context) Head {
 	line := func(args ...string) string {
 		output, _ := t.run(ctx, args...)
@@ -43,14 +43,20 @@ func (t Tree) Head(ctx context.Context) Head {
 	return head
 }
 
-// HeadFiles gives files of which one changes whenever the Head does. Looking at them is quicker than asking git.
+// HeadFiles returns files of which at least one changes whenever the Head does.
+// Looking at them is quicker than asking git.
 func (t Tree) HeadFiles(branch string) []string {
 	own := t.gitFolder()
 	common := files.Under(own, firstLine(filepath.Join(own, "commondir")))
 	return []string{
-		filepath.Join(own, "HEAD"), filepath.Join(own, "logs/HEAD"), filepath.Join(own, "reftable/tables.list"),
-		filepath.Join(own, "MERGE_HEAD"), filepath.Join(common, "refs/heads", branch), filepath.Join(common, "refs/stash"),
-		filepath.Join(common, "packed-refs"), filepath.Join(common, "reftable/tables.list"),
+		filepath.Join(own, "HEAD"),
+		filepath.Join(own, "logs/HEAD"),
+		filepath.Join(own, "reftable/tables.list"),
+		filepath.Join(own, "MERGE_HEAD"),
+		filepath.Join(common, "refs/heads", branch),
+		filepath.Join(common, "refs/stash"),
+		filepath.Join(common, "packed-refs"),
+		filepath.Join(common, "reftable/tables.list"),
 	}
 }
 
@@ -82,7 +88,7 @@ func (s step) isWork() bool {
 	return slices.Contains([]string{"commit", "revert", "cherry-pick", "am"}, s.command())
 }
 
-// reflog gives a ref's latest steps, newest first, or none if it has no reflog.
+// reflog returns a ref's latest steps, newest first, or none if it has no reflog.
 func (t Tree) reflog(ctx context.Context, ref string, most int) (steps []step) {
 	output, _ := t.run(ctx, "log", "--walk-reflogs", "--no-show-signature", "--max-count="+strconv.Itoa(most), "-z",
 		"--date=unix", "--format=%H%n%gd%n%gs%n%s", ref, "--")
@@ -100,10 +106,10 @@ func (t Tree) reflog(ctx context.Context, ref string, most int) (steps []step) {
 	return steps
 }
 
-// A Move takes HEAD to work from elsewhere, as a pull, a switch, a rebase and a reset do.
+// A Move takes HEAD to work that was done elsewhere, as a pull, a switch, a rebase and a reset do.
 type Move struct {
 	From, To string // commits
-	Command  string // of git's, or empty if there is no reflog to tell
+	Command  string // the git command, or empty if there is no reflog to tell
 }
 
 // Between tells how HEAD came from one place to another: by which moves, and with which new commits.
@@ -118,7 +124,8 @@ func (t Tree) Between(ctx context.Context, from, to Head) (moves []Move, commits
 	} else if from.Commit != "" && from.Step != "" {
 		steps = nil // the reflog has been cut short
 	}
-	at, moving := from.Commit, false
+	at := from.Commit
+	moving := false // the previous step was part of a move
 	for _, s := range slices.Backward(steps) {
 		switch {
 		case s.isWork():
@@ -138,7 +145,7 @@ func (t Tree) Between(ctx context.Context, from, to Head) (moves []Move, commits
 	return slices.DeleteFunc(moves, func(m Move) bool { return m.From == m.To }), commits
 }
 
-// Merged gives the move that a merge has made in the files, if it was begun between two Heads and not committed.
+// Merged returns the move that a merge has made in the files, if it was begun between two Heads and not committed.
 func (t Tree) Merged(ctx context.Context, from, to Head) []Move {
 	if to.Merging == "" || to.Merging == from.Merging {
 		return nil
@@ -153,7 +160,7 @@ func (t Tree) HasCommitHook(ctx context.Context) bool {
 	return err == nil && files.Exists(files.Under(t.Root, strings.TrimSpace(path)))
 }
 
-// StashedSince reports whether a stash has been made on a Head's branch after a time, and is still there.
+// StashedSince reports whether a stash that still exists was made on the branch of then, after the time since.
 func (t Tree) StashedSince(ctx context.Context, then Head, since time.Time) bool {
 	branch := then.Branch
 	if branch == "" {

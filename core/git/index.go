@@ -12,7 +12,8 @@ import (
 	"strings"
 )
 
-// An Entry is a file as the index or a commit has it: its mode, a space and its object's name. Empty is no file.
+// An Entry is a file as the index or a commit has it: its mode, a space and its object's name.
+// The empty Entry means that there is no such file.
 type Entry string
 
 // Conflict stands for the entries of a file that is being merged.
@@ -28,9 +29,13 @@ func (e Entry) object() string {
 func (e Entry) Holds(content []byte) bool {
 	pointer := fmt.Appendf(nil, "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n",
 		sha256.Sum256(content), len(content))
-	return e.names(content) || e.names(pointer) || e.names(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	if e.names(content) || e.names(pointer) {
+		return true
+	}
+	return e.names(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
 }
 
+// names reports whether the entry's object is the blob with these bytes.
 func (e Entry) names(blob []byte) bool {
 	hash := sha1.New() //nolint:gosec // as above
 	if len(e.object()) == 2*sha256.Size {
@@ -44,7 +49,7 @@ func (e Entry) names(blob []byte) bool {
 // A Difference is what became of one entry.
 type Difference struct{ Before, After Entry }
 
-// Differences compares two commits, by path. An empty name stands for the time before the first.
+// Differences compares two commits, by path. An empty name stands for the time before the first commit.
 func (t Tree) Differences(ctx context.Context, from, to string) (map[string]Difference, error) {
 	differences := map[string]Difference{}
 	if from == to {
@@ -68,7 +73,7 @@ func (t Tree) Differences(ctx context.Context, from, to string) (map[string]Diff
 		return Entry(mode + " " + object)
 	}
 	for rest := records(output); len(rest) > 1; rest = rest[2:] {
-		// Each has ":OLD_MODE NEW_MODE OLD_OBJECT NEW_OBJECT STATUS", and then its path.
+		// Each difference is two records: ":OLD_MODE NEW_MODE OLD_OBJECT NEW_OBJECT STATUS", and then its path.
 		if fields := strings.Fields(strings.TrimPrefix(rest[0], ":")); len(fields) == 5 {
 			differences[rest[1]] = Difference{Before: entry(fields[0], fields[2]), After: entry(fields[1], fields[3])}
 		}
@@ -76,19 +81,19 @@ func (t Tree) Differences(ctx context.Context, from, to string) (map[string]Diff
 	return differences, err
 }
 
-// An Index is all that is staged, as git prints it. It is taken apart only when it has changed.
+// An Index is all that is staged, as git prints it. It is kept as text, and parsed only when it has changed.
 type Index string
 
-// IndexFile gives the file that holds it.
+// IndexFile returns the path of the file that holds the index.
 func (t Tree) IndexFile() string { return filepath.Join(t.gitFolder(), "index") }
 
-// Index reads it.
+// Index reads the index.
 func (t Tree) Index(ctx context.Context) (Index, error) {
 	output, err := t.run(ctx, "ls-files", "-z", "--stage")
 	return Index(output), err
 }
 
-// Entries gives them by path.
+// Entries returns the index's entries by path.
 func (i Index) Entries() map[string]Entry {
 	entries := map[string]Entry{}
 	for _, record := range records(string(i)) {
@@ -102,7 +107,7 @@ func (i Index) Entries() map[string]Entry {
 	return entries
 }
 
-// Differences compares it with a later one, by path.
+// Differences compares the index with a later index, by path.
 func (i Index) Differences(later Index) map[string]Difference {
 	if i == later {
 		return nil
@@ -113,7 +118,7 @@ func (i Index) Differences(later Index) map[string]Difference {
 	for _, side := range []map[string]Entry{before, after} {
 		for path := range side {
 			if before[path] != after[path] {
-				// The copies let go of the whole listing.
+				// Copies keep the result from holding the whole listing in memory.
 				was := strings.Clone(string(before[path]))
 				now := strings.Clone(string(after[path]))
 				differences[path] = Difference{Before: Entry(was), After: Entry(now)}
@@ -136,7 +141,7 @@ func (t Tree) Stage(ctx context.Context, entries map[string]Difference) error {
 			fmt.Fprintln(&objects, d.After.object())
 		}
 	}
-	// git would take the name of an object that it has since pruned, and then fail to commit.
+	// git would accept the name of an object that it has since pruned, and then fail to commit.
 	found, err := t.runWithInput(ctx, objects.String(), "cat-file", "--batch-check")
 	if err != nil {
 		return err

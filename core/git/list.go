@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	maxDepth = 8
-	maxTries = 5
+	maxDepth = 8 // of submodules inside submodules
+	maxTries = 5 // to list a tree while its index changes
 	// maxNames is how many bytes of names go on one command line. Windows allows 32,767 characters in all.
 	maxNames = 16 << 10
 )
 
 var errIndexChanging = errors.New("the index keeps changing")
 
-// A File is one that git tracks, or would if it were added. Checkpoints add some that it ignores.
+// A File is a file that git tracks, or would track if it were added. Checkpoints also list some ignored files.
 type File struct {
 	Path    string
 	Tracked bool
@@ -36,16 +36,16 @@ type Listing struct {
 }
 
 // A Lister lists one working tree again and again. It remembers which entries of each folder git does not track,
-// and has git judge only those. The zero Lister is ready for use.
+// and asks git only about those entries. The zero Lister is ready for use.
 type Lister struct {
 	tracked    tracked
 	submodules map[string]*Lister
 }
 
-// List reads names only, so no filter of the user's runs.
+// List lists the tree. It reads only names, so none of the user's filters runs.
 func (l *Lister) List(ctx context.Context, t Tree) (Listing, error) { return l.list(ctx, t, 0) }
 
-// ListAround lists once, and may leave out what is neither beside one of some paths nor beside a folder above it.
+// ListAround lists the tree once. It may leave out what is not beside one of the paths, or beside a folder above them.
 func (t Tree) ListAround(ctx context.Context, paths []string) (Listing, error) {
 	var lister Lister
 	lister.tracked.only = map[string]bool{"": true}
@@ -59,7 +59,7 @@ func (t Tree) ListAround(ctx context.Context, paths []string) (Listing, error) {
 	return lister.List(ctx, t)
 }
 
-// listOwn leaves out submodules. It starts again if the index changes meanwhile, because
+// listOwn lists a tree without its submodules. It starts again if the index changes meanwhile, because
 // a file that is staged between the two questions to git is in neither answer.
 func (l *Lister) listOwn(ctx context.Context, t Tree) (Listing, error) {
 	for range maxTries {
@@ -108,6 +108,7 @@ func (l *Lister) list(ctx context.Context, t Tree, depth int) (Listing, error) {
 	return listing, ctx.Err()
 }
 
+// add adds the listing of the submodule whose folder is prefix.
 func (l *Listing) add(prefix string, inner Listing) {
 	for _, file := range inner.Files {
 		file.Path = prefix + file.Path
@@ -121,13 +122,13 @@ func (l *Listing) add(prefix string, inner Listing) {
 	}
 }
 
-// classify has git sort some files and folders that it does not track into those that it would add, and the rest.
+// classify has git sort untracked files and folders into the files that it would add, and the rest.
 func (t Tree) classify(ctx context.Context, names []string) (listing Listing, err error) {
 	if len(names) == 0 {
 		return listing, nil
 	}
 	if countFitting(names) < len(names) {
-		names = nil // git then finds them itself
+		names = nil // without names, git searches the whole tree
 	}
 	others := func(options ...string) ([]string, error) {
 		command := []string{"ls-files", "-z", "--others", "--exclude-standard"}
@@ -149,7 +150,7 @@ func (t Tree) classify(ctx context.Context, names []string) (listing Listing, er
 	return listing, cmp.Or(err, ignoredErr)
 }
 
-// countFitting gives how many of the first names go on one command line.
+// countFitting returns how many of the first names fit on one command line.
 func countFitting(names []string) int {
 	size := 0
 	for count, name := range names {
@@ -161,7 +162,7 @@ func countFitting(names []string) int {
 	return len(names)
 }
 
-// submodules gives those that are checked out.
+// submodules returns the paths of the submodules that are checked out.
 func (t Tree) submodules(ctx context.Context) (paths []string) {
 	if !files.Exists(filepath.Join(t.Root, ".gitmodules")) {
 		return nil

@@ -9,7 +9,7 @@ import (
 
 const patchHeader = "diff --git "
 
-// Patches gives the diffs of tracked files, in their order and with git's headers.
+// Patches returns the diffs of tracked files, in their order and with git's headers.
 // It asks for many at once, because each run of git reads the whole index.
 func (t Tree) Patches(ctx context.Context, changes []Change) ([]string, error) {
 	var names []string
@@ -25,17 +25,18 @@ func (t Tree) Patches(ctx context.Context, changes []Change) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		// No other line starts so, since each line of a file has a sign or a space before it.
+		// No other line starts like a header, since each line of a file has a sign or a space before it.
 		for section := range strings.SplitSeq("\n"+strings.TrimSuffix(output, "\n"), "\n"+patchHeader) {
 			header, _, _ := strings.Cut(section, "\n")
-			byHeader[header] += patchHeader + section + "\n" // a file that became a link has two
+			byHeader[header] += patchHeader + section + "\n" // a file that became a link has two sections
 		}
 		names = names[count:]
 	}
 	patches := make([]string, len(changes))
 	for i, change := range changes {
 		patch, found := byHeader[change.header()]
-		if !found || !change.hasPlainNames() { // among others, git may also have paired it as a rename
+		// A header is also missing if git has paired the file with another of the batch, as a rename.
+		if !found || !change.hasPlainNames() {
 			var err error
 			patch, err = t.patch(ctx, change.Names())
 			if err != nil {
@@ -51,7 +52,7 @@ func (t Tree) patch(ctx context.Context, names []string) (string, error) {
 	return t.diff(ctx, slices.Concat([]string{"--patch", "--"}, names)...)
 }
 
-// Names gives its path and, for a rename, the one that it had.
+// Names returns the change's path and, for a rename, the old path.
 func (c Change) Names() []string {
 	if c.From == "" {
 		return []string{c.Path}
@@ -59,11 +60,12 @@ func (c Change) Names() []string {
 	return []string{c.Path, c.From}
 }
 
-// hasPlainNames reports whether its header is sure to be unquoted, and no other file's.
+// hasPlainNames reports whether the change's header is sure to be unquoted, and to differ from any other file's.
 func (c Change) hasPlainNames() bool {
 	names := c.Path + c.From
-	return !strings.ContainsAny(names, `"\`) && !strings.ContainsFunc(names, unicode.IsControl) &&
-		!strings.Contains(names, " b/")
+	quoted := strings.ContainsAny(names, `"\`) || strings.ContainsFunc(names, unicode.IsControl)
+	ambiguous := strings.Contains(names, " b/")
+	return !quoted && !ambiguous
 }
 
 func (c Change) header() string {

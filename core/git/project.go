@@ -11,7 +11,7 @@ import (
 
 const shortCommit = 7
 
-// ProjectAt gives the repository around cwd and its branch, or else the folder itself.
+// ProjectAt returns the repository around cwd and its branch, or else the folder itself.
 // It reads git's files, because a hook is waiting and starting git is slow.
 func ProjectAt(cwd string) (root, branch string) {
 	if !filepath.IsAbs(cwd) {
@@ -48,15 +48,16 @@ func firstLine(path string) string {
 	return strings.TrimSpace(line)
 }
 
-// RepositoryOf gives the main folder of the repository that a checkout belongs to, or else the checkout itself.
+// RepositoryOf returns the main folder of the repository that a checkout belongs to, or else the checkout itself.
 func RepositoryOf(root string) string {
 	linked, isLink := strings.CutPrefix(firstLine(filepath.Join(root, ".git")), "gitdir: ")
 	gitDir := files.Under(root, linked)
 	common := firstLine(filepath.Join(gitDir, "commondir"))
-	if !isLink || common == "" { // a submodule has none, and is a project of its own
+	if !isLink || common == "" { // a submodule has no commondir, and is a project of its own
 		return root
 	}
-	return strings.TrimSuffix(filepath.Clean(files.Under(gitDir, common)), string(filepath.Separator)+".git")
+	commonDir := filepath.Clean(files.Under(gitDir, common))
+	return strings.TrimSuffix(commonDir, string(filepath.Separator)+".git")
 }
 
 // Locate fills in the project that a session's folder is in.
@@ -68,10 +69,10 @@ func Locate(facts *core.Facts) {
 	}
 }
 
-// ProjectName gives the name that a repository and all of its worktrees are shown under.
+// ProjectName returns the name that a repository and all of its worktrees are shown under.
 func ProjectName(repository string) string {
 	name := filepath.Base(repository)
-	if name == ".bare" { // the usual place for one that has only worktrees
+	if name == ".bare" { // the usual place for a repository that has only worktrees
 		return filepath.Base(filepath.Dir(repository))
 	}
 	return cmp.Or(strings.TrimSuffix(name, ".git"), name)

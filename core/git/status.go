@@ -9,7 +9,8 @@ import (
 	"skerry/core"
 )
 
-// git tries each name against each file of its index. Past this many, it is quicker to have it look at all files.
+// fewNames is the most names to pass to a diff. git tries each name against each file of its index, so with more
+// names it is quicker to have it look at all files.
 const fewNames = 150
 
 // A Change is a file that differs from the last commit.
@@ -20,7 +21,7 @@ type Change struct {
 	Added, Removed int
 }
 
-// Status gives the changes, staged or not: those among some paths or, with none, all.
+// Status returns the changes, staged or not, among some paths or, if none is given, in the whole tree.
 func (t Tree) Status(ctx context.Context, paths ...string) ([]Change, error) {
 	args := []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--renames", "--"}
 	output, err := t.run(ctx, append(args, paths...)...)
@@ -63,12 +64,16 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	output, err := t.diff(ctx, append([]string{"--numstat", "-z", "--"}, names...)...)
 	counts := map[string][]string{}
 	for rest := records(output); len(rest) > 0; rest = rest[1:] {
-		if fields := strings.SplitN(rest[0], "\t", 3); len(fields) == 3 && fields[2] == "" && len(rest) > 2 {
-			counts[rest[2]] = fields
-			rest = rest[2:] // a rename
-		} else if len(fields) == 3 {
-			counts[fields[2]] = fields
+		fields := strings.SplitN(rest[0], "\t", 3) // added, removed and path
+		if len(fields) != 3 {
+			continue
 		}
+		path := fields[2]
+		if path == "" && len(rest) > 2 { // a rename, whose old and new paths are the next two records
+			path = rest[2]
+			rest = rest[2:]
+		}
+		counts[path] = fields
 	}
 	for i := range changes {
 		if fields := counts[changes[i].Path]; fields != nil {
@@ -79,7 +84,8 @@ func (t Tree) Count(ctx context.Context, changes []Change) error {
 	return err
 }
 
-// diff is not "git diff", which writes to the index. Before the first commit, it compares with nothing.
+// diff compares the working tree with HEAD or, before the first commit, with the empty tree.
+// It avoids "git diff", which writes to the index.
 func (t Tree) diff(ctx context.Context, args ...string) (string, error) {
 	base, err := t.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD^{tree}")
 	if err != nil {

@@ -13,26 +13,26 @@ import (
 
 // tracked has the names in a tree's index, and what else was last seen in their folders.
 type tracked struct {
-	indexStamp files.Stamp // zero if it cannot be gone by
-	printed    string
+	indexStamp files.Stamp // zero if it cannot be relied on
+	printed    string      // the names as git printed them
 	files      []File
-	folders    []*folder // each comes after the one that it is in, and the root is first
-	// only has the paths of the folders to look in, unless it is nil.
+	folders    []*folder // the root is first, and each folder comes after its parent
+	// only has the paths of the folders to look in. If it is nil, all folders are looked in.
 	only map[string]bool
 }
 
-// A folder is one with tracked files somewhere below it.
+// A folder is a folder with tracked files somewhere below it.
 type folder struct {
-	path    string // from the root, which is empty. The others end in a slash
+	path    string // relative to the root, with a final slash; empty for the root itself
 	parent  *folder
-	entries []string // the tracked ones. A folder's name ends in a slash
+	entries []string // the names of the tracked entries; a folder's name ends in a slash
 
-	isThere   bool        // at the last look, and not through a link
-	stamp     files.Stamp // when it was last read; zero if that cannot be gone by
-	untracked []string    // its other entries, by path
+	isThere   bool        // the folder existed at the last look, and was not reached through a link
+	stamp     files.Stamp // from when the folder was last read; zero if it cannot be relied on
+	untracked []string    // the paths of the other entries
 }
 
-// reliable gives a stamp that any later change would alter, or else the zero one.
+// reliable returns stamp if any later change would alter it, and otherwise the zero stamp.
 // FAT, which is known by its coarse times, does not always stamp a folder whose entries change.
 func reliable(stamp files.Stamp, now time.Time) files.Stamp {
 	if !stamp.Settled(now) || stamp.Changed%int64(10*time.Millisecond) == 0 {
@@ -43,7 +43,7 @@ func reliable(stamp files.Stamp, now time.Time) files.Stamp {
 
 func unchanged(then, now files.Stamp) bool { return then == now && then != files.Stamp{} }
 
-// refresh asks git for the names, if its index has changed.
+// refresh asks git for the tracked names, if the index has changed.
 func (t *tracked) refresh(ctx context.Context, tree Tree) error {
 	now := time.Now()
 	stamp := files.StampOf(tree.IndexFile())
@@ -59,7 +59,7 @@ func (t *tracked) refresh(ctx context.Context, tree Tree) error {
 		return nil
 	}
 	t.printed = printed
-	paths := slices.Compact(records(printed)) // a conflict is listed thrice
+	paths := slices.Compact(records(printed)) // a file with a conflict is listed three times
 	t.files = make([]File, len(paths))
 	for i, path := range paths {
 		t.files[i] = File{Path: path, Tracked: true}
@@ -68,7 +68,7 @@ func (t *tracked) refresh(ctx context.Context, tree Tree) error {
 	return nil
 }
 
-// foldersOf takes sorted paths.
+// foldersOf returns the folders that hold some sorted paths.
 func foldersOf(paths []string) []*folder {
 	current := &folder{}
 	folders := []*folder{current}
@@ -91,7 +91,7 @@ func foldersOf(paths []string) []*folder {
 	return folders
 }
 
-// replaceFolders keeps what has been read of those in which git tracks the same as before.
+// replaceFolders takes on new folders. It keeps what has been read of each folder whose tracked entries are unchanged.
 func (t *tracked) replaceFolders(folders []*folder) {
 	earlier := make(map[string]*folder, len(t.folders))
 	for _, f := range t.folders {
@@ -106,7 +106,7 @@ func (t *tracked) replaceFolders(folders []*folder) {
 	t.folders = folders
 }
 
-// untracked gives the files and folders that are not tracked, but are directly in a folder that is.
+// untracked returns the files and folders that are not tracked, but are directly inside a tracked folder.
 func (t *tracked) untracked(root string) (paths []string) {
 	now := time.Now()
 	for _, f := range t.folders {
@@ -130,7 +130,7 @@ func (t *tracked) untracked(root string) (paths []string) {
 
 func (f *folder) read(full string) {
 	entries, err := os.ReadDir(full)
-	if err != nil { // git passes over such a folder too
+	if err != nil { // git skips an unreadable folder too
 		f.stamp = files.Stamp{}
 	}
 	f.untracked = nil

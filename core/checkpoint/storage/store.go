@@ -28,92 +28,129 @@ type Store struct {
 	decoder *zstd.Decoder
 }
 
-// Open opens or creates the vault in a folder.
+// Open opens or creates the store in a folder.
 func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	db, err := database.Open(
-		filepath.Join(folder, "checkpoints.db"),
-		database.Scripts(migrationFiles),
-		"_auto_vacuum=incremental",
-	)
+	path := filepath.Join(folder, "checkpoints.db")
+	db, err := database.Open(path, database.Scripts(migrationFiles), "_auto_vacuum=incremental")
 	if err != nil {
 		return nil, err
 	}
-	// Their ends were missed while no Skerry ran.
+	// A turn that is still open ended while Skerry was not running.
 	if _, err := db.Exec("UPDATE turns SET state = 'partial' WHERE state = 'open'"); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	// Both fail only for options that they do not know.
-	packer, _ := zstd.NewWriter(
+	// The two constructors fail only for invalid options.
+	encoder, _ := zstd.NewWriter(
 		nil,
 		zstd.WithEncoderLevel(zstd.SpeedFastest),
 		zstd.WithEncoderConcurrency(1),
 		zstd.WithWindowSize(1<<20),
 		zstd.WithZeroFrames(true),
 	)
-	unpacker, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
-	return &Store{db: db, encoder: packer, decoder: unpacker}, nil
+	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxFile))
+	return &Store{db: db, encoder: encoder, decoder: decoder}, nil
 }
 
-// Close closes the vault.
+// Close closes the store.
 func (s *Store) Close() error { return s.db.Close() }
 
-// A File is a path in a project, as it was last seen. One without a stamp has to be read again.
+// A File is a path in a project, as it was last seen. A File without a stamp has to be read again.
 type File struct {
 	Path string
 	Version
 	Stamp files.Stamp
-	// Content goes in with a version that is new.
+	// Content is set only to store a new version.
 	Content []byte
 }
 
-// Project gives a project's number, and its files.
+// Project returns the id and the files of the project at a root. It adds the project if need be, and marks it as used.
 func (s *Store) Project(ctx context.Context, root string) (id int64, known []File, err error) {
-	err = s.db.QueryRowContext(ctx, `INSERT INTO projects (root, used_at) VALUES (?1, ?2)
-		ON CONFLICT (root) DO UPDATE SET used_at = ?2 RETURNING id`, []byte(root), time.Now().UnixMilli()).Scan(&id)
+	const upsert = `INSERT INTO projects (root, used_at) VALUES (?1, ?2)
+		ON CONFLICT (root) DO UPDATE SET used_at = ?2 RETURNING id`
+	err = s.db.QueryRowContext(ctx, upsert, []byte(root), time.Now().UnixMilli()).Scan(&id)
 	if err != nil {
 		return 0, nil, err
 	}
-	known, err = database.Collect(ctx, s.db, func(rows *sql.Rows, f *File) error {
-		return rows.Scan(&f.Path, packed{&f.Version}, packed{&f.Stamp})
-	}, "SELECT path, version, stamp FROM files WHERE project = ?", id)
+	scan := func(rows *sql.Rows, f *File) error { return rows.Scan(&f.Path, packed{&f.Version}, packed{&f.Stamp}) }
+	known, err = database.Collect(ctx, s.db, scan, "SELECT path, version, stamp FROM files WHERE project = ?", id)
 	return id, known, err
 }
 
-// Keep stores files as they now are, and forgets those that are absent. Project 0 keeps only their content.
+// Keep stores the present state of files, and forgets the absent files. For project 0 it stores only their content.
 func (s *Store) Keep(project int64, seen []File) error {
 	if len(seen) == 0 {
 		return nil
 	}
 	now := time.Now().UnixMilli()
 	return database.Transact(s.db, func(tx *sql.Tx) error {
-		content, contentErr := tx.Prepare(
-			"INSERT INTO contents VALUES (?1, ?2, ?3) ON CONFLICT (hash) DO UPDATE SET stored_at = ?2",
-		)
-		file, err := tx.Prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)")
-		// A turn is about to name the version that is replaced. Until it does, only its date keeps it from a prune.
-		renew, renewErr := tx.Prepare(`UPDATE contents SET stored_at = ?3
-			WHERE hash = (SELECT substr(version, -32) FROM files WHERE project = ?1 AND path = ?2 AND version != ?4)`)
-		err = errors.Join(err, contentErr, renewErr)
+		w, err := newFileWriter(tx, s.encoder, now)
+		if err != nil {
+			return err
+		}
 		for _, f := range seen {
-			if err == nil && project != 0 {
-				_, err = renew.Exec(project, []byte(f.Path), now, pack(f.Version))
+			if project == 0 {
+				err = w.writeContent(f)
+			} else {
+				err = w.writeFile(project, f)
 			}
-			if err == nil && f.HasContent() && (f.Content != nil || f.Size == 0) {
-				_, err = content.Exec(f.Hash[:], now, s.encoder.EncodeAll(f.Content, nil))
-			}
-			switch {
-			case err != nil || project == 0:
-			case f.Kind == Absent:
-				_, err = tx.Exec("DELETE FROM files WHERE project = ? AND path = ?", project, []byte(f.Path))
-			default:
-				_, err = file.Exec(project, []byte(f.Path), pack(f.Version), pack(f.Stamp))
+			if err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
+}
+
+// A fileWriter stores files in one transaction.
+type fileWriter struct {
+	tx      *sql.Tx
+	encoder *zstd.Encoder
+	now     int64 // in Unix milliseconds
+
+	insertContent, insertFile, renewReplaced *sql.Stmt
+}
+
+func newFileWriter(tx *sql.Tx, encoder *zstd.Encoder, now int64) (fileWriter, error) {
+	w := fileWriter{tx: tx, encoder: encoder, now: now}
+	var contentErr, fileErr, renewErr error
+	w.insertContent, contentErr = tx.Prepare(`INSERT INTO contents VALUES (?1, ?2, ?3)
+		ON CONFLICT (hash) DO UPDATE SET stored_at = ?2`)
+	w.insertFile, fileErr = tx.Prepare("INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?)")
+	w.renewReplaced, renewErr = tx.Prepare(`UPDATE contents SET stored_at = ?3
+		WHERE hash = (SELECT substr(version, -32) FROM files WHERE project = ?1 AND path = ?2 AND version != ?4)`)
+	return w, errors.Join(fileErr, contentErr, renewErr)
+}
+
+// writeFile stores a file's content and its row in a project, or removes the row of an absent file.
+func (w fileWriter) writeFile(project int64, f File) error {
+	path := []byte(f.Path)
+	// A turn is about to refer to the version that is replaced. Until it does, only a new date protects that version
+	// from a prune.
+	if _, err := w.renewReplaced.Exec(project, path, w.now, pack(f.Version)); err != nil {
+		return err
+	}
+	if err := w.writeContent(f); err != nil {
+		return err
+	}
+	if f.Kind == Absent {
+		_, err := w.tx.Exec("DELETE FROM files WHERE project = ? AND path = ?", project, path)
+		return err
+	}
+	_, err := w.insertFile.Exec(project, path, pack(f.Version), pack(f.Stamp))
+	return err
+}
+
+// writeContent stores a file's content, if the file comes with any.
+func (w fileWriter) writeContent(f File) error {
+	alreadyStored := f.Content == nil && f.Size != 0
+	if !f.HasContent() || alreadyStored {
+		return nil
+	}
+	_, err := w.insertContent.Exec(f.Hash[:], w.now, w.encoder.EncodeAll(f.Content, nil))
+	return err
 }
 
 // Sync makes all that has been stored outlast a power cut.
@@ -122,7 +159,7 @@ func (s *Store) Sync() error {
 	return err
 }
 
-// Content gives a version's bytes, checked against their hash.
+// Content returns a version's bytes, checked against their hash.
 func (s *Store) Content(ctx context.Context, version Version) ([]byte, error) {
 	if !version.HasContent() {
 		return nil, nil

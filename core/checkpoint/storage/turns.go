@@ -19,26 +19,26 @@ type Turn struct {
 	Root    string          `json:"root"`
 	Ended   time.Time       `json:"ended,omitzero"`
 	Gaps    []*core.Message `json:"gaps,omitempty"`
-	// Unkept names what it changed of that which is not covered.
+	// Unkept names the files and folders that the turn changed and that are not covered.
 	Unkept []string `json:"unkept,omitempty"`
-	// Folders has the modes of those that files were deleted from, and Made has those that it made.
+	// Folders has the modes of the folders that files were deleted from. Made has the folders that the turn made.
 	Folders map[string]fs.FileMode `json:"folders,omitempty"`
 	Made    map[string]bool        `json:"made,omitempty"`
-	// Heads has how it left each checkout that it was in, by root.
+	// Heads has where the turn left each checkout that it was in, by root.
 	Heads   map[string]git.Head `json:"heads,omitempty"`
 	Commits []string            `json:"commits,omitempty"`
-	// Token is in the names of the files that a restore writes beside the project's.
+	// Token is part of the names of the temporary files that a restore writes beside the project's files.
 	Token string `json:"token,omitempty"`
 }
 
 // Progress says how far a restore has come with a file.
 type Progress int
 
-// The steps. They are stored, so their values never change.
+// The values of Progress are stored, so they never change.
 const (
 	Done     Progress = iota
 	Waiting           // the file has not been touched
-	UnderWay          // only the disk can tell
+	UnderWay          // only the disk can tell whether the file has been changed
 )
 
 // A Change is what became of one file in a turn.
@@ -48,7 +48,7 @@ type Change struct {
 	Before, After Version
 	Doubt         core.Doubt
 	Ignored       bool // as in [core.ChangedFile]
-	Linked        bool // it became a hard link to another file
+	Linked        bool // the file became a hard link to another file
 	Progress      Progress
 }
 
@@ -60,7 +60,7 @@ type Staged struct {
 }
 
 // Save stores a turn and some of its changes. A new turn gets its id and number.
-// A change that changes nothing removes the one that is stored.
+// A change whose two versions are the same removes the stored change of its path.
 func (s *Store) Save(turn *Turn, changes []Change, staged ...Staged) error {
 	saved := *turn
 	err := database.Transact(s.db, func(tx *sql.Tx) error {
@@ -83,16 +83,17 @@ func saveTurn(tx *sql.Tx, t *Turn) error {
 		_, err := tx.Exec("UPDATE turns SET state = ?, data = ? WHERE id = ?", string(t.State), database.JSON(t), t.ID)
 		return err
 	}
-	return tx.QueryRow(`INSERT INTO turns (session, number, at, state, data)
-		SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM turns WHERE session = ?1 RETURNING id, number`,
-		t.Session, t.At.UnixMilli(), string(t.State), database.JSON(t)).Scan(&t.ID, &t.Number)
+	const insert = `INSERT INTO turns (session, number, at, state, data)
+		SELECT ?1, coalesce(max(number), 0) + 1, ?2, ?3, ?4 FROM turns WHERE session = ?1 RETURNING id, number`
+	row := tx.QueryRow(insert, t.Session, t.At.UnixMilli(), string(t.State), database.JSON(t))
+	return row.Scan(&t.ID, &t.Number)
 }
 
 func saveChanges(tx *sql.Tx, turn int64, changes []Change) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	// A turn that has been erased meanwhile gets none.
+	// The SELECT inserts nothing for a turn that has been erased meanwhile.
 	insert, err := tx.Prepare(`INSERT OR REPLACE INTO changes
 		SELECT id, ?2, ?3, ?4, ?5, ?6, ?7, ?8 FROM turns WHERE id = ?1`)
 	if err != nil {
@@ -128,45 +129,52 @@ func saveStaged(tx *sql.Tx, turn int64, staged []Staged) (err error) {
 	return nil
 }
 
-// Turns gives a session's turns, in order.
+// Turns returns a session's turns, in order.
 func (s *Store) Turns(ctx context.Context, session string) ([]Turn, error) {
 	return s.turns(ctx, "session = ?", session)
 }
 
-// Restoring gives the restores that have begun and not ended.
+// Restoring returns the restores that have begun and not ended.
 func (s *Store) Restoring(ctx context.Context) ([]Turn, error) {
 	return s.turns(ctx, "state = ?", string(core.TurnRestoring))
 }
 
 func (s *Store) turns(ctx context.Context, condition string, value any) ([]Turn, error) {
-	return database.Collect(ctx, s.db, func(rows *sql.Rows, t *Turn) error {
+	scan := func(rows *sql.Rows, t *Turn) error {
 		return rows.Scan(database.JSON(t), &t.ID, &t.Session, &t.Number, &t.State, &t.Files)
-	}, `SELECT data, id, session, number, state,
+	}
+	// The two counts give the number of changed files. Progress 1 is Waiting.
+	return database.Collect(ctx, s.db, scan, `SELECT data, id, session, number, state,
 			(SELECT count(*) FROM changes WHERE turn = id AND progress != 1) +
 			(SELECT count(*) FROM staged s WHERE turn = id
 				AND NOT EXISTS (SELECT 1 FROM changes c WHERE c.turn = s.turn AND c.path = s.path))
 		FROM turns WHERE `+condition+` ORDER BY number`, value)
 }
 
-// Changes gives what one of a session's turns changed, or for turn 0 all of them, by path and then by turn.
-// Those that a restore has yet to make are among them.
+// Changes returns the changes of one of a session's turns or, for turn 0, of all its turns, sorted by path and then
+// by turn. They include the changes that a restore has yet to make.
 func (s *Store) Changes(ctx context.Context, session string, turn int) ([]Change, error) {
-	return database.Collect(ctx, s.db, func(rows *sql.Rows, c *Change) error {
+	const query = `SELECT number, path, before, after, doubt, ignored, linked, progress
+		FROM turns JOIN changes ON turn = id
+		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`
+	scan := func(rows *sql.Rows, c *Change) error {
 		return rows.Scan(&c.Turn, &c.Path, packed{&c.Before}, packed{&c.After},
 			&c.Doubt, &c.Ignored, &c.Linked, &c.Progress)
-	}, `SELECT number, path, before, after, doubt, ignored, linked, progress FROM turns JOIN changes ON turn = id
-		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
+	}
+	return database.Collect(ctx, s.db, scan, query, session, turn)
 }
 
 // Staged is [Store.Changes] for git's index.
 func (s *Store) Staged(ctx context.Context, session string, turn int) ([]Staged, error) {
-	return database.Collect(ctx, s.db, func(rows *sql.Rows, s *Staged) error {
-		return rows.Scan(&s.Turn, &s.Path, &s.Before, &s.After)
-	}, `SELECT number, path, before, after FROM turns JOIN staged ON turn = id
-		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`, session, turn)
+	const query = `SELECT number, path, before, after FROM turns JOIN staged ON turn = id
+		WHERE session = ? AND ?2 IN (0, number) ORDER BY path, number`
+	scan := func(rows *sql.Rows, entry *Staged) error {
+		return rows.Scan(&entry.Turn, &entry.Path, &entry.Before, &entry.After)
+	}
+	return database.Collect(ctx, s.db, scan, query, session, turn)
 }
 
-// CountUnfinished gives the number of files that a restore has not been seen to finish with.
+// CountUnfinished returns the number of files that a restore has not been seen to finish.
 func (s *Store) CountUnfinished(ctx context.Context, turn Turn) (left int, err error) {
 	const query = "SELECT count(*) FROM changes WHERE turn = ? AND progress != 0"
 	err = s.db.QueryRowContext(ctx, query, turn.ID).Scan(&left)

@@ -10,19 +10,19 @@ import (
 	"skerry/platform/files"
 )
 
-// MaxFile is the largest file whose content is kept.
+// MaxFile is the size of the largest file whose content is kept.
 const MaxFile = 10 << 20
 
 // Kind says what is at a path.
 type Kind uint8
 
-// The kinds. They are stored, so their values never change.
+// The values of Kind are stored, so they never change.
 const (
 	Absent Kind = iota
 	Regular
 	Link
-	Huge
-	Unknown // it could not be read, or was not covered
+	Huge    // the file is larger than MaxFile
+	Unknown // the file could not be read, or was not covered
 )
 
 // A Version is one state of a file.
@@ -33,10 +33,10 @@ type Version struct {
 	Hash [sha256.Size]byte
 }
 
-// HasContent reports whether its bytes are kept.
+// HasContent reports whether the version's bytes are kept.
 func (v Version) HasContent() bool { return v.Kind == Regular || v.Kind == Link }
 
-// Read gives the file that has this stamp: its raw bytes, or a link's target.
+// Read returns the version and the content of the file that has this stamp. A link's content is its target.
 func Read(path string, stamp files.Stamp) (Version, []byte) {
 	version := Version{Kind: Regular, Mode: stamp.Permissions()}
 	var content []byte
@@ -56,18 +56,21 @@ func Read(path string, stamp files.Stamp) (Version, []byte) {
 	}
 	if os.IsNotExist(err) {
 		return Version{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		version.Kind = Unknown
 	}
 	version.Size = int64(len(content))
 	version.Hash = sha256.Sum256(content)
 	if !version.HasContent() {
+		// Without content, the time of the last write tells one version from another.
 		version.Size = stamp.Size
 		version.Hash = sha256.Sum256(fmt.Append(nil, stamp.Modified))
 	}
 	return version, content
 }
 
+// pack encodes a Version or a Stamp for a column.
 func pack(value any) []byte {
 	data, _ := binary.Append(nil, binary.BigEndian, value) // only values of a fixed size are passed
 	return data

@@ -9,11 +9,14 @@ import (
 	"skerry/platform/files"
 )
 
-// Recover clears up after a Skerry that was killed during this swap. It reports whether the file may have been changed.
+// Recover cleans up after a run of Skerry that was killed during this swap.
+// It reports whether the file may have been changed.
 func (s Swap) Recover() (changed bool, err error) {
-	_ = os.Remove(s.beside(draft)) // it is seldom there
-	if files.Exists(s.beside(aside)) && files.MoveIfFree(s.beside(aside), s.Path) != nil {
-		err = s.discard(s.beside(aside), nil)
+	_ = os.Remove(s.beside(draft)) // there seldom is a draft
+	if displaced := s.beside(aside); files.Exists(displaced) {
+		if moveErr := files.MoveIfFree(displaced, s.Path); moveErr != nil {
+			err = s.discard(displaced, nil)
+		}
 	}
 	spare := s.beside(whole)
 	original := s.beside(rewrite)
@@ -34,7 +37,7 @@ func (s Swap) Recover() (changed bool, err error) {
 	return now != s.From, err
 }
 
-// wasTied is isTied after the exchange, which it survives because it only compares the two files.
+// wasTied is isTied for after the exchange. That works because isTied only compares the two files, in either order.
 func (s Swap) wasTied() bool { return holds(s.Path, s.To) && s.isTied() }
 
 // isPartlyRewritten reports whether the original has the start of the new version, and then the rest of the old.
@@ -49,5 +52,8 @@ func (s Swap) isPartlyRewritten() bool {
 	for written < min(len(now), len(to)) && now[written] == to[written] {
 		written++
 	}
-	return written == len(now) || written <= len(from) && bytes.Equal(now[written:], from[written:])
+	if written == len(now) {
+		return true
+	}
+	return written <= len(from) && bytes.Equal(now[written:], from[written:])
 }

@@ -22,24 +22,25 @@ var (
 	ErrInUse   = core.NewMessage("restore.inUse")
 )
 
-// exchangeAtOnce is replaced by tests, to stand for a file system that cannot do it.
+// exchangeAtOnce is replaced by tests, to stand for a file system that cannot exchange two names.
 var exchangeAtOnce = files.Exchange
 
 // A Swap is one file's change. Either version may be absent.
 type Swap struct {
 	Path     string
 	From, To storage.Version
-	// Token is unique to a restore. With it, the files that a killed Skerry has left can be found again.
+	// Token is unique to a restore. It lets recovery find the files that a killed Skerry has left.
 	Token string
-	// Detach says that the file's other names, if it has any, must not change with it.
+	// Detach means that the file's hard links, if it has any, must not change with it.
 	Detach bool
 	// Renamed is the name, if any, that the file to be brought back has had since.
 	Renamed string
-	// Content gives the bytes of a version.
+	// Content returns the bytes of a version.
 	Content func(storage.Version) ([]byte, error)
 }
 
-// The names that a swap uses beside its file. Each says what can be in it, which is all that recovery has to go by.
+// These are the endings of the temporary files that a swap makes beside its file.
+// Each ending says what such a file can hold, which is all that recovery has to go by.
 const (
 	draft   = "draft"   // a part of the new version
 	whole   = "whole"   // the new version, or whatever has come out of the file's place
@@ -47,12 +48,13 @@ const (
 	rewrite = "rewrite" // the original file, on its way from one version to the other
 )
 
+// beside returns the path of the swap's temporary file with the ending use.
 func (s Swap) beside(use string) string {
 	name := fmt.Sprintf(".skerry-%s-%s.%s", s.Token, core.FileID(s.Path), use)
 	return filepath.Join(filepath.Dir(s.Path), name)
 }
 
-// Prepare writes the new version beside the file. Its folder must be there.
+// Prepare writes the new version beside the file. The file's folder must exist.
 func (s Swap) Prepare() error {
 	if s.To.Kind == storage.Absent || s.linkRenamed() {
 		return nil
@@ -88,7 +90,7 @@ func (s Swap) Apply() error {
 	if holds(s.beside(whole), s.To) {
 		_ = os.Remove(s.beside(whole))
 	}
-	// Its other name may have been put back first.
+	// The file may have been put back already, through one of its hard links.
 	if errors.Is(err, ErrChanged) && holds(s.Path, s.To) {
 		return nil
 	}
@@ -127,7 +129,8 @@ func (s Swap) apply() error {
 	return os.Remove(spare)
 }
 
-// exchange gives the file and the whole one beside it each other's names.
+// exchange swaps the names of the file and the whole version beside it. If the file system cannot do that in one
+// step, exchange takes three.
 func (s Swap) exchange() error {
 	spare := s.beside(whole)
 	if exchangeAtOnce(spare, s.Path) == nil {
@@ -140,12 +143,13 @@ func (s Swap) exchange() error {
 		if files.MoveIfFree(s.beside(aside), s.Path) == nil {
 			return err
 		}
-		return s.keepBeside(s.beside(aside)) // the save that has taken its place may have been meant to add to it
+		// A save has taken the file's place, and may have been meant to add to the old content.
+		return s.keepBeside(s.beside(aside))
 	}
 	return os.Rename(s.beside(aside), spare)
 }
 
-// giveBack returns to the file's place what has come out of it. It gives the reason for that, or a graver one.
+// giveBack moves what has come out of the file's place back there. It returns reason, or a more serious error.
 func (s Swap) giveBack(reason error) error {
 	spare := s.beside(whole)
 	if files.MoveIfFree(spare, s.Path) == nil {
@@ -157,8 +161,8 @@ func (s Swap) giveBack(reason error) error {
 	return s.discard(spare, reason)
 }
 
-// discard removes a file if it has one of the two versions, which are in the checkpoints.
-// Anything else is one of two saves that came within an instant, and gets a name that a person will see.
+// discard removes a file if it has one of the swap's two versions, which are in the checkpoints, and returns reason.
+// Any other content is one of two saves that came within an instant, and is kept.
 func (s Swap) discard(path string, reason error) error {
 	if !files.Exists(path) {
 		return reason
@@ -169,6 +173,7 @@ func (s Swap) discard(path string, reason error) error {
 	return s.keepBeside(path)
 }
 
+// keepBeside returns a temporary file a name that a person will see, and returns an error that says where it is.
 func (s Swap) keepBeside(path string) error {
 	kept := s.Path + ".saved-" + s.Token
 	if err := files.MoveIfFree(path, kept); err != nil {
@@ -188,6 +193,7 @@ func expect(path string, version storage.Version) error {
 	return nil
 }
 
+// holds reports whether the file at a path has this version.
 func holds(path string, version storage.Version) bool {
 	stamp := files.StampOf(path)
 	now, _ := storage.Read(path, stamp)
@@ -203,5 +209,5 @@ func removeIfEmpty(path string) {
 	for _, entry := range entries {
 		removeIfEmpty(filepath.Join(path, entry.Name()))
 	}
-	_ = os.Remove(path) // one with files in it stays, and the restore then leaves this file
+	_ = os.Remove(path) // a folder with files in it stays, and the restore then leaves this path out
 }

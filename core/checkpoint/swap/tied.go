@@ -17,18 +17,22 @@ func (s Swap) isTied() bool {
 	return files.TiesOf(s.Path) != files.TiesOf(s.beside(whole))
 }
 
-// linkRenamed prepares a renamed file itself, and not a copy, if a copy would lack its hard links or its owner.
+// linkRenamed prepares a hard link to the renamed file in place of a copy, if a copy would lack the file's hard links
+// or its owner. It reports whether it has done so.
 func (s Swap) linkRenamed() bool {
 	if s.Renamed == "" || s.From.Kind != storage.Absent || s.To.Kind != storage.Regular {
 		return false
 	}
 	ties := files.TiesOf(s.Renamed)
 	ordinary := ties.Names <= 1 && ties.Owner == max(os.Geteuid(), 0)
-	return !ordinary && holds(s.Renamed, s.To) && os.Link(s.Renamed, s.beside(whole)) == nil
+	if ordinary || !holds(s.Renamed, s.To) {
+		return false
+	}
+	return os.Link(s.Renamed, s.beside(whole)) == nil
 }
 
-// rewriteOriginal writes the new version into the original file, which has just left its place, and then returns it
-// there. The prepared file stands in for it meanwhile, so that its name never has half of a version.
+// rewriteOriginal writes the new version into the original file, which has just left its place, and then moves the
+// original back. The prepared file stands in meanwhile, so that the file's name never has half of a version.
 func (s Swap) rewriteOriginal() error {
 	if err := os.Rename(s.beside(whole), s.beside(rewrite)); err != nil {
 		return s.giveBack(err)
@@ -37,26 +41,28 @@ func (s Swap) rewriteOriginal() error {
 }
 
 func (s Swap) finishRewriting() error {
-	failure := s.writeInPlace(s.beside(rewrite), s.To)
-	if failure != nil && !holds(s.beside(rewrite), s.From) {
-		_ = s.writeInPlace(s.beside(rewrite), s.From) // the first failure is the one to tell of
+	original := s.beside(rewrite)
+	spare := s.beside(whole)
+	failure := s.writeInPlace(original, s.To)
+	if failure != nil && !holds(original, s.From) {
+		_ = s.writeInPlace(original, s.From) // only the first failure is reported
 	}
-	if err := os.Rename(s.beside(rewrite), s.beside(whole)); err != nil {
+	if err := os.Rename(original, spare); err != nil {
 		return err
 	}
 	if failure != nil {
 		return s.giveBack(failure)
 	}
 	if expect(s.Path, s.To) != nil { // the stand-in has been saved over, and that save stays
-		return s.discard(s.beside(whole), nil)
+		return s.discard(spare, nil)
 	}
 	if err := s.exchange(); err != nil {
-		return s.discard(s.beside(whole), err)
+		return s.discard(spare, err)
 	}
-	if expect(s.beside(whole), s.To) != nil {
+	if expect(spare, s.To) != nil {
 		return s.giveBack(nil)
 	}
-	return os.Remove(s.beside(whole))
+	return os.Remove(spare)
 }
 
 func (s Swap) writeInPlace(path string, version storage.Version) error {
@@ -75,7 +81,7 @@ func (s Swap) writeInPlace(path string, version storage.Version) error {
 	if err == nil {
 		err = file.Truncate(version.Size)
 	}
-	// Only a file's owner may set its mode, even to the one that it has.
+	// Only a file's owner may set its mode, even to the mode that it already has.
 	if err == nil && files.StampOf(path).Permissions() != version.Mode {
 		err = file.Chmod(version.Mode)
 	}
