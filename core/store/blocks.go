@@ -13,28 +13,29 @@ import (
 )
 
 const (
-	// A block is full at either of these.
+	// A block is full when it reaches either of these limits.
 	blockBytes   = 32 << 10
 	blockEntries = 1000
 	// One transaction builds only a few blocks, because hooks' events wait for the same connection.
 	blocksAtOnce = 8
 
-	// The triggers on events name the same kinds.
+	// searchable picks the entries that a search looks at. The triggers on the events table name the same kinds.
 	searchable = "kind IN ('prompted', 'replied', 'noted', 'tool-started', 'files-changed')"
 )
 
-// A place is where an entry is in the log and in time.
+// A place is where an entry is in the log (seq) and in time (at, in Unix milliseconds).
 type place struct{ seq, at int64 }
 
-// A span is the entries after one seq, up to and with another.
+// A span is the entries whose seq is greater than after, up to and including last.
 type span struct{ after, last int64 }
 
-// A block has the searchable texts of a span of the log, in lower case.
+// A block is a piece of the search index. It has the searchable texts of a span of the log, in lower case.
 type block struct {
-	last, newest int64
-	entries      int
-	filter       filter
-	texts        []byte // for each entry its seq, time and length as varints, and then its text
+	last    int64 // the seq of the last entry
+	newest  int64 // the latest time of any entry
+	entries int
+	filter  filter
+	texts   []byte // for each entry its seq, time and length as varints, and then its text
 }
 
 func (b *block) add(where place, text string) {
@@ -59,7 +60,7 @@ func appendText(texts []byte, where place, text string) []byte {
 
 func (b *block) full() bool { return len(b.texts) >= blockBytes || b.entries >= blockEntries }
 
-// textsIn gives the entries in a block's texts.
+// textsIn returns the entries in a block's texts.
 func textsIn(texts []byte) iter.Seq2[place, []byte] {
 	return func(yield func(place, []byte) bool) {
 		next := func() int64 {
@@ -79,14 +80,14 @@ func textsIn(texts []byte) iter.Seq2[place, []byte] {
 	}
 }
 
-// folded has as many letters as text, so that a place in it can be found again.
+// folded returns text in the form that is searched. The result has as many letters as text, so that a position in it
+// is also a position in text.
 func folded(text string) string { return strings.ReplaceAll(strings.ToLower(text), "\x00", " ") }
 
-// eachText visits the searchable entries of a span in the log itself, until visit gives false.
-func eachText(ctx context.Context, tx *sql.Tx, of span, visit func(place, string) bool) error {
-	rows, err := tx.QueryContext(ctx,
-		"SELECT seq, at, kind, data FROM events WHERE seq > ? AND seq <= ? AND "+searchable+" ORDER BY seq",
-		of.after, of.last)
+// eachText visits the searchable entries of a span, read from the log and not the index, until visit returns false.
+func eachText(ctx context.Context, tx *sql.Tx, entries span, visit func(place, string) bool) error {
+	const query = "SELECT seq, at, kind, data FROM events WHERE seq > ? AND seq <= ? AND " + searchable + " ORDER BY seq"
+	rows, err := tx.QueryContext(ctx, query, entries.after, entries.last)
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,8 @@ func eachText(ctx context.Context, tx *sql.Tx, of span, visit func(place, string
 // endOfLog ends the span that follows the last block.
 const endOfLog = math.MaxInt64
 
-// unindexed gives the spans of the stale blocks, at most limit of them, and then the span that follows the last block.
+// unindexed returns the spans of at most limit stale blocks, and then the span that follows the last block.
+// A block is stale when a trigger has emptied it, because one of its entries has changed or gone.
 func unindexed(ctx context.Context, tx *sql.Tx, limit int) ([]span, error) {
 	rows, err := tx.QueryContext(ctx, `
 		SELECT coalesce((SELECT max(last) FROM blocks WHERE last < stale.last), 0), last
@@ -129,7 +131,7 @@ func unindexed(ctx context.Context, tx *sql.Tx, limit int) ([]span, error) {
 }
 
 // Index builds a few blocks of the search index, and reports whether there may be more to build.
-// What does not yet fill a block stays out of it, since a search reads that from the log.
+// Entries that do not yet fill a block stay out of the index, since a search reads them from the log.
 func (s *Store) Index(ctx context.Context) (more bool, err error) {
 	err = s.transactNow(func(tx *sql.Tx) error {
 		spans, err := unindexed(ctx, tx, blocksAtOnce)
@@ -152,6 +154,7 @@ func (s *Store) Index(ctx context.Context) (more bool, err error) {
 	return more && err == nil, err
 }
 
+// extendIndex adds up to blocksAtOnce full blocks after the last block.
 func extendIndex(ctx context.Context, tx *sql.Tx, rest span) (more bool, err error) {
 	var full []block
 	var next block
@@ -174,7 +177,8 @@ func extendIndex(ctx context.Context, tx *sql.Tx, rest span) (more bool, err err
 	return len(full) == blocksAtOnce, nil
 }
 
-// rebuildBlock ends the block at an entry that is there, since the numbers at the log's end are used again.
+// rebuildBlock replaces a stale block. The new block ends at an entry that still exists, because SQLite uses the seqs
+// of deleted entries at the log's end again.
 func rebuildBlock(ctx context.Context, tx *sql.Tx, stale span) error {
 	var rebuilt block
 	err := eachText(ctx, tx, stale, func(where place, text string) bool {

@@ -7,10 +7,10 @@ import (
 	"skerry/core"
 )
 
-// ErrErasing means that a change was not stored, because the file is being written afresh.
+// ErrErasing means that a change was not stored, because the file is being rewritten.
 var ErrErasing = core.NewMessage("error.erasing")
 
-// deferred keeps the writes that a hook may be waiting on away from a file that cannot take them now.
+// deferred queues writes while the file cannot take them, since a hook may be waiting for their callers.
 type deferred struct {
 	mu        sync.Mutex
 	rewriting bool
@@ -22,7 +22,8 @@ type statement struct {
 	args  []any
 }
 
-// writeSoon runs a statement now or, while the file is being written afresh or waits for room, as soon as that is over.
+// writeSoon runs a statement at once. While the file is being rewritten or the disk is full, it queues the statement
+// to run afterwards.
 func (s *Store) writeSoon(query string, args ...any) error {
 	s.deferred.mu.Lock()
 	defer s.deferred.mu.Unlock()
@@ -34,7 +35,7 @@ func (s *Store) writeSoon(query string, args ...any) error {
 	return err
 }
 
-// writeNow is for a write that must be on the disk before its caller goes on. It fails rather than wait for a rewrite.
+// writeNow runs a write that must be on the disk before its caller goes on. It fails rather than wait for a rewrite.
 func (s *Store) writeNow(write func() error) error {
 	s.deferred.mu.Lock()
 	defer s.deferred.mu.Unlock()
@@ -44,7 +45,7 @@ func (s *Store) writeNow(write func() error) error {
 	return write()
 }
 
-// rewrite does work that holds the writing connection for long.
+// rewrite does work that holds the writing connection for long, and defers other writes meanwhile.
 func (s *Store) rewrite(work func() error) error {
 	s.deferred.mu.Lock()
 	s.deferred.rewriting = true
@@ -53,6 +54,7 @@ func (s *Store) rewrite(work func() error) error {
 	return work()
 }
 
+// runDeferred ends a rewrite, and runs the queued writes if the file can take them.
 func (s *Store) runDeferred() {
 	s.deferred.mu.Lock()
 	defer s.deferred.mu.Unlock()

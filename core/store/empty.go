@@ -10,8 +10,8 @@ import (
 
 // emptyLog removes all entries, with their bodies and search index, and leaves them in free pages for [Store.Scrub].
 //
-// SQLite empties a table a page at a time, not a row at a time, if it has no triggers. Those only keep the index
-// up to date, so they are away for the length of this transaction.
+// SQLite empties a table a page at a time, not a row at a time, if it has no triggers. The triggers only keep the
+// index up to date, so they are dropped for the length of this transaction.
 func (s *Store) emptyLog(ctx context.Context) error {
 	s.reader.catchUp()
 	conn, err := s.writer.Conn(ctx)
@@ -41,7 +41,8 @@ func emptyTables(ctx context.Context, conn *sql.Conn) error {
 	if err != nil {
 		return err
 	}
-	if _, err := tx.Exec(drop + "; DELETE FROM blocks; DELETE FROM bodies; DELETE FROM events; " + create); err != nil {
+	const deleteAll = "DELETE FROM blocks; DELETE FROM bodies; DELETE FROM events"
+	if _, err := tx.Exec(drop + "; " + deleteAll + "; " + create); err != nil {
 		return err
 	}
 	if _, err := tx.Exec("INSERT OR REPLACE INTO meta VALUES ('unscrubbed', 1)"); err != nil {
@@ -50,7 +51,7 @@ func emptyTables(ctx context.Context, conn *sql.Conn) error {
 	return tx.Commit()
 }
 
-// FinishErasing scrubs the files if Skerry was killed after it had emptied the log, and before it had done so.
+// FinishErasing scrubs the files if Skerry was killed between emptying the log and scrubbing.
 func (s *Store) FinishErasing(ctx context.Context) error {
 	var owed bool
 	err := s.reader.QueryRowContext(ctx, "SELECT count(*) FROM meta WHERE key = 'unscrubbed'").Scan(&owed)

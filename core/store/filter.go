@@ -17,7 +17,7 @@ func (f filter) add(text string) {
 	}
 }
 
-// mayHold is true if a block holds all of the words, and seldom otherwise.
+// mayHold reports whether the block may hold all of the words. It is seldom true for a block that does not.
 func (f filter) mayHold(words string) bool {
 	for bit := range bitsOf(words) {
 		if f[bit/8]&(1<<(bit%8)) == 0 {
@@ -27,7 +27,7 @@ func (f filter) mayHold(words string) bool {
 	return true
 }
 
-// bitsOf gives the place in a filter of each run in text. Filters are stored, so a change here needs a migration.
+// bitsOf yields the bit of a filter for each run in text. Filters are stored, so a change here needs a migration.
 func bitsOf(text string) iter.Seq[uint32] {
 	return func(yield func(uint32) bool) {
 		var run uint32 // the word's last four bytes

@@ -44,7 +44,8 @@ func encodeChanges(w io.Writer, changes core.Changes) error {
 		record.Entries = append(record.Entries, whole)
 	}
 	for _, settlement := range changes.Settlements {
-		record.Settlements = append(record.Settlements, journaledSettlement{settlement, settlement.Habit})
+		whole := journaledSettlement{Settlement: settlement, Habit: settlement.Habit}
+		record.Settlements = append(record.Settlements, whole)
 	}
 	return json.NewEncoder(w).Encode(&record)
 }
@@ -76,7 +77,7 @@ func (s *Store) Journal(changes core.Changes) error {
 	return j.Append(func(w io.Writer) error { return encodeChanges(w, changes) })
 }
 
-// SealJournal gives the [core.Changes.Journaled] of a batch that has all changes so far.
+// SealJournal returns the value of [core.Changes.Journaled] for a batch that has all changes so far.
 func (s *Store) SealJournal() uint64 {
 	j := s.journal.Load()
 	if j == nil {
@@ -94,7 +95,7 @@ func (s *Store) ClearJournal() error {
 	if s.journalPaths == nil {
 		return nil
 	}
-	return journal.Remove(*s.journalPaths) // an earlier run's, which waits for room to be replayed
+	return journal.Remove(*s.journalPaths) // an earlier run's journal, which waits for room to be replayed
 }
 
 // releaseJournal frees the room of changes that have been saved.
@@ -108,8 +109,8 @@ func (s *Store) releaseJournal(through uint64) {
 	}
 }
 
-// markJournaled notes how much of the journal is in the database. That is committed
-// together with the changes themselves, so none of them is replayed twice.
+// markJournaled records how much of the journal is in the database. The mark is committed together with the changes
+// themselves, so no change is replayed twice.
 func markJournaled(tx *sql.Tx, through uint64) error {
 	if through == 0 {
 		return nil
@@ -138,7 +139,7 @@ func (s *Store) replayJournal() error {
 	if core.IsTemporary(database.Explain(err)) {
 		return err
 	}
-	// Any other failure would come again at each start.
+	// Any other failure would happen again at each start, so the old journal is given up.
 	if err := errors.Join(err, journal.Remove(*s.journalPaths)); err != nil {
 		slog.Error("cannot replay the journal", "error", err)
 	}

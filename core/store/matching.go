@@ -8,7 +8,8 @@ import (
 	"modernc.org/sqlite"
 )
 
-// A search looks at blocks in SQLite's own memory, since copying them out costs more than reading them.
+// init registers the SQL functions with which a search reads blocks in SQLite's own memory. Copying the blocks out
+// would cost more than reading them.
 func init() {
 	registerOnBlobs("may_hold", func(bits, terms []byte) driver.Value {
 		return len(bits) != filterSize || filter(bits).mayHold(string(terms))
@@ -18,10 +19,12 @@ func init() {
 	})
 }
 
-// registerOnBlobs gives SQL a function of two blobs, which must not keep them.
+// registerOnBlobs registers an SQL function of two blobs. The function must not keep them after it returns.
 func registerOnBlobs(name string, function func(first, second []byte) driver.Value) {
 	sqlite.MustRegisterFunction(name, &sqlite.FunctionImpl{
-		NArgs: 2, Deterministic: true, VolatileArgs: true,
+		NArgs:         2,
+		Deterministic: true,
+		VolatileArgs:  true,
 		Scalar: func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
 			first, _ := args[0].([]byte)
 			second, _ := args[1].([]byte)
@@ -30,12 +33,12 @@ func registerOnBlobs(name string, function func(first, second []byte) driver.Val
 	})
 }
 
-// matchesIn gives the entries of a block that hold every term, in the same form but without their texts.
+// matchesIn returns the entries of a block that hold every term, in the same form but without their texts.
 func matchesIn(texts []byte, terms [][]byte) (matches []byte) {
 	if !holdsAll(texts, terms) {
 		return nil
 	}
-	// The longest is likely to be the rarest, and so to rule an entry out.
+	// The longest term goes first, since it is likely to be the rarest, and so to rule an entry out.
 	slices.SortFunc(terms, func(a, b []byte) int { return len(b) - len(a) })
 	for where, text := range textsIn(texts) {
 		if holdsAll(text, terms) {

@@ -8,27 +8,17 @@ import (
 	"skerry/core/store/database"
 )
 
-// OutboxItems gives every parcel, oldest first.
+// OutboxItems returns every outbox item, oldest first.
 func (s *Store) OutboxItems(ctx context.Context) ([]core.OutboxItem, error) {
-	return database.Collect(
-		ctx,
-		s.reader,
-		func(rows *sql.Rows, parcel *core.OutboxItem) error { return rows.Scan(database.JSON(parcel)) },
-		"SELECT data FROM parcels ORDER BY at",
-	)
+	return collectJSON[core.OutboxItem](ctx, s.reader, "SELECT data FROM parcels ORDER BY at")
 }
 
-// SaveOutboxItems adds or replaces parcels, all or none.
-func (s *Store) SaveOutboxItems(parcels ...core.OutboxItem) error {
+// SaveOutboxItems adds or replaces outbox items, all or none.
+func (s *Store) SaveOutboxItems(items ...core.OutboxItem) error {
+	const query = "INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)"
 	save := func(tx *sql.Tx) error {
-		for _, parcel := range parcels {
-			_, err := tx.Exec(
-				"INSERT OR REPLACE INTO parcels VALUES (?, ?, ?)",
-				parcel.ID,
-				parcel.At.UnixNano(),
-				database.JSON(parcel),
-			)
-			if err != nil {
+		for _, item := range items {
+			if _, err := tx.Exec(query, item.ID, item.At.UnixNano(), database.JSON(item)); err != nil {
 				return err
 			}
 		}
@@ -37,7 +27,7 @@ func (s *Store) SaveOutboxItems(parcels ...core.OutboxItem) error {
 	return s.writeNow(func() error { return s.transactNow(save) })
 }
 
-// DeleteOutboxItem forgets a parcel.
+// DeleteOutboxItem removes an outbox item.
 func (s *Store) DeleteOutboxItem(id string) error {
 	return s.writeNow(func() error {
 		_, err := s.writer.Exec("DELETE FROM parcels WHERE id = ?", id)

@@ -11,31 +11,32 @@ import (
 
 // A Part is a piece of a transcript, ready to be stored.
 type Part struct {
-	// Before is the reading that the part goes on from, and Reading the one after it.
-	// If the store has another by now, someone else has read this piece, and the part is left out.
+	// Before is how far the file had been read before this part, and Reading how far it has been read after it.
+	// If the stored reading is no longer Before, someone else has read this piece, and the part is left out.
 	Before, Reading Reading
-	// Anew says that the file was written anew, and is read from its start.
+	// Anew means that the file was rewritten, and is read from its start.
 	Anew bool
-	// Skim says that the entries are only for Describe, and that later parts will log them.
+	// Skim means that the entries are only for Describe, and that later parts will log them.
 	Skim bool
-	// OnlyWith is an earlier part without which this one is left out, or nil.
+	// OnlyWith is an earlier part that must have been stored for this part to be stored, or nil.
 	OnlyWith  *Part
 	Responses []adapter.Response
-	// Describe is given the entries that were kept, unless the session is live. It is nil for what was skimmed before.
+	// Describe updates the session's record from the entries that were kept, unless the session is live.
+	// It is nil for a piece that has already been skimmed.
 	Describe func(*core.SessionRecord, []core.Entry) (keep bool)
 
 	// Stored is set by [Store.Import].
 	Stored bool
-	// Tokens are those of all of the session's files. They are added up for Describe.
+	// Tokens is the sum over all of the session's files. [Store.Import] sets it before it calls Describe.
 	Tokens core.Usage
 
 	rows []row
 }
 
-// SetEntries gives a part its entries. It encodes them, so call it where the part was read.
+// SetEntries sets a part's entries. It encodes them, which takes time, so call it on the goroutine that read the part.
 func (s *Store) SetEntries(part *Part, entries []core.Entry) (err error) {
 	tooOld := time.Now().Add(-maxBodyAge)
-	if s.bodyBytes() > maxBodyTotal { // they would only be pruned again, and the file would not shrink
+	if s.bodyBytes() > maxBodyTotal { // more bodies would only be pruned again, and the file would not shrink
 		tooOld = time.Now().Add(-pruneLag)
 	}
 	for i := range entries {
@@ -45,7 +46,7 @@ func (s *Store) SetEntries(part *Part, entries []core.Entry) (err error) {
 	}
 	part.rows, err = rowsOf(entries)
 	for i := range entries {
-		entries[i].Body = nil // its row has it now
+		entries[i].Body = nil // the entry's row has the body
 	}
 	return err
 }
@@ -59,8 +60,8 @@ func (s *Store) Import(parts ...*Part) error {
 	return s.ImportMore(parts...)
 }
 
-// ImportMore is for parts that had been read before an earlier [Store.Import].
-// The hooks' events up to then are saved, so it does not have later ones saved early.
+// ImportMore is [Store.Import] for parts that were read before an earlier call of Import. That call has saved the
+// hooks' events up to then, so ImportMore does not force later events to be saved early.
 func (s *Store) ImportMore(parts ...*Part) error {
 	return s.transactNow(func(tx *sql.Tx) error {
 		var forgotten int64
@@ -80,20 +81,24 @@ func (s *Store) ImportMore(parts ...*Part) error {
 	})
 }
 
+// importPart stores one part, without its entries from before the time forgotten.
 func (s *Store) importPart(tx *sql.Tx, part *Part, forgotten int64) error {
 	reading := part.Reading
 	stored, err := scanReading(tx.Stmt(s.statements.findReading).QueryRow(reading.Path), reading.Path)
-	if err != nil || stored.Bookmark.Offset != part.Before.Bookmark.Offset || stored.Skimmed != part.Before.Skimmed {
+	if err != nil {
 		return err
+	}
+	if stored.Bookmark.Offset != part.Before.Bookmark.Offset || stored.Skimmed != part.Before.Skimmed {
+		return nil // someone else has stored this piece
 	}
 	read := len(part.rows)
 	rows := slices.DeleteFunc(part.rows, func(r row) bool {
 		return forgotten > 0 && r.entry.At.UnixMilli() < forgotten
 	})
 	if part.Skim && len(rows) < read {
-		return nil // only its entries can tell what is left of it
+		return nil // some of the session is forgotten, and only its full entries can tell what is left
 	}
-	if read > 0 && len(rows) == 0 && reading.Size != 0 { // it has ended with nothing to keep
+	if read > 0 && len(rows) == 0 && reading.Size != 0 { // the file has ended with nothing to keep
 		reading.Bookmark.Memory = nil
 	}
 	erased, err := s.blankErased(tx, rows)

@@ -24,7 +24,7 @@ func init() {
 	sqlite.MustRegisterDeterministicScalarFunction("project_name", 1, name)
 }
 
-// milestoneKinds has to read as the index of that name does.
+// milestoneKinds must match the condition of the index named milestones, or SQLite cannot use that index.
 const milestoneKinds = `('prompted', 'turn-done', 'turn-failed', 'interrupted',
 	'handed-off', 'took-over', 'review-asked', 'reviewing', 'findings-sent', 'briefed')`
 
@@ -34,27 +34,31 @@ type Checkout struct {
 	HeardAt          time.Time
 }
 
-// Checkouts gives them all, latest first.
+// Checkouts returns all checkouts, latest first.
 func (s *Store) Checkouts(ctx context.Context) ([]Checkout, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, c *Checkout) error {
+	const query = `SELECT root, max(repository), max(heard_at) FROM sessions
+		WHERE root != '' GROUP BY root ORDER BY 3 DESC`
+	scan := func(rows *sql.Rows, c *Checkout) error {
 		var at int64
 		err := rows.Scan(&c.Root, &c.Repository, &at)
 		c.HeardAt = time.UnixMilli(at)
 		return err
-	}, "SELECT root, max(repository), max(heard_at) FROM sessions WHERE root != '' GROUP BY root ORDER BY 3 DESC")
+	}
+	return database.Collect(ctx, s.reader, scan, query)
 }
 
-// OthersIn gives the latest few sessions of other agents than one in a checkout, since a time.
+// OthersIn returns the latest few sessions in a checkout since a time, leaving out the sessions of one agent.
 func (s *Store) OthersIn(ctx context.Context, root, agent string, since time.Time) ([]core.Session, error) {
-	// Two ranges of the index leave out this agent's own sessions, which "!=" would go through.
-	return s.sessions(ctx, `SELECT data FROM (
+	// Two ranges of the index skip this agent's own sessions, which "!=" would have to read.
+	const query = `SELECT data FROM (
 			SELECT rowid AS place, heard_at FROM sessions WHERE root = ?1 AND agent < ?2 AND heard_at > ?3 UNION ALL
 			SELECT rowid, heard_at FROM sessions WHERE root = ?1 AND agent > ?2 AND heard_at > ?3
 			ORDER BY heard_at DESC LIMIT 8
-		) AS latest JOIN sessions ON sessions.rowid = place ORDER BY latest.heard_at DESC`, root, agent, since.UnixMilli())
+		) AS latest JOIN sessions ON sessions.rowid = place ORDER BY latest.heard_at DESC`
+	return collectJSON[core.Session](ctx, s.reader, query, root, agent, since.UnixMilli())
 }
 
-// Milestones gives the entries that make the work graph of these checkouts, latest first.
+// Milestones returns the entries that make the work graph of these checkouts, latest first.
 func (s *Store) Milestones(ctx context.Context, roots []string, before int64, limit int) ([]core.Entry, error) {
 	at := int64(math.MaxInt64)
 	if before != 0 {
@@ -62,38 +66,32 @@ func (s *Store) Milestones(ctx context.Context, roots []string, before int64, li
 			return nil, err
 		}
 	}
-	return database.Collect(
-		ctx,
-		s.reader,
-		func(rows *sql.Rows, e *core.Entry) error { return scanEntry(rows, e) },
-		`SELECT `+entryColumns+` FROM events e INDEXED BY milestones`+entryJoins+`WHERE e.kind IN `+milestoneKinds+` AND (e.at, e.seq) < (?, ?)
+	const query = `SELECT ` + entryColumns + ` FROM events e INDEXED BY milestones` + entryJoins + `
+		WHERE e.kind IN ` + milestoneKinds + ` AND (e.at, e.seq) < (?, ?)
 			AND e.session IN (SELECT id FROM sessions WHERE root IN (SELECT value FROM json_each(?)))
-		ORDER BY e.at DESC, e.seq DESC LIMIT ?`,
-		at,
-		before,
-		database.JSON(roots),
-		limit,
-	)
+		ORDER BY e.at DESC, e.seq DESC LIMIT ?`
+	return s.entries(ctx, query, at, before, database.JSON(roots), limit)
 }
 
-// LatestOf gives a session's latest entries of a kind, latest first, from among its last few thousand.
+// LatestOf returns a session's latest entries of a kind, latest first, from among its last few thousand.
 func (s *Store) LatestOf(ctx context.Context, session string, kind core.EventKind, limit int) ([]core.Entry, error) {
-	return database.Collect(ctx, s.reader, func(rows *sql.Rows, e *core.Entry) error { return scanEntry(rows, e) },
-		`SELECT `+entryColumns+` FROM events e`+entryJoins+`WHERE e.session = ?1 AND e.kind = ?2
+	const query = `SELECT ` + entryColumns + ` FROM events e` + entryJoins + `
+		WHERE e.session = ?1 AND e.kind = ?2
 			AND e.at >= coalesce((SELECT at FROM events WHERE session = ?1 ORDER BY at DESC LIMIT 1 OFFSET 3000), 0)
-		ORDER BY e.at DESC, e.seq DESC LIMIT ?3`, session, string(kind), limit)
+		ORDER BY e.at DESC, e.seq DESC LIMIT ?3`
+	return s.entries(ctx, query, session, string(kind), limit)
 }
 
 // A Step is a prompt or a tool's entry, with only what the work graph shows of it.
 type Step struct {
 	Seq     int64
 	Kind    core.EventKind
-	Command string   // the first line of one that it starts
-	Ran     bool     // it starts a command
-	Changed []string // files
+	Command string   // the first line of the command that the step starts
+	Ran     bool     // the step starts a command
+	Changed []string // the files that the step changed
 }
 
-// EachStep visits a session's steps from one time on, in order, until visit gives false.
+// EachStep visits a session's steps from one time on, in order, until visit returns false.
 // It is several times as quick as [Store.EachEntry], since it decodes next to nothing.
 func (s *Store) EachStep(ctx context.Context, session string, from time.Time, visit func(Step) bool) error {
 	rows, err := s.reader.QueryContext(ctx, `SELECT seq, kind, CASE kind
@@ -108,20 +106,26 @@ func (s *Store) EachStep(ctx context.Context, session string, from time.Time, vi
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var step Step
-		var detail sql.NullString
-		err := rows.Scan(&step.Seq, &step.Kind, &detail)
-		switch {
-		case err != nil || !detail.Valid:
-		case step.Kind == core.ToolStarted:
-			step.Ran = true
-			step.Command = detail.String
-		default:
-			err = json.Unmarshal([]byte(detail.String), &step.Changed)
-		}
+		step, err := scanStep(rows)
 		if err != nil || !visit(step) {
 			return err
 		}
 	}
 	return rows.Err()
+}
+
+// scanStep reads a row of EachStep's query. Its last column is a command, a list of files in JSON, or NULL.
+func scanStep(rows *sql.Rows) (step Step, err error) {
+	var detail sql.NullString
+	err = rows.Scan(&step.Seq, &step.Kind, &detail)
+	if err != nil || !detail.Valid {
+		return step, err
+	}
+	if step.Kind == core.ToolStarted {
+		step.Ran = true
+		step.Command = detail.String
+		return step, nil
+	}
+	err = json.Unmarshal([]byte(detail.String), &step.Changed)
+	return step, err
 }

@@ -15,30 +15,29 @@ import (
 
 const maxPage = core.MaxPage
 
-// entryColumns and entryJoins are what scanEntry reads of the events called e.
+// entryColumns are the columns that scanEntry reads. They need the events table under the name e, and entryJoins.
 const (
-	entryColumns = `e.data, e.seq, e.session, e.at, e.kind, coalesce(e.request, ''), EXISTS (SELECT 1 FROM bodies WHERE seq = e.seq),
-		coalesce(d.data, 'null'), coalesce(d.outcome, '')`
+	entryColumns = `e.data, e.seq, e.session, e.at, e.kind, coalesce(e.request, ''),
+		EXISTS (SELECT 1 FROM bodies WHERE seq = e.seq), coalesce(d.data, 'null'), coalesce(d.outcome, '')`
 	entryJoins = ` LEFT JOIN decisions d ON d.request = e.request `
 )
 
+// entries returns the rows of a query that selects entryColumns.
+func (s *Store) entries(ctx context.Context, query string, args ...any) ([]core.Entry, error) {
+	scan := func(rows *sql.Rows, e *core.Entry) error { return scanEntry(rows, e) }
+	return database.Collect(ctx, s.reader, scan, query, args...)
+}
+
+// scanEntry reads entryColumns into e, and any further columns into more.
 func scanEntry(rows *sql.Rows, e *core.Entry, more ...any) error {
 	var at int64
-	var outcome core.Outcome // the column, which alone is changed for requests that a crash left open
-	err := rows.Scan(
-		append(
-			[]any{
-				database.JSON(e),
-				&e.Seq,
-				&e.Session,
-				&at,
-				&e.Kind,
-				&e.Request,
-				&e.HasBody,
-				database.JSON(&e.Settlement),
-				&outcome,
-			},
-			more...)...)
+	// The outcome comes from its own column. For a request that a crash left open, only that column is updated.
+	var outcome core.Outcome
+	columns := []any{
+		database.JSON(e), &e.Seq, &e.Session, &at, &e.Kind, &e.Request,
+		&e.HasBody, database.JSON(&e.Settlement), &outcome,
+	}
+	err := rows.Scan(append(columns, more...)...)
 	e.At = time.UnixMilli(at)
 	if e.Settlement != nil {
 		e.Settlement.Outcome = outcome
@@ -63,21 +62,25 @@ func (s *Store) Timeline(ctx context.Context, q core.Timeline) (page core.Timeli
 		}
 	}
 	limit := min(max(q.Limit, 1), maxPage)
-	page.Entries, err = database.Collect(ctx, s.reader, func(rows *sql.Rows, e *core.Entry) error {
+	scan := func(rows *sql.Rows, e *core.Entry) error {
 		var result core.Entry
 		err := scanEntry(rows, e, database.JSON(&result), &result.Seq, &result.Kind, &result.HasBody)
 		if result.Seq != 0 {
 			e.Result = &result
 		}
 		return err
-	}, `SELECT `+entryColumns+`, coalesce(r.data, '{}'), coalesce(r.seq, 0), coalesce(r.kind, ''), EXISTS (SELECT 1 FROM bodies WHERE seq = r.seq)
-		FROM events e`+entryJoins+`
+	}
+	// r is the end of the tool that e starts. An end is listed on its own only if its start is not in the log.
+	query := `SELECT ` + entryColumns + `, coalesce(r.data, '{}'), coalesce(r.seq, 0), coalesce(r.kind, ''),
+			EXISTS (SELECT 1 FROM bodies WHERE seq = r.seq)
+		FROM events e` + entryJoins + `
 		LEFT JOIN events r ON r.seq = CASE e.kind WHEN 'tool-started' THEN coalesce(
 			(SELECT min(seq) FROM events WHERE twin = e.twin + 1 AND seq > e.seq),
 			(SELECT max(seq) FROM events WHERE twin = e.twin + 1 AND (source > 1 OR e.source > 1))) END
-		WHERE e.session = ? AND (e.at, e.seq) `+side+` (?, ?) AND e.kind != 'waited'
+		WHERE e.session = ? AND (e.at, e.seq) ` + side + ` (?, ?) AND e.kind != 'waited'
 			AND NOT (e.kind IN ('tool-finished', 'tool-failed') AND EXISTS (SELECT 1 FROM events WHERE twin = e.twin - 1))
-		ORDER BY e.at `+order+`, e.seq `+order+` LIMIT ?`, q.Session, at, edge, limit+1)
+		ORDER BY e.at ` + order + `, e.seq ` + order + ` LIMIT ?`
+	page.Entries, err = database.Collect(ctx, s.reader, scan, query, q.Session, at, edge, limit+1)
 	page.More = len(page.Entries) > limit
 	if page.More {
 		page.Entries = page.Entries[:limit]
@@ -88,7 +91,7 @@ func (s *Store) Timeline(ctx context.Context, q core.Timeline) (page core.Timeli
 	return page, err
 }
 
-// EachEntry visits a session's entries from one time on, in order, until visit gives false.
+// EachEntry visits a session's entries from one time on, in order, until visit returns false.
 func (s *Store) EachEntry(ctx context.Context, session string, from time.Time, visit func(core.Entry) bool) error {
 	return s.eachWhere(ctx, "TRUE", session, from, visit)
 }
@@ -122,16 +125,15 @@ func (s *Store) eachWhere(
 	return rows.Err()
 }
 
-// PromptBefore gives a session's last prompt before a time, or "".
+// PromptBefore returns a session's last prompt before a time, or "".
 func (s *Store) PromptBefore(ctx context.Context, session string, at time.Time) string {
+	const query = "SELECT data FROM events WHERE session = ? AND at < ? AND kind = 'prompted' ORDER BY at DESC LIMIT 1"
 	var entry core.Entry
-	_ = s.reader.QueryRowContext(ctx, "SELECT data FROM events WHERE session = ? AND at < ? AND kind = 'prompted' ORDER BY at DESC LIMIT 1",
-		session, at.UnixMilli()).
-		Scan(database.JSON(&entry))
+	_ = s.reader.QueryRowContext(ctx, query, session, at.UnixMilli()).Scan(database.JSON(&entry))
 	return entry.Text
 }
 
-// Limits gives the plan limits as they were last known.
+// Limits returns the plan limits as they were last known.
 func (s *Store) Limits() (limits []core.Limit) {
 	_ = s.reader.QueryRow("SELECT value FROM meta WHERE key = 'limits'").Scan(database.JSON(&limits))
 	return limits

@@ -3,10 +3,12 @@ package store
 import (
 	"context"
 	"database/sql"
+
+	"skerry/core/store/database"
 )
 
-// A reader is the connections that read. Its queries see the changes that have only been journaled so far,
-// because it has those saved first. Work in the background, or inside a save, uses DB itself.
+// A reader is the pool of connections that read. Before each query it has the waiting changes saved, so that the
+// query sees changes that were only in the journal. Work in the background, or inside a save, uses DB directly.
 type reader struct {
 	*sql.DB
 	catchUp func()
@@ -34,3 +36,15 @@ func (r *reader) QueryRow(query string, args ...any) *sql.Row {
 }
 
 func newReader(db *sql.DB) *reader { return &reader{DB: db, catchUp: func() {}} }
+
+// collectValues returns the rows of a query that selects a single column.
+func collectValues[T any](ctx context.Context, db database.Querier, query string, args ...any) ([]T, error) {
+	scan := func(rows *sql.Rows, value *T) error { return rows.Scan(value) }
+	return database.Collect(ctx, db, scan, query, args...)
+}
+
+// collectJSON returns the decoded rows of a query that selects a single column of JSON.
+func collectJSON[T any](ctx context.Context, db database.Querier, query string, args ...any) ([]T, error) {
+	scan := func(rows *sql.Rows, value *T) error { return rows.Scan(database.JSON(value)) }
+	return database.Collect(ctx, db, scan, query, args...)
+}

@@ -13,7 +13,8 @@ func hashOf(text string) int64 {
 	return int64(binary.BigEndian.Uint64(sum[:]) >> 1)
 }
 
-// claimResponses counts responses for a transcript, and notes in the reading those that another has had first.
+// claimResponses counts model responses for a transcript. If another transcript has claimed a response first, as the
+// parent of a fork has, the response's tokens are added to the reading's repeated tokens.
 func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []adapter.Response, forgotten int64) error {
 	own := hashOf(reading.Path)
 	claim := tx.Stmt(s.statements.claimResponse)
@@ -27,7 +28,7 @@ func (s *Store) claimResponses(tx *sql.Tx, reading *Reading, responses []adapter
 		if err != nil {
 			return err
 		}
-		if claimed, _ := result.RowsAffected(); claimed == 1 { // SQLite always knows
+		if claimed, _ := result.RowsAffected(); claimed == 1 { // never fails with SQLite
 			continue
 		}
 		var owner int64

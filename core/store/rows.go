@@ -17,7 +17,7 @@ type row struct {
 	entry    *core.Entry
 	twin     int64
 	data     string
-	body     string // empty if it has none
+	body     string // empty if the entry has no body
 	bodySize int
 }
 
@@ -52,7 +52,7 @@ func rowsOf(entries []core.Entry) ([]row, error) {
 	return rows, nil
 }
 
-// saveRows adds entries to the log in order, or pairs them with the other source's accounts of them.
+// saveRows adds entries to the log in order, or merges each with its twin from the other source.
 // A transcript's rows must all be of one session.
 func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
 	if len(rows) == 0 {
@@ -66,25 +66,33 @@ func (s *Store) saveRows(tx *sql.Tx, rows []row, from source) error {
 	insertBody := tx.Stmt(s.statements.body)
 	for i := range rows {
 		r := &rows[i]
-		seq := int64(unpaired)
-		if mayPair[r.twin] {
-			seq, err = s.pair(tx, *r.entry, r.twin, from)
-		}
-		if err == nil && seq == unpaired {
-			seq, err = r.insert(insertEvent, from)
-		}
-		if err == nil && seq != superseded && r.body != "" {
-			s.bodySum.Add(int64(r.bodySize))
-			_, err = insertBody.Exec(seq, r.entry.At.UnixMilli(), r.bodySize, r.body)
-		}
+		seq, err := s.saveRow(tx, insertEvent, r, from, mayPair[r.twin])
 		if err != nil {
 			return err
 		}
-		if from == fromTranscript && r.entry.Call.ID != "" { // a transcript may tell of one call twice
+		if seq != superseded && r.body != "" {
+			s.bodySum.Add(int64(r.bodySize))
+			if _, err := insertBody.Exec(seq, r.entry.At.UnixMilli(), r.bodySize, r.body); err != nil {
+				return err
+			}
+		}
+		if from == fromTranscript && r.entry.Call.ID != "" { // a transcript may report one call twice
 			mayPair[r.twin] = true
 		}
 	}
 	return nil
+}
+
+// saveRow merges a row with its twin, if mayPair is set and the log has a twin, and otherwise inserts the row.
+// It returns the row's seq, or superseded.
+func (s *Store) saveRow(tx *sql.Tx, insertEvent *sql.Stmt, r *row, from source, mayPair bool) (seq int64, err error) {
+	if mayPair {
+		seq, err = s.pair(tx, *r.entry, r.twin, from)
+		if err != nil || seq != unpaired {
+			return seq, err
+		}
+	}
+	return r.insert(insertEvent, from)
 }
 
 func (r *row) insert(statement *sql.Stmt, from source) (seq int64, err error) {
@@ -96,7 +104,7 @@ func (r *row) insert(statement *sql.Stmt, from source) (seq int64, err error) {
 	return result.LastInsertId()
 }
 
-// knownTwins finds at once the rows that the log may have another account of. Most have none.
+// knownTwins finds, for all rows at once, the twins that the log may already have. Most rows have none.
 func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
 	const byTwin = "SELECT twin FROM json_each(?) CROSS JOIN events ON twin = value"
 	known := map[int64]bool{}
@@ -120,17 +128,17 @@ func knownTwins(tx *sql.Tx, rows []row, from source) (map[int64]bool, error) {
 	if err := addTwins(tx, known, byTwin, database.JSON(twins)); err != nil {
 		return nil, err
 	}
-	if first > last { // they are all calls
+	if first > last { // every row is a call
 		return known, nil
 	}
-	// All ends of a session's turns have one twin, so by that each part of a long transcript would read them all.
+	// All ends of a session's turns share one twin. Searching by twin would read them all for each part of a long
+	// transcript, so the rows that are not calls are searched by time.
 	const byTime = "SELECT twin FROM events WHERE session = ? AND at BETWEEN ? AND ? AND source = ? AND twin"
 	return known, addTwins(tx, known, byTime, rows[0].entry.Session, first, last, int64(fromHook))
 }
 
 func addTwins(tx *sql.Tx, known map[int64]bool, query string, args ...any) error {
-	scan := func(rows *sql.Rows, twin *int64) error { return rows.Scan(twin) }
-	found, err := database.Collect(context.Background(), tx, scan, query, args...)
+	found, err := collectValues[int64](context.Background(), tx, query, args...)
 	for _, twin := range found {
 		known[twin] = true
 	}

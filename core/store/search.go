@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	maxSearch     = 500
-	excerptLead   = 24
+	maxSearch     = 500 // letters in the text that is searched for
+	excerptLead   = 24  // letters of an excerpt before the term
 	excerptLength = 160
-	noLimit       = -1
+	noLimit       = -1 // for LIMIT in SQL
 )
 
 // Search answers [core.Search].
@@ -31,7 +31,11 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 	case utf8.RuneCountInString(q.Text) > maxSearch:
 		return nil, core.NewMessage("search.tooLong", "Limit", maxSearch)
 	}
-	search := &search{terms: []byte(strings.Join(terms, " ")), first: terms[0], limit: min(max(q.Limit, 1), maxPage)}
+	search := &search{
+		terms: []byte(strings.Join(terms, " ")),
+		first: terms[0],
+		limit: min(max(q.Limit, 1), maxPage),
+	}
 	s.reader.catchUp()
 	// One transaction sees the blocks and the log as of the same moment.
 	err := database.Transact(s.reader.DB, func(tx *sql.Tx) error { return search.run(ctx, tx) })
@@ -56,7 +60,7 @@ type search struct {
 	terms []byte // with a space between them
 	first string // the term that an excerpt shows
 	limit int
-	// matches hold every term, and wait until it is certain that nothing later does.
+	// matches are the entries that hold every term. Each becomes a hit once it is certain that no later entry is missing.
 	matches []place
 	hits    []core.Hit
 }
@@ -135,10 +139,13 @@ func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
 		return err
 	}
 	hit := core.Hit{
-		Session: entry.Session, Seq: where.seq, Kind: entry.Kind, At: time.UnixMilli(where.at),
+		Session: entry.Session,
+		Seq:     where.seq,
+		Kind:    entry.Kind,
+		At:      time.UnixMilli(where.at),
 		Excerpt: excerptOf(entry.Searchable(), s.first),
 	}
-	// A fork repeats its parent.
+	// A fork repeats its parent's entries, and only one copy is shown.
 	s.hits = slices.DeleteFunc(s.hits, func(other core.Hit) bool {
 		return other.At.Equal(hit.At) && other.Excerpt == hit.Excerpt && other.Session != hit.Session
 	})
@@ -146,7 +153,7 @@ func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
 	return nil
 }
 
-// excerptOf gives the part of text around a term.
+// excerptOf returns the part of text around a term.
 func excerptOf(text, term string) string {
 	letters := []rune(text)
 	before, _, _ := strings.Cut(folded(text), term)
@@ -160,10 +167,4 @@ func excerptOf(text, term string) string {
 		excerpt += "…"
 	}
 	return excerpt
-}
-
-// rewind moves entries back in time.
-func (s *Store) rewind(tx *sql.Tx, r core.Rewind) error {
-	_, err := tx.Exec("UPDATE events SET at = ?2 WHERE session = ?1 AND at > ?2", r.Session, r.To.UnixMilli())
-	return err
 }

@@ -10,33 +10,15 @@ import (
 	"skerry/core/store/database"
 )
 
-func (s *Store) records(ctx context.Context, query string, args ...any) ([]core.SessionRecord, error) {
-	return database.Collect(
-		ctx,
-		s.reader,
-		func(rows *sql.Rows, record *core.SessionRecord) error { return rows.Scan(database.JSON(record)) },
-		query,
-		args...)
-}
-
-func (s *Store) sessions(ctx context.Context, query string, args ...any) ([]core.Session, error) {
-	return database.Collect(
-		ctx,
-		s.reader,
-		func(rows *sql.Rows, session *core.Session) error { return rows.Scan(database.JSON(session)) },
-		query,
-		args...)
-}
-
-// LiveSessions gives the sessions that had not ended, oldest first.
+// LiveSessions returns the sessions that had not ended, oldest first.
 func (s *Store) LiveSessions(ctx context.Context) ([]core.SessionRecord, error) {
 	if s.blank {
 		return nil, nil
 	}
-	return s.records(ctx, "SELECT data FROM sessions WHERE live ORDER BY started_at")
+	return collectJSON[core.SessionRecord](ctx, s.reader, "SELECT data FROM sessions WHERE live ORDER BY started_at")
 }
 
-// Record gives what is stored of a session, or nil.
+// Record returns what is stored of a session, or nil.
 func (s *Store) Record(id string) *core.SessionRecord {
 	s.reader.catchUp()
 	return s.SavedRecord(id)
@@ -45,33 +27,33 @@ func (s *Store) Record(id string) *core.SessionRecord {
 // SavedRecord is [Store.Record] without the changes that wait to be saved, so it waits for no write and no query.
 func (s *Store) SavedRecord(id string) *core.SessionRecord {
 	var record core.SessionRecord
-	if s.lookup.QueryRow("SELECT data FROM sessions WHERE id = ?", id).Scan(database.JSON(&record)) != nil {
+	row := s.lookup.QueryRow("SELECT data FROM sessions WHERE id = ?", id)
+	if err := row.Scan(database.JSON(&record)); err != nil {
 		return nil
 	}
 	return &record
 }
 
-// SessionsFrom gives the first two sessions whose id starts with prefix.
+// SessionsFrom returns the first two sessions whose id starts with prefix.
 func (s *Store) SessionsFrom(ctx context.Context, prefix string) ([]core.Session, error) {
-	return s.sessions(ctx, "SELECT data FROM sessions WHERE id >= ?1 AND id < ?1 || char(0x10ffff) LIMIT 2", prefix)
+	const query = "SELECT data FROM sessions WHERE id >= ?1 AND id < ?1 || char(0x10ffff) LIMIT 2"
+	return collectJSON[core.Session](ctx, s.reader, query, prefix)
 }
 
 // History answers [core.History].
 func (s *Store) History(ctx context.Context, q core.History) ([]core.Session, error) {
-	return s.sessions(
-		ctx,
-		"SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?",
-		min(max(q.Limit, 1), maxPage),
-		q.Skip,
-	)
+	const query = "SELECT data FROM sessions WHERE NOT live ORDER BY heard_at DESC, rowid DESC LIMIT ? OFFSET ?"
+	limit := min(max(q.Limit, 1), maxPage)
+	return collectJSON[core.Session](ctx, s.reader, query, limit, q.Skip)
 }
 
-// SessionsDuring gives the sessions that may have done something between two times.
+// SessionsDuring returns the sessions that may have done something between two times.
 func (s *Store) SessionsDuring(ctx context.Context, from, to time.Time) ([]core.Session, error) {
-	return s.sessions(ctx, `SELECT data FROM (
+	const query = `SELECT data FROM (
 			SELECT id, started_at, data FROM sessions WHERE live UNION ALL
 			SELECT id, started_at, data FROM sessions WHERE NOT live AND heard_at >= ?1) s
-		WHERE EXISTS (SELECT 1 FROM events WHERE session = s.id AND at < ?2) ORDER BY started_at`, from.UnixMilli(), to.UnixMilli())
+		WHERE EXISTS (SELECT 1 FROM events WHERE session = s.id AND at < ?2) ORDER BY started_at`
+	return collectJSON[core.Session](ctx, s.reader, query, from.UnixMilli(), to.UnixMilli())
 }
 
 // AmendPast changes a session that has ended.
@@ -84,14 +66,18 @@ func (s *Store) AmendPast(id string, change func(*core.SessionRecord)) error {
 	})
 }
 
-// amendPast leaves a live session to the hub. One that is not stored yet comes to change as the zero record.
+// amendPast changes a session's record, and saves it if change returns true. It leaves a live session to the hub.
+// For a session that is not stored yet, change gets the zero record.
 func (s *Store) amendPast(tx *sql.Tx, id string, change func(*core.SessionRecord) (keep bool)) error {
 	var record core.SessionRecord
 	err := tx.QueryRow("SELECT data FROM sessions WHERE id = ?", id).Scan(database.JSON(&record))
 	if err != nil && !errors.Is(err, sql.ErrNoRows) {
 		return err
 	}
-	if err == nil && record.Live() || !change(&record) {
+	if err == nil && record.Live() {
+		return nil
+	}
+	if keep := change(&record); !keep {
 		return nil
 	}
 	return s.saveSession(tx, record)

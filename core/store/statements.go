@@ -2,7 +2,7 @@ package store
 
 import "database/sql"
 
-// statements are those that run for each entry, session or part of a transcript, prepared once.
+// statements holds the prepared statements, which run for each entry, session or part of a transcript.
 type statements struct {
 	session, event, body, decision, twin, erased *sql.Stmt
 	claimResponse, findResponse                  *sql.Stmt

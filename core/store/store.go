@@ -1,4 +1,5 @@
-// Package store keeps sessions, their log and every decision in SQLite.
+// Package store keeps sessions, their log and every decision in SQLite, with a journal and a search index.
+// It also holds the other small things that Skerry remembers, such as chats, terminals and outbox items.
 package store
 
 import (
@@ -16,7 +17,7 @@ import (
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-// Several, so that a slow search holds up nothing else.
+// readers is the number of reading connections. There are several, so that a slow search holds up nothing else.
 const readers = 4
 
 // A Store is an open database.
@@ -25,29 +26,31 @@ type Store struct {
 	writer *sql.DB
 	reader *reader
 	// lookup reads a row for a hook, which must not queue behind slow searches.
-	lookup       *sql.DB
-	statements   statements
-	machine      string
-	aliases      sync.Map
+	lookup     *sql.DB
+	statements statements
+	machine    string
+	aliases    sync.Map // see Alias
+	deferred   deferred
+
+	// bodySum is the size of all bodies, if bodiesSummed is set.
 	bodySum      atomic.Int64
 	bodiesSummed atomic.Bool
-	deferred     deferred
 
-	// journalPaths is nil for a store without a journal. The journal is nil until an earlier one has been replayed.
+	// journalPaths is nil for a store without a journal. journal is nil until the last run's has been replayed.
 	journalPaths *[2]string
 	journal      atomic.Pointer[journal.Journal]
 
-	// obstacle says why the file could not be opened for writing, until it has been.
+	// obstacle says why the file could not be opened for writing. It is nil once the file has been opened.
 	obstacle atomic.Pointer[core.Message]
 	migrated atomic.Bool
-	// blank says that the file had no tables when the store was made.
+	// blank means that the file had no tables when the store was made.
 	blank bool
 }
 
 // Open opens or creates the database at path. See [database.Open].
 //
-// If the disk is full, or another program holds the file, the store starts as
-// one that can only be read. [Store.Obstacle] then says why, until [Store.Retry] succeeds.
+// If the disk is full, or another program holds the file, the store starts read-only.
+// [Store.Obstacle] then says why, until [Store.Retry] succeeds.
 func Open(path string) (*Store, error) { return openWith(path, nil) }
 
 // OpenJournaled is [Open] for the one process that runs the core.
@@ -61,27 +64,33 @@ func openWith(path string, journalPaths *[2]string) (*Store, error) {
 	s.writer = database.ConnectWith(path, s.writerOptions)
 	s.reader = newReader(database.ConnectWith(path, s.readerOptions))
 	s.reader.SetMaxOpenConns(readers)
-	s.reader.SetMaxIdleConns(0) // one that was made without locks must not outlive the obstacle
+	s.reader.SetMaxIdleConns(0) // a connection that was made without locks must not outlive the obstacle
 	s.lookup = database.ConnectWith(path, s.readerOptions)
 	s.lookup.SetMaxIdleConns(0)
-	err := s.Retry()
-	if core.IsTemporary(err) {
-		err = nil
-		if s.readIdentity() != nil {
-			s.blank = true
-			s.machine = core.NewID()
-		}
-	} else if err == nil {
-		err = s.readIdentity()
-		if err != nil {
-			err = database.Unusable(path, err)
-		}
-	}
-	if err != nil {
-		_ = s.Close() // nothing has been written through it
+	if err := s.start(); err != nil {
+		_ = s.Close() // nothing has been written through the store
 		return nil, err
 	}
 	return s, nil
+}
+
+// start opens the file and reads the machine's id. A failure that can end by itself leaves the store read-only.
+func (s *Store) start() error {
+	err := s.Retry()
+	if core.IsTemporary(err) {
+		if readErr := s.readIdentity(); readErr != nil {
+			s.blank = true
+			s.machine = core.NewID()
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := s.readIdentity(); err != nil {
+		return database.Unusable(s.path, err)
+	}
+	return nil
 }
 
 func (s *Store) writerOptions() (string, error) {
@@ -98,10 +107,10 @@ func (s *Store) readerOptions() (string, error) {
 	case s.blank:
 		return "", s.Obstacle()
 	}
-	return "immutable=1", nil // SQLite's locks need room for a file of their own
+	return "immutable=1", nil // read without locks, since they need room on the disk for a file of their own
 }
 
-// Obstacle says why nothing can be written yet, or gives nil.
+// Obstacle says why nothing can be written yet, or returns nil.
 func (s *Store) Obstacle() error {
 	if obstacle := s.obstacle.Load(); obstacle != nil {
 		return obstacle
@@ -127,28 +136,35 @@ func (s *Store) openForWriting() error {
 		return err
 	}
 	defer first.Close()
-	if s.blank {
-		// The sessions of this run already have their ids from that.
-		_, err = first.Exec(
-			"UPDATE meta SET value = ? WHERE key = 'machine' AND NOT EXISTS (SELECT 1 FROM sessions)", s.machine)
-	}
-	if err == nil {
-		s.migrated.Store(true)
-		err = s.statements.prepare(s.writer)
-	}
-	if err == nil {
-		err = s.replayJournal()
-	}
-	if err == nil {
-		// Their hooks gave up when the last Skerry died.
-		_, err = first.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
-	}
-	if err != nil {
+	if err := s.prepareForWriting(first); err != nil {
 		return database.Unusable(s.path, err)
 	}
 	return nil
 }
 
+// prepareForWriting does what has to come between the migrations and the first write.
+// first is the connection that ran the migrations.
+func (s *Store) prepareForWriting(first *sql.DB) error {
+	if s.blank {
+		// The ids of this run's sessions are already made from s.machine, so the new file takes on that id.
+		const setMachine = "UPDATE meta SET value = ? WHERE key = 'machine' AND NOT EXISTS (SELECT 1 FROM sessions)"
+		if _, err := first.Exec(setMachine, s.machine); err != nil {
+			return err
+		}
+	}
+	s.migrated.Store(true)
+	if err := s.statements.prepare(s.writer); err != nil {
+		return err
+	}
+	if err := s.replayJournal(); err != nil {
+		return err
+	}
+	// The hooks of requests that are still open gave up when the last run of Skerry ended.
+	_, err := first.Exec("UPDATE decisions SET outcome = 'expired' WHERE outcome = 'open'")
+	return err
+}
+
+// readIdentity reads the machine's id and the aliases, which together decide the ids of sessions.
 func (s *Store) readIdentity() error {
 	if err := s.reader.QueryRow("SELECT value FROM meta WHERE key = 'machine'").Scan(&s.machine); err != nil {
 		return err
@@ -156,12 +172,13 @@ func (s *Store) readIdentity() error {
 	return s.loadAliases()
 }
 
-// transact does work that uses the prepared statements, all or nothing, after the changes that wait to be saved.
+// transact has the waiting changes saved, and then does work all or nothing. work may use the prepared statements.
 func (s *Store) transact(work func(*sql.Tx) error) error {
 	s.reader.catchUp()
 	return s.transactNow(work)
 }
 
+// transactNow is transact without saving the waiting changes first.
 func (s *Store) transactNow(work func(*sql.Tx) error) error {
 	if err := s.Obstacle(); err != nil {
 		return err
@@ -169,7 +186,7 @@ func (s *Store) transactNow(work func(*sql.Tx) error) error {
 	return database.Explain(database.Transact(s.writer, work))
 }
 
-// InMemory gives a store that lasts as long as the process.
+// InMemory returns a store that lasts as long as the process.
 func InMemory() (*Store, error) {
 	db := database.Connect("/skerry", "mode=memory")
 	s := &Store{writer: db, reader: newReader(db), lookup: db}

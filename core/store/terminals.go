@@ -8,37 +8,32 @@ import (
 	"skerry/core/store/database"
 )
 
-// A Terminal is one that Skerry has started.
+// A Terminal is a terminal that Skerry has started.
 type Terminal struct {
 	core.Hosting
-	Session string             `json:"session"` // the one that is in it now
+	Session string             `json:"session"` // the session that is in the terminal at present
 	Agent   string             `json:"agent"`
 	Runner  core.Runner        `json:"runner"` // the process that Skerry started
 	Choices core.LaunchChoices `json:"choices"`
 	Lost    bool               `json:"lost,omitempty"`
 }
 
-// Terminals gives them all.
+// Terminals returns all terminals.
 func (s *Store) Terminals(ctx context.Context) ([]Terminal, error) {
-	return database.Collect(
-		ctx,
-		s.reader,
-		func(rows *sql.Rows, t *Terminal) error { return rows.Scan(database.JSON(t)) },
-		"SELECT data FROM terminals",
-	)
+	return collectJSON[Terminal](ctx, s.reader, "SELECT data FROM terminals")
 }
 
-// SaveTerminal adds or replaces one.
+// SaveTerminal adds or replaces a terminal.
 func (s *Store) SaveTerminal(t Terminal) error {
 	return s.writeSoon("INSERT OR REPLACE INTO terminals VALUES (?, ?)", t.Terminal, database.JSON(t))
 }
 
-// DeleteTerminal forgets one.
+// DeleteTerminal removes a terminal.
 func (s *Store) DeleteTerminal(id string) error {
 	return s.writeSoon("DELETE FROM terminals WHERE id = ?", id)
 }
 
-// SessionID gives the id of an agent's conversation on this machine.
+// SessionID returns the id of an agent's conversation on this machine.
 func (s *Store) SessionID(agent, native string) string {
 	named := core.SessionID(s.machine, agent, native)
 	if session, aliased := s.aliases.Load(named); aliased {
@@ -47,7 +42,7 @@ func (s *Store) SessionID(agent, native string) string {
 	return named
 }
 
-// Alias makes a conversation that of an existing session.
+// Alias makes [Store.SessionID] return the id of an existing session for an agent's conversation.
 func (s *Store) Alias(agent, native, session string) error {
 	named := core.SessionID(s.machine, agent, native)
 	s.aliases.Store(named, session)
@@ -55,14 +50,11 @@ func (s *Store) Alias(agent, native, session string) error {
 }
 
 func (s *Store) loadAliases() error {
-	pairs, err := database.Collect(
-		context.Background(),
-		s.reader,
-		func(rows *sql.Rows, pair *[2]string) error { return rows.Scan(&pair[0], &pair[1]) },
-		"SELECT named, session FROM aliases",
-	)
-	for _, pair := range pairs {
-		s.aliases.Store(pair[0], pair[1])
+	type alias struct{ named, session string }
+	scan := func(rows *sql.Rows, a *alias) error { return rows.Scan(&a.named, &a.session) }
+	aliases, err := database.Collect(context.Background(), s.reader, scan, "SELECT named, session FROM aliases")
+	for _, a := range aliases {
+		s.aliases.Store(a.named, a.session)
 	}
 	return err
 }
@@ -73,13 +65,13 @@ type Remembered struct {
 	Choices map[string]core.LaunchChoices `json:"choices"`
 }
 
-// Remembered gives it, or the zero value.
+// Remembered returns what the launcher was last used with, or the zero value.
 func (s *Store) Remembered() (r Remembered) {
 	_ = s.reader.QueryRow("SELECT value FROM meta WHERE key = 'launcher'").Scan(database.JSON(&r))
 	return r
 }
 
-// Remember stores the choices for an agent, as the latest.
+// Remember stores the launcher's choices for an agent, and makes that agent the last used.
 func (s *Store) Remember(agent string, choices core.LaunchChoices) error {
 	r := s.Remembered()
 	r.Agent = agent
@@ -91,9 +83,9 @@ func (s *Store) Remember(agent string, choices core.LaunchChoices) error {
 	return err
 }
 
-// DeleteSession removes one whose program never got going, and so has logged nothing to search.
+// DeleteSession removes a session whose program never started, and which so has nothing in the search index.
 func (s *Store) DeleteSession(id string) error {
-	s.reader.catchUp() // or its row would be saved afterwards
+	s.reader.catchUp() // or the session's row could be saved after its deletion
 	_, err := s.writer.Exec("DELETE FROM sessions WHERE id = ?", id)
 	return err
 }

@@ -16,15 +16,15 @@ type Reading struct {
 	Session  string           `json:"-"`
 	Bookmark adapter.Bookmark `json:"bookmark"`
 	Size     int64            `json:"size"`             // of the file, when it was last read to its end
-	Through  time.Time        `json:"through,omitzero"` // its latest event
-	// Skimmed is the offset up to which the file is in its session's row and in the tokens below.
-	// While the bookmark is before it, chapters add only their entries.
+	Through  time.Time        `json:"through,omitzero"` // the time of the file's latest event
+	// Skimmed is the offset up to which the file is counted in its session's row and in the tokens below.
+	// While the bookmark is before that offset, parts add only their entries.
 	Skimmed int64 `json:"skimmed,omitempty"`
-	// Rewound is Through as it was when the file was last written anew. Nothing up to then is imported again.
+	// Rewound is Through as it was when the file was last rewritten. Nothing up to then is imported again.
 	Rewound time.Time `json:"rewound,omitzero"`
 	Input   int64     `json:"input,omitempty"`
 	Output  int64     `json:"output,omitempty"`
-	// These are the parts of Input and Output that are counted for another transcript.
+	// RepeatedInput and RepeatedOutput are the parts of Input and Output that are counted for another transcript.
 	RepeatedInput  int64 `json:"repeated_input,omitempty"`
 	RepeatedOutput int64 `json:"repeated_output,omitempty"`
 }
@@ -32,7 +32,7 @@ type Reading struct {
 // Behind reports whether the log lacks entries of what has been skimmed.
 func (r Reading) Behind() bool { return r.Bookmark.Offset < r.Skimmed }
 
-// Reading gives how far a transcript has been imported.
+// Reading returns how far a transcript has been imported.
 func (s *Store) Reading(ctx context.Context, path string) (Reading, error) {
 	return scanReading(s.reader.DB.QueryRowContext(ctx, findReading, path), path)
 }
@@ -48,11 +48,11 @@ func scanReading(row *sql.Row, path string) (Reading, error) {
 	return reading, err
 }
 
-// SizesRead gives each transcript's size, as it was when the file was last read to its end.
+// SizesRead returns each transcript's size, as it was when the file was last read to its end.
 func (s *Store) SizesRead(ctx context.Context) (map[string]int64, error) {
-	readings, err := database.Collect(ctx, s.reader.DB, func(rows *sql.Rows, r *Reading) error {
-		return rows.Scan(&r.Path, &r.Size)
-	}, "SELECT path, coalesce(data ->> 'size', 0) FROM transcripts")
+	const query = "SELECT path, coalesce(data ->> 'size', 0) FROM transcripts"
+	scan := func(rows *sql.Rows, r *Reading) error { return rows.Scan(&r.Path, &r.Size) }
+	readings, err := database.Collect(ctx, s.reader.DB, scan, query)
 	sizes := make(map[string]int64, len(readings))
 	for _, reading := range readings {
 		sizes[reading.Path] = reading.Size
@@ -60,17 +60,17 @@ func (s *Store) SizesRead(ctx context.Context) (map[string]int64, error) {
 	return sizes, err
 }
 
-// TranscriptsBehind gives a session's files of which [Reading.Behind] is true, its subagents' first.
+// TranscriptsBehind returns a session's files for which [Reading.Behind] is true, with its subagents' files first.
 func (s *Store) TranscriptsBehind(ctx context.Context, session string) ([]string, error) {
-	return database.Collect(ctx, s.reader.DB, func(rows *sql.Rows, path *string) error { return rows.Scan(path) },
-		`SELECT path FROM transcripts WHERE session = ? AND data ->> '$.bookmark.offset' < data ->> 'skimmed'
-		ORDER BY path DESC`, session)
+	const query = `SELECT path FROM transcripts
+		WHERE session = ? AND data ->> '$.bookmark.offset' < data ->> 'skimmed' ORDER BY path DESC`
+	return collectValues[string](ctx, s.reader.DB, query, session)
 }
 
 // pruneLag is how long a body that is past the size limit may wait to be pruned.
 const pruneLag = time.Hour
 
-// bodyBytes adds the bodies up once after each pruning, and is kept up to date from then on.
+// bodyBytes returns the size of all bodies. It adds them up once after each pruning, and saves keep the sum up to date.
 func (s *Store) bodyBytes() int64 {
 	if !s.bodiesSummed.Swap(true) {
 		var sum int64

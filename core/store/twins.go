@@ -15,7 +15,7 @@ import (
 	"skerry/core/store/database"
 )
 
-// A source is who has told of an entry.
+// A source is where an entry came from. An entry that both sources have reported has both bits.
 type source int
 
 const (
@@ -23,37 +23,34 @@ const (
 	fromTranscript
 )
 
-// What pair gives in place of a seq.
+// pair returns these values in place of a seq.
 const (
-	unpaired   = 0
-	superseded = -1
+	unpaired   = 0  // the log has no twin of the entry
+	superseded = -1 // the log has a twin, which stays as it is
 )
 
-// Two entries without an id are one only if they are this close. A call's id holds for good.
+// Two entries without an id are twins only if they are this close in time. A call's id matches at any distance.
 const (
 	textWindow = 5 * time.Minute
 	endWindow  = 30 * time.Second
 	callWindow = 365 * 24 * time.Hour
 )
 
-// Migration 2 calls this, for the entries that are already there.
+// init registers twin_of, which is twinOf for SQL. Migration 2 calls it for the entries that are already there.
 func init() {
-	sqlite.MustRegisterDeterministicScalarFunction(
-		"twin_of",
-		3,
-		func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
-			var entry core.Entry
-			err := database.JSON(&entry).Scan(args[2])
-			entry.Session, _ = args[0].(string)
-			kind, _ := args[1].(string)
-			entry.Kind = core.EventKind(kind)
-			return twinOf(entry), err
-		},
-	)
+	twin := func(_ *sqlite.FunctionContext, args []driver.Value) (driver.Value, error) {
+		var entry core.Entry
+		err := database.JSON(&entry).Scan(args[2])
+		entry.Session, _ = args[0].(string)
+		kind, _ := args[1].(string)
+		entry.Kind = core.EventKind(kind)
+		return twinOf(entry), err
+	}
+	sqlite.MustRegisterDeterministicScalarFunction("twin_of", 3, twin)
 }
 
-// twinOf is equal for a hook's and a transcript's account of one thing, and 0 for
-// what only one of them tells. A tool's end has its start's twin plus one.
+// twinOf returns a key that is equal for twins, which are a hook's entry and a transcript's entry about the same
+// thing. It is 0 for what only one source reports. The key of a tool's end is the key of its start plus one.
 func twinOf(e core.Entry) int64 {
 	hash := func(family, key string) int64 {
 		sum := sha256.Sum256([]byte(e.Session + "\x00" + family + "\x00" + key))
@@ -69,7 +66,8 @@ func twinOf(e core.Entry) int64 {
 		}
 		return hash("call", e.Call.ID) + 1
 	case core.Prompted, core.Replied:
-		return hash(string(e.Kind), strings.Join(strings.Fields(core.Headline(e.Text)), " "))
+		firstLine := strings.Join(strings.Fields(core.Headline(e.Text)), " ")
+		return hash(string(e.Kind), firstLine)
 	case core.TurnDone, core.TurnParked:
 		return hash("end", "")
 	case core.TurnFailed, core.Interrupted, core.Compacted:
@@ -79,40 +77,37 @@ func twinOf(e core.Entry) int64 {
 	}
 }
 
-// pair merges an entry with the other source's account of it. Hooks win, unless
-// they cannot tell whether a tool succeeded. It gives the seq if this entry did.
+// pair merges an entry with its twin in the log. The hook's entry wins, unless the hook cannot tell whether a tool
+// succeeded. pair returns the twin's seq if this entry has replaced it, and otherwise superseded or unpaired.
 func (s *Store) pair(tx *sql.Tx, entry core.Entry, twin int64, from source) (int64, error) {
 	if twin == 0 {
 		return unpaired, nil
 	}
-	window, other := endWindow, from
+	window := endWindow
+	excluded := from // an entry from one of these sources is no twin
 	if entry.Call.ID != "" {
 		window = callWindow
-		other = from & fromHook // a transcript may tell of one call twice
+		excluded = from & fromHook // a transcript may report one call twice
 	} else if entry.Kind == core.Prompted || entry.Kind == core.Replied {
 		window = textWindow
 	}
 	var seq int64
-	var told source
-	var unsure bool
-	err := tx.Stmt(s.statements.twin).
-		QueryRow(twin, int(other), entry.At.UnixMilli(), window.Milliseconds()).
-		Scan(&seq, &told, &unsure)
+	var twinSource source
+	var twinUnsure bool
+	found := tx.Stmt(s.statements.twin).QueryRow(twin, int(excluded), entry.At.UnixMilli(), window.Milliseconds())
+	err := found.Scan(&seq, &twinSource, &twinUnsure)
 	if errors.Is(err, sql.ErrNoRows) {
 		return unpaired, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, err
 	}
-	if entry.Unsure || !unsure && from != fromHook {
+	entryWins := !entry.Unsure && (from == fromHook || twinUnsure)
+	if !entryWins {
 		_, err = tx.Stmt(s.statements.addSource).Exec(int(from), seq)
 		return superseded, err
 	}
-	_, err = tx.Exec(
-		"UPDATE events SET source = source | ?, kind = ?, data = ? WHERE seq = ?",
-		int(from),
-		string(entry.Kind),
-		database.JSON(withoutColumns(entry)),
-		seq,
-	)
+	const replace = "UPDATE events SET source = source | ?, kind = ?, data = ? WHERE seq = ?"
+	_, err = tx.Exec(replace, int(from), string(entry.Kind), database.JSON(withoutColumns(entry)), seq)
 	return seq, err
 }

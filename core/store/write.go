@@ -11,7 +11,7 @@ import (
 	"skerry/core/store/database"
 )
 
-// Limits on bodies. The entries that they belong to stay.
+// These are the limits on bodies, the full texts of entries. An entry stays when its body is pruned.
 const (
 	maxBody      = 1 << 20
 	maxBodyTotal = 256 << 20
@@ -45,7 +45,7 @@ func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
 			return err
 		}
 	}
-	// Rows are large, and a busy second brings thousands.
+	// Rows are made a few at a time, since they are large and a busy second brings thousands.
 	for entries := range slices.Chunk(changes.Entries, rowsAtOnce) {
 		rows, err := rowsOf(entries)
 		if err != nil {
@@ -75,6 +75,13 @@ func (s *Store) saveSession(tx *sql.Tx, r core.SessionRecord) error {
 		r.ID, r.StartedAt.UnixMilli(), r.HeardAt.UnixMilli(), r.Live(), r.Agent, r.Root, repository)
 }
 
+// rewind dates a session's entries that are later than r.To at that time.
+func (s *Store) rewind(tx *sql.Tx, r core.Rewind) error {
+	_, err := tx.Exec("UPDATE events SET at = ?2 WHERE session = ?1 AND at > ?2", r.Session, r.To.UnixMilli())
+	return err
+}
+
+// withoutColumns clears the fields of an entry that have their own columns, so that its JSON does not repeat them.
 func withoutColumns(entry core.Entry) core.Entry {
 	entry.Session = ""
 	entry.Kind = ""
@@ -83,7 +90,7 @@ func withoutColumns(entry core.Entry) core.Entry {
 	return entry
 }
 
-// clipped shares maxBody among a body's texts, first come first served.
+// clipped cuts a body's texts to maxBody in all. Earlier texts get their share first.
 func clipped(body core.Body) core.Body {
 	body.Call.Changes = append([]core.FileChange(nil), body.Call.Changes...)
 	texts := []*string{&body.Text, &body.Call.Command, &body.Call.Input, &body.Call.Reason}
@@ -109,19 +116,18 @@ func (s *Store) Prune(now time.Time) error { return s.prune(now.Add(-maxBodyAge)
 
 func (s *Store) prune(before time.Time, total int) error {
 	defer s.bodiesSummed.Store(false)
-	doomed, err := database.Collect(
-		context.Background(),
-		s.reader,
-		func(rows *sql.Rows, seq *int64) error { return rows.Scan(seq) },
-		`SELECT seq FROM (SELECT seq, at, sum(size) OVER (ORDER BY at DESC, seq DESC) AS newer FROM bodies) WHERE at < ? OR newer > ?`,
-		before.UnixMilli(),
-		total,
-	)
-	// A few at a time, because hooks wait for the same connection.
-	for few := range slices.Chunk(doomed, 32) {
-		if err == nil {
-			_, err = s.writer.Exec("DELETE FROM bodies WHERE seq IN (SELECT value FROM json_each(?))", database.JSON(few))
+	const findOld = `SELECT seq FROM (SELECT seq, at, sum(size) OVER (ORDER BY at DESC, seq DESC) AS newer FROM bodies)
+		WHERE at < ? OR newer > ?`
+	old, err := collectValues[int64](context.Background(), s.reader, findOld, before.UnixMilli(), total)
+	if err != nil {
+		return err
+	}
+	// Bodies are removed a few at a time, because hooks wait for the same connection.
+	const remove = "DELETE FROM bodies WHERE seq IN (SELECT value FROM json_each(?))"
+	for few := range slices.Chunk(old, 32) {
+		if _, err := s.writer.Exec(remove, database.JSON(few)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

@@ -11,11 +11,11 @@ import (
 	"modernc.org/sqlite"
 )
 
-// WriterOptions are those of a connection that writes.
+// WriterOptions are the options of a connection that writes.
 const WriterOptions = "_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=secure_delete(1)" +
 	"&_pragma=journal_size_limit(8388608)"
 
-// Connect gives one connection, which is made when it is first used.
+// Connect returns a database with a single connection, which is made when it is first used.
 func Connect(path, options string) *sql.DB {
 	return ConnectWith(path, func() (string, error) { return options, nil })
 }

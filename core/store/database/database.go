@@ -1,4 +1,4 @@
-// Package database opens Skerry's SQLite files.
+// Package database opens, migrates and scrubs Skerry's SQLite files, and has helpers for their queries.
 package database
 
 import (
@@ -15,8 +15,8 @@ import (
 	"skerry/core"
 )
 
-// Scripts gives the migrations in an embedded folder, in order of name. A released
-// one never changes, and a database's format is the number that it has had.
+// Scripts returns the migrations in an embedded folder, in order of name. A released script never changes, and a
+// database's format is the number of scripts that it has had.
 func Scripts(files fs.FS) []string {
 	names, _ := fs.Glob(files, "migrations/*.sql")
 	scripts := make([]string, len(names))
@@ -27,13 +27,13 @@ func Scripts(files fs.FS) []string {
 	return scripts
 }
 
-// Open opens or creates the database at path and brings it up to date. One
-// that is damaged, or from a newer Skerry, is refused and left as it is.
+// Open opens or creates the database at path and brings it up to date.
+// A database that is damaged, or from a newer Skerry, is refused and left as it is.
 func Open(path string, scripts []string, options ...string) (writer *sql.DB, err error) {
 	if err := Check(path, scripts); err != nil {
 		return nil, err
 	}
-	// SQLite would make it readable by all, and copies the mode to its side files.
+	// The file is made here, since SQLite would make it readable by all. SQLite copies its mode to the side files.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, Unusable(path, err)
@@ -53,9 +53,9 @@ func Check(path string, scripts []string) error {
 	}
 	db := Connect(path, "mode=ro")
 	defer db.Close()
+	const query = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version"
 	var format, tables int
-	if err := db.QueryRow("SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").
-		Scan(&format, &tables); err != nil {
+	if err := db.QueryRow(query).Scan(&format, &tables); err != nil {
 		return Unusable(path, err)
 	}
 	if format > len(scripts) {
@@ -85,16 +85,26 @@ func Migrate(db *sql.DB, scripts []string) error {
 	return nil
 }
 
-// Scrub writes a database afresh, without free pages, and empties its journal.
+// scrubRetries is how often [Scrub] tries again to empty a write-ahead log that a reader is still using.
+const scrubRetries = 20
+
+// Scrub rewrites a database without its free pages, and empties its write-ahead log.
 func Scrub(ctx context.Context, db *sql.DB) error {
-	_, err := db.ExecContext(ctx, "VACUUM")
-	for try, busy := 0, 1; err == nil && busy != 0; try++ { // a reader holds it up
-		err = db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
-		if err == nil && try == 20 {
-			err = context.DeadlineExceeded
+	if _, err := db.ExecContext(ctx, "VACUUM"); err != nil {
+		return err
+	}
+	for try := 0; ; try++ {
+		var busy int
+		err := db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int))
+		switch {
+		case err != nil:
+			return err
+		case try == scrubRetries:
+			return context.DeadlineExceeded
+		case busy == 0:
+			return nil
 		}
 	}
-	return err
 }
 
 // Transact does work all or nothing.
@@ -115,7 +125,7 @@ type Querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
-// Collect gives a query's rows.
+// Collect runs a query, and returns what scan reads from each of its rows.
 func Collect[T any](
 	ctx context.Context, db Querier, scan func(*sql.Rows, *T) error, query string, args ...any,
 ) ([]T, error) {
@@ -138,7 +148,7 @@ func Collect[T any](
 // A Column is a value that is stored as JSON.
 type Column struct{ value any }
 
-// JSON passes a value to a statement or, if it is a pointer, takes one from a row.
+// JSON wraps a value to pass it to a statement as JSON, or a pointer to scan a column of JSON into it.
 func JSON(value any) Column { return Column{value} }
 
 // Scan implements [sql.Scanner].

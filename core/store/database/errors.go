@@ -10,7 +10,8 @@ import (
 	"skerry/core"
 )
 
-// Explain gives [core.ErrDiskFull] or [core.ErrStoreBusy] for a failure that can end by itself, and any other as it is.
+// Explain returns [core.ErrDiskFull] or [core.ErrStoreBusy] for a failure that can end by itself.
+// It returns any other error as it is.
 func Explain(err error) error {
 	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return core.ErrDiskFull
@@ -19,7 +20,7 @@ func Explain(err error) error {
 	if !ok {
 		return err
 	}
-	kind := failure.Code() & 0xff
+	kind := failure.Code() & 0xff // the primary code, without the detail of the extended code
 	switch {
 	case kind == codes.SQLITE_FULL || failure.Code() == codes.SQLITE_IOERR_SHMSIZE:
 		return core.ErrDiskFull
@@ -29,7 +30,7 @@ func Explain(err error) error {
 	return err
 }
 
-// Unusable words an error with a database for the user.
+// Unusable turns an error with a database into a message for the user.
 func Unusable(path string, cause error) error {
 	if explained := Explain(cause); core.IsTemporary(explained) {
 		return explained

@@ -26,7 +26,7 @@ const (
 	maxKeptBuffer = 64 << 10
 )
 
-// ErrFull means that there is no room for a record until earlier ones have been released.
+// ErrFull means that there is no room for a record until earlier records have been released.
 var ErrFull = errors.New("the journal is full")
 
 // A Record is what one call of [Journal.Append] wrote.
@@ -45,7 +45,7 @@ type Journal struct {
 	buffer         bytes.Buffer
 }
 
-// Each file has a lock of its own, so that emptying one does not hold up the other.
+// A file is one of a journal's two files. Each has its own lock, so that emptying one does not hold up the other.
 type file struct {
 	mu     sync.Mutex
 	path   string
@@ -54,8 +54,8 @@ type file struct {
 	last   uint64
 }
 
-// Read gives the records in the files that are numbered after a point, in order. It leaves out
-// a torn end, and all that was written for another owner.
+// Read returns the records in the files whose numbers are greater than after, in order. It leaves out a torn end,
+// and all that was written for another owner.
 func Read(paths [2]string, owner string, after uint64) ([]Record, error) {
 	var records []Record
 	for _, path := range paths {
@@ -70,6 +70,7 @@ func Read(paths [2]string, owner string, after uint64) ([]Record, error) {
 	return records, nil
 }
 
+// seedOf returns the start value of an owner's checksums, so that another owner's records count as damaged.
 func seedOf(owner string) uint32 { return crc32.ChecksumIEEE([]byte(owner)) }
 
 func parse(content []byte, seed uint32) (records []Record) {
@@ -78,7 +79,8 @@ func parse(content []byte, seed uint32) (records []Record) {
 		if end > int64(len(content)) {
 			break
 		}
-		if crc32.Update(seed, crc32.IEEETable, content[4:end]) != binary.LittleEndian.Uint32(content) {
+		checksum := binary.LittleEndian.Uint32(content)
+		if crc32.Update(seed, crc32.IEEETable, content[4:end]) != checksum {
 			break
 		}
 		number := binary.LittleEndian.Uint64(content[8:])
@@ -98,9 +100,14 @@ func Remove(paths [2]string) error {
 	return nil
 }
 
-// New begins a journal whose records are numbered after a point. It writes over what the files hold.
+// New begins a journal whose first record gets the number after+1. It writes over what the files hold.
 func New(paths [2]string, owner string, after uint64) *Journal {
-	return &Journal{seed: seedOf(owner), current: &file{path: paths[0]}, other: &file{path: paths[1]}, last: after}
+	return &Journal{
+		seed:    seedOf(owner),
+		current: &file{path: paths[0]},
+		other:   &file{path: paths[1]},
+		last:    after,
+	}
 }
 
 // Append adds a record of what encode writes. After a failure the journal is as it was before.
@@ -147,7 +154,7 @@ func (f *file) append(record []byte, number uint64) error {
 	return nil
 }
 
-// Seal gives the number of the latest record. Later ones go to the other file, if that is empty.
+// Seal returns the number of the latest record. Later records go to the other file, if that file is empty.
 func (j *Journal) Seal() uint64 {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -163,7 +170,7 @@ func (f *file) empty() bool {
 	return f.size == 0
 }
 
-// Release empties each file that has no record after a point.
+// Release empties each file that has no record with a number greater than through.
 func (j *Journal) Release(through uint64) error {
 	current, other := j.files()
 	return errors.Join(other.release(through), current.release(through))
@@ -188,7 +195,7 @@ func (f *file) release(through uint64) error {
 	return nil
 }
 
-// Close leaves the records that have not been released, for [Read].
+// Close closes the files. The records that have not been released stay in them, for [Read].
 func (j *Journal) Close() error {
 	current, other := j.files()
 	return errors.Join(current.close(), other.close())
