@@ -12,7 +12,7 @@ import (
 
 type account struct{ agent, folder string }
 
-// noteAccount has the earlier conversations of an account imported, once one of its sessions has been seen.
+// noteAccount remembers the account of a session that has been seen, and has its earlier conversations imported.
 func (h *History) noteAccount(agent adapter.Agent, folder string) {
 	seen := account{agent: agent.Identity().Name, folder: folder}
 	if folder == "" || h.accounts[seen] {
@@ -25,19 +25,16 @@ func (h *History) noteAccount(agent adapter.Agent, folder string) {
 	core.SendLatest(h.newAccount, struct{}{})
 }
 
-// transcripts lists those of all the agent's known accounts. Accounts that share them through a link give each once.
-func (h *History) transcripts(
-	ctx context.Context,
-	agent adapter.Connector,
-	historian adapter.TranscriptReader,
-) []string {
-	paths := historian.Transcripts(h.Host)
+// transcripts lists the transcripts of all the agent's known accounts. A file that accounts share through a link is
+// listed once.
+func (h *History) transcripts(ctx context.Context, agent adapter.Connector, lister adapter.TranscriptReader) []string {
+	paths := lister.Transcripts(h.Host)
 	folders, _ := h.Store.Accounts(ctx, agent.Identity().Name) // the next import asks again
 	if len(folders) == 0 {
 		return paths
 	}
 	for _, folder := range folders {
-		paths = append(paths, historian.Transcripts(h.Host.WithAccount(agent, folder))...)
+		paths = append(paths, lister.Transcripts(h.Host.WithAccount(agent, folder))...)
 	}
 	listed := map[string]bool{}
 	return slices.DeleteFunc(paths, func(path string) bool {

@@ -16,7 +16,7 @@ import (
 	"skerry/core/store"
 )
 
-// Hooks wait while the hub takes in news from transcripts, so it gets this many events at a time.
+// newsAtOnce is how many events from transcripts the hub gets at a time. Hooks wait while the hub takes them in.
 const newsAtOnce = 100
 
 // A source is a transcript, with the session that it is known to belong to, if any.
@@ -33,10 +33,10 @@ type chapter struct {
 	adapter.TranscriptPart
 	from   source
 	part   *store.Part
-	logged bool // it adds entries
+	logged bool // the chapter adds entries to the log
 }
 
-// A reader makes chapters of one transcript. It does not wait for one to be stored before it makes the next.
+// A reader cuts one transcript into chapters. It does not wait for a chapter to be stored before it makes the next.
 type reader struct {
 	*History
 	from source
@@ -45,9 +45,9 @@ type reader struct {
 	reading store.Reading
 }
 
-// open gives nil for a file that is gone or has nothing new.
+// open returns a reader for a transcript, or nil if the file is gone or has nothing new.
 func (h *History) open(ctx context.Context, from source) (*reader, error) {
-	// The reading comes first, or another reader could have taken it past this size.
+	// The reading is fetched before the file's size, or another reader could have taken the reading past that size.
 	reading, err := h.Store.Reading(ctx, from.path)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func failOnPanic(err *error) {
 func (r *reader) next() (_ *chapter, err error) {
 	defer failOnPanic(&err)
 	part := &store.Part{Before: r.reading}
-	if old := r.reading; r.size < max(old.Bookmark.Offset, old.Skimmed) {
+	if old := r.reading; r.size < max(old.Bookmark.Offset, old.Skimmed) { // the file has shrunk, so it was rewritten
 		part.Anew = true
 		r.reading = store.Reading{Path: old.Path, Session: old.Session, Through: old.Through, Rewound: old.Through}
 	}
@@ -88,7 +88,7 @@ func (r *reader) next() (_ *chapter, err error) {
 
 // chapterOf moves the reading past what has been read, and fills in the part for it.
 func (r *reader) chapterOf(read adapter.TranscriptPart, part *store.Part) (*chapter, error) {
-	if r.reading.Behind() {
+	if r.reading.Behind() { // the skim has already counted the facts and the tokens
 		read = adapter.TranscriptPart{Events: read.Events, Next: read.Next, More: read.More}
 	} else {
 		r.count(read, part)
@@ -116,15 +116,16 @@ func (r *reader) skim() (_ *chapter, err error) {
 	r.count(read, part)
 	part.Reading = r.reading
 	part.Reading.Skimmed = read.Next.Offset
-	landmarks := entriesOf(read, &r.reading)
-	read.Events = nil // the hub hears of them when they are logged
-	return &chapter{TranscriptPart: read, from: r.from, part: part}, r.Store.SetEntries(part, landmarks)
+	entries := entriesOf(read, &r.reading)
+	read.Events = nil // the hub hears of the events when they are logged
+	skimmed := &chapter{TranscriptPart: read, from: r.from, part: part}
+	return skimmed, r.Store.SetEntries(part, entries)
 }
 
-// session gives the one that the file belongs to, or "" while only its records can tell.
+// session returns the session that the file belongs to, or "" while only the file's records can tell.
 func (r *reader) session() string { return cmp.Or(r.reading.Session, r.from.session) }
 
-// count has a chapter's facts and tokens go to its session.
+// count sets up a part to add the facts and tokens that have been read to its session.
 func (r *reader) count(read adapter.TranscriptPart, part *store.Part) {
 	from := r.from
 	session := r.session()
@@ -187,8 +188,8 @@ func (h *History) confirmMessages(chapters []*chapter) error {
 }
 
 func (h *History) report(news []core.Event) {
-	for some := range slices.Chunk(news, newsAtOnce) {
-		_, _ = h.Hub.Report(some...) // fails only when Skerry is stopping
+	for events := range slices.Chunk(news, newsAtOnce) {
+		_, _ = h.Hub.Report(events...) // fails only when Skerry is stopping
 	}
 }
 
@@ -208,17 +209,18 @@ func (h *History) readOn(ctx context.Context, from source) (more bool, err error
 	return next.More || !next.part.Stored, nil
 }
 
-// usageOf gives a chapter's usage with the tokens of its whole session.
-func usageOf(chapter adapter.TranscriptPart, tokens core.Usage) core.Usage {
-	usage := chapter.Usage
+// usageOf returns the usage of a piece of a transcript, with the tokens of its whole session.
+func usageOf(read adapter.TranscriptPart, tokens core.Usage) core.Usage {
+	usage := read.Usage
 	usage.Input = tokens.Input
 	usage.Output = tokens.Output
 	return usage
 }
 
-func entriesOf(chapter adapter.TranscriptPart, reading *store.Reading) []core.Entry {
-	entries := make([]core.Entry, 0, len(chapter.Events))
-	for _, e := range chapter.Events {
+// entriesOf returns the log entries for a piece of a transcript, and moves reading.Through up to the latest of them.
+func entriesOf(read adapter.TranscriptPart, reading *store.Reading) []core.Entry {
+	entries := make([]core.Entry, 0, len(read.Events))
+	for _, e := range read.Events {
 		if e.Kind == core.Received || reading.Session == "" || !e.At.After(reading.Rewound) {
 			continue
 		}
@@ -231,7 +233,7 @@ func entriesOf(chapter adapter.TranscriptPart, reading *store.Reading) []core.En
 	return entries
 }
 
-// describe fills in what a session that is not live lacks.
+// describe fills in the record of a session that is not live, from its transcript's facts and entries.
 func describe(r *core.SessionRecord, from source, facts core.Facts, entries []core.Entry) {
 	if r.Agent == "" {
 		identity := from.agent.Identity()
@@ -270,7 +272,8 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 	r.Phase = core.Ended
 }
 
-// forHub reduces a chapter's events in place to what a live session needs, so that no output waits in memory twice.
+// forHub reduces a chapter's events, in place, to what a live session needs. The entries have the tools' output, which
+// would otherwise wait in memory twice.
 func forHub(events []core.Event) []core.Event {
 	news := events[:0]
 	for i := range events {
@@ -288,20 +291,23 @@ func forHub(events []core.Event) []core.Event {
 	return news
 }
 
-// newsOf gives the hub's events for a chapter.
+// newsOf returns the hub's events for a chapter.
 func (h *History) newsOf(c *chapter) []core.Event {
 	session := c.part.Reading.Session
-	chapter := c.TranscriptPart
 	known := h.Hub.Session(session) != nil
-	if !known && len(chapter.Limits) == 0 {
+	if !known && len(c.Limits) == 0 {
 		return nil
 	}
 	now := time.Now()
 	events := []core.Event{{
-		Kind: core.Measured, Session: session, At: now, Usage: usageOf(chapter, c.part.Tokens), Limits: chapter.Limits,
-		Facts: core.Facts{Title: chapter.Facts.Title, Model: chapter.Facts.Model},
+		Kind:    core.Measured,
+		Session: session,
+		At:      now,
+		Usage:   usageOf(c.TranscriptPart, c.part.Tokens),
+		Limits:  c.Limits,
+		Facts:   core.Facts{Title: c.Facts.Title, Model: c.Facts.Model},
 	}}
-	for _, e := range chapter.Events {
+	for _, e := range c.Events {
 		if known && e.Kind != core.Received {
 			e.Session = session
 			events = append(events, e)

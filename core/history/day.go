@@ -16,11 +16,12 @@ const longestDay = 26 * time.Hour
 type tally struct {
 	core.Day
 	report core.DayReport
-	files  map[string]bool
+	files  map[string]bool   // the files that the report already lists
 	seen   map[string]string // the session that each entry was first seen in
 
+	// These fields are about the session that is being added.
 	session       core.DaySession
-	prompt, reply string
+	prompt, reply string // the latest of each
 }
 
 func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
@@ -30,46 +31,9 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	}
 	h.storeForQuery(ctx, everySession)
 	sessions, err := h.Store.SessionsDuring(ctx, q.From, q.To)
-	t := &tally{Day: q, files: map[string]bool{}, seen: map[string]string{}, report: core.DayReport{
-		From:      q.From,
-		Sessions:  []core.DaySession{},
-		Tasks:     []core.DayTask{},
-		Files:     []core.DayFile{},
-		Approvals: []core.Entry{},
-		Hours:     make([]core.DayHour, (length+time.Hour-1)/time.Hour),
-	}}
+	t := newTally(q)
 	for i := 0; err == nil && i < len(sessions); i++ {
-		s := sessions[i]
-		t.session = core.DaySession{
-			ID:      s.ID,
-			Agent:   s.Agent,
-			Label:   s.Label,
-			Project: s.Project,
-			Root:    s.Root,
-			Title:   s.Title,
-		}
-		t.prompt = h.Store.PromptBefore(ctx, s.ID, q.From)
-		t.reply = ""
-		present := false
-		err = h.Store.EachEntry(ctx, s.ID, q.From, func(e core.Entry) bool {
-			if e.Kind == core.Waited {
-				t.waited(e.At.Add(-e.Took), e.At)
-			}
-			if !e.At.Before(q.To) {
-				return e.At.Sub(q.To) < longestDay // a wait is logged at its end
-			}
-			if !t.inherited(e) {
-				present = present || e.Kind != core.SessionEnded
-				t.count(e)
-			}
-			return true
-		})
-		if s.State == core.Waiting {
-			t.waited(s.ChangedAt, time.Now())
-		}
-		if present || t.session.Waited > 0 {
-			t.report.Sessions = append(t.report.Sessions, t.session)
-		}
+		err = h.addSession(ctx, t, sessions[i])
 	}
 	slices.SortStableFunc(t.report.Tasks, func(a, b core.DayTask) int { return a.At.Compare(b.At) })
 	slices.SortStableFunc(t.report.Approvals, func(a, b core.Entry) int { return a.At.Compare(b.At) })
@@ -77,15 +41,70 @@ func (h *History) day(ctx context.Context, q core.Day) (core.DayReport, error) {
 	return t.report, err
 }
 
-// inherited reports whether an entry is a fork's copy of its parent's.
+func newTally(day core.Day) *tally {
+	hours := (day.To.Sub(day.From) + time.Hour - 1) / time.Hour // rounded up
+	return &tally{
+		Day:   day,
+		files: map[string]bool{},
+		seen:  map[string]string{},
+		report: core.DayReport{
+			From:      day.From,
+			Sessions:  []core.DaySession{},
+			Tasks:     []core.DayTask{},
+			Files:     []core.DayFile{},
+			Approvals: []core.Entry{},
+			Hours:     make([]core.DayHour, hours),
+		},
+	}
+}
+
+// addSession adds what one session did during the day to a tally.
+func (h *History) addSession(ctx context.Context, t *tally, s core.Session) error {
+	t.session = core.DaySession{
+		ID:      s.ID,
+		Agent:   s.Agent,
+		Label:   s.Label,
+		Project: s.Project,
+		Root:    s.Root,
+		Title:   s.Title,
+	}
+	t.prompt = h.Store.PromptBefore(ctx, s.ID, t.From)
+	t.reply = ""
+	active := false
+	err := h.Store.EachEntry(ctx, s.ID, t.From, func(e core.Entry) bool {
+		if e.Kind == core.Waited {
+			t.waited(e.At.Add(-e.Took), e.At)
+		}
+		if !e.At.Before(t.To) {
+			return e.At.Sub(t.To) < longestDay // a wait is logged at its end, which may be after the day
+		}
+		if !t.inherited(e) {
+			active = active || e.Kind != core.SessionEnded
+			t.count(e)
+		}
+		return true
+	})
+	if s.State == core.Waiting {
+		t.waited(s.ChangedAt, time.Now())
+	}
+	if active || t.session.Waited > 0 {
+		t.report.Sessions = append(t.report.Sessions, t.session)
+	}
+	return err
+}
+
+// inherited reports whether an entry is a fork's copy of an entry of its parent.
 func (t *tally) inherited(e core.Entry) bool {
 	key := core.Digest(string(e.Kind), e.At.String(), e.Text, e.Call.ID, e.Request, t.session.Root)
-	t.seen[key] = cmp.Or(t.seen[key], e.Session)
+	if t.seen[key] == "" {
+		t.seen[key] = e.Session
+	}
 	return t.seen[key] != e.Session
 }
 
 func (t *tally) count(e core.Entry) {
-	hour := &t.report.Hours[max(e.At.Sub(t.From), 0)/time.Hour]
+	sinceStart := max(e.At.Sub(t.From), 0)
+	hour := &t.report.Hours[sinceStart/time.Hour]
 	switch e.Kind {
 	case core.Prompted:
 		t.prompt = e.Text
@@ -120,10 +139,18 @@ func (t *tally) count(e core.Entry) {
 
 // waited shares a wait out among the hours that it falls in.
 func (t *tally) waited(from, to time.Time) {
+	if !to.After(t.From) {
+		return
+	}
+	// All of these times are measured from the start of the day.
+	waitStart := from.Sub(t.From)
+	waitEnd := to.Sub(t.From)
+	dayEnd := t.To.Sub(t.From)
 	for i := range t.report.Hours {
-		start := time.Duration(i) * time.Hour
-		end := min(start+time.Hour, t.To.Sub(t.From))
-		if seconds := (min(to.Sub(t.From), end) - max(from.Sub(t.From), start)).Seconds(); to.After(t.From) && seconds > 0 {
+		hourStart := time.Duration(i) * time.Hour
+		hourEnd := min(hourStart+time.Hour, dayEnd)
+		overlap := min(waitEnd, hourEnd) - max(waitStart, hourStart)
+		if seconds := overlap.Seconds(); seconds > 0 {
 			t.report.Hours[i].Waited += seconds
 			t.report.Waited += seconds
 			t.session.Waited += seconds

@@ -26,10 +26,10 @@ const (
 type draft struct {
 	reader *reader
 	read   adapter.TranscriptPart
-	told   int // events that the hub has heard of
+	told   int // how many of the events the hub has heard of
 }
 
-// beginDraft gives nil for a file that is gone or has nothing new.
+// beginDraft starts a draft, or returns nil if the file is gone or has nothing new.
 func (h *History) beginDraft(ctx context.Context, from source) (*draft, error) {
 	r, err := h.open(ctx, from)
 	if r == nil {
@@ -59,9 +59,10 @@ func (d *draft) grow(size int64) (err error) {
 	return nil
 }
 
-// mayWait reports whether the draft is small, and has only steps within a turn.
+// mayWait reports whether the draft can be stored later: it is small, and its new events are only steps within a turn.
 func (d *draft) mayWait() bool {
-	if d.read.More || d.read.Next.Offset-d.reader.reading.Bookmark.Offset >= draftBytes {
+	size := d.read.Next.Offset - d.reader.reading.Bookmark.Offset
+	if d.read.More || size >= draftBytes {
 		return false
 	}
 	steps := []core.EventKind{core.ToolStarted, core.ToolFinished, core.ToolFailed, core.Replied}
@@ -73,7 +74,8 @@ func (d *draft) mayWait() bool {
 	return true
 }
 
-// untold gives what the hub has yet to hear of. It lacks the sums of tokens, which only the store can add up.
+// untold returns what the hub has yet to hear of, and marks it as told. The result lacks the sums of tokens, which only
+// the store can add up.
 func (d *draft) untold() *chapter {
 	events := slices.Clone(d.read.Events[d.told:])
 	d.told = len(d.read.Events)
@@ -92,7 +94,7 @@ func (d *draft) finish() (*chapter, error) {
 	return made, err
 }
 
-// drafts are those that wait, by path. Whoever takes one out has it alone.
+// drafts holds the drafts that wait to be stored, by path. Whoever takes a draft out is its only user.
 type drafts struct {
 	mu     sync.Mutex
 	byPath map[string]*draft
@@ -127,7 +129,8 @@ func (all *drafts) takeWhere(wanted func(session string) bool) (taken []*draft) 
 
 func everySession(string) bool { return true }
 
-// storeDrafts fails only if the store takes nothing for now. The drafts are then dropped.
+// storeDrafts stores drafts in batches. It fails only if the store cannot be written for now, and the drafts are then
+// dropped.
 func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 	var next batch
 	importParts := h.Store.Import
@@ -149,7 +152,7 @@ func (h *History) storeDrafts(ctx context.Context, drafts []*draft) error {
 	return h.saveAndReadOn(ctx, importParts, next.chapters)
 }
 
-// saveAndReadOn stores chapters together, and then reads singly what is left of their files.
+// saveAndReadOn stores chapters together, and then reads what is left of their files, one file at a time.
 func (h *History) saveAndReadOn(ctx context.Context, importParts importer, chapters []*chapter) error {
 	if len(chapters) == 0 {
 		return nil
@@ -179,7 +182,7 @@ func (h *History) storeForQuery(ctx context.Context, wanted func(session string)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if h.storeDrafts(context.WithoutCancel(ctx), taken) != nil {
+		if err := h.storeDrafts(context.WithoutCancel(ctx), taken); err != nil {
 			h.readAgain.Store(true)
 		}
 	}()

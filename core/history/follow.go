@@ -17,11 +17,11 @@ const (
 	// Agents go on writing for a while after their last hook.
 	followFor  = 15 * time.Second
 	indexEvery = 10 * time.Second
-	// This bounds the memory of the drafts that are read only to be stored.
+	// filesAtOnce limits the memory of the drafts that are read only to be stored.
 	filesAtOnce = 200
 )
 
-// Run reads along in the transcripts of sessions that are at work, until ctx ends. With none, it sleeps.
+// Run follows the transcripts of sessions that are at work, until ctx ends. While none is at work, it sleeps.
 func (h *History) Run(ctx context.Context) {
 	snapshots, err := h.Hub.WatchStates(ctx)
 	if err != nil {
@@ -45,7 +45,8 @@ func (h *History) Run(ctx context.Context) {
 	}
 }
 
-// readAlong reads the files that have grown. A session at rest is looked at only when something else has changed.
+// readAlong reads the files that have grown since they had the sizes in before, and returns their new sizes.
+// active is false if every session is at rest. Run then waits for the hub's next snapshot before it looks again.
 func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes map[string]int64, active bool) {
 	if h.readAgain.Swap(false) {
 		before = nil
@@ -54,15 +55,15 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 	var grown []source
 	for _, session := range h.Hub.Rows() {
 		agent := h.Agents.Named(session.Agent)
-		historian, writes := agent.(adapter.TranscriptReader)
-		if !writes || !filepath.IsAbs(session.Transcript) {
+		transcripts, hasTranscripts := agent.(adapter.TranscriptReader)
+		if !hasTranscripts || !filepath.IsAbs(session.Transcript) {
 			continue
 		}
 		h.noteAccount(agent, session.Account)
 		active = active || session.Busy() || time.Since(session.HeardAt) < followFor
 		paths := []string{session.Transcript}
 		if size := sizeOf(session.Transcript); size != before[session.Transcript] {
-			paths = append(paths, historian.Companions(session.Transcript)...)
+			paths = append(paths, transcripts.Companions(session.Transcript)...)
 		}
 		for _, path := range paths {
 			sizes[path] = sizeOf(path)
@@ -78,13 +79,13 @@ func (h *History) readAlong(ctx context.Context, before map[string]int64) (sizes
 	return sizes, active
 }
 
-// readGrown adds to the files' drafts, and stores those that cannot wait.
-// It fails only if the store takes nothing for now.
+// readGrown adds to the files' drafts, and stores the drafts that cannot wait.
+// It fails only if the store cannot be written for now.
 func (h *History) readGrown(ctx context.Context, grown []source, sizes map[string]int64) error {
-	for some := range slices.Chunk(grown, filesAtOnce) {
-		var pressing []*draft
+	for group := range slices.Chunk(grown, filesAtOnce) {
+		var urgent []*draft
 		var news []core.Event
-		for _, from := range some {
+		for _, from := range group {
 			d, err := h.growDraft(ctx, from, sizes[from.path])
 			switch {
 			case core.IsTemporary(err):
@@ -94,11 +95,11 @@ func (h *History) readGrown(ctx context.Context, grown []source, sizes map[strin
 				news = append(news, h.newsOf(d.untold())...)
 				h.drafts.put(d)
 			default:
-				pressing = append(pressing, d)
+				urgent = append(urgent, d)
 			}
 		}
 		h.report(news)
-		if err := h.storeDrafts(ctx, pressing); err != nil {
+		if err := h.storeDrafts(ctx, urgent); err != nil {
 			return err
 		}
 	}
@@ -110,7 +111,8 @@ func (h *History) readGrown(ctx context.Context, grown []source, sizes map[strin
 	return h.storeDrafts(ctx, h.drafts.takeWhere(due))
 }
 
-// growDraft gives nil if the file has nothing new, or has been read to its end without a draft.
+// growDraft takes a file's draft, or starts a draft, and adds what is new. It returns nil if the file has nothing new,
+// or if the draft could not grow and the file has been read to its end instead.
 func (h *History) growDraft(ctx context.Context, from source, size int64) (d *draft, err error) {
 	d = h.drafts.take(from.path)
 	if d == nil {
@@ -119,8 +121,10 @@ func (h *History) growDraft(ctx context.Context, from source, size int64) (d *dr
 	if d == nil && err == nil {
 		return nil, nil
 	}
-	if err == nil && d.canGrow(size) && d.grow(size) == nil {
-		return d, nil
+	if err == nil && d.canGrow(size) {
+		if growErr := d.grow(size); growErr == nil {
+			return d, nil
+		}
 	}
 	// What was read of a file that has since been cut or removed is kept.
 	if d != nil && len(d.read.Events) > 0 {
@@ -139,7 +143,7 @@ func (h *History) working(id string) bool {
 func (h *History) readToEnd(ctx context.Context, from source) (err error) {
 	for more := true; more && ctx.Err() == nil; {
 		more, err = h.readOn(ctx, from)
-		if !core.IsTemporary(err) { // the hub tells of a store that takes nothing
+		if !core.IsTemporary(err) { // the hub already reports a store that cannot be written
 			warn(ctx, from, err)
 		}
 	}

@@ -16,9 +16,10 @@ const (
 	maxText = 2000
 )
 
+// A graph answers the queries for the work graph, which shows each project's prompts, turns and hand-offs.
 type graph struct{ store *store.Store }
 
-// checkouts gives each with its project's folder for a repository.
+// checkouts returns all checkouts, each with Repository set to the resolved folder of its project.
 func (g graph) checkouts(ctx context.Context) ([]store.Checkout, error) {
 	all, err := g.store.Checkouts(ctx)
 	for i, c := range all {
@@ -31,10 +32,12 @@ func (g graph) projects(ctx context.Context, _ core.Projects) (projects []core.P
 	all, err := g.checkouts(ctx)
 	seen := map[string]bool{}
 	for _, c := range all {
-		if !seen[c.Repository] {
-			seen[c.Repository] = true
-			projects = append(projects, core.Project{Folder: c.Repository, Name: git.ProjectName(c.Repository), At: c.HeardAt})
+		if seen[c.Repository] {
+			continue
 		}
+		seen[c.Repository] = true
+		name := git.ProjectName(c.Repository)
+		projects = append(projects, core.Project{Folder: c.Repository, Name: name, At: c.HeardAt})
 	}
 	return projects, err
 }
@@ -47,7 +50,7 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 	root, _ := git.ProjectAt(q.Folder)
 	wanted := files.Resolve(git.RepositoryOf(root))
 	if at := slices.IndexFunc(all, func(c store.Checkout) bool { return c.Root == q.Folder }); at >= 0 {
-		wanted = all[at].Repository // though that worktree may be gone
+		wanted = all[at].Repository // the store knows the project even if that worktree is gone
 	}
 	roots := []string{}
 	projectOf := map[string]string{}
@@ -78,8 +81,8 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 			Label:    s.Label,
 			Chip:     s.Chip,
 			Relation: e.Relation,
+			Warning:  e.Warning,
 		}
-		node.Warning = e.Warning
 		if e.Relation.Session == "" {
 			node.Text = core.Clip(e.Text, maxText)
 		}

@@ -14,7 +14,7 @@ const (
 	maxFiles    = 20
 )
 
-// addTools gives each prompt's node what the tools did until the next prompt. It reads each session's log once.
+// addTools adds to each prompt's node what the tools did until the next prompt. It reads each session's log once.
 func (g graph) addTools(ctx context.Context, nodes []core.Node) error {
 	prompts := map[string][]*core.Node{}
 	for i, node := range nodes {
@@ -61,10 +61,12 @@ func (t *toolTally) count(step store.Step) {
 		t.ended++
 	default:
 	}
-	use.Calls = max(t.started, t.ended) // some agents tell only of ends
+	use.Calls = max(t.started, t.ended) // some agents report only the ends of tools
 	if step.Ran {
 		use.Commands = append(use.Commands, step.Command)
-		use.Commands = use.Commands[max(len(use.Commands)-maxCommands, 0):]
+		if extra := len(use.Commands) - maxCommands; extra > 0 {
+			use.Commands = use.Commands[extra:]
+		}
 	}
 	for _, path := range step.Changed {
 		name := files.NameIn(t.node.Worktree, path)

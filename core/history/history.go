@@ -15,7 +15,7 @@ import (
 type Outbox interface {
 	// Received is told of each text that a session's model was given. Telling it twice is harmless.
 	Received(session, text string, at time.Time)
-	// SaveConfirmations fails if what it has learned is not stored yet.
+	// SaveConfirmations stores what Received has learned, and fails if any of it is not stored.
 	SaveConfirmations() error
 }
 
@@ -47,6 +47,7 @@ type Deps struct {
 type History struct {
 	Deps
 
+	// resumed wakes an import that is paused.
 	resumed chan struct{}
 	// newAccount wakes the import. Only the goroutine that follows sessions touches accounts.
 	newAccount chan struct{}
@@ -55,7 +56,7 @@ type History struct {
 	drafts drafts
 	// storedAt is when all drafts were last stored. Only the goroutine that follows sessions touches it.
 	storedAt time.Time
-	// readAgain says that drafts were dropped, so files are to be read even if they grow no more.
+	// readAgain means that drafts were dropped, so files are to be read even if they do not grow.
 	readAgain atomic.Bool
 }
 
@@ -72,6 +73,7 @@ func New(deps Deps) *History {
 
 // Handlers returns the actions and queries that this feature serves.
 func (h *History) Handlers() []core.Handler {
+	workGraph := graph{store: h.Store}
 	return []core.Handler{
 		core.OnQuery(h.timeline),
 		core.OnQuery(h.Store.EntryBody),
@@ -79,8 +81,8 @@ func (h *History) Handlers() []core.Handler {
 		core.OnQuery(h.search),
 		core.OnQuery(h.day),
 		core.OnQuery(h.findComplete),
-		core.OnQuery(graph{h.Store}.projects),
-		core.OnQuery(graph{h.Store}.page),
+		core.OnQuery(workGraph.projects),
+		core.OnQuery(workGraph.page),
 		core.OnAction(h.pause),
 		core.OnAction(h.rename),
 		core.OnAction(h.mute),
@@ -98,7 +100,8 @@ func (h *History) search(ctx context.Context, q core.Search) ([]core.Hit, error)
 	return h.Store.Search(ctx, q)
 }
 
-// findComplete is for callers that go on to read the session's log, for its changes or a brief.
+// findComplete finds a session and brings its log up to date, since callers go on to read the log for the session's
+// changes or for a brief.
 func (h *History) findComplete(ctx context.Context, q core.FindSession) (core.Session, error) {
 	session, err := h.find(ctx, q)
 	h.storeForQuery(ctx, func(id string) bool { return id == session.ID })
@@ -110,7 +113,7 @@ func (h *History) findComplete(ctx context.Context, q core.FindSession) (core.Se
 
 // complete reads at once a conversation that the import has only skimmed so far.
 func (h *History) complete(ctx context.Context, session string) {
-	paths, _ := h.Store.TranscriptsBehind(ctx, session) // what is there can be shown anyway
+	paths, _ := h.Store.TranscriptsBehind(ctx, session) // after a failure, what is stored can still be shown
 	if len(paths) == 0 {
 		return
 	}
@@ -123,7 +126,7 @@ func (h *History) complete(ctx context.Context, session string) {
 	}
 }
 
-// find returns the session whose id starts with a prefix. The hub's row is newer than the stored one, so it wins.
+// find returns the session whose id starts with a prefix. The hub's row is newer than the stored row, so it wins.
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {
 	stored, notFound := h.Store.SessionsFrom(ctx, q.Session)
 	if notFound == nil {
@@ -146,21 +149,21 @@ func (h *History) rename(ctx context.Context, a core.Rename) error {
 	if title == "" {
 		return core.NewMessage("error.emptyTitle")
 	}
-	return h.amend(ctx, a.Session,
-		func(id string) (bool, error) { return h.Hub.RenameSession(id, title) },
-		func(record *core.SessionRecord) {
-			record.Title = title
-			record.Renamed = true
-		})
+	inHub := func(id string) (bool, error) { return h.Hub.RenameSession(id, title) }
+	inStore := func(record *core.SessionRecord) {
+		record.Title = title
+		record.Renamed = true
+	}
+	return h.amend(ctx, a.Session, inHub, inStore)
 }
 
 func (h *History) mute(ctx context.Context, a core.Mute) error {
-	return h.amend(ctx, a.Session,
-		func(id string) (bool, error) { return h.Hub.MuteSession(id, a.Muted) },
-		func(record *core.SessionRecord) { record.Muted = a.Muted })
+	inHub := func(id string) (bool, error) { return h.Hub.MuteSession(id, a.Muted) }
+	inStore := func(record *core.SessionRecord) { record.Muted = a.Muted }
+	return h.amend(ctx, a.Session, inHub, inStore)
 }
 
-// amend changes a session in the hub or, if that no longer has it, in the store.
+// amend changes a session in the hub or, if the hub no longer has the session, in the store.
 func (h *History) amend(
 	ctx context.Context,
 	prefix string,

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// Conversations that no hook has told of are looked for this often.
+	// importEvery is how often the import looks for conversations that no hook has reported.
 	importEvery   = 15 * time.Minute
 	progressEvery = 300 * time.Millisecond
-	// This many conversations may be read before their turn to be stored. A skim takes little memory.
+	// Each pass may read this many conversations before their turn to be stored. A skim takes little memory.
 	skimAhead = 64
 	readAhead = 4
 )
@@ -53,6 +53,7 @@ func (h *History) importSources(ctx context.Context, sources []source) {
 	h.Hub.FinishImport()
 }
 
+// progress tells the hub how many conversations have been imported.
 type progress struct {
 	hub         Hub
 	done, total int
@@ -70,6 +71,7 @@ func (p *progress) tellSometimes() {
 	}
 }
 
+// unread returns the transcripts that have something new, latest first.
 func (h *History) unread(ctx context.Context) (sources []source) {
 	sizes, err := h.Store.SizesRead(ctx)
 	if err != nil {
@@ -77,11 +79,11 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 	}
 	modified := map[string]time.Time{}
 	for _, agent := range h.Agents.Connectors() {
-		historian, writes := agent.(adapter.TranscriptReader)
-		if !writes {
+		lister, hasTranscripts := agent.(adapter.TranscriptReader)
+		if !hasTranscripts {
 			continue
 		}
-		for _, path := range h.transcripts(ctx, agent, historian) {
+		for _, path := range h.transcripts(ctx, agent, lister) {
 			info, err := os.Stat(path)
 			if err == nil && info.Mode().IsRegular() && sizes[path] != info.Size() {
 				sources = append(sources, source{agent: agent, path: path})
@@ -93,6 +95,7 @@ func (h *History) unread(ctx context.Context) (sources []source) {
 	return sources
 }
 
+// companions returns the other files of a transcript's conversation, such as the transcripts of its subagents.
 func (s source) companions() (companions []source) {
 	for _, path := range s.agent.(adapter.TranscriptReader).Companions(s.path) {
 		companions = append(companions, source{agent: s.agent, path: path})
@@ -116,10 +119,15 @@ func (h *History) skimConversation(ctx context.Context, from source, send func(.
 	send(chapters...)
 }
 
+// skimIfNew skims a file of which nothing has been read yet, and returns nil for any other file.
 func (h *History) skimIfNew(ctx context.Context, from source) *chapter {
 	r, err := h.open(ctx, from)
 	warn(ctx, from, err)
-	if r == nil || r.reading.Bookmark.Offset > 0 || r.reading.Skimmed > 0 || !r.reading.Rewound.IsZero() {
+	if r == nil {
+		return nil
+	}
+	readBefore := r.reading.Bookmark.Offset > 0 || r.reading.Skimmed > 0 || !r.reading.Rewound.IsZero()
+	if readBefore {
 		return nil
 	}
 	skimmed, err := r.skim()
@@ -130,7 +138,7 @@ func (h *History) skimIfNew(ctx context.Context, from source) *chapter {
 	return skimmed
 }
 
-// readConversation reads the companions before the transcript's end, which is what marks it as read.
+// readConversation reads the companions first, since reaching the main transcript's end marks the conversation as read.
 func (h *History) readConversation(ctx context.Context, from source, send func(...*chapter)) {
 	for _, file := range append(from.companions(), from) {
 		warn(ctx, file, h.readFile(ctx, file, send))
@@ -159,7 +167,7 @@ func (h *History) index(ctx context.Context) {
 	_ = h.Store.IndexAll(ctx) // a search reads from the log what is not indexed
 }
 
-// mayImport waits while the user has paused the import.
+// mayImport waits while the user has paused the import. It reports false if ctx has ended.
 func (h *History) mayImport(ctx context.Context) bool {
 	for ctx.Err() == nil && h.Hub.Latest().Import.Paused {
 		select {

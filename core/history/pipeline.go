@@ -7,14 +7,14 @@ import (
 )
 
 const (
-	// More readers would only wait for the store.
+	// More than mostReaders would only wait for the store.
 	mostReaders = 4
 	// A transaction ends after this many rows or bytes of transcripts, since hooks' events need the connection too.
 	batchRows  = 3500
 	batchBytes = 4 << 20
 )
 
-// A job reads one conversation, and sends its chapters in order. Those of one call are stored together.
+// A job reads one conversation, and sends its chapters in order. The chapters of one call of send are stored together.
 type job func(ctx context.Context, from source, send func(...*chapter))
 
 // importAll does a job for several conversations at a time, and stores the chapters in the order of the sources.
@@ -36,11 +36,12 @@ func (h *History) importAll(ctx context.Context, sources []source, ahead int, re
 	}
 }
 
-// readSingly keeps a chapter that the store refuses from holding back the rest of its batch at every import.
+// readSingly reads the files of a failed batch one at a time. Otherwise a chapter that the store refuses would hold
+// back the rest of its batch at every import.
 func (h *History) readSingly(ctx context.Context, chapters []*chapter) {
 	for _, c := range chapters {
-		if !c.part.Skim { // the second pass needs no skim
-			_ = h.readToEnd(ctx, c.from) // it has logged the cause
+		if !c.part.Skim { // the second pass works without a skim
+			_ = h.readToEnd(ctx, c.from) // readToEnd logs its own errors
 		}
 	}
 }
@@ -62,7 +63,7 @@ func gather(queue <-chan chan []*chapter, batches chan<- batch) {
 	batches <- next
 }
 
-// startReaders gives each conversation a channel in the queue, which its reader closes.
+// startReaders starts a reader for each conversation. Each reader gets a channel in the queue, and closes it when done.
 func startReaders(ctx context.Context, sources []source, read job, queue chan<- chan []*chapter) {
 	defer close(queue)
 	running := make(chan struct{}, min(runtime.GOMAXPROCS(0), mostReaders))
@@ -81,11 +82,12 @@ func startReaders(ctx context.Context, sources []source, read job, queue chan<- 
 	}
 }
 
+// A batch is the chapters that are stored in one transaction.
 type batch struct {
 	chapters []*chapter
 	rows     int
 	bytes    int64
-	done     int // conversations, with those of earlier batches
+	done     int // the conversations that are complete, counting those of earlier batches
 }
 
 func (b *batch) add(chapters []*chapter) {
