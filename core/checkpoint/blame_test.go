@@ -12,7 +12,7 @@ import (
 	"skerry/test/soak"
 )
 
-// waitForTick returns once a change to a file would be dated later than all before.
+// waitForTick returns once a change to a file would be dated later than all earlier changes.
 func waitForTick() {
 	for now := time.Now(); !files.Clock().After(now); {
 		time.Sleep(time.Millisecond)
@@ -107,7 +107,7 @@ func TestATurnThatAStopHookSendsBackToWorkStaysOneTurn(t *testing.T) {
 	s.agent.Write("a", "1")
 	session := s.Session("ours")
 	stop := core.Event{Kind: core.TurnDone, Session: session.ID, At: time.Now()}
-	s.Cleaner.Checkpoints.Observe(&session, []core.Event{stop}).Finish() // the row stays at work
+	s.Cleaner.Checkpoints.Observe(&session, []core.Event{stop}).Finish() // the hub is not told, so the session stays busy
 	s.agent.Write("b", "1")
 	s.agent.Finish("Done.")
 	set := s.changed(1)

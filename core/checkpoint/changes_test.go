@@ -28,13 +28,14 @@ func outsideGit(t *testing.T) scene {
 	return s
 }
 
-// Actor gives one that needs no hook.
+// Actor returns an actor that sends its events straight to the core, without the hook program.
 func (s scene) Actor(agent, native, folder string) *agenttest.Actor {
 	actor := s.Core.Actor(agent, native, folder)
 	actor.Straight = true
 	return actor
 }
 
+// inGit returns a scene whose project is a repository. files are pairs of a name and its committed content.
 func inGit(t *testing.T, files ...string) scene {
 	s := outsideGit(t)
 	s.Commit("api", files...)
@@ -61,6 +62,7 @@ func (s scene) undo(turn int) {
 	agenttest.Must(s.T, s.Do(action))
 }
 
+// lists checks a set's rows. Each row is a kind and a path, with its doubt after "?" and its obstacle after "!".
 func (s scene) lists(set core.ChangeSet, want string) {
 	s.T.Helper()
 	var rows []string
@@ -79,6 +81,7 @@ func (s scene) lists(set core.ChangeSet, want string) {
 	}
 }
 
+// says checks that the text of got contains each of the parts.
 func (s scene) says(got any, parts ...string) {
 	s.T.Helper()
 	for _, part := range parts {
@@ -100,28 +103,17 @@ func (s scene) diffOf(scope core.Scope, path string) string {
 }
 
 func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T) {
-	s := inGit(
-		t,
-		".gitattributes",
-		"*.txt text eol=lf filter=loud\n",
-		"crlf.txt",
-		"committed\n",
-		"binary",
-		"a\x00b",
-		"old name",
-		"moved\n",
-		"gone",
-		"x",
-		"script",
-		"#!/bin/sh\n",
-		"dir/inner",
-		"i",
-		"flat",
-		"f",
-		"-odd\n\"name*\xff",
-		"odd",
-		"empty",
-		"",
+	s := inGit(t,
+		".gitattributes", "*.txt text eol=lf filter=loud\n",
+		"crlf.txt", "committed\n",
+		"binary", "a\x00b",
+		"old name", "moved\n",
+		"gone", "x",
+		"script", "#!/bin/sh\n",
+		"dir/inner", "i",
+		"flat", "f",
+		"-odd\n\"name*\xff", "odd",
+		"empty", "",
 	)
 	s.Git("api", "config", "filter.loud.clean", "touch filter-ran; cat")
 	s.Write("api/crlf.txt", "\xef\xbb\xbfuncommitted\r\nedit")
@@ -132,10 +124,10 @@ func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T)
 
 	s.agent.Prompt("Change everything")
 	s.agent.Write("crlf.txt", "replaced\n")
-	s.agent.Run(
-		`printf 'c\0d' > binary; mv "old name" "new name"; rm gone untracked link; ln -s flat link; chmod 755 script; echo full > empty
-		echo changed > ./-odd*; mv dir elsewhere; echo file > dir; rm flat; mkdir -p flat/deep; echo made > flat/deep/new`,
-	)
+	const changeEverything = `printf 'c\0d' > binary; mv "old name" "new name"; rm gone untracked link
+		ln -s flat link; chmod 755 script; echo full > empty
+		echo changed > ./-odd*; mv dir elsewhere; echo file > dir; rm flat; mkdir -p flat/deep; echo made > flat/deep/new`
+	s.agent.Run(changeEverything)
 	s.agent.Finish("Changed.")
 	after := s.Picture("api")
 	s.says(s.diffOf(s.scope(1), "binary"), "binary file")
@@ -183,16 +175,12 @@ func TestWhatSomeoneElseMayHaveChangedIsMarkedAndNeedsForce(t *testing.T) {
 	s.Write("api/later", "by hand")
 
 	set := s.changed(1)
-	s.lists(
-		set,
-		"edit later ?since, edit ours, edit raced ?user, edit shared ?session, edit theirs ?session, edit users ?user",
-	)
+	const want = "edit later ?since, edit ours, edit raced ?user, " +
+		"edit shared ?session, edit theirs ?session, edit users ?user"
+	s.lists(set, want)
 	before := s.Picture("api")
-	s.says(
-		s.Do(core.Restore{Scope: s.scope(1), Files: []string{set.Files[1].ID, set.Files[0].ID}}),
-		"later",
-		"changed since",
-	)
+	unforced := core.Restore{Scope: s.scope(1), Files: []string{set.Files[1].ID, set.Files[0].ID}}
+	s.says(s.Do(unforced), "later", "changed since")
 	s.Matches("api", before)
 	s.undo(1)
 	agenttest.Must(t, s.Do(core.Restore{Scope: s.scope(1), Forced: []string{set.Files[0].ID}}))
@@ -229,7 +217,14 @@ func TestTheUsersEditBetweenTurnsOrDuringARequestIsMarked(t *testing.T) {
 
 func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 	s := inGit(t, ".gitignore", ".env\nbuild/\nlocal.cfg\n*.log\n")
-	for name, content := range map[string]string{".env": "KEY=1", "build/out": "o", "local.cfg": "mine", "logs/a.log": "l", "huge": strings.Repeat("x", 11<<20)} {
+	contents := map[string]string{
+		".env":       "KEY=1",
+		"build/out":  "o",
+		"local.cfg":  "mine",
+		"logs/a.log": "l",
+		"huge":       strings.Repeat("x", 11<<20),
+	}
+	for name, content := range contents {
 		s.Write("api/"+name, content)
 	}
 	s.Commit("api/vendored", "lib", "l")
@@ -298,29 +293,20 @@ func TestARepositoryWithNoCommitAndOneWithASubmodule(t *testing.T) {
 }
 
 func TestGitsChangesAreShownWithoutTouchingTheRepository(t *testing.T) {
-	s := inGit(
-		t,
-		"renamed",
-		"a long enough line\nand another\n",
-		"*",
-		"star\n",
-		"other",
-		"o\n",
-		"deleted",
-		"d\n",
-		"image",
-		"\x00",
-		"touched",
-		"t",
+	s := inGit(t,
+		"renamed", "a long enough line\nand another\n",
+		"*", "star\n",
+		"other", "o\n",
+		"deleted", "d\n",
+		"image", "\x00",
+		"touched", "t",
 	)
 	s.Git("api", "mv", "renamed", "new name")
 	s.agent.Turn(`echo more >> '*'; echo more >> other; rm deleted; printf '\0\1' > image; touch -d '1 hour ago' touched`)
 	repository := s.Picture("api/.git")
 	git := core.Scope{Session: s.Session("ours").ID, Git: true}
-	s.lists(
-		agenttest.Query(s.Core, core.Changed{Scope: git}),
-		"edit *, delete deleted, edit image, rename new name, edit other",
-	)
+	set := agenttest.Query(s.Core, core.Changed{Scope: git})
+	s.lists(set, "edit *, delete deleted, edit image, rename new name, edit other")
 	if diff := s.diffOf(git, "*"); strings.Count(diff, "+more") != 1 {
 		t.Errorf("a name was taken for a pattern: %s", diff)
 	}
@@ -354,14 +340,12 @@ func TestACheckpointThatFinishesAfterTheAgentHasMovedOnOffersNoRestore(t *testin
 	s := inGit(t, "a", "0")
 	gate := s.Path("gate")
 	s.Write("gate", "")
-	s.Write(
-		"slow/git",
-		fmt.Sprintf("#!/bin/sh\nwhile [ -e '%s' ]; do /bin/sleep 0.02; done\nexec /usr/bin/git \"$@\"\n", gate),
-	)
+	slowGit := fmt.Sprintf("#!/bin/sh\nwhile [ -e '%s' ]; do /bin/sleep 0.02; done\nexec /usr/bin/git \"$@\"\n", gate)
+	s.Write("slow/git", slowGit)
 	agenttest.Must(t, os.Chmod(s.Path("slow/git"), 0o700))
 	t.Setenv("PATH", s.Path("slow")+":"+os.Getenv("PATH"))
 
-	s.agent.Turn("echo 1 > a") // which would hang if the agent had to wait for git
+	s.agent.Turn("echo 1 > a") // this would hang if the agent had to wait for git
 	agenttest.Must(t, os.Remove(gate))
 	agenttest.Eventually(t, "the checkpoints are in", func() bool {
 		return len(s.changed(0).Turns) == 1 && !strings.Contains(fmt.Sprint(s.changed(0).Obstacle), "turn is over")
@@ -384,9 +368,8 @@ func TestCheckpointsOutlastARestartAndATurnThatNoHookEnds(t *testing.T) {
 	s.Quit()
 	s.Core = s.StartCore(agents.All{})
 	s.agent.Run("echo 2 > b")
-	_, err := s.Hub.Report(
-		core.Event{Kind: core.Interrupted, Observed: true, Session: s.Session("ours").ID, At: s.Session("ours").HeardAt},
-	)
+	session := s.Session("ours")
+	_, err := s.Hub.Report(core.Event{Kind: core.Interrupted, Observed: true, Session: session.ID, At: session.HeardAt})
 	agenttest.Must(t, err)
 	s.says(s.changed(0).Gaps, "only a part of turn 1", "only a part of turn 2")
 	s.undo(0)
@@ -423,15 +406,8 @@ func TestAFolderThatACommandRemovedIsItsOwnThoughFilesAreSavedAfterwards(t *test
 func TestASessionWithoutCheckpointsShowsItsToolsEditsAndOffersNoRestore(t *testing.T) {
 	s := outsideGit(t)
 	for _, text := range []string{"one", "two"} {
-		s.Tell(
-			"claude-code",
-			"ours",
-			"PostToolUse",
-			agenttest.Fields{
-				"tool_name":  "Edit",
-				"tool_input": agenttest.Fields{"file_path": "/work/ours/a", "new_string": text},
-			},
-		)
+		input := agenttest.Fields{"file_path": "/work/ours/a", "new_string": text}
+		s.Tell("claude-code", "ours", "PostToolUse", agenttest.Fields{"tool_name": "Edit", "tool_input": input})
 	}
 	s.says(s.diffOf(s.scope(0), "a"), "+one\n@@ \n+two\n")
 	s.says(s.Do(core.Restore{Scope: s.scope(0)}), "folder has gone")

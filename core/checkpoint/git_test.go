@@ -11,7 +11,8 @@ import (
 
 const asSomeone = "git -c user.name=Agent -c user.email=agent@example.com "
 
-// withColleague gives a project whose remote has a commit that changes theirs and both, and adds added.
+// withColleague returns a project whose remote has a commit that changes the files "theirs" and "both", and adds the
+// file "added".
 func withColleague(t *testing.T) scene {
 	s := inGit(t, "ours", "0\n", "theirs", "0\n", "both", "0\n")
 	s.Succeed("git", "clone", "-q", "api", "remote")

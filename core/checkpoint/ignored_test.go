@@ -48,15 +48,13 @@ func TestTheContentOfIgnoredFilesStaysOutOfBriefsSearchAndOtherDevices(t *testin
 	s.says(s.diffOf(s.scope(1), "local/deep/notes"), "more plain words")
 
 	var shared []any
-	for _, caller := range []core.Caller{{Name: core.FromApp, Paired: true}, {Name: core.FromSocket, LocalOnly: true}} {
+	callers := []core.Caller{{Name: core.FromApp, Paired: true}, {Name: core.FromSocket, LocalOnly: true}}
+	for _, caller := range callers {
+		ctx := core.WithCaller(t.Context(), caller)
 		for _, f := range s.changed(1).Files {
-			comparison, err := core.Ask(
-				core.WithCaller(t.Context(), caller),
-				s.Hub,
-				core.FileDiff{Scope: s.scope(1), File: f.ID},
-			)
+			comparison, err := core.Ask(ctx, s.Hub, core.FileDiff{Scope: s.scope(1), File: f.ID})
 			agenttest.Must(t, err)
-			batch, err := core.AskDiffs(core.WithCaller(t.Context(), caller), s.Hub, s.scope(1), []string{f.ID})
+			batch, err := core.AskDiffs(ctx, s.Hub, s.scope(1), []string{f.ID})
 			agenttest.Must(t, err)
 			shared = append(shared, comparison, batch)
 		}

@@ -9,7 +9,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// Each save comes after commands that found nothing changed, when a look goes by the system's news.
+// Each save comes after commands that found nothing changed, so the next quick sweep relies on the watcher.
 func TestASaveIsNotHiddenByALaterCommandHoweverItWasMade(t *testing.T) {
 	for name, save := range map[string]func(s scene){
 		"in place":            func(s scene) { s.Write("api/dir/file", "the user's\n") },
@@ -56,12 +56,12 @@ func TestASaveThatTheSystemDoesNotTellOfIsStillFoundAndMarked(t *testing.T) {
 	agenttest.Must(t, os.Link(s.Path("api/file"), s.Path("other name")))
 	s.Write("other name", "the user's\n")
 	idle(s)
-	s.agent.Run("$(echo touch) new") // which also stamps the folder
+	s.agent.Run("$(echo touch) new") // this also changes the folder's stamp
 	s.agent.Finish("Done.")
 	s.lists(s.changed(1), "edit file ?user, create new")
 }
 
-// idle runs commands that could write anything, and do not, until all stamps have settled.
+// idle runs commands that could write anything but write nothing, until all stamps have settled.
 func idle(s scene) {
 	for end := time.Now().Add(50 * time.Millisecond); time.Now().Before(end); {
 		s.agent.Run("$(echo true)")

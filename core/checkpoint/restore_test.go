@@ -15,7 +15,7 @@ import (
 
 func numbered(n int) string { return fmt.Sprintf("many/%05d", n) }
 
-// withMany gives a project of many files, all of which its first turn has changed from "old" to "new".
+// withMany returns a project of many files, all of which its first turn has changed from "old" to "new".
 func withMany(t *testing.T, count int) scene {
 	s := inGit(t)
 	for n := range count {
@@ -54,6 +54,7 @@ func (s scene) during(command string, change func()) {
 	s.agent.Send("PostToolUse", call)
 }
 
+// force restores every file of a scope that can be restored, whatever its doubt.
 func (s scene) force(scope core.Scope) error {
 	listed := agenttest.Query(s.Core, core.Changed{Scope: scope}).Files
 	return s.Do(core.NewRestore(scope, listed, core.ChangedFile.Restorable))

@@ -58,7 +58,7 @@ func (s scene) holds(name, want string) {
 	}
 }
 
-// checkpoints gives a second connection to their database.
+// checkpoints returns a second connection to the database of the checkpoints.
 func (s scene) checkpoints() *sql.DB {
 	db := database.Connect(s.Path(databaseFile), "")
 	s.T.Cleanup(func() { _ = db.Close() })
@@ -100,13 +100,12 @@ func TestWorkWhileSkerryWasClosedIsShownAsAGap(t *testing.T) {
 	if s.changed(0).Missed {
 		t.Error("a whole turn is taken for a missed one")
 	}
-	// This is how the agent's records tell of it.
+	// The agent's records report the missed work with these events.
 	later := time.Now().Add(2 * time.Second)
 	id := s.Session("ours").ID
 	for _, kind := range []core.EventKind{core.Prompted, core.ToolStarted, core.TurnDone} {
-		_, err := s.Hub.Report(
-			core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}},
-		)
+		e := core.Event{Kind: kind, Session: id, At: later, Text: "More", Call: core.Call{Kind: core.CallRun}}
+		_, err := s.Hub.Report(e)
 		agenttest.Must(t, err)
 	}
 	if set := s.changed(0); !set.Missed {

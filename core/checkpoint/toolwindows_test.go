@@ -21,7 +21,7 @@ func TestTheIndexesOfWindowsAgreeWithALookAtThemAll(t *testing.T) {
 		root := roots[random.IntN(len(roots))]
 		id := fmt.Sprint(n)
 		ws.add(&window{session: session, root: root, id: id, from: now})
-		if n < 1000 && random.IntN(10) == 0 { // the later ones pile up past the limit
+		if n < 1000 && random.IntN(10) == 0 { // later windows pile up past the limit
 			ws.end(session, now, now.Add(-3*time.Second))
 			ws.forgetArea(roots[random.IntN(len(roots))])
 		}

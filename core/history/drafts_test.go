@@ -18,7 +18,7 @@ func TestStepsThatWaitToBeStoredAreShownOnceAndOutliveTheirFile(t *testing.T) {
 	agent.Base["transcript_path"] = box.Path(name)
 	agent.Prompt("Go")
 	id := c.Session("one").ID
-	// write waits for the hub alone, since a query would have the draft stored.
+	// write waits only for the hub, since a query would cause the draft to be stored.
 	write := func(model, text string) {
 		box.Append(name, agenttest.Record("assistant", time.Now(), fields{
 			"id": text, "model": model, "content": []fields{{"type": "text", "text": text}},

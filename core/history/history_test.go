@@ -23,13 +23,12 @@ func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
 
 func after(seconds int) time.Time { return lastWeek.Add(time.Duration(seconds) * time.Second) }
 
+// imported starts a core, waits for its import, and checks that History then has count sessions.
 func imported(box *agenttest.Box, count int) (*agenttest.Core, []core.Session) {
 	c := box.StartCore(agents.All{})
-	agenttest.Eventually(
-		box.T,
-		"the import is over",
-		func() bool { return c.Hub.Latest().HistoryVersion > 0 && c.Hub.Latest().Import.Total == 0 },
-	)
+	agenttest.Eventually(box.T, "the import is over", func() bool {
+		return c.Hub.Latest().HistoryVersion > 0 && c.Hub.Latest().Import.Total == 0
+	})
 	sessions := agenttest.Query(c, core.History{Limit: core.MaxPage})
 	if len(sessions) != count {
 		box.T.Fatalf("the history is %+v", sessions)
@@ -37,6 +36,7 @@ func imported(box *agenttest.Box, count int) (*agenttest.Core, []core.Session) {
 	return c, sessions
 }
 
+// story returns a session's timeline on one line.
 func story(c *agenttest.Core, session string) string {
 	var lines []string
 	for _, e := range agenttest.Query(c, core.Timeline{Session: session, Limit: 500}).Entries {
@@ -70,25 +70,39 @@ func TestBothAgentsRecordedConversationsAreImportedAndSearched(t *testing.T) {
 	box.Write(agenttest.Transcript("one"), recorded(t, "claudecode"))
 	box.Write(".codex/sessions/2026/12/31/rollout-two.jsonl", recorded(t, "codex"))
 	c, sessions := imported(box, 2)
-	codex, claude := sessions[0], sessions[1]
-	if claude.Title != "Tidy notes" || claude.Project != "demo" || claude.Model != "claude-sonnet-5-5" ||
-		claude.Usage.Cost != 0.1587 ||
-		claude.Usage.Input%22000 != 0 {
+	codex := sessions[0]
+	claude := sessions[1]
+	hasFacts := claude.Title == "Tidy notes" && claude.Project == "demo" && claude.Model == "claude-sonnet-5-5"
+	hasUsage := claude.Usage.Cost == 0.1587 && claude.Usage.Input%22000 == 0
+	if !hasFacts || !hasUsage {
 		t.Errorf("Claude Code's is %+v", claude)
 	}
 	if codex.Title != "Tidy the notes" || codex.Branch != "main" || codex.Usage.Window != 258400 || codex.Usage.Cost != 0 {
 		t.Errorf("Codex's is %+v", codex)
 	}
+	parts := []string{
+		"prompted Tidy the notes;", "echo built → tool-finished built", "ls missing → tool-failed",
+		"turn-done", "interrupted", "turn-failed", "compacted",
+	}
 	for _, s := range sessions {
 		got := story(c, s.ID)
-		for _, part := range []string{"prompted Tidy the notes;", "echo built → tool-finished built", "ls missing → tool-failed", "turn-done", "interrupted", "turn-failed", "compacted"} {
-			if !strings.Contains(got, part) || strings.Count(got, "ls missing") != 1 || strings.Contains(got, "<") ||
-				strings.Contains(got, "CTX") {
-				t.Errorf("%q is not, or something else is, in %s's: %s", part, s.Label, got)
+		for _, part := range parts {
+			if !strings.Contains(got, part) {
+				t.Errorf("%q is not in the timeline of %s: %s", part, s.Label, got)
 			}
 		}
+		if strings.Count(got, "ls missing") != 1 || strings.Contains(got, "<") || strings.Contains(got, "CTX") {
+			t.Errorf("the timeline of %s has more than it should: %s", s.Label, got)
+		}
 	}
-	for text, want := range map[string]int{"TIDY THE": 4, "mkdir": 2, "demo/hello.txt": 2, "ls missing": 2, "environment_context": 0} {
+	hitCounts := map[string]int{
+		"TIDY THE":            4,
+		"mkdir":               2,
+		"demo/hello.txt":      2,
+		"ls missing":          2,
+		"environment_context": 0,
+	}
+	for text, want := range hitCounts {
 		if hits := agenttest.Query(c, core.Search{Text: text, Limit: 50}); len(hits) != want {
 			t.Errorf("%q finds %+v", text, hits)
 		}
@@ -99,26 +113,18 @@ func TestBadLinesAreSkippedOrShortenedAndNothingIsImportedTwice(t *testing.T) {
 	box := agenttest.NewBox(t)
 	name := agenttest.Transcript("one")
 	last := replied(after(5), "Whole at last")
-	box.Write(
-		name,
-		"\xef\xbb\xbf"+strings.ReplaceAll(
-			prompted(after(1), "First"),
-			"\n",
-			"\r\n",
-		)+"\n[1]\n"+`{"type":"user","mess`+"\n"+`{"type":"from-the-future"}`+"\n"+
-			ran(
-				after(2),
-				"big",
-				"cat big",
-				strings.Repeat(`"é\`+"\x01", 2<<20),
-			)+`{"a":[`+strings.Repeat(
-			"1,",
-			10<<20,
-		)+"1]}\n"+`{"message":{"con`+prompted(
-			after(4),
-			"Second",
-		)+last[:40],
-	)
+	lines := []string{
+		"\xef\xbb\xbf" + strings.ReplaceAll(prompted(after(1), "First"), "\n", "\r\n"),
+		"\n",
+		"[1]\n",
+		`{"type":"user","mess` + "\n",
+		`{"type":"from-the-future"}` + "\n",
+		ran(after(2), "big", "cat big", strings.Repeat(`"é\`+"\x01", 2<<20)),
+		`{"a":[` + strings.Repeat("1,", 10<<20) + "1]}\n",
+		`{"message":{"con` + prompted(after(4), "Second"),
+		last[:40],
+	}
+	box.Write(name, strings.Join(lines, ""))
 	box.Write(agenttest.Transcript("empty"), "")
 	c, sessions := imported(box, 1)
 	const start = `prompted First; tool-started cat big → tool-finished "é\` + "\x01" + `"é…; prompted Second`
@@ -151,48 +157,54 @@ func TestATranscriptFillsInALiveSessionWithoutRepeatingItsHooks(t *testing.T) {
 			return c.Hub.Session(id) == nil || strings.HasSuffix(story(c, id), "Again")
 		})
 		agent.Prompt("Again")
-		between := agenttest.Record(
-			"assistant",
-			time.Now(),
-			fields{"id": "m", "content": []fields{{"type": "text", "text": "Looking"}}},
-		) + ran(
-			time.Now(),
-			call,
-			"ls",
-			"as written",
-		)
+		looking := fields{"id": "m", "content": []fields{{"type": "text", "text": "Looking"}}}
+		between := agenttest.Record("assistant", time.Now(), looking) + ran(time.Now(), call, "ls", "as written")
 		agent.Send("PreToolUse", agenttest.Bash("ls"), fields{"tool_use_id": call})
-		agent.Send(
-			"PostToolUse",
-			agenttest.Bash("ls"),
-			fields{"tool_use_id": call, "tool_response": fields{"stdout": "hooked"}},
-		)
+		result := fields{"tool_use_id": call, "tool_response": fields{"stdout": "hooked"}}
+		agent.Send("PostToolUse", agenttest.Bash("ls"), result)
 		agent.Finish("Fine")
 		box.Append(name, between+replied(time.Now(), "Fine"))
 	}
 	const turn = "; prompted Again; replied Looking; tool-started ls → tool-finished hooked; replied Fine; turn-done Fine"
 	untilStory(c, id, "prompted Long ago; replied Quite; turn-done"+turn+turn)
-	agenttest.Eventually(
-		t,
-		"the tokens are in",
-		func() bool { return c.Session("one").Usage.Input == 3*agenttest.InputTokens },
-	)
-	if s := c.Session(
-		"one",
-	); s.ID != id || s.Title != "My own name" ||
-		len(agenttest.Query(c, core.History{Limit: 9})) != 0 {
+	agenttest.Eventually(t, "the tokens are in", func() bool {
+		return c.Session("one").Usage.Input == 3*agenttest.InputTokens
+	})
+	s := c.Session("one")
+	past := agenttest.Query(c, core.History{Limit: 9})
+	if s.ID != id || s.Title != "My own name" || len(past) != 0 {
 		t.Errorf("the resumed session is %+v", s)
 	}
 }
 
 func TestSearchTakesAnyTextAsText(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
-	for _, prompt := range []string{`say "hi" AND go*`, "修复登录错误", "ÜBER 100% a_b", strings.Repeat("filler ", 500) + "needle in it"} {
+	prompts := []string{
+		`say "hi" AND go*`,
+		"修复登录错误",
+		"ÜBER 100% a_b",
+		strings.Repeat("filler ", 500) + "needle in it",
+	}
+	for _, prompt := range prompts {
 		c.Tell("other", "s", "UserPromptSubmit", fields{"prompt": prompt})
 	}
-	for text, want := range map[string]string{
-		`"hi" AND`: "say", "go*": "say", "NOT": "", "登录": "修复", "登录错": "修复", "über": "ÜBER", "0% _": "ÜBER", "%%": "", "üb": "ÜBER", `"h`: "say", "needle zz": "", "needle it": "needle in it", "text:(": "",
-	} {
+	// Each search finds one hit with this text in its excerpt, or no hit for "".
+	excerpts := map[string]string{
+		`"hi" AND`:  "say",
+		"go*":       "say",
+		"NOT":       "",
+		"登录":        "修复",
+		"登录错":       "修复",
+		"über":      "ÜBER",
+		"0% _":      "ÜBER",
+		"%%":        "",
+		"üb":        "ÜBER",
+		`"h`:        "say",
+		"needle zz": "",
+		"needle it": "needle in it",
+		"text:(":    "",
+	}
+	for text, want := range excerpts {
 		hits := agenttest.Query(c, core.Search{Text: text, Limit: 9})
 		if len(hits) != min(len(want), 1) || want != "" && !strings.Contains(hits[0].Excerpt, want) {
 			t.Errorf("%q finds %+v", text, hits)
@@ -227,23 +239,17 @@ func TestADayHasItsOwnTasksApprovalsFilesAndShareOfAWait(t *testing.T) {
 		before.Sessions[0].Prompts != 1 {
 		t.Errorf("the first day is %+v", before)
 	}
-	if next.Waited != 300 || next.Hours[0].Waited != 300 || len(next.Approvals) != 0 ||
-		next.Files[0].Path != "/api/a.go" ||
-		next.Tasks[0].Prompt != "Late work" {
+	if next.Waited != 300 || next.Hours[0].Waited != 300 {
+		t.Errorf("the next day has the wrong share of the wait: %+v", next)
+	}
+	if len(next.Approvals) != 0 || next.Files[0].Path != "/api/a.go" || next.Tasks[0].Prompt != "Late work" {
 		t.Errorf("the next day is %+v", next)
 	}
 }
 
 func TestWhatAForkHasFromItsParentCountsOnce(t *testing.T) {
-	box, parent := agenttest.NewBox(
-		t,
-	), prompted(
-		after(1),
-		"Shared start",
-	)+replied(
-		after(2),
-		"## Summary\n**Fine**, see [this](http://x)",
-	)
+	box := agenttest.NewBox(t)
+	parent := prompted(after(1), "Shared start") + replied(after(2), "## Summary\n**Fine**, see [this](http://x)")
 	box.Write(agenttest.Transcript("parent"), parent)
 	box.Write(agenttest.Transcript("fork"), parent)
 	c, _ := imported(box, 2)

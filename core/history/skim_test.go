@@ -19,9 +19,10 @@ import (
 )
 
 // readAll joins a file's chapters, and leaves out the events that are not logged.
-func readAll(t *testing.T, historian adapter.TranscriptReader, path string) (whole adapter.TranscriptPart) {
-	for whole.More = true; whole.More; {
-		chapter, err := historian.ReadOn(path, whole.Next)
+func readAll(t *testing.T, reader adapter.TranscriptReader, path string) (whole adapter.TranscriptPart) {
+	whole.More = true
+	for whole.More {
+		chapter, err := reader.ReadOn(path, whole.Next)
 		agenttest.Must(t, err)
 		events := whole.Events
 		for _, e := range chapter.Events {
@@ -36,7 +37,7 @@ func readAll(t *testing.T, historian adapter.TranscriptReader, path string) (who
 	return whole
 }
 
-// gist gives what a session's row is made from.
+// gist returns what a session's row is made from.
 func gist(chapter adapter.TranscriptPart) string {
 	var earliest, latest int64
 	var prompts []string
@@ -82,10 +83,10 @@ func TestASkimSaysOfAFileWhatReadingItDoes(t *testing.T) {
 	files[agenttest.Root()+"/agents/claudecode/testdata/transcript.jsonl"] = "claude-code"
 	files[agenttest.Root()+"/agents/codex/testdata/transcript.jsonl"] = "codex"
 	for path, agent := range files {
-		historian := agents.All{}.Named(agent).(adapter.TranscriptReader)
-		skimmed, err := historian.Skim(path)
+		reader := agents.All{}.Named(agent).(adapter.TranscriptReader)
+		skimmed, err := reader.Skim(path)
 		agenttest.Must(t, err)
-		if got, want := gist(skimmed), gist(readAll(t, historian, path)); got != want {
+		if got, want := gist(skimmed), gist(readAll(t, reader, path)); got != want {
 			t.Errorf("%s is skimmed as\n%s, and read as\n%s", path, got, want)
 		}
 	}
@@ -99,7 +100,7 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 	for _, session := range sessions {
 		rows[session.Native] = session
 	}
-	historian := agents.All{}.Named("claude-code").(adapter.TranscriptReader)
+	reader := agents.All{}.Named("claude-code").(adapter.TranscriptReader)
 	for _, want := range conversations {
 		row := rows[want.ID]
 		ownFile := filepath.Base(row.Transcript) == want.ID+".jsonl"
@@ -107,9 +108,9 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 			t.Fatalf("the row of %+v is %+v", want, row)
 		}
 		steps := 0
-		for _, path := range append(historian.Companions(row.Transcript), row.Transcript) {
-			for _, e := range readAll(t, historian, path).Events {
-				if e.Kind != core.ToolFinished && e.Kind != core.ToolFailed { // those are folded into their start
+		for _, path := range append(reader.Companions(row.Transcript), row.Transcript) {
+			for _, e := range readAll(t, reader, path).Events {
+				if e.Kind != core.ToolFinished && e.Kind != core.ToolFailed { // a tool's end is folded into its start
 					steps++
 				}
 			}
@@ -124,7 +125,7 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 	}
 }
 
-// leaveSkimmed gives a stopped home the state that a quit between the two passes leaves.
+// leaveSkimmed changes the database of a stopped core to the state that a quit between the two passes leaves.
 func leaveSkimmed(box *agenttest.Box) {
 	db := database.Connect(box.Path(".skerry/skerry.db"), "")
 	defer db.Close()
@@ -182,7 +183,7 @@ func openSkimmed(t *testing.T, open func(c *agenttest.Core, id string)) {
 	c, before := imported(box, 1)
 	c.Quit()
 	leaveSkimmed(box)
-	// Outside of the agent's folder, no import finds it.
+	// No import finds the transcript once it is outside the agent's folder.
 	agenttest.Must(t, os.Rename(box.Path(".claude"), box.Path("elsewhere")))
 	db := database.Connect(box.Path(".skerry/skerry.db"), "")
 	moved := strings.Replace(before[0].Transcript, ".claude", "elsewhere", 1)

@@ -11,17 +11,12 @@ import (
 
 func TestAStoreWhoseLogWasEmptiedIndexesAndForgetsAsBefore(t *testing.T) {
 	s, err := Open(filepath.Join(t.TempDir(), "skerry.db"))
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
-	must(err)
+	must(t, err)
 	defer s.Close()
-	setUp := func() (text string) {
-		must(s.writer.QueryRow(`SELECT secure_delete || (SELECT group_concat(sql ORDER BY name) FROM sqlite_schema)
-			FROM pragma_secure_delete`).Scan(&text))
+	schema := func() (text string) {
+		const query = `SELECT secure_delete || (SELECT group_concat(sql ORDER BY name) FROM sqlite_schema)
+			FROM pragma_secure_delete`
+		must(t, s.writer.QueryRow(query).Scan(&text))
 		return text
 	}
 	fill := func(word string) {
@@ -31,19 +26,19 @@ func TestAStoreWhoseLogWasEmptiedIndexesAndForgetsAsBefore(t *testing.T) {
 			text := strings.Repeat(word+" ", 1000)
 			changes.Entries = append(changes.Entries, core.Entry{Session: "s", Kind: core.Noted, At: at, Text: text})
 		}
-		must(s.Save(changes))
-		must(s.IndexAll(t.Context()))
+		must(t, s.Save(changes))
+		must(t, s.IndexAll(t.Context()))
 	}
 	hits := func(word string) int {
 		found, err := s.Search(t.Context(), core.Search{Text: word, Limit: 500})
-		must(err)
+		must(t, err)
 		return len(found)
 	}
-	before := setUp()
+	before := schema()
 	fill("earlier")
-	must(s.ForgetAll(t.Context(), time.Now()))
+	must(t, s.ForgetAll(t.Context(), time.Now()))
 	fill("later")
-	if hits("earlier") != 0 || hits("later") != 100 || setUp() != before {
-		t.Errorf("it finds %d and %d, with\n%s\nand not\n%s", hits("earlier"), hits("later"), setUp(), before)
+	if hits("earlier") != 0 || hits("later") != 100 || schema() != before {
+		t.Errorf("it finds %d and %d, with\n%s\nand not\n%s", hits("earlier"), hits("later"), schema(), before)
 	}
 }

@@ -18,7 +18,7 @@ func journalIn(folder string) [2]string {
 	return [2]string{filepath.Join(folder, "1"), filepath.Join(folder, "2")}
 }
 
-// restart leaves the files as a kill would, since closing a store saves nothing.
+// restart closes a store, if one is given, and opens its files again. That is like a kill, since Close saves nothing.
 func restart(t *testing.T, folder string, earlier *Store) *Store {
 	t.Helper()
 	if earlier != nil {
@@ -58,7 +58,7 @@ func TestTheJournalIsReplayedOnceWhereverAKillComes(t *testing.T) {
 	}
 	must(t, s.Save(batch))
 
-	// First as if the kill had come before the save emptied its file, and then before the replay did.
+	// The first round is a kill before the save emptied the journal, and the second a kill before the replay did.
 	for range 2 {
 		for i, path := range journalIn(folder) {
 			must(t, os.WriteFile(path, contents[i], 0o600))

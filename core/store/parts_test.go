@@ -15,7 +15,7 @@ func inMemory(t *testing.T) *Store {
 	return s
 }
 
-// partOf gives a part of session "s" with one prompt.
+// partOf returns a part of session "s" with one prompt.
 func partOf(t *testing.T, s *Store, from, to int64, text string, at time.Time) *Part {
 	part := &Part{
 		Before:  Reading{Bookmark: adapter.Bookmark{Offset: from}},

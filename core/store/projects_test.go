@@ -12,12 +12,8 @@ func TestOthersInACheckoutAreThoseOfAnotherAgentSinceATime(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "skerry.db"))
 	var changes core.Changes
 	add := func(id, agent, root string, age time.Duration) {
-		changes.Sessions = append(
-			changes.Sessions,
-			core.SessionRecord{
-				Session: core.Session{ID: id, Facts: core.Facts{Agent: agent, Root: root}, HeardAt: noon.Add(-age)},
-			},
-		)
+		session := core.Session{ID: id, Facts: core.Facts{Agent: agent, Root: root}, HeardAt: noon.Add(-age)}
+		changes.Sessions = append(changes.Sessions, core.SessionRecord{Session: session})
 	}
 	add("older", "b", "/api", 23*time.Hour)
 	add("latest", "c", "/api", time.Hour)
@@ -25,13 +21,8 @@ func TestOthersInACheckoutAreThoseOfAnotherAgentSinceATime(t *testing.T) {
 	add("the same agent", "a", "/api", 0)
 	add("elsewhere", "b", "/api-worktree", 0)
 	must(t, s.Save(changes))
-	if got, err := s.OthersIn(
-		t.Context(),
-		"/api",
-		"a",
-		noon.Add(-24*time.Hour),
-	); err != nil || len(got) != 2 || got[0].ID != "latest" ||
-		got[1].ID != "older" {
+	got, err := s.OthersIn(t.Context(), "/api", "a", noon.Add(-24*time.Hour))
+	if err != nil || len(got) != 2 || got[0].ID != "latest" || got[1].ID != "older" {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

@@ -21,7 +21,7 @@ func randomText(random *rand.Rand, length int) string {
 	return string(letters)
 }
 
-// plainSearch gives the seqs that a search should, by reading every entry.
+// plainSearch returns the seqs that a search should find, by reading every entry.
 func plainSearch(log []core.Entry, query string, limit int) (seqs []int64) {
 	for _, entry := range log {
 		lacks := func(term string) bool { return !strings.Contains(entry.Text, term) }

@@ -32,7 +32,7 @@ func open(t *testing.T, path string) *Store {
 	return s
 }
 
-// latest gives a session's entries, newest first.
+// latest returns a session's entries, newest first.
 func latest(t *testing.T, s *Store) []core.Entry {
 	t.Helper()
 	page, err := s.Timeline(t.Context(), core.Timeline{Session: "s", Limit: 500})
@@ -85,17 +85,17 @@ func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
 		t.Errorf("sessions %+v on machine %q", sessions, s.Machine())
 	}
 	entries := latest(t, s)
-	if entries[0].Settlement.Outcome != core.Expired || entries[0].HasBody || entries[1].Settlement.Reason != "no" ||
-		entries[1].Settlement.By != "app" ||
-		entries[1].Settlement.Outcome != core.Confirmed ||
-		!entries[1].HasBody {
-		t.Errorf("entries %+v", entries)
+	expired := entries[0]
+	if expired.Settlement.Outcome != core.Expired || expired.HasBody {
+		t.Errorf("the request that was open is %+v", expired)
 	}
-	if body, err := s.EntryBody(
-		t.Context(),
-		core.EntryBody{Seq: entries[1].Seq},
-	); err != nil ||
-		body.Call.Command != "a\x00b" {
+	answered := entries[1]
+	settlement := answered.Settlement
+	if settlement.Reason != "no" || settlement.By != "app" || settlement.Outcome != core.Confirmed || !answered.HasBody {
+		t.Errorf("the request that was denied is %+v", answered)
+	}
+	body, err := s.EntryBody(t.Context(), core.EntryBody{Seq: answered.Seq})
+	if err != nil || body.Call.Command != "a\x00b" {
 		t.Errorf("body %+v, %v", body, err)
 	}
 }
@@ -107,7 +107,18 @@ func TestTheTimelineIsPagedBothWays(t *testing.T) {
 	for n := range 5 {
 		must(t, s.Save(prompt(fmt.Sprint(n), nil)))
 	}
-	for want, query := range map[string]core.Timeline{"34 true": {}, "12 true": {Before: 4}, "0 false": {Before: 2}, "12 true ": {From: 2}, "34 false": {From: 4}} {
+	tests := []struct {
+		query core.Timeline
+		want  string // the page's texts, and whether there are more
+	}{
+		{core.Timeline{}, "34 true"},
+		{core.Timeline{Before: 4}, "12 true"},
+		{core.Timeline{Before: 2}, "0 false"},
+		{core.Timeline{From: 2}, "12 true"},
+		{core.Timeline{From: 4}, "34 false"},
+	}
+	for _, test := range tests {
+		query := test.query
 		query.Session = "s"
 		query.Limit = 2
 		page, err := s.Timeline(t.Context(), query)
@@ -117,7 +128,7 @@ func TestTheTimelineIsPagedBothWays(t *testing.T) {
 			got += entry.Text
 		}
 		got = fmt.Sprint(got, " ", page.More)
-		if got != strings.TrimSpace(want) {
+		if got != test.want {
 			t.Errorf("%+v gave %s", query, got)
 		}
 	}
@@ -208,11 +219,8 @@ func TestBodiesAreCappedAndTheirEntriesStay(t *testing.T) {
 		t.Errorf("%d bodies fit in 35 bytes", bodies())
 	}
 	must(t, s.Save(prompt("huge", &core.Body{Text: strings.Repeat("é", maxBody)})))
-	if body, _ := s.EntryBody(
-		t.Context(),
-		core.EntryBody{Seq: 100},
-	); len(body.Text) > maxBody+3 ||
-		!strings.HasSuffix(body.Text, "é…") {
+	body, _ := s.EntryBody(t.Context(), core.EntryBody{Seq: 100})
+	if len(body.Text) > maxBody+3 || !strings.HasSuffix(body.Text, "é…") {
 		t.Errorf("a huge body was kept at %d bytes", len(body.Text))
 	}
 	must(t, s.Prune(noon.Add(maxBodyAge+time.Second)))

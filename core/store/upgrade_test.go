@@ -13,12 +13,11 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 	path := filepath.Join(t.TempDir(), "skerry.db")
 	old, err := database.Open(path, database.Scripts(migrationFiles)[:1])
 	must(t, err)
-	_, err = old.Exec(
-		`INSERT INTO sessions VALUES ('s', ?1, 0, '{"id":"s","title":"Old work","state":"ended","root":"/api"}');
+	const oldRows = `INSERT INTO sessions
+			VALUES ('s', ?1, 0, '{"id":"s","title":"Old work","state":"ended","root":"/api"}');
 		INSERT INTO events (session, at, kind, data) VALUES ('s', ?1, 'prompted', '{"text":"Fix it"}'),
-			('s', ?1, 'tool-started', '{"call":{"id":"c1","tool":"Bash","kind":"run","target":"make all"}}')`,
-		noon.UnixMilli(),
-	)
+			('s', ?1, 'tool-started', '{"call":{"id":"c1","tool":"Bash","kind":"run","target":"make all"}}')`
+	_, err = old.Exec(oldRows, noon.UnixMilli())
 	must(t, errors.Join(err, old.Close()))
 
 	s := open(t, path)
@@ -31,11 +30,8 @@ func TestTheFirstFormatOpensWholeAndItsEntriesAreNotImportedAgain(t *testing.T) 
 	if entries := latest(t, s); len(entries) != 2 || entries[0].Result.Text != "built" {
 		t.Errorf("the entries are %+v", entries)
 	}
-	if hits, err := s.Search(
-		t.Context(),
-		core.Search{Text: "make", Limit: 9},
-	); err != nil || len(hits) != 1 ||
-		hits[0].Title != "Old work" {
+	hits, err := s.Search(t.Context(), core.Search{Text: "make", Limit: 9})
+	if err != nil || len(hits) != 1 || hits[0].Title != "Old work" {
 		t.Errorf("a search gives %+v, %v", hits, err)
 	}
 	if work, err := s.Milestones(t.Context(), []string{"/api"}, 0, 9); err != nil || len(work) != 1 {
@@ -55,7 +51,9 @@ func TestAnUpgradeNamesWorktreesAfterTheirRepositoryAndReadsSilentCodexTranscrip
 	must(t, errors.Join(err, old.Close()))
 
 	s := open(t, path)
-	if inWorktree, plain := s.Record("silent").Project, s.Record("read").Project; inWorktree != "api" || plain != "web" {
+	inWorktree := s.Record("silent").Project
+	plain := s.Record("read").Project
+	if inWorktree != "api" || plain != "web" {
 		t.Errorf("the projects are %q and %q", inWorktree, plain)
 	}
 	for transcript, size := range map[string]int64{"a": 0, "b": 9} {

@@ -13,14 +13,14 @@ import (
 	"skerry/test/agenttest"
 )
 
-// An outcome is all that was seen of one restore. Paths are from the top folder.
+// An outcome is all that was seen of one restore. Paths are relative to the top folder.
 type outcome struct {
 	before, after agenttest.Picture
 	// killed is how the files were right after a kill, and takenBack how they were once the restore had been undone.
 	killed, takenBack agenttest.Picture
 	// chosen has the states that each chosen file may be put back to.
 	chosen map[string][]string
-	// twins are the files with hard links, which change with each other.
+	// twins are the files with hard links, which change together.
 	twins map[string]bool
 	// saves has the marks that the editor wrote meanwhile, by path.
 	saves     map[string]string
@@ -29,11 +29,17 @@ type outcome struct {
 
 func isSkerrys(path string) bool { return strings.HasPrefix(filepath.Base(path), ".skerry-") }
 
-// wasSaved reports whether the editor had a hand in a file, under this name or through a link.
+// wasSaved reports whether the editor wrote to a file, under this name or through a link.
 func (o outcome) wasSaved(path string) bool {
-	return o.saves[path] != "" || slices.ContainsFunc(slices.Collect(maps.Values(o.saves)), func(mark string) bool {
-		return strings.Contains(o.after[path], mark) || strings.Contains(o.takenBack[path], mark)
-	})
+	if o.saves[path] != "" {
+		return true
+	}
+	for _, mark := range o.saves {
+		if strings.Contains(o.after[path], mark) || strings.Contains(o.takenBack[path], mark) {
+			return true
+		}
+	}
+	return false
 }
 
 func (o outcome) paths() []string {
@@ -62,13 +68,14 @@ func (o outcome) broken() (faults []string) {
 		after := o.after[path]
 		targets, chosen := o.chosen[path]
 		isWhole := func(state string) bool { return state == before || slices.Contains(targets, state) }
+		lostForGood := after != before && before != "" && o.takenBack[path] != before
 		switch {
 		case isSkerrys(path):
 			if after != "" {
 				fault("stray: %s", path)
 			}
 		case o.wasSaved(path):
-		case after != before && before != "" && o.takenBack[path] != before && (chosen || !o.twins[path]):
+		case lostForGood && (chosen || !o.twins[path]):
 			fault("destroyed: %s was %.60q, and comes back as %.60q", path, before, o.takenBack[path])
 		case o.twins[path] && (!chosen || !o.succeeded):
 		case o.killed != nil && !isWhole(o.killed[path]):
@@ -93,9 +100,7 @@ func TestEachBrokenPromiseIsNoticed(t *testing.T) {
 		"stray":               func(o *outcome) { o.after[".skerry-1"] = "old" },
 	} {
 		o := outcome{
-			before: agenttest.Picture{
-				"a": "new",
-			},
+			before:    agenttest.Picture{"a": "new"},
 			after:     agenttest.Picture{"a": "old"},
 			takenBack: agenttest.Picture{"a": "new"},
 			chosen:    map[string][]string{"a": {"old"}},

@@ -58,25 +58,8 @@ func (w *world) restore(a *agent, how disturbance) {
 		Turn:    pick(w, []int{len(turns), len(turns), 1 + w.random.IntN(len(turns)), 0}),
 	}
 	set := w.changed(scope)
-	all := w.random.IntN(3) > 0
-	doubted := w.random.IntN(4) > 0
 	o := outcome{before: w.Picture(top), chosen: map[string][]string{}, twins: map[string]bool{}}
-	wanted := map[string]bool{}
-	for _, f := range set.Files {
-		paths := w.pathsOf(set, f)
-		passedOver := f.Doubt != "" && !doubted || !all && w.random.IntN(2) == 0
-		if passedOver || !f.Restorable() || !a.isModelled(scope, paths) {
-			continue
-		}
-		wanted[f.ID] = true
-		for _, path := range paths {
-			o.chosen[path] = a.targets(scope, path)
-			// It may be listed only for git's index.
-			if f.Staged && f.Kind == core.FileEdited && f.Added+f.Removed == 0 {
-				o.chosen[path] = append(o.chosen[path], o.before[path])
-			}
-		}
-	}
+	wanted := w.choose(a, scope, set, &o)
 	if set.Obstacle != nil || len(wanted) == 0 {
 		return
 	}
@@ -98,14 +81,7 @@ func (w *world) restore(a *agent, how disturbance) {
 	o.after = w.Picture(top)
 	o.takenBack = o.after
 	if number := len(turns) + 1; len(w.turns(a)) == number {
-		w.note("the restore is taken back: %v", w.force(core.Scope{Session: a.session, Turn: number}))
-		o.takenBack = w.Picture(top)
-		if how != saving && !slices.Contains(slices.Collect(maps.Values(o.twins)), true) {
-			a.starts[number], a.starts[number+1] = o.before, o.after
-		}
-		if len(w.turns(a)) > number && w.random.IntN(2) == 0 {
-			w.note("and made again: %v", w.force(core.Scope{Session: a.session, Turn: number + 1}))
-		}
+		w.takeBack(a, number, how, &o)
 	}
 	w.counts["restores"]++
 	w.counts["files"] += len(wanted)
@@ -117,19 +93,57 @@ func (w *world) restore(a *agent, how disturbance) {
 	}
 }
 
-// isComplete reports whether Skerry lists the wanted files as restored. One may have failed before a kill.
+// choose picks some of a set's files at random, and returns their ids. It fills in o.chosen for them.
+func (w *world) choose(a *agent, scope core.Scope, set core.ChangeSet, o *outcome) (wanted map[string]bool) {
+	all := w.random.IntN(3) > 0
+	withDoubts := w.random.IntN(4) > 0
+	wanted = map[string]bool{}
+	for _, f := range set.Files {
+		paths := w.pathsOf(set, f)
+		passedOver := f.Doubt != "" && !withDoubts || !all && w.random.IntN(2) == 0
+		if passedOver || !f.Restorable() || !a.isModelled(scope, paths) {
+			continue
+		}
+		wanted[f.ID] = true
+		for _, path := range paths {
+			o.chosen[path] = a.targets(scope, path)
+			// The file may be listed only for its change to git's index.
+			if f.Staged && f.Kind == core.FileEdited && f.Added+f.Removed == 0 {
+				o.chosen[path] = append(o.chosen[path], o.before[path])
+			}
+		}
+	}
+	return wanted
+}
+
+// takeBack undoes the restore that is the turn with this number, and sometimes makes the restore again.
+func (w *world) takeBack(a *agent, number int, how disturbance, o *outcome) {
+	err := w.force(core.Scope{Session: a.session, Turn: number})
+	w.note("the restore is taken back: %v", err)
+	o.takenBack = w.Picture(top)
+	hasTwins := slices.Contains(slices.Collect(maps.Values(o.twins)), true)
+	if how != saving && !hasTwins {
+		a.starts[number] = o.before
+		a.starts[number+1] = o.after
+	}
+	if len(w.turns(a)) > number && w.random.IntN(2) == 0 {
+		err := w.force(core.Scope{Session: a.session, Turn: number + 1})
+		w.note("and made again: %v", err)
+	}
+}
+
+// isComplete reports whether Skerry lists the wanted files as restored. A file may have failed before a kill.
 func (w *world) isComplete(scope core.Scope, wanted map[string]bool) bool {
-	return !slices.ContainsFunc(
-		w.changed(scope).Files,
-		func(f core.ChangedFile) bool { return wanted[f.ID] && !f.Restored },
-	)
+	isLeft := func(f core.ChangedFile) bool { return wanted[f.ID] && !f.Restored }
+	return !slices.ContainsFunc(w.changed(scope).Files, isLeft)
 }
 
 func (w *world) force(scope core.Scope) error {
-	return core.Do(w.T.Context(), w.client, core.NewRestore(scope, w.changed(scope).Files, core.ChangedFile.Restorable))
+	action := core.NewRestore(scope, w.changed(scope).Files, core.ChangedFile.Restorable)
+	return core.Do(w.T.Context(), w.client, action)
 }
 
-// pathsOf gives the one or two files that a row stands for, from the top folder.
+// pathsOf returns the one or two files that a row stands for, from the top folder.
 func (w *world) pathsOf(set core.ChangeSet, f core.ChangedFile) (paths []string) {
 	for _, name := range []string{f.Path, f.From} {
 		if name != "" {
@@ -140,7 +154,7 @@ func (w *world) pathsOf(set core.ChangeSet, f core.ChangedFile) (paths []string)
 }
 
 // isModelled reports whether the model knows what these files are to become.
-// It does not outside the checkouts, nor before a restore that the editor disturbed.
+// It does not know that for files outside the checkouts, or for a restore that the editor disturbed.
 func (a *agent) isModelled(scope core.Scope, paths []string) bool {
 	isOutside := func(path string) bool {
 		checkout, _, _ := strings.Cut(path, "/")
@@ -149,7 +163,7 @@ func (a *agent) isModelled(scope core.Scope, paths []string) bool {
 	return !slices.ContainsFunc(paths, isOutside) && (scope.Turn == 0 || a.starts[scope.Turn] != nil)
 }
 
-// targets gives how a file was before a turn or, for the whole session, before each.
+// targets returns how a file was before a turn or, for the whole session, before each turn.
 func (a *agent) targets(scope core.Scope, path string) (states []string) {
 	for number, start := range a.starts {
 		if scope.Turn == 0 || scope.Turn == number {
@@ -219,7 +233,7 @@ func untilTouched(folders map[string]files.Stamp, done <-chan struct{}) {
 	}
 }
 
-// A save is an editor's, in one of the ways that editors have.
+// A save is an editor's save of a file, in one of the ways that editors write files.
 type save struct {
 	path, mark string
 	flag       int // for writing in place, or 0 for a new file that is renamed
@@ -238,7 +252,9 @@ func (w *world) planSaves(paths []string, o *outcome) (saves []save) {
 		taken[name] = true
 		w.made++
 		saves = append(saves, save{
-			path: path, mark: fmt.Sprintf("<saved %d>", w.made), flag: pick(w, []int{0, os.O_TRUNC, os.O_APPEND}),
+			path:  path,
+			mark:  fmt.Sprintf("<saved %d>", w.made),
+			flag:  pick(w, []int{0, os.O_TRUNC, os.O_APPEND}),
 			pause: time.Duration(w.random.IntN(300)) * time.Microsecond,
 		})
 	}

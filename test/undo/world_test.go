@@ -19,7 +19,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, agenttest.Offline(m))) }
 
-// All that anyone changes is in this folder: two checkouts of one repository, and what is moved out of them.
+// top is the folder that holds all that anyone changes: two checkouts of one repository, and what is moved out of them.
 const top = "work"
 
 var (
@@ -46,9 +46,9 @@ type world struct {
 type agent struct {
 	name, checkout string
 	session        string
-	turn           int // that is open, or 0
+	turn           int // the number of the open turn, or 0
 	hasMoved       bool
-	// starts has, by turn, the files as they were before it.
+	// starts has the files as they were before each turn, by the turn's number.
 	starts map[int]agenttest.Picture
 }
 
@@ -88,13 +88,13 @@ func (w *world) note(format string, values ...any) {
 
 func pick[T any](w *world, from []T) T { return from[w.random.IntN(len(from))] }
 
-// content gives text that nobody has written before. Some of it spans many pages, so that a write can be cut short.
+// content returns text that nobody has written before. Some of it spans many pages, so that a write can be cut short.
 func (w *world) content() string {
 	w.made++
 	return strings.Repeat(fmt.Sprintf("<text %d>\n", w.made), pick(w, []int{1, 1, 3, 4000}))
 }
 
-// fileCommand gives a command line that changes files. Many do not apply to what is there, and fail.
+// fileCommand returns a command line that changes files. Many do not apply to what is there, and fail.
 func (w *world) fileCommand() string {
 	w.made++
 	replacer := strings.NewReplacer("FILE", pick(w, fileNames), "OTHER", pick(w, fileNames), "DIR", pick(w, folders),
@@ -138,7 +138,7 @@ func (w *world) gitCommand() string {
 func (w *world) shell(checkout, line string) {
 	command := w.Command("/bin/sh", "-c", "PATH=/usr/bin:/bin; "+line)
 	command.Dir = w.Path(top + "/" + checkout)
-	_ = command.Run() // a command that does not apply is part of the play
+	_ = command.Run() // random commands often do not apply, and then fail
 }
 
 func (w *world) send(a *agent, event string, fields agenttest.Fields) {
@@ -178,7 +178,7 @@ func (w *world) prompt(a *agent) {
 func (w *world) finish(a *agent) {
 	if a.turn != 0 {
 		w.send(a, "Stop", nil)
-		w.turns(a) // which waits for the checkpoint
+		w.turns(a) // this query waits for the checkpoint
 		w.note("%s ends turn %d", a.name, a.turn)
 		a.turn = 0
 	}
@@ -212,10 +212,8 @@ func (w *world) move(a *agent) {
 		return
 	}
 	a.hasMoved = true
-	a.checkout = pick(
-		w,
-		slices.DeleteFunc(slices.Clone(checkouts), func(name string) bool { return name == a.checkout }),
-	)
+	others := slices.DeleteFunc(slices.Clone(checkouts), func(name string) bool { return name == a.checkout })
+	a.checkout = pick(w, others)
 	w.send(a, "PostToolUse", agenttest.Fields{"tool_name": "EnterWorktree", "tool_input": agenttest.Fields{}})
 	w.turns(a)
 	isThere := func(path, _ string) bool { return strings.HasPrefix(path, a.checkout+"/") }
@@ -228,7 +226,7 @@ func (w *world) move(a *agent) {
 	w.note("%s moves to %s", a.name, a.checkout)
 }
 
-// act has one of them do one thing.
+// act has an agent or the person do one random thing.
 func (w *world) act() {
 	a := pick(w, w.agents)
 	checkout := pick(w, []string{"main", "main", "side"})

@@ -53,7 +53,7 @@ func TestThePagesOfPrunedContentsGoBackToTheDisk(t *testing.T) {
 	contents := make([]File, 50)
 	for i := range contents {
 		content := make([]byte, 100_000)
-		_, _ = random.Read(content) // it never fails
+		_, _ = random.Read(content) // never fails
 		contents[i] = File{Content: content}
 		contents[i].Version = Version{Kind: Regular, Size: 100_000, Hash: sha256.Sum256(content)}
 	}

@@ -33,12 +33,9 @@ func TestPruningForgetsWholeSessionsByAgeAndSizeAndKeepsWhatIsInUse(t *testing.T
 	now := time.Now().Add(30 * 24 * time.Hour)
 	turn := func(session string, daysAgo int) storage.Version {
 		version := keep(0)
-		must(
-			v.Save(
-				&storage.Turn{Session: session, Turn: core.Turn{State: core.TurnWhole, At: now.AddDate(0, 0, -daysAgo)}},
-				[]storage.Change{{Path: "/file", Before: version}},
-			),
-		)
+		at := now.AddDate(0, 0, -daysAgo)
+		stored := storage.Turn{Session: session, Turn: core.Turn{State: core.TurnWhole, At: at}}
+		must(v.Save(&stored, []storage.Change{{Path: "/file", Before: version}}))
 		return version
 	}
 	used, _, err := v.Project(t.Context(), "/used")
@@ -55,13 +52,16 @@ func TestPruningForgetsWholeSessionsByAgeAndSizeAndKeepsWhatIsInUse(t *testing.T
 	}
 	for _, step := range []struct {
 		limit int64
-		want  string
+		want  string // for each of the versions, + if it is kept and - if it is not
 	}{{storage.MaxTotal, "+--+++"}, {7 << 19, "+--++-"}} {
 		must(v.Prune(t.Context(), now, 14*24*time.Hour, step.limit, []int64{used}))
 		got := ""
 		for _, version := range versions {
-			_, err := v.Content(t.Context(), version)
-			got += map[bool]string{true: "+", false: "-"}[err == nil]
+			if _, err := v.Content(t.Context(), version); err == nil {
+				got += "+"
+			} else {
+				got += "-"
+			}
 		}
 		if got != step.want {
 			t.Errorf("within %d bytes it keeps %s, not %s", step.limit, got, step.want)

@@ -15,6 +15,7 @@ import (
 	"skerry/platform/files"
 )
 
+// from and to are the contents of a swap's two versions.
 const from, to = "the version that is there", "the one to come"
 
 func must(t *testing.T, err error) {
@@ -42,12 +43,15 @@ func newSwap(t *testing.T) Swap {
 		return v
 	}
 	return Swap{
-		Path: filepath.Join(t.TempDir(), "file"), From: version(from), To: version(to), Token: "token",
+		Path:    filepath.Join(t.TempDir(), "file"),
+		From:    version(from),
+		To:      version(to),
+		Token:   "token",
 		Content: func(v storage.Version) ([]byte, error) { return contents[v], nil },
 	}
 }
 
-// leaves checks all that is in the file's folder.
+// leaves checks the names and contents of all files in the swap's folder.
 func leaves(t *testing.T, s Swap, want string) {
 	t.Helper()
 	entries, err := os.ReadDir(filepath.Dir(s.Path))
@@ -62,8 +66,8 @@ func leaves(t *testing.T, s Swap, want string) {
 	}
 }
 
-// onEachFileSystem runs a test where names can be exchanged and where they cannot. The next saves come just before
-// the exchanges, one each.
+// onEachFileSystem runs a test where names can be exchanged and where they cannot. Just before each exchange, the
+// next of the test's saves is written to the file.
 func onEachFileSystem(t *testing.T, test func(t *testing.T, s Swap, saves *[]string)) {
 	for _, able := range []bool{true, false} {
 		t.Run(fmt.Sprint("exchanges ", able), func(t *testing.T) {

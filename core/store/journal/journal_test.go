@@ -64,7 +64,7 @@ func TestRecordsComeBackInOrderUntilTheyAreReleased(t *testing.T) {
 	must(t, j.Append(writing("d")))
 	expect(t, paths, "me", 0, "c", "d")
 
-	third := j.Seal() // the second was never released, so the files cannot take turns
+	third := j.Seal() // the records up to second were never released, so the files cannot take turns
 	must(t, j.Append(writing("e")))
 	must(t, j.Release(third))
 	expect(t, paths, "me", second, "d", "e")
