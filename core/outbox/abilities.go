@@ -13,20 +13,20 @@ func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Disabled
 	if err != nil {
 		return core.DisabledReasons{}, err
 	}
-	not := core.DisabledReasons{Send: o.deaf(session), Command: o.takesNoCommand(session)}
+	not := core.DisabledReasons{Send: o.whyCannotSend(session), Command: o.whyCannotRunCommand(session)}
 	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
 		not.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)
-	not.Stop, not.Halts = o.unstoppable(session)
-	if not.Send == nil && !session.Busy() && !o.listening(session.ID) {
-		not.Wake = o.asleep(ctx, session)
+	not.Stop, not.Halts = o.whyCannotStop(session)
+	if not.Send == nil && !session.Busy() && !o.hasWaiter(session.ID) {
+		not.Wake = o.whyCannotWake(ctx, session)
 	}
 	return not, nil
 }
 
-func (o *Outbox) listening(session string) bool {
+func (o *Outbox) hasWaiter(session string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return o.lines[session] != nil && o.lines[session].waiter != nil
+	return o.states[session] != nil && o.states[session].waiter != nil
 }

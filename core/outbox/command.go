@@ -8,8 +8,8 @@ import (
 	"skerry/core/adapter"
 )
 
-// takesNoCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
-func (o *Outbox) takesNoCommand(session core.Session) *core.Message {
+// whyCannotRunCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
+func (o *Outbox) whyCannotRunCommand(session core.Session) *core.Message {
 	_, commands := o.Agents.Named(session.Agent).(adapter.CommandRunner)
 	switch {
 	case !session.Live():
@@ -40,13 +40,13 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	if err != nil {
 		return err
 	}
-	if why := o.takesNoCommand(session); why != nil {
+	if why := o.whyCannotRunCommand(session); why != nil {
 		return why
 	}
 	o.mu.Lock()
-	l := o.line(session.ID)
-	taken := l.waking
-	l.waking = true
+	state := o.stateOf(session.ID)
+	taken := state.waking
+	state.waking = true
 	o.mu.Unlock()
 	if taken {
 		return core.NewMessage("command.busy")
@@ -54,7 +54,7 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	defer func() {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		l.waking = false
+		state.waking = false
 	}()
 	return o.Agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, a.Command)
 }

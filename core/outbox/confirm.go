@@ -14,26 +14,26 @@ import (
 )
 
 const (
-	// An agent's record is watched for a parcel for this long.
-	witnessFor = 2 * time.Minute
+	// An agent's record is watched for an item for this long.
+	checkRecordFor = 2 * time.Minute
 	// A message that has left no trace after this long has probably been lost. "codex queue" can take 10 s.
-	doubtAfter = 30 * time.Second
+	warnAfter = 30 * time.Second
 	// Agents round the times in their records.
 	clockSlack = 20 * time.Millisecond
 )
 
 var errNoTrace = core.NewMessage("talk.noTrace")
 
-// consult looks for a parcel in its agent's record, and reports whether to look again. It needs the lock.
-func (o *Outbox) consult(session core.Session, p core.OutboxItem, looking *sync.WaitGroup, now time.Time) bool {
+// checkRecord looks for an item in its agent's record, and reports whether to look again. It needs the lock.
+func (o *Outbox) checkRecord(session core.Session, item core.OutboxItem, looking *sync.WaitGroup, now time.Time) bool {
 	witness, ok := o.Agents.Named(session.Agent).(adapter.DeliveryChecker)
-	if !ok || now.Sub(p.SentAt) > witnessFor && now.Sub(o.startedAt) > witnessFor {
+	if !ok || now.Sub(item.SentAt) > checkRecordFor && now.Sub(o.startedAt) > checkRecordFor {
 		return false
 	}
-	if l := o.line(session.ID); now.Sub(l.consultedAt) >= retryEvery/2 {
-		l.consultedAt = now
+	if state := o.stateOf(session.ID); now.Sub(state.recordCheckedAt) >= retryEvery/2 {
+		state.recordCheckedAt = now
 		looking.Go(func() {
-			for _, record := range witness.Sent(session, p.SentAt.Add(-clockSlack)) {
+			for _, record := range witness.Sent(session, item.SentAt.Add(-clockSlack)) {
 				o.Received(session.ID, record.Text, record.At)
 			}
 		})
@@ -41,13 +41,13 @@ func (o *Outbox) consult(session core.Session, p core.OutboxItem, looking *sync.
 	return true
 }
 
-// doubt tells the sender once a message should have shown in its agent's record.
+// warnIfUnconfirmed tells the sender once a message should have shown in its agent's record.
 // Until then it gives the time at which it should. It needs the lock.
-func (o *Outbox) doubt(session *core.Session, p core.OutboxItem, now time.Time) (due time.Time) {
-	if p.Kind != core.OutboxMessage || p.Why != nil || session != nil && !o.keepsRecord(*session) {
+func (o *Outbox) warnIfUnconfirmed(session *core.Session, item core.OutboxItem, now time.Time) (due time.Time) {
+	if item.Kind != core.OutboxMessage || item.Why != nil || session != nil && !o.keepsRecord(*session) {
 		return time.Time{}
 	}
-	due = p.SentAt.Add(doubtAfter)
+	due = item.SentAt.Add(warnAfter)
 	// After a restart, the record has to be read first.
 	if caughtUp := o.startedAt.Add(2 * retryEvery); due.Before(caughtUp) {
 		due = caughtUp
@@ -55,7 +55,7 @@ func (o *Outbox) doubt(session *core.Session, p core.OutboxItem, now time.Time) 
 	if now.Before(due) {
 		return due
 	}
-	o.fail(p, core.Unconfirmed, errNoTrace)
+	o.fail(item, core.Unconfirmed, errNoTrace)
 	return time.Time{}
 }
 
@@ -69,44 +69,44 @@ func (o *Outbox) keepsRecord(session core.Session) bool {
 	}
 }
 
-// fail says why a parcel has not arrived, or may not have, and warns of a message in the inbox. It needs the lock.
-func (o *Outbox) fail(p core.OutboxItem, state core.OutboxState, why *core.Message) {
-	p.State = state
-	p.Why = why
-	p.FailedAt = time.Now()
-	o.update(p)
-	if p.Kind == core.OutboxMessage {
+// fail says why an item has not arrived, or may not have, and warns of a message in the inbox. It needs the lock.
+func (o *Outbox) fail(item core.OutboxItem, state core.OutboxState, why *core.Message) {
+	item.State = state
+	item.Why = why
+	item.FailedAt = time.Now()
+	o.update(item)
+	if item.Kind == core.OutboxMessage {
 		warning := core.NewMessage("talk.lost", "Cause", why)
-		o.report(core.Event{Kind: core.Warned, Session: p.Session, At: p.FailedAt, Warning: warning})
+		o.report(core.Event{Kind: core.Warned, Session: item.Session, At: item.FailedAt, Warning: warning})
 	}
 }
 
-// Received confirms the parcels in a text that an agent's own record shows going to its model at some time.
+// Received confirms the items in a text that an agent's own record shows going to its model at some time.
 func (o *Outbox) Received(session, text string, at time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var sent []core.OutboxItem
-	for _, p := range o.parcels {
-		if p.Session == session && !p.SentAt.IsZero() && !at.Before(p.SentAt.Add(-clockSlack)) {
-			sent = append(sent, p)
+	for _, item := range o.items {
+		if item.Session == session && !item.SentAt.IsZero() && !at.Before(item.SentAt.Add(-clockSlack)) {
+			sent = append(sent, item)
 		}
 	}
-	if !slices.ContainsFunc(sent, func(p core.OutboxItem) bool { return p.State != core.Delivered }) {
+	if !slices.ContainsFunc(sent, func(item core.OutboxItem) bool { return item.State != core.Delivered }) {
 		return
 	}
 	record := recordOf(text)
 	// A record tells of one message: the last that it fits. So the same words, sent twice, need two records.
 	sawMessage := false
-	for _, p := range slices.Backward(sent) {
-		isMessage := p.Kind == core.OutboxMessage
-		if p.Kind == core.OutboxNote || isMessage && sawMessage || !record.holds(p) {
+	for _, item := range slices.Backward(sent) {
+		isMessage := item.Kind == core.OutboxMessage
+		if item.Kind == core.OutboxNote || isMessage && sawMessage || !record.holds(item) {
 			continue
 		}
 		sawMessage = sawMessage || isMessage
-		if p.State != core.Delivered {
-			p.State = core.Delivered
-			p.Why = nil
-			o.update(p)
+		if item.State != core.Delivered {
+			item.State = core.Delivered
+			item.Why = nil
+			o.update(item)
 		}
 	}
 }
@@ -130,10 +130,10 @@ var shortWord = lazy.Regexp(`^\pL{1,12}$`)
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
-func (r record) holds(p core.OutboxItem) bool {
-	mark := p.Path
+func (r record) holds(item core.OutboxItem) bool {
+	mark := item.Path
 	if mark == "" {
-		mark = core.Framed(p.Text)
+		mark = core.Framed(item.Text)
 	}
 	if shortWord.MatchString(mark) {
 		return slices.Contains(strings.FieldsFunc(r.text, isNoLetter), mark)

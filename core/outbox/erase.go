@@ -9,15 +9,15 @@ import (
 	"skerry/core"
 )
 
-// Erase forgets some parcels, with their copies.
+// Erase forgets some items, with their copies.
 func (o *Outbox) Erase(chosen func(core.OutboxItem) bool) (err error) {
 	defer o.dropStrayCopies()
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer o.Hub.OutboxChanged()
-	for _, parcel := range slices.Clone(o.parcels) {
-		if chosen(parcel) {
-			err = errors.Join(err, o.forget(parcel))
+	for _, item := range slices.Clone(o.items) {
+		if chosen(item) {
+			err = errors.Join(err, o.forget(item))
 		}
 	}
 	return err
@@ -29,7 +29,7 @@ type PromptKeeper interface {
 	ForgetPrompts(ctx context.Context, chosen func(session, line string) bool) error
 }
 
-// EraseAll forgets every parcel, and takes the messages that were sent out of the log and the sessions' rows.
+// EraseAll forgets every item, and takes the messages that were sent out of the log and the sessions' rows.
 // After a failure it can be called again.
 func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 	if err := o.Erase(func(core.OutboxItem) bool { return true }); err != nil {
@@ -61,19 +61,19 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 }
 
 // forget needs the lock.
-func (o *Outbox) forget(parcel core.OutboxItem) error {
+func (o *Outbox) forget(item core.OutboxItem) error {
 	var err error
-	if parcel.Kind == core.OutboxMessage && !parcel.SentAt.IsZero() {
-		err = o.Store.MarkMessage(parcel.Session, wordsOf(parcel), parcel.SentAt)
+	if item.Kind == core.OutboxMessage && !item.SentAt.IsZero() {
+		err = o.Store.MarkMessage(item.Session, sentText(item), item.SentAt)
 	}
 	if err == nil {
-		err = o.Store.DeleteOutboxItem(parcel.ID)
+		err = o.Store.DeleteOutboxItem(item.ID)
 	}
 	if err != nil {
 		return core.NewMessage("talk.notStored", "Cause", err)
 	}
-	o.parcels = slices.DeleteFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID })
-	delete(o.unsaved, parcel.ID)
-	o.dropCopy(parcel)
+	o.items = slices.DeleteFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID })
+	delete(o.unsaved, item.ID)
+	o.dropCopy(item)
 	return nil
 }

@@ -47,8 +47,8 @@ func TestErasingContextLeavesNoTraceOfADeliveredMessage(t *testing.T) {
 		"in its turn":       func(*scene) {},
 		"after its session": func(s *scene) { s.agent.Finish("Done."); s.agent.Send("SessionEnd") },
 		"off the list": func(s *scene) {
-			for _, parcel := range s.parcels() {
-				agenttest.Must(s.T, s.Do(core.Withdraw{Item: parcel.ID, Sent: true}))
+			for _, item := range s.items() {
+				agenttest.Must(s.T, s.Do(core.Withdraw{Item: item.ID, Sent: true}))
 			}
 			s.Quit()
 			s.Core = s.StartCore(agents.All{})

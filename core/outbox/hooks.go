@@ -20,10 +20,10 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	l := o.line(e.Session)
+	state := o.stateOf(e.Session)
 	_, isPlugin := agent.(adapter.Plugin)
 	switch halter, halts := agent.(adapter.NextToolStopper); {
-	case e.Kind == core.ToolStarted && l.halting && halts:
+	case e.Kind == core.ToolStarted && state.halting && halts:
 		e.Kind = core.Interrupted
 		e.Call = core.Call{}
 		return []core.Event{e}, halter.Halt(translations.T("talk.halted"))
@@ -32,11 +32,11 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 	case e.Kind == core.Prompted && e.Text == "" && isPlugin: // which does not wait for a reply
 	case e.Kind == core.Prompted:
 		if e.Text != "" {
-			l.forgetStop()
+			state.forgetStop()
 		}
-		text := paragraphs(shared, o.quoteFiled(agent, e, room-len(shared)-maxNote))
-		extra := o.extrasFor(e.Session, room-len(text), through(agent, adapter.AsContext))
-		if o.markSent(extra.parcels...) == nil {
+		text := paragraphs(shared, o.quoteFiled(agent, e, hookRoom-len(shared)-maxNote))
+		extra := o.extrasFor(e.Session, hookRoom-len(text), preservesFor(agent, adapter.AsContext))
+		if o.markSent(extra.items...) == nil {
 			text = paragraphs(text, extra.text)
 			events = append(events, extra.events(e.At)...)
 		}
@@ -44,7 +44,7 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 			return events, listener.Brief(text)
 		}
 	case e.Kind == core.TurnDone && e.Subagent == "":
-		if text, more := o.followUp(agent, l, e); text != "" {
+		if text, more := o.followUp(agent, state, e); text != "" {
 			return append(events, more...), listener.FollowUp(text)
 		}
 	}
@@ -52,29 +52,29 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 }
 
 // followUp gives the words that a turn which is ending is to go on with, if any. It needs the lock.
-func (o *Outbox) followUp(agent adapter.Agent, l *line, end core.Event) (string, []core.Event) {
+func (o *Outbox) followUp(agent adapter.Agent, state *sessionState, end core.Event) (string, []core.Event) {
 	if !end.Continued {
-		l.followUps = 0
-	} else if l.followUps >= 0 {
-		l.followUps++
+		state.followUps = 0
+	} else if state.followUps >= 0 {
+		state.followUps++
 	}
-	l.halting = l.halting && len(end.Background) > 0
+	state.halting = state.halting && len(end.Background) > 0
 	waiting := o.queued(end.Session, core.OutboxMessage)
-	if len(waiting) == 0 || l.stopped || l.followUps < 0 ||
-		l.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
+	if len(waiting) == 0 || state.stopped || state.followUps < 0 ||
+		state.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
 		return "", nil
 	}
 	message := waiting[0]
-	if l.passedOver != message.ID && o.betterAsPrompt(agent, message) {
-		l.passedOver = message.ID
+	if state.passedOver != message.ID && o.betterAsPrompt(agent, message) {
+		state.passedOver = message.ID
 		return "", nil
 	}
-	words, err := o.word(&message, through(agent, adapter.AsFollowUp))
+	words, err := o.prepareText(&message, preservesFor(agent, adapter.AsFollowUp))
 	if err != nil {
 		return "", nil
 	}
-	extra := o.extrasFor(end.Session, roomBeside(words), through(agent, adapter.AsFollowUp))
-	if o.markSent(append(extra.parcels, message)...) != nil {
+	extra := o.extrasFor(end.Session, roomBeside(words), preservesFor(agent, adapter.AsFollowUp))
+	if o.markSent(append(extra.items, message)...) != nil {
 		return "", nil
 	}
 	events := []core.Event{{Kind: core.Prompted, Session: end.Session, At: end.At, Text: words, FollowUp: true}}
@@ -98,9 +98,9 @@ func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bo
 func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plugin) (hookwire.Reply, []core.Event) {
 	waiter := make(chan string, 1)
 	o.mu.Lock()
-	l := o.line(session)
-	l.release()
-	l.waiter = waiter
+	state := o.stateOf(session)
+	state.releaseWaiter()
+	state.waiter = waiter
 	o.mu.Unlock()
 	o.Hub.OutboxChanged()
 	select {
@@ -115,26 +115,26 @@ func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plug
 	case <-ctx.Done():
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		if l.waiter == waiter {
-			l.waiter = nil
+		if state.waiter == waiter {
+			state.waiter = nil
 		}
 	}
 	return hookwire.Reply{}, nil
 }
 
-func (l *line) release() {
-	if l.waiter != nil {
-		close(l.waiter)
-		l.waiter = nil
+func (state *sessionState) releaseWaiter() {
+	if state.waiter != nil {
+		close(state.waiter)
+		state.waiter = nil
 	}
 }
 
-// order gives a waiting hook a message or, with none, stops its turn. It needs the lock.
-func (l *line) order(message string) bool {
-	if l.waiter == nil {
+// sendToWaiter gives a waiting hook a message or, with none, stops its turn. It needs the lock.
+func (state *sessionState) sendToWaiter(message string) bool {
+	if state.waiter == nil {
 		return false
 	}
-	l.waiter <- message
-	l.release()
+	state.waiter <- message
+	state.releaseWaiter()
 	return true
 }

@@ -14,19 +14,19 @@ import (
 )
 
 const (
-	incomingTime = time.Hour
-	maxIncoming  = 8 * core.MaxUpload
-	mostIncoming = 256
+	incomingTime     = time.Hour
+	maxIncomingBytes = 8 * core.MaxUpload
+	maxIncomingFiles = 256
 )
 
 // incoming holds the files that other devices have sent, until they are given to a session.
 type incoming struct {
 	folder string
 	mu     sync.Mutex
-	files  map[string]*arrival // by the sender's id
+	files  map[string]*incomingFile // by the sender's id
 }
 
-type arrival struct {
+type incomingFile struct {
 	path string
 	size int64
 	at   time.Time
@@ -43,7 +43,7 @@ func (in *incoming) add(_ context.Context, a core.Upload) error {
 		".",
 	); f == nil &&
 		a.Offset == 0 {
-		f = &arrival{path: filepath.Join(in.folder, core.NewID(), cmp.Or(name, "file")), at: time.Now()}
+		f = &incomingFile{path: filepath.Join(in.folder, core.NewID(), cmp.Or(name, "file")), at: time.Now()}
 		in.files[a.ID] = f
 		time.AfterFunc(incomingTime, func() { in.expire(a.ID) })
 	}
@@ -77,7 +77,7 @@ func (in *incoming) makeRoom(growing string, by int64) {
 				oldest = id
 			}
 		}
-		if oldest == "" || total <= maxIncoming && len(in.files) < mostIncoming {
+		if oldest == "" || total <= maxIncomingBytes && len(in.files) < maxIncomingFiles {
 			return
 		}
 		in.drop(oldest)

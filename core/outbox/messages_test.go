@@ -13,19 +13,19 @@ import (
 	"skerry/test/agenttest"
 )
 
-// age restarts the core as if its parcels were older.
+// age restarts the core as if its items were older.
 func (s *scene) age(by time.Duration) {
-	parcels := s.parcels()
+	items := s.items()
 	s.Quit()
-	for i := range parcels {
-		parcels[i].At = parcels[i].At.Add(-by)
-		if !parcels[i].SentAt.IsZero() {
-			parcels[i].SentAt = parcels[i].SentAt.Add(-by)
+	for i := range items {
+		items[i].At = items[i].At.Add(-by)
+		if !items[i].SentAt.IsZero() {
+			items[i].SentAt = items[i].SentAt.Add(-by)
 		}
 	}
 	db, err := store.Open(s.Path(".skerry/skerry.db"))
 	agenttest.Must(s.T, err)
-	agenttest.Must(s.T, errors.Join(db.SaveOutboxItems(parcels...), db.Close()))
+	agenttest.Must(s.T, errors.Join(db.SaveOutboxItems(items...), db.Close()))
 	s.Core = s.StartCore(agents.All{})
 }
 
@@ -37,7 +37,7 @@ func TestASenderIsWarnedOfAMessageThatLeavesNoTrace(t *testing.T) {
 	s.age(time.Minute)
 	agenttest.Eventually(t, "the inbox has a warning", func() bool { return len(s.Session("s").Notes) == 1 })
 	s.says(s.Session("s").Notes[0].Text, "may not have arrived")
-	s.says(s.parcels()[0].Why, "no sign of it")
+	s.says(s.items()[0].Why, "no sign of it")
 }
 
 func TestAMessageThatWaitedForDaysIsStillListedWhenItFails(t *testing.T) {
@@ -75,13 +75,13 @@ func TestALongMessageGoesAsAFileThatLeavesWithIt(t *testing.T) {
 	text := agenttest.Log(20000)
 	agenttest.Must(t, s.Do(core.SendMessage{Session: s.id, ID: "../../outside", Text: text}))
 	out := s.agent.Finish("Done.")
-	parcel := s.parcels()[0]
-	if content, _ := os.ReadFile(parcel.Path); string(content) != text || !strings.Contains(out, parcel.Path) {
+	item := s.items()[0]
+	if content, _ := os.ReadFile(item.Path); string(content) != text || !strings.Contains(out, item.Path) {
 		t.Errorf("the agent got %.300s, and the file has %d bytes", out, len(content))
 	}
-	s.says(parcel.Path, s.Path(".skerry/uploads"))
-	agenttest.Must(t, s.Do(core.Withdraw{Item: parcel.ID, Sent: true}))
-	if _, err := os.Stat(parcel.Path); err == nil {
+	s.says(item.Path, s.Path(".skerry/uploads"))
+	agenttest.Must(t, s.Do(core.Withdraw{Item: item.ID, Sent: true}))
+	if _, err := os.Stat(item.Path); err == nil {
 		t.Error("its file is left")
 	}
 }

@@ -19,7 +19,7 @@ func TestANoteWaitsForTheNextTurnAndGoesOnce(t *testing.T) {
 	if out := s.agent.Finish("Done."); out != "" {
 		t.Errorf("a note alone made the turn go on: %s", out)
 	}
-	if listed := s.parcels(); len(listed) != 0 {
+	if listed := s.items(); len(listed) != 0 {
 		t.Errorf("it is listed among the user's own: %+v", listed)
 	}
 

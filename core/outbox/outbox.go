@@ -50,33 +50,33 @@ type Deps struct {
 type Outbox struct {
 	Deps
 
-	arriving *incoming
-	incoming string // this run's folder in there
-	copying  sync.Mutex
+	incoming       *incoming
+	incomingFolder string // this run's folder in there
+	copying        sync.Mutex
 
 	startedAt time.Time
 
-	mu      sync.Mutex
-	parcels []core.OutboxItem // oldest first
-	lines   map[string]*line
-	// unsaved has the ids of parcels whose news the store has yet to take.
+	mu     sync.Mutex
+	items  []core.OutboxItem // oldest first
+	states map[string]*sessionState
+	// unsaved has the ids of items whose news the store has yet to take.
 	unsaved map[string]bool
 }
 
-// A line is what is known of talking to one session.
-type line struct {
+// A sessionState is what is known of talking to one session.
+type sessionState struct {
 	followUps int // in a row; -1 until a prompt or the first end of a turn has been seen
 	// stopped lasts until the next prompt, and halting only while anything of that turn still runs.
 	stopped, halting bool
 	stoppedAt        time.Time
 	waiter           chan string // of a hook that can wake it
-	consultedAt      time.Time
+	recordCheckedAt  time.Time
 	// waking says that something is being typed into it.
 	waking bool
 	// retryAt is the earliest time to type again, after its terminal was found busy.
 	retryAt time.Time
-	// knockedFor is the message for which a turn was started, to go at its end.
-	knockedFor string
+	// carrierTurnFor is the message for which a turn was started, to go at its end.
+	carrierTurnFor string
 	// passedOver is the message that the end of a turn has left for a wake. The next end takes it.
 	passedOver string
 	// wokenFrom is the rest that it was last woken from. One rest takes one message.
@@ -85,10 +85,10 @@ type line struct {
 
 // New returns an outbox with the items that were stored.
 func New(deps Deps) *Outbox {
-	o := &Outbox{Deps: deps, startedAt: time.Now(), lines: map[string]*line{}, unsaved: map[string]bool{}}
-	o.incoming = core.NewID()
-	o.arriving = &incoming{folder: filepath.Join(deps.Uploads, o.incoming), files: map[string]*arrival{}}
-	o.parcels, _ = deps.Store.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
+	o := &Outbox{Deps: deps, startedAt: time.Now(), states: map[string]*sessionState{}, unsaved: map[string]bool{}}
+	o.incomingFolder = core.NewID()
+	o.incoming = &incoming{folder: filepath.Join(deps.Uploads, o.incomingFolder), files: map[string]*incomingFile{}}
+	o.items, _ = deps.Store.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
 	return o
 }
 
@@ -97,69 +97,69 @@ func (o *Outbox) Handlers() []core.Handler {
 	return []core.Handler{
 		core.OnQuery(o.list),
 		core.OnQuery(o.abilities),
-		core.OnQuery(o.arriving.path),
-		core.OnAction(o.tell),
-		core.OnAction(o.give),
-		core.OnAction(o.reword),
+		core.OnQuery(o.incoming.path),
+		core.OnAction(o.sendMessage),
+		core.OnAction(o.sendFiles),
+		core.OnAction(o.editMessage),
 		core.OnAction(o.withdraw),
 		core.OnAction(o.stop),
 		core.OnAction(o.runCommand),
-		core.OnAction(o.arriving.add),
+		core.OnAction(o.incoming.add),
 	}
 }
 
 func (o *Outbox) list(context.Context, core.OutboxItems) ([]core.OutboxItem, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	listed := append([]core.OutboxItem{}, o.parcels...)
-	return slices.DeleteFunc(listed, func(p core.OutboxItem) bool { return p.Kind == core.OutboxNote }), nil
+	listed := append([]core.OutboxItem{}, o.items...)
+	return slices.DeleteFunc(listed, func(item core.OutboxItem) bool { return item.Kind == core.OutboxNote }), nil
 }
 
-// line needs the lock.
-func (o *Outbox) line(session string) *line {
-	if o.lines[session] == nil {
-		o.lines[session] = &line{followUps: -1}
+// stateOf needs the lock.
+func (o *Outbox) stateOf(session string) *sessionState {
+	if o.states[session] == nil {
+		o.states[session] = &sessionState{followUps: -1}
 	}
-	return o.lines[session]
+	return o.states[session]
 }
 
-// queued gives a session's waiting parcels of some kinds, oldest first. It needs the lock.
+// queued gives a session's waiting items of some kinds, oldest first. It needs the lock.
 func (o *Outbox) queued(session string, kinds ...core.OutboxKind) (found []core.OutboxItem) {
-	for _, p := range o.parcels {
-		if p.Session == session && p.State == core.Queued && slices.Contains(kinds, p.Kind) {
-			found = append(found, p)
+	for _, item := range o.items {
+		if item.Session == session && item.State == core.Queued && slices.Contains(kinds, item.Kind) {
+			found = append(found, item)
 		}
 	}
 	return found
 }
 
-// put stores new or changed parcels. It needs the lock.
-func (o *Outbox) put(parcels ...core.OutboxItem) error {
-	if len(parcels) == 0 {
+// put stores new or changed items. It needs the lock.
+func (o *Outbox) put(items ...core.OutboxItem) error {
+	if len(items) == 0 {
 		return nil
 	}
-	if err := o.Store.SaveOutboxItems(parcels...); err != nil {
+	if err := o.Store.SaveOutboxItems(items...); err != nil {
 		return core.NewMessage("talk.notStored", "Cause", err)
 	}
-	for _, parcel := range parcels {
-		delete(o.unsaved, parcel.ID)
-		if at := slices.IndexFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID }); at >= 0 {
-			o.parcels[at] = parcel
+	for _, item := range items {
+		delete(o.unsaved, item.ID)
+		if at := slices.IndexFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID }); at >= 0 {
+			o.items[at] = item
 		} else {
-			o.parcels = append(o.parcels, parcel)
+			o.items = append(o.items, item)
 		}
 	}
 	o.Hub.OutboxChanged()
 	return nil
 }
 
-// update is put for what has already happened to a known parcel. The sender sees it even on a full disk,
+// update is put for what has already happened to a known item. The sender sees it even on a full disk,
 // and it is stored later. It needs the lock.
-func (o *Outbox) update(parcel core.OutboxItem) {
-	at := slices.IndexFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == parcel.ID })
-	if at >= 0 && o.put(parcel) != nil {
-		o.parcels[at] = parcel
-		o.unsaved[parcel.ID] = true
+func (o *Outbox) update(item core.OutboxItem) {
+	at := slices.IndexFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID })
+	if at >= 0 && o.put(item) != nil {
+		o.items[at] = item
+		o.unsaved[item.ID] = true
 		o.Hub.OutboxChanged()
 	}
 }
@@ -169,7 +169,7 @@ func (o *Outbox) saveUnsaved() error {
 	if len(o.unsaved) == 0 {
 		return nil
 	}
-	changed := slices.DeleteFunc(slices.Clone(o.parcels), func(p core.OutboxItem) bool { return !o.unsaved[p.ID] })
+	changed := slices.DeleteFunc(slices.Clone(o.items), func(item core.OutboxItem) bool { return !o.unsaved[item.ID] })
 	if err := o.Store.SaveOutboxItems(changed...); err != nil {
 		return err
 	}
@@ -188,13 +188,13 @@ func (o *Outbox) recipient(ctx context.Context, prefix string) (core.Session, er
 	if err != nil {
 		return session, err
 	}
-	if why := o.deaf(session); why != nil {
+	if why := o.whyCannotSend(session); why != nil {
 		return session, why
 	}
 	return session, nil
 }
 
-func (o *Outbox) deaf(session core.Session) *core.Message {
+func (o *Outbox) whyCannotSend(session core.Session) *core.Message {
 	if !session.Live() {
 		return core.NewMessage("talk.ended")
 	}
@@ -214,7 +214,7 @@ func (o *Outbox) listens(session core.Session) bool {
 	return listens
 }
 
-func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
+func (o *Outbox) sendMessage(ctx context.Context, a core.SendMessage) error {
 	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
@@ -231,13 +231,13 @@ func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if slices.ContainsFunc(o.parcels, func(p core.OutboxItem) bool { return p.ID == a.ID }) {
+	if slices.ContainsFunc(o.items, func(item core.OutboxItem) bool { return item.ID == a.ID }) {
 		return nil
 	}
 	if len(o.queued(session.ID, core.OutboxMessage)) >= maxQueued {
 		return core.NewMessage("talk.full", "Limit", maxQueued)
 	}
-	parcel := core.OutboxItem{
+	item := core.OutboxItem{
 		ID:      cmp.Or(a.ID, core.NewID()),
 		Session: session.ID,
 		Kind:    core.OutboxMessage,
@@ -246,50 +246,50 @@ func (o *Outbox) tell(ctx context.Context, a core.SendMessage) error {
 		At:      time.Now(),
 	}
 	if a.Steer {
-		return o.say(ctx, conversation, parcel)
+		return o.sendToConversation(ctx, conversation, item)
 	}
-	return o.put(parcel)
+	return o.put(item)
 }
 
 // find returns the item whose id starts with prefix. The caller holds the lock.
 func (o *Outbox) find(prefix string) (core.OutboxItem, error) {
 	idOf := func(item core.OutboxItem) string { return item.ID }
-	return core.FindByID(o.parcels, prefix, idOf, core.NewMessage("talk.noParcel", "ID", prefix))
+	return core.FindByID(o.items, prefix, idOf, core.NewMessage("talk.noParcel", "ID", prefix))
 }
 
-func (o *Outbox) reword(_ context.Context, a core.EditMessage) error {
+func (o *Outbox) editMessage(_ context.Context, a core.EditMessage) error {
 	if err := core.CheckMessage(a.Text); err != nil {
 		return err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	parcel, err := o.find(a.Item)
+	item, err := o.find(a.Item)
 	switch {
 	case err != nil:
 		return err
-	case parcel.Kind != core.OutboxMessage:
+	case item.Kind != core.OutboxMessage:
 		return core.NewMessage("talk.noParcel", "ID", a.Item)
-	case parcel.State != core.Queued:
+	case item.State != core.Queued:
 		return core.NewMessage("talk.gone")
 	}
-	parcel.Text = a.Text
-	if parcel.Held() {
-		parcel.At = time.Now()
-		parcel.Why = nil
+	item.Text = a.Text
+	if item.Held() {
+		item.At = time.Now()
+		item.Why = nil
 	}
-	return o.put(parcel)
+	return o.put(item)
 }
 
 func (o *Outbox) withdraw(_ context.Context, a core.Withdraw) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	parcel, err := o.find(a.Item)
+	item, err := o.find(a.Item)
 	if err != nil {
 		return err
 	}
-	if !a.Sent && parcel.State != core.Queued && parcel.State != core.Undelivered {
+	if !a.Sent && item.State != core.Queued && item.State != core.Undelivered {
 		return core.NewMessage("talk.gone")
 	}
 	defer o.Hub.OutboxChanged()
-	return o.forget(parcel)
+	return o.forget(item)
 }

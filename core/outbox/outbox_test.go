@@ -41,14 +41,14 @@ func (s *scene) tell(texts ...string) {
 	}
 }
 
-func (s *scene) parcels() []core.OutboxItem { return agenttest.Query(s.Core, core.OutboxItems{}) }
+func (s *scene) items() []core.OutboxItem { return agenttest.Query(s.Core, core.OutboxItems{}) }
 
 func (s *scene) untilStates(want string) {
 	s.T.Helper()
-	agenttest.Eventually(s.T, "the parcels are "+want, func() bool {
+	agenttest.Eventually(s.T, "the items are "+want, func() bool {
 		var states []string
-		for _, p := range s.parcels() {
-			states = append(states, string(p.State))
+		for _, item := range s.items() {
+			states = append(states, string(item.State))
 		}
 		return strings.Join(states, " ") == want
 	})
@@ -107,7 +107,7 @@ func TestAnAgentsCapOnFollowUpsIsKept(t *testing.T) {
 	if sent != 8 {
 		t.Errorf("%d were sent in a row", sent)
 	}
-	agenttest.Eventually(t, "the next says why it waits", func() bool { return s.parcels()[8].Why != nil })
+	agenttest.Eventually(t, "the next says why it waits", func() bool { return s.items()[8].Why != nil })
 	s.agent.Prompt("Go on")
 	s.says(s.agent.Finish("Done."), "message 8")
 	s.agent.Send("SessionEnd")
@@ -131,8 +131,8 @@ func TestWhatCannotBeDoneIsRefusedWithItsReason(t *testing.T) {
 	for name, why := range map[string]string{"missing": "no file or folder", "huge": "at most 256 MB", "pipe": "neither a file nor a folder"} {
 		s.says(s.Do(core.SendFiles{Session: s.id, Paths: []string{s.Path("fine"), s.Path(name)}}), why)
 	}
-	if len(s.parcels()) != 0 || s.Has(".skerry/uploads") {
-		t.Errorf("a refusal left %+v", s.parcels())
+	if len(s.items()) != 0 || s.Has(".skerry/uploads") {
+		t.Errorf("a refusal left %+v", s.items())
 	}
 	s.agent.Finish("Done.")
 	s.says(s.Do(core.Stop{Session: s.id}), "not working")
@@ -156,7 +156,7 @@ func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
 		t.Errorf("files alone made the turn go on: %s", out)
 	}
 	out := s.agent.Prompt("Next")
-	for _, part := range []string{"as given", s.parcels()[1].Path, s.parcels()[2].Path, s.Home + `/\n`} {
+	for _, part := range []string{"as given", s.items()[1].Path, s.items()[2].Path, s.Home + `/\n`} {
 		s.says(out, part)
 	}
 	if strings.Contains(out, "Secret") || strings.Contains(out, "long long") || strings.Contains(out, "PNG") ||
@@ -177,16 +177,16 @@ func TestCopiesLastADayAndMakeRoomForNewOnes(t *testing.T) {
 	s.says(s.Do(large), "at most 256 MB")
 	s.agent.Prompt("Next")
 	agenttest.Must(t, s.Do(large))
-	parcels := s.parcels()
-	if _, err := os.Stat(parcels[0].Path); err == nil {
+	items := s.items()
+	if _, err := os.Stat(items[0].Path); err == nil {
 		t.Error("the copies take up over 256 MB")
 	}
 
 	s.Quit()
 	db, err := store.Open(s.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
-	parcels[0].At, parcels[1].At = time.Now().Add(-49*time.Hour), time.Now().Add(-25*time.Hour)
-	agenttest.Must(t, errors.Join(db.SaveOutboxItems(parcels...), db.Close()))
+	items[0].At, items[1].At = time.Now().Add(-49*time.Hour), time.Now().Add(-25*time.Hour)
+	agenttest.Must(t, errors.Join(db.SaveOutboxItems(items...), db.Close()))
 	s.Write(".skerry/uploads/stray/file", "")
 	s.Core = s.StartCore(agents.All{})
 	s.untilStates("undelivered")
@@ -201,7 +201,7 @@ func TestAStopAtTheNextToolHoldsMessagesAndDoesNotReachIntoTheNextTurn(t *testin
 	agenttest.Must(t, s.Do(core.Stop{Session: s.id}))
 	s.says(s.agent.Send("PreToolUse", agenttest.Bash("make")), `"continue":false`)
 	s.says(s.Session("s").State, "idle")
-	agenttest.Eventually(t, "the message is held", func() bool { return s.parcels()[0].Held() })
+	agenttest.Eventually(t, "the message is held", func() bool { return s.items()[0].Held() })
 	s.agent.Prompt("Something else")
 	if out := s.agent.Send("PreToolUse", agenttest.Bash("make")); out != "" {
 		t.Errorf("the next turn was stopped too: %s", out)

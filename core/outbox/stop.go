@@ -17,18 +17,18 @@ const (
 	stopPatience = 6 * time.Second
 )
 
-func (o *Outbox) unstoppable(session core.Session) (why *core.Message, onlyHalts bool) {
+func (o *Outbox) whyCannotStop(session core.Session) (why *core.Message, onlyHalts bool) {
 	agent := o.Agents.Named(session.Agent)
 	why = core.NewMessage("talk.noStop", "Agent", session.Label)
 	if stopper, stops := agent.(adapter.Stopper); stops {
 		why = stopper.Unstoppable(session)
 	}
-	if _, isPlugin := agent.(adapter.Plugin); isPlugin && o.listening(session.ID) {
+	if _, isPlugin := agent.(adapter.Plugin); isPlugin && o.hasWaiter(session.ID) {
 		_, halts := agent.(adapter.NextToolStopper) // or it would have no need of that
 		why = nil
 		onlyHalts = halts
 	} else if session.Hosting.Structured {
-		why = o.unjoined(session)
+		why = o.whyNotConnected(session)
 	} else if _, halts := agent.(adapter.NextToolStopper); halts && why != nil {
 		why = nil
 		onlyHalts = true
@@ -49,7 +49,7 @@ func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
 	if plan := o.planAfterTurn(session); plan != "" {
 		return o.Hub.Decide(ctx, plan, core.Settlement{})
 	}
-	why, onlyHalts := o.unstoppable(session)
+	why, onlyHalts := o.whyCannotStop(session)
 	if why != nil {
 		return why
 	}
@@ -58,28 +58,28 @@ func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
 		return err
 	}
 	o.mu.Lock()
-	l := o.line(session.ID)
-	l.halting = true
-	l.stopped = true
+	state := o.stateOf(session.ID)
+	state.halting = true
+	state.stopped = true
 	if _, isPlugin := o.Agents.Named(session.Agent).(adapter.Plugin); isPlugin && onlyHalts {
-		l.order("")
+		state.sendToWaiter("")
 	}
 	o.mu.Unlock()
 	if onlyHalts {
 		o.refuseRequests(ctx, session, true)
 		return nil
 	}
-	if err := o.insist(ctx, session, l); err != nil {
-		return o.stopFailed(ctx, session, l, err)
+	if err := o.interruptUntilStopped(ctx, session, state); err != nil {
+		return o.stopFailed(ctx, session, state, err)
 	}
 	return nil
 }
 
-// insist stops a turn until it has ended. A key can be lost, or can close a menu instead.
-func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) error {
+// interruptUntilStopped stops a turn until it has ended. A key can be lost, or can close a menu instead.
+func (o *Outbox) interruptUntilStopped(ctx context.Context, session core.Session, state *sessionState) error {
 	for try := range stopTries {
 		// A later try may fail because the first has just worked.
-		if err := o.interrupt(ctx, session, l); err != nil && try == 0 {
+		if err := o.interrupt(ctx, session, state); err != nil && try == 0 {
 			return err
 		}
 		o.refuseRequests(ctx, session, false)
@@ -94,16 +94,16 @@ func (o *Outbox) insist(ctx context.Context, session core.Session, l *line) erro
 }
 
 // interrupt tells the agent once, unless another stop has just done so.
-func (o *Outbox) interrupt(ctx context.Context, session core.Session, l *line) error {
+func (o *Outbox) interrupt(ctx context.Context, session core.Session, state *sessionState) error {
 	agent := o.Agents.Named(session.Agent)
 	_, isPlugin := agent.(adapter.Plugin)
 	o.mu.Lock()
-	if time.Since(l.stoppedAt) < stopPause {
+	if time.Since(state.stoppedAt) < stopPause {
 		o.mu.Unlock()
 		return nil
 	}
-	l.stoppedAt = time.Now()
-	ordered := isPlugin && l.order("")
+	state.stoppedAt = time.Now()
+	ordered := isPlugin && state.sendToWaiter("")
 	o.mu.Unlock()
 
 	conversation := o.Conversation(session.ID)
@@ -139,13 +139,13 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 }
 
 // stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
-func (o *Outbox) stopFailed(ctx context.Context, session core.Session, l *line, cause error) error {
+func (o *Outbox) stopFailed(ctx context.Context, session core.Session, state *sessionState, cause error) error {
 	if _, halts := o.Agents.Named(session.Agent).(adapter.NextToolStopper); halts && !session.Hosting.Structured {
 		o.refuseRequests(ctx, session, true)
 		return core.NewMessage("talk.stopsLater", "Cause", cause)
 	}
 	o.mu.Lock()
-	l.forgetStop()
+	state.forgetStop()
 	o.mu.Unlock()
 	// This fails only when Skerry is stopping.
 	o.Hub.MarkStopFailed(session.ID)
@@ -163,8 +163,8 @@ func (o *Outbox) refuseRequests(ctx context.Context, session core.Session, all b
 }
 
 // forgetStop needs the lock.
-func (l *line) forgetStop() {
-	l.halting = false
-	l.stopped = false
-	l.stoppedAt = time.Time{}
+func (state *sessionState) forgetStop() {
+	state.halting = false
+	state.stopped = false
+	state.stoppedAt = time.Time{}
 }

@@ -28,8 +28,8 @@ func preserves(agent adapter.Agent, passage adapter.DeliveryPath, text string) b
 	return isPlugin || len(text) <= core.MaxMessage
 }
 
-// through gives [preserves] for one agent and passage.
-func through(agent adapter.Agent, passage adapter.DeliveryPath) func(text string) bool {
+// preservesFor gives [preserves] for one agent and passage.
+func preservesFor(agent adapter.Agent, passage adapter.DeliveryPath) func(text string) bool {
 	return func(text string) bool { return preserves(agent, passage, text) }
 }
 
@@ -41,11 +41,11 @@ func onlyAsFollowUp(agent adapter.Agent, message core.OutboxItem) bool {
 	return !quotable && !preserves(agent, adapter.AsPrompt, text) && preserves(agent, adapter.AsFollowUp, text)
 }
 
-// word gives what an agent is sent for a message: its text, or else the path of a file that has it.
-// It writes that file, and notes it in the parcel.
-func (o *Outbox) word(message *core.OutboxItem, fits func(text string) bool) (string, error) {
+// prepareText gives what an agent is sent for a message: its text, or else the path of a file that has it.
+// It writes that file, and notes it in the item.
+func (o *Outbox) prepareText(message *core.OutboxItem, fits func(text string) bool) (string, error) {
 	if fits(core.Framed(message.Text)) {
-		return wordsOf(*message), nil
+		return sentText(*message), nil
 	}
 	path := filepath.Join(o.folderOf(*message), "message.txt")
 	err := os.MkdirAll(filepath.Dir(path), 0o700)
@@ -56,11 +56,11 @@ func (o *Outbox) word(message *core.OutboxItem, fits func(text string) bool) (st
 		return "", core.NewMessage("talk.notStored", "Cause", err)
 	}
 	message.Path = path
-	return wordsOf(*message), nil
+	return sentText(*message), nil
 }
 
-// wordsOf gives what was sent for a message.
-func wordsOf(message core.OutboxItem) string {
+// sentText gives what was sent for a message.
+func sentText(message core.OutboxItem) string {
 	if message.Path != "" {
 		return translations.T("talk.inFile", "File", message.Path)
 	}
@@ -70,11 +70,11 @@ func wordsOf(message core.OutboxItem) string {
 // quoteFiled gives the text of the message whose file a prompt names, if the prompt's hook can carry it.
 // That saves the agent a tool, for which it might ask permission. It needs the lock.
 func (o *Outbox) quoteFiled(agent adapter.Agent, prompt core.Event, room int) string {
-	for _, p := range o.parcels {
-		if p.Session != prompt.Session || !p.InFile() || !strings.Contains(prompt.Text, p.Path) {
+	for _, item := range o.items {
+		if item.Session != prompt.Session || !item.InFile() || !strings.Contains(prompt.Text, item.Path) {
 			continue
 		}
-		quoted := quote(p.Path, p.Text)
+		quoted := quote(item.Path, item.Text)
 		if len(quoted) <= room && preserves(agent, adapter.AsContext, quoted) {
 			return quoted
 		}

@@ -12,8 +12,8 @@ import (
 	"skerry/core/adapter"
 )
 
-// unjoined says why a session that Skerry drives cannot be reached just now.
-func (o *Outbox) unjoined(session core.Session) *core.Message {
+// whyNotConnected says why a session that Skerry drives cannot be reached just now.
+func (o *Outbox) whyNotConnected(session core.Session) *core.Message {
 	if o.Conversation(session.ID) == nil {
 		return core.NewMessage("talk.unjoined")
 	}
@@ -37,36 +37,36 @@ func isImage(path string) bool {
 	)
 }
 
-// say sends a message, with what else is waiting, to a session that Skerry drives.
+// sendToConversation sends a message, with what else is waiting, to a session that Skerry drives.
 // It needs the lock, which it lets go of meanwhile.
-func (o *Outbox) say(ctx context.Context, conversation adapter.Conversation, message core.OutboxItem) error {
-	extra := o.extrasFor(message.Session, room, func(string) bool { return true })
-	sent := slices.Concat(extra.parcels, []core.OutboxItem{message})
+func (o *Outbox) sendToConversation(ctx context.Context, conversation adapter.Conversation, message core.OutboxItem) error {
+	extra := o.extrasFor(message.Session, hookRoom, func(string) bool { return true })
+	sent := slices.Concat(extra.items, []core.OutboxItem{message})
 	if err := o.markSent(sent...); err != nil {
 		return err
 	}
 	var images []string
-	for _, parcel := range extra.parcels {
-		if parcel.Kind == core.OutboxFile && isImage(parcel.Path) {
-			images = append(images, parcel.Path)
+	for _, item := range extra.items {
+		if item.Kind == core.OutboxFile && isImage(item.Path) {
+			images = append(images, item.Path)
 		}
 	}
 	o.mu.Unlock()
-	err := conversation.Say(ctx, paragraphs(wordsOf(message), extra.text), images)
+	err := conversation.Say(ctx, paragraphs(sentText(message), extra.text), images)
 	o.report(extra.events(time.Now())...) // the conversation has told of the prompt
 	o.mu.Lock()
 	for _, before := range sent {
-		parcel, gone := o.find(before.ID)
+		item, gone := o.find(before.ID)
 		switch {
 		case gone != nil:
-		case err != nil && parcel.Kind == core.OutboxNote:
+		case err != nil && item.Kind == core.OutboxNote:
 			o.update(before)
-		case parcel.State != core.Unconfirmed:
+		case item.State != core.Unconfirmed:
 		case err != nil:
-			o.fail(parcel, core.Undelivered, core.MessageOf(err))
+			o.fail(item, core.Undelivered, core.MessageOf(err))
 		default:
-			parcel.State = core.Delivered
-			o.update(parcel)
+			item.State = core.Delivered
+			o.update(item)
 		}
 	}
 	return err
@@ -74,7 +74,7 @@ func (o *Outbox) say(ctx context.Context, conversation adapter.Conversation, mes
 
 // Carry copies the images that go with a task. Call done with the session that got them, or with "" if none did.
 func (o *Outbox) Carry(images []string) (copies []string, done func(session string), err error) {
-	parcels := make([]core.OutboxItem, len(images))
+	items := make([]core.OutboxItem, len(images))
 	if len(images) > 0 {
 		o.copying.Lock()
 		defer o.copying.Unlock()
@@ -83,23 +83,23 @@ func (o *Outbox) Carry(images []string) (copies []string, done func(session stri
 				return nil, nil, core.NewMessage("launch.notAnImage", "File", image)
 			}
 		}
-		parcels, err = o.copyAll("", images)
+		items, err = o.copyAll("", images)
 		if err != nil {
 			return nil, nil, err
 		}
 	}
-	for _, parcel := range parcels {
-		copies = append(copies, parcel.Path)
+	for _, item := range items {
+		copies = append(copies, item.Path)
 	}
 	return copies, func(session string) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		for _, parcel := range parcels {
-			parcel.Session = session
-			parcel.State = core.Delivered
-			parcel.SentAt = time.Now()
-			if session == "" || o.put(parcel) != nil {
-				o.dropCopy(parcel)
+		for _, item := range items {
+			item.Session = session
+			item.State = core.Delivered
+			item.SentAt = time.Now()
+			if session == "" || o.put(item) != nil {
+				o.dropCopy(item)
 			}
 		}
 	}, nil
