@@ -8,23 +8,26 @@ import (
 	"skerry/platform/files"
 )
 
+// abilities says which actions a session cannot take now, and why.
 func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.DisabledReasons, error) {
 	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: q.Session})
 	if err != nil {
 		return core.DisabledReasons{}, err
 	}
-	not := core.DisabledReasons{Send: o.whyCannotSend(session), Command: o.whyCannotRunCommand(session)}
+	reasons := core.DisabledReasons{Send: o.whyCannotSend(session), Command: o.whyCannotRunCommand(session)}
 	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
-		not.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
+		reasons.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
-	not.Worktree = session.Hosting.Worktree.Path != "" && files.Exists(session.Hosting.Worktree.Path)
-	not.Stop, not.Halts = o.whyCannotStop(session)
-	if not.Send == nil && !session.Busy() && !o.hasWaiter(session.ID) {
-		not.Wake = o.whyCannotWake(ctx, session)
+	worktree := session.Hosting.Worktree.Path
+	reasons.Worktree = worktree != "" && files.Exists(worktree)
+	reasons.Stop, reasons.Halts = o.whyCannotStop(session)
+	if reasons.Send == nil && !session.Busy() && !o.hasWaiter(session.ID) {
+		reasons.Wake = o.whyCannotWake(ctx, session)
 	}
-	return not, nil
+	return reasons, nil
 }
 
+// hasWaiter reports whether a hook that can wake a session is waiting.
 func (o *Outbox) hasWaiter(session string) bool {
 	o.mu.Lock()
 	defer o.mu.Unlock()

@@ -8,13 +8,13 @@ import (
 	"skerry/core/adapter"
 )
 
-// whyCannotRunCommand says why one of its agent's own commands cannot be typed into a session now, or gives nil.
+// whyCannotRunCommand says why an agent's own command cannot be typed into a session now, or returns nil.
 func (o *Outbox) whyCannotRunCommand(session core.Session) *core.Message {
-	_, commands := o.Agents.Named(session.Agent).(adapter.CommandRunner)
+	_, runsCommands := o.Agents.Named(session.Agent).(adapter.CommandRunner)
 	switch {
 	case !session.Live():
 		return core.NewMessage("talk.ended")
-	case !commands || session.Hosting.Structured || o.sharesTerminal(session):
+	case !runsCommands || session.Hosting.Structured || o.sharesTerminal(session):
 		return core.NewMessage("command.unknown", "Agent", session.Label)
 	case !session.Runner.InPane():
 		return core.NewMessage("talk.noPane")
@@ -24,19 +24,22 @@ func (o *Outbox) whyCannotRunCommand(session core.Session) *core.Message {
 	return nil
 }
 
-// sharesTerminal reports whether a session's program has other conversations, of which its terminal could show any.
+// sharesTerminal reports whether a session's process has other live sessions. Its terminal could show any of them.
 func (o *Outbox) sharesTerminal(session core.Session) bool {
-	return session.Runner.InPane() && slices.ContainsFunc(o.Hub.Latest().Sessions, func(other core.Session) bool {
+	if !session.Runner.InPane() {
+		return false
+	}
+	return slices.ContainsFunc(o.Hub.Latest().Sessions, func(other core.Session) bool {
 		return other.ID != session.ID && other.Live() && other.Runner.ID == session.Runner.ID
 	})
 }
 
-// runCommand types a command now or not at all, since later it could meet another conversation.
-func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
-	if !core.IsCommand(a.Command) {
+// runCommand types a command at once or refuses it. A queued command could reach a different conversation later.
+func (o *Outbox) runCommand(ctx context.Context, action core.RunCommand) error {
+	if !core.IsCommand(action.Command) {
 		return core.NewMessage("command.form")
 	}
-	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: a.Session})
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: action.Session})
 	if err != nil {
 		return err
 	}
@@ -45,10 +48,10 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 	}
 	o.mu.Lock()
 	state := o.stateOf(session.ID)
-	taken := state.waking
+	alreadyTyping := state.waking
 	state.waking = true
 	o.mu.Unlock()
-	if taken {
+	if alreadyTyping {
 		return core.NewMessage("command.busy")
 	}
 	defer func() {
@@ -56,5 +59,5 @@ func (o *Outbox) runCommand(ctx context.Context, a core.RunCommand) error {
 		defer o.mu.Unlock()
 		state.waking = false
 	}()
-	return o.Agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, a.Command)
+	return o.Agents.Named(session.Agent).(adapter.CommandRunner).RunCommand(ctx, session, action.Command)
 }

@@ -14,26 +14,29 @@ import (
 )
 
 const (
-	// An agent's record is watched for an item for this long.
+	// checkRecordFor is how long an agent's record is searched for an item that was sent.
 	checkRecordFor = 2 * time.Minute
-	// A message that has left no trace after this long has probably been lost. "codex queue" can take 10 s.
+	// A message that has left no trace after warnAfter has probably been lost. "codex queue" can take 10 s.
 	warnAfter = 30 * time.Second
-	// Agents round the times in their records.
+	// clockSlack allows for agents rounding the times in their records.
 	clockSlack = 20 * time.Millisecond
 )
 
 var errNoTrace = core.NewMessage("talk.noTrace")
 
-// checkRecord looks for an item in its agent's record, and reports whether to look again. It needs the lock.
-func (o *Outbox) checkRecord(session core.Session, item core.OutboxItem, looking *sync.WaitGroup, now time.Time) bool {
-	witness, ok := o.Agents.Named(session.Agent).(adapter.DeliveryChecker)
-	if !ok || now.Sub(item.SentAt) > checkRecordFor && now.Sub(o.startedAt) > checkRecordFor {
+// checkRecord starts a search for an item in its agent's record, and reports whether to search again later.
+// The caller holds the lock.
+func (o *Outbox) checkRecord(session core.Session, item core.OutboxItem, tasks *sync.WaitGroup, now time.Time) bool {
+	checker, ok := o.Agents.Named(session.Agent).(adapter.DeliveryChecker)
+	searchedEnough := now.Sub(item.SentAt) > checkRecordFor && now.Sub(o.startedAt) > checkRecordFor
+	if !ok || searchedEnough {
 		return false
 	}
-	if state := o.stateOf(session.ID); now.Sub(state.recordCheckedAt) >= retryEvery/2 {
+	state := o.stateOf(session.ID)
+	if now.Sub(state.recordCheckedAt) >= retryEvery/2 {
 		state.recordCheckedAt = now
-		looking.Go(func() {
-			for _, record := range witness.Sent(session, item.SentAt.Add(-clockSlack)) {
+		tasks.Go(func() {
+			for _, record := range checker.Sent(session, item.SentAt.Add(-clockSlack)) {
 				o.Received(session.ID, record.Text, record.At)
 			}
 		})
@@ -41,10 +44,13 @@ func (o *Outbox) checkRecord(session core.Session, item core.OutboxItem, looking
 	return true
 }
 
-// warnIfUnconfirmed tells the sender once a message should have shown in its agent's record.
-// Until then it gives the time at which it should. It needs the lock.
+// warnIfUnconfirmed warns the sender of a message that should have appeared in its agent's record by now.
+// If it is too early to tell, it returns the time at which to call again. The caller holds the lock.
 func (o *Outbox) warnIfUnconfirmed(session *core.Session, item core.OutboxItem, now time.Time) (due time.Time) {
-	if item.Kind != core.OutboxMessage || item.Why != nil || session != nil && !o.keepsRecord(*session) {
+	if item.Kind != core.OutboxMessage || item.Why != nil {
+		return time.Time{}
+	}
+	if session != nil && !o.keepsRecord(*session) {
 		return time.Time{}
 	}
 	due = item.SentAt.Add(warnAfter)
@@ -69,7 +75,8 @@ func (o *Outbox) keepsRecord(session core.Session) bool {
 	}
 }
 
-// fail says why an item has not arrived, or may not have, and warns of a message in the inbox. It needs the lock.
+// fail records why an item has not arrived, or may not have. For a message, it also puts a warning in the inbox.
+// The caller holds the lock.
 func (o *Outbox) fail(item core.OutboxItem, state core.OutboxState, why *core.Message) {
 	item.State = state
 	item.Why = why
@@ -81,13 +88,17 @@ func (o *Outbox) fail(item core.OutboxItem, state core.OutboxState, why *core.Me
 	}
 }
 
-// Received confirms the items in a text that an agent's own record shows going to its model at some time.
+// Received confirms the delivery of the items that appear in text.
+// The agent's own record shows that its model was sent that text at the given time.
 func (o *Outbox) Received(session, text string, at time.Time) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	var sent []core.OutboxItem
 	for _, item := range o.items {
-		if item.Session == session && !item.SentAt.IsZero() && !at.Before(item.SentAt.Add(-clockSlack)) {
+		if item.Session != session || item.SentAt.IsZero() {
+			continue
+		}
+		if !at.Before(item.SentAt.Add(-clockSlack)) {
 			sent = append(sent, item)
 		}
 	}
@@ -95,11 +106,12 @@ func (o *Outbox) Received(session, text string, at time.Time) {
 		return
 	}
 	record := recordOf(text)
-	// A record tells of one message: the last that it fits. So the same words, sent twice, need two records.
+	// A record confirms only the newest message that it matches, so the same text sent twice needs two records.
 	sawMessage := false
 	for _, item := range slices.Backward(sent) {
 		isMessage := item.Kind == core.OutboxMessage
-		if item.Kind == core.OutboxNote || isMessage && sawMessage || !record.holds(item) {
+		skip := item.Kind == core.OutboxNote || (isMessage && sawMessage)
+		if skip || !record.holds(item) {
 			continue
 		}
 		sawMessage = sawMessage || isMessage
@@ -111,15 +123,20 @@ func (o *Outbox) Received(session, text string, at time.Time) {
 	}
 }
 
-// SaveConfirmations fails while a confirmation is only in memory, where a crash would lose it.
+// SaveConfirmations stores the confirmations that are only in memory, where a crash would lose them.
+// It fails if the store still refuses them.
 func (o *Outbox) SaveConfirmations() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	return o.saveUnsaved()
 }
 
-// A record is an agent's text: as it is, without its layout, and also with its markup's escapes undone.
-type record struct{ text, plain, unescaped string }
+// A record is a text from an agent's record, in the forms in which items are searched for.
+type record struct {
+	text      string
+	plain     string // without spaces and control characters
+	unescaped string // like plain, and with HTML escapes undone
+}
 
 func recordOf(text string) record {
 	return record{text: text, plain: withoutLayout(text), unescaped: withoutLayout(html.UnescapeString(text))}
@@ -130,16 +147,17 @@ var shortWord = lazy.Regexp(`^\pL{1,12}$`)
 
 func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 
+// holds reports whether the record contains an item's path or, for an item without a path, its whole text.
 func (r record) holds(item core.OutboxItem) bool {
-	mark := item.Path
-	if mark == "" {
-		mark = core.Framed(item.Text)
+	wanted := item.Path
+	if wanted == "" {
+		wanted = core.Framed(item.Text)
 	}
-	if shortWord.MatchString(mark) {
-		return slices.Contains(strings.FieldsFunc(r.text, isNoLetter), mark)
+	if shortWord.MatchString(wanted) {
+		return slices.Contains(strings.FieldsFunc(r.text, isNoLetter), wanted)
 	}
-	mark = withoutLayout(mark)
-	return strings.Contains(r.plain, mark) || strings.Contains(r.unescaped, mark)
+	wanted = withoutLayout(wanted)
+	return strings.Contains(r.plain, wanted) || strings.Contains(r.unescaped, wanted)
 }
 
 func withoutLayout(text string) string {

@@ -15,25 +15,28 @@ import (
 	"skerry/platform/files"
 )
 
-// Limits on the copies of files. An item stays on the list for as long again.
 const (
+	// maxCopies is the most bytes that all copies of files may take together.
 	maxCopies = 256 << 20
-	keepFor   = 24 * time.Hour
+	// keepFor is how long a copy is kept. Its item stays on the list for as long again.
+	keepFor = 24 * time.Hour
 )
 
-func (o *Outbox) sendFiles(ctx context.Context, a core.SendFiles) error {
-	session, err := o.recipient(ctx, a.Session)
+func (o *Outbox) sendFiles(ctx context.Context, action core.SendFiles) error {
+	session, err := o.recipient(ctx, action.Session)
 	if err != nil {
 		return err
 	}
 	o.copying.Lock()
 	defer o.copying.Unlock()
-	items, err := o.copyAll(session.ID, a.Paths)
+	items, err := o.copyAll(session.ID, action.Paths)
 	if err != nil {
 		return err
 	}
-	for i := 0; o.Hub.Latest().Settings.NoteWindowTitle && i < len(items); i++ {
-		items[i].Window = core.Headline(a.Window)
+	if o.Hub.Latest().Settings.NoteWindowTitle {
+		for i := range items {
+			items[i].Window = core.Headline(action.Window)
+		}
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -44,26 +47,31 @@ func (o *Outbox) sendFiles(ctx context.Context, a core.SendFiles) error {
 	return err
 }
 
-// copyAll copies all or nothing. It needs the lock for copying.
-func (o *Outbox) copyAll(session string, paths []string) (items []core.OutboxItem, err error) {
-	items = make([]core.OutboxItem, len(paths))
+// copyAll makes an item for each path, and copies the files among them. If one fails, no copy is left.
+// The caller holds o.copying.
+func (o *Outbox) copyAll(session string, paths []string) ([]core.OutboxItem, error) {
+	items := make([]core.OutboxItem, len(paths))
 	for i, path := range paths {
-		items[i], err = o.itemFor(path)
+		item, err := o.itemFor(path)
 		if err != nil {
 			return nil, err
 		}
-		items[i].Session = session
+		item.Session = session
+		items[i] = item
 	}
-	err = o.makeRoom(session, items)
-	for i := 0; err == nil && i < len(items); i++ {
-		if items[i].Kind == core.OutboxFile {
-			err = copyFile(paths[i], items[i].Path, items[i].Size)
+	if err := o.makeRoom(session, items); err != nil {
+		return nil, err
+	}
+	for i, item := range items {
+		if item.Kind != core.OutboxFile {
+			continue
+		}
+		if err := copyFile(paths[i], item.Path, item.Size); err != nil {
+			o.dropCopies(items)
+			return nil, err
 		}
 	}
-	if err != nil {
-		o.dropCopies(items)
-	}
-	return items, err
+	return items, nil
 }
 
 func (o *Outbox) dropCopies(items []core.OutboxItem) {
@@ -72,7 +80,7 @@ func (o *Outbox) dropCopies(items []core.OutboxItem) {
 	}
 }
 
-// itemFor gives a folder by its path, since it may be a whole project.
+// itemFor makes the item for a file or a folder. A folder may be a whole project, so it is sent as a path, uncopied.
 func (o *Outbox) itemFor(path string) (core.OutboxItem, error) {
 	item := core.OutboxItem{
 		ID:    core.NewID(),
@@ -93,33 +101,36 @@ func (o *Outbox) itemFor(path string) (core.OutboxItem, error) {
 	case !info.Mode().IsRegular():
 		return item, core.NewMessage("talk.notAFile", "File", path)
 	}
-	item.Kind, item.Size = core.OutboxFile, info.Size()
+	item.Kind = core.OutboxFile
+	item.Size = info.Size()
 	item.Path = filepath.Join(o.Uploads, item.ID, strings.ToValidUTF8(item.Text, "_"))
 	return item, nil
 }
 
-// makeRoom gives up the oldest copies that have been sent, but never one that is still waiting.
+// makeRoom checks that new items are within the limits. To make room for them it removes the oldest copies that have
+// been sent, but never a copy that is still queued.
 func (o *Outbox) makeRoom(session string, items []core.OutboxItem) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if len(items) == 0 || len(items)+len(o.queued(session, core.OutboxFile, core.OutboxFolder)) > maxQueued {
+	alreadyQueued := len(o.queued(session, core.OutboxFile, core.OutboxFolder))
+	if len(items) == 0 || len(items)+alreadyQueued > maxQueued {
 		return core.NewMessage("talk.full", "Limit", maxQueued)
 	}
-	var needed, spare int64
+	var needed, removable int64
 	for _, item := range slices.Concat(o.items, items) {
 		if item.State == core.Queued {
 			needed += item.Size
 		} else if o.hasCopy(item) {
-			spare += item.Size
+			removable += item.Size
 		}
 	}
 	if needed > maxCopies {
 		return core.NewMessage("talk.noRoom", "Limit", maxCopies>>20)
 	}
 	for _, item := range o.items {
-		if needed+spare > maxCopies && item.State != core.Queued && o.hasCopy(item) {
+		if needed+removable > maxCopies && item.State != core.Queued && o.hasCopy(item) {
 			o.dropCopy(item)
-			spare -= item.Size
+			removable -= item.Size
 		}
 	}
 	return nil
@@ -131,22 +142,27 @@ func copyFile(from, to string, size int64) error {
 		return core.NewMessage("file.unreadable", "File", from, "Cause", err)
 	}
 	defer source.Close()
-	var copied *os.File
-	err = os.MkdirAll(filepath.Dir(to), 0o700)
-	if err == nil {
-		copied, err = os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	}
-	if err == nil {
-		_, err = io.Copy(copied, io.LimitReader(source, size))
-		err = errors.Join(err, copied.Close())
-	}
-	if err != nil {
+	if err := writeFile(to, os.O_EXCL, io.LimitReader(source, size)); err != nil {
 		return core.NewMessage("file.unwritable", "File", to, "Cause", err)
 	}
 	return nil
 }
 
-// folderOf gives the place for an item's copy. A message's id is its sender's choice, and may be no safe name.
+// writeFile writes content to a private file, which it creates along with its folder. The flag is for [os.OpenFile].
+func writeFile(path string, flag int, content io.Reader) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|flag, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, content)
+	return errors.Join(err, file.Close())
+}
+
+// folderOf returns the folder for an item's copy.
+// The sender chooses a message's id, which may be unsafe as a file name, so that id is hashed.
 func (o *Outbox) folderOf(item core.OutboxItem) string {
 	if item.Kind == core.OutboxMessage {
 		return filepath.Join(o.Uploads, core.Digest(item.ID)[:16])
@@ -164,7 +180,7 @@ func (o *Outbox) dropCopy(item core.OutboxItem) {
 	}
 }
 
-// dropStrayCopies removes what a crash has left.
+// dropStrayCopies removes the copies that belong to no item, as a crash can leave them.
 func (o *Outbox) dropStrayCopies() {
 	o.copying.Lock()
 	defer o.copying.Unlock()
@@ -180,33 +196,42 @@ func (o *Outbox) dropStrayCopies() {
 	}
 }
 
-// expire needs the lock. It gives the time of the next expiry, or zero.
+// expire removes old copies and items, and returns when to call it again, or zero. The caller holds the lock.
 func (o *Outbox) expire(now time.Time) (next time.Time) {
 	for _, item := range slices.Clone(o.items) {
-		// A message may have waited for days, and its sender has yet to see what became of it.
-		since := item.At
-		if item.Kind == core.OutboxMessage {
-			since = slices.MaxFunc([]time.Time{item.At, item.SentAt, item.FailedAt}, time.Time.Compare)
-		}
-		due := since.Round(0).Add(keepFor) // by the wall clock, which runs on while the machine sleeps
-		if item.Kind == core.OutboxNote && item.State == core.Queued {
-			due = due.Add(keepNotesFor)
-		}
-		switch {
-		case item.Kind == core.OutboxMessage && item.State == core.Queued:
+		if item.Kind == core.OutboxMessage && item.State == core.Queued {
 			continue
-		case now.Before(due):
-		case now.Sub(due) >= keepFor && o.forget(item) == nil:
-			o.Hub.OutboxChanged()
+		}
+		due := expiryOf(item)
+		if now.Before(due) {
+			next = core.Earliest(next, due)
 			continue
-		default:
-			o.dropCopy(item)
-			if item.State == core.Queued {
-				o.fail(item, core.Undelivered, core.NewMessage("talk.expired"))
+		}
+		if now.Sub(due) >= keepFor {
+			if err := o.forget(item); err == nil {
+				o.Hub.OutboxChanged()
+				continue
 			}
-			due = now.Add(time.Hour)
 		}
-		next = core.Earliest(next, due)
+		o.dropCopy(item)
+		if item.State == core.Queued {
+			o.fail(item, core.Undelivered, core.NewMessage("talk.expired"))
+		}
+		next = core.Earliest(next, now.Add(time.Hour))
 	}
 	return next
+}
+
+// expiryOf returns the time at which an item loses its copy and, if it is still queued, fails.
+func expiryOf(item core.OutboxItem) time.Time {
+	since := item.At
+	// A message may have been queued for days, and its sender has yet to see what became of it.
+	if item.Kind == core.OutboxMessage {
+		since = slices.MaxFunc([]time.Time{item.At, item.SentAt, item.FailedAt}, time.Time.Compare)
+	}
+	due := since.Round(0).Add(keepFor) // by the wall clock, which keeps running while the machine sleeps
+	if item.Kind == core.OutboxNote && item.State == core.Queued {
+		due = due.Add(keepNotesFor)
+	}
+	return due
 }

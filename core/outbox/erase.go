@@ -9,7 +9,7 @@ import (
 	"skerry/core"
 )
 
-// Erase forgets some items, with their copies.
+// Erase removes the chosen items and their copies.
 func (o *Outbox) Erase(chosen func(core.OutboxItem) bool) (err error) {
 	defer o.dropStrayCopies()
 	o.mu.Lock()
@@ -25,7 +25,7 @@ func (o *Outbox) Erase(chosen func(core.OutboxItem) bool) (err error) {
 
 // A PromptKeeper keeps the first line of each turn's prompt.
 type PromptKeeper interface {
-	// ForgetPrompts removes the chosen ones.
+	// ForgetPrompts removes the lines for which chosen is true.
 	ForgetPrompts(ctx context.Context, chosen func(session, line string) bool) error
 }
 
@@ -60,16 +60,15 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 	return nil
 }
 
-// forget needs the lock.
+// forget removes an item and its copy. A message that was sent is first marked in the log, so that EraseAll can still
+// find it there. The caller holds the lock.
 func (o *Outbox) forget(item core.OutboxItem) error {
-	var err error
 	if item.Kind == core.OutboxMessage && !item.SentAt.IsZero() {
-		err = o.Store.MarkMessage(item.Session, sentText(item), item.SentAt)
+		if err := o.Store.MarkMessage(item.Session, sentText(item), item.SentAt); err != nil {
+			return core.NewMessage("talk.notStored", "Cause", err)
+		}
 	}
-	if err == nil {
-		err = o.Store.DeleteOutboxItem(item.ID)
-	}
-	if err != nil {
+	if err := o.Store.DeleteOutboxItem(item.ID); err != nil {
 		return core.NewMessage("talk.notStored", "Cause", err)
 	}
 	o.items = slices.DeleteFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID })

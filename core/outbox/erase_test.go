@@ -15,7 +15,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// traces names the answers and the files of Skerry's that have a word in them.
+// traces names the query results and the files of Skerry's that contain a word.
 func (s *scene) traces(word string) (places []string) {
 	answers := map[string]any{
 		"search":   agenttest.Query(s.Core, core.Search{Text: word, Limit: 9}),

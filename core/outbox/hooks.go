@@ -10,48 +10,59 @@ import (
 	"skerry/translations"
 )
 
-// AtHook gives the reply that carries what is waiting for a session, if this is the hook for it,
-// and the events as they then are. Shared is context for its start or its prompt.
+// AtHook returns the hook's reply that carries what is queued for a session, if this kind of hook can carry it.
+// It also returns the hook's events, with those that the reply causes.
+// Shared is context to add at the session's start or to its prompt.
 func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string) ([]core.Event, hookwire.Reply) {
-	e := events[0]
-	listener, listens := agent.(adapter.MessageReceiver)
-	if !listens {
+	event := events[0]
+	receiver, receives := agent.(adapter.MessageReceiver)
+	if !receives {
 		return events, hookwire.Reply{}
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	state := o.stateOf(e.Session)
+	state := o.stateOf(event.Session)
 	_, isPlugin := agent.(adapter.Plugin)
-	switch halter, halts := agent.(adapter.NextToolStopper); {
-	case e.Kind == core.ToolStarted && state.halting && halts:
-		e.Kind = core.Interrupted
-		e.Call = core.Call{}
-		return []core.Event{e}, halter.Halt(translations.T("talk.halted"))
-	case e.Kind == core.SessionStarted && shared != "":
+	halter, halts := agent.(adapter.NextToolStopper)
+	switch {
+	case event.Kind == core.ToolStarted && state.halting && halts:
+		event.Kind = core.Interrupted
+		event.Call = core.Call{}
+		return []core.Event{event}, halter.Halt(translations.T("talk.halted"))
+	case event.Kind == core.SessionStarted && shared != "":
 		return events, agent.(adapter.StartContextReceiver).Greet(shared)
-	case e.Kind == core.Prompted && e.Text == "" && isPlugin: // which does not wait for a reply
-	case e.Kind == core.Prompted:
-		if e.Text != "" {
+	case event.Kind == core.Prompted && event.Text == "" && isPlugin:
+		// A plugin does not wait for the reply to such a prompt.
+	case event.Kind == core.Prompted:
+		if event.Text != "" {
 			state.forgetStop()
 		}
-		text := paragraphs(shared, o.quoteFiled(agent, e, hookRoom-len(shared)-maxNote))
-		extra := o.extrasFor(e.Session, hookRoom-len(text), preservesFor(agent, adapter.AsContext))
-		if o.markSent(extra.items...) == nil {
-			text = paragraphs(text, extra.text)
-			events = append(events, extra.events(e.At)...)
-		}
+		text, more := o.promptContext(agent, event, shared)
+		events = append(events, more...)
 		if text != "" {
-			return events, listener.Brief(text)
+			return events, receiver.Brief(text)
 		}
-	case e.Kind == core.TurnDone && e.Subagent == "":
-		if text, more := o.followUp(agent, state, e); text != "" {
-			return append(events, more...), listener.FollowUp(text)
+	case event.Kind == core.TurnDone && event.Subagent == "":
+		if text, more := o.followUp(agent, state, event); text != "" {
+			return append(events, more...), receiver.FollowUp(text)
 		}
 	}
 	return events, hookwire.Reply{}
 }
 
-// followUp gives the words that a turn which is ending is to go on with, if any. It needs the lock.
+// promptContext returns the text to add to a prompt, and the events that adding it causes. The caller holds the lock.
+func (o *Outbox) promptContext(agent adapter.Agent, prompt core.Event, shared string) (string, []core.Event) {
+	quoted := o.quoteFiled(agent, prompt, hookRoom-len(shared)-maxNote)
+	text := paragraphs(shared, quoted)
+	extra := o.extrasFor(prompt.Session, hookRoom-len(text), preservesFor(agent, adapter.AsContext))
+	if err := o.markSent(extra.items...); err != nil {
+		return text, nil
+	}
+	return paragraphs(text, extra.text), extra.events(prompt.At)
+}
+
+// followUp returns the text with which an ending turn is to continue, or "", and the events that the text causes.
+// The caller holds the lock.
 func (o *Outbox) followUp(agent adapter.Agent, state *sessionState, end core.Event) (string, []core.Event) {
 	if !end.Continued {
 		state.followUps = 0
@@ -60,8 +71,11 @@ func (o *Outbox) followUp(agent adapter.Agent, state *sessionState, end core.Eve
 	}
 	state.halting = state.halting && len(end.Background) > 0
 	waiting := o.queued(end.Session, core.OutboxMessage)
-	if len(waiting) == 0 || state.stopped || state.followUps < 0 ||
-		state.followUps >= agent.(adapter.MessageReceiver).MostFollowUps() {
+	if len(waiting) == 0 || state.stopped {
+		return "", nil
+	}
+	limit := agent.(adapter.MessageReceiver).MostFollowUps()
+	if state.followUps < 0 || state.followUps >= limit {
 		return "", nil
 	}
 	message := waiting[0]
@@ -69,20 +83,22 @@ func (o *Outbox) followUp(agent adapter.Agent, state *sessionState, end core.Eve
 		state.passedOver = message.ID
 		return "", nil
 	}
-	words, err := o.prepareText(&message, preservesFor(agent, adapter.AsFollowUp))
+	text, err := o.prepareText(&message, preservesFor(agent, adapter.AsFollowUp))
 	if err != nil {
 		return "", nil
 	}
-	extra := o.extrasFor(end.Session, roomBeside(words), preservesFor(agent, adapter.AsFollowUp))
-	if o.markSent(append(extra.items, message)...) != nil {
+	extra := o.extrasFor(end.Session, roomBeside(text), preservesFor(agent, adapter.AsFollowUp))
+	if err := o.markSent(append(extra.items, message)...); err != nil {
 		return "", nil
 	}
-	events := []core.Event{{Kind: core.Prompted, Session: end.Session, At: end.At, Text: words, FollowUp: true}}
+	events := []core.Event{{Kind: core.Prompted, Session: end.Session, At: end.At, Text: text, FollowUp: true}}
 	events = append(events, givenAsFile(message, end.At)...)
-	return paragraphs(words, extra.text), append(events, extra.events(end.At)...)
+	events = append(events, extra.events(end.At)...)
+	return paragraphs(text, extra.text), events
 }
 
-// betterAsPrompt reports whether waking the session, right after this turn, would spare a message the file.
+// betterAsPrompt reports whether a message would have to go in a file as a follow-up,
+// but could go as text if the session were woken right after this turn.
 func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bool {
 	session := o.Hub.Session(message.Session)
 	if _, wakes := agent.(adapter.Waker); !wakes || session == nil {
@@ -93,8 +109,8 @@ func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bo
 	return attended && !preserves(agent, adapter.AsFollowUp, text) && preserves(agent, adapter.AsPrompt, text)
 }
 
-// Listen keeps a hook that can wake a session, in place of any earlier one.
-// It gives what to print, and the events that this means.
+// Listen keeps a hook waiting so that it can wake a session, and releases any hook that waited before.
+// It returns what the hook is to print, and the events that this causes.
 func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plugin) (hookwire.Reply, []core.Event) {
 	waiter := make(chan string, 1)
 	o.mu.Lock()
@@ -104,13 +120,14 @@ func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plug
 	o.mu.Unlock()
 	o.Hub.OutboxChanged()
 	select {
-	case text, ordered := <-waiter:
-		if plugin != nil && ordered {
-			return plugin.Order(text), nil // and it tells of the prompt itself
+	case text, received := <-waiter:
+		if plugin != nil && received {
+			return plugin.Order(text), nil // the plugin reports the prompt itself
 		}
 		if text != "" {
 			prompt := core.Event{Kind: core.Prompted, Session: session, At: time.Now(), Text: text}
-			return hookwire.Reply{Output: []byte(paragraphs(translations.T("talk.followUp"), text))}, []core.Event{prompt}
+			output := paragraphs(translations.T("talk.followUp"), text)
+			return hookwire.Reply{Output: []byte(output)}, []core.Event{prompt}
 		}
 	case <-ctx.Done():
 		o.mu.Lock()
@@ -122,6 +139,7 @@ func (o *Outbox) Listen(ctx context.Context, session string, plugin adapter.Plug
 	return hookwire.Reply{}, nil
 }
 
+// releaseWaiter lets the waiting hook return, if there is one. The caller holds the lock.
 func (state *sessionState) releaseWaiter() {
 	if state.waiter != nil {
 		close(state.waiter)
@@ -129,7 +147,8 @@ func (state *sessionState) releaseWaiter() {
 	}
 }
 
-// sendToWaiter gives a waiting hook a message or, with none, stops its turn. It needs the lock.
+// sendToWaiter gives a message to the waiting hook, and reports whether a hook was waiting.
+// An empty message stops the turn. The caller holds the lock.
 func (state *sessionState) sendToWaiter(message string) bool {
 	if state.waiter == nil {
 		return false

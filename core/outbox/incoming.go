@@ -1,9 +1,8 @@
 package outbox
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,7 +18,7 @@ const (
 	maxIncomingFiles = 256
 )
 
-// incoming holds the files that other devices have sent, until they are given to a session.
+// incoming holds the files that other devices have uploaded, until they are sent to a session.
 type incoming struct {
 	folder string
 	mu     sync.Mutex
@@ -32,52 +31,55 @@ type incomingFile struct {
 	at   time.Time
 }
 
-func (in *incoming) add(_ context.Context, a core.Upload) error {
+// add appends one part of an upload to its file. The parts must come in order.
+func (in *incoming) add(_ context.Context, upload core.Upload) error {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	size := int64(len(a.Data))
-	in.makeRoom(a.ID, size)
-	f := in.files[a.ID]
-	if name := strings.TrimLeft(
-		strings.NewReplacer("/", "_", `\`, "_", "\x00", "_").Replace(core.Clip(a.Name, 200)),
-		".",
-	); f == nil &&
-		a.Offset == 0 {
-		f = &incomingFile{path: filepath.Join(in.folder, core.NewID(), cmp.Or(name, "file")), at: time.Now()}
-		in.files[a.ID] = f
-		time.AfterFunc(incomingTime, func() { in.expire(a.ID) })
+	size := int64(len(upload.Data))
+	in.makeRoom(upload.ID, size)
+	file := in.files[upload.ID]
+	if file == nil && upload.Offset == 0 {
+		path := filepath.Join(in.folder, core.NewID(), safeFileName(upload.Name))
+		file = &incomingFile{path: path, at: time.Now()}
+		in.files[upload.ID] = file
+		time.AfterFunc(incomingTime, func() { in.expire(upload.ID) })
 	}
-	if f == nil || a.Offset != f.size || f.size+size > core.MaxUpload {
-		return core.NewMessage("fleet.notUploaded", "File", core.Headline(a.Name), "Limit", core.MaxUpload>>20)
+	if file == nil || upload.Offset != file.size || file.size+size > core.MaxUpload {
+		return core.NewMessage("fleet.notUploaded", "File", core.Headline(upload.Name), "Limit", core.MaxUpload>>20)
 	}
-	var file *os.File
-	err := os.MkdirAll(filepath.Dir(f.path), 0o700)
-	if err == nil {
-		file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err := writeFile(file.path, os.O_APPEND, bytes.NewReader(upload.Data)); err != nil {
+		in.drop(upload.ID)
+		return core.NewMessage("file.unwritable", "File", file.path, "Cause", err)
 	}
-	if err == nil {
-		_, err = file.Write(a.Data)
-		err = errors.Join(err, file.Close())
-	}
-	f.size += size
-	if err != nil {
-		in.drop(a.ID)
-		return core.NewMessage("file.unwritable", "File", f.path, "Cause", err)
-	}
+	file.size += size
 	return nil
 }
 
-// makeRoom gives up the oldest others, which have long been copied. It needs the lock.
+// safeFileName turns the name that a device chose into one that is not hidden and cannot leave its folder.
+func safeFileName(name string) string {
+	name = core.Clip(name, 200)
+	name = strings.NewReplacer("/", "_", `\`, "_", "\x00", "_").Replace(name)
+	name = strings.TrimLeft(name, ".")
+	if name == "" {
+		return "file"
+	}
+	return name
+}
+
+// makeRoom lets one file grow by removing the oldest of the others, which were copied long ago.
+// The caller holds the lock.
 func (in *incoming) makeRoom(growing string, by int64) {
 	for {
-		total, oldest := by, ""
-		for id, f := range in.files {
-			total += f.size
-			if id != growing && (oldest == "" || f.at.Before(in.files[oldest].at)) {
+		total := by
+		oldest := ""
+		for id, file := range in.files {
+			total += file.size
+			if id != growing && (oldest == "" || file.at.Before(in.files[oldest].at)) {
 				oldest = id
 			}
 		}
-		if oldest == "" || total <= maxIncomingBytes && len(in.files) < maxIncomingFiles {
+		fits := total <= maxIncomingBytes && len(in.files) < maxIncomingFiles
+		if oldest == "" || fits {
 			return
 		}
 		in.drop(oldest)
@@ -90,10 +92,10 @@ func (in *incoming) expire(id string) {
 	in.drop(id)
 }
 
-// drop needs the lock.
+// drop removes a file and forgets it. The caller holds the lock.
 func (in *incoming) drop(id string) {
-	if f := in.files[id]; f != nil {
-		_ = os.RemoveAll(filepath.Dir(f.path)) // or it goes at the next start
+	if file := in.files[id]; file != nil {
+		_ = os.RemoveAll(filepath.Dir(file.path)) // what is left is removed at the next start
 		delete(in.files, id)
 	}
 }
@@ -101,8 +103,8 @@ func (in *incoming) drop(id string) {
 func (in *incoming) path(_ context.Context, q core.Uploaded) (string, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if f := in.files[q.ID]; f != nil {
-		return f.path, nil
+	if file := in.files[q.ID]; file != nil {
+		return file.path, nil
 	}
 	return "", core.NewMessage("talk.noFile", "File", core.Headline(q.ID))
 }

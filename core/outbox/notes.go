@@ -14,8 +14,8 @@ const (
 	keepNotesFor = 30 * 24 * time.Hour
 )
 
-// Note adds Skerry's own words to a session's next turn, whatever starts that turn. It never wakes the session.
-// It does nothing for a session that cannot take words. A text of more than 1,200 bytes is cut.
+// Note adds a text from Skerry itself to a session's next turn, whatever starts that turn. It never wakes the session.
+// It does nothing for a session that cannot take messages. A text of more than 1,200 bytes is cut.
 func (o *Outbox) Note(session core.Session, text string) error {
 	if !o.listens(session) {
 		return nil
@@ -32,7 +32,8 @@ func (o *Outbox) Note(session core.Session, text string) error {
 	})
 }
 
-// notesThatFit gives a session's oldest notes, as many as there is room for, and their text. It needs the lock.
+// notesThatFit returns as many of a session's oldest notes as fit in room bytes, and their text.
+// The caller holds the lock.
 func (o *Outbox) notesThatFit(session string, room int) (notes []core.OutboxItem, text string) {
 	for _, note := range o.queued(session, core.OutboxNote) {
 		longer := paragraphs(text, note.Text)

@@ -1,4 +1,5 @@
-// Package outbox carries the user's messages and files to sessions, and stops them.
+// Package outbox queues the user's messages and files for sessions, delivers them, and confirms that they arrived.
+// It also stops a session's turn, and types an agent's own commands into its terminal.
 package outbox
 
 import (
@@ -14,7 +15,8 @@ import (
 	"skerry/core/store"
 )
 
-const maxQueued = 50 // for one session
+// maxQueued is the most messages, and also the most files, that can wait for one session.
+const maxQueued = 50
 
 // Hub is what the outbox needs of the hub.
 type Hub interface {
@@ -38,7 +40,7 @@ type Deps struct {
 	Hub    Hub
 	Store  *store.Store
 	Agents adapter.Agents
-	// Uploads is the folder that takes copies of files.
+	// Uploads is the folder that holds the copies of files.
 	Uploads string
 	// Conversation returns a session's conversation if Skerry drives it, or else nil.
 	Conversation func(session string) adapter.Conversation
@@ -46,48 +48,57 @@ type Deps struct {
 	Host func() adapter.Host
 }
 
-// An Outbox holds the messages and files of one host. An item is stored as sent before it is sent, so none goes twice.
+// An Outbox holds the messages and files of one host.
+// An item is stored as sent before it is sent, so that no item is sent twice.
 type Outbox struct {
 	Deps
 
 	incoming       *incoming
-	incomingFolder string // this run's folder in there
-	copying        sync.Mutex
+	incomingFolder string     // the name, inside Uploads, of this run's folder for incoming files
+	copying        sync.Mutex // held while files are copied into Uploads, and taken before mu
 
 	startedAt time.Time
 
 	mu     sync.Mutex
-	items  []core.OutboxItem // oldest first
-	states map[string]*sessionState
-	// unsaved has the ids of items whose news the store has yet to take.
+	items  []core.OutboxItem        // oldest first
+	states map[string]*sessionState // by session
+	// unsaved has the ids of the items whose latest change is not in the store yet.
 	unsaved map[string]bool
 }
 
-// A sessionState is what is known of talking to one session.
+// A sessionState is what the outbox remembers about one session. The outbox's lock guards it.
 type sessionState struct {
-	followUps int // in a row; -1 until a prompt or the first end of a turn has been seen
-	// stopped lasts until the next prompt, and halting only while anything of that turn still runs.
-	stopped, halting bool
-	stoppedAt        time.Time
-	waiter           chan string // of a hook that can wake it
-	recordCheckedAt  time.Time
-	// waking says that something is being typed into it.
+	// followUps counts the follow-ups in a row. It is -1 until a turn that was not a follow-up has ended.
+	followUps int
+	// stopped is set by a stop, and lasts until the next prompt.
+	stopped bool
+	// halting is set by a stop, and lasts only while any part of the stopped turn still runs.
+	halting bool
+	// stoppedAt is when the agent was last told to stop.
+	stoppedAt time.Time
+	// waiter leads to a waiting hook that can wake the session. It is nil if no hook waits.
+	waiter          chan string
+	recordCheckedAt time.Time
+	// waking is true while something is being typed into the session.
 	waking bool
-	// retryAt is the earliest time to type again, after its terminal was found busy.
+	// retryAt is the earliest time to type again, after the session's terminal was found busy.
 	retryAt time.Time
-	// carrierTurnFor is the message for which a turn was started, to go at its end.
+	// carrierTurnFor is the id of the message for which a turn was started. The message goes when that turn ends.
 	carrierTurnFor string
-	// passedOver is the message that the end of a turn has left for a wake. The next end takes it.
+	// passedOver is the id of a message that the end of a turn left to be sent as a prompt.
+	// If it is still queued at the next end of a turn, it goes then.
 	passedOver string
-	// wokenFrom is the rest that it was last woken from. One rest takes one message.
-	wokenFrom, wokenAt time.Time
+	// wokenFrom is the session's ChangedAt when it was last woken. Each idle period takes only one message.
+	wokenFrom time.Time
+	wokenAt   time.Time
 }
 
 // New returns an outbox with the items that were stored.
 func New(deps Deps) *Outbox {
 	o := &Outbox{Deps: deps, startedAt: time.Now(), states: map[string]*sessionState{}, unsaved: map[string]bool{}}
 	o.incomingFolder = core.NewID()
-	o.incoming = &incoming{folder: filepath.Join(deps.Uploads, o.incomingFolder), files: map[string]*incomingFile{}}
+	folder := filepath.Join(deps.Uploads, o.incomingFolder)
+	o.incoming = &incoming{folder: folder, files: map[string]*incomingFile{}}
 	o.items, _ = deps.Store.OutboxItems(context.Background()) // trouble with the store is reported where it is opened
 	return o
 }
@@ -115,7 +126,7 @@ func (o *Outbox) list(context.Context, core.OutboxItems) ([]core.OutboxItem, err
 	return slices.DeleteFunc(listed, func(item core.OutboxItem) bool { return item.Kind == core.OutboxNote }), nil
 }
 
-// stateOf needs the lock.
+// stateOf returns a session's state, which it creates if necessary. The caller holds the lock.
 func (o *Outbox) stateOf(session string) *sessionState {
 	if o.states[session] == nil {
 		o.states[session] = &sessionState{followUps: -1}
@@ -123,7 +134,7 @@ func (o *Outbox) stateOf(session string) *sessionState {
 	return o.states[session]
 }
 
-// queued gives a session's waiting items of some kinds, oldest first. It needs the lock.
+// queued returns a session's queued items of the given kinds, oldest first. The caller holds the lock.
 func (o *Outbox) queued(session string, kinds ...core.OutboxKind) (found []core.OutboxItem) {
 	for _, item := range o.items {
 		if item.Session == session && item.State == core.Queued && slices.Contains(kinds, item.Kind) {
@@ -133,7 +144,12 @@ func (o *Outbox) queued(session string, kinds ...core.OutboxKind) (found []core.
 	return found
 }
 
-// put stores new or changed items. It needs the lock.
+// indexOf returns the position of the item with exactly this id, or -1. The caller holds the lock.
+func (o *Outbox) indexOf(id string) int {
+	return slices.IndexFunc(o.items, func(item core.OutboxItem) bool { return item.ID == id })
+}
+
+// put stores new or changed items. If the store fails, nothing changes. The caller holds the lock.
 func (o *Outbox) put(items ...core.OutboxItem) error {
 	if len(items) == 0 {
 		return nil
@@ -143,7 +159,7 @@ func (o *Outbox) put(items ...core.OutboxItem) error {
 	}
 	for _, item := range items {
 		delete(o.unsaved, item.ID)
-		if at := slices.IndexFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID }); at >= 0 {
+		if at := o.indexOf(item.ID); at >= 0 {
 			o.items[at] = item
 		} else {
 			o.items = append(o.items, item)
@@ -153,23 +169,31 @@ func (o *Outbox) put(items ...core.OutboxItem) error {
 	return nil
 }
 
-// update is put for what has already happened to a known item. The sender sees it even on a full disk,
-// and it is stored later. It needs the lock.
+// update records something that has already happened to a known item. Unlike put, it keeps the change in memory
+// when the store fails, so that the sender sees it even on a full disk. The caller holds the lock.
 func (o *Outbox) update(item core.OutboxItem) {
-	at := slices.IndexFunc(o.items, func(other core.OutboxItem) bool { return other.ID == item.ID })
-	if at >= 0 && o.put(item) != nil {
+	at := o.indexOf(item.ID)
+	if at < 0 {
+		return
+	}
+	if err := o.put(item); err != nil {
 		o.items[at] = item
 		o.unsaved[item.ID] = true
 		o.Hub.OutboxChanged()
 	}
 }
 
-// saveUnsaved stores the changes that the store refused earlier. It needs the lock.
+// saveUnsaved stores the changes that the store refused earlier. The caller holds the lock.
 func (o *Outbox) saveUnsaved() error {
 	if len(o.unsaved) == 0 {
 		return nil
 	}
-	changed := slices.DeleteFunc(slices.Clone(o.items), func(item core.OutboxItem) bool { return !o.unsaved[item.ID] })
+	var changed []core.OutboxItem
+	for _, item := range o.items {
+		if o.unsaved[item.ID] {
+			changed = append(changed, item)
+		}
+	}
 	if err := o.Store.SaveOutboxItems(changed...); err != nil {
 		return err
 	}
@@ -183,6 +207,7 @@ func (o *Outbox) report(events ...core.Event) {
 	}
 }
 
+// recipient returns the session whose id starts with prefix, or an error if it cannot be sent anything.
 func (o *Outbox) recipient(ctx context.Context, prefix string) (core.Session, error) {
 	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: prefix})
 	if err != nil {
@@ -204,48 +229,50 @@ func (o *Outbox) whyCannotSend(session core.Session) *core.Message {
 	return nil
 }
 
-// listens reports whether a session's agent takes words from Skerry.
+// listens reports whether a session's agent takes messages from Skerry.
 func (o *Outbox) listens(session core.Session) bool {
 	agent := o.Agents.Named(session.Agent)
-	if part, ok := agent.(adapter.SelectiveReceiver); ok {
-		return part.Listens(session)
+	if selective, ok := agent.(adapter.SelectiveReceiver); ok {
+		return selective.Listens(session)
 	}
 	_, listens := agent.(adapter.MessageReceiver)
 	return listens
 }
 
-func (o *Outbox) sendMessage(ctx context.Context, a core.SendMessage) error {
-	if err := core.CheckMessage(a.Text); err != nil {
+func (o *Outbox) sendMessage(ctx context.Context, action core.SendMessage) error {
+	if err := core.CheckMessage(action.Text); err != nil {
 		return err
 	}
-	session, err := o.recipient(ctx, a.Session)
+	session, err := o.recipient(ctx, action.Session)
 	if err != nil {
 		return err
 	}
-	if plan := o.planAfterTurn(session); plan != "" { // words about a plan send it back
-		return o.Hub.Decide(ctx, plan, core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: a.Text}})
+	// A message that answers a plan rejects the plan, with the message as the reason.
+	if plan := o.planAfterTurn(session); plan != "" {
+		rejection := core.Decision{Verdict: core.Denied, Reason: action.Text}
+		return o.Hub.Decide(ctx, plan, core.Settlement{Decision: rejection})
 	}
 	conversation := o.Conversation(session.ID)
-	if a.Steer && conversation == nil {
+	if action.Steer && conversation == nil {
 		return core.NewMessage("talk.noSteering")
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if slices.ContainsFunc(o.items, func(item core.OutboxItem) bool { return item.ID == a.ID }) {
+	if o.indexOf(action.ID) >= 0 { // the sender is repeating a message that is already here
 		return nil
 	}
 	if len(o.queued(session.ID, core.OutboxMessage)) >= maxQueued {
 		return core.NewMessage("talk.full", "Limit", maxQueued)
 	}
 	item := core.OutboxItem{
-		ID:      cmp.Or(a.ID, core.NewID()),
+		ID:      cmp.Or(action.ID, core.NewID()),
 		Session: session.ID,
 		Kind:    core.OutboxMessage,
 		State:   core.Queued,
-		Text:    a.Text,
+		Text:    action.Text,
 		At:      time.Now(),
 	}
-	if a.Steer {
+	if action.Steer {
 		return o.sendToConversation(ctx, conversation, item)
 	}
 	return o.put(item)
@@ -257,22 +284,22 @@ func (o *Outbox) find(prefix string) (core.OutboxItem, error) {
 	return core.FindByID(o.items, prefix, idOf, core.NewMessage("talk.noParcel", "ID", prefix))
 }
 
-func (o *Outbox) editMessage(_ context.Context, a core.EditMessage) error {
-	if err := core.CheckMessage(a.Text); err != nil {
+func (o *Outbox) editMessage(_ context.Context, action core.EditMessage) error {
+	if err := core.CheckMessage(action.Text); err != nil {
 		return err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	item, err := o.find(a.Item)
+	item, err := o.find(action.Item)
 	switch {
 	case err != nil:
 		return err
 	case item.Kind != core.OutboxMessage:
-		return core.NewMessage("talk.noParcel", "ID", a.Item)
+		return core.NewMessage("talk.noParcel", "ID", action.Item)
 	case item.State != core.Queued:
 		return core.NewMessage("talk.gone")
 	}
-	item.Text = a.Text
+	item.Text = action.Text
 	if item.Held() {
 		item.At = time.Now()
 		item.Why = nil
@@ -280,14 +307,14 @@ func (o *Outbox) editMessage(_ context.Context, a core.EditMessage) error {
 	return o.put(item)
 }
 
-func (o *Outbox) withdraw(_ context.Context, a core.Withdraw) error {
+func (o *Outbox) withdraw(_ context.Context, action core.Withdraw) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	item, err := o.find(a.Item)
+	item, err := o.find(action.Item)
 	if err != nil {
 		return err
 	}
-	if !a.Sent && item.State != core.Queued && item.State != core.Undelivered {
+	if !action.Sent && item.State != core.Queued && item.State != core.Undelivered {
 		return core.NewMessage("talk.gone")
 	}
 	defer o.Hub.OutboxChanged()

@@ -82,13 +82,8 @@ func TestMessagesGoOneAtATimeAsEditedAndNeverTwiceEvenAcrossARestart(t *testing.
 	}
 	s.untilStates("unconfirmed unconfirmed")
 	record := func(at time.Time, text string) string {
-		data, _ := json.Marshal(
-			fields{
-				"type":       "attachment",
-				"timestamp":  at,
-				"attachment": fields{"type": "hook_additional_context", "content": []string{text}},
-			},
-		)
+		attachment := fields{"type": "hook_additional_context", "content": []string{text}}
+		data, _ := json.Marshal(fields{"type": "attachment", "timestamp": at, "attachment": attachment})
 		return string(data) + "\n"
 	}
 	s.Write(agenttest.Transcript("s"), record(time.Now().Add(-time.Hour), "first")+record(time.Now(), "reworded"))
@@ -128,7 +123,12 @@ func TestWhatCannotBeDoneIsRefusedWithItsReason(t *testing.T) {
 	s.Write("huge", "")
 	agenttest.Must(t, os.Truncate(s.Path("huge"), 257<<20))
 	agenttest.Must(t, syscall.Mkfifo(s.Path("pipe"), 0o600))
-	for name, why := range map[string]string{"missing": "no file or folder", "huge": "at most 256 MB", "pipe": "neither a file nor a folder"} {
+	refusals := map[string]string{
+		"missing": "no file or folder",
+		"huge":    "at most 256 MB",
+		"pipe":    "neither a file nor a folder",
+	}
+	for name, why := range refusals {
 		s.says(s.Do(core.SendFiles{Session: s.id, Paths: []string{s.Path("fine"), s.Path(name)}}), why)
 	}
 	if len(s.items()) != 0 || s.Has(".skerry/uploads") {
@@ -159,8 +159,8 @@ func TestFilesGoOnceWithTheNextTurnAsTheyWereWhenGiven(t *testing.T) {
 	for _, part := range []string{"as given", s.items()[1].Path, s.items()[2].Path, s.Home + `/\n`} {
 		s.says(out, part)
 	}
-	if strings.Contains(out, "Secret") || strings.Contains(out, "long long") || strings.Contains(out, "PNG") ||
-		s.agent.Prompt("Again") != "" {
+	hasTooMuch := strings.Contains(out, "Secret") || strings.Contains(out, "long long") || strings.Contains(out, "PNG")
+	if hasTooMuch || s.agent.Prompt("Again") != "" {
 		t.Errorf("the turn got %s", out)
 	}
 	agenttest.Must(t, s.Do(core.SetSetting{Key: "note_window_title", Value: "true"}))
@@ -185,7 +185,8 @@ func TestCopiesLastADayAndMakeRoomForNewOnes(t *testing.T) {
 	s.Quit()
 	db, err := store.Open(s.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
-	items[0].At, items[1].At = time.Now().Add(-49*time.Hour), time.Now().Add(-25*time.Hour)
+	items[0].At = time.Now().Add(-49 * time.Hour)
+	items[1].At = time.Now().Add(-25 * time.Hour)
 	agenttest.Must(t, errors.Join(db.SaveOutboxItems(items...), db.Close()))
 	s.Write(".skerry/uploads/stray/file", "")
 	s.Core = s.StartCore(agents.All{})

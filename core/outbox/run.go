@@ -12,7 +12,7 @@ import (
 
 const (
 	retryEvery = 2 * time.Second
-	// A session that has not stirred this long after a message can be sent the next.
+	// A session that has not reacted to a message within reactionTime can be sent the next one.
 	reactionTime = 45 * time.Second
 )
 
@@ -22,12 +22,12 @@ func (o *Outbox) Run(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	var waking sync.WaitGroup
-	defer waking.Wait()
+	var tasks sync.WaitGroup
+	defer tasks.Wait()
 	o.dropStrayCopies()
 	for {
 		var alarm <-chan time.Time
-		if next := o.advance(ctx, &waking, time.Now()); !next.IsZero() {
+		if next := o.advance(ctx, &tasks, time.Now()); !next.IsZero() {
 			alarm = time.After(time.Until(next))
 		}
 		select {
@@ -40,22 +40,18 @@ func (o *Outbox) Run(ctx context.Context) {
 	}
 }
 
-// advance gives the time at which it next has something to do by itself; zero means never.
-func (o *Outbox) advance(ctx context.Context, waking *sync.WaitGroup, now time.Time) (next time.Time) {
+// advance does what is due for every item, and returns when to call it again even if no session changes, or zero.
+// Slow work runs in tasks.
+func (o *Outbox) advance(ctx context.Context, tasks *sync.WaitGroup, now time.Time) time.Time {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	sessions := o.Hub.Rows()
-	for i := range sessions {
-		if state := o.states[sessions[i].ID]; state != nil && !sessions[i].Live() {
-			state.releaseWaiter()
-			delete(o.states, sessions[i].ID)
-		}
+	o.forgetEndedSessions()
+	retryAt := now.Add(retryEvery)
+	next := o.expire(now)
+	if err := o.saveUnsaved(); err != nil {
+		next = core.Earliest(next, retryAt)
 	}
-	next = o.expire(now)
-	if o.saveUnsaved() != nil {
-		next = core.Earliest(next, now.Add(retryEvery))
-	}
-	first := map[string]bool{}
+	tried := map[string]bool{} // by session, since only the oldest message may wake it
 	for _, item := range slices.Clone(o.items) {
 		if item.State != core.Queued && item.State != core.Unconfirmed {
 			continue
@@ -63,43 +59,63 @@ func (o *Outbox) advance(ctx context.Context, waking *sync.WaitGroup, now time.T
 		session := o.Hub.Session(item.Session)
 		switch {
 		case item.State == core.Unconfirmed:
-			if session != nil && o.checkRecord(*session, item, waking, now) {
-				next = core.Earliest(next, now.Add(retryEvery))
+			if session != nil && o.checkRecord(*session, item, tasks, now) {
+				next = core.Earliest(next, retryAt)
 			}
 			next = core.Earliest(next, o.warnIfUnconfirmed(session, item, now))
 		case item.Kind == core.OutboxNote:
+			// A note waits for the next turn, even if its session has ended.
 		case session == nil || !session.Live():
 			o.fail(item, core.Undelivered, core.NewMessage("talk.ended"))
 		case item.Kind != core.OutboxMessage:
+			// Files and folders never wake a session.
 		case session.Busy():
 			o.setWaitReason(item.ID, nil)
 		case o.holdsBack(*session, item):
 			o.setWaitReason(item.ID, core.ErrHeld)
-		case !first[item.Session]:
-			first[item.Session] = true
-			next = core.Earliest(next, now.Add(retryEvery))
+		case !tried[item.Session]:
+			tried[item.Session] = true
+			next = core.Earliest(next, retryAt)
 			state := o.stateOf(item.Session)
-			stirred := !state.wokenFrom.Equal(session.ChangedAt) || now.Sub(state.wokenAt) > reactionTime
-			if !state.waking && stirred && now.After(state.retryAt) {
+			if state.readyToWake(session, now) {
 				state.waking = true
-				waking.Go(func() { o.wake(ctx, *session, state, item.ID) })
+				tasks.Go(func() { o.wake(ctx, *session, state, item.ID) })
 			}
 		}
 	}
 	return next
 }
 
+// forgetEndedSessions drops the state of the sessions that have ended. The caller holds the lock.
+func (o *Outbox) forgetEndedSessions() {
+	for _, session := range o.Hub.Rows() {
+		if state := o.states[session.ID]; state != nil && !session.Live() {
+			state.releaseWaiter()
+			delete(o.states, session.ID)
+		}
+	}
+}
+
+// readyToWake reports whether an idle session may be sent a message now. The caller holds the lock.
+func (state *sessionState) readyToWake(session *core.Session, now time.Time) bool {
+	reacted := !state.wokenFrom.Equal(session.ChangedAt)
+	waitedEnough := now.Sub(state.wokenAt) > reactionTime
+	return !state.waking && (reacted || waitedEnough) && now.After(state.retryAt)
+}
+
 // holdsBack reports whether a turn was stopped or failed after a message was queued.
-// Whoever stopped it does not want it started again. It needs the lock.
+// Whoever stopped the turn does not want the message to start another. The caller holds the lock.
 func (o *Outbox) holdsBack(session core.Session, item core.OutboxItem) bool {
 	hadTurn := session.ChangedAt.After(item.At) && session.Reports && session.Task != ""
 	return hadTurn && (session.State != core.Done || o.stateOf(item.Session).stopped)
 }
 
-// setWaitReason says why an item is still queued. It needs the lock.
+// setWaitReason records why an item is still queued. The caller holds the lock.
 func (o *Outbox) setWaitReason(id string, why *core.Message) {
-	if item, err := o.find(id); err == nil && item.State == core.Queued && !reflect.DeepEqual(item.Why, why) {
-		item.Why = why
-		o.update(item)
+	item, err := o.find(id)
+	if err != nil || item.State != core.Queued || reflect.DeepEqual(item.Why, why) {
+		return
 	}
+	item.Why = why
+	o.update(item)
 }

@@ -10,39 +10,45 @@ import (
 )
 
 const (
-	// An agent that works on for this long is stopped again. Two Escapes close together mean something else to it.
+	// An agent that is still working after stopPause is told to stop again.
+	// The pause is needed because two Escapes close together mean something else to the agent.
 	stopPause = 3 * time.Second
 	stopTries = 3
-	// A stop has failed when the turn has not ended this long after the last try.
+	// A stop has failed when the turn has still not ended stopPatience after the last try.
 	stopPatience = 6 * time.Second
 )
 
+// whyCannotStop says why a session's turn cannot be stopped, or returns nil.
+// OnlyHalts is true if the turn cannot be ended at once, but only when its next tool starts.
 func (o *Outbox) whyCannotStop(session core.Session) (why *core.Message, onlyHalts bool) {
 	agent := o.Agents.Named(session.Agent)
 	why = core.NewMessage("talk.noStop", "Agent", session.Label)
 	if stopper, stops := agent.(adapter.Stopper); stops {
 		why = stopper.Unstoppable(session)
 	}
-	if _, isPlugin := agent.(adapter.Plugin); isPlugin && o.hasWaiter(session.ID) {
-		_, halts := agent.(adapter.NextToolStopper) // or it would have no need of that
+	_, isPlugin := agent.(adapter.Plugin)
+	_, halts := agent.(adapter.NextToolStopper)
+	switch {
+	case isPlugin && o.hasWaiter(session.ID):
 		why = nil
-		onlyHalts = halts
-	} else if session.Hosting.Structured {
+		onlyHalts = halts // a plugin that could stop a turn at once would not need to halt it
+	case session.Hosting.Structured:
 		why = o.whyNotConnected(session)
-	} else if _, halts := agent.(adapter.NextToolStopper); halts && why != nil {
+	case halts && why != nil:
 		why = nil
 		onlyHalts = true
 	}
-	if !session.Busy() || !session.Reports && session.Hosting.Terminal != "" {
+	launchedAndSilent := session.Hosting.Terminal != "" && !session.Reports
+	if !session.Busy() || launchedAndSilent {
 		return core.ErrNotBusy, false
 	}
 	return why, onlyHalts
 }
 
-// stop returns once the turn has ended, or says that it has not.
-// Where only the next tool can end it, it returns at once, and the session shows as stopping until then.
-func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
-	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: a.Session})
+// stop returns once the turn has ended, or with an error if it has not. If the turn can only end at its next tool,
+// stop returns at once, and the session shows as stopping until then.
+func (o *Outbox) stop(ctx context.Context, action core.Stop) error {
+	session, err := core.Ask(ctx, o.Hub, core.FindSession{Session: action.Session})
 	if err != nil {
 		return err
 	}
@@ -75,7 +81,8 @@ func (o *Outbox) stop(ctx context.Context, a core.Stop) error {
 	return nil
 }
 
-// interruptUntilStopped stops a turn until it has ended. A key can be lost, or can close a menu instead.
+// interruptUntilStopped tells the agent to stop, several times if necessary.
+// A key can be lost, or can close a menu instead of ending the turn.
 func (o *Outbox) interruptUntilStopped(ctx context.Context, session core.Session, state *sessionState) error {
 	for try := range stopTries {
 		// A later try may fail because the first has just worked.
@@ -93,7 +100,7 @@ func (o *Outbox) interruptUntilStopped(ctx context.Context, session core.Session
 	return core.NewMessage("talk.worksOn")
 }
 
-// interrupt tells the agent once, unless another stop has just done so.
+// interrupt tells the agent to stop, unless another stop has just done so.
 func (o *Outbox) interrupt(ctx context.Context, session core.Session, state *sessionState) error {
 	agent := o.Agents.Named(session.Agent)
 	_, isPlugin := agent.(adapter.Plugin)
@@ -103,12 +110,15 @@ func (o *Outbox) interrupt(ctx context.Context, session core.Session, state *ses
 		return nil
 	}
 	state.stoppedAt = time.Now()
-	ordered := isPlugin && state.sendToWaiter("")
+	sent := false
+	if isPlugin {
+		sent = state.sendToWaiter("")
+	}
 	o.mu.Unlock()
 
 	conversation := o.Conversation(session.ID)
 	switch {
-	case ordered:
+	case sent:
 		return nil
 	case conversation != nil:
 		return conversation.Interrupt(ctx)
@@ -138,7 +148,7 @@ func (o *Outbox) hasStopped(ctx context.Context, id string, patience time.Durati
 	}
 }
 
-// stopFailed gives the error for the user. An agent that can be halted still is, at its next tool.
+// stopFailed returns the error for the user. An agent that can be halted at its next tool is still halted there.
 func (o *Outbox) stopFailed(ctx context.Context, session core.Session, state *sessionState, cause error) error {
 	if _, halts := o.Agents.Named(session.Agent).(adapter.NextToolStopper); halts && !session.Hosting.Structured {
 		o.refuseRequests(ctx, session, true)
@@ -147,22 +157,22 @@ func (o *Outbox) stopFailed(ctx context.Context, session core.Session, state *se
 	o.mu.Lock()
 	state.forgetStop()
 	o.mu.Unlock()
-	// This fails only when Skerry is stopping.
 	o.Hub.MarkStopFailed(session.ID)
 	return core.NewMessage("talk.notStopped", "Cause", cause)
 }
 
-// refuseRequests ends the waits that a key cannot reach or, with all, those that keep a session from its next tool.
+// refuseRequests denies a session's requests that hide the agent's own dialog, since a key cannot end their wait.
+// With all, it denies the other requests too, since they keep the session from reaching its next tool.
 func (o *Outbox) refuseRequests(ctx context.Context, session core.Session, all bool) {
 	refusal := core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: translations.T("talk.halted")}}
 	for _, request := range o.Hub.Latest().Requests {
 		if request.Session == session.ID && (all || request.Wait == core.WaitHides) {
-			_ = o.Hub.Decide(ctx, request.ID, refusal) // it may have been settled meanwhile
+			_ = o.Hub.Decide(ctx, request.ID, refusal) // the request may have been settled meanwhile
 		}
 	}
 }
 
-// forgetStop needs the lock.
+// forgetStop clears the effects of a stop. The caller holds the lock.
 func (state *sessionState) forgetStop() {
 	state.halting = false
 	state.stopped = false

@@ -10,10 +10,10 @@ import (
 	"skerry/translations"
 )
 
-// An agent shows its prompt within this time of its turn's last hook.
+// An agent shows its prompt within settleTime of its turn's last hook.
 const settleTime = 5 * time.Second
 
-// whyCannotWake says why the agent's own way cannot wake a session.
+// whyCannotWake says why a session cannot be woken directly, without a waiting hook. It returns nil if it can.
 func (o *Outbox) whyCannotWake(ctx context.Context, session core.Session) *core.Message {
 	if session.Hosting.Structured {
 		return o.whyNotConnected(session)
@@ -27,37 +27,51 @@ func (o *Outbox) whyCannotWake(ctx context.Context, session core.Session) *core.
 	return core.NewMessage("talk.cannotReach")
 }
 
+// wake sends the queued message with this id to an idle session, or records why the message still waits.
 func (o *Outbox) wake(ctx context.Context, session core.Session, state *sessionState, id string) {
-	why := o.whyCannotWake(ctx, session)
+	obstacle := o.whyCannotWake(ctx, session)
 	conversation := o.Conversation(session.ID)
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	defer func() { state.waking = false }()
-	agent := o.Agents.Named(session.Agent)
-	item, err := o.find(id)
-	now := o.Hub.Session(session.ID)
+
+	// The message or the session may have changed since this wake was decided on.
+	message, err := o.find(id)
+	if err != nil || message.State != core.Queued {
+		return
+	}
+	latest := o.Hub.Session(session.ID)
+	if latest == nil || !latest.ChangedAt.Equal(session.ChangedAt) {
+		return
+	}
+
+	direct := obstacle == nil
+	if !direct && state.waiter == nil {
+		o.setWaitReason(id, obstacle)
+		return
+	}
+	if !direct && state.passedOver == id && time.Since(session.ChangedAt) < settleTime {
+		return // the message is better sent as a prompt, and the agent may be about to show its prompt
+	}
 	switch {
-	case err != nil || item.State != core.Queued || now == nil || !now.ChangedAt.Equal(session.ChangedAt):
-		return
-	case why != nil && state.waiter == nil:
-		o.setWaitReason(id, why)
-		return
-	case why != nil && state.passedOver == id && time.Since(session.ChangedAt) < settleTime:
-	case why == nil && !session.Hosting.Structured && state.carrierTurnFor != id && onlyAsFollowUp(agent, item):
-		err = o.startCarrierTurn(ctx, session, state, id)
-	case !session.Hosting.Structured:
-		err = o.sendAsPrompt(ctx, session, state, item, why == nil)
-	case conversation != nil:
+	case session.Hosting.Structured:
+		if conversation == nil {
+			return
+		}
 		state.forgetStop()
-		err = o.sendToConversation(ctx, conversation, item)
+		err = o.sendToConversation(ctx, conversation, message)
+	case direct && state.carrierTurnFor != id && onlyAsFollowUp(o.Agents.Named(session.Agent), message):
+		err = o.startCarrierTurn(ctx, session, state, id)
+	default:
+		err = o.sendAsPrompt(ctx, session, state, message, direct)
 	}
 	if err != nil {
 		o.setWaitReason(id, core.MessageOf(err))
 	}
 }
 
-// startCarrierTurn starts a turn whose end takes a message, which stays queued until then.
-// It needs the lock, which it lets go of meanwhile.
+// startCarrierTurn starts a turn only so that its end can carry a message, which stays queued until then.
+// The caller holds the lock, which is released while the agent is woken.
 func (o *Outbox) startCarrierTurn(ctx context.Context, session core.Session, state *sessionState, id string) error {
 	state.forgetStop()
 	waker := o.Agents.Named(session.Agent).(adapter.Waker)
@@ -74,48 +88,53 @@ func (o *Outbox) startCarrierTurn(ctx context.Context, session core.Session, sta
 	return err
 }
 
-// sendAsPrompt wakes a session in its agent's own way, or else through the hook that waits.
-// An error means that the message is still queued. It needs the lock, which it lets go of meanwhile.
+// sendAsPrompt wakes a session with a message, either directly or through the hook that waits.
+// An error means that the message is still queued.
+// The caller holds the lock, which is released while the agent is woken.
 func (o *Outbox) sendAsPrompt(
 	ctx context.Context,
 	session core.Session,
 	state *sessionState,
 	message core.OutboxItem,
-	ownWay bool,
+	direct bool,
 ) error {
 	agent := o.Agents.Named(session.Agent)
-	passage := adapter.AsFollowUp
-	if _, isPlugin := agent.(adapter.Plugin); ownWay || isPlugin {
-		passage = adapter.AsPrompt
+	path := adapter.AsFollowUp
+	_, isPlugin := agent.(adapter.Plugin)
+	if direct || isPlugin {
+		path = adapter.AsPrompt
 	}
 	queued := message
-	words, err := o.prepareText(&message, preservesFor(agent, passage))
-	if err == nil {
-		err = o.markSent(message)
-	}
+	text, err := o.prepareText(&message, preservesFor(agent, path))
 	if err != nil {
+		return err
+	}
+	if err := o.markSent(message); err != nil {
 		return err
 	}
 	state.wokenFrom = session.ChangedAt
 	state.wokenAt = time.Now()
 	state.forgetStop()
-	if !ownWay {
-		state.sendToWaiter(words)
+	if !direct {
+		state.sendToWaiter(text)
 		o.report(givenAsFile(message, state.wokenAt)...)
 		return nil
 	}
 	o.mu.Unlock()
-	err = agent.(adapter.Waker).Wake(ctx, o.Host(), session, words)
+	err = agent.(adapter.Waker).Wake(ctx, o.Host(), session, text)
 	o.mu.Lock()
 	o.afterWake(state, queued, err)
 	return nil
 }
 
-// afterWake notes how the waking of a session went. Queued is its message as it was before. It needs the lock.
+// afterWake records the result of waking a session. Queued is the message as it was before it was marked as sent.
+// The caller holds the lock.
 func (o *Outbox) afterWake(state *sessionState, queued core.OutboxItem, err error) {
-	item, gone := o.find(queued.ID)
+	item, findErr := o.find(queued.ID)
+	if findErr != nil {
+		return
+	}
 	switch {
-	case gone != nil:
 	case err == nil:
 		o.report(givenAsFile(item, state.wokenAt)...)
 	case errors.Is(err, core.ErrPaneBusy):
@@ -124,6 +143,7 @@ func (o *Outbox) afterWake(state *sessionState, queued core.OutboxItem, err erro
 		o.update(queued)
 		state.retryAt = time.Now().Add(retryEvery)
 	case item.State == core.Unconfirmed:
-		o.fail(item, core.Undelivered, core.MessageOf(err)) // unless the agent's record turns out to have it
+		// The message can still be confirmed, if it appears in the agent's record.
+		o.fail(item, core.Undelivered, core.MessageOf(err))
 	}
 }

@@ -10,39 +10,39 @@ import (
 	"skerry/translations"
 )
 
-// maxPrompt keeps a prompt within what Windows allows a command line, and what the log keeps of one.
+// maxPrompt keeps a prompt within the length of a Windows command line, and within what the log keeps of a prompt.
 const maxPrompt = 30000
 
-// maxQuoted leaves a prompt's hook room for a file's path and a note.
+// maxQuoted is the longest message that a prompt's hook can quote, with room left for a file's path and a note.
 const maxQuoted = 7500
 
 // preserves reports whether a text reaches an agent's model unchanged.
-func preserves(agent adapter.Agent, passage adapter.DeliveryPath, text string) bool {
-	if passage == adapter.AsPrompt && len(text) > maxPrompt {
+func preserves(agent adapter.Agent, path adapter.DeliveryPath, text string) bool {
+	if path == adapter.AsPrompt && len(text) > maxPrompt {
 		return false
 	}
 	if preserver, ok := agent.(adapter.TextPreserver); ok {
-		return preserver.Preserves(passage, text)
+		return preserver.Preserves(path, text)
 	}
 	_, isPlugin := agent.(adapter.Plugin)
 	return isPlugin || len(text) <= core.MaxMessage
 }
 
-// preservesFor gives [preserves] for one agent and passage.
-func preservesFor(agent adapter.Agent, passage adapter.DeliveryPath) func(text string) bool {
-	return func(text string) bool { return preserves(agent, passage, text) }
+// preservesFor returns [preserves] for one agent and one delivery path.
+func preservesFor(agent adapter.Agent, path adapter.DeliveryPath) func(text string) bool {
+	return func(text string) bool { return preserves(agent, path, text) }
 }
 
 // onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
-// A file is no better there, since Gemini CLI reads none outside its project.
+// Sending the message as a file would not help, since Gemini CLI reads no file outside its project.
 func onlyAsFollowUp(agent adapter.Agent, message core.OutboxItem) bool {
 	text := core.Framed(message.Text)
 	quotable := len(text) <= maxQuoted && preserves(agent, adapter.AsContext, text)
 	return !quotable && !preserves(agent, adapter.AsPrompt, text) && preserves(agent, adapter.AsFollowUp, text)
 }
 
-// prepareText gives what an agent is sent for a message: its text, or else the path of a file that has it.
-// It writes that file, and notes it in the item.
+// prepareText returns the text to send for a message. If the message does not fit, prepareText writes it to a file,
+// sets message.Path, and returns a text that names the file.
 func (o *Outbox) prepareText(message *core.OutboxItem, fits func(text string) bool) (string, error) {
 	if fits(core.Framed(message.Text)) {
 		return sentText(*message), nil
@@ -59,7 +59,7 @@ func (o *Outbox) prepareText(message *core.OutboxItem, fits func(text string) bo
 	return sentText(*message), nil
 }
 
-// sentText gives what was sent for a message.
+// sentText returns the text that the agent is sent for a message.
 func sentText(message core.OutboxItem) string {
 	if message.Path != "" {
 		return translations.T("talk.inFile", "File", message.Path)
@@ -67,8 +67,8 @@ func sentText(message core.OutboxItem) string {
 	return core.Framed(message.Text)
 }
 
-// quoteFiled gives the text of the message whose file a prompt names, if the prompt's hook can carry it.
-// That saves the agent a tool, for which it might ask permission. It needs the lock.
+// quoteFiled quotes the message whose file a prompt names, if the prompt's hook can carry the quotation.
+// That saves the agent a tool call, for which it might ask permission. The caller holds the lock.
 func (o *Outbox) quoteFiled(agent adapter.Agent, prompt core.Event, room int) string {
 	for _, item := range o.items {
 		if item.Session != prompt.Session || !item.InFile() || !strings.Contains(prompt.Text, item.Path) {
