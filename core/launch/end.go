@@ -16,8 +16,8 @@ import (
 	"skerry/platform/process"
 )
 
-// grace is how long a program gets to end by itself.
-const grace = 3 * time.Second
+// endGrace is how long a program gets to end by itself.
+const endGrace = 3 * time.Second
 
 func (l *Launcher) end(ctx context.Context, a core.End) error {
 	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: a.Session})
@@ -25,54 +25,54 @@ func (l *Launcher) end(ctx context.Context, a core.End) error {
 		return err
 	}
 	l.mu.Lock()
-	h := l.of(session.ID)
-	busy := h != nil && h.busy
-	if h != nil {
-		h.busy = true
+	term := l.terminalOf(session.ID)
+	busy := term != nil && term.busy
+	if term != nil {
+		term.busy = true
 	}
 	l.mu.Unlock()
 	switch {
 	case busy:
 		return core.NewMessage("launch.busy")
-	case h != nil:
-		l.tearDown(h)
+	case term != nil:
+		l.tearDown(term)
 	case session.Live():
 		return core.NewMessage("launch.notOurs")
 	}
-	l.forget(func(other *hosted) bool { return other == h || other.Lost && other.Session == session.ID })
+	l.forget(func(other *hostedTerminal) bool { return other == term || other.Lost && other.Session == session.ID })
 	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
 }
 
 // tearDown ends what still runs of a terminal, and its session.
-func (l *Launcher) tearDown(h *hosted) terminal.Exit {
-	exit := l.clear(h)
-	l.report(h, core.Event{Kind: core.SessionEnded})
+func (l *Launcher) tearDown(term *hostedTerminal) terminal.Exit {
+	exit := l.stopTerminal(term)
+	l.report(term, core.Event{Kind: core.SessionEnded})
 	return exit
 }
 
-func (l *Launcher) clear(h *hosted) terminal.Exit {
+func (l *Launcher) stopTerminal(term *hostedTerminal) terminal.Exit {
 	l.mu.Lock()
-	hangUp := h.hangUp
-	seen := h.seen
-	family := h.family
+	hangUp := term.disconnect
+	seen := term.seenAlive
+	family := term.family
 	l.mu.Unlock()
 	if hangUp != nil {
 		hangUp()
 	}
 	// The group of a process that ended while nobody watched may be another's by now.
-	if seen || !h.Runner.Ended() {
-		process.End(append(process.Family(h.Runner.ID), family...), grace)
+	if seen || !term.Runner.Ended() {
+		process.End(append(process.Family(term.Runner.ID), family...), endGrace)
 	}
-	_ = os.Remove(l.socketOf(h.Hosting)) // only a server that was killed leaves one
-	return l.hostOf(h.Hosting).Remove(context.WithoutCancel(l.Lifetime), h.Terminal.Terminal)
+	_ = os.Remove(l.socketOf(term.Hosting)) // only a server that was killed leaves one
+	return l.hostOf(term.Hosting).Remove(context.WithoutCancel(l.Lifetime), term.Terminal.Terminal)
 }
 
 // report tells of the session that is in a terminal, unless that has gone on elsewhere.
-func (l *Launcher) report(h *hosted, events ...core.Event) {
+func (l *Launcher) report(term *hostedTerminal, events ...core.Event) {
 	l.mu.Lock()
-	id := h.Session
+	id := term.Session
 	l.mu.Unlock()
-	if session := l.Hub.Session(id); session == nil || session.Hosting.Terminal != h.Terminal.Terminal {
+	if session := l.Hub.Session(id); session == nil || session.Hosting.Terminal != term.Terminal.Terminal {
 		return
 	}
 	for i := range events {
@@ -81,50 +81,50 @@ func (l *Launcher) report(h *hosted, events ...core.Event) {
 	_, _ = l.Hub.Report(events...) // fails only when Skerry is stopping
 }
 
-// exited sees to a program that has ended by itself. One that was killed, as at a shutdown, can be brought back.
-func (l *Launcher) exited(h *hosted) {
-	exit := l.clear(h)
-	agent := l.Agents.Named(h.Agent)
+// handleExit sees to a program that has ended by itself. One that was killed, as at a shutdown, can be brought back.
+func (l *Launcher) handleExit(term *hostedTerminal) {
+	exit := l.stopTerminal(term)
+	agent := l.Agents.Named(term.Agent)
 	killed := exit.Status < 0 || slices.Contains([]int{129, 137, 143}, exit.Status)
 	l.mu.Lock()
-	record := l.Store.Record(h.Session)
+	record := l.Store.Record(term.Session)
 	l.mu.Unlock()
 	_, resumes := agent.(adapter.Launcher)
 	lost := killed && resumes && record != nil && record.Native != ""
 	events := []core.Event{{Kind: core.SessionEnded}}
-	if (exit.Status != 0 || h.Structured) && (h.seen || !killed) {
+	if (exit.Status != 0 || term.Structured) && (term.seenAlive || !killed) {
 		events = append(events, core.Event{Kind: core.Warned, Warning: exitMessage(agent.Identity().Label, exit)})
 	} else if lost {
 		events = append(events, core.Event{Kind: core.Warned, Warning: core.NewMessage("lost.note")})
 	}
-	l.report(h, events...)
+	l.report(term, events...)
 	l.mu.Lock()
 	if lost {
-		h.Lost = true
-		h.busy = false
-		l.save(h)
+		term.Lost = true
+		term.busy = false
+		l.save(term)
 	}
 	l.mu.Unlock()
-	l.forget(func(other *hosted) bool { return other == h && !h.Lost })
+	l.forget(func(other *hostedTerminal) bool { return other == term && !term.Lost })
 }
 
 func (l *Launcher) forgetLost(context.Context, core.ForgetLost) error {
-	l.forget(func(h *hosted) bool { return h.Lost })
+	l.forget(func(term *hostedTerminal) bool { return term.Lost })
 	return nil
 }
 
 // forget drops terminals, and tells screens of those that are lost.
-func (l *Launcher) forget(match func(*hosted) bool) {
+func (l *Launcher) forget(match func(*hostedTerminal) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var lost []core.LostSession
-	for id, h := range l.hosted {
-		record := l.Store.Record(h.Session)
-		if match(h) || h.Lost && (record == nil || record.Live()) {
-			delete(l.hosted, id)
+	for id, term := range l.terminals {
+		record := l.Store.Record(term.Session)
+		if match(term) || term.Lost && (record == nil || record.Live()) {
+			delete(l.terminals, id)
 			_ = l.Store.DeleteTerminal(id) // it is then found gone at the next start
-		} else if h.Lost {
-			lost = append(lost, core.LostSession{Session: h.Session, Title: cmp.Or(record.Title, record.Project)})
+		} else if term.Lost {
+			lost = append(lost, core.LostSession{Session: term.Session, Title: cmp.Or(record.Title, record.Project)})
 		}
 	}
 	slices.SortFunc(lost, func(a, b core.LostSession) int { return strings.Compare(a.Title+a.Session, b.Title+b.Session) })

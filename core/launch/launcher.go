@@ -52,14 +52,14 @@ type Deps struct {
 // A Launcher owns the sessions that Skerry starts on one host.
 type Launcher struct {
 	Deps
-	plain   *terminal.Plain
-	stirred chan struct{}
-	working sync.WaitGroup
+	plain      *terminal.Plain
+	terminalAdded   chan struct{}
+	background sync.WaitGroup
 
 	// The registry's lock guards these too.
-	resuming map[string]bool
-	tickets  [][2]string // each with its session, the latest last
-	task     string
+	resuming     map[string]bool
+	tickets      [][2]string // each with its session, the latest last
+	copyableTask string
 }
 
 // New returns a launcher.
@@ -67,7 +67,7 @@ func New(deps Deps) *Launcher {
 	return &Launcher{
 		Deps:     deps,
 		plain:    &terminal.Plain{Recordings: deps.Home.Recordings()},
-		stirred:  make(chan struct{}, 1),
+		terminalAdded: make(chan struct{}, 1),
 		resuming: map[string]bool{},
 	}
 }
@@ -95,7 +95,7 @@ func (l *Launcher) recordingPart(_ context.Context, q core.RecordingPart) ([]byt
 func (l *Launcher) taskToCopy(context.Context, core.TaskToCopy) (string, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return l.task, nil
+	return l.copyableTask, nil
 }
 
 func (l *Launcher) openTerminal(ctx context.Context, session string, size core.Size) (core.Stream, error) {
@@ -154,7 +154,7 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	}
 	agent := l.Agents.Named(session.Agent)
 	host := l.Login.Host().WithAccountOf(agent, session.Facts)
-	offer, err := offerOf(agent, host)
+	offer, err := launchOption(agent, host)
 	if err != nil {
 		return nil, err
 	}

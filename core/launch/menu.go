@@ -31,7 +31,7 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 		names = append(names, agent.Identity().Name)
 	}
 	for _, name := range slices.Concat([]string{remembered.Agent}, names, slices.Sorted(maps.Keys(host.Programs))) {
-		offer, err := offerOf(l.Agents.Named(name), host)
+		offer, err := launchOption(l.Agents.Named(name), host)
 		offer.Choices = remembered.Choices[name]
 		if err == nil && !slices.ContainsFunc(menu.Agents, func(o core.LaunchOption) bool { return o.Name == name }) {
 			menu.Agents = append(menu.Agents, offer)
@@ -50,14 +50,14 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 	for _, session := range sessions {
 		add(worktree.MainCheckout(session.Root, cmp.Or(session.Repository, session.Hosting.Worktree.Repository)))
 	}
-	for _, repository := range scan(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
+	for _, repository := range findRepositories(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
 		add(worktree.MainCheckout(repository, git.RepositoryOf(repository)))
 	}
 	return menu, err
 }
 
-// scan gives the git repositories in and under some folders, the shallowest first.
-func scan(ctx context.Context, home, folders string) (repositories []string) {
+// findRepositories gives the git repositories in and under some folders, the shallowest first.
+func findRepositories(ctx context.Context, home, folders string) (repositories []string) {
 	var level []string
 	for folder := range strings.SplitSeq(folders, ",") {
 		folder = strings.TrimSpace(folder)

@@ -14,8 +14,8 @@ import (
 	"skerry/platform/process"
 )
 
-// mostWrappers allows for an agent's program being a script that starts the real one.
-const mostWrappers = 3
+// maxWrappers allows for an agent's program being a script that starts the real one.
+const maxWrappers = 3
 
 // A Registry knows which sessions run in Skerry's own terminals. The launcher fills it.
 // It stands apart so that the intake and the outbox, which the launcher uses, can read it.
@@ -24,20 +24,20 @@ type Registry struct {
 	store    *store.Store
 	arrivals arrivals
 
-	mu     sync.Mutex
-	hosted map[string]*hosted // by terminal
+	mu        sync.Mutex
+	terminals map[string]*hostedTerminal // by terminal
 }
 
-// hosted is a terminal, with what this run of Skerry knows of it. The registry's lock guards it.
-type hosted struct {
+// hostedTerminal is a terminal, with what this run of Skerry knows of it. The registry's lock guards it.
+type hostedTerminal struct {
 	store.Terminal
 	conversation adapter.Conversation
-	hangUp       context.CancelFunc
+	disconnect   context.CancelFunc
 	// busy says that whoever is starting or ending it will see to its exit.
-	busy    bool
-	seen    bool // alive, by this run
-	sensing sense
-	joining bool
+	busy      bool
+	seenAlive bool // alive, by this run
+	activity  activity
+	joining   bool
 	// family is what it had started when it last ran a command. Once it has died, nothing else leads to those.
 	family   []process.ID
 	familyAt time.Time
@@ -45,27 +45,27 @@ type hosted struct {
 
 // NewRegistry returns a registry with the terminals that were stored.
 func NewRegistry(hub Hub, db *store.Store) *Registry {
-	r := &Registry{hub: hub, store: db, hosted: map[string]*hosted{}}
+	r := &Registry{hub: hub, store: db, terminals: map[string]*hostedTerminal{}}
 	stored, _ := db.Terminals(context.Background()) // trouble with the store is reported where it is opened
 	for _, terminal := range stored {
-		r.hosted[terminal.Terminal] = &hosted{Terminal: terminal}
+		r.terminals[terminal.Terminal] = &hostedTerminal{Terminal: terminal}
 	}
 	return r
 }
 
-// of gives the terminal that a session runs in, or nil. It needs the lock.
-func (r *Registry) of(session string) *hosted {
-	for _, h := range r.hosted {
-		if h.Session == session && !h.Lost {
-			return h
+// terminalOf gives the terminal that a session runs in, or nil. It needs the lock.
+func (r *Registry) terminalOf(session string) *hostedTerminal {
+	for _, term := range r.terminals {
+		if term.Session == session && !term.Lost {
+			return term
 		}
 	}
 	return nil
 }
 
 // save needs the lock.
-func (r *Registry) save(h *hosted) {
-	if err := r.store.SaveTerminal(h.Terminal); err != nil {
+func (r *Registry) save(term *hostedTerminal) {
+	if err := r.store.SaveTerminal(term.Terminal); err != nil {
 		slog.Warn("cannot store a terminal", "error", err)
 	}
 }
@@ -74,8 +74,8 @@ func (r *Registry) save(h *hosted) {
 func (r *Registry) Conversation(session string) adapter.Conversation {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if h := r.of(session); h != nil {
-		return h.conversation
+	if term := r.terminalOf(session); term != nil {
+		return term.conversation
 	}
 	return nil
 }
@@ -86,37 +86,37 @@ func (r *Registry) Claim(facts *core.Facts, hookPID int) {
 	r.arrivals.await(facts.Agent)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if len(r.hosted) == 0 {
+	if len(r.terminals) == 0 {
 		return
 	}
 	lineage, _ := process.Lineage(cmp.Or(facts.Runner.PID, hookPID))
-	for _, h := range r.hosted {
-		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == h.Runner.ID })
-		row := r.hub.Session(h.Session)
-		if depth < 0 || depth > mostWrappers || h.Agent != facts.Agent || h.Structured ||
+	for _, term := range r.terminals {
+		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == term.Runner.ID })
+		row := r.hub.Session(term.Session)
+		if depth < 0 || depth > maxWrappers || term.Agent != facts.Agent || term.Structured ||
 			facts.Runner.Unattended && depth > 0 {
 			continue
 		}
-		if row != nil && row.Reports && row.Runner.ID != cmp.Or(facts.Runner.ID, h.Runner.ID) {
+		if row != nil && row.Reports && row.Runner.ID != cmp.Or(facts.Runner.ID, term.Runner.ID) {
 			continue
 		}
 		if facts.Runner.PID == 0 {
-			facts.Runner = h.Runner
+			facts.Runner = term.Runner
 		}
-		facts.Hosting = h.Hosting
-		facts.Runner.TmuxSocket = h.Runner.TmuxSocket
-		facts.Runner.TmuxPane = h.Runner.TmuxPane
+		facts.Hosting = term.Hosting
+		facts.Runner.TmuxSocket = term.Runner.TmuxSocket
+		facts.Runner.TmuxPane = term.Runner.TmuxPane
 		if row != nil && !row.Reports && row.Native != facts.Native &&
 			r.store.Record(r.store.SessionID(facts.Agent, facts.Native)) == nil {
-			_ = r.store.Alias(facts.Agent, facts.Native, h.Session) // it holds for this run all the same
+			_ = r.store.Alias(facts.Agent, facts.Native, term.Session) // it holds for this run all the same
 		}
 		// After /clear and the like, another session is in there.
-		if now := r.store.SessionID(facts.Agent, facts.Native); now != h.Session {
+		if now := r.store.SessionID(facts.Agent, facts.Native); now != term.Session {
 			if row != nil && row.Live() {
-				_, _ = r.hub.Report(core.Event{Kind: core.SessionEnded, Session: h.Session, At: time.Now()})
+				_, _ = r.hub.Report(core.Event{Kind: core.SessionEnded, Session: term.Session, At: time.Now()})
 			}
-			h.Session = now
-			r.save(h)
+			term.Session = now
+			r.save(term)
 		}
 	}
 }

@@ -23,10 +23,10 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 		choices.NoRemote = session.Link == ""
 	}
 	l.mu.Lock()
-	twice := l.resuming[session.ID] || l.of(session.ID) != nil
-	for _, h := range l.hosted {
-		if h.Session == session.ID {
-			choices = h.Choices
+	twice := l.resuming[session.ID] || l.terminalOf(session.ID) != nil
+	for _, term := range l.terminals {
+		if term.Session == session.ID {
+			choices = term.Choices
 		}
 	}
 	if !twice {
@@ -61,6 +61,6 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 	if err := l.start(&j); err != nil {
 		return err
 	}
-	l.forget(func(h *hosted) bool { return h.Lost && h.Session == session.ID })
+	l.forget(func(term *hostedTerminal) bool { return term.Lost && term.Session == session.ID })
 	return nil
 }

@@ -42,7 +42,7 @@ type job struct {
 	worktree core.Worktree
 }
 
-func offerOf(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) {
+func launchOption(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) {
 	var offer core.LaunchOption
 	if offerer, ok := agent.(adapter.Startable); ok {
 		offer = offerer.Offer(host)
@@ -55,8 +55,8 @@ func offerOf(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) 
 	return offer, nil
 }
 
-// earlierWork gives the latest session of an agent in a chain of hand-offs that ends with one, or nothing.
-func (l *Launcher) earlierWork(agent, session string) core.Facts {
+// earlierFacts gives the latest session of an agent in a chain of hand-offs that ends with one, or nothing.
+func (l *Launcher) earlierFacts(agent, session string) core.Facts {
 	for hops := 0; session != "" && hops < maxHandOffs; hops++ {
 		record := l.Store.Record(session)
 		if record == nil {
@@ -74,7 +74,7 @@ func (l *Launcher) earlierWork(agent, session string) core.Facts {
 func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, earlier core.Facts) (j job, err error) {
 	j = job{agent: l.Agents.Named(agent), LaunchSpec: adapter.LaunchSpec{LaunchChoices: choices, Folder: folder}}
 	j.host = l.Login.hostNewerThan(loginAge).WithAccountOf(j.agent, earlier)
-	offer, err := offerOf(j.agent, j.host)
+	offer, err := launchOption(j.agent, j.host)
 	j.Program = offer.Program
 	if err != nil {
 		return j, err
@@ -145,7 +145,7 @@ func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (stri
 	case strings.Contains(a.Task, "\x00"):
 		return "", core.NewMessage("talk.notText")
 	}
-	j, err := l.prepare(a.Agent, a.Folder, a.Choices, l.earlierWork(a.Agent, a.From))
+	j, err := l.prepare(a.Agent, a.Folder, a.Choices, l.earlierFacts(a.Agent, a.From))
 	if err != nil {
 		return "", err
 	}
@@ -197,7 +197,7 @@ func nameOf(text, otherwise string) string {
 // offerTask has a desktop put the task on its clipboard, unless the user is at another machine.
 func (l *Launcher) offerTask(j job, elsewhere bool) {
 	l.mu.Lock()
-	l.task = j.Task
+	l.copyableTask = j.Task
 	l.mu.Unlock()
 	notice := core.NewMessage("launch.notCopied", "Agent", j.agent.Identity().Label)
 	if !elsewhere && l.Hub.HasDesktop() {
@@ -232,33 +232,33 @@ func (l *Launcher) start(j *job) error {
 	}
 	j.session = cmp.Or(j.session, core.NewID())
 	conductor, structured := j.agent.(adapter.ServerDriver)
-	h := &hosted{busy: true, seen: true}
-	h.Hosting = core.Hosting{
+	term := &hostedTerminal{busy: true, seenAlive: true}
+	term.Hosting = core.Hosting{
 		Terminal:   j.session + "-" + core.NewID()[:8],
 		Structured: structured && !j.Raw,
 		Fragile:    tmux.Program == "",
 		Worktree:   j.worktree,
 	}
-	h.Session = j.session
-	h.Agent = name
-	h.Choices = j.LaunchChoices
-	if h.Structured {
-		recipe.Args = conductor.ServerArgs(j.LaunchSpec, l.socketOf(h.Hosting))
+	term.Session = j.session
+	term.Agent = name
+	term.Choices = j.LaunchChoices
+	if term.Structured {
+		recipe.Args = conductor.ServerArgs(j.LaunchSpec, l.socketOf(term.Hosting))
 	}
 	arrived := l.arrivals.expect(name)
 	defer arrived()
-	running, err := l.hostOf(h.Hosting).
-		Start(l.Lifetime, h.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
+	running, err := l.hostOf(term.Hosting).
+		Start(l.Lifetime, term.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
 	if err != nil {
 		return err
 	}
 	_, builtIn := j.agent.(adapter.Connector)
-	h.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
+	term.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
 	facts := core.Facts{
 		Native:  cmp.Or(j.Resume, recipe.Native),
 		Cwd:     j.Folder,
-		Runner:  h.Runner,
-		Hosting: h.Hosting,
+		Runner:  term.Runner,
+		Hosting: term.Hosting,
 		Link:    recipe.Link,
 		Model:   j.Model,
 		Mode:    j.Mode,
@@ -271,18 +271,18 @@ func (l *Launcher) start(j *job) error {
 		facts.Title = j.Name
 	}
 	l.mu.Lock()
-	l.hosted[h.Terminal.Terminal] = h
-	l.save(h)
+	l.terminals[term.Terminal.Terminal] = term
+	l.save(term)
 	l.mu.Unlock()
-	if h.Structured {
+	if term.Structured {
 		arrived() // no hook claims such a terminal
-		err = l.converse(h, j, facts)
+		err = l.openConversation(term, j, facts)
 	} else {
 		l.announce(j, facts)
 		arrived()
-		err = l.outlasts(h)
+		err = l.awaitStartUp(term)
 	}
-	return l.started(h, j, err)
+	return l.finishStart(term, j, err)
 }
 
 func (l *Launcher) announce(j *job, facts core.Facts) {
@@ -291,14 +291,14 @@ func (l *Launcher) announce(j *job, facts core.Facts) {
 
 var errExited = errors.New("it has exited")
 
-// outlasts waits until the program has been heard from, or has run for a moment.
-func (l *Launcher) outlasts(h *hosted) error {
+// awaitStartUp waits until the program has been heard from, or has run for a moment.
+func (l *Launcher) awaitStartUp(term *hostedTerminal) error {
 	for deadline := time.Now().Add(startTime); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		if h.Runner.Ended() {
+		if term.Runner.Ended() {
 			return errExited
 		}
 		l.mu.Lock()
-		session := l.Hub.Session(h.Session)
+		session := l.Hub.Session(term.Session)
 		l.mu.Unlock()
 		if session != nil && session.Reports {
 			break
@@ -307,19 +307,19 @@ func (l *Launcher) outlasts(h *hosted) error {
 	return nil
 }
 
-func (l *Launcher) started(h *hosted, j *job, err error) error {
+func (l *Launcher) finishStart(term *hostedTerminal, j *job, err error) error {
 	if err == nil {
 		l.mu.Lock()
-		h.busy = false
+		term.busy = false
 		l.mu.Unlock()
-		core.SendLatest(l.stirred, struct{}{})
+		core.SendLatest(l.terminalAdded, struct{}{})
 		return nil
 	}
-	exit := l.tearDown(h)
-	l.forget(func(other *hosted) bool { return other == h })
-	if row := l.Hub.Session(h.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
-		l.Hub.ForgetSession(h.Session)
-		_ = l.Store.DeleteSession(h.Session) // or it stays in History
+	exit := l.tearDown(term)
+	l.forget(func(other *hostedTerminal) bool { return other == term })
+	if row := l.Hub.Session(term.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
+		l.Hub.ForgetSession(term.Session)
+		_ = l.Store.DeleteSession(term.Session) // or it stays in History
 	}
 	if errors.Is(err, errExited) {
 		return exitMessage(j.agent.Identity().Label, exit)

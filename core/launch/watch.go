@@ -14,14 +14,14 @@ import (
 )
 
 const (
-	lookEvery   = 700 * time.Millisecond
+	checkEvery  = 700 * time.Millisecond
 	familyEvery = 10 * time.Second
 	// An agent that sends no events counts as working until its terminal has been still for this long.
 	stillAfter = 3 * time.Second
 )
 
-// A sense is what a terminal itself has last told of its session.
-type sense struct {
+// A activity is what a terminal itself has last told of its session.
+type activity struct {
 	outputAt time.Time
 	gate     *core.Message
 	state    core.State
@@ -29,73 +29,73 @@ type sense struct {
 
 // Run looks after the terminals until ctx ends. With none, it sleeps.
 func (l *Launcher) Run(ctx context.Context) {
-	defer l.stop()
-	l.forget(func(*hosted) bool { return false })
+	defer l.shutDown()
+	l.forget(func(*hostedTerminal) bool { return false })
 	for {
 		var again <-chan time.Time
-		if l.look() {
-			again = time.After(lookEvery)
+		if l.checkTerminals() {
+			again = time.After(checkEvery)
 		}
 		select {
 		case <-ctx.Done():
 			return
 		case <-again:
-		case <-l.stirred:
+		case <-l.terminalAdded:
 		}
 	}
 }
 
-func (l *Launcher) stop() {
-	l.working.Wait()
+func (l *Launcher) shutDown() {
+	l.background.Wait()
 	l.mu.Lock()
-	all := slices.Collect(maps.Values(l.hosted))
+	all := slices.Collect(maps.Values(l.terminals))
 	l.mu.Unlock()
-	for _, h := range all {
-		if h.Fragile && !h.Lost {
-			l.working.Go(func() { l.clear(h) })
+	for _, term := range all {
+		if term.Fragile && !term.Lost {
+			l.background.Go(func() { l.stopTerminal(term) })
 		}
 	}
-	l.working.Wait()
+	l.background.Wait()
 }
 
-func (l *Launcher) look() (some bool) {
+func (l *Launcher) checkTerminals() (some bool) {
 	l.mu.Lock()
-	all := slices.Collect(maps.Values(l.hosted))
+	all := slices.Collect(maps.Values(l.terminals))
 	l.mu.Unlock()
-	for _, h := range all {
+	for _, term := range all {
 		l.mu.Lock()
-		session := l.Hub.Session(h.Session)
-		ended := h.Runner.Ended()
-		skip := h.busy || h.Lost || h.joining
-		unconnected := h.Structured && h.conversation == nil
-		some = some || !h.Lost
-		h.seen = h.seen || !ended
-		h.busy = h.busy || !skip && ended
+		session := l.Hub.Session(term.Session)
+		ended := term.Runner.Ended()
+		skip := term.busy || term.Lost || term.joining
+		unconnected := term.Structured && term.conversation == nil
+		some = some || !term.Lost
+		term.seenAlive = term.seenAlive || !ended
+		term.busy = term.busy || !skip && ended
 		l.mu.Unlock()
 		switch {
 		case skip:
 		case ended:
-			l.working.Go(func() { l.exited(h) })
+			l.background.Go(func() { l.handleExit(term) })
 		case session == nil || !session.Live():
 		case unconnected:
 			l.mu.Lock()
-			h.joining = true
+			term.joining = true
 			l.mu.Unlock()
-			l.working.Go(func() { l.rejoin(h, session) })
+			l.background.Go(func() { l.rejoin(term, session) })
 		case !session.Reports:
-			l.sense(h, session)
-		case session.Step.Kind == core.CallRun && (session.HeardAt.After(h.familyAt.Add(-2*lookEvery)) || time.Since(h.familyAt) > familyEvery):
-			family := process.Family(h.Runner.ID)
+			l.reportActivity(term, session)
+		case session.Step.Kind == core.CallRun && (session.HeardAt.After(term.familyAt.Add(-2*checkEvery)) || time.Since(term.familyAt) > familyEvery):
+			family := process.Family(term.Runner.ID)
 			l.mu.Lock()
-			h.family = family
-			h.familyAt = time.Now()
+			term.family = family
+			term.familyAt = time.Now()
 			l.mu.Unlock()
 		}
 	}
 	return some
 }
 
-func (l *Launcher) rejoin(h *hosted, session *core.Session) {
+func (l *Launcher) rejoin(term *hostedTerminal, session *core.Session) {
 	start := adapter.LaunchSpec{
 		LaunchChoices: core.LaunchChoices{Mode: session.Mode},
 		Resume:        session.Native,
@@ -104,23 +104,23 @@ func (l *Launcher) rejoin(h *hosted, session *core.Session) {
 		Spoken:        session.Task != "",
 		Busy:          session.Busy(),
 	}
-	if _, err := l.connect(h, l.Agents.Named(h.Agent), start, core.Facts{}); err != nil {
+	if _, err := l.connect(term, l.Agents.Named(term.Agent), start, core.Facts{}); err != nil {
 		slog.Warn("cannot rejoin a conversation", "session", session.ID, "error", err)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	h.joining = false
+	term.joining = false
 }
 
-// sense goes by a terminal's recording, so that a still one costs no look at its screen.
-func (l *Launcher) sense(h *hosted, session *core.Session) {
-	now := h.sensing
-	for _, part := range recording.List(l.Home.Recordings(), h.Terminal.Terminal) {
+// reportActivity goes by a terminal's recording, so that a still one costs no look at its screen.
+func (l *Launcher) reportActivity(term *hostedTerminal, session *core.Session) {
+	now := term.activity
+	for _, part := range recording.List(l.Home.Recordings(), term.Terminal.Terminal) {
 		now.outputAt = part.At
 	}
-	stirred := !now.outputAt.Equal(h.sensing.outputAt)
-	if launcher, ok := l.Agents.Named(h.Agent).(adapter.Launcher); ok && stirred {
-		now.gate = launcher.Gate(l.hostOf(h.Hosting).Screen(l.Lifetime, h.Terminal.Terminal))
+	stirred := !now.outputAt.Equal(term.activity.outputAt)
+	if launcher, ok := l.Agents.Named(term.Agent).(adapter.Launcher); ok && stirred {
+		now.gate = launcher.Gate(l.hostOf(term.Hosting).Screen(l.Lifetime, term.Terminal.Terminal))
 	}
 	e := core.Event{Kind: core.Sensed, State: core.Idle}
 	if now.gate != nil {
@@ -129,9 +129,9 @@ func (l *Launcher) sense(h *hosted, session *core.Session) {
 		e.State = core.Working
 	}
 	now.state = e.State
-	if e.State != h.sensing.state || e.Text != session.Question ||
+	if e.State != term.activity.state || e.Text != session.Question ||
 		stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
-		l.report(h, e)
+		l.report(term, e)
 	}
-	h.sensing = now
+	term.activity = now
 }

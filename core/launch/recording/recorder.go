@@ -48,21 +48,21 @@ func (r *Recorder) Write(output []byte) (int, error) {
 		size = r.size
 	}
 	// One that has been pruned while it was quiet starts afresh.
-	if _, gone := os.Stat(r.name()); r.file == nil || gone != nil || r.written > partSize {
-		r.begin(size.Bounded())
+	if _, gone := os.Stat(r.path()); r.file == nil || gone != nil || r.written > partSize {
+		r.startFile(size.Bounded())
 	} else if size != r.size {
 		r.size = size
-		r.event("r", fmt.Sprintf("%dx%d", size.Columns, size.Rows))
+		r.writeEvent("r", fmt.Sprintf("%dx%d", size.Columns, size.Rows))
 	}
-	r.event("o", string(text[:end]))
+	r.writeEvent("o", string(text[:end]))
 	return len(output), nil
 }
 
-func (r *Recorder) name() string {
+func (r *Recorder) path() string {
 	return filepath.Join(r.Folder, fmt.Sprintf("%s-%06d%s", r.ID, r.part, extension))
 }
 
-func (r *Recorder) begin(size core.Size) {
+func (r *Recorder) startFile(size core.Size) {
 	r.Close()
 	r.part++
 	r.started = time.Now()
@@ -70,15 +70,15 @@ func (r *Recorder) begin(size core.Size) {
 	r.written = 0
 	_ = os.MkdirAll(r.Folder, 0o700)
 	Prune(r.Folder, time.Time{}, MaxTotal-partSize) // also while Skerry is closed
-	r.file, _ = os.OpenFile(r.name(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	r.line(map[string]any{"version": 2, "width": size.Columns, "height": size.Rows, "timestamp": r.started.Unix()})
+	r.file, _ = os.OpenFile(r.path(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	r.writeLine(map[string]any{"version": 2, "width": size.Columns, "height": size.Rows, "timestamp": r.started.Unix()})
 }
 
-func (r *Recorder) event(kind, data string) {
-	r.line([]any{json.Number(fmt.Sprintf("%.3f", time.Since(r.started).Seconds())), kind, data})
+func (r *Recorder) writeEvent(kind, data string) {
+	r.writeLine([]any{json.Number(fmt.Sprintf("%.3f", time.Since(r.started).Seconds())), kind, data})
 }
 
-func (r *Recorder) line(value any) {
+func (r *Recorder) writeLine(value any) {
 	data, _ := json.Marshal(value)
 	n, _ := r.file.Write(append(data, '\n'))
 	r.written += n

@@ -46,7 +46,7 @@ func Drawn(stream core.Stream, size core.Size) core.Stream {
 	go func() {
 		defer close(ended)
 		defer d.screen.Close()
-		for output := make([]byte, 32<<10); ; d.stir() {
+		for output := make([]byte, 32<<10); ; d.signalChange() {
 			n, err := stream.Read(output)
 			d.screen.Feed(output[:n])
 			if err != nil {
@@ -72,7 +72,7 @@ func Drawn(stream core.Stream, size core.Size) core.Stream {
 	return d
 }
 
-func (d *drawn) stir() {
+func (d *drawn) signalChange() {
 	select {
 	case d.changed <- struct{}{}:
 	default:

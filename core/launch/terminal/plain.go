@@ -22,8 +22,8 @@ import (
 
 const (
 	// A viewer that takes nothing for this long is dropped, so that it cannot hold the program up.
-	viewerPatience = 3 * time.Second
-	drainTime      = 500 * time.Millisecond
+	viewerTimeout = 3 * time.Second
+	drainTime     = 500 * time.Millisecond
 )
 
 // Plain is a [Host] for where there is no tmux. Its terminals end with this process.
@@ -32,8 +32,8 @@ type Plain struct {
 	terminals  sync.Map
 }
 
-// A plain terminal keeps a screen of its own, for whoever comes to look.
-type plain struct {
+// A plainTerminal terminal keeps a screen of its own, for whoever comes to look.
+type plainTerminal struct {
 	pty.Terminal
 	exited, drained chan struct{}
 	status          int
@@ -55,7 +55,7 @@ func (h *Plain) Start(_ context.Context, id string, program Program) (Running, e
 	if identified, err := process.Identify(running.PID); err == nil {
 		running.ID = identified
 	}
-	p := &plain{
+	p := &plainTerminal{
 		Terminal: terminal, exited: make(chan struct{}), drained: make(chan struct{}),
 		screen: screen.New(firstSize.Columns, firstSize.Rows), viewers: map[net.Conn]bool{},
 	}
@@ -70,22 +70,22 @@ func (h *Plain) Start(_ context.Context, id string, program Program) (Running, e
 	return running, nil
 }
 
-func (p *plain) size() (size core.Size) {
+func (p *plainTerminal) size() (size core.Size) {
 	p.screen.With(func(e *vt.Emulator) { size = core.Size{Columns: e.Width(), Rows: e.Height()} })
 	return size
 }
 
 // answer replies to the program's questions about its terminal, unless a viewer's will.
-func (p *plain) answer() {
+func (p *plainTerminal) answer() {
 	for reply := range p.screen.Input {
 		if !p.watched.Load() {
-			_ = p.SetWriteDeadline(time.Now().Add(viewerPatience))
+			_ = p.SetWriteDeadline(time.Now().Add(viewerTimeout))
 			_, _ = p.Write(reply)
 		}
 	}
 }
 
-func (p *plain) read(recorder *recording.Recorder) {
+func (p *plainTerminal) read(recorder *recording.Recorder) {
 	defer close(p.drained)
 	defer recorder.Close()
 	for chunk := make([]byte, 32<<10); ; {
@@ -94,7 +94,7 @@ func (p *plain) read(recorder *recording.Recorder) {
 		p.mu.Lock()
 		p.screen.Feed(chunk[:n])
 		for viewer := range p.viewers {
-			_ = viewer.SetWriteDeadline(time.Now().Add(viewerPatience))
+			_ = viewer.SetWriteDeadline(time.Now().Add(viewerTimeout))
 			if _, gone := viewer.Write(chunk[:n]); gone != nil || err != nil {
 				p.drop(viewer)
 			}
@@ -107,15 +107,15 @@ func (p *plain) read(recorder *recording.Recorder) {
 }
 
 // drop needs the lock.
-func (p *plain) drop(viewer net.Conn) {
+func (p *plainTerminal) drop(viewer net.Conn) {
 	_ = viewer.Close()
 	delete(p.viewers, viewer)
 	p.watched.Store(len(p.viewers) > 0)
 }
 
-func (h *Plain) find(id string) *plain {
+func (h *Plain) find(id string) *plainTerminal {
 	found, _ := h.terminals.Load(id)
-	p, _ := found.(*plain)
+	p, _ := found.(*plainTerminal)
 	return p
 }
 
@@ -147,7 +147,7 @@ func (h *Plain) Attach(id string, size core.Size) (core.Stream, error) {
 }
 
 // repaint gives what makes a new terminal look and act like this one. It needs the lock.
-func (p *plain) repaint() string {
+func (p *plainTerminal) repaint() string {
 	var out strings.Builder
 	modes := p.screen.Modes()
 	p.screen.With(func(e *vt.Emulator) {
@@ -174,7 +174,7 @@ func (p *plain) repaint() string {
 
 type viewer struct {
 	io.Reader
-	terminal  *plain
+	terminal  *plainTerminal
 	near, far net.Conn
 }
 
@@ -212,7 +212,7 @@ func (h *Plain) Remove(ctx context.Context, id string) Exit {
 	_ = p.Close()
 	<-p.drained
 	<-p.exited
-	exit := Exit{Status: p.status, Output: lastOf(h.Screen(ctx, id))}
+	exit := Exit{Status: p.status, Output: lastOutput(h.Screen(ctx, id))}
 	h.terminals.Delete(id)
 	p.screen.Close()
 	return exit

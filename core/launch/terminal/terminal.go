@@ -75,7 +75,7 @@ const (
 	lastBytes = 1500
 )
 
-func lastOf(screen string) string {
+func lastOutput(screen string) string {
 	var lines []string
 	for line := range strings.Lines(screen) {
 		line = strings.TrimRight(line, " \n")

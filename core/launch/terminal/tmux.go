@@ -23,7 +23,7 @@ import (
 	"skerry/platform/shell"
 )
 
-const tmuxTime = 10 * time.Second
+const tmuxTimeout = 10 * time.Second
 
 // The commands of the main program that only tmux runs.
 const (
@@ -80,7 +80,7 @@ func (t Tmux) Args(args ...string) []string {
 }
 
 func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, tmuxTime)
+	ctx, cancel := context.WithTimeout(ctx, tmuxTimeout)
 	defer cancel()
 	command := process.Command(ctx, t.Program, t.Args(args...)[1:]...)
 	command.Env, command.Dir, command.WaitDelay = t.environment(), t.Home.Terminals(), time.Second
@@ -200,7 +200,7 @@ func (t Tmux) Remove(ctx context.Context, id string) Exit {
 		_, _ = t.run(ctx, "run-shell", "true") // tmux can miss the signal of a child's end, until the next
 	}
 	screen, _ := t.run(ctx, "capture-pane", "-p", "-J", "-S", "-100", "-t", target(id), ";", "kill-session", "-t", "="+id)
-	exit.Output = lastOf(deadNotice.ReplaceAllString(screen, ""))
+	exit.Output = lastOutput(deadNotice.ReplaceAllString(screen, ""))
 	_ = os.Remove(specFile(t.Home, id)) // if it never ran
 	return exit
 }
