@@ -7,55 +7,61 @@ import (
 
 	"skerry/core"
 	"skerry/core/adapter"
+	"skerry/core/store"
 	"skerry/platform/files"
-	"skerry/platform/process"
 )
 
-// openConversation waits for the server, opens the conversation and gives it the task.
+// openConversation waits for an agent's server, opens the conversation and sends it the task.
 func (l *Launcher) openConversation(term *hostedTerminal, j *job, facts core.Facts) error {
-	for deadline := time.Now().Add(serverTime); !files.Exists(l.socketOf(term.Hosting)); time.Sleep(pollEvery) {
-		if term.Runner.Ended() {
-			return errExited
-		}
-		if time.Now().After(deadline) || l.Lifetime.Err() != nil {
-			return core.NewMessage(
-				"launch.noServer",
-				"Agent",
-				j.agent.Identity().Label,
-				"Output",
-				strings.TrimSpace(l.hostOf(term.Hosting).Screen(l.Lifetime, term.Terminal.Terminal)),
-			)
-		}
+	if err := l.awaitServer(term, j.agent); err != nil {
+		return err
 	}
 	conversation, err := l.connect(term, j.agent, j.LaunchSpec, facts)
 	if err == nil && j.Task != "" {
 		err = conversation.Say(l.Lifetime, j.Task, j.Images)
 	}
-	if err != nil && process.EndsWithin(term.Runner.ID, startTime/4) {
+	if err != nil && l.processes.EndsWithin(term.Runner.ID, startTime/4) {
 		return errExited
 	}
 	return err
 }
 
+// awaitServer waits until the server in a terminal has created its socket.
+func (l *Launcher) awaitServer(term *hostedTerminal, agent adapter.Agent) error {
+	deadline := time.Now().Add(serverTime)
+	for !files.Exists(l.socketOf(term.Hosting)) {
+		if l.processes.Ended(term.Runner.ID) {
+			return errExited
+		}
+		if time.Now().After(deadline) || l.Lifetime.Err() != nil {
+			screen := l.hostOf(term.Hosting).Screen(l.Lifetime, term.id())
+			return core.NewMessage("launch.noServer", "Agent", agent.Identity().Label, "Output", strings.TrimSpace(screen))
+		}
+		time.Sleep(pollEvery)
+	}
+	return nil
+}
+
+// connect opens a conversation on a terminal's server, and keeps it with the terminal until the connection is over.
 func (l *Launcher) connect(
 	term *hostedTerminal,
 	agent adapter.Agent,
-	start adapter.LaunchSpec,
+	spec adapter.LaunchSpec,
 	facts core.Facts,
 ) (adapter.Conversation, error) {
-	ctx, hangUp := context.WithCancel(l.Lifetime)
-	sink := aliasingSink{Sink: l.Sink(agent, facts), launcher: l, agent: agent.Identity().Name, session: term.Session}
-	conversation, err := agent.(adapter.ServerDriver).Converse(ctx, l.socketOf(term.Hosting), start, sink)
+	ctx, disconnect := context.WithCancel(l.Lifetime)
+	sink := aliasingSink{Sink: l.Sink(agent, facts), store: l.Store, agent: agent.Identity().Name, session: term.Session}
+	conversation, err := agent.(adapter.ServerDriver).Converse(ctx, l.socketOf(term.Hosting), spec, sink)
 	if err != nil {
-		hangUp()
+		disconnect()
 		return nil, err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	term.conversation = conversation
-	term.disconnect = hangUp
+	term.disconnect = disconnect
 	l.background.Go(func() {
-		defer hangUp()
+		defer disconnect()
 		<-conversation.Done()
 		l.mu.Lock()
 		defer l.mu.Unlock()
@@ -64,16 +70,17 @@ func (l *Launcher) connect(
 	return conversation, nil
 }
 
-// A aliasingSink makes a conversation that of the session which was started for it.
+// An aliasingSink gives a conversation the id of the session that was started for it.
 type aliasingSink struct {
 	adapter.Sink
-	launcher       *Launcher
+	store          *store.Store
 	agent, session string
 }
 
 func (s aliasingSink) Tell(events ...core.Event) {
-	if native := events[0].Facts.Native; native != "" && s.launcher.Store.SessionID(s.agent, native) != s.session {
-		_ = s.launcher.Store.Alias(s.agent, native, s.session) // it holds for this run all the same
+	native := events[0].Facts.Native
+	if native != "" && s.store.SessionID(s.agent, native) != s.session {
+		_ = s.store.Alias(s.agent, native, s.session) // even unsaved, the alias holds for this run
 	}
 	s.Sink.Tell(events...)
 }

@@ -13,14 +13,15 @@ import (
 	"skerry/core/launch/terminal"
 	"skerry/core/worktree"
 	"skerry/platform/files"
-	"skerry/platform/process"
 )
 
 // endGrace is how long a program gets to end by itself.
 const endGrace = 3 * time.Second
 
-func (l *Launcher) end(ctx context.Context, a core.End) error {
-	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: a.Session})
+// end ends a session that Skerry started, and removes its worktree. For a session that has already ended, it only
+// clears up.
+func (l *Launcher) end(ctx context.Context, action core.End) error {
+	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: action.Session})
 	if err != nil {
 		return err
 	}
@@ -39,60 +40,71 @@ func (l *Launcher) end(ctx context.Context, a core.End) error {
 	case session.Live():
 		return core.NewMessage("launch.notOurs")
 	}
-	l.forget(func(other *hostedTerminal) bool { return other == term || other.Lost && other.Session == session.ID })
+	l.forget(func(other *hostedTerminal) bool { return other == term || (other.Lost && other.Session == session.ID) })
 	return l.removeWorktree(context.WithoutCancel(ctx), session.Hosting.Worktree)
 }
 
-// tearDown ends what still runs of a terminal, and its session.
+// tearDown stops a terminal, and reports that its session has ended.
 func (l *Launcher) tearDown(term *hostedTerminal) terminal.Exit {
 	exit := l.stopTerminal(term)
 	l.report(term, core.Event{Kind: core.SessionEnded})
 	return exit
 }
 
+// stopTerminal ends whatever still runs in a terminal, removes the terminal, and returns how its program ended.
 func (l *Launcher) stopTerminal(term *hostedTerminal) terminal.Exit {
 	l.mu.Lock()
-	hangUp := term.disconnect
-	seen := term.seenAlive
+	disconnect := term.disconnect
+	seenAlive := term.seenAlive
 	family := term.family
 	l.mu.Unlock()
-	if hangUp != nil {
-		hangUp()
+	if disconnect != nil {
+		disconnect()
 	}
-	// The group of a process that ended while nobody watched may be another's by now.
-	if seen || !term.Runner.Ended() {
-		process.End(append(process.Family(term.Runner.ID), family...), endGrace)
+	// If the program ended while Skerry was not watching, its process group may belong to another program by now.
+	if seenAlive || !l.processes.Ended(term.Runner.ID) {
+		l.processes.End(append(l.processes.Family(term.Runner.ID), family...), endGrace)
 	}
-	_ = os.Remove(l.socketOf(term.Hosting)) // only a server that was killed leaves one
-	return l.hostOf(term.Hosting).Remove(context.WithoutCancel(l.Lifetime), term.Terminal.Terminal)
+	_ = os.Remove(l.socketOf(term.Hosting)) // only a server that was killed leaves its socket
+	return l.hostOf(term.Hosting).Remove(context.WithoutCancel(l.Lifetime), term.id())
 }
 
-// report tells of the session that is in a terminal, unless that has gone on elsewhere.
+// report sends events about the session in a terminal, unless that session has continued somewhere else.
 func (l *Launcher) report(term *hostedTerminal, events ...core.Event) {
 	l.mu.Lock()
 	id := term.Session
 	l.mu.Unlock()
-	if session := l.Hub.Session(id); session == nil || session.Hosting.Terminal != term.Terminal.Terminal {
+	if session := l.Hub.Session(id); session == nil || session.Hosting.Terminal != term.id() {
 		return
 	}
 	for i := range events {
-		events[i].Session, events[i].At = id, time.Now()
+		events[i].Session = id
+		events[i].At = time.Now()
 	}
 	_, _ = l.Hub.Report(events...) // fails only when Skerry is stopping
 }
 
-// handleExit sees to a program that has ended by itself. One that was killed, as at a shutdown, can be brought back.
+// wasKilled reports whether a signal ended a program.
+// A shell reports SIGHUP, SIGKILL and SIGTERM as the statuses 129, 137 and 143.
+func wasKilled(exit terminal.Exit) bool {
+	return exit.Status < 0 || slices.Contains([]int{129, 137, 143}, exit.Status)
+}
+
+// handleExit clears up after a program that ended without Skerry ending it.
+// If the program was killed, as at a shutdown, its session is marked as lost so that the user can resume it.
 func (l *Launcher) handleExit(term *hostedTerminal) {
 	exit := l.stopTerminal(term)
 	agent := l.Agents.Named(term.Agent)
-	killed := exit.Status < 0 || slices.Contains([]int{129, 137, 143}, exit.Status)
+	killed := wasKilled(exit)
 	l.mu.Lock()
 	record := l.Store.Record(term.Session)
 	l.mu.Unlock()
 	_, resumes := agent.(adapter.Launcher)
 	lost := killed && resumes && record != nil && record.Native != ""
 	events := []core.Event{{Kind: core.SessionEnded}}
-	if (exit.Status != 0 || term.Structured) && (term.seenAlive || !killed) {
+	unexpected := exit.Status != 0 || term.Structured
+	killedUnseen := killed && !term.seenAlive
+	if unexpected && !killedUnseen {
 		events = append(events, core.Event{Kind: core.Warned, Warning: exitMessage(agent.Identity().Label, exit)})
 	} else if lost {
 		events = append(events, core.Event{Kind: core.Warned, Warning: core.NewMessage("lost.note")})
@@ -113,31 +125,35 @@ func (l *Launcher) forgetLost(context.Context, core.ForgetLost) error {
 	return nil
 }
 
-// forget drops terminals, and tells screens of those that are lost.
+// forget drops the terminals that match, and the lost terminals whose sessions are gone or live again.
+// It then publishes the sessions that are still lost.
 func (l *Launcher) forget(match func(*hostedTerminal) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var lost []core.LostSession
 	for id, term := range l.terminals {
 		record := l.Store.Record(term.Session)
-		if match(term) || term.Lost && (record == nil || record.Live()) {
+		noLongerLost := term.Lost && (record == nil || record.Live())
+		if match(term) || noLongerLost {
 			delete(l.terminals, id)
-			_ = l.Store.DeleteTerminal(id) // it is then found gone at the next start
+			_ = l.Store.DeleteTerminal(id) // if this fails, the next start finds that the terminal is gone
 		} else if term.Lost {
 			lost = append(lost, core.LostSession{Session: term.Session, Title: cmp.Or(record.Title, record.Project)})
 		}
 	}
-	slices.SortFunc(lost, func(a, b core.LostSession) int { return strings.Compare(a.Title+a.Session, b.Title+b.Session) })
+	slices.SortFunc(lost, func(a, b core.LostSession) int {
+		return strings.Compare(a.Title+a.Session, b.Title+b.Session)
+	})
 	l.Hub.SetLostSessions(lost)
 }
 
 // removeWorktree removes a session's worktree, unless that would lose work.
-func (l *Launcher) removeWorktree(ctx context.Context, w core.Worktree) error {
-	if w.Path == "" || !files.Exists(w.Path) {
+func (l *Launcher) removeWorktree(ctx context.Context, tree core.Worktree) error {
+	if tree.Path == "" || !files.Exists(tree.Path) {
 		return nil
 	}
 	host := l.Login.Host()
-	removed, err := worktree.Remove(ctx, host, w, l.Hub.Latest().Sessions)
+	removed, err := worktree.Remove(ctx, host, tree, l.Hub.Latest().Sessions)
 	if removed {
 		l.Hub.HistoryChanged()
 	}

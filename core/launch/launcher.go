@@ -4,14 +4,12 @@ package launch
 import (
 	"cmp"
 	"context"
-	"slices"
 	"sync"
 
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/launch/recording"
 	"skerry/core/launch/terminal"
-	"skerry/core/outbox"
 	"skerry/core/store"
 	"skerry/platform/paths"
 )
@@ -31,6 +29,12 @@ type Hub interface {
 	SetProblem(problem core.Problem)
 }
 
+// An ImageCarrier keeps copies of the images that go with a task.
+type ImageCarrier interface {
+	// Carry returns the paths of the copies. Call done with the session that got them, or with "" if no session did.
+	Carry(images []string) (copies []string, done func(session string), err error)
+}
+
 // Deps is what a launcher works with.
 type Deps struct {
 	// Lifetime ends the conversations that Skerry drives.
@@ -39,7 +43,7 @@ type Deps struct {
 	*Registry
 	Login  *LoginShell
 	Store  *store.Store
-	Outbox *outbox.Outbox
+	Outbox ImageCarrier
 	Agents adapter.Agents
 	Host   adapter.Host
 	Home   paths.Home
@@ -52,23 +56,26 @@ type Deps struct {
 // A Launcher owns the sessions that Skerry starts on one host.
 type Launcher struct {
 	Deps
-	plain      *terminal.Plain
-	terminalAdded   chan struct{}
-	background sync.WaitGroup
+	plain         terminal.Host // used where there is no tmux
+	terminalAdded chan struct{} // wakes Run
+	background    sync.WaitGroup
 
-	// The registry's lock guards these too.
-	resuming     map[string]bool
-	tickets      [][2]string // each with its session, the latest last
-	copyableTask string
+	// The registry's lock also guards the fields below.
+	resuming     map[string]bool // by session
+	tickets      []ticket        // oldest first
+	copyableTask string          // the latest task that could not be passed to its agent
 }
+
+// A ticket lets the client that asked for a launch find the session that was started.
+type ticket struct{ id, session string }
 
 // New returns a launcher.
 func New(deps Deps) *Launcher {
 	return &Launcher{
-		Deps:     deps,
-		plain:    &terminal.Plain{Recordings: deps.Home.Recordings()},
+		Deps:          deps,
+		plain:         &terminal.Plain{Recordings: deps.Home.Recordings()},
 		terminalAdded: make(chan struct{}, 1),
-		resuming: map[string]bool{},
+		resuming:      map[string]bool{},
 	}
 }
 
@@ -106,7 +113,8 @@ func (l *Launcher) openTerminal(ctx context.Context, session string, size core.S
 	return stream, err
 }
 
-// tmux does not wait for the login shell where Skerry's own PATH has the program.
+// tmux returns the tmux host, whose Program is empty if tmux is not installed.
+// It waits for the login shell only if Skerry's own PATH lacks tmux.
 func (l *Launcher) tmux() terminal.Tmux {
 	env := l.Host.Environ
 	if terminal.FindTmux(env) == "" {
@@ -122,14 +130,27 @@ func (l *Launcher) hostOf(hosting core.Hosting) terminal.Host {
 	return l.tmux()
 }
 
+// launched returns the session that was started with a ticket. An unknown ticket is taken for a session's id.
 func (l *Launcher) launched(ctx context.Context, q core.Launched) (core.Session, error) {
-	l.mu.Lock()
 	session := q.Ticket
-	if at := slices.IndexFunc(l.tickets, func(t [2]string) bool { return t[0] == q.Ticket }); at >= 0 {
-		session = l.tickets[at][1]
+	l.mu.Lock()
+	for _, t := range l.tickets {
+		if t.id == q.Ticket {
+			session = t.session
+			break
+		}
 	}
 	l.mu.Unlock()
 	return core.Ask(ctx, l.Hub, core.FindSession{Session: session})
+}
+
+func (l *Launcher) rememberTicket(id, session string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if len(l.tickets) > maxTickets {
+		l.tickets = l.tickets[len(l.tickets)-maxTickets:]
+	}
+	l.tickets = append(l.tickets, ticket{id: id, session: session})
 }
 
 func (l *Launcher) recordings(ctx context.Context, q core.Recordings) ([]core.Recording, error) {
@@ -137,14 +158,18 @@ func (l *Launcher) recordings(ctx context.Context, q core.Recordings) ([]core.Re
 	if err != nil {
 		return nil, err
 	}
-	return recording.List(l.Home.Recordings(), session.ID, cmp.Or(session.Hosting.Terminal, session.ID)), nil
+	terminalID := cmp.Or(session.Hosting.Terminal, session.ID)
+	return recording.List(l.Home.Recordings(), session.ID, terminalID), nil
 }
 
+// open shows a launched session in a terminal. For an agent that runs as a server, it starts the agent's own viewer.
 func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (core.Stream, error) {
 	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: prefix})
-	switch hosting := session.Hosting; {
-	case err != nil:
+	if err != nil {
 		return nil, err
+	}
+	hosting := session.Hosting
+	switch {
 	case !session.Live():
 		return nil, core.NewMessage("talk.ended")
 	case hosting.Terminal == "":
@@ -154,10 +179,11 @@ func (l *Launcher) open(ctx context.Context, prefix string, size core.Size) (cor
 	}
 	agent := l.Agents.Named(session.Agent)
 	host := l.Login.Host().WithAccountOf(agent, session.Facts)
-	offer, err := launchOption(agent, host)
+	option, err := launchOption(agent, host)
 	if err != nil {
 		return nil, err
 	}
-	args := agent.(adapter.ServerDriver).ViewerArgs(offer.Program, l.socketOf(session.Hosting), session)
-	return terminal.View(terminal.Program{Args: args, Env: host.Environ, Folder: session.Cwd}, size.Bounded())
+	args := agent.(adapter.ServerDriver).ViewerArgs(option.Program, l.socketOf(hosting), session)
+	viewer := terminal.Program{Args: args, Env: host.Environ, Folder: session.Cwd}
+	return terminal.View(viewer, size.Bounded())
 }

@@ -21,7 +21,7 @@ var terminalVariables = []string{
 }
 
 // A LoginShell reads the environment that the user's own terminal has.
-// A program that is started from the desktop often lacks their PATH and their keys.
+// A program that is started from the desktop often lacks the user's PATH and API keys.
 type LoginShell struct {
 	lifetime context.Context
 	hub      Hub
@@ -53,7 +53,8 @@ func (s *LoginShell) KnownEnviron() []string {
 func (s *LoginShell) hostNewerThan(maxAge time.Duration) adapter.Host {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.readAt.IsZero() || maxAge > 0 && time.Since(s.readAt) > maxAge {
+	tooOld := maxAge > 0 && time.Since(s.readAt) > maxAge
+	if s.readAt.IsZero() || tooOld {
 		s.read()
 	}
 	environ := s.environ
@@ -64,7 +65,7 @@ func (s *LoginShell) hostNewerThan(maxAge time.Duration) adapter.Host {
 	return host
 }
 
-// read keeps the last good environment if the shell fails. The caller holds the lock.
+// read runs the login shell. If the shell fails, the last good environment is kept. The caller holds the lock.
 func (s *LoginShell) read() {
 	environ, err := shell.LoginEnvironment(s.lifetime, s.own.Environ)
 	if err != nil && s.environ != nil {

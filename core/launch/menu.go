@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"skerry/core"
+	"skerry/core/adapter"
 	"skerry/core/git"
 	"skerry/core/worktree"
 	"skerry/platform/files"
@@ -18,54 +19,82 @@ import (
 const (
 	recentSessions = 300
 	scanDepth      = 3
-	// A scan stops after this many folders.
+	// The search for repositories stops after scanLimit folders.
 	scanLimit = 5000
 )
 
+// menu returns the agents that can be started, and the projects that they could start in.
 func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu, error) {
 	host := l.Login.hostNewerThan(loginAge)
-	remembered := l.Store.Remembered()
-	menu := core.LaunchMenu{Home: host.UserHome}
-	var names []string
-	for _, agent := range l.Agents.Connectors() {
-		names = append(names, agent.Identity().Name)
-	}
-	for _, name := range slices.Concat([]string{remembered.Agent}, names, slices.Sorted(maps.Keys(host.Programs))) {
-		offer, err := launchOption(l.Agents.Named(name), host)
-		offer.Choices = remembered.Choices[name]
-		if err == nil && !slices.ContainsFunc(menu.Agents, func(o core.LaunchOption) bool { return o.Name == name }) {
-			menu.Agents = append(menu.Agents, offer)
-		}
-	}
-	past, err := l.Store.History(ctx, core.History{Limit: recentSessions})
-	sessions := append(past, l.Hub.Latest().Sessions...) //nolint:gocritic // past is not used again
-	slices.SortStableFunc(sessions, func(a, b core.Session) int { return b.HeardAt.Compare(a.HeardAt) })
-	listed := map[string]bool{}
-	add := func(folder string) {
-		if info, err := os.Stat(folder); err == nil && info.IsDir() && !listed[folder] {
-			listed[folder] = true
-			menu.Projects = append(menu.Projects, folder)
-		}
-	}
-	for _, session := range sessions {
-		add(worktree.MainCheckout(session.Root, cmp.Or(session.Repository, session.Hosting.Worktree.Repository)))
-	}
-	for _, repository := range findRepositories(ctx, host.UserHome, l.Hub.Settings().ProjectFolders) {
-		add(worktree.MainCheckout(repository, git.RepositoryOf(repository)))
-	}
+	menu := core.LaunchMenu{Home: host.UserHome, Agents: l.installedAgents(host)}
+	projects, err := l.projects(ctx, host.UserHome)
+	menu.Projects = projects
 	return menu, err
 }
 
-// findRepositories gives the git repositories in and under some folders, the shallowest first.
+// installedAgents lists the agents that have a program on host. The agent that was last used comes first.
+func (l *Launcher) installedAgents(host adapter.Host) []core.LaunchOption {
+	remembered := l.Store.Remembered()
+	names := []string{remembered.Agent}
+	for _, agent := range l.Agents.Connectors() {
+		names = append(names, agent.Identity().Name)
+	}
+	names = append(names, slices.Sorted(maps.Keys(host.Programs))...)
+
+	var options []core.LaunchOption
+	for _, name := range names {
+		option, err := launchOption(l.Agents.Named(name), host)
+		listed := slices.ContainsFunc(options, func(other core.LaunchOption) bool { return other.Name == name })
+		if err == nil && !listed {
+			option.Choices = remembered.Choices[name]
+			options = append(options, option)
+		}
+	}
+	return options
+}
+
+// projects lists the projects of recent sessions, newest first, and then the repositories in the project folders.
+// If the past sessions cannot be read, it returns the other projects with the error.
+func (l *Launcher) projects(ctx context.Context, home string) ([]string, error) {
+	sessions, err := l.Store.History(ctx, core.History{Limit: recentSessions})
+	sessions = append(sessions, l.Hub.Latest().Sessions...)
+	slices.SortStableFunc(sessions, func(a, b core.Session) int { return b.HeardAt.Compare(a.HeardAt) })
+
+	var projects []string
+	listed := map[string]bool{}
+	add := func(folder string) {
+		if isFolder(folder) && !listed[folder] {
+			listed[folder] = true
+			projects = append(projects, folder)
+		}
+	}
+	for _, session := range sessions {
+		repository := cmp.Or(session.Repository, session.Hosting.Worktree.Repository)
+		add(worktree.MainCheckout(session.Root, repository))
+	}
+	for _, repository := range findRepositories(ctx, home, l.Hub.Settings().ProjectFolders) {
+		add(worktree.MainCheckout(repository, git.RepositoryOf(repository)))
+	}
+	return projects, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// findRepositories returns the git repositories in and under a comma-separated list of folders, shallowest first.
 func findRepositories(ctx context.Context, home, folders string) (repositories []string) {
 	var level []string
 	for folder := range strings.SplitSeq(folders, ",") {
 		folder = strings.TrimSpace(folder)
 		if folder != "" {
-			level = append(level, filepath.Clean(files.Under(home, strings.TrimPrefix(folder+"/", "~/"))))
+			path := files.Under(home, strings.TrimPrefix(folder+"/", "~/"))
+			level = append(level, filepath.Clean(path))
 		}
 	}
-	for depth, left := 0, scanLimit; depth <= scanDepth; depth++ {
+	left := scanLimit
+	for range scanDepth + 1 {
 		var below []string
 		for _, folder := range level {
 			left--
@@ -76,14 +105,22 @@ func findRepositories(ctx context.Context, home, folders string) (repositories [
 				repositories = append(repositories, folder)
 				continue
 			}
-			entries, _ := os.ReadDir(folder)
-			for _, entry := range entries {
-				if name := entry.Name(); entry.IsDir() && name[0] != '.' && name != "node_modules" {
-					below = append(below, filepath.Join(folder, name))
-				}
-			}
+			below = append(below, searchableFolders(folder)...)
 		}
 		level = below
 	}
 	return repositories
+}
+
+// searchableFolders returns the folders directly inside parent, except hidden ones and node_modules.
+func searchableFolders(parent string) []string {
+	var folders []string
+	entries, _ := os.ReadDir(parent)
+	for _, entry := range entries {
+		name := entry.Name()
+		if entry.IsDir() && name[0] != '.' && name != "node_modules" {
+			folders = append(folders, filepath.Join(parent, name))
+		}
+	}
+	return folders
 }

@@ -9,43 +9,22 @@ import (
 	"skerry/platform/files"
 )
 
-func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
-	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: a.Session})
+// resume starts a session's agent again, on the same conversation and under the same id.
+func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
+	session, err := core.Ask(ctx, l.Hub, core.FindSession{Session: action.Session})
 	if err != nil {
 		return err
 	}
-	choices := l.Store.Remembered().Choices[session.Agent]
-	choices.Model = ""
-	choices.Mode = ""
-	choices.Arguments = "" // they were for another conversation
-	if session.Hosting.Terminal != "" {
-		choices.Raw = !session.Hosting.Structured
-		choices.NoRemote = session.Link == ""
-	}
-	l.mu.Lock()
-	twice := l.resuming[session.ID] || l.terminalOf(session.ID) != nil
-	for _, term := range l.terminals {
-		if term.Session == session.ID {
-			choices = term.Choices
-		}
-	}
-	if !twice {
-		l.resuming[session.ID] = true
-		defer func() {
-			l.mu.Lock()
-			defer l.mu.Unlock()
-			delete(l.resuming, session.ID)
-		}()
-	}
-	l.mu.Unlock()
-	switch _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); {
-	case twice || session.Live():
+	choices := l.choicesToResume(session)
+	if claimed := l.beginResume(session.ID); !claimed {
 		return core.NewMessage("launch.stillRunning")
-	case !resumes || session.Native == "":
-		return core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
-	if session.Relation(core.Reviewing).Session != "" {
-		choices.Mode = core.ReviewMode
+	defer l.endResume(session.ID)
+	if session.Live() {
+		return core.NewMessage("launch.stillRunning")
+	}
+	if _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
+		return core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	tree := session.Hosting.Worktree
 	if tree.Path != "" && !files.Exists(tree.Path) {
@@ -57,10 +36,54 @@ func (l *Launcher) resume(ctx context.Context, a core.Resume) error {
 	if err != nil {
 		return err
 	}
-	j.session, j.Resume, j.Name, j.worktree = session.ID, session.Native, nameOf(session.Title, session.Project), tree
-	if err := l.start(&j); err != nil {
+	j.session = session.ID
+	j.Resume = session.Native
+	j.Name = nameOf(session.Title, session.Project)
+	j.worktree = tree
+	if err := l.start(j); err != nil {
 		return err
 	}
 	l.forget(func(term *hostedTerminal) bool { return term.Lost && term.Session == session.ID })
 	return nil
+}
+
+// choicesToResume returns the choices that a session was started with, as far as they are still known.
+func (l *Launcher) choicesToResume(session core.Session) core.LaunchChoices {
+	choices := l.Store.Remembered().Choices[session.Agent]
+	// These three were chosen for another conversation.
+	choices.Model = ""
+	choices.Mode = ""
+	choices.Arguments = ""
+	if session.Hosting.Terminal != "" {
+		choices.Raw = !session.Hosting.Structured
+		choices.NoRemote = session.Link == ""
+	}
+	l.mu.Lock()
+	for _, term := range l.terminals {
+		if term.Session == session.ID {
+			choices = term.Choices
+		}
+	}
+	l.mu.Unlock()
+	if session.Relation(core.Reviewing).Session != "" {
+		choices.Mode = core.ReviewMode
+	}
+	return choices
+}
+
+// beginResume marks a session as being resumed. It returns false if the session is marked already, or has a terminal.
+func (l *Launcher) beginResume(session string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.resuming[session] || l.terminalOf(session) != nil {
+		return false
+	}
+	l.resuming[session] = true
+	return true
+}
+
+func (l *Launcher) endResume(session string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.resuming, session)
 }

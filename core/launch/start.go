@@ -6,295 +6,201 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 	"time"
 
-	fields "mvdan.cc/sh/v3/shell"
-
 	"skerry/core"
 	"skerry/core/adapter"
-	"skerry/core/git"
 	"skerry/core/launch/terminal"
 	"skerry/core/worktree"
-	"skerry/platform/files"
 	"skerry/platform/shell"
 )
 
 const (
-	// A program that lasts this long has started.
-	startTime        = 1200 * time.Millisecond
-	serverTime       = 40 * time.Second
-	pollEvery        = 30 * time.Millisecond
-	maxName          = 60
-	maxTickets       = 64
-	maxHandOffs      = 32
-	maxSecretsLength = 64 << 10
+	// A program that is still running after startTime has started successfully.
+	startTime = 1200 * time.Millisecond
+	// serverTime is how long an agent's server may take to create its socket.
+	serverTime = 40 * time.Second
+	pollEvery  = 30 * time.Millisecond
+	maxName    = 60
+	maxTickets = 64
 )
 
-// A job is a session on its way to being started.
-type job struct {
-	adapter.LaunchSpec
-	agent    adapter.Agent
-	host     adapter.Host
-	session  string // its id, if it has one already
-	worktree core.Worktree
-}
-
-func launchOption(agent adapter.Agent, host adapter.Host) (core.LaunchOption, error) {
-	var offer core.LaunchOption
-	if offerer, ok := agent.(adapter.Startable); ok {
-		offer = offerer.Offer(host)
-	}
-	_, offer.Reviews = agent.(adapter.Reviewer)
-	offer.Identity = agent.Identity()
-	if offer.Program == "" {
-		return offer, core.NewMessage("talk.noProgram", "Agent", offer.Label, "Name", offer.Name)
-	}
-	return offer, nil
-}
-
-// earlierFacts gives the latest session of an agent in a chain of hand-offs that ends with one, or nothing.
-func (l *Launcher) earlierFacts(agent, session string) core.Facts {
-	for hops := 0; session != "" && hops < maxHandOffs; hops++ {
-		record := l.Store.Record(session)
-		if record == nil {
-			break
-		}
-		if record.Agent == agent {
-			return record.Facts
-		}
-		session = cmp.Or(record.Relation(core.TookOver).Session, record.Relation(core.Reviewing).Session)
-	}
-	return core.Facts{}
-}
-
-// prepare makes a job that uses the account of an earlier session, if there is one.
-func (l *Launcher) prepare(agent, folder string, choices core.LaunchChoices, earlier core.Facts) (j job, err error) {
-	j = job{agent: l.Agents.Named(agent), LaunchSpec: adapter.LaunchSpec{LaunchChoices: choices, Folder: folder}}
-	j.host = l.Login.hostNewerThan(loginAge).WithAccountOf(j.agent, earlier)
-	offer, err := launchOption(j.agent, j.host)
-	j.Program = offer.Program
-	if err != nil {
-		return j, err
-	}
-	if _, reviews := j.agent.(adapter.Reviewer); reviews && choices.Mode == core.ReviewMode {
-		j.Raw = false
-	} else if choices.Mode != "" && !slices.Contains(offer.Modes, choices.Mode) {
-		return j, core.NewMessage(
-			"launch.noMode",
-			"Mode",
-			choices.Mode,
-			"Agent",
-			offer.Label,
-			"Modes",
-			strings.Join(offer.Modes, ", "),
-		)
-	}
-	if choices.Model != "" && !offer.Model {
-		return j, core.NewMessage("launch.noModel", "Agent", offer.Label)
-	}
-	j.Extra, err = fields.Fields(choices.Arguments, j.host.Getenv)
-	if err != nil {
-		return j, core.NewMessage("launch.badArguments", "Cause", err)
-	}
-	if rest, fromHome := strings.CutPrefix(folder+"/", "~/"); fromHome {
-		j.Folder = filepath.Join(j.host.UserHome, rest)
-	}
-	if info, err := os.Stat(j.Folder); err != nil || !info.IsDir() || !filepath.IsAbs(j.Folder) {
-		return j, core.NewMessage("launch.noFolder", "Folder", folder)
-	}
-	j.Folder = filepath.Clean(j.Folder)
-	j.NoRemote = j.NoRemote || offer.NoRemote != nil
-	if choices.Mode == core.ReviewMode {
-		j.Root, _ = git.ProjectAt(j.Folder)
-		j.Secrets, err = l.secretsIn(j.Root)
-	}
-	return j, err
-}
-
-// secretsIn lists the files that a reviewer must not read. They go on its command line, so there is a limit.
-func (l *Launcher) secretsIn(root string) ([]string, error) {
-	room := maxSecretsLength
-	if runtime.GOOS == "windows" { // which takes 32,767 characters for a whole command line
-		room /= 16
-	}
-	var secrets []string
-	for _, path := range l.SecretFiles(l.Lifetime, root) {
-		secrets = append(secrets, files.Resolve(path))
-	}
-	slices.Sort(secrets)
-	secrets = slices.Compact(secrets)
-	if len(strings.Join(secrets, "")) > room {
-		return nil, core.NewMessage("review.tooManySecrets", "Number", len(secrets))
-	}
-	return secrets, nil
-}
-
-func (l *Launcher) launch(ctx context.Context, a core.Launch) error {
-	_, err := l.Start(ctx, a, "")
+func (l *Launcher) launch(ctx context.Context, action core.Launch) error {
+	_, err := l.Start(ctx, action, "")
 	return err
 }
 
-// Start starts a session, under a title or else one from its task, and gives its id.
-func (l *Launcher) Start(ctx context.Context, a core.Launch, title string) (string, error) {
+// Start starts a session and returns its id. If title is empty, the session is named after its task.
+func (l *Launcher) Start(ctx context.Context, action core.Launch, title string) (string, error) {
 	switch {
-	case len(a.Task) > core.MaxTask:
-		return "", core.NewMessage("launch.tooLong", "Size", len(a.Task), "Limit", core.MaxTask)
-	case strings.Contains(a.Task, "\x00"):
+	case len(action.Task) > core.MaxTask:
+		return "", core.NewMessage("launch.tooLong", "Size", len(action.Task), "Limit", core.MaxTask)
+	case strings.Contains(action.Task, "\x00"):
 		return "", core.NewMessage("talk.notText")
 	}
-	j, err := l.prepare(a.Agent, a.Folder, a.Choices, l.earlierFacts(a.Agent, a.From))
+	j, err := l.prepare(action.Agent, action.Folder, action.Choices, l.earlierFacts(action.Agent, action.From))
 	if err != nil {
 		return "", err
 	}
-	if strings.TrimSpace(a.Task) != "" {
-		j.Task = a.Task
+	if strings.TrimSpace(action.Task) != "" {
+		j.Task = action.Task
 	}
 	launcher, takesTask := j.agent.(adapter.Launcher)
-	takesTask = takesTask && !launcher.Recipe(j.host, j.LaunchSpec).TaskLeft
-	if len(a.Images) > 0 && (!takesTask || j.Task == "") {
+	if takesTask {
+		takesTask = !launcher.Recipe(j.host, j.LaunchSpec).TaskLeft
+	}
+	if len(action.Images) > 0 && (!takesTask || j.Task == "") {
 		return "", core.NewMessage("launch.noImages")
 	}
-	j.Name = nameOf(cmp.Or(title, a.Task), filepath.Base(j.Folder))
-	var carried func(session string)
-	j.Images, carried, err = l.Outbox.Carry(a.Images)
+	j.Name = nameOf(cmp.Or(title, action.Task), filepath.Base(j.Folder))
+	images, keepImages, err := l.Outbox.Carry(action.Images)
 	if err != nil {
 		return "", err
 	}
-	defer func() { carried(j.session) }()
-	if a.Worktree {
+	j.Images = images
+	defer func() { keepImages(j.session) }()
+	if action.Worktree {
 		j.worktree, j.Folder, err = worktree.Add(ctx, j.host, j.Folder, j.Name)
 		if err != nil {
 			return "", err
 		}
 	}
-	if err := l.start(&j); err != nil {
+	if err := l.start(j); err != nil {
 		j.session = ""
-		if a.Worktree {
+		if action.Worktree {
 			err = errors.Join(err, l.removeWorktree(context.WithoutCancel(ctx), j.worktree))
 		}
 		return "", err
 	}
-	l.mu.Lock()
-	l.tickets = append(l.tickets[max(len(l.tickets)-maxTickets, 0):], [2]string{a.Ticket, j.session})
-	l.mu.Unlock()
+	l.rememberTicket(action.Ticket, j.session)
 	if !takesTask && j.Task != "" {
 		l.offerTask(j, core.CallerOf(ctx).LocalOnly)
 	}
-	if a.Remember {
-		_ = l.Store.Remember(a.Agent, a.Choices) // the session has started all the same
+	if action.Remember {
+		_ = l.Store.Remember(action.Agent, action.Choices) // the session has started all the same
 	}
 	return j.session, nil
 }
 
-// nameOf gives a name that no program can take for a flag.
-func nameOf(text, otherwise string) string {
-	return cmp.Or(strings.TrimLeft(core.Clip(core.Headline(text), maxName), "- "), strings.TrimLeft(otherwise, "- "))
+// nameOf makes a session's name from the first line of text, or else from fallback.
+// Leading dashes are removed, so that no program can take the name for a flag.
+func nameOf(text, fallback string) string {
+	headline := core.Clip(core.Headline(text), maxName)
+	if name := strings.TrimLeft(headline, "- "); name != "" {
+		return name
+	}
+	return strings.TrimLeft(fallback, "- ")
 }
 
-// offerTask has a desktop put the task on its clipboard, unless the user is at another machine.
-func (l *Launcher) offerTask(j job, elsewhere bool) {
+// offerTask handles a task that cannot be passed to its agent. The desktop app puts the task on the clipboard,
+// unless the user is at another machine.
+func (l *Launcher) offerTask(j *job, userIsRemote bool) {
 	l.mu.Lock()
 	l.copyableTask = j.Task
 	l.mu.Unlock()
 	notice := core.NewMessage("launch.notCopied", "Agent", j.agent.Identity().Label)
-	if !elsewhere && l.Hub.HasDesktop() {
+	if !userIsRemote && l.Hub.HasDesktop() {
 		notice = core.NewMessage("launch.copied", "Agent", j.agent.Identity().Label)
 		l.Hub.OfferTaskToCopy()
 	}
 	_, _ = l.Hub.Report(core.Event{Kind: core.Warned, Session: j.session, At: time.Now(), Warning: notice})
 }
 
+// socketOf returns the path of the socket for a terminal's server.
 func (l *Launcher) socketOf(hosting core.Hosting) string {
-	return filepath.Join(l.Home.Terminals(), hosting.Terminal[max(len(hosting.Terminal)-8, 0):]+".sock")
+	suffixAt := max(len(hosting.Terminal)-8, 0)
+	return filepath.Join(l.Home.Terminals(), hosting.Terminal[suffixAt:]+".sock")
 }
 
-// start gives the job its session. With an error, nothing is left running.
+// start runs a job's agent in a new terminal, and sets j.session. After an error, nothing is left running.
 func (l *Launcher) start(j *job) error {
-	name := j.agent.Identity().Name
-	tmux := l.tmux()
-	if err := os.MkdirAll(l.Home.Terminals(), 0o700); err != nil {
-		return err
-	}
-	if tmux.Program != "" {
-		if err := tmux.Check(l.Lifetime); err != nil {
-			return err
-		}
-	}
-	recipe := adapter.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
-	if launcher, ok := j.agent.(adapter.Launcher); ok {
-		recipe = launcher.Recipe(j.host, j.LaunchSpec)
-	}
-	if recipe.Native != "" {
-		j.session = cmp.Or(j.session, l.Store.SessionID(name, recipe.Native))
-	}
-	j.session = cmp.Or(j.session, core.NewID())
-	conductor, structured := j.agent.(adapter.ServerDriver)
-	term := &hostedTerminal{busy: true, seenAlive: true}
-	term.Hosting = core.Hosting{
-		Terminal:   j.session + "-" + core.NewID()[:8],
-		Structured: structured && !j.Raw,
-		Fragile:    tmux.Program == "",
-		Worktree:   j.worktree,
-	}
-	term.Session = j.session
-	term.Agent = name
-	term.Choices = j.LaunchChoices
-	if term.Structured {
-		recipe.Args = conductor.ServerArgs(j.LaunchSpec, l.socketOf(term.Hosting))
-	}
-	arrived := l.arrivals.expect(name)
-	defer arrived()
-	running, err := l.hostOf(term.Hosting).
-		Start(l.Lifetime, term.Terminal.Terminal, terminal.Program{Args: recipe.Args, Env: append(shell.Without(j.host.Environ, recipe.Unset...), recipe.Env...), Folder: j.Folder})
+	hasTmux, err := l.prepareTerminals()
 	if err != nil {
 		return err
 	}
-	_, builtIn := j.agent.(adapter.Connector)
-	term.Runner = core.Runner{ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane}
-	facts := core.Facts{
-		Native:  cmp.Or(j.Resume, recipe.Native),
-		Cwd:     j.Folder,
-		Runner:  term.Runner,
-		Hosting: term.Hosting,
-		Link:    recipe.Link,
-		Model:   j.Model,
-		Mode:    j.Mode,
+	name := j.agent.Identity().Name
+	command := j.command()
+	if j.session == "" && command.Native != "" {
+		j.session = l.Store.SessionID(name, command.Native)
 	}
-	if holder, holds := j.agent.(adapter.AccountHolder); holds {
-		variable := holder.Accounts().Variable
-		facts.Account = adapter.AccountOf(j.agent, map[string]string{variable: j.host.Getenv(variable)}, "")
+	if j.session == "" {
+		j.session = core.NewID()
 	}
-	if j.Task != "" {
-		facts.Title = j.Name
+	term := j.newTerminal(hasTmux)
+	if term.Structured {
+		command.Args = j.agent.(adapter.ServerDriver).ServerArgs(j.LaunchSpec, l.socketOf(term.Hosting))
 	}
+
+	arrived := l.arrivals.expect(name)
+	defer arrived()
+	term.Runner, err = l.run(term, j, command)
+	if err != nil {
+		return err
+	}
+	facts := j.facts(term, command)
 	l.mu.Lock()
-	l.terminals[term.Terminal.Terminal] = term
+	l.terminals[term.id()] = term
 	l.save(term)
 	l.mu.Unlock()
+
 	if term.Structured {
-		arrived() // no hook claims such a terminal
+		arrived() // no hook claims a server's terminal
 		err = l.openConversation(term, j, facts)
 	} else {
 		l.announce(j, facts)
 		arrived()
 		err = l.awaitStartUp(term)
 	}
-	return l.finishStart(term, j, err)
+	if err != nil {
+		return l.abandonStart(term, j, err)
+	}
+	l.mu.Lock()
+	term.busy = false
+	l.mu.Unlock()
+	core.SendLatest(l.terminalAdded, struct{}{})
+	return nil
 }
 
+// prepareTerminals creates the terminals' folder, and reports whether tmux is installed. An old tmux is an error.
+func (l *Launcher) prepareTerminals() (hasTmux bool, err error) {
+	tmux := l.tmux()
+	if err := os.MkdirAll(l.Home.Terminals(), 0o700); err != nil {
+		return false, err
+	}
+	if tmux.Program == "" {
+		return false, nil
+	}
+	return true, tmux.Check(l.Lifetime)
+}
+
+// run starts a job's command in a terminal, and returns its process.
+func (l *Launcher) run(term *hostedTerminal, j *job, command adapter.LaunchCommand) (core.Runner, error) {
+	env := shell.Without(j.host.Environ, command.Unset...)
+	env = append(env, command.Env...)
+	program := terminal.Program{Args: command.Args, Env: env, Folder: j.Folder}
+	running, err := l.hostOf(term.Hosting).Start(l.Lifetime, term.id(), program)
+	if err != nil {
+		return core.Runner{}, err
+	}
+	_, builtIn := j.agent.(adapter.Connector)
+	return core.Runner{
+		ID: running.ID, Recognised: builtIn, TmuxSocket: running.TmuxSocket, TmuxPane: running.TmuxPane,
+	}, nil
+}
+
+// announce gives a job's session its row in the hub.
 func (l *Launcher) announce(j *job, facts core.Facts) {
 	l.Sink(j.agent, facts).Tell(core.Event{Kind: core.Launching, Session: j.session, Cwd: j.Folder})
 }
 
-var errExited = errors.New("it has exited")
+var errExited = errors.New("the program has exited")
 
-// awaitStartUp waits until the program has been heard from, or has run for a moment.
+// awaitStartUp waits until a terminal's agent has been heard from, or its program has run for startTime.
 func (l *Launcher) awaitStartUp(term *hostedTerminal) error {
-	for deadline := time.Now().Add(startTime); time.Now().Before(deadline); time.Sleep(pollEvery) {
-		if term.Runner.Ended() {
+	deadline := time.Now().Add(startTime)
+	for time.Now().Before(deadline) {
+		if l.processes.Ended(term.Runner.ID) {
 			return errExited
 		}
 		l.mu.Lock()
@@ -303,28 +209,25 @@ func (l *Launcher) awaitStartUp(term *hostedTerminal) error {
 		if session != nil && session.Reports {
 			break
 		}
+		time.Sleep(pollEvery)
 	}
 	return nil
 }
 
-func (l *Launcher) finishStart(term *hostedTerminal, j *job, err error) error {
-	if err == nil {
-		l.mu.Lock()
-		term.busy = false
-		l.mu.Unlock()
-		core.SendLatest(l.terminalAdded, struct{}{})
-		return nil
-	}
+// abandonStart clears up after a program that failed to start, and returns the error for the user.
+func (l *Launcher) abandonStart(term *hostedTerminal, j *job, cause error) error {
 	exit := l.tearDown(term)
 	l.forget(func(other *hostedTerminal) bool { return other == term })
-	if row := l.Hub.Session(term.Session); j.Resume == "" && row != nil && row.Task == "" { // it never was a session
+	row := l.Hub.Session(term.Session)
+	neverUsed := j.Resume == "" && row != nil && row.Task == ""
+	if neverUsed {
 		l.Hub.ForgetSession(term.Session)
-		_ = l.Store.DeleteSession(term.Session) // or it stays in History
+		_ = l.Store.DeleteSession(term.Session) // if this fails, the session stays in History
 	}
-	if errors.Is(err, errExited) {
+	if errors.Is(cause, errExited) {
 		return exitMessage(j.agent.Identity().Label, exit)
 	}
-	return err
+	return cause
 }
 
 func exitMessage(agent string, exit terminal.Exit) *core.Message {

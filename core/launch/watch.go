@@ -3,14 +3,11 @@ package launch
 import (
 	"context"
 	"log/slog"
-	"maps"
-	"slices"
 	"time"
 
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/launch/recording"
-	"skerry/platform/process"
 )
 
 const (
@@ -20,17 +17,17 @@ const (
 	stillAfter = 3 * time.Second
 )
 
-// A activity is what a terminal itself has last told of its session.
+// activity is the latest that was learned about a session from its terminal, while its agent sends no events.
 type activity struct {
 	outputAt time.Time
-	gate     *core.Message
+	gate     *core.Message // what holds the agent up, if its screen shows that
 	state    core.State
 }
 
-// Run looks after the terminals until ctx ends. With none, it sleeps.
+// Run watches the terminals until ctx ends. While there are no terminals, it does not poll.
 func (l *Launcher) Run(ctx context.Context) {
 	defer l.shutDown()
-	l.forget(func(*hostedTerminal) bool { return false })
+	l.forget(func(*hostedTerminal) bool { return false }) // only to publish the lost sessions
 	for {
 		var again <-chan time.Time
 		if l.checkTerminals() {
@@ -45,12 +42,10 @@ func (l *Launcher) Run(ctx context.Context) {
 	}
 }
 
+// shutDown waits for the background work, and then ends the terminals that cannot outlive Skerry.
 func (l *Launcher) shutDown() {
 	l.background.Wait()
-	l.mu.Lock()
-	all := slices.Collect(maps.Values(l.terminals))
-	l.mu.Unlock()
-	for _, term := range all {
+	for _, term := range l.allTerminals() {
 		if term.Fragile && !term.Lost {
 			l.background.Go(func() { l.stopTerminal(term) })
 		}
@@ -58,45 +53,67 @@ func (l *Launcher) shutDown() {
 	l.background.Wait()
 }
 
-func (l *Launcher) checkTerminals() (some bool) {
-	l.mu.Lock()
-	all := slices.Collect(maps.Values(l.terminals))
-	l.mu.Unlock()
-	for _, term := range all {
-		l.mu.Lock()
-		session := l.Hub.Session(term.Session)
-		ended := term.Runner.Ended()
-		skip := term.busy || term.Lost || term.joining
-		unconnected := term.Structured && term.conversation == nil
-		some = some || !term.Lost
-		term.seenAlive = term.seenAlive || !ended
-		term.busy = term.busy || !skip && ended
-		l.mu.Unlock()
-		switch {
-		case skip:
-		case ended:
-			l.background.Go(func() { l.handleExit(term) })
-		case session == nil || !session.Live():
-		case unconnected:
-			l.mu.Lock()
-			term.joining = true
-			l.mu.Unlock()
-			l.background.Go(func() { l.rejoin(term, session) })
-		case !session.Reports:
-			l.reportActivity(term, session)
-		case session.Step.Kind == core.CallRun && (session.HeardAt.After(term.familyAt.Add(-2*checkEvery)) || time.Since(term.familyAt) > familyEvery):
-			family := process.Family(term.Runner.ID)
-			l.mu.Lock()
-			term.family = family
-			term.familyAt = time.Now()
-			l.mu.Unlock()
+// checkTerminals checks every terminal once, and reports whether any of them needs checking again.
+func (l *Launcher) checkTerminals() bool {
+	again := false
+	for _, term := range l.allTerminals() {
+		if lost := l.checkTerminal(term); !lost {
+			again = true
 		}
 	}
-	return some
+	return again
 }
 
+// checkTerminal handles whatever has changed in a terminal, and reports whether the terminal is lost.
+func (l *Launcher) checkTerminal(term *hostedTerminal) (lost bool) {
+	l.mu.Lock()
+	session := l.Hub.Session(term.Session)
+	ended := l.processes.Ended(term.Runner.ID)
+	lost = term.Lost
+	skip := term.busy || term.Lost || term.joining
+	unconnected := term.Structured && term.conversation == nil
+	if !ended {
+		term.seenAlive = true
+	} else if !skip {
+		term.busy = true
+	}
+	l.mu.Unlock()
+
+	switch {
+	case skip:
+	case ended:
+		l.background.Go(func() { l.handleExit(term) })
+	case session == nil || !session.Live():
+	case unconnected:
+		l.mu.Lock()
+		term.joining = true
+		l.mu.Unlock()
+		l.background.Go(func() { l.rejoin(term, session) })
+	case !session.Reports:
+		l.reportActivity(term, session)
+	case session.Step.Kind == core.CallRun:
+		l.updateFamily(term, session)
+	}
+	return lost
+}
+
+// updateFamily records the processes of a session that is running a command.
+// It looks when the session has just been heard from, and otherwise once in familyEvery.
+func (l *Launcher) updateFamily(term *hostedTerminal, session *core.Session) {
+	heardLately := session.HeardAt.After(term.familyAt.Add(-2 * checkEvery))
+	if !heardLately && time.Since(term.familyAt) <= familyEvery {
+		return
+	}
+	family := l.processes.Family(term.Runner.ID)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	term.family = family
+	term.familyAt = time.Now()
+}
+
+// rejoin reconnects to an agent's server that is still running, as after a restart of Skerry.
 func (l *Launcher) rejoin(term *hostedTerminal, session *core.Session) {
-	start := adapter.LaunchSpec{
+	spec := adapter.LaunchSpec{
 		LaunchChoices: core.LaunchChoices{Mode: session.Mode},
 		Resume:        session.Native,
 		Folder:        session.Cwd,
@@ -104,7 +121,7 @@ func (l *Launcher) rejoin(term *hostedTerminal, session *core.Session) {
 		Spoken:        session.Task != "",
 		Busy:          session.Busy(),
 	}
-	if _, err := l.connect(term, l.Agents.Named(term.Agent), start, core.Facts{}); err != nil {
+	if _, err := l.connect(term, l.Agents.Named(term.Agent), spec, core.Facts{}); err != nil {
 		slog.Warn("cannot rejoin a conversation", "session", session.ID, "error", err)
 	}
 	l.mu.Lock()
@@ -112,26 +129,30 @@ func (l *Launcher) rejoin(term *hostedTerminal, session *core.Session) {
 	term.joining = false
 }
 
-// reportActivity goes by a terminal's recording, so that a still one costs no look at its screen.
+// reportActivity works out a session's state from its terminal, for an agent that has sent no event.
+// The recording shows when there was output, so the screen of a still terminal is never read.
 func (l *Launcher) reportActivity(term *hostedTerminal, session *core.Session) {
-	now := term.activity
-	for _, part := range recording.List(l.Home.Recordings(), term.Terminal.Terminal) {
-		now.outputAt = part.At
+	current := term.activity
+	if parts := recording.List(l.Home.Recordings(), term.id()); len(parts) > 0 {
+		current.outputAt = parts[len(parts)-1].At
 	}
-	stirred := !now.outputAt.Equal(term.activity.outputAt)
-	if launcher, ok := l.Agents.Named(term.Agent).(adapter.Launcher); ok && stirred {
-		now.gate = launcher.Gate(l.hostOf(term.Hosting).Screen(l.Lifetime, term.Terminal.Terminal))
+	newOutput := !current.outputAt.Equal(term.activity.outputAt)
+	if launcher, ok := l.Agents.Named(term.Agent).(adapter.Launcher); ok && newOutput {
+		screen := l.hostOf(term.Hosting).Screen(l.Lifetime, term.id())
+		current.gate = launcher.Gate(screen)
 	}
-	e := core.Event{Kind: core.Sensed, State: core.Idle}
-	if now.gate != nil {
-		e.State, e.Text = core.Waiting, now.gate.Error()
-	} else if time.Since(now.outputAt) < stillAfter {
-		e.State = core.Working
+	event := core.Event{Kind: core.Sensed, State: core.Idle}
+	if current.gate != nil {
+		event.State = core.Waiting
+		event.Text = current.gate.Error()
+	} else if time.Since(current.outputAt) < stillAfter {
+		event.State = core.Working
 	}
-	now.state = e.State
-	if e.State != term.activity.state || e.Text != session.Question ||
-		stirred && time.Since(session.HeardAt) > core.QuietAfter/2 {
-		l.report(term, e)
+	current.state = event.State
+	changed := event.State != term.activity.state || event.Text != session.Question
+	wouldSeemQuiet := newOutput && time.Since(session.HeardAt) > core.QuietAfter/2
+	if changed || wouldSeemQuiet {
+		l.report(term, event)
 	}
-	term.activity = now
+	term.activity = current
 }

@@ -13,19 +13,19 @@ import (
 	"skerry/platform/files"
 )
 
-// MaxTotal is the limit on all recordings together.
+// MaxTotal is the most bytes that all recordings may take together.
 const MaxTotal = 1 << 30
 
 const readAtOnce = 512 << 10
 
-// List gives the recordings whose names start with one of prefixes, oldest first.
+// List returns the recordings whose names start with one of prefixes, oldest first.
 func List(folder string, prefixes ...string) []core.Recording {
 	found := []core.Recording{}
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		name := entry.Name()
-		if !strings.HasSuffix(name, extension) ||
-			!slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+		wanted := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		if !wanted || !strings.HasSuffix(name, extension) {
 			continue
 		}
 		if info, err := entry.Info(); err == nil {
@@ -36,21 +36,21 @@ func List(folder string, prefixes ...string) []core.Recording {
 	return found
 }
 
-// Prune removes the oldest, until the rest are no older than a time and within total bytes.
+// Prune removes the recordings from before a time, and the oldest of the others until the rest fit in total bytes.
 func Prune(folder string, before time.Time, total int64) {
 	for _, r := range slices.Backward(List(folder, "")) {
 		total -= r.Size
 		if total < 0 || r.At.Before(before) {
-			_ = os.Remove(filepath.Join(folder, r.Name)) // it is tried again next time
+			_ = os.Remove(filepath.Join(folder, r.Name)) // the next call tries again
 		}
 	}
 }
 
-// Erase removes them all. Each is emptied first, since a terminal that runs keeps its file open.
+// Erase removes all recordings. Each is emptied first, since a running terminal keeps its file open.
 func Erase(folder string) (err error) {
 	for _, r := range List(folder, "") {
 		err = errors.Join(err, os.Truncate(filepath.Join(folder, r.Name), 0))
-		_ = os.Remove(filepath.Join(folder, r.Name)) // which Windows refuses for an open one
+		_ = os.Remove(filepath.Join(folder, r.Name)) // Windows refuses to remove an open file
 	}
 	return err
 }

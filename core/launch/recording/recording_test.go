@@ -33,11 +33,15 @@ func TestALetterThatComesInPiecesIsRecordedWhole(t *testing.T) {
 }
 
 func TestTheOldestGoByAgeAndBySize(t *testing.T) {
-	folder, now := t.TempDir(), time.Now()
+	folder := t.TempDir()
+	now := time.Now()
 	for name, days := range map[string]time.Duration{"a": 8, "b": 3, "c": 2, "d": 1} {
 		path := filepath.Join(folder, name+extension)
-		if os.WriteFile(path, make([]byte, 100), 0o600) != nil || os.Chtimes(path, now, now.Add(-days*24*time.Hour)) != nil {
-			t.Fatal("cannot write", path)
+		if err := os.WriteFile(path, make([]byte, 100), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.Chtimes(path, now, now.Add(-days*24*time.Hour)); err != nil {
+			t.Fatal(err)
 		}
 	}
 	for _, step := range []struct {

@@ -1,4 +1,4 @@
 package terminal
 
-// Help has no commands to run: they are tmux's, which Windows lacks.
+// Help runs nothing on Windows. Its commands are only for tmux, which Windows lacks.
 func Help([]string) (status int, ran bool) { return 0, false }

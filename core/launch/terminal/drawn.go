@@ -19,7 +19,7 @@ import (
 
 const pictureEvery = 50 * time.Millisecond
 
-// drawn is a terminal whose output is [core.Picture]s. A slow reader skips to the newest.
+// drawn is a terminal whose output is a series of [core.Picture] values in JSON. A slow reader skips to the newest.
 type drawn struct {
 	core.Stream
 	pictures *io.PipeReader
@@ -27,7 +27,7 @@ type drawn struct {
 	changed  chan struct{}
 }
 
-// Drawn runs a terminal's output through an emulator.
+// Drawn runs a terminal's output through an emulator, and returns a stream of pictures of its screen.
 func Drawn(stream core.Stream, size core.Size) core.Stream {
 	size = size.Bounded()
 	pictures, out := io.Pipe()
@@ -38,38 +38,49 @@ func Drawn(stream core.Stream, size core.Size) core.Stream {
 		changed:  make(chan struct{}, 1),
 	}
 	ended := make(chan struct{})
-	go func() {
-		for reply := range d.screen.Input {
-			_, _ = stream.Write(reply) // its end is seen below
-		}
-	}()
-	go func() {
-		defer close(ended)
-		defer d.screen.Close()
-		for output := make([]byte, 32<<10); ; d.signalChange() {
-			n, err := stream.Read(output)
-			d.screen.Feed(output[:n])
-			if err != nil {
-				return
-			}
-		}
-	}()
-	go func() {
-		defer out.Close()
-		var shown [][]core.Run
-		for {
-			select {
-			case <-ended:
-				return
-			case <-d.changed:
-			}
-			if json.NewEncoder(out).Encode(d.picture(&shown)) != nil {
-				return
-			}
-			time.Sleep(pictureEvery)
-		}
-	}()
+	go d.sendReplies()
+	go d.readOutput(ended)
+	go d.writePictures(out, ended)
 	return d
+}
+
+// sendReplies passes the emulator's answers to the program's queries back to the program.
+func (d *drawn) sendReplies() {
+	for reply := range d.screen.Input {
+		_, _ = d.Write(reply) // readOutput notices when the stream ends
+	}
+}
+
+// readOutput feeds the program's output to the emulator, and closes ended when there is no more.
+func (d *drawn) readOutput(ended chan<- struct{}) {
+	defer close(ended)
+	defer d.screen.Close()
+	output := make([]byte, 32<<10)
+	for {
+		n, err := d.Stream.Read(output)
+		d.screen.Feed(output[:n])
+		if err != nil {
+			return
+		}
+		d.signalChange()
+	}
+}
+
+// writePictures writes a picture whenever the screen has changed, but at most one in pictureEvery.
+func (d *drawn) writePictures(out *io.PipeWriter, ended <-chan struct{}) {
+	defer out.Close()
+	var shown [][]core.Run
+	for {
+		select {
+		case <-ended:
+			return
+		case <-d.changed:
+		}
+		if err := json.NewEncoder(out).Encode(d.picture(&shown)); err != nil {
+			return
+		}
+		time.Sleep(pictureEvery)
+	}
 }
 
 func (d *drawn) signalChange() {
@@ -92,6 +103,7 @@ func (d *drawn) Close() error {
 	return d.Stream.Close()
 }
 
+// picture returns the rows of the screen that differ from shown, and updates shown.
 func (d *drawn) picture(shown *[][]core.Run) core.Picture {
 	p := core.Picture{
 		Rows:       map[int][]core.Run{},
@@ -107,49 +119,58 @@ func (d *drawn) picture(shown *[][]core.Run) core.Picture {
 				p.Rows[y] = rows[y]
 			}
 		}
-		p.Height, *shown = len(rows), rows
+		p.Height = len(rows)
+		*shown = rows
 	})
 	return p
 }
 
-// runsOf joins only plain letters, since a page's typeface gives others any width.
+// runsOf splits a row into runs of one style. Only ASCII characters are joined into longer runs,
+// since a web page's typeface may give other characters any width.
 func runsOf(e *vt.Emulator, y int) []core.Run {
-	runs, joinable := []core.Run{}, false
+	runs := []core.Run{}
+	var lastStyle core.Run
+	lastIsASCII := false
 	for x := range e.Width() {
 		cell := e.CellAt(x, y)
 		if cell == nil || cell.Width == 0 {
 			continue
 		}
-		has := func(attribute uint8) bool { return cell.Style.Attrs&attribute != 0 }
-		run := core.Run{
-			Ink: colourName(
-				cell.Style.Fg,
-			),
-			Ground:    colourName(cell.Style.Bg),
-			Bold:      has(uv.AttrBold),
-			Faint:     has(uv.AttrFaint),
-			Italic:    has(uv.AttrItalic),
-			Underline: cell.Style.Underline != 0,
-			Reverse:   has(uv.AttrReverse) != (!e.CursorHidden() && e.CursorPosition() == uv.Pos(x, y)),
+		hasCursor := !e.CursorHidden() && e.CursorPosition() == uv.Pos(x, y)
+		style := styleOf(cell, hasCursor)
+		isASCII := len(cell.Content) == 1
+		if isASCII && lastIsASCII && style == lastStyle {
+			last := &runs[len(runs)-1]
+			last.Text += cell.Content
+			last.Cells++
+			continue
 		}
-		plain := len(cell.Content) == 1
-		if n := len(runs) - 1; plain && joinable {
-			run.Text = runs[n].Text
-			run.Cells = runs[n].Cells
-			if run == runs[n] {
-				runs[n].Text, runs[n].Cells = run.Text+cell.Content, run.Cells+1
-				continue
-			}
-		}
+		run := style
 		run.Text = cell.Content
 		run.Cells = cell.Width
 		runs = append(runs, run)
-		joinable = plain
+		lastStyle = style
+		lastIsASCII = isASCII
 	}
 	return runs
 }
 
-// colourName leaves the basic colours to the client, which knows what is readable on its ground.
+// styleOf returns an empty run in a cell's style. The cursor is drawn by reversing the cell's colours.
+func styleOf(cell *uv.Cell, hasCursor bool) core.Run {
+	has := func(attribute uint8) bool { return cell.Style.Attrs&attribute != 0 }
+	return core.Run{
+		Ink:       colourName(cell.Style.Fg),
+		Ground:    colourName(cell.Style.Bg),
+		Bold:      has(uv.AttrBold),
+		Faint:     has(uv.AttrFaint),
+		Italic:    has(uv.AttrItalic),
+		Underline: cell.Style.Underline != 0,
+		Reverse:   has(uv.AttrReverse) != hasCursor,
+	}
+}
+
+// colourName returns a basic colour's number, and any other colour as #rrggbb.
+// The client chooses the basic colours, since it knows what is readable on its background.
 func colourName(c color.Color) string {
 	if indexed, ok := c.(ansi.IndexedColor); ok && indexed < 16 {
 		c = ansi.BasicColor(indexed)

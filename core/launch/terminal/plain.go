@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"net"
 	"strings"
@@ -21,9 +20,10 @@ import (
 )
 
 const (
-	// A viewer that takes nothing for this long is dropped, so that it cannot hold the program up.
+	// drainTime is how long Remove waits for the last of a program's output.
+	drainTime = 500 * time.Millisecond
+	// A viewer that reads nothing for viewerTimeout is dropped, so that it cannot hold the program up.
 	viewerTimeout = 3 * time.Second
-	drainTime     = 500 * time.Millisecond
 )
 
 // Plain is a [Host] for where there is no tmux. Its terminals end with this process.
@@ -32,7 +32,7 @@ type Plain struct {
 	terminals  sync.Map
 }
 
-// A plainTerminal terminal keeps a screen of its own, for whoever comes to look.
+// A plainTerminal emulates its own screen, so that a viewer that attaches later can be shown what is on it.
 type plainTerminal struct {
 	pty.Terminal
 	exited, drained chan struct{}
@@ -56,8 +56,11 @@ func (h *Plain) Start(_ context.Context, id string, program Program) (Running, e
 		running.ID = identified
 	}
 	p := &plainTerminal{
-		Terminal: terminal, exited: make(chan struct{}), drained: make(chan struct{}),
-		screen: screen.New(firstSize.Columns, firstSize.Rows), viewers: map[net.Conn]bool{},
+		Terminal: terminal,
+		exited:   make(chan struct{}),
+		drained:  make(chan struct{}),
+		screen:   screen.New(firstSize.Columns, firstSize.Rows),
+		viewers:  map[net.Conn]bool{},
 	}
 	h.terminals.Store(id, p)
 	go p.answer()
@@ -75,7 +78,7 @@ func (p *plainTerminal) size() (size core.Size) {
 	return size
 }
 
-// answer replies to the program's questions about its terminal, unless a viewer's will.
+// answer replies to the program's queries about its terminal. While a viewer is attached, the viewer replies instead.
 func (p *plainTerminal) answer() {
 	for reply := range p.screen.Input {
 		if !p.watched.Load() {
@@ -85,17 +88,19 @@ func (p *plainTerminal) answer() {
 	}
 }
 
+// read passes the program's output to the recorder, the screen and the viewers, until there is no more.
 func (p *plainTerminal) read(recorder *recording.Recorder) {
 	defer close(p.drained)
 	defer recorder.Close()
-	for chunk := make([]byte, 32<<10); ; {
+	chunk := make([]byte, 32<<10)
+	for {
 		n, err := p.Read(chunk)
 		_, _ = recorder.Write(chunk[:n])
 		p.mu.Lock()
 		p.screen.Feed(chunk[:n])
 		for viewer := range p.viewers {
 			_ = viewer.SetWriteDeadline(time.Now().Add(viewerTimeout))
-			if _, gone := viewer.Write(chunk[:n]); gone != nil || err != nil {
+			if _, writeErr := viewer.Write(chunk[:n]); writeErr != nil || err != nil {
 				p.drop(viewer)
 			}
 		}
@@ -106,7 +111,7 @@ func (p *plainTerminal) read(recorder *recording.Recorder) {
 	}
 }
 
-// drop needs the lock.
+// drop disconnects a viewer. The caller holds the lock.
 func (p *plainTerminal) drop(viewer net.Conn) {
 	_ = viewer.Close()
 	delete(p.viewers, viewer)
@@ -146,7 +151,7 @@ func (h *Plain) Attach(id string, size core.Size) (core.Stream, error) {
 	return v, nil
 }
 
-// repaint gives what makes a new terminal look and act like this one. It needs the lock.
+// repaint returns the output that makes a new terminal look and act like this one. The caller holds the lock.
 func (p *plainTerminal) repaint() string {
 	var out strings.Builder
 	modes := p.screen.Modes()
@@ -158,13 +163,10 @@ func (p *plainTerminal) repaint() string {
 		for _, mode := range modes {
 			out.WriteString(ansi.SetMode(mode))
 		}
-		at := e.CursorPosition()
-		fmt.Fprint(
-			&out,
-			ansi.CursorHomePosition,
-			strings.ReplaceAll(e.Render(), "\n", "\r\n"),
-			ansi.CursorPosition(at.X+1, at.Y+1),
-		)
+		cursor := e.CursorPosition()
+		out.WriteString(ansi.CursorHomePosition)
+		out.WriteString(strings.ReplaceAll(e.Render(), "\n", "\r\n"))
+		out.WriteString(ansi.CursorPosition(cursor.X+1, cursor.Y+1))
 		if e.CursorHidden() {
 			out.WriteString(ansi.HideCursor)
 		}
@@ -172,6 +174,7 @@ func (p *plainTerminal) repaint() string {
 	return out.String()
 }
 
+// A viewer is a stream that is attached to a plain terminal. Output is written to near, and read from far.
 type viewer struct {
 	io.Reader
 	terminal  *plainTerminal
@@ -207,7 +210,7 @@ func (h *Plain) Remove(ctx context.Context, id string) Exit {
 	}
 	select {
 	case <-p.drained:
-	case <-time.After(drainTime): // something that it started still has the terminal
+	case <-time.After(drainTime): // a process that the program started still has the terminal open
 	}
 	_ = p.Close()
 	<-p.drained

@@ -1,4 +1,5 @@
-// Package terminal runs programs in terminals that can be looked at, typed in and left: in tmux, or else on their own.
+// Package terminal runs programs in terminals that the user can attach to, type in and leave again.
+// [Tmux] hosts them where tmux is installed, and [Plain] elsewhere.
 package terminal
 
 import (
@@ -12,12 +13,12 @@ import (
 	"skerry/platform/pty"
 )
 
-// firstSize is a terminal's size until someone looks at it.
+// firstSize is a terminal's size until someone attaches to it.
 var firstSize = core.Size{Columns: 120, Rows: 36}
 
 // A Program is what to run.
 type Program struct {
-	Args   []string // the first is its full path
+	Args   []string // the first is the program's full path
 	Env    []string
 	Folder string
 }
@@ -30,22 +31,22 @@ type Running struct {
 
 // An Exit is how a program ended.
 type Exit struct {
-	// Status is negative if it was killed, or its terminal has gone.
+	// Status is negative if the program was killed, or its terminal has gone.
 	Status int
-	Output string // the last of it
+	Output string // the last lines that the program printed
 }
 
-// A Host keeps terminals, each by an id that is safe in a file's name and a command line.
+// A Host keeps terminals. Each has an id, which must be safe in a file name and on a command line.
 type Host interface {
 	Start(ctx context.Context, id string, program Program) (Running, error)
-	// Screen gives the text that one shows.
+	// Screen returns the text that a terminal shows.
 	Screen(ctx context.Context, id string) string
 	Attach(id string, size core.Size) (core.Stream, error)
-	// Remove is for when its program has ended.
+	// Remove removes a terminal whose program has ended, and returns how the program ended.
 	Remove(ctx context.Context, id string) Exit
 }
 
-// View runs a program for as long as its stream is open.
+// View runs a program on a pseudo-terminal for as long as the returned stream is open.
 func View(program Program, size core.Size) (core.Stream, error) {
 	command := program.command()
 	terminal, err := pty.Start(command, size.Columns, size.Rows)
@@ -75,6 +76,7 @@ const (
 	lastBytes = 1500
 )
 
+// lastOutput returns the last lines of a screen that are not empty.
 func lastOutput(screen string) string {
 	var lines []string
 	for line := range strings.Lines(screen) {
@@ -83,5 +85,6 @@ func lastOutput(screen string) string {
 			lines = append(lines, line)
 		}
 	}
-	return core.Abridge(strings.Join(lines[max(len(lines)-lastLines, 0):], "\n"), lastBytes)
+	lines = lines[max(len(lines)-lastLines, 0):]
+	return core.Abridge(strings.Join(lines, "\n"), lastBytes)
 }

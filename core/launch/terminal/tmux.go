@@ -25,7 +25,7 @@ import (
 
 const tmuxTimeout = 10 * time.Second
 
-// The commands of the main program that only tmux runs.
+// These hidden commands of the main program are run only by tmux.
 const (
 	becomeCommand = "terminal-become"
 	recordCommand = "terminal-record"
@@ -43,7 +43,8 @@ type Tmux struct {
 	Env     []string
 }
 
-// FindTmux gives the program on an environment's PATH, or "". One on Windows could run only MSYS's own programs.
+// FindTmux returns the path of tmux on an environment's PATH, or "".
+// It never finds tmux on Windows, where tmux could run only MSYS's own programs.
 func FindTmux(env []string) string {
 	if runtime.GOOS == "windows" {
 		return ""
@@ -51,19 +52,26 @@ func FindTmux(env []string) string {
 	return shell.Find(env, "tmux")
 }
 
-// Check refuses a tmux that is too old. One that names no version was built from its latest source.
+// Check refuses a tmux that is older than 3.1. A tmux that names no version was built from the latest source.
 func (t Tmux) Check(ctx context.Context) error {
-	said, err := t.run(ctx, "-V")
-	if match := tmuxVersion.FindStringSubmatch(said); err == nil && match != nil {
-		major, _ := strconv.Atoi(match[1])
-		if minor, _ := strconv.Atoi(match[2]); major < 3 || major == 3 && minor < 1 {
-			return core.NewMessage("terminal.oldTmux", "Version", core.Headline(said), "Program", t.Program)
-		}
+	output, err := t.run(ctx, "-V")
+	if err != nil {
+		return err
 	}
-	return err
+	match := tmuxVersion.FindStringSubmatch(output)
+	if match == nil {
+		return nil
+	}
+	major, _ := strconv.Atoi(match[1])
+	minor, _ := strconv.Atoi(match[2])
+	if major < 3 || (major == 3 && minor < 1) {
+		return core.NewMessage("terminal.oldTmux", "Version", core.Headline(output), "Program", t.Program)
+	}
+	return nil
 }
 
-// environment is all that the server keeps. Each program gets its own, with the user's keys.
+// environment returns the few variables that the tmux server gets.
+// Each program gets its own environment, which has the user's API keys.
 func (t Tmux) environment() []string {
 	env := []string{paths.HomeVariable + "=" + string(t.Home), "SHELL=/bin/sh"}
 	for _, name := range []string{"HOME", "PATH", "LANG", "LC_ALL", "LC_CTYPE", "TMPDIR", "TERMINFO", "TERMINFO_DIRS"} {
@@ -74,7 +82,7 @@ func (t Tmux) environment() []string {
 	return env
 }
 
-// Args gives a tmux command line for Skerry's server.
+// Args returns a tmux command line for Skerry's server.
 func (t Tmux) Args(args ...string) []string {
 	return append([]string{t.Program, "-u", "-S", t.Home.Tmux()}, args...)
 }
@@ -83,7 +91,9 @@ func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, tmuxTimeout)
 	defer cancel()
 	command := process.Command(ctx, t.Program, t.Args(args...)[1:]...)
-	command.Env, command.Dir, command.WaitDelay = t.environment(), t.Home.Terminals(), time.Second
+	command.Env = t.environment()
+	command.Dir = t.Home.Terminals()
+	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return "", core.NewMessage("terminal.tmuxFailed", "Cause", core.Headline(string(exit.Stderr)+"\n"+err.Error()))
@@ -91,58 +101,55 @@ func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
 	return string(output), err
 }
 
-// Start implements [Host]. The program goes by way of a file, since tmux reads a meaning into its arguments and takes only 16 KB of them.
+// Start implements [Host]. The program is passed in a file, since tmux interprets its arguments and takes only 16 KB
+// of them.
 func (t Tmux) Start(ctx context.Context, id string, program Program) (Running, error) {
-	var spec bytes.Buffer
-	kind := map[bool]string{false: "tmux-256color", true: "screen-256color"}[runtime.GOOS == "darwin"]
-	err := errors.Join(
-		gob.NewEncoder(&spec).Encode(program),
-		files.Replace(specFile(t.Home, id), spec.Bytes(), 0o600),
-		files.Replace(
-			filepath.Join(t.Home.Terminals(), "tmux.conf"),
-			[]byte(tmuxSettings+"set -g default-terminal "+kind+"\n"),
-			0o600,
-		),
-	)
-	var said string
+	var output string
+	err := t.writeStartFiles(id, program)
 	if err == nil {
-		const self = `exec "$` + paths.HomeVariable + `/bin/` + paths.ProgramName + `" `
-		said, err = t.run(
-			ctx,
-			"-f",
-			"tmux.conf",
-			"new-session",
-			"-d",
-			"-s",
-			id,
-			"-x",
-			fmt.Sprint(firstSize.Columns),
-			"-y",
-			fmt.Sprint(firstSize.Rows),
-			"-P",
-			"-F",
-			"#{pane_pid} #{pane_id}",
-			"/bin/sh",
-			"-c",
-			self+becomeCommand+" "+id,
-			";",
-			"pipe-pane",
-			"-t",
-			target(id),
-			self+recordCommand+" "+id+" #{pane_tty}",
-		)
+		output, err = t.run(ctx, startArgs(id)...)
 	}
 	if err != nil {
 		return Running{}, errors.Join(err, os.RemoveAll(specFile(t.Home, id)))
 	}
 	running := Running{TmuxSocket: t.Home.Tmux()}
-	_, _ = fmt.Sscan(said, &running.PID, &running.TmuxPane)
-	if identified, err := process.Identify(running.PID); err == nil { // or it has ended already
+	_, _ = fmt.Sscan(output, &running.PID, &running.TmuxPane)
+	if identified, err := process.Identify(running.PID); err == nil { // the program may have ended already
 		running.ID = identified
 	}
 	return running, nil
 }
 
+// writeStartFiles writes the file that describes a terminal's program, and tmux's settings.
+func (t Tmux) writeStartFiles(id string, program Program) error {
+	terminalType := "tmux-256color"
+	if runtime.GOOS == "darwin" {
+		terminalType = "screen-256color"
+	}
+	settings := tmuxSettings + "set -g default-terminal " + terminalType + "\n"
+
+	var spec bytes.Buffer
+	encodeErr := gob.NewEncoder(&spec).Encode(program)
+	specErr := files.Replace(specFile(t.Home, id), spec.Bytes(), 0o600)
+	settingsErr := files.Replace(filepath.Join(t.Home.Terminals(), "tmux.conf"), []byte(settings), 0o600)
+	return errors.Join(encodeErr, specErr, settingsErr)
+}
+
+// startArgs returns the tmux commands that start a terminal, print its process and pane, and record its output.
+func startArgs(id string) []string {
+	const skerry = `exec "$` + paths.HomeVariable + `/bin/` + paths.ProgramName + `" `
+	return []string{
+		"-f", "tmux.conf",
+		"new-session", "-d", "-s", id,
+		"-x", strconv.Itoa(firstSize.Columns), "-y", strconv.Itoa(firstSize.Rows),
+		"-P", "-F", "#{pane_pid} #{pane_id}",
+		"/bin/sh", "-c", skerry + becomeCommand + " " + id,
+		";",
+		"pipe-pane", "-t", target(id), skerry + recordCommand + " " + id + " #{pane_tty}",
+	}
+}
+
+// target returns tmux's name for the pane of the terminal with exactly this id.
 func target(id string) string { return "=" + id + ":" }
 
 func specFile(home paths.Home, id string) string { return filepath.Join(home.Terminals(), id+".start") }
@@ -162,7 +169,8 @@ func ownTmux(home paths.Home) Tmux {
 	return Tmux{Program: FindTmux(os.Environ()), Home: home, Env: os.Environ()}
 }
 
-// Unattended shows a session's terminal while Skerry is not running. It goes by the session that the terminal was started for.
+// Unattended attaches to a session's terminal while Skerry is not running.
+// Prefix is the start of the id of the session that the terminal was started for.
 func Unattended(ctx context.Context, home paths.Home, prefix string, size core.Size) (core.Stream, error) {
 	t := ownTmux(home)
 	listed, _ := t.run(ctx, "list-sessions", "-F", "#{session_name}")
@@ -183,24 +191,29 @@ var deadNotice = lazy.Regexp(`(?m)^Pane is dead.*$`)
 
 // Remove implements [Host].
 func (t Tmux) Remove(ctx context.Context, id string) Exit {
-	exit := Exit{Status: -1}
-	for range 25 { // until tmux has seen it end, and read the last of its output
-		state, err := t.run(
-			ctx,
-			"list-panes",
-			"-t",
-			target(id),
-			"-F",
-			"#{pane_dead} #{?pane_dead_signal,-1,#{pane_dead_status}}",
-		)
-		if _, unknown := fmt.Sscanf(state, "1 %d", &exit.Status); err != nil || unknown == nil {
+	status := t.exitStatus(ctx, id)
+	screen, _ := t.run(ctx,
+		"capture-pane", "-p", "-J", "-S", "-100", "-t", target(id), ";",
+		"kill-session", "-t", "="+id,
+	)
+	_ = os.Remove(specFile(t.Home, id)) // the file is still there if the program never ran
+	return Exit{Status: status, Output: lastOutput(deadNotice.ReplaceAllString(screen, ""))}
+}
+
+// exitStatus waits until tmux has seen a terminal's program end, and has read the last of its output.
+// It returns the program's exit status, or -1 if the program was killed or its status is unknown.
+func (t Tmux) exitStatus(ctx context.Context, id string) int {
+	const format = "#{pane_dead} #{?pane_dead_signal,-1,#{pane_dead_status}}"
+	status := -1
+	for range 25 {
+		state, runErr := t.run(ctx, "list-panes", "-t", target(id), "-F", format)
+		_, scanErr := fmt.Sscanf(state, "1 %d", &status)
+		if runErr != nil || scanErr == nil {
 			break
 		}
 		time.Sleep(40 * time.Millisecond)
-		_, _ = t.run(ctx, "run-shell", "true") // tmux can miss the signal of a child's end, until the next
+		// tmux can miss the signal that a child has ended, and notices only when another child ends.
+		_, _ = t.run(ctx, "run-shell", "true")
 	}
-	screen, _ := t.run(ctx, "capture-pane", "-p", "-J", "-S", "-100", "-t", target(id), ";", "kill-session", "-t", "="+id)
-	exit.Output = lastOutput(deadNotice.ReplaceAllString(screen, ""))
-	_ = os.Remove(specFile(t.Home, id)) // if it never ran
-	return exit
+	return status
 }
