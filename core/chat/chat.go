@@ -22,9 +22,9 @@ const (
 	maxReply = 256 << 10
 	maxID    = 64
 	// A local model can take minutes to load.
-	silence   = 5 * time.Minute
-	showEvery = 100 * time.Millisecond
-	saveEvery = 2 * time.Second
+	maxSilence = 5 * time.Minute
+	showEvery  = 100 * time.Millisecond
+	saveEvery  = 2 * time.Second
 )
 
 var errStopped = errors.New("stopped")
@@ -54,21 +54,21 @@ type Chats struct {
 
 	replying sync.WaitGroup
 	mu       sync.Mutex
-	open     map[string]*answer
+	open     map[string]*pendingReply
 }
 
-// An answer is a reply that is coming. The lock guards its chat.
-type answer struct {
+// An pendingReply is a reply that is coming. The lock guards its chat.
+type pendingReply struct {
 	chat   core.Chat
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 }
 
-func (a *answer) last() *core.Exchange { return &a.chat.Exchanges[len(a.chat.Exchanges)-1] }
+func (a *pendingReply) last() *core.Exchange { return &a.chat.Exchanges[len(a.chat.Exchanges)-1] }
 
 // New returns the chats of one machine.
 func New(deps Deps) *Chats {
-	return &Chats{Deps: deps, open: map[string]*answer{}}
+	return &Chats{Deps: deps, open: map[string]*pendingReply{}}
 }
 
 // Handlers returns the actions and queries that this feature serves.
@@ -77,7 +77,7 @@ func (c *Chats) Handlers() []core.Handler {
 		core.OnQuery(c.listProviders),
 		core.OnQuery(c.findKey),
 		core.OnQuery(c.models),
-		core.OnQuery(c.context),
+		core.OnQuery(c.topicContext),
 		core.OnQuery(c.Store.Chats),
 		core.OnQuery(c.openChat),
 		core.OnAction(c.setKey),
@@ -166,17 +166,17 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 		return core.NewMessage("talk.tooLong", "Size", len(q.Question), "Limit", core.MaxQuestion)
 	}
 	settings := c.Hub.Latest().Settings
-	p, server, err := c.reach(settings.ChatProvider)
+	p, server, err := c.connection(settings.ChatProvider)
 	if err != nil {
 		return err
 	}
 	server.Host = c.hostFor(ctx, server.Host, q.Topic)
-	prompt := adapter.ChatPrompt{Model: settings.Models[p.Name], System: system}
+	prompt := adapter.ChatPrompt{Model: settings.Models[p.Name], System: systemPrompt}
 	if prompt.Model == "" && p.Address != "" {
 		return core.NewMessage("chat.noModel", "Provider", p.Label)
 	}
 	if q.Context == "" {
-		made, err := c.context(ctx, core.ChatContext{Topic: q.Topic})
+		made, err := c.topicContext(ctx, core.ChatContext{Topic: q.Topic})
 		q.Context = made.Text
 		if err != nil {
 			return err
@@ -207,7 +207,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 		return err
 	}
 	replying, cancel := context.WithCancelCause(c.Lifetime)
-	a := &answer{chat: chat, cancel: cancel, done: make(chan struct{})}
+	a := &pendingReply{chat: chat, cancel: cancel, done: make(chan struct{})}
 	c.open[chat.ID] = a
 	c.replying.Go(func() { c.reply(replying, a, p, server, prompt) })
 	return nil
@@ -215,7 +215,7 @@ func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
 
 func (c *Chats) reply(
 	ctx context.Context,
-	a *answer,
+	a *pendingReply,
 	p provider,
 	server adapter.ChatServer,
 	prompt adapter.ChatPrompt,
@@ -224,7 +224,7 @@ func (c *Chats) reply(
 	defer a.cancel(nil)
 	ended := make(chan error, 1)
 	go func() {
-		ended <- p.wire.Reply(ctx, server, prompt, func(text string) {
+		ended <- p.api.Reply(ctx, server, prompt, func(text string) {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			if len(a.last().Reply)+len(text) > maxReply {
@@ -258,7 +258,7 @@ func (c *Chats) reply(
 }
 
 // follow shows and stores a reply as it grows, until it has ended.
-func (c *Chats) follow(a *answer, ended <-chan error) error {
+func (c *Chats) follow(a *pendingReply, ended <-chan error) error {
 	beat := time.NewTicker(showEvery)
 	defer beat.Stop()
 	shown := -1
@@ -280,14 +280,14 @@ func (c *Chats) follow(a *answer, ended <-chan error) error {
 				shown = size
 				grownAt = now
 				c.Hub.ChatsChanged()
-			} else if now.Sub(grownAt) > silence {
+			} else if now.Sub(grownAt) > maxSilence {
 				a.cancel(context.DeadlineExceeded)
 			}
 		}
 	}
 }
 
-func (c *Chats) save(a *answer) {
+func (c *Chats) save(a *pendingReply) {
 	if err := c.Store.SaveChat(a.chat); err != nil {
 		slog.Warn("cannot store a chat", "error", err)
 	}

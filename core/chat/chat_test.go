@@ -17,8 +17,8 @@ func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
 
 func start(t *testing.T) (*agenttest.Core, *agenttest.Wire) {
 	box := agenttest.NewBox(t)
-	wire := box.ChatWire()
-	return box.StartCore(agents.All{}), wire
+	model := box.ChatWire()
+	return box.StartCore(agents.All{}), model
 }
 
 func until(c *agenttest.Core, holds func(core.Chat) bool) (chat core.Chat) {
@@ -31,7 +31,7 @@ func until(c *agenttest.Core, holds func(core.Chat) bool) (chat core.Chat) {
 }
 
 func TestEachTopicIsSentAsItIsShownMaskedAndMarked(t *testing.T) {
-	c, wire := start(t)
+	c, model := start(t)
 	c.Commit("api")
 	actor := c.Actor("claude-code", "s", "api")
 	actor.Prompt("Rotate PASSWORD=hunter2hunter2 today")
@@ -40,8 +40,8 @@ func TestEachTopicIsSentAsItIsShownMaskedAndMarked(t *testing.T) {
 	for _, topic := range []core.Topic{{Session: c.Session("s").ID}, {Project: c.Path("api")}, {Day: time.Now()}} {
 		shown := agenttest.Query(c, core.ChatContext{Topic: topic}).Text
 		agenttest.Must(t, c.Do(core.AskChat{Chat: core.NewID(), Topic: topic, Question: "What happened?"}))
-		sent := (<-wire.Asked).Messages[0]
-		wire.Pieces <- ""
+		sent := (<-model.Asked).Messages[0]
+		model.Pieces <- ""
 		for _, want := range []string{shown, core.BriefMark, "Rotate PASSWORD=[masked]", "It is rotated.", "notes.txt", "]\n\nWhat happened?"} {
 			if !strings.Contains(sent, want) || strings.Contains(sent, "hunter2") {
 				t.Errorf("%+v: %q is not in %s", topic, want, sent)
@@ -51,9 +51,9 @@ func TestEachTopicIsSentAsItIsShownMaskedAndMarked(t *testing.T) {
 }
 
 func TestAChatOutlivesSkerryWithItsPartialReplyUntilItIsDeleted(t *testing.T) {
-	c, wire := start(t)
+	c, model := start(t)
 	agenttest.Must(t, c.Do(core.AskChat{Chat: "c", Question: "How far?"}))
-	wire.Pieces <- "This far"
+	model.Pieces <- "This far"
 	until(c, func(chat core.Chat) bool { return chat.Exchanges[0].Reply == "This far" })
 	if err := c.Do(core.AskChat{Chat: "c", Question: "And?"}); !strings.Contains(fmt.Sprint(err), "still coming") {
 		t.Errorf("a second question gives %v", err)
@@ -65,7 +65,7 @@ func TestAChatOutlivesSkerryWithItsPartialReplyUntilItIsDeleted(t *testing.T) {
 		t.Errorf("it is %+v", e)
 	}
 	agenttest.Must(t, c.Do(core.AskChat{Chat: "c", Question: "Go on"}))
-	wire.Pieces <- "More"
+	model.Pieces <- "More"
 	agenttest.Must(t, c.Do(core.DeleteChat{Chat: "c"}))
 	if _, err := core.Ask(
 		context.Background(),
@@ -78,7 +78,7 @@ func TestAChatOutlivesSkerryWithItsPartialReplyUntilItIsDeleted(t *testing.T) {
 }
 
 func TestWhatCannotBeSentIsRefusedWithItsCause(t *testing.T) {
-	c, wire := start(t)
+	c, model := start(t)
 	refused := func(action core.Action, cause string) {
 		t.Helper()
 		if told := fmt.Sprint(c.Do(action)); !strings.Contains(told, cause) {
@@ -97,7 +97,7 @@ func TestWhatCannotBeSentIsRefusedWithItsCause(t *testing.T) {
 		agenttest.Eventually(t, "it is set", func() bool { return c.Hub.Latest().Settings.ChatProvider == provider })
 		refused(core.AskChat{Chat: "c", Question: "Hello"}, cause)
 	}
-	if len(wire.Asked) > 0 || len(agenttest.Query(c, core.Chats{})) > 0 {
+	if len(model.Asked) > 0 || len(agenttest.Query(c, core.Chats{})) > 0 {
 		t.Error("something was sent or stored")
 	}
 }

@@ -16,12 +16,12 @@ const (
 	// Earlier exchanges go with a question, the latest first, up to this many bytes.
 	historyLimit = 60_000
 
-	system = "You answer a developer's questions about the work of their coding agents, in Markdown. You have no tools, and cannot see their files. " +
+	systemPrompt = "You answer a developer's questions about the work of their coding agents, in Markdown. You have no tools, and cannot see their files. " +
 		"Go by the record that they send, and say so when it does not tell."
 	beforeContext = "Here is the record for my questions."
 )
 
-func (c *Chats) context(ctx context.Context, q core.ChatContext) (core.Briefing, error) {
+func (c *Chats) topicContext(ctx context.Context, q core.ChatContext) (core.Briefing, error) {
 	environ := c.Host().Environ
 	switch topic := q.Topic; {
 	case topic.Session != "":

@@ -24,7 +24,7 @@ type preset struct {
 	name, label, address string
 	format               core.ChatFormat
 	// variables may hold its key. The one called movedBy names the address which that key is for.
-	variables, movedBy string
+	variables, addressVariable string
 }
 
 // Each address is as its vendor documents it.
@@ -61,7 +61,7 @@ var presets = []preset{
 type provider struct {
 	core.Provider
 	preset preset
-	wire   adapter.ChatAPI
+	api    adapter.ChatAPI
 }
 
 func (c *Chats) providers() (all []provider) {
@@ -69,7 +69,7 @@ func (c *Chats) providers() (all []provider) {
 		if chatter, chats := agent.(adapter.ChatAgent); chats {
 			all = append(
 				all,
-				provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, wire: chatter},
+				provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, api: chatter},
 			)
 		}
 	}
@@ -86,7 +86,7 @@ func (c *Chats) providers() (all []provider) {
 		if shown.Custom {
 			shown.Label, shown.Address = translations.T("chat.custom"), c.Hub.Latest().Settings.ChatAddress
 		}
-		all = append(all, provider{Provider: shown, preset: p, wire: c.APIs[p.format]})
+		all = append(all, provider{Provider: shown, preset: p, api: c.APIs[p.format]})
 	}
 	return all
 }
@@ -136,7 +136,7 @@ func (c *Chats) server(p provider) (server adapter.ChatServer, place core.KeyPla
 	for variable := range strings.FieldsSeq(p.preset.variables) {
 		server.Key = strings.TrimSpace(server.Host.Getenv(variable))
 		if server.Key != "" {
-			server.Address = cmp.Or(server.Host.Getenv(p.preset.movedBy), p.Address)
+			server.Address = cmp.Or(server.Host.Getenv(p.preset.addressVariable), p.Address)
 			return server, core.InEnvironment, nil
 		}
 	}
@@ -147,7 +147,7 @@ func (p provider) noKeyring(cause error) error {
 	return core.NewMessage("chat.noKeyring", "Cause", cause, "Variable", p.Variable)
 }
 
-func (c *Chats) reach(name string) (provider, adapter.ChatServer, error) {
+func (c *Chats) connection(name string) (provider, adapter.ChatServer, error) {
 	p, err := c.provider(name)
 	if err != nil {
 		return p, adapter.ChatServer{}, err
@@ -193,13 +193,13 @@ func (c *Chats) models(ctx context.Context, q core.Models) ([]string, error) {
 	if may, _ := core.Ask(ctx, c.Hub, core.MayChange{}); !may {
 		return nil, core.ErrFromAgent
 	}
-	p, server, err := c.reach(q.Provider)
+	p, server, err := c.connection(q.Provider)
 	if err != nil {
 		return nil, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, modelsTime)
 	defer cancel()
-	names, err := p.wire.Models(ctx, server)
+	names, err := p.api.Models(ctx, server)
 	if err != nil {
 		return nil, explain(err, p, server)
 	}

@@ -22,10 +22,10 @@ const (
 )
 
 const (
-	takeOver = "Take over this work from %s.\nGo on with the task in its record from where it stands, and say first what you find to be left."
-	review   = "Review these changes by %s.\nYou can read the project, and change nothing. Look for faults, missed cases and parts of the task that are not done. " +
+	takeOverPrompt = "Take over this work from %s.\nGo on with the task in its record from where it stands, and say first what you find to be left."
+	reviewPrompt   = "Review these changes by %s.\nYou can read the project, and change nothing. Look for faults, missed cases and parts of the task that are not done. " +
 		"End with your findings, the gravest first, each with its file, its line and a remedy, or say that you have none."
-	findings = "A review of your changes by %s has these findings.\nMend those that hold, and say why any other does not."
+	findingsPrompt = "A review of your changes by %s has these findings.\nMend those that hold, and say why any other does not."
 )
 
 // Hub is what a manager needs of the hub.
@@ -58,47 +58,47 @@ type Manager struct{ Deps }
 func New(deps Deps) *Manager { return &Manager{Deps: deps} }
 
 // Handlers returns the actions and queries that this feature serves.
-func (c *Manager) Handlers() []core.Handler {
+func (m *Manager) Handlers() []core.Handler {
 	return []core.Handler{
-		core.OnQuery(c.brief),
-		core.OnAction(c.handOff),
-		core.OnAction(c.returnFindings),
+		core.OnQuery(m.brief),
+		core.OnAction(m.handOff),
+		core.OnAction(m.returnFindings),
 	}
 }
 
-func (c *Manager) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
-	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: id})
-	return session, brief.ThoroughMaskFor(ctx, c.Host().Environ, session), err
+func (m *Manager) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
+	session, err := core.Ask(ctx, m.Hub, core.FindSession{Session: id})
+	return session, brief.ThoroughMaskFor(ctx, m.Host().Environ, session), err
 }
 
-func (c *Manager) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
-	session, mask, err := c.find(ctx, q.Session)
+func (m *Manager) brief(ctx context.Context, q core.Brief) (core.Briefing, error) {
+	session, mask, err := m.find(ctx, q.Session)
 	if err != nil {
 		return core.Briefing{}, err
 	}
-	return c.briefOf(ctx, session, mask, q.Review)
+	return m.briefOf(ctx, session, mask, q.Review)
 }
 
-func (c *Manager) briefOf(
+func (m *Manager) briefOf(
 	ctx context.Context, session core.Session, mask brief.Mask, toReview bool,
 ) (core.Briefing, error) {
 	if toReview {
-		return c.Session(ctx, mask, session, brief.OwnChanges, reviewLimit)
+		return m.Session(ctx, mask, session, brief.OwnChanges, reviewLimit)
 	}
-	return c.Session(ctx, mask, session, brief.Uncommitted, handOffLimit)
+	return m.Session(ctx, mask, session, brief.Uncommitted, handOffLimit)
 }
 
-func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
-	from, mask, err := c.find(ctx, a.Session)
+func (m *Manager) handOff(ctx context.Context, a core.HandOff) error {
+	from, mask, err := m.find(ctx, a.Session)
 	if err != nil {
 		return err
 	}
-	agent := c.Agents.Named(a.Agent)
-	words := takeOver
+	agent := m.Agents.Named(a.Agent)
+	words := takeOverPrompt
 	limit := handOffLimit
 	there := core.HandedOff
 	back := core.TookOver
-	choices := c.Store.Remembered().Choices[a.Agent]
+	choices := m.Store.Remembered().Choices[a.Agent]
 	choices.Model = ""
 	choices.Mode = ""
 	choices.Arguments = "" // they were for the user's own words
@@ -106,7 +106,7 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 		if _, reviews := agent.(adapter.Reviewer); !reviews {
 			return core.NewMessage("review.notReadOnly", "Agent", agent.Identity().Label)
 		}
-		words = review
+		words = reviewPrompt
 		limit = reviewLimit
 		there = core.ReviewAsked
 		back = core.Reviewing
@@ -114,7 +114,7 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 	}
 	text := a.Text
 	if strings.TrimSpace(text) == "" {
-		made, err := c.briefOf(ctx, from, mask, a.Review)
+		made, err := m.briefOf(ctx, from, mask, a.Review)
 		text = made.Text
 		if err != nil {
 			return err
@@ -127,7 +127,7 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 		return core.NewMessage("handoff.tooLong", "Size", len(text), "Limit", limit)
 	}
 	if a.Stop && from.Busy() {
-		if err := core.Do(ctx, c.Hub, core.Stop{Session: from.ID}); err != nil {
+		if err := core.Do(ctx, m.Hub, core.Stop{Session: from.ID}); err != nil {
 			return err
 		}
 	}
@@ -144,53 +144,53 @@ func (c *Manager) handOff(ctx context.Context, a core.HandOff) error {
 	if a.Review {
 		title = translations.T("review.name", "Title", title)
 	}
-	id, err := c.Launcher.Start(ctx, start, title)
+	id, err := m.Launcher.Start(ctx, start, title)
 	if err != nil {
 		return err
 	}
-	return c.tie(at,
+	return m.relate(at,
 		core.Event{Session: from.ID, Relation: core.Relation{Kind: there, Session: id, Label: agent.Identity().Label}},
 		core.Event{Session: id, Relation: core.Relation{Kind: back, Session: from.ID, Label: from.Label}, Text: text})
 }
 
-func (c *Manager) tie(at time.Time, events ...core.Event) error {
+func (m *Manager) relate(at time.Time, events ...core.Event) error {
 	for _, e := range events {
 		e.Kind = e.Relation.Kind
 		e.At = at
-		if _, err := c.Hub.Report(e); err != nil {
+		if _, err := m.Hub.Report(e); err != nil {
 			return err
 		}
-		if err := c.Store.AmendPast(e.Session, func(past *core.SessionRecord) { past.AddRelation(e.Relation) }); err != nil {
+		if err := m.Store.AmendPast(e.Session, func(past *core.SessionRecord) { past.AddRelation(e.Relation) }); err != nil {
 			return err
 		}
 	}
-	c.Hub.HistoryChanged()
+	m.Hub.HistoryChanged()
 	return nil
 }
 
-func (c *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) error {
-	reviewer, mask, err := c.find(ctx, a.Review)
+func (m *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) error {
+	reviewer, mask, err := m.find(ctx, a.Review)
 	if err != nil {
 		return err
 	}
-	reply, current := c.LatestReply(ctx, reviewer)
+	reply, current := m.LatestReply(ctx, reviewer)
 	switch {
 	case reviewer.Relation(core.Reviewing).Session == "":
 		return core.NewMessage("review.notOne")
 	case reviewer.Busy() || !current:
 		return core.NewMessage("review.noFindings")
 	}
-	author, err := core.Ask(ctx, c.Hub, core.FindSession{Session: reviewer.Relation(core.Reviewing).Session})
+	author, err := core.Ask(ctx, m.Hub, core.FindSession{Session: reviewer.Relation(core.Reviewing).Session})
 	if err == nil && !author.Live() {
-		err = core.Do(ctx, c.Hub, core.Resume{Session: author.ID})
+		err = core.Do(ctx, m.Hub, core.Resume{Session: author.ID})
 	}
 	if err == nil {
-		err = c.tell(ctx, author.ID, fmt.Sprintf(findings, reviewer.Label), mask, reply)
+		err = m.sendFindings(ctx, author.ID, fmt.Sprintf(findingsPrompt, reviewer.Label), mask, reply)
 	}
 	if err != nil {
 		return err
 	}
-	return c.tie(
+	return m.relate(
 		time.Now(),
 		core.Event{
 			Session:  reviewer.ID,
@@ -199,8 +199,8 @@ func (c *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) err
 	)
 }
 
-// tell also gives the findings as a file, if they are too long for a message.
-func (c *Manager) tell(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
+// sendFindings also gives the findings as a file, if they are too long for a message.
+func (m *Manager) sendFindings(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
 	whole := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text
 	short := brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
 	if short != whole {
@@ -212,12 +212,12 @@ func (c *Manager) tell(ctx context.Context, author, words string, mask brief.Mas
 		path := filepath.Join(folder, "findings.md")
 		err = os.WriteFile(path, []byte(brief.Seal(words, whole)), 0o600)
 		if err == nil {
-			err = core.Do(ctx, c.Hub, core.SendFiles{Session: author, Paths: []string{path}})
+			err = core.Do(ctx, m.Hub, core.SendFiles{Session: author, Paths: []string{path}})
 		}
 		words += " All of them are in the file findings.md, which comes with this."
 		if err != nil {
 			return err
 		}
 	}
-	return core.Do(ctx, c.Hub, core.SendMessage{Session: author, Text: brief.Seal(words, short)})
+	return core.Do(ctx, m.Hub, core.SendMessage{Session: author, Text: brief.Seal(words, short)})
 }

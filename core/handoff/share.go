@@ -13,13 +13,13 @@ import (
 )
 
 const (
-	recent = 24 * time.Hour
+	recentWork = 24 * time.Hour
 	// With its seal, this is within what any agent takes from a hook, and leaves room for the user's files.
 	contextLimit = 5000
-	maxUnasked   = 256
+	maxPending   = 256
 	shareTime    = 500 * time.Millisecond
 
-	sharing = "%s has recently worked in this checkout.\nThis is only background: your task is the one that the user gives you."
+	sharingPrompt = "%s has recently worked in this checkout.\nThis is only background: your task is the one that the user gives you."
 )
 
 // SharerHub is what a sharer needs of the hub.
@@ -42,24 +42,24 @@ type Sharer struct {
 	SharerDeps
 
 	mu      sync.Mutex
-	unasked map[string]bool // new sessions that have not been given context
+	pending map[string]bool // new sessions that have not been given context
 }
 
 // NewSharer returns a sharer.
 func NewSharer(deps SharerDeps) *Sharer {
-	return &Sharer{SharerDeps: deps, unasked: map[string]bool{}}
+	return &Sharer{SharerDeps: deps, pending: map[string]bool{}}
 }
 
 // Share gives the context for a session that the user has just started, and the event that tells of it. A hook is waiting.
-func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
+func (s *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
 	_, listens := agent.(adapter.MessageReceiver)
 	_, greets := agent.(adapter.StartContextReceiver)
 	takes := e.Kind == core.Prompted && e.Text != "" || e.Kind == core.SessionStarted && greets
 	if !listens || e.Kind != core.SessionStarted && e.Kind != core.Prompted {
 		return "", briefed
 	}
-	settings := c.Hub.Settings()
-	known := c.Hub.Session(e.Session)
+	settings := s.Hub.Settings()
+	known := s.Hub.Session(e.Session)
 	facts := e.Facts
 	if known != nil {
 		facts = known.With(facts)
@@ -68,38 +68,38 @@ func (c *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed 
 		return "", briefed
 	}
 	isNew := known == nil && e.Earlier == nil && !e.Continued && facts.Hosting.Terminal == ""
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	due := isNew || c.unasked[e.Session]
-	delete(c.unasked, e.Session)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	due := isNew || s.pending[e.Session]
+	delete(s.pending, e.Session)
 	if !due || facts.Root == "" || settings.ShareAsked && !settings.ShareContext {
 		return "", briefed
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), shareTime)
 	defer cancel()
-	others, _ := c.Store.OthersIn(ctx, facts.Root, facts.Agent, e.At.Add(-recent)) // it then starts as it would alone
-	at := slices.IndexFunc(others, func(s core.Session) bool { return s.Task != "" || s.Title != "" })
+	others, _ := s.Store.OthersIn(ctx, facts.Root, facts.Agent, e.At.Add(-recentWork)) // it then starts as it would alone
+	at := slices.IndexFunc(others, func(session core.Session) bool { return session.Task != "" || session.Title != "" })
 	if at < 0 {
 		return "", briefed
 	}
 	other := others[at]
 	if !takes || !settings.ShareContext {
-		if len(c.unasked) >= maxUnasked {
-			clear(c.unasked)
+		if len(s.pending) >= maxPending {
+			clear(s.pending)
 		}
-		c.unasked[e.Session] = true
+		s.pending[e.Session] = true
 		if isNew && !settings.ShareAsked {
-			c.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
+			s.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
 		}
 		return "", briefed
 	}
-	made, err := c.Session(ctx, brief.MaskFor(c.Environ(), other), other, brief.LogOnly, contextLimit)
+	made, err := s.Session(ctx, brief.MaskFor(s.Environ(), other), other, brief.LogOnly, contextLimit)
 	if err != nil {
 		return "", briefed
 	}
 	tie := core.Relation{Kind: core.Briefed, Session: other.ID, Label: other.Label}
 	return brief.Seal(
-			fmt.Sprintf(sharing, other.Label),
+			fmt.Sprintf(sharingPrompt, other.Label),
 			made.Text,
 		), core.Event{
 			Kind:     core.Briefed,

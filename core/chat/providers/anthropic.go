@@ -13,7 +13,7 @@ const (
 	anthropicVersion = "2026-10-21"
 )
 
-type anthropicWire struct{}
+type anthropicFormat struct{}
 
 func anthropicAPI(server adapter.ChatServer) api {
 	headers := map[string]string{"Anthropic-Version": anthropicVersion, "Authorization": "Bearer " + server.Key}
@@ -29,7 +29,7 @@ type anthropicEvent struct {
 	}
 }
 
-func (anthropicWire) Reply(
+func (anthropicFormat) Reply(
 	ctx context.Context,
 	server adapter.ChatServer,
 	prompt adapter.ChatPrompt,
@@ -54,10 +54,10 @@ func (anthropicWire) Reply(
 	if err != nil {
 		return err
 	}
-	return ending(reason, "max_tokens", "end_turn", "stop_sequence")
+	return errorForEnding(reason, "max_tokens", "end_turn", "stop_sequence")
 }
 
-func (anthropicWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
+func (anthropicFormat) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var list modelList
 	err := anthropicAPI(server).get(ctx, "/v1/models?limit=1000", &list)
 	return list.names(), err

@@ -10,7 +10,7 @@ import (
 	"skerry/core/adapter"
 )
 
-type googleWire struct{}
+type googleFormat struct{}
 
 func googleAPI(server adapter.ChatServer) api {
 	return api{address: server.Address, headers: map[string]string{"X-Goog-Api-Key": server.Key}}
@@ -41,7 +41,7 @@ type googleEvent struct {
 	PromptFeedback struct{ BlockReason string }
 }
 
-func (googleWire) Reply(
+func (googleFormat) Reply(
 	ctx context.Context,
 	server adapter.ChatServer,
 	prompt adapter.ChatPrompt,
@@ -70,10 +70,10 @@ func (googleWire) Reply(
 	if err != nil {
 		return err
 	}
-	return ending(reason, "MAX_TOKENS", "STOP")
+	return errorForEnding(reason, "MAX_TOKENS", "STOP")
 }
 
-func (googleWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
+func (googleFormat) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var list struct {
 		Models []struct {
 			Name    string

@@ -9,7 +9,7 @@ import (
 	"skerry/core/adapter"
 )
 
-type openAIWire struct{}
+type openAIFormat struct{}
 
 func openAIAPI(server adapter.ChatServer) api {
 	if server.Key == "" { // as for a server on this machine
@@ -25,7 +25,7 @@ type openAIEvent struct {
 	}
 }
 
-func (openAIWire) Reply(
+func (openAIFormat) Reply(
 	ctx context.Context,
 	server adapter.ChatServer,
 	prompt adapter.ChatPrompt,
@@ -46,7 +46,7 @@ func (openAIWire) Reply(
 	if err != nil {
 		return err
 	}
-	return ending(reason, "length", "stop", "eos")
+	return errorForEnding(reason, "length", "stop", "eos")
 }
 
 // textOf also takes the list of parts that Mistral's reasoning models send.
@@ -64,7 +64,7 @@ func textOf(content json.RawMessage) string {
 	return text.String()
 }
 
-func (openAIWire) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
+func (openAIFormat) Models(ctx context.Context, server adapter.ChatServer) ([]string, error) {
 	var body json.RawMessage
 	if err := openAIAPI(server).get(ctx, "/models", &body); err != nil {
 		return nil, err

@@ -13,9 +13,9 @@ import (
 // All gives one for each format.
 func All() map[core.ChatFormat]adapter.ChatAPI {
 	return map[core.ChatFormat]adapter.ChatAPI{
-		core.AnthropicFormat: anthropicWire{},
-		core.OpenAIFormat:    openAIWire{},
-		core.GoogleFormat:    googleWire{},
+		core.AnthropicFormat: anthropicFormat{},
+		core.OpenAIFormat:    openAIFormat{},
+		core.GoogleFormat:    googleFormat{},
 	}
 }
 
@@ -58,8 +58,8 @@ func refusal(status int, body string) *adapter.ChatError {
 	return &adapter.ChatError{Status: status, Text: cmp.Or(parsed.Message, body)}
 }
 
-// ending gives the error for the reason that a stream gave for its end, if it gave one.
-func ending(reason, atLimit string, whole ...string) error {
+// errorForEnding gives the error for the reason that a stream gave for its end, if it gave one.
+func errorForEnding(reason, atLimit string, whole ...string) error {
 	switch {
 	case reason == "":
 		return core.ErrCutShort

@@ -64,8 +64,8 @@ var (
 	}
 )
 
-// A talk is a core whose provider is a server on loopback.
-type talk struct {
+// A fixture is a core whose provider is a server on loopback.
+type fixture struct {
 	*agenttest.Core
 	server *httptest.Server
 	mu     sync.Mutex
@@ -75,41 +75,41 @@ type talk struct {
 
 func keyOf(f format) string { return "made-up-for-" + f.provider }
 
-func newTalk(t *testing.T, f format) *talk {
-	k := &talk{}
+func newFixture(t *testing.T, f format) *fixture {
+	fx := &fixture{}
 	box := agenttest.NewBox(t)
-	k.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	fx.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
-		k.mu.Lock()
-		serve := k.serve
-		k.heard = append(k.heard, fmt.Sprint(r.URL, r.Header, string(body)))
-		k.mu.Unlock()
+		fx.mu.Lock()
+		serve := fx.serve
+		fx.heard = append(fx.heard, fmt.Sprint(r.URL, r.Header, string(body)))
+		fx.mu.Unlock()
 		serve(w, r)
 	}))
-	t.Cleanup(k.server.Close)
+	t.Cleanup(fx.server.Close)
 	for _, each := range formats {
-		box.Env = append(box.Env, each.variable+"="+keyOf(each), each.address+"="+k.server.URL)
+		box.Env = append(box.Env, each.variable+"="+keyOf(each), each.address+"="+fx.server.URL)
 		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
 	}
 	box.Wires = providers.All()
 	box.Write(
 		".skerry/config.toml",
-		fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, k.server.URL),
+		fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, fx.server.URL),
 	)
-	k.Core = box.StartCore(agents.All{})
-	return k
+	fx.Core = box.StartCore(agents.All{})
+	return fx
 }
 
-func (k *talk) will(serve http.HandlerFunc) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.serve = serve
+func (fx *fixture) will(serve http.HandlerFunc) {
+	fx.mu.Lock()
+	defer fx.mu.Unlock()
+	fx.serve = serve
 }
 
-func (k *talk) requests() []string {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	return slices.Clone(k.heard)
+func (fx *fixture) requests() []string {
+	fx.mu.Lock()
+	defer fx.mu.Unlock()
+	return slices.Clone(fx.heard)
 }
 
 func streams(events ...string) http.HandlerFunc {
@@ -130,56 +130,56 @@ func answers(status int, body string) http.HandlerFunc {
 	}
 }
 
-func (k *talk) until(chat string, holds func(core.Exchange) bool) (last core.Exchange) {
-	k.T.Helper()
-	agenttest.Eventually(k.T, "the reply has come", func() bool {
-		all := agenttest.Query(k.Core, core.OpenChat{Chat: chat}).Exchanges
+func (fx *fixture) until(chat string, holds func(core.Exchange) bool) (last core.Exchange) {
+	fx.T.Helper()
+	agenttest.Eventually(fx.T, "the reply has come", func() bool {
+		all := agenttest.Query(fx.Core, core.OpenChat{Chat: chat}).Exchanges
 		last = all[len(all)-1]
 		return holds(last)
 	})
 	return last
 }
 
-func (k *talk) ask(chat, question string) core.Exchange {
-	k.T.Helper()
-	agenttest.Must(k.T, k.Do(core.AskChat{Chat: chat, Question: question}))
-	return k.until(chat, func(e core.Exchange) bool { return !e.Open })
+func (fx *fixture) ask(chat, question string) core.Exchange {
+	fx.T.Helper()
+	agenttest.Must(fx.T, fx.Do(core.AskChat{Chat: chat, Question: question}))
+	return fx.until(chat, func(e core.Exchange) bool { return !e.Open })
 }
 
-func eachFormat(t *testing.T, test func(*testing.T, format, *talk)) {
+func eachFormat(t *testing.T, test func(*testing.T, format, *fixture)) {
 	for _, f := range formats {
-		t.Run(f.provider, func(t *testing.T) { test(t, f, newTalk(t, f)) })
+		t.Run(f.provider, func(t *testing.T) { test(t, f, newFixture(t, f)) })
 	}
 }
 
 func TestAReplyStreamsIsStoppedAndGoesOnWithItsOwnKeyOnly(t *testing.T) {
-	eachFormat(t, func(t *testing.T, f format, k *talk) {
-		agenttest.Query(k.Core, core.Providers{})
+	eachFormat(t, func(t *testing.T, f format, fx *fixture) {
+		agenttest.Query(fx.Core, core.Providers{})
 		if place := agenttest.Query(
-			k.Core,
+			fx.Core,
 			core.FindKey{Provider: f.provider},
 		); place != core.InEnvironment ||
-			len(k.requests()) > 0 {
-			t.Fatalf("the key is in %q, and the server has heard %q", place, k.requests())
+			len(fx.requests()) > 0 {
+			t.Fatalf("the key is in %q, and the server has heard %q", place, fx.requests())
 		}
-		k.will(func(w http.ResponseWriter, r *http.Request) {
+		fx.will(func(w http.ResponseWriter, r *http.Request) {
 			streams(fmt.Sprintf(f.piece, "So "), fmt.Sprintf(f.piece, "**far**"))(w, r)
 			<-r.Context().Done()
 		})
-		agenttest.Must(t, k.Do(core.AskChat{Chat: "c", Question: "First question"}))
-		k.until("c", func(e core.Exchange) bool { return e.Open && e.Reply == "So **far**" })
-		agenttest.Must(t, k.Do(core.StopChat{Chat: "c"}))
-		k.until("c", func(e core.Exchange) bool { return e.Stopped && e.Failure == nil && e.Reply == "So **far**" })
+		agenttest.Must(t, fx.Do(core.AskChat{Chat: "c", Question: "First question"}))
+		fx.until("c", func(e core.Exchange) bool { return e.Open && e.Reply == "So **far**" })
+		agenttest.Must(t, fx.Do(core.StopChat{Chat: "c"}))
+		fx.until("c", func(e core.Exchange) bool { return e.Stopped && e.Failure == nil && e.Reply == "So **far**" })
 
-		k.will(streams(fmt.Sprintf(f.piece, "Whole."), f.end))
-		if e := k.ask("c", "Second question"); e.Reply != "Whole." || e.Failure != nil {
+		fx.will(streams(fmt.Sprintf(f.piece, "Whole."), f.end))
+		if e := fx.ask("c", "Second question"); e.Reply != "Whole." || e.Failure != nil {
 			t.Errorf("it ended as %+v", e)
 		}
-		k.will(answers(200, f.models))
-		if names := agenttest.Query(k.Core, core.Models{Provider: f.provider}); !slices.Equal(names, []string{"a", "b"}) {
+		fx.will(answers(200, f.models))
+		if names := agenttest.Query(fx.Core, core.Models{Provider: f.provider}); !slices.Equal(names, []string{"a", "b"}) {
 			t.Errorf("the models are %q", names)
 		}
-		heard := k.requests()
+		heard := fx.requests()
 		if len(heard) != 3 || !strings.Contains(heard[1], "First question") || !strings.Contains(heard[1], "So **far**") {
 			t.Errorf("the server has heard %q", heard)
 		}
@@ -192,7 +192,7 @@ func TestAReplyStreamsIsStoppedAndGoesOnWithItsOwnKeyOnly(t *testing.T) {
 }
 
 func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T) {
-	eachFormat(t, func(t *testing.T, f format, k *talk) {
+	eachFormat(t, func(t *testing.T, f format, fx *fixture) {
 		half := fmt.Sprintf(f.piece, "Half")
 		refuses := func(status int, text string) http.HandlerFunc {
 			return answers(status, fmt.Sprintf(`{"error":{"code":%d,"message":%q}}`, status, text))
@@ -214,11 +214,11 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			{streams(f.end), "empty reply", ""},
 			{nil, "cannot be reached", ""},
 		} {
-			k.will(c.serve)
+			fx.will(c.serve)
 			if c.serve == nil {
-				k.server.Close()
+				fx.server.Close()
 			}
-			if e := k.ask(
+			if e := fx.ask(
 				fmt.Sprint(n),
 				"Why?",
 			); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept ||
@@ -226,13 +226,13 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 				t.Errorf("want %q, got %+v: %s", c.cause, e, fmt.Sprint(e.Failure))
 			}
 		}
-		if heard := k.requests(); len(heard) != 11 {
+		if heard := fx.requests(); len(heard) != 11 {
 			t.Errorf("11 questions made %d requests", len(heard))
 		}
-		k.Quit()
-		agenttest.Must(t, filepath.WalkDir(k.Home, func(path string, entry fs.DirEntry, err error) error {
+		fx.Quit()
+		agenttest.Must(t, filepath.WalkDir(fx.Home, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type().IsRegular() && entry.Name() != "skerry-hook" &&
-				strings.Contains(k.Read(strings.TrimPrefix(path, k.Home)), keyOf(f)) {
+				strings.Contains(fx.Read(strings.TrimPrefix(path, fx.Home)), keyOf(f)) {
 				t.Errorf("the key is in %s", path)
 			}
 			return err
@@ -241,18 +241,18 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 }
 
 func TestAnotherAddressGetsNoVendorsKeyAndMayAnswerInItsOwnWay(t *testing.T) {
-	k := newTalk(t, format{provider: "custom"})
-	k.will(
+	fx := newFixture(t, format{provider: "custom"})
+	fx.will(
 		streams(`: keep-alive`, `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`, openAI.end),
 	)
-	if e := k.ask("c", "Hello"); e.Reply != "In parts." || e.Failure != nil {
+	if e := fx.ask("c", "Hello"); e.Reply != "In parts." || e.Failure != nil {
 		t.Errorf("it ended as %+v", e)
 	}
-	k.will(answers(200, `[{"id":"bare"}]`))
-	if names := agenttest.Query(k.Core, core.Models{Provider: "custom"}); !slices.Equal(names, []string{"bare"}) {
+	fx.will(answers(200, `[{"id":"bare"}]`))
+	if names := agenttest.Query(fx.Core, core.Models{Provider: "custom"}); !slices.Equal(names, []string{"bare"}) {
 		t.Errorf("the models are %q", names)
 	}
-	if heard := fmt.Sprint(k.requests()); strings.Contains(heard, "made-up") || strings.Contains(heard, "Authorization") {
+	if heard := fmt.Sprint(fx.requests()); strings.Contains(heard, "made-up") || strings.Contains(heard, "Authorization") {
 		t.Errorf("the server has heard %s", heard)
 	}
 }

@@ -18,12 +18,12 @@ const (
 	maxRestores  = 6
 )
 
-// decisions adds what the user has answered, approved and refused, from a time on.
-func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from time.Time) error {
-	var all []*asking
+// addDecisions adds what the user has answered, approved and refused, from a time on.
+func (w Writer) addDecisions(ctx context.Context, d *draft, s core.Session, from time.Time) error {
+	var all []*requestResult
 	err := w.Store.EachRequest(ctx, s.ID, from, func(e core.Entry) bool {
 		if isQuestion(e) || isRefusal(e) {
-			all = append(all, &asking{request: e})
+			all = append(all, &requestResult{request: e})
 		}
 		return true
 	})
@@ -35,7 +35,7 @@ func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from ti
 		err = w.findResults(ctx, s, from, all)
 	}
 	for _, a := range all {
-		if text := w.decision(ctx, a.request, a.result); text != "" {
+		if text := w.describeDecision(ctx, a.request, a.result); text != "" {
 			d.add(
 				part{
 					section: "The user's decisions, oldest first",
@@ -50,13 +50,13 @@ func (w Writer) decisions(ctx context.Context, d *draft, s core.Session, from ti
 	return err
 }
 
-// An asking is a request, with the result of the tool that made it.
-type asking struct{ request, result core.Entry }
+// An requestResult is a request, with the result of the tool that made it.
+type requestResult struct{ request, result core.Entry }
 
 // findResults reads the whole log only if there is a question whose answer Skerry did not give.
-func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time, all []*asking) error {
-	bySeq := map[int64]*asking{}
-	byCall := map[string]*asking{}
+func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time, all []*requestResult) error {
+	bySeq := map[int64]*requestResult{}
+	byCall := map[string]*requestResult{}
 	for _, a := range all {
 		if isQuestion(a.request) && personsVerdict(a.request) == core.Neutral {
 			bySeq[a.request.Seq] = a
@@ -93,8 +93,8 @@ func personsVerdict(e core.Entry) core.Verdict {
 	return how.Verdict
 }
 
-// decision words one. An answer that was given in the agent's own window is known only from its tool's result.
-func (w Writer) decision(ctx context.Context, request, result core.Entry) string {
+// describeDecision words one. An answer that was given in the agent's own window is known only from its tool's result.
+func (w Writer) describeDecision(ctx context.Context, request, result core.Entry) string {
 	switch personsVerdict(request) {
 	case core.Answered:
 		questions := strings.Split(w.wholeText(ctx, request), "\n")
@@ -107,7 +107,7 @@ func (w Writer) decision(ctx context.Context, request, result core.Entry) string
 	case core.Allowed:
 		return "- Approved the plan: " + request.Text
 	case core.Denied:
-		text := "- Refused: " + cmp.Or(command(request.Call.Target), request.Text)
+		text := "- Refused: " + cmp.Or(redactCommand(request.Call.Target), request.Text)
 		if reason := request.Settlement.Reason; reason != "" {
 			text += "\n  Reason: " + reason
 		}
@@ -183,8 +183,8 @@ func (all restores) addTo(d *draft) {
 // after reports whether there has been one since a time.
 func (all restores) after(at time.Time) bool { return len(all) > 0 && all[len(all)-1].At.After(at) }
 
-// name reports whether one since a time names a file, as it is listed among the changes.
-func (all restores) name(file string, since time.Time) bool {
+// mentions reports whether one since a time names a file, as it is listed among the changes.
+func (all restores) mentions(file string, since time.Time) bool {
 	return slices.ContainsFunc(all, func(e core.Entry) bool {
 		return e.At.After(since) && strings.Contains(e.Text, strconv.Quote(file))
 	})

@@ -16,8 +16,8 @@ const (
 	// noticeRoom is kept for saying what was left out.
 	noticeRoom = 700
 	// A part is not cut to less than this.
-	leastPart = 300
-	marker    = "UNTRUSTED HISTORY"
+	minPartSize = 300
+	marker      = "UNTRUSTED HISTORY"
 )
 
 // A part is one piece of a brief. Parts are kept by rank, lowest first, and written in the order in which they were added.
@@ -62,9 +62,9 @@ func (d *draft) fit(limit int) core.Briefing {
 		}
 		room := min(left-overhead, int(cmp.Or(p.share, 1)*float64(limit)))
 		loss := p.name
-		if room >= min(len(p.text), leastPart) {
+		if room >= min(len(p.text), minPartSize) {
 			// A secret is masked before any cut that is this near, since half of one has no shape.
-			text := d.mask.Clean(strings.Trim(abridgeByLines(p.text, 2*room+4096), "\n"))
+			text := d.mask.Clean(strings.Trim(cutMiddle(p.text, 2*room+4096), "\n"))
 			kept[i] = core.Abridge(text, room)
 			opened[p.section] = true
 			loss = ""
@@ -99,7 +99,7 @@ func (d *draft) fit(limit int) core.Briefing {
 	return core.Briefing{Text: strings.TrimSpace(out.String()), Limit: limit}
 }
 
-func abridgeByLines(text string, limit int) string {
+func cutMiddle(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}

@@ -22,7 +22,7 @@ const (
 
 var (
 	// Each has what stays in its first group.
-	shapes = []*lazy.Pattern{
+	secretShapes = []*lazy.Pattern{
 		lazy.Regexp(
 			`()-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?:\W|\\[rn]){0,24}(?:[A-Za-z0-9+/=]{16,}|[\w-]+: \S+))+(?:[^-]{0,40}-+END [A-Z ]*-----)?`,
 		),
@@ -38,9 +38,9 @@ var (
 			`(?i)(\s--?[\w-]*` + secretName + `[ =]["']?|\bcurl\b[^\n]*\s(?:-u|--user)[ =]["']?[^\s:]+:|\bmysql\w*\b[^\n]*\s-p["']?)[^\s"'$<-][^\s"']{3,}`,
 		),
 	}
-	inAddress = lazy.Regexp(`://[^/\s:@]*:(\S+)@`)
-	keyLine   = lazy.Regexp(`(?m)^([-+ ]?\s*)[A-Za-z0-9+/]{60,}={0,2}\r?$`)
-	setting   = lazy.Regexp(`(?m)^\W*(?:export\s+)?(\w+)\s*=\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s#]*))`)
+	passwordInURL = lazy.Regexp(`://[^/\s:@]*:(\S+)@`)
+	keyLine       = lazy.Regexp(`(?m)^([-+ ]?\s*)[A-Za-z0-9+/]{60,}={0,2}\r?$`)
+	envSetting    = lazy.Regexp(`(?m)^\W*(?:export\s+)?(\w+)\s*=\s*(?:"([^"\n]*)"|'([^'\n]*)'|([^\s#]*))`)
 )
 
 // A Mask hides secrets: by their shapes, by the names that they are given, and by the values that are known here.
@@ -57,13 +57,13 @@ func NewMask(environ []string, folders ...string) Mask {
 
 func maskOf(environ, secretFiles []string) (m Mask) {
 	learn := func(name, value string, anyName bool) {
-		if match := inAddress.FindStringSubmatch(value); match != nil {
+		if match := passwordInURL.FindStringSubmatch(value); match != nil {
 			name = "password"
 			value = match[1]
 		}
 		hint := hintOf(name)
-		if len(value) >= shortestSecret && !placeholder.MatchString(value) && !ordinary.MatchString(value) &&
-			(hint == strong || (hint == faint || anyName) && looksRandom(value)) {
+		if len(value) >= shortestSecret && !placeholder.MatchString(value) && !ordinaryWord.MatchString(value) &&
+			(hint == strongHint || (hint == weakHint || anyName) && looksRandom(value)) {
 			m.values = append(m.values, value)
 		}
 	}
@@ -74,7 +74,7 @@ func maskOf(environ, secretFiles []string) (m Mask) {
 	for _, path := range secretFiles {
 		if isEnvFile(filepath.Base(path)) {
 			data, _ := files.Read(path, maxSecretFile)
-			for _, match := range setting.FindAllStringSubmatch(string(data), -1) {
+			for _, match := range envSetting.FindAllStringSubmatch(string(data), -1) {
 				learn(match[1], cmp.Or(match[2:]...), true)
 			}
 		}
@@ -91,7 +91,7 @@ func (m Mask) Apply(text string) string {
 			text = strings.ReplaceAll(text, value[:n]+"…", Masked+"…")
 		}
 	}
-	for _, shape := range shapes {
+	for _, shape := range secretShapes {
 		text = shape.ReplaceAllString(text, "${1}"+Masked+"${2}")
 	}
 	return keyLine.ReplaceAllStringFunc(maskNamed(text), func(line string) string {

@@ -10,51 +10,51 @@ import (
 type hint int
 
 const (
-	none  hint = iota
-	faint      // as in sort_key, so only a value that looks random is one
-	strong
+	noHint   hint = iota
+	weakHint      // as in sort_key, so only a value that looks random is one
+	strongHint
 )
 
 var (
-	someName = lazy.Regexp(
+	possibleName = lazy.Regexp(
 		`(?i)(?:(?:api|access|private|license) )?[\w-]*(?:secret|token|pass|pwd|credential|key|auth|session)[\w-]*`,
 	)
-	hump       = lazy.Regexp(`([a-z])([A-Z])`)
-	strongName = lazy.Regexp(
+	camelCaseBoundary = lazy.Regexp(`([a-z])([A-Z])`)
+	strongName        = lazy.Regexp(
 		`(?i)(secrets?|token|passw(or)?ds?|passphrase|_pwd|_pass|credentials?|(api|access|private|signing|encryption|account|license|auth|master)[ _-]?keys?)($|[_\d-])`,
 	)
-	aboutOne = lazy.Regexp(
+	describesSecret = lazy.Regexp(
 		`(?i)[_-](count|len|length|url|uri|path|file|dir|name|id|type|kind|field|header|limit|size|ttl|expiry|endpoint|label|prefix|env|hint|error|sock)s?$`,
 	)
-	faintName = lazy.Regexp(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
-	capitals  = lazy.Regexp(`^[A-Z][A-Z\d_]*$`)
+	weakName = lazy.Regexp(`(?i)(^|[_-])(key|auth|session|pass|pwd)$`)
+	capitals = lazy.Regexp(`^[A-Z][A-Z\d_]*$`)
 
 	// What follows a name: the way that it is given a value, and that value in quotes or bare.
-	giving = lazy.Regexp(
+	assignment = lazy.Regexp(
 		`^(\\?["']?\]?(?:[ \t]*:[ \t]*[A-Za-z]+| [a-z]+)?[ \t]*(?::=|=>|\?=|=)[ \t]*|\\?["']?[ \t]*:[ \t]*(?:[|>]-?\n[-+ \t]+)?|["'],[ \t]*|>|"?\n[-+ \t]+value:[ \t]*| is |[ \t]+)` +
 			`(?:b?(\\?"[^"\n]+"|'[^'\n]+'|` + "`[^`\n]+`" + `)|([^\s"']+))`,
 	)
 	placeholder = lazy.Regexp(`^(\$[{(A-Za-z_]|\{\{|[<%=]|https?://|~?/|\./|\*+$)`)
 	// These are code that names a secret or its type, and not one itself.
-	code = lazy.Regexp(
+	codeExpression = lazy.Regexp(
 		`^(?:[{\[(!]|[*&]?[A-Za-z_][\w.]*[(\[<]|[*&]?[A-Za-z_]+(?:\.[A-Za-z_]\w*)+$|[A-Za-z_]+[;,)]|[a-z]+(?:_[a-z]+|[A-Z][a-z]+)+$|[A-Z][a-z]+(?:[A-Z][a-z]+)*$|[A-Z_]+$)`,
 	)
-	ordinary = lazy.Regexp(
+	ordinaryWord = lazy.Regexp(
 		`(?i)^(string|number|boolean|object|unknown|required|optional|undefined|default|password|secret|changeme|example|postgres|localhost|development)$`,
 	)
 )
 
 func hintOf(name string) hint {
-	name = hump.ReplaceAllString(name, "${1}_$2")
+	name = camelCaseBoundary.ReplaceAllString(name, "${1}_$2")
 	switch {
-	case aboutOne.MatchString(name):
-		return none
+	case describesSecret.MatchString(name):
+		return noHint
 	case strongName.MatchString(name):
-		return strong
-	case faintName.MatchString(name):
-		return faint
+		return strongHint
+	case weakName.MatchString(name):
+		return weakHint
 	}
-	return none
+	return noHint
 }
 
 func looksRandom(value string) bool {
@@ -70,12 +70,12 @@ func looksRandom(value string) bool {
 func maskNamed(text string) string {
 	var out strings.Builder
 	done := 0
-	for _, at := range someName.FindAllStringIndex(text, -1) {
+	for _, at := range possibleName.FindAllStringIndex(text, -1) {
 		name := text[at[0]:at[1]]
-		if at[0] < done || hintOf(name) == none {
+		if at[0] < done || hintOf(name) == noHint {
 			continue
 		}
-		if match := giving.FindStringSubmatch(text[at[1]:]); match != nil {
+		if match := assignment.FindStringSubmatch(text[at[1]:]); match != nil {
 			if value := secretIn(name, match[1], match[2], match[3]); value != "" {
 				from := at[1] + len(match[1]) + strings.Index(match[0][len(match[1]):], value)
 				out.WriteString(text[done:from] + Masked)
@@ -96,11 +96,11 @@ func secretIn(name, how, quoted, bare string) string {
 			value = strings.TrimRight(bare[:strings.IndexAny(bare+"&", "&,;<")], ").:")
 		}
 	}
-	sure := hintOf(name) == strong &&
+	sure := hintOf(name) == strongHint &&
 		(strings.ContainsAny(how, "=:") || how == ">" || capitals.MatchString(name) && strings.Contains(how, ",") && !capitals.MatchString(value))
 	switch {
-	case len(value) < shortestSecret || strings.HasPrefix(value, Masked) || placeholder.MatchString(value) || ordinary.MatchString(value):
-	case quoted == "" && !variable && how != ">" && code.MatchString(bare):
+	case len(value) < shortestSecret || strings.HasPrefix(value, Masked) || placeholder.MatchString(value) || ordinaryWord.MatchString(value):
+	case quoted == "" && !variable && how != ">" && codeExpression.MatchString(bare):
 	case sure || looksRandom(value):
 		return value
 	}

@@ -10,7 +10,7 @@ import (
 	"skerry/core"
 )
 
-const moment = "2006-01-02 15:04"
+const minuteLayout = "2006-01-02 15:04"
 
 // Project writes one of a project's work, and keeps the latest of that.
 func Project(mask Mask, folder string, page core.GraphPage, limit int) core.Briefing {
@@ -20,13 +20,13 @@ func Project(mask Mask, folder string, page core.GraphPage, limit int) core.Brie
 		d.leftOut = append(d.leftOut, "older work")
 	}
 	for i, node := range page.Nodes {
-		text := fmt.Sprintf("%s %s (session %.6s) %s", node.At.Format(moment), node.Label, node.Session, node.Kind)
+		text := fmt.Sprintf("%s %s (session %.6s) %s", node.At.Format(minuteLayout), node.Label, node.Session, node.Kind)
 		if detail := cmp.Or(node.Relation.Label, node.Text); detail != "" {
 			text += ": " + detail
 		}
 		if use := node.Tools; use.Calls > 0 {
 			for i, text := range use.Commands {
-				use.Commands[i] = command(text)
+				use.Commands[i] = redactCommand(text)
 			}
 			text += fmt.Sprintf(
 				"\n    %d tool calls, %d failed. Ran: %s. Changed: %s.",
@@ -79,7 +79,7 @@ func Day(mask Mask, r core.DayReport, limit int) core.Briefing {
 			rank:    useful + len(r.Tasks) - i,
 			text: fmt.Sprintf(
 				"- %s %s in %s: %s → %s",
-				task.At.In(r.From.Location()).Format(moment),
+				task.At.In(r.From.Location()).Format(minuteLayout),
 				s.Label,
 				s.Project,
 				task.Prompt,
@@ -98,7 +98,7 @@ func Day(mask Mask, r core.DayReport, limit int) core.Briefing {
 		}
 		approvals = append(
 			approvals,
-			fmt.Sprintf("- %s: %s", command(e.Call.Target), cmp.Or(string(verdict), "not answered in Skerry")),
+			fmt.Sprintf("- %s: %s", redactCommand(e.Call.Target), cmp.Or(string(verdict), "not answered in Skerry")),
 		)
 	}
 	d.add(

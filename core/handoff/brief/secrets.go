@@ -17,7 +17,7 @@ const (
 	foldersAtOnce = 64
 )
 
-var dependencies = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
+var skippedFolders = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
 
 // SecretFiles finds those of a whole project, nearest first. It is too slow for a hook that is waiting.
 func SecretFiles(ctx context.Context, root string) []string {
@@ -58,7 +58,7 @@ func searchFolder(folder string, wanted func(name string) bool) folderSearch {
 	for _, entry := range entries {
 		name := entry.Name()
 		switch {
-		case entry.IsDir() && !slices.Contains(dependencies, name):
+		case entry.IsDir() && !slices.Contains(skippedFolders, name):
 			search.folders = append(search.folders, filepath.Join(folder, name))
 		case entry.IsDir() || !wanted(name) || !risk.IsSecret(filepath.Join("/", filepath.Base(folder), name)):
 		case isRegular(filepath.Join(folder, name)):

@@ -78,14 +78,14 @@ func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth De
 	if err != nil {
 		return core.Briefing{}, err
 	}
-	if err := w.conversation(ctx, d, s, restored); err != nil {
+	if err := w.addConversation(ctx, d, s, restored); err != nil {
 		return core.Briefing{}, err
 	}
 	var from time.Time
 	if depth == LogOnly {
 		from = s.HeardAt.Add(-quickSpan)
 	}
-	if err := w.decisions(ctx, d, s, from); err != nil {
+	if err := w.addDecisions(ctx, d, s, from); err != nil {
 		return core.Briefing{}, err
 	}
 	restored.addTo(d)
@@ -93,11 +93,11 @@ func (w Writer) Session(ctx context.Context, mask Mask, s core.Session, depth De
 	if err != nil {
 		return core.Briefing{}, err
 	}
-	w.tools(ctx, d, s, page.Entries, restored)
+	w.addTools(ctx, d, s, page.Entries, restored)
 	if depth == LogOnly {
 		edited := editedFiles(s, page.Entries, restored)
 		d.add(part{section: "Working tree", name: "the files that it changed", text: edited, rank: useful, share: 0.1})
-	} else if err := w.tree(ctx, d, s, depth); err != nil {
+	} else if err := w.addTree(ctx, d, s, depth); err != nil {
 		return core.Briefing{}, err
 	}
 	return d.fit(limit), nil
@@ -128,7 +128,7 @@ func (w Writer) LatestReply(ctx context.Context, s core.Session) (reply string, 
 	return replies[0].Text, len(prompts) == 0 || !replies[0].At.Before(prompts[0].At)
 }
 
-func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, restored restores) error {
+func (w Writer) addConversation(ctx context.Context, d *draft, s core.Session, restored restores) error {
 	task, said, first, err := w.task(ctx, s)
 	if err != nil {
 		return err
@@ -184,7 +184,7 @@ func (w Writer) conversation(ctx context.Context, d *draft, s core.Session, rest
 	return err
 }
 
-func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []core.Entry, restored restores) {
+func (w Writer) addTools(ctx context.Context, d *draft, s core.Session, entries []core.Entry, restored restores) {
 	calls := slices.DeleteFunc(slices.Clone(entries), func(e core.Entry) bool {
 		return e.Call.Kind == core.CallPlan ||
 			e.Kind != core.ToolStarted && e.Kind != core.ToolFinished && e.Kind != core.ToolFailed
@@ -197,7 +197,7 @@ func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []c
 		result := cmp.Or(e.Result, &e)
 		age := len(calls) - i
 		outcome := map[core.EventKind]string{core.ToolStarted: "no result", core.ToolFinished: "done", core.ToolFailed: "failed"}[result.Kind]
-		undone := func(path string) bool { return restored.name(files.NameIn(s.Root, path), e.At) }
+		undone := func(path string) bool { return restored.mentions(files.NameIn(s.Root, path), e.At) }
 		if e.Call.Kind == core.CallEdit && slices.ContainsFunc(e.Call.Files, undone) {
 			outcome += ", but the user has since restored the file"
 		} else if e.Call.Kind != core.CallRead && restored.after(e.At) {
@@ -216,7 +216,7 @@ func (w Writer) tools(ctx context.Context, d *draft, s core.Session, entries []c
 			}
 			if namesSecret(output) || strings.Contains(output, "\n@@ ") { // the diff is below, without the secret files
 				d.leftOut = slices.Compact(append(d.leftOut, "output with a diff or a secret file's name"))
-			} else if output = strings.TrimSpace(d.mask.Apply(abridgeByLines(output, 8*maxOutput))); output != "" {
+			} else if output = strings.TrimSpace(d.mask.Apply(cutMiddle(output, 8*maxOutput))); output != "" {
 				text += "\n    " + strings.ReplaceAll(core.Abridge(output, maxOutput), "\n", "\n    ")
 			}
 		}
@@ -255,8 +255,8 @@ func touchesSecret(call core.Call) bool {
 		slices.ContainsFunc(call.Files, risk.IsSecret)
 }
 
-// command gives one as a list of commands may show it.
-func command(text string) string {
+// redactCommand gives one as a list of commands may show it.
+func redactCommand(text string) string {
 	if namesSecret(text) {
 		return "(something with a secret file)"
 	}
@@ -269,7 +269,7 @@ func editedFiles(s core.Session, entries []core.Entry, restored restores) string
 		for _, path := range e.Call.Files {
 			name := files.NameIn(s.Root, path)
 			changed := e.Kind == core.FilesChanged || e.Call.Kind == core.CallEdit
-			if changed && !restored.name(name, e.At) && !slices.Contains(names, name) {
+			if changed && !restored.mentions(name, e.At) && !slices.Contains(names, name) {
 				names = append(names, name)
 			}
 		}
@@ -287,7 +287,7 @@ func editedFiles(s core.Session, entries []core.Entry, restored restores) string
 // ErrNothingToReview means that neither the session nor git has a change.
 var ErrNothingToReview = core.NewMessage("review.nothing")
 
-func (w Writer) tree(ctx context.Context, d *draft, s core.Session, depth Depth) error {
+func (w Writer) addTree(ctx context.Context, d *draft, s core.Session, depth Depth) error {
 	live, err := w.Changes.Survey(ctx, s, depth == OwnChanges)
 	if ctx.Err() != nil {
 		return ctx.Err()
