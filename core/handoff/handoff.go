@@ -15,17 +15,23 @@ import (
 	"skerry/translations"
 )
 
-// Limits on a brief. It goes as one argument, and Windows has 32,767 characters for all of them.
+// The most bytes in a brief. A brief is passed as one argument, and Windows allows 32,767 characters for all arguments.
 const (
 	handOffLimit = 24_000
 	reviewLimit  = 28_000
 )
 
 const (
-	takeOverPrompt = "Take over this work from %s.\nGo on with the task in its record from where it stands, and say first what you find to be left."
-	reviewPrompt   = "Review these changes by %s.\nYou can read the project, and change nothing. Look for faults, missed cases and parts of the task that are not done. " +
-		"End with your findings, the gravest first, each with its file, its line and a remedy, or say that you have none."
-	findingsPrompt = "A review of your changes by %s has these findings.\nMend those that hold, and say why any other does not."
+	// These instructions come before a brief. Each takes the name of the agent whose work the brief describes.
+	takeOverPrompt = "Take over this work from %s.\n" +
+		"Go on with the task in its record from where it stands, and say first what you find to be left."
+	reviewPrompt = "Review these changes by %s.\n" +
+		"You can read the project, and change nothing. " +
+		"Look for faults, missed cases and parts of the task that are not done. " +
+		"End with your findings, the gravest first, each with its file, its line and a remedy, " +
+		"or say that you have none."
+	findingsPrompt = "A review of your changes by %s has these findings.\n" +
+		"Mend those that hold, and say why any other does not."
 )
 
 // Hub is what a manager needs of the hub.
@@ -66,6 +72,7 @@ func (m *Manager) Handlers() []core.Handler {
 	}
 }
 
+// find returns the session whose id starts with id, and the mask for its texts.
 func (m *Manager) find(ctx context.Context, id string) (core.Session, brief.Mask, error) {
 	session, err := core.Ask(ctx, m.Hub, core.FindSession{Session: id})
 	return session, brief.ThoroughMaskFor(ctx, m.Host().Environ, session), err
@@ -88,71 +95,103 @@ func (m *Manager) briefOf(
 	return m.Session(ctx, mask, session, brief.Uncommitted, handOffLimit)
 }
 
-func (m *Manager) handOff(ctx context.Context, a core.HandOff) error {
-	from, mask, err := m.find(ctx, a.Session)
+// A purpose holds what differs between handing work over and having it reviewed.
+type purpose struct {
+	prompt string
+	limit  int
+	// toNew relates the old session to the new one, and toOld relates the new one back.
+	toNew, toOld core.EventKind
+}
+
+var (
+	takingOver = purpose{prompt: takeOverPrompt, limit: handOffLimit, toNew: core.HandedOff, toOld: core.TookOver}
+	reviewing  = purpose{prompt: reviewPrompt, limit: reviewLimit, toNew: core.ReviewAsked, toOld: core.Reviewing}
+)
+
+// handOff starts a session that takes over another session's work, or reviews it.
+func (m *Manager) handOff(ctx context.Context, action core.HandOff) error {
+	from, mask, err := m.find(ctx, action.Session)
 	if err != nil {
 		return err
 	}
-	agent := m.Agents.Named(a.Agent)
-	words := takeOverPrompt
-	limit := handOffLimit
-	there := core.HandedOff
-	back := core.TookOver
-	choices := m.Store.Remembered().Choices[a.Agent]
-	choices.Model = ""
-	choices.Mode = ""
-	choices.Arguments = "" // they were for the user's own words
-	if a.Review {
+	agent := m.Agents.Named(action.Agent)
+	label := agent.Identity().Label
+	goal := takingOver
+	title := mask.Apply(from.Title)
+	if action.Review {
 		if _, reviews := agent.(adapter.Reviewer); !reviews {
-			return core.NewMessage("review.notReadOnly", "Agent", agent.Identity().Label)
+			return core.NewMessage("review.notReadOnly", "Agent", label)
 		}
-		words = reviewPrompt
-		limit = reviewLimit
-		there = core.ReviewAsked
-		back = core.Reviewing
-		choices = core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
+		goal = reviewing
+		title = translations.T("review.name", "Title", title)
 	}
-	text := a.Text
-	if strings.TrimSpace(text) == "" {
-		made, err := m.briefOf(ctx, from, mask, a.Review)
-		text = made.Text
-		if err != nil {
-			return err
-		}
+	choices := m.choicesFor(action)
+	text, err := m.textFor(ctx, action, from, mask, goal.limit)
+	if err != nil {
+		return err
 	}
-	if len(text) <= 2*limit {
-		text = mask.Clean(text)
-	}
-	if len(text) > limit {
-		return core.NewMessage("handoff.tooLong", "Size", len(text), "Limit", limit)
-	}
-	if a.Stop && from.Busy() {
+	if action.Stop && from.Busy() {
 		if err := core.Do(ctx, m.Hub, core.Stop{Session: from.ID}); err != nil {
 			return err
 		}
 	}
-	start := core.Launch{
-		Ticket:  a.Ticket,
-		Agent:   a.Agent,
+	launch := core.Launch{
+		Ticket:  action.Ticket,
+		Agent:   action.Agent,
 		Folder:  from.Cwd,
-		Task:    brief.Seal(fmt.Sprintf(words, from.Label), text),
+		Task:    brief.Seal(fmt.Sprintf(goal.prompt, from.Label), text),
 		Choices: choices,
+		From:    from.ID,
 	}
-	start.From = from.ID
-	title := mask.Apply(from.Title)
-	at := time.Now() // which is before its first prompt
-	if a.Review {
-		title = translations.T("review.name", "Title", title)
-	}
-	id, err := m.Launcher.Start(ctx, start, title)
+	at := time.Now() // taken first, so that the relation is dated before the new session's first prompt
+	id, err := m.Launcher.Start(ctx, launch, title)
 	if err != nil {
 		return err
 	}
-	return m.relate(at,
-		core.Event{Session: from.ID, Relation: core.Relation{Kind: there, Session: id, Label: agent.Identity().Label}},
-		core.Event{Session: id, Relation: core.Relation{Kind: back, Session: from.ID, Label: from.Label}, Text: text})
+	toNew := core.Relation{Kind: goal.toNew, Session: id, Label: label}
+	toOld := core.Relation{Kind: goal.toOld, Session: from.ID, Label: from.Label}
+	return m.relate(
+		at,
+		core.Event{Session: from.ID, Relation: toNew},
+		core.Event{Session: id, Relation: toOld, Text: text},
+	)
 }
 
+// choicesFor returns the choices with which to start the new session.
+func (m *Manager) choicesFor(action core.HandOff) core.LaunchChoices {
+	if action.Review {
+		return core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
+	}
+	choices := m.Store.Remembered().Choices[action.Agent]
+	// These three were chosen for a task that the user wrote.
+	choices.Model = ""
+	choices.Mode = ""
+	choices.Arguments = ""
+	return choices
+}
+
+// textFor returns the cleaned brief to send: the user's own version if the action has one, or else a new one.
+func (m *Manager) textFor(
+	ctx context.Context, action core.HandOff, from core.Session, mask brief.Mask, limit int,
+) (string, error) {
+	text := action.Text
+	if strings.TrimSpace(text) == "" {
+		briefing, err := m.briefOf(ctx, from, mask, action.Review)
+		if err != nil {
+			return "", err
+		}
+		text = briefing.Text
+	}
+	if len(text) <= 2*limit { // a text that is far too long is refused without being cleaned
+		text = mask.Clean(text)
+	}
+	if len(text) > limit {
+		return "", core.NewMessage("handoff.tooLong", "Size", len(text), "Limit", limit)
+	}
+	return text, nil
+}
+
+// relate records each event's relation in its session, whether that session is live or past.
 func (m *Manager) relate(at time.Time, events ...core.Event) error {
 	for _, e := range events {
 		e.Kind = e.Relation.Kind
@@ -160,7 +199,8 @@ func (m *Manager) relate(at time.Time, events ...core.Event) error {
 		if _, err := m.Hub.Report(e); err != nil {
 			return err
 		}
-		if err := m.Store.AmendPast(e.Session, func(past *core.SessionRecord) { past.AddRelation(e.Relation) }); err != nil {
+		addRelation := func(past *core.SessionRecord) { past.AddRelation(e.Relation) }
+		if err := m.Store.AmendPast(e.Session, addRelation); err != nil {
 			return err
 		}
 	}
@@ -168,39 +208,39 @@ func (m *Manager) relate(at time.Time, events ...core.Event) error {
 	return nil
 }
 
-func (m *Manager) returnFindings(ctx context.Context, a core.ReturnFindings) error {
-	reviewer, mask, err := m.find(ctx, a.Review)
+// returnFindings sends a reviewer's latest reply to the session that it reviewed, which is resumed if it has ended.
+func (m *Manager) returnFindings(ctx context.Context, action core.ReturnFindings) error {
+	reviewer, mask, err := m.find(ctx, action.Review)
 	if err != nil {
 		return err
 	}
 	reply, current := m.LatestReply(ctx, reviewer)
+	authorID := reviewer.Relation(core.Reviewing).Session
 	switch {
-	case reviewer.Relation(core.Reviewing).Session == "":
+	case authorID == "":
 		return core.NewMessage("review.notOne")
 	case reviewer.Busy() || !current:
 		return core.NewMessage("review.noFindings")
 	}
-	author, err := core.Ask(ctx, m.Hub, core.FindSession{Session: reviewer.Relation(core.Reviewing).Session})
-	if err == nil && !author.Live() {
-		err = core.Do(ctx, m.Hub, core.Resume{Session: author.ID})
-	}
-	if err == nil {
-		err = m.sendFindings(ctx, author.ID, fmt.Sprintf(findingsPrompt, reviewer.Label), mask, reply)
-	}
+	author, err := core.Ask(ctx, m.Hub, core.FindSession{Session: authorID})
 	if err != nil {
 		return err
 	}
-	return m.relate(
-		time.Now(),
-		core.Event{
-			Session:  reviewer.ID,
-			Relation: core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label},
-		},
-	)
+	if !author.Live() {
+		if err := core.Do(ctx, m.Hub, core.Resume{Session: author.ID}); err != nil {
+			return err
+		}
+	}
+	prompt := fmt.Sprintf(findingsPrompt, reviewer.Label)
+	if err := m.sendFindings(ctx, author.ID, prompt, mask, reply); err != nil {
+		return err
+	}
+	sent := core.Relation{Kind: core.FindingsSent, Session: author.ID, Label: author.Label}
+	return m.relate(time.Now(), core.Event{Session: reviewer.ID, Relation: sent})
 }
 
-// sendFindings also gives the findings as a file, if they are too long for a message.
-func (m *Manager) sendFindings(ctx context.Context, author, words string, mask brief.Mask, reply string) error {
+// sendFindings sends findings as a message. If they are too long for a message, all of them also go in a file.
+func (m *Manager) sendFindings(ctx context.Context, author, prompt string, mask brief.Mask, reply string) error {
 	whole := brief.Text(mask, "Findings", reply, 4*len(reply)+core.MaxMessage).Text
 	short := brief.Text(mask, "Findings", reply, core.MaxMessage-brief.SealRoom).Text
 	if short != whole {
@@ -210,14 +250,13 @@ func (m *Manager) sendFindings(ctx context.Context, author, words string, mask b
 		}
 		defer os.RemoveAll(folder)
 		path := filepath.Join(folder, "findings.md")
-		err = os.WriteFile(path, []byte(brief.Seal(words, whole)), 0o600)
-		if err == nil {
-			err = core.Do(ctx, m.Hub, core.SendFiles{Session: author, Paths: []string{path}})
-		}
-		words += " All of them are in the file findings.md, which comes with this."
-		if err != nil {
+		if err := os.WriteFile(path, []byte(brief.Seal(prompt, whole)), 0o600); err != nil {
 			return err
 		}
+		if err := core.Do(ctx, m.Hub, core.SendFiles{Session: author, Paths: []string{path}}); err != nil {
+			return err
+		}
+		prompt += " All of them are in the file findings.md, which comes with this."
 	}
-	return core.Do(ctx, m.Hub, core.SendMessage{Session: author, Text: brief.Seal(words, short)})
+	return core.Do(ctx, m.Hub, core.SendMessage{Session: author, Text: brief.Seal(prompt, short)})
 }

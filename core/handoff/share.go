@@ -3,7 +3,6 @@ package handoff
 import (
 	"context"
 	"fmt"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,12 +13,14 @@ import (
 
 const (
 	recentWork = 24 * time.Hour
-	// With its seal, this is within what any agent takes from a hook, and leaves room for the user's files.
+	// With its seal, a brief of contextLimit bytes is within what any agent takes from a hook,
+	// and leaves room for the user's files.
 	contextLimit = 5000
 	maxPending   = 256
 	shareTime    = 500 * time.Millisecond
 
-	sharingPrompt = "%s has recently worked in this checkout.\nThis is only background: your task is the one that the user gives you."
+	sharingPrompt = "%s has recently worked in this checkout.\n" +
+		"This is only background: your task is the one that the user gives you."
 )
 
 // SharerHub is what a sharer needs of the hub.
@@ -42,7 +43,7 @@ type Sharer struct {
 	SharerDeps
 
 	mu      sync.Mutex
-	pending map[string]bool // new sessions that have not been given context
+	pending map[string]bool // new sessions that could still be given context
 }
 
 // NewSharer returns a sharer.
@@ -50,13 +51,13 @@ func NewSharer(deps SharerDeps) *Sharer {
 	return &Sharer{SharerDeps: deps, pending: map[string]bool{}}
 }
 
-// Share gives the context for a session that the user has just started, and the event that tells of it. A hook is waiting.
+// Share returns the context for a session that the user has just started, and the event that records it.
+// The text is empty if there is nothing to share. A hook is waiting, so Share must be quick.
 func (s *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed core.Event) {
-	_, listens := agent.(adapter.MessageReceiver)
-	_, greets := agent.(adapter.StartContextReceiver)
-	takes := e.Kind == core.Prompted && e.Text != "" || e.Kind == core.SessionStarted && greets
-	if !listens || e.Kind != core.SessionStarted && e.Kind != core.Prompted {
-		return "", briefed
+	_, receives := agent.(adapter.MessageReceiver)
+	startsOrPrompts := e.Kind == core.SessionStarted || e.Kind == core.Prompted
+	if !receives || !startsOrPrompts {
+		return "", core.Event{}
 	}
 	settings := s.Hub.Settings()
 	known := s.Hub.Session(e.Session)
@@ -64,48 +65,77 @@ func (s *Sharer) Share(agent adapter.Agent, e core.Event) (text string, briefed 
 	if known != nil {
 		facts = known.With(facts)
 	}
-	if part, some := agent.(adapter.SelectiveReceiver); some && !part.Listens(core.Session{Facts: facts}) {
-		return "", briefed
+	if selective, ok := agent.(adapter.SelectiveReceiver); ok && !selective.Listens(core.Session{Facts: facts}) {
+		return "", core.Event{}
 	}
 	isNew := known == nil && e.Earlier == nil && !e.Continued && facts.Hosting.Terminal == ""
+
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	due := isNew || s.pending[e.Session]
 	delete(s.pending, e.Session)
-	if !due || facts.Root == "" || settings.ShareAsked && !settings.ShareContext {
-		return "", briefed
+	declined := settings.ShareAsked && !settings.ShareContext
+	if !due || facts.Root == "" || declined {
+		return "", core.Event{}
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), shareTime)
 	defer cancel()
-	others, _ := s.Store.OthersIn(ctx, facts.Root, facts.Agent, e.At.Add(-recentWork)) // it then starts as it would alone
-	at := slices.IndexFunc(others, func(session core.Session) bool { return session.Task != "" || session.Title != "" })
-	if at < 0 {
-		return "", briefed
+	other, found := s.otherWorker(ctx, facts, e.At)
+	if !found {
+		return "", core.Event{}
 	}
-	other := others[at]
-	if !takes || !settings.ShareContext {
-		if len(s.pending) >= maxPending {
-			clear(s.pending)
-		}
-		s.pending[e.Session] = true
-		if isNew && !settings.ShareAsked {
-			s.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
-		}
-		return "", briefed
+	if canCarryContext(agent, e) && settings.ShareContext {
+		return s.contextFrom(ctx, other, e)
 	}
-	made, err := s.Session(ctx, brief.MaskFor(s.Environ(), other), other, brief.LogOnly, contextLimit)
+	s.postpone(e.Session)
+	if isNew && !settings.ShareAsked {
+		s.Hub.SetSharedCheckout(core.SharedCheckout{Project: other.Project, Earlier: other.Label, Newcomer: facts.Label})
+	}
+	return "", core.Event{}
+}
+
+// canCarryContext reports whether the reply to the hook for a start or a prompt can add context.
+func canCarryContext(agent adapter.Agent, e core.Event) bool {
+	if e.Kind == core.Prompted {
+		return e.Text != ""
+	}
+	_, greets := agent.(adapter.StartContextReceiver)
+	return greets
+}
+
+// otherWorker finds a session of another agent that has recently worked in the same checkout.
+func (s *Sharer) otherWorker(ctx context.Context, facts core.Facts, now time.Time) (core.Session, bool) {
+	// If the store fails, the new session simply starts without context.
+	others, _ := s.Store.OthersIn(ctx, facts.Root, facts.Agent, now.Add(-recentWork))
+	for _, other := range others {
+		if other.Task != "" || other.Title != "" {
+			return other, true
+		}
+	}
+	return core.Session{}, false
+}
+
+// postpone makes a session's next start or prompt try again. The caller holds the lock.
+func (s *Sharer) postpone(session string) {
+	if len(s.pending) >= maxPending {
+		clear(s.pending)
+	}
+	s.pending[session] = true
+}
+
+// contextFrom returns the sealed brief of the other session, and the event that records it for the session of e.
+func (s *Sharer) contextFrom(ctx context.Context, other core.Session, e core.Event) (string, core.Event) {
+	mask := brief.MaskFor(s.Environ(), other)
+	briefing, err := s.Session(ctx, mask, other, brief.LogOnly, contextLimit)
 	if err != nil {
-		return "", briefed
+		return "", core.Event{}
 	}
-	tie := core.Relation{Kind: core.Briefed, Session: other.ID, Label: other.Label}
-	return brief.Seal(
-			fmt.Sprintf(sharingPrompt, other.Label),
-			made.Text,
-		), core.Event{
-			Kind:     core.Briefed,
-			Session:  e.Session,
-			At:       e.At,
-			Text:     made.Text,
-			Relation: tie,
-		}
+	briefed := core.Event{
+		Kind:     core.Briefed,
+		Session:  e.Session,
+		At:       e.At,
+		Text:     briefing.Text,
+		Relation: core.Relation{Kind: core.Briefed, Session: other.ID, Label: other.Label},
+	}
+	return brief.Seal(fmt.Sprintf(sharingPrompt, other.Label), briefing.Text), briefed
 }

@@ -18,7 +18,7 @@ const (
 	maxRestores  = 6
 )
 
-// addDecisions adds what the user has answered, approved and refused, from a time on.
+// addDecisions adds what the user has answered, approved and refused, since a time.
 func (w Writer) addDecisions(ctx context.Context, d *draft, s core.Session, from time.Time) error {
 	var all []*requestResult
 	err := w.Store.EachRequest(ctx, s.ID, from, func(e core.Entry) bool {
@@ -34,32 +34,29 @@ func (w Writer) addDecisions(ctx context.Context, d *draft, s core.Session, from
 	if err == nil {
 		err = w.findResults(ctx, s, from, all)
 	}
-	for _, a := range all {
-		if text := w.describeDecision(ctx, a.request, a.result); text != "" {
-			d.add(
-				part{
-					section: "The user's decisions, oldest first",
-					name:    "a decision",
-					text:    text,
-					rank:    useful,
-					share:   0.06,
-				},
-			)
-		}
+	for _, asked := range all {
+		d.add(part{
+			section: "The user's decisions, oldest first",
+			name:    "a decision",
+			text:    w.describeDecision(ctx, asked.request, asked.result),
+			rank:    useful,
+			share:   0.06,
+		})
 	}
 	return err
 }
 
-// An requestResult is a request, with the result of the tool that made it.
+// A requestResult is a request, with the result of the tool that made it.
 type requestResult struct{ request, result core.Entry }
 
-// findResults reads the whole log only if there is a question whose answer Skerry did not give.
+// findResults fills in the results of the questions that were not answered in Skerry.
+// It reads the whole log only if there is such a question.
 func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time, all []*requestResult) error {
 	bySeq := map[int64]*requestResult{}
 	byCall := map[string]*requestResult{}
-	for _, a := range all {
-		if isQuestion(a.request) && personsVerdict(a.request) == core.Neutral {
-			bySeq[a.request.Seq] = a
+	for _, asked := range all {
+		if isQuestion(asked.request) && personsVerdict(asked.request) == core.Neutral {
+			bySeq[asked.request.Seq] = asked
 		}
 	}
 	if len(bySeq) == 0 {
@@ -70,8 +67,11 @@ func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time,
 		switch {
 		case e.Kind == core.ToolStarted:
 			started = e
-		case e.Kind == core.Asked && isQuestion(e) && started.Call.Kind == core.CallOther && started.Call.ID != "":
-			byCall[started.Call.ID] = bySeq[e.Seq]
+		case e.Kind == core.Asked && isQuestion(e):
+			// A question comes from the tool that started last.
+			if started.Call.Kind == core.CallOther && started.Call.ID != "" {
+				byCall[started.Call.ID] = bySeq[e.Seq]
+			}
 		case e.Kind == core.ToolFinished && byCall[e.Call.ID] != nil:
 			byCall[e.Call.ID].result = e
 		}
@@ -79,21 +79,25 @@ func (w Writer) findResults(ctx context.Context, s core.Session, from time.Time,
 	})
 }
 
-// isQuestion reports whether a request is a question or a plan, which are about no call.
+// isQuestion reports whether a request is a question or a plan. Neither of them is about a tool call.
 func isQuestion(e core.Entry) bool { return e.Call.Tool == "" && e.Text != "" }
 
 func isRefusal(e core.Entry) bool { return personsVerdict(e) == core.Denied }
 
-// personsVerdict gives the one that a person gave in Skerry, if it reached the agent.
+// personsVerdict returns the verdict that a person gave in Skerry, if it reached the agent, or else [core.Neutral].
 func personsVerdict(e core.Entry) core.Verdict {
-	how := e.Settlement
-	if how == nil || how.By != core.ByPerson || how.Outcome != core.Sent && how.Outcome != core.Confirmed {
+	settlement := e.Settlement
+	if settlement == nil || settlement.By != core.ByPerson {
 		return core.Neutral
 	}
-	return how.Verdict
+	if settlement.Outcome != core.Sent && settlement.Outcome != core.Confirmed {
+		return core.Neutral
+	}
+	return settlement.Verdict
 }
 
-// describeDecision words one. An answer that was given in the agent's own window is known only from its tool's result.
+// describeDecision returns the text for one decision, or "" if the decision is unknown.
+// An answer that was given in the agent's own window is known only from the result of its tool.
 func (w Writer) describeDecision(ctx context.Context, request, result core.Entry) string {
 	switch personsVerdict(request) {
 	case core.Answered:
@@ -120,12 +124,16 @@ func (w Writer) describeDecision(ctx context.Context, request, result core.Entry
 	}
 }
 
-// answersIn words a question tool's result. Some list their answers by question, and the others are quoted whole.
+// answersIn describes the result of a question tool.
+// Some tools list their answers by question. The result of any other tool is quoted whole.
 func answersIn(result, question string) string {
 	for line := range strings.Lines(result) {
 		listed, found := strings.CutPrefix(line, "answers: ")
+		if !found {
+			continue
+		}
 		var byQuestion map[string]string
-		if !found || json.Unmarshal([]byte(listed), &byQuestion) != nil || len(byQuestion) == 0 {
+		if err := json.Unmarshal([]byte(listed), &byQuestion); err != nil || len(byQuestion) == 0 {
 			continue
 		}
 		questions := slices.Sorted(maps.Keys(byQuestion))
@@ -150,11 +158,12 @@ func (w Writer) wholeText(ctx context.Context, e core.Entry) string {
 	if !e.HasBody {
 		return e.Text
 	}
-	body, _ := w.Store.EntryBody(ctx, core.EntryBody{Seq: e.Seq}) // an old one has gone
+	body, _ := w.Store.EntryBody(ctx, core.EntryBody{Seq: e.Seq}) // the body of an old entry may have been pruned
 	return cmp.Or(body.Text, e.Text)
 }
 
-// restores are the log's entries of the user's, oldest first, each with its whole text.
+// restores are the log's entries for the times that the user restored files, oldest first.
+// Each entry's text is the whole description of its restore.
 type restores []core.Entry
 
 func (w Writer) restores(ctx context.Context, s core.Session) (restores, error) {
@@ -169,21 +178,14 @@ func (w Writer) restores(ctx context.Context, s core.Session) (restores, error) 
 
 func (all restores) addTo(d *draft) {
 	for _, e := range all {
-		d.add(
-			part{
-				section: "What the user has restored, oldest first",
-				name:    "a restore",
-				text:    "- " + e.Text,
-				share:   0.08,
-			},
-		)
+		d.add(part{section: "What the user has restored, oldest first", name: "a restore", text: "- " + e.Text, share: 0.08})
 	}
 }
 
-// after reports whether there has been one since a time.
+// after reports whether there has been a restore since a time.
 func (all restores) after(at time.Time) bool { return len(all) > 0 && all[len(all)-1].At.After(at) }
 
-// mentions reports whether one since a time names a file, as it is listed among the changes.
+// mentions reports whether a restore since a time names a file. The name is as the list of changes shows it.
 func (all restores) mentions(file string, since time.Time) bool {
 	return slices.ContainsFunc(all, func(e core.Entry) bool {
 		return e.At.After(since) && strings.Contains(e.Text, strconv.Quote(file))

@@ -14,7 +14,8 @@ const (
 
 var (
 	headingLine = lazy.Regexp(`^=== (.+) ===$`)
-	// Each of Skerry's own sections, with the lines that it writes there. Any other line was added by the user.
+	// ownLines matches, for each section that Skerry fills, the lines that Skerry writes there.
+	// Any other line was added by the user.
 	ownLines = map[string]*lazy.Pattern{
 		"Session":                            lazy.Regexp(`^(Agent|Folder|State): `),
 		"Latest result":                      lazy.Regexp(``),
@@ -28,21 +29,31 @@ var (
 	}
 )
 
-// inherited gives the task in a brief that a session was handed, and all else in it that is the user's word.
+// inherited returns the task in a brief that a session was handed, and everything else in it that the user wrote.
 func inherited(brief string) (task, said string) {
 	var section string
-	texts := map[bool]string{}
 	for line := range strings.Lines(brief) {
 		if match := headingLine.FindStringSubmatch(strings.TrimSpace(line)); match != nil {
 			section = match[1]
-		} else if own := ownLines[section]; own == nil || !own.MatchString(line) && strings.TrimSpace(line) != "" {
-			texts[section == taskSection] += line
+		} else if section == taskSection {
+			task += line
+		} else if isFromUser(section, line) {
+			said += line
 		}
 	}
-	task = strings.TrimSpace(texts[true])
-	said = strings.TrimSpace(texts[false])
-	if task == "" { // it was written anew
+	task = strings.TrimSpace(task)
+	said = strings.TrimSpace(said)
+	if task == "" { // the user replaced the brief with a text of their own
 		return said, ""
 	}
 	return task, said
+}
+
+// isFromUser reports whether a line in a section of a brief has the user's words.
+func isFromUser(section, line string) bool {
+	own := ownLines[section]
+	if own == nil {
+		return true
+	}
+	return strings.TrimSpace(line) != "" && !own.MatchString(line)
 }

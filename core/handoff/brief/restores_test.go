@@ -34,22 +34,17 @@ func TestEveryBriefSaysWhatTheUserRestoredAnsweredAndRefused(t *testing.T) {
 		agenttest.Must(t, c.Do(action(asking.Request)))
 		asking.Wait()
 	}
-	settle(
-		question("Which bird?"),
-		func(id string) core.Action { return core.Answer{Request: id, Answers: []string{"Fulmar"}} },
-	)
-	settle(
-		agenttest.Bash("make deploy"),
-		func(id string) core.Action { return core.Deny{Request: id, Reason: "Not on a Friday"} },
-	)
+	settle(question("Which bird?"), func(id string) core.Action {
+		return core.Answer{Request: id, Answers: []string{"Fulmar"}}
+	})
+	settle(agenttest.Bash("make deploy"), func(id string) core.Action {
+		return core.Deny{Request: id, Reason: "Not on a Friday"}
+	})
 	inTerminal := question("And for the logo?")
 	agent.Send("PreToolUse", inTerminal)
 	asking := c.Ask("claude-code", "s", inTerminal, agent.Base)
-	agent.Send(
-		"PostToolUse",
-		inTerminal,
-		fields{"tool_response": fields{"answers": fields{"And for the logo?": "A puffin"}}},
-	)
+	response := fields{"answers": fields{"And for the logo?": "A puffin"}}
+	agent.Send("PostToolUse", inTerminal, fields{"tool_response": response})
 	asking.Wait()
 	agent.Write("undone.txt", "1")
 	agent.Write("kept.txt", "1")
@@ -57,10 +52,8 @@ func TestEveryBriefSaysWhatTheUserRestoredAnsweredAndRefused(t *testing.T) {
 
 	scope := core.Scope{Session: c.Session("s").ID, Turn: 1}
 	listed := agenttest.Query(c, core.Changed{Scope: scope}).Files
-	agenttest.Must(
-		t,
-		c.Do(core.NewRestore(scope, listed, func(f core.ChangedFile) bool { return f.Path == "undone.txt" })),
-	)
+	restore := core.NewRestore(scope, listed, func(f core.ChangedFile) bool { return f.Path == "undone.txt" })
+	agenttest.Must(t, c.Do(restore))
 
 	agenttest.Must(t, c.Do(core.SetSetting{Key: "share_context", Value: "true"}))
 	shared := c.Actor("codex", "next", "api").Prompt("Go on")

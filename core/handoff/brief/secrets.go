@@ -12,24 +12,25 @@ import (
 )
 
 const (
-	// maxSearched ends the search in a folder as large as a whole home.
+	// maxSearched is the number of entries at which a search ends, as it may in a whole home folder.
 	maxSearched   = 500_000
 	foldersAtOnce = 64
 )
 
 var skippedFolders = []string{".git", "node_modules", ".venv", "venv", "__pycache__"}
 
-// SecretFiles finds those of a whole project, nearest first. It is too slow for a hook that is waiting.
+// SecretFiles finds the secret files of a whole project, shallowest first. It is too slow for a waiting hook.
 func SecretFiles(ctx context.Context, root string) []string {
 	return secretsNamed(ctx, root, func(string) bool { return true })
 }
 
 func isEnvFile(name string) bool { return strings.Contains(name, ".env") }
 
-// secretsNamed looks only at the files whose names are wanted, which saves most of the time.
+// secretsNamed finds the secret files whose names are wanted. Passing over the other names saves most of the time.
 func secretsNamed(ctx context.Context, root string, wanted func(name string) bool) (found []string) {
 	searched := 0
-	for queue := []string{root}; len(queue) > 0 && searched < maxSearched && ctx.Err() == nil; {
+	queue := []string{root}
+	for len(queue) > 0 && searched < maxSearched && ctx.Err() == nil {
 		searches := make([]folderSearch, min(len(queue), foldersAtOnce))
 		var searchers sync.WaitGroup
 		for i, folder := range queue[:len(searches)] {
@@ -57,12 +58,17 @@ func searchFolder(folder string, wanted func(name string) bool) folderSearch {
 	search := folderSearch{entries: len(entries)}
 	for _, entry := range entries {
 		name := entry.Name()
-		switch {
-		case entry.IsDir() && !slices.Contains(skippedFolders, name):
-			search.folders = append(search.folders, filepath.Join(folder, name))
-		case entry.IsDir() || !wanted(name) || !risk.IsSecret(filepath.Join("/", filepath.Base(folder), name)):
-		case isRegular(filepath.Join(folder, name)):
-			search.secrets = append(search.secrets, filepath.Join(folder, name))
+		if entry.IsDir() {
+			if !slices.Contains(skippedFolders, name) {
+				search.folders = append(search.folders, filepath.Join(folder, name))
+			}
+			continue
+		}
+		if !wanted(name) || !risk.IsSecret(filepath.Join("/", filepath.Base(folder), name)) {
+			continue
+		}
+		if path := filepath.Join(folder, name); isRegular(path) {
+			search.secrets = append(search.secrets, path)
 		}
 	}
 	return search
