@@ -21,7 +21,7 @@ import (
 const (
 	maxReply = 256 << 10
 	maxID    = 64
-	// A local model can take minutes to load.
+	// maxSilence is how long a reply may stall. A local model can take minutes to load.
 	maxSilence = 5 * time.Minute
 	showEvery  = 100 * time.Millisecond
 	saveEvery  = 2 * time.Second
@@ -57,14 +57,14 @@ type Chats struct {
 	open     map[string]*pendingReply
 }
 
-// An pendingReply is a reply that is coming. The lock guards its chat.
+// A pendingReply is a reply that is still arriving. The lock of [Chats] guards its chat.
 type pendingReply struct {
 	chat   core.Chat
 	cancel context.CancelCauseFunc
 	done   chan struct{}
 }
 
-func (a *pendingReply) last() *core.Exchange { return &a.chat.Exchanges[len(a.chat.Exchanges)-1] }
+func (r *pendingReply) last() *core.Exchange { return &r.chat.Exchanges[len(r.chat.Exchanges)-1] }
 
 // New returns the chats of one machine.
 func New(deps Deps) *Chats {
@@ -87,21 +87,21 @@ func (c *Chats) Handlers() []core.Handler {
 	}
 }
 
-func (c *Chats) openChat(ctx context.Context, q core.OpenChat) (core.Chat, error) {
+func (c *Chats) openChat(ctx context.Context, query core.OpenChat) (core.Chat, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.load(ctx, q.Chat)
+	return c.load(ctx, query.Chat)
 }
 
-func (c *Chats) stopChat(_ context.Context, a core.StopChat) error {
-	c.stop(a.Chat)
+func (c *Chats) stopChat(_ context.Context, action core.StopChat) error {
+	c.stop(action.Chat)
 	return nil
 }
 
-func (c *Chats) deleteChat(_ context.Context, a core.DeleteChat) error {
-	c.stop(a.Chat)
+func (c *Chats) deleteChat(_ context.Context, action core.DeleteChat) error {
+	c.stop(action.Chat)
 	defer c.Hub.ChatsChanged()
-	return c.Store.DeleteChat(a.Chat)
+	return c.Store.DeleteChat(action.Chat)
 }
 
 // Erase stops every reply, and removes every chat.
@@ -115,18 +115,18 @@ func (c *Chats) Erase() error {
 	return c.Store.ForgetChats(time.Now().AddDate(100, 0, 0))
 }
 
-// Wait returns when what has come of each reply is stored.
+// Wait returns once every reply has ended, and as much of it as arrived has been stored.
 func (c *Chats) Wait() { c.replying.Wait() }
 
-// load needs the lock.
+// load returns a chat, with as much of a pending reply as has arrived. The caller holds the lock.
 func (c *Chats) load(ctx context.Context, id string) (core.Chat, error) {
-	if a := c.open[id]; a != nil {
-		chat := a.chat
+	if pending := c.open[id]; pending != nil {
+		chat := pending.chat
 		chat.Exchanges = slices.Clone(chat.Exchanges)
 		return chat, nil
 	}
 	chat, err := c.Store.Chat(ctx, id)
-	if chat.Answering() { // when Skerry died
+	if chat.Answering() { // Skerry died before the reply ended
 		last := &chat.Exchanges[len(chat.Exchanges)-1]
 		last.Open = false
 		last.Failure = core.ErrCutShort
@@ -134,114 +134,123 @@ func (c *Chats) load(ctx context.Context, id string) (core.Chat, error) {
 	return chat, err
 }
 
+// stop cancels a chat's pending reply, if it has one, and waits until the reply is stored.
 func (c *Chats) stop(id string) {
 	c.mu.Lock()
-	a := c.open[id]
+	pending := c.open[id]
 	c.mu.Unlock()
-	if a != nil {
-		a.cancel(errStopped)
-		<-a.done
+	if pending != nil {
+		pending.cancel(errStopped)
+		<-pending.done
 	}
 }
 
-// hostFor keeps a chat about a session with that session's account, where its own agent answers.
+// hostFor returns the host with the account of the session that a chat is about.
+// The account matters when that session's own agent answers the chat.
 func (c *Chats) hostFor(ctx context.Context, host adapter.Host, topic core.Topic) adapter.Host {
 	if topic.Session == "" {
 		return host
 	}
 	session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: topic.Session})
-	if err != nil { // it is another machine's
+	if err != nil { // the session is on another machine
 		return host
 	}
 	return host.WithAccountOf(c.Agents.Named(session.Agent), session.Facts)
 }
 
-func (c *Chats) ask(ctx context.Context, q core.AskChat) error {
+// checkQuestion refuses a question that is empty or too long.
+func checkQuestion(action core.AskChat) error {
 	switch {
-	case strings.TrimSpace(q.Question) == "" || q.Chat == "" || len(q.Chat) > maxID:
+	case strings.TrimSpace(action.Question) == "" || action.Chat == "" || len(action.Chat) > maxID:
 		return core.NewMessage("chat.empty")
-	case len(q.Context) > contextLimit:
-		return core.NewMessage("talk.tooLong", "Size", len(q.Context), "Limit", contextLimit)
-	case len(q.Question) > core.MaxQuestion:
-		return core.NewMessage("talk.tooLong", "Size", len(q.Question), "Limit", core.MaxQuestion)
+	case len(action.Context) > contextLimit:
+		return core.NewMessage("talk.tooLong", "Size", len(action.Context), "Limit", contextLimit)
+	case len(action.Question) > core.MaxQuestion:
+		return core.NewMessage("talk.tooLong", "Size", len(action.Question), "Limit", core.MaxQuestion)
 	}
-	settings := c.Hub.Latest().Settings
-	p, server, err := c.connection(settings.ChatProvider)
-	if err != nil {
-		return err
-	}
-	server.Host = c.hostFor(ctx, server.Host, q.Topic)
-	prompt := adapter.ChatPrompt{Model: settings.Models[p.Name], System: systemPrompt}
-	if prompt.Model == "" && p.Address != "" {
-		return core.NewMessage("chat.noModel", "Provider", p.Label)
-	}
-	if q.Context == "" {
-		made, err := c.topicContext(ctx, core.ChatContext{Topic: q.Topic})
-		q.Context = made.Text
-		if err != nil {
-			return err
-		}
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	chat, err := c.load(ctx, q.Chat)
-	if err != nil && !errors.Is(err, store.ErrNoChat) {
-		return err
-	} else if chat.Answering() {
-		return core.NewMessage("chat.busy")
-	}
-	// A question that is tried again takes the place of one that got nothing.
-	if n := len(chat.Exchanges) - 1; n >= 0 && chat.Exchanges[n].Reply == "" && chat.Exchanges[n].Question == q.Question {
-		chat.Exchanges = chat.Exchanges[:n]
-	}
-	prompt.Messages = messages(chat.Exchanges, q.Question, q.Context)
-	chat.ID = q.Chat
-	chat.Topic = q.Topic
-	chat.At = time.Now()
-	chat.Title = cmp.Or(chat.Title, core.Headline(q.Question))
-	chat.Exchanges = append(
-		chat.Exchanges,
-		core.Exchange{Question: q.Question, By: strings.TrimSuffix(p.Label+" · "+prompt.Model, " · "), Open: true},
-	)
-	if err := c.Store.SaveChat(chat); err != nil {
-		return err
-	}
-	replying, cancel := context.WithCancelCause(c.Lifetime)
-	a := &pendingReply{chat: chat, cancel: cancel, done: make(chan struct{})}
-	c.open[chat.ID] = a
-	c.replying.Go(func() { c.reply(replying, a, p, server, prompt) })
 	return nil
 }
 
+// ask stores a question and starts its reply, which goes on after ask has returned.
+func (c *Chats) ask(ctx context.Context, action core.AskChat) error {
+	if err := checkQuestion(action); err != nil {
+		return err
+	}
+	settings := c.Hub.Latest().Settings
+	source, server, err := c.connection(settings.ChatProvider)
+	if err != nil {
+		return err
+	}
+	server.Host = c.hostFor(ctx, server.Host, action.Topic)
+	prompt := adapter.ChatPrompt{Model: settings.Models[source.Name], System: systemPrompt}
+	if prompt.Model == "" && source.Address != "" {
+		return core.NewMessage("chat.noModel", "Provider", source.Label)
+	}
+	if action.Context == "" {
+		briefing, err := c.topicContext(ctx, core.ChatContext{Topic: action.Topic})
+		if err != nil {
+			return err
+		}
+		action.Context = briefing.Text
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	chat, err := c.load(ctx, action.Chat)
+	if err != nil && !errors.Is(err, store.ErrNoChat) {
+		return err
+	}
+	if chat.Answering() {
+		return core.NewMessage("chat.busy")
+	}
+	chat.Exchanges = withoutFailedTry(chat.Exchanges, action.Question)
+	prompt.Messages = messages(chat.Exchanges, action.Question, action.Context)
+	author := source.Label
+	if prompt.Model != "" {
+		author += " · " + prompt.Model
+	}
+	chat.ID = action.Chat
+	chat.Topic = action.Topic
+	chat.At = time.Now()
+	chat.Title = cmp.Or(chat.Title, core.Headline(action.Question))
+	chat.Exchanges = append(chat.Exchanges, core.Exchange{Question: action.Question, By: author, Open: true})
+	if err := c.Store.SaveChat(chat); err != nil {
+		return err
+	}
+	replyCtx, cancel := context.WithCancelCause(c.Lifetime)
+	pending := &pendingReply{chat: chat, cancel: cancel, done: make(chan struct{})}
+	c.open[chat.ID] = pending
+	c.replying.Go(func() { c.reply(replyCtx, pending, source, server, prompt) })
+	return nil
+}
+
+// withoutFailedTry drops the last exchange if it is the same question and got no reply, so that a retry replaces it.
+func withoutFailedTry(exchanges []core.Exchange, question string) []core.Exchange {
+	last := len(exchanges) - 1
+	if last >= 0 && exchanges[last].Reply == "" && exchanges[last].Question == question {
+		return exchanges[:last]
+	}
+	return exchanges
+}
+
+// reply collects a provider's reply, and stores it with the way that it ended.
 func (c *Chats) reply(
-	ctx context.Context,
-	a *pendingReply,
-	p provider,
-	server adapter.ChatServer,
-	prompt adapter.ChatPrompt,
+	ctx context.Context, pending *pendingReply, source provider, server adapter.ChatServer, prompt adapter.ChatPrompt,
 ) {
-	defer close(a.done)
-	defer a.cancel(nil)
+	defer close(pending.done)
+	defer pending.cancel(nil)
 	ended := make(chan error, 1)
 	go func() {
-		ended <- p.api.Reply(ctx, server, prompt, func(text string) {
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			if len(a.last().Reply)+len(text) > maxReply {
-				a.cancel(core.ErrLongReply)
-			} else {
-				a.last().Reply += text
-			}
-		})
+		ended <- source.api.Reply(ctx, server, prompt, func(text string) { c.extend(pending, text) })
 	}()
-	err := c.follow(a, ended)
+	err := c.follow(pending, ended)
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
 	defer c.Hub.ChatsChanged()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	last := a.last()
+	last := pending.last()
 	last.Open = false
 	switch {
 	case errors.Is(err, errStopped):
@@ -249,46 +258,58 @@ func (c *Chats) reply(
 	case errors.Is(err, context.Canceled):
 		last.Failure = core.ErrCutShort
 	case err != nil:
-		last.Failure = explain(err, p, server)
+		last.Failure = explain(err, source, server)
 	case strings.TrimSpace(last.Reply) == "":
-		last.Failure = core.NewMessage("chat.noReply", "Provider", p.Label)
+		last.Failure = core.NewMessage("chat.noReply", "Provider", source.Label)
 	}
-	c.save(a)
-	delete(c.open, a.chat.ID)
+	c.save(pending)
+	delete(c.open, pending.chat.ID)
+}
+
+// extend adds a piece to a reply, or cancels a reply that would become too long.
+func (c *Chats) extend(pending *pendingReply, text string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	last := pending.last()
+	if len(last.Reply)+len(text) > maxReply {
+		pending.cancel(core.ErrLongReply)
+		return
+	}
+	last.Reply += text
 }
 
 // follow shows and stores a reply as it grows, until it has ended.
-func (c *Chats) follow(a *pendingReply, ended <-chan error) error {
-	beat := time.NewTicker(showEvery)
-	defer beat.Stop()
-	shown := -1
+func (c *Chats) follow(pending *pendingReply, ended <-chan error) error {
+	ticker := time.NewTicker(showEvery)
+	defer ticker.Stop()
+	shownSize := -1
 	grownAt := time.Now()
 	savedAt := time.Now()
 	for {
 		select {
 		case err := <-ended:
 			return err
-		case now := <-beat.C:
+		case now := <-ticker.C:
 			c.mu.Lock()
-			size := len(a.last().Reply)
-			if size != shown && now.Sub(savedAt) > saveEvery {
+			size := len(pending.last().Reply)
+			if size != shownSize && now.Sub(savedAt) > saveEvery {
 				savedAt = now
-				c.save(a)
+				c.save(pending)
 			}
 			c.mu.Unlock()
-			if size != shown {
-				shown = size
+			if size != shownSize {
+				shownSize = size
 				grownAt = now
 				c.Hub.ChatsChanged()
 			} else if now.Sub(grownAt) > maxSilence {
-				a.cancel(context.DeadlineExceeded)
+				pending.cancel(context.DeadlineExceeded)
 			}
 		}
 	}
 }
 
-func (c *Chats) save(a *pendingReply) {
-	if err := c.Store.SaveChat(a.chat); err != nil {
+func (c *Chats) save(pending *pendingReply) {
+	if err := c.Store.SaveChat(pending.chat); err != nil {
 		slog.Warn("cannot store a chat", "error", err)
 	}
 }

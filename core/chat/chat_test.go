@@ -42,7 +42,10 @@ func TestEachTopicIsSentAsItIsShownMaskedAndMarked(t *testing.T) {
 		agenttest.Must(t, c.Do(core.AskChat{Chat: core.NewID(), Topic: topic, Question: "What happened?"}))
 		sent := (<-model.Asked).Messages[0]
 		model.Pieces <- ""
-		for _, want := range []string{shown, core.BriefMark, "Rotate PASSWORD=[masked]", "It is rotated.", "notes.txt", "]\n\nWhat happened?"} {
+		wanted := []string{
+			shown, core.BriefMark, "Rotate PASSWORD=[masked]", "It is rotated.", "notes.txt", "]\n\nWhat happened?",
+		}
+		for _, want := range wanted {
 			if !strings.Contains(sent, want) || strings.Contains(sent, "hunter2") {
 				t.Errorf("%+v: %q is not in %s", topic, want, sent)
 			}
@@ -60,19 +63,15 @@ func TestAChatOutlivesSkerryWithItsPartialReplyUntilItIsDeleted(t *testing.T) {
 	}
 	c.Quit()
 	c = c.StartCore(agents.All{})
-	if e := agenttest.Query(c, core.OpenChat{Chat: "c"}).Exchanges[0]; e.Reply != "This far" || e.Open ||
-		!strings.Contains(fmt.Sprint(e.Failure), "cut short") {
+	e := agenttest.Query(c, core.OpenChat{Chat: "c"}).Exchanges[0]
+	if e.Reply != "This far" || e.Open || !strings.Contains(fmt.Sprint(e.Failure), "cut short") {
 		t.Errorf("it is %+v", e)
 	}
 	agenttest.Must(t, c.Do(core.AskChat{Chat: "c", Question: "Go on"}))
 	model.Pieces <- "More"
 	agenttest.Must(t, c.Do(core.DeleteChat{Chat: "c"}))
-	if _, err := core.Ask(
-		context.Background(),
-		c.Hub,
-		core.OpenChat{Chat: "c"},
-	); err == nil ||
-		len(agenttest.Query(c, core.Chats{})) > 0 {
+	_, err := core.Ask(context.Background(), c.Hub, core.OpenChat{Chat: "c"})
+	if err == nil || len(agenttest.Query(c, core.Chats{})) > 0 {
 		t.Error("it is still there")
 	}
 }
@@ -92,7 +91,13 @@ func TestWhatCannotBeSentIsRefusedWithItsCause(t *testing.T) {
 		core.SetKey{Provider: "groq", Key: "made-up"},
 		"keyring cannot be reached, and Skerry keeps no key in a file. Set GROQ_API_KEY",
 	)
-	for provider, cause := range map[string]string{"groq": "Set GROQ_API_KEY", "lm-studio": "Choose a model", "custom": "Give the address", "nobody": "no provider called nobody"} {
+	causes := map[string]string{
+		"groq":      "Set GROQ_API_KEY",
+		"lm-studio": "Choose a model",
+		"custom":    "Give the address",
+		"nobody":    "no provider called nobody",
+	}
+	for provider, cause := range causes {
 		agenttest.Must(t, c.Do(core.SetSetting{Key: "chat_provider", Value: provider}))
 		agenttest.Eventually(t, "it is set", func() bool { return c.Hub.Latest().Settings.ChatProvider == provider })
 		refused(core.AskChat{Chat: "c", Question: "Hello"}, cause)

@@ -13,17 +13,20 @@ import (
 const (
 	contextLimit = 24_000
 	projectNodes = 150
-	// Earlier exchanges go with a question, the latest first, up to this many bytes.
+	// historyLimit is the most bytes of earlier exchanges that are sent with a question.
 	historyLimit = 60_000
 
-	systemPrompt = "You answer a developer's questions about the work of their coding agents, in Markdown. You have no tools, and cannot see their files. " +
+	systemPrompt = "You answer a developer's questions about the work of their coding agents, in Markdown. " +
+		"You have no tools, and cannot see their files. " +
 		"Go by the record that they send, and say so when it does not tell."
 	beforeContext = "Here is the record for my questions."
 )
 
+// topicContext writes the brief that is sent with questions about a session, a project or a day.
 func (c *Chats) topicContext(ctx context.Context, q core.ChatContext) (core.Briefing, error) {
 	environ := c.Host().Environ
-	switch topic := q.Topic; {
+	topic := q.Topic
+	switch {
 	case topic.Session != "":
 		session, err := core.Ask(ctx, c.Hub, core.FindSession{Session: topic.Session})
 		if err != nil {
@@ -52,7 +55,8 @@ func maskOf(environ []string, folders map[string]bool) brief.Mask {
 	return brief.NewMask(environ, slices.Collect(maps.Keys(folders))...)
 }
 
-// messages leaves out the exchanges that got no reply, and the oldest of a long chat. The context goes with the first that stays.
+// messages returns the earlier questions and replies in turn, and then the new question. It leaves out the exchanges
+// that got no reply, and the oldest ones of a long chat. The context goes before the first question that remains.
 func messages(earlier []core.Exchange, question, context string) []string {
 	all := []string{question}
 	size := 0

@@ -20,57 +20,70 @@ const (
 	modelsTime = 30 * time.Second
 )
 
+// A preset is a model server that Skerry knows by name.
 type preset struct {
 	name, label, address string
 	format               core.ChatFormat
-	// variables may hold its key. The one called movedBy names the address which that key is for.
-	variables, addressVariable string
+	// variables lists, with spaces between them, the environment variables that may hold the server's key.
+	variables string
+	// addressVariable may name another address. A key from the environment is then meant for that address.
+	addressVariable string
 }
 
-// Each address is as its vendor documents it.
+// presets have each address as its vendor documents it.
 var presets = []preset{
 	{
-		"anthropic",
-		"Anthropic",
-		"https://api.anthropic.com",
-		core.AnthropicFormat,
-		"ANTHROPIC_API_KEY",
-		"ANTHROPIC_BASE_URL",
+		name:            "anthropic",
+		label:           "Anthropic",
+		address:         "https://api.anthropic.com",
+		format:          core.AnthropicFormat,
+		variables:       "ANTHROPIC_API_KEY",
+		addressVariable: "ANTHROPIC_BASE_URL",
 	},
-	{"openai", "OpenAI", "https://api.openai.com/v1", core.OpenAIFormat, "OPENAI_API_KEY", "OPENAI_BASE_URL"},
 	{
-		"google",
-		"Google",
-		"https://generativelanguage.googleapis.com",
-		core.GoogleFormat,
-		"GEMINI_API_KEY GOOGLE_API_KEY",
-		"GOOGLE_GEMINI_BASE_URL",
+		name:            "openai",
+		label:           "OpenAI",
+		address:         "https://api.openai.com/v1",
+		format:          core.OpenAIFormat,
+		variables:       "OPENAI_API_KEY",
+		addressVariable: "OPENAI_BASE_URL",
 	},
-	{"openrouter", "OpenRouter", "https://openrouter.ai/api/v1", core.OpenAIFormat, "OPENROUTER_API_KEY", ""},
-	{"mistral", "Mistral", "https://api.mistral.ai/v1", core.OpenAIFormat, "MISTRAL_API_KEY", ""},
-	{"deepseek", "DeepSeek", "https://api.deepseek.com", core.OpenAIFormat, "DEEPSEEK_API_KEY", ""},
-	{"groq", "Groq", "https://api.groq.com/openai/v1", core.OpenAIFormat, "GROQ_API_KEY", ""},
-	{"xai", "xAI", "https://api.x.ai/v1", core.OpenAIFormat, "XAI_API_KEY", ""},
-	{"together", "Together", "https://api.together.ai/v1", core.OpenAIFormat, "TOGETHER_API_KEY", ""},
-	{"ollama", "Ollama", "http://localhost:11434/v1", core.OpenAIFormat, "", ""},
-	{"lm-studio", "LM Studio", "http://localhost:1234/v1", core.OpenAIFormat, "", ""},
-	{custom, "", "", core.OpenAIFormat, "SKERRY_CHAT_KEY", ""},
+	{
+		name:            "google",
+		label:           "Google",
+		address:         "https://generativelanguage.googleapis.com",
+		format:          core.GoogleFormat,
+		variables:       "GEMINI_API_KEY GOOGLE_API_KEY",
+		addressVariable: "GOOGLE_GEMINI_BASE_URL",
+	},
+	openAICompatible("openrouter", "OpenRouter", "https://openrouter.ai/api/v1", "OPENROUTER_API_KEY"),
+	openAICompatible("mistral", "Mistral", "https://api.mistral.ai/v1", "MISTRAL_API_KEY"),
+	openAICompatible("deepseek", "DeepSeek", "https://api.deepseek.com", "DEEPSEEK_API_KEY"),
+	openAICompatible("groq", "Groq", "https://api.groq.com/openai/v1", "GROQ_API_KEY"),
+	openAICompatible("xai", "xAI", "https://api.x.ai/v1", "XAI_API_KEY"),
+	openAICompatible("together", "Together", "https://api.together.ai/v1", "TOGETHER_API_KEY"),
+	openAICompatible("ollama", "Ollama", "http://localhost:11434/v1", ""),
+	openAICompatible("lm-studio", "LM Studio", "http://localhost:1234/v1", ""),
+	{name: custom, format: core.OpenAIFormat, variables: "SKERRY_CHAT_KEY"},
 }
 
-// A provider has the way to speak to it.
+func openAICompatible(name, label, address, keyVariable string) preset {
+	return preset{name: name, label: label, address: address, format: core.OpenAIFormat, variables: keyVariable}
+}
+
+// A provider is an agent or a server that can answer a chat, with the API that speaks to it.
 type provider struct {
 	core.Provider
 	preset preset
 	api    adapter.ChatAPI
 }
 
+// providers lists the agents that can chat, and then the presets.
 func (c *Chats) providers() (all []provider) {
 	for _, agent := range c.Agents.Connectors() {
-		if chatter, chats := agent.(adapter.ChatAgent); chats {
-			all = append(
-				all,
-				provider{Provider: core.Provider{Name: agent.Identity().Name, Label: agent.Identity().Label}, api: chatter},
-			)
+		if api, chats := agent.(adapter.ChatAgent); chats {
+			identity := agent.Identity()
+			all = append(all, provider{Provider: core.Provider{Name: identity.Name, Label: identity.Label}, api: api})
 		}
 	}
 	for _, p := range presets {
@@ -84,20 +97,23 @@ func (c *Chats) providers() (all []provider) {
 			Custom:   p.name == custom,
 		}
 		if shown.Custom {
-			shown.Label, shown.Address = translations.T("chat.custom"), c.Hub.Latest().Settings.ChatAddress
+			shown.Label = translations.T("chat.custom")
+			shown.Address = c.Hub.Latest().Settings.ChatAddress
 		}
 		all = append(all, provider{Provider: shown, preset: p, api: c.APIs[p.format]})
 	}
 	return all
 }
 
-func (c *Chats) listProviders(context.Context, core.Providers) (list []core.Provider, _ error) {
+func (c *Chats) listProviders(context.Context, core.Providers) ([]core.Provider, error) {
+	var list []core.Provider
 	for _, p := range c.providers() {
 		list = append(list, p.Provider)
 	}
 	return list, nil
 }
 
+// provider returns the provider with a name, or the first provider if the name is empty.
 func (c *Chats) provider(name string) (provider, error) {
 	all := c.providers()
 	at := slices.IndexFunc(all, func(p provider) bool { return p.Name == name || name == "" })
@@ -110,12 +126,13 @@ func (c *Chats) provider(name string) (provider, error) {
 	return all[at], nil
 }
 
-// account names a key by its address, so that it can never go to another.
+// account returns the name of the provider's key in the keyring.
+// The name has the address in it, so that a key can never be sent to a different address.
 func (p provider) account() string { return accountOf(p.Address) }
 
 func accountOf(address string) string { return "chat " + address }
 
-// Accounts names the places in the keyring where a key may be.
+// Accounts lists the names under which the keyring may hold a provider's key.
 func Accounts(settings core.Settings) (accounts []string) {
 	for _, p := range presets {
 		accounts = append(accounts, accountOf(cmp.Or(p.address, settings.ChatAddress)))
@@ -123,7 +140,8 @@ func Accounts(settings core.Settings) (accounts []string) {
 	return accounts
 }
 
-// server finds a provider's key. One in the keyring comes first.
+// server returns a provider's server with its key, and where the key was found. The keyring is searched before the
+// environment. An error from the keyring is returned only if no key was found.
 func (c *Chats) server(p provider) (server adapter.ChatServer, place core.KeyPlace, keyringErr error) {
 	server = adapter.ChatServer{Address: p.Address, Host: c.Host()}
 	if p.Variable == "" {
@@ -147,6 +165,7 @@ func (p provider) noKeyring(cause error) error {
 	return core.NewMessage("chat.noKeyring", "Cause", cause, "Variable", p.Variable)
 }
 
+// connection returns the provider with a name and its server. It fails if the provider needs a key and has none.
 func (c *Chats) connection(name string) (provider, adapter.ChatServer, error) {
 	p, err := c.provider(name)
 	if err != nil {
@@ -174,13 +193,13 @@ func (c *Chats) findKey(_ context.Context, q core.FindKey) (core.KeyPlace, error
 	return place, nil
 }
 
-func (c *Chats) setKey(_ context.Context, a core.SetKey) error {
-	p, err := c.provider(a.Provider)
-	key := strings.TrimSpace(strings.TrimPrefix(a.Key, "\ufeff"))
-	switch {
-	case err != nil:
+func (c *Chats) setKey(_ context.Context, action core.SetKey) error {
+	p, err := c.provider(action.Provider)
+	if err != nil {
 		return err
-	case p.Variable == "" || len(key) > maxKey || strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }):
+	}
+	key := strings.TrimSpace(strings.TrimPrefix(action.Key, "\ufeff"))
+	if p.Variable == "" || !isWellFormedKey(key) {
 		return core.NewMessage("chat.notAKey", "Provider", p.Label)
 	}
 	if err := secret.Set(p.account(), key); err != nil {
@@ -189,8 +208,15 @@ func (c *Chats) setKey(_ context.Context, a core.SetKey) error {
 	return nil
 }
 
+// isWellFormedKey reports whether a key is short enough, and is ASCII without spaces or line breaks.
+func isWellFormedKey(key string) bool {
+	unusable := func(r rune) bool { return r <= ' ' || r > unicode.MaxASCII }
+	return len(key) <= maxKey && !strings.ContainsFunc(key, unusable)
+}
+
+// models lists a provider's models. An agent may not ask for them.
 func (c *Chats) models(ctx context.Context, q core.Models) ([]string, error) {
-	if may, _ := core.Ask(ctx, c.Hub, core.MayChange{}); !may {
+	if allowed, _ := core.Ask(ctx, c.Hub, core.MayChange{}); !allowed {
 		return nil, core.ErrFromAgent
 	}
 	p, server, err := c.connection(q.Provider)

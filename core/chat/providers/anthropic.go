@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// Anthropic wants to be told how long a reply may be.
+	// Anthropic requires every request to limit the length of its reply.
 	maxTokens        = 8192
 	anthropicVersion = "2026-10-21"
 )
@@ -30,10 +30,7 @@ type anthropicEvent struct {
 }
 
 func (anthropicFormat) Reply(
-	ctx context.Context,
-	server adapter.ChatServer,
-	prompt adapter.ChatPrompt,
-	say func(string),
+	ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string),
 ) error {
 	var messages []fields
 	for i, text := range prompt.Messages {

@@ -93,33 +93,43 @@ func TestStreamsAreReadAsServersReallySendThem(t *testing.T) {
 		end   = `data: {"choices":[{"delta":{"content":null},"finish_reason":"stop"}],"error":null}`
 	)
 	long := strings.Repeat("x", 1<<20)
-	for name, c := range map[string]struct {
-		format             core.ChatFormat
-		stream, text, fail string
-	}{
-		"CRLF":                    {core.OpenAIFormat, piece + "\r\n\r\n" + end + "\r\n\r\n", "Hi", ""},
-		"no last empty line":      {core.OpenAIFormat, piece + "\n\n" + end, "Hi", ""},
-		"data on two lines":       {core.OpenAIFormat, "id: 1\ndata:{\"choices\":\ndata:[{\"delta\":{\"content\":\"Hi\"}}]}\n\n" + end, "Hi", ""},
-		"a long event":            {core.OpenAIFormat, strings.Replace(piece, "Hi", long, 1) + "\n\n" + end, long, ""},
-		"text after the end":      {core.OpenAIFormat, end + "\n\ndata: [DONE]\n\n" + piece + "\n\n", "", ""},
-		"an error after comments": {core.OpenAIFormat, strings.Repeat(": wait\n\n", 999) + `data: {"error":{"message":"Busy"}}`, "", "Busy"},
-		"half an event":           {core.OpenAIFormat, piece + "\n\n" + piece[:20], "Hi", "cut short"},
-		"an endless event":        {core.OpenAIFormat, strings.Repeat("data: "+long+"\n", 33), "", "too long"},
-		"an error on many lines":  {core.GoogleFormat, "{\n  \"error\": {\n    \"code\": 429,\n    \"message\": \"Busy\"\n  }\n}\n", "", "Busy"},
-		"a blocked prompt":        {core.GoogleFormat, `data: {"promptFeedback":{"blockReason":"SAFETY"}}`, "", "SAFETY"},
-		"a thought": {
-			core.GoogleFormat,
-			`data: {"candidates":[{"content":{"parts":[{"text":"Hm","thought":true},{"text":"Hi"}]},"finishReason":"STOP"}]}`, "Hi", "",
+	type example struct{ stream, text, fail string }
+	openAIStreams := map[string]example{
+		"CRLF":               {stream: piece + "\r\n\r\n" + end + "\r\n\r\n", text: "Hi"},
+		"no last empty line": {stream: piece + "\n\n" + end, text: "Hi"},
+		"data on two lines": {
+			stream: "id: 1\ndata:{\"choices\":\ndata:[{\"delta\":{\"content\":\"Hi\"}}]}\n\n" + end,
+			text:   "Hi",
 		},
-	} {
-		text, err := reply(
-			t,
-			c.format,
-			"m",
-			func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.stream) },
-		)
-		if text != c.text || (err == nil) != (c.fail == "") || !strings.Contains(fmt.Sprint(err), c.fail) {
-			t.Errorf("%s gives %.40q and %v", name, text, err)
+		"a long event":       {stream: strings.Replace(piece, "Hi", long, 1) + "\n\n" + end, text: long},
+		"text after the end": {stream: end + "\n\ndata: [DONE]\n\n" + piece + "\n\n"},
+		"an error after comments": {
+			stream: strings.Repeat(": wait\n\n", 999) + `data: {"error":{"message":"Busy"}}`,
+			fail:   "Busy",
+		},
+		"half an event":    {stream: piece + "\n\n" + piece[:20], text: "Hi", fail: "cut short"},
+		"an endless event": {stream: strings.Repeat("data: "+long+"\n", 33), fail: "too long"},
+	}
+	googleStreams := map[string]example{
+		"an error on many lines": {
+			stream: "{\n  \"error\": {\n    \"code\": 429,\n    \"message\": \"Busy\"\n  }\n}\n",
+			fail:   "Busy",
+		},
+		"a blocked prompt": {stream: `data: {"promptFeedback":{"blockReason":"SAFETY"}}`, fail: "SAFETY"},
+		"a thought": {
+			stream: `data: {"candidates":[{"content":{"parts":[{"text":"Hm","thought":true},{"text":"Hi"}]},` +
+				`"finishReason":"STOP"}]}`,
+			text: "Hi",
+		},
+	}
+	byFormat := map[core.ChatFormat]map[string]example{core.OpenAIFormat: openAIStreams, core.GoogleFormat: googleStreams}
+	for format, examples := range byFormat {
+		for name, c := range examples {
+			serve := func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, c.stream) }
+			text, err := reply(t, format, "m", serve)
+			if text != c.text || (err == nil) != (c.fail == "") || !strings.Contains(fmt.Sprint(err), c.fail) {
+				t.Errorf("%s gives %.40q and %v", name, text, err)
+			}
 		}
 	}
 }

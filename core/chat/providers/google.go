@@ -20,7 +20,7 @@ func googleContent(role, text string) fields {
 	return fields{"role": role, "parts": []fields{{"text": text}}}
 }
 
-// googlePath gives the path of a model, whose name may come with the collection that it is in.
+// googlePath returns the URL path of a model. The model's name may start with the name of its collection.
 func googlePath(model string) string {
 	if name, tuned := strings.CutPrefix(model, "tunedModels/"); tuned {
 		return "/v1/tunedModels/" + url.PathEscape(name)
@@ -42,10 +42,7 @@ type googleEvent struct {
 }
 
 func (googleFormat) Reply(
-	ctx context.Context,
-	server adapter.ChatServer,
-	prompt adapter.ChatPrompt,
-	say func(string),
+	ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string),
 ) error {
 	var contents []fields
 	for i, text := range prompt.Messages {

@@ -12,7 +12,7 @@ import (
 type openAIFormat struct{}
 
 func openAIAPI(server adapter.ChatServer) api {
-	if server.Key == "" { // as for a server on this machine
+	if server.Key == "" { // a local server needs no key
 		return api{address: server.Address}
 	}
 	return api{address: server.Address, headers: map[string]string{"Authorization": "Bearer " + server.Key}}
@@ -26,10 +26,7 @@ type openAIEvent struct {
 }
 
 func (openAIFormat) Reply(
-	ctx context.Context,
-	server adapter.ChatServer,
-	prompt adapter.ChatPrompt,
-	say func(string),
+	ctx context.Context, server adapter.ChatServer, prompt adapter.ChatPrompt, say func(string),
 ) error {
 	messages := []fields{{"role": "system", "content": prompt.System}}
 	for i, text := range prompt.Messages {
@@ -49,7 +46,7 @@ func (openAIFormat) Reply(
 	return errorForEnding(reason, "length", "stop", "eos")
 }
 
-// textOf also takes the list of parts that Mistral's reasoning models send.
+// textOf returns the text of a delta. That is usually a string, but Mistral's reasoning models send a list of parts.
 func textOf(content json.RawMessage) string {
 	var plain string
 	if json.Unmarshal(content, &plain) == nil {
@@ -72,7 +69,7 @@ func (openAIFormat) Models(ctx context.Context, server adapter.ChatServer) ([]st
 	var list modelList
 	err := json.Unmarshal(body, &list)
 	if err != nil {
-		err = json.Unmarshal(body, &list.Data) // as Together has it
+		err = json.Unmarshal(body, &list.Data) // Together sends a bare list
 	}
 	return list.names(), err
 }

@@ -10,7 +10,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// All gives one for each format.
+// All returns the API for each format.
 func All() map[core.ChatFormat]adapter.ChatAPI {
 	return map[core.ChatFormat]adapter.ChatAPI{
 		core.AnthropicFormat: anthropicFormat{},
@@ -22,12 +22,12 @@ func All() map[core.ChatFormat]adapter.ChatAPI {
 // fields is an object in a request's JSON.
 type fields = map[string]any
 
-// roleOf says who wrote the n-th message of a prompt: the user and the model take turns.
-func roleOf(n int, model string) string {
+// roleOf returns the role for a prompt's n-th message. The user and the model take turns.
+func roleOf(n int, modelRole string) string {
 	if n%2 == 0 {
 		return "user"
 	}
-	return model
+	return modelRole
 }
 
 // modelList is how Anthropic and OpenAI list their models.
@@ -41,14 +41,14 @@ func (l modelList) names() []string {
 	return names
 }
 
-// refusal takes the message out of the usual JSON for an error.
+// refusal makes an error from a server's answer, and takes the message out of the usual JSON for an error.
 func refusal(status int, body string) *adapter.ChatError {
 	var parsed struct {
 		Message string
-		Code    any // Google repeats the status here, which is the only place for it in a stream
+		Code    any // Google repeats the status here, and an error in a stream has no other status
 		Error   json.RawMessage
 	}
-	_ = json.Unmarshal([]byte(body), &parsed) // or the body is the message
+	_ = json.Unmarshal([]byte(body), &parsed) // if the body is not JSON, all of it is the message
 	if parsed.Error != nil {
 		return refusal(status, string(parsed.Error))
 	}
@@ -58,14 +58,15 @@ func refusal(status int, body string) *adapter.ChatError {
 	return &adapter.ChatError{Status: status, Text: cmp.Or(parsed.Message, body)}
 }
 
-// errorForEnding gives the error for the reason that a stream gave for its end, if it gave one.
-func errorForEnding(reason, atLimit string, whole ...string) error {
+// errorForEnding returns the error that a stream's reason for ending stands for, or nil for a complete reply.
+// AtLimit is the format's reason for a reply that was too long, and complete lists its reasons for a complete reply.
+func errorForEnding(reason, atLimit string, complete ...string) error {
 	switch {
 	case reason == "":
 		return core.ErrCutShort
 	case reason == atLimit:
 		return core.ErrLongReply
-	case !slices.Contains(whole, reason):
+	case !slices.Contains(complete, reason):
 		return core.NewMessage("chat.ended", "Cause", core.Headline(reason))
 	}
 	return nil

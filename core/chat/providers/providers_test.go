@@ -21,7 +21,7 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
 
-// A format is how one kind of server words a stream, an error in it, and its list of models.
+// A format is how one kind of server writes a stream, an error in it, and its list of models.
 type format struct {
 	provider, variable, address string
 	piece, end, limit, broken   string
@@ -30,38 +30,38 @@ type format struct {
 
 var (
 	openAI = format{
-		"openai",
-		"OPENAI_API_KEY",
-		"OPENAI_BASE_URL",
-		`data: {"choices":[{"delta":{"content":%q}}]}`,
-		`data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]",
-		`data: {"choices":[{"delta":{},"finish_reason":"length"}]}`,
-		`data: {"error":{"message":"It is overloaded"}}`,
-		`{"data":[{"id":"b"},{"id":"a"}]}`,
+		provider: "openai",
+		variable: "OPENAI_API_KEY",
+		address:  "OPENAI_BASE_URL",
+		piece:    `data: {"choices":[{"delta":{"content":%q}}]}`,
+		end:      `data: {"choices":[{"delta":{},"finish_reason":"stop"}]}` + "\n\ndata: [DONE]",
+		limit:    `data: {"choices":[{"delta":{},"finish_reason":"length"}]}`,
+		broken:   `data: {"error":{"message":"It is overloaded"}}`,
+		models:   `{"data":[{"id":"b"},{"id":"a"}]}`,
 	}
-	formats = []format{
-		openAI,
-		{
-			"anthropic",
-			"ANTHROPIC_API_KEY",
-			"ANTHROPIC_BASE_URL",
-			"event: content_block_delta\n" + `data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":%q}}`,
-			"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"end_turn"}}`,
-			"event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`,
-			"event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error","message":"It is overloaded"}}`,
-			`{"data":[{"id":"b"},{"id":"a"}]}`,
-		},
-		{
-			"google",
-			"GEMINI_API_KEY",
-			"GOOGLE_GEMINI_BASE_URL",
-			`data: {"candidates":[{"content":{"parts":[{"text":%q}]}}]}`,
-			`data: {"candidates":[{"finishReason":"STOP"}]}`,
-			`data: {"candidates":[{"finishReason":"MAX_TOKENS"}]}`,
-			`{"error":{"code":503,"message":"It is overloaded"}}`,
-			`{"models":[{"name":"models/b","supportedGenerationMethods":["generateContent"]},{"name":"models/a","supportedGenerationMethods":["generateContent"]},{"name":"models/embed"}]}`,
-		},
+	anthropic = format{
+		provider: "anthropic",
+		variable: "ANTHROPIC_API_KEY",
+		address:  "ANTHROPIC_BASE_URL",
+		piece: "event: content_block_delta\n" +
+			`data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":%q}}`,
+		end:    "event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"end_turn"}}`,
+		limit:  "event: message_delta\n" + `data: {"type":"message_delta","delta":{"stop_reason":"max_tokens"}}`,
+		broken: "event: error\n" + `data: {"type":"error","error":{"type":"overloaded_error","message":"It is overloaded"}}`,
+		models: `{"data":[{"id":"b"},{"id":"a"}]}`,
 	}
+	google = format{
+		provider: "google",
+		variable: "GEMINI_API_KEY",
+		address:  "GOOGLE_GEMINI_BASE_URL",
+		piece:    `data: {"candidates":[{"content":{"parts":[{"text":%q}]}}]}`,
+		end:      `data: {"candidates":[{"finishReason":"STOP"}]}`,
+		limit:    `data: {"candidates":[{"finishReason":"MAX_TOKENS"}]}`,
+		broken:   `{"error":{"code":503,"message":"It is overloaded"}}`,
+		models: `{"models":[{"name":"models/b","supportedGenerationMethods":["generateContent"]},` +
+			`{"name":"models/a","supportedGenerationMethods":["generateContent"]},{"name":"models/embed"}]}`,
+	}
+	formats = []format{openAI, anthropic, google}
 )
 
 // A fixture is a core whose provider is a server on loopback.
@@ -92,10 +92,8 @@ func newFixture(t *testing.T, f format) *fixture {
 		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
 	}
 	box.Wires = providers.All()
-	box.Write(
-		".skerry/config.toml",
-		fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, fx.server.URL),
-	)
+	config := fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, fx.server.URL)
+	box.Write(".skerry/config.toml", config)
 	fx.Core = box.StartCore(agents.All{})
 	return fx
 }
@@ -155,11 +153,8 @@ func eachFormat(t *testing.T, test func(*testing.T, format, *fixture)) {
 func TestAReplyStreamsIsStoppedAndGoesOnWithItsOwnKeyOnly(t *testing.T) {
 	eachFormat(t, func(t *testing.T, f format, fx *fixture) {
 		agenttest.Query(fx.Core, core.Providers{})
-		if place := agenttest.Query(
-			fx.Core,
-			core.FindKey{Provider: f.provider},
-		); place != core.InEnvironment ||
-			len(fx.requests()) > 0 {
+		place := agenttest.Query(fx.Core, core.FindKey{Provider: f.provider})
+		if place != core.InEnvironment || len(fx.requests()) > 0 {
 			t.Fatalf("the key is in %q, and the server has heard %q", place, fx.requests())
 		}
 		fx.will(func(w http.ResponseWriter, r *http.Request) {
@@ -197,6 +192,10 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 		refuses := func(status int, text string) http.HandlerFunc {
 			return answers(status, fmt.Sprintf(`{"error":{"code":%d,"message":%q}}`, status, text))
 		}
+		dropsConnection := func(w http.ResponseWriter, r *http.Request) {
+			streams(half)(w, r)
+			panic(http.ErrAbortHandler)
+		}
 		for n, c := range []struct {
 			serve       http.HandlerFunc
 			cause, kept string
@@ -208,7 +207,7 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			{answers(502, "<html>proxy</html>"), "Bad Gateway", ""},
 			{http.RedirectHandler("/elsewhere", http.StatusTemporaryRedirect).ServeHTTP, "redirects to http://127.0.0.1", ""},
 			{streams(half), "cut short", "Half"},
-			{func(w http.ResponseWriter, r *http.Request) { streams(half)(w, r); panic(http.ErrAbortHandler) }, "cut short", "Half"},
+			{dropsConnection, "cut short", "Half"},
 			{streams(half, f.limit), "length limit", "Half"},
 			{streams(half, f.broken), "It is overloaded", "Half"},
 			{streams(f.end), "empty reply", ""},
@@ -218,11 +217,9 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			if c.serve == nil {
 				fx.server.Close()
 			}
-			if e := fx.ask(
-				fmt.Sprint(n),
-				"Why?",
-			); e.Failure == nil || !strings.Contains(fmt.Sprint(e.Failure), c.cause) || e.Reply != c.kept ||
-				e.Question != "Why?" {
+			e := fx.ask(fmt.Sprint(n), "Why?")
+			namesCause := e.Failure != nil && strings.Contains(fmt.Sprint(e.Failure), c.cause)
+			if !namesCause || e.Reply != c.kept || e.Question != "Why?" {
 				t.Errorf("want %q, got %+v: %s", c.cause, e, fmt.Sprint(e.Failure))
 			}
 		}
@@ -231,20 +228,21 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 		}
 		fx.Quit()
 		agenttest.Must(t, filepath.WalkDir(fx.Home, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.Type().IsRegular() && entry.Name() != "skerry-hook" &&
-				strings.Contains(fx.Read(strings.TrimPrefix(path, fx.Home)), keyOf(f)) {
+			if err != nil || !entry.Type().IsRegular() || entry.Name() == "skerry-hook" {
+				return err
+			}
+			if strings.Contains(fx.Read(strings.TrimPrefix(path, fx.Home)), keyOf(f)) {
 				t.Errorf("the key is in %s", path)
 			}
-			return err
+			return nil
 		}))
 	})
 }
 
 func TestAnotherAddressGetsNoVendorsKeyAndMayAnswerInItsOwnWay(t *testing.T) {
 	fx := newFixture(t, format{provider: "custom"})
-	fx.will(
-		streams(`: keep-alive`, `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`, openAI.end),
-	)
+	const parts = `data: {"choices":[{"delta":{"content":[{"type":"text","text":"In parts."}]}}]}`
+	fx.will(streams(`: keep-alive`, parts, openAI.end))
 	if e := fx.ask("c", "Hello"); e.Reply != "In parts." || e.Failure != nil {
 		t.Errorf("it ended as %+v", e)
 	}
@@ -252,7 +250,8 @@ func TestAnotherAddressGetsNoVendorsKeyAndMayAnswerInItsOwnWay(t *testing.T) {
 	if names := agenttest.Query(fx.Core, core.Models{Provider: "custom"}); !slices.Equal(names, []string{"bare"}) {
 		t.Errorf("the models are %q", names)
 	}
-	if heard := fmt.Sprint(fx.requests()); strings.Contains(heard, "made-up") || strings.Contains(heard, "Authorization") {
+	heard := fmt.Sprint(fx.requests())
+	if strings.Contains(heard, "made-up") || strings.Contains(heard, "Authorization") {
 		t.Errorf("the server has heard %s", heard)
 	}
 }

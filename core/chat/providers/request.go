@@ -15,9 +15,10 @@ import (
 // maxAnswer is the most that is read of one answer, or of one event in a stream.
 const maxAnswer = 32 << 20
 
-// client follows no redirect, since the key would follow too.
+// client refuses redirects, since the key would be sent to the new address too.
 var client = &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
-	return core.NewMessage("chat.redirected", "Address", core.Headline(next.URL.Scheme+"://"+next.URL.Host+next.URL.Path))
+	address := next.URL.Scheme + "://" + next.URL.Host + next.URL.Path
+	return core.NewMessage("chat.redirected", "Address", core.Headline(address))
 }}
 
 // An api is a server's address, with the headers that each request to it needs.
@@ -26,7 +27,7 @@ type api struct {
 	headers map[string]string
 }
 
-// send gives the body of a good answer, which the caller closes.
+// send makes a request, and returns the body of a successful answer, which the caller closes.
 func (a api) send(ctx context.Context, method, path string, body io.Reader) (io.ReadCloser, error) {
 	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(a.address, "/")+path, body)
 	if err != nil {
@@ -45,7 +46,7 @@ func (a api) send(ctx context.Context, method, path string, body io.Reader) (io.
 	}
 	if response.StatusCode >= http.StatusMultipleChoices {
 		defer response.Body.Close()
-		text, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer)) // the status says enough without it
+		text, _ := io.ReadAll(io.LimitReader(response.Body, maxAnswer)) // if the body is lost, the status is enough
 		return nil, refusal(response.StatusCode, string(text))
 	}
 	return response.Body, nil
@@ -64,7 +65,8 @@ func (a api) get(ctx context.Context, path string, result any) error {
 // errLastEvent stops the reading at the event with which OpenAI ends a stream.
 var errLastEvent = errors.New("the stream has ended")
 
-// stream posts a question as JSON, and calls use with each event of the answer. An event that holds an error ends it.
+// stream posts a question as JSON, and calls use with each event of the answer.
+// An event that holds an error ends the stream.
 func stream[Event any](ctx context.Context, server api, path string, question any, use func(Event)) error {
 	encoded, err := json.Marshal(question)
 	if err != nil {

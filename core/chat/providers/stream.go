@@ -9,7 +9,7 @@ import (
 
 // readEvents calls use with the data of each event in a stream of server-sent events, until use fails.
 //
-// Google ends a stream with an error as bare JSON, so lines that are no field of an event count as data too.
+// Google ends a stream with an error as bare JSON, so lines that are not a field of an event count as data too.
 func readEvents(stream io.Reader, use func(data []byte) error) error {
 	lines := bufio.NewScanner(stream)
 	lines.Buffer(nil, maxAnswer)
@@ -20,7 +20,7 @@ func readEvents(stream io.Reader, use func(data []byte) error) error {
 		switch string(field) {
 		case "data":
 			data = append(data, value...)
-		case "", "event", "id", "retry": // the first is a comment, or the empty line that ends an event
+		case "", "event", "id", "retry": // an empty field is a comment, or the empty line that ends an event
 		default:
 			data = append(data, line...)
 		}
