@@ -19,7 +19,7 @@ type allowCommand struct {
 
 func (c allowCommand) Run(r *run) error {
 	if c.Always {
-		return r.always(c.ID, core.Allowed, "")
+		return r.saveRulesFor(c.ID, core.Allowed, "")
 	}
 	return r.send(core.Allow{Request: c.ID, ForSession: c.Session})
 }
@@ -32,13 +32,13 @@ type denyCommand struct {
 
 func (c denyCommand) Run(r *run) error {
 	if c.Always {
-		return r.always(c.ID, core.Denied, c.Reason)
+		return r.saveRulesFor(c.ID, core.Denied, c.Reason)
 	}
 	return r.send(core.Deny{Request: c.ID, Reason: c.Reason})
 }
 
-// always saves the literal rules for a request, and prints them. If there are none, the request stays open.
-func (r *run) always(id string, verdict core.Verdict, reason string) error {
+// saveRulesFor saves the literal rules for a request, and prints them. If there are none, the request stays open.
+func (r *run) saveRulesFor(id string, verdict core.Verdict, reason string) error {
 	return r.withCore(func(ctx context.Context, client core.Client) error {
 		request, err := core.Ask(ctx, client, core.WholeRequest{Request: id})
 		if err != nil {
@@ -53,7 +53,7 @@ func (r *run) always(id string, verdict core.Verdict, reason string) error {
 		if len(rules) == 0 {
 			return core.NewMessage("error.noAlways", "Cause", cmp.Or(whyNot, core.NewMessage("ask.noLiteral")))
 		}
-		if err := command(ctx, client, core.Always{Request: request.ID, Rules: rules, Reason: reason}); err != nil {
+		if err := sendAction(ctx, client, core.Always{Request: request.ID, Rules: rules, Reason: reason}); err != nil {
 			return err
 		}
 		return r.printRules(rules)

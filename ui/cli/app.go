@@ -32,8 +32,8 @@ const startTime = 5 * time.Second
 // The garbage that may gather, as a percentage of the live heap. Most of that heap stays, so Go's 100 would be a waste.
 // Drawing makes garbage too, and with less room the app would spend a tenth of its time collecting.
 const (
-	serveGarbage = 35
-	appGarbage   = 60
+	serveGCPercent = 35
+	appGCPercent   = 60
 )
 
 type appCommand struct{}
@@ -52,25 +52,25 @@ func (appCommand) Run(r *run) (err error) {
 	}
 	defer lock.Close()
 	if !first {
-		if client, err := dialPatiently(r.home); err == nil {
+		if client, err := dialWithRetry(r.home); err == nil {
 			_ = client.Close()
 		}
 		return r.send(core.Show{})
 	}
-	r.settleIn(appGarbage)
+	r.prepareToStay(appGCPercent)
 	if !r.startService() {
-		running, err := r.start(r.machine(), service.Parts{})
+		running, err := r.startCore(r.machine(), service.Parts{})
 		if err == nil {
 			return errors.Join(r.ShowWindows(r.ctx, running.Fleet), running.Stop())
 		} else if !errors.Is(err, service.ErrAlreadyRunning) {
 			return err
 		}
 	}
-	return r.showServed(lock)
+	return r.showRemoteCore(lock)
 }
 
-// settleIn is for a process that will run all day.
-func (r *run) settleIn(garbage int) {
+// prepareToStay is for a process that will run all day.
+func (r *run) prepareToStay(garbage int) {
 	debug.SetGCPercent(garbage)
 	go shell.AdoptLoginPath(r.ctx)
 }
@@ -81,13 +81,13 @@ func (r *run) startService() bool {
 	if !item.Installed() || !isHeld(r.home.ServiceLock()) && item.Start(r.ctx) != nil {
 		return false
 	}
-	client, err := dialPatiently(r.home)
+	client, err := dialWithRetry(r.home)
 	return err == nil && client.Close() == nil
 }
 
-// showServed shows a core that is "skerry serve". Fyne runs only once, so a new app follows a service that has restarted.
-func (r *run) showServed(lock *flock.Flock) error {
-	client, err := dialPatiently(r.home)
+// showRemoteCore shows a core that is "skerry serve". Fyne runs only once, so a new app follows a service that has restarted.
+func (r *run) showRemoteCore(lock *flock.Flock) error {
+	client, err := dialWithRetry(r.home)
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (r *run) showServed(lock *flock.Flock) error {
 	if !errors.Is(err, core.ErrCoreLeft) || !r.machine().Service().Installed() {
 		return err
 	}
-	again, gone := dialPatiently(r.home)
+	again, gone := dialWithRetry(r.home)
 	if gone != nil {
 		return err
 	}
@@ -104,13 +104,13 @@ func (r *run) showServed(lock *flock.Flock) error {
 	return errors.Join(err, again.Close(), lock.Close(), process.Detach(self, os.Args[1:]...))
 }
 
-// start runs the core, and has the command end when that is told to quit.
-func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service, error) {
+// startCore runs the core, and has the command end when that is told to quit.
+func (r *run) startCore(machine setup.Setup, parts service.Parts) (*service.Service, error) {
 	if err := machine.Home.Create(); err != nil {
 		return nil, core.NewMessage("file.unwritable", "File", machine.Home, "Cause", err)
 	}
 	if err := service.LogTo(machine.Home); err != nil {
-		complain(core.NewMessage("problem.log", "Cause", err))
+		printError(core.NewMessage("problem.log", "Cause", err))
 	}
 	parts.ChatAPIs = r.ChatAPIs
 	parts.Page = http.HandlerFunc(web.Serve)
@@ -130,7 +130,7 @@ func (r *run) start(machine setup.Setup, parts service.Parts) (*service.Service,
 	return running, err
 }
 
-func dialPatiently(home paths.Home) (*socket.Client, error) {
+func dialWithRetry(home paths.Home) (*socket.Client, error) {
 	for deadline := time.Now().Add(startTime); ; time.Sleep(50 * time.Millisecond) {
 		if client, err := socket.Dial(home.Socket()); err == nil || time.Now().After(deadline) {
 			return client, err
@@ -142,10 +142,10 @@ type serveCommand struct {
 	Service bool `hidden:""`
 }
 
-// awaitTurn keeps the service waiting while an app has a core of its own.
-func (r *run) awaitTurn() (*service.Service, error) {
+// startCoreWhenFree keeps the service waiting while an app has a core of its own.
+func (r *run) startCoreWhenFree() (*service.Service, error) {
 	for {
-		running, err := r.start(r.machine(), service.Parts{Service: true})
+		running, err := r.startCore(r.machine(), service.Parts{Service: true})
 		for errors.Is(err, service.ErrAlreadyRunning) && isHeld(r.home.CoreLock()) {
 			time.Sleep(time.Second)
 			if r.ctx.Err() != nil || !r.machine().Service().Installed() {
@@ -159,7 +159,7 @@ func (r *run) awaitTurn() (*service.Service, error) {
 }
 
 func (c serveCommand) Run(r *run) error {
-	start := func() (*service.Service, error) { return r.start(r.machine(), service.Parts{}) }
+	start := func() (*service.Service, error) { return r.startCore(r.machine(), service.Parts{}) }
 	if c.Service {
 		lock := flock.New(r.home.ServiceLock())
 		defer lock.Close()
@@ -170,9 +170,9 @@ func (c serveCommand) Run(r *run) error {
 		} else if only, _ := lock.TryLockContext(ctx, 50*time.Millisecond); !only {
 			return nil
 		}
-		start = r.awaitTurn
+		start = r.startCoreWhenFree
 	}
-	r.settleIn(serveGarbage)
+	r.prepareToStay(serveGCPercent)
 	running, err := start()
 	if err != nil {
 		return err
@@ -193,7 +193,7 @@ func printProblems(snapshots <-chan core.Snapshot) {
 		for _, problem := range snapshot.Problems {
 			current[problem.Topic] = problem.Message.Error()
 			if told[problem.Topic] != current[problem.Topic] {
-				complain(problem.Message)
+				printError(problem.Message)
 			}
 		}
 		told = current
@@ -226,7 +226,7 @@ func (demoCommand) Run(r *run) error {
 		return err
 	}
 	defer lock.Close()
-	running, err := r.start(setup.Setup{Home: home, Host: host, Agents: r.Agents}, service.Parts{Demo: true})
+	running, err := r.startCore(setup.Setup{Home: home, Host: host, Agents: r.Agents}, service.Parts{Demo: true})
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type (
 	}
 )
 
-func texts(messages ...*core.Message) []string {
+func messageTexts(messages ...*core.Message) []string {
 	all := []string{}
 	for _, message := range messages {
 		if message != nil {
@@ -48,7 +48,7 @@ func texts(messages ...*core.Message) []string {
 }
 
 func (c changesCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		scope := core.Scope{Session: c.Session, Turn: c.Turn, Git: c.Git}
 		set, err := core.Ask(ctx, client, core.Changed{Scope: scope})
 		if err != nil {
@@ -58,11 +58,11 @@ func (c changesCommand) Run(r *run) error {
 			Root:     set.Root,
 			Turns:    set.Turns,
 			Files:    []fileReport{},
-			Obstacle: strings.Join(texts(set.Obstacle), ""),
-			Gaps:     texts(set.Gaps...),
+			Obstacle: strings.Join(messageTexts(set.Obstacle), ""),
+			Gaps:     messageTexts(set.Gaps...),
 		}
-		report.Moved = strings.Join(texts(set.Moved), "")
-		report.Commits = strings.Join(texts(set.Commits), "")
+		report.Moved = strings.Join(messageTexts(set.Moved), "")
+		report.Commits = strings.Join(messageTexts(set.Commits), "")
 		report.Left = set.Left
 		comparisons := make([]core.Comparison, len(set.Files))
 		if c.Diff {
@@ -79,7 +79,7 @@ func (c changesCommand) Run(r *run) error {
 			comparison := comparisons[at]
 			report.Files = append(
 				report.Files,
-				fileReport{file, strings.Join(texts(file.Obstacle), ""), comparison.Diff, texts(comparison.Remarks...)},
+				fileReport{file, strings.Join(messageTexts(file.Obstacle), ""), comparison.Diff, messageTexts(comparison.Remarks...)},
 			)
 		}
 		if c.JSON {
@@ -115,7 +115,7 @@ func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) er
 			notes = append(notes, present.Turn(turn))
 		}
 	}
-	notes = slices.Concat(notes, texts(set.Obstacle), present.Warnings(set))
+	notes = slices.Concat(notes, messageTexts(set.Obstacle), present.Warnings(set))
 	if set.Left > 0 {
 		notes = append(notes, core.NewMessage("restore.howToFinish", "Session", present.SafeLine(c.Session)).Error())
 	}

@@ -125,7 +125,7 @@ func Run(args []string, parts Parts) int {
 		complete(os.Stdout, parser.Model.Node, args[1:], parts)
 		return 0
 	}
-	return carryOut(parser, flags, &run{Parts: parts, args: args})
+	return execute(parser, flags, &run{Parts: parts, args: args})
 }
 
 // grammarFor leaves out the other commands if the first argument names one, since a parser for all is slow to build.
@@ -148,8 +148,8 @@ func newParser(grammar any) *kong.Kong {
 		kong.HelpOptions{Compact: true}, kong.WithHyphenPrefixedParameters(true))
 }
 
-// carryOut parses the arguments of r, which fills in flags, and runs the command that they name.
-func carryOut(parser *kong.Kong, flags *globalFlags, r *run) int {
+// execute parses the arguments of r, which fills in flags, and runs the command that they name.
+func execute(parser *kong.Kong, flags *globalFlags, r *run) int {
 	command, err := parser.Parse(r.args)
 	if err == nil && flags.Home != "" {
 		err = os.Setenv(paths.HomeVariable, flags.Home)
@@ -171,7 +171,7 @@ func carryOut(parser *kong.Kong, flags *globalFlags, r *run) int {
 		return 0
 	}
 	if !errors.Is(err, errReported) {
-		complain(err)
+		printError(err)
 	}
 	return 1
 }
@@ -183,7 +183,7 @@ func useLanguage() {
 	}
 }
 
-func complain(err error) {
+func printError(err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = core.NewMessage("error.noAnswer")
 	}
@@ -241,15 +241,15 @@ func (r *run) printJSON(value any) error {
 
 // withCore calls use with the running Skerry, or fails with [core.ErrNotRunning].
 func (r *run) withCore(use func(context.Context, core.Client) error) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		ctx, cancel := context.WithTimeout(ctx, answerTime)
 		defer cancel()
 		return use(ctx, client)
 	})
 }
 
-// patiently is withCore for work that can be long. Ctrl+C cancels it.
-func (r *run) patiently(use func(context.Context, core.Client) error) error {
+// withCoreLong is withCore for work that can be long. Ctrl+C cancels it.
+func (r *run) withCoreLong(use func(context.Context, core.Client) error) error {
 	client, err := socket.Dial(r.home.Socket())
 	if err != nil {
 		return err
@@ -261,18 +261,18 @@ func (r *run) patiently(use func(context.Context, core.Client) error) error {
 }
 
 func (r *run) send(action core.Action) error {
-	return r.withCore(func(ctx context.Context, client core.Client) error { return command(ctx, client, action) })
+	return r.withCore(func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) })
 }
 
-func command(ctx context.Context, client core.Client, action core.Action) error {
+func sendAction(ctx context.Context, client core.Client, action core.Action) error {
 	return client.Send(ctx, core.Command{ID: core.NewID(), Action: action, Via: core.ViaCommandLine})
 }
 
-// change edits config.toml through a running Skerry, which knows whether an
+// changeConfig edits config.toml through a running Skerry, which knows whether an
 // agent is asking and puts the change to use at once. Without one it calls alone.
-func (r *run) change(action core.Action, alone func() error) error {
+func (r *run) changeConfig(action core.Action, alone func() error) error {
 	answered, err := r.ifAnswering(
-		func(ctx context.Context, client core.Client) error { return command(ctx, client, action) },
+		func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) },
 	)
 	if answered {
 		return err

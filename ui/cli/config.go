@@ -40,7 +40,7 @@ type configSet struct {
 }
 
 func (c configSet) Run(r *run) error {
-	return r.change(core.SetSetting{Key: c.Key, Value: c.Value}, func() error {
+	return r.changeConfig(core.SetSetting{Key: c.Key, Value: c.Value}, func() error {
 		if err := config.Set(r.home.Config(), c.Key, c.Value); err != nil || c.Key != "start_at_login" {
 			return err
 		}

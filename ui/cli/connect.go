@@ -73,7 +73,7 @@ func (f editFlags) run(r *run, how core.Edit, noneFound string) error {
 		}
 		report := editReport{agentReport: reportAgent(agent), Result: result}
 		if err != nil {
-			complain(err)
+			printError(err)
 			report.Error = err.Error()
 			failed = errReported
 		} else if !f.JSON {

@@ -24,7 +24,7 @@ import (
 )
 
 // A new address can take a while to resolve.
-const spreadTime = 2 * time.Minute
+const resolveTime = 2 * time.Minute
 
 // deployGrammar is the command line of skerry-deploy.
 type deployGrammar struct {
@@ -35,7 +35,7 @@ type deployGrammar struct {
 // RunDeploy is [Run] for skerry-deploy, to which "skerry deploy" hands over.
 func RunDeploy(args []string, cloud deploy.Cloud) int {
 	given := &deployGrammar{}
-	return carryOut(newParser(given), &given.Flags, &run{args: args, cloud: &cloud})
+	return execute(newParser(given), &given.Flags, &run{args: args, cloud: &cloud})
 }
 
 type deployCommand struct {
@@ -109,8 +109,8 @@ func (c awsCommand) Run(r *run) error {
 	} else if given == "" && !c.NewToken {
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		for deadline := time.Now().Add(spreadTime); ; time.Sleep(2 * time.Second) {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		for deadline := time.Now().Add(resolveTime); ; time.Sleep(2 * time.Second) {
 			made, err := core.Ask(ctx, client, core.Invite{Relay: address, Token: token})
 			if err == nil {
 				printInvitation(r, made)
@@ -147,5 +147,5 @@ func destroy(r *run, account deploy.Account) error {
 	if loaded, _ := config.Load(r.home.Config()); loaded.Relay != address || address == "" {
 		return nil
 	}
-	return r.change(core.SetSetting{Key: "relay"}, func() error { return config.Set(r.home.Config(), "relay", "") })
+	return r.changeConfig(core.SetSetting{Key: "relay"}, func() error { return config.Set(r.home.Config(), "relay", "") })
 }

@@ -24,7 +24,7 @@ type pairCommand struct {
 }
 
 func (c pairCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		began := time.Now()
 		made, err := core.Ask(
 			ctx,
@@ -36,7 +36,7 @@ func (c pairCommand) Run(r *run) error {
 		}
 		if c.JSON {
 			for _, note := range made.Notes {
-				complain(note)
+				printError(note)
 			}
 			made.Notes = nil
 			return r.printJSON(made)
@@ -63,7 +63,7 @@ func (c pairCommand) Run(r *run) error {
 
 func printInvitation(r *run, made core.Invitation) {
 	for _, note := range made.Notes {
-		complain(note)
+		printError(note)
 	}
 	fmt.Fprint(r.out, qr.Text(made.Link))
 	r.say("pair.how", "Link", made.Link, "Address", made.Address, "Code", made.Code)
@@ -75,8 +75,8 @@ type joinCommand struct {
 }
 
 func (c joinCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		if err := command(ctx, client, core.Join{Link: strings.Join(c.Link, " "), Name: c.Name}); err != nil {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		if err := sendAction(ctx, client, core.Join{Link: strings.Join(c.Link, " "), Name: c.Name}); err != nil {
 			return err
 		}
 		snapshot, err := core.Ask(ctx, client, core.Current{})

@@ -25,7 +25,7 @@ type doctorReport struct {
 	Running  bool               `json:"running"`
 	Agents   []agentReport      `json:"agents"`
 	Problems []string           `json:"problems"`
-	Mishaps  []string           `json:"mishaps"`
+	Warnings []string           `json:"mishaps"`
 	Missing  []services.Service `json:"missing"`
 	Update   core.Update        `json:"update"`
 	Vitals   core.Vitals        `json:"vitals,omitzero"`
@@ -63,7 +63,7 @@ func reportAgent(a core.AgentStatus) agentReport {
 
 // Run fails when something needs mending. An agent left unconnected, or Skerry being closed, does not.
 func (c doctorCommand) Run(r *run) error {
-	report := examine(r)
+	report := diagnose(r)
 	agents := r.machine().Status(r.ctx).Agents
 	for _, agent := range agents {
 		report.Agents = append(report.Agents, reportAgent(agent))
@@ -81,8 +81,8 @@ func (c doctorCommand) Run(r *run) error {
 	return nil
 }
 
-func examine(r *run) doctorReport {
-	report := doctorReport{Version: core.Version, Home: string(r.home), Problems: []string{}, Mishaps: []string{}}
+func diagnose(r *run) doctorReport {
+	report := doctorReport{Version: core.Version, Home: string(r.home), Problems: []string{}, Warnings: []string{}}
 	note := func(err error) {
 		if err != nil && !slices.Contains(report.Problems, err.Error()) {
 			report.Problems = append(report.Problems, err.Error())
@@ -108,8 +108,8 @@ func examine(r *run) doctorReport {
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range settings.Rules {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			report.Mishaps = append(
-				report.Mishaps,
+			report.Warnings = append(
+				report.Warnings,
 				present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)),
 			)
 		}
@@ -124,7 +124,7 @@ func examine(r *run) doctorReport {
 	for _, problem := range snapshot.Problems {
 		switch {
 		case problem.Past:
-			report.Mishaps = append(report.Mishaps, problem.Message.Error())
+			report.Warnings = append(report.Warnings, problem.Message.Error())
 		case problem.Topic != core.ConfigTopic: // just read afresh
 			note(problem.Message)
 		}
@@ -138,7 +138,7 @@ func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
 	} else {
 		r.say("doctor.stopped", "Version", report.Version, "Folder", report.Home)
 	}
-	for _, problem := range slices.Concat(report.Problems, report.Mishaps) {
+	for _, problem := range slices.Concat(report.Problems, report.Warnings) {
 		fmt.Fprintln(r.out, "!", present.SafeLine(problem))
 	}
 	for _, service := range report.Missing {

@@ -34,7 +34,7 @@ func (c graphCommand) Run(r *run) error {
 		folder = ""
 	}
 	var pages [][]core.Node // the latest first
-	err = r.patiently(func(ctx context.Context, client core.Client) error {
+	err = r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		for query := (core.Graph{Folder: folder, Limit: graphPage}); ; {
 			page, err := core.Ask(ctx, client, query)
 			pages = append(pages, page.Nodes)
@@ -62,7 +62,7 @@ func (c graphCommand) Run(r *run) error {
 	return out.Flush()
 }
 
-type carrying struct {
+type handOffArgs struct {
 	jsonFlag
 	sessionArg
 	Agent string `arg:"" name:"agent-name"`
@@ -70,7 +70,7 @@ type carrying struct {
 	Brief string `placeholder:"FILE"`
 }
 
-func (c carrying) run(r *run, action core.HandOff) error {
+func (c handOffArgs) run(r *run, action core.HandOff) error {
 	action.Ticket = core.NewID()
 	action.Session = c.Session
 	action.Agent = c.Agent
@@ -85,7 +85,7 @@ func (c carrying) run(r *run, action core.HandOff) error {
 			return core.NewMessage("handoff.noText", "File", c.Brief)
 		}
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		if !c.Print {
 			return r.launch(ctx, client, action, action.Ticket, c.JSON)
 		}
@@ -101,20 +101,20 @@ func (c carrying) run(r *run, action core.HandOff) error {
 }
 
 type handoffCommand struct {
-	carrying
+	handOffArgs
 	StopFirst bool `name:"stop"`
 }
 
 func (c handoffCommand) Run(r *run) error { return c.run(r, core.HandOff{Stop: c.StopFirst}) }
 
-type reviewCommand struct{ carrying }
+type reviewCommand struct{ handOffArgs }
 
 func (c reviewCommand) Run(r *run) error { return c.run(r, core.HandOff{Review: true}) }
 
 type findingsCommand struct{ sessionArg }
 
 func (c findingsCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.ReturnFindings{Review: c.Session})
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.ReturnFindings{Review: c.Session})
 	})
 }

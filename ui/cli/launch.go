@@ -51,14 +51,14 @@ func (c startCommand) Run(r *run) error {
 			action.Folder = "~/" + c.In
 		}
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		return r.launch(ctx, client, action, action.Ticket, c.JSON)
 	})
 }
 
 // launch carries out an action that starts a session, and prints its id.
 func (r *run) launch(ctx context.Context, client core.Client, action core.Action, ticket string, asJSON bool) error {
-	if err := command(ctx, client, action); err != nil {
+	if err := sendAction(ctx, client, action); err != nil {
 		return err
 	}
 	session, err := core.Ask(ctx, client, core.Launched{Ticket: ticket})
@@ -66,10 +66,10 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 		return err
 	}
 	if warning := session.Note().Warning; warning != nil {
-		complain(warning)
+		printError(warning)
 	}
 	if session.Hosting.Fragile {
-		complain(core.NewMessage("launch.fragile"))
+		printError(core.NewMessage("launch.fragile"))
 	}
 	if asJSON {
 		return r.printJSON(map[string]string{"id": session.ID, "cwd": session.Cwd, "link": session.Link})
@@ -81,19 +81,19 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 type resumeCommand struct{ sessionArg }
 
 func (c resumeCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.Resume{Session: c.Session})
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.Resume{Session: c.Session})
 	})
 }
 
 type endCommand struct{ sessionArg }
 
 func (c endCommand) Run(r *run) error {
-	err := r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.End{Session: c.Session})
+	err := r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.End{Session: c.Session})
 	})
 	if errors.Is(err, core.ErrWorktreeKept) { // it has ended all the same
-		complain(err)
+		printError(err)
 		return nil
 	}
 	return err

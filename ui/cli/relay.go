@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	leastToken = 16
-	mostToken  = 200
+	minToken = 16
+	maxToken = 200
 	// A relay's memory is nearly all idle connections, so it collects sooner than is usual.
-	relayGarbage = 40
+	relayGCPercent = 40
 )
 
 type relayCommand struct {
@@ -40,7 +40,7 @@ func (c relayCommand) Run(r *run) error {
 	if err != nil {
 		return core.NewMessage("devices.cannotListen", "Address", c.Listen, "Cause", err)
 	}
-	debug.SetGCPercent(relayGarbage)
+	debug.SetGCPercent(relayGCPercent)
 	r.say("relay.ready", "Address", port.Addr())
 	if err := relay.New(token, c.Connections).
 		Serve(r.ctx, port, http.HandlerFunc(web.Serve)); !errors.Is(
@@ -71,8 +71,8 @@ func (c relayCommand) check(ctx context.Context) error {
 }
 
 func checkToken(token string) error {
-	if len(token) < leastToken || len(token) > mostToken {
-		return core.NewMessage("relay.noToken", "Variable", devices.TokenVariable, "Least", leastToken, "Most", mostToken)
+	if len(token) < minToken || len(token) > maxToken {
+		return core.NewMessage("relay.noToken", "Variable", devices.TokenVariable, "Least", minToken, "Most", maxToken)
 	}
 	return nil
 }

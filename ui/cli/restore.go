@@ -16,8 +16,8 @@ import (
 	"skerry/ui/present"
 )
 
-// mostNamed is how many files one line names.
-const mostNamed = 8
+// maxNamed is how many files one line names.
+const maxNamed = 8
 
 type restoreCommand struct {
 	sessionArg
@@ -46,9 +46,9 @@ func (c restoreCommand) Run(r *run) error {
 	if !selects && !c.Close {
 		return core.NewMessage("restore.what")
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		if c.Close {
-			if err := command(ctx, client, core.CloseTurn{Session: c.Session}); err != nil || !selects {
+			if err := sendAction(ctx, client, core.CloseTurn{Session: c.Session}); err != nil || !selects {
 				return err
 			}
 		}
@@ -147,15 +147,15 @@ func (c restoreCommand) choose(set core.ChangeSet) ([]core.ChangedFile, error) {
 			})
 		}
 		if at < 0 {
-			return nil, core.NewMessage("restore.notChanged", "File", name, "Gaps", strings.Join(texts(set.Gaps...), "\n"))
+			return nil, core.NewMessage("restore.notChanged", "File", name, "Gaps", strings.Join(messageTexts(set.Gaps...), "\n"))
 		}
 		chosen = append(chosen, set.Files[at])
 	}
 	return chosen, nil
 }
 
-// sort gives the files to restore, and why the others are left out.
-func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool, leftOut []error) {
+// partition gives the files to restore, and why the others are left out.
+func (c restoreCommand) partition(chosen []core.ChangedFile) (wanted map[string]bool, leftOut []error) {
 	wanted = map[string]bool{}
 	var followed []string
 	for _, f := range chosen {
@@ -175,9 +175,9 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 		}
 	}
 	if len(followed) > 0 {
-		names := strings.Join(followed[:min(len(followed), mostNamed)], ", ")
-		if len(followed) > mostNamed {
-			names = core.NewMessage("gap.more", "Files", names, "N", len(followed)-mostNamed).Error()
+		names := strings.Join(followed[:min(len(followed), maxNamed)], ", ")
+		if len(followed) > maxNamed {
+			names = core.NewMessage("gap.more", "Files", names, "N", len(followed)-maxNamed).Error()
 		}
 		leftOut = append(leftOut, core.NewMessage("restore.followed", "Files", names))
 	}
@@ -187,10 +187,10 @@ func (c restoreCommand) sort(chosen []core.ChangedFile) (wanted map[string]bool,
 func (c restoreCommand) restore(
 	ctx context.Context, r *run, client core.Client, scope core.Scope, set core.ChangeSet, chosen []core.ChangedFile,
 ) error {
-	wanted, leftOut := c.sort(chosen)
+	wanted, leftOut := c.partition(chosen)
 	isWanted := func(f core.ChangedFile) bool { return wanted[f.ID] }
 	if len(wanted) > 0 && !c.DryRun {
-		if err := command(ctx, client, core.NewRestore(scope, set.Files, isWanted)); err != nil {
+		if err := sendAction(ctx, client, core.NewRestore(scope, set.Files, isWanted)); err != nil {
 			return err
 		}
 	}
@@ -200,7 +200,7 @@ func (c restoreCommand) restore(
 		}
 	}
 	for _, why := range leftOut {
-		complain(why)
+		printError(why)
 	}
 	if len(c.File) == 0 {
 		for _, note := range present.Unrestored(set) {

@@ -45,13 +45,13 @@ func (c ruleAdd) Run(r *run) (err error) {
 	rule := core.Rule{Effect: c.Effect, Kind: core.RuleKind(c.Kind), Pattern: c.Pattern, Agent: c.Agent}
 	if c.Kind == "" {
 		rule.Kind = kindOf(c.Pattern)
-		if path := fileNamed(rule, r.fromHome(c.Project)); path != "" {
+		if path := fileNamed(rule, r.expandHome(c.Project)); path != "" {
 			rule.Kind = core.PathRule
 			rule.Pattern = path
 		}
 	}
 	if c.Project != "" {
-		rule.Project, err = filepath.Abs(r.fromHome(c.Project))
+		rule.Project, err = filepath.Abs(r.expandHome(c.Project))
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (c ruleAdd) Run(r *run) (err error) {
 		return err
 	}
 	if _, builtIn := r.Agents.Named(c.Agent).(adapter.Connector); c.Agent != "" && !builtIn {
-		complain(core.NewMessage("rule.otherAgent", "Name", c.Agent))
+		printError(core.NewMessage("rule.otherAgent", "Name", c.Agent))
 	}
 	if c.JSON {
 		return r.printJSON(ruleReport{rule.ID(), rule})
@@ -72,8 +72,8 @@ func (c ruleAdd) Run(r *run) (err error) {
 	return r.printRules([]core.Rule{rule})
 }
 
-// fromHome expands a ~ that quotes kept from the user's shell.
-func (r *run) fromHome(path string) string {
+// expandHome expands a ~ that quotes kept from the user's shell.
+func (r *run) expandHome(path string) string {
 	if rest, found := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); found {
 		return filepath.Join(r.machine().Host.UserHome, rest)
 	}
@@ -114,7 +114,7 @@ func fileNamed(rule core.Rule, project string) string {
 }
 
 func (r *run) changeRules(change core.ChangeRules) error {
-	return r.change(change, func() error { return config.ChangeRules(r.home.Config(), change.Add, change.Remove) })
+	return r.changeConfig(change, func() error { return config.ChangeRules(r.home.Config(), change.Add, change.Remove) })
 }
 
 func (r *run) printRules(list []core.Rule) error {
@@ -140,7 +140,7 @@ func (c ruleList) Run(r *run) error {
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range list {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			complain(core.NewMessage("rule.noFolder", "Path", rule.Project))
+			printError(core.NewMessage("rule.noFolder", "Path", rule.Project))
 		}
 	}
 	if len(list) == 0 && problem == nil {
@@ -187,7 +187,7 @@ type ruleCheck struct {
 }
 
 func (c ruleCheck) Run(r *run) error {
-	cwd, err := filepath.Abs(r.fromHome(c.Project))
+	cwd, err := filepath.Abs(r.expandHome(c.Project))
 	if err != nil {
 		return err
 	}
@@ -232,7 +232,7 @@ func (c ruleCheck) line() string {
 func (r *run) judge(subject core.Subject) (core.Ruling, error) {
 	list, problem := config.RulesInForce(r.home.Config())
 	if problem != nil {
-		complain(problem)
+		printError(problem)
 	}
 	set, err := rules.Compile(list, r.machine().Machine())
 	if err != nil {

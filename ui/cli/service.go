@@ -113,7 +113,7 @@ func (r *run) quit(wanted func(core.Snapshot) bool) error {
 		snapshot, err := core.Ask(ctx, client, core.Current{})
 		asked = err == nil && wanted(snapshot)
 		if asked {
-			err = command(ctx, client, core.Quit{})
+			err = sendAction(ctx, client, core.Quit{})
 		}
 		return err
 	})

@@ -92,17 +92,17 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 		requests = append(requests, request)
 	}
 	snapshot.Requests = requests
-	parcels, err := core.Ask(ctx, client, core.OutboxItems{})
+	items, err := core.Ask(ctx, client, core.OutboxItems{})
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		return r.printJSON(reportOf(&snapshot, parcels))
+		return r.printJSON(reportOf(&snapshot, items))
 	}
-	return printStatus(r, &snapshot, parcels)
+	return printStatus(r, &snapshot, items)
 }
 
-func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) error {
+func printStatus(r *run, snapshot *core.Snapshot, items []core.OutboxItem) error {
 	for _, lost := range snapshot.Lost {
 		r.say("lost.command", "Title", lost.Title, "ID", lost.Session[:shortID])
 	}
@@ -145,7 +145,7 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) err
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	printStanding(r.out, snapshot, parcels, time.Now())
+	printSummary(r.out, snapshot, items, time.Now())
 	for _, q := range snapshot.Requests {
 		s := snapshot.Session(q.Session)
 		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], present.Join(s.Machine, s.Label, q.Cwd, present.Wish(q)))
@@ -168,8 +168,8 @@ func printStatus(r *run, snapshot *core.Snapshot, parcels []core.OutboxItem) err
 	return nil
 }
 
-// printStanding prints the evidence of finished sessions, the limits that are known, and the parcels that have not arrived.
-func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.OutboxItem, now time.Time) {
+// printSummary prints the evidence of finished sessions, the limits that are known, and the items that have not arrived.
+func printSummary(out io.Writer, snapshot *core.Snapshot, items []core.OutboxItem, now time.Time) {
 	var lines []string
 	for _, s := range snapshot.Sessions {
 		if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
@@ -184,7 +184,7 @@ func printStanding(out io.Writer, snapshot *core.Snapshot, parcels []core.Outbox
 			)
 		}
 	}
-	for _, p := range parcels {
+	for _, p := range items {
 		if s := snapshot.Session(p.Session); s != nil && p.State != core.Delivered {
 			lines = append(
 				lines,

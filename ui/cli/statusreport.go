@@ -43,7 +43,7 @@ type (
 		Muted     bool            `json:"muted,omitempty"`
 		Usage     core.Usage      `json:"usage"` // what is unknown is left out
 		Evidence  evidenceReport  `json:"evidence"`
-		Ties      []core.Relation `json:"ties,omitempty"`
+		Relations []core.Relation `json:"ties,omitempty"`
 		Machine   string          `json:"machine,omitempty"`
 		Offline   time.Time       `json:"offline_since,omitzero"`
 		StartedAt time.Time       `json:"started_at"`
@@ -67,13 +67,13 @@ type (
 	}
 )
 
-func reportOf(snapshot *core.Snapshot, parcels []core.OutboxItem) statusReport {
+func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 	report := statusReport{
 		Sessions: []sessionReport{},
 		Requests: []requestReport{},
 		Inbox:    append([]core.Item{}, snapshot.Inbox()...),
 	}
-	report.Outbox = parcels
+	report.Outbox = items
 	report.Lost = snapshot.Lost
 	report.Machines = snapshot.Machines
 	report.Limits = slices.DeleteFunc(
@@ -97,7 +97,7 @@ func reportOf(snapshot *core.Snapshot, parcels []core.OutboxItem) statusReport {
 			Question:  s.Question,
 			Link:      s.Link,
 			Hosting:   s.Hosting,
-			Ties:      s.Relations,
+			Relations: s.Relations,
 			Machine:   s.Machine,
 			Offline:   s.Offline,
 			Plan:      s.Plan,

@@ -64,16 +64,16 @@ func removeData(r *run, settings core.Settings) (err error) {
 	if terminal.AnyLeft(r.ctx, r.home) {
 		return core.NewMessage("uninstall.sessions")
 	}
-	book := &pairings.Store{Folder: string(r.home)}
-	if !r.home.IsOwn(book.Files()) {
+	paired := &pairings.Store{Folder: string(r.home)}
+	if !r.home.IsOwn(paired.Files()) {
 		return core.NewMessage("uninstall.shared", "Folder", r.home)
 	}
-	for _, account := range append(chat.Accounts(settings), devices.TokenAccount(settings.Relay), book.Account()) {
+	for _, account := range append(chat.Accounts(settings), devices.TokenAccount(settings.Relay), paired.Account()) {
 		if secret.Set(account, "") != nil { // there is no keyring
 			break
 		}
 	}
-	for _, path := range append(r.home.Contents(), book.Files()...) {
+	for _, path := range append(r.home.Contents(), paired.Files()...) {
 		err = errors.Join(err, os.RemoveAll(path))
 	}
 	for _, folder := range r.home.SharedFolders() {
@@ -104,7 +104,7 @@ func (c eraseCommand) Run(r *run) error {
 			return nil
 		}
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.Erase{Kind: core.DataKind(c.Hoard)})
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.Erase{Kind: core.DataKind(c.Hoard)})
 	})
 }

@@ -39,9 +39,9 @@ func (c sendCommand) Run(r *run) error {
 		if err != nil {
 			return err
 		}
-		not, err := core.Ask(ctx, client, core.Abilities{Session: session.ID})
+		reasons, err := core.Ask(ctx, client, core.Abilities{Session: session.ID})
 		if err == nil {
-			err = command(ctx, client, core.SendMessage{Session: session.ID, ID: id, Text: text, Steer: c.Steer})
+			err = sendAction(ctx, client, core.SendMessage{Session: session.ID, ID: id, Text: text, Steer: c.Steer})
 		}
 		switch {
 		case err != nil:
@@ -51,8 +51,8 @@ func (c sendCommand) Run(r *run) error {
 		case c.Steer:
 		case session.Busy():
 			r.say("send.queued", "ID", id[:shortID])
-		case not.Wake != nil:
-			r.say("send.asleep", "ID", id[:shortID], "Cause", not.Wake)
+		case reasons.Wake != nil:
+			r.say("send.asleep", "ID", id[:shortID], "Cause", reasons.Wake)
 		default:
 			r.say("send.waking", "ID", id[:shortID])
 		}
@@ -66,20 +66,20 @@ type agentCommand struct {
 }
 
 func (c agentCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.RunCommand{Session: c.Session, Command: strings.Join(c.Words, " ")})
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.RunCommand{Session: c.Session, Command: strings.Join(c.Words, " ")})
 	})
 }
 
 type stopCommand struct{ sessionArg }
 
 func (c stopCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
-		not, err := core.Ask(ctx, client, core.Abilities{Session: c.Session})
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		reasons, err := core.Ask(ctx, client, core.Abilities{Session: c.Session})
 		if err == nil {
-			err = command(ctx, client, core.Stop{Session: c.Session})
+			err = sendAction(ctx, client, core.Stop{Session: c.Session})
 		}
-		if err == nil && not.Halts {
+		if err == nil && reasons.Halts {
 			r.say("stop.halts")
 		}
 		return err
@@ -99,8 +99,8 @@ func (c giveCommand) Run(r *run) (err error) {
 			return err
 		}
 	}
-	err = r.patiently(func(ctx context.Context, client core.Client) error {
-		return command(ctx, client, core.SendFiles{Session: c.Session, Paths: paths})
+	err = r.withCoreLong(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, core.SendFiles{Session: c.Session, Paths: paths})
 	})
 	if err == nil {
 		r.say("give.done", "Count", len(paths))

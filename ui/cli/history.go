@@ -21,7 +21,7 @@ type historyCommand struct {
 }
 
 func (c historyCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		sessions, err := core.Ask(ctx, core.WithPaging(client), core.History{Limit: c.Limit})
 		if err != nil {
 			return err
@@ -53,7 +53,7 @@ func (c historyCommand) Run(r *run) error {
 
 func warnOfImport(ctx context.Context, client core.Client) {
 	if snapshot, err := core.Ask(ctx, client, core.Current{}); err == nil && snapshot.Import.Total > 0 {
-		complain(core.NewMessage("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
+		printError(core.NewMessage("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
 	}
 }
 
@@ -64,7 +64,7 @@ type searchCommand struct {
 }
 
 func (c searchCommand) Run(r *run) error {
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		hits, err := core.Ask(ctx, client, core.Search{Text: strings.Join(c.Words, " "), Limit: c.Limit})
 		if err != nil {
 			return err
@@ -103,7 +103,7 @@ func (c todayCommand) Run(r *run) error {
 			return core.NewMessage("error.notADay")
 		}
 	}
-	return r.patiently(func(ctx context.Context, client core.Client) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		report, err := core.Ask(ctx, client, core.DayOf(day))
 		if err != nil {
 			return err
