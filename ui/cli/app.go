@@ -29,8 +29,9 @@ import (
 // startTime is how long another Skerry that holds the lock gets to open its socket.
 const startTime = 5 * time.Second
 
-// The garbage that may gather, as a percentage of the live heap. Most of that heap stays, so Go's 100 would be a waste.
-// Drawing makes garbage too, and with less room the app would spend a tenth of its time collecting.
+// These say how much garbage may gather, as a percentage of the live heap. Most of that heap is long-lived, so Go's
+// default of 100 would waste memory. The app gets more room because drawing makes garbage too: with less, it would
+// spend a tenth of its time collecting.
 const (
 	serveGCPercent = 35
 	appGCPercent   = 60
@@ -38,7 +39,8 @@ const (
 
 type appCommand struct{}
 
-func (appCommand) Run(r *run) (err error) {
+// Run shows the app. If an app is open already, it asks that one to show itself.
+func (appCommand) Run(r *run) error {
 	if err := r.CheckDisplay(); err != nil {
 		return err
 	}
@@ -52,6 +54,7 @@ func (appCommand) Run(r *run) (err error) {
 	}
 	defer lock.Close()
 	if !first {
+		// The other app may still be starting.
 		if client, err := dialWithRetry(r.home); err == nil {
 			_ = client.Close()
 		}
@@ -61,31 +64,43 @@ func (appCommand) Run(r *run) (err error) {
 	if !r.startService() {
 		running, err := r.startCore(r.machine(), service.Parts{})
 		if err == nil {
-			return errors.Join(r.ShowWindows(r.ctx, running.Fleet), running.Stop())
-		} else if !errors.Is(err, service.ErrAlreadyRunning) {
+			showErr := r.ShowWindows(r.ctx, running.Fleet)
+			return errors.Join(showErr, running.Stop())
+		}
+		if !errors.Is(err, service.ErrAlreadyRunning) {
 			return err
 		}
 	}
 	return r.showRemoteCore(lock)
 }
 
-// prepareToStay is for a process that will run all day.
-func (r *run) prepareToStay(garbage int) {
-	debug.SetGCPercent(garbage)
+// prepareToStay sets up a process that will run all day.
+func (r *run) prepareToStay(gcPercent int) {
+	debug.SetGCPercent(gcPercent)
 	go shell.AdoptLoginPath(r.ctx)
 }
 
-// startService reports whether there is one that answers. At login the app may well be the quicker of the two.
+// startService starts the background service if it is installed, and reports whether it answers.
+// At login, the app may well start before the service does.
 func (r *run) startService() bool {
 	item := r.machine().Service()
-	if !item.Installed() || !isHeld(r.home.ServiceLock()) && item.Start(r.ctx) != nil {
+	if !item.Installed() {
 		return false
 	}
+	if !isHeld(r.home.ServiceLock()) {
+		if err := item.Start(r.ctx); err != nil {
+			return false
+		}
+	}
 	client, err := dialWithRetry(r.home)
-	return err == nil && client.Close() == nil
+	if err != nil {
+		return false
+	}
+	return client.Close() == nil
 }
 
-// showRemoteCore shows a core that is "skerry serve". Fyne runs only once, so a new app follows a service that has restarted.
+// showRemoteCore shows the core of a "skerry serve" that runs in another process.
+// Fyne can run only once in a process, so if the service restarts, a new app is started to show it.
 func (r *run) showRemoteCore(lock *flock.Flock) error {
 	client, err := dialWithRetry(r.home)
 	if err != nil {
@@ -96,15 +111,17 @@ func (r *run) showRemoteCore(lock *flock.Flock) error {
 	if !errors.Is(err, core.ErrCoreLeft) || !r.machine().Service().Installed() {
 		return err
 	}
-	again, gone := dialWithRetry(r.home)
-	if gone != nil {
+	again, dialErr := dialWithRetry(r.home)
+	if dialErr != nil {
 		return err
 	}
-	self, err := os.Executable()
-	return errors.Join(err, again.Close(), lock.Close(), process.Detach(self, os.Args[1:]...))
+	self, selfErr := os.Executable()
+	closeErr := again.Close()
+	unlockErr := lock.Close() // before the new app tries to take the lock
+	return errors.Join(selfErr, closeErr, unlockErr, process.Detach(self, os.Args[1:]...))
 }
 
-// startCore runs the core, and has the command end when that is told to quit.
+// startCore starts the core, and makes r.ctx end when the core is told to quit.
 func (r *run) startCore(machine setup.Setup, parts service.Parts) (*service.Service, error) {
 	if err := machine.Home.Create(); err != nil {
 		return nil, core.NewMessage("file.unwritable", "File", machine.Home, "Cause", err)
@@ -119,22 +136,27 @@ func (r *run) startCore(machine setup.Setup, parts service.Parts) (*service.Serv
 		parts.Releases = core.Releases
 	}
 	running, err := service.Start(machine, parts)
-	if err == nil {
-		var quit context.CancelFunc
-		r.ctx, quit = context.WithCancel(r.ctx)
-		go func() {
-			<-running.Quitting
-			quit()
-		}()
+	if err != nil {
+		return running, err
 	}
-	return running, err
+	ctx, quit := context.WithCancel(r.ctx)
+	r.ctx = ctx
+	go func() {
+		<-running.Quitting
+		quit()
+	}()
+	return running, nil
 }
 
+// dialWithRetry connects to a Skerry that may still be starting.
 func dialWithRetry(home paths.Home) (*socket.Client, error) {
-	for deadline := time.Now().Add(startTime); ; time.Sleep(50 * time.Millisecond) {
-		if client, err := socket.Dial(home.Socket()); err == nil || time.Now().After(deadline) {
+	deadline := time.Now().Add(startTime)
+	for {
+		client, err := socket.Dial(home.Socket())
+		if err == nil || time.Now().After(deadline) {
 			return client, err
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }
 
@@ -142,7 +164,7 @@ type serveCommand struct {
 	Service bool `hidden:""`
 }
 
-// startCoreWhenFree keeps the service waiting while an app has a core of its own.
+// startCoreWhenFree starts the service's core. While another core is running, such as an app's own, it waits.
 func (r *run) startCoreWhenFree() (*service.Service, error) {
 	for {
 		running, err := r.startCore(r.machine(), service.Parts{Service: true})
@@ -163,12 +185,14 @@ func (c serveCommand) Run(r *run) error {
 	if c.Service {
 		lock := flock.New(r.home.ServiceLock())
 		defer lock.Close()
-		ctx, cancel := context.WithTimeout(r.ctx, time.Second) // an app may be looking at that lock
+		// An app holds the lock for a moment when it checks whether the service is running.
+		ctx, cancel := context.WithTimeout(r.ctx, time.Second)
 		defer cancel()
 		if err := r.home.Create(); err != nil {
 			return err
-		} else if only, _ := lock.TryLockContext(ctx, 50*time.Millisecond); !only {
-			return nil
+		}
+		if locked, _ := lock.TryLockContext(ctx, 50*time.Millisecond); !locked {
+			return nil // the service is running already
 		}
 		start = r.startCoreWhenFree
 	}
@@ -185,18 +209,18 @@ func (c serveCommand) Run(r *run) error {
 	return errors.Join(err, running.Stop())
 }
 
-// printProblems tells of each problem once, until the channel closes.
+// printProblems prints each problem once, until the channel closes.
 func printProblems(snapshots <-chan core.Snapshot) {
-	told := map[string]string{}
+	printed := map[string]string{}
 	for snapshot := range snapshots {
 		current := make(map[string]string, len(snapshot.Problems))
 		for _, problem := range snapshot.Problems {
 			current[problem.Topic] = problem.Message.Error()
-			if told[problem.Topic] != current[problem.Topic] {
+			if printed[problem.Topic] != current[problem.Topic] {
 				printError(problem.Message)
 			}
 		}
-		told = current
+		printed = current
 	}
 }
 
@@ -211,14 +235,10 @@ func (demoCommand) Run(r *run) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	// With no environment and this for a home, Settings cannot reach the user's real agents.
+	// With no environment and a temporary home, Settings cannot reach the user's real agents.
 	home := paths.Home(filepath.Join(dir, ".skerry"))
 	host := adapter.Host{UserHome: dir, Getenv: func(string) string { return "" }, Hook: home.Hook()}
-	if err := errors.Join(
-		home.Create(),
-		config.Set(home.Config(), "setup_done", "true"),
-		config.Set(home.Config(), "language", translations.Current()),
-	); err != nil {
+	if err := prepareDemoHome(home); err != nil {
 		return err
 	}
 	lock := flock.New(home.WindowsLock())
@@ -243,4 +263,15 @@ func (demoCommand) Run(r *run) error {
 	stop()
 	<-played
 	return errors.Join(err, running.Stop())
+}
+
+// prepareDemoHome creates a home in which the first-run setup is already done, in the user's language.
+func prepareDemoHome(home paths.Home) error {
+	if err := home.Create(); err != nil {
+		return err
+	}
+	if err := config.Set(home.Config(), "setup_done", "true"); err != nil {
+		return err
+	}
+	return config.Set(home.Config(), "language", translations.Current())
 }

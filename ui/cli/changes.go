@@ -37,6 +37,15 @@ type (
 	}
 )
 
+// messageText returns a message's text, or "" for nil.
+func messageText(message *core.Message) string {
+	if message == nil {
+		return ""
+	}
+	return present.Problem(message)
+}
+
+// messageTexts returns the texts of the messages that are not nil. The result is never nil, so its JSON is a list.
 func messageTexts(messages ...*core.Message) []string {
 	all := []string{}
 	for _, message := range messages {
@@ -54,56 +63,71 @@ func (c changesCommand) Run(r *run) error {
 		if err != nil {
 			return err
 		}
-		report := changesReport{
-			Root:     set.Root,
-			Turns:    set.Turns,
-			Files:    []fileReport{},
-			Obstacle: strings.Join(messageTexts(set.Obstacle), ""),
-			Gaps:     messageTexts(set.Gaps...),
-		}
-		report.Moved = strings.Join(messageTexts(set.Moved), "")
-		report.Commits = strings.Join(messageTexts(set.Commits), "")
-		report.Left = set.Left
-		comparisons := make([]core.Comparison, len(set.Files))
-		if c.Diff {
-			ids := make([]string, len(set.Files))
-			for at, file := range set.Files {
-				ids[at] = file.ID
-			}
-			comparisons, err = core.AskDiffs(ctx, client, scope, ids)
-			if err != nil {
-				return err
-			}
-		}
-		for at, file := range set.Files {
-			comparison := comparisons[at]
-			report.Files = append(
-				report.Files,
-				fileReport{file, strings.Join(messageTexts(file.Obstacle), ""), comparison.Diff, messageTexts(comparison.Remarks...)},
-			)
+		files, err := c.fileReports(ctx, client, scope, set.Files)
+		if err != nil {
+			return err
 		}
 		if c.JSON {
-			return r.printJSON(report)
+			return r.printJSON(changesReport{
+				Root:     set.Root,
+				Turns:    set.Turns,
+				Files:    files,
+				Obstacle: messageText(set.Obstacle),
+				Gaps:     messageTexts(set.Gaps...),
+				Moved:    messageText(set.Moved),
+				Commits:  messageText(set.Commits),
+				Left:     set.Left,
+			})
 		}
-		return c.print(r, set, report.Files)
+		return c.print(r, set, files)
 	})
 }
 
+// fileReports describes the changed files. It fetches their diffs only with --diff.
+func (c changesCommand) fileReports(
+	ctx context.Context, client core.Client, scope core.Scope, files []core.ChangedFile,
+) ([]fileReport, error) {
+	comparisons := make([]core.Comparison, len(files))
+	if c.Diff {
+		ids := make([]string, len(files))
+		for i, file := range files {
+			ids[i] = file.ID
+		}
+		var err error
+		comparisons, err = core.AskDiffs(ctx, client, scope, ids)
+		if err != nil {
+			return nil, err
+		}
+	}
+	reports := []fileReport{}
+	for i, file := range files {
+		reports = append(reports, fileReport{
+			ChangedFile: file,
+			Obstacle:    messageText(file.Obstacle),
+			Diff:        comparisons[i].Diff,
+			Remarks:     messageTexts(comparisons[i].Remarks...),
+		})
+	}
+	return reports, nil
+}
+
+// print lists the changed files, and then the turns and the notes about them.
 func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) error {
 	table := &table{out: r.out}
 	for at, f := range files {
 		if heading := present.HeadingAt(set.Files, at); heading != "" {
 			fmt.Fprintln(table, "\n"+heading)
 		}
-		caution := present.FileCaution(f.ChangedFile)
+		file := f.ChangedFile
+		caution := present.FileCaution(file)
 		if f.Doubt == core.FollowedHead {
-			caution = "" // the heading has said it
+			caution = "" // the heading already says this
 		}
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n",
-			present.FileKind(f.ChangedFile), present.FileName(f.ChangedFile), present.FileLines(f.ChangedFile), caution)
+		table.addRow(present.FileKind(file), present.FileName(file), present.FileLines(file), caution)
 		if c.Diff {
-			_ = table.Flush() // the last one tells of any trouble
-			printQuoted(r.out, strings.Join(append(f.Remarks, strings.ReplaceAll(f.Diff, "\r\n", "\n")), "\n"))
+			_ = table.Flush() // the last Flush reports any trouble
+			diff := strings.ReplaceAll(f.Diff, "\r\n", "\n")
+			printQuoted(r.out, strings.Join(append(f.Remarks, diff), "\n"))
 		}
 	}
 	if len(files) == 0 && (c.Git || !slices.ContainsFunc(set.Turns, core.Turn.Unrecorded)) {

@@ -1,4 +1,5 @@
-// Package cli is the command line.
+// Package cli is the command line. Each command is a struct that kong fills from the arguments, with a Run method.
+// The commands are listed in grammar, and their help texts are in the translations.
 package cli
 
 import (
@@ -28,17 +29,18 @@ import (
 	"skerry/ui/present"
 )
 
-// How long a running Skerry gets to answer, and to do long work.
 const (
+	// answerTime is how long a running Skerry gets to answer.
 	answerTime = 10 * time.Second
-	workTime   = 5 * time.Minute
+	// workTime is how long a running Skerry gets for work that can be slow.
+	workTime = 5 * time.Minute
 )
 
 // Parts is what the command line is wired to.
 type Parts struct {
 	Agents   adapter.Agents
 	ChatAPIs map[core.ChatFormat]adapter.ChatAPI
-	// CheckDisplay says why windows cannot be shown.
+	// CheckDisplay returns an error if windows cannot be shown.
 	CheckDisplay func() error
 	// ShowWindows runs the app until it is quit or ctx ends.
 	ShowWindows func(ctx context.Context, client core.Client) error
@@ -51,6 +53,7 @@ type globalFlags struct {
 	Home    string `placeholder:"DIR"`
 }
 
+// grammar lists the commands. The global flags must be its first field.
 type grammar struct {
 	Flags globalFlags `embed:""`
 
@@ -99,7 +102,7 @@ type grammar struct {
 	Installer  installerCommands `embed:""`
 }
 
-// run is what every command works with.
+// A run is one run of a command, with everything that the command works with.
 type run struct {
 	Parts
 	ctx  context.Context
@@ -117,10 +120,10 @@ type jsonFlag struct {
 // errReported fails a command that has already said why.
 var errReported = errors.New("reported")
 
-// Run carries out a command line, and gives the exit status.
+// Run carries out a command line, and returns the exit status.
 func Run(args []string, parts Parts) int {
-	given, flags := grammarFor(args)
-	parser := newParser(given)
+	commands, flags := grammarFor(args)
+	parser := newParser(commands)
 	if len(args) > 0 && args[0] == completeCommand {
 		complete(os.Stdout, parser.Model.Node, args[1:], parts)
 		return 0
@@ -128,13 +131,17 @@ func Run(args []string, parts Parts) int {
 	return execute(parser, flags, &run{Parts: parts, args: args})
 }
 
-// grammarFor leaves out the other commands if the first argument names one, since a parser for all is slow to build.
-func grammarFor(args []string) (given any, flags *globalFlags) {
-	whole := reflect.TypeFor[grammar]()
-	for field := range whole.Fields() {
-		if len(args) > 0 && field.Tag == `cmd:""` && strings.ToLower(field.Name) == args[0] {
-			part := reflect.New(reflect.StructOf([]reflect.StructField{whole.Field(0), field}))
-			return part.Interface(), part.Elem().Field(0).Addr().Interface().(*globalFlags)
+// grammarFor returns the struct for the parser to fill, and the global flags inside it.
+// A parser for all commands is slow to build, so if the first argument names a command, the struct has only that one.
+func grammarFor(args []string) (commands any, flags *globalFlags) {
+	full := reflect.TypeFor[grammar]()
+	for field := range full.Fields() {
+		isNamed := len(args) > 0 && strings.ToLower(field.Name) == args[0]
+		if isNamed && field.Tag == `cmd:""` {
+			partialType := reflect.StructOf([]reflect.StructField{full.Field(0), field})
+			partial := reflect.New(partialType)
+			flagsField := partial.Elem().Field(0)
+			return partial.Interface(), flagsField.Addr().Interface().(*globalFlags)
 		}
 	}
 	all := &grammar{}
@@ -144,11 +151,16 @@ func grammarFor(args []string) (given any, flags *globalFlags) {
 func newParser(grammar any) *kong.Kong {
 	translations.FollowSystem()
 	useLanguage()
-	return kong.Must(grammar, kong.Name("skerry"), kong.Vars{"version": "skerry " + core.Version}, kong.Help(printHelp),
-		kong.HelpOptions{Compact: true}, kong.WithHyphenPrefixedParameters(true))
+	return kong.Must(grammar,
+		kong.Name("skerry"),
+		kong.Vars{"version": "skerry " + core.Version},
+		kong.Help(printHelp),
+		kong.HelpOptions{Compact: true},
+		kong.WithHyphenPrefixedParameters(true),
+	)
 }
 
-// execute parses the arguments of r, which fills in flags, and runs the command that they name.
+// execute parses r.args, which also fills in flags. It then runs the command, and returns the exit status.
 func execute(parser *kong.Kong, flags *globalFlags, r *run) int {
 	command, err := parser.Parse(r.args)
 	if err == nil && flags.Home != "" {
@@ -164,7 +176,7 @@ func execute(parser *kong.Kong, flags *globalFlags, r *run) int {
 	r.ctx = ctx
 	r.out = os.Stdout
 	r.home, err = paths.Find()
-	if err == nil || command.Command() == "relay" { // which needs no home
+	if err == nil || command.Command() == "relay" { // a relay needs no home folder
 		err = command.Run(r)
 	}
 	if err == nil || errors.Is(err, core.ErrShownElsewhere) {
@@ -183,22 +195,23 @@ func useLanguage() {
 	}
 }
 
+// printError tells the user of an error, on standard error if that works, or else in a notification.
 func printError(err error) {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = core.NewMessage("error.noAnswer")
 	}
-	if _, unseen := fmt.Fprintln(
-		os.Stderr,
-		"skerry:",
-		present.SafeText(err.Error()),
-	); unseen != nil { // as for a Windows program without a console
-		if _, failed := notify.Show("Skerry", present.SafeLine(err.Error())); failed == nil {
-			time.Sleep(5 * time.Second) // it goes with this process
-		}
+	_, printErr := fmt.Fprintln(os.Stderr, "skerry:", present.SafeText(err.Error()))
+	if printErr == nil {
+		return
+	}
+	// A Windows program may have no console.
+	if _, showErr := notify.Show("Skerry", present.SafeLine(err.Error())); showErr == nil {
+		time.Sleep(5 * time.Second) // the notification disappears when this process ends
 	}
 }
 
-// printHelp takes every help text from the catalogue first, which no other command has to wait for.
+// printHelp fills in the help texts from the catalogue, and prints them.
+// Doing that only here means that other commands need not wait for it.
 func printHelp(options kong.HelpOptions, command *kong.Context) error {
 	if err := translateHelp(command.Model); err != nil {
 		return err
@@ -207,7 +220,7 @@ func printHelp(options kong.HelpOptions, command *kong.Context) error {
 }
 
 func translateHelp(model *kong.Application) error {
-	if model.DefaultCmd != nil { // which skerry-deploy lacks, so the text is not true of it
+	if model.DefaultCmd != nil { // skerry-deploy has no default command, and this text does not describe it
 		model.Help = translations.T("help.skerry")
 	}
 	return kong.Visit(model, func(node kong.Visitable, next kong.Next) error {
@@ -248,7 +261,7 @@ func (r *run) withCore(use func(context.Context, core.Client) error) error {
 	})
 }
 
-// withCoreLong is withCore for work that can be long. Ctrl+C cancels it.
+// withCoreLong is withCore for work that can be slow. Ctrl+C cancels the work.
 func (r *run) withCoreLong(use func(context.Context, core.Client) error) error {
 	client, err := socket.Dial(r.home.Socket())
 	if err != nil {
@@ -260,6 +273,12 @@ func (r *run) withCoreLong(use func(context.Context, core.Client) error) error {
 	return use(ctx, client)
 }
 
+// sendLong is send for an action that can be slow.
+func (r *run) sendLong(action core.Action) error {
+	return r.withCoreLong(func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) })
+}
+
+// send has the running Skerry carry out an action.
 func (r *run) send(action core.Action) error {
 	return r.withCore(func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) })
 }
@@ -268,19 +287,19 @@ func sendAction(ctx context.Context, client core.Client, action core.Action) err
 	return client.Send(ctx, core.Command{ID: core.NewID(), Action: action, Via: core.ViaCommandLine})
 }
 
-// changeConfig edits config.toml through a running Skerry, which knows whether an
-// agent is asking and puts the change to use at once. Without one it calls alone.
-func (r *run) changeConfig(action core.Action, alone func() error) error {
-	answered, err := r.ifAnswering(
-		func(ctx context.Context, client core.Client) error { return sendAction(ctx, client, action) },
-	)
+// changeConfig edits config.toml through a running Skerry, which knows whether an agent is asking,
+// and applies the change at once. If no Skerry answers, it calls withoutCore instead.
+func (r *run) changeConfig(action core.Action, withoutCore func() error) error {
+	answered, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
+		return sendAction(ctx, client, action)
+	})
 	if answered {
 		return err
 	}
 	if err := r.home.Create(); err != nil {
 		return err
 	}
-	return alone()
+	return withoutCore()
 }
 
 // ifAnswering calls use with the running Skerry, and reports whether there was one that answered.
@@ -297,11 +316,11 @@ func (r *run) ifAnswering(use func(context.Context, core.Client) error) (answere
 	return true, err
 }
 
-// refuseAgents stops a change made on an agent's behalf, where a running Skerry can tell.
+// refuseAgents fails if this command was started by an agent. Only a running Skerry can tell that.
 func (r *run) refuseAgents() error {
 	_, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
-		may, err := core.Ask(ctx, client, core.MayChange{})
-		if err == nil && !may {
+		allowed, err := core.Ask(ctx, client, core.MayChange{})
+		if err == nil && !allowed {
 			return core.ErrFromAgent
 		}
 		return err
@@ -309,7 +328,7 @@ func (r *run) refuseAgents() error {
 	return err
 }
 
-// machine is this process's view, since variables such as CODEX_HOME may differ from the app's.
+// machine returns the setup as this process sees it. Variables such as CODEX_HOME may differ from the app's.
 func (r *run) machine() setup.Setup {
 	host := setup.ThisHost(r.home)
 	settings, _ := config.Load(r.home.Config()) // doctor reports a broken file

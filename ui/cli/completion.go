@@ -11,7 +11,8 @@ import (
 	"skerry/core/setup/config"
 )
 
-// completeCommand is what the scripts run, with the words before the one that is being typed. The shell then picks from what it prints.
+// completeCommand is the hidden command that the completion scripts run, with the words before the one that is being
+// typed. The shell then picks from the candidates that it prints.
 const completeCommand = "__complete"
 
 var completionScripts = map[string]string{
@@ -28,10 +29,12 @@ _skerry() {
 }
 if [[ $funcstack[1] == _skerry ]]; then _skerry; else compdef _skerry skerry; fi
 `,
-	"fish": "complete -c skerry -f -a '(skerry __complete (commandline -opc)[2..])'\ncomplete -c skerry -n '__fish_seen_subcommand_from give restore start' -F\n",
+	"fish": "complete -c skerry -f -a '(skerry __complete (commandline -opc)[2..])'\n" +
+		"complete -c skerry -n '__fish_seen_subcommand_from give restore start' -F\n",
 	"powershell": `Register-ArgumentCompleter -Native -CommandName skerry -ScriptBlock {
   param($typed, $line, $cursor)
-  $before = @($line.CommandElements | Select-Object -Skip 1 | Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
+  $before = @($line.CommandElements | Select-Object -Skip 1 | ` +
+		`Where-Object { $_.Extent.EndOffset -lt $cursor } | ForEach-Object { "$_" })
   skerry __complete @before | Where-Object { $_.StartsWith($typed) }
 }
 `,
@@ -46,33 +49,48 @@ func (c completionCommand) Run(r *run) error {
 	return err
 }
 
-// complete prints what may follow some words. None of it is outside text.
+// complete prints the words that may follow those before. They all come from Skerry, so none needs escaping.
 func complete(out io.Writer, node *kong.Node, before []string, parts Parts) {
-	given := 0
+	argumentsGiven := 0
 	for _, word := range before {
-		if at := slices.IndexFunc(node.Children, func(child *kong.Node) bool { return child.Name == word }); at >= 0 {
+		at := slices.IndexFunc(node.Children, func(child *kong.Node) bool { return child.Name == word })
+		switch {
+		case at >= 0:
 			node = node.Children[at]
-		} else if word == "--" {
+		case word == "--":
 			return
-		} else if !strings.HasPrefix(word, "-") {
-			given++
+		case !strings.HasPrefix(word, "-"):
+			argumentsGiven++
 		}
 	}
-	var found []string
+	var candidates []string
 	for _, child := range node.Children {
 		if !child.Hidden {
-			found = append(found, child.Name)
+			candidates = append(candidates, child.Name)
 		}
 	}
-	if n := len(node.Positional); n > 0 && (given < n || node.Positional[n-1].IsSlice()) {
-		found = append(found, valuesOf(node.Positional[min(given, n-1)], parts)...)
+	if argument := nextArgument(node, argumentsGiven); argument != nil {
+		candidates = append(candidates, valuesOf(argument, parts)...)
 	}
 	for _, flag := range slices.Concat(node.AllFlags(true)...) {
-		found = append(found, "--"+flag.Name)
+		candidates = append(candidates, "--"+flag.Name)
 	}
-	fmt.Fprintln(out, strings.Join(found, "\n"))
+	fmt.Fprintln(out, strings.Join(candidates, "\n"))
 }
 
+// nextArgument returns the argument that a command takes after a number of given ones, or nil.
+func nextArgument(command *kong.Node, given int) *kong.Value {
+	arguments := command.Positional
+	if given < len(arguments) {
+		return arguments[given]
+	}
+	if last := len(arguments) - 1; last >= 0 && arguments[last].IsSlice() {
+		return arguments[last]
+	}
+	return nil
+}
+
+// valuesOf returns the values to offer for an argument.
 func valuesOf(argument *kong.Value, parts Parts) (values []string) {
 	switch {
 	case argument.Enum != "":

@@ -41,8 +41,11 @@ type configSet struct {
 
 func (c configSet) Run(r *run) error {
 	return r.changeConfig(core.SetSetting{Key: c.Key, Value: c.Value}, func() error {
-		if err := config.Set(r.home.Config(), c.Key, c.Value); err != nil || c.Key != "start_at_login" {
+		if err := config.Set(r.home.Config(), c.Key, c.Value); err != nil {
 			return err
+		}
+		if c.Key != "start_at_login" {
+			return nil
 		}
 		return r.machine().StartAtLogin(r.ctx, c.Value == "true")
 	})

@@ -15,6 +15,7 @@ import (
 	"skerry/ui/present"
 )
 
+// editFlags are the arguments and flags that connect and disconnect share.
 type editFlags struct {
 	jsonFlag
 	Agents []string `arg:"" optional:"" name:"agent"`
@@ -52,14 +53,17 @@ type editReport struct {
 	Error string `json:"error,omitempty"`
 }
 
+// run edits the settings of each chosen agent. It goes on after a failure, and fails at the end.
 func (f editFlags) run(r *run, how core.Edit, noneFound string) error {
 	machine := r.machine()
 	agents, err := f.chosen(r.ctx, machine, how)
-	if err == nil && !f.DryRun {
-		err = r.refuseAgents()
-	}
 	if err != nil {
 		return err
+	}
+	if !f.DryRun {
+		if err := r.refuseAgents(); err != nil {
+			return err
+		}
 	}
 	if len(agents) == 0 && !f.JSON {
 		fmt.Fprintln(r.out, noneFound)
@@ -89,6 +93,7 @@ func (f editFlags) run(r *run, how core.Edit, noneFound string) error {
 	return failed
 }
 
+// chosen returns the agents that were named. If none were, it returns every agent that the edit applies to.
 func (f editFlags) chosen(ctx context.Context, machine setup.Setup, how core.Edit) ([]core.AgentStatus, error) {
 	var agents []core.AgentStatus
 	for _, name := range f.Agents {
@@ -98,27 +103,31 @@ func (f editFlags) chosen(ctx context.Context, machine setup.Setup, how core.Edi
 		}
 		agents = append(agents, agent)
 	}
-	if len(f.Agents) == 0 {
-		for _, agent := range machine.Status(ctx).Agents {
-			if undoes := how == core.Disconnecting ||
-				how == core.QuestionsOff; agent.Found ||
-				undoes && (agent.Hooked || agent.Questions) {
-				agents = append(agents, agent)
-			}
+	if len(f.Agents) > 0 {
+		return agents, nil
+	}
+	undoes := how == core.Disconnecting || how == core.QuestionsOff
+	for _, agent := range machine.Status(ctx).Agents {
+		connected := agent.Hooked || agent.Questions
+		if agent.Found || (undoes && connected) {
+			agents = append(agents, agent)
 		}
 	}
 	return agents, nil
 }
 
+// editOne edits one agent's settings. In a dry run, and before it asks the user, it shows the changes.
 func (f editFlags) editOne(r *run, machine setup.Setup, how core.Edit, agent core.AgentStatus) (setup.Result, error) {
 	asks := !f.Yes && !f.JSON && interactive()
 	if !f.DryRun && !asks {
 		return machine.Edit(r.ctx, agent.Name, how)
 	}
 	changes, err := machine.Preview(r.ctx, agent.Name, how)
-	for i := 0; i < len(changes) && !f.JSON; i++ {
-		fmt.Fprintln(r.out, present.FileHeading(changes[i]))
-		printQuoted(r.out, strings.ReplaceAll(changes[i].Diff, "\r\n", "\n"))
+	if !f.JSON {
+		for _, change := range changes {
+			fmt.Fprintln(r.out, present.FileHeading(change))
+			printQuoted(r.out, strings.ReplaceAll(change.Diff, "\r\n", "\n"))
+		}
 	}
 	switch {
 	case err != nil || f.DryRun:
@@ -131,7 +140,7 @@ func (f editFlags) editOne(r *run, machine setup.Setup, how core.Edit, agent cor
 
 func interactive() bool { return term.IsTerminal(int(os.Stdin.Fd())) }
 
-// confirmed asks the question under key. Enter alone is yes only where the question says so, with "[Y/n]".
+// confirmed asks the question with this catalogue key. Enter alone means yes only if the question ends with "[Y/n]".
 func confirmed(r *run, key string) bool {
 	question := translations.T(key)
 	fmt.Fprint(r.out, question, " ")
@@ -148,7 +157,9 @@ func confirmed(r *run, key string) bool {
 		if answer == "" {
 			return given && strings.HasSuffix(question, "[Y/n]")
 		}
-		return answer[0] == 'y' || []rune(answer)[0] == []rune(translations.T("connect.yes"))[0]
+		initial := []rune(answer)[0]
+		translatedYes := []rune(translations.T("connect.yes"))
+		return initial == 'y' || initial == translatedYes[0]
 	case <-r.ctx.Done():
 		return false
 	}

@@ -115,8 +115,8 @@ func TestALinkIntoDotfilesKeepsItsLinkAndMode(t *testing.T) {
 		link, _ := os.Readlink(box.Path(file))
 		target, _ := os.Stat(box.Path("dotfiles/settings"))
 		beside, _ := os.ReadDir(box.Path("dotfiles"))
-		if link == "" || target.Mode() != 0o664 || len(beside) != 1 ||
-			!strings.Contains(box.Read("dotfiles/settings"), "skerry-hook") {
+		connected := strings.Contains(box.Read("dotfiles/settings"), "skerry-hook")
+		if link == "" || target.Mode() != 0o664 || len(beside) != 1 || !connected {
 			t.Errorf("link %q, mode %v, files %v", link, target.Mode(), beside)
 		}
 	})
@@ -158,27 +158,29 @@ func TestHealthFollowsTheAgentsOwnFolderAndVersion(t *testing.T) {
 		"CODEX_HOME="+box.Path("cx"),
 		"SKERRY_CLAUDE_CODE_BIN="+box.Path("my-claude"),
 	)
-	is := func(claude, codex string) {
+	wantHealth := func(claude, codex string) {
 		t.Helper()
-		if a, b := box.Health("claude-code"), box.Health("codex"); a != claude || b != codex {
-			t.Fatalf("want %s and %s, got %s and %s", claude, codex, a, b)
+		gotClaude := box.Health("claude-code")
+		gotCodex := box.Health("codex")
+		if gotClaude != claude || gotCodex != codex {
+			t.Fatalf("want %s and %s, got %s and %s", claude, codex, gotClaude, gotCodex)
 		}
 	}
-	version := func(v string) {
+	installVersion := func(v string) {
 		agenttest.Must(t, os.WriteFile(box.Path("my-claude"), []byte("#!/bin/sh\necho '"+v+" (Claude Code)'"), 0o700))
 	}
-	is("not-found", "not-found")
+	wantHealth("not-found", "not-found")
 	contains(t, box.Succeed("skerry", "connect"), "No agents found")
 	fails(t, box.Run("skerry", "connect", "emacs"), "claude-code, codex")
-	version("2.1.0")
-	is("not-connected", "not-found")
+	installVersion("2.1.0")
+	wantHealth("not-connected", "not-found")
 	contains(t, box.Succeed("skerry", "doctor"), "auto mode")
 	box.Succeed("skerry", "connect", "claude-code", "codex")
-	is("unheard", "needs-review")
-	version("2.1.328")
-	is("needs-reconnect", "needs-review")
+	wantHealth("unheard", "needs-review")
+	installVersion("2.1.328")
+	wantHealth("needs-reconnect", "needs-review")
 	box.Succeed("skerry", "connect")
-	is("unheard", "needs-review")
+	wantHealth("unheard", "needs-review")
 	if !box.Has("cc/settings.json") || !box.Has("cx/hooks.json") || box.Has(".claude") || box.Has(".codex") {
 		t.Error("the settings went to the wrong folder")
 	}

@@ -23,7 +23,7 @@ import (
 	"skerry/ui/web"
 )
 
-// A new address can take a while to resolve.
+// resolveTime is how long a new relay's address may take to resolve.
 const resolveTime = 2 * time.Minute
 
 // deployGrammar is the command line of skerry-deploy.
@@ -34,8 +34,8 @@ type deployGrammar struct {
 
 // RunDeploy is [Run] for skerry-deploy, to which "skerry deploy" hands over.
 func RunDeploy(args []string, cloud deploy.Cloud) int {
-	given := &deployGrammar{}
-	return execute(newParser(given), &given.Flags, &run{args: args, cloud: &cloud})
+	commands := &deployGrammar{}
+	return execute(newParser(commands), &commands.Flags, &run{args: args, cloud: &cloud})
 }
 
 type deployCommand struct {
@@ -60,64 +60,74 @@ func (c awsCommand) Run(r *run) error {
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	account, err := r.cloud.Open(
-		r.ctx,
-		c.Region,
-		func(line string) { fmt.Fprintln(os.Stderr, " ", present.SafeLine(line)) },
-	)
+	progress := func(line string) { fmt.Fprintln(os.Stderr, " ", present.SafeLine(line)) }
+	account, err := r.cloud.Open(r.ctx, c.Region, progress)
 	if err != nil {
 		return err
-	} else if c.Destroy {
+	}
+	if c.Destroy {
 		return destroy(r, account)
 	}
-	files, missing := web.Files()
-	function, err := r.cloud.Function()
-	if errors.Join(missing, err) != nil {
+	return c.deploy(r, account)
+}
+
+// deploy creates or updates the relay, and then invites a device through it.
+func (c awsCommand) deploy(r *run, account deploy.Account) error {
+	files, filesErr := web.Files()
+	function, functionErr := r.cloud.Function()
+	if filesErr != nil || functionErr != nil {
 		return core.NewMessage("deploy.notBuilt")
 	}
-	if err := r.withCore(func(context.Context, core.Client) error { return nil }); err != nil { // it is to keep the token
+	// Skerry has to be running, because it will keep the token.
+	if err := r.withCore(func(context.Context, core.Client) error { return nil }); err != nil {
 		return err
 	}
-	given := strings.TrimSpace(os.Getenv(devices.TokenVariable))
-	if c.NewToken {
-		given = ""
+	givenToken := ""
+	if !c.NewToken {
+		givenToken = strings.TrimSpace(os.Getenv(devices.TokenVariable))
 	}
-	token := cmp.Or(given, rand.Text())
+	token := cmp.Or(givenToken, rand.Text())
 	if err := checkToken(token); err != nil {
 		return err
 	}
 	r.say("deploy.starting")
-	if c.NewToken { // AWS goes on with a change after Ctrl+C
+	if c.NewToken { // shown first, because AWS goes on with the change after Ctrl+C
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)
 	}
-	address, tokenSet, err := account.Deploy(
-		r.ctx,
-		deploy.Plan{
-			Function:  function,
-			Files:     files,
-			Policy:    web.Headers["Content-Security-Policy"],
-			TokenHash: routing.HashOf(token),
-			Rotate:    c.NewToken,
-		},
-	)
+	address, tokenSet, err := account.Deploy(r.ctx, deploy.Plan{
+		Function:  function,
+		Files:     files,
+		Policy:    web.Headers["Content-Security-Policy"],
+		TokenHash: routing.HashOf(token),
+		Rotate:    c.NewToken,
+	})
 	if err != nil {
 		return err
 	}
 	r.say("deploy.done", "Address", address)
-	if !tokenSet {
-		token = given
-	} else if given == "" && !c.NewToken {
+	if !tokenSet { // the relay has kept its earlier token
+		token = givenToken
+	} else if givenToken == "" && !c.NewToken {
 		r.say("deploy.token", "Variable", devices.TokenVariable, "Token", token)
 	}
+	return inviteThrough(r, address, token)
+}
+
+// inviteThrough prints an invitation that uses a new relay, as soon as the relay can be reached.
+func inviteThrough(r *run, address, token string) error {
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		for deadline := time.Now().Add(resolveTime); ; time.Sleep(2 * time.Second) {
-			made, err := core.Ask(ctx, client, core.Invite{Relay: address, Token: token})
+		deadline := time.Now().Add(resolveTime)
+		for {
+			invitation, err := core.Ask(ctx, client, core.Invite{Relay: address, Token: token})
 			if err == nil {
-				printInvitation(r, made)
+				printInvitation(r, invitation)
 				return nil
-			} else if !errors.Is(err, &core.Message{Key: "link.unreachable"}) || time.Now().After(deadline) {
+			}
+			unreachable := errors.Is(err, &core.Message{Key: "link.unreachable"})
+			if !unreachable || time.Now().After(deadline) {
 				return err
 			}
+			time.Sleep(2 * time.Second)
 		}
 	})
 }
@@ -138,13 +148,15 @@ func handOverDeploying(args []string) error {
 	return err
 }
 
+// destroy removes the relay, and clears the setting that names it.
 func destroy(r *run, account deploy.Account) error {
 	address, err := account.Destroy(r.ctx)
 	if err != nil {
 		return err
 	}
 	r.say("deploy.destroyed")
-	if loaded, _ := config.Load(r.home.Config()); loaded.Relay != address || address == "" {
+	settings, _ := config.Load(r.home.Config())
+	if address == "" || settings.Relay != address {
 		return nil
 	}
 	return r.changeConfig(core.SetSetting{Key: "relay"}, func() error { return config.Set(r.home.Config(), "relay", "") })

@@ -26,47 +26,55 @@ type pairCommand struct {
 func (c pairCommand) Run(r *run) error {
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		began := time.Now()
-		made, err := core.Ask(
-			ctx,
-			client,
-			core.Invite{Relay: c.Relay, Token: os.Getenv(devices.TokenVariable), Direct: c.Direct, Listen: c.Listen},
-		)
+		invite := core.Invite{Relay: c.Relay, Token: os.Getenv(devices.TokenVariable), Direct: c.Direct, Listen: c.Listen}
+		invitation, err := core.Ask(ctx, client, invite)
 		if err != nil {
 			return err
 		}
 		if c.JSON {
-			for _, note := range made.Notes {
+			for _, note := range invitation.Notes {
 				printError(note)
 			}
-			made.Notes = nil
-			return r.printJSON(made)
+			invitation.Notes = nil
+			return r.printJSON(invitation)
 		}
-		printInvitation(r, made)
-		ctx, cancel := context.WithDeadline(r.ctx, made.Expires)
-		defer cancel()
-		snapshots, err := client.Watch(ctx, core.Program)
-		if err != nil {
-			return err
-		}
-		for snapshot := range snapshots {
-			if at := slices.IndexFunc(snapshot.Devices, func(d core.Device) bool { return d.PairedAt.After(began) }); at >= 0 {
-				r.say("pair.done", "Name", snapshot.Devices[at].Name)
-				return nil
-			}
-		}
-		if r.ctx.Err() != nil {
-			return nil
-		}
-		return map[bool]error{true: core.NewMessage("link.expired"), false: core.ErrNotRunning}[ctx.Err() != nil]
+		printInvitation(r, invitation)
+		return awaitPairing(r, client, began, invitation.Expires)
 	})
 }
 
-func printInvitation(r *run, made core.Invitation) {
-	for _, note := range made.Notes {
+// awaitPairing waits for a device to be paired after began, until the invitation expires or the user interrupts.
+func awaitPairing(r *run, client core.Client, began, expires time.Time) error {
+	ctx, cancel := context.WithDeadline(r.ctx, expires)
+	defer cancel()
+	snapshots, err := client.Watch(ctx, core.Program)
+	if err != nil {
+		return err
+	}
+	for snapshot := range snapshots {
+		for _, device := range snapshot.Devices {
+			if device.PairedAt.After(began) {
+				r.say("pair.done", "Name", device.Name)
+				return nil
+			}
+		}
+	}
+	switch {
+	case r.ctx.Err() != nil:
+		return nil
+	case ctx.Err() != nil:
+		return core.NewMessage("link.expired")
+	default:
+		return core.ErrNotRunning
+	}
+}
+
+func printInvitation(r *run, invitation core.Invitation) {
+	for _, note := range invitation.Notes {
 		printError(note)
 	}
-	fmt.Fprint(r.out, qr.Text(made.Link))
-	r.say("pair.how", "Link", made.Link, "Address", made.Address, "Code", made.Code)
+	fmt.Fprint(r.out, qr.Text(invitation.Link))
+	r.say("pair.how", "Link", invitation.Link, "Address", invitation.Address, "Code", invitation.Code)
 }
 
 type joinCommand struct {
@@ -81,13 +89,8 @@ func (c joinCommand) Run(r *run) error {
 		}
 		snapshot, err := core.Ask(ctx, client, core.Current{})
 		if n := len(snapshot.Machines); n > 0 {
-			r.say(
-				"join.done",
-				"Name",
-				snapshot.Machines[n-1].Name,
-				"State",
-				present.Link(snapshot.Machines[n-1].Link, time.Now()),
-			)
+			joined := snapshot.Machines[n-1]
+			r.say("join.done", "Name", joined.Name, "State", present.Link(joined.Link, time.Now()))
 		}
 		return err
 	})
@@ -109,13 +112,13 @@ type linksReport struct {
 
 func linksOf(s *core.Snapshot) linksReport {
 	return linksReport{
-		append([]core.Route{}, s.Routes...),
-		append([]core.Device{}, s.Devices...),
-		append([]core.Machine{}, s.Machines...),
+		Routes:   append([]core.Route{}, s.Routes...),
+		Devices:  append([]core.Device{}, s.Devices...),
+		Machines: append([]core.Machine{}, s.Machines...),
 	}
 }
 
-// broken reports what needs mending here. A device or a machine that is merely off does not.
+// broken reports whether a link needs repair on this machine. A device or a machine that is only switched off does not.
 func (l linksReport) broken() bool {
 	return slices.ContainsFunc(l.Routes, func(r core.Route) bool { return r.State == core.LinkDown }) ||
 		slices.ContainsFunc(l.Machines, func(m core.Machine) bool { return m.State == core.LinkRefused })
@@ -141,26 +144,16 @@ func (c listDevicesCommand) Run(r *run) error {
 func printLinks(r *run, links linksReport) error {
 	table := &table{out: r.out}
 	now := time.Now()
-	row := func(kind, name, about string, l core.Link) {
-		fmt.Fprintf(
-			table,
-			"%s\t%s\t%s\t%s\n",
-			translations.T(kind),
-			present.SafeLine(name),
-			present.Link(l, now),
-			present.Join(about, present.LinkError(l)),
-		)
+	row := func(kind, name, about string, link core.Link) {
+		details := present.Join(about, present.LinkError(link))
+		table.addRow(translations.T(kind), present.SafeLine(name), present.Link(link, now), details)
 	}
 	for _, route := range links.Routes {
 		row("devices.route", present.Way(route.Way), route.Address, route.Link)
 	}
 	for _, device := range links.Devices {
-		row(
-			"devices.device",
-			device.Name,
-			present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal)),
-			device.Link,
-		)
+		about := present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal))
+		row("devices.device", device.Name, about, device.Link)
 	}
 	for _, machine := range links.Machines {
 		row("devices.machine", machine.Name, machine.Address, machine.Link)

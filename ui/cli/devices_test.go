@@ -2,7 +2,7 @@ package cli_test
 
 import (
 	"image"
-	"image/color"
+	"image/draw"
 	"net"
 	"os"
 	"strings"
@@ -18,17 +18,24 @@ import (
 	"skerry/ui/present/qr"
 )
 
+// drawCell draws a terminal's cell as two squares, one above the other. Each is black if the character fills it.
+func drawCell(picture *image.Gray, x, y int, cell rune) {
+	const side = 6
+	for half, filling := range []string{"▀█", "▄█"} {
+		if !strings.ContainsRune(filling, cell) {
+			square := image.Rect(0, 0, side, side).Add(image.Pt(side*x, side*(2*y+half)))
+			draw.Draw(picture, square, image.White, image.Point{}, draw.Src)
+		}
+	}
+}
+
 // scan reads the QR code in a terminal's output as a camera would.
 func scan(t *testing.T, output string) string {
 	picture := image.NewGray(image.Rect(0, 0, 400, 400))
 	for y, line := range strings.Split(output, "\n") {
 		line, _, _ = strings.Cut(strings.TrimPrefix(line, "\x1b[30;107m"), "\x1b")
 		for x, cell := range []rune(line) {
-			for n := range 6 * 12 {
-				if half := []string{"▀█", "▄█"}[n/36]; !strings.ContainsRune(half, cell) {
-					picture.SetGray(6*x+n%6, 12*y+n/6, color.Gray{Y: 0xff})
-				}
-			}
+			drawCell(picture, x, y, cell)
 		}
 	}
 	text, err := qr.Read(picture)
@@ -105,8 +112,12 @@ func TestNothingListensUntilADeviceIsInvitedAndBadLinksAreNamed(t *testing.T) {
 		return strings.Contains(box.Run("skerry", "pair", "--json").Out, "http://"+place+"/#pair=")
 	})
 	for link, cause := range map[string]string{
-		"nonsense": "no pairing link", "http://" + place + "/#pair=ABC": "no pairing code", "http://" + place + "/elsewhere/#pair=" + strings.Repeat("A", 20): "status 404",
-		"ssh://-oProxyCommand=x": "no SSH address", "ssh://me:secret@host": "no SSH address", "ssh://host": "no ssh program",
+		"nonsense":                       "no pairing link",
+		"http://" + place + "/#pair=ABC": "no pairing code",
+		"http://" + place + "/elsewhere/#pair=" + strings.Repeat("A", 20): "status 404",
+		"ssh://-oProxyCommand=x": "no SSH address",
+		"ssh://me:secret@host":   "no SSH address",
+		"ssh://host":             "no ssh program",
 	} {
 		fails(t, box.Run("skerry", "join", link), cause)
 	}
@@ -123,14 +134,14 @@ func TestNothingListensUntilADeviceIsInvitedAndBadLinksAreNamed(t *testing.T) {
 	}
 }
 
-// logind stands for the system's, and counts the locks that are held.
+// logind stands in for the system's login manager, and counts the locks against sleep that are held.
 type logind struct{ held atomic.Int32 }
 
 func (l *logind) Inhibit(_, _, _, _ string) (dbus.UnixFD, *dbus.Error) {
 	ours, theirs, _ := os.Pipe()
 	descriptor := dbus.UnixFD(theirs.Fd())
 	l.held.Add(1)
-	time.AfterFunc(time.Second, func() { _ = theirs.Close() }) // once it has been sent
+	time.AfterFunc(time.Second, func() { _ = theirs.Close() }) // by then the descriptor has been sent
 	go func() {
 		_, _ = ours.Read(make([]byte, 1))
 		l.held.Add(-1)
@@ -139,7 +150,8 @@ func (l *logind) Inhibit(_, _, _, _ string) (dbus.UnixFD, *dbus.Error) {
 }
 
 func TestTheMachineIsKeptAwakeOnlyWhileAnAgentWorksForAPairedDevice(t *testing.T) {
-	box, system := newBox(t), &logind{}
+	box := newBox(t)
+	system := &logind{}
 	address := box.StartBus()
 	box.Env = append(box.Env[:len(box.Env)-1], "DBUS_SYSTEM_BUS_ADDRESS="+address)
 	conn, err := dbus.Connect(address)

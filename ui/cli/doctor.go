@@ -43,25 +43,25 @@ type agentReport struct {
 	Advice       string       `json:"advice,omitempty"`
 }
 
-func reportAgent(a core.AgentStatus) agentReport {
+func reportAgent(agent core.AgentStatus) agentReport {
 	report := agentReport{
-		Name:         a.Name,
-		Health:       a.Health,
-		Version:      a.Version,
-		SettingsFile: a.SettingsFile,
-		Questions:    a.Questions,
-		Support:      a.Support,
+		Name:         agent.Name,
+		Health:       agent.Health,
+		Version:      agent.Version,
+		SettingsFile: agent.SettingsFile,
+		Questions:    agent.Questions,
+		Support:      agent.Support,
 	}
-	if a.Detail != nil {
-		report.Detail = a.Detail.Error()
+	if agent.Detail != nil {
+		report.Detail = agent.Detail.Error()
 	}
-	if a.Advice != nil {
-		report.Advice = a.Advice.Error()
+	if agent.Advice != nil {
+		report.Advice = agent.Advice.Error()
 	}
 	return report
 }
 
-// Run fails when something needs mending. An agent left unconnected, or Skerry being closed, does not.
+// Run fails if something needs repair. An agent that is not connected, or a Skerry that is closed, is no failure.
 func (c doctorCommand) Run(r *run) error {
 	report := diagnose(r)
 	agents := r.machine().Status(r.ctx).Agents
@@ -73,17 +73,19 @@ func (c doctorCommand) Run(r *run) error {
 	} else if err := r.printJSON(report); err != nil {
 		return err
 	}
-	if len(report.Problems) > 0 || report.broken() || slices.ContainsFunc(agents, func(a core.AgentStatus) bool {
-		return a.Health == core.NeedsALook || a.Health == core.NeedsReconnect
-	}) {
+	agentNeedsRepair := slices.ContainsFunc(agents, func(agent core.AgentStatus) bool {
+		return agent.Health == core.NeedsALook || agent.Health == core.NeedsReconnect
+	})
+	if len(report.Problems) > 0 || report.broken() || agentNeedsRepair {
 		return errReported
 	}
 	return nil
 }
 
+// diagnose makes the report on everything but the agents. A problem fails the command, and a warning does not.
 func diagnose(r *run) doctorReport {
 	report := doctorReport{Version: core.Version, Home: string(r.home), Problems: []string{}, Warnings: []string{}}
-	note := func(err error) {
+	addProblem := func(err error) {
 		if err != nil && !slices.Contains(report.Problems, err.Error()) {
 			report.Problems = append(report.Problems, err.Error())
 		}
@@ -98,35 +100,34 @@ func diagnose(r *run) doctorReport {
 	})
 	report.Running = !errors.Is(err, core.ErrNotRunning)
 	if !report.Running {
-		note(store.Check(r.home.Database()))
+		addProblem(store.Check(r.home.Database()))
 	} else if err != nil {
-		note(core.NewMessage("error.noAnswer"))
+		addProblem(core.NewMessage("error.noAnswer"))
 	}
 	report.linksReport = linksOf(&snapshot)
 	settings, err := config.Load(r.home.Config())
-	note(err)
+	addProblem(err)
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range settings.Rules {
 		if rule.Project != "" && !rules.HasFolder(rule, userHome) {
-			report.Warnings = append(
-				report.Warnings,
-				present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project)),
-			)
+			warning := present.Join(present.Pattern(rule), translations.T("rule.noFolder", "Path", rule.Project))
+			report.Warnings = append(report.Warnings, warning)
 		}
 	}
 	report.Update = snapshot.Update
-	report.Missing = slices.DeleteFunc(
-		append([]services.Service{}, services.Missing(r.ctx, translations.Current())...),
-		func(s services.Service) bool {
-			return s == services.Sound && settings.Sounds == core.NoSounds
-		},
-	)
+	report.Missing = []services.Service{}
+	for _, service := range services.Missing(r.ctx, translations.Current()) {
+		unneeded := service == services.Sound && settings.Sounds == core.NoSounds
+		if !unneeded {
+			report.Missing = append(report.Missing, service)
+		}
+	}
 	for _, problem := range snapshot.Problems {
 		switch {
 		case problem.Past:
 			report.Warnings = append(report.Warnings, problem.Message.Error())
-		case problem.Topic != core.ConfigTopic: // just read afresh
-			note(problem.Message)
+		case problem.Topic != core.ConfigTopic: // the file has just been checked above
+			addProblem(problem.Message)
 		}
 	}
 	return report
@@ -165,27 +166,26 @@ func printDoctor(r *run, report doctorReport, agents []core.AgentStatus) {
 	}
 }
 
-func printAgent(r *run, a core.AgentStatus) {
-	fmt.Fprintf(
-		r.out,
-		"%s: %s\n",
-		a.Label,
-		present.Join(
-			present.Health(a.Health),
-			a.Version,
-			map[bool]string{true: translations.T("support.beta")}[a.Support.Beta()],
-		),
-	)
-	if a.Health != core.NotFound {
-		fmt.Fprintln(r.out, " ", present.SafeLine(a.SettingsFile))
+func printAgent(r *run, agent core.AgentStatus) {
+	beta := ""
+	if agent.Support.Beta() {
+		beta = translations.T("support.beta")
 	}
-	if a.Hooked && a.Support.Approvals.Optional() {
-		r.say(map[bool]string{true: "doctor.approvalsOn", false: "doctor.approvalsOff"}[a.Approves], "Agent", a.Name)
+	fmt.Fprintf(r.out, "%s: %s\n", agent.Label, present.Join(present.Health(agent.Health), agent.Version, beta))
+	if agent.Health != core.NotFound {
+		fmt.Fprintln(r.out, " ", present.SafeLine(agent.SettingsFile))
 	}
-	if a.Questions {
+	if agent.Hooked && agent.Support.Approvals.Optional() {
+		if agent.Approves {
+			r.say("doctor.approvalsOn", "Agent", agent.Name)
+		} else {
+			r.say("doctor.approvalsOff", "Agent", agent.Name)
+		}
+	}
+	if agent.Questions {
 		r.say("doctor.questions")
 	}
-	for _, message := range []*core.Message{a.Detail, a.Advice} {
+	for _, message := range []*core.Message{agent.Detail, agent.Advice} {
 		if message != nil {
 			fmt.Fprintln(r.out, " ", present.Problem(message))
 		}

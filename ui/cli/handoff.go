@@ -21,21 +21,24 @@ const (
 )
 
 type graphCommand struct {
-	jsonFlag        // which it prints in any case
+	jsonFlag        // the output is JSON with or without this flag
 	Repo     string `placeholder:"DIR"`
 }
 
+// Run prints the graph of a project as lines of JSON. Outside a repository, the default is all projects.
 func (c graphCommand) Run(r *run) error {
 	folder, err := filepath.Abs(c.Repo)
 	if err != nil {
 		return err
 	}
-	if root, _ := git.ProjectAt(folder); c.Repo == "" && !files.Exists(filepath.Join(root, ".git")) {
+	root, _ := git.ProjectAt(folder)
+	if c.Repo == "" && !files.Exists(filepath.Join(root, ".git")) {
 		folder = ""
 	}
 	var pages [][]core.Node // the latest first
 	err = r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		for query := (core.Graph{Folder: folder, Limit: graphPage}); ; {
+		query := core.Graph{Folder: folder, Limit: graphPage}
+		for {
 			page, err := core.Ask(ctx, client, query)
 			pages = append(pages, page.Nodes)
 			if err != nil || !page.More {
@@ -47,8 +50,10 @@ func (c graphCommand) Run(r *run) error {
 	if err != nil {
 		return err
 	}
-	if _, missing := os.Stat(folder); len(pages[0]) == 0 && folder != "" && missing != nil {
-		return core.NewMessage("launch.noFolder", "Folder", folder)
+	if len(pages[0]) == 0 && folder != "" {
+		if _, err := os.Stat(folder); err != nil {
+			return core.NewMessage("launch.noFolder", "Folder", folder)
+		}
 	}
 	slices.Reverse(pages)
 	out := bufio.NewWriter(r.out)
@@ -62,6 +67,7 @@ func (c graphCommand) Run(r *run) error {
 	return out.Flush()
 }
 
+// handOffArgs are the arguments and flags that handoff and review share.
 type handOffArgs struct {
 	jsonFlag
 	sessionArg
@@ -92,7 +98,8 @@ func (c handOffArgs) run(r *run, action core.HandOff) error {
 		briefing, err := core.Ask(ctx, client, core.Brief{Session: c.Session, Review: action.Review})
 		if err != nil {
 			return err
-		} else if c.JSON {
+		}
+		if c.JSON {
 			return r.printJSON(briefing)
 		}
 		_, err = io.WriteString(r.out, present.SafeText(present.Editable(briefing.Text))+"\n")
@@ -114,7 +121,5 @@ func (c reviewCommand) Run(r *run) error { return c.run(r, core.HandOff{Review: 
 type findingsCommand struct{ sessionArg }
 
 func (c findingsCommand) Run(r *run) error {
-	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.ReturnFindings{Review: c.Session})
-	})
+	return r.sendLong(core.ReturnFindings{Review: c.Session})
 }

@@ -14,13 +14,14 @@ import (
 
 const planted = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"
 
-// worked has another tool do a turn in the project, and gives its session.
+// worked has another tool do a turn that touches secrets, and returns that tool and its session's id.
 func worked(box *agenttest.Box) (*agenttest.Actor, string) {
 	author := box.Actor("my-tool", "author", "api")
 	author.Prompt("Add a greeting, with the key sk-ant-api03-" + planted)
 	author.Write("hello.go", "package hello // Good morning\n")
 	author.Write(".env", "COLOUR=red\nSHADE=only-in-the-env-file\nDB_PASSWORD=shapeless\n")
-	for _, line := range []string{"cat .env", "grep -rn -A1 COLOUR .", "git add -N . && git diff", "cd . && env | tail -30"} {
+	commands := []string{"cat .env", "grep -rn -A1 COLOUR .", "git add -N . && git diff", "cd . && env | tail -30"}
+	for _, line := range commands {
 		author.Run(line)
 	}
 	author.Run("echo connect with shapeless; echo 2 tests fail >&2; exit 1")
@@ -37,14 +38,14 @@ func lacks(t *testing.T, text string, parts ...string) {
 	}
 }
 
-func graphOf(box *agenttest.Box, args ...string) (nodes []core.Node, told []string) {
+func graphOf(box *agenttest.Box, args ...string) (nodes []core.Node, kinds []string) {
 	for line := range strings.Lines(box.Succeed("skerry", append([]string{"graph"}, args...)...)) {
 		var node core.Node
 		agenttest.Must(box.T, json.Unmarshal([]byte(line), &node))
 		nodes = append(nodes, node)
-		told = append(told, node.Agent+" "+string(node.Kind))
+		kinds = append(kinds, node.Agent+" "+string(node.Kind))
 	}
-	return nodes, told
+	return nodes, kinds
 }
 
 func TestAHandOffDeliversTheWorkWithoutItsSecretsAndTiesTheSessions(t *testing.T) {
@@ -56,9 +57,7 @@ func TestAHandOffDeliversTheWorkWithoutItsSecretsAndTiesTheSessions(t *testing.T
 	box.Write("api/a", "changed by the user\n")
 	to := strings.TrimSpace(box.Succeed("skerry", "handoff", from[:6], "claude-code"))
 	got := box.Read("args")
-	contains(
-		t,
-		got,
+	contains(t, got,
 		"Take over this work",
 		core.BriefMark,
 		"Add a greeting",
@@ -72,30 +71,22 @@ func TestAHandOffDeliversTheWorkWithoutItsSecretsAndTiesTheSessions(t *testing.T
 	)
 	lacks(t, got, planted, "only-in-the-env-file", "shapeless", "TMUX_TMPDIR")
 	rows := box.Status().Sessions
-	if len(rows) != 2 ||
-		!slices.Equal(rows[0].Ties, []core.Relation{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}) ||
-		rows[1].Ties[0].Session != from ||
-		rows[1].Cwd != box.Path("api") {
+	if len(rows) != 2 {
+		t.Fatalf("the rows are %+v", rows)
+	}
+	handedOff := []core.Relation{{Kind: core.HandedOff, Session: to, Label: "Claude Code"}}
+	if !slices.Equal(rows[0].Ties, handedOff) || rows[1].Ties[0].Session != from || rows[1].Cwd != box.Path("api") {
 		t.Errorf("the rows are %+v", rows)
 	}
-	if _, told := graphOf(
-		box,
-		"--repo",
-		"api",
-	); !slices.Equal(
-		told[2:],
-		[]string{"my-tool prompted", "my-tool turn-done", "my-tool handed-off", "claude-code took-over"},
-	) {
-		t.Errorf("the graph has %q", told)
+	_, kinds := graphOf(box, "--repo", "api")
+	want := []string{"my-tool prompted", "my-tool turn-done", "my-tool handed-off", "claude-code took-over"}
+	if !slices.Equal(kinds[2:], want) {
+		t.Errorf("the graph has %q", kinds)
 	}
-	if next := box.Succeed(
-		"skerry",
-		"handoff",
-		to,
-		"codex",
-		"--print",
-	); !strings.Contains(next, "=== Task ===\nAdd a greeting") || !strings.Contains(next, "earlier agents ===\n- Never touch billing\n\n===") ||
-		strings.Contains(next, "Take over") {
+	next := box.Succeed("skerry", "handoff", to, "codex", "--print")
+	keepsTask := strings.Contains(next, "=== Task ===\nAdd a greeting")
+	keepsPrompt := strings.Contains(next, "earlier agents ===\n- Never touch billing\n\n===")
+	if !keepsTask || !keepsPrompt || strings.Contains(next, "Take over") {
 		t.Errorf("passed on again, it reads:\n%s", next)
 	}
 }
@@ -157,14 +148,8 @@ func TestAReviewGetsTheSessionsOwnChangesAndItsFindingsGoBack(t *testing.T) {
 	box.Succeed("skerry", "findings", review)
 	contains(t, author.Finish("Done again."), "findings.md")
 	outbox := box.Status().Outbox
-	contains(
-		t,
-		box.Succeed(
-			"cat",
-			outbox[slices.IndexFunc(outbox, func(p core.OutboxItem) bool { return p.Kind == core.OutboxFile })].Path,
-		),
-		"The middle one.",
-	)
+	file := slices.IndexFunc(outbox, func(item core.OutboxItem) bool { return item.Kind == core.OutboxFile })
+	contains(t, box.Succeed("cat", outbox[file].Path), "The middle one.")
 }
 
 func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {
@@ -178,16 +163,18 @@ func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {
 	}
 	want := []string{"tool0 prompted", "tool0 turn-done", "tool1 prompted", "tool1 turn-done"}
 	for _, folder := range []string{"api", "api/sub", "side"} {
-		nodes, told := graphOf(box, "--repo", folder)
-		if !slices.Equal(told, want) || nodes[2].Project != box.Path("api") || nodes[2].Worktree != box.Path("side") ||
-			nodes[0].Tools.Calls != 2 ||
-			nodes[0].Tools.Failed != 1 {
+		nodes, kinds := graphOf(box, "--repo", folder)
+		if !slices.Equal(kinds, want) {
+			t.Fatalf("%s has %+v", folder, nodes)
+		}
+		inWorktree := nodes[2].Project == box.Path("api") && nodes[2].Worktree == box.Path("side")
+		if !inWorktree || nodes[0].Tools.Calls != 2 || nodes[0].Tools.Failed != 1 {
 			t.Errorf("%s has %+v", folder, nodes)
 		}
 	}
 	box.Git("api", "worktree", "remove", "../side")
-	if _, told := graphOf(box, "--repo", "api"); !slices.Equal(told, want) {
-		t.Errorf("without its worktree it has %q", told)
+	if _, kinds := graphOf(box, "--repo", "api"); !slices.Equal(kinds, want) {
+		t.Errorf("without its worktree it has %q", kinds)
 	}
 	if all, _ := graphOf(box); len(all) != 6 {
 		t.Errorf("all projects have %+v", all)
@@ -209,30 +196,19 @@ func TestContextIsSharedOnlyAfterAYesAndOnlyFromAnotherAgentInThatCheckout(t *te
 	contains(t, box.Succeed("skerry", "status"), "skerry config set share_context true")
 	box.Succeed("skerry", "config", "set", "share_context", "true")
 	first := box.Actor("claude-code", "first", "api")
-	agenttest.Eventually(
-		t,
-		"the question is gone",
-		func() bool { return !strings.Contains(box.Succeed("skerry", "status"), "share_context") },
-	)
+	agenttest.Eventually(t, "the question is gone", func() bool {
+		return !strings.Contains(box.Succeed("skerry", "status"), "share_context")
+	})
 	for _, got := range []string{first.Prompt("Hello"), start("second", "api", "startup")} {
 		contains(t, got, "additionalContext", core.BriefMark, "Add a greeting", "half done", "hello.go")
 		lacks(t, got, planted, "shapeless", "Hello")
 	}
-	if got := first.Prompt(
-		"Again",
-	) + start(
-		"elsewhere",
-		"side",
-		"startup",
-	) + start(
-		"resumed",
-		"api",
-		"resume",
-	); got != "" {
+	got := first.Prompt("Again") + start("elsewhere", "side", "startup") + start("resumed", "api", "resume")
+	if got != "" {
 		t.Errorf("it went also to %s", got)
 	}
-	if _, told := graphOf(box, "--repo", "api"); strings.Count(strings.Join(told, ","), "claude-code briefed") != 2 {
-		t.Errorf("the graph has %q", told)
+	if _, kinds := graphOf(box, "--repo", "api"); strings.Count(strings.Join(kinds, ","), "claude-code briefed") != 2 {
+		t.Errorf("the graph has %q", kinds)
 	}
 	box.Succeed("skerry", "config", "set", "share_context", "false")
 	agenttest.Eventually(t, "a no is heeded", func() bool { return start(core.NewID(), "api", "startup") == "" })

@@ -30,7 +30,7 @@ func TestDoctorFailsAndNamesASettingThatTheAgentRejects(t *testing.T) {
 
 func TestAConnectionIsHealthyOnlyOnceHeardFromWithItsPresentSettings(t *testing.T) {
 	box := newBox(t)
-	is := func(want string) {
+	wantHealth := func(want string) {
 		t.Helper()
 		if got := box.Health("claude-code"); got != want {
 			t.Fatalf("it is %s, not %s", got, want)
@@ -38,13 +38,13 @@ func TestAConnectionIsHealthyOnlyOnceHeardFromWithItsPresentSettings(t *testing.
 	}
 	box.Succeed("skerry", "connect", "claude-code")
 	box.StartSkerry("serve")
-	is("unheard")
+	wantHealth("unheard")
 	box.Tell("claude-code", event("s", "SessionStart"))
-	is("connected")
+	wantHealth("connected")
 
 	now := time.Now()
 	agenttest.Must(t, os.Chtimes(box.Path(".claude/settings.json"), now, now))
-	is("unheard")
+	wantHealth("unheard")
 	box.Tell("claude-code", event("s", "UserPromptSubmit"))
-	is("connected")
+	wantHealth("connected")
 }

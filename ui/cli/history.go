@@ -28,7 +28,8 @@ func (c historyCommand) Run(r *run) error {
 		}
 		defer warnOfImport(ctx, client)
 		if c.JSON {
-			return r.printJSON(map[string]any{"sessions": reportOf(&core.Snapshot{Sessions: sessions}, nil).Sessions})
+			report := reportOf(&core.Snapshot{Sessions: sessions}, nil)
+			return r.printJSON(map[string]any{"sessions": report.Sessions})
 		}
 		if len(sessions) == 0 {
 			r.say("history.none")
@@ -37,20 +38,15 @@ func (c historyCommand) Run(r *run) error {
 		table := &table{out: r.out}
 		fmt.Fprintln(table, translations.T("history.columns"))
 		for _, s := range sessions {
-			fmt.Fprintf(
-				table,
-				"%s\t%s\t%s\t%s\t%s\n",
-				s.ID[:shortID],
-				present.When(s.HeardAt, time.Now()),
-				present.SafeLine(s.Label),
-				present.Place(&s),
-				core.Clip(present.Title(&s), 70),
-			)
+			when := present.When(s.HeardAt, time.Now())
+			title := core.Clip(present.Title(&s), 70)
+			table.addRow(s.ID[:shortID], when, present.SafeLine(s.Label), present.Place(&s), title)
 		}
 		return table.Flush()
 	})
 }
 
+// warnOfImport says that the answer may be incomplete, if past conversations are still being imported.
 func warnOfImport(ctx context.Context, client core.Client) {
 	if snapshot, err := core.Ask(ctx, client, core.Current{}); err == nil && snapshot.Import.Total > 0 {
 		printError(core.NewMessage("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
@@ -77,12 +73,8 @@ func (c searchCommand) Run(r *run) error {
 			r.say("search.none")
 		}
 		for _, hit := range hits {
-			fmt.Fprintf(
-				r.out,
-				"%s  %s\n",
-				hit.Session[:min(len(hit.Session), shortID)],
-				present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title)),
-			)
+			heading := present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title))
+			fmt.Fprintf(r.out, "%s  %s\n", abbreviate(hit.Session), heading)
 			printQuoted(r.out, hit.Excerpt)
 		}
 		return nil

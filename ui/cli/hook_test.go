@@ -41,14 +41,15 @@ func TestInputLeftOpenIsNoObstacle(t *testing.T) {
 
 func TestWhatCannotBeDecodedIsNeutralAndShowsInDoctor(t *testing.T) {
 	box, _ := serving(t)
-	for _, payload := range []string{"", "\x00\xff garbage", "{not json}", `{"hook_event_name":"Stop"}`, `{"a":` + strings.Repeat("[", 1<<20) + "}"} {
+	deeplyNested := `{"a":` + strings.Repeat("[", 1<<20) + "}"
+	for _, payload := range []string{"", "\x00\xff garbage", "{not json}", `{"hook_event_name":"Stop"}`, deeplyNested} {
 		box.Tell("claude-code", payload)
 	}
 	contains(t, box.Succeed("skerry", "doctor"), "no whole JSON object", "could not be decoded", "no session_id")
 	box.UntilStates()
 }
 
-// Not parallel: on a starved machine the hook would give up on so much input, as it should.
+// This test is not parallel, because on a starved machine the hook would give up on so much input.
 func TestPayloadsUpToTheLimitAreWholeAndLargerOnesNeutral(t *testing.T) {
 	box := agenttest.NewBox(t)
 	box.StartSkerry("serve")

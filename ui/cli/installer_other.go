@@ -2,5 +2,5 @@
 
 package cli
 
-// installerCommands are none: only Windows has an installer of Skerry's own.
+// installerCommands is empty here, since only Windows has an installer of Skerry's own.
 type installerCommands struct{}

@@ -7,7 +7,8 @@ import (
 	"skerry/platform/shell"
 )
 
-// installerCommands are what the installer runs. Its own strings are too short to hold a long PATH.
+// installerCommands are the hidden commands that the installer runs.
+// The installer cannot edit PATH itself, because its strings are too short to hold a long PATH.
 type installerCommands struct {
 	OnPath onPathCommand `cmd:"" hidden:""`
 }

@@ -21,10 +21,8 @@ func TestAKeyLivesInARealSecretServiceAndGoesToItsOwnAddressOnly(t *testing.T) {
 	keyring.Stdin = strings.NewReader("a password")
 	box.Start(keyring)
 	agenttest.Eventually(t, "the keyring answers", func() bool {
-		return strings.Contains(
-			box.Run("dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames").Out,
-			"org.freedesktop.secrets",
-		)
+		names := box.Run("dbus-send", "--print-reply", "--dest=org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames")
+		return strings.Contains(names.Out, "org.freedesktop.secrets")
 	})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = w.Write([]byte(`{"data":[{"id":"` + r.Header.Get("Authorization") + `"}]}`))

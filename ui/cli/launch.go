@@ -33,30 +33,42 @@ type startCommand struct {
 }
 
 func (c startCommand) Run(r *run) error {
+	images, err := absolutePaths(c.Image)
+	if err != nil {
+		return err
+	}
+	folder, err := c.folder()
+	if err != nil {
+		return err
+	}
 	action := core.Launch{
-		Ticket: core.NewID(), Machine: c.On, Agent: c.Agent, Task: strings.Join(c.Task, " "), Worktree: c.Worktree,
-		Choices: core.LaunchChoices{Model: c.Model, Mode: c.Mode, Arguments: c.Arguments, NoRemote: c.NoRemote, Raw: c.Raw},
-	}
-	for _, path := range append(c.Image, c.In) {
-		full, err := filepath.Abs(path)
-		if err != nil {
-			return err
-		}
-		action.Images = append(action.Images, full)
-	}
-	action.Images, action.Folder = action.Images[:len(c.Image)], action.Images[len(c.Image)]
-	if c.On != "" { // the folder is that machine's
-		action.Folder = c.In
-		if !strings.HasPrefix(c.In, "~") && !filepath.IsAbs(c.In) {
-			action.Folder = "~/" + c.In
-		}
+		Ticket:   core.NewID(),
+		Machine:  c.On,
+		Agent:    c.Agent,
+		Folder:   folder,
+		Task:     strings.Join(c.Task, " "),
+		Images:   images,
+		Worktree: c.Worktree,
+		Choices:  core.LaunchChoices{Model: c.Model, Mode: c.Mode, Arguments: c.Arguments, NoRemote: c.NoRemote, Raw: c.Raw},
 	}
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		return r.launch(ctx, client, action, action.Ticket, c.JSON)
 	})
 }
 
-// launch carries out an action that starts a session, and prints its id.
+// folder returns the folder to start in. On another machine, a relative path starts at the user's home there.
+func (c startCommand) folder() (string, error) {
+	switch {
+	case c.On == "":
+		return filepath.Abs(c.In)
+	case strings.HasPrefix(c.In, "~") || filepath.IsAbs(c.In):
+		return c.In, nil
+	default:
+		return "~/" + c.In, nil
+	}
+}
+
+// launch carries out an action that starts a session, and prints the session's id.
 func (r *run) launch(ctx context.Context, client core.Client, action core.Action, ticket string, asJSON bool) error {
 	if err := sendAction(ctx, client, action); err != nil {
 		return err
@@ -81,18 +93,14 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 type resumeCommand struct{ sessionArg }
 
 func (c resumeCommand) Run(r *run) error {
-	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.Resume{Session: c.Session})
-	})
+	return r.sendLong(core.Resume{Session: c.Session})
 }
 
 type endCommand struct{ sessionArg }
 
 func (c endCommand) Run(r *run) error {
-	err := r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.End{Session: c.Session})
-	})
-	if errors.Is(err, core.ErrWorktreeKept) { // it has ended all the same
+	err := r.sendLong(core.End{Session: c.Session})
+	if errors.Is(err, core.ErrWorktreeKept) { // the session has ended all the same
 		printError(err)
 		return nil
 	}
@@ -104,8 +112,11 @@ type attachCommand struct{ sessionArg }
 // detachKey is Ctrl+\.
 const detachKey = 0x1c
 
-// Undoes what a program that was left in mid-stride has set: its screen, hidden cursor, mouse, focus and paste reports, and keyboard protocols.
-const resetTerminal = "\x1b[<u\x1b[>4m\x1b[?1049l\x1b[?25h\x1b[?1000;1002;1003;1004;1006;2004l\x1b[?1l\x1b>\x1b[m"
+// resetTerminal undoes what the attached program may have set, since the program is still running when the user leaves.
+const resetTerminal = "\x1b[<u\x1b[>4m" + // keyboard protocols
+	"\x1b[?1049l\x1b[?25h" + // the alternate screen and the hidden cursor
+	"\x1b[?1000;1002;1003;1004;1006;2004l" + // mouse, focus and paste reports
+	"\x1b[?1l\x1b>\x1b[m" // cursor keys, the keypad and the text style
 
 func (c attachCommand) Run(r *run) error {
 	keyboard := int(os.Stdin.Fd())
@@ -128,24 +139,27 @@ func (c attachCommand) Run(r *run) error {
 		return err
 	}
 	defer stream.Close()
-	cooked, err := term.MakeRaw(keyboard)
+	savedState, err := term.MakeRaw(keyboard)
 	if err != nil {
 		return err
 	}
-	pty.Follow(func() { _ = stream.Resize(size()) }) // its end is seen below
+	pty.Follow(func() { _ = stream.Resize(size()) }) // io.Copy below notices when the stream ends
 	context.AfterFunc(r.ctx, func() { _ = stream.Close() })
 	go passKeys(stream)
 	_, _ = io.Copy(r.out, stream)
 	_, _ = io.WriteString(r.out, resetTerminal+"\r\n"+translations.T("attach.left")+"\r\n")
-	return term.Restore(keyboard, cooked)
+	return term.Restore(keyboard, savedState)
 }
 
+// passKeys sends what the user types to a terminal. At the detach key, it closes the stream.
 func passKeys(stream core.Stream) {
 	defer stream.Close()
-	for keys := make([]byte, 32<<10); ; {
-		n, err := os.Stdin.Read(keys)
-		before, _, leaves := bytes.Cut(keys[:n], []byte{detachKey})
-		if _, gone := stream.Write(before); err != nil || gone != nil || leaves {
+	keys := make([]byte, 32<<10)
+	for {
+		n, readErr := os.Stdin.Read(keys)
+		typed, _, detaches := bytes.Cut(keys[:n], []byte{detachKey})
+		_, writeErr := stream.Write(typed)
+		if readErr != nil || writeErr != nil || detaches {
 			return
 		}
 	}

@@ -16,12 +16,17 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A stand-in for Claude Code that notes how it was started, says so by its hook, and echoes what is typed.
+// fakeClaude stands in for Claude Code. It records how it was started, calls its hook, and runs each typed line.
 const fakeClaude = `printf '%s\0' "$@" > "$HOME/args.new"; env > "$HOME/env"; pwd > "$HOME/cwd"; echo $$ > "$HOME/pid"
 cat "$HOME/args.new" > "$HOME/args"
 printf '{"session_id":"%s","cwd":"%s","hook_event_name":"SessionStart"}' "$2" "$PWD" | skerry-hook --agent claude-code
 echo ready; while read line; do eval "$line"; done`
 
+// fakeToolPrompts is the end of a script for an unknown agent. It reports a prompt, and keeps running.
+const fakeToolPrompts = `printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | ` +
+	`skerry-hook --agent tool; sleep 600`
+
+// withClaude starts Skerry with a fake Claude Code, and a repository called api.
 func withClaude(t *testing.T) (*agenttest.Box, *agenttest.Process) {
 	box := newBox(t)
 	box.Script("claude", fakeClaude)
@@ -33,13 +38,12 @@ func argsOf(box *agenttest.Box) []string {
 	return strings.Split(strings.TrimSuffix(box.Read("args"), "\x00"), "\x00")
 }
 
+// processIn waits for a file to hold a process id, and returns that process.
 func processIn(box *agenttest.Box, file string) process.ID {
 	box.T.Helper()
-	agenttest.Eventually(
-		box.T,
-		file+" is written",
-		func() bool { return box.Has(file) && strings.HasSuffix(box.Read(file), "\n") },
-	)
+	agenttest.Eventually(box.T, file+" is written", func() bool {
+		return box.Has(file) && strings.HasSuffix(box.Read(file), "\n")
+	})
 	pid, _ := strconv.Atoi(strings.TrimSpace(box.Read(file)))
 	id, err := process.Identify(pid)
 	agenttest.Must(box.T, err)
@@ -49,12 +53,17 @@ func processIn(box *agenttest.Box, file string) process.ID {
 func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 	box, _ := withClaude(t)
 	agenttest.Must(t, os.Mkdir(box.Path("it's #{pane_id} $(x);"), 0o700))
-	for _, task := range []string{"--help -x", `"a" 'b' \ $(touch hacked) ` + "`touch hacked`", "#{session_name} #(touch hacked)", "ends with;", "two\n\nlines\n", strings.Repeat("é;", 17_000)} {
+	for _, task := range []string{
+		"--help -x",
+		`"a" 'b' \ $(touch hacked) ` + "`touch hacked`",
+		"#{session_name} #(touch hacked)",
+		"ends with;",
+		"two\n\nlines\n",
+		strings.Repeat("é;", 17_000),
+	} {
 		id := box.Launch("claude-code", "--in", "it's #{pane_id} $(x);", "--", task)
-		if args := argsOf(
-			box,
-		); !slices.Equal(args[len(args)-2:], []string{"--", task}) ||
-			box.Read("cwd") != box.Path("it's #{pane_id} $(x);\n") {
+		args := argsOf(box)
+		if !slices.Equal(args[len(args)-2:], []string{"--", task}) || box.Read("cwd") != box.Path("it's #{pane_id} $(x);\n") {
 			t.Errorf("%.40q arrived as %.200q in %s", task, args, box.Read("cwd"))
 		}
 		box.Succeed("skerry", "end", id)
@@ -68,25 +77,19 @@ func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 func TestAgentsAreFoundInAndGetTheLoginShellsEnvironment(t *testing.T) {
 	box := newBox(t)
 	box.Write("own tools/claude", "#!/bin/sh\n"+fakeClaude)
-	box.Write(
-		"shell",
-		"#!/bin/sh\necho Welcome; export PATH=\"$HOME/own tools:$PATH\" SSH_AUTH_SOCK=/agent KEY='a\nb'; exec bash --noprofile \"$@\"",
-	)
+	const loginShell = "#!/bin/sh\necho Welcome; export PATH=\"$HOME/own tools:$PATH\" SSH_AUTH_SOCK=/agent KEY='a\nb'; " +
+		"exec bash --noprofile \"$@\""
+	box.Write("shell", loginShell)
 	box.Succeed("/bin/chmod", "+x", "own tools/claude", "shell")
 	box.Env = append(box.Env, "SHELL="+box.Path("shell"), "CLAUDECODE=1")
 	box.StartSkerry("serve")
 	box.Launch("claude-code", "--model", "opus", "--mode", "plan", "--arguments", `--add-dir "$HOME/x y"`, "--", "Fix it")
-	contains(t, box.Read("env"), "SSH_AUTH_SOCK=/agent\n", "KEY=a\nb\n")
-	contains(
-		t,
-		strings.Join(argsOf(box), "|"),
-		"--add-dir|"+box.Path("x y|"),
-		"|--model|opus|--permission-mode|plan|--remote-control|Fix it|",
-	)
-	if env := box.Read(
-		"env",
-	); strings.Contains(env, "CLAUDECODE") || strings.Contains(env, "\nTMUX=") ||
-		strings.Contains(box.OwnTmux("show-environment", "-g"), "KEY") {
+	env := box.Read("env")
+	contains(t, env, "SSH_AUTH_SOCK=/agent\n", "KEY=a\nb\n")
+	args := strings.Join(argsOf(box), "|")
+	contains(t, args, "--add-dir|"+box.Path("x y|"), "|--model|opus|--permission-mode|plan|--remote-control|Fix it|")
+	tmuxHasKey := strings.Contains(box.OwnTmux("show-environment", "-g"), "KEY")
+	if strings.Contains(env, "CLAUDECODE") || strings.Contains(env, "\nTMUX=") || tmuxHasKey {
 		t.Errorf("it got:\n%s", env)
 	}
 }
@@ -96,7 +99,12 @@ func TestRemoteControlIsOffWhenAskedAndUnderAnotherLogin(t *testing.T) {
 	for _, try := range []struct {
 		settings, flag string
 		on             bool
-	}{{"{}", "--raw", true}, {"{}", "--no-remote", false}, {`{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}`, "--raw", false}, {"\ufeff{\"apiKeyHelper\": \"x\"}\r\n", "--raw", false}} {
+	}{
+		{"{}", "--raw", true},
+		{"{}", "--no-remote", false},
+		{`{"env": {"CLAUDE_CODE_USE_BEDROCK": "1"}}`, "--raw", false},
+		{"\ufeff{\"apiKeyHelper\": \"x\"}\r\n", "--raw", false},
+	} {
 		box.Write(".claude/settings.json", try.settings)
 		var started struct{ Link string }
 		agenttest.Must(t, json.Unmarshal([]byte(box.Launch("claude-code", "--json", try.flag)), &started))
@@ -115,16 +123,14 @@ func TestWhatCannotStartSaysWhyAndLeavesNothingRunning(t *testing.T) {
 	fails(t, box.Run("skerry", "start", "claude-code", "--mode", "wild"), "acceptEdits")
 	fails(t, box.Run("skerry", "start", "claude-code", "--worktree"), "not in a git repository")
 	fails(t, box.Run("skerry", "start", "claude-code", "--image", "api/a", "--", "Look"), "not a PNG")
-	fails(
-		t,
-		box.Run("skerry", "start", "claude-code", "--in", "api", "--worktree", "--", "Fix it"),
-		"exited with status 3. Its last output:\nno such flag",
-	)
+	exited := box.Run("skerry", "start", "claude-code", "--in", "api", "--worktree", "--", "Fix it")
+	fails(t, exited, "exited with status 3. Its last output:\nno such flag")
 	child, _ := strconv.Atoi(strings.TrimSpace(box.Read("child")))
-	if _, gone := process.Identify(
-		child,
-	); gone == nil || box.OwnTmux("list-sessions") != "" || box.Git("api", "branch", "--list", "skerry/*") != "" || len(box.Status().Sessions) != 0 ||
-		strings.Contains(box.Succeed("skerry", "history"), "Fix it") {
+	_, gone := process.Identify(child)
+	stillRuns := gone == nil || box.OwnTmux("list-sessions") != ""
+	hasBranch := box.Git("api", "branch", "--list", "skerry/*") != ""
+	isListed := len(box.Status().Sessions) != 0 || strings.Contains(box.Succeed("skerry", "history"), "Fix it")
+	if stillRuns || hasBranch || isListed {
 		t.Errorf("something is left: child %v, tmux %q", gone, box.OwnTmux("list-sessions"))
 	}
 	box.Script("codex", "echo 'bad config'; exit 1")
@@ -180,9 +186,9 @@ func TestSessionsThatWentDownWithTheMachineAreOfferedAndResumedInTheirFolders(t 
 	contains(t, box.Succeed("skerry", "status"), "skerry resume "+id[:8])
 	box.Succeed("skerry", "resume", id)
 	contains(t, strings.Join(argsOf(box), " "), "--resume "+native+" --model opus")
-	if status := box.Status(); len(status.Lost) != 0 || len(status.Sessions) != 1 || len(status.Sessions[0].Notes) != 0 ||
-		status.Sessions[0].State != "idle" ||
-		box.Read("cwd") != box.Path("api\n") {
+	status := box.Status()
+	isBack := len(status.Sessions) == 1 && len(status.Sessions[0].Notes) == 0 && status.Sessions[0].State == "idle"
+	if len(status.Lost) != 0 || !isBack || box.Read("cwd") != box.Path("api\n") {
 		t.Errorf("after resuming: %+v", status)
 	}
 	box.OwnTmux("send-keys", "echo 'out of memory'; exit 9", "Enter")
@@ -208,12 +214,8 @@ func TestAWorktreeIsRemovedOnlyIfNoWorkWouldBeLost(t *testing.T) {
 	box.Succeed("skerry", "end", second)
 	kept := func(why string) {
 		t.Helper()
-		if result := box.Run(
-			"skerry",
-			"end",
-			id,
-		); result.Status != 0 || !strings.Contains(result.Err, why) ||
-			!box.Has(tree+"/a") {
+		result := box.Run("skerry", "end", id)
+		if result.Status != 0 || !strings.Contains(result.Err, why) || !box.Has(tree+"/a") {
 			t.Fatalf("it was not kept for %q: %+v", why, result)
 		}
 	}
@@ -231,13 +233,8 @@ func TestAWorktreeIsRemovedOnlyIfNoWorkWouldBeLost(t *testing.T) {
 	kept("no other branch")
 	box.Succeed("git", "-C", "api", "merge", branch)
 	box.Succeed("skerry", "end", id)
-	if branches := box.Succeed(
-		"git",
-		"-C",
-		"api",
-		"branch",
-	); box.Has(tree) || box.Has(other) ||
-		strings.Contains(branches, "skerry") {
+	branches := box.Succeed("git", "-C", "api", "branch")
+	if box.Has(tree) || box.Has(other) || strings.Contains(branches, "skerry") {
 		t.Errorf("something is left, with the branches %q", branches)
 	}
 	box.Git("api", "checkout", "-b", branch)
@@ -262,17 +259,11 @@ func TestAnAgentThatSendsNoEventsIsKnownByItsTerminal(t *testing.T) {
 	contains(t, box.UntilStates("idle")[0].Status, "Quiet")
 	box.Succeed("skerry", "end", id)
 
-	box.Script(
-		"tool",
-		`echo "$#" > "$HOME/count"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`,
-	)
+	box.Script("tool", `echo "$#" > "$HOME/count"; `+fakeToolPrompts)
 	box.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	started := box.Run("skerry", "start", "tool", "--", "Fix it")
-	if rows := box.UntilStates(
-		"ended",
-		"working",
-	); rows[1].ID+"\n" != started.Out || box.Read("count") != "0\n" ||
-		!strings.Contains(started.Err, "takes no task") {
+	rows := box.UntilStates("ended", "working")
+	if rows[1].ID+"\n" != started.Out || box.Read("count") != "0\n" || !strings.Contains(started.Err, "takes no task") {
 		t.Errorf("%+v started %+v", started, rows)
 	}
 }
@@ -317,10 +308,7 @@ func TestAHookThatComesBeforeTmuxHasAnsweredBelongsToTheLaunchedRow(t *testing.T
 		"tmux",
 		tmux+` "$@" || exit; case "$*" in *new-session*) until [ -e "$HOME/begun" ]; do sleep 0.01; done; sleep 0.1;; esac`,
 	)
-	box.Script(
-		"tool",
-		`touch "$HOME/begun"; printf '{"session_id":"own","hook_event_name":"UserPromptSubmit","prompt":"Hi"}' | skerry-hook --agent tool; sleep 600`,
-	)
+	box.Script("tool", `touch "$HOME/begun"; `+fakeToolPrompts)
 	box.StartSkerry("serve")
 	box.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	id := box.Launch("tool")

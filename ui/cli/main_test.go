@@ -47,15 +47,15 @@ func contains(t *testing.T, text string, parts ...string) {
 func TestEveryCommandHasHelp(t *testing.T) {
 	box := newBox(t)
 	for _, command := range []string{
-		"", "serve", "demo", "connect", "disconnect", "doctor", "config", "config get", "config set", "status", "allow", "deny", "dismiss",
-		"answer", "press", "rule add", "rule list", "rule remove", "rule check",
+		"", "serve", "demo", "connect", "disconnect", "doctor", "config", "config get", "config set",
+		"status", "allow", "deny", "dismiss", "answer", "press", "rule add", "rule list", "rule remove", "rule check",
 		"send", "stop", "give", "changes", "restore", "history", "search", "today", "start", "attach", "resume", "end",
-		"graph", "handoff", "review", "findings", "pair", "join", "devices", "devices list", "devices revoke", "devices terminal", "devices rename", "devices leave", "relay", "deploy aws",
+		"graph", "handoff", "review", "findings", "pair", "join", "devices", "devices list", "devices revoke",
+		"devices terminal", "devices rename", "devices leave", "relay", "deploy aws",
 	} {
-		if help := box.Succeed(
-			"skerry",
-			append(strings.Fields(command), "--help")...); !strings.Contains(help, "Usage: skerry "+command) ||
-			strings.Contains(help, " help.arg") {
+		args := append(strings.Fields(command), "--help")
+		help := box.Succeed("skerry", args...)
+		if !strings.Contains(help, "Usage: skerry "+command) || strings.Contains(help, " help.arg") {
 			t.Errorf("%s:\n%s", command, help)
 		}
 	}
@@ -71,18 +71,9 @@ func TestSettingsWorkWithAndWithoutTheApp(t *testing.T) {
 	box.Succeed("skerry", "config", "set", "wait_seconds", "30")
 	box.StartSkerry("serve")
 	box.Succeed("skerry", "config", "set", "theme", "dark")
-	if got := box.Succeed(
-		"skerry",
-		"config",
-		"get",
-		"wait_seconds",
-	) + box.Succeed(
-		"skerry",
-		"config",
-		"get",
-		"theme",
-		"--json",
-	); got != "30\n\"dark\"\n" {
+	wait := box.Succeed("skerry", "config", "get", "wait_seconds")
+	theme := box.Succeed("skerry", "config", "get", "theme", "--json")
+	if got := wait + theme; got != "30\n\"dark\"\n" {
 		t.Errorf("got %q", got)
 	}
 	fails(t, box.Run("skerry", "config", "set", "theme", "pink"), `"light"`)

@@ -12,14 +12,14 @@ import (
 	"skerry/test/agenttest"
 )
 
-// mcpProgram has the installed hook serve MCP, and gives the name of the program that does the work.
+// mcpProgram has the installed hook serve MCP, and returns the name of the program that does the work.
 func mcpProgram(t *testing.T, box *agenttest.Box) string {
 	if runtime.GOOS != "linux" {
 		t.Skip("a process's program is read from /proc")
 	}
 	command := box.Command(box.Path(".skerry/bin/skerry-hook"), "--mcp", "--agent", "codex")
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).
-		Connect(t.Context(), &sdk.CommandTransport{Command: command}, nil)
+	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
+	session, err := client.Connect(t.Context(), &sdk.CommandTransport{Command: command}, nil)
 	agenttest.Must(t, err)
 	defer session.Close()
 	contains(t, model{t, session}.call(t.Context(), "notify_user", "", fields{"message": "Hello"})(), "delivered")
@@ -36,7 +36,7 @@ func TestTheHookHandsOverToTheSmallMCPServer(t *testing.T) {
 	}
 }
 
-// This is how "go run" starts it.
+// "go run" starts the main program like this, with no other programs beside it.
 func TestTheMainProgramAloneServesMCPAndSaysWhatDeployingNeeds(t *testing.T) {
 	box := agenttest.NewBox(t)
 	program, err := os.ReadFile(filepath.Join(agenttest.Bin(), "skerry"))

@@ -28,14 +28,12 @@ func connectModel(t *testing.T, box *agenttest.Box, program, agent string) model
 	return model{t, session}
 }
 
-// call gives a function that waits for the tool's result.
+// call calls a tool, and returns a function that waits for the result.
 func (m model) call(ctx context.Context, tool, thread string, arguments fields) func() string {
 	results := make(chan string, 1)
 	go func() {
-		result, err := m.session.CallTool(
-			ctx,
-			&sdk.CallToolParams{Name: tool, Arguments: arguments, Meta: sdk.Meta{"threadId": thread}},
-		)
+		params := &sdk.CallToolParams{Name: tool, Arguments: arguments, Meta: sdk.Meta{"threadId": thread}}
+		result, err := m.session.CallTool(ctx, params)
 		if err != nil {
 			results <- err.Error()
 			return
@@ -58,11 +56,8 @@ func TestAQuestionBelongsToItsSessionAndGetsItsAnswer(t *testing.T) {
 	result := m.call(t.Context(), "ask_user", "two", colour)
 	request := box.UntilRequests(1)[0]
 	box.Tell("codex", event("two", "Stop")) // a slow call may move to the background
-	if sessions := box.UntilStates(
-		"idle",
-		"waiting",
-	); request.Kind != "question" || request.Text != "Which colour?" ||
-		request.Session != sessions[1].ID {
+	sessions := box.UntilStates("idle", "waiting")
+	if request.Kind != "question" || request.Text != "Which colour?" || request.Session != sessions[1].ID {
 		t.Errorf("got %+v", request)
 	}
 	fails(t, box.Run("skerry", "allow", request.ID), "skerry answer")
@@ -75,17 +70,11 @@ func TestAQuestionBelongsToItsSessionAndGetsItsAnswer(t *testing.T) {
 	result = m.call(t.Context(), "ask_user", "two", fields{"question": "Why?"})
 	box.Succeed("skerry", "dismiss", box.UntilRequests(1)[0].ID)
 	contains(t, result(), "in the conversation")
-	contains(
-		t,
-		m.call(t.Context(), "ask_user", "two", fields{"question": "?", "options": strings.Fields("a b c d e")})(),
-		"at most 4 options",
-	)
+	result = m.call(t.Context(), "ask_user", "two", fields{"question": "?", "options": strings.Fields("a b c d e")})
+	contains(t, result(), "at most 4 options")
 
-	contains(
-		t,
-		m.call(t.Context(), "notify_user", "one", fields{"message": "Half way", "title": "Migration"})(),
-		"delivered",
-	)
+	result = m.call(t.Context(), "notify_user", "one", fields{"message": "Half way", "title": "Migration"})
+	contains(t, result(), "delivered")
 	m.call(t.Context(), "notify_user", "one", fields{"message": "Nearly there"})()
 	contains(t, box.Succeed("skerry", "status"), "Migration · Half way", "Nearly there")
 }
@@ -125,10 +114,8 @@ func TestClaudesOwnQuestionsAndPlansAreAnswered(t *testing.T) {
 	questions := fields{
 		"questions": []fields{{"question": "Colour?", "options": []fields{{"label": "Red"}}}, {"question": "Why?"}},
 	}
-	hook := box.Hook(
-		"claude-code",
-		event("s", "PermissionRequest", fields{"tool_name": "AskUserQuestion", "tool_input": questions}),
-	)
+	call := fields{"tool_name": "AskUserQuestion", "tool_input": questions}
+	hook := box.Hook("claude-code", event("s", "PermissionRequest", call))
 	id := box.UntilRequests(1)[0].ID
 	fails(t, box.Run("skerry", "answer", id, "Red"), "2 questions")
 	box.Succeed("skerry", "answer", id, "red", "It is warm")
@@ -159,12 +146,8 @@ func TestTheQuestionsSwitchIsUndoneToTheByte(t *testing.T) {
 	for _, editedSince := range []bool{false, true} {
 		box.Succeed("skerry", "connect", "--questions")
 		contains(t, box.Read(".claude.json"), `"--mcp"`, "86400000", `"mine"`)
-		contains(
-			t,
-			box.Read(".claude/settings.json"),
-			`["Read","mcp__skerry__ask_user","mcp__skerry__notify_user"]`,
-			"PermissionRequest",
-		)
+		const allowed = `["Read","mcp__skerry__ask_user","mcp__skerry__notify_user"]`
+		contains(t, box.Read(".claude/settings.json"), allowed, "PermissionRequest")
 		contains(t, box.Read(".codex/config.toml"), "[mcp_servers.skerry]\r\n", `default_tools_approval_mode = "approve"`)
 		if again := box.Succeed("skerry", "connect", "--questions", "--dry-run"); strings.Contains(again, "│") {
 			t.Errorf("a second time would change:\n%s", again)

@@ -18,7 +18,7 @@ import (
 const (
 	minToken = 16
 	maxToken = 200
-	// A relay's memory is nearly all idle connections, so it collects sooner than is usual.
+	// A relay's memory is nearly all idle connections, so it collects garbage sooner than Go's default.
 	relayGCPercent = 40
 )
 
@@ -36,23 +36,21 @@ func (c relayCommand) Run(r *run) error {
 	if err := checkToken(token); err != nil {
 		return err
 	}
-	port, err := net.Listen("tcp", c.Listen)
+	listener, err := net.Listen("tcp", c.Listen)
 	if err != nil {
 		return core.NewMessage("devices.cannotListen", "Address", c.Listen, "Cause", err)
 	}
 	debug.SetGCPercent(relayGCPercent)
-	r.say("relay.ready", "Address", port.Addr())
-	if err := relay.New(token, c.Connections).
-		Serve(r.ctx, port, http.HandlerFunc(web.Serve)); !errors.Is(
-		err,
-		context.Canceled,
-	) {
-		return err
+	r.say("relay.ready", "Address", listener.Addr())
+	server := relay.New(token, c.Connections)
+	err = server.Serve(r.ctx, listener, http.HandlerFunc(web.Serve))
+	if errors.Is(err, context.Canceled) {
+		return nil
 	}
-	return nil
+	return err
 }
 
-// check is for a container, which has no other program to ask with.
+// check asks a running relay whether it is healthy. It is for containers, which have no other program to ask with.
 func (c relayCommand) check(ctx context.Context) error {
 	client := http.Client{Timeout: answerTime, Transport: &http.Transport{}}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://"+c.Listen+relay.HealthPath, nil)

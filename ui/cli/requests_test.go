@@ -41,18 +41,11 @@ func TestStatusKeepsItsPromisedShape(t *testing.T) {
 	box.UntilRequests(1)
 	var status map[string][]fields
 	agenttest.Must(t, json.Unmarshal([]byte(box.Succeed("skerry", "status", "--json")), &status))
-	s := status["sessions"][0]
-	r := status["requests"][0]
+	session := status["sessions"][0]
+	request := status["requests"][0]
 	got := fmt.Sprintln(
-		s["agent"],
-		s["cwd"],
-		s["title"],
-		s["state"],
-		r["session"] == s["id"],
-		r["kind"],
-		r["command"],
-		r["text"],
-		r["risks"],
+		session["agent"], session["cwd"], session["title"], session["state"],
+		request["session"] == session["id"], request["kind"], request["command"], request["text"], request["risks"],
 	)
 	if got != "my-tool /work/s Fix it waiting true approval make test make test []\n" {
 		t.Errorf("got %s", got)
@@ -62,15 +55,8 @@ func TestStatusKeepsItsPromisedShape(t *testing.T) {
 func TestOutsideTextCannotDriveTheTerminal(t *testing.T) {
 	box, _ := serving(t)
 	const hostile = "\x1b]52;c;eA==\x07\x1b[2K\r\u202e\u009b"
-	box.Hook(
-		"tool"+hostile,
-		event(
-			"s"+hostile,
-			"PermissionRequest",
-			bash("rm x"+hostile+"\nls"),
-			fields{"session_title": hostile, "permission_mode": hostile},
-		),
-	)
+	facts := fields{"session_title": hostile, "permission_mode": hostile}
+	box.Hook("tool"+hostile, event("s"+hostile, "PermissionRequest", bash("rm x"+hostile+"\nls"), facts))
 	box.Tell("bad"+hostile, "{]}")
 	box.UntilRequests(1)
 	out := box.Succeed("skerry", "status") + box.Succeed("skerry", "doctor") + box.Run("skerry", "allow", hostile).Err
@@ -89,11 +75,9 @@ func TestCodexWaitsOnlyWhileSomeoneWatchesAndNotForLong(t *testing.T) {
 
 	watch := box.Watch()
 	hook := asks(box, "codex", "s", "watched")
-	agenttest.Eventually(
-		t,
-		"the watch shows it",
-		func() bool { return strings.Contains(watch.Output(), `"command":"watched"`) },
-	)
+	agenttest.Eventually(t, "the watch shows it", func() bool {
+		return strings.Contains(watch.Output(), `"command":"watched"`)
+	})
 	watch.Stop(os.Interrupt)
 	hook.WasNeutral()
 
@@ -112,7 +96,7 @@ func TestAllowForTheSession(t *testing.T) {
 	box.UntilRequests(1)
 }
 
-// fakeAgent runs a script in a program that is called what the real one is.
+// fakeAgent runs a script in a shell that has the name of an agent's program.
 func fakeAgent(t *testing.T, box *agenttest.Box, program, script string) *agenttest.Process {
 	agenttest.Must(t, os.Symlink("/bin/sh", box.Path(program)))
 	box.Write(program+".sh", script)

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,16 +21,16 @@ const maxNamed = 8
 type restoreCommand struct {
 	sessionArg
 	File   []fileName `arg:"" optional:""`
-	Turn   int        `                   placeholder:"N" xor:"scope"`
-	Last   bool       `                                   xor:"scope"`
-	Undo   bool       `                                   xor:"scope"`
-	Finish bool       `                                   xor:"scope"`
-	Close  bool       `                                   xor:"changing"`
+	Turn   int        `placeholder:"N" xor:"scope"`
+	Last   bool       `xor:"scope"`
+	Undo   bool       `xor:"scope"`
+	Finish bool       `xor:"scope"`
+	Close  bool       `xor:"changing"`
 	Force  bool
-	DryRun bool `                                   xor:"changing"`
+	DryRun bool `xor:"changing"`
 }
 
-// A fileName keeps the bytes that it was given. The parser would replace those that are not UTF-8.
+// A fileName keeps the bytes that it was given. In a plain string, the parser replaces invalid UTF-8.
 type fileName string
 
 // Decode implements [kong.MapperValue].
@@ -71,16 +70,18 @@ func (c restoreCommand) Run(r *run) error {
 	})
 }
 
-// find gives the set that the options stand for, if it can be restored.
+// find returns the changes that the flags select, or an error if they cannot be restored.
 func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scope, core.ChangeSet, error) {
 	scope := core.Scope{Session: c.Session, Turn: c.Turn, Rest: c.Finish}
-	set, err := core.Ask(ctx, client, core.Changed{Scope: scope})
-	if err == nil && set.Obstacle != nil {
-		err = set.Obstacle
-	}
-	if err != nil || !c.Last && !c.Undo {
+	set, err := restorableChanges(ctx, client, scope)
+	if err != nil {
 		return scope, set, err
 	}
+	if !c.Last && !c.Undo {
+		return scope, set, nil
+	}
+
+	// --last takes the agent's latest turn that changed something, and --undo takes the latest restore.
 	turns := slices.DeleteFunc(slices.Clone(set.Turns), func(t core.Turn) bool {
 		return t.Restore != c.Undo || t.ChangedNothing()
 	})
@@ -92,36 +93,54 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 	}
 	last := turns[len(turns)-1]
 	earlier := turns[:len(turns)-1]
-	if last.Unrecorded() || last.Files == 0 && !last.Uncovered {
+	if last.Unrecorded() || (last.Files == 0 && !last.Uncovered) {
 		return scope, set, c.withEarlier(ctx, client, last.Gap(), earlier)
 	}
 	scope.Turn = last.Number
-	set, err = core.Ask(ctx, client, core.Changed{Scope: scope})
-	switch {
-	case err != nil:
-	case set.Obstacle != nil:
-		err = set.Obstacle
-	case len(set.Files) == 0 && last.Uncovered:
-		err = c.withEarlier(ctx, client, errors.New(strings.Join(present.Unrestored(set), "\n")), earlier)
-	case len(set.Files) == 0:
-		err = c.withEarlier(ctx, client, core.NewMessage("restore.nothing"), earlier)
-	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
-		err = c.withEarlier(ctx, client, core.NewMessage("restore.undone", "N", last.Number), earlier)
+	set, err = restorableChanges(ctx, client, scope)
+	if err != nil {
+		return scope, set, err
 	}
-	return scope, set, err
+	if refusal := whyNothingToUndo(last, set); refusal != nil {
+		return scope, set, c.withEarlier(ctx, client, refusal, earlier)
+	}
+	return scope, set, nil
 }
 
+// restorableChanges returns the changes in a scope. Anything that stands in the way of restoring them is an error.
+func restorableChanges(ctx context.Context, client core.Client, scope core.Scope) (core.ChangeSet, error) {
+	set, err := core.Ask(ctx, client, core.Changed{Scope: scope})
+	if err == nil && set.Obstacle != nil {
+		return set, set.Obstacle
+	}
+	return set, err
+}
+
+// whyNothingToUndo says why restoring a turn's changes would do nothing, or returns nil.
+func whyNothingToUndo(turn core.Turn, set core.ChangeSet) error {
+	switch {
+	case len(set.Files) == 0 && turn.Uncovered:
+		return errors.New(strings.Join(present.Unrestored(set), "\n"))
+	case len(set.Files) == 0:
+		return core.NewMessage("restore.nothing")
+	case set.Moved == nil && isUndone(set) && set.Files[0].Restored:
+		return core.NewMessage("restore.undone", "N", turn.Number)
+	}
+	return nil
+}
+
+// isUndone reports whether every file has been restored, apart from those that only followed git's HEAD.
 func isUndone(set core.ChangeSet) bool {
 	return !slices.ContainsFunc(set.Files, func(f core.ChangedFile) bool {
 		return !f.Restored && f.Doubt != core.FollowedHead
 	})
 }
 
-// withEarlier adds to a refusal the latest of some turns that is still to be undone, if there is one.
+// withEarlier adds a hint to a refusal. The hint names the latest of the turns that can still be undone, if any can.
 func (c restoreCommand) withEarlier(ctx context.Context, client core.Client, refusal error, turns []core.Turn) error {
 	for _, turn := range slices.Backward(turns) {
-		set, err := core.Ask(ctx, client, core.Changed{Scope: core.Scope{Session: c.Session, Turn: turn.Number}})
-		if err == nil && set.Obstacle == nil && !isUndone(set) {
+		set, err := restorableChanges(ctx, client, core.Scope{Session: c.Session, Turn: turn.Number})
+		if err == nil && !isUndone(set) {
 			return core.NewMessage("restore.earlier",
 				"Cause", refusal, "Turn", present.Turn(turn), "Session", present.SafeLine(c.Session), "N", turn.Number)
 		}
@@ -129,32 +148,39 @@ func (c restoreCommand) withEarlier(ctx context.Context, client core.Client, ref
 	return refusal
 }
 
-// choose takes a name as it is listed, or as a path from the present folder.
+// choose returns the files that the arguments name, or all files if there are no arguments.
 func (c restoreCommand) choose(set core.ChangeSet) ([]core.ChangedFile, error) {
 	if len(c.File) == 0 {
 		return set.Files, nil
 	}
 	var chosen []core.ChangedFile
-	for _, given := range c.File {
-		name := string(given)
-		here, _ := filepath.Abs(name)
-		here = filepath.Join(files.Resolve(filepath.Dir(here)), filepath.Base(here))
-		inProject := filepath.Clean(files.Under(set.Root, name))
-		at := slices.IndexFunc(set.Files, func(f core.ChangedFile) bool { return f.Is(here) })
+	for _, name := range c.File {
+		at := indexOfFile(set, string(name))
 		if at < 0 {
-			at = slices.IndexFunc(set.Files, func(f core.ChangedFile) bool {
-				return f.Is(inProject) || name != "" && (f.Path == name || f.From == name)
-			})
-		}
-		if at < 0 {
-			return nil, core.NewMessage("restore.notChanged", "File", name, "Gaps", strings.Join(messageTexts(set.Gaps...), "\n"))
+			gaps := strings.Join(messageTexts(set.Gaps...), "\n")
+			return nil, core.NewMessage("restore.notChanged", "File", string(name), "Gaps", gaps)
 		}
 		chosen = append(chosen, set.Files[at])
 	}
 	return chosen, nil
 }
 
-// partition gives the files to restore, and why the others are left out.
+// indexOfFile finds a file by its path from the current folder, or else by its name as it is listed.
+// It returns -1 if the set has no such file.
+func indexOfFile(set core.ChangeSet, name string) int {
+	absolute, _ := filepath.Abs(name)
+	fromHere := filepath.Join(files.Resolve(filepath.Dir(absolute)), filepath.Base(absolute))
+	if at := slices.IndexFunc(set.Files, func(f core.ChangedFile) bool { return f.Is(fromHere) }); at >= 0 {
+		return at
+	}
+	fromRoot := filepath.Clean(files.Under(set.Root, name))
+	return slices.IndexFunc(set.Files, func(f core.ChangedFile) bool {
+		asListed := name != "" && (f.Path == name || f.From == name)
+		return f.Is(fromRoot) || asListed
+	})
+}
+
+// partition returns the ids of the files to restore, and the reasons why the others are left out.
 func (c restoreCommand) partition(chosen []core.ChangedFile) (wanted map[string]bool, leftOut []error) {
 	wanted = map[string]bool{}
 	var followed []string
@@ -166,10 +192,8 @@ func (c restoreCommand) partition(chosen []core.ChangedFile) (wanted map[string]
 		case f.Obstacle != nil:
 			leftOut = append(leftOut, core.NewMessage("restore.failed", "File", present.FileName(f), "Cause", f.Obstacle))
 		case f.Doubt != "" && !c.Force:
-			leftOut = append(
-				leftOut,
-				core.NewMessage("restore.leftOut", "File", present.FileName(f), "Cause", present.FileCaution(f)),
-			)
+			why := core.NewMessage("restore.leftOut", "File", present.FileName(f), "Cause", present.FileCaution(f))
+			leftOut = append(leftOut, why)
 		default:
 			wanted[f.ID] = true
 		}
@@ -184,6 +208,7 @@ func (c restoreCommand) partition(chosen []core.ChangedFile) (wanted map[string]
 	return wanted, leftOut
 }
 
+// restore restores the chosen files, and prints what was done. It fails if any of them had to be left out.
 func (c restoreCommand) restore(
 	ctx context.Context, r *run, client core.Client, scope core.Scope, set core.ChangeSet, chosen []core.ChangedFile,
 ) error {
@@ -210,12 +235,17 @@ func (c restoreCommand) restore(
 	if len(wanted) > 0 && !c.DryRun {
 		r.say("restore.done", "Count", len(wanted), "Session", present.SafeLine(c.Session))
 	}
-	leavesUncovered := func(t core.Turn) bool { return t.Number == scope.Turn && t.Uncovered && len(c.File) == 0 }
+	isUncovered := func(t core.Turn) bool { return t.Number == scope.Turn && t.Uncovered }
+	leavesUncovered := len(c.File) == 0 && slices.ContainsFunc(set.Turns, isUncovered)
+	incomplete := len(leftOut) > 0 || leavesUncovered
 	switch {
-	case (len(leftOut) > 0 || slices.ContainsFunc(set.Turns, leavesUncovered)) && !c.DryRun:
+	case incomplete && !c.DryRun:
 		return errReported
-	case len(wanted)+len(leftOut) == 0:
-		return cmp.Or(set.Moved, core.NewMessage("restore.nothing"))
+	case len(wanted)+len(leftOut) > 0:
+		return nil
+	case set.Moved != nil:
+		return set.Moved
+	default:
+		return core.NewMessage("restore.nothing")
 	}
-	return nil
 }

@@ -7,7 +7,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// withSession gives a running Skerry, and a session that is about to work in a repository of these files.
+// withSession starts Skerry, and a session that is about to work in a repository of these files.
 func withSession(t *testing.T, files ...string) (box *agenttest.Box, agent *agenttest.Actor, id string) {
 	box, _ = serving(t)
 	box.Commit("api", files...)
@@ -42,13 +42,8 @@ func TestPulledFilesAreListedApartCommitsAreNamedAndAnotherBranchStopsARestore(t
 		"git pull -q ../remote main",
 		"echo 1 > ours; git -c user.name=A -c user.email=a@example.com commit -qam 'Our work'",
 	)
-	contains(
-		t,
-		box.Succeed("skerry", "changes", id),
-		"\nCame with a pull, a switch or a rebase\nEdited  theirs",
-		"as they are",
-		"Our work",
-	)
+	changes := box.Succeed("skerry", "changes", id)
+	contains(t, changes, "\nCame with a pull, a switch or a rebase\nEdited  theirs", "as they are", "Our work")
 
 	box.Git("api", "switch", "-qc", "other")
 	fails(t, box.Run("skerry", "restore", id, "--last"), "Turn 1 was made on the branch main")

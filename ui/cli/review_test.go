@@ -37,33 +37,17 @@ func TestThePastIsListedSearchedAndSummedUpAsText(t *testing.T) {
 	box := newBox(t)
 	then := time.Date(2024, 3, 1, 12, 0, 0, 0, time.UTC)
 	box.Env = append(box.Env, "TZ=UTC")
-	box.Write(
-		agenttest.Transcript("old"),
-		agenttest.Prompted(
-			then,
-			"Fix ![x](http://x) \x1b[31mlogin",
-		)+agenttest.Replied(
-			then.Add(time.Minute),
-			"Fixed <b>it</b>",
-		),
-	)
+	prompt := agenttest.Prompted(then, "Fix ![x](http://x) \x1b[31mlogin")
+	reply := agenttest.Replied(then.Add(time.Minute), "Fixed <b>it</b>")
+	box.Write(agenttest.Transcript("old"), prompt+reply)
 	box.StartSkerry("serve")
-	agenttest.Eventually(
-		t,
-		"it is imported",
-		func() bool { return strings.Contains(box.Succeed("skerry", "history"), "1 Mar 2024") },
-	)
+	agenttest.Eventually(t, "it is imported", func() bool {
+		return strings.Contains(box.Succeed("skerry", "history"), "1 Mar 2024")
+	})
 	day := box.Succeed("skerry", "today", "2024-03-01")
 	contains(t, day, "# Friday, 1 March 2024", "1 finished task", `12:01 **api** Fix \!\[x\]`, `\<b\>`)
-	if all := day + box.Succeed(
-		"skerry",
-		"history",
-	) + box.Succeed(
-		"skerry",
-		"search",
-		"LOGIN",
-	); strings.Contains(all, "\x1b") ||
-		strings.Count(all, "U+001B") < 4 {
+	all := day + box.Succeed("skerry", "history") + box.Succeed("skerry", "search", "LOGIN")
+	if strings.Contains(all, "\x1b") || strings.Count(all, "U+001B") < 4 {
 		t.Errorf("an escape code got through, or a line is missing:\n%s", all)
 	}
 	contains(t, box.Succeed("skerry", "today"), "No agent worked")
@@ -77,11 +61,10 @@ func TestAMessageIsSentRewordedAndTakenBack(t *testing.T) {
 	agent.Prompt("Work")
 	id := box.Status().Sessions[0].ID
 	send := func(words ...string) string {
+		args := append([]string{"send", id, "--json", "--"}, words...)
+		out := box.Succeed("skerry", args...)
 		var sent struct{ ID string }
-		agenttest.Must(
-			t,
-			json.Unmarshal([]byte(box.Succeed("skerry", append([]string{"send", id, "--json", "--"}, words...)...)), &sent),
-		)
+		agenttest.Must(t, json.Unmarshal([]byte(out), &sent))
 		return sent.ID
 	}
 	box.Succeed("skerry", "send", id, "--cancel", send("never", "mind"))

@@ -63,16 +63,17 @@ func (c ruleAdd) Run(r *run) (err error) {
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {
 		return err
 	}
-	if _, builtIn := r.Agents.Named(c.Agent).(adapter.Connector); c.Agent != "" && !builtIn {
+	_, builtIn := r.Agents.Named(c.Agent).(adapter.Connector)
+	if c.Agent != "" && !builtIn {
 		printError(core.NewMessage("rule.otherAgent", "Name", c.Agent))
 	}
 	if c.JSON {
-		return r.printJSON(ruleReport{rule.ID(), rule})
+		return r.printJSON(ruleReport{ID: rule.ID(), Rule: rule})
 	}
 	return r.printRules([]core.Rule{rule})
 }
 
-// expandHome expands a ~ that quotes kept from the user's shell.
+// expandHome expands a leading ~ that the user's shell left alone because it was quoted.
 func (r *run) expandHome(path string) string {
 	if rest, found := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); found {
 		return filepath.Join(r.machine().Host.UserHome, rest)
@@ -86,6 +87,7 @@ var (
 	programLike = lazy.Regexp(`^\./|(^|/)s?bin/|\.sh\*?$`)
 )
 
+// kindOf guesses a rule's kind from its pattern.
 func kindOf(pattern string) core.RuleKind {
 	switch {
 	case rules.KindIn(pattern) != "":
@@ -98,13 +100,17 @@ func kindOf(pattern string) core.RuleKind {
 	return core.CommandRule
 }
 
-// fileNamed gives a deny rule's pattern as a path, if it is the name of a file or folder there and of no program.
+// fileNamed returns a deny rule's pattern as a path, if the project has a file or folder of that name
+// and no program has that name. Otherwise it returns "".
 func fileNamed(rule core.Rule, project string) string {
 	if rule.Effect != core.Denied || rule.Kind == core.PathRule || strings.ContainsAny(rule.Pattern, " /") {
 		return ""
 	}
 	info, err := os.Stat(filepath.Join(project, rule.Pattern))
-	if _, missing := exec.LookPath(rule.Pattern); err != nil || missing == nil {
+	if err != nil {
+		return ""
+	}
+	if _, err := exec.LookPath(rule.Pattern); err == nil {
 		return ""
 	}
 	if info.IsDir() {
@@ -120,7 +126,7 @@ func (r *run) changeRules(change core.ChangeRules) error {
 func (r *run) printRules(list []core.Rule) error {
 	table := &table{out: r.out}
 	for _, rule := range list {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID()[:shortID], present.Pattern(rule), present.RuleScope(rule))
+		table.addRow(rule.ID()[:shortID], present.Pattern(rule), present.RuleScope(rule))
 	}
 	return table.Flush()
 }
@@ -133,9 +139,10 @@ func (c ruleList) Run(r *run) error {
 	if c.JSON {
 		reports := []ruleReport{}
 		for _, rule := range list {
-			reports = append(reports, ruleReport{rule.ID(), rule})
+			reports = append(reports, ruleReport{ID: rule.ID(), Rule: rule})
 		}
-		return cmp.Or(r.printJSON(map[string]any{"rules": reports}), problem)
+		err := r.printJSON(map[string]any{"rules": reports})
+		return cmp.Or(err, problem)
 	}
 	userHome := setup.ThisHost(r.home).UserHome
 	for _, rule := range list {
@@ -146,37 +153,39 @@ func (c ruleList) Run(r *run) error {
 	if len(list) == 0 && problem == nil {
 		r.say("rule.noneYet")
 	}
-	return cmp.Or(r.printRules(list), problem)
+	err := r.printRules(list)
+	return cmp.Or(err, problem)
 }
 
 type ruleRemove struct {
 	Rule string `arg:""`
 }
 
+// Run removes the one rule that has the argument as its pattern or, failing that, as the start of its id.
 func (c ruleRemove) Run(r *run) error {
 	loaded, err := config.Load(r.home.Config())
 	if err != nil {
 		return err
 	}
-	var ids []string
-	for _, matches := range []func(core.Rule) bool{
-		func(rule core.Rule) bool { return rule.Pattern == c.Rule },
-		func(rule core.Rule) bool {
-			return len(ids) == 0 && core.HasIDPrefix(rule.ID(), c.Rule)
-		},
-	} {
-		var found []string
-		for _, rule := range loaded.Rules {
-			if matches(rule) && !slices.Contains(found, rule.ID()) {
-				found = append(found, rule.ID())
-			}
-		}
-		ids = append(ids, found...)
+	ids := idsOfRules(loaded.Rules, func(rule core.Rule) bool { return rule.Pattern == c.Rule })
+	if len(ids) == 0 {
+		ids = idsOfRules(loaded.Rules, func(rule core.Rule) bool { return core.HasIDPrefix(rule.ID(), c.Rule) })
 	}
 	if len(ids) != 1 {
 		return core.NewMessage("rule.notOne", "Rule", c.Rule, "N", len(ids))
 	}
 	return r.changeRules(core.ChangeRules{Remove: ids})
+}
+
+// idsOfRules returns the ids of the rules that match, each once.
+func idsOfRules(list []core.Rule, matches func(core.Rule) bool) []string {
+	var ids []string
+	for _, rule := range list {
+		if matches(rule) && !slices.Contains(ids, rule.ID()) {
+			ids = append(ids, rule.ID())
+		}
+	}
+	return ids
 }
 
 type ruleCheck struct {
@@ -206,29 +215,32 @@ func (c ruleCheck) Run(r *run) error {
 	if ruling.Verdict == core.Neutral {
 		decision = "ask"
 	}
+	reason := present.Ruling(ruling)
 	if c.JSON {
-		return r.printJSON(
-			map[string]any{"decision": decision, "risks": present.Risks(ruling.Risks), "reason": present.Ruling(ruling)},
-		)
+		return r.printJSON(map[string]any{"decision": decision, "risks": present.Risks(ruling.Risks), "reason": reason})
 	}
-	fmt.Fprintf(r.out, "%s\n  %s\n", decision, present.Ruling(ruling))
+	fmt.Fprintf(r.out, "%s\n  %s\n", decision, reason)
 	printRisks(r.out, ruling.Risks)
 	return nil
 }
 
-// line puts back the quotes that the user's shell took from words that need them. One argument is the whole line.
+// line returns the command line to check. A single argument is the whole line.
+// With several, it puts back the quotes that the user's shell removed from the words that need them.
 func (c ruleCheck) line() string {
-	parts := slices.Clone(c.Command)
-	for i, part := range parts {
-		if len(parts) > 1 &&
-			(strings.ContainsAny(part, " \t\n'") || strings.Index(part, "(") > 0 && !strings.Contains(part, "$(")) {
-			parts[i] = shell.Quote(part)
+	if len(c.Command) == 1 {
+		return c.Command[0]
+	}
+	words := slices.Clone(c.Command)
+	for i, word := range words {
+		hasParenthesis := strings.Index(word, "(") > 0 && !strings.Contains(word, "$(")
+		if strings.ContainsAny(word, " \t\n'") || hasParenthesis {
+			words[i] = shell.Quote(word)
 		}
 	}
-	return strings.Join(parts, " ")
+	return strings.Join(words, " ")
 }
 
-// judge goes by the same rules as a running Skerry, also while the file is broken.
+// judge applies the same rules as a running Skerry, even while config.toml is broken.
 func (r *run) judge(subject core.Subject) (core.Ruling, error) {
 	list, problem := config.RulesInForce(r.home.Config())
 	if problem != nil {

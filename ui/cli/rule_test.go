@@ -9,6 +9,7 @@ import (
 	"skerry/test/agenttest"
 )
 
+// check returns the rules' decision on a command line, followed by its risks.
 func check(box *agenttest.Box, line ...string) string {
 	var ruling struct {
 		Decision string
@@ -69,14 +70,8 @@ func TestRulesSettleRequestsAndADenyAlsoStopsWhatWouldNotHaveAsked(t *testing.T)
 	box.Hook("my-tool", event("s", "PermissionRequest", fields{"tool_name": "mcp__docs__search"})).WasTold("allow")
 
 	asks(box, "claude-code", "s", "git log && touch x")
-	box.Hook(
-		"claude-code",
-		event(
-			"s",
-			"PermissionRequest",
-			fields{"tool_name": "Bash", "tool_input": fields{"command": "git log", "dangerouslyDisableSandbox": true}},
-		),
-	)
+	unsandboxed := fields{"command": "git log", "dangerouslyDisableSandbox": true}
+	box.Hook("claude-code", event("s", "PermissionRequest", fields{"tool_name": "Bash", "tool_input": unsandboxed}))
 	box.Hook("claude-code", event("s", "PermissionRequest", fields{"tool_name": "mcp__docs__search"}))
 	box.UntilRequests(3)
 	asks(box, "claude-code", "s", "git reset --hard")
@@ -164,7 +159,8 @@ func TestADenyRuleForANameThatIsThereProtectsThatFileAndDoctorNamesAMissingProje
 	box.Write("secrets/key.txt", "made up")
 	box.Write("Dockerfile", "FROM scratch")
 	box.Write("git/notes.txt", "")
-	for name, line := range map[string]string{"secrets": "cat secrets/key.txt", "Dockerfile": "rm Dockerfile", "git": "git log"} {
+	commands := map[string]string{"secrets": "cat secrets/key.txt", "Dockerfile": "rm Dockerfile", "git": "git log"}
+	for name, line := range commands {
 		box.Succeed("skerry", "rule", "add", "deny", name)
 		if said := box.Run("skerry", "rule", "check", "--json", "--", line).Out; !strings.Contains(said, `"deny"`) {
 			t.Errorf("with %s denied, %s gives %s", name, line, said)

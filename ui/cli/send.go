@@ -40,15 +40,18 @@ func (c sendCommand) Run(r *run) error {
 			return err
 		}
 		reasons, err := core.Ask(ctx, client, core.Abilities{Session: session.ID})
-		if err == nil {
-			err = sendAction(ctx, client, core.SendMessage{Session: session.ID, ID: id, Text: text, Steer: c.Steer})
+		if err != nil {
+			return err
+		}
+		message := core.SendMessage{Session: session.ID, ID: id, Text: text, Steer: c.Steer}
+		if err := sendAction(ctx, client, message); err != nil {
+			return err
 		}
 		switch {
-		case err != nil:
-			return err
 		case c.JSON:
 			return r.printJSON(map[string]string{"id": id, "session": session.ID})
 		case c.Steer:
+			// The message has been delivered already, so there is nothing to add.
 		case session.Busy():
 			r.say("send.queued", "ID", id[:shortID])
 		case reasons.Wake != nil:
@@ -66,9 +69,7 @@ type agentCommand struct {
 }
 
 func (c agentCommand) Run(r *run) error {
-	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.RunCommand{Session: c.Session, Command: strings.Join(c.Words, " ")})
-	})
+	return r.sendLong(core.RunCommand{Session: c.Session, Command: strings.Join(c.Words, " ")})
 }
 
 type stopCommand struct{ sessionArg }
@@ -76,13 +77,16 @@ type stopCommand struct{ sessionArg }
 func (c stopCommand) Run(r *run) error {
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		reasons, err := core.Ask(ctx, client, core.Abilities{Session: c.Session})
-		if err == nil {
-			err = sendAction(ctx, client, core.Stop{Session: c.Session})
+		if err != nil {
+			return err
 		}
-		if err == nil && reasons.Halts {
+		if err := sendAction(ctx, client, core.Stop{Session: c.Session}); err != nil {
+			return err
+		}
+		if reasons.Halts {
 			r.say("stop.halts")
 		}
-		return err
+		return nil
 	})
 }
 
@@ -91,19 +95,26 @@ type giveCommand struct {
 	Path []string `arg:""`
 }
 
-func (c giveCommand) Run(r *run) (err error) {
-	paths := make([]string, len(c.Path))
-	for i, path := range c.Path {
-		paths[i], err = filepath.Abs(path)
+func (c giveCommand) Run(r *run) error {
+	paths, err := absolutePaths(c.Path)
+	if err != nil {
+		return err
+	}
+	if err := r.sendLong(core.SendFiles{Session: c.Session, Paths: paths}); err != nil {
+		return err
+	}
+	r.say("give.done", "Count", len(paths))
+	return nil
+}
+
+func absolutePaths(paths []string) ([]string, error) {
+	var absolute []string
+	for _, path := range paths {
+		full, err := filepath.Abs(path)
 		if err != nil {
-			return err
+			return nil, err
 		}
+		absolute = append(absolute, full)
 	}
-	err = r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.SendFiles{Session: c.Session, Paths: paths})
-	})
-	if err == nil {
-		r.say("give.done", "Count", len(paths))
-	}
-	return err
+	return absolute, nil
 }

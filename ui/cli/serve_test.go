@@ -22,14 +22,10 @@ func TestOnlyOneSkerryRuns(t *testing.T) {
 func TestSessionsOutliveSkerryButNotTheirAgent(t *testing.T) {
 	box, skerry := serving(t)
 	session := func(program, agent string) *agenttest.Process {
-		// Through a helper that lasts for one event, as many tools do it.
+		// The hook is called through a shell that lasts for one event, as many tools call it.
 		call := "echo '%s' | sh -c 'skerry-hook --agent " + agent + "; true'\n"
-		return fakeAgent(
-			t,
-			box,
-			program,
-			fmt.Sprintf(call+call+"exec sleep 600", event(program, "SessionStart"), event(program, "UserPromptSubmit")),
-		)
+		script := fmt.Sprintf(call+call+"exec sleep 600", event(program, "SessionStart"), event(program, "UserPromptSubmit"))
+		return fakeAgent(t, box, program, script)
 	}
 	var agents []*agenttest.Process
 	states := []string{}
@@ -105,12 +101,10 @@ func TestEditsToTheConfigAreTakenUpAndABrokenOneKeepsTheLastGood(t *testing.T) {
 	box.Write(".skerry/config.toml", "wait_seconds = 1\n")
 	box.Until("it is mended", func(s agenttest.Status) bool { return len(s.Problems) == 0 })
 	box.Write(".skerry/config.toml", "\n\nwait_seconds = oops\n")
-	contains(
-		t,
-		box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 }).Problems[0],
-		"config.toml, line 3",
-	)
-	asks(box, "codex", "s", "make").WasNeutral() // after a second; the default would outlast the test's patience
+	status := box.Until("it is reported", func(s agenttest.Status) bool { return len(s.Problems) == 1 })
+	contains(t, status.Problems[0], "config.toml, line 3")
+	// The wait is still one second. With the default, this would outlast the test's timeout.
+	asks(box, "codex", "s", "make").WasNeutral()
 }
 
 func TestEverythingInTheHomeIsPrivate(t *testing.T) {

@@ -25,12 +25,14 @@ type serviceInstall struct {
 }
 
 func (c serviceInstall) Run(r *run) error {
-	err := r.refuseAgents()
-	if err == nil && c.KeepDays != nil {
-		err = configSet{Key: "keep_history_days", Value: strconv.Itoa(*c.KeepDays)}.Run(r)
-	}
-	if err != nil {
+	if err := r.refuseAgents(); err != nil {
 		return err
+	}
+	if c.KeepDays != nil {
+		set := configSet{Key: "keep_history_days", Value: strconv.Itoa(*c.KeepDays)}
+		if err := set.Run(r); err != nil {
+			return err
+		}
 	}
 	item := r.machine().Service()
 	appRuns := isHeld(r.home.WindowsLock())
@@ -41,8 +43,13 @@ func (c serviceInstall) Run(r *run) error {
 	if appRuns {
 		r.say("service.appRuns")
 	}
-	switch offered := runtime.GOOS == "linux"; {
-	case c.Linger || offered && interactive() && confirmed(r, "service.lingerQuestion"):
+	offered := runtime.GOOS == "linux"
+	linger := c.Linger
+	if !linger && offered && interactive() {
+		linger = confirmed(r, "service.lingerQuestion")
+	}
+	switch {
+	case linger:
 		if err := login.Linger(r.ctx); err != nil {
 			return core.NewMessage("service.cannotLinger", "Cause", err)
 		}
@@ -53,6 +60,7 @@ func (c serviceInstall) Run(r *run) error {
 	return nil
 }
 
+// isHeld reports whether a process holds the lock on a file.
 func isHeld(lock string) bool {
 	probe := flock.New(lock)
 	defer probe.Close()
@@ -71,8 +79,9 @@ func (serviceUninstall) Run(r *run) error {
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	// Where the system does not stop it, it has to be asked.
-	if err := errors.Join(r.quit(func(s core.Snapshot) bool { return s.Service }), item.Remove(r.ctx)); err != nil {
+	// Not every system stops a service that is removed, so the service is first asked to quit.
+	quitErr := r.quit(func(s core.Snapshot) bool { return s.Service })
+	if err := errors.Join(quitErr, item.Remove(r.ctx)); err != nil {
 		return core.NewMessage("service.failed", "Cause", err)
 	}
 	r.say("service.removed")
@@ -96,8 +105,10 @@ func (c serviceStatus) Run(r *run) error {
 		return r.printJSON(map[string]any{"installed": item.Installed(), "running": running, "file": item.Place()})
 	case !item.Installed():
 		r.say("service.absent")
+	case running:
+		r.say("service.running", "File", item.Place())
 	default:
-		r.say(map[bool]string{true: "service.running", false: "service.stopped"}[running], "File", item.Place())
+		r.say("service.stopped", "File", item.Place())
 	}
 	return nil
 }
@@ -106,24 +117,29 @@ type quitCommand struct{}
 
 func (quitCommand) Run(r *run) error { return r.quit(func(core.Snapshot) bool { return true }) }
 
-// quit stops a running Skerry if it is the wanted one, and waits until that has gone.
+// quit stops the running Skerry if wanted is true of its snapshot, and waits until that Skerry has gone.
 func (r *run) quit(wanted func(core.Snapshot) bool) error {
 	asked := false
 	err := r.withCore(func(ctx context.Context, client core.Client) error {
 		snapshot, err := core.Ask(ctx, client, core.Current{})
-		asked = err == nil && wanted(snapshot)
-		if asked {
-			err = sendAction(ctx, client, core.Quit{})
+		if err != nil || !wanted(snapshot) {
+			return err
 		}
-		return err
+		asked = true
+		return sendAction(ctx, client, core.Quit{})
 	})
-	if errors.Is(err, core.ErrNotRunning) {
-		err = nil
+	if err != nil && !errors.Is(err, core.ErrNotRunning) {
+		return err
 	}
-	for deadline := time.Now().Add(answerTime); asked && err == nil && (isHeld(r.home.CoreLock()) || isHeld(r.home.WindowsLock())); time.Sleep(50 * time.Millisecond) {
+	if !asked {
+		return nil
+	}
+	deadline := time.Now().Add(answerTime)
+	for isHeld(r.home.CoreLock()) || isHeld(r.home.WindowsLock()) {
 		if time.Now().After(deadline) {
 			return core.NewMessage("error.noAnswer")
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
-	return err
+	return nil
 }

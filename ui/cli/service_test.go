@@ -31,11 +31,9 @@ func TestTheServiceIsInstalledTakesOverFromAnotherCoreAndGoes(t *testing.T) {
 	contains(t, box.Succeed("skerry", "service", "status", "--json"), `"installed":true`, `"running":false`)
 	agenttest.Eventually(t, "the service waits", func() bool { return box.Has(".skerry/service.lock") })
 	first.Stop(syscall.SIGTERM)
-	agenttest.Eventually(
-		t,
-		"it takes over",
-		func() bool { return strings.Contains(box.Succeed("skerry", "service", "status"), "is running") },
-	)
+	agenttest.Eventually(t, "it takes over", func() bool {
+		return strings.Contains(box.Succeed("skerry", "service", "status"), "is running")
+	})
 	box.Succeed("skerry", "service", "uninstall")
 	if result := service.Wait(); result.Status != 0 || box.Has(unit) {
 		t.Errorf("it ends with %+v", result)
@@ -43,7 +41,8 @@ func TestTheServiceIsInstalledTakesOverFromAnotherCoreAndGoes(t *testing.T) {
 }
 
 func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
-	const settings, entry = "{\n  \"model\": \"mine\"\n}\n", ".config/autostart/skerry.desktop"
+	const settings = "{\n  \"model\": \"mine\"\n}\n"
+	const entry = ".config/autostart/skerry.desktop"
 	box, running := serving(t)
 	box.Script("systemctl", "")
 	box.Write(".claude/settings.json", settings)
@@ -62,8 +61,8 @@ func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
 	box.Write(".claude/settings.json", connected)
 	box.Succeed("skerry", "uninstall")
 	running.Wait()
-	if box.Read(".claude/settings.json") != settings || box.Has(".codex/hooks.json") || box.Has(unit) || box.Has(entry) ||
-		!box.Has(".skerry/skerry.db") {
+	disconnected := box.Read(".claude/settings.json") == settings && !box.Has(".codex/hooks.json")
+	if !disconnected || box.Has(unit) || box.Has(entry) || !box.Has(".skerry/skerry.db") {
 		t.Errorf("it leaves %s", box.Succeed("sh", "-c", "echo .*/* .config/*/*"))
 	}
 	box.Succeed("env", "CODEX_HOME="+box.Path("moved"), "skerry", "connect", "codex")
@@ -84,13 +83,16 @@ func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
 
 func TestBashCompletesCommandsFlagsAndValues(t *testing.T) {
 	box := newBox(t)
-	for line, want := range map[string]string{"con": "connect config", "connect codex co": "codex copilot-cli", "service install --l": "--linger", "config set keep_h": "keep_history_days", "send x -- a": ""} {
-		got := box.Succeed(
-			"bash",
-			"-c",
-			`eval "$(skerry completion bash)"; COMP_WORDS=(skerry `+line+`); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _skerry skerry "${COMP_WORDS[-1]}"; echo "${COMPREPLY[*]}"`,
-		)
-		if got != want+"\n" {
+	for line, want := range map[string]string{
+		"con":                 "connect config",
+		"connect codex co":    "codex copilot-cli",
+		"service install --l": "--linger",
+		"config set keep_h":   "keep_history_days",
+		"send x -- a":         "",
+	} {
+		script := `eval "$(skerry completion bash)"; COMP_WORDS=(skerry ` + line + `); ` +
+			`COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _skerry skerry "${COMP_WORDS[-1]}"; echo "${COMPREPLY[*]}"`
+		if got := box.Succeed("bash", "-c", script); got != want+"\n" {
 			t.Errorf("%q gives %q", line, got)
 		}
 	}

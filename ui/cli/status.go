@@ -15,7 +15,11 @@ import (
 	"skerry/ui/present"
 )
 
+// shortID is how many characters of an id are shown.
 const shortID = 8
+
+// abbreviate returns the start of an id, which may already be short.
+func abbreviate(id string) string { return id[:min(len(id), shortID)] }
 
 type statusCommand struct {
 	jsonFlag
@@ -35,6 +39,7 @@ func (c statusCommand) Run(r *run) error {
 	})
 }
 
+// watch prints the status whenever it changes, until the user interrupts or Skerry stops.
 func (c statusCommand) watch(r *run) error {
 	client, err := socket.Dial(r.home.Socket())
 	if err != nil {
@@ -71,25 +76,9 @@ func (c statusCommand) watch(r *run) error {
 }
 
 func (c statusCommand) print(ctx context.Context, r *run, client core.Client, snapshot core.Snapshot) error {
-	var requests []core.Request
-	for _, request := range snapshot.Requests {
-		if request.Outlined {
-			asking, cancel := context.WithTimeout(ctx, answerTime/4)
-			whole, err := core.Ask(asking, client, core.WholeRequest{Request: request.ID})
-			cancel()
-			switch machine := snapshot.Session(request.Session).Machine; {
-			case err == nil:
-				request = whole
-			case errors.Is(err, core.ErrSettled):
-				continue
-			case machine == "":
-				return err
-			default: // a part of it could mislead
-				request.Call = core.Call{}
-				request.Plan = translations.T("fleet.notFetched", "Name", machine)
-			}
-		}
-		requests = append(requests, request)
+	requests, err := wholeRequests(ctx, client, &snapshot)
+	if err != nil {
+		return err
 	}
 	snapshot.Requests = requests
 	items, err := core.Ask(ctx, client, core.OutboxItems{})
@@ -102,7 +91,54 @@ func (c statusCommand) print(ctx context.Context, r *run, client core.Client, sn
 	return printStatus(r, &snapshot, items)
 }
 
+// wholeRequests returns a snapshot's requests, with the full text of those that the snapshot only outlines.
+func wholeRequests(ctx context.Context, client core.Client, snapshot *core.Snapshot) ([]core.Request, error) {
+	var requests []core.Request
+	for _, request := range snapshot.Requests {
+		if !request.Outlined {
+			requests = append(requests, request)
+			continue
+		}
+		askCtx, cancel := context.WithTimeout(ctx, answerTime/4)
+		whole, err := core.Ask(askCtx, client, core.WholeRequest{Request: request.ID})
+		cancel()
+		machine := snapshot.Session(request.Session).Machine
+		switch {
+		case err == nil:
+			request = whole
+		case errors.Is(err, core.ErrSettled):
+			continue
+		case machine == "":
+			return nil, err
+		default: // the other machine did not answer, and a part of the request could mislead
+			request.Call = core.Call{}
+			request.Plan = translations.T("fleet.notFetched", "Name", machine)
+		}
+		requests = append(requests, request)
+	}
+	return requests, nil
+}
+
 func printStatus(r *run, snapshot *core.Snapshot, items []core.OutboxItem) error {
+	printNotices(r, snapshot)
+	if len(snapshot.Sessions) == 0 {
+		r.say("status.none")
+		return nil
+	}
+	if err := printSessions(r.out, snapshot); err != nil {
+		return err
+	}
+	printSummary(r.out, snapshot, items, time.Now())
+	printInbox(r.out, snapshot)
+	if len(snapshot.Requests) > 0 {
+		fmt.Fprintln(r.out)
+		r.say("status.howToAnswer")
+	}
+	return nil
+}
+
+// printNotices prints what comes above the sessions: commands that the user may want to run, and problems.
+func printNotices(r *run, snapshot *core.Snapshot) {
 	for _, lost := range snapshot.Lost {
 		r.say("lost.command", "Title", lost.Title, "ID", lost.Session[:shortID])
 	}
@@ -124,76 +160,58 @@ func printStatus(r *run, snapshot *core.Snapshot, items []core.OutboxItem) error
 			fmt.Fprintln(r.out, "!", present.Join(machine.Name, present.Link(machine.Link, time.Now())))
 		}
 	}
-	if len(snapshot.Sessions) == 0 {
-		r.say("status.none")
-		return nil
-	}
-	table := &table{out: r.out}
+}
+
+func printSessions(out io.Writer, snapshot *core.Snapshot) error {
+	table := &table{out: out}
 	fmt.Fprintln(table, translations.T("status.columns"))
 	for _, s := range present.ByUrgency(snapshot.Sessions) {
-		fmt.Fprintf(
-			table,
-			"%s\t%s\t%s\t%s\t%s\t%s\n",
-			s.ID[:shortID],
-			present.SafeLine(s.Label),
-			present.Place(s),
-			present.Mode(s.Mode),
-			core.Clip(present.Title(s), 40),
-			core.Clip(present.Status(snapshot, s, time.Now()), 60),
-		)
+		title := core.Clip(present.Title(s), 40)
+		status := core.Clip(present.Status(snapshot, s, time.Now()), 60)
+		table.addRow(s.ID[:shortID], present.SafeLine(s.Label), present.Place(s), present.Mode(s.Mode), title, status)
 	}
-	if err := table.Flush(); err != nil {
-		return err
-	}
-	printSummary(r.out, snapshot, items, time.Now())
-	for _, q := range snapshot.Requests {
-		s := snapshot.Session(q.Session)
-		fmt.Fprintf(r.out, "\n%s  %s\n", q.ID[:shortID], present.Join(s.Machine, s.Label, q.Cwd, present.Wish(q)))
-		printRequest(r.out, q)
+	return table.Flush()
+}
+
+// printInbox prints the open requests and the sessions' notes, each with its id.
+func printInbox(out io.Writer, snapshot *core.Snapshot) {
+	for _, request := range snapshot.Requests {
+		session := snapshot.Session(request.Session)
+		heading := present.Join(session.Machine, session.Label, request.Cwd, present.Wish(request))
+		fmt.Fprintf(out, "\n%s  %s\n", request.ID[:shortID], heading)
+		printRequest(out, request)
 	}
 	for _, item := range snapshot.Inbox() {
 		if item.Kind == core.NoteItem {
-			fmt.Fprintf(
-				r.out,
-				"\n%s  %s\n",
-				item.ID[:min(len(item.ID), shortID)],
-				present.Join(present.Project(snapshot.Session(item.Session)), present.Item(snapshot, item)),
-			)
+			project := present.Project(snapshot.Session(item.Session))
+			fmt.Fprintf(out, "\n%s  %s\n", abbreviate(item.ID), present.Join(project, present.Item(snapshot, item)))
 		}
 	}
-	if len(snapshot.Requests) > 0 {
-		fmt.Fprintln(r.out)
-		r.say("status.howToAnswer")
-	}
-	return nil
 }
 
-// printSummary prints the evidence of finished sessions, the limits that are known, and the items that have not arrived.
+// printSummary prints the evidence of finished sessions, the usage limits that are known,
+// and the messages and files that have not arrived.
 func printSummary(out io.Writer, snapshot *core.Snapshot, items []core.OutboxItem, now time.Time) {
 	var lines []string
-	for _, s := range snapshot.Sessions {
-		if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
-			lines = append(lines, s.ID[:shortID]+"  "+present.Join(parts...))
+	for _, session := range snapshot.Sessions {
+		if session.State == core.Done {
+			parts, _ := present.Evidence(session.Evidence)
+			lines = append(lines, session.ID[:shortID]+"  "+present.Join(parts...))
 		}
 	}
-	for _, l := range snapshot.Limits {
-		if l.Known(now) {
-			lines = append(
-				lines,
-				present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)),
-			)
+	for _, limit := range snapshot.Limits {
+		if limit.Known(now) {
+			use := present.LimitUse(limit, now)
+			reset := present.LimitReset(limit, now)
+			lines = append(lines, present.Join(limit.Label, present.LimitName(limit), use, reset))
 		}
 	}
-	for _, p := range items {
-		if s := snapshot.Session(p.Session); s != nil && p.State != core.Delivered {
-			lines = append(
-				lines,
-				p.ID[:min(len(p.ID), shortID)]+"  "+present.Join(
-					present.Project(s),
-					core.Clip(core.Headline(p.Text), 40),
-					present.OutboxState(p),
-				),
-			)
+	for _, item := range items {
+		session := snapshot.Session(item.Session)
+		if session != nil && item.State != core.Delivered {
+			text := core.Clip(core.Headline(item.Text), 40)
+			description := present.Join(present.Project(session), text, present.OutboxState(item))
+			lines = append(lines, abbreviate(item.ID)+"  "+description)
 		}
 	}
 	if len(lines) > 0 {
@@ -222,5 +240,6 @@ func printRisks(out io.Writer, risks []core.Risk) {
 
 // printQuoted marks every line, so that outside text cannot pass for Skerry's own.
 func printQuoted(out io.Writer, text string) {
-	fmt.Fprintln(out, "  │ "+strings.ReplaceAll(present.ExactText(strings.TrimSuffix(text, "\n")), "\n", "\n  │ "))
+	text = present.ExactText(strings.TrimSuffix(text, "\n"))
+	fmt.Fprintln(out, "  │ "+strings.ReplaceAll(text, "\n", "\n  │ "))
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -9,13 +8,13 @@ import (
 	"skerry/ui/present"
 )
 
-// The JSON that scripts rely on. It may gain fields, but these stay.
+// These types are the JSON that scripts rely on. They may gain fields, but must not lose any.
 type (
 	statusReport struct {
 		Sessions []sessionReport    `json:"sessions"`
 		Requests []requestReport    `json:"requests"`
 		Inbox    []core.Item        `json:"inbox"`
-		Limits   []core.Limit       `json:"limits"` // those that are known
+		Limits   []core.Limit       `json:"limits"` // only the known ones
 		Outbox   []core.OutboxItem  `json:"outbox"`
 		Lost     []core.LostSession `json:"lost,omitempty"`
 		Machines []core.Machine     `json:"machines,omitempty"`
@@ -72,14 +71,16 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 		Sessions: []sessionReport{},
 		Requests: []requestReport{},
 		Inbox:    append([]core.Item{}, snapshot.Inbox()...),
+		Limits:   []core.Limit{},
+		Outbox:   items,
+		Lost:     snapshot.Lost,
+		Machines: snapshot.Machines,
 	}
-	report.Outbox = items
-	report.Lost = snapshot.Lost
-	report.Machines = snapshot.Machines
-	report.Limits = slices.DeleteFunc(
-		append([]core.Limit{}, snapshot.Limits...),
-		func(l core.Limit) bool { return !l.Known(time.Now()) },
-	)
+	for _, limit := range snapshot.Limits {
+		if limit.Known(time.Now()) {
+			report.Limits = append(report.Limits, limit)
+		}
+	}
 	for _, s := range snapshot.Sessions {
 		report.Sessions = append(report.Sessions, sessionReport{
 			ID:        s.ID,
@@ -105,23 +106,23 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 			Subagents: len(s.Subagents),
 			Muted:     s.Muted,
 			Usage:     s.Usage,
-			Evidence:  evidenceReport{s.Evidence, s.Evidence.EditedSince()},
+			Evidence:  evidenceReport{Evidence: s.Evidence, EditedSince: s.Evidence.EditedSince()},
 			StartedAt: s.StartedAt,
 			HeardAt:   s.HeardAt,
 		})
 	}
-	for _, q := range snapshot.Requests {
+	for _, request := range snapshot.Requests {
 		report.Requests = append(report.Requests, requestReport{
-			ID:        q.ID,
-			Session:   q.Session,
-			Kind:      q.Kind,
-			Command:   q.Call.Command,
-			Text:      wholeText(q),
-			Risks:     present.Risks(q.Risks),
-			Questions: q.Questions,
-			Tool:      q.Call.Tool,
-			Cwd:       q.Cwd,
-			Deadline:  q.Deadline,
+			ID:        request.ID,
+			Session:   request.Session,
+			Kind:      request.Kind,
+			Command:   request.Call.Command,
+			Text:      wholeText(request),
+			Risks:     present.Risks(request.Risks),
+			Questions: request.Questions,
+			Tool:      request.Call.Tool,
+			Cwd:       request.Cwd,
+			Deadline:  request.Deadline,
 		})
 	}
 	for _, problem := range snapshot.Problems {
@@ -130,7 +131,7 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 	return report
 }
 
-// wholeText gives all that a request asks.
+// wholeText returns everything that a request asks for, as text.
 func wholeText(request core.Request) string {
 	call := request.Call
 	var text strings.Builder

@@ -8,12 +8,16 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// A table lines up the cells of its lines, which have tabs between them. Unlike tabwriter it knows that Japanese and Chinese letters are wide.
+// A table lines up the cells of the lines that are written to it, which have tabs between them.
+// Unlike tabwriter, it knows that Japanese and Chinese characters are wide.
 type table struct {
 	bytes.Buffer
 	out io.Writer
 }
 
+func (t *table) addRow(cells ...string) { t.WriteString(strings.Join(cells, "\t") + "\n") }
+
+// Flush prints the lines so far, and empties the table.
 func (t *table) Flush() error {
 	var rows [][]string
 	widths := map[int]int{}
@@ -27,7 +31,8 @@ func (t *table) Flush() error {
 	t.Reset()
 	for _, cells := range rows {
 		for i, cell := range cells[:len(cells)-1] {
-			t.WriteString(cell + strings.Repeat(" ", widths[i]-ansi.StringWidth(cell)+2))
+			padding := widths[i] - ansi.StringWidth(cell) + 2
+			t.WriteString(cell + strings.Repeat(" ", padding))
 		}
 		t.WriteString(cells[len(cells)-1])
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"os"
 
@@ -10,6 +9,7 @@ import (
 	"skerry/core/launch/terminal"
 	"skerry/core/remote/devices"
 	"skerry/core/remote/pairings"
+	"skerry/core/setup"
 	"skerry/core/setup/config"
 	"skerry/platform/files"
 	"skerry/platform/secret"
@@ -24,42 +24,67 @@ func (c uninstallCommand) Run(r *run) error {
 	if err := r.refuseAgents(); err != nil {
 		return err
 	}
-	if c.Data && !c.Yes && !interactive() {
-		return core.NewMessage("error.needsYes")
-	} else if !c.Yes && interactive() && !confirmed(r, map[bool]string{false: "uninstall.question", true: "uninstall.dataQuestion"}[c.Data]) {
-		return nil
+	if proceed, err := c.confirm(r); !proceed {
+		return err
 	}
 	machine := r.machine()
-	var failed []error
-	for _, agent := range machine.Status(r.ctx).Agents {
-		if agent.Hooked || agent.Questions || agent.Health == core.NeedsALook {
-			if _, err := machine.Edit(r.ctx, agent.Name, core.Disconnecting); err != nil {
-				failed = append(failed, err)
-			} else {
-				r.say("uninstall.disconnected", "Agent", agent.Label)
-			}
-		}
-	}
-	if file := machine.StillConnected(); file != "" {
-		failed = append(failed, core.NewMessage("uninstall.stillHooked", "File", file))
-	}
-	// A Skerry that starts again must not put the item back.
+	failed := disconnectAll(r, machine)
+	// The setting is cleared too, or a Skerry that starts again would put the login item back.
 	settings, _ := config.Load(r.home.Config())
 	if settings.StartAtLogin {
 		failed = append(failed, configSet{Key: "start_at_login", Value: "false"}.Run(r))
 	}
-	failed = append(failed, machine.Service().Remove(r.ctx), machine.StartAtLogin(r.ctx, false), quitCommand{}.Run(r))
+	failed = append(failed, machine.Service().Remove(r.ctx))
+	failed = append(failed, machine.StartAtLogin(r.ctx, false))
+	failed = append(failed, quitCommand{}.Run(r))
 	// After a failure the data stays, since it has the backups of agents' settings.
 	if err := errors.Join(failed...); err != nil {
 		return core.NewMessage("uninstall.failed", "Cause", err)
-	} else if !c.Data {
+	}
+	if !c.Data {
 		r.say("uninstall.done", "Folder", r.home)
 		return nil
 	}
 	return removeData(r, settings.Settings)
 }
 
-// removeData goes by name, since the user may have put other things there.
+// confirm reports whether to go on. Without a terminal to ask in, only removing the data needs --yes.
+func (c uninstallCommand) confirm(r *run) (bool, error) {
+	switch {
+	case c.Yes:
+		return true, nil
+	case !interactive() && c.Data:
+		return false, core.NewMessage("error.needsYes")
+	case !interactive():
+		return true, nil
+	case c.Data:
+		return confirmed(r, "uninstall.dataQuestion"), nil
+	default:
+		return confirmed(r, "uninstall.question"), nil
+	}
+}
+
+// disconnectAll takes Skerry out of every agent's settings, and returns the failures.
+func disconnectAll(r *run, machine setup.Setup) []error {
+	var failed []error
+	for _, agent := range machine.Status(r.ctx).Agents {
+		mayBeConnected := agent.Hooked || agent.Questions || agent.Health == core.NeedsALook
+		if !mayBeConnected {
+			continue
+		}
+		if _, err := machine.Edit(r.ctx, agent.Name, core.Disconnecting); err != nil {
+			failed = append(failed, err)
+			continue
+		}
+		r.say("uninstall.disconnected", "Agent", agent.Label)
+	}
+	if file := machine.StillConnected(); file != "" {
+		failed = append(failed, core.NewMessage("uninstall.stillHooked", "File", file))
+	}
+	return failed
+}
+
+// removeData removes Skerry's keys and files. It removes the files by name, since the user may have put others there.
 func removeData(r *run, settings core.Settings) (err error) {
 	if terminal.AnyLeft(r.ctx, r.home) {
 		return core.NewMessage("uninstall.sessions")
@@ -68,8 +93,9 @@ func removeData(r *run, settings core.Settings) (err error) {
 	if !r.home.IsOwn(paired.Files()) {
 		return core.NewMessage("uninstall.shared", "Folder", r.home)
 	}
-	for _, account := range append(chat.Accounts(settings), devices.TokenAccount(settings.Relay), paired.Account()) {
-		if secret.Set(account, "") != nil { // there is no keyring
+	accounts := append(chat.Accounts(settings), devices.TokenAccount(settings.Relay), paired.Account())
+	for _, account := range accounts {
+		if err := secret.Set(account, ""); err != nil { // there is no keyring
 			break
 		}
 	}
@@ -77,7 +103,7 @@ func removeData(r *run, settings core.Settings) (err error) {
 		err = errors.Join(err, os.RemoveAll(path))
 	}
 	for _, folder := range r.home.SharedFolders() {
-		_ = os.Remove(folder) // or it holds more
+		_ = os.Remove(folder) // this fails if the folder holds other files
 	}
 	if err != nil {
 		return core.NewMessage("uninstall.failed", "Cause", err)
@@ -91,20 +117,19 @@ func removeData(r *run, settings core.Settings) (err error) {
 }
 
 type eraseCommand struct {
-	Hoard string `arg:"" enum:"history,chats,recordings,context"`
-	Yes   bool   `short:"y"`
+	Kind string `arg:"" name:"hoard" enum:"history,chats,recordings,context"`
+	Yes  bool   `short:"y"`
 }
 
 func (c eraseCommand) Run(r *run) error {
 	if !c.Yes && !interactive() {
 		return core.NewMessage("error.needsYes")
-	} else if !c.Yes {
-		r.say("hoard." + c.Hoard + ".help")
+	}
+	if !c.Yes {
+		r.say("hoard." + c.Kind + ".help")
 		if !confirmed(r, "privacy.question") {
 			return nil
 		}
 	}
-	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
-		return sendAction(ctx, client, core.Erase{Kind: core.DataKind(c.Hoard)})
-	})
+	return r.sendLong(core.Erase{Kind: core.DataKind(c.Kind)})
 }
