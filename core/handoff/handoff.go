@@ -148,13 +148,10 @@ func (m *Manager) handOff(ctx context.Context, action core.HandOff) error {
 	if err != nil {
 		return err
 	}
-	toNew := core.Relation{Kind: goal.toNew, Session: id, Label: label}
-	toOld := core.Relation{Kind: goal.toOld, Session: from.ID, Label: from.Label}
-	return m.relate(
-		at,
-		core.Event{Session: from.ID, Relation: toNew},
-		core.Event{Session: id, Relation: toOld, Text: text},
-	)
+	inOld := core.Event{Session: from.ID, Relation: core.Relation{Kind: goal.toNew, Session: id, Label: label}}
+	inNew := core.Event{Session: id, Relation: core.Relation{Kind: goal.toOld, Session: from.ID, Label: from.Label}}
+	inNew.Text = text
+	return m.relate(at, inOld, inNew)
 }
 
 // choicesFor returns the choices with which to start the new session.

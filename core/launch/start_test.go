@@ -16,24 +16,16 @@ import (
 
 func TestAnAgentStartsWithItsChoicesInItsFolder(t *testing.T) {
 	withLauncher(t, func(f *fixture) {
+		const task = "- Fix the build\nIt fails."
 		choices := core.LaunchChoices{Model: "large", Mode: "plan", Arguments: `--note "two words" $KEPT`}
 		session := f.mustStart(core.Launch{
 			Ticket:  "ticket",
 			Folder:  "~/project/",
-			Task:    "- Fix the build\nIt fails.",
+			Task:    task,
 			Images:  []string{"shot.png"},
 			Choices: choices,
 		})
-		f.wantArgs(
-			"/bin/coder",
-			"large",
-			"plan",
-			"- Fix the build\nIt fails.",
-			"copy-of-shot.png",
-			"--note",
-			"two words",
-			"1",
-		)
+		f.wantArgs("/bin/coder", "large", "plan", task, "copy-of-shot.png", "--note", "two words", "1")
 		program := f.machine.latest().program
 		if program.Folder != f.project || !slices.Equal(program.Env, []string{"KEPT=1", "ADDED=1"}) {
 			f.t.Errorf("it runs in %s with %q", program.Folder, program.Env)

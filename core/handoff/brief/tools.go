@@ -55,9 +55,8 @@ func (w Writer) addTools(ctx context.Context, d *draft, s core.Session, entries 
 		if isRecent {
 			rank = useful
 		}
-		d.add(
-			part{section: "Recent tool outcomes, oldest first", name: "a tool outcome", text: text, rank: rank, share: 0.08},
-		)
+		const section = "Recent tool outcomes, oldest first"
+		d.add(part{section: section, name: "a tool outcome", text: text, rank: rank, share: 0.08})
 	}
 }
 
