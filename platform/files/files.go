@@ -31,7 +31,7 @@ func Read(path string, limit int64) ([]byte, error) {
 
 // Open opens a regular file for reading and gives its size.
 func Open(path string) (*os.File, int64, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|withoutWaiting, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|openNonblocking, 0)
 	if err != nil {
 		return nil, 0, err
 	}

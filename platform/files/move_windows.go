@@ -7,8 +7,8 @@ import (
 )
 
 func renameIfFree(from, to string) error {
-	source, _ := windows.UTF16PtrFromString(unlimited(from)) // or it is not found
-	target, _ := windows.UTF16PtrFromString(unlimited(to))
+	source, _ := windows.UTF16PtrFromString(longPath(from)) // or it is not found
+	target, _ := windows.UTF16PtrFromString(longPath(to))
 	return windows.MoveFileEx(source, target, 0)
 }
 

@@ -1,3 +1,3 @@
 package files
 
-const withoutWaiting = 0 // a page has no pipes
+const openNonblocking = 0 // a page has no pipes

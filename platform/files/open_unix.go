@@ -4,5 +4,5 @@ package files
 
 import "syscall"
 
-// withoutWaiting keeps the opening of a named pipe from waiting for its writer.
-const withoutWaiting = syscall.O_NONBLOCK
+// openNonblocking keeps the opening of a named pipe from waiting for its writer.
+const openNonblocking = syscall.O_NONBLOCK

@@ -17,7 +17,7 @@ func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 		path = filepath.Join(folder.Name(), path)
 	}
 	const anyShare = windows.FILE_SHARE_READ | windows.FILE_SHARE_WRITE | windows.FILE_SHARE_DELETE
-	name, _ := windows.UTF16PtrFromString(unlimited(path)) // or it is not found
+	name, _ := windows.UTF16PtrFromString(longPath(path)) // or it is not found
 	file, err := windows.CreateFile(
 		name,
 		windows.FILE_READ_ATTRIBUTES,
@@ -71,7 +71,7 @@ func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 }
 
 // unlimited gives a form of a long path that Windows takes.
-func unlimited(path string) string {
+func longPath(path string) string {
 	if len(path) < windows.MAX_PATH-12 || len(filepath.VolumeName(path)) != 2 {
 		return path
 	}

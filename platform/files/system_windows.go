@@ -13,7 +13,7 @@ import (
 	"skerry/platform/win32"
 )
 
-const withoutWaiting = 0 // pipes are not among the files
+const openNonblocking = 0 // pipes are not among the files
 
 // Resolve follows the links and junctions in path, also where its end does not exist yet. It spells names as the disk does.
 func Resolve(path string) string {
@@ -32,7 +32,7 @@ func Resolve(path string) string {
 }
 
 func finalName(path string) string {
-	name, _ := windows.UTF16PtrFromString(unlimited(path)) // or it is not found
+	name, _ := windows.UTF16PtrFromString(longPath(path)) // or it is not found
 	file, err := windows.CreateFile(name, 0, 0, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
 	if err != nil {
 		return ""

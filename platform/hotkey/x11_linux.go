@@ -85,7 +85,7 @@ func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
 		for _, mask := range modifiers[uint16](b.Shortcut, xproto.ModMaskControl, xproto.ModMask1, xproto.ModMaskShift, xproto.ModMask4) {
 			g.mask |= mask
 		}
-		if at < 0 || !l.take(g) {
+		if at < 0 || !l.tryGrab(g) {
 			conflicts = append(conflicts, Conflict{Name: b.Name, Taken: true})
 			continue
 		}
@@ -112,7 +112,7 @@ func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
 
 var lockStates = []uint16{0, xproto.ModMaskLock, xproto.ModMask2, lockKeys}
 
-func (l *x11Listener) take(g grab) bool {
+func (l *x11Listener) tryGrab(g grab) bool {
 	return !slices.ContainsFunc(lockStates, func(locks uint16) bool {
 		return xproto.GrabKeyChecked(l.display.Conn, false, l.display.Root, g.mask|locks, g.code, xproto.GrabModeAsync, xproto.GrabModeAsync).
 			Check() !=

@@ -19,7 +19,7 @@ type Item struct {
 	UserHome, ConfigHome string
 }
 
-func (i Item) mark() string { return i.Args[len(i.Args)-1] }
+func (i Item) identity() string { return i.Args[len(i.Args)-1] }
 
 func joined(args []string, quote func(string) string) string {
 	words := make([]string, len(args))

@@ -20,7 +20,7 @@ func (i Item) Place() string {
 // Installed reports whether this very item is there.
 func (i Item) Installed() bool {
 	text, _ := os.ReadFile(i.Place())
-	return strings.Contains(string(text), plistWord(i.mark()))
+	return strings.Contains(string(text), plistWord(i.identity()))
 }
 
 func domain() string { return "gui/" + strconv.Itoa(os.Getuid()) }

@@ -24,7 +24,7 @@ func (i Item) Installed() bool {
 	text, _ := os.ReadFile(i.Place())
 	return strings.Contains(
 		string(text),
-		map[bool]string{false: desktopWord(i.mark()), true: unitWord(i.mark())}[i.Service],
+		map[bool]string{false: desktopWord(i.identity()), true: unitWord(i.identity())}[i.Service],
 	)
 }
 

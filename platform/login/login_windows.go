@@ -33,7 +33,7 @@ func withKey(use func(registry.Key) error) error {
 func (i Item) Installed() (there bool) {
 	_ = withKey(func(key registry.Key) error {
 		line, _, err := key.GetStringValue(i.name())
-		there = strings.HasSuffix(line, " "+windows.EscapeArg(i.mark()))
+		there = strings.HasSuffix(line, " "+windows.EscapeArg(i.identity()))
 		return err
 	})
 	return there

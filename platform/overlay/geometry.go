@@ -57,8 +57,8 @@ func Flip(r image.Rectangle, primaryHeight int) image.Rectangle {
 	return image.Rect(r.Min.X, primaryHeight-r.Max.Y, r.Max.X, primaryHeight-r.Min.Y)
 }
 
-// orUnplugged makes up a screen for while there is none.
-func orUnplugged(screens []Screen) []Screen {
+// orPlaceholder makes up a screen for while there is none.
+func orPlaceholder(screens []Screen) []Screen {
 	if len(screens) == 0 {
 		area := image.Rect(0, 0, 1024, 768)
 		return []Screen{{Whole: area, Free: area}}

@@ -32,7 +32,7 @@ type window struct {
 // Only a panel can take clicks and keys while another app stays active, so it becomes one.
 func Adopt(handle uintptr, events Events) Overlay {
 	w := &window{Object: cocoa.Object(handle)}
-	post := relay(events)
+	post := startReporter(events)
 	on := func(selector string, report func()) objc.MethodDef {
 		return objc.MethodDef{Cmd: objc.RegisterName(selector), Fn: func(objc.ID, objc.SEL, objc.ID) { post(report) }}
 	}
@@ -115,7 +115,7 @@ func (*window) Screens() (screens []Screen) {
 			screens = append(screens, s)
 		}
 	})
-	return orUnplugged(screens)
+	return orPlaceholder(screens)
 }
 
 func (*window) Pointer() image.Point {

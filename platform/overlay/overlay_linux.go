@@ -16,12 +16,12 @@ const (
 )
 
 type window struct {
-	display  *x11.Display
-	id       xproto.Window
-	shapes   bool
-	xinerama bool
-	active   xproto.Window
-	lentBy   xproto.Window // who had the keyboard before
+	display       *x11.Display
+	id            xproto.Window
+	shapes        bool
+	xinerama      bool
+	active        xproto.Window
+	previousFocus xproto.Window // who had the keyboard before
 }
 
 // Adopt takes over a window that has not been shown yet. It stays invisible until it is placed.
@@ -151,7 +151,7 @@ func (w *window) Screens() (screens []Screen) {
 	if root, _ := xproto.GetGeometry(d.Conn, xproto.Drawable(d.Root)).Reply(); len(screens) == 0 && root != nil {
 		add(rect(0, 0, int(root.Width), int(root.Height)))
 	}
-	return orUnplugged(screens)
+	return orPlaceholder(screens)
 }
 
 func rect(x, y, width, height int) image.Rectangle { return image.Rect(x, y, x+width, y+height) }
@@ -166,17 +166,17 @@ func (w *window) Pointer() image.Point {
 
 func (w *window) TakeKeyboard() {
 	if holder := w.keyboardHolder(); holder != w.id {
-		w.lentBy = holder
+		w.previousFocus = holder
 		xproto.SetInputFocus(w.display.Conn, xproto.InputFocusPointerRoot, w.id, xproto.TimeCurrentTime)
 	}
 }
 
 func (w *window) ReturnKeyboard() {
-	if w.lentBy != 0 && w.keyboardHolder() == w.id {
-		xproto.SetInputFocus(w.display.Conn, xproto.InputFocusPointerRoot, w.lentBy, xproto.TimeCurrentTime)
+	if w.previousFocus != 0 && w.keyboardHolder() == w.id {
+		xproto.SetInputFocus(w.display.Conn, xproto.InputFocusPointerRoot, w.previousFocus, xproto.TimeCurrentTime)
 		w.display.Sync()
 	}
-	w.lentBy = 0
+	w.previousFocus = 0
 }
 
 func (w *window) keyboardHolder() xproto.Window {

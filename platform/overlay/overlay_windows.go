@@ -24,16 +24,16 @@ const (
 )
 
 type window struct {
-	id, lentBy uintptr
+	id, previousFocus uintptr
 }
 
 // Adopt takes over a window that has not been shown yet. It stays invisible until it is placed.
 func Adopt(handle uintptr, events Events) Overlay {
 	w := &window{id: handle}
-	post := relay(events)
+	post := startReporter(events)
 	inside := false
-	var glfws uintptr
-	glfws = win32.SetField(handle, win32.Procedure, windows.NewCallback(func(id, message, wParam, lParam uintptr) uintptr {
+	var glfwProcedure uintptr
+	glfwProcedure = win32.SetField(handle, win32.Procedure, windows.NewCallback(func(id, message, wParam, lParam uintptr) uintptr {
 		const leaveKeyboard = 3
 		switch uint32(message) {
 		case mouseActivate:
@@ -46,7 +46,7 @@ func Adopt(handle uintptr, events Events) Overlay {
 		case settingChange, displayChange, dpiChanged:
 			post(events.Screens)
 		}
-		return win32.User.Call("CallWindowProcW", glfws, id, message, wParam, lParam)
+		return win32.User.Call("CallWindowProcW", glfwProcedure, id, message, wParam, lParam)
 	}))
 	w.Prepare()
 	return w
@@ -100,7 +100,7 @@ func (*window) Screens() (screens []Screen) {
 			screens = append(screens, Screen{Whole: whole, Free: free})
 		}
 	}
-	return orUnplugged(screens)
+	return orPlaceholder(screens)
 }
 
 func (*window) Pointer() image.Point {
@@ -111,7 +111,7 @@ func (*window) Pointer() image.Point {
 
 func (w *window) TakeKeyboard() {
 	if holder := uintptr(windows.GetForegroundWindow()); holder != w.id {
-		w.lentBy = holder
+		w.previousFocus = holder
 		w.restyle(0, win32.NoActivate)
 		desk.Activate(desk.Window{ID: w.id})
 	}
@@ -119,8 +119,8 @@ func (w *window) TakeKeyboard() {
 
 func (w *window) ReturnKeyboard() {
 	w.restyle(win32.NoActivate, 0)
-	if w.lentBy != 0 && uintptr(windows.GetForegroundWindow()) == w.id {
-		desk.Activate(desk.Window{ID: w.lentBy})
+	if w.previousFocus != 0 && uintptr(windows.GetForegroundWindow()) == w.id {
+		desk.Activate(desk.Window{ID: w.previousFocus})
 	}
-	w.lentBy = 0
+	w.previousFocus = 0
 }

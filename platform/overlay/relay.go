@@ -8,7 +8,7 @@ import "time"
 const lookEvery = time.Second
 
 // relay gives a way to report events from the system's own thread, in order.
-func relay(events Events) (post func(func())) {
+func startReporter(events Events) (post func(func())) {
 	queue := make(chan func(), 64)
 	go func() {
 		for look := time.Tick(lookEvery); ; {

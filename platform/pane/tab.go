@@ -34,7 +34,7 @@ func TabIn(env map[string]string) Tab {
 // Known reports whether its terminal program takes orders.
 func (t Tab) Known() bool { return t.KittySocket+t.WezTermSocket != "" }
 
-func (t Tab) remote(ctx context.Context, kitty, wezterm []string) ([]byte, error) {
+func (t Tab) control(ctx context.Context, kitty, wezterm []string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, tmuxTime)
 	defer cancel()
 	command := process.Command(ctx, "kitty", append([]string{"@", "--to=" + t.KittySocket}, kitty...)...)
@@ -48,7 +48,7 @@ func (t Tab) remote(ctx context.Context, kitty, wezterm []string) ([]byte, error
 
 // Select brings it to the front of its window, where its terminal program takes such orders.
 func (t Tab) Select(ctx context.Context) error {
-	_, err := t.remote(
+	_, err := t.control(
 		ctx,
 		[]string{"focus-window", "--match=id:" + strconv.Itoa(t.Kitty)},
 		[]string{"activate-pane", "--pane-id=" + strconv.Itoa(t.WezTerm)},
@@ -74,7 +74,7 @@ func (t Tab) Selected(ctx context.Context) bool {
 		}
 		return p.Focused && (len(inner) == 0 && p.ID == t.Kitty || slices.ContainsFunc(inner, within))
 	}
-	said, _ := t.remote(ctx, []string{"ls"}, []string{"list-clients", "--format=json"})
+	said, _ := t.control(ctx, []string{"ls"}, []string{"list-clients", "--format=json"})
 	var all []json.RawMessage
 	_ = json.Unmarshal(said, &all)
 	return slices.ContainsFunc(all, within)

@@ -43,12 +43,12 @@ func New(columns, rows int) *Screen {
 			DisableMode: func(m ansi.Mode) { delete(s.modes, m) },
 		},
 	)
-	go s.gather(input)
+	go s.forwardInput(input)
 	return s
 }
 
-// gather reads the emulator, which would otherwise wait for ever with its first reply.
-func (s *Screen) gather(input chan<- []byte) {
+// forwardInput reads the emulator, which would otherwise wait for ever with its first reply.
+func (s *Screen) forwardInput(input chan<- []byte) {
 	defer close(input)
 	for piece := make([]byte, 32<<10); ; {
 		n, err := s.emulator.Read(piece)
@@ -75,12 +75,12 @@ func (s *Screen) Send(keys string) { s.emulator.SendText(keys) }
 // Feed takes a program's output.
 func (s *Screen) Feed(output []byte) {
 	for piece := range slices.Chunk(output, feedSize) {
-		s.With(func(e *vt.Emulator) { _, _ = e.Write(slices.DeleteFunc(slices.Clone(piece), s.misread)) })
+		s.With(func(e *vt.Emulator) { _, _ = e.Write(slices.DeleteFunc(slices.Clone(piece), s.shouldDrop)) })
 	}
 }
 
-// misread finds the bytes of a title's letters. The emulator would end the title at some, as in "✳", and print the rest.
-func (s *Screen) misread(b byte) bool {
+// shouldDrop finds the bytes of a title's letters. The emulator would end the title at some, as in "✳", and print the rest.
+func (s *Screen) shouldDrop(b byte) bool {
 	switch {
 	case s.escaped:
 		s.inString = b == ']' || b == 'P' || b == '_' || b == '^' || b == 'X'

@@ -80,7 +80,7 @@ func (d Dialect) WakeCommand(hook, agent, event string) string {
 	case Cmd:
 		return "(if exist " + cmdWord(hook) + " (" + call + " & if errorlevel 42 exit 2)) & exit 0"
 	default:
-		return d.ifSaid(hook, agent, event) + " >&2; exit 2"
+		return d.printAnswerOrExit(hook, agent, event) + " >&2; exit 2"
 	}
 }
 
@@ -89,13 +89,13 @@ func (d Dialect) LingerCommand(hook, agent, event string) string {
 	if !d.LikeSh() { // it is slow enough to leave
 		return d.HookCommand(hook, agent, event)
 	}
-	return d.ifSaid(hook, agent, event) + "; sleep 0.1"
+	return d.printAnswerOrExit(hook, agent, event) + "; sleep 0.1"
 }
 
 // LikeSh reports whether it is a POSIX shell's.
 func (d Dialect) LikeSh() bool { return d == Sh || d == GitBash }
 
-func (d Dialect) ifSaid(hook, agent, event string) string {
+func (d Dialect) printAnswerOrExit(hook, agent, event string) string {
 	return "said=$(" + d.call(hook, agent, event) + ` 2>/dev/null) && [ -n "$said" ] || exit 0; printf '%s\n' "$said"`
 }
 

@@ -24,64 +24,64 @@ type Pool struct {
 }
 
 // Go starts a task at once, however many are running.
-func (c *Pool) Go(task func()) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	last := len(c.idle) - 1
+func (p *Pool) Go(task func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	last := len(p.idle) - 1
 	if last < 0 {
-		c.working.Go(func() { c.work(task) })
+		p.working.Go(func() { p.work(task) })
 		return
 	}
-	c.idle[last] <- task
-	c.idle = c.idle[:last]
+	p.idle[last] <- task
+	p.idle = p.idle[:last]
 }
 
-func (c *Pool) work(task func()) {
+func (p *Pool) work(task func()) {
 	tasks := make(chan func(), 1)
 	for task != nil {
 		task()
-		if !c.rest(tasks) {
+		if !p.markIdle(tasks) {
 			return
 		}
 		task = <-tasks
 	}
 }
 
-// rest reports whether a goroutine is to wait for another task.
-func (c *Pool) rest(tasks chan func()) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.closing {
+// markIdle reports whether a goroutine is to wait for another task.
+func (p *Pool) markIdle(tasks chan func()) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closing {
 		return false
 	}
-	c.idle = append(c.idle, tasks)
-	if len(c.idle) > keptIdle && !c.trimming {
-		c.trimming = true
-		time.AfterFunc(trimAfter, c.trim)
+	p.idle = append(p.idle, tasks)
+	if len(p.idle) > keptIdle && !p.trimming {
+		p.trimming = true
+		time.AfterFunc(trimAfter, p.trim)
 	}
 	return true
 }
 
-func (c *Pool) trim() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.trimming = false
-	c.dismissAllBut(keptIdle)
+func (p *Pool) trim() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.trimming = false
+	p.endIdleBeyond(keptIdle)
 }
 
-// dismissAllBut needs the lock.
-func (c *Pool) dismissAllBut(kept int) {
-	for len(c.idle) > kept {
-		close(c.idle[0])
-		c.idle = c.idle[1:]
+// endIdleBeyond needs the lock.
+func (p *Pool) endIdleBeyond(kept int) {
+	for len(p.idle) > kept {
+		close(p.idle[0])
+		p.idle = p.idle[1:]
 	}
 }
 
 // Close waits for the tasks, and ends the goroutines.
-func (c *Pool) Close() {
-	c.mu.Lock()
-	c.closing = true
-	c.dismissAllBut(0)
-	c.mu.Unlock()
-	c.working.Wait()
+func (p *Pool) Close() {
+	p.mu.Lock()
+	p.closing = true
+	p.endIdleBeyond(0)
+	p.mu.Unlock()
+	p.working.Wait()
 }

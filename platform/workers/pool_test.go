@@ -9,15 +9,15 @@ import (
 )
 
 // A bubble fails if any of its goroutines is left at the end.
-func TestEveryTaskStartsAtOnceAndNoGoroutineOutlastsTheCrew(t *testing.T) {
+func TestEveryTaskStartsAtOnceAndNoGoroutineOutlastsThePool(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const many = 100
-		var c workers.Pool
+		var p workers.Pool
 		var started, ended atomic.Int64
 		for round := int64(1); round <= 3; round++ {
 			release := make(chan struct{})
 			for range many {
-				c.Go(func() {
+				p.Go(func() {
 					started.Add(1)
 					<-release
 					ended.Add(1)
@@ -29,7 +29,7 @@ func TestEveryTaskStartsAtOnceAndNoGoroutineOutlastsTheCrew(t *testing.T) {
 			}
 			close(release)
 		}
-		c.Close()
+		p.Close()
 		if ended.Load() != started.Load() {
 			t.Errorf("only %d have ended", ended.Load())
 		}

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	lookEvery = time.Second
-	restEvery = 30 * time.Second
+	undecidedEvery = time.Second
+	settledEvery   = 30 * time.Second
 	// awayWait is how long a request is held for a user who is known to have left their desk.
 	awayWait = 10 * time.Minute
 )
@@ -105,8 +105,8 @@ func (a *Alerts) Run(ctx context.Context) {
 		reached := core.Reach{}
 		look = nil
 		if snapshots != nil {
-			a.tell(p, s, now, change)
-			look = time.After(map[bool]time.Duration{true: lookEvery, false: restEvery}[p.undecided()])
+			a.sendDue(p, s, now, change)
+			look = time.After(map[bool]time.Duration{true: undecidedEvery, false: settledEvery}[p.undecided()])
 			if atDesk, _ := p.presence("", now); !atDesk && !s.Settings.QuietHours.Cover(now) {
 				// With no word from any desktop, the user may well be at an agent's terminal.
 				reached = core.Reach{ByPhone: true, Wait: map[bool]time.Duration{true: awayWait}[len(p.desks) > 0]}
@@ -127,8 +127,8 @@ func (a *Alerts) watch(ctx context.Context) (<-chan core.Snapshot, func()) {
 	return snapshots, stop
 }
 
-// tell applies a change to the inbox as it is now, since that may name an item which the plan has yet to hear of.
-func (a *Alerts) tell(p *plan, s *core.Snapshot, now time.Time, change func(*plan)) {
+// sendDue applies a change to the inbox as it is now, since that may name an item which the plan has yet to hear of.
+func (a *Alerts) sendDue(p *plan, s *core.Snapshot, now time.Time, change func(*plan)) {
 	due, withdrawn := p.step(s, now)
 	change(p)
 	for _, item := range due {

@@ -21,8 +21,8 @@ type desk struct {
 	at time.Time
 }
 
-// A mark is what has been done about one item of the inbox.
-type mark struct {
+// A itemState is what has been done about one item of the inbox.
+type itemState struct {
 	since, noticed time.Time
 	// seen says that it has been on a phone in hand, and sent that there is an alert to take back.
 	settled, seen, sent bool
@@ -32,11 +32,11 @@ type mark struct {
 type plan struct {
 	began time.Time
 	desks map[string]desk
-	marks map[string]*mark
+	items map[string]*itemState
 }
 
 func newPlan(now time.Time) *plan {
-	return &plan{began: now, desks: map[string]desk{}, marks: map[string]*mark{}}
+	return &plan{began: now, desks: map[string]desk{}, items: map[string]*itemState{}}
 }
 
 func (p *plan) report(presence core.Presence, now time.Time) {
@@ -51,7 +51,7 @@ func (p *plan) report(presence core.Presence, now time.Time) {
 
 func (p *plan) see(items []string) {
 	for _, id := range items {
-		if m := p.marks[id]; m != nil {
+		if m := p.items[id]; m != nil {
 			m.seen = true
 		}
 	}
@@ -70,12 +70,12 @@ func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 
 // step gives the items to alert of, and the ids of those whose alerts are to be taken back.
 func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn []string) {
-	marks := map[string]*mark{}
+	marks := map[string]*itemState{}
 	quiet := s.Settings.QuietHours.Cover(now)
 	for _, item := range s.Inbox() {
-		m := p.marks[item.ID]
+		m := p.items[item.ID]
 		if m == nil || !m.since.Equal(item.Since) {
-			m = &mark{since: item.Since, noticed: now, sent: m != nil && m.sent}
+			m = &itemState{since: item.Since, noticed: now, sent: m != nil && m.sent}
 		}
 		marks[item.ID] = m
 		if m.settled || now.Sub(m.noticed) < graceTime {
@@ -85,22 +85,22 @@ func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn
 		switch muted := s.Session(item.Session).Muted && item.Kind != core.RequestItem; {
 		case muted || !item.Blocks() && (atDesk || m.seen || quiet || item.Since.Before(p.began)):
 			m.settled = true
-		case looking || quiet || (atDesk || m.seen) && now.Sub(m.noticed) < patience(s, item):
+		case looking || quiet || (atDesk || m.seen) && now.Sub(m.noticed) < phoneDelay(s, item):
 		default:
 			m.settled, m.sent, due = true, item.Blocks(), append(due, item)
 		}
 	}
-	for id, m := range p.marks {
+	for id, m := range p.items {
 		if marks[id] == nil && m.sent {
 			withdrawn = append(withdrawn, id)
 		}
 	}
-	p.marks = marks
+	p.items = marks
 	return due, withdrawn
 }
 
-// patience is how long the island has a request to itself. One with a countdown leaves the phone half of that.
-func patience(s *core.Snapshot, item core.Item) time.Duration {
+// phoneDelay is how long the island has a request to itself. One with a countdown leaves the phone half of that.
+func phoneDelay(s *core.Snapshot, item core.Item) time.Duration {
 	wait := time.Duration(s.Settings.AlertAfter) * time.Second
 	if at := s.RequestIndex(item.ID); at >= 0 && !s.Requests[at].Deadline.IsZero() {
 		return min(wait, s.Requests[at].Deadline.Sub(item.Since)/2)
@@ -110,7 +110,7 @@ func patience(s *core.Snapshot, item core.Item) time.Duration {
 
 // undecided reports whether time alone can still bring an alert.
 func (p *plan) undecided() bool {
-	for _, m := range p.marks {
+	for _, m := range p.items {
 		if !m.settled {
 			return true
 		}

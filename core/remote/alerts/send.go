@@ -74,11 +74,11 @@ func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error
 	alert.Body = core.Clip(alert.Body, maxBody)
 	// Safari cannot close a fresh notification, so a withdrawal would only add another. The app clears them when it opens.
 	if s.Push != (core.WebPush{}) && (!alert.Withdrawn || !strings.Contains(s.Push.Endpoint, ".push.apple.com/")) {
-		err = outcome(push(ctx, s.Push, alert))
+		err = errorOf(sendPush(ctx, s.Push, alert))
 	}
 	if s.Ntfy != "" {
-		if failed := outcome(
-			ntfy(ctx, s, alert),
+		if failed := errorOf(
+			sendNtfy(ctx, s, alert),
 		); errors.Is(failed, ErrExpired) &&
 			!alert.Withdrawn { // a topic does not expire
 			err = core.NewMessage("alert.notATopic")
@@ -89,8 +89,8 @@ func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error
 	return err
 }
 
-// outcome names no address, since that is a secret.
-func outcome(response *http.Response, err error) error {
+// errorOf names no address, since that is a secret.
+func errorOf(response *http.Response, err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
@@ -110,7 +110,7 @@ func outcome(response *http.Response, err error) error {
 // tagOf names an item to a service, which learns nothing by it.
 func tagOf(alert core.Alert) string { return core.Digest("alert", alert.Item)[:32] }
 
-func push(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Response, error) {
+func sendPush(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Response, error) {
 	var message bytes.Buffer
 	encoder := json.NewEncoder(&message)
 	encoder.SetEscapeHTML(false)
@@ -144,7 +144,7 @@ func withoutDetails(alert core.Alert) string {
 	return translations.T("alert.news")
 }
 
-func ntfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Response, error) {
+func sendNtfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Response, error) {
 	address, _ := url.Parse(s.Ntfy)
 	method := http.MethodPost
 	title := "Skerry"

@@ -12,13 +12,13 @@ import (
 // keepAwake needs the lock.
 func (d *Devices) keepAwake(on bool) {
 	switch {
-	case on && d.stopWaking == nil:
+	case on && d.stopKeepingAwake == nil:
 		var ctx context.Context
-		ctx, d.stopWaking = context.WithCancel(d.Lifetime)
+		ctx, d.stopKeepingAwake = context.WithCancel(d.Lifetime)
 		d.working.Go(func() { d.holdWhileBusy(ctx) })
-	case !on && d.stopWaking != nil:
-		d.stopWaking()
-		d.stopWaking = nil
+	case !on && d.stopKeepingAwake != nil:
+		d.stopKeepingAwake()
+		d.stopKeepingAwake = nil
 	}
 }
 

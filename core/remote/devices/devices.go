@@ -50,21 +50,21 @@ type Devices struct {
 	Deps
 
 	wantsAlerts chan bool
-	run         string
+	runID       string
 	working     sync.WaitGroup
 
-	mu          sync.Mutex
-	paired      []pairings.Device
-	loaded      bool
-	visits      map[string]*visit // by device
-	routes      map[core.RouteKind]*route
-	tokens      map[string]string // by relay
-	invitations int
-	stopWaking  context.CancelFunc
+	mu               sync.Mutex
+	paired           []pairings.Device
+	loaded           bool
+	activities       map[string]*activity // by device
+	routes           map[core.RouteKind]*route
+	tokens           map[string]string // by relay
+	invitations      int
+	stopKeepingAwake context.CancelFunc
 }
 
-// A visit is how a device has connected during this run.
-type visit struct {
+// A activity is how a device has connected during this run.
+type activity struct {
 	channels map[*link.Channel]bool
 	way      core.RouteKind
 	failure  *core.Message
@@ -76,8 +76,8 @@ func New(deps Deps) *Devices {
 	return &Devices{
 		Deps:        deps,
 		wantsAlerts: make(chan bool, 1),
-		run:         core.NewID(),
-		visits:      map[string]*visit{},
+		runID:       core.NewID(),
+		activities:  map[string]*activity{},
 		routes:      map[core.RouteKind]*route{},
 		tokens:      map[string]string{},
 	}
@@ -99,14 +99,14 @@ func (d *Devices) WantsAlerts() <-chan bool { return d.wantsAlerts }
 func (d *Devices) Load() error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	pages, err := d.Pairings.Read()
-	for i, device := range pages.Devices {
+	records, err := d.Pairings.Read()
+	for i, device := range records.Devices {
 		if device.Terminal != core.TerminalOn && device.Terminal != core.TerminalDirect {
-			pages.Devices[i].Terminal = core.TerminalOff
+			records.Devices[i].Terminal = core.TerminalOff
 		}
 	}
 	if err == nil && !d.loaded {
-		d.paired = pages.Devices
+		d.paired = records.Devices
 		d.loaded = true
 	}
 	return err
@@ -122,8 +122,8 @@ func (d *Devices) Name() string {
 	return cmp.Or(d.Hub.Latest().Settings.MachineName, host, "Skerry")
 }
 
-// announce needs the lock.
-func (d *Devices) announce() {
+// publish needs the lock.
+func (d *Devices) publish() {
 	var routes []core.Route
 	for _, way := range ways {
 		if r := d.routes[way]; r != nil {
@@ -140,7 +140,7 @@ func (d *Devices) announce() {
 			Alerts:   subscribed(p),
 			Link:     core.Link{State: core.LinkDown, Since: p.SeenAt},
 		}
-		if v := d.visits[p.ID()]; v != nil {
+		if v := d.activities[p.ID()]; v != nil {
 			devices[i].Way, devices[i].Error = v.way, v.failure
 			if len(v.channels) > 0 {
 				devices[i].State, devices[i].Since = core.LinkUp, time.Time{}
@@ -148,13 +148,13 @@ func (d *Devices) announce() {
 		}
 	}
 	core.SendLatest(d.wantsAlerts, slices.ContainsFunc(d.paired, subscribed))
-	station := core.Workstation{Name: d.Name(), Run: d.run}
+	station := core.Workstation{Name: d.Name(), Run: d.runID}
 	d.Hub.SetDevices(station, routes, devices)
 }
 
 // store needs the lock.
 func (d *Devices) store(paired []pairings.Device) error {
-	err := d.Pairings.Change(func(pages *pairings.Records) { pages.Devices = paired })
+	err := d.Pairings.Change(func(records *pairings.Records) { records.Devices = paired })
 	if err == nil {
 		d.paired = paired
 	}
@@ -201,10 +201,10 @@ func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
 	if err := d.store(paired); err != nil {
 		return err
 	}
-	for channel := range d.visitOf(device.ID()).channels { // it comes back under its new name and right
+	for channel := range d.activityOf(device.ID()).channels { // it comes back under its new name and right
 		_ = channel.Close()
 	}
-	d.announce()
+	d.publish()
 	return nil
 }
 
@@ -220,22 +220,22 @@ func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
 	err = d.store(rest)
 	d.paired = rest // also if the disk is full
 	var telling sync.WaitGroup
-	for channel := range d.visitOf(id).channels {
+	for channel := range d.activityOf(id).channels {
 		telling.Go(func() { channel.Refuse(core.NewMessage("link.revoked")) })
 	}
-	d.announce()
+	d.publish()
 	d.mu.Unlock()
 	telling.Wait()
 	d.Settle()
 	return err
 }
 
-// visitOf needs the lock.
-func (d *Devices) visitOf(id string) *visit {
-	if d.visits[id] == nil {
-		d.visits[id] = &visit{channels: map[*link.Channel]bool{}}
+// activityOf needs the lock.
+func (d *Devices) activityOf(id string) *activity {
+	if d.activities[id] == nil {
+		d.activities[id] = &activity{channels: map[*link.Channel]bool{}}
 	}
-	return d.visits[id]
+	return d.activities[id]
 }
 
 func (d *Devices) device(id string) (pairings.Device, bool) {
@@ -248,12 +248,12 @@ func (d *Devices) device(id string) (pairings.Device, bool) {
 	return d.paired[at], true
 }
 
-// receive serves one connection of a paired device.
-func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
+// serveDevice serves one connection of a paired device.
+func (d *Devices) serveDevice(r *route, key link.Key, pipe *link.Pipe) {
 	channel, peer, _, err := link.Accept(pipe, key, "")
 	if err != nil {
 		if why := link.ReasonFor(err); why != link.Gone {
-			d.update(r, func(l *core.Link) { l.Error = why.Message() })
+			d.updateLink(r, func(l *core.Link) { l.Error = why.Message() })
 		}
 		return
 	}
@@ -263,7 +263,7 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 		channel.Refuse(core.NewMessage("link.revoked"))
 		return
 	}
-	d.see(id, func(v *visit) {
+	d.noteActivity(id, func(v *activity) {
 		v.channels[channel] = true
 		v.way = r.Way
 	})
@@ -274,7 +274,7 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 			socket.ServeClient(ctx, stream, stream, guard{d, id, r.Way}, pace)
 		})
 	}
-	d.see(id, func(v *visit) {
+	d.noteActivity(id, func(v *activity) {
 		delete(v.channels, channel)
 		if link.ReasonFor(channel.Err()) != link.Gone {
 			v.failure = core.MessageOf(channel.Err())
@@ -282,16 +282,16 @@ func (d *Devices) receive(r *route, key link.Key, pipe *link.Pipe) {
 	})
 }
 
-// see notes that a device has come or gone.
-func (d *Devices) see(id string, change func(*visit)) {
+// noteActivity notes that a device has come or gone.
+func (d *Devices) noteActivity(id string, change func(*activity)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	change(d.visitOf(id))
+	change(d.activityOf(id))
 	if at, err := d.find(id); err == nil {
 		d.paired[at].SeenAt = time.Now()
 		if d.store(d.paired) != nil {
 			slog.Warn("cannot note when a device was seen")
 		}
 	}
-	d.announce()
+	d.publish()
 }

@@ -24,7 +24,7 @@ const (
 	openingTime    = 15 * time.Second
 	maxInvitations = 16
 	maxDevices     = 64
-	usualPlace     = "127.0.0.1:7717"
+	defaultListen  = "127.0.0.1:7717"
 )
 
 type invitation struct {
@@ -99,7 +99,7 @@ func (d *Devices) offer(
 	tell := func(err error) { core.SendLatest(opened, err) }
 	d.working.Go(func() {
 		keepTrying(lasting, func() error {
-			return d.listener(r, i.code.Owning()).
+			return d.listener(r, i.code.ChannelSecret()).
 				Listen(lasting, func() { tell(nil) }, func(pipe *link.Pipe) { d.pair(r, key, i, pipe) })
 		}, tell)
 	})
@@ -123,10 +123,10 @@ func (d *Devices) useDirect(ctx context.Context, listen string, settings core.Se
 	if cmp.Or(listen, settings.DirectListen) == settings.DirectListen && settings.DirectListen != "" {
 		return nil
 	}
-	if _, err := netip.ParseAddrPort(cmp.Or(listen, usualPlace)); err != nil {
+	if _, err := netip.ParseAddrPort(cmp.Or(listen, defaultListen)); err != nil {
 		return core.NewMessage("config.wantListen", "Key", listen)
 	}
-	port, err := net.Listen("tcp", cmp.Or(listen, usualPlace))
+	port, err := net.Listen("tcp", cmp.Or(listen, defaultListen))
 	if err != nil && listen == "" {
 		port, err = net.Listen("tcp", "127.0.0.1:0")
 	}
@@ -165,7 +165,7 @@ func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []
 	d.mu.Lock()
 	d.tokens[address] = cmp.Or(token, known)
 	if r := d.routes[core.Relayed]; r != nil && r.State == core.LinkDown {
-		d.replace(core.Relayed, nil, false) // to try again now
+		d.replaceRoute(core.Relayed, nil, false) // to try again now
 	}
 	d.mu.Unlock()
 	return notes, core.Do(ctx, d.Hub, core.SetSetting{Key: "relay", Value: address})

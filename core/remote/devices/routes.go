@@ -32,8 +32,8 @@ type route struct {
 	ended  chan struct{}
 }
 
-// wanted gives a route as the settings have it, or nil if it is off.
-func wanted(way core.RouteKind, settings core.Settings) *route {
+// configuredRoute gives a route as the settings have it, or nil if it is off.
+func configuredRoute(way core.RouteKind, settings core.Settings) *route {
 	r := &route{Route: core.Route{Way: way, Address: settings.Relay, Link: core.Link{State: core.LinkUnused}}}
 	if way == core.Direct {
 		r.listen = settings.DirectListen
@@ -80,18 +80,18 @@ func (d *Devices) Settle() {
 	needed := len(d.paired)+d.invitations > 0 && d.Lifetime.Err() == nil
 	for _, way := range ways {
 		old := d.routes[way]
-		r := wanted(way, settings)
+		r := configuredRoute(way, settings)
 		if old != nil && r != nil && old.Address == r.Address && old.listen == r.listen && needed == (old.cancel != nil) {
 			continue
 		}
-		d.replace(way, r, needed)
+		d.replaceRoute(way, r, needed)
 	}
 	d.keepAwake(settings.KeepAwake && len(d.paired) > 0 && needed)
-	d.announce()
+	d.publish()
 }
 
-// replace needs the lock.
-func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
+// replaceRoute needs the lock.
+func (d *Devices) replaceRoute(way core.RouteKind, r *route, open bool) {
 	old := d.routes[way]
 	if old != nil && old.cancel != nil {
 		old.cancel()
@@ -108,8 +108,8 @@ func (d *Devices) replace(way core.RouteKind, r *route, open bool) {
 		if old != nil && old.cancel != nil {
 			<-old.ended // it may have the port
 		}
-		keepTrying(r.ctx, func() error { return d.open(r.ctx, r) }, func(err error) {
-			d.update(r, func(l *core.Link) {
+		keepTrying(r.ctx, func() error { return d.serveRoute(r.ctx, r) }, func(err error) {
+			d.updateLink(r, func(l *core.Link) {
 				if l.State == core.LinkUp {
 					l.Since = time.Now()
 				}
@@ -134,15 +134,15 @@ func keepTrying(ctx context.Context, try func() error, failed func(error)) {
 	}
 }
 
-func (d *Devices) update(r *route, change func(*core.Link)) {
+func (d *Devices) updateLink(r *route, change func(*core.Link)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	change(&r.Link)
-	d.announce()
+	d.publish()
 }
 
-// open serves a route until it fails. The direct one is a relay of this workstation's own.
-func (d *Devices) open(ctx context.Context, r *route) error {
+// serveRoute serves a route until it fails. The direct one is a relay of this workstation's own.
+func (d *Devices) serveRoute(ctx context.Context, r *route) error {
 	key, err := d.Pairings.Key()
 	if err != nil {
 		return err
@@ -158,17 +158,17 @@ func (d *Devices) open(ctx context.Context, r *route) error {
 		defer serving.Wait()
 		defer cancel()
 	}
-	return d.listener(r, r.owning(key)).Listen(ctx, func() {
-		d.update(r, func(l *core.Link) {
+	return d.listener(r, r.channelSecret(key)).Listen(ctx, func() {
+		d.updateLink(r, func(l *core.Link) {
 			l.State = core.LinkUp
 			l.Since = time.Time{}
 		})
-	}, func(pipe *link.Pipe) { d.receive(r, key, pipe) })
+	}, func(pipe *link.Pipe) { d.serveDevice(r, key, pipe) })
 }
 
-// owning gives the secret of its channel. The direct one's stays the same under any address.
-func (r *route) owning(key link.Key) string {
-	return key.Owning(map[core.RouteKind]string{core.Relayed: r.Address}[r.Way])
+// channelSecret gives the secret of its channel. The direct one's stays the same under any address.
+func (r *route) channelSecret(key link.Key) string {
+	return key.ChannelSecret(map[core.RouteKind]string{core.Relayed: r.Address}[r.Way])
 }
 
 func (d *Devices) listener(r *route, owning string) link.Listener {
@@ -195,9 +195,9 @@ func (d *Devices) tokenFor(address string) string {
 // welcome names the other routes that a device elsewhere could use.
 func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
 	w := link.Welcome{
-		Workstation: core.Workstation{Name: d.Name(), Run: d.run},
+		Workstation: core.Workstation{Name: d.Name(), Run: d.runID},
 		Direct:      by.Way == core.Direct,
-		Channel:     link.ChannelOf(by.owning(key)),
+		Channel:     link.ChannelOf(by.channelSecret(key)),
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -205,7 +205,7 @@ func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
 		if r != nil && r.Way != by.Way && (r.Way == core.Relayed || !r.local()) {
 			w.Others = append(
 				w.Others,
-				link.Route{Address: r.Address, Channel: link.ChannelOf(r.owning(key)), Direct: r.Way == core.Direct},
+				link.Route{Address: r.Address, Channel: link.ChannelOf(r.channelSecret(key)), Direct: r.Way == core.Direct},
 			)
 		}
 	}

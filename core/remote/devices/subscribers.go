@@ -38,7 +38,7 @@ func (d *Devices) subscribe(id string, s core.Subscribe) (err error) {
 	}
 	paired := slices.Clone(d.paired)
 	paired[at].Alerts = sealed
-	defer d.announce()
+	defer d.publish()
 	return d.store(paired)
 }
 
@@ -60,8 +60,8 @@ func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) erro
 	if err != nil && ctx.Err() == nil {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		d.visitOf(id).failure = core.MessageOf(err)
-		d.announce()
+		d.activityOf(id).failure = core.MessageOf(err)
+		d.publish()
 	}
 	return err
 }
@@ -80,16 +80,16 @@ func (d *Devices) Alert(alert core.Alert) {
 	defer d.mu.Unlock()
 	for _, device := range d.paired {
 		id := device.ID()
-		if v := d.visitOf(id); subscribed(device) && len(v.unsent) < maxUnsent {
+		if v := d.activityOf(id); subscribed(device) && len(v.unsent) < maxUnsent {
 			v.unsent = append(v.unsent, alert)
 			if len(v.unsent) == 1 {
-				d.working.Go(func() { d.drain(id, v) })
+				d.working.Go(func() { d.sendUnsent(id, v) })
 			}
 		}
 	}
 }
 
-func (d *Devices) drain(id string, v *visit) {
+func (d *Devices) sendUnsent(id string, v *activity) {
 	for more := true; more; {
 		d.mu.Lock()
 		alert := v.unsent[0]

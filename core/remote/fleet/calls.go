@@ -21,7 +21,7 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 		case state.State == core.LinkRefused:
 			return nil, state.Error
 		case state.State == core.LinkDown && !patient:
-			nudge(m.now)
+			wake(m.retryNow)
 			return nil, core.NewMessage("fleet.offline", "Name", m.name)
 		}
 		select {
@@ -47,7 +47,7 @@ func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection)
 		} else if err != nil {
 			return err
 		}
-		doubt := time.AfterFunc(doubtTime, conn.probe)
+		doubt := time.AfterFunc(probeAfter, conn.probe)
 		err = do(conn)
 		sentTo = conn.run
 		doubt.Stop()

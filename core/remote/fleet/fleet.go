@@ -35,7 +35,7 @@ type Fleet struct {
 	machines               []*machine
 	subscription, presence core.Action
 	watchers               map[chan struct{}]bool // with whether a person sees it
-	changes                int                    // counts the connections and leavings
+	versionOffset          int                    // counts the connections and leavings
 }
 
 // New returns a fleet that has no connections until [Fleet.Start].
@@ -46,8 +46,8 @@ func New(deps Deps) *Fleet {
 // Start connects to the machines that were joined, for as long as ctx lasts.
 func (f *Fleet) Start(ctx context.Context) error {
 	f.ctx = ctx
-	pages, err := f.Pairings.Read()
-	for _, record := range pages.Machines {
+	records, err := f.Pairings.Read()
+	for _, record := range records.Machines {
 		f.add(record)
 	}
 	return err
@@ -68,11 +68,11 @@ func (f *Fleet) change(edit func()) {
 	defer f.mu.Unlock()
 	edit()
 	for watcher := range f.watchers {
-		nudge(watcher)
+		wake(watcher)
 	}
 }
 
-func nudge(c chan struct{}) {
+func wake(c chan struct{}) {
 	select {
 	case c <- struct{}{}:
 	default:
@@ -152,7 +152,7 @@ func (f *Fleet) setWatcher(watcher chan struct{}, present, person bool) {
 		delete(f.watchers, watcher)
 	}
 	for _, m := range f.machines {
-		nudge(m.audienceChanged)
+		wake(m.audienceChanged)
 	}
 }
 

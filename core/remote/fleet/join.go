@@ -29,7 +29,7 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	var run string
 	var err error
 	if strings.HasPrefix(a.Link, "ssh://") {
-		record, run, err = f.meetOverSSH(ctx, a.Link)
+		record, run, err = f.identifyOverSSH(ctx, a.Link)
 	} else {
 		record, run, err = f.pair(ctx, a)
 	}
@@ -70,7 +70,7 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 		return pairings.Machine{}, "", err
 	}
 	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: core.Headline(cmp.Or(a.As, f.Name()))}}
-	channel, host, welcome, err := caller.Dial(ctx, link.Route{Address: address, Channel: link.ChannelOf(code.Owning())})
+	channel, host, welcome, err := caller.Dial(ctx, link.Route{Address: address, Channel: link.ChannelOf(code.ChannelSecret())})
 	if errors.Is(err, link.Nobody) {
 		return pairings.Machine{}, "", core.NewMessage("link.wrongCode")
 	} else if err != nil {
@@ -83,7 +83,7 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 	}, welcome.Run, channel.Close()
 }
 
-func (f *Fleet) meetOverSSH(ctx context.Context, address string) (record pairings.Machine, run string, err error) {
+func (f *Fleet) identifyOverSSH(ctx context.Context, address string) (record pairings.Machine, run string, err error) {
 	conn, err := f.overSSH(ctx, address)
 	if err != nil {
 		return record, "", err
@@ -115,19 +115,19 @@ func (f *Fleet) leaveNamed(name string) error {
 	return f.replace([]*machine{m})
 }
 
-func (f *Fleet) replace(old []*machine, records ...pairings.Machine) error {
+func (f *Fleet) replace(old []*machine, added ...pairings.Machine) error {
 	isOld := func(name string) bool {
 		return slices.ContainsFunc(old, func(m *machine) bool { return m.name == name })
 	}
-	return f.Pairings.ChangeThen(func(pages *pairings.Records) {
-		pages.Machines = append(
-			slices.DeleteFunc(pages.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }),
-			records...)
+	return f.Pairings.ChangeThen(func(records *pairings.Records) {
+		records.Machines = append(
+			slices.DeleteFunc(records.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }),
+			added...)
 	}, func() {
 		f.change(func() {
 			for _, m := range old {
 				m.leave()
-				f.changes += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion
+				f.versionOffset += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion
 			}
 			f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool { return isOld(m.name) })
 		})

@@ -18,8 +18,8 @@ type asker func(query core.Query, answer any) error
 // A lister gives one machine's part of a list.
 type lister[T any] func(ask asker) ([]T, error)
 
-// whole lists what one query gives.
-func whole[T any](query core.QueryFor[[]T]) lister[T] {
+// listerOf lists what one query gives.
+func listerOf[T any](query core.QueryFor[[]T]) lister[T] {
 	return func(ask asker) (items []T, err error) {
 		err = ask(query, &items)
 		return items, err
@@ -44,7 +44,7 @@ func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, er
 	}
 	all, err := gather(ctx, f, latest, func(m *machine, s *core.Session) (string, time.Time) {
 		if m != nil {
-			*s = m.mark(*s)
+			*s = m.asRemote(*s)
 		}
 		return s.ID, s.HeardAt
 	})
@@ -81,8 +81,8 @@ func gather[T any](
 	}
 	for i, m := range machines {
 		for _, item := range parts[i] {
-			if id, _ := take(m, &item); len(id) >= leastID {
-				f.note(m, id)
+			if id, _ := take(m, &item); len(id) >= minIDLength {
+				f.rememberID(m, id)
 				all = append(all, item)
 			}
 		}

@@ -22,20 +22,20 @@ const (
 	// retryTime is how long a command that has been sent waits for its link to come back.
 	retryTime = time.Minute
 	// A call that takes doubtTime has the link tested, which may take probeTime.
-	doubtTime  = 3 * time.Second
-	probeTime  = 12 * time.Second
-	clockSlack = 3 * time.Second
-	maxTries   = 5
-	maxSeen    = 20_000
+	probeAfter  = 3 * time.Second
+	probeTime   = 12 * time.Second
+	clockSlack  = 3 * time.Second
+	maxTries    = 5
+	maxKnownIDs = 20_000
 )
 
 // A machine is one that was joined. All after its channels is under the fleet's lock.
 type machine struct {
 	*Fleet
-	name                 string
-	left                 <-chan struct{}
-	leave                context.CancelFunc
-	audienceChanged, now chan struct{}
+	name                      string
+	left                      <-chan struct{}
+	leave                     context.CancelFunc
+	audienceChanged, retryNow chan struct{}
 
 	record      pairings.Machine
 	link        core.Link
@@ -45,7 +45,7 @@ type machine struct {
 	terminals   int
 	behind      time.Duration      // its clock is, by this much
 	shown       map[core.Item]bool // on a phone's screen
-	seen        map[string]bool    // ids that it has told of
+	knownIDs    map[string]bool    // ids that it has told of
 }
 
 // A connection is one link to a machine, from its first snapshot on.
@@ -74,13 +74,13 @@ func (f *Fleet) add(record pairings.Machine) *machine {
 		left:            ctx.Done(),
 		leave:           leave,
 		audienceChanged: make(chan struct{}, 1),
-		now:             make(chan struct{}, 1),
+		retryNow:        make(chan struct{}, 1),
 		record:          record,
 		link:            core.Link{State: core.LinkConnecting, Since: record.SeenAt},
-		seen:            map[string]bool{},
+		knownIDs:        map[string]bool{},
 	}
 	f.change(func() { f.machines = append(f.machines, m) })
-	f.working.Go(func() { m.keepUp(ctx) })
+	f.working.Go(func() { m.keepConnected(ctx) })
 	return m
 }
 
@@ -103,7 +103,7 @@ func (m *machine) connected() bool {
 	return conn != nil
 }
 
-func (m *machine) keepUp(ctx context.Context) {
+func (m *machine) keepConnected(ctx context.Context) {
 	var waits link.Backoff
 	for ctx.Err() == nil {
 		began := time.Now()
@@ -111,19 +111,19 @@ func (m *machine) keepUp(ctx context.Context) {
 		if err == nil {
 			err = m.follow(ctx, conn)
 		}
-		if m.lose(err) {
+		if m.noteFailure(err) {
 			return
 		}
 		select {
 		case <-ctx.Done():
-		case <-m.now:
+		case <-m.retryNow:
 		case <-time.After(waits.Next(time.Since(began))):
 		}
 	}
 }
 
-// lose notes a failure, and reports whether it is final.
-func (m *machine) lose(err error) (refused bool) {
+// noteFailure notes a failure, and reports whether it is final.
+func (m *machine) noteFailure(err error) (refused bool) {
 	_, refused = errors.AsType[link.Refusal](err)
 	wasUp := false
 	m.change(func() {
@@ -144,7 +144,7 @@ func (m *machine) lose(err error) (refused bool) {
 		}
 		m.link.Error = core.MessageOf(err)
 		if refused {
-			m.link.State, m.latest, m.changes = core.LinkRefused, core.Snapshot{}, m.changes+1+m.latest.HistoryVersion+m.latest.OutboxVersion
+			m.link.State, m.latest, m.versionOffset = core.LinkRefused, core.Snapshot{}, m.versionOffset+1+m.latest.HistoryVersion+m.latest.OutboxVersion
 		} else if m.connections == 0 {
 			m.link.State = core.LinkDown
 		}
@@ -162,13 +162,13 @@ func (m *machine) save(edit func(*pairings.Machine)) {
 	m.record.SeenAt = time.Now()
 	record := m.record
 	m.mu.Unlock()
-	err := m.Pairings.Change(func(pages *pairings.Records) {
+	err := m.Pairings.Change(func(records *pairings.Records) {
 		if at := slices.IndexFunc(
-			pages.Machines,
+			records.Machines,
 			func(r pairings.Machine) bool { return r.Name == m.name },
 		); at >= 0 &&
 			slices.Contains(m.all(), m) {
-			pages.Machines[at] = record
+			records.Machines[at] = record
 		}
 	})
 	if err != nil {
@@ -206,13 +206,13 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 			if !open {
 				return link.Gone
 			}
-			m.take(conn, snapshot, as)
+			m.applySnapshot(conn, snapshot, as)
 		}
 	}
 	return err
 }
 
-func (m *machine) take(conn *connection, snapshot core.Snapshot, as core.Audience) {
+func (m *machine) applySnapshot(conn *connection, snapshot core.Snapshot, as core.Audience) {
 	m.change(func() {
 		if m.conn == nil {
 			conn.run = snapshot.Workstation.Run
@@ -221,31 +221,31 @@ func (m *machine) take(conn *connection, snapshot core.Snapshot, as core.Audienc
 			m.link.State = core.LinkUp
 			m.link.Since = time.Time{}
 			m.connections++
-			m.changes += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion // its own counts may have begun again
+			m.versionOffset += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion // its own counts may have begun again
 			if (snapshot.Behind - m.behind).Abs() > clockSlack {
 				m.behind = snapshot.Behind
 			}
-			m.greet()
+			m.repeatLasting()
 		}
 		m.latest = snapshot
 		if m.Local == nil && as == core.Person {
-			m.noteSeen()
+			m.reportShown()
 		}
 		for _, item := range snapshot.Inbox() {
-			m.see(item.ID)
+			m.remember(item.ID)
 		}
 		for _, session := range snapshot.Sessions {
-			m.see(session.ID)
+			m.remember(session.ID)
 		}
 	})
 }
 
-// see needs the lock.
-func (m *machine) see(id string) {
-	if len(m.seen) >= maxSeen {
-		clear(m.seen)
+// remember needs the lock.
+func (m *machine) remember(id string) {
+	if len(m.knownIDs) >= maxKnownIDs {
+		clear(m.knownIDs)
 	}
-	m.seen[id] = true
+	m.knownIDs[id] = true
 }
 
 func (m *machine) connect(ctx context.Context) (*connection, error) {
@@ -262,9 +262,9 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 	failure := error(link.Nobody)
 	for i, route := range record.Routes {
 		channel, _, welcome, err := link.Caller{
-			Key:   key,
-			Host:  record.Key,
-			Hasty: route.Direct && i < len(record.Routes)-1,
+			Key:         key,
+			Host:        record.Key,
+			HasFallback: route.Direct && i < len(record.Routes)-1,
 		}.Dial(
 			ctx,
 			route,
@@ -273,15 +273,15 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 			return nil, err
 		} else if err == nil {
 			m.save(func(r *pairings.Machine) { r.Routes = welcome.Routes(route.Address, record.Routes) })
-			return over(channel, channel.Err), nil
+			return newConnection(channel, channel.Err), nil
 		}
 		failure = err
 	}
 	return nil, failure
 }
 
-// over makes a connection of a stream of bytes. Once that is closed, why says what ended it.
-func over(stream io.ReadWriteCloser, why func() error) *connection {
+// newConnection makes a connection of a stream of bytes. Once that is closed, why says what ended it.
+func newConnection(stream io.ReadWriteCloser, why func() error) *connection {
 	dial, closer := link.Streams(stream)
 	return &connection{dial: dial, end: sync.OnceValue(func() error {
 		_ = closer.Close()

@@ -8,14 +8,14 @@ import (
 	"skerry/core"
 )
 
-const leastID = 8
+const minIDLength = 8
 
 // merge adds the other machines to this one's snapshot. No machine can take the place of an earlier one's session or request.
 func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	all.HistoryVersion = all.HistoryVersion + f.changes
-	all.OutboxVersion = all.OutboxVersion + f.changes
+	all.HistoryVersion = all.HistoryVersion + f.versionOffset
+	all.OutboxVersion = all.OutboxVersion + f.versionOffset
 	if len(f.machines) == 0 {
 		return all
 	}
@@ -69,11 +69,11 @@ func (m *machine) addSessions(all *core.Snapshot) {
 	offline := m.link.State == core.LinkDown
 	added := map[string]bool{}
 	for _, s := range m.latest.Sessions {
-		if len(s.ID) < leastID || all.Session(s.ID) != nil {
+		if len(s.ID) < minIDLength || all.Session(s.ID) != nil {
 			continue
 		}
-		s.StartedAt, s.ChangedAt, s.HeardAt = m.here(s.StartedAt), m.here(s.ChangedAt), m.here(s.HeardAt)
-		s = m.mark(s)
+		s.StartedAt, s.ChangedAt, s.HeardAt = m.localTime(s.StartedAt), m.localTime(s.ChangedAt), m.localTime(s.HeardAt)
+		s = m.asRemote(s)
 		if offline && s.Busy() {
 			s.State = core.Idle
 			s.ChangedAt = m.link.Since
@@ -89,12 +89,12 @@ func (m *machine) addSessions(all *core.Snapshot) {
 		return
 	}
 	for _, r := range m.latest.Requests {
-		if added[r.Session] && len(r.ID) >= leastID && all.RequestIndex(r.ID) < 0 &&
+		if added[r.Session] && len(r.ID) >= minIDLength && all.RequestIndex(r.ID) < 0 &&
 			(r.Kind != core.QuestionKind || len(r.Questions) > 0) {
 			if r.DuplicateKey != "" {
 				r.DuplicateKey = core.Digest(m.name, r.DuplicateKey)
 			}
-			r.AskedAt, r.Deadline = m.here(r.AskedAt), m.here(r.Deadline)
+			r.AskedAt, r.Deadline = m.localTime(r.AskedAt), m.localTime(r.Deadline)
 			all.Requests = append(all.Requests, r)
 		}
 	}
@@ -111,19 +111,19 @@ func (m *machine) addSessions(all *core.Snapshot) {
 	}
 	all.Lost = append(
 		all.Lost,
-		slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < leastID })...)
+		slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < minIDLength })...)
 }
 
-// here gives a moment by this device's clock. It needs the lock.
-func (m *machine) here(there time.Time) time.Time {
+// localTime gives a moment by this device's clock. It needs the lock.
+func (m *machine) localTime(there time.Time) time.Time {
 	if there.IsZero() {
 		return there
 	}
 	return there.Add(m.behind)
 }
 
-// mark says where a session is, and takes out what is true only there: no process here is its own, and it outlives this Skerry.
-func (m *machine) mark(s core.Session) core.Session {
+// asRemote says where a session is, and takes out what is true only there: no process here is its own, and it outlives this Skerry.
+func (m *machine) asRemote(s core.Session) core.Session {
 	s.Machine = m.name
 	s.Offline = time.Time{}
 	s.Runner = core.Runner{}

@@ -9,7 +9,7 @@ import (
 
 func TestAnotherMachinesClockIsCorrectedAndItCannotTakeAnIdOfThisOne(t *testing.T) {
 	f, now := &Fleet{}, time.Now()
-	m := &machine{Fleet: f, name: "far", seen: map[string]bool{}}
+	m := &machine{Fleet: f, name: "far", knownIDs: map[string]bool{}}
 	f.machines = []*machine{m}
 	there := core.Snapshot{
 		Behind:   time.Minute,
@@ -20,7 +20,7 @@ func TestAnotherMachinesClockIsCorrectedAndItCannotTakeAnIdOfThisOne(t *testing.
 			{ID: "request-there", Session: "session-there", Deadline: now},
 		},
 	}
-	m.take(&connection{}, there, core.Program)
+	m.applySnapshot(&connection{}, there, core.Program)
 	all := f.merge(
 		core.Snapshot{
 			Sessions: []core.Session{{ID: "session-here"}},

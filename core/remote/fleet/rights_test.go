@@ -17,9 +17,9 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	d := newDesk(t)
 	key, err := d.phone.Pairings.Key()
 	agenttest.Must(t, err)
-	pages, err := d.phone.Pairings.Read()
+	records, err := d.phone.Pairings.Read()
 	agenttest.Must(t, err)
-	channel, _, _, err := link.Caller{Key: key, Host: pages.Machines[0].Key}.Dial(t.Context(), pages.Machines[0].Routes[0])
+	channel, _, _, err := link.Caller{Key: key, Host: records.Machines[0].Key}.Dial(t.Context(), records.Machines[0].Routes[0])
 	agenttest.Must(t, err)
 	dial, _ := link.Streams(channel)
 	client, err := socket.Over(dial)
@@ -55,7 +55,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	hook.WasTold("allow")
 	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(
 		t.Context(),
-		pages.Machines[0].Routes[0],
+		records.Machines[0].Routes[0],
 	); !errors.Is(
 		err,
 		core.NewMessage("link.stranger"),

@@ -20,7 +20,7 @@ func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 		if err := f.mayChange(ctx); err != nil {
 			return err
 		}
-		return f.carryOut(ctx, command)
+		return f.handle(ctx, command)
 	case core.AskChat: // this machine's chat, of a session that may be another's
 		if m, _ := f.owner(ctx, core.ChatContext{Topic: a.Topic}); m != nil && a.Context == "" {
 			made, err := core.Ask(ctx, f, core.ChatContext{Topic: a.Topic})
@@ -46,7 +46,7 @@ func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 	return m.send(ctx, command)
 }
 
-func (f *Fleet) carryOut(ctx context.Context, command core.Command) error {
+func (f *Fleet) handle(ctx context.Context, command core.Command) error {
 	switch a := command.Action.(type) {
 	case core.Join:
 		return f.join(ctx, a)
@@ -63,12 +63,12 @@ func (f *Fleet) carryOut(ctx context.Context, command core.Command) error {
 			if conn, _ := m.state(); conn != nil {
 				go conn.probe()
 			} else {
-				nudge(m.now)
+				wake(m.retryNow)
 			}
 		}
 		return nil
 	}
-	return f.tellAll(ctx, command)
+	return f.broadcast(ctx, command)
 }
 
 // Ask implements [core.Client].
@@ -90,7 +90,7 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 			return err
 		}
 	case core.Search:
-		all, err := gather(ctx, f, whole(q), func(m *machine, hit *core.Hit) (string, time.Time) {
+		all, err := gather(ctx, f, listerOf(q), func(m *machine, hit *core.Hit) (string, time.Time) {
 			if m != nil {
 				hit.Project = m.name + ":" + hit.Project
 			}
@@ -99,7 +99,7 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		*answer.(*[]core.Hit) = all[:min(max(q.Limit, 0), len(all))]
 		return err
 	case core.OutboxItems:
-		all, err := gather(ctx, f, whole(q), func(_ *machine, p *core.OutboxItem) (string, time.Time) { return p.ID, p.At })
+		all, err := gather(ctx, f, listerOf(q), func(_ *machine, p *core.OutboxItem) (string, time.Time) { return p.ID, p.At })
 		slices.SortStableFunc(all, func(a, b core.OutboxItem) int { return a.At.Compare(b.At) })
 		*answer.(*[]core.OutboxItem) = all
 		return err
@@ -111,8 +111,8 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		err = m.ask(ctx, query, answer)
 	}
 	if session, is := answer.(*core.Session); is && m != nil {
-		*session = m.mark(*session)
-		f.note(m, session.ID)
+		*session = m.asRemote(*session)
+		f.rememberID(m, session.ID)
 	} else if menu, is := answer.(*core.LaunchMenu); is {
 		f.addMachines(menu, m)
 	}
@@ -135,10 +135,10 @@ func (f *Fleet) addMachines(menu *core.LaunchMenu, of *machine) {
 	}
 }
 
-func (f *Fleet) note(m *machine, id string) {
+func (f *Fleet) rememberID(m *machine, id string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	m.see(id)
+	m.remember(id)
 }
 
 // owner gives the machine that a call is for, or nil for this one.
@@ -162,7 +162,7 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 		return nil, nil
 	}
 	seeing := func() []*machine {
-		return slices.DeleteFunc(slices.Clone(machines), func(m *machine) bool { return !m.hasSeen(id) })
+		return slices.DeleteFunc(slices.Clone(machines), func(m *machine) bool { return !m.knowsID(id) })
 	}
 	owners := seeing()
 	if len(owners) == 0 && !here {
@@ -192,7 +192,7 @@ func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 		for _, m := range slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() }) {
 			asking.Go(func() {
 				if found := (core.Session{}); m.ask(ctx, core.FindSession{Session: id}, &found) == nil {
-					f.note(m, found.ID)
+					f.rememberID(m, found.ID)
 				}
 			})
 		}
@@ -216,13 +216,13 @@ func (f *Fleet) hasLocally(ctx context.Context, id string) (some, whole bool) {
 	return some, whole
 }
 
-func (m *machine) hasSeen(start string) bool {
+func (m *machine) knowsID(start string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.seen[start] {
+	if m.knownIDs[start] {
 		return true
 	}
-	for id := range m.seen {
+	for id := range m.knownIDs {
 		if strings.HasPrefix(id, start) {
 			return true
 		}

@@ -114,7 +114,7 @@ func (f *Fleet) overSSH(ctx context.Context, address string) (*connection, error
 			gateMark,
 		); isGate &&
 			version == fmt.Sprint(link.Version) {
-			return over(pipes{lines, input}, why), nil
+			return newConnection(pipes{lines, input}, why), nil
 		} else if isGate {
 			_ = why()
 			return nil, link.OtherVersion

@@ -8,8 +8,8 @@ import (
 	"skerry/core"
 )
 
-// tellAll sends a command to this machine and to each that is connected.
-func (f *Fleet) tellAll(ctx context.Context, command core.Command) (err error) {
+// broadcast sends a command to this machine and to each that is connected.
+func (f *Fleet) broadcast(ctx context.Context, command core.Command) (err error) {
 	if f.Local != nil {
 		err = f.Local.Send(ctx, command)
 	}
@@ -29,7 +29,7 @@ func (f *Fleet) tellAll(ctx context.Context, command core.Command) (err error) {
 
 // subscribe holds for machines that connect later too, once those that are connected have taken it.
 func (f *Fleet) subscribe(ctx context.Context, command core.Command) error {
-	err := f.tellAll(ctx, command)
+	err := f.broadcast(ctx, command)
 	if err == nil || errors.Is(err, core.NewMessage("fleet.noneConnected")) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -39,22 +39,22 @@ func (f *Fleet) subscribe(ctx context.Context, command core.Command) error {
 	return err
 }
 
-// greet tells a new connection what still holds. It needs the lock.
-func (m *machine) greet() {
+// repeatLasting tells a new connection what still holds. It needs the lock.
+func (m *machine) repeatLasting() {
 	for _, action := range []core.Action{m.subscription, m.presence} {
 		if action != nil {
-			m.tell(action)
+			m.sendInBackground(action)
 		}
 	}
 }
 
-// tell sends what nobody waits for.
-func (m *machine) tell(action core.Action) {
+// sendInBackground sends what nobody waits for.
+func (m *machine) sendInBackground(action core.Action) {
 	m.working.Go(func() { _ = m.send(m.ctx, core.Command{ID: core.NewID(), Action: action}) })
 }
 
-// noteSeen spares a phone that is in hand the alerts for what it shows. It needs the lock.
-func (m *machine) noteSeen() {
+// reportShown spares a phone that is in hand the alerts for what it shows. It needs the lock.
+func (m *machine) reportShown() {
 	var fresh []string
 	shown := map[core.Item]bool{}
 	for _, item := range m.latest.Inbox() {
@@ -66,6 +66,6 @@ func (m *machine) noteSeen() {
 	}
 	m.shown = shown
 	if len(fresh) > 0 {
-		m.tell(core.Seen{Items: fresh})
+		m.sendInBackground(core.Seen{Items: fresh})
 	}
 }

@@ -16,11 +16,11 @@ func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Actio
 		a.Paths, err = m.uploadAll(ctx, a.Paths)
 		return a, err
 	case core.Launch:
-		m.note(m, a.Ticket)
+		m.rememberID(m, a.Ticket)
 		a.Images, err = m.uploadAll(ctx, a.Images)
 		return a, err
 	case core.HandOff:
-		m.note(m, a.Ticket)
+		m.rememberID(m, a.Ticket)
 	}
 	return action, nil
 }

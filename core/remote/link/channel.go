@@ -19,8 +19,8 @@ const (
 	refusalMark = 'x'
 
 	ackEvery = 3
-	// partTime lets a last frame arrive before the end that could overtake it.
-	partTime = 2 * time.Second
+	// lingerTime lets a last frame arrive before the end that could overtake it.
+	lingerTime = 2 * time.Second
 )
 
 // A Refusal is the other end's own word that this one is not welcome.
@@ -30,28 +30,28 @@ func (r Refusal) Unwrap() error { return r.Message }
 
 // A Channel is the encrypted stream of bytes in a [Pipe]. A reader that falls behind holds up the writer, and nobody else.
 type Channel struct {
-	pipe    *Pipe
-	sending sync.Mutex
-	seal    *noise.CipherState
-	credit  chan struct{} // has one for each frame that is not yet acknowledged
+	pipe           *Pipe
+	sending        sync.Mutex
+	seal           *noise.CipherState
+	unacknowledged chan struct{} // has one for each frame that is not yet acknowledged
 
-	chunks chan []byte
-	rest   []byte
-	read   int
-	ended  error // is set before chunks is closed
-	done   chan struct{}
+	chunks     chan []byte
+	unread     []byte
+	chunksRead int
+	ended      error // is set before chunks is closed
+	done       chan struct{}
 }
 
 func newChannel(pipe *Pipe, seal, open *noise.CipherState) *Channel {
 	c := &Channel{
-		pipe:   pipe,
-		seal:   seal,
-		credit: make(chan struct{}, window),
-		chunks: make(chan []byte, window),
-		done:   make(chan struct{}),
+		pipe:           pipe,
+		seal:           seal,
+		unacknowledged: make(chan struct{}, window),
+		chunks:         make(chan []byte, window),
+		done:           make(chan struct{}),
 	}
 	go func() {
-		c.ended = c.pump(open)
+		c.ended = c.receiveAll(open)
 		pipe.end(c.ended)
 		close(c.chunks)
 		close(c.done)
@@ -59,7 +59,7 @@ func newChannel(pipe *Pipe, seal, open *noise.CipherState) *Channel {
 	return c
 }
 
-func (c *Channel) pump(open *noise.CipherState) error {
+func (c *Channel) receiveAll(open *noise.CipherState) error {
 	for {
 		sealed, err := c.pipe.receive()
 		if err != nil {
@@ -76,8 +76,8 @@ func (c *Channel) pump(open *noise.CipherState) error {
 			}
 			c.chunks <- plain[1:]
 		case ackMark:
-			for range min(ackEvery, len(c.credit)) {
-				<-c.credit
+			for range min(ackEvery, len(c.unacknowledged)) {
+				<-c.unacknowledged
 			}
 		case refusalMark:
 			refusal := Refusal{&core.Message{}}
@@ -101,26 +101,26 @@ func (c *Channel) send(mark byte, data []byte) error {
 
 // Read is for one goroutine.
 func (c *Channel) Read(into []byte) (int, error) {
-	for len(c.rest) == 0 {
+	for len(c.unread) == 0 {
 		var open bool
-		c.rest, open = <-c.chunks
+		c.unread, open = <-c.chunks
 		if !open {
 			return 0, c.ended
 		}
-		c.read++
-		if c.read%ackEvery == 0 {
+		c.chunksRead++
+		if c.chunksRead%ackEvery == 0 {
 			_ = c.send(ackMark, nil) // the end is seen above
 		}
 	}
-	n := copy(into, c.rest)
-	c.rest = c.rest[n:]
+	n := copy(into, c.unread)
+	c.unread = c.unread[n:]
 	return n, nil
 }
 
 // Write is for one goroutine.
 func (c *Channel) Write(data []byte) (n int, err error) {
 	for chunk := range slices.Chunk(data, maxChunk) {
-		if err := c.waitForCredit(); err != nil {
+		if err := c.waitForRoom(); err != nil {
 			return n, err
 		}
 		if err := c.send(dataMark, chunk); err != nil {
@@ -131,11 +131,11 @@ func (c *Channel) Write(data []byte) (n int, err error) {
 	return n, nil
 }
 
-func (c *Channel) waitForCredit() error {
+func (c *Channel) waitForRoom() error {
 	patience := time.NewTimer(writeTime)
 	defer patience.Stop()
 	select {
-	case c.credit <- struct{}{}:
+	case c.unacknowledged <- struct{}{}:
 	case <-patience.C:
 		c.pipe.end(Slow)
 	case <-c.pipe.ctx.Done():
@@ -152,7 +152,7 @@ func (c *Channel) Refuse(why *core.Message) {
 
 // Linger closes once the other end has, or has had time to.
 func (c *Channel) Linger() {
-	defer time.AfterFunc(partTime, func() { _ = c.Close() }).Stop()
+	defer time.AfterFunc(lingerTime, func() { _ = c.Close() }).Stop()
 	<-c.done
 }
 

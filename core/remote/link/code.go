@@ -40,8 +40,8 @@ func (c Code) Grouped() string {
 	return strings.Join(groups, "-")
 }
 
-// Owning gives the secret that owns the channel on which it is answered.
-func (c Code) Owning() string { return hex.EncodeToString(derive([]byte(c), "pairing channel")) }
+// ChannelSecret gives the secret that owns the channel on which it is answered.
+func (c Code) ChannelSecret() string { return hex.EncodeToString(derive([]byte(c), "pairing channel")) }
 
 // Link gives the address with the code in its fragment, which a browser never sends.
 func (c Code) Link(address string) string { return address + "/" + fragment + c.Grouped() }

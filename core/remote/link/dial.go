@@ -11,9 +11,9 @@ import (
 const Path = "/link"
 
 const (
-	dialTime  = 10 * time.Second
-	hastyTime = 2 * time.Second
-	writeTime = 30 * time.Second
+	dialTime      = 10 * time.Second
+	shortDialTime = 2 * time.Second
+	writeTime     = 30 * time.Second
 	// PingEvery keeps a connection from looking idle to anything on the way.
 	PingEvery = 45 * time.Second
 	// renewAfter is well within the two hours that a serverless relay keeps a connection.
@@ -21,8 +21,8 @@ const (
 	maxGuests  = 64
 )
 
-// open connects to a relay, and returns once that has accepted the first frame.
-func open(ctx context.Context, address string, first Frame, local bool) (Wire, error) {
+// openWire connects to a relay, and returns once that has accepted the first frame.
+func openWire(ctx context.Context, address string, first Frame, local bool) (Wire, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTime)
 	defer cancel()
 	wire, err := dialWire(ctx, address, local)
@@ -48,15 +48,15 @@ type Caller struct {
 	// Host is the workstation's public key. Before the two are paired, there is Code.
 	Host []byte
 	Code Code
-	// Hasty says that there is another route to try.
-	Hasty bool
+	// HasFallback says that there is another route to try.
+	HasFallback bool
 }
 
 // Dial connects to a workstation, and gives its public key. The channel lasts until ctx ends, and at most an hour and a half.
 func (c Caller) Dial(ctx context.Context, route Route) (_ *Channel, host []byte, _ Welcome, _ error) {
-	opening, cancel := context.WithTimeout(ctx, map[bool]time.Duration{true: hastyTime, false: dialTime}[c.Hasty])
+	opening, cancel := context.WithTimeout(ctx, map[bool]time.Duration{true: shortDialTime, false: dialTime}[c.HasFallback])
 	defer cancel()
-	wire, err := open(opening, route.Address, Frame{Kind: Guest, Channel: route.Channel}, false)
+	wire, err := openWire(opening, route.Address, Frame{Kind: Guest, Channel: route.Channel}, false)
 	if err != nil {
 		return nil, nil, Welcome{}, err
 	}
@@ -78,7 +78,7 @@ func (c Caller) Dial(ctx context.Context, route Route) (_ *Channel, host []byte,
 			}
 		}
 	}()
-	channel, host, err := shake(
+	channel, host, err := handshake(
 		pipe,
 		c.Key,
 		c.Code,

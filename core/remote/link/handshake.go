@@ -40,8 +40,8 @@ func derive(secret []byte, purpose string) []byte {
 // Derive gives 32 secret bytes for another purpose.
 func (k Key) Derive(purpose string) []byte { return derive(k.Private, purpose) }
 
-// Owning gives the secret that owns this key's channel at one relay, and is of no use at another.
-func (k Key) Owning(relay string) string {
+// ChannelSecret gives the secret that owns this key's channel at one relay, and is of no use at another.
+func (k Key) ChannelSecret(relay string) string {
 	return hex.EncodeToString(derive(k.Private, "channel at "+relay))
 }
 
@@ -83,9 +83,9 @@ func (w Welcome) Routes(worked string, earlier []Route) (routes []Route) {
 	return routes
 }
 
-// shake does Noise's XX handshake, with the code as its pre-shared key if there is one.
+// handshake does Noise's XX handshake, with the code as its pre-shared key if there is one.
 // The device sends its own key and hello only after trusted has accepted the workstation's.
-func shake(
+func handshake(
 	pipe *Pipe,
 	key Key,
 	code Code,
@@ -149,7 +149,7 @@ func shake(
 
 // Accept is the workstation's part. The caller then has to [Channel.Welcome] or [Channel.Refuse] the device with that key.
 func Accept(pipe *Pipe, key Key, code Code) (channel *Channel, device []byte, hello Hello, err error) {
-	channel, device, err = shake(pipe, key, code, false, &hello, nil)
+	channel, device, err = handshake(pipe, key, code, false, &hello, nil)
 	return channel, device, hello, err
 }
 

@@ -109,7 +109,7 @@ func meet(
 	toDevice, toHost = newPipe(t.Context(), carry(&toHost)), newPipe(t.Context(), carry(&toDevice))
 	var both sync.WaitGroup
 	both.Go(func() { host.channel, _, hello, host.err = Accept(toHost, keyNamed("host"), hostCode) })
-	device.channel, _, device.err = shake(
+	device.channel, _, device.err = handshake(
 		toDevice,
 		keyNamed("device"),
 		deviceCode,

@@ -16,7 +16,7 @@ type Listener struct {
 
 // Listen calls ready once devices can come, and then serve for each, until ctx ends or the relay is lost. A pipe ends when its serve returns.
 func (l Listener) Listen(ctx context.Context, ready func(), serve func(*Pipe)) error {
-	wire, err := open(ctx, l.Address, Frame{Kind: Host, Channel: l.Owning, Token: l.Token}, l.Local)
+	wire, err := openWire(ctx, l.Address, Frame{Kind: Host, Channel: l.Owning, Token: l.Token}, l.Local)
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 const maxStreams = 32
 
 // Each write is one frame, and an idle link sends next to nothing.
-var streams = &smux.Config{
+var streamConfig = &smux.Config{
 	Version: 2, KeepAliveInterval: 25 * time.Second, KeepAliveTimeout: 40 * time.Second,
 	MaxFrameSize: maxChunk - 8, MaxStreamBuffer: 256 << 10, MaxReceiveBuffer: maxStreams * 256 << 10,
 }
@@ -24,7 +24,7 @@ func (s stream) Write(p []byte) (int, error) { return s.Stream.Write(bytes.Clone
 
 // Streams makes many connections of one, so that a terminal's output does not hold up a request. Closing closes them all.
 func Streams(conn io.ReadWriteCloser) (dial func() (io.ReadWriteCloser, error), _ io.Closer) {
-	session, _ := smux.Client(conn, streams) // fails only for its settings
+	session, _ := smux.Client(conn, streamConfig) // fails only for its settings
 	return func() (io.ReadWriteCloser, error) {
 		opened, err := session.OpenStream()
 		if err != nil {
@@ -36,7 +36,7 @@ func Streams(conn io.ReadWriteCloser) (dial func() (io.ReadWriteCloser, error), 
 
 // ServeStreams is the other end of [Streams]. It returns when the connection is over, and calls over to have serve return too.
 func ServeStreams(conn io.ReadWriteCloser, over func(), serve func(io.ReadWriteCloser)) {
-	session, _ := smux.Server(conn, streams)
+	session, _ := smux.Server(conn, streamConfig)
 	var serving sync.WaitGroup
 	defer serving.Wait()
 	defer over()

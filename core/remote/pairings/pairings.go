@@ -65,40 +65,40 @@ type Store struct {
 	key     link.Key
 }
 
-func (l *Store) path() string { return filepath.Join(l.Folder, "devices.json") }
+func (s *Store) path() string { return filepath.Join(s.Folder, "devices.json") }
 
 // Read gives what is stored.
-func (l *Store) Read() (pages Records, err error) {
-	data, err := load(l.path())
+func (s *Store) Read() (records Records, err error) {
+	data, err := load(s.path())
 	_, data = files.CutMark(data)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
-		return pages, nil
+		return records, nil
 	} else if err == nil {
-		err = json.Unmarshal(data, &pages)
+		err = json.Unmarshal(data, &records)
 	}
-	if pages.Format > format {
-		return Records{}, core.NewMessage("link.newerFile", "File", l.path())
+	if records.Format > format {
+		return Records{}, core.NewMessage("link.newerFile", "File", s.path())
 	} else if err != nil {
-		return Records{}, core.NewMessage("file.unreadable", "File", l.path(), "Cause", err)
+		return Records{}, core.NewMessage("file.unreadable", "File", s.path(), "Cause", err)
 	}
-	return pages, nil
+	return records, nil
 }
 
 // Change stores an edit. A file that cannot be read is never overwritten.
-func (l *Store) Change(edit func(*Records)) error { return l.ChangeThen(edit, func() {}) }
+func (s *Store) Change(edit func(*Records)) error { return s.ChangeThen(edit, func() {}) }
 
 // ChangeThen also calls then, if the edit is stored, before any other is made.
-func (l *Store) ChangeThen(edit func(*Records), then func()) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	pages, err := l.Read()
+func (s *Store) ChangeThen(edit func(*Records), then func()) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	records, err := s.Read()
 	if err != nil {
 		return err
 	}
-	edit(&pages)
-	pages.Format = format
-	data, _ := json.MarshalIndent(pages, "", "  ")
-	err = write(l.path(), append(data, '\n'))
+	edit(&records)
+	records.Format = format
+	data, _ := json.MarshalIndent(records, "", "  ")
+	err = write(s.path(), append(data, '\n'))
 	if err == nil {
 		then()
 	}
@@ -113,60 +113,60 @@ func write(path string, data []byte) error {
 }
 
 // KeyFile is where the key is if there was no keyring to take it.
-func (l *Store) KeyFile() string { return filepath.Join(l.Folder, "device.key") }
+func (s *Store) KeyFile() string { return filepath.Join(s.Folder, "device.key") }
 
 // Account names its place in the keyring.
-func (l *Store) Account() string { return "device key of " + l.Folder }
+func (s *Store) Account() string { return "device key of " + s.Folder }
 
 // Files lists all that it may have written.
-func (l *Store) Files() []string { return []string{l.path(), l.KeyFile()} }
+func (s *Store) Files() []string { return []string{s.path(), s.KeyFile()} }
 
 // Key gives this device's. It makes one only if nothing is paired, so a keyring that is locked for now costs no pairing.
-func (l *Store) Key() (link.Key, error) {
-	l.keyLock.Lock()
-	defer l.keyLock.Unlock()
-	if l.key.Private != nil {
-		return l.key, nil
+func (s *Store) Key() (link.Key, error) {
+	s.keyLock.Lock()
+	defer s.keyLock.Unlock()
+	if s.key.Private != nil {
+		return s.key, nil
 	}
-	account := l.Account()
-	data, err := load(l.KeyFile())
+	account := s.Account()
+	data, err := load(s.KeyFile())
 	_, data = files.CutMark(data)
 	text := strings.TrimSpace(string(data))
-	if errors.Is(err, fs.ErrNotExist) && l.Keyring {
+	if errors.Is(err, fs.ErrNotExist) && s.Keyring {
 		text, err = getSecret(account)
 	}
 	if text == "" {
-		if pages, unread := l.Read(); unread != nil {
-			return l.key, unread
-		} else if pages.paired() {
-			return l.key, core.NewMessage("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
+		if records, unread := s.Read(); unread != nil {
+			return s.key, unread
+		} else if records.needsKey() {
+			return s.key, core.NewMessage("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
 		}
 		made := make([]byte, 32)
 		_, _ = rand.Read(made) // documented never to fail
 		text = hex.EncodeToString(made)
-		if !l.Keyring || setSecret(account, text) != nil {
-			if err := write(l.KeyFile(), []byte(text+"\n")); err != nil {
-				return l.key, err
+		if !s.Keyring || setSecret(account, text) != nil {
+			if err := write(s.KeyFile(), []byte(text+"\n")); err != nil {
+				return s.key, err
 			}
 		}
 	}
 	private, err := hex.DecodeString(text)
 	if err == nil {
-		l.key, err = link.KeyOf(private)
+		s.key, err = link.KeyOf(private)
 	}
 	if err != nil {
 		return link.Key{}, core.NewMessage("link.noKey", "Cause", err)
 	}
-	return l.key, nil
+	return s.key, nil
 }
 
-func (p Records) paired() bool {
-	for _, machine := range p.Machines {
+func (r Records) needsKey() bool {
+	for _, machine := range r.Machines {
 		if machine.Key != nil {
 			return true
 		}
 	}
-	return len(p.Devices) > 0
+	return len(r.Devices) > 0
 }
 
 // Unique gives a name for people that taken does not report.

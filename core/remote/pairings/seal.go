@@ -9,8 +9,8 @@ import (
 	"golang.org/x/crypto/chacha20poly1305"
 )
 
-func (l *Store) sealer() (cipher.AEAD, error) {
-	key, err := l.Key()
+func (s *Store) cipher() (cipher.AEAD, error) {
+	key, err := s.Key()
 	if err != nil {
 		return nil, err
 	}
@@ -18,8 +18,8 @@ func (l *Store) sealer() (cipher.AEAD, error) {
 }
 
 // Seal encrypts a value under this device's key, so that it can stand in the file.
-func (l *Store) Seal(value any) ([]byte, error) {
-	aead, err := l.sealer()
+func (s *Store) Seal(value any) ([]byte, error) {
+	aead, err := s.cipher()
 	if err != nil {
 		return nil, err
 	}
@@ -30,8 +30,8 @@ func (l *Store) Seal(value any) ([]byte, error) {
 }
 
 // Unseal is the reverse.
-func (l *Store) Unseal(sealed []byte, value any) error {
-	aead, err := l.sealer()
+func (s *Store) Unseal(sealed []byte, value any) error {
+	aead, err := s.cipher()
 	if err != nil {
 		return err
 	} else if len(sealed) < aead.NonceSize() {

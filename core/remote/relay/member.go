@@ -9,32 +9,32 @@ import (
 	"skerry/core/remote/relay/routing"
 )
 
-const lastWordTime = 2 * time.Second
+const closeTime = 2 * time.Second
 
 // A member is one connection: a host with its guests, or a guest.
 type member struct {
 	wire    link.Wire
 	id      string
-	seat    routing.Seat // under the board's lock, as are its guests
+	seat    routing.Seat // under the registry's lock, as are its guests
 	guests  map[string]bool
 	hosting atomic.Bool
 	// queued counts a guest's frames that wait for its host, so that one guest cannot fill that one's outbox.
 	queued atomic.Int32
 
 	mu      sync.Mutex
-	outbox  []letter
+	outbox  []queuedFrame
 	writing bool
-	parted  chan struct{}
+	closed  chan struct{}
 }
 
-type letter struct {
+type queuedFrame struct {
 	link.Frame
 	from *member
 	last bool
 }
 
-// post never blocks. A member that does not read is dropped, and a guest that sends more than the protocol lets it is refused.
-func (m *member) post(f link.Frame, from *member) (taken bool) {
+// send never blocks. A member that does not read is dropped, and a guest that sends more than the protocol lets it is refused.
+func (m *member) send(f link.Frame, from *member) (taken bool) {
 	if from != nil && from.queued.Add(1) > link.MaxInFlight {
 		return false
 	}
@@ -44,30 +44,30 @@ func (m *member) post(f link.Frame, from *member) (taken bool) {
 	}
 	m.mu.Lock()
 	behind := len(m.outbox) >= most
-	if !behind && m.parted == nil {
-		m.queue(letter{Frame: f, from: from})
+	if !behind && m.closed == nil {
+		m.queue(queuedFrame{Frame: f, from: from})
 	}
 	m.mu.Unlock()
 	if behind {
-		m.part(link.Slow)
+		m.disconnect(link.Slow)
 	}
 	return true
 }
 
-// part ends the connection, after what waits and the reason.
-func (m *member) part(why link.Reason) <-chan struct{} {
+// disconnect ends the connection, after what waits and the reason.
+func (m *member) disconnect(why link.Reason) <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.parted == nil {
-		m.parted = make(chan struct{})
-		m.queue(letter{Frame: link.Frame{Kind: link.Close, Why: why}, last: true})
-		time.AfterFunc(lastWordTime, m.wire.Close)
+	if m.closed == nil {
+		m.closed = make(chan struct{})
+		m.queue(queuedFrame{Frame: link.Frame{Kind: link.Close, Why: why}, last: true})
+		time.AfterFunc(closeTime, m.wire.Close)
 	}
-	return m.parted
+	return m.closed
 }
 
 // queue needs the lock. An idle member has no goroutine for writing.
-func (m *member) queue(l letter) {
+func (m *member) queue(l queuedFrame) {
 	m.outbox = append(m.outbox, l)
 	if !m.writing {
 		m.writing = true
@@ -85,7 +85,7 @@ func (m *member) write() {
 			return
 		}
 		l := m.outbox[0]
-		m.outbox[0], m.outbox = letter{}, m.outbox[1:]
+		m.outbox[0], m.outbox = queuedFrame{}, m.outbox[1:]
 		m.mu.Unlock()
 		if l.from != nil {
 			l.from.queued.Add(-1)
@@ -94,7 +94,7 @@ func (m *member) write() {
 			m.wire.Close()
 		}
 		if l.last {
-			close(m.parted)
+			close(m.closed)
 		}
 	}
 }

@@ -33,23 +33,23 @@ const (
 
 // A Relay is the state of the connections that are open now.
 type Relay struct {
-	board  *board
-	router routing.Router
-	most   int
+	registry       *registry
+	router         routing.Router
+	maxConnections int
 
-	mu       sync.Mutex
-	opening  map[string]int // by address
-	reserved int
+	mu          sync.Mutex
+	opening     map[string]int // by address
+	connections int
 }
 
 // New makes one that lets in the workstations which have this token, and so many connections in all.
 func New(token string, connections int) *Relay {
-	b := &board{members: map[string]*member{}, hosts: map[string]*member{}}
+	b := &registry{members: map[string]*member{}, hosts: map[string]*member{}}
 	return &Relay{
-		board:   b,
-		router:  routing.Router{Board: b, TokenHash: routing.HashOf(token)},
-		most:    connections,
-		opening: map[string]int{},
+		registry:       b,
+		router:         routing.Router{Registry: b, TokenHash: routing.HashOf(token)},
+		maxConnections: connections,
+		opening:        map[string]int{},
 	}
 }
 
@@ -67,7 +67,7 @@ func (r *Relay) Serve(ctx context.Context, l net.Listener, page http.Handler) er
 		MaxHeaderBytes:    16 << 10,
 	}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	defer r.board.close()
+	defer r.registry.close()
 	err := server.Serve(l)
 	return cmp.Or(ctx.Err(), err)
 }
@@ -76,10 +76,10 @@ func (r *Relay) Serve(ctx context.Context, l net.Listener, page http.Handler) er
 func (r *Relay) count(address string, connections, opening int) (allowed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if connections > 0 && (r.reserved >= r.most || r.opening[address] >= maxOpening) {
+	if connections > 0 && (r.connections >= r.maxConnections || r.opening[address] >= maxOpening) {
 		return false
 	}
-	r.reserved += connections
+	r.connections += connections
 	r.opening[address] += opening
 	if r.opening[address] == 0 {
 		delete(r.opening, address)
@@ -108,10 +108,10 @@ func (r *Relay) accept(w http.ResponseWriter, request *http.Request) {
 		err := r.admit(m)
 		r.count(address, 0, -1)
 		if err == nil {
-			err = r.carry(m)
+			err = r.forward(m)
 		}
-		_ = r.router.Dismiss(context.Background(), m.id, link.ReasonFor(err)) // this board cannot fail
-		<-m.part(link.ReasonFor(err))
+		_ = r.router.Drop(context.Background(), m.id, link.ReasonFor(err)) // this registry cannot fail
+		<-m.disconnect(link.ReasonFor(err))
 	}()
 }
 
@@ -119,13 +119,13 @@ func (r *Relay) admit(m *member) error {
 	ctx, cancel := context.WithTimeout(context.Background(), openingTime)
 	defer cancel()
 	f, err := m.wire.Read(ctx)
-	if err != nil || !r.board.add(m) {
+	if err != nil || !r.registry.add(m) {
 		return cmp.Or(err, error(link.Gone))
 	}
 	return r.router.Receive(ctx, m.id, f)
 }
 
-func (r *Relay) carry(m *member) error {
+func (r *Relay) forward(m *member) error {
 	pace := rate.NewLimiter(framesPerSecond, frameBurst)
 	idle := time.AfterFunc(idleTime, m.wire.Close)
 	defer idle.Stop()

@@ -34,7 +34,7 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 			return
 		}
 		caller := core.CallerOf(ctx)
-		caller.LocalOnly = c.Own
+		caller.LocalOnly = c.LocalOnly
 		stamped := core.WithCaller(ctx, caller)
 		if c.Verb == verbOpen {
 			if first { // or replies would land among the terminal's bytes
@@ -53,7 +53,7 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 		case <-ctx.Done():
 			return
 		}
-		if c.Verb == verbSend && c.Own { // its link may drop, and its retry then wants the result
+		if c.Verb == verbSend && c.LocalOnly { // its link may drop, and its retry then wants the result
 			stamped = context.WithoutCancel(stamped)
 		}
 		callCtx, cancel := context.WithCancel(stamped)
@@ -62,7 +62,7 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 			defer func() { <-room }()
 			defer cancels.Delete(c.Number)
 			defer cancel()
-			err := carryOut(callCtx, c, hub, pace, func(body any) error {
+			err := serveCall(callCtx, c, hub, pace, func(body any) error {
 				data, err := json.Marshal(body)
 				if err != nil {
 					return err
@@ -76,7 +76,7 @@ func ServeClient(ctx context.Context, input io.Reader, conn io.WriteCloser, hub 
 	}
 }
 
-func carryOut(ctx context.Context, c call, hub core.Client, pace time.Duration, answer func(body any) error) error {
+func serveCall(ctx context.Context, c call, hub core.Client, pace time.Duration, answer func(body any) error) error {
 	switch c.Verb {
 	case verbSend:
 		action, err := DecodeAction(c.Name, c.Body)

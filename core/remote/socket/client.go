@@ -23,9 +23,9 @@ type Client struct {
 	out    sender
 	closed chan struct{}
 
-	mu      sync.Mutex
-	last    uint64
-	pending map[uint64]func(reply)
+	mu         sync.Mutex
+	lastNumber uint64
+	pending    map[uint64]func(reply)
 }
 
 // Over makes a client of any connections that reach [ServeClient], or fails with [core.ErrNotRunning].
@@ -95,9 +95,9 @@ func (c *Client) exchange(ctx context.Context, request call, body, answer any) (
 // begin makes a call, whose replies go to take until finish. One that cannot be written ends the connection, which its caller then sees.
 func (c *Client) begin(request call, take func(reply)) (finish func(cancel bool)) {
 	c.mu.Lock()
-	c.last++
-	request.Number = c.last
-	request.Own = c.LocalOnly
+	c.lastNumber++
+	request.Number = c.lastNumber
+	request.LocalOnly = c.LocalOnly
 	c.pending[request.Number] = take
 	c.mu.Unlock()
 	if c.out.send(request) != nil {

@@ -24,13 +24,13 @@ const (
 )
 
 type call struct {
-	Number  uint64          `json:"n"`
-	Verb    verb            `json:"verb"`
-	Name    string          `json:"name,omitempty"` // of the action, query or audience
-	Command string          `json:"command,omitempty"`
-	Via     core.Via        `json:"via,omitempty"`
-	Own     bool            `json:"own,omitempty"`
-	Body    json.RawMessage `json:"body,omitempty"`
+	Number    uint64          `json:"n"`
+	Verb      verb            `json:"verb"`
+	Name      string          `json:"name,omitempty"` // of the action, query or audience
+	Command   string          `json:"command,omitempty"`
+	Via       core.Via        `json:"via,omitempty"`
+	LocalOnly bool            `json:"own,omitempty"`
+	Body      json.RawMessage `json:"body,omitempty"`
 }
 
 type reply struct {

@@ -11,7 +11,7 @@ import (
 )
 
 // A terminal has a connection of its own. After the reply to its call, its output comes as it is, and what goes to it as a line for each input.
-type input struct {
+type terminalInput struct {
 	Keys []byte    `json:"keys,omitempty"`
 	Size core.Size `json:"size,omitzero"`
 }
@@ -29,7 +29,7 @@ func (c *Client) Open(ctx context.Context, session string, size core.Size) (core
 	body, _ := json.Marshal(size)
 	var line []byte
 	var r reply
-	err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, Own: c.LocalOnly})
+	err = s.out.send(call{Verb: verbOpen, Name: session, Body: body, LocalOnly: c.LocalOnly})
 	if err == nil {
 		line, err = s.ReadBytes('\n')
 	}
@@ -51,14 +51,14 @@ type stream struct {
 
 func (s *stream) Write(keys []byte) (int, error) {
 	for part := range slices.Chunk(keys, maxKeys) {
-		if err := s.out.send(input{Keys: part}); err != nil {
+		if err := s.out.send(terminalInput{Keys: part}); err != nil {
 			return 0, err
 		}
 	}
 	return len(keys), nil
 }
 
-func (s *stream) Resize(size core.Size) error { return s.out.send(input{Size: size}) }
+func (s *stream) Resize(size core.Size) error { return s.out.send(terminalInput{Size: size}) }
 
 func serveTerminal(ctx context.Context, c call, lines *bufio.Scanner, conn io.WriteCloser, hub core.Client) {
 	var size core.Size
@@ -78,7 +78,7 @@ func serveTerminal(ctx context.Context, c call, lines *bufio.Scanner, conn io.Wr
 	defer terminal.Close()
 	defer context.AfterFunc(ctx, func() { _ = terminal.Close() })()
 	for err == nil && lines.Scan() {
-		var in input
+		var in terminalInput
 		err = json.Unmarshal(lines.Bytes(), &in)
 		if err == nil && in.Size != (core.Size{}) {
 			err = terminal.Resize(in.Size)

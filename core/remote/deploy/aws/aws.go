@@ -59,7 +59,9 @@ func Open(ctx context.Context, region string, progress func(string)) (deploy.Acc
 	}, nil
 }
 
-func says(err error, text string) bool { return err != nil && strings.Contains(err.Error(), text) }
+func errorContains(err error, text string) bool {
+	return err != nil && strings.Contains(err.Error(), text)
+}
 
 func explain(err error) error {
 	refusal, refused := errors.AsType[smithy.APIError](err)
@@ -144,7 +146,7 @@ func (a *account) build(
 	}
 	// A new account may have too little to set any aside, and its own limit is then the cap.
 	stack, err = a.update(ctx, values)
-	if says(err, "UnreservedConcurrentExecution") {
+	if errorContains(err, "UnreservedConcurrentExecution") {
 		values["Concurrency"] = "0"
 		stack, err = a.update(ctx, values)
 	}
@@ -156,7 +158,7 @@ func (a *account) build(
 		err = a.upload(ctx, bucket, "app/"+names[i], plan.Files[names[i]])
 	}
 	if err == nil {
-		err = a.empty(
+		err = a.deleteFiles(
 			ctx,
 			bucket,
 			func(key string) bool { return key == code || slices.Contains(names, strings.TrimPrefix(key, "app/")) },
@@ -191,7 +193,7 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 		})
 		return err
 	})
-	if says(err, "No updates are to be performed") {
+	if errorContains(err, "No updates are to be performed") {
 		return a.settled(ctx)
 	}
 	return stack, err
@@ -211,7 +213,7 @@ func (a *account) upload(ctx context.Context, bucket, key string, file deploy.Fi
 	return err
 }
 
-func (a *account) empty(ctx context.Context, bucket string, stays func(key string) bool) error {
+func (a *account) deleteFiles(ctx context.Context, bucket string, stays func(key string) bool) error {
 	for pages := s3.NewListObjectsV2Paginator(a.files, &s3.ListObjectsV2Input{Bucket: &bucket}); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		for i := 0; err == nil && i < len(page.Contents); i++ {
@@ -240,7 +242,7 @@ func (a *account) Destroy(ctx context.Context) (address string, err error) {
 
 func (a *account) remove(ctx context.Context, stack *types.Stack) error {
 	if bucket := output(stack, "Bucket"); bucket != "" {
-		if err := a.empty(ctx, bucket, func(string) bool { return false }); err != nil && !says(err, "NoSuchBucket") {
+		if err := a.deleteFiles(ctx, bucket, func(string) bool { return false }); err != nil && !errorContains(err, "NoSuchBucket") {
 			return err
 		}
 	}

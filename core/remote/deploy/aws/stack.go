@@ -14,7 +14,7 @@ import (
 	"skerry/core"
 )
 
-const mostRest = 5 * time.Second
+const maxPollWait = 5 * time.Second
 
 func output(stack *types.Stack, name string) string {
 	for i := 0; stack != nil && i < len(stack.Outputs); i++ {
@@ -35,9 +35,9 @@ func (a *account) settled(ctx context.Context) (*types.Stack, error) {
 }
 
 func (a *account) await(ctx context.Context, name string, looked func()) (*types.Stack, error) {
-	for rest := 100 * time.Millisecond; ; rest = min(2*rest, mostRest) {
+	for rest := 100 * time.Millisecond; ; rest = min(2*rest, maxPollWait) {
 		found, err := a.stacks.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &name})
-		if says(err, "does not exist") || err == nil && len(found.Stacks) == 0 {
+		if errorContains(err, "does not exist") || err == nil && len(found.Stacks) == 0 {
 			return nil, nil
 		} else if err != nil {
 			return nil, err

@@ -20,8 +20,8 @@ type Seat struct {
 	Host    string // a guest's host's connection
 }
 
-// A Board holds the seats, and reaches the connections by their ids.
-type Board interface {
+// A Registry holds the seats, and reaches the connections by their ids.
+type Registry interface {
 	Seat(ctx context.Context, id string) (Seat, error)
 	// Host seats a channel's host, and gives the one before it, if any.
 	Host(ctx context.Context, id, channel string) (earlier string, err error)
@@ -30,9 +30,9 @@ type Board interface {
 	// Leave takes a seat away, and gives it with its guests.
 	Leave(ctx context.Context, id string) (seat Seat, guests []string, err error)
 	// Post fails with [link.Gone] if that connection is over.
-	Post(ctx context.Context, id string, f link.Frame) error
+	Send(ctx context.Context, id string, f link.Frame) error
 	// Part tells a connection why, and ends it.
-	Part(ctx context.Context, id string, why link.Reason)
+	Disconnect(ctx context.Context, id string, why link.Reason)
 }
 
 // HashOf gives all that a relay keeps of its token.
@@ -43,11 +43,11 @@ func HashOf(token string) string {
 
 // A Router serves one relay.
 type Router struct {
-	Board
+	Registry
 	TokenHash string
 }
 
-// Receive passes a connection's frame on. After an error, the caller has to [Router.Dismiss] it.
+// Receive passes a connection's frame on. After an error, the caller has to [Router.Drop] it.
 func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	seat, err := r.Seat(ctx, id)
 	switch {
@@ -56,7 +56,7 @@ func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	case seat == Seat{}:
 		return r.admit(ctx, id, f)
 	case f.Kind == link.Ping:
-		return r.Post(ctx, id, link.Frame{Kind: link.Ping})
+		return r.Send(ctx, id, link.Frame{Kind: link.Ping})
 	case f.Kind == link.Close && seat.Host != "":
 		return f.Why
 	case f.Kind != link.Data && f.Kind != link.Close:
@@ -64,13 +64,13 @@ func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	case seat.Host == "":
 		return r.toGuest(ctx, id, f)
 	}
-	err = r.Post(
+	err = r.Send(
 		ctx,
 		seat.Host,
 		link.Frame{Kind: link.Data, Version: f.Version, Guest: id, Number: f.Number, Data: f.Data},
 	)
 	if errors.Is(err, link.Gone) {
-		return errors.Join(err, r.Dismiss(ctx, seat.Host, link.Gone))
+		return errors.Join(err, r.Drop(ctx, seat.Host, link.Gone))
 	}
 	return err
 }
@@ -88,12 +88,12 @@ func (r Router) admit(ctx context.Context, id string, f link.Frame) (err error) 
 		earlier, err = r.Host(ctx, id, link.ChannelOf(f.Channel))
 	}
 	if err == nil && earlier != "" { // the same workstation, whose old connection has not timed out yet
-		err = r.Dismiss(ctx, earlier, link.Replaced)
+		err = r.Drop(ctx, earlier, link.Replaced)
 	}
 	if err != nil {
 		return err
 	}
-	return r.Post(ctx, id, link.Frame{Kind: link.Ready})
+	return r.Send(ctx, id, link.Frame{Kind: link.Ready})
 }
 
 func (r Router) toGuest(ctx context.Context, host string, f link.Frame) error {
@@ -102,27 +102,27 @@ func (r Router) toGuest(ctx context.Context, host string, f link.Frame) error {
 	case err != nil || seat.Host != host:
 		return err
 	case f.Kind == link.Close:
-		return r.Dismiss(ctx, f.Guest, f.Why)
+		return r.Drop(ctx, f.Guest, f.Why)
 	}
-	if err := r.Post(
+	if err := r.Send(
 		ctx,
 		f.Guest,
 		link.Frame{Kind: link.Data, Version: f.Version, Number: f.Number, Data: f.Data},
 	); err != nil {
-		return r.Dismiss(ctx, f.Guest, link.ReasonFor(err)) // its host goes on
+		return r.Drop(ctx, f.Guest, link.ReasonFor(err)) // its host goes on
 	}
 	return nil
 }
 
-// Dismiss ends a connection, and tells those that it spoke to. Doing so twice is harmless.
-func (r Router) Dismiss(ctx context.Context, id string, why link.Reason) error {
-	r.Part(ctx, id, why)
+// Drop ends a connection, and tells those that it spoke to. Doing so twice is harmless.
+func (r Router) Drop(ctx context.Context, id string, why link.Reason) error {
+	r.Disconnect(ctx, id, why)
 	seat, guests, err := r.Leave(ctx, id)
 	for _, guest := range guests {
-		r.Part(ctx, guest, link.Gone)
+		r.Disconnect(ctx, guest, link.Gone)
 	}
 	if seat.Host != "" {
-		_ = r.Post(ctx, seat.Host, link.Frame{Kind: link.Close, Guest: id, Why: why}) // or that has left too
+		_ = r.Send(ctx, seat.Host, link.Frame{Kind: link.Close, Guest: id, Why: why}) // or that has left too
 	}
 	return err
 }

@@ -17,8 +17,8 @@ import (
 // keptFor outlasts the two hours that the gateway keeps a connection. It does not always say that one has ended.
 const keptFor = 3 * time.Hour
 
-// board has an item for each seat, with a host's guests in its own, and one for each channel that names its host.
-type board struct {
+// registry has an item for each seat, with a host's guests in its own, and one for each channel that names its host.
+type registry struct {
 	table *string
 	seats *dynamodb.Client
 	gateway
@@ -51,15 +51,15 @@ func seatOf(i item) routing.Seat {
 	return routing.Seat{Channel: textOf(i, "channel"), Host: textOf(i, "host")}
 }
 
-func unmet(err error) bool {
+func conditionFailed(err error) bool {
 	_, is := errors.AsType[*types.ConditionalCheckFailedException](err)
 	return is
 }
 
-func (b board) get(ctx context.Context, key item) (item, error) {
-	found, err := b.seats.GetItem(
+func (r registry) get(ctx context.Context, key item) (item, error) {
+	found, err := r.seats.GetItem(
 		ctx,
-		&dynamodb.GetItemInput{TableName: b.table, Key: key, ConsistentRead: aws.Bool(true)},
+		&dynamodb.GetItemInput{TableName: r.table, Key: key, ConsistentRead: aws.Bool(true)},
 	)
 	if err != nil {
 		return nil, err
@@ -68,7 +68,7 @@ func (b board) get(ctx context.Context, key item) (item, error) {
 }
 
 // put gives the item that it has replaced.
-func (b board) put(ctx context.Context, key item, seat routing.Seat) (item, error) {
+func (r registry) put(ctx context.Context, key item, seat routing.Seat) (item, error) {
 	key["channel"], key["host"], key["expires"] = text(
 		seat.Channel,
 	), text(
@@ -76,9 +76,9 @@ func (b board) put(ctx context.Context, key item, seat routing.Seat) (item, erro
 	), number(
 		time.Now().Add(keptFor).Unix(),
 	)
-	old, err := b.seats.PutItem(
+	old, err := r.seats.PutItem(
 		ctx,
-		&dynamodb.PutItemInput{TableName: b.table, Item: key, ReturnValues: types.ReturnValueAllOld},
+		&dynamodb.PutItemInput{TableName: r.table, Item: key, ReturnValues: types.ReturnValueAllOld},
 	)
 	if err != nil {
 		return nil, err
@@ -86,15 +86,15 @@ func (b board) put(ctx context.Context, key item, seat routing.Seat) (item, erro
 	return old.Attributes, nil
 }
 
-func (b board) Seat(ctx context.Context, id string) (routing.Seat, error) {
-	found, err := b.get(ctx, seatKey(id))
+func (r registry) Seat(ctx context.Context, id string) (routing.Seat, error) {
+	found, err := r.get(ctx, seatKey(id))
 	return seatOf(found), err
 }
 
-func (b board) Host(ctx context.Context, id, channel string) (earlier string, err error) {
-	old, err := b.put(ctx, seatKey(id), routing.Seat{Channel: channel})
+func (r registry) Host(ctx context.Context, id, channel string) (earlier string, err error) {
+	old, err := r.put(ctx, seatKey(id), routing.Seat{Channel: channel})
 	if err == nil {
-		old, err = b.put(ctx, channelKey(channel), routing.Seat{Channel: channel, Host: id})
+		old, err = r.put(ctx, channelKey(channel), routing.Seat{Channel: channel, Host: id})
 	}
 	earlier = textOf(old, "host")
 	if earlier == id {
@@ -103,16 +103,16 @@ func (b board) Host(ctx context.Context, id, channel string) (earlier string, er
 	return earlier, err
 }
 
-func (b board) Join(ctx context.Context, id, channel string) error {
-	found, err := b.get(ctx, channelKey(channel))
+func (r registry) Join(ctx context.Context, id, channel string) error {
+	found, err := r.get(ctx, channelKey(channel))
 	host := textOf(found, "host")
 	if err != nil {
 		return err
 	} else if host == "" {
 		return link.Nobody
 	}
-	_, err = b.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-		TableName:                 b.table,
+	_, err = r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+		TableName:                 r.table,
 		Key:                       seatKey(host),
 		UpdateExpression:          aws.String("ADD guests :guest"),
 		ExpressionAttributeValues: item{":guest": set(id), ":most": number(routing.MaxGuests)},
@@ -124,15 +124,15 @@ func (b board) Join(ctx context.Context, id, channel string) error {
 	if refused, is := errors.AsType[*types.ConditionalCheckFailedException](err); is {
 		return map[bool]link.Reason{true: link.Nobody, false: link.Full}[len(refused.Item) == 0]
 	} else if err == nil {
-		_, err = b.put(ctx, seatKey(id), routing.Seat{Channel: channel, Host: host})
+		_, err = r.put(ctx, seatKey(id), routing.Seat{Channel: channel, Host: host})
 	}
 	return err
 }
 
-func (b board) Leave(ctx context.Context, id string) (seat routing.Seat, guests []string, err error) {
-	old, err := b.seats.DeleteItem(
+func (r registry) Leave(ctx context.Context, id string) (seat routing.Seat, guests []string, err error) {
+	old, err := r.seats.DeleteItem(
 		ctx,
-		&dynamodb.DeleteItemInput{TableName: b.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld},
+		&dynamodb.DeleteItemInput{TableName: r.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld},
 	)
 	if err != nil {
 		return seat, nil, err
@@ -142,23 +142,23 @@ func (b board) Leave(ctx context.Context, id string) (seat routing.Seat, guests 
 	}
 	seat = seatOf(old.Attributes)
 	if seat.Host != "" {
-		_, err = b.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-			TableName:                 b.table,
+		_, err = r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+			TableName:                 r.table,
 			Key:                       seatKey(seat.Host),
 			UpdateExpression:          aws.String("DELETE guests :guest"),
 			ConditionExpression:       aws.String("attribute_exists(id)"),
 			ExpressionAttributeValues: item{":guest": set(id)},
 		})
 	} else if seat.Channel != "" {
-		_, err = b.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-			TableName:                 b.table,
+		_, err = r.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+			TableName:                 r.table,
 			Key:                       channelKey(seat.Channel),
 			ConditionExpression:       aws.String("#host = :id"),
 			ExpressionAttributeNames:  map[string]string{"#host": "host"},
 			ExpressionAttributeValues: item{":id": text(id)},
 		})
 	}
-	if unmet(err) { // its host has left, or another has taken its place
+	if conditionFailed(err) { // its host has left, or another has taken its place
 		err = nil
 	}
 	return seat, guests, err

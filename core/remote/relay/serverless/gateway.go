@@ -58,13 +58,13 @@ func (g gateway) call(ctx context.Context, method, id string, body []byte) error
 	return nil
 }
 
-func (g gateway) Post(ctx context.Context, id string, f link.Frame) error {
+func (g gateway) Send(ctx context.Context, id string, f link.Frame) error {
 	data, _ := json.Marshal(f)
 	return g.call(ctx, http.MethodPost, id, data)
 }
 
-func (g gateway) Part(ctx context.Context, id string, why link.Reason) {
-	if !errors.Is(g.Post(ctx, id, link.Frame{Kind: link.Close, Why: why}), link.Gone) {
+func (g gateway) Disconnect(ctx context.Context, id string, why link.Reason) {
+	if !errors.Is(g.Send(ctx, id, link.Frame{Kind: link.Close, Why: why}), link.Gone) {
 		_ = g.call(ctx, http.MethodDelete, id, nil) // or it ends when it is idle
 	}
 }

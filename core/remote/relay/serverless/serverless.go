@@ -23,12 +23,12 @@ type Handler struct {
 
 // New makes one from the variables that the template sets.
 func New(config aws.Config, getenv func(string) string) Handler {
-	b := board{
+	b := registry{
 		table:   aws.String(getenv("TABLE")),
 		seats:   dynamodb.NewFromConfig(config),
 		gateway: gateway{address: getenv("GATEWAY"), config: config},
 	}
-	return Handler{router: routing.Router{Board: b, TokenHash: getenv("TOKEN_HASH")}, origin: getenv("ORIGIN")}
+	return Handler{router: routing.Router{Registry: b, TokenHash: getenv("TOKEN_HASH")}, origin: getenv("ORIGIN")}
 }
 
 // Handle fails only for what is wrong with the relay itself, which its alarm counts. It logs nothing.
@@ -47,16 +47,16 @@ func (h Handler) Handle(
 		}
 		return done, nil
 	case "DISCONNECT":
-		return done, h.router.Dismiss(ctx, id, link.Gone)
+		return done, h.router.Drop(ctx, id, link.Gone)
 	}
 	f, err := link.Parse([]byte(event.Body))
 	if err == nil {
 		err = h.router.Receive(ctx, id, f)
 	}
 	if why, refused := errors.AsType[link.Reason](err); refused {
-		err = h.router.Dismiss(ctx, id, why)
+		err = h.router.Drop(ctx, id, why)
 	} else if err != nil { // a frame is lost, so the link has to start again
-		err = errors.Join(err, h.router.Dismiss(ctx, id, link.Gone))
+		err = errors.Join(err, h.router.Drop(ctx, id, link.Gone))
 	}
 	return done, err
 }
