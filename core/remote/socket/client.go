@@ -10,12 +10,12 @@ import (
 	"skerry/core"
 )
 
-// maxReply is more than the longest list of changes or diff.
+// maxReply is the longest line that a client reads. It is more than the longest list of changes or diff.
 const maxReply = 256 << 20
 
 // A Client is a [core.Client] whose hub is in another process.
 type Client struct {
-	// LocalOnly leaves out the machines which that hub has joined. Set it before the first call.
+	// LocalOnly leaves out the machines that the hub has joined. Set it before the first call.
 	LocalOnly bool
 
 	dial   func() (io.ReadWriteCloser, error)
@@ -28,7 +28,8 @@ type Client struct {
 	pending    map[uint64]func(reply)
 }
 
-// Over makes a client of any connections that reach [ServeClient], or fails with [core.ErrNotRunning].
+// Over returns a client that uses dial for its connections, which must reach [ServeClient]. It fails
+// with [core.ErrNotRunning].
 func Over(dial func() (io.ReadWriteCloser, error)) (*Client, error) {
 	conn, err := dial()
 	if err != nil {
@@ -50,13 +51,9 @@ func (c *Client) Close() error { return c.conn.Close() }
 
 // Send implements [core.Client].
 func (c *Client) Send(ctx context.Context, command core.Command) error {
+	request := call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID, Via: command.Via}
 	var nothing any
-	return c.exchange(
-		ctx,
-		call{Verb: verbSend, Name: command.Action.ActionName(), Command: command.ID, Via: command.Via},
-		command.Action,
-		&nothing,
-	)
+	return c.exchange(ctx, request, command.Action, &nothing)
 }
 
 // Ask implements [core.Client].
@@ -64,6 +61,7 @@ func (c *Client) Ask(ctx context.Context, query core.Query, answer any) error {
 	return c.exchange(ctx, call{Verb: verbAsk, Name: query.QueryName()}, query, answer)
 }
 
+// exchange makes a call that has one reply, and decodes the reply's body into answer.
 func (c *Client) exchange(ctx context.Context, request call, body, answer any) (err error) {
 	request.Body, err = json.Marshal(body)
 	if err != nil {
@@ -92,7 +90,8 @@ func (c *Client) exchange(ctx context.Context, request call, body, answer any) (
 	return json.Unmarshal(r.Body, answer)
 }
 
-// begin makes a call, whose replies go to take until finish. One that cannot be written ends the connection, which its caller then sees.
+// begin sends a call, and passes its replies to take until finish is called. If the call cannot be
+// written, begin closes the connection, which the caller then notices.
 func (c *Client) begin(request call, take func(reply)) (finish func(cancel bool)) {
 	c.mu.Lock()
 	c.lastNumber++
@@ -113,10 +112,12 @@ func (c *Client) begin(request call, take func(reply)) (finish func(cancel bool)
 	}
 }
 
+// receive passes each reply to its pending call, until the connection ends.
 func (c *Client) receive() {
 	defer close(c.closed)
 	lines := bufio.NewScanner(c.conn)
-	for lines.Buffer(nil, maxReply); lines.Scan(); {
+	lines.Buffer(nil, maxReply)
+	for lines.Scan() {
 		var r reply
 		if json.Unmarshal(lines.Bytes(), &r) != nil {
 			return

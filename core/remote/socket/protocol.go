@@ -1,4 +1,4 @@
-// Package socket carries hooks' calls and [core.Client] over the local socket, and the latter over any connection.
+// Package socket carries hooks' calls over the local socket, and [core.Client] over that or any other connection.
 //
 // A client and the core exchange JSON objects. Each call has a number that its
 // replies repeat, so calls overlap. A watch is answered until it is cancelled.
@@ -23,6 +23,7 @@ const (
 	verbOpen   verb = "open"
 )
 
+// A call is one line from a client.
 type call struct {
 	Number    uint64          `json:"n"`
 	Verb      verb            `json:"verb"`
@@ -33,13 +34,14 @@ type call struct {
 	Body      json.RawMessage `json:"body,omitempty"`
 }
 
+// A reply is one line from the core.
 type reply struct {
 	Number uint64          `json:"n"`
 	Error  *core.Message   `json:"error,omitempty"`
 	Body   json.RawMessage `json:"body,omitempty"`
 }
 
-// sender writes whole messages from any goroutine.
+// A sender writes whole messages, and is safe for use by several goroutines.
 type sender struct {
 	mu sync.Mutex
 	to io.Writer
@@ -64,7 +66,7 @@ func decodeNamed[T any](c call, kinds []T, nameOf func(T) string) (T, error) {
 	return none, core.NewMessage("error.unsupported", "Name", c.Name)
 }
 
-// DecodeAction gives the action of this name.
+// DecodeAction decodes body as the action that has this name.
 func DecodeAction(name string, body []byte) (core.Action, error) {
 	return decodeNamed(call{Name: name, Body: body}, core.Actions(), core.Action.ActionName)
 }

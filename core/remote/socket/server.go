@@ -19,17 +19,19 @@ import (
 )
 
 const (
+	// openingTime is how long a new connection has to send its first byte, and a hook its whole call.
 	openingTime = 5 * time.Second
-	// firstRead holds a small call. The rest of a larger one is read straight into its payload.
+	// firstRead is the size of a buffer that holds a small call. The rest of a larger call is read
+	// straight into its payload.
 	firstRead = 1 << 10
-	// Decoding more than this could outlast the patience of a hook that has heard nothing yet.
+	// slowPayload is the size past which decoding may take longer than a hook waits without a heartbeat.
 	slowPayload = 256 << 10
 )
 
 // Hooks takes the calls of hooks.
 type Hooks interface {
-	// Take stores what a call says. If the hook is to wait, it gives a function
-	// that blocks for the reply, and gives up when its context ends.
+	// Take stores what a call says. If the hook is to wait, Take returns a function that blocks until the
+	// reply is known or its context ends.
 	Take(call hookwire.Call, hookPID int) (await func(context.Context) hookwire.Reply)
 	// Answered is called after each call, for work that its hook need not wait for.
 	Answered()
@@ -37,14 +39,14 @@ type Hooks interface {
 	Responsive() bool
 }
 
-// Serve answers hooks and clients until ctx ends. The function hub waits until
-// the core can serve a client, and gives nil if it never will.
+// Serve answers hooks and clients until ctx ends. The function hub waits until the core can serve a
+// client, and returns nil if the core never will.
 func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Client) {
 	context.AfterFunc(ctx, func() { _ = l.Close() })
 	var conns workers.Pool
 	defer conns.Close()
 	closed := make(chan struct{})
-	// Whoever accepts a connection also serves it, so that a hook waits for no other goroutine.
+	// The goroutine that accepts a connection also serves it, so that a hook waits for no other goroutine.
 	var serveNext func()
 	serveNext = func() {
 		conn := accept(l)
@@ -59,7 +61,7 @@ func Serve(ctx context.Context, l net.Listener, hooks Hooks, hub func() core.Cli
 	<-closed
 }
 
-// accept gives nil once the listener is closed.
+// accept returns the next connection, or nil once the listener is closed.
 func accept(l net.Listener) net.Conn {
 	for {
 		conn, err := l.Accept()
@@ -69,11 +71,12 @@ func accept(l net.Listener) net.Conn {
 		if errors.Is(err, net.ErrClosed) {
 			return nil
 		}
-		slog.Warn("cannot accept a connection", "error", err) // out of descriptors, for now
+		slog.Warn("cannot accept a connection", "error", err) // the process has run out of descriptors
 		time.Sleep(100 * time.Millisecond)
 	}
 }
 
+// serveConn tells a hook from a client by the first byte, and serves it.
 func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub func() core.Client) {
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
@@ -94,6 +97,7 @@ func serveConn(ctx context.Context, conn net.Conn, hooks Hooks, hub func() core.
 	}
 }
 
+// callerAt describes the local process with this id as a caller.
 func callerAt(pid int) core.Caller {
 	lineage, err := process.Lineage(pid)
 	caller := core.Caller{Name: core.FromSocket, Unidentified: err != nil}
@@ -109,8 +113,8 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 		slog.Info("a hook's call broke off", "error", err)
 		return
 	}
-	// Calls that queued up while Skerry was frozen would be taken in any order. Their
-	// hooks have left, which writing nothing finds out, so it is as if Skerry had been closed.
+	// Calls that queued up while Skerry was frozen would be taken in any order. Their hooks have left, which
+	// an empty write finds out, so those calls are dropped as if Skerry had been closed.
 	if _, err := conn.Write(nil); err != nil {
 		return
 	}
@@ -124,6 +128,11 @@ func serveHook(conn net.Conn, input io.Reader, hooks Hooks, pid int) {
 		return
 	}
 
+	awaitReply(conn, input, hooks, await)
+}
+
+// awaitReply sends a hook heartbeats until await returns its reply, or the hook leaves.
+func awaitReply(conn net.Conn, input io.Reader, hooks Hooks, await func(context.Context) hookwire.Reply) {
 	ctx, hookLeft := context.WithCancel(context.Background())
 	defer hookLeft()
 	_ = conn.SetReadDeadline(time.Time{})

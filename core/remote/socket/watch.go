@@ -11,10 +11,10 @@ import (
 	"skerry/core"
 )
 
-// An update is a snapshot with only those sessions that differ from the one before.
+// An update is a snapshot that holds only the sessions that differ from the previous snapshot's.
 type update struct {
 	core.Snapshot
-	Order []string  `json:"order"` // the ids of all
+	Order []string  `json:"order"` // the ids of all sessions, changed or not
 	Now   time.Time `json:"now"`
 }
 
@@ -35,6 +35,7 @@ func updateOf(before, now *core.Snapshot) update {
 	return u
 }
 
+// applyTo returns the whole snapshot that u makes of the previous snapshot.
 func (u update) applyTo(before *core.Snapshot) *core.Snapshot {
 	known := make(map[string]core.Session, len(u.Order))
 	for _, session := range slices.Concat(before.Sessions, u.Sessions) {
@@ -51,7 +52,7 @@ func (u update) applyTo(before *core.Snapshot) *core.Snapshot {
 	return &u.Snapshot
 }
 
-// serveWatch sends changes to the requests at once, and others at most once in each pace.
+// serveWatch sends a change of the requests at once, and other changes no sooner than pace after the last update.
 func serveWatch(snapshots <-chan core.Snapshot, pace time.Duration, answer func(body any) error) error {
 	var sent, newest *core.Snapshot
 	var resting <-chan time.Time
@@ -65,11 +66,13 @@ func serveWatch(snapshots <-chan core.Snapshot, pace time.Duration, answer func(
 				return core.ErrNotRunning
 			}
 		}
-		before := sent
-		if before == nil {
-			before = &core.Snapshot{}
-		} else if resting != nil && reflect.DeepEqual(sent.Requests, newest.Requests) || reflect.DeepEqual(sent, newest) {
-			continue
+		before := &core.Snapshot{}
+		if sent != nil {
+			canWait := resting != nil && reflect.DeepEqual(sent.Requests, newest.Requests)
+			if canWait || reflect.DeepEqual(sent, newest) {
+				continue
+			}
+			before = sent
 		}
 		if err := answer(updateOf(before, newest)); err != nil {
 			return err
@@ -89,16 +92,18 @@ func (c *Client) Watch(ctx context.Context, as core.Audience) (<-chan core.Snaps
 	ctx, fail := context.WithCancelCause(ctx)
 	latest := &core.Snapshot{}
 	finish := c.begin(call{Verb: verbWatch, Name: string(as)}, func(r reply) {
-		var u update
 		if r.Error != nil {
 			fail(r.Error)
-		} else if err := json.Unmarshal(r.Body, &u); err != nil {
-			fail(err)
-		} else {
-			latest = u.applyTo(latest)
-			core.SendLatest(snapshots, *latest)
-			start()
+			return
 		}
+		var u update
+		if err := json.Unmarshal(r.Body, &u); err != nil {
+			fail(err)
+			return
+		}
+		latest = u.applyTo(latest)
+		core.SendLatest(snapshots, *latest)
+		start()
 	})
 	go func() {
 		select {
