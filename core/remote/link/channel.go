@@ -12,28 +12,33 @@ import (
 	"skerry/core"
 )
 
-// What a sealed frame starts with.
+// The plain text of an encrypted frame starts with one of these marks.
 const (
 	dataMark    = 'd'
-	ackMark     = 'a' // for ackEvery frames of data
+	ackMark     = 'a'
 	refusalMark = 'x'
+)
 
+const (
+	// ackEvery is how many data frames one acknowledgement stands for.
 	ackEvery = 3
-	// lingerTime lets a last frame arrive before the end that could overtake it.
+	// lingerTime lets a last frame arrive before the close, which could otherwise overtake it.
 	lingerTime = 2 * time.Second
 )
 
-// A Refusal is the other end's own word that this one is not welcome.
+// A Refusal says that this end is not welcome. It comes encrypted from the other end, so unlike a
+// [Reason] it can be trusted.
 type Refusal struct{ *core.Message }
 
 func (r Refusal) Unwrap() error { return r.Message }
 
-// A Channel is the encrypted stream of bytes in a [Pipe]. A reader that falls behind holds up the writer, and nobody else.
+// A Channel is the encrypted stream of bytes in a [Pipe]. A reader that falls behind holds up only
+// that channel's writer.
 type Channel struct {
 	pipe           *Pipe
 	sending        sync.Mutex
 	seal           *noise.CipherState
-	unacknowledged chan struct{} // has one for each frame that is not yet acknowledged
+	unacknowledged chan struct{} // holds a value for each data frame that is not yet acknowledged
 
 	chunks     chan []byte
 	unread     []byte
@@ -59,6 +64,7 @@ func newChannel(pipe *Pipe, seal, open *noise.CipherState) *Channel {
 	return c
 }
 
+// receiveAll decrypts and handles frames until the channel ends, and returns why it ended.
 func (c *Channel) receiveAll(open *noise.CipherState) error {
 	for {
 		sealed, err := c.pipe.receive()
@@ -81,7 +87,7 @@ func (c *Channel) receiveAll(open *noise.CipherState) error {
 			}
 		case refusalMark:
 			refusal := Refusal{&core.Message{}}
-			_ = json.Unmarshal(plain[1:], refusal.Message) // it is one all the same
+			_ = json.Unmarshal(plain[1:], refusal.Message) // an unreadable refusal is still a refusal
 			return refusal
 		default:
 			return Malformed
@@ -99,7 +105,7 @@ func (c *Channel) send(mark byte, data []byte) error {
 	return c.pipe.send(sealed)
 }
 
-// Read is for one goroutine.
+// Read implements [io.Reader]. Only one goroutine may read at a time.
 func (c *Channel) Read(into []byte) (int, error) {
 	for len(c.unread) == 0 {
 		var open bool
@@ -109,7 +115,7 @@ func (c *Channel) Read(into []byte) (int, error) {
 		}
 		c.chunksRead++
 		if c.chunksRead%ackEvery == 0 {
-			_ = c.send(ackMark, nil) // the end is seen above
+			_ = c.send(ackMark, nil) // a failure ends the channel, which a later read reports
 		}
 	}
 	n := copy(into, c.unread)
@@ -117,7 +123,7 @@ func (c *Channel) Read(into []byte) (int, error) {
 	return n, nil
 }
 
-// Write is for one goroutine.
+// Write implements [io.Writer]. Only one goroutine may write at a time.
 func (c *Channel) Write(data []byte) (n int, err error) {
 	for chunk := range slices.Chunk(data, maxChunk) {
 		if err := c.waitForRoom(); err != nil {
@@ -131,26 +137,27 @@ func (c *Channel) Write(data []byte) (n int, err error) {
 	return n, nil
 }
 
+// waitForRoom takes a place in the window. It ends the pipe if the other end acknowledges nothing for too long.
 func (c *Channel) waitForRoom() error {
-	patience := time.NewTimer(writeTime)
-	defer patience.Stop()
+	timeout := time.NewTimer(writeTime)
+	defer timeout.Stop()
 	select {
 	case c.unacknowledged <- struct{}{}:
-	case <-patience.C:
+	case <-timeout.C:
 		c.pipe.end(Slow)
 	case <-c.pipe.ctx.Done():
 	}
 	return context.Cause(c.pipe.ctx)
 }
 
-// Refuse tells the other end why it is not welcome, and closes.
+// Refuse tells the other end why it is not welcome, and closes the channel.
 func (c *Channel) Refuse(why *core.Message) {
 	data, _ := json.Marshal(why)
-	go func() { _ = c.send(refusalMark, data) }() // or it learns that at its next try
+	go func() { _ = c.send(refusalMark, data) }() // if this fails, the other end learns at its next try
 	c.Linger()
 }
 
-// Linger closes once the other end has, or has had time to.
+// Linger waits for the other end to close the channel, and closes it after lingerTime at the latest.
 func (c *Channel) Linger() {
 	defer time.AfterFunc(lingerTime, func() { _ = c.Close() }).Stop()
 	<-c.done
@@ -162,7 +169,7 @@ func (c *Channel) Close() error {
 	return nil
 }
 
-// Err waits for the channel's end, and says what that was.
+// Err waits for the channel to end, and returns the cause.
 func (c *Channel) Err() error {
 	<-c.done
 	return c.ended

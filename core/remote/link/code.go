@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// Crockford's: no letter is easily taken for another.
+	// alphabet is Crockford's base 32, in which no letter is easily taken for another.
 	alphabet   = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-	codeLength = 20 // which is 100 bits
+	codeLength = 20 // 100 bits
 	fragment   = "#pair="
 	maxLink    = 2000
 )
@@ -21,7 +21,7 @@ const (
 // A Code is the secret of one pairing.
 type Code string
 
-// NewCode makes one.
+// NewCode returns a random code.
 func NewCode() Code {
 	code := make([]byte, codeLength)
 	_, _ = rand.Read(code) // documented never to fail
@@ -31,7 +31,7 @@ func NewCode() Code {
 	return Code(code)
 }
 
-// Grouped gives it as it is read out and typed.
+// Grouped returns the code in groups of four, as it is read out and typed.
 func (c Code) Grouped() string {
 	var groups []string
 	for group := range slices.Chunk([]byte(c), 4) {
@@ -40,15 +40,16 @@ func (c Code) Grouped() string {
 	return strings.Join(groups, "-")
 }
 
-// ChannelSecret gives the secret that owns the channel on which it is answered.
+// ChannelSecret returns the secret that owns the channel on which the workstation answers this code.
 func (c Code) ChannelSecret() string { return hex.EncodeToString(derive([]byte(c), "pairing channel")) }
 
-// Link gives the address with the code in its fragment, which a browser never sends.
+// Link returns the address with the code in its fragment, which a browser never sends.
 func (c Code) Link(address string) string { return address + "/" + fragment + c.Grouped() }
 
+// typos removes separators from a typed code, and corrects the letters that look like digits.
 var typos = strings.NewReplacer("-", "", " ", "", "O", "0", "I", "1", "L", "1")
 
-// ParseLink reads a link, or an address and then a code.
+// ParseLink reads a pairing link, or an address followed by a code.
 func ParseLink(text string) (address string, code Code, err error) {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	address, typed, found := strings.Cut(text, fragment)
@@ -67,7 +68,7 @@ func ParseLink(text string) (address string, code Code, err error) {
 	return address, Code(typed), nil
 }
 
-// Address gives a relay's or a workstation's in its one spelling. Without a scheme it is https.
+// Address returns the canonical spelling of a relay's or a workstation's address. The default scheme is https.
 func Address(text string) (string, error) {
 	text = strings.TrimSpace(text)
 	if !strings.Contains(text, "://") {
@@ -77,8 +78,13 @@ func Address(text string) (string, error) {
 	if err != nil || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
 		return "", core.NewMessage("link.notAnAddress")
 	}
-	scheme, known := map[string]string{"http": "http", "https": "https", "ws": "http", "wss": "https"}[u.Scheme]
-	if !known {
+	var scheme string
+	switch u.Scheme {
+	case "http", "ws":
+		scheme = "http"
+	case "https", "wss":
+		scheme = "https"
+	default:
 		return "", core.NewMessage("link.notAnAddress")
 	}
 	return scheme + "://" + strings.ToLower(u.Host) + strings.TrimRight(u.EscapedPath(), "/"), nil

@@ -7,30 +7,30 @@ import (
 	"time"
 )
 
-// Path is where an address has its WebSocket.
+// Path is the path of the WebSocket under an address.
 const Path = "/link"
 
 const (
 	dialTime      = 10 * time.Second
 	shortDialTime = 2 * time.Second
 	writeTime     = 30 * time.Second
-	// PingEvery keeps a connection from looking idle to anything on the way.
+	// PingEvery is how often a workstation pings, so that its connection looks idle to nothing on the way.
 	PingEvery = 45 * time.Second
-	// renewAfter is well within the two hours that a serverless relay keeps a connection.
+	// renewAfter is when a device dials again. It is well within the two hours that a serverless relay keeps a connection.
 	renewAfter = 90 * time.Minute
 	maxGuests  = 64
 )
 
-// openWire connects to a relay, and returns once that has accepted the first frame.
+// openWire connects to a relay, and returns once the relay has accepted the first frame.
 func openWire(ctx context.Context, address string, first Frame, local bool) (Wire, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTime)
 	defer cancel()
 	wire, err := dialWire(ctx, address, local)
-	first.Version = Version
 	if err != nil {
 		return wire, err
 	}
-	_ = wire.Write(first) // the read tells
+	first.Version = Version
+	_ = wire.Write(first) // the read below reports a broken wire
 	answer, err := wire.Read(ctx)
 	if err == nil && answer.Kind != Ready {
 		err = answer.Why
@@ -45,47 +45,28 @@ func openWire(ctx context.Context, address string, first Frame, local bool) (Wir
 type Caller struct {
 	Key Key
 	Hello
-	// Host is the workstation's public key. Before the two are paired, there is Code.
+	// Host is the workstation's public key. A device that is not yet paired sets Code instead.
 	Host []byte
 	Code Code
-	// HasFallback says that there is another route to try.
+	// HasFallback says that there is another route to try, so Dial gives up sooner.
 	HasFallback bool
 }
 
-// Dial connects to a workstation, and gives its public key. The channel lasts until ctx ends, and at most an hour and a half.
+// Dial connects to a workstation, and returns its public key. The channel lasts until ctx ends, and at
+// most an hour and a half.
 func (c Caller) Dial(ctx context.Context, route Route) (_ *Channel, host []byte, _ Welcome, _ error) {
-	opening, cancel := context.WithTimeout(ctx, map[bool]time.Duration{true: shortDialTime, false: dialTime}[c.HasFallback])
+	timeout := dialTime
+	if c.HasFallback {
+		timeout = shortDialTime
+	}
+	opening, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	wire, err := openWire(opening, route.Address, Frame{Kind: Guest, Channel: route.Channel}, false)
 	if err != nil {
 		return nil, nil, Welcome{}, err
 	}
-	pipe := newPipe(ctx, wire.Write)
-	renewal := time.AfterFunc(renewAfter, func() { pipe.end(Gone) })
-	context.AfterFunc(pipe.ctx, func() {
-		renewal.Stop()
-		if why := ReasonFor(context.Cause(pipe.ctx)); why != Gone {
-			_ = wire.Write(Frame{Kind: Close, Why: why}) // for the workstation's list
-		}
-		wire.Close()
-	})
-	go func() {
-		for pipe.ctx.Err() == nil {
-			if f, err := wire.Read(context.Background()); err != nil {
-				pipe.end(err)
-			} else {
-				pipe.take(f)
-			}
-		}
-	}()
-	channel, host, err := handshake(
-		pipe,
-		c.Key,
-		c.Code,
-		true,
-		&c.Hello,
-		func(peer []byte) bool { return c.Code != "" || bytes.Equal(peer, c.Host) },
-	)
+	pipe := pipeOver(ctx, wire)
+	channel, host, err := initiate(pipe, c.Key, c.Code, c.Hello, c.trusts)
 	if err != nil {
 		return nil, nil, Welcome{}, err
 	}
@@ -96,10 +77,39 @@ func (c Caller) Dial(ctx context.Context, route Route) (_ *Channel, host []byte,
 	return channel, host, welcome, err
 }
 
-// Backoff gives the waits between tries, which grow to half a minute. The zero Backoff is ready to use.
+// trusts reports whether a key is the workstation's. During pairing, the handshake has proved that the
+// other end knows the code, so any key will do.
+func (c Caller) trusts(host []byte) bool { return c.Code != "" || bytes.Equal(host, c.Host) }
+
+// pipeOver returns a pipe that has a device's wire to itself, and closes the wire when it ends.
+func pipeOver(ctx context.Context, wire Wire) *Pipe {
+	pipe := newPipe(ctx, wire.Write)
+	renewal := time.AfterFunc(renewAfter, func() { pipe.end(Gone) })
+	context.AfterFunc(pipe.ctx, func() {
+		renewal.Stop()
+		if why := ReasonFor(context.Cause(pipe.ctx)); why != Gone {
+			_ = wire.Write(Frame{Kind: Close, Why: why}) // the workstation shows the reason in its list of devices
+		}
+		wire.Close()
+	})
+	go func() {
+		for pipe.ctx.Err() == nil {
+			f, err := wire.Read(context.Background())
+			if err != nil {
+				pipe.end(err)
+				return
+			}
+			pipe.take(f)
+		}
+	}()
+	return pipe
+}
+
+// A Backoff computes the waits between tries, which grow to half a minute. The zero Backoff is ready to use.
 type Backoff struct{ last time.Duration }
 
-// Next gives the next wait. After a connection that has lasted, they start again.
+// Next returns the next wait, given how long the last connection lasted. After a lasting connection,
+// the waits start short again.
 func (b *Backoff) Next(lasted time.Duration) time.Duration {
 	if lasted > 10*time.Second {
 		b.last = 0

@@ -1,4 +1,4 @@
-// Package link carries bytes between a device and a workstation, encrypted, as text frames that a relay passes on.
+// Package link carries encrypted bytes between a device and a workstation, in text frames that a relay passes on.
 // docs/link.md describes the protocol.
 package link
 
@@ -12,18 +12,19 @@ import (
 	"skerry/core"
 )
 
-// Version is that of all that is spoken here.
+// Version is the version of the protocol.
 const Version = 1
 
 // Limits of the protocol.
 const (
 	MaxFrame = 32_000
-	// maxChunk fits a frame in base64, with its seal and its fields.
+	// maxChunk is the most data in one frame. It leaves room for base64, the authentication tag and the other fields.
 	maxChunk = 23_000
 	maxField = 200
-	// window is how many frames of data may be on their way. Each is a Lambda's call, and a new AWS account may run only ten at once.
+	// window is how many data frames may be unacknowledged. Each frame is a call of a Lambda function, and
+	// a new AWS account may run only ten calls at once.
 	window = 6
-	// MaxInFlight adds the acknowledgements. It bounds every buffer between the two ends.
+	// MaxInFlight also allows for acknowledgements. It bounds every buffer between the two ends.
 	MaxInFlight = 64
 )
 
@@ -37,23 +38,23 @@ const (
 	Ready Kind = "ready"
 	Data  Kind = "data"
 	Close Kind = "close"
-	Ping  Kind = "ping" // which the relay sends back
+	Ping  Kind = "ping" // the relay sends a Ping back
 )
 
 // A Frame is all that a relay sees.
 type Frame struct {
 	Kind    Kind `json:"t"`
 	Version int  `json:"v,omitempty"`
-	// Channel is a channel's name from a guest, and from a host the secret of which that is the hash.
+	// Channel is the channel's name when a guest sends it. A host sends the secret whose hash is that name.
 	Channel string `json:"c,omitempty"`
 	Token   string `json:"token,omitempty"`
-	Guest   string `json:"g,omitempty"` // between the relay and a host
+	Guest   string `json:"g,omitempty"` // the guest's connection, only between the relay and a host
 	Number  uint64 `json:"n,omitempty"`
 	Data    []byte `json:"d,omitempty"`
 	Why     Reason `json:"why,omitempty"`
 }
 
-// A Reason says why a connection is over. Anyone on the way could have written it, so it is never final.
+// A Reason says why a connection ended. Anyone on the way could have written it, so no reason is final.
 type Reason string
 
 // The reasons.
@@ -72,7 +73,7 @@ const (
 	Gone         Reason = "gone"
 )
 
-// Message gives it in words.
+// Message returns the reason in words for the user.
 func (r Reason) Message() *core.Message {
 	switch r {
 	case OtherVersion, WrongToken, Nobody, Replaced, Full, Malformed, Oversized, Altered, Replayed, Missing, Slow:
@@ -84,10 +85,10 @@ func (r Reason) Message() *core.Message {
 
 func (r Reason) Error() string { return r.Message().Error() }
 
-// Unwrap lets it cross a connection as a message.
+// Unwrap returns the reason's message, which is how a reason crosses a connection.
 func (r Reason) Unwrap() error { return r.Message() }
 
-// ReasonFor gives the one in err, or else Gone.
+// ReasonFor returns the Reason in err, or Gone if err has none.
 func ReasonFor(err error) Reason {
 	if reason, ok := errors.AsType[Reason](err); ok {
 		return reason
@@ -95,15 +96,19 @@ func ReasonFor(err error) Reason {
 	return Gone
 }
 
-// Parse reads a frame.
-func Parse(text []byte) (f Frame, err error) {
+// Parse decodes and checks a frame. Its error is always a [Reason].
+func Parse(text []byte) (Frame, error) {
 	if len(text) > MaxFrame {
-		return f, Oversized
+		return Frame{}, Oversized
 	}
-	// A newer version may have other fields and kinds.
-	if err := json.Unmarshal(text, &f); f.Version != 0 && f.Version != Version {
+	var f Frame
+	err := json.Unmarshal(text, &f)
+	// The version is checked before the error, because a newer version may have other fields and kinds.
+	if f.Version != 0 && f.Version != Version {
 		return Frame{}, OtherVersion
-	} else if err != nil || max(len(f.Channel), len(f.Token), len(f.Guest), len(f.Why)) > maxField {
+	}
+	longestField := max(len(f.Channel), len(f.Token), len(f.Guest), len(f.Why))
+	if err != nil || longestField > maxField {
 		return Frame{}, Malformed
 	}
 	switch f.Kind {
@@ -117,7 +122,7 @@ func Parse(text []byte) (f Frame, err error) {
 		}
 	case Ready, Close, Ping:
 	case "":
-		if bytes.Contains(text, []byte(`"connectionId"`)) { // API Gateway's own word that it has dropped a frame
+		if bytes.Contains(text, []byte(`"connectionId"`)) { // API Gateway reports that it dropped a frame
 			return Frame{}, Full
 		}
 		return Frame{}, Malformed
@@ -127,7 +132,7 @@ func Parse(text []byte) (f Frame, err error) {
 	return f, nil
 }
 
-// ChannelOf gives the name of the channel that a secret owns.
+// ChannelOf returns the name of the channel that a secret owns.
 func ChannelOf(secret string) string {
 	sum := sha256.Sum256([]byte("skerry channel " + secret))
 	return hex.EncodeToString(sum[:16])

@@ -22,10 +22,10 @@ const (
 
 var suite = noise.NewCipherSuite(noise.DH25519, noise.CipherChaChaPoly, noise.HashSHA256)
 
-// A Key is a device's or a workstation's own.
+// A Key is the key pair of a device or a workstation.
 type Key noise.DHKey
 
-// KeyOf gives the key that 32 secret bytes make.
+// KeyOf returns the key pair that 32 secret bytes make.
 func KeyOf(secret []byte) (Key, error) {
 	key, err := suite.GenerateKeypair(bytes.NewReader(secret))
 	return Key(key), err
@@ -37,10 +37,10 @@ func derive(secret []byte, purpose string) []byte {
 	return mac.Sum(nil)
 }
 
-// Derive gives 32 secret bytes for another purpose.
+// Derive returns 32 secret bytes for another purpose.
 func (k Key) Derive(purpose string) []byte { return derive(k.Private, purpose) }
 
-// ChannelSecret gives the secret that owns this key's channel at one relay, and is of no use at another.
+// ChannelSecret returns the secret that owns this key's channel at one relay. The secret is of no use at another relay.
 func (k Key) ChannelSecret(relay string) string {
 	return hex.EncodeToString(derive(k.Private, "channel at "+relay))
 }
@@ -52,53 +52,54 @@ type Route struct {
 	Direct  bool   `json:"direct,omitempty"`
 }
 
-// A Hello is what a device says of itself.
+// A Hello is what a device says about itself in the handshake.
 type Hello struct {
 	Name string `json:"name"`
 }
 
-// A Welcome is the workstation's answer.
+// A Welcome is the workstation's answer to a [Hello].
 type Welcome struct {
 	core.Workstation
-	Direct bool `json:"direct,omitempty"` // this route is
-	// Channel is the one to dial from now on, at the address that has just worked.
+	Direct bool `json:"direct,omitempty"` // whether the route that has just worked is direct
+	// Channel is the channel to dial from now on, at the address that has just worked.
 	Channel string  `json:"channel"`
 	Others  []Route `json:"others,omitempty"`
 }
 
-// Routes gives those to try from now on: the one that has worked, the others, and any earlier ones that there is room for. Direct ones come first.
-func (w Welcome) Routes(worked string, earlier []Route) (routes []Route) {
-	for _, route := range slices.Concat([]Route{{Address: worked, Channel: w.Channel, Direct: w.Direct}}, w.Others, earlier) {
-		if _, err := Address(
-			route.Address,
-		); err == nil && len(routes) < maxRoutes &&
-			!slices.ContainsFunc(routes, func(r Route) bool { return r.Address == route.Address }) {
-			routes = append(routes, route)
+// Routes returns the routes to try from now on: the route that has just worked, the workstation's
+// others, and as many earlier routes as there is room for. Direct routes come first.
+func (w Welcome) Routes(worked string, earlier []Route) []Route {
+	current := Route{Address: worked, Channel: w.Channel, Direct: w.Direct}
+	var direct, relayed []Route
+	listed := map[string]bool{}
+	for _, route := range slices.Concat([]Route{current}, w.Others, earlier) {
+		_, err := Address(route.Address)
+		if err != nil || listed[route.Address] || len(listed) >= maxRoutes {
+			continue
+		}
+		listed[route.Address] = true
+		if route.Direct {
+			direct = append(direct, route)
+		} else {
+			relayed = append(relayed, route)
 		}
 	}
-	slices.SortStableFunc(
-		routes,
-		func(a, b Route) int { return map[bool]int{true: -1}[a.Direct] + map[bool]int{true: 1}[b.Direct] },
-	)
-	return routes
+	return append(direct, relayed...)
 }
 
-// handshake does Noise's XX handshake, with the code as its pre-shared key if there is one.
-// The device sends its own key and hello only after trusted has accepted the workstation's.
-func handshake(
-	pipe *Pipe,
-	key Key,
-	code Code,
-	isDevice bool,
-	hello *Hello,
-	trusted func(peer []byte) bool,
-) (_ *Channel, peer []byte, err error) {
+// A handshake is one end of Noise's XX handshake. The device sends the first and the third message,
+// and the workstation the second.
+type handshake struct {
+	pipe  *Pipe
+	state *noise.HandshakeState
+	// The third message sets the ciphers for the two directions.
+	toHost, toDevice *noise.CipherState
+}
+
+// runHandshake calls exchange to send and receive one end's messages. The code, if there is one, is
+// the pre-shared key. A handshake that fails or takes too long ends the pipe.
+func runHandshake(pipe *Pipe, key Key, code Code, isDevice bool, exchange func(*handshake) error) (*handshake, error) {
 	defer time.AfterFunc(handshakeTime, func() { pipe.end(Slow) }).Stop()
-	defer func() {
-		if err != nil {
-			pipe.end(err)
-		}
-	}()
 	config := noise.Config{
 		CipherSuite:   suite,
 		Pattern:       noise.HandshakeXX,
@@ -110,47 +111,83 @@ func handshake(
 		config.PresharedKey = derive([]byte(code), "pairing key")
 	}
 	state, err := noise.NewHandshakeState(config)
+	h := &handshake{pipe: pipe, state: state}
+	if err == nil {
+		err = exchange(h)
+	}
+	if err != nil {
+		pipe.end(err)
+		return nil, err
+	}
+	return h, nil
+}
+
+func (h *handshake) send(payload []byte) (err error) {
+	var message []byte
+	message, h.toHost, h.toDevice, err = h.state.WriteMessage(nil, payload)
+	if err != nil {
+		return err
+	}
+	return h.pipe.send(message)
+}
+
+func (h *handshake) receive() (payload []byte, err error) {
+	message, err := h.pipe.receive()
+	if err != nil {
+		return nil, err
+	}
+	payload, h.toHost, h.toDevice, err = h.state.ReadMessage(nil, message)
+	if err != nil {
+		return nil, Altered
+	}
+	return payload, nil
+}
+
+// initiate is the device's part of the handshake, and returns the workstation's public key. The device
+// sends its own key and its hello only after trusts has accepted the workstation's key.
+func initiate(pipe *Pipe, key Key, code Code, hello Hello, trusts func(host []byte) bool) (*Channel, []byte, error) {
+	h, err := runHandshake(pipe, key, code, true, func(h *handshake) error {
+		if err := h.send(nil); err != nil {
+			return err
+		}
+		if _, err := h.receive(); err != nil {
+			return err
+		}
+		if !trusts(h.state.PeerStatic()) {
+			return core.NewMessage("link.stranger")
+		}
+		payload, _ := json.Marshal(hello)
+		return h.send(payload)
+	})
 	if err != nil {
 		return nil, nil, err
 	}
-	var toHost, toDevice *noise.CipherState
-	for step := range 3 {
-		var message, payload []byte
-		if isDevice == (step == 1) {
-			message, err = pipe.receive()
-			if err != nil {
-				return nil, nil, err
-			}
-			payload, toHost, toDevice, err = state.ReadMessage(nil, message)
-			if err != nil || step == 2 && json.Unmarshal(payload, hello) != nil {
-				return nil, nil, Altered
-			}
-			continue
-		}
-		if step == 2 {
-			payload, _ = json.Marshal(hello)
-			if !trusted(state.PeerStatic()) {
-				return nil, nil, core.NewMessage("link.stranger")
-			}
-		}
-		message, toHost, toDevice, err = state.WriteMessage(nil, payload)
-		if err == nil {
-			err = pipe.send(message)
-		}
-		if err != nil {
-			return nil, nil, err
-		}
-	}
-	if isDevice {
-		return newChannel(pipe, toHost, toDevice), state.PeerStatic(), nil
-	}
-	return newChannel(pipe, toDevice, toHost), state.PeerStatic(), nil
+	return newChannel(pipe, h.toHost, h.toDevice), h.state.PeerStatic(), nil
 }
 
-// Accept is the workstation's part. The caller then has to [Channel.Welcome] or [Channel.Refuse] the device with that key.
+// Accept is the workstation's part of the handshake, and returns the device's public key. The caller
+// must then call [Channel.Welcome] or [Channel.Refuse].
 func Accept(pipe *Pipe, key Key, code Code) (channel *Channel, device []byte, hello Hello, err error) {
-	channel, device, err = handshake(pipe, key, code, false, &hello, nil)
-	return channel, device, hello, err
+	h, err := runHandshake(pipe, key, code, false, func(h *handshake) error {
+		if _, err := h.receive(); err != nil {
+			return err
+		}
+		if err := h.send(nil); err != nil {
+			return err
+		}
+		payload, err := h.receive()
+		if err != nil {
+			return err
+		}
+		if json.Unmarshal(payload, &hello) != nil {
+			return Altered
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, nil, hello, err
+	}
+	return newChannel(pipe, h.toDevice, h.toHost), h.state.PeerStatic(), hello, nil
 }
 
 // Welcome lets a device in.
@@ -158,7 +195,7 @@ func (c *Channel) Welcome(w Welcome) error { return json.NewEncoder(c).Encode(w)
 
 func (c *Channel) awaitWelcome() (w Welcome, err error) {
 	defer time.AfterFunc(handshakeTime, func() { c.pipe.end(Slow) }).Stop()
-	text := make([]byte, maxChunk) // it comes in one
+	text := make([]byte, maxChunk) // a welcome fits one frame
 	n, err := c.Read(text)
 	if err == nil && json.Unmarshal(text[:n], &w) != nil {
 		err = Malformed

@@ -15,32 +15,46 @@ import (
 )
 
 func TestFramesAreRefusedWithTheirReason(t *testing.T) {
+	longName := `{"t":"host","v":1,"c":"` + strings.Repeat("x", 300) + `"}`
+	longData := `{"t":"data","d":"` + strings.Repeat("x", 31_200) + `"}`
 	for text, want := range map[string]error{
-		`{"t":"data","n":3,"d":"aGk="}`: nil, `{"t":"guest","v":1,"c":"x","later":true}`: nil,
-		``: Malformed, `[]`: Malformed, `{"t":"guest","c":"x"}`: Malformed, `{"t":"data","n":-1}`: Malformed, `{"t":"data","d":"!"}`: Malformed, `{"t":"other"}`: Malformed,
-		`{"t":"host","v":1,"c":"` + strings.Repeat("x", 300) + `"}`: Malformed, `{"t":"other","v":2,"n":"new"}`: OtherVersion,
-		`{"t":"data","d":"` + strings.Repeat("x", 31_200) + `"}`: Oversized, strings.Repeat("[", 40_000): Oversized,
+		`{"t":"data","n":3,"d":"aGk="}`:            nil,
+		`{"t":"guest","v":1,"c":"x","later":true}`: nil,
+		``:                              Malformed,
+		`[]`:                            Malformed,
+		`{"t":"guest","c":"x"}`:         Malformed,
+		`{"t":"data","n":-1}`:           Malformed,
+		`{"t":"data","d":"!"}`:          Malformed,
+		`{"t":"other"}`:                 Malformed,
+		longName:                        Malformed,
+		`{"t":"other","v":2,"n":"new"}`: OtherVersion,
+		longData:                        Oversized,
+		strings.Repeat("[", 40_000):     Oversized,
 	} {
 		if _, err := Parse([]byte(text)); !errors.Is(err, want) {
 			t.Errorf("%.60s gives %v, not %v", text, err, want)
 		}
 	}
-	largest, _ := json.Marshal(
-		Frame{
-			Kind:    Data,
-			Version: Version,
-			Guest:   strings.Repeat("g", maxField),
-			Number:  1 << 63,
-			Data:    make([]byte, 1+maxChunk+16),
-		},
-	)
+	largest, _ := json.Marshal(Frame{
+		Kind:    Data,
+		Version: Version,
+		Guest:   strings.Repeat("g", maxField),
+		Number:  1 << 63,
+		Data:    make([]byte, 1+maxChunk+16),
+	})
 	if _, err := Parse(largest); err != nil {
 		t.Errorf("the largest frame has %d bytes: %v", len(largest), err)
 	}
 }
 
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{`{"t":"data","n":3,"d":"aGk="}`, `{"t":"host","v":1,"c":"x","token":"y"}`, `{"t":"close","g":"a","why":"slow"}`, `{"v":2}`, `null`} {
+	for _, seed := range []string{
+		`{"t":"data","n":3,"d":"aGk="}`,
+		`{"t":"host","v":1,"c":"x","token":"y"}`,
+		`{"t":"close","g":"a","why":"slow"}`,
+		`{"v":2}`,
+		`null`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
@@ -66,12 +80,25 @@ func FuzzParse(f *testing.F) {
 
 func TestACodeIsTakenAsALinkOrAsItIsTyped(t *testing.T) {
 	const code = Code("0123456789ABCDEFGHJK")
-	for _, text := range []string{code.Link("https://relay.test/a"), "\ufeff " + code.Link("https://Relay.test/a") + "\r\n", "relay.test/a/ o123 4567-89ab cdef ghjk", "wss://relay.test/a 0l23456789ABCDEFGHJK"} {
+	for _, text := range []string{
+		code.Link("https://relay.test/a"),
+		"\ufeff " + code.Link("https://Relay.test/a") + "\r\n",
+		"relay.test/a/ o123 4567-89ab cdef ghjk",
+		"wss://relay.test/a 0l23456789ABCDEFGHJK",
+	} {
 		if address, got, err := ParseLink(text); address != "https://relay.test/a" || got != code || err != nil {
 			t.Errorf("%q gives %q, %q, %v", text, address, got, err)
 		}
 	}
-	for _, text := range []string{"", "relay.test", "relay.test 0123", "ftp://x/#pair=" + string(code), "https://me:pw@x " + string(code), "x 0123456789UBCDEFGHJK", "x 0123456789ABCDEFGHé"} {
+	for _, text := range []string{
+		"",
+		"relay.test",
+		"relay.test 0123",
+		"ftp://x/#pair=" + string(code),
+		"https://me:pw@x " + string(code),
+		"x 0123456789UBCDEFGHJK",
+		"x 0123456789ABCDEFGHé",
+	} {
 		if _, _, err := ParseLink(text); err == nil {
 			t.Errorf("%q was taken", text)
 		}
@@ -92,7 +119,7 @@ type end struct {
 	err     error
 }
 
-// meet shakes hands over pipes whose frames each take as long as delay says.
+// meet runs a handshake over pipes on which each frame takes as long as delay says.
 func meet(
 	t *testing.T,
 	deviceCode, hostCode Code,
@@ -106,17 +133,12 @@ func meet(
 			return nil
 		}
 	}
-	toDevice, toHost = newPipe(t.Context(), carry(&toHost)), newPipe(t.Context(), carry(&toDevice))
+	toDevice = newPipe(t.Context(), carry(&toHost))
+	toHost = newPipe(t.Context(), carry(&toDevice))
 	var both sync.WaitGroup
 	both.Go(func() { host.channel, _, hello, host.err = Accept(toHost, keyNamed("host"), hostCode) })
-	device.channel, _, device.err = handshake(
-		toDevice,
-		keyNamed("device"),
-		deviceCode,
-		true,
-		&Hello{Name: "Mine"},
-		func([]byte) bool { return trusted },
-	)
+	trusts := func([]byte) bool { return trusted }
+	device.channel, _, device.err = initiate(toDevice, keyNamed("device"), deviceCode, Hello{Name: "Mine"}, trusts)
 	both.Wait()
 	return device, host, hello
 }

@@ -6,62 +6,84 @@ import (
 	"time"
 )
 
-// A Listener is a workstation's place at a relay.
+// A Listener is a workstation's channel at a relay.
 type Listener struct {
 	Address, Token string
 	Owning         string // the channel's secret
-	// Local says that it is this machine's own, which no proxy is to hear of.
+	// Local says that the relay is on this machine, and must not be dialled through a proxy.
 	Local bool
 }
 
-// Listen calls ready once devices can come, and then serve for each, until ctx ends or the relay is lost. A pipe ends when its serve returns.
+// Listen calls ready once devices can connect, and then serve for each device, until ctx ends or the
+// relay is lost. A pipe ends when its call of serve returns.
 func (l Listener) Listen(ctx context.Context, ready func(), serve func(*Pipe)) error {
 	wire, err := openWire(ctx, l.Address, Frame{Kind: Host, Channel: l.Owning, Token: l.Token}, l.Local)
 	if err != nil {
 		return err
 	}
-	var serving sync.WaitGroup
-	defer serving.Wait()
+	guests := &guestPipes{wire: wire, serve: serve, pipes: map[string]*Pipe{}}
+	defer guests.serving.Wait()
 	defer wire.Close()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	serving.Go(func() { ping(ctx, wire) })
+	guests.serving.Go(func() { ping(ctx, wire) })
 	ready()
-	var mu sync.Mutex
-	guests := map[string]*Pipe{}
 	for {
-		silence, heard := context.WithTimeout(ctx, 2*PingEvery)
-		f, err := wire.Read(silence)
-		heard()
-		if err != nil {
+		readCtx, cancelRead := context.WithTimeout(ctx, 2*PingEvery)
+		f, err := wire.Read(readCtx)
+		cancelRead()
+		switch {
+		case err != nil:
 			return err
-		} else if f.Guest == "" && f.Kind == Close {
+		case f.Guest != "":
+			if pipe := guests.pipeFor(ctx, f); pipe != nil {
+				pipe.take(f)
+			}
+		case f.Kind == Close:
 			return f.Why
-		} else if f.Guest == "" {
-			continue
-		}
-		mu.Lock()
-		pipe := guests[f.Guest]
-		if pipe == nil && f.Kind == Data && f.Number == 0 && len(guests) < maxGuests {
-			pipe = newPipe(ctx, func(out Frame) error {
-				out.Guest = f.Guest
-				return wire.Write(out)
-			})
-			guests[f.Guest] = pipe
-			serving.Go(func() {
-				serve(pipe)
-				pipe.end(Gone)
-				_ = pipe.write(Frame{Kind: Close, Why: ReasonFor(context.Cause(pipe.ctx))})
-				mu.Lock()
-				defer mu.Unlock()
-				delete(guests, f.Guest)
-			})
-		}
-		mu.Unlock()
-		if pipe != nil {
-			pipe.take(f)
 		}
 	}
+}
+
+// guestPipes holds the pipes of the devices that share a workstation's wire.
+type guestPipes struct {
+	wire    Wire
+	serve   func(*Pipe)
+	serving sync.WaitGroup
+
+	mu    sync.Mutex
+	pipes map[string]*Pipe // by the relay's id for the guest
+}
+
+// pipeFor returns the pipe of the guest that sent f, or nil. A guest's first data frame opens its
+// pipe, if there is room for another guest.
+func (g *guestPipes) pipeFor(ctx context.Context, f Frame) *Pipe {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	guest := f.Guest
+	if pipe := g.pipes[guest]; pipe != nil {
+		return pipe
+	}
+	isFirst := f.Kind == Data && f.Number == 0
+	if !isFirst || len(g.pipes) >= maxGuests {
+		return nil
+	}
+	pipe := newPipe(ctx, func(out Frame) error {
+		out.Guest = guest
+		return g.wire.Write(out)
+	})
+	g.pipes[guest] = pipe
+	g.serving.Go(func() { g.serveGuest(guest, pipe) })
+	return pipe
+}
+
+func (g *guestPipes) serveGuest(guest string, pipe *Pipe) {
+	g.serve(pipe)
+	pipe.end(Gone)
+	_ = pipe.write(Frame{Kind: Close, Why: ReasonFor(context.Cause(pipe.ctx))})
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	delete(g.pipes, guest)
 }
 
 func ping(ctx context.Context, wire Wire) {
@@ -72,7 +94,7 @@ func ping(ctx context.Context, wire Wire) {
 		case <-ctx.Done():
 			return
 		case <-beat.C:
-			_ = wire.Write(Frame{Kind: Ping}) // the read tells
+			_ = wire.Write(Frame{Kind: Ping}) // Listen's read reports a broken wire
 		}
 	}
 }

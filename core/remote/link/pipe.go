@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// gapTime is how long a frame may be overtaken.
+// gapTime is how long a pipe waits for a frame that later frames have overtaken.
 const gapTime = 10 * time.Second
 
-// A Pipe is the numbered frames between one device and a workstation, which it puts back in order.
+// A Pipe carries the numbered frames between one device and a workstation, and puts them back in order.
 type Pipe struct {
 	write func(Frame) error
 	// ctx ends with the pipe, and its cause says why.
@@ -17,11 +17,11 @@ type Pipe struct {
 	end context.CancelCauseFunc
 
 	arrived chan struct{}
-	sent    uint64 // for its one sender at a time
+	sent    uint64 // needs no lock, because only one goroutine sends at a time
 
 	mu   sync.Mutex
-	next uint64
-	held map[uint64][]byte
+	next uint64            // the number of the frame that receive returns next
+	held map[uint64][]byte // the data that has arrived, by frame number
 }
 
 func newPipe(ctx context.Context, write func(Frame) error) *Pipe {
@@ -30,17 +30,17 @@ func newPipe(ctx context.Context, write func(Frame) error) *Pipe {
 	return p
 }
 
-// take never blocks, since other devices share its caller.
+// take holds an incoming frame until its turn. It never blocks, because its caller serves other devices too.
 func (p *Pipe) take(f Frame) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, twice := p.held[f.Number]
+	_, duplicate := p.held[f.Number]
 	switch {
 	case f.Kind == Close:
 		p.end(f.Why)
 	case f.Kind != Data:
 		p.end(Malformed)
-	case twice || f.Number < p.next:
+	case duplicate || f.Number < p.next:
 		p.end(Replayed)
 	case f.Number-p.next >= MaxInFlight:
 		p.end(Missing)
@@ -53,7 +53,7 @@ func (p *Pipe) take(f Frame) {
 	}
 }
 
-// receive gives the next frame's bytes, also those that came just before the end.
+// receive returns the next frame's data. Frames that arrived before the pipe ended are still returned.
 func (p *Pipe) receive() ([]byte, error) {
 	var gap <-chan time.Time
 	for {
@@ -69,7 +69,8 @@ func (p *Pipe) receive() ([]byte, error) {
 		p.mu.Unlock()
 		if here {
 			return data, nil
-		} else if ended != nil {
+		}
+		if ended != nil {
 			return nil, ended
 		}
 		select {

@@ -17,7 +17,7 @@ import (
 // A Wire is a WebSocket that carries frames.
 type Wire struct{ conn *websocket.Conn }
 
-// NewWire takes one over.
+// NewWire returns a Wire that takes over conn.
 func NewWire(conn *websocket.Conn) Wire {
 	conn.SetReadLimit(MaxFrame)
 	return Wire{conn}
@@ -25,8 +25,13 @@ func NewWire(conn *websocket.Conn) Wire {
 
 var withoutProxy = &websocket.DialOptions{HTTPClient: &http.Client{Transport: &http.Transport{}}}
 
+// dialWire opens the WebSocket at an address. A local address is dialled without a proxy.
 func dialWire(ctx context.Context, address string, local bool) (Wire, error) {
-	conn, response, err := websocket.Dial(ctx, address+Path, map[bool]*websocket.DialOptions{true: withoutProxy}[local])
+	var options *websocket.DialOptions
+	if local {
+		options = withoutProxy
+	}
+	conn, response, err := websocket.Dial(ctx, address+Path, options)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
@@ -41,7 +46,7 @@ func dialWire(ctx context.Context, address string, local bool) (Wire, error) {
 	return Wire{}, core.NewMessage("link.notARelay", "Address", address, "Status", response.StatusCode)
 }
 
-// Read gives the next frame. When ctx ends, so does the connection.
+// Read returns the next frame. The connection closes when ctx ends.
 func (w Wire) Read(ctx context.Context) (Frame, error) {
 	kind, text, err := w.conn.Read(ctx)
 	switch {
@@ -55,7 +60,7 @@ func (w Wire) Read(ctx context.Context) (Frame, error) {
 	return Parse(text)
 }
 
-// Write sends a frame, from any goroutine. One that takes too long ends the connection.
+// Write sends a frame, and is safe for use by several goroutines. A write that takes too long ends the connection.
 func (w Wire) Write(f Frame) error {
 	ctx, cancel := context.WithTimeout(context.Background(), writeTime)
 	defer cancel()

@@ -10,9 +10,11 @@ import (
 	"skerry/core"
 )
 
+// socketOpen is the readyState of an open WebSocket.
 const socketOpen = 1
 
-// A Wire is the browser's WebSocket. The library's would bring net/http, which does not fit a page's first load.
+// A Wire is the browser's WebSocket. The WebSocket library would bring in net/http, which is too large
+// for a page's first load.
 type Wire struct {
 	socket js.Value
 	texts  chan string
@@ -22,11 +24,8 @@ type Wire struct {
 }
 
 func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
-	if origin := js.Global().
-		Get("location").
-		Get("origin").
-		String(); address != origin &&
-		!strings.HasPrefix(address, origin+"/") {
+	origin := js.Global().Get("location").Get("origin").String()
+	if address != origin && !strings.HasPrefix(address, origin+"/") {
 		return Wire{}, core.NewMessage("web.otherOrigin", "Address", address)
 	}
 	socket := js.Global().Get("WebSocket").New("ws" + strings.TrimPrefix(address, "http") + Path)
@@ -67,7 +66,7 @@ func dialWire(ctx context.Context, address string, _ bool) (Wire, error) {
 	return Wire{}, core.NewMessage("web.unreachable", "Address", address)
 }
 
-// Read gives the next frame. When ctx ends, so does the connection.
+// Read returns the next frame. The connection closes when ctx ends.
 func (w Wire) Read(ctx context.Context) (Frame, error) {
 	select {
 	case text := <-w.texts:

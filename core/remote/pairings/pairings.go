@@ -1,4 +1,4 @@
-// Package pairings keeps this device's key, and who it is paired with.
+// Package pairings stores this device's key, and the devices and machines that it is paired with.
 package pairings
 
 import (
@@ -25,24 +25,24 @@ const (
 	maxFile = 1 << 20
 )
 
-// Records is the content of devices.json. It holds no secret that is not sealed.
+// Records is the content of devices.json. Every secret in it is sealed.
 type Records struct {
 	Format   int       `json:"format"`
 	Devices  []Device  `json:"devices,omitempty"`
 	Machines []Machine `json:"machines,omitempty"`
 }
 
-// A Device is one that may connect to this workstation.
+// A Device is a phone or another machine that may connect to this workstation.
 type Device struct {
 	Key      []byte             `json:"key"`
 	Name     string             `json:"name"`
 	Terminal core.TerminalRight `json:"terminal"`
 	PairedAt time.Time          `json:"paired_at"`
 	SeenAt   time.Time          `json:"seen_at"`
-	Alerts   []byte             `json:"alerts,omitempty"` // its subscription, sealed
+	Alerts   []byte             `json:"alerts,omitempty"` // the device's subscription, sealed
 }
 
-// ID stands for its key.
+// ID returns a short digest of the device's key.
 func (d Device) ID() string { return core.Digest(string(d.Key))[:16] }
 
 // A Machine is a workstation that this device connects to: by its key and routes, or with ssh.
@@ -54,31 +54,35 @@ type Machine struct {
 	SeenAt time.Time    `json:"seen_at"`
 }
 
-// A Store is in one folder.
+// A Store keeps the key and the records in one folder.
 type Store struct {
-	// Keyring says that the system may have one.
+	// Keyring says that the system may have a keyring, which is then preferred for the key.
 	Keyring bool
 	Folder  string
 
 	mu      sync.Mutex
-	keyLock sync.Mutex // apart, since a keyring may wait for its password
+	keyLock sync.Mutex // separate from mu, because a keyring may wait for its password
 	key     link.Key
 }
 
 func (s *Store) path() string { return filepath.Join(s.Folder, "devices.json") }
 
-// Read gives what is stored.
-func (s *Store) Read() (records Records, err error) {
+// Read returns the stored records. A missing or empty file has none.
+func (s *Store) Read() (Records, error) {
 	data, err := load(s.path())
 	_, data = files.CutMark(data)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(data)) == 0 {
-		return records, nil
-	} else if err == nil {
+	isEmpty := err == nil && len(bytes.TrimSpace(data)) == 0
+	if isEmpty || errors.Is(err, fs.ErrNotExist) {
+		return Records{}, nil
+	}
+	var records Records
+	if err == nil {
 		err = json.Unmarshal(data, &records)
 	}
 	if records.Format > format {
 		return Records{}, core.NewMessage("link.newerFile", "File", s.path())
-	} else if err != nil {
+	}
+	if err != nil {
 		return Records{}, core.NewMessage("file.unreadable", "File", s.path(), "Cause", err)
 	}
 	return records, nil
@@ -87,7 +91,7 @@ func (s *Store) Read() (records Records, err error) {
 // Change stores an edit. A file that cannot be read is never overwritten.
 func (s *Store) Change(edit func(*Records)) error { return s.ChangeThen(edit, func() {}) }
 
-// ChangeThen also calls then, if the edit is stored, before any other is made.
+// ChangeThen is [Store.Change], and also calls then once the edit is stored, before any other edit is made.
 func (s *Store) ChangeThen(edit func(*Records), then func()) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -98,11 +102,11 @@ func (s *Store) ChangeThen(edit func(*Records), then func()) error {
 	edit(&records)
 	records.Format = format
 	data, _ := json.MarshalIndent(records, "", "  ")
-	err = write(s.path(), append(data, '\n'))
-	if err == nil {
-		then()
+	if err := write(s.path(), append(data, '\n')); err != nil {
+		return err
 	}
-	return err
+	then()
+	return nil
 }
 
 func write(path string, data []byte) error {
@@ -112,42 +116,28 @@ func write(path string, data []byte) error {
 	return nil
 }
 
-// KeyFile is where the key is if there was no keyring to take it.
+// KeyFile returns the file that holds the key if no keyring took it.
 func (s *Store) KeyFile() string { return filepath.Join(s.Folder, "device.key") }
 
-// Account names its place in the keyring.
+// Account returns the name of the key's entry in the keyring.
 func (s *Store) Account() string { return "device key of " + s.Folder }
 
-// Files lists all that it may have written.
+// Files lists the files that the store may have written.
 func (s *Store) Files() []string { return []string{s.path(), s.KeyFile()} }
 
-// Key gives this device's. It makes one only if nothing is paired, so a keyring that is locked for now costs no pairing.
+// Key returns this device's key. It makes a new key only if nothing is paired, so no pairing is lost
+// to a keyring that is locked for the moment.
 func (s *Store) Key() (link.Key, error) {
 	s.keyLock.Lock()
 	defer s.keyLock.Unlock()
 	if s.key.Private != nil {
 		return s.key, nil
 	}
-	account := s.Account()
-	data, err := load(s.KeyFile())
-	_, data = files.CutMark(data)
-	text := strings.TrimSpace(string(data))
-	if errors.Is(err, fs.ErrNotExist) && s.Keyring {
-		text, err = getSecret(account)
-	}
+	text, err := s.loadSecret()
 	if text == "" {
-		if records, unread := s.Read(); unread != nil {
-			return s.key, unread
-		} else if records.needsKey() {
-			return s.key, core.NewMessage("link.noKey", "Cause", cmp.Or(err, fs.ErrNotExist))
-		}
-		made := make([]byte, 32)
-		_, _ = rand.Read(made) // documented never to fail
-		text = hex.EncodeToString(made)
-		if !s.Keyring || setSecret(account, text) != nil {
-			if err := write(s.KeyFile(), []byte(text+"\n")); err != nil {
-				return s.key, err
-			}
+		text, err = s.createSecret(err)
+		if err != nil {
+			return link.Key{}, err
 		}
 	}
 	private, err := hex.DecodeString(text)
@@ -160,6 +150,36 @@ func (s *Store) Key() (link.Key, error) {
 	return s.key, nil
 }
 
+// loadSecret returns the key's secret in hex, from the key file or, without that file, from the keyring.
+func (s *Store) loadSecret() (string, error) {
+	data, err := load(s.KeyFile())
+	if errors.Is(err, fs.ErrNotExist) && s.Keyring {
+		return getSecret(s.Account())
+	}
+	_, data = files.CutMark(data)
+	return strings.TrimSpace(string(data)), err
+}
+
+// createSecret stores a new secret and returns it in hex. If a pairing needs the old key, createSecret
+// fails instead, with loadErr as the cause.
+func (s *Store) createSecret(loadErr error) (string, error) {
+	records, err := s.Read()
+	if err != nil {
+		return "", err
+	}
+	if records.needsKey() {
+		return "", core.NewMessage("link.noKey", "Cause", cmp.Or(loadErr, fs.ErrNotExist))
+	}
+	random := make([]byte, 32)
+	_, _ = rand.Read(random) // documented never to fail
+	text := hex.EncodeToString(random)
+	if s.Keyring && setSecret(s.Account(), text) == nil {
+		return text, nil
+	}
+	return text, write(s.KeyFile(), []byte(text+"\n"))
+}
+
+// needsKey reports whether any pairing depends on this device's key. A machine that is reached by ssh does not.
 func (r Records) needsKey() bool {
 	for _, machine := range r.Machines {
 		if machine.Key != nil {
@@ -169,10 +189,11 @@ func (r Records) needsKey() bool {
 	return len(r.Devices) > 0
 }
 
-// Unique gives a name for people that taken does not report.
+// Unique returns name, shortened for display. If that is empty or taken, Unique adds the first number that is free.
 func Unique(name string, taken func(string) bool) string {
-	name = strings.TrimSpace(core.Clip(core.Headline(name), 40))
-	for n, base := 2, name; name == "" || taken(name); n++ {
+	base := strings.TrimSpace(core.Clip(core.Headline(name), 40))
+	name = base
+	for n := 2; name == "" || taken(name); n++ {
 		name = strings.TrimSpace(base + " " + strconv.Itoa(n))
 	}
 	return name

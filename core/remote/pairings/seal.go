@@ -14,10 +14,11 @@ func (s *Store) cipher() (cipher.AEAD, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Stored values are sealed under this very text, so it must not change.
 	return chacha20poly1305.NewX(key.Derive("sealed in the ledger"))
 }
 
-// Seal encrypts a value under this device's key, so that it can stand in the file.
+// Seal encrypts a value under this device's key, so that it can be stored in devices.json.
 func (s *Store) Seal(value any) ([]byte, error) {
 	aead, err := s.cipher()
 	if err != nil {
@@ -29,15 +30,17 @@ func (s *Store) Seal(value any) ([]byte, error) {
 	return aead.Seal(nonce, nonce, plain, nil), nil
 }
 
-// Unseal is the reverse.
+// Unseal decrypts what [Store.Seal] returned into value.
 func (s *Store) Unseal(sealed []byte, value any) error {
 	aead, err := s.cipher()
 	if err != nil {
 		return err
-	} else if len(sealed) < aead.NonceSize() {
+	}
+	if len(sealed) < aead.NonceSize() {
 		return io.ErrUnexpectedEOF
 	}
-	plain, err := aead.Open(nil, sealed[:aead.NonceSize()], sealed[aead.NonceSize():], nil)
+	nonce, encrypted := sealed[:aead.NonceSize()], sealed[aead.NonceSize():]
+	plain, err := aead.Open(nil, nonce, encrypted, nil)
 	if err != nil {
 		return err
 	}

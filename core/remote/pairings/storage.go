@@ -10,7 +10,10 @@ import (
 	"skerry/platform/secret"
 )
 
-var getSecret, setSecret = secret.Get, secret.Set
+var (
+	getSecret = secret.Get
+	setSecret = secret.Set
+)
 
 func load(path string) ([]byte, error) { return files.Read(path, maxFile) }
 

@@ -7,7 +7,7 @@ import (
 	"syscall/js"
 )
 
-// A page has no keyring. Its files are items of its origin's storage.
+// A web page has no keyring, and keeps each file as an item in its origin's localStorage.
 
 func getSecret(string) (string, error) { return "", errors.ErrUnsupported }
 
@@ -22,7 +22,7 @@ func caught(err *error) {
 
 func load(path string) (data []byte, err error) {
 	defer caught(&err)
-	item := js.Global().Get("Reflect").Call("get", js.Global(), "localStorage").Call("getItem", path)
+	item := localStorage().Call("getItem", path)
 	if item.IsNull() {
 		return nil, fs.ErrNotExist
 	}
@@ -31,6 +31,10 @@ func load(path string) (data []byte, err error) {
 
 func store(path string, data []byte) (err error) {
 	defer caught(&err)
-	js.Global().Get("Reflect").Call("get", js.Global(), "localStorage").Call("setItem", path, string(data))
+	localStorage().Call("setItem", path, string(data))
 	return nil
+}
+
+func localStorage() js.Value {
+	return js.Global().Get("Reflect").Call("get", js.Global(), "localStorage")
 }
