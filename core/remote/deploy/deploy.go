@@ -1,5 +1,5 @@
-// Package deploy is what hosting the relay and the web app in a cloud account takes.
-// The SDK that does so is in aws, which only the program skerry-deploy links.
+// Package deploy has the types and the template for hosting the relay and the web app in a cloud account.
+// The code that uses the SDK is in package aws, which only the program skerry-deploy links.
 package deploy
 
 import (
@@ -12,7 +12,7 @@ import (
 //go:embed template.yaml
 var Template string
 
-// A File is one of the web app's.
+// A File is a file of the web app, with its content type.
 type File = struct {
 	Type string
 	Data []byte
@@ -23,16 +23,17 @@ type Plan struct {
 	Function []byte
 	Files    map[string]File
 	Policy   string
-	// TokenHash is for a new stack. One that is there keeps its own, unless Rotate is set.
+	// TokenHash is the hash of a new stack's token. An existing stack keeps its own token, unless Rotate is set.
 	TokenHash string
 	Rotate    bool
 }
 
-// An Account is a region of one.
+// An Account is one region of the user's cloud account.
 type Account interface {
-	// Deploy makes the stack or updates it, and says whether the plan's token is now the relay's. A first try that fails leaves nothing.
+	// Deploy creates or updates the stack, and reports whether the plan's token is now the relay's. A
+	// first deployment that fails leaves nothing behind.
 	Deploy(ctx context.Context, plan Plan) (address string, tokenSet bool, err error)
-	// Destroy removes it, and gives the address that it had.
+	// Destroy removes the stack, and returns the address that it had.
 	Destroy(ctx context.Context) (address string, err error)
 }
 
@@ -40,6 +41,6 @@ type Account interface {
 type Cloud struct {
 	// Open finds the user's credentials. The account calls progress with a line for each step.
 	Open func(ctx context.Context, region string, progress func(string)) (Account, error)
-	// Function gives the relay's code, packed as this cloud wants it.
+	// Function returns the relay's code, packed as this cloud wants it.
 	Function func() ([]byte, error)
 }

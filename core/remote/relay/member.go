@@ -9,16 +9,17 @@ import (
 	"skerry/core/remote/relay/routing"
 )
 
+// closeTime is how long a connection that is being ended has to take its last frames.
 const closeTime = 2 * time.Second
 
 // A member is one connection: a host with its guests, or a guest.
 type member struct {
 	wire    link.Wire
 	id      string
-	seat    routing.Seat // under the registry's lock, as are its guests
+	seat    routing.Seat // the registry's lock guards seat and guests
 	guests  map[string]bool
 	hosting atomic.Bool
-	// queued counts a guest's frames that wait for its host, so that one guest cannot fill that one's outbox.
+	// queued counts a guest's frames that wait in its host's outbox, so that one guest cannot fill that outbox.
 	queued atomic.Int32
 
 	mu      sync.Mutex
@@ -27,23 +28,25 @@ type member struct {
 	closed  chan struct{}
 }
 
+// A queuedFrame is a frame in a member's outbox.
 type queuedFrame struct {
 	link.Frame
-	from *member
-	last bool
+	from *member // the guest that sent it, or nil
+	last bool    // the connection closes after it
 }
 
-// send never blocks. A member that does not read is dropped, and a guest that sends more than the protocol lets it is refused.
-func (m *member) send(f link.Frame, from *member) (taken bool) {
+// send queues a frame for m, and never blocks. It disconnects m if m has stopped reading. It reports
+// false if the guest from has more frames waiting than the protocol allows.
+func (m *member) send(f link.Frame, from *member) (accepted bool) {
 	if from != nil && from.queued.Add(1) > link.MaxInFlight {
 		return false
 	}
-	most := link.MaxInFlight + 8
+	limit := link.MaxInFlight + 8
 	if m.hosting.Load() {
-		most *= routing.MaxGuests
+		limit *= routing.MaxGuests
 	}
 	m.mu.Lock()
-	behind := len(m.outbox) >= most
+	behind := len(m.outbox) >= limit
 	if !behind && m.closed == nil {
 		m.queue(queuedFrame{Frame: f, from: from})
 	}
@@ -54,7 +57,7 @@ func (m *member) send(f link.Frame, from *member) (taken bool) {
 	return true
 }
 
-// disconnect ends the connection, after what waits and the reason.
+// disconnect ends the connection after the queued frames and the reason. The channel that it returns closes then.
 func (m *member) disconnect(why link.Reason) <-chan struct{} {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -66,15 +69,16 @@ func (m *member) disconnect(why link.Reason) <-chan struct{} {
 	return m.closed
 }
 
-// queue needs the lock. An idle member has no goroutine for writing.
-func (m *member) queue(l queuedFrame) {
-	m.outbox = append(m.outbox, l)
+// queue adds a frame to the outbox, and starts a writer if none runs: an idle member has none. The caller holds m.mu.
+func (m *member) queue(f queuedFrame) {
+	m.outbox = append(m.outbox, f)
 	if !m.writing {
 		m.writing = true
 		go m.write()
 	}
 }
 
+// write sends the queued frames until the outbox is empty.
 func (m *member) write() {
 	for {
 		m.mu.Lock()
@@ -84,16 +88,18 @@ func (m *member) write() {
 			m.mu.Unlock()
 			return
 		}
-		l := m.outbox[0]
-		m.outbox[0], m.outbox = queuedFrame{}, m.outbox[1:]
+		next := m.outbox[0]
+		m.outbox[0] = queuedFrame{}
+		m.outbox = m.outbox[1:]
 		m.mu.Unlock()
-		if l.from != nil {
-			l.from.queued.Add(-1)
+		if next.from != nil {
+			next.from.queued.Add(-1)
 		}
-		if m.wire.Write(l.Frame) != nil || l.last {
+		err := m.wire.Write(next.Frame)
+		if err != nil || next.last {
 			m.wire.Close()
 		}
-		if l.last {
+		if next.last {
 			close(m.closed)
 		}
 	}

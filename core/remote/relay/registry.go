@@ -18,7 +18,8 @@ type registry struct {
 	closed  bool
 }
 
-func (r *registry) add(m *member) (taken bool) {
+// add registers a member, unless the registry is closed.
+func (r *registry) add(m *member) (added bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.closed {
@@ -57,10 +58,13 @@ func (r *registry) Host(_ context.Context, id, channel string) (earlier string, 
 	m := r.members[id]
 	if m == nil {
 		return "", link.Gone
-	} else if old := r.hosts[channel]; old != nil {
+	}
+	if old := r.hosts[channel]; old != nil {
 		earlier = old.id
 	}
-	m.seat, m.guests, r.hosts[channel] = routing.Seat{Channel: channel}, map[string]bool{}, m
+	m.seat = routing.Seat{Channel: channel}
+	m.guests = map[string]bool{}
+	r.hosts[channel] = m
 	m.hosting.Store(true)
 	return earlier, nil
 }
@@ -68,16 +72,17 @@ func (r *registry) Host(_ context.Context, id, channel string) (earlier string, 
 func (r *registry) Join(_ context.Context, id, channel string) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch m, host := r.members[id], r.hosts[channel]; {
-	case m == nil || host == nil:
+	m := r.members[id]
+	host := r.hosts[channel]
+	if m == nil || host == nil {
 		return link.Nobody
-	case len(host.guests) >= routing.MaxGuests:
-		return link.Full
-	default:
-		m.seat = routing.Seat{Channel: channel, Host: host.id}
-		host.guests[id] = true
-		return nil
 	}
+	if len(host.guests) >= routing.MaxGuests {
+		return link.Full
+	}
+	m.seat = routing.Seat{Channel: channel, Host: host.id}
+	host.guests[id] = true
+	return nil
 }
 
 func (r *registry) Leave(_ context.Context, id string) (routing.Seat, []string, error) {
@@ -100,7 +105,8 @@ func (r *registry) Send(_ context.Context, id string, f link.Frame) error {
 	m := r.member(id)
 	if m == nil {
 		return link.Gone
-	} else if !m.send(f, r.member(f.Guest)) {
+	}
+	if !m.send(f, r.member(f.Guest)) {
 		return link.Slow
 	}
 	return nil

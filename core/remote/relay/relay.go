@@ -1,4 +1,4 @@
-// Package relay passes frames between workstations and their devices. It keeps nothing, and can read nothing.
+// Package relay passes frames between workstations and their devices. It stores nothing, and cannot decrypt anything.
 package relay
 
 import (
@@ -18,20 +18,20 @@ import (
 	"skerry/core/remote/relay/routing"
 )
 
-// HealthPath answers while the relay does.
+// HealthPath answers with status 200 while the relay runs.
 const HealthPath = "/healthz"
 
 const (
 	openingTime = 5 * time.Second
 	idleTime    = 3 * link.PingEvery
-	// Per address, for connections that have not yet said who they are.
+	// maxOpening is how many connections from one address may be open without having said who they are.
 	maxOpening = 64
 	// A connection that sends frames faster than this is read from more slowly.
 	framesPerSecond = 500
 	frameBurst      = 1000
 )
 
-// A Relay is the state of the connections that are open now.
+// A Relay holds the connections that are open.
 type Relay struct {
 	registry       *registry
 	router         routing.Router
@@ -42,18 +42,18 @@ type Relay struct {
 	connections int
 }
 
-// New makes one that lets in the workstations which have this token, and so many connections in all.
+// New returns a relay that admits the workstations that have this token, and at most this many connections.
 func New(token string, connections int) *Relay {
-	b := &registry{members: map[string]*member{}, hosts: map[string]*member{}}
+	members := &registry{members: map[string]*member{}, hosts: map[string]*member{}}
 	return &Relay{
-		registry:       b,
-		router:         routing.Router{Registry: b, TokenHash: routing.HashOf(token)},
+		registry:       members,
+		router:         routing.Router{Registry: members, TokenHash: routing.HashOf(token)},
 		maxConnections: connections,
 		opening:        map[string]int{},
 	}
 }
 
-// Serve answers until ctx ends, and then drops every connection. The page gets all that is not for the relay.
+// Serve answers until ctx ends, and then drops every connection. Requests that are not for the relay go to page.
 func (r *Relay) Serve(ctx context.Context, l net.Listener, page http.Handler) error {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET "+link.Path, r.accept)
@@ -72,59 +72,89 @@ func (r *Relay) Serve(ctx context.Context, l net.Listener, page http.Handler) er
 	return cmp.Or(ctx.Err(), err)
 }
 
-// count changes the number of connections, and of those that are opening from an address. It refuses to go past a limit.
-func (r *Relay) count(address string, connections, opening int) (allowed bool) {
+// reserve counts a new connection that is opening from an address. It reports false if that would pass a limit.
+func (r *Relay) reserve(address string) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if connections > 0 && (r.connections >= r.maxConnections || r.opening[address] >= maxOpening) {
+	if r.connections >= r.maxConnections || r.opening[address] >= maxOpening {
 		return false
 	}
-	r.connections += connections
-	r.opening[address] += opening
-	if r.opening[address] == 0 {
-		delete(r.opening, address)
-	}
+	r.connections++
+	r.opening[address]++
 	return true
 }
 
-func (r *Relay) accept(w http.ResponseWriter, request *http.Request) {
-	address, _, _ := net.SplitHostPort(request.RemoteAddr)
-	if ip, _ := netip.ParseAddr(address); ip.IsLoopback() || ip.IsPrivate() { // a proxy, which all its clients share
-		address = request.RemoteAddr
+// endOpening notes that a connection from an address has said who it is, or has failed to.
+func (r *Relay) endOpening(address string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.opening[address]--
+	if r.opening[address] == 0 {
+		delete(r.opening, address)
 	}
-	if !r.count(address, 1, 1) {
+}
+
+// release notes that a connection has ended.
+func (r *Relay) release() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.connections--
+}
+
+// sourceOf returns the address that a request is counted under. A loopback or private host is taken for
+// a proxy, which all its clients share, so each of its ports counts separately.
+func sourceOf(request *http.Request) string {
+	host, _, _ := net.SplitHostPort(request.RemoteAddr)
+	if ip, _ := netip.ParseAddr(host); ip.IsLoopback() || ip.IsPrivate() {
+		return request.RemoteAddr
+	}
+	return host
+}
+
+func (r *Relay) accept(w http.ResponseWriter, request *http.Request) {
+	address := sourceOf(request)
+	if !r.reserve(address) {
 		http.Error(w, link.Full.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	conn, err := websocket.Accept(w, request, nil) // which refuses a page from another origin
+	conn, err := websocket.Accept(w, request, nil) // this refuses a page from another origin
 	if err != nil {
-		r.count(address, -1, -1)
+		r.endOpening(address)
+		r.release()
 		return
 	}
-	// The handler returns, so that what the request holds is freed.
-	go func() {
-		defer r.count(address, -1, 0)
-		m := &member{wire: link.NewWire(conn), id: core.NewID()}
-		err := r.admit(m)
-		r.count(address, 0, -1)
-		if err == nil {
-			err = r.forward(m)
-		}
-		_ = r.router.Drop(context.Background(), m.id, link.ReasonFor(err)) // this registry cannot fail
-		<-m.disconnect(link.ReasonFor(err))
-	}()
+	// The handler returns at once, so that the request's memory is freed.
+	go r.serveMember(conn, address)
 }
 
+func (r *Relay) serveMember(conn *websocket.Conn, address string) {
+	defer r.release()
+	m := &member{wire: link.NewWire(conn), id: core.NewID()}
+	err := r.admit(m)
+	r.endOpening(address)
+	if err == nil {
+		err = r.forward(m)
+	}
+	why := link.ReasonFor(err)
+	_ = r.router.Drop(context.Background(), m.id, why) // a registry in memory cannot fail
+	<-m.disconnect(why)
+}
+
+// admit reads a connection's first frame, which says who it is.
 func (r *Relay) admit(m *member) error {
 	ctx, cancel := context.WithTimeout(context.Background(), openingTime)
 	defer cancel()
 	f, err := m.wire.Read(ctx)
-	if err != nil || !r.registry.add(m) {
-		return cmp.Or(err, error(link.Gone))
+	if err != nil {
+		return err
+	}
+	if !r.registry.add(m) {
+		return link.Gone
 	}
 	return r.router.Receive(ctx, m.id, f)
 }
 
+// forward routes a member's frames until the member fails or has been silent for idleTime.
 func (r *Relay) forward(m *member) error {
 	pace := rate.NewLimiter(framesPerSecond, frameBurst)
 	idle := time.AfterFunc(idleTime, m.wire.Close)

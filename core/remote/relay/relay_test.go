@@ -54,6 +54,7 @@ func guest(secret string) link.Frame {
 	return link.Frame{Kind: link.Guest, Version: link.Version, Channel: link.ChannelOf(secret)}
 }
 
+// carries checks that a guest's data reaches its host, and that the host's answer comes back.
 func carries(from, to peer) {
 	from.t.Helper()
 	agenttest.Must(from.t, from.Write(link.Frame{Kind: link.Data, Data: []byte("there")}))
@@ -72,8 +73,10 @@ func TestWhatIsRefusedIsToldWhyAndOthersGoOn(t *testing.T) {
 	owner := dial(t, address, host("mine")).gets(link.Ready, "")
 	phone := dial(t, address, guest("mine")).gets(link.Ready, "")
 	for why, first := range map[link.Reason]link.Frame{
-		link.WrongToken: {Kind: link.Host, Version: 1, Channel: "mine", Token: "guess"}, link.Nobody: guest("other"),
-		link.OtherVersion: {Kind: link.Guest, Version: 2, Channel: "x"}, link.Malformed: {Kind: link.Data},
+		link.WrongToken:   {Kind: link.Host, Version: 1, Channel: "mine", Token: "guess"},
+		link.Nobody:       guest("other"),
+		link.OtherVersion: {Kind: link.Guest, Version: 2, Channel: "x"},
+		link.Malformed:    {Kind: link.Data},
 	} {
 		dial(t, address, first).gets(link.Close, why)
 	}
@@ -82,12 +85,9 @@ func TestWhatIsRefusedIsToldWhyAndOthersGoOn(t *testing.T) {
 		go func() { _ = p.conn.Write(t.Context(), websocket.MessageText, []byte(text[:min(len(text), 40_000)])) }()
 		p.gets(link.Close, why)
 	}
-	if _, response, err := websocket.Dial(
-		t.Context(),
-		address+link.Path,
-		&websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}},
-	); err == nil ||
-		response.StatusCode != http.StatusForbidden {
+	otherOrigin := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}}
+	_, response, err := websocket.Dial(t.Context(), address+link.Path, otherOrigin)
+	if err == nil || response.StatusCode != http.StatusForbidden {
 		t.Errorf("another origin gets %v", err)
 	}
 	// Whoever has the token and the channel's name gets another channel, and cannot speak to this one's guests.

@@ -25,7 +25,7 @@ import (
 
 const (
 	stackName = "skerry-relay"
-	// ownMark starts the template's description.
+	// ownMark starts the template's description, and so tells Skerry's stack from another of the same name.
 	ownMark     = "Skerry's relay and web app."
 	signInTime  = 30 * time.Second
 	undoingTime = 30 * time.Minute
@@ -38,17 +38,18 @@ type account struct {
 	progress func(string)
 }
 
-// Open finds the user's credentials, as a [deploy.Cloud] does.
+// Open finds the user's credentials, for [deploy.Cloud].
 func Open(ctx context.Context, region string, progress func(string)) (deploy.Account, error) {
 	loaded, err := config.LoadDefaultConfig(ctx, config.WithRegion(region))
-	if err == nil && loaded.Region == "" {
-		return nil, core.NewMessage("deploy.noRegion")
-	} else if err == nil {
-		ctx, cancel := context.WithTimeout(ctx, signInTime)
-		defer cancel()
-		_, err = loaded.Credentials.Retrieve(ctx)
-	}
 	if err != nil {
+		return nil, core.NewMessage("deploy.noCredentials", "Cause", err)
+	}
+	if loaded.Region == "" {
+		return nil, core.NewMessage("deploy.noRegion")
+	}
+	ctx, cancel := context.WithTimeout(ctx, signInTime)
+	defer cancel()
+	if _, err := loaded.Credentials.Retrieve(ctx); err != nil {
 		return nil, core.NewMessage("deploy.noCredentials", "Cause", err)
 	}
 	return &account{
@@ -63,15 +64,19 @@ func errorContains(err error, text string) bool {
 	return err != nil && strings.Contains(err.Error(), text)
 }
 
+// explain turns an error from AWS into a message for the user, and returns any other error as it is.
 func explain(err error) error {
 	refusal, refused := errors.AsType[smithy.APIError](err)
-	switch {
-	case !refused:
+	if !refused {
 		return err
-	case slices.Contains([]string{"ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "SignatureDoesNotMatch", "UnrecognizedClientException"}, refusal.ErrorCode()):
-		return core.NewMessage("deploy.noCredentials", "Cause", refusal.ErrorMessage())
 	}
-	return core.NewMessage("deploy.refused", "Cause", refusal.ErrorCode()+": "+refusal.ErrorMessage())
+	switch refusal.ErrorCode() {
+	case "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "SignatureDoesNotMatch",
+		"UnrecognizedClientException":
+		return core.NewMessage("deploy.noCredentials", "Cause", refusal.ErrorMessage())
+	default:
+		return core.NewMessage("deploy.refused", "Cause", refusal.ErrorCode()+": "+refusal.ErrorMessage())
+	}
 }
 
 func (a *account) Deploy(ctx context.Context, plan deploy.Plan) (address string, tokenSet bool, err error) {
@@ -80,8 +85,9 @@ func (a *account) Deploy(ctx context.Context, plan deploy.Plan) (address string,
 		return "", false, explain(err)
 	}
 	isNew := output(stack, "Address") == ""
-	if isNew && stack != nil && output(stack, "Bucket") == "" { // what a first try has left
-		stack, err = nil, a.remove(ctx, stack)
+	if isNew && stack != nil && output(stack, "Bucket") == "" { // a failed first deployment left this stack
+		err = a.remove(ctx, stack)
+		stack = nil
 	}
 	if err == nil {
 		address, err = a.build(ctx, stack, plan, isNew)
@@ -90,21 +96,22 @@ func (a *account) Deploy(ctx context.Context, plan deploy.Plan) (address string,
 		a.progress(translations.T("deploy.undoing"))
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), undoingTime)
 		defer cancel()
-		if _, left := a.Destroy(ctx); left != nil && !errors.Is(left, errNoStack) {
-			return "", false, core.NewMessage("deploy.leftOver", "Cause", explain(err), "Other", left)
+		if _, undoErr := a.Destroy(ctx); undoErr != nil && !errors.Is(undoErr, errNoStack) {
+			return "", false, core.NewMessage("deploy.leftOver", "Cause", explain(err), "Other", undoErr)
 		}
 	}
 	return address, isNew || plan.Rotate, explain(err)
 }
 
-// bucketOnly is the stack's first form, since the function's code has to be in the bucket before the function is made.
+// bucketOnly returns the template with only its bucket. A new stack starts from that, because the
+// function's code must be in the bucket before the function is created.
 func bucketOnly() *string {
 	var whole struct {
 		Description string         `yaml:"Description"`
 		Resources   map[string]any `yaml:"Resources"`
 		Outputs     map[string]any `yaml:"Outputs"`
 	}
-	_ = yaml.Unmarshal([]byte(deploy.Template), &whole) // it is embedded, and tests load it
+	_ = yaml.Unmarshal([]byte(deploy.Template), &whole) // the template is embedded, and tests load it
 	for _, part := range []map[string]any{whole.Resources, whole.Outputs} {
 		maps.DeleteFunc(part, func(name string, _ any) bool { return name != "Bucket" })
 	}
@@ -112,66 +119,73 @@ func bucketOnly() *string {
 	return aws.String(string(text))
 }
 
-func (a *account) build(
-	ctx context.Context,
-	stack *types.Stack,
-	plan deploy.Plan,
-	isNew bool,
-) (address string, err error) {
+// build creates the stack if it is nil, brings it and its files up to date with the plan, and returns its address.
+func (a *account) build(ctx context.Context, stack *types.Stack, plan deploy.Plan, isNew bool) (string, error) {
+	var err error
 	if stack == nil {
-		stack, err = a.change(ctx, stackName, func(token *string) error {
-			_, err := a.stacks.CreateStack(
-				ctx,
-				&cloudformation.CreateStackInput{
-					StackName:          aws.String(stackName),
-					TemplateBody:       bucketOnly(),
-					ClientRequestToken: token,
-				},
-			)
-			return err
-		})
+		stack, err = a.create(ctx)
+		if err != nil {
+			return "", err
+		}
 	}
 	bucket := output(stack, "Bucket")
-	code := "code/" + core.Digest(string(plan.Function))[:32] + ".zip"
-	if err == nil {
-		err = a.upload(ctx, bucket, code, deploy.File{Type: "application/zip", Data: plan.Function})
-	}
-	if err != nil {
+	codeKey := "code/" + core.Digest(string(plan.Function))[:32] + ".zip"
+	if err := a.upload(ctx, bucket, codeKey, deploy.File{Type: "application/zip", Data: plan.Function}); err != nil {
 		return "", err
 	}
-	values := map[string]string{
-		"CodeKey":   code,
-		"Policy":    plan.Policy,
-		"TokenHash": map[bool]string{true: plan.TokenHash}[isNew],
+	values := map[string]string{"CodeKey": codeKey, "Policy": plan.Policy, "TokenHash": ""}
+	if isNew {
+		values["TokenHash"] = plan.TokenHash
 	}
-	// A new account may have too little to set any aside, and its own limit is then the cap.
 	stack, err = a.update(ctx, values)
+	// A new account may have too little concurrency to reserve any. The account's own limit is then the cap.
 	if errorContains(err, "UnreservedConcurrentExecution") {
 		values["Concurrency"] = "0"
 		stack, err = a.update(ctx, values)
 	}
-	// The worker goes last, since a browser that sees a new one fetches all the rest.
-	names := slices.SortedFunc(maps.Keys(plan.Files), func(a, b string) int {
-		return map[bool]int{true: 1}[a == "worker.js"] - map[bool]int{true: 1}[b == "worker.js"]
-	})
-	for i := 0; err == nil && i < len(names); i++ {
-		err = a.upload(ctx, bucket, "app/"+names[i], plan.Files[names[i]])
-	}
 	if err == nil {
-		err = a.deleteFiles(
-			ctx,
-			bucket,
-			func(key string) bool { return key == code || slices.Contains(names, strings.TrimPrefix(key, "app/")) },
-		)
+		err = a.replaceApp(ctx, bucket, codeKey, plan.Files)
 	}
-	if err == nil && plan.Rotate && !isNew { // last, so that a failure leaves the old token working
+	// The token changes last, so that a failure leaves the old token working.
+	if err == nil && plan.Rotate && !isNew {
 		values["TokenHash"] = plan.TokenHash
 		stack, err = a.update(ctx, values)
 	}
 	return output(stack, "Address"), err
 }
 
-// update keeps the earlier value of a parameter that is given as "".
+// create makes a stack that has only its bucket.
+func (a *account) create(ctx context.Context) (*types.Stack, error) {
+	return a.change(ctx, stackName, func(token *string) error {
+		_, err := a.stacks.CreateStack(ctx, &cloudformation.CreateStackInput{
+			StackName:          aws.String(stackName),
+			TemplateBody:       bucketOnly(),
+			ClientRequestToken: token,
+		})
+		return err
+	})
+}
+
+// replaceApp uploads the web app, and then deletes everything else in the bucket but the function's code.
+func (a *account) replaceApp(ctx context.Context, bucket, codeKey string, files map[string]deploy.File) error {
+	// The service worker goes last, because a browser that sees a new worker fetches all the other files.
+	const worker = "worker.js"
+	names := slices.Collect(maps.Keys(files))
+	if at := slices.Index(names, worker); at >= 0 {
+		names = slices.Delete(names, at, at+1)
+		names = append(names, worker)
+	}
+	for _, name := range names {
+		if err := a.upload(ctx, bucket, "app/"+name, files[name]); err != nil {
+			return err
+		}
+	}
+	return a.deleteFiles(ctx, bucket, func(key string) bool {
+		return key == codeKey || slices.Contains(names, strings.TrimPrefix(key, "app/"))
+	})
+}
+
+// update applies the whole template with these parameters. A parameter that is given as "" keeps its earlier value.
 func (a *account) update(ctx context.Context, values map[string]string) (*types.Stack, error) {
 	var parameters []types.Parameter
 	for name, value := range values {
@@ -183,9 +197,7 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 	}
 	stack, err := a.change(ctx, stackName, func(token *string) error {
 		_, err := a.stacks.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-			StackName: aws.String(
-				stackName,
-			),
+			StackName:          aws.String(stackName),
 			TemplateBody:       aws.String(deploy.Template),
 			Parameters:         parameters,
 			Capabilities:       []types.Capability{types.CapabilityCapabilityIam},
@@ -200,29 +212,31 @@ func (a *account) update(ctx context.Context, values map[string]string) (*types.
 }
 
 func (a *account) upload(ctx context.Context, bucket, key string, file deploy.File) error {
-	_, err := a.files.PutObject(
-		ctx,
-		&s3.PutObjectInput{
-			Bucket:       &bucket,
-			Key:          &key,
-			Body:         bytes.NewReader(file.Data),
-			ContentType:  &file.Type,
-			CacheControl: aws.String("no-cache"),
-		},
-	)
+	_, err := a.files.PutObject(ctx, &s3.PutObjectInput{
+		Bucket:       &bucket,
+		Key:          &key,
+		Body:         bytes.NewReader(file.Data),
+		ContentType:  &file.Type,
+		CacheControl: aws.String("no-cache"),
+	})
 	return err
 }
 
-func (a *account) deleteFiles(ctx context.Context, bucket string, stays func(key string) bool) error {
-	for pages := s3.NewListObjectsV2Paginator(a.files, &s3.ListObjectsV2Input{Bucket: &bucket}); pages.HasMorePages(); {
+// deleteFiles deletes each file in a bucket, unless keep reports true for its key.
+func (a *account) deleteFiles(ctx context.Context, bucket string, keep func(key string) bool) error {
+	pages := s3.NewListObjectsV2Paginator(a.files, &s3.ListObjectsV2Input{Bucket: &bucket})
+	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
-		for i := 0; err == nil && i < len(page.Contents); i++ {
-			if key := page.Contents[i].Key; !stays(*key) {
-				_, err = a.files.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &bucket, Key: key})
-			}
-		}
 		if err != nil {
 			return err
+		}
+		for _, object := range page.Contents {
+			if keep(*object.Key) {
+				continue
+			}
+			if _, err := a.files.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &bucket, Key: object.Key}); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -232,25 +246,27 @@ var errNoStack = &core.Message{Key: "deploy.noStack"}
 
 func (a *account) Destroy(ctx context.Context) (address string, err error) {
 	stack, err := a.settled(ctx)
-	if err == nil && stack == nil {
-		err = core.NewMessage("deploy.noStack", "Region", a.region)
-	} else if err == nil {
-		err = a.remove(ctx, stack)
+	if err != nil {
+		return "", explain(err)
 	}
+	if stack == nil {
+		return "", core.NewMessage("deploy.noStack", "Region", a.region)
+	}
+	err = a.remove(ctx, stack)
 	return output(stack, "Address"), explain(err)
 }
 
+// remove empties a stack's bucket, and deletes the stack.
 func (a *account) remove(ctx context.Context, stack *types.Stack) error {
 	if bucket := output(stack, "Bucket"); bucket != "" {
-		if err := a.deleteFiles(ctx, bucket, func(string) bool { return false }); err != nil && !errorContains(err, "NoSuchBucket") {
+		err := a.deleteFiles(ctx, bucket, func(string) bool { return false })
+		if err != nil && !errorContains(err, "NoSuchBucket") {
 			return err
 		}
 	}
 	_, err := a.change(ctx, *stack.StackId, func(token *string) error {
-		_, err := a.stacks.DeleteStack(
-			ctx,
-			&cloudformation.DeleteStackInput{StackName: stack.StackId, ClientRequestToken: token},
-		)
+		input := &cloudformation.DeleteStackInput{StackName: stack.StackId, ClientRequestToken: token}
+		_, err := a.stacks.DeleteStack(ctx, input)
 		return err
 	})
 	return err

@@ -16,16 +16,21 @@ import (
 
 const maxPollWait = 5 * time.Second
 
+// output returns one of a stack's outputs, or "" if the output or the stack is missing.
 func output(stack *types.Stack, name string) string {
-	for i := 0; stack != nil && i < len(stack.Outputs); i++ {
-		if aws.ToString(stack.Outputs[i].OutputKey) == name {
-			return aws.ToString(stack.Outputs[i].OutputValue)
+	if stack == nil {
+		return ""
+	}
+	for _, o := range stack.Outputs {
+		if aws.ToString(o.OutputKey) == name {
+			return aws.ToString(o.OutputValue)
 		}
 	}
 	return ""
 }
 
-// settled gives the stack once nothing is being done to it, or nil if there is none.
+// settled returns the stack once no operation on it is in progress, or nil if there is no stack. It
+// refuses a stack of that name which is not Skerry's.
 func (a *account) settled(ctx context.Context) (*types.Stack, error) {
 	stack, err := a.await(ctx, stackName, func() {})
 	if stack != nil && !strings.HasPrefix(aws.ToString(stack.Description), ownMark) {
@@ -34,60 +39,69 @@ func (a *account) settled(ctx context.Context) (*types.Stack, error) {
 	return stack, err
 }
 
-func (a *account) await(ctx context.Context, name string, looked func()) (*types.Stack, error) {
-	for rest := 100 * time.Millisecond; ; rest = min(2*rest, maxPollWait) {
+// await polls a stack until no operation on it is in progress, and calls polled after each poll. It
+// returns nil if there is no stack.
+func (a *account) await(ctx context.Context, name string, polled func()) (*types.Stack, error) {
+	for wait := 100 * time.Millisecond; ; wait = min(2*wait, maxPollWait) {
 		found, err := a.stacks.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &name})
-		if errorContains(err, "does not exist") || err == nil && len(found.Stacks) == 0 {
+		switch {
+		case errorContains(err, "does not exist"):
 			return nil, nil
-		} else if err != nil {
+		case err != nil:
 			return nil, err
+		case len(found.Stacks) == 0:
+			return nil, nil
 		}
-		looked()
-		if !strings.HasSuffix(string(found.Stacks[0].StackStatus), "_IN_PROGRESS") {
-			return &found.Stacks[0], nil
+		polled()
+		stack := &found.Stacks[0]
+		if !strings.HasSuffix(string(stack.StackStatus), "_IN_PROGRESS") {
+			return stack, nil
 		}
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
-		case <-time.After(rest):
+		case <-time.After(wait):
 		}
 	}
 }
 
-// change starts work on a stack, tells of its events, and fails with the first cause if it does not end well.
+var successes = []types.StackStatus{
+	types.StackStatusCreateComplete,
+	types.StackStatusUpdateComplete,
+	types.StackStatusDeleteComplete,
+}
+
+// change starts an operation on a stack, and reports its events as progress until it ends. An
+// operation that does not succeed fails with the cause of its first failed event.
 func (a *account) change(ctx context.Context, name string, start func(token *string) error) (*types.Stack, error) {
 	token := "skerry-" + core.NewID()
-	told := map[string]bool{}
-	cause := ""
 	if err := start(&token); err != nil {
 		return nil, err
 	}
-	stack, err := a.await(ctx, name, func() {
+	reported := map[string]bool{}
+	cause := ""
+	reportEvents := func() {
 		page, err := a.stacks.DescribeStackEvents(ctx, &cloudformation.DescribeStackEventsInput{StackName: &name})
-		for i := 0; err == nil && i < len(page.StackEvents); i++ {
-			e := page.StackEvents[len(page.StackEvents)-1-i]
-			line := aws.ToString(e.LogicalResourceId) + " " + string(e.ResourceStatus)
-			if aws.ToString(e.ClientRequestToken) != token || told[line] {
+		if err != nil {
+			return
+		}
+		for _, event := range slices.Backward(page.StackEvents) {
+			resource := aws.ToString(event.LogicalResourceId)
+			line := resource + " " + string(event.ResourceStatus)
+			if aws.ToString(event.ClientRequestToken) != token || reported[line] {
 				continue
 			}
-			told[line] = true
+			reported[line] = true
 			a.progress(line)
-			if strings.HasSuffix(line, "_FAILED") {
-				cause = cmp.Or(cause, aws.ToString(e.LogicalResourceId)+": "+aws.ToString(e.ResourceStatusReason))
+			if cause == "" && strings.HasSuffix(line, "_FAILED") {
+				cause = resource + ": " + aws.ToString(event.ResourceStatusReason)
 			}
 		}
-	})
-	well := []types.StackStatus{
-		types.StackStatusCreateComplete,
-		types.StackStatusUpdateComplete,
-		types.StackStatusDeleteComplete,
 	}
-	if stack != nil && !slices.Contains(well, stack.StackStatus) {
-		err = core.NewMessage(
-			"deploy.failed",
-			"Cause",
-			cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus)),
-		)
+	stack, err := a.await(ctx, name, reportEvents)
+	if stack != nil && !slices.Contains(successes, stack.StackStatus) {
+		cause = cmp.Or(cause, aws.ToString(stack.StackStatusReason), string(stack.StackStatus))
+		return stack, core.NewMessage("deploy.failed", "Cause", cause)
 	}
 	return stack, err
 }

@@ -1,4 +1,4 @@
-// Package routing decides where a relay's frames go, wherever it keeps its connections.
+// Package routing decides where a relay's frames go. The relay in a process and the serverless relay share it.
 package routing
 
 import (
@@ -14,40 +14,41 @@ import (
 // MaxGuests is how many devices one channel takes at once.
 const MaxGuests = 32
 
-// A Seat is a connection that has said who it is. The zero Seat is none.
+// A Seat is a connection's place in a channel, which it gets once it has said who it is. The zero Seat is no place.
 type Seat struct {
 	Channel string
-	Host    string // a guest's host's connection
+	Host    string // for a guest, the id of its host's connection; empty for a host
 }
 
-// A Registry holds the seats, and reaches the connections by their ids.
+// A Registry stores the seats, and reaches the connections by their ids.
 type Registry interface {
+	// Seat returns a connection's seat, or the zero Seat.
 	Seat(ctx context.Context, id string) (Seat, error)
-	// Host seats a channel's host, and gives the one before it, if any.
+	// Host seats a channel's host, and returns the id of the host that it replaces, if any.
 	Host(ctx context.Context, id, channel string) (earlier string, err error)
 	// Join seats a guest, or fails with [link.Nobody] or [link.Full].
 	Join(ctx context.Context, id, channel string) error
-	// Leave takes a seat away, and gives it with its guests.
+	// Leave removes a connection's seat, and returns the seat with the ids of its guests.
 	Leave(ctx context.Context, id string) (seat Seat, guests []string, err error)
-	// Post fails with [link.Gone] if that connection is over.
+	// Send sends a frame, or fails with [link.Gone] if the connection has ended.
 	Send(ctx context.Context, id string, f link.Frame) error
-	// Part tells a connection why, and ends it.
+	// Disconnect tells a connection why it is being ended, and ends it.
 	Disconnect(ctx context.Context, id string, why link.Reason)
 }
 
-// HashOf gives all that a relay keeps of its token.
+// HashOf returns a token's hash, which is all that a relay keeps of its token.
 func HashOf(token string) string {
 	sum := sha256.Sum256([]byte(token))
 	return hex.EncodeToString(sum[:])
 }
 
-// A Router serves one relay.
+// A Router routes the frames of one relay.
 type Router struct {
 	Registry
 	TokenHash string
 }
 
-// Receive passes a connection's frame on. After an error, the caller has to [Router.Drop] it.
+// Receive passes a connection's frame on. After an error, the caller must call [Router.Drop] for that connection.
 func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	seat, err := r.Seat(ctx, id)
 	switch {
@@ -64,31 +65,24 @@ func (r Router) Receive(ctx context.Context, id string, f link.Frame) error {
 	case seat.Host == "":
 		return r.toGuest(ctx, id, f)
 	}
-	err = r.Send(
-		ctx,
-		seat.Host,
-		link.Frame{Kind: link.Data, Version: f.Version, Guest: id, Number: f.Number, Data: f.Data},
-	)
+	forwarded := link.Frame{Kind: link.Data, Version: f.Version, Guest: id, Number: f.Number, Data: f.Data}
+	err = r.Send(ctx, seat.Host, forwarded)
 	if errors.Is(err, link.Gone) {
 		return errors.Join(err, r.Drop(ctx, seat.Host, link.Gone))
 	}
 	return err
 }
 
-func (r Router) admit(ctx context.Context, id string, f link.Frame) (err error) {
-	var earlier string
-	switch {
-	case f.Kind == link.Guest:
+// admit seats a connection according to its first frame, and answers with [link.Ready].
+func (r Router) admit(ctx context.Context, id string, f link.Frame) error {
+	var err error
+	switch f.Kind {
+	case link.Guest:
 		err = r.Join(ctx, id, f.Channel)
-	case f.Kind != link.Host:
-		err = link.Malformed
-	case subtle.ConstantTimeCompare([]byte(HashOf(f.Token)), []byte(r.TokenHash)) != 1:
-		err = link.WrongToken
+	case link.Host:
+		err = r.admitHost(ctx, id, f)
 	default:
-		earlier, err = r.Host(ctx, id, link.ChannelOf(f.Channel))
-	}
-	if err == nil && earlier != "" { // the same workstation, whose old connection has not timed out yet
-		err = r.Drop(ctx, earlier, link.Replaced)
+		err = link.Malformed
 	}
 	if err != nil {
 		return err
@@ -96,6 +90,19 @@ func (r Router) admit(ctx context.Context, id string, f link.Frame) (err error) 
 	return r.Send(ctx, id, link.Frame{Kind: link.Ready})
 }
 
+func (r Router) admitHost(ctx context.Context, id string, f link.Frame) error {
+	if subtle.ConstantTimeCompare([]byte(HashOf(f.Token)), []byte(r.TokenHash)) != 1 {
+		return link.WrongToken
+	}
+	earlier, err := r.Host(ctx, id, link.ChannelOf(f.Channel))
+	if err != nil || earlier == "" {
+		return err
+	}
+	// The earlier host is the same workstation, whose old connection has not timed out yet.
+	return r.Drop(ctx, earlier, link.Replaced)
+}
+
+// toGuest passes a host's frame on. It ignores a frame for a connection that is not that host's guest.
 func (r Router) toGuest(ctx context.Context, host string, f link.Frame) error {
 	seat, err := r.Seat(ctx, f.Guest)
 	switch {
@@ -104,17 +111,14 @@ func (r Router) toGuest(ctx context.Context, host string, f link.Frame) error {
 	case f.Kind == link.Close:
 		return r.Drop(ctx, f.Guest, f.Why)
 	}
-	if err := r.Send(
-		ctx,
-		f.Guest,
-		link.Frame{Kind: link.Data, Version: f.Version, Number: f.Number, Data: f.Data},
-	); err != nil {
-		return r.Drop(ctx, f.Guest, link.ReasonFor(err)) // its host goes on
+	forwarded := link.Frame{Kind: link.Data, Version: f.Version, Number: f.Number, Data: f.Data}
+	if err := r.Send(ctx, f.Guest, forwarded); err != nil {
+		return r.Drop(ctx, f.Guest, link.ReasonFor(err)) // the host stays connected
 	}
 	return nil
 }
 
-// Drop ends a connection, and tells those that it spoke to. Doing so twice is harmless.
+// Drop ends a connection, and tells its host or its guests. Dropping a connection twice is harmless.
 func (r Router) Drop(ctx context.Context, id string, why link.Reason) error {
 	r.Disconnect(ctx, id, why)
 	seat, guests, err := r.Leave(ctx, id)
@@ -122,7 +126,7 @@ func (r Router) Drop(ctx context.Context, id string, why link.Reason) error {
 		r.Disconnect(ctx, guest, link.Gone)
 	}
 	if seat.Host != "" {
-		_ = r.Send(ctx, seat.Host, link.Frame{Kind: link.Close, Guest: id, Why: why}) // or that has left too
+		_ = r.Send(ctx, seat.Host, link.Frame{Kind: link.Close, Guest: id, Why: why}) // the host may have left too
 	}
 	return err
 }

@@ -18,33 +18,25 @@ import (
 	"skerry/core/remote/link"
 )
 
-// gateway reaches connections through API Gateway's @connections. It never retries, since a frame that came twice would end its link.
+// A gateway reaches connections through API Gateway's @connections. It never retries, because a frame
+// that arrived twice would end its link.
 type gateway struct {
 	address string
 	config  aws.Config
 }
 
 func (g gateway) call(ctx context.Context, method, id string, body []byte) error {
-	request, err := http.NewRequestWithContext(
-		ctx,
-		method,
-		g.address+"/@connections/"+url.QueryEscape(id),
-		bytes.NewReader(body),
-	)
+	address := g.address + "/@connections/" + url.QueryEscape(id)
+	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return err
 	}
-	credentials, err := g.config.Credentials.Retrieve(ctx)
-	if sum := sha256.Sum256(body); err == nil {
-		err = v4.NewSigner().
-			SignHTTP(ctx, credentials, request, hex.EncodeToString(sum[:]), "execute-api", g.config.Region, time.Now())
-	}
-	if err != nil {
+	if err := g.sign(ctx, request, body); err != nil {
 		return err
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return errors.Unwrap(err) // without the connection's id
+		return errors.Unwrap(err) // the outer error has the URL, and so the connection's id
 	}
 	defer response.Body.Close()
 	switch status := response.StatusCode; {
@@ -65,6 +57,16 @@ func (g gateway) Send(ctx context.Context, id string, f link.Frame) error {
 
 func (g gateway) Disconnect(ctx context.Context, id string, why link.Reason) {
 	if !errors.Is(g.Send(ctx, id, link.Frame{Kind: link.Close, Why: why}), link.Gone) {
-		_ = g.call(ctx, http.MethodDelete, id, nil) // or it ends when it is idle
+		_ = g.call(ctx, http.MethodDelete, id, nil) // if this fails, the connection ends once it is idle
 	}
+}
+
+func (g gateway) sign(ctx context.Context, request *http.Request, body []byte) error {
+	credentials, err := g.config.Credentials.Retrieve(ctx)
+	if err != nil {
+		return err
+	}
+	sum := sha256.Sum256(body)
+	bodyHash := hex.EncodeToString(sum[:])
+	return v4.NewSigner().SignHTTP(ctx, credentials, request, bodyHash, "execute-api", g.config.Region, time.Now())
 }

@@ -14,10 +14,12 @@ import (
 	"skerry/core/remote/relay/routing"
 )
 
-// keptFor outlasts the two hours that the gateway keeps a connection. It does not always say that one has ended.
+// keptFor is when an item expires, because the gateway does not always say that a connection has
+// ended. It is longer than the two hours that the gateway keeps a connection.
 const keptFor = 3 * time.Hour
 
-// registry has an item for each seat, with a host's guests in its own, and one for each channel that names its host.
+// registry is the [routing.Registry] in a DynamoDB table. Each seat has an item, and a host's item
+// lists its guests. Each channel has an item that names its host.
 type registry struct {
 	table *string
 	seats *dynamodb.Client
@@ -57,29 +59,21 @@ func conditionFailed(err error) bool {
 }
 
 func (r registry) get(ctx context.Context, key item) (item, error) {
-	found, err := r.seats.GetItem(
-		ctx,
-		&dynamodb.GetItemInput{TableName: r.table, Key: key, ConsistentRead: aws.Bool(true)},
-	)
+	input := &dynamodb.GetItemInput{TableName: r.table, Key: key, ConsistentRead: aws.Bool(true)}
+	found, err := r.seats.GetItem(ctx, input)
 	if err != nil {
 		return nil, err
 	}
 	return found.Item, nil
 }
 
-// put gives the item that it has replaced.
+// put stores a seat under a key, and returns the item that it replaced.
 func (r registry) put(ctx context.Context, key item, seat routing.Seat) (item, error) {
-	key["channel"], key["host"], key["expires"] = text(
-		seat.Channel,
-	), text(
-		seat.Host,
-	), number(
-		time.Now().Add(keptFor).Unix(),
-	)
-	old, err := r.seats.PutItem(
-		ctx,
-		&dynamodb.PutItemInput{TableName: r.table, Item: key, ReturnValues: types.ReturnValueAllOld},
-	)
+	key["channel"] = text(seat.Channel)
+	key["host"] = text(seat.Host)
+	key["expires"] = number(time.Now().Add(keptFor).Unix())
+	input := &dynamodb.PutItemInput{TableName: r.table, Item: key, ReturnValues: types.ReturnValueAllOld}
+	old, err := r.seats.PutItem(ctx, input)
 	if err != nil {
 		return nil, err
 	}
@@ -105,61 +99,82 @@ func (r registry) Host(ctx context.Context, id, channel string) (earlier string,
 
 func (r registry) Join(ctx context.Context, id, channel string) error {
 	found, err := r.get(ctx, channelKey(channel))
-	host := textOf(found, "host")
 	if err != nil {
 		return err
-	} else if host == "" {
+	}
+	host := textOf(found, "host")
+	if host == "" {
 		return link.Nobody
 	}
-	_, err = r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-		TableName:                 r.table,
-		Key:                       seatKey(host),
-		UpdateExpression:          aws.String("ADD guests :guest"),
-		ExpressionAttributeValues: item{":guest": set(id), ":most": number(routing.MaxGuests)},
-		ConditionExpression: aws.String(
-			"attribute_exists(id) AND (attribute_not_exists(guests) OR size(guests) < :most)",
-		),
-		ReturnValuesOnConditionCheckFailure: types.ReturnValuesOnConditionCheckFailureAllOld,
-	})
-	if refused, is := errors.AsType[*types.ConditionalCheckFailedException](err); is {
-		return map[bool]link.Reason{true: link.Nobody, false: link.Full}[len(refused.Item) == 0]
-	} else if err == nil {
-		_, err = r.put(ctx, seatKey(id), routing.Seat{Channel: channel, Host: host})
+	if err := r.addGuest(ctx, host, id); err != nil {
+		return err
 	}
+	_, err = r.put(ctx, seatKey(id), routing.Seat{Channel: channel, Host: host})
 	return err
 }
 
+// addGuest adds a guest to its host's item, or fails with [link.Nobody] or [link.Full].
+func (r registry) addGuest(ctx context.Context, host, guest string) error {
+	const hasRoom = "attribute_exists(id) AND (attribute_not_exists(guests) OR size(guests) < :most)"
+	_, err := r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+		TableName:                           r.table,
+		Key:                                 seatKey(host),
+		UpdateExpression:                    aws.String("ADD guests :guest"),
+		ExpressionAttributeValues:           item{":guest": set(guest), ":most": number(routing.MaxGuests)},
+		ConditionExpression:                 aws.String(hasRoom),
+		ReturnValuesOnConditionCheckFailure: types.ReturnValuesOnConditionCheckFailureAllOld,
+	})
+	failure, refused := errors.AsType[*types.ConditionalCheckFailedException](err)
+	switch {
+	case !refused:
+		return err
+	case len(failure.Item) == 0:
+		return link.Nobody
+	default:
+		return link.Full
+	}
+}
+
 func (r registry) Leave(ctx context.Context, id string) (seat routing.Seat, guests []string, err error) {
-	old, err := r.seats.DeleteItem(
-		ctx,
-		&dynamodb.DeleteItemInput{TableName: r.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld},
-	)
+	input := &dynamodb.DeleteItemInput{TableName: r.table, Key: seatKey(id), ReturnValues: types.ReturnValueAllOld}
+	old, err := r.seats.DeleteItem(ctx, input)
 	if err != nil {
 		return seat, nil, err
 	}
-	if list, some := old.Attributes["guests"].(*types.AttributeValueMemberSS); some {
+	if list, ok := old.Attributes["guests"].(*types.AttributeValueMemberSS); ok {
 		guests = list.Value
 	}
 	seat = seatOf(old.Attributes)
 	if seat.Host != "" {
-		_, err = r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
-			TableName:                 r.table,
-			Key:                       seatKey(seat.Host),
-			UpdateExpression:          aws.String("DELETE guests :guest"),
-			ConditionExpression:       aws.String("attribute_exists(id)"),
-			ExpressionAttributeValues: item{":guest": set(id)},
-		})
+		err = r.removeGuest(ctx, seat.Host, id)
 	} else if seat.Channel != "" {
-		_, err = r.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-			TableName:                 r.table,
-			Key:                       channelKey(seat.Channel),
-			ConditionExpression:       aws.String("#host = :id"),
-			ExpressionAttributeNames:  map[string]string{"#host": "host"},
-			ExpressionAttributeValues: item{":id": text(id)},
-		})
+		err = r.removeChannel(ctx, seat.Channel, id)
 	}
-	if conditionFailed(err) { // its host has left, or another has taken its place
+	if conditionFailed(err) { // the guest's host has left, or another host has taken the channel
 		err = nil
 	}
 	return seat, guests, err
+}
+
+func (r registry) removeGuest(ctx context.Context, host, guest string) error {
+	_, err := r.seats.UpdateItem(ctx, &dynamodb.UpdateItemInput{
+		TableName:                 r.table,
+		Key:                       seatKey(host),
+		UpdateExpression:          aws.String("DELETE guests :guest"),
+		ConditionExpression:       aws.String("attribute_exists(id)"),
+		ExpressionAttributeValues: item{":guest": set(guest)},
+	})
+	return err
+}
+
+// removeChannel deletes a channel's item, on condition that the item still names this host.
+func (r registry) removeChannel(ctx context.Context, channel, host string) error {
+	_, err := r.seats.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+		TableName:                 r.table,
+		Key:                       channelKey(channel),
+		ConditionExpression:       aws.String("#host = :id"),
+		ExpressionAttributeNames:  map[string]string{"#host": "host"},
+		ExpressionAttributeValues: item{":id": text(host)},
+	})
+	return err
 }

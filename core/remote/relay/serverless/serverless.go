@@ -21,33 +21,35 @@ type Handler struct {
 	origin string
 }
 
-// New makes one from the variables that the template sets.
+// New returns a handler that is configured by the environment variables that the template sets.
 func New(config aws.Config, getenv func(string) string) Handler {
-	b := registry{
+	seats := registry{
 		table:   aws.String(getenv("TABLE")),
 		seats:   dynamodb.NewFromConfig(config),
 		gateway: gateway{address: getenv("GATEWAY"), config: config},
 	}
-	return Handler{router: routing.Router{Registry: b, TokenHash: getenv("TOKEN_HASH")}, origin: getenv("ORIGIN")}
+	router := routing.Router{Registry: seats, TokenHash: getenv("TOKEN_HASH")}
+	return Handler{router: router, origin: getenv("ORIGIN")}
 }
 
-// Handle fails only for what is wrong with the relay itself, which its alarm counts. It logs nothing.
+// Handle handles one event. It fails only for a fault of the relay itself, because the relay's alarm
+// counts the failures. It logs nothing.
 func (h Handler) Handle(
 	ctx context.Context,
 	event events.APIGatewayWebsocketProxyRequest,
 ) (events.APIGatewayProxyResponse, error) {
 	id := event.RequestContext.ConnectionID
-	done := events.APIGatewayProxyResponse{StatusCode: http.StatusOK}
+	response := events.APIGatewayProxyResponse{StatusCode: http.StatusOK}
 	switch event.RequestContext.EventType {
 	case "CONNECT":
 		for name, value := range event.Headers {
 			if strings.EqualFold(name, "Origin") && value != h.origin {
-				done.StatusCode = http.StatusForbidden
+				response.StatusCode = http.StatusForbidden
 			}
 		}
-		return done, nil
+		return response, nil
 	case "DISCONNECT":
-		return done, h.router.Drop(ctx, id, link.Gone)
+		return response, h.router.Drop(ctx, id, link.Gone)
 	}
 	f, err := link.Parse([]byte(event.Body))
 	if err == nil {
@@ -58,5 +60,5 @@ func (h Handler) Handle(
 	} else if err != nil { // a frame is lost, so the link has to start again
 		err = errors.Join(err, h.router.Drop(ctx, id, link.Gone))
 	}
-	return done, err
+	return response, err
 }
