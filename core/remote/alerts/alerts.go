@@ -9,6 +9,7 @@ import (
 )
 
 const (
+	// The inbox is checked every undecidedEvery while time alone may bring an alert, and otherwise every settledEvery.
 	undecidedEvery = time.Second
 	settledEvery   = 30 * time.Second
 	// awayWait is how long a request is held for a user who is known to have left their desk.
@@ -38,7 +39,7 @@ type Deps struct {
 	Describe func(*core.Snapshot, core.Item) core.Alert
 }
 
-// Alerts follows one workstation's inbox, while a device has subscribed.
+// Alerts follows one workstation's inbox while any device has subscribed.
 type Alerts struct {
 	Deps
 
@@ -76,19 +77,19 @@ func (a *Alerts) changePlan(ctx context.Context, change func(*plan)) error {
 	return ctx.Err()
 }
 
-// Run works until ctx ends.
+// Run sends and withdraws alerts until ctx ends.
 func (a *Alerts) Run(ctx context.Context) {
 	p := newPlan(time.Now())
-	stop := func() {} // its watch also ends with ctx
+	stop := func() {} // needs no call on return, because the watch ends with ctx
 	var snapshots <-chan core.Snapshot
-	var look <-chan time.Time
+	var recheck <-chan time.Time
 	var reach core.Reach
 	for {
 		change := func(*plan) {}
 		select {
 		case <-ctx.Done():
 			return
-		case <-look:
+		case <-recheck:
 		case <-snapshots:
 		case change = <-a.changes:
 		case wanted := <-a.Devices.WantsAlerts():
@@ -102,32 +103,49 @@ func (a *Alerts) Run(ctx context.Context) {
 		}
 		now := time.Now()
 		s := a.Hub.Latest()
-		reached := core.Reach{}
-		look = nil
+		newReach := core.Reach{}
+		recheck = nil
 		if snapshots != nil {
 			a.sendDue(p, s, now, change)
-			look = time.After(map[bool]time.Duration{true: undecidedEvery, false: settledEvery}[p.undecided()])
-			if atDesk, _ := p.presence("", now); !atDesk && !s.Settings.QuietHours.Cover(now) {
-				// With no word from any desktop, the user may well be at an agent's terminal.
-				reached = core.Reach{ByPhone: true, Wait: map[bool]time.Duration{true: awayWait}[len(p.desks) > 0]}
-			}
+			recheck = time.After(recheckAfter(p))
+			newReach = reachOf(p, s, now)
 		} else {
 			change(p)
 		}
-		if reached != reach {
-			reach = reached
-			a.Hub.SetReach(reached)
+		if newReach != reach {
+			reach = newReach
+			a.Hub.SetReach(reach)
 		}
 	}
 }
 
+func recheckAfter(p *plan) time.Duration {
+	if p.undecided() {
+		return undecidedEvery
+	}
+	return settledEvery
+}
+
+// reachOf returns whether the user is to be reached by phone, and how long a request waits for them then.
+func reachOf(p *plan, s *core.Snapshot, now time.Time) core.Reach {
+	atDesk, _ := p.presence("", now)
+	if atDesk || s.Settings.QuietHours.Cover(now) {
+		return core.Reach{}
+	}
+	if len(p.desks) == 0 { // with no report from any desktop, the user may well be at an agent's terminal
+		return core.Reach{ByPhone: true}
+	}
+	return core.Reach{ByPhone: true, Wait: awayWait}
+}
+
 func (a *Alerts) watch(ctx context.Context) (<-chan core.Snapshot, func()) {
 	ctx, stop := context.WithCancel(ctx)
-	snapshots, _ := a.Hub.WatchStates(ctx) // or the hub has stopped
+	snapshots, _ := a.Hub.WatchStates(ctx) // fails only if the hub has stopped
 	return snapshots, stop
 }
 
-// sendDue applies a change to the inbox as it is now, since that may name an item which the plan has yet to hear of.
+// sendDue brings the plan up to date with the inbox, and sends and withdraws alerts. It applies change after
+// that step, because the change may name an item that the plan had not yet heard of.
 func (a *Alerts) sendDue(p *plan, s *core.Snapshot, now time.Time, change func(*plan)) {
 	due, withdrawn := p.step(s, now)
 	change(p)

@@ -1,4 +1,4 @@
-// Package alerts decides when a phone is to buzz, and has it do so.
+// Package alerts decides when a phone should get an alert, and sends the alert by Web Push or ntfy.
 package alerts
 
 import (
@@ -10,25 +10,30 @@ import (
 )
 
 const (
-	// graceTime lets a phone that is in hand say so, and a desktop notice the window in front.
-	graceTime    = 2 * time.Second
+	// graceTime delays every alert, so that a phone in hand can report what it shows, and a desktop can
+	// notice which window is in front.
+	graceTime = 2 * time.Second
+	// presenceTime is how long a desktop's report counts.
 	presenceTime = 5 * core.PresenceEvery / 2
 	maxDesks     = 64
 )
 
+// A desk is one desktop's latest report, with the time at which it came.
 type desk struct {
 	core.Presence
 	at time.Time
 }
 
-// A itemState is what has been done about one item of the inbox.
+// An itemState is what has been done about one item of the inbox.
 type itemState struct {
-	since, noticed time.Time
-	// seen says that it has been on a phone in hand, and sent that there is an alert to take back.
-	settled, seen, sent bool
+	since   time.Time // the item's own Since
+	noticed time.Time // when the plan first saw the item
+	settled bool      // the alert has been sent, or never will be
+	seen    bool      // the item has been shown on a phone in hand
+	sent    bool      // there is an alert to withdraw when the item goes
 }
 
-// A plan has no clock, and no input or output.
+// A plan decides which items of the inbox get an alert, and when. It has no clock, and no input or output.
 type plan struct {
 	began time.Time
 	desks map[string]desk
@@ -39,25 +44,26 @@ func newPlan(now time.Time) *plan {
 	return &plan{began: now, desks: map[string]desk{}, items: map[string]*itemState{}}
 }
 
+// report stores a desktop's report. When there are too many desks, it drops stale ones, and others until there is room.
 func (p *plan) report(presence core.Presence, now time.Time) {
 	if len(p.desks) >= maxDesks {
-		maps.DeleteFunc(
-			p.desks,
-			func(_ string, d desk) bool { return now.Sub(d.at) > presenceTime || len(p.desks) >= maxDesks },
-		)
+		maps.DeleteFunc(p.desks, func(_ string, d desk) bool {
+			return now.Sub(d.at) > presenceTime || len(p.desks) >= maxDesks
+		})
 	}
 	p.desks[presence.Desk] = desk{presence, now}
 }
 
+// see notes that a phone in hand has shown these items.
 func (p *plan) see(items []string) {
 	for _, id := range items {
-		if m := p.items[id]; m != nil {
-			m.seen = true
+		if state := p.items[id]; state != nil {
+			state.seen = true
 		}
 	}
 }
 
-// presence reports whether the user is at a desk, and whether they look at a session there.
+// presence reports whether the user is at a desk, and whether they are looking at the session there.
 func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 	for _, d := range p.desks {
 		if d.AtDesk && now.Sub(d.at) < presenceTime {
@@ -68,38 +74,52 @@ func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 	return atDesk, looking
 }
 
-// step gives the items to alert of, and the ids of those whose alerts are to be taken back.
+// step returns the items whose alerts are due, and the ids of the items whose alerts are to be withdrawn.
 func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn []string) {
-	marks := map[string]*itemState{}
+	items := map[string]*itemState{}
 	quiet := s.Settings.QuietHours.Cover(now)
 	for _, item := range s.Inbox() {
-		m := p.items[item.ID]
-		if m == nil || !m.since.Equal(item.Since) {
-			m = &itemState{since: item.Since, noticed: now, sent: m != nil && m.sent}
-		}
-		marks[item.ID] = m
-		if m.settled || now.Sub(m.noticed) < graceTime {
+		state := p.stateOf(item, now)
+		items[item.ID] = state
+		waited := now.Sub(state.noticed)
+		if state.settled || waited < graceTime {
 			continue
 		}
 		atDesk, looking := p.presence(item.Session, now)
-		switch muted := s.Session(item.Session).Muted && item.Kind != core.RequestItem; {
-		case muted || !item.Blocks() && (atDesk || m.seen || quiet || item.Since.Before(p.began)):
-			m.settled = true
-		case looking || quiet || (atDesk || m.seen) && now.Sub(m.noticed) < phoneDelay(s, item):
+		nearby := atDesk || state.seen
+		muted := s.Session(item.Session).Muted && item.Kind != core.RequestItem
+		needless := !item.Blocks() && (nearby || quiet || item.Since.Before(p.began))
+		switch {
+		case muted || needless:
+			state.settled = true
+		case looking || quiet || nearby && waited < phoneDelay(s, item):
+			// A later step decides.
 		default:
-			m.settled, m.sent, due = true, item.Blocks(), append(due, item)
+			state.settled = true
+			state.sent = item.Blocks()
+			due = append(due, item)
 		}
 	}
-	for id, m := range p.items {
-		if marks[id] == nil && m.sent {
+	for id, state := range p.items {
+		if items[id] == nil && state.sent {
 			withdrawn = append(withdrawn, id)
 		}
 	}
-	p.items = marks
+	p.items = items
 	return due, withdrawn
 }
 
-// phoneDelay is how long the island has a request to itself. One with a countdown leaves the phone half of that.
+// stateOf returns an item's state. An item whose Since has changed starts afresh, but its alert can still be withdrawn.
+func (p *plan) stateOf(item core.Item, now time.Time) *itemState {
+	old := p.items[item.ID]
+	if old != nil && old.since.Equal(item.Since) {
+		return old
+	}
+	return &itemState{since: item.Since, noticed: now, sent: old != nil && old.sent}
+}
+
+// phoneDelay returns how long a request is left to the island before a phone is alerted. A request
+// with a countdown leaves the phone at least half of the countdown.
 func phoneDelay(s *core.Snapshot, item core.Item) time.Duration {
 	wait := time.Duration(s.Settings.AlertAfter) * time.Second
 	if at := s.RequestIndex(item.ID); at >= 0 && !s.Requests[at].Deadline.IsZero() {
@@ -110,8 +130,8 @@ func phoneDelay(s *core.Snapshot, item core.Item) time.Duration {
 
 // undecided reports whether time alone can still bring an alert.
 func (p *plan) undecided() bool {
-	for _, m := range p.items {
-		if !m.settled {
+	for _, state := range p.items {
+		if !state.settled {
 			return true
 		}
 	}

@@ -14,29 +14,48 @@ func TestAlertsFollowThePerson(t *testing.T) {
 	const never = -1
 	atDesk := core.Presence{AtDesk: true}
 	looking := core.Presence{AtDesk: true, Looking: []string{"s"}}
+	type reports = map[int]core.Presence // by second
 	type story struct {
 		change  func(*core.Snapshot)
-		reports map[int]core.Presence // by second
+		reports reports
 		seen    bool
-		want    int
+		want    int // the second at which the alert is sent
 	}
-	finished := func(s *core.Snapshot) { s.Requests, s.Sessions[0].State = nil, core.Done }
+	finished := func(s *core.Snapshot) {
+		s.Requests = nil
+		s.Sessions[0].State = core.Done
+	}
+	countdown := func(s *core.Snapshot) { s.Requests[0].Deadline = noon.Add(time.Minute) }
+	quiet := func(s *core.Snapshot) { s.Settings.QuietHours = "22:00-12:03" }
+	muted := func(s *core.Snapshot) { s.Sessions[0].Muted = true }
+	finishedWhileQuiet := func(s *core.Snapshot) {
+		finished(s)
+		s.Settings.QuietHours = "11:00-12:01"
+	}
+	finishedMuted := func(s *core.Snapshot) {
+		finished(s)
+		muted(s)
+	}
+	finishedEarlier := func(s *core.Snapshot) {
+		finished(s)
+		s.Sessions[0].ChangedAt = noon.Add(-time.Hour)
+	}
 	for name, c := range map[string]story{
 		"with no desktop":                {want: 2},
 		"in hand, once it waits":         {seen: true, want: 60},
 		"no result that the phone had":   {change: finished, seen: true, want: never},
-		"at the desk, once it waits":     {reports: map[int]core.Presence{0: atDesk}, want: 60},
-		"once the desk is left":          {reports: map[int]core.Presence{0: atDesk, 20: {}}, want: 20},
-		"not while it is looked at":      {reports: map[int]core.Presence{0: looking, 100: looking, 200: looking}, want: never},
-		"once the desk has gone silent":  {reports: map[int]core.Presence{0: looking}, want: 150},
-		"half-way through a countdown":   {change: func(s *core.Snapshot) { s.Requests[0].Deadline = noon.Add(time.Minute) }, reports: map[int]core.Presence{0: atDesk}, want: 30},
-		"after the quiet hours":          {change: func(s *core.Snapshot) { s.Settings.QuietHours = "22:00-12:03" }, want: 180},
-		"a muted session's request":      {change: func(s *core.Snapshot) { s.Sessions[0].Muted = true }, want: 2},
+		"at the desk, once it waits":     {reports: reports{0: atDesk}, want: 60},
+		"once the desk is left":          {reports: reports{0: atDesk, 20: {}}, want: 20},
+		"not while it is looked at":      {reports: reports{0: looking, 100: looking, 200: looking}, want: never},
+		"once the desk has gone silent":  {reports: reports{0: looking}, want: 150},
+		"half-way through a countdown":   {change: countdown, reports: reports{0: atDesk}, want: 30},
+		"after the quiet hours":          {change: quiet, want: 180},
+		"a muted session's request":      {change: muted, want: 2},
 		"a result":                       {change: finished, want: 2},
-		"no result that the island had":  {change: finished, reports: map[int]core.Presence{0: atDesk, 20: {}}, want: never},
-		"no result of the quiet hours":   {change: func(s *core.Snapshot) { finished(s); s.Settings.QuietHours = "11:00-12:01" }, want: never},
-		"no muted result":                {change: func(s *core.Snapshot) { finished(s); s.Sessions[0].Muted = true }, want: never},
-		"no result from before it began": {change: func(s *core.Snapshot) { finished(s); s.Sessions[0].ChangedAt = noon.Add(-time.Hour) }, want: never},
+		"no result that the island had":  {change: finished, reports: reports{0: atDesk, 20: {}}, want: never},
+		"no result of the quiet hours":   {change: finishedWhileQuiet, want: never},
+		"no muted result":                {change: finishedMuted, want: never},
+		"no result from before it began": {change: finishedEarlier, want: never},
 	} {
 		s := &core.Snapshot{
 			Settings: core.DefaultSettings(),
@@ -59,11 +78,12 @@ func TestAlertsFollowThePerson(t *testing.T) {
 				p.see([]string{s.Inbox()[0].ID})
 			}
 		}
-		if _, withdrawn := p.step(
-			&core.Snapshot{},
-			noon,
-		); !slices.Equal(sent, slices.DeleteFunc([]int{c.want}, func(n int) bool { return n == never })) ||
-			len(withdrawn) != min(len(sent), len(s.Requests)) {
+		var want []int
+		if c.want != never {
+			want = []int{c.want}
+		}
+		_, withdrawn := p.step(&core.Snapshot{}, noon)
+		if !slices.Equal(sent, want) || len(withdrawn) != min(len(sent), len(s.Requests)) {
 			t.Errorf("%s: it is sent at %v, and %q are withdrawn", name, sent, withdrawn)
 		}
 	}
@@ -76,6 +96,6 @@ func TestQuietHoursMaySpanMidnight(t *testing.T) {
 		}
 	}
 	if core.QuietHours("night").Valid() || core.QuietHours("").Cover(noon) {
-		t.Error("what is no time counts")
+		t.Error("a text that is no span of time counts as quiet hours")
 	}
 }

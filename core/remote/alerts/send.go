@@ -22,8 +22,9 @@ import (
 
 const (
 	sendTime = 20 * time.Second
-	keptFor  = time.Hour
-	// With its title and JSON's escapes, this fits a push, which Firefox on Android wants under 3 KB.
+	// keptFor is how long a push service keeps an alert that it cannot deliver yet.
+	keptFor = time.Hour
+	// maxBody, with the title and JSON's escapes, fits a push, which Firefox on Android wants under 3 KB.
 	maxBody    = 400
 	pushSize   = 2560
 	maxAddress = 2000
@@ -42,54 +43,70 @@ var client = &http.Client{
 
 // Check refuses a subscription that nothing could be sent to.
 func Check(s core.Subscribe) error {
-	if push := s.Push; push != (core.WebPush{}) {
-		decode := func(text string) []byte {
-			data, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(text, "="))
-			return data
-		}
-		_, publicErr := ecdh.P256().NewPublicKey(decode(push.P256dh))
-		_, privateErr := ecdh.P256().NewPrivateKey(decode(push.PrivateKey))
-		if u, err := url.Parse(
-			push.Endpoint,
-		); err != nil || u.Scheme != "https" || u.Host == "" ||
-			len(push.Endpoint+push.Contact+push.PublicKey) > maxAddress {
-			return core.NewMessage("alert.notHTTPS")
-		} else if errors.Join(publicErr, privateErr) != nil ||
-			len(decode(push.Auth)) != 16 {
-			return core.NewMessage("alert.badKeys")
+	if s.Push != (core.WebPush{}) {
+		if err := checkPush(s.Push); err != nil {
+			return err
 		}
 	}
-	if u, err := url.Parse(
-		s.Ntfy,
-	); s.Ntfy != "" &&
-		(err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || len(u.Path) < 2 || len(s.Ntfy) > maxAddress) {
+	if s.Ntfy != "" && !isTopic(s.Ntfy) {
 		return core.NewMessage("alert.notATopic")
 	}
 	return nil
 }
 
-// Deliver sends an alert in each way that a subscription has.
-func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) (err error) {
-	alert.Title = core.Clip(alert.Title, maxBody/2)
-	alert.Body = core.Clip(alert.Body, maxBody)
-	// Safari cannot close a fresh notification, so a withdrawal would only add another. The app clears them when it opens.
-	if s.Push != (core.WebPush{}) && (!alert.Withdrawn || !strings.Contains(s.Push.Endpoint, ".push.apple.com/")) {
-		err = errorOf(sendPush(ctx, s.Push, alert))
+func checkPush(push core.WebPush) error {
+	u, err := url.Parse(push.Endpoint)
+	tooLong := len(push.Endpoint)+len(push.Contact)+len(push.PublicKey) > maxAddress
+	if err != nil || u.Scheme != "https" || u.Host == "" || tooLong {
+		return core.NewMessage("alert.notHTTPS")
 	}
-	if s.Ntfy != "" {
-		if failed := errorOf(
-			sendNtfy(ctx, s, alert),
-		); errors.Is(failed, ErrExpired) &&
-			!alert.Withdrawn { // a topic does not expire
-			err = core.NewMessage("alert.notATopic")
-		} else if !alert.Withdrawn { // an older server cannot take one back
-			err = errors.Join(err, failed)
-		}
+	decode := func(text string) []byte {
+		data, _ := base64.RawURLEncoding.DecodeString(strings.TrimRight(text, "="))
+		return data
 	}
-	return err
+	_, publicErr := ecdh.P256().NewPublicKey(decode(push.P256dh))
+	_, privateErr := ecdh.P256().NewPrivateKey(decode(push.PrivateKey))
+	if publicErr != nil || privateErr != nil || len(decode(push.Auth)) != 16 {
+		return core.NewMessage("alert.badKeys")
+	}
+	return nil
 }
 
-// errorOf names no address, since that is a secret.
+// isTopic reports whether an address could be that of an ntfy topic.
+func isTopic(address string) bool {
+	u, err := url.Parse(address)
+	if err != nil || len(address) > maxAddress {
+		return false
+	}
+	isWeb := u.Scheme == "https" || u.Scheme == "http"
+	return isWeb && u.Host != "" && len(u.Path) >= 2
+}
+
+// Deliver sends an alert in each way that a subscription has.
+func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) error {
+	alert.Title = core.Clip(alert.Title, maxBody/2)
+	alert.Body = core.Clip(alert.Body, maxBody)
+	var pushErr error
+	// Safari cannot close a fresh notification, so a withdrawal would only add another. The app clears them when it opens.
+	withdrawsFromSafari := alert.Withdrawn && strings.Contains(s.Push.Endpoint, ".push.apple.com/")
+	if s.Push != (core.WebPush{}) && !withdrawsFromSafari {
+		pushErr = errorOf(sendPush(ctx, s.Push, alert))
+	}
+	if s.Ntfy == "" {
+		return pushErr
+	}
+	ntfyErr := errorOf(sendNtfy(ctx, s, alert))
+	switch {
+	case alert.Withdrawn: // an older ntfy server cannot withdraw an alert, so a failure does not count
+		return pushErr
+	case errors.Is(ntfyErr, ErrExpired): // a topic does not expire, so the address is wrong
+		return core.NewMessage("alert.notATopic")
+	default:
+		return errors.Join(pushErr, ntfyErr)
+	}
+}
+
+// errorOf returns the error that a request's result stands for. The error names no address, because that is a secret.
 func errorOf(response *http.Response, err error) error {
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
@@ -107,7 +124,7 @@ func errorOf(response *http.Response, err error) error {
 	return nil
 }
 
-// tagOf names an item to a service, which learns nothing by it.
+// tagOf returns a name for an alert's item from which a service learns nothing.
 func tagOf(alert core.Alert) string { return core.Digest("alert", alert.Item)[:32] }
 
 func sendPush(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Response, error) {
@@ -115,25 +132,24 @@ func sendPush(ctx context.Context, to core.WebPush, alert core.Alert) (*http.Res
 	encoder := json.NewEncoder(&message)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(alert)
-	urgency := map[bool]webpush.Urgency{true: webpush.UrgencyHigh, false: webpush.UrgencyNormal}[alert.Blocks]
-	return webpush.SendNotificationWithContext(
-		ctx,
-		message.Bytes(),
-		&webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}},
-		&webpush.Options{
-			HTTPClient:      client,
-			RecordSize:      pushSize,
-			Subscriber:      to.Contact,
-			VAPIDPublicKey:  to.PublicKey,
-			VAPIDPrivateKey: to.PrivateKey,
-			TTL:             int(keptFor.Seconds()),
-			Topic:           tagOf(alert),
-			Urgency:         urgency,
-		},
-	)
+	urgency := webpush.UrgencyNormal
+	if alert.Blocks {
+		urgency = webpush.UrgencyHigh
+	}
+	subscription := &webpush.Subscription{Endpoint: to.Endpoint, Keys: webpush.Keys{P256dh: to.P256dh, Auth: to.Auth}}
+	return webpush.SendNotificationWithContext(ctx, message.Bytes(), subscription, &webpush.Options{
+		HTTPClient:      client,
+		RecordSize:      pushSize,
+		Subscriber:      to.Contact,
+		VAPIDPublicKey:  to.PublicKey,
+		VAPIDPrivateKey: to.PrivateKey,
+		TTL:             int(keptFor.Seconds()),
+		Topic:           tagOf(alert),
+		Urgency:         urgency,
+	})
 }
 
-// withoutDetails says only what sort of thing waits.
+// withoutDetails returns a text that says only what kind of thing is waiting.
 func withoutDetails(alert core.Alert) string {
 	switch {
 	case alert.Blocks:
@@ -161,10 +177,14 @@ func sendNtfy(ctx context.Context, s core.Subscribe, alert core.Alert) (*http.Re
 	if err != nil {
 		return nil, err
 	}
+	priority := "default"
+	if alert.Blocks {
+		priority = "high"
+	}
 	request.Header = http.Header{
 		"X-Title":       {mime.BEncoding.Encode("utf-8", title)},
 		"X-Sequence-Id": {tagOf(alert)},
-		"X-Priority":    {map[bool]string{true: "high", false: "default"}[alert.Blocks]},
+		"X-Priority":    {priority},
 	}
 	return client.Do(request)
 }

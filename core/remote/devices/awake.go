@@ -9,7 +9,7 @@ import (
 	"skerry/translations"
 )
 
-// keepAwake needs the lock.
+// keepAwake starts or stops keeping the machine awake while sessions are busy. The caller holds the lock.
 func (d *Devices) keepAwake(on bool) {
 	switch {
 	case on && d.stopKeepingAwake == nil:
@@ -22,21 +22,24 @@ func (d *Devices) keepAwake(on bool) {
 	}
 }
 
+// holdWhileBusy keeps the machine from sleeping whenever a session is busy, until ctx ends.
 func (d *Devices) holdWhileBusy(ctx context.Context) {
 	snapshots, err := d.Hub.WatchStates(ctx)
 	if err != nil {
 		return
 	}
-	holding, release := false, func() {}
+	wasBusy := false
+	release := func() {}
 	defer func() { release() }()
 	for snapshot := range snapshots {
-		if holding == slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Busy() }) {
+		busy := slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Busy() })
+		if busy == wasBusy {
 			continue
 		}
+		wasBusy = busy
 		release()
-		holding = !holding
 		release = func() {}
-		if !holding {
+		if !busy {
 			continue
 		}
 		problem := core.Problem{Topic: "awake", Past: true}

@@ -21,7 +21,7 @@ import (
 	"skerry/core/remote/socket"
 )
 
-// pace is how often a device is told of sessions' steps.
+// pace is the least time between two snapshots for a device, unless the requests have changed.
 const pace = 250 * time.Millisecond
 
 // Hub is what devices need of the hub.
@@ -35,7 +35,7 @@ type Hub interface {
 
 // Deps is what devices work with.
 type Deps struct {
-	// Lifetime closes the routes.
+	// Lifetime closes the routes when it ends.
 	Lifetime context.Context
 	Hub      Hub
 	Pairings *pairings.Store
@@ -56,17 +56,17 @@ type Devices struct {
 	mu               sync.Mutex
 	paired           []pairings.Device
 	loaded           bool
-	activities       map[string]*activity // by device
+	activities       map[string]*activity // by the device's id
 	routes           map[core.RouteKind]*route
-	tokens           map[string]string // by relay
+	tokens           map[string]string // by the relay's address
 	invitations      int
 	stopKeepingAwake context.CancelFunc
 }
 
-// A activity is how a device has connected during this run.
+// An activity is what has happened with one device since Skerry started.
 type activity struct {
-	channels map[*link.Channel]bool
-	way      core.RouteKind
+	channels map[*link.Channel]bool // the open connections
+	way      core.RouteKind         // the route of the latest connection
 	failure  *core.Message
 	unsent   []core.Alert
 }
@@ -115,14 +115,14 @@ func (d *Devices) Load() error {
 // Wait returns when every connection has ended.
 func (d *Devices) Wait() { d.working.Wait() }
 
-// Name gives what other devices call this workstation.
+// Name returns what other devices call this workstation.
 func (d *Devices) Name() string {
 	host, _ := os.Hostname()
 	host, _, _ = strings.Cut(host, ".")
 	return cmp.Or(d.Hub.Latest().Settings.MachineName, host, "Skerry")
 }
 
-// publish needs the lock.
+// publish gives the hub the current routes and devices. The caller holds the lock.
 func (d *Devices) publish() {
 	var routes []core.Route
 	for _, way := range ways {
@@ -140,10 +140,12 @@ func (d *Devices) publish() {
 			Alerts:   subscribed(p),
 			Link:     core.Link{State: core.LinkDown, Since: p.SeenAt},
 		}
-		if v := d.activities[p.ID()]; v != nil {
-			devices[i].Way, devices[i].Error = v.way, v.failure
-			if len(v.channels) > 0 {
-				devices[i].State, devices[i].Since = core.LinkUp, time.Time{}
+		if a := d.activities[p.ID()]; a != nil {
+			devices[i].Way = a.way
+			devices[i].Error = a.failure
+			if len(a.channels) > 0 {
+				devices[i].State = core.LinkUp
+				devices[i].Since = time.Time{}
 			}
 		}
 	}
@@ -152,7 +154,7 @@ func (d *Devices) publish() {
 	d.Hub.SetDevices(station, routes, devices)
 }
 
-// store needs the lock.
+// store saves the paired devices and, if that works, puts them in force. The caller holds the lock.
 func (d *Devices) store(paired []pairings.Device) error {
 	err := d.Pairings.Change(func(records *pairings.Records) { records.Devices = paired })
 	if err == nil {
@@ -175,13 +177,12 @@ func (d *Devices) find(name string) (int, error) {
 	return slices.IndexFunc(d.paired, func(p pairings.Device) bool { return p.ID() == device.ID() }), nil
 }
 
-// freeName needs the lock.
+// freeName returns name, with a number if a device with another key already has it. The caller holds the lock.
 func (d *Devices) freeName(name string, key []byte) string {
 	return pairings.Unique(name, func(name string) bool {
-		return slices.ContainsFunc(
-			d.paired,
-			func(p pairings.Device) bool { return strings.EqualFold(p.Name, name) && !bytes.Equal(p.Key, key) },
-		)
+		return slices.ContainsFunc(d.paired, func(p pairings.Device) bool {
+			return strings.EqualFold(p.Name, name) && !bytes.Equal(p.Key, key)
+		})
 	})
 }
 
@@ -191,7 +192,9 @@ func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
 	at, err := d.find(a.Device)
 	if err != nil {
 		return err
-	} else if !slices.Contains([]core.TerminalRight{"", core.TerminalDirect, core.TerminalOn, core.TerminalOff}, a.Terminal) {
+	}
+	rights := []core.TerminalRight{core.TerminalDirect, core.TerminalOn, core.TerminalOff}
+	if a.Terminal != "" && !slices.Contains(rights, a.Terminal) {
 		return core.NewMessage("error.unsupported", "Name", a.Terminal)
 	}
 	paired := slices.Clone(d.paired)
@@ -201,7 +204,8 @@ func (d *Devices) change(_ context.Context, a core.ChangeDevice) error {
 	if err := d.store(paired); err != nil {
 		return err
 	}
-	for channel := range d.activityOf(device.ID()).channels { // it comes back under its new name and right
+	// The device connects again, under its new name and right.
+	for channel := range d.activityOf(device.ID()).channels {
 		_ = channel.Close()
 	}
 	d.publish()
@@ -218,19 +222,19 @@ func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
 	id := d.paired[at].ID()
 	rest := slices.Delete(slices.Clone(d.paired), at, at+1)
 	err = d.store(rest)
-	d.paired = rest // also if the disk is full
-	var telling sync.WaitGroup
+	d.paired = rest // the device is revoked even if the file could not be written
+	var refusing sync.WaitGroup
 	for channel := range d.activityOf(id).channels {
-		telling.Go(func() { channel.Refuse(core.NewMessage("link.revoked")) })
+		refusing.Go(func() { channel.Refuse(core.NewMessage("link.revoked")) })
 	}
 	d.publish()
 	d.mu.Unlock()
-	telling.Wait()
+	refusing.Wait()
 	d.Settle()
 	return err
 }
 
-// activityOf needs the lock.
+// activityOf returns a device's activity, which it makes at the first use. The caller holds the lock.
 func (d *Devices) activityOf(id string) *activity {
 	if d.activities[id] == nil {
 		d.activities[id] = &activity{channels: map[*link.Channel]bool{}}
@@ -263,26 +267,27 @@ func (d *Devices) serveDevice(r *route, key link.Key, pipe *link.Pipe) {
 		channel.Refuse(core.NewMessage("link.revoked"))
 		return
 	}
-	d.noteActivity(id, func(v *activity) {
-		v.channels[channel] = true
-		v.way = r.Way
+	d.noteActivity(id, func(a *activity) {
+		a.channels[channel] = true
+		a.way = r.Way
 	})
-	ctx, over := context.WithCancel(core.WithCaller(d.Lifetime, core.Caller{Name: device.Name, Paired: true}))
-	defer over()
+	caller := core.Caller{Name: device.Name, Paired: true}
+	ctx, cancel := context.WithCancel(core.WithCaller(d.Lifetime, caller))
+	defer cancel()
 	if channel.Welcome(d.welcome(r, key)) == nil {
-		link.ServeStreams(channel, over, func(stream io.ReadWriteCloser) {
-			socket.ServeClient(ctx, stream, stream, guard{d, id, r.Way}, pace)
+		link.ServeStreams(channel, cancel, func(stream io.ReadWriteCloser) {
+			socket.ServeClient(ctx, stream, stream, guard{Devices: d, id: id, way: r.Way}, pace)
 		})
 	}
-	d.noteActivity(id, func(v *activity) {
-		delete(v.channels, channel)
+	d.noteActivity(id, func(a *activity) {
+		delete(a.channels, channel)
 		if link.ReasonFor(channel.Err()) != link.Gone {
-			v.failure = core.MessageOf(channel.Err())
+			a.failure = core.MessageOf(channel.Err())
 		}
 	})
 }
 
-// noteActivity notes that a device has come or gone.
+// noteActivity applies a change when a device connects or disconnects, and stores when the device was seen.
 func (d *Devices) noteActivity(id string, change func(*activity)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()

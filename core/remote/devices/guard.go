@@ -8,7 +8,8 @@ import (
 	"skerry/core"
 )
 
-// lingerTime is how long a device still counts as watching, so that a link which drops for a moment hands no request back.
+// lingerTime is how long a device still counts as watching after its watch ends, so that a link that
+// drops for a moment hands no request back to its agent.
 const lingerTime = 20 * time.Second
 
 // A guard is the hub as one device may use it: for sessions, and never for settings, rules, keys or other devices.
@@ -29,7 +30,8 @@ func (g guard) check(needed core.DeviceAccess) error {
 	case core.AnyDevice:
 		return nil
 	case core.TerminalDevice:
-		if device.Terminal == core.TerminalOn || device.Terminal == core.TerminalDirect && g.way == core.Direct {
+		allowedDirectly := device.Terminal == core.TerminalDirect && g.way == core.Direct
+		if device.Terminal == core.TerminalOn || allowedDirectly {
 			return nil
 		}
 		return core.NewMessage("link.noTerminal", "Machine", g.Name(), "Name", device.Name)
@@ -48,32 +50,39 @@ func (g guard) Send(ctx context.Context, command core.Command) error {
 	case core.TestAlert:
 		return g.testAlert(ctx, g.id)
 	case core.Always:
-		// Without its request, the hub refuses it or knows it for a retry.
-		if request, err := core.Ask(
-			ctx,
-			g.Hub,
-			core.WholeRequest{Request: a.Request},
-		); err == nil &&
-			!offers(request.Suggested, a.Rules) {
+		// If the request is gone, the hub either refuses the command or recognises it as a retry.
+		request, err := core.Ask(ctx, g.Hub, core.WholeRequest{Request: a.Request})
+		if err == nil && !offersAll(request.Suggested, a.Rules) {
 			return core.NewMessage("link.notAllowed")
 		}
 	}
 	return g.Hub.Send(ctx, command)
 }
 
-// offers reports whether a card could have shown these rules.
-func offers(standing core.SuggestedRules, rules []core.Rule) bool {
-	return !slices.ContainsFunc(rules, func(rule core.Rule) bool {
-		return !slices.ContainsFunc(slices.Concat(standing.Allow, standing.Deny), func(offered core.Rule) bool {
-			if rule.Project == "" {
-				offered.Project = ""
-			}
-			if rule.Pattern == standing.Wider && rule.Pattern != "" {
-				offered.Pattern = rule.Pattern
-			}
-			return rule == offered
-		})
-	})
+// offersAll reports whether a request's card could have shown each of these rules.
+func offersAll(suggested core.SuggestedRules, rules []core.Rule) bool {
+	for _, rule := range rules {
+		if !offers(suggested, rule) {
+			return false
+		}
+	}
+	return true
+}
+
+// offers reports whether a rule is one of those suggested, perhaps for all projects or with the wider pattern.
+func offers(suggested core.SuggestedRules, rule core.Rule) bool {
+	for _, offered := range slices.Concat(suggested.Allow, suggested.Deny) {
+		if rule.Project == "" {
+			offered.Project = ""
+		}
+		if rule.Pattern == suggested.Wider && rule.Pattern != "" {
+			offered.Pattern = rule.Pattern
+		}
+		if rule == offered {
+			return true
+		}
+	}
+	return false
 }
 
 func (g guard) Ask(ctx context.Context, query core.Query, answer any) error {
@@ -94,6 +103,7 @@ func (g guard) Open(ctx context.Context, session string, size core.Size) (core.S
 	return guardedTerminal{stream, g}, nil
 }
 
+// A guardedTerminal checks the device's right again before each write.
 type guardedTerminal struct {
 	core.Stream
 	guard guard
@@ -106,11 +116,12 @@ func (t guardedTerminal) Write(keys []byte) (int, error) {
 	return t.Stream.Write(keys)
 }
 
+// Watch passes on only the parts of each snapshot that a device may see.
 func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapshot, error) {
 	if as == core.Person && g.check(core.AnyDevice) == nil {
 		lingering, leave := context.WithCancel(g.Lifetime)
 		context.AfterFunc(ctx, func() { time.AfterFunc(lingerTime, leave) })
-		_, _ = g.Hub.Watch(lingering, core.Person) // the one below tells
+		_, _ = g.Hub.Watch(lingering, core.Person) // the watch below reports any failure
 	}
 	all, err := g.Hub.Watch(ctx, core.Program)
 	if err != nil {

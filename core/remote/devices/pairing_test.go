@@ -17,7 +17,12 @@ func TestACodeAdmitsOneDeviceForFiveMinutes(t *testing.T) {
 		key   string
 		after time.Duration
 		want  error
-	}{{"a", 5*time.Minute + time.Second, core.NewMessage("link.expired")}, {"a", 299 * time.Second, nil}, {"b", 0, core.NewMessage("link.used")}, {"a", 0, nil}} {
+	}{
+		{"a", 5*time.Minute + time.Second, core.NewMessage("link.expired")},
+		{"a", 299 * time.Second, nil},
+		{"b", 0, core.NewMessage("link.used")},
+		{"a", 0, nil},
+	} {
 		if err := d.admit(i, []byte(try.key), "Phone", made.Add(try.after)); !errors.Is(err, try.want) {
 			t.Errorf("%+v gives %v", try, err)
 		}

@@ -15,42 +15,46 @@ import (
 	"skerry/platform/secret"
 )
 
-// TokenVariable holds a relay's token.
+// TokenVariable names the environment variable that holds a relay's token.
 const TokenVariable = "SKERRY_RELAY_TOKEN"
 
+// directConnections is the most connections that the direct route takes.
 const directConnections = 256
 
 var ways = []core.RouteKind{core.Direct, core.Relayed}
 
-// A route has a Link that changes under the lock. The rest stays as it is.
+// A route is one way by which devices reach this workstation. Its Link changes under Devices.mu, and
+// its other fields stay as they are.
 type route struct {
 	core.Route
-	listen string // where a direct one does
-	token  string // of its own relay
+	listen string // the address on which a direct route listens
+	token  string // the token of a direct route's own relay
 	ctx    context.Context
-	cancel context.CancelFunc
+	cancel context.CancelFunc // nil unless the route has been opened
 	ended  chan struct{}
 }
 
-// configuredRoute gives a route as the settings have it, or nil if it is off.
+// configuredRoute returns a route as the settings describe it, or nil if the route is off.
 func configuredRoute(way core.RouteKind, settings core.Settings) *route {
-	r := &route{Route: core.Route{Way: way, Address: settings.Relay, Link: core.Link{State: core.LinkUnused}}}
+	r := &route{Route: core.Route{Way: way, Link: core.Link{State: core.LinkUnused}}}
+	address := settings.Relay
 	if way == core.Direct {
+		if settings.DirectListen == "" {
+			return nil
+		}
 		r.listen = settings.DirectListen
 		r.token = core.NewID()
-		r.Address = ""
-		if r.listen != "" {
-			r.Address = cmp.Or(settings.DirectAddress, "http://"+seenFromOutside(r.listen))
-		}
+		address = cmp.Or(settings.DirectAddress, "http://"+seenFromOutside(r.listen))
 	}
-	r.Address, _ = link.Address(r.Address)
+	r.Address, _ = link.Address(address)
 	if r.Address == "" {
 		return nil
 	}
 	return r
 }
 
-// seenFromOutside puts this machine's first private address in place of "all addresses".
+// seenFromOutside returns the address by which other machines reach a listening address. It puts this
+// machine's first private address in place of "all addresses".
 func seenFromOutside(listen string) string {
 	place, _ := netip.ParseAddrPort(listen)
 	if !place.Addr().IsUnspecified() {
@@ -65,6 +69,7 @@ func seenFromOutside(listen string) string {
 	return seenFromInside(listen)
 }
 
+// seenFromInside returns the address by which this machine reaches a listening address.
 func seenFromInside(listen string) string {
 	if place, _ := netip.ParseAddrPort(listen); place.Addr().IsUnspecified() {
 		return netip.AddrPortFrom(netip.AddrFrom4([4]byte{127, 0, 0, 1}), place.Port()).String()
@@ -81,7 +86,8 @@ func (d *Devices) Settle() {
 	for _, way := range ways {
 		old := d.routes[way]
 		r := configuredRoute(way, settings)
-		if old != nil && r != nil && old.Address == r.Address && old.listen == r.listen && needed == (old.cancel != nil) {
+		unchanged := old != nil && r != nil && old.Address == r.Address && old.listen == r.listen
+		if unchanged && old.isOpen() == needed {
 			continue
 		}
 		d.replaceRoute(way, r, needed)
@@ -90,10 +96,11 @@ func (d *Devices) Settle() {
 	d.publish()
 }
 
-// replaceRoute needs the lock.
+// replaceRoute closes the route of one kind and puts r, which may be nil, in its place. It starts
+// serving r if open is set. The caller holds the lock.
 func (d *Devices) replaceRoute(way core.RouteKind, r *route, open bool) {
 	old := d.routes[way]
-	if old != nil && old.cancel != nil {
+	if old.isOpen() {
 		old.cancel()
 	}
 	d.routes[way] = r
@@ -105,21 +112,24 @@ func (d *Devices) replaceRoute(way core.RouteKind, r *route, open bool) {
 	r.ended = make(chan struct{})
 	d.working.Go(func() {
 		defer close(r.ended)
-		if old != nil && old.cancel != nil {
-			<-old.ended // it may have the port
+		if old.isOpen() {
+			<-old.ended // the old route may still hold the port
 		}
-		keepTrying(r.ctx, func() error { return d.serveRoute(r.ctx, r) }, func(err error) {
-			d.updateLink(r, func(l *core.Link) {
-				if l.State == core.LinkUp {
-					l.Since = time.Now()
-				}
-				l.State = core.LinkDown
-				l.Error = core.MessageOf(err)
-			})
-		})
+		keepTrying(r.ctx, func() error { return d.serveRoute(r.ctx, r) }, func(err error) { d.noteDown(r, err) })
 	})
 }
 
+func (d *Devices) noteDown(r *route, err error) {
+	d.updateLink(r, func(l *core.Link) {
+		if l.State == core.LinkUp {
+			l.Since = time.Now()
+		}
+		l.State = core.LinkDown
+		l.Error = core.MessageOf(err)
+	})
+}
+
+// keepTrying calls try again and again until ctx ends, with growing waits, and passes each error to failed.
 func keepTrying(ctx context.Context, try func() error, failed func(error)) {
 	var waits link.Backoff
 	for ctx.Err() == nil {
@@ -141,7 +151,7 @@ func (d *Devices) updateLink(r *route, change func(*core.Link)) {
 	d.publish()
 }
 
-// serveRoute serves a route until it fails. The direct one is a relay of this workstation's own.
+// serveRoute serves a route until it fails. For the direct route, this workstation runs a relay of its own.
 func (d *Devices) serveRoute(ctx context.Context, r *route) error {
 	key, err := d.Pairings.Key()
 	if err != nil {
@@ -154,45 +164,54 @@ func (d *Devices) serveRoute(ctx context.Context, r *route) error {
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		var serving sync.WaitGroup
-		serving.Go(func() { _ = relay.New(r.token, directConnections).Serve(ctx, port, d.Page) }) // the listener below tells
+		// If this relay fails, the listener below reports the failure.
+		serving.Go(func() { _ = relay.New(r.token, directConnections).Serve(ctx, port, d.Page) })
 		defer serving.Wait()
 		defer cancel()
 	}
-	return d.listener(r, r.channelSecret(key)).Listen(ctx, func() {
+	ready := func() {
 		d.updateLink(r, func(l *core.Link) {
 			l.State = core.LinkUp
 			l.Since = time.Time{}
 		})
-	}, func(pipe *link.Pipe) { d.serveDevice(r, key, pipe) })
-}
-
-// channelSecret gives the secret of its channel. The direct one's stays the same under any address.
-func (r *route) channelSecret(key link.Key) string {
-	return key.ChannelSecret(map[core.RouteKind]string{core.Relayed: r.Address}[r.Way])
-}
-
-func (d *Devices) listener(r *route, owning string) link.Listener {
-	if r.Way == core.Direct {
-		return link.Listener{Address: "http://" + seenFromInside(r.listen), Token: r.token, Owning: owning, Local: true}
 	}
-	return link.Listener{Address: r.Address, Token: d.tokenFor(r.Address), Owning: owning}
+	listener := d.listener(r, r.channelSecret(key))
+	return listener.Listen(ctx, ready, func(pipe *link.Pipe) { d.serveDevice(r, key, pipe) })
 }
 
-// TokenAccount names the place of a relay's token in the keyring.
+// channelSecret returns the secret of the route's channel. The direct route's secret does not depend on its address.
+func (r *route) channelSecret(key link.Key) string {
+	if r.Way == core.Relayed {
+		return key.ChannelSecret(r.Address)
+	}
+	return key.ChannelSecret("")
+}
+
+func (d *Devices) listener(r *route, channelSecret string) link.Listener {
+	if r.Way == core.Direct {
+		address := "http://" + seenFromInside(r.listen)
+		return link.Listener{Address: address, Token: r.token, Owning: channelSecret, Local: true}
+	}
+	return link.Listener{Address: r.Address, Token: d.tokenFor(r.Address), Owning: channelSecret}
+}
+
+// TokenAccount returns the name of the keyring's entry for a relay's token.
 func TokenAccount(address string) string { return "relay token for " + address }
 
+// tokenFor returns a relay's token: the one given since Skerry started, or else the environment's or the keyring's.
 func (d *Devices) tokenFor(address string) string {
 	d.mu.Lock()
 	given := d.tokens[address]
 	d.mu.Unlock()
 	given = cmp.Or(given, d.Host().Getenv(TokenVariable))
 	if given == "" {
-		given, _ = secret.Get(TokenAccount(address)) // the relay then says that it is wrong
+		given, _ = secret.Get(TokenAccount(address)) // if this fails, the relay reports a wrong token
 	}
 	return given
 }
 
-// welcome names the other routes that a device elsewhere could use.
+// welcome returns the welcome for a device that came by one route. It names the other routes that a
+// device elsewhere could use.
 func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
 	w := link.Welcome{
 		Workstation: core.Workstation{Name: d.Name(), Run: d.runID},
@@ -202,18 +221,24 @@ func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.routes {
-		if r != nil && r.Way != by.Way && (r.Way == core.Relayed || !r.local()) {
-			w.Others = append(
-				w.Others,
-				link.Route{Address: r.Address, Channel: link.ChannelOf(r.channelSecret(key)), Direct: r.Way == core.Direct},
-			)
+		if r == nil || r.Way == by.Way {
+			continue
 		}
+		direct := r.Way == core.Direct
+		if direct && r.local() {
+			continue
+		}
+		channel := link.ChannelOf(r.channelSecret(key))
+		w.Others = append(w.Others, link.Route{Address: r.Address, Channel: channel, Direct: direct})
 	}
 	return w
 }
 
-// local reports whether only this machine can dial it.
+// local reports whether only this machine can dial the route.
 func (r *route) local() bool {
 	place, err := netip.ParseAddrPort(strings.TrimPrefix(r.Address, "http://"))
 	return err == nil && place.Addr().IsLoopback()
 }
+
+// isOpen reports whether r, which may be nil, has been opened.
+func (r *route) isOpen() bool { return r != nil && r.cancel != nil }

@@ -12,13 +12,14 @@ import (
 	"skerry/translations"
 )
 
-// An alert that fails is tried again after each of these.
+// retries are the waits after which an alert that failed is tried again.
 var retries = []time.Duration{2 * time.Second, 15 * time.Second}
 
 const maxUnsent = 32
 
 func subscribed(p pairings.Device) bool { return p.Alerts != nil }
 
+// subscribe stores a device's subscription. An empty subscription turns the device's alerts off.
 func (d *Devices) subscribe(id string, s core.Subscribe) (err error) {
 	if err := alerts.Check(s); err != nil {
 		return err
@@ -42,7 +43,8 @@ func (d *Devices) subscribe(id string, s core.Subscribe) (err error) {
 	return d.store(paired)
 }
 
-// deliver drops a subscription that has expired, and notes any failure with its device.
+// deliver sends an alert to one device. It drops a push subscription that has expired, and shows any
+// failure in the list of devices.
 func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) error {
 	var s core.Subscribe
 	device, _ := d.device(id)
@@ -55,7 +57,7 @@ func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) erro
 	}
 	if errors.Is(err, alerts.ErrExpired) {
 		s.Push = core.WebPush{}
-		_ = d.subscribe(id, s) // or it expires again
+		_ = d.subscribe(id, s) // if this fails, the next alert finds the subscription expired again
 	}
 	if err != nil && ctx.Err() == nil {
 		d.mu.Lock()
@@ -67,42 +69,52 @@ func (d *Devices) deliver(ctx context.Context, id string, alert core.Alert) erro
 }
 
 func (d *Devices) testAlert(ctx context.Context, id string) error {
-	return d.deliver(
-		ctx,
-		id,
-		core.Alert{Item: core.NewID(), Title: d.Name(), Body: translations.T("alert.test"), Blocks: true},
-	)
+	alert := core.Alert{Item: core.NewID(), Title: d.Name(), Body: translations.T("alert.test"), Blocks: true}
+	return d.deliver(ctx, id, alert)
 }
 
-// Alert sends one to each device that has subscribed. Each gets its alerts in order, and holds up no other.
+// Alert queues an alert for each device that has subscribed. Each device gets its alerts in order, and
+// holds up no other device.
 func (d *Devices) Alert(alert core.Alert) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, device := range d.paired {
 		id := device.ID()
-		if v := d.activityOf(id); subscribed(device) && len(v.unsent) < maxUnsent {
-			v.unsent = append(v.unsent, alert)
-			if len(v.unsent) == 1 {
-				d.working.Go(func() { d.sendUnsent(id, v) })
-			}
+		a := d.activityOf(id)
+		if !subscribed(device) || len(a.unsent) >= maxUnsent {
+			continue
+		}
+		a.unsent = append(a.unsent, alert)
+		if len(a.unsent) == 1 {
+			d.working.Go(func() { d.sendUnsent(id, a) })
 		}
 	}
 }
 
-func (d *Devices) sendUnsent(id string, v *activity) {
+// sendUnsent delivers a device's queued alerts until none is left. An alert stays in the queue while
+// it is being sent, so that [Devices.Alert] starts no second sender.
+func (d *Devices) sendUnsent(id string, a *activity) {
 	for more := true; more; {
 		d.mu.Lock()
-		alert := v.unsent[0]
+		alert := a.unsent[0]
 		d.mu.Unlock()
-		for try := 0; errors.Is(d.deliver(d.Lifetime, id, alert), alerts.ErrNotSent) && try < len(retries); try++ {
-			select {
-			case <-d.Lifetime.Done():
-			case <-time.After(retries[try]):
-			}
-		}
+		d.deliverWithRetries(id, alert)
 		d.mu.Lock()
-		v.unsent = v.unsent[1:]
-		more = len(v.unsent) > 0
+		a.unsent = a.unsent[1:]
+		more = len(a.unsent) > 0
 		d.mu.Unlock()
+	}
+}
+
+func (d *Devices) deliverWithRetries(id string, alert core.Alert) {
+	for try := 0; ; try++ {
+		err := d.deliver(d.Lifetime, id, alert)
+		if !errors.Is(err, alerts.ErrNotSent) || try == len(retries) {
+			return
+		}
+		select {
+		case <-d.Lifetime.Done():
+		case <-time.After(retries[try]):
+		}
 	}
 }
