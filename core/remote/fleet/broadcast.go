@@ -3,17 +3,16 @@ package fleet
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"skerry/core"
 )
 
-// broadcast sends a command to this machine and to each that is connected.
+// broadcast sends a command to this machine and to each machine that is connected.
 func (f *Fleet) broadcast(ctx context.Context, command core.Command) (err error) {
 	if f.Local != nil {
 		err = f.Local.Send(ctx, command)
 	}
-	machines := slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() })
+	machines := f.connectedMachines()
 	if f.Local == nil && len(machines) == 0 {
 		return core.NewMessage("fleet.noneConnected")
 	}
@@ -27,7 +26,7 @@ func (f *Fleet) broadcast(ctx context.Context, command core.Command) (err error)
 	return err
 }
 
-// subscribe holds for machines that connect later too, once those that are connected have taken it.
+// subscribe sends a subscription to the connected machines. If they accept it, machines that connect later get it too.
 func (f *Fleet) subscribe(ctx context.Context, command core.Command) error {
 	err := f.broadcast(ctx, command)
 	if err == nil || errors.Is(err, core.NewMessage("fleet.noneConnected")) {
@@ -39,7 +38,7 @@ func (f *Fleet) subscribe(ctx context.Context, command core.Command) error {
 	return err
 }
 
-// repeatLasting tells a new connection what still holds. It needs the lock.
+// repeatLasting sends a new connection the subscription and the presence, which still hold. The caller holds the lock.
 func (m *machine) repeatLasting() {
 	for _, action := range []core.Action{m.subscription, m.presence} {
 		if action != nil {
@@ -48,12 +47,13 @@ func (m *machine) repeatLasting() {
 	}
 }
 
-// sendInBackground sends what nobody waits for.
+// sendInBackground sends an action whose result nobody waits for.
 func (m *machine) sendInBackground(action core.Action) {
 	m.working.Go(func() { _ = m.send(m.ctx, core.Command{ID: core.NewID(), Action: action}) })
 }
 
-// reportShown spares a phone that is in hand the alerts for what it shows. It needs the lock.
+// reportShown tells the machine which new items a phone in hand shows, to spare the phone their
+// alerts. The caller holds the lock.
 func (m *machine) reportShown() {
 	var fresh []string
 	shown := map[core.Item]bool{}

@@ -8,12 +8,14 @@ import (
 	"skerry/core"
 )
 
-// await gives the connection. While it is patient it also waits for a machine that shows as offline.
+// await waits for the machine's connection. It fails at once for a machine that shows as offline,
+// unless patient is set.
 func (m *machine) await(ctx context.Context, patient bool) (*connection, error) {
-	stirred := make(chan struct{}, 1)
-	m.setWatcher(stirred, true, false)
-	defer m.setWatcher(stirred, false, false)
-	for patience := time.After(retryTime); ; {
+	changed := make(chan struct{}, 1)
+	m.addWatcher(changed, false)
+	defer m.removeWatcher(changed)
+	timeout := time.After(retryTime)
+	for {
 		conn, state := m.state()
 		switch {
 		case conn != nil:
@@ -25,8 +27,8 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 			return nil, core.NewMessage("fleet.offline", "Name", m.name)
 		}
 		select {
-		case <-stirred:
-		case <-patience:
+		case <-changed:
+		case <-timeout:
 			return nil, core.NewMessage("fleet.offline", "Name", m.name)
 		case <-ctx.Done():
 			return nil, ctx.Err()
@@ -36,31 +38,37 @@ func (m *machine) await(ctx context.Context, patient bool) (*connection, error) 
 	}
 }
 
-// call tries again over each new connection. A command is sent again only to the run that would recognise it.
+// call runs do on the machine's connection, and again on a new connection whenever the link is lost. A
+// command is sent again only to the same run of Skerry, which recognises a retry.
 func (m *machine) call(ctx context.Context, isCommand bool, do func(*connection) error) error {
 	unsure := core.NewMessage("fleet.unsure", "Name", m.name)
 	sentTo := ""
 	for try := range maxTries {
-		conn, err := m.await(ctx, isCommand && try > 0)
-		if isCommand && try > 0 && (err != nil || conn.run != sentTo) {
+		resending := isCommand && try > 0
+		conn, err := m.await(ctx, resending)
+		if resending && (err != nil || conn.run != sentTo) {
 			return unsure
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		doubt := time.AfterFunc(probeAfter, conn.probe)
+		probing := time.AfterFunc(probeAfter, conn.probe)
 		err = do(conn)
 		sentTo = conn.run
-		doubt.Stop()
+		probing.Stop()
 		if !errors.Is(err, core.ErrNotRunning) {
 			return err
 		}
 		_ = conn.end()
 		<-conn.gone
 	}
-	return map[bool]error{true: unsure, false: core.NewMessage("fleet.offline", "Name", m.name)}[isCommand]
+	if isCommand {
+		return unsure
+	}
+	return core.NewMessage("fleet.offline", "Name", m.name)
 }
 
-// probe ends a connection that has died without a word, as when a phone changes its network.
+// probe tests a connection, and ends it if it has died silently, as when a phone changes its network.
 func (c *connection) probe() {
 	if c.probing.Swap(true) {
 		return

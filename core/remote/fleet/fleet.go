@@ -1,4 +1,5 @@
-// Package fleet is the [core.Client] for several machines at once: this one, if it has a hub, and those that it has joined.
+// Package fleet is the [core.Client] for several machines at once: this machine, if it has a hub, and
+// the machines that it has joined.
 package fleet
 
 import (
@@ -13,13 +14,14 @@ import (
 
 // Deps is what a fleet works with.
 type Deps struct {
-	// Local is nil on a phone.
+	// Local is this machine's hub. It is nil on a phone.
 	Local    core.Client
 	Pairings *pairings.Store
-	// Environ is that of the user's ssh, and Name what workstations are to call this device.
+	// Environ returns the environment in which to run the user's ssh.
 	Environ func() []string
-	Name    func() string
-	// ReadFile takes the place of the disk, where there is none.
+	// Name returns what workstations are to call this device.
+	Name func() string
+	// ReadFile reads the files to upload, on a device that has no disk. It is nil elsewhere.
 	ReadFile func(path string) ([]byte, error)
 }
 
@@ -31,11 +33,13 @@ type Fleet struct {
 	working sync.WaitGroup
 	joining sync.Mutex
 
-	mu                     sync.Mutex
-	machines               []*machine
+	mu       sync.Mutex
+	machines []*machine
+	// subscription and presence are the latest of those actions, which each new connection is sent.
 	subscription, presence core.Action
-	watchers               map[chan struct{}]bool // with whether a person sees it
-	versionOffset          int                    // counts the connections and leavings
+	watchers               map[chan struct{}]bool // true if a person sees that watcher's snapshots
+	// versionOffset is added to the merged versions, so that they rise when a machine connects or leaves.
+	versionOffset int
 }
 
 // New returns a fleet that has no connections until [Fleet.Start].
@@ -62,7 +66,11 @@ func (f *Fleet) all() []*machine {
 	return slices.Clone(f.machines)
 }
 
-// change has the watchers look again after an edit under the lock.
+func (f *Fleet) connectedMachines() []*machine {
+	return slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() })
+}
+
+// change makes an edit under the lock, and wakes the watchers.
 func (f *Fleet) change(edit func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -72,6 +80,7 @@ func (f *Fleet) change(edit func()) {
 	}
 }
 
+// wake signals on a channel without blocking.
 func wake(c chan struct{}) {
 	select {
 	case c <- struct{}{}:
@@ -79,25 +88,25 @@ func wake(c chan struct{}) {
 	}
 }
 
-// named finds a machine. No name means this one, or on a phone the first that is connected.
+// named finds a machine by its name. The empty name means this machine, for which named returns nil. On
+// a phone it means the first machine that is connected, or else the first of all.
 func (f *Fleet) named(name string) (*machine, error) {
-	all := f.all()
-	at := slices.IndexFunc(
-		all,
-		func(m *machine) bool { return strings.EqualFold(m.name, name) || name == "" && m.connected() },
-	)
-	switch {
-	case name == "" && f.Local != nil:
+	if name == "" && f.Local != nil {
 		return nil, nil
-	case at >= 0:
-		return all[at], nil
-	case name == "" && len(all) > 0:
+	}
+	all := f.all()
+	for _, m := range all {
+		if strings.EqualFold(m.name, name) || name == "" && m.connected() {
+			return m, nil
+		}
+	}
+	if name == "" && len(all) > 0 {
 		return all[0], nil
 	}
 	return nil, core.NewMessage("fleet.unknown", "Name", name)
 }
 
-// mayChange keeps this machine's agents from acting on the others.
+// mayChange refuses a caller that is one of this machine's agents, so that agents cannot act on other machines.
 func (f *Fleet) mayChange(ctx context.Context) error {
 	if f.Local == nil {
 		return nil
@@ -121,41 +130,51 @@ func (f *Fleet) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsh
 		}
 		local = <-own
 	}
-	stirred := make(chan struct{}, 1)
+	changed := make(chan struct{}, 1)
 	merged := make(chan core.Snapshot, 1)
-	f.setWatcher(stirred, true, as == core.Person && f.mayChange(ctx) == nil)
+	isPerson := as == core.Person && f.mayChange(ctx) == nil
+	f.addWatcher(changed, isPerson)
 	merged <- f.merge(local)
 	go func() {
 		defer close(merged)
-		defer f.setWatcher(stirred, false, false)
-		for ; ; core.SendLatest(merged, f.merge(local)) {
+		defer f.removeWatcher(changed)
+		for {
 			select {
 			case <-ctx.Done():
 				return
-			case <-stirred:
+			case <-changed:
 			case newer, open := <-own:
-				local = newer
 				if !open {
 					return
 				}
+				local = newer
 			}
+			core.SendLatest(merged, f.merge(local))
 		}
 	}()
 	return merged, nil
 }
 
-func (f *Fleet) setWatcher(watcher chan struct{}, present, person bool) {
+// addWatcher has a channel woken at every change of the machines.
+func (f *Fleet) addWatcher(watcher chan struct{}, isPerson bool) {
+	f.editWatchers(func() { f.watchers[watcher] = isPerson })
+}
+
+func (f *Fleet) removeWatcher(watcher chan struct{}) {
+	f.editWatchers(func() { delete(f.watchers, watcher) })
+}
+
+// editWatchers makes an edit under the lock, and has each machine check its audience.
+func (f *Fleet) editWatchers(edit func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.watchers[watcher] = person
-	if !present {
-		delete(f.watchers, watcher)
-	}
+	edit()
 	for _, m := range f.machines {
 		wake(m.audienceChanged)
 	}
 }
 
+// audience returns [core.Person] if a person sees any watcher's snapshots.
 func (f *Fleet) audience() core.Audience {
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -70,10 +70,17 @@ func (d *desk) sees(what string, holds func(*core.Snapshot) bool) core.Snapshot 
 
 func (d *desk) seesARequest() core.Snapshot {
 	d.T.Helper()
-	return d.sees(
-		"a request",
-		func(s *core.Snapshot) bool { return len(s.Requests) == 1 && s.Machines[0].State == core.LinkUp },
-	)
+	return d.sees("a request", func(s *core.Snapshot) bool {
+		return len(s.Requests) == 1 && s.Machines[0].State == core.LinkUp
+	})
+}
+
+// dropToDevice is a way of meddling that loses every frame on its way to a device.
+func dropToDevice(toDevice bool, f link.Frame) []link.Frame {
+	if toDevice {
+		return nil
+	}
+	return []link.Frame{f}
 }
 
 func TestAPhoneAnswersAndTheRelayHearsNothingOfIt(t *testing.T) {
@@ -88,15 +95,16 @@ func TestAPhoneAnswersAndTheRelayHearsNothingOfIt(t *testing.T) {
 		t.Errorf("the reason is %q", reason)
 	}
 	d.refused(d.phone, core.Allow{Request: hook.Request}, core.ErrSettled.Error())
-	if heard := d.tap.Heard(); len(heard) < 2000 || strings.Contains(heard, "planted") ||
-		strings.Contains(heard, "Phone") ||
-		strings.Contains(heard, "desk") {
+	heard := d.tap.Heard()
+	leaked := strings.Contains(heard, "planted") || strings.Contains(heard, "Phone") || strings.Contains(heard, "desk")
+	if len(heard) < 2000 || leaked {
 		t.Errorf("the relay has heard %q", heard)
 	}
 }
 
 func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
-	d, folder := newDesk(t), t.TempDir()
+	d := newDesk(t)
+	folder := t.TempDir()
 	second, stop := agenttest.NewPhone(t, folder)
 	made := d.invite()
 	d.refused(second, core.Join{Link: made.Address + " " + strings.Repeat("7", 20)}, "mistyped")
@@ -105,12 +113,8 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	third, _ := agenttest.NewPhone(t, t.TempDir())
 	d.refused(third, core.Join{Link: made.Link}, "has been used")
 	d.do(third, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link, As: "Tablet"})
-	if _, err := core.Ask(
-		t.Context(),
-		d.Hub,
-		core.Invite{Relay: d.tap.URL + "/other", Token: "wrong"},
-	); err == nil ||
-		d.Hub.Latest().Settings.Relay != d.tap.URL {
+	_, err := core.Ask(t.Context(), d.Hub, core.Invite{Relay: d.tap.URL + "/other", Token: "wrong"})
+	if err == nil || d.Hub.Latest().Settings.Relay != d.tap.URL {
 		t.Errorf("a bad relay gives %v, and the setting is %s", err, d.Hub.Latest().Settings.Relay)
 	}
 
@@ -119,16 +123,16 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	d.Core = d.StartCore(agents.All{})
 	agenttest.NewPhone(t, folder)
 	agenttest.Sees(t, d.Hub, "all are back", func(s *core.Snapshot) bool {
-		return slices.EqualFunc(
-			s.Devices,
-			[]string{"Phone", "Phone 2", "Tablet"},
-			func(device core.Device, name string) bool { return device.Name == name && device.State == core.LinkUp },
-		)
+		names := []string{"Phone", "Phone 2", "Tablet"}
+		return slices.EqualFunc(s.Devices, names, func(device core.Device, name string) bool {
+			return device.Name == name && device.State == core.LinkUp
+		})
 	})
 }
 
 func TestARevokedDeviceIsCutOffAtOnceAndTheLastOneClosesTheRoute(t *testing.T) {
-	d, folder := newDesk(t), t.TempDir()
+	d := newDesk(t)
+	folder := t.TempDir()
 	away, stop := agenttest.NewPhone(t, folder)
 	d.do(away, core.Join{Link: d.invite().Link, As: "Away"})
 	stop()
@@ -139,12 +143,9 @@ func TestARevokedDeviceIsCutOffAtOnceAndTheLastOneClosesTheRoute(t *testing.T) {
 	d.do(d.Hub, core.Revoke{Device: "phone"})
 	for _, phone := range []core.Client{d.phone, away} {
 		d.refused(phone, core.Allow{Request: hook.Request}, "revoked")
-		agenttest.Sees(
-			t,
-			phone,
-			"it is refused",
-			func(s *core.Snapshot) bool { return s.Machines[0].State == core.LinkRefused && len(s.Sessions) == 0 },
-		)
+		agenttest.Sees(t, phone, "it is refused", func(s *core.Snapshot) bool {
+			return s.Machines[0].State == core.LinkRefused && len(s.Sessions) == 0
+		})
 	}
 	d.Quit()
 	if routes := d.StartCore(agents.All{}).Hub.Latest().Routes; len(routes) != 1 || routes[0].State != core.LinkUnused {
@@ -157,11 +158,12 @@ func TestACommandWhoseReplyIsLostRunsOnce(t *testing.T) {
 	d.Tell(claude, "api", "UserPromptSubmit", fields{"prompt": "Work"})
 	hook := d.Ask(claude, "api", agenttest.Bash("make"))
 	session := d.seesARequest().Sessions[0].ID
+	queued := func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) > 0 }
 	for action, done := range map[core.Action]func() bool{
-		core.SendMessage{Session: session, Text: "Only once"}: func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) > 0 },
+		core.SendMessage{Session: session, Text: "Only once"}: queued,
 		core.Allow{Request: hook.Request}:                     hook.Ended,
 	} {
-		d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
+		d.tap.Meddle(dropToDevice)
 		result := make(chan error)
 		go func() { result <- core.Do(t.Context(), d.phone, action) }()
 		agenttest.Eventually(t, "it is carried out", done)
@@ -171,7 +173,7 @@ func TestACommandWhoseReplyIsLostRunsOnce(t *testing.T) {
 	}
 	hook.WasTold("allow")
 	if len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
-		t.Errorf("the parcels are %+v", agenttest.Query(d.Core, core.OutboxItems{}))
+		t.Errorf("the outbox holds %+v", agenttest.Query(d.Core, core.OutboxItems{}))
 	}
 }
 
@@ -179,7 +181,7 @@ func TestACommandIsNotSentAgainToASkerryThatHasForgottenIt(t *testing.T) {
 	d := newDesk(t)
 	d.Tell(claude, "api", "UserPromptSubmit", fields{"prompt": "Work"})
 	session := d.sees("the session", func(s *core.Snapshot) bool { return len(s.Sessions) == 1 }).Sessions[0].ID
-	d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
+	d.tap.Meddle(dropToDevice)
 	result := make(chan error)
 	go func() { result <- core.Do(t.Context(), d.phone, core.SendMessage{Session: session, Text: "Once"}) }()
 	agenttest.Eventually(t, "it is queued", func() bool { return len(agenttest.Query(d.Core, core.OutboxItems{})) > 0 })
@@ -189,9 +191,10 @@ func TestACommandIsNotSentAgainToASkerryThatHasForgottenIt(t *testing.T) {
 	err := <-result
 	// A slow relay may still have had the first answer when the meddling ended. That answer is true.
 	answered := err == nil && os.Getenv(agenttest.RelayVariable) != ""
-	if !answered && !errors.Is(err, core.NewMessage("fleet.unsure")) ||
-		len(agenttest.Query(d.Core, core.OutboxItems{})) != 1 {
-		t.Errorf("it gives %v, and the parcels are %+v", err, agenttest.Query(d.Core, core.OutboxItems{}))
+	unsure := errors.Is(err, core.NewMessage("fleet.unsure"))
+	items := agenttest.Query(d.Core, core.OutboxItems{})
+	if !answered && !unsure || len(items) != 1 {
+		t.Errorf("it gives %v, and the outbox holds %+v", err, items)
 	}
 }
 
@@ -217,12 +220,9 @@ func TestMeddlingIsRefusedWithItsReasonAndTheLinkComesBack(t *testing.T) {
 			d.sees("it knows "+string(why), func(s *core.Snapshot) bool {
 				return s.Machines[0].Error != nil && s.Machines[0].Error.Is(why.Message()) && len(s.Requests) == 0
 			})
-			agenttest.Sees(
-				t,
-				d.Hub,
-				"the workstation knows "+string(why),
-				func(s *core.Snapshot) bool { return s.Devices[0].Error != nil && s.Devices[0].Error.Is(why.Message()) },
-			)
+			agenttest.Sees(t, d.Hub, "the workstation knows "+string(why), func(s *core.Snapshot) bool {
+				return s.Devices[0].Error != nil && s.Devices[0].Error.Is(why.Message())
+			})
 		}
 	}
 }
@@ -233,7 +233,7 @@ func TestAMachineThatDropsOffShowsAsOfflineAndCatchesUp(t *testing.T) {
 	agenttest.Must(t, err)
 	d.Tell(claude, "web", "UserPromptSubmit", fields{"prompt": "Work"})
 	d.sees("the session", func(s *core.Snapshot) bool { return len(s.Sessions) == 1 })
-	hook := d.Ask("codex", "api", agenttest.Bash("make")) // which waits only while someone is watching
+	hook := d.Ask("codex", "api", agenttest.Bash("make")) // this agent's request waits only while someone is watching
 	d.seesARequest()
 	d.tap.Shut(true)
 	s := d.sees("it is offline", func(s *core.Snapshot) bool { return s.Machines[0].State == core.LinkDown })
@@ -254,10 +254,8 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 	d := newDesk(t)
 	d.Script("claude", `while read line; do echo "got $line"; done`)
 	d.WritePicture("shot.png")
-	d.do(
-		d.phone,
-		core.Launch{Ticket: "a-long-ticket", Agent: claude, Folder: "~", Task: "Look", Images: []string{d.Path("shot.png")}},
-	)
+	images := []string{d.Path("shot.png")}
+	d.do(d.phone, core.Launch{Ticket: "a-long-ticket", Agent: claude, Folder: "~", Task: "Look", Images: images})
 	session, err := core.Ask(t.Context(), d.phone, core.Launched{Ticket: "a-long-ticket"})
 	agenttest.Must(t, err)
 	open := func(client core.Client) (core.Stream, error) {
@@ -280,12 +278,15 @@ func TestTheTerminalIsARightAndOutlastsAReconnection(t *testing.T) {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		for screen, all := bufio.NewReader(stream), ""; ; shown.Store(all) {
+		screen := bufio.NewReader(stream)
+		all := ""
+		for {
 			b, err := screen.ReadByte()
-			all += string(rune(b))
 			if err != nil {
 				return
 			}
+			all += string(rune(b))
+			shown.Store(all)
 		}
 	}()
 	for _, word := range []string{"planted-one", "planted-two"} {
@@ -328,23 +329,14 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		scope := core.Scope{Session: session.ID[:10]}
 		changed, err := core.Ask(t.Context(), client, core.Changed{Scope: scope})
 		agenttest.Must(t, err)
-		if diff, err := core.Ask(
-			t.Context(),
-			client,
-			core.FileDiff{Scope: scope, File: changed.Files[0].ID},
-		); !strings.Contains(
-			diff.Diff,
-			"+on "+session.Machine+"\n",
-		) {
+		diff, err := core.Ask(t.Context(), client, core.FileDiff{Scope: scope, File: changed.Files[0].ID})
+		if !strings.Contains(diff.Diff, "+on "+session.Machine+"\n") {
 			t.Errorf("%q has the diff %q: %v", session.Machine, diff.Diff, err)
 		}
 		d.do(client, core.SendFiles{Session: session.ID, Paths: []string{here.Path("big.bin")}})
-		if parcels := agenttest.Query(
-			c,
-			core.OutboxItems{},
-		); len(parcels) != 1 ||
-			c.Read(strings.TrimPrefix(parcels[0].Path, c.Home)) != here.Read("big.bin") {
-			t.Errorf("%q has %+v", session.Machine, parcels)
+		items := agenttest.Query(c, core.OutboxItems{})
+		if len(items) != 1 || c.Read(strings.TrimPrefix(items[0].Path, c.Home)) != here.Read("big.bin") {
+			t.Errorf("%q has %+v", session.Machine, items)
 		}
 		if session.Machine != "" {
 			d.refused(client, core.SendFiles{Session: session.ID, Paths: []string{here.Home}}, "cannot go to another machine")
@@ -363,16 +355,15 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 	hook := d.Ask(claude, "api", agenttest.Bash("make"))
 	agenttest.Sees(t, client, "the request", func(s *core.Snapshot) bool { return len(s.Requests) == 1 })
 	_, inviting := core.Ask(ofAgent, here.Fleet, core.Invite{})
-	for _, err := range []error{inviting, core.Do(ofAgent, here.Fleet, core.Allow{Request: hook.Request}), core.Do(ofAgent, here.Fleet, core.Leave{Machine: "desk"})} {
+	allowing := core.Do(ofAgent, here.Fleet, core.Allow{Request: hook.Request})
+	leaving := core.Do(ofAgent, here.Fleet, core.Leave{Machine: "desk"})
+	for _, err := range []error{inviting, allowing, leaving} {
 		if !errors.Is(err, core.ErrFromAgent) {
 			t.Errorf("an agent gets %v", err)
 		}
 	}
 	d.do(client, core.Leave{Machine: "desk"})
-	agenttest.Sees(
-		t,
-		client,
-		"it has left",
-		func(s *core.Snapshot) bool { return len(s.Requests) == 0 && len(s.Machines) == 1 },
-	)
+	agenttest.Sees(t, client, "it has left", func(s *core.Snapshot) bool {
+		return len(s.Requests) == 0 && len(s.Machines) == 1
+	})
 }

@@ -16,13 +16,13 @@ import (
 
 const joinTime = 45 * time.Second
 
-// join returns once the machine is connected. Joining one again takes the place of its old entry.
+// join pairs with a machine, and returns once the machine is connected. Joining a machine again replaces its old entry.
 func (f *Fleet) join(ctx context.Context, a core.Join) error {
 	f.joining.Lock()
 	defer f.joining.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, joinTime)
 	defer cancel()
-	if _, err := f.Pairings.Read(); err != nil { // before the code is used up
+	if _, err := f.Pairings.Read(); err != nil { // an unreadable file must fail before the code is used up
 		return err
 	}
 	var record pairings.Machine
@@ -37,29 +37,40 @@ func (f *Fleet) join(ctx context.Context, a core.Join) error {
 		return err
 	}
 	var replaced []*machine
-	f.mu.Lock()
-	for _, m := range f.machines {
-		if record.Key != nil && bytes.Equal(m.record.Key, record.Key) || record.SSH != "" && m.record.SSH == record.SSH ||
-			run != "" && m.latest.Workstation.Run == run {
-			replaced = append(replaced, m)
-			record.Name = m.name
-		}
-	}
-	record.Name = pairings.Unique(cmp.Or(a.Name, record.Name), func(name string) bool {
-		return slices.ContainsFunc(
-			f.machines,
-			func(m *machine) bool { return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m) },
-		)
-	})
+	record.Name, replaced = f.placeFor(record, run, a.Name)
 	record.SeenAt = time.Now()
-	f.mu.Unlock()
 	if err := f.replace(replaced, record); err != nil {
 		return err
 	}
-	_, _ = f.add(record).await(ctx, false) // it is joined all the same, and its state says the rest
+	// The machine is joined even if it does not connect now, and its state then says why.
+	_, _ = f.add(record).await(ctx, false)
 	return nil
 }
 
+// placeFor returns a free name for a machine that is being joined, and the earlier entries for that same
+// machine. It prefers the chosen name, then an earlier entry's, and then the machine's own.
+func (f *Fleet) placeFor(record pairings.Machine, run, chosen string) (name string, replaced []*machine) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	name = record.Name
+	for _, m := range f.machines {
+		sameKey := record.Key != nil && bytes.Equal(m.record.Key, record.Key)
+		sameSSH := record.SSH != "" && m.record.SSH == record.SSH
+		sameRun := run != "" && m.latest.Workstation.Run == run
+		if sameKey || sameSSH || sameRun {
+			replaced = append(replaced, m)
+			name = m.name
+		}
+	}
+	taken := func(name string) bool {
+		return slices.ContainsFunc(f.machines, func(m *machine) bool {
+			return strings.EqualFold(m.name, name) && !slices.Contains(replaced, m)
+		})
+	}
+	return pairings.Unique(cmp.Or(chosen, name), taken), replaced
+}
+
+// pair uses a pairing link, and returns the workstation's record and its run of Skerry.
 func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run string, _ error) {
 	address, code, err := link.ParseLink(a.Link)
 	if err != nil {
@@ -69,20 +80,21 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 	if err != nil {
 		return pairings.Machine{}, "", err
 	}
-	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: core.Headline(cmp.Or(a.As, f.Name()))}}
-	channel, host, welcome, err := caller.Dial(ctx, link.Route{Address: address, Channel: link.ChannelOf(code.ChannelSecret())})
+	name := core.Headline(cmp.Or(a.As, f.Name()))
+	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: name}}
+	route := link.Route{Address: address, Channel: link.ChannelOf(code.ChannelSecret())}
+	channel, host, welcome, err := caller.Dial(ctx, route)
 	if errors.Is(err, link.Nobody) {
 		return pairings.Machine{}, "", core.NewMessage("link.wrongCode")
-	} else if err != nil {
+	}
+	if err != nil {
 		return pairings.Machine{}, "", err
 	}
-	return pairings.Machine{
-		Name:   welcome.Name,
-		Key:    host,
-		Routes: welcome.Routes(address, nil),
-	}, welcome.Run, channel.Close()
+	record := pairings.Machine{Name: welcome.Name, Key: host, Routes: welcome.Routes(address, nil)}
+	return record, welcome.Run, channel.Close()
 }
 
+// identifyOverSSH connects once, to learn the machine's name and its run of Skerry.
 func (f *Fleet) identifyOverSSH(ctx context.Context, address string) (record pairings.Machine, run string, err error) {
 	conn, err := f.overSSH(ctx, address)
 	if err != nil {
@@ -94,7 +106,8 @@ func (f *Fleet) identifyOverSSH(ctx context.Context, address string) (record pai
 		return record, "", err
 	}
 	there, err := core.Ask(ctx, client, core.Current{})
-	if here, _ := core.Ask(ctx, f, core.Current{}); err == nil && here.Workstation.Run == there.Workstation.Run {
+	here, _ := core.Ask(ctx, f, core.Current{})
+	if err == nil && here.Workstation.Run == there.Workstation.Run {
 		err = core.NewMessage("link.self")
 	}
 	return pairings.Machine{Name: there.Workstation.Name, SSH: address}, there.Workstation.Run, err
@@ -107,7 +120,8 @@ func (f *Fleet) leaveNamed(name string) error {
 	if err != nil || name == "" {
 		return core.NewMessage("fleet.unknown", "Name", name)
 	}
-	if f.Local == nil && m.connected() { // or it would go on alerting this phone
+	// A phone first ends its subscription, or the machine would go on sending it alerts.
+	if f.Local == nil && m.connected() {
 		ctx, cancel := context.WithTimeout(m.ctx, 2*time.Second)
 		defer cancel()
 		_ = m.send(ctx, core.Command{ID: core.NewID(), Action: core.Subscribe{}})
@@ -115,21 +129,21 @@ func (f *Fleet) leaveNamed(name string) error {
 	return f.replace([]*machine{m})
 }
 
+// replace stores the added records in place of the old machines' records, and then leaves the old machines.
 func (f *Fleet) replace(old []*machine, added ...pairings.Machine) error {
 	isOld := func(name string) bool {
 		return slices.ContainsFunc(old, func(m *machine) bool { return m.name == name })
 	}
-	return f.Pairings.ChangeThen(func(records *pairings.Records) {
-		records.Machines = append(
-			slices.DeleteFunc(records.Machines, func(r pairings.Machine) bool { return isOld(r.Name) }),
-			added...)
-	}, func() {
-		f.change(func() {
-			for _, m := range old {
-				m.leave()
-				f.versionOffset += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion
-			}
-			f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool { return isOld(m.name) })
-		})
-	})
+	edit := func(records *pairings.Records) {
+		kept := slices.DeleteFunc(records.Machines, func(r pairings.Machine) bool { return isOld(r.Name) })
+		records.Machines = slices.Concat(kept, added)
+	}
+	leave := func() {
+		for _, m := range old {
+			m.leave()
+			m.keepVersionsRising()
+		}
+		f.machines = slices.DeleteFunc(f.machines, func(m *machine) bool { return isOld(m.name) })
+	}
+	return f.Pairings.ChangeThen(edit, func() { f.change(leave) })
 }

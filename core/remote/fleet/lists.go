@@ -15,10 +15,10 @@ const gatherTime = 2 * time.Second
 // An asker puts a query to one machine.
 type asker func(query core.Query, answer any) error
 
-// A lister gives one machine's part of a list.
+// A lister returns one machine's part of a list.
 type lister[T any] func(ask asker) ([]T, error)
 
-// listerOf lists what one query gives.
+// listerOf returns a lister that puts one query.
 func listerOf[T any](query core.QueryFor[[]T]) lister[T] {
 	return func(ask asker) (items []T, err error) {
 		err = ask(query, &items)
@@ -26,7 +26,8 @@ func listerOf[T any](query core.QueryFor[[]T]) lister[T] {
 	}
 }
 
-// history gives a page of all machines' past sessions. Any one machine may have all that come before it.
+// history returns a page of all machines' past sessions. Every session up to the page's end may be
+// from one machine, so each machine is asked for that many.
 func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, error) {
 	from := max(q.Skip, 0)
 	to := from + min(max(q.Limit, 0), core.MaxPage)
@@ -48,20 +49,43 @@ func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, er
 		}
 		return s.ID, s.HeardAt
 	})
-	return all[min(from, len(all)):min(to, len(all))], err
+	from = min(from, len(all))
+	to = min(to, len(all))
+	return all[from:to], err
 }
 
-// gather joins the lists of this machine and of those that answer, latest first.
-// Each item passes through take, with nil for this machine.
-func gather[T any](
-	ctx context.Context, f *Fleet, list lister[T], take func(*machine, *T) (id string, at time.Time),
-) (all []T, err error) {
-	machines := slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() })
+// search returns the latest hits from all machines.
+func (f *Fleet) search(ctx context.Context, q core.Search) ([]core.Hit, error) {
+	hits, err := gather(ctx, f, listerOf(q), func(m *machine, hit *core.Hit) (string, time.Time) {
+		if m != nil {
+			hit.Project = m.name + ":" + hit.Project
+		}
+		return hit.Session, hit.At
+	})
+	limit := max(q.Limit, 0)
+	return hits[:min(limit, len(hits))], err
+}
+
+// outboxItems returns the items of all machines' outboxes, oldest first.
+func (f *Fleet) outboxItems(ctx context.Context, q core.OutboxItems) ([]core.OutboxItem, error) {
+	items, err := gather(ctx, f, listerOf(q), func(_ *machine, item *core.OutboxItem) (string, time.Time) {
+		return item.ID, item.At
+	})
+	slices.SortStableFunc(items, func(a, b core.OutboxItem) int { return a.At.Compare(b.At) })
+	return items, err
+}
+
+// An adopter returns an item's id and time. Given a machine, it first marks the item as that machine's.
+type adopter[T any] func(from *machine, item *T) (id string, at time.Time)
+
+// gather joins the lists of this machine and of the connected machines that answer, latest first.
+func gather[T any](ctx context.Context, f *Fleet, list lister[T], adopt adopter[T]) (all []T, err error) {
+	machines := f.connectedMachines()
 	parts := make([][]T, len(machines))
 	var asking sync.WaitGroup
 	for i, m := range machines {
 		asking.Go(func() {
-			// One that fails then shows as offline.
+			// The error is dropped, because a machine that fails then shows as offline.
 			parts[i], _ = list(func(query core.Query, answer any) error {
 				ctx, cancel := context.WithTimeout(ctx, gatherTime)
 				defer cancel()
@@ -81,15 +105,15 @@ func gather[T any](
 	}
 	for i, m := range machines {
 		for _, item := range parts[i] {
-			if id, _ := take(m, &item); len(id) >= minIDLength {
+			if id, _ := adopt(m, &item); len(id) >= minIDLength {
 				f.rememberID(m, id)
 				all = append(all, item)
 			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b T) int {
-		_, first := take(nil, &a)
-		_, second := take(nil, &b)
+		_, first := adopt(nil, &a)
+		_, second := adopt(nil, &b)
 		return second.Compare(first)
 	})
 	return all, err

@@ -21,43 +21,48 @@ const (
 	graceTime = 6 * time.Second
 	// retryTime is how long a command that has been sent waits for its link to come back.
 	retryTime = time.Minute
-	// A call that takes doubtTime has the link tested, which may take probeTime.
-	probeAfter  = 3 * time.Second
-	probeTime   = 12 * time.Second
+	// probeAfter is how long a call may take before its link is tested.
+	probeAfter = 3 * time.Second
+	// probeTime is how long that test may take before the link is ended.
+	probeTime = 12 * time.Second
+	// clockSlack is how far a machine's clock must have moved against this one before the correction changes.
 	clockSlack  = 3 * time.Second
 	maxTries    = 5
 	maxKnownIDs = 20_000
 )
 
-// A machine is one that was joined. All after its channels is under the fleet's lock.
+// A machine is a workstation that this device has joined.
 type machine struct {
 	*Fleet
-	name                      string
-	left                      <-chan struct{}
-	leave                     context.CancelFunc
-	audienceChanged, retryNow chan struct{}
+	name            string
+	left            <-chan struct{} // closes when the machine is left
+	leave           context.CancelFunc
+	audienceChanged chan struct{}
+	retryNow        chan struct{} // cuts short the wait before the next try to connect
 
+	// The fleet's lock guards the fields below.
 	record      pairings.Machine
 	link        core.Link
-	conn        *connection
-	connections int
+	conn        *connection // nil while the machine is not connected
+	connections int         // how many connections there have been
 	latest      core.Snapshot
 	terminals   int
-	behind      time.Duration      // its clock is, by this much
-	shown       map[core.Item]bool // on a phone's screen
-	knownIDs    map[string]bool    // ids that it has told of
+	behind      time.Duration      // how far the machine's clock is behind this device's
+	shown       map[core.Item]bool // the items that a phone's screen shows
+	knownIDs    map[string]bool    // the ids that belong to this machine
 }
 
-// A connection is one link to a machine, from its first snapshot on.
+// A connection is one link to a machine. The fields run and gone are set at its first snapshot.
 type connection struct {
 	*socket.Client
 	dial    func() (io.ReadWriteCloser, error)
-	end     func() error // which says why it had ended
-	run     string
-	gone    chan struct{}
+	end     func() error  // closes the link, and returns why it ended
+	run     string        // identifies the run of Skerry at the other end
+	gone    chan struct{} // closes once the machine has given up this connection
 	probing atomic.Bool
 }
 
+// client opens a new stream, and returns a client on it.
 func (c *connection) client() (*socket.Client, error) {
 	client, err := socket.Over(c.dial)
 	if err == nil {
@@ -66,6 +71,7 @@ func (c *connection) client() (*socket.Client, error) {
 	return client, err
 }
 
+// add starts keeping a machine connected.
 func (f *Fleet) add(record pairings.Machine) *machine {
 	ctx, leave := context.WithCancel(f.ctx)
 	m := &machine{
@@ -84,7 +90,7 @@ func (f *Fleet) add(record pairings.Machine) *machine {
 	return m
 }
 
-// address needs the lock.
+// address returns the address to show for the machine. The caller holds the lock.
 func (m *machine) address() string {
 	if len(m.record.Routes) > 0 {
 		return m.record.Routes[0].Address
@@ -103,6 +109,7 @@ func (m *machine) connected() bool {
 	return conn != nil
 }
 
+// keepConnected connects again whenever the link is lost, until ctx ends or the workstation refuses this device.
 func (m *machine) keepConnected(ctx context.Context) {
 	var waits link.Backoff
 	for ctx.Err() == nil {
@@ -122,29 +129,21 @@ func (m *machine) keepConnected(ctx context.Context) {
 	}
 }
 
-// noteFailure notes a failure, and reports whether it is final.
+// noteFailure notes that a connection was lost or could not be made. It reports whether the
+// workstation has refused this device, which is final.
 func (m *machine) noteFailure(err error) (refused bool) {
 	_, refused = errors.AsType[link.Refusal](err)
 	wasUp := false
 	m.change(func() {
 		wasUp = m.conn != nil
 		if wasUp {
-			close(m.conn.gone)
-			m.conn = nil
-			m.link.State = core.LinkConnecting
-			m.link.Since = time.Now()
-			lost := m.connections
-			time.AfterFunc(graceTime, func() {
-				m.change(func() {
-					if m.connections == lost && m.link.State == core.LinkConnecting {
-						m.link.State = core.LinkDown
-					}
-				})
-			})
+			m.dropConnection()
 		}
 		m.link.Error = core.MessageOf(err)
 		if refused {
-			m.link.State, m.latest, m.versionOffset = core.LinkRefused, core.Snapshot{}, m.versionOffset+1+m.latest.HistoryVersion+m.latest.OutboxVersion
+			m.link.State = core.LinkRefused
+			m.keepVersionsRising()
+			m.latest = core.Snapshot{}
 		} else if m.connections == 0 {
 			m.link.State = core.LinkDown
 		}
@@ -155,7 +154,30 @@ func (m *machine) noteFailure(err error) (refused bool) {
 	return refused
 }
 
-// save also notes that it has just been seen.
+// dropConnection gives up the connection. The machine shows as offline unless it connects again within
+// graceTime. The caller holds the lock.
+func (m *machine) dropConnection() {
+	close(m.conn.gone)
+	m.conn = nil
+	m.link.State = core.LinkConnecting
+	m.link.Since = time.Now()
+	lost := m.connections
+	time.AfterFunc(graceTime, func() {
+		m.change(func() {
+			if m.connections == lost && m.link.State == core.LinkConnecting {
+				m.link.State = core.LinkDown
+			}
+		})
+	})
+}
+
+// keepVersionsRising makes up for the versions in the machine's latest snapshot, which are about to
+// leave the merged versions or may start again from zero. The caller holds the lock.
+func (m *machine) keepVersionsRising() {
+	m.versionOffset += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion
+}
+
+// save edits and stores the machine's record, and notes in it that the machine has just been seen.
 func (m *machine) save(edit func(*pairings.Machine)) {
 	m.mu.Lock()
 	edit(&m.record)
@@ -163,11 +185,8 @@ func (m *machine) save(edit func(*pairings.Machine)) {
 	record := m.record
 	m.mu.Unlock()
 	err := m.Pairings.Change(func(records *pairings.Records) {
-		if at := slices.IndexFunc(
-			records.Machines,
-			func(r pairings.Machine) bool { return r.Name == m.name },
-		); at >= 0 &&
-			slices.Contains(m.all(), m) {
+		at := slices.IndexFunc(records.Machines, func(r pairings.Machine) bool { return r.Name == m.name })
+		if at >= 0 && slices.Contains(m.all(), m) {
 			records.Machines[at] = record
 		}
 	})
@@ -176,7 +195,7 @@ func (m *machine) save(edit func(*pairings.Machine)) {
 	}
 }
 
-// follow takes in snapshots, on a stream of their own, until the connection ends.
+// follow applies the machine's snapshots, which come on a stream of their own, until the connection ends.
 func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 	defer func() {
 		if cause := conn.end(); cause != nil {
@@ -195,7 +214,7 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 		if wanted := m.audience(); wanted != as {
 			watching, cancel := context.WithCancel(ctx)
 			snapshots, err = watcher.Watch(watching, wanted)
-			stop() // after the new one has begun, so that nobody seems to have left
+			stop() // the old watch ends after the new one has begun, so that nobody seems to have left
 			as = wanted
 			stop = cancel
 			continue
@@ -215,17 +234,7 @@ func (m *machine) follow(ctx context.Context, conn *connection) (err error) {
 func (m *machine) applySnapshot(conn *connection, snapshot core.Snapshot, as core.Audience) {
 	m.change(func() {
 		if m.conn == nil {
-			conn.run = snapshot.Workstation.Run
-			conn.gone = make(chan struct{})
-			m.conn = conn
-			m.link.State = core.LinkUp
-			m.link.Since = time.Time{}
-			m.connections++
-			m.versionOffset += 1 + m.latest.HistoryVersion + m.latest.OutboxVersion // its own counts may have begun again
-			if (snapshot.Behind - m.behind).Abs() > clockSlack {
-				m.behind = snapshot.Behind
-			}
-			m.repeatLasting()
+			m.adoptConnection(conn, snapshot)
 		}
 		m.latest = snapshot
 		if m.Local == nil && as == core.Person {
@@ -240,7 +249,22 @@ func (m *machine) applySnapshot(conn *connection, snapshot core.Snapshot, as cor
 	})
 }
 
-// remember needs the lock.
+// adoptConnection puts a connection in use at its first snapshot. The caller holds the lock.
+func (m *machine) adoptConnection(conn *connection, first core.Snapshot) {
+	conn.run = first.Workstation.Run
+	conn.gone = make(chan struct{})
+	m.conn = conn
+	m.link.State = core.LinkUp
+	m.link.Since = time.Time{}
+	m.connections++
+	m.keepVersionsRising()
+	if (first.Behind - m.behind).Abs() > clockSlack {
+		m.behind = first.Behind
+	}
+	m.repeatLasting()
+}
+
+// remember notes that an id belongs to this machine. The caller holds the lock.
 func (m *machine) remember(id string) {
 	if len(m.knownIDs) >= maxKnownIDs {
 		clear(m.knownIDs)
@@ -261,17 +285,13 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 	}
 	failure := error(link.Nobody)
 	for i, route := range record.Routes {
-		channel, _, welcome, err := link.Caller{
-			Key:         key,
-			Host:        record.Key,
-			HasFallback: route.Direct && i < len(record.Routes)-1,
-		}.Dial(
-			ctx,
-			route,
-		)
+		isLast := i == len(record.Routes)-1
+		caller := link.Caller{Key: key, Host: record.Key, HasFallback: route.Direct && !isLast}
+		channel, _, welcome, err := caller.Dial(ctx, route)
 		if _, refused := errors.AsType[link.Refusal](err); refused {
 			return nil, err
-		} else if err == nil {
+		}
+		if err == nil {
 			m.save(func(r *pairings.Machine) { r.Routes = welcome.Routes(route.Address, record.Routes) })
 			return newConnection(channel, channel.Err), nil
 		}
@@ -280,7 +300,7 @@ func (m *machine) connect(ctx context.Context) (*connection, error) {
 	return nil, failure
 }
 
-// newConnection makes a connection of a stream of bytes. Once that is closed, why says what ended it.
+// newConnection makes a connection of a stream of bytes. After the stream is closed, why returns what ended it.
 func newConnection(stream io.ReadWriteCloser, why func() error) *connection {
 	dial, closer := link.Streams(stream)
 	return &connection{dial: dial, end: sync.OnceValue(func() error {

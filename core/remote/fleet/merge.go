@@ -8,14 +8,16 @@ import (
 	"skerry/core"
 )
 
+// minIDLength is the length of the shortest id that is accepted from another machine.
 const minIDLength = 8
 
-// merge adds the other machines to this one's snapshot. No machine can take the place of an earlier one's session or request.
+// merge adds the other machines to this machine's snapshot. No machine can replace a session or
+// request of an earlier machine.
 func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	all.HistoryVersion = all.HistoryVersion + f.versionOffset
-	all.OutboxVersion = all.OutboxVersion + f.versionOffset
+	all.HistoryVersion += f.versionOffset
+	all.OutboxVersion += f.versionOffset
 	if len(f.machines) == 0 {
 		return all
 	}
@@ -26,9 +28,14 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	all.Lost = slices.Clone(all.Lost)
 	for _, m := range f.machines {
 		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
-		all.HistoryVersion = all.HistoryVersion + m.latest.HistoryVersion
-		all.OutboxVersion = all.OutboxVersion + m.latest.OutboxVersion
-		m.addSessions(&all)
+		all.HistoryVersion += m.latest.HistoryVersion
+		all.OutboxVersion += m.latest.OutboxVersion
+		added := m.addSessions(&all)
+		if m.link.State != core.LinkDown { // nothing is known to be waiting on a machine that is offline
+			m.addRequests(&all, added)
+			m.addProblems(&all)
+			m.addLost(&all)
+		}
 		m.addLimits(&all)
 		for _, agent := range m.latest.Metered {
 			if !slices.Contains(all.Metered, agent) {
@@ -41,7 +48,8 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	return all
 }
 
-// addLimits needs the lock. No login is ever read, so two machines count as one account if their limits reset together.
+// addLimits adds the machine's usage limits. Skerry never reads a login, so two machines count as one
+// account if their limits reset together. The caller holds the lock.
 func (m *machine) addLimits(all *core.Snapshot) {
 	earlier := all.Limits
 	for _, limit := range m.latest.Limits {
@@ -64,15 +72,18 @@ func hasWindow(limits []core.Limit, wanted core.Limit) bool {
 	})
 }
 
-// addSessions needs the lock. Of a machine that is offline, nothing is known to work or to wait.
-func (m *machine) addSessions(all *core.Snapshot) {
+// addSessions adds the machine's sessions, and returns their ids. On a machine that is offline no
+// session is known to be busy, so a busy one shows as idle. The caller holds the lock.
+func (m *machine) addSessions(all *core.Snapshot) (added map[string]bool) {
 	offline := m.link.State == core.LinkDown
-	added := map[string]bool{}
+	added = map[string]bool{}
 	for _, s := range m.latest.Sessions {
 		if len(s.ID) < minIDLength || all.Session(s.ID) != nil {
 			continue
 		}
-		s.StartedAt, s.ChangedAt, s.HeardAt = m.localTime(s.StartedAt), m.localTime(s.ChangedAt), m.localTime(s.HeardAt)
+		s.StartedAt = m.localTime(s.StartedAt)
+		s.ChangedAt = m.localTime(s.ChangedAt)
+		s.HeardAt = m.localTime(s.HeardAt)
 		s = m.asRemote(s)
 		if offline && s.Busy() {
 			s.State = core.Idle
@@ -85,36 +96,50 @@ func (m *machine) addSessions(all *core.Snapshot) {
 		all.Sessions = append(all.Sessions, s)
 		added[s.ID] = true
 	}
-	if offline {
-		return
-	}
-	for _, r := range m.latest.Requests {
-		if added[r.Session] && len(r.ID) >= minIDLength && all.RequestIndex(r.ID) < 0 &&
-			(r.Kind != core.QuestionKind || len(r.Questions) > 0) {
-			if r.DuplicateKey != "" {
-				r.DuplicateKey = core.Digest(m.name, r.DuplicateKey)
-			}
-			r.AskedAt, r.Deadline = m.localTime(r.AskedAt), m.localTime(r.Deadline)
-			all.Requests = append(all.Requests, r)
-		}
-	}
-	for _, p := range m.latest.Problems {
-		if !p.Past && p.Message != nil && !strings.HasPrefix(p.Topic, core.ShortcutTopic) {
-			all.Problems = append(
-				slices.Clip(all.Problems),
-				core.Problem{
-					Topic:   m.name + ":" + p.Topic,
-					Message: core.NewMessage("fleet.problem", "Name", m.name, "Cause", p.Message),
-				},
-			)
-		}
-	}
-	all.Lost = append(
-		all.Lost,
-		slices.DeleteFunc(slices.Clone(m.latest.Lost), func(l core.LostSession) bool { return len(l.Session) < minIDLength })...)
+	return added
 }
 
-// localTime gives a moment by this device's clock. It needs the lock.
+// addRequests adds the machine's requests that belong to these sessions. The caller holds the lock.
+func (m *machine) addRequests(all *core.Snapshot, sessions map[string]bool) {
+	for _, r := range m.latest.Requests {
+		lacksQuestions := r.Kind == core.QuestionKind && len(r.Questions) == 0
+		malformed := len(r.ID) < minIDLength || lacksQuestions
+		if !sessions[r.Session] || malformed || all.RequestIndex(r.ID) >= 0 {
+			continue
+		}
+		if r.DuplicateKey != "" {
+			r.DuplicateKey = core.Digest(m.name, r.DuplicateKey)
+		}
+		r.AskedAt = m.localTime(r.AskedAt)
+		r.Deadline = m.localTime(r.Deadline)
+		all.Requests = append(all.Requests, r)
+	}
+}
+
+// addProblems adds the machine's current problems, except those with its shortcuts. The caller holds the lock.
+func (m *machine) addProblems(all *core.Snapshot) {
+	for _, p := range m.latest.Problems {
+		if p.Past || p.Message == nil || strings.HasPrefix(p.Topic, core.ShortcutTopic) {
+			continue
+		}
+		problem := core.Problem{
+			Topic:   m.name + ":" + p.Topic,
+			Message: core.NewMessage("fleet.problem", "Name", m.name, "Cause", p.Message),
+		}
+		all.Problems = append(slices.Clip(all.Problems), problem)
+	}
+}
+
+// addLost adds the machine's lost sessions. The caller holds the lock.
+func (m *machine) addLost(all *core.Snapshot) {
+	for _, lost := range m.latest.Lost {
+		if len(lost.Session) >= minIDLength {
+			all.Lost = append(all.Lost, lost)
+		}
+	}
+}
+
+// localTime converts a time on the machine's clock to this device's clock. The caller holds the lock.
 func (m *machine) localTime(there time.Time) time.Time {
 	if there.IsZero() {
 		return there
@@ -122,7 +147,8 @@ func (m *machine) localTime(there time.Time) time.Time {
 	return there.Add(m.behind)
 }
 
-// asRemote says where a session is, and takes out what is true only there: no process here is its own, and it outlives this Skerry.
+// asRemote names a session's machine, and removes what is true only there: the session has no process
+// here, and it outlives this Skerry.
 func (m *machine) asRemote(s core.Session) core.Session {
 	s.Machine = m.name
 	s.Offline = time.Time{}

@@ -8,7 +8,8 @@ import (
 )
 
 func TestAnotherMachinesClockIsCorrectedAndItCannotTakeAnIdOfThisOne(t *testing.T) {
-	f, now := &Fleet{}, time.Now()
+	f := &Fleet{}
+	now := time.Now()
 	m := &machine{Fleet: f, name: "far", knownIDs: map[string]bool{}}
 	f.machines = []*machine{m}
 	there := core.Snapshot{
@@ -21,15 +22,17 @@ func TestAnotherMachinesClockIsCorrectedAndItCannotTakeAnIdOfThisOne(t *testing.
 		},
 	}
 	m.applySnapshot(&connection{}, there, core.Program)
-	all := f.merge(
-		core.Snapshot{
-			Sessions: []core.Session{{ID: "session-here"}},
-			Requests: []core.Request{{ID: "request-here", Session: "session-here"}},
-		},
-	)
-	if len(all.Sessions) != 2 || all.Session("session-here").Machine != "" || len(all.Requests) != 2 ||
-		all.Requests[0].Session != "session-here" ||
-		!all.Requests[1].Deadline.Equal(now.Add(time.Minute)) {
-		t.Errorf("it shows %+v", all)
+	all := f.merge(core.Snapshot{
+		Sessions: []core.Session{{ID: "session-here"}},
+		Requests: []core.Request{{ID: "request-here", Session: "session-here"}},
+	})
+	if len(all.Sessions) != 2 || len(all.Requests) != 2 {
+		t.Fatalf("it shows %+v", all)
+	}
+	if all.Session("session-here").Machine != "" || all.Requests[0].Session != "session-here" {
+		t.Errorf("the other machine has taken an id: %+v", all)
+	}
+	if deadline := all.Requests[1].Deadline; !deadline.Equal(now.Add(time.Minute)) {
+		t.Errorf("the deadline is %v", deadline)
 	}
 }

@@ -12,14 +12,15 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A device need not run Skerry's own client, so this one speaks to the workstation without it.
+// A device need not run Skerry's own client, so this test speaks to the workstation without it.
 func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	d := newDesk(t)
 	key, err := d.phone.Pairings.Key()
 	agenttest.Must(t, err)
 	records, err := d.phone.Pairings.Read()
 	agenttest.Must(t, err)
-	channel, _, _, err := link.Caller{Key: key, Host: records.Machines[0].Key}.Dial(t.Context(), records.Machines[0].Routes[0])
+	workstation := records.Machines[0]
+	channel, _, _, err := link.Caller{Key: key, Host: workstation.Key}.Dial(t.Context(), workstation.Routes[0])
 	agenttest.Must(t, err)
 	dial, _ := link.Streams(channel)
 	client, err := socket.Over(dial)
@@ -35,11 +36,12 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 			allowed = append(allowed, query.QueryName())
 		}
 	}
-	want := strings.Fields(
-		`allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop rename mute launch resume end forget-lost hand-off return-findings upload
+	want := strings.Fields(`
+		allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop
+		rename mute launch resume end forget-lost hand-off return-findings upload
 		subscribe presence seen test-alert
-		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs parcels abilities launched launchable recordings recording-part brief uploaded`,
-	)
+		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs
+		parcels abilities launched launchable recordings recording-part brief uploaded`)
 	slices.Sort(allowed)
 	slices.Sort(want)
 	if !slices.Equal(allowed, want) {
@@ -53,13 +55,8 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	d.refused(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule, other}}, "only on the workstation")
 	d.do(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule}})
 	hook.WasTold("allow")
-	if _, _, _, err := (link.Caller{Key: key, Host: key.Public}).Dial(
-		t.Context(),
-		records.Machines[0].Routes[0],
-	); !errors.Is(
-		err,
-		core.NewMessage("link.stranger"),
-	) {
+	_, _, _, err = link.Caller{Key: key, Host: key.Public}.Dial(t.Context(), workstation.Routes[0])
+	if !errors.Is(err, core.NewMessage("link.stranger")) {
 		t.Errorf("a workstation with another key gives %v", err)
 	}
 }

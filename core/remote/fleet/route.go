@@ -2,10 +2,8 @@ package fleet
 
 import (
 	"context"
-	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"skerry/core"
 )
@@ -21,31 +19,43 @@ func (f *Fleet) Send(ctx context.Context, command core.Command) error {
 			return err
 		}
 		return f.handle(ctx, command)
-	case core.AskChat: // this machine's chat, of a session that may be another's
-		if m, _ := f.owner(ctx, core.ChatContext{Topic: a.Topic}); m != nil && a.Context == "" {
-			made, err := core.Ask(ctx, f, core.ChatContext{Topic: a.Topic})
-			a.Context = made.Text
-			if err != nil {
-				return err
-			}
-			command.Action = a
+	case core.AskChat:
+		chat, err := f.withRemoteContext(ctx, a)
+		if err != nil {
+			return err
 		}
+		command.Action = chat
 	}
 	m, err := f.owner(ctx, command.Action)
-	if err == nil && m == nil {
+	if err != nil {
+		return err
+	}
+	if m == nil {
 		return f.Local.Send(ctx, command)
-	} else if err == nil {
-		err = f.mayChange(ctx)
 	}
-	if err == nil {
-		command.Action, err = m.prepare(ctx, command.Action)
+	if err := f.mayChange(ctx); err != nil {
+		return err
 	}
+	command.Action, err = m.prepare(ctx, command.Action)
 	if err != nil {
 		return err
 	}
 	return m.send(ctx, command)
 }
 
+// withRemoteContext fetches the context for a chat about another machine's session. The chat itself runs here.
+func (f *Fleet) withRemoteContext(ctx context.Context, chat core.AskChat) (core.AskChat, error) {
+	query := core.ChatContext{Topic: chat.Topic}
+	m, _ := f.owner(ctx, query)
+	if m == nil || chat.Context != "" {
+		return chat, nil
+	}
+	fetched, err := core.Ask(ctx, f, query)
+	chat.Context = fetched.Text
+	return chat, err
+}
+
+// handle carries out a command that is for the fleet itself, or for all its machines.
 func (f *Fleet) handle(ctx context.Context, command core.Command) error {
 	switch a := command.Action.(type) {
 	case core.Join:
@@ -90,58 +100,62 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 			return err
 		}
 	case core.Search:
-		all, err := gather(ctx, f, listerOf(q), func(m *machine, hit *core.Hit) (string, time.Time) {
-			if m != nil {
-				hit.Project = m.name + ":" + hit.Project
-			}
-			return hit.Session, hit.At
-		})
-		*answer.(*[]core.Hit) = all[:min(max(q.Limit, 0), len(all))]
+		*answer.(*[]core.Hit), err = f.search(ctx, q)
 		return err
 	case core.OutboxItems:
-		all, err := gather(ctx, f, listerOf(q), func(_ *machine, p *core.OutboxItem) (string, time.Time) { return p.ID, p.At })
-		slices.SortStableFunc(all, func(a, b core.OutboxItem) int { return a.At.Compare(b.At) })
-		*answer.(*[]core.OutboxItem) = all
+		*answer.(*[]core.OutboxItem), err = f.outboxItems(ctx, q)
 		return err
 	}
+	return f.askOwner(ctx, query, answer)
+}
+
+// askOwner puts a query to the one machine that it is for.
+func (f *Fleet) askOwner(ctx context.Context, query core.Query, answer any) error {
 	m, err := f.owner(ctx, query)
-	if err == nil && m == nil {
-		err = f.Local.Ask(ctx, query, answer)
-	} else if err == nil {
-		err = m.ask(ctx, query, answer)
+	if err == nil {
+		if m == nil {
+			err = f.Local.Ask(ctx, query, answer)
+		} else {
+			err = m.ask(ctx, query, answer)
+		}
 	}
-	if session, is := answer.(*core.Session); is && m != nil {
-		*session = m.asRemote(*session)
-		f.rememberID(m, session.ID)
-	} else if menu, is := answer.(*core.LaunchMenu); is {
-		f.addMachines(menu, m)
+	switch answer := answer.(type) {
+	case *core.Session:
+		if m != nil {
+			*answer = m.asRemote(*answer)
+			f.rememberID(m, answer.ID)
+		}
+	case *core.LaunchMenu:
+		f.addMachines(answer, m)
 	}
 	return err
 }
 
-func (f *Fleet) addMachines(menu *core.LaunchMenu, of *machine) {
+// addMachines names in a launch menu the machine that it is from, and all the machines to choose from.
+func (f *Fleet) addMachines(menu *core.LaunchMenu, from *machine) {
 	menu.Machine = ""
 	menu.Machines = nil
-	if of != nil {
-		menu.Machine = of.name
+	if from != nil {
+		menu.Machine = from.name
 	}
 	if f.Local != nil {
 		menu.Machines = []string{""}
 	}
 	for _, m := range f.all() {
-		if m == of || m.connected() {
+		if m == from || m.connected() {
 			menu.Machines = append(menu.Machines, m.name)
 		}
 	}
 }
 
+// rememberID notes that an id belongs to a machine.
 func (f *Fleet) rememberID(m *machine, id string) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	m.remember(id)
 }
 
-// owner gives the machine that a call is for, or nil for this one.
+// owner returns the machine that a call is for, or nil for this machine.
 func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	switch c := call.(type) {
 	case core.Launch:
@@ -149,39 +163,49 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	case core.Launchable:
 		return f.named(c.Machine)
 	}
-	id, some := targetOf(call)
+	id, targeted := targetOf(call)
 	machines := f.all()
 	switch {
-	case f.Local != nil && (!some || id == "" || len(machines) == 0):
+	case f.Local != nil && (!targeted || id == "" || len(machines) == 0):
 		return nil, nil
-	case !some:
+	case !targeted:
 		return nil, core.NewMessage("link.notAllowed")
 	}
-	here, whole := f.hasLocally(ctx, id)
-	if whole {
+	isLocal, exact := f.hasLocally(ctx, id)
+	if exact {
 		return nil, nil
 	}
-	seeing := func() []*machine {
-		return slices.DeleteFunc(slices.Clone(machines), func(m *machine) bool { return !m.knowsID(id) })
-	}
-	owners := seeing()
-	if len(owners) == 0 && !here {
+	owners := knowing(machines, id)
+	if len(owners) == 0 && !isLocal {
 		f.lookFor(ctx, call, id)
-		owners = seeing()
+		owners = knowing(machines, id)
 	}
+	// A whole id that several machines have belongs to the first of them, as it does in a snapshot.
+	isPrefix := len(id) < len(core.NewID())
 	switch {
-	case len(owners) == 1 && here || len(owners) > 1 && len(id) < len(core.NewID()): // a whole id is the first one's, as in a snapshot
+	case len(owners) == 0:
+		return f.named("") // that machine then answers that there is no such id
+	case len(owners) == 1 && isLocal, len(owners) > 1 && isPrefix:
 		return nil, core.AmbiguousID(id)
-	case len(owners) > 0:
+	default:
 		return owners[0], nil
 	}
-	return f.named("") // which says that there is none
 }
 
-// lookFor has the machines tell of an id that is in no snapshot.
+// knowing returns the machines that have an id with this prefix.
+func knowing(machines []*machine, prefix string) (owners []*machine) {
+	for _, m := range machines {
+		if m.knowsID(prefix) {
+			owners = append(owners, m)
+		}
+	}
+	return owners
+}
+
+// lookFor asks the machines about an id that is in no snapshot, so that its owner is remembered.
 func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 	switch call.(type) {
-	case core.Launched: // a ticket that went to one has been noted
+	case core.Launched: // a ticket that was sent to a machine has been remembered already
 	case core.EditMessage, core.Withdraw:
 		_, _ = core.Ask(ctx, f, core.OutboxItems{})
 	default:
@@ -189,9 +213,10 @@ func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 		defer cancel()
 		var asking sync.WaitGroup
 		defer asking.Wait()
-		for _, m := range slices.DeleteFunc(f.all(), func(m *machine) bool { return !m.connected() }) {
+		for _, m := range f.connectedMachines() {
 			asking.Go(func() {
-				if found := (core.Session{}); m.ask(ctx, core.FindSession{Session: id}, &found) == nil {
+				var found core.Session
+				if m.ask(ctx, core.FindSession{Session: id}, &found) == nil {
 					f.rememberID(m, found.ID)
 				}
 			})
@@ -199,8 +224,8 @@ func (f *Fleet) lookFor(ctx context.Context, call any, id string) {
 	}
 }
 
-// hasLocally reports whether this machine has an id that starts so, and whether that is all of it.
-func (f *Fleet) hasLocally(ctx context.Context, id string) (some, whole bool) {
+// hasLocally reports whether this machine has an id with this prefix, and whether one of its ids is exactly that.
+func (f *Fleet) hasLocally(ctx context.Context, id string) (found, exact bool) {
 	if f.Local == nil {
 		return false, false
 	}
@@ -210,20 +235,21 @@ func (f *Fleet) hasLocally(ctx context.Context, id string) (some, whole bool) {
 	}
 	session, _ := core.Ask(ctx, f.Local, core.FindSession{Session: id})
 	for _, item := range append(snapshot.Inbox(), core.Item{ID: session.ID}) {
-		some = some || strings.HasPrefix(item.ID, id)
-		whole = whole || item.ID == id
+		found = found || strings.HasPrefix(item.ID, id)
+		exact = exact || item.ID == id
 	}
-	return some, whole
+	return found, exact
 }
 
-func (m *machine) knowsID(start string) bool {
+// knowsID reports whether an id with this prefix belongs to the machine.
+func (m *machine) knowsID(prefix string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.knownIDs[start] {
+	if m.knownIDs[prefix] {
 		return true
 	}
 	for id := range m.knownIDs {
-		if strings.HasPrefix(id, start) {
+		if strings.HasPrefix(id, prefix) {
 			return true
 		}
 	}
@@ -233,7 +259,7 @@ func (m *machine) knowsID(start string) bool {
 // targetOf returns the id that a call is about, and whether it is about one.
 func targetOf(call any) (id string, targeted bool) {
 	target, targeted := call.(core.Targeted)
-	if !targeted || core.DeviceAccessOf(call) == core.NoDevice { // another machine would refuse it
+	if !targeted || core.DeviceAccessOf(call) == core.NoDevice { // another machine would refuse the call
 		return "", false
 	}
 	return target.TargetID(), true

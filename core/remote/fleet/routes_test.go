@@ -32,12 +32,9 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 	near, _ := agenttest.NewPhone(t, t.TempDir())
 	d.do(near, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link})
 	comesBy := func(way core.RouteKind) {
-		agenttest.Sees(
-			t,
-			d.Hub,
-			"it comes by "+string(way),
-			func(s *core.Snapshot) bool { return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way },
-		)
+		agenttest.Sees(t, d.Hub, "it comes by "+string(way), func(s *core.Snapshot) bool {
+			return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way
+		})
 	}
 	place := d.Hub.Latest().Settings.DirectListen
 	d.do(d.Hub, core.SetSetting{Key: "direct_listen"})
@@ -68,11 +65,11 @@ func TestAJoinedMachinesMessagesProblemsAndOldResults(t *testing.T) {
 	if items := present.NewsSince(&core.Snapshot{}, &s); len(items) > 0 {
 		t.Errorf("the news is %+v", items[0].Session)
 	}
-	parcel := core.NewID()
-	d.do(here.Fleet, core.SendMessage{Session: d.Session("api").ID, ID: parcel, Text: "Hello"})
-	d.do(here.Fleet, core.Withdraw{Item: parcel[:8]})
+	item := core.NewID()
+	d.do(here.Fleet, core.SendMessage{Session: d.Session("api").ID, ID: item, Text: "Hello"})
+	d.do(here.Fleet, core.Withdraw{Item: item[:8]})
 
-	d.tap.Meddle(func(toDevice bool, f link.Frame) []link.Frame { return map[bool][]link.Frame{false: {f}}[toDevice] })
+	d.tap.Meddle(dropToDevice)
 	result := make(chan error)
 	go func() {
 		result <- core.Do(t.Context(), here.Fleet, core.SendMessage{Session: d.Session("api").ID, Text: "Lost"})

@@ -15,12 +15,13 @@ func (f *Fleet) Open(ctx context.Context, session string, size core.Size) (core.
 		return f.Local.Open(ctx, session, size)
 	}
 	m, err := f.owner(ctx, core.FindSession{Session: session})
-	if err == nil && m == nil {
-		return f.Local.Open(ctx, session, size)
-	} else if err == nil {
-		err = f.mayChange(ctx)
-	}
 	if err != nil {
+		return nil, err
+	}
+	if m == nil {
+		return f.Local.Open(ctx, session, size)
+	}
+	if err := f.mayChange(ctx); err != nil {
 		return nil, err
 	}
 	t := &terminal{machine: m, session: session, size: size}
@@ -38,9 +39,10 @@ func (f *Fleet) Open(ctx context.Context, session string, size core.Size) (core.
 	return t, nil
 }
 
-// maxTerminals leaves a link streams for its calls, its snapshots and its probe.
+// maxTerminals is the most terminals on one link. It leaves streams for the link's calls, snapshots and probe.
 const maxTerminals = 12
 
+// countTerminals changes the number of the machine's open terminals, and returns the new number.
 func (m *machine) countTerminals(by int) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -48,7 +50,8 @@ func (m *machine) countTerminals(by int) int {
 	return m.terminals
 }
 
-// A terminal opens again when its link is renewed. Keys that are typed meanwhile are dropped, since the screen may have changed.
+// A terminal is the stream of a terminal on another machine, and opens again when its link is renewed.
+// Keys that are typed meanwhile are dropped, because the screen may have changed.
 type terminal struct {
 	machine *machine
 	session string
@@ -67,14 +70,15 @@ func (t *terminal) open(ctx context.Context) error {
 		size := t.size
 		t.mu.Unlock()
 		stream, err := c.Open(ctx, t.session, size)
-		if err == nil {
-			context.AfterFunc(t.ctx, func() { _ = stream.Close() })
-			t.mu.Lock()
-			defer t.mu.Unlock()
-			t.stream = stream
-			t.gone = c.gone
+		if err != nil {
+			return err
 		}
-		return err
+		context.AfterFunc(t.ctx, func() { _ = stream.Close() })
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.stream = stream
+		t.gone = c.gone
+		return nil
 	})
 }
 
@@ -95,7 +99,7 @@ func (t *terminal) Read(into []byte) (int, error) {
 			if t.open(t.ctx) == nil {
 				continue
 			}
-		case <-time.After(time.Second): // the link stands, so the terminal itself has ended
+		case <-time.After(time.Second): // the link is still up, so the terminal itself has ended
 		case <-t.ctx.Done():
 		}
 		return 0, io.EOF
@@ -114,7 +118,7 @@ func (t *terminal) Resize(size core.Size) error {
 	t.size.Rows = size.Rows
 	t.mu.Unlock()
 	stream, _ := t.current()
-	_ = stream.Resize(size) // or it opens again at that size
+	_ = stream.Resize(size) // if this fails, the terminal opens again at the new size
 	return t.ctx.Err()
 }
 

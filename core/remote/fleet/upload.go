@@ -9,7 +9,7 @@ import (
 	"skerry/platform/files"
 )
 
-// prepare copies the files that an action names to its machine, and notes the ids that will be asked about.
+// prepare copies the files that an action names to the machine, and remembers the tickets that will be asked about.
 func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Action, err error) {
 	switch a := action.(type) {
 	case core.SendFiles:
@@ -25,15 +25,21 @@ func (m *machine) prepare(ctx context.Context, action core.Action) (_ core.Actio
 	return action, nil
 }
 
-func (m *machine) uploadAll(ctx context.Context, paths []string) (there []string, err error) {
-	there = make([]string, len(paths))
-	for i := 0; err == nil && i < len(paths); i++ {
-		there[i], err = m.upload(ctx, paths[i])
+// uploadAll copies files to the machine, and returns their paths there.
+func (m *machine) uploadAll(ctx context.Context, paths []string) ([]string, error) {
+	remotePaths := make([]string, len(paths))
+	for i, path := range paths {
+		remotePath, err := m.upload(ctx, path)
+		if err != nil {
+			return nil, err
+		}
+		remotePaths[i] = remotePath
 	}
-	return there, err
+	return remotePaths, nil
 }
 
-func (m *machine) upload(ctx context.Context, path string) (there string, err error) {
+// upload copies a file to the machine in parts, and returns its path there. An empty file is sent as one empty part.
+func (m *machine) upload(ctx context.Context, path string) (remotePath string, err error) {
 	read := m.ReadFile
 	if read == nil {
 		read = readFile
@@ -54,8 +60,8 @@ func (m *machine) upload(ctx context.Context, path string) (there string, err er
 			return "", err
 		}
 	}
-	err = m.ask(ctx, core.Uploaded{ID: id}, &there)
-	return there, err
+	err = m.ask(ctx, core.Uploaded{ID: id}, &remotePath)
+	return remotePath, err
 }
 
 func readFile(path string) ([]byte, error) {
