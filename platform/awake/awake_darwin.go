@@ -1,4 +1,3 @@
-// Package awake keeps the machine from going to sleep by itself.
 package awake
 
 import (
@@ -9,7 +8,7 @@ import (
 	"skerry/platform/process"
 )
 
-// Hold lasts until release is called or this process ends. A closed lid still puts the machine to sleep.
+// Hold keeps the machine awake until release is called or this process ends. A closed lid still puts it to sleep.
 func Hold(string) (release func(), err error) {
 	command := process.Command(context.Background(), "/usr/bin/caffeinate", "-i", "-w", strconv.Itoa(os.Getpid()))
 	if err := command.Start(); err != nil {

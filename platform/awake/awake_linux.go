@@ -1,4 +1,3 @@
-// Package awake keeps the machine from going to sleep by itself.
 package awake
 
 import (
@@ -7,7 +6,7 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-// Hold lasts until release is called or this process ends. A closed lid still puts the machine to sleep.
+// Hold keeps the machine awake until release is called or this process ends. A closed lid still puts it to sleep.
 func Hold(why string) (release func(), err error) {
 	conn, err := dbus.ConnectSystemBus()
 	if err != nil {
@@ -15,10 +14,9 @@ func Hold(why string) (release func(), err error) {
 	}
 	defer conn.Close()
 	var lock dbus.UnixFD
-	err = conn.Object("org.freedesktop.login1", "/org/freedesktop/login1").
-		Call("org.freedesktop.login1.Manager.Inhibit", 0, "sleep:idle", "Skerry", why, "block").
-		Store(&lock)
-	if err != nil {
+	logind := conn.Object("org.freedesktop.login1", "/org/freedesktop/login1")
+	call := logind.Call("org.freedesktop.login1.Manager.Inhibit", 0, "sleep:idle", "Skerry", why, "block")
+	if err := call.Store(&lock); err != nil {
 		return nil, err
 	}
 	file := os.NewFile(uintptr(lock), "sleep lock")

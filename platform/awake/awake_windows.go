@@ -1,4 +1,3 @@
-// Package awake keeps the machine from going to sleep by itself.
 package awake
 
 import (
@@ -8,13 +7,13 @@ import (
 	"skerry/platform/win32"
 )
 
-// Hold lasts until release is called or this process ends. A closed lid still puts the machine to sleep.
+// Hold keeps the machine awake until release is called or this process ends. A closed lid still puts it to sleep.
 func Hold(string) (release func(), err error) {
 	const continuous, systemRequired = 0x80000000, 1
 	held := make(chan bool)
 	released := make(chan struct{})
 	go func() {
-		runtime.LockOSThread() // the state is the thread's, and ends with it
+		runtime.LockOSThread() // the state belongs to the thread, and ends with the thread
 		taken := win32.Kernel.Call("SetThreadExecutionState", continuous|systemRequired) != 0
 		held <- taken
 		if taken {

@@ -7,14 +7,15 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-// Session gives the one connection. It never starts a bus: a desktop without one has none of its services.
+// Session returns the shared connection. It never starts a bus, because a desktop without a bus has
+// none of the services that Skerry would call.
 var Session = sync.OnceValues(func() (*dbus.Conn, error) {
 	conn, err := dbus.SessionBusPrivateNoAutoStartup(dbus.WithSignalHandler(dbus.NewSequentialSignalHandler()))
-	if err == nil {
-		err = conn.Auth(nil)
+	if err != nil {
+		return conn, err
 	}
-	if err == nil {
-		err = conn.Hello()
+	if err := conn.Auth(nil); err != nil {
+		return conn, err
 	}
-	return conn, err
+	return conn, conn.Hello()
 })

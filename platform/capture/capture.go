@@ -19,13 +19,13 @@ var ErrNoImage = errors.New("no image on the clipboard")
 // ErrNoPicture means that a window has gone, or that the system does not let it be captured.
 var ErrNoPicture = errors.New("the window cannot be captured")
 
-// A Window is one of another program's that is on screen.
+// A Window is another program's window that is on screen.
 type Window struct {
 	ID    uintptr
 	Title string
 }
 
-// Windows lists them, frontmost first.
+// Windows lists the windows that can be captured, frontmost first.
 func Windows() (windows []Window) {
 	for w := range desk.Windows() {
 		if w.Shown && w.PID != os.Getpid() {
@@ -35,7 +35,7 @@ func Windows() (windows []Window) {
 	return windows
 }
 
-// FromPixels makes a PNG file of rows of blue, green, red and a spare byte.
+// FromPixels makes a PNG file from rows of pixels, each of which is a blue, a green, a red and an unused byte.
 func FromPixels(pixels []byte, size image.Point) ([]byte, error) {
 	picture := image.NewRGBA(image.Rectangle{Max: size})
 	if len(pixels) != len(picture.Pix) {

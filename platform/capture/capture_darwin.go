@@ -13,7 +13,7 @@ import (
 // mayCapture asks the user for the Screen Recording permission, the first time.
 var mayCapture = cocoa.Function[func() bool]("CGRequestScreenCaptureAccess")
 
-// Picture gives a window as a PNG file, with nothing that covers it.
+// Picture returns a window as a PNG file, without anything that covers the window.
 func (w Window) Picture() ([]byte, error) {
 	if !mayCapture()() {
 		return nil, ErrNoPicture
@@ -24,24 +24,25 @@ func (w Window) Picture() ([]byte, error) {
 	}
 	defer os.RemoveAll(folder)
 	path := filepath.Join(folder, "window.png")
-	if process.Command(context.Background(), "/usr/sbin/screencapture", "-x", "-o", "-l", strconv.Itoa(int(w.ID)), path).
-		Run() !=
-		nil {
+	id := strconv.Itoa(int(w.ID))
+	command := process.Command(context.Background(), "/usr/sbin/screencapture", "-x", "-o", "-l", id, path)
+	if command.Run() != nil {
 		return nil, ErrNoPicture
 	}
 	return os.ReadFile(path)
 }
 
-// Clipboard gives the image on the clipboard, as a PNG file.
+// Clipboard returns the image on the clipboard, as a PNG file.
 func Clipboard() (picture []byte, err error) {
 	const pngFile = uint(4)
 	cocoa.Pool(func() {
 		board := cocoa.Class("NSPasteboard").Send("generalPasteboard")
 		data := board.Send("dataForType:", cocoa.String("public.png"))
-		if tiff := board.Send("dataForType:", cocoa.String("public.tiff")); data == 0 && tiff != 0 {
-			data = cocoa.Class("NSBitmapImageRep").
-				Send("imageRepWithData:", tiff).
-				Send("representationUsingType:properties:", pngFile, cocoa.Class("NSDictionary").Send("dictionary"))
+		tiff := board.Send("dataForType:", cocoa.String("public.tiff"))
+		if data == 0 && tiff != 0 {
+			bitmap := cocoa.Class("NSBitmapImageRep").Send("imageRepWithData:", tiff)
+			noProperties := cocoa.Class("NSDictionary").Send("dictionary")
+			data = bitmap.Send("representationUsingType:properties:", pngFile, noProperties)
 		}
 		picture = data.Bytes()
 	})

@@ -10,7 +10,7 @@ import (
 	"skerry/platform/win32"
 )
 
-// Picture gives a window as a PNG file. The window draws itself, so nothing that covers it gets into the picture.
+// Picture returns a window as a PNG file. The window draws itself, so nothing that covers it gets into the picture.
 func (w Window) Picture() ([]byte, error) {
 	const fullContent = 2
 	runtime.LockOSThread()
@@ -31,6 +31,7 @@ func (w Window) Picture() ([]byte, error) {
 	return encode(bitmap)
 }
 
+// encode returns a GDI bitmap as a PNG file.
 func encode(bitmap uintptr) ([]byte, error) {
 	var shape struct {
 		kind, width, height, stride int32
@@ -43,23 +44,18 @@ func encode(bitmap uintptr) ([]byte, error) {
 	header := [11]int32{40, shape.width, -shape.height, 32<<16 | 1}
 	screen := win32.User.Call("GetDC", 0)
 	defer win32.User.Call("ReleaseDC", 0, screen)
-	if len(pixels) == 0 ||
-		win32.GDI.Call(
-			"GetDIBits",
-			screen,
-			bitmap,
-			0,
-			uintptr(shape.height),
-			uintptr(unsafe.Pointer(&pixels[0])),
-			uintptr(unsafe.Pointer(&header)),
-			0,
-		) == 0 {
+	if len(pixels) == 0 {
+		return nil, ErrNoPicture
+	}
+	rows := win32.GDI.Call("GetDIBits", screen, bitmap, 0, uintptr(shape.height),
+		uintptr(unsafe.Pointer(&pixels[0])), uintptr(unsafe.Pointer(&header)), 0)
+	if rows == 0 {
 		return nil, ErrNoPicture
 	}
 	return FromPixels(pixels, image.Pt(int(shape.width), int(shape.height)))
 }
 
-// Clipboard gives the image on the clipboard, as a PNG file.
+// Clipboard returns the image on the clipboard, as a PNG file.
 func Clipboard() ([]byte, error) {
 	const bitmapFormat = 2
 	runtime.LockOSThread()
@@ -71,14 +67,9 @@ func Clipboard() ([]byte, error) {
 	pngFormat := win32.User.Call("RegisterClipboardFormatW", uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("PNG"))))
 	if memory := win32.User.Call("GetClipboardData", pngFormat); memory != 0 {
 		defer win32.Kernel.Call("GlobalUnlock", memory)
-		if address, size := win32.Kernel.Call(
-			"GlobalLock",
-			memory,
-		), win32.Kernel.Call(
-			"GlobalSize",
-			memory,
-		); address != 0 &&
-			size <= maxClipboard {
+		address := win32.Kernel.Call("GlobalLock", memory)
+		size := win32.Kernel.Call("GlobalSize", memory)
+		if address != 0 && size <= maxClipboard {
 			return win32.Copy(address, size), nil
 		}
 	}

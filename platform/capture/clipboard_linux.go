@@ -10,11 +10,12 @@ import (
 )
 
 const (
+	// ownerTime is how long the clipboard's owner has to hand the image over.
 	ownerTime = 5 * time.Second
 	pollEvery = 5 * time.Millisecond
 )
 
-// Clipboard gives the PNG image on the clipboard.
+// Clipboard returns the PNG image on the clipboard.
 func Clipboard() ([]byte, error) {
 	d, err := x11.Open()
 	if err != nil {
@@ -25,21 +26,10 @@ func Clipboard() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	xproto.CreateWindow(
-		d.Conn,
-		0,
-		window,
-		d.Root,
-		0,
-		0,
-		1,
-		1,
-		0,
-		xproto.WindowClassInputOnly,
-		0,
-		xproto.CwEventMask,
-		[]uint32{xproto.EventMaskPropertyChange},
-	)
+	// The clipboard's owner puts the image in a property of this invisible window.
+	const x, y, width, height, border = 0, 0, 1, 1, 0
+	xproto.CreateWindow(d.Conn, 0, window, d.Root, x, y, width, height, border,
+		xproto.WindowClassInputOnly, 0, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
 	property := d.Atom("SKERRY_CLIPBOARD")
 	xproto.ConvertSelection(d.Conn, window, d.Atom("CLIPBOARD"), d.Atom("image/png"), property, xproto.TimeCurrentTime)
 	image := receive(d, window, property)
@@ -49,20 +39,24 @@ func Clipboard() ([]byte, error) {
 	return image, nil
 }
 
-// receive takes a selection, which if it is large comes in parts and ends with an empty one.
+// receive reads a selection from a property. A large selection comes in parts, the last of which is empty.
 func receive(d *x11.Display, window xproto.Window, property xproto.Atom) (whole []byte) {
 	inParts := false
-	for deadline := time.Now().Add(ownerTime); time.Now().Before(deadline) && len(whole) <= maxClipboard; {
+	deadline := time.Now().Add(ownerTime)
+	for time.Now().Before(deadline) && len(whole) <= maxClipboard {
 		event, _ := d.PollForEvent()
-		_, answered := event.(xproto.SelectionNotifyEvent)
-		changed, _ := event.(xproto.PropertyNotifyEvent)
 		if event == nil {
 			time.Sleep(pollEvery)
-		}
-		if !answered && (!inParts || changed.Atom != property || changed.State != xproto.PropertyNewValue) {
 			continue
 		}
-		part, err := xproto.GetProperty(d.Conn, true, window, property, xproto.GetPropertyTypeAny, 0, maxClipboard/4).Reply()
+		_, answered := event.(xproto.SelectionNotifyEvent)
+		changed, _ := event.(xproto.PropertyNotifyEvent)
+		nextPart := inParts && changed.Atom == property && changed.State == xproto.PropertyNewValue
+		if !answered && !nextPart {
+			continue
+		}
+		request := xproto.GetProperty(d.Conn, true, window, property, xproto.GetPropertyTypeAny, 0, maxClipboard/4)
+		part, err := request.Reply()
 		switch {
 		case err != nil || part == nil || part.BytesAfter > 0:
 			return nil

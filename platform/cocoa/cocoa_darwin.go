@@ -1,4 +1,4 @@
-// Package cocoa calls macOS's frameworks without cgo, so that any system can check every line.
+// Package cocoa calls macOS's frameworks without cgo, so that its code can be compiled and checked on any system.
 package cocoa
 
 import (
@@ -13,60 +13,58 @@ import (
 	"github.com/ebitengine/purego/objc"
 )
 
-// Load makes the frameworks' classes and functions known.
+// Load loads the frameworks, which makes their classes and functions known.
 var Load = sync.OnceValue(func() error {
 	for _, name := range []string{"AppKit", "CoreGraphics", "Carbon"} {
-		if _, err := purego.Dlopen(
-			"/System/Library/Frameworks/"+name+".framework/"+name,
-			purego.RTLD_LAZY|purego.RTLD_GLOBAL,
-		); err != nil {
+		path := "/System/Library/Frameworks/" + name + ".framework/" + name
+		if _, err := purego.Dlopen(path, purego.RTLD_LAZY|purego.RTLD_GLOBAL); err != nil {
 			return err
 		}
 	}
 	return nil
 })
 
-// Function gives a C function, which is looked up at its first use.
+// Function returns a getter for a C function, which is looked up at its first use.
 func Function[F any](name string) func() F {
 	return sync.OnceValue(func() (function F) {
-		_ = Load() // or the next line says what is missing
+		_ = Load() // if this fails, the next line says what is missing
 		purego.RegisterLibFunc(&function, purego.RTLD_DEFAULT, name)
 		return function
 	})
 }
 
-// An Object is one of Objective-C's. Core Foundation's strings, arrays and dictionaries are too.
+// An Object is an Objective-C object. Core Foundation's strings, arrays and dictionaries are such objects too.
 type Object uintptr
 
-// Class gives one by its name.
+// Class returns the class with this name.
 func Class(name string) Object {
-	_ = Load() // or it is nil, which takes any message
+	_ = Load() // if this fails, the class is nil, which accepts any message
 	return Object(objc.GetClass(name))
 }
 
-// App gives the application.
+// App returns the application.
 func App() Object { return Class("NSApplication").Send("sharedApplication") }
 
-// Send sends a message that gives an object or nothing.
+// Send sends a message that returns an object or nothing.
 func (o Object) Send(selector string, args ...any) Object { return Get[Object](o, selector, args...) }
 
-// Get sends one that gives a T.
+// Get sends a message that returns a T.
 func Get[T any](o Object, selector string, args ...any) T {
 	return objc.Send[T](objc.ID(o), objc.RegisterName(selector), args...)
 }
 
-// Knows reports whether it takes a message, which an older system's may not.
+// Knows reports whether the object responds to a message, which on an older system it may not.
 func (o Object) Knows(selector string) bool {
 	return Get[bool](o, "respondsToSelector:", objc.RegisterName(selector))
 }
 
-// String makes one, which lasts as long as its [Pool].
+// String makes an NSString, which lasts as long as its [Pool].
 func String(text string) Object { return Class("NSString").Send("stringWithUTF8String:", text) }
 
-// Text reads a string.
+// Text returns the text of an NSString.
 func (o Object) Text() string { return Get[string](o, "UTF8String") }
 
-// Items reads an array.
+// Items returns the elements of an NSArray.
 func (o Object) Items() []Object {
 	items := make([]Object, Get[uint](o, "count"))
 	for i := range items {
@@ -75,13 +73,13 @@ func (o Object) Items() []Object {
 	return items
 }
 
-// Value reads a dictionary.
+// Value returns the value for a key in an NSDictionary.
 func (o Object) Value(key string) Object { return o.Send("objectForKey:", String(key)) }
 
-// Int reads a number.
+// Int returns the value of an NSNumber.
 func (o Object) Int() int { return Get[int](o, "integerValue") }
 
-// Bytes reads data.
+// Bytes returns a copy of the bytes in an NSData.
 func (o Object) Bytes() []byte {
 	data := make([]byte, Get[uint](o, "length"))
 	if len(data) > 0 {
@@ -96,24 +94,25 @@ type Point struct{ X, Y float64 }
 // A Rect is a CGRect.
 type Rect struct{ X, Y, Width, Height float64 }
 
-// Rectangle rounds it.
+// Rectangle rounds r to whole points.
 func (r Rect) Rectangle() image.Rectangle {
 	round := func(n float64) int { return int(math.Round(n)) }
 	return image.Rect(round(r.X), round(r.Y), round(r.X+r.Width), round(r.Y+r.Height))
 }
 
-// Pool runs work, and then frees the objects that it was lent.
+// Pool runs work in an autorelease pool, which then frees the objects that work was lent.
 func Pool(work func()) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	defer Class("NSAutoreleasePool").Send("new").Send("drain")
+	pool := Class("NSAutoreleasePool").Send("new")
+	defer pool.Send("drain")
 	work()
 }
 
 var (
 	isMain   = Function[func() int32]("pthread_main_np")
 	dispatch = Function[func(queue, context, function uintptr)]("dispatch_sync_f")
-	jobs     sync.Map
+	jobs     sync.Map // the work that waits for the main thread, by an id that C can carry
 	lastJob  atomic.Uintptr
 	runJob   = sync.OnceValue(func() uintptr {
 		return purego.NewCallback(func(id uintptr) {
@@ -129,7 +128,7 @@ func OnMain(work func()) {
 		Pool(work)
 		return
 	}
-	queue, _ := purego.Dlsym(purego.RTLD_DEFAULT, "_dispatch_main_q") // every version has it
+	queue, _ := purego.Dlsym(purego.RTLD_DEFAULT, "_dispatch_main_q") // every version of macOS has this symbol
 	id := lastJob.Add(1)
 	jobs.Store(id, work)
 	dispatch()(queue, id, runJob())

@@ -18,7 +18,7 @@ var (
 	session       = cocoa.Function[func() cocoa.Object]("CGSessionCopyCurrentDictionary")
 )
 
-// Check says why there is no desktop, as over SSH.
+// Check returns an error if there is no desktop, as over SSH.
 func Check() error {
 	if err := cocoa.Load(); err != nil {
 		return err
@@ -31,6 +31,7 @@ func Check() error {
 	return nil
 }
 
+// eachInfo calls visit with the dictionary that describes each window that the options select.
 func eachInfo(options uint32, window uintptr, visit func(cocoa.Object)) {
 	if cocoa.Load() != nil {
 		return
@@ -42,23 +43,25 @@ func eachInfo(options uint32, window uintptr, visit func(cocoa.Object)) {
 	})
 }
 
-// Windows gives those on the current spaces, frontmost first.
+// Windows returns the windows on the current spaces, frontmost first.
 func Windows() iter.Seq[Window] {
 	const onScreen, withoutDesktop = 1, 16
 	var all []Window
 	eachInfo(onScreen|withoutDesktop, 0, func(info cocoa.Object) {
 		var bounds cocoa.Rect
-		if info.Value("kCGWindowLayer").Int() == 0 && readBounds()(info.Value("kCGWindowBounds"), &bounds) {
-			w := Window{
-				ID:     uintptr(info.Value("kCGWindowNumber").Int()),
-				PID:    info.Value("kCGWindowOwnerPID").Int(),
-				Bounds: bounds.Rectangle(),
-				Shown:  true,
-			}
-			// Beside a notch, a full-screen window is no larger than any other. Only the active app tells of that.
-			w.FullScreen = fillsDisplay(bounds) || len(all) == 0 && hidesMenuBar()
-			all = append(all, w)
+		if info.Value("kCGWindowLayer").Int() != 0 || !readBounds()(info.Value("kCGWindowBounds"), &bounds) {
+			return
 		}
+		// Beside a notch, a full-screen window is no larger than any other. Only the active app reports that
+		// it is full-screen, so that is asked for the frontmost window.
+		frontmost := len(all) == 0
+		all = append(all, Window{
+			ID:         uintptr(info.Value("kCGWindowNumber").Int()),
+			PID:        info.Value("kCGWindowOwnerPID").Int(),
+			Bounds:     bounds.Rectangle(),
+			Shown:      true,
+			FullScreen: fillsDisplay(bounds) || frontmost && hidesMenuBar(),
+		})
 	})
 	return slices.Values(all)
 }
@@ -75,7 +78,7 @@ func hidesMenuBar() bool {
 	return cocoa.Get[uint](cocoa.App(), "currentSystemPresentationOptions")&(hideMenuBar|fullScreen) != 0
 }
 
-// Title gives a window's or, without the Screen Recording permission, its app's name.
+// Title returns a window's title or, without the Screen Recording permission, its app's name.
 func Title(w Window) (title string) {
 	const onlyThis = 8
 	eachInfo(onlyThis, w.ID, func(info cocoa.Object) {
@@ -84,15 +87,11 @@ func Title(w Window) (title string) {
 	return title
 }
 
-// ActivePID gives the process that owns the window in front, or 0.
+// ActivePID returns the process that owns the window in front, or 0.
 func ActivePID() (pid int) {
 	cocoa.Pool(func() {
-		pid = int(
-			cocoa.Get[int32](
-				cocoa.Class("NSWorkspace").Send("sharedWorkspace").Send("frontmostApplication"),
-				"processIdentifier",
-			),
-		)
+		app := cocoa.Class("NSWorkspace").Send("sharedWorkspace").Send("frontmostApplication")
+		pid = int(cocoa.Get[int32](app, "processIdentifier"))
 	})
 	return pid
 }
@@ -105,8 +104,7 @@ func Activate(w Window) {
 			cocoa.App().Send("activateIgnoringOtherApps:", true)
 			return
 		}
-		cocoa.Class("NSRunningApplication").
-			Send("runningApplicationWithProcessIdentifier:", int32(w.PID)).
-			Send("activateWithOptions:", ignoringOthers)
+		app := cocoa.Class("NSRunningApplication").Send("runningApplicationWithProcessIdentifier:", int32(w.PID))
+		app.Send("activateWithOptions:", ignoringOthers)
 	})
 }

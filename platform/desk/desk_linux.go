@@ -10,13 +10,13 @@ import (
 	"skerry/platform/x11"
 )
 
-// Check says why there is no desktop.
+// Check returns an error if there is no desktop.
 func Check() error {
 	_, err := x11.Shared()
 	return err
 }
 
-// Windows gives them, frontmost first.
+// Windows returns the desktop's windows, frontmost first.
 func Windows() iter.Seq[Window] {
 	return func(yield func(Window) bool) {
 		d, err := x11.Shared()
@@ -31,6 +31,7 @@ func Windows() iter.Seq[Window] {
 	}
 }
 
+// describe looks a window up. A dock, the desktop itself and a window that has gone are not ordinary.
 func describe(d *x11.Display, id xproto.Window) (w Window, ordinary bool) {
 	has := func(property string, names ...string) bool {
 		held := d.Numbers(id, property)
@@ -39,14 +40,12 @@ func describe(d *x11.Display, id xproto.Window) (w Window, ordinary bool) {
 	attributes, _ := xproto.GetWindowAttributes(d.Conn, id).Reply()
 	size, _ := xproto.GetGeometry(d.Conn, xproto.Drawable(id)).Reply()
 	at, _ := xproto.TranslateCoordinates(d.Conn, id, d.Root, 0, 0).Reply()
-	if attributes == nil || size == nil || at == nil ||
-		has("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP") {
+	gone := attributes == nil || size == nil || at == nil
+	if gone || has("_NET_WM_WINDOW_TYPE", "_NET_WM_WINDOW_TYPE_DOCK", "_NET_WM_WINDOW_TYPE_DESKTOP") {
 		return w, false
 	}
 	return Window{
-		ID: uintptr(
-			id,
-		),
+		ID:         uintptr(id),
 		PID:        ownerOf(d, id),
 		Bounds:     image.Rect(0, 0, int(size.Width), int(size.Height)).Add(image.Pt(int(at.DstX), int(at.DstY))),
 		Shown:      attributes.MapState == xproto.MapStateViewable,
@@ -55,18 +54,19 @@ func describe(d *x11.Display, id xproto.Window) (w Window, ordinary bool) {
 }
 
 func ownerOf(d *x11.Display, id xproto.Window) int {
-	for _, pid := range d.Numbers(id, "_NET_WM_PID") {
-		return int(pid)
+	if pids := d.Numbers(id, "_NET_WM_PID"); len(pids) > 0 {
+		return int(pids[0])
 	}
 	return 0
 }
 
-// Title gives a window's, or "".
+// Title returns a window's title, or "".
 func Title(w Window) string {
-	d, _ := x11.Shared() // it has listed that window
+	d, _ := x11.Shared() // cannot fail, because this connection has listed the window
+	window := xproto.Window(w.ID)
 	for _, property := range []string{"_NET_WM_NAME", "WM_NAME"} {
-		reply, err := xproto.GetProperty(d.Conn, false, xproto.Window(w.ID), d.Atom(property), xproto.GetPropertyTypeAny, 0, 256).
-			Reply()
+		request := xproto.GetProperty(d.Conn, false, window, d.Atom(property), xproto.GetPropertyTypeAny, 0, 256)
+		reply, err := request.Reply()
 		if err == nil && reply != nil && len(reply.Value) > 0 {
 			return string(reply.Value)
 		}
@@ -74,26 +74,29 @@ func Title(w Window) string {
 	return ""
 }
 
-// ActivePID gives the process that owns the window in front, or 0.
+// ActivePID returns the process that owns the window in front, or 0.
 func ActivePID() int {
-	if d, err := x11.Shared(); err == nil {
-		for _, window := range d.Numbers(d.Root, "_NET_ACTIVE_WINDOW") {
-			return ownerOf(d, xproto.Window(window))
-		}
+	d, err := x11.Shared()
+	if err != nil {
+		return 0
 	}
-	return 0
+	active := d.Numbers(d.Root, "_NET_ACTIVE_WINDOW")
+	if len(active) == 0 {
+		return 0
+	}
+	return ownerOf(d, xproto.Window(active[0]))
 }
 
 // Activate has the window manager show a window and give it the keyboard, as a pager would.
 func Activate(w Window) {
 	const fromPager = 2
-	d, _ := x11.Shared() // there is a window
+	d, _ := x11.Shared() // cannot fail, because there already is a window
 	event := xproto.ClientMessageEvent{
 		Format: 32,
 		Window: xproto.Window(w.ID),
 		Type:   d.Atom("_NET_ACTIVE_WINDOW"),
 		Data:   xproto.ClientMessageDataUnionData32New([]uint32{fromPager, 0, 0, 0, 0}),
 	}
-	_ = xproto.SendEventChecked(d.Conn, false, d.Root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).
-		Check()
+	const mask = xproto.EventMaskSubstructureNotify | xproto.EventMaskSubstructureRedirect
+	_ = xproto.SendEventChecked(d.Conn, false, d.Root, mask, string(event.Bytes())).Check()
 }

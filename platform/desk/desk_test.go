@@ -14,7 +14,12 @@ func TestTheNearestAncestorsWindowIsChosenByNameThenByTitle(t *testing.T) {
 	for _, c := range []struct {
 		named, want uintptr
 		hint        string
-	}{{0, 2, "other"}, {0, 3, "api"}, {4, 4, "api"}, {1, 2, ""}} {
+	}{
+		{hint: "other", want: 2},
+		{hint: "api", want: 3},
+		{named: 4, hint: "api", want: 4},
+		{named: 1, want: 2},
+	} {
 		if got, _ := desk.Choose(windows, title, []int{5, 7, 9}, c.named, c.hint); got.ID != c.want {
 			t.Errorf("for %+v it is %d", c, got.ID)
 		}

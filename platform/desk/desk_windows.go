@@ -11,25 +11,21 @@ import (
 	"skerry/platform/win32"
 )
 
-// Check says why there is no desktop, as over SSH.
+// Check returns an error if there is no desktop, as over SSH.
 func Check() error {
 	const visible, flagsField = 1, 1
 	var station struct{ inherit, reserved, flags uint32 }
-	win32.User.Call(
-		"GetUserObjectInformationW",
-		win32.User.Call("GetProcessWindowStation"),
-		flagsField,
-		uintptr(unsafe.Pointer(&station)),
-		unsafe.Sizeof(station),
-		0,
-	)
+	handle := win32.User.Call("GetProcessWindowStation")
+	win32.User.Call("GetUserObjectInformationW", handle, flagsField,
+		uintptr(unsafe.Pointer(&station)), unsafe.Sizeof(station), 0)
 	if station.flags&visible == 0 {
 		return errors.New("this session has no desktop")
 	}
 	return nil
 }
 
-// Windows gives them, frontmost first. A console counts as its first program's, and stands for the terminal that shows it.
+// Windows returns the desktop's windows, frontmost first. A console belongs to its first program, and
+// stands for the terminal window that shows it.
 func Windows() iter.Seq[Window] {
 	return func(yield func(Window) bool) {
 		const rootOwner = 3
@@ -45,19 +41,26 @@ func Windows() iter.Seq[Window] {
 	}
 }
 
+// describe looks a window up. An invisible or empty window, a tool window and the desktop itself are not ordinary.
 func describe(id uintptr, pid int) (w Window, ordinary bool) {
 	const nearest = 2
 	w = Window{ID: id, PID: pid}
-	if !windows.IsWindowVisible(windows.HWND(id)) ||
-		win32.Field(id, win32.ExtendedStyle)&(win32.ToolWindow|win32.NoActivate) != 0 ||
-		windows.HWND(id) == windows.GetShellWindow() {
+	handle := windows.HWND(id)
+	if !windows.IsWindowVisible(handle) {
+		return w, false
+	}
+	isTool := win32.Field(id, win32.ExtendedStyle)&(win32.ToolWindow|win32.NoActivate) != 0
+	if isTool || handle == windows.GetShellWindow() {
 		return w, false
 	}
 	var cloaked uint32
-	_ = windows.DwmGetWindowAttribute(windows.HWND(id), windows.DWMWA_CLOAKED, unsafe.Pointer(&cloaked), 4)
+	_ = windows.DwmGetWindowAttribute(handle, windows.DWMWA_CLOAKED, unsafe.Pointer(&cloaked), 4)
 	screen, _, _ := win32.Monitor(win32.User.Call("MonitorFromWindow", id, nearest))
-	w.Bounds, w.Shown = win32.Bounds(id), cloaked == 0 && win32.User.Call("IsIconic", id) == 0
-	w.FullScreen = screen.In(w.Bounds) && win32.Field(id, win32.Style)&win32.Caption != win32.Caption
+	minimised := win32.User.Call("IsIconic", id) != 0
+	hasCaption := win32.Field(id, win32.Style)&win32.Caption == win32.Caption
+	w.Bounds = win32.Bounds(id)
+	w.Shown = cloaked == 0 && !minimised
+	w.FullScreen = screen.In(w.Bounds) && !hasCaption
 	return w, !w.Bounds.Empty()
 }
 
@@ -73,19 +76,14 @@ func ownerOf(id uintptr) int {
 	return int(pid)
 }
 
-// Title gives a window's, or "".
+// Title returns a window's title, or "". It never waits for the window's program.
 func Title(w Window) string {
 	var title [512]uint16
-	win32.User.Call(
-		"InternalGetWindowText",
-		w.ID,
-		uintptr(unsafe.Pointer(&title)),
-		uintptr(len(title)),
-	) // it never waits for that window
+	win32.User.Call("InternalGetWindowText", w.ID, uintptr(unsafe.Pointer(&title)), uintptr(len(title)))
 	return windows.UTF16ToString(title[:])
 }
 
-// ActivePID gives the process that owns the window in front, or 0.
+// ActivePID returns the process that owns the window in front, or 0.
 func ActivePID() int { return ownerOf(uintptr(windows.GetForegroundWindow())) }
 
 // Activate shows a window and gives it the keyboard.

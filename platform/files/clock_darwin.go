@@ -6,10 +6,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Clock gives the earliest time that a change from now on can be stamped with.
+// Clock returns the earliest time that a change from now on can be stamped with.
 func Clock() time.Time { return time.Now().Round(0) }
 
-// Born gives when a file was made, if its file system knows.
+// Born returns when a file was created, if its file system knows.
 func Born(path string) (at time.Time, known bool) {
 	var stat unix.Stat_t
 	err := unix.Lstat(path, &stat)

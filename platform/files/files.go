@@ -3,7 +3,6 @@ package files
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,7 +15,7 @@ import (
 // ErrTooLarge means that a file is past the limit given to [Read].
 var ErrTooLarge = errors.New("file is too large")
 
-// Read gives a regular file of at most limit bytes. It never waits on a pipe or device.
+// Read returns the content of a regular file of at most limit bytes. It never waits on a pipe or device.
 func Read(path string, limit int64) ([]byte, error) {
 	file, size, err := Open(path)
 	if err != nil {
@@ -29,7 +28,7 @@ func Read(path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-// Open opens a regular file for reading and gives its size.
+// Open opens a regular file for reading, and returns its size.
 func Open(path string) (*os.File, int64, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|openNonblocking, 0)
 	if err != nil {
@@ -46,8 +45,8 @@ func Open(path string) (*os.File, int64, error) {
 	return file, info.Size(), nil
 }
 
-// Replace swaps in new content all at once. It writes through links, and a
-// file that exists keeps its mode; a new one gets mode.
+// Replace replaces a file's content atomically. It writes through links. A file that exists keeps its
+// mode, and a new file gets mode.
 func Replace(path string, data []byte, mode fs.FileMode) error {
 	return replace(path, data, mode, os.Rename)
 }
@@ -55,27 +54,36 @@ func Replace(path string, data []byte, mode fs.FileMode) error {
 // ErrChanged means that another program wrote to a file first.
 var ErrChanged = errors.New("file has changed")
 
-// ReplaceIf is [Replace] for a file whose owner shares no lock. It gives [ErrChanged] unless expected holds of the file that is displaced.
+// ReplaceIf is [Replace] for a file that another program writes without a shared lock. It fails with
+// [ErrChanged] unless expected reports true for the file that is being replaced.
 func ReplaceIf(path string, data []byte, mode fs.FileMode, expected func(path string) bool) error {
-	return replace(path, data, mode, func(fresh, target string) error {
-		if !expected(target) {
-			return ErrChanged
+	return replace(path, data, mode, func(fresh, target string) error { return moveIf(fresh, target, expected) })
+}
+
+// moveIf moves fresh to target, if the file at target is as expected.
+func moveIf(fresh, target string, expected func(path string) bool) error {
+	if !expected(target) {
+		return ErrChanged
+	}
+	// After an exchange the old file can be checked again, which catches a write in the instant since the first check.
+	if exchange(fresh, target) == nil {
+		if expected(fresh) {
+			return nil
 		}
-		// An exchange also catches a write in the instant since. It needs a file there, and a file system that can do it.
-		if exchange(fresh, target) != nil {
-			switch {
-			case os.Link(fresh, target) == nil: // unlike a rename, it spares a file that has just been made
-				return nil
-			case !expected(target):
-				return ErrChanged
-			}
-			return os.Rename(fresh, target)
+		if err := os.Rename(fresh, target); err != nil { // puts the other program's file back
+			return err
 		}
-		if !expected(fresh) {
-			return cmp.Or(os.Rename(fresh, target), ErrChanged)
-		}
+		return ErrChanged
+	}
+	// The exchange failed, because target does not exist or the file system cannot exchange. Unlike a
+	// rename, a hard link spares a file that has just been created.
+	if os.Link(fresh, target) == nil {
 		return nil
-	})
+	}
+	if !expected(target) {
+		return ErrChanged
+	}
+	return os.Rename(fresh, target)
 }
 
 func replace(path string, data []byte, mode fs.FileMode, move func(fresh, target string) error) error {
@@ -89,9 +97,10 @@ func replace(path string, data []byte, mode fs.FileMode, move func(fresh, target
 	return put(target, data, mode, move)
 }
 
-// Put swaps in a file with exactly this mode, in place of whatever is at path, be that a link.
+// Put atomically puts a file with exactly this mode in place of whatever is at path, even a link.
 func Put(path string, data []byte, mode fs.FileMode) error { return put(path, data, mode, os.Rename) }
 
+// put writes a temporary file beside path, and calls move to put that file in place.
 func put(path string, data []byte, mode fs.FileMode, move func(fresh, target string) error) error {
 	file, err := os.CreateTemp(filepath.Dir(path), ".skerry-")
 	if err != nil {
@@ -106,7 +115,7 @@ func put(path string, data []byte, mode fs.FileMode, move func(fresh, target str
 	return move(file.Name(), path)
 }
 
-// Link swaps in a symbolic link, in place of whatever is at path.
+// Link atomically puts a symbolic link in place of whatever is at path.
 func Link(target, path string) error {
 	fresh := filepath.Join(filepath.Dir(path), ".skerry-"+rand.Text())
 	if err := os.Symlink(target, fresh); err != nil {
@@ -129,7 +138,7 @@ func CutMark(data []byte) (mark, text []byte) {
 	return data[:n:n], text
 }
 
-// LineEnding gives the line ending that text uses.
+// LineEnding returns the line ending that text uses.
 func LineEnding(text []byte) string {
 	if bytes.Contains(text, []byte("\r\n")) {
 		return "\r\n"

@@ -36,10 +36,9 @@ func TestResolveGoesWhereTheSystemWould(t *testing.T) {
 
 func TestReadRefusesWhatCouldHangOrSwell(t *testing.T) {
 	dir := t.TempDir()
-	if err := errors.Join(
-		syscall.Mkfifo(dir+"/pipe", 0o600),
-		os.WriteFile(dir+"/large", make([]byte, 11), 0o600),
-	); err != nil {
+	pipeErr := syscall.Mkfifo(dir+"/pipe", 0o600)
+	fileErr := os.WriteFile(dir+"/large", make([]byte, 11), 0o600)
+	if err := errors.Join(pipeErr, fileErr); err != nil {
 		t.Fatal(err)
 	}
 	for _, path := range []string{dir + "/pipe", dir + "/large", dir, "/dev/zero"} {

@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// Exchange gives each of two files the other's name, at once. Not every file system can.
+// Exchange swaps the names of two files atomically. Not every file system can do that.
 func Exchange(a, b string) error { return exchange(a, b) }
 
 // MoveIfFree is a rename that fails with [fs.ErrExist] rather than replace anything.
@@ -26,6 +26,6 @@ func MoveIfFree(from, to string) error {
 
 // Ties are what a file would lose if another took its place.
 type Ties struct {
-	Names        int // its hard links, itself among them
-	Owner, Group int // zero on Windows, where a file has them from its folder
+	Names        int // the number of the file's hard links
+	Owner, Group int // zero on Windows, where a file inherits them from its folder
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func renameIfFree(from, to string) error {
-	source, _ := windows.UTF16PtrFromString(longPath(from)) // or it is not found
+	source, _ := windows.UTF16PtrFromString(longPath(from)) // a name that cannot be converted is then not found
 	target, _ := windows.UTF16PtrFromString(longPath(to))
 	return windows.MoveFileEx(source, target, 0)
 }
@@ -16,7 +16,7 @@ func renameIfFree(from, to string) error {
 // Windows refuses to rename most such files, which has the same effect.
 func BeingWritten(string) bool { return false }
 
-// TiesOf gives a file's, or the zero Ties if it is not there.
+// TiesOf returns a file's ties, or the zero Ties if the file does not exist.
 func TiesOf(path string) Ties {
 	file, err := os.Open(path)
 	if err != nil {

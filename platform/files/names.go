@@ -11,9 +11,10 @@ import (
 var (
 	windowsPath  = lazy.Regexp(`^([A-Za-z]:|\\\\)`)
 	devicePrefix = lazy.Regexp(`^//[?.]/([A-Za-z]:)`)
-	// Git Bash writes C:\Users as /c/Users.
+	// bashDrive matches a drive as Git Bash writes it, which is /c/Users for C:\Users.
 	bashDrive = lazy.Regexp(`^/(?:cygdrive/)?([A-Za-z])(?:/|$)`)
-	// Windows ignores a name's last dots and spaces, and takes what follows a colon for a part of the same file.
+	// ignoredEnd matches the end of a name that Windows ignores: last dots and spaces, and anything after
+	// a colon, which names a part of the same file.
 	ignoredEnd = lazy.Regexp(`([^/. ])[. ]*(?::[^/]+)?(/|$)`)
 )
 
@@ -28,14 +29,13 @@ func Under(dir, path string) string {
 	return dir + "/" + path
 }
 
-// UnderWindows is [Under] there. It gives the file's plain name, with slashes.
+// UnderWindows is [Under] by the rules of Windows, on any system. It returns the file's plain name, with slashes.
 func UnderWindows(dir, path string) string {
-	slashed := func(path string) string {
-		return devicePrefix.ReplaceAllString(strings.Replace(strings.ReplaceAll(path, `\`, "/"), "//?/UNC/", "//", 1), "$1")
-	}
-	dir, path = slashed(dir), bashDrive.ReplaceAllString(slashed(path), "$1:/")
+	dir = plainSlashes(dir)
+	path = bashDrive.ReplaceAllString(plainSlashes(path), "$1:/")
 	switch {
 	case strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "//") || dir == "":
+		// The path stays as it is.
 	case windowsPath.MatchString(path):
 		path = path[:2] + "/" + strings.TrimPrefix(path[2:], "/") // where "C:x" leads is not known
 	case strings.HasPrefix(path, "/"):
@@ -46,13 +46,21 @@ func UnderWindows(dir, path string) string {
 	return ignoredEnd.ReplaceAllString(path, "$1$2")
 }
 
-// Within reports whether a clean path is dir or inside it. Both may be another machine's.
+// plainSlashes writes a Windows path with slashes, and without a device prefix before a drive or a share.
+func plainSlashes(path string) string {
+	path = strings.ReplaceAll(path, `\`, "/")
+	path = strings.Replace(path, "//?/UNC/", "//", 1)
+	return devicePrefix.ReplaceAllString(path, "$1")
+}
+
+// Within reports whether a clean path is dir or is inside dir. Both may be paths on another machine.
 func Within(path, dir string) bool {
 	_, within := cutFolder(path, dir)
 	return within
 }
 
-// NameIn gives a path from root, with slashes, if it is in there. Both may be another machine's.
+// NameIn returns path relative to root, with slashes, or path itself if it is not inside root. Both
+// may be paths on another machine.
 func NameIn(root, path string) string {
 	if name, within := cutFolder(path, root); within && name != "" {
 		return name
@@ -60,6 +68,7 @@ func NameIn(root, path string) string {
 	return path
 }
 
+// cutFolder returns what follows dir in path, and whether path is dir or is inside dir.
 func cutFolder(path, dir string) (rest string, within bool) {
 	same := func(a, b string) bool { return a == b }
 	if windowsPath.MatchString(dir) {
@@ -75,7 +84,7 @@ func cutFolder(path, dir string) (rest string, within bool) {
 	return rest, within || rest == ""
 }
 
-// Folded gives what is the same for all spellings of a name that this system may take for one file.
+// Folded returns a form of path that is the same for all spellings that this system may take for one file.
 func Folded(path string) string {
 	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
 		return strings.ToLower(filepath.ToSlash(path))

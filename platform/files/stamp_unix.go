@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// StampIn looks at a path from an open folder, which is quicker than from the root. It does not follow a last link.
-// It also reports whether the file has other names.
+// StampIn returns the stamp for a path relative to an open folder, which is quicker than a full path. It does not
+// follow a link at the path's end. It also reports whether the file has other hard links.
 func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 	from := unix.AT_FDCWD
 	if folder != nil {
@@ -20,11 +20,11 @@ func StampIn(folder *os.File, path string) (stamp Stamp, linked bool) {
 		return Stamp{}, false
 	}
 	stamp = Stamp{Size: stat.Size, Modified: stat.Mtim.Nano(), Changed: stat.Ctim.Nano(), Inode: stat.Ino}
-	stamp.Mode = uint32(stat.Mode) //nolint:unconvert // it is narrower on macOS
+	stamp.Mode = uint32(stat.Mode) //nolint:unconvert // the field is narrower on macOS
 	return stamp, stat.Nlink > 1 && !stamp.IsFolder()
 }
 
-// TiesOf gives a file's, or the zero Ties if it is not there.
+// TiesOf returns a file's ties, or the zero Ties if the file does not exist.
 func TiesOf(path string) Ties {
 	var stat unix.Stat_t
 	if unix.Lstat(path, &stat) != nil {

@@ -10,17 +10,18 @@ import (
 	"syscall"
 )
 
-// maxLinks is as many as the system follows.
+// maxLinks is the most links that the system follows in one path.
 const maxLinks = 40
 
-// Resolve follows the links in path, also where its end does not exist yet.
+// Resolve follows the links in path, even if the end of the path does not exist yet.
 func Resolve(path string) string {
 	const slash = string(filepath.Separator)
 	if !filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	var reached []string
-	missing, links := 0, 0 // how many of reached do not exist, and so need no looking at
+	missing := 0 // how many of the last names in reached do not exist, so that nothing below them needs a look
+	links := 0
 	for rest := path; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, slash)
@@ -36,7 +37,7 @@ func Resolve(path string) string {
 			target, err := os.Readlink(slash + strings.Join(append(reached, name), slash))
 			if err != nil || links == maxLinks {
 				reached = append(reached, name)
-				if !errors.Is(err, syscall.EINVAL) { // which means "no link"
+				if !errors.Is(err, syscall.EINVAL) { // EINVAL means that the file exists, and is not a link
 					missing++
 				}
 				continue
@@ -51,15 +52,15 @@ func Resolve(path string) string {
 	return slash + strings.Join(reached, slash)
 }
 
-// Short gives path: only Windows has other names for one.
+// Short returns path, because only Windows has short names for files.
 func Short(path string) string { return path }
 
-// ReplaceProgram swaps in a program by a rename, so that those which run keep theirs.
+// ReplaceProgram replaces a program by a rename, so that running copies keep their file.
 func ReplaceProgram(path string, program []byte) error {
 	return errors.Join(Replace(path, program, 0o700), os.Chmod(path, 0o700))
 }
 
-// PointTo makes path name a program.
+// PointTo makes path a link to a program.
 func PointTo(program, path string) error {
 	if program == Resolve(path) {
 		return nil
@@ -67,11 +68,11 @@ func PointTo(program, path string) error {
 	return Link(program, path)
 }
 
-// IsProgram reports whether there is one at path.
+// IsProgram reports whether there is an executable file at path.
 func IsProgram(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.Mode().Perm()&0o100 != 0
 }
 
-// MakePrivate leaves a folder to its owner.
+// MakePrivate lets only its owner use a folder.
 func MakePrivate(folder string) error { return os.Chmod(folder, 0o700) }

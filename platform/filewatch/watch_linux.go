@@ -9,24 +9,24 @@ import (
 	"skerry/platform/files"
 )
 
-// Past this many names, looking at everything is about as quick.
+// maxNames is the number of touched names past which looking at everything is about as quick.
 const maxNames = 10_000
 
 // A Watch follows folders below one root. The zero Watch follows none. Only one goroutine may use it at a time.
 type Watch struct {
 	root    string
-	inode   uint64 // of the root, when its folders were added
+	inode   uint64 // the root's inode when its folders were added
 	wanted  []string
-	refused bool // the system cannot follow all of those
+	refused bool // the system cannot follow all the wanted folders
 
-	// The kernel's lock guards these, since reading for one Watch brings the news of all.
+	// The kernel's lock guards the fields below, because reading for one Watch brings the news of all.
 	followed map[string]int // the kernel's number for each folder
 	touched  map[string]bool
 	known    bool
 }
 
-// Follow names the folders, from the root, which is ".". All the folders above one have to be among them.
-// It costs nothing until [Watch.Take].
+// Follow sets the folders to follow, relative to the root, which is ".". Each folder's parents must be
+// among them. Nothing is asked of the system until [Watch.Take].
 func (w *Watch) Follow(root string, folders []string) {
 	w.root = root
 	w.wanted = folders
@@ -45,10 +45,10 @@ func (w *Watch) Follow(root string, folders []string) {
 	w.known = w.known && len(w.followed) == len(folders)
 }
 
-// Peek gives the news since the last [Watch.Take].
+// Peek returns the news since the last [Watch.Take].
 func (w *Watch) Peek() News { return w.news(false) }
 
-// Take gives the news since the last time, and starts afresh.
+// Take returns the news since the last Take, and starts afresh.
 func (w *Watch) Take() News {
 	news := w.news(true)
 	if !news.Known && !w.refused {
@@ -61,7 +61,7 @@ func (w *Watch) news(take bool) News {
 	if w.refused {
 		return News{}
 	}
-	// Nothing tells when a folder above the root is moved.
+	// No event comes when a folder above the root is moved, so the root's inode is compared.
 	inode := files.StampOf(w.root).Inode
 	kernel.Lock()
 	defer kernel.Unlock()
@@ -80,7 +80,8 @@ func (w *Watch) news(take bool) News {
 	return news
 }
 
-// addMissing takes the lock for each folder, because there can be thousands.
+// addMissing follows the wanted folders that are not yet followed. It takes the lock once for each
+// folder, because there can be thousands.
 func (w *Watch) addMissing() {
 	kernel.Lock()
 	w.known = len(w.wanted) > 0
@@ -103,7 +104,7 @@ func (w *Watch) Close() {
 	w.drop(".")
 }
 
-// drop stops following a folder and all below it. It needs the lock.
+// drop stops following a folder and all folders below it. The caller holds the kernel's lock.
 func (w *Watch) drop(top string) {
 	w.known = false
 	inside := top + "/"
@@ -114,7 +115,7 @@ func (w *Watch) drop(top string) {
 	}
 }
 
-// touch needs the lock.
+// touch notes a change to a folder's entry or, if entry is "", to the folder. The caller holds the kernel's lock.
 func (w *Watch) touch(folder, entry string) {
 	if w.touched == nil {
 		w.touched = map[string]bool{}

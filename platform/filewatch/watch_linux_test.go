@@ -42,6 +42,7 @@ func (t tree) make() {
 	t.write("a/b/file")
 }
 
+// tells checks that both Peek and Take report exactly these names.
 func (t tree) tells(names ...string) {
 	t.Helper()
 	for _, news := range []filewatch.News{t.Peek(), t.Take()} {
@@ -52,7 +53,7 @@ func (t tree) tells(names ...string) {
 	}
 }
 
-// hasLostTrack also checks that it finds it again.
+// hasLostTrack checks that the watch knows nothing, and that it then follows changes again.
 func (t tree) hasLostTrack() {
 	t.Helper()
 	if t.Peek().Known || t.Take().Known {

@@ -8,7 +8,7 @@ import (
 	"skerry/platform/process"
 )
 
-// The scripts take a terminal's device and its folder as arguments, so those stay text.
+// The scripts take a terminal's device and folder as arguments, so that neither can be read as AppleScript.
 const (
 	terminalScript = `on run {device, place}
 tell application id "com.apple.Terminal"
@@ -54,39 +54,52 @@ end tell
 end run`
 )
 
-// A MacApp is the one that shows a terminal.
+// A MacApp is the macOS app that shows a terminal.
 type MacApp struct {
 	PID    int
 	Bundle string
-	// Script selects the terminal. It is empty for an app that takes none.
+	// Script is the arguments for osascript that select the terminal. It is empty for an app that cannot be scripted.
 	Script []string
 	// Editor says that the app has a window for each folder.
 	Editor bool
 }
 
-// MacAppOf finds it among a process and its ancestors.
-func MacAppOf(lineage []process.Info, folder string) (app MacApp) {
+// MacAppOf finds the app that shows a process's terminal, among that process and its ancestors.
+func MacAppOf(lineage []process.Info, folder string) MacApp {
+	var app MacApp
 	if len(lineage) == 0 {
 		return app
 	}
-	scripted := func(script string) []string {
-		return []string{"-e", script, "--", fmt.Sprintf("/dev/ttys%03d", lineage[0].Terminal&0xFFFFFF), folder}
-	}
+	script := ""
 	for _, p := range lineage {
-		if strings.HasPrefix(p.Program, "iTermServer") { // it outlives iTerm2, and is not in its bundle
-			app.Script = scripted(iTermScript)
+		if strings.HasPrefix(p.Program, "iTermServer") { // this server outlives iTerm2, and is not in its bundle
+			script = iTermScript
 		}
-		// The outermost counts: an agent may run from inside Python.app or Xcode.app.
-		if bundle, _, inApp := strings.Cut(strings.Join(p.Args[:min(len(p.Args), 1)], ""), ".app/"); inApp {
+		if len(p.Args) == 0 {
+			continue
+		}
+		// The outermost app counts, because an agent may run from inside Python.app or Xcode.app.
+		if bundle, _, inApp := strings.Cut(p.Args[0], ".app/"); inApp {
 			app.PID = p.PID
 			app.Bundle = bundle + ".app"
 		}
 	}
 	name := strings.TrimSuffix(path.Base(app.Bundle), ".app")
-	if script := map[string]string{"Terminal": terminalScript, "iTerm": iTermScript, "Ghostty": ghosttyScript}[name]; script != "" {
-		app.Script = scripted(script)
+	switch name {
+	case "Terminal":
+		script = terminalScript
+	case "iTerm":
+		script = iTermScript
+	case "Ghostty":
+		script = ghosttyScript
+	case "VSCodium", "Cursor", "Windsurf":
+		app.Editor = true
+	default:
+		app.Editor = strings.HasPrefix(name, "Visual Studio Code")
 	}
-	app.Editor = strings.HasPrefix(name, "Visual Studio Code") || name == "VSCodium" || name == "Cursor" ||
-		name == "Windsurf"
+	if script != "" {
+		device := fmt.Sprintf("/dev/ttys%03d", lineage[0].Terminal&0xFFFFFF)
+		app.Script = []string{"-e", script, "--", device, folder}
+	}
 	return app
 }

@@ -1,6 +1,7 @@
 //go:build unix
 
-// Package handover lets another program do the rest of this one's work. The hook links it, so it imports little.
+// Package handover lets another program take over the rest of this program's work. The hook links this
+// package, so it imports little.
 package handover
 
 import (
@@ -8,7 +9,7 @@ import (
 	"syscall"
 )
 
-// To runs a program in this one's place, and gives its exit status. The first argument is the name that it is told.
+// To runs a program in this program's place, and returns its exit status. As in exec, args[0] is its name.
 func To(program string, args []string) (status int, err error) {
-	return 0, syscall.Exec(program, args, os.Environ()) // which returns only if it fails
+	return 0, syscall.Exec(program, args, os.Environ()) // Exec returns only if it fails
 }

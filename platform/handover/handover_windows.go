@@ -6,9 +6,9 @@ import (
 	"os/signal"
 )
 
-// To runs a program in this one's place, and gives its exit status. The first argument is the name that it is told.
+// To runs a program in this program's place, and returns its exit status. As in exec, args[0] is its name.
 func To(program string, args []string) (status int, err error) {
-	// Windows cannot replace a process, so this one waits. Ctrl+C reaches both, and is the other's to act on.
+	// Windows cannot replace a process, so this process waits. Ctrl+C reaches both, and only the other acts on it.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	other := exec.Cmd{Path: program, Args: args, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}
 	err = other.Run()

@@ -20,41 +20,52 @@ var ErrMalformed = errors.New("malformed shortcut")
 
 var keyName = lazy.Regexp(`^([A-Z0-9]|F([1-9]|1[0-9]|2[0-4])|SPACE|ENTER)$`)
 
-// Parse reads a text such as "Ctrl+Alt+Y". It needs Ctrl, Alt or Super, or it would take a key from typing.
+// Parse reads a text such as "Ctrl+Alt+Y". A shortcut must have Ctrl, Alt or Super, or else it would
+// take a key away from typing.
 func Parse(text string) (s Shortcut, err error) {
 	if text == "" {
 		return s, nil
 	}
 	parts := strings.Split(strings.ToUpper(strings.ReplaceAll(text, " ", "")), "+")
 	s.Key = parts[len(parts)-1]
-	modifiers := map[string]*bool{
-		"CTRL":   &s.Ctrl,
-		"ALT":    &s.Alt,
-		"OPTION": &s.Alt,
-		"SHIFT":  &s.Shift,
-		"SUPER":  &s.Super,
-		"CMD":    &s.Super,
-	}
 	for _, part := range parts[:len(parts)-1] {
-		if modifiers[part] == nil {
+		switch part {
+		case "CTRL":
+			s.Ctrl = true
+		case "ALT", "OPTION":
+			s.Alt = true
+		case "SHIFT":
+			s.Shift = true
+		case "SUPER", "CMD":
+			s.Super = true
+		default:
 			return Shortcut{}, ErrMalformed
 		}
-		*modifiers[part] = true
 	}
-	if !keyName.MatchString(s.Key) || !s.Ctrl && !s.Alt && !s.Super {
+	hasModifier := s.Ctrl || s.Alt || s.Super
+	if !hasModifier || !keyName.MatchString(s.Key) {
 		return Shortcut{}, ErrMalformed
 	}
 	return s, nil
 }
 
-// modifiers picks the names of those that are held, from names for Ctrl, Alt, Shift and Super.
-func modifiers[T any](s Shortcut, names ...T) (held []T) {
+// modifiers takes a value for each modifier key, and returns the values of the keys that the shortcut holds.
+func modifiers[T any](s Shortcut, ctrl, alt, shift, super T) (held []T) {
+	values := []T{ctrl, alt, shift, super}
 	for i, on := range []bool{s.Ctrl, s.Alt, s.Shift, s.Super} {
 		if on {
-			held = append(held, names[i])
+			held = append(held, values[i])
 		}
 	}
 	return held
+}
+
+// modifierMask takes a bit for each modifier key, and returns the bits of the keys that the shortcut holds.
+func modifierMask[T uint16 | uint32](s Shortcut, ctrl, alt, shift, super T) (mask T) {
+	for _, bit := range modifiers(s, ctrl, alt, shift, super) {
+		mask |= bit
+	}
+	return mask
 }
 
 // A Binding is a shortcut for one purpose.
@@ -63,11 +74,11 @@ type Binding struct {
 	Shortcut
 }
 
-// A Conflict is what stands in a binding's way.
+// A Conflict is a problem with one binding.
 type Conflict struct {
 	Name  string
-	Taken bool // by another program or binding, so it does not work
-	// Letter is what AltGr types on its key. Some systems and remote desktops cannot tell AltGr from Ctrl+Alt.
+	Taken bool // another program or binding has the shortcut, so this binding does not work
+	// Letter is what AltGr types on the shortcut's key. Some systems and remote desktops cannot tell AltGr from Ctrl+Alt.
 	Letter rune
 }
 

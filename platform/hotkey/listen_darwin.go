@@ -18,34 +18,40 @@ const (
 	hotKeyPressed = 5
 )
 
+// The signatures of Carbon's longer functions.
+type (
+	installHandlerFunc = func(target, handler uintptr, count uint, kinds *[2]uint32, data, ref uintptr) int32
+	// The id is an EventHotKeyID, whose two 32-bit numbers are passed in one register.
+	registerKeyFunc    = func(key, held uint32, id uint64, target uintptr, options uint32, ref *uintptr) int32
+	eventParameterFunc = func(
+		event uintptr, name, kind uint32, actualKind uintptr, size uint, actualSize uintptr, into *uint64,
+	) int32
+	translateKeyFunc = func(
+		layout unsafe.Pointer, key, action uint16, held, keyboard, options uint32,
+		dead *uint32, most uint, length *uint, into *uint16,
+	) int32
+)
+
 var (
 	appTarget      = cocoa.Function[func() uintptr]("GetApplicationEventTarget")
-	installHandler = cocoa.Function[func(target, handler uintptr, count uint, kinds *[2]uint32, data, ref uintptr) int32](
-		"InstallEventHandler",
-	)
-	// An EventHotKeyID is two 32-bit numbers, which travel in one register.
-	registerKey = cocoa.Function[func(key, held uint32, id uint64, target uintptr, options uint32, ref *uintptr) int32](
-		"RegisterEventHotKey",
-	)
+	installHandler = cocoa.Function[installHandlerFunc]("InstallEventHandler")
+	registerKey    = cocoa.Function[registerKeyFunc]("RegisterEventHotKey")
 	unregisterKey  = cocoa.Function[func(ref uintptr) int32]("UnregisterEventHotKey")
-	eventParameter = cocoa.Function[func(event uintptr, name, kind uint32, actualKind uintptr, size uint, actualSize uintptr, into *uint64) int32](
-		"GetEventParameter",
-	)
+	eventParameter = cocoa.Function[eventParameterFunc]("GetEventParameter")
 	latinLayout    = cocoa.Function[func() cocoa.Object]("TISCopyCurrentASCIICapableKeyboardLayoutInputSource")
 	layoutProperty = cocoa.Function[func(source, key cocoa.Object) cocoa.Object]("TISGetInputSourceProperty")
 	keyboardKind   = cocoa.Function[func() uint8]("LMGetKbdType")
-	translateKey   = cocoa.Function[func(layout unsafe.Pointer, key, action uint16, held, keyboard, options uint32, dead *uint32, most uint, length *uint, into *uint16) int32](
-		"UCKeyTranslate",
-	)
+	translateKey   = cocoa.Function[translateKeyFunc]("UCKeyTranslate")
 )
 
-// A carbonListener needs no Accessibility permission. Its fields belong to the main thread.
+// A carbonListener registers hot keys with Carbon, which needs no Accessibility permission. Only the
+// main thread uses its fields.
 type carbonListener struct {
 	bound []Binding
 	refs  []uintptr
 }
 
-// Listen goes by the Latin layout that is in use when the shortcuts are bound.
+// Listen returns a listener that finds keys by the Latin layout that is in use when the shortcuts are bound.
 func Listen(pressed func(name string), _ func()) (Listener, error) {
 	if err := cocoa.Load(); err != nil {
 		return nil, err
@@ -53,9 +59,10 @@ func Listen(pressed func(name string), _ func()) (Listener, error) {
 	l := &carbonListener{}
 	handler := purego.NewCallback(func(_, event, _ uintptr) int32 {
 		var id uint64
-		if eventParameter()(event, directObject, hotKeyIDType, 0, 8, 0, &id) == 0 && uint32(id) == signature &&
-			id>>32 < uint64(len(l.bound)) {
-			go pressed(l.bound[id>>32].Name)
+		status := eventParameter()(event, directObject, hotKeyIDType, 0, 8, 0, &id)
+		isOurs := status == 0 && uint32(id) == signature
+		if index := id >> 32; isOurs && index < uint64(len(l.bound)) {
+			go pressed(l.bound[index].Name)
 		}
 		return 0
 	})
@@ -64,7 +71,6 @@ func Listen(pressed func(name string), _ func()) (Listener, error) {
 }
 
 func (l *carbonListener) Bind(bindings []Binding) (conflicts []Conflict, err error) {
-	const exclusive = 1
 	cocoa.OnMain(func() {
 		for _, ref := range l.refs {
 			unregisterKey()(ref)
@@ -72,14 +78,8 @@ func (l *carbonListener) Bind(bindings []Binding) (conflicts []Conflict, err err
 		l.refs = nil
 		l.bound, conflicts = distinct(bindings)
 		layout := currentLayout()
-		for id, b := range l.bound {
-			var ref uintptr
-			if key, held, exists := b.MacCode(
-				layout,
-			); exists &&
-				registerKey()(key, held, uint64(id)<<32|signature, appTarget()(), exclusive, &ref) == 0 {
-				l.refs = append(l.refs, ref)
-			} else {
+		for index, b := range l.bound {
+			if !l.register(index, b.Shortcut, layout) {
 				conflicts = append(conflicts, Conflict{Name: b.Name, Taken: true})
 			}
 		}
@@ -87,26 +87,41 @@ func (l *carbonListener) Bind(bindings []Binding) (conflicts []Conflict, err err
 	return conflicts, nil
 }
 
-// currentLayout gives what each key of the main block types.
+// register takes the shortcut of the binding at index, and reports whether that worked.
+func (l *carbonListener) register(index int, s Shortcut, layout []string) bool {
+	const exclusive = 1
+	key, held, exists := s.MacCode(layout)
+	if !exists {
+		return false
+	}
+	var ref uintptr
+	id := uint64(index)<<32 | signature
+	if registerKey()(key, held, id, appTarget()(), exclusive, &ref) != 0 {
+		return false
+	}
+	l.refs = append(l.refs, ref)
+	return true
+}
+
+// currentLayout returns what each key of the keyboard's main block types.
 func currentLayout() (layout []string) {
-	const forDisplay, noDeadKeys, mainBlock = 3, 1, 51
-	data := layoutProperty()(latinLayout()().Send("autorelease"), cocoa.String("TISPropertyUnicodeKeyLayoutData")).Bytes()
-	for key := uint16(0); len(data) > 0 && key < mainBlock; key++ {
+	const (
+		forDisplay = 3
+		noDeadKeys = 1
+		mainBlock  = 51 // the number of keys
+	)
+	source := latinLayout()().Send("autorelease")
+	data := layoutProperty()(source, cocoa.String("TISPropertyUnicodeKeyLayoutData")).Bytes()
+	if len(data) == 0 {
+		return nil
+	}
+	for key := range uint16(mainBlock) {
 		var typed [4]uint16
 		var dead uint32
 		var length uint
-		translateKey()(
-			unsafe.Pointer(&data[0]),
-			key,
-			forDisplay,
-			0,
-			uint32(keyboardKind()()),
-			noDeadKeys,
-			&dead,
-			uint(len(typed)),
-			&length,
-			&typed[0],
-		)
+		keyboard := uint32(keyboardKind()())
+		translateKey()(unsafe.Pointer(&data[0]), key, forDisplay, 0, keyboard, noDeadKeys,
+			&dead, uint(len(typed)), &length, &typed[0])
 		layout = append(layout, string(utf16.Decode(typed[:length])))
 	}
 	return layout

@@ -7,8 +7,8 @@ import (
 	"skerry/platform/x11"
 )
 
-// Listen calls remapped when the keyboard's layout changes, so that the caller can bind again.
-// It uses the portal under Wayland, where an X11 grab hears only what is typed into other X11 windows.
+// Listen returns a listener, which calls remapped when the keyboard's layout changes so that the caller can bind again.
+// Under Wayland it uses the portal, because there an X11 grab gets only what is typed into other X11 windows.
 func Listen(pressed func(name string), remapped func()) (Listener, error) {
 	if os.Getenv("WAYLAND_DISPLAY") != "" {
 		conn, err := bus.Session()

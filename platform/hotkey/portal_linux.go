@@ -74,24 +74,24 @@ func (l *portalListener) listen(signals <-chan *dbus.Signal, pressed func(string
 func (l *portalListener) call(method string, extra options, args ...any) (results options, err error) {
 	extra["handle_token"] = dbus.MakeVariant("skerry" + rand.Text())
 	var handle dbus.ObjectPath
-	if err := l.bus.Object(portalName, portalPath).
-		Call(shortcuts+"."+method, 0, append(args, extra)...).
-		Store(&handle); err != nil {
+	portal := l.bus.Object(portalName, portalPath)
+	if err := portal.Call(shortcuts+"."+method, 0, append(args, extra)...).Store(&handle); err != nil {
 		return nil, err
 	}
 	for response := range l.responses {
-		var code uint32
-		if response.Path == handle {
-			if dbus.Store(response.Body, &code, &results) != nil || code != 0 {
-				break
-			}
-			return results, nil
+		if response.Path != handle {
+			continue
 		}
+		var code uint32
+		if dbus.Store(response.Body, &code, &results) != nil || code != 0 {
+			return nil, ErrDeclined
+		}
+		return results, nil
 	}
 	return nil, ErrDeclined
 }
 
-// Bind starts a new session, since each can be bound only once.
+// Bind starts a new session with the portal, because a session can be bound only once.
 func (l *portalListener) Bind(bindings []Binding) ([]Conflict, error) {
 	if l.session != "" {
 		l.bus.Object(portalName, l.session).Call("org.freedesktop.portal.Session.Close", 0)
@@ -111,10 +111,10 @@ func (l *portalListener) Bind(bindings []Binding) ([]Conflict, error) {
 
 	wanted := make([]portalShortcut, len(bindings))
 	for i, b := range bindings {
-		wanted[i] = portalShortcut{
-			b.Name,
-			options{"description": dbus.MakeVariant(b.Description), "preferred_trigger": dbus.MakeVariant(trigger(b.Shortcut))},
-		}
+		wanted[i] = portalShortcut{Name: b.Name, Options: options{
+			"description":       dbus.MakeVariant(b.Description),
+			"preferred_trigger": dbus.MakeVariant(trigger(b.Shortcut)),
+		}}
 	}
 	bound, err := l.call("BindShortcuts", options{}, dbus.ObjectPath(session), wanted, "")
 	if err != nil {
@@ -122,7 +122,7 @@ func (l *portalListener) Bind(bindings []Binding) ([]Conflict, error) {
 	}
 	var granted []portalShortcut
 	if list, ok := bound["shortcuts"]; ok {
-		_ = list.Store(&granted) // what cannot be read counts as not granted
+		_ = list.Store(&granted) // if the list cannot be read, no shortcut counts as granted
 	}
 	for _, b := range bindings {
 		if !slices.ContainsFunc(granted, func(s portalShortcut) bool { return s.Name == b.Name }) {

@@ -2,7 +2,6 @@ package hotkey
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -15,10 +14,11 @@ import (
 
 const (
 	lockKeys = xproto.ModMaskLock | xproto.ModMask2 // Caps Lock and Num Lock
-	// Where the first layout's AltGr level stands among a key's symbols.
+	// altGrLevel is the index of the first layout's AltGr symbol among a key's symbols.
 	altGrLevel = 4
 )
 
+// A grab is a key with the modifiers that are held.
 type grab struct {
 	code xproto.Keycode
 	mask uint16
@@ -30,7 +30,8 @@ type x11Listener struct {
 	grabs   map[grab]string
 }
 
-// onX11 listens on a display of its own. It calls remapped when the keyboard's layout changes, so that the caller can bind again.
+// onX11 listens on a connection that nothing else uses. It calls remapped when the keyboard's layout
+// changes, so that the caller can bind again.
 func onX11(display *x11.Display, pressed func(name string), remapped func()) Listener {
 	l := &x11Listener{display: display}
 	go l.listen(pressed, remapped)
@@ -45,12 +46,12 @@ func (l *x11Listener) listen(pressed func(string), remapped func()) {
 		case xproto.KeyReleaseEvent:
 			released = event
 		case xproto.KeyPressEvent:
-			// A held key repeats as a release and a press at one instant. That is no second press.
+			// A held key repeats as a release and a press at one instant. That does not count as a second press.
 			if event.Detail == released.Detail && event.Time-released.Time < 5 {
 				continue
 			}
 			l.mu.Lock()
-			name := l.grabs[grab{event.Detail, event.State & 0xff &^ lockKeys}]
+			name := l.grabs[grab{code: event.Detail, mask: event.State & 0xff &^ lockKeys}]
 			l.mu.Unlock()
 			if name != "" {
 				pressed(name)
@@ -66,10 +67,9 @@ func (l *x11Listener) listen(pressed func(string), remapped func()) {
 }
 
 func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
-	conn := l.display.Conn
-	root := l.display.Root
-	setup := xproto.Setup(conn)
-	layout, err := xproto.GetKeyboardMapping(conn, setup.MinKeycode, byte(setup.MaxKeycode-setup.MinKeycode+1)).Reply()
+	setup := xproto.Setup(l.display.Conn)
+	keyCount := byte(setup.MaxKeycode - setup.MinKeycode + 1)
+	layout, err := xproto.GetKeyboardMapping(l.display.Conn, setup.MinKeycode, keyCount).Reply()
 	if err != nil || layout == nil {
 		return nil, err
 	}
@@ -77,64 +77,83 @@ func (l *x11Listener) Bind(bindings []Binding) ([]Conflict, error) {
 	bindings, conflicts := distinct(bindings)
 	grabs := map[grab]string{}
 	for _, b := range bindings {
-		at := slices.IndexFunc(keys, func(symbols []xproto.Keysym) bool { return symbols[0] == keysym(b.Key) })
-		if at < 0 { // as under a layout without Latin letters
-			at = slices.IndexFunc(keys, func(symbols []xproto.Keysym) bool { return slices.Contains(symbols, keysym(b.Key)) })
-		}
-		g := grab{code: setup.MinKeycode + xproto.Keycode(at)}
-		for _, mask := range modifiers[uint16](b.Shortcut, xproto.ModMaskControl, xproto.ModMask1, xproto.ModMaskShift, xproto.ModMask4) {
-			g.mask |= mask
-		}
+		at := findKey(keys, keysym(b.Key))
+		g := grab{code: setup.MinKeycode + xproto.Keycode(at), mask: x11Mask(b.Shortcut)}
 		if at < 0 || !l.tryGrab(g) {
 			conflicts = append(conflicts, Conflict{Name: b.Name, Taken: true})
 			continue
 		}
 		grabs[g] = b.Name
-		if b.Ctrl && b.Alt && !b.Super && len(keys[at]) > altGrLevel {
+		likeAltGr := b.Ctrl && b.Alt && !b.Super
+		if likeAltGr && len(keys[at]) > altGrLevel {
 			if letter := letterOf(keys[at][altGrLevel]); letter != 0 {
 				conflicts = append(conflicts, Conflict{Name: b.Name, Letter: letter})
 			}
 		}
 	}
+	l.replaceGrabs(grabs)
+	return conflicts, nil
+}
+
+// findKey returns the index of the key that types a symbol, or -1. It prefers a key whose first symbol
+// that is, which a layout without Latin letters does not have.
+func findKey(keys [][]xproto.Keysym, symbol xproto.Keysym) int {
+	if at := slices.IndexFunc(keys, func(symbols []xproto.Keysym) bool { return symbols[0] == symbol }); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(keys, func(symbols []xproto.Keysym) bool { return slices.Contains(symbols, symbol) })
+}
+
+func x11Mask(s Shortcut) uint16 {
+	return modifierMask[uint16](s, xproto.ModMaskControl, xproto.ModMask1, xproto.ModMaskShift, xproto.ModMask4)
+}
+
+// replaceGrabs puts new grabs in force, and releases the old grabs that are not among them.
+func (l *x11Listener) replaceGrabs(grabs map[grab]string) {
 	l.mu.Lock()
 	old := l.grabs
 	l.grabs = grabs
 	l.mu.Unlock()
 	for g := range old {
+		if grabs[g] != "" {
+			continue
+		}
 		for _, locks := range lockStates {
-			if grabs[g] == "" {
-				xproto.UngrabKey(conn, g.code, root, g.mask|locks)
-			}
+			xproto.UngrabKey(l.display.Conn, g.code, l.display.Root, g.mask|locks)
 		}
 	}
-	return conflicts, nil
 }
 
+// lockStates are the combinations of Caps Lock and Num Lock. X needs a separate grab for each.
 var lockStates = []uint16{0, xproto.ModMaskLock, xproto.ModMask2, lockKeys}
 
+// tryGrab grabs a key in every state of the lock keys, and reports whether that worked.
 func (l *x11Listener) tryGrab(g grab) bool {
-	return !slices.ContainsFunc(lockStates, func(locks uint16) bool {
-		return xproto.GrabKeyChecked(l.display.Conn, false, l.display.Root, g.mask|locks, g.code, xproto.GrabModeAsync, xproto.GrabModeAsync).
-			Check() !=
-			nil
-	})
+	const async = xproto.GrabModeAsync
+	for _, locks := range lockStates {
+		request := xproto.GrabKeyChecked(l.display.Conn, false, l.display.Root, g.mask|locks, g.code, async, async)
+		if request.Check() != nil {
+			return false
+		}
+	}
+	return true
 }
 
 func keysym(key string) xproto.Keysym {
 	const enter, f1 = 0xff0d, 0xffbe
-	n, err := strconv.Atoi(key[1:])
-	switch {
+	switch n := functionKey(key); {
 	case key == "SPACE":
 		return ' '
 	case key == "ENTER":
 		return enter
-	case err == nil:
+	case n > 0:
 		return xproto.Keysym(f1 + n - 1)
 	}
 	return xproto.Keysym(strings.ToLower(key)[0])
 }
 
-// letterOf gives the accented letter that a symbol types, or 0. X numbers them by ISO 8859 part, or by Unicode.
+// letterOf returns the accented letter that a symbol types, or 0. X numbers such symbols by their ISO
+// 8859 part, or by Unicode.
 func letterOf(symbol xproto.Keysym) (letter rune) {
 	parts := []*charmap.Charmap{charmap.ISO8859_1, charmap.ISO8859_2, charmap.ISO8859_3, charmap.ISO8859_4}
 	if part := int(symbol >> 8); part < len(parts) {

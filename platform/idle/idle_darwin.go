@@ -11,7 +11,7 @@ var (
 	session    = cocoa.Function[func() cocoa.Object]("CGSessionCopyCurrentDictionary")
 )
 
-// For gives how long there has been no key or pointer, and whether the screen is locked or another user has it.
+// For returns how long there has been no input, and whether the screen is locked or another user has it.
 func For() (idle time.Duration, locked bool, err error) {
 	const combinedSession, anyInput = 0, 0xFFFFFFFF
 	if err := cocoa.Load(); err != nil {
@@ -19,7 +19,10 @@ func For() (idle time.Duration, locked bool, err error) {
 	}
 	cocoa.Pool(func() {
 		current := session()().Send("autorelease")
-		locked = current.Value("CGSSessionScreenIsLocked").Int() != 0 || current.Value("kCGSSessionOnConsoleKey").Int() == 0
+		screenLocked := current.Value("CGSSessionScreenIsLocked").Int() != 0
+		onConsole := current.Value("kCGSSessionOnConsoleKey").Int() != 0
+		locked = screenLocked || !onConsole
 	})
-	return time.Duration(sinceEvent()(combinedSession, anyInput) * float64(time.Second)), locked, nil
+	seconds := sinceEvent()(combinedSession, anyInput)
+	return time.Duration(seconds * float64(time.Second)), locked, nil
 }

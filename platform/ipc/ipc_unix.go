@@ -30,10 +30,10 @@ func Dial(path string) (*os.File, error) {
 	return conn, nil
 }
 
-// connect waits only so long for a frozen Skerry, whose queue of connections may be full.
+// connect waits at most busyTime for a frozen Skerry, whose queue of connections may be full.
 func connect(fd int, path string) error {
-	patience := syscall.NsecToTimeval(int64(busyTime))
-	if err := syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &patience); err != nil {
+	timeout := syscall.NsecToTimeval(int64(busyTime))
+	if err := syscall.SetsockoptTimeval(fd, syscall.SOL_SOCKET, syscall.SO_SNDTIMEO, &timeout); err != nil {
 		return err
 	}
 	for {
@@ -45,7 +45,7 @@ func connect(fd int, path string) error {
 }
 
 // WithShortPath calls use with a name for path that fits a socket address. A
-// long path is reached through a passing link, so the socket itself always
+// long path is reached through a temporary link, so the socket itself always
 // stays inside its owner's private folder.
 func WithShortPath(path string, use func(short string) error) error {
 	if len(path) <= maxPath {

@@ -15,7 +15,8 @@ const PipePrefix = `\\.\pipe\skerry-`
 // Dial connects to the pipe that the file at path names. Reads and writes block their thread.
 func Dial(path string) (*os.File, error) { return Open(path, 0) }
 
-// Open is [Dial] with flags for CreateFile. Any user can make a pipe of any name, so it makes sure that this one is the caller's own.
+// Open is [Dial] with flags for CreateFile. Any user can make a pipe of any name, so Open checks that
+// the current user owns this pipe.
 func Open(path string, flags uint32) (*os.File, error) {
 	name, err := os.ReadFile(path)
 	if err != nil || !strings.HasPrefix(string(name), PipePrefix) {
@@ -25,18 +26,14 @@ func Open(path string, flags uint32) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(busyTime); ; time.Sleep(time.Millisecond) {
-		pipe, err := windows.CreateFile(
-			wide,
-			windows.GENERIC_READ|windows.GENERIC_WRITE,
-			0,
-			nil,
-			windows.OPEN_EXISTING,
-			flags|windows.SECURITY_SQOS_PRESENT|windows.SECURITY_IDENTIFICATION,
-			0,
-		)
+	const access = windows.GENERIC_READ | windows.GENERIC_WRITE
+	flags |= windows.SECURITY_SQOS_PRESENT | windows.SECURITY_IDENTIFICATION
+	deadline := time.Now().Add(busyTime)
+	for {
+		pipe, err := windows.CreateFile(wide, access, 0, nil, windows.OPEN_EXISTING, flags, 0)
 		switch {
 		case errors.Is(err, windows.ERROR_PIPE_BUSY) && time.Now().Before(deadline):
+			time.Sleep(time.Millisecond)
 		case err != nil:
 			return nil, err
 		case !isOwn(pipe):

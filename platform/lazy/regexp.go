@@ -1,5 +1,5 @@
 // Package lazy has regular expressions that are compiled when they are first used.
-// Skerry has hundreds, and a command needs next to none of them.
+// Skerry has hundreds, and a command needs almost none of them.
 package lazy
 
 import (
@@ -29,13 +29,13 @@ func Regexp(source string) *Pattern {
 	return pattern
 }
 
-// Check compiles every pattern, so that a test finds a wrong one before a user does. It says how many there are.
+// Check compiles every pattern, so that a test finds a bad pattern before a user does. It returns how many there are.
 func Check() (count int, err error) {
 	mu.Lock()
 	defer mu.Unlock()
 	for _, pattern := range all {
-		_, wrong := regexp.Compile(pattern.source)
-		err = errors.Join(err, wrong)
+		_, compileErr := regexp.Compile(pattern.source)
+		err = errors.Join(err, compileErr)
 	}
 	return len(all), err
 }
@@ -45,7 +45,7 @@ func (p *Pattern) get() *regexp.Regexp {
 	return p.compiled
 }
 
-// String gives the pattern's source.
+// String returns the pattern's source.
 func (p *Pattern) String() string { return p.source }
 
 // Match is [regexp.Regexp.Match].
@@ -84,23 +84,23 @@ func (p *Pattern) FindSubmatch(text []byte) [][]byte {
 }
 
 // FindAllString is [regexp.Regexp.FindAllString].
-func (p *Pattern) FindAllString(text string, most int) []string {
-	return p.get().FindAllString(text, most)
+func (p *Pattern) FindAllString(text string, limit int) []string {
+	return p.get().FindAllString(text, limit)
 }
 
 // FindAllStringIndex is [regexp.Regexp.FindAllStringIndex].
-func (p *Pattern) FindAllStringIndex(text string, most int) [][]int {
-	return p.get().FindAllStringIndex(text, most)
+func (p *Pattern) FindAllStringIndex(text string, limit int) [][]int {
+	return p.get().FindAllStringIndex(text, limit)
 }
 
 // FindAllStringSubmatch is [regexp.Regexp.FindAllStringSubmatch].
-func (p *Pattern) FindAllStringSubmatch(text string, most int) [][]string {
-	return p.get().FindAllStringSubmatch(text, most)
+func (p *Pattern) FindAllStringSubmatch(text string, limit int) [][]string {
+	return p.get().FindAllStringSubmatch(text, limit)
 }
 
 // FindAllStringSubmatchIndex is [regexp.Regexp.FindAllStringSubmatchIndex].
-func (p *Pattern) FindAllStringSubmatchIndex(text string, most int) [][]int {
-	return p.get().FindAllStringSubmatchIndex(text, most)
+func (p *Pattern) FindAllStringSubmatchIndex(text string, limit int) [][]int {
+	return p.get().FindAllStringSubmatchIndex(text, limit)
 }
 
 // ReplaceAllString is [regexp.Regexp.ReplaceAllString].
@@ -114,13 +114,13 @@ func (p *Pattern) ReplaceAllStringFunc(text string, with func(string) string) st
 }
 
 // Split is [regexp.Regexp.Split].
-func (p *Pattern) Split(text string, most int) []string {
-	return p.get().Split(text, most)
+func (p *Pattern) Split(text string, limit int) []string {
+	return p.get().Split(text, limit)
 }
 
 // FindAll is [regexp.Regexp.FindAll].
-func (p *Pattern) FindAll(text []byte, most int) [][]byte {
-	return p.get().FindAll(text, most)
+func (p *Pattern) FindAll(text []byte, limit int) [][]byte {
+	return p.get().FindAll(text, limit)
 }
 
 // ReplaceAll is [regexp.Regexp.ReplaceAll].

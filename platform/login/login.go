@@ -1,4 +1,5 @@
-// Package login has the system start a program when the user logs in: an app on their desktop, or a service behind it.
+// Package login has the system start a program when the user logs in: either an app on their desktop,
+// or a service in the background.
 package login
 
 import (
@@ -10,17 +11,19 @@ import (
 	"skerry/platform/process"
 )
 
-// An Item is such a program. A user has one of each kind.
+// An Item is a program that starts at login. A user has at most one app and one service.
 type Item struct {
 	Service bool
-	// Args start with the program, and end with what tells this item from another installation's.
+	// Args start with the program. The last argument tells this item from another installation's.
 	Args []string
-	// UserHome and ConfigHome are where the system looks for items. The second may be empty.
+	// UserHome and ConfigHome are where the system looks for items. ConfigHome may be empty.
 	UserHome, ConfigHome string
 }
 
+// identity returns the argument that tells this item from another installation's.
 func (i Item) identity() string { return i.Args[len(i.Args)-1] }
 
+// joined quotes each argument, and joins them with spaces.
 func joined(args []string, quote func(string) string) string {
 	words := make([]string, len(args))
 	for n, arg := range args {
@@ -29,56 +32,81 @@ func joined(args []string, quote func(string) string) string {
 	return strings.Join(words, " ")
 }
 
-// desktopWord escapes twice, since the format reads a value as a string before it reads its quotes.
+// desktopWord quotes an argument for a desktop entry. It escapes twice, because the format reads a
+// value as a string before it reads the quotes.
 func desktopWord(arg string) string {
-	return `"` + strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`).
-		Replace(arg) +
-		`"`
+	escapes := strings.NewReplacer(`\`, `\\\\`, `"`, `\\"`, "`", "\\\\`", "$", `\\$`, "%", "%%", "\n", `\n`)
+	return `"` + escapes.Replace(arg) + `"`
 }
 
-// DesktopEntry gives an XDG autostart file.
+// DesktopEntry returns the item as an XDG autostart file.
 func (i Item) DesktopEntry() string {
 	return "[Desktop Entry]\nType=Application\nName=Skerry\nIcon=skerry\nExec=" + joined(i.Args, desktopWord) + "\n"
 }
 
+// unitWord quotes an argument for a systemd unit.
 func unitWord(arg string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", "$$", "%", "%%", "\n", `\n`).Replace(arg) + `"`
+	escapes := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "$", "$$", "%", "%%", "\n", `\n`)
+	return `"` + escapes.Replace(arg) + `"`
 }
 
-// Unit gives a systemd unit. Stopping it leaves the sessions that it has launched running.
+const unitFormat = `[Unit]
+Description=Skerry
+
+[Service]
+ExecStart=%s %s
+Restart=on-failure
+RestartSec=2
+KillMode=process
+
+[Install]
+WantedBy=default.target
+`
+
+// Unit returns the item as a systemd unit. Stopping the unit leaves the sessions that Skerry has launched running.
 func (i Item) Unit() string {
-	program := strings.ReplaceAll(unitWord(i.Args[0]), "$$", "$") // which alone is not expanded
-	return "[Unit]\nDescription=Skerry\n\n[Service]\nExecStart=" + program + " " + joined(i.Args[1:], unitWord) +
-		"\nRestart=on-failure\nRestartSec=2\nKillMode=process\n\n[Install]\nWantedBy=default.target\n"
+	program := strings.ReplaceAll(unitWord(i.Args[0]), "$$", "$") // systemd expands variables only in the arguments
+	return fmt.Sprintf(unitFormat, program, joined(i.Args[1:], unitWord))
 }
 
 func plistWord(arg string) string {
 	var text strings.Builder
-	_ = xml.EscapeText(&text, []byte(arg)) // to memory
+	_ = xml.EscapeText(&text, []byte(arg)) // writing to memory cannot fail
 	return "<string>" + text.String() + "</string>"
 }
 
-// Label is its name to launchd.
+// Label returns the name by which launchd knows the item.
 func (i Item) Label() string {
-	return map[bool]string{false: "app.skerry.login", true: "app.skerry.serve"}[i.Service]
+	if i.Service {
+		return "app.skerry.serve"
+	}
+	return "app.skerry.login"
 }
 
-// Plist gives a launchd agent. It is interactive, or launchd would slow down the answers to hooks.
+const plistFormat = xml.Header + `<plist version="1.0"><dict>
+<key>Label</key>%s
+<key>ProgramArguments</key><array>%s</array>
+%s<key>RunAtLoad</key><true/>
+<key>AbandonProcessGroup</key><true/>
+<key>ProcessType</key><string>Interactive</string>
+</dict></plist>
+`
+
+// Plist returns the item as a launchd agent. The agent is interactive, because launchd would otherwise
+// slow down the answers to hooks.
 func (i Item) Plist() string {
-	restart := map[bool]string{true: "<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n"}[i.Service]
-	return xml.Header + "<plist version=\"1.0\"><dict>\n<key>Label</key>" + plistWord(
-		i.Label(),
-	) + "\n<key>ProgramArguments</key><array>" + joined(
-		i.Args,
-		plistWord,
-	) + "</array>\n" + restart +
-		"<key>RunAtLoad</key><true/>\n<key>AbandonProcessGroup</key><true/>\n<key>ProcessType</key><string>Interactive</string>\n</dict></plist>\n"
+	restart := ""
+	if i.Service {
+		restart = "<key>KeepAlive</key><dict><key>SuccessfulExit</key><false/></dict>\n"
+	}
+	return fmt.Sprintf(plistFormat, plistWord(i.Label()), joined(i.Args, plistWord), restart)
 }
 
+// run runs a program. Its error quotes the program's output.
 func run(ctx context.Context, program string, args ...string) error {
-	said, err := process.Command(ctx, program, args...).CombinedOutput()
+	output, err := process.Command(ctx, program, args...).CombinedOutput()
 	if err != nil {
-		return fmt.Errorf("%s: %s (%w)", program, strings.TrimSpace(string(said)), err)
+		return fmt.Errorf("%s: %s (%w)", program, strings.TrimSpace(string(output)), err)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func (i Item) Place() string {
 	return filepath.Join(i.UserHome, "Library", "LaunchAgents", i.Label()+".plist")
 }
 
-// Installed reports whether this very item is there.
+// Installed reports whether this installation's item is in place.
 func (i Item) Installed() bool {
 	text, _ := os.ReadFile(i.Place())
 	return strings.Contains(string(text), plistWord(i.identity()))
@@ -25,42 +25,45 @@ func (i Item) Installed() bool {
 
 func domain() string { return "gui/" + strconv.Itoa(os.Getuid()) }
 
-// unload waits, since launchd refuses to load a job that is still leaving.
+// unload unloads the item's job and waits for it to go, because launchd refuses to load a job that is still leaving.
 func (i Item) unload(ctx context.Context) {
 	job := domain() + "/" + i.Label()
-	_ = run(ctx, "/bin/launchctl", "bootout", job) // or it is not loaded
+	_ = run(ctx, "/bin/launchctl", "bootout", job) // this fails if the job is not loaded
 	for try := 0; try < 50 && run(ctx, "/bin/launchctl", "print", job) == nil; try++ {
 		time.Sleep(100 * time.Millisecond)
 	}
 }
 
-// Install adds it or brings it up to date, and starts a service afresh. A failure leaves nothing.
+// Install adds the item or brings it up to date, and starts a service afresh. A failure leaves nothing behind.
 func (i Item) Install(ctx context.Context) error {
-	err := files.Replace(i.Place(), []byte(i.Plist()), 0o600)
-	if err == nil && i.Service {
-		i.unload(ctx)
-		err = run(ctx, "/bin/launchctl", "bootstrap", domain(), i.Place())
-		if err != nil {
-			err = errors.Join(err, i.Remove(ctx))
-		}
+	if err := files.Replace(i.Place(), []byte(i.Plist()), 0o600); err != nil {
+		return err
 	}
-	return err
+	if !i.Service {
+		return nil
+	}
+	i.unload(ctx)
+	if err := run(ctx, "/bin/launchctl", "bootstrap", domain(), i.Place()); err != nil {
+		return errors.Join(err, i.Remove(ctx))
+	}
+	return nil
 }
 
-// Start starts a service, unless it runs.
+// Start starts a service, unless it is running.
 func (i Item) Start(ctx context.Context) error {
 	return run(ctx, "/bin/launchctl", "kickstart", domain()+"/"+i.Label())
 }
 
-// Remove takes it away if it is there, and stops a service.
+// Remove removes the item if it is installed, and stops a service.
 func (i Item) Remove(ctx context.Context) error {
 	if !i.Installed() {
 		return nil
-	} else if i.Service {
+	}
+	if i.Service {
 		i.unload(ctx)
 	}
 	return os.Remove(i.Place())
 }
 
-// Linger fails: only an administrator's daemon outlives a login here.
+// Linger fails, because on macOS only an administrator's daemon outlives a login.
 func Linger(context.Context) error { return errors.ErrUnsupported }

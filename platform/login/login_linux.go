@@ -15,48 +15,61 @@ const unitName = "skerry.service"
 
 // Place says where the item is kept.
 func (i Item) Place() string {
-	name := map[bool]string{false: "autostart/skerry.desktop", true: "systemd/user/" + unitName}[i.Service]
-	return filepath.Join(cmp.Or(i.ConfigHome, filepath.Join(i.UserHome, ".config")), name)
+	config := cmp.Or(i.ConfigHome, filepath.Join(i.UserHome, ".config"))
+	if i.Service {
+		return filepath.Join(config, "systemd", "user", unitName)
+	}
+	return filepath.Join(config, "autostart", "skerry.desktop")
 }
 
-// Installed reports whether this very item is there.
+// Installed reports whether this installation's item is in place.
 func (i Item) Installed() bool {
+	quote := desktopWord
+	if i.Service {
+		quote = unitWord
+	}
 	text, _ := os.ReadFile(i.Place())
-	return strings.Contains(
-		string(text),
-		map[bool]string{false: desktopWord(i.identity()), true: unitWord(i.identity())}[i.Service],
-	)
+	return strings.Contains(string(text), quote(i.identity()))
 }
 
 func systemctl(ctx context.Context, args ...string) error {
 	return run(ctx, "systemctl", append([]string{"--user"}, args...)...)
 }
 
-// Install adds it or brings it up to date, and starts a service afresh. A failure leaves nothing.
+// Install adds the item or brings it up to date, and starts a service afresh. A failure leaves nothing behind.
 func (i Item) Install(ctx context.Context) error {
 	if !i.Service {
 		return files.Replace(i.Place(), []byte(i.DesktopEntry()), 0o600)
 	}
-	err := files.Replace(i.Place(), []byte(i.Unit()), 0o600)
-	for _, args := range [][]string{{"daemon-reload"}, {"enable", unitName}, {"restart", unitName}} {
-		if err == nil {
-			err = systemctl(ctx, args...)
-		}
-	}
+	err := i.installService(ctx)
 	if err != nil {
-		_ = i.Remove(ctx) // the first error is the one to tell
+		_ = i.Remove(ctx) // the first error is the one to report
 	}
 	return err
 }
 
-// Start starts a service, unless it runs.
+func (i Item) installService(ctx context.Context) error {
+	if err := files.Replace(i.Place(), []byte(i.Unit()), 0o600); err != nil {
+		return err
+	}
+	if err := systemctl(ctx, "daemon-reload"); err != nil {
+		return err
+	}
+	if err := systemctl(ctx, "enable", unitName); err != nil {
+		return err
+	}
+	return systemctl(ctx, "restart", unitName)
+}
+
+// Start starts a service, unless it is running.
 func (Item) Start(ctx context.Context) error { return systemctl(ctx, "start", unitName) }
 
-// Remove takes it away if it is there, and stops a service.
+// Remove removes the item if it is installed, and stops a service.
 func (i Item) Remove(ctx context.Context) (err error) {
 	if !i.Installed() {
 		return nil
-	} else if i.Service {
+	}
+	if i.Service {
 		err = systemctl(ctx, "disable", "--now", unitName)
 	}
 	return errors.Join(err, os.Remove(i.Place()))

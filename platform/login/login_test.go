@@ -11,16 +11,12 @@ import (
 
 func TestAnAwkwardPathStaysOneArgumentInEachFormat(t *testing.T) {
 	item := login.Item{Service: true, Args: []string{"/my $apps/skerry", "--home=/a \"b\" 100% $HOME <&>\\\nExecStop=x"}}
-	if want := `ExecStart="/my $apps/skerry" "--home=/a \"b\" 100%% $$HOME <&>\\\nExecStop=x"` + "\n"; !strings.Contains(
-		item.Unit(),
-		want,
-	) {
+	wantUnit := `ExecStart="/my $apps/skerry" "--home=/a \"b\" 100%% $$HOME <&>\\\nExecStop=x"` + "\n"
+	if !strings.Contains(item.Unit(), wantUnit) {
 		t.Errorf("the unit is %s", item.Unit())
 	}
-	if want := `Exec="/my \\$apps/skerry" "--home=/a \\"b\\" 100%% \\$HOME <&>\\\\\nExecStop=x"` + "\n"; !strings.HasSuffix(
-		item.DesktopEntry(),
-		want,
-	) {
+	wantEntry := `Exec="/my \\$apps/skerry" "--home=/a \\"b\\" 100%% \\$HOME <&>\\\\\nExecStop=x"` + "\n"
+	if !strings.HasSuffix(item.DesktopEntry(), wantEntry) {
 		t.Errorf("the entry is %s", item.DesktopEntry())
 	}
 	var plist struct {

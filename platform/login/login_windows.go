@@ -14,7 +14,10 @@ import (
 const runKey = `Software\Microsoft\Windows\CurrentVersion\Run`
 
 func (i Item) name() string {
-	return map[bool]string{false: "Skerry", true: "Skerry service"}[i.Service]
+	if i.Service {
+		return "Skerry service"
+	}
+	return "Skerry"
 }
 
 // Place says where the item is kept.
@@ -29,31 +32,30 @@ func withKey(use func(registry.Key) error) error {
 	return use(key)
 }
 
-// Installed reports whether this very item is there.
-func (i Item) Installed() (there bool) {
+// Installed reports whether this installation's item is in place.
+func (i Item) Installed() (installed bool) {
 	_ = withKey(func(key registry.Key) error {
 		line, _, err := key.GetStringValue(i.name())
-		there = strings.HasSuffix(line, " "+windows.EscapeArg(i.identity()))
+		installed = strings.HasSuffix(line, " "+windows.EscapeArg(i.identity()))
 		return err
 	})
-	return there
+	return installed
 }
 
-// Install adds it or brings it up to date, and starts a service.
+// Install adds the item or brings it up to date, and starts a service.
 func (i Item) Install(ctx context.Context) error {
-	err := withKey(
-		func(key registry.Key) error { return key.SetStringValue(i.name(), windows.ComposeCommandLine(i.Args)) },
-	)
+	line := windows.ComposeCommandLine(i.Args)
+	err := withKey(func(key registry.Key) error { return key.SetStringValue(i.name(), line) })
 	if err == nil && i.Service {
 		err = i.Start(ctx)
 	}
 	return err
 }
 
-// Start starts a service. A second one leaves by itself.
+// Start starts a service. If the service is already running, the second copy exits by itself.
 func (i Item) Start(context.Context) error { return process.Detach(i.Args[0], i.Args[1:]...) }
 
-// Remove takes it away if it is there. A service runs on until it is told to quit.
+// Remove removes the item if it is installed. A service keeps running until it is told to quit.
 func (i Item) Remove(context.Context) error {
 	if !i.Installed() {
 		return nil
@@ -61,5 +63,5 @@ func (i Item) Remove(context.Context) error {
 	return withKey(func(key registry.Key) error { return key.DeleteValue(i.name()) })
 }
 
-// Linger fails: only an administrator's service outlives a login here.
+// Linger fails, because on Windows only an administrator's service outlives a login.
 func Linger(context.Context) error { return errors.ErrUnsupported }

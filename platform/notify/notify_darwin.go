@@ -1,4 +1,3 @@
-// Package notify shows the system's notifications, and knows whether it has a tray.
 package notify
 
 import (
@@ -25,9 +24,13 @@ func Show(title, body string) (withdraw func(), err error) {
 			cocoa.Pool(func() { centre.Send("removeDeliveredNotification:", note.Send("autorelease")) })
 		}, nil
 	}
-	// Outside an app bundle only a script can show one, and that cannot be taken back.
-	return func() {}, process.Command(context.Background(), "/usr/bin/osascript", "-e", "on run argv",
-		"-e", "display notification (item 2 of argv) with title (item 1 of argv)", "-e", "end run", "--", title, body).Run()
+	// Outside an app bundle only a script can show a notification, which then cannot be withdrawn.
+	script := process.Command(context.Background(), "/usr/bin/osascript",
+		"-e", "on run argv",
+		"-e", "display notification (item 2 of argv) with title (item 1 of argv)",
+		"-e", "end run",
+		"--", title, body)
+	return func() {}, script.Run()
 }
 
 // TrayPossible reports whether a tray icon can be offered: the menu bar is always there.

@@ -1,4 +1,3 @@
-// Package notify shows the system's notifications, and knows whether it has a tray.
 package notify
 
 import (
@@ -29,17 +28,17 @@ func Show(title, body string) (withdraw func(), err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), callTime)
 	defer cancel()
 	server := conn.Object(service, object)
-	var abilities []string
-	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&abilities); err != nil {
+	var capabilities []string
+	if err := server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&capabilities); err != nil {
 		return nil, err
 	}
-	if slices.Contains(abilities, "body-markup") {
+	if slices.Contains(capabilities, "body-markup") {
 		body = markup.Replace(body)
 	}
-	const replacesNone, usualTime = uint32(0), int32(-1)
+	const replacesNone, defaultTimeout = uint32(0), int32(-1)
 	var id uint32
 	err = server.CallWithContext(ctx, service+".Notify", 0,
-		"Skerry", replacesNone, "", title, body, []string{}, map[string]dbus.Variant{}, usualTime).Store(&id)
+		"Skerry", replacesNone, "", title, body, []string{}, map[string]dbus.Variant{}, defaultTimeout).Store(&id)
 	return func() { server.Go(service+".CloseNotification", dbus.FlagNoReplyExpected, nil, id) }, err
 }
 
@@ -49,7 +48,7 @@ func TrayPossible() bool {
 	return err == nil
 }
 
-// WatchTray reports whether a tray is there to show the icon, and calls changed when one comes or goes.
+// WatchTray reports whether a tray is there to show the icon, and calls changed when a tray comes or goes.
 func WatchTray(changed func(present bool)) (present bool) {
 	const tray = "org.kde.StatusNotifierWatcher"
 	conn, err := bus.Session()
@@ -64,7 +63,7 @@ func WatchTray(changed func(present bool)) (present bool) {
 	go func() {
 		for signal := range signals {
 			if len(signal.Body) == 3 && signal.Body[0] == tray {
-				changed(signal.Body[2] != "") // its new owner
+				changed(signal.Body[2] != "") // the name's new owner, if it has any
 			}
 		}
 	}()

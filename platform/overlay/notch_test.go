@@ -18,13 +18,14 @@ func TestNoContentIsBehindANotch(t *testing.T) {
 		for width := 44; width <= 560; width += 3 {
 			size := image.Pt(width, 32+width/4)
 			at := overlay.Arrange(screen, share, size, 6)
-			content := image.Rectangle{
-				Max: size,
-			}.Add(at.Frame.Min).
-				Add(image.Pt(map[bool]int{false: (at.Frame.Dx() - width) / 2}[at.Beside], at.Top))
-			if content.Overlaps(screen.Notch) || !content.In(at.Frame) || !at.Frame.In(whole) ||
-				screen.Notch.In(at.Frame) != (share == 0.5) ||
-				at.Hugs != (share == 0.5) {
+			offset := image.Pt(0, at.Top)
+			if !at.Beside {
+				offset.X = (at.Frame.Dx() - width) / 2
+			}
+			content := image.Rectangle{Max: size}.Add(at.Frame.Min).Add(offset)
+			visible := !content.Overlaps(screen.Notch) && content.In(at.Frame) && at.Frame.In(whole)
+			centred := share == 0.5
+			if !visible || screen.Notch.In(at.Frame) != centred || at.Hugs != centred {
 				t.Fatalf("%v at %v is %+v", size, share, at)
 			}
 		}

@@ -21,32 +21,29 @@ type window struct {
 	shapes        bool
 	xinerama      bool
 	active        xproto.Window
-	previousFocus xproto.Window // who had the keyboard before
+	previousFocus xproto.Window // the window that had the keyboard before TakeKeyboard
 }
 
-// Adopt takes over a window that has not been shown yet. It stays invisible until it is placed.
+// Adopt takes over a window that has not been shown yet. The window stays invisible until it is placed.
 func Adopt(handle uintptr, events Events) Overlay {
-	display, _ := x11.Shared() // there is a window
+	display, _ := x11.Shared() // cannot fail, because there already is a window
 	w := &window{
-		display: display, id: xproto.Window(handle),
-		shapes: shape.Init(display.Conn) == nil, xinerama: xinerama.Init(display.Conn) == nil,
+		display:  display,
+		id:       xproto.Window(handle),
+		shapes:   shape.Init(display.Conn) == nil,
+		xinerama: xinerama.Init(display.Conn) == nil,
 	}
-	xproto.ChangeWindowAttributes(
-		display.Conn,
-		w.id,
-		xproto.CwEventMask,
-		[]uint32{xproto.EventMaskEnterWindow | xproto.EventMaskLeaveWindow},
-	)
-	xproto.ChangeWindowAttributes(
-		display.Conn,
-		display.Root,
-		xproto.CwEventMask,
-		[]uint32{xproto.EventMaskStructureNotify | xproto.EventMaskPropertyChange},
-	)
+	w.selectEvents(w.id, xproto.EventMaskEnterWindow|xproto.EventMaskLeaveWindow)
+	w.selectEvents(display.Root, xproto.EventMaskStructureNotify|xproto.EventMaskPropertyChange)
 	w.watchActive()
 	w.Prepare()
 	go w.listen(events)
 	return w
+}
+
+// selectEvents sets which of a window's events this connection gets.
+func (w *window) selectEvents(id xproto.Window, mask uint32) {
+	xproto.ChangeWindowAttributes(w.display.Conn, id, xproto.CwEventMask, []uint32{mask})
 }
 
 func (w *window) listen(events Events) {
@@ -81,11 +78,11 @@ func (w *window) listen(events Events) {
 	}
 }
 
-// watchActive hears of the window in front going full-screen, and no longer of the one before.
+// watchActive listens to the active window in place of the previous one, to learn when it goes full-screen.
 func (w *window) watchActive() {
 	listenTo := func(id xproto.Window, mask uint32) {
 		if id != 0 && id != w.id && id != w.display.Root {
-			xproto.ChangeWindowAttributes(w.display.Conn, id, xproto.CwEventMask, []uint32{mask})
+			w.selectEvents(id, mask)
 		}
 	}
 	for _, active := range w.display.Numbers(w.display.Root, "_NET_ACTIVE_WINDOW") {
@@ -95,8 +92,8 @@ func (w *window) watchActive() {
 	}
 }
 
-// Prepare says it all again, since window managers forget some of
-// this when a window is hidden. Only as a dock is it both left unfocused and kept on top.
+// Prepare sets all the window's hints again, because window managers forget some when a window is
+// hidden. Only a dock is both left unfocused and kept on top.
 func (w *window) Prepare() {
 	d := w.display
 	atom := func(name string) uint32 { return uint32(d.Atom(name)) }
@@ -112,13 +109,16 @@ func (w *window) Prepare() {
 
 func (w *window) Place(frame image.Rectangle, radius int) {
 	const mask = xproto.ConfigWindowX | xproto.ConfigWindowY | xproto.ConfigWindowWidth | xproto.ConfigWindowHeight
-	xproto.ConfigureWindow(w.display.Conn, w.id, mask,
-		[]uint32{uint32(frame.Min.X), uint32(frame.Min.Y), uint32(max(frame.Dx(), 1)), uint32(max(frame.Dy(), 1))})
+	width := max(frame.Dx(), 1)
+	height := max(frame.Dy(), 1)
+	values := []uint32{uint32(frame.Min.X), uint32(frame.Min.Y), uint32(width), uint32(height)}
+	xproto.ConfigureWindow(w.display.Conn, w.id, mask, values)
 	w.clip(rounded(frame.Size(), radius))
 }
 
 func (w *window) Conceal() { w.clip(nil) }
 
+// clip limits the window's shape to these strips, if the server supports shapes.
 func (w *window) clip(strips []image.Rectangle) {
 	if !w.shapes {
 		return
@@ -130,28 +130,45 @@ func (w *window) clip(strips []image.Rectangle) {
 	shape.Rectangles(w.display.Conn, shape.SoSet, shape.SkBounding, xproto.ClipOrderingUnsorted, w.id, 0, 0, rectangles)
 }
 
-func (w *window) Screens() (screens []Screen) {
-	d := w.display
-	add := func(whole image.Rectangle) {
-		screen := Screen{Whole: whole, Free: whole}
-		if area := d.Numbers(d.Root, "_NET_WORKAREA"); len(area) >= 4 {
-			if free := whole.Intersect(rect(int(area[0]), int(area[1]), int(area[2]), int(area[3]))); !free.Empty() {
-				screen.Free = free
-			}
-		}
-		screens = append(screens, screen)
-	}
-	if w.xinerama {
-		if reply, err := xinerama.QueryScreens(d.Conn).Reply(); err == nil && reply != nil {
-			for _, s := range reply.ScreenInfo {
-				add(rect(int(s.XOrg), int(s.YOrg), int(s.Width), int(s.Height)))
-			}
-		}
-	}
-	if root, _ := xproto.GetGeometry(d.Conn, xproto.Drawable(d.Root)).Reply(); len(screens) == 0 && root != nil {
-		add(rect(0, 0, int(root.Width), int(root.Height)))
+func (w *window) Screens() []Screen {
+	var screens []Screen
+	for _, whole := range w.monitors() {
+		screens = append(screens, Screen{Whole: whole, Free: w.freePartOf(whole)})
 	}
 	return orPlaceholder(screens)
+}
+
+// monitors returns the areas that Xinerama lists, or else the root window's area.
+func (w *window) monitors() (areas []image.Rectangle) {
+	conn := w.display.Conn
+	if w.xinerama {
+		if reply, err := xinerama.QueryScreens(conn).Reply(); err == nil && reply != nil {
+			for _, s := range reply.ScreenInfo {
+				areas = append(areas, rect(int(s.XOrg), int(s.YOrg), int(s.Width), int(s.Height)))
+			}
+		}
+	}
+	if len(areas) > 0 {
+		return areas
+	}
+	root, _ := xproto.GetGeometry(conn, xproto.Drawable(w.display.Root)).Reply()
+	if root == nil {
+		return nil
+	}
+	return []image.Rectangle{rect(0, 0, int(root.Width), int(root.Height))}
+}
+
+// freePartOf returns the part of a monitor that is in the desktop's work area, or else all of the monitor.
+func (w *window) freePartOf(whole image.Rectangle) image.Rectangle {
+	area := w.display.Numbers(w.display.Root, "_NET_WORKAREA")
+	if len(area) < 4 {
+		return whole
+	}
+	free := whole.Intersect(rect(int(area[0]), int(area[1]), int(area[2]), int(area[3])))
+	if free.Empty() {
+		return whole
+	}
+	return free
 }
 
 func rect(x, y, width, height int) image.Rectangle { return image.Rect(x, y, x+width, y+height) }

@@ -4,14 +4,17 @@ package overlay
 
 import "time"
 
-// These systems do not say when another program's window fills its screen.
+// lookEvery is how often [Events.Windows] is called, because these systems do not say when another
+// program's window fills its screen.
 const lookEvery = time.Second
 
-// relay gives a way to report events from the system's own thread, in order.
+// startReporter starts a goroutine that reports events in order. The system's own thread calls post,
+// which never blocks.
 func startReporter(events Events) (post func(func())) {
 	queue := make(chan func(), 64)
 	go func() {
-		for look := time.Tick(lookEvery); ; {
+		look := time.Tick(lookEvery)
+		for {
 			select {
 			case report := <-queue:
 				report()

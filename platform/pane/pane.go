@@ -17,7 +17,7 @@ import (
 
 const (
 	tmuxTime = 2 * time.Second
-	// Programs take an Enter that comes right after a paste for a part of it.
+	// pastePause is the wait before Enter, because programs take an Enter right after a paste for a part of the paste.
 	pastePause = 300 * time.Millisecond
 	maxLooks   = 10
 )
@@ -33,7 +33,7 @@ var (
 	style  = lazy.Regexp(`\x1b\[([\d;:]*)m|\x1b\][^\x1b\a]*(?:\x1b\\|\a)`)
 )
 
-// A Pane is where a process runs.
+// A Pane is the tmux pane in which the process Owner runs.
 type Pane struct {
 	Socket, ID string
 	Owner      process.ID
@@ -47,12 +47,13 @@ type Screen struct {
 	Title     string
 }
 
-// Footer gives the last three lines that are drawn, where programs show their mode.
+// Footer returns the last three lines that are drawn, where programs show their mode.
 func (s Screen) Footer() string {
 	lines := strings.Split(strings.TrimSpace(s.Whole), "\n")
 	return strings.Join(lines[max(len(lines)-3, 0):], "\n")
 }
 
+// tmux runs a tmux command with this input, and returns its output.
 func (p Pane) tmux(ctx context.Context, input string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, tmuxTime)
 	defer cancel()
@@ -71,30 +72,32 @@ func (p Pane) check(ctx context.Context) (cursorRow int, err error) {
 	if !paneID.MatchString(p.ID) {
 		return 0, ErrNotInFront
 	}
-	state, err := p.tmux(
-		ctx,
-		"",
-		"display-message",
-		"-p",
-		"-t",
-		p.ID,
-		"#{pane_pid} #{pane_in_mode} #{pane_synchronized} #{cursor_y}",
-	)
+	const format = "#{pane_pid} #{pane_in_mode} #{pane_synchronized} #{cursor_y}"
+	state, err := p.tmux(ctx, "", "display-message", "-p", "-t", p.ID, format)
 	if err != nil {
 		return 0, err
 	}
-	var first, inMode, synchronised int
-	_, _ = fmt.Sscan(state, &first, &inMode, &synchronised, &cursorRow)
-	lineage, _ := process.Lineage(p.Owner.PID)
-	at := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == first })
-	if at < 0 || inMode+synchronised != 0 || lineage[0].ID != p.Owner || lineage[0].Terminal != lineage[at].Terminal ||
-		!lineage[0].InFront {
+	var panePID, inMode, synchronised int
+	_, _ = fmt.Sscan(state, &panePID, &inMode, &synchronised, &cursorRow)
+	if inMode != 0 || synchronised != 0 || !p.ownerInFront(panePID) {
 		return 0, ErrNotInFront
 	}
 	return cursorRow, nil
 }
 
-// Look gives the screen, if the owner is in front.
+// ownerInFront reports whether the owner still runs under the pane's first process, and gets the keys
+// of that process's terminal.
+func (p Pane) ownerInFront(panePID int) bool {
+	lineage, _ := process.Lineage(p.Owner.PID)
+	at := slices.IndexFunc(lineage, func(info process.Info) bool { return info.PID == panePID })
+	if at < 0 {
+		return false
+	}
+	owner := lineage[0]
+	return owner.ID == p.Owner && owner.Terminal == lineage[at].Terminal && owner.InFront
+}
+
+// Look returns the pane's screen, if the owner is in front.
 func (p Pane) Look(ctx context.Context) (Screen, error) {
 	row, err := p.check(ctx)
 	if err != nil {
@@ -109,7 +112,7 @@ func (p Pane) Look(ctx context.Context) (Screen, error) {
 	}, err
 }
 
-// Title gives the one that its program has set, or "".
+// Title returns the title that the pane's program has set, or "".
 func (p Pane) Title(ctx context.Context) string {
 	if !paneID.MatchString(p.ID) {
 		return ""
@@ -118,9 +121,11 @@ func (p Pane) Title(ctx context.Context) string {
 	return title
 }
 
+// withoutHints returns captured text without its styles, and without dim text except for that text's newlines.
 func withoutHints(drawn string) string {
 	var text strings.Builder
-	dim, from := false, 0
+	dim := false
+	from := 0
 	copyTo := func(end int) {
 		if part := drawn[from:end]; dim {
 			text.WriteString(strings.Repeat("\n", strings.Count(part, "\n")))
@@ -139,6 +144,7 @@ func withoutHints(drawn string) string {
 	return text.String()
 }
 
+// dimAfter reports whether text is dim after these SGR codes, given whether it was dim before.
 func dimAfter(codes []string, dim bool) bool {
 	for _, code := range codes {
 		switch code {
@@ -155,10 +161,10 @@ func dimAfter(codes []string, dim bool) bool {
 
 // Press sends keys, by their tmux names.
 func (p Pane) Press(ctx context.Context, keys ...string) error {
-	_, err := p.check(ctx)
-	if err == nil {
-		_, err = p.tmux(ctx, "", append([]string{"send-keys", "-t", p.ID}, keys...)...)
+	if _, err := p.check(ctx); err != nil {
+		return err
 	}
+	_, err := p.tmux(ctx, "", append([]string{"send-keys", "-t", p.ID}, keys...)...)
 	return err
 }
 
@@ -166,27 +172,15 @@ func (p Pane) Press(ctx context.Context, keys ...string) error {
 func (p Pane) Submit(ctx context.Context, text string, ready func(Screen) bool) error {
 	text = strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return -1 // it could end the paste, and the rest would be keys
+			return -1 // a control character could end the paste, and the rest would be keys
 		}
 		return r
 	}, text)
 	buffer := "skerry-" + rand.Text()
-	if _, err := p.tmux(
-		ctx,
-		text,
-		"load-buffer",
-		"-b",
-		buffer,
-		"-",
-		";",
-		"paste-buffer",
-		"-p",
-		"-d",
-		"-b",
-		buffer,
-		"-t",
-		p.ID,
-	); err != nil {
+	_, err := p.tmux(ctx, text,
+		"load-buffer", "-b", buffer, "-", ";",
+		"paste-buffer", "-p", "-d", "-b", buffer, "-t", p.ID)
+	if err != nil {
 		return err
 	}
 	for range maxLooks {

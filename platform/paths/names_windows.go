@@ -6,9 +6,9 @@ const (
 	ProgramFile = ProgramName + ".exe"
 	MCPFile     = mcpName + ".exe"
 	DeployFile  = deployName + ".exe"
-	// WindowedFile is the main program as a desktop starts it. It has no console, so none flashes.
+	// WindowedFile is the main program as a desktop starts it. It has no console, so no console window flashes.
 	WindowedFile = "skerryw.exe"
-	// Making a link takes a privilege, so a link is a file that holds the path.
+	// linkSuffix ends the name of a file that holds a path. Such a file stands for a link, which needs a privilege.
 	linkSuffix  = ".path"
 	programLink = ProgramName + linkSuffix
 )

@@ -19,7 +19,7 @@ const HomeVariable = "SKERRY_HOME"
 // Home is the absolute path of Skerry's folder.
 type Home string
 
-// Find gives the folder that the environment names, or ~/.skerry.
+// Find returns the folder that the environment names, or ~/.skerry.
 func Find() (Home, error) {
 	if dir := os.Getenv(HomeVariable); dir != "" {
 		abs, err := filepath.Abs(dir)
@@ -33,22 +33,23 @@ func Find() (Home, error) {
 // environment at all, so an installed hook goes by the folder that it is in.
 func FindFromHook(program string) (Home, error) {
 	if os.Getenv(HomeVariable) == "" && filepath.IsAbs(program) {
-		around := Home(filepath.Dir(filepath.Dir(program)))
-		if _, err := os.Stat(around.CoreLock()); err == nil {
-			return around, nil
+		installedIn := Home(filepath.Dir(filepath.Dir(program)))
+		if _, err := os.Stat(installedIn.CoreLock()); err == nil {
+			return installedIn, nil
 		}
 	}
 	return Find()
 }
 
-// Beside gives the program of that file name which came with this one or, failing that, this one.
+// Beside returns the path of the program with this file name in the running program's folder. If there
+// is none, it returns the running program's path.
 func Beside(file string) (string, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return "", err
 	}
-	if reached, err := filepath.EvalSymlinks(self); err == nil {
-		self = reached
+	if resolved, err := filepath.EvalSymlinks(self); err == nil {
+		self = resolved
 	}
 	sibling := filepath.Join(filepath.Dir(self), file)
 	if info, err := os.Stat(sibling); err == nil && info.Mode().IsRegular() {
@@ -98,7 +99,7 @@ func (h Home) Backups() string { return h.join("backups") }
 // Checkpoints holds earlier states of projects' files.
 func (h Home) Checkpoints() string { return h.join("checkpoints") }
 
-// Uploads holds copies of the files that were given to sessions.
+// Uploads holds copies of the files that were sent to sessions.
 func (h Home) Uploads() string { return h.join("uploads") }
 
 // Heard has a file for each agent whose hooks have been seen to work.
@@ -107,7 +108,7 @@ func (h Home) Heard() string { return h.join("heard") }
 // Recordings holds terminals' output.
 func (h Home) Recordings() string { return h.join("recordings") }
 
-// Terminals holds tmux's settings, and agents' servers' sockets.
+// Terminals holds tmux's settings, and the sockets of agents' servers.
 func (h Home) Terminals() string { return h.join("terminals") }
 
 // Tmux is the socket of Skerry's own tmux server.
@@ -116,36 +117,55 @@ func (h Home) Tmux() string { return h.join("tmux.sock") }
 // Updates holds a downloaded installer.
 func (h Home) Updates() string { return h.join("updates") }
 
-// Contents lists the files and folders that are all Skerry's.
+// Contents lists the files and folders that belong wholly to Skerry.
 func (h Home) Contents() []string {
-	var numbered []string
-	for folder, pattern := range map[string]string{"logs": "skerry*.log", "bin": HookFile + ".*", ".": ".skerry-*"} {
-		entries, _ := os.ReadDir(h.join(folder))
-		for _, entry := range entries {
-			if ours, _ := filepath.Match(pattern, entry.Name()); ours {
-				numbered = append(numbered, h.join(folder, entry.Name()))
-			}
+	journal := h.Journal()
+	return slices.Concat(
+		h.matching("logs", "skerry*.log"),
+		h.matching("bin", HookFile+".*"),
+		h.matching(".", ".skerry-*"),
+		journal[:],
+		[]string{
+			h.CrashLog(), h.Config(), h.Config() + ".lock", h.join("last-good-rules.toml"),
+			h.Database(), h.Database() + "-wal", h.Database() + "-shm",
+			h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
+			h.Hook(), h.Program(), h.MCP(),
+			h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates(),
+		},
+	)
+}
+
+// matching returns the paths of a subfolder's entries whose names match a pattern.
+func (h Home) matching(folder, pattern string) (paths []string) {
+	entries, _ := os.ReadDir(h.join(folder))
+	for _, entry := range entries {
+		if matches, _ := filepath.Match(pattern, entry.Name()); matches {
+			paths = append(paths, h.join(folder, entry.Name()))
 		}
 	}
-	journal := h.Journal()
-	numbered = append(numbered, journal[:]...)
-	return append(numbered, h.CrashLog(), h.Config(), h.Config()+".lock", h.join("last-good-rules.toml"),
-		h.Database(), h.Database()+"-wal", h.Database()+"-shm", h.Socket(), h.CoreLock(), h.WindowsLock(), h.ServiceLock(),
-		h.Hook(), h.Program(), h.MCP(),
-		h.Backups(), h.Checkpoints(), h.Uploads(), h.Heard(), h.Recordings(), h.Terminals(), h.Tmux(), h.Updates())
+	return paths
 }
 
-// IsOwn reports whether the folder is Skerry's by its name, or has been used by it and by nothing else. More are further files of Skerry's.
+// IsOwn reports whether the folder is Skerry's: it is named .skerry, or Skerry has used it and it
+// holds nothing else. The list more names further files that are Skerry's.
 func (h Home) IsOwn(more []string) bool {
+	if filepath.Base(string(h)) == ".skerry" {
+		return true
+	}
+	if _, err := os.Stat(h.CoreLock()); err != nil {
+		return false
+	}
 	known := slices.Concat(h.Contents(), h.SharedFolders(), more)
 	entries, _ := os.ReadDir(string(h))
-	_, unused := os.Stat(h.CoreLock())
-	return filepath.Base(string(h)) == ".skerry" ||
-		unused == nil &&
-			!slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(known, h.join(entry.Name())) })
+	for _, entry := range entries {
+		if !slices.Contains(known, h.join(entry.Name())) {
+			return false
+		}
+	}
+	return true
 }
 
-// SharedFolders lists those that may hold the user's own files too, innermost first.
+// SharedFolders lists the folders that may also hold the user's own files, innermost first.
 func (h Home) SharedFolders() []string { return []string{h.join("bin"), h.join("logs"), string(h)} }
 
 // Log is the current log file.

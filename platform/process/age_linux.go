@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The unit of times in /proc, on every architecture that Go supports.
+// tick is the unit of times in /proc, on every architecture that Go supports.
 const tick = 10 * time.Millisecond
 
 // Age says how long ago the process was started.

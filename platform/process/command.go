@@ -14,10 +14,10 @@ func Command(ctx context.Context, program string, args ...string) *exec.Cmd {
 	return command
 }
 
-// shimCall is where a batch file of npm's, pnpm's or Yarn's passes its arguments on.
+// shimCall matches the place where a batch file from npm, pnpm or Yarn passes its arguments on.
 var shimCall = lazy.Regexp(`"%~?dp0%?\\([^"%]+)"\s+%\*`)
 
-// ShimTarget gives what such a file runs, from its own folder, or "".
+// ShimTarget returns the program or script that such a batch file runs, relative to the batch file's folder, or "".
 func ShimTarget(batch string) string {
 	if match := shimCall.FindStringSubmatch(batch); match != nil {
 		return match[1]

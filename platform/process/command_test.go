@@ -7,9 +7,13 @@ import (
 )
 
 func TestAPackageManagersBatchFileIsSeenThrough(t *testing.T) {
+	const npmBatch = "IF EXIST \"%dp0%\\node.exe\" (\r\n)\r\n" +
+		"\"%_prog%\"  \"%dp0%\\node_modules\\tool\\cli.js\" %*\r\n"
 	for batch, want := range map[string]string{
-		"IF EXIST \"%dp0%\\node.exe\" (\r\n)\r\n\"%_prog%\"  \"%dp0%\\node_modules\\tool\\cli.js\" %*\r\n": `node_modules\tool\cli.js`,
-		`"%~dp0\node.exe"  "%~dp0\..\tool\cli.js" %*`:                                                      `..\tool\cli.js`, `"%dp0%\node_modules\tool\tool.exe"   %*`: `node_modules\tool\tool.exe`, "python tool.py %*": "",
+		npmBatch: `node_modules\tool\cli.js`,
+		`"%~dp0\node.exe"  "%~dp0\..\tool\cli.js" %*`: `..\tool\cli.js`,
+		`"%dp0%\node_modules\tool\tool.exe"   %*`:     `node_modules\tool\tool.exe`,
+		"python tool.py %*":                           "",
 	} {
 		if got := process.ShimTarget(batch); got != want {
 			t.Errorf("%q runs %q", batch, got)

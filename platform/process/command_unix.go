@@ -7,17 +7,21 @@ import (
 	"syscall"
 )
 
-// adapt has nothing to mend: here arguments go straight to the program.
+// adapt does nothing, because on Unix the arguments go straight to the program.
 func adapt(*exec.Cmd) {}
 
-// Detach starts a program that outlives this one and its terminal.
+// Detach starts a program that outlives this process and its terminal.
 func Detach(program string, args ...string) error {
 	command := exec.Command(program, args...)
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return command.Start()
 }
 
-// stop hangs a process up or, by force, kills it.
+// stop sends a process SIGHUP or, with force, SIGKILL.
 func stop(pid int, force bool) {
-	_ = syscall.Kill(pid, map[bool]syscall.Signal{false: syscall.SIGHUP, true: syscall.SIGKILL}[force])
+	signal := syscall.SIGHUP
+	if force {
+		signal = syscall.SIGKILL
+	}
+	_ = syscall.Kill(pid, signal)
 }

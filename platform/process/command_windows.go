@@ -12,13 +12,14 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// adapt runs a batch file's target in its place, since cmd would read a task as commands.
+// adapt hides the console window. It also runs a batch file's target in place of the batch file,
+// because cmd would read an argument, such as a task, as commands.
 func adapt(command *exec.Cmd) {
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 	if kind := strings.ToLower(filepath.Ext(command.Path)); kind != ".cmd" && kind != ".bat" {
 		return
 	}
-	batch, _ := os.ReadFile(command.Path) // or it fails to start
+	batch, _ := os.ReadFile(command.Path) // an unreadable batch file fails to start anyway
 	folder := filepath.Dir(command.Path)
 	target := ShimTarget(string(batch))
 	switch {
@@ -31,12 +32,14 @@ func adapt(command *exec.Cmd) {
 			command.Path, command.Err = exec.LookPath("node.exe")
 		}
 		command.Args = append([]string{command.Path, filepath.Join(folder, target)}, command.Args[1:]...)
-	case slices.ContainsFunc(command.Args[1:], func(arg string) bool { return strings.ContainsAny(arg, "\"%!^&|<>()\r\n") }):
+	case slices.ContainsFunc(command.Args[1:], specialToCmd):
 		command.Err = fmt.Errorf("%s is a batch file, which would read its arguments as commands", command.Path)
 	}
 }
 
-// Detach starts a program that outlives this one and its terminal.
+func specialToCmd(arg string) bool { return strings.ContainsAny(arg, "\"%!^&|<>()\r\n") }
+
+// Detach starts a program that outlives this process and its terminal.
 func Detach(program string, args ...string) error {
 	command := exec.Command(program, args...)
 	command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP}

@@ -7,23 +7,24 @@ import (
 	"time"
 )
 
-// Identify gives the run that has this process id now.
+// Identify returns the ID of the process that has this process id now.
 func Identify(pid int) (ID, error) {
 	info, err := lookUp(pid)
 	return info.ID, err
 }
 
-// Family gives a process, if it still runs, with all that descend from it or are in its group.
+// Family returns a process, if it still runs, with all processes that descend from it or are in its group.
 func Family(root ID) (family []ID) {
 	processes := all()
-	if slices.ContainsFunc(processes, func(p Info) bool { return p.PID == root.PID && p.ID != root }) || root.PID <= 1 {
-		return nil // its id is another's now
+	idReused := slices.ContainsFunc(processes, func(p Info) bool { return p.PID == root.PID && p.ID != root })
+	if idReused || root.PID <= 1 {
+		return nil
 	}
 	for grown := true; grown; {
 		grown = false
 		for _, p := range processes {
-			related := p.ID == root || p.Group == root.PID ||
-				slices.ContainsFunc(family, func(id ID) bool { return id.PID == p.Parent })
+			isChild := slices.ContainsFunc(family, func(id ID) bool { return id.PID == p.Parent })
+			related := p.ID == root || p.Group == root.PID || isChild
 			if related && !slices.Contains(family, p.ID) {
 				family = append(family, p.ID)
 				grown = true
@@ -33,7 +34,7 @@ func Family(root ID) (family []ID) {
 	return family
 }
 
-// End hangs processes up, and kills those that are still there after grace.
+// End asks processes to end, by a hang-up, and kills those that still run after grace.
 func End(processes []ID, grace time.Duration) {
 	for _, force := range []bool{false, true} {
 		for _, id := range processes {
@@ -49,8 +50,9 @@ func End(processes []ID, grace time.Duration) {
 }
 
 // EndsWithin waits for a process to end, and reports whether it has.
-func EndsWithin(id ID, patience time.Duration) bool {
-	for deadline := time.Now().Add(patience); !id.Ended() && time.Now().Before(deadline); {
+func EndsWithin(id ID, timeout time.Duration) bool {
+	deadline := time.Now().Add(timeout)
+	for !id.Ended() && time.Now().Before(deadline) {
 		time.Sleep(20 * time.Millisecond)
 	}
 	return id.Ended()

@@ -33,7 +33,8 @@ func describe(k *unix.KinfoProc) Info {
 	}
 }
 
-// arguments reads a count, the program's path, padding, and then the arguments.
+// arguments returns a process's arguments. The kernel gives their count, the program's path, padding,
+// and then the arguments.
 func arguments(pid int) []string {
 	data, err := unix.SysctlRaw("kern.procargs2", pid)
 	if err != nil || len(data) < 4 {
@@ -41,7 +42,8 @@ func arguments(pid int) []string {
 	}
 	_, rest, _ := strings.Cut(string(data[4:]), "\x00")
 	words := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
-	return words[:min(len(words), int(binary.NativeEndian.Uint32(data)))]
+	count := int(binary.NativeEndian.Uint32(data))
+	return words[:min(len(words), count)]
 }
 
 func all() []Info {

@@ -2,7 +2,7 @@ package process
 
 import "os/exec"
 
-// A page can see no process.
+// A web page can see no process.
 
 func lookUp(int) (Info, error) { return Info{}, ErrGone }
 

@@ -16,12 +16,12 @@ const (
 	stateField      = 0
 	parentField     = 1
 	groupField      = 2
-	frontGroupField = 5
 	terminalField   = 4
+	frontGroupField = 5
 	startField      = 19
 )
 
-// Start times count from boot, so they repeat from one boot to the next.
+// bootID is part of each [ID], because start times count from boot and so repeat from one boot to the next.
 var bootID = sync.OnceValue(func() string {
 	id, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
 	return strings.TrimSpace(string(id))

@@ -24,7 +24,8 @@ func startOf(handle windows.Handle) int64 {
 	return start.Nanoseconds()
 }
 
-// lookUp gives a program's name without ".exe", and its console's host for a terminal.
+// lookUp describes a process. The program's name has no ".exe", and the id of the console's host
+// stands for the terminal.
 func lookUp(pid int) (Info, error) {
 	handle, err := open(pid)
 	if err != nil {
@@ -35,45 +36,56 @@ func lookUp(pid int) (Info, error) {
 		return Info{}, ErrGone
 	}
 	var basic windows.PROCESS_BASIC_INFORMATION
-	if err := windows.NtQueryInformationProcess(
-		handle,
-		windows.ProcessBasicInformation,
-		unsafe.Pointer(&basic),
-		uint32(unsafe.Sizeof(basic)),
-		nil,
-	); err != nil {
+	if err := query(handle, windows.ProcessBasicInformation, &basic); err != nil {
 		return Info{}, err
 	}
-	var console uintptr
-	_ = windows.NtQueryInformationProcess(
-		handle,
-		windows.ProcessConsoleHostProcess,
-		unsafe.Pointer(&console),
-		uint32(unsafe.Sizeof(console)),
-		nil,
-	)
+	start := startOf(handle)
+	return Info{
+		ID:       ID{PID: pid, Started: strconv.FormatInt(start, 10)},
+		Program:  programOf(handle),
+		Terminal: consoleOf(handle),
+		Parent:   checkedParent(int(basic.InheritedFromUniqueProcessId), start),
+	}, nil
+}
+
+// query reads one class of information about a process.
+func query[T any](handle windows.Handle, class int32, into *T) error {
+	return windows.NtQueryInformationProcess(handle, class, unsafe.Pointer(into), uint32(unsafe.Sizeof(*into)), nil)
+}
+
+func programOf(handle windows.Handle) string {
 	var path [1024]uint16
 	size := uint32(len(path))
 	_ = windows.QueryFullProcessImageName(handle, 0, &path[0], &size)
-	start := startOf(handle)
-	info := Info{
-		ID:      ID{PID: pid, Started: strconv.FormatInt(start, 10)},
-		Program: strings.TrimSuffix(strings.ToLower(filepath.Base(windows.UTF16ToString(path[:]))), ".exe"),
-	}
-	if console&3 == 1 { // otherwise it is the parent's id
-		info.Terminal = int(console &^ 3)
-	}
-	// A process keeps the id of a parent that has gone, and a newer one may have that now.
-	if parent, err := open(int(basic.InheritedFromUniqueProcessId)); err == nil {
-		defer windows.Close(parent)
-		if startOf(parent) <= start {
-			info.Parent = int(basic.InheritedFromUniqueProcessId)
-		}
-	}
-	return info, nil
+	name := filepath.Base(windows.UTF16ToString(path[:]))
+	return strings.TrimSuffix(strings.ToLower(name), ".exe")
 }
 
-// arguments writes paths with slashes, as adapters know them.
+// consoleOf returns the process id of a process's console host, or 0.
+func consoleOf(handle windows.Handle) int {
+	var console uintptr
+	_ = query(handle, windows.ProcessConsoleHostProcess, &console)
+	if console&3 != 1 { // with other low bits, the value is the parent's id
+		return 0
+	}
+	return int(console &^ 3)
+}
+
+// checkedParent returns pid if that process started no later than its child, or else 0. A process keeps
+// the id of a parent that has ended, and a newer process may have that id now.
+func checkedParent(pid int, childStart int64) int {
+	parent, err := open(pid)
+	if err != nil {
+		return 0
+	}
+	defer windows.Close(parent)
+	if startOf(parent) > childStart {
+		return 0
+	}
+	return pid
+}
+
+// arguments returns a process's arguments, with slashes in paths, which is how adapters know them.
 func arguments(pid int) []string {
 	handle, err := open(pid)
 	if err != nil {
@@ -84,13 +96,7 @@ func arguments(pid int) []string {
 		windows.NTUnicodeString
 		room [1 << 15]uint16
 	}
-	if windows.NtQueryInformationProcess(
-		handle,
-		windows.ProcessCommandLineInformation,
-		unsafe.Pointer(&line),
-		uint32(unsafe.Sizeof(line)),
-		nil,
-	) != nil {
+	if query(handle, windows.ProcessCommandLineInformation, &line) != nil {
 		return nil
 	}
 	args, _ := windows.DecomposeCommandLine(windows.UTF16ToString(line.room[:line.Length/2]))

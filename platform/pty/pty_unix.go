@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A Terminal is the near end of one. Closing it hangs the program up.
+// A Terminal is Skerry's end of a pseudo-terminal. Closing it sends the program a hang-up.
 type Terminal struct{ *os.File }
 
 // Start starts a command on a new terminal.
@@ -23,7 +23,7 @@ func Start(command *exec.Cmd, columns, rows int) (Terminal, error) {
 		return Terminal{}, err
 	}
 	defer file.Close()
-	// A read of the file as it comes would outlast its closing.
+	// Closing the file that the library returns would not end a read of it, so a non-blocking copy is used.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
 	copied, err := syscall.Dup(int(file.Fd()))
@@ -35,18 +35,18 @@ func Start(command *exec.Cmd, columns, rows int) (Terminal, error) {
 	return Terminal{os.NewFile(uintptr(copied), file.Name())}, err
 }
 
-// Resize gives it another size, and tells the program.
+// Resize changes the terminal's size, and tells the program.
 func (t Terminal) Resize(columns, rows int) error {
 	raw, err := t.SyscallConn()
 	if err != nil {
 		return err
 	}
-	return errors.Join(raw.Control(func(fd uintptr) {
-		err = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, &unix.Winsize{Col: uint16(columns), Row: uint16(rows)})
-	}), err)
+	size := &unix.Winsize{Col: uint16(columns), Row: uint16(rows)}
+	controlErr := raw.Control(func(fd uintptr) { err = unix.IoctlSetWinsize(int(fd), unix.TIOCSWINSZ, size) })
+	return errors.Join(controlErr, err)
 }
 
-// SizeOf gives the size of the terminal with this device name, or zeros.
+// SizeOf returns the size of the terminal with this device name, or zeros.
 func SizeOf(device string) (columns, rows int) {
 	fd, err := unix.Open(device, unix.O_RDONLY|unix.O_NOCTTY|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
 	if err != nil {

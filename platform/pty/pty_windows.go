@@ -11,7 +11,7 @@ import (
 	"golang.org/x/term"
 )
 
-// A Terminal is the near end of one. Closing it hangs the program up.
+// A Terminal is Skerry's end of a pseudo-console. Closing it sends the program a hang-up.
 type Terminal struct{ *conpty.ConPty }
 
 // Start starts a command on a new terminal.
@@ -37,17 +37,19 @@ func Start(command *exec.Cmd, columns, rows int) (Terminal, error) {
 // SetWriteDeadline has no deadline to set: the console's host takes all input at once.
 func (Terminal) SetWriteDeadline(time.Time) error { return os.ErrNoDeadline }
 
-// Follow readies this process's own terminal to show another's output, and calls resized when it changes size.
+// Follow prepares this process's own terminal to show another terminal's output, and calls resized
+// when its size changes.
 func Follow(resized func()) {
 	var mode uint32
 	if windows.GetConsoleMode(windows.Stdout, &mode) == nil {
 		_ = windows.SetConsoleMode(windows.Stdout, mode|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING)
 	}
 	go func() {
-		var size [2]int
+		var lastColumns, lastRows int
 		for range time.Tick(250 * time.Millisecond) {
-			if columns, rows, _ := term.GetSize(int(windows.Stdout)); size != [2]int{columns, rows} {
-				size = [2]int{columns, rows}
+			columns, rows, _ := term.GetSize(int(windows.Stdout))
+			if columns != lastColumns || rows != lastRows {
+				lastColumns, lastRows = columns, rows
 				resized()
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 )
 
-// Resize gives it another size. As in tmux, a shorter screen loses the rows below the cursor first and then
+// Resize changes the screen's size. As in tmux, a shorter screen loses the rows below the cursor first and then
 // those at the top. The emulator would cut them all from the bottom, where the newest output is.
 func (s *Screen) Resize(columns, rows int) {
 	s.With(func(e *vt.Emulator) {
@@ -16,7 +16,7 @@ func (s *Screen) Resize(columns, rows int) {
 	})
 }
 
-// moveUp scrolls by copying cells. An escape sequence could land in the middle of one of the program's own.
+// moveUp scrolls by copying cells. An escape sequence could land in the middle of a sequence from the program.
 func moveUp(e *vt.Emulator, rows int) {
 	if !e.IsAltScreen() {
 		for y := range rows {

@@ -12,7 +12,7 @@ import (
 
 const service = "Skerry"
 
-// reachable keeps the library from starting a session bus where there is none.
+// reachable checks on Linux that there is a session bus. Without this check, the keyring library would start a bus.
 func reachable() (err error) {
 	if runtime.GOOS == "linux" {
 		_, err = bus.Session()
@@ -20,12 +20,12 @@ func reachable() (err error) {
 	return err
 }
 
-// Get gives a secret, or "" if there is none by that name.
-func Get(name string) (value string, err error) {
-	err = reachable()
-	if err == nil {
-		value, err = keyring.Get(service, name)
+// Get returns a secret, or "" if no secret has that name.
+func Get(name string) (string, error) {
+	if err := reachable(); err != nil {
+		return "", err
 	}
+	value, err := keyring.Get(service, name)
 	if errors.Is(err, keyring.ErrNotFound) {
 		return "", nil
 	}

@@ -1,7 +1,7 @@
-// Package services finds what the system lacks of the things that Skerry can do without.
+// Package services finds out which of the system's optional services are missing.
 package services
 
-// A Service is one of those.
+// A Service is something that Skerry uses where the system has it, and can do without.
 type Service string
 
 // The services.

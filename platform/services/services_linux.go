@@ -15,7 +15,11 @@ import (
 
 const askTime = 3 * time.Second
 
-// Missing leaves out what only a desktop has, where there is none. The font is one for a language.
+// systemFonts has fontconfig's name for each language that needs a font from the system.
+var systemFonts = map[string]string{"ja": "ja", "zh": "zh-cn"}
+
+// Missing returns the services that this system lacks. Without a desktop it checks only the keyring. Font
+// is missing if the language needs a font from the system and none is installed.
 func Missing(ctx context.Context, language string) (missing []Service) {
 	ctx, cancel := context.WithTimeout(ctx, askTime)
 	defer cancel()
@@ -35,14 +39,14 @@ func Missing(ctx context.Context, language string) (missing []Service) {
 	compositor, _ := xproto.GetSelectionOwner(display.Conn, display.Atom("_NET_WM_CM_S0")).Reply()
 	note(Compositor, compositor != nil && compositor.Owner != 0)
 	note(Sound, sound.Player() != "")
-	if script, fromSystem := map[string]string{"ja": "ja", "zh": "zh-cn"}[language]; fromSystem {
+	if script, fromSystem := systemFonts[language]; fromSystem {
 		fonts, _ := process.Command(ctx, "fc-list", ":lang="+script).Output()
 		note(Font, len(fonts) > 0)
 	}
 	return missing
 }
 
-// busNames gives the services that run, and those that would start when they are called.
+// busNames returns the names of the bus's services that are running, or that would start when they are called.
 func busNames(ctx context.Context) (all []string) {
 	conn, err := bus.Session()
 	if err != nil {

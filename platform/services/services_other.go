@@ -8,7 +8,7 @@ import (
 	"skerry/platform/secret"
 )
 
-// Missing looks only at the keyring, which a remote session may lack. The rest are part of these systems.
+// Missing checks only the keyring, which a remote session may lack. The other services are part of these systems.
 func Missing(context.Context, string) []Service {
 	if _, err := secret.Get("doctor"); err != nil {
 		return []Service{Keyring}

@@ -10,12 +10,13 @@ import (
 	"strings"
 )
 
+// isNamed reports whether a NAME=value pair sets this variable. Names on Windows ignore case.
 func isNamed(pair, name string) bool {
 	own, _, _ := strings.Cut(pair, "=")
 	return own == name || runtime.GOOS == "windows" && strings.EqualFold(own, name)
 }
 
-// Value gives a variable's value in an environment.
+// Value returns a variable's value in an environment.
 func Value(env []string, name string) string {
 	for _, pair := range slices.Backward(env) {
 		if isNamed(pair, name) {
@@ -26,14 +27,14 @@ func Value(env []string, name string) string {
 	return ""
 }
 
-// Without gives an environment less some variables.
+// Without returns a copy of an environment without these variables.
 func Without(env []string, names ...string) []string {
 	return slices.DeleteFunc(slices.Clone(env), func(pair string) bool {
 		return slices.ContainsFunc(names, func(name string) bool { return isNamed(pair, name) })
 	})
 }
 
-// withPathOf adds the folders on another environment's PATH.
+// withPathOf returns env, with the folders of another environment's PATH added to its own PATH.
 func withPathOf(env, other []string) []string {
 	path := filepath.SplitList(Value(env, "PATH"))
 	for _, folder := range filepath.SplitList(Value(other, "PATH")) {
@@ -44,15 +45,15 @@ func withPathOf(env, other []string) []string {
 	return append(Without(env, "PATH"), "PATH="+strings.Join(path, string(filepath.ListSeparator)))
 }
 
-// AdoptLoginPath adds the user's folders to this process's PATH, where the system starts programs without them.
+// AdoptLoginPath adds the login shell's folders to this process's PATH on macOS, which starts programs without them.
 func AdoptLoginPath(ctx context.Context) {
 	if runtime.GOOS == "darwin" {
-		env, _ := LoginEnvironment(ctx, os.Environ()) // or it stays as it is
+		env, _ := LoginEnvironment(ctx, os.Environ()) // on failure, env is the current environment
 		_ = os.Setenv("PATH", Value(env, "PATH"))
 	}
 }
 
-// Find gives the path of a program on an environment's PATH, or "".
+// Find returns the path of a program on an environment's PATH, or "".
 func Find(env []string, name string) string {
 	for _, folder := range filepath.SplitList(Value(env, "PATH")) {
 		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil && filepath.IsAbs(path) {

@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// homeMark starts a path that is given from the user's home, wherever that is.
+// homeMark starts a path that is relative to the user's home, wherever that is.
 const homeMark = "~/"
 
-// FromHome spells a path in the home so that it is right on a machine with another home.
-// It leaves any other path as it is.
+// FromHome writes a path inside home with "~/", so that it is also right on a machine with another
+// home. It leaves any other path as it is.
 func FromHome(path, home string) string {
 	inside, err := filepath.Rel(home, path)
 	if err != nil || !filepath.IsLocal(inside) {
@@ -34,8 +34,8 @@ func QuotePath(path string) string {
 	return Quote(path)
 }
 
-// Arguments gives the program and arguments that run one at path, for a caller that has no shell to find the home.
-// The flags must need no quoting.
+// Arguments returns the command that runs the program at path, for a caller that has no shell to
+// expand "~/". The flags must need no quoting.
 func Arguments(path string, flags ...string) []string {
 	if !strings.HasPrefix(path, homeMark) {
 		return append([]string{path}, flags...)

@@ -20,7 +20,7 @@ const (
 	PowerShell Dialect = "powershell"
 )
 
-// On gives this dialect on Windows, and [Sh] on any other system.
+// On returns d if the system is Windows, and [Sh] on any other system.
 func (d Dialect) On(system string) Dialect {
 	if system != "windows" {
 		return Sh
@@ -28,7 +28,7 @@ func (d Dialect) On(system string) Dialect {
 	return d
 }
 
-// call starts the hook. Only its path needs quoting.
+// call returns the command that starts the hook. Only the hook's path needs quoting.
 func (d Dialect) call(hook, agent string, flags ...string) string {
 	switch d {
 	case Sh:
@@ -43,10 +43,10 @@ func (d Dialect) call(hook, agent string, flags ...string) string {
 	return strings.Join(append([]string{hook, "--agent", agent}, flags...), " ")
 }
 
-// PowerShell takes typographic quotes for plain ones.
+// powerShellQuotes matches every single quote, because PowerShell takes typographic quotes for plain ones.
 var powerShellQuotes = lazy.Regexp("['‘’‚‛]")
 
-// cmdWord does without quotes where it can, since some agents mangle those.
+// cmdWord writes a path as one word for cmd. It avoids quotes where it can, because some agents mangle them.
 func cmdWord(path string) string {
 	path = files.Short(path)
 	if strings.ContainsAny(path, " &()^,;=") {
@@ -55,9 +55,8 @@ func cmdWord(path string) string {
 	return path
 }
 
-// HookCommand gives the command line that runs the hook for an agent. It stays
-// silent and succeeds even if the program is gone or crashes, because agents
-// show errors to the user and take some exit statuses as a refusal.
+// HookCommand returns the command line that runs the hook for an agent. The line stays silent and succeeds even if the
+// hook is gone or crashes, because agents show errors to the user and take some exit statuses as a refusal.
 func (d Dialect) HookCommand(hook, agent string, flags ...string) string {
 	call := d.call(hook, agent, flags...)
 	switch d {
@@ -70,9 +69,11 @@ func (d Dialect) HookCommand(hook, agent string, flags ...string) string {
 	}
 }
 
-// WakeCommand is [Dialect.HookCommand] for a hook that wakes its agent, or refuses a tool, by exiting with 2. Only an answer can cause that.
+// WakeCommand is [Dialect.HookCommand] for a hook that wakes its agent, or refuses a tool, by exiting
+// with 2. Only an answer from Skerry causes that status.
 func (d Dialect) WakeCommand(hook, agent, event string) string {
-	// Windows's shells would pass an answer through a code page, so there the hook prints it, and has a status that no crash has.
+	// Windows's shells would pass an answer through a code page. So there the hook prints the answer
+	// itself, and exits with 42, which no crash does.
 	call := d.call(hook, agent, event, "--wake")
 	switch d {
 	case PowerShell:
@@ -86,52 +87,59 @@ func (d Dialect) WakeCommand(hook, agent, event string) string {
 
 // LingerCommand is [Dialect.HookCommand] for an agent that can lose the output of a command which exits at once.
 func (d Dialect) LingerCommand(hook, agent, event string) string {
-	if !d.LikeSh() { // it is slow enough to leave
+	if !d.LikeSh() { // the other shells take long enough to exit
 		return d.HookCommand(hook, agent, event)
 	}
 	return d.printAnswerOrExit(hook, agent, event) + "; sleep 0.1"
 }
 
-// LikeSh reports whether it is a POSIX shell's.
+// LikeSh reports whether the dialect is a POSIX shell's.
 func (d Dialect) LikeSh() bool { return d == Sh || d == GitBash }
 
+// printAnswerOrExit returns a command that prints the hook's answer. If there is no answer, the shell exits with 0.
 func (d Dialect) printAnswerOrExit(hook, agent, event string) string {
 	return "said=$(" + d.call(hook, agent, event) + ` 2>/dev/null) && [ -n "$said" ] || exit 0; printf '%s\n' "$said"`
 }
 
-// TeeCommand gives its input to the hook and then, byte for byte, to another command line, which alone is heard. It is for a dialect that is [Dialect.LikeSh].
+// TeeCommand returns a command line that passes its input to the hook and then, byte for byte, to the command
+// line next. Only the output of next reaches the agent. The dialect must be [Dialect.LikeSh].
 func (d Dialect) TeeCommand(hook, agent, event, next string) string {
-	line := `input=$(cat; echo .); input=${input%.}; printf %s "$input" 2>/dev/null | ` + d.call(
-		hook,
-		agent,
-		event,
-	) + " >/dev/null 2>&1"
+	const saveInput = `input=$(cat; echo .); input=${input%.}; ` // the dot keeps the input's last newlines
+	line := saveInput + `printf %s "$input" 2>/dev/null | ` + d.call(hook, agent, event) + " >/dev/null 2>&1"
 	if next == "" {
 		return line + "; true"
 	}
 	return line + `; printf %s "$input" | /bin/sh -c ` + Quote(next)
 }
 
+// The parts of the patterns for the command lines above.
 const (
 	hookFile  = paths.HookName + `(?:\.exe)?`
-	shHook    = `(?:~/)?'(?:[^']|'\\.')*/` + hookFile + `'`
 	arguments = ` --agent [\w-]+(?: \w+)?`
-	psCall    = `try \{ & '.*` + hookFile + `'` + arguments
-	cmdCall   = `\(if exist .*` + hookFile + `"?` + arguments
+
+	singleQuotedHook = `(?:~/)?'(?:[^']|'\\.')*/` + hookFile + `'`
+	doubleQuotedHook = `"[^"]*/` + hookFile + `"`
+	unquotedHook     = `(?:[^\s'"]*/)?` + hookFile
+
+	shCall  = `(?:` + singleQuotedHook + `|` + doubleQuotedHook + `|` + unquotedHook + `)` + arguments
+	psCall  = `try \{ & '.*` + hookFile + `'` + arguments
+	cmdCall = `\(if exist .*` + hookFile + `"?` + arguments
+
+	shLine  = shCall + `(?: 2>/dev/null \|\| true)?`
+	psLine  = psCall + ` \} catch \{\}; exit 0`
+	cmdLine = cmdCall + ` 2>nul\) & exit 0`
+
+	shWaitingLine      = `said=\$\(` + singleQuotedHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)`
+	windowsWaitingLine = `(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0`
 )
 
 var (
-	hookLine = lazy.Regexp(
-		`^(?:(?:` + shHook + `|"[^"]*/` + hookFile + `"|(?:[^\s'"]*/)?` + hookFile + `)` + arguments + `(?: 2>/dev/null \|\| true)?` +
-			`|` + psCall + ` \} catch \{\}; exit 0|` + cmdCall + ` 2>nul\) & exit 0)$`,
-	)
-	waitingLine = lazy.Regexp(
-		`^(?:said=\$\(` + shHook + arguments + ` 2>/dev/null\) .* (?:exit 2|sleep [\d.]+)|(?:` + psCall + `|` + cmdCall + `) --wake.* exit 0)$`,
-	)
+	hookLine    = lazy.Regexp(`^(?:` + shLine + `|` + psLine + `|` + cmdLine + `)$`)
+	waitingLine = lazy.Regexp(`^(?:` + shWaitingLine + `|` + windowsWaitingLine + `)$`)
 )
 
-// Recognise reports whether a command is the hook alone, in any dialect and wherever that is installed, and whether it
-// waits on the answer. A command of the user's that only passes things on to the hook is theirs.
+// Recognise reports whether a command runs only the hook, in any dialect and from any folder, and whether it waits for
+// the hook's answer. A user's own command that also passes things on to the hook is not ours.
 func Recognise(command string) (ours, waits bool) {
 	waits = waitingLine.MatchString(command)
 	return waits || hookLine.MatchString(command), waits

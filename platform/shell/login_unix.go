@@ -8,6 +8,7 @@ import (
 	"crypto/rand"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -21,35 +22,26 @@ const Native = Sh
 // Command runs a command line as agents do.
 func Command(ctx context.Context, line string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "/bin/sh", "-c", line)
-	command.WaitDelay = time.Second // what the shell started may outlive it
+	command.WaitDelay = time.Second // a program that the shell started may outlive the shell
 	return command
 }
 
-// LoginEnvironment gives what the user's shell makes of base in a new terminal. With an error or no shell, it gives base.
+// LoginEnvironment returns the environment that the user's shell makes of base in a new terminal. If
+// there is no shell, or with an error, it returns base.
 func LoginEnvironment(ctx context.Context, base []string) ([]string, error) {
-	if Value(base, "SHELL") == "" {
+	program := Value(base, "SHELL")
+	if program == "" {
 		return base, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, loginTime)
 	defer cancel()
-	mark := rand.Text() // start-up files print what they like
-	command := exec.CommandContext(
-		ctx,
-		Value(base, "SHELL"),
-		"-l",
-		"-i",
-		"-c",
-		"echo "+mark+"; /usr/bin/env -0; echo "+mark,
-	)
-	// An interactive shell would take over the terminal that Skerry was started in.
-	command.Env, command.Dir, command.SysProcAttr = append(
-		[]string{},
-		base...), Value(
-		base,
-		"HOME",
-	), &syscall.SysProcAttr{
-		Setsid: true,
-	}
+	mark := rand.Text() // sets the variables apart from whatever the start-up files print
+	script := "echo " + mark + "; /usr/bin/env -0; echo " + mark
+	command := exec.CommandContext(ctx, program, "-l", "-i", "-c", script)
+	command.Env = slices.Clone(base)
+	command.Dir = Value(base, "HOME")
+	// Without a session of its own, an interactive shell would take over the terminal that Skerry was started in.
+	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 	command.WaitDelay = 200 * time.Millisecond
 	output, err := command.Output()
@@ -57,6 +49,7 @@ func LoginEnvironment(ctx context.Context, base []string) ([]string, error) {
 	if len(parts) < 3 {
 		return base, cmp.Or(ctx.Err(), err, os.ErrInvalid)
 	}
-	env := Without(strings.Split(strings.TrimSuffix(parts[1], "\x00"), "\x00"), "_", "SHLVL", "PWD", "OLDPWD")
+	pairs := strings.Split(strings.TrimSuffix(parts[1], "\x00"), "\x00")
+	env := Without(pairs, "_", "SHLVL", "PWD", "OLDPWD")
 	return withPathOf(env, base), nil // some systems' login files start the PATH afresh
 }

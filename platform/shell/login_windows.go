@@ -17,24 +17,21 @@ const Native = Cmd
 
 // Command runs a command line as agents do.
 func Command(ctx context.Context, line string) *exec.Cmd {
-	system, _ := windows.GetSystemDirectory() // or it is looked for
+	system, _ := windows.GetSystemDirectory() // if this fails, cmd.exe is looked for on the PATH
 	command := process.Command(ctx, filepath.Join(system, "cmd.exe"))
 	command.SysProcAttr.CmdLine = `cmd /d /s /c "` + line + `"`
 	command.WaitDelay = time.Second
 	return command
 }
 
-// LoginEnvironment adds to base what a new terminal would have: the variables that have been set since this process began.
+// LoginEnvironment adds to base what a new terminal would have: the variables that were set after this process began.
 func LoginEnvironment(_ context.Context, base []string) ([]string, error) {
-	if Value(base, "USERNAME") == "" { // it is no user's
+	if Value(base, "USERNAME") == "" { // base is not a user's environment
 		return base, nil
 	}
 	var token windows.Token
-	if err := windows.OpenProcessToken(
-		windows.CurrentProcess(),
-		windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE,
-		&token,
-	); err != nil {
+	const access = windows.TOKEN_QUERY | windows.TOKEN_DUPLICATE
+	if err := windows.OpenProcessToken(windows.CurrentProcess(), access, &token); err != nil {
 		return base, err
 	}
 	defer token.Close()

@@ -11,10 +11,10 @@ import (
 	"skerry/platform/process"
 )
 
-// players are macOS's, PulseAudio's, PipeWire's and ALSA's.
+// players are the sound players of macOS, PulseAudio, PipeWire and ALSA.
 var players = []string{"afplay", "paplay", "pw-play", "aplay"}
 
-// Player gives the program that plays them, or "".
+// Player returns the path of the program that plays the chimes, or "".
 func Player() string {
 	for _, name := range players {
 		if path, err := exec.LookPath(name); err == nil {
@@ -24,7 +24,7 @@ func Player() string {
 	return ""
 }
 
-// Play returns when it is over.
+// Play plays the chime, and returns when it is over.
 func (c Chime) Play(ctx context.Context) error {
 	file, err := os.CreateTemp("", "skerry-*.wav")
 	if err != nil {

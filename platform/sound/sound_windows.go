@@ -8,11 +8,12 @@ import (
 	"skerry/platform/win32"
 )
 
-// Play returns when it is over.
+// Play plays the chime, and returns when it is over.
 func (c Chime) Play(context.Context) error {
 	const noDefault, inMemory = 2, 4
-	if win32.Media.Call("PlaySoundW", uintptr(unsafe.Pointer(&c.WAV()[0])), 0, noDefault|inMemory) == 0 {
-		return errors.New("the system has not played it")
+	wav := c.WAV()
+	if win32.Media.Call("PlaySoundW", uintptr(unsafe.Pointer(&wav[0])), 0, noDefault|inMemory) == 0 {
+		return errors.New("the system did not play the sound")
 	}
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// A Library is one of the system's.
+// A Library is one of the system's DLLs.
 type Library struct {
 	dll   *windows.LazyDLL
 	procs sync.Map
@@ -25,7 +25,7 @@ var (
 	Sessions = &Library{dll: windows.NewLazySystemDLL("wtsapi32.dll")}
 )
 
-// Call gives a function's result, which for most is 0 on failure.
+// Call calls a function and returns its result, which for most functions is 0 on failure.
 //
 //go:uintptrescapes
 func (l *Library) Call(name string, args ...uintptr) uintptr {
@@ -37,29 +37,29 @@ func (l *Library) Call(name string, args ...uintptr) uintptr {
 	return result
 }
 
-// Signed passes a number that may be negative.
+// Signed converts a number that may be negative to an argument for [Library.Call].
 func Signed(n int) uintptr { return uintptr(n) }
 
-// Copy reads memory that the system owns.
+// Copy returns a copy of memory that the system owns.
 func Copy(address, size uintptr) []byte {
 	data := make([]byte, size+1)
 	Kernel.Call("RtlMoveMemory", uintptr(unsafe.Pointer(&data[0])), address, size)
 	return data[:size]
 }
 
-// Rectangle converts one.
+// Rectangle converts a RECT.
 func Rectangle(r windows.Rect) image.Rectangle {
 	return image.Rect(int(r.Left), int(r.Top), int(r.Right), int(r.Bottom))
 }
 
-// Bounds gives a window's place on the desktop.
+// Bounds returns a window's place on the desktop.
 func Bounds(window uintptr) image.Rectangle {
 	var r windows.Rect
 	User.Call("GetWindowRect", window, uintptr(unsafe.Pointer(&r)))
 	return Rectangle(r)
 }
 
-// Monitor gives a monitor's place, whole and less the taskbar.
+// Monitor returns a monitor's area, both whole and without the taskbar.
 func Monitor(handle uintptr) (whole, free image.Rectangle, primary bool) {
 	var info struct {
 		size        uint32
@@ -83,17 +83,17 @@ const (
 	NoActivate = 0x08000000
 )
 
-// Field reads one.
+// Field reads one of a window's fields.
 func Field(window uintptr, field int) uintptr {
 	return User.Call("GetWindowLongPtrW", window, Signed(field))
 }
 
-// SetField writes one, and gives what it was.
+// SetField writes one of a window's fields, and returns its previous value.
 func SetField(window uintptr, field int, value uintptr) uintptr {
 	return User.Call("SetWindowLongPtrW", window, Signed(field), value)
 }
 
-// A process can make only so many callbacks, so all listings share one.
+// A process can make only so many callbacks, so all listings share the callback collect.
 var (
 	listing sync.Mutex
 	listed  []uintptr
@@ -103,6 +103,7 @@ var (
 	})
 )
 
+// list calls enumerate, and returns the handles that the system passed to collect meanwhile.
 func list(enumerate func()) []uintptr {
 	listing.Lock()
 	defer listing.Unlock()
@@ -111,15 +112,15 @@ func list(enumerate func()) []uintptr {
 	return listed
 }
 
-// Windows gives the top-level ones, frontmost first.
+// Windows returns the top-level windows, frontmost first.
 func Windows() []uintptr { return list(func() { User.Call("EnumWindows", collect, 0) }) }
 
-// Monitors gives their handles.
+// Monitors returns the monitors' handles.
 func Monitors() []uintptr {
 	return list(func() { User.Call("EnumDisplayMonitors", 0, 0, collect, 0) })
 }
 
-// Self gives the user that this process runs as.
+// Self returns the user that this process runs as.
 func Self() (*windows.SID, error) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Beyond the first few, idle goroutines are ended soon after a rush.
+// Idle goroutines beyond keptIdle are ended trimAfter after a rush.
 const (
 	keptIdle  = 2
 	trimAfter = time.Second
@@ -47,7 +47,7 @@ func (p *Pool) work(task func()) {
 	}
 }
 
-// markIdle reports whether a goroutine is to wait for another task.
+// markIdle offers a goroutine's channel for the next task. It reports false if the pool is closing.
 func (p *Pool) markIdle(tasks chan func()) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -69,7 +69,7 @@ func (p *Pool) trim() {
 	p.endIdleBeyond(keptIdle)
 }
 
-// endIdleBeyond needs the lock.
+// endIdleBeyond ends the goroutines that have been idle longest, until only kept are left. The caller holds the lock.
 func (p *Pool) endIdleBeyond(kept int) {
 	for len(p.idle) > kept {
 		close(p.idle[0])

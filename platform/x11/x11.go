@@ -17,12 +17,13 @@ type Display struct {
 	atoms sync.Map
 }
 
-// Shared gives the connection for all that needs no events of its own. The overlay takes this one's.
+// Shared returns the connection for all code that needs no events of its own. The overlay reads this
+// connection's events.
 var Shared = sync.OnceValues(Open)
 
 // Open connects to the display that the environment names.
 func Open() (*Display, error) {
-	xgb.Logger = log.New(io.Discard, "", 0) // it warns of a missing authority file, which is normal
+	xgb.Logger = log.New(io.Discard, "", 0) // xgb warns of a missing authority file, which is normal
 	conn, err := xgb.NewConn()
 	if err != nil {
 		return nil, err
@@ -30,7 +31,7 @@ func Open() (*Display, error) {
 	return &Display{Conn: conn, Root: xproto.Setup(conn).DefaultScreen(conn).Root}, nil
 }
 
-// Atom gives the server's number for a name, or 0 if the server has gone.
+// Atom returns the server's number for a name, or 0 if the server has gone.
 func (d *Display) Atom(name string) xproto.Atom {
 	if atom, known := d.atoms.Load(name); known {
 		return atom.(xproto.Atom)

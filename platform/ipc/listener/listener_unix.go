@@ -12,7 +12,7 @@ import (
 )
 
 // Listen replaces any socket at path with one that only its owner can open.
-// The caller holds the core's lock, so one that is there is a leftover.
+// The caller holds the core's lock, so an existing socket is a leftover.
 func Listen(path string) (net.Listener, error) {
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -25,7 +25,7 @@ func Listen(path string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.SetUnlinkOnClose(false) // the name it was bound under may be gone
+	l.SetUnlinkOnClose(false) // the temporary name that the socket was bound under may be gone
 	if err := os.Chmod(path, 0o600); err != nil {
 		_ = l.Close()
 		return nil, err

@@ -33,7 +33,8 @@ func Listen(path string) (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	descriptor, err := windows.SecurityDescriptorFromString("O:" + self.String() + "D:P(A;;GA;;;" + self.String() + ")")
+	ownerOnly := "O:" + self.String() + "D:P(A;;GA;;;" + self.String() + ")"
+	descriptor, err := windows.SecurityDescriptorFromString(ownerOnly)
 	if err != nil {
 		return nil, err
 	}
@@ -53,17 +54,12 @@ func Listen(path string) (net.Listener, error) {
 	return l, files.Put(path, []byte(l.name), 0o600)
 }
 
+// instance makes a new instance of the pipe, for the next client.
 func (l *pipeListener) instance(flags uint32) (windows.Handle, error) {
-	return windows.CreateNamedPipe(
-		windows.StringToUTF16Ptr(l.name),
-		flags|windows.PIPE_ACCESS_DUPLEX|windows.FILE_FLAG_OVERLAPPED,
-		windows.PIPE_REJECT_REMOTE_CLIENTS,
-		windows.PIPE_UNLIMITED_INSTANCES,
-		bufferSize,
-		bufferSize,
-		0,
-		l.security,
-	)
+	name := windows.StringToUTF16Ptr(l.name)
+	flags |= windows.PIPE_ACCESS_DUPLEX | windows.FILE_FLAG_OVERLAPPED
+	return windows.CreateNamedPipe(name, flags, windows.PIPE_REJECT_REMOTE_CLIENTS, windows.PIPE_UNLIMITED_INSTANCES,
+		bufferSize, bufferSize, 0, l.security)
 }
 
 func (l *pipeListener) Accept() (net.Conn, error) {
@@ -72,13 +68,11 @@ func (l *pipeListener) Accept() (net.Conn, error) {
 	if l.waiting == 0 {
 		return nil, net.ErrClosed
 	}
-	// Any other error is of a client that has come already, or gone again, which its first read tells.
+	// Any other error means a client that has already come, or has gone again, which the first read then reports.
 	if err := windows.ConnectNamedPipe(l.waiting, l.connected); errors.Is(err, windows.ERROR_IO_PENDING) {
-		if which, _ := windows.WaitForMultipleObjects(
-			[]windows.Handle{l.connected.HEvent, l.closed},
-			false,
-			windows.INFINITE,
-		); which != windows.WAIT_OBJECT_0 {
+		events := []windows.Handle{l.connected.HEvent, l.closed}
+		which, _ := windows.WaitForMultipleObjects(events, false, windows.INFINITE)
+		if which != windows.WAIT_OBJECT_0 {
 			_ = windows.CancelIoEx(l.waiting, l.connected)
 			_ = windows.GetOverlappedResult(l.waiting, l.connected, new(uint32), true)
 			return nil, net.ErrClosed
@@ -104,7 +98,7 @@ func (l *pipeListener) Close() error {
 
 func (l *pipeListener) Addr() net.Addr { return &net.UnixAddr{Name: l.name, Net: "pipe"} }
 
-// A pipe keeps its handle apart, since asking the file for that would turn its deadlines off.
+// A pipe keeps its own copy of the handle, because asking the file for the handle would turn the file's deadlines off.
 type pipe struct {
 	*os.File
 	handle windows.Handle
@@ -113,7 +107,8 @@ type pipe struct {
 func (p pipe) LocalAddr() net.Addr  { return &net.UnixAddr{Name: p.Name(), Net: "pipe"} }
 func (p pipe) RemoteAddr() net.Addr { return p.LocalAddr() }
 
-// Write of nothing finds out whether the other end has gone, as on a socket. Sent, it would read as the end there.
+// Write with no data finds out whether the other end has gone, as on a socket. An empty write is not
+// sent, because the other end would read it as the end of the stream.
 func (p pipe) Write(data []byte) (int, error) {
 	if len(data) > 0 {
 		return p.File.Write(data)

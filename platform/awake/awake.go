@@ -1,0 +1,2 @@
+// Package awake keeps the machine from going to sleep by itself.
+package awake
