@@ -22,9 +22,9 @@ type Agent struct{ program.Command }
 func New() Agent {
 	return Agent{
 		program.Command{
-			Is:       core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
-			Name:     "aider",
-			Headless: []string{"-m", "--message"},
+			Info:         core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
+			Name:         "aider",
+			HeadlessArgs: []string{"-m", "--message"},
 		},
 	}
 }
@@ -47,8 +47,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	fields, _ := payload.Parse(call.Payload)
 	for _, p := range ancestors {
-		if int64(p.PID) == fields.Int("process") || fields["process"] == nil && a.Runs(p) {
-			return core.Runner{ID: p.ID, Recognised: a.Runs(p)}
+		if int64(p.PID) == fields.Int("process") || fields["process"] == nil && a.Matches(p) {
+			return core.Runner{ID: p.ID, Recognised: a.Matches(p)}
 		}
 	}
 	return core.Runner{}
@@ -56,7 +56,7 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 
 // Offer implements [adapter.Startable]. Given a task on its command line, it would exit after that.
 func (a Agent) Offer(host adapter.Host) core.LaunchOption {
-	return core.LaunchOption{Program: program.Find(host, a.Is.Name, a.Name)}
+	return core.LaunchOption{Program: program.Find(host, a.Info.Name, a.Name)}
 }
 
 // Find implements [adapter.Connector].
@@ -70,8 +70,8 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch {
 	return []adapter.Patch{{
 		File:   in.SettingsFile,
-		Apply:  func(data []byte) ([]byte, error) { return connected(in, a.Is.Name, data) },
-		Revert: func(data []byte) ([]byte, error) { return disconnected(data), nil },
+		Apply:  func(data []byte) ([]byte, error) { return withHook(in, a.Info.Name, data) },
+		Revert: func(data []byte) ([]byte, error) { return withoutHook(data), nil },
 	}}
 }
 

@@ -21,21 +21,21 @@ import (
 
 // The user's own lines are put aside behind one mark, and Skerry's end with another.
 const (
-	aside = "# Skerry has set this aside: "
-	added = " # Skerry"
+	setAsidePrefix = "# Skerry has set this aside: "
+	ownLineSuffix  = " # Skerry"
 )
 
 var (
-	setting = lazy.Regexp(`(?m)^notifications([-_]command)?\s*:`)
-	ownLine = lazy.Regexp(`(?m)^notifications(-command)?:.*` + added + `\r?\n`)
+	notificationSetting = lazy.Regexp(`(?m)^notifications([-_]command)?\s*:`)
+	ownLine             = lazy.Regexp(`(?m)^notifications(-command)?:.*` + ownLineSuffix + `\r?\n`)
 )
 
-func disconnected(data []byte) []byte {
-	if !bytes.Contains(data, []byte(added)) {
+func withoutHook(data []byte) []byte {
+	if !bytes.Contains(data, []byte(ownLineSuffix)) {
 		return data
 	}
 	mark, text := files.CutMark(data)
-	return slices.Concat(mark, bytes.ReplaceAll(ownLine.ReplaceAll(text, nil), []byte(aside), nil))
+	return slices.Concat(mark, bytes.ReplaceAll(ownLine.ReplaceAll(text, nil), []byte(setAsidePrefix), nil))
 }
 
 // commandFor runs the user's own command after the hook. The hook must not read the terminal, which is its input.
@@ -54,8 +54,8 @@ func commandFor(dialect shell.Dialect, hook, agent, theirs string, notifying boo
 	return command
 }
 
-func connected(in adapter.Installation, agent string, data []byte) ([]byte, error) {
-	mark, text := files.CutMark(disconnected(data))
+func withHook(in adapter.Installation, agent string, data []byte) ([]byte, error) {
+	mark, text := files.CutMark(withoutHook(data))
 	var before, after map[string]any
 	if err := yaml.Unmarshal(text, &before); err != nil {
 		return nil, core.NewMessage("aider.notYAML", "File", in.SettingsFile) // the cause could quote a key
@@ -69,11 +69,11 @@ func connected(in adapter.Installation, agent string, data []byte) ([]byte, erro
 		slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(fmt.Sprint(before["notifications"]))),
 	)
 	eol := files.LineEnding(text)
-	edited := "notifications: true" + added + eol + "notifications-command: " + strconv.Quote(command) + added + eol
-	if bytes.Contains(data, []byte(edited)) && len(setting.FindAll(data[len(mark):], -1)) == 2 {
+	edited := "notifications: true" + ownLineSuffix + eol + "notifications-command: " + strconv.Quote(command) + ownLineSuffix + eol
+	if bytes.Contains(data, []byte(edited)) && len(notificationSetting.FindAll(data[len(mark):], -1)) == 2 {
 		return data, nil
 	}
-	rest := string(setting.ReplaceAll(text, []byte(aside+"$0")))
+	rest := string(notificationSetting.ReplaceAll(text, []byte(setAsidePrefix+"$0")))
 	if rest == "" || strings.HasSuffix(rest, "\n") {
 		edited = rest + edited
 	} else {
@@ -81,7 +81,7 @@ func connected(in adapter.Installation, agent string, data []byte) ([]byte, erro
 	}
 	err := yaml.Unmarshal([]byte(edited), &after)
 	for name, value := range before {
-		if !setting.MatchString(name+":") && !reflect.DeepEqual(value, after[name]) {
+		if !notificationSetting.MatchString(name+":") && !reflect.DeepEqual(value, after[name]) {
 			err = os.ErrInvalid
 		}
 	}

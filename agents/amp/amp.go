@@ -33,12 +33,12 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is:       core.Identity{Name: "amp", Label: "Amp", Chip: "Am"},
-			Name:     "amp",
-			Path:     lazy.Regexp(`/@ampcode/cli[\w-]*/`),
-			Headless: []string{"-x", "--execute"},
+			Info:         core.Identity{Name: "amp", Label: "Amp", Chip: "Am"},
+			Name:         "amp",
+			PathPattern:  lazy.Regexp(`/@ampcode/cli[\w-]*/`),
+			HeadlessArgs: []string{"-x", "--execute"},
 		},
-		Resume: "threads continue",
+		ResumeFlag: "threads continue",
 	}}
 }
 
@@ -47,7 +47,7 @@ func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Waiting: true, Approvals: core.ApprovalsGate}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"Read": tools.Reads(
 		"path",
 	),
@@ -63,9 +63,9 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	events := plugin.Events(hook, table)
+	events := plugin.Events(hook, toolTable)
 	if hook.Name == "PermissionRequest" {
-		events = table.Gated(hook)
+		events = toolTable.StartWithRequest(hook)
 		events[1].Wait = core.WaitAlone // with nobody to hand it back to, it would run
 	}
 	for i := range events {
@@ -89,19 +89,19 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 
 // Locate implements [adapter.ProcessLocator]. Its plugins run in a process under its own.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
-	if len(ancestors) > 1 && a.Runs(ancestors[1]) {
+	if len(ancestors) > 1 && a.Matches(ancestors[1]) {
 		ancestors = ancestors[1:]
 	}
 	return a.Command.Locate(call, ancestors)
 }
 
-func folder(host adapter.Host) string {
-	return program.Under(host, "XDG_CONFIG_HOME", ".config", "amp")
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "XDG_CONFIG_HOME", ".config", "amp")
 }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "plugins", "skerry.ts")
+	return a.Installed(host, configFolder(host), "plugins", "skerry.ts")
 }
 
 // Patches implements [adapter.Connector].
@@ -112,13 +112,13 @@ func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(
-		cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(folder(host), "settings.json")),
+		cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(configFolder(host), "settings.json")),
 		"amp.mcpServers",
 		host,
-		a.Is.Name,
+		a.Info.Name,
 		nil,
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".amp"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".amp"} }

@@ -25,12 +25,12 @@ func New() Agent {
 	return Agent{
 		program.Starter{
 			Command: program.Command{
-				Is:       core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
-				Name:     "agy",
-				Headless: []string{"-p", "--print"},
+				Info:         core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
+				Name:         "agy",
+				HeadlessArgs: []string{"-p", "--print"},
 			},
-			Task:   "--prompt-interactive=",
-			Resume: "--conversation=",
+			TaskFlag:   "--prompt-interactive=",
+			ResumeFlag: "--conversation=",
 		},
 	}
 }
@@ -40,7 +40,7 @@ func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"run_command": {
 		Kind:     core.CallRun,
 		Main:     "CommandLine",
@@ -80,12 +80,12 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case hook.Name == "PreInvocation" && hook.Int("invocationNum") == 0:
 		e = hook.Event(core.Prompted, hook.Text("lastUserInput"))
 	case hook.Name == "PreToolUse" && hook.Text("tool_name") == "ask_question":
-		started := table.Event(hook, core.ToolStarted)
-		return []core.Event{started, hook.About(core.AskedInTerminal, started.Call)}, nil
+		started := toolTable.Event(hook, core.ToolStarted)
+		return []core.Event{started, hook.CallEvent(core.AskedInTerminal, started.Call)}, nil
 	case hook.Name == "PreToolUse":
-		return table.Gated(hook), nil
+		return toolTable.StartWithRequest(hook), nil
 	case hook.Name == "PostToolUse":
-		events := table.Ended(hook, failure, failure != "")
+		events := toolTable.EndEvents(hook, failure, failure != "")
 		events[0].Unsure = failure == ""
 		return events, nil
 	case hook.Name == "Stop" && failure != "":
@@ -102,7 +102,7 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
 	}
-	return a.Refuse(tools.Reason(nil, d))
+	return a.Refuse(tools.RefusalReason(nil, d))
 }
 
 // Refuse implements [adapter.Approver].
@@ -123,11 +123,11 @@ func (Agent) Brief(text string) hookwire.Reply {
 // MostFollowUps implements [adapter.MessageReceiver]. It does not say which stops follow one, so this is never reached.
 func (Agent) MostFollowUps() int { return 1 }
 
-func folder(host adapter.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
+func configFolder(host adapter.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	in := a.Installed(host, folder(host), "hooks.json")
+	in := a.Installed(host, configFolder(host), "hooks.json")
 	data, _ := filepath.Glob(filepath.Join(host.UserHome, ".gemini", "antigravity*"))
 	in.Found = in.Program != "" || len(data) > 0
 	return in
@@ -139,7 +139,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		return []payload.Fields{
 			{
 				"type":    "command",
-				"command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event),
+				"command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Info.Name, event),
 				"timeout": 24 * 60 * 60,
 			},
 		}
@@ -159,20 +159,20 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
+	_, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
 	return findings
 }
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(
-		filepath.Join(folder(host), "mcp_config.json"),
+		filepath.Join(configFolder(host), "mcp_config.json"),
 		"mcpServers",
 		host,
-		a.Is.Name,
+		a.Info.Name,
 		payload.Fields{"timeoutSeconds": 3600},
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host)} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host)} }

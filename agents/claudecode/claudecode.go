@@ -78,12 +78,12 @@ func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput
 
 // Locate implements [adapter.ProcessLocator].
 func (Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
-	runner := locate(call, ancestors)
+	runner := findRunner(call, ancestors)
 	runner.Unattended = runner.PID != 0 && waitIn(call.Env["CLAUDE_CODE_ENTRYPOINT"], "") == ""
 	return runner
 }
 
-func locate(call hookwire.Call, ancestors []process.Info) core.Runner {
+func findRunner(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 0 && isProgram(ancestors[0]) {
 		return core.Runner{ID: ancestors[0].ID, Recognised: true}
 	}

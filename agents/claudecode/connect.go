@@ -15,13 +15,13 @@ import (
 )
 
 // The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
-const day = 24 * 60 * 60
+const daySeconds = 24 * 60 * 60
 
-// events lists what Skerry subscribes to. An event that the installed version
+// hookEvents lists what Skerry subscribes to. An event that the installed version
 // does not know stops Claude Code at start-up, so each has a version that is
 // known to have it. Events that replace the agent's own work, such as
 // WorktreeCreate, must never be here.
-var events = []struct {
+var hookEvents = []struct {
 	name    string
 	since   string
 	base    bool // installed when the version is unknown
@@ -30,7 +30,7 @@ var events = []struct {
 	{"SessionStart", "0", true, 30},
 	{"UserPromptSubmit", "0", true, 30},
 	{"PreToolUse", "0", true, 30},
-	{"PermissionRequest", "2.0.45", true, day},
+	{"PermissionRequest", "2.0.45", true, daySeconds},
 	{"PermissionDenied", "2.1.89", false, 30},
 	{"PostToolUse", "0", true, 30},
 	{"PostToolUseFailure", "2.1.119", false, 30},
@@ -103,7 +103,7 @@ func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch 
 func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		var hooks []settingsfile.Hook
-		for _, event := range events {
+		for _, event := range hookEvents {
 			wanted := program.AtLeast(in.Version, event.since)
 			if in.Version == "" {
 				_, installed := d.Position(event.name, false) // by a run that could tell the version
@@ -122,7 +122,7 @@ func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, erro
 		); program.AtLeast(in.Version, wakesSince) ||
 			in.Version == "" && installed {
 			waiter := shell.Dialect(in.Shell).WakeCommand(in.Hook, a.Identity().Name, idleEvent)
-			hooks = append(hooks, settingsfile.Hook{Event: "Stop", Type: "command", Command: waiter, Timeout: day, Wakes: true})
+			hooks = append(hooks, settingsfile.Hook{Event: "Stop", Type: "command", Command: waiter, Timeout: daySeconds, Wakes: true})
 		}
 		for i := 0; in.Shell == string(shell.PowerShell) && i < len(hooks); i++ {
 			hooks[i].Shell = in.Shell // or installing Git would change it

@@ -13,19 +13,19 @@ import (
 func Events(hook payload.Hook, wait core.Wait) []core.Event {
 	switch hook.Name {
 	case "PreToolUse":
-		return []core.Event{hook.About(core.ToolStarted, toolCall(hook))}
+		return []core.Event{hook.CallEvent(core.ToolStarted, toolCall(hook))}
 	case "PermissionRequest":
 		return []core.Event{permissionRequest(hook, wait)}
 	case "PostToolUse":
 		finished := hook.Finished(toolCall(hook))
-		finished.Unsure = runsOn(hook.Object("tool_response")) || hook.Object("tool_input").Flag("run_in_background")
+		finished.Unsure = mayStillRun(hook.Object("tool_response")) || hook.Object("tool_input").Flag("run_in_background")
 		return append([]core.Event{finished}, planChange(hook)...)
 	case "PostToolUseFailure":
-		failed := hook.About(core.ToolFailed, toolCall(hook))
+		failed := hook.CallEvent(core.ToolFailed, toolCall(hook))
 		failed.Text, failed.Took, failed.Unsure = hook.Text("error"), hook.Took(), hook.Flag("is_interrupt")
 		return []core.Event{failed}
 	case "PermissionDenied":
-		refused := hook.About(core.ToolFailed, toolCall(hook))
+		refused := hook.CallEvent(core.ToolFailed, toolCall(hook))
 		refused.Text = hook.Text("reason")
 		refused.Unsure = true
 		return []core.Event{refused}
@@ -56,13 +56,13 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 	return []core.Event{e}
 }
 
-// runsOn reports whether a command's result is not its end.
-func runsOn(result payload.Fields) bool {
+// mayStillRun reports whether a command's result is not its end.
+func mayStillRun(result payload.Fields) bool {
 	return result.Text("backgroundTaskId") != "" || result.Flag("interrupted")
 }
 
 func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
-	e := hook.About(core.Asked, toolCall(hook))
+	e := hook.CallEvent(core.Asked, toolCall(hook))
 	input := hook.Object("tool_input")
 	switch {
 	case wait == "":
@@ -83,7 +83,7 @@ func closedCalls(hook payload.Hook) []core.Event {
 	var events []core.Event
 	for _, fields := range hook.Objects("tool_calls") {
 		hook.Fields = fields
-		events = append(events, hook.About(core.ToolClosed, toolCall(hook).Outline()))
+		events = append(events, hook.CallEvent(core.ToolClosed, toolCall(hook).Outline()))
 	}
 	return events
 }

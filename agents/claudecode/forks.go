@@ -43,8 +43,8 @@ func (f *fork) lookUpCost(path string) {
 	f.Looked = true
 	parent := filepath.Join(filepath.Dir(path), filepath.Base(f.Parent)+".jsonl")
 	reader := &costReader{fork: f}
-	for chapter := (adapter.TranscriptPart{More: true}); chapter.More && !reader.past; {
-		chapter, _ = transcript.ReadOn(parent, chapter.Next, reader) // one that is gone had no known cost
+	for part := (adapter.TranscriptPart{More: true}); part.More && !reader.past; {
+		part, _ = transcript.ReadOn(parent, part.Next, reader) // one that is gone had no known cost
 	}
 }
 
@@ -54,7 +54,7 @@ type costReader struct {
 	past bool
 }
 
-func (r *costReader) Note(record transcript.Record, at time.Time, _ *adapter.TranscriptPart) {
+func (r *costReader) Decode(record transcript.Record, at time.Time, _ *adapter.TranscriptPart) {
 	switch kind := record.Text("type"); {
 	case kind == "assistant" && at.After(r.fork.Until):
 		r.past = true
@@ -65,7 +65,7 @@ func (r *costReader) Note(record transcript.Record, at time.Time, _ *adapter.Tra
 	}
 }
 
-func (*costReader) Close(*adapter.TranscriptPart) {}
+func (*costReader) Finish(*adapter.TranscriptPart) {}
 
 // checkCost drops the parent's cost if the fork's own account shows that it did not go on from there.
 func (f *fork) checkCost(state payload.Fields) {

@@ -37,33 +37,33 @@ func (Agent) Companions(path string) []string {
 
 // ReadOn implements [adapter.TranscriptReader].
 func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
-	return transcript.ReadOn(path, from, newScribe(path))
+	return transcript.ReadOn(path, from, newHistoryDecoder(path))
 }
 
 // Skim implements [adapter.TranscriptReader].
 func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
-	s := newScribe(path)
-	s.skimming = true
-	return transcript.Skim(path, s)
+	d := newHistoryDecoder(path)
+	d.skimming = true
+	return transcript.Skim(path, d)
 }
 
-// newScribe takes from the file's name whose it is, since a fork copies its parent's records.
-func newScribe(path string) *scribe {
-	s := &scribe{path: path}
+// newHistoryDecoder takes from the file's name whose it is, since a fork copies its parent's records.
+func newHistoryDecoder(path string) *historyDecoder {
+	d := &historyDecoder{path: path}
 	if match := subagentFile.FindStringSubmatch(filepath.Base(path)); match != nil {
-		s.subagent = match[1]
+		d.subagent = match[1]
 	} else {
-		s.Facts.Native = strings.TrimSuffix(filepath.Base(path), ".jsonl")
+		d.Facts.Native = strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	}
-	return s
+	return d
 }
 
-type scribe struct {
+type historyDecoder struct {
 	Facts   core.Facts
 	Usage   core.Usage
 	Named   bool // by the user
 	Ended   bool // the end of this turn has been told
-	Counted []counted
+	Counted []countedReply
 	Calls   transcript.Calls
 	Fork    fork `json:",omitzero"`
 
@@ -76,78 +76,78 @@ type scribe struct {
 	events []core.Event
 }
 
-// counted is what one reply has added to the totals. Each of its blocks has a line that repeats it.
-type counted struct {
+// countedReply is what one reply has added to the totals. Each of its blocks has a line that repeats it.
+type countedReply struct {
 	ID            string
 	Input, Output int64
 }
 
-func (s *scribe) Close(chapter *adapter.TranscriptPart) {
-	chapter.Responses = s.responses
-	if s.subagent != "" {
-		chapter.Facts = core.Facts{Native: s.Facts.Native}
-		chapter.Usage = core.Usage{Input: s.Usage.Input, Output: s.Usage.Output}
+func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
+	part.Responses = d.responses
+	if d.subagent != "" {
+		part.Facts = core.Facts{Native: d.Facts.Native}
+		part.Usage = core.Usage{Input: d.Usage.Input, Output: d.Usage.Output}
 		return
 	}
-	if !chapter.More {
-		s.Fork.lookUpCost(s.path)
+	if !part.More {
+		d.Fork.lookUpCost(d.path)
 	}
-	chapter.Facts = s.Facts
-	chapter.Usage = s.Usage.With(core.Usage{Inherited: s.Fork.Cost})
+	part.Facts = d.Facts
+	part.Usage = d.Usage.With(core.Usage{Inherited: d.Fork.Cost})
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
-	if s.Facts.Native == "" {
-		s.Facts.Native = record.ID("sessionId")
+func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *adapter.TranscriptPart) {
+	if d.Facts.Native == "" {
+		d.Facts.Native = record.ID("sessionId")
 	}
 	cwd := record.Text("cwd")
-	s.Facts.Cwd = cmp.Or(s.Facts.Cwd, cwd)
-	s.Facts.Branch = cmp.Or(record.Text("gitBranch"), s.Facts.Branch)
-	subagent := s.subagent
+	d.Facts.Cwd = cmp.Or(d.Facts.Cwd, cwd)
+	d.Facts.Branch = cmp.Or(record.Text("gitBranch"), d.Facts.Branch)
+	subagent := d.subagent
 	if subagent == "" && record.Flag("isSidechain") { // as older versions wrote them
 		subagent = cmp.Or(record.ID("agentId"), "sidechain")
 	}
-	s.events = s.events[:0]
+	d.events = d.events[:0]
 	switch record.Text("type") {
 	case "user":
-		s.user(record)
+		d.user(record)
 	case "assistant":
-		s.assistant(record, at, subagent == "")
+		d.assistant(record, at, subagent == "")
 	case "attachment":
-		s.attached(record.Field("attachment"))
+		d.attached(record.Field("attachment"))
 	case "system":
-		s.system(record)
+		d.system(record)
 	case "custom-title":
-		s.Facts.Title = core.Headline(record.Text("customTitle"))
-		s.Named = true
+		d.Facts.Title = core.Headline(record.Text("customTitle"))
+		d.Named = true
 	case "ai-title":
-		if !s.Named {
-			s.Facts.Title = core.Headline(record.Text("aiTitle"))
+		if !d.Named {
+			d.Facts.Title = core.Headline(record.Text("aiTitle"))
 		}
 	case "cost-state":
 		state := record.Fields()
-		s.Usage.Cost = state.Number("totalCostUSD")
-		s.Fork.lookUpCost(s.path)
-		s.Fork.checkCost(state)
+		d.Usage.Cost = state.Number("totalCostUSD")
+		d.Fork.lookUpCost(d.path)
+		d.Fork.checkCost(state)
 	}
-	for i := range s.events {
-		e := &s.events[i]
+	for i := range d.events {
+		e := &d.events[i]
 		e.Subagent = subagent
 		e.Cwd = cwd
 		if subagent == "" || e.Call.ID != "" {
-			chapter.Events = append(chapter.Events, *e)
+			part.Events = append(part.Events, *e)
 		}
 	}
 }
 
-func (s *scribe) tell(e core.Event) { s.events = append(s.events, e) }
+func (d *historyDecoder) tell(e core.Event) { d.events = append(d.events, e) }
 
-func (s *scribe) user(record transcript.Record) {
+func (d *historyDecoder) user(record transcript.Record) {
 	message := record.Field("message")
 	texts := []string{message.Text("content")}
 	for _, block := range message.Items("content") {
 		if block.Is("type", "tool_result") {
-			s.tell(s.result(block, record.Field("toolUseResult")))
+			d.tell(d.result(block, record.Field("toolUseResult")))
 		} else if text := block.Text("text"); !strings.HasPrefix(text, "<ide_") {
 			texts = append(texts, text)
 		}
@@ -156,22 +156,22 @@ func (s *scribe) user(record transcript.Record) {
 	switch {
 	case text == "" || record.Flag("isCompactSummary"):
 	case strings.HasPrefix(text, interruptMarker):
-		s.tell(core.Event{Kind: core.Interrupted})
+		d.tell(core.Event{Kind: core.Interrupted})
 	case record.Flag("isMeta") || machineMade.MatchString(text):
-		s.tell(core.Event{Kind: core.Received, Text: text})
+		d.tell(core.Event{Kind: core.Received, Text: text})
 	default:
-		s.tell(core.Event{Kind: core.Prompted, Text: text})
+		d.tell(core.Event{Kind: core.Prompted, Text: text})
 	}
 }
 
-func (s *scribe) result(block, details transcript.Record) core.Event {
-	call, _ := s.Calls.Take(block.ID("tool_use_id"))
+func (d *historyDecoder) result(block, details transcript.Record) core.Event {
+	call, _ := d.Calls.Take(block.ID("tool_use_id"))
 	e := core.Event{Kind: core.ToolFinished, Call: call}
-	if s.skimming {
+	if d.skimming {
 		return e
 	}
 	e.Text = payload.Output(block.Field("content").Decode())
-	e.Unsure = runsOn(details.Pick("backgroundTaskId", "interrupted"))
+	e.Unsure = mayStillRun(details.Pick("backgroundTaskId", "interrupted"))
 	if block.Flag("is_error") {
 		e.Kind = core.ToolFailed
 		e.Unsure = !strings.HasPrefix(e.Text, "Exit code") // or it may never have run
@@ -181,7 +181,7 @@ func (s *scribe) result(block, details transcript.Record) core.Event {
 			"new_string": details.Text("newString"),
 			"content":    details.Text("content"),
 		}
-		diff := made(details.Pick("structuredPatch"), input)
+		diff := reportedDiff(details.Pick("structuredPatch"), input)
 		e.Text = ""
 		e.Call.Files = nil
 		e.Call.Changes = []core.FileChange{{Kind: core.FileEdited, Path: details.Text("filePath"), Diff: diff}}
@@ -189,39 +189,39 @@ func (s *scribe) result(block, details transcript.Record) core.Event {
 	return e
 }
 
-func (s *scribe) assistant(record transcript.Record, at time.Time, own bool) {
+func (d *historyDecoder) assistant(record transcript.Record, at time.Time, own bool) {
 	message := record.Field("message")
 	if record.Flag("isApiErrorMessage") {
-		s.Ended = true
-		s.tell(core.Event{Kind: core.TurnFailed, Text: payload.Output(message.Field("content").Decode())})
+		d.Ended = true
+		d.tell(core.Event{Kind: core.TurnFailed, Text: payload.Output(message.Field("content").Decode())})
 		return
 	}
 	if message.Is("model", "<synthetic>") {
 		return
 	}
-	fresh := s.count(record, at, own)
+	fresh := d.count(record, at, own)
 	if own {
-		s.Ended = s.Ended && !fresh
-		s.Facts.Model = cmp.Or(message.Text("model"), s.Facts.Model)
+		d.Ended = d.Ended && !fresh
+		d.Facts.Model = cmp.Or(message.Text("model"), d.Facts.Model)
 	}
 	if text := message.Text("content"); text != "" {
-		s.tell(core.Event{Kind: core.Replied, Text: text})
+		d.tell(core.Event{Kind: core.Replied, Text: text})
 	}
 	for _, block := range message.Items("content") {
 		switch text := block.Text("text"); {
 		case block.Is("type", "tool_use"):
-			s.tell(core.Event{Kind: core.ToolStarted, Call: s.call(block)})
+			d.tell(core.Event{Kind: core.ToolStarted, Call: d.call(block)})
 		case strings.TrimSpace(text) != "":
-			s.tell(core.Event{Kind: core.Replied, Text: text})
+			d.tell(core.Event{Kind: core.Replied, Text: text})
 		}
 	}
-	if own && len(s.events) > 0 && message.Is("stop_reason", "end_turn") {
-		s.end()
+	if own && len(d.events) > 0 && message.Is("stop_reason", "end_turn") {
+		d.end()
 	}
 }
 
-func (s *scribe) call(block transcript.Record) core.Call {
-	if s.skimming {
+func (d *historyDecoder) call(block transcript.Record) core.Call {
+	if d.skimming {
 		return core.Call{ID: block.ID("id")}
 	}
 	call := toolCall(payload.Hook{Fields: payload.Fields{
@@ -229,72 +229,72 @@ func (s *scribe) call(block transcript.Record) core.Call {
 		"tool_name":   block.Text("name"),
 		"tool_input":  block.Field("input").Decode(),
 	}})
-	s.Calls.Add(call)
+	d.Calls.Add(call)
 	return call
 }
 
 // count reports whether the message is a new one.
-func (s *scribe) count(record transcript.Record, madeAt time.Time, own bool) bool {
+func (d *historyDecoder) count(record transcript.Record, madeAt time.Time, own bool) bool {
 	message := record.Field("message")
 	usage := message.Field("usage")
-	now := counted{
+	now := countedReply{
 		ID: message.ID("id"), Output: usage.Int("output_tokens"),
 		Input: usage.Int("input_tokens") + usage.Int("cache_creation_input_tokens") + usage.Int("cache_read_input_tokens"),
 	}
-	var before counted
-	at := slices.IndexFunc(s.Counted, func(c counted) bool { return c.ID == now.ID && now.ID != "" })
+	var before countedReply
+	at := slices.IndexFunc(d.Counted, func(c countedReply) bool { return c.ID == now.ID && now.ID != "" })
 	if at >= 0 {
-		before = s.Counted[at]
-		s.Counted[at] = now
+		before = d.Counted[at]
+		d.Counted[at] = now
 	} else {
-		s.Counted = append(s.Counted[max(len(s.Counted)-maxCounted+1, 0):], now)
+		d.Counted = append(d.Counted[max(len(d.Counted)-maxCounted+1, 0):], now)
 	}
 	// A subagent's file keeps the id of the session that started it.
-	if s.subagent != "" || !s.Fork.copied(record, madeAt, s.Facts.Native) {
-		s.add(adapter.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
+	if d.subagent != "" || !d.Fork.copied(record, madeAt, d.Facts.Native) {
+		d.add(adapter.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
 	}
 	if own && now.Input > 0 {
-		s.Usage.Context = now.Input
+		d.Usage.Context = now.Input
 	}
 	return at < 0
 }
 
-func (s *scribe) add(response adapter.Response) {
-	s.Usage.Input += response.Input
-	s.Usage.Output += response.Output
+func (d *historyDecoder) add(response adapter.Response) {
+	d.Usage.Input += response.Input
+	d.Usage.Output += response.Output
 	if response.ID != "" && (response.Input != 0 || response.Output != 0) {
 		// Some gateways give every response the same id, and a copy keeps its time too.
 		response.ID += response.At.Format(time.RFC3339Nano)
-		s.responses = append(s.responses, response)
+		d.responses = append(d.responses, response)
 	}
 }
 
-func (s *scribe) end() {
-	if !s.Ended {
-		s.Ended = true
-		s.tell(core.Event{Kind: core.TurnDone})
+func (d *historyDecoder) end() {
+	if !d.Ended {
+		d.Ended = true
+		d.tell(core.Event{Kind: core.TurnDone})
 	}
 }
 
-func (s *scribe) system(record transcript.Record) {
+func (d *historyDecoder) system(record transcript.Record) {
 	switch record.Text("subtype") {
 	case "turn_duration":
-		s.end()
+		d.end()
 	case "compact_boundary":
-		s.Usage.Context = cmp.Or(record.Field("compactMetadata").Int("postTokens"), s.Usage.Context)
-		s.tell(core.Event{Kind: core.Compacted})
+		d.Usage.Context = cmp.Or(record.Field("compactMetadata").Int("postTokens"), d.Usage.Context)
+		d.tell(core.Event{Kind: core.Compacted})
 	}
 }
 
-func (s *scribe) attached(attachment transcript.Record) {
+func (d *historyDecoder) attached(attachment transcript.Record) {
 	switch attachment.Text("type") {
 	case "hook_additional_context":
-		s.tell(core.Event{Kind: core.Received, Text: payload.Output(attachment.Field("content").Decode())})
+		d.tell(core.Event{Kind: core.Received, Text: payload.Output(attachment.Field("content").Decode())})
 	case "queued_command":
 		e := core.Event{Kind: core.Prompted, Text: payload.Output(attachment.Field("prompt").Decode())}
 		if e.Text == "" || machineMade.MatchString(e.Text) {
 			e.Kind = core.Received
 		}
-		s.tell(e)
+		d.tell(e)
 	}
 }

@@ -45,7 +45,7 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 		Timeout int      `json:"timeout"` // in milliseconds
-	}{"stdio", command[0], command[1:], day * 1000}
+	}{"stdio", command[0], command[1:], daySeconds * 1000}
 	var permissions []string
 	for _, tool := range core.ServerTools {
 		permissions = append(permissions, "mcp__"+core.ToolServer+"__"+tool)

@@ -36,11 +36,11 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 		hasStatus := status.Text("status") != "" // older versions and Claude Desktop have none
 		var events []core.Event
 		for at, record := range records.Next(interruptMarker, blockMarker, summaryMarker) {
-			if kind := fromRecord(record); kind != "" && (kind != core.Interrupted || !hasStatus) {
+			if kind := recordKind(record); kind != "" && (kind != core.Interrupted || !hasStatus) {
 				events = append(events, core.Event{Kind: kind, At: at})
 			}
 		}
-		events = append(events, fromStatus(status, now)...)
+		events = append(events, statusEvents(status, now)...)
 		if link := remoteLink(status); link != "" && link != session.Link {
 			session.Link = link
 			events = append(events, core.Event{Kind: core.Heard, Facts: core.Facts{Link: link}})
@@ -63,7 +63,7 @@ func statusOf(session core.Session) payload.Fields {
 	return nil
 }
 
-func fromStatus(status payload.Fields, now time.Time) []core.Event {
+func statusEvents(status payload.Fields, now time.Time) []core.Event {
 	since := time.UnixMilli(status.Int("statusUpdatedAt"))
 	if now.Sub(since) < statusSettles {
 		return nil
@@ -82,8 +82,8 @@ func fromStatus(status payload.Fields, now time.Time) []core.Event {
 	return nil
 }
 
-// fromRecord reads a line of the transcript. A blocking hook's feedback comes before the summary of all Stop hooks.
-func fromRecord(record payload.Fields) core.EventKind {
+// recordKind reads a line of the transcript. A blocking hook's feedback comes before the summary of all Stop hooks.
+func recordKind(record payload.Fields) core.EventKind {
 	if record.Text("subtype") == summaryMarker {
 		if len(record.Texts("hookAdditionalContext")) > 0 {
 			return core.WentOn

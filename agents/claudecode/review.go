@@ -12,7 +12,7 @@ import (
 	"skerry/platform/lazy"
 )
 
-var globbing = lazy.Regexp(`[\\*?\[\]]`)
+var globCharacter = lazy.Regexp(`[\\*?\[\]]`)
 
 // Reviews implements [adapter.Reviewer].
 func (Agent) Reviews() {}
@@ -22,7 +22,7 @@ func (Agent) Reviews() {}
 func reviewArgs(start adapter.LaunchSpec) []string {
 	denied := []string{}
 	for _, path := range start.Secrets {
-		denied = append(denied, "Read(/"+globbing.ReplaceAllString(path, `\$0`)+")")
+		denied = append(denied, "Read(/"+globCharacter.ReplaceAllString(path, `\$0`)+")")
 	}
 	for _, folder := range []string{start.Folder, start.Root} {
 		for _, name := range []string{"settings.json", "settings.local.json"} {
@@ -30,7 +30,7 @@ func reviewArgs(start adapter.LaunchSpec) []string {
 			if d, err := settingsfile.Parse("", data); err == nil {
 				for _, rule := range d.Fields().Object("permissions").Texts("deny") {
 					if rest, fromProject := strings.CutPrefix(rule, "Read(/"); fromProject && !strings.HasPrefix(rest, "/") {
-						rule = "Read(/" + globbing.ReplaceAllString(folder, `\$0`) + "/" + rest
+						rule = "Read(/" + globCharacter.ReplaceAllString(folder, `\$0`) + "/" + rest
 					}
 					denied = append(denied, rule)
 				}

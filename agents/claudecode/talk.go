@@ -38,31 +38,31 @@ func (Agent) Halt(reason string) hookwire.Reply {
 	}})
 }
 
-// keys knows from its status file when a session is at rest, since its prompt looks the same in mid-turn.
-func keys(session core.Session) program.Keys {
-	return program.Keys{Input: func(screen pane.Screen) (string, bool) {
-		draft, found := inputIn(screen)
+// keysFor knows from its status file when a session is at rest, since its prompt looks the same in mid-turn.
+func keysFor(session core.Session) program.Keys {
+	return program.Keys{ReadPrompt: func(screen pane.Screen) (string, bool) {
+		draft, found := readPrompt(screen)
 		return draft, found && statusOf(session).Text("status") == "idle"
 	}}
 }
 
 // Unstoppable implements [adapter.Stopper].
 func (Agent) Unstoppable(session core.Session) *core.Message {
-	return keys(session).Unstoppable(session)
+	return keysFor(session).Unstoppable(session)
 }
 
 // Stop implements [adapter.Stopper].
 func (Agent) Stop(ctx context.Context, session core.Session) error {
-	return keys(session).Stop(ctx, session)
+	return keysFor(session).Stop(ctx, session)
 }
 
 // Asleep implements [adapter.Waker].
 func (Agent) Asleep(ctx context.Context, host adapter.Host, session core.Session) *core.Message {
-	return keys(session).Asleep(ctx, host, session)
+	return keysFor(session).Asleep(ctx, host, session)
 }
 
-// inputIn gives what is typed in the box between the screen's last two rules, if the cursor is in there.
-func inputIn(screen pane.Screen) (draft string, found bool) {
+// readPrompt gives what is typed in the box between the screen's last two rules, if the cursor is in there.
+func readPrompt(screen pane.Screen) (draft string, found bool) {
 	var rules []int
 	for i, line := range screen.Lines {
 		if strings.HasPrefix(line, "──") {
@@ -80,17 +80,17 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 
 // Wake implements [adapter.Waker].
 func (Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
-	return keys(session).Wake(ctx, host, session, text)
+	return keysFor(session).Wake(ctx, host, session, text)
 }
 
 // RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return keys(session).RunCommand(ctx, session, command)
+	return keysFor(session).RunCommand(ctx, session, command)
 }
 
 // Preserves implements [adapter.TextPreserver].
-func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
-	if passage == adapter.AsPrompt {
+func (Agent) Preserves(delivery adapter.DeliveryPath, text string) bool {
+	if delivery == adapter.AsPrompt {
 		return program.Pastable(text)
 	}
 	return len(text) <= core.MaxMessage

@@ -43,14 +43,14 @@ func toolCall(hook payload.Hook) core.Call {
 		if strings.HasSuffix(tool.target, "_path") {
 			call.Target, call.Files = filepath.Base(call.Target), []string{input.Text(tool.target)}
 		} else if call.Tool == "Grep" || call.Tool == "Glob" {
-			call.Files = searched(call.Tool, input)
+			call.Files = searchedPaths(call.Tool, input)
 		}
 	}
 	return call
 }
 
-// searched gives the folder of a search and, where a pattern picks the files, that pattern.
-func searched(tool string, input payload.Fields) []string {
+// searchedPaths gives the folder of a search and, where a pattern picks the files, that pattern.
+func searchedPaths(tool string, input payload.Fields) []string {
 	folder := cmp.Or(input.Text("path"), ".")
 	pattern := input.Text("glob")
 	if tool == "Glob" {
@@ -80,7 +80,7 @@ func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
 	case "PermissionRequest":
 		change = editIn(call.Tool, input).Proposed(hook.RealPath(path))
 	case "PostToolUse":
-		change.Diff = made(hook.Object("tool_response"), input)
+		change.Diff = reportedDiff(hook.Object("tool_response"), input)
 	}
 	call.Changes, call.Input = []core.FileChange{change}, rest.Listing()
 	call.AsksMore = rest.HasOtherThan("replace_all")
@@ -94,8 +94,8 @@ func editIn(tool string, input payload.Fields) tools.Edit {
 	return tools.Edit{Old: input.Text("old_string"), New: input.Text("new_string"), Everywhere: input.Flag("replace_all")}
 }
 
-// made shows an edit as Claude Code reports having made it.
-func made(response, input payload.Fields) string {
+// reportedDiff shows an edit as Claude Code reports having made it.
+func reportedDiff(response, input payload.Fields) string {
 	var diff strings.Builder
 	for _, hunk := range response.Objects("structuredPatch") {
 		fmt.Fprintf(
@@ -114,5 +114,5 @@ func made(response, input payload.Fields) string {
 	return tools.Edit{
 		Old: input.Text("old_string"),
 		New: cmp.Or(input.Text("new_string"), input.Text("content")),
-	}.Unplaced()
+	}.PlainDiff()
 }

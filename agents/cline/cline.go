@@ -34,14 +34,14 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is:   core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"},
-			Name: "cline",
-			Path: lazy.Regexp(`/\.cline$`),
+			Info:        core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"},
+			Name:        "cline",
+			PathPattern: lazy.Regexp(`/\.cline$`),
 		},
-		First:  []string{"--tui"},
-		Task:   "--",
-		Model:  "--model",
-		Resume: "--id",
+		FirstArgs:  []string{"--tui"},
+		TaskFlag:   "--",
+		ModelFlag:  "--model",
+		ResumeFlag: "--id",
 		Modes: []program.Mode{
 			{
 				Name: "default",
@@ -66,7 +66,7 @@ func (Agent) Traits() core.Traits {
 	}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"run_commands": tools.Shell,
 	"editor":       {Kind: core.CallEdit, Main: "path", Old: "old_text", New: "new_text", Content: "new_text"},
 	"apply_patch": {
@@ -121,8 +121,8 @@ func pathsIn(value any) (paths []any) {
 	return paths
 }
 
-// plain gives commands as the lines of one, and files by their paths.
-func plain(hook payload.Hook) payload.Hook {
+// normalise gives commands as the lines of one, and files by their paths.
+func normalise(hook payload.Hook) payload.Hook {
 	input := hook.Object("tool_input")
 	if lines := commandsIn(hook.Fields["tool_input"]); hook.Text("tool_name") == "run_commands" && len(lines) > 0 {
 		whole := map[string]any{"command": strings.Join(lines, "\n")}
@@ -166,13 +166,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	hook = plain(hook)
+	hook = normalise(hook)
 	if call.Event == terminalEvent {
-		e := table.Optional(hook, core.WaitHides)
+		e := toolTable.OptionalRequest(hook, core.WaitHides)
 		e.Call.AsksMore = e.Call.AsksMore || hook.Flag("several") // as lines, a quote or a comment in one could hide the next
 		return []core.Event{e}, nil
 	}
-	events := plugin.Events(hook, table)
+	events := plugin.Events(hook, toolTable)
 	if e := events[0]; e.Kind == core.ToolStarted && e.Call.Tool == "ask_question" {
 		e.Kind, e.Text = core.AskedInTerminal, hook.Object("tool_input").Text("question")
 		events = append(events, e)
@@ -216,7 +216,7 @@ func decodeExtension(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	hook.Base.Facts.Label = extensionLabel
-	return plugin.Events(plain(hook), table), nil
+	return plugin.Events(normalise(hook), toolTable), nil
 }
 
 // Encode implements [adapter.Approver]. The hook file can only wait, and the plugin then collects the decision.

@@ -19,7 +19,7 @@ import (
 //go:embed plugin.js
 var script string
 
-func folder(host adapter.Host) string { return program.Under(host, "CLINE_DIR", ".cline") }
+func configFolder(host adapter.Host) string { return program.FolderPath(host, "CLINE_DIR", ".cline") }
 
 func extensionHooks(host adapter.Host) string {
 	return filepath.Join(host.UserHome, "Documents", "Cline", "Hooks")
@@ -33,7 +33,7 @@ func hasExtension(host adapter.Host) bool {
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	in := a.Installed(host, folder(host), "plugins", "skerry.js")
+	in := a.Installed(host, configFolder(host), "plugins", "skerry.js")
 	in.Found = in.Found || hasExtension(host)
 	return in
 }
@@ -51,9 +51,9 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		extensionKind = ".ps1"
 	}
 	hookFile := func(path, event string) adapter.Patch {
-		patch := settingsfile.Own(
+		patch := settingsfile.OwnFile(
 			path,
-			[]byte(first+"# "+settingsfile.Made+"\n"+dialect.HookCommand(in.Hook, a.Is.Name, event)+"\n"),
+			[]byte(first+"# "+settingsfile.GeneratedNotice+"\n"+dialect.HookCommand(in.Hook, a.Info.Name, event)+"\n"),
 		)
 		patch.Program = true
 		return patch
@@ -70,7 +70,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 	}
 	patches := []adapter.Patch{
 		plugin.File(in.SettingsFile, script, host),
-		hookFile(filepath.Join(folder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent),
+		hookFile(filepath.Join(configFolder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent),
 	}
 	for _, event := range []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "TaskComplete", "TaskCancel"} {
 		if path := filepath.Join(extensionHooks(host), event+extensionKind); hasExtension(host) || files.Exists(path) {
@@ -83,16 +83,16 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(
-		filepath.Join(folder(host), "data", "settings", "cline_mcp_settings.json"),
+		filepath.Join(configFolder(host), "data", "settings", "cline_mcp_settings.json"),
 		"mcpServers",
 		host,
-		a.Is.Name,
+		a.Info.Name,
 		payload.Fields{"timeout": 3600},
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	in := func(names ...string) string { return filepath.Join(folder(host), filepath.Join(names...)) }
+	in := func(names ...string) string { return filepath.Join(configFolder(host), filepath.Join(names...)) }
 	return []string{in("plugins"), in("hooks"), in("data", "settings"), extensionHooks(host), ".clinerules"}
 }

@@ -31,11 +31,11 @@ func (Agent) HasEnded(session core.Session) bool {
 	case session.Runner.Shared: // the daemon keeps a session that its terminal has left
 		return terminalDied(session) || !session.Busy() && detached(session)
 	}
-	return !session.Busy() && closed(session)
+	return !session.Busy() && markedEnded(session)
 }
 
-// closed reads the description that Cline keeps beside a session's messages.
-func closed(session core.Session) bool {
+// markedEnded reads the description that Cline keeps beside a session's messages.
+func markedEnded(session core.Session) bool {
 	data, _ := files.Read(strings.TrimSuffix(session.Transcript, ".messages.json")+".json", 1<<20)
 	description, _ := payload.Parse(data)
 	endedAt, _ := time.Parse(time.RFC3339Nano, description.Text("ended_at"))

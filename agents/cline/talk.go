@@ -10,11 +10,11 @@ import (
 
 // RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return program.Submit(ctx, session, inputIn, command)
+	return program.Submit(ctx, session, readPrompt, command)
 }
 
-func inputIn(screen pane.Screen) (draft string, found bool) {
-	draft, found = program.Boxed(screen, "─", "❯")
+func readPrompt(screen pane.Screen) (draft string, found bool) {
+	draft, found = program.TextInBox(screen, "─", "❯")
 	if draft == "Ask anything..." {
 		draft = ""
 	}

@@ -32,7 +32,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "PreToolUse":
 		return toolStarted(hook), nil
 	case "PermissionRequest":
-		e := hook.About(core.Asked, toolCall(hook))
+		e := hook.CallEvent(core.Asked, toolCall(hook))
 		e.Wait = core.WaitHides
 		return []core.Event{e}, nil
 	case "PostToolUse":
@@ -46,7 +46,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 }
 
 func toolStarted(hook payload.Hook) []core.Event {
-	started := hook.About(core.ToolStarted, toolCall(hook))
+	started := hook.CallEvent(core.ToolStarted, toolCall(hook))
 	input := hook.Object("tool_input")
 	switch {
 	case started.Call.Tool == "update_plan" && started.Subagent == "":
@@ -54,7 +54,7 @@ func toolStarted(hook payload.Hook) []core.Event {
 		plan.Plan = payload.Plan(input.Objects("plan"), "step")
 		return []core.Event{started, plan}
 	case started.Call.Tool == "request_user_input":
-		question := hook.About(core.AskedInTerminal, started.Call)
+		question := hook.CallEvent(core.AskedInTerminal, started.Call)
 		question.Text = payload.FirstQuestion(input)
 		return []core.Event{started, question}
 	}

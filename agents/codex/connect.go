@@ -14,7 +14,7 @@ import (
 )
 
 // The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
-const day = 24 * 60 * 60
+const daySeconds = 24 * 60 * 60
 
 // hooksFor lists Skerry's hooks. Any change to one makes Codex ask the user to
 // review it again, so this has every event and time-out that Skerry could want.
@@ -22,14 +22,14 @@ func hooksFor(in adapter.Installation) []settingsfile.Hook {
 	hooks := []settingsfile.Hook{
 		{Event: "SessionStart", Timeout: 600},
 		{Event: "UserPromptSubmit", Timeout: 600},
-		{Event: "PreToolUse", Timeout: day},
-		{Event: "PermissionRequest", Timeout: day, StatusMessage: "Waiting for your answer in Skerry"},
+		{Event: "PreToolUse", Timeout: daySeconds},
+		{Event: "PermissionRequest", Timeout: daySeconds, StatusMessage: "Waiting for your answer in Skerry"},
 		{Event: "PostToolUse", Timeout: 600},
 		{Event: "SubagentStart", Timeout: 600},
 		{Event: "SubagentStop", Timeout: 600},
 		{Event: "PreCompact", Timeout: 600},
 		{Event: "PostCompact", Timeout: 600},
-		{Event: "Stop", Timeout: day},
+		{Event: "Stop", Timeout: daySeconds},
 		{Event: "Interrupt", Timeout: 3}, // the most that Codex allows these two
 		{Event: "SessionEnd", Timeout: 3},
 	}
@@ -108,7 +108,7 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 			Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label),
 		}
 	}
-	if d.HasMark() {
+	if d.HasByteOrderMark() {
 		return adapter.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.Fields())) {

@@ -15,21 +15,21 @@ import (
 	"skerry/core/adapter"
 )
 
-// attachTime is how long a hook waits to learn whether the daemon will ask in its place.
-const attachTime = time.Second
+// attachTimeout is how long a hook waits to learn whether the daemon will ask in its place.
+const attachTimeout = time.Second
 
 // A conversation is one thread on an app-server.
 type conversation struct {
-	conn   *appserver.Conn
-	sink   adapter.Sink
-	ctx    context.Context
-	done   chan struct{}
-	thread string
-	model  string
-	cwd    string
-	path   string // of its transcript
-	// guest says that the thread is the user's own, of which hooks tell all but its requests.
-	guest bool
+	conn       *appserver.Conn
+	sink       adapter.Sink
+	ctx        context.Context
+	done       chan struct{}
+	thread     string
+	model      string
+	cwd        string
+	transcript string // of its transcript
+	// attached says that the thread is the user's own, of which hooks tell all but its requests.
+	attached bool
 
 	leftPlanning atomic.Bool // and the server has yet to be told
 
@@ -37,18 +37,18 @@ type conversation struct {
 	turn      string // the one that is under way
 	planning  bool
 	subagents map[string]bool
-	said      []string // prompts that have been logged, and that the server has yet to repeat
+	unechoed  []string // prompts that have been logged, and that the server has yet to repeat
 
 	// Only the goroutine that reads touches these.
-	asking   map[string]context.CancelFunc
-	changes  map[string]core.Call // that have started, by item
-	stream   stream
-	reply    string
-	plan     string
-	dropPlan context.CancelFunc
+	openRequests map[string]context.CancelFunc
+	startedCalls map[string]core.Call // that have started, by item
+	stream       stream
+	reply        string
+	plan         string
+	dropPlan     context.CancelFunc
 }
 
-func open(
+func openConversation(
 	ctx, opening context.Context,
 	socket, method string,
 	params payload.Fields,
@@ -64,32 +64,32 @@ func open(
 		return nil, nil, err
 	}
 	c := &conversation{
-		conn:   conn,
-		sink:   sink,
-		ctx:    ctx,
-		done:   make(chan struct{}),
-		thread: opened.Object("thread").Text("id"),
-		path:   opened.Object("thread").Text("path"),
+		conn:       conn,
+		sink:       sink,
+		ctx:        ctx,
+		done:       make(chan struct{}),
+		thread:     opened.Object("thread").Text("id"),
+		transcript: opened.Object("thread").Text("path"),
 		model: opened.Text(
 			"model",
 		),
-		cwd:       opened.Text("cwd"),
-		asking:    map[string]context.CancelFunc{},
-		changes:   map[string]core.Call{},
-		subagents: map[string]bool{},
-		dropPlan:  func() {},
+		cwd:          opened.Text("cwd"),
+		openRequests: map[string]context.CancelFunc{},
+		startedCalls: map[string]core.Call{},
+		subagents:    map[string]bool{},
+		dropPlan:     func() {},
 	}
 	return c, opened, nil
 }
 
 // Attach implements [adapter.RequestAttacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
 func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink) (<-chan struct{}, error) {
-	opening, cancel := context.WithTimeout(ctx, attachTime)
+	opening, cancel := context.WithTimeout(ctx, attachTimeout)
 	defer cancel()
 	if !daemonHas(opening, session) {
 		return nil, core.NewMessage("talk.cannotReach")
 	}
-	c, _, err := open(
+	c, _, err := openConversation(
 		ctx,
 		opening,
 		daemonSocket(session),
@@ -100,7 +100,7 @@ func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink
 	if err != nil {
 		return nil, err
 	}
-	c.guest = true
+	c.attached = true
 	go c.read()
 	return c.done, nil
 }
@@ -141,7 +141,7 @@ func (Agent) Converse(
 			return nil, err
 		}
 	}
-	c, opened, err := open(ctx, ctx, socket, method, params, sink)
+	c, opened, err := openConversation(ctx, ctx, socket, method, params, sink)
 	if err != nil && start.Rejoin && !start.Spoken { // a thread that has had no turn cannot be resumed
 		start.Resume = ""
 		start.Rejoin = false
@@ -151,7 +151,7 @@ func (Agent) Converse(
 	}
 	c.planning = start.Mode == planMode
 	events := []core.Event{
-		{Kind: core.SessionStarted, Facts: core.Facts{Native: c.thread, Model: c.model, Transcript: c.path}},
+		{Kind: core.SessionStarted, Facts: core.Facts{Native: c.thread, Model: c.model, Transcript: c.transcript}},
 	}
 	if start.Rejoin {
 		events[0].Kind = core.Heard
@@ -196,15 +196,15 @@ func (c *conversation) read() {
 		case m, open := <-c.conn.Messages:
 			own := m.Params.Text("threadId") == c.thread
 			switch {
-			case !open || c.guest && own && m.Method == "turn/completed":
+			case !open || c.attached && own && m.Method == "turn/completed":
 				return
 			case m.Method == "serverRequest/resolved":
-				c.resolved(m.Params["requestId"])
-			case c.guest && !own:
+				c.closeRequest(m.Params["requestId"])
+			case c.attached && !own:
 			case m.ID != nil:
 				c.ask(ctx, m)
 			default:
-				if events := c.notified(ctx, m); len(events) > 0 && !c.guest {
+				if events := c.notificationEvents(ctx, m); len(events) > 0 && !c.attached {
 					c.sink.Tell(events...)
 				}
 				if own && m.Method == "turn/completed" && m.Params.Object("turn").Text("status") == "completed" {
@@ -223,7 +223,7 @@ func (c *conversation) Say(ctx context.Context, text string, images []string) er
 	c.mu.Lock()
 	turn := c.turn
 	mode := map[bool]string{true: planMode, false: "default"}[c.planning]
-	c.said = append(c.said, text)
+	c.unechoed = append(c.unechoed, text)
 	c.mu.Unlock()
 	c.sink.Tell(core.Event{Kind: core.Prompted, Text: text}) // which waits for its checkpoint
 	if turn != "" {
@@ -281,8 +281,8 @@ func (c *conversation) Interrupt(ctx context.Context) (err error) {
 	return err
 }
 
-// follow notes whether a subagent is at work, and reports whether that is news.
-func (c *conversation) follow(thread string, active bool) (changed bool) {
+// setSubagentActive notes whether a subagent is at work, and reports whether that is news.
+func (c *conversation) setSubagentActive(thread string, active bool) (changed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	changed = c.subagents[thread] != active

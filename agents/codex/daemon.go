@@ -10,7 +10,7 @@ import (
 	"skerry/core"
 )
 
-const daemonTime = 5 * time.Second
+const daemonTimeout = 5 * time.Second
 
 func daemonSocket(session core.Session) string {
 	return filepath.Join(homeOf(session), "app-server-control", "app-server-control.sock")
@@ -23,7 +23,7 @@ func callDaemon(
 	method string,
 	params payload.Fields,
 ) (payload.Fields, error) {
-	ctx, cancel := context.WithTimeout(ctx, daemonTime)
+	ctx, cancel := context.WithTimeout(ctx, daemonTimeout)
 	defer cancel()
 	if homeOf(session) == "" {
 		return nil, core.NewMessage("talk.cannotReach")

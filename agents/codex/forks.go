@@ -26,7 +26,7 @@ func tokensIn(usage transcript.Record) tokens {
 	return tokens{Input: cmp.Or(usage.Int("input_tokens"), usage.Int("total_tokens")), Output: usage.Int("output_tokens")}
 }
 
-func (t tokens) less(other tokens) tokens {
+func (t tokens) minus(other tokens) tokens {
 	return tokens{Input: max(t.Input-other.Input, 0), Output: max(t.Output-other.Output, 0)}
 }
 
@@ -45,18 +45,18 @@ func (f *fork) note(kind string, body transcript.Record, at time.Time) {
 	}
 }
 
-// own gives the part of the running totals that was used in this transcript.
-func (f *fork) own(info transcript.Record) tokens {
+// ownTokens gives the part of the running totals that was used in this transcript.
+func (f *fork) ownTokens(info transcript.Record) tokens {
 	total := tokensIn(info.Field("total_token_usage"))
 	switch {
 	case !f.Forked || f.Settled || total.Input == 0:
 	case f.Answered:
 		f.Settled = true
 		if f.Parent.Input == 0 {
-			f.Parent = total.less(tokensIn(info.Field("last_token_usage")))
+			f.Parent = total.minus(tokensIn(info.Field("last_token_usage")))
 		}
 	default:
 		f.Parent = total // it is the parent's again, from before any response of its own
 	}
-	return total.less(f.Parent)
+	return total.minus(f.Parent)
 }

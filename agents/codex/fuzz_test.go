@@ -23,9 +23,9 @@ func FuzzServerMessage(f *testing.F) {
 		if json.Unmarshal(data, &m) != nil {
 			return
 		}
-		c := &conversation{thread: m.Params.Text("threadId"), changes: map[string]core.Call{}, dropPlan: func() {}}
-		c.resolved(m.Params["requestId"])
-		events := c.notified(t.Context(), m)
+		c := &conversation{thread: m.Params.Text("threadId"), startedCalls: map[string]core.Call{}, dropPlan: func() {}}
+		c.closeRequest(m.Params["requestId"])
+		events := c.notificationEvents(t.Context(), m)
 		if r, known := c.requestIn(m); known {
 			events = append(events, r.Event)
 		}

@@ -60,18 +60,18 @@ func rootOf(path string) string {
 
 // ReadOn implements [adapter.TranscriptReader].
 func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
-	return transcript.ReadOn(path, from, &scribe{})
+	return transcript.ReadOn(path, from, &historyDecoder{})
 }
 
 // Skim implements [adapter.TranscriptReader].
 func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
-	return transcript.Skim(path, &scribe{skimming: true})
+	return transcript.Skim(path, &historyDecoder{skimming: true})
 }
 
 // ReportsLimits implements [adapter.LimitReporter].
 func (Agent) ReportsLimits() {}
 
-type scribe struct {
+type historyDecoder struct {
 	Facts    core.Facts
 	Usage    core.Usage
 	Subagent bool
@@ -87,59 +87,59 @@ type scribe struct {
 	skimming bool
 }
 
-func (s *scribe) Close(chapter *adapter.TranscriptPart) {
-	if !s.Subagent {
-		chapter.Facts = s.Facts
-		chapter.Usage = s.Usage
+func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
+	if !d.Subagent {
+		part.Facts = d.Facts
+		part.Usage = d.Usage
 		return
 	}
 	// A subagent's file can replay its parent's, so only its own tokens are taken from it.
-	chapter.Events = nil
-	s.Calls = transcript.Calls{}
-	if s.Root != "" {
-		chapter.Facts.Native = s.Root
-		chapter.Usage = core.Usage{Input: s.Usage.Input, Output: s.Usage.Output}
+	part.Events = nil
+	d.Calls = transcript.Calls{}
+	if d.Root != "" {
+		part.Facts.Native = d.Root
+		part.Usage = core.Usage{Input: d.Usage.Input, Output: d.Usage.Output}
 	}
 }
 
-func (s *scribe) Note(record transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
+func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *adapter.TranscriptPart) {
 	body := record.Field("payload")
 	kind := record.Text("type")
-	s.Fork.note(kind, body, at)
+	d.Fork.note(kind, body, at)
 	var events []core.Event
 	switch {
-	case kind == "session_meta" && s.Facts.Native == "":
-		s.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Field("git").Text("branch")}
-		s.Subagent = body.Field("source").Has("subagent")
-		if root := body.ID("session_id"); root != s.Facts.Native {
-			s.Root = root
+	case kind == "session_meta" && d.Facts.Native == "":
+		d.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Field("git").Text("branch")}
+		d.Subagent = body.Field("source").Has("subagent")
+		if root := body.ID("session_id"); root != d.Facts.Native {
+			d.Root = root
 		}
-		s.Fork = fork{At: at, Forked: body.ID("forked_from_id") != ""}
-	case kind == "session_meta" && body.ID("id") != s.Facts.Native:
-		s.Fork.Forked = true
-		s.Fork.Replays = true
+		d.Fork = fork{At: at, Forked: body.ID("forked_from_id") != ""}
+	case kind == "session_meta" && body.ID("id") != d.Facts.Native:
+		d.Fork.Forked = true
+		d.Fork.Replays = true
 	case kind == "turn_context":
-		s.Facts.Model = cmp.Or(body.Text("model"), s.Facts.Model)
+		d.Facts.Model = cmp.Or(body.Text("model"), d.Facts.Model)
 	case kind == "compacted":
 		events = []core.Event{{Kind: core.Compacted}}
 	case kind == "response_item":
-		events = s.traffic(body)
+		events = d.traffic(body)
 	case kind == "event_msg" && body.Text("type") == "token_count":
-		s.count(body, at, chapter)
+		d.count(body, at, part)
 	case kind == "event_msg":
-		events = s.event(body.Fields())
+		events = d.event(body.Fields())
 	}
 	for _, e := range events {
-		e.Cwd = s.Facts.Cwd
-		chapter.Events = append(chapter.Events, e)
+		e.Cwd = d.Facts.Cwd
+		part.Events = append(part.Events, e)
 	}
 }
 
 // count takes the totals as they stand, since they run on and repeat.
-func (s *scribe) count(body transcript.Record, at time.Time, chapter *adapter.TranscriptPart) {
+func (d *historyDecoder) count(body transcript.Record, at time.Time, part *adapter.TranscriptPart) {
 	info := body.Field("info")
-	total := s.Fork.own(info)
-	s.Usage = s.Usage.With(core.Usage{
+	total := d.Fork.ownTokens(info)
+	d.Usage = d.Usage.With(core.Usage{
 		Context: info.Field("last_token_usage").Int("total_tokens"), Window: info.Int("model_context_window"),
 		Input: total.Input, Output: total.Output,
 	})
@@ -157,65 +157,65 @@ func (s *scribe) count(body transcript.Record, at time.Time, chapter *adapter.Tr
 		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
 			limit.ResetsAt = time.Unix(reset, 0)
 		}
-		chapter.Limits = append(
-			slices.DeleteFunc(chapter.Limits, func(l core.Limit) bool { return l.Minutes == minutes }),
+		part.Limits = append(
+			slices.DeleteFunc(part.Limits, func(l core.Limit) bool { return l.Minutes == minutes }),
 			limit,
 		)
 	}
 }
 
-func (s *scribe) event(body payload.Fields) []core.Event {
+func (d *historyDecoder) event(body payload.Fields) []core.Event {
 	switch kind := body.Text("type"); kind {
 	case "user_message":
-		return s.said(core.Prompted, body.Text("message"), kind)
+		return d.said(core.Prompted, body.Text("message"), kind)
 	case "agent_message":
-		return s.said(core.Replied, body.Text("message"), kind)
+		return d.said(core.Replied, body.Text("message"), kind)
 	case "task_started":
-		s.Usage.Window = cmp.Or(body.Int("model_context_window"), s.Usage.Window)
+		d.Usage.Window = cmp.Or(body.Int("model_context_window"), d.Usage.Window)
 	case "task_complete", "turn_aborted":
-		if e := fromRecord(body); e.Kind != core.TurnDone || s.Said != "" {
-			s.Said = ""
-			s.SaidAs = ""
+		if e := recordEvent(body); e.Kind != core.TurnDone || d.Said != "" {
+			d.Said = ""
+			d.SaidAs = ""
 			return []core.Event{e}
 		}
 	case "item_completed":
-		return s.item(body.Object("item"))
+		return d.item(body.Object("item"))
 	}
 	return nil
 }
 
-func (s *scribe) said(kind core.EventKind, text, form string) []core.Event {
+func (d *historyDecoder) said(kind core.EventKind, text, form string) []core.Event {
 	digest := core.Digest(string(kind), strings.TrimSpace(text))
 	// The traffic's form of a first prompt comes ahead of the event, and may be worded otherwise.
-	again := digest == s.Said && form != s.SaidAs || kind == core.Prompted && s.SaidAs == trafficPrompt && form != s.SaidAs
+	again := digest == d.Said && form != d.SaidAs || kind == core.Prompted && d.SaidAs == trafficPrompt && form != d.SaidAs
 	if form != trafficPrompt && form != trafficReply {
-		s.HasEvents = true
+		d.HasEvents = true
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
 	if again {
-		s.SaidAs = ""
+		d.SaidAs = ""
 		return nil
 	}
-	s.Said = digest
-	s.SaidAs = form
+	d.Said = digest
+	d.SaidAs = form
 	return []core.Event{{Kind: kind, Text: text}}
 }
 
-func (s *scribe) item(item payload.Fields) []core.Event {
+func (d *historyDecoder) item(item payload.Fields) []core.Event {
 	switch kind := item.Text("type"); kind {
 	case "UserMessage":
-		return s.said(core.Prompted, payload.Output(item["content"]), kind)
+		return d.said(core.Prompted, payload.Output(item["content"]), kind)
 	case "AgentMessage":
-		return s.said(core.Replied, payload.Output(item["content"]), kind)
+		return d.said(core.Replied, payload.Output(item["content"]), kind)
 	case "Plan":
-		return s.said(core.Replied, item.Text("text"), kind)
+		return d.said(core.Replied, item.Text("text"), kind)
 	case "HookPrompt":
 		return []core.Event{{Kind: core.Received, Text: payload.Output(item["fragments"])}}
 	case "CommandExecution":
 		call := commandCall(item.ID("id"), item["command"])
-		events := s.ran(
+		events := d.ran(
 			call,
 			item.Text("aggregated_output"),
 			item.Int("exit_code") != 0 || item.Text("status") != "completed",
@@ -223,20 +223,20 @@ func (s *scribe) item(item payload.Fields) []core.Event {
 		events[len(events)-1].Unsure = !item.IsNumber("exit_code") || item.Text("status") == "declined"
 		return events
 	case "FileChange":
-		return s.ran(changeCall(item), item.Text("stderr"), item.Text("status") != "completed")
+		return d.ran(changeCall(item), item.Text("stderr"), item.Text("status") != "completed")
 	}
 	return nil
 }
 
 // ran tells of a call's start too if no record has, as for one made from a script.
-func (s *scribe) ran(call core.Call, output string, failed bool) (events []core.Event) {
-	if _, told := s.Calls.Take(call.ID); !told {
+func (d *historyDecoder) ran(call core.Call, output string, failed bool) (events []core.Event) {
+	if _, told := d.Calls.Take(call.ID); !told {
 		events = append(events, core.Event{Kind: core.ToolStarted, Call: call})
 	}
-	return append(events, ended(call, output, failed))
+	return append(events, toolEnded(call, output, failed))
 }
 
-func ended(call core.Call, output string, failed bool) core.Event {
+func toolEnded(call core.Call, output string, failed bool) core.Event {
 	if failed {
 		call.Changes = nil
 		return core.Event{Kind: core.ToolFailed, Call: call, Text: output}
@@ -245,40 +245,40 @@ func ended(call core.Call, output string, failed bool) core.Event {
 }
 
 // traffic reads what went to and from the model.
-func (s *scribe) traffic(body transcript.Record) []core.Event {
+func (d *historyDecoder) traffic(body transcript.Record) []core.Event {
 	id := body.ID("call_id")
 	switch body.Text("type") {
 	case "message":
-		return s.message(body.Fields())
+		return d.message(body.Fields())
 	case "function_call", "custom_tool_call":
 		call := core.Call{ID: id}
-		if !s.skimming {
-			call = calledAs(id, body.Fields())
+		if !d.skimming {
+			call = functionCall(id, body.Fields())
 		}
-		s.Calls.Add(call)
+		d.Calls.Add(call)
 		return []core.Event{{Kind: core.ToolStarted, Call: call}}
 	case "function_call_output", "custom_tool_call_output":
-		call, open := s.Calls.Take(id)
+		call, open := d.Calls.Take(id)
 		switch {
-		case open && s.skimming:
+		case open && d.skimming:
 			return []core.Event{{Kind: core.ToolFinished}}
 		case open:
-			return []core.Event{answered(call, payload.Output(body.Field("output").Decode()))}
+			return []core.Event{outputEvent(call, payload.Output(body.Field("output").Decode()))}
 		}
 	}
 	return nil
 }
 
-func answered(call core.Call, output string) core.Event {
+func outputEvent(call core.Call, output string) core.Event {
 	wrapped, _ := payload.Parse([]byte(output))
 	if wrapped.Object("metadata").IsNumber("exit_code") { // as older versions wrote it
-		return ended(call, wrapped.Text("output"), wrapped.Object("metadata").Int("exit_code") != 0)
+		return toolEnded(call, wrapped.Text("output"), wrapped.Object("metadata").Int("exit_code") != 0)
 	}
 	head, rest, _ := strings.Cut(output, "Output:\n")
 	if match := exitStatus.FindStringSubmatch(head); match != nil {
-		return ended(call, rest, match[1] != "0")
+		return toolEnded(call, rest, match[1] != "0")
 	}
-	e := ended(
+	e := toolEnded(
 		call,
 		output,
 		strings.HasPrefix(output, "exec_command failed") || strings.HasPrefix(output, "apply_patch verification failed"),
@@ -287,7 +287,7 @@ func answered(call core.Call, output string) core.Event {
 	return e
 }
 
-func calledAs(id string, body payload.Fields) core.Call {
+func functionCall(id string, body payload.Fields) core.Call {
 	name := body.Text("name")
 	arguments, _ := payload.Parse([]byte(body.Text("arguments")))
 	var input any = map[string]any(arguments)

@@ -21,16 +21,16 @@ var injected = lazy.Regexp(`(?s)^\s*(?:# AGENTS\.md instructions|</?image[ >]|<s
 	`|<[a-z]+_[a-z_]+[ >].*</[a-z_]+>\s*$)`)
 
 // message reads one from the traffic. Some transcripts have their prompts and replies nowhere else.
-func (s *scribe) message(body payload.Fields) []core.Event {
+func (d *historyDecoder) message(body payload.Fields) []core.Event {
 	switch role := body.Text("role"); {
 	case role == "developer":
 		return []core.Event{{Kind: core.Received, Text: payload.Output(body["content"])}}
-	case s.HasEvents:
+	case d.HasEvents:
 		return nil
 	case role == "user":
-		return s.said(core.Prompted, typedIn(body), trafficPrompt)
+		return d.said(core.Prompted, typedIn(body), trafficPrompt)
 	case role == "assistant":
-		return s.said(core.Replied, payload.Output(body["content"]), trafficReply)
+		return d.said(core.Replied, payload.Output(body["content"]), trafficReply)
 	}
 	return nil
 }

@@ -65,12 +65,12 @@ func (s *stream) end(item string) []core.Event {
 	return []core.Event{s.flush()}
 }
 
-// notified gives what a notification means. Tokens and limits come from the transcript, as for any session.
-func (c *conversation) notified(ctx context.Context, m appserver.Message) []core.Event {
+// notificationEvents gives what a notification means. Tokens and limits come from the transcript, as for any session.
+func (c *conversation) notificationEvents(ctx context.Context, m appserver.Message) []core.Event {
 	thread := m.Params.Text("threadId")
 	item := m.Params.Object("item")
 	if thread != c.thread {
-		return c.ofSubagent(ctx, thread, m)
+		return c.subagentEvents(ctx, thread, m)
 	}
 	switch m.Method {
 	case "turn/started":
@@ -96,7 +96,7 @@ func (c *conversation) notified(ctx context.Context, m appserver.Message) []core
 		}
 		return []core.Event{{Kind: core.PlanSet, Plan: plan}}
 	case "item/agentMessage/delta", "item/plan/delta", "item/commandExecution/outputDelta":
-		if !c.guest {
+		if !c.attached {
 			c.stream.add(m.Params.Text("itemId"), m.Params.Text("delta"), strings.HasSuffix(m.Method, "outputDelta"))
 		}
 	case "item/started":
@@ -107,13 +107,13 @@ func (c *conversation) notified(ctx context.Context, m appserver.Message) []core
 	return nil
 }
 
-// ofSubagent follows the other threads of a server that is Skerry's own, so that their requests come here.
-func (c *conversation) ofSubagent(ctx context.Context, thread string, m appserver.Message) (events []core.Event) {
+// subagentEvents follows the other threads of a server that is Skerry's own, so that their requests come here.
+func (c *conversation) subagentEvents(ctx context.Context, thread string, m appserver.Message) (events []core.Event) {
 	switch item, active := m.Params.Object("item"), m.Params.Object("status").Text("type") == "active"; {
 	case thread == "":
 	case m.Method == "thread/status/changed" && active:
 		about, _ := c.conn.Call(ctx, "thread/read", payload.Fields{"threadId": thread})
-		if !about.Object("thread").Flag("ephemeral") && c.follow(thread, true) {
+		if !about.Object("thread").Flag("ephemeral") && c.setSubagentActive(thread, true) {
 			_, _ = c.conn.Call(
 				ctx,
 				"thread/resume",
@@ -121,7 +121,7 @@ func (c *conversation) ofSubagent(ctx context.Context, thread string, m appserve
 			) // it may be followed already
 			events = []core.Event{{Kind: core.SubagentStarted}}
 		}
-	case m.Method == "thread/status/changed" && c.follow(thread, false):
+	case m.Method == "thread/status/changed" && c.setSubagentActive(thread, false):
 		events = []core.Event{{Kind: core.SubagentStopped}}
 	case m.Method == "item/started" && callOf(item).Tool != "":
 		events = c.itemStarted(item)
@@ -139,7 +139,7 @@ func (c *conversation) turnEnded(turn payload.Fields) core.Event {
 	case "interrupted":
 		return core.Event{Kind: core.Interrupted}
 	case "failed":
-		return fromRecord(payload.Fields{"type": "task_complete", "error": turn["error"]})
+		return recordEvent(payload.Fields{"type": "task_complete", "error": turn["error"]})
 	}
 	for _, item := range turn.Objects("items") {
 		if item.Text("type") == "agentMessage" {
@@ -152,7 +152,7 @@ func (c *conversation) turnEnded(turn payload.Fields) core.Event {
 func (c *conversation) itemStarted(item payload.Fields) []core.Event {
 	if call := callOf(item); call.Tool != "" {
 		if call.Kind != core.CallRun {
-			c.changes[call.ID] = call
+			c.startedCalls[call.ID] = call
 		}
 		return []core.Event{{Kind: core.ToolStarted, Call: call, Cwd: item.Text("cwd")}}
 	}
@@ -165,8 +165,8 @@ func (c *conversation) itemStarted(item payload.Fields) []core.Event {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	text := payload.Output(item["content"])
-	if at := slices.Index(c.said, text); at >= 0 {
-		c.said = c.said[at+1:]
+	if at := slices.Index(c.unechoed, text); at >= 0 {
+		c.unechoed = c.unechoed[at+1:]
 		return nil
 	}
 	return []core.Event{{Kind: core.Prompted, Text: text}} // from its own screen
@@ -185,7 +185,7 @@ func (c *conversation) itemCompleted(item payload.Fields) []core.Event {
 	}
 	call := callOf(item)
 	status := item.Text("status")
-	delete(c.changes, call.ID)
+	delete(c.startedCalls, call.ID)
 	if call.Tool == "" {
 		return nil
 	}
@@ -193,7 +193,7 @@ func (c *conversation) itemCompleted(item payload.Fields) []core.Event {
 		return []core.Event{{Kind: core.ToolClosed, Call: call}}
 	}
 	output := cmp.Or(item.Text("aggregatedOutput"), payload.Output(item["result"]), item.Object("error").Text("message"))
-	e := ended(call, output, status == "failed" || item.Int("exitCode") != 0)
+	e := toolEnded(call, output, status == "failed" || item.Int("exitCode") != 0)
 	e.Cwd = item.Text("cwd")
 	return []core.Event{e}
 }
@@ -206,7 +206,7 @@ func callOf(item payload.Fields) core.Call {
 	}
 	switch item.Text("type") {
 	case "commandExecution":
-		return commandCall(id, unwrapped(item.Text("command")))
+		return commandCall(id, unwrapShell(item.Text("command")))
 	case "fileChange":
 		return fileChangeCall(id, item.Objects("changes"))
 	case "mcpToolCall":
@@ -230,8 +230,8 @@ func callOf(item payload.Fields) core.Call {
 	return core.Call{}
 }
 
-// unwrapped gives the line that the system's shell is asked to run, as a hook would have it.
-func unwrapped(command string) string {
+// unwrapShell gives the line that the system's shell is asked to run, as a hook would have it.
+func unwrapShell(command string) string {
 	split := func(value string) []string {
 		args, _ := words.Fields(command, func(name string) string { return map[bool]string{false: value}[name == "IFS"] })
 		return args

@@ -27,7 +27,7 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 	}
 	table := fmt.Sprintf(
 		"[%s]\ncommand = %s\nargs = [%s]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
-		serverTable, tomlfile.Quote(command[0]), strings.Join(args, ", "), day)
+		serverTable, tomlfile.Quote(command[0]), strings.Join(args, ", "), daySeconds)
 	server := func(data []byte) (payload.Fields, error) {
 		settings, err := tomlfile.Decode(path, data)
 		return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err

@@ -23,7 +23,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 		var events []core.Event
 		for at, record := range records.Next(`"task_complete"`, `"turn_aborted"`, `_call_output"`, `"HookPrompt"`) {
 			body := record.Object("payload")
-			e := fromRecord(body)
+			e := recordEvent(body)
 			if body.Object("item").Text("type") == "HookPrompt" {
 				e.Kind = core.WentOn
 			}
@@ -53,7 +53,7 @@ func (Agent) HasEnded(session core.Session) bool {
 	return noLocks == nil && errors.Is(noLock, fs.ErrNotExist)
 }
 
-func fromRecord(record payload.Fields) core.Event {
+func recordEvent(record payload.Fields) core.Event {
 	switch record.Text("type") {
 	case "task_complete":
 		if record["error"] != nil {

@@ -24,9 +24,9 @@ type request struct {
 func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 	r, known := c.requestIn(m)
 	switch {
-	case c.asking[keyOf(m.ID)] != nil:
+	case c.openRequests[keyOf(m.ID)] != nil:
 		return
-	case !known && c.guest:
+	case !known && c.attached:
 		c.sink.Tell(core.Event{Kind: core.AskedInTerminal})
 		return
 	case !known:
@@ -36,7 +36,7 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 	}
 	r.Kind = core.Asked
 	r.Wait = core.WaitAlone
-	if c.guest {
+	if c.attached {
 		r.Wait = core.WaitBeside
 	}
 	if thread := m.Params.Text("threadId"); thread != c.thread {
@@ -44,7 +44,7 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 	}
 	decided := c.sink.Ask(r.Event)
 	waiting, resolved := context.WithCancel(ctx)
-	c.asking[keyOf(m.ID)] = resolved
+	c.openRequests[keyOf(m.ID)] = resolved
 	go func() {
 		d := decided(waiting)
 		if d.Verdict == core.Neutral {
@@ -54,7 +54,7 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 		if d.Verdict == core.Denied && d.Reason != "" {
 			input := []payload.Fields{{"type": "text", "text": translations.T("codex.denied") + " " + d.Reason}}
 			c.mu.Lock()
-			c.said = append(c.said, input[0].Text("text"))
+			c.unechoed = append(c.unechoed, input[0].Text("text"))
 			c.mu.Unlock()
 			_, _ = c.conn.Call(
 				ctx,
@@ -66,14 +66,14 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 	}()
 }
 
-func (c *conversation) resolved(id any) {
-	if resolved := c.asking[keyOf(id)]; resolved != nil {
+func (c *conversation) closeRequest(id any) {
+	if resolved := c.openRequests[keyOf(id)]; resolved != nil {
 		resolved()
-		delete(c.asking, keyOf(id))
+		delete(c.openRequests, keyOf(id))
 	}
 }
 
-func either(d core.Decision, yes, no payload.Fields) payload.Fields {
+func ifAllowed(d core.Decision, yes, no payload.Fields) payload.Fields {
 	if d.Verdict == core.Allowed {
 		return yes
 	}
@@ -81,7 +81,7 @@ func either(d core.Decision, yes, no payload.Fields) payload.Fields {
 }
 
 func approval(d core.Decision) payload.Fields {
-	return either(d, payload.Fields{"decision": "accept"}, payload.Fields{"decision": "decline"})
+	return ifAllowed(d, payload.Fields{"decision": "accept"}, payload.Fields{"decision": "decline"})
 }
 
 // requestIn knows a request only if all of it can be shown.
@@ -91,15 +91,15 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	r.answer = approval
 	switch m.Method {
 	case "item/commandExecution/requestApproval":
-		r.Call = commandCall(p.ID("itemId"), unwrapped(p.Text("command")))
+		r.Call = commandCall(p.ID("itemId"), unwrapShell(p.Text("command")))
 		r.Call.Reason = p.Text("reason")
-		asksMore(&r.Call, p, "networkApprovalContext", "additionalPermissions")
+		addExtraParams(&r.Call, p, "networkApprovalContext", "additionalPermissions")
 		r.Call.AsksMore = r.Call.AsksMore || p.Text("kind") != "" && p.Text("kind") != "command"
 		return r, r.Call.Command != "" || r.Call.AsksMore
 	case "item/fileChange/requestApproval":
 		r.Call = c.patchOf(p.ID("itemId"))
 		r.Call.Reason = p.Text("reason")
-		asksMore(&r.Call, p, "grantRoot")
+		addExtraParams(&r.Call, p, "grantRoot")
 		return r, r.Call.Tool != ""
 	case "item/permissions/requestApproval":
 		r.Call, _ = payload.ToolCall(
@@ -108,13 +108,13 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 		r.Call.Reason = p.Text("reason")
 		r.Call.AsksMore = true
 		r.answer = func(d core.Decision) payload.Fields {
-			return payload.Fields{"scope": "turn", "permissions": either(d, p.Object("permissions"), payload.Fields{})}
+			return payload.Fields{"scope": "turn", "permissions": ifAllowed(d, p.Object("permissions"), payload.Fields{})}
 		}
 		return r, true
 	case "mcpServer/elicitation/request":
-		r.Call = c.toolAt(p.Text("serverName"))
+		r.Call = c.mcpCallAt(p.Text("serverName"))
 		r.answer = func(d core.Decision) payload.Fields {
-			return either(
+			return ifAllowed(
 				d,
 				payload.Fields{"action": "accept", "content": payload.Fields{}},
 				payload.Fields{"action": "decline"},
@@ -127,7 +127,7 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	return r, false
 }
 
-func asksMore(call *core.Call, params payload.Fields, names ...string) {
+func addExtraParams(call *core.Call, params payload.Fields, names ...string) {
 	more := payload.Fields{}
 	for _, name := range names {
 		if params[name] != nil {
@@ -142,22 +142,22 @@ func asksMore(call *core.Call, params payload.Fields, names ...string) {
 
 // patchOf falls back on the transcript, for a change that began before this connection did.
 func (c *conversation) patchOf(item string) core.Call {
-	call, seen := c.changes[item]
-	for _, record := range (&transcript.Tail{Path: c.path}).Next(strconv.Quote(item)) {
+	call, seen := c.startedCalls[item]
+	for _, record := range (&transcript.Tail{Path: c.transcript}).Next(strconv.Quote(item)) {
 		if body := record.Object("payload"); !seen && body.ID("call_id") == item && body.Text("name") == "apply_patch" {
-			call = calledAs(item, body)
+			call = functionCall(item, body)
 		}
 	}
 	call.Changes = slices.Clone(call.Changes)
 	for i := range call.Changes {
-		tools.Locate(payload.Hook{Base: core.Event{Cwd: c.cwd}}, &call.Changes[i])
+		tools.ResolvePaths(payload.Hook{Base: core.Event{Cwd: c.cwd}}, &call.Changes[i])
 	}
 	return call
 }
 
-// toolAt gives the one MCP call that is under way at a server. Its request does not name it.
-func (c *conversation) toolAt(server string) (found core.Call) {
-	for _, call := range c.changes {
+// mcpCallAt gives the one MCP call that is under way at a server. Its request does not name it.
+func (c *conversation) mcpCallAt(server string) (found core.Call) {
+	for _, call := range c.startedCalls {
 		if strings.HasPrefix(call.Tool, "mcp__"+server+"__") {
 			if found.Tool != "" {
 				return core.Call{}

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	queueTime = 30 * time.Second
+	queueTimeout = 30 * time.Second
 	// After Esc, its prompt is looked for this often, with this pause.
 	promptLooks = 10
 	promptPause = 200 * time.Millisecond
@@ -62,7 +62,7 @@ func (a Agent) Asleep(_ context.Context, host adapter.Host, session core.Session
 	return nil
 }
 
-var keys = program.Keys{Input: inputIn}
+var keys = program.Keys{ReadPrompt: readPrompt}
 
 // Wake implements [adapter.Waker]. Its queue is the last resort, since it stays paused after a stop.
 func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
@@ -74,7 +74,7 @@ func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session
 		_, err := callDaemon(ctx, session, "turn/start", payload.Fields{"threadId": session.Native, "input": input})
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, queueTime)
+	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
 	command := process.Command(
 		ctx,
@@ -126,7 +126,7 @@ func stopInPane(ctx context.Context, session core.Session) error {
 	for range promptLooks {
 		time.Sleep(promptPause)
 		screen, err := program.PaneOf(session).Look(ctx)
-		if _, atRest := inputIn(screen); err == nil && !atRest {
+		if _, atRest := readPrompt(screen); err == nil && !atRest {
 			continue
 		}
 		if !strings.Contains(screen.Whole, "/stop to close") {
@@ -137,9 +137,9 @@ func stopInPane(ctx context.Context, session core.Session) error {
 	return nil
 }
 
-// inputIn gives what is typed at the prompt, if the cursor is there and no turn is under way.
+// readPrompt gives what is typed at the prompt, if the cursor is there and no turn is under way.
 // A draft's first line has a mark, and the others are indented.
-func inputIn(screen pane.Screen) (draft string, found bool) {
+func readPrompt(screen pane.Screen) (draft string, found bool) {
 	if screen.CursorRow >= len(screen.Lines) {
 		return "", false
 	}
@@ -148,12 +148,12 @@ func inputIn(screen pane.Screen) (draft string, found bool) {
 		top--
 	}
 	draft, found = strings.CutPrefix(strings.Join(screen.Lines[top:screen.CursorRow+1], "\n"), "›")
-	busy := working.MatchString(screen.Title) || strings.Contains(screen.Whole, "esc to interrupt)")
+	busy := busyTitle.MatchString(screen.Title) || strings.Contains(screen.Whole, "esc to interrupt)")
 	return strings.TrimSpace(draft), found && !busy
 }
 
-// working matches the spinner in its pane's title.
-var working = lazy.Regexp(`^\p{Braille}`)
+// busyTitle matches the spinner in its pane's title.
+var busyTitle = lazy.Regexp(`^\p{Braille}`)
 
 // RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
@@ -164,8 +164,8 @@ func (Agent) RunCommand(ctx context.Context, session core.Session, command strin
 }
 
 // Preserves implements [adapter.TextPreserver]. It escapes a follow-up as XML.
-func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
-	switch passage {
+func (Agent) Preserves(delivery adapter.DeliveryPath, text string) bool {
+	switch delivery {
 	case adapter.AsPrompt:
 		return program.Pastable(text)
 	case adapter.AsFollowUp:

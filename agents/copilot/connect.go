@@ -15,13 +15,15 @@ import (
 	"skerry/platform/shell"
 )
 
-const day = 24 * 60 * 60
+const daySeconds = 24 * 60 * 60
 
-func folder(host adapter.Host) string { return program.Under(host, "COPILOT_HOME", ".copilot") }
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "COPILOT_HOME", ".copilot")
+}
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "hooks", "skerry.json")
+	return a.Installed(host, configFolder(host), "hooks", "skerry.json")
 }
 
 // Patches implements [adapter.Connector]. Any exit status but 0 denies the tool, so each command is guarded.
@@ -35,12 +37,12 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 		hooks[event] = []payload.Fields{
 			{
 				"type":                          "command",
-				"timeoutSec":                    day,
-				cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Is.Name, event),
+				"timeoutSec":                    daySeconds,
+				cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Info.Name, event),
 			},
 		}
 	}
-	return []adapter.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": 1, "hooks": hooks})}
+	return []adapter.Patch{settingsfile.OwnJSONFile(in.SettingsFile, payload.Fields{"version": 1, "hooks": hooks})}
 }
 
 // Examine implements [adapter.Connector].
@@ -56,13 +58,13 @@ func (Agent) Examine(in adapter.Installation, _ []byte) (findings adapter.Findin
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(
-		filepath.Join(folder(host), "mcp-config.json"),
+		filepath.Join(configFolder(host), "mcp-config.json"),
 		"mcpServers",
 		host,
-		a.Is.Name,
-		payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": day * 1000},
+		a.Info.Name,
+		payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": daySeconds * 1000},
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".copilot"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".copilot"} }

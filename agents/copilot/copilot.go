@@ -24,21 +24,21 @@ type Agent struct {
 
 // New makes it.
 func New() Agent {
-	return Agent{Keys: program.Keys{Input: inputIn, Escapes: 2}, Starter: program.Starter{
+	return Agent{Keys: program.Keys{ReadPrompt: readPrompt, Escapes: 2}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{
+			Info: core.Identity{
 				Name:  "copilot-cli",
 				Label: "Copilot CLI",
 				Chip:  "Co",
 			},
-			Name:     "copilot",
-			Path:     lazy.Regexp(`/@github/copilot[\w-]*/`),
-			Headless: []string{"-p", "--prompt"},
+			Name:         "copilot",
+			PathPattern:  lazy.Regexp(`/@github/copilot[\w-]*/`),
+			HeadlessArgs: []string{"-p", "--prompt"},
 		},
-		Task:   "--interactive=",
-		Model:  "--model=",
-		NewID:  "--session-id",
-		Resume: "--resume=",
+		TaskFlag:   "--interactive=",
+		ModelFlag:  "--model=",
+		NewIDFlag:  "--session-id",
+		ResumeFlag: "--resume=",
 		Modes: []program.Mode{
 			{Name: "plan", Args: []string{"--plan"}},
 			{Name: "bypassPermissions", Args: []string{"--allow-all"}},
@@ -60,7 +60,7 @@ func (Agent) Traits() core.Traits {
 	}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"bash":       {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
 	"powershell": {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
 	"create": {
@@ -83,8 +83,8 @@ var table = tools.Table{
 
 var exitCode = lazy.Regexp(`exit code (\d+)>\s*\z`)
 
-// hookIn puts a payload into the usual envelope. A subagent's events are under its own id, so they get their parent's.
-func hookIn(call hookwire.Call) (payload.Hook, error) {
+// parseHook puts a payload into the usual envelope. A subagent's events are under its own id, so they get their parent's.
+func parseHook(call hookwire.Call) (payload.Hook, error) {
 	return payload.Translate(call, func(f payload.Fields) payload.Fields {
 		input := f["toolArgs"]
 		if text, encoded := input.(string); encoded {
@@ -113,7 +113,7 @@ func hookIn(call hookwire.Call) (payload.Hook, error) {
 
 // Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
-	hook, err := hookIn(call)
+	hook, err := parseHook(call)
 	if err != nil {
 		return nil, err
 	}
@@ -129,19 +129,19 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 			e = hook.Event(core.Prompted, hook.Text("prompt"))
 		}
 	case "preToolUse":
-		e = table.Event(hook, core.ToolStarted)
+		e = toolTable.Event(hook, core.ToolStarted)
 	case "permissionRequest":
 		if !allowsAll(hook.Text("transcript_path")) {
-			e = request(hook)
+			e = permissionRequest(hook)
 		}
 	case "postToolUse":
 		output := result.Text("textResultForLlm")
 		exit := exitCode.FindStringSubmatch(output)
-		events := table.Ended(hook, output, result.Text("resultType") == "failure" || exit != nil && exit[1] != "0")
+		events := toolTable.EndEvents(hook, output, result.Text("resultType") == "failure" || exit != nil && exit[1] != "0")
 		events[0].Unsure = events[0].Call.Kind == core.CallRun && exit == nil
-		return marked(events...), nil
+		return withFingerprint(events...), nil
 	case "postToolUseFailure":
-		return marked(table.Ended(hook, hook.Text("error"), true)...), nil
+		return withFingerprint(toolTable.EndEvents(hook, hook.Text("error"), true)...), nil
 	case "notification":
 		if kind := hook.Text("notification_type"); kind == "permission_prompt" || kind == "elicitation_dialog" {
 			e = hook.Event(core.AskedInTerminal, hook.Text("message"))
@@ -162,11 +162,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "subagentStop":
 		e = hook.Event(core.SubagentStopped, hook.Text("response"))
 	}
-	return marked(e), nil
+	return withFingerprint(e), nil
 }
 
-// marked lets a request be paired with its call, though the two name the tool and its fields differently.
-func marked(events ...core.Event) []core.Event {
+// withFingerprint lets a request be paired with its call, though the two name the tool and its fields differently.
+func withFingerprint(events ...core.Event) []core.Event {
 	switch call := &events[0].Call; {
 	case call.Command != "":
 		call.Fingerprint = core.Digest(call.Tool, call.Command)
@@ -179,9 +179,9 @@ func marked(events ...core.Event) []core.Event {
 	return events
 }
 
-// request is for a person only, since an allow here overrides Copilot's own deny rules.
-func request(hook payload.Hook) core.Event {
-	e := table.Optional(hook, core.WaitHides)
+// permissionRequest is for a person only, since an allow here overrides Copilot's own deny rules.
+func permissionRequest(hook payload.Hook) core.Event {
+	e := toolTable.OptionalRequest(hook, core.WaitHides)
 	input := hook.Object("tool_input")
 	if path, diff := input.Text(
 		"file_path",
@@ -212,7 +212,7 @@ func (Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return payload.Reply(payload.Fields{"behavior": "allow"})
 	}
-	return payload.Reply(payload.Fields{"behavior": "deny", "message": tools.Reason(nil, d)})
+	return payload.Reply(payload.Fields{"behavior": "deny", "message": tools.RefusalReason(nil, d)})
 }
 
 // Refuse implements [adapter.Approver].

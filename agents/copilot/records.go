@@ -16,9 +16,9 @@ import (
 )
 
 // A hook's block is followed by its prompt within this time, unless Copilot has had too many in a row.
-const blockTakes = 10 * time.Second
+const blockTimeout = 10 * time.Second
 
-var markers = []string{
+var recordMarkers = []string{
 	`"abort"`, `"pendingRewriteSources":["rewind"`, `"session.error"`, `"session.usage_record"`, `"assistant.message"`,
 	`"permission.completed"`, `"tool.execution_complete"`, `"agentStop"`, `"session.compaction_complete"`,
 	`"session.start"`,
@@ -26,14 +26,14 @@ var markers = []string{
 
 // Follow implements [adapter.RecordFollower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
 func (Agent) Follow(session core.Session) adapter.Poll {
-	r := reader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
+	r := recordReader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
 	return r.poll
 }
 
 // TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
-type reader struct {
+type recordReader struct {
 	records   transcript.Tail
 	tally     transcript.Tally
 	model     string
@@ -41,21 +41,21 @@ type reader struct {
 	blockedAt time.Time
 }
 
-func (r *reader) poll(now time.Time) (events []core.Event) {
-	for at, record := range r.records.Next(markers...) {
+func (r *recordReader) poll(now time.Time) (events []core.Event) {
+	for at, record := range r.records.Next(recordMarkers...) {
 		if e := r.read(at, record); e.Kind != "" {
 			e.At = at
 			events = append(events, e)
 		}
 	}
-	if !r.blockedAt.IsZero() && now.Sub(r.blockedAt) > blockTakes {
+	if !r.blockedAt.IsZero() && now.Sub(r.blockedAt) > blockTimeout {
 		events = append(events, core.Event{Kind: core.HooksOver, At: r.blockedAt})
 		r.blockedAt = time.Time{}
 	}
-	return append(events, r.tally.News(r.model, now)...)
+	return append(events, r.tally.Events(r.model, now)...)
 }
 
-func (r *reader) read(at time.Time, record payload.Fields) core.Event {
+func (r *recordReader) read(at time.Time, record payload.Fields) core.Event {
 	data := record.Object("data")
 	ofSubagent := record.Text("agentId") != "" || data.Text("parentToolCallId") != ""
 	switch record.Text("type") {
@@ -94,7 +94,7 @@ func (r *reader) read(at time.Time, record payload.Fields) core.Event {
 	return core.Event{}
 }
 
-func (r *reader) count(id string, usage payload.Fields) {
+func (r *recordReader) count(id string, usage payload.Fields) {
 	context := r.tally.Context
 	r.tally.Add(id, usage.Int("inputTokens"), usage.Int("outputTokens"))
 	if usage.Text("interactionType") != "conversation-agent" {
@@ -147,7 +147,7 @@ func forked(session core.Session) bool {
 	return last.Object("data").Text("infoType") == "fork" && at.After(session.HeardAt)
 }
 
-func inputIn(screen pane.Screen) (draft string, found bool) {
-	draft, found = program.Boxed(screen, "─▄▀╻╹", "❯")
+func readPrompt(screen pane.Screen) (draft string, found bool) {
+	draft, found = program.TextInBox(screen, "─▄▀╻╹", "❯")
 	return draft, found && !strings.Contains(screen.Whole, "esc cancel")
 }

@@ -26,18 +26,18 @@ func New() Agent {
 	return Agent{
 		program.Starter{
 			Command: program.Command{
-				Is: core.Identity{
+				Info: core.Identity{
 					Name:  "cursor",
 					Label: "Cursor",
 					Chip:  "Cu",
 				},
-				Name:     "cursor-agent",
-				Path:     lazy.Regexp(`/cursor-agent/versions/`),
-				Headless: []string{"-p", "--print"},
+				Name:         "cursor-agent",
+				PathPattern:  lazy.Regexp(`/cursor-agent/versions/`),
+				HeadlessArgs: []string{"-p", "--print"},
 			},
-			Task:   "--",
-			Model:  "--model=",
-			Resume: "--resume=",
+			TaskFlag:   "--",
+			ModelFlag:  "--model=",
+			ResumeFlag: "--resume=",
 			Modes: []program.Mode{
 				{Name: "plan", Args: []string{"--mode=plan"}},
 				{Name: "readOnly", Args: []string{"--mode=ask"}},
@@ -52,7 +52,7 @@ func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"Shell": {Kind: core.CallRun, Main: "command", Folder: "cwd", Harmless: []string{"timeout"}},
 	"Write": {Kind: core.CallEdit, Main: "file_path", Content: "content"}, "Delete": {Kind: core.CallEdit},
 	"Read": tools.Reads("file_path"), "Grep": tools.Search, "Task": {Kind: core.CallDelegate, Main: "description"},
@@ -77,13 +77,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "beforeSubmitPrompt":
 		e = hook.Event(core.Prompted, hook.Text("prompt"))
 	case "preToolUse":
-		return table.Gated(hook), nil
+		return toolTable.StartWithRequest(hook), nil
 	case "postToolUse":
-		events := table.Ended(hook, payload.Output(hook.Fields["tool_output"]), false)
+		events := toolTable.EndEvents(hook, payload.Output(hook.Fields["tool_output"]), false)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	case "postToolUseFailure":
-		return table.Ended(hook, hook.Text("error_message"), true), nil
+		return toolTable.EndEvents(hook, hook.Text("error_message"), true), nil
 	case "afterAgentResponse":
 		e = hook.Event(core.Replied, hook.Text("text"))
 	case "stop":
@@ -102,7 +102,7 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
 	}
-	return a.Refuse(tools.Reason(nil, d))
+	return a.Refuse(tools.RefusalReason(nil, d))
 }
 
 // Refuse implements [adapter.Approver].
@@ -123,11 +123,11 @@ func (Agent) Brief(text string) hookwire.Reply {
 // MostFollowUps implements [adapter.MessageReceiver].
 func (Agent) MostFollowUps() int { return 5 }
 
-func folder(host adapter.Host) string { return filepath.Join(host.UserHome, ".cursor") }
+func configFolder(host adapter.Host) string { return filepath.Join(host.UserHome, ".cursor") }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "hooks.json")
+	return a.Installed(host, configFolder(host), "hooks.json")
 }
 
 // Patches implements [adapter.Connector]. Many hooks can cost Cursor its connection, and one that exits at once its output.
@@ -135,7 +135,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 	handlers := map[string]payload.Fields{}
 	for _, event := range []string{"beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd"} {
 		handlers[event] = payload.Fields{
-			"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Is.Name, event),
+			"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Info.Name, event),
 			"timeout": 3600,
 		}
 	}
@@ -144,14 +144,14 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
+	_, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
 	return findings
 }
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(filepath.Join(folder(host), "mcp.json"), "mcpServers", host, a.Is.Name, nil)
+	return mcpconfig.Patches(filepath.Join(configFolder(host), "mcp.json"), "mcpServers", host, a.Info.Name, nil)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".cursor"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".cursor"} }

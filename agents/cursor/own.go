@@ -9,6 +9,6 @@ import (
 
 // OwnFolders implements [adapter.OwnFolderLister]: its plans.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
-	account := folder(host)
+	account := configFolder(host)
 	return []string{filepath.Join(account, "plans")}
 }

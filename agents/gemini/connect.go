@@ -15,14 +15,16 @@ import (
 	"skerry/platform/shell"
 )
 
-const dayInMilliseconds = 24 * 60 * 60 * 1000
+const dayMilliseconds = 24 * 60 * 60 * 1000
 
-func folder(host adapter.Host) string { return program.Under(host, "GEMINI_CLI_HOME", "", ".gemini") }
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "GEMINI_CLI_HOME", "", ".gemini")
+}
 
 // Find implements [adapter.Connector]. Its folder alone may be Antigravity's.
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	in := a.Installed(host, folder(host), "settings.json")
-	in.Found = in.Program != "" || files.Exists(in.SettingsFile) && files.Exists(filepath.Join(folder(host), "tmp"))
+	in := a.Installed(host, configFolder(host), "settings.json")
+	in.Found = in.Program != "" || files.Exists(in.SettingsFile) && files.Exists(filepath.Join(configFolder(host), "tmp"))
 	return in
 }
 
@@ -36,8 +38,8 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 				Event:   event,
 				Type:    "command",
 				Name:    core.ToolServer,
-				Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Is.Name),
-				Timeout: dayInMilliseconds,
+				Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Info.Name),
+				Timeout: dayMilliseconds,
 			},
 		)
 	}
@@ -50,7 +52,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
+	fields, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
 	if hooks := fields.Object(
 		"hooksConfig",
 	); hooks["enabled"] == false ||
@@ -67,10 +69,10 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 		in.SettingsFile,
 		"mcpServers",
 		host,
-		a.Is.Name,
-		payload.Fields{"timeout": dayInMilliseconds, "trust": true},
+		a.Info.Name,
+		payload.Fields{"timeout": dayMilliseconds, "trust": true},
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".gemini"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".gemini"} }

@@ -28,21 +28,21 @@ func New() Agent {
 	mode := func(name, own string) program.Mode {
 		return program.Mode{Name: name, Args: []string{"--approval-mode", own}}
 	}
-	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
+	return Agent{Keys: program.Keys{ReadPrompt: readPrompt}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{
+			Info: core.Identity{
 				Name:  "gemini-cli",
 				Label: "Gemini CLI",
 				Chip:  "Ge",
 			},
-			Name:     "gemini",
-			Path:     lazy.Regexp(`/gemini-cli/.*\.js$`),
-			Headless: []string{"-p", "--prompt"},
+			Name:         "gemini",
+			PathPattern:  lazy.Regexp(`/gemini-cli/.*\.js$`),
+			HeadlessArgs: []string{"-p", "--prompt"},
 		},
-		Task:   "--prompt-interactive=",
-		Model:  "--model=",
-		NewID:  "--session-id",
-		Resume: "--resume",
+		TaskFlag:   "--prompt-interactive=",
+		ModelFlag:  "--model=",
+		NewIDFlag:  "--session-id",
+		ResumeFlag: "--resume",
 		Modes: []program.Mode{
 			mode("default", "default"),
 			mode("acceptEdits", "auto_edit"),
@@ -73,7 +73,7 @@ func (Agent) Traits() core.Traits {
 
 const shellTool = "run_shell_command"
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	shellTool: {Kind: core.CallRun, Main: "command", Folder: "dir_path", Harmless: []string{"is_background"}},
 	"replace": {
 		Kind:     core.CallEdit,
@@ -103,7 +103,7 @@ var table = tools.Table{
 
 var (
 	failedCommand = lazy.Regexp(`(?m)^(Exit Code: [1-9]\d*|Signal: \w+)\n(.*\n)?.*\n?</untrusted_context>\s*\z`)
-	wrapping      = lazy.Regexp(`(?m)^(</?untrusted_context>|Process Group PGID: \d+)\n?`)
+	outputWrapper = lazy.Regexp(`(?m)^(</?untrusted_context>|Process Group PGID: \d+)\n?`)
 )
 
 // Decode implements [adapter.Agent].
@@ -114,13 +114,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	}
 	events := eventsOf(hook)
 	for i := range events {
-		events[i].Call = marked(events[i].Call)
+		events[i].Call = withFingerprint(events[i].Call)
 	}
 	return events, nil
 }
 
-// marked gives a call the fingerprint that its dialog can be known by too, as that names only a command or a file.
-func marked(call core.Call) core.Call {
+// withFingerprint gives a call the fingerprint that its dialog can be known by too, as that names only a command or a file.
+func withFingerprint(call core.Call) core.Call {
 	switch {
 	case call.Command != "":
 		call.Fingerprint = core.Digest(shellTool, call.Command)
@@ -135,7 +135,7 @@ func eventsOf(hook payload.Hook) []core.Event {
 	case "BeforeAgent":
 		return []core.Event{hook.Event(core.Prompted, hook.Text("prompt"))}
 	case "BeforeTool":
-		started := table.Event(hook, core.ToolStarted)
+		started := toolTable.Event(hook, core.ToolStarted)
 		if started.Call.Tool != "ask_user" {
 			return []core.Event{started}
 		}
@@ -144,14 +144,14 @@ func eventsOf(hook payload.Hook) []core.Event {
 		return []core.Event{started, asked}
 	case "Notification":
 		if hook.Text("notification_type") == "ToolPermission" {
-			return []core.Event{dialog(hook)}
+			return []core.Event{dialogEvent(hook)}
 		}
 	case "AfterTool":
 		result := hook.Object("tool_response")
 		output := payload.Output(result["llmContent"])
-		events := table.Ended(
+		events := toolTable.EndEvents(
 			hook,
-			wrapping.ReplaceAllString(output, ""),
+			outputWrapper.ReplaceAllString(output, ""),
 			result["error"] != nil || hook.Text("tool_name") == shellTool && failedCommand.MatchString(output),
 		)
 		events[0].Call, events[0].Unsure = tools.WithDiff(
@@ -183,7 +183,7 @@ func eventsOf(hook payload.Hook) []core.Event {
 	return []core.Event{hook.Event(core.Heard, "")}
 }
 
-func dialog(hook payload.Hook) core.Event {
+func dialogEvent(hook payload.Hook) core.Event {
 	details := hook.Object("details")
 	e := hook.Event(core.AskedInTerminal, cmp.Or(details.Text("command"), details.Text("title")))
 	switch details.Text("type") {
@@ -216,7 +216,7 @@ func dialog(hook payload.Hook) core.Event {
 // Encode implements [adapter.Approver]. Only a question is ever held by a hook.
 func (a Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	fields, _ := payload.Parse(call.Payload)
-	return a.Refuse(tools.Reason(fields, d))
+	return a.Refuse(tools.RefusalReason(fields, d))
 }
 
 // Refuse implements [adapter.Approver].

@@ -9,6 +9,6 @@ import (
 
 // OwnFolders implements [adapter.OwnFolderLister]: its plans are among its temporary files.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
-	account := folder(host)
+	account := configFolder(host)
 	return []string{filepath.Join(account, "tmp")}
 }

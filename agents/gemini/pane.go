@@ -14,24 +14,24 @@ import (
 
 // How the pane's title starts in each state. The folder's name follows.
 const (
-	ready   = "◇  Ready"
-	working = "✦"
-	silent  = "⏲"
-	asking  = "✋  Action Required"
+	readyTitle   = "◇  Ready"
+	workingTitle = "✦"
+	silentTitle  = "⏲"
+	askingTitle  = "✋  Action Required"
 )
 
 var (
-	queued    = lazy.Regexp(`(?m)\b\d+ of \d+\s*│?\s*$`)
-	firstPick = lazy.Regexp(`1\.\s+Allow once`)
-	layout    = lazy.Regexp(`[\s│─╭╮╰╯]+`)
+	dialogCounter = lazy.Regexp(`(?m)\b\d+ of \d+\s*│?\s*$`)
+	firstChoice   = lazy.Regexp(`1\.\s+Allow once`)
+	layout        = lazy.Regexp(`[\s│─╭╮╰╯]+`)
 )
 
-func inputIn(screen pane.Screen) (draft string, found bool) {
-	draft, found = program.Boxed(screen, "─▄▀", ">")
+func readPrompt(screen pane.Screen) (draft string, found bool) {
+	draft, found = program.TextInBox(screen, "─▄▀", ">")
 	if strings.HasPrefix(draft, "Type your message or @path/to/file") {
 		draft = ""
 	}
-	return draft, found && strings.HasPrefix(screen.Title, ready)
+	return draft, found && strings.HasPrefix(screen.Title, readyTitle)
 }
 
 // Shows implements [adapter.KeyApprover]. Parallel calls ask in another order than their hooks, and are numbered.
@@ -39,10 +39,10 @@ func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bo
 	screen, err := program.PaneOf(session).Look(ctx)
 	text := screen.Whole
 	start := strings.LastIndex(text, "\n╭")
-	picks := firstPick.FindAllStringIndex(text, -1)
-	if err != nil || !strings.HasPrefix(screen.Title, asking) || start < 0 || len(picks) == 0 ||
+	picks := firstChoice.FindAllStringIndex(text, -1)
+	if err != nil || !strings.HasPrefix(screen.Title, askingTitle) || start < 0 || len(picks) == 0 ||
 		picks[len(picks)-1][0] < start ||
-		queued.MatchString(text[start:]) {
+		dialogCounter.MatchString(text[start:]) {
 		return false
 	}
 	// A dialog has a heading, and then what it is about in a box of its own.

@@ -32,7 +32,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 			if strings.HasPrefix(model, "gemini") {
 				tally.Window = contextWindow
 			}
-			if e := fromRecord(record); e.Kind != "" {
+			if e := recordEvent(record); e.Kind != "" {
 				e.At = at
 				events = append(events, e)
 			}
@@ -42,19 +42,19 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 			before := title
 			title = program.PaneOf(session).Title(context.Background())
 			if title != "" && title == before && now.Sub(lookedAt) < 3*titleEvery {
-				if strings.HasPrefix(title, ready) {
+				if strings.HasPrefix(title, readyTitle) {
 					events = append(events, core.Event{Kind: core.AtPrompt, At: lookedAt, Blind: true})
-				} else if strings.HasPrefix(title, working) || strings.HasPrefix(title, silent) {
+				} else if strings.HasPrefix(title, workingTitle) || strings.HasPrefix(title, silentTitle) {
 					events = append(events, core.Event{Kind: core.Resumed, At: lookedAt})
 				}
 			}
 			lookedAt = now
 		}
-		return append(events, tally.News(model, now)...)
+		return append(events, tally.Events(model, now)...)
 	}
 }
 
-func fromRecord(record payload.Fields) core.Event {
+func recordEvent(record payload.Fields) core.Event {
 	switch kind := record.Text("type"); {
 	case kind == "error":
 		return core.Event{Kind: core.TurnFailed, Text: record.Text("content"), Corrects: true}

@@ -9,11 +9,11 @@ import (
 )
 
 // Preserves implements [adapter.TextPreserver].
-func (Agent) Preserves(passage adapter.DeliveryPath, text string) bool {
-	return program.GeminiPreserves(passage, text)
+func (Agent) Preserves(delivery adapter.DeliveryPath, text string) bool {
+	return program.GeminiPreserves(delivery, text)
 }
 
 // RunCommand implements [adapter.CommandRunner]. After a space, Enter would pick the first of its subcommands.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return program.Enter(ctx, session, inputIn, command)
+	return program.Enter(ctx, session, readPrompt, command)
 }

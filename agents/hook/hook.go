@@ -17,13 +17,13 @@ import (
 )
 
 const (
-	inputTime  = 1200 * time.Millisecond // for the agent to write its event
-	answerTime = 1700 * time.Millisecond // from the start, for Skerry to take the call
-	silentTime = 4 * time.Second         // between heartbeats, once it has
+	inputTimeout  = 1200 * time.Millisecond // for the agent to write its event
+	answerTimeout = 1700 * time.Millisecond // from the start, for Skerry to take the call
+	heartbeatTimeout = 4 * time.Second         // between heartbeats, once it has
 )
 
-// usualReply is room for one with no output.
-const usualReply = 16
+// emptyReplySize is room for one with no output.
+const emptyReplySize = 16
 
 // wakeStatus tells the shell around a hook that it has printed an answer as an error.
 const wakeStatus = 42
@@ -38,8 +38,8 @@ Claude Code's hook format. With --mcp it is an MCP server on standard input and
 output, with the tools ask_user and notify_user.
 `
 
-// forwarded names all of the environment that leaves the hook. The rest can hold keys.
-var forwarded = [...]string{
+// forwardedVariables names all of the environment that leaves the hook. The rest can hold keys.
+var forwardedVariables = [...]string{
 	"TMUX", "TMUX_PANE", "WINDOWID", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET",
 	"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID",
 	"COPILOT_CLI", "COPILOT_HOME", "COPILOT_ALLOW_ALL", "DEVIN_PROJECT_DIR", "HOME", "PWD",
@@ -48,7 +48,7 @@ var forwarded = [...]string{
 
 // Run is the whole hook. It gives the exit status.
 func Run(args []string) int {
-	call, help := parse(args[1:])
+	call, help := parseArgs(args[1:])
 	if help {
 		_, _ = os.Stdout.WriteString(usage)
 		return 0
@@ -72,7 +72,7 @@ func neutralOnPanic(work func() hookwire.Reply) hookwire.Reply {
 	return work()
 }
 
-func parse(args []string) (call hookwire.Call, help bool) {
+func parseArgs(args []string) (call hookwire.Call, help bool) {
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--help" || arg == "-h":
@@ -92,7 +92,7 @@ func parse(args []string) (call hookwire.Call, help bool) {
 // Environment gives the variables that are passed on to Skerry.
 func Environment() map[string]string {
 	env := map[string]string{}
-	for _, name := range forwarded {
+	for _, name := range forwardedVariables {
 		if value := os.Getenv(name); value != "" {
 			env[name] = value
 		}
@@ -110,25 +110,25 @@ func forward(program string, call hookwire.Call) hookwire.Reply {
 	conn, dialErr := dial(program) // first, so that Skerry wakes up meanwhile
 	parentGone := watchParent()
 	call.Env = Environment()
-	call.Payload, call.Fault = firstObject(&timed{file: os.Stdin, deadline: began.Add(inputTime)})
+	call.Payload, call.Fault = firstObject(&timedFile{file: os.Stdin, deadline: began.Add(inputTimeout)})
 	if dialErr != nil {
 		return hookwire.Reply{}
 	}
-	skerry := &timed{file: conn, deadline: began.Add(answerTime)}
+	skerry := &timedFile{file: conn, deadline: began.Add(answerTimeout)}
 	if hookwire.WriteCall(skerry, call) != nil {
 		return hookwire.Reply{}
 	}
-	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(skerry, usualReply), func() {
+	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(skerry, emptyReplySize), func() {
 		if parentGone() {
 			os.Exit(0) // the agent stopped waiting, and ended only the shell around us
 		}
-		skerry.deadline = time.Now().Add(silentTime)
+		skerry.deadline = time.Now().Add(heartbeatTimeout)
 	})
 	return reply
 }
 
-// A timed file gives up reading and writing at a deadline. The hook leaves soon after that.
-type timed struct {
+// A timedFile file gives up reading and writing at a deadline. The hook leaves soon after that.
+type timedFile struct {
 	file     *os.File
 	deadline time.Time
 }

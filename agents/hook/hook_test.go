@@ -47,7 +47,7 @@ func TestAPanicIsNeutral(t *testing.T) {
 func TestOnlyNamedVariablesAreForwarded(t *testing.T) {
 	t.Setenv("TMUX_PANE", "%3")
 	t.Setenv("CLAUDE_CODE_MESSAGING_TOKEN", "secret")
-	call, _ := parse([]string{"--agent=x", "--from-the-future", "Stop"})
+	call, _ := parseArgs([]string{"--agent=x", "--from-the-future", "Stop"})
 	call.Env = Environment()
 	if _, leaked := call.Env["CLAUDE_CODE_MESSAGING_TOKEN"]; leaked || call.Env["TMUX_PANE"] != "%3" ||
 		call.Agent != "x" ||

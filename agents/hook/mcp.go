@@ -12,13 +12,13 @@ func ServesMCP(args []string) bool {
 	if !slices.Contains(args, "--mcp") {
 		return false
 	}
-	_, help := parse(args[1:])
+	_, help := parseArgs(args[1:])
 	return !help
 }
 
 // AgentIn gives the agent that these arguments name.
 func AgentIn(args []string) string {
-	call, _ := parse(args[1:])
+	call, _ := parseArgs(args[1:])
 	return call.Agent
 }
 

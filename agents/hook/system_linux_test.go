@@ -32,8 +32,8 @@ func TestAFrozenSkerryHoldsUpNeitherConnectingNorWritingNorReading(t *testing.T)
 	must(t, err)
 	defer conn.Close()
 
-	for _, transfer := range []func(*timed, []byte) (int, error){(*timed).Write, (*timed).Read} {
-		soon := &timed{file: conn, deadline: time.Now().Add(10 * time.Millisecond)}
+	for _, transfer := range []func(*timedFile, []byte) (int, error){(*timedFile).Write, (*timedFile).Read} {
+		soon := &timedFile{file: conn, deadline: time.Now().Add(10 * time.Millisecond)}
 		if _, err := transfer(soon, make([]byte, 8<<20)); !errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Errorf("it gives %v", err)
 		}
@@ -52,7 +52,7 @@ func TestACallLargerThanTheSocketsBufferArrivesWhole(t *testing.T) {
 	defer far.Close()
 	go func() {
 		defer near.Close()
-		_, _ = (&timed{file: near, deadline: time.Now().Add(time.Minute)}).Write(make([]byte, size))
+		_, _ = (&timedFile{file: near, deadline: time.Now().Add(time.Minute)}).Write(make([]byte, size))
 	}()
 	if n, err := io.Copy(io.Discard, far); n != size || err != nil {
 		t.Errorf("%d bytes arrive: %v", n, err)

@@ -15,7 +15,7 @@ import (
 
 // Read polls, because making standard input non-blocking would also change it for
 // whoever shares it. That also spares the hook Go's timers, which are slow to start.
-func (t *timed) Read(p []byte) (int, error) {
+func (t *timedFile) Read(p []byte) (int, error) {
 	if err := t.await(unix.POLLIN); err != nil {
 		return 0, err
 	}
@@ -23,7 +23,7 @@ func (t *timed) Read(p []byte) (int, error) {
 }
 
 // Write is only for the hook's own socket.
-func (t *timed) Write(p []byte) (written int, err error) {
+func (t *timedFile) Write(p []byte) (written int, err error) {
 	fd := int(t.file.Fd())
 	err = unix.SetNonblock(fd, true)
 	for err == nil && written < len(p) {
@@ -37,7 +37,7 @@ func (t *timed) Write(p []byte) (written int, err error) {
 	return written, err
 }
 
-func (t *timed) await(event int16) error {
+func (t *timedFile) await(event int16) error {
 	for {
 		left := time.Until(t.deadline)
 		if left <= 0 {

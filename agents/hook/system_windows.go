@@ -19,12 +19,12 @@ func mcpServer(hook string) (string, error) {
 	return string(program), err
 }
 
-func (t *timed) Read(p []byte) (int, error) { return t.inTime(t.file.Read, p) }
+func (t *timedFile) Read(p []byte) (int, error) { return t.beforeDeadline(t.file.Read, p) }
 
-func (t *timed) Write(p []byte) (int, error) { return t.inTime(t.file.Write, p) }
+func (t *timedFile) Write(p []byte) (int, error) { return t.beforeDeadline(t.file.Write, p) }
 
-// inTime leaves a transfer that misses the deadline behind.
-func (t *timed) inTime(transfer func([]byte) (int, error), p []byte) (int, error) {
+// beforeDeadline leaves a transfer that misses the deadline behind.
+func (t *timedFile) beforeDeadline(transfer func([]byte) (int, error), p []byte) (int, error) {
 	var n int
 	done := make(chan error, 1)
 	go func() {

@@ -26,16 +26,16 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{program.Starter{
 		Command: program.Command{
-			Is: core.Identity{
+			Info: core.Identity{
 				Name:  "kiro-cli",
 				Label: "Kiro CLI",
 				Chip:  "Ki",
 			},
-			Name:     "kiro-cli",
-			Path:     lazy.Regexp(`(^|/)kiro-cli-chat$`),
-			Headless: []string{"--no-interactive"},
+			Name:         "kiro-cli",
+			PathPattern:  lazy.Regexp(`(^|/)kiro-cli-chat$`),
+			HeadlessArgs: []string{"--no-interactive"},
 		},
-		First: []string{"chat"}, Task: "--", Resume: "--resume-id",
+		FirstArgs: []string{"chat"}, TaskFlag: "--", ResumeFlag: "--resume-id",
 	}}
 }
 
@@ -44,7 +44,7 @@ func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Approvals: core.ApprovalsGate}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"execute_bash": {Kind: core.CallRun, Main: "command", Folder: "cwd", Harmless: []string{"summary", "timeout"}},
 	"fs_write": {
 		Kind:    core.CallEdit,
@@ -70,9 +70,9 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	}
 	switch hook.Name {
 	case "PreToolUse":
-		return table.Gated(hook), nil
+		return toolTable.StartWithRequest(hook), nil
 	case "PostToolUse":
-		events := table.Ended(
+		events := toolTable.EndEvents(
 			hook,
 			payload.Output(hook.Fields["tool_response"]),
 			hook.Object("tool_response")["success"] == false,
@@ -88,7 +88,7 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
 	}
-	return a.Refuse(tools.Reason(nil, d))
+	return a.Refuse(tools.RefusalReason(nil, d))
 }
 
 // Refuse implements [adapter.Approver]. The command before a tool turns any output into a refusal.
@@ -105,11 +105,11 @@ func (Agent) Brief(text string) hookwire.Reply { return hookwire.Reply{Output: [
 // MostFollowUps implements [adapter.MessageReceiver]. Its cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
-func folder(host adapter.Host) string { return program.Under(host, "KIRO_HOME", ".kiro") }
+func configFolder(host adapter.Host) string { return program.FolderPath(host, "KIRO_HOME", ".kiro") }
 
 // Find implements [adapter.Connector]. Its folder may be the editor's.
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	in := a.Installed(host, folder(host), "hooks", "skerry.json")
+	in := a.Installed(host, configFolder(host), "hooks", "skerry.json")
 	in.Found = in.Program != ""
 	return in
 }
@@ -118,9 +118,9 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []payload.Fields
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"} {
-		command := shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Is.Name, event)
+		command := shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Info.Name, event)
 		if event == "PreToolUse" {
-			command = shell.Cmd.On(host.System()).WakeCommand(in.Hook, a.Is.Name, event)
+			command = shell.Cmd.On(host.System()).WakeCommand(in.Hook, a.Info.Name, event)
 		}
 		hooks = append(
 			hooks,
@@ -132,7 +132,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 			},
 		)
 	}
-	return []adapter.Patch{settingsfile.OwnJSON(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
+	return []adapter.Patch{settingsfile.OwnJSONFile(in.SettingsFile, payload.Fields{"version": "v1", "hooks": hooks})}
 }
 
 // Examine implements [adapter.Connector].
@@ -143,10 +143,10 @@ func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
 // QuestionPatches implements [adapter.MCPConnector]. Its editor and its terminal disagree on the unit of a time-out, so there is none.
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	return mcpconfig.Patches(
-		filepath.Join(folder(host), "settings", "mcp.json"),
+		filepath.Join(configFolder(host), "settings", "mcp.json"),
 		"mcpServers",
 		host,
-		a.Is.Name,
+		a.Info.Name,
 		payload.Fields{"autoApprove": core.ServerTools},
 	)
 }
@@ -154,9 +154,9 @@ func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adap
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
 	return []string{
-		filepath.Join(folder(host), "hooks"),
-		filepath.Join(folder(host), "settings"),
-		filepath.Join(folder(host), "agents"),
+		filepath.Join(configFolder(host), "hooks"),
+		filepath.Join(configFolder(host), "settings"),
+		filepath.Join(configFolder(host), "agents"),
 	}
 }
 

@@ -33,18 +33,18 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{
+			Info: core.Identity{
 				Name:  "opencode",
 				Label: "OpenCode",
 				Chip:  "OC",
 			},
-			Name:     "opencode",
-			Path:     lazy.Regexp(`/\.?opencode(\.exe)?$`),
-			Headless: []string{"run"},
+			Name:         "opencode",
+			PathPattern:  lazy.Regexp(`/\.?opencode(\.exe)?$`),
+			HeadlessArgs: []string{"run"},
 		},
-		Task:   "--prompt=",
-		Model:  "--model=",
-		Resume: "--session=",
+		TaskFlag:   "--prompt=",
+		ModelFlag:  "--model=",
+		ResumeFlag: "--session=",
 		Modes: []program.Mode{
 			{Name: "plan", Args: []string{"--agent=plan"}},
 			{Name: "bypassPermissions", Args: []string{"--auto"}},
@@ -68,7 +68,7 @@ func (Agent) Traits() core.Traits {
 	}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"bash": {Kind: core.CallRun, Main: "command", Folder: "workdir", Harmless: []string{"timeout"}},
 	"edit": {
 		Kind:     core.CallEdit,
@@ -100,9 +100,9 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	if hook.Name != "PermissionRequest" {
-		return plugin.Events(hook, table), nil
+		return plugin.Events(hook, toolTable), nil
 	}
-	e := table.Event(hook, core.Asked)
+	e := toolTable.Event(hook, core.Asked)
 	permission := hook.Text("permission")
 	e.Wait = core.WaitBeside
 	switch {
@@ -128,13 +128,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-func folder(host adapter.Host) string {
-	return program.Under(host, "XDG_CONFIG_HOME", ".config", "opencode")
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "XDG_CONFIG_HOME", ".config", "opencode")
 }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "plugins", "skerry.js")
+	return a.Installed(host, configFolder(host), "plugins", "skerry.js")
 }
 
 // Patches implements [adapter.Connector].
@@ -149,7 +149,7 @@ func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	path := filepath.Join(folder(host), "opencode.json")
+	path := filepath.Join(configFolder(host), "opencode.json")
 	if !files.Exists(path) && files.Exists(path+"c") {
 		path += "c"
 	}
@@ -157,10 +157,10 @@ func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adap
 		path,
 		"mcp",
 		host,
-		a.Is.Name,
+		a.Info.Name,
 		payload.Fields{
 			"type":    "local",
-			"command": mcpconfig.Command(host.Hook, a.Is.Name),
+			"command": mcpconfig.Command(host.Hook, a.Info.Name),
 			"args":    nil,
 			"timeout": 24 * 60 * 60 * 1000,
 		},
@@ -169,5 +169,5 @@ func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adap
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	return []string{folder(host), ".opencode", "opencode.json", "opencode.jsonc"}
+	return []string{configFolder(host), ".opencode", "opencode.json", "opencode.jsonc"}
 }

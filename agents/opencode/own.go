@@ -10,6 +10,6 @@ import (
 
 // OwnFolders implements [adapter.OwnFolderLister]: its plans, which are in the project if that is a repository.
 func (Agent) OwnFolders(host adapter.Host, session core.Facts) []string {
-	data := program.Under(host, "XDG_DATA_HOME", ".local/share", "opencode")
+	data := program.FolderPath(host, "XDG_DATA_HOME", ".local/share", "opencode")
 	return []string{filepath.Join(data, "plans"), filepath.Join(session.Root, ".opencode", "plans")}
 }

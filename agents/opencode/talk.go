@@ -16,21 +16,21 @@ const menuTime = 600 * time.Millisecond
 // RunCommand implements [adapter.CommandRunner]. Its built-in commands run only from their menu, which a space would close.
 // For the others, Enter in that menu only completes the name.
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	if err := program.Enter(ctx, session, inputIn, command); err != nil {
+	if err := program.Enter(ctx, session, readPrompt, command); err != nil {
 		return err
 	}
 	time.Sleep(menuTime)
 	terminal := program.PaneOf(session)
 	screen, _ := terminal.Look(ctx) // the command may have ended the program
-	if draft, found := inputIn(screen); found && draft == command {
+	if draft, found := readPrompt(screen); found && draft == command {
 		return terminal.Press(ctx, "Enter")
 	}
 	return nil
 }
 
-// inputIn reads the prompt if the cursor is on its last line.
+// readPrompt reads the prompt if the cursor is on its last line.
 // Under that are a blank line, the model's name and the foot of the bar that runs beside them.
-func inputIn(screen pane.Screen) (draft string, found bool) {
+func readPrompt(screen pane.Screen) (draft string, found bool) {
 	lines := strings.Split(screen.Whole, "\n")
 	row := screen.CursorRow
 	if row < 1 || row+3 >= len(lines) {

@@ -34,14 +34,14 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Is:       core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"},
-			Name:     "pi",
-			Path:     lazy.Regexp(`/pi-coding-agent/`),
-			Headless: []string{"-p", "--print"},
+			Info:         core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"},
+			Name:         "pi",
+			PathPattern:  lazy.Regexp(`/pi-coding-agent/`),
+			HeadlessArgs: []string{"-p", "--print"},
 		},
-		Model:  "--model",
-		Resume: "--session",
-		Modes:  []program.Mode{{Name: "readOnly", Args: []string{"--tools", "read,grep,find,ls"}}},
+		ModelFlag:  "--model",
+		ResumeFlag: "--session",
+		Modes:      []program.Mode{{Name: "readOnly", Args: []string{"--tools", "read,grep,find,ls"}}},
 	}}
 }
 
@@ -57,7 +57,7 @@ func (Agent) Traits() core.Traits {
 	}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"bash":  tools.Shell,
 	"edit":  {Kind: core.CallEdit, Main: "path", List: "edits", Old: "oldText", New: "newText"},
 	"write": {Kind: core.CallEdit, Main: "path", Content: "content"},
@@ -74,18 +74,18 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	if input := hook.Object("tool_input"); input.Text("path") != "" {
-		input["path"] = expanded(input.Text("path"), hook.Home)
+		input["path"] = expandPath(input.Text("path"), hook.Home)
 	}
 	if hook.Name == "PermissionRequest" {
-		return []core.Event{table.Optional(hook, core.WaitBeside)}, nil
+		return []core.Event{toolTable.OptionalRequest(hook, core.WaitBeside)}, nil
 	}
-	return plugin.Events(hook, table), nil
+	return plugin.Events(hook, toolTable), nil
 }
 
 var oddSpace = lazy.Regexp("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 
-// expanded reads a path as Pi does.
-func expanded(path, home string) string {
+// expandPath reads a path as Pi does.
+func expandPath(path, home string) string {
 	path = oddSpace.ReplaceAllString(strings.TrimPrefix(path, "@"), " ")
 	if path == "~" || strings.HasPrefix(path, "~/") {
 		return home + path[1:]
@@ -109,11 +109,13 @@ func (a Agent) Recipe(host adapter.Host, start adapter.LaunchSpec) adapter.Launc
 	return r
 }
 
-func folder(host adapter.Host) string { return program.Under(host, "PI_CODING_AGENT_DIR", ".pi/agent") }
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "PI_CODING_AGENT_DIR", ".pi/agent")
+}
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "extensions", "skerry.js")
+	return a.Installed(host, configFolder(host), "extensions", "skerry.js")
 }
 
 // Patches implements [adapter.Connector].
@@ -127,4 +129,4 @@ func (Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapt
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".pi"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".pi"} }

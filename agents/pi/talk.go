@@ -10,8 +10,10 @@ import (
 
 // RunCommand implements [adapter.CommandRunner].
 func (Agent) RunCommand(ctx context.Context, session core.Session, command string) error {
-	return program.Submit(ctx, session, inputIn, command)
+	return program.Submit(ctx, session, readPrompt, command)
 }
 
-// inputIn takes a dialog for a draft, since Pi draws both in the same box.
-func inputIn(screen pane.Screen) (draft string, found bool) { return program.Boxed(screen, "─", "") }
+// readPrompt takes a dialog for a draft, since Pi draws both in the same box.
+func readPrompt(screen pane.Screen) (draft string, found bool) {
+	return program.TextInBox(screen, "─", "")
+}

@@ -13,13 +13,13 @@ import (
 )
 
 // From 1000 up, a time-out is in milliseconds.
-const day = 24 * 60 * 60 * 1000
+const dayMilliseconds = 24 * 60 * 60 * 1000
 
-func folder(host adapter.Host) string { return program.Under(host, "QWEN_HOME", ".qwen") }
+func configFolder(host adapter.Host) string { return program.FolderPath(host, "QWEN_HOME", ".qwen") }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	return a.Installed(host, folder(host), "settings.json")
+	return a.Installed(host, configFolder(host), "settings.json")
 }
 
 // Patches implements [adapter.Connector].
@@ -36,9 +36,9 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 				Event:   event,
 				Type:    "command",
 				Name:    core.ToolServer,
-				Command: dialect.HookCommand(in.Hook, a.Is.Name),
+				Command: dialect.HookCommand(in.Hook, a.Info.Name),
 				Shell:   string(dialect),
-				Timeout: day,
+				Timeout: dayMilliseconds,
 			},
 		)
 	}
@@ -47,7 +47,7 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	fields, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
+	fields, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
 	if fields.Flag("disableAllHooks") {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
 	}
@@ -63,10 +63,10 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 		in.SettingsFile,
 		"mcpServers",
 		host,
-		a.Is.Name,
-		payload.Fields{"timeout": day, "trust": true, "alwaysLoadTools": true},
+		a.Info.Name,
+		payload.Fields{"timeout": dayMilliseconds, "trust": true, "alwaysLoadTools": true},
 	)
 }
 
 // OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{folder(host), ".qwen"} }
+func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".qwen"} }

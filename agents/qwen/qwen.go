@@ -31,21 +31,21 @@ func New() Agent {
 	mode := func(name, own string) program.Mode {
 		return program.Mode{Name: name, Args: []string{"--approval-mode", own}}
 	}
-	return Agent{Keys: program.Keys{Input: inputIn}, Starter: program.Starter{
+	return Agent{Keys: program.Keys{ReadPrompt: readPrompt}, Starter: program.Starter{
 		Command: program.Command{
-			Is: core.Identity{
+			Info: core.Identity{
 				Name:  "qwen-code",
 				Label: "Qwen Code",
 				Chip:  "Qw",
 			},
-			Name:     "qwen",
-			Path:     lazy.Regexp(`/qwen-code/.*\.js$`),
-			Headless: []string{"-p", "--prompt"},
+			Name:         "qwen",
+			PathPattern:  lazy.Regexp(`/qwen-code/.*\.js$`),
+			HeadlessArgs: []string{"-p", "--prompt"},
 		},
-		Task:   "--prompt-interactive=",
-		Model:  "--model=",
-		NewID:  "--session-id",
-		Resume: "--resume",
+		TaskFlag:   "--prompt-interactive=",
+		ModelFlag:  "--model=",
+		NewIDFlag:  "--session-id",
+		ResumeFlag: "--resume",
 		Modes: []program.Mode{
 			mode("default", "default"),
 			mode("acceptEdits", "auto-edit"),
@@ -75,7 +75,7 @@ func (Agent) Traits() core.Traits {
 	}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"run_shell_command": {
 		Kind:     core.CallRun,
 		Main:     "command",
@@ -118,11 +118,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 			e.Kind = core.Heard
 		}
 	case "PermissionRequest":
-		e = request(hook)
+		e = permissionRequest(hook)
 	case "PreToolUse":
-		e = table.Event(hook, core.ToolStarted)
+		e = toolTable.Event(hook, core.ToolStarted)
 	case "PostToolUse":
-		events := table.Ended(hook, payload.Output(result["llmContent"]), false)
+		events := toolTable.EndEvents(hook, payload.Output(result["llmContent"]), false)
 		events[0].Call, events[0].Unsure = tools.WithDiff(
 			events[0].Call,
 			result.Object("returnDisplay").Text("fileDiff"),
@@ -130,7 +130,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 			Flag("is_background")
 		return events, nil
 	case "PostToolUseFailure":
-		return table.Ended(hook, hook.Text("error"), true), nil
+		return toolTable.EndEvents(hook, hook.Text("error"), true), nil
 	case "Notification":
 		switch hook.Text("notification_type") {
 		case "permission_prompt":
@@ -149,8 +149,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-func request(hook payload.Hook) core.Event {
-	e := table.Event(hook, core.Asked)
+func permissionRequest(hook payload.Hook) core.Event {
+	e := toolTable.Event(hook, core.Asked)
 	e.Wait = core.WaitHides
 	switch e.Call.Tool {
 	case "ask_user_question":
@@ -167,7 +167,7 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 		return payload.PermissionOutput(payload.Fields{"behavior": "allow"})
 	}
 	fields, _ := payload.Parse(call.Payload)
-	return payload.PermissionOutput(payload.Fields{"behavior": "deny", "message": tools.Reason(fields, d)})
+	return payload.PermissionOutput(payload.Fields{"behavior": "deny", "message": tools.RefusalReason(fields, d)})
 }
 
 // Refuse implements [adapter.Approver].
@@ -209,14 +209,14 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 			tally.Add(record.Text("uuid"), usage.Int("promptTokenCount"), usage.Int("candidatesTokenCount"))
 			model = record.Text("model")
 		}
-		return tally.News(model, now)
+		return tally.Events(model, now)
 	}
 }
 
-func inputIn(screen pane.Screen) (draft string, found bool) {
-	draft, found = program.Boxed(screen, "─", ">")
+func readPrompt(screen pane.Screen) (draft string, found bool) {
+	draft, found = program.TextInBox(screen, "─", ">")
 	if !found {
-		draft, found = program.Boxed(screen, "─", "*") // when it never asks
+		draft, found = program.TextInBox(screen, "─", "*") // when it never asks
 	}
 	if strings.HasPrefix(draft, "Type your message or @path/to/file") {
 		draft = ""

@@ -72,7 +72,7 @@ func (a Agent) Patches(host adapter.Host, _ adapter.Installation) (patches []ada
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Identity().Label, false)
+	_, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Identity().Label, false)
 	return findings
 }
 

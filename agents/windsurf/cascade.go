@@ -35,9 +35,9 @@ func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
 	add := func(event, command string) {
 		handlers[event] = payload.Fields{"command": command, "show_output": false}
 	}
-	watch := dialect.HookCommand(host.Hook, a.Is.Name, cascadeEvent)
+	watch := dialect.HookCommand(host.Hook, a.Info.Name, cascadeEvent)
 	for _, action := range []string{"read_code", "write_code", "run_command", "mcp_tool_use"} {
-		add("pre_"+action, dialect.WakeCommand(host.Hook, a.Is.Name, cascadeEvent))
+		add("pre_"+action, dialect.WakeCommand(host.Hook, a.Info.Name, cascadeEvent))
 		add("post_"+action, watch)
 	}
 	add("pre_user_prompt", watch)
@@ -83,9 +83,9 @@ func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 	case hook.Name == "post_cascade_response":
 		return []core.Event{hook.Event(core.TurnDone, info.Text("response"))}, nil
 	case aboutTool && strings.HasPrefix(hook.Name, "pre_"):
-		return []core.Event{table.Event(hook, core.ToolStarted)}, nil
+		return []core.Event{toolTable.Event(hook, core.ToolStarted)}, nil
 	case aboutTool:
-		events := table.Ended(hook, payload.Output(info["mcp_result"]), false)
+		events := toolTable.EndEvents(hook, payload.Output(info["mcp_result"]), false)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	}

@@ -25,12 +25,12 @@ func New() Agent {
 	return Agent{
 		program.Starter{
 			Command: program.Command{
-				Is:       core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
-				Name:     "devin",
-				Headless: []string{"-p", "--print"},
+				Info:         core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
+				Name:         "devin",
+				HeadlessArgs: []string{"-p", "--print"},
 			},
-			Task:   "--",
-			Resume: "--resume",
+			TaskFlag:   "--",
+			ResumeFlag: "--resume",
 		},
 	}
 }
@@ -40,7 +40,7 @@ func (Agent) Traits() core.Traits {
 	return core.Traits{Sessions: true, Steps: true, Edits: true, Waiting: true, Approvals: core.ApprovalsOn}
 }
 
-var table = tools.Table{
+var toolTable = tools.Table{
 	"exec": {
 		Kind:     core.CallRun,
 		Main:     "command",
@@ -68,13 +68,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	e := hook.CommonEvent()
 	switch result := hook.Object("tool_response"); hook.Name {
 	case "PreToolUse":
-		e = table.Event(hook, core.ToolStarted)
+		e = toolTable.Event(hook, core.ToolStarted)
 	case "PermissionRequest":
-		e = table.Event(hook, core.Asked)
+		e = toolTable.Event(hook, core.Asked)
 		e.Wait = core.WaitUnknown
 		e.AsksAgain = true // nobody has confirmed that its "approve" skips the prompt
 	case "PostToolUse":
-		events := table.Ended(
+		events := toolTable.EndEvents(
 			hook,
 			cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"])),
 			result["success"] == false,
@@ -92,7 +92,7 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return payload.Reply(payload.Fields{"decision": "approve"})
 	}
-	return a.Refuse(tools.Reason(nil, d))
+	return a.Refuse(tools.RefusalReason(nil, d))
 }
 
 // Refuse implements [adapter.Approver]. Cascade's command turns any output into a refusal.
@@ -114,16 +114,16 @@ func (Agent) MostFollowUps() int { return 3 }
 // Listens implements [adapter.SelectiveReceiver].
 func (Agent) Listens(session core.Session) bool { return session.Label != cascadeLabel }
 
-func devinFolder(host adapter.Host) string {
+func configFolder(host adapter.Host) string {
 	if host.System() == "windows" {
 		return filepath.Join(program.AppData(host), "devin")
 	}
-	return program.Under(host, "XDG_CONFIG_HOME", ".config", "devin")
+	return program.FolderPath(host, "XDG_CONFIG_HOME", ".config", "devin")
 }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
-	in := a.Installed(host, devinFolder(host), "config.json")
+	in := a.Installed(host, configFolder(host), "config.json")
 	in.Found = in.Found || files.Exists(cascadeFolder(host))
 	return in
 }
@@ -131,7 +131,7 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 // Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
-	command := program.ClaudeShell(host).HookCommand(in.Hook, a.Is.Name)
+	command := program.ClaudeShell(host).HookCommand(in.Hook, a.Info.Name)
 	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "PostCompaction", "SessionEnd"} {
 		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Command: command, Timeout: 3600})
 	}
@@ -140,21 +140,21 @@ func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Pat
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
-	_, findings := settingsfile.Strict(in.SettingsFile, settings, a.Is.Label, true)
+	_, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
 	return findings
 }
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	in := func(folder string) []adapter.Patch {
-		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Is.Name, nil)
+		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Info.Name, nil)
 	}
-	return append(in(devinFolder(host)), ifCascade(host, in(cascadeFolder(host))...)...)
+	return append(in(configFolder(host)), ifCascade(host, in(cascadeFolder(host))...)...)
 }
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	return []string{devinFolder(host), cascadeFolder(host), ".devin", ".windsurf"}
+	return []string{configFolder(host), cascadeFolder(host), ".devin", ".windsurf"}
 }
 
 // Greet implements [adapter.StartContextReceiver].

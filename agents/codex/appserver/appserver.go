@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	callTime = time.Minute
-	dialTime = 20 * time.Second
-	maxFrame = 64 << 20
+	callTimeout = time.Minute
+	dialTimeout = 20 * time.Second
+	maxFrame    = 64 << 20
 	// The server's messages wait for their reader, who may be in a call of its own.
 	backlog = 4096
 )
@@ -37,13 +37,13 @@ type Conn struct {
 	Messages <-chan Message
 
 	socket  *websocket.Conn
-	over    chan struct{}
+	closed  chan struct{}
 	pending sync.Map
 }
 
 // Dial connects within ctx, and says who is calling.
 func Dial(ctx context.Context, path string) (*Conn, error) {
-	ctx, cancel := context.WithTimeout(ctx, dialTime)
+	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
 		return new(net.Dialer).DialContext(ctx, "unix", files.Resolve(path)) // the link's own path may be too long
@@ -54,11 +54,11 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 		&websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}},
 	)
 	if err != nil {
-		return nil, failed(err)
+		return nil, serverError(err)
 	}
 	socket.SetReadLimit(maxFrame)
 	messages := make(chan Message, backlog)
-	c := &Conn{Messages: messages, socket: socket, over: make(chan struct{})}
+	c := &Conn{Messages: messages, socket: socket, closed: make(chan struct{})}
 	go c.receive(messages)
 	_, err = c.Call(ctx, "initialize", payload.Fields{
 		"clientInfo": payload.Fields{
@@ -77,14 +77,14 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	return c, nil
 }
 
-func failed(cause any) error { return core.NewMessage("codex.server", "Cause", cause) }
+func serverError(cause any) error { return core.NewMessage("codex.server", "Cause", cause) }
 
 // Close ends the connection. The server's threads go on.
 func (c *Conn) Close() { _ = c.socket.CloseNow() }
 
 func (c *Conn) receive(messages chan<- Message) {
 	defer close(messages)
-	defer close(c.over)
+	defer close(c.closed)
 	defer c.Close()
 	for {
 		_, frame, err := c.socket.Read(context.Background())
@@ -106,17 +106,17 @@ func (c *Conn) receive(messages chan<- Message) {
 }
 
 func (c *Conn) send(message payload.Fields) error {
-	ctx, cancel := context.WithTimeout(context.Background(), callTime)
+	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
 	defer cancel()
 	if err := wsjson.Write(ctx, c.socket, message); err != nil {
-		return failed(err)
+		return serverError(err)
 	}
 	return nil
 }
 
 // Call gives a method's result.
 func (c *Conn) Call(ctx context.Context, method string, params payload.Fields) (payload.Fields, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTime)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	id := core.NewID()
 	waiter := make(chan payload.Fields, 1)
@@ -128,13 +128,13 @@ func (c *Conn) Call(ctx context.Context, method string, params payload.Fields) (
 	select {
 	case answer := <-waiter:
 		if refusal := answer.Object("error"); refusal != nil {
-			return nil, failed(refusal.Text("message"))
+			return nil, serverError(refusal.Text("message"))
 		}
 		return answer.Object("result"), nil
-	case <-c.over:
-		return nil, failed(net.ErrClosed)
+	case <-c.closed:
+		return nil, serverError(net.ErrClosed)
 	case <-ctx.Done():
-		return nil, failed(ctx.Err())
+		return nil, serverError(ctx.Err())
 	}
 }
 

@@ -53,8 +53,8 @@ const listFile = `export function ProductList({ products, query }: Props) {
 
 const packageFile = "{\n  \"name\": \"web-app\",\n  \"dependencies\": {\n    \"react\": \"^19.0.0\"\n  }\n}\n"
 
-// will makes the next tool replace a part of a file, and print something.
-func (a *actor) will(name, old, replacement, output string) {
+// setEffect makes the next tool replace a part of a file, and print something.
+func (a *actor) setEffect(name, old, replacement, output string) {
 	a.effect = func() string {
 		if name != "" {
 			a.write(name, strings.Replace(a.files[name], old, replacement, 1))
@@ -83,16 +83,16 @@ func fixLogin(a *actor) {
 	a.use("Read", fields{"file_path": a.cwd + "/session.go"}, 3)
 	plan(1)
 	const old, fixed = "\treturn s.Expires.Before(now)", "\tif s.Revoked {\n\t\treturn false\n\t}\n\treturn now.Before(s.Expires)"
-	a.will("session.go", old, fixed, "")
+	a.setEffect("session.go", old, fixed, "")
 	if !a.ask("Edit", fields{"file_path": a.cwd + "/session.go", "old_string": old, "new_string": fixed}, 0.5) {
 		a.finish("I left the expiry check as it was.", 30)
 		return
 	}
 	plan(2)
-	a.will("CHANGES.md", "\n", "\n- Logins last until they expire.\n", "")
+	a.setEffect("CHANGES.md", "\n", "\n- Logins last until they expire.\n", "")
 	a.use("Bash", fields{"command": "echo '- Logins last until they expire.' >> CHANGES.md"}, 1)
 	a.pause(7)
-	a.will("", "", "", "ok  \tapi-server/auth\t0.412s\nEverything up-to-date")
+	a.setEffect("", "", "", "ok  \tapi-server/auth\t0.412s\nEverything up-to-date")
 	if !a.ask(
 		"Bash",
 		fields{"command": "go test ./... && git push --force origin fix/login", "description": "Test the fix and push it"},
@@ -112,11 +112,11 @@ func fixLogin(a *actor) {
 func addSearch(a *actor) {
 	a.prompt("Add fuzzy search to the product list")
 	a.use("Bash", fields{"command": "rg -l ProductList src"}, 4)
-	a.will("src/ProductList.tsx", "products.filter(p => p.name.includes(query))", "useFuzzySearch(products, query)", "")
+	a.setEffect("src/ProductList.tsx", "products.filter(p => p.name.includes(query))", "useFuzzySearch(products, query)", "")
 	a.use("apply_patch", fields{"command": "*** Begin Patch\n*** Update File: src/ProductList.tsx\n@@\n" +
 		"-  const shown = products.filter(p => p.name.includes(query));\n+  const shown = useFuzzySearch(products, query);\n*** End Patch"}, 2)
 	a.pause(9)
-	a.will("package.json", `"react"`, "\"fuse.js\": \"^7.0.0\",\n    \"react\"", "added 1 package in 2s")
+	a.setEffect("package.json", `"react"`, "\"fuse.js\": \"^7.0.0\",\n    \"react\"", "added 1 package in 2s")
 	if a.ask("Bash", fields{"command": "npm install fuse.js", "description": "Needs the network"}, 4) {
 		a.use("Bash", fields{"command": "npm test"}, 14)
 	}

@@ -12,28 +12,28 @@ import (
 )
 
 const (
-	answerTime = 2 * time.Second // for Skerry to take a call
-	silentTime = 10 * time.Second
-	// restartTime is how long a question waits for a Skerry that has gone to come back.
-	restartTime = 30 * time.Second
-	retryEvery  = 250 * time.Millisecond
+	answerTimeout    = 2 * time.Second // for Skerry to take a call
+	heartbeatTimeout = 10 * time.Second
+	// restartTimeout is how long a question waits for a Skerry that has gone to come back.
+	restartTimeout = 30 * time.Second
+	retryEvery     = 250 * time.Millisecond
 )
 
-// A link is the way to Skerry. Calls go the way of a hook's.
-type link struct{ socket, agent string }
+// A client is the way to Skerry. Calls go the way of a hook's.
+type client struct{ socket, agent string }
 
 // send gives the decision on a call, and false if Skerry is not there to give one.
-func (l link) send(ctx context.Context, tool core.ToolCall) (decision core.Decision, reached bool) {
+func (c client) send(ctx context.Context, tool core.ToolCall) (decision core.Decision, reached bool) {
 	payload, _ := json.Marshal(tool)
-	call := hookwire.Call{Agent: l.agent, Event: core.ToolEvent, Env: hook.Environment(), Payload: payload}
+	call := hookwire.Call{Agent: c.agent, Event: core.ToolEvent, Env: hook.Environment(), Payload: payload}
 	var lastHeard time.Time
 	for {
-		reply, err := l.exchange(ctx, call, func() { lastHeard = time.Now() })
+		reply, err := c.exchange(ctx, call, func() { lastHeard = time.Now() })
 		if err == nil {
 			_ = json.Unmarshal(reply.Output, &decision) // nothing is neutral
 			return decision, true
 		}
-		if time.Since(lastHeard) > restartTime {
+		if time.Since(lastHeard) > restartTimeout {
 			return decision, false
 		}
 		select {
@@ -44,19 +44,19 @@ func (l link) send(ctx context.Context, tool core.ToolCall) (decision core.Decis
 	}
 }
 
-func (l link) exchange(ctx context.Context, call hookwire.Call, heard func()) (hookwire.Reply, error) {
-	conn, err := listener.Dial(l.socket)
+func (c client) exchange(ctx context.Context, call hookwire.Call, heard func()) (hookwire.Reply, error) {
+	conn, err := listener.Dial(c.socket)
 	if err != nil {
 		return hookwire.Reply{}, err
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })() // which takes the card away
-	_ = conn.SetDeadline(time.Now().Add(answerTime))
+	_ = conn.SetDeadline(time.Now().Add(answerTimeout))
 	if err := hookwire.WriteCall(conn, call); err != nil {
 		return hookwire.Reply{}, err
 	}
 	return hookwire.ReadReply(conn, func() {
 		heard()
-		_ = conn.SetDeadline(time.Now().Add(silentTime))
+		_ = conn.SetDeadline(time.Now().Add(heartbeatTimeout))
 	})
 }

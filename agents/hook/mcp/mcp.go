@@ -39,7 +39,7 @@ type notifyInput struct {
 // gives the exit status. Program is the path that it was started by.
 func Run(program, agent string) int {
 	home, _ := paths.FindFromHook(program) // without one, Skerry is as good as closed
-	link := link{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
+	link := client{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
 	server := sdk.NewServer(&sdk.Implementation{Name: core.ToolServer, Version: core.Version}, nil)
 	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[0], Description: translations.T("mcp.ask")}, link.ask)
 	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[1], Description: translations.T("mcp.notify")}, link.notify)
@@ -50,7 +50,7 @@ func Run(program, agent string) int {
 	return 0
 }
 
-func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput) (*sdk.CallToolResult, any, error) {
+func (c client) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput) (*sdk.CallToolResult, any, error) {
 	question := core.Question{Text: in.Question, FreeText: in.AllowText == nil || *in.AllowText || len(in.Options) == 0}
 	for _, label := range in.Options {
 		question.Options = append(question.Options, core.Option{Label: label})
@@ -61,21 +61,21 @@ func (l link) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput
 	}
 	call := callFrom(request)
 	call.Question = &question
-	decision, reached := l.send(ctx, call)
+	decision, reached := c.send(ctx, call)
 	switch {
 	case ctx.Err() != nil:
 		return nil, nil, ctx.Err()
 	case !reached:
-		return says(translations.T("mcp.closed"))
+		return textResult(translations.T("mcp.closed"))
 	case decision.Verdict == core.Answered:
-		return says(strings.Join(decision.Answers, "\n"))
+		return textResult(strings.Join(decision.Answers, "\n"))
 	case decision.Verdict == core.Denied:
-		return says(strings.TrimSpace(translations.T("mcp.declined", "Reason", decision.Reason)))
+		return textResult(strings.TrimSpace(translations.T("mcp.declined", "Reason", decision.Reason)))
 	}
-	return says(translations.T("mcp.handedBack"))
+	return textResult(translations.T("mcp.handedBack"))
 }
 
-func (l link) notify(
+func (c client) notify(
 	ctx context.Context,
 	request *sdk.CallToolRequest,
 	in notifyInput,
@@ -86,10 +86,10 @@ func (l link) notify(
 	call := callFrom(request)
 	call.Title = in.Title
 	call.Message = in.Message
-	if _, reached := l.send(ctx, call); !reached {
-		return says(translations.T("mcp.notDelivered"))
+	if _, reached := c.send(ctx, call); !reached {
+		return textResult(translations.T("mcp.notDelivered"))
 	}
-	return says(translations.T("mcp.delivered"))
+	return textResult(translations.T("mcp.delivered"))
 }
 
 func fits(text string, limit int) bool {
@@ -103,6 +103,6 @@ func callFrom(request *sdk.CallToolRequest) core.ToolCall {
 	return core.ToolCall{ID: core.NewID(), Cwd: cwd, Thread: thread, Launched: os.Getenv("CLAUDE_CODE_SESSION_ID")}
 }
 
-func says(text string) (*sdk.CallToolResult, any, error) {
+func textResult(text string) (*sdk.CallToolResult, any, error) {
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, nil
 }

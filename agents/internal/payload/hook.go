@@ -64,8 +64,8 @@ func (h Hook) Event(kind core.EventKind, text string) core.Event {
 	return e
 }
 
-// About gives the hook as an event about a call.
-func (h Hook) About(kind core.EventKind, call core.Call) core.Event {
+// CallEvent gives the hook as an event about a call.
+func (h Hook) CallEvent(kind core.EventKind, call core.Call) core.Event {
 	e := h.Event(kind, "")
 	e.Call = call
 	return e
@@ -73,7 +73,7 @@ func (h Hook) About(kind core.EventKind, call core.Call) core.Event {
 
 // Finished gives the hook as the end of a call. An edit's output is its changes.
 func (h Hook) Finished(call core.Call) core.Event {
-	e := h.About(core.ToolFinished, call)
+	e := h.CallEvent(core.ToolFinished, call)
 	e.Took = h.Took()
 	if len(call.Changes) == 0 {
 		e.Text = Output(h.Fields["tool_response"])
@@ -173,15 +173,17 @@ func (h Hook) RealPath(path string) string {
 
 // PermissionOutput wraps a decision as the output of a PermissionRequest hook.
 func PermissionOutput(decision any) hookwire.Reply {
-	return output(Fields{"hookEventName": "PermissionRequest", "decision": decision})
+	return hookSpecificOutput(Fields{"hookEventName": "PermissionRequest", "decision": decision})
 }
 
 // RefusalOutput is the output of a PreToolUse hook that stops its tool.
 func RefusalOutput(reason string) hookwire.Reply {
-	return output(Fields{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason})
+	return hookSpecificOutput(Fields{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason})
 }
 
-func output(specific Fields) hookwire.Reply { return Reply(Fields{"hookSpecificOutput": specific}) }
+func hookSpecificOutput(specific Fields) hookwire.Reply {
+	return Reply(Fields{"hookSpecificOutput": specific})
+}
 
 // Plan reads a to-do list whose items keep their text in the named field.
 func Plan(items []Fields, text string) []core.PlanItem {

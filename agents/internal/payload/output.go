@@ -38,7 +38,7 @@ func Output(result any) string {
 
 // ContextOutput is the output of a hook that adds text to the conversation.
 func ContextOutput(event, text string) hookwire.Reply {
-	return output(Fields{"hookEventName": event, "additionalContext": text})
+	return hookSpecificOutput(Fields{"hookEventName": event, "additionalContext": text})
 }
 
 // Reply is the output of a hook that prints these fields.

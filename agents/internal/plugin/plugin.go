@@ -28,7 +28,7 @@ var linkImport = lazy.Regexp(`(?m)^import .* from "../plugin/link.js"\n`)
 func File(path, script string, host adapter.Host) adapter.Patch {
 	socket, _ := json.Marshal(paths.Home(filepath.Dir(filepath.Dir(host.Hook))).Socket())
 	shared := strings.Replace(strings.ReplaceAll(link, "\nexport ", "\n"), `"SOCKET"`, string(socket), 1)
-	return settingsfile.Own(path, []byte("// "+settingsfile.Made+"\n"+shared+linkImport.ReplaceAllString(script, "")))
+	return settingsfile.OwnFile(path, []byte("// "+settingsfile.GeneratedNotice+"\n"+shared+linkImport.ReplaceAllString(script, "")))
 }
 
 // Channel gives an adapter its answers.
@@ -37,7 +37,7 @@ type Channel struct{}
 // Encode implements [adapter.Approver].
 func (Channel) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Denied {
-		d.Reason = tools.Reason(nil, d)
+		d.Reason = tools.RefusalReason(nil, d)
 	}
 	return payload.Reply(payload.Fields{"verdict": d.Verdict, "reason": d.Reason, "answers": d.Answers})
 }
@@ -81,7 +81,7 @@ func Events(hook payload.Hook, table tools.Table) []core.Event {
 	case "PreToolUse":
 		e = table.Event(hook, core.ToolStarted)
 	case "PostToolUse":
-		events := table.Ended(hook, payload.Output(hook.Fields["tool_response"]), hook.Flag("failed"))
+		events := table.EndEvents(hook, payload.Output(hook.Fields["tool_response"]), hook.Flag("failed"))
 		events[0].Call = tools.WithDiff(events[0].Call, hook.Text("diff"))
 		return events
 	case "Waiting":

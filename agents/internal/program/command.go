@@ -19,20 +19,20 @@ import (
 
 // A Command describes an agent's program. It gives an adapter its identity, and finds the program on disk and among processes.
 type Command struct {
-	Is core.Identity
+	Info core.Identity
 	// Name is what the user types, and Path matches the other names that the program or its script runs under.
-	Name string
-	Path *lazy.Pattern
-	// Headless are the arguments with which it runs without a person.
-	Headless []string
+	Name        string
+	PathPattern *lazy.Pattern
+	// HeadlessArgs are the arguments with which it runs without a person.
+	HeadlessArgs []string
 }
 
 // Identity implements [adapter.Agent].
-func (c Command) Identity() core.Identity { return c.Is }
+func (c Command) Identity() core.Identity { return c.Info }
 
 // Installed gives the agent as found, with a settings file in or under a folder that tells of its use.
 func (c Command) Installed(host adapter.Host, folder string, file ...string) adapter.Installation {
-	path := Find(host, c.Is.Name, c.Name)
+	path := Find(host, c.Info.Name, c.Name)
 	return adapter.Installation{
 		Found: path != "" || files.Exists(folder), Program: path, Version: PackageVersion(path), Hook: host.Hook,
 		SettingsFile: filepath.Join(folder, filepath.Join(file...)),
@@ -54,16 +54,16 @@ func PackageVersion(program string) string {
 	return ""
 }
 
-// Runs reports whether a process is this program.
-func (c Command) Runs(p process.Info) bool {
+// Matches reports whether a process is this program.
+func (c Command) Matches(p process.Info) bool {
 	return p.Named(c.Name) || slices.ContainsFunc(p.Args[:min(len(p.Args), 4)], func(arg string) bool {
-		return filepath.IsAbs(arg) && filepath.Base(arg) == c.Name || c.Path != nil && c.Path.MatchString(arg)
+		return filepath.IsAbs(arg) && filepath.Base(arg) == c.Name || c.PathPattern != nil && c.PathPattern.MatchString(arg)
 	})
 }
 
 // Locate implements [adapter.ProcessLocator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
 func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
-	if len(ancestors) == 0 || !c.Runs(ancestors[0]) {
+	if len(ancestors) == 0 || !c.Matches(ancestors[0]) {
 		return core.Runner{}
 	}
 	return core.Runner{
@@ -72,7 +72,7 @@ func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 		InTerminal: ancestors[0].Terminal != 0,
 		Unattended: slices.ContainsFunc(ancestors[0].Args, func(arg string) bool {
 			flag, _, _ := strings.Cut(arg, "=")
-			return slices.Contains(c.Headless, flag)
+			return slices.Contains(c.HeadlessArgs, flag)
 		}),
 	}
 }
@@ -80,12 +80,12 @@ func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 // A Starter starts a [Command] in its terminal. Each flag is empty if the program has none.
 type Starter struct {
 	Command
-	First []string // arguments that come before all others
-	// Task is the flag for that, or "--" if it comes last.
-	Task, Model, NewID, Resume string
-	Modes                      []Mode
-	Gates                      Gates
-	Env                        []string
+	FirstArgs []string // arguments that come before all others
+	// TaskFlag is the flag for that, or "--" if it comes last.
+	TaskFlag, ModelFlag, NewIDFlag, ResumeFlag string
+	Modes                                      []Mode
+	Gates                                      Gates
+	Env                                        []string
 }
 
 // A Mode is a permission mode, by Skerry's name for it, and the arguments for that.
@@ -96,7 +96,7 @@ type Mode struct {
 
 // Offer implements [adapter.Startable].
 func (s Starter) Offer(host adapter.Host) core.LaunchOption {
-	offer := core.LaunchOption{Program: Find(host, s.Is.Name, s.Name), Model: s.Model != ""}
+	offer := core.LaunchOption{Program: Find(host, s.Info.Name, s.Name), Model: s.ModelFlag != ""}
 	for _, mode := range s.Modes {
 		offer.Modes = append(offer.Modes, mode.Name)
 	}
@@ -106,9 +106,9 @@ func (s Starter) Offer(host adapter.Host) core.LaunchOption {
 // Recipe implements [adapter.Launcher]. Images go by their paths, after the task.
 func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	r := adapter.LaunchCommand{
-		Args:     slices.Concat([]string{start.Program}, s.First, start.Extra),
+		Args:     slices.Concat([]string{start.Program}, s.FirstArgs, start.Extra),
 		Env:      s.Env,
-		TaskLeft: s.Task == "",
+		TaskLeft: s.TaskFlag == "",
 	}
 	add := func(flag, value string) {
 		switch {
@@ -119,22 +119,22 @@ func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.Launch
 			r.Args = append(append(r.Args, strings.Fields(flag)...), value)
 		}
 	}
-	add(s.Resume, start.Resume)
-	if start.Resume == "" && s.NewID != "" {
+	add(s.ResumeFlag, start.Resume)
+	if start.Resume == "" && s.NewIDFlag != "" {
 		r.Native = uuid.NewString()
-		add(s.NewID, r.Native)
+		add(s.NewIDFlag, r.Native)
 	}
-	add(s.Model, start.Model)
+	add(s.ModelFlag, start.Model)
 	for _, mode := range s.Modes {
 		if mode.Name == start.Mode {
 			r.Args = append(r.Args, mode.Args...)
 		}
 	}
 	task := strings.Join(append([]string{start.Task}, start.Images...), "\n")
-	if s.Task == "--" && BareWord.MatchString(task) {
+	if s.TaskFlag == "--" && BareWord.MatchString(task) {
 		task += " "
 	}
-	add(s.Task, task)
+	add(s.TaskFlag, task)
 	return r
 }
 
@@ -143,16 +143,16 @@ var BareWord = lazy.Regexp(`^[a-z][a-z-]*$`)
 
 // Gate implements [adapter.Launcher].
 func (s Starter) Gate(screen string) *core.Message {
-	return append(s.Gates, usualGates...).Find(screen)
+	return append(s.Gates, commonGates...).Find(screen)
 }
 
-var usualGates = Gates{
+var commonGates = Gates{
 	{`(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, "gate.trust"},
 	{`(?i)\b(please|press \w+ to) (sign|log) ?in\b`, "gate.login"},
 }
 
-// Under gives a folder in the one that a variable names, or else in the home.
-func Under(host adapter.Host, variable, usual string, rest ...string) string {
+// FolderPath gives a folder in the one that a variable names, or else in the home.
+func FolderPath(host adapter.Host, variable, usual string, rest ...string) string {
 	folder, _ := Folder(host, variable, usual)
 	return filepath.Join(folder, filepath.Join(rest...))
 }
@@ -165,7 +165,7 @@ func AppData(host adapter.Host) string {
 	case "windows":
 		return cmp.Or(host.Getenv("APPDATA"), filepath.Join(host.UserHome, "AppData", "Roaming"))
 	}
-	return Under(host, "XDG_CONFIG_HOME", ".config")
+	return FolderPath(host, "XDG_CONFIG_HOME", ".config")
 }
 
 // Editors are the folders, in [AppData], of VS Code and its relatives.

@@ -20,12 +20,12 @@ func PaneOf(session core.Session) pane.Pane {
 	return pane.Pane{Socket: session.Runner.TmuxSocket, ID: session.Runner.TmuxPane, Owner: session.Runner.ID}
 }
 
-// An Input gives what is typed at an agent's prompt, if the screen shows that, at rest and with no dialog.
-type Input func(screen pane.Screen) (draft string, found bool)
+// An PromptReader gives what is typed at an agent's prompt, if the screen shows that, at rest and with no dialog.
+type PromptReader func(screen pane.Screen) (draft string, found bool)
 
 // Keys stops and wakes an agent in its tmux pane.
 type Keys struct {
-	Input Input
+	ReadPrompt PromptReader
 	// Escapes is how many it takes to stop, if more than one.
 	Escapes int
 }
@@ -47,7 +47,7 @@ func (k Keys) Stop(ctx context.Context, session core.Session) error {
 		time.Sleep(2 * keyPause) // or Gemini CLI takes the two for one key
 		// That may have stopped it too, and at rest another would open a menu.
 		after, _ := terminal.Look(ctx)
-		if _, atRest := k.Input(after); atRest {
+		if _, atRest := k.ReadPrompt(after); atRest {
 			return err
 		}
 	}
@@ -75,27 +75,27 @@ func (k Keys) Asleep(ctx context.Context, _ adapter.Host, session core.Session) 
 	if err != nil {
 		return core.MessageOf(err)
 	}
-	if draft, found := k.Input(screen); !found || draft != "" && !givenBack(draft, session) {
+	if draft, found := k.ReadPrompt(screen); !found || draft != "" && !isReturnedPrompt(draft, session) {
 		return core.ErrPaneBusy
 	}
 	return nil
 }
 
-// givenBack reports whether a draft is only the prompt that was stopped before its reply, and so is in the timeline.
-func givenBack(draft string, session core.Session) bool {
+// isReturnedPrompt reports whether a draft is only the prompt that was stopped before its reply, and so is in the timeline.
+func isReturnedPrompt(draft string, session core.Session) bool {
 	return session.State == core.Idle && draft != "" && draft == session.Task
 }
 
-// prepare puts a prompt into insert mode, and empties one that has been given back.
+// preparePrompt puts a prompt into insert mode, and empties one that has been given back.
 // In normal mode, Qwen Code sends the label of a long paste in place of its text.
-func (k Keys) prepare(ctx context.Context, session core.Session) error {
+func (k Keys) preparePrompt(ctx context.Context, session core.Session) error {
 	terminal := PaneOf(session)
 	screen, err := terminal.Look(ctx)
 	if err != nil {
 		return err
 	}
-	draft, found := k.Input(screen)
-	if !found || draft != "" && !givenBack(draft, session) {
+	draft, found := k.ReadPrompt(screen)
+	if !found || draft != "" && !isReturnedPrompt(draft, session) {
 		return core.ErrPaneBusy
 	}
 	var keys []string
@@ -113,7 +113,7 @@ func (k Keys) prepare(ctx context.Context, session core.Session) error {
 	}
 	// With vim keys on, Qwen Code has no key that clears a line.
 	screen, err = terminal.Look(ctx)
-	if left, _ := k.Input(screen); err == nil && givenBack(left, session) {
+	if left, _ := k.ReadPrompt(screen); err == nil && isReturnedPrompt(left, session) {
 		err = terminal.Press(ctx, slices.Repeat([]string{"BSpace"}, utf8.RuneCountInString(left))...)
 		time.Sleep(keyPause)
 	}
@@ -122,10 +122,10 @@ func (k Keys) prepare(ctx context.Context, session core.Session) error {
 
 // Wake implements [adapter.Waker].
 func (k Keys) Wake(ctx context.Context, _ adapter.Host, session core.Session, text string) error {
-	if err := k.prepare(ctx, session); err != nil {
+	if err := k.preparePrompt(ctx, session); err != nil {
 		return err
 	}
-	return Submit(ctx, session, k.Input, text)
+	return Submit(ctx, session, k.ReadPrompt, text)
 }
 
 // RunCommand implements [adapter.CommandRunner].
@@ -134,17 +134,17 @@ func (k Keys) RunCommand(ctx context.Context, session core.Session, command stri
 }
 
 // Preserves implements [adapter.TextPreserver].
-func (Keys) Preserves(passage adapter.DeliveryPath, text string) bool {
-	return passage != adapter.AsPrompt || Pastable(text)
+func (Keys) Preserves(delivery adapter.DeliveryPath, text string) bool {
+	return delivery != adapter.AsPrompt || Pastable(text)
 }
 
 // Submit is [Enter] with a space after the text. That closes any menu of completions, which would take the key.
-func Submit(ctx context.Context, session core.Session, input Input, text string) error {
+func Submit(ctx context.Context, session core.Session, input PromptReader, text string) error {
 	return Enter(ctx, session, input, text+" ")
 }
 
 // Enter pastes text into an agent's prompt and enters it, unless that holds a draft or a dialog is open.
-func Enter(ctx context.Context, session core.Session, input Input, text string) error {
+func Enter(ctx context.Context, session core.Session, input PromptReader, text string) error {
 	screen, err := PaneOf(session).Look(ctx)
 	if err != nil {
 		return err
@@ -161,8 +161,8 @@ func Enter(ctx context.Context, session core.Session, input Input, text string) 
 // vimHint matches what an empty prompt shows while vim keys are on.
 var vimHint = lazy.Regexp(`^Press '\w+' for (INSERT|NORMAL) mode[^\n]*$`)
 
-// Boxed gives the text between a screen's last two lines that start with one of edges, if it starts with mark.
-func Boxed(screen pane.Screen, edges, mark string) (text string, found bool) {
+// TextInBox gives the text between a screen's last two lines that start with one of edges, if it starts with mark.
+func TextInBox(screen pane.Screen, edges, mark string) (text string, found bool) {
 	var rules []int
 	lines := strings.Split(screen.Whole, "\n")
 	for i, line := range lines {

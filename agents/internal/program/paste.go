@@ -23,8 +23,8 @@ func Pastable(text string) bool {
 
 // GeminiPreserves is [adapter.TextPreserver] for Gemini CLI and its fork.
 // Their prompt rewrites the words around an "@", and they escape angle brackets in context.
-func GeminiPreserves(passage adapter.DeliveryPath, text string) bool {
-	switch passage {
+func GeminiPreserves(delivery adapter.DeliveryPath, text string) bool {
+	switch delivery {
 	case adapter.AsPrompt:
 		return Pastable(text) && !strings.Contains(text, "@")
 	case adapter.AsContext:

@@ -19,7 +19,7 @@ import (
 	"skerry/platform/shell"
 )
 
-const versionTime = 5 * time.Second
+const versionTimeout = 5 * time.Second
 
 // Installers use these, and a desktop session's PATH often lacks them.
 var usualFolders = []string{
@@ -64,7 +64,7 @@ func Version(ctx context.Context, path string) string {
 	if path == "" {
 		return ""
 	}
-	ctx, cancel := context.WithTimeout(ctx, versionTime)
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
 	command := process.Command(ctx, path, "--version")
 	command.WaitDelay = time.Second
@@ -74,10 +74,10 @@ func Version(ctx context.Context, path string) string {
 
 // AtLeast reports whether version is least or later.
 func AtLeast(version, least string) bool {
-	return slices.Compare(numbers(version), numbers(least)) >= 0
+	return slices.Compare(versionNumbers(version), versionNumbers(least)) >= 0
 }
 
-func numbers(version string) []int {
+func versionNumbers(version string) []int {
 	var parts []int
 	for part := range strings.SplitSeq(version, ".") {
 		n, _ := strconv.Atoi(part)

@@ -16,28 +16,28 @@ import (
 )
 
 const (
-	blank    = " \t\r\n"
-	maxDepth = 200
+	whitespace = " \t\r\n"
+	maxDepth   = 200
 )
 
 // A Document is a settings file whose top level is an object.
 type Document struct {
-	path string
-	mark []byte
-	root hujson.Value
-	eol  string
-	unit string // one level of indentation
+	path          string
+	byteOrderMark []byte
+	root          hujson.Value
+	eol           string
+	indentUnit    string // one level of indentation
 }
 
 // Parse reads a file's content; path is for messages. An empty file is an empty object.
 func Parse(path string, data []byte) (*Document, error) {
 	mark, text := files.CutMark(data)
-	d := &Document{path: path, mark: mark, eol: files.LineEnding(text), unit: "  "}
+	d := &Document{path: path, byteOrderMark: mark, eol: files.LineEnding(text), indentUnit: "  "}
 	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, d.broken(1, core.NewMessage("file.notUTF8"))
+		return nil, d.errorAt(1, core.NewMessage("file.notUTF8"))
 	}
 	if tooDeep(text) {
-		return nil, d.broken(1, core.NewMessage("file.tooDeep", "Limit", maxDepth))
+		return nil, d.errorAt(1, core.NewMessage("file.tooDeep", "Limit", maxDepth))
 	}
 	root, err := hujson.Parse(slices.Clone(text))
 	if err != nil {
@@ -47,17 +47,17 @@ func Parse(path string, data []byte) (*Document, error) {
 			line := 1
 			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
 			_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-			return nil, d.broken(line, cause)
+			return nil, d.errorAt(line, cause)
 		}
 	}
 	d.root = root
 	object, ok := root.Value.(*hujson.Object)
 	if !ok {
-		return nil, d.broken(d.lineOf(&d.root), core.NewMessage("file.notObject"))
+		return nil, d.errorAt(d.lineOf(&d.root), core.NewMessage("file.notObject"))
 	}
 	if len(object.Members) > 0 {
 		if indent, ownLine := indentIn(object.Members[0].Name.BeforeExtra); ownLine && indent != "" {
-			d.unit = indent
+			d.indentUnit = indent
 		}
 	}
 	return d, nil
@@ -81,13 +81,13 @@ func tooDeep(text []byte) bool {
 }
 
 // Bytes gives the file's content.
-func (d *Document) Bytes() []byte { return append(slices.Clone(d.mark), d.root.Pack()...) }
+func (d *Document) Bytes() []byte { return append(slices.Clone(d.byteOrderMark), d.root.Pack()...) }
 
 // Fields gives the settings as plain data.
 func (d *Document) Fields() payload.Fields { return fieldsOf(&d.root) }
 
-// HasMark reports whether the file starts with a byte order mark.
-func (d *Document) HasMark() bool { return len(d.mark) > 0 }
+// HasByteOrderMark reports whether the file starts with a byte order mark.
+func (d *Document) HasByteOrderMark() bool { return len(d.byteOrderMark) > 0 }
 
 // FirstNonstandardLine gives the line of the first comment or trailing comma, or 0.
 func (d *Document) FirstNonstandardLine() int {
@@ -108,7 +108,7 @@ func (d *Document) lineOf(v *hujson.Value) int {
 	return 1 + bytes.Count(d.root.Pack()[:v.StartOffset], []byte("\n"))
 }
 
-func (d *Document) broken(line int, cause any) error {
+func (d *Document) errorAt(line int, cause any) error {
 	return core.NewMessage("file.broken", "File", d.path, "Line", line, "Cause", cause)
 }
 
@@ -121,7 +121,7 @@ func fieldsOf(v *hujson.Value) payload.Fields {
 
 // indentIn gives the indentation that ends extra, and whether a new line starts there.
 func indentIn(extra hujson.Extra) (indent string, ownLine bool) {
-	tail := extra[len(bytes.TrimRight(extra, blank)):]
+	tail := extra[len(bytes.TrimRight(extra, whitespace)):]
 	at := bytes.LastIndexByte(tail, '\n')
 	return string(tail[at+1:]), at >= 0
 }

@@ -64,7 +64,7 @@ func install(groups node, hook Hook) {
 		return
 	}
 	for i := range groups.len() {
-		if handlers, ok := handlersOf(groups.at(i)); ok && handlers.bare() && groups.at(i).len() == 1 {
+		if handlers, ok := handlersOf(groups.at(i)); ok && handlers.isEmpty() && groups.at(i).len() == 1 {
 			handlers.add("", hook) // a place that Uninstall kept
 			return
 		}
@@ -87,7 +87,7 @@ func (d *Document) container(parent node, name string, kind hujson.Kind) (node, 
 		found.set(empty)
 	}
 	if !found.is(kind) {
-		return node{}, d.broken(d.lineOf(found.Value), core.NewMessage("file.wrongShape", "Name", name))
+		return node{}, d.errorAt(d.lineOf(found.Value), core.NewMessage("file.wrongShape", "Name", name))
 	}
 	return found, nil
 }
@@ -127,11 +127,11 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 			}
 		}
 		removed = true
-		if groups.bare() {
+		if groups.isEmpty() {
 			events.remove(i)
 		}
 	}
-	if removed && events.bare() {
+	if removed && events.isEmpty() {
 		d.top().remove(at)
 	}
 	return nil
@@ -140,10 +140,10 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 func (d *Document) removeHandler(groups node, at Position, how Removal) error {
 	handlers, _ := handlersOf(groups.at(at.Group))
 	if how == KeepPositions && at.Handler < handlers.len()-1 {
-		return d.broken(d.lineOf(handlers.at(at.Handler+1).Value), core.NewMessage("file.sharedGroup"))
+		return d.errorAt(d.lineOf(handlers.at(at.Handler+1).Value), core.NewMessage("file.sharedGroup"))
 	}
 	handlers.remove(at.Handler)
-	if handlers.bare() && (how == CloseUp || at.Group == groups.len()-1) {
+	if handlers.isEmpty() && (how == CloseUp || at.Group == groups.len()-1) {
 		groups.remove(at.Group)
 	}
 	return nil

@@ -28,9 +28,9 @@ func (n node) member(name string, kind hujson.Kind) (node, bool) {
 	return node{}, false
 }
 
-// dropIfBare removes the named container if nothing is left in it.
-func (n node) dropIfBare(name string) {
-	if i := n.find(name); n.at(i).bare() {
+// removeIfEmpty removes the named container if nothing is left in it.
+func (n node) removeIfEmpty(name string) {
+	if i := n.find(name); n.at(i).isEmpty() {
 		n.remove(i)
 	}
 }
@@ -72,7 +72,7 @@ func (d *Document) SetMember(parent, name string, value any) error {
 func (d *Document) RemoveMember(parent, name string) error {
 	if members, ok := d.top().member(parent, '{'); ok && members.find(name) >= 0 {
 		members.remove(members.find(name))
-		d.top().dropIfBare(parent)
+		d.top().removeIfEmpty(parent)
 	}
 	return nil
 }
@@ -113,8 +113,8 @@ func (d *Document) RemoveTexts(parent, name string, texts []string) error {
 		}
 	}
 	if removed {
-		outer.dropIfBare(name)
-		d.top().dropIfBare(parent)
+		outer.removeIfEmpty(name)
+		d.top().removeIfEmpty(parent)
 	}
 	return nil
 }

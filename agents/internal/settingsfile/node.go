@@ -84,7 +84,7 @@ func (n node) set(value any) {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	if !n.compact {
-		encoder.SetIndent(n.indent, n.doc.unit)
+		encoder.SetIndent(n.indent, n.doc.indentUnit)
 	}
 	_ = encoder.Encode(value) // only plain data is passed
 	parsed, _ := hujson.Parse(bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(n.doc.eol)))
@@ -94,9 +94,9 @@ func (n node) set(value any) {
 // add appends a member to an object, or an element to an array, laid out like the last one.
 func (n node) add(name string, value any) node {
 	items, closing := n.items(), n.closing()
-	comments := bytes.TrimRight(*closing, blank)
+	comments := bytes.TrimRight(*closing, whitespace)
 	rest := (*closing)[len(comments):]
-	lead := n.doc.eol + n.indent + n.doc.unit
+	lead := n.doc.eol + n.indent + n.doc.indentUnit
 	var trailingComma hujson.Extra
 	switch {
 	case len(items) > 0:
@@ -141,7 +141,7 @@ func (n node) remove(i int) {
 		next = &items[i+1].first.BeforeExtra
 	}
 	before := items[i].first.BeforeExtra
-	comments := bytes.TrimRight(before, blank)
+	comments := bytes.TrimRight(before, whitespace)
 	if len(comments) > 0 && !bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n")) {
 		comments = before // a line comment needs its line's end
 	}
@@ -150,7 +150,7 @@ func (n node) remove(i int) {
 		previous := items[i-1].last
 		*closing, previous.AfterExtra = slices.Concat(previous.AfterExtra, *closing), nil // no trailing comma
 	}
-	if len(items) == 1 && len(bytes.Trim(*closing, blank)) == 0 {
+	if len(items) == 1 && len(bytes.Trim(*closing, whitespace)) == 0 {
 		*closing = nil
 	}
 	switch v := n.Value.Value.(type) {
@@ -161,5 +161,5 @@ func (n node) remove(i int) {
 	}
 }
 
-// bare reports whether a container holds nothing, not even a comment.
-func (n node) bare() bool { return n.len() == 0 && len(bytes.Trim(*n.closing(), blank)) == 0 }
+// isEmpty reports whether a container holds nothing, not even a comment.
+func (n node) isEmpty() bool { return n.len() == 0 && len(bytes.Trim(*n.closing(), whitespace)) == 0 }

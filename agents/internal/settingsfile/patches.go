@@ -42,7 +42,7 @@ func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fiel
 			if err != nil {
 				return err
 			}
-			if at := ownIn(list); at < 0 {
+			if at := ownHandlerIndex(list); at < 0 {
 				list.add("", handlers[event])
 			} else {
 				list.at(at).update(handlers[event])
@@ -53,9 +53,9 @@ func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fiel
 		events, ok := d.top().member("hooks", '{')
 		removed := false
 		for i := 0; ok && i < events.len(); i++ {
-			if list := events.at(i); list.is('[') && ownIn(list) >= 0 {
-				list.remove(ownIn(list))
-				if list.bare() {
+			if list := events.at(i); list.is('[') && ownHandlerIndex(list) >= 0 {
+				list.remove(ownHandlerIndex(list))
+				if list.isEmpty() {
 					events.remove(i)
 				}
 				i = i - 1
@@ -63,13 +63,13 @@ func FlatHooks(path string, top payload.Fields, handlers map[string]payload.Fiel
 			}
 		}
 		if removed {
-			d.top().dropIfBare("hooks")
+			d.top().removeIfEmpty("hooks")
 		}
 		return nil
 	})
 }
 
-func ownIn(handlers node) int {
+func ownHandlerIndex(handlers node) int {
 	for i := range handlers.len() {
 		if ours, _ := shell.Recognise(fieldsOf(handlers.at(i).Value).Text("command")); ours {
 			return i
@@ -101,8 +101,8 @@ func Member(path, name string, value any) adapter.Patch {
 	})
 }
 
-// Own gives the patch for a file that is all Skerry's, as its naming the hook or the socket shows. Another's of that name is left alone.
-func Own(path string, content []byte) adapter.Patch {
+// OwnFile gives the patch for a file that is all Skerry's, as its naming the hook or the socket shows. Another's of that name is left alone.
+func OwnFile(path string, content []byte) adapter.Patch {
 	isOurs := func(data []byte) bool { return ownMark.Match(data) }
 	return adapter.Patch{
 		File: path, Own: true,
@@ -121,35 +121,35 @@ func Own(path string, content []byte) adapter.Patch {
 	}
 }
 
-// Made starts every script that Skerry makes.
-const Made = "Made by Skerry, which replaces and removes this file."
+// GeneratedNotice starts every script that Skerry makes.
+const GeneratedNotice = "Made by Skerry, which replaces and removes this file."
 
-var ownMark = lazy.Regexp(regexp.QuoteMeta(Made) + `|^\s*\{[^{]*"hooks"(?s:.*)[/\\]skerry-hook(\.exe)?('|\\")? --agent`)
+var ownMark = lazy.Regexp(regexp.QuoteMeta(GeneratedNotice) + `|^\s*\{[^{]*"hooks"(?s:.*)[/\\]skerry-hook(\.exe)?('|\\")? --agent`)
 
-// OwnJSON is [Own] for a file of hooks.
-func OwnJSON(path string, value any) adapter.Patch {
+// OwnJSONFile is [Own] for a file of hooks.
+func OwnJSONFile(path string, value any) adapter.Patch {
 	var content bytes.Buffer
 	encoder := json.NewEncoder(&content)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	_ = encoder.Encode(value) // plain data
-	return Own(path, content.Bytes())
+	return OwnFile(path, content.Bytes())
 }
 
-// Strict says why an agent that takes only standard JSON, or that and comments, would not load its settings.
-func Strict(path string, settings []byte, agent string, comments bool) (payload.Fields, adapter.Findings) {
+// ParseStrict says why an agent that takes only standard JSON, or that and comments, would not load its settings.
+func ParseStrict(path string, settings []byte, agent string, comments bool) (payload.Fields, adapter.Findings) {
 	d, err := Parse(path, settings)
 	if err != nil {
 		return nil, adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
 	if comments {
 		for v := range d.root.All() {
-			v.BeforeExtra, v.AfterExtra = blanked(v.BeforeExtra), blanked(v.AfterExtra)
+			v.BeforeExtra, v.AfterExtra = blankOut(v.BeforeExtra), blankOut(v.AfterExtra)
 			switch inner := v.Value.(type) {
 			case *hujson.Object:
-				inner.AfterExtra = blanked(inner.AfterExtra)
+				inner.AfterExtra = blankOut(inner.AfterExtra)
 			case *hujson.Array:
-				inner.AfterExtra = blanked(inner.AfterExtra)
+				inner.AfterExtra = blankOut(inner.AfterExtra)
 			}
 		}
 	}
@@ -161,8 +161,8 @@ func Strict(path string, settings []byte, agent string, comments bool) (payload.
 	return d.Fields(), adapter.Findings{}
 }
 
-// blanked keeps a nil one nil, since that is how a trailing comma is told.
-func blanked(extra hujson.Extra) hujson.Extra {
+// blankOut keeps a nil one nil, since that is how a trailing comma is told.
+func blankOut(extra hujson.Extra) hujson.Extra {
 	for i, b := range extra {
 		if b != '\n' {
 			extra[i] = ' '

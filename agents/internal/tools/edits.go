@@ -34,13 +34,13 @@ func (e Edit) Proposed(path string) core.FileChange {
 	case e.Old != "" && (count == 1 || e.Everywhere && count > 0 && count*len(e.New) <= maxCompared):
 		change.Diff = core.Diff(current, strings.ReplaceAll(current, e.Old, e.New))
 	default:
-		change.Diff = e.Unplaced()
+		change.Diff = e.PlainDiff()
 	}
 	return change
 }
 
-// Unplaced gives it as a diff without line numbers.
-func (e Edit) Unplaced() string {
+// PlainDiff gives it as a diff without line numbers.
+func (e Edit) PlainDiff() string {
 	var diff strings.Builder
 	for _, side := range [...]struct{ sign, text string }{{"-", e.Old}, {"+", e.New}} {
 		for line := range strings.Lines(side.text) {

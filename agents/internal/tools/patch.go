@@ -38,7 +38,7 @@ func AsPatch(hook payload.Hook, call core.Call, input payload.Fields, field stri
 		change := &changes[i]
 		names[i] = filepath.Base(change.Path)
 		if hook.Name == "PermissionRequest" {
-			Locate(hook, change)
+			ResolvePaths(hook, change)
 		}
 	}
 	call.Target = core.Headline(strings.Join(names, ", "))
@@ -47,8 +47,8 @@ func AsPatch(hook payload.Hook, call core.Call, input payload.Fields, field stri
 	return call
 }
 
-// Locate names the files that a change would really reach.
-func Locate(hook payload.Hook, change *core.FileChange) {
+// ResolvePaths names the files that a change would really reach.
+func ResolvePaths(hook payload.Hook, change *core.FileChange) {
 	change.Path = hook.RealPath(change.Path)
 	if change.MovedTo != "" {
 		change.MovedTo = hook.RealPath(change.MovedTo)

@@ -41,8 +41,8 @@ func AsQuestions(e core.Event, input payload.Fields) core.Event {
 	return e
 }
 
-// Reason gives what a model is told of a refusal. Where a question can only be refused, that carries its answers.
-func Reason(call payload.Fields, d core.Decision) string {
+// RefusalReason gives what a model is told of a refusal. Where a question can only be refused, that carries its answers.
+func RefusalReason(call payload.Fields, d core.Decision) string {
 	if d.Verdict != core.Answered {
 		return cmp.Or(strings.TrimSpace(d.Reason), translations.T("deny.noReason"))
 	}

@@ -43,7 +43,7 @@ type Table map[string]Tool
 // Event gives a hook's call as an event. A request shows an edit against its file as that is now.
 func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	call, input := payload.ToolCall(hook.Fields)
-	e := hook.About(kind, call)
+	e := hook.CallEvent(kind, call)
 	tool := t[call.Tool]
 	main := input.Text(tool.Main)
 	switch {
@@ -69,7 +69,7 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	case tool.Patch:
 		e.Call = AsPatch(hook, call, input, tool.Main)
 	case tool.Kind == core.CallEdit:
-		e.Call = tool.edit(hook, call, input, kind)
+		e.Call = tool.asEdit(hook, call, input, kind)
 	case tool.Kind == core.CallRead:
 		e.Call.Kind, e.Call.Target, e.Call.Files = tool.Kind, core.Headline(
 			filepath.Base(main),
@@ -93,7 +93,7 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	return e
 }
 
-func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, kind core.EventKind) core.Call {
+func (tool Tool) asEdit(hook payload.Hook, call core.Call, input payload.Fields, kind core.EventKind) core.Call {
 	path := input.Text(tool.Main)
 	rest := input.Without(tool.Main, tool.Content, tool.Old, tool.New)
 	call.Kind = core.CallEdit
@@ -113,7 +113,7 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 			New:   cmp.Or(e.Text(tool.New), e.Text(tool.Content)),
 			Whole: tool.Content != "" && e[tool.Content] != nil && e[tool.Old] == nil,
 		}
-		change.Diff += edit.Unplaced()
+		change.Diff += edit.PlainDiff()
 	}
 	if kind == core.Asked {
 		change.Path = hook.RealPath(path)
@@ -128,8 +128,8 @@ func (tool Tool) edit(hook payload.Hook, call core.Call, input payload.Fields, k
 	return call
 }
 
-// Ended gives the end of a call, and the plan that it has set, if it has.
-func (t Table) Ended(hook payload.Hook, output string, failed bool) []core.Event {
+// EndEvents gives the end of a call, and the plan that it has set, if it has.
+func (t Table) EndEvents(hook payload.Hook, output string, failed bool) []core.Event {
 	e := t.Event(hook, core.ToolFinished)
 	e.Took = hook.Took()
 	if failed || len(e.Call.Changes) == 0 {
@@ -147,8 +147,8 @@ func (t Table) Ended(hook payload.Hook, output string, failed bool) []core.Event
 	return []core.Event{e}
 }
 
-// Optional gives the request that the user may have turned on for a hook that comes before every tool. Tools that only look get none.
-func (t Table) Optional(hook payload.Hook, wait core.Wait) core.Event {
+// OptionalRequest gives the request that the user may have turned on for a hook that comes before every tool. Tools that only look get none.
+func (t Table) OptionalRequest(hook payload.Hook, wait core.Wait) core.Event {
 	e := t.Event(hook, core.Asked)
 	own := strings.Contains(e.Call.Tool, "skerry") &&
 		(strings.HasSuffix(e.Call.Tool, "ask_user") || strings.HasSuffix(e.Call.Tool, "notify_user"))
@@ -162,9 +162,9 @@ func (t Table) Optional(hook payload.Hook, wait core.Wait) core.Event {
 	return e
 }
 
-// Gated gives the start of a call, with that request, in an agent that may still ask for itself.
-func (t Table) Gated(hook payload.Hook) []core.Event {
-	asked := t.Optional(hook, core.WaitHides)
+// StartWithRequest gives the start of a call, with that request, in an agent that may still ask for itself.
+func (t Table) StartWithRequest(hook payload.Hook) []core.Event {
+	asked := t.OptionalRequest(hook, core.WaitHides)
 	asked.AsksAgain = true
 	return []core.Event{t.Event(hook, core.ToolStarted), asked}
 }

@@ -6,38 +6,38 @@ import (
 	"skerry/core"
 )
 
-// landmarks are what a conversation's row takes from its events.
-type landmarks struct {
+// summary are what a conversation's row takes from its events.
+type summary struct {
 	earliest, latest        time.Time
 	firstPrompt, lastPrompt core.Event
 }
 
-func (l *landmarks) note(e *core.Event) {
+func (s *summary) note(e *core.Event) {
 	if e.Kind == core.Received { // it is never logged
 		return
 	}
-	if l.earliest.IsZero() || e.At.Before(l.earliest) {
-		l.earliest = e.At
+	if s.earliest.IsZero() || e.At.Before(s.earliest) {
+		s.earliest = e.At
 	}
-	if e.At.After(l.latest) {
-		l.latest = e.At
+	if e.At.After(s.latest) {
+		s.latest = e.At
 	}
 	if e.Kind != core.Prompted {
 		return
 	}
-	if l.firstPrompt.Kind == "" {
-		l.firstPrompt = *e
+	if s.firstPrompt.Kind == "" {
+		s.firstPrompt = *e
 	}
-	l.lastPrompt = *e
+	s.lastPrompt = *e
 }
 
-func (l *landmarks) events() []core.Event {
-	if l.earliest.IsZero() {
+func (s *summary) events() []core.Event {
+	if s.earliest.IsZero() {
 		return nil
 	}
-	events := []core.Event{{Kind: core.Heard, At: l.earliest}, {Kind: core.Heard, At: l.latest}}
-	if l.firstPrompt.Kind != "" {
-		events = append(events, l.firstPrompt, l.lastPrompt)
+	events := []core.Event{{Kind: core.Heard, At: s.earliest}, {Kind: core.Heard, At: s.latest}}
+	if s.firstPrompt.Kind != "" {
+		events = append(events, s.firstPrompt, s.lastPrompt)
 	}
 	return events
 }

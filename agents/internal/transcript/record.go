@@ -100,7 +100,7 @@ func validText(text []byte) string {
 	return strings.ToValidUTF8(string(text), "\uFFFD")
 }
 
-const mostStarts = 64
+const maxSalvageTries = 64
 
 // recordIn gives the object in a line, also one that was written straight after the first half of another.
 func recordIn(line []byte, parser *fastjson.Parser) (Record, bool) {
@@ -120,7 +120,7 @@ func salvage(line []byte) []byte {
 	if json.NewDecoder(bytes.NewReader(bytes.TrimLeft(line, "\ufeff"))).Decode(&first) == nil {
 		return first
 	}
-	for tries := 0; tries < mostStarts && len(line) > 1; tries++ {
+	for tries := 0; tries < maxSalvageTries && len(line) > 1; tries++ {
 		next := bytes.Index(line[1:], []byte(`{"`))
 		if next < 0 {
 			break

@@ -11,8 +11,8 @@ import (
 	"skerry/platform/files"
 )
 
-// window is the most that is read at once. The latest records say how things stand.
-const window = 1 << 20
+// tailWindow is the most that is read at once. The latest records say how things stand.
+const tailWindow = 1 << 20
 
 const markLength = 128
 
@@ -53,15 +53,15 @@ func (t *Tail) newLines() []byte {
 		t.offset = 0
 		t.last = nil // it was written anew
 	}
-	if !t.Whole && t.offset < size-window {
-		t.offset = size - window
+	if !t.Whole && t.offset < size-tailWindow {
+		t.offset = size - tailWindow
 		t.last = nil
 	}
-	data := make([]byte, min(size-t.offset, window))
+	data := make([]byte, min(size-t.offset, tailWindow))
 	n, _ := file.ReadAt(data, t.offset)
 	whole := bytes.LastIndexByte(data[:n], '\n') + 1
-	if whole == 0 && n == window {
-		t.offset = t.offset + window
+	if whole == 0 && n == tailWindow {
+		t.offset = t.offset + tailWindow
 		t.last = nil // one line too long to be of use
 	} else if whole > 0 {
 		t.last = slices.Clone(data[max(whole-markLength, 0):whole])

@@ -27,8 +27,8 @@ func (t *Tally) Add(id string, input, output int64) {
 	}
 }
 
-// News gives the usage as an event, if it has changed.
-func (t *Tally) News(model string, now time.Time) []core.Event {
+// Events gives the usage as an event, if it has changed.
+func (t *Tally) Events(model string, now time.Time) []core.Event {
 	if !t.changed {
 		return nil
 	}
