@@ -1,4 +1,16 @@
-// Package agents lists the adapters. Each agent is a folder beside this file.
+// Package agents lists the adapters. Each adapter is a folder beside this file, and keeps each job in the same file:
+//
+//	NAME.go       the Agent type, its program and its traits
+//	events.go     decoding hook calls
+//	tools.go      what the fields of its tools mean
+//	approvals.go  answering requests, and refusing calls
+//	messages.go   sending messages, stopping turns, and typing into its terminal
+//	connect.go    finding the agent, and editing its settings
+//	folders.go    where it keeps its settings, accounts and own files
+//	process.go    finding a session's process, and noticing that the session has ended
+//	records.go    following its own records during a turn
+//	history.go    reading its transcripts into the history
+//	launch.go     its command line, where program.Starter is not enough
 package agents
 
 import (

@@ -1,4 +1,5 @@
-// Package aider is the adapter for Aider, whose one signal is that it wants input. It follows Aider's source, and has not been run.
+// Package aider is the adapter for Aider, which reports only that it wants input. The adapter follows Aider's source,
+// and has not been run against Aider.
 package aider
 
 import (
@@ -15,27 +16,26 @@ import (
 	"skerry/translations"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Aider.
 type Agent struct{ program.Command }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	return Agent{
-		program.Command{
-			Info:         core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
-			Name:         "aider",
-			HeadlessArgs: []string{"-m", "--message"},
-		},
-	}
+	return Agent{Command: program.Command{
+		Info:         core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
+		Name:         "aider",
+		HeadlessArgs: []string{"-m", "--message"},
+	}}
 }
 
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits { return core.Traits{Sessions: true} }
 
-// Decode implements [adapter.Agent]. A session is a process in a folder.
+// Decode implements [adapter.Agent]. Aider sends no session id, so the id is made from its process and its folder.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
+	folder := call.Env["PWD"]
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		return payload.Fields{"cwd": call.Env["PWD"], "session_id": f.ID("process") + "-" + core.Digest(call.Env["PWD"])[:8]}
+		return payload.Fields{"cwd": folder, "session_id": f.ID("process") + "-" + core.Digest(folder)[:8]}
 	})
 	if err != nil {
 		return nil, err
@@ -43,18 +43,21 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{hook.Event(core.TurnDone, translations.T("aider.wantsInput"))}, nil
 }
 
-// Locate implements [adapter.ProcessLocator].
+// Locate implements [adapter.ProcessLocator]. On Windows the hook's command cannot name Aider's process, so the nearest
+// ancestor that runs Aider is taken.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	fields, _ := payload.Parse(call.Payload)
 	for _, p := range ancestors {
-		if int64(p.PID) == fields.Int("process") || fields["process"] == nil && a.Matches(p) {
+		isNamed := int64(p.PID) == fields.Int("process")
+		if isNamed || fields["process"] == nil && a.Matches(p) {
 			return core.Runner{ID: p.ID, Recognised: a.Matches(p)}
 		}
 	}
 	return core.Runner{}
 }
 
-// Offer implements [adapter.Startable]. Given a task on its command line, it would exit after that.
+// Offer implements [adapter.Startable]. Aider is started without a task, because it exits after a task from its command
+// line.
 func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: program.Find(host, a.Info.Name, a.Name)}
 }

@@ -1,4 +1,5 @@
-// Package amp is the adapter for Amp. It follows Amp's documentation: a conversation needs an account, so none has been run.
+// Package amp is the adapter for Amp. It follows Amp's documentation, and has not been run in a conversation, which
+// needs an account.
 package amp
 
 import (
@@ -23,13 +24,13 @@ import (
 //go:embed plugin.js
 var script string
 
-// Agent is the adapter.
+// Agent is the adapter for Amp.
 type Agent struct {
 	program.Starter
 	plugin.Channel
 }
 
-// New makes it. Given a task on its command line, Amp would exit after that.
+// New returns the adapter. It has no task flag, because Amp exits after a task from its command line.
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
@@ -48,16 +49,15 @@ func (Agent) Traits() core.Traits {
 }
 
 var toolTable = tools.Table{
-	"Read": tools.Reads(
-		"path",
-	),
+	"Read":   tools.Reads("path"),
 	"Grep":   tools.Search,
 	"glob":   {Kind: core.CallSearch, Main: "filePattern"},
 	"finder": {Kind: core.CallSearch, Main: "query"},
 	"Task":   {Kind: core.CallDelegate, Main: "description"},
 }
 
-// Decode implements [adapter.Agent]. Tools' names vary with the model, so the plugin says what each does.
+// Decode implements [adapter.Agent]. The names of Amp's tools vary with the model, so the plugin says what each call
+// does.
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.ParseHook(call)
 	if err != nil {
@@ -66,28 +66,32 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	events := plugin.Events(hook, toolTable)
 	if hook.Name == "PermissionRequest" {
 		events = toolTable.StartWithRequest(hook)
-		events[1].Wait = core.WaitAlone // with nobody to hand it back to, it would run
+		events[1].Wait = core.WaitAlone // Amp has no prompt of its own, and would run a call that was handed back
 	}
 	for i := range events {
-		e := &events[i]
-		shell := hook.Object("shell")
-		if command := shell.Text("command"); command != "" {
-			e.Call.Kind, e.Call.Command, e.Call.Target, e.Call.AsksMore = core.CallRun, command, core.Headline(
-				command,
-			), hook.Object("tool_input").
-				HasOtherThan("cmd", "command", "cwd", "workdir")
-			e.Cwd = filepath.Clean(files.Under(e.Cwd, shell.Text("dir")))
-			e.Unsure = e.Kind == core.ToolFinished
-		} else if paths := hook.Texts("files"); len(paths) > 0 {
-			e.Call.Kind = core.CallEdit
-			e.Call.Files = paths
-			e.Call.Target = core.Headline(filepath.Base(paths[0]))
-		}
+		applyPluginHints(&events[i], hook)
 	}
 	return events, nil
 }
 
-// Locate implements [adapter.ProcessLocator]. Its plugins run in a process under its own.
+// applyPluginHints shows a call as the command that it runs or the files that it edits, if the plugin names either.
+func applyPluginHints(e *core.Event, hook payload.Hook) {
+	shell := hook.Object("shell")
+	if command := shell.Text("command"); command != "" {
+		e.Call.Kind = core.CallRun
+		e.Call.Command = command
+		e.Call.Target = core.Headline(command)
+		e.Call.AsksMore = hook.Object("tool_input").HasOtherThan("cmd", "command", "cwd", "workdir")
+		e.Cwd = filepath.Clean(files.Under(e.Cwd, shell.Text("dir")))
+		e.Unsure = e.Kind == core.ToolFinished
+	} else if paths := hook.Texts("files"); len(paths) > 0 {
+		e.Call.Kind = core.CallEdit
+		e.Call.Files = paths
+		e.Call.Target = core.Headline(filepath.Base(paths[0]))
+	}
+}
+
+// Locate implements [adapter.ProcessLocator]. Amp runs its plugins in a child process.
 func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 1 && a.Matches(ancestors[1]) {
 		ancestors = ancestors[1:]
@@ -111,13 +115,8 @@ func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(configFolder(host), "settings.json")),
-		"amp.mcpServers",
-		host,
-		a.Info.Name,
-		nil,
-	)
+	path := cmp.Or(host.Getenv("AMP_SETTINGS_FILE"), filepath.Join(configFolder(host), "settings.json"))
+	return mcpconfig.Patches(path, "amp.mcpServers", host, a.Info.Name, nil)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -1,4 +1,5 @@
-// Package antigravity is the adapter for Google's Antigravity: its app, its editor and agy. It follows their documentation, and has not been run.
+// Package antigravity is the adapter for Google's Antigravity: its app, its editor and its command agy. The adapter
+// follows their documentation, and has not been run against them.
 package antigravity
 
 import (
@@ -17,22 +18,20 @@ import (
 	"skerry/platform/shell"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Antigravity.
 type Agent struct{ program.Starter }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	return Agent{
-		program.Starter{
-			Command: program.Command{
-				Info:         core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
-				Name:         "agy",
-				HeadlessArgs: []string{"-p", "--print"},
-			},
-			TaskFlag:   "--prompt-interactive=",
-			ResumeFlag: "--conversation=",
+	return Agent{Starter: program.Starter{
+		Command: program.Command{
+			Info:         core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
+			Name:         "agy",
+			HeadlessArgs: []string{"-p", "--print"},
 		},
-	}
+		TaskFlag:   "--prompt-interactive=",
+		ResumeFlag: "--conversation=",
+	}}
 }
 
 // Traits implements [adapter.Connector].
@@ -55,28 +54,34 @@ var toolTable = tools.Table{
 	"ask_question":         {Kind: core.CallOther},
 }
 
+// usualFields translates a call into the usual format.
+func usualFields(f payload.Fields) payload.Fields {
+	tool := f.Object("toolCall")
+	folders := append(f.Texts("workspacePaths"), f.Text("cwd"))
+	usual := payload.Fields{
+		"session_id":  f["conversationId"],
+		"cwd":         cmp.Or(folders...),
+		"model":       f["modelName"],
+		"tool_use_id": f["stepIdx"],
+		"tool_name":   tool["name"],
+		"tool_input":  tool["args"],
+	}
+	if tool.Text("name") == "call_mcp_tool" {
+		args := tool.Object("args")
+		usual["tool_name"] = "mcp__" + args.Text("ServerName") + "__" + args.Text("ToolName")
+	}
+	return usual
+}
+
 // Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
-	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		tool := f.Object("toolCall")
-		usual := payload.Fields{
-			"session_id":  f["conversationId"],
-			"cwd":         cmp.Or(append(f.Texts("workspacePaths"), f.Text("cwd"))...),
-			"model":       f["modelName"],
-			"tool_use_id": f["stepIdx"],
-			"tool_name":   tool["name"],
-			"tool_input":  tool["args"],
-		}
-		if args := tool.Object("args"); tool.Text("name") == "call_mcp_tool" {
-			usual["tool_name"] = "mcp__" + args.Text("ServerName") + "__" + args.Text("ToolName")
-		}
-		return usual
-	})
+	hook, err := payload.Translate(call, usualFields)
 	if err != nil {
 		return nil, err
 	}
 	e := hook.Event(core.Heard, "")
-	switch failure := hook.Text("error"); {
+	failure := hook.Text("error")
+	switch {
 	case hook.Name == "PreInvocation" && hook.Int("invocationNum") == 0:
 		e = hook.Event(core.Prompted, hook.Text("lastUserInput"))
 	case hook.Name == "PreToolUse" && hook.Text("tool_name") == "ask_question":
@@ -97,7 +102,8 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
-// Encode implements [adapter.Approver]. Its "allow" does not skip its own prompt, and silence is the only thing that is surely neutral.
+// Encode implements [adapter.Approver]. An allow prints nothing: Antigravity's "allow" would not skip its own prompt,
+// and only silence is known to be neutral.
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
@@ -120,7 +126,8 @@ func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"injectSteps": []payload.Fields{{"userMessage": text}}})
 }
 
-// MostFollowUps implements [adapter.MessageReceiver]. It does not say which stops follow one, so this is never reached.
+// MostFollowUps implements [adapter.MessageReceiver]. Antigravity does not say which stops come after a follow-up, so
+// this cap is never reached.
 func (Agent) MostFollowUps() int { return 1 }
 
 func configFolder(host adapter.Host) string { return filepath.Join(host.UserHome, ".gemini", "config") }
@@ -128,33 +135,29 @@ func configFolder(host adapter.Host) string { return filepath.Join(host.UserHome
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, configFolder(host), "hooks.json")
-	data, _ := filepath.Glob(filepath.Join(host.UserHome, ".gemini", "antigravity*"))
-	in.Found = in.Program != "" || len(data) > 0
+	dataFolders, _ := filepath.Glob(filepath.Join(host.UserHome, ".gemini", "antigravity*"))
+	in.Found = in.Program != "" || len(dataFolders) > 0
 	return in
 }
 
-// Patches implements [adapter.Connector]. A time-out may deny, so it is longer than any request lasts.
+// Patches implements [adapter.Connector]. A hook that times out may deny its call, so the time-out is longer than any
+// request lasts.
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	handler := func(event string) []payload.Fields {
-		return []payload.Fields{
-			{
-				"type":    "command",
-				"command": shell.Cmd.On(host.System()).HookCommand(in.Hook, a.Info.Name, event),
-				"timeout": 24 * 60 * 60,
-			},
-		}
+	dialect := shell.Cmd.On(host.System())
+	handlers := func(event string) []payload.Fields {
+		command := dialect.HookCommand(in.Hook, a.Info.Name, event)
+		return []payload.Fields{{"type": "command", "command": command, "timeout": 24 * 60 * 60}}
 	}
-	forTools := func(event string) []payload.Fields {
-		return []payload.Fields{{"matcher": "*", "hooks": handler(event)}}
+	forAllTools := func(event string) []payload.Fields {
+		return []payload.Fields{{"matcher": "*", "hooks": handlers(event)}}
 	}
-	return []adapter.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, payload.Fields{
-		"PreInvocation": handler(
-			"PreInvocation",
-		),
-		"PreToolUse":  forTools("PreToolUse"),
-		"PostToolUse": forTools("PostToolUse"),
-		"Stop":        handler("Stop"),
-	})}
+	hooks := payload.Fields{
+		"PreInvocation": handlers("PreInvocation"),
+		"PreToolUse":    forAllTools("PreToolUse"),
+		"PostToolUse":   forAllTools("PostToolUse"),
+		"Stop":          handlers("Stop"),
+	}
+	return []adapter.Patch{settingsfile.Member(in.SettingsFile, core.ToolServer, hooks)}
 }
 
 // Examine implements [adapter.Connector].
@@ -165,13 +168,8 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		filepath.Join(configFolder(host), "mcp_config.json"),
-		"mcpServers",
-		host,
-		a.Info.Name,
-		payload.Fields{"timeoutSeconds": 3600},
-	)
+	path := filepath.Join(configFolder(host), "mcp_config.json")
+	return mcpconfig.Patches(path, "mcpServers", host, a.Info.Name, payload.Fields{"timeoutSeconds": 3600})
 }
 
 // OwnFiles implements [adapter.Connector].

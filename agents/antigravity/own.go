@@ -7,7 +7,8 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: its plans and task lists, for the app, the command line and the editor.
+// OwnFolders implements [adapter.OwnFolderLister]. The app, the command line and the editor each keep plans and task
+// lists.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) (folders []string) {
 	for _, product := range []string{"antigravity", "antigravity-cli", "antigravity-ide"} {
 		folders = append(folders, filepath.Join(host.UserHome, ".gemini", product, "brain"))

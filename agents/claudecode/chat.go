@@ -9,35 +9,32 @@ import (
 	"strings"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/core/adapter"
+	"skerry/platform/process"
 	"skerry/platform/shell"
 )
 
 const maxChatLine = 8 << 20
 
-// Without tools, servers, hooks or a transcript, it is only a model, and no session.
+// chatArgs turn off tools, MCP servers, hooks and the transcript, so that Claude Code is only a model and makes no
+// session.
 var chatArgs = []string{
 	"-p",
-	"--tools",
-	"",
+	"--tools", "",
 	"--strict-mcp-config",
 	"--no-session-persistence",
 	"--disable-slash-commands",
-	"--setting-sources",
-	"user",
-	"--settings",
-	`{"disableAllHooks":true}`,
-	"--output-format",
-	"stream-json",
+	"--setting-sources", "user",
+	"--settings", `{"disableAllHooks":true}`,
+	"--output-format", "stream-json",
 	"--verbose",
 }
 
-// headless runs it in an empty folder, and gives each line of its output to read, until that reports the last.
-func (a Agent) headless(
+// runHeadless runs Claude Code in an empty folder, and passes each line of its output to read. The run has succeeded if
+// read has reported the line that completes the answer.
+func (a Agent) runHeadless(
 	ctx context.Context,
 	host adapter.Host,
 	input string,
@@ -53,61 +50,68 @@ func (a Agent) headless(
 		return err
 	}
 	defer os.RemoveAll(folder)
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	command := process.Command(ctx, program, append(args, chatArgs...)...)
 	command.Dir = folder
 	command.Stdin = strings.NewReader(input)
-	command.Stderr = &complaint
+	command.Stderr = &stderr
 	command.WaitDelay = time.Second
 	command.Env = append(shell.Without(host.Environ, parentVariables...), "CLAUDE_CODE_MAX_RETRIES=1")
 	output, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
 	if err != nil {
 		return err
 	}
-	defer context.AfterFunc(ctx, func() { _ = output.Close() })()
-	lines := bufio.NewScanner(output)
-	ended := false
-	for lines.Buffer(nil, maxChatLine); lines.Scan(); {
-		line, _ := payload.Parse(lines.Bytes())
-		ended = read(line) || ended
+	if err := command.Start(); err != nil {
+		return err
 	}
-	_ = output.Close() // or after a line that is too long it would wait to write
+	stopWatching := context.AfterFunc(ctx, func() { _ = output.Close() })
+	defer stopWatching()
+	lines := bufio.NewScanner(output)
+	lines.Buffer(nil, maxChatLine)
+	complete := false
+	for lines.Scan() {
+		line, _ := payload.Parse(lines.Bytes())
+		if read(line) {
+			complete = true
+		}
+	}
+	_ = output.Close() // after a line that is too long, Claude Code would otherwise wait to write the rest
 	err = command.Wait()
-	if ended {
+	switch {
+	case complete:
 		return nil
-	} else if complaint.Len() > 0 {
-		return &adapter.ChatError{Text: complaint.String()}
+	case stderr.Len() > 0:
+		return &adapter.ChatError{Text: stderr.String()}
 	}
 	return cmp.Or(ctx.Err(), err, error(core.ErrCutShort))
 }
 
-// Reply implements [adapter.ChatAPI]. It takes one prompt, so that has the earlier messages too.
+// joinMessages writes a conversation as one prompt.
+func joinMessages(messages []string) string {
+	speakers := []string{"The user:\n", "You:\n"}
+	var prompt strings.Builder
+	for i, text := range messages {
+		// Exactly one zero-width space follows each @, or Claude Code would attach the file that is named there.
+		text = strings.ReplaceAll(text, "@\u200b", "@")
+		text = strings.ReplaceAll(text, "@", "@\u200b")
+		prompt.WriteString(speakers[i%2] + text + "\n\n")
+	}
+	return prompt.String()
+}
+
+// Reply implements [adapter.ChatAPI]. Claude Code takes a single prompt, so the earlier messages are included in it.
 func (a Agent) Reply(
 	ctx context.Context,
 	server adapter.ChatServer,
 	prompt adapter.ChatPrompt,
 	say func(string),
-) (err error) {
+) error {
 	args := []string{"--include-partial-messages", "--system-prompt", prompt.System}
 	if prompt.Model != "" {
 		args = append(args, "--model="+prompt.Model)
 	}
-	var input strings.Builder
-	for i, text := range prompt.Messages {
-		// It would attach the file that follows an @.
-		input.WriteString(
-			[]string{"The user:\n", "You:\n"}[i%2] + strings.ReplaceAll(
-				strings.ReplaceAll(text, "@\u200b", "@"),
-				"@",
-				"@\u200b",
-			) + "\n\n",
-		)
-	}
 	var refusal error
-	err = a.headless(ctx, server.Host, input.String(), args, func(line payload.Fields) bool {
+	err := a.runHeadless(ctx, server.Host, joinMessages(prompt.Messages), args, func(line payload.Fields) bool {
 		if line.Text("type") == "stream_event" {
 			say(line.Object("event").Object("delta").Text("text"))
 		} else if line.Flag("is_error") {
@@ -123,8 +127,9 @@ func (a Agent) Reply(
 
 // Models implements [adapter.ChatAPI].
 func (a Agent) Models(ctx context.Context, server adapter.ChatServer) (names []string, err error) {
-	const ask = `{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}` + "\n"
-	err = a.headless(ctx, server.Host, ask, []string{"--input-format", "stream-json"}, func(line payload.Fields) bool {
+	const request = `{"type":"control_request","request_id":"1","request":{"subtype":"initialize"}}` + "\n"
+	args := []string{"--input-format", "stream-json"}
+	err = a.runHeadless(ctx, server.Host, request, args, func(line payload.Fields) bool {
 		for _, model := range line.Object("response").Object("response").Objects("models") {
 			names = append(names, model.Text("value"))
 		}

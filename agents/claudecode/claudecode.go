@@ -14,7 +14,7 @@ import (
 	"skerry/translations"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Claude Code.
 type Agent struct{}
 
 // Identity implements [adapter.Agent].
@@ -34,7 +34,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case call.Event == idleEvent && !isGuest && entrypoint == "cli":
 		return []core.Event{hook.Event(core.Listening, "")}, nil
 	case call.Event == idleEvent:
-		return nil, nil // others would wait for this hook
+		return nil, nil // anything but Claude Code's terminal would wait for this hook to end
 	case call.Event == statusLineEvent:
 		return []core.Event{statusLine(hook)}, nil
 	case isGuest:
@@ -46,10 +46,11 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return Events(hook, waitIn(entrypoint, hook.Base.Subagent)), nil
 }
 
+// waitIn says how a request waits in this kind of session. It returns "" if the request must not be held.
 func waitIn(entrypoint, subagent string) core.Wait {
 	switch {
 	case strings.HasPrefix(entrypoint, "sdk-"):
-		return "" // claude -p and the SDKs: nobody is there to wait for
+		return "" // claude -p and the SDKs run without a person
 	case subagent != "":
 		return core.WaitHides // a background subagent's dialog opens only once the hook returns
 	case entrypoint == "cli":
@@ -67,10 +68,9 @@ func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 		}
 		return payload.PermissionOutput(decision)
 	}
-	// Never "interrupt": after a Yes in the terminal it would kill the running tool.
-	return payload.PermissionOutput(
-		map[string]string{"behavior": "deny", "message": cmp.Or(d.Reason, translations.T("deny.noReason"))},
-	)
+	// A refusal never sets "interrupt", which would kill the running tool if the user has said Yes in the terminal.
+	message := cmp.Or(d.Reason, translations.T("deny.noReason"))
+	return payload.PermissionOutput(map[string]string{"behavior": "deny", "message": message})
 }
 
 // Refuse implements [adapter.Approver].
@@ -87,7 +87,8 @@ func findRunner(call hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) > 0 && isProgram(ancestors[0]) {
 		return core.Runner{ID: ancestors[0].ID, Recognised: true}
 	}
-	// Anything started from a session inherits its variables, hence the second check.
+	// CLAUDE_PID names the process. Anything started from a session inherits that variable, so the session's id has to
+	// match too.
 	fields, _ := payload.Parse(call.Payload)
 	if id, named := call.Env["CLAUDE_CODE_SESSION_ID"]; named && id != fields.ID("session_id") {
 		return core.Runner{}
@@ -100,10 +101,13 @@ func findRunner(call hookwire.Call, ancestors []process.Info) core.Runner {
 	return core.Runner{}
 }
 
-// isProgram knows the native program under each name that installers give it, and the older Node script.
+// isProgram recognises the native program under each name that installers give it, and the older Node script.
 func isProgram(p process.Info) bool {
-	return p.Named("claude") || p.Named("claude.exe") ||
-		slices.ContainsFunc(p.Args[:min(len(p.Args), 2)], func(arg string) bool {
-			return strings.Contains(arg, "/claude/versions/") || strings.HasSuffix(arg, "/claude-code/cli.js")
-		})
+	if p.Named("claude") || p.Named("claude.exe") {
+		return true
+	}
+	firstArgs := p.Args[:min(len(p.Args), 2)]
+	return slices.ContainsFunc(firstArgs, func(arg string) bool {
+		return strings.Contains(arg, "/claude/versions/") || strings.HasSuffix(arg, "/claude-code/cli.js")
+	})
 }

@@ -14,42 +14,47 @@ import (
 	"skerry/platform/shell"
 )
 
-// The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
+// daySeconds is the time-out of hooks that wait for a person. It can be long, because the hook exits by itself when
+// Skerry stops answering.
 const daySeconds = 24 * 60 * 60
 
-// hookEvents lists what Skerry subscribes to. An event that the installed version
-// does not know stops Claude Code at start-up, so each has a version that is
-// known to have it. Events that replace the agent's own work, such as
-// WorktreeCreate, must never be here.
+// hookEvents lists the events that Skerry subscribes to. An event that the installed version does not know stops Claude
+// Code at start-up, so each event has a version that is known to have it. Events that replace the agent's own work,
+// such as WorktreeCreate, must never be here.
 var hookEvents = []struct {
 	name    string
 	since   string
 	base    bool // installed when the version is unknown
 	timeout int
 }{
-	{"SessionStart", "0", true, 30},
-	{"UserPromptSubmit", "0", true, 30},
-	{"PreToolUse", "0", true, 30},
-	{"PermissionRequest", "2.0.45", true, daySeconds},
-	{"PermissionDenied", "2.1.89", false, 30},
-	{"PostToolUse", "0", true, 30},
-	{"PostToolUseFailure", "2.1.119", false, 30},
-	{"PostToolBatch", "2.1.139", false, 30},
-	{"Notification", "0", true, 30},
-	{"SubagentStart", "2.0.43", true, 30},
-	{"SubagentStop", "0", true, 30},
-	{"PreCompact", "0", true, 30},
-	{"PostCompact", "2.1.76", false, 30},
-	{"Stop", "0", true, 30},
-	{"StopFailure", "2.1.78", false, 30},
-	{"SessionEnd", "1.0.85", true, 3},
+	{name: "SessionStart", since: "0", base: true, timeout: 30},
+	{name: "UserPromptSubmit", since: "0", base: true, timeout: 30},
+	{name: "PreToolUse", since: "0", base: true, timeout: 30},
+	{name: "PermissionRequest", since: "2.0.45", base: true, timeout: daySeconds},
+	{name: "PermissionDenied", since: "2.1.89", timeout: 30},
+	{name: "PostToolUse", since: "0", base: true, timeout: 30},
+	{name: "PostToolUseFailure", since: "2.1.119", timeout: 30},
+	{name: "PostToolBatch", since: "2.1.139", timeout: 30},
+	{name: "Notification", since: "0", base: true, timeout: 30},
+	{name: "SubagentStart", since: "2.0.43", base: true, timeout: 30},
+	{name: "SubagentStop", since: "0", base: true, timeout: 30},
+	{name: "PreCompact", since: "0", base: true, timeout: 30},
+	{name: "PostCompact", since: "2.1.76", timeout: 30},
+	{name: "Stop", since: "0", base: true, timeout: 30},
+	{name: "StopFailure", since: "2.1.78", timeout: 30},
+	{name: "SessionEnd", since: "1.0.85", base: true, timeout: 3},
 }
 
-// wakesSince is a version that is known to run an asyncRewake hook in the background. An older one would wait for it.
+// wakesSince is a version that is known to run an asyncRewake hook in the background. An older version would wait for
+// that hook.
 const wakesSince = "2.1.139"
 
-// Claude Desktop's own folders. Its Code tab reads the same settings as the terminal.
+// desktopFolders show that Claude Desktop is installed. Its Code tab reads the same settings as the terminal.
 var desktopFolders = []string{"Library/Application Support/Claude", ".config/Claude", "AppData/Roaming/Claude"}
+
+func configFolder(host adapter.Host) string {
+	return program.FolderPath(host, "CLAUDE_CONFIG_DIR", ".claude")
+}
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation {
@@ -57,21 +62,18 @@ func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation
 	folder, used := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
 	path := program.Find(host, name, "claude")
 	dialect := program.ClaudeShell(host)
-	desktop := slices.ContainsFunc(desktopFolders, func(folder string) bool {
+	hasDesktop := slices.ContainsFunc(desktopFolders, func(folder string) bool {
 		_, err := os.Stat(filepath.Join(host.UserHome, folder))
 		return err == nil
 	})
 	return adapter.Installation{
-		Found:   used || desktop || path != "",
-		Program: path,
-		Version: program.Version(ctx, path),
-		Hook:    host.Hook,
-		SettingsFile: filepath.Join(
-			folder,
-			"settings.json",
-		),
-		HookCommand: dialect.HookCommand(host.Hook, name),
-		Shell:       string(dialect),
+		Found:        used || hasDesktop || path != "",
+		Program:      path,
+		Version:      program.Version(ctx, path),
+		Hook:         host.Hook,
+		SettingsFile: filepath.Join(folder, "settings.json"),
+		HookCommand:  dialect.HookCommand(host.Hook, name),
+		Shell:        string(dialect),
 	}
 }
 
@@ -99,34 +101,10 @@ func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch 
 	}}
 }
 
-// Connected gives the settings with Skerry's hooks in them.
+// Connected returns the settings with Skerry's hooks in them.
 func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
-		var hooks []settingsfile.Hook
-		for _, event := range hookEvents {
-			wanted := program.AtLeast(in.Version, event.since)
-			if in.Version == "" {
-				_, installed := d.Position(event.name, false) // by a run that could tell the version
-				wanted = event.base || installed
-			}
-			if wanted {
-				hooks = append(
-					hooks,
-					settingsfile.Hook{Event: event.name, Type: "command", Command: in.HookCommand, Timeout: event.timeout},
-				)
-			}
-		}
-		if _, installed := d.Position(
-			"Stop",
-			true,
-		); program.AtLeast(in.Version, wakesSince) ||
-			in.Version == "" && installed {
-			waiter := shell.Dialect(in.Shell).WakeCommand(in.Hook, a.Identity().Name, idleEvent)
-			hooks = append(hooks, settingsfile.Hook{Event: "Stop", Type: "command", Command: waiter, Timeout: daySeconds, Wakes: true})
-		}
-		for i := 0; in.Shell == string(shell.PowerShell) && i < len(hooks); i++ {
-			hooks[i].Shell = in.Shell // or installing Git would change it
-		}
+		hooks := a.hooksFor(in, d)
 		if err := errors.Join(d.Install(hooks), chainStatusLine(d, in)); err != nil {
 			return err
 		}
@@ -134,7 +112,36 @@ func (a Agent) Connected(in adapter.Installation, settings []byte) ([]byte, erro
 	})
 }
 
-// Disconnected gives the settings without them.
+// hooksFor lists Skerry's hooks for the installed version. If the version is unknown, the hooks already in the settings
+// are kept, since an earlier run that knew the version has installed them.
+func (a Agent) hooksFor(in adapter.Installation, d *settingsfile.Document) []settingsfile.Hook {
+	var hooks []settingsfile.Hook
+	for _, event := range hookEvents {
+		wanted := program.AtLeast(in.Version, event.since)
+		if in.Version == "" {
+			_, installed := d.Position(event.name, false)
+			wanted = event.base || installed
+		}
+		if wanted {
+			hooks = append(hooks, settingsfile.Hook{Event: event.name, Command: in.HookCommand, Timeout: event.timeout})
+		}
+	}
+	dialect := shell.Dialect(in.Shell)
+	_, hasWakeHook := d.Position("Stop", true)
+	if program.AtLeast(in.Version, wakesSince) || in.Version == "" && hasWakeHook {
+		command := dialect.WakeCommand(in.Hook, a.Identity().Name, idleEvent)
+		hooks = append(hooks, settingsfile.Hook{Event: "Stop", Command: command, Timeout: daySeconds, Wakes: true})
+	}
+	for i := range hooks {
+		hooks[i].Type = "command"
+		if dialect == shell.PowerShell {
+			hooks[i].Shell = in.Shell // otherwise installing Git would make Claude Code run the command in Bash
+		}
+	}
+	return hooks
+}
+
+// Disconnected returns the settings without Skerry's hooks.
 func (Agent) Disconnected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		return errors.Join(unchainStatusLine(d), d.Uninstall(settingsfile.CloseUp, nil))
@@ -152,16 +159,8 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 	if mode := fields.Object("permissions").Text("defaultMode"); mode == "" || mode == "auto" {
 		findings.Advice = core.NewMessage("claude.autoMode")
 	}
-	if line := d.FirstNonstandardLine(); line > 0 {
-		findings.Obstacle = core.NewMessage(
-			"file.nonstandard",
-			"File",
-			in.SettingsFile,
-			"Line",
-			line,
-			"Agent",
-			a.Identity().Label,
-		)
+	if nonstandard := d.NonstandardError(a.Identity().Label); nonstandard != nil {
+		findings.Obstacle = nonstandard
 	} else if fields.Flag("disableAllHooks") {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"disableAllHooks": true`)
 	} else {

@@ -9,7 +9,7 @@ import (
 	"skerry/core"
 )
 
-// Events decodes a hook in Claude Code's format. With no wait, a request is watched but never held.
+// Events decodes a hook in Claude Code's format. If wait is empty, a request is noted but never held.
 func Events(hook payload.Hook, wait core.Wait) []core.Event {
 	switch hook.Name {
 	case "PreToolUse":
@@ -22,7 +22,9 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 		return append([]core.Event{finished}, planChange(hook)...)
 	case "PostToolUseFailure":
 		failed := hook.CallEvent(core.ToolFailed, toolCall(hook))
-		failed.Text, failed.Took, failed.Unsure = hook.Text("error"), hook.Took(), hook.Flag("is_interrupt")
+		failed.Text = hook.Text("error")
+		failed.Took = hook.Took()
+		failed.Unsure = hook.Flag("is_interrupt")
 		return []core.Event{failed}
 	case "PermissionDenied":
 		refused := hook.CallEvent(core.ToolFailed, toolCall(hook))
@@ -37,12 +39,13 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 		}
 	case "StopFailure":
 		failed := hook.Event(core.TurnFailed, cmp.Or(hook.Text("last_assistant_message"), hook.Text("error")))
-		failed.WakesParent, failed.AtLimit = true, hook.Text("error") == "rate_limit"
+		failed.WakesParent = true
+		failed.AtLimit = hook.Text("error") == "rate_limit"
 		return []core.Event{failed}
 	}
 	e := hook.CommonEvent()
 	if e.Facts.Transcript == "" {
-		e.Tentative = false // it is some other tool that speaks this format
+		e.Tentative = false // without a transcript, this is some other tool that uses the same format
 	}
 	_, listsBackground := hook.Fields["background_tasks"]
 	switch {
@@ -56,7 +59,7 @@ func Events(hook payload.Hook, wait core.Wait) []core.Event {
 	return []core.Event{e}
 }
 
-// mayStillRun reports whether a command's result is not its end.
+// mayStillRun reports whether a command may still be running although it has a result.
 func mayStillRun(result payload.Fields) bool {
 	return result.Text("backgroundTaskId") != "" || result.Flag("interrupted")
 }
@@ -72,7 +75,7 @@ func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
 	case e.Call.Tool == "ExitPlanMode":
 		e.Text = input.Text("plan")
 		if e.Text == "" {
-			e.Kind = core.AskedInTerminal // there is nothing to show
+			e.Kind = core.AskedInTerminal // Skerry has no plan to show
 		}
 	}
 	e.Wait = wait
@@ -88,8 +91,8 @@ func closedCalls(hook payload.Hook) []core.Event {
 	return events
 }
 
-// backgroundWork leaves out shell commands: a development server never ends,
-// and the agent has handed the prompt back to the user.
+// backgroundWork returns the ids of the tasks that are still running at the end of a turn. Shell commands are left out,
+// because a development server never ends and the agent has handed the prompt back to the user.
 func backgroundWork(hook payload.Hook) []string {
 	running := []string{}
 	for _, task := range hook.Objects("background_tasks") {
@@ -103,9 +106,11 @@ func backgroundWork(hook payload.Hook) []string {
 func planChange(hook payload.Hook) []core.Event {
 	input := hook.Object("tool_input")
 	e := hook.Event(core.PlanUpdated, "")
-	switch tool := hook.Text("tool_name"); {
+	tool := hook.Text("tool_name")
+	switch {
 	case tool == "TodoWrite" && e.Subagent == "":
-		e.Kind, e.Plan = core.PlanSet, payload.Plan(input.Objects("todos"), "content")
+		e.Kind = core.PlanSet
+		e.Plan = payload.Plan(input.Objects("todos"), "content")
 	case tool == "TaskCreate" || tool == "TaskUpdate":
 		e.Plan = payload.Plan([]payload.Fields{input}, "subject")
 		e.Plan[0].ID = cmp.Or(input.ID("taskId"), hook.Object("tool_response").Object("task").ID("id"))

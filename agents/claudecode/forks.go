@@ -10,18 +10,18 @@ import (
 	"skerry/core/adapter"
 )
 
-// A fork is what a transcript has copied from an earlier conversation.
+// A fork records what a transcript has copied from an earlier conversation.
 type fork struct {
-	// Parent is the session whose running cost this one goes on from, if any.
+	// Parent is the session whose running cost the fork continues, if any.
 	Parent string `json:",omitempty"`
 	// Until is the time of the last response that was copied.
 	Until time.Time `json:",omitzero"`
-	// Cost is what the parent had cost by then, and Started when Claude Code began to add that up.
+	// Cost is what the parent had cost by then, and Started is when Claude Code began to add up that cost.
 	Cost, Started float64 `json:",omitzero"`
-	Looked        bool    `json:",omitzero"` // for that cost
+	Looked        bool    `json:",omitzero"` // Cost has been looked up
 }
 
-// copied reports whether a response was made in another session than this one, and notes it if so.
+// copied reports whether a response was made in another session, and if so records the fork.
 func (f *fork) copied(record transcript.Record, at time.Time, session string) bool {
 	madeIn := cmp.Or(record.ID("requestSessionId"), session)
 	branched := record.Has("forkedFrom")
@@ -35,7 +35,7 @@ func (f *fork) copied(record transcript.Record, at time.Time, session string) bo
 	return true
 }
 
-// lookUpCost reads what the parent had cost when it was forked. Its transcript is beside this one.
+// lookUpCost reads what the parent had cost when it was forked. The parent's transcript is in the same folder as path.
 func (f *fork) lookUpCost(path string) {
 	if f.Parent == "" || f.Looked {
 		return
@@ -43,22 +43,24 @@ func (f *fork) lookUpCost(path string) {
 	f.Looked = true
 	parent := filepath.Join(filepath.Dir(path), filepath.Base(f.Parent)+".jsonl")
 	reader := &costReader{fork: f}
-	for part := (adapter.TranscriptPart{More: true}); part.More && !reader.past; {
-		part, _ = transcript.ReadOn(parent, part.Next, reader) // one that is gone had no known cost
+	part := adapter.TranscriptPart{More: true}
+	for part.More && !reader.pastFork {
+		part, _ = transcript.ReadOn(parent, part.Next, reader) // if the transcript is gone, the cost stays unknown
 	}
 }
 
-// A costReader finds the last cost in a parent's transcript from before it went on by itself.
+// A costReader finds the last cost in a parent's transcript from before the fork.
 type costReader struct {
-	fork *fork
-	past bool
+	fork     *fork
+	pastFork bool
 }
 
 func (r *costReader) Decode(record transcript.Record, at time.Time, _ *adapter.TranscriptPart) {
-	switch kind := record.Text("type"); {
+	kind := record.Text("type")
+	switch {
 	case kind == "assistant" && at.After(r.fork.Until):
-		r.past = true
-	case kind == "cost-state" && !r.past:
+		r.pastFork = true
+	case kind == "cost-state" && !r.pastFork:
 		state := record.Fields()
 		r.fork.Cost = state.Number("totalCostUSD")
 		r.fork.Started = state.Number("startTime")
@@ -67,7 +69,7 @@ func (r *costReader) Decode(record transcript.Record, at time.Time, _ *adapter.T
 
 func (*costReader) Finish(*adapter.TranscriptPart) {}
 
-// checkCost drops the parent's cost if the fork's own account shows that it did not go on from there.
+// checkCost drops the parent's cost if the fork's own cost record shows that its count began at another time.
 func (f *fork) checkCost(state payload.Fields) {
 	if state.Number("startTime") != f.Started {
 		f.Cost = 0

@@ -9,12 +9,13 @@ import (
 	"skerry/core/adapter/hookwire"
 )
 
-// asGuest recognises other agents that run the hooks in Claude Code's settings.
-// They get a row under their own name. Their answers differ, so none is given.
+// asGuest recognises other agents that run the hooks in Claude Code's settings. Such a guest gets a row under its own
+// name. It gets no answers, because it expects them in another format.
 func asGuest(hook payload.Hook, call hookwire.Call) (payload.Hook, bool) {
 	var guest core.Identity
-	// Claude Code always names its transcript, and may have inherited either variable.
-	switch foreign := hook.Text("transcript_path") == ""; {
+	// Claude Code itself may have inherited either variable below, but it always names its transcript.
+	foreign := hook.Text("transcript_path") == ""
+	switch {
 	case hook.Text("cursor_version") != "":
 		guest = core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"}
 		hook = fromCursor(hook)
@@ -31,6 +32,7 @@ func asGuest(hook payload.Hook, call hookwire.Call) (payload.Hook, bool) {
 	return hook, true
 }
 
+// fromCursor translates Cursor's names for the event, the session and the folder.
 func fromCursor(hook payload.Hook) payload.Hook {
 	if hook.Name == "beforeSubmitPrompt" {
 		hook.Name = "UserPromptSubmit"
@@ -38,6 +40,7 @@ func fromCursor(hook payload.Hook) payload.Hook {
 		hook.Name = strings.ToUpper(hook.Name[:1]) + hook.Name[1:]
 	}
 	hook.Base.Facts.Native = cmp.Or(hook.ID("conversation_id"), hook.Base.Facts.Native)
-	hook.Base.Cwd = cmp.Or(append(hook.Texts("workspace_roots"), hook.Base.Cwd)...)
+	folders := append(hook.Texts("workspace_roots"), hook.Base.Cwd)
+	hook.Base.Cwd = cmp.Or(folders...)
 	return hook
 }

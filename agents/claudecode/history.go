@@ -8,26 +8,25 @@ import (
 	"time"
 
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/platform/lazy"
 )
 
-// A reply's lines stand together, so only the last few ids need remembering.
+// maxCounted is how many replies are remembered. A few are enough, because the lines of one reply are next to each
+// other.
 const maxCounted = 8
 
 var (
-	// machineMade starts a user record that nobody typed.
+	// machineMade matches the start of a user record that nobody typed.
 	machineMade  = lazy.Regexp(`^\s*<(command-|local-command-|task-notification>|bash-|system-reminder>|ide_)`)
 	subagentFile = lazy.Regexp(`^agent-(.+)\.jsonl$`)
 )
 
 // Transcripts implements [adapter.TranscriptReader].
 func (Agent) Transcripts(host adapter.Host) []string {
-	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
-	return transcript.Find(folder, "projects/*/*.jsonl")
+	return transcript.Find(configFolder(host), "projects/*/*.jsonl")
 }
 
 // Companions implements [adapter.TranscriptReader].
@@ -47,7 +46,8 @@ func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
 	return transcript.Skim(path, d)
 }
 
-// newHistoryDecoder takes from the file's name whose it is, since a fork copies its parent's records.
+// newHistoryDecoder takes the session's or the subagent's id from the file's name. The records cannot tell it, since a
+// fork copies its parent's records.
 func newHistoryDecoder(path string) *historyDecoder {
 	d := &historyDecoder{path: path}
 	if match := subagentFile.FindStringSubmatch(filepath.Base(path)); match != nil {
@@ -58,11 +58,12 @@ func newHistoryDecoder(path string) *historyDecoder {
 	return d
 }
 
+// A historyDecoder is the [transcript.Decoder] for Claude Code.
 type historyDecoder struct {
 	Facts   core.Facts
 	Usage   core.Usage
-	Named   bool // by the user
-	Ended   bool // the end of this turn has been told
+	Named   bool // the user has set the title
+	Ended   bool // the end of the current turn has been reported
 	Counted []countedReply
 	Calls   transcript.Calls
 	Fork    fork `json:",omitzero"`
@@ -70,13 +71,14 @@ type historyDecoder struct {
 	path      string
 	subagent  string
 	responses []adapter.Response
-	// skimming leaves out what tools were given and gave back, which is most of a file.
+	// skimming leaves out the input and output of tools, which make up most of a file.
 	skimming bool
-	// events are those of the present record.
+	// events holds the events of the current record.
 	events []core.Event
 }
 
-// countedReply is what one reply has added to the totals. Each of its blocks has a line that repeats it.
+// A countedReply is what one reply has added to the totals. The line of each block in a reply repeats the reply's
+// usage.
 type countedReply struct {
 	ID            string
 	Input, Output int64
@@ -104,19 +106,19 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	d.Facts.Cwd = cmp.Or(d.Facts.Cwd, cwd)
 	d.Facts.Branch = cmp.Or(record.Text("gitBranch"), d.Facts.Branch)
 	subagent := d.subagent
-	if subagent == "" && record.Flag("isSidechain") { // as older versions wrote them
+	if subagent == "" && record.Flag("isSidechain") { // older versions wrote subagents into the session's own file
 		subagent = cmp.Or(record.ID("agentId"), "sidechain")
 	}
 	d.events = d.events[:0]
 	switch record.Text("type") {
 	case "user":
-		d.user(record)
+		d.userRecord(record)
 	case "assistant":
-		d.assistant(record, at, subagent == "")
+		d.assistantRecord(record, at, subagent == "")
 	case "attachment":
-		d.attached(record.Field("attachment"))
+		d.attachment(record.Field("attachment"))
 	case "system":
-		d.system(record)
+		d.systemRecord(record)
 	case "custom-title":
 		d.Facts.Title = core.Headline(record.Text("customTitle"))
 		d.Named = true
@@ -140,14 +142,14 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	}
 }
 
-func (d *historyDecoder) tell(e core.Event) { d.events = append(d.events, e) }
+func (d *historyDecoder) emit(e core.Event) { d.events = append(d.events, e) }
 
-func (d *historyDecoder) user(record transcript.Record) {
+func (d *historyDecoder) userRecord(record transcript.Record) {
 	message := record.Field("message")
 	texts := []string{message.Text("content")}
 	for _, block := range message.Items("content") {
 		if block.Is("type", "tool_result") {
-			d.tell(d.result(block, record.Field("toolUseResult")))
+			d.emit(d.toolResult(block, record.Field("toolUseResult")))
 		} else if text := block.Text("text"); !strings.HasPrefix(text, "<ide_") {
 			texts = append(texts, text)
 		}
@@ -156,15 +158,15 @@ func (d *historyDecoder) user(record transcript.Record) {
 	switch {
 	case text == "" || record.Flag("isCompactSummary"):
 	case strings.HasPrefix(text, interruptMarker):
-		d.tell(core.Event{Kind: core.Interrupted})
+		d.emit(core.Event{Kind: core.Interrupted})
 	case record.Flag("isMeta") || machineMade.MatchString(text):
-		d.tell(core.Event{Kind: core.Received, Text: text})
+		d.emit(core.Event{Kind: core.Received, Text: text})
 	default:
-		d.tell(core.Event{Kind: core.Prompted, Text: text})
+		d.emit(core.Event{Kind: core.Prompted, Text: text})
 	}
 }
 
-func (d *historyDecoder) result(block, details transcript.Record) core.Event {
+func (d *historyDecoder) toolResult(block, details transcript.Record) core.Event {
 	call, _ := d.Calls.Take(block.ID("tool_use_id"))
 	e := core.Event{Kind: core.ToolFinished, Call: call}
 	if d.skimming {
@@ -174,7 +176,7 @@ func (d *historyDecoder) result(block, details transcript.Record) core.Event {
 	e.Unsure = mayStillRun(details.Pick("backgroundTaskId", "interrupted"))
 	if block.Flag("is_error") {
 		e.Kind = core.ToolFailed
-		e.Unsure = !strings.HasPrefix(e.Text, "Exit code") // or it may never have run
+		e.Unsure = !strings.HasPrefix(e.Text, "Exit code") // without an exit code, the call may never have run
 	} else if call.Kind == core.CallEdit && details.Text("filePath") != "" {
 		input := payload.Fields{
 			"old_string": details.Text("oldString"),
@@ -189,38 +191,38 @@ func (d *historyDecoder) result(block, details transcript.Record) core.Event {
 	return e
 }
 
-func (d *historyDecoder) assistant(record transcript.Record, at time.Time, own bool) {
+// assistantRecord reads one line of a reply. With own, the reply is the session's and not a subagent's.
+func (d *historyDecoder) assistantRecord(record transcript.Record, at time.Time, own bool) {
 	message := record.Field("message")
 	if record.Flag("isApiErrorMessage") {
 		d.Ended = true
-		d.tell(core.Event{Kind: core.TurnFailed, Text: payload.Output(message.Field("content").Decode())})
+		d.emit(core.Event{Kind: core.TurnFailed, Text: payload.Output(message.Field("content").Decode())})
 		return
 	}
 	if message.Is("model", "<synthetic>") {
 		return
 	}
-	fresh := d.count(record, at, own)
+	isNew := d.countUsage(record, at, own)
 	if own {
-		d.Ended = d.Ended && !fresh
+		d.Ended = d.Ended && !isNew
 		d.Facts.Model = cmp.Or(message.Text("model"), d.Facts.Model)
 	}
 	if text := message.Text("content"); text != "" {
-		d.tell(core.Event{Kind: core.Replied, Text: text})
+		d.emit(core.Event{Kind: core.Replied, Text: text})
 	}
 	for _, block := range message.Items("content") {
-		switch text := block.Text("text"); {
-		case block.Is("type", "tool_use"):
-			d.tell(core.Event{Kind: core.ToolStarted, Call: d.call(block)})
-		case strings.TrimSpace(text) != "":
-			d.tell(core.Event{Kind: core.Replied, Text: text})
+		if block.Is("type", "tool_use") {
+			d.emit(core.Event{Kind: core.ToolStarted, Call: d.toolUse(block)})
+		} else if text := block.Text("text"); strings.TrimSpace(text) != "" {
+			d.emit(core.Event{Kind: core.Replied, Text: text})
 		}
 	}
 	if own && len(d.events) > 0 && message.Is("stop_reason", "end_turn") {
-		d.end()
+		d.endTurn()
 	}
 }
 
-func (d *historyDecoder) call(block transcript.Record) core.Call {
+func (d *historyDecoder) toolUse(block transcript.Record) core.Call {
 	if d.skimming {
 		return core.Call{ID: block.ID("id")}
 	}
@@ -233,68 +235,76 @@ func (d *historyDecoder) call(block transcript.Record) core.Call {
 	return call
 }
 
-// count reports whether the message is a new one.
-func (d *historyDecoder) count(record transcript.Record, madeAt time.Time, own bool) bool {
+// countUsage adds the tokens of a reply that have not been counted yet, and reports whether the reply is new.
+func (d *historyDecoder) countUsage(record transcript.Record, madeAt time.Time, own bool) (isNew bool) {
 	message := record.Field("message")
 	usage := message.Field("usage")
-	now := countedReply{
-		ID: message.ID("id"), Output: usage.Int("output_tokens"),
-		Input: usage.Int("input_tokens") + usage.Int("cache_creation_input_tokens") + usage.Int("cache_read_input_tokens"),
+	cached := usage.Int("cache_creation_input_tokens") + usage.Int("cache_read_input_tokens")
+	reply := countedReply{
+		ID:     message.ID("id"),
+		Input:  usage.Int("input_tokens") + cached,
+		Output: usage.Int("output_tokens"),
 	}
 	var before countedReply
-	at := slices.IndexFunc(d.Counted, func(c countedReply) bool { return c.ID == now.ID && now.ID != "" })
-	if at >= 0 {
-		before = d.Counted[at]
-		d.Counted[at] = now
+	index := slices.IndexFunc(d.Counted, func(c countedReply) bool { return c.ID == reply.ID && reply.ID != "" })
+	if index >= 0 {
+		before = d.Counted[index]
+		d.Counted[index] = reply
 	} else {
-		d.Counted = append(d.Counted[max(len(d.Counted)-maxCounted+1, 0):], now)
+		dropped := max(len(d.Counted)-maxCounted+1, 0)
+		d.Counted = append(d.Counted[dropped:], reply)
 	}
-	// A subagent's file keeps the id of the session that started it.
+	// A subagent's replies carry the id of the session that started it, but they are not copies.
 	if d.subagent != "" || !d.Fork.copied(record, madeAt, d.Facts.Native) {
-		d.add(adapter.Response{ID: now.ID, At: madeAt, Input: now.Input - before.Input, Output: now.Output - before.Output})
+		d.addResponse(adapter.Response{
+			ID:     reply.ID,
+			At:     madeAt,
+			Input:  reply.Input - before.Input,
+			Output: reply.Output - before.Output,
+		})
 	}
-	if own && now.Input > 0 {
-		d.Usage.Context = now.Input
+	if own && reply.Input > 0 {
+		d.Usage.Context = reply.Input
 	}
-	return at < 0
+	return index < 0
 }
 
-func (d *historyDecoder) add(response adapter.Response) {
+func (d *historyDecoder) addResponse(response adapter.Response) {
 	d.Usage.Input += response.Input
 	d.Usage.Output += response.Output
 	if response.ID != "" && (response.Input != 0 || response.Output != 0) {
-		// Some gateways give every response the same id, and a copy keeps its time too.
+		// Some gateways give every response the same id. The time tells them apart, and is the same in a fork's copy.
 		response.ID += response.At.Format(time.RFC3339Nano)
 		d.responses = append(d.responses, response)
 	}
 }
 
-func (d *historyDecoder) end() {
+func (d *historyDecoder) endTurn() {
 	if !d.Ended {
 		d.Ended = true
-		d.tell(core.Event{Kind: core.TurnDone})
+		d.emit(core.Event{Kind: core.TurnDone})
 	}
 }
 
-func (d *historyDecoder) system(record transcript.Record) {
+func (d *historyDecoder) systemRecord(record transcript.Record) {
 	switch record.Text("subtype") {
 	case "turn_duration":
-		d.end()
+		d.endTurn()
 	case "compact_boundary":
 		d.Usage.Context = cmp.Or(record.Field("compactMetadata").Int("postTokens"), d.Usage.Context)
-		d.tell(core.Event{Kind: core.Compacted})
+		d.emit(core.Event{Kind: core.Compacted})
 	}
 }
 
-func (d *historyDecoder) attached(attachment transcript.Record) {
+func (d *historyDecoder) attachment(attachment transcript.Record) {
 	switch attachment.Text("type") {
 	case "hook_additional_context":
-		d.tell(core.Event{Kind: core.Received, Text: payload.Output(attachment.Field("content").Decode())})
+		d.emit(core.Event{Kind: core.Received, Text: payload.Output(attachment.Field("content").Decode())})
 	case "queued_command":
 		e := core.Event{Kind: core.Prompted, Text: payload.Output(attachment.Field("prompt").Decode())}
 		if e.Text == "" || machineMade.MatchString(e.Text) {
 			e.Kind = core.Received
 		}
-		d.tell(e)
+		d.emit(e)
 	}
 }

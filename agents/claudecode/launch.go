@@ -20,7 +20,7 @@ import (
 const remoteHome = "https://claude.ai/code"
 
 var (
-	// Remote Control needs a subscription, which each of these sets aside.
+	// otherLogins are the variables that replace a subscription, which Remote Control needs.
 	otherLogins = []string{
 		"ANTHROPIC_API_KEY",
 		"ANTHROPIC_AUTH_TOKEN",
@@ -28,7 +28,8 @@ var (
 		"CLAUDE_CODE_USE_VERTEX",
 		"CLAUDE_CODE_USE_FOUNDRY",
 	}
-	// Skerry may itself have been started from a session, whose child a new one is not.
+	// parentVariables are unset for a new session. Skerry may have inherited them from a session that started it, and the
+	// new session is not a child of that one.
 	parentVariables = []string{
 		"CLAUDECODE",
 		"CLAUDE_PID",
@@ -40,11 +41,15 @@ var (
 	remoteID = lazy.Regexp(`^[\w-]{1,100}$`)
 
 	gates = program.Gates{
-		{`(?i)trust this folder|Do you trust the files`, "gate.trust"},
-		{`Select login method|Paste code here|Detected a custom API key|Please run /login|Not logged in`, "gate.login"},
+		{Pattern: `(?i)trust this folder|Do you trust the files`, Key: "gate.trust"},
 		{
-			`Choose the text style|Press Enter to continue|Enter to confirm|Do you want to (proceed|make this edit|create)`,
-			"gate.question",
+			Pattern: `Select login method|Paste code here|Detected a custom API key|Please run /login|Not logged in`,
+			Key:     "gate.login",
+		},
+		{
+			Pattern: `Choose the text style|Press Enter to continue|Enter to confirm|` +
+				`Do you want to (proceed|make this edit|create)`,
+			Key: "gate.question",
 		},
 	}
 )
@@ -52,23 +57,16 @@ var (
 // Offer implements [adapter.Launcher].
 func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	offer := core.LaunchOption{
-		Program: program.Find(host, a.Identity().Name, "claude"), Model: true, Remote: true,
-		Modes: []string{"default", "acceptEdits", "plan", "auto", "bypassPermissions"},
+		Program: program.Find(host, a.Identity().Name, "claude"),
+		Model:   true,
+		Remote:  true,
+		Modes:   []string{"default", "acceptEdits", "plan", "auto", "bypassPermissions"},
 	}
-	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
-	data, _ := files.Read(filepath.Join(folder, "settings.json"), 32<<20)
-	var settings payload.Fields
-	if d, err := settingsfile.Parse("", data); err == nil {
-		settings = d.Fields()
-	}
+	settings := readSettings(filepath.Join(configFolder(host), "settings.json"))
 	for _, name := range otherLogins {
-		if value := cmp.Or(
-			settings.Object("env").ID(name),
-			host.Getenv(name),
-		); !slices.Contains(
-			[]string{"", "0", "false"},
-			strings.ToLower(value),
-		) {
+		value := cmp.Or(settings.Object("env").ID(name), host.Getenv(name))
+		isOff := slices.Contains([]string{"", "0", "false"}, strings.ToLower(value))
+		if !isOff {
 			offer.NoRemote = core.NewMessage("launch.remoteOff", "Name", name)
 		}
 	}
@@ -78,33 +76,36 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return offer
 }
 
+// readSettings returns no settings for a file that is missing or broken.
+func readSettings(path string) payload.Fields {
+	data, _ := files.Read(path, 32<<20)
+	d, err := settingsfile.Parse(path, data)
+	if err != nil {
+		return nil
+	}
+	return d.Fields()
+}
+
 // Recipe implements [adapter.Launcher].
 func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
-	r := adapter.LaunchCommand{Args: append([]string{start.Program}, start.Extra...), Unset: parentVariables}
-	add := func(flag, value string) {
-		if value != "" {
-			r.Args = append(r.Args, flag, value)
-		}
-	}
-	add("--resume", start.Resume)
+	command := adapter.LaunchCommand{Unset: parentVariables}
+	args := append([]string{start.Program}, start.Extra...)
+	args = program.AppendFlag(args, "--resume", start.Resume)
 	if start.Resume == "" {
-		r.Native = uuid.NewString()
-		add("--session-id", r.Native)
+		command.Native = uuid.NewString()
+		args = append(args, "--session-id", command.Native)
 		if start.Task != "" {
-			add("--name", start.Name)
+			args = program.AppendFlag(args, "--name", start.Name)
 		}
 	}
-	add("--model", start.Model)
+	args = program.AppendFlag(args, "--model", start.Model)
 	if start.Mode == core.ReviewMode {
-		r.Args = append(r.Args, reviewArgs(start)...)
+		args = append(args, reviewArgs(start)...)
 	}
-	add(
-		"--permission-mode",
-		cmp.Or(map[string]string{"default": "manual", core.ReviewMode: "dontAsk"}[start.Mode], start.Mode),
-	)
+	args = program.AppendFlag(args, "--permission-mode", permissionMode(start.Mode))
 	if !start.NoRemote {
-		r.Args = append(r.Args, "--remote-control", cmp.Or(start.Name, "Skerry"))
-		r.Link = remoteHome
+		args = append(args, "--remote-control", cmp.Or(start.Name, "Skerry"))
+		command.Link = remoteHome
 	}
 	task := start.Task
 	for _, image := range start.Images {
@@ -113,14 +114,25 @@ func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchComm
 	if program.BareWord.MatchString(task) {
 		task += " "
 	}
-	add("--", task)
-	return r
+	command.Args = program.AppendFlag(args, "--", task)
+	return command
+}
+
+// permissionMode returns Claude Code's name for one of Skerry's modes.
+func permissionMode(mode string) string {
+	switch mode {
+	case "default":
+		return "manual"
+	case core.ReviewMode:
+		return "dontAsk"
+	}
+	return mode
 }
 
 // Gate implements [adapter.Launcher].
 func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
 
-// remoteLink gives the session's own address, once Remote Control has connected.
+// remoteLink returns the session's own address, once Remote Control has connected.
 func remoteLink(status payload.Fields) string {
 	if id := status.Text("bridgeSessionId"); remoteID.MatchString(id) {
 		return remoteHome + "/" + id

@@ -8,7 +8,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: its plans, and the notes that it keeps beside its transcripts.
+// OwnFolders implements [adapter.OwnFolderLister]. Claude Code keeps plans, and notes beside its transcripts.
 func (Agent) OwnFolders(host adapter.Host, session core.Facts) []string {
 	account := cmp.Or(session.Account, filepath.Join(host.UserHome, ".claude"))
 	return []string{filepath.Join(account, "plans"), filepath.Join(account, "projects")}

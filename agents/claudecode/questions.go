@@ -5,7 +5,6 @@ import (
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/agents/internal/tools"
 	"skerry/core"
@@ -14,14 +13,16 @@ import (
 	"skerry/platform/shell"
 )
 
-// answeredInput gives the input that an allow must carry for a question or a plan: without it the dialog stays open.
+// answeredInput returns the tool input that an allow must carry for a question or a plan. Without that input the dialog
+// stays open.
 func answeredInput(call hookwire.Call, answers []string) (payload.Fields, bool) {
 	fields, _ := payload.Parse(call.Payload)
 	input := fields.Object("tool_input")
 	switch fields.Text("tool_name") {
 	case "AskUserQuestion":
 		byQuestion := map[string]string{}
-		for i, question := range tools.QuestionsIn(input)[:len(answers)] {
+		questions := tools.QuestionsIn(input)
+		for i, question := range questions[:len(answers)] {
 			byQuestion[question.Text] = answers[i]
 		}
 		input["answers"] = byQuestion
@@ -34,24 +35,24 @@ func answeredInput(call hookwire.Call, answers []string) (payload.Fields, bool) 
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	state := filepath.Join(host.UserHome, ".claude.json")
+	stateFile := filepath.Join(host.UserHome, ".claude.json")
 	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {
-		state = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
+		stateFile = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
 	}
-	// This file holds the state of one machine, so the path can be that machine's own.
+	// The state file belongs to one machine, so it can name the hook by its full path on that machine.
 	command := mcpconfig.Command(shell.InHome(host.Hook, host.UserHome), a.Identity().Name)
 	server := struct {
 		Type    string   `json:"type"`
 		Command string   `json:"command"`
 		Args    []string `json:"args"`
 		Timeout int      `json:"timeout"` // in milliseconds
-	}{"stdio", command[0], command[1:], daySeconds * 1000}
+	}{Type: "stdio", Command: command[0], Args: command[1:], Timeout: daySeconds * 1000}
 	var permissions []string
 	for _, tool := range core.ServerTools {
 		permissions = append(permissions, "mcp__"+core.ToolServer+"__"+tool)
 	}
 	return []adapter.Patch{
-		settingsfile.Patch(state,
+		settingsfile.Patch(stateFile,
 			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", core.ToolServer, server) },
 			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", core.ToolServer) }),
 		settingsfile.Patch(in.SettingsFile,
@@ -62,6 +63,5 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	folder, _ := program.Folder(host, "CLAUDE_CONFIG_DIR", ".claude")
-	return []string{folder, ".claude", ".claude.json", ".mcp.json"}
+	return []string{configFolder(host), ".claude", ".claude.json", ".mcp.json"}
 }

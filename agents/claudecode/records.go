@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// A status counts once it has stood this long, since it flickers between dialogs and turns.
+	// statusSettles is how long a status has to last before it counts, since it flickers between dialogs and turns.
 	statusSettles = 700 * time.Millisecond
-	// The file may still say "waiting" this long after the answer.
+	// statusLag is how long the status file may still say "waiting" after the user has answered.
 	statusLag = 2 * time.Second
 
 	interruptMarker = "[Request interrupted by user"
@@ -33,10 +33,12 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 			return nil
 		}
 		status := statusOf(session)
-		hasStatus := status.Text("status") != "" // older versions and Claude Desktop have none
+		hasStatus := status.Text("status") != "" // older versions and Claude Desktop write no status file
 		var events []core.Event
 		for at, record := range records.Next(interruptMarker, blockMarker, summaryMarker) {
-			if kind := recordKind(record); kind != "" && (kind != core.Interrupted || !hasStatus) {
+			kind := recordKind(record)
+			toldByStatus := kind == core.Interrupted && hasStatus
+			if kind != "" && !toldByStatus {
 				events = append(events, core.Event{Kind: kind, At: at})
 			}
 		}
@@ -52,7 +54,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 // TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
-// statusOf gives the session's status file, or nil.
+// statusOf returns the session's status file, or nil.
 func statusOf(session core.Session) payload.Fields {
 	// The transcript is CONFIG/projects/SLUG/ID.jsonl, wherever this session's CONFIG is.
 	config := filepath.Dir(filepath.Dir(filepath.Dir(session.Transcript)))
@@ -74,15 +76,16 @@ func statusEvents(status payload.Fields, now time.Time) []core.Event {
 	case "busy":
 		return []core.Event{{Kind: core.Resumed, At: since}}
 	case "waiting":
-		if stillAt := now.Add(-statusLag); stillAt.After(since) {
-			since = stillAt
+		if surelyWaitingAt := now.Add(-statusLag); surelyWaitingAt.After(since) {
+			since = surelyWaitingAt
 		}
 		return []core.Event{{Kind: core.AskedInTerminal, At: since}}
 	}
 	return nil
 }
 
-// recordKind reads a line of the transcript. A blocking hook's feedback comes before the summary of all Stop hooks.
+// recordKind returns the kind of event that a line of the transcript means, or "". The feedback of a Stop hook that
+// blocks is written before the summary of all Stop hooks.
 func recordKind(record payload.Fields) core.EventKind {
 	if record.Text("subtype") == summaryMarker {
 		if len(record.Texts("hookAdditionalContext")) > 0 {

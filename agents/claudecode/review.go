@@ -6,9 +6,7 @@ import (
 	"strings"
 
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/settingsfile"
 	"skerry/core/adapter"
-	"skerry/platform/files"
 	"skerry/platform/lazy"
 )
 
@@ -17,26 +15,15 @@ var globCharacter = lazy.Regexp(`[\\*?\[\]]`)
 // Reviews implements [adapter.Reviewer].
 func (Agent) Reviews() {}
 
-// reviewArgs leave only tools that read, since plan mode would still ask to write. The project's settings are left out
-// for their hooks, which could write and are among what is to be reviewed, but what they deny stays denied.
+// reviewArgs leaves Claude Code only the tools that read, since plan mode would still ask to write. The project's
+// settings are left out, because their hooks could write and are part of what is reviewed. Their deny rules are kept.
 func reviewArgs(start adapter.LaunchSpec) []string {
 	denied := []string{}
 	for _, path := range start.Secrets {
-		denied = append(denied, "Read(/"+globCharacter.ReplaceAllString(path, `\$0`)+")")
+		denied = append(denied, "Read(/"+escapeGlob(path)+")")
 	}
-	for _, folder := range []string{start.Folder, start.Root} {
-		for _, name := range []string{"settings.json", "settings.local.json"} {
-			data, _ := files.Read(filepath.Join(folder, ".claude", name), 32<<20)
-			if d, err := settingsfile.Parse("", data); err == nil {
-				for _, rule := range d.Fields().Object("permissions").Texts("deny") {
-					if rest, fromProject := strings.CutPrefix(rule, "Read(/"); fromProject && !strings.HasPrefix(rest, "/") {
-						rule = "Read(/" + globCharacter.ReplaceAllString(folder, `\$0`) + "/" + rest
-					}
-					denied = append(denied, rule)
-				}
-			}
-		}
-	}
+	denied = append(denied, projectDenyRules(start.Folder)...)
+	denied = append(denied, projectDenyRules(start.Root)...)
 	settings, _ := json.Marshal(payload.Fields{"permissions": payload.Fields{"deny": denied}})
 	return []string{
 		"--tools=Read,Grep,Glob",
@@ -45,3 +32,21 @@ func reviewArgs(start adapter.LaunchSpec) []string {
 		"--settings=" + string(settings),
 	}
 }
+
+// projectDenyRules returns the deny rules in a folder's settings. A path that starts with one slash is relative to that
+// folder, so it is rewritten as an absolute path, which starts with two.
+func projectDenyRules(folder string) []string {
+	var rules []string
+	for _, name := range []string{"settings.json", "settings.local.json"} {
+		settings := readSettings(filepath.Join(folder, ".claude", name))
+		for _, rule := range settings.Object("permissions").Texts("deny") {
+			if rest, ok := strings.CutPrefix(rule, "Read(/"); ok && !strings.HasPrefix(rest, "/") {
+				rule = "Read(/" + escapeGlob(folder) + "/" + rest
+			}
+			rules = append(rules, rule)
+		}
+	}
+	return rules
+}
+
+func escapeGlob(path string) string { return globCharacter.ReplaceAllString(path, `\$0`) }

@@ -7,7 +7,8 @@ import (
 	sf "skerry/agents/internal/settingsfile"
 )
 
-// The settings of each plain type, as "claude doctor" reports them. A wrong type in any one voids the whole file.
+// These are the settings of each plain type, as "claude doctor" reports them. A wrong type in any of them makes Claude
+// Code ignore the whole file.
 const (
 	textSettings = `advisorModel agent apiKeyHelper autoMemoryDirectory awsAuthRefresh awsCredentialExport claudeMd
 		gcpAuthRefresh language minimumVersion model otelHeadersHelper outputStyle plansDirectory pluginTrustMessage
@@ -39,11 +40,12 @@ const (
 		skillOverrides spinnerVerbs voice worktree`
 )
 
-// settingShapes gives what this version of Claude Code demands of its settings.
+// settingShapes returns what this version of Claude Code demands of its settings.
 func settingShapes(version string) sf.Keys {
 	oneOf := sf.OneOf
-	if !program.AtLeast(Agent{}.Traits().Tested, version) {
-		oneOf = func(...string) sf.Shape { return sf.Text } // a newer one may know more words
+	tested := Agent{}.Traits().Tested
+	if !program.AtLeast(tested, version) {
+		oneOf = func(...string) sf.Shape { return sf.Text } // a newer version may accept more values
 	}
 	mode := oneOf("acceptEdits", "auto", "bypassPermissions", "default", "dontAsk", "manual", "plan")
 	permissions := sf.Keys{
@@ -53,7 +55,8 @@ func settingShapes(version string) sf.Keys {
 		"defaultMode":                  mode,
 	}.With(sf.List, "allow ask deny")
 
-	// It skips a broken hook of any other event, but one of these might have been a guard.
+	// Claude Code skips a broken hook of most events. It refuses the file for a broken hook that might have guarded a
+	// tool.
 	hook := sf.Handler(sf.Keys{"type": sf.Text, "command": sf.Text, "timeout": sf.Number})
 	guards := sf.ListOf(sf.Object(sf.Keys{"matcher": sf.Text, "hooks": sf.ListOf(hook)}, "hooks"))
 

@@ -12,14 +12,14 @@ import (
 	"skerry/platform/shell"
 )
 
-// statusLineEvent is the hook's argument when it stands in the status line, whose input names no event.
+// statusLineEvent is the hook's argument when it runs as the status line, whose input names no event.
 const statusLineEvent = "StatusLine"
 
-var ourStatusLine = lazy.Regexp(
-	`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent + ` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`,
-)
+// ourStatusLine matches Skerry's status line command, and captures the user's quoted command that follows it.
+var ourStatusLine = lazy.Regexp(`(?s)^input=.*skerry-hook(?:\.exe)?' --agent [\w-]+ ` + statusLineEvent +
+	` >/dev/null 2>&1(?:; true|; printf %s "\$input" \| /bin/sh -c ('.*'))$`)
 
-// usersStatusLine gives the user's own command, whether or not Skerry stands in front of it.
+// usersStatusLine returns the user's own command, and whether Skerry's hook is chained in front of it.
 func usersStatusLine(command string) (theirs string, chained bool) {
 	if match := ourStatusLine.FindStringSubmatch(command); match != nil {
 		return shell.Unquote(match[1]), true
@@ -30,11 +30,12 @@ func usersStatusLine(command string) (theirs string, chained bool) {
 	return command, false
 }
 
-// chainStatusLine leaves alone a status line of a shape that it does not know.
+// chainStatusLine runs the hook in front of the user's status line. A status line of an unknown shape is left alone.
 func chainStatusLine(d *settingsfile.Document, in adapter.Installation) error {
 	fields := d.Fields()
 	line := fields.Object("statusLine")
-	if fields["statusLine"] != nil && (line.Text("type") != "command" || line.Text("command") == "") {
+	isCommand := line.Text("type") == "command" && line.Text("command") != ""
+	if fields["statusLine"] != nil && !isCommand {
 		return nil
 	}
 	theirs, _ := usersStatusLine(line.Text("command"))
@@ -44,7 +45,7 @@ func chainStatusLine(d *settingsfile.Document, in adapter.Installation) error {
 	if dialect.LikeSh() {
 		command = dialect.TeeCommand(in.Hook, agent, statusLineEvent, theirs)
 	} else if theirs != "" {
-		return nil // PowerShell could not pass its input on unchanged
+		return nil // PowerShell cannot pass the input on to the user's command unchanged
 	}
 	if err := d.SetText("statusLine", "type", "command"); err != nil {
 		return err
@@ -64,33 +65,32 @@ func unchainStatusLine(d *settingsfile.Document) error {
 	return nil
 }
 
+// statusLine decodes the usage and the limits in a status line's input.
 func statusLine(hook payload.Hook) core.Event {
 	e := hook.Event(core.Measured, "")
 	context := hook.Object("context_window")
 	latest := context.Object("current_usage")
-	e.Facts.Model, e.Facts.Title = hook.Object("model").Text("id"), hook.Text("session_name")
+	cached := latest.Int("cache_creation_input_tokens") + latest.Int("cache_read_input_tokens")
+	e.Facts.Model = hook.Object("model").Text("id")
+	e.Facts.Title = hook.Text("session_name")
 	e.Usage = core.Usage{
-		Context: latest.Int(
-			"input_tokens",
-		) + latest.Int(
-			"cache_creation_input_tokens",
-		) + latest.Int(
-			"cache_read_input_tokens",
-		),
-		Window: context.Int("context_window_size"),
-		Cost:   hook.Object("cost").Number("total_cost_usd"),
+		Context: latest.Int("input_tokens") + cached,
+		Window:  context.Int("context_window_size"),
+		Cost:    hook.Object("cost").Number("total_cost_usd"),
 	}
 	if context["used_percentage"] != nil {
 		e.Usage.Context = cmp.Or(e.Usage.Context, context.Int("total_input_tokens"))
 	}
 	for name, minutes := range map[string]int{"five_hour": core.FiveHours, "seven_day": core.Week} {
-		if window := hook.Object("rate_limits").Object(name); window.IsNumber("used_percentage") {
-			limit := core.Limit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percentage")}
-			if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
-				limit.ResetsAt = time.Unix(reset, 0)
-			}
-			e.Limits = append(e.Limits, limit)
+		window := hook.Object("rate_limits").Object(name)
+		if !window.IsNumber("used_percentage") {
+			continue
 		}
+		limit := core.Limit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percentage")}
+		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
+			limit.ResetsAt = time.Unix(reset, 0)
+		}
+		e.Limits = append(e.Limits, limit)
 	}
 	return e
 }

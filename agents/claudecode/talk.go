@@ -18,7 +18,8 @@ const idleEvent = "Idle"
 
 const promptMark = "❯"
 
-// FollowUp implements [adapter.MessageReceiver]. Blocking would work too, but shows as a problem.
+// FollowUp implements [adapter.MessageReceiver]. A blocking reply would work too, but Claude Code would show it as a
+// problem.
 func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.ContextOutput("Stop", translations.T("talk.followUp")+"\n\n"+text)
 }
@@ -33,12 +34,16 @@ func (Agent) MostFollowUps() int { return 8 }
 
 // Halt implements [adapter.NextToolStopper]. Without the refusal the tool would still run.
 func (Agent) Halt(reason string) hookwire.Reply {
-	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason, "hookSpecificOutput": payload.Fields{
-		"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason,
-	}})
+	refusal := payload.Fields{
+		"hookEventName":            "PreToolUse",
+		"permissionDecision":       "deny",
+		"permissionDecisionReason": reason,
+	}
+	return payload.Reply(payload.Fields{"continue": false, "stopReason": reason, "hookSpecificOutput": refusal})
 }
 
-// keysFor knows from its status file when a session is at rest, since its prompt looks the same in mid-turn.
+// keysFor returns the keys for a session's pane. They read from the status file whether the session is at rest, since
+// the prompt looks the same during a turn.
 func keysFor(session core.Session) program.Keys {
 	return program.Keys{ReadPrompt: func(screen pane.Screen) (string, bool) {
 		draft, found := readPrompt(screen)
@@ -61,19 +66,19 @@ func (Agent) Asleep(ctx context.Context, host adapter.Host, session core.Session
 	return keysFor(session).Asleep(ctx, host, session)
 }
 
-// readPrompt gives what is typed in the box between the screen's last two rules, if the cursor is in there.
+// readPrompt returns what is typed in the box between the screen's last two borders, if the cursor is in that box.
 func readPrompt(screen pane.Screen) (draft string, found bool) {
-	var rules []int
+	var borders []int
 	for i, line := range screen.Lines {
 		if strings.HasPrefix(line, "──") {
-			rules = append(rules, i)
+			borders = append(borders, i)
 		}
 	}
-	if len(rules) < 2 {
+	if len(borders) < 2 {
 		return "", false
 	}
-	top := rules[len(rules)-2]
-	bottom := rules[len(rules)-1]
+	top := borders[len(borders)-2]
+	bottom := borders[len(borders)-1]
 	draft, found = strings.CutPrefix(strings.Join(screen.Lines[top+1:bottom], "\n"), promptMark)
 	return strings.TrimSpace(draft), found && screen.CursorRow > top && screen.CursorRow < bottom
 }

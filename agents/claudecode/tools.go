@@ -13,17 +13,24 @@ import (
 	"skerry/platform/files"
 )
 
-// plainTools gives each tool's kind and the input field that sums it up.
+// plainTools has the kind of each simple tool, and the input field that sums up a call.
 var plainTools = map[string]struct {
 	kind   core.CallKind
 	target string
 }{
-	"Read": {core.CallRead, "file_path"}, "NotebookEdit": {core.CallEdit, "notebook_path"},
-	"Grep": {core.CallSearch, "pattern"}, "Glob": {core.CallSearch, "pattern"}, "WebSearch": {core.CallSearch, "query"},
-	"WebFetch": {core.CallFetch, "url"},
-	"Agent":    {core.CallDelegate, "description"}, "Task": {core.CallDelegate, "description"},
-	"TodoWrite": {kind: core.CallPlan}, "TaskCreate": {kind: core.CallPlan}, "TaskUpdate": {kind: core.CallPlan},
-	"EnterPlanMode": {kind: core.CallPlan}, "ExitPlanMode": {kind: core.CallPlan},
+	"Read":          {core.CallRead, "file_path"},
+	"NotebookEdit":  {core.CallEdit, "notebook_path"},
+	"Grep":          {core.CallSearch, "pattern"},
+	"Glob":          {core.CallSearch, "pattern"},
+	"WebSearch":     {core.CallSearch, "query"},
+	"WebFetch":      {core.CallFetch, "url"},
+	"Agent":         {core.CallDelegate, "description"},
+	"Task":          {core.CallDelegate, "description"},
+	"TodoWrite":     {kind: core.CallPlan},
+	"TaskCreate":    {kind: core.CallPlan},
+	"TaskUpdate":    {kind: core.CallPlan},
+	"EnterPlanMode": {kind: core.CallPlan},
+	"ExitPlanMode":  {kind: core.CallPlan},
 }
 
 func toolCall(hook payload.Hook) core.Call {
@@ -38,18 +45,23 @@ func toolCall(hook payload.Hook) core.Call {
 	if call.Tool == "Edit" || call.Tool == "Write" {
 		return asEdit(hook, call, input)
 	}
-	if tool, ok := plainTools[call.Tool]; ok {
-		call.Kind, call.Target = tool.kind, core.Headline(input.Text(tool.target))
-		if strings.HasSuffix(tool.target, "_path") {
-			call.Target, call.Files = filepath.Base(call.Target), []string{input.Text(tool.target)}
-		} else if call.Tool == "Grep" || call.Tool == "Glob" {
-			call.Files = searchedPaths(call.Tool, input)
-		}
+	tool, known := plainTools[call.Tool]
+	if !known {
+		return call
+	}
+	target := input.Text(tool.target)
+	call.Kind = tool.kind
+	call.Target = core.Headline(target)
+	if strings.HasSuffix(tool.target, "_path") {
+		call.Target = filepath.Base(call.Target)
+		call.Files = []string{target}
+	} else if call.Tool == "Grep" || call.Tool == "Glob" {
+		call.Files = searchedPaths(call.Tool, input)
 	}
 	return call
 }
 
-// searchedPaths gives the folder of a search and, where a pattern picks the files, that pattern.
+// searchedPaths returns the folder of a search and, where a pattern picks the files, that pattern.
 func searchedPaths(tool string, input payload.Fields) []string {
 	folder := cmp.Or(input.Text("path"), ".")
 	pattern := input.Text("glob")
@@ -82,7 +94,8 @@ func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
 	case "PostToolUse":
 		change.Diff = reportedDiff(hook.Object("tool_response"), input)
 	}
-	call.Changes, call.Input = []core.FileChange{change}, rest.Listing()
+	call.Changes = []core.FileChange{change}
+	call.Input = rest.Listing()
 	call.AsksMore = rest.HasOtherThan("replace_all")
 	return call
 }
@@ -94,25 +107,17 @@ func editIn(tool string, input payload.Fields) tools.Edit {
 	return tools.Edit{Old: input.Text("old_string"), New: input.Text("new_string"), Everywhere: input.Flag("replace_all")}
 }
 
-// reportedDiff shows an edit as Claude Code reports having made it.
+// reportedDiff returns the diff that Claude Code reports for an edit, or else makes one from the edit's input.
 func reportedDiff(response, input payload.Fields) string {
 	var diff strings.Builder
 	for _, hunk := range response.Objects("structuredPatch") {
-		fmt.Fprintf(
-			&diff,
-			"@@ -%d,%d +%d,%d @@\n",
-			hunk.Int("oldStart"),
-			hunk.Int("oldLines"),
-			hunk.Int("newStart"),
-			hunk.Int("newLines"),
-		)
+		fmt.Fprintf(&diff, "@@ -%d,%d", hunk.Int("oldStart"), hunk.Int("oldLines"))
+		fmt.Fprintf(&diff, " +%d,%d @@\n", hunk.Int("newStart"), hunk.Int("newLines"))
 		diff.WriteString(strings.Join(hunk.Texts("lines"), "\n") + "\n")
 	}
 	if diff.Len() > 0 {
 		return diff.String()
 	}
-	return tools.Edit{
-		Old: input.Text("old_string"),
-		New: cmp.Or(input.Text("new_string"), input.Text("content")),
-	}.PlainDiff()
+	edit := tools.Edit{Old: input.Text("old_string"), New: cmp.Or(input.Text("new_string"), input.Text("content"))}
+	return edit.PlainDiff()
 }

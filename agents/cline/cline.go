@@ -1,4 +1,5 @@
-// Package cline is the adapter for Cline, in its terminal and in VS Code. The extension follows its source, and has not been run.
+// Package cline is the adapter for Cline, in its terminal and in VS Code. The support for the extension follows Cline's
+// source, and has not been run.
 package cline
 
 import (
@@ -16,7 +17,7 @@ import (
 	"skerry/platform/shell"
 )
 
-// What a hook file says that it is for.
+// A hook file passes one of these as its event, to say whether it was installed for the terminal or the extension.
 const (
 	terminalEvent  = "Terminal"
 	extensionEvent = "Extension"
@@ -24,13 +25,13 @@ const (
 
 const extensionLabel = "Cline in VS Code"
 
-// Agent is the adapter.
+// Agent is the adapter for Cline.
 type Agent struct {
 	program.Starter
 	plugin.Channel
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
@@ -43,14 +44,12 @@ func New() Agent {
 		ModelFlag:  "--model",
 		ResumeFlag: "--id",
 		Modes: []program.Mode{
-			{
-				Name: "default",
-				Args: []string{"--auto-approve", "false"},
-			},
+			{Name: "default", Args: []string{"--auto-approve", "false"}},
 			{Name: "plan", Args: []string{"--plan"}},
 			{Name: "bypassPermissions", Args: []string{"--auto-approve", "true"}},
 		},
-		Env: []string{"CLINE_SESSION_BACKEND_MODE=local"}, // under its daemon, the session would not be this terminal's
+		// Under Cline's daemon, the session would not belong to this terminal.
+		Env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
 	}}
 }
 
@@ -67,22 +66,17 @@ func (Agent) Traits() core.Traits {
 }
 
 var toolTable = tools.Table{
-	"run_commands": tools.Shell,
-	"editor":       {Kind: core.CallEdit, Main: "path", Old: "old_text", New: "new_text", Content: "new_text"},
-	"apply_patch": {
-		Kind:  core.CallEdit,
-		Main:  "input",
-		Patch: true,
-	},
-	"read_files": {Kind: core.CallRead, Main: "path", List: "more"},
-	"search_codebase": {
-		Kind: core.CallSearch,
-	},
+	"run_commands":    tools.Shell,
+	"editor":          {Kind: core.CallEdit, Main: "path", Old: "old_text", New: "new_text", Content: "new_text"},
+	"apply_patch":     {Kind: core.CallEdit, Main: "input", Patch: true},
+	"read_files":      {Kind: core.CallRead, Main: "path", List: "more"},
+	"search_codebase": {Kind: core.CallSearch},
 	"ask_question":    {Kind: core.CallOther},
 	"submit_and_exit": {Kind: core.CallOther},
 }
 
-// commandsIn takes every shape that Cline does: a line, a program with its arguments, or a list of either.
+// commandsIn returns the commands in every shape that Cline accepts: a line, a program with its arguments, or a list of
+// either.
 func commandsIn(value any) (lines []string) {
 	switch value := value.(type) {
 	case string:
@@ -105,6 +99,7 @@ func commandsIn(value any) (lines []string) {
 	return lines
 }
 
+// pathsIn returns the paths in the input of read_files, which has as many shapes.
 func pathsIn(value any) (paths []any) {
 	switch value := value.(type) {
 	case string:
@@ -114,24 +109,22 @@ func pathsIn(value any) (paths []any) {
 			paths = append(paths, pathsIn(item)...)
 		}
 	case map[string]any:
-		return pathsIn(
-			[]any{value["files"], value["file_paths"], value["paths"], value["path"], value["file_path"], value["filePath"]},
-		)
+		for _, name := range []string{"files", "file_paths", "paths", "path", "file_path", "filePath"} {
+			paths = append(paths, pathsIn(value[name])...)
+		}
 	}
 	return paths
 }
 
-// normalise gives commands as the lines of one, and files by their paths.
+// normalise rewrites a hook's tool input and results into the shapes that toolTable reads.
 func normalise(hook payload.Hook) payload.Hook {
-	input := hook.Object("tool_input")
-	if lines := commandsIn(hook.Fields["tool_input"]); hook.Text("tool_name") == "run_commands" && len(lines) > 0 {
-		whole := map[string]any{"command": strings.Join(lines, "\n")}
-		if len(input) != 1 || len(input.Texts("commands")) != len(lines) { // so it is shown, and no rule allows it
-			whole["as_given"] = hook.Fields["tool_input"]
+	switch hook.Text("tool_name") {
+	case "run_commands":
+		joinCommands(hook.Fields)
+	case "read_files":
+		if paths := pathsIn(hook.Fields["tool_input"]); len(paths) > 0 {
+			hook.Fields["tool_input"] = map[string]any{"path": paths[0], "more": paths[1:]}
 		}
-		hook.Fields["tool_input"], hook.Fields["several"] = whole, len(lines) > 1
-	} else if paths := pathsIn(hook.Fields["tool_input"]); hook.Text("tool_name") == "read_files" && len(paths) > 0 {
-		hook.Fields["tool_input"] = map[string]any{"path": paths[0], "more": paths[1:]}
 	}
 	if results := hook.Objects("tool_response"); len(results) > 0 {
 		var texts []any
@@ -144,79 +137,117 @@ func normalise(hook payload.Hook) payload.Hook {
 	return hook
 }
 
+// joinCommands rewrites the input of run_commands as one command, with a line for each of the commands.
+func joinCommands(f payload.Fields) {
+	lines := commandsIn(f["tool_input"])
+	if len(lines) == 0 {
+		return
+	}
+	joined := map[string]any{"command": strings.Join(lines, "\n")}
+	input := f.Object("tool_input")
+	isPlainList := len(input) == 1 && len(input.Texts("commands")) == len(lines)
+	if !isPlainList {
+		joined["as_given"] = f["tool_input"] // the extra field shows the original, and keeps rules from allowing the call
+	}
+	f["tool_input"] = joined
+	f["several"] = len(lines) > 1
+}
+
 // Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
-	if call.Event == extensionEvent {
+	switch call.Event {
+	case extensionEvent:
 		return decodeExtension(call)
+	case terminalEvent:
+		return decodeTerminal(call)
 	}
-	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		if call.Event != terminalEvent {
-			return nil
-		}
-		tool := f.Object("tool_call")
-		return payload.Fields{
-			"session_id":  f.Object("sessionContext")["rootSessionId"],
-			"cwd":         cmp.Or(f.Texts("workspaceRoots")...),
-			"agent_id":    nil,
-			"tool_name":   tool["name"],
-			"tool_input":  tool["input"],
-			"tool_use_id": tool["id"],
-		}
-	})
+	hook, err := payload.ParseHook(call)
 	if err != nil {
 		return nil, err
 	}
 	hook = normalise(hook)
-	if call.Event == terminalEvent {
-		e := toolTable.OptionalRequest(hook, core.WaitHides)
-		e.Call.AsksMore = e.Call.AsksMore || hook.Flag("several") // as lines, a quote or a comment in one could hide the next
-		return []core.Event{e}, nil
-	}
 	events := plugin.Events(hook, toolTable)
 	if e := events[0]; e.Kind == core.ToolStarted && e.Call.Tool == "ask_question" {
-		e.Kind, e.Text = core.AskedInTerminal, hook.Object("tool_input").Text("question")
+		e.Kind = core.AskedInTerminal
+		e.Text = hook.Object("tool_input").Text("question")
 		events = append(events, e)
 	}
 	return events, nil
 }
 
-// decodeExtension passes over the terminal's calls, since that runs the extension's hooks too.
-func decodeExtension(call hookwire.Call) ([]core.Event, error) {
-	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		tool := f.Object("preToolUse")
-		if tool == nil {
-			tool = f.Object("postToolUse")
-		}
-		input := maps.Clone(tool.Object("parameters"))
-		for name := range input { // every value comes as text
-			if list, err := payload.Parse(
-				[]byte(`{"list":` + input.Text(name) + "}"),
-			); err == nil &&
-				(name == "commands" || name == "files") {
-				input[name] = list["list"]
-			}
-		}
-		return payload.Fields{
-			"session_id":             f["taskId"],
-			"cwd":                    cmp.Or(f.Texts("workspaceRoots")...),
-			"agent_id":               nil,
-			"prompt":                 f.Object("userPromptSubmit")["prompt"],
-			"tool_name":              tool["toolName"],
-			"tool_input":             map[string]any(input),
-			"tool_response":          tool["result"],
-			"failed":                 tool["success"] == false,
-			"last_assistant_message": f.Object("taskComplete").Object("taskMetadata")["result"],
-			"hook_event_name": cmp.Or(
-				map[string]string{"TaskComplete": "Stop", "TaskCancel": "Interrupt"}[f.Text("hookName")],
-				f.Text("hookName"),
-			),
-		}
-	})
-	if err != nil || hook.Fields["sessionContext"] != nil {
+// decodeTerminal decodes a call from the terminal's hook file, which runs before each tool.
+func decodeTerminal(call hookwire.Call) ([]core.Event, error) {
+	hook, err := payload.Translate(call, terminalFields)
+	if err != nil {
 		return nil, err
+	}
+	hook = normalise(hook)
+	e := toolTable.OptionalRequest(hook, core.WaitHides)
+	if hook.Flag("several") {
+		e.Call.AsksMore = true // once commands are joined, a quote or a comment in one could hide the next
+	}
+	return []core.Event{e}, nil
+}
+
+// terminalFields translates a call from the terminal's hook file into the usual format.
+func terminalFields(f payload.Fields) payload.Fields {
+	tool := f.Object("tool_call")
+	return payload.Fields{
+		"session_id":  f.Object("sessionContext")["rootSessionId"],
+		"cwd":         cmp.Or(f.Texts("workspaceRoots")...),
+		"agent_id":    nil,
+		"tool_name":   tool["name"],
+		"tool_input":  tool["input"],
+		"tool_use_id": tool["id"],
+	}
+}
+
+// decodeExtension decodes a call from one of the extension's hook files. The terminal runs those files too, and its
+// calls are ignored.
+func decodeExtension(call hookwire.Call) ([]core.Event, error) {
+	hook, err := payload.Translate(call, extensionFields)
+	if err != nil {
+		return nil, err
+	}
+	if fromTerminal := hook.Fields["sessionContext"] != nil; fromTerminal {
+		return nil, nil
 	}
 	hook.Base.Facts.Label = extensionLabel
 	return plugin.Events(normalise(hook), toolTable), nil
+}
+
+// extensionFields translates a call from the extension into the usual format.
+func extensionFields(f payload.Fields) payload.Fields {
+	tool := f.Object("preToolUse")
+	if tool == nil {
+		tool = f.Object("postToolUse")
+	}
+	// The extension sends every parameter as a string, so the lists have to be parsed.
+	input := maps.Clone(tool.Object("parameters"))
+	for _, name := range []string{"commands", "files"} {
+		if parsed, err := payload.Parse([]byte(`{"list":` + input.Text(name) + "}")); err == nil {
+			input[name] = parsed["list"]
+		}
+	}
+	event := f.Text("hookName")
+	switch event {
+	case "TaskComplete":
+		event = "Stop"
+	case "TaskCancel":
+		event = "Interrupt"
+	}
+	return payload.Fields{
+		"hook_event_name":        event,
+		"session_id":             f["taskId"],
+		"cwd":                    cmp.Or(f.Texts("workspaceRoots")...),
+		"agent_id":               nil,
+		"prompt":                 f.Object("userPromptSubmit")["prompt"],
+		"tool_name":              tool["toolName"],
+		"tool_input":             map[string]any(input),
+		"tool_response":          tool["result"],
+		"failed":                 tool["success"] == false,
+		"last_assistant_message": f.Object("taskComplete").Object("taskMetadata")["result"],
+	}
 }
 
 // Encode implements [adapter.Approver]. The hook file can only wait, and the plugin then collects the decision.
@@ -225,7 +256,8 @@ func (Agent) Encode(hookwire.Call, core.Decision) hookwire.Reply { return hookwi
 // Collect implements [adapter.DecisionCollector].
 func (a Agent) Collect(d core.Decision) hookwire.Reply { return a.Channel.Encode(hookwire.Call{}, d) }
 
-// Refuse implements [adapter.Approver], for the plugin and for the extension, whose turn it ends.
+// Refuse implements [adapter.Approver]. The reply has the fields of both the plugin and the extension. In the
+// extension, a refusal ends the turn.
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"verdict": core.Denied, "reason": reason, "cancel": true, "errorMessage": reason})
 }

@@ -27,7 +27,8 @@ func extensionHooks(host adapter.Host) string {
 
 func hasExtension(host adapter.Host) bool {
 	return slices.ContainsFunc(program.Editors, func(editor string) bool {
-		return files.Exists(filepath.Join(program.AppData(host), editor, "User", "globalStorage", "saoudrizwan.claude-dev"))
+		storage := filepath.Join(program.AppData(host), editor, "User", "globalStorage")
+		return files.Exists(filepath.Join(storage, "saoudrizwan.claude-dev"))
 	})
 }
 
@@ -38,61 +39,65 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return in
 }
 
-// Patches implements [adapter.Connector]. The extension has room for one hook file for each event, and where that is the user's it stays so.
+// Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	dialect := shell.Sh
-	first := "#!/bin/sh\n"
-	terminalKind := ".bash"
-	extensionKind := ""
-	if host.System() == "windows" { // without the mark, Windows PowerShell would not read it as UTF-8
+	header := "#!/bin/sh\n"
+	terminalSuffix := ".bash"
+	extensionSuffix := ""
+	if host.System() == "windows" {
 		dialect = shell.PowerShell
-		first = "\ufeff"
-		terminalKind = ".ps1"
-		extensionKind = ".ps1"
+		header = "\ufeff" // without a byte order mark, Windows PowerShell would not read the file as UTF-8
+		terminalSuffix = ".ps1"
+		extensionSuffix = ".ps1"
 	}
+	header += "# " + settingsfile.GeneratedNotice + "\n"
 	hookFile := func(path, event string) adapter.Patch {
-		patch := settingsfile.OwnFile(
-			path,
-			[]byte(first+"# "+settingsfile.GeneratedNotice+"\n"+dialect.HookCommand(in.Hook, a.Info.Name, event)+"\n"),
-		)
+		command := dialect.HookCommand(in.Hook, a.Info.Name, event)
+		patch := settingsfile.OwnFile(path, []byte(header+command+"\n"))
 		patch.Program = true
-		return patch
-	}
-	ifFree := func(patch adapter.Patch) adapter.Patch {
-		apply := patch.Apply
-		patch.Apply = func(data []byte) ([]byte, error) {
-			if made, err := apply(data); err == nil && hasExtension(host) {
-				return made, nil
-			}
-			return data, nil
-		}
 		return patch
 	}
 	patches := []adapter.Patch{
 		plugin.File(in.SettingsFile, script, host),
-		hookFile(filepath.Join(configFolder(host), "hooks", "PreToolUse"+terminalKind), terminalEvent),
+		hookFile(filepath.Join(configFolder(host), "hooks", "PreToolUse"+terminalSuffix), terminalEvent),
 	}
 	for _, event := range []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "TaskComplete", "TaskCancel"} {
-		if path := filepath.Join(extensionHooks(host), event+extensionKind); hasExtension(host) || files.Exists(path) {
-			patches = append(patches, ifFree(hookFile(path, extensionEvent)))
+		path := filepath.Join(extensionHooks(host), event+extensionSuffix)
+		if hasExtension(host) || files.Exists(path) {
+			patches = append(patches, forExtension(host, hookFile(path, extensionEvent)))
 		}
 	}
 	return patches
 }
 
+// forExtension makes a patch do nothing if the extension is not installed, or if the file is the user's. The extension
+// allows only one hook file for each event.
+func forExtension(host adapter.Host, patch adapter.Patch) adapter.Patch {
+	apply := patch.Apply
+	patch.Apply = func(data []byte) ([]byte, error) {
+		if content, err := apply(data); err == nil && hasExtension(host) {
+			return content, nil
+		}
+		return data, nil
+	}
+	return patch
+}
+
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		filepath.Join(configFolder(host), "data", "settings", "cline_mcp_settings.json"),
-		"mcpServers",
-		host,
-		a.Info.Name,
-		payload.Fields{"timeout": 3600},
-	)
+	path := filepath.Join(configFolder(host), "data", "settings", "cline_mcp_settings.json")
+	return mcpconfig.Patches(path, "mcpServers", host, a.Info.Name, payload.Fields{"timeout": 3600})
 }
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	in := func(names ...string) string { return filepath.Join(configFolder(host), filepath.Join(names...)) }
-	return []string{in("plugins"), in("hooks"), in("data", "settings"), extensionHooks(host), ".clinerules"}
+	folder := configFolder(host)
+	return []string{
+		filepath.Join(folder, "plugins"),
+		filepath.Join(folder, "hooks"),
+		filepath.Join(folder, "data", "settings"),
+		extensionHooks(host),
+		".clinerules",
+	}
 }

@@ -17,11 +17,12 @@ import (
 
 const (
 	logWindow = 128 << 10
-	// A terminal that resumes a session has written that to its log within this time.
+	// resumeTime is how long a terminal may take to log that it has resumed a session.
 	resumeTime = 10 * time.Second
 )
 
-// HasEnded implements [adapter.EndDetector]. Nothing tells the plugin that its terminal has quit or turned to another session.
+// HasEnded implements [adapter.EndDetector]. Nothing tells the plugin that its terminal has quit or turned to another
+// session.
 func (Agent) HasEnded(session core.Session) bool {
 	switch {
 	case program.LostTerminal(session.Runner):
@@ -34,7 +35,8 @@ func (Agent) HasEnded(session core.Session) bool {
 	return !session.Busy() && markedEnded(session)
 }
 
-// markedEnded reads the description that Cline keeps beside a session's messages.
+// markedEnded reports whether the description beside a session's messages says that the session has ended since it was
+// last heard.
 func markedEnded(session core.Session) bool {
 	data, _ := files.Read(strings.TrimSuffix(session.Transcript, ".messages.json")+".json", 1<<20)
 	description, _ := payload.Parse(data)
@@ -42,11 +44,12 @@ func markedEnded(session core.Session) bool {
 	return endedAt.After(session.HeardAt) && endedAt.Before(time.Now())
 }
 
+// detached reports whether the daemon's last command for the session came from a terminal that was leaving it.
 func detached(session core.Session) bool {
 	return lastLogged(session, "hub-daemon.log", `"message":"command.start"`).Text("command") == "session.detach"
 }
 
-// terminalDied is for a terminal that had no time to detach.
+// terminalDied reports whether the session's terminal process is gone. Such a terminal had no time to detach.
 func terminalDied(session core.Session) bool {
 	if session.State == core.Idle && time.Since(session.HeardAt) < resumeTime {
 		return false
@@ -59,7 +62,7 @@ func terminalDied(session core.Session) bool {
 	return errors.Is(err, process.ErrGone)
 }
 
-// lastLogged gives the last line near the end of one of Cline's logs that has the marker and names the session.
+// lastLogged returns the last line that has the marker and names the session, from near the end of one of Cline's logs.
 func lastLogged(session core.Session, name, marker string) payload.Fields {
 	file, size, err := files.Open(filepath.Join(session.Transcript, "..", "..", "..", "logs", name))
 	if err != nil {

@@ -14,7 +14,7 @@ import (
 	"skerry/translations"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Codex.
 type Agent struct{}
 
 // Identity implements [adapter.Agent].
@@ -66,7 +66,7 @@ func toolCall(hook payload.Hook) core.Call {
 	switch call.Tool {
 	case "Bash":
 		call = payload.AsCommand(call, input)
-		// Here the description is Codex's own, and is what is being asked: one host.
+		// For network access, Codex writes the description itself, and it names the host that is being asked for.
 		if strings.HasPrefix(call.Reason, "network-access") {
 			call.Input = input.Without("command").Listing()
 			call.Reason = ""
@@ -78,7 +78,8 @@ func toolCall(hook payload.Hook) core.Call {
 		call.Kind = core.CallPlan
 		call.Target = ""
 	case "spawn_agent":
-		call.Kind, call.Target = core.CallDelegate, core.Headline(input.Text("message"))
+		call.Kind = core.CallDelegate
+		call.Target = core.Headline(input.Text("message"))
 	}
 	return call
 }
@@ -102,12 +103,17 @@ func (Agent) Refuse(reason string) hookwire.Reply { return payload.RefusalOutput
 // Locate implements [adapter.ProcessLocator]. By default one background app-server runs
 // every terminal's turns, with the environment of whichever terminal started it.
 func (Agent) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
-	if len(ancestors) == 0 || !ancestors[0].Named("codex") && !strings.HasPrefix(ancestors[0].Program, "codex-") {
+	if len(ancestors) == 0 {
 		return core.Runner{}
 	}
-	p := ancestors[0]
+	parent := ancestors[0]
+	if !parent.Named("codex") && !strings.HasPrefix(parent.Program, "codex-") {
+		return core.Runner{}
+	}
 	return core.Runner{
-		ID: p.ID, Recognised: true, Shared: slices.Contains(p.Args, "app-server") || p.Named("codex-app-server"),
-		Unattended: len(p.Args) > 1 && p.Args[1] == "exec",
+		ID:         parent.ID,
+		Recognised: true,
+		Shared:     slices.Contains(parent.Args, "app-server") || parent.Named("codex-app-server"),
+		Unattended: len(parent.Args) > 1 && parent.Args[1] == "exec",
 	}
 }

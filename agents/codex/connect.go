@@ -13,11 +13,12 @@ import (
 	"skerry/platform/shell"
 )
 
-// The hook leaves by itself when Skerry stops answering, so this only has to outlast a person.
+// daySeconds is the time-out of hooks that wait for a person. It can be long, because the hook exits by itself when
+// Skerry stops answering.
 const daySeconds = 24 * 60 * 60
 
-// hooksFor lists Skerry's hooks. Any change to one makes Codex ask the user to
-// review it again, so this has every event and time-out that Skerry could want.
+// hooksFor lists Skerry's hooks. Any change to a hook makes Codex ask the user to review it again, so the list has
+// every event and time-out that Skerry could want.
 func hooksFor(in adapter.Installation) []settingsfile.Hook {
 	hooks := []settingsfile.Hook{
 		{Event: "SessionStart", Timeout: 600},
@@ -30,14 +31,17 @@ func hooksFor(in adapter.Installation) []settingsfile.Hook {
 		{Event: "PreCompact", Timeout: 600},
 		{Event: "PostCompact", Timeout: 600},
 		{Event: "Stop", Timeout: daySeconds},
-		{Event: "Interrupt", Timeout: 3}, // the most that Codex allows these two
+		{Event: "Interrupt", Timeout: 3}, // 3 seconds is the most that Codex allows for this event and the next
 		{Event: "SessionEnd", Timeout: 3},
 	}
 	for i := range hooks {
-		hooks[i].Type, hooks[i].Command = "command", in.HookCommand
+		hooks[i].Type = "command"
+		hooks[i].Command = in.HookCommand
 	}
 	return hooks
 }
+
+func configFolder(host adapter.Host) string { return program.FolderPath(host, "CODEX_HOME", ".codex") }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
@@ -45,15 +49,12 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	folder, used := program.Folder(host, "CODEX_HOME", ".codex")
 	path := program.Find(host, name, "codex")
 	return adapter.Installation{
-		Found:   used || path != "",
-		Program: path,
-		Version: program.PackageVersion(path),
-		Hook:    host.Hook,
-		SettingsFile: filepath.Join(
-			folder,
-			"hooks.json",
-		),
-		HookCommand: shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
+		Found:        used || path != "",
+		Program:      path,
+		Version:      program.PackageVersion(path),
+		Hook:         host.Hook,
+		SettingsFile: filepath.Join(folder, "hooks.json"),
+		HookCommand:  shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
 	}
 }
 
@@ -81,16 +82,14 @@ func (a Agent) Patches(_ adapter.Host, in adapter.Installation) []adapter.Patch 
 	}}
 }
 
-// Connected gives the settings with Skerry's hooks in them.
+// Connected returns the settings with Skerry's hooks in them.
 func (Agent) Connected(in adapter.Installation, settings []byte) ([]byte, error) {
-	return settingsfile.Edit(
-		in.SettingsFile,
-		settings,
-		func(d *settingsfile.Document) error { return d.Install(hooksFor(in)) },
-	)
+	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
+		return d.Install(hooksFor(in))
+	})
 }
 
-// Disconnected gives the settings without them.
+// Disconnected returns the settings without Skerry's hooks.
 func (Agent) Disconnected(in adapter.Installation, settings []byte) ([]byte, error) {
 	return settingsfile.Edit(in.SettingsFile, settings, func(d *settingsfile.Document) error {
 		return d.Uninstall(settingsfile.KeepPositions, nil)
@@ -103,10 +102,8 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 	if err != nil {
 		return adapter.Findings{Obstacle: core.MessageOf(err)}
 	}
-	if line := d.FirstNonstandardLine(); line > 0 {
-		return adapter.Findings{
-			Obstacle: core.NewMessage("file.nonstandard", "File", in.SettingsFile, "Line", line, "Agent", a.Identity().Label),
-		}
+	if nonstandard := d.NonstandardError(a.Identity().Label); nonstandard != nil {
+		return adapter.Findings{Obstacle: nonstandard}
 	}
 	if d.HasByteOrderMark() {
 		return adapter.Findings{Obstacle: core.NewMessage("codex.byteOrderMark", "File", in.SettingsFile)}
@@ -116,14 +113,15 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 			return adapter.Findings{Obstacle: core.NewMessage("codex.strayKey", "File", in.SettingsFile, "Name", key)}
 		}
 	}
-	if rejection := hookShapes(in).Rejection(in.SettingsFile, d.Fields(), a.Identity().Label); rejection != nil {
+	if rejection := settingShapes(in).Rejection(in.SettingsFile, d.Fields(), a.Identity().Label); rejection != nil {
 		return adapter.Findings{Obstacle: rejection}
 	}
 	return examineTrust(in, d)
 }
 
-// hookShapes gives what Codex demands of the file. One misfit, in anyone's hook, voids all of it.
-func hookShapes(in adapter.Installation) settingsfile.Keys {
+// settingShapes returns what Codex demands of hooks.json. One wrong value, in anyone's hook, makes Codex ignore the
+// whole file.
+func settingShapes(in adapter.Installation) settingsfile.Keys {
 	text := settingsfile.OrNull(settingsfile.Text)
 	hook := settingsfile.Handler(settingsfile.Keys{
 		"type":          settingsfile.Text,

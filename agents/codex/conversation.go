@@ -15,7 +15,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// attachTimeout is how long a hook waits to learn whether the daemon will ask in its place.
+// attachTimeout is how long a hook waits to learn whether the daemon will send Skerry the session's requests instead.
 const attachTimeout = time.Second
 
 // A conversation is one thread on an app-server.
@@ -27,27 +27,29 @@ type conversation struct {
 	thread     string
 	model      string
 	cwd        string
-	transcript string // of its transcript
-	// attached says that the thread is the user's own, of which hooks tell all but its requests.
+	transcript string
+	// attached says that the user started the thread. Hooks then report everything but its requests.
 	attached bool
 
-	leftPlanning atomic.Bool // and the server has yet to be told
+	leftPlanning atomic.Bool // plan mode is over, and the server has yet to be told
 
 	mu        sync.Mutex
-	turn      string // the one that is under way
+	turn      string // the id of the turn that is under way
 	planning  bool
 	subagents map[string]bool
 	unechoed  []string // prompts that have been logged, and that the server has yet to repeat
 
-	// Only the goroutine that reads touches these.
+	// Only the goroutine that runs read uses these fields.
 	openRequests map[string]context.CancelFunc
-	startedCalls map[string]core.Call // that have started, by item
+	startedCalls map[string]core.Call // by the id of their item
 	stream       stream
 	reply        string
-	plan         string
-	dropPlan     context.CancelFunc
+	plan         string             // a plan that has yet to be offered to the user
+	dropPlan     context.CancelFunc // withdraws the offer of a plan
 }
 
+// openConversation connects to a server and starts or resumes a thread, within the context opening. The conversation
+// then lasts as long as ctx. The server's answer is returned too.
 func openConversation(
 	ctx, opening context.Context,
 	socket, method string,
@@ -64,15 +66,13 @@ func openConversation(
 		return nil, nil, err
 	}
 	c := &conversation{
-		conn:       conn,
-		sink:       sink,
-		ctx:        ctx,
-		done:       make(chan struct{}),
-		thread:     opened.Object("thread").Text("id"),
-		transcript: opened.Object("thread").Text("path"),
-		model: opened.Text(
-			"model",
-		),
+		conn:         conn,
+		sink:         sink,
+		ctx:          ctx,
+		done:         make(chan struct{}),
+		thread:       opened.Object("thread").Text("id"),
+		transcript:   opened.Object("thread").Text("path"),
+		model:        opened.Text("model"),
 		cwd:          opened.Text("cwd"),
 		openRequests: map[string]context.CancelFunc{},
 		startedCalls: map[string]core.Call{},
@@ -82,21 +82,16 @@ func openConversation(
 	return c, opened, nil
 }
 
-// Attach implements [adapter.RequestAttacher]. It leaves with the turn, since the daemon keeps a thread loaded while anyone listens.
+// Attach implements [adapter.RequestAttacher]. Skerry disconnects at the end of the turn, because the daemon keeps a
+// thread loaded while anyone listens.
 func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink) (<-chan struct{}, error) {
 	opening, cancel := context.WithTimeout(ctx, attachTimeout)
 	defer cancel()
 	if !daemonHas(opening, session) {
 		return nil, core.NewMessage("talk.cannotReach")
 	}
-	c, _, err := openConversation(
-		ctx,
-		opening,
-		daemonSocket(session),
-		"thread/resume",
-		payload.Fields{"threadId": session.Native, "excludeTurns": true},
-		sink,
-	)
+	params := payload.Fields{"threadId": session.Native, "excludeTurns": true}
+	c, _, err := openConversation(ctx, opening, daemonSocket(session), "thread/resume", params, sink)
 	if err != nil {
 		return nil, err
 	}
@@ -105,71 +100,98 @@ func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink
 	return c.done, nil
 }
 
-// daemonHas tells the daemon's threads from those of another app-server, such as an editor's, which it would try to load.
+// daemonHas reports whether the daemon runs the session. Asked to resume a thread of another app-server, such as an
+// editor's, the daemon would try to load it.
 func daemonHas(ctx context.Context, session core.Session) bool {
 	loaded, _ := callDaemon(ctx, session, "thread/loaded/list", payload.Fields{})
 	return slices.Contains(loaded.Texts("data"), session.Native)
 }
 
 // Converse implements [adapter.ServerDriver].
-func (Agent) Converse(
+func (a Agent) Converse(
 	ctx context.Context,
 	socket string,
 	start adapter.LaunchSpec,
 	sink adapter.Sink,
 ) (adapter.Conversation, error) {
-	method := "thread/start"
-	params := payload.Fields{}
-	if start.Resume != "" {
-		method = "thread/resume"
-		params = payload.Fields{
-			"threadId":         start.Resume,
-			"excludeTurns":     true,
-			"initialTurnsPage": payload.Fields{"limit": 1, "itemsView": "full"},
-		}
-	}
-	mode := modes[start.Mode]
-	for name, value := range map[string]string{"cwd": start.Folder, "model": start.Model, "sandbox": mode[0], "approvalPolicy": mode[1]} {
-		if value != "" && !start.Rejoin {
-			params[name] = value
-		}
-	}
+	method, params := threadRequest(start)
 	if start.Mode == core.ReviewMode && !start.Rejoin {
 		settings, err := withoutServers(ctx, socket, start.Folder)
-		params["config"] = settings
 		if err != nil {
 			return nil, err
 		}
+		params["config"] = settings
 	}
 	c, opened, err := openConversation(ctx, ctx, socket, method, params, sink)
-	if err != nil && start.Rejoin && !start.Spoken { // a thread that has had no turn cannot be resumed
+	if err != nil && start.Rejoin && !start.Spoken {
+		// A thread that has had no turn cannot be resumed, so a new thread takes its place.
 		start.Resume = ""
 		start.Rejoin = false
-		return Agent{}.Converse(ctx, socket, start, sink)
-	} else if err != nil {
+		return a.Converse(ctx, socket, start, sink)
+	}
+	if err != nil {
 		return nil, err
 	}
 	c.planning = start.Mode == planMode
-	events := []core.Event{
-		{Kind: core.SessionStarted, Facts: core.Facts{Native: c.thread, Model: c.model, Transcript: c.transcript}},
-	}
+	facts := core.Facts{Native: c.thread, Model: c.model, Transcript: c.transcript}
+	events := []core.Event{{Kind: core.SessionStarted, Facts: facts}}
+	turns := opened.Object("initialTurnsPage").Objects("data")
 	if start.Rejoin {
 		events[0].Kind = core.Heard
-		events = append(events, c.catchUp(opened.Object("initialTurnsPage").Objects("data"), start.Busy)...)
+		events = append(events, c.catchUp(turns, start.Busy)...)
 	}
 	sink.Tell(events...)
-	for _, turn := range opened.Object("initialTurnsPage").Objects("data") {
-		for _, item := range turn.Objects("items") {
-			if start.Rejoin && c.planning && item.Text("type") == "plan" && turn.Text("status") == "completed" {
-				c.plan = item.Text("text")
-			}
-		}
+	if start.Rejoin && c.planning {
+		c.plan = lastPlan(turns)
 	}
 	go c.read()
 	return c, nil
 }
 
-// catchUp tells what became of the latest turn while Skerry was away. The server then repeats its open requests.
+// threadRequest returns the call that starts or resumes a thread. A thread that is rejoined keeps the settings it has.
+func threadRequest(start adapter.LaunchSpec) (method string, params payload.Fields) {
+	method = "thread/start"
+	params = payload.Fields{}
+	if start.Resume != "" {
+		method = "thread/resume"
+		params["threadId"] = start.Resume
+		params["excludeTurns"] = true
+		params["initialTurnsPage"] = payload.Fields{"limit": 1, "itemsView": "full"}
+	}
+	if start.Rejoin {
+		return method, params
+	}
+	settings := map[string]string{
+		"cwd":            start.Folder,
+		"model":          start.Model,
+		"sandbox":        modes[start.Mode].sandbox,
+		"approvalPolicy": modes[start.Mode].approvalPolicy,
+	}
+	for name, value := range settings {
+		if value != "" {
+			params[name] = value
+		}
+	}
+	return method, params
+}
+
+// lastPlan returns the text of the last plan in a completed turn, or "".
+func lastPlan(turns []payload.Fields) (plan string) {
+	for _, turn := range turns {
+		if turn.Text("status") != "completed" {
+			continue
+		}
+		for _, item := range turn.Objects("items") {
+			if item.Text("type") == "plan" {
+				plan = item.Text("text")
+			}
+		}
+	}
+	return plan
+}
+
+// catchUp returns events for what became of the latest turn while Skerry was away. The server repeats its open requests
+// by itself.
 func (c *conversation) catchUp(turns []payload.Fields, wasBusy bool) []core.Event {
 	switch {
 	case len(turns) > 0 && turns[0].Text("status") == "inProgress":
@@ -181,8 +203,10 @@ func (c *conversation) catchUp(turns []payload.Fields, wasBusy bool) []core.Even
 	return nil
 }
 
+// Done implements [adapter.Conversation].
 func (c *conversation) Done() <-chan struct{} { return c.done }
 
+// read handles the server's messages until the connection is over or, when attached, until the turn ends.
 func (c *conversation) read() {
 	defer close(c.done)
 	ctx, leave := context.WithCancel(c.ctx)
@@ -194,46 +218,62 @@ func (c *conversation) read() {
 		case <-c.stream.due:
 			c.sink.Tell(c.stream.flush())
 		case m, open := <-c.conn.Messages:
-			own := m.Params.Text("threadId") == c.thread
-			switch {
-			case !open || c.attached && own && m.Method == "turn/completed":
+			if !open || c.attached && c.endsTurn(m) {
 				return
-			case m.Method == "serverRequest/resolved":
-				c.closeRequest(m.Params["requestId"])
-			case c.attached && !own:
-			case m.ID != nil:
-				c.ask(ctx, m)
-			default:
-				if events := c.notificationEvents(ctx, m); len(events) > 0 && !c.attached {
-					c.sink.Tell(events...)
-				}
-				if own && m.Method == "turn/completed" && m.Params.Object("turn").Text("status") == "completed" {
-					c.offerPlan(ctx)
-				}
 			}
+			c.handle(ctx, m)
 		}
 	}
 }
 
+// endsTurn reports whether a message is the end of a turn of the conversation's own thread.
+func (c *conversation) endsTurn(m appserver.Message) bool {
+	return m.Method == "turn/completed" && m.Params.Text("threadId") == c.thread
+}
+
+func (c *conversation) handle(ctx context.Context, m appserver.Message) {
+	switch {
+	case m.Method == "serverRequest/resolved":
+		c.closeRequest(m.Params["requestId"])
+	case c.attached && m.Params.Text("threadId") != c.thread: // the daemon's other threads are ignored
+	case m.ID != nil:
+		c.ask(ctx, m)
+	default:
+		events := c.notificationEvents(ctx, m)
+		if len(events) > 0 && !c.attached {
+			c.sink.Tell(events...)
+		}
+		if c.endsTurn(m) && m.Params.Object("turn").Text("status") == "completed" {
+			c.offerPlan(ctx)
+		}
+	}
+}
+
+// Say implements [adapter.Conversation].
 func (c *conversation) Say(ctx context.Context, text string, images []string) error {
-	input := []payload.Fields{{"type": "text", "text": text}}
+	input := textInput(text)
 	for _, image := range images {
 		input = append(input, payload.Fields{"type": "localImage", "path": image})
 	}
 	c.mu.Lock()
 	turn := c.turn
-	mode := map[bool]string{true: planMode, false: "default"}[c.planning]
+	planning := c.planning
 	c.unechoed = append(c.unechoed, text)
 	c.mu.Unlock()
-	c.sink.Tell(core.Event{Kind: core.Prompted, Text: text}) // which waits for its checkpoint
+	c.sink.Tell(core.Event{Kind: core.Prompted, Text: text}) // returns once the turn's checkpoint is taken
 	if turn != "" {
-		_, err := c.conn.Call(ctx, "turn/steer", payload.Fields{"threadId": c.thread, "expectedTurnId": turn, "input": input})
+		err := c.steer(ctx, c.thread, turn, input)
 		if c.currentTurn() == turn || err == nil {
 			return err
 		}
+		// The turn ended before it could be steered, so the text starts a new turn.
 	}
 	params := payload.Fields{"threadId": c.thread, "input": input}
-	if mode == planMode || c.leftPlanning.Swap(false) {
+	if planning || c.leftPlanning.Swap(false) {
+		mode := "default"
+		if planning {
+			mode = planMode
+		}
 		params["collaborationMode"] = payload.Fields{"mode": mode, "settings": payload.Fields{"model": c.model}}
 	}
 	_, err := c.conn.Call(ctx, "turn/start", params)
@@ -243,13 +283,22 @@ func (c *conversation) Say(ctx context.Context, text string, images []string) er
 	return err
 }
 
+func textInput(text string) []payload.Fields { return []payload.Fields{{"type": "text", "text": text}} }
+
+// steer adds input to a turn that is under way.
+func (c *conversation) steer(ctx context.Context, thread, turn any, input []payload.Fields) error {
+	_, err := c.conn.Call(ctx, "turn/steer", payload.Fields{"threadId": thread, "expectedTurnId": turn, "input": input})
+	return err
+}
+
 func (c *conversation) currentTurn() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.turn
 }
 
-// Interrupt also ends its subagents' turns, and the commands that any of them has left running.
+// Interrupt implements [adapter.Conversation]. It also ends the subagents' turns, and the commands that any of the
+// threads has left running.
 func (c *conversation) Interrupt(ctx context.Context) (err error) {
 	c.mu.Lock()
 	turns := map[string]string{c.thread: c.turn}
@@ -259,29 +308,33 @@ func (c *conversation) Interrupt(ctx context.Context) (err error) {
 	c.mu.Unlock()
 	for thread, turn := range turns {
 		if turn == "" {
-			about, _ := c.conn.Call(
-				ctx,
-				"thread/resume",
-				payload.Fields{"threadId": thread, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1}},
-			)
-			for _, latest := range about.Object("initialTurnsPage").Objects("data") {
-				turn = map[string]string{"inProgress": latest.Text("id")}[latest.Text("status")]
-			}
+			turn = c.askForTurn(ctx, thread)
 		}
 		if turn != "" {
-			_, failed := c.conn.Call(ctx, "turn/interrupt", payload.Fields{"threadId": thread, "turnId": turn})
-			err = errors.Join(err, failed)
+			_, interruptErr := c.conn.Call(ctx, "turn/interrupt", payload.Fields{"threadId": thread, "turnId": turn})
+			err = errors.Join(err, interruptErr)
 		}
-		_, _ = c.conn.Call(
-			ctx,
-			"thread/backgroundTerminals/clean",
-			payload.Fields{"threadId": thread},
-		) // one that has been closed has none
+		// The error is ignored, because a thread that has been closed has no commands left.
+		_, _ = c.conn.Call(ctx, "thread/backgroundTerminals/clean", payload.Fields{"threadId": thread})
 	}
 	return err
 }
 
-// setSubagentActive notes whether a subagent is at work, and reports whether that is news.
+// askForTurn asks the server for the id of a thread's turn that is under way, and returns "" if there is none.
+func (c *conversation) askForTurn(ctx context.Context, thread string) string {
+	params := payload.Fields{"threadId": thread, "excludeTurns": true, "initialTurnsPage": payload.Fields{"limit": 1}}
+	resumed, _ := c.conn.Call(ctx, "thread/resume", params)
+	turns := resumed.Object("initialTurnsPage").Objects("data")
+	if len(turns) == 0 {
+		return ""
+	}
+	if latest := turns[len(turns)-1]; latest.Text("status") == "inProgress" {
+		return latest.Text("id")
+	}
+	return ""
+}
+
+// setSubagentActive records whether a subagent is at work, and reports whether that has changed.
 func (c *conversation) setSubagentActive(thread string, active bool) (changed bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -293,7 +346,7 @@ func (c *conversation) setSubagentActive(thread string, active bool) (changed bo
 	return changed
 }
 
-// offerPlan does what Codex's own screen does after a turn that ends with a plan.
+// offerPlan asks the user whether to implement the plan that a turn has ended with, as Codex's own screen does.
 func (c *conversation) offerPlan(ctx context.Context) {
 	if c.plan == "" {
 		return
@@ -311,7 +364,7 @@ func (c *conversation) offerPlan(ctx context.Context) {
 			c.mu.Unlock()
 			c.leftPlanning.Store(true)
 			c.sink.Tell(core.Event{Kind: core.Heard, Facts: core.Facts{Mode: "default"}})
-			_ = c.Say(ctx, "Implement the plan.", nil) // which tells of its own failure
+			_ = c.Say(ctx, "Implement the plan.", nil) // Say reports its own failure
 		case core.Denied:
 			_ = c.Say(ctx, cmp.Or(d.Reason, "Do not implement this plan."), nil)
 		default:

@@ -10,13 +10,14 @@ import (
 // replayTime is how long older versions take to write a parent's records into its fork, with new times.
 const replayTime = time.Second
 
-// A fork goes on from its parent's token totals, which are taken off again.
+// A fork records what a transcript has copied from its parent. A fork's token totals start from the parent's, which
+// have to be subtracted.
 type fork struct {
 	At       time.Time `json:",omitzero"` // when the transcript began
 	Forked   bool      `json:",omitzero"`
-	Replays  bool      `json:",omitzero"` // its parent's records
-	Answered bool      `json:",omitzero"` // the model has given it a response of its own
-	Settled  bool      `json:",omitzero"` // the parent's totals are known for good
+	Replays  bool      `json:",omitzero"` // the transcript repeats its parent's records
+	Answered bool      `json:",omitzero"` // the model has given the fork a response of its own
+	Settled  bool      `json:",omitzero"` // Parent is final
 	Parent   tokens    `json:",omitzero"`
 }
 
@@ -30,6 +31,7 @@ func (t tokens) minus(other tokens) tokens {
 	return tokens{Input: max(t.Input-other.Input, 0), Output: max(t.Output-other.Output, 0)}
 }
 
+// copied reports whether a record with this time is a copy from the parent.
 func (f *fork) copied(at time.Time) bool {
 	return at.Before(f.At) || f.Replays && at.Sub(f.At) < replayTime
 }
@@ -45,7 +47,7 @@ func (f *fork) note(kind string, body transcript.Record, at time.Time) {
 	}
 }
 
-// ownTokens gives the part of the running totals that was used in this transcript.
+// ownTokens returns the part of the running totals that was used in this transcript.
 func (f *fork) ownTokens(info transcript.Record) tokens {
 	total := tokensIn(info.Field("total_token_usage"))
 	switch {
@@ -56,7 +58,7 @@ func (f *fork) ownTokens(info transcript.Record) tokens {
 			f.Parent = total.minus(tokensIn(info.Field("last_token_usage")))
 		}
 	default:
-		f.Parent = total // it is the parent's again, from before any response of its own
+		f.Parent = total // until the fork has a response of its own, the totals are the parent's
 	}
 	return total.minus(f.Parent)
 }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/core/adapter"
@@ -17,17 +16,16 @@ import (
 	"skerry/platform/lazy"
 )
 
-// exitStatus finds it in the lines that Codex puts before a command's output.
+// exitStatus matches the exit status in the lines that Codex puts before a command's output.
 var exitStatus = lazy.Regexp(`(?m)^(?:Process exited with code|Exit code:) (-?\d+)$`)
 
 // Transcripts implements [adapter.TranscriptReader].
 func (Agent) Transcripts(host adapter.Host) []string {
-	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
-	return transcript.Find(folder, "sessions/*/*/*/rollout-*.jsonl")
+	return transcript.Find(configFolder(host), "sessions/*/*/*/rollout-*.jsonl")
 }
 
-// Companions implements [adapter.TranscriptReader]. It gives the files of the subagents that began on the session's first day.
-// An import finds the later ones.
+// Companions implements [adapter.TranscriptReader]. It returns the files of the subagents that began on the session's
+// first day. An import finds the files of later subagents.
 func (Agent) Companions(path string) (found []string) {
 	root := rootOf(path)
 	if root == "" || !strings.Contains(filepath.Base(path), root) {
@@ -43,7 +41,7 @@ func (Agent) Companions(path string) (found []string) {
 
 var rootID = lazy.Regexp(`"session_id":"([\w-]+)"`)
 
-// rootOf gives the id of the session that a transcript belongs to. A subagent's names its root.
+// rootOf returns the id of the session that a transcript belongs to. For a subagent, that is the session at the root.
 func rootOf(path string) string {
 	file, _, err := files.Open(path)
 	if err != nil {
@@ -71,19 +69,21 @@ func (Agent) Skim(path string) (adapter.TranscriptPart, error) {
 // ReportsLimits implements [adapter.LimitReporter].
 func (Agent) ReportsLimits() {}
 
+// A historyDecoder is the [transcript.Decoder] for Codex.
 type historyDecoder struct {
 	Facts    core.Facts
 	Usage    core.Usage
 	Subagent bool
-	Root     string `json:",omitzero"` // the session of a subagent
+	Root     string `json:",omitzero"` // the session that a subagent belongs to
 	Calls    transcript.Calls
-	// Said is the last prompt or reply, which some versions write in two forms.
+	// Said is a digest of the last prompt or reply, and SaidAs is the form of its record. Some versions write each in two
+	// forms.
 	Said, SaidAs string
-	// HasEvents says that this version tells of prompts and replies apart from the model's traffic.
+	// HasEvents says that this version writes prompts and replies as events, as well as in the model's traffic.
 	HasEvents bool `json:",omitzero"`
 	Fork      fork `json:",omitzero"`
 
-	// skimming leaves out what tools were given and gave back.
+	// skimming leaves out the input and output of tools.
 	skimming bool
 }
 
@@ -93,7 +93,7 @@ func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
 		part.Usage = d.Usage
 		return
 	}
-	// A subagent's file can replay its parent's, so only its own tokens are taken from it.
+	// A subagent's file can repeat its parent's records, so only its own tokens are taken from it.
 	part.Events = nil
 	d.Calls = transcript.Calls{}
 	if d.Root != "" {
@@ -125,7 +125,8 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	case kind == "response_item":
 		events = d.traffic(body)
 	case kind == "event_msg" && body.Text("type") == "token_count":
-		d.count(body, at, part)
+		d.countUsage(body.Field("info"))
+		addLimits(part, body.Field("rate_limits").Fields(), at)
 	case kind == "event_msg":
 		events = d.event(body.Fields())
 	}
@@ -135,20 +136,26 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	}
 }
 
-// count takes the totals as they stand, since they run on and repeat.
-func (d *historyDecoder) count(body transcript.Record, at time.Time, part *adapter.TranscriptPart) {
-	info := body.Field("info")
+// countUsage takes the token totals as they are, because they are running totals and their records repeat.
+func (d *historyDecoder) countUsage(info transcript.Record) {
 	total := d.Fork.ownTokens(info)
 	d.Usage = d.Usage.With(core.Usage{
-		Context: info.Field("last_token_usage").Int("total_tokens"), Window: info.Int("model_context_window"),
-		Input: total.Input, Output: total.Output,
+		Context: info.Field("last_token_usage").Int("total_tokens"),
+		Window:  info.Int("model_context_window"),
+		Input:   total.Input,
+		Output:  total.Output,
 	})
-	limits := body.Field("rate_limits").Fields()
-	if id := limits.Text("limit_id"); id != "" && id != "codex" || at.IsZero() {
-		return // one model's own allowance
+}
+
+// addLimits puts the plan's limits into part, in place of earlier readings of the same windows.
+func addLimits(part *adapter.TranscriptPart, limits payload.Fields, at time.Time) {
+	id := limits.Text("limit_id")
+	ofOneModel := id != "" && id != "codex"
+	if ofOneModel || at.IsZero() {
+		return
 	}
 	for _, window := range []payload.Fields{limits.Object("primary"), limits.Object("secondary")} {
-		// Some versions say 299 and 10079.
+		// The length is rounded to five minutes, because some versions say 299 and 10079.
 		minutes := int(window.Int("window_minutes")+2) / 5 * 5
 		if !window.IsNumber("used_percent") || minutes <= 0 {
 			continue
@@ -157,10 +164,8 @@ func (d *historyDecoder) count(body transcript.Record, at time.Time, part *adapt
 		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
 			limit.ResetsAt = time.Unix(reset, 0)
 		}
-		part.Limits = append(
-			slices.DeleteFunc(part.Limits, func(l core.Limit) bool { return l.Minutes == minutes }),
-			limit,
-		)
+		part.Limits = slices.DeleteFunc(part.Limits, func(l core.Limit) bool { return l.Minutes == minutes })
+		part.Limits = append(part.Limits, limit)
 	}
 }
 
@@ -184,17 +189,19 @@ func (d *historyDecoder) event(body payload.Fields) []core.Event {
 	return nil
 }
 
+// said returns the event for a prompt or a reply, unless it repeats the last one in another form.
 func (d *historyDecoder) said(kind core.EventKind, text, form string) []core.Event {
 	digest := core.Digest(string(kind), strings.TrimSpace(text))
-	// The traffic's form of a first prompt comes ahead of the event, and may be worded otherwise.
-	again := digest == d.Said && form != d.SaidAs || kind == core.Prompted && d.SaidAs == trafficPrompt && form != d.SaidAs
+	// The traffic's form of a first prompt comes before the event's form, and may be worded differently.
+	followsTraffic := kind == core.Prompted && d.SaidAs == trafficPrompt
+	isRepeat := form != d.SaidAs && (digest == d.Said || followsTraffic)
 	if form != trafficPrompt && form != trafficReply {
 		d.HasEvents = true
 	}
 	if strings.TrimSpace(text) == "" {
 		return nil
 	}
-	if again {
+	if isRepeat {
 		d.SaidAs = ""
 		return nil
 	}
@@ -215,11 +222,8 @@ func (d *historyDecoder) item(item payload.Fields) []core.Event {
 		return []core.Event{{Kind: core.Received, Text: payload.Output(item["fragments"])}}
 	case "CommandExecution":
 		call := commandCall(item.ID("id"), item["command"])
-		events := d.ran(
-			call,
-			item.Text("aggregated_output"),
-			item.Int("exit_code") != 0 || item.Text("status") != "completed",
-		)
+		failed := item.Int("exit_code") != 0 || item.Text("status") != "completed"
+		events := d.ran(call, item.Text("aggregated_output"), failed)
 		events[len(events)-1].Unsure = !item.IsNumber("exit_code") || item.Text("status") == "declined"
 		return events
 	case "FileChange":
@@ -228,7 +232,8 @@ func (d *historyDecoder) item(item payload.Fields) []core.Event {
 	return nil
 }
 
-// ran tells of a call's start too if no record has, as for one made from a script.
+// ran returns the end of a call. The call's start comes first if no record has reported it, as for a call made by a
+// script.
 func (d *historyDecoder) ran(call core.Call, output string, failed bool) (events []core.Event) {
 	if _, told := d.Calls.Take(call.ID); !told {
 		events = append(events, core.Event{Kind: core.ToolStarted, Call: call})
@@ -269,24 +274,24 @@ func (d *historyDecoder) traffic(body transcript.Record) []core.Event {
 	return nil
 }
 
+// outputEvent returns the end of a call, from the output that the model was given.
 func outputEvent(call core.Call, output string) core.Event {
 	wrapped, _ := payload.Parse([]byte(output))
-	if wrapped.Object("metadata").IsNumber("exit_code") { // as older versions wrote it
+	if wrapped.Object("metadata").IsNumber("exit_code") { // older versions wrap the output in JSON
 		return toolEnded(call, wrapped.Text("output"), wrapped.Object("metadata").Int("exit_code") != 0)
 	}
 	head, rest, _ := strings.Cut(output, "Output:\n")
 	if match := exitStatus.FindStringSubmatch(head); match != nil {
 		return toolEnded(call, rest, match[1] != "0")
 	}
-	e := toolEnded(
-		call,
-		output,
-		strings.HasPrefix(output, "exec_command failed") || strings.HasPrefix(output, "apply_patch verification failed"),
-	)
+	failed := strings.HasPrefix(output, "exec_command failed") ||
+		strings.HasPrefix(output, "apply_patch verification failed")
+	e := toolEnded(call, output, failed)
 	e.Unsure = call.Kind == core.CallRun || call.Kind == core.CallEdit
 	return e
 }
 
+// functionCall reads a call as the model made it.
 func functionCall(id string, body payload.Fields) core.Call {
 	name := body.Text("name")
 	arguments, _ := payload.Parse([]byte(body.Text("arguments")))
@@ -303,23 +308,26 @@ func functionCall(id string, body payload.Fields) core.Call {
 			input = body["input"]
 		}
 	}
+	return namedCall(id, name, input)
+}
+
+// namedCall reads a call as if a hook had reported it.
+func namedCall(id, name string, input any) core.Call {
 	return toolCall(payload.Hook{Fields: payload.Fields{"tool_use_id": id, "tool_name": name, "tool_input": input}})
 }
 
-// commandCall takes a line, or the arguments that run one.
+// commandCall reads a command that is either one line or a list of arguments, such as ["bash", "-lc", LINE].
 func commandCall(id string, command any) core.Call {
-	if words := (payload.Fields{"words": command}).Texts("words"); len(words) == 3 && strings.HasSuffix(words[0], "sh") {
+	words := payload.Fields{"words": command}.Texts("words")
+	if len(words) == 3 && strings.HasSuffix(words[0], "sh") {
 		command = words[2]
 	} else if words != nil {
 		command = strings.Join(words, " ")
 	}
-	return toolCall(
-		payload.Hook{
-			Fields: payload.Fields{"tool_use_id": id, "tool_name": "Bash", "tool_input": map[string]any{"command": command}},
-		},
-	)
+	return namedCall(id, "Bash", map[string]any{"command": command})
 }
 
+// changeCall reads a FileChange item of the transcript, whose changes are listed by path.
 func changeCall(item payload.Fields) core.Call {
 	call := core.Call{ID: item.ID("id"), Tool: "apply_patch", Kind: core.CallEdit}
 	changes := item.Object("changes")
@@ -334,7 +342,8 @@ func changeCall(item payload.Fields) core.Call {
 		}
 		switch made.Text("type") {
 		case "add":
-			change.Kind, change.Diff = core.FileCreated, core.Diff("", made.Text("content"))
+			change.Kind = core.FileCreated
+			change.Diff = core.Diff("", made.Text("content"))
 		case "delete":
 			change.Kind = core.FileDeleted
 		}

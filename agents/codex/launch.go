@@ -10,17 +10,19 @@ import (
 
 const planMode = "plan"
 
-// modes gives the sandbox and the approval policy of each.
-var modes = map[string][2]string{
-	"readOnly": {"read-only", "on-request"}, "workspace": {"workspace-write", "on-request"},
-	planMode: {"read-only", "on-request"}, "bypassPermissions": {"danger-full-access", "never"},
+// modes has Codex's settings for each of Skerry's permission modes.
+var modes = map[string]struct{ sandbox, approvalPolicy string }{
+	"readOnly":          {"read-only", "on-request"},
+	"workspace":         {"workspace-write", "on-request"},
+	planMode:            {"read-only", "on-request"},
+	"bypassPermissions": {"danger-full-access", "never"},
 }
 
 var gates = program.Gates{
-	{`Hooks need review`, "gate.hooks"},
-	{`(?i)Do you trust|trust this (folder|directory)`, "gate.trust"},
-	{`Sign in with ChatGPT|Finish signing in`, "gate.login"},
-	{`(?i)Press enter to (continue|confirm)|Would you like to (run|make)`, "gate.question"},
+	{Pattern: `Hooks need review`, Key: "gate.hooks"},
+	{Pattern: `(?i)Do you trust|trust this (folder|directory)`, Key: "gate.trust"},
+	{Pattern: `Sign in with ChatGPT|Finish signing in`, Key: "gate.login"},
+	{Pattern: `(?i)Press enter to (continue|confirm)|Would you like to (run|make)`, Key: "gate.question"},
 }
 
 // Offer implements [adapter.Launcher].
@@ -33,25 +35,23 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	}
 }
 
-// Recipe implements [adapter.Launcher]. Under the daemon, the session would not be this terminal's.
+// Recipe implements [adapter.Launcher]. The daemon is turned off, because under it the session would not belong to this
+// terminal.
 func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	args := []string{start.Program}
 	if start.Resume != "" {
 		args = append(args, "resume")
 	}
-	args = append(append(args, "--no-daemon"), start.Extra...)
-	if start.Model != "" {
-		args = append(args, "--model="+start.Model)
-	}
+	args = append(args, "--no-daemon")
+	args = append(args, start.Extra...)
+	args = program.AppendFlag(args, "--model=", start.Model)
 	if mode, chosen := modes[start.Mode]; chosen {
-		args = append(args, "--sandbox="+mode[0], "--ask-for-approval="+mode[1])
+		args = append(args, "--sandbox="+mode.sandbox, "--ask-for-approval="+mode.approvalPolicy)
 	}
 	for _, image := range start.Images {
 		args = append(args, "--image="+image)
 	}
-	if last := start.Resume + start.Task; last != "" {
-		args = append(args, "--", last)
-	}
+	args = program.AppendFlag(args, "--", start.Resume+start.Task)
 	return adapter.LaunchCommand{Args: args}
 }
 

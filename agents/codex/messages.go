@@ -9,7 +9,7 @@ import (
 	"skerry/platform/lazy"
 )
 
-// The forms of a prompt and a reply that only the model's traffic has.
+// These name the forms of a prompt and a reply that were read from the model's traffic.
 const (
 	trafficPrompt = "traffic-prompt"
 	trafficReply  = "traffic-reply"
@@ -20,9 +20,10 @@ const (
 var injected = lazy.Regexp(`(?s)^\s*(?:# AGENTS\.md instructions|</?image[ >]|<skill>|Warning: apply_patch was` +
 	`|<[a-z]+_[a-z_]+[ >].*</[a-z_]+>\s*$)`)
 
-// message reads one from the traffic. Some transcripts have their prompts and replies nowhere else.
+// message reads a message from the model's traffic. Some transcripts have their prompts and replies nowhere else.
 func (d *historyDecoder) message(body payload.Fields) []core.Event {
-	switch role := body.Text("role"); {
+	role := body.Text("role")
+	switch {
 	case role == "developer":
 		return []core.Event{{Kind: core.Received, Text: payload.Output(body["content"])}}
 	case d.HasEvents:
@@ -35,7 +36,7 @@ func (d *historyDecoder) message(body payload.Fields) []core.Event {
 	return nil
 }
 
-// typedIn gives the part of a user's message that a person wrote. Newer versions say what each block is.
+// typedIn returns the part of a user's message that a person wrote. Newer versions say what each block is.
 func typedIn(body payload.Fields) string {
 	kinds := body.Object("internal_chat_message_metadata_passthrough").Texts("content_item_kinds")
 	if len(kinds) > 0 && !slices.Contains(kinds, "user.text") {

@@ -22,10 +22,12 @@ const (
 	maxOutput   = 2 << 10
 )
 
-// A shell elsewhere could be the model's own program, so it stays in the command.
+// systemShell matches the shells that unwrapShell removes from a command. A shell in any other place could be the
+// model's own program, so it stays in the command.
 var systemShell = lazy.Regexp(`^(/usr|/usr/local|/opt/homebrew)?/bin/(ba|z)?sh$`)
 
-// A stream gathers the pieces of what is arriving, so that screens are told a few times a second.
+// A stream gathers the pieces of a reply or an output as they arrive, so that screens are updated only a few times a
+// second.
 type stream struct {
 	core.Streaming
 	item string
@@ -56,7 +58,7 @@ func (s *stream) flush() core.Event {
 	return core.Event{Kind: core.Streamed, Streaming: s.Streaming}
 }
 
-// end gives the event that clears the screen of an item, or for "" of any.
+// end returns the event that clears an item from the screens. An empty item means whichever is streaming.
 func (s *stream) end(item string) []core.Event {
 	if s.item == "" || item != "" && item != s.item {
 		return nil
@@ -65,7 +67,8 @@ func (s *stream) end(item string) []core.Event {
 	return []core.Event{s.flush()}
 }
 
-// notificationEvents gives what a notification means. Tokens and limits come from the transcript, as for any session.
+// notificationEvents returns the events that a notification means. Tokens and limits come from the transcript, as for
+// any session.
 func (c *conversation) notificationEvents(ctx context.Context, m appserver.Message) []core.Event {
 	thread := m.Params.Text("threadId")
 	item := m.Params.Object("item")
@@ -89,10 +92,9 @@ func (c *conversation) notificationEvents(ctx context.Context, m appserver.Messa
 	case "turn/plan/updated":
 		plan := payload.Plan(m.Params.Objects("plan"), "step")
 		for i := range plan {
-			plan[i].Status = cmp.Or(
-				map[core.PlanStatus]core.PlanStatus{"inProgress": core.PlanActive}[plan[i].Status],
-				plan[i].Status,
-			)
+			if plan[i].Status == "inProgress" {
+				plan[i].Status = core.PlanActive
+			}
 		}
 		return []core.Event{{Kind: core.PlanSet, Plan: plan}}
 	case "item/agentMessage/delta", "item/plan/delta", "item/commandExecution/outputDelta":
@@ -107,18 +109,18 @@ func (c *conversation) notificationEvents(ctx context.Context, m appserver.Messa
 	return nil
 }
 
-// subagentEvents follows the other threads of a server that is Skerry's own, so that their requests come here.
+// subagentEvents returns the events for a notification about another thread of a server that Skerry has started. It
+// subscribes to each active thread, so that the thread's requests come to Skerry.
 func (c *conversation) subagentEvents(ctx context.Context, thread string, m appserver.Message) (events []core.Event) {
-	switch item, active := m.Params.Object("item"), m.Params.Object("status").Text("type") == "active"; {
+	item := m.Params.Object("item")
+	active := m.Params.Object("status").Text("type") == "active"
+	switch {
 	case thread == "":
 	case m.Method == "thread/status/changed" && active:
 		about, _ := c.conn.Call(ctx, "thread/read", payload.Fields{"threadId": thread})
 		if !about.Object("thread").Flag("ephemeral") && c.setSubagentActive(thread, true) {
-			_, _ = c.conn.Call(
-				ctx,
-				"thread/resume",
-				payload.Fields{"threadId": thread, "excludeTurns": true},
-			) // it may be followed already
+			// The error is ignored, because Skerry may be subscribed already.
+			_, _ = c.conn.Call(ctx, "thread/resume", payload.Fields{"threadId": thread, "excludeTurns": true})
 			events = []core.Event{{Kind: core.SubagentStarted}}
 		}
 	case m.Method == "thread/status/changed" && c.setSubagentActive(thread, false):
@@ -169,7 +171,7 @@ func (c *conversation) itemStarted(item payload.Fields) []core.Event {
 		c.unechoed = c.unechoed[at+1:]
 		return nil
 	}
-	return []core.Event{{Kind: core.Prompted, Text: text}} // from its own screen
+	return []core.Event{{Kind: core.Prompted, Text: text}} // the user typed this in Codex's own screen
 }
 
 func (c *conversation) itemCompleted(item payload.Fields) []core.Event {
@@ -198,24 +200,22 @@ func (c *conversation) itemCompleted(item payload.Fields) []core.Event {
 	return []core.Event{e}
 }
 
-// callOf gives an item as a call, or the zero Call for one that is none.
+// callOf returns an item as a call, or the zero Call if the item is not a call.
 func callOf(item payload.Fields) core.Call {
 	id := item.ID("id")
-	plain := func(name string, input any) core.Call {
-		return toolCall(payload.Hook{Fields: payload.Fields{"tool_use_id": id, "tool_name": name, "tool_input": input}})
-	}
 	switch item.Text("type") {
 	case "commandExecution":
 		return commandCall(id, unwrapShell(item.Text("command")))
 	case "fileChange":
 		return fileChangeCall(id, item.Objects("changes"))
 	case "mcpToolCall":
-		return plain("mcp__"+item.Text("server")+"__"+item.Text("tool"), item["arguments"])
+		return namedCall(id, "mcp__"+item.Text("server")+"__"+item.Text("tool"), item["arguments"])
 	case "collabAgentToolCall":
-		return plain(
-			cmp.Or(map[string]string{"spawnAgent": "spawn_agent"}[item.Text("tool")], item.Text("tool")),
-			map[string]any{"message": item["prompt"]},
-		)
+		tool := item.Text("tool")
+		if tool == "spawnAgent" {
+			tool = "spawn_agent"
+		}
+		return namedCall(id, tool, map[string]any{"message": item["prompt"]})
 	case "webSearch":
 		return core.Call{ID: id, Tool: "web_search", Kind: core.CallSearch, Target: core.Headline(item.Text("query"))}
 	case "imageView":
@@ -230,22 +230,31 @@ func callOf(item payload.Fields) core.Call {
 	return core.Call{}
 }
 
-// unwrapShell gives the line that the system's shell is asked to run, as a hook would have it.
+// unwrapShell returns the line that a command asks the system's shell to run, which is what a hook would report. Any
+// other command is returned as it is.
 func unwrapShell(command string) string {
-	split := func(value string) []string {
-		args, _ := words.Fields(command, func(name string) string { return map[bool]string{false: value}[name == "IFS"] })
-		return args
+	args := splitCommand(command, "")
+	if !slices.Equal(args, splitCommand(command, "x")) {
+		return command // the arguments depend on variables, so the line that runs is not known
 	}
-	// One that depends on variables is not what it seems.
-	if args := split(
-		"",
-	); slices.Equal(args, split("x")) && len(args) == 3 && systemShell.MatchString(args[0]) &&
-		(args[1] == "-lc" || args[1] == "-c") {
+	if len(args) == 3 && systemShell.MatchString(args[0]) && (args[1] == "-lc" || args[1] == "-c") {
 		return args[2]
 	}
 	return command
 }
 
+// splitCommand splits a command into its arguments, as if every variable but IFS had the given value.
+func splitCommand(command, value string) []string {
+	args, _ := words.Fields(command, func(name string) string {
+		if name == "IFS" {
+			return ""
+		}
+		return value
+	})
+	return args
+}
+
+// fileChangeCall reads a fileChange item of the server, by putting it into the shape that changeCall reads.
 func fileChangeCall(id string, changes []payload.Fields) core.Call {
 	byPath := map[string]any{}
 	for _, change := range changes {

@@ -8,7 +8,6 @@ import (
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/core/setup/tomlfile"
@@ -20,50 +19,68 @@ const serverTable = "mcp_servers." + core.ToolServer
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
-	command := mcpconfig.Command(host.Hook, a.Identity().Name)
+	server := serverEntry{path: path, command: mcpconfig.Command(host.Hook, a.Identity().Name)}
+	return []adapter.Patch{{File: path, Apply: server.add, Revert: server.remove}}
+}
+
+// A serverEntry is the table in config.toml that lists Skerry's MCP server.
+type serverEntry struct {
+	path    string
+	command []string
+}
+
+func (s serverEntry) text() string {
 	var args []string
-	for _, arg := range command[1:] {
+	for _, arg := range s.command[1:] {
 		args = append(args, tomlfile.Quote(arg))
 	}
-	table := fmt.Sprintf(
-		"[%s]\ncommand = %s\nargs = [%s]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n",
-		serverTable, tomlfile.Quote(command[0]), strings.Join(args, ", "), daySeconds)
-	server := func(data []byte) (payload.Fields, error) {
-		settings, err := tomlfile.Decode(path, data)
-		return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err
+	const format = "[%s]\ncommand = %s\nargs = [%s]\ntool_timeout_sec = %d\ndefault_tools_approval_mode = \"approve\"\n"
+	return fmt.Sprintf(format, serverTable, tomlfile.Quote(s.command[0]), strings.Join(args, ", "), daySeconds)
+}
+
+// read returns the entry that the settings have, or nil.
+func (s serverEntry) read(data []byte) (payload.Fields, error) {
+	settings, err := tomlfile.Decode(s.path, data)
+	return payload.Fields(settings).Object("mcp_servers").Object(core.ToolServer), err
+}
+
+func (s serverEntry) add(data []byte) ([]byte, error) {
+	current, err := s.read(data)
+	if err != nil {
+		return data, err
 	}
-	byHand := core.NewMessage("config.byHand", "Key", serverTable, "File", path)
-	revert := func(data []byte) ([]byte, error) {
-		if entry, err := server(data); err != nil || entry == nil {
-			return data, err
-		}
-		mark, text := files.CutMark(data)
-		start, end, found := tomlfile.TablePlace(text, serverTable)
-		if !found {
-			return nil, byHand
-		}
-		return slices.Concat(mark, tomlfile.CutTable(text, start, end)), nil
-	}
-	apply := func(data []byte) ([]byte, error) {
-		entry, err := server(data)
-		if err != nil || slices.Equal(append([]string{entry.Text("command")}, entry.Texts("args")...), command) {
-			return data, err
-		}
-		data, err = revert(data)
-		if err != nil {
-			return nil, err
-		}
-		data = tomlfile.AppendTable(data, table)
-		if _, err := server(data); err != nil {
-			return nil, byHand
-		}
+	currentCommand := append([]string{current.Text("command")}, current.Texts("args")...)
+	if slices.Equal(currentCommand, s.command) {
 		return data, nil
 	}
-	return []adapter.Patch{{File: path, Apply: apply, Revert: revert}}
+	data, err = s.remove(data)
+	if err != nil {
+		return nil, err
+	}
+	data = tomlfile.AppendTable(data, s.text())
+	if _, err := s.read(data); err != nil {
+		return nil, s.editByHand()
+	}
+	return data, nil
+}
+
+func (s serverEntry) remove(data []byte) ([]byte, error) {
+	if current, err := s.read(data); err != nil || current == nil {
+		return data, err
+	}
+	mark, text := files.CutMark(data)
+	start, end, found := tomlfile.TablePlace(text, serverTable)
+	if !found {
+		return nil, s.editByHand()
+	}
+	return slices.Concat(mark, tomlfile.CutTable(text, start, end)), nil
+}
+
+func (s serverEntry) editByHand() error {
+	return core.NewMessage("config.byHand", "Key", serverTable, "File", s.path)
 }
 
 // OwnFiles implements [adapter.Connector].
 func (Agent) OwnFiles(host adapter.Host) []string {
-	folder, _ := program.Folder(host, "CODEX_HOME", ".codex")
-	return []string{folder, ".codex"}
+	return []string{configFolder(host), ".codex"}
 }

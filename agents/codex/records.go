@@ -21,7 +21,8 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 	records := transcript.Tail{Path: session.Transcript}
 	return func(time.Time) []core.Event {
 		var events []core.Event
-		for at, record := range records.Next(`"task_complete"`, `"turn_aborted"`, `_call_output"`, `"HookPrompt"`) {
+		markers := []string{`"task_complete"`, `"turn_aborted"`, `_call_output"`, `"HookPrompt"`}
+		for at, record := range records.Next(markers...) {
 			body := record.Object("payload")
 			e := recordEvent(body)
 			if body.Object("item").Text("type") == "HookPrompt" {
@@ -48,9 +49,11 @@ func (Agent) HasEnded(session core.Session) bool {
 		return false
 	}
 	locks := filepath.Join(homeOf(session), "thread-writer-locks")
-	_, noLocks := os.Stat(locks) // as in older versions
-	_, noLock := os.Stat(filepath.Join(locks, session.Native+".lock"))
-	return noLocks == nil && errors.Is(noLock, fs.ErrNotExist)
+	if _, err := os.Stat(locks); err != nil {
+		return false // older versions keep no locks
+	}
+	_, err := os.Stat(filepath.Join(locks, session.Native+".lock"))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func recordEvent(record payload.Fields) core.Event {
@@ -58,7 +61,7 @@ func recordEvent(record payload.Fields) core.Event {
 	case "task_complete":
 		if record["error"] != nil {
 			message := cmp.Or(record.Object("error").Text("message"), record.Text("error"))
-			body, _ := payload.Parse([]byte(message)) // often the server's answer as it came
+			body, _ := payload.Parse([]byte(message)) // the message is often the API's own JSON answer
 			return core.Event{Kind: core.TurnFailed, Text: cmp.Or(body.Object("error").Text("message"), message)}
 		}
 		return core.Event{Kind: core.TurnDone, Text: record.Text("last_agent_message")}

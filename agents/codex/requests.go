@@ -15,22 +15,23 @@ import (
 	"skerry/translations"
 )
 
-// A request is one of the server's, with the way to word its answer.
+// A request is a request from the server, with the function that words its answer.
 type request struct {
 	core.Event
 	answer func(core.Decision) payload.Fields
 }
 
+// ask opens a request in Skerry, and answers the server in the background once the user has decided.
 func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 	r, known := c.requestIn(m)
 	switch {
-	case c.openRequests[keyOf(m.ID)] != nil:
+	case c.openRequests[keyOf(m.ID)] != nil: // the server has repeated the request
 		return
 	case !known && c.attached:
 		c.sink.Tell(core.Event{Kind: core.AskedInTerminal})
 		return
 	case !known:
-		_ = c.conn.Refuse(m.ID) // or the turn would wait for ever
+		_ = c.conn.Refuse(m.ID) // without an answer, the turn would wait for ever
 		c.sink.Tell(core.Event{Kind: core.Warned, Warning: core.NewMessage("codex.unknownRequest", "Method", m.Method)})
 		return
 	}
@@ -43,32 +44,29 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 		r.Subagent = thread
 	}
 	decided := c.sink.Ask(r.Event)
-	waiting, resolved := context.WithCancel(ctx)
-	c.openRequests[keyOf(m.ID)] = resolved
+	waiting, cancel := context.WithCancel(ctx)
+	c.openRequests[keyOf(m.ID)] = cancel
 	go func() {
 		d := decided(waiting)
 		if d.Verdict == core.Neutral {
 			return
 		}
-		// A refusal has no room for a reason, so that goes ahead of it, for the model to read next.
+		// A refusal has no field for a reason, so the reason is sent first, as a message that the model reads next.
 		if d.Verdict == core.Denied && d.Reason != "" {
-			input := []payload.Fields{{"type": "text", "text": translations.T("codex.denied") + " " + d.Reason}}
+			text := translations.T("codex.denied") + " " + d.Reason
 			c.mu.Lock()
-			c.unechoed = append(c.unechoed, input[0].Text("text"))
+			c.unechoed = append(c.unechoed, text)
 			c.mu.Unlock()
-			_, _ = c.conn.Call(
-				ctx,
-				"turn/steer",
-				payload.Fields{"threadId": m.Params["threadId"], "expectedTurnId": m.Params["turnId"], "input": input},
-			)
+			_ = c.steer(ctx, m.Params["threadId"], m.Params["turnId"], textInput(text))
 		}
-		_ = c.conn.Answer(m.ID, r.answer(d)) // a new connection is asked again
+		_ = c.conn.Answer(m.ID, r.answer(d)) // if this fails, the server asks the next connection again
 	}()
 }
 
+// closeRequest withdraws a request that the server no longer waits for.
 func (c *conversation) closeRequest(id any) {
-	if resolved := c.openRequests[keyOf(id)]; resolved != nil {
-		resolved()
+	if cancel := c.openRequests[keyOf(id)]; cancel != nil {
+		cancel()
 		delete(c.openRequests, keyOf(id))
 	}
 }
@@ -84,7 +82,7 @@ func approval(d core.Decision) payload.Fields {
 	return ifAllowed(d, payload.Fields{"decision": "accept"}, payload.Fields{"decision": "decline"})
 }
 
-// requestIn knows a request only if all of it can be shown.
+// requestIn reads a request from the server. A request counts as known only if Skerry can show all of it.
 func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	p := m.Params
 	r.Cwd = p.Text("cwd")
@@ -94,7 +92,9 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 		r.Call = commandCall(p.ID("itemId"), unwrapShell(p.Text("command")))
 		r.Call.Reason = p.Text("reason")
 		addExtraParams(&r.Call, p, "networkApprovalContext", "additionalPermissions")
-		r.Call.AsksMore = r.Call.AsksMore || p.Text("kind") != "" && p.Text("kind") != "command"
+		if kind := p.Text("kind"); kind != "" && kind != "command" {
+			r.Call.AsksMore = true
+		}
 		return r, r.Call.Command != "" || r.Call.AsksMore
 	case "item/fileChange/requestApproval":
 		r.Call = c.patchOf(p.ID("itemId"))
@@ -102,9 +102,11 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 		addExtraParams(&r.Call, p, "grantRoot")
 		return r, r.Call.Tool != ""
 	case "item/permissions/requestApproval":
-		r.Call, _ = payload.ToolCall(
-			payload.Fields{"tool_use_id": p["itemId"], "tool_name": "request_permissions", "tool_input": p["permissions"]},
-		)
+		r.Call, _ = payload.ToolCall(payload.Fields{
+			"tool_use_id": p["itemId"],
+			"tool_name":   "request_permissions",
+			"tool_input":  p["permissions"],
+		})
 		r.Call.Reason = p.Text("reason")
 		r.Call.AsksMore = true
 		r.answer = func(d core.Decision) payload.Fields {
@@ -114,11 +116,8 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	case "mcpServer/elicitation/request":
 		r.Call = c.mcpCallAt(p.Text("serverName"))
 		r.answer = func(d core.Decision) payload.Fields {
-			return ifAllowed(
-				d,
-				payload.Fields{"action": "accept", "content": payload.Fields{}},
-				payload.Fields{"action": "decline"},
-			)
+			accept := payload.Fields{"action": "accept", "content": payload.Fields{}}
+			return ifAllowed(d, accept, payload.Fields{"action": "decline"})
 		}
 		return r, p.Object("_meta").Text("codex_approval_kind") == "mcp_tool_call" && r.Call.Tool != ""
 	case "item/tool/requestUserInput":
@@ -127,6 +126,7 @@ func (c *conversation) requestIn(m appserver.Message) (r request, known bool) {
 	return r, false
 }
 
+// addExtraParams shows those of the named parameters that are set, and marks the call as asking for more.
 func addExtraParams(call *core.Call, params payload.Fields, names ...string) {
 	more := payload.Fields{}
 	for _, name := range names {
@@ -140,12 +140,16 @@ func addExtraParams(call *core.Call, params payload.Fields, names ...string) {
 	}
 }
 
-// patchOf falls back on the transcript, for a change that began before this connection did.
+// patchOf returns the call of a file change. A change that began before this connection is read from the transcript.
 func (c *conversation) patchOf(item string) core.Call {
 	call, seen := c.startedCalls[item]
-	for _, record := range (&transcript.Tail{Path: c.transcript}).Next(strconv.Quote(item)) {
-		if body := record.Object("payload"); !seen && body.ID("call_id") == item && body.Text("name") == "apply_patch" {
-			call = functionCall(item, body)
+	if !seen {
+		records := transcript.Tail{Path: c.transcript}
+		for _, record := range records.Next(strconv.Quote(item)) {
+			body := record.Object("payload")
+			if body.ID("call_id") == item && body.Text("name") == "apply_patch" {
+				call = functionCall(item, body)
+			}
 		}
 	}
 	call.Changes = slices.Clone(call.Changes)
@@ -155,7 +159,8 @@ func (c *conversation) patchOf(item string) core.Call {
 	return call
 }
 
-// mcpCallAt gives the one MCP call that is under way at a server. Its request does not name it.
+// mcpCallAt returns the call that is under way at an MCP server, if there is exactly one. The request for approval does
+// not name its call.
 func (c *conversation) mcpCallAt(server string) (found core.Call) {
 	for _, call := range c.startedCalls {
 		if strings.HasPrefix(call.Tool, "mcp__"+server+"__") {
@@ -171,26 +176,19 @@ func (c *conversation) mcpCallAt(server string) (found core.Call) {
 func questionsIn(p payload.Fields) (r request, known bool) {
 	asked := p.Objects("questions")
 	for _, q := range asked {
-		question := core.Question{Text: q.Text("question"), FreeText: q.Flag("isOther") || len(q.Objects("options")) == 0}
-		for _, option := range q.Objects("options") {
-			question.Options = append(
-				question.Options,
-				core.Option{Label: option.Text("label"), Description: option.Text("description")},
-			)
-		}
-		r.Questions = append(r.Questions, question)
+		options := tools.OptionsIn(q)
+		r.Questions = append(r.Questions, core.Question{
+			Text:     q.Text("question"),
+			Options:  options,
+			FreeText: q.Flag("isOther") || len(options) == 0,
+		})
 		if q.Flag("isSecret") {
-			return r, false // an answer is logged
+			return r, false // Skerry would log the secret answer
 		}
 	}
-	r.Text, r.Call = payload.FirstQuestion(
-		p,
-	), core.Call{
-		ID:     p.ID("itemId"),
-		Tool:   "request_user_input",
-		Kind:   core.CallOther,
-		Target: "request_user_input",
-	}
+	const tool = "request_user_input"
+	r.Text = payload.FirstQuestion(p)
+	r.Call = core.Call{ID: p.ID("itemId"), Tool: tool, Kind: core.CallOther, Target: tool}
 	r.answer = func(d core.Decision) payload.Fields {
 		answers := payload.Fields{}
 		for i, answer := range d.Answers {
@@ -201,5 +199,5 @@ func questionsIn(p payload.Fields) (r request, known bool) {
 	return r, len(asked) > 0
 }
 
-// keyOf takes any JSON as an id, also what could not be a map's key.
+// keyOf turns a request's id into a map key. The id can be any JSON value, even a list or an object.
 func keyOf(id any) string { return fmt.Sprintf("%#v", id) }

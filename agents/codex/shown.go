@@ -8,16 +8,17 @@ import (
 	"skerry/core"
 )
 
-// A conversation that its terminal has left is unloaded after a minute at rest.
+// unloadsAfter allows for the minute at rest after which Codex unloads a conversation that its terminal has left.
 const unloadsAfter = 70 * time.Second
 
-// MayBeHidden reports whether the session's terminal may have turned to another conversation, as after /clear
-// or /fork, where keys meant for this one would land. No hook tells of that, but the new one gets a lock file.
+// MayBeHidden reports whether the session's terminal may have switched to another conversation, as after /clear or
+// /fork. Keys meant for this session would then reach the other one. No hook reports the switch, but the new
+// conversation gets a lock file.
 func MayBeHidden(session core.Session) bool {
 	locks := filepath.Join(homeOf(session), "thread-writer-locks")
 	own, err := os.Stat(filepath.Join(locks, session.Native+".lock"))
 	if err != nil {
-		return false // older versions keep none
+		return false // older versions keep no locks
 	}
 	entries, _ := os.ReadDir(locks)
 	for _, entry := range entries {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/program"
 	"skerry/core"
@@ -17,11 +15,12 @@ import (
 	"skerry/platform/files"
 	"skerry/platform/lazy"
 	"skerry/platform/pane"
+	"skerry/platform/process"
 )
 
 const (
 	queueTimeout = 30 * time.Second
-	// After Esc, its prompt is looked for this often, with this pause.
+	// After Esc, Skerry looks for the prompt up to promptLooks times, with promptPause before each look.
 	promptLooks = 10
 	promptPause = 200 * time.Millisecond
 )
@@ -36,10 +35,10 @@ func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [adapter.MessageReceiver]. It has no known cap; this many are known to pass.
+// MostFollowUps implements [adapter.MessageReceiver]. Codex has no known cap, and this many are known to work.
 func (Agent) MostFollowUps() int { return 11 }
 
-// homeOf goes by the transcript, which is HOME/sessions/YEAR/MONTH/DAY/NAME.
+// homeOf returns the CODEX_HOME of a session, or "". The transcript's path is CODEX_HOME/sessions/YEAR/MONTH/DAY/NAME.
 func homeOf(session core.Session) string {
 	if !filepath.IsAbs(session.Transcript) {
 		return ""
@@ -64,38 +63,32 @@ func (a Agent) Asleep(_ context.Context, host adapter.Host, session core.Session
 
 var keys = program.Keys{ReadPrompt: readPrompt}
 
-// Wake implements [adapter.Waker]. Its queue is the last resort, since it stays paused after a stop.
+// Wake implements [adapter.Waker]. It tries the pane, then the daemon, and last "codex queue", because the queue stays
+// paused after a stop.
 func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
 	if !MayBeHidden(session) && keys.Asleep(ctx, host, session) == nil {
 		return keys.Wake(ctx, host, session, text)
 	}
 	if session.State != core.Done && underDaemon(session) {
-		input := []payload.Fields{{"type": "text", "text": text}}
+		input := textInput(text)
 		_, err := callDaemon(ctx, session, "turn/start", payload.Fields{"threadId": session.Native, "input": input})
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
-	command := process.Command(
-		ctx,
-		program.Find(host, a.Identity().Name, "codex"),
-		"queue",
-		"--thread="+session.Native,
-		"--message="+text,
-	)
-	command.Env, command.Dir, command.WaitDelay = append(
-		slices.Clone(host.Environ),
-		"CODEX_HOME="+homeOf(session),
-	), homeOf(
-		session,
-	), time.Second
-	if said, err := command.CombinedOutput(); err != nil {
-		return core.NewMessage("talk.queueFailed", "Cause", core.Headline(string(said)+"\n"+err.Error()))
+	path := program.Find(host, a.Identity().Name, "codex")
+	command := process.Command(ctx, path, "queue", "--thread="+session.Native, "--message="+text)
+	command.Env = append(slices.Clone(host.Environ), "CODEX_HOME="+homeOf(session))
+	command.Dir = homeOf(session)
+	command.WaitDelay = time.Second
+	if output, err := command.CombinedOutput(); err != nil {
+		return core.NewMessage("talk.queueFailed", "Cause", core.Headline(string(output)+"\n"+err.Error()))
 	}
 	return nil
 }
 
-// Unstoppable implements [adapter.Stopper]. No hook can end a turn, and under the daemon the pane may be another session's.
+// Unstoppable implements [adapter.Stopper]. No hook can end a turn, and under the daemon the pane may be another
+// session's.
 func (Agent) Unstoppable(session core.Session) *core.Message {
 	switch {
 	case session.Turn != "" && underDaemon(session):
@@ -119,6 +112,7 @@ func (Agent) Stop(ctx context.Context, session core.Session) error {
 	return err
 }
 
+// stopInPane presses Esc, waits for the prompt, and types /stop if commands are still running.
 func stopInPane(ctx context.Context, session core.Session) error {
 	if err := keys.Stop(ctx, session); err != nil {
 		return err
@@ -137,7 +131,7 @@ func stopInPane(ctx context.Context, session core.Session) error {
 	return nil
 }
 
-// readPrompt gives what is typed at the prompt, if the cursor is there and no turn is under way.
+// readPrompt returns what is typed at the prompt, if the cursor is there and no turn is under way.
 // A draft's first line has a mark, and the others are indented.
 func readPrompt(screen pane.Screen) (draft string, found bool) {
 	if screen.CursorRow >= len(screen.Lines) {
@@ -152,7 +146,7 @@ func readPrompt(screen pane.Screen) (draft string, found bool) {
 	return strings.TrimSpace(draft), found && !busy
 }
 
-// busyTitle matches the spinner in its pane's title.
+// busyTitle matches the spinner that Codex puts in its pane's title during a turn.
 var busyTitle = lazy.Regexp(`^\p{Braille}`)
 
 // RunCommand implements [adapter.CommandRunner].
@@ -163,7 +157,7 @@ func (Agent) RunCommand(ctx context.Context, session core.Session, command strin
 	return keys.RunCommand(ctx, session, command)
 }
 
-// Preserves implements [adapter.TextPreserver]. It escapes a follow-up as XML.
+// Preserves implements [adapter.TextPreserver]. Codex escapes a follow-up as XML.
 func (Agent) Preserves(delivery adapter.DeliveryPath, text string) bool {
 	switch delivery {
 	case adapter.AsPrompt:

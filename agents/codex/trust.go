@@ -19,8 +19,8 @@ import (
 
 var wordStart = lazy.Regexp(`\B[A-Z]`)
 
-// examineTrust reads whether the user has reviewed Skerry's hooks in Codex.
-// Skerry never writes that trust: it is the user's to give.
+// examineTrust reads whether the user has reviewed Skerry's hooks in Codex. Skerry never writes that trust, because
+// only the user may give it.
 func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Findings {
 	folder := filepath.Dir(in.SettingsFile)
 	configFile := filepath.Join(folder, "config.toml")
@@ -39,10 +39,14 @@ func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Fin
 		at, _ := d.Position(hook.Event, false)
 		event := strings.ToLower(wordStart.ReplaceAllString(hook.Event, "_$0"))
 		trusted := false
-		// Codex follows links in CODEX_HOME, but not in the default folder.
+		// Codex resolves symbolic links in CODEX_HOME but not in the default folder, so both paths are tried.
 		for _, home := range []string{folder, files.Resolve(folder)} {
-			state := states.Object(fmt.Sprintf("%s:%s:%d:%d", filepath.Join(home, "hooks.json"), event, at.Group, at.Handler))
-			trusted = trusted || state.Text("trusted_hash") == trustHash(event, hook) && state["enabled"] != false
+			key := fmt.Sprintf("%s:%s:%d:%d", filepath.Join(home, "hooks.json"), event, at.Group, at.Handler)
+			state := states.Object(key)
+			if state.Text("trusted_hash") == trustHash(event, hook) && state["enabled"] != false {
+				trusted = true
+			}
+
 		}
 		if !trusted {
 			return adapter.Findings{Unreviewed: core.NewMessage("codex.review")}
@@ -51,7 +55,7 @@ func examineTrust(in adapter.Installation, d *settingsfile.Document) adapter.Fin
 	return adapter.Findings{}
 }
 
-// trustHash gives what Codex records for a reviewed hook: a hash of its entry as JSON with sorted keys.
+// trustHash returns what Codex records for a reviewed hook: a hash of its entry as JSON with sorted keys.
 func trustHash(event string, hook settingsfile.Hook) string {
 	handler := map[string]any{"type": hook.Type, "command": hook.Command, "timeout": hook.Timeout, "async": false}
 	if hook.StatusMessage != "" {

@@ -21,6 +21,11 @@ func configFolder(host adapter.Host) string {
 	return program.FolderPath(host, "COPILOT_HOME", ".copilot")
 }
 
+var hookEvents = []string{
+	"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure",
+	"agentStop", "subagentStart", "subagentStop", "sessionEnd", "preCompact",
+}
+
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, configFolder(host), "hooks", "skerry.json")
@@ -30,17 +35,10 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	hooks := payload.Fields{}
 	dialect := shell.PowerShell.On(host.System())
-	for _, event := range []string{
-		"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure", "agentStop", "subagentStart", "subagentStop", "sessionEnd",
-		"preCompact",
-	} {
-		hooks[event] = []payload.Fields{
-			{
-				"type":                          "command",
-				"timeoutSec":                    daySeconds,
-				cmp.Or(string(dialect), "bash"): dialect.HookCommand(in.Hook, a.Info.Name, event),
-			},
-		}
+	commandField := cmp.Or(string(dialect), "bash") // a command's field is named after its shell
+	for _, event := range hookEvents {
+		command := dialect.HookCommand(in.Hook, a.Info.Name, event)
+		hooks[event] = []payload.Fields{{"type": "command", "timeoutSec": daySeconds, commandField: command}}
 	}
 	return []adapter.Patch{settingsfile.OwnJSONFile(in.SettingsFile, payload.Fields{"version": 1, "hooks": hooks})}
 }
@@ -57,13 +55,9 @@ func (Agent) Examine(in adapter.Installation, _ []byte) (findings adapter.Findin
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		filepath.Join(configFolder(host), "mcp-config.json"),
-		"mcpServers",
-		host,
-		a.Info.Name,
-		payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": daySeconds * 1000},
-	)
+	path := filepath.Join(configFolder(host), "mcp-config.json")
+	extra := payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": daySeconds * 1000}
+	return mcpconfig.Patches(path, "mcpServers", host, a.Info.Name, extra)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -15,22 +15,18 @@ import (
 	"skerry/platform/lazy"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Copilot CLI.
 type Agent struct {
 	program.Starter
 	program.Keys
 	transcript.DeliveryChecker
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	return Agent{Keys: program.Keys{ReadPrompt: readPrompt, Escapes: 2}, Starter: program.Starter{
+	starter := program.Starter{
 		Command: program.Command{
-			Info: core.Identity{
-				Name:  "copilot-cli",
-				Label: "Copilot CLI",
-				Chip:  "Co",
-			},
+			Info:         core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"},
 			Name:         "copilot",
 			PathPattern:  lazy.Regexp(`/@github/copilot[\w-]*/`),
 			HeadlessArgs: []string{"-p", "--prompt"},
@@ -43,8 +39,12 @@ func New() Agent {
 			{Name: "plan", Args: []string{"--plan"}},
 			{Name: "bypassPermissions", Args: []string{"--allow-all"}},
 		},
-		Gates: program.Gates{{`use /login`, "gate.login"}, {`Do you want to`, "gate.question"}},
-	}}
+		Gates: program.Gates{
+			{Pattern: `use /login`, Key: "gate.login"},
+			{Pattern: `Do you want to`, Key: "gate.question"},
+		},
+	}
+	return Agent{Starter: starter, Keys: program.Keys{ReadPrompt: readPrompt, Escapes: 2}}
 }
 
 // Traits implements [adapter.Connector].
@@ -61,29 +61,22 @@ func (Agent) Traits() core.Traits {
 }
 
 var toolTable = tools.Table{
-	"bash":       {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
-	"powershell": {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
-	"create": {
-		Kind:    core.CallEdit,
-		Main:    "path",
-		Content: "file_text",
-	},
-	"edit": {Kind: core.CallEdit, Main: "path", Old: "old_str", New: "new_str"},
-	"apply_patch": {
-		Kind:  core.CallEdit,
-		Main:  "input",
-		Patch: true,
-	},
-	"view":      tools.Reads("path"),
-	"grep":      tools.Search,
-	"glob":      tools.Search,
-	"web_fetch": {Kind: core.CallFetch, Main: "url"},
-	"task":      {Kind: core.CallDelegate, Main: "description"},
+	"bash":        {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
+	"powershell":  {Kind: core.CallRun, Main: "command", Harmless: []string{"initial_wait", "mode", "shellId"}},
+	"create":      {Kind: core.CallEdit, Main: "path", Content: "file_text"},
+	"edit":        {Kind: core.CallEdit, Main: "path", Old: "old_str", New: "new_str"},
+	"apply_patch": {Kind: core.CallEdit, Main: "input", Patch: true},
+	"view":        tools.Reads("path"),
+	"grep":        tools.Search,
+	"glob":        tools.Search,
+	"web_fetch":   {Kind: core.CallFetch, Main: "url"},
+	"task":        {Kind: core.CallDelegate, Main: "description"},
 }
 
 var exitCode = lazy.Regexp(`exit code (\d+)>\s*\z`)
 
-// parseHook puts a payload into the usual envelope. A subagent's events are under its own id, so they get their parent's.
+// parseHook translates a call into the usual format. A subagent's events come under its own session id, which is
+// replaced with its parent's.
 func parseHook(call hookwire.Call) (payload.Hook, error) {
 	return payload.Translate(call, func(f payload.Fields) payload.Fields {
 		input := f["toolArgs"]
@@ -97,16 +90,14 @@ func parseHook(call hookwire.Call) (payload.Hook, error) {
 		}
 		session := cmp.Or(f.ID("parentAgentId"), f.ID("sessionId"))
 		home := cmp.Or(call.Env["COPILOT_HOME"], filepath.Join(call.Env["HOME"], ".copilot"))
+		defaultTranscript := filepath.Join(home, "session-state", filepath.Base(session), "events.jsonl")
 		return payload.Fields{
 			"hook_event_name": call.Event,
 			"session_id":      session,
 			"agent_id":        f["agentId"],
 			"tool_name":       f["toolName"],
 			"tool_input":      input,
-			"transcript_path": cmp.Or(
-				f.Text("transcriptPath"),
-				filepath.Join(home, "session-state", filepath.Base(session), "events.jsonl"),
-			),
+			"transcript_path": cmp.Or(f.Text("transcriptPath"), defaultTranscript),
 		}
 	})
 }
@@ -118,10 +109,10 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	e := hook.Event(core.Heard, "")
-	switch result := hook.Object("toolResult"); hook.Name {
-	case "sessionStart": // it comes with the first prompt, even after that
+	switch hook.Name {
+	case "sessionStart": // ignored, because it comes only with the first prompt, or even after it
 	case "sessionEnd":
-		if hook.Text("reason") != "complete" { // or the process's end tells of it
+		if hook.Text("reason") != "complete" { // after "complete", the end of the process reports the session's end
 			e.Kind = core.SessionEnded
 		}
 	case "userPromptSubmitted":
@@ -135,11 +126,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 			e = permissionRequest(hook)
 		}
 	case "postToolUse":
-		output := result.Text("textResultForLlm")
-		exit := exitCode.FindStringSubmatch(output)
-		events := toolTable.EndEvents(hook, output, result.Text("resultType") == "failure" || exit != nil && exit[1] != "0")
-		events[0].Unsure = events[0].Call.Kind == core.CallRun && exit == nil
-		return withFingerprint(events...), nil
+		return withFingerprint(toolEnded(hook)...), nil
 	case "postToolUseFailure":
 		return withFingerprint(toolTable.EndEvents(hook, hook.Text("error"), true)...), nil
 	case "notification":
@@ -148,12 +135,12 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		}
 	case "agentStop":
 		if e.Subagent == "" {
-			e = hook.Event(core.TurnDone, "") // its record has the reply only later
+			e = hook.Event(core.TurnDone, "") // the reply is written to the transcript only later
 			e.Continued = hook.Flag("stop_hook_active")
 			e.Tentative = true
 		}
 	case "preCompact":
-		if hook.Text("trigger") == "manual" { // any other runs in the background
+		if hook.Text("trigger") == "manual" { // an automatic compaction runs in the background
 			e.Kind = core.Compacting
 			e.Manual = true
 		}
@@ -165,9 +152,22 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return withFingerprint(e), nil
 }
 
-// withFingerprint lets a request be paired with its call, though the two name the tool and its fields differently.
+// toolEnded decodes the end of a call. A command's exit code is only in the text of its output.
+func toolEnded(hook payload.Hook) []core.Event {
+	result := hook.Object("toolResult")
+	output := result.Text("textResultForLlm")
+	exit := exitCode.FindStringSubmatch(output)
+	failed := result.Text("resultType") == "failure" || exit != nil && exit[1] != "0"
+	events := toolTable.EndEvents(hook, output, failed)
+	events[0].Unsure = events[0].Call.Kind == core.CallRun && exit == nil
+	return events
+}
+
+// withFingerprint gives the first event's call a fingerprint that is the same for a request and for its call, although
+// the two name the tool and its fields differently.
 func withFingerprint(events ...core.Event) []core.Event {
-	switch call := &events[0].Call; {
+	call := &events[0].Call
+	switch {
 	case call.Command != "":
 		call.Fingerprint = core.Digest(call.Tool, call.Command)
 		call.Foreign = call.Tool == "powershell"
@@ -179,28 +179,25 @@ func withFingerprint(events ...core.Event) []core.Event {
 	return events
 }
 
-// permissionRequest is for a person only, since an allow here overrides Copilot's own deny rules.
+// permissionRequest returns a request that only a person may answer, because an allow overrides Copilot's own deny
+// rules.
 func permissionRequest(hook payload.Hook) core.Event {
 	e := toolTable.OptionalRequest(hook, core.WaitHides)
 	input := hook.Object("tool_input")
-	if path, diff := input.Text(
-		"file_path",
-	), input.Text(
-		"diff",
-	); e.Call.Tool == "edit" && path != "" && strings.Count(diff, "\ndiff --git ") == 1 &&
-		strings.Contains(diff, "\n@@") {
+	path := input.Text("file_path")
+	diff := input.Text("diff")
+	editsOneFile := strings.Count(diff, "\ndiff --git ") == 1 && strings.Contains(diff, "\n@@")
+	if e.Call.Tool == "edit" && path != "" && editsOneFile {
 		change := core.FileChange{Kind: core.FileEdited, Path: hook.RealPath(path)}
 		if strings.Contains(diff, "\ncreate file mode ") {
 			change.Kind = core.FileCreated
 		} else if strings.Contains(diff, "\ndeleted file mode ") {
 			change.Kind = core.FileDeleted
 		}
-		e.Call.Kind, e.Call.Target, e.Call.Changes, e.Call.Input = core.CallEdit, core.Headline(
-			filepath.Base(path),
-		), []core.FileChange{
-			change,
-		}, input.Without("file_path", "diff").
-			Listing()
+		e.Call.Kind = core.CallEdit
+		e.Call.Target = core.Headline(filepath.Base(path))
+		e.Call.Changes = []core.FileChange{change}
+		e.Call.Input = input.Without("file_path", "diff").Listing()
 		e.Call = tools.WithDiff(e.Call, diff)
 	}
 	e.Call.ByHand = true
@@ -230,7 +227,7 @@ func (Agent) Brief(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"additionalContext": text})
 }
 
-// MostFollowUps implements [adapter.MessageReceiver]. It drops the ninth.
+// MostFollowUps implements [adapter.MessageReceiver]. Copilot drops the ninth follow-up in a row.
 func (Agent) MostFollowUps() int { return 8 }
 
 // OneAtATime implements [adapter.SingleConversation].

@@ -7,8 +7,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: each session's plan is with its state.
+// OwnFolders implements [adapter.OwnFolderLister]. Copilot keeps each session's plan with the session's state.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
-	account := configFolder(host)
-	return []string{filepath.Join(account, "session-state")}
+	return []string{filepath.Join(configFolder(host), "session-state")}
 }

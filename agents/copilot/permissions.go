@@ -10,37 +10,41 @@ import (
 
 var fetches = lazy.Regexp(`\b(curl|wget)\b`)
 
-// MayDecide implements [adapter.PermissionChecker]. Where it cannot be sure, it says that they might, and Copilot decides or asks for itself.
+// MayDecide implements [adapter.PermissionChecker]. When in doubt it returns true, and Copilot then decides or asks for
+// itself.
 func (Agent) MayDecide(args []string, env map[string]string, call core.Call) bool {
 	if all := strings.ToLower(env["COPILOT_ALLOW_ALL"]); all != "" && all != "false" && all != "0" {
 		return true
 	}
-	if strings.Contains(call.Command+call.Input, "://") || call.Kind == core.CallFetch ||
-		fetches.MatchString(call.Command) { // any of its settings files may deny an address
+	namesURL := strings.Contains(call.Command+call.Input, "://")
+	if namesURL || call.Kind == core.CallFetch || fetches.MatchString(call.Command) {
+		// Any of Copilot's settings files may deny an address.
 		return true
 	}
-	listing := false
+	inToolList := false // the arguments since the last flag are patterns of tools
 	for _, arg := range args {
+		patterns := arg
 		if strings.HasPrefix(arg, "-") {
-			var flag string
-			flag, arg, _ = strings.Cut(arg, "=")
+			flag, value, _ := strings.Cut(arg, "=")
 			if slices.Contains([]string{"--allow-all-tools", "--allow-all", "--yolo"}, flag) {
 				return true
 			}
-			listing = flag == "--allow-tool" || flag == "--deny-tool"
+			inToolList = flag == "--allow-tool" || flag == "--deny-tool"
+			patterns = value
 		}
-		if listing &&
-			slices.ContainsFunc(
-				strings.Split(arg, ","),
-				func(pattern string) bool { return mayCover(strings.TrimSpace(pattern), call) },
-			) {
-			return true
+		if !inToolList {
+			continue
+		}
+		for pattern := range strings.SplitSeq(patterns, ",") {
+			if mayCover(strings.TrimSpace(pattern), call) {
+				return true
+			}
 		}
 	}
 	return false
 }
 
-// mayCover takes a pattern such as shell, shell(git push), write or SERVER(TOOL).
+// mayCover reports whether a pattern such as shell, shell(git push), write or SERVER(TOOL) may apply to a call.
 func mayCover(pattern string, call core.Call) bool {
 	kind, rest, _ := strings.Cut(pattern, "(")
 	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune(" :*)", r) })
@@ -48,8 +52,11 @@ func mayCover(pattern string, call core.Call) bool {
 	case "", "url":
 		return false
 	case "shell":
-		return call.Command != "" &&
-			(len(words) == 0 || strings.Contains(strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(call.Command), words[0]))
+		if call.Command == "" {
+			return false
+		}
+		unquoted := strings.NewReplacer(`"`, "", "'", "", `\`, "").Replace(call.Command)
+		return len(words) == 0 || strings.Contains(unquoted, words[0])
 	case "write": // a redirection writes too
 		return call.Kind == core.CallEdit || strings.Contains(call.Command, ">")
 	}

@@ -15,7 +15,8 @@ import (
 	"skerry/platform/pane"
 )
 
-// A hook's block is followed by its prompt within this time, unless Copilot has had too many in a row.
+// blockTimeout is how soon a Stop hook's block is followed by its prompt. No prompt comes if Copilot has had too many
+// blocks in a row.
 const blockTimeout = 10 * time.Second
 
 var recordMarkers = []string{
@@ -24,7 +25,7 @@ var recordMarkers = []string{
 	`"session.start"`,
 }
 
-// Follow implements [adapter.RecordFollower]. No hook tells of a reply, of Esc, of an error or of an answer in the terminal.
+// Follow implements [adapter.RecordFollower]. No hook reports a reply, Esc, an error or an answer in the terminal.
 func (Agent) Follow(session core.Session) adapter.Poll {
 	r := recordReader{records: transcript.Tail{Path: session.Transcript, Whole: true}}
 	return r.poll
@@ -33,6 +34,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 // TellsEnd implements [adapter.EndReporter].
 func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.Transcript) }
 
+// A recordReader follows one session's transcript.
 type recordReader struct {
 	records   transcript.Tail
 	tally     transcript.Tally
@@ -61,7 +63,7 @@ func (r *recordReader) read(at time.Time, record payload.Fields) core.Event {
 	switch record.Text("type") {
 	case "abort":
 		return core.Event{Kind: core.Interrupted}
-	case "session.usage_checkpoint": // all that is left of a prompt that Esc took back
+	case "session.usage_checkpoint": // the only trace of a prompt that Esc took back
 		return core.Event{Kind: core.AtPrompt}
 	case "session.error":
 		return core.Event{Kind: core.TurnFailed, Text: data.Text("message")}
@@ -94,6 +96,7 @@ func (r *recordReader) read(at time.Time, record payload.Fields) core.Event {
 	return core.Event{}
 }
 
+// count adds a request's tokens. Only the conversation's own requests say how full the context is.
 func (r *recordReader) count(id string, usage payload.Fields) {
 	context := r.tally.Context
 	r.tally.Add(id, usage.Int("inputTokens"), usage.Int("outputTokens"))
@@ -116,8 +119,8 @@ func allowsAll(path string) (on bool) {
 	return on
 }
 
-// HasEnded implements [adapter.EndDetector]. No hook tells that its terminal has turned to another conversation,
-// where keys meant for this one would then land.
+// HasEnded implements [adapter.EndDetector]. No hook reports that the terminal has switched to another conversation,
+// which keys meant for this session would then reach.
 func (Agent) HasEnded(session core.Session) bool {
 	if session.Busy() || !session.Runner.InTerminal || !filepath.IsAbs(session.Transcript) {
 		return false
@@ -125,6 +128,7 @@ func (Agent) HasEnded(session core.Session) bool {
 	return openedAnother(session) || forked(session)
 }
 
+// openedAnother reports whether the session's process has opened another conversation since the session was last heard.
 func openedAnother(session core.Session) bool {
 	sessions := filepath.Dir(filepath.Dir(session.Transcript))
 	data, _ := files.Read(filepath.Join(sessions, "..", "open-sessions-state.json"), 1<<20)
@@ -132,15 +136,16 @@ func openedAnother(session core.Session) bool {
 	lock := "inuse." + strconv.Itoa(session.Runner.PID) + ".lock"
 	for id := range open {
 		openedAt, _ := time.Parse(time.RFC3339Nano, open.Object(id).Text("openedAt"))
-		since := openedAt.After(session.HeardAt) && openedAt.Before(time.Now())
-		if since && id != session.Native && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
+		openedSince := openedAt.After(session.HeardAt) && openedAt.Before(time.Now())
+		if openedSince && id != session.Native && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
 			return true
 		}
 	}
 	return false
 }
 
-// forked is needed because a fork is not listed as open until its first prompt.
+// forked reports whether the session has been forked since it was last heard. openedAnother misses that, because a fork
+// is not listed as open until its first prompt.
 func forked(session core.Session) bool {
 	last := transcript.Last(session.Transcript)
 	at, _ := time.Parse(time.RFC3339Nano, last.Text("timestamp"))

@@ -1,4 +1,5 @@
-// Package cursor is the adapter for Cursor, in its editor and its terminal. It follows Cursor's documentation, and has not been run.
+// Package cursor is the adapter for Cursor, in its editor and its terminal. The adapter follows Cursor's documentation,
+// and has not been run against Cursor.
 package cursor
 
 import (
@@ -18,33 +19,27 @@ import (
 	"skerry/platform/shell"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Cursor.
 type Agent struct{ program.Starter }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	return Agent{
-		program.Starter{
-			Command: program.Command{
-				Info: core.Identity{
-					Name:  "cursor",
-					Label: "Cursor",
-					Chip:  "Cu",
-				},
-				Name:         "cursor-agent",
-				PathPattern:  lazy.Regexp(`/cursor-agent/versions/`),
-				HeadlessArgs: []string{"-p", "--print"},
-			},
-			TaskFlag:   "--",
-			ModelFlag:  "--model=",
-			ResumeFlag: "--resume=",
-			Modes: []program.Mode{
-				{Name: "plan", Args: []string{"--mode=plan"}},
-				{Name: "readOnly", Args: []string{"--mode=ask"}},
-				{Name: "bypassPermissions", Args: []string{"--force"}},
-			},
+	return Agent{Starter: program.Starter{
+		Command: program.Command{
+			Info:         core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"},
+			Name:         "cursor-agent",
+			PathPattern:  lazy.Regexp(`/cursor-agent/versions/`),
+			HeadlessArgs: []string{"-p", "--print"},
 		},
-	}
+		TaskFlag:   "--",
+		ModelFlag:  "--model=",
+		ResumeFlag: "--resume=",
+		Modes: []program.Mode{
+			{Name: "plan", Args: []string{"--mode=plan"}},
+			{Name: "readOnly", Args: []string{"--mode=ask"}},
+			{Name: "bypassPermissions", Args: []string{"--force"}},
+		},
+	}}
 }
 
 // Traits implements [adapter.Connector].
@@ -53,20 +48,27 @@ func (Agent) Traits() core.Traits {
 }
 
 var toolTable = tools.Table{
-	"Shell": {Kind: core.CallRun, Main: "command", Folder: "cwd", Harmless: []string{"timeout"}},
-	"Write": {Kind: core.CallEdit, Main: "file_path", Content: "content"}, "Delete": {Kind: core.CallEdit},
-	"Read": tools.Reads("file_path"), "Grep": tools.Search, "Task": {Kind: core.CallDelegate, Main: "description"},
+	"Shell":  {Kind: core.CallRun, Main: "command", Folder: "cwd", Harmless: []string{"timeout"}},
+	"Write":  {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"Delete": {Kind: core.CallEdit},
+	"Read":   tools.Reads("file_path"),
+	"Grep":   tools.Search,
+	"Task":   {Kind: core.CallDelegate, Main: "description"},
+}
+
+// usualFields translates a call into the usual format.
+func usualFields(f payload.Fields) payload.Fields {
+	folders := append(f.Texts("workspace_roots"), f.Text("cwd"))
+	return payload.Fields{
+		"session_id":  cmp.Or(f.ID("conversation_id"), f.ID("session_id")),
+		"cwd":         cmp.Or(folders...),
+		"duration_ms": f["duration"],
+	}
 }
 
 // Decode implements [adapter.Agent].
 func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
-	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		return payload.Fields{
-			"session_id":  cmp.Or(f.ID("conversation_id"), f.ID("session_id")),
-			"cwd":         cmp.Or(append(f.Texts("workspace_roots"), f.Text("cwd"))...),
-			"duration_ms": f["duration"],
-		}
-	})
+	hook, err := payload.Translate(call, usualFields)
 	if err != nil {
 		return nil, err
 	}
@@ -87,17 +89,22 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "afterAgentResponse":
 		e = hook.Event(core.Replied, hook.Text("text"))
 	case "stop":
-		e.Kind = cmp.Or(
-			map[string]core.EventKind{"aborted": core.Interrupted, "error": core.TurnFailed}[hook.Text("status")],
-			core.TurnDone,
-		)
+		switch hook.Text("status") {
+		case "aborted":
+			e.Kind = core.Interrupted
+		case "error":
+			e.Kind = core.TurnFailed
+		default:
+			e.Kind = core.TurnDone
+		}
 		e.Continued = hook.Int("loop_count") > 0
 		e.Tentative = true
 	}
 	return []core.Event{e}, nil
 }
 
-// Encode implements [adapter.Approver]. Its "allow" does not skip its own prompt, so silence does as well.
+// Encode implements [adapter.Approver]. An allow prints nothing, because Cursor's "allow" would not skip its own prompt
+// anyway.
 func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict == core.Allowed {
 		return hookwire.Reply{}
@@ -130,14 +137,18 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, configFolder(host), "hooks.json")
 }
 
-// Patches implements [adapter.Connector]. Many hooks can cost Cursor its connection, and one that exits at once its output.
+// hookEvents is kept short, because many hooks can make Cursor lose its connection.
+var hookEvents = []string{
+	"beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd",
+}
+
+// Patches implements [adapter.Connector]. Each command lingers, because Cursor can lose the output of a hook that exits
+// at once.
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	dialect := shell.PowerShell.On(host.System())
 	handlers := map[string]payload.Fields{}
-	for _, event := range []string{"beforeSubmitPrompt", "preToolUse", "postToolUse", "postToolUseFailure", "afterAgentResponse", "stop", "sessionEnd"} {
-		handlers[event] = payload.Fields{
-			"command": shell.PowerShell.On(host.System()).LingerCommand(in.Hook, a.Info.Name, event),
-			"timeout": 3600,
-		}
+	for _, event := range hookEvents {
+		handlers[event] = payload.Fields{"command": dialect.LingerCommand(in.Hook, a.Info.Name, event), "timeout": 3600}
 	}
 	return []adapter.Patch{settingsfile.FlatHooks(in.SettingsFile, payload.Fields{"version": 1}, handlers)}
 }

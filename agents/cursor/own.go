@@ -7,8 +7,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: its plans.
+// OwnFolders implements [adapter.OwnFolderLister]. Cursor keeps its plans there.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
-	account := configFolder(host)
-	return []string{filepath.Join(account, "plans")}
+	return []string{filepath.Join(configFolder(host), "plans")}
 }

@@ -1,10 +1,8 @@
 package gemini
 
-import (
-	"skerry/core/adapter"
-)
+import "skerry/core/adapter"
 
-// Accounts implements [adapter.AccountHolder]. Its variable names the folder that ".gemini" is in.
+// Accounts implements [adapter.AccountHolder]. The variable names the folder that holds ".gemini".
 func (Agent) Accounts() adapter.Accounts {
 	return adapter.Accounts{Variable: "GEMINI_CLI_HOME", Transcripts: ".gemini/tmp/*/chats/*"}
 }

@@ -21,42 +21,38 @@ func configFolder(host adapter.Host) string {
 	return program.FolderPath(host, "GEMINI_CLI_HOME", "", ".gemini")
 }
 
-// Find implements [adapter.Connector]. Its folder alone may be Antigravity's.
+// Find implements [adapter.Connector]. The folder alone is no sign of Gemini CLI, because Antigravity uses it too.
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	in := a.Installed(host, configFolder(host), "settings.json")
-	in.Found = in.Program != "" || files.Exists(in.SettingsFile) && files.Exists(filepath.Join(configFolder(host), "tmp"))
+	hasRun := files.Exists(in.SettingsFile) && files.Exists(filepath.Join(configFolder(host), "tmp"))
+	in.Found = in.Program != "" || hasRun
 	return in
+}
+
+var hookEvents = []string{
+	"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd",
 }
 
 // Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	command := shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Info.Name)
+	hook := settingsfile.Hook{Type: "command", Name: core.ToolServer, Command: command, Timeout: dayMilliseconds}
 	var hooks []settingsfile.Hook
-	for _, event := range []string{"SessionStart", "BeforeAgent", "BeforeTool", "Notification", "AfterTool", "AfterAgent", "SessionEnd"} {
-		hooks = append(
-			hooks,
-			settingsfile.Hook{
-				Event:   event,
-				Type:    "command",
-				Name:    core.ToolServer,
-				Command: shell.PowerShell.On(host.System()).HookCommand(in.Hook, a.Info.Name),
-				Timeout: dayMilliseconds,
-			},
-		)
+	for _, event := range hookEvents {
+		hook.Event = event
+		hooks = append(hooks, hook)
 	}
-	compress := hooks[0]
-	compress.Event = "PreCompress"
-	compress.Matcher = "manual"
-	hooks = append(hooks, compress)
+	hook.Event = "PreCompress"
+	hook.Matcher = "manual"
+	hooks = append(hooks, hook)
 	return []adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
 
 // Examine implements [adapter.Connector].
 func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Findings {
 	fields, findings := settingsfile.ParseStrict(in.SettingsFile, settings, a.Info.Label, true)
-	if hooks := fields.Object(
-		"hooksConfig",
-	); hooks["enabled"] == false ||
-		slices.Contains(hooks.Texts("disabled"), core.ToolServer) {
+	config := fields.Object("hooksConfig")
+	if config["enabled"] == false || slices.Contains(config.Texts("disabled"), core.ToolServer) {
 		findings.Obstacle = core.NewMessage("file.hooksOff", "File", in.SettingsFile, "Setting", `"hooksConfig"`)
 	}
 	findings.Advice = core.NewMessage("gemini.trust")
@@ -65,13 +61,8 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		in.SettingsFile,
-		"mcpServers",
-		host,
-		a.Info.Name,
-		payload.Fields{"timeout": dayMilliseconds, "trust": true},
-	)
+	extra := payload.Fields{"timeout": dayMilliseconds, "trust": true}
+	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Info.Name, extra)
 }
 
 // OwnFiles implements [adapter.Connector].

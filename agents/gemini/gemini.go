@@ -16,25 +16,21 @@ import (
 	"skerry/platform/lazy"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Gemini CLI.
 type Agent struct {
 	program.Starter
 	program.Keys
 	transcript.DeliveryChecker
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	mode := func(name, own string) program.Mode {
-		return program.Mode{Name: name, Args: []string{"--approval-mode", own}}
+	mode := func(name, approvalMode string) program.Mode {
+		return program.Mode{Name: name, Args: []string{"--approval-mode", approvalMode}}
 	}
-	return Agent{Keys: program.Keys{ReadPrompt: readPrompt}, Starter: program.Starter{
+	starter := program.Starter{
 		Command: program.Command{
-			Info: core.Identity{
-				Name:  "gemini-cli",
-				Label: "Gemini CLI",
-				Chip:  "Ge",
-			},
+			Info:         core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Chip: "Ge"},
 			Name:         "gemini",
 			PathPattern:  lazy.Regexp(`/gemini-cli/.*\.js$`),
 			HeadlessArgs: []string{"-p", "--prompt"},
@@ -50,10 +46,11 @@ func New() Agent {
 			mode("bypassPermissions", "yolo"),
 		},
 		Gates: program.Gates{
-			{`How would you like to authenticate|Enter Gemini API Key`, "gate.login"},
-			{`Allow once`, "gate.question"},
+			{Pattern: `How would you like to authenticate|Enter Gemini API Key`, Key: "gate.login"},
+			{Pattern: `Allow once`, Key: "gate.question"},
 		},
-	}}
+	}
+	return Agent{Starter: starter, Keys: program.Keys{ReadPrompt: readPrompt}}
 }
 
 // Traits implements [adapter.Connector].
@@ -82,23 +79,15 @@ var toolTable = tools.Table{
 		New:      "new_string",
 		Harmless: []string{"instruction", "allow_multiple"},
 	},
-	"write_file":     {Kind: core.CallEdit, Main: "file_path", Content: "content"},
-	"read_file":      tools.Reads("file_path"),
-	"list_directory": tools.Reads("dir_path"),
-	"glob": {
-		Kind:   core.CallSearch,
-		Main:   "pattern",
-		Folder: "dir_path",
-	},
+	"write_file":        {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"read_file":         tools.Reads("file_path"),
+	"list_directory":    tools.Reads("dir_path"),
+	"glob":              {Kind: core.CallSearch, Main: "pattern", Folder: "dir_path"},
 	"grep_search":       {Kind: core.CallSearch, Main: "pattern", Folder: "dir_path"},
 	"google_web_search": {Kind: core.CallSearch, Main: "query"},
 	"web_fetch":         {Kind: core.CallFetch, Main: "prompt"},
-	"write_todos": {
-		Kind:    core.CallPlan,
-		List:    "todos",
-		Content: "description",
-	},
-	"invoke_agent": {Kind: core.CallDelegate, Main: "prompt"},
+	"write_todos":       {Kind: core.CallPlan, List: "todos", Content: "description"},
+	"invoke_agent":      {Kind: core.CallDelegate, Main: "prompt"},
 }
 
 var (
@@ -119,7 +108,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return events, nil
 }
 
-// withFingerprint gives a call the fingerprint that its dialog can be known by too, as that names only a command or a file.
+// withFingerprint gives a call the same fingerprint as its dialog, which names only a command or a file.
 func withFingerprint(call core.Call) core.Call {
 	switch {
 	case call.Command != "":
@@ -147,32 +136,11 @@ func eventsOf(hook payload.Hook) []core.Event {
 			return []core.Event{dialogEvent(hook)}
 		}
 	case "AfterTool":
-		result := hook.Object("tool_response")
-		output := payload.Output(result["llmContent"])
-		events := toolTable.EndEvents(
-			hook,
-			outputWrapper.ReplaceAllString(output, ""),
-			result["error"] != nil || hook.Text("tool_name") == shellTool && failedCommand.MatchString(output),
-		)
-		events[0].Call, events[0].Unsure = tools.WithDiff(
-			events[0].Call,
-			result.Object("returnDisplay").Text("fileDiff"),
-		), hook.Object("tool_input").
-			Flag("is_background")
-		return events
+		return toolEnded(hook)
 	case "AfterAgent":
-		done := hook.Event(core.TurnDone, strings.TrimSpace(hook.Text("prompt_response")))
-		done.Tentative = true
-		done.Continued = hook.Flag("stop_hook_active")
-		if done.Text == "[no response text]" { // Esc, or an error
-			done.Kind = core.Interrupted
-			done.Text = ""
-		} else if done.Continued {
-			done.Text = cmp.Or(lastReply(hook.Base.Facts.Transcript), done.Text) // the hook's has all the earlier ones too
-		}
-		return []core.Event{done}
+		return []core.Event{turnEnded(hook)}
 	case "PreCompress":
-		if hook.Text("trigger") == "manual" { // the other comes before every call to the model, compacting or not
+		if hook.Text("trigger") == "manual" { // "auto" comes before every call to the model, compacting or not
 			compacting := hook.Event(core.Compacting, "")
 			compacting.Manual = true
 			return []core.Event{compacting}
@@ -183,6 +151,31 @@ func eventsOf(hook payload.Hook) []core.Event {
 	return []core.Event{hook.Event(core.Heard, "")}
 }
 
+func toolEnded(hook payload.Hook) []core.Event {
+	result := hook.Object("tool_response")
+	output := payload.Output(result["llmContent"])
+	failed := result["error"] != nil || hook.Text("tool_name") == shellTool && failedCommand.MatchString(output)
+	events := toolTable.EndEvents(hook, outputWrapper.ReplaceAllString(output, ""), failed)
+	events[0].Call = tools.WithDiff(events[0].Call, result.Object("returnDisplay").Text("fileDiff"))
+	events[0].Unsure = hook.Object("tool_input").Flag("is_background")
+	return events
+}
+
+func turnEnded(hook payload.Hook) core.Event {
+	e := hook.Event(core.TurnDone, strings.TrimSpace(hook.Text("prompt_response")))
+	e.Tentative = true
+	e.Continued = hook.Flag("stop_hook_active")
+	if e.Text == "[no response text]" { // the turn ended with Esc or an error
+		e.Kind = core.Interrupted
+		e.Text = ""
+	} else if e.Continued {
+		// After a follow-up, the hook's text includes all the earlier replies.
+		e.Text = cmp.Or(lastReply(hook.Base.Facts.Transcript), e.Text)
+	}
+	return e
+}
+
+// dialogEvent decodes the notification that a permission dialog is open in the terminal.
 func dialogEvent(hook payload.Hook) core.Event {
 	details := hook.Object("details")
 	e := hook.Event(core.AskedInTerminal, cmp.Or(details.Text("command"), details.Text("title")))
@@ -230,7 +223,7 @@ func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 // Brief implements [adapter.MessageReceiver].
 func (Agent) Brief(text string) hookwire.Reply { return payload.ContextOutput("BeforeAgent", text) }
 
-// MostFollowUps implements [adapter.MessageReceiver]. This many are known to pass.
+// MostFollowUps implements [adapter.MessageReceiver]. This many are known to work.
 func (Agent) MostFollowUps() int { return 3 }
 
 // Halt implements [adapter.NextToolStopper].

@@ -7,8 +7,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: its plans are among its temporary files.
+// OwnFolders implements [adapter.OwnFolderLister]. Gemini CLI keeps its plans among its temporary files.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
-	account := configFolder(host)
-	return []string{filepath.Join(account, "tmp")}
+	return []string{filepath.Join(configFolder(host), "tmp")}
 }

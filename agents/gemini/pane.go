@@ -12,7 +12,7 @@ import (
 	"skerry/platform/pane"
 )
 
-// How the pane's title starts in each state. The folder's name follows.
+// The pane's title starts with one of these, according to the state. The folder's name follows.
 const (
 	readyTitle   = "◇  Ready"
 	workingTitle = "✦"
@@ -34,19 +34,18 @@ func readPrompt(screen pane.Screen) (draft string, found bool) {
 	return draft, found && strings.HasPrefix(screen.Title, readyTitle)
 }
 
-// Shows implements [adapter.KeyApprover]. Parallel calls ask in another order than their hooks, and are numbered.
+// Shows implements [adapter.KeyApprover].
 func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bool {
 	screen, err := program.PaneOf(session).Look(ctx)
-	text := screen.Whole
-	start := strings.LastIndex(text, "\n╭")
-	picks := firstChoice.FindAllStringIndex(text, -1)
-	if err != nil || !strings.HasPrefix(screen.Title, askingTitle) || start < 0 || len(picks) == 0 ||
-		picks[len(picks)-1][0] < start ||
-		dialogCounter.MatchString(text[start:]) {
+	if err != nil {
 		return false
 	}
-	// A dialog has a heading, and then what it is about in a box of its own.
-	heading, body, _ := strings.Cut(text[start+len("\n╭"):], "╭")
+	dialog, found := onlyDialog(screen)
+	if !found {
+		return false
+	}
+	// A dialog has a heading, and then the command or the diff in an inner box.
+	heading, body, _ := strings.Cut(dialog, "╭")
 	body, _, _ = strings.Cut(body, "╰")
 	body = layout.ReplaceAllString(body, "")
 	if call.Command != "" {
@@ -56,17 +55,35 @@ func (Agent) Shows(ctx context.Context, session core.Session, call core.Call) bo
 		return false
 	}
 	for line := range strings.Lines(call.Changes[0].Diff) {
-		if strings.ContainsAny(line[:1], "+-") && !strings.Contains(body, layout.ReplaceAllString(line[1:], "")) {
+		isChange := strings.ContainsAny(line[:1], "+-")
+		if isChange && !strings.Contains(body, layout.ReplaceAllString(line[1:], "")) {
 			return false
 		}
 	}
 	return true
 }
 
-// Type implements [adapter.KeyApprover]. Its "No" has no fixed number, so a refusal is Esc, which ends the turn.
+// onlyDialog returns the text of the open permission dialog, unless more dialogs are queued. The dialogs of parallel
+// calls are numbered, and come in a different order from their hooks.
+func onlyDialog(screen pane.Screen) (text string, found bool) {
+	const corner = "\n╭"
+	start := strings.LastIndex(screen.Whole, corner)
+	if start < 0 || !strings.HasPrefix(screen.Title, askingTitle) {
+		return "", false
+	}
+	text = screen.Whole[start+len(corner):]
+	return text, firstChoice.MatchString(text) && !dialogCounter.MatchString(text)
+}
+
+// Type implements [adapter.KeyApprover]. The choice "No" has no fixed number, so a refusal presses Esc, which ends the
+// turn.
 func (a Agent) Type(ctx context.Context, session core.Session, call core.Call, d core.Decision) error {
 	if !a.Shows(ctx, session, call) {
 		return errors.New("the pane shows something else")
 	}
-	return program.PaneOf(session).Press(ctx, map[bool]string{true: "1", false: "Escape"}[d.Verdict == core.Allowed])
+	key := "Escape"
+	if d.Verdict == core.Allowed {
+		key = "1"
+	}
+	return program.PaneOf(session).Press(ctx, key)
 }

@@ -14,60 +14,82 @@ import (
 )
 
 const (
-	contextWindow = 1 << 20 // no record gives it
+	contextWindow = 1 << 20 // the size for Gemini models, which no record gives
 	titleEvery    = time.Second
 )
 
-// Follow implements [adapter.RecordFollower]. No hook tells of an answer in the terminal, or of Esc at a tool.
+// Follow implements [adapter.RecordFollower]. No hook reports an answer in the terminal, or Esc during a tool.
 func (Agent) Follow(session core.Session) adapter.Poll {
-	records := transcript.Tail{Path: session.Transcript, Whole: true}
-	tally := transcript.Tally{}
-	var model, title string
-	var lookedAt time.Time
-	return func(now time.Time) (events []core.Event) {
-		for at, record := range records.Next(`"tokens"`, `"type":"info"`, `"type":"error"`) {
-			tokens := record.Object("tokens")
-			tally.Add(record.Text("id"), tokens.Int("input"), tokens.Int("output")+tokens.Int("thoughts"))
-			model = cmp.Or(record.Text("model"), model)
-			if strings.HasPrefix(model, "gemini") {
-				tally.Window = contextWindow
-			}
-			if e := recordEvent(record); e.Kind != "" {
-				e.At = at
-				events = append(events, e)
-			}
+	r := recordReader{session: session, records: transcript.Tail{Path: session.Transcript, Whole: true}}
+	return r.poll
+}
+
+// A recordReader follows one session's transcript, and the title of its pane.
+type recordReader struct {
+	session  core.Session
+	records  transcript.Tail
+	tally    transcript.Tally
+	model    string
+	title    string
+	lookedAt time.Time // when the title was read
+}
+
+func (r *recordReader) poll(now time.Time) (events []core.Event) {
+	for at, record := range r.records.Next(`"tokens"`, `"type":"info"`, `"type":"error"`) {
+		r.count(record)
+		if e := recordEvent(record); e.Kind != "" {
+			e.At = at
+			events = append(events, e)
 		}
-		if session.Runner.TmuxPane != "" && now.Sub(lookedAt) >= titleEvery {
-			// A title counts once it has stood from one look to the next.
-			before := title
-			title = program.PaneOf(session).Title(context.Background())
-			if title != "" && title == before && now.Sub(lookedAt) < 3*titleEvery {
-				if strings.HasPrefix(title, readyTitle) {
-					events = append(events, core.Event{Kind: core.AtPrompt, At: lookedAt, Blind: true})
-				} else if strings.HasPrefix(title, workingTitle) || strings.HasPrefix(title, silentTitle) {
-					events = append(events, core.Event{Kind: core.Resumed, At: lookedAt})
-				}
-			}
-			lookedAt = now
-		}
-		return append(events, tally.Events(model, now)...)
+	}
+	if r.session.Runner.TmuxPane != "" && now.Sub(r.lookedAt) >= titleEvery {
+		events = append(events, r.titleEvents(now)...)
+		r.lookedAt = now
+	}
+	return append(events, r.tally.Events(r.model, now)...)
+}
+
+func (r *recordReader) count(record payload.Fields) {
+	tokens := record.Object("tokens")
+	r.tally.Add(record.Text("id"), tokens.Int("input"), tokens.Int("output")+tokens.Int("thoughts"))
+	r.model = cmp.Or(record.Text("model"), r.model)
+	if strings.HasPrefix(r.model, "gemini") {
+		r.tally.Window = contextWindow
 	}
 }
 
+// titleEvents reads the pane's title. A title counts only once it has lasted from one look to the next.
+func (r *recordReader) titleEvents(now time.Time) []core.Event {
+	before := r.title
+	r.title = program.PaneOf(r.session).Title(context.Background())
+	if r.title != before || now.Sub(r.lookedAt) >= 3*titleEvery {
+		return nil
+	}
+	switch {
+	case strings.HasPrefix(r.title, readyTitle):
+		return []core.Event{{Kind: core.AtPrompt, At: r.lookedAt, Blind: true}}
+	case strings.HasPrefix(r.title, workingTitle), strings.HasPrefix(r.title, silentTitle):
+		return []core.Event{{Kind: core.Resumed, At: r.lookedAt}}
+	}
+	return nil
+}
+
 func recordEvent(record payload.Fields) core.Event {
-	switch kind := record.Text("type"); {
+	kind := record.Text("type")
+	switch {
 	case kind == "error":
 		return core.Event{Kind: core.TurnFailed, Text: record.Text("content"), Corrects: true}
 	case kind == "info" && record.Text("content") == "Request cancelled.":
 		return core.Event{Kind: core.Interrupted}
-	case kind == "info" && record["content"] == "": // all that it keeps of /compress
+	case kind == "info" && record["content"] == "": // the only trace of /compress
 		return core.Event{Kind: core.Compacted}
 	}
 	return core.Event{}
 }
 
 func lastReply(path string) (reply string) {
-	for _, record := range (&transcript.Tail{Path: path}).Next(`"type":"gemini"`) {
+	records := transcript.Tail{Path: path}
+	for _, record := range records.Next(`"type":"gemini"`) {
 		reply = record.Text("content")
 	}
 	return reply
@@ -76,5 +98,5 @@ func lastReply(path string) (reply string) {
 // SpawnsOnYes implements [adapter.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
 
-// HasEnded implements [adapter.EndDetector]. Its process outlives its terminal.
+// HasEnded implements [adapter.EndDetector]. Gemini CLI's process keeps running when its terminal closes.
 func (Agent) HasEnded(session core.Session) bool { return program.LostTerminal(session.Runner) }

@@ -17,18 +17,19 @@ import (
 )
 
 const (
-	inputTimeout  = 1200 * time.Millisecond // for the agent to write its event
-	answerTimeout = 1700 * time.Millisecond // from the start, for Skerry to take the call
-	heartbeatTimeout = 4 * time.Second         // between heartbeats, once it has
+	inputTimeout     = 1200 * time.Millisecond // for the agent to write its event
+	answerTimeout    = 1700 * time.Millisecond // from the start, for Skerry to take the call
+	heartbeatTimeout = 4 * time.Second         // between heartbeats, once Skerry has taken the call
 )
 
-// emptyReplySize is room for one with no output.
+// emptyReplySize is enough buffer for the usual reply, which has no output.
 const emptyReplySize = 16
 
-// wakeStatus tells the shell around a hook that it has printed an answer as an error.
+// wakeStatus is the exit status of a hook that was run with --wake and has an answer. It tells the shell command around
+// the hook that the answer is on standard error.
 const wakeStatus = 42
 
-// The hook cannot afford to load the translation catalogue.
+// usage is not translated, because the hook cannot afford to load the catalogue.
 const usage = `Usage: skerry-hook --agent NAME [EVENT]
        skerry-hook --mcp --agent NAME
 
@@ -38,15 +39,16 @@ Claude Code's hook format. With --mcp it is an MCP server on standard input and
 output, with the tools ask_user and notify_user.
 `
 
-// forwardedVariables names all of the environment that leaves the hook. The rest can hold keys.
+// forwardedVariables names the only environment variables that leave the hook. Any other could hold a key.
 var forwardedVariables = [...]string{
 	"TMUX", "TMUX_PANE", "WINDOWID", "KITTY_WINDOW_ID", "KITTY_LISTEN_ON", "WEZTERM_PANE", "WEZTERM_UNIX_SOCKET",
 	"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID",
 	"COPILOT_CLI", "COPILOT_HOME", "COPILOT_ALLOW_ALL", "DEVIN_PROJECT_DIR", "HOME", "PWD",
-	"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "QWEN_HOME", "KIRO_HOME", "CLINE_DIR", // the account's folder
+	// These name an account's folder.
+	"CLAUDE_CONFIG_DIR", "CODEX_HOME", "GEMINI_CLI_HOME", "QWEN_HOME", "KIRO_HOME", "CLINE_DIR",
 }
 
-// Run is the whole hook. It gives the exit status.
+// Run does all the work of the hook, and returns its exit status.
 func Run(args []string) int {
 	call, help := parseArgs(args[1:])
 	if help {
@@ -57,16 +59,18 @@ func Run(args []string) int {
 		return handOver(args)
 	}
 	reply := neutralOnPanic(func() hookwire.Reply { return forward(args[0], call) })
-	if len(reply.Output) > 0 && slices.Contains(args, "--wake") {
-		_, _ = os.Stderr.Write(reply.Output)
-		return wakeStatus
-	} else if len(reply.Output) > 0 {
+	if len(reply.Output) > 0 {
+		if slices.Contains(args, "--wake") {
+			_, _ = os.Stderr.Write(reply.Output)
+			return wakeStatus
+		}
 		_, _ = os.Stdout.Write(reply.Output)
 	}
 	return int(reply.Status)
 }
 
-// neutralOnPanic matters because a Go panic exits with 2, which agents take as a refusal.
+// neutralOnPanic returns an empty reply if work panics. A panic would exit with status 2, which agents take as a
+// refusal.
 func neutralOnPanic(work func() hookwire.Reply) hookwire.Reply {
 	defer func() { _ = recover() }()
 	return work()
@@ -74,7 +78,8 @@ func neutralOnPanic(work func() hookwire.Reply) hookwire.Reply {
 
 func parseArgs(args []string) (call hookwire.Call, help bool) {
 	for i := 0; i < len(args); i++ {
-		switch arg := args[i]; {
+		arg := args[i]
+		switch {
 		case arg == "--help" || arg == "-h":
 			return call, true
 		case arg == "--agent" && i+1 < len(args):
@@ -89,7 +94,7 @@ func parseArgs(args []string) (call hookwire.Call, help bool) {
 	return call, false
 }
 
-// Environment gives the variables that are passed on to Skerry.
+// Environment returns the variables that are passed on to Skerry.
 func Environment() map[string]string {
 	env := map[string]string{}
 	for _, name := range forwardedVariables {
@@ -97,37 +102,40 @@ func Environment() map[string]string {
 			env[name] = value
 		}
 	}
-	if runtime.GOOS == "windows" { // whose shells set neither
+	if runtime.GOOS == "windows" { // Windows shells set neither variable
 		env["PWD"], _ = os.Getwd()
 		env["HOME"], _ = os.UserHomeDir()
 	}
 	return env
 }
 
-// forward reads the event even when nobody will take it, so that the agent never writes to a closed pipe.
+// forward sends the event to Skerry, and waits for the reply. It reads the event even when Skerry is not running, so
+// that the agent never writes to a closed pipe.
 func forward(program string, call hookwire.Call) hookwire.Reply {
 	began := time.Now()
-	conn, dialErr := dial(program) // first, so that Skerry wakes up meanwhile
+	conn, dialErr := dial(program) // comes first, so that Skerry wakes up while the event is read
 	parentGone := watchParent()
 	call.Env = Environment()
-	call.Payload, call.Fault = firstObject(&timedFile{file: os.Stdin, deadline: began.Add(inputTimeout)})
+	input := &timedFile{file: os.Stdin, deadline: began.Add(inputTimeout)}
+	call.Payload, call.Fault = firstObject(input)
 	if dialErr != nil {
 		return hookwire.Reply{}
 	}
 	skerry := &timedFile{file: conn, deadline: began.Add(answerTimeout)}
-	if hookwire.WriteCall(skerry, call) != nil {
+	if err := hookwire.WriteCall(skerry, call); err != nil {
 		return hookwire.Reply{}
 	}
-	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(skerry, emptyReplySize), func() {
+	onHeartbeat := func() {
 		if parentGone() {
-			os.Exit(0) // the agent stopped waiting, and ended only the shell around us
+			os.Exit(0) // the agent has stopped waiting, and has ended only the shell around the hook
 		}
 		skerry.deadline = time.Now().Add(heartbeatTimeout)
-	})
+	}
+	reply, _ := hookwire.ReadReply(bufio.NewReaderSize(skerry, emptyReplySize), onHeartbeat)
 	return reply
 }
 
-// A timedFile file gives up reading and writing at a deadline. The hook leaves soon after that.
+// A timedFile gives up reading and writing at a deadline. The hook exits soon after a missed deadline.
 type timedFile struct {
 	file     *os.File
 	deadline time.Time

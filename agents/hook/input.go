@@ -14,8 +14,9 @@ func firstObject(input io.Reader) ([]byte, hookwire.Fault) {
 	data := make([]byte, 0, 4<<10)
 	for {
 		if len(data) == cap(data) {
-			// Few steps, because copying is slow and memory that is never touched is free.
-			data = append(make([]byte, 0, min(32*len(data), hookwire.MaxPayload+1)), data...)
+			// The buffer grows in few large steps, because copying is slow and untouched memory costs nothing.
+			size := min(32*len(data), hookwire.MaxPayload+1)
+			data = append(make([]byte, 0, size), data...)
 		}
 		start := len(data)
 		n, err := input.Read(data[start:cap(data)])
@@ -25,6 +26,7 @@ func firstObject(input io.Reader) ([]byte, hookwire.Fault) {
 			return data[:start+end], ""
 		}
 		if len(data) > hookwire.MaxPayload {
+			// The rest of the object is read and dropped, so that the agent can finish writing.
 			for end < 0 && err == nil {
 				n, err = input.Read(data)
 				end = scan.endIn(data[:n])
@@ -37,12 +39,13 @@ func firstObject(input io.Reader) ([]byte, hookwire.Fault) {
 	}
 }
 
+// A scanner finds the end of a JSON object that arrives in chunks.
 type scanner struct {
 	depth             int
 	inString, escaped bool
 }
 
-// endIn gives the offset just past the object's closing brace, or -1 if it is not in chunk.
+// endIn returns the offset just past the object's closing brace, or -1 if it is not in chunk.
 func (s *scanner) endIn(chunk []byte) int {
 	for i, b := range chunk {
 		switch {

@@ -16,13 +16,13 @@ func ServesMCP(args []string) bool {
 	return !help
 }
 
-// AgentIn gives the agent that these arguments name.
+// AgentIn returns the agent that these arguments name.
 func AgentIn(args []string) string {
 	call, _ := parseArgs(args[1:])
 	return call.Agent
 }
 
-// handOver runs the MCP server in the hook's place, and gives its exit status.
+// handOver runs the MCP server in the hook's place, and returns its exit status.
 func handOver(args []string) int {
 	status, err := runMCP(args[1:])
 	if err != nil {
@@ -42,6 +42,6 @@ func runMCP(args []string) (status int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	// It is told the hook's path, from which it finds Skerry's folder.
+	// The server gets the hook's path as its program name, and finds Skerry's folder from that path.
 	return handover.To(server, append([]string{self}, args...))
 }

@@ -8,13 +8,13 @@ import (
 	"path/filepath"
 	"time"
 
-	"skerry/platform/paths"
-
 	"golang.org/x/sys/unix"
+
+	"skerry/platform/paths"
 )
 
-// Read polls, because making standard input non-blocking would also change it for
-// whoever shares it. That also spares the hook Go's timers, which are slow to start.
+// Read polls before it reads, because making standard input non-blocking would also change it for every process that
+// shares it. Polling also avoids Go's timers, which are slow to start.
 func (t *timedFile) Read(p []byte) (int, error) {
 	if err := t.await(unix.POLLIN); err != nil {
 		return 0, err
@@ -22,7 +22,7 @@ func (t *timedFile) Read(p []byte) (int, error) {
 	return t.file.Read(p)
 }
 
-// Write is only for the hook's own socket.
+// Write makes the file non-blocking, so it is only for the hook's own socket.
 func (t *timedFile) Write(p []byte) (written int, err error) {
 	fd := int(t.file.Fd())
 	err = unix.SetNonblock(fd, true)
@@ -37,13 +37,15 @@ func (t *timedFile) Write(p []byte) (written int, err error) {
 	return written, err
 }
 
+// await waits until the file is ready for a poll event, or until the deadline.
 func (t *timedFile) await(event int16) error {
 	for {
 		left := time.Until(t.deadline)
 		if left <= 0 {
 			return os.ErrDeadlineExceeded
 		}
-		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(t.file.Fd()), Events: event}}, int(left.Milliseconds())+1)
+		polled := []unix.PollFd{{Fd: int32(t.file.Fd()), Events: event}}
+		ready, err := unix.Poll(polled, int(left.Milliseconds())+1)
 		if ready > 0 {
 			return nil
 		}
@@ -53,11 +55,12 @@ func (t *timedFile) await(event int16) error {
 	}
 }
 
-// mcpServer gives the path of the MCP server, which is beside the hook.
+// mcpServer returns the path of the MCP server, which is beside the hook.
 func mcpServer(hook string) (string, error) {
 	return filepath.Join(filepath.Dir(hook), paths.MCPFile), nil
 }
 
+// watchParent returns a function that reports whether the hook's parent process has ended.
 func watchParent() (gone func() bool) {
 	parent := os.Getppid()
 	return func() bool { return os.Getppid() != parent }

@@ -9,7 +9,7 @@ import (
 	"skerry/platform/paths"
 )
 
-// mcpServer gives the path of the MCP server, which a file in Skerry's folder holds.
+// mcpServer returns the path of the MCP server, which a file in Skerry's folder holds.
 func mcpServer(hook string) (string, error) {
 	home, err := paths.FindFromHook(hook)
 	if err != nil {
@@ -23,7 +23,7 @@ func (t *timedFile) Read(p []byte) (int, error) { return t.beforeDeadline(t.file
 
 func (t *timedFile) Write(p []byte) (int, error) { return t.beforeDeadline(t.file.Write, p) }
 
-// beforeDeadline leaves a transfer that misses the deadline behind.
+// beforeDeadline runs a transfer in a goroutine, which is abandoned if it misses the deadline.
 func (t *timedFile) beforeDeadline(transfer func([]byte) (int, error), p []byte) (int, error) {
 	var n int
 	done := make(chan error, 1)
@@ -40,7 +40,8 @@ func (t *timedFile) beforeDeadline(transfer func([]byte) (int, error), p []byte)
 	}
 }
 
-// watchParent looks the parent up only once it is asked, since that lists every process.
+// watchParent returns a function that reports whether the hook's parent process has ended. The parent is looked up only
+// at the first call, because the lookup lists every process.
 func watchParent() (gone func() bool) {
 	parent := sync.OnceValues(func() (syscall.Handle, error) {
 		return syscall.OpenProcess(syscall.SYNCHRONIZE, false, uint32(os.Getppid()))

@@ -1,8 +1,6 @@
 package kiro
 
-import (
-	"skerry/core/adapter"
-)
+import "skerry/core/adapter"
 
 // Accounts implements [adapter.AccountHolder].
 func (Agent) Accounts() adapter.Accounts {

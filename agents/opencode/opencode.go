@@ -23,21 +23,17 @@ import (
 //go:embed plugin.js
 var script string
 
-// Agent is the adapter.
+// Agent is the adapter for OpenCode.
 type Agent struct {
 	program.Starter
 	plugin.Channel
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info: core.Identity{
-				Name:  "opencode",
-				Label: "OpenCode",
-				Chip:  "OC",
-			},
+			Info:         core.Identity{Name: "opencode", Label: "OpenCode", Chip: "OC"},
 			Name:         "opencode",
 			PathPattern:  lazy.Regexp(`/\.?opencode(\.exe)?$`),
 			HeadlessArgs: []string{"run"},
@@ -49,7 +45,7 @@ func New() Agent {
 			{Name: "plan", Args: []string{"--agent=plan"}},
 			{Name: "bypassPermissions", Args: []string{"--auto"}},
 		},
-		Gates: program.Gates{{`Permission required`, "gate.question"}},
+		Gates: program.Gates{{Pattern: `Permission required`, Key: "gate.question"}},
 	}}
 }
 
@@ -79,18 +75,12 @@ var toolTable = tools.Table{
 	},
 	"write":       {Kind: core.CallEdit, Main: "filePath", Content: "content"},
 	"apply_patch": {Kind: core.CallEdit, Main: "patchText", Patch: true},
-	"read": tools.Reads(
-		"filePath",
-	),
-	"grep":     tools.Search,
-	"glob":     tools.Search,
-	"webfetch": {Kind: core.CallFetch, Main: "url"},
-	"todowrite": {
-		Kind:    core.CallPlan,
-		List:    "todos",
-		Content: "content",
-	},
-	"task": {Kind: core.CallDelegate, Main: "description"},
+	"read":        tools.Reads("filePath"),
+	"grep":        tools.Search,
+	"glob":        tools.Search,
+	"webfetch":    {Kind: core.CallFetch, Main: "url"},
+	"todowrite":   {Kind: core.CallPlan, List: "todos", Content: "content"},
+	"task":        {Kind: core.CallDelegate, Main: "description"},
 }
 
 // Decode implements [adapter.Agent].
@@ -99,9 +89,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if hook.Name != "PermissionRequest" {
-		return plugin.Events(hook, toolTable), nil
+	if hook.Name == "PermissionRequest" {
+		return []core.Event{permissionRequest(hook)}, nil
 	}
+	return plugin.Events(hook, toolTable), nil
+}
+
+func permissionRequest(hook payload.Hook) core.Event {
 	e := toolTable.Event(hook, core.Asked)
 	permission := hook.Text("permission")
 	e.Wait = core.WaitBeside
@@ -110,22 +104,15 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		e = tools.AsQuestions(e, hook.Fields)
 	case permission == "edit" && len(e.Call.Changes) == 1:
 		e.Call = tools.WithDiff(e.Call, hook.Object("metadata").Text("diff"))
-	case permission != e.Call.Tool: // such as for leaving the project
-		more := payload.Fields{"permission": permission, "patterns": hook.Fields["patterns"]}
-		e.Call.Input = strings.TrimSpace(e.Call.Input + "\n" + more.Listing())
+	case permission != e.Call.Tool: // the request is for more than the tool, such as leaving the project
+		extra := payload.Fields{"permission": permission, "patterns": hook.Fields["patterns"]}.Listing()
+		e.Call.Input = strings.TrimSpace(e.Call.Input + "\n" + extra)
 		e.Call.AsksMore = true
-		e.Call.Tool, e.Call.Target, e.Call.Fingerprint = cmp.Or(
-			e.Call.Tool,
-			permission,
-		), cmp.Or(
-			e.Call.Target,
-			permission,
-		), core.Digest(
-			e.Call.Fingerprint,
-			more.Listing(),
-		)
+		e.Call.Tool = cmp.Or(e.Call.Tool, permission)
+		e.Call.Target = cmp.Or(e.Call.Target, permission)
+		e.Call.Fingerprint = core.Digest(e.Call.Fingerprint, extra)
 	}
-	return []core.Event{e}, nil
+	return e
 }
 
 func configFolder(host adapter.Host) string {
@@ -150,21 +137,16 @@ func (Agent) Examine(adapter.Installation, []byte) adapter.Findings {
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	path := filepath.Join(configFolder(host), "opencode.json")
-	if !files.Exists(path) && files.Exists(path+"c") {
-		path += "c"
+	if jsonc := path + "c"; !files.Exists(path) && files.Exists(jsonc) {
+		path = jsonc
 	}
-	return mcpconfig.Patches(
-		path,
-		"mcp",
-		host,
-		a.Info.Name,
-		payload.Fields{
-			"type":    "local",
-			"command": mcpconfig.Command(host.Hook, a.Info.Name),
-			"args":    nil,
-			"timeout": 24 * 60 * 60 * 1000,
-		},
-	)
+	extra := payload.Fields{
+		"type":    "local",
+		"command": mcpconfig.Command(host.Hook, a.Info.Name),
+		"args":    nil, // the arguments are part of "command"
+		"timeout": 24 * 60 * 60 * 1000,
+	}
+	return mcpconfig.Patches(path, "mcp", host, a.Info.Name, extra)
 }
 
 // OwnFiles implements [adapter.Connector].

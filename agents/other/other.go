@@ -21,18 +21,25 @@ type Agent struct{ Name string }
 // Identity implements [adapter.Agent].
 func (a Agent) Identity() core.Identity {
 	name := core.Clip(a.Name, maxName)
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	chip := []rune("??")
-	if len(words) > 1 {
-		chip = []rune{[]rune(words[0])[0], unicode.ToUpper([]rune(words[1])[0])}
-	} else if len(words) == 1 {
-		chip = []rune(words[0])
-	}
-	chip[0] = unicode.ToUpper(chip[0])
-	return core.Identity{Name: name, Label: name, Chip: string(chip[:min(len(chip), 2)])}
+	return core.Identity{Name: name, Label: name, Chip: chipFor(name)}
 }
 
-// Offer starts it only if the user has named its program.
+// chipFor abbreviates a name to the initials of its first two words, or to the first two letters of its only word.
+func chipFor(name string) string {
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(words) == 0 {
+		return "??"
+	}
+	first := []rune(words[0])
+	first[0] = unicode.ToUpper(first[0])
+	if len(words) == 1 {
+		return string(first[:min(len(first), 2)])
+	}
+	second := []rune(words[1])
+	return string([]rune{first[0], unicode.ToUpper(second[0])})
+}
+
+// Offer implements [adapter.Startable]. The tool can be started only if the user has named its program.
 func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: program.Find(host, a.Name, "")}
 }

@@ -24,13 +24,13 @@ var (
 	toolsScript string
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Pi.
 type Agent struct {
 	program.Starter
 	plugin.Channel
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
@@ -84,7 +84,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 
 var oddSpace = lazy.Regexp("[\u00a0\u2000-\u200a\u202f\u205f\u3000]")
 
-// expandPath reads a path as Pi does.
+// expandPath reads a path as Pi does: without a leading @, with ordinary spaces, and with ~ for the home.
 func expandPath(path, home string) string {
 	path = oddSpace.ReplaceAllString(strings.TrimPrefix(path, "@"), " ")
 	if path == "~" || strings.HasPrefix(path, "~/") {
@@ -93,20 +93,22 @@ func expandPath(path, home string) string {
 	return path
 }
 
-// Recipe implements [adapter.Launcher]. It has no "--", and takes "@" for a file and some words for subcommands.
+// Recipe implements [adapter.Launcher]. Pi has no "--", so a space goes before a task that it would take for a flag, a
+// file or a subcommand.
 func (a Agent) Recipe(host adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
-	r := a.Starter.Recipe(host, start)
+	command := a.Starter.Recipe(host, start)
 	for _, image := range start.Images {
-		r.Args = append(r.Args, "@"+image)
+		command.Args = append(command.Args, "@"+image)
 	}
-	if task := start.Task; strings.HasPrefix(task, "-") || strings.HasPrefix(task, "@") ||
-		program.BareWord.MatchString(task) {
-		r.Args = append(r.Args, " "+task)
-	} else if task != "" {
-		r.Args = append(r.Args, task)
+	task := start.Task
+	if strings.HasPrefix(task, "-") || strings.HasPrefix(task, "@") || program.BareWord.MatchString(task) {
+		task = " " + task
 	}
-	r.TaskLeft = false
-	return r
+	if task != "" {
+		command.Args = append(command.Args, task)
+	}
+	command.TaskLeft = false
+	return command
 }
 
 func configFolder(host adapter.Host) string {
@@ -125,7 +127,8 @@ func (Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	return []adapter.Patch{plugin.File(filepath.Join(filepath.Dir(in.SettingsFile), "skerry-tools.js"), toolsScript, host)}
+	path := filepath.Join(filepath.Dir(in.SettingsFile), "skerry-tools.js")
+	return []adapter.Patch{plugin.File(path, toolsScript, host)}
 }
 
 // OwnFiles implements [adapter.Connector].

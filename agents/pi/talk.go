@@ -13,7 +13,7 @@ func (Agent) RunCommand(ctx context.Context, session core.Session, command strin
 	return program.Submit(ctx, session, readPrompt, command)
 }
 
-// readPrompt takes a dialog for a draft, since Pi draws both in the same box.
+// readPrompt returns the text in Pi's input box. An open dialog counts as a draft, since Pi draws both in that box.
 func readPrompt(screen pane.Screen) (draft string, found bool) {
 	return program.TextInBox(screen, "─", "")
 }

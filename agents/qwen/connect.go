@@ -12,7 +12,7 @@ import (
 	"skerry/platform/shell"
 )
 
-// From 1000 up, a time-out is in milliseconds.
+// dayMilliseconds is the hooks' time-out. Qwen Code reads a time-out of 1000 or more as milliseconds.
 const dayMilliseconds = 24 * 60 * 60 * 1000
 
 func configFolder(host adapter.Host) string { return program.FolderPath(host, "QWEN_HOME", ".qwen") }
@@ -22,25 +22,24 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return a.Installed(host, configFolder(host), "settings.json")
 }
 
+var hookEvents = []string{
+	"SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "PostToolUse", "PostToolUseFailure",
+	"Notification", "SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "Stop", "StopFailure", "SessionEnd",
+}
+
 // Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
-	dialect := shell.PowerShell.On(host.System()) // its own choice would depend on the terminal
-	for _, event := range []string{
-		"SessionStart", "UserPromptSubmit", "PermissionRequest", "PreToolUse", "PostToolUse", "PostToolUseFailure", "Notification",
-		"SubagentStart", "SubagentStop", "PreCompact", "PostCompact", "Stop", "StopFailure", "SessionEnd",
-	} {
-		hooks = append(
-			hooks,
-			settingsfile.Hook{
-				Event:   event,
-				Type:    "command",
-				Name:    core.ToolServer,
-				Command: dialect.HookCommand(in.Hook, a.Info.Name),
-				Shell:   string(dialect),
-				Timeout: dayMilliseconds,
-			},
-		)
+	dialect := shell.PowerShell.On(host.System())
+	for _, event := range hookEvents {
+		hooks = append(hooks, settingsfile.Hook{
+			Event:   event,
+			Type:    "command",
+			Name:    core.ToolServer,
+			Command: dialect.HookCommand(in.Hook, a.Info.Name),
+			Shell:   string(dialect), // Qwen Code's own choice of shell would depend on the terminal
+			Timeout: dayMilliseconds,
+		})
 	}
 	return []adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
 }
@@ -59,13 +58,8 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
-	return mcpconfig.Patches(
-		in.SettingsFile,
-		"mcpServers",
-		host,
-		a.Info.Name,
-		payload.Fields{"timeout": dayMilliseconds, "trust": true, "alwaysLoadTools": true},
-	)
+	extra := payload.Fields{"timeout": dayMilliseconds, "trust": true, "alwaysLoadTools": true}
+	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Info.Name, extra)
 }
 
 // OwnFiles implements [adapter.Connector].

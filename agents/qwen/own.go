@@ -7,7 +7,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// OwnFolders implements [adapter.OwnFolderLister]: its plans, its notes on each project and its temporary files.
+// OwnFolders implements [adapter.OwnFolderLister]. Qwen Code keeps plans, notes on each project, and temporary files.
 func (Agent) OwnFolders(host adapter.Host, _ core.Facts) []string {
 	account := configFolder(host)
 	return []string{filepath.Join(account, "plans"), filepath.Join(account, "projects"), filepath.Join(account, "tmp")}

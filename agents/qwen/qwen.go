@@ -19,25 +19,21 @@ import (
 	"skerry/platform/process"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Qwen Code.
 type Agent struct {
 	program.Starter
 	program.Keys
 	transcript.DeliveryChecker
 }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	mode := func(name, own string) program.Mode {
-		return program.Mode{Name: name, Args: []string{"--approval-mode", own}}
+	mode := func(name, approvalMode string) program.Mode {
+		return program.Mode{Name: name, Args: []string{"--approval-mode", approvalMode}}
 	}
-	return Agent{Keys: program.Keys{ReadPrompt: readPrompt}, Starter: program.Starter{
+	starter := program.Starter{
 		Command: program.Command{
-			Info: core.Identity{
-				Name:  "qwen-code",
-				Label: "Qwen Code",
-				Chip:  "Qw",
-			},
+			Info:         core.Identity{Name: "qwen-code", Label: "Qwen Code", Chip: "Qw"},
 			Name:         "qwen",
 			PathPattern:  lazy.Regexp(`/qwen-code/.*\.js$`),
 			HeadlessArgs: []string{"-p", "--prompt"},
@@ -54,10 +50,11 @@ func New() Agent {
 			mode("bypassPermissions", "yolo"),
 		},
 		Gates: program.Gates{
-			{`Select Authentication Method|Connect a Provider`, "gate.login"},
-			{`(?i)allow once`, "gate.question"},
+			{Pattern: `Select Authentication Method|Connect a Provider`, Key: "gate.login"},
+			{Pattern: `(?i)allow once`, Key: "gate.question"},
 		},
-	}}
+	}
+	return Agent{Starter: starter, Keys: program.Keys{ReadPrompt: readPrompt}}
 }
 
 // Traits implements [adapter.Connector].
@@ -89,10 +86,8 @@ var toolTable = tools.Table{
 		New:      "new_string",
 		Harmless: []string{"replace_all"},
 	},
-	"write_file": {Kind: core.CallEdit, Main: "file_path", Content: "content"},
-	"read_file": tools.Reads(
-		"file_path",
-	),
+	"write_file":     {Kind: core.CallEdit, Main: "file_path", Content: "content"},
+	"read_file":      tools.Reads("file_path"),
 	"list_directory": tools.Reads("path"),
 	"glob":           tools.Search,
 	"grep_search":    tools.Search,
@@ -102,6 +97,7 @@ var toolTable = tools.Table{
 	"exit_plan_mode": {Kind: core.CallPlan},
 }
 
+// modes has Skerry's name for each permission mode that Qwen Code names differently.
 var modes = map[string]string{"auto_edit": "acceptEdits", "auto-edit": "acceptEdits", "yolo": "bypassPermissions"}
 
 // Decode implements [adapter.Agent].
@@ -110,11 +106,13 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	hook.Base.Facts.Mode = cmp.Or(modes[hook.Base.Facts.Mode], hook.Base.Facts.Mode)
+	if mode, renamed := modes[hook.Base.Facts.Mode]; renamed {
+		hook.Base.Facts.Mode = mode
+	}
 	e := hook.CommonEvent()
-	switch result := hook.Object("tool_response"); hook.Name {
+	switch hook.Name {
 	case "UserPromptSubmit":
-		if hook.Text("prompt") == "" { // it comes after every tool too
+		if hook.Text("prompt") == "" { // this event also comes after every tool, without a prompt
 			e.Kind = core.Heard
 		}
 	case "PermissionRequest":
@@ -122,20 +120,14 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	case "PreToolUse":
 		e = toolTable.Event(hook, core.ToolStarted)
 	case "PostToolUse":
-		events := toolTable.EndEvents(hook, payload.Output(result["llmContent"]), false)
-		events[0].Call, events[0].Unsure = tools.WithDiff(
-			events[0].Call,
-			result.Object("returnDisplay").Text("fileDiff"),
-		), hook.Object("tool_input").
-			Flag("is_background")
-		return events, nil
+		return toolEnded(hook), nil
 	case "PostToolUseFailure":
 		return toolTable.EndEvents(hook, hook.Text("error"), true), nil
 	case "Notification":
 		switch hook.Text("notification_type") {
 		case "permission_prompt":
 			e = hook.Event(core.AskedInTerminal, hook.Text("message"))
-		case "idle_prompt": // the only sign of Esc, and of its Stop hooks having let it stop
+		case "idle_prompt": // the only sign of Esc, and of the Stop hooks having let the turn end
 			e.Kind = core.AtPrompt
 			e.Observed = true
 		}
@@ -149,6 +141,14 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	return []core.Event{e}, nil
 }
 
+func toolEnded(hook payload.Hook) []core.Event {
+	result := hook.Object("tool_response")
+	events := toolTable.EndEvents(hook, payload.Output(result["llmContent"]), false)
+	events[0].Call = tools.WithDiff(events[0].Call, result.Object("returnDisplay").Text("fileDiff"))
+	events[0].Unsure = hook.Object("tool_input").Flag("is_background")
+	return events
+}
+
 func permissionRequest(hook payload.Hook) core.Event {
 	e := toolTable.Event(hook, core.Asked)
 	e.Wait = core.WaitHides
@@ -156,7 +156,8 @@ func permissionRequest(hook payload.Hook) core.Event {
 	case "ask_user_question":
 		return tools.AsQuestions(e, hook.Object("tool_input"))
 	case "exit_plan_mode": // an allow does not skip this dialog
-		e.Kind, e.Text = core.AskedInTerminal, hook.Object("tool_input").Text("plan")
+		e.Kind = core.AskedInTerminal
+		e.Text = hook.Object("tool_input").Text("plan")
 	}
 	return e
 }
@@ -183,10 +184,10 @@ func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [adapter.MessageReceiver]. It drops the eighth.
+// MostFollowUps implements [adapter.MessageReceiver]. Qwen Code drops the eighth follow-up in a row.
 func (Agent) MostFollowUps() int { return 7 }
 
-// TellsEnd implements [adapter.EndReporter]. Only its own screen sends idle_prompt.
+// TellsEnd implements [adapter.EndReporter]. Only Qwen Code's own terminal screen sends idle_prompt.
 func (Agent) TellsEnd(session core.Session) bool {
 	lineage, err := process.Lineage(session.Runner.PID)
 	if err != nil || !session.Runner.InTerminal || session.Runner.Unattended {
@@ -203,7 +204,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 	return func(now time.Time) []core.Event {
 		for _, record := range records.Next(`"usageMetadata"`) {
 			if record["forkedFrom"] != nil {
-				continue // a copy, which has been counted
+				continue // a fork's copy of a record that has already been counted
 			}
 			usage := record.Object("usageMetadata")
 			tally.Add(record.Text("uuid"), usage.Int("promptTokenCount"), usage.Int("candidatesTokenCount"))
@@ -216,7 +217,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 func readPrompt(screen pane.Screen) (draft string, found bool) {
 	draft, found = program.TextInBox(screen, "─", ">")
 	if !found {
-		draft, found = program.TextInBox(screen, "─", "*") // when it never asks
+		draft, found = program.TextInBox(screen, "─", "*") // the mark of the mode that never asks
 	}
 	if strings.HasPrefix(draft, "Type your message or @path/to/file") {
 		draft = ""

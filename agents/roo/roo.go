@@ -1,4 +1,5 @@
-// Package roo is the adapter for Roo Code and its fork Zoo Code, which can only use Skerry's MCP server. It follows their source, and has not been run.
+// Package roo is the adapter for Roo Code and its fork Zoo Code, which can only use Skerry's MCP server. The adapter
+// follows their source, and has not been run against them.
 package roo
 
 import (
@@ -15,7 +16,7 @@ import (
 	"skerry/platform/files"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Roo Code and Zoo Code.
 type Agent struct{}
 
 // Identity implements [adapter.Agent].
@@ -26,18 +27,20 @@ func (Agent) Identity() core.Identity {
 // Traits implements [adapter.Connector].
 func (Agent) Traits() core.Traits { return core.Traits{Tools: true} }
 
-// Decode implements [adapter.Agent]. It has no hooks.
+// Decode implements [adapter.Agent]. Roo Code has no hooks.
 func (Agent) Decode(hookwire.Call) ([]core.Event, error) { return nil, nil }
 
-// settingsFiles gives that of each extension in each editor that has it, or else where the first would be.
+// settingsFiles returns the settings file of each extension that is installed in any editor. If there is none, it
+// returns the path that Roo Code would use in VS Code.
 func settingsFiles(host adapter.Host) (paths []string, found bool) {
 	var all []string
 	for _, editor := range program.Editors {
 		for _, extension := range []string{"rooveterinaryinc.roo-cline", "zoocodeorganization.zoo-code"} {
 			folder := filepath.Join(program.AppData(host), editor, "User", "globalStorage", extension)
-			all = append(all, filepath.Join(folder, "settings", "mcp_settings.json"))
+			path := filepath.Join(folder, "settings", "mcp_settings.json")
+			all = append(all, path)
 			if files.Exists(folder) {
-				paths = append(paths, all[len(all)-1])
+				paths = append(paths, path)
 			}
 		}
 	}
@@ -56,16 +59,9 @@ func (Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 // Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, _ adapter.Installation) (patches []adapter.Patch) {
 	paths, _ := settingsFiles(host)
+	extra := payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools}
 	for _, path := range paths {
-		patches = append(
-			patches,
-			mcpconfig.Patches(
-				path,
-				"mcpServers",
-				host,
-				a.Identity().Name,
-				payload.Fields{"timeout": 3600, "alwaysAllow": core.ServerTools},
-			)...)
+		patches = append(patches, mcpconfig.Patches(path, "mcpServers", host, a.Identity().Name, extra)...)
 	}
 	return patches
 }

@@ -22,6 +22,7 @@ func cascadeFolder(host adapter.Host) string {
 	return filepath.Join(host.UserHome, ".codeium", "windsurf")
 }
 
+// ifCascade returns the patches only if Cascade is installed.
 func ifCascade(host adapter.Host, patches ...adapter.Patch) []adapter.Patch {
 	if files.Exists(cascadeFolder(host)) {
 		return patches
@@ -45,39 +46,40 @@ func (a Agent) cascadeHooks(host adapter.Host) adapter.Patch {
 	return settingsfile.FlatHooks(filepath.Join(cascadeFolder(host), "hooks.json"), nil, handlers)
 }
 
+// cascadeFields translates a call from Cascade into the usual format, with the names of Devin's tools.
+func cascadeFields(f payload.Fields, cwd string) payload.Fields {
+	usual := payload.Fields{"session_id": f["trajectory_id"], "cwd": cwd, "hook_event_name": f["agent_action_name"]}
+	info := f.Object("tool_info")
+	_, action, _ := strings.Cut(f.Text("agent_action_name"), "_") // after "pre" or "post"
+	switch action {
+	case "run_command":
+		usual["tool_name"] = "exec"
+		usual["tool_input"] = map[string]any{"command": info["command_line"], "workdir": info.Text("cwd")}
+	case "read_code":
+		usual["tool_name"] = "read"
+		usual["tool_input"] = f["tool_info"]
+	case "write_code":
+		usual["tool_name"] = "edit"
+		usual["tool_input"] = f["tool_info"]
+	case "mcp_tool_use":
+		usual["tool_name"] = "mcp__" + info.Text("mcp_server_name") + "__" + info.Text("mcp_tool_name")
+		usual["tool_input"] = info["mcp_tool_arguments"]
+	}
+	return usual
+}
+
 func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 	hook, err := payload.Translate(call, func(f payload.Fields) payload.Fields {
-		usual := payload.Fields{
-			"session_id":      f["trajectory_id"],
-			"cwd":             call.Env["PWD"],
-			"hook_event_name": f["agent_action_name"],
-		}
-		info := f.Object("tool_info")
-		switch _, action, _ := strings.Cut(f.Text("agent_action_name"), "_"); action {
-		case "run_command":
-			usual["tool_name"], usual["tool_input"] = "exec", map[string]any{
-				"command": info["command_line"],
-				"workdir": info.Text("cwd"),
-			}
-		case "read_code":
-			usual["tool_name"], usual["tool_input"] = "read", f["tool_info"]
-		case "write_code":
-			usual["tool_name"], usual["tool_input"] = "edit", f["tool_info"]
-		case "mcp_tool_use":
-			usual["tool_name"], usual["tool_input"] = "mcp__"+info.Text(
-				"mcp_server_name",
-			)+"__"+info.Text(
-				"mcp_tool_name",
-			), info["mcp_tool_arguments"]
-		}
-		return usual
+		return cascadeFields(f, call.Env["PWD"])
 	})
 	if err != nil {
 		return nil, err
 	}
 	hook.Base.Facts.Label = cascadeLabel
 	hook.Base.Facts.Chip = "Wi"
-	switch info, aboutTool := hook.Object("tool_info"), hook.Text("tool_name") != ""; {
+	info := hook.Object("tool_info")
+	aboutTool := hook.Text("tool_name") != ""
+	switch {
 	case hook.Name == "pre_user_prompt":
 		return []core.Event{hook.Event(core.Prompted, info.Text("user_prompt"))}, nil
 	case hook.Name == "post_cascade_response":

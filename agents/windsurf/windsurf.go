@@ -1,4 +1,5 @@
-// Package windsurf is the adapter for Devin, and for the Cascade agent of Windsurf that it replaced. It follows their documentation, and has not been run.
+// Package windsurf is the adapter for Devin, and for Windsurf's Cascade agent, which Devin replaced. The adapter
+// follows their documentation, and has not been run against them.
 package windsurf
 
 import (
@@ -17,22 +18,20 @@ import (
 	"skerry/platform/files"
 )
 
-// Agent is the adapter.
+// Agent is the adapter for Devin and Cascade.
 type Agent struct{ program.Starter }
 
-// New makes it.
+// New returns the adapter.
 func New() Agent {
-	return Agent{
-		program.Starter{
-			Command: program.Command{
-				Info:         core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
-				Name:         "devin",
-				HeadlessArgs: []string{"-p", "--print"},
-			},
-			TaskFlag:   "--",
-			ResumeFlag: "--resume",
+	return Agent{Starter: program.Starter{
+		Command: program.Command{
+			Info:         core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
+			Name:         "devin",
+			HeadlessArgs: []string{"-p", "--print"},
 		},
-	}
+		TaskFlag:   "--",
+		ResumeFlag: "--resume",
+	}}
 }
 
 // Traits implements [adapter.Connector].
@@ -41,12 +40,7 @@ func (Agent) Traits() core.Traits {
 }
 
 var toolTable = tools.Table{
-	"exec": {
-		Kind:     core.CallRun,
-		Main:     "command",
-		Folder:   "workdir",
-		Harmless: []string{"timeout"},
-	},
+	"exec":  {Kind: core.CallRun, Main: "command", Folder: "workdir", Harmless: []string{"timeout"}},
 	"read":  tools.Reads("file_path"),
 	"edit":  {Kind: core.CallEdit, Main: "file_path", Old: "old_string", New: "new_string", List: "edits"},
 	"write": {Kind: core.CallEdit, Main: "file_path", Content: "content"},
@@ -66,19 +60,17 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	hook.Base.Cwd = cmp.Or(hook.Base.Cwd, call.Env["DEVIN_PROJECT_DIR"])
 	hook.Base.Facts.Label = "Devin"
 	e := hook.CommonEvent()
-	switch result := hook.Object("tool_response"); hook.Name {
+	switch hook.Name {
 	case "PreToolUse":
 		e = toolTable.Event(hook, core.ToolStarted)
 	case "PermissionRequest":
 		e = toolTable.Event(hook, core.Asked)
 		e.Wait = core.WaitUnknown
-		e.AsksAgain = true // nobody has confirmed that its "approve" skips the prompt
+		e.AsksAgain = true // it is not confirmed that Devin's "approve" skips its own prompt
 	case "PostToolUse":
-		events := toolTable.EndEvents(
-			hook,
-			cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"])),
-			result["success"] == false,
-		)
+		result := hook.Object("tool_response")
+		output := cmp.Or(result.Text("output"), payload.Output(hook.Fields["tool_response"]))
+		events := toolTable.EndEvents(hook, output, result["success"] == false)
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	case "PostCompaction":
@@ -95,7 +87,7 @@ func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
 	return a.Refuse(tools.RefusalReason(nil, d))
 }
 
-// Refuse implements [adapter.Approver]. Cascade's command turns any output into a refusal.
+// Refuse implements [adapter.Approver]. The command that Skerry installs for Cascade turns any output into a refusal.
 func (Agent) Refuse(reason string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": reason})
 }
@@ -108,7 +100,7 @@ func (Agent) Brief(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// MostFollowUps implements [adapter.MessageReceiver]. Its cap is not known.
+// MostFollowUps implements [adapter.MessageReceiver]. Devin's cap is not known.
 func (Agent) MostFollowUps() int { return 3 }
 
 // Listens implements [adapter.SelectiveReceiver].
@@ -128,14 +120,20 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	return in
 }
 
+var hookEvents = []string{
+	"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "PostCompaction",
+	"SessionEnd",
+}
+
 // Patches implements [adapter.Connector].
 func (a Agent) Patches(host adapter.Host, in adapter.Installation) []adapter.Patch {
 	var hooks []settingsfile.Hook
 	command := program.ClaudeShell(host).HookCommand(in.Hook, a.Info.Name)
-	for _, event := range []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PermissionRequest", "PostToolUse", "Stop", "PostCompaction", "SessionEnd"} {
+	for _, event := range hookEvents {
 		hooks = append(hooks, settingsfile.Hook{Event: event, Type: "command", Command: command, Timeout: 3600})
 	}
-	return append([]adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}, ifCascade(host, a.cascadeHooks(host))...)
+	patches := []adapter.Patch{settingsfile.Hooks(in.SettingsFile, hooks)}
+	return append(patches, ifCascade(host, a.cascadeHooks(host))...)
 }
 
 // Examine implements [adapter.Connector].
@@ -146,10 +144,11 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 
 // QuestionPatches implements [adapter.MCPConnector].
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
-	in := func(folder string) []adapter.Patch {
+	patchesIn := func(folder string) []adapter.Patch {
 		return mcpconfig.Patches(filepath.Join(folder, "mcp_config.json"), "mcpServers", host, a.Info.Name, nil)
 	}
-	return append(in(configFolder(host)), ifCascade(host, in(cascadeFolder(host))...)...)
+	forCascade := ifCascade(host, patchesIn(cascadeFolder(host))...)
+	return append(patchesIn(configFolder(host)), forCascade...)
 }
 
 // OwnFiles implements [adapter.Connector].

@@ -20,11 +20,11 @@ const (
 	callTimeout = time.Minute
 	dialTimeout = 20 * time.Second
 	maxFrame    = 64 << 20
-	// The server's messages wait for their reader, who may be in a call of its own.
+	// backlog is how many of the server's messages can wait for their reader, which may be busy with a call of its own.
 	backlog = 4096
 )
 
-// A Message is a notification or, with an ID, a request to us.
+// A Message is a notification or, if it has an ID, a request from the server.
 type Message struct {
 	ID     any
 	Method string
@@ -38,21 +38,19 @@ type Conn struct {
 
 	socket  *websocket.Conn
 	closed  chan struct{}
-	pending sync.Map
+	pending sync.Map // from the id of a call to the channel that waits for its answer
 }
 
-// Dial connects within ctx, and says who is calling.
+// Dial connects to the server within ctx, and introduces Skerry to it.
 func Dial(ctx context.Context, path string) (*Conn, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", files.Resolve(path)) // the link's own path may be too long
+		// The socket may be behind a symbolic link whose own path is too long to dial.
+		return new(net.Dialer).DialContext(ctx, "unix", files.Resolve(path))
 	}}
-	socket, _, err := websocket.Dial(
-		ctx,
-		"ws://localhost/",
-		&websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}},
-	)
+	options := &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}}
+	socket, _, err := websocket.Dial(ctx, "ws://localhost/", options)
 	if err != nil {
 		return nil, serverError(err)
 	}
@@ -60,21 +58,22 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	messages := make(chan Message, backlog)
 	c := &Conn{Messages: messages, socket: socket, closed: make(chan struct{})}
 	go c.receive(messages)
-	_, err = c.Call(ctx, "initialize", payload.Fields{
-		"clientInfo": payload.Fields{
-			"name":    "skerry",
-			"version": core.Version,
-		},
-		"capabilities": payload.Fields{"experimentalApi": true},
-	})
-	if err == nil {
-		err = c.send(payload.Fields{"method": "initialized"})
-	}
-	if err != nil {
+	if err := c.initialize(ctx); err != nil {
 		c.Close()
 		return nil, err
 	}
 	return c, nil
+}
+
+func (c *Conn) initialize(ctx context.Context) error {
+	params := payload.Fields{
+		"clientInfo":   payload.Fields{"name": "skerry", "version": core.Version},
+		"capabilities": payload.Fields{"experimentalApi": true},
+	}
+	if _, err := c.Call(ctx, "initialize", params); err != nil {
+		return err
+	}
+	return c.send(payload.Fields{"method": "initialized"})
 }
 
 func serverError(cause any) error { return core.NewMessage("codex.server", "Cause", cause) }
@@ -91,14 +90,15 @@ func (c *Conn) receive(messages chan<- Message) {
 		if err != nil {
 			return
 		}
-		// The server's own ids are numbers, and may equal nothing of ours.
-		switch m, _ := payload.Parse(frame); {
+		m, _ := payload.Parse(frame)
+		switch {
 		case m.Text("method") == "":
+			// This is the answer to a call. The server's own requests have numbers as ids, which never equal Skerry's.
 			if waiter, ok := c.pending.LoadAndDelete(m.ID("id")); ok {
 				waiter.(chan payload.Fields) <- m
 			}
 		case len(messages) == backlog:
-			return // a new connection catches up
+			return // the reader is too far behind, and a new connection will catch up
 		default:
 			messages <- Message{ID: m["id"], Method: m.Text("method"), Params: m.Object("params")}
 		}
@@ -114,7 +114,7 @@ func (c *Conn) send(message payload.Fields) error {
 	return nil
 }
 
-// Call gives a method's result.
+// Call calls a method on the server, and returns its result.
 func (c *Conn) Call(ctx context.Context, method string, params payload.Fields) (payload.Fields, error) {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -145,7 +145,7 @@ func (c *Conn) Answer(id any, result payload.Fields) error {
 
 // Refuse tells the server that one of its requests is not understood.
 func (c *Conn) Refuse(id any) error {
-	return c.send(
-		payload.Fields{"id": id, "error": payload.Fields{"code": -32601, "message": "Skerry cannot answer this request"}},
-	)
+	const methodNotFound = -32601 // the code in JSON-RPC
+	failure := payload.Fields{"code": methodNotFound, "message": "Skerry cannot answer this request"}
+	return c.send(payload.Fields{"id": id, "error": failure})
 }

@@ -10,15 +10,14 @@ import (
 	"sync"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/core"
 	"skerry/platform/paths"
+	"skerry/platform/process"
 )
 
 type fields = map[string]any
 
-// Play runs the scripts over and over until ctx ends. Their projects are made under dir.
+// Play runs the scripts over and over until ctx ends. It makes the scripts' projects under dir.
 func Play(ctx context.Context, home paths.Home, dir string) error {
 	var playing sync.WaitGroup
 	defer playing.Wait()
@@ -45,7 +44,7 @@ type actor struct {
 	home     paths.Home
 	id, cwd  string
 	requests int
-	// effect is what its next tool does, and gives as output.
+	// effect is run by the next tool call, and returns that call's output.
 	effect func() string
 }
 
@@ -56,7 +55,8 @@ func (a *actor) hook(event string, more fields) []byte {
 }
 
 func (a *actor) run(payload fields, args ...string) []byte {
-	payload["session_id"], payload["cwd"] = a.id, a.cwd
+	payload["session_id"] = a.id
+	payload["cwd"] = a.cwd
 	input, _ := json.Marshal(payload)
 	hook := process.Command(a.ctx, a.home.Hook(), append([]string{"--agent", a.agent}, args...)...)
 	hook.Env = []string{paths.HomeVariable + "=" + string(a.home)}
@@ -82,7 +82,7 @@ func (a *actor) use(tool string, input fields, seconds float64) {
 	a.call(tool, input, seconds, false)
 }
 
-// ask calls a tool once the user has answered, and reports whether they let it run.
+// ask calls a tool that needs permission, and reports whether the user has allowed it.
 func (a *actor) ask(tool string, input fields, seconds float64) bool {
 	return a.call(tool, input, seconds, true)
 }
@@ -112,6 +112,7 @@ func (a *actor) call(tool string, input fields, seconds float64, asks bool) bool
 	return true
 }
 
+// finish ends the turn, answers any follow-up messages, and then rests for some seconds.
 func (a *actor) finish(text string, rest float64) {
 	for len(a.hook("Stop", fields{"last_assistant_message": text})) > 0 {
 		text = "I am only a script, so I cannot act on that."

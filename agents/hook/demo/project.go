@@ -15,7 +15,12 @@ func (a *actor) makeProject() (err error) {
 		return err
 	}
 	a.reset()
-	for _, args := range [][]string{{"init", "-q", "-b", a.branch}, {"add", "-A"}, {"-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "-q", "--allow-empty", "-m", "Start"}} {
+	commands := [][]string{
+		{"init", "-q", "-b", a.branch},
+		{"add", "-A"},
+		{"-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "-q", "--allow-empty", "-m", "Start"},
+	}
+	for _, args := range commands {
 		git := process.Command(a.ctx, "git", args...)
 		git.Dir = a.cwd
 		git.Env = []string{"HOME=" + a.cwd}
@@ -24,19 +29,18 @@ func (a *actor) makeProject() (err error) {
 	return err
 }
 
-// reset puts the script's files back, for its next round.
+// reset restores the script's files for the next round.
 func (a *actor) reset() {
 	for name, content := range a.files {
 		a.write(name, content)
 	}
 }
 
+// write ignores errors, since the demo then only shows no change.
 func (a *actor) write(name, content string) {
 	path := filepath.Join(a.cwd, name)
-	_ = errors.Join(
-		os.MkdirAll(filepath.Dir(path), 0o700),
-		os.WriteFile(path, []byte(content), 0o600),
-	) // it then shows no change
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	_ = os.WriteFile(path, []byte(content), 0o600)
 }
 
 // measure reports usage as a status line does.

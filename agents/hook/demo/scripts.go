@@ -2,7 +2,7 @@ package demo
 
 import "strings"
 
-// A script is what an agent would have sent, so like any agent's words it is not translated.
+// A script is what an agent would have sent. Like any agent's words, its texts are not translated.
 type script struct {
 	agent, project, branch, mode string
 	files                        map[string]string
@@ -11,28 +11,28 @@ type script struct {
 
 var scripts = []script{
 	{
-		"claude-code",
-		"api-server",
-		"fix/login",
-		"default",
-		map[string]string{
+		agent:   "claude-code",
+		project: "api-server",
+		branch:  "fix/login",
+		mode:    "default",
+		files: map[string]string{
 			"session.go": sessionFile,
 			"CHANGES.md": "# Changes\n",
 			".gitignore": ".env\n",
 			".env":       "PORT=8080\n",
 		},
-		fixLogin,
+		play: fixLogin,
 	},
 	{
-		"codex",
-		"web-app",
-		"feature/search",
-		"default",
-		map[string]string{"src/ProductList.tsx": listFile, "package.json": packageFile},
-		addSearch,
+		agent:   "codex",
+		project: "web-app",
+		branch:  "feature/search",
+		mode:    "default",
+		files:   map[string]string{"src/ProductList.tsx": listFile, "package.json": packageFile},
+		play:    addSearch,
 	},
-	{"claude-code", "docs-site", "main", "auto", nil, mendLinks},
-	{"claude-code", "billing", "main", "acceptEdits", nil, hitLimit},
+	{agent: "claude-code", project: "docs-site", branch: "main", mode: "auto", play: mendLinks},
+	{agent: "claude-code", project: "billing", branch: "main", mode: "acceptEdits", play: hitLimit},
 }
 
 const sessionFile = `package auth
@@ -53,7 +53,20 @@ const listFile = `export function ProductList({ products, query }: Props) {
 
 const packageFile = "{\n  \"name\": \"web-app\",\n  \"dependencies\": {\n    \"react\": \"^19.0.0\"\n  }\n}\n"
 
-// setEffect makes the next tool replace a part of a file, and print something.
+const loginReply = "Logins now last until they expire.\n\n" +
+	"- The comparison in `Session.Valid` was **the wrong way round**.\n" +
+	"- A revoked session is refused too.\n\n" +
+	"```go\nreturn now.Before(s.Expires)\n```\n\n" +
+	"See [Time.Before](https://pkg.go.dev/time#Time.Before)."
+
+const searchPatch = `*** Begin Patch
+*** Update File: src/ProductList.tsx
+@@
+-  const shown = products.filter(p => p.name.includes(query));
++  const shown = useFuzzySearch(products, query);
+*** End Patch`
+
+// setEffect makes the next tool call replace a part of the named file, if there is a name, and print output.
 func (a *actor) setEffect(name, old, replacement, output string) {
 	a.effect = func() string {
 		if name != "" {
@@ -82,7 +95,8 @@ func fixLogin(a *actor) {
 	a.use("Grep", fields{"pattern": "Expires"}, 3)
 	a.use("Read", fields{"file_path": a.cwd + "/session.go"}, 3)
 	plan(1)
-	const old, fixed = "\treturn s.Expires.Before(now)", "\tif s.Revoked {\n\t\treturn false\n\t}\n\treturn now.Before(s.Expires)"
+	const old = "\treturn s.Expires.Before(now)"
+	const fixed = "\tif s.Revoked {\n\t\treturn false\n\t}\n\treturn now.Before(s.Expires)"
 	a.setEffect("session.go", old, fixed, "")
 	if !a.ask("Edit", fields{"file_path": a.cwd + "/session.go", "old_string": old, "new_string": fixed}, 0.5) {
 		a.finish("I left the expiry check as it was.", 30)
@@ -93,28 +107,21 @@ func fixLogin(a *actor) {
 	a.use("Bash", fields{"command": "echo '- Logins last until they expire.' >> CHANGES.md"}, 1)
 	a.pause(7)
 	a.setEffect("", "", "", "ok  \tapi-server/auth\t0.412s\nEverything up-to-date")
-	if !a.ask(
-		"Bash",
-		fields{"command": "go test ./... && git push --force origin fix/login", "description": "Test the fix and push it"},
-		6,
-	) {
+	const push = "go test ./... && git push --force origin fix/login"
+	if !a.ask("Bash", fields{"command": push, "description": "Test the fix and push it"}, 6) {
 		a.finish("The fix is made, but not tested or pushed.", 30)
 		return
 	}
 	plan(3)
-	a.finish(
-		"Logins now last until they expire.\n\n- The comparison in `Session.Valid` was **the wrong way round**.\n- A revoked session is refused too.\n\n"+
-			"```go\nreturn now.Before(s.Expires)\n```\n\nSee [Time.Before](https://pkg.go.dev/time#Time.Before).",
-		120,
-	)
+	a.finish(loginReply, 120)
 }
 
 func addSearch(a *actor) {
 	a.prompt("Add fuzzy search to the product list")
 	a.use("Bash", fields{"command": "rg -l ProductList src"}, 4)
-	a.setEffect("src/ProductList.tsx", "products.filter(p => p.name.includes(query))", "useFuzzySearch(products, query)", "")
-	a.use("apply_patch", fields{"command": "*** Begin Patch\n*** Update File: src/ProductList.tsx\n@@\n" +
-		"-  const shown = products.filter(p => p.name.includes(query));\n+  const shown = useFuzzySearch(products, query);\n*** End Patch"}, 2)
+	const filter = "products.filter(p => p.name.includes(query))"
+	a.setEffect("src/ProductList.tsx", filter, "useFuzzySearch(products, query)", "")
+	a.use("apply_patch", fields{"command": searchPatch}, 2)
 	a.pause(9)
 	a.setEffect("package.json", `"react"`, "\"fuse.js\": \"^7.0.0\",\n    \"react\"", "added 1 package in 2s")
 	if a.ask("Bash", fields{"command": "npm install fuse.js", "description": "Needs the network"}, 4) {

@@ -17,13 +17,14 @@ import (
 	"skerry/translations"
 )
 
-// Limits, in characters where they are lengths.
+// These limit a tool's input. Lengths are in characters.
 const (
 	maxOptions = 4
 	maxOption  = 200
 	maxText    = 4000
 )
 
+//nolint:lll // a struct tag cannot be broken
 type askInput struct {
 	Question  string   `json:"question"             jsonschema:"The question, with enough context to be answered away from this conversation."`
 	Options   []string `json:"options,omitempty"    jsonschema:"Up to four short answers to choose from."`
@@ -35,14 +36,14 @@ type notifyInput struct {
 	Title   string `json:"title,omitempty" jsonschema:"A few words to head it."`
 }
 
-// Run serves on standard input and output until the agent closes them, and
-// gives the exit status. Program is the path that it was started by.
+// Run serves on standard input and output until the agent closes them, and returns the exit status. The program is the
+// path that the server was started by.
 func Run(program, agent string) int {
-	home, _ := paths.FindFromHook(program) // without one, Skerry is as good as closed
-	link := client{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
+	home, _ := paths.FindFromHook(program) // without a home, every call finds Skerry closed
+	skerry := client{socket: home.Socket(), agent: cmp.Or(agent, "mcp")}
 	server := sdk.NewServer(&sdk.Implementation{Name: core.ToolServer, Version: core.Version}, nil)
-	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[0], Description: translations.T("mcp.ask")}, link.ask)
-	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[1], Description: translations.T("mcp.notify")}, link.notify)
+	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[0], Description: translations.T("mcp.ask")}, skerry.ask)
+	sdk.AddTool(server, &sdk.Tool{Name: core.ServerTools[1], Description: translations.T("mcp.notify")}, skerry.notify)
 	if err := server.Run(context.Background(), &sdk.StdioTransport{}); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
@@ -51,13 +52,14 @@ func Run(program, agent string) int {
 }
 
 func (c client) ask(ctx context.Context, request *sdk.CallToolRequest, in askInput) (*sdk.CallToolResult, any, error) {
-	question := core.Question{Text: in.Question, FreeText: in.AllowText == nil || *in.AllowText || len(in.Options) == 0}
+	hasBadOption := slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) })
+	if !fits(in.Question, maxText) || len(in.Options) > maxOptions || hasBadOption {
+		return nil, nil, core.NewMessage("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
+	}
+	allowsText := in.AllowText == nil || *in.AllowText
+	question := core.Question{Text: in.Question, FreeText: allowsText || len(in.Options) == 0}
 	for _, label := range in.Options {
 		question.Options = append(question.Options, core.Option{Label: label})
-	}
-	if !fits(in.Question, maxText) || len(in.Options) > maxOptions ||
-		slices.ContainsFunc(in.Options, func(label string) bool { return !fits(label, maxOption) }) {
-		return nil, nil, core.NewMessage("mcp.badQuestion", "Text", maxText, "Options", maxOptions, "Option", maxOption)
 	}
 	call := callFrom(request)
 	call.Question = &question
@@ -92,6 +94,7 @@ func (c client) notify(
 	return textResult(translations.T("mcp.delivered"))
 }
 
+// fits reports whether a text is not blank and has at most limit characters.
 func fits(text string, limit int) bool {
 	return strings.TrimSpace(text) != "" && utf8.RuneCountInString(text) <= limit
 }

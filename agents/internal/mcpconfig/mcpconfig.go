@@ -11,18 +11,19 @@ import (
 	"skerry/platform/shell"
 )
 
-// Command gives the program and the arguments that serve an agent.
+// Command returns the program and the arguments with which an agent starts the MCP server.
 func Command(hook, agent string) []string { return shell.Arguments(hook, "--mcp", "--agent", agent) }
 
-// Patches gives those that list the server in a JSON file, under parent, with more fields that the agent wants.
-func Patches(path, parent string, host adapter.Host, agent string, more payload.Fields) []adapter.Patch {
+// Patches returns the patches that list the server in the JSON file at path, in the top-level object named parent. The
+// extra fields are added to the server's entry, and a nil "args" leaves that field out.
+func Patches(path, parent string, host adapter.Host, agent string, extra payload.Fields) []adapter.Patch {
 	command := Command(host.Hook, agent)
 	server := payload.Fields{"command": command[0], "args": command[1:]}
-	maps.Copy(server, more)
+	maps.Copy(server, extra)
 	if server["args"] == nil {
 		delete(server, "args")
 	}
-	return []adapter.Patch{settingsfile.Patch(path,
-		func(d *settingsfile.Document) error { return d.SetMember(parent, core.ToolServer, server) },
-		func(d *settingsfile.Document) error { return d.RemoveMember(parent, core.ToolServer) })}
+	apply := func(d *settingsfile.Document) error { return d.SetMember(parent, core.ToolServer, server) }
+	revert := func(d *settingsfile.Document) error { return d.RemoveMember(parent, core.ToolServer) }
+	return []adapter.Patch{settingsfile.Patch(path, apply, revert)}
 }

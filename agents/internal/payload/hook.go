@@ -11,21 +11,22 @@ import (
 	"skerry/platform/files"
 )
 
-// A Hook is an event in the envelope that Claude Code began and other agents share.
+// A Hook is a hook call in the usual format, which Claude Code introduced and other agents share.
 type Hook struct {
 	Fields
-	Home string // the user's
-	Name string
-	// Base is an event with what the envelope says, and no kind yet.
+	Home string // the user's home folder
+	Name string // the event's name, such as "PreToolUse"
+	// Base holds what every event of this call has in common. It has no kind.
 	Base core.Event
 }
 
-// ParseHook reads the envelope of a call.
+// ParseHook reads a call that is in the usual format.
 func ParseHook(call hookwire.Call) (Hook, error) {
 	return Translate(call, func(Fields) Fields { return nil })
 }
 
-// Translate is [ParseHook] for another envelope. Usual gives its fields under their usual names.
+// Translate is [ParseHook] for a call in another format. The function usual is given the call's fields, and returns
+// them under their usual names.
 func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 	fields, err := Parse(call.Payload)
 	if err != nil {
@@ -34,29 +35,28 @@ func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 	if fields != nil {
 		maps.Copy(fields, usual(fields))
 	}
-	hook := Hook{Fields: fields, Home: call.Env["HOME"], Name: cmp.Or(fields.Text("hook_event_name"), call.Event)}
-	hook.Base = core.Event{Subagent: fields.ID("agent_id"), Cwd: fields.Text("cwd"), Facts: core.Facts{
-		Native: cmp.Or(fields.ID("session_id"), fields.ID("conversation_id")),
-		Title:  core.Headline(fields.Text("session_title")),
-	}}
-	if hook.Base.Subagent == "" { // a subagent has its own of each
-		facts := &hook.Base.Facts
-		facts.Model, facts.Mode, facts.Transcript = fields.Text(
-			"model",
-		), fields.Text(
-			"permission_mode",
-		), fields.Text(
-			"transcript_path",
-		)
+	hook := Hook{
+		Fields: fields,
+		Home:   call.Env["HOME"],
+		Name:   cmp.Or(fields.Text("hook_event_name"), call.Event),
+		Base:   core.Event{Subagent: fields.ID("agent_id"), Cwd: fields.Text("cwd")},
+	}
+	facts := &hook.Base.Facts
+	facts.Native = cmp.Or(fields.ID("session_id"), fields.ID("conversation_id"))
+	facts.Title = core.Headline(fields.Text("session_title"))
+	if hook.Base.Subagent == "" { // a subagent's values would not be those of its session
+		facts.Model = fields.Text("model")
+		facts.Mode = fields.Text("permission_mode")
+		facts.Transcript = fields.Text("transcript_path")
 		facts.Turn = fields.ID("turn_id")
 	}
-	if hook.Base.Facts.Native == "" {
+	if facts.Native == "" {
 		return Hook{}, core.NewMessage("payload.noSession")
 	}
 	return hook, nil
 }
 
-// Event gives the hook as an event of one kind.
+// Event returns the hook as an event of the given kind.
 func (h Hook) Event(kind core.EventKind, text string) core.Event {
 	e := h.Base
 	e.Kind = kind
@@ -64,14 +64,14 @@ func (h Hook) Event(kind core.EventKind, text string) core.Event {
 	return e
 }
 
-// CallEvent gives the hook as an event about a call.
+// CallEvent returns the hook as an event about a tool call.
 func (h Hook) CallEvent(kind core.EventKind, call core.Call) core.Event {
 	e := h.Event(kind, "")
 	e.Call = call
 	return e
 }
 
-// Finished gives the hook as the end of a call. An edit's output is its changes.
+// Finished returns the hook as the end of a call. An edit gets no output, because its changes show what it did.
 func (h Hook) Finished(call core.Call) core.Event {
 	e := h.CallEvent(core.ToolFinished, call)
 	e.Took = h.Took()
@@ -81,10 +81,10 @@ func (h Hook) Finished(call core.Call) core.Event {
 	return e
 }
 
-// Took gives how long a tool ran, without the wait for permission, or 0 if the agent does not say.
+// Took returns how long a tool ran, without the wait for permission, or 0 if the agent does not say.
 func (h Hook) Took() time.Duration { return time.Duration(h.Int("duration_ms")) * time.Millisecond }
 
-// CommonEvent decodes the events that mean the same in every agent with this envelope.
+// CommonEvent decodes the events that mean the same in every agent with the usual format.
 func (h Hook) CommonEvent() core.Event {
 	switch h.Name {
 	case "SessionStart":
@@ -148,8 +148,7 @@ func listed(call core.Call, input Fields) core.Call {
 	return call
 }
 
-// AsCommand shows a call as the shell command in its input. The description is
-// the model's prose, which changes from one try to the next and does nothing.
+// AsCommand shows a call as the shell command in its input.
 func AsCommand(call core.Call, input Fields) core.Call {
 	call.Command = input.Text("command")
 	if call.Command == "" {
@@ -166,7 +165,7 @@ func AsCommand(call core.Call, input Fields) core.Call {
 	return call
 }
 
-// RealPath gives the file that a tool would reach by path, so that a link cannot pass for what it points to.
+// RealPath returns the file that a tool would reach by path, so that a link cannot pass for what it points to.
 func (h Hook) RealPath(path string) string {
 	return files.Resolve(files.Under(h.Base.Cwd, path))
 }
@@ -178,26 +177,32 @@ func PermissionOutput(decision any) hookwire.Reply {
 
 // RefusalOutput is the output of a PreToolUse hook that stops its tool.
 func RefusalOutput(reason string) hookwire.Reply {
-	return hookSpecificOutput(Fields{"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": reason})
+	return hookSpecificOutput(Fields{
+		"hookEventName":            "PreToolUse",
+		"permissionDecision":       "deny",
+		"permissionDecisionReason": reason,
+	})
 }
 
 func hookSpecificOutput(specific Fields) hookwire.Reply {
 	return Reply(Fields{"hookSpecificOutput": specific})
 }
 
-// Plan reads a to-do list whose items keep their text in the named field.
-func Plan(items []Fields, text string) []core.PlanItem {
+// Plan reads a to-do list whose items keep their text in textField.
+func Plan(items []Fields, textField string) []core.PlanItem {
 	plan := make([]core.PlanItem, len(items))
 	for i, item := range items {
-		plan[i] = core.PlanItem{Text: item.Text(text), Status: core.PlanStatus(core.Headline(item.Text("status")))}
+		status := core.PlanStatus(core.Headline(item.Text("status")))
+		plan[i] = core.PlanItem{Text: item.Text(textField), Status: status}
 	}
 	return plan
 }
 
-// FirstQuestion gives the text of the first question in a tool's input.
+// FirstQuestion returns the text of the first question in a tool's input.
 func FirstQuestion(input Fields) string {
-	for _, question := range input.Objects("questions") {
-		return question.Text("question")
+	questions := input.Objects("questions")
+	if len(questions) == 0 {
+		return ""
 	}
-	return ""
+	return questions[0].Text("question")
 }

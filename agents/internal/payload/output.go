@@ -7,7 +7,7 @@ import (
 	"skerry/core/adapter/hookwire"
 )
 
-// Output gives a tool's result as text, whichever of the usual shapes it has.
+// Output returns a tool's result as text, whichever of the usual shapes it has.
 func Output(result any) string {
 	switch result := result.(type) {
 	case string:
@@ -22,7 +22,7 @@ func Output(result any) string {
 		return strings.Join(append(parts, elements[string](result)...), "\n")
 	case map[string]any:
 		fields := Fields(result)
-		if _, ran := fields["stdout"]; ran {
+		if _, isCommand := fields["stdout"]; isCommand {
 			return strings.Trim(fields.Text("stdout")+"\n"+fields.Text("stderr"), "\n")
 		}
 		if file := fields.Object("file"); file != nil {

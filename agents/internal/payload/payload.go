@@ -1,5 +1,5 @@
-// Package payload reads the JSON that agents send. A field that is missing or
-// of a type never seen before reads as empty, so the rest still counts.
+// Package payload reads the JSON that agents send, and makes the replies to their hooks. A field that is missing or has
+// an unexpected type reads as empty, so the other fields can still be used.
 package payload
 
 import (
@@ -12,7 +12,7 @@ import (
 	"skerry/core"
 )
 
-// LatestTime bounds a believable number of seconds since 1970.
+// LatestTime is the largest number of seconds since 1970 that is accepted as a time.
 const LatestTime = 1 << 35
 
 // Fields is a JSON object. Unlike decoding into a struct it matches names
@@ -21,7 +21,7 @@ type Fields map[string]any
 
 // Parse reads one object.
 func Parse(data []byte) (Fields, error) {
-	text := bytes.TrimLeft(data, "\ufeff") // Cursor can send two
+	text := bytes.TrimLeft(data, "\ufeff") // Cursor can send two byte order marks
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var fields Fields
@@ -29,16 +29,16 @@ func Parse(data []byte) (Fields, error) {
 	return fields, err
 }
 
-// Text gives a string field.
+// Text returns a string field.
 func (f Fields) Text(name string) string {
 	text, _ := f[name].(string)
 	return text
 }
 
-// ID gives a field that may be a string or a number.
+// ID returns a field that may be a string or a number.
 func (f Fields) ID(name string) string { return IDOf(f[name]) }
 
-// IDOf gives a value that may be a string or a number.
+// IDOf returns a value that may be a string or a number.
 func IDOf(value any) string {
 	if number, ok := value.(json.Number); ok {
 		return number.String()
@@ -47,14 +47,14 @@ func IDOf(value any) string {
 	return core.Clip(text, 256)
 }
 
-// Int gives a whole-number field.
+// Int returns a whole-number field.
 func (f Fields) Int(name string) int64 {
 	number, _ := f[name].(json.Number)
 	n, _ := number.Int64()
 	return n
 }
 
-// Number gives a number field.
+// Number returns a number field.
 func (f Fields) Number(name string) float64 {
 	number, _ := f[name].(json.Number)
 	n, err := number.Float64()
@@ -64,25 +64,25 @@ func (f Fields) Number(name string) float64 {
 	return n
 }
 
-// IsNumber tells a zero from a field that is missing.
+// IsNumber reports whether a field is a number, which tells a zero from a missing field.
 func (f Fields) IsNumber(name string) bool {
 	_, is := f[name].(json.Number)
 	return is
 }
 
-// Flag gives a boolean field.
+// Flag returns a boolean field.
 func (f Fields) Flag(name string) bool {
 	on, _ := f[name].(bool)
 	return on
 }
 
-// Object gives an object field.
+// Object returns an object field.
 func (f Fields) Object(name string) Fields {
 	object, _ := f[name].(map[string]any)
 	return object
 }
 
-// Objects gives the objects in an array field.
+// Objects returns the objects in an array field.
 func (f Fields) Objects(name string) []Fields {
 	var objects []Fields
 	for _, object := range elements[map[string]any](f[name]) {
@@ -91,7 +91,7 @@ func (f Fields) Objects(name string) []Fields {
 	return objects
 }
 
-// Texts gives the strings in an array field.
+// Texts returns the strings in an array field.
 func (f Fields) Texts(name string) []string { return elements[string](f[name]) }
 
 func elements[T any](array any) []T {
@@ -105,8 +105,8 @@ func elements[T any](array any) []T {
 	return found
 }
 
-// Without gives the fields other than the named ones. A named field stays if
-// it is not a string, since whoever read it as one has not shown it.
+// Without returns the fields other than the named ones. A named field that is not a string stays: the caller has read
+// that field as a string, and so has not shown its value to the user.
 func (f Fields) Without(names ...string) Fields {
 	rest := maps.Clone(f)
 	for _, name := range names {
@@ -127,19 +127,21 @@ func (f Fields) HasOtherThan(names ...string) bool {
 	return false
 }
 
-// Listing gives every field on a line of its own, as name and JSON value, in order of name.
+// Listing returns every field on a line of its own, as name and JSON value, sorted by name. A name that could be
+// mistaken for part of that layout is quoted.
 func (f Fields) Listing() string {
 	var listing strings.Builder
 	encoder := json.NewEncoder(&listing)
 	encoder.SetEscapeHTML(false)
 	for _, name := range slices.Sorted(maps.Keys(f)) {
-		if quoted, _ := json.Marshal(name); strings.ContainsAny(name, ": \n") {
+		if strings.ContainsAny(name, ": \n") {
+			quoted, _ := json.Marshal(name)
 			listing.Write(quoted)
 		} else {
 			listing.WriteString(name)
 		}
 		listing.WriteString(": ")
-		_ = encoder.Encode(f[name]) // it was decoded from JSON
+		_ = encoder.Encode(f[name]) // a value that was decoded from JSON always encodes
 	}
 	return strings.TrimSuffix(listing.String(), "\n")
 }

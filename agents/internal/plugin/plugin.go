@@ -1,6 +1,7 @@
-// Package plugin is what the adapters share whose agents run a script of Skerry's inside themselves.
+// Package plugin is shared by the adapters of agents that run a Skerry script inside their own process.
 //
-// A script reports in the usual envelope, with its agent's own tools, straight to the socket. It is answered with one JSON object.
+// A script sends events straight to the socket, in the usual hook format but with its agent's own tool names. Skerry
+// answers with one JSON object.
 package plugin
 
 import (
@@ -24,14 +25,19 @@ var link string
 
 var linkImport = lazy.Regexp(`(?m)^import .* from "../plugin/link.js"\n`)
 
-// File gives the patch that installs a script, made whole. Some agents refuse one that exports more than its plugin.
+// File returns the patch that installs a script. The shared code of link.js is copied into the script without its
+// exports, because some agents refuse a script that exports more than its plugin.
 func File(path, script string, host adapter.Host) adapter.Patch {
-	socket, _ := json.Marshal(paths.Home(filepath.Dir(filepath.Dir(host.Hook))).Socket())
-	shared := strings.Replace(strings.ReplaceAll(link, "\nexport ", "\n"), `"SOCKET"`, string(socket), 1)
-	return settingsfile.OwnFile(path, []byte("// "+settingsfile.GeneratedNotice+"\n"+shared+linkImport.ReplaceAllString(script, "")))
+	home := paths.Home(filepath.Dir(filepath.Dir(host.Hook)))
+	socket, _ := json.Marshal(home.Socket())
+	shared := strings.ReplaceAll(link, "\nexport ", "\n")
+	shared = strings.Replace(shared, `"SOCKET"`, string(socket), 1)
+	header := "// " + settingsfile.GeneratedNotice + "\n"
+	body := linkImport.ReplaceAllString(script, "")
+	return settingsfile.OwnFile(path, []byte(header+shared+body))
 }
 
-// Channel gives an adapter its answers.
+// Channel is embedded in an adapter, and makes the replies that every script understands.
 type Channel struct{}
 
 // Encode implements [adapter.Approver].
@@ -60,18 +66,19 @@ func (Channel) Brief(text string) hookwire.Reply {
 // FollowUp implements [adapter.MessageReceiver].
 func (c Channel) FollowUp(text string) hookwire.Reply { return c.Order(text) }
 
-// MostFollowUps implements [adapter.MessageReceiver]. A message wakes it after its turn instead, which has no cap.
+// MostFollowUps implements [adapter.MessageReceiver]. No follow-ups are needed: a message wakes the agent after its
+// turn, and waking has no cap.
 func (Channel) MostFollowUps() int { return 0 }
 
 // Examine implements [adapter.Connector].
 func (Channel) Examine(adapter.Installation, []byte) adapter.Findings { return adapter.Findings{} }
 
-// Events decodes what all scripts report alike.
+// Events decodes the events that all scripts report alike.
 func Events(hook payload.Hook, table tools.Table) []core.Event {
 	e := hook.CommonEvent()
 	switch hook.Name {
 	case "Stop":
-		e.Tentative = false // a script tells of it once it is so
+		e.Tentative = false // a script reports the end of a turn only once the turn is over
 	case "NotCompacted":
 		e.Kind = core.NotCompacted
 	case "Listen":
@@ -95,14 +102,13 @@ func Events(hook payload.Hook, table tools.Table) []core.Event {
 	case "StopFailure":
 		e = hook.Event(core.TurnFailed, hook.Text("error"))
 	case "Usage":
-		e.Kind, e.Usage = core.Measured, core.Usage{
-			Context: hook.Int(
-				"context",
-			),
-			Window: hook.Int("window"),
-			Input:  hook.Int("input"),
-			Output: hook.Int("output"),
-			Cost:   hook.Number("cost"),
+		e.Kind = core.Measured
+		e.Usage = core.Usage{
+			Context: hook.Int("context"),
+			Window:  hook.Int("window"),
+			Input:   hook.Int("input"),
+			Output:  hook.Int("output"),
+			Cost:    hook.Number("cost"),
 		}
 	}
 	return []core.Event{e}

@@ -17,78 +17,100 @@ import (
 	"skerry/platform/process"
 )
 
-// A Command describes an agent's program. It gives an adapter its identity, and finds the program on disk and among processes.
+// A Command describes an agent's program. An adapter embeds it to get an identity, and to find the program on disk and
+// among processes.
 type Command struct {
 	Info core.Identity
-	// Name is what the user types, and Path matches the other names that the program or its script runs under.
-	Name        string
+	// Name is the command that the user types.
+	Name string
+	// PathPattern matches the other paths that the program or its script runs under.
 	PathPattern *lazy.Pattern
-	// HeadlessArgs are the arguments with which it runs without a person.
+	// HeadlessArgs are the arguments that make the program run without a person.
 	HeadlessArgs []string
 }
 
 // Identity implements [adapter.Agent].
 func (c Command) Identity() core.Identity { return c.Info }
 
-// Installed gives the agent as found, with a settings file in or under a folder that tells of its use.
+// Installed looks for the agent on host. The agent counts as found if its program or its folder exists. The elements of
+// file are the settings file's path inside that folder.
 func (c Command) Installed(host adapter.Host, folder string, file ...string) adapter.Installation {
 	path := Find(host, c.Info.Name, c.Name)
 	return adapter.Installation{
-		Found: path != "" || files.Exists(folder), Program: path, Version: PackageVersion(path), Hook: host.Hook,
+		Found:        path != "" || files.Exists(folder),
+		Program:      path,
+		Version:      PackageVersion(path),
+		Hook:         host.Hook,
 		SettingsFile: filepath.Join(folder, filepath.Join(file...)),
 	}
 }
 
-// PackageVersion reads an npm package's, since asking such a program takes seconds.
+// PackageVersion reads the version of a program that npm has installed from its package.json, because asking such a
+// program takes seconds.
 func PackageVersion(program string) string {
-	for dir, up := filepath.Dir(files.Resolve(program)), 0; up < 2 && strings.Contains(dir, "node_modules"); dir, up = filepath.Dir(dir), up+1 {
+	folder := filepath.Dir(files.Resolve(program))
+	for range 2 { // the program's folder, and its parent
+		if !strings.Contains(folder, "node_modules") {
+			break
+		}
 		var manifest struct{ Version string }
-		if data, _ := files.Read(
-			filepath.Join(dir, "package.json"),
-			1<<20,
-		); json.Unmarshal(data, &manifest) == nil &&
-			manifest.Version != "" {
+		data, _ := files.Read(filepath.Join(folder, "package.json"), 1<<20)
+		if err := json.Unmarshal(data, &manifest); err == nil && manifest.Version != "" {
 			return core.Headline(manifest.Version)
 		}
+		folder = filepath.Dir(folder)
 	}
 	return ""
 }
 
-// Matches reports whether a process is this program.
+// Matches reports whether a process is running this program.
 func (c Command) Matches(p process.Info) bool {
-	return p.Named(c.Name) || slices.ContainsFunc(p.Args[:min(len(p.Args), 4)], func(arg string) bool {
-		return filepath.IsAbs(arg) && filepath.Base(arg) == c.Name || c.PathPattern != nil && c.PathPattern.MatchString(arg)
-	})
+	firstArgs := p.Args[:min(len(p.Args), 4)]
+	return p.Named(c.Name) || slices.ContainsFunc(firstArgs, c.isProgramPath)
 }
 
-// Locate implements [adapter.ProcessLocator]. Only the hook's own parent counts, or an editor could pass for the program whose terminal started it.
+func (c Command) isProgramPath(arg string) bool {
+	if filepath.IsAbs(arg) && filepath.Base(arg) == c.Name {
+		return true
+	}
+	return c.PathPattern != nil && c.PathPattern.MatchString(arg)
+}
+
+// Locate implements [adapter.ProcessLocator]. Only the hook's own parent counts. Otherwise an editor could be taken for
+// the program whose terminal started that editor.
 func (c Command) Locate(_ hookwire.Call, ancestors []process.Info) core.Runner {
 	if len(ancestors) == 0 || !c.Matches(ancestors[0]) {
 		return core.Runner{}
 	}
+	parent := ancestors[0]
 	return core.Runner{
-		ID:         ancestors[0].ID,
+		ID:         parent.ID,
 		Recognised: true,
-		InTerminal: ancestors[0].Terminal != 0,
-		Unattended: slices.ContainsFunc(ancestors[0].Args, func(arg string) bool {
-			flag, _, _ := strings.Cut(arg, "=")
-			return slices.Contains(c.HeadlessArgs, flag)
-		}),
+		InTerminal: parent.Terminal != 0,
+		Unattended: slices.ContainsFunc(parent.Args, c.isHeadlessArg),
 	}
 }
 
-// A Starter starts a [Command] in its terminal. Each flag is empty if the program has none.
-type Starter struct {
-	Command
-	FirstArgs []string // arguments that come before all others
-	// TaskFlag is the flag for that, or "--" if it comes last.
-	TaskFlag, ModelFlag, NewIDFlag, ResumeFlag string
-	Modes                                      []Mode
-	Gates                                      Gates
-	Env                                        []string
+func (c Command) isHeadlessArg(arg string) bool {
+	flag, _, _ := strings.Cut(arg, "=")
+	return slices.Contains(c.HeadlessArgs, flag)
 }
 
-// A Mode is a permission mode, by Skerry's name for it, and the arguments for that.
+// A Starter starts a [Command] in a terminal. A flag is empty if the program has no such flag. A flag that ends in "="
+// is joined to its value.
+type Starter struct {
+	Command
+	FirstArgs  []string // come before all other arguments
+	TaskFlag   string   // "--" if the task is simply the last argument
+	ModelFlag  string
+	NewIDFlag  string // chooses the id of a new session
+	ResumeFlag string
+	Modes      []Mode
+	Gates      Gates
+	Env        []string
+}
+
+// A Mode is a permission mode: Skerry's name for it, and the arguments that select it.
 type Mode struct {
 	Name string
 	Args []string
@@ -103,39 +125,42 @@ func (s Starter) Offer(host adapter.Host) core.LaunchOption {
 	return offer
 }
 
-// Recipe implements [adapter.Launcher]. Images go by their paths, after the task.
+// Recipe implements [adapter.Launcher]. The paths of images are added to the end of the task.
 func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
-	r := adapter.LaunchCommand{
-		Args:     slices.Concat([]string{start.Program}, s.FirstArgs, start.Extra),
-		Env:      s.Env,
-		TaskLeft: s.TaskFlag == "",
-	}
-	add := func(flag, value string) {
-		switch {
-		case flag == "" || value == "":
-		case strings.HasSuffix(flag, "="):
-			r.Args = append(r.Args, flag+value)
-		default:
-			r.Args = append(append(r.Args, strings.Fields(flag)...), value)
-		}
-	}
-	add(s.ResumeFlag, start.Resume)
+	command := adapter.LaunchCommand{Env: s.Env, TaskLeft: s.TaskFlag == ""}
+	args := slices.Concat([]string{start.Program}, s.FirstArgs, start.Extra)
+	args = AppendFlag(args, s.ResumeFlag, start.Resume)
 	if start.Resume == "" && s.NewIDFlag != "" {
-		r.Native = uuid.NewString()
-		add(s.NewIDFlag, r.Native)
+		command.Native = uuid.NewString()
+		args = AppendFlag(args, s.NewIDFlag, command.Native)
 	}
-	add(s.ModelFlag, start.Model)
+	args = AppendFlag(args, s.ModelFlag, start.Model)
 	for _, mode := range s.Modes {
 		if mode.Name == start.Mode {
-			r.Args = append(r.Args, mode.Args...)
+			args = append(args, mode.Args...)
 		}
 	}
-	task := strings.Join(append([]string{start.Task}, start.Images...), "\n")
+	task := start.Task
+	for _, image := range start.Images {
+		task += "\n" + image
+	}
 	if s.TaskFlag == "--" && BareWord.MatchString(task) {
 		task += " "
 	}
-	add(s.TaskFlag, task)
-	return r
+	command.Args = AppendFlag(args, s.TaskFlag, task)
+	return command
+}
+
+// AppendFlag appends a flag and its value to args, unless either is empty. The flag may be several words.
+func AppendFlag(args []string, flag, value string) []string {
+	if flag == "" || value == "" {
+		return args
+	}
+	if strings.HasSuffix(flag, "=") {
+		return append(args, flag+value)
+	}
+	args = append(args, strings.Fields(flag)...)
+	return append(args, value)
 }
 
 // BareWord matches a task that could be taken for a subcommand, even after "--".
@@ -143,21 +168,21 @@ var BareWord = lazy.Regexp(`^[a-z][a-z-]*$`)
 
 // Gate implements [adapter.Launcher].
 func (s Starter) Gate(screen string) *core.Message {
-	return append(s.Gates, commonGates...).Find(screen)
+	return slices.Concat(s.Gates, commonGates).Find(screen)
 }
 
 var commonGates = Gates{
-	{`(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, "gate.trust"},
-	{`(?i)\b(please|press \w+ to) (sign|log) ?in\b`, "gate.login"},
+	{Pattern: `(?i)do you trust|trust (this|the files in this) (folder|workspace|directory)`, Key: "gate.trust"},
+	{Pattern: `(?i)\b(please|press \w+ to) (sign|log) ?in\b`, Key: "gate.login"},
 }
 
-// FolderPath gives a folder in the one that a variable names, or else in the home.
+// FolderPath joins rest to the folder that [Folder] finds.
 func FolderPath(host adapter.Host, variable, usual string, rest ...string) string {
 	folder, _ := Folder(host, variable, usual)
 	return filepath.Join(folder, filepath.Join(rest...))
 }
 
-// AppData gives the folder in which desktop programs keep their settings.
+// AppData returns the folder in which desktop programs keep their settings.
 func AppData(host adapter.Host) string {
 	switch host.System() {
 	case "darwin":
@@ -168,5 +193,5 @@ func AppData(host adapter.Host) string {
 	return FolderPath(host, "XDG_CONFIG_HOME", ".config")
 }
 
-// Editors are the folders, in [AppData], of VS Code and its relatives.
+// Editors names the folders that VS Code and its forks have in [AppData].
 var Editors = []string{"Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf"}

@@ -15,18 +15,19 @@ import (
 
 const keyPause = 300 * time.Millisecond
 
-// PaneOf gives the tmux pane that a session's agent says that it is in.
+// PaneOf returns the tmux pane that a session's agent has reported as its own.
 func PaneOf(session core.Session) pane.Pane {
 	return pane.Pane{Socket: session.Runner.TmuxSocket, ID: session.Runner.TmuxPane, Owner: session.Runner.ID}
 }
 
-// An PromptReader gives what is typed at an agent's prompt, if the screen shows that, at rest and with no dialog.
+// A PromptReader returns the text that is typed at an agent's prompt. It finds the prompt only if the agent is at rest
+// and shows no dialog.
 type PromptReader func(screen pane.Screen) (draft string, found bool)
 
 // Keys stops and wakes an agent in its tmux pane.
 type Keys struct {
 	ReadPrompt PromptReader
-	// Escapes is how many it takes to stop, if more than one.
+	// Escapes is how many presses of Esc stop a turn. Zero means one.
 	Escapes int
 }
 
@@ -44,8 +45,8 @@ func (k Keys) Stop(ctx context.Context, session core.Session) error {
 	screen, err := terminal.Look(ctx)
 	if err == nil && inInsertMode.MatchString(screen.Footer()) {
 		err = terminal.Press(ctx, "Escape")
-		time.Sleep(2 * keyPause) // or Gemini CLI takes the two for one key
-		// That may have stopped it too, and at rest another would open a menu.
+		time.Sleep(2 * keyPause) // without the pause, Gemini CLI reads two presses as one key
+		// The first Esc may have stopped the turn too, and another Esc at rest would open a menu.
 		after, _ := terminal.Look(ctx)
 		if _, atRest := k.ReadPrompt(after); atRest {
 			return err
@@ -60,13 +61,14 @@ func (k Keys) Stop(ctx context.Context, session core.Session) error {
 	return err
 }
 
-// How agents with vim keys show their mode, under the prompt.
+// These patterns match the mode that agents with vim keys show under the prompt.
 var (
 	inInsertMode = lazy.Regexp(`-- INSERT|\[INSERT\]|Vim: Insert`)
 	inNormalMode = lazy.Regexp(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
 )
 
-// Asleep implements [adapter.Waker]. Enter would approve an open dialog, or send the user's half-typed draft.
+// Asleep implements [adapter.Waker]. A session can be woken only at a free prompt, because Enter would approve an open
+// dialog or send the user's half-typed draft.
 func (k Keys) Asleep(ctx context.Context, _ adapter.Host, session core.Session) *core.Message {
 	if k.Unstoppable(session) != nil {
 		return core.NewMessage("talk.cannotWake")
@@ -75,27 +77,35 @@ func (k Keys) Asleep(ctx context.Context, _ adapter.Host, session core.Session) 
 	if err != nil {
 		return core.MessageOf(err)
 	}
-	if draft, found := k.ReadPrompt(screen); !found || draft != "" && !isReturnedPrompt(draft, session) {
+	if _, free := k.freePrompt(screen, session); !free {
 		return core.ErrPaneBusy
 	}
 	return nil
 }
 
-// isReturnedPrompt reports whether a draft is only the prompt that was stopped before its reply, and so is in the timeline.
+// freePrompt reports whether the screen shows a prompt that holds nothing of the user's. The draft is empty, or is a
+// prompt that the agent has returned.
+func (k Keys) freePrompt(screen pane.Screen, session core.Session) (draft string, free bool) {
+	draft, found := k.ReadPrompt(screen)
+	return draft, found && (draft == "" || isReturnedPrompt(draft, session))
+}
+
+// isReturnedPrompt reports whether a draft is only the last prompt, which the agent put back when it was stopped before
+// its reply. Such a draft can be cleared, because the timeline has its text.
 func isReturnedPrompt(draft string, session core.Session) bool {
 	return session.State == core.Idle && draft != "" && draft == session.Task
 }
 
-// preparePrompt puts a prompt into insert mode, and empties one that has been given back.
-// In normal mode, Qwen Code sends the label of a long paste in place of its text.
+// preparePrompt puts the prompt into insert mode, and clears a returned prompt. In normal mode, Qwen Code would send
+// the label of a long paste in place of its text.
 func (k Keys) preparePrompt(ctx context.Context, session core.Session) error {
 	terminal := PaneOf(session)
 	screen, err := terminal.Look(ctx)
 	if err != nil {
 		return err
 	}
-	draft, found := k.ReadPrompt(screen)
-	if !found || draft != "" && !isReturnedPrompt(draft, session) {
+	draft, free := k.freePrompt(screen, session)
+	if !free {
 		return core.ErrPaneBusy
 	}
 	var keys []string
@@ -114,7 +124,8 @@ func (k Keys) preparePrompt(ctx context.Context, session core.Session) error {
 	// With vim keys on, Qwen Code has no key that clears a line.
 	screen, err = terminal.Look(ctx)
 	if left, _ := k.ReadPrompt(screen); err == nil && isReturnedPrompt(left, session) {
-		err = terminal.Press(ctx, slices.Repeat([]string{"BSpace"}, utf8.RuneCountInString(left))...)
+		backspaces := slices.Repeat([]string{"BSpace"}, utf8.RuneCountInString(left))
+		err = terminal.Press(ctx, backspaces...)
 		time.Sleep(keyPause)
 	}
 	return err
@@ -138,50 +149,66 @@ func (Keys) Preserves(delivery adapter.DeliveryPath, text string) bool {
 	return delivery != adapter.AsPrompt || Pastable(text)
 }
 
-// Submit is [Enter] with a space after the text. That closes any menu of completions, which would take the key.
-func Submit(ctx context.Context, session core.Session, input PromptReader, text string) error {
-	return Enter(ctx, session, input, text+" ")
+// Submit is [Enter] with a space after the text. The space closes any menu of completions, which would otherwise take
+// the Enter key.
+func Submit(ctx context.Context, session core.Session, readPrompt PromptReader, text string) error {
+	return Enter(ctx, session, readPrompt, text+" ")
 }
 
-// Enter pastes text into an agent's prompt and enters it, unless that holds a draft or a dialog is open.
-func Enter(ctx context.Context, session core.Session, input PromptReader, text string) error {
-	screen, err := PaneOf(session).Look(ctx)
+// Enter pastes text into an agent's prompt and presses Enter, unless the prompt holds a draft or a dialog is open.
+func Enter(ctx context.Context, session core.Session, readPrompt PromptReader, text string) error {
+	terminal := PaneOf(session)
+	screen, err := terminal.Look(ctx)
 	if err != nil {
 		return err
 	}
-	if draft, found := input(screen); !found || draft != "" {
+	if draft, found := readPrompt(screen); !found || draft != "" {
 		return core.ErrPaneBusy
 	}
-	return PaneOf(session).Submit(ctx, text, func(screen pane.Screen) bool {
-		draft, found := input(screen)
+	hasDraft := func(screen pane.Screen) bool {
+		draft, found := readPrompt(screen)
 		return found && draft != ""
-	})
+	}
+	return terminal.Submit(ctx, text, hasDraft)
 }
 
 // vimHint matches what an empty prompt shows while vim keys are on.
 var vimHint = lazy.Regexp(`^Press '\w+' for (INSERT|NORMAL) mode[^\n]*$`)
 
-// TextInBox gives the text between a screen's last two lines that start with one of edges, if it starts with mark.
+// TextInBox returns the text between the last two borders on a screen. A border is drawn with the characters in edges.
+// The box is found only if its first line starts with mark, which is left out of the text.
 func TextInBox(screen pane.Screen, edges, mark string) (text string, found bool) {
-	var rules []int
+	var borders []int
 	lines := strings.Split(screen.Whole, "\n")
 	for i, line := range lines {
-		if letters := []rune(
-			strings.TrimSpace(line),
-		); len(letters) > 10 &&
-			!slices.ContainsFunc(letters[:4], func(r rune) bool { return !strings.ContainsRune(edges, r) }) {
-			rules = append(rules, i)
+		if isBorder(line, edges) {
+			borders = append(borders, i)
 		}
 	}
-	if len(rules) < 2 {
+	if len(borders) < 2 {
 		return "", false
 	}
-	from := rules[len(rules)-2] + 1
-	to := rules[len(rules)-1]
-	text = strings.TrimPrefix(strings.TrimSpace(strings.Join(screen.Lines[from:to], "\n")), mark)
+	from := borders[len(borders)-2] + 1
+	to := borders[len(borders)-1]
+	text = strings.TrimSpace(strings.Join(screen.Lines[from:to], "\n"))
+	text = strings.TrimPrefix(text, mark)
 	text = strings.TrimSpace(strings.ReplaceAll(text, "\u200b", ""))
 	if vimHint.MatchString(text) {
 		text = ""
 	}
 	return text, strings.HasPrefix(strings.TrimSpace(lines[from]), mark)
+}
+
+// isBorder reports whether a line is long and starts with four characters from edges.
+func isBorder(line, edges string) bool {
+	letters := []rune(strings.TrimSpace(line))
+	if len(letters) <= 10 {
+		return false
+	}
+	for _, letter := range letters[:4] {
+		if !strings.ContainsRune(edges, letter) {
+			return false
+		}
+	}
+	return true
 }

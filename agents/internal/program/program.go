@@ -1,4 +1,4 @@
-// Package program finds agents' programs.
+// Package program finds agents' programs, makes the command lines that start them, and types into their tmux panes.
 package program
 
 import (
@@ -11,17 +11,16 @@ import (
 	"strings"
 	"time"
 
-	"skerry/platform/process"
-
 	"skerry/core/adapter"
 	"skerry/platform/files"
 	"skerry/platform/lazy"
+	"skerry/platform/process"
 	"skerry/platform/shell"
 )
 
 const versionTimeout = 5 * time.Second
 
-// Installers use these, and a desktop session's PATH often lacks them.
+// usualFolders are where installers put programs, under the home. A desktop session's PATH often lacks them.
 var usualFolders = []string{
 	".local/bin",
 	".claude/local",
@@ -33,7 +32,7 @@ var usualFolders = []string{
 
 var versionPattern = lazy.Regexp(`\d+\.\d+\.\d+`)
 
-// Find gives the path of an agent's program, or "". SKERRY_NAME_BIN comes
+// Find returns the path of an agent's program, or "". SKERRY_NAME_BIN comes
 // first, then the settings, then a search for the command.
 func Find(host adapter.Host, agent, command string) string {
 	variable := "SKERRY_" + strings.ToUpper(strings.ReplaceAll(agent, "-", "_")) + "_BIN"
@@ -59,7 +58,7 @@ func Find(host adapter.Host, agent, command string) string {
 	return ""
 }
 
-// Version asks a program for its version, and gives "" if it does not say.
+// Version asks a program for its version, and returns "" if it does not say.
 func Version(ctx context.Context, path string) string {
 	if path == "" {
 		return ""
@@ -72,7 +71,7 @@ func Version(ctx context.Context, path string) string {
 	return versionPattern.FindString(string(output))
 }
 
-// AtLeast reports whether version is least or later.
+// AtLeast reports whether version is the same as least, or newer.
 func AtLeast(version, least string) bool {
 	return slices.Compare(versionNumbers(version), versionNumbers(least)) >= 0
 }
@@ -86,7 +85,8 @@ func versionNumbers(version string) []int {
 	return parts
 }
 
-// Folder gives an agent's settings folder: the one that variable names, or the usual one in the home.
+// Folder returns an agent's settings folder: the folder that the environment variable names, or else the usual folder
+// under the home.
 func Folder(host adapter.Host, variable, usual string) (path string, exists bool) {
 	path = filepath.Join(host.UserHome, usual)
 	if named := host.Getenv(variable); named != "" {
@@ -96,15 +96,24 @@ func Folder(host adapter.Host, variable, usual string) (path string, exists bool
 	return path, err == nil
 }
 
-// ClaudeShell gives the dialect of hooks in Claude Code's format: on Windows, Git Bash's where that is installed.
+// ClaudeShell returns the shell that runs hooks in Claude Code's format. On Windows that is Git Bash if it is
+// installed, and otherwise PowerShell.
 func ClaudeShell(host adapter.Host) shell.Dialect {
 	if host.System() != "windows" {
 		return shell.Sh
 	}
-	git := shell.Find(host.Environ, "git")
-	has := func(top string) bool { return git != "" && files.Exists(filepath.Join(git, top, "bin", "bash.exe")) }
-	if host.Getenv("CLAUDE_CODE_GIT_BASH_PATH") != "" || has("../..") || has("../../..") { // from cmd, or from mingw64/bin
+	if host.Getenv("CLAUDE_CODE_GIT_BASH_PATH") != "" || hasGitBash(host) {
 		return shell.GitBash
 	}
 	return shell.PowerShell
+}
+
+func hasGitBash(host adapter.Host) bool {
+	git := shell.Find(host.Environ, "git")
+	if git == "" {
+		return false
+	}
+	// Git is in the folder cmd or mingw64/bin of its installation, and Bash is in bin.
+	return files.Exists(filepath.Join(git, "../../bin/bash.exe")) ||
+		files.Exists(filepath.Join(git, "../../../bin/bash.exe"))
 }

@@ -5,7 +5,7 @@ import (
 	"skerry/platform/process"
 )
 
-// LostTerminal reports whether a program that is of no use without its terminal has outlived it.
+// LostTerminal reports whether a program that needs its terminal is still running after the terminal has closed.
 func LostTerminal(runner core.Runner) bool {
 	if !runner.InTerminal || runner.Unattended || runner.Shared {
 		return false

@@ -29,7 +29,7 @@ type Document struct {
 	indentUnit    string // one level of indentation
 }
 
-// Parse reads a file's content; path is for messages. An empty file is an empty object.
+// Parse reads a file's content. The path is used only in errors. An empty file counts as an empty object.
 func Parse(path string, data []byte) (*Document, error) {
 	mark, text := files.CutMark(data)
 	d := &Document{path: path, byteOrderMark: mark, eol: files.LineEnding(text), indentUnit: "  "}
@@ -41,13 +41,10 @@ func Parse(path string, data []byte) (*Document, error) {
 	}
 	root, err := hujson.Parse(slices.Clone(text))
 	if err != nil {
-		// A file of nothing, or of comments alone, lacks only its object.
+		// A file that is empty, or has only comments, is valid once an object is appended.
 		root, _ = hujson.Parse(slices.Concat(text, []byte("{}"+d.eol)))
 		if root.StartOffset != len(text) || root.Value == nil {
-			line := 1
-			_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
-			_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
-			return nil, d.errorAt(line, cause)
+			return nil, d.syntaxError(err)
 		}
 	}
 	d.root = root
@@ -63,7 +60,16 @@ func Parse(path string, data []byte) (*Document, error) {
 	return d, nil
 }
 
-// tooDeep guards the parser, which recurses. Brackets in strings count too, and tend to balance.
+// syntaxError turns an error of hujson into a message that names the file and the line.
+func (d *Document) syntaxError(err error) error {
+	line := 1
+	_, _ = fmt.Sscanf(err.Error(), "hujson: line %d", &line)
+	_, cause, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ": ")
+	return d.errorAt(line, cause)
+}
+
+// tooDeep reports whether text is nested too deeply for the parser, which recurses. Brackets in strings are counted
+// too, but they tend to balance.
 func tooDeep(text []byte) bool {
 	depth := 0
 	for _, b := range text {
@@ -80,19 +86,19 @@ func tooDeep(text []byte) bool {
 	return false
 }
 
-// Bytes gives the file's content.
+// Bytes returns the file's content.
 func (d *Document) Bytes() []byte { return append(slices.Clone(d.byteOrderMark), d.root.Pack()...) }
 
-// Fields gives the settings as plain data.
+// Fields returns the settings as plain data.
 func (d *Document) Fields() payload.Fields { return fieldsOf(&d.root) }
 
 // HasByteOrderMark reports whether the file starts with a byte order mark.
 func (d *Document) HasByteOrderMark() bool { return len(d.byteOrderMark) > 0 }
 
-// FirstNonstandardLine gives the line of the first comment or trailing comma, or 0.
+// FirstNonstandardLine returns the line of the first comment or trailing comma, or 0.
 func (d *Document) FirstNonstandardLine() int {
 	standard := d.root.Clone()
-	standard.Standardize() // which blanks them out in place
+	standard.Standardize() // replaces comments and trailing commas with spaces
 	written := d.root.Pack()
 	plain := standard.Pack()
 	for i := range written {
@@ -119,7 +125,7 @@ func fieldsOf(v *hujson.Value) payload.Fields {
 	return fields
 }
 
-// indentIn gives the indentation that ends extra, and whether a new line starts there.
+// indentIn returns the indentation at the end of extra, and whether that indentation starts a new line.
 func indentIn(extra hujson.Extra) (indent string, ownLine bool) {
 	tail := extra[len(bytes.TrimRight(extra, whitespace)):]
 	at := bytes.LastIndexByte(tail, '\n')

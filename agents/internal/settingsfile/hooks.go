@@ -20,7 +20,7 @@ type Hook struct {
 	Shell         string `json:"shell,omitempty"`
 	Timeout       int    `json:"timeout"`
 	StatusMessage string `json:"statusMessage,omitempty"`
-	// Wakes marks a second handler, which waits in the background.
+	// Wakes marks an event's second handler, which waits in the background and can wake the agent.
 	Wakes bool `json:"asyncRewake,omitempty"`
 }
 
@@ -29,13 +29,13 @@ type group struct {
 	Hooks   []Hook `json:"hooks"`
 }
 
-// A Position is where a handler stands in its event's list.
+// A Position says where a handler is in its event's list of groups.
 type Position struct {
 	Group, Handler int
 	wakes          bool
 }
 
-// Install adds each hook after the user's own, or brings it up to date where it stands.
+// Install adds each hook after the user's own hooks. A hook that is already there is updated in place.
 func (d *Document) Install(hooks []Hook) error {
 	events, err := d.container(d.top(), "hooks", '{')
 	if err != nil {
@@ -55,24 +55,25 @@ func install(groups node, hook Hook) {
 	if at, found := positionIn(groups, hook.Wakes); found {
 		handlers, _ := handlersOf(groups.at(at.Group))
 		handler := handlers.at(at.Handler)
-		if f := fieldsOf(
-			handler.Value,
-		); f.Text("command") != hook.Command || f.Flag("asyncRewake") != hook.Wakes ||
-			f.Int("timeout") != int64(hook.Timeout) {
+		current := fieldsOf(handler.Value)
+		upToDate := current.Text("command") == hook.Command &&
+			current.Flag("asyncRewake") == hook.Wakes &&
+			current.Int("timeout") == int64(hook.Timeout)
+		if !upToDate {
 			handler.set(hook)
 		}
 		return
 	}
 	for i := range groups.len() {
 		if handlers, ok := handlersOf(groups.at(i)); ok && handlers.isEmpty() && groups.at(i).len() == 1 {
-			handlers.add("", hook) // a place that Uninstall kept
+			handlers.add("", hook) // reuses an empty group that Uninstall has left
 			return
 		}
 	}
 	groups.add("", group{Matcher: hook.Matcher, Hooks: []Hook{hook}})
 }
 
-// container gives the named object or array, and adds it if it is missing.
+// container returns the named object or array, and adds it if it is missing.
 func (d *Document) container(parent node, name string, kind hujson.Kind) (node, error) {
 	var empty any = struct{}{}
 	if kind == '[' {
@@ -83,7 +84,7 @@ func (d *Document) container(parent node, name string, kind hujson.Kind) (node, 
 		return parent.add(name, empty), nil
 	}
 	found := parent.at(i)
-	if found.is('n') {
+	if found.is('n') { // null
 		found.set(empty)
 	}
 	if !found.is(kind) {
@@ -92,17 +93,18 @@ func (d *Document) container(parent node, name string, kind hujson.Kind) (node, 
 	return found, nil
 }
 
-// Removal says how much Uninstall may disturb.
+// Removal says whether Uninstall may move the user's own hooks.
 type Removal bool
 
 // The ways to remove hooks.
 const (
+	// CloseUp removes the groups that become empty, so that later groups move up.
 	CloseUp Removal = false
 	// KeepPositions is for agents that trust a hook by its position.
 	KeepPositions Removal = true
 )
 
-// Uninstall removes Skerry's handlers, other than those to keep, and whatever held only them.
+// Uninstall removes Skerry's handlers, except those in keep, and every container that held nothing else.
 func (d *Document) Uninstall(how Removal, keep []Hook) error {
 	at := d.top().find("hooks")
 	if at < 0 || !d.top().at(at).is('{') {
@@ -112,11 +114,9 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 	removed := false
 	for i := events.len() - 1; i >= 0; i-- {
 		groups := events.at(i)
-		found := slices.DeleteFunc(positionsIn(groups), func(at Position) bool {
-			return slices.ContainsFunc(
-				keep,
-				func(hook Hook) bool { return hook.Event == events.name(i) && hook.Wakes == at.wakes },
-			)
+		event := events.name(i)
+		found := slices.DeleteFunc(positionsIn(groups), func(position Position) bool {
+			return hasHook(keep, event, position.wakes)
 		})
 		if len(found) == 0 {
 			continue
@@ -137,6 +137,10 @@ func (d *Document) Uninstall(how Removal, keep []Hook) error {
 	return nil
 }
 
+func hasHook(hooks []Hook, event string, wakes bool) bool {
+	return slices.ContainsFunc(hooks, func(hook Hook) bool { return hook.Event == event && hook.Wakes == wakes })
+}
+
 func (d *Document) removeHandler(groups node, at Position, how Removal) error {
 	handlers, _ := handlersOf(groups.at(at.Group))
 	if how == KeepPositions && at.Handler < handlers.len()-1 {
@@ -149,7 +153,7 @@ func (d *Document) removeHandler(groups node, at Position, how Removal) error {
 	return nil
 }
 
-// Position says where Skerry's handler for an event stands.
+// Position finds Skerry's handler for an event: the background handler if wakes is set, or else the ordinary one.
 func (d *Document) Position(event string, wakes bool) (Position, bool) {
 	n := d.top()
 	for _, name := range []string{"hooks", event} {
@@ -171,11 +175,18 @@ func positionIn(groups node, wakes bool) (Position, bool) {
 	return Position{}, false
 }
 
+// positionsIn finds all of Skerry's handlers in an event's list of groups.
 func positionsIn(groups node) []Position {
+	if !groups.is('[') {
+		return nil
+	}
 	var found []Position
-	for g := 0; groups.is('[') && g < groups.len(); g++ {
+	for g := range groups.len() {
 		handlers, ok := handlersOf(groups.at(g))
-		for h := 0; ok && h < handlers.len(); h++ {
+		if !ok {
+			continue
+		}
+		for h := range handlers.len() {
 			command := fieldsOf(handlers.at(h).Value).Text("command")
 			if ours, wakes := shell.Recognise(command); ours {
 				found = append(found, Position{Group: g, Handler: h, wakes: wakes})
@@ -187,7 +198,8 @@ func positionsIn(groups node) []Position {
 
 func handlersOf(group node) (node, bool) { return group.member("hooks", '[') }
 
-// Edit parses settings, applies change, and gives the new content. If nothing changed, that is settings itself.
+// Edit parses settings, applies change, and returns the new content. If nothing changes, Edit returns settings as they
+// were passed.
 func Edit(path string, settings []byte, change func(*Document) error) ([]byte, error) {
 	d, err := Parse(path, settings)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"skerry/core/adapter"
 )
 
-// Patch makes a change to a JSON file, and the way back, from two edits.
+// Patch makes a patch for a JSON file from an edit and the edit that undoes it.
 func Patch(path string, apply, revert func(*Document) error) adapter.Patch {
 	return adapter.Patch{
 		File:   path,
@@ -20,7 +20,7 @@ func Patch(path string, apply, revert func(*Document) error) adapter.Patch {
 	}
 }
 
-// member gives the named value if it is there and of this kind.
+// member returns the named value if it is there and of this kind.
 func (n node) member(name string, kind hujson.Kind) (node, bool) {
 	if i := n.find(name); i >= 0 && n.at(i).is(kind) {
 		return n.at(i), true
@@ -35,37 +35,42 @@ func (n node) removeIfEmpty(name string) {
 	}
 }
 
-// SetMember puts a server into a top-level object, or brings its command up to date.
+// SetMember puts an MCP server's entry into the top-level object named parent. In an entry that is already there, only
+// the command and its arguments are updated.
 func (d *Document) SetMember(parent, name string, value any) error {
 	members, err := d.container(d.top(), parent, '{')
 	if err != nil {
 		return err
 	}
-	data, _ := json.Marshal(value)
-	wanted, _ := payload.Parse(data)
 	i := members.find(name)
 	if i < 0 {
 		members.add(name, value)
 		return nil
 	}
-	if !members.at(i).is('{') {
-		members.at(i).set(value)
+	entry := members.at(i)
+	if !entry.is('{') {
+		entry.set(value)
 	}
-	// The rest is the user's to change, and the agent's to add to.
+	// The other fields are left alone, because the user may have changed them and the agent may have added some.
+	wanted := asFields(value)
 	for _, field := range []string{"command", "args"} {
-		if entry, at := members.at(
-			i,
-		), members.at(i).
-			find(field); wanted[field] == nil ||
-			reflect.DeepEqual(fieldsOf(entry.Value)[field], wanted[field]) {
+		if wanted[field] == nil || reflect.DeepEqual(fieldsOf(entry.Value)[field], wanted[field]) {
 			continue
-		} else if at < 0 {
-			entry.add(field, wanted[field])
-		} else {
+		}
+		if at := entry.find(field); at >= 0 {
 			entry.at(at).set(wanted[field])
+		} else {
+			entry.add(field, wanted[field])
 		}
 	}
 	return nil
+}
+
+// asFields returns value as it would be read back from a file.
+func asFields(value any) payload.Fields {
+	data, _ := json.Marshal(value)
+	fields, _ := payload.Parse(data)
+	return fields
 }
 
 // RemoveMember undoes [Document.SetMember].
@@ -84,18 +89,22 @@ func (n node) indexOf(text string) int {
 	})
 }
 
-// AddTexts appends the strings that an array inside a top-level object lacks.
+// AddTexts appends each missing text to the array called name, in the top-level object named parent.
 func (d *Document) AddTexts(parent, name string, texts []string) error {
-	list, err := d.container(d.top(), parent, '{')
-	if err == nil {
-		list, err = d.container(list, name, '[')
+	outer, err := d.container(d.top(), parent, '{')
+	if err != nil {
+		return err
+	}
+	list, err := d.container(outer, name, '[')
+	if err != nil {
+		return err
 	}
 	for _, text := range texts {
-		if err == nil && list.indexOf(text) < 0 {
+		if list.indexOf(text) < 0 {
 			list.add("", text)
 		}
 	}
-	return err
+	return nil
 }
 
 // RemoveTexts undoes [Document.AddTexts].
@@ -105,10 +114,13 @@ func (d *Document) RemoveTexts(parent, name string, texts []string) error {
 		return nil
 	}
 	list, ok := outer.member(name, '[')
+	if !ok {
+		return nil
+	}
 	removed := false
 	for _, text := range texts {
-		if ok && list.indexOf(text) >= 0 {
-			list.remove(list.indexOf(text))
+		if i := list.indexOf(text); i >= 0 {
+			list.remove(i)
 			removed = true
 		}
 	}
@@ -119,7 +131,7 @@ func (d *Document) RemoveTexts(parent, name string, texts []string) error {
 	return nil
 }
 
-// SetText puts a string into a top-level object, unless it is there already.
+// SetText sets a string in the top-level object named parent, unless the string already has that value.
 func (d *Document) SetText(parent, name, text string) error {
 	members, err := d.container(d.top(), parent, '{')
 	switch {

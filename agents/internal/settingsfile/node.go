@@ -8,15 +8,16 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// A node is a value with what it takes to lay out new text inside it.
+// A node is a JSON value, with what is needed to lay out new text inside the value.
 type node struct {
 	*hujson.Value
 	doc     *Document
-	indent  string // of the line that it starts on
-	compact bool   // it shares that line with its siblings
+	indent  string // the indentation of the line that the value starts on
+	compact bool   // the value shares that line with its siblings
 }
 
-// An item is an element or a member. For an element, first and last are the same value.
+// An item is an array's element or an object's member. For a member, first is the name and last is the value. For an
+// element, both are the element.
 type item struct{ first, last *hujson.Value }
 
 func (d *Document) top() node { return node{Value: &d.root, doc: d} }
@@ -37,7 +38,7 @@ func (n node) items() []item {
 	return items
 }
 
-// closing gives the text before the closing bracket.
+// closing returns the text before the closing bracket.
 func (n node) closing() *hujson.Extra {
 	if object, ok := n.Value.Value.(*hujson.Object); ok {
 		return &object.AfterExtra
@@ -68,9 +69,12 @@ func (n node) at(i int) node {
 
 func (n node) name(i int) string { return n.item(i).first.Value.(hujson.Literal).String() }
 
-// find gives the place of a member, or -1. Of two with one name, agents read the last.
+// find returns the index of a member, or -1. If two members have the same name, agents read the last.
 func (n node) find(name string) int {
-	for i := n.len() - 1; i >= 0 && n.is('{'); i-- {
+	if !n.is('{') {
+		return -1
+	}
+	for i := n.len() - 1; i >= 0; i-- {
 		if n.name(i) == name {
 			return i
 		}
@@ -87,17 +91,19 @@ func (n node) set(value any) {
 		encoder.SetIndent(n.indent, n.doc.indentUnit)
 	}
 	_ = encoder.Encode(value) // only plain data is passed
-	parsed, _ := hujson.Parse(bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(n.doc.eol)))
+	laidOut := bytes.ReplaceAll(text.Bytes(), []byte("\n"), []byte(n.doc.eol))
+	parsed, _ := hujson.Parse(laidOut)
 	n.Value.Value = parsed.Value
 }
 
-// add appends a member to an object, or an element to an array, laid out like the last one.
+// add appends a member to an object, or an element to an array, laid out like the item before it.
 func (n node) add(name string, value any) node {
-	items, closing := n.items(), n.closing()
+	items := n.items()
+	closing := n.closing()
 	comments := bytes.TrimRight(*closing, whitespace)
 	rest := (*closing)[len(comments):]
-	lead := n.doc.eol + n.indent + n.doc.indentUnit
-	var trailingComma hujson.Extra
+	lead := n.doc.eol + n.indent + n.doc.indentUnit // the white space before the new item
+	var trailingComma hujson.Extra                  // hujson writes a trailing comma if this is not nil
 	switch {
 	case len(items) > 0:
 		last := items[len(items)-1]
@@ -133,22 +139,26 @@ func (n node) add(name string, value any) node {
 	return added
 }
 
-// remove takes out an item. Comments before it stay, since they may be about the one above.
+// remove takes out an item. The comments before the item stay, since they may be about the item above.
 func (n node) remove(i int) {
-	items, closing := n.items(), n.closing()
+	items := n.items()
+	closing := n.closing()
 	next := closing
 	if i+1 < len(items) {
 		next = &items[i+1].first.BeforeExtra
 	}
 	before := items[i].first.BeforeExtra
 	comments := bytes.TrimRight(before, whitespace)
-	if len(comments) > 0 && !bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n")) {
-		comments = before // a line comment needs its line's end
+	nextEndsLine := bytes.HasPrefix(bytes.TrimLeft(*next, " \t\r"), []byte("\n"))
+	if len(comments) > 0 && !nextEndsLine {
+		comments = before // keeps the line ending that a line comment needs
 	}
 	*next = slices.Concat(comments, *next)
 	if next == closing && i > 0 && items[i].last.AfterExtra == nil {
+		// The previous item becomes the last, and must not get a trailing comma.
 		previous := items[i-1].last
-		*closing, previous.AfterExtra = slices.Concat(previous.AfterExtra, *closing), nil // no trailing comma
+		*closing = slices.Concat(previous.AfterExtra, *closing)
+		previous.AfterExtra = nil
 	}
 	if len(items) == 1 && len(bytes.Trim(*closing, whitespace)) == 0 {
 		*closing = nil

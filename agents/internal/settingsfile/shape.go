@@ -11,13 +11,14 @@ import (
 	"skerry/core"
 )
 
-// A Shape is what an agent demands of the setting with some key. It gives the key of what does not fit, or "".
+// A Shape checks the value of the setting called key against what an agent demands. It returns the key of the part that
+// does not fit, or "" if the value fits.
 type Shape func(key string, value any) (misfit string)
 
 // Keys are the shapes of an object's members. Members that are not listed can be anything.
 type Keys map[string]Shape
 
-// With adds one shape under each of the names, which are set apart by spaces.
+// With adds the same shape under each of the names, which are separated by white space.
 func (k Keys) With(shape Shape, names string) Keys {
 	for name := range strings.FieldsSeq(names) {
 		k[name] = shape
@@ -25,7 +26,7 @@ func (k Keys) With(shape Shape, names string) Keys {
 	return k
 }
 
-// Rejection says why an agent refuses settings that do not have these keys' shapes, or gives nil.
+// Rejection says why an agent refuses settings that do not have these keys' shapes, or returns nil.
 func (k Keys) Rejection(path string, settings payload.Fields, agent string) *core.Message {
 	misfit := Object(k)("", map[string]any(settings))
 	if misfit == "" {
@@ -34,7 +35,7 @@ func (k Keys) Rejection(path string, settings payload.Fields, agent string) *cor
 	return core.NewMessage("file.rejected", "File", path, "Agent", agent, "Name", strings.TrimPrefix(misfit, "."))
 }
 
-// Where is the shape of the values that fits accepts.
+// Where makes a shape from a function that reports whether a value fits.
 func Where(fits func(value any) bool) Shape {
 	return func(key string, value any) string {
 		if fits(value) {
@@ -116,7 +117,7 @@ func Object(keys Keys, required ...string) Shape {
 	}
 }
 
-// Handler is the shape of one hook. It has a type, and a command if that is its type.
+// Handler is the shape of one hook. A hook needs a type, and a hook of the type "command" needs a command.
 func Handler(keys Keys) Shape {
 	return func(key string, value any) string {
 		if members, _ := value.(map[string]any); members["type"] == "command" {

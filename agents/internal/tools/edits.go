@@ -12,18 +12,21 @@ import (
 // maxCompared is the largest file that is read to show an edit in its place.
 const maxCompared = 2 << 20
 
-// An Edit replaces one text with another, or the Whole file with New.
+// An Edit replaces the text Old with New, once or Everywhere. If Whole is set, New replaces the whole file.
 type Edit struct {
 	Old, New          string
 	Whole, Everywhere bool
 }
 
-// Proposed shows it against the file as that is now, or on its own where that cannot be done.
+// Proposed shows the edit as a diff against the file's present content. An edit that cannot be placed in the file is
+// shown without line numbers.
 func (e Edit) Proposed(path string) core.FileChange {
 	data, err := files.Read(path, maxCompared)
 	current := string(data)
 	change := core.FileChange{Kind: core.FileEdited, Path: path}
-	switch count := strings.Count(current, e.Old); {
+	count := strings.Count(current, e.Old)
+	replacesAll := e.Everywhere && count > 0 && count*len(e.New) <= maxCompared
+	switch {
 	case e.Whole:
 		change.Diff = core.Diff(current, e.New)
 		if errors.Is(err, fs.ErrNotExist) {
@@ -31,7 +34,7 @@ func (e Edit) Proposed(path string) core.FileChange {
 		} else if err != nil {
 			change.Kind = core.FileReplaced
 		}
-	case e.Old != "" && (count == 1 || e.Everywhere && count > 0 && count*len(e.New) <= maxCompared):
+	case e.Old != "" && (count == 1 || replacesAll):
 		change.Diff = core.Diff(current, strings.ReplaceAll(current, e.Old, e.New))
 	default:
 		change.Diff = e.PlainDiff()
@@ -39,7 +42,7 @@ func (e Edit) Proposed(path string) core.FileChange {
 	return change
 }
 
-// PlainDiff gives it as a diff without line numbers.
+// PlainDiff returns the edit as a diff without line numbers.
 func (e Edit) PlainDiff() string {
 	var diff strings.Builder
 	for _, side := range [...]struct{ sign, text string }{{"-", e.Old}, {"+", e.New}} {
@@ -50,12 +53,14 @@ func (e Edit) PlainDiff() string {
 	return diff.String()
 }
 
-// WithDiff gives a call to edit one file with the agent's own unified diff of that, if it has one.
+// WithDiff replaces the diff of a call that edits one file with the agent's own unified diff, if that has any hunks.
 func WithDiff(call core.Call, unified string) core.Call {
-	if _, hunks, found := strings.Cut(unified, "\n@@"); found && len(call.Changes) == 1 {
-		change := call.Changes[0]
-		change.Diff = "@@" + hunks
-		call.Changes = []core.FileChange{change}
+	_, hunks, found := strings.Cut(unified, "\n@@")
+	if !found || len(call.Changes) != 1 {
+		return call
 	}
+	change := call.Changes[0]
+	change.Diff = "@@" + hunks
+	call.Changes = []core.FileChange{change}
 	return call
 }

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"skerry/agents/internal/payload"
@@ -12,21 +11,25 @@ import (
 )
 
 var fileHeaders = map[string]core.ChangeKind{
-	"*** Add File: ": core.FileCreated, "*** Update File: ": core.FileEdited, "*** Delete File: ": core.FileDeleted,
+	"*** Add File: ":    core.FileCreated,
+	"*** Update File: ": core.FileEdited,
+	"*** Delete File: ": core.FileDeleted,
 }
 
-// anyHeader finds the files of a patch that is not in the plain form, for deny rules and risks.
+// anyHeader finds the files of a patch that parsePatch refuses, so that deny rules and risks still apply to them.
 var anyHeader = lazy.Regexp(`\*\*\* (?:\w+ File|Move to):(.*)`)
 
-// AsPatch shows OpenAI's apply_patch file by file. A patch that is not in the plain
-// form is shown as its raw text, since the agent may read more into it than we do.
+// AsPatch shows a call of OpenAI's apply_patch file by file. A patch that is not exactly in the standard form is shown
+// as raw text, because the agent may read more into such a patch than Skerry does.
 func AsPatch(hook payload.Hook, call core.Call, input payload.Fields, field string) core.Call {
 	patch := input.Text(field)
-	call.Kind, call.Reason = core.CallEdit, input.Text("description")
+	call.Kind = core.CallEdit
+	call.Reason = input.Text("description")
+	otherFields := input.Without(field, "description").Listing()
 	call.Fingerprint = core.Digest(call.Tool, patch)
 	changes, ok := parsePatch(patch)
 	if !ok {
-		call.Input = strings.TrimSpace(patch + "\n" + input.Without(field, "description").Listing())
+		call.Input = strings.TrimSpace(patch + "\n" + otherFields)
 		for _, header := range anyHeader.FindAllStringSubmatch(patch, -1) {
 			call.Files = append(call.Files, strings.TrimSpace(header[1]))
 		}
@@ -42,12 +45,13 @@ func AsPatch(hook payload.Hook, call core.Call, input payload.Fields, field stri
 		}
 	}
 	call.Target = core.Headline(strings.Join(names, ", "))
-	call.Changes, call.Input = changes, input.Without(field, "description").Listing()
+	call.Changes = changes
+	call.Input = otherFields
 	call.AsksMore = call.Input != ""
 	return call
 }
 
-// ResolvePaths names the files that a change would really reach.
+// ResolvePaths replaces the paths in a change with those of the files that it would really reach.
 func ResolvePaths(hook payload.Hook, change *core.FileChange) {
 	change.Path = hook.RealPath(change.Path)
 	if change.MovedTo != "" {
@@ -56,7 +60,7 @@ func ResolvePaths(hook payload.Hook, change *core.FileChange) {
 	if file, _, err := files.Open(change.Path); err == nil {
 		_ = file.Close()
 		if change.Kind == core.FileCreated {
-			change.Kind = core.FileReplaced // "Add File" writes over what is there
+			change.Kind = core.FileReplaced // "Add File" overwrites an existing file
 		}
 	}
 }
@@ -72,9 +76,9 @@ func parsePatch(patch string) ([]core.FileChange, bool) {
 		if !ok {
 			return nil, false
 		}
-		end := 1 + slices.IndexFunc(rest[1:], func(line string) bool { _, next := fileHeader(line); return next })
-		if end == 0 {
-			end = len(rest)
+		end := 1
+		for end < len(rest) && !isFileHeader(rest[end]) {
+			end++
 		}
 		if !readHunks(&change, rest[1:end]) {
 			return nil, false
@@ -94,10 +98,17 @@ func fileHeader(line string) (core.FileChange, bool) {
 	return core.FileChange{}, false
 }
 
+func isFileHeader(line string) bool {
+	_, ok := fileHeader(line)
+	return ok
+}
+
+// readHunks fills in change from the lines after its header, and reports whether it understood them all.
 func readHunks(change *core.FileChange, lines []string) bool {
 	var diff strings.Builder
 	for i, line := range lines {
-		switch target, moved := strings.CutPrefix(line, "*** Move to: "); {
+		target, moved := strings.CutPrefix(line, "*** Move to: ")
+		switch {
 		case moved && i == 0 && target == strings.TrimSpace(target):
 			change.MovedTo = target
 		case line == "*** End of File":

@@ -12,157 +12,189 @@ import (
 	"skerry/platform/files"
 )
 
-// A Tool names the fields of one tool's input.
+// A Tool names the fields of one tool's input. A name is empty if the tool has no such field.
 type Tool struct {
 	Kind core.CallKind
-	// Main is its command, its file, or else what sums it up.
+	// Main holds the tool's command, its file, or else whatever sums up the call.
 	Main string
-	// Folder is where a command runs or a search looks.
+	// Folder holds the folder in which a command runs or a search looks.
 	Folder string
-	// An edit has the whole Content, or Old and New texts, perhaps in a List of several. A plan has a List of items with Content,
-	// and a read may have one of more files.
-	Content, Old, New, List string
-	// Patch says that Main holds one, for any number of files.
+	// Content holds the whole new content of an edited file, or the text of a plan's item.
+	Content string
+	// Old and New hold the texts of an edit that replaces a part of a file.
+	Old, New string
+	// List holds several edits, a plan's items, or further files to read.
+	List string
+	// Patch says that Main holds a patch for any number of files.
 	Patch bool
-	// Harmless fields ask for nothing more than the command or the edit.
+	// Harmless lists the fields that ask for nothing beyond the command or the edit.
 	Harmless []string
 }
 
-// The usual tools.
+// Many agents have these tools.
 var (
 	Shell  = Tool{Kind: core.CallRun, Main: "command", Harmless: []string{"timeout"}}
 	Search = Tool{Kind: core.CallSearch, Main: "pattern", Folder: "path"}
 )
 
-// Reads makes a tool that reads the file in a field.
+// Reads returns a tool that reads the file named in a field.
 func Reads(field string) Tool { return Tool{Kind: core.CallRead, Main: field} }
 
 // A Table has an agent's tools by name.
 type Table map[string]Tool
 
-// Event gives a hook's call as an event. A request shows an edit against its file as that is now.
+// Event returns a hook's tool call as an event of the given kind. A request shows an edit against the file's present
+// content.
 func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 	call, input := payload.ToolCall(hook.Fields)
 	e := hook.CallEvent(kind, call)
 	tool := t[call.Tool]
 	main := input.Text(tool.Main)
+	folder := input.Text(tool.Folder)
 	switch {
 	case tool.Kind == core.CallPlan:
 		e.Call.Kind = core.CallPlan
 		e.Call.Target = ""
-	case tool.Kind == "" || main == "":
+	case tool.Kind == "" || main == "": // the call stays a listing of its input
 	case tool.Kind == core.CallRun:
-		rest := input.Without(tool.Main, tool.Folder, "description")
-		e.Call.Kind, e.Call.Command, e.Call.Reason, e.Call.Target = core.CallRun, main, input.Text(
-			"description",
-		), core.Headline(
-			main,
-		)
-		e.Call.Input, e.Call.AsksMore = rest.Listing(), rest.HasOtherThan(tool.Harmless...)
-		e.Call.Fingerprint = core.Digest(call.Tool, main, e.Call.Input)
-		if folder := input.Text(tool.Folder); folder != "" {
-			e.Facts.Cwd, e.Cwd = e.Cwd, filepath.Clean(files.Under(e.Cwd, folder))
-		}
-		if strings.Contains(strings.TrimSpace(main), "\n") {
-			e.Call.Target += " …"
+		e.Call = tool.asCommand(call, input)
+		if folder != "" {
+			e.Facts.Cwd = e.Cwd
+			e.Cwd = filepath.Clean(files.Under(e.Cwd, folder))
 		}
 	case tool.Patch:
 		e.Call = AsPatch(hook, call, input, tool.Main)
 	case tool.Kind == core.CallEdit:
 		e.Call = tool.asEdit(hook, call, input, kind)
 	case tool.Kind == core.CallRead:
-		e.Call.Kind, e.Call.Target, e.Call.Files = tool.Kind, core.Headline(
-			filepath.Base(main),
-		), append(
-			[]string{main},
-			input.Texts(tool.List)...)
+		e.Call.Kind = core.CallRead
+		e.Call.Target = core.Headline(filepath.Base(main))
+		e.Call.Files = append([]string{main}, input.Texts(tool.List)...)
 	default:
 		e.Call.Kind = tool.Kind
 		e.Call.Target = core.Headline(main)
 		if tool.Folder != "" {
-			e.Call.Files = []string{cmp.Or(input.Text(tool.Folder), ".")}
+			e.Call.Files = []string{cmp.Or(folder, ".")}
 		}
 	}
-	// Some agents take ~ for the home, and some for a folder of that name.
-	for _, path := range append(e.Call.Paths(), main, input.Text(tool.Folder)) {
-		if rest, fromHome := strings.CutPrefix(path+"/", "~/"); fromHome && (tool.Kind != core.CallRun || path != main) {
-			e.Call.Files = slices.Compact(append(e.Call.Files, filepath.Join(hook.Home, rest)))
-			e.Call.AsksMore = true
+	for _, path := range append(e.Call.Paths(), main, folder) {
+		isCommand := tool.Kind == core.CallRun && path == main
+		if !isCommand {
+			addHomePath(&e.Call, path, hook.Home)
 		}
 	}
 	return e
 }
 
+// addHomePath adds to a call the file that path names if its leading ~ means the home. Both readings have to count,
+// because some agents take ~ for the home and others for a folder of that name.
+func addHomePath(call *core.Call, path, home string) {
+	if rest, fromHome := strings.CutPrefix(path+"/", "~/"); fromHome {
+		call.Files = slices.Compact(append(call.Files, filepath.Join(home, rest)))
+		call.AsksMore = true
+	}
+}
+
+// asCommand shows a call as the shell command in its input. The description is left out of the fingerprint, because it
+// is the model's prose, which changes from one try to the next and has no effect.
+func (tool Tool) asCommand(call core.Call, input payload.Fields) core.Call {
+	rest := input.Without(tool.Main, tool.Folder, "description")
+	call.Kind = core.CallRun
+	call.Command = input.Text(tool.Main)
+	call.Reason = input.Text("description")
+	call.Target = core.Headline(call.Command)
+	if strings.Contains(strings.TrimSpace(call.Command), "\n") {
+		call.Target += " …"
+	}
+	call.Input = rest.Listing()
+	call.AsksMore = rest.HasOtherThan(tool.Harmless...)
+	call.Fingerprint = core.Digest(call.Tool, call.Command, call.Input)
+	return call
+}
+
+// asEdit shows a call as a change to one file.
 func (tool Tool) asEdit(hook payload.Hook, call core.Call, input payload.Fields, kind core.EventKind) core.Call {
 	path := input.Text(tool.Main)
 	rest := input.Without(tool.Main, tool.Content, tool.Old, tool.New)
-	call.Kind = core.CallEdit
-	call.Target = core.Headline(filepath.Base(path))
 	edits := []payload.Fields{input}
-	if list, _ := input[tool.List].([]any); len(list) > 0 && len(list) == len(input.Objects(tool.List)) {
-		edits = input.Objects(tool.List)
-		if !slices.ContainsFunc(edits, func(e payload.Fields) bool { return len(e.Without(tool.Old, tool.New)) > 0 }) {
-			delete(rest, tool.List)
+	list, _ := input[tool.List].([]any)
+	if objects := input.Objects(tool.List); len(list) > 0 && len(objects) == len(list) {
+		edits = objects
+		hasOtherFields := func(edit payload.Fields) bool { return len(edit.Without(tool.Old, tool.New)) > 0 }
+		if !slices.ContainsFunc(edits, hasOtherFields) {
+			delete(rest, tool.List) // the diff shows all of the list
 		}
 	}
 	change := core.FileChange{Kind: core.FileEdited, Path: path}
-	var edit Edit
-	for _, e := range edits {
-		edit = Edit{
-			Old:   e.Text(tool.Old),
-			New:   cmp.Or(e.Text(tool.New), e.Text(tool.Content)),
-			Whole: tool.Content != "" && e[tool.Content] != nil && e[tool.Old] == nil,
-		}
-		change.Diff += edit.PlainDiff()
+	for _, edit := range edits {
+		change.Diff += tool.editIn(edit).PlainDiff()
 	}
 	if kind == core.Asked {
 		change.Path = hook.RealPath(path)
 		if len(edits) == 1 {
-			change = edit.Proposed(change.Path)
+			change = tool.editIn(edits[0]).Proposed(change.Path)
 		}
 	}
-	call.Changes, call.Input, call.AsksMore = []core.FileChange{
-		change,
-	}, rest.Listing(), rest.HasOtherThan(
-		tool.Harmless...)
+	call.Kind = core.CallEdit
+	call.Target = core.Headline(filepath.Base(path))
+	call.Changes = []core.FileChange{change}
+	call.Input = rest.Listing()
+	call.AsksMore = rest.HasOtherThan(tool.Harmless...)
 	return call
 }
 
-// EndEvents gives the end of a call, and the plan that it has set, if it has.
+func (tool Tool) editIn(fields payload.Fields) Edit {
+	return Edit{
+		Old:   fields.Text(tool.Old),
+		New:   cmp.Or(fields.Text(tool.New), fields.Text(tool.Content)),
+		Whole: tool.Content != "" && fields[tool.Content] != nil && fields[tool.Old] == nil,
+	}
+}
+
+// EndEvents returns the end of a call, followed by the new plan if the call has set one.
 func (t Table) EndEvents(hook payload.Hook, output string, failed bool) []core.Event {
 	e := t.Event(hook, core.ToolFinished)
 	e.Took = hook.Took()
 	if failed || len(e.Call.Changes) == 0 {
 		e.Text = output
 	}
-	tool := t[e.Call.Tool]
 	if failed {
 		e.Kind = core.ToolFailed
-	} else if tool.Kind == core.CallPlan && tool.List != "" && e.Subagent == "" {
-		plan := hook.Event(core.PlanSet, "")
-		plan.Plan = payload.Plan(hook.Object("tool_input").Objects(tool.List), tool.Content)
-		plan.Plan = slices.DeleteFunc(plan.Plan, func(item core.PlanItem) bool { return item.Status == "cancelled" })
-		return []core.Event{e, plan}
+		return []core.Event{e}
 	}
-	return []core.Event{e}
+	tool := t[e.Call.Tool]
+	setsPlan := tool.Kind == core.CallPlan && tool.List != "" && e.Subagent == ""
+	if !setsPlan {
+		return []core.Event{e}
+	}
+	items := payload.Plan(hook.Object("tool_input").Objects(tool.List), tool.Content)
+	plan := hook.Event(core.PlanSet, "")
+	plan.Plan = slices.DeleteFunc(items, func(item core.PlanItem) bool { return item.Status == "cancelled" })
+	return []core.Event{e, plan}
 }
 
-// OptionalRequest gives the request that the user may have turned on for a hook that comes before every tool. Tools that only look get none.
+// OptionalRequest returns a request for a hook that runs before every tool. The request counts only if the user has
+// turned approvals on for the agent. Skerry's own tools and tools that only look get no request.
 func (t Table) OptionalRequest(hook payload.Hook, wait core.Wait) core.Event {
 	e := t.Event(hook, core.Asked)
-	own := strings.Contains(e.Call.Tool, "skerry") &&
-		(strings.HasSuffix(e.Call.Tool, "ask_user") || strings.HasSuffix(e.Call.Tool, "notify_user"))
-	_, known := t[e.Call.Tool]
 	e.Wait = wait
 	e.Optional = true
-	if own ||
-		known && !slices.Contains([]core.CallKind{core.CallRun, core.CallEdit, core.CallFetch}, t[e.Call.Tool].Kind) {
+	tool, known := t[e.Call.Tool]
+	needsApproval := !known || tool.Kind == core.CallRun || tool.Kind == core.CallEdit || tool.Kind == core.CallFetch
+	if !needsApproval || isSkerryTool(e.Call.Tool) {
 		e.Kind = core.Heard
 	}
 	return e
 }
 
-// StartWithRequest gives the start of a call, with that request, in an agent that may still ask for itself.
+// isSkerryTool recognises the tools of Skerry's MCP server, however an agent joins the server's name to theirs.
+func isSkerryTool(name string) bool {
+	return strings.Contains(name, "skerry") &&
+		(strings.HasSuffix(name, "ask_user") || strings.HasSuffix(name, "notify_user"))
+}
+
+// StartWithRequest returns the start of a call and then its optional request. It is for agents that may still show
+// their own prompt after Skerry has allowed the call.
 func (t Table) StartWithRequest(hook payload.Hook) []core.Event {
 	asked := t.OptionalRequest(hook, core.WaitHides)
 	asked.AsksAgain = true

@@ -11,17 +11,19 @@ const (
 	maxCommand = 16 << 10
 )
 
-// Calls are a file's latest tool calls. A result names only its call's id.
+// Calls holds a transcript's latest tool calls, because the record of a result has only the id of its call.
 type Calls []core.Call
 
-// Add remembers a call.
+// Add remembers an outline of a call, and forgets the oldest call if there are too many.
 func (c *Calls) Add(call core.Call) {
-	brief := call.Outline()
-	brief.Command, brief.Files = core.Clip(call.Command, maxCommand), call.Paths()
-	*c = append((*c)[max(len(*c)-maxCalls+1, 0):], brief)
+	outline := call.Outline()
+	outline.Command = core.Clip(call.Command, maxCommand)
+	outline.Files = call.Paths()
+	dropped := max(len(*c)-maxCalls+1, 0)
+	*c = append((*c)[dropped:], outline)
 }
 
-// Take gives the call with this id, and forgets it.
+// Take returns the call with this id, and forgets it.
 func (c *Calls) Take(id string) (core.Call, bool) {
 	at := slices.IndexFunc(*c, func(call core.Call) bool { return call.ID == id })
 	if at < 0 {

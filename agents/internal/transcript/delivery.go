@@ -10,9 +10,10 @@ import (
 // DeliveryChecker implements [adapter.DeliveryChecker] for any transcript whose records have a timestamp.
 type DeliveryChecker struct{}
 
-// Sent gives all the texts of each record.
+// Sent returns an event for each record since the given time, with all the strings in that record as its text.
 func (DeliveryChecker) Sent(session core.Session, since time.Time) (sent []core.Event) {
-	for at, record := range (&Tail{Path: session.Transcript}).Next("{") {
+	records := Tail{Path: session.Transcript}
+	for at, record := range records.Next("{") {
 		if !at.Before(since) {
 			text := strings.Join(textsIn(map[string]any(record)), "\n")
 			sent = append(sent, core.Event{Kind: core.Received, At: at, Text: text})

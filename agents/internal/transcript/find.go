@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 )
 
-// Find gives the files that match a pattern in a folder, whose own name may look like one.
+// Find returns the files in a folder that match a pattern. Wildcards in the folder's own name are taken literally.
 func Find(folder, pattern string) []string {
 	if !filepath.IsAbs(folder) {
 		return nil

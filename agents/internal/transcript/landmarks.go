@@ -6,14 +6,14 @@ import (
 	"skerry/core"
 )
 
-// summary are what a conversation's row takes from its events.
+// A summary keeps what a conversation's row needs from its events.
 type summary struct {
 	earliest, latest        time.Time
 	firstPrompt, lastPrompt core.Event
 }
 
 func (s *summary) note(e *core.Event) {
-	if e.Kind == core.Received { // it is never logged
+	if e.Kind == core.Received { // these events are never logged
 		return
 	}
 	if s.earliest.IsZero() || e.At.Before(s.earliest) {

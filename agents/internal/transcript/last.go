@@ -9,7 +9,7 @@ import (
 
 const lastWindow = 4 << 10
 
-// Last gives a file's last record, if that is a short one.
+// Last returns a file's last record, if that record fits in lastWindow.
 func Last(path string) payload.Fields {
 	file, size, err := files.Open(path)
 	if err != nil {
@@ -19,6 +19,7 @@ func Last(path string) payload.Fields {
 	end := make([]byte, min(size, lastWindow))
 	n, _ := file.ReadAt(end, size-int64(len(end)))
 	end = bytes.TrimSpace(end[:n])
-	record, _ := payload.Parse(end[bytes.LastIndexByte(end, '\n')+1:])
+	lastLine := end[bytes.LastIndexByte(end, '\n')+1:]
+	record, _ := payload.Parse(lastLine)
 	return record
 }

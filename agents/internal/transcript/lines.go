@@ -7,10 +7,10 @@ import (
 	"io"
 )
 
-// A line that does not fit the buffer, or is dense, goes through a [shortener].
+// bufferSize is the longest line that is read as it is. A longer or dense line goes through a [shortener].
 const bufferSize = 256 << 10
 
-// nextLine gives a line and its length in the file. It gives io.EOF for one that is still being written.
+// nextLine returns a line and its length in the file. It returns io.EOF for a line that is still being written.
 func nextLine(r *bufio.Reader) (line []byte, length int64, err error) {
 	var long *shortener
 	for {
@@ -24,12 +24,12 @@ func nextLine(r *bufio.Reader) (line []byte, length int64, err error) {
 			long.write(line)
 			line = long.kept
 		}
-		switch {
-		case full:
-		case errors.Is(err, io.EOF) && json.Valid(line): // it lacks only its newline
-			return line, length, nil
-		default:
-			return line, length, err
+		if full {
+			continue
 		}
+		if errors.Is(err, io.EOF) && json.Valid(line) {
+			err = nil // the line is complete but for its newline
+		}
+		return line, length, err
 	}
 }

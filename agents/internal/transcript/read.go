@@ -21,17 +21,18 @@ const (
 	maxPartBytes  = 512 << 10
 )
 
-// A Decoder turns a file's records into events. Its exported fields are kept from one part to the next.
+// A Decoder turns a transcript's records into events. Its exported fields are stored in the bookmark as JSON, so they
+// last from one part to the next and must keep their names.
 type Decoder interface {
-	// Note takes in one record. Its time is zero if it has none.
+	// Decode adds the events of one record to part. The time is zero if the record has no timestamp.
 	Decode(record Record, at time.Time, part *adapter.TranscriptPart)
-	// Close gives the part its facts and usage.
+	// Finish gives the part its facts and usage.
 	Finish(part *adapter.TranscriptPart)
 }
 
-// ReadOn gives the next part of a file. Lines that are not JSON objects are skipped.
+// ReadOn returns the next part of a file. Lines that are not JSON objects are skipped.
 func ReadOn(path string, from adapter.Bookmark, decoder Decoder) (adapter.TranscriptPart, error) {
-	_ = json.Unmarshal(from.Memory, decoder) // there is none at the start
+	_ = json.Unmarshal(from.Memory, decoder) // the memory is empty at the start of a file
 	end := from.Offset + maxPartBytes
 	if from.Until > from.Offset {
 		end = min(end, from.Until)
@@ -47,7 +48,7 @@ func ReadOn(path string, from adapter.Bookmark, decoder Decoder) (adapter.Transc
 	return part, err
 }
 
-// Skim gives a whole file as one part, with the few events that [adapter.TranscriptReader] asks for.
+// Skim returns a whole file as one part, with the few events that [adapter.TranscriptReader] asks for.
 func Skim(path string, decoder Decoder) (adapter.TranscriptPart, error) {
 	var kept summary
 	part, err := read(path, 0, decoder, func(part *adapter.TranscriptPart) bool {
@@ -65,7 +66,7 @@ func Skim(path string, decoder Decoder) (adapter.TranscriptPart, error) {
 	return part, nil
 }
 
-// buffers are used again, since most files and parts are smaller than they are.
+// buffers holds the memory for reading. It is pooled, since it is larger than most files and parts.
 type buffers struct {
 	lines  *bufio.Reader
 	parser fastjson.Parser
@@ -74,7 +75,8 @@ type buffers struct {
 
 var spareBuffers = sync.Pool{New: func() any { return &buffers{lines: bufio.NewReaderSize(nil, bufferSize)} }}
 
-// read gives the decoder each record from an offset on, and asks goOn after every line.
+// read passes each record from offset onwards to the decoder. It stops when goOn, which is called after every line,
+// returns false.
 func read(
 	path string,
 	offset int64,
@@ -94,7 +96,8 @@ func read(
 		line, length, err := nextLine(own.lines)
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return adapter.TranscriptPart{}, err
 		}
 		if record, found := recordIn(line, &own.parser); found {
@@ -112,7 +115,7 @@ func read(
 	return part, nil
 }
 
-// decodeRecord dates the events of a record, and drops those of one without a time.
+// decodeRecord decodes a record and dates its events. The events of a record without a timestamp are dropped.
 func decodeRecord(record Record, decoder Decoder, part *adapter.TranscriptPart) {
 	at, _ := time.Parse(time.RFC3339Nano, record.Text("timestamp"))
 	first := len(part.Events)

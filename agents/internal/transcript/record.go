@@ -11,11 +11,12 @@ import (
 	"skerry/agents/internal/payload"
 )
 
-// A Record is a JSON value in a transcript's line. It reads like [payload.Fields], but decodes only what is asked
-// for, and most of a line never is. It is valid until the next line is read; what its methods decode stays valid.
+// A Record is a JSON value in a transcript's line. It reads like [payload.Fields] but decodes only what is asked for,
+// since most of a line is never needed. A Record is valid until the next line is read. The strings and fields that its
+// methods return stay valid.
 type Record struct{ value *fastjson.Value }
 
-// Field gives a field of any type.
+// Field returns a field of any type.
 func (r Record) Field(name string) Record { return Record{r.value.Get(name)} }
 
 // Has reports whether a field is there and not null.
@@ -27,19 +28,19 @@ func (r Record) Has(name string) bool {
 // Is reports whether a field is this string.
 func (r Record) Is(name, text string) bool { return string(r.value.GetStringBytes(name)) == text }
 
-// Text gives a string field.
+// Text returns a string field.
 func (r Record) Text(name string) string { return validText(r.value.GetStringBytes(name)) }
 
-// ID gives a field that may be a string or a number.
+// ID returns a field that may be a string or a number.
 func (r Record) ID(name string) string { return payload.IDOf(r.Field(name).Decode()) }
 
-// Int gives a whole-number field.
+// Int returns a whole-number field.
 func (r Record) Int(name string) int64 { return r.value.GetInt64(name) }
 
-// Flag gives a boolean field.
+// Flag returns a boolean field.
 func (r Record) Flag(name string) bool { return r.value.GetBool(name) }
 
-// Items gives the elements of an array field.
+// Items returns the elements of an array field.
 func (r Record) Items(name string) []Record {
 	values := r.value.GetArray(name)
 	items := make([]Record, len(values))
@@ -58,13 +59,13 @@ func (r Record) Pick(names ...string) payload.Fields {
 	return fields
 }
 
-// Fields decodes a whole object, and gives nil for any other value.
+// Fields decodes a whole object, and returns nil for any other value.
 func (r Record) Fields() payload.Fields {
 	fields, _ := r.Decode().(map[string]any)
 	return fields
 }
 
-// Decode gives the value in the types that [payload.Parse] uses.
+// Decode returns the value in the types that [payload.Parse] uses.
 func (r Record) Decode() any {
 	if r.value == nil {
 		return nil
@@ -102,7 +103,7 @@ func validText(text []byte) string {
 
 const maxSalvageTries = 64
 
-// recordIn gives the object in a line, also one that was written straight after the first half of another.
+// recordIn returns the object in a line. It also finds an object that was written straight after half of another.
 func recordIn(line []byte, parser *fastjson.Parser) (Record, bool) {
 	if len(line) >= maxLine {
 		return Record{}, false
@@ -114,10 +115,11 @@ func recordIn(line []byte, parser *fastjson.Parser) (Record, bool) {
 	return Record{value}, err == nil && value.Type() == fastjson.TypeObject
 }
 
-// salvage gives the whole value that a broken line starts or ends with, if it has one.
+// salvage returns the complete JSON value that a broken line starts or ends with, or nil.
 func salvage(line []byte) []byte {
 	var first json.RawMessage
-	if json.NewDecoder(bytes.NewReader(bytes.TrimLeft(line, "\ufeff"))).Decode(&first) == nil {
+	decoder := json.NewDecoder(bytes.NewReader(bytes.TrimLeft(line, "\ufeff")))
+	if err := decoder.Decode(&first); err == nil {
 		return first
 	}
 	for tries := 0; tries < maxSalvageTries && len(line) > 1; tries++ {

@@ -7,20 +7,20 @@ import (
 
 const (
 	maxString = 64 << 10
-	// maxValues bounds a list, with those inside it. Each value takes far more memory than its text when it is parsed.
+	// maxValues limits the values in a list, including nested ones. A parsed value takes far more memory than its text.
 	maxValues = 10_000
-	// A line that is still this long is skipped.
+	// maxLine is the length at which a line is skipped even after shortening.
 	maxLine = 2 << 20
 )
 
-// A shortener copies JSON, less the ends of its long strings and lists.
+// A shortener copies JSON, and leaves out the ends of long strings and lists.
 type shortener struct {
 	kept []byte
 
 	inString, escaped bool
-	digits            int // that are still to come of a \u escape
-	length            int // of the present string
-	stringCut         bool
+	digits            int  // how many digits of a \u escape are still to come
+	length            int  // the length of the current string
+	stringCut         bool // the rest of the current string is being left out
 
 	commas int
 	open   []container
@@ -28,7 +28,7 @@ type shortener struct {
 	cutDepth int
 }
 
-// isDense reports whether a line may have more values than one list may.
+// isDense reports whether a line may have more than maxValues values.
 func isDense(line []byte) bool {
 	return len(line) > 2*maxValues && bytes.Count(line, []byte(",")) > maxValues
 }

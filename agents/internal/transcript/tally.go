@@ -13,7 +13,7 @@ type Tally struct {
 	changed bool
 }
 
-// Add counts a request, unless it has been.
+// Add counts a request, unless its id has already been counted.
 func (t *Tally) Add(id string, input, output int64) {
 	if t.counted == nil {
 		t.counted = map[string]bool{}
@@ -22,12 +22,13 @@ func (t *Tally) Add(id string, input, output int64) {
 		t.counted[id] = true
 		t.changed = true
 		t.Context = input + output
-		t.Input = t.Input + input
-		t.Output = t.Output + output
+		t.Input += input
+		t.Output += output
 	}
 }
 
-// Events gives the usage as an event, if it has changed.
+// Events returns the usage as an event, if the usage has changed since the last call.
+
 func (t *Tally) Events(model string, now time.Time) []core.Event {
 	if !t.changed {
 		return nil
