@@ -15,7 +15,7 @@ import (
 
 type fields = agenttest.Fields
 
-// commands gives the command lines that connecting has installed, by the names that their settings have them under.
+// commands returns the command lines that connecting has installed, by the name of their event in the settings.
 func (u user) commands() map[string]string {
 	found := map[string]string{}
 	var walk func(event string, value any)
@@ -61,7 +61,7 @@ func (u user) start(command string, payload any) *agenttest.Process {
 	return u.Start(shell)
 }
 
-// These have plugins instead, or only the MCP server.
+// withoutCommands lists the agents that have a plugin in place of hook commands, or only the MCP server.
 var withoutCommands = []string{"opencode", "pi", "amp", "roo-code"}
 
 func TestTheInstalledCommandsAreNeutralWhateverHasBecomeOfSkerry(t *testing.T) {
@@ -69,13 +69,13 @@ func TestTheInstalledCommandsAreNeutralWhateverHasBecomeOfSkerry(t *testing.T) {
 		u.connect()
 		commands := u.commands()
 		hook := ".skerry/bin/skerry-hook"
-		if len(commands) == 0 != slices.Contains(withoutCommands, u.name) {
+		if (len(commands) == 0) != slices.Contains(withoutCommands, u.name) {
 			t.Fatalf("its commands are %q", commands)
 		}
 		allAreNeutral := func(when string) {
 			for event, command := range commands {
-				if result := u.start(command, fields{"session_id": "s", "hook_event_name": event}).
-					Wait(); result != (agenttest.Result{}) {
+				result := u.start(command, fields{"session_id": "s", "hook_event_name": event}).Wait()
+				if result != (agenttest.Result{}) {
 					t.Errorf("%s, %s gives %+v", when, event, result)
 				}
 			}
@@ -89,6 +89,11 @@ func TestTheInstalledCommandsAreNeutralWhateverHasBecomeOfSkerry(t *testing.T) {
 }
 
 func TestUnknownEventsAndFieldsAreHarmless(t *testing.T) {
+	sessionFields := []string{"session_id", "sessionId", "conversation_id", "conversationId", "trajectory_id", "taskId"}
+	nestedFields := []string{
+		"tool_input", "tool_response", "toolArgs", "toolResult", "toolCall", "tool_call", "tool_info", "details",
+		"workspace_roots", "workspacePaths", "workspaceRoots",
+	}
 	forEach(t, func(t *testing.T, u user) {
 		u.connect()
 		u.StartSkerry("serve")
@@ -98,10 +103,10 @@ func TestUnknownEventsAndFieldsAreHarmless(t *testing.T) {
 		for event, command := range commands {
 			for _, odd := range []any{nil, 7, "text", []any{nil, 7}, fields{"name": 7, "args": []any{}}} {
 				payload := fields{"hook_event_name": "FromTheFuture", "added_later": odd}
-				for _, name := range strings.Fields("session_id sessionId conversation_id conversationId trajectory_id taskId") {
+				for _, name := range sessionFields {
 					payload[name] = "s"
 				}
-				for _, name := range strings.Fields("tool_input tool_response toolArgs toolResult toolCall tool_call tool_info details workspace_roots workspacePaths workspaceRoots") {
+				for _, name := range nestedFields {
 					payload[name] = odd
 				}
 				if result := u.start(command, payload).Wait(); result != (agenttest.Result{}) {

@@ -18,17 +18,17 @@ type step struct {
 	more  fields
 }
 
-// A composition is a turn in one agent's words.
+// A composition is one turn, in the hook format of one agent.
 type composition struct {
 	name, label string
 	common      func(event, project string) fields
 	prompt      step
 	before      func(command string) step
-	ask         func(command string) step // if that is another event
+	ask         func(command string) step // set if a request is a different event from before
 	after       func(command string) step
 	edit        func(path string) step
 	finish      []step
-	// What its hook must give.
+	// These are the replies that the hook must give. A % stands for the reason.
 	allow, deny agenttest.Result
 	followUp    string
 }
@@ -51,12 +51,8 @@ func inAntigravity(event, tool, field string) func(string) step {
 
 func inCline(event, key, tool, field, format string) func(string) step {
 	return func(value string) step {
-		return step{
-			event,
-			fields{
-				key: fields{"toolName": tool, "success": true, "parameters": fields{field: strings.Replace(format, "%", value, 1)}},
-			},
-		}
+		parameters := fields{field: strings.Replace(format, "%", value, 1)}
+		return step{event, fields{key: fields{"toolName": tool, "success": true, "parameters": parameters}}}
 	}
 }
 
@@ -76,21 +72,12 @@ var compositions = []composition{
 				"workspace_roots": []string{project},
 			}
 		},
-		prompt: step{
-			"beforeSubmitPrompt",
-			fields{"prompt": "Paint it"},
-		},
-		before: named("preToolUse", "Shell", "command"),
-		after:  named("postToolUse", "Shell", "command"),
-		edit: named(
-			"postToolUse",
-			"Write",
-			"file_path",
-		),
-		finish: []step{{"afterAgentResponse", fields{"text": "Painted."}}, {"stop", fields{"status": "completed"}}},
-		deny: agenttest.Result{
-			Out: `{"agent_message":"%","permission":"deny","user_message":"%"}`,
-		},
+		prompt:   step{"beforeSubmitPrompt", fields{"prompt": "Paint it"}},
+		before:   named("preToolUse", "Shell", "command"),
+		after:    named("postToolUse", "Shell", "command"),
+		edit:     named("postToolUse", "Write", "file_path"),
+		finish:   []step{{"afterAgentResponse", fields{"text": "Painted."}}, {"stop", fields{"status": "completed"}}},
+		deny:     agenttest.Result{Out: `{"agent_message":"%","permission":"deny","user_message":"%"}`},
 		followUp: `{"followup_message":"And then"}`,
 	},
 	{
@@ -99,22 +86,13 @@ var compositions = []composition{
 		common: func(event, _ string) fields {
 			return fields{"hook_event_name": event, "session_id": "c", "prompt_id": "p"}
 		},
-		prompt: step{
-			"UserPromptSubmit",
-			fields{"prompt": "Paint it"},
-		},
-		before: named("PreToolUse", "exec", "command"),
-		ask:    named("PermissionRequest", "exec", "command"),
-		after: named(
-			"PostToolUse",
-			"exec",
-			"command",
-		),
-		edit:   named("PostToolUse", "edit", "file_path"),
-		finish: []step{{"Stop", nil}},
-		allow: agenttest.Result{
-			Out: `{"decision":"approve"}`,
-		},
+		prompt:   step{"UserPromptSubmit", fields{"prompt": "Paint it"}},
+		before:   named("PreToolUse", "exec", "command"),
+		ask:      named("PermissionRequest", "exec", "command"),
+		after:    named("PostToolUse", "exec", "command"),
+		edit:     named("PostToolUse", "edit", "file_path"),
+		finish:   []step{{"Stop", nil}},
+		allow:    agenttest.Result{Out: `{"decision":"approve"}`},
 		deny:     agenttest.Result{Out: `{"decision":"block","reason":"%"}`},
 		followUp: `{"decision":"block","reason":"And then"}`,
 	},
@@ -124,18 +102,10 @@ var compositions = []composition{
 		common: func(event, _ string) fields {
 			return fields{"agent_action_name": event, "trajectory_id": "c", "execution_id": "e"}
 		},
-		prompt: inCascade(
-			"pre_user_prompt",
-			"user_prompt",
-		)(
-			"Paint it",
-		),
+		prompt: inCascade("pre_user_prompt", "user_prompt")("Paint it"),
 		before: inCascade("pre_run_command", "command_line"),
 		after:  inCascade("post_run_command", "command_line"),
-		edit: inCascade(
-			"post_write_code",
-			"file_path",
-		),
+		edit:   inCascade("post_write_code", "file_path"),
 		finish: []step{inCascade("post_cascade_response", "response")("Painted.")},
 		deny:   agenttest.Result{Err: "%", Status: 2},
 	},
@@ -145,21 +115,12 @@ var compositions = []composition{
 		common: func(_, project string) fields {
 			return fields{"conversationId": "c", "workspacePaths": []string{project}, "modelName": "gemini"}
 		},
-		prompt: step{
-			"PreInvocation",
-			fields{"invocationNum": 0, "lastUserInput": "Paint it"},
-		},
-		before: inAntigravity("PreToolUse", "run_command", "CommandLine"),
-		after: inAntigravity(
-			"PostToolUse",
-			"run_command",
-			"CommandLine",
-		),
-		edit:   inAntigravity("PostToolUse", "write_to_file", "TargetFile"),
-		finish: []step{{"Stop", fields{"fullyIdle": true}}},
-		deny: agenttest.Result{
-			Out: `{"decision":"deny","reason":"%"}`,
-		},
+		prompt:   step{"PreInvocation", fields{"invocationNum": 0, "lastUserInput": "Paint it"}},
+		before:   inAntigravity("PreToolUse", "run_command", "CommandLine"),
+		after:    inAntigravity("PostToolUse", "run_command", "CommandLine"),
+		edit:     inAntigravity("PostToolUse", "write_to_file", "TargetFile"),
+		finish:   []step{{"Stop", fields{"fullyIdle": true}}},
+		deny:     agenttest.Result{Out: `{"decision":"deny","reason":"%"}`},
 		followUp: `{"decision":"continue","reason":"And then"}`,
 	},
 	{
@@ -168,10 +129,7 @@ var compositions = []composition{
 		common: func(event, project string) fields {
 			return fields{"hook_event_name": event, "session_id": "c", "cwd": project}
 		},
-		prompt: step{
-			"UserPromptSubmit",
-			fields{"prompt": "Paint it"},
-		},
+		prompt:   step{"UserPromptSubmit", fields{"prompt": "Paint it"}},
 		before:   named("PreToolUse", "execute_bash", "command"),
 		after:    named("PostToolUse", "execute_bash", "command"),
 		edit:     named("PostToolUse", "fs_write", "path"),
@@ -185,18 +143,9 @@ var compositions = []composition{
 		common: func(event, project string) fields {
 			return fields{"hookName": event, "taskId": "c", "workspaceRoots": []string{project}}
 		},
-		prompt: step{
-			"UserPromptSubmit",
-			fields{"userPromptSubmit": fields{"prompt": "Paint it"}},
-		},
+		prompt: step{"UserPromptSubmit", fields{"userPromptSubmit": fields{"prompt": "Paint it"}}},
 		before: inCline("PreToolUse", "preToolUse", "run_commands", "commands", `["%"]`),
-		after: inCline(
-			"PostToolUse",
-			"postToolUse",
-			"run_commands",
-			"commands",
-			`["%"]`,
-		),
+		after:  inCline("PostToolUse", "postToolUse", "run_commands", "commands", `["%"]`),
 		edit:   inCline("PostToolUse", "postToolUse", "editor", "path", "%"),
 		finish: []step{{"TaskComplete", fields{"taskComplete": fields{"taskMetadata": fields{"result": "Painted."}}}}},
 		deny:   agenttest.Result{Out: `{"cancel":true,"errorMessage":"%","reason":"%","verdict":"deny"}`},
@@ -269,10 +218,9 @@ func TestAComposedTurnIsFollowedWithoutAWord(t *testing.T) {
 			t.Errorf("at its end it was told %s", said)
 		}
 		row := p.UntilStates("done")[0]
-		if sent, _ := json.Marshal(
-			p.finish[0].more,
-		); strings.Contains(string(sent), "Painted.") != (row.Result == "Painted.") ||
-			row.Evidence.EditedAt.IsZero() {
+		sent, _ := json.Marshal(p.finish[0].more)
+		sendsReply := strings.Contains(string(sent), "Painted.")
+		if sendsReply != (row.Result == "Painted.") || row.Evidence.EditedAt.IsZero() {
 			t.Errorf("it ends as %+v", row)
 		}
 		if health := p.Health(p.user.name); health != "connected" {
@@ -286,7 +234,7 @@ func TestAComposedCallIsRefusedByARuleAndAskedAboutOnlyIfThatIsOn(t *testing.T) 
 		p.Succeed("skerry", "rule", "add", "deny", "touch ruled")
 		p.play(p.prompt).WasNeutral()
 		p.gives(p.play(p.before("touch ruled")), p.deny, refusal)
-		if p.followUp == "" { // these two can only be refused
+		if p.followUp == "" { // Cascade and Cline's extension can be refused, but never ask
 			return
 		}
 		ask := p.ask
@@ -310,7 +258,7 @@ func TestAComposedTurnTakesAFileAndAFollowUpOrSaysThatItCannot(t *testing.T) {
 	forEachComposition(t, func(t *testing.T, p player) {
 		p.play(p.prompt).WasNeutral()
 		id := p.UntilStates("working")[0].ID
-		if sent := p.Run("skerry", "send", id, "--", "And then"); sent.Status != 0 != (p.followUp == "") {
+		if sent := p.Run("skerry", "send", id, "--", "And then"); (sent.Status != 0) != (p.followUp == "") {
 			t.Fatalf("sending gives %+v", sent)
 		}
 		if said := p.end(); said != p.followUp {
@@ -393,8 +341,13 @@ func TestRooCodeAsksThroughTheServerThatItWasGiven(t *testing.T) {
 	input, err := server.StdinPipe()
 	agenttest.Must(t, err)
 	running := u.Start(server)
+	initialize := fields{
+		"protocolVersion": "2025-06-18",
+		"capabilities":    fields{},
+		"clientInfo":      fields{"name": "Roo Code", "version": "3.52.1"},
+	}
 	for _, message := range []fields{
-		{"id": 1, "method": "initialize", "params": fields{"protocolVersion": "2025-06-18", "capabilities": fields{}, "clientInfo": fields{"name": "Roo Code", "version": "3.52.1"}}},
+		{"id": 1, "method": "initialize", "params": initialize},
 		{"method": "notifications/initialized"},
 		{"id": 2, "method": "tools/call", "params": fields{"name": "ask_user", "arguments": fields{"question": "Gloss?"}}},
 	} {

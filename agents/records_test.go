@@ -16,7 +16,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// The records here are the real agents', cut down to the fields that matter.
+// The records in this file come from the real agents, cut down to the fields that matter.
 
 func stamped(at time.Time, records ...string) string {
 	var lines strings.Builder
@@ -99,17 +99,17 @@ func TestAConversationEndsWhenItsTerminalTurnsToAnother(t *testing.T) {
 	} {
 		box := agenttest.NewBox(t)
 		agent := strings.Fields(name)[0]
-		lodger := agents.All{}.Named(agent).(adapter.EndDetector)
+		detector := agents.All{}.Named(agent).(adapter.EndDetector)
 		session := core.Session{State: core.Done, HeardAt: heardAt, Facts: core.Facts{
 			Native: "s", Transcript: box.Path("state/s/s.messages.json"),
 			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: agent == "copilot-cli"},
 		}}
 		turnAway(box, heardAt.Add(-time.Minute))
-		if lodger.HasEnded(session) {
+		if detector.HasEnded(session) {
 			t.Errorf("%s ends a conversation that has been resumed since", name)
 		}
 		turnAway(box, heardAt.Add(30*time.Second))
-		if !lodger.HasEnded(session) {
+		if !detector.HasEnded(session) {
 			t.Errorf("%s leaves the old row", name)
 		}
 	}

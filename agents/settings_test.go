@@ -25,7 +25,11 @@ type user struct {
 
 func userOf(t *testing.T, name string) user {
 	u := user{Box: agenttest.NewBox(t), agent: agents.All{}.Named(name).(adapter.Connector), name: name}
-	for _, folder := range []string{".codeium/windsurf", ".config/Code/User/globalStorage/saoudrizwan.claude-dev", ".config/VSCodium/User/globalStorage/zoocodeorganization.zoo-code"} {
+	for _, folder := range []string{
+		".codeium/windsurf",
+		".config/Code/User/globalStorage/saoudrizwan.claude-dev",
+		".config/VSCodium/User/globalStorage/zoocodeorganization.zoo-code",
+	} {
 		agenttest.Must(t, os.MkdirAll(u.Path(folder), 0o700))
 	}
 	return u
@@ -42,11 +46,12 @@ func (u user) connect() {
 	u.Succeed("skerry", "connect", u.name, "--questions")
 }
 
-// files gives all that is in the home and not Skerry's own, by name.
+// files returns the content of every file in the home outside Skerry's folder, by name.
 func (u user) files() map[string]string {
 	all := map[string]string{}
 	agenttest.Must(u.T, filepath.WalkDir(u.Home, func(path string, entry fs.DirEntry, err error) error {
-		switch name, _ := filepath.Rel(u.Home, path); {
+		name, _ := filepath.Rel(u.Home, path)
+		switch {
 		case name == ".skerry":
 			return fs.SkipDir
 		case entry.Type() == fs.ModeSymlink:
@@ -59,7 +64,7 @@ func (u user) files() map[string]string {
 	return all
 }
 
-// settings names the files that connecting writes: those that are the user's too, and those that are all Skerry's.
+// settings names the files that connecting writes: the files shared with the user, and Skerry's own.
 func (u user) settings() (shared, own []string) {
 	host := adapter.Host{
 		UserHome: u.Home,
@@ -68,8 +73,8 @@ func (u user) settings() (shared, own []string) {
 	}
 	in := u.agent.Find(u.T.Context(), host)
 	patches := u.agent.Patches(host, in)
-	if questioner, ok := u.agent.(adapter.MCPConnector); ok {
-		patches = append(patches, questioner.QuestionPatches(host, in)...)
+	if connector, ok := u.agent.(adapter.MCPConnector); ok {
+		patches = append(patches, connector.QuestionPatches(host, in)...)
 	}
 	for _, patch := range patches {
 		if name, _ := filepath.Rel(u.Home, patch.File); patch.Own {
@@ -88,7 +93,7 @@ func (u user) hasFiles(want map[string]string, when string) {
 	}
 }
 
-// goesThereAndBack connects twice and disconnects, and gives the files as they were in between.
+// goesThereAndBack connects twice and disconnects, and returns the files as they were while connected.
 func (u user) goesThereAndBack() map[string]string {
 	u.T.Helper()
 	before := u.files()
@@ -99,7 +104,7 @@ func (u user) goesThereAndBack() map[string]string {
 	}
 	u.connect()
 	u.hasFiles(connected, "connected twice")
-	u.Succeed("skerry", "disconnect") // though it is not installed
+	u.Succeed("skerry", "disconnect") // this has to work although the agent is not installed
 	u.hasFiles(before, "disconnected")
 	return connected
 }
@@ -130,27 +135,31 @@ func TestWhatIsTheUsersSurvivesHoweverItWasSaved(t *testing.T) {
 		"empty":      func(string) string { return "" },
 	} {
 		t.Run(how, func(t *testing.T) {
-			forEach(t, func(t *testing.T, u user) {
-				shared, _ := u.settings()
-				for _, name := range shared {
-					u.Write("dotfiles/"+name, saved(theirs[filepath.Ext(name)]))
-					agenttest.Must(t, os.MkdirAll(filepath.Dir(u.Path(name)), 0o700))
-					agenttest.Must(t, os.Symlink(u.Path("dotfiles/"+name), u.Path(name)))
-				}
-				connected := u.goesThereAndBack()
-				for _, name := range shared {
-					text := connected["dotfiles/"+name]
-					if connected[name] != u.Path("dotfiles/"+name) || !strings.Contains(text, "skerry") {
-						t.Errorf("%s is no longer a link, or its file was not changed: %s", name, text)
-					}
-					for _, part := range []string{"my-comment", "my-hook", "my-server"} {
-						if how != "empty" && !strings.Contains(text, part) {
-							t.Errorf("%s has lost %s: %s", name, part, text)
-						}
-					}
-				}
-			})
+			forEach(t, func(_ *testing.T, u user) { u.keepsLinkedSettings(saved, how == "empty") })
 		})
+	}
+}
+
+// keepsLinkedSettings links each settings file to one of the user's own, and checks that connecting keeps both the
+// link and the user's content.
+func (u user) keepsLinkedSettings(saved func(string) string, isEmpty bool) {
+	shared, _ := u.settings()
+	for _, name := range shared {
+		u.Write("dotfiles/"+name, saved(theirs[filepath.Ext(name)]))
+		agenttest.Must(u.T, os.MkdirAll(filepath.Dir(u.Path(name)), 0o700))
+		agenttest.Must(u.T, os.Symlink(u.Path("dotfiles/"+name), u.Path(name)))
+	}
+	connected := u.goesThereAndBack()
+	for _, name := range shared {
+		text := connected["dotfiles/"+name]
+		if connected[name] != u.Path("dotfiles/"+name) || !strings.Contains(text, "skerry") {
+			u.T.Errorf("%s is no longer a link, or its file was not changed: %s", name, text)
+		}
+		for _, part := range []string{"my-comment", "my-hook", "my-server"} {
+			if !isEmpty && !strings.Contains(text, part) {
+				u.T.Errorf("%s has lost %s: %s", name, part, text)
+			}
+		}
 	}
 }
 
@@ -159,7 +168,11 @@ func TestAnEditMadeWhileConnectedOutlastsDisconnecting(t *testing.T) {
 		u.connect()
 		shared, _ := u.settings()
 		for _, name := range shared {
-			u.Write(name, map[bool]string{true: "//", false: "#"}[filepath.Ext(name) == ".json"]+" my-comment\n"+u.Read(name))
+			comment := "# my-comment\n"
+			if filepath.Ext(name) == ".json" {
+				comment = "// my-comment\n"
+			}
+			u.Write(name, comment+u.Read(name))
 		}
 		u.Succeed("skerry", "disconnect", u.name)
 		left := u.files()
@@ -180,13 +193,8 @@ func TestAFileThatCannotBeReadOrIsAnothersIsLeftAlone(t *testing.T) {
 		for _, name := range slices.Concat(shared, own[:min(len(own), 1)]) {
 			u.Write(name, `{"half": [`)
 			before := u.files()
-			if result := u.Run(
-				"skerry",
-				"connect",
-				u.name,
-				"--questions",
-			); result.Status == 0 ||
-				!strings.Contains(result.Err, u.Path(name)) {
+			result := u.Run("skerry", "connect", u.name, "--questions")
+			if result.Status == 0 || !strings.Contains(result.Err, u.Path(name)) {
 				t.Errorf("with %s broken: %+v", name, result)
 			}
 			u.hasFiles(before, "after a refusal")
@@ -200,13 +208,21 @@ func TestAFileThatCannotBeReadOrIsAnothersIsLeftAlone(t *testing.T) {
 func TestSettingsAreFoundOnEachSystem(t *testing.T) {
 	const roo = "/Code/User/globalStorage/rooveterinaryinc.roo-cline/settings/mcp_settings.json"
 	for name, want := range map[string][]string{ // on Linux, and then on macOS and Windows if that is different
-		"claude-code": {"/me/.claude/settings.json"}, "codex": {"/me/.codex/hooks.json"}, "gemini-cli": {"/me/.gemini/settings.json"},
-		"qwen-code": {"/me/.qwen/settings.json"}, "opencode": {"/me/.config/opencode/plugins/skerry.js"}, "pi": {"/me/.pi/agent/extensions/skerry.js"},
-		"copilot-cli": {"/me/.copilot/hooks/skerry.json"}, "cline": {"/me/.cline/plugins/skerry.js"}, "cursor": {"/me/.cursor/hooks.json"},
-		"antigravity": {"/me/.gemini/config/hooks.json"}, "kiro-cli": {"/me/.kiro/hooks/skerry.json"}, "amp": {"/me/.config/amp/plugins/skerry.ts"},
-		"aider":    {"/me/.aider.conf.yml"},
-		"windsurf": {"/me/.config/devin/config.json", "/me/.config/devin/config.json", "/roaming/devin/config.json"},
-		"roo-code": {"/me/.config" + roo, "/me/Library/Application Support" + roo, "/roaming" + roo},
+		"claude-code": {"/me/.claude/settings.json"},
+		"codex":       {"/me/.codex/hooks.json"},
+		"gemini-cli":  {"/me/.gemini/settings.json"},
+		"qwen-code":   {"/me/.qwen/settings.json"},
+		"opencode":    {"/me/.config/opencode/plugins/skerry.js"},
+		"pi":          {"/me/.pi/agent/extensions/skerry.js"},
+		"copilot-cli": {"/me/.copilot/hooks/skerry.json"},
+		"cline":       {"/me/.cline/plugins/skerry.js"},
+		"cursor":      {"/me/.cursor/hooks.json"},
+		"antigravity": {"/me/.gemini/config/hooks.json"},
+		"kiro-cli":    {"/me/.kiro/hooks/skerry.json"},
+		"amp":         {"/me/.config/amp/plugins/skerry.ts"},
+		"aider":       {"/me/.aider.conf.yml"},
+		"windsurf":    {"/me/.config/devin/config.json", "/me/.config/devin/config.json", "/roaming/devin/config.json"},
+		"roo-code":    {"/me/.config" + roo, "/me/Library/Application Support" + roo, "/roaming" + roo},
 	} {
 		for i, system := range []string{"linux", "darwin", "windows"} {
 			host := adapter.Host{
@@ -214,10 +230,8 @@ func TestSettingsAreFoundOnEachSystem(t *testing.T) {
 				UserHome: "/me",
 				Getenv:   func(name string) string { return map[string]string{"APPDATA": "/roaming"}[name] },
 			}
-			if have := (agents.All{}).Named(name).(adapter.Connector).Find(
-				t.Context(),
-				host,
-			).SettingsFile; have != want[i%len(want)] {
+			connector := agents.All{}.Named(name).(adapter.Connector)
+			if have := connector.Find(t.Context(), host).SettingsFile; have != want[i%len(want)] {
 				t.Errorf("on %s, %s has %s", system, name, have)
 			}
 		}
@@ -225,15 +239,21 @@ func TestSettingsAreFoundOnEachSystem(t *testing.T) {
 }
 
 func TestAVariableMovesAnAgentsSettings(t *testing.T) {
-	for name, moved := range map[string][2]string{
-		"gemini-cli": {"GEMINI_CLI_HOME", ".gemini/settings.json"}, "qwen-code": {"QWEN_HOME", "settings.json"}, "opencode": {"XDG_CONFIG_HOME", "opencode/plugins/skerry.js"},
-		"pi": {"PI_CODING_AGENT_DIR", "extensions/skerry.js"}, "copilot-cli": {"COPILOT_HOME", "hooks/skerry.json"}, "cline": {"CLINE_DIR", "plugins/skerry.js"},
-		"kiro-cli": {"KIRO_HOME", "hooks/skerry.json"}, "amp": {"XDG_CONFIG_HOME", "amp/plugins/skerry.ts"}, "windsurf": {"XDG_CONFIG_HOME", "devin/config.json"},
+	for name, moved := range map[string]struct{ variable, file string }{
+		"gemini-cli":  {"GEMINI_CLI_HOME", ".gemini/settings.json"},
+		"qwen-code":   {"QWEN_HOME", "settings.json"},
+		"opencode":    {"XDG_CONFIG_HOME", "opencode/plugins/skerry.js"},
+		"pi":          {"PI_CODING_AGENT_DIR", "extensions/skerry.js"},
+		"copilot-cli": {"COPILOT_HOME", "hooks/skerry.json"},
+		"cline":       {"CLINE_DIR", "plugins/skerry.js"},
+		"kiro-cli":    {"KIRO_HOME", "hooks/skerry.json"},
+		"amp":         {"XDG_CONFIG_HOME", "amp/plugins/skerry.ts"},
+		"windsurf":    {"XDG_CONFIG_HOME", "devin/config.json"},
 	} {
 		u := userOf(t, name)
-		u.Env = append(u.Env, moved[0]+"="+u.Path("moved"))
+		u.Env = append(u.Env, moved.variable+"="+u.Path("moved"))
 		u.connect()
-		if !u.Has("moved/" + moved[1]) {
+		if !u.Has("moved/" + moved.file) {
 			t.Errorf("%s has %q", name, slices.Collect(maps.Keys(u.files())))
 		}
 	}

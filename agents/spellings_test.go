@@ -30,7 +30,10 @@ func TestADenyRuleCatchesEachWayThatAnAgentSpellsACall(t *testing.T) {
 		{"cline", "run_commands", []any{"true", fields{"command": "touch", "args": []string{"a"}}}},
 		{"cline", "read_files", fields{"files": []fields{{"path": "b"}, {"path": locked}}}},
 	} {
-		event := map[bool]string{true: "preToolUse", false: "PreToolUse"}[c.agent == "copilot-cli"]
+		event := "PreToolUse"
+		if c.agent == "copilot-cli" {
+			event = "preToolUse"
+		}
 		call := fields{"sessionId": "s", "tool_name": c.tool, "toolName": c.tool, "tool_input": c.input, "toolArgs": c.input}
 		command := b.Command("skerry-hook", "--agent", c.agent, event)
 		command.Stdin = strings.NewReader(agenttest.Event("s", event, call))

@@ -12,7 +12,7 @@ func TestSettingsThatAreSyncedToAnotherHomeWorkThereAndAreSilentWithoutSkerry(t 
 	forEach(t, func(t *testing.T, u user) {
 		u.connect()
 		synced := u.files()
-		delete(synced, ".claude.json") // the state of one machine
+		delete(synced, ".claude.json") // this file belongs to one machine, and is not synced
 		other := userOf(t, u.name)
 		for name, content := range synced {
 			if strings.Contains(content, u.Home) {
@@ -45,8 +45,8 @@ func TestASyncedHookReachesTheSkerryOfItsNewHome(t *testing.T) {
 	other := userOf(t, "claude-code")
 	other.Write(".claude/settings.json", first.Read(".claude/settings.json"))
 	other.StartSkerry("serve")
-	other.start(other.commands()["SessionStart"], fields{"session_id": "s", "hook_event_name": "SessionStart"}).
-		WasNeutral()
+	event := fields{"session_id": "s", "hook_event_name": "SessionStart"}
+	other.start(other.commands()["SessionStart"], event).WasNeutral()
 	other.UntilStates("idle")
 }
 

@@ -33,14 +33,8 @@ func TestTheTableInTheDocsIsTheAdapters(t *testing.T) {
 	agenttest.Must(t, err)
 	block := "<!-- table -->\n" + table.String() + "\n<!-- /table -->"
 	if *update {
-		agenttest.Must(
-			t,
-			os.WriteFile(
-				path,
-				regexp.MustCompile(`(?s)<!-- table -->.*<!-- /table -->`).ReplaceAllLiteral(page, []byte(block)),
-				0o600,
-			),
-		)
+		oldBlock := regexp.MustCompile(`(?s)<!-- table -->.*<!-- /table -->`)
+		agenttest.Must(t, os.WriteFile(path, oldBlock.ReplaceAllLiteral(page, []byte(block)), 0o600))
 	} else if !strings.Contains(string(page), block) {
 		t.Errorf("%s should have\n%s", path, block)
 	}

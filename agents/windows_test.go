@@ -13,7 +13,10 @@ func TestOnWindowsEachAgentGetsItsOwnShellsCommandAndLosesItAgain(t *testing.T) 
 	powerShell := `try { & 'C:`
 	cmd := `(if exist `
 	for _, gitBash := range []string{"", `C:\Git\bin\bash.exe`} {
-		likeClaude := map[bool]string{true: powerShell, false: `'C:/Users/`}[gitBash == ""]
+		likeClaude := powerShell
+		if gitBash != "" {
+			likeClaude = `'C:/Users/`
+		}
 		wanted := map[string]string{
 			"claude-code": likeClaude,
 			"windsurf":    likeClaude,
@@ -40,10 +43,8 @@ func TestOnWindowsEachAgentGetsItsOwnShellsCommandAndLosesItAgain(t *testing.T) 
 			for _, patch := range agent.Patches(host, agent.Find(t.Context(), host)) {
 				once, _ := patch.Apply(nil)
 				twice, _ := patch.Apply(once)
-				if back, err := patch.Revert(
-					twice,
-				); err != nil || !bytes.Equal(once, twice) ||
-					bytes.Contains(back, []byte("skerry-hook")) {
+				back, err := patch.Revert(twice)
+				if err != nil || !bytes.Equal(once, twice) || bytes.Contains(back, []byte("skerry-hook")) {
 					t.Errorf("%s goes from %s to %s and back to %s, %v", filepath.Base(patch.File), once, twice, back, err)
 				}
 				all = append(all, once...)

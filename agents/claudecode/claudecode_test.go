@@ -75,10 +75,8 @@ func TestUnknownFieldsValuesAndEventsStillCount(t *testing.T) {
 		"agent_id":        nil,
 		"new":             []any{1, fields{}},
 	}
-	if s := r.Feed(
-		agenttest.Event("s", "UserPromptSubmit", odd),
-	); s.State != core.Working || s.Mode != "yolo" ||
-		s.Task != "go on" {
+	s := r.Feed(agenttest.Event("s", "UserPromptSubmit", odd))
+	if s.State != core.Working || s.Mode != "yolo" || s.Task != "go on" {
 		t.Errorf("got %+v", s)
 	}
 	if s := r.Feed(agenttest.Event("t", "SomethingNew")); s.State != core.Idle {
@@ -87,14 +85,16 @@ func TestUnknownFieldsValuesAndEventsStillCount(t *testing.T) {
 }
 
 func TestARequestShowsEverythingThatWouldBeAllowed(t *testing.T) {
+	const bigNumber = "12345678901234567890123456789"
+	const request = `{"session_id":"s","hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":%s}`
 	for input, want := range map[string]core.Call{
-		`{"command":"rm -rf x","Command":"ls"}`:                    {Command: "rm -rf x", Input: `Command: "ls"`},
-		`{"command":"ls","dangerouslyDisableSandbox":true}`:        {Command: "ls", Input: "dangerouslyDisableSandbox: true"},
-		`{"command":["rm","x"]}`:                                   {Input: `command: ["rm","x"]`},
-		`{"command":"ls","a\nb: c":12345678901234567890123456789}`: {Command: "ls", Input: `"a\nb: c": 12345678901234567890123456789`},
+		`{"command":"rm -rf x","Command":"ls"}`:             {Command: "rm -rf x", Input: `Command: "ls"`},
+		`{"command":"ls","dangerouslyDisableSandbox":true}`: {Command: "ls", Input: "dangerouslyDisableSandbox: true"},
+		`{"command":["rm","x"]}`:                            {Input: `command: ["rm","x"]`},
+		`{"command":"ls","a\nb: c":` + bigNumber + `}`:      {Command: "ls", Input: `"a\nb: c": ` + bigNumber},
 		`"rm x"`: {Input: `input: "rm x"`},
 	} {
-		got := replay(t).Decode(`{"session_id":"s","hook_event_name":"PermissionRequest","tool_name":"Bash","tool_input":` + input + `}`)[0].Call
+		got := replay(t).Decode(fmt.Sprintf(request, input))[0].Call
 		if got.Command != want.Command || got.Input != want.Input {
 			t.Errorf("%s is shown as %+v", input, got)
 		}
@@ -109,17 +109,22 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 	for _, c := range []struct {
 		tool  string
 		input fields
-		want  core.FileChange
+		diff  string
 	}{
-		{"Edit", fields{"old_string": "one", "new_string": "1"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,3 @@\n-one\n+1\n two\n two\n"}},
-		{"Edit", fields{"old_string": "two", "new_string": "2", "replace_all": true}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,3 @@\n one\n-two\n-two\n+2\n+2\n"}},
-		{"Edit", fields{"old_string": "absent", "new_string": "x"}, core.FileChange{Kind: core.FileEdited, Diff: "-absent\n+x\n"}},
-		{"Write", fields{"content": "one\n"}, core.FileChange{Kind: core.FileEdited, Diff: "@@ -1,3 +1,1 @@\n one\n-two\n-two\n"}},
+		{"Edit", fields{"old_string": "one", "new_string": "1"}, "@@ -1,3 +1,3 @@\n-one\n+1\n two\n two\n"},
+		{
+			"Edit",
+			fields{"old_string": "two", "new_string": "2", "replace_all": true},
+			"@@ -1,3 +1,3 @@\n one\n-two\n-two\n+2\n+2\n",
+		},
+		{"Edit", fields{"old_string": "absent", "new_string": "x"}, "-absent\n+x\n"},
+		{"Write", fields{"content": "one\n"}, "@@ -1,3 +1,1 @@\n one\n-two\n-two\n"},
 	} {
 		c.input["file_path"] = "notes"
-		c.want.Path = target
-		got := replay(t).Decode(agenttest.Event("s", "PermissionRequest", fields{"cwd": dir, "tool_name": c.tool, "tool_input": c.input}))[0].Call
-		if !slices.Equal(got.Changes, []core.FileChange{c.want}) {
+		request := fields{"cwd": dir, "tool_name": c.tool, "tool_input": c.input}
+		got := replay(t).Decode(agenttest.Event("s", "PermissionRequest", request))[0].Call
+		want := []core.FileChange{{Kind: core.FileEdited, Path: target, Diff: c.diff}}
+		if !slices.Equal(got.Changes, want) {
 			t.Errorf("%v is shown as %+v", c.input, got.Changes)
 		}
 	}
@@ -127,18 +132,15 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 
 func TestOtherAgentsThatRunTheseHooksGetTheirOwnNameAndNoAnswer(t *testing.T) {
 	r := replay(t)
-	cursor := r.Feed(
-		`{"cursor_version":"3.1","conversation_id":"c","hook_event_name":"beforeSubmitPrompt","prompt":"hi","workspace_roots":["/w"]}`,
-	)
+	cursor := r.Feed(`{"cursor_version":"3.1","conversation_id":"c","hook_event_name":"beforeSubmitPrompt",` +
+		`"prompt":"hi","workspace_roots":["/w"]}`)
 	if cursor.Agent != "cursor" || cursor.Label != "Cursor" || cursor.State != core.Working {
 		t.Errorf("Cursor is %+v", cursor)
 	}
 	r.Env = map[string]string{"COPILOT_CLI": "1"}
-	if s := r.Feed(
-		agenttest.Event("p", "PermissionRequest", agenttest.Bash("ls")),
-	); s.Agent != "copilot-cli" ||
-		len(r.Requests()) > 0 {
-		t.Errorf("Copilot is %+v", s)
+	copilot := r.Feed(agenttest.Event("p", "PermissionRequest", agenttest.Bash("ls")))
+	if copilot.Agent != "copilot-cli" || len(r.Requests()) > 0 {
+		t.Errorf("Copilot is %+v", copilot)
 	}
 	if s := r.Feed(agenttest.Event("inner", "SessionStart", fields{"transcript_path": "/t"})); s.Agent != "" {
 		t.Errorf("Claude Code started from Copilot is %+v", s)
@@ -155,10 +157,10 @@ func TestTheRunnerIsClaudeItself(t *testing.T) {
 		ancestors []process.Info
 		want      int
 	}{
-		"its parent":             {nil, []process.Info{info(2, "node", "node", "/lib/claude-code/cli.js")}, 2},
-		"behind a wrapper":       {map[string]string{"CLAUDE_PID": "3", "CLAUDE_CODE_SESSION_ID": "s"}, wrapped, 3},
-		"another session's":      {map[string]string{"CLAUDE_PID": "3", "CLAUDE_CODE_SESSION_ID": "outer"}, wrapped, 0},
-		"a pid that is no elder": {map[string]string{"CLAUDE_PID": "9"}, wrapped, 0},
+		"its parent":        {nil, []process.Info{info(2, "node", "node", "/lib/claude-code/cli.js")}, 2},
+		"behind a wrapper":  {map[string]string{"CLAUDE_PID": "3", "CLAUDE_CODE_SESSION_ID": "s"}, wrapped, 3},
+		"another session's": {map[string]string{"CLAUDE_PID": "3", "CLAUDE_CODE_SESSION_ID": "outer"}, wrapped, 0},
+		"not an ancestor":   {map[string]string{"CLAUDE_PID": "9"}, wrapped, 0},
 	} {
 		got := claudecode.Agent{}.Locate(hookwire.Call{Env: c.env, Payload: []byte(`{"session_id":"s"}`)}, c.ancestors)
 		if got.PID != c.want || got.Recognised != (c.want != 0) {
@@ -190,16 +192,11 @@ func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 		{"s", "something-new", time.Second, nil},
 		{"after-clear", "idle", time.Second, nil},
 	} {
-		box.Write(
-			"sessions/7.json",
-			fmt.Sprintf(`{"sessionId":%q,"status":%q,"statusUpdatedAt":%d}`, c.session, c.status, since.UnixMilli()),
-		)
+		const status = `{"sessionId":%q,"status":%q,"statusUpdatedAt":%d}`
+		box.Write("sessions/7.json", fmt.Sprintf(status, c.session, c.status, since.UnixMilli()))
 		got := poll(since.Add(c.age))
-		if !slices.EqualFunc(
-			got,
-			c.want,
-			func(e core.Event, kind core.EventKind) bool { return e.Kind == kind && e.At.Equal(since) },
-		) {
+		matches := func(e core.Event, kind core.EventKind) bool { return e.Kind == kind && e.At.Equal(since) }
+		if !slices.EqualFunc(got, c.want, matches) {
 			t.Errorf("%+v gave %+v", c, got)
 		}
 	}

@@ -11,10 +11,8 @@ import (
 
 func connected(t *testing.T, version, settings string) string {
 	t.Helper()
-	data, err := claudecode.Agent{}.Connected(
-		adapter.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"},
-		[]byte(settings),
-	)
+	in := adapter.Installation{Version: version, Hook: "/bin/skerry-hook", HookCommand: "skerry-hook --agent claude-code"}
+	data, err := claudecode.Agent{}.Connected(in, []byte(settings))
 	agenttest.Must(t, err)
 	return string(data)
 }
@@ -55,7 +53,11 @@ func TestWhatStopsTheHooksIsNamed(t *testing.T) {
 }
 
 func TestAutoModeIsExplainedUnlessAnotherIsSet(t *testing.T) {
-	for settings, want := range map[string]bool{``: true, `{"permissions":{"defaultMode":"auto"}}`: true, `{"permissions":{"defaultMode":"default"}}`: false} {
+	for settings, want := range map[string]bool{
+		``:                                       true,
+		`{"permissions":{"defaultMode":"auto"}}`: true,
+		`{"permissions":{"defaultMode":"default"}}`: false,
+	} {
 		if got := (claudecode.Agent{}).Examine(adapter.Installation{}, []byte(settings)).Advice; (got != nil) != want {
 			t.Errorf("%q: %v", settings, got)
 		}

@@ -38,9 +38,7 @@ func TestTheUsersStatusLineGetsTheSameBytesAndComesBack(t *testing.T) {
 	for _, theirs := range []string{"cat", `printf '%s\n' "it's $HOME" \\; exit 3 # note`, "cat |\nhead -c 3", ""} {
 		settings := []byte("{}")
 		if theirs != "" {
-			settings, _ = json.Marshal(
-				agenttest.Fields{"statusLine": agenttest.Fields{"type": "command", "command": theirs, "padding": 2}},
-			)
+			settings, _ = json.Marshal(fields{"statusLine": fields{"type": "command", "command": theirs, "padding": 2}})
 		}
 		chained, err := claudecode.Agent{}.Connected(in, settings)
 		agenttest.Must(t, err)

@@ -18,13 +18,10 @@ type fields = agenttest.Fields
 
 func TestARecordedRunReplays(t *testing.T) {
 	r := agenttest.NewReplay(t, Agent{})
-	r.Denies = "rm notes.txt" // which no later hook reports
+	r.Denies = "rm notes.txt" // no later hook reports this refusal
 	after := r.Recording("testdata/hooks.jsonl")
-	want := "idle working " + strings.Repeat(
-		"waiting working ",
-		3,
-	) + "done working done working idle working waiting working done " +
-		"working done idle working done ended"
+	want := "idle working " + strings.Repeat("waiting working ", 3) +
+		"done working done working idle working waiting working done working done idle working done ended"
 	if got := agenttest.States(after); got != want {
 		t.Errorf("states:\n got %s\nwant %s", got, want)
 	}
@@ -62,10 +59,8 @@ func patchCall(t *testing.T, body string) core.Call {
 }
 
 func TestAPatchIsShownFileByFile(t *testing.T) {
-	got := patchCall(
-		t,
-		"*** Update File: a\n*** Move to: ../b\n@@ func f\n-x\n\n+y\n*** End of File\n*** Delete File: /c\n*** Add File: d\n+z",
-	)
+	got := patchCall(t, "*** Update File: a\n*** Move to: ../b\n@@ func f\n-x\n\n+y\n*** End of File\n"+
+		"*** Delete File: /c\n*** Add File: d\n+z")
 	want := []core.FileChange{
 		{Kind: core.FileEdited, Path: "/work/s/a", MovedTo: "/work/b", Diff: "@@ func f\n-x\n \n+y\n"},
 		{Kind: core.FileDeleted, Path: "/c"},
@@ -92,22 +87,12 @@ func TestAPatchThatCouldHideAFileIsShownRaw(t *testing.T) {
 func TestAllowingOneHostForTheSessionAllowsNoOther(t *testing.T) {
 	r := agenttest.NewReplay(t, Agent{})
 	ask := func(description string) {
-		r.Feed(
-			agenttest.Event(
-				"s",
-				"PermissionRequest",
-				fields{"tool_name": "Bash", "tool_input": fields{"command": "make", "description": description}},
-			),
-		)
+		call := fields{"tool_name": "Bash", "tool_input": fields{"command": "make", "description": description}}
+		r.Feed(agenttest.Event("s", "PermissionRequest", call))
 	}
 	ask("network-access https://one.example")
-	agenttest.Must(
-		t,
-		r.Decide(
-			r.Requests()[0].ID,
-			core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: true, At: r.Now},
-		),
-	)
+	forSession := core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: true, At: r.Now}
+	agenttest.Must(t, r.Decide(r.Requests()[0].ID, forSession))
 	ask("network-access https://one.example")
 	ask("network-access https://two.example")
 	ask("Needs to leave the sandbox")
@@ -163,10 +148,8 @@ func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
 func TestTheTrustHashIsCodexsOwn(t *testing.T) {
 	// From hooks/list in Codex 0.169.0.
 	const want = "sha256:3f00ee296c33800f01f697e4873f140e01a76d27e721ab65f82fefb68ff54432"
-	if got := trustHash(
-		"permission_request",
-		settingsfile.Hook{Type: "command", Command: "a <b> é", Timeout: 120, StatusMessage: "Ask"},
-	); got != want {
+	hook := settingsfile.Hook{Type: "command", Command: "a <b> é", Timeout: 120, StatusMessage: "Ask"}
+	if got := trustHash("permission_request", hook); got != want {
 		t.Errorf("got %s", got)
 	}
 }

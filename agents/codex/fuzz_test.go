@@ -10,10 +10,14 @@ import (
 
 func FuzzServerMessage(f *testing.F) {
 	for _, seed := range []string{
-		`{"id":{},"method":"item/commandExecution/requestApproval","params":{"itemId":"i","command":"/bin/bash -lc 'ls'","requestId":[]}}`,
-		`{"id":1,"method":"item/tool/requestUserInput","params":{"questions":[{"id":"q","question":"Which?","options":[{"label":"a"}]}]}}`,
-		`{"method":"item/started","params":{"item":{"id":"i","type":"fileChange","changes":[{"path":"a","kind":{"type":"update"},"diff":"@@ -1 +1 @@\n-a\n+b\n"}]}}}`,
-		`{"method":"item/completed","params":{"item":{"id":"i","type":"commandExecution","command":"sh -c \"ls\"","exitCode":1}}}`,
+		`{"id":{},"method":"item/commandExecution/requestApproval",` +
+			`"params":{"itemId":"i","command":"/bin/bash -lc 'ls'","requestId":[]}}`,
+		`{"id":1,"method":"item/tool/requestUserInput",` +
+			`"params":{"questions":[{"id":"q","question":"Which?","options":[{"label":"a"}]}]}}`,
+		`{"method":"item/started","params":{"item":{"id":"i","type":"fileChange",` +
+			`"changes":[{"path":"a","kind":{"type":"update"},"diff":"@@ -1 +1 @@\n-a\n+b\n"}]}}}`,
+		`{"method":"item/completed",` +
+			`"params":{"item":{"id":"i","type":"commandExecution","command":"sh -c \"ls\"","exitCode":1}}}`,
 		`{"method":"turn/completed","params":{"turn":{"status":"failed","error":{"message":"no"}}}}`,
 	} {
 		f.Add([]byte(seed))

@@ -11,18 +11,17 @@ import (
 	"skerry/test/agenttest"
 )
 
-func chapterOf(t *testing.T, records ...string) adapter.TranscriptPart {
+// readRecords reads a transcript that has these records, each given as its type, a space and its payload.
+func readRecords(t *testing.T, records ...string) adapter.TranscriptPart {
 	box := agenttest.NewBox(t)
 	for i, record := range records {
 		kind, body, _ := strings.Cut(record, " ")
-		box.Append(
-			"rollout",
-			fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`+"\n", i, kind, body),
-		)
+		line := fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`, i, kind, body)
+		box.Append("rollout", line+"\n")
 	}
-	chapter, err := codex.Agent{}.ReadOn(box.Path("rollout"), adapter.Bookmark{})
+	part, err := codex.Agent{}.ReadOn(box.Path("rollout"), adapter.Bookmark{})
 	agenttest.Must(t, err)
-	return chapter
+	return part
 }
 
 func TestARunningTotalIsNeverAddedUpAndLimitsGoByTheirLength(t *testing.T) {
@@ -30,41 +29,34 @@ func TestARunningTotalIsNeverAddedUpAndLimitsGoByTheirLength(t *testing.T) {
 		return fmt.Sprintf(`event_msg {"type":"token_count","info":{"total_token_usage":{"input_tokens":%d}},`+
 			`"rate_limits":{"primary":{"used_percent":0,"window_minutes":10079},"secondary":null}}`, total)
 	}
-	chapter := chapterOf(
-		t,
-		`session_meta {"id":"one"}`,
-		count(100),
-		count(100),
-		count(150),
-		`event_msg {"type":"token_count","info":null}`,
-	)
-	if chapter.Facts.Native != "one" || chapter.Usage.Input != 150 || len(chapter.Limits) != 1 ||
-		chapter.Limits[0].Minutes != core.Week {
-		t.Errorf("got %+v", chapter)
+	const noInfo = `event_msg {"type":"token_count","info":null}`
+	part := readRecords(t, `session_meta {"id":"one"}`, count(100), count(100), count(150), noInfo)
+	if part.Facts.Native != "one" || part.Usage.Input != 150 || len(part.Limits) != 1 ||
+		part.Limits[0].Minutes != core.Week {
+		t.Errorf("got %+v", part)
 	}
 }
 
 func TestAnOlderVersionsRecordsAreReadAndASubagentsAreNot(t *testing.T) {
 	records := []string{
 		`event_msg {"type":"user_message","message":"Build it"}`,
-		`response_item {"type":"function_call","name":"shell","call_id":"1","arguments":"{\"command\":[\"bash\",\"-lc\",\"make\"]}"}`,
-		`response_item {"type":"function_call_output","call_id":"1","output":"{\"output\":\"no rule\",\"metadata\":{\"exit_code\":2}}"}`,
+		`response_item {"type":"function_call","name":"shell","call_id":"1",` +
+			`"arguments":"{\"command\":[\"bash\",\"-lc\",\"make\"]}"}`,
+		`response_item {"type":"function_call_output","call_id":"1",` +
+			`"output":"{\"output\":\"no rule\",\"metadata\":{\"exit_code\":2}}"}`,
 		`event_msg {"type":"agent_message","message":"It fails"}`,
 		`event_msg {"type":"item_completed","item":{"type":"AgentMessage","content":[{"text":"It fails"}]}}`,
 	}
 	got := ""
-	for _, e := range chapterOf(t, append([]string{`session_meta {"id":"old"}`}, records...)...).Events {
+	for _, e := range readRecords(t, append([]string{`session_meta {"id":"old"}`}, records...)...).Events {
 		got += fmt.Sprint(e.Kind, ":", e.Call.Command, ":", e.Text, " ")
 	}
 	if got != "prompted::Build it tool-started:make: tool-failed:make:no rule replied::It fails " {
 		t.Errorf("got %s", got)
 	}
-	if sub := chapterOf(
-		t,
-		append(
-			[]string{`session_meta {"id":"sub","source":{"subagent":"review"}}`},
-			records...)...); sub.Facts.Native != "" ||
-		sub.Events != nil {
+	const subagentMeta = `session_meta {"id":"sub","source":{"subagent":"review"}}`
+	sub := readRecords(t, append([]string{subagentMeta}, records...)...)
+	if sub.Facts.Native != "" || sub.Events != nil {
 		t.Errorf("a subagent's file gave %+v", sub)
 	}
 }
@@ -79,12 +71,14 @@ func TestAForkCountsOnlyItsOwnTokens(t *testing.T) {
 		reply = `response_item {"type":"message","role":"assistant","content":[{"text":"Done"}]}`
 	)
 	for name, records := range map[string][]string{
-		"it refers to its parent":      {meta, reply, count(150, 50), reply, count(220, 70)},
-		"it first repeats the totals":  {meta, count(100, 60), reply, count(150, 50), reply, count(220, 70)},
-		"it replays its parent's file": {`session_meta {"id":"fork"}`, `session_meta {"id":"parent"}`, count(40, 40), count(100, 60), reply, count(220, 120)},
+		"it refers to its parent":     {meta, reply, count(150, 50), reply, count(220, 70)},
+		"it first repeats the totals": {meta, count(100, 60), reply, count(150, 50), reply, count(220, 70)},
+		"it replays its parent's file": {
+			`session_meta {"id":"fork"}`, `session_meta {"id":"parent"}`, count(40, 40), count(100, 60), reply, count(220, 120),
+		},
 	} {
-		if chapter := chapterOf(t, records...); chapter.Facts.Native != "fork" || chapter.Usage.Input != 120 {
-			t.Errorf("when %s, it has %+v", name, chapter.Usage)
+		if part := readRecords(t, records...); part.Facts.Native != "fork" || part.Usage.Input != 120 {
+			t.Errorf("when %s, it has %+v", name, part.Usage)
 		}
 	}
 }
@@ -115,7 +109,7 @@ func TestPromptsAreReadFromTheTrafficOnceAndWithoutWhatCodexAdds(t *testing.T) {
 		},
 	} {
 		got := ""
-		for _, e := range chapterOf(t, append(start, records...)...).Events {
+		for _, e := range readRecords(t, append(start, records...)...).Events {
 			got += fmt.Sprint(e.Kind, ":", e.Text, " ")
 		}
 		if got != "prompted:Fix <b>it</b> replied:Fixed prompted:Again prompted:Again " {

@@ -11,7 +11,7 @@ import (
 
 func TestTheFirstObjectEndsWhereJSONSaysItDoes(t *testing.T) {
 	for _, object := range []string{`{}`, "\ufeff \n" + `{"a":{"b":"}"}}`, `{"a":"\"}\\","b":[{}]}`} {
-		// Reading on would fail, as it would hang on an input left open.
+		// Reading past the object fails here. With an agent that leaves its input open, it would hang.
 		input := io.MultiReader(iotest.OneByteReader(strings.NewReader(object)), iotest.ErrReader(io.ErrNoProgress))
 		if got, fault := firstObject(input); string(got) != object || fault != "" {
 			t.Errorf("%q gave %q, %q", object, got, fault)
@@ -49,9 +49,8 @@ func TestOnlyNamedVariablesAreForwarded(t *testing.T) {
 	t.Setenv("CLAUDE_CODE_MESSAGING_TOKEN", "secret")
 	call, _ := parseArgs([]string{"--agent=x", "--from-the-future", "Stop"})
 	call.Env = Environment()
-	if _, leaked := call.Env["CLAUDE_CODE_MESSAGING_TOKEN"]; leaked || call.Env["TMUX_PANE"] != "%3" ||
-		call.Agent != "x" ||
-		call.Event != "Stop" {
+	_, leaked := call.Env["CLAUDE_CODE_MESSAGING_TOKEN"]
+	if leaked || call.Env["TMUX_PANE"] != "%3" || call.Agent != "x" || call.Event != "Stop" {
 		t.Errorf("agent %q, event %q, leaked %v", call.Agent, call.Event, leaked)
 	}
 }

@@ -27,7 +27,7 @@ func TestAFrozenSkerryHoldsUpNeitherConnectingNorWritingNorReading(t *testing.T)
 	must(t, ipc.WithShortPath(path, func(short string) error {
 		return syscall.Bind(frozen, &syscall.SockaddrUnix{Name: short})
 	}))
-	must(t, syscall.Listen(frozen, 0)) // which leaves room for one
+	must(t, syscall.Listen(frozen, 0)) // a backlog of 0 leaves room for one connection
 	conn, err := ipc.Dial(path)
 	must(t, err)
 	defer conn.Close()

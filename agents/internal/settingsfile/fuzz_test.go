@@ -11,17 +11,16 @@ import (
 
 func FuzzAgentSettings(f *testing.F) {
 	for _, seed := range []string{
-		"", "{}", "\ufeff{\r\n\t// mine\r\n\t\"model\": \"a\", /* b */\r\n}\r\n", `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}], "x": []}, "env": {}}`,
+		"",
+		"{}",
+		"\ufeff{\r\n\t// mine\r\n\t\"model\": \"a\", /* b */\r\n}\r\n",
+		`{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "theirs"}]}], "x": []}, "env": {}}`,
 	} {
 		f.Add([]byte(seed))
 	}
-	patch := settingsfile.Hooks(
-		"f.json",
-		[]settingsfile.Hook{
-			{Event: "Stop", Type: "command", Command: "'/a/skerry-hook' --agent claude-code 2>/dev/null || true"},
-		},
-	)
-	theirs := func(t *testing.T, data []byte) map[string]any {
+	const command = "'/a/skerry-hook' --agent claude-code 2>/dev/null || true"
+	patch := settingsfile.Hooks("f.json", []settingsfile.Hook{{Event: "Stop", Type: "command", Command: command}})
+	withoutHooks := func(t *testing.T, data []byte) map[string]any {
 		d, err := settingsfile.Parse("f.json", data)
 		if err != nil {
 			t.Fatalf("%q: %v", data, err)
@@ -41,15 +40,15 @@ func FuzzAgentSettings(f *testing.F) {
 		}
 		after, err := patch.Revert(connected)
 		mark, _ := files.CutMark(before)
-		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) ||
-			bytes.Count(after, []byte("theirs")) != bytes.Count(before, []byte("theirs")) {
+		keepsTheirs := bytes.Count(after, []byte("theirs")) == bytes.Count(before, []byte("theirs"))
+		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) || !keepsTheirs {
 			t.Fatalf("it leaves %q: %v", after, err)
 		}
-		if want := theirs(
-			t,
-			before,
-		); len(want) > 0 &&
-			(!reflect.DeepEqual(theirs(t, connected), want) || !reflect.DeepEqual(theirs(t, after), want)) {
+		want := withoutHooks(t, before)
+		if len(want) == 0 {
+			return
+		}
+		if !reflect.DeepEqual(withoutHooks(t, connected), want) || !reflect.DeepEqual(withoutHooks(t, after), want) {
 			t.Fatalf("it became %q and %q", connected, after)
 		}
 	})

@@ -86,13 +86,12 @@ func TestNewTextFollowsTheFilesLayout(t *testing.T) {
 }
 
 func TestFilesWithNoSettingsYetWork(t *testing.T) {
-	for _, before := range []string{"", " \n", "\ufeff", "{}", "{\n}\n", "// only this\n", "{ /* mine */ }", `{"hooks": null}`} {
+	for _, before := range []string{
+		"", " \n", "\ufeff", "{}", "{\n}\n", "// only this\n", "{ /* mine */ }", `{"hooks": null}`,
+	} {
 		after := edit(t, before, install)
-		if _, ok := parse(
-			t,
-			after,
-		).Position("Stop", false); !ok ||
-			strings.Count(after, "/*") != strings.Count(before, "/*") {
+		_, installed := parse(t, after).Position("Stop", false)
+		if !installed || strings.Count(after, "/*") != strings.Count(before, "/*") {
 			t.Errorf("%q became\n%s", before, after)
 		}
 	}
@@ -125,10 +124,8 @@ func TestOnlyTheHookItselfCountsAsOurs(t *testing.T) {
 		"/home/me/skerry-hook-logger --agent codex --silent": false,
 	} {
 		quoted, _ := json.Marshal(command)
-		if _, got := parse(
-			t,
-			`{"hooks":{"Stop":[{"hooks":[{"command":`+string(quoted)+`}]}]}}`,
-		).Position("Stop", false); got != ours {
+		d := parse(t, `{"hooks":{"Stop":[{"hooks":[{"command":`+string(quoted)+`}]}]}}`)
+		if _, got := d.Position("Stop", false); got != ours {
 			t.Errorf("%s: %v", command, got)
 		}
 	}
@@ -143,11 +140,8 @@ func TestKeepingPositions(t *testing.T) {
 	}
 	for _, text := range []string{before, removed} {
 		again := edit(t, text, install)
-		if at, _ := parse(
-			t,
-			again,
-		).Position("Stop", false); at != (settingsfile.Position{}) ||
-			strings.Contains(again, "/old/") {
+		at, _ := parse(t, again).Position("Stop", false)
+		if at != (settingsfile.Position{}) || strings.Contains(again, "/old/") {
 			t.Errorf("installing gave %s", again)
 		}
 	}
@@ -157,11 +151,12 @@ func TestKeepingPositions(t *testing.T) {
 	}
 }
 
-// settings makes files in any layout, with a numbered comment in some of the gaps.
+// settings generates a file in a random layout, with a unique comment in some of the gaps.
 func settings(t *rapid.T) (text string, comments []string) {
 	gap := func() string {
 		comment := "c" + strings.Repeat("!", len(comments)) + "."
-		switch space := rapid.SampledFrom([]string{"", "", " ", "\n", "\n  ", "\n\t", "//", "/*"}).Draw(t, "gap"); space {
+		space := rapid.SampledFrom([]string{"", "", " ", "\n", "\n  ", "\n\t", "//", "/*"}).Draw(t, "gap")
+		switch space {
 		case "//":
 			comments = append(comments, comment)
 			return " // " + comment + "\n"
@@ -174,7 +169,9 @@ func settings(t *rapid.T) (text string, comments []string) {
 	}
 	list := func(open, end string, least int, items ...func() string) string {
 		var parts []string
-		for _, item := range rapid.Permutation(items).Draw(t, "order")[:rapid.IntRange(least, len(items)).Draw(t, "count")] {
+		shuffled := rapid.Permutation(items).Draw(t, "order")
+		count := rapid.IntRange(least, len(items)).Draw(t, "count")
+		for _, item := range shuffled[:count] {
 			parts = append(parts, gap()+item()+gap())
 		}
 		if len(parts) > 0 && rapid.Bool().Draw(t, "trailing comma") {

@@ -10,13 +10,8 @@ import (
 func TestALongStringIsCutBetweenLettersWhereverItsEscapesFall(t *testing.T) {
 	const unit = `é\"\u00e9\\x`
 	for shift := range len(unit) {
-		long := `{"long":"` + strings.Repeat(
-			"a",
-			shift,
-		) + strings.Repeat(
-			unit,
-			bufferSize/4,
-		) + `","after":"kept \" too"}` + "\n"
+		text := strings.Repeat("a", shift) + strings.Repeat(unit, bufferSize/4)
+		long := `{"long":"` + text + `","after":"kept \" too"}` + "\n"
 		line, length, err := nextLine(bufio.NewReaderSize(strings.NewReader(long+"next\n"), bufferSize))
 		var got struct{ Long, After string }
 		if err == nil {
