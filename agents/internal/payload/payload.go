@@ -29,14 +29,23 @@ func Parse(data []byte) (Fields, error) {
 	return fields, err
 }
 
+// Get returns a field of any type. The empty name stands for a field that an agent does not have, and finds nothing.
+// Otherwise a model could send a field with an empty name, and have it shown in place of what will really happen.
+func (f Fields) Get(name string) any {
+	if name == "" {
+		return nil
+	}
+	return f[name]
+}
+
 // Text returns a string field.
 func (f Fields) Text(name string) string {
-	text, _ := f[name].(string)
+	text, _ := f.Get(name).(string)
 	return text
 }
 
 // ID returns a field that may be a string or a number.
-func (f Fields) ID(name string) string { return IDOf(f[name]) }
+func (f Fields) ID(name string) string { return IDOf(f.Get(name)) }
 
 // IDOf returns a value that may be a string or a number.
 func IDOf(value any) string {
@@ -49,14 +58,14 @@ func IDOf(value any) string {
 
 // Int returns a whole-number field.
 func (f Fields) Int(name string) int64 {
-	number, _ := f[name].(json.Number)
+	number, _ := f.Get(name).(json.Number)
 	n, _ := number.Int64()
 	return n
 }
 
 // Number returns a number field.
 func (f Fields) Number(name string) float64 {
-	number, _ := f[name].(json.Number)
+	number, _ := f.Get(name).(json.Number)
 	n, err := number.Float64()
 	if err != nil {
 		return 0
@@ -66,33 +75,33 @@ func (f Fields) Number(name string) float64 {
 
 // IsNumber reports whether a field is a number, which tells a zero from a missing field.
 func (f Fields) IsNumber(name string) bool {
-	_, is := f[name].(json.Number)
+	_, is := f.Get(name).(json.Number)
 	return is
 }
 
 // Flag returns a boolean field.
 func (f Fields) Flag(name string) bool {
-	on, _ := f[name].(bool)
+	on, _ := f.Get(name).(bool)
 	return on
 }
 
 // Object returns an object field.
 func (f Fields) Object(name string) Fields {
-	object, _ := f[name].(map[string]any)
+	object, _ := f.Get(name).(map[string]any)
 	return object
 }
 
 // Objects returns the objects in an array field.
 func (f Fields) Objects(name string) []Fields {
 	var objects []Fields
-	for _, object := range elements[map[string]any](f[name]) {
+	for _, object := range elements[map[string]any](f.Get(name)) {
 		objects = append(objects, object)
 	}
 	return objects
 }
 
 // Texts returns the strings in an array field.
-func (f Fields) Texts(name string) []string { return elements[string](f[name]) }
+func (f Fields) Texts(name string) []string { return elements[string](f.Get(name)) }
 
 func elements[T any](array any) []T {
 	items, _ := array.([]any)
@@ -110,7 +119,7 @@ func elements[T any](array any) []T {
 func (f Fields) Without(names ...string) Fields {
 	rest := maps.Clone(f)
 	for _, name := range names {
-		if _, isText := rest[name].(string); isText {
+		if _, isText := rest.Get(name).(string); isText {
 			delete(rest, name)
 		}
 	}

@@ -117,7 +117,7 @@ func (tool Tool) asEdit(hook payload.Hook, call core.Call, input payload.Fields,
 	path := input.Text(tool.Main)
 	rest := input.Without(tool.Main, tool.Content, tool.Old, tool.New)
 	edits := []payload.Fields{input}
-	list, _ := input[tool.List].([]any)
+	list, _ := input.Get(tool.List).([]any)
 	if objects := input.Objects(tool.List); len(list) > 0 && len(objects) == len(list) {
 		edits = objects
 		hasOtherFields := func(edit payload.Fields) bool { return len(edit.Without(tool.Old, tool.New)) > 0 }
@@ -147,7 +147,7 @@ func (tool Tool) editIn(fields payload.Fields) Edit {
 	return Edit{
 		Old:   fields.Text(tool.Old),
 		New:   cmp.Or(fields.Text(tool.New), fields.Text(tool.Content)),
-		Whole: tool.Content != "" && fields[tool.Content] != nil && fields[tool.Old] == nil,
+		Whole: fields.Get(tool.Content) != nil && fields.Get(tool.Old) == nil,
 	}
 }
 
