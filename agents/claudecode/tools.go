@@ -36,7 +36,8 @@ var plainTools = map[string]struct {
 func toolCall(hook payload.Hook) core.Call {
 	switch hook.Text("tool_name") {
 	case "Bash", "Monitor", "PowerShell", "Shell":
-		call := payload.CommandCall(hook.Fields)
+		call, input := payload.UnlistedCall(hook.Fields)
+		call = tools.Bash.AsCommand(call, input)
 		call.Foreign = call.Tool == "PowerShell"
 		call.Bash = call.Tool == "Bash" && runtime.GOOS == "windows"
 		return call

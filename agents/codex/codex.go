@@ -65,7 +65,7 @@ func toolCall(hook payload.Hook) core.Call {
 	call, input := payload.ToolCall(hook.Fields)
 	switch call.Tool {
 	case "Bash":
-		call = payload.AsCommand(call, input)
+		call = tools.Bash.AsCommand(call, input)
 		// For network access, Codex writes the description itself, and it names the host that is being asked for.
 		if strings.HasPrefix(call.Reason, "network-access") {
 			call.Input = input.Without("command").Listing()

@@ -3,7 +3,6 @@ package payload
 import (
 	"cmp"
 	"maps"
-	"strings"
 	"time"
 
 	"skerry/core"
@@ -120,20 +119,12 @@ func (h Hook) CommonEvent() core.Event {
 
 // ToolCall reads a call to any tool, with all of its input listed.
 func ToolCall(f Fields) (core.Call, Fields) {
-	call, input := unlistedCall(f)
-	return listed(call, input), input
+	call, input := UnlistedCall(f)
+	return WithListing(call, input), input
 }
 
-// CommandCall is [ToolCall] and then [AsCommand], without listing the input twice.
-func CommandCall(f Fields) core.Call {
-	call, input := unlistedCall(f)
-	if input.Text("command") == "" {
-		return listed(call, input)
-	}
-	return AsCommand(call, input)
-}
-
-func unlistedCall(f Fields) (core.Call, Fields) {
+// UnlistedCall is [ToolCall] without the listing, which is wasted work for a caller that makes its own.
+func UnlistedCall(f Fields) (core.Call, Fields) {
 	input := f.Object("tool_input")
 	if raw := f["tool_input"]; input == nil && raw != nil {
 		input = Fields{"input": raw}
@@ -141,27 +132,11 @@ func unlistedCall(f Fields) (core.Call, Fields) {
 	return core.Call{ID: f.ID("tool_use_id"), Tool: f.Text("tool_name"), Kind: core.CallOther}, input
 }
 
-func listed(call core.Call, input Fields) core.Call {
+// WithListing shows a call as its tool's name and all of its input.
+func WithListing(call core.Call, input Fields) core.Call {
 	call.Input = input.Listing()
 	call.Target = core.Headline(call.Tool)
 	call.Fingerprint = core.Digest(call.Tool, call.Input)
-	return call
-}
-
-// AsCommand shows a call as the shell command in its input.
-func AsCommand(call core.Call, input Fields) core.Call {
-	call.Command = input.Text("command")
-	if call.Command == "" {
-		return call
-	}
-	call.Kind, call.Reason = core.CallRun, input.Text("description")
-	call.Target = core.Headline(call.Command)
-	if strings.Contains(strings.TrimSpace(call.Command), "\n") {
-		call.Target += " …"
-	}
-	call.Input = input.Without("command", "description").Listing()
-	call.Fingerprint = core.Digest(call.Tool, call.Command, call.Input)
-	call.AsksMore = input.HasOtherThan("command", "description", "timeout", "run_in_background")
 	return call
 }
 

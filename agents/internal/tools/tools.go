@@ -37,6 +37,9 @@ var (
 	Search = Tool{Kind: core.CallSearch, Main: "pattern", Folder: "path"}
 )
 
+// Bash is the shell tool in Claude Code's hook format, which Codex uses too.
+var Bash = Tool{Kind: core.CallRun, Main: "command", Harmless: []string{"description", "timeout", "run_in_background"}}
+
 // Reads returns a tool that reads the file named in a field.
 func Reads(field string) Tool { return Tool{Kind: core.CallRead, Main: field} }
 
@@ -57,7 +60,7 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 		e.Call.Target = ""
 	case tool.Kind == "" || main == "": // the call stays a listing of its input
 	case tool.Kind == core.CallRun:
-		e.Call = tool.asCommand(call, input)
+		e.Call = tool.AsCommand(call, input)
 		if folder != "" {
 			e.Facts.Cwd = e.Cwd
 			e.Cwd = filepath.Clean(files.Under(e.Cwd, folder))
@@ -95,9 +98,13 @@ func addHomePath(call *core.Call, path, home string) {
 	}
 }
 
-// asCommand shows a call as the shell command in its input. The description is left out of the fingerprint, because it
-// is the model's prose, which changes from one try to the next and has no effect.
-func (tool Tool) asCommand(call core.Call, input payload.Fields) core.Call {
+// AsCommand shows a call as the shell command in its input, or as a listing if the input has no command.
+// The description is left out of the fingerprint, because it is the model's prose, which changes from one try to the
+// next and has no effect.
+func (tool Tool) AsCommand(call core.Call, input payload.Fields) core.Call {
+	if input.Text(tool.Main) == "" {
+		return payload.WithListing(call, input)
+	}
 	rest := input.Without(tool.Main, tool.Folder, "description")
 	call.Kind = core.CallRun
 	call.Command = input.Text(tool.Main)
