@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
@@ -17,6 +18,10 @@ import (
 // daySeconds is the time-out of hooks that wait for a person. It can be long, because the hook exits by itself when
 // Skerry stops answering.
 const daySeconds = 24 * 60 * 60
+
+// wakesSince is a version that is known to run an asyncRewake hook in the background. An older version would wait for
+// that hook.
+const wakesSince = "2.1.139"
 
 // hookEvents lists the events that Skerry subscribes to. An event that the installed version does not know stops Claude
 // Code at start-up, so each event has a version that is known to have it. Events that replace the agent's own work,
@@ -45,16 +50,8 @@ var hookEvents = []struct {
 	{name: "SessionEnd", since: "1.0.85", base: true, timeout: 3},
 }
 
-// wakesSince is a version that is known to run an asyncRewake hook in the background. An older version would wait for
-// that hook.
-const wakesSince = "2.1.139"
-
 // desktopFolders show that Claude Desktop is installed. Its Code tab reads the same settings as the terminal.
 var desktopFolders = []string{"Library/Application Support/Claude", ".config/Claude", "AppData/Roaming/Claude"}
-
-func configFolder(host adapter.Host) string {
-	return program.FolderPath(host, "CLAUDE_CONFIG_DIR", ".claude")
-}
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation {
@@ -74,21 +71,6 @@ func (a Agent) Find(ctx context.Context, host adapter.Host) adapter.Installation
 		SettingsFile: filepath.Join(folder, "settings.json"),
 		HookCommand:  dialect.HookCommand(host.Hook, name),
 		Shell:        string(dialect),
-	}
-}
-
-// Traits implements [adapter.Connector].
-func (Agent) Traits() core.Traits {
-	return core.Traits{
-		Tested:    "2.1.328",
-		Sessions:  true,
-		Steps:     true,
-		Edits:     true,
-		Plan:      true,
-		Tokens:    true,
-		Waiting:   true,
-		Questions: true,
-		Approvals: core.ApprovalsOn,
 	}
 }
 
@@ -167,4 +149,32 @@ func (a Agent) Examine(in adapter.Installation, settings []byte) adapter.Finding
 		findings.Obstacle = settingShapes(in.Version).Rejection(in.SettingsFile, fields, a.Identity().Label)
 	}
 	return findings
+}
+
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	stateFile := filepath.Join(host.UserHome, ".claude.json")
+	if host.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		stateFile = filepath.Join(filepath.Dir(in.SettingsFile), ".claude.json")
+	}
+	// The state file belongs to one machine, so it can name the hook by its full path on that machine.
+	command := mcpconfig.Command(shell.InHome(host.Hook, host.UserHome), a.Identity().Name)
+	server := struct {
+		Type    string   `json:"type"`
+		Command string   `json:"command"`
+		Args    []string `json:"args"`
+		Timeout int      `json:"timeout"` // in milliseconds
+	}{Type: "stdio", Command: command[0], Args: command[1:], Timeout: daySeconds * 1000}
+	var permissions []string
+	for _, tool := range core.ServerTools {
+		permissions = append(permissions, "mcp__"+core.ToolServer+"__"+tool)
+	}
+	return []adapter.Patch{
+		settingsfile.Patch(stateFile,
+			func(d *settingsfile.Document) error { return d.SetMember("mcpServers", core.ToolServer, server) },
+			func(d *settingsfile.Document) error { return d.RemoveMember("mcpServers", core.ToolServer) }),
+		settingsfile.Patch(in.SettingsFile,
+			func(d *settingsfile.Document) error { return d.AddTexts("permissions", "allow", permissions) },
+			func(d *settingsfile.Document) error { return d.RemoveTexts("permissions", "allow", permissions) }),
+	}
 }

@@ -7,7 +7,45 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/agents/internal/tools"
 	"skerry/core"
+	"skerry/core/adapter/hookwire"
 )
+
+// Decode implements [adapter.Agent].
+func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
+	hook, err := payload.ParseHook(call)
+	if err != nil {
+		return nil, err
+	}
+	guest, isGuest := asGuest(hook, call)
+	entrypoint := cmp.Or(call.Env["CLAUDE_CODE_ENTRYPOINT"], "cli")
+	switch {
+	case call.Event == idleEvent && !isGuest && entrypoint == "cli":
+		return []core.Event{hook.Event(core.Listening, "")}, nil
+	case call.Event == idleEvent:
+		return nil, nil // anything but Claude Code's terminal would wait for this hook to end
+	case call.Event == statusLineEvent:
+		return []core.Event{statusLine(hook)}, nil
+	case isGuest:
+		return Events(guest, ""), nil
+	}
+	if strings.HasPrefix(entrypoint, "claude-desktop") {
+		hook.Base.Facts.Label = "Claude Desktop"
+	}
+	return Events(hook, waitIn(entrypoint, hook.Base.Subagent)), nil
+}
+
+// waitIn says how a request waits in this kind of session. It returns "" if the request must not be held.
+func waitIn(entrypoint, subagent string) core.Wait {
+	switch {
+	case strings.HasPrefix(entrypoint, "sdk-"):
+		return "" // claude -p and the SDKs run without a person
+	case subagent != "":
+		return core.WaitHides // a background subagent's dialog opens only once the hook returns
+	case entrypoint == "cli":
+		return core.WaitBeside
+	}
+	return core.WaitUnknown
+}
 
 // Events decodes a hook in Claude Code's format. If wait is empty, a request is noted but never held.
 func Events(hook payload.Hook, wait core.Wait) []core.Event {

@@ -19,12 +19,6 @@ import (
 //go:embed plugin.js
 var script string
 
-func configFolder(host adapter.Host) string { return program.FolderPath(host, "CLINE_DIR", ".cline") }
-
-func extensionHooks(host adapter.Host) string {
-	return filepath.Join(host.UserHome, "Documents", "Cline", "Hooks")
-}
-
 func hasExtension(host adapter.Host) bool {
 	return slices.ContainsFunc(program.Editors, func(editor string) bool {
 		storage := filepath.Join(program.AppData(host), editor, "User", "globalStorage")
@@ -88,16 +82,4 @@ func forExtension(host adapter.Host, patch adapter.Patch) adapter.Patch {
 func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adapter.Patch {
 	path := filepath.Join(configFolder(host), "data", "settings", "cline_mcp_settings.json")
 	return mcpconfig.Patches(path, "mcpServers", host, a.Info.Name, payload.Fields{"timeout": 3600})
-}
-
-// OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string {
-	folder := configFolder(host)
-	return []string{
-		filepath.Join(folder, "plugins"),
-		filepath.Join(folder, "hooks"),
-		filepath.Join(folder, "data", "settings"),
-		extensionHooks(host),
-		".clinerules",
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
@@ -41,8 +42,6 @@ func hooksFor(in adapter.Installation) []settingsfile.Hook {
 	return hooks
 }
 
-func configFolder(host adapter.Host) string { return program.FolderPath(host, "CODEX_HOME", ".codex") }
-
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 	name := a.Identity().Name
@@ -55,21 +54,6 @@ func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
 		Hook:         host.Hook,
 		SettingsFile: filepath.Join(folder, "hooks.json"),
 		HookCommand:  shell.PowerShell.On(host.System()).HookCommand(host.Hook, name),
-	}
-}
-
-// Traits implements [adapter.Connector].
-func (Agent) Traits() core.Traits {
-	return core.Traits{
-		Tested:    "0.169.0",
-		Sessions:  true,
-		Steps:     true,
-		Edits:     true,
-		Plan:      true,
-		Tokens:    true,
-		Waiting:   true,
-		Questions: true,
-		Approvals: core.ApprovalsOn,
 	}
 }
 
@@ -136,4 +120,11 @@ func settingShapes(in adapter.Installation) settingsfile.Keys {
 		events[own.Event] = settingsfile.ListOf(group)
 	}
 	return settingsfile.Keys{"hooks": settingsfile.Object(events), "description": text}
+}
+
+// QuestionPatches implements [adapter.MCPConnector].
+func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []adapter.Patch {
+	path := filepath.Join(filepath.Dir(in.SettingsFile), "config.toml")
+	server := serverEntry{path: path, command: mcpconfig.Command(host.Hook, a.Identity().Name)}
+	return []adapter.Patch{{File: path, Apply: server.add, Revert: server.remove}}
 }

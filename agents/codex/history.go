@@ -241,14 +241,6 @@ func (d *historyDecoder) ran(call core.Call, output string, failed bool) (events
 	return append(events, toolEnded(call, output, failed))
 }
 
-func toolEnded(call core.Call, output string, failed bool) core.Event {
-	if failed {
-		call.Changes = nil
-		return core.Event{Kind: core.ToolFailed, Call: call, Text: output}
-	}
-	return core.Event{Kind: core.ToolFinished, Call: call, Text: output}
-}
-
 // traffic reads what went to and from the model.
 func (d *historyDecoder) traffic(body transcript.Record) []core.Event {
 	id := body.ID("call_id")

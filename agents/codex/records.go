@@ -2,10 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"skerry/agents/internal/payload"
@@ -42,19 +38,6 @@ func (Agent) TellsEnd(session core.Session) bool { return files.Exists(session.T
 
 // SpawnsOnYes implements [adapter.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
-
-// HasEnded implements [adapter.EndDetector]. The daemon keeps a lock file for each thread that it has loaded.
-func (Agent) HasEnded(session core.Session) bool {
-	if !session.Runner.Shared || homeOf(session) == "" {
-		return false
-	}
-	locks := filepath.Join(homeOf(session), "thread-writer-locks")
-	if _, err := os.Stat(locks); err != nil {
-		return false // older versions keep no locks
-	}
-	_, err := os.Stat(filepath.Join(locks, session.Native+".lock"))
-	return errors.Is(err, fs.ErrNotExist)
-}
 
 func recordEvent(record payload.Fields) core.Event {
 	switch record.Text("type") {

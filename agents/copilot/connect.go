@@ -7,7 +7,6 @@ import (
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/adapter"
@@ -16,10 +15,6 @@ import (
 )
 
 const daySeconds = 24 * 60 * 60
-
-func configFolder(host adapter.Host) string {
-	return program.FolderPath(host, "COPILOT_HOME", ".copilot")
-}
 
 var hookEvents = []string{
 	"userPromptSubmitted", "preToolUse", "permissionRequest", "notification", "postToolUse", "postToolUseFailure",
@@ -59,6 +54,3 @@ func (a Agent) QuestionPatches(host adapter.Host, _ adapter.Installation) []adap
 	extra := payload.Fields{"type": "local", "tools": []string{"*"}, "timeout": daySeconds * 1000}
 	return mcpconfig.Patches(path, "mcpServers", host, a.Info.Name, extra)
 }
-
-// OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".copilot"} }

@@ -1,18 +1,13 @@
 package copilot
 
 import (
-	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/transcript"
 	"skerry/core"
 	"skerry/core/adapter"
 	"skerry/platform/files"
-	"skerry/platform/pane"
 )
 
 // blockTimeout is how soon a Stop hook's block is followed by its prompt. No prompt comes if Copilot has had too many
@@ -117,42 +112,4 @@ func allowsAll(path string) (on bool) {
 		}
 	}
 	return on
-}
-
-// HasEnded implements [adapter.EndDetector]. No hook reports that the terminal has switched to another conversation,
-// which keys meant for this session would then reach.
-func (Agent) HasEnded(session core.Session) bool {
-	if session.Busy() || !session.Runner.InTerminal || !filepath.IsAbs(session.Transcript) {
-		return false
-	}
-	return openedAnother(session) || forked(session)
-}
-
-// openedAnother reports whether the session's process has opened another conversation since the session was last heard.
-func openedAnother(session core.Session) bool {
-	sessions := filepath.Dir(filepath.Dir(session.Transcript))
-	data, _ := files.Read(filepath.Join(sessions, "..", "open-sessions-state.json"), 1<<20)
-	open, _ := payload.Parse(data)
-	lock := "inuse." + strconv.Itoa(session.Runner.PID) + ".lock"
-	for id := range open {
-		openedAt, _ := time.Parse(time.RFC3339Nano, open.Object(id).Text("openedAt"))
-		openedSince := openedAt.After(session.HeardAt) && openedAt.Before(time.Now())
-		if openedSince && id != session.Native && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
-			return true
-		}
-	}
-	return false
-}
-
-// forked reports whether the session has been forked since it was last heard. openedAnother misses that, because a fork
-// is not listed as open until its first prompt.
-func forked(session core.Session) bool {
-	last := transcript.Last(session.Transcript)
-	at, _ := time.Parse(time.RFC3339Nano, last.Text("timestamp"))
-	return last.Object("data").Text("infoType") == "fork" && at.After(session.HeardAt)
-}
-
-func readPrompt(screen pane.Screen) (draft string, found bool) {
-	draft, found = program.TextInBox(screen, "─▄▀╻╹", "❯")
-	return draft, found && !strings.Contains(screen.Whole, "esc cancel")
 }

@@ -7,7 +7,6 @@ import (
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/adapter"
@@ -16,10 +15,6 @@ import (
 )
 
 const dayMilliseconds = 24 * 60 * 60 * 1000
-
-func configFolder(host adapter.Host) string {
-	return program.FolderPath(host, "GEMINI_CLI_HOME", "", ".gemini")
-}
 
 // Find implements [adapter.Connector]. The folder alone is no sign of Gemini CLI, because Antigravity uses it too.
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
@@ -64,6 +59,3 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 	extra := payload.Fields{"timeout": dayMilliseconds, "trust": true}
 	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Info.Name, extra)
 }
-
-// OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".gemini"} }

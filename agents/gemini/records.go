@@ -13,6 +13,14 @@ import (
 	"skerry/core/adapter"
 )
 
+// The pane's title starts with one of these, according to the state. The folder's name follows.
+const (
+	readyTitle   = "◇  Ready"
+	workingTitle = "✦"
+	silentTitle  = "⏲"
+	askingTitle  = "✋  Action Required"
+)
+
 const (
 	contextWindow = 1 << 20 // the size for Gemini models, which no record gives
 	titleEvery    = time.Second
@@ -97,6 +105,3 @@ func lastReply(path string) (reply string) {
 
 // SpawnsOnYes implements [adapter.ApprovalSpawner].
 func (Agent) SpawnsOnYes() {}
-
-// HasEnded implements [adapter.EndDetector]. Gemini CLI's process keeps running when its terminal closes.
-func (Agent) HasEnded(session core.Session) bool { return program.LostTerminal(session.Runner) }

@@ -5,7 +5,6 @@ import (
 
 	"skerry/agents/internal/mcpconfig"
 	"skerry/agents/internal/payload"
-	"skerry/agents/internal/program"
 	"skerry/agents/internal/settingsfile"
 	"skerry/core"
 	"skerry/core/adapter"
@@ -14,8 +13,6 @@ import (
 
 // dayMilliseconds is the hooks' time-out. Qwen Code reads a time-out of 1000 or more as milliseconds.
 const dayMilliseconds = 24 * 60 * 60 * 1000
-
-func configFolder(host adapter.Host) string { return program.FolderPath(host, "QWEN_HOME", ".qwen") }
 
 // Find implements [adapter.Connector].
 func (a Agent) Find(_ context.Context, host adapter.Host) adapter.Installation {
@@ -61,6 +58,3 @@ func (a Agent) QuestionPatches(host adapter.Host, in adapter.Installation) []ada
 	extra := payload.Fields{"timeout": dayMilliseconds, "trust": true, "alwaysLoadTools": true}
 	return mcpconfig.Patches(in.SettingsFile, "mcpServers", host, a.Info.Name, extra)
 }
-
-// OwnFiles implements [adapter.Connector].
-func (Agent) OwnFiles(host adapter.Host) []string { return []string{configFolder(host), ".qwen"} }

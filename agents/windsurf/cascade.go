@@ -18,10 +18,6 @@ const (
 	cascadeLabel = "Windsurf"
 )
 
-func cascadeFolder(host adapter.Host) string {
-	return filepath.Join(host.UserHome, ".codeium", "windsurf")
-}
-
 // ifCascade returns the patches only if Cascade is installed.
 func ifCascade(host adapter.Host, patches ...adapter.Patch) []adapter.Patch {
 	if files.Exists(cascadeFolder(host)) {

@@ -1,0 +1,20 @@
+package antigravity
+
+import (
+	"skerry/agents/internal/payload"
+	"skerry/core/adapter/hookwire"
+)
+
+// FollowUp implements [adapter.MessageReceiver].
+func (Agent) FollowUp(text string) hookwire.Reply {
+	return payload.Reply(payload.Fields{"decision": "continue", "reason": text})
+}
+
+// Brief implements [adapter.MessageReceiver].
+func (Agent) Brief(text string) hookwire.Reply {
+	return payload.Reply(payload.Fields{"injectSteps": []payload.Fields{{"userMessage": text}}})
+}
+
+// MostFollowUps implements [adapter.MessageReceiver]. Antigravity does not say which stops come after a follow-up, so
+// this cap is never reached.
+func (Agent) MostFollowUps() int { return 1 }

@@ -1,0 +1,22 @@
+package cursor
+
+import (
+	"skerry/agents/internal/payload"
+	"skerry/agents/internal/tools"
+	"skerry/core"
+	"skerry/core/adapter/hookwire"
+)
+
+// Encode implements [adapter.Approver]. An allow prints nothing, because Cursor's "allow" would not skip its own prompt
+// anyway.
+func (a Agent) Encode(_ hookwire.Call, d core.Decision) hookwire.Reply {
+	if d.Verdict == core.Allowed {
+		return hookwire.Reply{}
+	}
+	return a.Refuse(tools.RefusalReason(nil, d))
+}
+
+// Refuse implements [adapter.Approver].
+func (Agent) Refuse(reason string) hookwire.Reply {
+	return payload.Reply(payload.Fields{"permission": "deny", "user_message": reason, "agent_message": reason})
+}
