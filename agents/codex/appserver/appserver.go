@@ -93,7 +93,7 @@ func (c *Conn) receive(messages chan<- Message) {
 		m, _ := payload.Parse(frame)
 		switch {
 		case m.Text("method") == "":
-			// This is the answer to a call. The server's own requests have numbers as ids, which never equal Skerry's.
+			// A message without a method answers a call. The server's own requests have a separate series of ids.
 			if waiter, ok := c.pending.LoadAndDelete(m.ID("id")); ok {
 				waiter.(chan payload.Fields) <- m
 			}
