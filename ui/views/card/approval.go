@@ -7,7 +7,6 @@ import (
 
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/present"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/diffview"
 	"skerry/ui/widgets/theme"
@@ -18,49 +17,27 @@ const markRoom = 26
 // showApproval fills in a request that takes a yes or a no: a call, or a plan.
 func (c *Card) showApproval() {
 	p := c.host.Palette
-	r := c.request
-	lines := present.CallLines(r.Call, r.Cwd, r.Risks)
-	if r.Outlined {
-		lines = present.TextLines(translations.T("card.loading"), present.AsideLine)
-	} else if r.Kind == core.PlanKind {
-		lines = present.TextLines(r.Plan, present.ProseLine)
-	}
-	view := diffview.New(p, lines, c.host.Width, c.host.MaxRows)
+	view := diffview.New(p, c.content.Lines, c.host.Width, c.host.MaxRows)
 	parts := []fyne.CanvasObject{view}
-	for _, reason := range present.Risks(r.Risks) {
-		parts = append(
-			parts,
-			widgets.Row(
-				8,
-				widgets.NewIcon(widgets.Triangle, p.Coral),
-				widgets.Grow(widgets.Prose(reason, widgets.Body, p.Coral, c.host.Width-markRoom)),
-			),
-		)
+	for _, risk := range c.content.Risks {
+		text := widgets.Prose(risk, widgets.Body, p.Coral, c.host.Width-markRoom)
+		parts = append(parts, widgets.Row(8, widgets.NewIcon(widgets.Triangle, p.Coral), widgets.Grow(text)))
 	}
+	for _, note := range c.content.Notes {
+		parts = append(parts, widgets.Prose(note, widgets.Detail, p.Dim, c.host.Width))
+	}
+
 	details := widgets.Row(8, widgets.Space())
-	if r.Cwd != "" && r.Kind == core.Approval {
-		details = widgets.Row(
-			8,
-			widgets.Grow(
-				widgets.NewText(
-					translations.T("card.folder", "Path", present.SafeLine(present.PathTail(r.Cwd))),
-					widgets.Detail,
-					p.Dim,
-				),
-			),
-		)
+	if folder := c.content.ShortFolder; folder != "" {
+		details = widgets.Row(8, widgets.Grow(widgets.NewText(folder, widgets.Detail, p.Dim)))
 	}
-	switch rows, scrolls := view.Rows(); {
+	rows, scrolls := view.Rows()
+	lines := len(c.content.Lines)
+	switch {
 	case scrolls:
 		details.Add(widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber).Whole())
-	case len(lines) > 1 && r.Call.Command != "":
-		details.Add(widgets.NewText(translations.T("card.lines", "Count", len(lines)), widgets.Detail, p.Dim).Whole())
-	}
-	if r.Call.ByHand {
-		parts = append(parts, widgets.Prose(translations.T("card.overrides"), widgets.Detail, p.Dim, c.host.Width))
-	}
-	if r.AsksAgain {
-		parts = append(parts, widgets.NewText(translations.T("card.asksAgain"), widgets.Detail, p.Dim))
+	case lines > 1 && c.request.Call.Command != "":
+		details.Add(widgets.NewText(translations.T("card.lines", "Count", lines), widgets.Detail, p.Dim).Whole())
 	}
 	widgets.Fill(c.body, append(parts, details)...)
 	c.showButtons()
@@ -69,61 +46,41 @@ func (c *Card) showApproval() {
 func (c *Card) showButtons() {
 	p := c.host.Palette
 	keys := c.host.Shortcuts
-	no := translations.T("card.deny")
-	yes := translations.T("card.allow")
-	if c.request.Kind == core.PlanKind {
-		no = translations.T("card.sendBack")
-		yes = translations.T("card.approve")
-	}
-	if c.request.AsksAgain {
-		yes = translations.T("card.letThrough")
-	}
 	terminal := c.terminalButton("card.terminal")
-	deny := widgets.NewShortcutButton(p, no, keys.Deny, widgets.Ordinary, func() { c.answer(core.Deny{Request: c.ID()}) })
-	denyMore := widgets.NewIconButton(
-		p,
-		translations.T("card.denyMore"),
-		widgets.Down,
-		widgets.Ordinary,
-		func() { c.toggle(denyDrawer) },
-	)
-	allow := widgets.NewShortcutButton(
-		p,
-		yes,
-		keys.Allow,
-		widgets.Primary,
-		func() { c.answer(core.Allow{Request: c.ID()}) },
-	)
+	deny := widgets.NewShortcutButton(p, c.content.No, keys.Deny, widgets.Ordinary, func() {
+		c.answer(core.Deny{Request: c.ID()})
+	})
+	denyMore := c.drawerButton("card.denyMore", widgets.Ordinary, denyDrawer)
+	allow := widgets.NewShortcutButton(p, c.content.Yes, keys.Allow, widgets.Primary, func() {
+		c.answer(core.Allow{Request: c.ID()})
+	})
 	c.refusals = []widgets.Button{terminal, deny, denyMore}
 	c.approvals = []widgets.Button{allow}
 	allowing := widgets.Row(2, allow.Tile)
-	if c.request.Kind == core.Approval {
-		more := widgets.NewIconButton(
-			p,
-			translations.T("card.allowMore"),
-			widgets.Down,
-			widgets.Primary,
-			func() { c.toggle(allowDrawer) },
-		)
-		c.approvals = append(c.approvals, more)
-		allowing.Add(more.Tile)
+	if c.content.CanAllowMore {
+		allowMore := c.drawerButton("card.allowMore", widgets.Primary, allowDrawer)
+		c.approvals = append(c.approvals, allowMore)
+		allowing.Add(allowMore.Tile)
 	}
 	denying := widgets.Row(2, deny.Tile, denyMore.Tile)
-	if theme.Touch { // as far apart as they can be
-		widgets.Fill(
-			c.footer,
-			widgets.Grow(widgets.Column(4, terminal.Tile, widgets.Row(0, denying, widgets.Space(), allowing))),
-		)
-	} else {
-		if terminal.MinSize().Width+denying.MinSize().Width+allowing.MinSize().Width > footerWidth { // as in German
-			terminal = c.terminalButton("way.terminal")
-			c.refusals[0] = terminal
-		}
-		widgets.Fill(c.footer, terminal.Tile, widgets.Space(), denying, allowing)
+	if theme.Touch {
+		answers := widgets.Row(0, denying, widgets.Space(), allowing) // as far apart as they can be
+		widgets.Fill(c.footer, widgets.Grow(widgets.Column(4, terminal.Tile, answers)))
+		return
 	}
+	if terminal.MinSize().Width+denying.MinSize().Width+allowing.MinSize().Width > footerWidth { // as in German
+		terminal = c.terminalButton("way.terminal")
+		c.refusals[0] = terminal
+	}
+	widgets.Fill(c.footer, terminal.Tile, widgets.Space(), denying, allowing)
 }
 
-// showAlike offers to answer identical requests together. The buttons are for those that are counted on them, and no later one.
+func (c *Card) drawerButton(key string, weight widgets.Weight, kind drawerKind) widgets.Button {
+	return widgets.NewIconButton(c.host.Palette, translations.T(key), widgets.Down, weight, func() { c.toggle(kind) })
+}
+
+// showAlike offers to answer identical requests together. The buttons answer only the requests that their labels
+// count, and none that comes later.
 func (c *Card) showAlike() {
 	p := c.host.Palette
 	ids := append(slices.Clone(c.alike), c.ID())

@@ -51,6 +51,7 @@ type Card struct {
 	*fyne.Container
 	host    Host
 	request core.Request
+	content present.Card
 
 	wish, body, footer, drawer, together *fyne.Container
 	deadline, remark                     *widgets.Text
@@ -155,14 +156,11 @@ func (c *Card) loaded(whole core.Request, err error) {
 func (c *Card) show(request core.Request) {
 	p := c.host.Palette
 	c.request = request
-	reason := present.SafeLine(core.Headline(request.Call.Reason))
-	if request.Subagent != "" {
-		reason = present.Join(translations.T("card.subagent"), reason)
-	}
-	widgets.Fill(
-		c.wish,
+	c.content = present.CardOf(request)
+	reason := present.Join(c.content.Origin, c.content.Reason)
+	widgets.Fill(c.wish,
 		widgets.NewIcon(widgets.Diamond, p.Amber),
-		widgets.NewText(present.Wish(request), widgets.Strong, p.Amber),
+		widgets.NewText(c.content.Wish, widgets.Strong, p.Amber),
 		widgets.Grow(widgets.NewText(reason, widgets.Body, p.Dim)),
 		c.deadline,
 	)
@@ -266,6 +264,6 @@ func (c *Card) terminalButton(label string) widgets.Button {
 			c.host.Jump(c.request.Session, func(error) {}) // the user knows where it is, if Skerry does not
 		}
 	})
-	widgets.ShowIf(c.request.Wait != core.WaitAlone && !c.request.AfterTurn(), button.Tile)
+	widgets.ShowIf(c.content.CanReturn, button.Tile)
 	return button
 }

@@ -51,37 +51,24 @@ func (c *Card) toggle(kind drawerKind) {
 
 func (c *Card) fillAllowDrawer() {
 	p := c.host.Palette
-	standing := c.request.Suggested
-	scope := translations.T("card.scopeCall")
-	if c.request.Call.OnlyEdits() {
-		scope = translations.T("card.scopeFiles", "Count", len(c.request.Call.Changes))
-	}
+	scope := widgets.NewText(c.content.SessionScope, widgets.Detail, p.Dim)
 	session := widgets.NewButton(p, translations.T("card.allowSession"), widgets.Ordinary, func() {
 		c.answer(core.Allow{Request: c.ID(), ForSession: true})
 	})
-	widgets.Fill(
-		c.drawer,
-		widgets.Wrap(c.host.Width, 12, widgets.Space(), widgets.NewText(scope, widgets.Detail, p.Dim), session.Tile),
-	)
-	if len(standing.Allow) > 0 {
-		c.drawer.Add(
-			c.always(translations.T("card.alwaysAllow"), standing.Allow, standing.Wider, func() string { return "" }),
-		)
-	} else if standing.WhyNot != nil {
-		c.drawer.Add(
-			widgets.NewText(present.Problem(core.NewMessage("card.noAlways", "Cause", standing.WhyNot)), widgets.Detail, p.Dim),
-		)
+	widgets.Fill(c.drawer, widgets.Wrap(c.host.Width, 12, widgets.Space(), scope, session.Tile))
+	if suggested := c.request.Suggested; len(suggested.Allow) > 0 {
+		noReason := func() string { return "" }
+		c.drawer.Add(c.always(translations.T("card.alwaysAllow"), suggested.Allow, suggested.Wider, noReason))
+	}
+	if c.content.WhyNoRule != "" {
+		c.drawer.Add(widgets.NewText(c.content.WhyNoRule, widgets.Detail, p.Dim))
 	}
 }
 
 func (c *Card) fillDenyDrawer() *field {
-	hint := translations.T("card.reasonHint")
-	label := translations.T("card.denyReason")
-	if c.request.Kind == core.PlanKind {
-		hint = translations.T("card.feedbackHint")
-		label = translations.T("card.sendFeedback")
-	}
-	reason, row := c.newField(hint, label, func(text string) { c.answer(core.Deny{Request: c.ID(), Reason: text}) })
+	reason, row := c.newField(c.content.DenyHint, c.content.DenyLabel, func(text string) {
+		c.answer(core.Deny{Request: c.ID(), Reason: text})
+	})
 	reason.escaped = func() { c.toggle(denyDrawer) }
 	widgets.Fill(c.drawer, row)
 	if rules := c.request.Suggested.Deny; len(rules) > 0 {
@@ -135,11 +122,8 @@ func rulesView(p *theme.Palette, rules []core.Rule, width float32) fyne.CanvasOb
 	}
 	view := diffview.New(p, lines, width, ruleRows)
 	if rows, scrolls := view.Rows(); scrolls {
-		return widgets.Column(
-			4,
-			view,
-			widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber),
-		)
+		hint := widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber)
+		return widgets.Column(4, view, hint)
 	}
 	return view
 }
@@ -158,7 +142,8 @@ func (c *Card) newField(hint, label string, submit func(string)) (*field, fyne.C
 	f.PlaceHolder = hint
 	f.Wrapping = fyne.TextWrap(fyne.TextTruncateClip)
 	f.OnSubmitted = submit
-	f.OnChanged, f.pressed = func(string) { c.extend() }, func() { c.takeKeyboard(f) }
+	f.OnChanged = func(string) { c.extend() }
+	f.pressed = func() { c.takeKeyboard(f) }
 	button := widgets.NewButton(p, label, widgets.Ordinary, func() { submit(f.Text) })
 	return f, widgets.Row(8, widgets.Grow(container.NewThemeOverride(f, theme.Theme{Palette: p})), button.Tile)
 }

@@ -1,6 +1,8 @@
 package card
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
@@ -33,18 +35,17 @@ func NewNotice(host Host, notice core.Notice) fyne.CanvasObject {
 		title = translations.T("notice.rule-offered")
 		ink = p.Text
 		buttons.Add(button(translations.T("notice.decline"), widgets.Quiet, core.DismissNotice{Notice: id}))
-		buttons.Add(
-			button(translations.T("card.alwaysAllow"), widgets.Ordinary, core.ChangeRules{Add: []core.Rule{notice.Rule}}),
-		)
+		save := core.ChangeRules{Add: []core.Rule{notice.Rule}}
+		buttons.Add(button(translations.T("card.alwaysAllow"), widgets.Ordinary, save))
 	} else {
 		// Removing stands where Allow does on a request, since a stray click is safe there.
 		buttons.Add(button(translations.T("notice.keep"), widgets.Ordinary, core.DismissNotice{Notice: id}))
 		buttons.Add(button(translations.T("notice.remove"), widgets.Ordinary, core.ChangeRules{Remove: []string{id}}))
 	}
-	return widgets.Column(
-		12,
-		widgets.Row(8, widgets.NewIcon(widgets.Diamond, ink), widgets.Grow(widgets.NewText(title, widgets.Strong, ink))),
-		rulesView(p, []core.Rule{notice.Rule}, host.Width),
-		buttons,
-	)
+	return widgets.Column(12, heading(title, ink), rulesView(p, []core.Rule{notice.Rule}, host.Width), buttons)
+}
+
+func heading(title string, ink color.NRGBA) fyne.CanvasObject {
+	text := widgets.NewText(title, widgets.Strong, ink)
+	return widgets.Row(8, widgets.NewIcon(widgets.Diamond, ink), widgets.Grow(text))
 }

@@ -18,49 +18,25 @@ func offer(host Host, title, text string, buttons ...widgets.Button) fyne.Canvas
 		host.After(SettleTime, func() { button.Enable(true) })
 		row.Add(button.Tile)
 	}
-	return widgets.Column(
-		12,
-		widgets.Row(
-			8,
-			widgets.NewIcon(widgets.Diamond, p.Text),
-			widgets.Grow(widgets.NewText(title, widgets.Strong, p.Text)),
-		),
-		widgets.Prose(text, widgets.Body, p.Dim, host.Width),
-		row,
-	)
+	return widgets.Column(12, heading(title, p.Text), widgets.Prose(text, widgets.Body, p.Dim, host.Width), row)
 }
 
-// NewMeeting asks whether agents may share context. No stands where Allow does on a request, since a stray click is safe there.
+// NewMeeting asks whether agents may share context. No stands where Allow does on a request, since a stray click is
+// safe there.
 func NewMeeting(host Host, meeting core.SharedCheckout) fyne.CanvasObject {
 	answer := func(key string, share bool) widgets.Button {
-		return widgets.NewButton(
-			host.Palette,
-			translations.T(key),
-			widgets.Ordinary,
-			func() { host.Send(core.SetSharing(share), nil) },
-		)
+		send := func() { host.Send(core.SetSharing(share), nil) }
+		return widgets.NewButton(host.Palette, translations.T(key), widgets.Ordinary, send)
 	}
-	return offer(
-		host,
-		translations.T("setting.share_context"),
-		present.SharedCheckout(meeting),
-		answer("share.yes", true),
-		answer("share.no", false),
-	)
+	title := translations.T("setting.share_context")
+	return offer(host, title, present.SharedCheckout(meeting), answer("share.yes", true), answer("share.no", false))
 }
 
 // NewLimitHit offers to hand off a session that its plan has stopped.
 func NewLimitHit(host Host, session *core.Session, decline, handOff func()) fyne.CanvasObject {
-	return offer(
-		host,
-		present.Join(translations.T("handoff.limitTitle", "Agent", session.Label)),
-		present.Join(present.Project(session), session.Title, session.Result),
-		widgets.NewButton(
-			host.Palette,
-			translations.T("wizard.skip"),
-			widgets.Quiet,
-			decline,
-		),
-		widgets.NewButton(host.Palette, translations.T("handoff.button"), widgets.Primary, handOff),
-	)
+	title := present.Join(translations.T("handoff.limitTitle", "Agent", session.Label))
+	text := present.Join(present.Project(session), session.Title, session.Result)
+	skip := widgets.NewButton(host.Palette, translations.T("wizard.skip"), widgets.Quiet, decline)
+	accept := widgets.NewButton(host.Palette, translations.T("handoff.button"), widgets.Primary, handOff)
+	return offer(host, title, text, skip, accept)
 }

@@ -30,7 +30,7 @@ type asking struct {
 	text    *field
 }
 
-func (a *asking) question() core.Question { return a.card.request.Questions[len(a.answers)] }
+func (a *asking) question() present.Question { return a.card.content.Questions[len(a.answers)] }
 
 func (a *asking) show() {
 	c := a.card
@@ -39,10 +39,8 @@ func (a *asking) show() {
 	a.picked = make([]bool, len(q.Options))
 	a.options = nil
 	a.text = nil
-	list := widgets.Column(
-		4,
-		widgets.Pad(4, 0, widgets.Prose(present.SafeText(q.Text), widgets.Title, p.Text, c.host.Width-8)),
-	)
+	text := widgets.Prose(q.Text, widgets.Title, p.Text, c.host.Width-8)
+	list := widgets.Column(4, widgets.Pad(4, 0, text))
 	for i, option := range q.Options {
 		list.Add(a.optionTile(i, option))
 	}
@@ -60,15 +58,10 @@ func (a *asking) show() {
 	c.approvals = nil
 	footer := []fyne.CanvasObject{terminal.Tile, widgets.Space(), widgets.NewText(a.hint(), widgets.Detail, p.Dim)}
 	if len(a.answers) > 0 {
-		footer = append(
-			footer,
-			widgets.NewButton(
-				p,
-				translations.T("card.back"),
-				widgets.Ordinary,
-				func() { a.turnTo(a.answers[:len(a.answers)-1]) },
-			).Tile,
-		)
+		back := widgets.NewButton(p, translations.T("card.back"), widgets.Ordinary, func() {
+			a.turnTo(a.answers[:len(a.answers)-1])
+		})
+		footer = append(footer, back.Tile)
 	}
 	widgets.Fill(c.footer, footer...)
 	c.settle()
@@ -87,38 +80,27 @@ func (a *asking) hint() string {
 	return strings.Join(hints, " · ")
 }
 
-func (a *asking) optionTile(i int, option core.Option) *widgets.Tile {
+func (a *asking) optionTile(i int, option present.Option) *widgets.Tile {
 	c := a.card
 	p := a.card.host.Palette
 	width := c.host.Width - optionInset
-	text := widgets.Column(2, widgets.Prose(present.SafeLine(option.Label), widgets.Body, p.Text, width))
+	text := widgets.Column(2, widgets.Prose(option.Label, widgets.Body, p.Text, width))
 	if option.Description != "" {
-		text.Add(widgets.Prose(present.SafeLine(option.Description), widgets.Detail, p.Dim, width))
+		text.Add(widgets.Prose(option.Description, widgets.Detail, p.Dim, width))
 	}
 	tick := widgets.NewIcon(widgets.Ring, p.Faint)
 	widgets.ShowIf(a.question().Several, tick)
-	tile := widgets.NewTile(
-		p,
-		widgets.Pad(
-			8,
-			12,
-			widgets.Row(
-				8,
-				widgets.AtLeast(10, 0, widgets.NewText(strconv.Itoa(i+1), widgets.Detail, p.Dim).Whole()),
-				widgets.Grow(text),
-				tick,
-			),
-		),
-		nil,
-	)
-	tile.Name = option.Label
+	number := widgets.NewText(strconv.Itoa(i+1), widgets.Detail, p.Dim).Whole()
+	row := widgets.Row(8, widgets.AtLeast(10, 0, number), widgets.Grow(text), tick)
+	tile := widgets.NewTile(p, widgets.Pad(8, 12, row), nil)
+	tile.Name = option.Value
 	tile.SetTones(p.Panel, p.Hover)
 	page := len(a.answers)
 	tile.OnTapped = func() {
 		switch {
 		case c.settling.Pending() || page != len(a.answers):
 		case !a.question().Several:
-			a.give(option.Label)
+			a.give(option.Value)
 		default:
 			a.picked[i] = !a.picked[i]
 			if a.picked[i] {
@@ -162,7 +144,7 @@ func (a *asking) submit(typed string) {
 	var parts []string
 	for i, option := range a.question().Options {
 		if a.picked[i] {
-			parts = append(parts, option.Label)
+			parts = append(parts, option.Value)
 		}
 	}
 	typed = strings.TrimSpace(typed)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
 )
 
@@ -34,14 +33,14 @@ func linesOf(all []present.Line) []Line {
 	return lines
 }
 
-// A Card is a whole request.
+// A Card is a [present.Card] in the form that the page's scripts read.
 type Card struct {
 	Wish, Reason, Yes, No string
 	Kind                  core.RequestKind
 	Lines                 []Line
 	Risks, Notes          []string
-	Questions             []Question
-	// Returns says that it can go back to the agent's own prompt.
+	Questions             []present.Question
+	// Returns says that the request can be handed back to the agent's own prompt.
 	Returns     bool
 	Allow, Deny Always
 }
@@ -51,16 +50,6 @@ type Always struct {
 	Rules []core.Rule
 	Words []string
 }
-
-// A Question has its options' own labels as their values.
-type Question struct {
-	Text              string
-	Options           []Option
-	Several, FreeText bool
-}
-
-// An Option is one answer.
-type Option struct{ Value, Label, Description string }
 
 func alwaysOf(rules []core.Rule) (always Always) {
 	always.Rules = rules
@@ -74,45 +63,23 @@ func alwaysOf(rules []core.Rule) (always Always) {
 }
 
 func cardOf(r core.Request) Card {
-	c := Card{
-		Wish: present.Wish(
-			r,
-		),
-		Reason: present.SafeLine(core.Headline(r.Call.Reason)),
-		Yes:    translations.T("card.allow"),
-		No:     translations.T("card.deny"),
-		Kind:   r.Kind,
-		Risks:  present.Risks(r.Risks),
-		Lines: linesOf(
-			present.CallLines(r.Call, r.Cwd, r.Risks),
-		),
-		Returns: r.Wait != core.WaitAlone && !r.AfterTurn(),
-		Allow:   alwaysOf(r.Suggested.Allow),
-		Deny:    alwaysOf(r.Suggested.Deny),
+	card := present.CardOf(r)
+	notes := card.Notes
+	if card.Folder != "" {
+		notes = append([]string{card.Folder}, notes...)
 	}
-	if r.Kind == core.PlanKind {
-		c.Lines = linesOf(present.TextLines(r.Plan, present.ProseLine))
-		c.Yes = translations.T("card.approve")
-		c.No = translations.T("card.sendBack")
-	} else if r.Kind == core.Approval && r.Cwd != "" {
-		c.Notes = append(c.Notes, translations.T("card.folder", "Path", present.SafeLine(r.Cwd)))
+	return Card{
+		Wish:      card.Wish,
+		Reason:    card.Reason,
+		Yes:       card.Yes,
+		No:        card.No,
+		Kind:      r.Kind,
+		Lines:     linesOf(card.Lines),
+		Risks:     card.Risks,
+		Notes:     notes,
+		Questions: card.Questions,
+		Returns:   card.CanReturn,
+		Allow:     alwaysOf(r.Suggested.Allow),
+		Deny:      alwaysOf(r.Suggested.Deny),
 	}
-	if r.Call.ByHand {
-		c.Notes = append(c.Notes, translations.T("card.overrides"))
-	}
-	if r.AsksAgain {
-		c.Yes = translations.T("card.letThrough")
-		c.Notes = append(c.Notes, translations.T("card.asksAgain"))
-	}
-	for _, q := range r.Questions {
-		question := Question{Text: present.SafeText(q.Text), Several: q.Several, FreeText: q.FreeText}
-		for _, option := range q.Options {
-			question.Options = append(
-				question.Options,
-				Option{option.Label, present.SafeLine(option.Label), present.SafeLine(option.Description)},
-			)
-		}
-		c.Questions = append(c.Questions, question)
-	}
-	return c
 }
