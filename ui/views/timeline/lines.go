@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"strings"
+	"time"
 
 	"skerry/core"
 	"skerry/platform/files"
@@ -29,7 +30,7 @@ type key struct {
 	kind, result   core.EventKind
 	text           string
 	opened         *details
-	after, before  core.EventKind
+	previous, next core.EventKind // the kinds of the entries around it
 	running, found bool
 	newestPlan     bool
 }
@@ -60,10 +61,10 @@ func (v *View) keyOf(i int) key {
 		k.text = string(e.Settlement.Outcome)
 	}
 	if i > 0 {
-		k.after = v.entries[i-1].Kind
+		k.previous = v.entries[i-1].Kind
 	}
 	if i+1 < len(v.entries) {
-		k.before = v.entries[i+1].Kind
+		k.next = v.entries[i+1].Kind
 	}
 	k.running = e.Kind == core.ToolStarted && e.Result == nil && v.session.State == core.Working &&
 		v.session.Step == core.Step{Kind: e.Call.Kind, Target: e.Call.Target}
@@ -97,15 +98,15 @@ func (v *View) arriving(s core.Streaming) []textview.Line {
 
 func (v *View) linesOf(e core.Entry, k key) []textview.Line {
 	switch {
-	case e.Kind == core.Prompted || e.Kind == core.Replied:
+	case present.IsMessage(e):
 		return v.said(e, k)
-	case e.Call.Kind == core.CallPlan && k.before == core.PlanSet:
+	case e.Call.Kind == core.CallPlan && k.next == core.PlanSet:
 		return nil // the plan says it better
-	case e.Kind == core.ToolStarted && e.Result == nil && k.before == core.Asked && !k.running:
-		return nil // and so does the request
+	case present.RepeatedByRequest(e, k.next) && !k.running:
+		return nil
 	}
 	line := v.summary(e, k)
-	if k.after == core.Prompted || k.after == core.Replied {
+	if k.previous == core.Prompted || k.previous == core.Replied {
 		line.Gap = detailGap
 	}
 	lines := []textview.Line{line}
@@ -118,46 +119,32 @@ func (v *View) linesOf(e core.Entry, k key) []textview.Line {
 	return lines
 }
 
-func (v *View) said(e core.Entry, k key) (lines []textview.Line) {
+func (v *View) said(e core.Entry, k key) []textview.Line {
 	p := v.palette
 	text := e.Text
-	folded := e.Kind == core.Prompted && strings.Contains(text, core.BriefMark)
-	if folded {
-		text, _, _ = strings.Cut(text, "\n\n")
+	folded := false
+	if e.Kind == core.Prompted {
+		text, folded = present.FoldBrief(text)
 	}
+	label := "timeline.showAll"
 	if k.opened != nil {
 		text = k.opened.call.Text
+		label = "timeline.showLess"
 	}
 	if folded {
 		text = present.Editable(text)
 	}
+	var lines []textview.Line
 	if e.Kind == core.Replied {
 		lines = textview.Markdown(p, text)
 		if len(lines) > 0 {
 			lines[0].Gap = replyGap
 		}
 	} else {
-		for line := range strings.Lines(text) {
-			lines = append(
-				lines,
-				textview.Text(
-					present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")),
-					widgets.Body,
-					p.Text,
-				),
-			)
-		}
-		lines = textview.Boxed(lines, p.Raised, 0, promptGap)
-		if len(lines) > 0 {
-			lines[0].Trail = present.When(e.At, v.env.Now())
-		}
+		lines = v.prompt(text, e.At)
 	}
 	if e.HasBody || folded {
-		more := textview.Text(
-			translations.T(map[bool]string{true: "timeline.showAll", false: "timeline.showLess"}[k.opened == nil]),
-			widgets.Body,
-			p.Dim,
-		)
+		more := textview.Text(translations.T(label), widgets.Body, p.Dim)
 		more.Tap = func() { v.toggle(e) }
 		more.Roomy = true
 		lines = append(lines, more)
@@ -165,16 +152,24 @@ func (v *View) said(e core.Entry, k key) (lines []textview.Line) {
 	return lines
 }
 
+func (v *View) prompt(text string, at time.Time) []textview.Line {
+	var lines []textview.Line
+	for line := range strings.Lines(text) {
+		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
+		lines = append(lines, textview.Text(present.SafeLine(line), widgets.Body, v.palette.Text))
+	}
+	lines = textview.Boxed(lines, v.palette.Raised, 0, promptGap)
+	if len(lines) > 0 {
+		lines[0].Trail = present.When(at, v.env.Now())
+	}
+	return lines
+}
+
 func (v *View) summary(e core.Entry, k key) textview.Line {
 	p := v.palette
-	text := present.Entry(e)
-	switch {
-	case k.running:
+	text := present.Summary(e, k.previous == core.Replied)
+	if k.running {
 		text = present.Step(v.session.Step)
-	case e.Kind == core.TurnDone && e.Warning != nil:
-		text = present.Problem(e.Warning)
-	case e.Kind == core.TurnDone && k.after == core.Replied:
-		text = translations.T("entry.turn-done")
 	}
 	line := textview.Text(text, widgets.Body, p.Dim)
 	line.Indent = indent
@@ -188,7 +183,10 @@ func (v *View) summary(e core.Entry, k key) textview.Line {
 	case core.ToolStarted, core.ToolFinished, core.ToolFailed, core.Asked, core.PlanSet, core.FilesChanged:
 		line.Tap = func() { v.toggle(e) }
 	case core.Warned, core.Noted, core.TurnFailed:
-		line.OneRow, line.Roomy, line.Gap, line.Spans[0].Ink = false, false, detailGap, p.Text
+		line.OneRow = false
+		line.Roomy = false
+		line.Gap = detailGap
+		line.Spans[0].Ink = p.Text
 	case core.TurnDone:
 		line.Trail = present.When(e.At, v.env.Now())
 	default:
@@ -204,7 +202,7 @@ func (v *View) mark(e core.Entry, k key) (widgets.Shape, color.NRGBA) {
 	switch {
 	case k.running:
 		return widgets.Dot, p.Blue
-	case e.Kind == core.TurnFailed || e.Kind == core.ToolFailed || k.result == core.ToolFailed:
+	case present.Failed(e):
 		return widgets.Triangle, p.Coral
 	case e.Warning != nil:
 		return widgets.Triangle, p.Amber
@@ -216,7 +214,7 @@ func (v *View) mark(e core.Entry, k key) (widgets.Shape, color.NRGBA) {
 		return widgets.Diamond, p.Faint
 	case (k.opened != nil) != k.newestPlan:
 		return widgets.Down, p.Faint
-	case e.Call.Kind != "" || e.Kind == core.PlanSet || e.Kind == core.FilesChanged || e.HasBody || e.Relation.Session != "":
+	case e.Call.Kind != "", e.Kind == core.PlanSet, e.Kind == core.FilesChanged, e.HasBody, e.Relation.Session != "":
 		return widgets.Right, p.Faint
 	}
 	return widgets.Speck, p.Faint
@@ -234,7 +232,9 @@ func (v *View) plan(items []core.PlanItem, left float32) (lines []textview.Line)
 			line.Mark = widgets.Tick
 			line.MarkInk = p.Green
 		case core.PlanActive:
-			line.Mark, line.MarkInk, line.Spans[0].Ink = widgets.Right, p.Blue, p.Text
+			line.Mark = widgets.Right
+			line.MarkInk = p.Blue
+			line.Spans[0].Ink = p.Text
 		default:
 		}
 		lines = append(lines, line)
@@ -249,16 +249,14 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 		return textview.Language{}.Lines(p, firstLines(text), ink)
 	}
 	call := d.call.Call
-	add(append(textview.LanguageNamed("bash").Lines(p, firstLines(call.Command), p.Text), verbatim(call.Input, p.Dim)...))
+	command := textview.LanguageNamed("bash").Lines(p, firstLines(call.Command), p.Text)
+	add(append(command, verbatim(call.Input, p.Dim)...))
 	changes := append(append([]core.FileChange{}, call.Changes...), d.result.Call.Changes...)
 	for _, change := range changes {
 		change.Path = files.NameIn(v.session.Root, change.Path)
 		heading := textview.Text(present.FileHeading(change), widgets.Detail, p.Dim)
-		add(
-			append(
-				[]textview.Line{heading},
-				textview.NewDiff(p, textview.LanguageOf(change.Path), firstLines(change.Diff), p.Panel).All()...),
-		)
+		diff := textview.NewDiff(p, textview.LanguageOf(change.Path), firstLines(change.Diff), p.Panel)
+		add(append([]textview.Line{heading}, diff.All()...))
 	}
 	if len(changes) == 0 {
 		add(verbatim(strings.Join(e.Call.Files, "\n"), p.Dim))
@@ -270,14 +268,13 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 	}
 	if e.Relation.Session != "" && v.OpenSession != nil {
 		link := textview.Text(translations.T("tie.open"), widgets.Body, p.Text)
-		link.Indent, link.Roomy, link.Tap = left, true, func() { v.OpenSession(e.Relation.Session) }
+		link.Indent = left
+		link.Roomy = true
+		link.Tap = func() { v.OpenSession(e.Relation.Session) }
 		lines = append(lines, link)
 	}
-	about := textview.Text(
-		present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At)),
-		widgets.Detail,
-		p.Dim,
-	)
+	source := present.Join(present.Provenance(e.Settlement), e.Call.Tool, present.Moment(e.At))
+	about := textview.Text(source, widgets.Detail, p.Dim)
 	about.Indent = left
 	about.Gap = detailGap
 	return append(lines, about)
@@ -287,7 +284,7 @@ func firstLines(text string) string {
 	count, end := 0, 0
 	for line := range strings.Lines(text) {
 		count++
-		end = end + len(line)
+		end += len(line)
 		if count == maxDetail && end < len(text) {
 			return text[:end] + " " + translations.T("timeline.moreLines", "N", strings.Count(text[end:], "\n"))
 		}

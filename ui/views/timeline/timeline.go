@@ -148,8 +148,11 @@ func (v *View) fetch(through *widgets.Fetch[core.TimelinePage], q core.Timeline,
 		note := ""
 		if err != nil {
 			note = present.Problem(err)
-		} else if take(page); len(v.entries) == 0 {
-			note = translations.T("timeline.empty")
+		} else {
+			take(page)
+			if len(v.entries) == 0 {
+				note = translations.T("timeline.empty")
+			}
 		}
 		if note != v.note.String() {
 			v.say(note)
@@ -245,12 +248,13 @@ func (v *View) open(e core.Entry, grown func()) {
 		if from == nil {
 			return
 		}
-		*into(opened[e.Seq]) = (core.Body{Text: from.Text, Call: from.Call})
+		*into(opened[e.Seq]) = core.Body{Text: from.Text, Call: from.Call}
 		if from.HasBody {
 			widgets.Ask(v.env, core.EntryBody{Session: v.session.ID, Seq: from.Seq}, func(body core.Body, err error) {
 				if now := opened[e.Seq]; now != nil && err == nil { // or the entry's own short form stays
 					fuller := *now
-					*into(&fuller), opened[e.Seq] = body, &fuller
+					*into(&fuller) = body
+					opened[e.Seq] = &fuller
 					grown()
 				}
 			})
@@ -264,10 +268,9 @@ func (v *View) open(e core.Entry, grown func()) {
 // refreshOpened fetches the result of a tool that was opened while it ran.
 func (v *View) refreshOpened() {
 	for seq, d := range v.opened {
-		if at := v.indexOf(
-			seq,
-		); at >= 0 && v.entries[at].Result != nil && d.result.Call.Tool == "" && d.result.Text == "" &&
-			d.result.Call.Changes == nil {
+		at := v.indexOf(seq)
+		lacksResult := d.result.Call.Tool == "" && d.result.Text == "" && d.result.Call.Changes == nil
+		if at >= 0 && v.entries[at].Result != nil && lacksResult {
 			v.open(v.entries[at], v.Sheet.Refresh)
 		}
 	}

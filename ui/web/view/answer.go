@@ -1,39 +1,14 @@
 package view
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
-	"strings"
 	"time"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/present"
 )
-
-// A Page is a run of a timeline.
-type Page struct {
-	Entries []Entry
-	More    bool
-}
-
-// An Entry is a prompt, a reply in Markdown, or a line that may open.
-type Entry struct {
-	Seq        int64
-	Kind       core.EventKind
-	Text, When string
-	Failed     bool
-	// Parts are what it opens to.
-	Parts []Part
-}
-
-// A Part is its lines, or else the entry whose body has them.
-type Part struct {
-	Lines []Line
-	Body  int64
-}
 
 // A Hit is one that a search has found.
 type Hit struct{ Session, Where, Text string }
@@ -127,56 +102,4 @@ func Answer(ctx context.Context, client core.Client, name string, body []byte) (
 		return nil, core.NewMessage("error.unsupported", "Name", name)
 	}
 	return ask(ctx, core.WithPaging(client), body)
-}
-
-// pageOf leaves out the start of a tool that the request after it tells of.
-func pageOf(p core.TimelinePage) Page {
-	page := Page{Entries: []Entry{}, More: p.More}
-	for i, e := range p.Entries {
-		if e.Kind != core.ToolStarted || e.Result != nil || i+1 == len(p.Entries) || p.Entries[i+1].Kind != core.Asked {
-			page.Entries = append(page.Entries, entryOf(e))
-		}
-	}
-	return page
-}
-
-func entryOf(e core.Entry) Entry {
-	shown := Entry{Seq: e.Seq, Kind: e.Kind, Text: present.Entry(e), When: present.When(e.At, time.Now()), Parts: []Part{}}
-	said := e.Kind == core.Prompted || e.Kind == core.Replied
-	folded := strings.Contains(e.Text, core.BriefMark)
-	for _, part := range []*core.Entry{&e, e.Result} {
-		switch {
-		case part == nil:
-		case part.HasBody:
-			shown.Parts = append(shown.Parts, Part{Body: part.Seq})
-		case part == e.Result || folded || e.Relation.Session != "":
-			shown.Parts = append(shown.Parts, Part{Lines: bodyOf(core.Body{Text: part.Text})})
-		case e.Call.Kind != "" || e.Kind == core.FilesChanged:
-			shown.Parts = append(
-				shown.Parts,
-				Part{Lines: bodyOf(core.Body{Call: e.Call, Text: strings.Join(e.Call.Files, "\n")})},
-			)
-		}
-	}
-	shown.Failed = e.Kind == core.TurnFailed || cmp.Or(e.Result, &e).Kind == core.ToolFailed
-	switch {
-	case e.Kind == core.TurnDone && e.Warning != nil:
-		shown.Text = present.Problem(e.Warning)
-		shown.Failed = true
-	case e.Kind == core.TurnDone: // its reply stands above it
-		shown.Text = translations.T("entry.turn-done")
-	case said:
-		shown.Text = e.Text
-		if folded {
-			shown.Text, _, _ = strings.Cut(e.Text, "\n\n")
-		}
-		shown.Text = present.SafeText(shown.Text)
-	}
-	return shown
-}
-
-func bodyOf(body core.Body) []Line {
-	return linesOf(
-		append(present.CallLines(body.Call, "", nil), present.TextLines(present.Editable(body.Text), present.ProseLine)...),
-	)
 }
