@@ -216,7 +216,7 @@ func TestALongCommandIsNeverCutAndCannotBeAllowedUntilItIsAllThere(t *testing.T)
 
 	close(client.open)
 	s.Shows("lines · scroll for the rest")
-	scroll := story.All[*container.Scroll](s.Story)[0]
+	scroll := story.All[fyne.Scrollable](s.Story)[0]
 	scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.Delta{DY: -1e7}})
 	s.Shows("‹U+202E›", "hidden")
 	if s.size.Height > 0.6*768 {

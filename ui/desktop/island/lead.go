@@ -13,7 +13,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 )
 
 const (
@@ -107,10 +107,10 @@ func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, 
 	if rows := min(int(left()/planRowSize)-1, planRows, len(m.plan)); rows > 0 {
 		v.column.Add(planView(m.plan, rows))
 	}
-	if rows := min(int((left()-2*diffview.Margin)/diffview.RowHeight)-1, diffRows); rows > 0 && m.edit != nil {
+	if rows := min(int((left()-2*textview.ListingMargin)/textview.ListingRowHeight)-1, diffRows); rows > 0 && m.edit != nil {
 		lines := present.DiffLines(m.edit.Diff)
 		heading := present.Line{Text: present.SafeLine(filepath.Base(m.edit.Path)), Kind: present.HeadingLine}
-		v.column.Add(diffview.New(palette, slices.Insert(lines[:min(rows, len(lines))], 0, heading), leadWidth, rows+1))
+		v.column.Add(textview.NewListing(palette, slices.Insert(lines[:min(rows, len(lines))], 0, heading), leadWidth, rows+1))
 	}
 	v.column.Refresh()
 }

@@ -11,7 +11,7 @@ import (
 	"skerry/ui/present"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 )
 
 const (
@@ -77,7 +77,7 @@ func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
 
 func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 	q.clear()
-	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / diffview.RowHeight)
+	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / textview.ListingRowHeight)
 	q.card = card.New(card.Host{
 		Env: q.env, Palette: palette, Width: requestWidth - 2*requestMargin, MaxRows: min(max(rows, 4), mostRows),
 		Resized: q.redraw, Keyboard: q.surface, Shortcuts: snapshot.Settings.Shortcuts,

@@ -8,7 +8,7 @@ import (
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -17,7 +17,7 @@ const markRoom = 26
 // showApproval fills in a request that takes a yes or a no: a call, or a plan.
 func (c *Card) showApproval() {
 	p := c.host.Palette
-	view := diffview.New(p, c.content.Lines, c.host.Width, c.host.MaxRows)
+	view := textview.NewListing(p, c.content.Lines, c.host.Width, c.host.MaxRows)
 	parts := []fyne.CanvasObject{view}
 	for _, risk := range c.content.Risks {
 		text := widgets.Prose(risk, widgets.Body, p.Coral, c.host.Width-markRoom)

@@ -12,7 +12,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -120,7 +120,7 @@ func rulesView(p *theme.Palette, rules []core.Rule, width float32) fyne.CanvasOb
 	for _, rule := range rules {
 		lines = append(lines, present.TextLines(rule.Pattern, present.ProseLine)...)
 	}
-	view := diffview.New(p, lines, width, ruleRows)
+	view := textview.NewListing(p, lines, width, ruleRows)
 	if rows, scrolls := view.Rows(); scrolls {
 		hint := widgets.NewText(translations.T("card.scrolls", "Count", rows), widgets.Detail, p.Amber)
 		return widgets.Column(4, view, hint)

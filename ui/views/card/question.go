@@ -12,7 +12,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 )
 
 const (
@@ -44,7 +44,7 @@ func (a *asking) show() {
 	for i, option := range q.Options {
 		list.Add(a.optionTile(i, option))
 	}
-	most := float32(c.host.MaxRows)*diffview.RowHeight + questionRoom
+	most := float32(c.host.MaxRows)*textview.ListingRowHeight + questionRoom
 	parts := []fyne.CanvasObject{widgets.AtLeast(0, min(list.MinSize().Height, most), container.NewVScroll(list))}
 	if q.FreeText {
 		var row fyne.CanvasObject

@@ -8,7 +8,7 @@ import (
 	"skerry/translations"
 	"skerry/ui/present"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -159,7 +159,7 @@ func showChanges(env widgets.Env, p *theme.Palette, place *fyne.Container, edit 
 		showFailure(place, err)
 		if err == nil {
 			place.Show()
-			widgets.Fill(place, diffview.New(p.OnPanel(), lines, pageWidth-2*panelMargin, changeRows))
+			widgets.Fill(place, textview.NewListing(p.OnPanel(), lines, pageWidth-2*panelMargin, changeRows))
 		}
 		done(err == nil)
 	})
@@ -210,7 +210,7 @@ func otherPanel(p *theme.Palette, command string) fyne.CanvasObject {
 		heading.Refresh()
 	}).Tile)
 	return panel(p, heading, widgets.Paragraph(translations.T("agents.otherHelp"), widget.LowImportance),
-		diffview.New(p.OnPanel(), present.TextLines(command, present.PlainLine), pageWidth-2*panelMargin, changeRows))
+		textview.NewListing(p.OnPanel(), present.TextLines(command, present.PlainLine), pageWidth-2*panelMargin, changeRows))
 }
 
 // newTestRequest is a button that asks through the real hook, and says what came back.

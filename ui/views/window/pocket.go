@@ -12,7 +12,7 @@ import (
 	"skerry/ui/present"
 	"skerry/ui/views/card"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/diffview"
+	"skerry/ui/widgets/textview"
 	"skerry/ui/widgets/theme"
 )
 
@@ -148,7 +148,7 @@ func (k *Pocket) drawCard() {
 			Env:      k.env,
 			Palette:  p.OnPanel(),
 			Width:    k.canvas.Size().Width - 16 - 2*pocketMargin,
-			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/diffview.RowHeight), 4), pocketRows),
+			MaxRows:  min(max(int((k.canvas.Size().Height-cardRoom)/textview.ListingRowHeight), 4), pocketRows),
 			Resized:  k.column.Refresh,
 			Keyboard: ownKeyboard{k.canvas},
 		}, request)

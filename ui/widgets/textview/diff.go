@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	chunkLines = 100 // that are coloured at a time
-	rivalReach = 5
+	chunkLines = 100 // how many lines are coloured at a time
+	// counterpartReach is how many lines away a changed line's counterpart is looked for.
+	counterpartReach = 5
 )
 
 // A Diff is a [Source] with a block for each line. Lines are coloured when they are first shown.
@@ -31,15 +32,16 @@ type Diff struct {
 type diffLine struct {
 	sign          byte
 	text          string
-	before, after int // 0 for none
-	// Among these lines is the one that it replaces, or is replaced by.
-	rivals core.Span
-	spans  []Span
+	before, after int // the line's numbers in the old and the new file, or 0
+	// candidates are the lines that this one may replace, or be replaced by.
+	candidates core.Span
+	spans      []Span // nil until the line is coloured
 }
 
 // NewDiff reads a diff in the form of [core.FileChange.Diff], to be shown on a ground.
 func NewDiff(p *theme.Palette, language Language, diff string, ground color.NRGBA) *Diff {
-	d := &Diff{palette: p, language: language, ground: ground, lines: make([]diffLine, 0, strings.Count(diff, "\n")+1)}
+	d := &Diff{palette: p, language: language, ground: ground}
+	d.lines = make([]diffLine, 0, strings.Count(diff, "\n")+1)
 	var before, after, highest, crlf, texts int
 	for raw := range strings.Lines(diff) {
 		line := diffLine{sign: raw[0], text: strings.TrimSuffix(raw[1:], "\n")}
@@ -52,10 +54,12 @@ func NewDiff(p *theme.Palette, language Language, diff string, ground color.NRGB
 		case '\\':
 		default:
 			if line.sign != '+' && before > 0 {
-				line.before, before = before, before+1
+				line.before = before
+				before++
 			}
 			if line.sign != '-' && after > 0 {
-				line.after, after = after, after+1
+				line.after = after
+				after++
 			}
 			texts++
 			if strings.HasSuffix(line.text, "\r") {
@@ -69,10 +73,11 @@ func NewDiff(p *theme.Palette, language Language, diff string, ground color.NRGB
 	if highest > 0 {
 		d.gutter = widgets.Code.Width(strconv.Itoa(highest)) + 8
 	}
-	d.pair()
+	d.findCandidates()
 	return d
 }
 
+// hunkStart gives the first line numbers in a hunk's header, or zeros if it has none.
 func hunkStart(header string) (before, after int) {
 	old, fresh, _ := strings.Cut(header, " +")
 	if _, err := fmt.Sscanf(old, "@@ -%d", &before); err == nil {
@@ -81,38 +86,43 @@ func hunkStart(header string) (before, after int) {
 	return before, after
 }
 
-// pair gives each changed line the lines of the other sign that are nearest to its place in their run.
-func (d *Diff) pair() {
-	runEnd := func(from int, sign byte) int {
-		for from < len(d.lines) && (d.lines[from].sign == sign || d.lines[from].sign == '\\') {
-			from++
-		}
-		return from
-	}
+// findCandidates goes through each run of removed lines and the run of added lines after it.
+// A line's candidates are those near its own place in the other run.
+func (d *Diff) findCandidates() {
 	for start := 0; start < len(d.lines); {
-		middle := runEnd(start, '-')
-		end := runEnd(middle, '+')
-		for i := start; i < end; i++ {
-			other := core.Span{From: middle, To: end}
-			place := i - start
-			if i >= middle {
-				other = core.Span{From: start, To: middle}
-				place = i - middle
-			}
-			d.lines[i].rivals = core.Span{
-				From: max(other.From, min(other.From+place, other.To)-rivalReach),
-				To:   min(other.To, other.From+place+rivalReach),
-			}
-		}
-		start = max(end, start+1)
+		removed := d.run(start, '-')
+		added := d.run(removed.To, '+')
+		d.setCandidates(removed, added)
+		d.setCandidates(added, removed)
+		start = max(added.To, start+1)
 	}
 }
 
-// changedIn gives the parts of a line that differ from its likeliest rival.
+// run gives the lines from start on that have a sign, with any remark about a missing line break.
+func (d *Diff) run(start int, sign byte) core.Span {
+	end := start
+	for end < len(d.lines) && (d.lines[end].sign == sign || d.lines[end].sign == '\\') {
+		end++
+	}
+	return core.Span{From: start, To: end}
+}
+
+func (d *Diff) setCandidates(own, other core.Span) {
+	for i := own.From; i < own.To; i++ {
+		opposite := other.From + i - own.From
+		d.lines[i].candidates = core.Span{
+			From: max(other.From, min(opposite, other.To)-counterpartReach),
+			To:   min(other.To, opposite+counterpartReach),
+		}
+	}
+}
+
+// changedIn gives the parts of a line that differ from the candidate that is most like it.
 func (d *Diff) changedIn(i int) (changed []core.Span) {
 	best := leastShared
-	for rival := d.lines[i].rivals.From; rival < d.lines[i].rivals.To; rival++ {
-		if parts, shared := changedWords(d.shown(i), d.shown(rival)); shared > best {
+	candidates := d.lines[i].candidates
+	for other := candidates.From; other < candidates.To; other++ {
+		if parts, shared := changedWords(d.shown(i), d.shown(other)); shared > best {
 			changed = parts
 			best = shared
 		}
@@ -140,7 +150,8 @@ func (d *Diff) shown(i int) string {
 
 // Lines implements [Source].
 func (d *Diff) Lines(i int) []Line {
-	p, from := d.palette, &d.lines[i]
+	p := d.palette
+	from := &d.lines[i]
 	line := Line{Indent: 2*d.gutter + 16}
 	switch from.sign {
 	case '@':
@@ -154,26 +165,15 @@ func (d *Diff) Lines(i int) []Line {
 	if from.spans == nil {
 		d.colour(i / chunkLines * chunkLines)
 	}
-	label := func(text string, ink color.NRGBA, right float32) {
-		line.Labels = append(line.Labels, Label{Span: Span{Text: text, Face: widgets.Code, Ink: ink}, Right: right})
-	}
 	for column, number := range []int{from.before, from.after} {
 		if number > 0 {
-			label(strconv.Itoa(number), p.Faint, float32(column+1)*d.gutter-6)
+			line.addNumber(p, number, float32(column+1)*d.gutter-6)
 		}
 	}
 	line.Spans = from.spans
-	if tint, changed := map[byte]color.NRGBA{'+': p.Green, '-': p.Coral}[from.sign]; changed {
-		label(map[byte]string{'+': "+", '-': "−"}[from.sign], tint, line.Indent-6)
-		line.Ground, line.Spans = theme.Mix(
-			d.ground,
-			tint,
-			0.13,
-		), marked(
-			line.Spans,
-			d.changedIn(i),
-			theme.Mix(d.ground, tint, 0.36),
-		)
+	if from.sign == '+' || from.sign == '-' {
+		tint := line.markChanged(p, from.sign == '+', d.ground, line.Indent-6)
+		line.Spans = withGround(line.Spans, d.changedIn(i), theme.Mix(d.ground, tint, 0.36))
 	}
 	if d.mixed && strings.HasSuffix(from.text, "\r") {
 		line.Trail = translations.T("diff.crlf")
@@ -181,25 +181,49 @@ func (d *Diff) Lines(i int) []Line {
 	return []Line{line}
 }
 
-// colour takes the old and the new side apart, so that each reads as source.
+// addNumber puts a line number in the margin, ending at right.
+func (l *Line) addNumber(p *theme.Palette, number int, right float32) {
+	span := Span{Text: strconv.Itoa(number), Face: widgets.Code, Ink: p.Faint}
+	l.Labels = append(l.Labels, Label{Span: span, Right: right})
+}
+
+// markChanged shows a line as added or removed, with a sign that ends at right and a tinted ground. It gives the tint.
+func (l *Line) markChanged(p *theme.Palette, added bool, ground color.NRGBA, right float32) color.NRGBA {
+	sign := Span{Text: "−", Face: widgets.Code, Ink: p.Coral}
+	if added {
+		sign = Span{Text: "+", Face: widgets.Code, Ink: p.Green}
+	}
+	l.Labels = append(l.Labels, Label{Span: sign, Right: right})
+	l.Ground = theme.Mix(ground, sign.Ink, 0.13)
+	return sign.Ink
+}
+
+// colour colours a chunk of lines. It takes the old and the new side of each hunk apart, so that the lexer reads
+// each as source.
 func (d *Diff) colour(start int) {
-	for _, own := range []byte{'-', '+'} {
-		var at []int
-		var texts []string
-		flush := func() {
-			for n, spans := range d.language.colour(d.palette, texts, d.palette.Text) {
-				d.lines[at[n]].spans = spans
-			}
-			at = nil
-			texts = nil
-		}
-		for i := start; i < min(start+chunkLines, len(d.lines)); i++ {
-			if sign := d.lines[i].sign; sign == '@' {
-				flush()
-			} else if sign == own || !strings.ContainsRune(`+-\`, rune(sign)) {
-				at, texts = append(at, i), append(texts, d.shown(i))
+	end := min(start+chunkLines, len(d.lines))
+	for _, otherSide := range []byte{'+', '-'} {
+		var hunk []int
+		for i := start; i < end; i++ {
+			switch d.lines[i].sign {
+			case '@':
+				d.colourTogether(hunk)
+				hunk = nil
+			case otherSide, '\\':
+			default:
+				hunk = append(hunk, i)
 			}
 		}
-		flush()
+		d.colourTogether(hunk)
+	}
+}
+
+func (d *Diff) colourTogether(indexes []int) {
+	texts := make([]string, len(indexes))
+	for n, i := range indexes {
+		texts[n] = d.shown(i)
+	}
+	for n, spans := range d.language.colour(d.palette, texts, d.palette.Text) {
+		d.lines[indexes[n]].spans = spans
 	}
 }

@@ -26,18 +26,9 @@ func changedWords(line, other string) (changed []core.Span, share float64) {
 	if len(ours) > maxWords || len(theirs) > maxWords {
 		return nil, 0
 	}
-	// shared[i][j] is the most bytes that ours[i:] and theirs[j:] have in common, in order.
-	shared := make([][]int, len(ours)+1)
-	for i := len(ours); i >= 0; i-- {
-		shared[i] = make([]int, len(theirs)+1)
-		for j := len(theirs) - 1; i < len(ours) && j >= 0; j-- {
-			shared[i][j] = max(shared[i+1][j], shared[i][j+1])
-			if ours[i] == theirs[j] {
-				shared[i][j] = max(shared[i][j], shared[i+1][j+1]+len(ours[i]))
-			}
-		}
-	}
-	for i, j, at := 0, 0, 0; i < len(ours); {
+	shared := sharedBytes(ours, theirs)
+	var i, j, at int // at is the offset of ours[i] in line
+	for i < len(ours) {
 		switch {
 		case j < len(theirs) && ours[i] == theirs[j] && shared[i][j] == shared[i+1][j+1]+len(ours[i]):
 			j++
@@ -45,27 +36,48 @@ func changedWords(line, other string) (changed []core.Span, share float64) {
 			j++
 			continue
 		case len(changed) > 0 && strings.TrimSpace(line[changed[len(changed)-1].To:at]) == "":
+			// Changed words with only spaces between them are one part.
 			changed[len(changed)-1].To = at + len(ours[i])
 		default:
 			changed = append(changed, core.Span{From: at, To: at + len(ours[i])})
 		}
-		i, at = i+1, at+len(ours[i])
+		at += len(ours[i])
+		i++
 	}
 	for i := range changed {
-		changed[i].From, changed[i].To = changed[i].From+indent, changed[i].To+indent
+		changed[i].From += indent
+		changed[i].To += indent
 	}
 	return changed, 2 * float64(shared[0][0]) / float64(max(len(line)+len(other), 1))
 }
 
-// marked gives spans with a ground behind these parts of their text.
-func marked(spans []Span, parts []core.Span, ground color.NRGBA) (result []Span) {
+// sharedBytes gives a table whose [i][j] is the most bytes that ours[i:] and theirs[j:] have in common, in order.
+func sharedBytes(ours, theirs []string) [][]int {
+	shared := make([][]int, len(ours)+1)
+	for i := range shared {
+		shared[i] = make([]int, len(theirs)+1)
+	}
+	for i := len(ours) - 1; i >= 0; i-- {
+		for j := len(theirs) - 1; j >= 0; j-- {
+			shared[i][j] = max(shared[i+1][j], shared[i][j+1])
+			if ours[i] == theirs[j] {
+				shared[i][j] = max(shared[i][j], shared[i+1][j+1]+len(ours[i]))
+			}
+		}
+	}
+	return shared
+}
+
+// withGround gives spans with a ground behind some parts of their text. It splits a span where a part starts or ends.
+func withGround(spans []Span, parts []core.Span, ground color.NRGBA) (result []Span) {
 	at := 0
 	for _, span := range spans {
 		for rest := span.Text; rest != ""; {
 			for len(parts) > 0 && parts[0].To <= at {
 				parts = parts[1:]
 			}
-			piece, length := span, len(rest)
+			piece := span
+			length := len(rest)
 			if len(parts) > 0 && parts[0].From <= at {
 				piece.Ground = ground
 				length = min(length, parts[0].To-at)
@@ -74,7 +86,7 @@ func marked(spans []Span, parts []core.Span, ground color.NRGBA) (result []Span)
 			}
 			piece.Text = rest[:length]
 			rest = rest[length:]
-			at = at + length
+			at += length
 			result = append(result, piece)
 		}
 	}

@@ -12,14 +12,15 @@ import (
 )
 
 const (
-	thumbWidth  = 4
-	leastThumb  = 24
-	iconSize    = 14
-	boxRadius   = 8
-	litOverhang = 6
+	thumbWidth = 4
+	leastThumb = 24
+	iconSize   = 14
+	boxRadius  = 8
+	// hoverOverhang is how far the highlight of a list's row reaches past its text.
+	hoverOverhang = 6
 )
 
-// A pen draws with objects that it keeps from one frame to the next.
+// A pen draws with canvas objects that it reuses from one frame to the next.
 type pen struct {
 	objects    []fyne.CanvasObject
 	rectangles pool[*canvas.Rectangle]
@@ -38,6 +39,14 @@ func (p *pool[T]) take(fresh func() T) T {
 		p.all = append(p.all, fresh())
 	}
 	return p.all[p.used-1]
+}
+
+// reset begins a frame.
+func (p *pen) reset() {
+	p.objects = nil
+	p.rectangles.used = 0
+	p.texts.used = 0
+	p.icons.used = 0
 }
 
 func (p *pen) put(object fyne.CanvasObject, x, y, width, height float32) {
@@ -59,11 +68,14 @@ func (p *pen) write(span Span, x, y, width, height float32) {
 	t.Color = span.Ink
 	t.TextSize = span.Face.Size
 	t.TextStyle = span.Face.Style
-	widgets.SetText(t, widgets.Anchored(drawn(span.Text)))
+	widgets.SetText(t, widgets.Anchored(expandTabs(span.Text)))
 	p.put(t, x, y, width, height)
 }
 
-type renderer struct{ *View }
+type renderer struct {
+	*pane
+	widget fyne.Widget // the pane or the view around it, whichever is on the canvas
+}
 
 func (renderer) MinSize() fyne.Size { return fyne.NewSize(0, 0) }
 
@@ -73,52 +85,77 @@ func (r renderer) Objects() []fyne.CanvasObject { return r.pen.objects }
 
 func (r renderer) Refresh() {
 	r.Layout(r.Size())
-	canvas.Refresh(r.View)
+	canvas.Refresh(r.widget)
 }
 
 func (r renderer) Layout(size fyne.Size) {
-	r.settle(size)
-	p := &r.pen
-	p.objects, p.rectangles.used, p.texts.used, p.icons.used = nil, 0, 0, 0
+	r.findVisible(size)
+	r.pen.reset()
 	for _, b := range r.visible {
-		if len(b.lines) > 0 && b.lines[0].Flag.A != 0 {
-			top := max(b.y+b.lines[0].Gap, 0)
-			p.fill(b.lines[0].Flag, 0, r.Side/2-thumbWidth/2, top, thumbWidth-1, min(b.y+b.height, size.Height)-top)
-		}
-		for _, box := range b.boxes {
-			line := b.lines[box.line]
-			top := max(b.y+box.top, -2*boxRadius)
-			bottom := min(b.y+box.bottom, size.Height+2*boxRadius)
-			if top < bottom {
-				p.fill(line.Box, boxRadius, r.Side+line.BoxIndent, top, r.laidFor-line.BoxIndent, bottom-top)
-			}
-		}
+		r.drawFlag(b, size.Height)
+		r.drawBoxes(b, size.Height)
 		for _, row := range b.rows {
 			if y := b.y + row.y; y+row.height > 0 && y < size.Height {
-				r.drawGround(b, row, y)
-				r.drawText(b, row, y)
+				r.drawRow(b, row, y)
 			}
 		}
 	}
-	if from, to := r.thumb(); from > 0 || !r.atEnd && len(r.visible) > 0 {
-		height := max((to-from)*size.Height, leastThumb)
-		tone := r.palette.Hover
-		if r.focused {
-			tone = r.palette.Faint
+	r.drawThumb(size)
+}
+
+func (r renderer) drawFlag(b placed, height float32) {
+	if len(b.lines) == 0 || b.lines[0].Flag.A == 0 {
+		return
+	}
+	top := max(b.y+b.lines[0].Gap, 0)
+	bottom := min(b.y+b.height, height)
+	r.pen.fill(b.lines[0].Flag, 0, r.Side/2-thumbWidth/2, top, thumbWidth-1, bottom-top)
+}
+
+func (r renderer) drawBoxes(b placed, height float32) {
+	for _, box := range b.boxes {
+		line := b.lines[box.line]
+		top := max(b.y+box.top, -2*boxRadius)
+		bottom := min(b.y+box.bottom, height+2*boxRadius)
+		if top < bottom {
+			r.pen.fill(line.Box, boxRadius, r.Side+line.BoxIndent, top, r.textWidth-line.BoxIndent, bottom-top)
 		}
-		p.fill(
-			tone,
-			thumbWidth/2,
-			size.Width-thumbWidth-2,
-			min(from/max(1-(to-from), 0.001), 1)*(size.Height-height),
-			thumbWidth,
-			height,
-		)
+	}
+}
+
+func (r renderer) drawThumb(size fyne.Size) {
+	from, to := r.thumb()
+	moreBelow := !r.atEnd && len(r.visible) > 0
+	if from <= 0 && !moreBelow {
+		return
+	}
+	tone := r.thumbTone
+	if r.focused {
+		tone = r.palette.Faint
+	}
+	inView := to - from
+	height := max(inView*size.Height, leastThumb)
+	progress := min(from/max(1-inView, 0.001), 1)
+	r.pen.fill(tone, thumbWidth/2, size.Width-thumbWidth-2, progress*(size.Height-height), thumbWidth, height)
+}
+
+func (r renderer) drawRow(b placed, row row, y float32) {
+	line := b.lines[row.line]
+	pieces := b.pieces(row)
+	r.drawGround(b, row, y)
+	r.drawHighlights(b, row, pieces, y)
+	if row.from == 0 {
+		r.drawMargin(line, y, row.height)
+	}
+	r.drawText(pieces, y, row.height)
+	if row.from == 0 && line.Trail != "" {
+		r.drawTrail(line, y, row.height)
 	}
 }
 
 func (r renderer) drawGround(b placed, row row, y float32) {
-	line, here := b.lines[row.line], spot{block: b.index, line: row.line}
+	line := b.lines[row.line]
+	here := spot{block: b.index, line: row.line}
 	tone := line.Ground
 	x := float32(0)
 	width := r.Size().Width
@@ -126,10 +163,10 @@ func (r renderer) drawGround(b placed, row row, y float32) {
 	switch {
 	case line.Box.A != 0:
 		x = r.Side + line.BoxIndent
-		width = r.laidFor - line.BoxIndent
+		width = r.textWidth - line.BoxIndent
 	case line.Tap != nil && line.Roomy && line.OneRow:
-		x = r.Side - litOverhang
-		width = r.laidFor + 2*litOverhang
+		x = r.Side - hoverOverhang
+		width = r.textWidth + 2*hoverOverhang
 		radius = 6
 	}
 	if r.focused && r.hasCursor && r.cursor == here {
@@ -142,60 +179,71 @@ func (r renderer) drawGround(b placed, row row, y float32) {
 	}
 }
 
-func (r renderer) drawText(b placed, row row, y float32) {
-	p := &r.pen
+// drawHighlights draws what lies behind parts of a row's text: the spans' own grounds, the risks and the selection.
+func (r renderer) drawHighlights(b placed, row row, pieces []piece, y float32) {
 	line := b.lines[row.line]
-	pieces := b.pieces(row)
 	for _, piece := range pieces {
 		if piece.Ground.A != 0 {
-			p.fill(piece.Ground, 3, r.Side+piece.x-1, y+1, piece.width+2, row.height-2)
+			r.pen.fill(piece.Ground, 3, r.Side+piece.x-1, y+1, piece.width+2, row.height-2)
 		}
 	}
-	if from, to, some := r.selectedIn(b.index, row); some {
+	for _, risk := range line.Risks {
+		from := max(risk.From, row.from)
+		to := min(risk.To, row.to)
+		if from < to {
+			left := xOf(pieces, from, line.Indent)
+			right := xOf(pieces, to, line.Indent)
+			tone := theme.Mix(r.palette.Panel, r.palette.Coral, 0.35)
+			r.pen.fill(tone, 0, r.Side+left-1, y, right-left+2, row.height)
+		}
+	}
+	if from, to, found := r.selectedIn(b.index, row); found {
 		left := xOf(pieces, from, line.Indent)
-		p.fill(
-			theme.Mix(r.palette.Background, r.palette.Blue, 0.35),
-			0,
-			r.Side+left,
-			y,
-			max(xOf(pieces, to, line.Indent)-left, 3),
-			row.height,
-		)
-	}
-	for _, piece := range pieces {
-		p.write(piece.Span, r.Side+piece.x, y, piece.width, row.height)
-		if piece.Struck {
-			p.fill(piece.Ink, 0, r.Side+piece.x, y+row.height/2, piece.width, 1)
-		} else if piece.Link != "" {
-			p.fill(r.palette.Faint, 0, r.Side+piece.x, y+row.height-3, piece.width, 1)
-		}
-	}
-	if row.from > 0 {
-		return
-	}
-	for _, label := range line.Labels {
-		width := label.Face.Width(label.Text)
-		p.write(label.Span, r.Side+label.Right-width, y, width, row.height)
-	}
-	if line.Mark != "" {
-		icon := p.icons.take(func() *widgets.Icon { return widgets.NewIcon(line.Mark, line.MarkInk) })
-		icon.Set(line.Mark, line.MarkInk)
-		p.put(icon, r.Side+line.Indent-markWidth, y+(row.height-iconSize)/2, iconSize, iconSize)
-	}
-	if right := r.Side + r.laidFor; line.Trail != "" {
-		if line.Box.A != 0 {
-			right -= boxSide
-		}
-		width := widgets.Detail.Width(line.Trail)
-		p.write(Span{Text: line.Trail, Face: widgets.Detail, Ink: r.palette.Dim}, right-width, y, width, row.height)
+		right := xOf(pieces, to, line.Indent)
+		tone := theme.Mix(r.palette.Background, r.palette.Blue, 0.35)
+		r.pen.fill(tone, 0, r.Side+left, y, max(right-left, 3), row.height)
 	}
 }
 
-// xOf gives where an offset in a line is drawn.
+func (r renderer) drawText(pieces []piece, y, height float32) {
+	for _, piece := range pieces {
+		x := r.Side + piece.x
+		r.pen.write(piece.Span, x, y, piece.width, height)
+		if piece.Struck {
+			r.pen.fill(piece.Ink, 0, x, y+height/2, piece.width, 1)
+		} else if piece.Link != "" {
+			r.pen.fill(r.palette.Faint, 0, x, y+height-3, piece.width, 1)
+		}
+	}
+}
+
+// drawMargin draws a line's labels and its mark.
+func (r renderer) drawMargin(line Line, y, height float32) {
+	for _, label := range line.Labels {
+		width := label.Face.Width(label.Text)
+		r.pen.write(label.Span, r.Side+label.Right-width, y, width, height)
+	}
+	if line.Mark != "" {
+		icon := r.pen.icons.take(func() *widgets.Icon { return widgets.NewIcon(line.Mark, line.MarkInk) })
+		icon.Set(line.Mark, line.MarkInk)
+		r.pen.put(icon, r.Side+line.Indent-markWidth, y+(height-iconSize)/2, iconSize, iconSize)
+	}
+}
+
+func (r renderer) drawTrail(line Line, y, height float32) {
+	right := r.Side + r.textWidth
+	if line.Box.A != 0 {
+		right -= boxSide
+	}
+	width := widgets.Detail.Width(line.Trail)
+	r.pen.write(Span{Text: line.Trail, Face: widgets.Detail, Ink: r.palette.Dim}, right-width, y, width, height)
+}
+
+// xOf gives where an offset in a line is drawn, among the pieces of one row. It gives x for a row with no pieces.
 func xOf(pieces []piece, offset int, x float32) float32 {
 	for _, p := range pieces {
 		if offset < p.offset+len(p.Text) {
-			return p.x + p.Face.Width(drawn(p.Text[:max(offset-p.offset, 0)]))
+			return p.x + p.Face.Width(expandTabs(p.Text[:max(offset-p.offset, 0)]))
 		}
 		x = p.x + p.width
 	}

@@ -1,15 +1,16 @@
-// Package textview shows any amount of styled text. It wraps, scrolls and can be
-// selected, and only the blocks in view are ever asked for.
+// Package textview shows any amount of styled text: Markdown, source code, commands and diffs. The text wraps and
+// scrolls, and only the blocks in view are ever built.
 package textview
 
 import (
 	"image/color"
 	"strings"
 
+	"skerry/core"
 	"skerry/ui/widgets"
 )
 
-// A Span is text in one style. It has to be safe to show, and on one line.
+// A Span is text in one style. The text must be safe to show, and hold no line break.
 type Span struct {
 	Text        string
 	Face        widgets.Face
@@ -18,7 +19,7 @@ type Span struct {
 	Struck      bool
 }
 
-// A Label stands in the margin of a line's first row, ending at Right. It is never selected.
+// A Label stands in the margin of a line's first row, and ends at Right. It is never selected.
 type Label struct {
 	Span
 	Right float32
@@ -27,26 +28,32 @@ type Label struct {
 // A Line is one paragraph.
 type Line struct {
 	Spans  []Span
-	Gap    float32 // above it
+	Gap    float32 // above the line
 	Indent float32
+	// Risks are the parts of the text that are marked as dangerous, as byte offsets.
+	Risks []core.Span
 
 	Labels  []Label
-	Mark    widgets.Shape // just before the indent
+	Mark    widgets.Shape // an icon just before the indent
 	MarkInk color.NRGBA
-	Trail   string // dim, at the right
+	Trail   string // dim text at the right
 
-	// Box is the tone of a rounded panel that it shares with its like neighbours, from BoxIndent on.
+	// Box is the tone of a rounded panel behind the line, which starts at BoxIndent.
+	// Boxed lines with no gap between them share one panel.
 	Box       color.NRGBA
 	BoxIndent float32
-	// Ground is a tone across its own rows.
+	// Ground is a tone behind the line's own rows.
 	Ground color.NRGBA
-	// Flag is the colour of a bar beside the block that it starts, at the sheet's edge.
+	// Flag, on a block's first line, is the colour of a bar beside the block, at the view's edge.
 	Flag color.NRGBA
-	// OneRow ends it in an ellipsis where it would wrap.
+	// OneRow ends the line in an ellipsis where it would wrap.
 	OneRow bool
-	// Roomy gives it the height of a row in a list.
+	// WrapsSpaces wraps spaces like letters. Otherwise they may run past the edge, where they cannot be counted.
+	WrapsSpaces bool
+	// Roomy gives the line the height of a row in a list.
 	Roomy bool
-	Tap   func()
+	// Tap, if set, is called when the line is pressed.
+	Tap func()
 }
 
 // Text gives a line of one span.
@@ -62,7 +69,7 @@ func (l Line) text() string {
 	return text.String()
 }
 
-// link gives the first one's address, or "".
+// link gives the address of the line's first link, or "".
 func (l Line) link() string {
 	for _, span := range l.Spans {
 		if span.Link != "" {
@@ -75,19 +82,20 @@ func (l Line) link() string {
 // Boxed puts lines in one panel, with a gap above it.
 func Boxed(lines []Line, tone color.NRGBA, indent, gap float32) []Line {
 	for i := range lines {
-		lines[i].Box, lines[i].BoxIndent = tone, indent
+		lines[i].Box = tone
+		lines[i].BoxIndent = indent
 		lines[i].Indent += indent + boxSide
 		for j := range lines[i].Labels {
 			lines[i].Labels[j].Right += indent + boxSide
 		}
 	}
 	if len(lines) > 0 {
-		lines[0].Gap = max(gap, 1) // which tells it from a box before
+		lines[0].Gap = max(gap, 1) // without a gap, the panel would merge with one above it
 	}
 	return lines
 }
 
-// A Source is what a sheet shows.
+// A Source is what a [View] shows: a sequence of blocks, each of some lines.
 type Source interface {
 	Len() int
 	// Key is comparable, and equal only for blocks with the same lines.
@@ -115,7 +123,7 @@ type listKey struct {
 	block int
 }
 
-// Lazy is a [Source] of blocks that each make their own lines.
+// Lazy is a [Source] with a block for each function, which is called when its block comes into view.
 func Lazy(blocks []func() []Line) Source {
 	return &List[func() []Line]{Items: blocks, Draw: func(block func() []Line) []Line { return block() }}
 }

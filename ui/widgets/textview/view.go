@@ -1,177 +1,237 @@
 package textview
 
 import (
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+	"math"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
-// bottomRoom is left under the last block.
-const bottomRoom = 8
+const (
+	keyStep = 40
+	// cursorReach is how many blocks the cursor looks through for a line that can be pressed.
+	cursorReach = 200
+)
 
-// A View scrolls by a block and an offset into it, so it never needs the height of the whole.
+// A View shows a [Source]. The user can scroll it, select and copy its text, and press its lines and links.
 type View struct {
-	widget.BaseWidget
-	// Side is the room at its left and right.
-	Side float32
-	// Follows keeps it at its end while it is there.
-	Follows bool
-	// OnLink is given the address of a link that was pressed. Nothing is opened otherwise.
+	pane
+	// OnLink is given the address of a link that was pressed. The view opens no link itself.
 	OnLink func(address string)
-	// OnScrolled is called after the user has moved it.
-	OnScrolled func()
-	// OnHome is called when the user asks for its start.
+	// OnHome is called when the user asks for the start of the text.
 	OnHome func()
-
-	palette *theme.Palette
-	source  Source
-	ruler   ruler
-	laid    map[any]*block
-	laidFor float32
-
-	top     int
-	offset  float32
-	atEnd   bool
-	visible []placed
-	pen     pen
-	input
 }
 
-// placed is a block that is in view.
-type placed struct {
-	*block
-	index int
-	y     float32
-}
-
-// New makes an empty sheet.
+// New makes an empty view, with room at both sides of its text.
 func New(p *theme.Palette, side float32) *View {
-	s := &View{Side: side, palette: p, source: &List[int]{}, ruler: ruler{}, laid: map[any]*block{}}
-	s.ExtendBaseWidget(s)
-	return s
-}
-
-// Open shows a source from its start or, if the sheet follows, its end.
-func (s *View) Open(source Source) {
-	s.source = source
-	s.top = 0
-	s.offset = 0
-	s.atEnd = s.Follows
-	s.input = input{focused: s.focused}
-	s.Refresh()
-}
-
-// Update shows a source that is much like the last, whose blocks in view have moved by shift.
-func (s *View) Update(source Source, shift int) {
-	s.source = source
-	s.top = max(s.top+shift, 0)
-	s.anchor.block, s.head.block, s.cursor.block = s.anchor.block+shift, s.head.block+shift, s.cursor.block+shift
-	s.Refresh()
-}
-
-// InView gives the first and last block that can be seen.
-func (s *View) InView() (first, last int) { return s.top, s.top + max(len(s.visible)-1, 0) }
-
-// AtEnd reports whether its end can be seen.
-func (s *View) AtEnd() bool { return s.atEnd }
-
-// ScrollTo brings a block to the top.
-func (s *View) ScrollTo(block int) {
-	s.top = max(block, 0)
-	s.offset = 0
-	s.atEnd = false
-	s.Refresh()
-}
-
-// Reveal scrolls down to the end of a block in view, as far as leaves its start there too.
-func (s *View) Reveal(block int) {
-	s.Refresh()
-	for _, b := range s.visible {
-		if b.index == block {
-			s.ScrollBy(max(min(b.y+b.height+bottomRoom-s.Size().Height, b.y), 0))
-			return
-		}
-	}
-}
-
-// ScrollBy moves it down, or up for a negative distance.
-func (s *View) ScrollBy(distance float32) {
-	s.offset = s.offset + distance
-	s.atEnd = false
-	s.scrolled()
-}
-
-func (s *View) scrolled() {
-	s.Refresh()
-	if s.OnScrolled != nil {
-		s.OnScrolled()
-	}
-}
-
-func (s *View) block(index int) *block {
-	key := s.source.Key(index)
-	if s.laid[key] == nil {
-		s.laid[key] = s.ruler.layOut(s.source.Lines(index), s.laidFor)
-	}
-	return s.laid[key]
-}
-
-// settle works out what is in view.
-func (s *View) settle(size fyne.Size) {
-	count := s.source.Len()
-	s.visible = s.visible[:0]
-	if count == 0 || size.Width <= 0 || size.Height <= 0 {
-		return
-	}
-	if width := size.Width - 2*s.Side; width != s.laidFor {
-		s.laidFor = width
-		clear(s.laid)
-	}
-	s.top = max(min(s.top, count-1), 0)
-	if s.Follows && s.atEnd {
-		s.top, s.offset = count-1, s.block(count-1).height
-	}
-	s.normalise()
-	bottom, next := -s.offset, s.top
-	for ; next < count && bottom < size.Height; next++ {
-		bottom += s.block(next).height
-	}
-	s.atEnd = next == count && bottom+bottomRoom <= size.Height+0.5
-	if s.atEnd {
-		s.offset -= size.Height - bottom - bottomRoom
-		s.normalise()
-	}
-	inUse := make(map[any]*block, len(s.laid))
-	for index, y := s.top, -s.offset; index < count && y < size.Height; index++ {
-		b := s.block(index)
-		s.visible, y, inUse[s.source.Key(index)] = append(s.visible, placed{b, index, y}), y+b.height, b
-	}
-	s.laid = inUse
-}
-
-func (s *View) normalise() {
-	for s.offset < 0 && s.top > 0 {
-		s.top--
-		s.offset += s.block(s.top).height
-	}
-	for s.top < s.source.Len()-1 && s.offset >= s.block(s.top).height {
-		s.offset -= s.block(s.top).height
-		s.top++
-	}
-	s.offset = max(s.offset, 0)
-}
-
-// thumb gives the part of the whole that is in view, as if all blocks were of one height.
-func (s *View) thumb() (from, to float32) {
-	if len(s.visible) == 0 {
-		return 0, 1
-	}
-	last := s.visible[len(s.visible)-1]
-	count := float32(s.source.Len())
-	from = (float32(s.top) + min(s.offset/max(s.visible[0].height, 1), 1)) / count
-	return from, (float32(last.index) + min((s.Size().Height-last.y)/max(last.height, 1), 1)) / count
+	v := &View{pane: newPane(p, side)}
+	v.bottomRoom = 8
+	v.ExtendBaseWidget(v)
+	return v
 }
 
 // CreateRenderer implements [fyne.Widget].
-func (s *View) CreateRenderer() fyne.WidgetRenderer { return renderer{s} }
+func (v *View) CreateRenderer() fyne.WidgetRenderer { return renderer{pane: &v.pane, widget: v} }
+
+// Dragged implements [fyne.Draggable]. A pointer that is not on the thumb selects text.
+func (v *View) Dragged(e *fyne.DragEvent) {
+	if !theme.Touch && !v.dragging {
+		v.anchor = v.hitAt(e.Position.Subtract(e.Dragged)).spot
+		v.head = v.anchor
+		widgets.Focus(v)
+	}
+	v.pane.Dragged(e)
+	if theme.Touch || v.onThumb {
+		return
+	}
+	v.head = v.hitAt(e.Position).spot
+	y := e.Position.Y
+	if height := v.Size().Height; y > height {
+		v.ScrollBy(y - height)
+	} else if y < 0 {
+		v.ScrollBy(y)
+	}
+	v.Refresh()
+}
+
+// Tapped implements [fyne.Tappable].
+func (v *View) Tapped(e *fyne.PointEvent) {
+	tapped := v.hitAt(e.Position)
+	v.anchor = spot{}
+	v.head = spot{}
+	v.hasCursor = false
+	if !theme.Touch {
+		widgets.Focus(v)
+	}
+	v.Refresh()
+	if tapped.onRow {
+		v.press(tapped.line, tapped.link)
+	}
+}
+
+func (v *View) press(line Line, link string) {
+	switch {
+	case link != "" && v.OnLink != nil:
+		v.OnLink(link)
+	case line.Tap != nil:
+		v.atEnd = false // or what opens would push the pressed line out of view
+		line.Tap()
+	}
+}
+
+// MouseIn implements [desktop.Hoverable].
+func (v *View) MouseIn(e *desktop.MouseEvent) { v.MouseMoved(e) }
+
+// MouseMoved implements [desktop.Hoverable].
+func (v *View) MouseMoved(e *desktop.MouseEvent) {
+	under := v.hitAt(e.Position)
+	line := spot{block: under.spot.block, line: under.spot.line}
+	v.pressable = under.onRow && (under.line.Tap != nil || under.link != "")
+	hovering := under.onRow && under.line.Tap != nil
+	if hovering != v.hovering || hovering && line != v.hovered {
+		v.hovering = hovering
+		v.hovered = line
+		v.Refresh()
+	}
+}
+
+// MouseOut implements [desktop.Hoverable].
+func (v *View) MouseOut() {
+	if v.hovering {
+		v.hovering = false
+		v.Refresh()
+	}
+}
+
+// Cursor implements [desktop.Cursorable].
+func (v *View) Cursor() desktop.Cursor {
+	if v.pressable {
+		return desktop.PointerCursor
+	}
+	return desktop.TextCursor
+}
+
+// FocusGained implements [fyne.Focusable].
+func (v *View) FocusGained() {
+	v.focused = true
+	v.Refresh()
+}
+
+// FocusLost implements [fyne.Focusable].
+func (v *View) FocusLost() {
+	v.focused = false
+	v.Refresh()
+}
+
+// TypedRune implements [fyne.Focusable].
+func (*View) TypedRune(rune) {}
+
+// TypedKey implements [fyne.Focusable].
+func (v *View) TypedKey(key *fyne.KeyEvent) {
+	page := v.Size().Height - keyStep
+	switch key.Name {
+	case fyne.KeyUp:
+		v.scrollByKey(-keyStep)
+	case fyne.KeyDown:
+		v.scrollByKey(keyStep)
+	case fyne.KeyPageUp:
+		v.scrollByKey(-page)
+	case fyne.KeyPageDown:
+		v.scrollByKey(page)
+	case fyne.KeyHome:
+		v.jump(0)
+		if v.OnHome != nil {
+			v.OnHome()
+		}
+	case fyne.KeyEnd:
+		v.jump(1)
+	case fyne.KeyLeft:
+		v.moveCursor(-1)
+	case fyne.KeyRight:
+		v.moveCursor(1)
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
+		v.pressAtCursor()
+	default:
+		widgets.PassKey(v, key)
+	}
+}
+
+func (v *View) scrollByKey(distance float32) {
+	v.hasCursor = false
+	v.ScrollBy(distance)
+}
+
+func (v *View) pressAtCursor() {
+	if !v.hasCursor || v.cursor.block < 0 || v.cursor.block >= v.source.Len() {
+		return
+	}
+	if lines := v.block(v.cursor.block).lines; v.cursor.line < len(lines) {
+		line := lines[v.cursor.line]
+		v.press(line, line.link())
+	}
+}
+
+// moveCursor goes to the next line that can be pressed: forwards for 1, and backwards for -1.
+// If the cursor is not in view, the search starts at the view's edge.
+func (v *View) moveCursor(direction int) {
+	first, last := v.InView()
+	from := v.cursor
+	if !v.hasCursor || from.block < first || from.block > last {
+		from = spot{block: first, line: -1}
+		if direction < 0 {
+			from = spot{block: last, line: math.MaxInt}
+		}
+	}
+	next, found := v.nextPressable(from, direction)
+	if !found {
+		return
+	}
+	v.cursor = next
+	v.hasCursor = true
+	if next.block <= first || next.block >= last {
+		v.top = next.block
+		v.offset = -v.Size().Height / 3
+		v.atEnd = false
+	}
+	v.scrolled()
+}
+
+func (v *View) nextPressable(from spot, direction int) (spot, bool) {
+	for distance := range cursorReach {
+		block := from.block + distance*direction
+		if block < 0 || block >= v.source.Len() {
+			break
+		}
+		lines := v.block(block).lines
+		for n := range lines {
+			if direction < 0 {
+				n = len(lines) - 1 - n
+			}
+			here := spot{block: block, line: n}
+			pressable := lines[n].Tap != nil || lines[n].link() != ""
+			if pressable && here.compare(from) == direction {
+				return here, true
+			}
+		}
+	}
+	return spot{}, false
+}
+
+// TypedShortcut implements [fyne.Shortcutable].
+func (v *View) TypedShortcut(shortcut fyne.Shortcut) {
+	switch shortcut := shortcut.(type) {
+	case *fyne.ShortcutCopy:
+		if text := v.Selected(); text != "" {
+			shortcut.Clipboard.SetContent(text)
+		}
+	case *fyne.ShortcutSelectAll:
+		v.anchor = spot{}
+		v.head = spot{block: v.source.Len()}
+		v.Refresh()
+	default:
+		widgets.PassShortcut(v, shortcut)
+	}
+}

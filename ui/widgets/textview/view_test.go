@@ -44,7 +44,7 @@ func show(t *testing.T, source textview.Source, follows bool) *textview.View {
 	return s
 }
 
-func drawn(s *textview.View) (texts []*canvas.Text) {
+func drawn(s fyne.Widget) (texts []*canvas.Text) {
 	for _, object := range test.WidgetRenderer(s).Objects() {
 		if text, ok := object.(*canvas.Text); ok {
 			texts = append(texts, text)

@@ -3,17 +3,21 @@ package textview
 import (
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
 const (
-	boxSide, boxTop = 10, 7
-	markWidth       = 20
-	trailGap        = 10
-	roomyExtra      = 6
-	tab             = "    "
+	boxSide = 10
+	boxTop  = 7
+	// leastRoom is the width that a line is wrapped to where even less is left.
+	leastRoom  = 40
+	markWidth  = 20
+	trailGap   = 10
+	roomyExtra = 6
+	tab        = "    "
 )
 
 // A block is lines as they are laid out for one width.
@@ -24,37 +28,54 @@ type block struct {
 	height float32
 }
 
-// A row is as much of a line as fits across: its text's bytes from one offset to another.
+// A row is as much of a line as fits across the view.
 type row struct {
-	line, from, to int
-	y, height      float32
-	cut            bool
+	line      int
+	from, to  int // byte offsets in the line's text
+	y, height float32
+	cut       bool // the row ends in an ellipsis
 }
 
+// A box is the panel behind neighbouring lines.
 type box struct {
-	line        int
+	line        int // the first of them
 	top, bottom float32
 }
 
 // A ruler remembers letters' widths, since measuring whole strings is slow.
-type ruler map[widgets.Face]map[rune]float32
+type ruler map[widgets.Face]*letterWidths
 
-func (r ruler) of(face widgets.Face) func(rune) float32 {
+func (r ruler) of(face widgets.Face) *letterWidths {
 	if r[face] == nil {
-		r[face] = map[rune]float32{}
+		r[face] = &letterWidths{face: face, others: map[rune]float32{}}
 	}
-	widths := r[face]
-	return func(letter rune) float32 {
-		width, known := widths[letter]
-		if !known {
-			width = face.Width(drawn(string(letter)))
-			widths[letter] = width
-		}
-		return width
-	}
+	return r[face]
 }
 
-func drawn(text string) string { return strings.ReplaceAll(text, "\t", tab) }
+// letterWidths are those of one face. Each letter is measured, because some are very wide, and would otherwise push
+// the rest of a row out of sight.
+type letterWidths struct {
+	face   widgets.Face
+	ascii  [utf8.RuneSelf]float32 // which spares most letters a look-up in the map
+	others map[rune]float32
+}
+
+func (w *letterWidths) of(letter rune) float32 {
+	if letter < utf8.RuneSelf {
+		if w.ascii[letter] == 0 {
+			w.ascii[letter] = w.face.Width(expandTabs(string(letter)))
+		}
+		return w.ascii[letter]
+	}
+	width, known := w.others[letter]
+	if !known {
+		width = w.face.Width(string(letter))
+		w.others[letter] = width
+	}
+	return width
+}
+
+func expandTabs(text string) string { return strings.ReplaceAll(text, "\t", tab) }
 
 func (r ruler) layOut(lines []Line, width float32) *block {
 	b := &block{lines: lines}
@@ -63,7 +84,8 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 		boxed := line.Box.A != 0
 		if inBox && (!boxed || line.Gap > 0) {
 			b.height += boxTop
-			b.boxes[len(b.boxes)-1].bottom, inBox = b.height, false
+			b.boxes[len(b.boxes)-1].bottom = b.height
+			inBox = false
 		}
 		b.height += line.Gap
 		if boxed && !inBox {
@@ -71,17 +93,12 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 			inBox = true
 			b.height += boxTop
 		}
-		room := width - line.Indent
-		if boxed {
-			room -= boxSide
-		}
-		if line.Trail != "" {
-			room -= widgets.Detail.Width(line.Trail) + trailGap
-		}
-		for _, wrapped := range r.wrap(line, max(room, 40)) {
-			wrapped.line, wrapped.y, wrapped.height = i, b.height, heightOf(line)
+		for _, wrapped := range r.wrap(line, roomFor(line, width)) {
+			wrapped.line = i
+			wrapped.y = b.height
+			wrapped.height = heightOf(line)
 			b.rows = append(b.rows, wrapped)
-			b.height = b.height + wrapped.height
+			b.height += wrapped.height
 		}
 	}
 	if inBox {
@@ -89,6 +106,18 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 		b.boxes[len(b.boxes)-1].bottom = b.height
 	}
 	return b
+}
+
+// roomFor gives the part of a width that is left for a line's text.
+func roomFor(line Line, width float32) float32 {
+	room := width - line.Indent
+	if line.Box.A != 0 {
+		room -= boxSide
+	}
+	if line.Trail != "" {
+		room -= widgets.Detail.Width(line.Trail) + trailGap
+	}
+	return max(room, leastRoom)
 }
 
 func heightOf(line Line) float32 {
@@ -106,31 +135,32 @@ func heightOf(line Line) float32 {
 	return height
 }
 
-// breakSlack is how far back from the edge a space is still a better place to wrap.
+// breakSlack is how many bytes back from the edge a space is still a better place to wrap.
 const breakSlack = 28
 
-func (r ruler) wrap(line Line, room float32) (rows []row) {
+// wrap breaks a line into rows, after a space if one is near the edge.
+func (r ruler) wrap(line Line, room float32) []row {
 	if line.OneRow {
-		room -= r.of(widgets.Body)('…')
+		return []row{r.cut(line, room)}
 	}
+	var rows []row
 	var from, offset, afterSpace int
 	var x, xAfterSpace float32
 	for _, span := range line.Spans {
-		measure := r.of(span.Face)
+		widths := r.of(span.Face)
 		for i, letter := range span.Text {
 			at := offset + i
-			width := measure(letter)
-			if x+width > room && at > from && (letter != ' ' || line.OneRow) {
-				if line.OneRow {
-					return []row{{to: at, cut: true}}
-				}
+			width := widths.of(letter)
+			mayOverhang := letter == ' ' && !line.WrapsSpaces
+			// A wide letter may still not fit after a break at a space, and then gets a second break.
+			for x+width > room && at > from && !mayOverhang {
 				if afterSpace <= from || at-afterSpace > breakSlack {
 					afterSpace = at
 					xAfterSpace = x
 				}
 				rows = append(rows, row{from: from, to: afterSpace})
 				from = afterSpace
-				x = x - xAfterSpace
+				x -= xAfterSpace
 			}
 			x += width
 			if letter == ' ' {
@@ -143,6 +173,24 @@ func (r ruler) wrap(line Line, room float32) (rows []row) {
 	return append(rows, row{from: from, to: offset})
 }
 
+// cut gives as much of a line as fits in one row with an ellipsis.
+func (r ruler) cut(line Line, room float32) row {
+	room -= r.of(widgets.Body).of('…')
+	var x float32
+	offset := 0
+	for _, span := range line.Spans {
+		widths := r.of(span.Face)
+		for i, letter := range span.Text {
+			x += widths.of(letter)
+			if at := offset + i; x > room && at > 0 {
+				return row{to: at, cut: true}
+			}
+		}
+		offset += len(span.Text)
+	}
+	return row{to: offset}
+}
+
 // A piece is the part of a span that is on one row.
 type piece struct {
 	Span
@@ -150,23 +198,27 @@ type piece struct {
 	x, width float32
 }
 
-func (b *block) pieces(r row) (pieces []piece) {
+func (b *block) pieces(r row) []piece {
+	var pieces []piece
 	line := b.lines[r.line]
-	x, offset := line.Indent, 0
+	x := line.Indent
+	end := 0
 	for _, span := range line.Spans {
-		from := max(r.from-offset, 0)
-		to := min(r.to-offset, len(span.Text))
-		offset += len(span.Text)
-		if from < to {
-			p := piece{Span: span, offset: offset - len(span.Text) + from, x: x}
-			p.Text = span.Text[from:to]
-			if r.cut && offset >= r.to {
-				p.Text += "…"
-			}
-			p.width = p.Face.Width(drawn(p.Text))
-			pieces = append(pieces, p)
-			x = x + p.width
+		start := end
+		end += len(span.Text)
+		from := max(r.from, start)
+		to := min(r.to, end)
+		if from >= to {
+			continue
 		}
+		p := piece{Span: span, offset: from, x: x}
+		p.Text = span.Text[from-start : to-start]
+		if r.cut && end >= r.to {
+			p.Text += "…"
+		}
+		p.width = p.Face.Width(expandTabs(p.Text))
+		pieces = append(pieces, p)
+		x += p.width
 	}
 	return pieces
 }
