@@ -13,7 +13,7 @@ func Entry(e core.Entry) string {
 	}
 	switch e.Kind {
 	case core.ToolStarted, core.ToolFinished, core.ToolFailed:
-		return tool(e)
+		return toolSummary(e)
 	case core.PlanSet:
 		return PlanProgress(e.Plan)
 	case core.Warned:
@@ -27,8 +27,8 @@ func Entry(e core.Entry) string {
 	}
 }
 
-// tool claims that a call was made only once its result is in.
-func tool(e core.Entry) string {
+// toolSummary says that a call was made only once its result is in.
+func toolSummary(e core.Entry) string {
 	result := e.Result
 	if e.Kind != core.ToolStarted {
 		result = &e
@@ -72,10 +72,10 @@ func Settlement(s *core.Settlement) string {
 
 // Provenance says who or which rule settled a request, from where, and with what words. It may be empty.
 func Provenance(s *core.Settlement) string {
-	var parts []string
 	if s == nil {
 		return ""
 	}
+	var parts []string
 	if s.By == core.ByPerson {
 		parts = append(parts, t("via."+cmp.Or(string(s.Via), "unknown")))
 	}
@@ -83,7 +83,8 @@ func Provenance(s *core.Settlement) string {
 		parts = append(parts, t("outcome.rules", "Rules", patterns(s.Rules)))
 	}
 	if s.By != core.ByRule {
-		parts = append(append(parts, s.Answers...), s.Reason)
+		parts = append(parts, s.Answers...)
+		parts = append(parts, s.Reason)
 	}
 	return Join(parts...)
 }

@@ -11,19 +11,25 @@ func Notice(s *core.Session) string {
 	return t("notice."+string(s.DisplayState()), "Agent", s.Label, "Project", Project(s))
 }
 
-// Alert words an item of the inbox for a phone's lock screen.
+// Alert gives the notification for an item of the inbox, as a phone's lock screen shows it.
 func Alert(snapshot *core.Snapshot, item core.Item) core.Alert {
 	s := *snapshot.Session(item.Session)
 	s.Machine = snapshot.Workstation.Name
 	title := Notice(&s)
 	body := cmp.Or(s.Question, s.Result, s.Task)
 	if at := snapshot.RequestIndex(item.ID); at >= 0 {
-		title, body = t("notice."+string(core.Waiting), "Agent", s.Label, "Project", Project(&s)), Gist(snapshot.Requests[at])
+		title = t("notice."+string(core.Waiting), "Agent", s.Label, "Project", Project(&s))
+		body = Gist(snapshot.Requests[at])
 	} else if item.Kind == core.NoteItem {
-		title, body = Join(s.Label, Project(&s)), Item(snapshot, item)
+		title = Join(s.Label, Project(&s))
+		body = Item(snapshot, item)
 	}
 	return core.Alert{
-		Item: item.ID, Session: s.ID, Title: SafeLine(title), Body: SafeLine(body),
-		Blocks: item.Blocks(), Warning: item.Warning,
+		Item:    item.ID,
+		Session: s.ID,
+		Title:   SafeLine(title),
+		Body:    SafeLine(body),
+		Blocks:  item.Blocks(),
+		Warning: item.Warning,
 	}
 }

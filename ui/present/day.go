@@ -33,11 +33,13 @@ func DaySession(s core.DaySession) string {
 // Asked gives what a request was for.
 func Asked(e core.Entry) string { return exactLine(cmp.Or(e.Call.Target, e.Text)) }
 
-// DayMarkdown gives a day's report as Markdown, in which outside text is only text.
+// DayMarkdown gives a day's report as Markdown. Outside text is escaped, so that it cannot add markup.
 func DayMarkdown(r *core.DayReport) string {
 	var out strings.Builder
-	text := func(s string) string { return markup.ReplaceAllString(Join(s), `\$0`) }
-	project := func(session string) string { s := r.Session(session); return text(cmp.Or(s.Project, s.Label)) }
+	project := func(session string) string {
+		s := r.Session(session)
+		return escapeMarkdown(cmp.Or(s.Project, s.Label))
+	}
 	section := func(key string, count int) {
 		if count > 0 {
 			fmt.Fprintf(&out, "\n## %s\n\n", t(key))
@@ -50,42 +52,36 @@ func DayMarkdown(r *core.DayReport) string {
 	fmt.Fprintln(&out, Join(
 		t("day.sessionCount", "Count", len(r.Sessions)),
 		t("day.taskCount", "Count", len(r.Tasks)),
-		t(
-			"evidence.files",
-			"Count",
-			len(r.Files),
-		),
+		t("evidence.files", "Count", len(r.Files)),
 		t("day.approvalCount", "Count", len(r.Approvals)),
 		t("day.agentsWaited", "Time", Duration(r.Waited)),
 	))
 	section("day.sessions", len(r.Sessions))
 	for _, s := range r.Sessions {
-		fmt.Fprintf(&out, "- **%s** %s (%s)\n", project(s.ID), text(Named(s.Title)), text(DaySession(s)))
+		title := escapeMarkdown(Named(s.Title))
+		fmt.Fprintf(&out, "- **%s** %s (%s)\n", project(s.ID), title, escapeMarkdown(DaySession(s)))
 	}
 	section("day.tasks", len(r.Tasks))
 	for _, task := range r.Tasks {
-		fmt.Fprintf(&out, "- %s **%s** %s\n", Clock(task.At), project(task.Session), text(Join(task.Prompt, task.Result)))
+		text := escapeMarkdown(Join(task.Prompt, task.Result))
+		fmt.Fprintf(&out, "- %s **%s** %s\n", Clock(task.At), project(task.Session), text)
 	}
 	section("day.files", len(r.Files))
 	for _, f := range r.Files {
-		fmt.Fprintf(&out, "- **%s** %s\n", project(f.Session), code(DayFile(r, f)))
+		fmt.Fprintf(&out, "- **%s** %s\n", project(f.Session), codeSpan(DayFile(r, f)))
 	}
 	section("day.approvals", len(r.Approvals))
 	for _, e := range r.Approvals {
-		fmt.Fprintf(
-			&out,
-			"- %s **%s** %s %s\n",
-			Clock(e.At),
-			project(e.Session),
-			code(Asked(e)),
-			text(Join(Settlement(e.Settlement), Provenance(e.Settlement))),
-		)
+		outcome := escapeMarkdown(Join(Settlement(e.Settlement), Provenance(e.Settlement)))
+		fmt.Fprintf(&out, "- %s **%s** %s %s\n", Clock(e.At), project(e.Session), codeSpan(Asked(e)), outcome)
 	}
 	return out.String()
 }
 
-// code quotes text with more backticks than it holds.
-func code(text string) string {
+func escapeMarkdown(text string) string { return markup.ReplaceAllString(SafeLine(text), `\$0`) }
+
+// codeSpan quotes text as code, between more backticks than any run of them that it holds.
+func codeSpan(text string) string {
 	fence := "`"
 	for _, run := range backticks.FindAllString(text, -1) {
 		fence = strings.Repeat("`", max(len(fence), len(run)+1))

@@ -6,7 +6,7 @@ import (
 	"skerry/core"
 )
 
-// Since gives a moment of today by its time, and another with its day too.
+// Since gives the time of a moment, with its date too unless it is today.
 func Since(at, now time.Time) string {
 	if day := When(at, now); day != Clock(at) {
 		return day + " " + Clock(at)
@@ -14,7 +14,7 @@ func Since(at, now time.Time) string {
 	return Clock(at)
 }
 
-// Link says how a connection stands.
+// Link gives the state of a connection.
 func Link(l core.Link, now time.Time) string {
 	if l.State == core.LinkDown && !l.Since.IsZero() {
 		return t("linkState.downSince", "Time", Since(l.Since, now))
@@ -33,7 +33,7 @@ func LinkError(l core.Link) string {
 	return Problem(l.Error)
 }
 
-// Way names a route.
+// Way names a kind of route to a workstation.
 func Way(way core.RouteKind) string { return t("linkWay." + string(way)) }
 
 // TerminalRight says when a device may use terminals.

@@ -7,14 +7,17 @@ import (
 )
 
 // Relation says what passed between a session and another.
-func Relation(tie core.Relation) string { return Join(t("tie."+string(tie.Kind), "Agent", tie.Label)) }
+func Relation(relation core.Relation) string {
+	return t("tie."+string(relation.Kind), "Agent", relation.Label)
+}
 
 // SharedCheckout asks whether two agents may share context.
 func SharedCheckout(m core.SharedCheckout) string {
-	return Join(t("share.meeting", "Earlier", m.Earlier, "Newcomer", m.Newcomer, "Project", m.Project))
+	return t("share.meeting", "Earlier", m.Earlier, "Newcomer", m.Newcomer, "Project", m.Project)
 }
 
-// Editable gives a brief without the invisible marks that keep an agent from attaching files. They come back when it is sent.
+// Editable gives a brief without the invisible marks that keep an agent from attaching files.
+// The marks are put back when the brief is sent.
 func Editable(brief string) string { return strings.ReplaceAll(brief, "\u200b", "") }
 
 // Node says what a node of the work graph records.
@@ -30,7 +33,7 @@ func Node(node core.Node) string {
 	return Join(t("entry."+string(node.Kind)), node.Text)
 }
 
-// ToolUse sums up a prompt's calls.
+// ToolUse sums up the tool calls that followed a prompt.
 func ToolUse(use core.ToolUse) string {
 	if use.Calls == 0 {
 		return ""
@@ -39,5 +42,6 @@ func ToolUse(use core.ToolUse) string {
 	if use.Failed > 0 {
 		parts = append(parts, t("graph.failed", "N", use.Failed))
 	}
-	return Join(append(parts, strings.Join(use.Files, ", "), strings.Join(use.Commands, "; "))...)
+	parts = append(parts, strings.Join(use.Files, ", "), strings.Join(use.Commands, "; "))
+	return Join(parts...)
 }

@@ -14,7 +14,7 @@ type LineKind uint8
 // The kinds of line.
 const (
 	PlainLine LineKind = iota
-	ProseLine          // like Plain, but never numbered
+	ProseLine          // like PlainLine, but never numbered
 	AddedLine
 	RemovedLine
 	ContextLine
@@ -27,14 +27,14 @@ type Line struct {
 	Text   string
 	Number int32 // 0 for none
 	Kind   LineKind
-	Marks  []core.Span // of Text, that are risky
+	Marks  []core.Span // the risky parts of Text
 }
 
 // CallLines gives all of a call: its command, its changes, and the rest of its input.
-// Files inside cwd are named from there.
+// A file inside cwd is named by its path from there.
 func CallLines(call core.Call, cwd string, risks []core.Risk) []Line {
 	lines := TextLines(call.Command, PlainLine)
-	mark(lines, call.Command, risks)
+	markRisks(lines, call.Command, risks)
 	for _, change := range call.Changes {
 		change.Path = files.NameIn(cwd, change.Path)
 		change.MovedTo = files.NameIn(cwd, change.MovedTo)
@@ -46,28 +46,35 @@ func CallLines(call core.Call, cwd string, risks []core.Risk) []Line {
 	return append(lines, TextLines(call.Input, AsideLine)...)
 }
 
-// mark carries the risks' places over from the command to its lines as they are shown.
-func mark(lines []Line, command string, risks []core.Risk) {
-	i, start := 0, 0
+// markRisks turns the risks' offsets in a command into offsets in its lines, where hidden characters are spelled out.
+func markRisks(lines []Line, command string, risks []core.Risk) {
+	i := 0
+	start := 0
 	for line := range strings.Lines(command) {
 		for _, risk := range risks {
-			if from, to := max(risk.Span.From-start, 0), min(risk.Span.To-start, len(line)); from < to {
-				lines[i].Marks = append(lines[i].Marks, core.Span{From: len(shown(line[:from])), To: len(shown(line[:to]))})
+			from := max(risk.Span.From-start, 0)
+			to := min(risk.Span.To-start, len(line))
+			if from < to {
+				mark := core.Span{From: len(visibleText(line[:from])), To: len(visibleText(line[:to]))}
+				lines[i].Marks = append(lines[i].Marks, mark)
 			}
 		}
 		i++
-		start = start + len(line)
+		start += len(line)
 	}
 }
 
-// TextLines gives the lines of a text. Several plain ones are numbered, which tells a new line from a wrapped one.
+// TextLines gives the lines of a text. Several plain lines are numbered, so that a new line can be told from the
+// rest of a wrapped one.
 func TextLines(text string, kind LineKind) []Line {
 	var lines []Line
 	for line := range strings.Lines(text) {
-		lines = append(lines, Line{Text: shown(line), Kind: kind})
+		lines = append(lines, Line{Text: visibleText(line), Kind: kind})
 	}
-	for i := 0; kind == PlainLine && len(lines) > 1 && i < len(lines); i++ {
-		lines[i].Number = int32(i + 1)
+	if kind == PlainLine && len(lines) > 1 {
+		for i := range lines {
+			lines[i].Number = int32(i + 1)
+		}
 	}
 	return lines
 }
@@ -77,40 +84,50 @@ func ChangeLines(change core.FileChange) []Line {
 	return append([]Line{{Text: FileHeading(change), Kind: HeadingLine}}, DiffLines(change.Diff)...)
 }
 
-// DiffLines gives the lines of a diff, numbered as in the new file where its hunks say.
+// DiffLines gives the lines of a diff. They are numbered as in the new file, in each hunk whose header has numbers.
 func DiffLines(diff string) []Line {
 	var lines []Line
-	var next int32
-	for line := range strings.Lines(strings.ReplaceAll(diff, "\r\n", "\n")) {
-		shownLine := Line{Text: shown(line[1:]), Kind: ContextLine, Number: next}
-		switch line[0] {
-		case '@':
-			next = 0
-			if _, after, numbered := strings.Cut(line, " +"); numbered && strings.HasPrefix(line, "@@ -") {
-				_, _ = fmt.Sscanf(after, "%d", &next)
-				line = "@@"
-			}
-			if where := shown(strings.TrimPrefix(line, "@@")); where != "" || len(lines) > 0 {
-				lines = append(lines, Line{Text: "⋯" + where, Kind: AsideLine})
+	var next int32 // the next line's number, or 0 in a hunk without numbers
+	for raw := range strings.Lines(strings.ReplaceAll(diff, "\r\n", "\n")) {
+		if raw[0] == '@' {
+			var place string
+			next, place = parseHunkHeader(raw)
+			if place != "" || len(lines) > 0 {
+				lines = append(lines, Line{Text: "⋯" + place, Kind: AsideLine})
 			}
 			continue
-		case '+':
-			shownLine.Kind = AddedLine
-		case '-':
-			shownLine.Kind = RemovedLine
-			shownLine.Number = 0
-		case '\\':
-			shownLine.Kind = AsideLine
-			shownLine.Number = 0
 		}
-		if shownLine.Number > 0 {
+		line := Line{Text: visibleText(raw[1:]), Kind: ContextLine, Number: next}
+		switch raw[0] {
+		case '+':
+			line.Kind = AddedLine
+		case '-':
+			line.Kind = RemovedLine
+			line.Number = 0
+		case '\\':
+			line.Kind = AsideLine
+			line.Number = 0
+		}
+		if line.Number > 0 {
 			next++
 		}
-		lines = append(lines, shownLine)
+		lines = append(lines, line)
 	}
 	return lines
 }
 
-func shown(line string) string {
+// parseHunkHeader gives the hunk's first line number in the new file.
+// For a header without numbers it gives the header's text instead, which says where the hunk is.
+func parseHunkHeader(header string) (first int32, place string) {
+	_, newRange, numbered := strings.Cut(header, " +")
+	if !numbered || !strings.HasPrefix(header, "@@ -") {
+		return 0, visibleText(strings.TrimPrefix(header, "@@"))
+	}
+	_, _ = fmt.Sscanf(newRange, "%d", &first) // a hunk with a broken header is not numbered
+	return first, ""
+}
+
+// visibleText gives a line without its line break, with hidden characters spelled out and tabs as spaces.
+func visibleText(line string) string {
 	return strings.ReplaceAll(ExactText(strings.TrimSuffix(line, "\n")), "\t", "    ")
 }

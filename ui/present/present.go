@@ -1,5 +1,5 @@
-// Package present puts sessions, requests and their states into the user's
-// language, for every screen and the command line alike. What it returns is safe to show.
+// Package present decides what Skerry says about sessions, requests and their states, in the user's language, for
+// every screen and the command line alike. It does not use Fyne. The text that it returns is safe to show.
 package present
 
 import (
@@ -18,13 +18,14 @@ func t(key string, pairs ...any) string { return SafeLine(translations.T(key, pa
 
 // Join puts the parts that are not empty on one line.
 func Join(parts ...string) string {
-	return SafeLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+	return SafeLine(strings.Join(parts, " · "))
 }
 
 // Problem gives an error as text.
 func Problem(err error) string { return SafeLine(err.Error()) }
 
-// Project names where a session works, after its machine if that is another.
+// Project names a session's project. On another machine, that machine's name comes first.
 func Project(s *core.Session) string {
 	if s.Machine != "" {
 		return SafeLine(s.Machine + ":" + cmp.Or(s.Project, s.Label))
@@ -47,12 +48,17 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 		}
 		return Join(known, Link(core.Link{State: core.LinkDown, Since: s.Offline}, now))
 	}
-	if sensed := s.Hosting.Terminal != "" && !s.Reports; sensed && s.State == core.Working {
-		return t("state.working")
-	} else if still := now.Sub(s.ChangedAt); sensed && s.State == core.Idle && still >= time.Minute {
-		return t("state.quiet", "Time", Span(still))
-	} else if sensed && s.State == core.Idle {
-		return t("state.still")
+	unchanged := now.Sub(s.ChangedAt)
+	// The state of a launched agent that does not report is only sensed from its terminal.
+	if sensed := s.Hosting.Terminal != "" && !s.Reports; sensed {
+		switch {
+		case s.State == core.Working:
+			return t("state.working")
+		case s.State == core.Idle && unchanged >= time.Minute:
+			return t("state.quiet", "Time", Span(unchanged))
+		case s.State == core.Idle:
+			return t("state.still")
+		}
 	}
 	switch s.State {
 	case core.Waiting:
@@ -61,14 +67,14 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 		}
 		return t("state.needsYouThere")
 	case core.Working:
-		return working(s, now)
+		return workingStatus(s, now)
 	case core.Done:
 		return Outcome(s)
 	case core.Failed:
 		return SafeLine(cmp.Or(s.Result, t("state.failed")))
 	case core.Idle:
-		if idle := now.Sub(s.ChangedAt); idle >= time.Minute {
-			return t("state.idleFor", "Time", Span(idle))
+		if unchanged >= time.Minute {
+			return t("state.idleFor", "Time", Span(unchanged))
 		}
 		return t("state.idle")
 	default:
@@ -79,12 +85,12 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 // Outcome says how the turn of a session that is done, or has failed, came out.
 func Outcome(s *core.Session) string { return t("state." + string(s.DisplayState())) }
 
-// Quiet reports whether a working session has been silent for so long that Skerry cannot know.
+// Quiet reports whether a working session has been silent for so long that Skerry cannot know if it still works.
 func Quiet(s *core.Session, now time.Time) bool {
 	return s.State == core.Working && now.Sub(s.HeardAt) >= core.QuietAfter && now.Sub(s.ChangedAt) >= core.QuietAfter
 }
 
-func working(s *core.Session, now time.Time) string {
+func workingStatus(s *core.Session, now time.Time) string {
 	switch {
 	case s.Stopping:
 		return t("state.stopping")
@@ -127,11 +133,12 @@ func FileHeading(change core.FileChange) string {
 	return translations.T("change."+string(change.Kind), "Path", exactLine(change.Path))
 }
 
+// exactLine is [ExactText] on one line, with line breaks spelled out too.
 func exactLine(text string) string {
 	return strings.ReplaceAll(ExactText(text), "\n", "‹U+000A›")
 }
 
-// Mode names a permission mode. One that Skerry has no word for keeps the agent's.
+// Mode names a permission mode. A mode that Skerry has no word for keeps the agent's own name.
 func Mode(mode string) string {
 	if key := "mode." + mode; mode != "" && translations.T(key) != key {
 		return t(key)
@@ -142,7 +149,7 @@ func Mode(mode string) string {
 // Health names the state of an agent's connection.
 func Health(health core.Health) string { return t("health." + string(health)) }
 
-// Span gives a length of time in its largest unit.
+// Span gives a length of time in its largest unit, such as "5 min".
 func Span(d time.Duration) string {
 	switch {
 	case d < time.Minute:
@@ -164,9 +171,10 @@ func Countdown(left time.Duration) string {
 	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
 }
 
+// urgency lists the states, the most urgent first.
 var urgency = []core.State{core.Waiting, core.Working, core.Failed, core.DoneFailing, core.Done, core.Idle, core.Ended}
 
-// Urgency gives a session's outlook, except that one the user has dismissed counts as idle.
+// Urgency gives the state by which a session is ranked. A session that the user has dismissed counts as idle.
 func Urgency(s *core.Session) core.State {
 	if s.Dismissed {
 		return core.Idle
@@ -174,7 +182,7 @@ func Urgency(s *core.Session) core.State {
 	return s.DisplayState()
 }
 
-// ByUrgency gives the sessions with those that need the user first, and otherwise in a steady order.
+// ByUrgency gives the sessions that need the user first. Sessions of equal urgency keep their order.
 func ByUrgency(sessions []core.Session) []*core.Session {
 	sorted := make([]*core.Session, len(sessions))
 	for i := range sessions {

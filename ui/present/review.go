@@ -35,7 +35,7 @@ func UndoneName(f core.ChangedFile) string {
 // FileKind says in a word what became of a file.
 func FileKind(f core.ChangedFile) string { return t("became." + string(f.Kind)) }
 
-// FileLines gives the lines that a file has gained and lost, or nothing if there are none to count.
+// FileLines gives the lines that a file has gained and lost, or "" if there are none to count.
 func FileLines(f core.ChangedFile) string {
 	if f.Added+f.Removed == 0 {
 		return ""
@@ -58,16 +58,19 @@ func FileCaution(f core.ChangedFile) string {
 	return ""
 }
 
-// HeadingAt gives the heading that sets apart the files which only followed HEAD,
-// if the first of them is at this place.
+// HeadingAt gives the heading that goes above the file at an index, or "".
+// The only heading is above the first of the files that only followed HEAD.
 func HeadingAt(files []core.ChangedFile, at int) string {
-	if files[at].Doubt != core.FollowedHead || at > 0 && files[at-1].Doubt == core.FollowedHead {
-		return ""
+	followed := files[at].Doubt == core.FollowedHead
+	previousFollowed := at > 0 && files[at-1].Doubt == core.FollowedHead
+	if followed && !previousFollowed {
+		return t("changes.followed")
 	}
-	return t("changes.followed")
+	return ""
 }
 
-// Warnings gives what to know of a set before anything else. That of an unfinished restore comes last.
+// Warnings gives what the user should know of a change set before anything else.
+// The warning about an unfinished restore comes last.
 func Warnings(set core.ChangeSet) (warnings []string) {
 	if set.Moved != nil {
 		warnings = append(warnings, Problem(set.Moved))
@@ -78,7 +81,7 @@ func Warnings(set core.ChangeSet) (warnings []string) {
 	return warnings
 }
 
-// Notes gives all that a set leaves out, with what has changed first.
+// Notes says all that a change set leaves out. The notes about things that have changed come first.
 func Notes(set core.ChangeSet) []string {
 	notes := Unrestored(set)
 	for _, gap := range set.Gaps {
@@ -89,7 +92,7 @@ func Notes(set core.ChangeSet) []string {
 	return notes
 }
 
-// Unrestored gives what has changed and stays so, even when all the files of a set are restored.
+// Unrestored says what has changed and would stay changed, even if all the files of a set were restored.
 func Unrestored(set core.ChangeSet) (notes []string) {
 	for _, gap := range set.Gaps {
 		if isChange(gap) {
@@ -102,7 +105,7 @@ func Unrestored(set core.ChangeSet) (notes []string) {
 	return notes
 }
 
-// isChange tells a gap in what is known of the turns from one in what checkpoints cover.
+// isChange reports whether a gap is in what is known of the turns, as opposed to what checkpoints cover.
 func isChange(gap *core.Message) bool {
 	return gap.Key == "gap.changed" || strings.HasPrefix(gap.Key, "changes.")
 }
@@ -110,14 +113,14 @@ func isChange(gap *core.Message) bool {
 // Undoing says what a restore would do to a file.
 func Undoing(f core.ChangedFile) string { return t("undoing." + string(f.Kind)) }
 
-// OutboxState says how far a parcel has come, and why no further.
-func OutboxState(p core.OutboxItem) string {
-	state := string(p.State)
-	if p.State == core.Queued && p.Kind != core.OutboxMessage {
+// OutboxState says how far a queued message or file has come, and why no further.
+func OutboxState(item core.OutboxItem) string {
+	state := string(item.State)
+	if item.State == core.Queued && item.Kind != core.OutboxMessage {
 		state = "attached"
 	}
-	if p.Why != nil {
-		return Join(t("parcel."+state), p.Why.Error())
+	if item.Why != nil {
+		return Join(t("parcel."+state), item.Why.Error())
 	}
 	return t("parcel." + state)
 }
@@ -130,10 +133,10 @@ func Note(note core.Note) string {
 	return Join(note.Title, note.Text)
 }
 
-// Named gives a title that may be missing.
-func Named(title string) string { return Join(cmp.Or(title, t("session.untitled"))) }
+// Named gives a session's title, or a stand-in if it has none.
+func Named(title string) string { return SafeLine(cmp.Or(title, t("session.untitled"))) }
 
-// Picture names one by its size.
+// Picture names a picture by its size.
 func Picture(bytes int) string { return t("gift.picture", "Size", Size(int64(bytes))) }
 
 // Sentence gives text with a capital at its start.

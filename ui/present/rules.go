@@ -24,7 +24,7 @@ func RuleScope(r core.Rule) string {
 // Pattern gives a rule's pattern on one line.
 func Pattern(r core.Rule) string { return exactLine(r.Pattern) }
 
-// Risks gives each reason once.
+// Risks gives the reasons why a call is risky, each once.
 func Risks(risks []core.Risk) []string {
 	reasons := []string{}
 	for _, risk := range risks {
@@ -63,14 +63,14 @@ func Item(snapshot *core.Snapshot, item core.Item) string {
 	case core.TerminalItem:
 		return Join(t("state.needsYouThere"), s.Question)
 	case core.NoteItem:
-		note := s.Notes[slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })]
-		return Note(note)
+		at := slices.IndexFunc(s.Notes, func(note core.Note) bool { return note.ID == item.ID })
+		return Note(s.Notes[at])
 	default:
 		return Join(t("state."+string(s.DisplayState())), s.Result)
 	}
 }
 
-// Gist gives a request in a line. It is never all of it.
+// Gist sums a request up in one line. That is never the whole request.
 func Gist(r core.Request) string {
 	if len(r.Questions) > 0 {
 		return Join(core.Headline(r.Questions[0].Text))

@@ -7,22 +7,23 @@ import (
 	"unicode/utf8"
 )
 
-// ExactText is for what a person is asked to approve: every character that would
-// not show as itself is spelled out, except the ends of lines and tabs.
+// ExactText is for what a person is asked to approve. It spells out every character that would not show as itself,
+// except line breaks and tabs.
 func ExactText(text string) string {
 	return replace(text, func(r rune) (string, bool) {
-		return spelled(r), r != '\n' && r != '\t' && unseen(r)
+		return spelled(r), r != '\n' && r != '\t' && isHidden(r)
 	})
 }
 
-// SafeLine is for titles and prose, on one line. Characters that only shape their
-// neighbours, as in emoji and Persian, stay.
+// SafeLine is for titles and prose. It puts text on one line, and spells out hidden characters. It keeps those that
+// only shape their neighbours, as in emoji and Persian.
 func SafeLine(text string) string {
 	return replace(text, func(r rune) (string, bool) {
 		if unicode.IsSpace(r) {
 			return " ", r != ' '
 		}
-		return spelled(r), unseen(r) && !unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
+		shapesNeighbours := unicode.In(r, unicode.Join_Control, unicode.Variation_Selector)
+		return spelled(r), isHidden(r) && !shapesNeighbours
 	})
 }
 
@@ -35,7 +36,7 @@ func SafeText(text string) string {
 	return strings.Join(lines, "\n")
 }
 
-func unseen(r rune) bool {
+func isHidden(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
@@ -46,6 +47,7 @@ func unseen(r rune) bool {
 
 func spelled(r rune) string { return fmt.Sprintf("‹U+%04X›", r) }
 
+// replace asks with about each character that is not printable ASCII, and replaces those for which it gives true.
 func replace(text string, with func(rune) (string, bool)) string {
 	text = strings.ToValidUTF8(text, string(utf8.RuneError))
 	var shown strings.Builder

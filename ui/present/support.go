@@ -2,7 +2,6 @@ package present
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"skerry/core"
@@ -11,43 +10,40 @@ import (
 // Tick stands for an ability in [SupportTable].
 const Tick = "✓"
 
-// SupportTable gives what Skerry can do with each agent, under a row of headings.
+// SupportTable gives a row of headings, and then for each agent a row that says what Skerry can do with it.
 func SupportTable(agents []core.AgentStatus) [][]string {
-	rows := [][]string{nil}
-	for _, heading := range strings.Fields("agent alerts steps edits plan tokens approvals waiting questions tools messages wake stop launch resume tested") {
-		rows[0] = append(rows[0], t("support."+heading))
+	const columns = "agent alerts steps edits plan tokens approvals waiting questions tools messages wake stop " +
+		"launch resume tested"
+	var headings []string
+	for column := range strings.FieldsSeq(columns) {
+		headings = append(headings, t("support."+column))
 	}
+	rows := [][]string{headings}
 	for _, agent := range agents {
-		s := agent.Support
-		ticks := func(abilities ...bool) (cells []string) {
-			for _, has := range abilities {
-				cells = append(cells, map[bool]string{true: Tick}[has])
-			}
-			return cells
-		}
-		approvals := ticks(s.Approvals != "")
-		if s.Approvals.Optional() {
-			approvals[0] = t("support.approvals." + string(s.Approvals))
-		}
-		rows = append(
-			rows,
-			slices.Concat(
-				[]string{agent.Label},
-				ticks(s.Sessions, s.Steps, s.Edits, s.Plan, s.Tokens),
-				approvals,
-				ticks(
-					s.Waiting,
-					s.Questions,
-					s.Tools,
-					s.Messages,
-					s.Wake,
-					s.Stop,
-					s.Launch,
-					s.Resume,
-				),
-				[]string{cmp.Or(s.Tested, t("support.beta"))},
-			),
-		)
+		rows = append(rows, supportRow(agent))
 	}
 	return rows
+}
+
+func supportRow(agent core.AgentStatus) []string {
+	s := agent.Support
+	approvals := tickIf(s.Approvals != "")
+	if s.Approvals.Optional() {
+		approvals = t("support.approvals." + string(s.Approvals))
+	}
+	return []string{
+		agent.Label,
+		tickIf(s.Sessions), tickIf(s.Steps), tickIf(s.Edits), tickIf(s.Plan), tickIf(s.Tokens),
+		approvals,
+		tickIf(s.Waiting), tickIf(s.Questions), tickIf(s.Tools), tickIf(s.Messages),
+		tickIf(s.Wake), tickIf(s.Stop), tickIf(s.Launch), tickIf(s.Resume),
+		cmp.Or(s.Tested, t("support.beta")),
+	}
+}
+
+func tickIf(supported bool) string {
+	if supported {
+		return Tick
+	}
+	return ""
 }

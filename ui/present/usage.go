@@ -28,7 +28,7 @@ func Tokens(n int64) string {
 	return short(float64(n)/1e6, "M")
 }
 
-// Percent rounds a figure, but never a small one down to nothing.
+// Percent rounds a percentage, but never a small one down to zero.
 func Percent(percent float64) string {
 	if percent > 0 && percent < 1 {
 		return t("usage.underOnePercent")
@@ -62,7 +62,7 @@ func Spent(u core.Usage) string {
 	return Join(tokens, cost)
 }
 
-// A Plan is the limits of one account. The usual two are always there, if only as unknown.
+// A Plan is the usage limits of one account. The five-hour and the weekly limit are always there, even if unknown.
 type Plan struct {
 	core.Identity
 	Account string // empty for the agent's usual one
@@ -86,26 +86,33 @@ func (p *Plan) set(limit core.Limit) {
 	p.Limits[at] = limit
 }
 
-// Plans gives the limits of each account that has reported any, and of each agent that has a live session and could.
+// Plans gives the limits of each account that has reported any. An agent that could report them and has a live
+// session gets a plan whose limits are unknown.
 func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
 	for _, agent := range snapshot.Metered {
-		var own []Plan
-		for _, limit := range snapshot.Limits {
-			if limit.Name != agent.Name || !limit.Known(now) {
-				continue
-			}
-			at := slices.IndexFunc(own, func(p Plan) bool { return p.Account == limit.Account })
-			if at < 0 {
-				at = len(own)
-				own = append(own, newPlan(limit.Identity, limit.Account))
-			}
-			own[at].set(limit)
-		}
-		live := slices.ContainsFunc(snapshot.Sessions, func(s core.Session) bool { return s.Agent == agent.Name && s.Live() })
-		if len(own) == 0 && live {
+		own := reportedPlans(snapshot.Limits, agent.Name, now)
+		isLive := func(s core.Session) bool { return s.Agent == agent.Name && s.Live() }
+		if len(own) == 0 && slices.ContainsFunc(snapshot.Sessions, isLive) {
 			own = append(own, newPlan(agent, ""))
 		}
 		plans = append(plans, own...)
+	}
+	return plans
+}
+
+// reportedPlans groups an agent's known limits by account.
+func reportedPlans(limits []core.Limit, agent string, now time.Time) []Plan {
+	var plans []Plan
+	for _, limit := range limits {
+		if limit.Name != agent || !limit.Known(now) {
+			continue
+		}
+		at := slices.IndexFunc(plans, func(p Plan) bool { return p.Account == limit.Account })
+		if at < 0 {
+			at = len(plans)
+			plans = append(plans, newPlan(limit.Identity, limit.Account))
+		}
+		plans[at].set(limit)
 	}
 	return plans
 }
@@ -126,31 +133,33 @@ func LimitUse(l core.Limit, now time.Time) string {
 	return Percent(l.Used)
 }
 
-// LimitReset says when a limit starts again, or nothing if that is not known.
+// LimitReset says when a limit starts again, or gives "" if that is not known.
 func LimitReset(l core.Limit, now time.Time) string {
-	switch at := l.ResetsAt.In(now.Location()); {
-	case !l.Known(now) || l.ResetsAt.IsZero():
+	if !l.Known(now) || l.ResetsAt.IsZero() {
 		return ""
-	case at.Sub(now) < 20*time.Hour:
-		return t("limit.resets", "Time", Clock(at))
-	default:
-		return t("limit.resets", "Time", translations.Date("format.weekdayTime", at))
 	}
+	at := l.ResetsAt.In(now.Location())
+	if at.Sub(now) < 20*time.Hour {
+		return t("limit.resets", "Time", Clock(at))
+	}
+	return t("limit.resets", "Time", translations.Date("format.weekdayTime", at))
 }
 
-// Evidence gives what stands behind a session's "Done", part by part, and whether it should give pause.
+// Evidence gives what a finished turn did, part by part: the files that it changed, whether any changed after the
+// tests, and the tests' result. It also reports whether that is a reason to worry.
 func Evidence(e core.Evidence) (parts []string, worrying bool) {
-	parts = []string{t("evidence.noFiles"), t("evidence.noTests")}
+	files := t("evidence.noFiles")
 	if e.Files > 0 {
-		parts[0] = t("evidence.files", "Count", e.Files)
+		files = t("evidence.files", "Count", e.Files)
 	}
+	tests := t("evidence.noTests")
 	if e.Test != "" {
-		parts[1] = t("evidence."+string(e.Result), "Command", core.Clip(e.Test, 60))
+		tests = t("evidence."+string(e.Result), "Command", core.Clip(e.Test, 60))
 	}
 	if e.EditedSince() {
-		parts = slices.Insert(parts, 1, t("evidence.editedSince"))
+		return []string{files, t("evidence.editedSince"), tests}, true
 	}
-	return parts, e.Result == core.TestsFailed || e.EditedSince()
+	return []string{files, tests}, e.Result == core.TestsFailed
 }
 
 // Clock gives a time of day.
@@ -159,7 +168,7 @@ func Clock(at time.Time) string { return translations.Date("format.time", at.Loc
 // Moment gives a date and time, to the second.
 func Moment(at time.Time) string { return translations.Date("format.moment", at.Local()) }
 
-// When gives the time for today, and otherwise the date.
+// When gives the time of day for a moment of today, and otherwise the date.
 func When(at, now time.Time) string {
 	at = at.Local()
 	switch {

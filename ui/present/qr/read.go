@@ -46,7 +46,8 @@ func Read(picture image.Image) (string, error) {
 	return "", errNoCode
 }
 
-// readByCorners goes by the three large marks alone. The small fourth corrects for a slant, but is lost in a blur.
+// readByCorners finds the code by its three large corner marks alone, and tries every width.
+// The small fourth mark corrects for a slant, but is lost in a blurred picture.
 func readByCorners(bitmap *gozxing.BinaryBitmap) (string, error) {
 	pixels, err := bitmap.GetBlackMatrix()
 	if err != nil {
