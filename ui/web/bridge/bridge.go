@@ -1,6 +1,6 @@
 //go:build js
 
-// Package bridge gives a page's scripts the client, as the functions that client.js describes.
+// Package bridge lets a page's scripts use the Go client, through the functions that client.js describes.
 package bridge
 
 import (
@@ -16,17 +16,17 @@ import (
 	"skerry/ui/web/view"
 )
 
-// A Bridge is one page's.
+// A Bridge connects one page to the client.
 type Bridge struct {
 	DecodeAction func(name string, body []byte) (core.Action, error)
 
-	client    core.Client
-	files     map[string][]byte
-	terminals map[string]core.Stream
-	stop      context.CancelFunc
+	client       core.Client
+	files        map[string][]byte
+	terminals    map[string]core.Stream
+	stopWatching context.CancelFunc
 }
 
-// TakeFile gives a file that the page has handed over, once.
+// TakeFile gives a file that the page has handed over, and forgets it.
 func (b *Bridge) TakeFile(path string) ([]byte, error) {
 	data, known := b.files[path]
 	delete(b.files, path)
@@ -41,16 +41,19 @@ func asJSON(value any) string {
 	return string(data)
 }
 
-// promised runs work off the browser's thread of events. Its error is in words.
+// promised makes a function that returns a promise, and runs work outside the browser's event handler.
+// The promise resolves to JSON, or is rejected with a text for the user.
 func promised(work func(args []js.Value) (any, error)) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any {
 		start := js.FuncOf(func(_ js.Value, settle []js.Value) any {
+			resolve, reject := settle[0], settle[1]
 			go func() {
-				if value, err := work(args); err != nil {
-					settle[1].Invoke(js.Global().Get("Error").New(present.Problem(err)))
-				} else {
-					settle[0].Invoke(asJSON(value))
+				value, err := work(args)
+				if err != nil {
+					reject.Invoke(js.Global().Get("Error").New(present.Problem(err)))
+					return
 				}
+				resolve.Invoke(asJSON(value))
 			}()
 			return nil
 		})
@@ -59,41 +62,46 @@ func promised(work func(args []js.Value) (any, error)) js.Func {
 	})
 }
 
-// Run never returns. The page is told of a problem from before it.
+// Run gives the page its functions, and never returns. If starting the client failed, problem tells the page why.
 func (b *Bridge) Run(client core.Client, problem error) {
 	b.client = client
 	b.files = map[string][]byte{}
 	b.terminals = map[string]core.Stream{}
-	b.stop = func() {}
+	b.stopWatching = func() {}
 	js.Global().Call("skerryStarted", map[string]any{
-		"text": js.FuncOf(func(_ js.Value, args []js.Value) any {
-			var values map[string]string
-			_ = json.Unmarshal([]byte(args[1].String()), &values) // the page has just written it
-			return translations.Fill(args[0].String(), values)
-		}),
-		"problem": promised(func([]js.Value) (any, error) { return nil, problem }),
-		"watch": promised(
-			b.watch,
-		),
+		"text":     js.FuncOf(translate),
+		"problem":  promised(func([]js.Value) (any, error) { return nil, problem }),
+		"watch":    promised(b.watch),
 		"send":     promised(b.send),
+		"ask":      promised(b.ask),
 		"file":     promised(b.file),
 		"open":     promised(b.open),
 		"terminal": promised(b.terminal),
-		"ask": promised(func(args []js.Value) (any, error) {
-			return view.Answer(context.Background(), client, args[0].String(), []byte(args[1].String()))
-		}),
 	})
 	select {}
 }
 
-// watch draws with a function until it is called again, with another or with null.
+// translate takes a catalogue key, and the values for its text as JSON.
+func translate(_ js.Value, args []js.Value) any {
+	var values map[string]string
+	_ = json.Unmarshal([]byte(args[1].String()), &values) // the page has just written it
+	return translations.Fill(args[0].String(), values)
+}
+
+// ask takes a query's name, and its body as JSON.
+func (b *Bridge) ask(args []js.Value) (any, error) {
+	return view.Answer(context.Background(), b.client, args[0].String(), []byte(args[1].String()))
+}
+
+// watch takes a function, and calls it with each snapshot. That ends when watch is called again, with another
+// function or with null.
 func (b *Bridge) watch(args []js.Value) (any, error) {
-	b.stop()
+	b.stopWatching()
 	if args[0].IsNull() {
 		return nil, nil
 	}
 	var ctx context.Context
-	ctx, b.stop = context.WithCancel(context.Background())
+	ctx, b.stopWatching = context.WithCancel(context.Background())
 	snapshots, err := b.client.Watch(ctx, core.Person)
 	if err == nil {
 		go view.Follow(snapshots, func(home view.Home) { args[0].Invoke(asJSON(home)) })
@@ -101,6 +109,7 @@ func (b *Bridge) watch(args []js.Value) (any, error) {
 	return nil, err
 }
 
+// send takes an action's name, and its body as JSON.
 func (b *Bridge) send(args []js.Value) (any, error) {
 	action, err := b.DecodeAction(args[0].String(), []byte(args[1].String()))
 	if err != nil {
@@ -109,6 +118,7 @@ func (b *Bridge) send(args []js.Value) (any, error) {
 	return nil, b.client.Send(context.Background(), core.Command{ID: core.NewID(), Action: action, Via: core.ViaPhone})
 }
 
+// file takes a file's name and its bytes. It gives the path by which [Bridge.TakeFile] finds them.
 func (b *Bridge) file(args []js.Value) (any, error) {
 	path := "/" + core.NewID() + "/" + args[0].String()
 	data := make([]byte, args[1].Length())
@@ -117,13 +127,12 @@ func (b *Bridge) file(args []js.Value) (any, error) {
 	return path, nil
 }
 
-// open calls a function with each picture, and then with null.
+// open takes a session's id, a number of columns and of rows, and a function, and gives the id of a terminal.
+// It calls the function with each picture of that terminal, and at the end with null.
 func (b *Bridge) open(args []js.Value) (any, error) {
-	stream, err := b.client.Open(
-		context.Background(),
-		args[0].String(),
-		core.Size{Columns: args[1].Int(), Rows: args[2].Int(), Drawn: true},
-	)
+	size := core.Size{Columns: args[1].Int(), Rows: args[2].Int(), Drawn: true}
+	draw := args[3]
+	stream, err := b.client.Open(context.Background(), args[0].String(), size)
 	if err != nil {
 		return nil, err
 	}
@@ -133,24 +142,29 @@ func (b *Bridge) open(args []js.Value) (any, error) {
 		defer delete(b.terminals, id)
 		defer stream.Close()
 		lines := bufio.NewScanner(stream)
-		for lines.Buffer(nil, 16<<20); lines.Scan(); {
-			args[3].Invoke(lines.Text())
+		lines.Buffer(nil, 16<<20)
+		for lines.Scan() {
+			draw.Invoke(lines.Text())
 		}
-		args[3].Invoke(nil)
+		draw.Invoke(nil)
 	}()
 	return id, nil
 }
 
-// terminal takes keys, a size or nothing, which closes it.
-func (b *Bridge) terminal(args []js.Value) (_ any, err error) {
-	switch stream := b.terminals[args[0].String()]; {
-	case stream == nil:
-	case len(args) == 1:
-		err = stream.Close()
-	case len(args) == 2:
-		_, err = stream.Write([]byte(args[1].String()))
-	default:
-		err = stream.Resize(core.Size{Columns: args[1].Int(), Rows: args[2].Int()})
+// terminal takes a terminal's id, and then keys to type, or a number of columns and of rows.
+// With the id alone, it closes the terminal.
+func (b *Bridge) terminal(args []js.Value) (any, error) {
+	stream := b.terminals[args[0].String()]
+	if stream == nil {
+		return nil, nil
 	}
-	return nil, err
+	switch len(args) {
+	case 1:
+		return nil, stream.Close()
+	case 2:
+		_, err := stream.Write([]byte(args[1].String()))
+		return nil, err
+	default:
+		return nil, stream.Resize(core.Size{Columns: args[1].Int(), Rows: args[2].Int()})
+	}
 }

@@ -3,14 +3,13 @@ package view
 import (
 	"context"
 	"encoding/json"
-	"slices"
 	"time"
 
 	"skerry/core"
 	"skerry/ui/present"
 )
 
-// A Hit is one that a search has found.
+// A Hit is a place in a session that a search has found.
 type Hit struct{ Session, Where, Text string }
 
 // An OutboxItem is a message or a file that has not arrived.
@@ -26,15 +25,60 @@ type Offer struct {
 	ModeWords       []string
 }
 
-// A Menu is what can be started on a machine.
+// A Menu lists what can be started on a machine.
 type Menu struct {
 	Agents             []Offer
 	Projects, Machines []string
 	Machine, Home      string
 }
 
-// asks decodes a query, asks it and words its answer.
-func asks[Q core.QueryFor[A], A, W any](word func(A) W) func(context.Context, core.Client, []byte) (any, error) {
+// Answer asks one of the page's queries, whose arguments are the JSON in body.
+func Answer(ctx context.Context, client core.Client, name string, body []byte) (any, error) {
+	answer := answererFor(name)
+	if answer == nil {
+		return nil, core.NewMessage("error.unsupported", "Name", name)
+	}
+	return answer(ctx, core.WithPaging(client), body)
+}
+
+// An answerer decodes a query from JSON, asks it, and gives the answer in the form that the page reads.
+type answerer func(ctx context.Context, client core.Client, body []byte) (any, error)
+
+// answererFor gives the answerer for one of the page's queries, or nil.
+func answererFor(name string) answerer {
+	switch name {
+	case "whole-request":
+		return answerWith[core.WholeRequest](cardOf)
+	case "find-session":
+		return answerWith[core.FindSession](storedSessionOf)
+	case "launched":
+		return answerWith[core.Launched](storedSessionOf)
+	case "history":
+		return answerWith[core.History](each(storedSessionOf))
+	case "timeline":
+		return answerWith[core.Timeline](pageOf)
+	case "entry-body":
+		return answerWith[core.EntryBody](bodyOf)
+	case "change-set":
+		return answerWith[core.Changed](ChangesOf)
+	case "file-diff":
+		return answerWith[core.FileDiff](DiffOf)
+	case "search":
+		return answerWith[core.Search](each(hitOf))
+	case "parcels":
+		return answerWith[core.OutboxItems](undeliveredOf)
+	case "abilities":
+		return answerWith[core.Abilities](reasonsOf)
+	case "launchable":
+		return answerWith[core.Launchable](menuOf)
+	case "brief":
+		return answerWith[core.Brief](func(brief core.Briefing) string { return present.Editable(brief.Text) })
+	}
+	return nil
+}
+
+// answerWith makes the answerer for a query of type Q, whose answer goes through convert.
+func answerWith[Q core.QueryFor[A], A, V any](convert func(A) V) answerer {
 	return func(ctx context.Context, client core.Client, body []byte) (any, error) {
 		var query Q
 		if err := json.Unmarshal(body, &query); err != nil {
@@ -44,62 +88,82 @@ func asks[Q core.QueryFor[A], A, W any](word func(A) W) func(context.Context, co
 		if err != nil {
 			return nil, err
 		}
-		return word(answer), nil
+		return convert(answer), nil
 	}
 }
 
-func each[A, W any](word func(A) W) func([]A) []W {
-	return func(all []A) []W {
-		worded := make([]W, len(all))
-		for i, one := range all {
-			worded[i] = word(one)
+// each makes a function that converts every item of a list. Its result is never nil, so it is never null in JSON.
+func each[A, V any](convert func(A) V) func([]A) []V {
+	return func(items []A) []V {
+		converted := make([]V, len(items))
+		for i, item := range items {
+			converted[i] = convert(item)
 		}
-		return worded
+		return converted
 	}
 }
 
-func past(s core.Session) Session { return sessionOf(&core.Snapshot{}, &s, time.Now()) }
+// storedSessionOf converts a session that came as an answer, without a snapshot.
+func storedSessionOf(s core.Session) Session { return sessionOf(&core.Snapshot{}, &s, time.Now()) }
 
-func why(message *core.Message) string {
+// textOf gives a message's text, or "" for nil.
+func textOf(message *core.Message) string {
 	if message == nil {
 		return ""
 	}
 	return present.Problem(message)
 }
 
-// Answer gives the worded answer to one of the queries that the page has.
-func Answer(ctx context.Context, client core.Client, name string, body []byte) (any, error) {
-	ask, known := map[string]func(context.Context, core.Client, []byte) (any, error){
-		"whole-request": asks[core.WholeRequest](cardOf), "find-session": asks[core.FindSession](past), "launched": asks[core.Launched](past), "history": asks[core.History](each(past)),
-		"timeline": asks[core.Timeline](pageOf), "entry-body": asks[core.EntryBody](bodyOf),
-		"change-set": asks[core.Changed](ChangesOf),
-		"file-diff":  asks[core.FileDiff](DiffOf),
-		"search": asks[core.Search](each(func(h core.Hit) Hit {
-			return Hit{h.Session, present.Join(h.Chip, h.Project, present.Named(h.Title)), present.SafeLine(h.Excerpt)}
-		})),
-		"parcels": asks[core.OutboxItems](func(all []core.OutboxItem) []OutboxItem {
-			return each(func(p core.OutboxItem) OutboxItem {
-				return OutboxItem{p.ID, p.Session, present.SafeLine(core.Headline(p.Text)), present.OutboxState(p), p.State == core.Queued}
-			})(slices.DeleteFunc(all, func(p core.OutboxItem) bool { return p.State == core.Delivered }))
-		}),
-		"abilities": asks[core.Abilities](func(not core.DisabledReasons) map[string]string {
-			return map[string]string{
-				"Send":    why(not.Send),
-				"Wake":    why(not.Wake),
-				"Stop":    why(not.Stop),
-				"Resume":  why(not.Resume),
-				"Command": why(not.Command),
-			}
-		}),
-		"launchable": asks[core.Launchable](func(m core.LaunchMenu) Menu {
-			return Menu{each(func(o core.LaunchOption) Offer {
-				return Offer{o, present.SafeLine(o.Label), why(o.NoRemote), each(present.Mode)(o.Modes)}
-			})(m.Agents), m.Projects, m.Machines, m.Machine, m.Home}
-		}),
-		"brief": asks[core.Brief](func(b core.Briefing) string { return present.Editable(b.Text) }),
-	}[name]
-	if !known {
-		return nil, core.NewMessage("error.unsupported", "Name", name)
+func hitOf(hit core.Hit) Hit {
+	return Hit{
+		Session: hit.Session,
+		Where:   present.Join(hit.Chip, hit.Project, present.Named(hit.Title)),
+		Text:    present.SafeLine(hit.Excerpt),
 	}
-	return ask(ctx, core.WithPaging(client), body)
+}
+
+func undeliveredOf(items []core.OutboxItem) []OutboxItem {
+	undelivered := []OutboxItem{}
+	for _, item := range items {
+		if item.State == core.Delivered {
+			continue
+		}
+		undelivered = append(undelivered, OutboxItem{
+			ID:      item.ID,
+			Session: item.Session,
+			Text:    present.SafeLine(core.Headline(item.Text)),
+			State:   present.OutboxState(item),
+			Queued:  item.State == core.Queued,
+		})
+	}
+	return undelivered
+}
+
+func reasonsOf(reasons core.DisabledReasons) map[string]string {
+	return map[string]string{
+		"Send":    textOf(reasons.Send),
+		"Wake":    textOf(reasons.Wake),
+		"Stop":    textOf(reasons.Stop),
+		"Resume":  textOf(reasons.Resume),
+		"Command": textOf(reasons.Command),
+	}
+}
+
+func menuOf(menu core.LaunchMenu) Menu {
+	return Menu{
+		Agents:   each(offerOf)(menu.Agents),
+		Projects: menu.Projects,
+		Machines: menu.Machines,
+		Machine:  menu.Machine,
+		Home:     menu.Home,
+	}
+}
+
+func offerOf(option core.LaunchOption) Offer {
+	return Offer{
+		LaunchOption: option,
+		Label:        present.SafeLine(option.Label),
+		NoRemote:     textOf(option.NoRemote),
+		ModeWords:    each(present.Mode)(option.Modes),
+	}
 }

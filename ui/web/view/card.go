@@ -7,7 +7,7 @@ import (
 	"skerry/ui/present"
 )
 
-// A Line is one of a command, a diff or a text. Its odd parts are risky.
+// A Line is a line of a command, a diff or a text. Its parts alternate between plain and risky, plain first.
 type Line struct {
 	Parts  []string
 	Number int32 `json:",omitempty"`
@@ -17,20 +17,28 @@ type Line struct {
 func linesOf(all []present.Line) []Line {
 	lines := make([]Line, len(all))
 	for i, line := range all {
-		risky := func(at int) bool {
-			return slices.ContainsFunc(line.Marks, func(mark core.Span) bool { return mark.From <= at && at < mark.To })
-		}
-		var parts []string
-		from := 0
-		for at := range len(line.Text) * min(len(line.Marks), 1) {
-			if risky(at) != (len(parts)%2 == 1) {
-				parts = append(parts, line.Text[from:at])
-				from = at
-			}
-		}
-		lines[i] = Line{Parts: append(parts, line.Text[from:]), Number: line.Number, Kind: line.Kind}
+		lines[i] = Line{Parts: splitAtRisks(line), Number: line.Number, Kind: line.Kind}
 	}
 	return lines
+}
+
+// splitAtRisks cuts a line's text wherever it turns from plain to risky, or back. Risks may overlap.
+func splitAtRisks(line present.Line) []string {
+	if len(line.Marks) == 0 {
+		return []string{line.Text}
+	}
+	var parts []string
+	from := 0
+	inRisk := false
+	for at := range len(line.Text) {
+		risky := slices.ContainsFunc(line.Marks, func(mark core.Span) bool { return mark.From <= at && at < mark.To })
+		if risky != inRisk {
+			parts = append(parts, line.Text[from:at])
+			from = at
+			inRisk = risky
+		}
+	}
+	return append(parts, line.Text[from:])
 }
 
 // A Card is a [present.Card] in the form that the page's scripts read.
@@ -45,7 +53,7 @@ type Card struct {
 	Allow, Deny Always
 }
 
-// Always is the rules that an answer can save, and how they read.
+// Always holds the rules that an answer can save. Words has their scope, and then each one's pattern.
 type Always struct {
 	Rules []core.Rule
 	Words []string

@@ -17,7 +17,7 @@ type Changes struct {
 	Warnings, Notes []string
 }
 
-// A ChangedFile is one of them.
+// A ChangedFile is a row in the list of [Changes].
 type ChangedFile struct {
 	ID, Name, Kind, Lines string
 	Caution               string
@@ -26,12 +26,15 @@ type ChangedFile struct {
 	Heading string
 }
 
-// ChangesOf words a set.
+// ChangesOf converts a change set for the page.
 func ChangesOf(set core.ChangeSet) Changes {
 	changes := Changes{Files: []ChangedFile{}, Warnings: present.Warnings(set), Notes: present.Notes(set)}
 	for at, f := range set.Files {
 		file := ChangedFile{
-			ID: f.ID, Name: present.FileName(f), Kind: present.FileKind(f), Lines: present.FileLines(f),
+			ID:      f.ID,
+			Name:    present.FileName(f),
+			Kind:    present.FileKind(f),
+			Lines:   present.FileLines(f),
 			Heading: present.HeadingAt(set.Files, at),
 		}
 		if f.Doubt != core.FollowedHead {
@@ -43,9 +46,9 @@ func ChangesOf(set core.ChangeSet) Changes {
 	return changes
 }
 
-// DiffOf gives the lines of a file's diff. Of a very long one it gives the start, and says how much is left out.
+// DiffOf gives the lines of a file's diff. It cuts a very long diff short, and says how much is left out.
 func DiffOf(c core.Comparison) []Line {
-	remarks := strings.Join(each(why)(c.Remarks), "\n")
+	remarks := strings.Join(each(textOf)(c.Remarks), "\n")
 	lines := present.TextLines(remarks, present.AsideLine)
 	var end, count int
 	for line := range strings.Lines(c.Diff) {

@@ -1,4 +1,5 @@
-// Package view words what the web app shows, so that it says what the other screens do. types.d.ts has these types for its scripts.
+// Package view turns snapshots and answers into the JSON that the web app draws. Its texts come from package present,
+// so the web app says what the other screens say. The scripts have the same types in types.d.ts, by these field names.
 package view
 
 import (
@@ -10,15 +11,15 @@ import (
 	"skerry/ui/present"
 )
 
-const ageEvery = 15 * time.Second
+const redrawEvery = 15 * time.Second
 
-// Home is a snapshot.
+// Home is a snapshot, as the page draws it.
 type Home struct {
 	Machines []Machine
 	Inbox    []Item
 	Sessions []Session
 	Limits   []string
-	// These change with the past sessions and with the parcels.
+	// History and Parcels are versions, which change with the past sessions and with the outbox.
 	History, Parcels int
 }
 
@@ -36,29 +37,30 @@ type Item struct {
 	Deadline                      time.Time `json:",omitzero"`
 }
 
-// A Session is a row, and the head of its page.
+// A Session is a row in the list of sessions, and the head of that session's page.
 type Session struct {
 	ID, Machine, Agent, Chip, Title, Project, Place, Status, Age, Lines string
 	State                                                               core.State
 	About, Usage, Evidence, Link, Streaming                             string
 	Live, Busy, Launched, Muted, Findings                               bool
 	Tie, TieWords                                                       string
-	// Version changes whenever its timeline or its files may have.
+	// Version changes whenever the session's timeline or files may have.
 	Version string
 }
 
-// Follow draws each snapshot, and again as it ages, until the channel closes.
+// Follow draws each snapshot until the channel closes. It draws the latest again now and then, since ages grow.
 func Follow(snapshots <-chan core.Snapshot, draw func(Home)) {
-	for s, open := <-snapshots; open; {
+	s, open := <-snapshots
+	for open {
 		draw(HomeOf(&s, time.Now()))
 		select {
 		case s, open = <-snapshots:
-		case <-time.After(ageEvery):
+		case <-time.After(redrawEvery):
 		}
 	}
 }
 
-// HomeOf words a snapshot.
+// HomeOf converts a snapshot for the page.
 func HomeOf(s *core.Snapshot, now time.Time) Home {
 	home := Home{
 		Machines: []Machine{},
@@ -69,69 +71,60 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 		Parcels:  s.OutboxVersion,
 	}
 	for _, m := range s.Machines {
-		home.Machines = append(
-			home.Machines,
-			Machine{
-				Name:    m.Name,
-				Address: present.SafeLine(m.Address),
-				Words:   present.Link(m.Link, now),
-				Error:   present.LinkError(m.Link),
-				State:   m.State,
-			},
-		)
+		home.Machines = append(home.Machines, Machine{
+			Name:    m.Name,
+			Address: present.SafeLine(m.Address),
+			Words:   present.Link(m.Link, now),
+			Error:   present.LinkError(m.Link),
+			State:   m.State,
+		})
 	}
 	for _, item := range s.Inbox() {
-		session := s.Session(item.Session)
-		shown := Item{
-			ID:      item.ID,
-			Session: item.Session,
-			Kind:    item.Kind,
-			Title:   present.Join(present.Project(session), session.Title),
-			Text:    present.Item(s, item),
-			Age:     present.Span(now.Sub(item.Since)),
-		}
-		shown.Warning = item.Warning
-		if at := s.RequestIndex(item.ID); at >= 0 {
-			shown.Deadline = s.Requests[at].Deadline
-		}
-		home.Inbox = append(home.Inbox, shown)
+		home.Inbox = append(home.Inbox, itemOf(s, item, now))
 	}
 	for i := range s.Sessions {
 		home.Sessions = append(home.Sessions, sessionOf(s, &s.Sessions[i], now))
 	}
 	for _, l := range s.Limits {
 		if l.Known(now) {
-			home.Limits = append(
-				home.Limits,
-				present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now)),
-			)
+			text := present.Join(l.Label, present.LimitName(l), present.LimitUse(l, now), present.LimitReset(l, now))
+			home.Limits = append(home.Limits, text)
 		}
 	}
 	return home
 }
 
+func itemOf(snapshot *core.Snapshot, item core.Item, now time.Time) Item {
+	session := snapshot.Session(item.Session)
+	shown := Item{
+		ID:      item.ID,
+		Session: item.Session,
+		Kind:    item.Kind,
+		Title:   present.Join(present.Project(session), session.Title),
+		Text:    present.Item(snapshot, item),
+		Age:     present.Span(now.Sub(item.Since)),
+		Warning: item.Warning,
+	}
+	if at := snapshot.RequestIndex(item.ID); at >= 0 {
+		shown.Deadline = snapshot.Requests[at].Deadline
+	}
+	return shown
+}
+
 func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session {
 	shown := Session{
-		ID:      s.ID,
-		Machine: s.Machine,
-		Agent:   s.Agent,
-		Chip:    present.SafeLine(s.Chip),
-		Title:   present.Title(s),
-		Project: present.Project(s),
-		Place:   present.Place(s),
-		State:   s.DisplayState(),
-		Status: present.Join(
-			present.Status(snapshot, s, now),
-			s.Question,
-		),
-		Age:  present.Span(now.Sub(s.ChangedAt)),
-		Link: s.Link,
-		About: present.Join(
-			s.Label,
-			s.Model,
-			present.Mode(s.Mode),
-			present.PathTail(s.Cwd),
-		),
+		ID:        s.ID,
+		Machine:   s.Machine,
+		Agent:     s.Agent,
+		Chip:      present.SafeLine(s.Chip),
+		Title:     present.Title(s),
+		Project:   present.Project(s),
+		Place:     present.Place(s),
+		State:     s.DisplayState(),
+		Status:    present.Join(present.Status(snapshot, s, now), s.Question),
+		Age:       present.Span(now.Sub(s.ChangedAt)),
+		Link:      s.Link,
+		About:     present.Join(s.Label, s.Model, present.Mode(s.Mode), present.PathTail(s.Cwd)),
 		Usage:     present.Join(present.Fill(s.Usage), present.Spent(s.Usage)),
 		Streaming: present.SafeText(s.Streaming.Text),
 		Live:      s.Live(),
@@ -147,7 +140,8 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 	if s.Added+s.Removed > 0 {
 		shown.Lines = translations.T("session.lines", "Added", s.Added, "Removed", s.Removed)
 	}
-	if parts, _ := present.Evidence(s.Evidence); s.State == core.Done {
+	if s.State == core.Done {
+		parts, _ := present.Evidence(s.Evidence)
 		shown.Evidence = present.Join(parts...)
 	}
 	if n := len(s.Relations); n > 0 {
