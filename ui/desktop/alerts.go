@@ -17,14 +17,14 @@ import (
 // maxQueued bounds how far notifications fall behind a slow service. Further ones are dropped.
 const maxQueued = 16
 
-// A notice with no title withdraws the one for its request.
-type notice struct{ request, title, body string }
+// A notification with no title withdraws the one for its request.
+type notification struct{ request, title, body string }
 
 // alerts sends the system's notifications, off the UI goroutine.
-type alerts struct{ queue chan notice }
+type alerts struct{ queue chan notification }
 
 func newAlerts(ctx context.Context) *alerts {
-	a := &alerts{queue: make(chan notice, maxQueued)}
+	a := &alerts{queue: make(chan notification, maxQueued)}
 	go func() {
 		for shown := map[string]func(){}; ; {
 			select {
@@ -49,11 +49,11 @@ func newAlerts(ctx context.Context) *alerts {
 	return a
 }
 
-// tell announces items that the island does not show, and new problems.
-func (a *alerts) tell(before, now *core.Snapshot, items []present.News, islandHidden bool) {
+// announce announces items that the island does not show, and new problems.
+func (a *alerts) announce(before, now *core.Snapshot, items []present.News, islandHidden bool) {
 	for _, request := range before.Requests {
 		if now.RequestIndex(request.ID) < 0 {
-			a.post(notice{request: request.ID})
+			a.post(notification{request: request.ID})
 		}
 	}
 	if !now.Settings.Notifications {
@@ -94,10 +94,10 @@ func (a *alerts) send(snapshot *core.Snapshot, request, title, body string) {
 	if snapshot.Demo {
 		title = present.Join(translations.T("demo.tag"), title)
 	}
-	a.post(notice{request, present.SafeLine(title), present.SafeLine(body)})
+	a.post(notification{request, present.SafeLine(title), present.SafeLine(body)})
 }
 
-func (a *alerts) post(n notice) {
+func (a *alerts) post(n notification) {
 	select {
 	case a.queue <- n:
 	default:

@@ -18,7 +18,7 @@ const restTime = 2 * time.Second
 
 type chimes struct{ playing atomic.Bool }
 
-func (c *chimes) tell(ctx context.Context, settings core.Settings, items []present.News) {
+func (c *chimes) play(ctx context.Context, settings core.Settings, items []present.News) {
 	asking, audible := present.Audible(settings, items, time.Now())
 	if !audible || c.playing.Swap(true) {
 		return

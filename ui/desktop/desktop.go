@@ -55,7 +55,7 @@ type desktop struct {
 	// inForeground says that one of Skerry's windows has the keyboard.
 	inForeground bool
 	windowShown  atomic.Bool
-	stopLooking  context.CancelFunc
+	stopWatching context.CancelFunc
 }
 
 // Run shows the app until it is quit, ctx ends or the core goes away.
@@ -82,7 +82,7 @@ func Run(ctx context.Context, client core.Client) error {
 	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
 	d.windows.sessionDrawn = d.followWindow
 	d.env = d.windows.env
-	d.windows.dress(first.Settings.Theme)
+	d.windows.applyTheme(first.Settings.Theme)
 	d.alerts = newAlerts(ctx)
 	d.presence = &presence{windows: d.windows, desk: core.NewID()}
 	d.tray = newTray(d.app, d.env, d.windows, first.Settings)
@@ -98,7 +98,7 @@ func Run(ctx context.Context, client core.Client) error {
 	d.keys = startShortcuts(d.env, d.press)
 	d.app.Settings().AddListener(func(fyne.Settings) {
 		if d.snapshot != nil {
-			d.windows.dress(d.snapshot.Settings.Theme)
+			d.windows.applyTheme(d.snapshot.Settings.Theme)
 		}
 	})
 
@@ -160,11 +160,11 @@ func (d *desktop) makeIsland() {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}
 	d.island.OnTurned = d.followIsland
-	d.surface.hold(d.island, func() core.Settings { return d.snapshot.Settings })
+	d.surface.setIsland(d.island, func() core.Settings { return d.snapshot.Settings })
 }
 
-// translate makes every view again, since views take their texts when they are made.
-func (d *desktop) translate(settings core.Settings) {
+// applyLanguage makes every view again, since views take their texts when they are made.
+func (d *desktop) applyLanguage(settings core.Settings) {
 	translations.Use(settings.Language)
 	if translations.Current() != d.language {
 		d.language = translations.Current()
@@ -172,7 +172,7 @@ func (d *desktop) translate(settings core.Settings) {
 		d.windows.palette = nil
 		d.island.Close()
 		d.makeIsland()
-		d.windows.dress(settings.Theme)
+		d.windows.applyTheme(settings.Theme)
 	}
 }
 
@@ -180,18 +180,18 @@ func (d *desktop) translate(settings core.Settings) {
 func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	before := d.snapshot
 	d.snapshot = snapshot
-	d.translate(snapshot.Settings)
+	d.applyLanguage(snapshot.Settings)
 	if snapshot.Settings.Theme != before.Settings.Theme {
-		d.windows.dress(snapshot.Settings.Theme)
+		d.windows.applyTheme(snapshot.Settings.Theme)
 	}
-	d.surface.settle(snapshot.Settings)
+	d.surface.applySettings(snapshot.Settings)
 	wasShown := d.island.Form() == island.Request
 	d.mode = d.modeFor(snapshot.Settings.Island)
 	items := present.NewsSince(before, snapshot)
 	for i := range items {
 		items[i].Seen = inFront[items[i].Session.ID] && !items[i].Note
 	}
-	d.chimes.tell(d.env.Ctx, snapshot.Settings, items)
+	d.chimes.play(d.env.Ctx, snapshot.Settings, items)
 	items = d.island.Render(snapshot, d.mode, items)
 	if snapshot.Settings.Shortcuts != before.Settings.Shortcuts {
 		d.keys.bind(snapshot.Settings.Shortcuts)
@@ -199,7 +199,7 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	if wasShown && d.surface.covered && d.island.Form() == island.Away { // it has stepped aside with its cards
 		items = append(items, present.NewsSince(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot)...)
 	}
-	d.alerts.tell(before, snapshot, items, d.mode == core.IslandHidden)
+	d.alerts.announce(before, snapshot, items, d.mode == core.IslandHidden)
 	d.tray.draw(snapshot)
 	d.presence.follow(snapshot)
 	d.windows.render(snapshot)
@@ -231,12 +231,12 @@ func (d *desktop) visibilityChanged() {
 	looking := d.mode != core.IslandHidden || d.windows.shown
 	d.windowShown.Store(d.windows.shown)
 	switch {
-	case looking && d.stopLooking == nil:
+	case looking && d.stopWatching == nil:
 		var ctx context.Context
-		ctx, d.stopLooking = context.WithCancel(d.env.Ctx)
+		ctx, d.stopWatching = context.WithCancel(d.env.Ctx)
 		go func() { _, _ = d.env.Client.Watch(ctx, core.Person) }()
-	case !looking && d.stopLooking != nil:
-		d.stopLooking()
-		d.stopLooking = nil
+	case !looking && d.stopWatching != nil:
+		d.stopWatching()
+		d.stopWatching = nil
 	}
 }

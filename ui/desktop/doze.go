@@ -32,7 +32,7 @@ func newDozer(queue func(func())) *dozer { return &dozer{queue: queue, wake: mak
 // start has the loop doze before each frame at which allowed is true. An animation is Fyne's only call at that point.
 func (z *dozer) start(allowed func() bool) {
 	var err error
-	z.setTimer, err = newDozeTimer(z.rouse)
+	z.setTimer, err = newDozeTimer(z.wakeUp)
 	if err != nil {
 		return // the loop polls, as Fyne has it
 	}
@@ -56,7 +56,7 @@ func (z *dozer) do(f func()) {
 	dozing := z.dozing
 	z.mutex.Unlock()
 	if dozing {
-		z.rouse()
+		z.wakeUp()
 	} else {
 		z.queue(z.runCalls)
 	}
@@ -71,7 +71,7 @@ func (z *dozer) stop() {
 	z.calls = nil
 }
 
-func (z *dozer) rouse() {
+func (z *dozer) wakeUp() {
 	select {
 	case z.wake <- struct{}{}:
 	default:

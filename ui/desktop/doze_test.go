@@ -13,7 +13,7 @@ func TestTheLoopDozesOnlyWhileNothingIsToBeRunOrDrawn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		queued := make(chan func(), 9)
 		z := newDozer(func(f func()) { queued <- f })
-		timer := time.AfterFunc(time.Hour, z.rouse)
+		timer := time.AfterFunc(time.Hour, z.wakeUp)
 		z.setTimer = func(after time.Duration) { timer.Reset(after) }
 		var ran []int
 		call := func(n int) { z.do(func() { ran = append(ran, n) }) }

@@ -24,7 +24,7 @@ import (
 
 const (
 	islandTitle = "Skerry island" // scripts and window rules go by it, so it is not translated
-	morphTime   = 150 * time.Millisecond
+	resizeTime  = 150 * time.Millisecond
 	typingPause = 2 * time.Second
 	topGap      = 6
 	// placeTime is how long the window manager gets to move the window, and Fyne to hear of it.
@@ -38,15 +38,15 @@ type islandWindow struct {
 	island  *island.Island
 	overlay overlay.Overlay
 	// covered says that a full-screen app has its screen, and changed is called when that changes.
-	covered bool
-	changed func()
-	looks   chan image.Rectangle
-	scale   float32
+	covered     bool
+	changed     func()
+	coverChecks chan image.Rectangle
+	scale       float32
 
 	saved, spot spot
 	screens     []overlay.Screen
 	size, goal  fyne.Size
-	morph       *fyne.Animation
+	resizing    *fyne.Animation
 	pause       widgets.Alarm // until the keyboard goes back
 	placedAt    time.Time
 	hovered     bool
@@ -62,10 +62,10 @@ type spot struct {
 
 func newIslandWindow(a fyne.App, env widgets.Env, changed func()) *islandWindow {
 	w := &islandWindow{
-		env:     env,
-		changed: changed,
-		looks:   make(chan image.Rectangle, 1),
-		window:  a.Driver().(fynedesktop.Driver).CreateSplashWindow(),
+		env:         env,
+		changed:     changed,
+		coverChecks: make(chan image.Rectangle, 1),
+		window:      a.Driver().(fynedesktop.Driver).CreateSplashWindow(),
 	}
 	w.window.SetTitle(islandTitle)
 	w.window.SetCloseIntercept(func() {})
@@ -74,7 +74,7 @@ func newIslandWindow(a fyne.App, env widgets.Env, changed func()) *islandWindow 
 	return w
 }
 
-func (w *islandWindow) hold(i *island.Island, settings func() core.Settings) {
+func (w *islandWindow) setIsland(i *island.Island, settings func() core.Settings) {
 	w.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { i.Offer(sendfiles.Dropped(items).Noting(settings())) })
 	w.island = i
 	w.window.SetContent(container.New(beforeShowing(w.adopt), i.Content()))
@@ -118,14 +118,14 @@ func (w *islandWindow) atRest() bool {
 
 func (w *islandWindow) lookForCover() {
 	if len(w.screens) > 0 {
-		core.SendLatest(w.looks, w.screen().Whole)
+		core.SendLatest(w.coverChecks, w.screen().Whole)
 	}
 }
 
 // watchCover asks about other programs' windows off the loop, since that takes many round trips.
 func (w *islandWindow) watchCover() {
 	was := false
-	for screen := range w.looks {
+	for screen := range w.coverChecks {
 		if covered := desk.Covered(desk.Windows(), screen); covered != was {
 			was = covered
 			w.env.Do(func() {
@@ -160,8 +160,8 @@ func (w *islandWindow) findScreens() {
 	w.lookForCover()
 }
 
-// settle moves the island when the settings say so.
-func (w *islandWindow) settle(settings core.Settings) {
+// applySettings moves the island when the settings say so.
+func (w *islandWindow) applySettings(settings core.Settings) {
 	if w.overlay == nil {
 		w.create()
 	}
@@ -206,8 +206,8 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 		return
 	}
 	w.goal = goal
-	if w.morph != nil {
-		w.morph.Stop()
+	if w.resizing != nil {
+		w.resizing.Stop()
 	}
 	switch from := w.size; {
 	case goal.IsZero():
@@ -223,13 +223,13 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 		w.size = goal
 		w.findScreens()
 	default:
-		w.morph = &fyne.Animation{Duration: morphTime, Curve: fyne.AnimationEaseOut, Tick: func(done float32) {
+		w.resizing = &fyne.Animation{Duration: resizeTime, Curve: fyne.AnimationEaseOut, Tick: func(done float32) {
 			if w.goal == goal {
 				w.place(fyne.NewSize(from.Width+(goal.Width-from.Width)*done, from.Height+(goal.Height-from.Height)*done))
 			}
 		}}
 		w.placedAt = time.Now()
-		w.morph.Start()
+		w.resizing.Start()
 	}
 }
 

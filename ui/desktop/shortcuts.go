@@ -36,7 +36,7 @@ func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 			if err == nil {
 				conflicts, bindErr = listener.Bind(bindings(current))
 			}
-			_ = core.Do(env.Ctx, env.Client, core.ReportShortcuts{Problems: problems(current, conflicts, bindErr)})
+			_ = core.Do(env.Ctx, env.Client, core.ReportShortcuts{Problems: shortcutProblems(current, conflicts, bindErr)})
 		}
 	}()
 	return s
@@ -56,7 +56,7 @@ func bindings(wanted core.Shortcuts) []hotkey.Binding {
 	return all
 }
 
-func problems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
+func shortcutProblems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
 	if err != nil && wanted != (core.Shortcuts{}) {
 		return []core.Problem{
 			{Topic: core.ShortcutTopic, Past: true, Message: core.NewMessage("problem.noShortcuts", "Cause", err)},

@@ -17,10 +17,10 @@ import (
 
 // windows opens the full window and the wizard. Neither costs anything until it is first shown.
 type windows struct {
-	app     fyne.App
-	env     widgets.Env
-	palette *theme.Palette
-	toggled func()
+	app               fyne.App
+	env               widgets.Env
+	palette           *theme.Palette
+	visibilityChanged func()
 	// sessionDrawn is the full window's OnSessionDrawn.
 	sessionDrawn func(chosen bool)
 
@@ -36,13 +36,13 @@ type windows struct {
 }
 
 func newWindows(a fyne.App, env widgets.Env, toggled func()) *windows {
-	w := &windows{app: a, env: env, toggled: toggled}
+	w := &windows{app: a, env: env, visibilityChanged: toggled}
 	w.env.Jump = w.jump
 	return w
 }
 
-// dress follows the theme setting and the system's preference.
-func (w *windows) dress(setting string) {
+// applyTheme follows the theme setting and the system's preference.
+func (w *windows) applyTheme(setting string) {
 	palette := theme.Choose(setting, w.app.Settings().ThemeVariant())
 	if palette == w.palette {
 		return
@@ -55,11 +55,11 @@ func (w *windows) dress(setting string) {
 	w.app.Settings().SetTheme(theme.Theme{Palette: palette})
 	if w.view != nil {
 		w.view.Close()
-		w.fill(w.view.Place())
+		w.buildView(w.view.Place())
 	}
 }
 
-func (w *windows) fill(place window.Place) {
+func (w *windows) buildView(place window.Place) {
 	w.view = window.New(w.env, w.palette, w.full, w.launch, w.quit)
 	w.view.OnSessionDrawn = w.sessionDrawn
 	w.full.SetContent(w.view.Content)
@@ -81,7 +81,7 @@ func (w *windows) open(place window.Place) {
 		w.full.SetPadded(false)
 		w.full.SetCloseIntercept(w.hide)
 		w.full.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.view.Offer(sendfiles.Dropped(items)) })
-		w.fill(place)
+		w.buildView(place)
 		w.full.Resize(fyne.NewSize(1180, 760))
 		w.full.CenterOnScreen()
 	} else {
@@ -89,14 +89,14 @@ func (w *windows) open(place window.Place) {
 		w.view.Open(place)
 	}
 	w.raise(w.full)
-	w.toggled()
+	w.visibilityChanged()
 }
 
 func (w *windows) hide() {
 	w.shown = false
 	w.view.Close()
 	w.full.Hide()
-	w.toggled()
+	w.visibilityChanged()
 }
 
 func (w *windows) openWizard() {

@@ -15,14 +15,14 @@ import (
 
 const topicKey, detailsKey = "ntfy", "ntfyDetails"
 
-func savedWakeUp() core.Subscribe {
+func savedAlerts() core.Subscribe {
 	saved := fyne.CurrentApp().Preferences()
 	return core.Subscribe{Ntfy: saved.String(topicKey), Details: saved.Bool(detailsKey)}
 }
 
-// newWakeUp sets the ntfy topic through which workstations reach the phone while this app is closed.
-func newWakeUp(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne.CanvasObject {
-	chosen := savedWakeUp()
+// newAlertSettings sets the ntfy topic through which workstations reach the phone while this app is closed.
+func newAlertSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne.CanvasObject {
+	chosen := savedAlerts()
 	topic := widgets.NewField(translations.T("phone.topic"))
 	topic.SetText(chosen.Ntfy)
 	tell := func(err error) {

@@ -25,12 +25,12 @@ const appID = "app.skerry.mobile"
 
 // A shell is the app around its view. Its methods run on Fyne's goroutine.
 type shell struct {
-	app      fyne.App
-	window   fyne.Window
-	env      widgets.Env
-	view     *View
-	snapshot *core.Snapshot
-	away     context.CancelFunc
+	app          fyne.App
+	window       fyne.Window
+	env          widgets.Env
+	view         *View
+	snapshot     *core.Snapshot
+	stopWatching context.CancelFunc
 }
 
 // Run shows the app. It has connect make a client that keeps its files in a folder. An argument is a link to pair by.
@@ -39,27 +39,27 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 	app.SetMetadata(
 		fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}},
 	)
-	s := &shell{app: app.NewWithID(appID), away: func() {}}
+	s := &shell{app: app.NewWithID(appID), stopWatching: func() {}}
 	translations.Prefer(lang.SystemLocale().String())
 	s.window = s.app.NewWindow("Skerry")
 	s.window.SetPadded(false)
 	s.env = widgets.Env{Loop: widgets.FyneLoop{}, Ctx: context.Background(), Via: core.ViaPhone, Pick: s.pick}
 	var err error
 	s.env.Client, err = connect(s.env.Ctx, s.app.Storage().RootURI().Path())
-	s.dress()
-	s.app.Settings().AddListener(func(fyne.Settings) { s.dress() })
+	s.applyTheme()
+	s.app.Settings().AddListener(func(fyne.Settings) { s.applyTheme() })
 	if len(args) > 0 {
 		s.view.Pair(args[0])
 	}
 	s.app.Lifecycle().SetOnStarted(func() {
-		s.env.Send(savedWakeUp(), nil)
+		s.env.Send(savedAlerts(), nil)
 		s.follow()
 		if err != nil {
 			s.view.dialogs.Fail(present.Problem(err))
 		}
 	})
 	s.app.Lifecycle().SetOnEnteredForeground(s.follow)
-	s.app.Lifecycle().SetOnExitedForeground(func() { s.away() })
+	s.app.Lifecycle().SetOnExitedForeground(func() { s.stopWatching() })
 	s.window.Canvas().SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == mobile.KeyBack && !s.view.Back() {
 			s.app.Driver().(mobile.Driver).GoBack()
@@ -69,8 +69,8 @@ func Run(args []string, connect func(ctx context.Context, folder string) (core.C
 	s.window.ShowAndRun()
 }
 
-// dress follows the system's light or dark setting.
-func (s *shell) dress() {
+// applyTheme follows the system's light or dark setting.
+func (s *shell) applyTheme() {
 	p := theme.Choose("system", s.app.Settings().ThemeVariant())
 	old := s.view
 	if old != nil && old.palette == p {
@@ -89,9 +89,9 @@ func (s *shell) dress() {
 
 // follow draws snapshots while the app is in front, which is also when it counts as watching.
 func (s *shell) follow() {
-	s.away()
+	s.stopWatching()
 	var ctx context.Context
-	ctx, s.away = context.WithCancel(s.env.Ctx)
+	ctx, s.stopWatching = context.WithCancel(s.env.Ctx)
 	s.env.Send(core.Reconnect{}, nil)
 	go func() {
 		snapshots, err := s.env.Client.Watch(ctx, core.Person)

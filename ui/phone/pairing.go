@@ -48,11 +48,11 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 	g.cancel = widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
 	g.link.OnChanged = func(text string) {
 		widgets.ShowIf(!strings.Contains(text, "#"), g.code)
-		g.say(nil)
+		g.showError(nil)
 	}
 	ways := container.NewGridWithRows(
 		1,
-		widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.read) }).Tile,
+		widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.readPicture) }).Tile,
 		widgets.NewButton(
 			p,
 			translations.T("phone.paste"),
@@ -77,11 +77,11 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 		g.failure,
 	)))),
 		widgets.Pad(margin, margin, widgets.Column(4, g.cancel.Tile, g.pair.Tile)))
-	g.say(nil)
+	g.showError(nil)
 	return g
 }
 
-func (g *pairing) say(err error) {
+func (g *pairing) showError(err error) {
 	widgets.ShowIf(err != nil, g.failure)
 	if err != nil {
 		widgets.Fill(g.failure, widgets.Paragraph(present.Problem(err), widget.DangerImportance))
@@ -90,9 +90,9 @@ func (g *pairing) say(err error) {
 	g.content.Refresh()
 }
 
-func (g *pairing) read(_ string, data []byte, err error) {
+func (g *pairing) readPicture(_ string, data []byte, err error) {
 	if err != nil {
-		g.say(err)
+		g.showError(err)
 		return
 	}
 	go func() {
@@ -105,7 +105,7 @@ func (g *pairing) read(_ string, data []byte, err error) {
 		g.env.Do(func() {
 			g.link.SetText(text)
 			if text == "" {
-				g.say(core.NewMessage("phone.noCode"))
+				g.showError(core.NewMessage("phone.noCode"))
 			}
 		})
 	}()
@@ -117,10 +117,10 @@ func (g *pairing) send() {
 		link += " " + g.code.Text
 	}
 	g.busy = true
-	g.say(nil)
+	g.showError(nil)
 	g.env.Send(core.Join{Link: link, As: strings.TrimSpace(g.name.Text)}, func(err error) {
 		g.busy = false
-		g.say(err)
+		g.showError(err)
 		if err == nil {
 			g.link.SetText("")
 			g.code.SetText("")

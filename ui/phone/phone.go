@@ -47,7 +47,7 @@ type View struct {
 
 	snapshot *core.Snapshot
 	tab      tab
-	over     fyne.CanvasObject // the launcher or the pairing page
+	cover    fyne.CanvasObject // the launcher or the pairing page
 }
 
 type tabButton struct {
@@ -68,9 +68,9 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 		tabs:    map[tab]*tabButton{},
 		tab:     inboxTab,
 	}
-	v.pocket, v.status = window.NewPocket(env, p, v.dialogs, v.launch, v.turn), newStatusBar(env, p)
-	v.pairing = newPairing(env, p, v.closeOver)
-	v.settings = newSettings(env, p, v.dialogs, func() { v.show(v.pairing.content) })
+	v.pocket, v.status = window.NewPocket(env, p, v.dialogs, v.launch, v.showPage), newStatusBar(env, p)
+	v.pairing = newPairing(env, p, v.closeCover)
+	v.settings = newSettings(env, p, v.dialogs, func() { v.showCover(v.pairing.content) })
 	buttons := container.NewGridWithRows(1)
 	for _, t := range []tab{inboxTab, sessionsTab, settingsTab} {
 		b := &tabButton{widgets.NewIcon(tabShapes[t], p.Dim), widgets.NewText("", widgets.Detail, p.Dim).Whole()}
@@ -80,7 +80,7 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 			func() {
 				v.tab = t
 				c.Unfocus()
-				v.turn()
+				v.showPage()
 			},
 		)
 		tile.Name = translations.T("phone." + string(t))
@@ -105,7 +105,7 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 // Pair puts a link into the pairing page, for the user to confirm.
 func (v *View) Pair(link string) {
 	v.pairing.link.SetText(link)
-	v.show(v.pairing.content)
+	v.showCover(v.pairing.content)
 }
 
 // Back does what the system's key for that should, and reports whether there was anything to go back from.
@@ -113,8 +113,8 @@ func (v *View) Back() bool {
 	switch {
 	case v.dialogs.IsOpen():
 		v.dialogs.Close()
-	case v.over != nil:
-		v.closeOver()
+	case v.cover != nil:
+		v.closeCover()
 	case v.pocket.Opened() != "":
 		v.pocket.Open("")
 	default:
@@ -131,34 +131,34 @@ func (v *View) TakeOver(old *View) {
 	v.pairing.link.SetText(old.pairing.link.Text)
 	v.pairing.code.SetText(old.pairing.code.Text)
 	v.tab = old.tab
-	if old.over == old.pairing.content {
-		v.over = v.pairing.content
+	if old.cover == old.pairing.content {
+		v.cover = v.pairing.content
 	}
 }
 
 func (v *View) launch() {
 	if v.launcher == nil {
 		v.launcher = launcher.New(launcher.Host{
-			Env: v.env, Palette: v.palette, Canvas: v.dialogs.Canvas, Width: v.dialogs.Canvas.Size().Width, Close: v.closeOver,
-			Resized: v.page.Refresh, Failed: func() { v.show(v.launcher.Content) },
+			Env: v.env, Palette: v.palette, Canvas: v.dialogs.Canvas, Width: v.dialogs.Canvas.Size().Width, Close: v.closeCover,
+			Resized: v.page.Refresh, Failed: func() { v.showCover(v.launcher.Content) },
 			Started: func(session core.Session, _ bool) {
-				v.closeOver()
+				v.closeCover()
 				v.pocket.Open(session.ID)
 			},
 		})
 	}
-	v.show(v.launcher.Content)
+	v.showCover(v.launcher.Content)
 	v.launcher.Open()
 }
 
-func (v *View) show(over fyne.CanvasObject) {
-	v.over = over
-	v.turn()
+func (v *View) showCover(over fyne.CanvasObject) {
+	v.cover = over
+	v.showPage()
 }
 
-func (v *View) closeOver() {
+func (v *View) closeCover() {
 	v.dialogs.Canvas.Unfocus()
-	v.show(nil)
+	v.showCover(nil)
 }
 
 // Render draws a snapshot.
@@ -167,11 +167,11 @@ func (v *View) Render(snapshot *core.Snapshot) {
 	v.status.draw(snapshot.Machines)
 	v.settings.draw(snapshot.Machines)
 	v.pocket.Render(snapshot)
-	v.turn()
+	v.showPage()
 }
 
-// turn shows the page that is due.
-func (v *View) turn() {
+// showPage shows the page that is due.
+func (v *View) showPage() {
 	if v.snapshot == nil {
 		return
 	}
@@ -182,8 +182,8 @@ func (v *View) turn() {
 	switch {
 	case !paired:
 		content = v.pairing.content
-	case v.over != nil:
-		content = v.over
+	case v.cover != nil:
+		content = v.cover
 	case v.pocket.Opened() != "":
 		content = v.pocket.Session
 	default:

@@ -31,7 +31,7 @@ func newSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, pa
 			8,
 			margin,
 			widgets.Column(12, widgets.NewText(translations.T("phone.workstations"), widgets.Caption, p.Dim), s.list,
-				widgets.NewButton(p, translations.T("phone.pairAnother"), widgets.Ordinary, pair).Tile, newWakeUp(env, p, dialogs),
+				widgets.NewButton(p, translations.T("phone.pairAnother"), widgets.Ordinary, pair).Tile, newAlertSettings(env, p, dialogs),
 				widgets.Paragraph(translations.T("phone.about", "Version", core.Version), widget.LowImportance)),
 		),
 	)

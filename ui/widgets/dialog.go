@@ -24,7 +24,7 @@ type Dialogs struct {
 	Canvas  fyne.Canvas
 	Palette *theme.Palette
 
-	shown, column, failure *fyne.Container
+	overlay, column, failure *fyne.Container
 }
 
 // Open shows content under a title, with Cancel and these buttons below it. The first field has the keyboard, or else Cancel.
@@ -74,10 +74,10 @@ func (d *Dialogs) open(
 			),
 		)
 	}
-	d.shown = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), placed)
+	d.overlay = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), placed)
 	at, size := d.Canvas.InteractiveArea()
-	d.Canvas.Overlays().Add(d.shown)
-	put(d.shown, at, size)
+	d.Canvas.Overlays().Add(d.overlay)
+	place(d.overlay, at, size)
 	d.Rearrange()
 	if first == nil && !theme.Touch { // there any focus brings up the keyboard
 		first = cancel.Tile
@@ -97,20 +97,20 @@ func (d *Dialogs) Width() float32 {
 
 // Rearrange is for when the content has changed its size. Wrapped text knows its height only once it has its width.
 func (d *Dialogs) Rearrange() {
-	if d.shown != nil {
-		d.shown.Refresh()
-		d.shown.Refresh()
+	if d.overlay != nil {
+		d.overlay.Refresh()
+		d.overlay.Refresh()
 	}
 }
 
 // Finish gives what to call with the outcome of the dialog's work: it closes, or stays to show the error.
 func (d *Dialogs) Finish(word func(error) string) func(error) {
-	shown := d.shown
+	shown := d.overlay
 	return func(err error) {
 		switch {
-		case shown != d.shown && err != nil:
+		case shown != d.overlay && err != nil:
 			d.Fail(word(err))
-		case shown != d.shown:
+		case shown != d.overlay:
 		case err == nil:
 			d.Close()
 		default:
@@ -123,14 +123,14 @@ func (d *Dialogs) Finish(word func(error) string) func(error) {
 
 // Close takes the dialog away.
 func (d *Dialogs) Close() {
-	if d.shown != nil {
-		d.Canvas.Overlays().Remove(d.shown)
-		d.shown = nil
+	if d.overlay != nil {
+		d.Canvas.Overlays().Remove(d.overlay)
+		d.overlay = nil
 	}
 }
 
 // IsOpen reports whether one is showing.
-func (d *Dialogs) IsOpen() bool { return d.shown != nil }
+func (d *Dialogs) IsOpen() bool { return d.overlay != nil }
 
 // Empty is what a view with nothing in it shows: what will appear there, and perhaps the next step.
 func Empty(p *theme.Palette, title, hint string, next ...fyne.CanvasObject) *fyne.Container {

@@ -11,7 +11,7 @@ import (
 	"github.com/srwiley/rasterx"
 )
 
-const mostIconPictures = 512
+const maxIconPictures = 512
 
 type iconKey struct {
 	shape Shape
@@ -26,7 +26,7 @@ var iconPictures = map[iconKey]*image.RGBA{}
 func iconPicture(key iconKey) *image.RGBA {
 	picture, known := iconPictures[key]
 	if !known {
-		if len(iconPictures) >= mostIconPictures {
+		if len(iconPictures) >= maxIconPictures {
 			clear(iconPictures)
 		}
 		picture = drawIcon(key)

@@ -8,12 +8,12 @@ import (
 
 // Row lays objects side by side, each centred from top to bottom.
 func Row(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(line{gap: gap, across: true}, objects...)
+	return container.New(linear{gap: gap, across: true}, objects...)
 }
 
 // Column stacks objects, each as wide as the column.
 func Column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(line{gap: gap}, objects...)
+	return container.New(linear{gap: gap}, objects...)
 }
 
 // Grow makes an object take a share of the room that is left in its [Row] or [Column].
@@ -72,20 +72,20 @@ func grows(object fyne.CanvasObject) bool {
 // An elastic object would like more width than it needs.
 type elastic interface{ naturalWidth() float32 }
 
-type line struct {
+type linear struct {
 	gap    float32
 	across bool
 }
 
 // turn swaps width and height for a column, so that one piece of code serves both.
-func (l line) turn(size fyne.Size) fyne.Size {
+func (l linear) turn(size fyne.Size) fyne.Size {
 	if l.across {
 		return size
 	}
 	return fyne.NewSize(size.Height, size.Width)
 }
 
-func (l line) MinSize(objects []fyne.CanvasObject) fyne.Size {
+func (l linear) MinSize(objects []fyne.CanvasObject) fyne.Size {
 	total := fyne.NewSize(-l.gap, 0)
 	for _, object := range objects {
 		if object.Visible() {
@@ -97,7 +97,7 @@ func (l line) MinSize(objects []fyne.CanvasObject) fyne.Size {
 }
 
 // Layout gives spare room first to texts, in order, and then to what grows.
-func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	room := l.turn(size)
 	least := make([]fyne.Size, len(objects)) // asked once, since each asks all that it holds
 	spare := room.Width + l.gap
@@ -133,16 +133,16 @@ func (l line) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		if l.across {
 			height := least[i].Height
-			put(object, fyne.NewPos(at, float32(int((room.Height-height+1)/2))), fyne.NewSize(lengths[i], height))
+			place(object, fyne.NewPos(at, float32(int((room.Height-height+1)/2))), fyne.NewSize(lengths[i], height))
 		} else {
-			put(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
+			place(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
 		}
 		at += lengths[i] + l.gap
 	}
 }
 
-// put spares a redraw: Fyne repaints after any Move, even to the same place.
-func put(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
+// place spares a redraw: Fyne repaints after any Move, even to the same place.
+func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
 	if object.Size() != size {
 		object.Resize(size)
 	}
@@ -168,8 +168,8 @@ func (s sidebar) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (s sidebar) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	width := float32(s)
-	put(objects[0], fyne.Position{}, fyne.NewSize(width, size.Height))
-	put(objects[1], fyne.NewPos(width, 0), size.SubtractWidthHeight(width, 0))
+	place(objects[0], fyne.Position{}, fyne.NewSize(width, size.Height))
+	place(objects[1], fyne.NewPos(width, 0), size.SubtractWidthHeight(width, 0))
 }
 
 // Narrow keeps an object from being wider than is easy to read.

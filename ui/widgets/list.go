@@ -119,7 +119,7 @@ func (l *List) fill() {
 			continue
 		}
 		row := l.row(key)
-		put(row.Object, fyne.NewPos(l.inset, top), fyne.NewSize(sight.Width-2*l.inset, height))
+		place(row.Object, fyne.NewPos(l.inset, top), fyne.NewSize(sight.Width-2*l.inset, height))
 		kept[key] = row
 		objects = append(objects, row.Object)
 	}
@@ -150,6 +150,6 @@ type listFrame struct {
 }
 
 func (f listFrame) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	put(objects[0], fyne.Position{}, size)
+	place(objects[0], fyne.Position{}, size)
 	f.list.fill()
 }

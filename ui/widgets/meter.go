@@ -17,14 +17,14 @@ import (
 // LimitMeters shows each agent's plan limits. It is hidden while there are none to show.
 type LimitMeters struct {
 	*fyne.Container
-	palette *theme.Palette
-	across  bool
-	shown   string
+	palette    *theme.Palette
+	sideBySide bool
+	shown      string
 }
 
 // NewLimitMeters puts an agent's limits side by side, or else one under the other.
 func NewLimitMeters(p *theme.Palette, across bool) *LimitMeters {
-	return &LimitMeters{Container: Column(6), palette: p, across: across}
+	return &LimitMeters{Container: Column(6), palette: p, sideBySide: across}
 }
 
 // Draw builds it again only when its words change.
@@ -45,7 +45,7 @@ func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 	var rows []fyne.CanvasObject
 	for _, plan := range plans {
 		limits := Column(2)
-		if l.across {
+		if l.sideBySide {
 			limits = container.NewGridWithColumns(2)
 		}
 		for _, limit := range plan.Limits {

@@ -38,13 +38,13 @@ func TestIconsThatShareTheirPicturesEachShowTheirOwnShapeColourAndSize(t *testin
 	if wide := icon.raster.Generator(60, 28); wide.At(30, 14) != dot.At(7, 7) || wide.At(14, 14) != dot.At(0, 0) {
 		t.Error("it is not in the middle of a wider room")
 	}
-	for n := range 2 * mostIconPictures {
+	for n := range 2 * maxIconPictures {
 		icon.Set(Dot, color.NRGBA{G: uint8(n), B: uint8(n >> 8), A: 0xff})
 		if got := icon.raster.Generator(14, 14).At(7, 7); got != color.RGBA(icon.ink) {
 			t.Fatalf("it has %v for %v", got, icon.ink)
 		}
 	}
-	if len(iconPictures) > mostIconPictures {
+	if len(iconPictures) > maxIconPictures {
 		t.Errorf("%d pictures are kept", len(iconPictures))
 	}
 	icon.Set(Ring, red)

@@ -10,28 +10,28 @@ import (
 	"fyne.io/fyne/v2/canvas"
 )
 
-// A keeper stops Fyne from losing refreshes.
+// A refresher stops Fyne from losing refreshes.
 //
 // Fyne forgets which window an object is in once nothing has asked for a minute, and painting does not count as
 // asking. It then drops the object's refreshes until that window is next painted. Text and shapes are only late,
 // but a raster keeps its old texture for good. So the keeper asks in time.
-type keeper struct {
+type refresher struct {
 	driver fyne.Driver
 	// textured holds the rasters that Fyne has a texture of.
 	textured map[*canvas.Raster]bool
 }
 
-// keeping is nil until [KeepRefreshing] is called. It is used only on the loop.
-var keeping *keeper
+// activeRefresher is nil until [KeepRefreshing] is called. It is used only on the loop.
+var activeRefresher *refresher
 
 // KeepRefreshing makes sure that refreshes reach the screen. An app calls it once, before it runs.
 func KeepRefreshing(driver fyne.Driver, loop Loop) {
 	const roundsInALife = 6
-	keeping = &keeper{driver: driver, textured: map[*canvas.Raster]bool{}}
+	activeRefresher = &refresher{driver: driver, textured: map[*canvas.Raster]bool{}}
 	period := cacheLife() / roundsInALife
 	var round func()
 	round = func() {
-		keeping.renew()
+		activeRefresher.renew()
 		loop.After(period, round)
 	}
 	loop.After(period, round)
@@ -50,16 +50,16 @@ func cacheLife() time.Duration {
 func NewRaster(generate func(width, height int) image.Image) *canvas.Raster {
 	raster := &canvas.Raster{}
 	raster.Generator = func(width, height int) image.Image {
-		if keeping != nil {
-			keeping.driver.CanvasForObject(raster) // which renews it
-			keeping.textured[raster] = true
+		if activeRefresher != nil {
+			activeRefresher.driver.CanvasForObject(raster) // which renews it
+			activeRefresher.textured[raster] = true
 		}
 		return generate(width, height)
 	}
 	return raster
 }
 
-func (k *keeper) renew() {
+func (k *refresher) renew() {
 	inSight := map[*canvas.Raster]bool{}
 	for _, window := range k.driver.AllWindows() {
 		surface := window.Canvas()

@@ -67,12 +67,12 @@ func TestTheKeeperRefreshesOnlyWhatHasLeftSightOrBeenForgotten(t *testing.T) {
 	surface := &stageCanvas{content: &canvas.Rectangle{}}
 	driver := &stageDriver{Driver: app.Driver(), surface: surface}
 	fyne.SetCurrentApp(stage{app, driver})
-	keeping = &keeper{driver: driver, textured: map[*canvas.Raster]bool{}}
-	defer func() { keeping = nil }()
+	activeRefresher = &refresher{driver: driver, textured: map[*canvas.Raster]bool{}}
+	defer func() { activeRefresher = nil }()
 	refreshes := func(when string, want ...fyne.CanvasObject) {
 		t.Helper()
 		surface.refreshed = nil
-		keeping.renew()
+		activeRefresher.renew()
 		if !slices.Equal(surface.refreshed, want) {
 			t.Errorf("%s, it refreshed %v", when, surface.refreshed)
 		}

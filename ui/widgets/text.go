@@ -56,8 +56,8 @@ type Text struct {
 	face     Face
 	text     string
 	drawn    *canvas.Text
-	keepsAll bool
-	most     float32
+	whole    bool
+	maxWidth float32
 }
 
 // NewText makes a line of text.
@@ -74,13 +74,13 @@ func NewText(text string, face Face, colour color.Color) *Text {
 
 // Whole makes the text insist on the room that it needs.
 func (t *Text) Whole() *Text {
-	t.keepsAll = true
+	t.whole = true
 	return t
 }
 
 // AtMost limits how much of a row the text asks for.
 func (t *Text) AtMost(width float32) *Text {
-	t.most = width
+	t.maxWidth = width
 	return t
 }
 
@@ -99,8 +99,8 @@ func (t *Text) Set(text string, colour color.Color) {
 
 func (t *Text) naturalWidth() float32 {
 	width := float32(math.Ceil(float64(t.face.Width(t.text))))
-	if t.most > 0 {
-		return min(width, t.most)
+	if t.maxWidth > 0 {
+		return min(width, t.maxWidth)
 	}
 	return width
 }
@@ -112,7 +112,7 @@ type textRenderer struct{ *Text }
 
 func (r textRenderer) MinSize() fyne.Size {
 	size := fyne.NewSize(0, float32(math.Ceil(float64(r.face.Size)*1.25)))
-	if r.keepsAll {
+	if r.whole {
 		size.Width = r.naturalWidth()
 	}
 	return size

@@ -20,11 +20,11 @@ type Tile struct {
 	// OnKey sees keys first, and reports whether it took one.
 	OnKey func(fyne.KeyName) bool
 
-	palette          *theme.Palette
-	ground           *ground
-	content          fyne.CanvasObject
-	rest, lit        color.NRGBA
-	hovered, focused bool
+	palette             *theme.Palette
+	ground              *ground
+	content             fyne.CanvasObject
+	restTone, hoverTone color.NRGBA
+	hovered, focused    bool
 }
 
 // NewTile makes content pressable. It has no tone of its own until the pointer is over it.
@@ -37,8 +37,8 @@ func NewTile(p *theme.Palette, content fyne.CanvasObject, tapped func()) *Tile {
 
 // SetTones sets its colour at rest and under the pointer.
 func (t *Tile) SetTones(rest, lit color.NRGBA) {
-	t.rest = rest
-	t.lit = lit
+	t.restTone = rest
+	t.hoverTone = lit
 	t.paint()
 }
 
@@ -52,10 +52,10 @@ func (t *Tile) Select(chosen bool) {
 }
 
 func (t *Tile) paint() {
-	fill := t.rest
+	fill := t.restTone
 	ring := color.NRGBA{}
 	if t.hovered {
-		fill = t.lit
+		fill = t.hoverTone
 	}
 	if t.focused {
 		ring = t.palette.Dim

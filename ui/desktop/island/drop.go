@@ -17,7 +17,7 @@ const OfferedTime = time.Minute
 // dropView asks which session something that was dropped is for.
 type dropView struct {
 	content *fyne.Container
-	lapse   widgets.Alarm
+	expiry  widgets.Alarm
 }
 
 // Offer opens the list of sessions for something that was dropped on the island.
@@ -51,12 +51,12 @@ func (i *Island) Offer(g sendfiles.Gift) {
 		failure,
 	))
 	i.drop.content = content
-	i.drop.lapse.Set(i.env, OfferedTime, i.closeDrop)
+	i.drop.expiry.Set(i.env, OfferedTime, i.closeDrop)
 	i.draw()
 }
 
 func (i *Island) closeDrop() {
-	i.drop.lapse.Stop()
+	i.drop.expiry.Stop()
 	i.drop.content = nil
 	i.draw()
 }

@@ -73,25 +73,25 @@ type Island struct {
 	form     Form
 	notice   noticeView
 	drop     dropView
-	lapsed   map[core.Notice]bool // no longer shown here
+	expired  map[core.Notice]bool // no longer shown here
 	// By the shortcut: called up whatever the mode, held open as the preview, and put away.
-	summoned, pinned, closed bool
-	isNote                   bool // what is up is its note
-	hovering                 bool
-	dragging, closedDown     bool
-	result                   string // the session whose result is up
-	lead                     string
-	leadAt                   time.Time
+	summoned, pinned, requestsHidden bool
+	resultIsNote                     bool // what is up is its note
+	hovering                         bool
+	dragging, closed                 bool
+	result                           string // the session whose result is up
+	lead                             string
+	leadAt                           time.Time
 
 	hover, resultEnd, beat widgets.Alarm
-	beating                time.Duration
+	beatPeriod             time.Duration
 }
 
 // New makes the island. A click on it calls open, with the session that was clicked or "".
 func New(env widgets.Env, surface Surface, open func(session string)) *Island {
 	env.Via = core.ViaIsland
 	i := &Island{
-		lapsed:  map[core.Notice]bool{},
+		expired: map[core.Notice]bool{},
 		env:     env,
 		surface: surface,
 		open:    open,
@@ -110,7 +110,7 @@ func (i *Island) Content() fyne.CanvasObject { return i.pill }
 
 // Close stops all drawing, for when another island takes its place.
 func (i *Island) Close() {
-	i.closedDown = true
+	i.closed = true
 	i.queue.clear()
 	i.notice.clear()
 }
@@ -123,19 +123,19 @@ func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []p
 	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || present.Urgent(i.snapshot, snapshot)
 	i.snapshot = snapshot
 	i.mode = mode
-	i.heed(items)
+	i.updateHiding(items)
 	for _, item := range items {
 		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways &&
 			len(snapshot.Requests) == 0 {
 			i.result = item.Session.ID
-			i.isNote = item.Note
+			i.resultIsNote = item.Note
 			i.resultEnd.Set(i.env, ResultTime, func() {
 				i.result = ""
 				i.draw()
 			})
 		}
 	}
-	if urgent || i.beating != busyBeat {
+	if urgent || i.beatPeriod != busyBeat {
 		i.draw()
 	}
 	return slices.DeleteFunc(slices.Clone(items), i.shows)
@@ -146,7 +146,7 @@ func (i *Island) shows(item present.News) bool {
 	case Request:
 		return item.Request != nil
 	case Result:
-		return item.Session.ID == i.result && item.Note == i.isNote
+		return item.Session.ID == i.result && item.Note == i.resultIsNote
 	case Glance:
 		return item.Session.ID == i.lead && !item.Note
 	default:
@@ -176,8 +176,8 @@ func (i *Island) Hover(inside bool) {
 func (i *Island) tapped() {
 	switch {
 	case i.isCard():
-	case i.closed:
-		i.closed = false
+	case i.requestsHidden:
+		i.requestsHidden = false
 		i.draw()
 	case i.form == Result:
 		i.openWindow(i.result)
@@ -244,7 +244,7 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 	switch {
 	case !i.summoned && (i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !needed):
 		return Away
-	case len(i.snapshot.Requests) > 0 && !i.closed:
+	case len(i.snapshot.Requests) > 0 && !i.requestsHidden:
 		return Request
 	case i.drop.content != nil:
 		return Drop
@@ -252,7 +252,7 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 		return Notice
 	case i.hovering || i.pinned:
 		return Preview
-	case result != nil && (i.isNote && result.Note().ID != "" || result.State == core.Done || result.State == core.Failed):
+	case result != nil && (i.resultIsNote && result.Note().ID != "" || result.State == core.Done || result.State == core.Failed):
 		return Result
 	case lead != nil && lead.Busy() && !lead.Dismissed:
 		return Glance
@@ -261,7 +261,7 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 }
 
 func (i *Island) draw() {
-	if i.closedDown {
+	if i.closed {
 		return
 	}
 	now := i.env.Now()
@@ -288,7 +288,7 @@ func (i *Island) draw() {
 	case Glance:
 		content, size = i.glance.draw(i.snapshot, lead, false, len(live)-1, now)
 	case Result:
-		content, size = i.glance.draw(i.snapshot, result, i.isNote, len(live)-1, now)
+		content, size = i.glance.draw(i.snapshot, result, i.resultIsNote, len(live)-1, now)
 	case Preview:
 		content, size = i.preview.draw(i.snapshot, lead, live, i.surface.ScreenHeight(), now)
 	case Request:
@@ -299,12 +299,12 @@ func (i *Island) draw() {
 		content, size = i.drop.content, fyne.NewSize(previewWidth, i.drop.content.MinSize().Height)
 	case Away:
 	}
-	i.pill.hold(content, size)
+	i.pill.setContent(content, size)
 	i.surface.Fit(size)
-	i.keepBeat(lead, now)
+	i.scheduleBeat(lead, now)
 }
 
-func (i *Island) keepBeat(lead *core.Session, now time.Time) {
+func (i *Island) scheduleBeat(lead *core.Session, now time.Time) {
 	var every time.Duration
 	switch {
 	case lead == nil || i.form != Glance && i.form != Preview && i.form != Resting:
@@ -313,11 +313,11 @@ func (i *Island) keepBeat(lead *core.Session, now time.Time) {
 	default:
 		every = calmBeat
 	}
-	if every == i.beating && i.beat.Pending() {
+	if every == i.beatPeriod && i.beat.Pending() {
 		return
 	}
 	i.beat.Stop()
-	i.beating = every
+	i.beatPeriod = every
 	if every > 0 {
 		i.beat.Set(i.env, every, func() {
 			i.glance.frame++

@@ -18,7 +18,7 @@ func (i *Island) Press(key core.Key) {
 		return
 	case key == core.ToggleKey || len(i.snapshot.Requests) > 0:
 		i.summoned = true
-		i.closed = false
+		i.requestsHidden = false
 		i.pinned = len(i.snapshot.Requests) == 0
 	}
 	i.draw()
@@ -29,21 +29,21 @@ func (i *Island) putAway() {
 	i.summoned = false
 	i.pinned = false
 	i.hovering = false
-	i.closed = len(i.snapshot.Requests) > 0
+	i.requestsHidden = len(i.snapshot.Requests) > 0
 	for _, notice := range i.snapshot.Notices {
-		i.lapsed[notice] = true
+		i.expired[notice] = true
 	}
 }
 
-// heed lets a new request open the island again, and ends a summons once the requests are answered.
-func (i *Island) heed(items []present.News) {
+// updateHiding lets a new request open the island again, and ends a summons once the requests are answered.
+func (i *Island) updateHiding(items []present.News) {
 	asks := func(seen bool) bool {
 		return slices.ContainsFunc(items, func(item present.News) bool { return item.Request != nil && item.Seen == seen })
 	}
 	if len(i.snapshot.Requests) == 0 || asks(false) {
-		i.closed = false
+		i.requestsHidden = false
 	} else if asks(true) && i.form != Request {
-		i.closed = true
+		i.requestsHidden = true
 	}
 	if len(i.snapshot.Requests) == 0 && !i.pinned {
 		i.summoned = false

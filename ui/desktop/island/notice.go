@@ -18,7 +18,7 @@ const OfferTime = 15 * time.Second
 type noticeView struct {
 	notice  core.Notice
 	content fyne.CanvasObject
-	lapse   widgets.Alarm
+	expiry  widgets.Alarm
 }
 
 // dueNotice gives the first notice that is still to be shown, or nil.
@@ -32,13 +32,13 @@ func (i *Island) dueNotice() *core.Notice {
 	if i.snapshot.AsksToShare() {
 		notices = append(notices, core.Notice{Kind: core.AgentsMet})
 	}
-	for notice := range i.lapsed {
+	for notice := range i.expired {
 		if !slices.Contains(notices, notice) {
-			delete(i.lapsed, notice)
+			delete(i.expired, notice)
 		}
 	}
 	for n, notice := range notices {
-		if !i.lapsed[notice] {
+		if !i.expired[notice] {
 			return &notices[n]
 		}
 	}
@@ -51,7 +51,7 @@ func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
 		v.clear()
 		host := card.Host{Env: i.env, Palette: palette, Width: previewWidth - 2*requestMargin}
 		lapse := func() {
-			i.lapsed[notice] = true
+			i.expired[notice] = true
 			i.draw()
 		}
 		var content fyne.CanvasObject
@@ -69,13 +69,13 @@ func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
 		v.notice = notice
 		v.content = widgets.Pad(requestMargin, requestMargin, content)
 		if notice.Kind != core.RuleAppeared {
-			v.lapse.Set(i.env, OfferTime, lapse)
+			v.expiry.Set(i.env, OfferTime, lapse)
 		}
 	}
 	return v.content, fyne.NewSize(previewWidth, v.content.MinSize().Height)
 }
 
 func (v *noticeView) clear() {
-	v.lapse.Stop()
+	v.expiry.Stop()
 	v.content = nil
 }

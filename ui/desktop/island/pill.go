@@ -54,7 +54,7 @@ func newPill(tapped, dragged, dropped func()) *pill {
 	return p
 }
 
-func (p *pill) hold(content fyne.CanvasObject, size fyne.Size) {
+func (p *pill) setContent(content fyne.CanvasObject, size fyne.Size) {
 	layers := p.layers.Objects
 	if content == nil || size == p.contentSize && layers[len(layers)-1] == content {
 		return

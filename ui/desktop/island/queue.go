@@ -28,17 +28,17 @@ type queue struct {
 	redraw  func()
 
 	content, heading, pager *fyne.Container
-	place                   *widgets.Text
+	position                *widgets.Text
 	card                    *card.Card
 	current                 string // the request to show, for as long as it is open
 }
 
 func newQueue(env widgets.Env, surface Surface, redraw func(), turn func(pages int)) *queue {
 	q := &queue{
-		env:     env,
-		surface: surface,
-		redraw:  redraw,
-		place:   widgets.NewText("", widgets.Detail, palette.Dim).Whole(),
+		env:      env,
+		surface:  surface,
+		redraw:   redraw,
+		position: widgets.NewText("", widgets.Detail, palette.Dim).Whole(),
 	}
 	arrow := func(name string, shape widgets.Shape, pages int) fyne.CanvasObject {
 		tile := widgets.NewTile(palette, widgets.Pad(4, 4, widgets.NewIcon(shape, palette.Dim)), func() { turn(pages) })
@@ -48,7 +48,7 @@ func newQueue(env widgets.Env, surface Surface, redraw func(), turn func(pages i
 	q.pager = widgets.Row(
 		2,
 		arrow(translations.T("queue.previous"), widgets.Left, -1),
-		q.place,
+		q.position,
 		arrow(translations.T("queue.next"), widgets.Right, 1),
 	)
 	return q
@@ -69,7 +69,7 @@ func (q *queue) draw(snapshot *core.Snapshot) (fyne.CanvasObject, fyne.Size) {
 		q.show(snapshot, request)
 	}
 	q.card.Update(snapshot)
-	q.place.Set(translations.T("queue.place", "N", at+1, "Total", count), palette.Dim)
+	q.position.Set(translations.T("queue.place", "N", at+1, "Total", count), palette.Dim)
 	widgets.ShowIf(count > 1, q.pager)
 	widgets.Arrange(q.heading)
 	return q.content, fyne.NewSize(requestWidth, q.content.MinSize().Height)
