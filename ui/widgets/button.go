@@ -55,12 +55,13 @@ func NewShortcutButton(p *theme.Palette, label, shortcut string, weight Weight, 
 	})
 }
 
-// NewSwitch makes something that is on or off, and changes when it is pressed.
+// NewSwitch makes a labelled check box, which calls changed each time that it is pressed.
 func NewSwitch(p *theme.Palette, label string, on bool, changed func(on bool)) *Tile {
 	mark := NewIcon(Box, p.Dim)
 	text := NewText(label, Body, p.Dim).Whole()
 	draw := func() {
-		shape, ink := Box, p.Dim
+		shape := Box
+		ink := p.Dim
 		if on {
 			shape = TickedBox
 			ink = p.Text
@@ -103,25 +104,25 @@ func newButton(
 func (b Button) Enable(on bool) {
 	p := b.palette
 	rest := p.Raised
-	lit := p.Hover
+	hover := p.Hover
 	ink := p.Text
 	switch {
 	case b.weight == Quiet:
 		rest = color.NRGBA{}
-		lit = p.Raised
+		hover = p.Raised
 		ink = p.Dim
 	case b.weight == Primary && on:
 		rest = p.Text
-		lit = theme.Mix(p.Text, p.Background, 0.12)
+		hover = theme.Mix(p.Text, p.Background, 0.12)
 		ink = p.Background
 	}
 	b.OnTapped = b.action
 	if !on {
 		b.OnTapped = nil
-		lit = rest
+		hover = rest
 		ink = p.Faint
 	}
-	b.SetTones(rest, lit)
+	b.SetTones(rest, hover)
 	b.recolor(ink)
 }
 
@@ -137,7 +138,7 @@ type Choices struct {
 	labels  []*Text
 }
 
-// NewChoices makes the options. It changes only when told to, by [Choices.Set].
+// NewChoices makes the options. Pressing one only calls choose; the mark moves with [Choices.Set].
 func NewChoices(p *theme.Palette, options []Choice, choose func(value string)) *Choices {
 	c := &Choices{Container: Row(4), palette: p, options: options}
 	for _, option := range options {

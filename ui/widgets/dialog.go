@@ -16,10 +16,13 @@ import (
 // DialogWidth is the width of a dialog's content.
 const DialogWidth = 480
 
-// On a phone a dialog is a sheet at the bottom.
-const sheetMargin, sheetInset = 6, 16
+// On a phone, a dialog is a panel at the bottom of the screen.
+const (
+	touchMargin = 6  // around the panel
+	touchInset  = 16 // inside it
+)
 
-// Dialogs shows one at a time over a window, which takes no input meanwhile.
+// Dialogs shows one dialog at a time over a window. The window takes no input meanwhile.
 type Dialogs struct {
 	Canvas  fyne.Canvas
 	Palette *theme.Palette
@@ -27,7 +30,8 @@ type Dialogs struct {
 	overlay, column, failure *fyne.Container
 }
 
-// Open shows content under a title, with Cancel and these buttons below it. The first field has the keyboard, or else Cancel.
+// Open shows content under a title, with Cancel and these buttons below it.
+// The keyboard goes to first or, if that is nil, to Cancel.
 func (d *Dialogs) Open(title string, content fyne.CanvasObject, first fyne.Focusable, buttons ...fyne.CanvasObject) {
 	d.open(title, content, first, NewButton(d.Palette, translations.T("agents.cancel"), Quiet, d.Close), buttons)
 }
@@ -53,33 +57,14 @@ func (d *Dialogs) open(
 	p := d.Palette
 	d.failure = Column(0)
 	d.failure.Hide()
-	d.column = Column(
-		16,
-		NewText(title, Title, p.Text).AtMost(DialogWidth),
-		content,
-		d.failure,
-		Row(8, append([]fyne.CanvasObject{Space(), cancel.Tile}, buttons...)...),
-	)
-	placed := container.NewCenter(
-		Panel(p.Hover, 13, Pad(1, 1, Panel(p.Background, 12, Pad(20, 20, AtLeast(DialogWidth, 0, d.column))))),
-	)
-	if theme.Touch {
-		placed = Pad(
-			sheetMargin,
-			sheetMargin,
-			Column(
-				0,
-				Space(),
-				Panel(p.Hover, 17, Pad(1, 1, Panel(p.Background, 16, Pad(sheetInset-1, sheetInset-1, d.column)))),
-			),
-		)
-	}
-	d.overlay = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), placed)
+	buttons = append([]fyne.CanvasObject{Space(), cancel.Tile}, buttons...)
+	d.column = Column(16, NewText(title, Title, p.Text).AtMost(DialogWidth), content, d.failure, Row(8, buttons...))
+	d.overlay = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), d.frame(d.column))
 	at, size := d.Canvas.InteractiveArea()
 	d.Canvas.Overlays().Add(d.overlay)
 	place(d.overlay, at, size)
 	d.Rearrange()
-	if first == nil && !theme.Touch { // there any focus brings up the keyboard
+	if first == nil && !theme.Touch { // on a phone, any focus brings up the keyboard
 		first = cancel.Tile
 	}
 	if first != nil {
@@ -87,15 +72,28 @@ func (d *Dialogs) open(
 	}
 }
 
-// Width gives that of a dialog's content.
+// frame puts a dialog's content on a panel with a thin border, and the panel in its place in the window.
+func (d *Dialogs) frame(content fyne.CanvasObject) fyne.CanvasObject {
+	panel := func(radius, inset float32, content fyne.CanvasObject) fyne.CanvasObject {
+		inner := Panel(d.Palette.Background, radius, Pad(inset, inset, content))
+		return Panel(d.Palette.Hover, radius+1, Pad(1, 1, inner))
+	}
+	if theme.Touch {
+		return Pad(touchMargin, touchMargin, Column(0, Space(), panel(16, touchInset-1, content)))
+	}
+	return container.NewCenter(panel(12, 20, AtLeast(DialogWidth, 0, content)))
+}
+
+// Width gives the width of a dialog's content.
 func (d *Dialogs) Width() float32 {
 	if theme.Touch {
-		return d.Canvas.Size().Width - 2*(sheetMargin+sheetInset)
+		return d.Canvas.Size().Width - 2*(touchMargin+touchInset)
 	}
 	return DialogWidth
 }
 
-// Rearrange is for when the content has changed its size. Wrapped text knows its height only once it has its width.
+// Rearrange lays the dialog out after its content has changed size.
+// It takes two passes, since wrapped text knows its height only once it has its width.
 func (d *Dialogs) Rearrange() {
 	if d.overlay != nil {
 		d.overlay.Refresh()
@@ -103,19 +101,21 @@ func (d *Dialogs) Rearrange() {
 	}
 }
 
-// Finish gives what to call with the outcome of the dialog's work: it closes, or stays to show the error.
-func (d *Dialogs) Finish(word func(error) string) func(error) {
-	shown := d.overlay
+// Finish gives a function to call with the outcome of the open dialog's work. On success the dialog closes, and
+// otherwise it shows the error. If the dialog is gone by then, an error gets a dialog of its own.
+func (d *Dialogs) Finish(describe func(error) string) func(error) {
+	opened := d.overlay
 	return func(err error) {
 		switch {
-		case shown != d.overlay && err != nil:
-			d.Fail(word(err))
-		case shown != d.overlay:
+		case opened != d.overlay:
+			if err != nil {
+				d.Fail(describe(err))
+			}
 		case err == nil:
 			d.Close()
 		default:
 			d.failure.Show()
-			Fill(d.failure, Paragraph(word(err), widget.DangerImportance))
+			Fill(d.failure, Paragraph(describe(err), widget.DangerImportance))
 			d.Rearrange()
 		}
 	}
@@ -129,13 +129,16 @@ func (d *Dialogs) Close() {
 	}
 }
 
-// IsOpen reports whether one is showing.
+// IsOpen reports whether a dialog is showing.
 func (d *Dialogs) IsOpen() bool { return d.overlay != nil }
 
 // Empty is what a view with nothing in it shows: what will appear there, and perhaps the next step.
 func Empty(p *theme.Palette, title, hint string, next ...fyne.CanvasObject) *fyne.Container {
-	column := Column(12, container.NewCenter(NewPuffin(assets.Asleep, 72).Image),
-		container.NewCenter(NewText(title, Heading, p.Text).Whole()), container.NewCenter(NewText(hint, Body, p.Dim).Whole()))
+	column := Column(12,
+		container.NewCenter(NewPuffin(assets.Asleep, 72).Image),
+		container.NewCenter(NewText(title, Heading, p.Text).Whole()),
+		container.NewCenter(NewText(hint, Body, p.Dim).Whole()),
+	)
 	if len(next) > 0 {
 		column.Add(container.NewCenter(Row(8, next...)))
 	}

@@ -1,4 +1,5 @@
-// Package widgets holds the small parts that Skerry's views are made of.
+// Package widgets holds the small parts that Skerry's views are made of: text, icons, buttons, fields, lists, dialogs
+// and layouts. It also has [Env], through which a view reaches the core.
 package widgets
 
 import (
@@ -10,7 +11,7 @@ import (
 	"skerry/core"
 )
 
-// A Loop is the goroutine that views live on, and its clock.
+// A Loop is the goroutine that views run on, and its clock.
 type Loop interface {
 	Now() time.Time
 	// Do runs f on the loop. Any goroutine may call it.
@@ -53,7 +54,7 @@ func (l FyneLoop) After(d time.Duration, f func()) func() {
 	}
 }
 
-// An Alarm is one call waiting to be made. The zero Alarm has none.
+// An Alarm is a timer on the loop, with at most one call waiting. The zero Alarm has none.
 type Alarm struct{ cancel func() }
 
 // Set replaces the waiting call.
@@ -84,20 +85,22 @@ type Env struct {
 	Via    core.Via
 	// Jump brings up a session's terminal, and may then call done. It is nil where there are no terminals.
 	Jump func(session string, done func(error))
-	// Pick has the user choose a picture, on a device whose files have no paths. It may then call done, on the loop.
+	// Pick has the user choose a picture, on a device whose files have no paths.
+	// Unless the user cancels, it then calls done, on the loop.
 	Pick func(done func(name string, data []byte, err error))
 }
 
 // Send carries out an action, and then calls done, if there is one, on the loop.
 func (e Env) Send(action core.Action, done func(error)) {
 	go func() {
-		if err := e.Client.Send(e.Ctx, core.Command{ID: core.NewID(), Action: action, Via: e.Via}); done != nil {
+		err := e.Client.Send(e.Ctx, core.Command{ID: core.NewID(), Action: action, Via: e.Via})
+		if done != nil {
 			e.Do(func() { done(err) })
 		}
 	}()
 }
 
-// Ask calls done with the answer, on the loop.
+// Ask sends a query, and calls done with the answer, on the loop.
 func Ask[A any](e Env, query core.QueryFor[A], done func(A, error)) {
 	go func() {
 		answer, err := core.Ask(e.Ctx, e.Client, query)

@@ -7,22 +7,24 @@ import (
 	"skerry/core"
 )
 
-// A Fetch keeps one query on its way at a time. The zero Fetch has none.
+// A Fetch has at most one query under way. The zero Fetch has none.
 type Fetch[A any] struct {
 	query  core.QueryFor[A]
 	cancel context.CancelFunc
-	again  func()
-	serial int
+	again  func() // repeats the query after its answer
+	serial int    // changes when a query is stopped, so that its late answer is dropped
 }
 
-// Ask calls done with the answer, on the loop. Another query cancels it; the same one is asked again afterwards.
+// Ask calls done with the answer, on the loop. A different query cancels the one that is under way.
+// The same query is asked again once the first has been answered.
 func (f *Fetch[A]) Ask(e Env, query core.QueryFor[A], done func(A, error)) {
 	if f.cancel != nil && reflect.DeepEqual(query, f.query) {
 		f.again = func() { f.Ask(e, query, done) }
 		return
 	}
 	f.Stop()
-	cancellable, serial := e, f.serial
+	serial := f.serial
+	cancellable := e
 	cancellable.Ctx, f.cancel = context.WithCancel(e.Ctx)
 	f.query = query
 	Ask(cancellable, query, func(answer A, err error) {
@@ -38,7 +40,7 @@ func (f *Fetch[A]) Ask(e Env, query core.QueryFor[A], done func(A, error)) {
 	})
 }
 
-// Stop drops the query that is on its way.
+// Stop cancels the query that is under way.
 func (f *Fetch[A]) Stop() {
 	if f.cancel != nil {
 		f.cancel()
@@ -48,5 +50,5 @@ func (f *Fetch[A]) Stop() {
 	f.serial++
 }
 
-// Pending reports whether one is.
+// Pending reports whether a query is under way.
 func (f *Fetch[A]) Pending() bool { return f.cancel != nil }

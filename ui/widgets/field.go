@@ -8,8 +8,8 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// A Field is an entry that lets the window have Esc, Tab and its own shortcuts.
-// In one of several lines, Enter submits and Shift+Enter starts a line.
+// A Field is an entry that lets the window have Esc, Tab and the window's own shortcuts.
+// In a field of several lines, Enter submits and Shift+Enter starts a line.
 type Field struct {
 	widget.Entry
 	// OnPaste sees a paste first, and reports whether it took it.
@@ -42,7 +42,7 @@ func NewArea(placeholder string, rows int) *Field {
 	return f
 }
 
-// Fill gives it a text, with the caret at the end, once it has its size.
+// Fill sets the text, and puts the caret at its end. The field must already have its size.
 func (f *Field) Fill(text string) {
 	f.SetText(text)
 	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
@@ -77,7 +77,8 @@ func (f *Field) FocusLost() {
 // TypedKey implements [fyne.Focusable].
 func (f *Field) TypedKey(key *fyne.KeyEvent) {
 	enter := f.MultiLine && (key.Name == fyne.KeyReturn || key.Name == fyne.KeyEnter)
-	switch submit := f.OnSubmitted; {
+	submit := f.OnSubmitted
+	switch {
 	case f.OnKey != nil && f.OnKey(key.Name):
 	case key.Name == fyne.KeyTab && f.OnTab != nil:
 		f.OnTab(f.shifted)
@@ -88,7 +89,8 @@ func (f *Field) TypedKey(key *fyne.KeyEvent) {
 	case enter && !f.shifted && submit != nil && !theme.Touch:
 		submit(f.Text)
 	case enter:
-		f.OnSubmitted = nil // an entry has the two the other way round
+		// Fyne's entry would submit on Shift+Enter, so it must not know that it can submit.
+		f.OnSubmitted = nil
 		f.Entry.TypedKey(key)
 		f.OnSubmitted = submit
 	default:
@@ -98,7 +100,8 @@ func (f *Field) TypedKey(key *fyne.KeyEvent) {
 
 // TypedShortcut implements [fyne.Shortcutable].
 func (f *Field) TypedShortcut(shortcut fyne.Shortcut) {
-	if paste, ok := shortcut.(*fyne.ShortcutPaste); ok && f.OnPaste != nil && f.OnPaste(paste.Clipboard.Content()) {
+	paste, isPaste := shortcut.(*fyne.ShortcutPaste)
+	if isPaste && f.OnPaste != nil && f.OnPaste(paste.Clipboard.Content()) {
 		return
 	}
 	if _, custom := shortcut.(*desktop.CustomShortcut); custom {
@@ -111,7 +114,7 @@ func canvasOf(object fyne.CanvasObject) fyne.Canvas {
 	return fyne.CurrentApp().Driver().CanvasForObject(object)
 }
 
-// PassKey gives the window a key that the focused object has no use for. Fyne does not.
+// PassKey gives the window a key that the focused object has no use for. Fyne does not pass keys on itself.
 func PassKey(from fyne.CanvasObject, key *fyne.KeyEvent) {
 	if c := canvasOf(from); c != nil && c.OnTypedKey() != nil {
 		c.OnTypedKey()(key)
@@ -125,12 +128,13 @@ func PassShortcut(from fyne.CanvasObject, shortcut fyne.Shortcut) {
 	}
 }
 
-// Focus gives the keyboard to an object that is on screen.
-func Focus(object interface {
+type focusableObject = interface {
 	fyne.CanvasObject
 	fyne.Focusable
-},
-) {
+}
+
+// Focus gives the keyboard to an object that is on screen.
+func Focus(object focusableObject) {
 	if c := canvasOf(object); c != nil {
 		c.Focus(object)
 	}

@@ -18,14 +18,10 @@ func Dial(share float64, known bool) Shape {
 	}
 	turn := min(max(math.Round(share*steps)/steps, 0.02), 0.995)
 	sin, cos := math.Sincos(2 * math.Pi * turn)
-	return Shape(
-		fmt.Sprintf(
-			`<circle stroke-width="0.7" cx="7" cy="7" r="5"/><path stroke-width="2.6" stroke-linecap="butt" d="M7 2A5 5 0 %d 1 %.2f %.2f"/>`,
-			int(turn+0.5),
-			iconSize/2+radius*sin,
-			iconSize/2-radius*cos,
-		),
-	)
+	const svg = `<circle stroke-width="0.7" cx="7" cy="7" r="5"/>` +
+		`<path stroke-width="2.6" stroke-linecap="butt" d="M7 2A5 5 0 %d 1 %.2f %.2f"/>`
+	largeArc := int(turn + 0.5) // SVG's flag for more than half a turn
+	return Shape(fmt.Sprintf(svg, largeArc, iconSize/2+radius*sin, iconSize/2-radius*cos))
 }
 
 // Bar is a thin strip that is filled to a share.

@@ -11,9 +11,8 @@ import (
 
 const ringWidth = 2
 
-// A ground is a rounded rectangle behind something. It is a picture because
-// Fyne's own shapes blend their smooth edges into the window's transparency
-// too, and the desktop would glint through the island around each one.
+// A ground is a rounded rectangle behind something. It is a raster because Fyne's own shapes blend their smooth edges
+// into the window's transparency too, so the desktop would show through the island around each shape.
 type ground struct {
 	*canvas.Raster
 	fill, ring color.NRGBA
@@ -26,7 +25,8 @@ func newGround(fill color.NRGBA, radius float32) *ground {
 			return image.NewRGBA(image.Rect(0, 0, 1, 1))
 		}
 		scale := float64(width) / float64(max(g.Size().Width, 1))
-		return g.paint(width, height, min(float64(radius)*scale, float64(min(width, height))/2), ringWidth*scale)
+		largest := float64(min(width, height)) / 2
+		return g.paint(width, height, min(float64(radius)*scale, largest), ringWidth*scale)
 	})
 	g.ScaleMode = canvas.ImageScalePixels
 	return g
@@ -41,14 +41,14 @@ func (g *ground) set(fill, ring color.NRGBA) {
 	}
 }
 
-// paint works out one corner. The others mirror it, and what lies between them repeats its last pixels.
+// paint computes one corner. The other corners mirror it, and the edges between them repeat its last pixels.
 func (g *ground) paint(width, height int, radius, ring float64) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
 	row := func(y int) []byte { return picture.Pix[y*picture.Stride : (y+1)*picture.Stride] }
 	corner := int(max(radius, ring)) + 2
 	for y := range (height + 1) / 2 {
 		if y >= corner {
-			copy(row(y), row(y-1))
+			copy(row(y), row(y-1)) // below the corner, all rows are alike
 		} else {
 			var tone color.RGBA
 			for x := range (width + 1) / 2 {
@@ -72,7 +72,7 @@ func (g *ground) toneAt(x, y int, radius, ring float64) color.RGBA {
 	}
 	dx := max(radius-float64(x)-0.5, 0)
 	dy := max(radius-float64(y)-0.5, 0)
-	depth := radius - math.Hypot(dx, dy)
+	depth := radius - math.Hypot(dx, dy) // how far inside the edge the pixel's centre is
 	outer := min(max(depth+0.5, 0), 1)
 	inner := min(max(depth-ring+0.5, 0), 1)
 	return blend(edge, outer-inner, g.fill, inner)
@@ -86,7 +86,7 @@ func blend(a color.NRGBA, shareA float64, b color.NRGBA, shareB float64) color.R
 	return color.RGBA{R: sum(a.R, b.R), G: sum(a.G, b.G), B: sum(a.B, b.B), A: sum(0xff, 0xff)}
 }
 
-// Panel puts an object on a tone of its own.
+// Panel puts an object on a rectangle of one tone.
 func Panel(tone color.NRGBA, radius float32, object fyne.CanvasObject) *fyne.Container {
 	if radius == 0 {
 		return Stack(canvas.NewRectangle(tone), object)

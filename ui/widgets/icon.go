@@ -50,7 +50,10 @@ const (
 	Right     Shape = `<path d="M5.5 3.5L9 7l-3.5 3.5"/>`
 )
 
-const iconSize, touchIconSize = 14, 18
+const (
+	iconSize      = 14
+	touchIconSize = 18
+)
 
 // An Icon is a small shape in one colour.
 type Icon struct {
@@ -64,7 +67,7 @@ type Icon struct {
 func NewIcon(shape Shape, ink color.NRGBA) *Icon {
 	i := &Icon{shape: shape, ink: ink}
 	i.raster = NewRaster(func(width, height int) image.Image {
-		return iconPicture(iconKey{i.shape, i.ink, image.Pt(width, height)})
+		return iconPicture(iconKey{shape: i.shape, ink: i.ink, size: image.Pt(width, height)})
 	})
 	i.raster.SetMinSize(fyne.NewSquareSize(iconSize))
 	if theme.Touch {
@@ -74,7 +77,7 @@ func NewIcon(shape Shape, ink color.NRGBA) *Icon {
 	return i
 }
 
-// Set changes the icon, and draws nothing if it is already that.
+// Set changes the icon. It causes no redraw if nothing changes.
 func (i *Icon) Set(shape Shape, ink color.NRGBA) {
 	if shape == i.shape && ink == i.ink {
 		return
@@ -105,8 +108,8 @@ func ShapeOf(state core.State) Shape {
 	}
 }
 
-// Spinner gives a frame of the shape that shows work going on. Whoever shows it
-// steps it slowly, since every frame redraws the whole window.
+// Spinner gives a frame of the shape that shows work going on.
+// Callers should step it slowly, since every frame redraws the whole window.
 func Spinner(frame int) Shape {
 	const frames, radius = 6, 5
 	point := func(turn float64) string {
@@ -116,18 +119,18 @@ func Spinner(frame int) Shape {
 	return Shape(fmt.Sprintf(`<path stroke-width="2" d="M%sA%d %d 0 1 1 %s"/>`, point(0), radius, radius, point(0.72)))
 }
 
-// PuffinResource gives the character in a pose.
+// PuffinResource gives the picture of the puffin in a pose.
 func PuffinResource(pose assets.Pose) fyne.Resource {
 	return fyne.NewStaticResource("puffin-"+string(pose)+".svg", pose.SVG())
 }
 
-// A Puffin is Skerry's character. It changes pose, and is otherwise still.
+// A Puffin is Skerry's mascot. It changes pose, and is otherwise still.
 type Puffin struct {
 	*canvas.Image
 	pose assets.Pose
 }
 
-// NewPuffin makes the character at a size.
+// NewPuffin makes a puffin of a size.
 func NewPuffin(pose assets.Pose, size float32) *Puffin {
 	p := &Puffin{Image: &canvas.Image{Resource: PuffinResource(pose), FillMode: canvas.ImageFillContain}, pose: pose}
 	p.SetMinSize(fyne.NewSquareSize(size))
@@ -137,7 +140,8 @@ func NewPuffin(pose assets.Pose, size float32) *Puffin {
 // Set changes the pose.
 func (p *Puffin) Set(pose assets.Pose) {
 	if pose != p.pose {
-		p.pose, p.Resource = pose, PuffinResource(pose)
+		p.pose = pose
+		p.Resource = PuffinResource(pose)
 		p.Refresh()
 	}
 }
@@ -158,7 +162,7 @@ func PoseFor(state core.State) assets.Pose {
 	}
 }
 
-// Tag is a word on a small tone of its own.
+// Tag is a word on a small panel.
 func Tag(p *theme.Palette, text string) *fyne.Container {
 	return Panel(p.Raised, 5, Pad(2, 6, NewText(text, Detail, p.Dim).Whole().AtMost(140)))
 }

@@ -19,7 +19,8 @@ type iconKey struct {
 	size  image.Point // in pixels
 }
 
-// iconPictures is used only while painting. Fyne's own images would read their SVG again at every refresh.
+// iconPictures caches drawn icons, since Fyne's own images would read their SVG again at every refresh.
+// It is used only while painting.
 var iconPictures = map[iconKey]*image.RGBA{}
 
 // iconPicture gives a shape as large as fits, in the middle of its room.

@@ -5,7 +5,7 @@ import "fyne.io/fyne/v2"
 // Labelled puts a control at the right of its label or, where both do not fit, below it.
 func Labelled(label *Text, control fyne.CanvasObject) *fyne.Container {
 	c := &fyne.Container{Objects: []fyne.CanvasObject{label, control}}
-	c.Layout = labelled{c, label, control}
+	c.Layout = labelled{whole: c, label: label, control: control}
 	return c
 }
 

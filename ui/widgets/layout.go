@@ -41,7 +41,7 @@ func Fill(c *fyne.Container, objects ...fyne.CanvasObject) {
 	c.Refresh()
 }
 
-// ShowIf shows or hides an object, and draws nothing if it already is that way.
+// ShowIf shows or hides an object. It causes no redraw if nothing changes.
 func ShowIf(shown bool, object fyne.CanvasObject) {
 	switch {
 	case shown == object.Visible():
@@ -62,6 +62,7 @@ func (atLeast) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	layout.NewStackLayout().Layout(objects, size)
 }
 
+// growing is the layout of [Grow] and [Space], by which a row or column knows them.
 type growing struct{ atLeast }
 
 func grows(object fyne.CanvasObject) bool {
@@ -69,9 +70,10 @@ func grows(object fyne.CanvasObject) bool {
 	return ok && c.Layout == growing{}
 }
 
-// An elastic object would like more width than it needs.
+// An elastic object can be cut short, and takes its natural width where there is room.
 type elastic interface{ naturalWidth() float32 }
 
+// linear is the layout of a [Row], which goes across, and of a [Column].
 type linear struct {
 	gap    float32
 	across bool
@@ -99,7 +101,7 @@ func (l linear) MinSize(objects []fyne.CanvasObject) fyne.Size {
 // Layout gives spare room first to texts, in order, and then to what grows.
 func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	room := l.turn(size)
-	least := make([]fyne.Size, len(objects)) // asked once, since each asks all that it holds
+	least := make([]fyne.Size, len(objects)) // asked for once, since each object asks all its children
 	spare := room.Width + l.gap
 	for i, object := range objects {
 		if object.Visible() {
@@ -117,8 +119,8 @@ func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		lengths[i] = l.turn(least[i]).Width
 		if text, ok := object.(elastic); ok && l.across {
 			extra := min(max(text.naturalWidth()-lengths[i], 0), spare)
-			lengths[i] = lengths[i] + extra
-			spare = spare - extra
+			lengths[i] += extra
+			spare -= extra
 		} else if grows(object) {
 			growers++
 		}
@@ -133,7 +135,8 @@ func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		}
 		if l.across {
 			height := least[i].Height
-			place(object, fyne.NewPos(at, float32(int((room.Height-height+1)/2))), fyne.NewSize(lengths[i], height))
+			top := float32(int((room.Height - height + 1) / 2))
+			place(object, fyne.NewPos(at, top), fyne.NewSize(lengths[i], height))
 		} else {
 			place(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
 		}
@@ -141,7 +144,7 @@ func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	}
 }
 
-// place spares a redraw: Fyne repaints after any Move, even to the same place.
+// place moves and resizes an object only if need be. Fyne repaints after any Move, even to the same position.
 func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
 	if object.Size() != size {
 		object.Resize(size)
@@ -151,8 +154,8 @@ func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
 	}
 }
 
-// Arrange lays a container out again after its content has changed. Unlike
-// Refresh, it draws nothing unless something has moved.
+// Arrange lays a container out again after its content has changed. Unlike Refresh, it causes no redraw unless
+// something has moved.
 func Arrange(c *fyne.Container) { c.Layout.Layout(c.Objects, c.Size()) }
 
 // Sidebar puts a column of fixed width beside the rest.
@@ -186,10 +189,10 @@ func (n narrow) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	n.atLeast.Layout(objects, fyne.NewSize(min(size.Width, n.most), size.Height))
 }
 
-// Yielding gives an object the room that there is, however little, so that it cannot push others out of the window.
+// Yielding clips an object to the room that there is, however little, so that it cannot push others out of the window.
 func Yielding(object fyne.CanvasObject) *fyne.Container {
 	clip := container.NewClip(object)
-	clip.ExtendBaseWidget(clip) // or it ignores the sizes that it is given before it is drawn
+	clip.ExtendBaseWidget(clip) // otherwise the clip ignores any size that it gets before it is first drawn
 	return container.New(yielding{}, clip)
 }
 

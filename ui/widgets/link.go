@@ -33,14 +33,9 @@ func LinkRow(
 	state core.LinkState,
 	buttons ...fyne.CanvasObject,
 ) *fyne.Container {
-	top := Row(
-		8,
-		append(
-			[]fyne.CanvasObject{
-				NewIcon(MarkOf(p, state)),
-				Grow(Column(2, NewText(name, Strong, p.Text), NewText(about, Detail, p.Dim))),
-			},
-			buttons...)...)
+	text := Column(2, NewText(name, Strong, p.Text), NewText(about, Detail, p.Dim))
+	parts := []fyne.CanvasObject{NewIcon(MarkOf(p, state)), Grow(text)}
+	top := Row(8, append(parts, buttons...)...)
 	if failure == "" {
 		return top
 	}

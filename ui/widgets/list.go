@@ -19,8 +19,8 @@ type ListRow struct {
 	Update func()
 }
 
-// A List is a column of any length that scrolls. It builds only the rows in sight, and keeps each for as long as it is,
-// so that the row under the pointer stays the same one.
+// A List is a column of any length that scrolls. It builds only the rows in sight. It keeps each row for as long as
+// that is in sight, so the row under the pointer stays the same object.
 type List struct {
 	// Content is what goes in a window.
 	Content fyne.CanvasObject
@@ -103,7 +103,7 @@ func (l *List) measure() {
 	l.height = max(top-l.gap, 0)
 }
 
-// fill builds and places the rows in sight and the one that has the keyboard, and drops the others.
+// fill builds and places the rows in sight, and the row that has the keyboard. It drops all other rows.
 func (l *List) fill() {
 	sight := l.scroll.Size()
 	offset := max(min(l.scroll.Offset.Y, l.height-sight.Height), 0)
@@ -115,7 +115,8 @@ func (l *List) fill() {
 	for i, key := range l.keys {
 		top := l.tops[i]
 		height := l.heights[key.Kind]
-		if inSight := top+height >= from && top <= to; !inSight && key != focused {
+		inSight := top+height >= from && top <= to
+		if !inSight && key != focused {
 			continue
 		}
 		row := l.row(key)

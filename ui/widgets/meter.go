@@ -19,29 +19,29 @@ type LimitMeters struct {
 	*fyne.Container
 	palette    *theme.Palette
 	sideBySide bool
-	shown      string
+	shown      string // all the text that is drawn, to tell when it changes
 }
 
-// NewLimitMeters puts an agent's limits side by side, or else one under the other.
-func NewLimitMeters(p *theme.Palette, across bool) *LimitMeters {
-	return &LimitMeters{Container: Column(6), palette: p, sideBySide: across}
+// NewLimitMeters makes meters that put an agent's limits side by side, or else one under the other.
+func NewLimitMeters(p *theme.Palette, sideBySide bool) *LimitMeters {
+	return &LimitMeters{Container: Column(6), palette: p, sideBySide: sideBySide}
 }
 
-// Draw builds it again only when its words change.
+// Draw builds the meters again only if their text has changed.
 func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 	plans := present.Plans(snapshot, now)
-	said := ""
+	text := ""
 	for _, plan := range plans {
 		for _, limit := range plan.Limits {
-			said += fmt.Sprintln(plan.Label, limit.Minutes, present.LimitUse(limit, now), present.LimitReset(limit, now))
+			text += fmt.Sprintln(plan.Label, limit.Minutes, present.LimitUse(limit, now), present.LimitReset(limit, now))
 		}
 	}
 	ShowIf(len(plans) > 0, l.Container)
-	if said == l.shown {
+	if text == l.shown {
 		return
 	}
-	l.shown = said
-	named := slices.ContainsFunc(plans, func(plan present.Plan) bool { return plan.Account != "" })
+	l.shown = text
+	hasAccounts := slices.ContainsFunc(plans, func(plan present.Plan) bool { return plan.Account != "" })
 	var rows []fyne.CanvasObject
 	for _, plan := range plans {
 		limits := Column(2)
@@ -51,7 +51,7 @@ func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 		for _, limit := range plan.Limits {
 			limits.Add(l.gauge(limit, now))
 		}
-		if named {
+		if hasAccounts {
 			rows = append(rows, NewText(present.SafeLine(plan.Label), Detail, l.palette.Dim))
 		}
 		rows = append(rows, Row(8, Chip(l.palette, present.SafeLine(plan.Chip)), Grow(limits)))
@@ -65,13 +65,14 @@ func (l *LimitMeters) gauge(limit core.Limit, now time.Time) fyne.CanvasObject {
 	if !limit.Known(now) {
 		return Row(6, name, NewText(present.LimitUse(limit, now), Detail, p.Dim))
 	}
-	ink := UsageInk(p, limit.Used/100, p.Text)
-	return Row(6, name, Grow(Bar(limit.Used/100, UsageInk(p, limit.Used/100, p.Dim), p.Hover)),
-		AtLeast(28, 0, NewText(present.LimitUse(limit, now), Caption, ink).Whole()),
-		AtLeast(96, 0, NewText(present.LimitReset(limit, now), Detail, p.Dim).Whole()))
+	share := limit.Used / 100
+	used := NewText(present.LimitUse(limit, now), Caption, UsageInk(p, share, p.Text)).Whole()
+	reset := NewText(present.LimitReset(limit, now), Detail, p.Dim).Whole()
+	strip := Bar(share, UsageInk(p, share, p.Dim), p.Hover)
+	return Row(6, name, Grow(strip), AtLeast(28, 0, used), AtLeast(96, 0, reset))
 }
 
-// UsageInk gives the colour for a share that is used: calm until it nears its end.
+// UsageInk gives the colour for a share of a limit that is used. It is calm until the limit is near.
 func UsageInk(p *theme.Palette, share float64, calm color.NRGBA) color.NRGBA {
 	switch {
 	case share >= 1:

@@ -14,7 +14,7 @@ import (
 //
 // Fyne forgets which window an object is in once nothing has asked for a minute, and painting does not count as
 // asking. It then drops the object's refreshes until that window is next painted. Text and shapes are only late,
-// but a raster keeps its old texture for good. So the keeper asks in time.
+// but a raster keeps its old texture for good. So the refresher asks in time.
 type refresher struct {
 	driver fyne.Driver
 	// textured holds the rasters that Fyne has a texture of.
@@ -51,7 +51,7 @@ func NewRaster(generate func(width, height int) image.Image) *canvas.Raster {
 	raster := &canvas.Raster{}
 	raster.Generator = func(width, height int) image.Image {
 		if activeRefresher != nil {
-			activeRefresher.driver.CanvasForObject(raster) // which renews it
+			activeRefresher.driver.CanvasForObject(raster) // asking keeps Fyne from forgetting the raster
 			activeRefresher.textured[raster] = true
 		}
 		return generate(width, height)
@@ -59,13 +59,14 @@ func NewRaster(generate func(width, height int) image.Image) *canvas.Raster {
 	return raster
 }
 
-func (k *refresher) renew() {
+// renew asks Fyne about every object in sight, and frees the textures of the rasters that are out of sight.
+func (r *refresher) renew() {
 	inSight := map[*canvas.Raster]bool{}
-	for _, window := range k.driver.AllWindows() {
+	for _, window := range r.driver.AllWindows() {
 		surface := window.Canvas()
 		forgotten := false
 		walkVisible(surface, func(object fyne.CanvasObject) {
-			if k.driver.CanvasForObject(object) == nil {
+			if r.driver.CanvasForObject(object) == nil {
 				forgotten = true
 			}
 			if raster, ok := object.(*canvas.Raster); ok {
@@ -77,10 +78,10 @@ func (k *refresher) renew() {
 			surface.Refresh(surface.Content())
 		}
 	}
-	for raster := range k.textured {
+	for raster := range r.textured {
 		if !inSight[raster] {
-			raster.Refresh() // which frees its texture, while Fyne still knows where that is
-			delete(k.textured, raster)
+			raster.Refresh() // this frees the texture, while Fyne still knows the raster's window
+			delete(r.textured, raster)
 		}
 	}
 }

@@ -10,63 +10,63 @@ import (
 	"fyne.io/fyne/v2/test"
 )
 
-// A stage is an app with one window, whose objects the test puts in sight and has forgotten.
-type stage struct {
+// A fakeApp has one window. The test decides which objects are in sight, and which one the driver has forgotten.
+type fakeApp struct {
 	fyne.App
-	driver *stageDriver
+	driver *fakeDriver
 }
 
-func (s stage) Driver() fyne.Driver { return s.driver }
+func (a fakeApp) Driver() fyne.Driver { return a.driver }
 
-type stageDriver struct {
+type fakeDriver struct {
 	fyne.Driver
-	surface   *stageCanvas
+	surface   *fakeCanvas
 	forgotten fyne.CanvasObject
 }
 
-func (d *stageDriver) AllWindows() []fyne.Window {
-	return []fyne.Window{stageWindow{surface: d.surface}}
+func (d *fakeDriver) AllWindows() []fyne.Window {
+	return []fyne.Window{fakeWindow{surface: d.surface}}
 }
 
-func (d *stageDriver) CanvasForObject(object fyne.CanvasObject) fyne.Canvas {
+func (d *fakeDriver) CanvasForObject(object fyne.CanvasObject) fyne.Canvas {
 	if object == d.forgotten {
 		return nil
 	}
 	return d.surface
 }
 
-type stageWindow struct {
+type fakeWindow struct {
 	fyne.Window
 	surface fyne.Canvas
 }
 
-func (w stageWindow) Canvas() fyne.Canvas { return w.surface }
+func (w fakeWindow) Canvas() fyne.Canvas { return w.surface }
 
-type stageCanvas struct {
+type fakeCanvas struct {
 	fyne.Canvas
 	content            fyne.CanvasObject
 	inSight, refreshed []fyne.CanvasObject
 }
 
-func (c *stageCanvas) Content() fyne.CanvasObject { return c.content }
+func (c *fakeCanvas) Content() fyne.CanvasObject { return c.content }
 
-func (c *stageCanvas) Refresh(object fyne.CanvasObject) { c.refreshed = append(c.refreshed, object) }
+func (c *fakeCanvas) Refresh(object fyne.CanvasObject) { c.refreshed = append(c.refreshed, object) }
 
-func (c *stageCanvas) WalkTrees(before, _ func(stageNode, fyne.Position)) {
+func (c *fakeCanvas) WalkTrees(before, _ func(fakeNode, fyne.Position)) {
 	for _, object := range c.inSight {
-		before(stageNode{object}, fyne.Position{})
+		before(fakeNode{object}, fyne.Position{})
 	}
 }
 
-type stageNode struct{ object fyne.CanvasObject }
+type fakeNode struct{ object fyne.CanvasObject }
 
-func (n stageNode) Obj() fyne.CanvasObject { return n.object }
+func (n fakeNode) Obj() fyne.CanvasObject { return n.object }
 
-func TestTheKeeperRefreshesOnlyWhatHasLeftSightOrBeenForgotten(t *testing.T) {
+func TestTheRefresherRefreshesOnlyWhatHasLeftSightOrBeenForgotten(t *testing.T) {
 	app := test.NewTempApp(t)
-	surface := &stageCanvas{content: &canvas.Rectangle{}}
-	driver := &stageDriver{Driver: app.Driver(), surface: surface}
-	fyne.SetCurrentApp(stage{app, driver})
+	surface := &fakeCanvas{content: &canvas.Rectangle{}}
+	driver := &fakeDriver{Driver: app.Driver(), surface: surface}
+	fyne.SetCurrentApp(fakeApp{app, driver})
 	activeRefresher = &refresher{driver: driver, textured: map[*canvas.Raster]bool{}}
 	defer func() { activeRefresher = nil }()
 	refreshes := func(when string, want ...fyne.CanvasObject) {

@@ -41,7 +41,7 @@ func (f Face) Measure(text string) fyne.Size {
 	return size
 }
 
-// SetText gives drawn its text, and the fewest typefaces that can draw it. Its style must be set first.
+// SetText gives drawn its text, and the fewest typefaces that can draw that text. Set the style of drawn first.
 func SetText(drawn *canvas.Text, text string) {
 	drawn.Text = text
 	drawn.FontSource = theme.FontSource(text, drawn.TextStyle)
@@ -72,7 +72,7 @@ func NewText(text string, face Face, colour color.Color) *Text {
 	return t
 }
 
-// Whole makes the text insist on the room that it needs.
+// Whole makes the text ask for its full width, so that a layout does not cut it short.
 func (t *Text) Whole() *Text {
 	t.whole = true
 	return t
@@ -133,7 +133,7 @@ func (r textRenderer) fit(width float32) string {
 	if r.face.Width(r.text) <= width {
 		return r.text
 	}
-	// Summing letters is close enough, and their widths are cached where whole strings' are not.
+	// The sum of the letters' widths is close enough. Those widths are cached, and the widths of whole strings are not.
 	letters := []rune(r.text)
 	ends := make([]float32, len(letters))
 	sum := r.face.Width("…")
@@ -141,7 +141,8 @@ func (r textRenderer) fit(width float32) string {
 		sum += r.face.Width(string(letter))
 		ends[i] = sum
 	}
-	return string(letters[:sort.Search(len(ends), func(i int) bool { return ends[i] > width })]) + "…"
+	fitting := sort.Search(len(ends), func(i int) bool { return ends[i] > width })
+	return string(letters[:fitting]) + "…"
 }
 
 func (r textRenderer) Refresh() {

@@ -13,7 +13,7 @@ import (
 // A Tile is anything that can be pressed, with the pointer or from the keyboard.
 type Tile struct {
 	widget.BaseWidget
-	// Name says what pressing it does, where its content is no word.
+	// Name says what pressing the tile does, for a tile whose content is not a word.
 	Name      string
 	OnTapped  func()
 	OnFocused func()
@@ -35,14 +35,14 @@ func NewTile(p *theme.Palette, content fyne.CanvasObject, tapped func()) *Tile {
 	return t
 }
 
-// SetTones sets its colour at rest and under the pointer.
-func (t *Tile) SetTones(rest, lit color.NRGBA) {
+// SetTones sets the tile's colour at rest and under the pointer.
+func (t *Tile) SetTones(rest, hover color.NRGBA) {
 	t.restTone = rest
-	t.hoverTone = lit
+	t.hoverTone = hover
 	t.paint()
 }
 
-// Select gives the tile the tone of the chosen one among others, or takes it away.
+// Select shows whether the tile is the chosen one among others.
 func (t *Tile) Select(chosen bool) {
 	if chosen {
 		t.SetTones(t.palette.Raised, t.palette.Raised)
@@ -65,10 +65,11 @@ func (t *Tile) paint() {
 
 // CreateRenderer implements [fyne.Widget].
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
+	layers := Stack(t.ground.Raster, t.content)
 	if theme.Touch {
-		return widget.NewSimpleRenderer(AtLeast(theme.TouchTarget, theme.TouchTarget, Stack(t.ground.Raster, t.content)))
+		layers = AtLeast(theme.TouchTarget, theme.TouchTarget, layers)
 	}
-	return widget.NewSimpleRenderer(Stack(t.ground.Raster, t.content))
+	return widget.NewSimpleRenderer(layers)
 }
 
 // Tapped implements [fyne.Tappable].
@@ -82,13 +83,19 @@ func (t *Tile) Tapped(*fyne.PointEvent) {
 func (*Tile) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // MouseIn implements [desktop.Hoverable].
-func (t *Tile) MouseIn(*desktop.MouseEvent) { t.hovered = true; t.paint() }
+func (t *Tile) MouseIn(*desktop.MouseEvent) {
+	t.hovered = true
+	t.paint()
+}
 
 // MouseMoved implements [desktop.Hoverable].
 func (*Tile) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements [desktop.Hoverable].
-func (t *Tile) MouseOut() { t.hovered = false; t.paint() }
+func (t *Tile) MouseOut() {
+	t.hovered = false
+	t.paint()
+}
 
 // FocusGained implements [fyne.Focusable].
 func (t *Tile) FocusGained() {
@@ -100,7 +107,10 @@ func (t *Tile) FocusGained() {
 }
 
 // FocusLost implements [fyne.Focusable].
-func (t *Tile) FocusLost() { t.focused = false; t.paint() }
+func (t *Tile) FocusLost() {
+	t.focused = false
+	t.paint()
+}
 
 // TypedRune implements [fyne.Focusable].
 func (*Tile) TypedRune(rune) {}

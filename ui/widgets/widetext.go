@@ -8,14 +8,16 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// Anchor is invisible, and its changes of direction make it a run of its own in Skerry's typeface.
-// Fyne takes a line's baseline from its first run, and a system's font would push descenders and underscores out of sight.
+// Anchor is an invisible prefix. Its changes of direction make it a run of its own, in Skerry's typeface.
+// Fyne takes a line's baseline from its first run, and a system font's baseline would push descenders and underscores
+// out of sight.
 const Anchor = "\u200e\u200b\u200f\u200e"
 
-// isWide reports whether a letter is of the scripts that come from the system's fonts, and have no spaces to wrap at.
+// isWide reports whether a letter belongs to a script such as Chinese, which comes from the system's fonts and has no
+// spaces to wrap at.
 func isWide(r rune) bool { return r >= 0x2E80 }
 
-// Anchored gives a line as it is to be drawn.
+// Anchored puts [Anchor] before a line that needs it.
 func Anchored(text string) string {
 	if strings.ContainsFunc(text, isWide) {
 		return Anchor + text
@@ -23,7 +25,7 @@ func Anchored(text string) string {
 	return text
 }
 
-// wideParagraph is a [Paragraph] for those scripts, which Fyne's label neither wraps nor places well.
+// wideParagraph is a [Paragraph] with wide letters, which Fyne's label neither wraps nor places well.
 func wideParagraph(text string, importance widget.Importance) fyne.CanvasObject {
 	names := map[widget.Importance]fyne.ThemeColorName{
 		widget.LowImportance:     stock.ColorNameDisabled,
@@ -39,6 +41,7 @@ func wideParagraph(text string, importance widget.Importance) fyne.CanvasObject 
 	return c
 }
 
+// rewrapping is a layout that has its one object wrapped again whenever the width changes.
 type rewrapping struct {
 	width float32
 	wrap  func(width float32)

@@ -12,9 +12,9 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// Lexers can take very long over a long line, so those stay plain.
+// A lexer can take very long over much text, so longer lines and later lines stay plain.
 const (
-	maxColoured = 500
+	maxColoured = 500 // bytes in a line
 	maxLines    = 400
 )
 
@@ -29,11 +29,11 @@ func LanguageNamed(name string) Language {
 	return Language{lexers.Named(name)}
 }
 
-// LanguageOf gives the language of a file. Finding and preparing it takes a while, and any goroutine may do so.
+// LanguageOf gives the language of a file. Finding and preparing its lexer takes a while, so any goroutine may call it.
 func LanguageOf(path string) Language {
 	lexer := lexers.ForFile(path)
 	if lexer != nil {
-		_, _ = chroma.Tokenise(lexer, nil, "\n")
+		_, _ = chroma.Tokenise(lexer, nil, "\n") // a lexer compiles its rules at its first use
 	}
 	return Language{lexer}
 }
@@ -51,38 +51,49 @@ func (l Language) Lines(p *theme.Palette, text string, ink color.NRGBA) []Line {
 	return lines
 }
 
-// colour gives the spans of lines that follow one another.
+// colour gives the spans of lines that follow one another in a source.
 func (l Language) colour(p *theme.Palette, lines []string, ink color.NRGBA) [][]Span {
 	spans := make([][]Span, len(lines))
-	var source strings.Builder
 	for i, line := range lines {
 		spans[i] = []Span{{Text: line, Face: widgets.Code, Ink: ink}}
-		if i < maxLines {
-			if len(line) <= maxColoured {
-				source.WriteString(line)
-			}
-			source.WriteByte('\n')
-		}
 	}
 	if l.lexer == nil {
 		return spans
 	}
-	tokens, _ := chroma.Tokenise(l.lexer, nil, source.String()) // with none, all stays plain
-	for i, line := range chroma.SplitTokensIntoLines(tokens) {
-		var coloured []Span
-		whole := ""
-		for _, token := range line {
-			text := strings.TrimSuffix(token.Value, "\n")
-			tone := inkOf(p, token.Type, ink)
-			if last := len(coloured) - 1; last >= 0 && (coloured[last].Ink == tone || strings.TrimSpace(text) == "") {
-				coloured[last].Text += text
-			} else {
-				coloured = append(coloured, Span{Text: text, Face: widgets.Code, Ink: tone})
-			}
-			whole += text
+	tokens, _ := chroma.Tokenise(l.lexer, nil, sourceToLex(lines)) // after an error, all stays plain
+	for i, lineTokens := range chroma.SplitTokensIntoLines(tokens) {
+		coloured := Line{Spans: spansOf(p, lineTokens, ink)}
+		// A line whose text the lexer has changed stays plain.
+		if i < len(lines) && lines[i] != "" && coloured.text() == lines[i] {
+			spans[i] = coloured.Spans
 		}
-		if i < len(lines) && whole == lines[i] && whole != "" { // whatever a lexer does, the text stays
-			spans[i] = coloured
+	}
+	return spans
+}
+
+// sourceToLex joins the first lines, with each line that is too long left empty.
+func sourceToLex(lines []string) string {
+	var source strings.Builder
+	for _, line := range lines[:min(len(lines), maxLines)] {
+		if len(line) <= maxColoured {
+			source.WriteString(line)
+		}
+		source.WriteByte('\n')
+	}
+	return source.String()
+}
+
+// spansOf turns one line's tokens into spans. A token of the same colour, or a blank one, joins the span before it.
+func spansOf(p *theme.Palette, tokens []chroma.Token, plain color.NRGBA) []Span {
+	var spans []Span
+	for _, token := range tokens {
+		text := strings.TrimSuffix(token.Value, "\n")
+		ink := inkOf(p, token.Type, plain)
+		last := len(spans) - 1
+		if last >= 0 && (spans[last].Ink == ink || strings.TrimSpace(text) == "") {
+			spans[last].Text += text
+		} else {
+			spans = append(spans, Span{Text: text, Face: widgets.Code, Ink: ink})
 		}
 	}
 	return spans

@@ -13,7 +13,8 @@ import (
 func TestADiffHasBothNumbersColoursAndItsChangedWords(t *testing.T) {
 	test.NewTempApp(t)
 	p := theme.Dark
-	diff := "@@ -9,3 +9,4 @@\n a := 1\n-\treturn old.Value(x)\n+\tunrelated()\n+\treturn fresh.Value(x)\n b\r\n@@ -40,1 +41,1 @@\n-z\n\\ No newline at end of file\n+\u202e\n"
+	diff := "@@ -9,3 +9,4 @@\n a := 1\n-\treturn old.Value(x)\n+\tunrelated()\n+\treturn fresh.Value(x)\n b\r\n" +
+		"@@ -40,1 +41,1 @@\n-z\n\\ No newline at end of file\n+\u202e\n"
 	var got []string
 	for _, line := range textview.NewDiff(p, textview.LanguageOf("src/a.go"), diff, p.Panel).All() {
 		text := ""
@@ -32,7 +33,8 @@ func TestADiffHasBothNumbersColoursAndItsChangedWords(t *testing.T) {
 		}
 		got = append(got, text+line.Trail)
 	}
-	want := "9 9 a := 1|10 − \tRETURN [old].Value(x)|10 + \tunrelated()|11 + \tRETURN [fresh].Value(x)|11 12 bCRLF|⋯|40 − z|No newline at the end|41 + ‹U+202E›"
+	want := "9 9 a := 1|10 − \tRETURN [old].Value(x)|10 + \tunrelated()|11 + \tRETURN [fresh].Value(x)|" +
+		"11 12 bCRLF|⋯|40 − z|No newline at the end|41 + ‹U+202E›"
 	if strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
 	}

@@ -9,14 +9,16 @@ import (
 )
 
 const (
+	// Lines with more words than maxWords are not compared.
 	maxWords = 150
-	// Lines that share less than this are different lines, not one that was changed.
+	// Two lines that have a smaller share than leastShared in common count as different lines, not as one that changed.
 	leastShared = 0.45
 )
 
 var word = lazy.Regexp(`[\p{Latin}\p{Cyrillic}\p{Greek}\pN_]+|\s+|.`)
 
-// changedWords gives the parts of a line that are not in the other, and the share of the two that is in both.
+// changedWords gives the parts of a line that are not in the other line, and the share of both that they have in
+// common. Indentation is ignored.
 func changedWords(line, other string) (changed []core.Span, share float64) {
 	indent := len(line) - len(strings.TrimLeft(line, " \t"))
 	line = line[indent:]

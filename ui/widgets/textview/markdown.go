@@ -18,24 +18,26 @@ import (
 const (
 	paragraphGap = 8
 	itemGap      = 2
-	step         = 20
-	maxIndent    = 8 * step
-	// A table that is wider than this many letters would wrap.
+	indentStep   = 20
+	maxIndent    = 8 * indentStep
+	// A table that is wider than maxTable letters would wrap.
 	maxTable = 52
-	// A line longer than this is no prose, and can take the parser very long.
+	// A line that is longer than maxLine is not prose, and can take the parser very long.
 	maxLine = 8 << 10
 )
 
-var parser = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Linkify)).
-	Parser()
+var parser = goldmark.New(
+	goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList, extension.Linkify),
+).Parser()
 
+// A writer turns the nodes of a Markdown document into lines.
 type writer struct {
 	palette *theme.Palette
 	source  []byte
 	lines   []Line
 }
 
-// Markdown gives Markdown as lines. The first has no gap.
+// Markdown gives a Markdown text as styled lines. The first line has no gap above it.
 func Markdown(p *theme.Palette, source string) []Line {
 	for line := range strings.Lines(source) {
 		if len(line) > maxLine {
@@ -67,7 +69,7 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 		w.paragraph(node, style, indent, gap+4)
 	case *ast.Blockquote:
 		style.Ink = p.Dim
-		w.blocks(node, style, indent+step, gap)
+		w.blocks(node, style, indent+indentStep, gap)
 	case *ast.List:
 		w.list(node, style, indent, gap)
 	case *ast.FencedCodeBlock:
@@ -81,10 +83,10 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 		}
 		w.verbatim(Language{}, written, indent)
 	case *ast.ThematicBreak:
-		w.lines = append(
-			w.lines,
-			Line{Spans: []Span{{Text: "⋯", Face: widgets.Body, Ink: p.Faint}}, Indent: indent, Gap: gap},
-		)
+		rule := Text("⋯", widgets.Body, p.Faint)
+		rule.Indent = indent
+		rule.Gap = gap
+		w.lines = append(w.lines, rule)
 	case *gfm.Table:
 		w.table(node, indent)
 	default:
@@ -93,9 +95,8 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 }
 
 func (w *writer) verbatim(language Language, source []byte, indent float32) {
-	w.lines = append(
-		w.lines,
-		Boxed(language.Lines(w.palette, string(source), w.palette.Text), w.palette.Panel, indent, paragraphGap)...)
+	lines := language.Lines(w.palette, string(source), w.palette.Text)
+	w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, paragraphGap)...)
 }
 
 func (w *writer) paragraph(node ast.Node, style Span, indent, gap float32) {
@@ -108,44 +109,52 @@ func (w *writer) paragraph(node ast.Node, style Span, indent, gap float32) {
 }
 
 func (w *writer) list(list *ast.List, style Span, indent, gap float32) {
-	number, inner := list.Start, indent+step
+	number := list.Start
+	inner := indent + indentStep
 	if list.IsOrdered() && number+list.ChildCount() > 10 {
-		inner += step / 2
+		inner += indentStep / 2 // room for a second digit
 	}
-	for item := list.FirstChild(); item != nil; item, number, gap = item.NextSibling(), number+1, itemGap {
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		first := len(w.lines)
-		bullet := Span{Text: "•", Face: widgets.Body, Ink: w.palette.Dim}
 		w.blocks(item, style, inner, itemGap)
-		if list.IsOrdered() {
-			bullet.Text = fmt.Sprint(number, ".")
-		}
 		if len(w.lines) == first {
 			w.lines = append(w.lines, Text("", style.Face, style.Ink))
 		}
+		bullet := Span{Text: "•", Face: widgets.Body, Ink: w.palette.Dim}
+		if list.IsOrdered() {
+			bullet.Text = fmt.Sprint(number, ".")
+		}
 		w.lines[first].Gap = gap
 		w.lines[first].Labels = append(w.lines[first].Labels, Label{Span: bullet, Right: inner - 6})
+		number++
+		gap = itemGap
 	}
 }
 
-// table sets its cells in monospace, so that they line up.
-func (w *writer) table(table *gfm.Table, indent float32) {
-	var rows [][]string
-	widths := map[int]int{}
-	total := 0
-	linked := false
+// cells gives the text of a table's cells, row by row, and reports whether any cell holds a link.
+func (w *writer) cells(table *gfm.Table) (rows [][]string, linked bool) {
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		var cells []string
 		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			content := ""
-			for _, span := range w.inline(cell, Span{}, [][]Span{nil})[0] {
-				content = content + span.Text
-				linked = linked || span.Link != ""
-			}
-			widths[len(cells)] = max(widths[len(cells)], utf8.RuneCountInString(content))
-			cells = append(cells, content)
+			content := Line{Spans: w.inline(cell, Span{}, [][]Span{nil})[0]}
+			cells = append(cells, content.text())
+			linked = linked || content.link() != ""
 		}
 		rows = append(rows, cells)
 	}
+	return rows, linked
+}
+
+// table sets the cells in monospace, so that they line up. A table that is too wide or has links becomes records.
+func (w *writer) table(table *gfm.Table, indent float32) {
+	rows, linked := w.cells(table)
+	widths := map[int]int{}
+	for _, cells := range rows {
+		for column, cell := range cells {
+			widths[column] = max(widths[column], utf8.RuneCountInString(cell))
+		}
+	}
+	total := 0
 	for _, width := range widths {
 		total += width + 3
 	}
@@ -170,10 +179,8 @@ func (w *writer) records(table *gfm.Table, headings []string, indent float32) {
 		var lines []Line
 		for cell := row.FirstChild(); cell != nil && len(lines) < len(headings); cell = cell.NextSibling() {
 			heading := []Span{{Text: headings[len(lines)] + "  ", Face: widgets.Body, Ink: w.palette.Dim}}
-			lines = append(
-				lines,
-				Line{Spans: w.inline(cell, Span{Face: widgets.Body, Ink: w.palette.Text}, [][]Span{heading})[0]},
-			)
+			spans := w.inline(cell, Span{Face: widgets.Body, Ink: w.palette.Text}, [][]Span{heading})[0]
+			lines = append(lines, Line{Spans: spans})
 		}
 		w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, 2*itemGap)...)
 	}

@@ -19,7 +19,8 @@ func FuzzMarkdownAndDiffs(f *testing.F) {
 	test.NewTempApp(f) // which measures text
 	f.Fuzz(func(t *testing.T, text string) {
 		var shown strings.Builder
-		for _, line := range slices.Concat(textview.Markdown(theme.Dark, text), textview.NewDiff(theme.Dark, textview.LanguageNamed("go"), text, color.NRGBA{}).All()) {
+		diff := textview.NewDiff(theme.Dark, textview.LanguageNamed("go"), text, color.NRGBA{})
+		for _, line := range slices.Concat(textview.Markdown(theme.Dark, text), diff.All()) {
 			for _, span := range line.Spans {
 				shown.WriteString(span.Text)
 			}

@@ -10,7 +10,8 @@ import (
 	"skerry/ui/widgets"
 )
 
-// inline adds a node's children to the last of lines. A line break in the source stays one, as it does in a terminal.
+// inline adds a node's children to the last of lines. A line break in the source starts a new line, as it does in a
+// terminal.
 func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 	add := func(style Span, text string) {
 		style.Text = present.SafeLine(text)
@@ -39,7 +40,11 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 			inner.Link = string(node.URL(w.source))
 			add(inner, string(node.Label(w.source)))
 		case *gfm.TaskCheckBox:
-			add(style, map[bool]string{false: "[ ] ", true: "[x] "}[node.IsChecked])
+			box := "[ ] "
+			if node.IsChecked {
+				box = "[x] "
+			}
+			add(style, box)
 		case *ast.Link:
 			inner.Link = string(unescaped(node.Destination))
 		case *ast.Image:

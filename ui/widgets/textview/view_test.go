@@ -16,7 +16,7 @@ import (
 
 const row = 18
 
-// numbered is any number of lines, and counts those that are asked for.
+// numbered is a source of any number of lines. It counts the lines that are asked for.
 type numbered struct {
 	count, built int
 	tapped       []int
@@ -93,7 +93,10 @@ func TestTextIsSelectedAcrossLinesAndCopiedAsItWasWritten(t *testing.T) {
 func TestLinesCanBePressedFromTheKeyboard(t *testing.T) {
 	source := &numbered{count: 300}
 	s := show(t, source, false)
-	for _, key := range []fyne.KeyName{fyne.KeyReturn, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyReturn, fyne.KeyLeft, fyne.KeySpace} {
+	keys := []fyne.KeyName{
+		fyne.KeyReturn, fyne.KeyRight, fyne.KeyRight, fyne.KeyRight, fyne.KeyReturn, fyne.KeyLeft, fyne.KeySpace,
+	}
+	for _, key := range keys {
 		s.TypedKey(&fyne.KeyEvent{Name: key})
 	}
 	if first, last := s.InView(); fmt.Sprint(source.tapped) != "[107 57]" || first > 57 || last < 57 {
@@ -107,15 +110,13 @@ func TestWrappingLosesNothingAndStaysInside(t *testing.T) {
 		{Text: strings.Repeat("W", 30), Face: widgets.Title},
 		{Text: " é end", Face: widgets.Code},
 	}
-	s := show(
-		t,
-		textview.Lazy([]func() []textview.Line{func() []textview.Line { return []textview.Line{{Spans: spans}} }}),
-		false,
-	)
+	block := func() []textview.Line { return []textview.Line{{Spans: spans}} }
+	s := show(t, textview.Lazy([]func() []textview.Line{block}), false)
 	got := ""
 	for _, text := range drawn(s) {
 		got += text.Text
-		if text.Position().X+fyne.MeasureText(strings.TrimRight(text.Text, " "), text.TextSize, text.TextStyle).Width > 203 {
+		width := fyne.MeasureText(strings.TrimRight(text.Text, " "), text.TextSize, text.TextStyle).Width
+		if text.Position().X+width > 203 {
 			t.Errorf("%q sticks out", text.Text)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/image/font/sfnt"
 )
 
-// letterTables says which letters each of Skerry's typefaces has. It reads them in place, and copies nothing.
+// letterTables says which letters each of Skerry's typefaces has. The typefaces are read in place, without a copy.
 var letterTables = sync.OnceValue(func() map[fyne.Resource]*sfnt.Font {
 	tables := map[fyne.Resource]*sfnt.Font{}
 	for _, typeface := range []fyne.Resource{regular, semiBold, mono} {

@@ -1,4 +1,4 @@
-// Package theme is how Skerry looks. Colour means state and nothing else.
+// Package theme holds Skerry's colours, typefaces and sizes. A colour always stands for a state.
 package theme
 
 import (
@@ -36,7 +36,10 @@ var (
 	}
 	Island = func() *Palette {
 		p := *Dark
-		p.Background, p.Panel, p.Raised, p.Hover = rgb(0x0b0c0f), rgb(0x191b20), rgb(0x262930), rgb(0x343841)
+		p.Background = rgb(0x0b0c0f)
+		p.Panel = rgb(0x191b20)
+		p.Raised = rgb(0x262930)
+		p.Hover = rgb(0x343841)
 		return &p
 	}()
 )
@@ -74,7 +77,7 @@ func (p *Palette) Of(state core.State) color.NRGBA {
 	}
 }
 
-// Wording gives the colour for the words that go with a state: loud only where a person should look.
+// Wording gives the colour of the text that goes with a state. It is bright only where a person should look.
 func (p *Palette) Wording(state core.State) color.NRGBA {
 	if state == core.Waiting || state == core.Failed || state == core.Done || state == core.DoneFailing {
 		return p.Of(state)

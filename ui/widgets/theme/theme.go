@@ -25,19 +25,27 @@ var (
 )
 
 var sizes = map[fyne.ThemeSizeName]float32{
-	stock.SizeNameText: TextSize, stock.SizeNameCaptionText: DetailSize, stock.SizeNameLineSpacing: 4,
-	stock.SizeNameInnerPadding: 8, stock.SizeNamePadding: 4, stock.SizeNameInlineIcon: 18,
-	stock.SizeNameInputRadius: 8, stock.SizeNameSelectionRadius: 6, stock.SizeNameInputBorder: 1,
-	stock.SizeNameScrollBar: 8, stock.SizeNameScrollBarSmall: 4, stock.SizeNameScrollBarRadius: 4,
+	stock.SizeNameText:            TextSize,
+	stock.SizeNameCaptionText:     DetailSize,
+	stock.SizeNameLineSpacing:     4,
+	stock.SizeNameInnerPadding:    8,
+	stock.SizeNamePadding:         4,
+	stock.SizeNameInlineIcon:      18,
+	stock.SizeNameInputRadius:     8,
+	stock.SizeNameSelectionRadius: 6,
+	stock.SizeNameInputBorder:     1,
+	stock.SizeNameScrollBar:       8,
+	stock.SizeNameScrollBarSmall:  4,
+	stock.SizeNameScrollBarRadius: 4,
 }
 
 // Touch says that the screen is a phone's. It is set once, before any view is made.
 var Touch bool
 
-// TouchTarget is the least height and width of anything that is pressed there.
+// TouchTarget is the least height and width of anything that is pressed on a phone.
 const TouchTarget = 44
 
-// Theme dresses Fyne's own widgets in a palette.
+// Theme gives Fyne's own widgets the colours of a palette.
 type Theme struct{ *Palette }
 
 // Color implements [fyne.Theme].
@@ -95,7 +103,7 @@ func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return stock.DefaultT
 // Size implements [fyne.Theme].
 func (Theme) Size(name fyne.ThemeSizeName) float32 {
 	if Touch && name == stock.SizeNameInnerPadding {
-		return 16 // which makes a field a target
+		return 16 // which makes a field tall enough for a finger
 	}
 	if size, ok := sizes[name]; ok {
 		return size
@@ -105,7 +113,8 @@ func (Theme) Size(name fyne.ThemeSizeName) float32 {
 
 // Choose gives the palette for the theme setting, given what the system prefers.
 func Choose(setting string, system fyne.ThemeVariant) *Palette {
-	if setting == "light" || setting != "dark" && system == stock.VariantLight {
+	followsSystem := setting != "light" && setting != "dark"
+	if setting == "light" || followsSystem && system == stock.VariantLight {
 		return Light
 	}
 	return Dark

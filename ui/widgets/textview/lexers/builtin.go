@@ -8,7 +8,7 @@ import (
 	"github.com/alecthomas/chroma/v2"
 )
 
-// Chroma has no files for Go and Markdown. These lexers tell apart only what Skerry gives a colour.
+// Chroma has no lexer files for Go and Markdown. These two lexers tell apart only what Skerry gives a colour.
 
 var goLexer = chroma.MustNewLexer(
 	&chroma.Config{Name: "Go", Aliases: []string{"golang"}, Filenames: []string{"*.go"}},
@@ -26,7 +26,7 @@ var goLexer = chroma.MustNewLexer(
 var goTypesAndValues = strings.Fields(`any bool byte comparable complex64 complex128 error float32 float64 int int8
 	int16 int32 int64 rune string uint uint8 uint16 uint32 uint64 uintptr true false iota nil`)
 
-// goWord takes a word, and the parenthesis that follows it if there is one.
+// goWord gives a word its type. The groups are the word, and the parenthesis that follows it if there is one.
 func goWord(groups []string, _ *chroma.LexerState) chroma.Iterator {
 	word := chroma.Token{Type: chroma.Name, Value: groups[0]}
 	switch {

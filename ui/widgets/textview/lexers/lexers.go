@@ -15,7 +15,7 @@ import (
 //go:embed built
 var built embed.FS
 
-// These languages are HTML with code in it, and chroma has no file for them.
+// likeHTML holds the languages that are HTML with code in it. Chroma has no lexer file for them.
 var likeHTML = map[string]bool{"svelte": true, "erb": true, "rhtml": true, "phtml": true}
 
 var registry = sync.OnceValue(func() *chroma.LexerRegistry {
