@@ -17,7 +17,7 @@ import (
 // maxQueued bounds how far notifications fall behind a slow service. Further ones are dropped.
 const maxQueued = 16
 
-// A notification with no title withdraws the one for its request.
+// A notification with no title withdraws the earlier notification for its request.
 type notification struct{ request, title, body string }
 
 // alerts sends the system's notifications, off the UI goroutine.
@@ -25,31 +25,38 @@ type alerts struct{ queue chan notification }
 
 func newAlerts(ctx context.Context) *alerts {
 	a := &alerts{queue: make(chan notification, maxQueued)}
-	go func() {
-		for shown := map[string]func(){}; ; {
-			select {
-			case <-ctx.Done():
-				return
-			case n := <-a.queue:
-				if withdraw := shown[n.request]; withdraw != nil {
-					withdraw()
-					delete(shown, n.request)
-				}
-				if n.title == "" {
-					continue
-				}
-				if withdraw, err := notify.Show(n.title, n.body); err != nil {
-					slog.Info("cannot show a notification", "error", err)
-				} else if n.request != "" {
-					shown[n.request] = withdraw
-				}
-			}
-		}
-	}()
+	go a.deliver(ctx)
 	return a
 }
 
-// announce announces items that the island does not show, and new problems.
+// deliver hands the queued notifications to the system, until ctx ends.
+func (a *alerts) deliver(ctx context.Context) {
+	withdrawals := map[string]func(){} // by request
+	for {
+		var n notification
+		select {
+		case <-ctx.Done():
+			return
+		case n = <-a.queue:
+		}
+		if withdraw := withdrawals[n.request]; withdraw != nil {
+			withdraw()
+			delete(withdrawals, n.request)
+		}
+		if n.title == "" {
+			continue
+		}
+		withdraw, err := notify.Show(n.title, n.body)
+		if err != nil {
+			slog.Info("cannot show a notification", "error", err)
+		} else if n.request != "" {
+			withdrawals[n.request] = withdraw
+		}
+	}
+}
+
+// announce notifies the user of items that the island does not show, and of new problems.
+// It also withdraws the notifications of requests that have been settled.
 func (a *alerts) announce(before, now *core.Snapshot, items []present.News, islandHidden bool) {
 	for _, request := range before.Requests {
 		if now.RequestIndex(request.ID) < 0 {
@@ -60,41 +67,48 @@ func (a *alerts) announce(before, now *core.Snapshot, items []present.News, isla
 		return
 	}
 	for _, item := range items {
-		if item.Seen {
-			continue
+		if !item.Seen {
+			a.send(now, notificationOf(item))
 		}
-		s := item.Session
-		title := present.Notice(s)
-		request := ""
-		body := cmp.Or(s.Question, s.Result, s.Task)
-		if item.Request != nil {
-			request = item.Request.ID
-			body = present.Gist(*item.Request)
-		} else if item.Note {
-			title, body = present.Join(s.Label, present.Project(s), s.Note().Title), s.Note().Text
-		} else if parts, _ := present.Evidence(s.Evidence); s.State == core.Done && s.Evidence.Test != "" {
-			body = present.Join(append([]string{body}, parts[1:]...)...)
-		}
-		a.send(now, request, title, body)
 	}
 	for _, notice := range now.Notices {
 		if islandHidden && notice.Kind == core.RuleAppeared && !slices.Contains(before.Notices, notice) {
-			a.send(now, "", translations.T("notice.rule-appeared"), present.Pattern(notice.Rule))
+			a.send(now, notification{title: translations.T("notice.rule-appeared"), body: present.Pattern(notice.Rule)})
 		}
 	}
 	for _, problem := range now.Problems {
-		if !problem.Past &&
-			!slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic }) {
-			a.send(now, "", translations.T("notice.problem"), problem.Message.Error())
+		known := slices.ContainsFunc(before.Problems, func(p core.Problem) bool { return p.Topic == problem.Topic })
+		if !problem.Past && !known {
+			a.send(now, notification{title: translations.T("notice.problem"), body: problem.Message.Error()})
 		}
 	}
 }
 
-func (a *alerts) send(snapshot *core.Snapshot, request, title, body string) {
-	if snapshot.Demo {
-		title = present.Join(translations.T("demo.tag"), title)
+func notificationOf(item present.News) notification {
+	s := item.Session
+	n := notification{title: present.Notice(s), body: cmp.Or(s.Question, s.Result, s.Task)}
+	switch {
+	case item.Request != nil:
+		n.request = item.Request.ID
+		n.body = present.Gist(*item.Request)
+	case item.Note:
+		n.title = present.Join(s.Label, present.Project(s), s.Note().Title)
+		n.body = s.Note().Text
+	case s.State == core.Done && s.Evidence.Test != "":
+		parts, _ := present.Evidence(s.Evidence)
+		parts[0] = n.body // in place of the number of files
+		n.body = present.Join(parts...)
 	}
-	a.post(notification{request, present.SafeLine(title), present.SafeLine(body)})
+	return n
+}
+
+func (a *alerts) send(snapshot *core.Snapshot, n notification) {
+	if snapshot.Demo {
+		n.title = present.Join(translations.T("demo.tag"), n.title)
+	}
+	n.title = present.SafeLine(n.title)
+	n.body = present.SafeLine(n.body)
+	a.post(n)
 }
 
 func (a *alerts) post(n notification) {

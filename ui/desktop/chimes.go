@@ -16,6 +16,7 @@ import (
 // restTime keeps a burst of news to one chime.
 const restTime = 2 * time.Second
 
+// chimes plays the sounds for news, one at a time.
 type chimes struct{ playing atomic.Bool }
 
 func (c *chimes) play(ctx context.Context, settings core.Settings, items []present.News) {
@@ -23,9 +24,13 @@ func (c *chimes) play(ctx context.Context, settings core.Settings, items []prese
 	if !audible || c.playing.Swap(true) {
 		return
 	}
+	chime := sound.Finished
+	if asking {
+		chime = sound.Asking
+	}
 	go func() {
 		defer c.playing.Store(false)
-		if err := map[bool]sound.Chime{true: sound.Asking, false: sound.Finished}[asking].Play(ctx); err != nil {
+		if err := chime.Play(ctx); err != nil {
 			slog.Info("cannot play a sound", "error", err)
 		}
 		time.Sleep(restTime)

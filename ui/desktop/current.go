@@ -9,7 +9,8 @@ import "skerry/core"
 
 // followWindow turns the island to the window's request, if the user has chosen that or is working in the window.
 func (d *desktop) followWindow(chosen bool) {
-	if !d.windows.shown || !chosen && !d.inForeground {
+	intended := chosen || d.inForeground
+	if !d.windows.shown || !intended {
 		return
 	}
 	if request := d.windows.view.ShownRequest(); request != "" {
@@ -33,7 +34,8 @@ func (d *desktop) watchForeground() {
 	lifecycle.SetOnExitedForeground(func() { d.inForeground = false })
 }
 
-// showsTwoRequests reports whether a request has come to the window, behind another program, while the island has a card.
+// showsTwoRequests reports whether the window and the island show different requests. That happens when a request
+// comes to the window while another program is in front.
 func (d *desktop) showsTwoRequests() bool {
 	if !d.windows.shown || !d.island.ShowsRequest() {
 		return false
@@ -42,6 +44,7 @@ func (d *desktop) showsTwoRequests() bool {
 	return inWindow != "" && inWindow != d.island.Current()
 }
 
+// press handles a global shortcut.
 func (d *desktop) press(key core.Key) {
 	if key == core.LaunchKey {
 		d.windows.launch()

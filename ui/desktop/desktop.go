@@ -26,7 +26,7 @@ import (
 
 const appID = "app.skerry.desktop"
 
-// CheckDisplay says why windows cannot be shown. Fyne would panic.
+// CheckDisplay gives an error if windows cannot be shown. Without this check, Fyne would panic.
 func CheckDisplay() error {
 	if desk.Check() != nil {
 		return core.NewMessage("error.noDisplay")
@@ -71,21 +71,56 @@ func Run(ctx context.Context, client core.Client) error {
 
 	// If the graphics cannot start, Fyne logs why and exits. The user must see that.
 	logged := log.Writer()
-	app.SetMetadata(
-		fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}},
-	)
+	d := newDesktop(ctx, client)
+	log.SetOutput(io.MultiWriter(os.Stderr, logged))
+	d.build(first.Settings)
+
+	coreLeft := make(chan error, 1)
+	d.app.Lifecycle().SetOnStarted(func() {
+		d.start(&first)
+		log.SetOutput(logged)
+		go func() {
+			quitting := d.follow(snapshots)
+			if ctx.Err() == nil && !quitting {
+				coreLeft <- core.ErrCoreLeft
+			}
+			// After a signal Fyne may have quit by itself, and the driver is safe to quit twice.
+			d.env.Do(d.app.Driver().Quit)
+		}()
+	})
+	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
+	widgets.KeepRefreshing(d.app.Driver(), d.env)
+	d.app.Run()
+	d.dozer.stop() // Fyne does not always call OnStopped
+	if len(coreLeft) > 0 {
+		return <-coreLeft
+	}
+	return nil
+}
+
+func newDesktop(ctx context.Context, client core.Client) *desktop {
+	app.SetMetadata(fyne.AppMetadata{
+		ID:         appID,
+		Name:       "Skerry",
+		Version:    core.Version,
+		Migrations: map[string]bool{"fyneDo": true},
+	})
 	d := &desktop{app: app.NewWithID(appID), dozer: newDozer(fyne.Do)}
 	d.env = widgets.Env{Loop: widgets.FyneLoop{Queue: d.dozer.do}, Ctx: ctx, Client: client, Via: core.ViaWindow}
-	log.SetOutput(io.MultiWriter(os.Stderr, logged))
+	return d
+}
+
+// build makes the desktop's parts, before the app runs.
+func (d *desktop) build(settings core.Settings) {
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
 	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
 	d.windows.sessionDrawn = d.followWindow
-	d.env = d.windows.env
-	d.windows.applyTheme(first.Settings.Theme)
-	d.alerts = newAlerts(ctx)
+	d.env = d.windows.env // which can also jump to terminals
+	d.windows.applyTheme(settings.Theme)
+	d.alerts = newAlerts(d.env.Ctx)
 	d.presence = &presence{windows: d.windows, desk: core.NewID()}
-	d.tray = newTray(d.app, d.env, d.windows, first.Settings)
+	d.tray = newTray(d.app, d.env, d.windows, settings)
 	d.trayPresent = notify.WatchTray(func(present bool) {
 		d.env.Do(func() {
 			d.trayPresent = present
@@ -101,31 +136,11 @@ func Run(ctx context.Context, client core.Client) error {
 			d.windows.applyTheme(d.snapshot.Settings.Theme)
 		}
 	})
-
-	coreLeft := make(chan error, 1)
-	d.app.Lifecycle().SetOnStarted(func() {
-		d.start(&first)
-		log.SetOutput(logged)
-		go func() {
-			if quitting := d.follow(snapshots); ctx.Err() == nil && !quitting {
-				coreLeft <- core.ErrCoreLeft
-			}
-			// After a signal Fyne may have quit by itself, and the driver is safe to quit twice.
-			d.env.Do(d.app.Driver().Quit)
-		}()
-	})
-	d.app.Lifecycle().SetOnStopped(d.dozer.stop)
-	widgets.KeepRefreshing(d.app.Driver(), d.env)
-	d.app.Run()
-	d.dozer.stop() // Fyne can lose its own last event
-	if len(coreLeft) > 0 {
-		return <-coreLeft
-	}
-	return nil
 }
 
+// start draws the first snapshot, once the app runs.
 func (d *desktop) start(first *core.Snapshot) {
-	// Results from before the start are no news, but problems are.
+	// The first snapshot is compared with this one. So what sessions did earlier is not announced, but problems are.
 	d.snapshot = &core.Snapshot{
 		Sessions:  first.Sessions,
 		Requests:  first.Requests,
@@ -135,7 +150,8 @@ func (d *desktop) start(first *core.Snapshot) {
 	}
 	d.render(first, nil)
 	for _, hidden := range d.app.Driver().AllWindows() {
-		if hidden.Title() == "SystrayMonitor" { // Fyne's own, through which Cmd+Q would quit without a warning
+		// Through this window of Fyne's own, Cmd+Q would quit without a warning.
+		if hidden.Title() == "SystrayMonitor" {
 			hidden.SetCloseIntercept(d.windows.quit)
 		}
 	}
@@ -151,11 +167,9 @@ func (d *desktop) mayDoze() bool {
 }
 
 func (d *desktop) makeIsland() {
-	d.island = island.New(
-		d.env,
-		d.surface,
-		func(session string) { d.windows.open(window.Place{Tab: window.Sessions, Session: session}) },
-	)
+	d.island = island.New(d.env, d.surface, func(session string) {
+		d.windows.open(window.Place{Tab: window.Sessions, Session: session})
+	})
 	d.island.HandOff = func(session string) {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}
@@ -163,20 +177,21 @@ func (d *desktop) makeIsland() {
 	d.surface.setIsland(d.island, func() core.Settings { return d.snapshot.Settings })
 }
 
-// applyLanguage makes every view again, since views take their texts when they are made.
+// applyLanguage makes every view again if the language has changed, since views take their texts when they are made.
 func (d *desktop) applyLanguage(settings core.Settings) {
 	translations.Use(settings.Language)
 	if translations.Current() != d.language {
 		d.language = translations.Current()
-		d.tray.mode = ""
-		d.windows.palette = nil
+		d.tray.mode = ""        // so that the menu is built again
+		d.windows.palette = nil // so that applyTheme builds the windows' views again
 		d.island.Close()
 		d.makeIsland()
 		d.windows.applyTheme(settings.Theme)
 	}
 }
 
-// render makes no news of the sessions whose terminals are in front.
+// render draws a snapshot everywhere. inFront has the sessions that the user is looking at, whose news is not
+// announced.
 func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	before := d.snapshot
 	d.snapshot = snapshot
@@ -185,7 +200,7 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 		d.windows.applyTheme(snapshot.Settings.Theme)
 	}
 	d.surface.applySettings(snapshot.Settings)
-	wasShown := d.island.Form() == island.Request
+	showedCard := d.island.Form() == island.Request
 	d.mode = d.modeFor(snapshot.Settings.Island)
 	items := present.NewsSince(before, snapshot)
 	for i := range items {
@@ -196,7 +211,8 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	if snapshot.Settings.Shortcuts != before.Settings.Shortcuts {
 		d.keys.bind(snapshot.Settings.Shortcuts)
 	}
-	if wasShown && d.surface.covered && d.island.Form() == island.Away { // it has stepped aside with its cards
+	if showedCard && d.surface.covered && d.island.Form() == island.Away {
+		// The island has stepped aside with its cards, so every open request gets a notification.
 		items = append(items, present.NewsSince(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot)...)
 	}
 	d.alerts.announce(before, snapshot, items, d.mode == core.IslandHidden)
@@ -215,7 +231,8 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 	d.visibilityChanged()
 }
 
-// modeFor keeps the island on screen where there is no tray, since it is then the only way in. It steps aside only for a full-screen app.
+// modeFor gives the island's mode. Without a tray the island stays on screen, since it is then the only way into
+// Skerry. It always steps aside for a full-screen app.
 func (d *desktop) modeFor(wanted core.IslandMode) core.IslandMode {
 	switch {
 	case d.surface.covered:
@@ -226,16 +243,16 @@ func (d *desktop) modeFor(wanted core.IslandMode) core.IslandMode {
 	return wanted
 }
 
-// visibilityChanged counts this desktop as watching only while a request would appear on it.
+// visibilityChanged tells the core that a person is watching, for as long as a request would appear on this desktop.
 func (d *desktop) visibilityChanged() {
-	looking := d.mode != core.IslandHidden || d.windows.shown
+	watching := d.mode != core.IslandHidden || d.windows.shown
 	d.windowShown.Store(d.windows.shown)
 	switch {
-	case looking && d.stopWatching == nil:
+	case watching && d.stopWatching == nil:
 		var ctx context.Context
 		ctx, d.stopWatching = context.WithCancel(d.env.Ctx)
 		go func() { _, _ = d.env.Client.Watch(ctx, core.Person) }()
-	case !looking && d.stopWatching != nil:
+	case !watching && d.stopWatching != nil:
 		d.stopWatching()
 		d.stopWatching = nil
 	}

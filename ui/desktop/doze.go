@@ -11,7 +11,8 @@ import (
 	"skerry/ui/widgets"
 )
 
-// longestDoze is how late Fyne may hear of what does not come through a dozer, such as a click in the tray's menu.
+// longestDoze is how late Fyne may hear of an event that does not come through the dozer, such as a click in the
+// tray's menu.
 const longestDoze = 100 * time.Millisecond
 
 // A dozer holds Fyne's loop still while there is nothing to do. Left alone, the loop polls sixty times a second.
@@ -29,12 +30,13 @@ type dozer struct {
 
 func newDozer(queue func(func())) *dozer { return &dozer{queue: queue, wake: make(chan struct{}, 1)} }
 
-// start has the loop doze before each frame at which allowed is true. An animation is Fyne's only call at that point.
+// start has the loop doze before each frame at which allowed gives true.
+// It uses an animation, because that is the only callback that Fyne runs before each frame.
 func (z *dozer) start(allowed func() bool) {
 	var err error
 	z.setTimer, err = newDozeTimer(z.wakeUp)
 	if err != nil {
-		return // the loop polls, as Fyne has it
+		return // without a timer, the loop keeps polling
 	}
 	everyFrame := fyne.NewAnimation(time.Hour, func(float32) {
 		if allowed() {
@@ -62,7 +64,7 @@ func (z *dozer) do(f func()) {
 	}
 }
 
-// stop drops the calls that wait, and all later ones. Once its loop has ended and the windows are gone,
+// stop drops the calls that wait, and all later ones. Once Fyne's loop has ended and the windows are gone,
 // Fyne would run them on their callers' goroutines.
 func (z *dozer) stop() {
 	z.mutex.Lock()
@@ -89,7 +91,7 @@ func (z *dozer) runCalls() {
 	}
 }
 
-// doze waits for a call and runs it, unless there is already something for the frame that follows.
+// doze waits for a call and runs it. It does not wait if the next frame already has something to draw.
 func (z *dozer) doze() {
 	z.mutex.Lock()
 	idle := !z.undrawn && len(z.calls) == 0
@@ -106,7 +108,7 @@ func (z *dozer) doze() {
 	z.undrawn = false
 }
 
-// doAndWait runs f on the loop, and returns when f has. It is not for the loop itself.
+// doAndWait runs f on the loop, and returns when f has returned. Do not call it from the loop.
 func doAndWait(loop widgets.Loop, f func()) {
 	done := make(chan struct{})
 	loop.Do(func() {

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// newDozeTimer gives a way to have ring called after a time, in place of any call that is still to come.
-// It uses the kernel's timer. One of Go's rings up to a millisecond late, and the runtime polls until it has.
+// newDozeTimer gives a function that has ring called after a time, in place of any call that is still to come.
+// It uses a kernel timer, because a Go timer fires up to a millisecond late, and the runtime polls until it has.
 func newDozeTimer(ring func()) (set func(time.Duration), err error) {
 	fd, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK|unix.TFD_CLOEXEC)
 	if err != nil {

@@ -7,5 +7,6 @@ import (
 	"time"
 )
 
-// newDozeTimer keeps the loop awake on systems where the pointer, the shortcuts and the tray are heard through it.
+// newDozeTimer always fails, which keeps the loop awake. On these systems the pointer, the shortcuts and the tray are
+// heard through the loop.
 func newDozeTimer(func()) (func(time.Duration), error) { return nil, errors.ErrUnsupported }

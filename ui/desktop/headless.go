@@ -13,13 +13,15 @@ import (
 	"skerry/platform/process"
 )
 
-// CheckDisplay says why windows cannot be shown. On Windows, the program for terminals has the one beside it show them.
+// CheckDisplay always gives an error, since this program cannot show windows. On Windows, the console program starts
+// the windowed program beside it, and gives [core.ErrShownElsewhere].
 func CheckDisplay() error {
 	self, _ := paths.Beside("")
 	windowed, _ := paths.Beside(paths.WindowedFile)
 	if windowed == self || filepath.Base(windowed) == paths.ProgramFile {
 		return core.NewMessage("error.headless")
-	} else if err := process.Detach(windowed, os.Args[1:]...); err != nil {
+	}
+	if err := process.Detach(windowed, os.Args[1:]...); err != nil {
 		return err
 	}
 	return core.ErrShownElsewhere

@@ -25,25 +25,25 @@ import (
 const (
 	islandTitle = "Skerry island" // scripts and window rules go by it, so it is not translated
 	resizeTime  = 150 * time.Millisecond
-	typingPause = 2 * time.Second
+	typingPause = 2 * time.Second // after which the user has finished their sentence
 	topGap      = 6
 	// placeTime is how long the window manager gets to move the window, and Fyne to hear of it.
 	placeTime = 500 * time.Millisecond
 )
 
-// islandWindow is the [island.Surface].
+// islandWindow is the island's native window. It implements [island.Surface].
 type islandWindow struct {
 	env     widgets.Env
 	window  fyne.Window
 	island  *island.Island
 	overlay overlay.Overlay
-	// covered says that a full-screen app has its screen, and changed is called when that changes.
+	// covered says that a full-screen app has the island's screen, and changed is called when that changes.
 	covered     bool
 	changed     func()
-	coverChecks chan image.Rectangle
+	coverChecks chan image.Rectangle // the screen to check next
 	scale       float32
 
-	saved, spot spot
+	saved, spot spot // where the settings put the island, and where it is
 	screens     []overlay.Screen
 	size, goal  fyne.Size
 	resizing    *fyne.Animation
@@ -75,13 +75,15 @@ func newIslandWindow(a fyne.App, env widgets.Env, changed func()) *islandWindow 
 }
 
 func (w *islandWindow) setIsland(i *island.Island, settings func() core.Settings) {
-	w.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { i.Offer(sendfiles.Dropped(items).Noting(settings())) })
+	w.window.SetOnDropped(func(_ fyne.Position, items []fyne.URI) {
+		i.Offer(sendfiles.Dropped(items).Noting(settings()))
+	})
 	w.island = i
 	w.window.SetContent(container.New(beforeShowing(w.adopt), i.Content()))
 }
 
-// beforeShowing is a layout that makes a call whenever it is measured. Fyne
-// creates a window and maps it in one go, and in between only measures it.
+// beforeShowing is a layout that makes a call whenever it is measured. Fyne creates a window and shows it in one go,
+// and measuring is all that it does in between.
 type beforeShowing func()
 
 func (call beforeShowing) MinSize(objects []fyne.CanvasObject) fyne.Size {
@@ -91,13 +93,16 @@ func (call beforeShowing) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (beforeShowing) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
 
+// adopt takes over the native window as soon as there is one. After that it follows changes of scale.
 func (w *islandWindow) adopt() {
 	if w.overlay != nil {
-		if scale := w.window.Canvas().Scale(); scale != w.scale { // it has moved to a screen with another
+		if scale := w.window.Canvas().Scale(); scale != w.scale { // the window has moved to another screen
 			w.scale = scale
 			w.env.Do(func() { w.place(w.size) })
 		}
-	} else if handle := handleOf(w.window); handle != 0 {
+		return
+	}
+	if handle := handleOf(w.window); handle != 0 {
 		w.overlay = overlay.Adopt(handle, overlay.Events{
 			Pointer: func(inside bool) { w.env.Do(func() { w.hover(inside) }) },
 			Screens: func() { w.env.Do(w.findScreens) },
@@ -111,7 +116,7 @@ func (w *islandWindow) hover(inside bool) {
 	w.island.Hover(inside)
 }
 
-// atRest reports whether the window is left alone, and has been drawn where it was last put.
+// atRest reports whether the pointer is away from the window, and the window has been drawn where it was last put.
 func (w *islandWindow) atRest() bool {
 	return !w.hovered && !w.dragging && time.Since(w.placedAt) > placeTime
 }
@@ -136,19 +141,20 @@ func (w *islandWindow) watchCover() {
 	}
 }
 
-// create makes the window, and leaves it hidden. GLFW keeps these hints for every later window unless they are set back.
+// create makes the window, and leaves it hidden.
+// GLFW keeps a hint for every later window, so those for the island alone are set back.
 func (w *islandWindow) create() {
 	// Fyne clears a depth buffer at every frame, and never uses it.
 	glfw.WindowHint(glfw.DepthBits, 0)
 	glfw.WindowHint(glfw.StencilBits, 0)
-	hints := func(island, ordinary int) {
-		glfw.WindowHint(glfw.TransparentFramebuffer, island)
-		glfw.WindowHint(glfw.FocusOnShow, ordinary)
-		glfw.WindowHint(glfw.Focused, ordinary)
+	setHints := func(transparent, takesFocus int) {
+		glfw.WindowHint(glfw.TransparentFramebuffer, transparent)
+		glfw.WindowHint(glfw.FocusOnShow, takesFocus)
+		glfw.WindowHint(glfw.Focused, takesFocus)
 	}
-	hints(glfw.True, glfw.False)
+	setHints(glfw.True, glfw.False)
 	w.window.Show()
-	hints(glfw.False, glfw.True)
+	setHints(glfw.False, glfw.True)
 	glfw.WindowHint(glfw.AlphaBits, 0) // only the island shows what is behind it
 	w.window.Hide()
 	w.findScreens()
@@ -165,8 +171,10 @@ func (w *islandWindow) applySettings(settings core.Settings) {
 	if w.overlay == nil {
 		w.create()
 	}
-	if saved := (spot{screen: settings.IslandScreen, share: settings.IslandPosition}); saved != w.saved {
-		w.saved, w.spot = saved, saved
+	saved := spot{screen: settings.IslandScreen, share: settings.IslandPosition}
+	if saved != w.saved {
+		w.saved = saved
+		w.spot = saved
 		w.findScreens()
 	}
 }
@@ -183,12 +191,8 @@ func (w *islandWindow) pixels(points float32) int {
 }
 
 func (w *islandWindow) placement() overlay.Placement {
-	return overlay.Arrange(
-		w.screen(),
-		w.spot.share,
-		image.Pt(w.pixels(w.size.Width), w.pixels(w.size.Height)),
-		w.pixels(topGap),
-	)
+	size := image.Pt(w.pixels(w.size.Width), w.pixels(w.size.Height))
+	return overlay.Arrange(w.screen(), w.spot.share, size, w.pixels(topGap))
 }
 
 func (w *islandWindow) place(size fyne.Size) {
@@ -196,7 +200,8 @@ func (w *islandWindow) place(size fyne.Size) {
 	w.placedAt = time.Now()
 	if !size.IsZero() {
 		at := w.placement()
-		w.island.Mount(island.Mount{Hugs: at.Hugs, Beside: at.Beside, Top: float32(at.Top) / w.window.Canvas().Scale()})
+		top := float32(at.Top) / w.window.Canvas().Scale()
+		w.island.Mount(island.Mount{Hugs: at.Hugs, Beside: at.Beside, Top: top})
 		w.overlay.Place(at.Frame, w.pixels(island.Radius(size.Height)))
 	}
 }
@@ -209,7 +214,8 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 	if w.resizing != nil {
 		w.resizing.Stop()
 	}
-	switch from := w.size; {
+	from := w.size
+	switch {
 	case goal.IsZero():
 		w.size = goal
 		w.overlay.Conceal()
@@ -225,7 +231,9 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 	default:
 		w.resizing = &fyne.Animation{Duration: resizeTime, Curve: fyne.AnimationEaseOut, Tick: func(done float32) {
 			if w.goal == goal {
-				w.place(fyne.NewSize(from.Width+(goal.Width-from.Width)*done, from.Height+(goal.Height-from.Height)*done))
+				width := from.Width + (goal.Width-from.Width)*done
+				height := from.Height + (goal.Height-from.Height)*done
+				w.place(fyne.NewSize(width, height))
 			}
 		}}
 		w.placedAt = time.Now()
@@ -257,7 +265,7 @@ func (w *islandWindow) ReturnAtPause() {
 	w.pause.Set(w.env, typingPause, w.Return)
 }
 
-// swallow drops a key that no field took.
+// swallow drops a key that no field took. While the user types on, the keyboard does not go back.
 func (w *islandWindow) swallow(*fyne.KeyEvent) {
 	if w.pause.Pending() {
 		w.ReturnAtPause()
@@ -266,9 +274,11 @@ func (w *islandWindow) swallow(*fyne.KeyEvent) {
 
 func (w *islandWindow) Drag() {
 	pointer := w.overlay.Pointer()
-	if frame := w.placement().Frame; !w.dragging {
+	if !w.dragging {
 		w.dragging = true
-		w.grip = min(max(pointer.X, frame.Min.X), frame.Max.X) - (frame.Min.X+frame.Max.X)/2
+		frame := w.placement().Frame
+		middle := (frame.Min.X + frame.Max.X) / 2
+		w.grip = min(max(pointer.X, frame.Min.X), frame.Max.X) - middle
 	}
 	if at := slices.IndexFunc(w.screens, func(s overlay.Screen) bool { return pointer.In(s.Whole) }); at >= 0 {
 		w.spot.screen = at + 1
@@ -281,7 +291,8 @@ func (w *islandWindow) Drop() {
 	w.dragging = false
 	dropped := w.spot
 	screenChanged := w.spot.screen != w.saved.screen
-	w.env.Send(core.SetSetting{Key: "island_position", Value: strconv.FormatFloat(dropped.share, 'f', -1, 64)}, nil)
+	position := strconv.FormatFloat(dropped.share, 'f', -1, 64)
+	w.env.Send(core.SetSetting{Key: "island_position", Value: position}, nil)
 	if screenChanged {
 		w.env.Send(core.SetSetting{Key: "island_screen", Value: strconv.Itoa(dropped.screen)}, nil)
 	}

@@ -55,11 +55,13 @@ func (w *windows) fitBar() {
 func (w *windows) started(session core.Session, show bool) {
 	w.barWindow.Hide()
 	if show {
-		w.open(window.Place{Tab: window.Sessions, Session: session.ID, Terminal: !session.Hosting.Structured, Typing: true})
+		hasTerminal := !session.Hosting.Structured
+		w.open(window.Place{Tab: window.Sessions, Session: session.ID, Terminal: hasTerminal, Typing: true})
 	}
 }
 
-// raise gives a window the keyboard. The user has asked for it, though perhaps by a key that went to another program.
+// raise shows a window and gives it the keyboard. The user has asked for the window, though perhaps with a key that
+// went to another program.
 func (w *windows) raise(frame fyne.Window) {
 	frame.Show()
 	frame.RequestFocus()

@@ -14,7 +14,7 @@ import (
 
 const senseEvery = time.Second
 
-// presence tells the machines whether the user is at this desk, while any of them may alert a phone.
+// presence tells the machines whether the user is at this desk, for as long as any of them may alert a phone.
 type presence struct {
 	windows *windows
 	latest  atomic.Pointer[core.Snapshot]
@@ -39,7 +39,9 @@ func (p *presence) report() {
 	var told core.Presence
 	var toldAt time.Time
 	for s := p.latest.Load(); wantsPresence(s) && env.Ctx.Err() == nil; s = p.latest.Load() {
-		if now := p.sense(s); !reflect.DeepEqual(now, told) || now.AtDesk && time.Since(toldAt) > core.PresenceEvery {
+		now := p.sense(s)
+		reminderDue := now.AtDesk && time.Since(toldAt) > core.PresenceEvery
+		if reminderDue || !reflect.DeepEqual(now, told) {
 			told = now
 			toldAt = time.Now()
 			env.Send(now, nil)
@@ -49,17 +51,19 @@ func (p *presence) report() {
 }
 
 func (p *presence) sense(s *core.Snapshot) core.Presence {
-	still, locked, err := idle.For()
-	// Where idleness is not known, the user may well be typing.
-	now := core.Presence{
-		Desk:   p.desk,
-		AtDesk: !locked && (err != nil || still < time.Duration(s.Settings.AwayAfter)*time.Second),
+	idleFor, locked, err := idle.For()
+	// Where the idle time is not known, the user may well be typing.
+	active := err != nil || idleFor < time.Duration(s.Settings.AwayAfter)*time.Second
+	now := core.Presence{Desk: p.desk, AtDesk: active && !locked}
+	if !now.AtDesk {
+		return now
 	}
 	for _, item := range s.Inbox() {
-		if now.AtDesk && item.Blocks() {
-			if _, looking := p.windows.inFront(s.Session(item.Session)); looking {
-				now.Looking = append(now.Looking, item.Session)
-			}
+		if !item.Blocks() {
+			continue
+		}
+		if _, looking := p.windows.inFront(s.Session(item.Session)); looking {
+			now.Looking = append(now.Looking, item.Session)
 		}
 	}
 	return now

@@ -9,37 +9,40 @@ import (
 	"skerry/ui/widgets"
 )
 
-// shortcuts keeps the global shortcuts bound as the settings say. Binding can wait on the user, so it has a goroutine.
+// shortcuts keeps the global shortcuts bound as the settings say.
+// Binding can wait for the user, so it is done on a goroutine of its own.
 type shortcuts struct {
 	wanted   chan core.Shortcuts
 	remapped chan struct{}
 }
 
-// startShortcuts calls pressed on the UI goroutine.
+// startShortcuts starts that goroutine. pressed is called on the loop.
 func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
 	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
-	go func() {
-		listener, err := hotkey.Listen(
-			func(name string) { env.Do(func() { pressed(core.Key(name)) }) },
-			func() { core.SendLatest(s.remapped, struct{}{}) },
-		)
-		var current core.Shortcuts
-		for {
-			select {
-			case <-env.Ctx.Done():
-				return
-			case current = <-s.wanted:
-			case <-s.remapped:
-			}
-			conflicts := []hotkey.Conflict(nil)
-			bindErr := err
-			if err == nil {
-				conflicts, bindErr = listener.Bind(bindings(current))
-			}
-			_ = core.Do(env.Ctx, env.Client, core.ReportShortcuts{Problems: shortcutProblems(current, conflicts, bindErr)})
-		}
-	}()
+	go s.run(env, pressed)
 	return s
+}
+
+// run binds the shortcuts again whenever the settings or the keyboard's layout change, and reports any problems.
+func (s *shortcuts) run(env widgets.Env, pressed func(core.Key)) {
+	onPress := func(name string) { env.Do(func() { pressed(core.Key(name)) }) }
+	onRemap := func() { core.SendLatest(s.remapped, struct{}{}) }
+	listener, listenErr := hotkey.Listen(onPress, onRemap)
+	var current core.Shortcuts
+	for {
+		select {
+		case <-env.Ctx.Done():
+			return
+		case current = <-s.wanted:
+		case <-s.remapped:
+		}
+		var conflicts []hotkey.Conflict
+		err := listenErr
+		if err == nil {
+			conflicts, err = listener.Bind(bindings(current))
+		}
+		_ = core.Do(env.Ctx, env.Client, core.ReportShortcuts{Problems: shortcutProblems(current, conflicts, err)})
+	}
 }
 
 func (s *shortcuts) bind(wanted core.Shortcuts) { core.SendLatest(s.wanted, wanted) }
@@ -48,19 +51,16 @@ func bindings(wanted core.Shortcuts) []hotkey.Binding {
 	var all []hotkey.Binding
 	for _, key := range core.Keys() {
 		shortcut, _ := hotkey.Parse(*wanted.Of(key)) // the settings have been checked
-		all = append(
-			all,
-			hotkey.Binding{Name: string(key), Description: translations.T("shortcut." + string(key)), Shortcut: shortcut},
-		)
+		description := translations.T("shortcut." + string(key))
+		all = append(all, hotkey.Binding{Name: string(key), Description: description, Shortcut: shortcut})
 	}
 	return all
 }
 
 func shortcutProblems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err error) []core.Problem {
 	if err != nil && wanted != (core.Shortcuts{}) {
-		return []core.Problem{
-			{Topic: core.ShortcutTopic, Past: true, Message: core.NewMessage("problem.noShortcuts", "Cause", err)},
-		}
+		message := core.NewMessage("problem.noShortcuts", "Cause", err)
+		return []core.Problem{{Topic: core.ShortcutTopic, Past: true, Message: message}}
 	}
 	var all []core.Problem
 	for _, c := range conflicts {

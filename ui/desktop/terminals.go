@@ -36,21 +36,27 @@ func (w *windows) jump(id string, done func(error)) {
 		w.open(window.Place{Tab: window.Sessions, Session: id, Terminal: true, Typing: true})
 	default:
 		go func() {
-			err := terminalOf(session).Jump(w.env.Ctx)
-			switch {
-			case errors.Is(err, focus.ErrDetached):
-				err = core.NewMessage("jump.detached")
-			case errors.Is(err, focus.ErrNotPermitted):
-				err = core.NewMessage("jump.automation")
-			case err != nil:
-				err = core.NewMessage("jump.noWindow")
-			}
+			err := explainJump(terminalOf(session).Jump(w.env.Ctx))
 			w.env.Do(func() { done(err) })
 		}()
 	}
 }
 
-// inFront reports whether the user is looking at a session's terminal, or at least at the session. It can be slow, so it is not for the loop.
+// explainJump turns the error of a jump into a message for the user.
+func explainJump(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, focus.ErrDetached):
+		return core.NewMessage("jump.detached")
+	case errors.Is(err, focus.ErrNotPermitted):
+		return core.NewMessage("jump.automation")
+	}
+	return core.NewMessage("jump.noWindow")
+}
+
+// inFront reports whether the user is looking at a session's terminal, and whether at the session in any form.
+// It can be slow, so do not call it from the loop.
 func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 	active := desk.ActivePID()
 	if active != os.Getpid() {
@@ -59,13 +65,14 @@ func (w *windows) inFront(session *core.Session) (terminal, looking bool) {
 	}
 	doAndWait(w.env, func() {
 		if w.shown {
-			terminal, looking = w.view.TerminalShown() == session.ID, w.view.ShownSession() == session.ID
+			terminal = w.view.TerminalShown() == session.ID
+			looking = w.view.ShownSession() == session.ID
 		}
 	})
 	return terminal, looking
 }
 
-// copyTask puts a task on the clipboard, for an agent that takes none.
+// copyTask puts a task on the clipboard, for an agent that cannot be started with one.
 func (w *windows) copyTask() {
 	widgets.Ask(w.env, core.TaskToCopy{}, func(task string, err error) {
 		if err == nil {
@@ -74,7 +81,7 @@ func (w *windows) copyTask() {
 	})
 }
 
-// quit asks first if sessions would end with it.
+// quit ends the app. It asks first if sessions would end with the app.
 func (w *windows) quit() {
 	fragile := 0
 	for _, session := range w.snapshot.Sessions {
@@ -82,7 +89,8 @@ func (w *windows) quit() {
 			fragile++
 		}
 	}
-	if _, coreElsewhere := w.env.Client.(io.Closer); fragile == 0 || coreElsewhere {
+	_, coreElsewhere := w.env.Client.(io.Closer) // the client is a connection to another process
+	if fragile == 0 || coreElsewhere {
 		w.app.Quit()
 		return
 	}

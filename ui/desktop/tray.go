@@ -22,11 +22,13 @@ import (
 
 const trayIconSize = 64
 
+// tray is the icon in the system's tray, and its menu.
 type tray struct {
 	app     fynedesktop.App // nil where there can be no tray
 	env     widgets.Env
 	windows *windows
 
+	// What the menu and the icon show.
 	mode      core.IslandMode
 	notifying bool
 	pose      assets.Pose
@@ -81,12 +83,8 @@ func (t *tray) menu() *fyne.Menu {
 		trayOnly = set(translations.T("tray.only"), true, "island", string(core.IslandAlways))
 	case core.IslandAlways:
 	}
-	return fyne.NewMenu(
-		"Skerry",
-		open(
-			translations.T("tray.open"),
-			window.Sessions,
-		),
+	return fyne.NewMenu("Skerry",
+		open(translations.T("tray.open"), window.Sessions),
 		fyne.NewMenuItem(translations.T("launch.title"), t.windows.launch),
 		fyne.NewMenuItemSeparator(),
 		visibility,
@@ -105,6 +103,6 @@ func trayIcon(pose assets.Pose) fyne.Resource {
 	canvas.SetContent(widgets.NewPuffin(pose, trayIconSize).Image)
 	canvas.Resize(fyne.NewSquareSize(trayIconSize))
 	var encoded bytes.Buffer
-	_ = png.Encode(&encoded, canvas.Capture()) // to memory
+	_ = png.Encode(&encoded, canvas.Capture()) // writing to memory cannot fail
 	return fyne.NewStaticResource(string(pose)+".png", encoded.Bytes())
 }

@@ -15,7 +15,7 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// windows opens the full window and the wizard. Neither costs anything until it is first shown.
+// windows opens the full window, the launcher's bar and the wizard. None of them is made until it is first shown.
 type windows struct {
 	app               fyne.App
 	env               widgets.Env
@@ -31,12 +31,12 @@ type windows struct {
 
 	full     fyne.Window
 	view     *window.View
-	shown    bool
+	shown    bool // the full window is on screen
 	snapshot *core.Snapshot
 }
 
-func newWindows(a fyne.App, env widgets.Env, toggled func()) *windows {
-	w := &windows{app: a, env: env, visibilityChanged: toggled}
+func newWindows(a fyne.App, env widgets.Env, visibilityChanged func()) *windows {
+	w := &windows{app: a, env: env, visibilityChanged: visibilityChanged}
 	w.env.Jump = w.jump
 	return w
 }

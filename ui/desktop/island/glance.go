@@ -2,6 +2,7 @@ package island
 
 import (
 	"cmp"
+	"image/color"
 	"slices"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 
 const (
 	puffinSize = 22
-	// The puffin dwells on a result this long, and then sleeps.
+	// moodTime is how long the puffin's pose shows a result, before the puffin sleeps.
 	moodTime = time.Minute
 )
 
@@ -63,13 +64,12 @@ type glance struct {
 
 func newGlance() *glance {
 	g := &glance{
-		puffin: widgets.NewPuffin(assets.Watching, puffinSize),
-		demo:   demoTag(),
-		project: widgets.NewText("", widgets.Strong, palette.Text).
-			AtMost(110),
-		status: widgets.NewText("", widgets.Body, palette.Dim),
-		others: widgets.NewText("", widgets.Caption, palette.Dim).Whole(),
-		mark:   widgets.NewIcon(widgets.Tick, palette.Green),
+		puffin:  widgets.NewPuffin(assets.Watching, puffinSize),
+		demo:    demoTag(),
+		project: widgets.NewText("", widgets.Strong, palette.Text).AtMost(110),
+		status:  widgets.NewText("", widgets.Body, palette.Dim),
+		others:  widgets.NewText("", widgets.Caption, palette.Dim).Whole(),
+		mark:    widgets.NewIcon(widgets.Tick, palette.Green),
 	}
 	g.row = widgets.Row(8, g.puffin.Image, g.demo, g.project, widgets.Grow(g.status), g.others, g.mark)
 	g.content = widgets.Pad(0, 12, g.row)
@@ -83,21 +83,7 @@ func (g *glance) draw(
 	others int,
 	now time.Time,
 ) (fyne.CanvasObject, fyne.Size) {
-	status := present.Status(snapshot, s, now)
-	ink := palette.Wording(s.DisplayState())
-	if note && s.Note().ID != "" {
-		status = present.Note(s.Note())
-		ink = palette.Text
-	} else if s.State == core.Done {
-		status = present.SafeLine(cmp.Or(s.Result, status))
-		parts, worrying := present.Evidence(s.Evidence)
-		if s.DisplayState() == core.DoneFailing {
-			status = present.Join(present.Sentence(parts[len(parts)-1]), status)
-		} else if worrying {
-			status = present.Join(present.Sentence(parts[1]), status)
-			ink = palette.Amber
-		}
-	}
+	status, ink := glanceStatus(snapshot, s, note, now)
 	mark := widgets.ShapeOf(s.DisplayState())
 	if s.State == core.Working && !present.Quiet(s, now) {
 		mark = widgets.Spinner(g.frame)
@@ -111,4 +97,26 @@ func (g *glance) draw(
 	widgets.ShowIf(others > 0, g.others)
 	widgets.Arrange(g.row)
 	return g.content, glanceSize
+}
+
+// glanceStatus gives the text after the project's name, and its colour. With note, that is the session's latest note.
+func glanceStatus(snapshot *core.Snapshot, s *core.Session, note bool, now time.Time) (string, color.NRGBA) {
+	if note && s.Note().ID != "" {
+		return present.Note(s.Note()), palette.Text
+	}
+	status := present.Status(snapshot, s, now)
+	ink := palette.Wording(s.DisplayState())
+	if s.State != core.Done {
+		return status, ink
+	}
+	status = present.SafeLine(cmp.Or(s.Result, status))
+	parts, worrying := present.Evidence(s.Evidence)
+	switch {
+	case s.DisplayState() == core.DoneFailing:
+		tests := parts[len(parts)-1]
+		return present.Join(present.Sentence(tests), status), ink
+	case worrying:
+		return present.Join(present.Sentence(parts[1]), status), palette.Amber
+	}
+	return status, ink
 }

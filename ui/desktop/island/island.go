@@ -1,4 +1,5 @@
-// Package island is the pill at the top of the screen, in all its forms.
+// Package island draws the small pill-shaped window at the top of the screen, in all its forms. It decides which form
+// is due; package desktop owns the native window.
 package island
 
 import (
@@ -18,14 +19,14 @@ type Form string
 
 // The forms.
 const (
-	Away    Form = "away"
-	Resting Form = "resting"
-	Glance  Form = "glance"
-	Preview Form = "preview"
-	Request Form = "request"
-	Notice  Form = "notice" // about a rule
-	Drop    Form = "drop"   // which session a file is for
-	Result  Form = "result" // a turn is done, or has failed
+	Away    Form = "away"    // not on screen
+	Resting Form = "resting" // the puffin alone
+	Glance  Form = "glance"  // one session on one line
+	Preview Form = "preview" // all live sessions
+	Request Form = "request" // a request's card
+	Notice  Form = "notice"  // a card about a rule, or an offer
+	Drop    Form = "drop"    // asks which session a dropped file is for
+	Result  Form = "result"  // a turn is done or has failed, or a session has a note
 )
 
 // How long things take.
@@ -33,10 +34,10 @@ const (
 	HoverTime  = 300 * time.Millisecond
 	LeaveTime  = 200 * time.Millisecond
 	ResultTime = 5 * time.Second
-	leadTime   = 4 * time.Second // the least that one session keeps the glance
+	leadTime   = 4 * time.Second // the least time that one session keeps the glance
 	// Every frame redraws the whole window, so steps and the spinner share a slow beat.
 	busyBeat = 500 * time.Millisecond
-	calmBeat = 15 * time.Second // for "quiet for 4 min"; it draws only if the words change
+	calmBeat = 15 * time.Second // for texts such as "quiet for 4 min"; only a change is drawn
 )
 
 // A Surface is the window that the island is drawn in.
@@ -46,14 +47,14 @@ type Surface interface {
 	// ScreenHeight gives the height of the island's screen, in points.
 	ScreenHeight() float32
 	card.Keyboard
-	// Drag follows the pointer along the screen's edge, until Drop.
+	// Drag moves the window with the pointer, along the screen's edge. Drop ends that.
 	Drag()
 	Drop()
 }
 
 // An Island draws snapshots. Its methods run on the loop.
 type Island struct {
-	// HandOff opens the dialog for that.
+	// HandOff opens the dialog that hands a session's work to another agent.
 	HandOff func(session string)
 	// OnTurned, if set, is told of the request that the user has paged to.
 	OnTurned func(request string)
@@ -73,21 +74,25 @@ type Island struct {
 	form     Form
 	notice   noticeView
 	drop     dropView
-	expired  map[core.Notice]bool // no longer shown here
-	// By the shortcut: called up whatever the mode, held open as the preview, and put away.
-	summoned, pinned, requestsHidden bool
-	resultIsNote                     bool // what is up is its note
-	hovering                         bool
-	dragging, closed                 bool
-	result                           string // the session whose result is up
-	lead                             string
-	leadAt                           time.Time
+	expired  map[core.Notice]bool // notices that the island no longer shows
+
+	summoned       bool // a shortcut has called the island up, whatever the mode
+	pinned         bool // a shortcut holds the preview open
+	requestsHidden bool // requests wait behind the glance, with no card
+	hovering       bool
+	dragging       bool
+	closed         bool
+
+	result       string    // the session whose result is shown
+	resultIsNote bool      // that session's note is shown, not the end of its turn
+	lead         string    // the session in the glance
+	leadAt       time.Time // when it became the lead
 
 	hover, resultEnd, beat widgets.Alarm
 	beatPeriod             time.Duration
 }
 
-// New makes the island. A click on it calls open, with the session that was clicked or "".
+// New makes the island. A click on the island calls open, with the id of the session that was clicked or "".
 func New(env widgets.Env, surface Surface, open func(session string)) *Island {
 	env.Via = core.ViaIsland
 	i := &Island{
@@ -108,7 +113,7 @@ func New(env widgets.Env, surface Surface, open func(session string)) *Island {
 // Content gives what goes in the island's window.
 func (i *Island) Content() fyne.CanvasObject { return i.pill }
 
-// Close stops all drawing, for when another island takes its place.
+// Close stops all drawing. It is for an island that another one replaces.
 func (i *Island) Close() {
 	i.closed = true
 	i.queue.clear()
@@ -118,27 +123,33 @@ func (i *Island) Close() {
 // Form gives the island's present form.
 func (i *Island) Form() Form { return i.form }
 
-// Render draws a snapshot, and gives those of the new items that the island does not show.
+// Render draws a snapshot. It gives the news items that the island does not show, so that they can be notified.
 func (i *Island) Render(snapshot *core.Snapshot, mode core.IslandMode, items []present.News) (unshown []present.News) {
 	urgent := i.snapshot == nil || mode != i.mode || len(items) > 0 || present.Urgent(i.snapshot, snapshot)
 	i.snapshot = snapshot
 	i.mode = mode
 	i.updateHiding(items)
-	for _, item := range items {
-		if !item.Seen && (item.Note || item.Session.State != core.Waiting) && mode == core.IslandAlways &&
-			len(snapshot.Requests) == 0 {
-			i.result = item.Session.ID
-			i.resultIsNote = item.Note
-			i.resultEnd.Set(i.env, ResultTime, func() {
-				i.result = ""
-				i.draw()
-			})
+	if mode == core.IslandAlways && len(snapshot.Requests) == 0 {
+		for _, item := range items {
+			if !item.Seen && (item.Note || item.Session.State != core.Waiting) {
+				i.showResult(item)
+			}
 		}
 	}
 	if urgent || i.beatPeriod != busyBeat {
 		i.draw()
 	}
 	return slices.DeleteFunc(slices.Clone(items), i.shows)
+}
+
+// showResult has a note or the end of a turn shown for a moment.
+func (i *Island) showResult(item present.News) {
+	i.result = item.Session.ID
+	i.resultIsNote = item.Note
+	i.resultEnd.Set(i.env, ResultTime, func() {
+		i.result = ""
+		i.draw()
+	})
 }
 
 func (i *Island) shows(item present.News) bool {
@@ -156,14 +167,15 @@ func (i *Island) shows(item present.News) bool {
 
 func (i *Island) isCard() bool { return i.form == Request || i.form == Notice || i.form == Drop }
 
-// Hover says whether the pointer is over the island.
+// Hover tells the island whether the pointer is over it.
 func (i *Island) Hover(inside bool) {
 	wait := LeaveTime
 	if inside {
 		wait = HoverTime
 	}
 	// A pointer that is there to answer a card is not asking for the preview.
-	if inside == i.hovering || inside && i.isCard() || i.dragging {
+	answering := inside && i.isCard()
+	if inside == i.hovering || answering || i.dragging {
 		i.hover.Stop()
 		return
 	}
@@ -206,7 +218,8 @@ func (i *Island) dropped() {
 	i.surface.Drop()
 }
 
-// pickLead keeps one session in the glance for a while, so that it can be read.
+// pickLead chooses the session for the glance and the top of the preview: the busiest of the most urgent.
+// It keeps the same session for a while, so that the glance can be read.
 func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 	if len(live) == 0 {
 		i.lead = ""
@@ -219,7 +232,8 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 		}
 	}
 	current := i.snapshot.Session(i.lead)
-	stays := i.form == Preview || best.State == core.Working && now.Sub(i.leadAt) < leadTime
+	recent := best.State == core.Working && now.Sub(i.leadAt) < leadTime
+	stays := i.form == Preview || recent
 	if current != nil && present.Urgency(current) == present.Urgency(best) && stays {
 		return current
 	}
@@ -230,7 +244,8 @@ func (i *Island) pickLead(live []*core.Session, now time.Time) *core.Session {
 	return best
 }
 
-// busier compares two sessions in the same state: by steps in this turn while they work, otherwise by which got there last.
+// busier compares two sessions in the same state. Of two that work, the busier has taken more steps in this turn.
+// Otherwise it is the one that reached the state last.
 func busier(a, b *core.Session, now time.Time) bool {
 	if a.State != core.Working {
 		return a.ChangedAt.After(b.ChangedAt)
@@ -240,9 +255,11 @@ func busier(a, b *core.Session, now time.Time) bool {
 
 func (i *Island) formFor(lead, result *core.Session) Form {
 	notice := i.dueNotice()
-	needed := lead != nil && present.Urgency(lead) == core.Waiting || notice != nil && notice.Kind == core.RuleAppeared
+	waits := lead != nil && present.Urgency(lead) == core.Waiting
+	ruleAppeared := notice != nil && notice.Kind == core.RuleAppeared
+	hidden := i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !waits && !ruleAppeared
 	switch {
-	case !i.summoned && (i.mode == core.IslandHidden || i.mode == core.IslandTrayOnly && !needed):
+	case hidden && !i.summoned:
 		return Away
 	case len(i.snapshot.Requests) > 0 && !i.requestsHidden:
 		return Request
@@ -252,12 +269,20 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 		return Notice
 	case i.hovering || i.pinned:
 		return Preview
-	case result != nil && (i.resultIsNote && result.Note().ID != "" || result.State == core.Done || result.State == core.Failed):
+	case result != nil && i.hasResult(result):
 		return Result
 	case lead != nil && lead.Busy() && !lead.Dismissed:
 		return Glance
 	}
 	return Resting
+}
+
+// hasResult reports whether a session still has the note or the finished turn that was to be shown.
+func (i *Island) hasResult(s *core.Session) bool {
+	if i.resultIsNote && s.Note().ID != "" {
+		return true
+	}
+	return s.State == core.Done || s.State == core.Failed
 }
 
 func (i *Island) draw() {
@@ -296,7 +321,8 @@ func (i *Island) draw() {
 	case Notice:
 		content, size = i.drawNotice()
 	case Drop:
-		content, size = i.drop.content, fyne.NewSize(previewWidth, i.drop.content.MinSize().Height)
+		content = i.drop.content
+		size = fyne.NewSize(previewWidth, i.drop.content.MinSize().Height)
 	case Away:
 	}
 	i.pill.setContent(content, size)
@@ -304,14 +330,15 @@ func (i *Island) draw() {
 	i.scheduleBeat(lead, now)
 }
 
+// scheduleBeat keeps a form that shows sessions up to date as time passes, and steps the spinner.
 func (i *Island) scheduleBeat(lead *core.Session, now time.Time) {
 	var every time.Duration
-	switch {
-	case lead == nil || i.form != Glance && i.form != Preview && i.form != Resting:
-	case lead.State == core.Working && !present.Quiet(lead, now):
-		every = busyBeat
-	default:
+	showsSessions := i.form == Glance || i.form == Preview || i.form == Resting
+	if lead != nil && showsSessions {
 		every = calmBeat
+		if lead.State == core.Working && !present.Quiet(lead, now) {
+			every = busyBeat
+		}
 	}
 	if every == i.beatPeriod && i.beat.Pending() {
 		return

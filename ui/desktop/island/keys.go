@@ -24,7 +24,7 @@ func (i *Island) Press(key core.Key) {
 	i.draw()
 }
 
-// putAway closes whatever is open. Requests wait behind the glance until the next one comes or the user asks for them.
+// putAway closes whatever is open. Requests wait behind the glance until a new one comes or the user asks for them.
 func (i *Island) putAway() {
 	i.summoned = false
 	i.pinned = false
@@ -35,14 +35,17 @@ func (i *Island) putAway() {
 	}
 }
 
-// updateHiding lets a new request open the island again, and ends a summons once the requests are answered.
+// updateHiding decides whether requests stay behind the glance. A new request opens the island, unless the user is
+// looking at its session. Once all requests are answered, an island that a shortcut called up may leave again.
 func (i *Island) updateHiding(items []present.News) {
-	asks := func(seen bool) bool {
-		return slices.ContainsFunc(items, func(item present.News) bool { return item.Request != nil && item.Seen == seen })
+	hasRequest := func(seen bool) bool {
+		return slices.ContainsFunc(items, func(item present.News) bool {
+			return item.Request != nil && item.Seen == seen
+		})
 	}
-	if len(i.snapshot.Requests) == 0 || asks(false) {
+	if len(i.snapshot.Requests) == 0 || hasRequest(false) {
 		i.requestsHidden = false
-	} else if asks(true) && i.form != Request {
+	} else if hasRequest(true) && i.form != Request {
 		i.requestsHidden = true
 	}
 	if len(i.snapshot.Requests) == 0 && !i.pinned {
@@ -56,7 +59,7 @@ func (i *Island) ShowsRequest() bool { return i.form == Request }
 // Current gives the id of the request whose card is, or would be, on the island.
 func (i *Island) Current() string { return i.queue.current }
 
-// TurnTo makes a request the current one. Unless the user has chosen it, a card that they are typing in stays.
+// TurnTo makes a request the current one. A card that the user is typing in stays, unless the user chose to turn.
 func (i *Island) TurnTo(request string, chosen bool) {
 	typing := i.queue.card != nil && i.queue.card.Typing()
 	if request == i.queue.current || typing && !chosen {
@@ -73,8 +76,9 @@ func (i *Island) turnPage(pages int) {
 	if count == 0 {
 		return
 	}
-	at := (max(i.snapshot.RequestIndex(i.queue.current), 0) + pages + count) % count
-	request := i.snapshot.Requests[at].ID
+	current := max(i.snapshot.RequestIndex(i.queue.current), 0)
+	next := (current + pages + count) % count
+	request := i.snapshot.Requests[next].ID
 	i.TurnTo(request, true)
 	if i.OnTurned != nil {
 		i.OnTurned(request)

@@ -48,83 +48,101 @@ func newLeadView() *leadView {
 	return &leadView{column: column, content: widgets.Pad(previewMargin, previewMargin, column)}
 }
 
-// draw leaves out the diff, and then the plan, where room is short.
-func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) {
+func leadModelOf(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) leadModel {
 	m := leadModel{
-		chip: present.SafeLine(s.Chip), place: present.Place(s), title: present.Title(s), mode: present.Mode(s.Mode),
-		status: present.Status(snapshot, s, now), state: s.DisplayState(),
-		demo: snapshot.Demo, plan: s.Plan, edit: s.LatestEdit, room: room,
+		chip:   present.SafeLine(s.Chip),
+		place:  present.Place(s),
+		title:  present.Title(s),
+		mode:   present.Mode(s.Mode),
+		status: present.Status(snapshot, s, now),
+		detail: present.Note(s.Note()),
+		state:  s.DisplayState(),
+		demo:   snapshot.Demo,
+		usage:  core.Usage{Context: s.Usage.Context, Window: s.Usage.Window},
+		plan:   s.Plan,
+		edit:   s.LatestEdit,
+		room:   room,
 	}
-	m.detail = present.Note(s.Note())
 	if m.detail == "" && (s.State == core.Waiting || s.State == core.Done) {
 		m.detail = present.SafeLine(cmp.Or(s.Question, s.Result))
 	}
-	m.usage = (core.Usage{Context: s.Usage.Context, Window: s.Usage.Window})
 	if s.State == core.Done {
 		parts, worrying := present.Evidence(s.Evidence)
 		m.evidence = present.Join(parts...)
 		m.worrying = worrying
 	}
+	return m
+}
+
+// draw fits the session into a height of room. Where that is short, it leaves out the diff, and then the plan.
+func (v *leadView) draw(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) {
+	m := leadModelOf(snapshot, s, room, now)
 	if reflect.DeepEqual(m, v.shown) {
 		return
 	}
 	v.shown = m
-	heading := widgets.Row(
-		8,
-		widgets.NewPuffin(widgets.PoseFor(m.state), puffinSize).Image,
-		widgets.Chip(palette, m.chip),
-		widgets.NewText(m.place, widgets.Title, palette.Text).
-			AtMost(220),
-		widgets.Grow(widgets.NewText(m.title, widgets.Body, palette.Dim)),
-	)
-	if m.mode != "" {
-		heading.Add(widgets.Tag(palette, m.mode))
-	}
-	if m.demo {
-		heading.Add(demoTag())
-	}
-	v.column.Objects = []fyne.CanvasObject{
-		heading,
-		widgets.Row(
-			8,
-			widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
-			widgets.NewText(
-				m.status,
-				widgets.Body,
-				palette.Text,
-			),
-			widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)),
-			fillView(m.usage),
-		),
-	}
-	if ink := palette.Dim; m.evidence != "" {
+	v.column.Objects = []fyne.CanvasObject{m.headingRow(), m.statusRow()}
+	if m.evidence != "" {
+		ink := palette.Dim
 		if m.worrying {
 			ink = palette.Amber
 		}
 		v.column.Add(widgets.Pad(0, 4, widgets.NewText(m.evidence, widgets.Detail, ink)))
 	}
-	left := func() float32 { return room - v.content.MinSize().Height - leadGap }
-	if rows := min(int(left()/planRowSize)-1, planRows, len(m.plan)); rows > 0 {
+	// The plan and the diff each take one more row, for a heading.
+	roomLeft := func() float32 { return room - v.content.MinSize().Height - leadGap }
+	fitting := int(roomLeft()/planRowSize) - 1
+	if rows := min(fitting, planRows, len(m.plan)); rows > 0 {
 		v.column.Add(planView(m.plan, rows))
 	}
-	if rows := min(int((left()-2*textview.ListingMargin)/textview.ListingRowHeight)-1, diffRows); rows > 0 && m.edit != nil {
-		lines := present.DiffLines(m.edit.Diff)
-		heading := present.Line{Text: present.SafeLine(filepath.Base(m.edit.Path)), Kind: present.HeadingLine}
-		v.column.Add(textview.NewListing(palette, slices.Insert(lines[:min(rows, len(lines))], 0, heading), leadWidth, rows+1))
+	fitting = int((roomLeft()-2*textview.ListingMargin)/textview.ListingRowHeight) - 1
+	if rows := min(fitting, diffRows); rows > 0 && m.edit != nil {
+		v.column.Add(editView(m.edit, rows))
 	}
 	v.column.Refresh()
 }
 
-func fillView(usage core.Usage) fyne.CanvasObject {
+func (m *leadModel) headingRow() fyne.CanvasObject {
+	row := widgets.Row(8,
+		widgets.NewPuffin(widgets.PoseFor(m.state), puffinSize).Image,
+		widgets.Chip(palette, m.chip),
+		widgets.NewText(m.place, widgets.Title, palette.Text).AtMost(220),
+		widgets.Grow(widgets.NewText(m.title, widgets.Body, palette.Dim)),
+	)
+	if m.mode != "" {
+		row.Add(widgets.Tag(palette, m.mode))
+	}
+	if m.demo {
+		row.Add(demoTag())
+	}
+	return row
+}
+
+func (m *leadModel) statusRow() fyne.CanvasObject {
+	return widgets.Row(8,
+		widgets.Pad(0, 4, widgets.NewIcon(widgets.ShapeOf(m.state), palette.Of(m.state))),
+		widgets.NewText(m.status, widgets.Body, palette.Text),
+		widgets.Grow(widgets.NewText(m.detail, widgets.Body, palette.Dim)),
+		contextView(m.usage),
+	)
+}
+
+// editView shows a file's name and the first lines of its diff.
+func editView(edit *core.FileChange, rows int) fyne.CanvasObject {
+	diff := present.DiffLines(edit.Diff)
+	lines := []present.Line{{Text: present.SafeLine(filepath.Base(edit.Path)), Kind: present.HeadingLine}}
+	lines = append(lines, diff[:min(rows, len(diff))]...)
+	return textview.NewListing(palette, lines, leadWidth, rows+1)
+}
+
+// contextView shows how full a session's context is.
+func contextView(usage core.Usage) fyne.CanvasObject {
 	text := translations.T("limit.unknown")
 	if share, known := usage.Fill(); known {
 		text = present.Percent(100 * share)
 	}
-	return widgets.Row(
-		4,
-		widgets.NewIcon(widgets.ContextRing(palette, usage)),
-		widgets.NewText(text, widgets.Detail, palette.Dim).Whole(),
-	)
+	ring := widgets.NewIcon(widgets.ContextRing(palette, usage))
+	return widgets.Row(4, ring, widgets.NewText(text, widgets.Detail, palette.Dim).Whole())
 }
 
 // planView shows the items around the one in progress.
@@ -134,10 +152,8 @@ func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
 	if rows == 1 {
 		first = max(current, 0)
 	}
-	column := widgets.Column(
-		4,
-		widgets.Pad(0, 4, widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)),
-	)
+	progress := widgets.NewText(present.PlanProgress(plan), widgets.Caption, palette.Dim)
+	column := widgets.Column(4, widgets.Pad(0, 4, progress))
 	for _, item := range plan[first : first+rows] {
 		shape := widgets.Ring
 		mark := palette.Faint
@@ -152,13 +168,8 @@ func planView(plan []core.PlanItem, rows int) fyne.CanvasObject {
 			ink = palette.Text
 		default:
 		}
-		column.Add(
-			widgets.Row(
-				8,
-				widgets.Pad(0, 4, widgets.NewIcon(shape, mark)),
-				widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink),
-			),
-		)
+		icon := widgets.Pad(0, 4, widgets.NewIcon(shape, mark))
+		column.Add(widgets.Row(8, icon, widgets.NewText(present.SafeLine(item.Text), widgets.Body, ink)))
 	}
 	return column
 }

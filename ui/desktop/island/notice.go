@@ -14,7 +14,7 @@ import (
 // OfferTime is how long an offer stays on the island. After that it waits in the window.
 const OfferTime = 15 * time.Second
 
-// noticeView is the notice that is up.
+// noticeView is the notice that the island shows.
 type noticeView struct {
 	notice  core.Notice
 	content fyne.CanvasObject
@@ -46,33 +46,37 @@ func (i *Island) dueNotice() *core.Notice {
 }
 
 func (i *Island) drawNotice() (fyne.CanvasObject, fyne.Size) {
-	v := &i.notice
-	if notice := *i.dueNotice(); v.content == nil || notice != v.notice {
-		v.clear()
-		host := card.Host{Env: i.env, Palette: palette, Width: previewWidth - 2*requestMargin}
-		lapse := func() {
-			i.expired[notice] = true
-			i.draw()
-		}
-		var content fyne.CanvasObject
-		switch notice.Kind {
-		case core.AgentsMet:
-			content = card.NewMeeting(host, i.snapshot.SharedCheckout)
-		case core.LimitHit:
-			content = card.NewLimitHit(host, i.snapshot.Session(notice.Session), lapse, func() {
-				lapse()
-				i.HandOff(notice.Session)
-			})
-		default:
-			content = card.NewNotice(host, notice)
-		}
-		v.notice = notice
-		v.content = widgets.Pad(requestMargin, requestMargin, content)
-		if notice.Kind != core.RuleAppeared {
-			v.expiry.Set(i.env, OfferTime, lapse)
-		}
+	notice := *i.dueNotice()
+	if i.notice.content == nil || notice != i.notice.notice {
+		i.showNotice(notice)
 	}
-	return v.content, fyne.NewSize(previewWidth, v.content.MinSize().Height)
+	return i.notice.content, fyne.NewSize(previewWidth, i.notice.content.MinSize().Height)
+}
+
+func (i *Island) showNotice(notice core.Notice) {
+	i.notice.clear()
+	host := card.Host{Env: i.env, Palette: palette, Width: previewWidth - 2*requestMargin}
+	expire := func() {
+		i.expired[notice] = true
+		i.draw()
+	}
+	var content fyne.CanvasObject
+	switch notice.Kind {
+	case core.AgentsMet:
+		content = card.NewMeeting(host, i.snapshot.SharedCheckout)
+	case core.LimitHit:
+		content = card.NewLimitHit(host, i.snapshot.Session(notice.Session), expire, func() {
+			expire()
+			i.HandOff(notice.Session)
+		})
+	default:
+		content = card.NewNotice(host, notice)
+	}
+	i.notice.notice = notice
+	i.notice.content = widgets.Pad(requestMargin, requestMargin, content)
+	if notice.Kind != core.RuleAppeared {
+		i.notice.expiry.Set(i.env, OfferTime, expire)
+	}
 }
 
 func (v *noticeView) clear() {

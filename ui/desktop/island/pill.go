@@ -18,14 +18,17 @@ var palette = theme.Island
 // Radius gives the corner radius of an island of this height.
 func Radius(height float32) float32 { return min(height/2, maxRadius) }
 
-// A Mount says how the island sits around a notch. The zero Mount floats.
+// A Mount says how the island sits around a screen's notch. With the zero Mount, the island floats below the edge.
 type Mount struct {
-	// Hugs says that it hangs from the screen's edge. Its content is then Top below that, and Beside the notch or in the middle.
-	Hugs, Beside bool
-	Top          float32
+	// Hugs says that the island hangs from the screen's edge.
+	Hugs bool
+	// Beside says that the content is beside the notch, not in the middle.
+	Beside bool
+	// Top is how far below the edge the content starts.
+	Top float32
 }
 
-// Mount takes effect at once.
+// Mount changes how the island sits, at once.
 func (i *Island) Mount(mount Mount) {
 	if mount != i.pill.mount {
 		i.pill.mount = mount
@@ -48,7 +51,7 @@ type pill struct {
 func newPill(tapped, dragged, dropped func()) *pill {
 	p := &pill{tapped: tapped, dragged: dragged, dropped: dropped}
 	p.ExtendBaseWidget(p)
-	// The hairline keeps it apart from a dark window behind.
+	// The hairline sets the island off from a dark window behind it.
 	p.ground = &canvas.Rectangle{FillColor: palette.Background, StrokeColor: palette.Raised, StrokeWidth: 1}
 	p.layers = container.New(pillLayout{p}, p.ground)
 	return p
@@ -56,7 +59,8 @@ func newPill(tapped, dragged, dropped func()) *pill {
 
 func (p *pill) setContent(content fyne.CanvasObject, size fyne.Size) {
 	layers := p.layers.Objects
-	if content == nil || size == p.contentSize && layers[len(layers)-1] == content {
+	unchanged := size == p.contentSize && layers[len(layers)-1] == content
+	if content == nil || unchanged {
 		return
 	}
 	p.contentSize = size
@@ -83,7 +87,9 @@ func (l pillLayout) Layout(layers []fyne.CanvasObject, size fyne.Size) {
 	l.ground.FillColor = palette.Background
 	l.ground.StrokeWidth = 1
 	if l.mount.Hugs { // as black as the notch, with its upper corners off the screen
-		l.ground.FillColor, l.ground.StrokeWidth, above = color.Black, 0, l.ground.CornerRadius
+		l.ground.FillColor = color.Black
+		l.ground.StrokeWidth = 0
+		above = l.ground.CornerRadius
 	}
 	if l.mount.Beside {
 		at.X = 0

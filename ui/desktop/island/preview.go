@@ -16,7 +16,7 @@ import (
 const (
 	previewWidth  = 520
 	previewMargin = 8
-	screenShare   = 0.6
+	screenShare   = 0.6 // of the screen's height, that the island takes at most
 	rowHeight     = 28
 	rowsThatFit   = 9 // with the lead, ten sessions never need scrolling
 )
@@ -43,9 +43,11 @@ func newPreview(open func(session string)) *preview {
 	p.caption = widgets.Pad(4, 12, widgets.NewText(translations.T("island.otherSessions"), widgets.Caption, palette.Dim))
 	p.list = widgets.NewList(0, 0, p.buildRow)
 	p.notice = widgets.Pad(4, 8, widgets.Row(8, widgets.NewIcon(widgets.Triangle, palette.Coral), p.problem))
-	p.empty = widgets.Pad(8, 8, widgets.Row(12, widgets.NewPuffin(assets.Asleep, 32).Image, widgets.Grow(widgets.Column(2,
+	emptyText := widgets.Column(2,
 		widgets.NewText(translations.T("empty.title"), widgets.Title, palette.Text),
-		widgets.NewText(translations.T("island.emptyHint"), widgets.Body, palette.Dim)))))
+		widgets.NewText(translations.T("island.emptyHint"), widgets.Body, palette.Dim),
+	)
+	p.empty = widgets.Pad(8, 8, widgets.Row(12, widgets.NewPuffin(assets.Asleep, 32).Image, widgets.Grow(emptyText)))
 	p.others = widgets.Grow(widgets.Column(0, p.caption, widgets.Grow(p.list.Content)))
 	p.limits = widgets.NewLimitMeters(palette, true)
 	p.plans = widgets.Pad(4, previewMargin, p.limits.Container)
@@ -80,7 +82,8 @@ func (p *preview) draw(
 		height += heightOf(p.caption)
 	}
 	if lead != nil {
-		p.lead.draw(snapshot, lead, most-height-float32(min(len(others), rowsThatFit))*rowHeight, now)
+		rowsHeight := float32(min(len(others), rowsThatFit)) * rowHeight
+		p.lead.draw(snapshot, lead, most-height-rowsHeight, now)
 	}
 	height += heightOf(p.lead.content) + float32(len(others))*rowHeight
 	widgets.Arrange(p.column)
@@ -119,20 +122,12 @@ type sessionRow struct {
 
 func newSessionRow(s *core.Session, open func()) *sessionRow {
 	r := &sessionRow{
-		mark: widgets.NewIcon(
-			widgets.Ring,
-			palette.Faint,
-		),
+		mark:    widgets.NewIcon(widgets.Ring, palette.Faint),
 		project: widgets.NewText("", widgets.Body, palette.Text).AtMost(200),
-		status: widgets.NewText(
-			"",
-			widgets.Body,
-			palette.Dim,
-		),
-		age: widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
+		status:  widgets.NewText("", widgets.Body, palette.Dim),
+		age:     widgets.NewText("", widgets.Detail, palette.Faint).Whole(),
 	}
-	r.row = widgets.Row(
-		8,
+	r.row = widgets.Row(8,
 		widgets.Pad(0, 4, r.mark),
 		widgets.Chip(palette, present.SafeLine(s.Chip)),
 		widgets.AtLeast(124, 0, r.project),
@@ -147,7 +142,7 @@ func (r *sessionRow) draw(snapshot *core.Snapshot, s *core.Session, now time.Tim
 	r.mark.Set(widgets.ShapeOf(s.DisplayState()), palette.Of(s.DisplayState()))
 	place := present.Project(s)
 	if s.Repository != "" && s.Repository != s.Root {
-		place = present.Place(s) // or its worktrees would look alike
+		place = present.Place(s) // without the branch, a repository's worktrees would look alike
 	}
 	r.project.Set(place, palette.Text)
 	r.status.Set(present.Status(snapshot, s, now), palette.Wording(s.DisplayState()))

@@ -18,10 +18,11 @@ const (
 	requestWidth  = 560
 	requestMargin = 16
 	cardChrome    = 240 // the card's height without its text, at most
+	leastRows     = 4
 	mostRows      = 16
 )
 
-// queue shows one open request at a time. That one stays until it is settled or the user turns to another.
+// queue shows one open request at a time. That request stays until it is settled or the user turns to another.
 type queue struct {
 	env     widgets.Env
 	surface Surface
@@ -45,12 +46,9 @@ func newQueue(env widgets.Env, surface Surface, redraw func(), turn func(pages i
 		tile.Name = name
 		return tile
 	}
-	q.pager = widgets.Row(
-		2,
-		arrow(translations.T("queue.previous"), widgets.Left, -1),
-		q.position,
-		arrow(translations.T("queue.next"), widgets.Right, 1),
-	)
+	previous := arrow(translations.T("queue.previous"), widgets.Left, -1)
+	next := arrow(translations.T("queue.next"), widgets.Right, 1)
+	q.pager = widgets.Row(2, previous, q.position, next)
 	return q
 }
 
@@ -79,12 +77,16 @@ func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 	q.clear()
 	rows := int((q.surface.ScreenHeight()*screenShare - cardChrome) / textview.ListingRowHeight)
 	q.card = card.New(card.Host{
-		Env: q.env, Palette: palette, Width: requestWidth - 2*requestMargin, MaxRows: min(max(rows, 4), mostRows),
-		Resized: q.redraw, Keyboard: q.surface, Shortcuts: snapshot.Settings.Shortcuts,
+		Env:       q.env,
+		Palette:   palette,
+		Width:     requestWidth - 2*requestMargin,
+		MaxRows:   min(max(rows, leastRows), mostRows),
+		Shortcuts: snapshot.Settings.Shortcuts,
+		Resized:   q.redraw,
+		Keyboard:  q.surface,
 	}, request)
 	s := snapshot.Session(request.Session)
-	q.heading = widgets.Row(
-		8,
+	q.heading = widgets.Row(8,
 		widgets.NewPuffin(assets.Alert, puffinSize).Image,
 		widgets.Chip(palette, present.SafeLine(s.Chip)),
 		widgets.NewText(present.Place(s), widgets.Title, palette.Text).AtMost(240),
