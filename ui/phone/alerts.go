@@ -13,19 +13,24 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-const topicKey, detailsKey = "ntfy", "ntfyDetails"
+// The keys in the app's preferences.
+const (
+	topicKey   = "ntfy"
+	detailsKey = "ntfyDetails"
+)
 
 func savedAlerts() core.Subscribe {
 	saved := fyne.CurrentApp().Preferences()
 	return core.Subscribe{Ntfy: saved.String(topicKey), Details: saved.Bool(detailsKey)}
 }
 
-// newAlertSettings sets the ntfy topic through which workstations reach the phone while this app is closed.
+// newAlertSettings makes the form for the ntfy topic, through which workstations reach the phone while the app is
+// closed.
 func newAlertSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) fyne.CanvasObject {
 	chosen := savedAlerts()
 	topic := widgets.NewField(translations.T("phone.topic"))
 	topic.SetText(chosen.Ntfy)
-	tell := func(err error) {
+	showError := func(err error) {
 		if err != nil {
 			dialogs.Fail(present.Problem(err))
 		}
@@ -34,7 +39,7 @@ func newAlertSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialog
 		chosen.Ntfy = strings.TrimSpace(topic.Text)
 		sent := chosen
 		env.Send(sent, func(err error) {
-			tell(err)
+			showError(err)
 			if err == nil {
 				fyne.CurrentApp().Preferences().SetString(topicKey, sent.Ntfy)
 				fyne.CurrentApp().Preferences().SetBool(detailsKey, sent.Details)
@@ -46,18 +51,18 @@ func newAlertSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialog
 		chosen.Details = on
 		save(func() {})
 	})
-	return widgets.Column(
-		8,
+	saveAndTest := widgets.NewButton(p, translations.T("phone.saveAndTest"), widgets.Ordinary, func() {
+		save(func() {
+			if chosen.Ntfy != "" {
+				env.Send(core.TestAlert{}, showError)
+			}
+		})
+	})
+	return widgets.Column(8,
 		widgets.NewText(translations.T("web.alerts"), widgets.Caption, p.Dim),
 		widgets.Paragraph(translations.T("phone.ntfyHelp"), widget.LowImportance),
 		topic,
 		details,
-		widgets.NewButton(p, translations.T("phone.saveAndTest"), widgets.Ordinary, func() {
-			save(func() {
-				if chosen.Ntfy != "" {
-					env.Send(core.TestAlert{}, tell)
-				}
-			})
-		}).Tile,
+		saveAndTest.Tile,
 	)
 }

@@ -10,9 +10,8 @@ import (
 	"fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/driver/mobile"
-	"fyne.io/fyne/v2/storage"
-
 	"fyne.io/fyne/v2/lang"
+	"fyne.io/fyne/v2/storage"
 
 	"skerry/core"
 	"skerry/translations"
@@ -33,12 +32,16 @@ type shell struct {
 	stopWatching context.CancelFunc
 }
 
-// Run shows the app. It has connect make a client that keeps its files in a folder. An argument is a link to pair by.
+// Run shows the app. connect must make a client that keeps its files in folder. The first of args, if any, is a
+// pairing link.
 func Run(args []string, connect func(ctx context.Context, folder string) (core.Client, error)) {
 	theme.Touch = true
-	app.SetMetadata(
-		fyne.AppMetadata{ID: appID, Name: "Skerry", Version: core.Version, Migrations: map[string]bool{"fyneDo": true}},
-	)
+	app.SetMetadata(fyne.AppMetadata{
+		ID:         appID,
+		Name:       "Skerry",
+		Version:    core.Version,
+		Migrations: map[string]bool{"fyneDo": true},
+	})
 	s := &shell{app: app.NewWithID(appID), stopWatching: func() {}}
 	translations.Prefer(lang.SystemLocale().String())
 	s.window = s.app.NewWindow("Skerry")
@@ -87,7 +90,7 @@ func (s *shell) applyTheme() {
 	}
 }
 
-// follow draws snapshots while the app is in front, which is also when it counts as watching.
+// follow draws snapshots while the app is in front. Only then does the user count as watching.
 func (s *shell) follow() {
 	s.stopWatching()
 	var ctx context.Context
@@ -107,7 +110,7 @@ func (s *shell) follow() {
 	}()
 }
 
-// pick opens the system's own chooser.
+// pick lets the user choose a picture with the system's own chooser.
 func (s *shell) pick(done func(name string, data []byte, err error)) {
 	chooser := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		if file == nil && err == nil { // it was cancelled
@@ -117,16 +120,22 @@ func (s *shell) pick(done func(name string, data []byte, err error)) {
 			var name string
 			var data []byte
 			if err == nil {
-				defer file.Close()
-				name = file.URI().Name()
-				data, err = io.ReadAll(io.LimitReader(file, core.MaxUpload+1))
-			}
-			if len(data) > core.MaxUpload {
-				err = core.NewMessage("fleet.notUploaded", "File", name, "Limit", core.MaxUpload>>20)
+				name, data, err = readUpload(file)
 			}
 			fyne.Do(func() { done(name, data, err) })
 		}()
 	}, s.window)
 	chooser.SetFilter(storage.NewMimeTypeFileFilter([]string{"image/*"}))
 	chooser.Show()
+}
+
+// readUpload reads and closes a file. It fails for a file that is too large to send to a workstation.
+func readUpload(file fyne.URIReadCloser) (name string, data []byte, err error) {
+	defer file.Close()
+	name = file.URI().Name()
+	data, err = io.ReadAll(io.LimitReader(file, core.MaxUpload+1))
+	if len(data) > core.MaxUpload {
+		err = core.NewMessage("fleet.notUploaded", "File", name, "Limit", core.MaxUpload>>20)
+	}
+	return name, data, err
 }

@@ -20,9 +20,13 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-const maxPixels = 64 << 20
+const (
+	maxPixels = 64 << 20 // of a picture that is searched for a QR code
+	maxPasted = 2000
+)
 
-// pairing takes a link, a picture of its QR code, or an address and a code.
+// pairing is the page that pairs the phone with a workstation. It takes a link, a picture of the link's QR code, or an
+// address and a code.
 type pairing struct {
 	content          fyne.CanvasObject
 	failure          *fyne.Container
@@ -38,49 +42,40 @@ func newPairing(env widgets.Env, p *theme.Palette, done func()) *pairing {
 		env:     env,
 		done:    done,
 		failure: widgets.Column(0),
-		link: widgets.NewField(
-			translations.T("phone.link"),
-		),
-		code: widgets.NewField(translations.T("phone.code")),
-		name: widgets.NewField(translations.T("phone.nameHint")),
+		link:    widgets.NewField(translations.T("phone.link")),
+		code:    widgets.NewField(translations.T("phone.code")),
+		name:    widgets.NewField(translations.T("phone.nameHint")),
 	}
 	g.pair = widgets.NewButton(p, translations.T("phone.pair"), widgets.Primary, g.send)
 	g.cancel = widgets.NewButton(p, translations.T("agents.cancel"), widgets.Quiet, done)
 	g.link.OnChanged = func(text string) {
-		widgets.ShowIf(!strings.Contains(text, "#"), g.code)
+		widgets.ShowIf(!strings.Contains(text, "#"), g.code) // a link has its code after the #
 		g.showError(nil)
 	}
-	ways := container.NewGridWithRows(
-		1,
-		widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.readPicture) }).Tile,
-		widgets.NewButton(
-			p,
-			translations.T("phone.paste"),
-			widgets.Ordinary,
-			func() { g.link.SetText(strings.TrimSpace(core.Clip(fyne.CurrentApp().Clipboard().Content(), 2000))) },
-		).Tile,
-	)
-	g.content = widgets.Column(0, widgets.Grow(container.NewVScroll(widgets.Pad(24, margin, widgets.Column(
-		12,
-		container.NewCenter(
-			widgets.NewPuffin(assets.Watching, 72).Image,
-		),
+	photo := widgets.NewButton(p, translations.T("phone.photo"), widgets.Ordinary, func() { env.Pick(g.readPicture) })
+	paste := widgets.NewButton(p, translations.T("phone.paste"), widgets.Ordinary, g.paste)
+	form := widgets.Column(12,
+		container.NewCenter(widgets.NewPuffin(assets.Watching, 72).Image),
 		container.NewCenter(widgets.NewText(translations.T("phone.pairTitle"), widgets.Heading, p.Text).Whole()),
-		widgets.Paragraph(
-			translations.T("phone.pairHelp"),
-			widget.LowImportance,
-		),
-		ways,
+		widgets.Paragraph(translations.T("phone.pairHelp"), widget.LowImportance),
+		container.NewGridWithRows(1, photo.Tile, paste.Tile),
 		g.link,
 		g.code,
 		g.name,
 		g.failure,
-	)))),
-		widgets.Pad(margin, margin, widgets.Column(4, g.cancel.Tile, g.pair.Tile)))
+	)
+	buttons := widgets.Pad(margin, margin, widgets.Column(4, g.cancel.Tile, g.pair.Tile))
+	g.content = widgets.Column(0, widgets.Grow(container.NewVScroll(widgets.Pad(24, margin, form))), buttons)
 	g.showError(nil)
 	return g
 }
 
+func (g *pairing) paste() {
+	text := core.Clip(fyne.CurrentApp().Clipboard().Content(), maxPasted)
+	g.link.SetText(strings.TrimSpace(text))
+}
+
+// showError shows an error, or takes it away for nil. It also enables the Pair button if that can be pressed.
 func (g *pairing) showError(err error) {
 	widgets.ShowIf(err != nil, g.failure)
 	if err != nil {
@@ -96,12 +91,7 @@ func (g *pairing) readPicture(_ string, data []byte, err error) {
 		return
 	}
 	go func() {
-		text := ""
-		if size, _, err := image.DecodeConfig(bytes.NewReader(data)); err == nil && size.Width*size.Height <= maxPixels {
-			if picture, _, err := image.Decode(bytes.NewReader(data)); err == nil {
-				text, _ = qr.Read(picture)
-			}
-		}
+		text := readCode(data)
 		g.env.Do(func() {
 			g.link.SetText(text)
 			if text == "" {
@@ -109,6 +99,20 @@ func (g *pairing) readPicture(_ string, data []byte, err error) {
 			}
 		})
 	}()
+}
+
+// readCode gives the text of the QR code in a picture's file, or "".
+func readCode(data []byte) string {
+	size, _, err := image.DecodeConfig(bytes.NewReader(data))
+	if err != nil || size.Width*size.Height > maxPixels {
+		return ""
+	}
+	picture, _, err := image.Decode(bytes.NewReader(data))
+	if err != nil {
+		return ""
+	}
+	text, _ := qr.Read(picture)
+	return text
 }
 
 func (g *pairing) send() {

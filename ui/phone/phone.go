@@ -1,4 +1,5 @@
-// Package phone is the mobile app: an inbox, the sessions and settings, for the workstations that it is paired with.
+// Package phone is the mobile app. It shows an inbox, the sessions and settings, for the workstations that it is
+// paired with.
 package phone
 
 import (
@@ -28,7 +29,7 @@ const (
 	settingsTab tab = "settings"
 )
 
-// A View is all of the app's screen. Its methods run on the loop, and it needs [theme.Touch].
+// A View is the app's whole screen. Its methods run on the loop, and [theme.Touch] must be set.
 type View struct {
 	Content *fyne.Container
 
@@ -47,7 +48,7 @@ type View struct {
 
 	snapshot *core.Snapshot
 	tab      tab
-	cover    fyne.CanvasObject // the launcher or the pairing page
+	cover    fyne.CanvasObject // the launcher or the pairing page, while one of them covers the tabs
 }
 
 type tabButton struct {
@@ -57,7 +58,7 @@ type tabButton struct {
 
 var tabShapes = map[tab]widgets.Shape{inboxTab: widgets.Tray, sessionsTab: widgets.Rows, settingsTab: widgets.Sliders}
 
-// New makes it.
+// New makes the view, which starts on the inbox.
 func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 	v := &View{
 		env:     env,
@@ -68,38 +69,38 @@ func New(env widgets.Env, p *theme.Palette, c fyne.Canvas) *View {
 		tabs:    map[tab]*tabButton{},
 		tab:     inboxTab,
 	}
-	v.pocket, v.status = window.NewPocket(env, p, v.dialogs, v.launch, v.showPage), newStatusBar(env, p)
+	v.pocket = window.NewPocket(env, p, v.dialogs, v.launch, v.showPage)
+	v.status = newStatusBar(env, p)
 	v.pairing = newPairing(env, p, v.closeCover)
 	v.settings = newSettings(env, p, v.dialogs, func() { v.showCover(v.pairing.content) })
 	buttons := container.NewGridWithRows(1)
 	for _, t := range []tab{inboxTab, sessionsTab, settingsTab} {
-		b := &tabButton{widgets.NewIcon(tabShapes[t], p.Dim), widgets.NewText("", widgets.Detail, p.Dim).Whole()}
-		tile := widgets.NewTile(
-			p,
-			widgets.Pad(8, 0, widgets.Column(4, container.NewCenter(b.icon), container.NewCenter(b.label))),
-			func() {
-				v.tab = t
-				c.Unfocus()
-				v.showPage()
-			},
-		)
-		tile.Name = translations.T("phone." + string(t))
-		v.tabs[t] = b
-		buttons.Add(tile)
+		buttons.Add(v.addTab(t))
 	}
-	v.top = widgets.Pad(
-		4,
-		margin,
-		widgets.Row(
-			8,
-			widgets.Grow(v.title),
-			widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch).Tile,
-		),
-	)
+	launch := widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, v.launch)
+	v.top = widgets.Pad(4, margin, widgets.Row(8, widgets.Grow(v.title), launch.Tile))
 	v.bar = widgets.Panel(p.Panel, 0, buttons)
 	v.whole = widgets.Column(0, v.status.content, v.top, widgets.Grow(v.page), v.bar)
 	v.Content = widgets.Stack(canvas.NewRectangle(p.Background), v.whole)
 	return v
+}
+
+// addTab makes a tab's button.
+func (v *View) addTab(t tab) *widgets.Tile {
+	p := v.palette
+	button := &tabButton{
+		icon:  widgets.NewIcon(tabShapes[t], p.Dim),
+		label: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+	}
+	v.tabs[t] = button
+	content := widgets.Column(4, container.NewCenter(button.icon), container.NewCenter(button.label))
+	tile := widgets.NewTile(p, widgets.Pad(8, 0, content), func() {
+		v.tab = t
+		v.dialogs.Canvas.Unfocus()
+		v.showPage()
+	})
+	tile.Name = translations.T("phone." + string(t))
+	return tile
 }
 
 // Pair puts a link into the pairing page, for the user to confirm.
@@ -108,7 +109,7 @@ func (v *View) Pair(link string) {
 	v.showCover(v.pairing.content)
 }
 
-// Back does what the system's key for that should, and reports whether there was anything to go back from.
+// Back handles the system's Back key, and reports whether there was anything to go back from.
 func (v *View) Back() bool {
 	switch {
 	case v.dialogs.IsOpen():
@@ -123,7 +124,7 @@ func (v *View) Back() bool {
 	return true
 }
 
-// TakeOver closes a view in another palette, and goes on with its page and what was typed there.
+// TakeOver replaces a view that has another palette. It closes old, and goes on with its page and what was typed there.
 func (v *View) TakeOver(old *View) {
 	old.dialogs.Close()
 	old.pocket.Close()
@@ -139,8 +140,13 @@ func (v *View) TakeOver(old *View) {
 func (v *View) launch() {
 	if v.launcher == nil {
 		v.launcher = launcher.New(launcher.Host{
-			Env: v.env, Palette: v.palette, Canvas: v.dialogs.Canvas, Width: v.dialogs.Canvas.Size().Width, Close: v.closeCover,
-			Resized: v.page.Refresh, Failed: func() { v.showCover(v.launcher.Content) },
+			Env:     v.env,
+			Palette: v.palette,
+			Canvas:  v.dialogs.Canvas,
+			Width:   v.dialogs.Canvas.Size().Width,
+			Close:   v.closeCover,
+			Resized: v.page.Refresh,
+			Failed:  func() { v.showCover(v.launcher.Content) },
 			Started: func(session core.Session, _ bool) {
 				v.closeCover()
 				v.pocket.Open(session.ID)
@@ -151,8 +157,8 @@ func (v *View) launch() {
 	v.launcher.Open()
 }
 
-func (v *View) showCover(over fyne.CanvasObject) {
-	v.cover = over
+func (v *View) showCover(cover fyne.CanvasObject) {
+	v.cover = cover
 	v.showPage()
 }
 
@@ -175,9 +181,8 @@ func (v *View) showPage() {
 	if v.snapshot == nil {
 		return
 	}
-	p := v.palette
 	paired := len(v.snapshot.Machines) > 0
-	content := map[tab]fyne.CanvasObject{inboxTab: v.pocket.Inbox, sessionsTab: v.pocket.Sessions, settingsTab: v.settings.content}[v.tab]
+	var content fyne.CanvasObject
 	tabbed := false
 	switch {
 	case !paired:
@@ -187,13 +192,35 @@ func (v *View) showPage() {
 	case v.pocket.Opened() != "":
 		content = v.pocket.Session
 	default:
+		content = v.tabContent()
 		tabbed = true
 	}
 	widgets.ShowIf(paired, v.pairing.cancel.Tile)
 	widgets.ShowIf(paired, v.status.content)
 	widgets.ShowIf(tabbed, v.top)
 	widgets.ShowIf(tabbed, v.bar)
-	v.title.Set(translations.T("phone."+string(v.tab)), p.Text)
+	v.title.Set(translations.T("phone."+string(v.tab)), v.palette.Text)
+	v.drawTabs()
+	widgets.Arrange(v.whole)
+	if len(v.page.Objects) == 0 || v.page.Objects[0] != content {
+		widgets.Fill(v.page, content)
+	}
+}
+
+func (v *View) tabContent() fyne.CanvasObject {
+	switch v.tab {
+	case sessionsTab:
+		return v.pocket.Sessions
+	case settingsTab:
+		return v.settings.content
+	default:
+		return v.pocket.Inbox
+	}
+}
+
+// drawTabs marks the chosen tab. The inbox's tab counts its items, and is amber while one of them blocks an agent.
+func (v *View) drawTabs() {
+	p := v.palette
 	inbox := v.snapshot.Inbox()
 	for t, b := range v.tabs {
 		ink := p.Dim
@@ -209,9 +236,5 @@ func (v *View) showPage() {
 		}
 		b.icon.Set(tabShapes[t], ink)
 		b.label.Set(label, ink)
-	}
-	widgets.Arrange(v.whole)
-	if len(v.page.Objects) == 0 || v.page.Objects[0] != content {
-		widgets.Fill(v.page, content)
 	}
 }

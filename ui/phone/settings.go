@@ -14,7 +14,7 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// settings lists the workstations.
+// settings is the page that lists the workstations and sets up alerts.
 type settings struct {
 	content fyne.CanvasObject
 	list    *fyne.Container
@@ -26,15 +26,14 @@ type settings struct {
 
 func newSettings(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, pair func()) *settings {
 	s := &settings{list: widgets.Column(8), env: env, palette: p, dialogs: dialogs}
-	s.content = container.NewVScroll(
-		widgets.Pad(
-			8,
-			margin,
-			widgets.Column(12, widgets.NewText(translations.T("phone.workstations"), widgets.Caption, p.Dim), s.list,
-				widgets.NewButton(p, translations.T("phone.pairAnother"), widgets.Ordinary, pair).Tile, newAlertSettings(env, p, dialogs),
-				widgets.Paragraph(translations.T("phone.about", "Version", core.Version), widget.LowImportance)),
-		),
+	column := widgets.Column(12,
+		widgets.NewText(translations.T("phone.workstations"), widgets.Caption, p.Dim),
+		s.list,
+		widgets.NewButton(p, translations.T("phone.pairAnother"), widgets.Ordinary, pair).Tile,
+		newAlertSettings(env, p, dialogs),
+		widgets.Paragraph(translations.T("phone.about", "Version", core.Version), widget.LowImportance),
 	)
+	s.content = container.NewVScroll(widgets.Pad(8, margin, column))
 	return s
 }
 
@@ -42,43 +41,27 @@ func (s *settings) draw(machines []core.Machine) {
 	if slices.Equal(machines, s.shown) {
 		return
 	}
-	p := s.palette
 	s.shown = machines
 	var rows []fyne.CanvasObject
 	for _, m := range machines {
-		leave := widgets.NewButton(p, translations.T("phone.leave"), widgets.Quiet, func() {
-			s.dialogs.Open(
-				present.Join(m.Name),
-				widgets.Paragraph(translations.T("phone.leaveHelp"), widget.MediumImportance),
-				nil,
-				widgets.NewButton(
-					p,
-					translations.T("devices.leave"),
-					widgets.Primary,
-					func() { s.env.Send(core.Leave{Machine: m.Name}, s.dialogs.Finish(present.Problem)) },
-				).Tile,
-			)
-		})
-		rows = append(
-			rows,
-			widgets.Panel(
-				p.Panel,
-				12,
-				widgets.Pad(
-					8,
-					12,
-					widgets.LinkRow(
-						p,
-						present.Join(m.Name),
-						present.Join(present.Link(m.Link, s.env.Now()), m.Address),
-						present.LinkError(m.Link),
-						m.State,
-						leave.Tile,
-					),
-				),
-			),
-		)
+		rows = append(rows, s.machineRow(m))
 	}
 	widgets.Fill(s.list, rows...)
 	s.content.Refresh()
+}
+
+func (s *settings) machineRow(m core.Machine) fyne.CanvasObject {
+	p := s.palette
+	leave := widgets.NewButton(p, translations.T("phone.leave"), widgets.Quiet, func() { s.confirmLeave(m.Name) })
+	about := present.Join(present.Link(m.Link, s.env.Now()), m.Address)
+	row := widgets.LinkRow(p, present.SafeLine(m.Name), about, present.LinkError(m.Link), m.State, leave.Tile)
+	return widgets.Panel(p.Panel, 12, widgets.Pad(8, 12, row))
+}
+
+func (s *settings) confirmLeave(machine string) {
+	help := widgets.Paragraph(translations.T("phone.leaveHelp"), widget.MediumImportance)
+	leave := widgets.NewButton(s.palette, translations.T("devices.leave"), widgets.Primary, func() {
+		s.env.Send(core.Leave{Machine: machine}, s.dialogs.Finish(present.Problem))
+	})
+	s.dialogs.Open(present.SafeLine(machine), help, nil, leave.Tile)
 }

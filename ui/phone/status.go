@@ -24,60 +24,48 @@ func newStatusBar(env widgets.Env, p *theme.Palette) *statusBar {
 	return &statusBar{content: widgets.Column(0), env: env, palette: p}
 }
 
+// draw gives each machine that is out of reach a banner. The others share one line, even while they connect, since a
+// routine reconnection must not move the page under a finger.
 func (b *statusBar) draw(machines []core.Machine) {
 	if slices.Equal(machines, b.shown) {
 		return
 	}
-	p := b.palette
 	b.shown = machines
-	var brief []string // a routine reconnection must not move the page under a finger
-	state := core.LinkUp
 	var rows []fyne.CanvasObject
+	var summary []string
+	state := core.LinkUp
 	for _, m := range machines {
-		if m.State == core.LinkUp || m.State == core.LinkConnecting {
-			brief = append(brief, m.Name, present.Link(m.Link, b.env.Now()))
-			if m.State != core.LinkUp {
-				state = m.State
-			}
+		if m.State != core.LinkUp && m.State != core.LinkConnecting {
+			rows = append(rows, b.banner(m))
 			continue
 		}
-		shape, ink := widgets.MarkOf(p, m.State)
-		hint := translations.T("phone.old")
-		if m.State == core.LinkRefused {
-			hint = present.LinkError(m.Link)
+		summary = append(summary, m.Name, present.Link(m.Link, b.env.Now()))
+		if m.State == core.LinkConnecting {
+			state = m.State
 		}
-		tile := widgets.NewTile(p, widgets.Pad(0, margin, widgets.Row(
-			8,
-			widgets.NewIcon(shape, ink),
-			widgets.Grow(
-				widgets.Column(
-					2,
-					widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text),
-					widgets.NewText(hint, widgets.Detail, p.Dim),
-				),
-			),
-		)),
-			func() { b.env.Send(core.Reconnect{}, nil) })
-		tile.Name, rows = translations.T(
-			"phone.retry",
-		), append(
-			rows,
-			widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile),
-		)
 	}
-	if len(brief) > 0 {
-		rows = append(
-			rows,
-			widgets.Pad(
-				6,
-				margin,
-				widgets.Row(
-					4,
-					widgets.NewIcon(widgets.MarkOf(p, state)),
-					widgets.Grow(widgets.NewText(present.Join(brief...), widgets.Detail, p.Dim)),
-				),
-			),
-		)
+	if len(summary) > 0 {
+		mark := widgets.NewIcon(widgets.MarkOf(b.palette, state))
+		text := widgets.NewText(present.Join(summary...), widgets.Detail, b.palette.Dim)
+		rows = append(rows, widgets.Pad(6, margin, widgets.Row(4, mark, widgets.Grow(text))))
 	}
 	widgets.Fill(b.content, rows...)
+}
+
+// banner says that a machine is out of reach. Pressing it tries again.
+func (b *statusBar) banner(m core.Machine) fyne.CanvasObject {
+	p := b.palette
+	shape, ink := widgets.MarkOf(p, m.State)
+	hint := translations.T("phone.old")
+	if m.State == core.LinkRefused {
+		hint = present.LinkError(m.Link)
+	}
+	text := widgets.Column(2,
+		widgets.NewText(present.Join(m.Name, present.Link(m.Link, b.env.Now())), widgets.Strong, p.Text),
+		widgets.NewText(hint, widgets.Detail, p.Dim),
+	)
+	row := widgets.Row(8, widgets.NewIcon(shape, ink), widgets.Grow(text))
+	tile := widgets.NewTile(p, widgets.Pad(0, margin, row), func() { b.env.Send(core.Reconnect{}, nil) })
+	tile.Name = translations.T("phone.retry")
+	return widgets.Panel(theme.Mix(p.Background, ink, 0.14), 0, tile)
 }
