@@ -26,11 +26,11 @@ func withOneSession(t *testing.T) *agenttest.Desktop {
 	return d
 }
 
-func untilGiven(d *agenttest.Desktop, count int) (core.OutboxItem, []byte) {
+func untilQueued(d *agenttest.Desktop, count int) (core.OutboxItem, []byte) {
 	d.T.Helper()
-	parcel := d.Until("it is waiting", func(s agenttest.Status) bool { return len(s.Outbox) == count }).Outbox[count-1]
-	content, _ := os.ReadFile(parcel.Path)
-	return parcel, content
+	item := d.Until("it is waiting", func(s agenttest.Status) bool { return len(s.Outbox) == count }).Outbox[count-1]
+	content, _ := os.ReadFile(item.Path)
+	return item, content
 }
 
 // inWindow opens the full window, and gives a way to press keys in it at a person's pace.
@@ -51,12 +51,12 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 	d.Write("100% a#b é.txt", "dropped")
 	d.Drop(agenttest.IslandTitle, d.Path("100% a#b é.txt"))
 	d.Click(d.Island(520).Max.Add(image.Pt(-260, -24)))
-	if parcel, content := untilGiven(
+	if item, content := untilQueued(
 		d,
 		1,
-	); parcel.Text != "100% a#b é.txt" || string(content) != "dropped" ||
-		parcel.Window != "" {
-		t.Errorf("it got %+v", parcel)
+	); item.Text != "100% a#b é.txt" || string(content) != "dropped" ||
+		item.Window != "" {
+		t.Errorf("it got %+v", item)
 	}
 	d.EditorHasKeyboard()
 
@@ -64,8 +64,8 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 	press := inWindow(d)
 	d.Drop("Skerry", d.Home)
 	press("Return")
-	if parcel, _ := untilGiven(d, 2); parcel.Kind != core.OutboxFolder || parcel.Window != "Editor" {
-		t.Errorf("it got %+v", parcel)
+	if item, _ := untilQueued(d, 2); item.Kind != core.OutboxFolder || item.Window != "Editor" {
+		t.Errorf("it got %+v", item)
 	}
 }
 
@@ -78,12 +78,12 @@ func TestALargeScreenshotIsPastedAndACoveredWindowIsCaptured(t *testing.T) {
 	d.Start(d.Command("xclip", "-quiet", "-selection", "clipboard", "-t", "image/png", "shot.png"))
 	press := inWindow(d)
 	press("ctrl+l", "ctrl+v", "Shift_L", "Return")
-	if _, content := untilGiven(d, 1); string(content) != d.Read("shot.png") {
+	if _, content := untilQueued(d, 1); string(content) != d.Read("shot.png") {
 		t.Errorf("%d bytes were pasted", len(content))
 	}
 
 	press("ctrl+3", "shift+Tab", "shift+Tab", "Return", "Tab", "Return", "Return")
-	_, content := untilGiven(d, 2)
+	_, content := untilQueued(d, 2)
 	picture, err := png.Decode(bytes.NewReader(content))
 	agenttest.Must(t, err)
 	size := picture.Bounds().Size()

@@ -21,7 +21,7 @@ type dropView struct {
 }
 
 // Offer opens the list of sessions for files that were dropped on the island.
-func (i *Island) Offer(files sendfiles.Gift) {
+func (i *Island) Offer(files sendfiles.Attachment) {
 	failure := widgets.Column(0)
 	failure.Hide()
 	var content *fyne.Container

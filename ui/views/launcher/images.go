@@ -25,10 +25,10 @@ func (b *Bar) paste(text string) (taken bool) {
 	return true
 }
 
-func (b *Bar) attachOrSay(g sendfiles.Gift, err error) {
+func (b *Bar) attachOrSay(attachment sendfiles.Attachment, err error) {
 	b.say("launch.keys", err)
 	if err == nil {
-		b.Attach(g)
+		b.Attach(attachment)
 	}
 }
 
@@ -48,16 +48,16 @@ func (b *Bar) browse() {
 }
 
 // Attach adds images to the task.
-func (b *Bar) Attach(g sendfiles.Gift) {
+func (b *Bar) Attach(attachment sendfiles.Attachment) {
 	b.dialogs.Close()
-	b.showImages(append(b.attached, g))
+	b.showImages(append(b.attached, attachment))
 }
 
-func (b *Bar) showImages(attached []sendfiles.Gift) {
+func (b *Bar) showImages(attached []sendfiles.Attachment) {
 	p := b.host.Palette
 	b.attached = attached
 	var tiles []fyne.CanvasObject
-	for i, g := range attached {
+	for i, attachment := range attached {
 		tile := widgets.NewTile(
 			p,
 			widgets.Pad(
@@ -66,13 +66,13 @@ func (b *Bar) showImages(attached []sendfiles.Gift) {
 				widgets.Row(
 					6,
 					widgets.NewIcon(widgets.Page, p.Dim),
-					widgets.NewText(g.Name(), widgets.Detail, p.Text).Whole().AtMost(b.host.Width/float32(len(attached))-80),
+					widgets.NewText(attachment.Name(), widgets.Detail, p.Text).Whole().AtMost(b.host.Width/float32(len(attached))-80),
 					widgets.NewIcon(widgets.Cross, p.Dim),
 				),
 			),
 			func() { b.showImages(slices.Delete(attached, i, i+1)) },
 		)
-		tile.Name = g.Name()
+		tile.Name = attachment.Name()
 		tile.SetTones(p.Raised, p.Hover)
 		tiles = append(tiles, tile)
 	}

@@ -56,7 +56,7 @@ type Bar struct {
 	offers   []core.LaunchOption
 	agent    int
 	machine  string
-	attached []sendfiles.Gift
+	attached []sendfiles.Attachment
 	busy     bool
 	waiting  func() // an Enter that came before the menu
 	menu     widgets.Fetch[core.LaunchMenu]

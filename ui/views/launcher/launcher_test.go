@@ -81,7 +81,7 @@ func TestATaskIsStartedByKeyboardAndItsChoicesAreRemembered(t *testing.T) {
 	s.Field("Model").SetText("opus")
 	test.Type(s.Field(taskHint), "Fix it")
 	s.WritePicture("shot.png")
-	s.bar.Attach(sendfiles.Gift{Paths: []string{s.Path("shot.png")}})
+	s.bar.Attach(sendfiles.Attachment{Paths: []string{s.Path("shot.png")}})
 	s.press(fyne.KeyDown, fyne.KeyTab, fyne.KeyTab)
 	if session := s.start(); session.Cwd != s.Path("code/clients/web") || session.Agent != "claude-code" ||
 		len(s.Hub.Latest().Sessions) != 1 {

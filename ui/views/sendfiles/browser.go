@@ -28,11 +28,11 @@ type Browser struct {
 	env     widgets.Env
 	palette *theme.Palette
 	list    *textview.View
-	picked  func(Gift)
+	picked  func(Attachment)
 }
 
 // NewBrowser shows a folder.
-func NewBrowser(env widgets.Env, p *theme.Palette, folder string, picked func(Gift)) *Browser {
+func NewBrowser(env widgets.Env, p *theme.Palette, folder string, picked func(Attachment)) *Browser {
 	b := &Browser{
 		Path:    widgets.NewField(translations.T("gift.path")),
 		env:     env,
@@ -47,7 +47,7 @@ func NewBrowser(env widgets.Env, p *theme.Palette, folder string, picked func(Gi
 }
 
 // Pick takes what the path names.
-func (b *Browser) Pick() { b.picked(Gift{Paths: []string{b.Path.Text}}) }
+func (b *Browser) Pick() { b.picked(Attachment{Paths: []string{b.Path.Text}}) }
 
 // open shows a folder, or picks a file.
 func (b *Browser) open(path string) {

@@ -66,7 +66,7 @@ func Chooser(
 }
 
 // WindowPicker lists other programs' windows, and captures the one that is picked. It calls done on the loop.
-func WindowPicker(env widgets.Env, p *theme.Palette, done func(Gift, error)) fyne.CanvasObject {
+func WindowPicker(env widgets.Env, p *theme.Palette, done func(Attachment, error)) fyne.CanvasObject {
 	windows := capture.Windows()
 	if len(windows) == 0 {
 		return widgets.NewText(translations.T("gift.noWindows"), widgets.Body, p.Dim)
@@ -83,7 +83,7 @@ func WindowPicker(env widgets.Env, p *theme.Palette, done func(Gift, error)) fyn
 					if errors.Is(err, capture.ErrNoPicture) {
 						err = core.NewMessage("gift.noPicture")
 					}
-					env.Do(func() { done(Gift{Picture: picture, Window: window.Title}, err) })
+					env.Do(func() { done(Attachment{Picture: picture, Window: window.Title}, err) })
 				}()
 			},
 		)

@@ -26,8 +26,8 @@ const (
 	maxPixels       = 40 << 20
 )
 
-// A Gift is files and folders, or else a picture.
-type Gift struct {
+// An Attachment is files and folders, or else a picture.
+type Attachment struct {
 	Paths   []string
 	Picture []byte // as a PNG file, unless it has a name
 	File    string // that name
@@ -35,32 +35,32 @@ type Gift struct {
 }
 
 // Dropped gives what was dropped on a window.
-func Dropped(items []fyne.URI) (g Gift) {
+func Dropped(items []fyne.URI) (a Attachment) {
 	for _, item := range items {
-		g.Paths = append(g.Paths, item.Path())
+		a.Paths = append(a.Paths, item.Path())
 	}
-	return g
+	return a
 }
 
 // Name says what it is.
-func (g Gift) Name() string {
-	names := make([]string, len(g.Paths))
-	for i, path := range g.Paths {
+func (a Attachment) Name() string {
+	names := make([]string, len(a.Paths))
+	for i, path := range a.Paths {
 		names[i] = filepath.Base(path)
 	}
-	if g.File != "" {
-		return present.Join(g.File)
-	} else if g.Picture != nil {
-		return present.Picture(len(g.Picture))
+	if a.File != "" {
+		return present.Join(a.File)
+	} else if a.Picture != nil {
+		return present.Picture(len(a.Picture))
 	}
 	return present.Join(strings.Join(names, ", "))
 }
 
 // Thumbnail shows a picture, so that the user sees what a model will. For anything else it is hidden.
-func (g Gift) Thumbnail() fyne.CanvasObject {
+func (a Attachment) Thumbnail() fyne.CanvasObject {
 	thumbnail := &canvas.Image{FillMode: canvas.ImageFillContain}
-	if size, err := png.DecodeConfig(bytes.NewReader(g.Picture)); err == nil && size.Width*size.Height <= maxPixels {
-		thumbnail.Image, _ = png.Decode(bytes.NewReader(g.Picture))
+	if size, err := png.DecodeConfig(bytes.NewReader(a.Picture)); err == nil && size.Width*size.Height <= maxPixels {
+		thumbnail.Image, _ = png.Decode(bytes.NewReader(a.Picture))
 	}
 	thumbnail.SetMinSize(fyne.NewSize(0, thumbnailHeight))
 	thumbnail.Hidden = thumbnail.Image == nil
@@ -68,42 +68,42 @@ func (g Gift) Thumbnail() fyne.CanvasObject {
 }
 
 // Noting gives it with the title of the frontmost other window, which is read only if the user has asked for that.
-func (g Gift) Noting(settings core.Settings) Gift {
-	if settings.NoteWindowTitle && g.Window == "" {
+func (a Attachment) Noting(settings core.Settings) Attachment {
+	if settings.NoteWindowTitle && a.Window == "" {
 		if windows := capture.Windows(); len(windows) > 0 {
-			g.Window = windows[0].Title
+			a.Window = windows[0].Title
 		}
 	}
-	return g
+	return a
 }
 
 // Send hands it to a session, and calls done on the loop.
-func (g Gift) Send(env widgets.Env, session string, done func(error)) {
+func (a Attachment) Send(env widgets.Env, session string, done func(error)) {
 	go func() {
-		err := g.send(env, session)
+		err := a.send(env, session)
 		env.Do(func() { done(err) })
 	}()
 }
 
-func (g Gift) send(env widgets.Env, session string) error {
-	return AsFiles([]Gift{g}, func(paths []string) error {
+func (a Attachment) send(env widgets.Env, session string) error {
+	return AsFiles([]Attachment{a}, func(paths []string) error {
 		return env.Client.Send(
 			env.Ctx,
 			core.Command{
 				ID:     core.NewID(),
 				Via:    env.Via,
-				Action: core.SendFiles{Session: session, Paths: paths, Window: g.Window},
+				Action: core.SendFiles{Session: session, Paths: paths, Window: a.Window},
 			},
 		)
 	})
 }
 
-// AsFiles calls use with the gifts' paths. A picture is a file only meanwhile.
-func AsFiles(gifts []Gift, use func(paths []string) error) error {
+// AsFiles calls use with the attachments' paths. A picture is written to a file only for that call.
+func AsFiles(attachments []Attachment, use func(paths []string) error) error {
 	var paths []string
-	for _, g := range gifts {
-		paths = append(paths, g.Paths...)
-		if g.Picture == nil {
+	for _, a := range attachments {
+		paths = append(paths, a.Paths...)
+		if a.Picture == nil {
 			continue
 		}
 		folder, err := os.MkdirTemp("", "skerry-")
@@ -113,9 +113,9 @@ func AsFiles(gifts []Gift, use func(paths []string) error) error {
 		defer os.RemoveAll(folder)
 		paths = append(
 			paths,
-			filepath.Join(folder, filepath.Base(cmp.Or(g.File, time.Now().Format("screenshot-2006-01-02-150405.png")))),
+			filepath.Join(folder, filepath.Base(cmp.Or(a.File, time.Now().Format("screenshot-2006-01-02-150405.png")))),
 		)
-		if err := os.WriteFile(paths[len(paths)-1], g.Picture, 0o600); err != nil {
+		if err := os.WriteFile(paths[len(paths)-1], a.Picture, 0o600); err != nil {
 			return err
 		}
 	}
@@ -123,23 +123,23 @@ func AsFiles(gifts []Gift, use func(paths []string) error) error {
 }
 
 // Paste calls done, on the loop, with the picture on the clipboard.
-func Paste(env widgets.Env, done func(Gift, error)) {
+func Paste(env widgets.Env, done func(Attachment, error)) {
 	go func() {
 		picture, err := capture.Clipboard()
 		if errors.Is(err, capture.ErrNoImage) {
 			err = core.NewMessage("gift.noImage")
 		}
-		env.Do(func() { done(Gift{Picture: picture}, err) })
+		env.Do(func() { done(Attachment{Picture: picture}, err) })
 	}()
 }
 
 // Pick has the user choose a picture on a phone, and may then call done on the loop.
-func Pick(env widgets.Env, done func(Gift, error)) {
+func Pick(env widgets.Env, done func(Attachment, error)) {
 	env.Pick(func(name string, data []byte, err error) {
 		// Agents go by the ending, which a phone's names may lack.
 		if kind, isImage := strings.CutPrefix(http.DetectContentType(data), "image/"); isImage && filepath.Ext(name) == "" {
 			name += "." + kind
 		}
-		done(Gift{Picture: append([]byte{}, data...), File: name}, err)
+		done(Attachment{Picture: append([]byte{}, data...), File: name}, err)
 	})
 }

@@ -23,14 +23,14 @@ func fillPrivacy(f *form) {
 	f.choice("keep_chats_days", func(s *core.Settings) any { return s.Keep.Chats }, days(30, 90, 365, 0)...)
 	f.choice("keep_recordings_days", func(s *core.Settings) any { return s.Keep.Recordings }, days(1, 7, 30, 90)...)
 	f.choice("keep_checkpoints_days", func(s *core.Settings) any { return s.Keep.Checkpoints }, days(1, 7, 14, 30)...)
-	for _, hoard := range core.DataKinds() {
+	for _, kind := range core.DataKinds() {
 		f.add(
-			"hoard."+string(hoard),
+			"hoard."+string(kind),
 			widgets.NewButton(
 				f.palette,
 				translations.T("privacy.erase"),
 				widgets.Ordinary,
-				func() { confirmErasing(f, hoard) },
+				func() { confirmErasing(f, kind) },
 			).Tile,
 		)
 	}
@@ -73,13 +73,13 @@ func openAddress(f *form, address *url.URL) {
 	}
 }
 
-func confirmErasing(f *form, hoard core.DataKind) {
-	title := translations.T("hoard." + string(hoard))
+func confirmErasing(f *form, kind core.DataKind) {
+	title := translations.T("hoard." + string(kind))
 	var erase widgets.Button
 	erase = widgets.NewButton(f.palette, translations.T("privacy.eraseNow"), widgets.Primary, func() {
 		erase.Enable(false)
 		finish := f.dialogs.Finish(present.Problem)
-		f.env.Send(core.Erase{Kind: hoard}, func(err error) {
+		f.env.Send(core.Erase{Kind: kind}, func(err error) {
 			erase.Enable(true)
 			finish(err)
 			if err == nil {
@@ -90,7 +90,7 @@ func confirmErasing(f *form, hoard core.DataKind) {
 	f.dialogs.Open(
 		title,
 		widgets.Paragraph(
-			translations.T("hoard."+string(hoard)+".help")+"\n\n"+translations.T("privacy.final"),
+			translations.T("hoard."+string(kind)+".help")+"\n\n"+translations.T("privacy.final"),
 			widget.MediumImportance,
 		),
 		nil,

@@ -113,17 +113,17 @@ func (g *glyphs) draw(letter string, room image.Point) *image.NRGBA {
 	text := &canvas.Text{Color: color.White, TextSize: face.Size, TextStyle: face.Style}
 	widgets.SetText(text, lead+letter)
 	text.Resize(text.MinSize())
-	sheet := software.NewTransparentCanvas()
-	sheet.SetPadded(false)
-	sheet.SetContent(container.NewWithoutLayout(text))
-	sheet.Resize(text.MinSize().AddWidthHeight(float32(room.X), 0))
+	surface := software.NewTransparentCanvas()
+	surface.SetPadded(false)
+	surface.SetContent(container.NewWithoutLayout(text))
+	surface.Resize(text.MinSize().AddWidthHeight(float32(room.X), 0))
 	left := face.Width(lead) + (face.Width(letter)-float32(room.X))/2
 	top := (face.Measure(lead).Height - float32(room.Y)) / 2
 	drawn := image.NewNRGBA(image.Rectangle{Max: room})
 	draw.Draw(
 		drawn,
 		drawn.Rect,
-		sheet.Capture(),
+		surface.Capture(),
 		image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top)))),
 		draw.Src,
 	)

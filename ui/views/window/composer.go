@@ -19,7 +19,7 @@ import (
 
 const (
 	leastRows, mostRows = 2, 6
-	mostParcels         = 3
+	mostQueued          = 3
 	// Drafts are kept by session. A long paste is kept among them, under this and its label.
 	pasteKey = "paste:"
 )
@@ -79,10 +79,10 @@ func (c *composer) forTouch() {
 	p := c.palette
 	attach := widgets.NewIconButton(p, translations.T("launch.image"), widgets.Plus, widgets.Ordinary, func() {
 		session := c.session
-		sendfiles.Pick(c.env, func(g sendfiles.Gift, err error) {
+		sendfiles.Pick(c.env, func(attachment sendfiles.Attachment, err error) {
 			c.report(err)
 			if err == nil {
-				g.Send(c.env, session, c.report)
+				attachment.Send(c.env, session, c.report)
 			}
 		})
 	})
@@ -248,10 +248,10 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 		c.canvas.Unfocus()
 	}
 	pending := slices.DeleteFunc(
-		slices.Clone(c.parcels),
+		slices.Clone(c.outbox),
 		func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered },
 	)
-	most := mostParcels
+	most := mostQueued
 	if c.snapshot.Asks(s.ID) || c.short() {
 		most = 1
 	}
@@ -262,8 +262,8 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 		c.shown = pending
 		c.shownMost = most
 		var rows []fyne.CanvasObject
-		for _, parcel := range pending[:min(len(pending), most)] {
-			rows = append(rows, c.parcelRow(parcel, ""))
+		for _, item := range pending[:min(len(pending), most)] {
+			rows = append(rows, c.outboxRow(item, ""))
 		}
 		if more := len(pending) - most; more > 0 && (c.hint.Visible() || theme.Touch) {
 			rows = append(rows, widgets.NewText(translations.T("composer.more", "N", more), widgets.Detail, c.palette.Dim))

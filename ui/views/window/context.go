@@ -16,7 +16,7 @@ import (
 
 const (
 	mostListed = 100
-	parcelKind = "parcel"
+	outboxKind = "outbox"
 )
 
 // contextPage lists the files and messages that wait for sessions, and those that have gone.
@@ -57,20 +57,20 @@ func newContextPage(f *frame) *contextPage {
 }
 
 func (c *contextPage) draw() {
-	widgets.ShowIf(len(c.parcels) == 0, c.empty)
-	widgets.ShowIf(len(c.parcels) > 0, c.filled)
-	if reflect.DeepEqual(c.parcels, c.shown) {
+	widgets.ShowIf(len(c.outbox) == 0, c.empty)
+	widgets.ShowIf(len(c.outbox) > 0, c.filled)
+	if reflect.DeepEqual(c.outbox, c.shown) {
 		return
 	}
-	c.shown = c.parcels
+	c.shown = c.outbox
 	c.version++
 	c.listed = map[widgets.RowKey]core.OutboxItem{}
 	groups := map[core.OutboxState][]widgets.RowKey{}
-	for _, parcel := range slices.Backward(c.parcels) {
-		if len(groups[parcel.State]) < mostListed {
-			key := widgets.RowKey{Kind: parcelKind, ID: fmt.Sprint(c.version, " ", parcel.ID)}
-			c.listed[key] = parcel
-			groups[parcel.State] = append(groups[parcel.State], key)
+	for _, item := range slices.Backward(c.outbox) {
+		if len(groups[item.State]) < mostListed {
+			key := widgets.RowKey{Kind: outboxKind, ID: fmt.Sprint(c.version, " ", item.ID)}
+			c.listed[key] = item
+			groups[item.State] = append(groups[item.State], key)
 		}
 	}
 	slices.Reverse(groups[core.Queued]) // in the order that they will go
@@ -88,91 +88,91 @@ func (c *contextPage) buildRow(key widgets.RowKey) widgets.ListRow {
 	if key.Kind == sectionKind {
 		return widgets.ListRow{Object: widgets.Pad(0, -8, groupHeading(c.palette, key.ID))}
 	}
-	parcel := c.listed[key]
+	item := c.listed[key]
 	whose := translations.T("context.endedSession")
-	if s := c.snapshot.Session(parcel.Session); s != nil {
+	if s := c.snapshot.Session(item.Session); s != nil {
 		whose = present.Join(present.Project(s), present.Title(s))
 	}
-	about := present.Join(present.When(cmp.Or(parcel.SentAt, parcel.At), c.env.Now()), whose, parcel.Window)
-	parts := c.parcelParts(parcel, about)
+	about := present.Join(present.When(cmp.Or(item.SentAt, item.At), c.env.Now()), whose, item.Window)
+	parts := c.outboxParts(item, about)
 	for _, part := range parts.Objects {
 		if button, ok := part.(*widgets.Tile); ok {
 			button.OnFocused = func() { c.list.Reveal(key) }
 		}
 	}
-	return widgets.ListRow{Object: c.parcelPanel(parts)}
+	return widgets.ListRow{Object: c.outboxPanel(parts)}
 }
 
-var parcelShapes = map[core.OutboxKind]widgets.Shape{
+var outboxShapes = map[core.OutboxKind]widgets.Shape{
 	core.OutboxMessage: widgets.Bubble,
 	core.OutboxFile:    widgets.Page,
 	core.OutboxFolder:  widgets.Folder,
 }
 
-// parcelRow shows a parcel with what can still be done to it.
-func (f *frame) parcelRow(parcel core.OutboxItem, about string) fyne.CanvasObject {
-	return f.parcelPanel(f.parcelParts(parcel, about))
+// outboxRow shows a queued message or file with what can still be done to it.
+func (f *frame) outboxRow(item core.OutboxItem, about string) fyne.CanvasObject {
+	return f.outboxPanel(f.outboxParts(item, about))
 }
 
-func (f *frame) parcelPanel(parts *fyne.Container) fyne.CanvasObject {
+func (f *frame) outboxPanel(parts *fyne.Container) fyne.CanvasObject {
 	return widgets.Panel(f.palette.Panel, 8, widgets.Pad(4, 4, parts))
 }
 
-func (f *frame) parcelParts(parcel core.OutboxItem, about string) *fyne.Container {
+func (f *frame) outboxParts(item core.OutboxItem, about string) *fyne.Container {
 	p := f.palette
-	name := present.Join(core.Headline(parcel.Text))
+	name := present.Join(core.Headline(item.Text))
 	ink := p.Dim
-	if parcel.Kind == core.OutboxFile {
-		name = present.Join(name, present.Size(parcel.Size))
+	if item.Kind == core.OutboxFile {
+		name = present.Join(name, present.Size(item.Size))
 	}
 	switch {
-	case parcel.State == core.Delivered:
+	case item.State == core.Delivered:
 		ink = p.Green
-	case parcel.State == core.Undelivered:
+	case item.State == core.Undelivered:
 		ink = p.Coral
-	case parcel.Why != nil:
+	case item.Why != nil:
 		ink = p.Amber
 	}
 	state := widgets.Row(
 		8,
-		widgets.NewText(present.OutboxState(parcel), widgets.Detail, ink),
+		widgets.NewText(present.OutboxState(item), widgets.Detail, ink),
 		widgets.NewText(about, widgets.Detail, p.Dim),
 	)
 	row := widgets.Row(
 		4,
-		widgets.Pad(0, 6, widgets.NewIcon(parcelShapes[parcel.Kind], p.Dim)),
+		widgets.Pad(0, 6, widgets.NewIcon(outboxShapes[item.Kind], p.Dim)),
 		widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)),
 	)
-	queued := parcel.State == core.Queued
-	if parcel.Held() {
+	queued := item.State == core.Queued
+	if item.Held() {
 		row.Add(
 			widgets.NewButton(
 				p,
 				translations.T("parcel.sendNow"),
 				widgets.Quiet,
-				func() { f.env.Send(core.EditMessage{Item: parcel.ID, Text: parcel.Text}, f.report) },
+				func() { f.env.Send(core.EditMessage{Item: item.ID, Text: item.Text}, f.report) },
 			).Tile,
 		)
 	}
-	editable := queued && len(parcel.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
-	if editable && parcel.Kind == core.OutboxMessage {
+	editable := queued && len(item.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
+	if editable && item.Kind == core.OutboxMessage {
 		row.Add(
 			widgets.NewIconButton(
 				p,
 				translations.T("parcel.edit"),
 				widgets.Pencil,
 				widgets.Quiet,
-				func() { f.reword(parcel) },
+				func() { f.reword(item) },
 			).Tile,
 		)
 	}
-	if parcel.State != core.Delivered && !editable && parcel.Kind == core.OutboxMessage {
+	if item.State != core.Delivered && !editable && item.Kind == core.OutboxMessage {
 		row.Add(
 			widgets.NewButton(
 				p,
 				translations.T("agents.copy"),
 				widgets.Quiet,
-				func() { fyne.CurrentApp().Clipboard().SetContent(parcel.Text) },
+				func() { fyne.CurrentApp().Clipboard().SetContent(item.Text) },
 			).Tile,
 		)
 	}
@@ -183,7 +183,7 @@ func (f *frame) parcelParts(parcel core.OutboxItem, about string) *fyne.Containe
 			translations.T(remove),
 			widgets.Cross,
 			widgets.Quiet,
-			func() { f.env.Send(core.Withdraw{Item: parcel.ID, Sent: !queued}, f.report) },
+			func() { f.env.Send(core.Withdraw{Item: item.ID, Sent: !queued}, f.report) },
 		).Tile,
 	)
 	return row

@@ -46,7 +46,7 @@ type talkVersion struct {
 	session string
 	state   core.State
 	runner  core.Runner
-	parcels int
+	outbox  int
 	period  int64
 }
 

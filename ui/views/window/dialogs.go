@@ -51,14 +51,14 @@ func (f *frame) rename(session core.Session) {
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-func (f *frame) reword(parcel core.OutboxItem) {
+func (f *frame) reword(item core.OutboxItem) {
 	field := widgets.NewArea("", 6)
-	defer field.Fill(parcel.Text)
+	defer field.Fill(item.Text)
 	f.ask(
 		translations.T("parcel.edit"),
 		translations.T("dialog.save"),
 		field,
-		func(text string) core.Action { return core.EditMessage{Item: parcel.ID, Text: text} },
+		func(text string) core.Action { return core.EditMessage{Item: item.ID, Text: text} },
 	)
 }
 
@@ -85,25 +85,25 @@ func (f *frame) followLink(address string) {
 }
 
 // Offer asks which session something that was dropped on the window is for.
-func (v *View) Offer(g sendfiles.Gift) { v.offer(g, v.sessions.selected) }
+func (v *View) Offer(attachment sendfiles.Attachment) { v.offer(attachment, v.sessions.selected) }
 
-func (f *frame) offer(g sendfiles.Gift, preferred string) {
-	g = g.Noting(f.snapshot.Settings)
+func (f *frame) offer(attachment sendfiles.Attachment, preferred string) {
+	attachment = attachment.Noting(f.snapshot.Settings)
 	list, first := sendfiles.Chooser(
 		f.env,
 		f.palette,
 		f.snapshot,
 		preferred,
-		func(session string) { g.Send(f.env, session, f.dialogs.Finish(present.Problem)) },
+		func(session string) { attachment.Send(f.env, session, f.dialogs.Finish(present.Problem)) },
 	)
-	f.dialogs.Open(translations.T("gift.choose", "Name", g.Name()), widgets.Column(12, g.Thumbnail(), list), first)
+	f.dialogs.Open(translations.T("gift.choose", "Name", attachment.Name()), widgets.Column(12, attachment.Thumbnail(), list), first)
 }
 
-func (f *frame) offerOrReport(preferred string) func(sendfiles.Gift, error) {
-	return func(g sendfiles.Gift, err error) {
+func (f *frame) offerOrReport(preferred string) func(sendfiles.Attachment, error) {
+	return func(attachment sendfiles.Attachment, err error) {
 		f.report(err)
 		if err == nil {
-			f.offer(g, preferred)
+			f.offer(attachment, preferred)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func (f *frame) paste(preferred string) { sendfiles.Paste(f.env, f.offerOrReport
 
 func (f *frame) browse() {
 	home, _ := os.UserHomeDir() // without one, the user types a path
-	browser := sendfiles.NewBrowser(f.env, f.palette, home, func(g sendfiles.Gift) { f.offer(g, "") })
+	browser := sendfiles.NewBrowser(f.env, f.palette, home, func(attachment sendfiles.Attachment) { f.offer(attachment, "") })
 	f.dialogs.Open(
 		translations.T("gift.pick"),
 		browser.Content,

@@ -178,14 +178,14 @@ func (d *handOffDialog) send() {
 // carryRow leads to the sessions that one is tied to, and offers to pass its work on.
 type carryRow struct {
 	*frame
-	content, ties                     *fyne.Container
+	content, related                  *fyne.Container
 	handOff, urgent, review, findings widgets.Button
 	shown                             []core.Relation
 }
 
 func newCarryRow(f *frame, session *core.Session) *carryRow {
 	p := f.palette
-	r := &carryRow{frame: f, ties: widgets.Row(0)}
+	r := &carryRow{frame: f, related: widgets.Row(0)}
 	r.handOff = widgets.NewButton(
 		p,
 		translations.T("handoff.button"),
@@ -215,7 +215,7 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 	})
 	r.content = widgets.Row(
 		4,
-		widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, widgets.Yielding(r.ties))),
+		widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, widgets.Yielding(r.related))),
 		ask.Tile,
 		r.review.Tile,
 		r.handOff.Tile,
@@ -228,16 +228,16 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 func (r *carryRow) draw(s *core.Session) {
 	if !slices.Equal(s.Relations, r.shown) {
 		r.shown = s.Relations
-		widgets.Fill(r.ties)
+		widgets.Fill(r.related)
 		if n := len(s.Relations); n > 0 { // the others are in its timeline
-			tie := s.Relations[n-1]
+			relation := s.Relations[n-1]
 			widgets.Fill(
-				r.ties,
+				r.related,
 				widgets.NewButton(
 					r.palette,
-					present.Relation(tie),
+					present.Relation(relation),
 					widgets.Ordinary,
-					func() { r.open(Place{Tab: Sessions, Session: tie.Session}) },
+					func() { r.open(Place{Tab: Sessions, Session: relation.Session}) },
 				).Tile,
 			)
 		}

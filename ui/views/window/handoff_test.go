@@ -69,7 +69,7 @@ func TestTwoAgentsInACheckoutBringTheQuestionAndThenTheContextIsShown(t *testing
 
 func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 	box := agenttest.NewBox(t)
-	wire := box.ChatWire()
+	api := box.ChatWire()
 	c := box.StartCore(agents.All{})
 	c.Commit("api")
 	paintsTheFence(c)
@@ -79,13 +79,13 @@ func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 	s.Shows("Ollama · small", "+white")
 	s.Field("Ask about it").SetText("Which colour?")
 	s.Tap("Send")
-	wire.Pieces <- "It is **white"
-	wire.Pieces <- "** so far"
+	api.Pieces <- "It is **white"
+	api.Pieces <- "** so far"
 	s.Shows("so far", "Answering")
 	s.Lacks("**")
 	s.Tap("Stop")
 	s.Shows("Stopped", "so far")
-	if sent := (<-wire.Asked).Messages[0]; !strings.Contains(sent, "+white") || s.Field("Ask about it").Text != "" {
+	if sent := (<-api.Asked).Messages[0]; !strings.Contains(sent, "+white") || s.Field("Ask about it").Text != "" {
 		t.Errorf("it sent %s", sent)
 	}
 	s.Tap("New chat")
@@ -99,7 +99,7 @@ func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 
 func TestAQuestionThatCannotBeSentStaysInItsFieldUntilAModelIsChosen(t *testing.T) {
 	box := agenttest.NewBox(t)
-	wire := box.ChatWire()
+	api := box.ChatWire()
 	box.Write(".skerry/config.toml", "chat_provider = \"groq\"\n")
 	s, view := openOn(t, box.StartCore(agents.All{}), window.Chat)
 	s.Field("Ask about it").SetText("What happened?")
@@ -115,7 +115,7 @@ func TestAQuestionThatCannotBeSentStaysInItsFieldUntilAModelIsChosen(t *testing.
 	view.Open(window.Place{Tab: window.Chat})
 	s.Shows("LM Studio · large")
 	s.Tap("Send")
-	if asked := <-wire.Asked; asked.Model != "large" || !strings.HasSuffix(asked.Messages[0], "What happened?") {
+	if asked := <-api.Asked; asked.Model != "large" || !strings.HasSuffix(asked.Messages[0], "What happened?") {
 		t.Errorf("it asked %+v", asked)
 	}
 }

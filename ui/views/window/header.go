@@ -13,7 +13,7 @@ import (
 // header says what a session is and how it stands. Its buttons last, so that the keyboard stays on them.
 type header struct {
 	*frame
-	content, top, facts, standing, tags, chip *fyne.Container
+	content, top, facts, stateRow, tags, chip *fyne.Container
 	title, about, status, usage, proof        *widgets.Text
 	mark, ring, proofMark                     *widgets.Icon
 	evidence, details                         *fyne.Container
@@ -93,10 +93,10 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 		h.stop.Tile,
 	)
 	h.facts = widgets.Row(8, widgets.Grow(h.about), h.tags)
-	h.standing = widgets.Row(6, h.mark, widgets.Grow(h.status))
+	h.stateRow = widgets.Row(6, h.mark, widgets.Grow(h.status))
 	h.evidence = widgets.Row(6, h.proofMark, widgets.Grow(h.proof))
 	h.details = widgets.Column(6, widgets.AtLeast(0, 18, h.facts), widgets.Row(6, h.ring, widgets.Grow(h.usage)))
-	h.content = widgets.Column(6, h.top, h.hosted.content, h.details, h.standing, h.evidence, h.carry.content)
+	h.content = widgets.Column(6, h.top, h.hosted.content, h.details, h.stateRow, h.evidence, h.carry.content)
 	if theme.Touch {
 		h.forTouch(rename, look)
 	}

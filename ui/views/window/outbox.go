@@ -5,23 +5,23 @@ import (
 	"skerry/ui/widgets"
 )
 
-// A parcelFollower keeps a frame's parcels as they are. The zero one has seen none.
-type parcelFollower struct {
+// An outboxFollower keeps a frame's outbox up to date. The zero outboxFollower has fetched nothing.
+type outboxFollower struct {
 	seen  int // one more than the version
 	fetch widgets.Fetch[[]core.OutboxItem]
 }
 
-func (p *parcelFollower) follow(f *frame, changed func()) {
+func (p *outboxFollower) follow(f *frame, changed func()) {
 	if p.seen != f.snapshot.OutboxVersion+1 {
 		p.seen = f.snapshot.OutboxVersion + 1
-		p.fetch.Ask(f.env, core.OutboxItems{}, func(parcels []core.OutboxItem, _ error) {
-			f.parcels = parcels
+		p.fetch.Ask(f.env, core.OutboxItems{}, func(outbox []core.OutboxItem, _ error) {
+			f.outbox = outbox
 			changed()
 		})
 	}
 }
 
-func (p *parcelFollower) stop() {
+func (p *outboxFollower) stop() {
 	p.fetch.Stop()
 	p.seen = 0
 }

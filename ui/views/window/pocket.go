@@ -35,7 +35,7 @@ type Pocket struct {
 	place          *widgets.Text
 	card           *card.Card
 	wanted         string // the request that was picked
-	follower       parcelFollower
+	follower       outboxFollower
 	age            widgets.Alarm
 }
 

@@ -184,7 +184,7 @@ func TestADropGoesToTheChosenSessionAndTheContextTabFollowsIt(t *testing.T) {
 	s.Window.Canvas().Focus(s.Field("Search everything"))
 	press(s, fyne.Key3)
 	s.Shows("Nothing is waiting")
-	view.Offer(sendfiles.Gift{Picture: []byte("\x89PNG\x00")})
+	view.Offer(sendfiles.Attachment{Picture: []byte("\x89PNG\x00")})
 	s.Tap("Give it to API work")
 	s.Shows("screenshot-", "Goes with the next turn", "API work")
 	if out := api.Prompt("Look"); !strings.Contains(out, ".png") {

@@ -32,8 +32,8 @@ func TestALongLogIsPastedAndSent(t *testing.T) {
 	s.Shows("See [Pasted text 1, ")
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	s.Shows("Queued")
-	if parcels := agenttest.Query(s.Core, core.OutboxItems{}); parcels[0].Text != "See "+log {
-		t.Errorf("%d bytes are queued", len(parcels[0].Text))
+	if outbox := agenttest.Query(s.Core, core.OutboxItems{}); outbox[0].Text != "See "+log {
+		t.Errorf("%d bytes are queued", len(outbox[0].Text))
 	}
 }
 

@@ -43,7 +43,7 @@ func (h *header) forTouch(rename widgets.Button, look func(way string)) {
 	h.carry.content.Objects = []fyne.CanvasObject{h.carry.content.Objects[0], h.carry.findings.Tile}
 	h.content.Objects = []fyne.CanvasObject{
 		h.top,
-		widgets.Pad(0, 8, widgets.Column(6, h.views.Container, h.standing, h.evidence, h.carry.content)),
+		widgets.Pad(0, 8, widgets.Column(6, h.views.Container, h.stateRow, h.evidence, h.carry.content)),
 	}
 }
 

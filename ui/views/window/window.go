@@ -61,7 +61,7 @@ type frame struct {
 	ground   *canvas.Rectangle // hidden while a terminal and its panels cover it, since painting it would delay each key
 	dialogs  *widgets.Dialogs
 	snapshot *core.Snapshot
-	parcels  []core.OutboxItem
+	outbox   []core.OutboxItem
 	open     func(Place)
 	launch   func()
 	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
@@ -92,7 +92,7 @@ type View struct {
 	shownProblem   string
 	shownLost      []core.LostSession
 	shownMeeting   core.SharedCheckout
-	parcelFollower parcelFollower
+	outboxFollower outboxFollower
 	age            widgets.Alarm
 }
 
@@ -242,14 +242,14 @@ func (v *View) Open(place Place) {
 // Render draws a snapshot.
 func (v *View) Render(snapshot *core.Snapshot) {
 	v.snapshot = snapshot
-	v.parcelFollower.follow(v.frame, v.draw)
+	v.outboxFollower.follow(v.frame, v.draw)
 	v.draw()
 }
 
 // Close stops all drawing, for when the window is hidden.
 func (v *View) Close() {
 	v.age.Stop()
-	v.parcelFollower.stop()
+	v.outboxFollower.stop()
 	v.dialogs.Close()
 	v.sessions.leave()
 	v.today.Leave()
