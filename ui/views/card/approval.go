@@ -94,8 +94,7 @@ func (c *Card) showAlike() {
 		}).Tile
 	}
 	widgets.ShowIf(len(c.alike) > 0, c.together)
-	widgets.Fill(
-		c.together,
+	widgets.Fill(c.together,
 		widgets.Grow(widgets.NewText(translations.T("card.alike", "Count", len(c.alike)), widgets.Detail, p.Dim)),
 		all("card.denyAll", func(id string) core.Action { return core.Deny{Request: id} }),
 		all("card.allowAll", func(id string) core.Action { return core.Allow{Request: id} }),

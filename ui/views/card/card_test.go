@@ -215,9 +215,10 @@ func TestACardSaysThatALongCommandScrollsAndScrollsToItsEnd(t *testing.T) {
 }
 
 func TestACardHasTheButtonsThatFitItsRequest(t *testing.T) {
+	plan := core.Request{Kind: core.PlanKind, Plan: "Read", Wait: core.WaitApart}
 	for want, request := range map[string]core.Request{
 		"Answer in terminal|Deny|More ways to deny|Allow|More ways to allow": command("ls"),
-		"Send back|More ways to deny|Approve":                                {Kind: core.PlanKind, Plan: "Read", Wait: core.WaitApart},
+		"Send back|More ways to deny|Approve":                                plan,
 	} {
 		if got := strings.Join(show(t, request).buttons(), "|"); got != want {
 			t.Errorf("the buttons are %s, want %s", got, want)

@@ -75,45 +75,29 @@ func New(host Host) *Page {
 		}
 		return len(text) > core.MaxQuestion
 	}
-	page.send = widgets.NewButton(
-		p,
-		translations.T("composer.send"),
-		widgets.Primary,
-		func() { page.ask(page.field.Text) },
-	)
-	page.stop = widgets.NewButton(
-		p,
-		translations.T("session.stop"),
-		widgets.Ordinary,
-		func() { page.Send(core.StopChat{Chat: page.chat.ID}, page.report) },
-	)
-	page.retry = widgets.NewButton(
-		p,
-		translations.T("chat.retry"),
-		widgets.Ordinary,
-		func() { page.ask(page.chat.Exchanges[len(page.chat.Exchanges)-1].Question) },
-	)
+	page.send = widgets.NewButton(p, translations.T("composer.send"), widgets.Primary, func() {
+		page.ask(page.field.Text)
+	})
+	page.stop = widgets.NewButton(p, translations.T("session.stop"), widgets.Ordinary, func() {
+		page.Send(core.StopChat{Chat: page.chat.ID}, page.report)
+	})
+	page.retry = widgets.NewButton(p, translations.T("chat.retry"), widgets.Ordinary, func() {
+		page.ask(page.chat.Exchanges[len(page.chat.Exchanges)-1].Question)
+	})
 	page.remove = widgets.NewButton(p, translations.T("chat.delete"), widgets.Quiet, page.confirmDelete)
-	page.provider = widgets.NewTile(
-		p,
-		widgets.Pad(4, 6, widgets.Row(4, page.providerName, widgets.NewIcon(widgets.Down, p.Dim))),
-		host.OpenSettings,
-	)
+	provider := widgets.Row(4, page.providerName, widgets.NewIcon(widgets.Down, p.Dim))
+	page.provider = widgets.NewTile(p, widgets.Pad(4, 6, provider), host.OpenSettings)
 	page.provider.Name = translations.T("chat.provider")
 	page.entry = widgets.Row(8, widgets.Grow(page.field), page.retry.Tile, page.stop.Tile, page.send.Tile)
-	page.foot = widgets.Row(
-		8,
+	page.foot = widgets.Row(8,
 		widgets.Grow(widgets.NewText(translations.T("composer.keys"), widgets.Detail, p.Dim)),
 		page.provider,
 	)
 	page.bare = widgets.Empty(p, translations.T("chat.emptyTitle"), translations.T("chat.emptyHint"))
 	page.topic.row.Add(page.remove.Tile)
-	page.main = widgets.Column(
-		0,
+	page.main = widgets.Column(0,
 		widgets.Panel(theme.Mix(p.Background, p.Panel, 0.5), 0, widgets.Pad(10, margin, page.topic.row)),
-		widgets.Grow(
-			widgets.Stack(page.transcript, page.bare, page.topic.preview),
-		),
+		widgets.Grow(widgets.Stack(page.transcript, page.bare, page.topic.preview)),
 		widgets.Pad(8, margin, widgets.Column(4, page.entry, page.foot)),
 	)
 	start := widgets.NewButton(p, translations.T("chat.new"), widgets.Ordinary, func() { page.Start(page.topic.topic) })
@@ -179,14 +163,10 @@ func (page *Page) draw() {
 		page.load()
 	}
 	settings := page.snapshot.Settings
-	if at := slices.IndexFunc(
-		page.providers,
-		func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" },
-	); at >= 0 {
-		page.providerName.Set(
-			present.Join(page.providers[at].Label, settings.Models[page.providers[at].Name]),
-			page.Palette.Dim,
-		)
+	isChosen := func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" }
+	if at := slices.IndexFunc(page.providers, isChosen); at >= 0 {
+		provider := page.providers[at]
+		page.providerName.Set(present.Join(provider.Label, settings.Models[provider.Name]), page.Palette.Dim)
 	}
 	page.list.Set(page.rows)
 	widgets.ShowIf(!page.topic.showing, page.transcript)
@@ -239,11 +219,9 @@ func (page *Page) buildRow(key widgets.RowKey) widgets.ListRow {
 	p := page.Palette
 	title := widgets.NewText("", widgets.Body, p.Text)
 	about := widgets.NewText("", widgets.Detail, p.Dim)
-	tile := widgets.NewTile(
-		p,
-		widgets.Pad(6, 8, widgets.Column(2, title, about)),
-		func() { page.turnTo(page.chats[key.ID]) },
-	)
+	tile := widgets.NewTile(p, widgets.Pad(6, 8, widgets.Column(2, title, about)), func() {
+		page.turnTo(page.chats[key.ID])
+	})
 	tile.OnFocused = func() { page.list.Reveal(key) }
 	return widgets.ListRow{Object: tile, Update: func() {
 		chat := page.chats[key.ID]
@@ -262,34 +240,26 @@ func (page *Page) ask(question string) {
 	id := page.chat.ID
 	page.sending = true
 	page.drawButtons()
-	page.Send(
-		core.AskChat{Chat: id, Topic: page.topic.topic, Question: question, Context: page.topic.seen()},
-		func(err error) {
-			page.sending = false
-			page.report(err)
-			if err == nil && id == page.chat.ID {
-				page.field.SetText(strings.TrimPrefix(page.field.Text, question))
-				page.chat.Title = core.Headline(question)
-				page.seen = -1
-				page.topic.show(false)
-				page.transcript.Open(transcript{page.Palette, page.chat.Exchanges})
-			}
-			page.draw()
-		},
-	)
+	action := core.AskChat{Chat: id, Topic: page.topic.topic, Question: question, Context: page.topic.seen()}
+	page.Send(action, func(err error) {
+		page.sending = false
+		page.report(err)
+		if err == nil && id == page.chat.ID {
+			page.field.SetText(strings.TrimPrefix(page.field.Text, question))
+			page.chat.Title = core.Headline(question)
+			page.seen = -1
+			page.topic.show(false)
+			page.transcript.Open(transcript{page.Palette, page.chat.Exchanges})
+		}
+		page.draw()
+	})
 }
 
 func (page *Page) confirmDelete() {
 	id := page.chat.ID
-	page.Dialogs.Open(
-		translations.T("chat.deleteTitle"),
-		widgets.NewText(present.Join(page.chat.Title), widgets.Body, page.Palette.Text).AtMost(widgets.DialogWidth),
-		nil,
-		widgets.NewButton(
-			page.Palette,
-			translations.T("chat.deleteNow"),
-			widgets.Primary,
-			func() { page.Send(core.DeleteChat{Chat: id}, page.Dialogs.Finish(present.Problem)) },
-		).Tile,
-	)
+	title := widgets.NewText(present.Join(page.chat.Title), widgets.Body, page.Palette.Text).AtMost(widgets.DialogWidth)
+	confirm := widgets.NewButton(page.Palette, translations.T("chat.deleteNow"), widgets.Primary, func() {
+		page.Send(core.DeleteChat{Chat: id}, page.Dialogs.Finish(present.Problem))
+	})
+	page.Dialogs.Open(translations.T("chat.deleteTitle"), title, nil, confirm.Tile)
 }

@@ -49,9 +49,9 @@ func newTopicBar(host Host, snapshot func() *core.Snapshot, changed func()) *top
 	}
 	picker := widgets.NewTile(p, widgets.Pad(7, 10, widgets.Row(6, b.name, widgets.NewIcon(widgets.Down, p.Dim))), b.pick)
 	b.toggle = widgets.NewTile(p, widgets.Pad(7, 10, b.size), func() { b.show(!b.showing) })
-	picker.Name, b.toggle.Name = translations.T("chat.pickTopic"), translations.T("chat.showContext")
-	b.row = widgets.Row(
-		4,
+	picker.Name = translations.T("chat.pickTopic")
+	b.toggle.Name = translations.T("chat.showContext")
+	b.row = widgets.Row(4,
 		widgets.NewText(translations.T("chat.about"), widgets.Body, p.Dim).Whole(),
 		picker,
 		widgets.Space(),
@@ -128,19 +128,11 @@ func (b *topicBar) pick() {
 			if !strings.Contains(o.text, strings.ToLower(filter.Text)) {
 				continue
 			}
-			tile := widgets.NewTile(
-				p,
-				widgets.Pad(
-					6,
-					8,
-					widgets.Row(
-						8,
-						widgets.Grow(widgets.NewText(present.Join(o.topic.Name), widgets.Body, p.Text)),
-						widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200),
-					),
-				),
-				func() { choose(o.topic) },
+			row := widgets.Row(8,
+				widgets.Grow(widgets.NewText(present.Join(o.topic.Name), widgets.Body, p.Text)),
+				widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200),
 			)
+			tile := widgets.NewTile(p, widgets.Pad(6, 8, row), func() { choose(o.topic) })
 			tile.Name, rows = o.topic.Name, append(rows, tile)
 			if len(rows) == 1 {
 				filter.OnSubmitted = func(string) { choose(o.topic) }
@@ -161,11 +153,8 @@ func (b *topicBar) pick() {
 			addSession(session)
 		}
 	}
-	b.Dialogs.Open(
-		translations.T("chat.pickTopic"),
-		widgets.Column(8, filter, widgets.AtLeast(0, pickerHeight, container.NewVScroll(list))),
-		filter,
-	)
+	content := widgets.Column(8, filter, widgets.AtLeast(0, pickerHeight, container.NewVScroll(list)))
+	b.Dialogs.Open(translations.T("chat.pickTopic"), content, filter)
 	widgets.Ask(b.Env, core.Projects{}, func(projects []core.Project, _ error) {
 		for _, project := range projects[:min(len(projects), pastOffered)] {
 			add(core.Topic{Project: project.Folder, Name: project.Name}, translations.T("chat.aProject"))

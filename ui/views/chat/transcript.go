@@ -33,14 +33,8 @@ func (t transcript) Lines(i int) (lines []textview.Line) {
 	p := t.palette
 	e := t.exchanges[i]
 	for line := range strings.Lines(e.Question) {
-		lines = append(
-			lines,
-			textview.Text(
-				present.SafeLine(strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")),
-				widgets.Body,
-				p.Text,
-			),
-		)
+		line = strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    ")
+		lines = append(lines, textview.Text(present.SafeLine(line), widgets.Body, p.Text))
 	}
 	lines = textview.Boxed(lines, p.Raised, 0, 16)
 	if reply := textview.Markdown(p, e.Reply); len(reply) > 0 {
@@ -57,10 +51,10 @@ func (t transcript) Lines(i int) (lines []textview.Line) {
 	case e.Stopped:
 		last.Spans[0].Text = present.Join(translations.T("chat.stopped"), e.By)
 	case e.Open:
-		last.Spans[0].Text, last.Indent, last.Mark, last.MarkInk = present.Join(
-			translations.T("chat.answering"),
-			e.By,
-		), 20, widgets.Dot, p.Blue
+		last.Spans[0].Text = present.Join(translations.T("chat.answering"), e.By)
+		last.Indent = 20
+		last.Mark = widgets.Dot
+		last.MarkInk = p.Blue
 	}
 	last.Gap = 8
 	return append(lines, last)

@@ -58,42 +58,26 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 	}
 	page.list.Follows = true
 	page.side = widgets.NewList(2, 8, page.buildRow)
-	page.earlier = widgets.NewIconButton(
-		p,
-		translations.T("graph.earlier"),
-		widgets.Left,
-		widgets.Quiet,
-		func() { page.turnTo(append(page.befores, page.shown.Nodes[0].Seq)) },
-	)
-	page.later = widgets.NewIconButton(
-		p,
-		translations.T("graph.later"),
-		widgets.Right,
-		widgets.Quiet,
-		func() { page.turnTo(page.befores[:len(page.befores)-1]) },
-	)
-	page.top = widgets.Row(
-		4,
+	page.earlier = widgets.NewIconButton(p, translations.T("graph.earlier"), widgets.Left, widgets.Quiet, func() {
+		page.turnTo(append(page.befores, page.shown.Nodes[0].Seq))
+	})
+	page.later = widgets.NewIconButton(p, translations.T("graph.later"), widgets.Right, widgets.Quiet, func() {
+		page.turnTo(page.befores[:len(page.befores)-1])
+	})
+	page.top = widgets.Row(4,
 		widgets.Grow(page.heading),
 		page.earlier.Tile,
 		page.later.Tile,
-		widgets.NewButton(
-			p,
-			translations.T("chat.askAbout"),
-			widgets.Ordinary,
-			func() { ask(core.Topic{Project: page.chosen.Folder, Name: page.chosen.Name}) },
-		).Tile,
+		widgets.NewButton(p, translations.T("chat.askAbout"), widgets.Ordinary, func() {
+			ask(core.Topic{Project: page.chosen.Folder, Name: page.chosen.Name})
+		}).Tile,
 	)
-	page.full = widgets.Sidebar(
-		sideWidth,
-		widgets.Panel(p.Panel, 0, widgets.Pad(12, 0, page.side.Content)),
-		widgets.Column(
-			0,
-			widgets.Pad(16, margin, page.top),
-			widgets.Pad(0, margin, page.chart),
-			widgets.Grow(widgets.Pad(8, 0, page.list)),
-		),
+	body := widgets.Column(0,
+		widgets.Pad(16, margin, page.top),
+		widgets.Pad(0, margin, page.chart),
+		widgets.Grow(widgets.Pad(8, 0, page.list)),
 	)
+	page.full = widgets.Sidebar(sideWidth, widgets.Panel(p.Panel, 0, widgets.Pad(12, 0, page.side.Content)), body)
 	page.full.Hide()
 	page.Content = widgets.Stack(page.full, page.bare)
 	return page
@@ -198,10 +182,11 @@ func (page *Page) draw(shown core.GraphPage, err error) {
 func (page *Page) lines(nodes []core.Node, i int) []textview.Line {
 	p, node := page.palette, nodes[i]
 	line := textview.Text(present.Node(node), widgets.Body, p.Dim)
-	line.Indent, line.OneRow, line.Roomy, line.Trail, line.Tap = labelColumn, true, true, present.When(
-		node.At,
-		page.env.Now(),
-	), func() { page.open(node.Session, node.Seq) }
+	line.Indent = labelColumn
+	line.OneRow = true
+	line.Roomy = true
+	line.Trail = present.When(node.At, page.env.Now())
+	line.Tap = func() { page.open(node.Session, node.Seq) }
 	line.Mark, line.MarkInk = markOf(p, node)
 	if i == 0 || nodes[i-1].Session != node.Session {
 		line.Gap = 8

@@ -54,17 +54,10 @@ func lanes(
 	for _, node := range nodes {
 		if !slices.Contains(agents, node.Agent) {
 			agents = append(agents, node.Agent)
-			names.Add(
-				widgets.AtLeast(
-					0,
-					laneHeight,
-					widgets.Row(
-						8,
-						widgets.Chip(p, present.Join(node.Chip)),
-						widgets.Grow(widgets.NewText(present.Join(node.Label), widgets.Body, p.Text)),
-					),
-				),
-			)
+			names.Add(widgets.AtLeast(0, laneHeight, widgets.Row(8,
+				widgets.Chip(p, present.Join(node.Chip)),
+				widgets.Grow(widgets.NewText(present.Join(node.Label), widgets.Body, p.Text)),
+			)))
 		}
 	}
 	centre := func(i int) fyne.Position {
@@ -88,23 +81,16 @@ func lanes(
 			nodes[before].Kind != core.TurnFailed &&
 			nodes[before].Kind != core.Interrupted {
 			from := centre(before)
-			place(
-				&bars,
-				&canvas.Rectangle{FillColor: p.Raised, CornerRadius: nodeSize / 2},
-				from.SubtractXY(nodeSize/2, nodeSize/2),
-				at.X-from.X+nodeSize,
-				nodeSize,
-			)
+			bar := &canvas.Rectangle{FillColor: p.Raised, CornerRadius: nodeSize / 2}
+			place(&bars, bar, from.SubtractXY(nodeSize/2, nodeSize/2), at.X-from.X+nodeSize, nodeSize)
 		}
 		if peer, seen := latest[node.Relation.Session]; seen {
 			links = append(links, &canvas.Line{Position1: centre(peer), Position2: at, StrokeColor: p.Faint, StrokeWidth: 1.5})
 		}
 		latest[node.Session] = i
-		tile := widgets.NewTile(
-			p,
-			container.NewCenter(widgets.NewIcon(markOf(p, node))),
-			func() { open(node.Session, node.Seq) },
-		)
+		tile := widgets.NewTile(p, container.NewCenter(widgets.NewIcon(markOf(p, node))), func() {
+			open(node.Session, node.Seq)
+		})
 		tile.Name = present.Node(node)
 		tile.SetTones(p.Raised, p.Hover)
 		place(&marks, tile, at.SubtractXY(nodeSize/2, nodeSize/2), nodeSize, nodeSize)
@@ -113,17 +99,11 @@ func lanes(
 			if i == 0 || node.At.YearDay() != nodes[i-timeEvery].At.YearDay() {
 				when = present.Join(translations.Date("format.day", node.At.Local()), when)
 			}
-			place(
-				&marks,
-				widgets.NewText(when, widgets.Detail, p.Dim),
-				fyne.NewPos(at.X-nodeSize/2, height+2),
-				timeEvery*step,
-				16,
-			)
+			label := widgets.NewText(when, widgets.Detail, p.Dim)
+			place(&marks, label, fyne.NewPos(at.X-nodeSize/2, height+2), timeEvery*step, 16)
 		}
 	}
-	scroll := container.NewHScroll(
-		widgets.AtLeast(width+step, height+axisHeight, container.NewWithoutLayout(slices.Concat(bars, links, marks)...)),
-	)
+	drawing := container.NewWithoutLayout(slices.Concat(bars, links, marks)...)
+	scroll := container.NewHScroll(widgets.AtLeast(width+step, height+axisHeight, drawing))
 	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Sidebar(namesWidth, names, scroll))), scroll
 }

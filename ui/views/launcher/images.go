@@ -39,12 +39,8 @@ func (b *Bar) browse() {
 	}
 	home, _ := os.UserHomeDir() // without one, the user types a path
 	browser := sendfiles.NewBrowser(b.host.Env, b.host.Palette, home, b.Attach)
-	b.dialogs.Open(
-		translations.T("launch.image"),
-		browser.Content,
-		browser.Path,
-		widgets.NewButton(b.host.Palette, translations.T("launch.attach"), widgets.Primary, browser.Pick).Tile,
-	)
+	attach := widgets.NewButton(b.host.Palette, translations.T("launch.attach"), widgets.Primary, browser.Pick)
+	b.dialogs.Open(translations.T("launch.image"), browser.Content, browser.Path, attach.Tile)
 }
 
 // Attach adds images to the task.
@@ -58,20 +54,10 @@ func (b *Bar) showImages(attached []sendfiles.Attachment) {
 	b.attached = attached
 	var tiles []fyne.CanvasObject
 	for i, attachment := range attached {
-		tile := widgets.NewTile(
-			p,
-			widgets.Pad(
-				4,
-				8,
-				widgets.Row(
-					6,
-					widgets.NewIcon(widgets.Page, p.Dim),
-					widgets.NewText(attachment.Name(), widgets.Detail, p.Text).Whole().AtMost(b.host.Width/float32(len(attached))-80),
-					widgets.NewIcon(widgets.Cross, p.Dim),
-				),
-			),
-			func() { b.showImages(slices.Delete(attached, i, i+1)) },
-		)
+		room := b.host.Width/float32(len(attached)) - 80
+		name := widgets.NewText(attachment.Name(), widgets.Detail, p.Text).Whole().AtMost(room)
+		row := widgets.Row(6, widgets.NewIcon(widgets.Page, p.Dim), name, widgets.NewIcon(widgets.Cross, p.Dim))
+		tile := widgets.NewTile(p, widgets.Pad(4, 8, row), func() { b.showImages(slices.Delete(attached, i, i+1)) })
 		tile.Name = attachment.Name()
 		tile.SetTones(p.Raised, p.Hover)
 		tiles = append(tiles, tile)

@@ -76,20 +76,15 @@ func New(host Host) *Bar {
 		hint:     widgets.NewText("", widgets.Detail, p.Dim),
 		options:  newOptions(p, host.Width-2*margin),
 	}
-	b.projects, b.start = newProjects(
-		p,
-		b.focus,
-		b.forgive,
-	), widgets.NewButton(
-		p,
-		translations.T("launch.start"),
-		widgets.Primary,
-		func() { b.launch(true) },
-	)
+	b.projects = newProjects(p, b.focus, b.forgive)
+	b.start = widgets.NewButton(p, translations.T("launch.start"), widgets.Primary, func() { b.launch(true) })
 	for _, field := range []*widgets.Field{b.task, b.projects.filter, b.options.model, b.options.arguments} {
 		field.OnSubmitted = func(string) { b.launch(true) }
 	}
-	b.task.OnKey, b.task.OnTab, b.task.OnPaste, b.projects.filter.OnKey = b.taskKey, b.tab, b.paste, b.arrow
+	b.task.OnKey = b.taskKey
+	b.task.OnTab = b.tab
+	b.task.OnPaste = b.paste
+	b.projects.filter.OnKey = b.arrow
 	b.images.Hide()
 	b.failure.Hide()
 	b.machines.Hide()
@@ -97,51 +92,32 @@ func New(host Host) *Bar {
 	cross := widgets.NewIconButton(p, translations.T("dialog.close"), widgets.Cross, widgets.Quiet, b.Close)
 	form := widgets.Column(10, b.task, b.images, b.machines, b.projects.content, b.options.content)
 	if theme.Touch {
-		b.Content = widgets.Column(
-			0,
-			widgets.Pad(
-				4,
-				margin,
-				widgets.Row(
-					8,
-					widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)),
-					image.Tile,
-					cross.Tile,
-				),
-			),
-			widgets.Grow(
-				container.NewVScroll(widgets.Pad(4, margin, widgets.Column(10, b.agents, form))),
-			),
+		b.Content = widgets.Column(0,
+			widgets.Pad(4, margin, widgets.Row(8,
+				widgets.Grow(widgets.NewText(translations.T("launch.title"), widgets.Heading, p.Text)),
+				image.Tile,
+				cross.Tile,
+			)),
+			widgets.Grow(container.NewVScroll(widgets.Pad(4, margin, widgets.Column(10, b.agents, form)))),
 			widgets.Pad(8, margin, widgets.Column(8, b.failure, b.hint, b.start.Tile)),
 		)
 		return b
 	}
 	b.bindKeys()
-	b.Content = widgets.Panel(
-		p.Hover,
-		0,
-		widgets.Pad(1, 1, widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, widgets.Column(
-			10,
-			widgets.Row(
-				8,
-				widgets.NewPuffin(assets.Watching, 24).Image,
-				widgets.Grow(b.agents),
-				image.Tile,
-				cross.Tile,
-			),
-			form,
-			b.failure,
-			widgets.Row(8, widgets.Grow(b.hint), b.start.Tile),
-		)))),
+	column := widgets.Column(10,
+		widgets.Row(8, widgets.NewPuffin(assets.Watching, 24).Image, widgets.Grow(b.agents), image.Tile, cross.Tile),
+		form,
+		b.failure,
+		widgets.Row(8, widgets.Grow(b.hint), b.start.Tile),
 	)
+	inner := widgets.Panel(p.Background, 0, widgets.Pad(margin, margin, column))
+	b.Content = widgets.Panel(p.Hover, 0, widgets.Pad(1, 1, inner))
 	return b
 }
 
 func (b *Bar) bindKeys() {
-	b.host.Canvas.AddShortcut(
-		&desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault},
-		func(fyne.Shortcut) { b.launch(false) },
-	)
+	shortcut := &desktop.CustomShortcut{KeyName: fyne.KeyReturn, Modifier: fyne.KeyModifierShortcutDefault}
+	b.host.Canvas.AddShortcut(shortcut, func(fyne.Shortcut) { b.launch(false) })
 	b.host.Canvas.SetOnTypedKey(func(key *fyne.KeyEvent) {
 		if key.Name == fyne.KeyEscape && b.dialogs.IsOpen() {
 			b.dialogs.Close()
@@ -181,10 +157,8 @@ func (b *Bar) Open() {
 func (b *Bar) showMachines(menu core.LaunchMenu) {
 	var choices []widgets.Choice
 	for _, name := range menu.Machines {
-		choices = append(
-			choices,
-			widgets.Choice{Value: name, Label: cmp.Or(present.SafeLine(name), translations.T("launch.here"))},
-		)
+		label := cmp.Or(present.SafeLine(name), translations.T("launch.here"))
+		choices = append(choices, widgets.Choice{Value: name, Label: label})
 	}
 	row := widgets.NewChoices(b.host.Palette, choices, func(name string) {
 		if !b.busy {

@@ -87,9 +87,7 @@ func TestATaskIsStartedByKeyboardAndItsChoicesAreRemembered(t *testing.T) {
 		len(s.Hub.Latest().Sessions) != 1 {
 		t.Fatalf("it started %+v", s.Hub.Latest().Sessions)
 	}
-	if args := s.Read(
-		"args",
-	); !strings.Contains(args, "--model|opus|--permission-mode|plan|--|Fix it\n@") ||
+	if args := s.Read("args"); !strings.Contains(args, "--model|opus|--permission-mode|plan|--|Fix it\n@") ||
 		!strings.HasSuffix(args, "shot.png\"|") {
 		t.Errorf("it got %q", args)
 	}

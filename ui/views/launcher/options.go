@@ -24,21 +24,18 @@ type options struct {
 
 func newOptions(p *theme.Palette, width float32) *options {
 	o := &options{
-		palette:  p,
-		width:    width,
-		modes:    widgets.Stack(),
-		switches: widgets.Stack(),
-		chosen:   &core.LaunchChoices{},
-		model: widgets.NewField(
-			translations.T("launch.model"),
-		),
+		palette:   p,
+		width:     width,
+		modes:     widgets.Stack(),
+		switches:  widgets.Stack(),
+		chosen:    &core.LaunchChoices{},
+		model:     widgets.NewField(translations.T("launch.model")),
 		arguments: widgets.NewField(translations.T("launch.arguments")),
 	}
 	o.modelRoom = widgets.Grow(o.model)
 	o.model.OnChanged = func(text string) { o.chosen.Model = strings.TrimSpace(text) }
 	o.arguments.OnChanged = func(text string) { o.chosen.Arguments = text }
-	o.content = widgets.Column(
-		8,
+	o.content = widgets.Column(8,
 		widgets.AtLeast(0, 28, o.modes),
 		widgets.Row(8, o.modelRoom, widgets.Grow(o.arguments)),
 		o.switches,
@@ -71,18 +68,16 @@ func (o *options) show(offer *core.LaunchOption) {
 		widgets.NewSwitch(p, translations.T("launch.worktree"), o.worktree, func(on bool) { o.worktree = on }),
 	}
 	if offer.Structured {
-		switches = append(
-			switches,
-			widgets.NewSwitch(p, translations.T("launch.raw"), o.chosen.Raw, func(on bool) { o.chosen.Raw = on }),
-		)
+		raw := widgets.NewSwitch(p, translations.T("launch.raw"), o.chosen.Raw, func(on bool) { o.chosen.Raw = on })
+		switches = append(switches, raw)
 	}
 	if offer.NoRemote != nil {
 		switches = append(switches, widgets.NewText(present.Problem(offer.NoRemote), widgets.Detail, p.Dim))
 	} else if offer.Remote {
-		switches = append(
-			switches,
-			widgets.NewSwitch(p, translations.T("launch.remote"), !o.chosen.NoRemote, func(on bool) { o.chosen.NoRemote = !on }),
-		)
+		remote := widgets.NewSwitch(p, translations.T("launch.remote"), !o.chosen.NoRemote, func(on bool) {
+			o.chosen.NoRemote = !on
+		})
+		switches = append(switches, remote)
 	}
 	widgets.Fill(o.switches, widgets.Wrap(o.width, 8, switches...))
 	o.content.Refresh()

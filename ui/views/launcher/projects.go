@@ -99,8 +99,7 @@ func (l *projects) step(by int) {
 	var rows []fyne.CanvasObject
 	for i := l.top; i < min(l.top+shownProjects, len(l.matching)); i++ {
 		folder := l.matching[i]
-		row := widgets.Row(
-			8,
+		row := widgets.Row(8,
 			widgets.NewIcon(widgets.Folder, p.Dim),
 			widgets.NewText(present.SafeLine(filepath.Base(folder)), widgets.Strong, p.Text).AtMost(240),
 			widgets.Grow(widgets.NewText(present.SafeLine(present.PathTail(l.short(folder))), widgets.Detail, p.Dim)),

@@ -120,7 +120,9 @@ func (c *preview) lines(f core.ChangedFile) []textview.Line {
 		}
 	}
 	if c.chosen[f.ID] {
-		line.Mark, line.MarkInk, line.Spans[0].Ink = widgets.TickedBox, p.Text, p.Text
+		line.Mark = widgets.TickedBox
+		line.MarkInk = p.Text
+		line.Spans[0].Ink = p.Text
 	}
 	caution := textview.Text(present.FileCaution(f), widgets.Detail, p.Dim)
 	caution.Indent = line.Indent

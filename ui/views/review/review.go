@@ -68,16 +68,12 @@ type Pane struct {
 // New makes a pane of no session.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 	v := &Pane{
-		env:     env,
-		palette: p,
-		dialogs: dialogs,
-		list:    textview.New(p, side),
-		Diff:    textview.New(p, 10),
-		turnName: widgets.NewText(
-			"",
-			widgets.Body,
-			p.Text,
-		),
+		env:      env,
+		palette:  p,
+		dialogs:  dialogs,
+		list:     textview.New(p, side),
+		Diff:     textview.New(p, 10),
+		turnName: widgets.NewText("", widgets.Body, p.Text),
 		fileName: widgets.NewText("", widgets.Strong, p.Text),
 		remarks:  widgets.Column(2),
 		gaps:     widgets.Column(0),
@@ -98,38 +94,21 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 		v.confirm(core.Scope{Session: v.session.ID, Rest: true}, "")
 	})
 	v.warnings = widgets.Column(0)
-	v.back = widgets.NewIconButton(
-		p,
-		translations.T("review.earlier"),
-		widgets.Left,
-		widgets.Quiet,
-		func() { v.turnTo(v.neighbour(-1)) },
-	)
-	v.forth = widgets.NewIconButton(
-		p,
-		translations.T("review.later"),
-		widgets.Right,
-		widgets.Quiet,
-		func() { v.turnTo(v.neighbour(1)) },
-	)
+	v.back = widgets.NewIconButton(p, translations.T("review.earlier"), widgets.Left, widgets.Quiet, func() {
+		v.turnTo(v.neighbour(-1))
+	})
+	v.forth = widgets.NewIconButton(p, translations.T("review.later"), widgets.Right, widgets.Quiet, func() {
+		v.turnTo(v.neighbour(1))
+	})
 	v.turnRow = widgets.Pad(0, 8, widgets.Row(4, v.back.Tile, widgets.Grow(v.turnName), v.forth.Tile))
-	v.fileRow = widgets.Pad(
-		4,
-		side,
-		widgets.Column(
-			4,
-			widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(8, widgets.Grow(v.fileName), v.restore.Tile)),
-			v.remarks,
-		),
-	)
+	v.fileRow = widgets.Pad(4, side, widgets.Column(4,
+		widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(8, widgets.Grow(v.fileName), v.restore.Tile)),
+		v.remarks,
+	))
 	v.listRoom = container.New(listLayout{v}, v.list)
-	v.column = widgets.Column(
-		4,
-		widgets.Pad(
-			8,
-			10,
-			widgets.AtLeast(0, widgets.ButtonHeight, widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile)),
-		),
+	ways := widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile)
+	v.column = widgets.Column(4,
+		widgets.Pad(8, 10, widgets.AtLeast(0, widgets.ButtonHeight, ways)),
 		v.turnRow,
 		v.warnings,
 		v.listRoom,

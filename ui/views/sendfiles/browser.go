@@ -76,23 +76,34 @@ func (b *Browser) open(path string) {
 
 func (b *Browser) show(folder string, entries []fs.DirEntry) {
 	rank := func(e fs.DirEntry) int {
-		return map[bool]int{true: 2}[strings.HasPrefix(e.Name(), ".")] + map[bool]int{false: 1}[e.IsDir()]
+		order := 0
+		if strings.HasPrefix(e.Name(), ".") {
+			order += 2
+		}
+		if !e.IsDir() {
+			order++
+		}
+		return order
 	}
 	slices.SortStableFunc(entries, func(a, b fs.DirEntry) int { return cmp.Compare(rank(a), rank(b)) })
-	b.list.Open(
-		&textview.List[fs.DirEntry]{Items: slices.Insert(entries, 0, nil), Draw: func(entry fs.DirEntry) []textview.Line {
-			name, mark := "..", widgets.Left
-			if entry != nil {
-				name, mark = entry.Name(), map[bool]widgets.Shape{true: widgets.Folder, false: widgets.Page}[entry.IsDir()]
+	draw := func(entry fs.DirEntry) []textview.Line {
+		name := ".."
+		mark := widgets.Left
+		if entry != nil {
+			name = entry.Name()
+			mark = widgets.Page
+			if entry.IsDir() {
+				mark = widgets.Folder
 			}
-			line := textview.Text(present.SafeLine(name), widgets.Body, b.palette.Text)
-			line.Indent = 20
-			line.Mark = mark
-			line.MarkInk = b.palette.Dim
-			line.OneRow = true
-			line.Roomy = true
-			line.Tap = func() { b.open(filepath.Join(folder, name)) }
-			return []textview.Line{line}
-		}},
-	)
+		}
+		line := textview.Text(present.SafeLine(name), widgets.Body, b.palette.Text)
+		line.Indent = 20
+		line.Mark = mark
+		line.MarkInk = b.palette.Dim
+		line.OneRow = true
+		line.Roomy = true
+		line.Tap = func() { b.open(filepath.Join(folder, name)) }
+		return []textview.Line{line}
+	}
+	b.list.Open(&textview.List[fs.DirEntry]{Items: slices.Insert(entries, 0, nil), Draw: draw})
 }

@@ -40,15 +40,8 @@ func Chooser(
 	for _, s := range sessions {
 		project := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130)
 		title := widgets.NewText(present.Title(s), widgets.Body, p.Dim)
-		tile := widgets.NewTile(
-			p,
-			widgets.AtLeast(
-				0,
-				rowHeight,
-				widgets.Pad(0, 8, widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title))),
-			),
-			func() { choose(s.ID) },
-		)
+		row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title))
+		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, row)), func() { choose(s.ID) })
 		tile.Name = translations.T("gift.giveTo", "Title", present.Title(s))
 		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			if not.Send != nil {
@@ -74,19 +67,16 @@ func WindowPicker(env widgets.Env, p *theme.Palette, done func(Attachment, error
 	list := widgets.Column(0)
 	for _, window := range windows {
 		name := present.SafeLine(cmp.Or(window.Title, translations.T("gift.untitled")))
-		tile := widgets.NewTile(
-			p,
-			widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(name, widgets.Body, p.Text)))),
-			func() {
-				go func() {
-					picture, err := window.Picture()
-					if errors.Is(err, capture.ErrNoPicture) {
-						err = core.NewMessage("gift.noPicture")
-					}
-					env.Do(func() { done(Attachment{Picture: picture, Window: window.Title}, err) })
-				}()
-			},
-		)
+		row := widgets.Row(0, widgets.NewText(name, widgets.Body, p.Text))
+		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, row)), func() {
+			go func() {
+				picture, err := window.Picture()
+				if errors.Is(err, capture.ErrNoPicture) {
+					err = core.NewMessage("gift.noPicture")
+				}
+				env.Do(func() { done(Attachment{Picture: picture, Window: window.Title}, err) })
+			}()
+		})
 		tile.Name = name
 		list.Add(tile)
 	}

@@ -87,14 +87,11 @@ func (a Attachment) Send(env widgets.Env, session string, done func(error)) {
 
 func (a Attachment) send(env widgets.Env, session string) error {
 	return AsFiles([]Attachment{a}, func(paths []string) error {
-		return env.Client.Send(
-			env.Ctx,
-			core.Command{
-				ID:     core.NewID(),
-				Via:    env.Via,
-				Action: core.SendFiles{Session: session, Paths: paths, Window: a.Window},
-			},
-		)
+		return env.Client.Send(env.Ctx, core.Command{
+			ID:     core.NewID(),
+			Via:    env.Via,
+			Action: core.SendFiles{Session: session, Paths: paths, Window: a.Window},
+		})
 	})
 }
 
@@ -111,10 +108,8 @@ func AsFiles(attachments []Attachment, use func(paths []string) error) error {
 			return err
 		}
 		defer os.RemoveAll(folder)
-		paths = append(
-			paths,
-			filepath.Join(folder, filepath.Base(cmp.Or(a.File, time.Now().Format("screenshot-2006-01-02-150405.png")))),
-		)
+		name := cmp.Or(a.File, time.Now().Format("screenshot-2006-01-02-150405.png"))
+		paths = append(paths, filepath.Join(folder, filepath.Base(name)))
 		if err := os.WriteFile(paths[len(paths)-1], a.Picture, 0o600); err != nil {
 			return err
 		}

@@ -15,17 +15,12 @@ import (
 
 func fillAbout(f *form) {
 	p := f.palette
-	f.content.Add(panel(
-		p,
-		widgets.Row(
-			16,
+	f.content.Add(panel(p,
+		widgets.Row(16,
 			widgets.NewPuffin(assets.Pleased, 56).Image,
 			widgets.Grow(widgets.NewText(translations.T("about.version", "Version", core.Version), widgets.Heading, p.Text)),
 		),
-		widgets.Paragraph(
-			translations.T("about.licence"),
-			widget.LowImportance,
-		),
+		widgets.Paragraph(translations.T("about.licence"), widget.LowImportance),
 		widgets.Paragraph(translations.T("about.translations"), widget.LowImportance),
 	))
 	updates := newForm(f.env, p, f.dialogs)
@@ -53,26 +48,20 @@ func addUpdate(f *form) {
 			}
 		})
 	}
-	check = widgets.NewButton(
-		p,
-		translations.T("update.check"),
-		widgets.Ordinary,
-		func() { work(&check, core.CheckForUpdate{}) },
-	)
+	check = widgets.NewButton(p, translations.T("update.check"), widgets.Ordinary, func() {
+		work(&check, core.CheckForUpdate{})
+	})
 	install = widgets.NewButton(p, translations.T("update.install"), widgets.Primary, func() {
 		if !slices.ContainsFunc(latest.Sessions, func(s core.Session) bool { return s.Live() && s.Hosting.Fragile }) {
 			work(&install, core.InstallUpdate{})
 			return
 		}
-		f.dialogs.Open(
-			translations.T("update.install"),
-			widgets.Paragraph(translations.T("update.endsSessions"), widget.MediumImportance),
-			nil,
-			widgets.NewButton(p, translations.T("update.install"), widgets.Primary, func() {
-				f.dialogs.Close()
-				work(&install, core.InstallUpdate{})
-			}).Tile,
-		)
+		warning := widgets.Paragraph(translations.T("update.endsSessions"), widget.MediumImportance)
+		confirm := widgets.NewButton(p, translations.T("update.install"), widgets.Primary, func() {
+			f.dialogs.Close()
+			work(&install, core.InstallUpdate{})
+		})
+		f.dialogs.Open(translations.T("update.install"), warning, nil, confirm.Tile)
 	})
 	download := widgets.NewButton(p, translations.T("update.download"), widgets.Primary, func() {
 		if page, err := url.Parse(latest.Update.Page); err == nil {

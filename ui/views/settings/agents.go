@@ -33,8 +33,7 @@ func newAgentsSection(env widgets.Env, p *theme.Palette) *agentsSection {
 	s.failure.Hide()
 	s.agents.Add(widgets.NewText(translations.T("agents.looking"), widgets.Body, p.Dim))
 	again := widgets.NewButton(p, translations.T("agents.checkAgain"), widgets.Quiet, s.reload)
-	s.content = widgets.Column(
-		12,
+	s.content = widgets.Column(12,
 		s.failure,
 		s.agents,
 		s.other,
@@ -136,8 +135,7 @@ func (s *agentsSection) propose(place *fyne.Container, edit core.EditAgent) {
 	})
 	apply.Enable(false)
 	place.Show()
-	widgets.Fill(
-		place,
+	widgets.Fill(place,
 		changes,
 		failure,
 		widgets.Row(8, widgets.Grow(widgets.NewText(translations.T("agents.backupNote"), widgets.Detail, p.Dim)),
@@ -172,16 +170,13 @@ func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
 	}[agent.Health]
 	beta := widgets.Tag(p, translations.T("support.beta"))
 	widgets.ShowIf(agent.Support.Beta(), beta)
-	return widgets.Row(12, widgets.Chip(p, agent.Chip), widgets.Grow(widgets.Column(
-		4,
-		widgets.Row(
-			8,
+	return widgets.Row(12, widgets.Chip(p, agent.Chip), widgets.Grow(widgets.Column(4,
+		widgets.Row(8,
 			widgets.NewText(agent.Label, widgets.Title, p.Text),
 			beta,
 			widgets.NewText(present.SafeLine(agent.Version), widgets.Detail, p.Dim),
 		),
-		widgets.Row(
-			4,
+		widgets.Row(4,
 			widgets.NewIcon(widgets.ShapeOf(state), p.Of(state)),
 			widgets.NewText(present.Health(agent.Health), widgets.Detail, p.Wording(state)),
 			widgets.Grow(widgets.NewText("· "+present.SafeLine(present.PathTail(agent.SettingsFile)), widgets.Detail, p.Dim)),

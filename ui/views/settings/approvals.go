@@ -56,17 +56,10 @@ func newApprovalsSection(env widgets.Env, p *theme.Palette) *approvalsSection {
 	s.filter.OnChanged = func(string) { s.drawList() }
 	s.command.OnChanged = func(string) { s.typing.Set(env, typingTime, s.check) }
 	s.folder.OnChanged = s.command.OnChanged
-	s.content = widgets.Column(
-		12,
+	s.content = widgets.Column(12,
 		widgets.Paragraph(translations.T("rules.help"), widget.LowImportance),
 		s.notices,
-		panel(
-			p,
-			widgets.NewText(translations.T("rules.title"), widgets.Strong, p.Text),
-			s.filter,
-			s.list,
-			s.failure,
-		),
+		panel(p, widgets.NewText(translations.T("rules.title"), widgets.Strong, p.Text), s.filter, s.list, s.failure),
 		s.editor.content,
 		panel(p, widgets.NewText(translations.T("rules.test"), widgets.Strong, p.Text),
 			widgets.Row(8, widgets.Grow(s.command), widgets.AtLeast(200, 0, s.folder)), s.verdict),
@@ -80,10 +73,8 @@ func (s *approvalsSection) draw(snapshot *core.Snapshot) {
 		s.shownNotices = snapshot.Notices
 		panels := make([]fyne.CanvasObject, len(snapshot.Notices))
 		for i, notice := range snapshot.Notices {
-			panels[i] = panel(
-				s.palette,
-				card.NewNotice(card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: pageWidth - 2*panelMargin}, notice),
-			)
+			host := card.Host{Env: s.env, Palette: s.palette.OnPanel(), Width: pageWidth - 2*panelMargin}
+			panels[i] = panel(s.palette, card.NewNotice(host, notice))
 		}
 		widgets.ShowIf(len(panels) > 0, s.notices)
 		widgets.Fill(s.notices, panels...)
@@ -117,16 +108,12 @@ func (s *approvalsSection) drawList() {
 		remove := func() {
 			s.env.Send(core.ChangeRules{Remove: []string{rule.ID()}}, func(err error) { showFailure(s.failure, err) })
 		}
-		rows = append(rows, widgets.Row(
-			8,
+		rows = append(rows, widgets.Row(8,
 			verdictIcon(p, rule.Effect),
-			widgets.Grow(
-				widgets.Column(
-					2,
-					widgets.NewText(present.Pattern(rule), widgets.Code, p.Text),
-					widgets.NewText(present.RuleScope(rule), widgets.Detail, p.Dim),
-				),
-			),
+			widgets.Grow(widgets.Column(2,
+				widgets.NewText(present.Pattern(rule), widgets.Code, p.Text),
+				widgets.NewText(present.RuleScope(rule), widgets.Detail, p.Dim),
+			)),
 			widgets.NewButton(p, translations.T("rules.edit"), widgets.Quiet, func() { s.editor.load(&rule) }).Tile,
 			widgets.NewIconButton(p, translations.T("notice.remove"), widgets.Cross, widgets.Quiet, remove).Tile,
 		))
@@ -166,21 +153,16 @@ func (s *approvalsSection) check() {
 			return
 		}
 		lines := []fyne.CanvasObject{
-			widgets.Row(
-				8,
+			widgets.Row(8,
 				verdictIcon(p, ruling.Verdict),
 				widgets.Grow(widgets.NewText(present.Ruling(ruling), widgets.Body, p.Text)),
 			),
 		}
 		for _, reason := range present.Risks(ruling.Risks) {
-			lines = append(
-				lines,
-				widgets.Row(
-					8,
-					widgets.NewIcon(widgets.Triangle, p.Coral),
-					widgets.Grow(widgets.NewText(reason, widgets.Body, p.Coral)),
-				),
-			)
+			lines = append(lines, widgets.Row(8,
+				widgets.NewIcon(widgets.Triangle, p.Coral),
+				widgets.Grow(widgets.NewText(reason, widgets.Body, p.Coral)),
+			))
 		}
 		widgets.Fill(s.verdict, lines...)
 		s.content.Refresh()

@@ -39,10 +39,8 @@ func newChatSection(env widgets.Env, p *theme.Palette) *chatSection {
 		grid:    container.NewGridWithColumns(providersInRow),
 		details: widgets.Column(12),
 	}
-	c.content = widgets.Column(
-		12,
-		panel(
-			p,
+	c.content = widgets.Column(12,
+		panel(p,
 			widgets.NewText(translations.T("chat.provider"), widgets.Strong, p.Text),
 			c.grid,
 			widgets.Paragraph(translations.T("chat.providerHelp"), widget.LowImportance),
@@ -59,14 +57,14 @@ func (c *chatSection) reload() {
 		c.shown = core.Provider{}
 		var tiles []fyne.CanvasObject
 		for _, provider := range providers {
-			tile := widgets.NewTile(
-				c.palette,
-				widgets.Pad(7, 10, widgets.NewText(provider.Label, widgets.Body, c.palette.Text)),
-				func() {
-					c.env.Send(core.SetSetting{Key: "chat_provider", Value: provider.Name}, nil) // a broken file has its own banner
-				},
-			)
-			tile.Name, c.tiles[provider.Name], tiles = provider.Label, tile, append(tiles, tile)
+			label := widgets.NewText(provider.Label, widgets.Body, c.palette.Text)
+			tile := widgets.NewTile(c.palette, widgets.Pad(7, 10, label), func() {
+				// No error is shown here, since a broken file has its own banner.
+				c.env.Send(core.SetSetting{Key: "chat_provider", Value: provider.Name}, nil)
+			})
+			tile.Name = provider.Label
+			c.tiles[provider.Name] = tile
+			tiles = append(tiles, tile)
 		}
 		widgets.Fill(c.grid, tiles...)
 		c.draw(c.settings)
@@ -75,10 +73,9 @@ func (c *chatSection) reload() {
 
 func (c *chatSection) draw(settings core.Settings) {
 	c.settings = settings
-	at := slices.IndexFunc(
-		c.providers,
-		func(p core.Provider) bool { return p.Name == settings.ChatProvider || settings.ChatProvider == "" },
-	)
+	at := slices.IndexFunc(c.providers, func(p core.Provider) bool {
+		return p.Name == settings.ChatProvider || settings.ChatProvider == ""
+	})
 	if at < 0 {
 		return
 	}
@@ -120,14 +117,8 @@ func (c *chatSection) outcome() (*fyne.Container, func(error)) {
 
 func (c *chatSection) saving(field *widgets.Field, save func(string), more ...fyne.CanvasObject) fyne.CanvasObject {
 	field.OnSubmitted = save
-	return widgets.Row(
-		8,
-		append(
-			[]fyne.CanvasObject{
-				widgets.Grow(field),
-				widgets.NewButton(c.palette, translations.T("dialog.save"), widgets.Ordinary, func() { save(field.Text) }).Tile,
-			},
-			more...)...)
+	button := widgets.NewButton(c.palette, translations.T("dialog.save"), widgets.Ordinary, func() { save(field.Text) })
+	return widgets.Row(8, append([]fyne.CanvasObject{widgets.Grow(field), button.Tile}, more...)...)
 }
 
 func (c *chatSection) addressPanel(provider core.Provider) fyne.CanvasObject {
@@ -148,7 +139,12 @@ func (c *chatSection) keyPanel(provider core.Provider) fyne.CanvasObject {
 	var remove widgets.Button
 	look := func() {
 		widgets.Ask(c.env, core.FindKey{Provider: provider.Name}, func(place core.KeyPlace, err error) {
-			key := map[core.KeyPlace]string{"": "chat.keyNowhere", core.InKeyring: "chat.keyInKeyring", core.InEnvironment: "chat.keyInEnvironment"}[place]
+			keys := map[core.KeyPlace]string{
+				"":                 "chat.keyNowhere",
+				core.InKeyring:     "chat.keyInKeyring",
+				core.InEnvironment: "chat.keyInEnvironment",
+			}
+			key := keys[place]
 			state.Set(translations.T(key, "Variable", provider.Variable), p.Dim)
 			widgets.ShowIf(place == core.InKeyring, remove.Tile)
 			done(err)
@@ -199,11 +195,9 @@ func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
 		var tiles []fyne.CanvasObject
 		for _, name := range models {
 			if strings.Contains(strings.ToLower(name), strings.ToLower(filter)) && len(tiles) < modelsShown {
-				tile := widgets.NewTile(
-					p,
-					widgets.Pad(6, 10, widgets.NewText(present.Join(name), widgets.Body, p.Text)),
-					func() { save(name) },
-				)
+				tile := widgets.NewTile(p, widgets.Pad(6, 10, widgets.NewText(present.Join(name), widgets.Body, p.Text)), func() {
+					save(name)
+				})
 				tile.Name, tiles = name, append(tiles, tile)
 			}
 		}

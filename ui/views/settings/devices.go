@@ -37,16 +37,9 @@ func newDevicesSection(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialo
 		machines: widgets.Column(8),
 	}
 	d.pairing = newPairPanel(env, p, dialogs)
-	d.awake = widgets.NewChoices(
-		p,
-		[]widgets.Choice{
-			{Value: "true", Label: translations.T("option.on")},
-			{Value: "false", Label: translations.T("option.off")},
-		},
-		func(value string) {
-			d.send(core.SetSetting{Key: "keep_awake", Value: value})
-		},
-	)
+	d.awake = widgets.NewChoices(p, onOffChoices(), func(value string) {
+		d.send(core.SetSetting{Key: "keep_awake", Value: value})
+	})
 	link := widgets.NewField(translations.T("devices.joinHint"))
 	var join widgets.Button
 	link.OnSubmitted = func(text string) {
@@ -64,19 +57,16 @@ func newDevicesSection(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialo
 	title := func(key string) fyne.CanvasObject {
 		return widgets.NewText(translations.T(key), widgets.Strong, p.Text)
 	}
-	d.content = widgets.Column(
-		12,
+	d.content = widgets.Column(12,
 		panel(p, title("devices.pairTitle"), d.pairing.content, d.routes),
 		panel(p, title("devices.paired"), d.devices),
-		panel(
-			p,
+		panel(p,
 			title("devices.machines"),
 			widgets.Paragraph(translations.T("devices.joinHelp"), widget.LowImportance),
 			d.machines,
 			widgets.Row(8, widgets.Grow(link), join.Tile),
 		),
-		panel(
-			p,
+		panel(p,
 			widgets.Row(8, widgets.Grow(title("setting.keep_awake")), d.awake.Container),
 			widgets.Paragraph(translations.T("setting.keep_awake.help"), widget.LowImportance),
 		),
@@ -107,17 +97,13 @@ func (d *devicesSection) draw(s *core.Snapshot) {
 	var routes, devices, machines []fyne.CanvasObject
 	for _, r := range s.Routes {
 		off := core.SetSetting{Key: map[core.RouteKind]string{core.Direct: "direct_listen", core.Relayed: "relay"}[r.Way]}
-		routes = append(
-			routes,
-			widgets.LinkRow(
-				p,
-				present.Way(r.Way),
-				present.Join(present.Link(r.Link, now), r.Address),
-				present.LinkError(r.Link),
-				r.State,
-				button("devices.turnOff", off),
-			),
-		)
+		routes = append(routes, widgets.LinkRow(p,
+			present.Way(r.Way),
+			present.Join(present.Link(r.Link, now), r.Address),
+			present.LinkError(r.Link),
+			r.State,
+			button("devices.turnOff", off),
+		))
 	}
 	for _, device := range s.Devices {
 		devices = append(devices, d.deviceRow(device), d.rights(device))
@@ -126,19 +112,16 @@ func (d *devicesSection) draw(s *core.Snapshot) {
 		devices = append(devices, widgets.NewText(translations.T("devices.noneYet"), widgets.Body, p.Dim))
 	}
 	for _, m := range s.Machines {
-		machines = append(
-			machines,
-			widgets.LinkRow(
-				p,
-				present.Join(m.Name),
-				present.Join(present.Link(m.Link, now), m.Address),
-				present.LinkError(m.Link),
-				m.State,
-				button("devices.leave", core.Leave{Machine: m.Name}),
-			),
-		)
+		machines = append(machines, widgets.LinkRow(p,
+			present.Join(m.Name),
+			present.Join(present.Link(m.Link, now), m.Address),
+			present.LinkError(m.Link),
+			m.State,
+			button("devices.leave", core.Leave{Machine: m.Name}),
+		))
 	}
-	for list, rows := range map[*fyne.Container][]fyne.CanvasObject{d.routes: routes, d.devices: devices, d.machines: machines} {
+	lists := map[*fyne.Container][]fyne.CanvasObject{d.routes: routes, d.devices: devices, d.machines: machines}
+	for list, rows := range lists {
 		widgets.ShowIf(len(rows) > 0, list)
 		widgets.Fill(list, rows...)
 	}
@@ -165,21 +148,15 @@ func (d *devicesSection) deviceRow(device core.Device) fyne.CanvasObject {
 		field.OnSubmitted = func(name string) {
 			d.env.Send(core.ChangeDevice{Device: device.ID, Name: name}, d.dialogs.Finish(present.Problem))
 		}
-		d.dialogs.Open(
-			translations.T("session.rename"),
-			field,
-			field,
-			widgets.NewButton(p, translations.T("dialog.save"), widgets.Primary, func() { field.OnSubmitted(field.Text) }).Tile,
-		)
+		save := widgets.NewButton(p, translations.T("dialog.save"), widgets.Primary, func() {
+			field.OnSubmitted(field.Text)
+		})
+		d.dialogs.Open(translations.T("session.rename"), field, field, save.Tile)
 	})
-	revoke := widgets.NewButton(
-		p,
-		translations.T("devices.revoke"),
-		widgets.Ordinary,
-		func() { d.send(core.Revoke{Device: device.ID}) },
-	)
-	return widgets.LinkRow(
-		p,
+	revoke := widgets.NewButton(p, translations.T("devices.revoke"), widgets.Ordinary, func() {
+		d.send(core.Revoke{Device: device.ID})
+	})
+	return widgets.LinkRow(p,
 		present.Join(device.Name),
 		about,
 		present.LinkError(device.Link),
@@ -194,19 +171,12 @@ func (d *devicesSection) rights(device core.Device) fyne.CanvasObject {
 	for _, right := range []core.TerminalRight{core.TerminalOff, core.TerminalDirect, core.TerminalOn} {
 		choices = append(choices, widgets.Choice{Value: string(right), Label: translations.T("right." + string(right))})
 	}
-	rights := widgets.NewChoices(
-		d.palette,
-		choices,
-		func(right string) { d.send(core.ChangeDevice{Device: device.ID, Terminal: core.TerminalRight(right)}) },
-	)
+	rights := widgets.NewChoices(d.palette, choices, func(right string) {
+		d.send(core.ChangeDevice{Device: device.ID, Terminal: core.TerminalRight(right)})
+	})
 	rights.Set(string(device.Terminal))
-	return widgets.Pad(
-		0,
-		22,
-		widgets.Row(
-			8,
-			widgets.NewText(translations.T("way.terminal"), widgets.Caption, d.palette.Dim).Whole(),
-			rights.Container,
-		),
-	)
+	return widgets.Pad(0, 22, widgets.Row(8,
+		widgets.NewText(translations.T("way.terminal"), widgets.Caption, d.palette.Dim).Whole(),
+		rights.Container,
+	))
 }

@@ -43,52 +43,43 @@ func (f *form) send(action core.Action) {
 
 // add makes a panel of the texts under a key, with a control beside its title or, where that does not fit, below.
 func (f *form) add(key string, control fyne.CanvasObject) {
-	f.content.Add(
-		panel(
-			f.palette,
-			widgets.Labelled(widgets.NewText(translations.T(key), widgets.Strong, f.palette.Text), control),
-			widgets.Paragraph(translations.T(key+".help"), widget.LowImportance),
-		),
-	)
+	f.content.Add(panel(f.palette,
+		widgets.Labelled(widgets.NewText(translations.T(key), widgets.Strong, f.palette.Text), control),
+		widgets.Paragraph(translations.T(key+".help"), widget.LowImportance),
+	))
 }
 
 func (f *form) choice(key string, value func(*core.Settings) any, options ...widgets.Choice) {
-	choices := widgets.NewChoices(
-		f.palette,
-		options,
-		func(value string) { f.send(core.SetSetting{Key: key, Value: value}) },
-	)
+	choices := widgets.NewChoices(f.palette, options, func(value string) {
+		f.send(core.SetSetting{Key: key, Value: value})
+	})
 	f.add("setting."+key, choices.Container)
 	f.draws = append(f.draws, func(s *core.Snapshot) { choices.Set(fmt.Sprint(value(&s.Settings))) })
 }
 
 func (f *form) onOff(key string, value func(*core.Settings) any) {
-	f.choice(
-		key,
-		value,
-		widgets.Choice{Value: "true", Label: translations.T("option.on")},
-		widgets.Choice{Value: "false", Label: translations.T("option.off")},
-	)
+	f.choice(key, value, onOffChoices()...)
+}
+
+func onOffChoices() []widgets.Choice {
+	return []widgets.Choice{
+		{Value: "true", Label: translations.T("option.on")},
+		{Value: "false", Label: translations.T("option.off")},
+	}
 }
 
 func (f *form) text(key, hint string, value func(*core.Settings) string) {
 	field := widgets.NewField(hint)
 	shown := ""
 	field.OnSubmitted = func(text string) { f.send(core.SetSetting{Key: key, Value: strings.TrimSpace(text)}) }
-	save := widgets.NewButton(
-		f.palette,
-		translations.T("dialog.save"),
-		widgets.Ordinary,
-		func() { field.OnSubmitted(field.Text) },
-	)
-	f.content.Add(
-		panel(
-			f.palette,
-			widgets.NewText(translations.T("setting."+key), widgets.Strong, f.palette.Text),
-			widgets.Row(8, widgets.Grow(field), save.Tile),
-			widgets.Paragraph(translations.T("setting."+key+".help"), widget.LowImportance),
-		),
-	)
+	save := widgets.NewButton(f.palette, translations.T("dialog.save"), widgets.Ordinary, func() {
+		field.OnSubmitted(field.Text)
+	})
+	f.content.Add(panel(f.palette,
+		widgets.NewText(translations.T("setting."+key), widgets.Strong, f.palette.Text),
+		widgets.Row(8, widgets.Grow(field), save.Tile),
+		widgets.Paragraph(translations.T("setting."+key+".help"), widget.LowImportance),
+	))
 	f.draws = append(f.draws, func(s *core.Snapshot) {
 		if now := value(&s.Settings); now != shown {
 			shown = now

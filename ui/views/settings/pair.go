@@ -49,14 +49,10 @@ func newPairPanel(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *
 			g.invite(core.Invite{Relay: g.relay.Text, Token: g.token.Text})
 		}
 	})
-	direct := widgets.NewButton(
-		p,
-		translations.T("devices.pairDirect"),
-		widgets.Ordinary,
-		func() { g.invite(core.Invite{Direct: true}) },
-	)
-	g.content = widgets.Column(
-		12,
+	direct := widgets.NewButton(p, translations.T("devices.pairDirect"), widgets.Ordinary, func() {
+		g.invite(core.Invite{Direct: true})
+	})
+	g.content = widgets.Column(12,
 		widgets.Paragraph(translations.T("devices.pairHelp"), widget.LowImportance),
 		widgets.Row(8, widgets.Grow(g.relay), widgets.Grow(g.token)),
 		widgets.Row(8, relayed.Tile, direct.Tile),
@@ -98,19 +94,13 @@ func (g *pairPanel) invite(q core.Invite) {
 		code := canvas.NewImageFromImage(qr.Image(made.Link))
 		code.ScaleMode = canvas.ImageScalePixels
 		code.SetMinSize(fyne.NewSquareSize(float32(moduleSize * code.Image.Bounds().Dx())))
-		copyLink := widgets.NewButton(
-			p,
-			translations.T("devices.copyLink"),
-			widgets.Ordinary,
-			func() { fyne.CurrentApp().Clipboard().SetContent(made.Link) },
-		)
-		widgets.Fill(
-			body,
+		copyLink := widgets.NewButton(p, translations.T("devices.copyLink"), widgets.Ordinary, func() {
+			fyne.CurrentApp().Clipboard().SetContent(made.Link)
+		})
+		widgets.Fill(body,
 			container.NewCenter(code),
 			container.NewCenter(widgets.NewText(made.Code, widgets.Heading, p.Text).Whole()),
-			container.NewCenter(
-				widgets.NewText(made.Address, widgets.Code, p.Dim).AtMost(widgets.DialogWidth).Whole(),
-			),
+			container.NewCenter(widgets.NewText(made.Address, widgets.Code, p.Dim).AtMost(widgets.DialogWidth).Whole()),
 			container.NewCenter(copyLink.Tile),
 			widgets.Paragraph(translations.T("devices.codeHelp", "Time", present.Clock(made.Expires)), widget.LowImportance),
 		)

@@ -24,15 +24,9 @@ func fillPrivacy(f *form) {
 	f.choice("keep_recordings_days", func(s *core.Settings) any { return s.Keep.Recordings }, days(1, 7, 30, 90)...)
 	f.choice("keep_checkpoints_days", func(s *core.Settings) any { return s.Keep.Checkpoints }, days(1, 7, 14, 30)...)
 	for _, kind := range core.DataKinds() {
-		f.add(
-			"hoard."+string(kind),
-			widgets.NewButton(
-				f.palette,
-				translations.T("privacy.erase"),
-				widgets.Ordinary,
-				func() { confirmErasing(f, kind) },
-			).Tile,
-		)
+		f.add("hoard."+string(kind), widgets.NewButton(f.palette, translations.T("privacy.erase"), widgets.Ordinary, func() {
+			confirmErasing(f, kind)
+		}).Tile)
 	}
 }
 
@@ -53,14 +47,11 @@ func addFolder(f *form) {
 	open := widgets.NewButton(p, translations.T("privacy.open"), widgets.Ordinary, func() {
 		openAddress(f, &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")})
 	})
-	f.content.Add(
-		panel(
-			p,
-			widgets.NewText(translations.T("privacy.folder"), widgets.Strong, p.Text),
-			widgets.Row(8, widgets.Grow(path), open.Tile),
-			widgets.Paragraph(translations.T("privacy.folder.help"), widget.LowImportance),
-		),
-	)
+	f.content.Add(panel(p,
+		widgets.NewText(translations.T("privacy.folder"), widgets.Strong, p.Text),
+		widgets.Row(8, widgets.Grow(path), open.Tile),
+		widgets.Paragraph(translations.T("privacy.folder.help"), widget.LowImportance),
+	))
 	f.draws = append(f.draws, func(s *core.Snapshot) {
 		folder = s.Folder
 		path.Set(present.SafeLine(folder), p.Text)
@@ -87,13 +78,6 @@ func confirmErasing(f *form, kind core.DataKind) {
 			}
 		})
 	})
-	f.dialogs.Open(
-		title,
-		widgets.Paragraph(
-			translations.T("hoard."+string(kind)+".help")+"\n\n"+translations.T("privacy.final"),
-			widget.MediumImportance,
-		),
-		nil,
-		erase.Tile,
-	)
+	warning := translations.T("hoard."+string(kind)+".help") + "\n\n" + translations.T("privacy.final")
+	f.dialogs.Open(title, widgets.Paragraph(warning, widget.MediumImportance), nil, erase.Tile)
 }

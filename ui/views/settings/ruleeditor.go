@@ -53,15 +53,13 @@ func newRuleEditor(env widgets.Env, p *theme.Palette) *ruleEditor {
 	for _, entry := range []*widgets.Field{e.pattern, e.project, e.agent} {
 		entry.OnChanged, entry.OnSubmitted = func(string) { e.choose(e.effect, e.kind) }, func(string) { e.save() }
 	}
-	e.content = panel(
-		p,
+	e.content = panel(p,
 		e.title,
 		widgets.Row(8, e.effects.Container, widgets.Space(), e.kinds.Container),
 		e.pattern,
 		widgets.Row(8, widgets.Grow(e.project), widgets.AtLeast(200, 0, e.agent)),
 		e.trial,
-		widgets.Row(
-			8,
+		widgets.Row(8,
 			widgets.Space(),
 			widgets.NewButton(p, translations.T("rules.clear"), widgets.Quiet, func() { e.load(nil) }).Tile,
 			widgets.NewButton(p, translations.T("rules.save"), widgets.Primary, e.save).Tile,
@@ -120,18 +118,12 @@ func (e *ruleEditor) try() {
 			widgets.NewText(translations.T("rules.trial", "N", len(trial.Settled), "Count", trial.Looked), widgets.Body, p.Dim),
 		}
 		for _, past := range trial.Settled[:min(len(trial.Settled), maxPastShown)] {
-			then := present.Join(
-				past.At.Local().Format(time.DateOnly),
-				translations.T("past."+cmp.Or(string(past.Verdict), "neutral")),
-			)
-			lines = append(
-				lines,
-				widgets.Row(
-					8,
-					widgets.Grow(widgets.NewText(present.SafeLine(past.Call.Target), widgets.Code, p.Text)),
-					widgets.NewText(then, widgets.Detail, p.Dim).Whole(),
-				),
-			)
+			verdict := translations.T("past." + cmp.Or(string(past.Verdict), "neutral"))
+			then := present.Join(past.At.Local().Format(time.DateOnly), verdict)
+			lines = append(lines, widgets.Row(8,
+				widgets.Grow(widgets.NewText(present.SafeLine(past.Call.Target), widgets.Code, p.Text)),
+				widgets.NewText(then, widgets.Detail, p.Dim).Whole(),
+			))
 		}
 		e.trial.Show()
 		widgets.Fill(e.trial, lines...)

@@ -50,10 +50,7 @@ type Page struct {
 // New makes the page.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 	page := &Page{
-		agents: newAgentsSection(
-			env,
-			p,
-		),
+		agents:    newAgentsSection(env, p),
 		approvals: newApprovalsSection(env, p),
 		chat:      newChatSection(env, p),
 		devices:   newDevicesSection(env, p, dialogs),
@@ -65,11 +62,9 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 	menu := widgets.Column(2)
 	add := func(section Section, content fyne.CanvasObject) {
 		name := translations.T("settings." + string(section))
-		tile := widgets.NewTile(
-			p,
-			widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)),
-			func() { page.Open(section) },
-		)
+		tile := widgets.NewTile(p, widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)), func() {
+			page.Open(section)
+		})
 		tile.Name, page.tiles[section] = name, tile
 		menu.Add(tile)
 		page.contents[section] = container.NewVScroll(widgets.Pad(20, 24, widgets.Narrow(pageWidth,

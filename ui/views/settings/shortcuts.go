@@ -30,24 +30,18 @@ func newShortcutsPanel(env widgets.Env, p *theme.Palette) *shortcutsPanel {
 	for _, key := range core.Keys() {
 		entry := newEntry(translations.T("shortcuts.off"))
 		entry.OnSubmitted = func(text string) {
-			env.Send(
-				core.SetSetting{Key: "shortcut_" + string(key), Value: strings.TrimSpace(text)},
-				func(err error) { showFailure(failure, err) },
-			)
+			env.Send(core.SetSetting{Key: "shortcut_" + string(key), Value: strings.TrimSpace(text)}, func(err error) {
+				showFailure(failure, err)
+			})
 		}
 		s.entries[key] = entry
-		parts = append(
-			parts,
-			widgets.Row(
-				8,
-				widgets.Grow(widgets.NewText(translations.T("shortcut."+string(key)), widgets.Body, p.Text)),
-				widgets.AtLeast(180, 0, entry),
-			),
-		)
+		parts = append(parts, widgets.Row(8,
+			widgets.Grow(widgets.NewText(translations.T("shortcut."+string(key)), widgets.Body, p.Text)),
+			widgets.AtLeast(180, 0, entry),
+		))
 	}
-	s.content = panel(
-		p,
-		append(parts, failure, s.conflicts, widgets.Paragraph(translations.T("shortcuts.help"), widget.LowImportance))...)
+	help := widgets.Paragraph(translations.T("shortcuts.help"), widget.LowImportance)
+	s.content = panel(p, append(parts, failure, s.conflicts, help)...)
 	return s
 }
 

@@ -1,7 +1,6 @@
 package settings
 
 import (
-	"image/color"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -23,7 +22,11 @@ func supportPanel(p *theme.Palette, agents []core.AgentStatus) fyne.CanvasObject
 	for i := range rows[0] {
 		column := widgets.Column(0)
 		for n, row := range rows {
-			var cell fyne.CanvasObject = widgets.NewText(row[i], widgets.Detail, map[bool]color.NRGBA{true: p.Dim, false: p.Text}[n == 0]).Whole()
+			ink := p.Text
+			if n == 0 {
+				ink = p.Dim
+			}
+			var cell fyne.CanvasObject = widgets.NewText(row[i], widgets.Detail, ink).Whole()
 			if row[i] == present.Tick {
 				cell = widgets.NewIcon(widgets.Tick, p.Text)
 			}
@@ -34,8 +37,7 @@ func supportPanel(p *theme.Palette, agents []core.AgentStatus) fyne.CanvasObject
 		}
 		table.Add(column)
 	}
-	return panel(
-		p,
+	return panel(p,
 		widgets.NewText(translations.T("support.title"), widgets.Title, p.Text),
 		container.NewHScroll(table),
 		widgets.Paragraph(translations.T("support.help"), widget.LowImportance),
@@ -44,13 +46,10 @@ func supportPanel(p *theme.Palette, agents []core.AgentStatus) fyne.CanvasObject
 
 // approvalsSwitch is for an agent whose approvals are an option. It says what that option means there.
 func approvalsSwitch(p *theme.Palette, agent core.AgentStatus, on bool, changed func(bool)) fyne.CanvasObject {
-	return widgets.Column(
-		0,
+	help := translations.T("approvals."+string(agent.Support.Approvals), "Agent", agent.Label)
+	return widgets.Column(0,
 		widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("approvals.switch"), on, changed))),
-		widgets.Paragraph(
-			translations.T("approvals."+string(agent.Support.Approvals), "Agent", agent.Label),
-			widget.LowImportance,
-		),
+		widgets.Paragraph(help, widget.LowImportance),
 	)
 }
 

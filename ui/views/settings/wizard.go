@@ -29,11 +29,8 @@ type Wizard struct {
 func NewWizard(env widgets.Env, p *theme.Palette, closed func()) *Wizard {
 	w := &Wizard{env: env, palette: p, closed: closed, page: container.NewStack()}
 	w.Content = widgets.Panel(p.Background, 0, widgets.AtLeast(640, 520, widgets.Pad(24, 0, w.page)))
-	w.show(
-		assets.Watching,
-		"wizard.welcome",
-		[]fyne.CanvasObject{widgets.NewText(translations.T("agents.looking"), widgets.Body, p.Dim)},
-	)
+	looking := widgets.NewText(translations.T("agents.looking"), widgets.Body, p.Dim)
+	w.show(assets.Watching, "wizard.welcome", []fyne.CanvasObject{looking})
 	widgets.Ask(env, core.AgentSetup{}, w.choose)
 	return w
 }
@@ -48,12 +45,9 @@ func (w *Wizard) show(pose assets.Pose, key string, body []fyne.CanvasObject, fo
 	heading := widgets.Row(16, widgets.NewPuffin(pose, 56).Image, widgets.Grow(widgets.Column(4,
 		widgets.NewText(translations.T(key), widgets.Heading, w.palette.Text),
 		widgets.Paragraph(translations.T(key+".text"), widget.LowImportance))))
-	widgets.Fill(w.page, widgets.Column(
-		20,
+	widgets.Fill(w.page, widgets.Column(20,
 		widgets.Pad(0, 24, heading),
-		widgets.Grow(
-			container.NewVScroll(widgets.Pad(0, 24, widgets.Column(12, body...))),
-		),
+		widgets.Grow(container.NewVScroll(widgets.Pad(0, 24, widgets.Column(12, body...)))),
 		widgets.Pad(0, 24, widgets.Row(8, footer...)),
 	))
 }
@@ -91,26 +85,12 @@ func (w *Wizard) choose(setup core.Setup, err error) {
 		}
 		body = append(body, w.offer(agent, check, edit))
 	}
-	body = append(
-		body,
-		panel(
-			p,
-			widgets.Pad(
-				0,
-				-6,
-				widgets.Row(
-					0,
-					widgets.NewSwitch(
-						p,
-						translations.T("setting.share_context"),
-						false,
-						func(on bool) { w.env.Send(core.SetSharing(on), nil) },
-					),
-				),
-			),
-			widgets.Paragraph(translations.T("setting.share_context.help"), widget.LowImportance),
-		),
-	)
+	body = append(body, panel(p,
+		widgets.Pad(0, -6, widgets.Row(0, widgets.NewSwitch(p, translations.T("setting.share_context"), false, func(on bool) {
+			w.env.Send(core.SetSharing(on), nil)
+		}))),
+		widgets.Paragraph(translations.T("setting.share_context.help"), widget.LowImportance),
+	))
 	connect.Enable(len(ticked) > 0)
 	w.show(assets.Watching, "wizard.welcome", body,
 		widgets.Grow(widgets.NewText(translations.T("wizard.backupNote"), widgets.Detail, p.Dim)),
@@ -147,10 +127,8 @@ func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check, edit *core.E
 		}))
 	}
 	if agent.Support.Approvals.Optional() {
-		parts = append(
-			parts,
-			approvalsSwitch(p, agent, agent.Approves, func(on bool) { w.env.Send(setApprovals(agent.Name, on), nil) }),
-		)
+		changed := func(on bool) { w.env.Send(setApprovals(agent.Name, on), nil) }
+		parts = append(parts, approvalsSwitch(p, agent, agent.Approves, changed))
 	}
 	return panel(p, append(parts, changes)...)
 }
@@ -158,11 +136,9 @@ func (w *Wizard) offer(agent core.AgentStatus, check *widget.Check, edit *core.E
 // connect works through the agents one by one, and keeps going past a failure.
 func (w *Wizard) connect(agents []*core.EditAgent, failures []fyne.CanvasObject) {
 	if len(agents) == 0 {
-		widgets.Ask(
-			w.env,
-			core.AgentSetup{},
-			func(setup core.Setup, err error) { w.report(setup, withFailure(failures, err)) },
-		)
+		widgets.Ask(w.env, core.AgentSetup{}, func(setup core.Setup, err error) {
+			w.report(setup, withFailure(failures, err))
+		})
 		return
 	}
 	w.env.Send(*agents[0], func(err error) { w.connect(agents[1:], withFailure(failures, err)) })
@@ -188,11 +164,7 @@ func (w *Wizard) report(setup core.Setup, body []fyne.CanvasObject) {
 			body = append(body, panel(p, append([]fyne.CanvasObject{agentHeading(p, agent)}, agentNotes(agent)...)...))
 		}
 	}
-	w.show(
-		pose,
-		key,
-		body,
-		widgets.Grow(newTestRequest(w.env, p)),
-		widgets.NewButton(p, translations.T("wizard.done"), widgets.Primary, w.Finish).Tile,
-	)
+	testRequest := widgets.Grow(newTestRequest(w.env, p))
+	finish := widgets.NewButton(p, translations.T("wizard.done"), widgets.Primary, w.Finish)
+	w.show(pose, key, body, testRequest, finish.Tile)
 }

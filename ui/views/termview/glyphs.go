@@ -120,12 +120,7 @@ func (g *glyphs) draw(letter string, room image.Point) *image.NRGBA {
 	left := face.Width(lead) + (face.Width(letter)-float32(room.X))/2
 	top := (face.Measure(lead).Height - float32(room.Y)) / 2
 	drawn := image.NewNRGBA(image.Rectangle{Max: room})
-	draw.Draw(
-		drawn,
-		drawn.Rect,
-		surface.Capture(),
-		image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top)))),
-		draw.Src,
-	)
+	origin := image.Pt(int(math.Round(float64(left))), int(math.Round(float64(top))))
+	draw.Draw(drawn, drawn.Rect, surface.Capture(), origin, draw.Src)
 	return drawn
 }

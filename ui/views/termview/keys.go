@@ -134,14 +134,16 @@ func (v *View) TypedShortcut(shortcut fyne.Shortcut) {
 		windows = true
 	}
 	clipboard := fyne.CurrentApp().Clipboard()
-	switch usual := held == fyne.KeyModifierControl; {
+	usual := held == fyne.KeyModifierControl
+	navigates := len(key) == 1 && key >= "1" && key <= "9" || key == fyne.KeyPageUp || key == fyne.KeyPageDown
+	switch {
 	case key == fyne.KeyC && (windows || usual) && v.selection != span{}:
 		clipboard.SetContent(v.shown.copied(v.selection))
 		v.selection = span{}
 		v.draw()
 	case key == fyne.KeyV && (windows || usual) && clipboard.Content() != "":
 		v.paste(clipboard.Content())
-	case windows || usual && (key >= "1" && key <= "9" && len(key) == 1 || key == fyne.KeyPageUp || key == fyne.KeyPageDown):
+	case windows || usual && navigates:
 		widgets.PassShortcut(v, &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault})
 	case runtime.GOOS == "darwin" && held&fyne.KeyModifierControl == 0 && len(key) == 1: // Option types letters
 	default:

@@ -34,19 +34,10 @@ func NewLive(env widgets.Env, report func(error)) *Live {
 	l := &Live{View: New(env), env: env, why: widgets.Stack()}
 	l.OnRefused = report
 	l.Margin = margin
-	l.notice = widgets.Panel(
-		p.Panel,
-		0,
-		widgets.Pad(
-			6,
-			16,
-			widgets.Row(
-				8,
-				widgets.Grow(l.why),
-				widgets.NewButton(p, translations.T("terminal.again"), widgets.Ordinary, l.open).Tile,
-			),
-		),
-	)
+	l.notice = widgets.Panel(p.Panel, 0, widgets.Pad(6, 16, widgets.Row(8,
+		widgets.Grow(l.why),
+		widgets.NewButton(p, translations.T("terminal.again"), widgets.Ordinary, l.open).Tile,
+	)))
 	l.notice.Hide()
 	l.Content = widgets.Column(0, widgets.Grow(l.View), l.notice)
 	if theme.Touch {

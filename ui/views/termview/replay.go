@@ -43,25 +43,16 @@ type Replay struct {
 // NewReplay makes one of no session.
 func NewReplay(env widgets.Env, p *theme.Palette) *Replay {
 	r := &Replay{View: New(env), env: env, palette: p, Slider: widget.NewSlider(0, 1), drop: func() {}}
-	r.note, r.clock = widgets.NewText("", widgets.Body, theme.Island.Dim).
-		Whole().
-		AtMost(480),
-		widgets.NewText("", widgets.Detail, p.Dim).
-			Whole()
+	r.note = widgets.NewText("", widgets.Body, theme.Island.Dim).Whole().AtMost(480)
+	r.clock = widgets.NewText("", widgets.Detail, p.Dim).Whole()
 	r.Margin = margin
 	button := func(key string, shape widgets.Shape, action func()) widgets.Button {
 		return widgets.NewIconButton(p, translations.T(key), shape, widgets.Quiet, action)
 	}
-	r.play, r.pause = button("replay.play", widgets.Play, r.start), button("replay.pause", widgets.Pause, r.stop)
-	r.earlier, r.later = button(
-		"replay.earlier",
-		widgets.Left,
-		func() { r.load(r.part - 1) },
-	), button(
-		"replay.later",
-		widgets.Right,
-		func() { r.load(r.part + 1) },
-	)
+	r.play = button("replay.play", widgets.Play, r.start)
+	r.pause = button("replay.pause", widgets.Pause, r.stop)
+	r.earlier = button("replay.earlier", widgets.Left, func() { r.load(r.part - 1) })
+	r.later = button("replay.later", widgets.Right, func() { r.load(r.part + 1) })
 	r.Slider.OnChanged = func(at float64) {
 		if r.wanted != nil {
 			core.SendLatest(r.wanted, at)
@@ -147,7 +138,9 @@ func (r *Replay) load(part int) {
 
 func (r *Replay) begin(ctx context.Context, c *cast) {
 	wanted := make(chan float64, 1)
-	r.wanted, r.Slider.Max, r.Slider.Value = wanted, max(c.length(), 0.1), max(c.length(), 0.1)
+	r.wanted = wanted
+	r.Slider.Max = max(c.length(), 0.1)
+	r.Slider.Value = r.Slider.Max
 	r.Slider.Step = r.Slider.Max / 200
 	r.Slider.Refresh()
 	wanted <- r.Slider.Max

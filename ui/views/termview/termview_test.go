@@ -135,23 +135,16 @@ func (p *program) drag(from, to fyne.PointEvent, held fyne.KeyModifier) {
 
 func TestKeysAreSentAsATerminalSendsThem(t *testing.T) {
 	p := connect(t)
-	p.hold(
-		0,
-		fyne.KeyEscape,
-		fyne.KeyTab,
-		fyne.KeyReturn,
-		fyne.KeyBackspace,
-		fyne.KeyUp,
-		fyne.KeyDelete,
-		fyne.KeyF1,
-		fyne.KeyA,
-		fyne.KeySpace,
-	)
+	p.hold(0, fyne.KeyEscape, fyne.KeyTab, fyne.KeyReturn, fyne.KeyBackspace, fyne.KeyUp, fyne.KeyDelete, fyne.KeyF1,
+		fyne.KeyA, fyne.KeySpace)
 	p.got("\x1b\t\r\x7f\x1b[A\x1b[3~\x1bOP")
 	p.hold(fyne.KeyModifierShift, fyne.KeyTab, fyne.KeyReturn, fyne.KeyLeft, fyne.KeyA)
 	p.got("\x1b[Z\x1b\r\x1b[1;2D")
 	p.hold(fyne.KeyModifierControl, fyne.KeyR, fyne.KeySpace, fyne.KeyRight, fyne.KeyLeftBracket, fyne.Key1)
-	for _, shortcut := range []fyne.Shortcut{&fyne.ShortcutCopy{}, &fyne.ShortcutUndo{}, &fyne.ShortcutSelectAll{}, &fyne.ShortcutPaste{}} {
+	shortcuts := []fyne.Shortcut{
+		&fyne.ShortcutCopy{}, &fyne.ShortcutUndo{}, &fyne.ShortcutSelectAll{}, &fyne.ShortcutPaste{},
+	}
+	for _, shortcut := range shortcuts {
 		p.view.TypedShortcut(shortcut)
 	}
 	p.got("\x12\x00\x1b[1;5C\x1b\x03\x1a\x01\x16")
@@ -208,10 +201,9 @@ func TestDraggingSelectsWhileClicksAndTheWheelAreTheProgramsIfItAsks(t *testing.
 
 func TestColoursStylesAndLinesAreDrawn(t *testing.T) {
 	p := connect(t)
-	p.print(
-		"\x1b[48;2;1;200;3m \x1b[m\x1b[38;2;250;0;0m──\x1b[m\r\nM\x1b[1mM\x1b[m\x1b[3mM\x1b[m\x1b[4mM\x1b[m\x1b[2mM\x1b[m\x1b[7mM\x1b[mM\r\n🟢end",
-		"end",
-	)
+	const styled = "\x1b[48;2;1;200;3m \x1b[m\x1b[38;2;250;0;0m──\x1b[m\r\n" +
+		"M\x1b[1mM\x1b[m\x1b[3mM\x1b[m\x1b[4mM\x1b[m\x1b[2mM\x1b[m\x1b[7mM\x1b[mM\r\n🟢end"
+	p.print(styled, "end")
 	picture := p.Window.Canvas().Capture()
 	at := func(x, y int) color.NRGBA { return color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA) }
 	pixels := func(area image.Rectangle) (all []color.NRGBA) {
@@ -240,16 +232,14 @@ func TestColoursStylesAndLinesAreDrawn(t *testing.T) {
 func TestOutputReachesNothingOutsideItsScreen(t *testing.T) {
 	p := connect(t)
 	fyne.CurrentApp().Clipboard().SetContent("mine")
-	p.print(
-		"\x1b]52;c;aGFja2Vk\a\x1b]52;c;?\a\x1b]8;;https://example.com\alink\x1b]8;;\a\x1b]2;✳ title\a\x1b[21t.",
-		"link.",
-	)
+	const requests = "\x1b]52;c;aGFja2Vk\a\x1b]52;c;?\a\x1b]8;;https://example.com\alink\x1b]8;;\a" +
+		"\x1b]2;✳ title\a\x1b[21t."
+	p.print(requests, "link.")
 	p.drag(cell(1, 0), cell(1, 0), 0)
 	p.got("")
-	p.print(
-		"x\x1b[2147483647b\x1b[2147483647;2147483647r\x1b[2147483647L\x1b[2147483647S\x1b[2147483647I\x1b[2147483647@\xff\x1bc\x1b[6nstill here",
-		"still here",
-	)
+	const hugeCounts = "x\x1b[2147483647b\x1b[2147483647;2147483647r\x1b[2147483647L\x1b[2147483647S" +
+		"\x1b[2147483647I\x1b[2147483647@\xff\x1bc\x1b[6nstill here"
+	p.print(hugeCounts, "still here")
 	p.got("\x1b[1;1R")
 	if now := fyne.CurrentApp().Clipboard().Content(); now != "mine" {
 		t.Errorf("the clipboard has %q", now)
@@ -265,13 +255,9 @@ func launch(s *story.Story, script string) core.Session {
 
 func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testing.T) {
 	s := begin(t)
-	s.Write(
-		"notes.go",
-		strings.Repeat(
-			"func 日本語() { /* é ─┼─ 🙂 */ }\n\tx := \"a very long line, which has to be wrapped at the edge of the terminal, 日本語日本語\"\n",
-			40,
-		),
-	)
+	const source = "func 日本語() { /* é ─┼─ 🙂 */ }\n" +
+		"\tx := \"a very long line, which has to be wrapped at the edge of the terminal, 日本語日本語\"\n"
+	s.Write("notes.go", strings.Repeat(source, 40))
 	vim, err := exec.LookPath("vim")
 	agenttest.Must(t, err)
 	session := launch(s, "exec "+vim+" -u NONE -N -n -c 'syntax on | set nu | vsplit' notes.go")
@@ -297,10 +283,9 @@ func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testi
 
 func TestARecordingIsReplayedFromAnyPoint(t *testing.T) {
 	s := begin(t)
-	session := launch(
-		s,
-		`echo first; sleep 0.5; printf '\033[2J\033[Hsecond'; sleep 0.5; printf '\033[2J\033[Hthird'; sleep 600`,
-	)
+	const script = `echo first; sleep 0.5; printf '\033[2J\033[Hsecond'; sleep 0.5; ` +
+		`printf '\033[2J\033[Hthird'; sleep 600`
+	session := launch(s, script)
 	s.OwnTerminalShows("third")
 	agenttest.Must(t, s.Core.Do(core.End{Session: session.ID}))
 	replay := termview.NewReplay(s.Env, theme.Dark)

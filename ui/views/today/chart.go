@@ -48,21 +48,13 @@ func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
 	key := func(ink color.NRGBA, text string) fyne.CanvasObject {
 		return widgets.Row(4, widgets.NewIcon(widgets.Dot, ink), widgets.NewText(text, widgets.Detail, p.Dim).Whole())
 	}
-	legend := widgets.Row(
-		16,
+	legend := widgets.Row(16,
 		key(p.Blue, translations.T("day.stepsKey", "N", mostSteps)),
 		key(p.Amber, translations.T("day.waitKey", "Time", present.Duration(mostWaited))),
 	)
 	widgets.ShowIf(mostWaited >= 1, legend.Objects[1])
-	return widgets.Panel(
-		p.Panel,
-		10,
-		widgets.Pad(
-			12,
-			14,
-			widgets.Column(8, legend, widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels)),
-		),
-	)
+	bars := widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels)
+	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(8, legend, bars)))
 }
 
 type bars struct {

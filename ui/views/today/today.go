@@ -59,19 +59,14 @@ func New(env widgets.Env, p *theme.Palette, open func(session string, seq int64)
 		lists:    textview.New(p, margin),
 	}
 	page.date.OnChanged = func(text string) {
-		if day, err := time.ParseInLocation(
-			time.DateTime,
-			text+" 12:00:00",
-			time.Local,
-		); err == nil &&
-			text != page.shownDay().Format(time.DateOnly) {
+		day, err := time.ParseInLocation(time.DateTime, text+" 12:00:00", time.Local)
+		if err == nil && text != page.shownDay().Format(time.DateOnly) {
 			page.turnTo(day)
 		}
 	}
 	step := func(days int) func() { return func() { page.turnTo(page.shownDay().AddDate(0, 0, days)) } }
 	page.later = widgets.NewIconButton(p, translations.T("day.later"), widgets.Right, widgets.Quiet, step(1))
-	page.top = widgets.Row(
-		4,
+	page.top = widgets.Row(4,
 		widgets.Grow(page.heading),
 		widgets.NewIconButton(p, translations.T("day.earlier"), widgets.Left, widgets.Quiet, step(-1)).Tile,
 		widgets.AtLeast(104, 0, page.date),
@@ -119,14 +114,12 @@ func (page *Page) Leave() {
 }
 
 func (page *Page) offerCopy(label string) {
-	widgets.Fill(
-		page.copySlot,
-		widgets.AtLeast(148, 0, widgets.NewButton(page.palette, translations.T(label), widgets.Ordinary, func() {
-			fyne.CurrentApp().Clipboard().SetContent(present.DayMarkdown(&page.report))
-			page.offerCopy("agents.copied")
-			page.copied.Set(page.env, copiedTime, func() { page.offerCopy("day.copy") })
-		}).Tile),
-	)
+	button := widgets.NewButton(page.palette, translations.T(label), widgets.Ordinary, func() {
+		fyne.CurrentApp().Clipboard().SetContent(present.DayMarkdown(&page.report))
+		page.offerCopy("agents.copied")
+		page.copied.Set(page.env, copiedTime, func() { page.offerCopy("day.copy") })
+	})
+	widgets.Fill(page.copySlot, widgets.AtLeast(148, 0, button.Tile))
 }
 
 func (page *Page) draw(report core.DayReport, err error) {
@@ -143,19 +136,10 @@ func (page *Page) draw(report core.DayReport, err error) {
 	}
 	widgets.Fill(page.bare, widgets.Empty(p, translations.T("day.emptyTitle"), translations.T("day.emptyHint")))
 	figure := func(value, name string) fyne.CanvasObject {
-		return widgets.Panel(
-			p.Panel,
-			10,
-			widgets.Pad(
-				12,
-				14,
-				widgets.Column(
-					4,
-					widgets.NewText(value, widgets.Heading, p.Text),
-					widgets.NewText(translations.T(name), widgets.Detail, p.Dim),
-				),
-			),
-		)
+		return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(4,
+			widgets.NewText(value, widgets.Heading, p.Text),
+			widgets.NewText(translations.T(name), widgets.Detail, p.Dim),
+		)))
 	}
 	widgets.Fill(page.summary, container.NewGridWithColumns(5,
 		figure(fmt.Sprint(len(report.Sessions)), "day.sessions"), figure(fmt.Sprint(len(report.Tasks)), "day.tasks"),
@@ -201,23 +185,14 @@ func (page *Page) blocks(r *core.DayReport) (blocks []func() []textview.Line) {
 	})
 	section("day.tasks", len(r.Tasks), func(i int) textview.Line {
 		task := r.Tasks[i]
-		return line(
-			task.Session,
-			task.Seq,
-			textview.Span{Text: present.Join(task.Prompt), Face: widgets.Body},
-			present.Join(task.Result),
-			present.Clock(task.At),
-		)
+		prompt := textview.Span{Text: present.Join(task.Prompt), Face: widgets.Body}
+		return line(task.Session, task.Seq, prompt, present.Join(task.Result), present.Clock(task.At))
 	})
 	section("day.approvals", len(r.Approvals), func(i int) textview.Line {
 		e := r.Approvals[i]
-		return line(
-			e.Session,
-			e.Seq,
-			textview.Span{Text: present.Asked(e), Face: widgets.Code},
-			present.Provenance(e.Settlement),
-			present.Join(present.Settlement(e.Settlement), present.Clock(e.At)),
-		)
+		asked := textview.Span{Text: present.Asked(e), Face: widgets.Code}
+		outcome := present.Join(present.Settlement(e.Settlement), present.Clock(e.At))
+		return line(e.Session, e.Seq, asked, present.Provenance(e.Settlement), outcome)
 	})
 	section("day.files", len(r.Files), func(i int) textview.Line {
 		return line(r.Files[i].Session, 0, textview.Span{Text: present.DayFile(r, r.Files[i]), Face: widgets.Code}, "", "")

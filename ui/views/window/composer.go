@@ -247,10 +247,9 @@ func (c *composer) draw(s *core.Session, not core.DisabledReasons) {
 	if !c.entry.Visible() && c.canvas.Focused() == c.field {
 		c.canvas.Unfocus()
 	}
-	pending := slices.DeleteFunc(
-		slices.Clone(c.outbox),
-		func(p core.OutboxItem) bool { return p.Session != s.ID || p.State == core.Delivered },
-	)
+	pending := slices.DeleteFunc(slices.Clone(c.outbox), func(p core.OutboxItem) bool {
+		return p.Session != s.ID || p.State == core.Delivered
+	})
 	most := mostQueued
 	if c.snapshot.Asks(s.ID) || c.short() {
 		most = 1

@@ -41,16 +41,10 @@ func newContextPage(f *frame) *contextPage {
 		}
 	}
 	c.empty = widgets.Empty(p, translations.T("context.emptyTitle"), translations.T("context.emptyHint"), buttons()...)
-	top := widgets.Row(
-		8,
-		append(
-			[]fyne.CanvasObject{widgets.Grow(widgets.NewText(translations.T("tab.context"), widgets.Heading, p.Text))},
-			buttons()...)...)
-	heading := widgets.Pad(
-		0,
-		margin,
-		widgets.Column(8, top, widgets.NewText(translations.T("context.hint"), widgets.Body, p.Dim)),
-	)
+	title := widgets.NewText(translations.T("tab.context"), widgets.Heading, p.Text)
+	top := widgets.Row(8, append([]fyne.CanvasObject{widgets.Grow(title)}, buttons()...)...)
+	hint := widgets.NewText(translations.T("context.hint"), widgets.Body, p.Dim)
+	heading := widgets.Pad(0, margin, widgets.Column(8, top, hint))
 	c.filled = widgets.Pad(16, 0, widgets.Column(8, heading, widgets.Grow(c.list.Content)))
 	c.content = widgets.Stack(c.empty, c.filled)
 	return c
@@ -133,58 +127,37 @@ func (f *frame) outboxParts(item core.OutboxItem, about string) *fyne.Container 
 	case item.Why != nil:
 		ink = p.Amber
 	}
-	state := widgets.Row(
-		8,
+	state := widgets.Row(8,
 		widgets.NewText(present.OutboxState(item), widgets.Detail, ink),
 		widgets.NewText(about, widgets.Detail, p.Dim),
 	)
-	row := widgets.Row(
-		4,
+	row := widgets.Row(4,
 		widgets.Pad(0, 6, widgets.NewIcon(outboxShapes[item.Kind], p.Dim)),
 		widgets.Grow(widgets.Column(2, widgets.NewText(name, widgets.Body, p.Text), state)),
 	)
 	queued := item.State == core.Queued
 	if item.Held() {
-		row.Add(
-			widgets.NewButton(
-				p,
-				translations.T("parcel.sendNow"),
-				widgets.Quiet,
-				func() { f.env.Send(core.EditMessage{Item: item.ID, Text: item.Text}, f.report) },
-			).Tile,
-		)
+		row.Add(widgets.NewButton(p, translations.T("parcel.sendNow"), widgets.Quiet, func() {
+			f.env.Send(core.EditMessage{Item: item.ID, Text: item.Text}, f.report)
+		}).Tile)
 	}
 	editable := queued && len(item.Text) <= core.MaxMessage // a field would take minutes to wrap a longer one
 	if editable && item.Kind == core.OutboxMessage {
-		row.Add(
-			widgets.NewIconButton(
-				p,
-				translations.T("parcel.edit"),
-				widgets.Pencil,
-				widgets.Quiet,
-				func() { f.reword(item) },
-			).Tile,
-		)
+		row.Add(widgets.NewIconButton(p, translations.T("parcel.edit"), widgets.Pencil, widgets.Quiet, func() {
+			f.reword(item)
+		}).Tile)
 	}
 	if item.State != core.Delivered && !editable && item.Kind == core.OutboxMessage {
-		row.Add(
-			widgets.NewButton(
-				p,
-				translations.T("agents.copy"),
-				widgets.Quiet,
-				func() { fyne.CurrentApp().Clipboard().SetContent(item.Text) },
-			).Tile,
-		)
+		row.Add(widgets.NewButton(p, translations.T("agents.copy"), widgets.Quiet, func() {
+			fyne.CurrentApp().Clipboard().SetContent(item.Text)
+		}).Tile)
 	}
-	remove := map[bool]string{true: "parcel.cancel", false: "parcel.clear"}[queued]
-	row.Add(
-		widgets.NewIconButton(
-			p,
-			translations.T(remove),
-			widgets.Cross,
-			widgets.Quiet,
-			func() { f.env.Send(core.Withdraw{Item: item.ID, Sent: !queued}, f.report) },
-		).Tile,
-	)
+	remove := "parcel.clear"
+	if queued {
+		remove = "parcel.cancel"
+	}
+	row.Add(widgets.NewIconButton(p, translations.T(remove), widgets.Cross, widgets.Quiet, func() {
+		f.env.Send(core.Withdraw{Item: item.ID, Sent: !queued}, f.report)
+	}).Tile)
 	return row
 }

@@ -67,7 +67,8 @@ func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 	}
 	d.composer = newComposer(f, func() { d.content.Refresh() }, d.timeline.ToEnd)
 	d.talk = widgets.Pad(8, margin, d.composer.content)
-	d.timeline.Sheet.OnLink, d.timeline.OpenSession = f.followLink, func(id string) { f.open(Place{Tab: Sessions, Session: id}) }
+	d.timeline.Sheet.OnLink = f.followLink
+	d.timeline.OpenSession = func(id string) { f.open(Place{Tab: Sessions, Session: id}) }
 	d.asking.Hide()
 	top := widgets.Pad(10, margin, d.header.content)
 	if theme.Touch {
@@ -86,12 +87,20 @@ func (d *detail) wayOf(s *core.Session) string {
 	way := d.ways[s.ID]
 	hosted := s.Hosting.Terminal != ""
 	switch {
-	case way == "" && hosted && s.Live() && !s.Hosting.Structured && (!s.Reports || s.State == core.Waiting && !d.snapshot.Asks(s.ID)):
+	case way == "" && hosted && d.needsTerminal(s):
 		d.ways[s.ID] = asTerminal
 	case way == "" || !hosted || way == asTerminal && !s.Live():
 		return asTimeline
 	}
 	return d.ways[s.ID]
+}
+
+// needsTerminal reports whether only a session's terminal can show what it does or asks.
+func (d *detail) needsTerminal(s *core.Session) bool {
+	if !s.Live() || s.Hosting.Structured {
+		return false
+	}
+	return !s.Reports || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
 }
 
 func (d *detail) leave() {
@@ -104,7 +113,12 @@ func (d *detail) leave() {
 // drawMiddle shows the timeline, or else something that needs all the room.
 func (d *detail) drawMiddle(s *core.Session) {
 	way := d.wayOf(s)
-	middle := map[string]fyne.CanvasObject{asTimeline: d.timeline.Content, asTerminal: d.terminal.Content, asReplay: d.replay.Content}[way]
+	views := map[string]fyne.CanvasObject{
+		asTimeline: d.timeline.Content,
+		asTerminal: d.terminal.Content,
+		asReplay:   d.replay.Content,
+	}
+	middle := views[way]
 	middle = cmp.Or(d.instead, middle)
 	d.header.way = way
 	d.header.compact = middle != d.timeline.Content
@@ -146,7 +160,9 @@ func (d *detail) draw(s *core.Session, entry int64) {
 		d.timeline.Open(*s, entry)
 	}
 	d.session = *s
-	if now := (talkVersion{s.ID, s.State, s.Runner, d.snapshot.OutboxVersion + d.snapshot.HistoryVersion, d.env.Now().UnixNano() / int64(ageEvery)}); now != d.notSeen {
+	stored := d.snapshot.OutboxVersion + d.snapshot.HistoryVersion
+	now := talkVersion{s.ID, s.State, s.Runner, stored, d.env.Now().UnixNano() / int64(ageEvery)}
+	if now != d.notSeen {
 		d.notSeen = now
 		d.abilities.Ask(d.env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {
 			d.not = not
@@ -184,7 +200,7 @@ func (d *detail) drawCard() {
 			Env:      d.env,
 			Palette:  p.OnPanel(),
 			Width:    width - 2*cardMargin,
-			MaxRows:  map[bool]int{false: cardRows, true: cardRows / 2}[d.short()],
+			MaxRows:  d.maxCardRows(),
 			Resized:  d.content.Refresh,
 			Keyboard: ownKeyboard{d.canvas},
 		}, requests[at])
@@ -192,6 +208,13 @@ func (d *detail) drawCard() {
 		widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
 	}
 	d.card.Update(d.snapshot)
+}
+
+func (d *detail) maxCardRows() int {
+	if d.short() {
+		return cardRows / 2
+	}
+	return cardRows
 }
 
 func (d *detail) closeCard() {

@@ -31,35 +31,25 @@ func (f *frame) ask(
 ) {
 	send := func() { f.env.Send(action(field.Text), f.dialogs.Finish(present.Problem)) }
 	field.OnSubmitted = func(string) { send() }
-	f.dialogs.Open(
-		title,
-		widgets.Column(12, append(above, field)...),
-		field,
-		widgets.NewButton(f.palette, button, widgets.Primary, send).Tile,
-	)
+	confirm := widgets.NewButton(f.palette, button, widgets.Primary, send)
+	f.dialogs.Open(title, widgets.Column(12, append(above, field)...), field, confirm.Tile)
 }
 
 func (f *frame) rename(session core.Session) {
 	field := widgets.NewField("")
 	field.SetText(session.Title)
-	f.ask(
-		translations.T("session.rename"),
-		translations.T("dialog.save"),
-		field,
-		func(text string) core.Action { return core.Rename{Session: session.ID, Title: text} },
-	)
+	f.ask(translations.T("session.rename"), translations.T("dialog.save"), field, func(text string) core.Action {
+		return core.Rename{Session: session.ID, Title: text}
+	})
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
 func (f *frame) reword(item core.OutboxItem) {
 	field := widgets.NewArea("", 6)
 	defer field.Fill(item.Text)
-	f.ask(
-		translations.T("parcel.edit"),
-		translations.T("dialog.save"),
-		field,
-		func(text string) core.Action { return core.EditMessage{Item: item.ID, Text: text} },
-	)
+	f.ask(translations.T("parcel.edit"), translations.T("dialog.save"), field, func(text string) core.Action {
+		return core.EditMessage{Item: item.ID, Text: text}
+	})
 }
 
 // followLink shows where a link in an agent's text really leads, and opens only web addresses.
@@ -69,19 +59,15 @@ func (f *frame) followLink(address string) {
 		fyne.CurrentApp().Clipboard().SetContent(address)
 		f.dialogs.Close()
 	}).Tile}
-	if link, err := url.Parse(
-		address,
-	); err == nil && (link.Scheme == "https" || link.Scheme == "http") && link.Host != "" &&
-		len(address) <= maxShownLink {
+	link, err := url.Parse(address)
+	onTheWeb := err == nil && (link.Scheme == "https" || link.Scheme == "http") && link.Host != ""
+	if onTheWeb && len(address) <= maxShownLink {
 		buttons = append(buttons, widgets.NewButton(p, translations.T("link.open"), widgets.Primary, func() {
 			f.dialogs.Finish(present.Problem)(fyne.CurrentApp().OpenURL(link))
 		}).Tile)
 	}
-	f.dialogs.Open(
-		translations.T("link.title"),
-		widgets.Prose(present.ExactText(core.Clip(address, maxShownLink)), widgets.Code, p.Text, f.dialogs.Width()),
-		nil,
-		buttons...)
+	shown := widgets.Prose(present.ExactText(core.Clip(address, maxShownLink)), widgets.Code, p.Text, f.dialogs.Width())
+	f.dialogs.Open(translations.T("link.title"), shown, nil, buttons...)
 }
 
 // Offer asks which session something that was dropped on the window is for.
@@ -89,14 +75,11 @@ func (v *View) Offer(attachment sendfiles.Attachment) { v.offer(attachment, v.se
 
 func (f *frame) offer(attachment sendfiles.Attachment, preferred string) {
 	attachment = attachment.Noting(f.snapshot.Settings)
-	list, first := sendfiles.Chooser(
-		f.env,
-		f.palette,
-		f.snapshot,
-		preferred,
-		func(session string) { attachment.Send(f.env, session, f.dialogs.Finish(present.Problem)) },
-	)
-	f.dialogs.Open(translations.T("gift.choose", "Name", attachment.Name()), widgets.Column(12, attachment.Thumbnail(), list), first)
+	list, first := sendfiles.Chooser(f.env, f.palette, f.snapshot, preferred, func(session string) {
+		attachment.Send(f.env, session, f.dialogs.Finish(present.Problem))
+	})
+	title := translations.T("gift.choose", "Name", attachment.Name())
+	f.dialogs.Open(title, widgets.Column(12, attachment.Thumbnail(), list), first)
 }
 
 func (f *frame) offerOrReport(preferred string) func(sendfiles.Attachment, error) {
@@ -112,13 +95,9 @@ func (f *frame) paste(preferred string) { sendfiles.Paste(f.env, f.offerOrReport
 
 func (f *frame) browse() {
 	home, _ := os.UserHomeDir() // without one, the user types a path
-	browser := sendfiles.NewBrowser(f.env, f.palette, home, func(attachment sendfiles.Attachment) { f.offer(attachment, "") })
-	f.dialogs.Open(
-		translations.T("gift.pick"),
-		browser.Content,
-		browser.Path,
-		widgets.NewButton(f.palette, translations.T("gift.pickPath"), widgets.Primary, browser.Pick).Tile,
-	)
+	browser := sendfiles.NewBrowser(f.env, f.palette, home, func(picked sendfiles.Attachment) { f.offer(picked, "") })
+	pick := widgets.NewButton(f.palette, translations.T("gift.pickPath"), widgets.Primary, browser.Pick)
+	f.dialogs.Open(translations.T("gift.pick"), browser.Content, browser.Path, pick.Tile)
 }
 
 func (f *frame) captureWindow() {

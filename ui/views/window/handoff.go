@@ -39,61 +39,47 @@ type handOffDialog struct {
 
 func (f *frame) handOff(session core.Session, review bool) {
 	p := f.palette
-	kind := map[bool]string{false: "handoff.", true: "review."}[review]
+	kind := "handoff."
+	if review {
+		kind = "review."
+	}
+	rows := min(max(int(f.canvas.Size().Height-briefMargin)/briefRow, 6), 24)
 	d := &handOffDialog{
 		frame:  f,
 		action: core.HandOff{Session: session.ID, Review: review},
 		agents: widgets.AtLeast(0, widgets.ButtonHeight, widgets.Stack()),
 		size:   widgets.NewText("", widgets.Detail, p.Dim).Whole(),
-		editor: widgets.NewArea(
-			translations.T("handoff.writing"),
-			min(max(int(f.canvas.Size().Height-briefMargin)/briefRow, 6), 24),
-		),
+		editor: widgets.NewArea(translations.T("handoff.writing"), rows),
 	}
 	d.editor.TextStyle, d.editor.OnChanged = widgets.Code.Style, func(string) { d.check() }
 	d.editor.Disable()
 	d.start = widgets.NewButton(p, translations.T(kind+"start"), widgets.Primary, d.send)
 	d.foot = widgets.Row(8, widgets.Space(), d.size)
 	if !review && session.Busy() {
-		d.foot.Objects = slices.Insert(
-			d.foot.Objects,
-			0,
-			fyne.CanvasObject(
-				widgets.NewSwitch(
-					p,
-					translations.T("handoff.stop", "Agent", present.Join(session.Label)),
-					false,
-					func(on bool) { d.action.Stop = on },
-				),
-			),
-		)
+		label := translations.T("handoff.stop", "Agent", present.Join(session.Label))
+		stop := widgets.NewSwitch(p, label, false, func(on bool) { d.action.Stop = on })
+		d.foot.Objects = slices.Insert(d.foot.Objects, 0, fyne.CanvasObject(stop))
 	}
 	width := float32(briefWidth)
 	if theme.Touch {
 		width = 0
 		d.editor.SetMinRowsVisible(touchRows)
 	}
-	content := widgets.AtLeast(
-		width,
-		0,
-		widgets.Column(8, d.agents, widgets.Paragraph(translations.T(kind+"help"), widget.LowImportance), d.editor, d.foot),
-	)
+	help := widgets.Paragraph(translations.T(kind+"help"), widget.LowImportance)
+	content := widgets.AtLeast(width, 0, widgets.Column(8, d.agents, help, d.editor, d.foot))
 	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), content, nil, d.start.Tile)
 	d.check()
 	fail := f.dialogs.Finish(present.Problem)
 	widgets.Ask(f.env, core.Launchable{Machine: session.Machine}, func(menu core.LaunchMenu, err error) {
-		offers := slices.DeleteFunc(
-			menu.Agents,
-			func(o core.LaunchOption) bool { return review && !o.Reviews || !review && o.Name == session.Agent },
-		)
+		offers := slices.DeleteFunc(menu.Agents, func(o core.LaunchOption) bool {
+			return review && !o.Reviews || !review && o.Name == session.Agent
+		})
 		if len(offers) == 0 {
 			fail(cmp.Or(err, error(core.NewMessage(kind+"nobody"))))
 			return
 		}
-		d.offer(
-			offers,
-			offers[max(slices.IndexFunc(offers, func(o core.LaunchOption) bool { return o.Name != session.Agent }), 0)].Name,
-		)
+		other := slices.IndexFunc(offers, func(o core.LaunchOption) bool { return o.Name != session.Agent })
+		d.offer(offers, offers[max(other, 0)].Name)
 	})
 	widgets.Ask(f.env, core.Brief{Session: session.ID, Review: review}, func(briefing core.Briefing, err error) {
 		d.editor.SetPlaceHolder("")
@@ -116,21 +102,17 @@ func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
 		d.action.Agent = name
 		d.check()
 	}
-	grid := container.NewGridWithColumns(map[bool]int{false: agentsInRow, true: 2}[theme.Touch])
+	columns := agentsInRow
+	if theme.Touch {
+		columns = 2
+	}
+	grid := container.NewGridWithColumns(columns)
 	for _, offer := range offers {
-		tile := widgets.NewTile(
-			d.palette,
-			widgets.Pad(
-				6,
-				8,
-				widgets.Row(
-					8,
-					widgets.Chip(d.palette, present.Join(offer.Chip)),
-					widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)),
-				),
-			),
-			func() { choose(offer.Name) },
+		row := widgets.Row(8,
+			widgets.Chip(d.palette, present.Join(offer.Chip)),
+			widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)),
 		)
+		tile := widgets.NewTile(d.palette, widgets.Pad(6, 8, row), func() { choose(offer.Name) })
 		tile.Name, tiles[offer.Name] = offer.Label, tile
 		grid.Add(tile)
 	}
@@ -146,10 +128,8 @@ func (d *handOffDialog) check() {
 		ink = d.palette.Coral
 	}
 	if d.limit > 0 {
-		d.size.Set(
-			translations.T("handoff.size", "Size", present.Size(int64(size)), "Limit", present.Size(int64(d.limit))),
-			ink,
-		)
+		used := translations.T("handoff.size", "Size", present.Size(int64(size)), "Limit", present.Size(int64(d.limit)))
+		d.size.Set(used, ink)
 		widgets.Arrange(d.foot)
 	}
 	d.start.Enable(!d.busy && d.action.Agent != "" && size <= d.limit && strings.TrimSpace(d.editor.Text) != "")
@@ -166,11 +146,9 @@ func (d *handOffDialog) send() {
 		d.check()
 		finish(err)
 		if err == nil {
-			widgets.Ask(
-				d.env,
-				core.Launched{Ticket: d.action.Ticket},
-				func(session core.Session, _ error) { d.open(Place{Tab: Sessions, Session: session.ID}) },
-			)
+			widgets.Ask(d.env, core.Launched{Ticket: d.action.Ticket}, func(session core.Session, _ error) {
+				d.open(Place{Tab: Sessions, Session: session.ID})
+			})
 		}
 	})
 }
@@ -186,18 +164,12 @@ type carryRow struct {
 func newCarryRow(f *frame, session *core.Session) *carryRow {
 	p := f.palette
 	r := &carryRow{frame: f, related: widgets.Row(0)}
-	r.handOff = widgets.NewButton(
-		p,
-		translations.T("handoff.button"),
-		widgets.Quiet,
-		func() { f.handOff(*session, false) },
-	)
-	r.urgent = widgets.NewButton(
-		p,
-		translations.T("handoff.button"),
-		widgets.Primary,
-		func() { f.handOff(*session, false) },
-	)
+	r.handOff = widgets.NewButton(p, translations.T("handoff.button"), widgets.Quiet, func() {
+		f.handOff(*session, false)
+	})
+	r.urgent = widgets.NewButton(p, translations.T("handoff.button"), widgets.Primary, func() {
+		f.handOff(*session, false)
+	})
 	r.review = widgets.NewButton(p, translations.T("review.button"), widgets.Quiet, func() { f.handOff(*session, true) })
 	r.findings = widgets.NewButton(p, translations.T("review.sendBack"), widgets.Primary, func() {
 		author := session.Relation(core.Reviewing).Session
@@ -213,8 +185,7 @@ func newCarryRow(f *frame, session *core.Session) *carryRow {
 	ask := widgets.NewIconButton(p, translations.T("chat.askAbout"), widgets.Bubble, widgets.Quiet, func() {
 		f.open(Place{Tab: Chat, Topic: core.Topic{Session: session.ID, Name: present.Title(session)}})
 	})
-	r.content = widgets.Row(
-		4,
+	r.content = widgets.Row(4,
 		widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, widgets.Yielding(r.related))),
 		ask.Tile,
 		r.review.Tile,
@@ -231,15 +202,9 @@ func (r *carryRow) draw(s *core.Session) {
 		widgets.Fill(r.related)
 		if n := len(s.Relations); n > 0 { // the others are in its timeline
 			relation := s.Relations[n-1]
-			widgets.Fill(
-				r.related,
-				widgets.NewButton(
-					r.palette,
-					present.Relation(relation),
-					widgets.Ordinary,
-					func() { r.open(Place{Tab: Sessions, Session: relation.Session}) },
-				).Tile,
-			)
+			widgets.Fill(r.related, widgets.NewButton(r.palette, present.Relation(relation), widgets.Ordinary, func() {
+				r.open(Place{Tab: Sessions, Session: relation.Session})
+			}).Tile)
 		}
 	}
 	reviews := s.Relation(core.Reviewing).Session != ""
@@ -268,18 +233,12 @@ func (v *View) drawMeeting() {
 	if meeting == (core.SharedCheckout{}) {
 		widgets.Fill(v.meeting)
 	} else {
-		widgets.Fill(
-			v.meeting,
-			widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(
-				8,
-				widgets.NewIcon(widgets.Diamond, p.Amber),
-				widgets.Grow(
-					widgets.Paragraph(present.SharedCheckout(meeting), widget.MediumImportance),
-				),
-				answer("share.no", widgets.Quiet, false),
-				answer("share.yes", widgets.Ordinary, true),
-			))),
-		)
+		widgets.Fill(v.meeting, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8,
+			widgets.NewIcon(widgets.Diamond, p.Amber),
+			widgets.Grow(widgets.Paragraph(present.SharedCheckout(meeting), widget.MediumImportance)),
+			answer("share.no", widgets.Quiet, false),
+			answer("share.yes", widgets.Ordinary, true),
+		))))
 	}
 	v.Content.Refresh()
 }

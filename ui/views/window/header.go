@@ -34,54 +34,41 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 	p := f.palette
 	text := func(face widgets.Face) *widgets.Text { return widgets.NewText("", face, p.Dim) }
 	h := &header{
-		frame:  f,
-		tags:   widgets.Row(4),
-		chip:   widgets.Stack(),
-		title:  text(widgets.Title),
-		about:  text(widgets.Detail),
-		status: text(widgets.Body),
-		usage:  text(widgets.Detail),
-		proof:  text(widgets.Body),
-		where:  text(widgets.Detail),
-		mark: widgets.NewIcon(
-			widgets.Ring,
-			p.Faint,
-		),
+		frame:     f,
+		tags:      widgets.Row(4),
+		chip:      widgets.Stack(),
+		title:     text(widgets.Title),
+		about:     text(widgets.Detail),
+		status:    text(widgets.Body),
+		usage:     text(widgets.Detail),
+		proof:     text(widgets.Body),
+		where:     text(widgets.Detail),
+		mark:      widgets.NewIcon(widgets.Ring, p.Faint),
 		ring:      widgets.NewIcon(widgets.Ring, p.Faint),
 		proofMark: widgets.NewIcon(widgets.Ring, p.Faint),
 	}
 	muting := func(muted bool) func() {
 		return func() { f.env.Send(core.Mute{Session: h.session.ID, Muted: muted}, f.report) }
 	}
-	h.stop = widgets.NewButton(
-		p,
-		translations.T("session.stop"),
-		widgets.Ordinary,
-		func() { f.env.Send(core.Stop{Session: h.session.ID}, f.report) },
-	)
+	h.stop = widgets.NewButton(p, translations.T("session.stop"), widgets.Ordinary, func() {
+		f.env.Send(core.Stop{Session: h.session.ID}, f.report)
+	})
 	h.mute = widgets.NewIconButton(p, translations.T("session.mute"), widgets.Bell, widgets.Quiet, muting(true))
 	h.unmute = widgets.NewIconButton(p, translations.T("session.unmute"), widgets.BellOff, widgets.Ordinary, muting(false))
 	h.changes = widgets.NewButton(p, translations.T("session.changes"), widgets.Ordinary, toggleChanges)
-	h.jump = widgets.NewButton(
-		p,
-		translations.T("session.jump"),
-		widgets.Ordinary,
-		func() { f.env.Jump(h.session.ID, f.report) },
-	)
+	h.jump = widgets.NewButton(p, translations.T("session.jump"), widgets.Ordinary, func() {
+		f.env.Jump(h.session.ID, f.report)
+	})
 	h.resume = widgets.NewButton(p, translations.T("session.resume"), widgets.Ordinary, func() {
 		h.resume.Enable(false)
 		f.resume(h.session.ID, func() { h.resume.Enable(true) })
 	})
-	h.hosted, h.carry = newHostedRow(f, &h.session, look), newCarryRow(f, &h.session)
-	rename := widgets.NewIconButton(
-		p,
-		translations.T("session.rename"),
-		widgets.Pencil,
-		widgets.Quiet,
-		func() { f.rename(h.session) },
-	)
-	h.top = widgets.Row(
-		4,
+	h.hosted = newHostedRow(f, &h.session, look)
+	h.carry = newCarryRow(f, &h.session)
+	rename := widgets.NewIconButton(p, translations.T("session.rename"), widgets.Pencil, widgets.Quiet, func() {
+		f.rename(h.session)
+	})
+	h.top = widgets.Row(4,
 		h.chip,
 		widgets.Grow(widgets.Pad(0, 4, h.title)),
 		rename.Tile,

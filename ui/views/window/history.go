@@ -42,17 +42,8 @@ func newHistory(f *frame, changed func()) *history {
 		h.load()
 	})
 	pausing := func(paused bool) func() { return func() { f.env.Send(core.PauseImport{Paused: paused}, f.report) } }
-	h.pause, h.resume = widgets.NewButton(
-		p,
-		translations.T("history.pause"),
-		widgets.Quiet,
-		pausing(true),
-	), widgets.NewButton(
-		p,
-		translations.T("history.resume"),
-		widgets.Quiet,
-		pausing(false),
-	)
+	h.pause = widgets.NewButton(p, translations.T("history.pause"), widgets.Quiet, pausing(true))
+	h.resume = widgets.NewButton(p, translations.T("history.resume"), widgets.Quiet, pausing(false))
 	h.progress = widgets.Row(4, widgets.Grow(widgets.Column(6, h.caption, h.bar)), h.pause.Tile, h.resume.Tile)
 	h.progress.Hide()
 	return h
@@ -74,10 +65,8 @@ func (h *history) follow() {
 	if progress := h.snapshot.Import; progress != h.shown {
 		h.shown = progress
 		h.caption.Set(translations.T("history.progress", "Done", progress.Done, "Total", progress.Total), h.palette.Dim)
-		widgets.Fill(
-			h.bar,
-			widgets.Bar(float64(progress.Done)/float64(max(progress.Total, 1)), h.palette.Blue, h.palette.Hover),
-		)
+		share := float64(progress.Done) / float64(max(progress.Total, 1))
+		widgets.Fill(h.bar, widgets.Bar(share, h.palette.Blue, h.palette.Hover))
 		widgets.ShowIf(progress.Total > 0, h.progress)
 		widgets.ShowIf(progress.Paused, h.resume.Tile)
 		widgets.ShowIf(!progress.Paused, h.pause.Tile)

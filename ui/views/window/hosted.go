@@ -46,8 +46,7 @@ func newHostedRow(f *frame, session *core.Session, look func(way string)) *hoste
 	r.remove = widgets.NewButton(p, translations.T("worktree.remove"), widgets.Quiet, func() {
 		f.env.Send(core.End{Session: session.ID}, f.report)
 	})
-	r.content = widgets.Row(
-		4,
+	r.content = widgets.Row(4,
 		r.ways.Container,
 		r.endedWays.Container,
 		widgets.Space(),
@@ -77,21 +76,19 @@ func (f *frame) end(session core.Session) {
 	if session.Hosting.Worktree.Path != "" {
 		text += " " + translations.T("worktree.endHelp")
 	}
-	f.dialogs.Open(
-		translations.T("session.endTitle", "Title", present.Title(&session)),
-		widgets.Paragraph(text, widget.MediumImportance),
-		nil,
-		widgets.NewButton(f.palette, translations.T("session.endNow"), widgets.Primary, func() {
-			finish := f.dialogs.Finish(present.Problem)
-			f.env.Send(core.End{Session: session.ID}, func(err error) {
-				if errors.Is(err, core.ErrWorktreeKept) {
-					f.dialogs.Tell(translations.T("state.ended"), widgets.Paragraph(present.Problem(err), widget.MediumImportance))
-				} else {
-					finish(err)
-				}
-			})
-		}).Tile,
-	)
+	end := widgets.NewButton(f.palette, translations.T("session.endNow"), widgets.Primary, func() {
+		finish := f.dialogs.Finish(present.Problem)
+		f.env.Send(core.End{Session: session.ID}, func(err error) {
+			if errors.Is(err, core.ErrWorktreeKept) {
+				kept := widgets.Paragraph(present.Problem(err), widget.MediumImportance)
+				f.dialogs.Tell(translations.T("state.ended"), kept)
+			} else {
+				finish(err)
+			}
+		})
+	})
+	title := translations.T("session.endTitle", "Title", present.Title(&session))
+	f.dialogs.Open(title, widgets.Paragraph(text, widget.MediumImportance), nil, end.Tile)
 }
 
 func (f *frame) resume(session string, done func()) {
@@ -128,32 +125,22 @@ func (v *View) drawLost() {
 		}
 	})
 	text := present.SafeLine(translations.T("lost.text", "Count", len(lost), "Titles", strings.Join(titles, ", ")))
-	widgets.Fill(
-		v.lost,
-		widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(
-			8,
-			widgets.NewIcon(widgets.Diamond, p.Amber),
-			widgets.Grow(widgets.NewText(text, widgets.Body, p.Text)),
-			widgets.NewButton(
-				p,
-				translations.T("lost.forget"),
-				widgets.Quiet,
-				func() { v.env.Send(core.ForgetLost{}, v.report) },
-			).Tile,
-			back.Tile,
-		))),
-	)
+	widgets.Fill(v.lost, widgets.Panel(theme.Mix(p.Background, p.Amber, 0.14), 0, widgets.Pad(6, 16, widgets.Row(8,
+		widgets.NewIcon(widgets.Diamond, p.Amber),
+		widgets.Grow(widgets.NewText(text, widgets.Body, p.Text)),
+		widgets.NewButton(p, translations.T("lost.forget"), widgets.Quiet, func() {
+			v.env.Send(core.ForgetLost{}, v.report)
+		}).Tile,
+		back.Tile,
+	))))
 	v.Content.Refresh()
 }
 
 // ConfirmQuit warns that some sessions would end too.
 func (v *View) ConfirmQuit(sessions int, quit func()) {
-	v.dialogs.Open(
-		translations.T("app.quit"),
-		widgets.Paragraph(translations.T("app.quitWarning", "Count", sessions), widget.MediumImportance),
-		nil,
-		widgets.NewButton(v.palette, translations.T("app.quitAnyway"), widgets.Primary, quit).Tile,
-	)
+	warning := widgets.Paragraph(translations.T("app.quitWarning", "Count", sessions), widget.MediumImportance)
+	confirm := widgets.NewButton(v.palette, translations.T("app.quitAnyway"), widgets.Primary, quit)
+	v.dialogs.Open(translations.T("app.quit"), warning, nil, confirm.Tile)
 }
 
 // TerminalShown gives the session whose terminal is on screen, or "".

@@ -75,26 +75,13 @@ func (s *sessionList) newInboxRow(item core.Item) *inboxRow {
 		text: widgets.NewText("", widgets.Detail, p.Dim), age: widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 	}
 	r.top = widgets.Row(8, widgets.Grow(r.project), r.age)
-	dismiss := widgets.NewIconButton(
-		p,
-		translations.T("inbox.dismiss"),
-		widgets.Cross,
-		widgets.Quiet,
-		func() { s.env.Send(core.Dismiss{Item: item.ID}, nil) },
-	)
+	dismiss := widgets.NewIconButton(p, translations.T("inbox.dismiss"), widgets.Cross, widgets.Quiet, func() {
+		s.env.Send(core.Dismiss{Item: item.ID}, nil)
+	})
 	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitAlone {
 		dismiss.Hide()
 	}
-	r.tile = widgets.NewTile(
-		p,
-		widgets.Pad(
-			6,
-			4,
-			widgets.Row(8, widgets.Pad(0, 8, r.mark), widgets.Grow(widgets.Column(2, r.top, r.text)), dismiss.Tile),
-		),
-		func() {
-			s.pick(item.Session, item.ID)
-		},
-	)
+	row := widgets.Row(8, widgets.Pad(0, 8, r.mark), widgets.Grow(widgets.Column(2, r.top, r.text)), dismiss.Tile)
+	r.tile = widgets.NewTile(p, widgets.Pad(6, 4, row), func() { s.pick(item.Session, item.ID) })
 	return r
 }

@@ -47,15 +47,10 @@ func newSessionList(f *frame, more widgets.Button, pick func(session, request st
 }
 
 func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
-	return widgets.Pad(
-		0,
-		8,
-		widgets.Column(
-			0,
-			widgets.AtLeast(0, 10, widgets.Row(0)),
-			widgets.Pad(2, 0, widgets.NewText(name, widgets.Caption, p.Dim)),
-		),
-	)
+	return widgets.Pad(0, 8, widgets.Column(0,
+		widgets.AtLeast(0, 10, widgets.Row(0)),
+		widgets.Pad(2, 0, widgets.NewText(name, widgets.Caption, p.Dim)),
+	))
 }
 
 func (l *sessionList) draw(live []*core.Session, past *history, selected string) {
@@ -170,10 +165,7 @@ type sessionRow struct {
 
 func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionRow {
 	r := &sessionRow{
-		mark: widgets.NewIcon(
-			widgets.Ring,
-			p.Faint,
-		),
+		mark:   widgets.NewIcon(widgets.Ring, p.Faint),
 		muted:  widgets.NewIcon(widgets.BellOff, p.Faint),
 		title:  widgets.NewText("", widgets.Body, p.Text),
 		status: widgets.NewText("", widgets.Detail, p.Dim),
@@ -182,15 +174,8 @@ func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionR
 	}
 	r.top = widgets.Row(6, widgets.Grow(r.title), r.muted, r.age)
 	r.bottom = widgets.Row(4, r.mark, widgets.Grow(r.status), r.lines)
-	r.tile = widgets.NewTile(
-		p,
-		widgets.Pad(
-			8,
-			8,
-			widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), widgets.Grow(widgets.Column(4, r.top, r.bottom))),
-		),
-		selected,
-	)
+	row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), widgets.Grow(widgets.Column(4, r.top, r.bottom)))
+	r.tile = widgets.NewTile(p, widgets.Pad(8, 8, row), selected)
 	return r
 }
 

@@ -152,26 +152,20 @@ func (k *Pocket) drawCard() {
 			Resized:  k.column.Refresh,
 			Keyboard: ownKeyboard{k.canvas},
 		}, request)
-		whose := widgets.NewTile(p.OnPanel(), widgets.Row(
-			8,
+		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8,
 			widgets.Chip(p, present.SafeLine(session.Chip)),
-			widgets.Grow(
-				widgets.Column(
-					2,
-					widgets.NewText(present.Place(session), widgets.Strong, p.Text),
-					widgets.NewText(present.Title(session), widgets.Detail, p.Dim),
-				),
-			),
+			widgets.Grow(widgets.Column(2,
+				widgets.NewText(present.Place(session), widgets.Strong, p.Text),
+				widgets.NewText(present.Title(session), widgets.Detail, p.Dim),
+			)),
 			k.place,
 			widgets.NewIcon(widgets.Right, p.Dim),
 		),
 			func() { k.Open(session.ID) })
 		whose.Name = present.Title(session)
 		k.asking.Show()
-		widgets.Fill(
-			k.asking,
-			widgets.Panel(p.Panel, 16, widgets.Pad(pocketMargin, pocketMargin, widgets.Column(8, whose, k.card.Container))),
-		)
+		column := widgets.Column(8, whose, k.card.Container)
+		widgets.Fill(k.asking, widgets.Panel(p.Panel, 16, widgets.Pad(pocketMargin, pocketMargin, column)))
 	}
 	place := ""
 	if len(requests) > 1 {

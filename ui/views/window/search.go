@@ -114,7 +114,9 @@ func (s *search) pick(hit core.Hit) {
 func (s *search) lines(hit core.Hit) []textview.Line {
 	p := s.palette
 	where := textview.Text(present.Join(hit.Chip, hit.Project, present.Named(hit.Title)), widgets.Detail, p.Dim)
-	where.Gap, where.OneRow, where.Trail = 8, true, present.When(hit.At, s.env.Now())
+	where.Gap = 8
+	where.OneRow = true
+	where.Trail = present.When(hit.At, s.env.Now())
 	found := textview.Line{Spans: s.highlighted(present.Join(core.Clip(hit.Excerpt, 100)))}
 	lines := []textview.Line{where, found}
 	for i := range lines {
@@ -133,8 +135,7 @@ func (s *search) highlighted(text string) (spans []textview.Span) {
 	}
 	from := 0
 	for _, match := range regexp.MustCompile("(?i)"+strings.Join(terms, "|")).FindAllStringIndex(text, -1) {
-		spans = append(
-			spans,
+		spans = append(spans,
 			textview.Span{Text: text[from:match[0]], Face: widgets.Body, Ink: s.palette.Dim},
 			textview.Span{Text: text[match[0]:match[1]], Face: widgets.Strong, Ink: s.palette.Text},
 		)

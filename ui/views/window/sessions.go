@@ -44,7 +44,9 @@ func newSessionsPage(f *frame) *sessionsPage {
 		review: review.New(f.env, p, f.dialogs),
 		third:  widgets.Stack(),
 	}
-	s.search, s.history, s.detail = newSearch(f, s.draw), newHistory(f, s.draw), newDetail(f, s.toggleChanges, s.look)
+	s.search = newSearch(f, s.draw)
+	s.history = newHistory(f, s.draw)
+	s.detail = newDetail(f, s.toggleChanges, s.look)
 	s.list = newSessionList(f, s.history.more, func(session, request string) {
 		s.detail.wanted = request
 		if theme.Touch {
@@ -57,15 +59,11 @@ func newSessionsPage(f *frame) *sessionsPage {
 	hint := "phone.emptyHint"
 	next := []fyne.CanvasObject{widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch).Tile}
 	if !theme.Touch {
-		hint, next = "window.emptyHint", append(
-			next,
-			widgets.NewButton(
-				p,
-				translations.T("window.checkAgents"),
-				widgets.Ordinary,
-				func() { f.open(Place{Tab: Settings, Section: settings.Agents}) },
-			).Tile,
-		)
+		check := widgets.NewButton(p, translations.T("window.checkAgents"), widgets.Ordinary, func() {
+			f.open(Place{Tab: Settings, Section: settings.Agents})
+		})
+		hint = "window.emptyHint"
+		next = append(next, check.Tile)
 	}
 	s.empty = widgets.Empty(p, translations.T("empty.title"), translations.T(hint), next...)
 	s.foot = widgets.Pad(12, 16, widgets.Column(12, s.history.progress, s.limits.Container))
@@ -153,10 +151,9 @@ func (s *sessionsPage) draw() {
 	}
 	s.history.follow()
 	s.followTerminal()
-	live := slices.DeleteFunc(
-		present.ByUrgency(s.snapshot.Sessions),
-		func(session *core.Session) bool { return !session.Live() },
-	)
+	live := slices.DeleteFunc(present.ByUrgency(s.snapshot.Sessions), func(session *core.Session) bool {
+		return !session.Live()
+	})
 	bare := len(s.snapshot.Sessions)+len(s.history.sessions)+s.snapshot.Import.Total == 0
 	widgets.ShowIf(bare, s.empty)
 	widgets.ShowIf(!bare, s.body)
@@ -204,7 +201,7 @@ func (s *sessionsPage) current() *core.Session {
 	}
 	if at := slices.IndexFunc(s.history.sessions, func(past core.Session) bool { return past.ID == s.selected }); at >= 0 {
 		s.past = s.history.sessions[at]
-	} else if s.selected != "" && (s.past.ID != s.selected && !s.find.Pending() || s.pastSeen != s.snapshot.HistoryVersion) {
+	} else if s.selected != "" && s.pastIsStale() {
 		s.pastSeen = s.snapshot.HistoryVersion
 		s.find.Ask(s.env, core.FindSession{Session: s.selected}, func(past core.Session, err error) {
 			s.past = past
@@ -220,4 +217,10 @@ func (s *sessionsPage) current() *core.Session {
 		return nil
 	}
 	return &s.past
+}
+
+// pastIsStale reports whether the selected session, which is not live, has to be fetched.
+func (s *sessionsPage) pastIsStale() bool {
+	missing := s.past.ID != s.selected && !s.find.Pending()
+	return missing || s.pastSeen != s.snapshot.HistoryVersion
 }

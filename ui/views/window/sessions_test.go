@@ -41,12 +41,8 @@ func submit(field *widgets.Field, text string) {
 func TestEachSessionHasItsOwnTimelineWhoseToolsOpen(t *testing.T) {
 	s := open(t, window.Sessions)
 	s.Shows("No sessions yet")
-	s.Tell(
-		"codex",
-		"web",
-		"UserPromptSubmit",
-		fields{"prompt": "Add search\nwith typos forgiven", "permission_mode": "bypassPermissions"},
-	)
+	prompt := fields{"prompt": "Add search\nwith typos forgiven", "permission_mode": "bypassPermissions"}
+	s.Tell("codex", "web", "UserPromptSubmit", prompt)
 	s.Shows("Never asks", "with typos forgiven", "Context unknown · tokens unknown · cost unknown")
 	s.Write("api/tests.sh", "echo 'first line\nsecond line' >&2; exit 1")
 	api := s.Actor("claude-code", "api", "api")
@@ -69,9 +65,8 @@ func TestEachSessionHasItsOwnTimelineWhoseToolsOpen(t *testing.T) {
 func TestOlderEntriesLoadOnScrollingAndASearchTurnsToItsHit(t *testing.T) {
 	s := open(t, window.Sessions)
 	for n := range 450 {
-		_, err := s.Hub.Report(
-			core.Event{Kind: core.Prompted, Session: "s", At: s.Now(), Text: fmt.Sprint("Task\nprompt ", n, ".")},
-		)
+		text := fmt.Sprint("Task\nprompt ", n, ".")
+		_, err := s.Hub.Report(core.Event{Kind: core.Prompted, Session: "s", At: s.Now(), Text: text})
 		agenttest.Must(t, err)
 	}
 	scrollUntil := func(key fyne.KeyName, text string) {

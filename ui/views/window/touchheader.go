@@ -63,24 +63,15 @@ func (h *header) showMenu(buttons []widgets.Button) {
 	menu := widgets.Column(0)
 	for _, button := range buttons {
 		if button.Visible() {
-			tile := widgets.NewTile(
-				p,
-				widgets.Pad(0, 8, widgets.Row(0, widgets.NewText(button.Name, widgets.Body, p.Text))),
-				func() {
-					h.dialogs.Close()
-					button.Tapped(nil)
-				},
-			)
+			label := widgets.Row(0, widgets.NewText(button.Name, widgets.Body, p.Text))
+			tile := widgets.NewTile(p, widgets.Pad(0, 8, label), func() {
+				h.dialogs.Close()
+				button.Tapped(nil)
+			})
 			tile.Name = button.Name
 			menu.Add(tile)
 		}
 	}
-	h.dialogs.Tell(
-		h.title.String(),
-		widgets.Column(
-			8,
-			widgets.Prose(h.about.String()+"\n"+h.usage.String(), widgets.Detail, p.Dim, h.dialogs.Width()),
-			menu,
-		),
-	)
+	about := widgets.Prose(h.about.String()+"\n"+h.usage.String(), widgets.Detail, p.Dim, h.dialogs.Width())
+	h.dialogs.Tell(h.title.String(), widgets.Column(8, about, menu))
 }

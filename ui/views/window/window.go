@@ -115,41 +115,29 @@ func New(env widgets.Env, p *theme.Palette, window fyne.Window, launch, quit fun
 		page:     container.NewStack(),
 	}
 	f.open = v.Open
-	v.sessions, v.context, v.settings = newSessionsPage(f), newContextPage(f), settings.New(env, p, f.dialogs)
+	v.sessions = newSessionsPage(f)
+	v.context = newContextPage(f)
+	v.settings = settings.New(env, p, f.dialogs)
 	openEntry := func(session string, seq int64) { v.Open(Place{Tab: Sessions, Session: session, Entry: seq}) }
-	v.today, v.graph = today.New(
-		env,
-		p,
-		openEntry,
-	), graph.New(
-		env,
-		p,
-		openEntry,
-		func(topic core.Topic) { v.Open(Place{Tab: Chat, Topic: topic}) },
-	)
-	v.chat = chat.New(
-		chat.Host{
-			Env:          env,
-			Palette:      p,
-			Dialogs:      f.dialogs,
-			OpenLink:     f.followLink,
-			OpenSettings: func() { v.Open(Place{Tab: Settings, Section: settings.Chat}) },
-		},
-	)
+	v.today = today.New(env, p, openEntry)
+	v.graph = graph.New(env, p, openEntry, func(topic core.Topic) { v.Open(Place{Tab: Chat, Topic: topic}) })
+	v.chat = chat.New(chat.Host{
+		Env:          env,
+		Palette:      p,
+		Dialogs:      f.dialogs,
+		OpenLink:     f.followLink,
+		OpenSettings: func() { v.Open(Place{Tab: Settings, Section: settings.Chat}) },
+	})
 	choices := make([]widgets.Choice, len(tabs))
 	for i, tab := range tabs {
 		choices[i] = widgets.Choice{Value: string(tab), Label: translations.T("tab." + string(tab))}
 	}
 	v.tabs = widgets.NewChoices(p, choices, func(tab string) { v.Open(Place{Tab: Tab(tab)}) })
-	v.update = widgets.NewButton(
-		p,
-		translations.T("update.short"),
-		widgets.Quiet,
-		func() { v.Open(Place{Tab: Settings, Section: settings.About}) },
-	)
+	v.update = widgets.NewButton(p, translations.T("update.short"), widgets.Quiet, func() {
+		v.Open(Place{Tab: Settings, Section: settings.About})
+	})
 	v.update.Hide()
-	bar := widgets.Row(
-		12,
+	bar := widgets.Row(12,
 		widgets.NewPuffin(assets.Watching, 24).Image,
 		v.tabs.Container,
 		widgets.Space(),
@@ -158,18 +146,13 @@ func New(env widgets.Env, p *theme.Palette, window fyne.Window, launch, quit fun
 		widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, f.launch).Tile,
 		widgets.NewButton(p, translations.T("app.quit"), widgets.Quiet, quit).Tile,
 	)
-	v.Content = widgets.Stack(f.ground, widgets.AtLeast(
-		800,
-		560,
-		widgets.Column(
-			0,
-			widgets.Panel(p.Panel, 0, widgets.Pad(8, 16, bar)),
-			v.problems,
-			v.lost,
-			v.meeting,
-			widgets.Grow(v.page),
-		),
-	))
+	v.Content = widgets.Stack(f.ground, widgets.AtLeast(800, 560, widgets.Column(0,
+		widgets.Panel(p.Panel, 0, widgets.Pad(8, 16, bar)),
+		v.problems,
+		v.lost,
+		v.meeting,
+		widgets.Grow(v.page),
+	)))
 	v.bindKeys()
 	return v
 }
@@ -292,19 +275,10 @@ func (v *View) drawProblems() {
 		p := v.palette
 		banners := make([]fyne.CanvasObject, len(texts))
 		for i, text := range texts {
-			banners[i] = widgets.Panel(
-				theme.Mix(p.Background, p.Coral, 0.14),
-				0,
-				widgets.Pad(
-					8,
-					16,
-					widgets.Row(
-						8,
-						widgets.NewIcon(widgets.Triangle, p.Coral),
-						widgets.Grow(widgets.Paragraph(text, widget.MediumImportance)),
-					),
-				),
-			)
+			banners[i] = widgets.Panel(theme.Mix(p.Background, p.Coral, 0.14), 0, widgets.Pad(8, 16, widgets.Row(8,
+				widgets.NewIcon(widgets.Triangle, p.Coral),
+				widgets.Grow(widgets.Paragraph(text, widget.MediumImportance)),
+			)))
 		}
 		widgets.Fill(v.problems, banners...)
 	}

@@ -90,10 +90,8 @@ func TestASettingIsSavedAndABrokenFileIsShown(t *testing.T) {
 func TestARuleIsTriedOnThePastSavedChangedAndNamedInTheLog(t *testing.T) {
 	s := open(t, window.Settings)
 	for _, command := range []string{"npm test --all", "npm test && make"} {
-		agenttest.Must(
-			t,
-			core.Do(t.Context(), s.Hub, core.Allow{Request: s.Ask("claude-code", "api", agenttest.Bash(command)).Request}),
-		)
+		request := s.Ask("claude-code", "api", agenttest.Bash(command)).Request
+		agenttest.Must(t, core.Do(t.Context(), s.Hub, core.Allow{Request: request}))
 	}
 	s.Tap("Approvals")
 	write := func(entry int, text string) {
