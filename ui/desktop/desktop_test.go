@@ -37,6 +37,7 @@ func atDesk(t *testing.T, settings string) *agenttest.Desktop {
 	return d
 }
 
+// asks starts a hook through which an agent asks to run make.
 func asks(d *agenttest.Desktop, agent string) *agenttest.Process {
 	return d.Hook(agent, agenttest.Event("api", "PermissionRequest", agenttest.Bash("make")))
 }
@@ -74,12 +75,9 @@ func TestTheIslandGoesThroughItsFormsAboveTheEditorAndNeverTakesItsKeyboard(t *t
 	hook := asks(d, claude)
 	card := d.Card()
 	d.Click(image.Pt(100, 600)) // which raises the editor
-	if corner, inside := d.Pixel(
-		image.Pt(card.Min.X, card.Max.Y-1),
-	), d.Pixel(
-		card.Max.Sub(image.Pt(40, 6)),
-	); corner.G < 200 ||
-		inside.G > 40 {
+	corner := d.Pixel(image.Pt(card.Min.X, card.Max.Y-1))
+	inside := d.Pixel(card.Max.Sub(image.Pt(40, 6)))
+	if corner.G < 200 || inside.G > 40 {
 		t.Errorf("over a white window, its corner is %v and its inside %v", corner, inside)
 	}
 	d.Press(agenttest.AllowButton)
@@ -128,11 +126,9 @@ func TestTheIslandCanBeDraggedAndRemembersWhere(t *testing.T) {
 		d.Succeed("xdotool", "mousemove", fmt.Sprint(x), "22", "sleep", "0.02")
 	}
 	d.Succeed("xdotool", "sleep", "0.2", "mouseup", "1", "sleep", "0.1", "mousemove", "100", "600")
-	agenttest.Eventually(
-		t,
-		"its place is saved",
-		func() bool { return strings.Contains(d.Read(".skerry/config.toml"), "island_position") },
-	)
+	agenttest.Eventually(t, "its place is saved", func() bool {
+		return strings.Contains(d.Read(".skerry/config.toml"), "island_position")
+	})
 	dropped := d.Island(44)
 	if result := skerry.Stop(syscall.SIGTERM); result != (agenttest.Result{}) {
 		t.Errorf("quitting gave %+v", result)
@@ -185,11 +181,9 @@ func TestCodexIsNotHeldWhileItsOwnTerminalIsInFront(t *testing.T) {
 	d.StartSkerry()
 	d.Island(44)
 	agenttest.Must(t, os.Symlink("/bin/sh", d.Path("codex")))
-	d.Write(
-		"session",
-		`until [ -e go ]; do sleep 0.1; done; echo '`+agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))+
-			`' | skerry-hook --agent codex > answer; touch returned; sleep 600`,
-	)
+	request := agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))
+	d.Write("session", `until [ -e go ]; do sleep 0.1; done; `+
+		`echo '`+request+`' | skerry-hook --agent codex > answer; touch returned; sleep 600`)
 	d.OpenTerminal("Codex", d.Path("codex"), "session")
 	d.Succeed("xdotool", "windowactivate", "--sync", d.Window("Editor"))
 	d.Write("go", "")
@@ -231,10 +225,8 @@ func TestTheDemoAsksThroughTheHookAndLeavesNothingBehind(t *testing.T) {
 func TestWithNoDisplayThereIsOneClearLineAndOtherCommandsSayNothingExtra(t *testing.T) {
 	t.Parallel()
 	box := agenttest.NewBox(t)
-	if result := box.Run(
-		"skerry",
-	); result.Status != 1 || strings.Count(result.Err, "\n") != 1 ||
-		!strings.Contains(result.Err, "skerry serve") {
+	result := box.Run("skerry")
+	if result.Status != 1 || strings.Count(result.Err, "\n") != 1 || !strings.Contains(result.Err, "skerry serve") {
 		t.Errorf("got %+v", result)
 	}
 	if result := box.Run("skerry", "config", "get", "theme"); result != (agenttest.Result{Out: "system\n"}) {

@@ -11,8 +11,9 @@ import (
 	"skerry/test/agenttest"
 )
 
-// An agent that reports two events, so that its process is known, and a request when it is sent a line.
-const fakeAgent = `tell() { printf '{"session_id":"s","cwd":"/work/s","hook_event_name":"%s","tool_name":"Bash","tool_input":{"command":"make"}}' "$1" | skerry-hook --agent tool; }
+// fakeAgent reports two events, so that its process is known. When it is sent a line, it makes a request.
+const fakeAgent = `tell() { printf '{"session_id":"s","cwd":"/work/s","hook_event_name":"%s",` +
+	`"tool_name":"Bash","tool_input":{"command":"make"}}' "$1" | skerry-hook --agent tool; }
 tell SessionStart; tell UserPromptSubmit; read line; echo "$line" > "$HOME/heard"; tell PermissionRequest; sleep 600`
 
 func withAgent(t *testing.T) *agenttest.Desktop {
@@ -46,7 +47,8 @@ func TestJumpFindsTheWindowAndTheTmuxPane(t *testing.T) {
 	d := withAgent(t)
 	d.OpenPane("other", "", "sleep", "600")
 	d.OpenPane("work", "", "agent")
-	for _, line := range [][]string{d.Tmux("split-window", "-t", "work", "sleep 600"), d.Tmux("new-window", "-t", "work", "sleep 600")} {
+	for _, command := range []string{"split-window", "new-window"} {
+		line := d.Tmux(command, "-t", "work", "sleep 600")
 		d.Succeed(line[0], line[1:]...)
 	}
 	d.OpenTerminal("Work", d.Tmux("attach", "-t", "other")...)
@@ -60,19 +62,12 @@ func TestJumpFindsTheKittyTab(t *testing.T) {
 	agenttest.Must(t, err)
 	d.Install("kitty", kitty)
 	d.Write("tabs", "launch agent\nnew_tab\nlaunch sleep 600\nfocus\n")
-	d.Start(
-		d.Command(
-			kitty,
-			"--title",
-			"Work",
-			"--session",
-			d.Path("tabs"),
-			"-o",
-			"allow_remote_control=yes",
-			"--listen-on",
-			"unix:"+d.Path("../run/kitty"),
-		),
-	)
+	d.Start(d.Command(kitty,
+		"--title", "Work",
+		"--session", d.Path("tabs"),
+		"-o", "allow_remote_control=yes",
+		"--listen-on", "unix:"+d.Path("../run/kitty"),
+	))
 	jumpAndType(d, "Work")
 }
 

@@ -72,11 +72,8 @@ func TestTheIslandStepsAsideForAFullScreenAppOnItsOwnScreenOnly(t *testing.T) {
 	d.Succeed("skerry", "deny", d.UntilRequests(1)[0].ID)
 	first.WasTold("deny")
 	hook = asks(d, claude)
-	if notice := p.next(
-		p.notices,
-		"a new one does too",
-	); !strings.Contains(notice, "Claude Code") ||
-		d.Find(agenttest.IslandTitle) != "" {
+	notice := p.next(p.notices, "a new one does too")
+	if !strings.Contains(notice, "Claude Code") || d.Find(agenttest.IslandTitle) != "" {
 		t.Errorf("it is %q", notice)
 	}
 	agenttest.Must(t, film.Kill())

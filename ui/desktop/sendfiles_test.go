@@ -26,9 +26,11 @@ func withOneSession(t *testing.T) *agenttest.Desktop {
 	return d
 }
 
+// untilQueued waits until the outbox has count items, and gives the last one with its file's content.
 func untilQueued(d *agenttest.Desktop, count int) (core.OutboxItem, []byte) {
 	d.T.Helper()
-	item := d.Until("it is waiting", func(s agenttest.Status) bool { return len(s.Outbox) == count }).Outbox[count-1]
+	status := d.Until("it is waiting", func(s agenttest.Status) bool { return len(s.Outbox) == count })
+	item := status.Outbox[count-1]
 	content, _ := os.ReadFile(item.Path)
 	return item, content
 }
@@ -51,11 +53,8 @@ func TestFilesAreDroppedOnTheIslandAndOnTheWindow(t *testing.T) {
 	d.Write("100% a#b é.txt", "dropped")
 	d.Drop(agenttest.IslandTitle, d.Path("100% a#b é.txt"))
 	d.Click(d.Island(520).Max.Add(image.Pt(-260, -24)))
-	if item, content := untilQueued(
-		d,
-		1,
-	); item.Text != "100% a#b é.txt" || string(content) != "dropped" ||
-		item.Window != "" {
+	item, content := untilQueued(d, 1)
+	if item.Text != "100% a#b é.txt" || string(content) != "dropped" || item.Window != "" {
 		t.Errorf("it got %+v", item)
 	}
 	d.EditorHasKeyboard()
@@ -87,11 +86,9 @@ func TestALargeScreenshotIsPastedAndACoveredWindowIsCaptured(t *testing.T) {
 	picture, err := png.Decode(bytes.NewReader(content))
 	agenttest.Must(t, err)
 	size := picture.Bounds().Size()
-	if middle := color.GrayModel.Convert(
-		picture.At(size.X/2, size.Y/2),
-	); middle != (color.Gray{Y: 0xff}) ||
-		size.X < d.Frame("Editor").Dx() {
-		t.Errorf("the editor is white, but its picture is %v, and %v in the middle", size, middle)
+	centre := color.GrayModel.Convert(picture.At(size.X/2, size.Y/2))
+	if centre != (color.Gray{Y: 0xff}) || size.X < d.Frame("Editor").Dx() {
+		t.Errorf("the editor is white, but its picture is %v, and %v in the middle", size, centre)
 	}
 }
 

@@ -15,11 +15,9 @@ import (
 
 func doctorSays(d *agenttest.Desktop, text string) {
 	d.T.Helper()
-	agenttest.Eventually(
-		d.T,
-		"doctor says "+text,
-		func() bool { return strings.Contains(d.Run("skerry", "doctor").Out, text) },
-	)
+	agenttest.Eventually(d.T, "doctor says "+text, func() bool {
+		return strings.Contains(d.Run("skerry", "doctor").Out, text)
+	})
 }
 
 func TestAShortcutAnswersWhileAnotherWindowHasTheKeyboard(t *testing.T) {
@@ -118,10 +116,8 @@ func TestUnderWaylandShortcutsComeThroughThePortal(t *testing.T) {
 	doctorSays(d, "Ctrl+Alt+N is taken")
 	hook := asks(d, claude)
 	d.Card()
-	agenttest.Must(
-		t,
-		p.conn.Emit(path, name+".Activated", dbus.ObjectPath(portalSession), "allow", uint64(1), map[string]dbus.Variant{}),
-	)
+	session := dbus.ObjectPath(portalSession)
+	agenttest.Must(t, p.conn.Emit(path, name+".Activated", session, "allow", uint64(1), map[string]dbus.Variant{}))
 	hook.WasTold("allow")
 }
 

@@ -22,7 +22,7 @@ import (
 	"skerry/ui/widgets"
 )
 
-// sceneVariable has the test's own program show [showScene], and names the object that changes.
+// sceneVariable makes the test program run [showScene] in place of the tests. Its value names the object that changes.
 const sceneVariable = "SKERRY_TEST_SCENE"
 
 // Fyne cleans its caches at most every ten seconds. Clearing this spares the test that wait.
@@ -68,7 +68,7 @@ func showScene(changing string) {
 	window.SetContent(content)
 	window.Resize(fyne.NewSquareSize(100))
 
-	// A widget that is in no window is forgotten along with the rest, and is told so.
+	// Fyne forgets this widget, which is in no window, along with the rest. It then destroys the widget's renderer.
 	witness := &witness{}
 	witness.ExtendBaseWidget(witness)
 	const settled = 10 // frames, by which the window has its size

@@ -26,7 +26,8 @@ func startPanel(t *testing.T, d *agenttest.Desktop) *panel {
 	t.Cleanup(func() { _ = conn.Close() })
 	p := &panel{t: t, conn: conn, items: make(chan string, 9), notices: make(chan string, 9), closed: make(chan string, 9)}
 	for name, path := range map[string]dbus.ObjectPath{
-		"org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher", "org.freedesktop.Notifications": "/org/freedesktop/Notifications",
+		"org.kde.StatusNotifierWatcher": "/StatusNotifierWatcher",
+		"org.freedesktop.Notifications": "/org/freedesktop/Notifications",
 	} {
 		agenttest.Must(t, conn.Export(p, path, name))
 		_, err := conn.RequestName(name, 0)
@@ -105,11 +106,9 @@ func TestTheTrayHidesTheIslandAndNotificationsTakeOver(t *testing.T) {
 		agenttest.Eventually(t, "the island is away", func() bool { return d.Find(agenttest.IslandTitle) == "" })
 	}
 	setting := func(key, value string) {
-		agenttest.Eventually(
-			t,
-			key+" is "+value,
-			func() bool { return d.Succeed("skerry", "config", "get", key) == value+"\n" },
-		)
+		agenttest.Eventually(t, key+" is "+value, func() bool {
+			return d.Succeed("skerry", "config", "get", key) == value+"\n"
+		})
 	}
 	finish := func(text string) {
 		d.Tell(claude, agenttest.Event("api", "Stop", fields{"last_assistant_message": text}))

@@ -35,22 +35,24 @@ func TestMain(m *testing.M) {
 	os.Exit(agenttest.MainWithCore(m))
 }
 
-type hand struct {
+// A handset is the phone's app, with a workstation that it can reach through a relay.
+type handset struct {
 	*story.Story
 	view    *phone.View
 	tap     *agenttest.Tap
 	picture []byte // that the user picks
 }
 
-func start(t *testing.T) *hand {
+func start(t *testing.T) *handset {
 	box := agenttest.NewBox(t)
 	box.Write(".skerry/config.toml", "machine_name = \"desk\"\n")
 	client, _ := agenttest.NewPhone(t, t.TempDir())
-	h := &hand{
+	h := &handset{
 		Story: story.Start(t, box.StartCore(agents.All{}), client),
 		tap:   agenttest.StartTap(t, agenttest.StartRelay(t, 100)),
 	}
-	h.Env.Via, h.Env.Pick = core.ViaPhone, func(done func(string, []byte, error)) { done("photo", h.picture, nil) }
+	h.Env.Via = core.ViaPhone
+	h.Env.Pick = func(done func(string, []byte, error)) { done("photo", h.picture, nil) }
 	h.view = phone.New(h.Env, theme.Dark, h.Window.Canvas())
 	h.Window.SetContent(h.view.Content)
 	h.Window.Resize(screen)
@@ -58,11 +60,11 @@ func start(t *testing.T) *hand {
 	return h
 }
 
-func (h *hand) invite() core.Invitation {
+func (h *handset) invite() core.Invitation {
 	return agenttest.Query(h.Core, core.Invite{Relay: h.tap.URL, Token: agenttest.RelayToken})
 }
 
-func paired(t *testing.T) *hand {
+func paired(t *testing.T) *handset {
 	h := start(t)
 	h.view.Pair(h.invite().Link)
 	h.press("Pair")
@@ -70,18 +72,18 @@ func paired(t *testing.T) *hand {
 	return h
 }
 
-// press also checks that the page fits the screen, and a finger fits each of its targets.
-func (h *hand) press(name string) {
+// press taps a button. It also checks that the page fits the screen, and that every target is large enough for a
+// finger.
+func (h *handset) press(name string) {
 	h.T.Helper()
 	h.Button(name)
 	inset, _ := h.Window.Canvas().InteractiveArea()
 	for _, tile := range story.All[*widgets.Tile](h.Story) {
-		if at, size := fyne.CurrentApp().
-			Driver().
-			AbsolutePositionForObject(tile).
-			Add(inset),
-			tile.Size(); size.Height < 44 || size.Width < 44 || at.X < 0 ||
-			at.X+size.Width > screen.Width+1 {
+		at := fyne.CurrentApp().Driver().AbsolutePositionForObject(tile).Add(inset)
+		size := tile.Size()
+		tooSmall := size.Height < 44 || size.Width < 44
+		offScreen := at.X < 0 || at.X+size.Width > screen.Width+1
+		if tooSmall || offScreen {
 			h.T.Errorf("before %q, %q is at %v and is %v", name, tile.Name, at, size)
 		}
 	}
@@ -134,12 +136,9 @@ func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 	h.Shows("desk:api", "git push --force origin main", "1 of 2", "Rewrites")
 	h.Button("Allow")
 	position := fyne.CurrentApp().Driver().AbsolutePositionForObject
-	if allow, deny := position(
-		h.Button("Allow"),
-	), position(
-		h.Button("Deny"),
-	); allow.X-deny.X < 200 ||
-		allow.Y < screen.Height*0.75 {
+	allow := position(h.Button("Allow"))
+	deny := position(h.Button("Deny"))
+	if allow.X-deny.X < 200 || allow.Y < screen.Height*0.75 {
 		t.Errorf("Allow is at %v and Deny at %v", allow, deny)
 	}
 	h.press("Deny")
@@ -148,16 +147,12 @@ func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 	h.press("More ways to allow")
 	h.press("Allow for this session")
 	second.WasTold("allow")
-	question := h.Ask(
-		claude,
-		"api",
-		fields{
-			"tool_name": "AskUserQuestion",
-			"tool_input": fields{
-				"questions": []fields{{"question": "Which?", "options": []fields{{"label": "Red"}, {"label": "Blue"}}}},
-			},
+	question := h.Ask(claude, "api", fields{
+		"tool_name": "AskUserQuestion",
+		"tool_input": fields{
+			"questions": []fields{{"question": "Which?", "options": []fields{{"label": "Red"}, {"label": "Blue"}}}},
 		},
-	)
+	})
 	h.press("Blue")
 	if out := question.Wait().Out; !strings.Contains(out, `"Which?":"Blue"`) {
 		t.Errorf("it was told %s", out)
@@ -222,7 +217,10 @@ func TestASessionIsLaunchedTypedIntoEndedAndResumed(t *testing.T) {
 	agenttest.Must(t, h.Core.Do(core.ChangeDevice{Device: "Phone", Terminal: core.TerminalOn}))
 	h.press("Connect again")
 	terminal := story.All[*termview.View](h.Story)[0]
-	h.Until("the terminal shows", func() bool { h.Pass(time.Second); return strings.Contains(terminal.Text(), "ready") })
+	h.Until("the terminal shows", func() bool {
+		h.Pass(time.Second)
+		return strings.Contains(terminal.Text(), "ready")
+	})
 	test.Type(terminal, "a")
 	h.press("Ctrl")
 	test.Type(terminal, "xb")

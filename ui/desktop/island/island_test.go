@@ -39,7 +39,11 @@ type screen struct {
 	unshown []present.News
 }
 
-func (s *screen) Fit(size fyne.Size)        { s.size = size; s.Window.Resize(size) }
+func (s *screen) Fit(size fyne.Size) {
+	s.size = size
+	s.Window.Resize(size)
+}
+
 func (*screen) ScreenHeight() float32       { return 768 }
 func (s *screen) Take(field fyne.Focusable) { s.typing = field }
 func (s *screen) Return()                   { s.typing = nil }
@@ -232,18 +236,10 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 	for n := range 9 {
 		s.prompt(fmt.Sprint("project", n), "task")
 	}
-	s.Tell(
-		claude,
-		"needy",
-		"PostToolUse",
-		fields{"tool_name": "TodoWrite", "tool_input": fields{"todos": todos}, "permission_mode": "auto"},
-	)
-	s.Tell(
-		claude,
-		"needy",
-		"Notification",
-		fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"},
-	)
+	plan := fields{"tool_name": "TodoWrite", "tool_input": fields{"todos": todos}, "permission_mode": "auto"}
+	s.Tell(claude, "needy", "PostToolUse", plan)
+	question := fields{"notification_type": "elicitation_dialog", "message": "Which colour?", "permission_mode": "auto"}
+	s.Tell(claude, "needy", "Notification", question)
 	s.Shows("+9")
 	s.island.Hover(true)
 	s.Pass(island.HoverTime - time.Millisecond)
@@ -251,9 +247,10 @@ func TestThePreviewHoldsTenSessionsWithThoseInNeedFirst(t *testing.T) {
 	s.Pass(time.Millisecond)
 	s.Shows("Which colour?", "Auto mode", "Plan · 1 of 2 done", "Write", "project8")
 	list := story.All[*container.Scroll](s.Story)[0]
-	if text := s.Text(); strings.Index(text, "needy") > strings.Index(text, "project") ||
-		list.Content.MinSize().Height > list.Size().Height ||
-		s.size.Height > 0.6*768 {
+	text := s.Text()
+	needyIsLater := strings.Index(text, "needy") > strings.Index(text, "project")
+	scrolls := list.Content.MinSize().Height > list.Size().Height
+	if needyIsLater || scrolls || s.size.Height > 0.6*768 {
 		t.Errorf("%v high, with a list of %v in %v:\n%s", s.size.Height, list.Content.MinSize(), list.Size(), text)
 	}
 	test.Tap(s.island.Content().(fyne.Tappable))

@@ -19,22 +19,19 @@ func TestInEveryLanguageACardsButtonsAreOnTheIsland(t *testing.T) {
 	for _, language := range translations.Languages {
 		agenttest.Must(t, s.Core.Do(core.SetSetting{Key: "language", Value: language.Code}))
 		check := func(what string) {
-			s.Text()
+			s.Text() // which lays everything out
 			for _, tile := range story.All[*widgets.Tile](s.Story) {
-				if end := fyne.CurrentApp().
-					Driver().
-					AbsolutePositionForObject(tile).
-					X + max(
-					tile.Size().Width,
-					tile.MinSize().Width,
-				); end > s.size.Width-12 {
+				left := fyne.CurrentApp().Driver().AbsolutePositionForObject(tile).X
+				if end := left + max(tile.Size().Width, tile.MinSize().Width); end > s.size.Width-12 {
 					t.Errorf("in %s, on %s, %q ends at %v of %v", language.Name, what, tile.Name, end, s.size.Width)
 				}
 			}
 		}
+		question := fields{"question": "Which?", "multiSelect": true, "options": []fields{{"label": "A"}, {"label": "B"}}}
 		for what, call := range map[string]fields{
-			"a command": bash("make"), "a plan": {"tool_name": "ExitPlanMode", "tool_input": fields{"plan": "Do it"}},
-			"a question": {"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{{"question": "Which?", "multiSelect": true, "options": []fields{{"label": "A"}, {"label": "B"}}}}}},
+			"a command":  bash("make"),
+			"a plan":     {"tool_name": "ExitPlanMode", "tool_input": fields{"plan": "Do it"}},
+			"a question": {"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{question}}},
 		} {
 			s.Ask(claude, "api", call)
 			s.is(island.Request)

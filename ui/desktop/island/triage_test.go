@@ -51,10 +51,10 @@ func TestAlwaysShowsItsRuleFirstAndTheUserCanWidenIt(t *testing.T) {
 
 func TestARuleThatAppearsInTheFileIsAnnouncedAndCanBeRemoved(t *testing.T) {
 	s := start(t)
-	s.Write(
-		".skerry/config.toml",
-		"[[rules]]\neffect = 'allow'\ncommand = 'curl *'\n[[rules]]\neffect = 'deny'\ncommand = 'nc *'\n[[rules]]\neffect = 'allow'\ncommand = 'ls'\n",
-	)
+	const config = "[[rules]]\neffect = 'allow'\ncommand = 'curl *'\n" +
+		"[[rules]]\neffect = 'deny'\ncommand = 'nc *'\n" +
+		"[[rules]]\neffect = 'allow'\ncommand = 'ls'\n"
+	s.Write(".skerry/config.toml", config)
 	s.Shows("An allow rule was added outside the app", "curl *")
 	s.Tap("Remove the rule")
 	s.Lacks("curl *")
@@ -125,10 +125,7 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 	s := start(t)
 	options := []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue"}, {"label": "Green"}}
 	hook := s.Ask(claude, "a", fields{"tool_name": "AskUserQuestion", "tool_input": fields{"questions": []fields{
-		{
-			"question": "One?",
-			"options":  options,
-		},
+		{"question": "One?", "options": options},
 		{"question": "Some?", "options": options, "multiSelect": true},
 		{"question": "Why?"},
 	}}})
@@ -152,9 +149,8 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 
 func TestANoteIsShownForAMoment(t *testing.T) {
 	s := start(t)
-	_, err := s.Hub.Report(
-		core.Event{Kind: core.Noted, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"},
-	)
+	note := core.Event{Kind: core.Noted, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"}
+	_, err := s.Hub.Report(note)
 	agenttest.Must(t, err)
 	s.Shows("Tests · Half way")
 	s.Pass(island.ResultTime)

@@ -51,10 +51,23 @@ func TestEveryLexerThatAnotherUsesIsThere(t *testing.T) {
 
 func TestGoAndMarkdownAreTakenApart(t *testing.T) {
 	for _, c := range []struct{ language, text, want string }{
-		{"go", "func f(a int) { return 1e-3 } // \"x\"", `Keyword:func NameFunction:f KeywordType:int Keyword:return LiteralNumber:1e-3 Comment:// "x"`},
-		{"go", "if(x == nil) /* a\nb */ '\\'' \"a\\\"//\" `\n`", "Keyword:if KeywordType:nil Comment:/* a\nb */ LiteralString:'\\'' LiteralString:\"a\\\"//\" LiteralString:`\n`"},
+		{
+			"go",
+			"func f(a int) { return 1e-3 } // \"x\"",
+			`Keyword:func NameFunction:f KeywordType:int Keyword:return LiteralNumber:1e-3 Comment:// "x"`,
+		},
+		{
+			"go",
+			"if(x == nil) /* a\nb */ '\\'' \"a\\\"//\" `\n`",
+			"Keyword:if KeywordType:nil Comment:/* a\nb */ LiteralString:'\\'' LiteralString:\"a\\\"//\" " +
+				"LiteralString:`\n`",
+		},
 		{"go", "format = größe2", ""},
-		{"md", "# Title\n- [x] see `a` and [b](c) #1\n", "GenericHeading:# Title Keyword:- [x] LiteralString:`a` NameTag:b NameAttribute:c"},
+		{
+			"md",
+			"# Title\n- [x] see `a` and [b](c) #1\n",
+			"GenericHeading:# Title Keyword:- [x] LiteralString:`a` NameTag:b NameAttribute:c",
+		},
 		{"md", "```go\nvar # a\n```\n", "LiteralString:``` LiteralString:go LiteralString:\n Keyword:var LiteralString:```"},
 		{"md", "```\n# a\n```\n", "LiteralString:``` LiteralString:\n LiteralString:```"},
 	} {
