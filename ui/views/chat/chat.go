@@ -68,7 +68,8 @@ func New(host Host) *Page {
 	page.topic = newTopicBar(host, func() *core.Snapshot { return page.snapshot }, page.draw)
 	page.transcript.Follows = true
 	page.transcript.OnLink = host.OpenLink
-	page.field.OnSubmitted, page.field.OnChanged = page.ask, func(string) { page.drawButtons() }
+	page.field.OnSubmitted = page.ask
+	page.field.OnChanged = func(string) { page.drawButtons() }
 	page.field.OnPaste = func(text string) bool {
 		if len(text) > core.MaxQuestion {
 			page.report(core.NewMessage("talk.tooLong", "Size", len(text), "Limit", core.MaxQuestion))

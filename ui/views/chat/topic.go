@@ -133,7 +133,8 @@ func (b *topicBar) pick() {
 				widgets.NewText(o.detail, widgets.Detail, p.Dim).AtMost(200),
 			)
 			tile := widgets.NewTile(p, widgets.Pad(6, 8, row), func() { choose(o.topic) })
-			tile.Name, rows = o.topic.Name, append(rows, tile)
+			tile.Name = o.topic.Name
+			rows = append(rows, tile)
 			if len(rows) == 1 {
 				filter.OnSubmitted = func(string) { choose(o.topic) }
 			}

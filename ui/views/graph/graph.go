@@ -180,7 +180,8 @@ func (page *Page) draw(shown core.GraphPage, err error) {
 }
 
 func (page *Page) lines(nodes []core.Node, i int) []textview.Line {
-	p, node := page.palette, nodes[i]
+	p := page.palette
+	node := nodes[i]
 	line := textview.Text(present.Node(node), widgets.Body, p.Dim)
 	line.Indent = labelColumn
 	line.OneRow = true

@@ -66,7 +66,8 @@ type preview struct {
 func (c *preview) open() {
 	height := float32(8)
 	for _, f := range c.files {
-		c.chosen[f.ID], height = f.Restorable() && f.Doubt == "", height+rowHeight()
+		c.chosen[f.ID] = f.Restorable() && f.Doubt == ""
+		height += rowHeight()
 		if present.FileCaution(f) != "" {
 			height += 18
 		}

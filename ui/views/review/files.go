@@ -158,7 +158,8 @@ func (v *Pane) drawNotes(file core.ChangedFile) {
 		tile := widgets.NewTile(p, widgets.Pad(6, 8, first), func() {
 			v.dialogs.Tell(translations.T("review.gaps"), noteList(notes))
 		})
-		tile.Name, v.gaps.Objects = translations.T("review.gaps"), []fyne.CanvasObject{widgets.Pad(6, 8, tile)}
+		tile.Name = translations.T("review.gaps")
+		v.gaps.Objects = []fyne.CanvasObject{widgets.Pad(6, 8, tile)}
 	}
 }
 

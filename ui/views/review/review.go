@@ -255,7 +255,8 @@ func (v *Pane) choose(id string) {
 }
 
 func (v *Pane) draw() {
-	p, way := v.palette, wholeSession
+	p := v.palette
+	way := wholeSession
 	if v.scope.Git {
 		way = inGit
 	} else if v.scope.Turn != 0 {

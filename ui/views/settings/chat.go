@@ -198,7 +198,8 @@ func (c *chatSection) modelPanel(provider core.Provider) fyne.CanvasObject {
 				tile := widgets.NewTile(p, widgets.Pad(6, 10, widgets.NewText(present.Join(name), widgets.Body, p.Text)), func() {
 					save(name)
 				})
-				tile.Name, tiles = name, append(tiles, tile)
+				tile.Name = name
+				tiles = append(tiles, tile)
 			}
 		}
 		widgets.ShowIf(len(tiles) > 0, list)

@@ -89,7 +89,8 @@ func (d *devicesSection) draw(s *core.Snapshot) {
 		sameLinks(was.Machines, s.Machines) {
 		return
 	}
-	p, now := d.palette, d.env.Now()
+	p := d.palette
+	now := d.env.Now()
 	d.shown = s
 	button := func(key string, action core.Action) fyne.CanvasObject {
 		return widgets.NewButton(p, translations.T(key), widgets.Quiet, func() { d.send(action) }).Tile

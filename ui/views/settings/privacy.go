@@ -42,7 +42,8 @@ func days(counts ...int) (options []widgets.Choice) {
 }
 
 func addFolder(f *form) {
-	p, folder := f.palette, ""
+	p := f.palette
+	folder := ""
 	path := widgets.NewText("", widgets.Code, p.Text)
 	open := widgets.NewButton(p, translations.T("privacy.open"), widgets.Ordinary, func() {
 		openAddress(f, &url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(folder), "/")})

@@ -51,7 +51,8 @@ func newRuleEditor(env widgets.Env, p *theme.Palette) *ruleEditor {
 	}
 	e.kinds = widgets.NewChoices(p, kinds, func(value string) { e.choose(e.effect, core.RuleKind(value)) })
 	for _, entry := range []*widgets.Field{e.pattern, e.project, e.agent} {
-		entry.OnChanged, entry.OnSubmitted = func(string) { e.choose(e.effect, e.kind) }, func(string) { e.save() }
+		entry.OnChanged = func(string) { e.choose(e.effect, e.kind) }
+		entry.OnSubmitted = func(string) { e.save() }
 	}
 	e.content = panel(p,
 		e.title,
@@ -105,7 +106,8 @@ func (e *ruleEditor) rule() core.Rule {
 }
 
 func (e *ruleEditor) try() {
-	p, rule := e.palette, e.rule()
+	p := e.palette
+	rule := e.rule()
 	widgets.Ask(e.env, core.TryRule{Rule: rule}, func(trial core.Trial, err error) {
 		if rule != e.rule() {
 			return

@@ -65,7 +65,8 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 		tile := widgets.NewTile(p, widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)), func() {
 			page.Open(section)
 		})
-		tile.Name, page.tiles[section] = name, tile
+		tile.Name = name
+		page.tiles[section] = tile
 		menu.Add(tile)
 		page.contents[section] = container.NewVScroll(widgets.Pad(20, 24, widgets.Narrow(pageWidth,
 			widgets.Column(16, widgets.NewText(name, widgets.Heading, p.Text), content))))

@@ -126,7 +126,8 @@ func (v *View) TypedShortcut(shortcut fyne.Shortcut) {
 	if !ok {
 		return
 	}
-	key, held := keys.Key(), keys.Mod()
+	key := keys.Key()
+	held := keys.Mod()
 	_, custom := shortcut.(*desktop.CustomShortcut)
 	windows := held&fyne.KeyModifierSuper != 0 ||
 		held == fyne.KeyModifierControl|fyne.KeyModifierShift && len(key) == 1 && unicode.IsLetter(rune(key[0]))

@@ -49,7 +49,8 @@ func NewLive(env widgets.Env, report func(error)) *Live {
 // Follow shows a session's terminal, if it does not already.
 func (l *Live) Follow(session *core.Session) {
 	if session.ID != l.session || session.Hosting.Terminal != l.terminal {
-		l.session, l.terminal = session.ID, session.Hosting.Terminal
+		l.session = session.ID
+		l.terminal = session.Hosting.Terminal
 		l.open()
 	}
 }

@@ -281,7 +281,8 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 }
 
 func firstLines(text string) string {
-	count, end := 0, 0
+	count := 0
+	end := 0
 	for line := range strings.Lines(text) {
 		count++
 		end += len(line)

@@ -16,9 +16,10 @@ import (
 )
 
 const (
-	stepsHeight, waitHeight = 64, 24
-	barGap                  = 4
-	labelEvery              = 3
+	stepsHeight = 64
+	waitHeight  = 24
+	barGap      = 4
+	labelEvery  = 3
 )
 
 // chart has a bar for each hour: steps above the line, and waiting below it.
@@ -53,8 +54,8 @@ func chart(p *theme.Palette, r *core.DayReport) fyne.CanvasObject {
 		key(p.Amber, translations.T("day.waitKey", "Time", present.Duration(mostWaited))),
 	)
 	widgets.ShowIf(mostWaited >= 1, legend.Objects[1])
-	bars := widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels)
-	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(8, legend, bars)))
+	plot := widgets.Column(2, container.New(up, steps...), container.New(down, waits...), labels)
+	return widgets.Panel(p.Panel, 10, widgets.Pad(12, 14, widgets.Column(8, legend, plot)))
 }
 
 type bars struct {

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	leastRows, mostRows = 2, 6
-	mostQueued          = 3
+	leastRows  = 2
+	mostRows   = 6
+	mostQueued = 3
 	// Drafts are kept by session. A long paste is kept among them, under this and its label.
 	pasteKey = "paste:"
 )
@@ -195,7 +196,8 @@ func (c *composer) tell(steer bool) {
 
 // submit empties the field, and gives the text back if the action is refused.
 func (c *composer) submit(action core.Action) {
-	session, text := c.session, c.field.Text
+	session := c.session
+	text := c.field.Text
 	if strings.TrimSpace(text) == "" {
 		return
 	}

@@ -51,7 +51,8 @@ func (f *frame) handOff(session core.Session, review bool) {
 		size:   widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 		editor: widgets.NewArea(translations.T("handoff.writing"), rows),
 	}
-	d.editor.TextStyle, d.editor.OnChanged = widgets.Code.Style, func(string) { d.check() }
+	d.editor.TextStyle = widgets.Code.Style
+	d.editor.OnChanged = func(string) { d.check() }
 	d.editor.Disable()
 	d.start = widgets.NewButton(p, translations.T(kind+"start"), widgets.Primary, d.send)
 	d.foot = widgets.Row(8, widgets.Space(), d.size)
@@ -113,7 +114,8 @@ func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
 			widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)),
 		)
 		tile := widgets.NewTile(d.palette, widgets.Pad(6, 8, row), func() { choose(offer.Name) })
-		tile.Name, tiles[offer.Name] = offer.Label, tile
+		tile.Name = offer.Label
+		tiles[offer.Name] = tile
 		grid.Add(tile)
 	}
 	widgets.Fill(d.agents, grid)

@@ -162,8 +162,10 @@ func (s *sessionsPage) followTerminal() {
 	}
 	for _, next := range s.snapshot.Sessions {
 		if next.Live() && next.Hosting.Terminal == was.Hosting.Terminal {
-			s.detail.ways[was.ID], s.detail.ways[next.ID] = asTimeline, asTerminal
-			s.selected, s.detail.typing = next.ID, s.canvas.Focused() == nil || s.canvas.Focused() == s.detail.terminal.View
+			s.detail.ways[was.ID] = asTimeline
+			s.detail.ways[next.ID] = asTerminal
+			s.selected = next.ID
+			s.detail.typing = s.canvas.Focused() == nil || s.canvas.Focused() == s.detail.terminal.View
 		}
 	}
 }
