@@ -9,22 +9,26 @@ import (
 	"skerry/platform/files"
 )
 
-// An Actor plays a session in Claude Code's format, in a folder of the home. Its tools really change files.
+// An Actor plays an agent's session, and sends its events in Claude Code's format. Its tools really change files.
 type Actor struct {
-	Box                   *Box
-	Agent, Native, Folder string
-	// Base goes with every event.
+	Box *Box
+	// Agent is the agent's name, and Native is the id by which that agent knows the session.
+	Agent, Native string
+	// Folder is the session's working folder, relative to the box's home.
+	Folder string
+	// Base holds the fields that are added to every event.
 	Base Fields
-	// Straight sends its events without starting the hook, which is slow where that is a test's own program.
+	// Straight makes the actor write to Skerry's socket instead of starting the hook.
+	// Starting the hook is slow when the test binary stands in for it.
 	Straight bool
 }
 
-// Actor makes one. Its hook finds the Skerry that runs on the box's home.
+// Actor returns an actor whose events reach the Skerry that runs on the box's home.
 func (b *Box) Actor(agent, native, folder string) *Actor {
 	return &Actor{Box: b, Agent: agent, Native: native, Folder: folder, Base: Fields{"cwd": b.Path(folder)}}
 }
 
-// Send sends an event, and gives what the hook prints.
+// Send sends an event and returns what the hook prints.
 func (a *Actor) Send(event string, more ...Fields) string {
 	a.Box.T.Helper()
 	fields := maps.Clone(a.Base)
@@ -44,22 +48,24 @@ func (a *Actor) Send(event string, more ...Fields) string {
 	return a.Box.Start(command).Wait().Out
 }
 
-// awaitTick lets the clock that stamps files catch up, so that changes before and after it can be told apart.
+// awaitTick waits until the clock that stamps files has caught up with the real time,
+// so that changes before and after the call can be told apart.
 func awaitTick() {
-	for now := time.Now(); files.Clock().Before(now); {
+	now := time.Now()
+	for files.Clock().Before(now) {
 		time.Sleep(500 * time.Microsecond)
 	}
 }
 
-// Prompt begins a turn.
+// Prompt begins a turn and returns what the hook prints.
 func (a *Actor) Prompt(text string) string { return a.Send("UserPromptSubmit", Fields{"prompt": text}) }
 
-// Finish ends one.
+// Finish ends a turn with this reply and returns what the hook prints.
 func (a *Actor) Finish(text string) string {
 	return a.Send("Stop", Fields{"last_assistant_message": text})
 }
 
-// Write writes a file with the edit tool.
+// Write writes a file in the actor's folder, as a call of the Write tool.
 func (a *Actor) Write(name, content string) {
 	a.Box.T.Helper()
 	path := a.Folder + "/" + name
@@ -73,7 +79,7 @@ func (a *Actor) Write(name, content string) {
 	a.Send("PostToolUse", call)
 }
 
-// Run runs a command line, with the system's usual programs.
+// Run runs a command line as a call of the Bash tool. The line can use the programs in /usr/bin and /bin.
 func (a *Actor) Run(line string) {
 	a.Box.T.Helper()
 	call := Bash(line)
@@ -81,7 +87,8 @@ func (a *Actor) Run(line string) {
 	a.Send("PreToolUse", call)
 	command := a.Box.Command("/bin/sh", "-c", "PATH=/usr/bin:/bin; "+line)
 	command.Dir = a.Box.Path(a.Folder)
-	if result := a.Box.Start(command).Wait(); result.Status == 0 {
+	result := a.Box.Start(command).Wait()
+	if result.Status == 0 {
 		a.Send("PostToolUse", call, Fields{"tool_response": Fields{"stdout": result.Out, "stderr": result.Err}})
 	} else {
 		a.Send("PostToolUseFailure", call, Fields{"error": "Exit code 1\n" + result.Err})

@@ -1,15 +1,9 @@
 package agenttest
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"sync"
-	"syscall"
 	"testing"
 	"time"
 
@@ -20,19 +14,28 @@ import (
 // Patience is how long a test waits for something that should happen. It guards against hangs and measures nothing.
 const Patience = 60 * time.Second
 
-// A Box is a throwaway user: a home with a space in its name, and next to no environment.
+// allowedTools are the only programs of this machine that are on a box's PATH.
+// An agent that is installed on this machine is therefore never found, let alone run.
+var allowedTools = []string{
+	"sh", "bash", "env", "cat", "sleep", "touch", "true", "echo", "head",
+	"git", "tmux", "node", "setsid", "ps", "sed", "basename", "dirname", "uname",
+}
+
+// A Box is a throwaway user account. It has a home with a space in its name, and almost no environment.
+// The file names that its methods take are relative to that home.
 type Box struct {
 	T    testing.TB
 	Home string
-	Env  []string
-	// Wires are those of a core that runs inside the test.
+	// Env is the whole environment of every program that runs in the box.
+	Env []string
+	// Wires are the chat APIs that [Box.StartCore] gives to the core.
 	Wires map[core.ChatFormat]adapter.ChatAPI
 }
 
 // NewBox makes a box that lasts as long as the test.
 func NewBox(t testing.TB) *Box {
 	t.Helper()
-	top, err := os.MkdirTemp("/tmp", "box") // short, for the sake of sockets
+	top, err := os.MkdirTemp("/tmp", "box") // t.TempDir could be too long for a socket's path
 	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(top) })
 	b := &Box{T: t, Home: filepath.Join(top, "my home")}
@@ -41,8 +44,7 @@ func NewBox(t testing.TB) *Box {
 	for _, dir := range []string{b.Home, run, tools} {
 		Must(t, os.Mkdir(dir, 0o700))
 	}
-	// Only these, so that no agent installed on this machine is found, let alone run.
-	for _, name := range strings.Fields("sh bash env cat sleep touch true echo head git tmux node setsid ps sed basename dirname uname") {
+	for _, name := range allowedTools {
 		if path, err := exec.LookPath(name); err == nil {
 			Must(t, os.Symlink(path, filepath.Join(tools, name)))
 		}
@@ -52,13 +54,20 @@ func NewBox(t testing.TB) *Box {
 	Must(t, os.WriteFile(shell, []byte("#!/bin/sh\nexec /bin/bash --noprofile \"$@\"\n"), 0o700))
 	t.Cleanup(b.endTerminals)
 	b.Env = []string{
-		"HOME=" + b.Home, "PATH=" + Bin() + ":" + tools, "XDG_RUNTIME_DIR=" + run, "TMPDIR=" + run, "TMUX_TMPDIR=" + run,
-		"USER=dev", "SHELL=" + shell, "LANG=C.UTF-8", "TERM=xterm-256color",
+		"HOME=" + b.Home,
+		"PATH=" + Bin() + ":" + tools,
+		"XDG_RUNTIME_DIR=" + run,
+		"TMPDIR=" + run,
+		"TMUX_TMPDIR=" + run,
+		"USER=dev",
+		"SHELL=" + shell,
+		"LANG=C.UTF-8",
+		"TERM=xterm-256color",
 	}
 	return b
 }
 
-// Must ends the test at an error.
+// Must fails the test at once if err is not nil.
 func Must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
@@ -66,7 +75,8 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Eventually waits until holds is true.
+// Eventually waits until holds returns true, and fails the test after [Patience].
+// The failure's message is "gave up waiting until " followed by what.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
 	start := time.Now()
@@ -75,22 +85,33 @@ func Eventually(t testing.TB, what string, holds func() bool) {
 		if waited > Patience {
 			t.Fatalf("gave up waiting until %s", what)
 		}
-		// Many checks start a program, and would take the CPU from a slow agent if they kept their first pace.
+		// The pause grows, because many checks start a program and would take the CPU from a slow agent.
 		time.Sleep(min(5*time.Millisecond+waited/5, 120*time.Millisecond))
 	}
 }
 
-// Path gives a path in the home.
+// Path returns the absolute path of a file in the home.
 func (b *Box) Path(name string) string { return filepath.Join(b.Home, name) }
 
-// Write puts a file in the home.
+// Write writes a file in the home, and creates its folders.
 func (b *Box) Write(name, content string) {
 	b.T.Helper()
 	Must(b.T, os.MkdirAll(filepath.Dir(b.Path(name)), 0o700))
 	Must(b.T, os.WriteFile(b.Path(name), []byte(content), 0o600))
 }
 
-// Read gives a file in the home.
+// Append adds content to the end of a file in the home, and creates the file if it is missing.
+func (b *Box) Append(name, content string) {
+	b.T.Helper()
+	Must(b.T, os.MkdirAll(filepath.Dir(b.Path(name)), 0o700))
+	file, err := os.OpenFile(b.Path(name), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	Must(b.T, err)
+	defer file.Close()
+	_, err = file.WriteString(content)
+	Must(b.T, err)
+}
+
+// Read returns the content of a file in the home.
 func (b *Box) Read(name string) string {
 	b.T.Helper()
 	data, err := os.ReadFile(b.Path(name))
@@ -104,151 +125,23 @@ func (b *Box) Has(name string) bool {
 	return err == nil
 }
 
-// Install puts a program on the box's PATH.
+// Install puts a link to a program on the box's PATH, under this name.
 func (b *Box) Install(name, program string) {
 	b.T.Helper()
-	Must(b.T, os.Symlink(program, filepath.Join(b.Home, "..", "tools", name)))
-}
-
-// Command makes a command that runs in the box. Skerry's own programs are found by name.
-func (b *Box) Command(name string, args ...string) *exec.Cmd {
-	if strings.HasPrefix(name, "skerry") {
-		name = filepath.Join(Bin(), name)
-	}
-	command := exec.Command(name, args...)
-	command.Dir = b.Home
-	command.Env = b.Env
-	command.WaitDelay = time.Second
-	return command
-}
-
-// A Result is how a program ended.
-type Result struct {
-	Out, Err string
-	Status   int
-}
-
-// Run runs a program to its end.
-func (b *Box) Run(name string, args ...string) Result {
-	b.T.Helper()
-	return b.Start(b.Command(name, args...)).Wait()
-}
-
-// Succeed runs a program that must succeed, and gives its output.
-func (b *Box) Succeed(name string, args ...string) string {
-	b.T.Helper()
-	result := b.Run(name, args...)
-	if result.Status != 0 {
-		b.T.Fatalf("%s %q: %+v", name, args, result)
-	}
-	return result.Out
-}
-
-// A Process is a program that a test has started. It is killed when the test ends.
-type Process struct {
-	*os.Process
-	t        testing.TB
-	out, err lockedBuffer
-	done     chan struct{}
-	status   int
-}
-
-// Start starts a command.
-func (b *Box) Start(command *exec.Cmd) *Process {
-	b.T.Helper()
-	p := &Process{t: b.T, done: make(chan struct{})}
-	command.Stdout = &p.out
-	command.Stderr = &p.err
-	Must(b.T, command.Start())
-	p.Process = command.Process
-	go func() {
-		defer close(p.done)
-		if exit, ok := errors.AsType[*exec.ExitError](command.Wait()); ok {
-			p.status = exit.ExitCode()
-		}
-	}()
-	b.T.Cleanup(func() {
-		_ = p.Signal(syscall.SIGTERM)
-		select {
-		case <-p.done:
-		case <-time.After(3 * time.Second):
-			_ = p.Kill()
-			<-p.done
-		}
-	})
-	return p
-}
-
-// Output gives what the process has printed so far.
-func (p *Process) Output() string { return p.out.String() }
-
-// Ended reports whether the process has exited.
-func (p *Process) Ended() bool {
-	select {
-	case <-p.done:
-		return true
-	default:
-		return false
-	}
-}
-
-// Wait waits for the process to exit.
-func (p *Process) Wait() Result {
-	p.t.Helper()
-	select {
-	case <-p.done:
-	case <-time.After(Patience):
-		p.t.Fatalf("process %d hangs; it has said %q %q", p.Pid, p.out.String(), p.err.String())
-	}
-	return Result{Out: p.out.String(), Err: p.err.String(), Status: p.status}
-}
-
-// Stop sends a signal and waits for the process to exit.
-func (p *Process) Stop(signal os.Signal) Result {
-	p.t.Helper()
-	Must(p.t, p.Signal(signal))
-	return p.Wait()
-}
-
-type lockedBuffer struct {
-	mu   sync.Mutex
-	data bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.data.Write(p)
-}
-
-func (b *lockedBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.data.String()
-}
-
-// Health gives what doctor says of an agent.
-func (b *Box) Health(agent string) string {
-	var report struct {
-		Agents []struct{ Name, Health string }
-	}
-	Must(b.T, json.Unmarshal([]byte(b.Run("skerry", "doctor", "--json").Out), &report))
-	for _, a := range report.Agents {
-		if a.Name == agent {
-			return a.Health
-		}
-	}
-	return ""
-}
-
-// Script puts a shell script on the box's PATH.
-func (b *Box) Script(name, script string) {
-	b.T.Helper()
-	b.Write("scripts/"+name, "#!/bin/sh\n"+script+"\n")
-	Must(b.T, os.Chmod(b.Path("scripts/"+name), 0o700))
-	b.Uninstall(name)
-	b.Install(name, b.Path("scripts/"+name))
+	Must(b.T, os.Symlink(program, b.toolPath(name)))
 }
 
 // Uninstall takes a program off the box's PATH.
-func (b *Box) Uninstall(name string) { _ = os.Remove(filepath.Join(b.Home, "..", "tools", name)) }
+func (b *Box) Uninstall(name string) { _ = os.Remove(b.toolPath(name)) }
+
+// Script puts a shell script on the box's PATH, in place of any program with that name.
+func (b *Box) Script(name, script string) {
+	b.T.Helper()
+	file := "scripts/" + name
+	b.Write(file, "#!/bin/sh\n"+script+"\n")
+	Must(b.T, os.Chmod(b.Path(file), 0o700))
+	b.Uninstall(name)
+	b.Install(name, b.Path(file))
+}
+
+func (b *Box) toolPath(name string) string { return filepath.Join(b.Home, "..", "tools", name) }

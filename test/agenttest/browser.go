@@ -15,54 +15,66 @@ import (
 	"github.com/coder/websocket/wsjson"
 )
 
-// A Browser is a page of headless Chromium with a phone's screen, driven through its DevTools protocol.
+// A Browser is a page of headless Chromium with a phone's screen, driven through the DevTools protocol.
 type Browser struct {
 	box    *Box
 	port   string
 	conn   *websocket.Conn
-	serial int
-	// Events has the latest of each kind, and Problems each error that a page has not caught or a policy has stopped.
-	Events   map[string]json.RawMessage
+	serial int // the id of the latest call
+	// Events holds the parameters of the latest DevTools event of each kind.
+	Events map[string]json.RawMessage
+	// Problems lists the page's uncaught errors and its violations of the content security policy.
 	Problems []string
 }
 
-// StartBrowser runs one on the box's home.
+// throwOnViolation is a script that turns each violation of the content security policy into an uncaught error.
+const throwOnViolation = `addEventListener("securitypolicyviolation", (e) => {
+	throw new Error(e.violatedDirective + " " + e.blockedURI)
+})`
+
+// StartBrowser runs Chromium in the box and returns its page.
 func (b *Box) StartBrowser() *Browser {
 	b.T.Helper()
-	debian, _ := exec.LookPath("chromium")
-	fedora, _ := exec.LookPath("chromium-browser")
-	args := strings.Fields(
-		"--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --remote-debugging-port=0",
-	)
-	if os.Geteuid() == 0 { // it does not start otherwise
-		args = append(args, "--no-sandbox")
-	}
-	command := b.Command(
-		cmp.Or(debian, fedora, "chromium"),
-		append(args, "--user-data-dir="+b.Path("browser"), "about:blank")...)
-	command.Env = append(command.Env, "PATH=/usr/bin:/bin")
-	b.Start(command)
-	Eventually(b.T, "the browser listens", func() bool {
-		return b.Has("browser/DevToolsActivePort") && strings.Contains(b.Read("browser/DevToolsActivePort"), "\n")
-	})
-	page := (&Browser{box: b, port: strings.Fields(b.Read("browser/DevToolsActivePort"))[0]}).Attach("page")
-	page.Call(
-		"Emulation.setDeviceMetricsOverride",
-		Fields{"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true},
-	)
+	browser := &Browser{box: b, port: b.startChromium()}
+	page := browser.Attach("page")
+	phoneScreen := Fields{"width": 390, "height": 844, "deviceScaleFactor": 2, "mobile": true}
+	page.Call("Emulation.setDeviceMetricsOverride", phoneScreen)
 	page.Call("Emulation.setTouchEmulationEnabled", Fields{"enabled": true})
 	for _, domain := range []string{"Runtime", "Page", "ServiceWorker"} {
 		page.Call(domain+".enable", nil)
 	}
-	page.OnEachLoad(
-		`addEventListener("securitypolicyviolation", (e) => { throw new Error(e.violatedDirective + " " + e.blockedURI) })`,
-	)
+	page.OnEachLoad(throwOnViolation)
 	return page
 }
 
-// Attach drives the browser's first target of a kind, such as its service_worker.
+// startChromium starts the browser and returns the port on which it speaks the DevTools protocol.
+func (b *Box) startChromium() string {
+	b.T.Helper()
+	debian, _ := exec.LookPath("chromium")
+	fedora, _ := exec.LookPath("chromium-browser")
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--remote-debugging-port=0",
+	}
+	if os.Geteuid() == 0 { // as root, Chromium does not start with its sandbox
+		args = append(args, "--no-sandbox")
+	}
+	args = append(args, "--user-data-dir="+b.Path("browser"), "about:blank")
+	command := b.Command(cmp.Or(debian, fedora, "chromium"), args...)
+	command.Env = append(command.Env, "PATH=/usr/bin:/bin")
+	b.Start(command)
+
+	const portFile = "browser/DevToolsActivePort"
+	Eventually(b.T, "the browser listens", func() bool {
+		return b.Has(portFile) && strings.Contains(b.Read(portFile), "\n")
+	})
+	return strings.Fields(b.Read(portFile))[0]
+}
+
+// Attach returns a Browser that drives a DevTools target of this kind, such as "service_worker".
 func (p *Browser) Attach(kind string) *Browser {
-	t, address := p.box.T, ""
+	t := p.box.T
+	var address string
 	Eventually(t, "the browser has a "+kind, func() bool {
 		var targets []struct{ Type, URL, WebSocketDebuggerURL string }
 		if response, err := http.Get("http://127.0.0.1:" + p.port + "/json"); err == nil {
@@ -83,7 +95,8 @@ func (p *Browser) Attach(kind string) *Browser {
 	return &Browser{box: p.box, port: p.port, conn: conn, Events: map[string]json.RawMessage{}}
 }
 
-// Call gives the result of one of the protocol's methods.
+// Call calls a method of the DevTools protocol and returns its result or its error.
+// It also records the events that arrive before the answer.
 func (p *Browser) Call(method string, params Fields) json.RawMessage {
 	t := p.box.T
 	t.Helper()
@@ -107,26 +120,24 @@ func (p *Browser) Call(method string, params Fields) json.RawMessage {
 	}
 }
 
-// OnEachLoad runs a script before any of the page's own.
+// OnEachLoad makes every page that is loaded run a script before its own scripts.
 func (p *Browser) OnEachLoad(script string) {
 	p.Call("Page.addScriptToEvaluateOnNewDocument", Fields{"source": script})
 }
 
-// Open loads an address afresh.
+// Open loads an address from scratch, even if the page already shows it.
 func (p *Browser) Open(address string) {
 	p.Call("Page.navigate", Fields{"url": "about:blank"})
 	p.Call("Page.navigate", Fields{"url": address})
 }
 
-// Eval gives the value of a script, as JSON unless it is a string. One that fails gives "".
+// Eval runs a script and returns its value, as JSON unless the value is a string. It returns "" if the script fails.
 func (p *Browser) Eval(script string) string {
 	var answer struct {
 		Result struct{ Value json.RawMessage }
 	}
-	_ = json.Unmarshal(
-		p.Call("Runtime.evaluate", Fields{"expression": script, "awaitPromise": true, "returnByValue": true}),
-		&answer,
-	)
+	params := Fields{"expression": script, "awaitPromise": true, "returnByValue": true}
+	_ = json.Unmarshal(p.Call("Runtime.evaluate", params), &answer)
 	var text string
 	if json.Unmarshal(answer.Result.Value, &text) != nil {
 		return string(answer.Result.Value)
@@ -134,6 +145,7 @@ func (p *Browser) Eval(script string) string {
 	return text
 }
 
+// until is [Eventually], but logs the page's text and problems if the test has failed.
 func (p *Browser) until(what string, holds func() bool) {
 	p.box.T.Helper()
 	defer func() {
@@ -152,25 +164,41 @@ func (p *Browser) Shows(texts ...string) {
 	}
 }
 
-// Tap touches the first control that is named so, or else whose text has that, once a finger could. That has to be a large enough target.
+// locateControl is a script that scrolls to the control that is named %s.
+// Its value is the control's centre and size, but only if a finger could tap the control now.
+const locateControl = `{
+	const name = %s;
+	const scope = document.querySelector("dialog:last-of-type") ?? document;
+	const all = [...scope.querySelectorAll("button, input, textarea, .screen")].filter((e) => e.checkVisibility());
+	const named = all.find((e) => [e.ariaLabel, e.innerText, e.className].includes(name));
+	const found = named ?? all.find((e) => e.innerText.includes(name));
+	found.scrollIntoView({block: "nearest"});
+	const box = found.getBoundingClientRect();
+	const x = box.x + box.width / 2;
+	const y = box.y + box.height / 2;
+	const onTop = found.contains(document.elementFromPoint(x, y));
+	if (!found.disabled && !found.ariaBusy && onTop) JSON.stringify({x, y, width: box.width, height: box.height});
+}`
+
+// minTouchTarget is the least width and height of a control, in CSS pixels.
+const minTouchTarget = 44
+
+// Tap touches the first control with this name, or else the first whose text contains the name.
+// It waits until the control can be tapped, and fails the test if the control is too small for a finger.
 func (p *Browser) Tap(name string) {
 	p.box.T.Helper()
 	var at struct{ X, Y, Width, Height float64 }
+	script := fmt.Sprintf(locateControl, asJSON(name))
 	p.until(fmt.Sprintf("%q can be tapped", name), func() bool {
-		return json.Unmarshal([]byte(p.Eval(`{
-			const name = `+asJSON(name)+`, all = [...(document.querySelector("dialog:last-of-type") ?? document).querySelectorAll("button, input, textarea, .screen")].filter((e) => e.checkVisibility());
-			const found = all.find((e) => [e.ariaLabel, e.innerText, e.className].includes(name)) ?? all.find((e) => e.innerText.includes(name));
-			found.scrollIntoView({block: "nearest"});
-			const box = found.getBoundingClientRect(), [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-			if (!found.disabled && !found.ariaBusy && found.contains(document.elementFromPoint(x, y))) JSON.stringify({x, y, width: box.width, height: box.height});
-		}`)), &at) == nil && at.Width > 0
+		err := json.Unmarshal([]byte(p.Eval(script)), &at)
+		return err == nil && at.Width > 0
 	})
-	if at.Height < 44 || at.Width < 44 {
+	if at.Height < minTouchTarget || at.Width < minTouchTarget {
 		p.box.T.Errorf("%q is only %+v", name, at)
 	}
 	p.Call("Input.dispatchTouchEvent", Fields{"type": "touchStart", "touchPoints": []Fields{{"x": at.X, "y": at.Y}}})
 	p.Call("Input.dispatchTouchEvent", Fields{"type": "touchEnd", "touchPoints": []Fields{}})
-	time.Sleep(200 * time.Millisecond) // for the click that follows
+	time.Sleep(200 * time.Millisecond) // the browser sends the click a moment after the touch
 }
 
 // Type taps a field, and types there as a phone's keyboard does.

@@ -7,13 +7,15 @@ import (
 	"skerry/core/adapter"
 )
 
-// A Wire stands for a chat's provider. It replies with Pieces until an empty one comes.
+// A Wire is a fake chat API that the test drives by hand.
 type Wire struct {
-	Asked  chan adapter.ChatPrompt
+	// Asked receives each prompt that the core sends.
+	Asked chan adapter.ChatPrompt
+	// Pieces takes the reply from the test, piece by piece. An empty piece ends the reply.
 	Pieces chan string
 }
 
-// ChatWire makes one the provider of a core that is yet to start.
+// ChatWire makes a fake chat API the box's chat provider. Call it before [Box.StartCore].
 func (b *Box) ChatWire() *Wire {
 	w := &Wire{Asked: make(chan adapter.ChatPrompt, 16), Pieces: make(chan string)}
 	b.Wires = map[core.ChatFormat]adapter.ChatAPI{core.OpenAIFormat: w}
@@ -23,7 +25,8 @@ func (b *Box) ChatWire() *Wire {
 
 // Reply implements [adapter.ChatAPI].
 func (w *Wire) Reply(ctx context.Context, _ adapter.ChatServer, prompt adapter.ChatPrompt, say func(string)) error {
-	for w.Asked <- prompt; ; {
+	w.Asked <- prompt
+	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()

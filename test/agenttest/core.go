@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -24,8 +23,8 @@ import (
 	"skerry/ui/present"
 )
 
-// MainWithCore is TestMain for tests that call [StartCore]. Finding no hook
-// beside it, the core installs the test binary, which then has to act as one.
+// MainWithCore is the TestMain of tests that call [StartCore]. The core finds no hook beside the test binary,
+// so it installs the test binary itself, which then has to act as the hook and as the terminals' helper.
 func MainWithCore(m *testing.M) int {
 	if filepath.Base(os.Args[0]) == paths.HookName {
 		return hook.Run(os.Args)
@@ -34,7 +33,7 @@ func MainWithCore(m *testing.M) int {
 		return status
 	}
 	slog.SetDefault(slog.New(slog.DiscardHandler))
-	// The developer's own bus and keyring are not the tests' to use.
+	// Tests must not use the developer's own session bus or keyring.
 	_ = os.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path=/nonexistent")
 	keyring.MockInitWithError(os.ErrNotExist)
 	return m.Run()
@@ -44,11 +43,12 @@ func MainWithCore(m *testing.M) int {
 type Core struct {
 	*Box
 	*service.Service
+	// Quit stops the core. It may be called more than once.
 	Quit func()
 	home paths.Home
 }
 
-// StartCore runs a core for the length of the test.
+// StartCore runs a core in a new box, until the end of the test.
 func StartCore(t testing.TB, agents adapter.Agents) *Core {
 	t.Helper()
 	return NewBox(t).StartCore(agents)
@@ -61,28 +61,31 @@ func (b *Box) StartCore(agents adapter.Agents) *Core {
 	c := &Core{Box: b}
 	c.Env = append(c.Env, "GORACE=atexit_sleep_ms=0")
 	c.home = paths.Home(c.Path(".skerry"))
-	host := adapter.Host{UserHome: c.Home, Getenv: func(string) string { return "" }, Environ: c.Env, Hook: c.home.Hook()}
+	host := adapter.Host{
+		UserHome: c.Home,
+		Getenv:   func(string) string { return "" },
+		Environ:  c.Env,
+		Hook:     c.home.Hook(),
+	}
 	linkHook(c.home.Hook())
+	parts := service.Parts{ChatAPIs: b.Wires, Page: http.NotFoundHandler(), DescribeAlert: present.Alert}
 	var err error
-	c.Service, err = service.Start(
-		setup.Setup{Home: c.home, Host: host, Agents: agents},
-		service.Parts{ChatAPIs: b.Wires, Page: http.NotFoundHandler(), DescribeAlert: present.Alert},
-	)
+	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, parts)
 	Must(t, err)
 	c.Quit = sync.OnceFunc(func() { Must(t, c.Stop()) })
 	t.Cleanup(c.Quit)
 	return c
 }
 
-// linkHook saves the core from writing a copy of the test's own program, which is large, for each test.
-// Where that fails, the core makes its copy.
-func linkHook(hook string) {
+// linkHook installs the test binary as the hook with a hard link. That saves the core from copying
+// this large file in every test. If the link fails, the core makes its copy as usual.
+func linkHook(path string) {
 	self, _ := os.Executable()
-	_ = os.MkdirAll(filepath.Dir(hook), 0o700)
-	_ = os.Link(self, hook)
+	_ = os.MkdirAll(filepath.Dir(path), 0o700)
+	_ = os.Link(self, path)
 }
 
-// Dial gives a client of the Skerry that runs on the box's home.
+// Dial connects to the socket of the Skerry that runs on the box's home.
 func (b *Box) Dial() core.Client {
 	b.T.Helper()
 	client, err := socket.Dial(paths.Home(b.Path(".skerry")).Socket())
@@ -91,19 +94,19 @@ func (b *Box) Dial() core.Client {
 	return client
 }
 
-func (c *Core) hook(agent, payload string) *Process {
+func (c *Core) startHook(agent, payload string) *Process {
 	command := c.Command(c.home.Hook(), "--agent", agent)
 	command.Stdin = strings.NewReader(payload)
 	return c.Start(command)
 }
 
-// Tell sends an event that needs no answer.
+// Tell sends an event through the hook, and fails the test unless the hook's answer is neutral.
 func (c *Core) Tell(agent, session, event string, more ...Fields) {
 	c.T.Helper()
-	c.hook(agent, Event(session, event, more...)).WasNeutral()
+	c.startHook(agent, Event(session, event, more...)).WasNeutral()
 }
 
-// Query asks the core something that must succeed.
+// Query returns the core's answer to a query, and fails the test on an error.
 func Query[A any](c *Core, query core.QueryFor[A]) A {
 	c.T.Helper()
 	answer, err := core.Ask(c.T.Context(), c.Hub, query)
@@ -114,7 +117,7 @@ func Query[A any](c *Core, query core.QueryFor[A]) A {
 // Do sends the core an action.
 func (c *Core) Do(action core.Action) error { return core.Do(c.T.Context(), c.Hub, action) }
 
-// Session gives the session in the snapshot that its agent knows by this id.
+// Session returns the session of the latest snapshot that its agent knows by this id.
 func (c *Core) Session(native string) core.Session {
 	c.T.Helper()
 	for _, session := range c.Hub.Latest().Sessions {
@@ -126,24 +129,26 @@ func (c *Core) Session(native string) core.Session {
 	return core.Session{}
 }
 
-// An Asking is a hook that waits on a request.
+// An Asking is a hook that waits for the decision on a request.
 type Asking struct {
 	*Process
+	// Request is the request's id.
 	Request string
 }
 
-// Ask raises a request, and returns once it is open.
+// Ask sends a permission request through the hook, and returns once the request is open.
 func (c *Core) Ask(agent, session string, call ...Fields) (asking Asking) {
 	c.T.Helper()
 	before := c.Hub.Latest()
-	asking.Process = c.hook(agent, Event(session, "PermissionRequest", call...))
+	asking.Process = c.startHook(agent, Event(session, "PermissionRequest", call...))
 	Eventually(c.T, "the request is open", func() bool {
-		requests := c.Hub.Latest().Requests
-		at := slices.IndexFunc(requests, func(r core.Request) bool { return before.RequestIndex(r.ID) < 0 })
-		if at >= 0 {
-			asking.Request = requests[at].ID
+		for _, request := range c.Hub.Latest().Requests {
+			if before.RequestIndex(request.ID) < 0 {
+				asking.Request = request.ID
+				return true
+			}
 		}
-		return at >= 0
+		return false
 	})
 	return asking
 }

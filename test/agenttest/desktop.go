@@ -16,13 +16,16 @@ import (
 // IslandTitle is the title of the island's window.
 const IslandTitle = "Skerry island"
 
-// Where a card's buttons are, from its bottom right corner.
+// cardWidth is the width of the island while it shows a card.
+const cardWidth = 560
+
+// The places of a card's buttons, relative to the card's bottom right corner.
 var (
-	AllowButton     = image.Pt(-80, -44) // above its words
+	AllowButton     = image.Pt(-80, -44) // above the label, where the button's own colour shows
 	AllowMoreButton = image.Pt(-30, -32)
 	DenyButton      = image.Pt(-240, -32)
 	DenyMoreButton  = image.Pt(-204, -32)
-	// A question's last option, without and with a field for text below it.
+	// LastOption is a question's last option. LastOptionAboveText is the same when a text field follows it.
 	LastOption          = image.Pt(-280, -76)
 	LastOptionAboveText = image.Pt(-280, -118)
 	TerminalButton      = image.Pt(-480, -32)
@@ -34,27 +37,15 @@ type Desktop struct {
 	conn *xgb.Conn
 }
 
-// StartDesktop gives the box a display.
+// StartDesktop gives the box a display of 1280 by 800 pixels.
 func (b *Box) StartDesktop() *Desktop { return b.StartScreen(1280, 800) }
 
 // StartScreen is [Box.StartDesktop] at another size.
 func (b *Box) StartScreen(width, height int) *Desktop {
 	b.T.Helper()
-	server := b.Start(
-		b.Command(
-			"Xvfb",
-			"-displayfd",
-			"1",
-			"-screen",
-			"0",
-			fmt.Sprintf("%dx%dx24", width, height),
-			"-nolisten",
-			"tcp",
-			"-noreset",
-		),
-	)
-	Eventually(b.T, "Xvfb has a display", func() bool { return strings.HasSuffix(server.Output(), "\n") })
-	display := ":" + strings.TrimSpace(server.Output())
+	screen := fmt.Sprintf("%dx%dx24", width, height)
+	server := b.Start(b.Command("Xvfb", "-displayfd", "1", "-screen", "0", screen, "-nolisten", "tcp", "-noreset"))
+	display := ":" + server.awaitLine("Xvfb has a display")
 	b.Env = append(b.Env, "DISPLAY="+display)
 	xgb.Logger.SetOutput(io.Discard)
 	conn, err := xgb.NewConnDisplay(display)
@@ -67,19 +58,22 @@ func (b *Box) StartScreen(width, height int) *Desktop {
 	return d
 }
 
-// Find gives the id of the visible window with this title, or "".
+// Find returns the id of the visible window with this title, or "" if there is none.
 func (d *Desktop) Find(title string) string {
 	return strings.TrimSpace(d.Run("xdotool", "search", "--onlyvisible", "--name", "^"+title+"$").Out)
 }
 
-// Window waits for the window with this title.
+// Window waits for the window with this title and returns its id.
 func (d *Desktop) Window(title string) (id string) {
 	d.T.Helper()
-	Eventually(d.T, title+" is on screen", func() bool { id = d.Find(title); return id != "" })
+	Eventually(d.T, title+" is on screen", func() bool {
+		id = d.Find(title)
+		return id != ""
+	})
 	return id
 }
 
-// Frame gives where a window's content is, or nothing if it is not on screen.
+// Frame returns the rectangle of a window's content, which is empty if the window is not on screen.
 func (d *Desktop) Frame(title string) image.Rectangle {
 	var id xproto.Window
 	if _, err := fmt.Sscan(d.Find(title), &id); err != nil {
@@ -93,10 +87,11 @@ func (d *Desktop) Frame(title string) image.Rectangle {
 	if err != nil {
 		return image.Rectangle{}
 	}
-	return image.Rect(0, 0, int(size.Width), int(size.Height)).Add(image.Pt(int(at.DstX), int(at.DstY)))
+	origin := image.Pt(int(at.DstX), int(at.DstY))
+	return image.Rect(0, 0, int(size.Width), int(size.Height)).Add(origin)
 }
 
-// Island waits until the island has come to rest at this width, and gives its frame.
+// Island waits until the island has come to rest at this width, and returns its frame.
 func (d *Desktop) Island(width int) (frame image.Rectangle) {
 	d.T.Helper()
 	Eventually(d.T, fmt.Sprint("the island is ", width, " wide"), func() bool {
@@ -108,30 +103,33 @@ func (d *Desktop) Island(width int) (frame image.Rectangle) {
 	return frame
 }
 
-// Capture gives a part of the screen.
+// Capture returns a picture of a part of the screen.
 func (d *Desktop) Capture(part image.Rectangle) *image.RGBA {
 	d.T.Helper()
-	root := xproto.Setup(d.conn).DefaultScreen(d.conn).Root
-	reply, err := xproto.GetImage(d.conn, xproto.ImageFormatZPixmap, xproto.Drawable(root),
-		int16(part.Min.X), int16(part.Min.Y), uint16(part.Dx()), uint16(part.Dy()), ^uint32(0)).Reply()
+	const allPlanes = ^uint32(0)
+	root := xproto.Drawable(d.root())
+	x, y := int16(part.Min.X), int16(part.Min.Y)
+	width, height := uint16(part.Dx()), uint16(part.Dy())
+	reply, err := xproto.GetImage(d.conn, xproto.ImageFormatZPixmap, root, x, y, width, height, allPlanes).Reply()
 	Must(d.T, err)
 	picture := image.NewRGBA(part)
 	for i := 0; i < len(picture.Pix); i += 4 {
+		// X sends each pixel as blue, green, red and an unused byte.
 		copy(picture.Pix[i:], []byte{reply.Data[i+2], reply.Data[i+1], reply.Data[i], 0xff})
 	}
 	return picture
 }
 
-// Pixel gives the colour at a place on the screen.
+// Pixel returns the colour at a place on the screen.
 func (d *Desktop) Pixel(at image.Point) color.RGBA {
 	return d.Capture(image.Rectangle{Min: at, Max: at.Add(image.Pt(1, 1))}).RGBAAt(at.X, at.Y)
 }
 
-// Card waits for a card that takes clicks, which shows in its Allow button turning white.
+// Card waits until a card accepts clicks, and returns its frame. The Allow button turns white at that moment.
 func (d *Desktop) Card() (frame image.Rectangle) {
 	d.T.Helper()
 	Eventually(d.T, "a card takes clicks", func() bool {
-		frame = d.Island(560)
+		frame = d.Island(cardWidth)
 		return d.Pixel(frame.Max.Add(AllowButton)).G > 200
 	})
 	return frame
@@ -143,12 +141,12 @@ func (d *Desktop) Press(button image.Point) {
 	d.Click(d.Card().Max.Add(button))
 }
 
-// Choose clicks an option of a question, once the card has had time to take clicks.
+// Choose clicks an option of a question, after giving the card time to accept clicks.
 func (d *Desktop) Choose(option image.Point) {
 	d.T.Helper()
-	d.Island(560)
+	d.Island(cardWidth)
 	time.Sleep(1500 * time.Millisecond)
-	d.Click(d.Island(560).Max.Add(option))
+	d.Click(d.Island(cardWidth).Max.Add(option))
 }
 
 // MoveTo moves the pointer.
@@ -164,28 +162,26 @@ func (d *Desktop) Click(at image.Point) {
 	d.Succeed("xdotool", "sleep", "0.1", "click", "1")
 }
 
-// SetFullScreen has the window manager give a window all of its screen.
+// SetFullScreen asks the window manager to show a window in full screen.
 func (d *Desktop) SetFullScreen(id string) {
+	const addState = 1
+	fullScreen := uint32(d.atom("_NET_WM_STATE_FULLSCREEN"))
 	event := xproto.ClientMessageEvent{
 		Format: 32,
 		Type:   d.atom("_NET_WM_STATE"),
-		Data:   xproto.ClientMessageDataUnionData32New([]uint32{1, uint32(d.atom("_NET_WM_STATE_FULLSCREEN")), 0, 0, 0}),
+		Data:   xproto.ClientMessageDataUnionData32New([]uint32{addState, fullScreen, 0, 0, 0}),
 	}
 	_, _ = fmt.Sscan(id, &event.Window)
-	root := xproto.Setup(d.conn).DefaultScreen(d.conn).Root
-	Must(
-		d.T,
-		xproto.SendEventChecked(d.conn, false, root, xproto.EventMaskSubstructureNotify|xproto.EventMaskSubstructureRedirect, string(event.Bytes())).
-			Check(),
-	)
+	const mask = xproto.EventMaskSubstructureNotify | xproto.EventMaskSubstructureRedirect
+	Must(d.T, xproto.SendEventChecked(d.conn, false, d.root(), mask, string(event.Bytes())).Check())
 }
 
-// Focused gives the title of the window that has the keyboard.
+// Focused returns the title of the window that has the keyboard.
 func (d *Desktop) Focused() string {
 	return strings.TrimSpace(d.Run("xdotool", "getwindowfocus", "getwindowname").Out)
 }
 
-// OpenTerminal runs a command in a terminal window, and waits until that has the keyboard.
+// OpenTerminal runs a command in a terminal window, and waits until the window has the keyboard.
 func (d *Desktop) OpenTerminal(title string, command ...string) *Process {
 	d.T.Helper()
 	args := []string{"-T", title, "-geometry", "200x56+0+0", "-xrm", "XTerm*allowTitleOps: false", "-e"}
@@ -195,7 +191,7 @@ func (d *Desktop) OpenTerminal(title string, command ...string) *Process {
 	return p
 }
 
-// OpenEditor opens a window, under the island, that keeps what is typed into it.
+// OpenEditor opens a window under the island. What is typed into it goes to the file "typed".
 func (d *Desktop) OpenEditor() {
 	d.T.Helper()
 	d.OpenTerminal("Editor", "sh", "-c", "cat > typed")
@@ -210,41 +206,45 @@ func (d *Desktop) EditorHasKeyboard() {
 	Eventually(d.T, "the editor got the keys", func() bool { return d.Read("typed") == before+"x\n" })
 }
 
-// Strike presses a key with no program to start first, and gives the time just before. It knows the keys of a US layout by their X11 codes.
+// keyCodes holds the X11 codes, in a US layout, of the keys that [Desktop.Strike] knows.
+var keyCodes = map[string]byte{"x": 53, "Return": 36}
+
+// Strike presses and releases a key, and returns the time just before.
+// It starts no program, so it is fit for measuring latency.
 func (d *Desktop) Strike(key string) time.Time {
-	Must(d.T, xtest.Init(d.conn))
-	at := time.Now()
-	for _, event := range []byte{xproto.KeyPress, xproto.KeyRelease} {
-		Must(d.T, xtest.FakeInputChecked(d.conn, event, map[string]byte{"x": 53, "Return": 36}[key], 0, 0, 0, 0, 0).Check())
-	}
-	return at
+	return d.fakeInput(keyCodes[key], image.Point{}, xproto.KeyPress, xproto.KeyRelease)
 }
 
 // StrikeButton is [Desktop.Strike] for the mouse's first button.
 func (d *Desktop) StrikeButton() time.Time {
-	Must(d.T, xtest.Init(d.conn))
-	at := time.Now()
-	for _, event := range []byte{xproto.ButtonPress, xproto.ButtonRelease} {
-		Must(d.T, xtest.FakeInputChecked(d.conn, event, 1, 0, 0, 0, 0, 0).Check())
-	}
-	return at
+	return d.fakeInput(xproto.ButtonIndex1, image.Point{}, xproto.ButtonPress, xproto.ButtonRelease)
 }
 
 // Point is [Desktop.Strike] for moving the pointer.
 func (d *Desktop) Point(to image.Point) time.Time {
-	Must(d.T, xtest.Init(d.conn))
-	at := time.Now()
-	Must(d.T, xtest.FakeInputChecked(d.conn, xproto.MotionNotify, 0, 0, 0, int16(to.X), int16(to.Y), 0).Check())
-	return at
+	return d.fakeInput(0, to, xproto.MotionNotify)
 }
 
-// HasWindows reports whether the window manager has any.
+// fakeInput sends input events through the XTEST extension, and returns the time just before the first.
+// The detail is a key's code or a button's number.
+func (d *Desktop) fakeInput(detail byte, at image.Point, events ...byte) time.Time {
+	Must(d.T, xtest.Init(d.conn))
+	start := time.Now()
+	for _, event := range events {
+		Must(d.T, xtest.FakeInputChecked(d.conn, event, detail, 0, 0, int16(at.X), int16(at.Y), 0).Check())
+	}
+	return start
+}
+
+// HasWindows reports whether the window manager manages any window.
 func (d *Desktop) HasWindows() bool {
-	list, err := xproto.GetProperty(d.conn, false, xproto.Setup(d.conn).DefaultScreen(d.conn).Root, d.atom("_NET_CLIENT_LIST"), xproto.GetPropertyTypeAny, 0, 1).
-		Reply()
+	clientList := d.atom("_NET_CLIENT_LIST")
+	list, err := xproto.GetProperty(d.conn, false, d.root(), clientList, xproto.GetPropertyTypeAny, 0, 1).Reply()
 	Must(d.T, err)
 	return list.ValueLen > 0
 }
+
+func (d *Desktop) root() xproto.Window { return xproto.Setup(d.conn).DefaultScreen(d.conn).Root }
 
 func (d *Desktop) atom(name string) xproto.Atom {
 	reply, err := xproto.InternAtom(d.conn, false, uint16(len(name)), name).Reply()
@@ -255,11 +255,9 @@ func (d *Desktop) atom(name string) xproto.Atom {
 // StartBus gives the box a session bus of its own, and returns its address.
 func (b *Box) StartBus() string {
 	b.T.Helper()
-	bus := b.Start(
-		b.Command("dbus-daemon", "--session", "--nofork", "--print-address", "--address=unix:path="+b.Path("../run/bus")),
-	)
-	Eventually(b.T, "the bus is up", func() bool { return strings.HasSuffix(bus.Output(), "\n") })
-	address := strings.TrimSpace(bus.Output())
+	listen := "--address=unix:path=" + b.Path("../run/bus")
+	bus := b.Start(b.Command("dbus-daemon", "--session", "--nofork", "--print-address", listen))
+	address := bus.awaitLine("the bus is up")
 	b.Env = append(b.Env, "DBUS_SESSION_BUS_ADDRESS="+address)
 	return address
 }

@@ -16,19 +16,27 @@ import (
 
 // A Reply is one answer of the scripted model: text, a tool call, a failure or silence.
 type Reply struct {
-	Text      string
+	Text string
+	// Tool is the name of the tool to call, and Namespace is its namespace in OpenAI's format.
 	Tool      string
-	Namespace string  // of the tool, for OpenAI
-	Input     any     // or a string for a free-form tool, or a function from the request to either
-	Beside    []Reply // more calls in the same answer
-	Fail      bool
-	Reject    bool // with an error that agents do not retry
-	Hang      bool // until the agent gives up
-	// Held keeps the end of the reply back until it is closed.
+	Namespace string
+	// Input is the tool's arguments, or a string for a free-form tool.
+	// It may also be a func(request string) any, which computes either from the body of the request.
+	Input any
+	// Beside holds more tool calls for the same answer.
+	Beside []Reply
+	// Fail answers with a server error. Reject answers with an error that agents do not retry.
+	Fail   bool
+	Reject bool
+	// Hang gives no answer until the agent gives up.
+	Hang bool
+	// Held keeps the end of the reply back until the channel is closed.
 	Held <-chan struct{}
 }
 
-// A Model is a server on loopback that speaks Anthropic's, OpenAI's and Google's streaming formats from a script.
+// A Model is a server on loopback that answers from a script, in Anthropic's, OpenAI's and Google's streaming formats.
+//
+// Besides the conversation, agents send side requests, for titles and the like. Those do not use the scripts.
 type Model struct {
 	URL string
 	// HangUp closes the connections that are open.
@@ -37,23 +45,23 @@ type Model struct {
 	hanging atomic.Int64
 
 	mu           sync.Mutex
-	scripts      map[string][]Reply
-	heard        [][]byte
-	conversation []byte
-	aside        Reply
-	serial       int
-	responses    int
-	paused       chan struct{}
+	scripts      map[string][]Reply // the replies that are left, by prompt
+	heard        [][]byte           // the body of every request
+	conversation []byte             // the messages of the latest request that was not a side request
+	sideReply    Reply
+	serial       int           // counts all requests
+	responses    int           // counts the requests that were not side requests
+	paused       chan struct{} // nil unless the model is paused, and closed when it resumes
 }
 
 // StartModel runs a model for the length of the test.
 func StartModel(t testing.TB) *Model {
-	m := &Model{started: time.Now(), scripts: map[string][]Reply{}, aside: Reply{Text: "{}"}}
+	m := &Model{started: time.Now(), scripts: map[string][]Reply{}, sideReply: Reply{Text: "{}"}}
 	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/messages", m.serve(anthropic))
-	mux.HandleFunc("POST /v1/responses", m.serve(openAI))
-	mux.HandleFunc("POST /v1/chat/completions", m.serve(chatCompletions))
-	mux.HandleFunc("POST /v1beta/models/", m.serve(google))
+	mux.HandleFunc("POST /v1/messages", m.serve(anthropicEvents))
+	mux.HandleFunc("POST /v1/responses", m.serve(openAIResponseEvents))
+	mux.HandleFunc("POST /v1/chat/completions", m.serve(chatCompletionEvents))
+	mux.HandleFunc("POST /v1beta/models/", m.serve(googleEvents))
 	server := httptest.NewServer(mux)
 	t.Cleanup(func() {
 		server.CloseClientConnections()
@@ -64,18 +72,19 @@ func StartModel(t testing.TB) *Model {
 	return m
 }
 
-// On gives these replies, in turn, to a conversation whose latest known prompt is this one. The last repeats.
+// On sets the script for a prompt. The model gives the replies one after another, and then repeats the last.
+// If a conversation contains several prompts that have scripts, the latest prompt counts.
 func (m *Model) On(prompt string, replies ...Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.scripts[prompt] = replies
 }
 
-// OnTheSide gives this reply to requests without tools.
+// OnTheSide sets the reply to side requests, which are those that offer no tools or ask for a fixed format.
 func (m *Model) OnTheSide(reply Reply) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	m.aside = reply
+	m.sideReply = reply
 }
 
 // Pause leaves every request without a reply until resume is called.
@@ -107,7 +116,7 @@ func (m *Model) waitWhilePaused(r *http.Request) {
 	}
 }
 
-// Forget drops the scripts and all that has been heard.
+// Forget drops the scripts and the requests that have been received.
 func (m *Model) Forget() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -116,7 +125,7 @@ func (m *Model) Forget() {
 	m.conversation = nil
 }
 
-// Heard reports whether any request has held this text.
+// Heard reports whether any request has contained this text.
 func (m *Model) Heard(text string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -126,14 +135,14 @@ func (m *Model) Heard(text string) bool {
 // Hanging counts the requests that are being left without a reply.
 func (m *Model) Hanging() int { return int(m.hanging.Load()) }
 
-// Holds counts a text in the latest request that offered tools, which is the conversation as it stands.
+// Holds counts how often text occurs in the conversation as it stands, which is the latest request that offered tools.
 func (m *Model) Holds(text string) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return bytes.Count(m.conversation, []byte(text))
 }
 
-// LastToolResult gives the latest result of a tool that the model was sent, as JSON.
+// LastToolResult returns the latest tool result that the model was sent, as JSON.
 func (m *Model) LastToolResult() (result string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -159,14 +168,15 @@ func (m *Model) LastToolResult() (result string) {
 	return result
 }
 
-// Responses gives how many it has begun in conversations, without those on the side.
+// Responses counts the responses that the model has begun, without those to side requests.
 func (m *Model) Responses() int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.responses
 }
 
-func (m *Model) next(body []byte) (Reply, string) {
+// nextReply records a request, and returns the reply to it and an id for that reply.
+func (m *Model) nextReply(body []byte) (Reply, string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.heard = append(m.heard, body)
@@ -177,20 +187,16 @@ func (m *Model) next(body []byte) (Reply, string) {
 		Tools                     []any
 		Text                      struct{ Format any }
 	}
-	// Agents also ask for titles and the like on the side.
-	if json.Unmarshal(body, &request) != nil || len(request.Tools) == 0 || request.Text.Format != nil {
-		return m.aside, id
+	err := json.Unmarshal(body, &request)
+	isSideRequest := err != nil || len(request.Tools) == 0 || request.Text.Format != nil
+	if isSideRequest {
+		return m.sideReply, id
 	}
+	// Each format has only one of these three fields.
 	conversation := string(request.Messages) + string(request.Input) + string(request.Contents)
 	m.conversation = []byte(conversation)
 	m.responses++
-	latest, at := "", -1
-	for prompt := range m.scripts {
-		if i := strings.LastIndex(conversation, prompt); i > at {
-			latest = prompt
-			at = i
-		}
-	}
+	latest := m.latestPrompt(conversation)
 	replies := m.scripts[latest]
 	if len(replies) == 0 {
 		return Reply{Text: "There is no script for this."}, id
@@ -201,11 +207,24 @@ func (m *Model) next(body []byte) (Reply, string) {
 	return replies[0], id
 }
 
-func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
+// latestPrompt returns the prompt with a script that occurs last in a conversation, or "". The caller holds m.mu.
+func (m *Model) latestPrompt(conversation string) string {
+	latest := ""
+	latestAt := -1
+	for prompt := range m.scripts {
+		if at := strings.LastIndex(conversation, prompt); at > latestAt {
+			latest = prompt
+			latestAt = at
+		}
+	}
+	return latest
+}
+
+func (m *Model) serve(format streamFormat) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		m.waitWhilePaused(r)
-		reply, id := m.next(body)
+		reply, id := m.nextReply(body)
 		if compute, ok := reply.Input.(func(request string) any); ok {
 			reply.Input = compute(string(body))
 		}
@@ -215,37 +234,44 @@ func (m *Model) serve(format func(Reply, string) []Fields) http.HandlerFunc {
 			<-r.Context().Done()
 			m.hanging.Add(-1)
 		case reply.Fail:
-			http.Error(
-				w,
-				`{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`,
-				http.StatusInternalServerError,
-			)
+			const failure = `{"type":"error","error":{"type":"api_error","message":"scripted failure"}}`
+			http.Error(w, failure, http.StatusInternalServerError)
 		case reply.Reject:
 			const rejection = `{"type":"error","error":{"type":"invalid_request_error","message":"scripted failure"}}`
 			http.Error(w, rejection, http.StatusBadRequest)
-		case strings.HasSuffix(r.URL.Path, ":generateContent"):
+		case strings.HasSuffix(r.URL.Path, ":generateContent"): // Google's call that does not stream
 			fmt.Fprint(w, asJSON(format(reply, id)[0]))
 		default:
 			m.reportLimits(w.Header())
-			w.Header().Set("Content-Type", "text/event-stream")
-			for i, event := range format(reply, id) {
-				if i == 3 && reply.Held != nil {
-					_ = http.NewResponseController(w).Flush()
-					select {
-					case <-reply.Held:
-					case <-r.Context().Done():
-					}
-				}
-				if event["type"] != nil {
-					fmt.Fprintf(w, "event: %s\n", event["type"])
-				}
-				fmt.Fprintf(w, "data: %s\n\n", map[bool]string{false: asJSON(event), true: "[DONE]"}[event == nil])
-			}
+			streamEvents(w, r, format(reply, id), reply.Held)
 		}
 	}
 }
 
-// What the model reports with every reply.
+// streamEvents writes server-sent events. If held is not nil, it stops after the first few until held is closed.
+func streamEvents(w http.ResponseWriter, r *http.Request, events []Fields, held <-chan struct{}) {
+	const eventsBeforeHold = 3
+	w.Header().Set("Content-Type", "text/event-stream")
+	for i, event := range events {
+		if i == eventsBeforeHold && held != nil {
+			_ = http.NewResponseController(w).Flush()
+			select {
+			case <-held:
+			case <-r.Context().Done():
+			}
+		}
+		if event["type"] != nil {
+			fmt.Fprintf(w, "event: %s\n", event["type"])
+		}
+		data := "[DONE]"
+		if event != nil {
+			data = asJSON(event)
+		}
+		fmt.Fprintf(w, "data: %s\n\n", data)
+	}
+}
+
+// The usage that the model reports with every reply: its tokens, and how much of each rate limit is used.
 const (
 	InputTokens     = 1000
 	OutputTokens    = 50
@@ -253,24 +279,32 @@ const (
 	WeekPercent     = 41
 )
 
+// reportLimits sets the headers in which Anthropic and OpenAI report rate limits.
 func (m *Model) reportLimits(header http.Header) {
 	header.Set("anthropic-ratelimit-unified-status", "allowed")
-	for _, window := range []struct {
-		anthropic, openAI string
-		percent, minutes  int
-	}{{"5h", "primary", FiveHourPercent, 300}, {"7d", "secondary", WeekPercent, 10080}} {
+	windows := []struct {
+		anthropicName, openAIName string
+		percent, minutes          int
+	}{
+		{anthropicName: "5h", openAIName: "primary", percent: FiveHourPercent, minutes: 5 * 60},
+		{anthropicName: "7d", openAIName: "secondary", percent: WeekPercent, minutes: 7 * 24 * 60},
+	}
+	for _, window := range windows {
 		reset := fmt.Sprint(m.Resets(window.minutes).Unix())
-		header.Set("anthropic-ratelimit-unified-"+window.anthropic+"-utilization", fmt.Sprint(float64(window.percent)/100))
-		header.Set("anthropic-ratelimit-unified-"+window.anthropic+"-reset", reset)
-		header.Set("x-codex-"+window.openAI+"-used-percent", fmt.Sprint(window.percent))
-		header.Set("x-codex-"+window.openAI+"-window-minutes", fmt.Sprint(window.minutes))
-		header.Set("x-codex-"+window.openAI+"-reset-at", reset)
+		anthropic := "anthropic-ratelimit-unified-" + window.anthropicName
+		header.Set(anthropic+"-utilization", fmt.Sprint(float64(window.percent)/100))
+		header.Set(anthropic+"-reset", reset)
+		openAI := "x-codex-" + window.openAIName
+		header.Set(openAI+"-used-percent", fmt.Sprint(window.percent))
+		header.Set(openAI+"-window-minutes", fmt.Sprint(window.minutes))
+		header.Set(openAI+"-reset-at", reset)
 	}
 }
 
-// Resets gives the time at which the model says that a limit of this length starts again.
+// Resets returns the reset time that the model reports for a rate limit whose window is this many minutes long.
 func (m *Model) Resets(minutes int) time.Time {
-	return m.started.Add(time.Duration(minutes/2) * time.Minute).Truncate(time.Second)
+	halfWindow := time.Duration(minutes/2) * time.Minute
+	return m.started.Add(halfWindow).Truncate(time.Second)
 }
 
 func asJSON(value any) string {

@@ -10,7 +10,7 @@ import (
 	"skerry/core/store"
 )
 
-// StorePast stores some ended sessions. "Past session 1" is the latest.
+// StorePast writes count ended sessions to the box's database, an hour apart. "Past session 1" is the latest.
 func (b *Box) StorePast(count int) {
 	b.T.Helper()
 	var changes core.Changes

@@ -19,13 +19,14 @@ type Replay struct {
 	*live.State
 	T     testing.TB
 	Agent adapter.Agent
-	Env   map[string]string
-	Now   time.Time
-	// Denies names a command that the user denies as soon as it is asked about.
+	// Env is the environment that the hook would have forwarded with each payload.
+	Env map[string]string
+	Now time.Time
+	// Denies is a command that [Replay.Recording] denies, as the user would, as soon as a request asks about it.
 	Denies string
 }
 
-// NewReplay starts with no sessions, and a person watching.
+// NewReplay returns a replay that has no sessions yet, and in which a person is watching.
 func NewReplay(t testing.TB, agent adapter.Agent) *Replay {
 	r := &Replay{State: live.New(nil), T: t, Agent: agent, Now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	r.SetWait(time.Minute)
@@ -33,10 +34,12 @@ func NewReplay(t testing.TB, agent adapter.Agent) *Replay {
 	return r
 }
 
-// Decode gives what the adapter makes of a payload.
+// Decode returns the events that the adapter makes of a payload.
 func (r *Replay) Decode(payload string) []core.Event {
 	r.T.Helper()
-	call := struct { // as recorded from an agent whose payloads do not name their event
+	// Some agents' payloads do not name their event, so their recordings wrap each payload in an object that does.
+	// A payload that is not wrapped leaves these fields as they are.
+	call := struct {
 		Hook    string
 		Payload json.RawMessage
 	}{Payload: []byte(payload)}
@@ -46,7 +49,7 @@ func (r *Replay) Decode(payload string) []core.Event {
 	return events
 }
 
-// Feed applies a payload a second after the last, and gives its session as it then is.
+// Feed applies a payload one second after the previous one, and returns the payload's session as it then is.
 func (r *Replay) Feed(payload string) core.Session {
 	r.T.Helper()
 	r.Now = r.Now.Add(time.Second)
@@ -61,19 +64,21 @@ func (r *Replay) Feed(payload string) core.Session {
 		r.Apply(e)
 	}
 	sessions, _ := r.View()
-	if session := (&core.Snapshot{Sessions: sessions}).Session(id); session != nil {
+	snapshot := core.Snapshot{Sessions: sessions}
+	if session := snapshot.Session(id); session != nil {
 		return *session
 	}
 	return core.Session{}
 }
 
-// Requests gives the open requests.
+// Requests returns the open requests.
 func (r *Replay) Requests() []core.Request {
 	_, requests := r.View()
 	return requests
 }
 
-// Recording replays a file of payloads, and gives the session after each line, counted from 1.
+// Recording replays a file that has one payload on each line. Element n of the result is the session after line n,
+// counted from 1. Element 0 is an empty session.
 func (r *Replay) Recording(path string) []core.Session {
 	r.T.Helper()
 	data, err := os.ReadFile(path)
@@ -81,14 +86,23 @@ func (r *Replay) Recording(path string) []core.Session {
 	after := []core.Session{{}}
 	for line := range strings.Lines(string(data)) {
 		after = append(after, r.Feed(line))
-		if open := r.Requests(); len(open) > 0 && r.Denies != "" && open[0].Call.Command == r.Denies {
-			Must(r.T, r.Decide(open[0].ID, core.Settlement{Decision: core.Decision{Verdict: core.Denied}, At: r.Now}))
-		}
+		r.denyIfAsked()
 	}
 	return after
 }
 
-// States gives the states that sessions went through, each run of one state once.
+// denyIfAsked denies the first open request if it is about the command in r.Denies.
+func (r *Replay) denyIfAsked() {
+	r.T.Helper()
+	open := r.Requests()
+	if r.Denies == "" || len(open) == 0 || open[0].Call.Command != r.Denies {
+		return
+	}
+	denial := core.Settlement{Decision: core.Decision{Verdict: core.Denied}, At: r.Now}
+	Must(r.T, r.Decide(open[0].ID, denial))
+}
+
+// States returns the states that a recorded session changed to, in order and separated by spaces.
 func States(sessions []core.Session) string {
 	var states []string
 	for i, s := range sessions {

@@ -12,15 +12,14 @@ import (
 	"strings"
 )
 
-// Git runs git in a folder of the home.
+// Git runs git in a folder of the home and returns its output. The command must succeed.
 func (b *Box) Git(dir string, args ...string) string {
 	b.T.Helper()
-	return b.Succeed(
-		"git",
-		append([]string{"-C", b.Path(dir), "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...)
+	options := []string{"-C", b.Path(dir), "-c", "user.name=Test", "-c", "user.email=test@example.com"}
+	return b.Succeed("git", append(options, args...)...)
 }
 
-// Commit makes a folder of the home a repository, and commits these files, given as name and content in turn.
+// Commit makes a folder of the home a repository and commits files, which alternate between a name and its content.
 func (b *Box) Commit(dir string, files ...string) {
 	b.T.Helper()
 	b.Succeed("git", "init", "-q", "-b", "main", dir)
@@ -31,29 +30,34 @@ func (b *Box) Commit(dir string, files ...string) {
 	b.Git(dir, "commit", "-q", "--allow-empty", "-m", "Start")
 }
 
-// A Picture is the mode and bytes of every file and link in a folder, by path.
+// A Picture records a folder: it maps the path of each file or symbolic link to its mode and content.
 type Picture map[string]string
 
-// Picture takes one of a folder of the home. It leaves out any .git below that folder.
+// Picture records a folder of the home. It leaves out any .git folder below that folder.
 func (b *Box) Picture(dir string) Picture {
 	b.T.Helper()
-	picture, top := Picture{}, b.Path(dir)
+	picture := Picture{}
+	top := b.Path(dir)
 	Must(b.T, filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			if err == nil && entry.Name() == ".git" && path != top {
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() {
+			if entry.Name() == ".git" && path != top {
 				return fs.SkipDir
 			}
-			return err
+			return nil
 		}
 		info, err := entry.Info()
 		if err != nil {
 			return err
 		}
-		content, notLink := os.Readlink(path)
-		if notLink != nil {
+		content, err := os.Readlink(path)
+		if err != nil { // the file is not a link
 			content = b.Read(filepath.Join(dir, strings.TrimPrefix(path, top)))
 		}
-		picture[strings.TrimPrefix(path, top+"/")] = fmt.Sprint(info.Mode(), " ", content)
+		name := strings.TrimPrefix(path, top+"/")
+		picture[name] = fmt.Sprint(info.Mode(), " ", content)
 		return nil
 	}))
 	return picture

@@ -13,7 +13,7 @@ import (
 // Fields is a JSON object.
 type Fields = map[string]any
 
-// Status is what "skerry status --json" promises to scripts, and a little more.
+// Status is the output of "skerry status --json": the fields that are promised to scripts, and a few more.
 type Status struct {
 	Sessions []Session
 	Requests []Request
@@ -26,18 +26,23 @@ type Status struct {
 
 // A Session is one row of a [Status].
 type Session struct {
-	ID, Agent, Cwd, Title, State, Status, Mode, Result, Question, Link, Machine string
-	Subagents                                                                   int
-	Usage                                                                       core.Usage
-	Evidence                                                                    core.Evidence
-	Ties                                                                        []core.Relation
-	Notes                                                                       []core.Note
+	ID, Agent, Cwd, Title string
+	State, Status, Mode   string
+	Result, Question      string
+	Link, Machine         string
+	Subagents             int
+	Usage                 core.Usage
+	Evidence              core.Evidence
+	Ties                  []core.Relation
+	Notes                 []core.Note
 }
 
 // A Request is one open request of a [Status].
 type Request struct {
-	ID, Session, Kind, Command, Text, Cwd, Deadline string
-	Risks                                           []string
+	ID, Session, Kind  string
+	Command, Text, Cwd string
+	Deadline           string
+	Risks              []string
 }
 
 // StartSkerry runs skerry with these arguments, and waits until it answers.
@@ -53,7 +58,7 @@ func (b *Box) StartSkerry(args ...string) *Process {
 	return p
 }
 
-// Watch starts a person's "skerry status --watch".
+// Watch starts "skerry status --watch", which counts as a person who is watching.
 func (b *Box) Watch() *Process {
 	b.T.Helper()
 	p := b.Start(b.Command("skerry", "status", "--watch", "--json"))
@@ -61,14 +66,29 @@ func (b *Box) Watch() *Process {
 	return p
 }
 
-// Status asks the running Skerry.
+// Status returns the status of the running Skerry.
 func (b *Box) Status() (status Status) {
 	b.T.Helper()
 	Must(b.T, json.Unmarshal([]byte(b.Succeed("skerry", "status", "--json")), &status))
 	return status
 }
 
-// Until waits for a status of which holds is true.
+// Health returns the health that "skerry doctor" reports for an agent, or "" if it does not list the agent.
+func (b *Box) Health(agent string) string {
+	var report struct {
+		Agents []struct{ Name, Health string }
+	}
+	result := b.Run("skerry", "doctor", "--json")
+	Must(b.T, json.Unmarshal([]byte(result.Out), &report))
+	for _, listed := range report.Agents {
+		if listed.Name == agent {
+			return listed.Health
+		}
+	}
+	return ""
+}
+
+// Until waits until holds is true of Skerry's status, and returns that status.
 func (b *Box) Until(what string, holds func(Status) bool) (status Status) {
 	b.T.Helper()
 	defer func() {
@@ -83,25 +103,24 @@ func (b *Box) Until(what string, holds func(Status) bool) (status Status) {
 	return status
 }
 
-// UntilRequests waits until exactly n requests are open.
+// UntilRequests waits until exactly n requests are open, and returns them.
 func (b *Box) UntilRequests(n int) []Request {
 	b.T.Helper()
-	return b.Until(fmt.Sprint(n, " requests are open"), func(s Status) bool { return len(s.Requests) == n }).Requests
+	status := b.Until(fmt.Sprint(n, " requests are open"), func(s Status) bool { return len(s.Requests) == n })
+	return status.Requests
 }
 
-// UntilStates waits until the sessions, oldest first, are in exactly these states.
+// UntilStates waits until the sessions, oldest first, are in exactly these states, and returns them.
 func (b *Box) UntilStates(states ...string) []Session {
 	b.T.Helper()
-	return b.Until(fmt.Sprint("the sessions are ", states), func(s Status) bool {
-		return slices.EqualFunc(
-			s.Sessions,
-			states,
-			func(session Session, state string) bool { return session.State == state },
-		)
-	}).Sessions
+	hasState := func(session Session, state string) bool { return session.State == state }
+	status := b.Until(fmt.Sprint("the sessions are ", states), func(s Status) bool {
+		return slices.EqualFunc(s.Sessions, states, hasState)
+	})
+	return status.Sessions
 }
 
-// Event makes a payload in Claude Code's format.
+// Event returns a hook's payload in Claude Code's format. The fields in more are added, and replace the defaults.
 func Event(session, name string, more ...Fields) string {
 	fields := Fields{
 		"session_id":      session,
@@ -112,11 +131,10 @@ func Event(session, name string, more ...Fields) string {
 	for _, extra := range more {
 		maps.Copy(fields, extra)
 	}
-	data, _ := json.Marshal(fields)
-	return string(data)
+	return asJSON(fields)
 }
 
-// Bash gives the fields of a call to run a command.
+// Bash returns the fields of a tool call that runs a command.
 func Bash(command string) Fields {
 	return Fields{"tool_name": "Bash", "tool_input": Fields{"command": command}}
 }
@@ -129,13 +147,13 @@ func (b *Box) Hook(agent, payload string) *Process {
 	return b.Start(command)
 }
 
-// Tell sends an event that needs no answer.
+// Tell sends a payload through the hook, and fails the test unless the hook's answer is neutral.
 func (b *Box) Tell(agent, payload string) {
 	b.T.Helper()
 	b.Hook(agent, payload).WasNeutral()
 }
 
-// WasNeutral waits for a hook, which must say nothing and succeed.
+// WasNeutral waits for a hook to exit, and fails the test unless the hook printed nothing and succeeded.
 func (p *Process) WasNeutral() {
 	p.t.Helper()
 	if result := p.Wait(); result != (Result{}) {
@@ -143,7 +161,8 @@ func (p *Process) WasNeutral() {
 	}
 }
 
-// WasTold waits for a hook, which must succeed with this verdict, and gives the message that came with it.
+// WasTold waits for a hook to exit, and fails the test unless the hook succeeded with this verdict.
+// It returns the message that came with the verdict.
 func (p *Process) WasTold(verdict string) string {
 	p.t.Helper()
 	result := p.Wait()
@@ -153,8 +172,9 @@ func (p *Process) WasTold(verdict string) string {
 		}
 	}
 	err := json.Unmarshal([]byte(result.Out), &output)
-	if decision := output.HookSpecificOutput.Decision; err != nil || decision.Behavior != verdict || result.Status != 0 {
+	decision := output.HookSpecificOutput.Decision
+	if err != nil || decision.Behavior != verdict || result.Status != 0 {
 		p.t.Fatalf("the hook did not say %q: %+v", verdict, result)
 	}
-	return output.HookSpecificOutput.Decision.Message
+	return decision.Message
 }

@@ -9,13 +9,17 @@ import (
 	"skerry/platform/process"
 )
 
-// A Terminal is a session on the box's own tmux server.
+// ownTmuxSocket is the socket of Skerry's own tmux server, relative to the home.
+const ownTmuxSocket = ".skerry/tmux.sock"
+
+// A Terminal is a session on the box's tmux server, which stands for the user's own.
+// Skerry starts its sessions on another server, which [Box.OwnTmux] reaches.
 type Terminal struct {
 	box  *Box
 	name string
 }
 
-// Tmux gives the command line that reaches the box's tmux server.
+// Tmux returns the command line that runs a tmux command on the box's server.
 func (b *Box) Tmux(args ...string) []string {
 	return append([]string{"tmux", "-S", filepath.Join(b.Home, "..", "run", "tmux"), "-f", "/dev/null"}, args...)
 }
@@ -25,7 +29,7 @@ func (b *Box) tmux(args ...string) Result {
 	return b.Run(line[0], line[1:]...)
 }
 
-// OpenPane runs a command in a folder of the home. Its screen is logged if the test fails.
+// OpenPane runs a command in a new terminal, in a folder of the home. The screen is logged if the test fails.
 func (b *Box) OpenPane(name, dir string, command ...string) *Terminal {
 	b.T.Helper()
 	args := []string{"new-session", "-d", "-s", name, "-x", "140", "-y", "50", "-c", b.Path(dir), "--", "env"}
@@ -45,17 +49,18 @@ func (b *Box) OpenPane(name, dir string, command ...string) *Terminal {
 // Close closes the terminal, as a user closing its window would.
 func (t *Terminal) Close() {
 	line := t.box.Tmux("kill-session", "-t", t.name)
-	_ = t.box.Command(line[0], line[1:]...).Run() // it may have ended by itself
+	_ = t.box.Command(line[0], line[1:]...).Run() // the session may have ended already
 }
 
-// PID gives the process that the terminal was opened with.
+// PID returns the id of the process that the terminal was opened with.
 func (t *Terminal) PID() (pid int) {
-	_, err := fmt.Sscan(t.box.tmux("display-message", "-p", "-t", t.name, "#{pane_pid}").Out, &pid)
+	result := t.box.tmux("display-message", "-p", "-t", t.name, "#{pane_pid}")
+	_, err := fmt.Sscan(result.Out, &pid)
 	Must(t.box.T, err)
 	return pid
 }
 
-// Screen gives what the terminal shows.
+// Screen returns the text that the terminal shows.
 func (t *Terminal) Screen() string {
 	line := t.box.Tmux("capture-pane", "-p", "-J", "-t", t.name)
 	screen, _ := t.box.Command(line[0], line[1:]...).Output()
@@ -68,7 +73,8 @@ func (t *Terminal) Shows(text string) {
 	Eventually(t.box.T, "terminal "+t.name+" shows "+text, func() bool { return strings.Contains(t.Screen(), text) })
 }
 
-// Press sends keys, by their tmux names. Agents drop keys that come right after a dialog opens, or take them for a paste.
+// Press sends keys, by their tmux names. It pauses before each key,
+// because agents drop keys that come right after a dialog opens, or take them for a paste.
 func (t *Terminal) Press(keys ...string) {
 	for _, key := range keys {
 		time.Sleep(500 * time.Millisecond)
@@ -85,7 +91,7 @@ func (t *Terminal) PressRepeatedly(key string, times int) {
 	}
 }
 
-// Type types a text.
+// Type types a text, without pressing Enter.
 func (t *Terminal) Type(text string) { t.box.tmux("send-keys", "-t", t.name, "-l", "--", text) }
 
 // Submit types a prompt and sends it.
@@ -96,27 +102,29 @@ func (t *Terminal) Submit(prompt string) {
 	t.Press("Enter")
 }
 
-// OwnTmux runs a command on the server that Skerry starts its sessions on, and gives its output.
+// OwnTmux runs a tmux command on the server where Skerry starts its sessions, and returns the output.
 func (b *Box) OwnTmux(args ...string) string {
-	output, _ := b.Command("tmux", append([]string{"-u", "-S", b.Path(".skerry/tmux.sock")}, args...)...).Output()
+	args = append([]string{"-u", "-S", b.Path(ownTmuxSocket)}, args...)
+	output, _ := b.Command("tmux", args...).Output()
 	return string(output)
 }
 
-// endTerminals ends what Skerry has started, which would outlive it.
+// endTerminals ends Skerry's tmux server and the programs in it, which would otherwise outlive Skerry.
 func (b *Box) endTerminals() {
-	if b.Has(".skerry/tmux.sock") {
-		if b.T.Failed() {
-			b.T.Logf("Skerry's latest terminal:\n%s", strings.TrimSpace(b.OwnTmux("capture-pane", "-p")))
-		}
-		var pid int
-		_, _ = fmt.Sscan(b.OwnTmux("display-message", "-p", "#{pid}"), &pid)
-		if server, err := process.Identify(pid); err == nil {
-			process.End(process.Family(server), time.Second)
-		}
+	if !b.Has(ownTmuxSocket) {
+		return
+	}
+	if b.T.Failed() {
+		b.T.Logf("Skerry's latest terminal:\n%s", strings.TrimSpace(b.OwnTmux("capture-pane", "-p")))
+	}
+	var pid int
+	_, _ = fmt.Sscan(b.OwnTmux("display-message", "-p", "#{pid}"), &pid)
+	if server, err := process.Identify(pid); err == nil {
+		process.End(process.Family(server), time.Second)
 	}
 }
 
-// Launch starts a session with these arguments, and gives its id.
+// Launch runs "skerry start" with these arguments, and returns the id of the new session.
 func (b *Box) Launch(args ...string) string {
 	b.T.Helper()
 	return strings.TrimSpace(b.Succeed("skerry", append([]string{"start"}, args...)...))
@@ -125,9 +133,7 @@ func (b *Box) Launch(args ...string) string {
 // OwnTerminalShows waits until text is on the screen of the latest terminal that Skerry started.
 func (b *Box) OwnTerminalShows(text string) {
 	b.T.Helper()
-	Eventually(
-		b.T,
-		"Skerry's terminal shows "+text,
-		func() bool { return strings.Contains(b.OwnTmux("capture-pane", "-p", "-J"), text) },
-	)
+	Eventually(b.T, "Skerry's terminal shows "+text, func() bool {
+		return strings.Contains(b.OwnTmux("capture-pane", "-p", "-J"), text)
+	})
 }

@@ -5,7 +5,8 @@ import (
 	"strings"
 )
 
-// The parts of texts that a prompt, a terminal or a hook's reply could take for more than text.
+// These are pieces of text that a prompt, a terminal or a hook's reply could mistake for a command or for markup.
+// Repeating "" makes a plain start or end more likely.
 var (
 	starts = []string{
 		"", "", "", "/clear ", "/", "!touch ran; ", "# ", "@notes.txt ", "& ", "? ", "$skill ", ":q ", "--help ",
@@ -21,7 +22,7 @@ var (
 	ends = []string{"", "", "", " ", "\t", "\n", "\r\n", "\\", " \\\n", " @notes.txt", " /", ";", "\x1b", "\u200b"}
 )
 
-// AnyText gives a message that is hard to pass on unchanged, with a label in it. One in six is long.
+// AnyText returns a random message that contains label and is hard to pass on unchanged. One in six is long.
 func AnyText(random *rand.Rand, label string) string {
 	pick := func(from []string) string { return from[random.IntN(len(from))] }
 	text := pick(starts) + label
@@ -35,7 +36,7 @@ func AnyText(random *rand.Rand, label string) string {
 	return text + " done" + pick(ends)
 }
 
-// EveryHardText gives a message for each of the parts that [AnyText] draws from.
+// EveryHardText returns a message for each of the pieces that [AnyText] draws from.
 func EveryHardText() []string {
 	texts := []string{"exit", "quit", "shot.png", "notes.txt", "/clear"}
 	for _, start := range starts {
@@ -54,7 +55,7 @@ func EveryHardText() []string {
 	return append(texts, Log(7900), Log(20000), Log(100000))
 }
 
-// Log gives lines of a server's log, of about this size.
+// Log returns a server's log of about size bytes.
 func Log(size int) string {
 	const line = "12:00:01 ERROR GET /api/items failed after 3 tries\n"
 	return strings.Repeat(line, size/len(line)) + "12:00:02 stopped"

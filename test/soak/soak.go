@@ -7,7 +7,7 @@ import (
 	"strconv"
 )
 
-// Rounds gives long if SKERRY_SOAK is set, and quick otherwise.
+// Rounds returns the number of rounds to run: long if SKERRY_SOAK is set, and quick otherwise.
 func Rounds(quick, long int) int {
 	if os.Getenv("SKERRY_SOAK") != "" {
 		return long
@@ -15,7 +15,7 @@ func Rounds(quick, long int) int {
 	return quick
 }
 
-// Random gives the same choices for a round each time, unless SKERRY_SEED asks for others.
+// Random returns the random source for a round. It makes the same choices in every run, unless SKERRY_SEED changes.
 func Random(round int) *rand.Rand {
 	seed, _ := strconv.ParseUint(os.Getenv("SKERRY_SEED"), 10, 64)
 	return rand.New(rand.NewPCG(seed, uint64(round)))

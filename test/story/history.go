@@ -9,7 +9,8 @@ import (
 	"skerry/ui/widgets"
 )
 
-// ShowAllHistory scrolls down and asks for more History until there is no more, and then expects a session's row.
+// ShowAllHistory presses "Show more" in History until the list is complete.
+// It fails the test unless the list then has a row named last.
 func (s *Story) ShowAllHistory(last string) {
 	s.T.Helper()
 	const more = "Show more"
@@ -30,12 +31,12 @@ func (s *Story) ShowAllHistory(last string) {
 	}
 }
 
-// scrollToEnd turns the wheel over all that scrolls, and gives how high all that is.
+// scrollToEnd scrolls every scroll container to its end, and returns the total height of their contents.
 func (s *Story) scrollToEnd() (height float32) {
 	for _, scroll := range All[*container.Scroll](s) {
-		whole := scroll.Content.MinSize().Height
-		scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -whole)})
-		height += whole
+		contentHeight := scroll.Content.MinSize().Height
+		scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -contentHeight)})
+		height += contentHeight
 	}
 	return height
 }

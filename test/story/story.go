@@ -3,6 +3,7 @@
 package story
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,26 +21,28 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// A Story is the [widgets.Loop] of its views. All of it runs on the test's goroutine.
+// A Story is one test of views. It is their [widgets.Loop], so all their work runs on the test's goroutine.
 type Story struct {
 	*agenttest.Core
+	// Env is the environment to build the views with, and Window is the window to show them in.
 	Env    widgets.Env
 	Window fyne.Window
 
-	work     chan func()
-	skipped  time.Duration
+	work     chan func()   // functions that wait for the next CatchUp
+	skipped  time.Duration // how far Pass has moved the clock
 	timers   []*timer
 	render   func(*core.Snapshot)
-	rendered *core.Snapshot
-	watched  <-chan core.Snapshot
+	rendered *core.Snapshot       // the hub's snapshot that was rendered last
+	watched  <-chan core.Snapshot // the client's snapshots, or nil if the story follows the hub
 }
 
+// A timer runs its function when the story has skipped as much time as due.
 type timer struct {
-	due time.Time
-	f   func()
+	due time.Duration
+	run func()
 }
 
-// Start begins a story in which a person is watching through client.
+// Start begins a story in which a person watches the core through client.
 func Start(t testing.TB, c *agenttest.Core, client core.Client) *Story {
 	test.NewTempApp(t).Settings().SetTheme(theme.Theme{Palette: theme.Dark})
 	s := &Story{Core: c, work: make(chan func(), 256), Window: test.NewTempWindow(t, nil)}
@@ -50,13 +53,13 @@ func Start(t testing.TB, c *agenttest.Core, client core.Client) *Story {
 	return s
 }
 
-// Follow has every new snapshot rendered, whenever the story catches up.
+// Follow makes the story call render with the hub's newest snapshot whenever it catches up and finds a new one.
 func (s *Story) Follow(render func(*core.Snapshot)) {
 	s.render = render
 	s.CatchUp()
 }
 
-// FollowClient is [Story.Follow] for the client's own snapshots, where those are not only the core's.
+// FollowClient is [Story.Follow] for the client's snapshots. Use it when they hold more than the core's own.
 func (s *Story) FollowClient(render func(*core.Snapshot)) {
 	var err error
 	s.watched, err = s.Env.Client.Watch(s.T.Context(), core.Program)
@@ -72,42 +75,46 @@ func (s *Story) Do(f func()) { s.work <- f }
 
 // After implements [widgets.Loop].
 func (s *Story) After(d time.Duration, f func()) func() {
-	t := &timer{due: time.Time{}.Add(s.skipped + d), f: f}
+	t := &timer{due: s.skipped + d, run: f}
 	s.timers = append(s.timers, t)
 	return func() { s.timers = slices.DeleteFunc(s.timers, func(other *timer) bool { return other == t }) }
 }
 
-// Pass lets time go by for the views.
+// Pass moves the views' clock forward by d, and runs the timers that become due, in order.
 func (s *Story) Pass(d time.Duration) {
 	s.CatchUp()
-	end := time.Time{}.Add(s.skipped + d)
+	end := s.skipped + d
 	for {
-		slices.SortStableFunc(s.timers, func(a, b *timer) int { return a.due.Compare(b.due) })
-		if len(s.timers) == 0 || s.timers[0].due.After(end) {
+		// A timer may have added others, so they are sorted each time.
+		slices.SortStableFunc(s.timers, func(a, b *timer) int { return cmp.Compare(a.due, b.due) })
+		if len(s.timers) == 0 || s.timers[0].due > end {
 			break
 		}
 		next := s.timers[0]
-		s.timers, s.skipped = s.timers[1:], next.due.Sub(time.Time{})
-		next.f()
+		s.timers = s.timers[1:]
+		s.skipped = next.due
+		next.run()
 	}
-	s.skipped = end.Sub(time.Time{})
+	s.skipped = end
 }
 
-// CatchUp renders the newest snapshot, and runs what has come back from the core.
+// CatchUp renders the newest snapshot, and runs the functions that were passed to [Story.Do].
 func (s *Story) CatchUp() {
+	followsHub := s.watched == nil && s.render != nil
 	if len(s.watched) > 0 {
 		snapshot := <-s.watched
 		s.render(&snapshot)
-	} else if s.watched == nil && s.render != nil && s.Hub.Latest() != s.rendered {
+	} else if followsHub && s.Hub.Latest() != s.rendered {
 		s.rendered = s.Hub.Latest()
 		s.render(s.rendered)
 	}
 	for len(s.work) > 0 {
-		(<-s.work)()
+		run := <-s.work
+		run()
 	}
 }
 
-// Until keeps catching up until holds is true.
+// Until keeps catching up until holds returns true. It logs the text on screen if the test has failed.
 func (s *Story) Until(what string, holds func() bool) {
 	s.T.Helper()
 	defer func() {
@@ -121,7 +128,7 @@ func (s *Story) Until(what string, holds func() bool) {
 	})
 }
 
-// All gives the visible objects of one type, laid out.
+// All lays out the window and returns its visible objects of type T. Those in overlays come first.
 func All[T any](s *Story) []T {
 	var found []T
 	var walk func(objects ...fyne.CanvasObject)
@@ -149,7 +156,7 @@ func All[T any](s *Story) []T {
 	return found
 }
 
-// Text gives what is drawn, a line for each piece.
+// Text returns all the text on screen, with a line for each text object.
 func (s *Story) Text() string {
 	var text strings.Builder
 	for _, drawn := range All[*canvas.Text](s) {
@@ -158,7 +165,7 @@ func (s *Story) Text() string {
 	return text.String()
 }
 
-// Shows waits until all of texts are drawn.
+// Shows waits until each of these texts is on screen.
 func (s *Story) Shows(texts ...string) {
 	s.T.Helper()
 	for _, text := range texts {
@@ -166,27 +173,35 @@ func (s *Story) Shows(texts ...string) {
 	}
 }
 
-// Lacks waits until text is not drawn.
+// Lacks waits until text is not on screen.
 func (s *Story) Lacks(text string) {
 	s.T.Helper()
 	s.Until(fmt.Sprintf("%q is gone", text), func() bool { return !strings.Contains(s.Text(), text) })
 }
 
-// Button waits for the first tile with this name.
-func (s *Story) Button(name string) (button *widgets.Tile) {
+// awaitObject waits until a visible object of type T matches, and returns the first that does.
+func awaitObject[T any](s *Story, what string, matches func(T) bool) (found T) {
 	s.T.Helper()
-	s.Until(fmt.Sprintf("there is a button %q", name), func() bool {
-		tiles := All[*widgets.Tile](s)
-		at := slices.IndexFunc(tiles, func(tile *widgets.Tile) bool { return tile.Name == name })
-		if at >= 0 {
-			button = tiles[at]
+	s.Until(what, func() bool {
+		for _, object := range All[T](s) {
+			if matches(object) {
+				found = object
+				return true
+			}
 		}
-		return at >= 0
+		return false
 	})
-	return button
+	return found
 }
 
-// Tap presses a button after a second, as long as a person takes to read it.
+// Button waits for a tile with this name, and returns the first.
+func (s *Story) Button(name string) *widgets.Tile {
+	s.T.Helper()
+	what := fmt.Sprintf("there is a button %q", name)
+	return awaitObject(s, what, func(tile *widgets.Tile) bool { return tile.Name == name })
+}
+
+// Tap presses a button. It first lets a second pass, which is as long as a person takes to read the button.
 func (s *Story) Tap(name string) {
 	s.T.Helper()
 	button := s.Button(name)
@@ -194,14 +209,15 @@ func (s *Story) Tap(name string) {
 	test.Tap(button)
 }
 
-// TapText presses the first place where a sheet shows this text.
+// TapText presses the first place where a text view shows this text.
 func (s *Story) TapText(text string) {
 	s.T.Helper()
-	s.Until(fmt.Sprintf("a sheet shows %q", text), func() bool {
-		for _, shown := range All[*textview.View](s) {
-			for _, object := range test.WidgetRenderer(shown).Objects() {
+	s.Until(fmt.Sprintf("a text view shows %q", text), func() bool {
+		for _, view := range All[*textview.View](s) {
+			for _, object := range test.WidgetRenderer(view).Objects() {
 				if drawn, ok := object.(*canvas.Text); ok && strings.Contains(drawn.Text, text) {
-					shown.Tapped(&fyne.PointEvent{Position: drawn.Position().AddXY(2, drawn.Size().Height/2)})
+					nearLeftEdge := drawn.Position().AddXY(2, drawn.Size().Height/2)
+					view.Tapped(&fyne.PointEvent{Position: nearLeftEdge})
 					return true
 				}
 			}
@@ -210,16 +226,9 @@ func (s *Story) TapText(text string) {
 	})
 }
 
-// Field waits for the field with this placeholder.
-func (s *Story) Field(placeholder string) (field *widgets.Field) {
+// Field waits for a field with this placeholder, and returns the first.
+func (s *Story) Field(placeholder string) *widgets.Field {
 	s.T.Helper()
-	s.Until(fmt.Sprintf("there is a field %q", placeholder), func() bool {
-		fields := All[*widgets.Field](s)
-		at := slices.IndexFunc(fields, func(f *widgets.Field) bool { return f.PlaceHolder == placeholder })
-		if at >= 0 {
-			field = fields[at]
-		}
-		return at >= 0
-	})
-	return field
+	what := fmt.Sprintf("there is a field %q", placeholder)
+	return awaitObject(s, what, func(field *widgets.Field) bool { return field.PlaceHolder == placeholder })
 }

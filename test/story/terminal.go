@@ -7,7 +7,7 @@ import (
 	"skerry/ui/views/termview"
 )
 
-// MatchesTmux waits until a view shows text, and every cell that Skerry's latest tmux pane has.
+// MatchesTmux waits until a view shows exactly what Skerry's latest tmux pane shows, and that includes text.
 func (s *Story) MatchesTmux(view *termview.View, text string) {
 	s.T.Helper()
 	var pane string
