@@ -1,4 +1,4 @@
-// Package assets holds the puffin and the typefaces.
+// Package assets embeds the pictures of the puffin, which is Skerry's mascot, and the typefaces.
 package assets
 
 import "embed"
@@ -24,12 +24,12 @@ var (
 	Regular []byte
 	//go:embed fonts/Inter-SemiBold.otf
 	SemiBold []byte
-	// Fyne cuts the foot off its own monospace font, so that "a_b" reads as "a b".
+	// Mono replaces Fyne's own monospace font, which Fyne draws cut off at the bottom, so that "a_b" reads as "a b".
 	//go:embed fonts/NotoSansMono-Regular.ttf
 	Mono []byte
 )
 
-// SVG gives the puffin in this pose.
+// SVG returns the picture of the puffin in this pose.
 func (p Pose) SVG() []byte {
 	svg, _ := puffins.ReadFile("puffin/" + string(p) + ".svg")
 	return svg

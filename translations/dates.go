@@ -5,14 +5,40 @@ import (
 	"time"
 )
 
-// Date writes a time by the layout under key, which is one of package time's, with this language's names for months and weekdays.
+// Date formats a time with the layout that the catalogue has under key. The layout is in the form of package time,
+// and months and weekdays get their names in the current language.
 func Date(key string, at time.Time) string {
-	layout := T(key)
-	// The names go in afterwards, or their letters could be taken for a part of the layout.
-	marked := strings.NewReplacer("January", "\x01", "Jan", "\x02", "Monday", "\x03", "Mon", "\x04").Replace(layout)
-	name := func(list string, n int) string { return append(strings.Split(T(list), ","), make([]string, n)...)[n] }
+	// Marks stand in for the names while the time is formatted.
+	// Otherwise the letters of a name could be taken for a part of the layout.
+	const (
+		monthMark        = "\x01"
+		shortMonthMark   = "\x02"
+		weekdayMark      = "\x03"
+		shortWeekdayMark = "\x04"
+	)
+	toMarks := strings.NewReplacer(
+		"January", monthMark,
+		"Jan", shortMonthMark,
+		"Monday", weekdayMark,
+		"Mon", shortWeekdayMark,
+	)
 	month := int(at.Month()) - 1
-	day := int(at.Weekday())
-	return strings.NewReplacer("\x01", name("names.months", month), "\x02", name("names.monthsShort", month), "\x03", name("names.weekdays", day), "\x04", name("names.weekdaysShort", day)).
-		Replace(at.Format(marked))
+	weekday := int(at.Weekday())
+	toNames := strings.NewReplacer(
+		monthMark, listItem("names.months", month),
+		shortMonthMark, listItem("names.monthsShort", month),
+		weekdayMark, listItem("names.weekdays", weekday),
+		shortWeekdayMark, listItem("names.weekdaysShort", weekday),
+	)
+	layout := toMarks.Replace(T(key))
+	return toNames.Replace(at.Format(layout))
+}
+
+// listItem returns item n of the comma-separated list under key, or "" if the list is too short.
+func listItem(key string, n int) string {
+	items := strings.Split(T(key), ",")
+	if n >= len(items) {
+		return ""
+	}
+	return items[n]
 }

@@ -2,16 +2,15 @@ package translations
 
 import "syscall/js"
 
-// A page fetches its own catalogue and has the browser's plural rules. All catalogues would not fit its first load.
-
+// lookUp returns the text for key, or "" if there is none. If the text has plural forms, count chooses one.
+// The page fetches only the catalogue that it needs, and uses the browser's plural rules,
+// because embedding every catalogue would make its first load too large.
 func lookUp(key, count string) string {
 	text := js.Global().Get("skerryTexts").Get(key)
 	if text.Type() == js.TypeObject {
-		form := js.Global().
-			Get("Intl").
-			Get("PluralRules").
-			New(js.Global().Get("document").Get("documentElement").Get("lang")).
-			Call("select", count)
+		language := js.Global().Get("document").Get("documentElement").Get("lang")
+		rules := js.Global().Get("Intl").Get("PluralRules").New(language)
+		form := rules.Call("select", count)
 		text = text.Get(form.String())
 	}
 	if text.Type() != js.TypeString {

@@ -6,15 +6,12 @@ import (
 	"sync/atomic"
 )
 
-// A Language has a catalogue.
+// A Language is a language that has a catalogue. Its Name is written in that language.
 type Language struct{ Code, Name string }
 
-// Languages lists them, each under its own name.
+// Languages lists every language, with English first.
 var Languages = []Language{
-	{
-		"en",
-		"English",
-	},
+	{"en", "English"},
 	{"de", "Deutsch"},
 	{"es", "Español"},
 	{"fr", "Français"},
@@ -24,15 +21,22 @@ var Languages = []Language{
 	{"zh", "简体中文"},
 }
 
-// System is the setting that follows the system.
+// System is the value of the language setting that means "follow the system's locale".
 const System = "system"
 
-var system, chosen atomic.Value
+var (
+	system atomic.Value // the code of the language that the system asks for
+	chosen atomic.Value // the user's setting
+)
 
-// Match gives the first of some locales, such as "pt_BR.UTF-8", that has a catalogue, or else English.
+// Match returns the language code of the first locale that has a catalogue, or else "en".
+// A locale looks like "pt_BR.UTF-8".
 func Match(locales ...string) string {
 	for _, locale := range locales {
-		code := strings.ToLower(locale[:strings.IndexAny(locale+"-", "-_.@")])
+		if end := strings.IndexAny(locale, "-_.@"); end >= 0 {
+			locale = locale[:end]
+		}
+		code := strings.ToLower(locale)
 		if slices.ContainsFunc(Languages, func(l Language) bool { return l.Code == code }) {
 			return code
 		}
@@ -40,13 +44,13 @@ func Match(locales ...string) string {
 	return "en"
 }
 
-// Prefer says which locales the system asks for.
+// Prefer records which locales the system asks for. They count unless [Use] has chosen a language.
 func Prefer(locales ...string) { system.Store(Match(locales...)) }
 
-// Use takes the setting: a language's code, or [System].
+// Use applies the user's setting, which is a language's code or [System].
 func Use(setting string) { chosen.Store(setting) }
 
-// Current gives the code of the language in use.
+// Current returns the code of the language in use.
 func Current() string {
 	setting, _ := chosen.Load().(string)
 	preferred, _ := system.Load().(string)

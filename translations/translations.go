@@ -7,12 +7,12 @@ import (
 	"strings"
 )
 
-// T gives the text for key. Pairs are placeholder names, each followed by its value.
+// T returns the text for key. The pairs alternate between a placeholder's name and its value.
 func T(key string, pairs ...any) string {
 	return Fill(key, Values(pairs...))
 }
 
-// Values turns names, each followed by its value, into what [Fill] takes.
+// Values turns alternating names and values into the map that [Fill] takes.
 func Values(pairs ...any) map[string]string {
 	if len(pairs) == 0 {
 		return nil
@@ -24,8 +24,8 @@ func Values(pairs ...any) map[string]string {
 	return values
 }
 
-// Fill gives the text for key with its placeholders filled in. A value named
-// Count chooses the plural form. A key from a newer Skerry stands for itself.
+// Fill returns the text for key with its placeholders filled in. A value named Count chooses the plural form.
+// An unknown key, which may come from a newer Skerry, is returned as it is.
 func Fill(key string, values map[string]string) string {
 	text := cmp.Or(lookUp(key, values["Count"]), key)
 	var filled strings.Builder

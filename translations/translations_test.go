@@ -18,7 +18,7 @@ var (
 	sentence    = regexp.MustCompile(`\b[a-z]{3,} [a-z]{2,} [a-z]{3,}\b`)
 )
 
-// forms gives a catalogue with every text as plural forms. A plain one has the form "".
+// forms returns the texts of a catalogue by key and then by plural form. A text without plurals has the one form "".
 func forms(t *testing.T, code string) map[string]map[string]string {
 	var raw map[string]json.RawMessage
 	if err := json.Unmarshal(translations.Catalogue(code), &raw); err != nil {
@@ -36,13 +36,35 @@ func forms(t *testing.T, code string) map[string]map[string]string {
 	return all
 }
 
+// placeholders returns the placeholders of a text, sorted and each once.
 func placeholders(text string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(placeholder.FindAllString(text, -1))))
+	found := placeholder.FindAllString(text, -1)
+	slices.Sort(found)
+	return slices.Compact(found)
+}
+
+// checkTranslation compares the plural forms of one text with those of its English source.
+func checkTranslation(t *testing.T, code, key string, translated, source map[string]string) {
+	t.Helper()
+	english := source[""] + source["other"]
+	for form, text := range translated {
+		got := placeholders(text)
+		likeSingular := form == "one" && slices.Equal(got, placeholders(source["one"]))
+		keepsPlaceholders := likeSingular || slices.Equal(got, placeholders(english))
+		switch {
+		case text == "" || !keepsPlaceholders:
+			t.Errorf("%s has %q for %s", code, text, key)
+		case text == english && sentence.MatchString(text) && !strings.Contains(text, "skerry "):
+			t.Errorf("%s leaves %s in English", code, key)
+		case strings.HasSuffix(english, "/n]") != strings.HasSuffix(text, "/n]"):
+			t.Errorf("%s changes what Enter answers to %s", code, key)
+		}
+	}
 }
 
 func TestEveryLanguageHasEveryTextWithItsPlaceholdersAndPlurals(t *testing.T) {
 	english := forms(t, "en")
-	wanted := map[string]string{
+	pluralForms := map[string]string{
 		"de": "[one other]",
 		"es": "[many one other]",
 		"fr": "[many one other]",
@@ -57,24 +79,15 @@ func TestEveryLanguageHasEveryTextWithItsPlaceholdersAndPlurals(t *testing.T) {
 			t.Errorf("%s has %d texts, and English %d", l.Code, len(own), len(english))
 		}
 		for key, source := range english {
-			model := source[""] + source["other"]
-			if names := fmt.Sprint(
-				slices.Sorted(maps.Keys(own[key])),
-			); len(own[key]) == 0 ||
-				names != map[bool]string{true: "[]", false: wanted[l.Code]}[source[""] != ""] {
+			want := pluralForms[l.Code]
+			if source[""] != "" {
+				want = "[]" // a list that has only the form ""
+			}
+			names := fmt.Sprint(slices.Sorted(maps.Keys(own[key])))
+			if len(own[key]) == 0 || names != want {
 				t.Errorf("%s has %s for %s", l.Code, names, key)
 			}
-			for form, text := range own[key] {
-				got := placeholders(text)
-				switch {
-				case text == "" || !slices.Equal(got, placeholders(model)) && (form != "one" || !slices.Equal(got, placeholders(source["one"]))):
-					t.Errorf("%s has %q for %s", l.Code, text, key)
-				case text == model && sentence.MatchString(text) && !strings.Contains(text, "skerry "):
-					t.Errorf("%s leaves %s in English", l.Code, key)
-				case strings.HasSuffix(model, "/n]") != strings.HasSuffix(text, "/n]"):
-					t.Errorf("%s changes what Enter answers to %s", l.Code, key)
-				}
-			}
+			checkTranslation(t, l.Code, key, own[key], source)
 		}
 	}
 }
@@ -82,24 +95,33 @@ func TestEveryLanguageHasEveryTextWithItsPlaceholdersAndPlurals(t *testing.T) {
 func TestPluralsAndDatesFollowTheLanguage(t *testing.T) {
 	defer translations.Use(translations.System)
 	day := time.Date(2026, time.May, 4, 9, 5, 0, 0, time.UTC)
-	for code, want := range map[string][]string{"en": {"1 day,3 days,5 days,21 days", "Monday, 4 May 2026"}, "ru": {"1 день,3 дня,5 дней,21 день", "4 мая 2026"}, "de": {"1 Tag,3 Tage", "Montag, 4. Mai 2026"}, "ja": {"21", "2026年5月4日"}} {
+	for code, want := range map[string]struct{ days, date string }{
+		"en": {"1 day,3 days,5 days,21 days", "Monday, 4 May 2026"},
+		"ru": {"1 день,3 дня,5 дней,21 день", "4 мая 2026"},
+		"de": {"1 Tag,3 Tage", "Montag, 4. Mai 2026"},
+		"ja": {"21", "2026年5月4日"},
+	} {
 		translations.Use(code)
 		var days []string
 		for _, n := range []int{1, 3, 5, 21} {
 			days = append(days, translations.T("privacy.days", "Count", n))
 		}
-		if date := translations.Date(
-			"format.date",
-			day,
-		); !strings.Contains(strings.Join(days, ","), want[0]) ||
-			!strings.Contains(date, want[1]) {
+		date := translations.Date("format.date", day)
+		if !strings.Contains(strings.Join(days, ","), want.days) || !strings.Contains(date, want.date) {
 			t.Errorf("%s has %q and %q", code, days, date)
 		}
 	}
 }
 
 func TestTheFirstKnownLocaleCounts(t *testing.T) {
-	for locales, want := range map[string]string{"pt_BR.UTF-8": "pt", "sv-SE zh-Hans-CN": "zh", "C": "en", "": "en", "de@euro fr": "de", "en-GB ru": "en"} {
+	for locales, want := range map[string]string{
+		"pt_BR.UTF-8":      "pt",
+		"sv-SE zh-Hans-CN": "zh",
+		"C":                "en",
+		"":                 "en",
+		"de@euro fr":       "de",
+		"en-GB ru":         "en",
+	} {
 		if got := translations.Match(strings.Fields(locales)...); got != want {
 			t.Errorf("%q gives %s", locales, got)
 		}
@@ -113,7 +135,7 @@ func TestAValueIsNeverTakenForAPlaceholder(t *testing.T) {
 	}
 }
 
-// A message can come from another machine.
+// A message can come from another machine, so its key and its count can be anything.
 func TestAnUnknownKeyOrAnOddCountStillGivesText(t *testing.T) {
 	for _, count := range []string{"", "-", "1.5", "many", "2"} {
 		if got := translations.T("a.newer.key", "Count", count); got != "a.newer.key" {

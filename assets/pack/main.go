@@ -1,6 +1,11 @@
-// Pack builds what Skerry embeds: "web", the web app's client; "lexers", which colour code; and "function", the
-// relay for Lambda.
-// It also makes the "icons" and "notices" that packages need. Run it from the top of the source.
+// Pack makes the files that Skerry embeds or that its packages need. Run it from the top of the source tree,
+// with any of these arguments:
+//
+//	web       the web app's Go client
+//	lexers    the lexers that colour code
+//	function  the relay for AWS Lambda
+//	icons     the app's icons
+//	notices   the licences of everything that is linked in
 package main
 
 import (
@@ -14,75 +19,90 @@ import (
 	"strings"
 )
 
-func check[T any](value T, err error) T {
+// check ends the program if err is not nil.
+func check(err error) {
 	if err != nil {
 		log.Fatal(err)
 	}
+}
+
+// must returns value, or ends the program if err is not nil.
+func must[T any](value T, err error) T {
+	check(err)
 	return value
 }
 
+// goTool runs the go command with these extra environment variables, and returns its output.
 func goTool(env []string, args ...string) string {
 	command := exec.Command("go", args...)
 	command.Env = append(os.Environ(), env...)
 	command.Stderr = os.Stderr
-	return strings.TrimSpace(string(check(command.Output())))
+	output := must(command.Output())
+	return strings.TrimSpace(string(output))
 }
 
+// build compiles a program for another system and returns its bytes. The last of args is the package.
 func build(system, processor string, args ...string) []byte {
-	folder := check(os.MkdirTemp("", "skerry-pack-"))
+	folder := must(os.MkdirTemp("", "skerry-pack-"))
 	defer os.RemoveAll(folder)
 	program := filepath.Join(folder, "program")
-	goTool(
-		[]string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0"},
-		append(
-			[]string{"build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s", "-o", program},
-			args...)...)
-	return check(os.ReadFile(program))
+	env := []string{"GOOS=" + system, "GOARCH=" + processor, "CGO_ENABLED=0"}
+	common := []string{"build", "-trimpath", "-buildvcs=false", "-tags=lambda.norpc", "-ldflags=-s", "-o", program}
+	goTool(env, append(common, args...)...)
+	return must(os.ReadFile(program))
 }
 
-// write leaves a file alone if it is right already, since another build may be reading it.
+// write writes a file, unless the file has this content already: another build may be reading it.
 func write(path string, data []byte) {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return
 	}
-	check(0, os.MkdirAll(filepath.Dir(path), 0o755))
-	check(0, os.WriteFile(path, data, 0o644))
+	check(os.MkdirAll(filepath.Dir(path), 0o755))
+	check(os.WriteFile(path, data, 0o644))
 }
 
+// web builds the web app's client as WebAssembly, and copies the script with which Go loads it.
 func web() {
+	client := build("js", "wasm", "-gcflags=all=-l", ".") // without inlining, a phone has 7% less to load
 	var packed bytes.Buffer
-	writer := check(gzip.NewWriterLevel(&packed, gzip.BestCompression))
-	check(writer.Write(build("js", "wasm", "-gcflags=all=-l", "."))) // without inlining, a phone has 7% less to load
-	check(0, writer.Close())
+	writer := must(gzip.NewWriterLevel(&packed, gzip.BestCompression))
+	must(writer.Write(client))
+	check(writer.Close())
 	write("ui/web/app/built/client.wasm.gz", packed.Bytes())
-	write(
-		"ui/web/app/built/wasm_exec.js",
-		check(os.ReadFile(filepath.Join(goTool(nil, "env", "GOROOT"), "lib/wasm/wasm_exec.js"))),
-	)
+
+	loader := filepath.Join(goTool(nil, "env", "GOROOT"), "lib/wasm/wasm_exec.js")
+	write("ui/web/app/built/wasm_exec.js", must(os.ReadFile(loader)))
 }
 
+// function builds the relay for Lambda, and zips it.
 func function() {
+	program := build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")
 	var packed bytes.Buffer
 	writer := zip.NewWriter(&packed)
 	header := &zip.FileHeader{Name: "bootstrap", Method: zip.Deflate}
 	header.SetMode(0o755)
-	check(check(writer.CreateHeader(header)).Write(build("linux", "arm64", "./core/remote/relay/serverless/bootstrap")))
-	check(0, writer.Close())
+	entry := must(writer.CreateHeader(header))
+	must(entry.Write(program))
+	check(writer.Close())
 	write("core/remote/deploy/aws/function/function.zip", packed.Bytes())
 }
 
-// lexers copies chroma's files, which Skerry reads only once it has code to colour.
+// lexers copies chroma's lexer files, and removes the copies of those that chroma no longer has.
+// Skerry reads these files only once it has code to colour.
 func lexers() {
 	const chroma = "github.com/alecthomas/chroma/v2"
+	const target = "ui/widgets/textview/lexers/built/"
 	goTool(nil, "mod", "download", chroma)
-	source := filepath.Join(goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma), "lexers", "embedded")
-	for _, old := range check(filepath.Glob("ui/widgets/textview/lexers/built/*.xml")) {
+	module := goTool(nil, "list", "-m", "-f", "{{.Dir}}", chroma)
+	source := filepath.Join(module, "lexers", "embedded")
+	for _, old := range must(filepath.Glob(target + "*.xml")) {
 		if _, err := os.Stat(filepath.Join(source, filepath.Base(old))); err != nil {
-			check(0, os.Remove(old))
+			check(os.Remove(old))
 		}
 	}
-	for _, file := range check(os.ReadDir(source)) {
-		write("ui/widgets/textview/lexers/built/"+file.Name(), check(os.ReadFile(filepath.Join(source, file.Name()))))
+	for _, file := range must(os.ReadDir(source)) {
+		lexer := must(os.ReadFile(filepath.Join(source, file.Name())))
+		write(target+file.Name(), lexer)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Typecheck checks the types of the programs for the system that it is given, such as windows/amd64, without cgo.
-// It reads source only, so it takes seconds where compiling all that Skerry depends on takes minutes.
+// Typecheck type-checks Skerry's programs, without cgo, for each system that it is given, such as windows/amd64.
+// It only reads source, so it takes seconds, whereas compiling everything that Skerry depends on takes minutes.
 package main
 
 import (
@@ -17,15 +17,15 @@ import (
 	"strings"
 )
 
-// A listed package is as "go list" describes it.
-type listed struct {
+// A listedPackage is a package as "go list -json" describes it.
+type listedPackage struct {
 	Dir, ImportPath string
 	GoFiles         []string
 	ImportMap       map[string]string
 	Module          struct{ Main bool }
 }
 
-// An importer gives one package those that have been checked before it.
+// An importer resolves the imports of one package to the packages that have been checked before it.
 type importer struct {
 	checked map[string]*types.Package
 	renamed map[string]string
@@ -52,16 +52,8 @@ func main() {
 
 func checkAll(target string) error {
 	system, processor, _ := strings.Cut(target, "/")
-	list := exec.Command(
-		"go",
-		"list",
-		"-deps",
-		"-json",
-		".",
-		"./agents/hook/skerry-hook",
-		"./agents/hook/skerry-mcp",
-		"./platform/...",
-	)
+	packages := []string{".", "./agents/hook/skerry-hook", "./agents/hook/skerry-mcp", "./platform/..."}
+	list := exec.Command("go", append([]string{"list", "-deps", "-json"}, packages...)...)
 	list.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+processor, "CGO_ENABLED=0")
 	list.Stderr = os.Stderr
 	output, err := list.Output()
@@ -71,8 +63,9 @@ func checkAll(target string) error {
 	checked := map[string]*types.Package{"unsafe": types.Unsafe}
 	positions := token.NewFileSet()
 	// Each package is listed after those that it imports.
-	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
-		var p listed
+	decoder := json.NewDecoder(bytes.NewReader(output))
+	for decoder.More() {
+		var p listedPackage
 		if err := decoder.Decode(&p); err != nil {
 			return err
 		}
@@ -96,7 +89,7 @@ func checkAll(target string) error {
 	return nil
 }
 
-func parse(p listed, positions *token.FileSet) (sources []*ast.File, err error) {
+func parse(p listedPackage, positions *token.FileSet) (sources []*ast.File, err error) {
 	for _, name := range p.GoFiles {
 		source, err := parser.ParseFile(positions, filepath.Join(p.Dir, name), nil, parser.SkipObjectResolution)
 		if err != nil {
