@@ -1,7 +1,8 @@
 //go:build shots
 
 // Package shots_test takes the manual's pictures from "skerry demo".
-// With SKERRY_SHOTS naming a folder, it puts every page there instead, in the language of SKERRY_SHOTS_LANG.
+// If SKERRY_SHOTS names a folder, it puts a picture of every page there instead.
+// SKERRY_SHOTS_LANG chooses the language.
 package shots_test
 
 import (
@@ -21,72 +22,101 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
 
+// A camera saves parts of a desktop as pictures.
+type camera struct {
+	*agenttest.Desktop
+	folder    string
+	everyPage bool // also take the pictures that the manual does not use
+}
+
 func TestPictures(t *testing.T) {
-	d := agenttest.NewBox(t).StartScreen(1280, 900)
-	folder := os.Getenv("SKERRY_SHOTS")
-	d.Env = append(d.Env, "LANG="+cmp.Or(os.Getenv("SKERRY_SHOTS_LANG"), "en")+".UTF-8")
-	d.Succeed("xsetroot", "-solid", "#4a5568")
-	save := func(name string, part image.Rectangle) {
-		time.Sleep(time.Second)
-		var file bytes.Buffer
-		agenttest.Must(t, png.Encode(&file, d.Capture(part)))
-		agenttest.Must(
-			t,
-			os.WriteFile(
-				filepath.Join(cmp.Or(folder, filepath.Join(agenttest.Root(), "docs")), name+".png"),
-				file.Bytes(),
-				0o644,
-			),
-		)
+	c := camera{
+		Desktop: agenttest.NewBox(t).StartScreen(1280, 900),
+		folder:  filepath.Join(agenttest.Root(), "docs"),
 	}
-	const demoHomes = "/tmp/skerry-demo-*/.skerry" // short, since the pictures show it
+	if folder := os.Getenv("SKERRY_SHOTS"); folder != "" {
+		c.folder = folder
+		c.everyPage = true
+	}
+	c.Env = append(c.Env, "LANG="+cmp.Or(os.Getenv("SKERRY_SHOTS_LANG"), "en")+".UTF-8")
+	c.Succeed("xsetroot", "-solid", "#4a5568")
+
+	card := c.startDemo()
+	c.save("card", image.Rect(340, 0, 940, card.Max.Y+20))
+	c.answerRequests()
+
+	c.MoveTo(image.Pt(640, 20))
+	c.save("preview", image.Rect(340, 0, 940, c.Island(520).Max.Y+20))
+	c.MoveTo(image.Pt(5, 890))
+
+	c.Succeed("skerry")
+	c.Window("Skerry")
+	time.Sleep(time.Second)
+	window := c.Frame("Skerry")
+	c.Click(window.Min.Add(image.Pt(130, 155))) // the first session in the inbox, which has changed files
+	time.Sleep(time.Second)
+	c.Click(window.Min.Add(image.Pt(900, 139)))
+	c.save("window", window)
+	if c.everyPage {
+		c.saveOtherPages(window)
+	}
+}
+
+func (c camera) save(name string, part image.Rectangle) {
+	c.T.Helper()
+	time.Sleep(time.Second)
+	var file bytes.Buffer
+	agenttest.Must(c.T, png.Encode(&file, c.Capture(part)))
+	agenttest.Must(c.T, os.WriteFile(filepath.Join(c.folder, name+".png"), file.Bytes(), 0o644))
+}
+
+// startDemo starts the demo, points later commands at the demo's home, and returns the frame of its first card.
+func (c camera) startDemo() image.Rectangle {
+	c.T.Helper()
+	const demoHomes = "/tmp/skerry-demo-*/.skerry" // the path is short, since the pictures show it
 	others, _ := filepath.Glob(demoHomes)
-	d.Env = append(d.Env, "TMPDIR=/tmp")
-	d.Start(d.Command("skerry", "demo"))
-	card := d.Island(560)
+	c.Env = append(c.Env, "TMPDIR=/tmp")
+	c.Start(c.Command("skerry", "demo"))
+	card := c.Island(560)
 	homes, _ := filepath.Glob(demoHomes)
 	homes = slices.DeleteFunc(homes, func(home string) bool { return slices.Contains(others, home) })
-	d.Env = append(d.Env, "SKERRY_HOME="+homes[0])
-	save("card", image.Rect(340, 0, 940, card.Max.Y+20))
+	c.Env = append(c.Env, "SKERRY_HOME="+homes[0])
+	return card
+}
 
-	// The demo asks a few things, and then its sessions work on.
-	for end := time.Now().Add(25 * time.Second); time.Now().Before(end) || len(d.Status().Requests) > 0; time.Sleep(time.Second) {
-		for _, request := range d.Status().Requests {
-			if folder != "" {
-				save("card-"+request.Kind, image.Rect(340, 0, 940, 500))
+// answerRequests answers the few requests with which the demo begins. After those, its sessions work on.
+func (c camera) answerRequests() {
+	c.T.Helper()
+	end := time.Now().Add(25 * time.Second)
+	for time.Now().Before(end) || len(c.Status().Requests) > 0 {
+		for _, request := range c.Status().Requests {
+			if c.everyPage {
+				c.save("card-"+request.Kind, image.Rect(340, 0, 940, 500))
 			}
-			if d.Run("skerry", "allow", request.ID).Status != 0 {
-				d.Run("skerry", "dismiss", request.ID)
+			if c.Run("skerry", "allow", request.ID).Status != 0 {
+				c.Run("skerry", "dismiss", request.ID)
 			}
 		}
+		time.Sleep(time.Second)
 	}
-	d.MoveTo(image.Pt(640, 20))
-	save("preview", image.Rect(340, 0, 940, d.Island(520).Max.Y+20))
-	d.MoveTo(image.Pt(5, 890))
-	d.Succeed("skerry")
-	d.Window("Skerry")
-	time.Sleep(time.Second)
-	window := d.Frame("Skerry")
-	d.Click(window.Min.Add(image.Pt(130, 155))) // the first in the inbox, which has changed files
-	time.Sleep(time.Second)
-	d.Click(window.Min.Add(image.Pt(900, 139)))
-	save("window", window)
-	if folder == "" {
-		return
-	}
+}
+
+// saveOtherPages saves the window's other tabs, the settings, the narrow layout and the launcher.
+func (c camera) saveOtherPages(window image.Rectangle) {
+	c.T.Helper()
 	for tab := 2; tab <= 6; tab++ {
-		d.Succeed("xdotool", "key", fmt.Sprint("ctrl+", tab))
-		save(fmt.Sprint("tab", tab), window)
+		c.Succeed("xdotool", "key", fmt.Sprint("ctrl+", tab))
+		c.save(fmt.Sprint("tab", tab), window)
 	}
-	d.Succeed("xdotool", "search", "--name", "^Skerry$", "windowsize", "800", "760")
+	c.Succeed("xdotool", "search", "--name", "^Skerry$", "windowsize", "800", "760")
 	for section := range 8 {
-		d.Click(window.Min.Add(image.Pt(100, 76+34*section)))
-		save(fmt.Sprint("settings", section), d.Frame("Skerry"))
+		c.Click(window.Min.Add(image.Pt(100, 76+34*section)))
+		c.save(fmt.Sprint("settings", section), c.Frame("Skerry"))
 	}
-	d.Succeed("xdotool", "key", "ctrl+1")
-	save("narrow", d.Frame("Skerry"))
-	d.Succeed("xdotool", "key", "ctrl+n")
-	d.Window("Skerry launcher")
+	c.Succeed("xdotool", "key", "ctrl+1")
+	c.save("narrow", c.Frame("Skerry"))
+	c.Succeed("xdotool", "key", "ctrl+n")
+	c.Window("Skerry launcher")
 	time.Sleep(time.Second)
-	save("launcher", d.Frame("Skerry launcher"))
+	c.save("launcher", c.Frame("Skerry launcher"))
 }

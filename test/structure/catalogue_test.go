@@ -15,22 +15,24 @@ import (
 
 var (
 	placeholder = regexp.MustCompile(`\{\{\.(\w+)\}\}`)
-	anyKey      = regexp.MustCompile("[\"`](\\w+\\.[\\w.-]*)[\"$]")
-	askedKey    = regexp.MustCompile(`\bt\("([^"]+)"`)
+	anyKey      = regexp.MustCompile("[\"`](\\w+\\.[\\w.-]*)[\"$]") // any string in a script that looks like a key
+	askedKey    = regexp.MustCompile(`\bt\("([^"]+)"`)              // a key that a script passes to t
 	prose       = regexp.MustCompile(`\pL{2}`)
 )
 
 func english(t *testing.T) (catalogue map[string]any) {
+	t.Helper()
 	data, err := os.ReadFile("translations/en.json")
-	if err == nil {
-		err = json.Unmarshal(data, &catalogue)
-	}
 	if err != nil {
+		t.Fatal(err)
+	}
+	if err := json.Unmarshal(data, &catalogue); err != nil {
 		t.Fatal(err)
 	}
 	return catalogue
 }
 
+// literal returns the value of a string literal, or "" for any other expression.
 func literal(expression ast.Expr) string {
 	if basic, ok := expression.(*ast.BasicLit); ok {
 		text, _ := strconv.Unquote(basic.Value)
@@ -57,7 +59,7 @@ func eachCall(names []string, visit func(path string, args []ast.Expr)) {
 	})
 }
 
-// scriptKeys gives what a pattern finds in the web app.
+// scriptKeys returns the keys that a pattern's first group finds in the web app's scripts.
 func scriptKeys(t *testing.T, pattern *regexp.Regexp) (keys []string) {
 	paths, _ := filepath.Glob("ui/web/app/*.js")
 	for _, path := range paths {
@@ -76,11 +78,11 @@ func TestEveryTextThatTheWebAppAsksForIsInTheCatalogue(t *testing.T) {
 	catalogue := english(t)
 	keys := scriptKeys(t, askedKey)
 	if len(keys) == 0 {
-		t.Fatal("it asks for nothing")
+		t.Fatal("the web app asks for no text")
 	}
 	for _, key := range keys {
 		if catalogue[key] == nil {
-			t.Errorf("it asks for %s", key)
+			t.Errorf("the web app asks for %s", key)
 		}
 	}
 }
@@ -109,21 +111,21 @@ func TestNothingInTheCatalogueIsUnused(t *testing.T) {
 	}
 	for key := range english(t) {
 		family, _, _ := strings.Cut(key, ".")
-		if !used[key] && !used[family+"."] && !used[strings.TrimSuffix(key, ".text")] {
+		usedAsFamily := used[family+"."] // the code appends the rest of the key
+		usedWithSuffix := used[strings.TrimSuffix(key, ".text")]
+		if !used[key] && !usedAsFamily && !usedWithSuffix {
 			t.Errorf("nothing asks for %s", key)
 		}
 	}
 }
 
 func TestViewsHaveNoWordsOfTheirOwn(t *testing.T) {
-	eachCall(
-		[]string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"},
-		func(path string, args []ast.Expr) {
-			for _, arg := range args {
-				if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
-					t.Errorf("%s shows %q without translating it", path, text)
-				}
+	showText := []string{"NewText", "NewButton", "NewIconButton", "Paragraph", "Tag", "NewMenuItem", "Fprintln"}
+	eachCall(showText, func(path string, args []ast.Expr) {
+		for _, arg := range args {
+			if text := literal(arg); prose.MatchString(text) && text != "skerry:" {
+				t.Errorf("%s shows %q without translating it", path, text)
 			}
-		},
-	)
+		}
+	})
 }

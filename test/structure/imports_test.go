@@ -144,7 +144,7 @@ func TestImportsRunDownTheLayersOfCoreAndUI(t *testing.T) {
 	})
 }
 
-// Each of these once made every command start later, or the program half as large again.
+// Each of these dependencies would slow the start of every command, or make the program half as large again.
 func TestTheMainProgramLinksNothingThatIsHeavyAndRarelyUsed(t *testing.T) {
 	linked, err := exec.Command("go", "list", "-deps", ".").Output()
 	if err != nil || !strings.Contains(string(linked), "skerry/ui/cli") {
@@ -152,7 +152,7 @@ func TestTheMainProgramLinksNothingThatIsHeavyAndRarelyUsed(t *testing.T) {
 	}
 	for _, heavy := range []string{"github.com/aws/", "github.com/alecthomas/chroma/v2/lexers", "google.golang.org/grpc"} {
 		if strings.Contains(string(linked), heavy) {
-			t.Errorf("it links %s", heavy)
+			t.Errorf("the main program links %s", heavy)
 		}
 	}
 }

@@ -12,11 +12,12 @@ import (
 
 func TestProgramsAreStartedInTheOneWayThatIsSafeOnWindows(t *testing.T) {
 	eachSource(func(path string, file *ast.File) {
+		if within(path, "platform/process", "assets/pack", "assets/typecheck") || strings.HasSuffix(path, "_unix.go") {
+			return
+		}
 		ast.Inspect(file, func(node ast.Node) bool {
 			call, _ := node.(*ast.SelectorExpr)
-			if call != nil && fmt.Sprint(call.X) == "exec" && strings.HasPrefix(call.Sel.Name, "Command") &&
-				!within(path, "platform/process", "assets/pack", "assets/typecheck") &&
-				!strings.HasSuffix(path, "_unix.go") {
+			if call != nil && fmt.Sprint(call.X) == "exec" && strings.HasPrefix(call.Sel.Name, "Command") {
 				t.Errorf("%s does not use process.Command", path)
 			}
 			return true

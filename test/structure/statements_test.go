@@ -27,7 +27,10 @@ func packedHabit(node ast.Node) string {
 			return "use an if statement in place of this map"
 		}
 	}
-	if assignment, ok := header.(*ast.AssignStmt); header == nil || ok && assignment.Tok == token.DEFINE {
+	if header == nil {
+		return ""
+	}
+	if assignment, ok := header.(*ast.AssignStmt); ok && assignment.Tok == token.DEFINE {
 		return ""
 	}
 	return "move the statement out of this header, which may only declare variables"
