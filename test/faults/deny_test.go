@@ -124,7 +124,7 @@ var statesOfSkerry = map[string]func(*pusher){
 		p.storeOldLog(soak.Rounds(20_000, 300_000))
 		p.startUntilListening()
 		p.isRefusedWhile(func() bool {
-			return len(column(p.Box, ".skerry/skerry.db", "SELECT key FROM meta WHERE key = 'forgotten'")) == 0
+			return len(queryColumn(p.Box, ".skerry/skerry.db", "SELECT key FROM meta WHERE key = 'forgotten'")) == 0
 		})
 		client := p.Dial()
 		for _, kind := range []core.DataKind{core.ChatData, core.HistoryData} {
@@ -144,7 +144,7 @@ var statesOfSkerry = map[string]func(*pusher){
 		}
 		p.StartSkerry("serve")
 		p.isRefusedWhile(func() bool {
-			return len(column(p.Box, ".skerry/skerry.db", "SELECT path FROM transcripts")) < conversations
+			return len(queryColumn(p.Box, ".skerry/skerry.db", "SELECT path FROM transcripts")) < conversations
 		})
 	},
 	"held by another program": func(p *pusher) {
@@ -179,7 +179,7 @@ func TestDenyRulesHoldInEveryStateAndEveryWorktree(t *testing.T) {
 			t.Run(name, func(t *testing.T) { state(newPusher(agenttest.NewBox(t), round)) })
 		}
 		t.Run("a full disk", func(t *testing.T) {
-			p := newPusher(onOwnDisk(t), round)
+			p := newPusher(newBoxOnOwnDisk(t), round)
 			skerry := p.StartSkerry("serve")
 			fillDisk(p.Box)
 			p.isRefusedOften()

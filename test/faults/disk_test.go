@@ -27,7 +27,7 @@ func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 	for name, lastEnd := range map[string]os.Signal{"new": nil, "stopped": syscall.SIGTERM, "killed": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			box := onOwnDisk(t)
+			box := newBoxOnOwnDisk(t)
 			want := []string{"while full", "afterwards"}
 			if lastEnd != nil {
 				skerry := box.StartSkerry("serve")
@@ -42,7 +42,7 @@ func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 
 			skerry := box.StartSkerry("serve")
 			box.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "while full"}))
-			approves(box, "api")
+			checkApproval(box, "api")
 			for _, said := range []string{fmt.Sprint(box.Status().Problems), box.Run("skerry", "doctor").Out} {
 				if !strings.Contains(said, "disk is full") || strings.Contains(said, "damaged") {
 					t.Errorf("it says %s", said)
@@ -54,7 +54,7 @@ func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 			skerry.Stop(syscall.SIGTERM)
 			box.StartSkerry("serve")
 			box.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "afterwards"}))
-			prompts := logged(box, "SELECT data ->> 'text' FROM events WHERE kind = 'prompted' ORDER BY seq")
+			prompts := querySaved(box, "SELECT data ->> 'text' FROM events WHERE kind = 'prompted' ORDER BY seq")
 			if sessions := box.Status().Sessions; !slices.Equal(prompts, want) || len(sessions) != 1 {
 				t.Errorf("the log has %q, and the sessions are %+v", prompts, sessions)
 			}

@@ -21,7 +21,7 @@ type fields = agenttest.Fields
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.Headless, agenttest.Offline(m))) }
 
 // column gives the one column of a query of a database in the box.
-func column(box *agenttest.Box, name, query string) []string {
+func queryColumn(box *agenttest.Box, name, query string) []string {
 	box.T.Helper()
 	db := database.Connect(box.Path(name), "mode=ro")
 	defer db.Close()
@@ -36,20 +36,20 @@ func column(box *agenttest.Box, name, query string) []string {
 }
 
 // logged is [column] of the main database, once the running Skerry has saved what it has acknowledged.
-func logged(box *agenttest.Box, query string) []string {
+func querySaved(box *agenttest.Box, query string) []string {
 	box.T.Helper()
 	box.Succeed("skerry", "history")
-	return column(box, ".skerry/skerry.db", query)
+	return queryColumn(box, ".skerry/skerry.db", query)
 }
 
-func isSound(box *agenttest.Box, name string) {
+func checkIntegrity(box *agenttest.Box, name string) {
 	box.T.Helper()
-	if said := column(box, name, "PRAGMA integrity_check"); said[0] != "ok" {
+	if said := queryColumn(box, name, "PRAGMA integrity_check"); said[0] != "ok" {
 		box.T.Fatalf("%s: %q", name, said)
 	}
 }
 
-func approves(box *agenttest.Box, session string) {
+func checkApproval(box *agenttest.Box, session string) {
 	box.T.Helper()
 	hook := box.Hook(claude, agenttest.Event(session, "PermissionRequest", agenttest.Bash("make")))
 	box.Succeed("skerry", "allow", box.UntilRequests(1)[0].ID)

@@ -108,9 +108,9 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 	if status := box.Status(); len(status.Problems)+len(status.Requests) > 0 {
 		t.Errorf("afterwards there are %q and %+v", status.Problems, status.Requests)
 	}
-	isSound(box, ".skerry/skerry.db")
-	isSound(box, ".skerry/checkpoints/checkpoints.db")
-	stored := column(
+	checkIntegrity(box, ".skerry/skerry.db")
+	checkIntegrity(box, ".skerry/checkpoints/checkpoints.db")
+	stored := queryColumn(
 		box,
 		".skerry/skerry.db",
 		"SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events WHERE kind IN ('prompted', 'tool-started') ORDER BY id",
@@ -127,5 +127,5 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 	if len(acknowledged) == 0 {
 		t.Error("so nothing was tested")
 	}
-	approves(box, "afterwards")
+	checkApproval(box, "afterwards")
 }

@@ -18,8 +18,8 @@ import (
 	"skerry/test/soak"
 )
 
-// onOwnDisk gives a box whose home is a small file system. Only these tests' namespace sees it.
-func onOwnDisk(t *testing.T) *agenttest.Box {
+// newBoxOnOwnDisk gives a box whose home is a small file system. Only these tests' namespace sees it.
+func newBoxOnOwnDisk(t *testing.T) *agenttest.Box {
 	box := agenttest.NewBox(t)
 	agenttest.Must(t, syscall.Mount("none", box.Home, "tmpfs", 0, "size=16m,mode=700"))
 	t.Cleanup(func() { _ = syscall.Unmount(box.Home, syscall.MNT_DETACH) })
@@ -29,7 +29,7 @@ func onOwnDisk(t *testing.T) *agenttest.Box {
 func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) {
 	t.Parallel()
 	const theirs = `{"model": "mine"}`
-	box := onOwnDisk(t)
+	box := newBoxOnOwnDisk(t)
 	box.Write(".claude/settings.json", theirs)
 	box.Succeed("skerry", "rule", "add", "deny", "rm *")
 	skerry := box.StartSkerry("serve")
@@ -39,7 +39,7 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 		t.Fatal("the disk is not full")
 	}
 
-	approves(box, "api")
+	checkApproval(box, "api")
 	box.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("rm x"))).WasTold("deny")
 	box.Tell(claude, agenttest.Event("ended", "SessionEnd"))
 	box.Until(
@@ -59,9 +59,9 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 	box.Tell(claude, agenttest.Event("api", "UserPromptSubmit", fields{"prompt": "room again"}))
 	box.Until("it saves again", func(s agenttest.Status) bool { return len(s.Problems) == 0 })
 	skerry.Stop(syscall.SIGKILL)
-	isSound(box, ".skerry/skerry.db")
+	checkIntegrity(box, ".skerry/skerry.db")
 	skerry = box.StartSkerry("serve")
-	live := logged(box, "SELECT data ->> 'title' FROM sessions WHERE live")
+	live := querySaved(box, "SELECT data ->> 'title' FROM sessions WHERE live")
 	if !slices.Equal(live, []string{"room again"}) {
 		t.Errorf("the live sessions are %q", live)
 	}
@@ -69,11 +69,11 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 
 	_ = os.WriteFile(box.Path("filler"), make([]byte, 16<<20), 0o600)
 	box.StartSkerry("serve")
-	approves(box, "started on a full disk")
+	checkApproval(box, "started on a full disk")
 }
 
 func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
-	box := onOwnDisk(t)
+	box := newBoxOnOwnDisk(t)
 	box.Succeed("skerry", "connect", claude)
 	box.StartSkerry("serve").Stop(syscall.SIGKILL)
 	agenttest.Must(t, syscall.Mount("", box.Home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
@@ -128,7 +128,7 @@ func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testin
 		for _, hook := range waiting {
 			hook.WasTold("deny")
 		}
-		approves(box, "awake")
+		checkApproval(box, "awake")
 	}
 }
 
@@ -173,7 +173,7 @@ func TestOfSeveralSkerrysThatStartTogetherOneRuns(t *testing.T) {
 			})
 			return len(all) == 1 && box.Run("skerry", "status").Status == 0
 		})
-		approves(box, "api")
+		checkApproval(box, "api")
 		if result := all[0].Stop(syscall.SIGTERM); result.Status != 0 || result.Err != "" {
 			t.Fatalf("it ends with %+v", result)
 		}

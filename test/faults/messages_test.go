@@ -21,8 +21,8 @@ import (
 	"skerry/test/soak"
 )
 
-// A post is a sender and an agent, with a Skerry between them that things happen to.
-type post struct {
+// A messenger is a sender and an agent, with a Skerry between them that things happen to.
+type messenger struct {
 	*agenttest.Box
 	random     *rand.Rand
 	skerry     *agenttest.Process
@@ -37,122 +37,122 @@ type post struct {
 }
 
 var (
-	labelIn = regexp.MustCompile(`label-\d+-`)
-	fileIn  = regexp.MustCompile(`/tmp/.*/message\.txt`)
+	labelPattern = regexp.MustCompile(`label-\d+-`)
+	filePattern  = regexp.MustCompile(`/tmp/.*/message\.txt`)
 )
 
 func TestAnyTextArrivesOnceAndUnchangedOrItsSenderIsTold(t *testing.T) {
 	for round := range soak.Rounds(2, 150) {
 		t.Run(fmt.Sprint(round), func(t *testing.T) {
-			p := newPost(t, soak.Random(round))
+			m := newMessenger(t, soak.Random(round))
 			steps := []func(){
-				p.sendNew, p.sendNew, p.sendNew, p.sendNew, p.sendAgain, p.sendAsSkerryDies,
-				p.turn, p.turn, p.turn, p.turnAsSkerryDies, p.turnThatLosesItsReply,
-				p.restart, p.kill, p.fillDisk, p.freeDisk, p.freeDisk,
+				m.sendNew, m.sendNew, m.sendNew, m.sendNew, m.sendAgain, m.sendAsSkerryDies,
+				m.turn, m.turn, m.turn, m.turnAsSkerryDies, m.turnThatLosesItsReply,
+				m.restart, m.kill, m.fillDisk, m.freeDisk, m.freeDisk,
 			}
 			for range 40 {
-				steps[p.random.IntN(len(steps))]()
+				steps[m.random.IntN(len(steps))]()
 			}
-			p.settle()
+			m.drain()
 		})
 	}
 }
 
-func newPost(t *testing.T, random *rand.Rand) *post {
-	p := &post{Box: onOwnDisk(t), random: random}
-	p.texts = map[string]string{}
-	p.accepted = map[string]int{}
-	p.arrived = map[string]int{}
-	p.transcript = filepath.Join(t.TempDir(), "s.jsonl") // on a disk that has room
-	p.start()
-	p.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
-	p.session = p.UntilStates("working")[0].ID
-	return p
+func newMessenger(t *testing.T, random *rand.Rand) *messenger {
+	m := &messenger{Box: newBoxOnOwnDisk(t), random: random}
+	m.texts = map[string]string{}
+	m.accepted = map[string]int{}
+	m.arrived = map[string]int{}
+	m.transcript = filepath.Join(t.TempDir(), "s.jsonl") // on a disk that has room
+	m.start()
+	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
+	m.session = m.UntilStates("working")[0].ID
+	return m
 }
 
-func (p *post) start() {
-	p.skerry = p.StartSkerry("serve")
-	p.client = p.Dial()
+func (m *messenger) start() {
+	m.skerry = m.StartSkerry("serve")
+	m.client = m.Dial()
 }
 
-func (p *post) restart() {
-	p.skerry.Stop(syscall.SIGTERM)
-	p.start()
+func (m *messenger) restart() {
+	m.skerry.Stop(syscall.SIGTERM)
+	m.start()
 }
 
-func (p *post) kill() {
-	p.skerry.Stop(syscall.SIGKILL)
-	p.start()
+func (m *messenger) kill() {
+	m.skerry.Stop(syscall.SIGKILL)
+	m.start()
 }
 
 // killSoon kills Skerry somewhere in the work that has just been given to it.
-func (p *post) killSoon(within time.Duration) {
-	time.Sleep(time.Duration(p.random.Int64N(int64(within))))
-	p.skerry.Stop(syscall.SIGKILL)
+func (m *messenger) killSoon(within time.Duration) {
+	time.Sleep(time.Duration(m.random.Int64N(int64(within))))
+	m.skerry.Stop(syscall.SIGKILL)
 }
 
-func (p *post) fillDisk() { _ = os.WriteFile(p.Path("filler"), make([]byte, 16<<20), 0o600) }
+func (m *messenger) fillDisk() { _ = os.WriteFile(m.Path("filler"), make([]byte, 16<<20), 0o600) }
 
-func (p *post) freeDisk() { _ = os.Remove(p.Path("filler")) }
+func (m *messenger) freeDisk() { _ = os.Remove(m.Path("filler")) }
 
-func (p *post) compose() (label string) {
-	label = fmt.Sprint("label-", len(p.texts), "-")
-	p.texts[label] = agenttest.AnyText(p.random, label)
+func (m *messenger) compose() (label string) {
+	label = fmt.Sprint("label-", len(m.texts), "-")
+	m.texts[label] = agenttest.AnyText(m.random, label)
 	return label
 }
 
-func (p *post) send(label, id string) {
-	err := core.Do(p.T.Context(), p.client, core.SendMessage{Session: p.session, ID: id, Text: p.texts[label]})
+func (m *messenger) send(label, id string) {
+	err := core.Do(m.T.Context(), m.client, core.SendMessage{Session: m.session, ID: id, Text: m.texts[label]})
 	if err != nil {
-		p.refused++
+		m.refused++
 		return
 	}
-	p.accepted[label]++
+	m.accepted[label]++
 }
 
-func (p *post) sendNew() { p.send(p.compose(), core.NewID()) }
+func (m *messenger) sendNew() { m.send(m.compose(), core.NewID()) }
 
-func (p *post) sendAgain() {
-	if len(p.texts) > 0 {
-		p.send(fmt.Sprint("label-", len(p.texts)-1, "-"), core.NewID())
+func (m *messenger) sendAgain() {
+	if len(m.texts) > 0 {
+		m.send(fmt.Sprint("label-", len(m.texts)-1, "-"), core.NewID())
 	}
 }
 
 // sendAsSkerryDies sends again under the same id, as a sender does who has had no answer.
-func (p *post) sendAsSkerryDies() {
-	label := p.compose()
-	tell := core.SendMessage{Session: p.session, ID: core.NewID(), Text: p.texts[label]}
+func (m *messenger) sendAsSkerryDies() {
+	label := m.compose()
+	message := core.SendMessage{Session: m.session, ID: core.NewID(), Text: m.texts[label]}
 	ended := make(chan error)
-	go func() { ended <- core.Do(p.T.Context(), p.client, tell) }()
-	p.killSoon(2 * time.Millisecond)
-	p.T.Log("the first try gave", <-ended)
-	p.freeDisk()
-	p.start()
-	p.send(label, tell.ID)
+	go func() { ended <- core.Do(m.T.Context(), m.client, message) }()
+	m.killSoon(2 * time.Millisecond)
+	m.T.Log("the first try gave", <-ended)
+	m.freeDisk()
+	m.start()
+	m.send(label, message.ID)
 }
 
-func (p *post) hook(event string, more fields) *agenttest.Process {
-	return p.Hook(claude, agenttest.Event("s", event, fields{"transcript_path": p.transcript}, more))
+func (m *messenger) hook(event string, more fields) *agenttest.Process {
+	return m.Hook(claude, agenttest.Event("s", event, fields{"transcript_path": m.transcript}, more))
 }
 
-func (p *post) endTurn() *agenttest.Process {
-	p.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
-	return p.hook("Stop", nil)
+func (m *messenger) endTurn() *agenttest.Process {
+	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
+	return m.hook("Stop", nil)
 }
 
-func (p *post) turn() { p.take(p.endTurn().Wait().Out) }
+func (m *messenger) turn() { m.receive(m.endTurn().Wait().Out) }
 
-func (p *post) turnThatLosesItsReply() { p.endTurn().Wait() }
+func (m *messenger) turnThatLosesItsReply() { m.endTurn().Wait() }
 
-func (p *post) turnAsSkerryDies() {
-	hook := p.endTurn()
-	p.killSoon(8 * time.Millisecond)
-	p.take(hook.Wait().Out)
-	p.start()
+func (m *messenger) turnAsSkerryDies() {
+	hook := m.endTurn()
+	m.killSoon(8 * time.Millisecond)
+	m.receive(hook.Wait().Out)
+	m.start()
 }
 
 // take does with a hook's reply what Claude Code does: it trims it, cuts it, records it and reads a file that it names.
-func (p *post) take(output string) {
+func (m *messenger) receive(output string) {
 	var reply struct {
 		HookSpecificOutput struct{ AdditionalContext string }
 	}
@@ -165,57 +165,57 @@ func (p *post) take(output string) {
 		"type": "attachment", "timestamp": time.Now(), "sessionId": "s",
 		"attachment": fields{"type": "hook_additional_context", "content": []string{context}},
 	})
-	file, err := os.OpenFile(p.transcript, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	agenttest.Must(p.T, err)
+	file, err := os.OpenFile(m.transcript, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	agenttest.Must(m.T, err)
 	fmt.Fprintln(file, string(record))
-	agenttest.Must(p.T, file.Close())
+	agenttest.Must(m.T, file.Close())
 
-	if path := fileIn.FindString(context); path != "" {
-		context = p.Read(strings.TrimPrefix(path, p.Home))
+	if path := filePattern.FindString(context); path != "" {
+		context = m.Read(strings.TrimPrefix(path, m.Home))
 	}
-	label := labelIn.FindString(context)
-	if label == "" || strings.Count(context, p.texts[label]) != 1 {
-		p.T.Errorf("%.200q arrived as %.300q", p.texts[label], context)
+	label := labelPattern.FindString(context)
+	if label == "" || strings.Count(context, m.texts[label]) != 1 {
+		m.T.Errorf("%.200q arrived as %.300q", m.texts[label], context)
 	}
-	p.arrived[label]++
-	if p.arrived[label] > p.accepted[label] {
-		p.T.Errorf("%s was accepted %d times, and has arrived %d times", label, p.accepted[label], p.arrived[label])
+	m.arrived[label]++
+	if m.arrived[label] > m.accepted[label] {
+		m.T.Errorf("%s was accepted %d times, and has arrived %d times", label, m.accepted[label], m.arrived[label])
 	}
 	// A model takes longer over a turn than records' times are rounded by.
 	time.Sleep(25 * time.Millisecond)
 }
 
-func (p *post) parcels() []core.OutboxItem {
-	parcels, err := core.Ask(p.T.Context(), p.client, core.OutboxItems{})
-	agenttest.Must(p.T, err)
-	return parcels
+func (m *messenger) outbox() []core.OutboxItem {
+	items, err := core.Ask(m.T.Context(), m.client, core.OutboxItems{})
+	agenttest.Must(m.T, err)
+	return items
 }
 
 // settle lets all that is queued go, and compares what the sender is shown with what the agent has.
-func (p *post) settle() {
-	p.freeDisk()
-	p.Until("it saves again", func(s agenttest.Status) bool {
-		p.turn()
-		queued := slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State == core.Queued })
+func (m *messenger) drain() {
+	m.freeDisk()
+	m.Until("it saves again", func(s agenttest.Status) bool {
+		m.turn()
+		queued := slices.ContainsFunc(s.Outbox, func(m core.OutboxItem) bool { return m.State == core.Queued })
 		return len(s.Problems) == 0 && !queued
 	})
 	var wrong []string
-	defer func() { p.T.Logf("%d texts, %d refusals, and wrongly shown: %q", len(p.texts), p.refused, wrong) }()
-	agenttest.Eventually(p.T, "each message is listed, and as delivered only if it has arrived", func() bool {
+	defer func() { m.T.Logf("%d texts, %d refusals, and wrongly shown: %q", len(m.texts), m.refused, wrong) }()
+	agenttest.Eventually(m.T, "each message is listed, and as delivered only if it has arrived", func() bool {
 		listed := map[string]int{}
 		delivered := map[string]int{}
-		for _, parcel := range p.parcels() {
-			label := labelIn.FindString(parcel.Text)
+		for _, item := range m.outbox() {
+			label := labelPattern.FindString(item.Text)
 			listed[label]++
-			if parcel.State == core.Delivered {
+			if item.State == core.Delivered {
 				delivered[label]++
 			}
 		}
 		wrong = nil
-		for label := range p.texts {
-			if listed[label] != p.accepted[label] || delivered[label] != p.arrived[label] {
+		for label := range m.texts {
+			if listed[label] != m.accepted[label] || delivered[label] != m.arrived[label] {
 				wrong = append(wrong, fmt.Sprintf("%s accepted %d, listed %d, arrived %d, delivered %d",
-					label, p.accepted[label], listed[label], p.arrived[label], delivered[label]))
+					label, m.accepted[label], listed[label], m.arrived[label], delivered[label]))
 			}
 		}
 		return len(wrong) == 0
@@ -224,27 +224,27 @@ func (p *post) settle() {
 
 func TestAMessageThatArrivesWhileTheDiskIsFullIsConfirmedOnceThereIsRoom(t *testing.T) {
 	t.Parallel()
-	p := newPost(t, soak.Random(1))
-	p.texts["label-0-"] = "label-0- Run the tests"
-	p.send("label-0-", core.NewID())
-	reply := p.endTurn().Wait().Out
-	p.skerry.Stop(syscall.SIGTERM)
-	p.take(reply)
-	p.fillDisk()
-	p.start()
-	p.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
+	m := newMessenger(t, soak.Random(1))
+	m.texts["label-0-"] = "label-0- Run the tests"
+	m.send("label-0-", core.NewID())
+	reply := m.endTurn().Wait().Out
+	m.skerry.Stop(syscall.SIGTERM)
+	m.receive(reply)
+	m.fillDisk()
+	m.start()
+	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
 	// A read of the transcript that fails shows nowhere, so this waits for two of them.
 	time.Sleep(time.Second)
-	p.settle()
+	m.drain()
 }
 
 func TestAConfirmationThatWasNotStoredIsFoundAgainAfterACrash(t *testing.T) {
 	t.Parallel()
-	p := newPost(t, soak.Random(1))
-	p.texts["label-0-"] = "label-0- Run the tests"
-	p.send("label-0-", core.NewID())
-	reply := p.endTurn().Wait().Out
-	db := database.Connect(p.Path(".skerry/skerry.db"), "")
+	m := newMessenger(t, soak.Random(1))
+	m.texts["label-0-"] = "label-0- Run the tests"
+	m.send("label-0-", core.NewID())
+	reply := m.endTurn().Wait().Out
+	db := database.Connect(m.Path(".skerry/skerry.db"), "")
 	defer db.Close()
 	execute := func(statement string) {
 		agenttest.Eventually(t, statement, func() bool {
@@ -254,10 +254,10 @@ func TestAConfirmationThatWasNotStoredIsFoundAgainAfterACrash(t *testing.T) {
 	}
 
 	execute("CREATE TRIGGER refuse BEFORE INSERT ON parcels BEGIN SELECT RAISE(FAIL, 'refused'); END")
-	p.take(reply)
-	agenttest.Eventually(t, "it shows as delivered", func() bool { return p.parcels()[0].State == core.Delivered })
-	p.skerry.Stop(syscall.SIGKILL)
+	m.receive(reply)
+	agenttest.Eventually(t, "it shows as delivered", func() bool { return m.outbox()[0].State == core.Delivered })
+	m.skerry.Stop(syscall.SIGKILL)
 	execute("DROP TRIGGER refuse")
-	p.start()
-	p.settle()
+	m.start()
+	m.drain()
 }

@@ -76,7 +76,7 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 
 	decisions := map[string]core.Settlement{}
 	seen := map[string]int{}
-	for _, data := range logged(box, "SELECT data FROM decisions") {
+	for _, data := range querySaved(box, "SELECT data FROM decisions") {
 		var s core.Settlement
 		agenttest.Must(t, json.Unmarshal([]byte(data), &s))
 		decisions[s.Request] = s

@@ -47,9 +47,9 @@ func recordRelease(t *testing.T) {
 	}
 	laptop.Succeed("skerry", "join", desk.Pair("--listen", "127.0.0.1:47001").Link)
 
-	stored := memory{
+	stored := releaseRecord{
 		Day:      core.DayOf(time.Now().UTC()),
-		Sessions: logged(desk, "SELECT id FROM sessions"),
+		Sessions: querySaved(desk, "SELECT id FROM sessions"),
 		Working:  working,
 	}
 	stored.Answers = stored.ask(desk)

@@ -43,14 +43,14 @@ var (
 )
 
 // A memory is what a release answered about the files beside it.
-type memory struct {
+type releaseRecord struct {
 	Day      core.Day
 	Sessions []string
 	Working  string // the session that was in mid-turn
 	Answers  map[string]any
 }
 
-func (m memory) ask(box *agenttest.Box) map[string]any {
+func (m releaseRecord) ask(box *agenttest.Box) map[string]any {
 	queries := map[string]core.Query{
 		"history": core.History{Limit: 9}, "rules": core.Rules{}, "day": m.Day, "chat": core.OpenChat{Chat: "c"},
 		"search": core.Search{Text: "größe", Limit: 9}, "now": core.Current{},
@@ -73,20 +73,20 @@ func (m memory) ask(box *agenttest.Box) map[string]any {
 }
 
 // lost lists what is in before and not in now. A later release may add fields.
-func lost(path string, before, now any) (paths []string) {
+func lostValues(path string, before, now any) (paths []string) {
 	switch before := before.(type) {
 	case fields:
 		now, _ := now.(fields)
 		for key, value := range before {
 			if key != "has_body" { // bodies expire
-				paths = append(paths, lost(path+"/"+key, value, now[key])...)
+				paths = append(paths, lostValues(path+"/"+key, value, now[key])...)
 			}
 		}
 		return paths
 	case []any:
 		if now, _ := now.([]any); len(now) == len(before) {
 			for i, value := range before {
-				paths = append(paths, lost(fmt.Sprint(path, "/", i), value, now[i])...)
+				paths = append(paths, lostValues(fmt.Sprint(path, "/", i), value, now[i])...)
 			}
 			return paths
 		}
@@ -106,7 +106,7 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 	}
 	archives, _ := filepath.Glob(archiveOf("*"))
 	for _, path := range archives {
-		t.Run(filepath.Base(path), func(t *testing.T) { opensWhole(t, path) })
+		t.Run(filepath.Base(path), func(t *testing.T) { checkOpensWhole(t, path) })
 	}
 }
 
@@ -131,31 +131,31 @@ func releaseHomes(t *testing.T) (desk, laptop *agenttest.Box) {
 	return home("desk"), home("laptop")
 }
 
-func opensWhole(t *testing.T, path string) {
+func checkOpensWhole(t *testing.T, path string) {
 	desk, laptop := releaseHomes(t)
 	archive, err := zip.OpenReader(path)
 	agenttest.Must(t, err)
 	agenttest.Must(t, os.CopyFS(releaseFolder, archive))
 	agenttest.Must(t, archive.Close())
-	var before memory
+	var before releaseRecord
 	agenttest.Must(t, json.Unmarshal([]byte(desk.Read("memory.json")), &before))
 	keepSessionsAlive(desk)
 
 	desk.StartSkerry("serve")
-	for _, what := range lost(path, before.Answers, before.ask(desk)) {
+	for _, what := range lostValues(path, before.Answers, before.ask(desk)) {
 		t.Error(what)
 	}
 	if problems := desk.Status().Problems; len(problems) > 0 {
 		t.Errorf("it reports %q", problems)
 	}
-	chatReads(desk)
-	queuedMessagesAreDelivered(desk)
-	checkpointsRestore(desk, before.Working)
-	deviceConnects(desk, laptop)
-	approves(desk, "afterwards")
+	checkChat(desk)
+	checkQueuedMessages(desk)
+	checkCheckpoints(desk, before.Working)
+	checkPairedDevice(desk, laptop)
+	checkApproval(desk, "afterwards")
 	databases, _ := filepath.Glob(desk.Path(".skerry/checkpoints/*.db"))
 	for _, file := range append(databases, desk.Path(".skerry/skerry.db")) {
-		isSound(desk, strings.TrimPrefix(file, desk.Home))
+		checkIntegrity(desk, strings.TrimPrefix(file, desk.Home))
 	}
 }
 
@@ -168,15 +168,15 @@ func keepSessionsAlive(box *agenttest.Box) {
 	agenttest.Must(box.T, db.Close())
 }
 
-func chatReads(box *agenttest.Box) {
+func checkChat(box *agenttest.Box) {
 	chat, err := core.Ask(box.T.Context(), box.Dial(), core.OpenChat{Chat: "c"})
 	if err != nil || len(chat.Exchanges) != 1 || chat.Exchanges[0].Reply != chatReply {
 		box.T.Errorf("the chat is %+v: %v", chat, err)
 	}
 }
 
-// queuedMessagesAreDelivered ends turns with the hook command that the release put in the agent's settings.
-func queuedMessagesAreDelivered(box *agenttest.Box) {
+// checkQueuedMessages ends turns with the hook command that the release put in the agent's settings.
+func checkQueuedMessages(box *agenttest.Box) {
 	var settings struct {
 		Hooks struct {
 			Stop []struct {
@@ -208,7 +208,7 @@ func queuedMessagesAreDelivered(box *agenttest.Box) {
 	}
 }
 
-func checkpointsRestore(box *agenttest.Box, session string) {
+func checkCheckpoints(box *agenttest.Box, session string) {
 	box.Succeed("skerry", "restore", session, "--turn", "2")
 	if got := box.Read("api/edited.txt"); got != "second\n" {
 		box.T.Errorf("after undoing the second turn, the file has %q", got)
@@ -225,7 +225,7 @@ func checkpointsRestore(box *agenttest.Box, session string) {
 	}
 }
 
-func deviceConnects(desk, laptop *agenttest.Box) {
+func checkPairedDevice(desk, laptop *agenttest.Box) {
 	laptop.StartSkerry("serve")
 	hook := desk.Hook(claude, agenttest.Event("far", "PermissionRequest", agenttest.Bash("make")))
 	laptop.Succeed("skerry", "allow", laptop.UntilRequests(1)[0].ID)

@@ -18,20 +18,20 @@ import (
 // A tour takes one session through all that the table of agents ticks for it.
 type tour struct {
 	*world
-	other
+	agentSpec
 	core.Support
 	id string
 }
 
 func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
-	for _, o := range others {
-		t.Run(o.name, func(t *testing.T) {
-			w, skerry := worldWith(t, o)
-			tour := &tour{world: w, other: o, Support: adapter.SupportOf(agents.All{}.Named(o.name))}
-			if version := w.Run("env", o.command, "--version"); !strings.Contains(version.Out+version.Err, tour.Tested) {
+	for _, spec := range otherAgents {
+		t.Run(spec.name, func(t *testing.T) {
+			w, skerry := worldWith(t, spec)
+			tour := &tour{world: w, agentSpec: spec, Support: adapter.SupportOf(agents.All{}.Named(spec.name))}
+			if version := w.Run("env", spec.command, "--version"); !strings.Contains(version.Out+version.Err, tour.Tested) {
 				t.Fatalf("the table names %s, but this is %v", tour.Tested, version)
 			}
-			w.Succeed("skerry", "config", "set", "approvals."+o.name, "true")
+			w.Succeed("skerry", "config", "set", "approvals."+spec.name, "true")
 			for _, stop := range []struct {
 				ticked bool
 				visit  func()
@@ -77,7 +77,7 @@ func (t *tour) works() {
 		replies = slices.Insert(replies, 0, t.plan)
 	}
 	t.model.On("--do the 'first' $(task);", replies...)
-	t.id = t.start(t.other, "--do the 'first' $(task);")
+	t.id = t.start(t.agentSpec, "--do the 'first' $(task);")
 	t.Succeed("skerry", "allow", t.untilAsked("touch made.txt").ID)
 	edit := t.untilAsked("")
 	if !strings.HasPrefix(edit.Text, "Create "+t.Path("api/new.txt")) || !strings.Contains(edit.Text, "+fresh") {
@@ -96,8 +96,8 @@ func (t *tour) works() {
 		"--json",
 		"made.txt",
 	); strings.Count(steps, "touch") != 1 ||
-		t.only().LatestEdit == nil {
-		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.only().LatestEdit)
+		t.onlySession().LatestEdit == nil {
+		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.onlySession().LatestEdit)
 	}
 	t.Succeed("skerry", "restore", t.id, "--last")
 	if t.Has("api/made.txt") || t.Has("api/new.txt") {
@@ -106,7 +106,7 @@ func (t *tour) works() {
 }
 
 func (t *tour) hasPlan() {
-	if plan := t.only().Plan; len(plan) != 1 || plan[0].Text != "Paint it" || plan[0].Status != core.PlanActive {
+	if plan := t.onlySession().Plan; len(plan) != 1 || plan[0].Text != "Paint it" || plan[0].Status != core.PlanActive {
 		t.T.Errorf("its plan is %+v", plan)
 	}
 }

@@ -10,9 +10,9 @@ import (
 	"skerry/test/agenttest"
 )
 
-func (w *world) untilItWaitsInItsTerminal(o other) {
+func (w *world) untilItWaitsInItsTerminal(spec agentSpec) {
 	w.T.Helper()
-	w.OwnTerminalShows(o.dialog)
+	w.OwnTerminalShows(spec.dialog)
 	w.Until("it waits in its terminal", func(s agenttest.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Status == "Needs you in its terminal"
 	})
@@ -58,11 +58,11 @@ func TestCopilotIsNeverAllowedByARuleNorPastItsOwnPermissions(t *testing.T) {
 }
 
 func TestWithApprovalsOffAnAgentThatNeverAsksIsNotHeld(t *testing.T) {
-	for _, o := range []other{pi, cline} {
-		t.Run(o.name, func(t *testing.T) {
-			w, _ := worldWith(t, o)
-			w.model.On("go on", o.run("touch made"), says("Made."))
-			w.Launch(o.name, "--in", "api", "--", "go on")
+	for _, spec := range []agentSpec{pi, cline} {
+		t.Run(spec.name, func(t *testing.T) {
+			w, _ := worldWith(t, spec)
+			w.model.On("go on", spec.run("touch made"), says("Made."))
+			w.Launch(spec.name, "--in", "api", "--", "go on")
 			w.untilResult("Made.")
 			if !w.Has("api/made") {
 				t.Error("its command has not run")
@@ -73,11 +73,11 @@ func TestWithApprovalsOffAnAgentThatNeverAsksIsNotHeld(t *testing.T) {
 
 func TestAPluginLetsARunWithoutAPersonExit(t *testing.T) {
 	for _, run := range []struct {
-		other
+		agentSpec
 		flag string
 	}{{pi, "-p"}, {opencode, "run"}, {cline, "--json"}} {
 		t.Run(run.name, func(t *testing.T) {
-			w, _ := worldWith(t, run.other)
+			w, _ := worldWith(t, run.agentSpec)
 			w.Succeed("skerry", "config", "set", "approvals."+run.name, "true")
 			w.model.On("go on", run.run("touch made"), says("Alone."))
 			w.Succeed("sh", "-c", `cd api && "$@" "go on"`, "sh", run.command, run.flag)

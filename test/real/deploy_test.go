@@ -23,7 +23,7 @@ import (
 )
 
 // stacks stands in for CloudFormation, of whose resources moto makes too few. Its stack's address is a real relay's.
-type stacks struct {
+type fakeStacks struct {
 	sync.Mutex
 	t               *testing.T
 	files           *s3.Client
@@ -35,7 +35,7 @@ type stacks struct {
 	description     string
 }
 
-func (s *stacks) objects() (keys []string) {
+func (s *fakeStacks) objects() (keys []string) {
 	if list, err := s.files.ListObjectsV2(
 		s.t.Context(),
 		&s3.ListObjectsV2Input{Bucket: aws.String("bucket")},
@@ -47,7 +47,7 @@ func (s *stacks) objects() (keys []string) {
 	return keys
 }
 
-func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *fakeStacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.Lock()
 	defer s.Unlock()
 	action := r.FormValue("Action")
@@ -130,7 +130,7 @@ func (s *stacks) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprintf(w, "<%sResponse><%[1]sResult>%s</%[1]sResult></%[1]sResponse>", action, result)
 }
 
-func (s *stacks) set(change func()) {
+func (s *fakeStacks) set(change func()) {
 	s.Lock()
 	defer s.Unlock()
 	change()
@@ -142,7 +142,7 @@ func TestTheTemplatePassesCfnLint(t *testing.T) {
 	// Not by its launcher, which some builds get wrong.
 	lint := func(text string) agenttest.Result {
 		box.Write("template.yaml", text)
-		return box.Run(tool(t, "cloud", "python3"), "-c", "from cfnlint.runner import main; main()", "template.yaml")
+		return box.Run(findTool(t, "cloud", "python3"), "-c", "from cfnlint.runner import main; main()", "template.yaml")
 	}
 	if good, bad := lint(
 		template,
@@ -156,10 +156,10 @@ func TestTheTemplatePassesCfnLint(t *testing.T) {
 
 func TestDeployingMakesUpdatesAndRemovesOneStackAndLeavesNothingHalfMade(t *testing.T) {
 	box := agenttest.NewBox(t)
-	_, place := box.RunRelay("127.0.0.1:0")
-	s := &stacks{
+	_, address := box.RunRelay("127.0.0.1:0")
+	s := &fakeStacks{
 		t:       t,
-		address: "http://" + place,
+		address: "http://" + address,
 		files:   s3.NewFromConfig(startMoto(t), func(o *s3.Options) { o.UsePathStyle = true }),
 	}
 	formation := httptest.NewServer(s)

@@ -43,7 +43,7 @@ const motoAddress = "http://127.0.0.1:5055"
 
 func startMoto(t *testing.T) aws.Config {
 	box := agenttest.NewBox(t)
-	box.Start(box.Command(tool(t, "cloud", "moto_server"), "-H", "127.0.0.1", "-p", "5055"))
+	box.Start(box.Command(findTool(t, "cloud", "moto_server"), "-H", "127.0.0.1", "-p", "5055"))
 	agenttest.Eventually(t, "moto is up", func() bool { return fetch(motoAddress+"/moto-api/") != "" })
 	return aws.Config{
 		Region:       "eu-west-1",

@@ -13,7 +13,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-const planted = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"
+const plantedKey = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"
 
 func (w *world) untilSaid(id, result string) {
 	w.T.Helper()
@@ -25,7 +25,7 @@ func (w *world) untilSaid(id, result string) {
 	})
 }
 
-func (w *world) carry(command, from, agent string) string {
+func (w *world) passOn(command, from, agent string) string {
 	return strings.TrimSpace(w.Succeed("skerry", command, from, agent))
 }
 
@@ -40,7 +40,7 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 			Tool: "Write",
 			Input: fields{
 				"file_path": w.Path("api/fence.txt"),
-				"content":   "half is white\nsk-ant-api03-" + planted + "\nsee @.env\n",
+				"content":   "half is white\nsk-ant-api03-" + plantedKey + "\nsee @.env\n",
 			},
 		},
 		says("Half is painted."),
@@ -50,14 +50,14 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 	for _, step := range []struct{ from, to, before, says string }{{"Claude Code", "codex", "Half is painted.", "Nearly there."}, {"Codex", "opencode", "Nearly there.", "All white."}} {
 		w.model.Forget()
 		w.model.On("UNTRUSTED HISTORY", says(step.says))
-		id = w.carry("handoff", id, step.to)
+		id = w.passOn("handoff", id, step.to)
 		w.untilSaid(id, step.says)
 		for _, want := range []string{"Take over this work from " + step.from, "paint the fence", step.before, "+half is white", "Branch: main"} {
 			if w.model.Holds(want) == 0 {
 				t.Errorf("%s did not get %q", step.to, want)
 			}
 		}
-		if w.model.Heard(planted) || w.model.Heard("only-in-the-env-file") {
+		if w.model.Heard(plantedKey) || w.model.Heard("only-in-the-env-file") {
 			t.Errorf("%s got a secret", step.to)
 		}
 	}
@@ -124,7 +124,7 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 		found := "fence.txt:1 is too pale, says " + agent
 		w.model.Forget()
 		w.model.On("UNTRUSTED HISTORY", append(tries, says(found))...)
-		review := w.carry("review", author, agent)
+		review := w.passOn("review", author, agent)
 		w.untilSaid(review, found)
 		if w.model.Holds("+white") == 0 || !strings.Contains(w.model.LastToolResult(), "Hello") {
 			t.Errorf("%s could not read: %s", agent, w.model.LastToolResult())

@@ -17,8 +17,8 @@ import (
 	"skerry/test/soak"
 )
 
-// A talk is a session of one agent, whose model keeps the texts of its latest request and can be made to wait.
-type talk struct {
+// A messageSession is a session of one agent, whose model keeps the texts of its latest request and can be made to wait.
+type messageSession struct {
 	*world
 	id     string
 	client core.Client
@@ -29,42 +29,42 @@ type talk struct {
 	held     chan struct{}
 }
 
-// A talker says how to start one of the eight agents, and how to give it vim keys if it has them.
-type talker struct {
-	other
+// A messageAgent says how to start one of the eight agents, and how to give it vim keys if it has them.
+type messageAgent struct {
+	agentSpec
 	vim func(w *world)
 	// command is one of its own, and shown is then on its screen.
 	command, shown string
 }
 
-func talkers() []talker {
-	return []talker{
+func messageAgents() []messageAgent {
+	return []messageAgent{
 		{
-			other:   other{name: "claude-code", flags: []string{"--mode", "default"}},
-			vim:     func(w *world) { w.setJSON(".claude/settings.json", "vim", "editorMode") },
-			command: "/context", shown: "Context usage",
+			agentSpec: agentSpec{name: "claude-code", flags: []string{"--mode", "default"}},
+			vim:       func(w *world) { w.setJSON(".claude/settings.json", "vim", "editorMode") },
+			command:   "/context", shown: "Context usage",
 		},
 		{
-			other: other{name: "codex", flags: []string{"--raw", "--mode", "readOnly"}},
+			agentSpec: agentSpec{name: "codex", flags: []string{"--raw", "--mode", "readOnly"}},
 			vim: func(w *world) {
 				w.Write(".codex/config.toml", "tui.vim_mode_default = true\n"+w.Read(".codex/config.toml"))
 			},
 			command: "/status", shown: "Session:",
 		},
 		{
-			other:   gemini,
-			vim:     func(w *world) { w.setJSON(".gemini/settings.json", true, "general", "vimMode") },
-			command: "/about", shown: "CLI Version",
+			agentSpec: gemini,
+			vim:       func(w *world) { w.setJSON(".gemini/settings.json", true, "general", "vimMode") },
+			command:   "/about", shown: "CLI Version",
 		},
 		{
-			other:   qwen,
-			vim:     func(w *world) { w.setJSON(".qwen/settings.json", true, "general", "vimMode") },
-			command: "/about", shown: "Memory Usage",
+			agentSpec: qwen,
+			vim:       func(w *world) { w.setJSON(".qwen/settings.json", true, "general", "vimMode") },
+			command:   "/about", shown: "Memory Usage",
 		},
-		{other: copilot, command: "/context", shown: "Context Usage"},
-		{other: opencode, command: "/models", shown: "Select model"},
-		{other: pi, command: "/session", shown: "Session Info"},
-		{other: cline, command: "/help", shown: "Toggle auto-approve"},
+		{agentSpec: copilot, command: "/context", shown: "Context Usage"},
+		{agentSpec: opencode, command: "/models", shown: "Select model"},
+		{agentSpec: pi, command: "/session", shown: "Session Info"},
+		{agentSpec: cline, command: "/help", shown: "Toggle auto-approve"},
 	}
 }
 
@@ -79,10 +79,10 @@ func (w *world) setJSON(name string, value any, path ...string) {
 	w.writeJSON(name, settings)
 }
 
-func (a talker) begin(t *testing.T, vim bool) *talk {
-	s := &talk{}
+func (a messageAgent) begin(t *testing.T, vim bool) *messageSession {
+	s := &messageSession{}
 	if a.program != "" {
-		s.world, _ = worldWith(t, a.other)
+		s.world, _ = worldWith(t, a.agentSpec)
 	} else {
 		s.world = newWorld(t)
 		s.Succeed("skerry", "connect", a.name)
@@ -96,7 +96,7 @@ func (a talker) begin(t *testing.T, vim bool) *talk {
 	s.client = s.Dial()
 	s.model.On("", reply{Text: "Noted.", Input: s.hear})
 	t.Cleanup(s.release)
-	s.id = s.start(a.other, "hello")
+	s.id = s.start(a.agentSpec, "hello")
 	if a.name == "codex" {
 		s.OwnTerminalShows("Hooks need review")
 		s.press("Down", "Enter")
@@ -105,7 +105,7 @@ func (a talker) begin(t *testing.T, vim bool) *talk {
 	return s
 }
 
-func (s *talk) hear(request string) any {
+func (s *messageSession) hear(request string) any {
 	var body struct{ Messages, Input, Contents any }
 	_ = json.Unmarshal([]byte(request), &body)
 	s.mu.Lock()
@@ -133,14 +133,14 @@ func textsIn(value any) (texts []string) {
 	return texts
 }
 
-func (s *talk) latest() (heard string, requests int) {
+func (s *messageSession) latest() (heard string, requests int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.heard, s.requests
 }
 
 // think starts a turn in which the model waits for release.
-func (s *talk) think() {
+func (s *messageSession) think() {
 	s.mu.Lock()
 	s.held = make(chan struct{})
 	before := s.requests
@@ -150,7 +150,7 @@ func (s *talk) think() {
 	s.untilState(core.Working)
 }
 
-func (s *talk) release() {
+func (s *messageSession) release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.held != nil {
@@ -159,7 +159,7 @@ func (s *talk) release() {
 	}
 }
 
-func (s *talk) untilRequest(after int) {
+func (s *messageSession) untilRequest(after int) {
 	s.T.Helper()
 	agenttest.Eventually(s.T, "the model is asked", func() bool {
 		_, requests := s.latest()
@@ -167,7 +167,7 @@ func (s *talk) untilRequest(after int) {
 	})
 }
 
-func (s *talk) untilState(state core.State) {
+func (s *messageSession) untilState(state core.State) {
 	s.T.Helper()
 	agenttest.Eventually(s.T, "it is "+string(state), func() bool {
 		now, _ := core.Ask(s.T.Context(), s.client, core.Current{})
@@ -175,7 +175,7 @@ func (s *talk) untilState(state core.State) {
 	})
 }
 
-func (s *talk) tell(text string) (id string) {
+func (s *messageSession) tell(text string) (id string) {
 	id = core.NewID()
 	agenttest.Must(s.T, core.Do(s.T.Context(), s.client, core.SendMessage{Session: s.id, ID: id, Text: text}))
 	return id
@@ -183,7 +183,7 @@ func (s *talk) tell(text string) (id string) {
 
 // arrives sends a message, to wake the agent or in mid-turn, and compares what the model gets.
 // It reports whether the model had to be pointed to a file.
-func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
+func (s *messageSession) arrives(text string, midTurn bool) (inFile bool) {
 	s.T.Helper()
 	if midTurn {
 		s.think()
@@ -191,20 +191,20 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 	before, requests := s.latest()
 	id := s.tell(text)
 	s.release()
-	var parcel core.OutboxItem
+	var item core.OutboxItem
 	agenttest.Eventually(s.T, "the message is confirmed", func() bool {
-		parcels, _ := core.Ask(s.T.Context(), s.client, core.OutboxItems{})
-		parcel = parcels[len(parcels)-1]
-		return parcel.ID == id && (parcel.State == core.Delivered || !parcel.FailedAt.IsZero())
+		items, _ := core.Ask(s.T.Context(), s.client, core.OutboxItems{})
+		item = items[len(items)-1]
+		return item.ID == id && (item.State == core.Delivered || !item.FailedAt.IsZero())
 	})
-	if parcel.State != core.Delivered {
-		s.T.Fatalf("%.200q is %s: %v", text, parcel.State, parcel.Why)
+	if item.State != core.Delivered {
+		s.T.Fatalf("%.200q is %s: %v", text, item.State, item.Why)
 	}
 	s.untilRequest(requests)
 	// An agent can record a follow-up before it sends it.
 	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		now, _ := s.latest()
-		if sent := cmp.Or(parcel.Path, text); strings.Count(now, sent) > strings.Count(before, sent) {
+		if sent := cmp.Or(item.Path, text); strings.Count(now, sent) > strings.Count(before, sent) {
 			break
 		}
 	}
@@ -212,10 +212,10 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 
 	now, _ := s.latest()
 	added := func(part string) int { return strings.Count(now, part) - strings.Count(before, part) }
-	inFile = parcel.InFile() && added(text) == 0
+	inFile = item.InFile() && added(text) == 0
 	if inFile {
-		content, _ := os.ReadFile(parcel.Path)
-		if string(content) == text && added(parcel.Path) == 1 {
+		content, _ := os.ReadFile(item.Path)
+		if string(content) == text && added(item.Path) == 1 {
 			return true
 		}
 	}
@@ -227,7 +227,7 @@ func (s *talk) arrives(text string, midTurn bool) (inFile bool) {
 }
 
 // stops ends a turn in which the model says nothing.
-func (s *talk) stops(a talker) {
+func (s *messageSession) stops(a messageAgent) {
 	s.think()
 	s.Succeed("skerry", "stop", s.id)
 	if a.name != cline.name && s.Status().Sessions[0].State != string(core.Idle) { // Cline stops between its steps
@@ -238,7 +238,7 @@ func (s *talk) stops(a talker) {
 }
 
 func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T) {
-	for _, a := range talkers()[:soak.Rounds(1, 8)] {
+	for _, a := range messageAgents()[:soak.Rounds(1, 8)] {
 		t.Run(a.name, func(t *testing.T) {
 			s := a.begin(t, true)
 			s.arrives("/clear is the route that fails:\n\né 👩‍👩‍👧 שלום <b>&amp; \\", false)
@@ -266,7 +266,7 @@ func TestEveryHardTextReachesEachAgentsModelOnceAndUnchanged(t *testing.T) {
 	if soak.Rounds(0, 1) == 0 {
 		t.Skip("it is for make soak")
 	}
-	for _, a := range talkers() {
+	for _, a := range messageAgents() {
 		for _, midTurn := range []bool{false, true} {
 			t.Run(fmt.Sprint(a.name, "/mid-turn=", midTurn), func(t *testing.T) {
 				s := a.begin(t, false)

@@ -16,7 +16,7 @@ import (
 )
 
 // tool finds a program in a folder of .tools, or on the PATH.
-func tool(t *testing.T, folder, name string) string {
+func findTool(t *testing.T, folder, name string) string {
 	for _, path := range []string{filepath.Join(agenttest.Root(), ".tools", folder, "bin", name), name} {
 		if found, err := exec.LookPath(path); err == nil {
 			return found
@@ -43,7 +43,7 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	server.Write("ntfy.yml", "")
 	server.Start(
 		server.Command(
-			tool(t, "cloud", "ntfy"),
+			findTool(t, "cloud", "ntfy"),
 			"serve",
 			"--config",
 			"ntfy.yml",

@@ -14,7 +14,7 @@ import (
 )
 
 // An other is one of the agents beside Claude Code and Codex, with the way that it names its tools.
-type other struct {
+type agentSpec struct {
 	name, command, program string // the last under node_modules
 	prepare                func(w *world)
 	flags                  []string // for skerry start
@@ -58,7 +58,7 @@ func plans(tool string, item fields) reply {
 }
 
 var (
-	gemini = other{
+	gemini = agentSpec{
 		name:    "gemini-cli",
 		command: "gemini",
 		program: ".bin/gemini",
@@ -91,7 +91,7 @@ var (
 		dialog:  "Allow once",
 		yes:     "1",
 	}
-	qwen = other{
+	qwen = agentSpec{
 		name:    "qwen-code",
 		command: "qwen",
 		program: ".bin/qwen",
@@ -122,7 +122,7 @@ var (
 		dialog:  "allow once",
 		yes:     "1",
 	}
-	opencode = other{
+	opencode = agentSpec{
 		name:    "opencode",
 		command: "opencode",
 		program: "opencode-linux-*/bin/opencode",
@@ -161,7 +161,7 @@ var (
 		dialog:   "Permission required",
 		yes:      "Enter",
 	}
-	pi = other{
+	pi = agentSpec{
 		name: "pi", command: "pi", program: ".bin/pi",
 		prepare: func(w *world) {
 			w.Env = append(w.Env, "PI_OFFLINE=1", "PI_TELEMETRY=0")
@@ -176,7 +176,7 @@ var (
 		run:   func(command string) reply { return reply{Tool: "bash", Input: fields{"command": command}} },
 		write: writes("write", "path", "content"), askUser: "skerry_ask_user", dialog: "Allow bash?", yes: "Enter",
 	}
-	copilot = other{
+	copilot = agentSpec{
 		name:    "copilot-cli",
 		command: "copilot",
 		program: "@github/copilot-linux-*/copilot",
@@ -199,7 +199,7 @@ var (
 		dialog:  "Do you want to",
 		yes:     "Enter",
 	}
-	cline = other{
+	cline = agentSpec{
 		name: "cline", command: "cline", program: "@cline/cli-linux-*/bin/cline", flags: []string{"--mode", "default"},
 		prepare: func(w *world) {
 			w.Env = append(
@@ -217,21 +217,21 @@ var (
 		},
 		write: writes("editor", "path", "new_text"), askUser: "skerry__ask_user", dialog: "Approve", yes: "y",
 	}
-	others = []other{gemini, qwen, opencode, pi, copilot, cline}
+	otherAgents = []agentSpec{gemini, qwen, opencode, pi, copilot, cline}
 )
 
 // worldWith has the agent connected, with Skerry's tools, and a person watching.
-func worldWith(t *testing.T, o other) (*world, *agenttest.Process) {
+func worldWith(t *testing.T, spec agentSpec) (*world, *agenttest.Process) {
 	w := newWorld(t)
-	w.install(o)
-	w.Succeed("skerry", "connect", o.name, "--questions")
+	w.install(spec)
+	w.Succeed("skerry", "connect", spec.name, "--questions")
 	skerry := w.StartSkerry("serve")
 	w.Watch()
 	return w, skerry
 }
 
-func (w *world) start(o other, task string) string {
-	return w.Launch(slices.Concat([]string{o.name, "--in", "api"}, o.flags, []string{"--", task})...)
+func (w *world) start(spec agentSpec, task string) string {
+	return w.Launch(slices.Concat([]string{spec.name, "--in", "api"}, spec.flags, []string{"--", task})...)
 }
 
 // press sends keys to Skerry's latest terminal. Agents drop those that come right after a dialog opens.
@@ -242,11 +242,11 @@ func (w *world) press(keys ...string) {
 	}
 }
 
-func (w *world) install(o other) {
-	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", o.program))
+func (w *world) install(spec agentSpec) {
+	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", spec.program))
 	if len(found) == 0 {
-		w.T.Fatalf("%s is not installed; run make test-agents", o.name)
+		w.T.Fatalf("%s is not installed; run make test-agents", spec.name)
 	}
-	w.Install(o.command, found[0])
-	o.prepare(w)
+	w.Install(spec.command, found[0])
+	spec.prepare(w)
 }

@@ -80,8 +80,8 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	w := newWorld(t)
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
-	relay, place := w.RunRelay("127.0.0.1:0")
-	tap := agenttest.StartTap(t, "http://"+place)
+	relay, address := w.RunRelay("127.0.0.1:0")
+	tap := agenttest.StartTap(t, "http://"+address)
 	h := startHandset(t, w.Pair("--relay", tap.URL).Link)
 	phoneIs := func(state core.LinkState) {
 		agenttest.Sees(
@@ -101,7 +101,7 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	w.untilAsked("echo once >> planted-file")
 	relay.Stop(syscall.SIGKILL)
 	phoneIs(core.LinkDown)
-	w.RunRelay(place)
+	w.RunRelay(address)
 	phoneIs(core.LinkUp)
 	h.press(allowButton)
 	w.untilResult("Planted reply.")

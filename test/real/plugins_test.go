@@ -19,8 +19,8 @@ var plugins = map[string]string{
 	"amp":      ".config/amp/plugins/skerry.ts",
 }
 
-// hostOf gives the arguments for Node to run an installed plugin in a stand-in for its agent.
-func (w *world) hostOf(agent, host string) []string {
+// pluginHost gives the arguments for Node to run an installed plugin in a stand-in for its agent.
+func (w *world) pluginHost(agent, host string) []string {
 	if !w.Has(plugins[agent]) {
 		w.Succeed("skerry", "connect", agent)
 		w.Write(agent+".mjs", w.Read(plugins[agent]))
@@ -39,7 +39,7 @@ func TestAPluginNeverThrowsNorKeepsItsAgentFromExiting(t *testing.T) {
 		for agent := range plugins {
 			if result := w.Run(
 				"env",
-				w.hostOf(agent, "careless.mjs")...); result.Status != 0 || result.Err != "" ||
+				w.pluginHost(agent, "careless.mjs")...); result.Status != 0 || result.Err != "" ||
 				!strings.HasPrefix(result.Out, "survived") {
 				t.Errorf("with Skerry %s, %s gives %+v", when, agent, result)
 			}
@@ -55,7 +55,7 @@ func TestAPluginNeverThrowsNorKeepsItsAgentFromExiting(t *testing.T) {
 // Amp's events here are composed from its documentation.
 func TestAmpsPluginOnComposedEvents(t *testing.T) {
 	w := newWorld(t)
-	command := w.Command("env", w.hostOf("amp", "amp.mjs")...)
+	command := w.Command("env", w.pluginHost("amp", "amp.mjs")...)
 	input, err := command.StdinPipe()
 	agenttest.Must(t, err)
 	w.StartSkerry("serve")

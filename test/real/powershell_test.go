@@ -23,7 +23,7 @@ func TestPowerShellRunsTheHookFromAnAwkwardPathAndIsNeutralWithoutIt(t *testing.
 	hook := box.Path("O'Neil’s $HOME & `x`/skerry-hook")
 	box.Write("O'Neil’s $HOME & `x`/readme", "")
 	run := func(line string) *agenttest.Process {
-		command := box.Command(tool(t, "powershell", "pwsh"), "-NoProfile", "-Command", line)
+		command := box.Command(findTool(t, "powershell", "pwsh"), "-NoProfile", "-Command", line)
 		command.Stdin = strings.NewReader(agenttest.Event("api", "PermissionRequest", agenttest.Bash("make café")))
 		return box.Start(command)
 	}

@@ -130,8 +130,8 @@ func (s *pushService) next() push {
 func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *testing.T) {
 	service := startPushService(t)
 	phone := agenttest.NewBox(t)
-	_, place := phone.RunRelay("127.0.0.1:0")
-	origin, page := "http://"+place, phone.StartBrowser()
+	_, address := phone.RunRelay("127.0.0.1:0")
+	origin, page := "http://"+address, phone.StartBrowser()
 	service.serves(page)
 	var desks []*agenttest.Box
 	for _, name := range []string{"one", "two"} {
@@ -211,7 +211,7 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	}
 	page.Open(origin)
 	page.Shows("make planted0", "1 of 2", "To the terminal in")
-	look(t, page, "countdown")
+	checkPage(t, page, "countdown")
 	page.Eval(`location.hash = "inbox=gone"`)
 	page.Shows("no longer waiting")
 	page.Attach("service_worker").

@@ -20,10 +20,10 @@ import (
 // promised is how soon a row is to agree with its agent.
 const promised = 2 * time.Second
 
-// A flight is one agent in a terminal that its user opened, with Skerry watching.
-type flight struct {
+// A statusFixture is one agent in a terminal that its user opened, with Skerry watching.
+type statusFixture struct {
 	*world
-	pilot
+	driver
 	log       *snapshotLog
 	terminal  *agenttest.Terminal
 	situation string
@@ -65,19 +65,19 @@ func (l *snapshotLog) alerts() int {
 	return l.alerted
 }
 
-func takeOff(t *testing.T, p pilot) *flight {
-	f := &flight{world: newWorld(t), pilot: p, log: &snapshotLog{}, situation: "start"}
-	if p.prepare != nil {
-		f.install(p.other)
+func startStatusFixture(t *testing.T, d driver) *statusFixture {
+	f := &statusFixture{world: newWorld(t), driver: d, log: &snapshotLog{}, situation: "start"}
+	if d.prepare != nil {
+		f.install(d.agentSpec)
 	}
-	f.Env = append(f.Env, p.env...)
+	f.Env = append(f.Env, d.env...)
 	f.model.OnTheSide(says("<state_snapshot>A summary.</state_snapshot>"))
 	// The user's own Stop hook blocks once for each time that it is asked to, and takes as long as the test wants.
 	f.Script("own-hook", `cat >/dev/null; [ -e ~/block ] || exit 0
 			/bin/mv ~/block ~/hook-runs; while [ -e ~/hook-runs ]; do sleep 0.1; done
 			echo '`+hookSays+`' >&2; exit 2`)
-	p.stopHook(f.world, "own-hook")
-	f.Succeed("skerry", "connect", p.name)
+	d.stopHook(f.world, "own-hook")
+	f.Succeed("skerry", "connect", d.name)
 	f.StartSkerry("serve")
 	client, err := socket.Dial(f.Path(".skerry/skerry.sock"))
 	agenttest.Must(t, err)
@@ -91,7 +91,7 @@ func takeOff(t *testing.T, p pilot) *flight {
 	return f
 }
 
-func (f *flight) open(args ...string) {
+func (f *statusFixture) open(args ...string) {
 	review := f.name == "codex" && f.Health(f.name) == "needs-review"
 	line := slices.Concat([]string{f.command}, args, f.args)
 	if f.outsideTmux {
@@ -109,7 +109,7 @@ func (f *flight) open(args ...string) {
 	f.terminal.Press("End")
 }
 
-func (f *flight) closeTerminal() {
+func (f *statusFixture) closeTerminal() {
 	runner := f.row().Runner
 	f.terminal.Close()
 	if runner.Shared && f.keepsOpen {
@@ -123,7 +123,7 @@ func (f *flight) closeTerminal() {
 }
 
 // script gives a new prompt, which the model answers in this way.
-func (f *flight) script(answer reply) string {
+func (f *statusFixture) script(answer reply) string {
 	f.prompts++
 	prompt := fmt.Sprintf("prompt %03d", f.prompts)
 	f.model.On(prompt, answer)
@@ -131,7 +131,7 @@ func (f *flight) script(answer reply) string {
 }
 
 // submit types a prompt again until it shows, since agents drop keys while they change conversation.
-func (f *flight) submit(prompt string) {
+func (f *statusFixture) submit(prompt string) {
 	var typedAt time.Time
 	agenttest.Eventually(f.T, "the terminal shows "+prompt, func() bool {
 		if strings.Contains(f.terminal.Screen(), prompt) {
@@ -147,7 +147,7 @@ func (f *flight) submit(prompt string) {
 }
 
 // turn runs an ordinary turn, and finds the row that it is on.
-func (f *flight) turn() {
+func (f *statusFixture) turn() {
 	f.T.Helper()
 	alerts := f.log.alerts()
 	answer := fmt.Sprintf("Answer %03d.", f.prompts+1)
@@ -165,13 +165,13 @@ func (f *flight) turn() {
 	f.alerted(alerts, 1)
 }
 
-func (f *flight) row() core.Session { return *f.log.now().Session(f.id) }
+func (f *statusFixture) row() core.Session { return *f.log.now().Session(f.id) }
 
-func (f *flight) is(state core.State) func(*core.Snapshot) bool {
+func (f *statusFixture) is(state core.State) func(*core.Snapshot) bool {
 	return func(s *core.Snapshot) bool { return s.Session(f.id).State == state }
 }
 
-func (f *flight) rows() string {
+func (f *statusFixture) rows() string {
 	var rows []string
 	for _, s := range f.log.now().Sessions {
 		row := fmt.Sprintf("%s %s %q %q %d tokens", s.ID[:8], s.State, s.Step.Kind, s.Result, s.Usage.Input)
@@ -180,7 +180,7 @@ func (f *flight) rows() string {
 	return strings.Join(rows, "; ")
 }
 
-func (f *flight) until(what string, holds func(*core.Snapshot) bool) {
+func (f *statusFixture) until(what string, holds func(*core.Snapshot) bool) {
 	f.T.Helper()
 	defer func() {
 		if f.T.Failed() {
@@ -192,7 +192,7 @@ func (f *flight) until(what string, holds func(*core.Snapshot) bool) {
 
 // agrees waits for the rows to show what the agent has just done. Only a soak, which has the machine
 // to itself, holds them to the promised time.
-func (f *flight) agrees(what string, holds func(*core.Snapshot) bool) {
+func (f *statusFixture) agrees(what string, holds func(*core.Snapshot) bool) {
 	f.T.Helper()
 	began := time.Now()
 	f.until(what, holds)
@@ -204,7 +204,7 @@ func (f *flight) agrees(what string, holds func(*core.Snapshot) bool) {
 }
 
 // holds checks that the rows stay as they are for as long as they could take to change.
-func (f *flight) holds(what string, holds func(*core.Snapshot) bool) {
+func (f *statusFixture) holds(what string, holds func(*core.Snapshot) bool) {
 	f.T.Helper()
 	for end := time.Now().Add(promised); time.Now().Before(end); time.Sleep(25 * time.Millisecond) {
 		if !holds(f.log.now()) {
@@ -213,7 +213,7 @@ func (f *flight) holds(what string, holds func(*core.Snapshot) bool) {
 	}
 }
 
-func (f *flight) alerted(before, want int) {
+func (f *statusFixture) alerted(before, want int) {
 	f.T.Helper()
 	if got := f.log.alerts() - before; got != want {
 		f.T.Errorf("%s: the user was alerted %d times, not %d", f.situation, got, want)

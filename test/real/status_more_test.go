@@ -11,12 +11,12 @@ import (
 	"skerry/test/agenttest"
 )
 
-// pilotOf is for cases that have a quick test with a stand-in, and so need the real agent only in a soak.
-func pilotOf(t *testing.T, name string) pilot {
+// soakDriver is for cases that have a quick test with a stand-in, and so need the real agent only in a soak.
+func soakDriver(t *testing.T, name string) driver {
 	if !soaking() {
 		t.Skip("this runs under make soak")
 	}
-	return pilots[slices.IndexFunc(pilots, func(p pilot) bool { return p.name == name })]
+	return drivers[slices.IndexFunc(drivers, func(d driver) bool { return d.name == name })]
 }
 
 func TestAYesInTheTerminalShowsWhileItsCommandRuns(t *testing.T) {
@@ -29,9 +29,9 @@ func TestAYesInTheTerminalShowsWhileItsCommandRuns(t *testing.T) {
 		{"gemini-cli", gemini.dialog, gemini.yes, gemini.run(slow)},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			p := pilotOf(t, c.name)
-			p.outsideTmux = true // where a title would tell
-			f := takeOff(t, p)
+			d := soakDriver(t, c.name)
+			d.outsideTmux = true // where a title would tell
+			f := startStatusFixture(t, d)
 			f.model.On("run it", c.runs, says("Ran."))
 			f.submit("run it")
 			if c.name == "codex" {
@@ -50,13 +50,13 @@ func TestAYesInTheTerminalShowsWhileItsCommandRuns(t *testing.T) {
 }
 
 func TestGeminisStopHookIsSeenOutsideTmux(t *testing.T) {
-	p := pilotOf(t, "gemini-cli")
-	p.outsideTmux = true
-	takeOff(t, p).blockedStop()
+	d := soakDriver(t, "gemini-cli")
+	d.outsideTmux = true
+	startStatusFixture(t, d).blockedStop()
 }
 
 func TestCopilotIsNotAskedAboutAfterAllowAll(t *testing.T) {
-	f := takeOff(t, pilotOf(t, "copilot-cli"))
+	f := startStatusFixture(t, soakDriver(t, "copilot-cli"))
 	f.Succeed("skerry", "config", "set", "approvals.copilot-cli", "true")
 	f.terminal.Submit("/allow-all")
 	f.terminal.Shows("Allow All")
@@ -73,7 +73,7 @@ func TestCopilotIsNotAskedAboutAfterAllowAll(t *testing.T) {
 func TestAMessageQueuedWhileTheUsersStopHookRunsArrivesOnce(t *testing.T) {
 	for _, name := range []string{"claude-code", "codex", "gemini-cli", "qwen-code", "copilot-cli"} {
 		t.Run(name, func(t *testing.T) {
-			f := takeOff(t, pilotOf(t, name))
+			f := startStatusFixture(t, soakDriver(t, name))
 			f.Write("block", "")
 			f.model.On(hookSays, says("Really done."))
 			f.submit(f.script(says("Too early.")))
@@ -98,7 +98,7 @@ func TestARunWithNoTerminalIsDoneOnceBeforeItEnds(t *testing.T) {
 		"gemini-cli": {"--model", "gemini-2.5-pro", "-p"}, "qwen-code": {"-p"}, "copilot-cli": {"-p"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := takeOff(t, pilotOf(t, name))
+			f := startStatusFixture(t, soakDriver(t, name))
 			alerts := f.log.alerts()
 			prompt := f.script(says("Alone."))
 			f.Succeed("env", slices.Concat([]string{"-C", "api", f.command}, args, []string{prompt})...)

@@ -10,9 +10,9 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A pilot knows how a user drives one agent, and where that agent differs from the rest.
-type pilot struct {
-	other
+// A driver knows how a user drives one agent, and where that agent differs from the rest.
+type driver struct {
+	agentSpec
 	label  string   // if the agent is in the table twice
 	args   []string // that start it in a terminal
 	env    []string
@@ -78,64 +78,64 @@ func clineStopHook(w *world, command string) {
 	agenttest.Must(w.T, os.Chmod(w.Path(file), 0o700))
 }
 
-var pilots = []pilot{
+var drivers = []driver{
 	{
-		other: other{name: "claude-code", command: "claude"},
-		args:  strings.Fields("--permission-mode manual"), ready: "❯", resume: "--resume",
+		agentSpec: agentSpec{name: "claude-code", command: "claude"},
+		args:      strings.Fields("--permission-mode manual"), ready: "❯", resume: "--resume",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/branch"},
 		stopHook: hookIn(".claude/settings.json", "Stop"),
 	},
 	{
-		other: other{name: "codex", command: "codex"},
-		args:  []string{"--no-daemon"}, ready: "GPT-5.5", resume: "resume",
+		agentSpec: agentSpec{name: "codex", command: "codex"},
+		args:      []string{"--no-daemon"}, ready: "GPT-5.5", resume: "resume",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"},
 		stopHook: hookIn(".codex/hooks.json", "Stop"), keepsOpen: true,
 	},
 	{
-		other: other{name: "codex", command: "codex"}, label: "codex-daemon",
+		agentSpec: agentSpec{name: "codex", command: "codex"}, label: "codex-daemon",
 		ready: "GPT-5.5", resume: "resume",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"},
 		stopHook: hookIn(".codex/hooks.json", "Stop"), keepsOpen: true,
 	},
 	{
-		other: gemini, // which has no fork
-		args:  strings.Fields("--model gemini-2.5-pro"), ready: "Type your message", resume: "--resume",
+		agentSpec: gemini, // which has no fork
+		args:      strings.Fields("--model gemini-2.5-pro"), ready: "Type your message", resume: "--resume",
 		escapes: 1, compact: "/compress", clear: "/clear",
 		stopHook: hookIn(".gemini/settings.json", "AfterAgent"),
 	},
 	{
-		other: qwen, // whose /branch always answers that a response is in progress
-		args:  strings.Fields("--approval-mode default"), ready: "Type your message", resume: "--resume",
+		agentSpec: qwen, // whose /branch always answers that a response is in progress
+		args:      strings.Fields("--approval-mode default"), ready: "Type your message", resume: "--resume",
 		escapes: 1, compact: "/compress", clear: "/clear", forkFlag: "--fork-session",
 		stopHook: hookIn(".qwen/settings.json", "Stop"),
 	},
 	{
-		other: opencode,
-		ready: "ctrl+p", resume: "--session",
+		agentSpec: opencode,
+		ready:     "ctrl+p", resume: "--session",
 		escapes: 2, compact: "/compact", clear: "/new", forkFlag: "--fork", keepsOpen: true,
 		stopHook: opencodeStopHook, ignoresBlock: true,
 	},
 	{
-		other: pi,
-		ready: "(fake)", resume: "--session",
+		agentSpec: pi,
+		ready:     "(fake)", resume: "--session",
 		escapes: 1, compact: "/compact", clear: "/new", fork: []string{"/clone"},
 		stopHook: piStopHook, ignoresBlock: true,
 	},
 	{
-		other: copilot,
-		ready: "/ commands", resume: "--resume",
+		agentSpec: copilot,
+		ready:     "/ commands", resume: "--resume",
 		escapes: 2, compact: "/compact", clear: "/new", fork: []string{"/fork"},
 		stopHook: copilotStopHook,
 	},
 	{
-		other: cline,
-		args:  []string{"--tui"}, ready: "Auto-approve", resume: "--id",
+		agentSpec: cline,
+		args:      []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
 		stopHook: clineStopHook, ignoresBlock: true,
 		forked: "Forked into", env: []string{"CLINE_SESSION_BACKEND_MODE=local"},
 	},
 	{
-		other: cline, label: "cline-daemon",
+		agentSpec: cline, label: "cline-daemon",
 		args: []string{"--tui"}, ready: "Auto-approve", resume: "--id",
 		escapes: 1, compact: "/compact", clear: "/clear", fork: []string{"/fork", "Enter"}, hidesCompaction: true,
 		stopHook: clineStopHook, ignoresBlock: true,

@@ -22,25 +22,25 @@ const hookSays = "keep going, says the hook"
 // A situation starts and ends with a conversation that is done, in a terminal that takes a prompt.
 type situation struct {
 	name  string
-	drive func(*flight)
+	drive func(*statusFixture)
 }
 
 var situations = []situation{
-	{"interrupt", (*flight).interrupt},
-	{"compact", (*flight).compaction},
-	{"clear", (*flight).clearing},
-	{"fork", (*flight).forking},
-	{"resume", (*flight).resuming},
-	{"stop-hook", (*flight).blockedStop},
-	{"api-error", (*flight).apiError},
-	{"crash", (*flight).crash},
+	{"interrupt", (*statusFixture).interrupt},
+	{"compact", (*statusFixture).compaction},
+	{"clear", (*statusFixture).clearing},
+	{"fork", (*statusFixture).forking},
+	{"resume", (*statusFixture).resuming},
+	{"stop-hook", (*statusFixture).blockedStop},
+	{"api-error", (*statusFixture).apiError},
+	{"crash", (*statusFixture).crash},
 }
 
 // The quick run has Claude Code's Stop hook and compaction, and one more cell, chosen by the seed.
 // The soak has every cell, in a seeded order. SKERRY_SITUATIONS names the situations to run for every agent.
 func TestTheRowAgreesWithTheAgent(t *testing.T) {
-	chosen := pilots[1+soak.Random(0).IntN(len(pilots)-1)]
-	for i, p := range pilots {
+	chosen := drivers[1+soak.Random(0).IntN(len(drivers)-1)]
+	for i, d := range drivers {
 		order := slices.Clone(situations)
 		soak.Random(i).Shuffle(len(order), func(a, b int) { order[a], order[b] = order[b], order[a] })
 		switch named := os.Getenv("SKERRY_SITUATIONS"); {
@@ -49,16 +49,16 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 		case soaking():
 		case i == 0:
 			order = situationsNamed("stop-hook", "compact")
-		case p.name == chosen.name && p.label == chosen.label:
+		case d.name == chosen.name && d.label == chosen.label:
 			order = order[:1]
 		default:
 			continue
 		}
-		t.Run(cmp.Or(p.label, p.name), func(t *testing.T) {
-			if len(order) <= 2 && !soaking() && p.name != cline.name { // whose daemon has a fixed port
+		t.Run(cmp.Or(d.label, d.name), func(t *testing.T) {
+			if len(order) <= 2 && !soaking() && d.name != cline.name { // whose daemon has a fixed port
 				t.Parallel()
 			}
-			f := takeOff(t, p)
+			f := startStatusFixture(t, d)
 			for _, s := range order {
 				f.situation = s.name
 				s.drive(f)
@@ -76,14 +76,14 @@ func situationsNamed(names ...string) []situation {
 }
 
 // hang starts a turn that the model never answers.
-func (f *flight) hang() {
+func (f *statusFixture) hang() {
 	prompt := f.script(reply{Hang: true})
 	f.submit(prompt)
 	agenttest.Eventually(f.T, "the model is asked", func() bool { return f.model.Hanging() > 0 })
 	f.agrees("it works", f.is(core.Working))
 }
 
-func (f *flight) interrupt() {
+func (f *statusFixture) interrupt() {
 	f.hang()
 	alerts := f.log.alerts()
 	f.terminal.PressRepeatedly("Escape", f.escapes)
@@ -94,7 +94,7 @@ func (f *flight) interrupt() {
 	f.turn()
 }
 
-func (f *flight) compaction() {
+func (f *statusFixture) compaction() {
 	f.turn() // some have nothing to compact after only one
 	f.turn()
 	alerts := f.log.alerts()
@@ -117,7 +117,7 @@ func (f *flight) compaction() {
 	f.turn()
 }
 
-func (f *flight) clearing() {
+func (f *statusFixture) clearing() {
 	f.terminal.Submit(f.clear)
 	f.leave(func() {
 		if f.model.Holds("Answer 0") != 0 {
@@ -126,7 +126,7 @@ func (f *flight) clearing() {
 	})
 }
 
-func (f *flight) forking() {
+func (f *statusFixture) forking() {
 	forked := f.row()
 	check := func() {
 		if f.id == forked.ID || f.model.Holds(forked.Result) == 0 {
@@ -155,7 +155,7 @@ func (f *flight) forking() {
 
 // leave follows a command that has turned the terminal to another conversation.
 // Check runs after the first turn of that one.
-func (f *flight) leave(check func()) {
+func (f *statusFixture) leave(check func()) {
 	left := f.id
 	if !f.keepsOpen {
 		f.agrees("the old conversation has ended", f.is(core.Ended))
@@ -175,13 +175,13 @@ func (f *flight) leave(check func()) {
 	}
 }
 
-func (f *flight) resuming() {
+func (f *statusFixture) resuming() {
 	resumed := f.row()
 	f.closeTerminal()
 	f.reopen(resumed)
 }
 
-func (f *flight) reopen(resumed core.Session) {
+func (f *statusFixture) reopen(resumed core.Session) {
 	f.open(f.resume, resumed.Native)
 	f.turn()
 	if f.id != resumed.ID {
@@ -189,7 +189,7 @@ func (f *flight) reopen(resumed core.Session) {
 	}
 }
 
-func (f *flight) blockedStop() {
+func (f *statusFixture) blockedStop() {
 	alerts := f.log.alerts()
 	prompt := f.script(says("Too early."))
 	f.Write("block", "")
@@ -221,7 +221,7 @@ func (f *flight) blockedStop() {
 	f.alerted(alerts, 1)
 }
 
-func (f *flight) apiError() {
+func (f *statusFixture) apiError() {
 	alerts := f.log.alerts()
 	prompt := f.script(reply{Reject: true})
 	f.submit(prompt)
@@ -235,7 +235,7 @@ func (f *flight) apiError() {
 	f.turn()
 }
 
-func (f *flight) crash() {
+func (f *statusFixture) crash() {
 	if soak.Random(f.prompts).IntN(2) == 0 {
 		f.hang()
 	}
@@ -254,7 +254,7 @@ func (f *flight) crash() {
 }
 
 // hasNoCommand checks that the agent's menu of commands does not offer one.
-func (f *flight) hasNoCommand(command string) {
+func (f *statusFixture) hasNoCommand(command string) {
 	f.terminal.Type(command)
 	f.terminal.Shows(command)
 	time.Sleep(time.Second) // for a menu to open, if there is one

@@ -14,7 +14,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-func (w *world) only() core.Session {
+func (w *world) onlySession() core.Session {
 	client, err := socket.Dial(w.Path(".skerry/skerry.sock"))
 	agenttest.Must(w.T, err)
 	defer client.Close()
@@ -25,7 +25,7 @@ func (w *world) only() core.Session {
 
 func (w *world) untilStreamed(text string) {
 	w.T.Helper()
-	agenttest.Eventually(w.T, text+" is streamed", func() bool { return strings.Contains(w.only().Streaming.Text, text) })
+	agenttest.Eventually(w.T, text+" is streamed", func() bool { return strings.Contains(w.onlySession().Streaming.Text, text) })
 }
 
 func codexAsks(question string) reply {
@@ -167,7 +167,7 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	}
 	w.Succeed("skerry", "allow", again.ID)
 	w.untilStreamed("Added.")
-	transcript := strings.TrimPrefix(w.only().Transcript, w.Home)
+	transcript := strings.TrimPrefix(w.onlySession().Transcript, w.Home)
 	restart(func() {
 		close(held)
 		agenttest.Eventually(
@@ -183,8 +183,8 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	w.Succeed("skerry", "send", id, "--", "think hard")
 	w.Succeed("skerry", "allow", w.untilAsked("sleep 600 & wait").ID)
 	w.Succeed("sleep", "2")
-	family := process.Family(w.only().Runner.ID)
-	server := w.only().Runner.PID
+	family := process.Family(w.onlySession().Runner.ID)
+	server := w.onlySession().Runner.PID
 	if line, _ := process.Lineage(server); !line[0].Named("codex") { // some versions of Node stay as its wrapper
 		server = process.Children(server)[0].PID
 	}

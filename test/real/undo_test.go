@@ -119,9 +119,9 @@ func TestTheWebAppShowsMarksPulledFilesAndWarningsButNoIgnoredContent(t *testing
 	w.Actor(claudeCode.name, "s", "api").Turn("git pull -q ../remote main",
 		"rm .local; echo 1 > ours.txt; git -c user.name=A -c user.email=a@example.com commit -qam 'Our work'")
 	w.Git("api", "switch", "-qc", "other")
-	_, place := w.RunRelay("127.0.0.1:0")
+	_, address := w.RunRelay("127.0.0.1:0")
 	page := agenttest.NewBox(t).StartBrowser()
-	page.Open(w.Pair("--relay", "http://"+place).Link)
+	page.Open(w.Pair("--relay", "http://"+address).Link)
 	page.Tap("Pair")
 	page.Tap("Done")
 	page.Tap("Changes")
@@ -133,5 +133,5 @@ func TestTheWebAppShowsMarksPulledFilesAndWarningsButNoIgnoredContent(t *testing
 		"Our work",
 		"stays on its own machine",
 	)
-	look(t, page, "marks")
+	checkPage(t, page, "marks")
 }

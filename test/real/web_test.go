@@ -15,7 +15,7 @@ import (
 )
 
 // look also keeps a screenshot, in a folder that SKERRY_SHOTS names.
-func look(t *testing.T, page *agenttest.Browser, name string) {
+func checkPage(t *testing.T, page *agenttest.Browser, name string) {
 	t.Helper()
 	if wide := page.Eval(
 		`[...document.querySelectorAll("body *")].filter((e) => e.getBoundingClientRect().right > 391).length`,
@@ -38,12 +38,12 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	w.Succeed("skerry", "config", "set", "machine_name", "studio")
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
-	relay, place := w.RunRelay("127.0.0.1:0")
-	tap, page := agenttest.StartTap(t, "http://"+place), agenttest.NewBox(t).StartBrowser()
+	relay, address := w.RunRelay("127.0.0.1:0")
+	tap, page := agenttest.StartTap(t, "http://"+address), agenttest.NewBox(t).StartBrowser()
 	made := w.Pair("--relay", tap.URL)
 	page.Open(made.Link)
 	page.Shows("Pair with a workstation")
-	look(t, page, "pair")
+	checkPage(t, page, "pair")
 	if strings.Contains(page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))"), made.Code) {
 		t.Error("the secret is still in the address")
 	}
@@ -66,23 +66,23 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Tap("Asks first")
 	page.Type("What should it do?", "planted task")
 	page.Type("Or type a folder", "~/api")
-	look(t, page, "launch")
+	checkPage(t, page, "launch")
 	page.Tap("Start")
 	w.UntilRequests(1)
 	page.Tap("Back")
 	page.Tap("Inbox")
 	page.Tap("More ways to allow")
 	page.Shows(hostile, "Rewrites", "Allow for this session")
-	look(t, page, "card")
+	checkPage(t, page, "card")
 	page.Tap("Allow")
 	page.Tap("Done")
 	page.Shows("It is planted. "+hostile, "func main() {}")
 	page.Tap("Failed:")
-	look(t, page, "timeline")
+	checkPage(t, page, "timeline")
 	page.Tap("Changes")
 	page.Tap("planted.txt")
 	page.Shows(hostile)
-	look(t, page, "changes")
+	checkPage(t, page, "changes")
 
 	page.Tap("Timeline")
 	w.WritePicture("shot.png")
@@ -96,7 +96,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Type("Reply", "look at this")
 	page.Tap("Send")
 	page.Shows("Which colour?")
-	look(t, page, "question")
+	checkPage(t, page, "question")
 	page.Tap("Blue")
 	w.untilResult("Blue it is.")
 	if !w.model.Heard("shot.png") || w.Read(strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)) != w.Read("shot.png") {
@@ -111,15 +111,15 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Type("screen", "typed here")
 	page.Shows("typed here")
 	w.Succeed("sleep", "1")
-	look(t, page, "terminal")
+	checkPage(t, page, "terminal")
 	page.Tap("Enter")
 	author := w.untilResult("Typed.")
 
 	page.Tap("More")
-	look(t, page, "menu")
+	checkPage(t, page, "menu")
 	page.Tap("Review…")
 	page.Shows("The reviewer cannot write")
-	look(t, page, "review")
+	checkPage(t, page, "review")
 	w.model.Forget()
 	w.model.On("UNTRUSTED HISTORY", says("One finding."), says("Mended."))
 	page.Tap("Start the review")
@@ -128,7 +128,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	w.Succeed("skerry", "end", author.ID)
 	page.Tap("Back")
 	page.Shows("History")
-	look(t, page, "sessions")
+	checkPage(t, page, "sessions")
 	page.Type("Search everything", "Mended")
 	page.Tap("Mended.")
 	page.Tap("Resume")
@@ -144,7 +144,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	relay.Stop(syscall.SIGKILL)
 	page.Open(tap.URL + "/#settings")
 	page.Shows("studio · Offline since", "What you see of it is old", "Turn alerts on")
-	look(t, page, "offline")
+	checkPage(t, page, "offline")
 }
 
 func TestAnInstalledAppPairsByATypedCodeOnTheDirectRoute(t *testing.T) {

@@ -71,7 +71,7 @@ func typingExtendsACard(t *testing.T, box *agenttest.Box, page *agenttest.Browse
 }
 
 func TestTheWebAppSendsASlashAsTextAndRunsACommandByItsButton(t *testing.T) {
-	claude := talkers()[0]
+	claude := messageAgents()[0]
 	s := claude.begin(t, false)
 	page := pairedBrowser(s.Box)
 	page.Tap("Sessions")
@@ -79,7 +79,7 @@ func TestTheWebAppSendsASlashAsTextAndRunsACommandByItsButton(t *testing.T) {
 	const message = "/clear is the route that fails"
 	page.Type("Reply", message)
 	page.Shows("Run as a command")
-	look(t, page, "command")
+	checkPage(t, page, "command")
 	page.Tap("Send")
 	agenttest.Eventually(t, "the model has it, and the conversation before it", func() bool {
 		return s.model.Holds(message) == 1 && s.model.Holds("Noted.") == 1
