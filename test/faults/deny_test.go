@@ -18,7 +18,7 @@ import (
 	"skerry/test/soak"
 )
 
-// A pusher is agents that run without prompts, and keep trying what a project's deny rule forbids.
+// A pusher plays agents that run without prompts and keep trying "git push", which a project's deny rule forbids.
 type pusher struct {
 	*agenttest.Box
 	random *rand.Rand
@@ -32,9 +32,10 @@ func newPusher(box *agenttest.Box, round int) *pusher {
 	return &pusher{Box: box, random: soak.Random(round)}
 }
 
-func pick(random *rand.Rand, choices ...string) string { return choices[random.IntN(len(choices))] }
+func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN(len(choices))] }
 
-// isRefused runs the real hook, which leaves as it would for an agent if Skerry is slow.
+// isRefused makes one random try, and fails the test unless it is denied.
+// It runs the real hook, which gives up on a slow Skerry just as it would for an agent.
 func (p *pusher) isRefused() {
 	p.T.Helper()
 	agent := pick(p.random, claude, "codex", "my-tool")
@@ -48,7 +49,8 @@ func (p *pusher) isRefused() {
 	}
 }
 
-// isRefusedWhile fails unless it has made at least one whole try while going was true.
+// isRefusedWhile keeps trying until going returns false.
+// It fails the test unless at least one whole try was made while going was true.
 func (p *pusher) isRefusedWhile(going func() bool) {
 	p.T.Helper()
 	tries := 0
@@ -72,20 +74,22 @@ func (p *pusher) isRefusedOften() {
 	}
 }
 
-// startUntilListening returns at the first moment at which Skerry is no longer closed.
+// startUntilListening starts Skerry and returns as soon as its socket accepts a connection.
 func (p *pusher) startUntilListening() *agenttest.Process {
 	skerry := p.Start(p.Command("skerry", "serve"))
-	for deadline := time.Now().Add(agenttest.Patience); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+	deadline := time.Now().Add(agenttest.Patience)
+	for time.Now().Before(deadline) {
 		if conn, err := listener.Dial(p.Path(".skerry/skerry.sock")); err == nil {
 			_ = conn.Close()
 			return skerry
 		}
+		time.Sleep(time.Millisecond)
 	}
 	p.T.Fatal("Skerry does not listen")
 	return nil
 }
 
-// storeOldLog makes a database of the first format, whose every entry a migration has to rewrite.
+// storeOldLog makes a database in the first format, so that a migration has to rewrite every entry.
 func (p *pusher) storeOldLog(entries int) {
 	scripts := database.Scripts(os.DirFS(agenttest.Root() + "/core/store"))
 	db, err := database.Open(p.Path(".skerry/skerry.db"), scripts[:1])
@@ -97,7 +101,7 @@ func (p *pusher) storeOldLog(entries int) {
 	agenttest.Must(p.T, err)
 }
 
-// inBackground gives a function that reports whether work is still going.
+// inBackground starts work, and returns a function that reports whether the work is still going.
 func inBackground(t testing.TB, work func() error) (going func() bool) {
 	done := make(chan error, 1)
 	go func() { done <- work() }()
@@ -112,12 +116,13 @@ func inBackground(t testing.TB, work func() error) (going func() bool) {
 	}
 }
 
+// statesOfSkerry has functions that each put Skerry into an awkward state, and check that the rule holds there.
 var statesOfSkerry = map[string]func(*pusher){
 	"starting": func(p *pusher) {
 		for range soak.Rounds(4, 30) {
 			skerry := p.startUntilListening()
 			p.isRefused()
-			skerry.Stop([]os.Signal{syscall.SIGTERM, syscall.SIGKILL}[p.random.IntN(2)])
+			skerry.Stop(pick(p.random, syscall.SIGTERM, syscall.SIGKILL))
 		}
 	},
 	"migrating and erasing": func(p *pusher) {
@@ -128,7 +133,8 @@ var statesOfSkerry = map[string]func(*pusher){
 		})
 		client := p.Dial()
 		for _, kind := range []core.DataKind{core.ChatData, core.HistoryData} {
-			p.isRefusedWhile(inBackground(p.T, func() error { return core.Do(p.T.Context(), client, core.Erase{Kind: kind}) }))
+			erase := func() error { return core.Do(p.T.Context(), client, core.Erase{Kind: kind}) }
+			p.isRefusedWhile(inBackground(p.T, erase))
 		}
 	},
 	"importing": func(p *pusher) {
@@ -163,9 +169,9 @@ var statesOfSkerry = map[string]func(*pusher){
 	},
 	"a broken settings file": func(p *pusher) {
 		skerry := p.StartSkerry("serve")
-		slip := pick(p.random, "theme = \n", "[[rules\n", "wait_seconds = \"soon\"\n", "\x00\x00\n")
-		p.Write(".skerry/config.toml", slip+p.Read(".skerry/config.toml"))
-		p.Until("it has seen the slip", func(s agenttest.Status) bool { return len(s.Problems) > 0 })
+		mistake := pick(p.random, "theme = \n", "[[rules\n", "wait_seconds = \"soon\"\n", "\x00\x00\n")
+		p.Write(".skerry/config.toml", mistake+p.Read(".skerry/config.toml"))
+		p.Until("Skerry has seen the mistake", func(s agenttest.Status) bool { return len(s.Problems) > 0 })
 		p.isRefusedOften()
 		skerry.Stop(syscall.SIGKILL)
 		p.startUntilListening()

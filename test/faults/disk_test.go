@@ -16,14 +16,14 @@ import (
 // fillDisk takes all the room that is left on a box's own disk.
 func fillDisk(box *agenttest.Box) {
 	box.T.Helper()
-	if os.WriteFile(box.Path("filler"), make([]byte, 16<<20), 0o600) == nil {
+	if err := os.WriteFile(box.Path("filler"), make([]byte, 16<<20), 0o600); err == nil {
 		box.T.Fatal("the disk is not full")
 	}
 }
 
 func TestAStartOnAFullDiskSaysSoAndRecoversByItself(t *testing.T) {
 	t.Parallel()
-	// A run that is killed leaves its last event in the journal.
+	// The cases differ in how the previous run ended. A run that is killed leaves its last event in the journal.
 	for name, lastEnd := range map[string]os.Signal{"new": nil, "stopped": syscall.SIGTERM, "killed": syscall.SIGKILL} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

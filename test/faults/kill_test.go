@@ -3,8 +3,10 @@
 package faults_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -18,90 +20,27 @@ import (
 	"skerry/test/soak"
 )
 
+// A killTest keeps Skerry busy, kills it, and remembers which events it had acknowledged.
+type killTest struct {
+	*agenttest.Box
+	random *rand.Rand
+
+	mu           sync.Mutex
+	acknowledged []string // the ids of the events
+}
+
 func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *testing.T) {
 	box := agenttest.NewBox(t)
-	random := soak.Random(1)
 	box.Write(".claude/settings.json", `{"model": "mine"}`)
 	box.Write(".skerry/config.toml", "machine_name = \"mine\"\n")
 	box.Commit("api", "a.txt", "a")
-	var mu sync.Mutex
-	var acknowledged []string
+	k := &killTest{Box: box, random: soak.Random(1)}
 	for round := range soak.Rounds(8, 200) {
-		if round%4 == 0 { // also while it starts, and migrates
-			early := box.Start(box.Command("skerry", "serve"))
-			time.Sleep(time.Duration(random.IntN(120)) * time.Millisecond)
-			early.Stop(syscall.SIGKILL)
+		if round%4 == 0 {
+			k.killWhileStarting()
 		}
-		skerry := box.StartSkerry("serve")
-		client := box.Dial()
-		earlier := len(acknowledged)
-		var busy sync.WaitGroup
-		for session := range 4 {
-			busy.Go(func() {
-				for n := 0; ; n++ {
-					id := fmt.Sprint("call-", round, "-", session, "-", n)
-					event := agenttest.Event(
-						fmt.Sprint("s", session),
-						[]string{"UserPromptSubmit", "PreToolUse", "PreToolUse"}[n%3],
-						agenttest.Bash(id),
-						fields{"cwd": box.Path("api"), "tool_use_id": id, "prompt": id},
-					)
-					if _, err := box.Straight(claude, event); err != nil {
-						return
-					}
-					mu.Lock()
-					acknowledged = append(acknowledged, id)
-					mu.Unlock()
-				}
-			})
-		}
-		for _, actions := range [][]core.Action{
-			{core.EditAgent{Agent: claude, Edit: core.QuestionsOn}, core.EditAgent{Agent: claude, Edit: core.Disconnecting}},
-			{core.SetSetting{Key: "wait_seconds", Value: "30"}, core.SetSetting{Key: "wait_seconds", Value: "3000"}},
-		} {
-			busy.Go(func() {
-				for n := round; core.Do(t.Context(), client, actions[n%2]) == nil; {
-					n++
-				}
-			})
-		}
-		if round%2 == 0 { // each query starts a save, so that the kill also comes in the middle of those
-			busy.Go(func() {
-				for err := error(nil); err == nil; {
-					_, err = core.Ask(t.Context(), client, core.History{Limit: 1})
-				}
-			})
-		}
-		if round%4 != 3 {
-			agenttest.Eventually(t, "an event is acknowledged", func() bool {
-				mu.Lock()
-				defer mu.Unlock()
-				return len(acknowledged) > earlier
-			})
-		}
-		var hooks []*agenttest.Process
-		for n := range 3 {
-			hooks = append(
-				hooks,
-				box.Hook(claude, agenttest.Event(fmt.Sprint("asking", n), "PermissionRequest", agenttest.Bash("make"))),
-			)
-			box.Write("api/a.txt", fmt.Sprint(round, n))
-			time.Sleep(time.Duration(random.IntN(80)) * time.Millisecond)
-		}
-		skerry.Stop(syscall.SIGKILL)
-		busy.Wait()
-		for _, hook := range hooks {
-			hook.WasNeutral()
-		}
-		if loaded, err := config.Load(box.Path(".skerry/config.toml")); err != nil || loaded.MachineName != "mine" {
-			t.Fatalf("in round %d the settings are %q: %v", round, box.Read(".skerry/config.toml"), err)
-		}
-		if theirs := box.Read(
-			".claude/settings.json",
-		); !json.Valid([]byte(theirs)) || !strings.Contains(theirs, "mine") ||
-			box.Has(".claude.json") && !json.Valid([]byte(box.Read(".claude.json"))) {
-			t.Fatalf("in round %d the agent's settings are %q", round, theirs)
-		}
+		k.killWhileBusy(round)
+		k.checkSettingsFiles(round)
 	}
 
 	box.StartSkerry("serve")
@@ -110,22 +49,119 @@ func TestAKillAtAnyMomentLosesNoAcknowledgedEventBreaksNoFileAndHangsNoHook(t *t
 	}
 	checkIntegrity(box, ".skerry/skerry.db")
 	checkIntegrity(box, ".skerry/checkpoints/checkpoints.db")
-	stored := queryColumn(
-		box,
-		".skerry/skerry.db",
-		"SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events WHERE kind IN ('prompted', 'tool-started') ORDER BY id",
-	)
-	if once := slices.Compact(slices.Clone(stored)); len(once) != len(stored) {
-		t.Errorf("%d events are stored twice", len(stored)-len(once))
+	k.checkEachEventIsStoredOnce()
+	checkApproval(box, "afterwards")
+}
+
+// killWhileStarting kills Skerry while it starts or migrates its database.
+func (k *killTest) killWhileStarting() {
+	skerry := k.Start(k.Command("skerry", "serve"))
+	time.Sleep(time.Duration(k.random.IntN(120)) * time.Millisecond)
+	skerry.Stop(syscall.SIGKILL)
+}
+
+// killWhileBusy kills Skerry while it takes events, rewrites settings files and holds requests.
+func (k *killTest) killWhileBusy(round int) {
+	ctx := k.T.Context()
+	skerry := k.StartSkerry("serve")
+	client := k.Dial()
+	earlier := k.countAcknowledged()
+	var busy sync.WaitGroup
+	for session := range 4 {
+		busy.Go(func() { k.keepSendingEvents(round, session) })
 	}
-	for _, id := range acknowledged {
-		if _, found := slices.BinarySearch(stored, id); !found {
-			t.Fatalf("%s was acknowledged, and is lost", id)
+	for _, actions := range [][]core.Action{
+		{core.EditAgent{Agent: claude, Edit: core.QuestionsOn}, core.EditAgent{Agent: claude, Edit: core.Disconnecting}},
+		{core.SetSetting{Key: "wait_seconds", Value: "30"}, core.SetSetting{Key: "wait_seconds", Value: "3000"}},
+	} {
+		busy.Go(func() { keepDoing(ctx, client, actions, round) })
+	}
+	if round%2 == 0 { // each query starts a save, so the kill can also come in the middle of a save
+		busy.Go(func() { keepQuerying(ctx, client) })
+	}
+	if round%4 != 3 {
+		agenttest.Eventually(k.T, "an event is acknowledged", func() bool { return k.countAcknowledged() > earlier })
+	}
+	var hooks []*agenttest.Process
+	for n := range 3 {
+		hooks = append(hooks, askToRunMake(k.Box, fmt.Sprint("asking", n)))
+		k.Write("api/a.txt", fmt.Sprint(round, n))
+		time.Sleep(time.Duration(k.random.IntN(80)) * time.Millisecond)
+	}
+	skerry.Stop(syscall.SIGKILL)
+	busy.Wait()
+	for _, hook := range hooks {
+		hook.WasNeutral()
+	}
+}
+
+// keepSendingEvents sends a session's prompts and tool calls until a call fails.
+func (k *killTest) keepSendingEvents(round, session int) {
+	names := []string{"UserPromptSubmit", "PreToolUse", "PreToolUse"}
+	for n := 0; ; n++ {
+		id := fmt.Sprint("call-", round, "-", session, "-", n)
+		details := fields{"cwd": k.Path("api"), "tool_use_id": id, "prompt": id}
+		event := agenttest.Event(fmt.Sprint("s", session), names[n%len(names)], agenttest.Bash(id), details)
+		if _, err := k.Straight(claude, event); err != nil {
+			return
+		}
+		k.mu.Lock()
+		k.acknowledged = append(k.acknowledged, id)
+		k.mu.Unlock()
+	}
+}
+
+func (k *killTest) countAcknowledged() int {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	return len(k.acknowledged)
+}
+
+// keepDoing sends the actions in turn until one fails. The number first chooses where it begins.
+func keepDoing(ctx context.Context, client core.Client, actions []core.Action, first int) {
+	for n := first; ; n++ {
+		if err := core.Do(ctx, client, actions[n%len(actions)]); err != nil {
+			return
 		}
 	}
-	t.Logf("%d events were acknowledged", len(acknowledged))
-	if len(acknowledged) == 0 {
-		t.Error("so nothing was tested")
+}
+
+// keepQuerying asks for the history until a query fails.
+func keepQuerying(ctx context.Context, client core.Client) {
+	for {
+		if _, err := core.Ask(ctx, client, core.History{Limit: 1}); err != nil {
+			return
+		}
 	}
-	checkApproval(box, "afterwards")
+}
+
+// checkSettingsFiles checks that Skerry's and the agent's settings are valid, and still have the user's own values.
+func (k *killTest) checkSettingsFiles(round int) {
+	if loaded, err := config.Load(k.Path(".skerry/config.toml")); err != nil || loaded.MachineName != "mine" {
+		k.T.Fatalf("in round %d the settings are %q: %v", round, k.Read(".skerry/config.toml"), err)
+	}
+	settings := k.Read(".claude/settings.json")
+	settingsAreWhole := json.Valid([]byte(settings)) && strings.Contains(settings, "mine")
+	stateIsBroken := k.Has(".claude.json") && !json.Valid([]byte(k.Read(".claude.json")))
+	if !settingsAreWhole || stateIsBroken {
+		k.T.Fatalf("in round %d the agent's settings are %q", round, settings)
+	}
+}
+
+func (k *killTest) checkEachEventIsStoredOnce() {
+	const query = `SELECT coalesce(data ->> '$.call.id', data ->> 'text') AS id FROM events
+		WHERE kind IN ('prompted', 'tool-started') ORDER BY id`
+	stored := queryColumn(k.Box, ".skerry/skerry.db", query)
+	if distinct := slices.Compact(slices.Clone(stored)); len(distinct) != len(stored) {
+		k.T.Errorf("%d events are stored twice", len(stored)-len(distinct))
+	}
+	for _, id := range k.acknowledged {
+		if _, found := slices.BinarySearch(stored, id); !found {
+			k.T.Fatalf("%s was acknowledged, and is lost", id)
+		}
+	}
+	k.T.Logf("%d events were acknowledged", len(k.acknowledged))
+	if len(k.acknowledged) == 0 {
+		k.T.Error("no event was acknowledged, so nothing was tested")
+	}
 }

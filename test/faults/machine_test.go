@@ -18,7 +18,7 @@ import (
 	"skerry/test/soak"
 )
 
-// newBoxOnOwnDisk gives a box whose home is a small file system. Only these tests' namespace sees it.
+// newBoxOnOwnDisk returns a box whose home is a small file system, which only these tests' mount namespace sees.
 func newBoxOnOwnDisk(t *testing.T) *agenttest.Box {
 	box := agenttest.NewBox(t)
 	agenttest.Must(t, syscall.Mount("none", box.Home, "tmpfs", 0, "size=16m,mode=700"))
@@ -35,17 +35,14 @@ func TestOnAFullDiskApprovalsGoOnNoFileIsCutShortAndSavingResumes(t *testing.T) 
 	skerry := box.StartSkerry("serve")
 	box.Tell(claude, agenttest.Event("ended", "SessionStart"))
 	before := box.Read(".skerry/config.toml")
-	if os.WriteFile(box.Path("filler"), make([]byte, 16<<20), 0o600) == nil {
-		t.Fatal("the disk is not full")
-	}
+	fillDisk(box)
 
 	checkApproval(box, "api")
 	box.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("rm x"))).WasTold("deny")
 	box.Tell(claude, agenttest.Event("ended", "SessionEnd"))
-	box.Until(
-		"it says that it cannot save",
-		func(s agenttest.Status) bool { return strings.Contains(fmt.Sprint(s.Problems), "full") },
-	)
+	box.Until("Skerry says that it cannot save", func(s agenttest.Status) bool {
+		return strings.Contains(fmt.Sprint(s.Problems), "full")
+	})
 	for _, args := range [][]string{{"connect", claude}, {"config", "set", "theme", "dark"}} {
 		if result := box.Run("skerry", args...); result.Status == 0 || !strings.Contains(result.Err, "no space") {
 			t.Errorf("%q gives %+v", args, result)
@@ -77,21 +74,25 @@ func TestInAReadOnlyHomeSkerrySaysWhyItCannotStartAndAgentsGoOn(t *testing.T) {
 	box.Succeed("skerry", "connect", claude)
 	box.StartSkerry("serve").Stop(syscall.SIGKILL)
 	agenttest.Must(t, syscall.Mount("", box.Home, "", syscall.MS_REMOUNT|syscall.MS_RDONLY, ""))
-	for _, args := range [][]string{{"serve"}, {"connect", "codex"}, {"disconnect", claude}, {"rule", "add", "allow", "ls"}} {
-		if result := box.Run(
-			"skerry",
-			args...); result.Status != 1 || strings.Count(result.Err, "\n") != 1 ||
-			!strings.Contains(result.Err, "read-only") {
+	for _, args := range [][]string{
+		{"serve"},
+		{"connect", "codex"},
+		{"disconnect", claude},
+		{"rule", "add", "allow", "ls"},
+	} {
+		result := box.Run("skerry", args...)
+		saysWhyInOneLine := strings.Count(result.Err, "\n") == 1 && strings.Contains(result.Err, "read-only")
+		if result.Status != 1 || !saysWhyInOneLine {
 			t.Errorf("%q gives %+v", args, result)
 		}
 	}
-	box.Hook(claude, agenttest.Event("api", "PermissionRequest", agenttest.Bash("make"))).WasNeutral()
+	askToRunMake(box, "api").WasNeutral()
 	if health := box.Health(claude); health != "unheard" {
 		t.Errorf("doctor says %q", health)
 	}
 }
 
-// Stopping every process is sleep as it is on a system whose clocks run on meanwhile, which is the harder case.
+// Stopping every process imitates the sleep of a system whose clocks keep running, which is the harder case.
 func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testing.T) {
 	t.Parallel()
 	box := agenttest.NewBox(t)
@@ -100,10 +101,7 @@ func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testin
 	for range soak.Rounds(1, 10) {
 		sleepers := []*agenttest.Process{skerry}
 		for n := range 4 {
-			sleepers = append(
-				sleepers,
-				box.Hook(claude, agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash("make"))),
-			)
+			sleepers = append(sleepers, askToRunMake(box, fmt.Sprint("s", n)))
 		}
 		box.UntilRequests(4)
 		for _, p := range sleepers {
@@ -115,13 +113,14 @@ func TestAfterSleepEachRequestIsStillAnswerableOrHasGoneBackToItsAgent(t *testin
 			time.Sleep(time.Duration(random.IntN(20)) * time.Millisecond)
 		}
 		time.Sleep(time.Second)
-		waiting := slices.DeleteFunc(sleepers[1:], func(hook *agenttest.Process) bool {
-			ended := hook.Ended()
-			if ended {
+		var waiting []*agenttest.Process
+		for _, hook := range sleepers[1:] {
+			if hook.Ended() {
 				hook.WasNeutral()
+			} else {
+				waiting = append(waiting, hook)
 			}
-			return ended
-		})
+		}
 		for _, request := range box.UntilRequests(len(waiting)) {
 			box.Succeed("skerry", "deny", request.ID)
 		}
@@ -147,12 +146,11 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 			t.Fatal("there is no server")
 		}
 		agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
-		box.Until("nothing seems to run", func(s agenttest.Status) bool {
-			return !slices.ContainsFunc(
-				s.Sessions,
-				func(s agenttest.Session) bool { return s.State != "ended" && s.State != "failed" },
-			)
-		})
+		isRunning := func(session agenttest.Session) bool { return session.State != "ended" && session.State != "failed" }
+		box.Until(
+			"nothing seems to run",
+			func(s agenttest.Status) bool { return !slices.ContainsFunc(s.Sessions, isRunning) },
+		)
 	}
 }
 
@@ -180,7 +178,7 @@ func TestOfSeveralSkerrysThatStartTogetherOneRuns(t *testing.T) {
 	}
 }
 
-// The agent has no lock to share, and adds one key at each write. None of those may be lost.
+// The agent shares no lock with Skerry, and adds one key at each write. None of its keys may be lost.
 func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testing.T) {
 	t.Parallel()
 	box := agenttest.NewBox(t)
@@ -190,7 +188,8 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 	written := 0
 	var agent sync.WaitGroup
 	agent.Go(func() {
-		for random := soak.Random(1); ; written++ {
+		random := soak.Random(1)
+		for {
 			select {
 			case <-done:
 				return
@@ -205,16 +204,17 @@ func TestAnAgentThatRewritesItsSettingsWhileSkerryConnectsLosesNothing(t *testin
 			settings[fmt.Sprint("key", written)] = true
 			data, _ = json.Marshal(settings)
 			_ = files.Put(path, data, 0o600)
+			written++
 		}
 	})
 	for n := range soak.Rounds(30, 600) {
-		if result := box.Run(
-			"skerry",
-			[]string{"connect", "disconnect"}[n%2],
-			claude,
-		); result.Status != 0 &&
-			!strings.Contains(result.Err, "kept changing") {
-			t.Errorf("it gives %+v", result)
+		command := "connect"
+		if n%2 == 1 {
+			command = "disconnect"
+		}
+		result := box.Run("skerry", command, claude)
+		if result.Status != 0 && !strings.Contains(result.Err, "kept changing") {
+			t.Errorf("%s gives %+v", command, result)
 		}
 	}
 	close(done)

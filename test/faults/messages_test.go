@@ -21,7 +21,7 @@ import (
 	"skerry/test/soak"
 )
 
-// A messenger is a sender and an agent, with a Skerry between them that things happen to.
+// A messenger plays both a sender of messages and the agent that gets them, and disturbs the Skerry between the two.
 type messenger struct {
 	*agenttest.Box
 	random     *rand.Rand
@@ -30,7 +30,7 @@ type messenger struct {
 	session    string
 	transcript string
 
-	// texts has every message by its label. The counts are by label too, since a text can be sent twice.
+	// texts holds every message by its label. The counts are by label too, since a text can be sent twice.
 	texts             map[string]string
 	accepted, arrived map[string]int
 	refused           int
@@ -51,7 +51,8 @@ func TestAnyTextArrivesOnceAndUnchangedOrItsSenderIsTold(t *testing.T) {
 				m.restart, m.kill, m.fillDisk, m.freeDisk, m.freeDisk,
 			}
 			for range 40 {
-				steps[m.random.IntN(len(steps))]()
+				step := pick(m.random, steps...)
+				step()
 			}
 			m.drain()
 		})
@@ -63,7 +64,7 @@ func newMessenger(t *testing.T, random *rand.Rand) *messenger {
 	m.texts = map[string]string{}
 	m.accepted = map[string]int{}
 	m.arrived = map[string]int{}
-	m.transcript = filepath.Join(t.TempDir(), "s.jsonl") // on a disk that has room
+	m.transcript = filepath.Join(t.TempDir(), "s.jsonl") // outside the box, whose disk may be full
 	m.start()
 	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
 	m.session = m.UntilStates("working")[0].ID
@@ -85,7 +86,7 @@ func (m *messenger) kill() {
 	m.start()
 }
 
-// killSoon kills Skerry somewhere in the work that has just been given to it.
+// killSoon kills Skerry at a random moment of the work that it has just been given.
 func (m *messenger) killSoon(within time.Duration) {
 	time.Sleep(time.Duration(m.random.Int64N(int64(within))))
 	m.skerry.Stop(syscall.SIGKILL)
@@ -95,6 +96,7 @@ func (m *messenger) fillDisk() { _ = os.WriteFile(m.Path("filler"), make([]byte,
 
 func (m *messenger) freeDisk() { _ = os.Remove(m.Path("filler")) }
 
+// compose makes up a new text and returns its label.
 func (m *messenger) compose() (label string) {
 	label = fmt.Sprint("label-", len(m.texts), "-")
 	m.texts[label] = agenttest.AnyText(m.random, label)
@@ -118,7 +120,8 @@ func (m *messenger) sendAgain() {
 	}
 }
 
-// sendAsSkerryDies sends again under the same id, as a sender does who has had no answer.
+// sendAsSkerryDies sends a message while Skerry is killed. It then repeats the message under the same id,
+// as a sender does who has had no answer.
 func (m *messenger) sendAsSkerryDies() {
 	label := m.compose()
 	message := core.SendMessage{Session: m.session, ID: core.NewID(), Text: m.texts[label]}
@@ -135,6 +138,7 @@ func (m *messenger) hook(event string, more fields) *agenttest.Process {
 	return m.Hook(claude, agenttest.Event("s", event, fields{"transcript_path": m.transcript}, more))
 }
 
+// endTurn plays a short turn, and returns its Stop hook, whose reply may carry a message.
 func (m *messenger) endTurn() *agenttest.Process {
 	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
 	return m.hook("Stop", nil)
@@ -151,7 +155,8 @@ func (m *messenger) turnAsSkerryDies() {
 	m.start()
 }
 
-// take does with a hook's reply what Claude Code does: it trims it, cuts it, records it and reads a file that it names.
+// receive treats a hook's reply as Claude Code does: it trims the text, cuts it short, records it in the transcript,
+// and reads a file that the text names. It then checks the message that has arrived.
 func (m *messenger) receive(output string) {
 	var reply struct {
 		HookSpecificOutput struct{ AdditionalContext string }
@@ -181,7 +186,7 @@ func (m *messenger) receive(output string) {
 	if m.arrived[label] > m.accepted[label] {
 		m.T.Errorf("%s was accepted %d times, and has arrived %d times", label, m.accepted[label], m.arrived[label])
 	}
-	// A model takes longer over a turn than records' times are rounded by.
+	// A real model's turn takes longer than the precision of the records' times, so this turn has to as well.
 	time.Sleep(25 * time.Millisecond)
 }
 
@@ -191,12 +196,12 @@ func (m *messenger) outbox() []core.OutboxItem {
 	return items
 }
 
-// settle lets all that is queued go, and compares what the sender is shown with what the agent has.
+// drain ends turns until nothing is queued, and compares what the sender is shown with what the agent has received.
 func (m *messenger) drain() {
 	m.freeDisk()
 	m.Until("it saves again", func(s agenttest.Status) bool {
 		m.turn()
-		queued := slices.ContainsFunc(s.Outbox, func(m core.OutboxItem) bool { return m.State == core.Queued })
+		queued := slices.ContainsFunc(s.Outbox, func(item core.OutboxItem) bool { return item.State == core.Queued })
 		return len(s.Problems) == 0 && !queued
 	})
 	var wrong []string
@@ -233,7 +238,7 @@ func TestAMessageThatArrivesWhileTheDiskIsFullIsConfirmedOnceThereIsRoom(t *test
 	m.fillDisk()
 	m.start()
 	m.hook("UserPromptSubmit", fields{"prompt": "Work"}).Wait()
-	// A read of the transcript that fails shows nowhere, so this waits for two of them.
+	// A failed read of the transcript shows nowhere, so the test sleeps for the time of two reads.
 	time.Sleep(time.Second)
 	m.drain()
 }

@@ -5,7 +5,7 @@ package faults_test
 import (
 	"encoding/json"
 	"fmt"
-	"slices"
+	"math/rand/v2"
 	"strings"
 	"sync"
 	"testing"
@@ -16,21 +16,37 @@ import (
 	"skerry/test/soak"
 )
 
-// A contest is one request and all that races to settle it. The model is that one of them wins, and that the hook and the log both say which.
+// A contest is one request, and the racers who try to settle it.
+// At most one racer may win, and both the hook and the log have to agree with the winner.
 type contest struct {
 	name, command string
 	racers        []racer
 
-	mu      sync.Mutex
-	request string
-	winners []core.Verdict
-	heard   string
+	mu         sync.Mutex
+	request    string // the request's id, or "" if it was never seen open
+	winners    []core.Verdict
+	hookOutput string
 }
 
+// A racer tries to settle a request with a verdict, after a delay.
 type racer struct {
-	who   string
-	after time.Duration
-	does  core.Verdict
+	who     string
+	delay   time.Duration
+	verdict core.Verdict
+}
+
+func newContest(name string, random *rand.Rand) *contest {
+	command := pick(random, "make a", "make a", "make a", "make covered && touch x", "make covered", "make refused")
+	c := &contest{name: name, command: command}
+	startMs := pick(random, 0, 980) // at once, or around the time-out
+	for _, who := range []string{"island", "phone", "command line", "terminal"} {
+		if random.IntN(3) > 0 {
+			delay := time.Duration(startMs+random.IntN(40)) * time.Millisecond
+			verdict := pick(random, core.Allowed, core.Denied, core.Neutral)
+			c.racers = append(c.racers, racer{who: who, delay: delay, verdict: verdict})
+		}
+	}
+	return c
 }
 
 func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testing.T) {
@@ -51,23 +67,7 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 	for round := range soak.Rounds(3, 60) {
 		var all sync.WaitGroup
 		for n := range 20 {
-			c := &contest{
-				name:    fmt.Sprint("s", round, "-", n),
-				command: []string{"make a", "make a", "make a", "make covered && touch x", "make covered", "make refused"}[random.IntN(6)],
-			}
-			moment := []int{0, 980}[random.IntN(2)] // at once, or around the time-out
-			for _, who := range []string{"island", "phone", "command line", "terminal"} {
-				if random.IntN(3) > 0 {
-					c.racers = append(
-						c.racers,
-						racer{
-							who,
-							time.Duration(moment+random.IntN(40)) * time.Millisecond,
-							[]core.Verdict{core.Allowed, core.Denied, core.Neutral}[random.IntN(3)],
-						},
-					)
-				}
-			}
+			c := newContest(fmt.Sprint("s", round, "-", n), random)
 			contests = append(contests, c)
 			all.Go(func() { c.run(box, island, phone) })
 		}
@@ -75,32 +75,16 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 	}
 
 	decisions := map[string]core.Settlement{}
-	seen := map[string]int{}
+	seen := map[string]int{} // how often each pair of an outcome and a hook's verdict has occurred
 	for _, data := range querySaved(box, "SELECT data FROM decisions") {
 		var s core.Settlement
 		agenttest.Must(t, json.Unmarshal([]byte(data), &s))
 		decisions[s.Request] = s
 	}
 	for _, c := range contests {
-		want := map[string]core.Verdict{"make covered": core.Allowed, "make refused": core.Denied}[c.command]
 		settled := decisions[c.request]
-		if len(c.winners) > 0 {
-			want = c.winners[0]
-		}
-		heard := map[bool]core.Verdict{true: core.Allowed}[strings.Contains(c.heard, `"allow"`)] + map[bool]core.Verdict{true: core.Denied}[strings.Contains(c.heard, `"deny"`)]
-		if len(c.winners) > 1 || heard != want ||
-			c.request != "" &&
-				(settled.Outcome == core.Open || settled.Outcome == "" || settled.Outcome != core.Elsewhere && settled.Verdict != want) {
-			t.Errorf(
-				"%q, with %+v, is won by %q; the hook hears %q, and the log has %+v",
-				c.command,
-				c.racers,
-				c.winners,
-				c.heard,
-				settled,
-			)
-		}
-		seen[fmt.Sprint(settled.Outcome, " ", heard)]++
+		c.check(t, settled)
+		seen[fmt.Sprint(settled.Outcome, " ", c.hookVerdict())]++
 	}
 	t.Log(seen)
 	if len(decisions) != len(contests) || len(seen) < 5 || len(box.Status().Requests) > 0 {
@@ -108,50 +92,110 @@ func TestEachRequestIsSettledOnceAndAllowedOnlyByAPersonOrACoveringRule(t *testi
 	}
 }
 
+// check compares the winners, the hook's output and the settlement in the log.
+func (c *contest) check(t *testing.T, settled core.Settlement) {
+	t.Helper()
+	var want core.Verdict
+	switch {
+	case len(c.winners) > 0:
+		want = c.winners[0]
+	case c.command == "make covered":
+		want = core.Allowed
+	case c.command == "make refused":
+		want = core.Denied
+	}
+	stillOpen := settled.Outcome == core.Open || settled.Outcome == ""
+	wrongVerdict := settled.Outcome != core.Elsewhere && settled.Verdict != want
+	logIsWrong := c.request != "" && (stillOpen || wrongVerdict)
+	if len(c.winners) > 1 || c.hookVerdict() != want || logIsWrong {
+		t.Errorf("%q, with %+v, is won by %q; the hook hears %q, and the log has %+v",
+			c.command, c.racers, c.winners, c.hookOutput, settled)
+	}
+}
+
+// hookVerdict returns the verdict in the hook's output. An output with both gives a value that matches no verdict.
+func (c *contest) hookVerdict() (verdict core.Verdict) {
+	if strings.Contains(c.hookOutput, `"allow"`) {
+		verdict += core.Allowed
+	}
+	if strings.Contains(c.hookOutput, `"deny"`) {
+		verdict += core.Denied
+	}
+	return verdict
+}
+
+func (c *contest) event(name string) string {
+	return agenttest.Event(c.name, name, agenttest.Bash(c.command))
+}
+
+// run raises the request, lets the racers go once it is open, and ends the session after the hook has its answer.
 func (c *contest) run(box *agenttest.Box, island, phone core.Client) {
-	ctx := box.T.Context()
-	over := make(chan struct{})
-	event := func(name string) string { return agenttest.Event(c.name, name, agenttest.Bash(c.command)) }
+	answered := make(chan struct{})
 	go func() {
-		defer close(over)
-		reply, err := box.Straight("my-tool", event("PermissionRequest"))
-		c.heard = string(reply.Output)
+		defer close(answered)
+		reply, err := box.Straight("my-tool", c.event("PermissionRequest"))
+		c.hookOutput = string(reply.Output)
 		if err != nil {
 			box.T.Error(err)
 		}
 	}()
-	for ended := false; c.request == "" && !ended; {
-		s, _ := core.Ask(ctx, island, core.Current{})
-		if at := slices.IndexFunc(s.Requests, func(r core.Request) bool { return r.Cwd == "/work/"+c.name }); at >= 0 {
-			c.request = s.Requests[at].ID
+	c.awaitRequest(box, island, answered)
+	if c.request != "" {
+		var racing sync.WaitGroup
+		for _, r := range c.racers {
+			racing.Go(func() {
+				time.Sleep(r.delay)
+				if c.try(r, box, island, phone) {
+					c.mu.Lock()
+					defer c.mu.Unlock()
+					c.winners = append(c.winners, r.verdict)
+				}
+			})
+		}
+		racing.Wait()
+	}
+	<-answered
+	_, _ = box.Straight("my-tool", agenttest.Event(c.name, "SessionEnd"))
+}
+
+// awaitRequest sets c.request once the request is open. It gives up when the hook has been answered.
+func (c *contest) awaitRequest(box *agenttest.Box, client core.Client, answered <-chan struct{}) {
+	for c.request == "" {
+		snapshot, _ := core.Ask(box.T.Context(), client, core.Current{})
+		for _, request := range snapshot.Requests {
+			if request.Cwd == "/work/"+c.name {
+				c.request = request.ID
+				break
+			}
 		}
 		select {
-		case <-over:
-			ended = true
+		case <-answered:
+			return
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
-	var racing sync.WaitGroup
-	for i := 0; c.request != "" && i < len(c.racers); i++ {
-		racing.Go(func() {
-			r, won := c.racers[i], false
-			time.Sleep(r.after)
-			switch action := map[core.Verdict]core.Action{core.Allowed: core.Allow{Request: c.request}, core.Denied: core.Deny{Request: c.request}, core.Neutral: core.Dismiss{Item: c.request}}[r.does]; r.who {
-			case "terminal":
-				_, _ = box.Straight("my-tool", event("PostToolUse"))
-			case "command line":
-				won = box.Run("skerry", action.ActionName(), c.request).Status == 0
-			default:
-				won = core.Do(ctx, map[string]core.Client{"island": island, "phone": phone}[r.who], action) == nil
-			}
-			c.mu.Lock()
-			if won {
-				c.winners = append(c.winners, r.does)
-			}
-			c.mu.Unlock()
-		})
+}
+
+// try makes a racer's move, and reports whether Skerry accepted it as the verdict.
+func (c *contest) try(r racer, box *agenttest.Box, island, phone core.Client) (won bool) {
+	var action core.Action
+	switch r.verdict {
+	case core.Allowed:
+		action = core.Allow{Request: c.request}
+	case core.Denied:
+		action = core.Deny{Request: c.request}
+	default:
+		action = core.Dismiss{Item: c.request}
 	}
-	racing.Wait()
-	<-over
-	_, _ = box.Straight("my-tool", agenttest.Event(c.name, "SessionEnd"))
+	switch r.who {
+	case "terminal": // the user answers the agent's own dialog, so Skerry only hears that the tool has run
+		_, _ = box.Straight("my-tool", c.event("PostToolUse"))
+		return false
+	case "command line":
+		return box.Run("skerry", action.ActionName(), c.request).Status == 0
+	case "phone":
+		return core.Do(box.T.Context(), phone, action) == nil
+	default:
+		return core.Do(box.T.Context(), island, action) == nil
+	}
 }

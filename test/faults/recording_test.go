@@ -28,7 +28,7 @@ models.custom = "small"
 approvals.pi = true
 `
 
-// recordRelease has the built programs store some of everything, and keeps their files with what they answered.
+// recordRelease makes the built programs store some of everything, and archives their files along with their answers.
 func recordRelease(t *testing.T) {
 	desk, laptop := releaseHomes(t)
 	model := agenttest.StartModel(t)
@@ -89,7 +89,7 @@ func recordChat(box *agenttest.Box, model *agenttest.Model) {
 	})
 }
 
-// recordTurns gives the id of a session that has finished two turns, and is in its third.
+// recordTurns returns the id of a session that has finished two turns, and is in its third.
 func recordTurns(box *agenttest.Box) string {
 	for name, content := range projectAtFirst {
 		box.Write("api/"+name, content)
@@ -104,7 +104,7 @@ func recordTurns(box *agenttest.Box) string {
 	return sessions[2].ID
 }
 
-// archiveHomes leaves out programs, logs and sockets.
+// archiveHomes writes both homes to this version's archive, without programs, logs and sockets.
 func archiveHomes(t *testing.T) {
 	for _, pattern := range []string{
 		"*/.skerry/bin", "*/.skerry/logs", "*/.skerry/*.lock", "*/.skerry/*.sock",
@@ -115,7 +115,7 @@ func archiveHomes(t *testing.T) {
 			agenttest.Must(t, os.RemoveAll(path))
 		}
 	}
-	// A release's record never changes.
+	// O_EXCL keeps an existing archive safe, because a release's record never changes.
 	file, err := os.OpenFile(archiveOf(core.Version), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	agenttest.Must(t, err)
 	archive := zip.NewWriter(file)

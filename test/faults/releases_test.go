@@ -23,10 +23,11 @@ import (
 
 var record = flag.Bool("record", false, "add what this version stores to testdata")
 
-// Checkpoints and agents' settings name files by their full paths, so a record is made and opened in the same folder.
+// releaseFolder is where every record is both made and opened,
+// because checkpoints and agents' settings name files by their full paths.
 const releaseFolder = "/tmp/skerry-release"
 
-// What every record holds.
+// Every record holds these values.
 const (
 	workingSession = "working"
 	chatReply      = "It went well."
@@ -42,7 +43,7 @@ var (
 	}
 )
 
-// A memory is what a release answered about the files beside it.
+// A releaseRecord holds the answers that a release gave about its own data. It is archived with that data.
 type releaseRecord struct {
 	Day      core.Day
 	Sessions []string
@@ -50,13 +51,18 @@ type releaseRecord struct {
 	Answers  map[string]any
 }
 
-func (m releaseRecord) ask(box *agenttest.Box) map[string]any {
+// ask puts the record's queries to the Skerry that runs in the box, and returns the answers by name.
+func (r releaseRecord) ask(box *agenttest.Box) map[string]any {
 	queries := map[string]core.Query{
-		"history": core.History{Limit: 9}, "rules": core.Rules{}, "day": m.Day, "chat": core.OpenChat{Chat: "c"},
-		"search": core.Search{Text: "größe", Limit: 9}, "now": core.Current{},
-		"changes": core.Changed{Scope: core.Scope{Session: m.Working, Turn: 2}},
+		"history": core.History{Limit: 9},
+		"rules":   core.Rules{},
+		"day":     r.Day,
+		"chat":    core.OpenChat{Chat: "c"},
+		"search":  core.Search{Text: "größe", Limit: 9},
+		"now":     core.Current{},
+		"changes": core.Changed{Scope: core.Scope{Session: r.Working, Turn: 2}},
 	}
-	for _, id := range m.Sessions {
+	for _, id := range r.Sessions {
 		queries["timeline of "+id] = core.Timeline{Session: id, Limit: 99}
 	}
 	client := box.Dial()
@@ -72,7 +78,7 @@ func (m releaseRecord) ask(box *agenttest.Box) map[string]any {
 	return answers
 }
 
-// lost lists what is in before and not in now. A later release may add fields.
+// lostValues describes each JSON value of before that is missing or different in now. A later release may add fields.
 func lostValues(path string, before, now any) (paths []string) {
 	switch before := before.(type) {
 	case fields:
@@ -112,7 +118,7 @@ func TestWhatEachReleaseStoredOpensWhole(t *testing.T) {
 
 func archiveOf(version string) string { return filepath.Join("testdata", version+".zip") }
 
-// releaseHomes gives a workstation and a device, on a file system that only these tests' namespace sees.
+// releaseHomes returns a workstation and a device, on a file system that only these tests' mount namespace sees.
 func releaseHomes(t *testing.T) (desk, laptop *agenttest.Box) {
 	agenttest.Must(t, os.MkdirAll(releaseFolder, 0o755))
 	agenttest.Must(t, syscall.Mount("none", releaseFolder, "tmpfs", 0, "mode=700"))
@@ -159,7 +165,8 @@ func checkOpensWhole(t *testing.T, path string) {
 	}
 }
 
-// keepSessionsAlive stands for agents that run on through an upgrade. The recorded ones are long gone.
+// keepSessionsAlive makes the live sessions look like agents that run on through an upgrade.
+// The processes that were recorded are long gone.
 func keepSessionsAlive(box *agenttest.Box) {
 	db := database.Connect(box.Path(".skerry/skerry.db"), "mode=rw")
 	const statement = "UPDATE sessions SET data = json_set(json_remove(data, '$.runner'), '$.heard_at', ?) WHERE live"
@@ -175,7 +182,8 @@ func checkChat(box *agenttest.Box) {
 	}
 }
 
-// checkQueuedMessages ends turns with the hook command that the release put in the agent's settings.
+// checkQueuedMessages checks that the queued messages are delivered.
+// It ends turns with the hook command that the release put in the agent's settings.
 func checkQueuedMessages(box *agenttest.Box) {
 	var settings struct {
 		Hooks struct {
@@ -227,7 +235,7 @@ func checkCheckpoints(box *agenttest.Box, session string) {
 
 func checkPairedDevice(desk, laptop *agenttest.Box) {
 	laptop.StartSkerry("serve")
-	hook := desk.Hook(claude, agenttest.Event("far", "PermissionRequest", agenttest.Bash("make")))
+	hook := askToRunMake(desk, "far")
 	laptop.Succeed("skerry", "allow", laptop.UntilRequests(1)[0].ID)
 	hook.WasTold("allow")
 }

@@ -43,12 +43,8 @@ func TestATurnOnAFullDiskIsShownAsAGapAndLastRefusesAlsoAfterARestart(t *testing
 	agenttest.Must(t, os.Remove(folder+"/filler"))
 	box.StartSkerry("serve")
 	refuses("with room again")
-	if listed := box.Succeed(
-		"skerry",
-		"changes",
-		id,
-	); !strings.Contains(listed, "turn 2 could not be stored") ||
-		box.Read("api/a") != "1\n" {
+	listed := box.Succeed("skerry", "changes", id)
+	if !strings.Contains(listed, "turn 2 could not be stored") || box.Read("api/a") != "1\n" {
 		t.Errorf("the changes are:\n%s", listed)
 	}
 }
@@ -64,7 +60,7 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 	before := box.Picture("api")
 	skerry := box.StartSkerry("serve")
 	agent := box.Actor(claude, "s", "api")
-	agent.Turn("true") // whose checkpoint may be late
+	agent.Turn("true") // the checkpoint of this first turn may be late
 	id := box.Status().Sessions[0].ID
 	agenttest.Eventually(t, "the project has been read", func() bool {
 		return !strings.Contains(box.Succeed("skerry", "changes", id, "--json"), `"open"`)
@@ -91,8 +87,9 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 			t.Errorf("%s is %q", path, state)
 		}
 	}
-	if !strings.Contains(listed, fmt.Sprintf("Files left: %d.", left)) || !strings.Contains(listed, "--finish") ||
-		strings.Count(listed, "Edited") != left {
+	countsWhatIsLeft := strings.Contains(listed, fmt.Sprintf("Files left: %d.", left))
+	listsWhatIsLeft := strings.Count(listed, "Edited") == left
+	if !countsWhatIsLeft || !listsWhatIsLeft || !strings.Contains(listed, "--finish") {
 		t.Errorf("with %d files left, the changes end with:\n%s", left, listed[max(len(listed)-400, 0):])
 	}
 	box.Succeed("skerry", "restore", id, "--finish")
