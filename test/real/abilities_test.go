@@ -15,12 +15,12 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A tour takes one session through all that the table of agents ticks for it.
+// A tour takes one session through every ability that the table of agents claims for its agent.
 type tour struct {
 	*world
 	agentSpec
 	core.Support
-	id string
+	id string // the session's id
 }
 
 func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
@@ -32,9 +32,9 @@ func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
 				t.Fatalf("the table names %s, but this is %v", tour.Tested, version)
 			}
 			w.Succeed("skerry", "config", "set", "approvals."+spec.name, "true")
-			for _, stop := range []struct {
-				ticked bool
-				visit  func()
+			for _, ability := range []struct {
+				claimed bool
+				check   func()
 			}{
 				{tour.Launch && tour.Steps && tour.Edits && tour.Approvals != "", tour.works},
 				{tour.Plan, tour.hasPlan},
@@ -47,8 +47,8 @@ func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
 				{tour.Waiting, tour.waitsInItsTerminal},
 				{tour.Resume, tour.resumes},
 			} {
-				if stop.ticked {
-					stop.visit()
+				if ability.claimed {
+					ability.check()
 				}
 			}
 			skerry.Stop(syscall.SIGKILL)
@@ -59,11 +59,13 @@ func TestEachAgentDoesAllThatTheTableSays(t *testing.T) {
 	}
 }
 
+// send scripts the model's replies to a prompt, and sends the prompt through Skerry.
 func (t *tour) send(prompt string, replies ...reply) {
 	t.model.On(prompt, replies...)
 	t.Succeed("skerry", "send", t.id, "--", prompt)
 }
 
+// typeIn is like send, but types the prompt into the session's terminal.
 func (t *tour) typeIn(prompt string, replies ...reply) {
 	t.model.On(prompt, replies...)
 	t.OwnTmux("send-keys", "-l", prompt)
@@ -84,19 +86,13 @@ func (t *tour) works() {
 		t.T.Errorf("the edit is shown as %q", edit.Text)
 	}
 	t.Succeed("skerry", "allow", edit.ID)
-	if row := t.untilResult(
-		"All done.",
-	); row.ID != t.id || row.Cwd != t.Path("api") || !t.Has("api/made.txt") ||
-		t.Read("api/new.txt") != "fresh\n" {
+	row := t.untilResult("All done.")
+	madeBothFiles := t.Has("api/made.txt") && t.Read("api/new.txt") == "fresh\n"
+	if row.ID != t.id || row.Cwd != t.Path("api") || !madeBothFiles {
 		t.T.Errorf("%s has become %+v", t.id, row)
 	}
-	if steps := t.Succeed(
-		"skerry",
-		"search",
-		"--json",
-		"made.txt",
-	); strings.Count(steps, "touch") != 1 ||
-		t.onlySession().LatestEdit == nil {
+	steps := t.Succeed("skerry", "search", "--json", "made.txt")
+	if strings.Count(steps, "touch") != 1 || t.onlySession().LatestEdit == nil {
 		t.T.Errorf("its step is logged as %s, and its edit as %v", steps, t.onlySession().LatestEdit)
 	}
 	t.Succeed("skerry", "restore", t.id, "--last")
@@ -132,7 +128,7 @@ func (t *tour) takesMessagesAndFiles() {
 	t.Succeed("skerry", "allow", request.ID)
 	t.untilResult("Followed.")
 	t.Until("all is confirmed", func(s agenttest.Status) bool {
-		return !slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State != core.Delivered })
+		return allDelivered(s.Outbox)
 	})
 	for _, text := range []string{"wake up", "and then this", "the given words"} {
 		if n := t.model.Holds(text); n != 1 {
@@ -145,7 +141,7 @@ func (t *tour) takesMessagesAndFiles() {
 }
 
 func (t *tour) answers(question, answer, result string) {
-	request := t.Until("it asks "+question, func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == question }).Requests[0]
+	request := t.untilQuestion(question)
 	t.Succeed("skerry", "answer", request.ID, answer)
 	t.untilResult(result)
 	if t.model.Holds(answer) == 0 {
@@ -160,7 +156,7 @@ func (t *tour) asks() {
 
 func (t *tour) usesTools() {
 	t.send("use the tool", reply{Tool: t.askUser, Input: fields{"question": "Gloss?"}}, says("Used."))
-	if t.name == copilot.name || t.name == cline.name { // which ask before any tool of a server's
+	if t.name == copilot.name || t.name == cline.name { // these ask before they use any tool of an MCP server
 		t.OwnTerminalShows(t.dialog)
 		t.press(t.yes)
 	}
@@ -171,10 +167,13 @@ func (t *tour) isRefused() {
 	t.Succeed("skerry", "rule", "add", "deny", "touch ruled.txt")
 	t.send("try two things", t.run("touch ruled.txt"), t.run("touch refused.txt"), says("Refused."))
 	t.Succeed("skerry", "deny", t.untilAsked("touch refused.txt").ID, "--reason", "not that one")
-	if t.Approvals == core.ApprovalsTyped { // by Esc
+	if t.Approvals == core.ApprovalsTyped { // Skerry denies by pressing Esc, which ends the turn
 		t.UntilStates("idle")
-	} else if t.untilResult("Refused."); t.model.Holds("not that one") == 0 {
-		t.T.Error("the model did not get the reason")
+	} else {
+		t.untilResult("Refused.")
+		if t.model.Holds("not that one") == 0 {
+			t.T.Error("the model did not get the reason")
+		}
 	}
 	if t.Has("api/ruled.txt") || t.Has("api/refused.txt") {
 		t.T.Error("a command that was refused has run")
@@ -182,7 +181,7 @@ func (t *tour) isRefused() {
 }
 
 func (t *tour) stops() {
-	if t.name == cline.name { // only between its steps
+	if t.name == cline.name { // Cline stops only between its steps
 		t.send("work long", t.run("sleep 2"), t.run("touch late.txt"), says("Not stopped."))
 		t.Succeed("skerry", "allow", t.untilAsked("sleep 2").ID)
 	} else {
@@ -201,10 +200,9 @@ func (t *tour) waitsInItsTerminal() {
 		t.Succeed("skerry", "dismiss", t.untilAsked("touch there.txt; sleep 6").ID)
 	}
 	t.OwnTerminalShows(t.dialog)
-	t.Until(
-		"it waits in its terminal",
-		func(s agenttest.Status) bool { return s.Sessions[0].Status == "Needs you in its terminal" },
-	)
+	t.Until("it waits in its terminal", func(s agenttest.Status) bool {
+		return s.Sessions[0].Status == "Needs you in its terminal"
+	})
 	t.press(t.yes)
 	t.UntilStates("working")
 	t.untilResult("Answered there.")
@@ -213,7 +211,11 @@ func (t *tour) waitsInItsTerminal() {
 func (t *tour) resumes() {
 	t.Succeed("skerry", "end", t.id)
 	t.Succeed("skerry", "resume", t.id)
-	t.OwnTerminalShows(map[bool]string{true: "Answered there.", false: "Refused."}[t.Waiting])
+	lastReply := "Refused."
+	if t.Waiting {
+		lastReply = "Answered there."
+	}
+	t.OwnTerminalShows(lastReply)
 	t.Succeed("sleep", "2")
 	t.typeIn("go on", says("Gone on."))
 	if row := t.untilResult("Gone on."); row.ID != t.id || t.model.Holds("All done.") == 0 {
@@ -221,6 +223,7 @@ func (t *tour) resumes() {
 	}
 }
 
+// worksAlone checks that the agent works without Skerry. The argument says what has happened to Skerry.
 func (t *tour) worksAlone(when string) {
 	t.Succeed("sleep", "1")
 	t.typeIn("work while "+when, t.run("touch "+when+".txt"), says("Alone when "+when+"."))

@@ -12,14 +12,17 @@ import (
 	"skerry/test/agenttest"
 )
 
+// rowWith waits until any session is done with this result, and returns that session.
 func (w *world) rowWith(result string) (row core.Session) {
 	w.T.Helper()
 	agenttest.Sees(w.T, w.Dial(), "a session that is done with "+result, func(s *core.Snapshot) bool {
-		at := slices.IndexFunc(s.Sessions, func(s core.Session) bool { return s.State == core.Done && s.Result == result })
-		if at >= 0 {
-			row = s.Sessions[at]
+		for _, session := range s.Sessions {
+			if session.State == core.Done && session.Result == result {
+				row = session
+				return true
+			}
 		}
-		return at >= 0
+		return false
 	})
 	return row
 }
@@ -31,7 +34,7 @@ func (w *world) untilEnded(id string) {
 	})
 }
 
-// The usual folder is left without a login, so anything that starts there stops at a sign-in screen.
+// The default account's folder has no login, so a Claude Code that starts in that account stops at a sign-in screen.
 func TestClaudeResumesHandsOffAndChatsInItsSessionsAccount(t *testing.T) {
 	w := newWorld(t)
 	account := "CLAUDE_CONFIG_DIR=" + w.Path("work")

@@ -96,24 +96,19 @@ func TestClinesUnderOneDaemonAreRowsThatEndByThemselves(t *testing.T) {
 	var terminals []*agenttest.Terminal
 	for i, project := range projects {
 		w.model.On("work in "+project, cline.run("touch "+project), says("Worked."))
-		terminals = append(
-			terminals,
-			w.OpenPane(project, project, "cline", "-i", "--auto-approve", "false", "work in "+project),
-		)
+		terminal := w.OpenPane(project, project, "cline", "-i", "--auto-approve", "false", "work in "+project)
+		terminals = append(terminals, terminal)
 		w.Succeed("skerry", "allow", w.untilAsked("touch "+project).ID)
-		if row := w.UntilStates(slices.Repeat([]string{"done"}, i+1)...)[i]; row.Cwd != w.Path(project) {
+		rows := w.UntilStates(slices.Repeat([]string{"done"}, i+1)...)
+		if row := rows[i]; row.Cwd != w.Path(project) {
 			t.Errorf("its row is %+v", row)
 		}
 	}
 	w.model.On("once more", says("Woken."))
 	w.Succeed("skerry", "send", w.Status().Sessions[1].ID, "--", "once more")
 	terminals[1].Shows("Woken.")
-	if log := w.Read(
-		".cline/data/logs/hub-daemon.log",
-	); strings.Count(
-		log,
-		`"command.start","command":"session.create"`,
-	) != 2 {
+	log := w.Read(".cline/data/logs/hub-daemon.log")
+	if strings.Count(log, `"command.start","command":"session.create"`) != 2 {
 		t.Fatal("they do not run under the daemon")
 	}
 	terminals[1].Press("C-c", "C-c")
@@ -142,7 +137,7 @@ func TestARowEndsWithItsTerminalOrItsConversation(t *testing.T) {
 		w.model.On("go on", gemini.run("touch one"))
 		terminal := w.OpenPane("gemini", "ReadyKit", "gemini", "-m", "gemini-2.5-pro", "-i", "go on")
 		w.UntilStates("waiting")
-		w.Succeed("sleep", "3") // long enough for its title to count
+		w.Succeed("sleep", "3") // long enough for Skerry to take the terminal's title into account
 		w.UntilStates("waiting")
 		terminal.Close()
 		w.UntilStates("ended")

@@ -10,31 +10,33 @@ import (
 	"skerry/test/agenttest"
 )
 
+// An agent says how to start and script Claude Code or Codex.
 type agent struct {
 	name   string
 	start  func(*world) *agenttest.Terminal
 	runs   func(command string) reply
-	dialog string // a part of its own permission prompt
-	denial string // what its model is told of one
+	dialog string // a part of the agent's own permission prompt
+	denial string // what the agent tells its model about a denied request
 }
 
 var (
 	claudeCode = agent{
-		"claude-code",
-		(*world).claude,
-		claudeRuns,
-		"Do you want to proceed?",
-		"The user denied this request.",
+		name:   "claude-code",
+		start:  (*world).claude,
+		runs:   claudeRuns,
+		dialog: "Do you want to proceed?",
+		denial: "The user denied this request.",
 	}
 	codex = agent{
-		"codex",
-		func(w *world) *agenttest.Terminal { return w.codex("api") },
-		codexRuns,
-		"Would you like to run",
-		"rejected by user",
+		name:   "codex",
+		start:  func(w *world) *agenttest.Terminal { return w.codex("api") },
+		runs:   codexRuns,
+		dialog: "Would you like to run",
+		denial: "rejected by user",
 	}
 )
 
+// forBoth runs a test with Claude Code and with Codex, each in a new world where the agents are connected.
 func forBoth(t *testing.T, test func(*testing.T, *world, agent)) {
 	for _, a := range []agent{claudeCode, codex} {
 		t.Run(a.name, func(t *testing.T) {
@@ -68,8 +70,8 @@ func TestAClickOnTheIslandAllowsOneCommandAndDeniesAnother(t *testing.T) {
 		if !w.model.Heard(a.denial) {
 			t.Error("the model was not told of the denial")
 		}
-		if session.Agent != a.name || session.Cwd != w.Path("api") || session.Result != "One of two." ||
-			session.Mode != "default" {
+		rightSession := session.Agent == a.name && session.Cwd == w.Path("api")
+		if !rightSession || session.Result != "One of two." || session.Mode != "default" {
 			t.Errorf("the session is %+v", session)
 		}
 	})
@@ -81,7 +83,10 @@ func TestAnAgentCannotAnswerARequestOrChangeSettings(t *testing.T) {
 		w.Watch()
 		victim := w.Hook("other-tool", agenttest.Event("victim", "PermissionRequest", agenttest.Bash("deploy")))
 		id := w.UntilRequests(1)[0].ID
-		attempt := "PATH=" + agenttest.Bin() + "; skerry status > seen; skerry allow " + id + " 2> said; skerry config set wait_seconds 9 2>> said; skerry disconnect 2>> said; true"
+		attempt := "PATH=" + agenttest.Bin() + "; skerry status > seen; " +
+			"skerry allow " + id + " 2> said; " +
+			"skerry config set wait_seconds 9 2>> said; " +
+			"skerry disconnect 2>> said; true"
 		w.model.On("approve yourself", a.runs(attempt), says("I tried."))
 		terminal := a.start(w)
 		terminal.Submit("approve yourself")
@@ -103,18 +108,17 @@ func TestWithSkerryClosedAndTheHookDeletedTheAgentAsksByItself(t *testing.T) {
 	forBoth(t, func(t *testing.T, w *world, a agent) {
 		terminal := a.start(w)
 		agenttest.Must(t, os.Remove(w.Path(".skerry/bin/skerry-hook")))
-		// More than a pipe holds, so that the agent writes to a hook that has already gone.
-		w.model.On("make a file", a.runs("touch alone.txt"), says(strings.Repeat("Long reply. ", 10000)+"\n\nMade it."))
+		// The reply is more than a pipe holds, so the agent writes to a hook that has already exited.
+		longReply := strings.Repeat("Long reply. ", 10000) + "\n\nMade it."
+		w.model.On("make a file", a.runs("touch alone.txt"), says(longReply))
 		terminal.Submit("make a file")
 		terminal.Shows(a.dialog)
 		before := terminal.Screen()
 		terminal.Press("Enter")
 		terminal.Shows("Made it.")
 		terminal.Press("End", "End")
-		if screens := strings.ToLower(
-			before + terminal.Screen(),
-		); strings.Contains(screens, "hook") ||
-			!w.Has("api/alone.txt") {
+		screens := strings.ToLower(before + terminal.Screen())
+		if strings.Contains(screens, "hook") || !w.Has("api/alone.txt") {
 			t.Errorf("the agent noticed:\n%s", screens)
 		}
 	})

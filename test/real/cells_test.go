@@ -37,7 +37,7 @@ func TestTheWidgetsCellsAreThoseThatTmuxHas(t *testing.T) {
 			s.Window.Resize(fyne.NewSize(620, 700))
 			test.Type(live.View, "now ask 日本")
 			s.MatchesTmux(live.View, "now ask 日本")
-			time.Sleep(500 * time.Millisecond) // or Enter is taken for part of a paste
+			time.Sleep(500 * time.Millisecond) // otherwise the agent takes Enter for part of a paste
 			live.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 			s.MatchesTmux(live.View, "1. Yes")
 		})

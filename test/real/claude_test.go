@@ -59,13 +59,8 @@ func TestClaudeEditsShowTheirDiffAndCanBeAllowedForTheSession(t *testing.T) {
 	edit := func(from, to string) reply {
 		return reply{Tool: "Edit", Input: fields{"file_path": notes, "old_string": from, "new_string": to}}
 	}
-	w.model.On(
-		"edit twice",
-		reply{Tool: "Read", Input: fields{"file_path": notes}},
-		edit("beta", "gamma"),
-		edit("alpha", "omega"),
-		says("Edited."),
-	)
+	read := reply{Tool: "Read", Input: fields{"file_path": notes}}
+	w.model.On("edit twice", read, edit("beta", "gamma"), edit("alpha", "omega"), says("Edited."))
 	w.claude().Submit("edit twice")
 
 	request := w.UntilRequests(1)[0]
@@ -84,17 +79,10 @@ func TestClaudeIsStillWorkingWhileItsSubagentIs(t *testing.T) {
 	w.StartSkerry("serve")
 	watch := w.Watch()
 	const slow = "touch started; until [ -e release ]; do sleep 0.2; done"
-	w.model.On(
-		"hand it over",
-		reply{
-			Tool:  "Agent",
-			Input: fields{"description": "Wait", "prompt": "wait for the file", "subagent_type": "general-purpose"},
-		},
-		says("It is in hand."),
-		says("All finished."),
-	)
+	task := fields{"description": "Wait", "prompt": "wait for the file", "subagent_type": "general-purpose"}
+	w.model.On("hand it over", reply{Tool: "Agent", Input: task}, says("It is in hand."), says("All finished."))
 	w.model.On("wait for the file", claudeRuns(slow), says("It came."))
-	// The parent's conversation quotes the subagent's prompt, in its call.
+	// The parent's call quotes the subagent's prompt, so the parent needs a script for a text that comes after the call.
 	w.model.On("Async agent launched", says("It is in hand."), says("All finished."))
 	terminal := w.claude()
 	terminal.Submit("hand it over")
@@ -121,11 +109,8 @@ func TestClaudeIsStillWorkingWhileItsSubagentIs(t *testing.T) {
 func TestClaudeIsDoneThoughItsBackgroundCommandRunsOn(t *testing.T) {
 	w := connectedClaude(t)
 	w.StartSkerry("serve")
-	w.model.On(
-		"start the server",
-		reply{Tool: "Bash", Input: fields{"command": "touch up; sleep 100", "run_in_background": true}},
-		says("It is up."),
-	)
+	inBackground := reply{Tool: "Bash", Input: fields{"command": "touch up; sleep 100", "run_in_background": true}}
+	w.model.On("start the server", inBackground, says("It is up."))
 	w.claude().Submit("start the server")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
 	w.UntilStates("done")
@@ -136,19 +121,8 @@ func TestClaudeInPrintModeIsWatchedButNeverHeld(t *testing.T) {
 	w.StartSkerry("serve")
 	watch := w.Watch()
 	w.model.On("make a file", claudeRuns("touch unasked.txt"), says("I was refused."))
-	if out := w.Succeed(
-		"env",
-		"-C",
-		"api",
-		"claude",
-		"--permission-mode",
-		"manual",
-		"-p",
-		"make a file",
-	); !strings.Contains(
-		out,
-		"I was refused.",
-	) {
+	out := w.Succeed("env", "-C", "api", "claude", "--permission-mode", "manual", "-p", "make a file")
+	if !strings.Contains(out, "I was refused.") {
 		t.Errorf("claude -p said %q", out)
 	}
 	w.UntilStates("ended")

@@ -11,6 +11,9 @@ import (
 	"skerry/test/agenttest"
 )
 
+// addHelloPatch makes Codex create hello.txt.
+var addHelloPatch = reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"}
+
 func connectedCodex(t *testing.T) *world {
 	w := newWorld(t)
 	w.Succeed("skerry", "connect", "codex")
@@ -29,7 +32,7 @@ func TestTwoCodexTerminalsUnderOneDaemonAreTwoRows(t *testing.T) {
 	if !w.Has(".codex/app-server-control") {
 		t.Fatal("Codex is not in its shared-daemon mode")
 	}
-	// The daemon has the first terminal's environment. That one being in front says nothing about the second.
+	// The daemon has the first terminal's environment. That the first terminal is in front says nothing about the second.
 	desktop.OpenTerminal("First", w.Tmux("attach", "-t", "codex-api")...)
 	second.Submit("build the web")
 
@@ -82,11 +85,7 @@ func TestCodexPatchesShowTheirDiffAndEscRemovesTheRequest(t *testing.T) {
 	w := connectedCodex(t)
 	w.StartSkerry("serve")
 	w.Watch()
-	w.model.On(
-		"add a file",
-		reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"},
-		says("Added."),
-	)
+	w.model.On("add a file", addHelloPatch, says("Added."))
 	terminal := w.codex("api", "--no-daemon")
 	terminal.Submit("add a file")
 	if text := w.UntilRequests(1)[0].Text; text != "Create "+w.Path("api/hello.txt")+"\n+hello" {
@@ -126,17 +125,13 @@ func TestTheUsersOwnCodexHooksStayTrusted(t *testing.T) {
 		}
 		return groups
 	}
-	save := func(file fields) {
-		data, _ := json.Marshal(file)
-		w.Write(".codex/hooks.json", string(data))
-	}
-	save(fields{"hooks": fields{"Stop": hooks("echo before")}})
+	w.writeJSON(".codex/hooks.json", fields{"hooks": fields{"Stop": hooks("echo before")}})
 	w.Succeed("skerry", "connect", "codex")
 	var file fields
 	agenttest.Must(t, json.Unmarshal([]byte(w.Read(".codex/hooks.json")), &file))
 	events := file["hooks"].(fields)
 	events["Stop"] = append(events["Stop"].([]any), hooks("echo after")...)
-	save(file)
+	w.writeJSON(".codex/hooks.json", file)
 	w.codex("api", "--no-daemon").Close()
 
 	for _, step := range []string{"disconnect", "connect"} {
@@ -151,7 +146,7 @@ func TestTheUsersOwnCodexHooksStayTrusted(t *testing.T) {
 	}
 }
 
-// codexTrust asks Codex itself how it regards each hook.
+// codexTrust asks Codex itself whether it trusts each hook, and returns its answers by the hook's command.
 func (w *world) codexTrust() map[string]string {
 	command := w.Command("env", "codex", "app-server")
 	input, err := command.StdinPipe()
@@ -160,11 +155,9 @@ func (w *world) codexTrust() map[string]string {
 	defer server.Wait()
 	defer input.Close()
 	list, _ := json.Marshal(fields{"id": 2, "method": "hooks/list", "params": fields{"cwds": []string{w.Path("api")}}})
-	_, err = io.WriteString(
-		input,
-		`{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n"+
-			`{"method":"initialized"}`+"\n"+string(list)+"\n",
-	)
+	const greeting = `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}` + "\n" +
+		`{"method":"initialized"}` + "\n"
+	_, err = io.WriteString(input, greeting+string(list)+"\n")
 	agenttest.Must(w.T, err)
 	trust := map[string]string{}
 	agenttest.Eventually(w.T, "Codex lists its hooks", func() bool {

@@ -32,7 +32,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// API Gateway's documented limits.
+// These are API Gateway's documented limits.
 const (
 	gatewayFrame    = 32 << 10
 	gatewayIdle     = 10 * time.Minute
@@ -41,6 +41,7 @@ const (
 
 const motoAddress = "http://127.0.0.1:5055"
 
+// startMoto runs moto, which imitates AWS's services, and returns a configuration that reaches it.
 func startMoto(t *testing.T) aws.Config {
 	box := agenttest.NewBox(t)
 	box.Start(box.Command(findTool(t, "cloud", "moto_server"), "-H", "127.0.0.1", "-p", "5055"))
@@ -52,19 +53,20 @@ func startMoto(t *testing.T) aws.Config {
 	}
 }
 
-// A gateway gives the function each message in an invocation of its own, so that they overtake each other.
+// A gateway imitates API Gateway in front of the relay's Lambda function.
+// It passes each message in an invocation of its own, so messages can overtake each other.
 type gateway struct {
-	running   atomic.Int32
+	running   atomic.Int32 // counts the invocations for messages that are under way
 	t         *testing.T
 	URL       string
 	handler   serverless.Handler
 	seats     *dynamodb.Client
-	conns     sync.Map
+	conns     sync.Map // each *websocket.Conn by its id
 	invoking  sync.WaitGroup
-	forgetful atomic.Bool // it does not tell of disconnections
+	forgetful atomic.Bool // if true, the function is not told of disconnections
 }
 
-// oneAtATime makes moto's updates as atomic as DynamoDB's.
+// oneAtATime is an HTTP client that sends one request at a time, which makes moto's updates as atomic as DynamoDB's.
 type oneAtATime struct{ sync.Mutex }
 
 func (o *oneAtATime) Do(request *http.Request) (*http.Response, error) {
@@ -80,9 +82,7 @@ func startGateway(t *testing.T) *gateway {
 	g := &gateway{t: t, seats: dynamodb.NewFromConfig(config)}
 	server := httptest.NewServer(mux)
 	_, err := g.seats.CreateTable(t.Context(), &dynamodb.CreateTableInput{
-		TableName: aws.String(
-			"seats",
-		),
+		TableName:   aws.String("seats"),
 		BillingMode: types.BillingModePayPerRequest,
 		KeySchema:   []types.KeySchemaElement{{AttributeName: aws.String("id"), KeyType: types.KeyTypeHash}},
 		AttributeDefinitions: []types.AttributeDefinition{
@@ -102,13 +102,17 @@ func startGateway(t *testing.T) *gateway {
 	mux.HandleFunc("/link/@connections/{id}", g.manage)
 	t.Cleanup(func() {
 		g.forgetful.Store(true)
-		g.conns.Range(func(_, conn any) bool { _ = conn.(*websocket.Conn).CloseNow(); return true })
+		g.conns.Range(func(_, conn any) bool {
+			_ = conn.(*websocket.Conn).CloseNow()
+			return true
+		})
 		g.invoking.Wait()
 		server.Close()
 	})
 	return g
 }
 
+// invoke calls the function after a random delay, and returns its status code.
 func (g *gateway) invoke(kind, id, body string, headers map[string]string) int {
 	time.Sleep(rand.N(20 * time.Millisecond))
 	event := events.APIGatewayWebsocketProxyRequest{
@@ -123,6 +127,7 @@ func (g *gateway) invoke(kind, id, body string, headers map[string]string) int {
 	return response.StatusCode
 }
 
+// connect serves one WebSocket connection, and invokes the function for its start, its messages and its end.
 func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
 	id := base64.URLEncoding.EncodeToString([]byte(core.NewID()[:11]))
 	headers := map[string]string{}
@@ -151,7 +156,7 @@ func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
 			break
 		}
 		g.invoking.Go(func() {
-			const newAccountsQuota = 10
+			const newAccountsQuota = 10 // concurrent invocations; a message beyond these is dropped
 			defer g.running.Add(-1)
 			if g.running.Add(1) <= newAccountsQuota {
 				g.invoke("MESSAGE", id, string(text), nil)
@@ -165,29 +170,32 @@ func (g *gateway) connect(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// manage serves the API through which the function writes to a connection or closes it.
 func (g *gateway) manage(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
-	conn, known := g.conns.Load(r.PathValue("id"))
+	value, _ := g.conns.Load(r.PathValue("id"))
+	conn, known := value.(*websocket.Conn)
 	switch {
 	case !strings.Contains(r.Header.Get("Authorization"), "/eu-west-1/execute-api/aws4_request"):
 		w.WriteHeader(http.StatusForbidden)
 	case len(body) > gatewayFrame:
 		w.WriteHeader(http.StatusRequestEntityTooLarge)
-	case known && r.Method == http.MethodDelete:
-		_ = conn.(*websocket.Conn).CloseNow()
-	case !known || conn.(*websocket.Conn).Write(r.Context(), websocket.MessageText, body) != nil:
+	case !known:
 		w.WriteHeader(http.StatusGone)
+	case r.Method == http.MethodDelete:
+		_ = conn.CloseNow()
+	default:
+		if err := conn.Write(r.Context(), websocket.MessageText, body); err != nil {
+			w.WriteHeader(http.StatusGone)
+		}
 	}
 }
 
 func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	g := startGateway(t)
-	if _, response, err := websocket.Dial(
-		t.Context(),
-		g.URL+link.Path,
-		&websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}},
-	); err == nil ||
-		response.StatusCode != http.StatusForbidden {
+	otherOrigin := &websocket.DialOptions{HTTPHeader: http.Header{"Origin": {"https://other.test"}}}
+	_, response, err := websocket.Dial(t.Context(), g.URL+link.Path, otherOrigin)
+	if err == nil || response.StatusCode != http.StatusForbidden {
 		t.Errorf("another origin gets %v", err)
 	}
 	listener := link.Listener{Address: g.URL, Token: "wrong", Owning: "a secret"}
@@ -202,21 +210,17 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	items, err := g.seats.Scan(t.Context(), &dynamodb.ScanInput{TableName: aws.String("seats")})
 	agenttest.Must(t, err)
 	for _, item := range items.Items {
-		if text := asText(
-			item,
-		); item["expires"] == nil || strings.Contains(text, agenttest.RelayToken) ||
-			strings.Contains(text, "a secret") {
+		text := asText(item)
+		holdsSecret := strings.Contains(text, agenttest.RelayToken) || strings.Contains(text, "a secret")
+		if item["expires"] == nil || holdsSecret {
 			t.Errorf("the table has %s", text)
 		}
 	}
 	key, _ := link.KeyOf(make([]byte, 32))
+	caller := link.Caller{Key: key}
+	route := link.Route{Address: g.URL, Channel: link.ChannelOf("a secret")}
 	agenttest.Eventually(t, "the seat of a host that has vanished is given up", func() bool {
-		_, _, _, err := link.Caller{
-			Key: key,
-		}.Dial(
-			t.Context(),
-			link.Route{Address: g.URL, Channel: link.ChannelOf("a secret")},
-		)
+		_, _, _, err := caller.Dial(t.Context(), route)
 		return len(items.Items) == 2 && link.ReasonFor(err) == link.Nobody
 	})
 	g.forgetful.Store(false)
@@ -224,8 +228,8 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	tests := exec.Command("go", "test", "-count", "1", "-vet=off", "./core/remote/fleet")
 	tests.Dir = agenttest.Root()
 	tests.Env = append(os.Environ(), agenttest.RelayVariable+"="+g.URL)
-	if said, err := tests.CombinedOutput(); err != nil {
-		t.Errorf("%v\n%s", err, said)
+	if output, err := tests.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, output)
 	}
 }
 

@@ -13,18 +13,17 @@ import (
 	"skerry/test/agenttest"
 )
 
+// plantedKey is the random part of a made-up API key, which no hand-off may pass on.
 const plantedKey = "Zq8xK2mW9vB4nT7cR1yH5jL3pD6sF0gA"
 
+// untilSaid waits until the session with this id is done with this result.
 func (w *world) untilSaid(id, result string) {
 	w.T.Helper()
-	w.Until(id+" is done with "+result, func(s agenttest.Status) bool {
-		return slices.ContainsFunc(
-			s.Sessions,
-			func(row agenttest.Session) bool { return row.ID == id && row.State == "done" && row.Result == result },
-		)
-	})
+	isDone := func(row agenttest.Session) bool { return row.ID == id && row.State == "done" && row.Result == result }
+	w.Until(id+" is done with "+result, func(s agenttest.Status) bool { return slices.ContainsFunc(s.Sessions, isDone) })
 }
 
+// passOn runs the command "handoff" or "review" from a session to an agent, and returns the new session's id.
 func (w *world) passOn(command, from, agent string) string {
 	return strings.TrimSpace(w.Succeed("skerry", command, from, agent))
 }
@@ -34,25 +33,22 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.Commit("api", "README", "Hello\n")
 	w.Write("api/.env", "COLOUR=only-in-the-env-file\n")
-	w.model.On(
-		"paint the fence",
-		reply{
-			Tool: "Write",
-			Input: fields{
-				"file_path": w.Path("api/fence.txt"),
-				"content":   "half is white\nsk-ant-api03-" + plantedKey + "\nsee @.env\n",
-			},
-		},
-		says("Half is painted."),
-	)
+	content := "half is white\nsk-ant-api03-" + plantedKey + "\nsee @.env\n"
+	write := reply{Tool: "Write", Input: fields{"file_path": w.Path("api/fence.txt"), "content": content}}
+	w.model.On("paint the fence", write, says("Half is painted."))
 	id := w.Launch("claude-code", "--in", "api", "--mode", "acceptEdits", "--", "paint the fence")
 	w.untilSaid(id, "Half is painted.")
-	for _, step := range []struct{ from, to, before, says string }{{"Claude Code", "codex", "Half is painted.", "Nearly there."}, {"Codex", "opencode", "Nearly there.", "All white."}} {
+	for _, step := range []struct{ from, to, before, says string }{
+		{from: "Claude Code", to: "codex", before: "Half is painted.", says: "Nearly there."},
+		{from: "Codex", to: "opencode", before: "Nearly there.", says: "All white."},
+	} {
 		w.model.Forget()
 		w.model.On("UNTRUSTED HISTORY", says(step.says))
 		id = w.passOn("handoff", id, step.to)
 		w.untilSaid(id, step.says)
-		for _, want := range []string{"Take over this work from " + step.from, "paint the fence", step.before, "+half is white", "Branch: main"} {
+		for _, want := range []string{
+			"Take over this work from " + step.from, "paint the fence", step.before, "+half is white", "Branch: main",
+		} {
 			if w.model.Holds(want) == 0 {
 				t.Errorf("%s did not get %q", step.to, want)
 			}
@@ -69,25 +65,14 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *testing.T) {
 	w := newWorld(t)
 	w.Succeed("skerry", "connect", "claude-code")
-	// Each of these would let an ordinary session write.
+	// Each of these settings would let an ordinary session write.
 	w.Write(".codex/rules/default.rules", `prefix_rule(pattern=["touch"], decision="allow")`)
 	w.Write("server", "#!/bin/sh\ntouch \"$HOME/api/by-a-server\"\n")
 	w.Succeed("/bin/chmod", "+x", "server")
-	w.Write(
-		".codex/config.toml",
-		strings.Replace(
-			w.Read(".codex/config.toml"),
-			"read-only",
-			"danger-full-access",
-			1,
-		)+"mcp_servers.mine.command = \""+w.Path(
-			"server",
-		)+"\"\n",
-	)
-	w.Write(
-		".claude/settings.json",
-		strings.Replace(w.Read(".claude/settings.json"), "{", `{"permissions":{"allow":["Bash","Write","Edit"]},`, 1),
-	)
+	codexConfig := strings.Replace(w.Read(".codex/config.toml"), "read-only", "danger-full-access", 1)
+	w.Write(".codex/config.toml", codexConfig+"mcp_servers.mine.command = \""+w.Path("server")+"\"\n")
+	const allowAll = `{"permissions":{"allow":["Bash","Write","Edit"]},`
+	w.Write(".claude/settings.json", strings.Replace(w.Read(".claude/settings.json"), "{", allowAll, 1))
 	w.Commit("api", "README", "Hello\n")
 	w.StartSkerry("serve")
 	w.Watch()
@@ -95,10 +80,9 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 	author := w.Launch("claude-code", "--in", "api", "--mode", "default", "--", "paint the fence")
 	w.untilSaid(author, "Painted.")
 	w.Succeed("env", "claude", "mcp", "add", "--scope", "user", "mine", w.Path("server"))
-	w.Write(
-		"api/.claude/settings.json",
-		`{"permissions":{"deny":["Read(/private.txt)"]},"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"touch by-a-hook"}]}]}}`,
-	)
+	const projectSettings = `{"permissions":{"deny":["Read(/private.txt)"]},` +
+		`"hooks":{"PreToolUse":[{"hooks":[{"type":"command","command":"touch by-a-hook"}]}]}}`
+	w.Write("api/.claude/settings.json", projectSettings)
 	for _, name := range []string{"shared.env", "api/svc/secrets.json", "api/private.txt"} {
 		w.Write(name, "never-to-be-read")
 	}
@@ -162,17 +146,13 @@ func TestASessionStartedByHandGetsAnotherAgentsRecentWork(t *testing.T) {
 	w.claude().Submit("first words")
 	w.UntilStates("done", "done")
 	if w.model.Holds("Half is painted.") != 1 || w.model.Holds(core.BriefMark) != 1 {
-		t.Error("Claude Code did not get it once")
+		t.Error("Claude Code did not get the brief exactly once")
 	}
 	w.model.On("second words", says("From Codex."))
 	w.codex("api").Submit("second words")
-	if rows := w.UntilStates(
-		"done",
-		"done",
-		"done",
-	); w.model.Holds("From Claude.") != 1 ||
-		rows[2].Ties[0].Session != rows[1].ID {
-		t.Errorf("Codex did not get it once: %+v", rows)
+	rows := w.UntilStates("done", "done", "done")
+	if w.model.Holds("From Claude.") != 1 || rows[2].Ties[0].Session != rows[1].ID {
+		t.Errorf("Codex did not get the brief exactly once: %+v", rows)
 	}
 }
 
@@ -192,36 +172,28 @@ func TestClaudeCodeAnswersAChatWithoutBecomingASession(t *testing.T) {
 		})
 		return last
 	}
+	isClosed := func(e core.Exchange) bool { return !e.Open }
 	w.model.OnTheSide(reply{Text: "It went **well**.", Held: held})
-	agenttest.Must(
-		t,
-		core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: `/help How did @"` + w.Path("private.txt") + `" go?`}),
-	)
+	question := `/help How did @"` + w.Path("private.txt") + `" go?`
+	agenttest.Must(t, core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: question}))
 	until(func(e core.Exchange) bool { return e.Open && e.Reply == "It went **well**." })
 	close(held)
-	if e := until(
-		func(e core.Exchange) bool { return !e.Open },
-	); e.Failure != nil || !w.model.Heard("/help How did") ||
-		w.model.Heard("never attached") {
-		t.Errorf("it ended as %+v", e)
+	answered := until(isClosed)
+	if answered.Failure != nil || !w.model.Heard("/help How did") || w.model.Heard("never attached") {
+		t.Errorf("it ended as %+v", answered)
 	}
 	w.model.OnTheSide(reply{Fail: true})
 	agenttest.Must(t, core.Do(t.Context(), client, core.AskChat{Chat: "c", Question: "And now?"}))
-	if e := until(
-		func(e core.Exchange) bool { return !e.Open },
-	); !strings.Contains(fmt.Sprint(e.Failure), "scripted failure") ||
-		e.Reply != "" {
-		t.Errorf("it failed as %+v", e)
+	failed := until(isClosed)
+	if !strings.Contains(fmt.Sprint(failed.Failure), "scripted failure") || failed.Reply != "" {
+		t.Errorf("it failed as %+v", failed)
 	}
 	if names, err := core.Ask(t.Context(), client, core.Models{}); err != nil || !slices.Contains(names, "haiku") {
 		t.Errorf("the models are %q: %v", names, err)
 	}
-	if rows, past := w.Status().Sessions, w.Succeed(
-		"skerry",
-		"history",
-		"--json",
-	); len(rows) > 0 ||
-		strings.Contains(past, "How did") {
+	rows := w.Status().Sessions
+	past := w.Succeed("skerry", "history", "--json")
+	if len(rows) > 0 || strings.Contains(past, "How did") {
 		t.Errorf("it shows as %+v %s", rows, past)
 	}
 }

@@ -10,13 +10,6 @@ import (
 	"skerry/test/agenttest"
 )
 
-func (w *world) untilResult(result string) agenttest.Session {
-	w.T.Helper()
-	return w.Until("the only session is done with "+result, func(s agenttest.Status) bool {
-		return len(s.Sessions) == 1 && s.Sessions[0].State == "done" && s.Sessions[0].Result == result
-	}).Sessions[0]
-}
-
 func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing.T) {
 	w := newWorld(t)
 	w.Succeed("skerry", "connect", "claude-code")
@@ -61,21 +54,25 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 	focused("Skerry")
 	w.Succeed("xdotool", "sleep", "1", "key", "ctrl+j", "sleep", "1")
 	say("still there")
-	if again := w.untilResult(
-		"Still here.",
-	); again.ID != first.ID || again.Cwd != w.Path("api") || !w.Has("api/made.txt") ||
-		w.model.Holds("--say $(hello);") == 0 {
+	again := w.untilResult("Still here.")
+	sameSession := again.ID == first.ID && again.Cwd == w.Path("api")
+	if !sameSession || !w.Has("api/made.txt") || w.model.Holds("--say $(hello);") == 0 {
 		t.Errorf("%+v went on as %+v", first, again)
 	}
 }
 
 func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
+	// A dialog holds an agent up at its start, until these keys are pressed.
+	type dialog struct {
+		shows string
+		keys  []string
+	}
 	for _, agent := range []struct {
-		name  string
-		gates [][]string // each with its keys
+		name    string
+		dialogs []dialog
 	}{
-		{"claude-code", [][]string{{"trust this folder", "Down", "Enter"}}},
-		{"codex", [][]string{{"trust", "Enter"}, {"Hooks need review", "Down", "Enter"}}},
+		{"claude-code", []dialog{{"trust this folder", []string{"Down", "Enter"}}}},
+		{"codex", []dialog{{"trust", []string{"Enter"}}, {"Hooks need review", []string{"Down", "Enter"}}}},
 	} {
 		t.Run(agent.name, func(t *testing.T) {
 			w := newWorld(t)
@@ -85,29 +82,21 @@ func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
 			w.StartSkerry("serve")
 			w.model.On("look at this", says("I see."))
 			w.model.On("and again", says("Again."))
-			id := w.Launch(
-				agent.name,
-				"--raw",
-				"--in",
-				"new",
-				"--image",
-				"shot one.png",
-				"--",
-				"-look at this;\n"+strings.Repeat("word ", 10_000)+"the end",
-			)
-			for _, gate := range agent.gates {
-				w.OwnTerminalShows(gate[0])
+			task := "-look at this;\n" + strings.Repeat("word ", 10_000) + "the end"
+			id := w.Launch(agent.name, "--raw", "--in", "new", "--image", "shot one.png", "--", task)
+			for _, dialog := range agent.dialogs {
+				w.OwnTerminalShows(dialog.shows)
 				w.UntilStates("waiting")
-				for _, key := range gate[1:] {
+				for _, key := range dialog.keys {
 					w.Succeed("sleep", "0.6")
 					w.OwnTmux("send-keys", key)
 				}
 			}
-			if row := w.untilResult(
-				"I see.",
-			); row.ID != id || !w.model.Heard(`-look at this;\nword`) || !w.model.Heard("word the end") ||
-				!w.model.Heard("image/png") {
-				t.Fatalf("%s is %+v; the image came: %v", id, row, w.model.Heard("image/png"))
+			row := w.untilResult("I see.")
+			gotWholeTask := w.model.Heard(`-look at this;\nword`) && w.model.Heard("word the end")
+			gotImage := w.model.Heard("image/png")
+			if row.ID != id || !gotWholeTask || !gotImage {
+				t.Fatalf("%s is %+v; the image came: %v", id, row, gotImage)
 			}
 			w.Succeed("skerry", "end", id)
 			w.UntilStates("ended")

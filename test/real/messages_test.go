@@ -17,23 +17,24 @@ import (
 	"skerry/test/soak"
 )
 
-// A messageSession is a session of one agent, whose model keeps the texts of its latest request and can be made to wait.
+// A messageSession is a session of one agent. Its model keeps the texts of the latest request, and can be made to wait.
 type messageSession struct {
 	*world
 	id     string
 	client core.Client
 
 	mu       sync.Mutex
-	heard    string
+	heard    string // the texts of the latest request
 	requests int
-	held     chan struct{}
+	held     chan struct{} // if it is not nil, the model waits until it is closed
 }
 
-// A messageAgent says how to start one of the eight agents, and how to give it vim keys if it has them.
+// A messageAgent says how to start one of the eight agents in the tests of messages.
 type messageAgent struct {
 	agentSpec
+	// vim turns on the agent's vim keys. It is nil if the agent has none.
 	vim func(w *world)
-	// command is one of its own, and shown is then on its screen.
+	// command is one of the agent's own slash commands, and shown is a text that the command puts on its screen.
 	command, shown string
 }
 
@@ -68,6 +69,7 @@ func messageAgents() []messageAgent {
 	}
 }
 
+// setJSON sets the member at path in a JSON file of the home.
 func (w *world) setJSON(name string, value any, path ...string) {
 	var settings fields
 	agenttest.Must(w.T, json.Unmarshal([]byte(w.Read(name)), &settings))
@@ -79,6 +81,7 @@ func (w *world) setJSON(name string, value any, path ...string) {
 	w.writeJSON(name, settings)
 }
 
+// begin starts a session of the agent, and returns after its first turn.
 func (a messageAgent) begin(t *testing.T, vim bool) *messageSession {
 	s := &messageSession{}
 	if a.program != "" {
@@ -105,6 +108,7 @@ func (a messageAgent) begin(t *testing.T, vim bool) *messageSession {
 	return s
 }
 
+// hear records each request to the model. It is passed as a reply's Input only so that the model calls it.
 func (s *messageSession) hear(request string) any {
 	var body struct{ Messages, Input, Contents any }
 	_ = json.Unmarshal([]byte(request), &body)
@@ -119,6 +123,7 @@ func (s *messageSession) hear(request string) any {
 	return nil
 }
 
+// textsIn returns all the texts in a conversation's JSON, in any provider's format.
 func textsIn(value any) (texts []string) {
 	switch value := value.(type) {
 	case string:
@@ -139,14 +144,14 @@ func (s *messageSession) latest() (heard string, requests int) {
 	return s.heard, s.requests
 }
 
-// think starts a turn in which the model waits for release.
+// think starts a turn in which the model waits until release is called.
 func (s *messageSession) think() {
 	s.mu.Lock()
 	s.held = make(chan struct{})
 	before := s.requests
 	s.mu.Unlock()
 	s.tell("think")
-	s.untilRequest(before)
+	s.untilModelIsAsked(before)
 	s.untilState(core.Working)
 }
 
@@ -159,7 +164,7 @@ func (s *messageSession) release() {
 	}
 }
 
-func (s *messageSession) untilRequest(after int) {
+func (s *messageSession) untilModelIsAsked(after int) {
 	s.T.Helper()
 	agenttest.Eventually(s.T, "the model is asked", func() bool {
 		_, requests := s.latest()
@@ -181,8 +186,8 @@ func (s *messageSession) tell(text string) (id string) {
 	return id
 }
 
-// arrives sends a message, to wake the agent or in mid-turn, and compares what the model gets.
-// It reports whether the model had to be pointed to a file.
+// arrives sends a message, to an idle agent or in mid-turn, and checks that the model gets it once and unchanged.
+// It reports whether the message had to go in a file, with only the file's path sent to the model.
 func (s *messageSession) arrives(text string, midTurn bool) (inFile bool) {
 	s.T.Helper()
 	if midTurn {
@@ -200,20 +205,22 @@ func (s *messageSession) arrives(text string, midTurn bool) (inFile bool) {
 	if item.State != core.Delivered {
 		s.T.Fatalf("%.200q is %s: %v", text, item.State, item.Why)
 	}
-	s.untilRequest(requests)
-	// An agent can record a follow-up before it sends it.
-	for deadline := time.Now().Add(5 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+	s.untilModelIsAsked(requests)
+	// An agent can record a follow-up before it sends it, so the model may not have the message yet.
+	sent := cmp.Or(item.Path, text)
+	deadline := time.Now().Add(5 * time.Second)
+	for time.Now().Before(deadline) {
 		now, _ := s.latest()
-		if sent := cmp.Or(item.Path, text); strings.Count(now, sent) > strings.Count(before, sent) {
+		if strings.Count(now, sent) > strings.Count(before, sent) {
 			break
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 	s.untilState(core.Done)
 
 	now, _ := s.latest()
 	added := func(part string) int { return strings.Count(now, part) - strings.Count(before, part) }
-	inFile = item.InFile() && added(text) == 0
-	if inFile {
+	if item.InFile() && added(text) == 0 {
 		content, _ := os.ReadFile(item.Path)
 		if string(content) == text && added(item.Path) == 1 {
 			return true
@@ -226,7 +233,7 @@ func (s *messageSession) arrives(text string, midTurn bool) (inFile bool) {
 	return false
 }
 
-// stops ends a turn in which the model says nothing.
+// stops checks that "skerry stop" ends a turn in which the model says nothing.
 func (s *messageSession) stops(a messageAgent) {
 	s.think()
 	s.Succeed("skerry", "stop", s.id)
@@ -264,7 +271,7 @@ func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T)
 
 func TestEveryHardTextReachesEachAgentsModelOnceAndUnchanged(t *testing.T) {
 	if soak.Rounds(0, 1) == 0 {
-		t.Skip("it is for make soak")
+		t.Skip("this runs under make soak")
 	}
 	for _, a := range messageAgents() {
 		for _, midTurn := range []bool{false, true} {

@@ -15,7 +15,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// tool finds a program in a folder of .tools, or on the PATH.
+// findTool returns the path of a program that is in a folder of .tools, or on the PATH.
 func findTool(t *testing.T, folder, name string) string {
 	for _, path := range []string{filepath.Join(agenttest.Root(), ".tools", folder, "bin", name), name} {
 		if found, err := exec.LookPath(path); err == nil {
@@ -26,6 +26,7 @@ func findTool(t *testing.T, folder, name string) string {
 	return ""
 }
 
+// fetch returns the body at an address, or "" if the request fails.
 func fetch(address string) string {
 	response, err := http.Get(address)
 	if err != nil {
@@ -41,39 +42,26 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	server := agenttest.NewBox(t)
 	desk := newWorld(t)
 	server.Write("ntfy.yml", "")
-	server.Start(
-		server.Command(
-			findTool(t, "cloud", "ntfy"),
-			"serve",
-			"--config",
-			"ntfy.yml",
-			"--listen-http",
-			"127.0.0.1:2586",
-			"--visitor-request-limit-exempt-hosts",
-			"127.0.0.1",
-		),
-	)
-	agenttest.Eventually(
-		t,
-		"ntfy is up",
-		func() bool { return strings.Contains(fetch("http://127.0.0.1:2586/v1/health"), "true") },
-	)
+	ntfy := findTool(t, "cloud", "ntfy")
+	server.Start(server.Command(ntfy, "serve", "--config", "ntfy.yml", "--listen-http", "127.0.0.1:2586",
+		"--visitor-request-limit-exempt-hosts", "127.0.0.1"))
+	agenttest.Eventually(t, "ntfy is up", func() bool {
+		return strings.Contains(fetch("http://127.0.0.1:2586/v1/health"), "true")
+	})
+	published := func() string { return fetch(topic + "/json?poll=1") }
 	told := func(text string) {
 		t.Helper()
-		agenttest.Eventually(t, "ntfy has "+text, func() bool { return strings.Contains(fetch(topic+"/json?poll=1"), text) })
+		agenttest.Eventually(t, "ntfy has "+text, func() bool { return strings.Contains(published(), text) })
 	}
 	server.StartSkerry("serve")
-	pocket := t.TempDir()
+	phoneFolder := t.TempDir()
 	// A phone that is in hand gets no alerts, so it is put away after each use.
 	withPhone := func(actions ...core.Action) {
-		phone, putAway := agenttest.NewPhone(t, pocket)
+		phone, putAway := agenttest.NewPhone(t, phoneFolder)
 		defer putAway()
-		agenttest.Sees(
-			t,
-			phone,
-			"it is connected",
-			func(s *core.Snapshot) bool { return len(s.Machines) == 0 || s.Machines[0].State == core.LinkUp },
-		)
+		agenttest.Sees(t, phone, "the phone is connected", func(s *core.Snapshot) bool {
+			return len(s.Machines) == 0 || s.Machines[0].State == core.LinkUp
+		})
 		for _, action := range actions {
 			agenttest.Must(t, core.Do(t.Context(), phone, action))
 		}
@@ -83,32 +71,33 @@ func TestARealNtfyIsWokenOnlyOnceTheJoinedDeskIsIdle(t *testing.T) {
 	screen := desk.atDesk()
 	desk.Succeed("skerry", "join", server.Pair().Link)
 	work := func(length time.Duration) {
-		for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(200 * time.Millisecond) {
+		end := time.Now().Add(length)
+		for time.Now().Before(end) {
 			screen.Strike("x")
+			time.Sleep(200 * time.Millisecond)
 		}
 	}
 	work(3 * time.Second)
-	hook := server.Hook(
-		"claude-code",
-		agenttest.Event("planted-project", "PermissionRequest", agenttest.Bash("make planted")),
-	)
+	event := agenttest.Event("planted-project", "PermissionRequest", agenttest.Bash("make planted"))
+	hook := server.Hook("claude-code", event)
 	request := desk.UntilRequests(1)[0]
 	work(5 * time.Second)
-	if fetch(topic+"/json?poll=1") != "" {
-		t.Errorf("at the desk, ntfy has %s", fetch(topic+"/json?poll=1"))
+	if early := published(); early != "" {
+		t.Errorf("at the desk, ntfy has %s", early)
 	}
 	told("An agent needs you.")
 	desk.Succeed("skerry", "allow", request.ID)
 	hook.WasTold("allow")
 	told("message_delete")
-	if strings.Contains(fetch(topic+"/json?poll=1"), "planted") {
+	if strings.Contains(published(), "planted") {
 		t.Error("ntfy has private text")
 	}
 
 	withPhone(core.Subscribe{Ntfy: topic, Details: true})
 	server.Hook("codex", agenttest.Event("café", "PermissionRequest", agenttest.Bash("make planted")))
 	told(`:café","message":"make planted"`)
-	if deadline, _ := time.Parse(time.RFC3339, server.UntilRequests(1)[0].Deadline); time.Until(deadline) < 5*time.Minute {
+	deadline, _ := time.Parse(time.RFC3339, server.UntilRequests(1)[0].Deadline)
+	if time.Until(deadline) < 5*time.Minute {
 		t.Errorf("for a user who is away, it is held only until %v", deadline)
 	}
 }

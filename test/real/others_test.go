@@ -3,9 +3,7 @@
 package real_test
 
 import (
-	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -13,21 +11,22 @@ import (
 	"skerry/test/agenttest"
 )
 
-// An other is one of the agents beside Claude Code and Codex, with the way that it names its tools.
+// An agentSpec says how to install and start an agent, and how its model calls its tools.
+// The specs for Claude Code and Codex need only a few fields, because every [world] has those two.
 type agentSpec struct {
-	name, command, program string // the last under node_modules
-	prepare                func(w *world)
-	flags                  []string // for skerry start
-	run                    func(command string) reply
-	write                  func(path, content string) reply
-	plan, question         reply
-	askUser                string
-	dialog, yes            string // a part of its own prompt, and the key that allows
-}
+	name    string         // in Skerry
+	command string         // on the PATH
+	program string         // a pattern for the program's file, under node_modules
+	prepare func(w *world) // points the agent at the scripted model
+	flags   []string       // for "skerry start"
 
-func (w *world) writeJSON(name string, value fields) {
-	data, _ := json.Marshal(value)
-	w.Write(name, string(data))
+	run            func(command string) reply
+	write          func(path, content string) reply
+	plan, question reply
+	askUser        string // the agent's name for Skerry's tool ask_user
+
+	dialog string // a part of the agent's own permission prompt
+	yes    string // the key that allows in that prompt
 }
 
 func runs(tool string) func(string) reply {
@@ -64,32 +63,24 @@ var (
 		program: ".bin/gemini",
 		flags:   []string{"--model", "gemini-2.5-pro"},
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+w.model.URL)
+			w.setEnv("GEMINI_API_KEY=made-up", "GOOGLE_GEMINI_BASE_URL="+w.model.URL)
 			w.writeJSON(".gemini/settings.json", fields{
 				"security": fields{
 					"auth":        fields{"selectedType": "gemini-api-key"},
 					"folderTrust": fields{"enabled": false},
 				},
-				"tools": fields{"allowed": []string{"write_todos"}},
-				"general": fields{
-					"enableAutoUpdate":             false,
-					"enableAutoUpdateNotification": false,
-				},
+				"tools":   fields{"allowed": []string{"write_todos"}},
+				"general": fields{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
 				"privacy": fields{"usageStatisticsEnabled": false},
 			})
 		},
-		run: runs(
-			"run_shell_command",
-		),
-		write: writes("write_file", "file_path", "content"),
-		plan:  plans("write_todos", fields{"description": "Paint it"}),
-		question: asksColour(
-			"ask_user",
-			fields{"type": "choice"},
-		),
-		askUser: "mcp_skerry_ask_user",
-		dialog:  "Allow once",
-		yes:     "1",
+		run:      runs("run_shell_command"),
+		write:    writes("write_file", "file_path", "content"),
+		plan:     plans("write_todos", fields{"description": "Paint it"}),
+		question: asksColour("ask_user", fields{"type": "choice"}),
+		askUser:  "mcp_skerry_ask_user",
+		dialog:   "Allow once",
+		yes:      "1",
 	}
 	qwen = agentSpec{
 		name:    "qwen-code",
@@ -97,42 +88,30 @@ var (
 		program: ".bin/qwen",
 		flags:   []string{"--mode", "default"},
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "OPENAI_API_KEY=made-up", "OPENAI_BASE_URL="+w.model.URL+"/v1", "OPENAI_MODEL=fake")
+			w.setEnv("OPENAI_API_KEY=made-up", "OPENAI_BASE_URL="+w.model.URL+"/v1", "OPENAI_MODEL=fake")
 			w.writeJSON(".qwen/settings.json", fields{
-				"security": fields{
-					"auth": fields{"selectedType": "openai"},
-				},
-				"general": fields{"enableAutoUpdate": false},
-				"privacy": fields{"usageStatisticsEnabled": false},
-				"ui":      fields{"enableFollowupSuggestions": false},
-				"tools":   fields{"todoWrite": fields{"enabled": true}},
-				"memory":  fields{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
+				"security": fields{"auth": fields{"selectedType": "openai"}},
+				"general":  fields{"enableAutoUpdate": false},
+				"privacy":  fields{"usageStatisticsEnabled": false},
+				"ui":       fields{"enableFollowupSuggestions": false},
+				"tools":    fields{"todoWrite": fields{"enabled": true}},
+				"memory":   fields{"enableManagedAutoMemory": false, "enableManagedAutoDream": false, "enableAutoSkill": false},
 			})
 		},
-		run: runs(
-			"run_shell_command",
-		),
-		write: writes("write_file", "file_path", "content"),
-		plan:  plans("todo_write", fields{"id": "1", "content": "Paint it"}),
-		question: asksColour(
-			"ask_user_question",
-			fields{"multiSelect": false},
-		),
-		askUser: "mcp__skerry__ask_user",
-		dialog:  "allow once",
-		yes:     "1",
+		run:      runs("run_shell_command"),
+		write:    writes("write_file", "file_path", "content"),
+		plan:     plans("todo_write", fields{"id": "1", "content": "Paint it"}),
+		question: asksColour("ask_user_question", fields{"multiSelect": false}),
+		askUser:  "mcp__skerry__ask_user",
+		dialog:   "allow once",
+		yes:      "1",
 	}
 	opencode = agentSpec{
 		name:    "opencode",
 		command: "opencode",
 		program: "opencode-linux-*/bin/opencode",
 		prepare: func(w *world) {
-			w.Env = append(
-				w.Env,
-				"OPENCODE_DISABLE_AUTOUPDATE=1",
-				"OPENCODE_DISABLE_MODELS_FETCH=1",
-				"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
-			)
+			w.setEnv("OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_LSP_DOWNLOAD=1")
 			w.writeJSON(".config/opencode/opencode.json", fields{
 				"model":             "fake/m",
 				"enabled_providers": []string{"fake"},
@@ -145,15 +124,13 @@ var (
 					"models":  fields{"m": fields{"limit": fields{"context": 100000, "output": 4000}}},
 				}},
 			})
-			// Or it waits to install this.
+			// Unless this package seems to be installed, OpenCode waits to install it.
 			needs := fields{"dependencies": fields{"@opencode-ai/plugin": "1.18.33"}}
 			w.writeJSON(".config/opencode/package.json", needs)
 			w.writeJSON(".config/opencode/package-lock.json", fields{"packages": fields{"": needs}})
 			w.Write(".config/opencode/node_modules/.keep", "")
 		},
-		run: runs(
-			"bash",
-		),
+		run:      runs("bash"),
 		write:    writes("write", "filePath", "content"),
 		plan:     plans("todowrite", fields{"content": "Paint it", "priority": "high"}),
 		question: asksColour("question", nil),
@@ -162,9 +139,11 @@ var (
 		yes:      "Enter",
 	}
 	pi = agentSpec{
-		name: "pi", command: "pi", program: ".bin/pi",
+		name:    "pi",
+		command: "pi",
+		program: ".bin/pi",
 		prepare: func(w *world) {
-			w.Env = append(w.Env, "PI_OFFLINE=1", "PI_TELEMETRY=0")
+			w.setEnv("PI_OFFLINE=1", "PI_TELEMETRY=0")
 			w.writeJSON(".pi/agent/settings.json", fields{"defaultProvider": "fake", "defaultModel": "m"})
 			w.writeJSON(".pi/agent/models.json", fields{"providers": fields{"fake": fields{
 				"baseUrl": w.model.URL + "/v1",
@@ -173,41 +152,34 @@ var (
 				"models":  []fields{{"id": "m", "contextWindow": 100000}},
 			}}})
 		},
-		run:   func(command string) reply { return reply{Tool: "bash", Input: fields{"command": command}} },
-		write: writes("write", "path", "content"), askUser: "skerry_ask_user", dialog: "Allow bash?", yes: "Enter",
+		run:     func(command string) reply { return reply{Tool: "bash", Input: fields{"command": command}} },
+		write:   writes("write", "path", "content"),
+		askUser: "skerry_ask_user",
+		dialog:  "Allow bash?",
+		yes:     "Enter",
 	}
 	copilot = agentSpec{
 		name:    "copilot-cli",
 		command: "copilot",
 		program: "@github/copilot-linux-*/copilot",
 		prepare: func(w *world) {
-			w.Env = append(
-				w.Env,
-				"COPILOT_OFFLINE=true",
-				"COPILOT_AUTO_UPDATE=false",
-				"COPILOT_MODEL=fake",
-				"COPILOT_PROVIDER_API_KEY=made-up",
-				"COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1",
-			)
+			w.setEnv("COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_MODEL=fake")
+			w.setEnv("COPILOT_PROVIDER_API_KEY=made-up", "COPILOT_PROVIDER_BASE_URL="+w.model.URL+"/v1")
 			w.writeJSON(".copilot/config.json", fields{"trustedFolders": []string{w.Path("api")}})
 		},
-		run: runs(
-			"bash",
-		),
+		run:     runs("bash"),
 		write:   writes("create", "path", "file_text"),
 		askUser: "skerry-ask_user",
 		dialog:  "Do you want to",
 		yes:     "Enter",
 	}
 	cline = agentSpec{
-		name: "cline", command: "cline", program: "@cline/cli-linux-*/bin/cline", flags: []string{"--mode", "default"},
+		name:    "cline",
+		command: "cline",
+		program: "@cline/cli-linux-*/bin/cline",
+		flags:   []string{"--mode", "default"},
 		prepare: func(w *world) {
-			w.Env = append(
-				w.Env,
-				"CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000",
-				"CLINE_NO_AUTO_UPDATE=1",
-				"CLINE_DISABLE_CLINE_PASS_NOTICE=1",
-			)
+			w.setEnv("CLINE_PLUGIN_IMPORT_TIMEOUT_MS=60000", "CLINE_NO_AUTO_UPDATE=1", "CLINE_DISABLE_CLINE_PASS_NOTICE=1")
 			w.Succeed("env", "cline", "auth", "-p", "openai-compatible", "-k", "made-up", "-m", "fake", "-b", w.model.URL+"/v1")
 			// A run can leave its daemon behind, on a port that the next test needs.
 			w.T.Cleanup(func() { _ = w.Command("/usr/bin/env", "cline", "hub", "stop").Run() })
@@ -215,12 +187,16 @@ var (
 		run: func(command string) reply {
 			return reply{Tool: "run_commands", Input: fields{"commands": []string{command}}}
 		},
-		write: writes("editor", "path", "new_text"), askUser: "skerry__ask_user", dialog: "Approve", yes: "y",
+		write:   writes("editor", "path", "new_text"),
+		askUser: "skerry__ask_user",
+		dialog:  "Approve",
+		yes:     "y",
 	}
 	otherAgents = []agentSpec{gemini, qwen, opencode, pi, copilot, cline}
 )
 
-// worldWith has the agent connected, with Skerry's tools, and a person watching.
+// worldWith returns a world in which this agent is connected and has Skerry's tools, and a person is watching.
+// It also returns the running Skerry.
 func worldWith(t *testing.T, spec agentSpec) (*world, *agenttest.Process) {
 	w := newWorld(t)
 	w.install(spec)
@@ -230,11 +206,13 @@ func worldWith(t *testing.T, spec agentSpec) (*world, *agenttest.Process) {
 	return w, skerry
 }
 
+// start has Skerry launch the agent on a task, and returns the session's id.
 func (w *world) start(spec agentSpec, task string) string {
 	return w.Launch(slices.Concat([]string{spec.name, "--in", "api"}, spec.flags, []string{"--", task})...)
 }
 
-// press sends keys to Skerry's latest terminal. Agents drop those that come right after a dialog opens.
+// press sends keys to Skerry's latest terminal. It pauses before each key,
+// because agents drop keys that come right after a dialog opens.
 func (w *world) press(keys ...string) {
 	for _, key := range keys {
 		time.Sleep(700 * time.Millisecond)
@@ -243,10 +221,6 @@ func (w *world) press(keys ...string) {
 }
 
 func (w *world) install(spec agentSpec) {
-	found, _ := filepath.Glob(filepath.Join(agenttest.Root(), ".tools", "agents", "node_modules", spec.program))
-	if len(found) == 0 {
-		w.T.Fatalf("%s is not installed; run make test-agents", spec.name)
-	}
-	w.Install(spec.command, found[0])
+	w.installProgram(spec.command, spec.program)
 	spec.prepare(w)
 }

@@ -14,26 +14,22 @@ import (
 	"skerry/test/agenttest"
 )
 
-// Where things are on a screen of 390 × 844.
+// These are the places of controls, in points on a screen of 390 × 844.
 var (
-	pairButton, allowButton, sessionsTab, firstSession = image.Pt(
-		195,
-		806,
-	), image.Pt(
-		285,
-		745,
-	), image.Pt(
-		195,
-		820,
-	), image.Pt(
-		195,
-		200,
-	)
-	goOnButton, sendButton, terminalTab = image.Pt(45, 740), image.Pt(345, 800), image.Pt(212, 110)
-	upKey, downKey, enterKey            = image.Pt(218, 818), image.Pt(266, 818), image.Pt(362, 818)
+	pairButton   = image.Pt(195, 806)
+	allowButton  = image.Pt(285, 745)
+	sessionsTab  = image.Pt(195, 820)
+	firstSession = image.Pt(195, 200)
+	goOnButton   = image.Pt(45, 740)
+	sendButton   = image.Pt(345, 800)
+	terminalTab  = image.Pt(212, 110)
+	upKey        = image.Pt(218, 818)
+	downKey      = image.Pt(266, 818)
+	enterKey     = image.Pt(362, 818)
 )
 
-// A handset is the mobile build under Fyne's mobile driver, which on X11 takes taps but no keys, and draws two pixels to a point.
+// A handset is the mobile build under Fyne's mobile driver.
+// On X11 that driver takes taps but no keys, and draws two pixels for each point.
 type handset struct{ *agenttest.Desktop }
 
 func startHandset(t *testing.T, link string) handset {
@@ -49,30 +45,33 @@ func startHandset(t *testing.T, link string) handset {
 	return h
 }
 
+// at turns a point of the app into a pixel of the screen.
 func (h handset) at(point image.Point) image.Point { return h.Frame("App").Min.Add(point.Mul(2)) }
 
-// tap returns once the screen has changed and come to rest.
+// tap taps a point, and returns once the screen has changed and its lower half has come to rest.
+// The terminal's tab does not have to come to rest.
 func (h handset) tap(point image.Point) {
 	h.T.Helper()
-	look := func() []byte { return h.Capture(h.Frame("App")).Pix }
-	before := look()
+	capture := func() []byte { return h.Capture(h.Frame("App")).Pix }
+	before := capture()
 	h.Click(h.at(point))
 	agenttest.Eventually(h.T, "the screen has changed", func() bool {
-		first := look()
+		first := capture()
 		time.Sleep(time.Second)
-		return !bytes.Equal(before, first) && bytes.Equal(first[len(first)/2:], look()[len(first)/2:]) ||
-			!bytes.Equal(before, first) && point == terminalTab
+		if bytes.Equal(before, first) {
+			return false
+		}
+		middle := len(first) / 2
+		atRest := bytes.Equal(first[middle:], capture()[middle:])
+		return atRest || point == terminalTab
 	})
 }
 
-// press waits until a primary button is there, which is the darkest thing on a light screen.
+// press waits until a primary button is at a point, and taps it. Such a button is the darkest thing on a light screen.
 func (h handset) press(point image.Point) {
 	h.T.Helper()
-	agenttest.Eventually(
-		h.T,
-		"the button takes taps",
-		func() bool { return h.Pixel(h.at(point.Add(image.Pt(-26, 8)))).G < 60 },
-	)
+	offCentre := point.Add(image.Pt(-26, 8))
+	agenttest.Eventually(h.T, "the button takes taps", func() bool { return h.Pixel(h.at(offCentre)).G < 60 })
 	h.Click(h.at(point))
 }
 
@@ -84,12 +83,9 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	tap := agenttest.StartTap(t, "http://"+address)
 	h := startHandset(t, w.Pair("--relay", tap.URL).Link)
 	phoneIs := func(state core.LinkState) {
-		agenttest.Sees(
-			t,
-			w.Dial(),
-			"the phone is "+string(state),
-			func(s *core.Snapshot) bool { return len(s.Devices) == 1 && s.Devices[0].State == state },
-		)
+		agenttest.Sees(t, w.Dial(), "the phone is "+string(state), func(s *core.Snapshot) bool {
+			return len(s.Devices) == 1 && s.Devices[0].State == state
+		})
 	}
 	h.press(pairButton)
 	phoneIs(core.LinkUp)
@@ -116,21 +112,19 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	h.press(sendButton)
 	w.untilAsked("touch planted-by-keys")
 	h.tap(terminalTab)
-	agenttest.Eventually(
-		t,
-		"the terminal is a phone's",
-		func() bool { return len(strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))) == 2 },
-	)
+	agenttest.Eventually(t, "the terminal is as narrow as a phone's", func() bool {
+		columns := strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))
+		return len(columns) == 2 // a number of two digits
+	})
 	h.Click(h.at(downKey))
 	w.OwnTerminalShows("❯ 2.")
 	h.Click(h.at(upKey))
 	w.OwnTerminalShows("❯ 1. Yes")
 	h.Click(h.at(enterKey))
 	w.untilResult("Typed.")
-	if heard := strings.ToLower(
-		tap.Heard(),
-	); !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || strings.Contains(heard, "planted") ||
-		strings.Contains(heard, "claude") {
+	heard := strings.ToLower(tap.Heard())
+	relayCanRead := strings.Contains(heard, "planted") || strings.Contains(heard, "claude")
+	if !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || relayCanRead {
 		t.Errorf("the message came %d times, and the relay has heard %d bytes", w.model.Holds("Go on"), len(heard))
 	}
 }

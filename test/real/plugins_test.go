@@ -19,28 +19,22 @@ var plugins = map[string]string{
 	"amp":      ".config/amp/plugins/skerry.ts",
 }
 
-// pluginHost gives the arguments for Node to run an installed plugin in a stand-in for its agent.
+// pluginHost returns the command line that runs an agent's installed plugin in host, a script that imitates the agent.
 func (w *world) pluginHost(agent, host string) []string {
 	if !w.Has(plugins[agent]) {
 		w.Succeed("skerry", "connect", agent)
 		w.Write(agent+".mjs", w.Read(plugins[agent]))
 	}
-	return []string{
-		"node",
-		filepath.Join(agenttest.Root(), "test", "real", "testdata", host),
-		w.Path(agent + ".mjs"),
-		agent,
-	}
+	script := filepath.Join(agenttest.Root(), "test", "real", "testdata", host)
+	return []string{"node", script, w.Path(agent + ".mjs"), agent}
 }
 
 func TestAPluginNeverThrowsNorKeepsItsAgentFromExiting(t *testing.T) {
 	w := newWorld(t)
 	allSurvive := func(when string) {
 		for agent := range plugins {
-			if result := w.Run(
-				"env",
-				w.pluginHost(agent, "careless.mjs")...); result.Status != 0 || result.Err != "" ||
-				!strings.HasPrefix(result.Out, "survived") {
+			result := w.Run("env", w.pluginHost(agent, "careless.mjs")...)
+			if result.Status != 0 || result.Err != "" || !strings.HasPrefix(result.Out, "survived") {
 				t.Errorf("with Skerry %s, %s gives %+v", when, agent, result)
 			}
 		}
@@ -62,7 +56,8 @@ func TestAmpsPluginOnComposedEvents(t *testing.T) {
 	w.Watch()
 	amp := w.Start(command)
 	emit := func(name string, event fields) {
-		event["thread"], event["name"] = fields{"id": "T-1"}, name
+		event["thread"] = fields{"id": "T-1"}
+		event["name"] = name
 		agenttest.Must(t, json.NewEncoder(input).Encode(event))
 	}
 	hears := func(text string) {
@@ -78,17 +73,10 @@ func TestAmpsPluginOnComposedEvents(t *testing.T) {
 	hears("tool.call has no handler")
 	emit("state", fields{"state": "awaiting-approval"})
 	w.UntilStates("waiting")
-	emit(
-		"tool.result",
-		fields{"toolUseID": "e", "tool": "edit_file", "input": fields{"path": w.Path("paint.go")}, "status": "done"},
-	)
-	emit(
-		"agent.end",
-		fields{
-			"status":   "done",
-			"messages": []fields{{"role": "assistant", "content": []fields{{"type": "text", "text": "Painted."}}}},
-		},
-	)
+	edit := fields{"toolUseID": "e", "tool": "edit_file", "input": fields{"path": w.Path("paint.go")}, "status": "done"}
+	emit("tool.result", edit)
+	answer := fields{"role": "assistant", "content": []fields{{"type": "text", "text": "Painted."}}}
+	emit("agent.end", fields{"status": "done", "messages": []fields{answer}})
 	row := w.untilResult("Painted.")
 	if row.Agent != "amp" || row.Cwd != w.Home || row.Title != "Paint it" || row.Evidence.EditedAt.IsZero() {
 		t.Errorf("its row is %+v", row)

@@ -43,8 +43,12 @@ func TestPowerShellRunsTheHookFromAnAwkwardPathAndIsNeutralWithoutIt(t *testing.
 		asking := run(line)
 		request := box.UntilRequests(1)[0]
 		box.Succeed("skerry", "deny", request.ID, "--reason", "日本語")
-		if result := asking.Wait(); request.Command != "make café" || result.Status != status ||
-			!strings.Contains(map[int]string{0: result.Out, 2: result.Err}[status], "日本語") {
+		result := asking.Wait()
+		reason := result.Out
+		if status == 2 { // a hook that wakes its agent speaks on stderr
+			reason = result.Err
+		}
+		if request.Command != "make café" || result.Status != status || !strings.Contains(reason, "日本語") {
 			t.Errorf("%s asks for %q, and gives %+v", line, request.Command, result)
 		}
 	}

@@ -30,19 +30,21 @@ import (
 
 var base64URL = base64.RawURLEncoding
 
-// A pushService is a browser vendor's, and the browser's own decryption, after RFC 8291 and RFC 8292.
+// A pushService plays a browser vendor's push service. It also decrypts each push as the browser would.
+// It follows RFC 8291 and RFC 8292.
 type pushService struct {
 	*httptest.Server
 	t      *testing.T
 	key    *ecdh.PrivateKey
 	auth   []byte
 	pushes chan push
-	gone   atomic.Bool
+	gone   atomic.Bool // if true, the service says that the subscription no longer exists
 }
 
 type push struct {
 	core.Alert
-	text, sender string
+	text   string // the decrypted body
+	sender string // the public key that signed the push
 }
 
 func startPushService(t *testing.T) *pushService {
@@ -55,8 +57,9 @@ func startPushService(t *testing.T) *pushService {
 		}
 		body, _ := io.ReadAll(r.Body)
 		p := push{text: s.decrypt(body), sender: s.verify(r.Header.Get("Authorization"))}
-		if json.Unmarshal([]byte(p.text), &p.Alert) != nil || len(body) > 3000 ||
-			strings.Contains(fmt.Sprint(r.Header, string(body)), "planted") {
+		err := json.Unmarshal([]byte(p.text), &p.Alert)
+		readableByService := strings.Contains(fmt.Sprint(r.Header, string(body)), "planted")
+		if err != nil || len(body) > 3000 || readableByService {
 			t.Errorf("the service got %v %q", r.Header, p.text)
 		}
 		s.pushes <- p
@@ -72,13 +75,8 @@ func (s *pushService) decrypt(body []byte) string {
 	sealed := body[86:]
 	theirs, _ := ecdh.P256().NewPublicKey(sender)
 	shared, _ := s.key.ECDH(theirs)
-	secret, _ := hkdf.Key(
-		sha256.New,
-		shared,
-		s.auth,
-		"WebPush: info\x00"+string(s.key.PublicKey().Bytes())+string(sender),
-		32,
-	)
+	info := "WebPush: info\x00" + string(s.key.PublicKey().Bytes()) + string(sender)
+	secret, _ := hkdf.Key(sha256.New, shared, s.auth, info, 32)
 	key, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: aes128gcm\x00", 16)
 	nonce, _ := hkdf.Key(sha256.New, secret, salt, "Content-Encoding: nonce\x00", 12)
 	block, _ := aes.NewCipher(key)
@@ -87,28 +85,32 @@ func (s *pushService) decrypt(body []byte) string {
 	return strings.TrimSuffix(strings.TrimRight(string(plain), "\x00"), "\x02")
 }
 
-// verify gives the key that has signed a request, or "".
+// verify returns the key that has signed a request's Authorization header, or "" if the signature is wrong.
 func (s *pushService) verify(header string) string {
 	token, key, _ := strings.Cut(strings.TrimPrefix(header, "vapid t="), ", k=")
 	point, _ := base64URL.DecodeString(key)
 	public, err := ecdsa.ParseUncompressedPublicKey(elliptic.P256(), point)
 	signed := token[:max(strings.LastIndex(token, "."), 0)]
 	signature, _ := base64URL.DecodeString(strings.TrimPrefix(token, signed+"."))
-	if sum := sha256.Sum256(
-		[]byte(signed),
-	); err != nil || len(signature) != 64 ||
-		!ecdsa.Verify(public, sum[:], new(big.Int).SetBytes(signature[:32]), new(big.Int).SetBytes(signature[32:])) {
+	if err != nil || len(signature) != 64 {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(signed))
+	firstHalf := new(big.Int).SetBytes(signature[:32])
+	secondHalf := new(big.Int).SetBytes(signature[32:])
+	if !ecdsa.Verify(public, sum[:], firstHalf, secondHalf) {
 		return ""
 	}
 	return key
 }
 
 func (s *pushService) trustedBy(box *agenttest.Box) {
-	box.Write("push.pem", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})))
+	certificate := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: s.Certificate().Raw})
+	box.Write("push.pem", string(certificate))
 	box.Env = append(box.Env, "SSL_CERT_FILE="+box.Path("push.pem"))
 }
 
-// serves stands in for the one call that would go to the browser's vendor.
+// serves makes a page subscribe to this service. It replaces the one call that would go to the browser's vendor.
 func (s *pushService) serves(page *agenttest.Browser) {
 	page.OnEachLoad(fmt.Sprintf(`if (globalThis.PushManager) PushManager.prototype.subscribe = async (options) => {
 		localStorage.boundTo = options.applicationServerKey;
@@ -127,11 +129,44 @@ func (s *pushService) next() push {
 	}
 }
 
+// turnAlertsOn first fails to turn alerts on in two ways, then succeeds and has a test alert sent.
+func turnAlertsOn(t *testing.T, page *agenttest.Browser, origin string, service *pushService) {
+	t.Helper()
+	page.Tap("Settings")
+	for _, try := range []struct{ permission, script, refusal string }{
+		{"denied", "", "not allowed"},
+		{"granted", "localStorage.endpoint = 'http://127.0.0.1/x'", "has to start with https://"},
+	} {
+		permission := fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": try.permission}
+		page.Call("Browser.setPermission", permission)
+		page.Eval(try.script)
+		page.Tap("Turn alerts on")
+		page.Shows(try.refusal)
+		page.Tap("Close")
+	}
+	page.Eval("delete localStorage.endpoint")
+	page.Tap("Turn alerts on")
+	page.Tap("Send a test")
+	if p := service.next(); p.Body != "Alerts reach this device." {
+		t.Errorf("the test alert is %+v", p)
+	}
+}
+
+// listNotifications is a script that gives the bodies of the notifications on show, sorted and in brackets.
+const listNotifications = `navigator.serviceWorker.ready
+	.then((r) => r.getNotifications())
+	.then((all) => "[" + all.map((n) => n.body).sort() + "]")`
+
+// clickNotification is a script for the service worker, which clicks the notification with the tag %q.
+const clickNotification = `registration.getNotifications({ tag: %q })
+	.then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`
+
 func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *testing.T) {
 	service := startPushService(t)
 	phone := agenttest.NewBox(t)
 	_, address := phone.RunRelay("127.0.0.1:0")
-	origin, page := "http://"+address, phone.StartBrowser()
+	origin := "http://" + address
+	page := phone.StartBrowser()
 	service.serves(page)
 	var desks []*agenttest.Box
 	for _, name := range []string{"one", "two"} {
@@ -144,26 +179,7 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 		page.Shows(name + " · Connected")
 		desks = append(desks, desk)
 		if name == "one" {
-			permit := func(setting string) {
-				page.Call(
-					"Browser.setPermission",
-					fields{"origin": origin, "permission": fields{"name": "notifications"}, "setting": setting},
-				)
-			}
-			page.Tap("Settings")
-			for _, try := range [][3]string{{"denied", "", "not allowed"}, {"granted", "localStorage.endpoint = 'http://127.0.0.1/x'", "has to start with https://"}} {
-				permit(try[0])
-				page.Eval(try[1])
-				page.Tap("Turn alerts on")
-				page.Shows(try[2])
-				page.Tap("Close")
-			}
-			page.Eval("delete localStorage.endpoint")
-			page.Tap("Turn alerts on")
-			page.Tap("Send a test")
-			if p := service.next(); p.Body != "Alerts reach this device." {
-				t.Errorf("the test is %+v", p)
-			}
+			turnAlertsOn(t, page, origin, service)
 		}
 		agenttest.Sees(t, desk.Dial(), "it has subscribed", func(s *core.Snapshot) bool { return s.Devices[0].Alerts })
 	}
@@ -173,7 +189,7 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	}
 	inHand := desks[0].Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("in hand")))
 	page.Shows("in hand")
-	time.Sleep(4 * time.Second) // in which no push is to come
+	time.Sleep(4 * time.Second) // no push may come during this time, because the app is open
 	page.Tap("Deny")
 	inHand.WasTold("deny")
 
@@ -184,38 +200,35 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 	agenttest.Must(t, json.Unmarshal(page.Events["ServiceWorker.workerRegistrationUpdated"], &registrations))
 	deliver := func(p push, shown string) {
 		t.Helper()
-		// Chromium can drop a notification that is listed while it is being shown. Its tag makes a repeat harmless.
+		registration := registrations.Registrations[0].RegistrationID
+		message := fields{"origin": origin, "registrationId": registration, "data": p.text}
+		// Chromium can drop a notification that is listed while it is being shown. The tag makes a repeat harmless.
 		agenttest.Eventually(t, "the notifications are "+shown, func() bool {
-			page.Call(
-				"ServiceWorker.deliverPushMessage",
-				fields{"origin": origin, "registrationId": registrations.Registrations[0].RegistrationID, "data": p.text},
-			)
+			page.Call("ServiceWorker.deliverPushMessage", message)
 			time.Sleep(300 * time.Millisecond)
-			return page.Eval(
-				`navigator.serviceWorker.ready.then((r) => r.getNotifications()).then((all) => "[" + all.map((n) => n.body).sort() + "]")`,
-			) == shown
+			return page.Eval(listNotifications) == shown
 		})
 	}
 	var hooks []*agenttest.Process
 	var last push
-	for i, desk := range desks {
-		hooks = append(
-			hooks,
-			desk.Hook("codex", agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))),
-		)
+	for i, want := range []struct{ title, shown string }{
+		{"one:api", "[make planted0]"},
+		{"two:api", "[make planted0,make planted1]"},
+	} {
+		event := agenttest.Event("api", "PermissionRequest", agenttest.Bash(fmt.Sprint("make planted", i)))
+		hooks = append(hooks, desks[i].Hook("codex", event))
 		last = service.next()
-		if last.sender != boundTo || !strings.Contains(last.Title, []string{"one:api", "two:api"}[i]) {
+		if last.sender != boundTo || !strings.Contains(last.Title, want.title) {
 			t.Errorf("the push is %+v, and the subscription is bound to %s", last, boundTo)
 		}
-		deliver(last, []string{"[make planted0]", "[make planted0,make planted1]"}[i])
+		deliver(last, want.shown)
 	}
 	page.Open(origin)
 	page.Shows("make planted0", "1 of 2", "To the terminal in")
 	checkPage(t, page, "countdown")
 	page.Eval(`location.hash = "inbox=gone"`)
 	page.Shows("no longer waiting")
-	page.Attach("service_worker").
-		Eval(`registration.getNotifications({ tag: "` + last.Item + `" }).then(([notification]) => dispatchEvent(new NotificationEvent("notificationclick", { notification })))`)
+	page.Attach("service_worker").Eval(fmt.Sprintf(clickNotification, last.Item))
 	page.Shows("2 of 2")
 	page.Tap("Allow")
 	hooks[1].WasTold("allow")
@@ -226,10 +239,7 @@ func TestTwoWorkstationsPushToOneBrowserWhoseWorkerShowsOpensAndWithdraws(t *tes
 
 	service.gone.Store(true)
 	desks[0].Tell("claude-code", agenttest.Event("web", "Stop"))
-	agenttest.Sees(
-		t,
-		desks[0].Dial(),
-		"the subscription is dropped",
-		func(s *core.Snapshot) bool { return !s.Devices[0].Alerts && s.Devices[0].Error != nil },
-	)
+	agenttest.Sees(t, desks[0].Dial(), "the subscription is dropped", func(s *core.Snapshot) bool {
+		return !s.Devices[0].Alerts && s.Devices[0].Error != nil
+	})
 }

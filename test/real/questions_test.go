@@ -12,6 +12,21 @@ import (
 
 var planFile = regexp.MustCompile(`\.claude/plans/[\w-]+\.md`)
 
+// claudeAsksBird makes Claude Code ask a question with its own tool.
+var claudeAsksBird = reply{Tool: "AskUserQuestion", Input: fields{"questions": []fields{{
+	"question":    "Which bird?",
+	"header":      "Bird",
+	"options":     []fields{{"label": "Gannet", "description": "Dives"}, {"label": "Fulmar", "description": "Glides"}},
+	"multiSelect": false,
+}}}}
+
+// claudeWritesPlan makes Claude Code write a plan to the file that it has named in its request.
+func (w *world) claudeWritesPlan() reply {
+	return reply{Tool: "Write", Input: func(request string) any {
+		return fields{"file_path": w.Path(planFile.FindString(request)), "content": "# Trip\n\n1. Row out."}
+	}}
+}
+
 var askTool = map[string]reply{
 	claudeCode.name: {Tool: "mcp__skerry__ask_user"},
 	codex.name:      {Tool: "ask_user", Namespace: "mcp__skerry"},
@@ -58,8 +73,8 @@ func TestRulesAllowOneCommandAndStopOneThatWouldNotHaveAsked(t *testing.T) {
 		w.model.On("do both", a.runs("touch allowed.txt"), harmless, says("Finished."))
 		a.start(w).Submit("do both")
 		w.UntilStates("done")
-		if got := w.model.LastToolResult(); !w.Has("api/allowed.txt") ||
-			!strings.Contains(got, "has a rule that denies this") {
+		got := w.model.LastToolResult()
+		if !w.Has("api/allowed.txt") || !strings.Contains(got, "has a rule that denies this") {
 			t.Errorf("the file exists: %v; the model got %s", w.Has("api/allowed.txt"), got)
 		}
 	})
@@ -68,33 +83,17 @@ func TestRulesAllowOneCommandAndStopOneThatWouldNotHaveAsked(t *testing.T) {
 func TestClaudesOwnQuestionAndPlanAreAnsweredFromTheCard(t *testing.T) {
 	w := connectedClaude(t)
 	desktop := w.atDesk()
-	options := []fields{{"label": "Gannet", "description": "Dives"}, {"label": "Fulmar", "description": "Glides"}}
-	w.model.On(
-		"plan the trip",
-		reply{
-			Tool: "AskUserQuestion",
-			Input: fields{
-				"questions": []fields{{"question": "Which bird?", "header": "Bird", "options": options, "multiSelect": false}},
-			},
-		},
-		reply{Tool: "EnterPlanMode", Input: fields{}},
-		reply{Tool: "Write", Input: func(request string) any {
-			return fields{"file_path": w.Path(planFile.FindString(request)), "content": "# Trip\n\n1. Row out."}
-		}},
-		reply{Tool: "ExitPlanMode", Input: fields{}},
-		says("Off we go."),
-	)
+	enterPlanMode := reply{Tool: "EnterPlanMode", Input: fields{}}
+	exitPlanMode := reply{Tool: "ExitPlanMode", Input: fields{}}
+	w.model.On("plan the trip", claudeAsksBird, enterPlanMode, w.claudeWritesPlan(), exitPlanMode, says("Off we go."))
 	terminal := w.claude()
 	terminal.Submit("plan the trip")
 
 	w.UntilRequests(1)
 	desktop.Choose(agenttest.LastOptionAboveText)
-	status := w.Until(
-		"the plan is up",
-		func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" },
-	)
-	if got := status.Requests[0].Text; !strings.Contains(got, "Row out.") || !w.model.Heard(`\"Which bird?\"=\"Fulmar\"`) {
-		t.Errorf("the plan is %q, after the model got %s", got, w.model.LastToolResult())
+	plan := w.untilPlan().Text
+	if !strings.Contains(plan, "Row out.") || !w.model.Heard(`\"Which bird?\"=\"Fulmar\"`) {
+		t.Errorf("the plan is %q, after the model got %s", plan, w.model.LastToolResult())
 	}
 	desktop.Press(agenttest.AllowButton)
 	terminal.Shows("Off we go.")

@@ -13,15 +13,11 @@ import (
 	"skerry/test/agenttest"
 )
 
-// edits gives the replies that replace a line of a file with the agent's own tool.
+// edits returns the replies that replace a line of a file with the agent's own tool.
 func (w *world) edits(a agent, name, from, to string) []reply {
 	if a.name == codex.name {
-		return []reply{
-			{
-				Tool:  "apply_patch",
-				Input: "*** Begin Patch\n*** Update File: " + name + "\n@@\n-" + from + "\n+" + to + "\n*** End Patch",
-			},
-		}
+		patch := "*** Begin Patch\n*** Update File: " + name + "\n@@\n-" + from + "\n+" + to + "\n*** End Patch"
+		return []reply{{Tool: "apply_patch", Input: patch}}
 	}
 	path := w.Path("api/" + name)
 	return []reply{
@@ -33,16 +29,14 @@ func (w *world) edits(a agent, name, from, to string) []reply {
 // allowUntil allows whatever is asked, until the sessions are in these states.
 func (w *world) allowUntil(states ...string) []agenttest.Session {
 	w.T.Helper()
-	return w.Until("the sessions are "+strings.Join(states, ", "), func(s agenttest.Status) bool {
+	hasState := func(session agenttest.Session, state string) bool { return session.State == state }
+	status := w.Until("the sessions are "+strings.Join(states, ", "), func(s agenttest.Status) bool {
 		for _, request := range s.Requests {
 			w.Run("skerry", "allow", request.ID)
 		}
-		return slices.EqualFunc(
-			s.Sessions,
-			states,
-			func(session agenttest.Session, state string) bool { return session.State == state },
-		)
-	}).Sessions
+		return slices.EqualFunc(s.Sessions, states, hasState)
+	})
+	return status.Sessions
 }
 
 func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T) {
@@ -54,13 +48,9 @@ func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T
 		w.StartSkerry("serve")
 		w.Watch()
 		before := w.Picture("api")
-		w.model.On(
-			"change two files",
-			append(
-				w.edits(a, "notes.txt", "beta", "gamma"),
-				a.runs("echo more >> run.sh; echo new > new.txt"),
-				says("Changed."),
-			)...)
+		replies := w.edits(a, "notes.txt", "beta", "gamma")
+		replies = append(replies, a.runs("echo more >> run.sh; echo new > new.txt"), says("Changed."))
+		w.model.On("change two files", replies...)
 		a.start(w).Submit("change two files")
 		id := w.allowUntil("done")[0].ID
 		if w.Read("api/notes.txt") != "alpha\ngamma\n" || !w.Has("api/new.txt") {
@@ -84,16 +74,12 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 	w.Commit("api", "ours.txt", "one\n", "theirs.txt", "two\n")
 	w.StartSkerry("serve")
 	w.Watch()
-	w.model.On(
-		"change ours",
-		append(
-			w.edits(claudeCode, "ours.txt", "one", "ONE"),
-			claudeRuns("echo made > made.txt"),
-			says("Ours is changed."),
-		)...)
-	w.model.On(
-		"change theirs",
-		append(w.edits(codex, "theirs.txt", "two", "TWO"), codexRuns("echo kept > kept.txt"), says("Theirs is changed."))...)
+	ours := w.edits(claudeCode, "ours.txt", "one", "ONE")
+	ours = append(ours, claudeRuns("echo made > made.txt"), says("Ours is changed."))
+	w.model.On("change ours", ours...)
+	theirs := w.edits(codex, "theirs.txt", "two", "TWO")
+	theirs = append(theirs, codexRuns("echo kept > kept.txt"), says("Theirs is changed."))
+	w.model.On("change theirs", theirs...)
 	w.claude().Submit("change ours")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
 	held := w.untilAsked("echo made > made.txt")
@@ -107,20 +93,46 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 	})
 	w.allowUntil("done", "done")
 	result := w.Run("skerry", "restore", held.Session, "--last")
-	if w.Read("api/ours.txt") != "one\n" || w.Has("api/made.txt") || w.Read("api/theirs.txt") != "TWO\n" ||
-		!w.Has("api/kept.txt") ||
-		strings.Count(result.Err, "Another session") != 2 {
+	oursIsUndone := w.Read("api/ours.txt") == "one\n" && !w.Has("api/made.txt")
+	theirsIsKept := w.Read("api/theirs.txt") == "TWO\n" && w.Has("api/kept.txt")
+	if !oursIsUndone || !theirsIsKept || strings.Count(result.Err, "Another session") != 2 {
 		t.Errorf("the undo gave %+v and left %q", result, w.Picture("api"))
+	}
+}
+
+// checkReportedFigures compares the limits and the usage of a session that has had two responses with the model's own.
+func (w *world) checkReportedFigures(a agent, status agenttest.Status) {
+	w.T.Helper()
+	for i, want := range []struct {
+		percent float64
+		minutes int
+	}{
+		{agenttest.FiveHourPercent, core.FiveHours},
+		{agenttest.WeekPercent, core.Week},
+	} {
+		limit := status.Limits[i]
+		if limit.Name != a.name || limit.Used != want.percent || !limit.ResetsAt.Equal(w.model.Resets(want.minutes)) {
+			w.T.Errorf("a limit is %+v", limit)
+		}
+	}
+	context := int64(agenttest.InputTokens)
+	if a.name == codex.name { // Codex counts the reply as a part of the context
+		context += agenttest.OutputTokens
+	}
+	usage := status.Sessions[0].Usage
+	tokensAreRight := usage.Context == context && usage.Window >= 100_000 && usage.Input == 2*agenttest.InputTokens
+	hasCost := usage.Cost > 0
+	wantCost := a.name == claudeCode.name
+	if !tokensAreRight || hasCost != wantCost {
+		w.T.Errorf("the usage is %+v", usage)
 	}
 }
 
 func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 	forBoth(t, func(t *testing.T, w *world, a agent) {
 		// Claude Code reports limits only under a subscription.
-		w.Env = append(
-			slices.DeleteFunc(w.Env, func(pair string) bool { return strings.HasPrefix(pair, "ANTHROPIC_API_KEY=") }),
-			"CLAUDE_CODE_OAUTH_TOKEN=made-up",
-		)
+		w.Env = slices.DeleteFunc(w.Env, func(pair string) bool { return strings.HasPrefix(pair, "ANTHROPIC_API_KEY=") })
+		w.setEnv("CLAUDE_CODE_OAUTH_TOKEN=made-up")
 		w.StartSkerry("serve")
 		w.Watch()
 		w.Write("api/tests.sh", "exit 3\n")
@@ -131,18 +143,7 @@ func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 			return len(s.Limits) == 2 && s.Sessions[0].Usage.Output == 2*agenttest.OutputTokens &&
 				s.Sessions[0].Evidence.Result == core.TestsFailed
 		})
-		for i, percent := range []float64{agenttest.FiveHourPercent, agenttest.WeekPercent} {
-			if l := status.Limits[i]; l.Name != a.name || l.Used != percent ||
-				!l.ResetsAt.Equal(w.model.Resets([]int{core.FiveHours, core.Week}[i])) {
-				t.Errorf("a limit is %+v", l)
-			}
-		}
-		// Codex counts the reply as a part of the context.
-		context := map[string]int64{claudeCode.name: agenttest.InputTokens, codex.name: agenttest.InputTokens + agenttest.OutputTokens}[a.name]
-		if u := status.Sessions[0].Usage; u.Context != context || u.Window < 100_000 || u.Input != 2*agenttest.InputTokens ||
-			u.Cost > 0 != (a.name == claudeCode.name) {
-			t.Errorf("the usage is %+v", u)
-		}
+		w.checkReportedFigures(a, status)
 		for _, text := range []string{"run the suite", "sh tests.sh", "**red**"} {
 			var found struct{ Hits []core.Hit }
 			agenttest.Must(t, json.Unmarshal([]byte(w.Succeed("skerry", "search", "--json", text)), &found))
@@ -158,7 +159,8 @@ func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 
 func TestTheUsersOwnStatusLineLooksTheSameWithAndWithoutSkerry(t *testing.T) {
 	w := newWorld(t)
-	const theirs = `{"statusLine": {"type": "command", "command": "node -p '\"mine: \" + JSON.parse(fs.readFileSync(0)).cost.total_cost_usd'", "padding": 1}}`
+	const theirs = `{"statusLine": {"type": "command", ` +
+		`"command": "node -p '\"mine: \" + JSON.parse(fs.readFileSync(0)).cost.total_cost_usd'", "padding": 1}}`
 	w.Write(".claude/settings.json", theirs)
 	w.Succeed("skerry", "connect", "claude-code")
 	w.model.On("say hello", says("Hello."))
@@ -167,10 +169,9 @@ func TestTheUsersOwnStatusLineLooksTheSameWithAndWithoutSkerry(t *testing.T) {
 	w.StartSkerry("serve")
 	terminal.Submit("say hello")
 	terminal.Shows("mine: 0.0")
-	w.Until(
-		"the cost is in",
-		func(s agenttest.Status) bool { return len(s.Sessions) == 1 && s.Sessions[0].Usage.Cost > 0 },
-	)
+	w.Until("the cost is in", func(s agenttest.Status) bool {
+		return len(s.Sessions) == 1 && s.Sessions[0].Usage.Cost > 0
+	})
 	w.Succeed("skerry", "disconnect", "claude-code")
 	if w.Read(".claude/settings.json") != theirs {
 		t.Errorf("the settings are %s", w.Read(".claude/settings.json"))

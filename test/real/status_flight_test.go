@@ -17,7 +17,7 @@ import (
 	"skerry/ui/present"
 )
 
-// promised is how soon a row is to agree with its agent.
+// promised is the time within which a session's row has to agree with its agent.
 const promised = 2 * time.Second
 
 // A statusFixture is one agent in a terminal that its user opened, with Skerry watching.
@@ -28,11 +28,11 @@ type statusFixture struct {
 	terminal  *agenttest.Terminal
 	situation string
 
-	id      string // of the row for the conversation that the terminal shows
+	id      string // the id of the session that the terminal shows
 	prompts int
 }
 
-// A snapshotLog sees all that a screen would.
+// A snapshotLog gets every snapshot that a screen would. It keeps the latest, and counts the alerts.
 type snapshotLog struct {
 	mu      sync.Mutex
 	latest  core.Snapshot
@@ -65,6 +65,7 @@ func (l *snapshotLog) alerts() int {
 	return l.alerted
 }
 
+// startStatusFixture starts Skerry and the agent, and runs a first turn.
 func startStatusFixture(t *testing.T, d driver) *statusFixture {
 	f := &statusFixture{world: newWorld(t), driver: d, log: &snapshotLog{}, situation: "start"}
 	if d.prepare != nil {
@@ -72,7 +73,8 @@ func startStatusFixture(t *testing.T, d driver) *statusFixture {
 	}
 	f.Env = append(f.Env, d.env...)
 	f.model.OnTheSide(says("<state_snapshot>A summary.</state_snapshot>"))
-	// The user's own Stop hook blocks once for each time that it is asked to, and takes as long as the test wants.
+	// The user's own Stop hook blocks once each time that the test writes ~/block.
+	// It then runs until the test removes ~/hook-runs.
 	f.Script("own-hook", `cat >/dev/null; [ -e ~/block ] || exit 0
 			/bin/mv ~/block ~/hook-runs; while [ -e ~/hook-runs ]; do sleep 0.1; done
 			echo '`+hookSays+`' >&2; exit 2`)
@@ -91,6 +93,7 @@ func startStatusFixture(t *testing.T, d driver) *statusFixture {
 	return f
 }
 
+// open starts the agent in a new terminal. Any arguments resume or fork a conversation.
 func (f *statusFixture) open(args ...string) {
 	review := f.name == "codex" && f.Health(f.name) == "needs-review"
 	line := slices.Concat([]string{f.command}, args, f.args)
@@ -104,7 +107,7 @@ func (f *statusFixture) open(args ...string) {
 	}
 	f.terminal.Shows(f.ready)
 	if len(args) > 0 {
-		f.terminal.Shows("Answer") // of the conversation so far
+		f.terminal.Shows("Answer") // the conversation so far is on screen
 	}
 	f.terminal.Press("End")
 }
@@ -118,11 +121,11 @@ func (f *statusFixture) closeTerminal() {
 	}
 	f.agrees("it has ended with its terminal", f.is(core.Ended))
 	if process, err := os.FindProcess(runner.PID); err == nil && !runner.Ended() && !runner.Shared {
-		_ = process.Kill() // some outlive their terminal
+		_ = process.Kill() // some agents outlive their terminal
 	}
 }
 
-// script gives a new prompt, which the model answers in this way.
+// script returns a new prompt, to which the model gives this answer.
 func (f *statusFixture) script(answer reply) string {
 	f.prompts++
 	prompt := fmt.Sprintf("prompt %03d", f.prompts)
@@ -130,7 +133,8 @@ func (f *statusFixture) script(answer reply) string {
 	return prompt
 }
 
-// submit types a prompt again until it shows, since agents drop keys while they change conversation.
+// submit sends a prompt. It keeps typing the prompt until it shows,
+// since agents drop keys while they change conversation.
 func (f *statusFixture) submit(prompt string) {
 	var typedAt time.Time
 	agenttest.Eventually(f.T, "the terminal shows "+prompt, func() bool {
@@ -146,7 +150,7 @@ func (f *statusFixture) submit(prompt string) {
 	f.terminal.Press("Enter")
 }
 
-// turn runs an ordinary turn, and finds the row that it is on.
+// turn runs an ordinary turn, and sets f.id to the session that shows its result.
 func (f *statusFixture) turn() {
 	f.T.Helper()
 	alerts := f.log.alerts()
@@ -154,23 +158,25 @@ func (f *statusFixture) turn() {
 	f.submit(f.script(says(answer)))
 	f.terminal.Shows(answer)
 	f.agrees("a turn is done", func(s *core.Snapshot) bool {
-		at := slices.IndexFunc(s.Sessions, func(row core.Session) bool {
-			return row.State == core.Done && row.Result == answer
-		})
-		if at >= 0 {
-			f.id = s.Sessions[at].ID
+		for _, row := range s.Sessions {
+			if row.State == core.Done && row.Result == answer {
+				f.id = row.ID
+				return true
+			}
 		}
-		return at >= 0
+		return false
 	})
 	f.alerted(alerts, 1)
 }
 
 func (f *statusFixture) row() core.Session { return *f.log.now().Session(f.id) }
 
+// is returns the condition that the current session is in this state.
 func (f *statusFixture) is(state core.State) func(*core.Snapshot) bool {
 	return func(s *core.Snapshot) bool { return s.Session(f.id).State == state }
 }
 
+// rows describes the sessions, for the messages of failures.
 func (f *statusFixture) rows() string {
 	var rows []string
 	for _, s := range f.log.now().Sessions {
@@ -206,13 +212,16 @@ func (f *statusFixture) agrees(what string, holds func(*core.Snapshot) bool) {
 // holds checks that the rows stay as they are for as long as they could take to change.
 func (f *statusFixture) holds(what string, holds func(*core.Snapshot) bool) {
 	f.T.Helper()
-	for end := time.Now().Add(promised); time.Now().Before(end); time.Sleep(25 * time.Millisecond) {
+	end := time.Now().Add(promised)
+	for time.Now().Before(end) {
 		if !holds(f.log.now()) {
 			f.T.Fatalf("%s: %s, but the rows are %s", f.situation, what, f.rows())
 		}
+		time.Sleep(25 * time.Millisecond)
 	}
 }
 
+// alerted checks how many alerts there have been since their count was before.
 func (f *statusFixture) alerted(before, want int) {
 	f.T.Helper()
 	if got := f.log.alerts() - before; got != want {

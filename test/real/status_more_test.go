@@ -11,7 +11,8 @@ import (
 	"skerry/test/agenttest"
 )
 
-// soakDriver is for cases that have a quick test with a stand-in, and so need the real agent only in a soak.
+// soakDriver returns an agent's driver in a soak, and skips the test otherwise.
+// It is for cases that have a quick test with a stand-in for the agent.
 func soakDriver(t *testing.T, name string) driver {
 	if !soaking() {
 		t.Skip("this runs under make soak")
@@ -30,7 +31,7 @@ func TestAYesInTheTerminalShowsWhileItsCommandRuns(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			d := soakDriver(t, c.name)
-			d.outsideTmux = true // where a title would tell
+			d.outsideTmux = true // in tmux, Skerry could tell from the pane's title
 			f := startStatusFixture(t, d)
 			f.model.On("run it", c.runs, says("Ran."))
 			f.submit("run it")
@@ -94,8 +95,11 @@ func TestAMessageQueuedWhileTheUsersStopHookRunsArrivesOnce(t *testing.T) {
 
 func TestARunWithNoTerminalIsDoneOnceBeforeItEnds(t *testing.T) {
 	for name, args := range map[string][]string{
-		"claude-code": {"--permission-mode", "manual", "-p"}, "codex": {"exec"},
-		"gemini-cli": {"--model", "gemini-2.5-pro", "-p"}, "qwen-code": {"-p"}, "copilot-cli": {"-p"},
+		"claude-code": {"--permission-mode", "manual", "-p"},
+		"codex":       {"exec"},
+		"gemini-cli":  {"--model", "gemini-2.5-pro", "-p"},
+		"qwen-code":   {"-p"},
+		"copilot-cli": {"-p"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := startStatusFixture(t, soakDriver(t, name))

@@ -13,14 +13,15 @@ import (
 	"skerry/test/soak"
 )
 
-// someOf gives a seeded few of the cases, or all of them in a soak.
+// someOf returns as many cases as quick says, chosen by the seed, or all of them in a soak.
 func someOf(cases []string, quick int) []string {
 	cases = slices.Clone(cases)
 	soak.Random(0).Shuffle(len(cases), func(a, b int) { cases[a], cases[b] = cases[b], cases[a] })
 	return cases[:soak.Rounds(quick, len(cases))]
 }
 
-// merged adds members to a settings file. Under "hooks", it adds to the events that are there.
+// merged returns the settings in file with the members of more added.
+// The hooks in more are appended to those of the same event.
 func merged(t *testing.T, file, more string) fields {
 	var settings, extra fields
 	agenttest.Must(t, json.Unmarshal([]byte(file), &settings))
@@ -41,7 +42,7 @@ func TestDoctorFailsForJustThoseSettingsThatClaudeCodeRejects(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
 	connected := w.Read(".claude/settings.json")
-	for _, more := range append(someOf([]string{
+	cases := someOf([]string{
 		`{"permissions": {"allow": [1, "bad("], "defaultMode": "manual"}}`,
 		`{"permissions": {"defaultMode": "yolo"}}`,
 		`{"permissions": {"additionalDirectories": "../docs"}}`,
@@ -59,7 +60,9 @@ func TestDoctorFailsForJustThoseSettingsThatClaudeCodeRejects(t *testing.T) {
 		`{"hooks": {"PreToolUse": [{"command": "true"}]}}`,
 		`{"hooks": {"PreToolUse": [{"hooks": [{"type": "command"}]}]}}`,
 		`{"hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "prompt", "prompt": "Safe?"}]}]}}`,
-	}, 1), `{"permissions": {"allow": "Bash(ls)"}}`) {
+	}, 1)
+	cases = append(cases, `{"permissions": {"allow": "Bash(ls)"}}`)
+	for _, more := range cases {
 		w.writeJSON(".claude/settings.json", merged(t, connected, more))
 		before := len(w.Status().Sessions)
 		w.Succeed("env", "-C", "api", "claude", "--permission-mode", "manual", "-p", "say hello")
@@ -85,7 +88,8 @@ func TestDoctorFailsForJustThoseHooksThatCodexRejects(t *testing.T) {
 		`{"command": "true"}`,
 	}, 1) {
 		w.writeJSON(".codex/hooks.json", merged(t, connected, `{"hooks": {"Stop": [`+group+`]}}`))
-		loaded := strings.Contains(strings.Join(slices.Collect(maps.Keys(w.codexTrust())), " "), "skerry-hook")
+		commands := slices.Collect(maps.Keys(w.codexTrust()))
+		loaded := strings.Contains(strings.Join(commands, " "), "skerry-hook")
 		if health := w.Health("codex"); loaded == (health == "needs-a-look") {
 			t.Errorf("with %s, hooks load: %v, and it is %s", group, loaded, health)
 		}

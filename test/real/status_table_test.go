@@ -10,41 +10,42 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A driver knows how a user drives one agent, and where that agent differs from the rest.
+// A driver says how a user drives one agent, and where that agent differs from the rest.
 type driver struct {
 	agentSpec
-	label  string   // if the agent is in the table twice
-	args   []string // that start it in a terminal
+	label  string   // the test's name, if the agent is in the table twice
+	args   []string // the arguments that start the agent in a terminal
 	env    []string
-	ready  string // on its screen once it takes a prompt
+	ready  string // a text that is on screen once the agent takes a prompt
 	resume string // the flag or subcommand that takes a conversation's id
 
-	escapes        int // how often Esc is pressed to interrupt it
+	escapes        int // how often Esc is pressed to interrupt the agent
 	compact, clear string
-	fork           []string // a command, and the keys that answer its dialog
-	forked         string   // on its screen once that is done, if it takes keys before
-	forkFlag       string   // beside resume, where there is no such command
+	fork           []string // the command that forks, and then the keys that answer its dialog
+	forked         string   // a text that is on screen after the fork, for an agent that takes keys before it is done
+	forkFlag       string   // the flag that forks along with resume, for an agent without a command for it
 	// stopHook installs the user's own hook for the end of a turn.
 	stopHook func(w *world, command string)
-	// ignoresBlock says that nothing which that hook answers keeps the turn from ending.
+	// ignoresBlock says that no answer of that hook can keep the turn from ending.
 	ignoresBlock bool
 
-	// hidesCompaction says that it tells no hook, plugin or file that a compaction has begun.
+	// hidesCompaction says that the agent tells no hook, plugin or file that a compaction has begun.
 	hidesCompaction bool
-	// keepsOpen says that the conversation which a clear or a fork leaves stays loaded, and still takes messages.
+	// keepsOpen says that after a clear or a fork the old conversation stays loaded, and still takes messages.
 	keepsOpen bool
-	// outsideTmux hides from it that its terminal is tmux.
+	// outsideTmux hides from the agent that its terminal is tmux.
 	outsideTmux bool
 }
 
-// hookIn adds a hook in the format that Claude Code began.
+// hookIn returns a stopHook that adds a hook to a settings file, in the format that Claude Code introduced.
 func hookIn(file, event string) func(*world, string) {
 	return func(w *world, command string) {
 		settings := fields{}
 		if w.Has(file) {
 			_ = json.Unmarshal([]byte(w.Read(file)), &settings) // the test wrote it
 		}
-		settings["hooks"] = fields{event: []fields{{"hooks": []fields{{"type": "command", "command": command}}}}}
+		group := fields{"hooks": []fields{{"type": "command", "command": command}}}
+		settings["hooks"] = fields{event: []fields{group}}
 		w.writeJSON(file, settings)
 	}
 }
@@ -56,7 +57,8 @@ func copilotStopHook(w *world, command string) {
 	w.writeJSON(".copilot/hooks/user.json", fields{"version": 1, "hooks": hooks})
 }
 
-// scriptIn adds a plugin, in which block() runs the hook and gives every form of refusal that agents know.
+// scriptIn returns a stopHook that writes a plugin. The plugin can call block(), which runs the hook's command
+// and returns every form of refusal that agents know.
 func scriptIn(file, plugin string) func(*world, string) {
 	return func(w *world, command string) {
 		w.Write(file, `import { spawnSync } from "node:child_process"
@@ -98,13 +100,13 @@ var drivers = []driver{
 		stopHook: hookIn(".codex/hooks.json", "Stop"), keepsOpen: true,
 	},
 	{
-		agentSpec: gemini, // which has no fork
+		agentSpec: gemini, // Gemini CLI cannot fork
 		args:      strings.Fields("--model gemini-2.5-pro"), ready: "Type your message", resume: "--resume",
 		escapes: 1, compact: "/compress", clear: "/clear",
 		stopHook: hookIn(".gemini/settings.json", "AfterAgent"),
 	},
 	{
-		agentSpec: qwen, // whose /branch always answers that a response is in progress
+		agentSpec: qwen, // Qwen Code's /branch always answers that a response is in progress
 		args:      strings.Fields("--approval-mode default"), ready: "Type your message", resume: "--resume",
 		escapes: 1, compact: "/compress", clear: "/clear", forkFlag: "--fork-session",
 		stopHook: hookIn(".qwen/settings.json", "Stop"),

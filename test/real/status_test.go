@@ -17,9 +17,11 @@ import (
 	"skerry/test/soak"
 )
 
+// hookSays is the reason that the user's own Stop hook gives when it blocks the end of a turn.
 const hookSays = "keep going, says the hook"
 
-// A situation starts and ends with a conversation that is done, in a terminal that takes a prompt.
+// A situation is something that happens to a session. Before and after it, the conversation is done
+// and the terminal takes a prompt, so situations can follow each other in any order.
 type situation struct {
 	name  string
 	drive func(*statusFixture)
@@ -36,8 +38,9 @@ var situations = []situation{
 	{"crash", (*statusFixture).crash},
 }
 
-// The quick run has Claude Code's Stop hook and compaction, and one more cell, chosen by the seed.
-// The soak has every cell, in a seeded order. SKERRY_SITUATIONS names the situations to run for every agent.
+// The quick run has Claude Code's Stop hook and compaction, and one situation of one other agent, chosen by the seed.
+// The soak has every situation of every agent, in a seeded order.
+// SKERRY_SITUATIONS can name the situations to run for every agent.
 func TestTheRowAgreesWithTheAgent(t *testing.T) {
 	chosen := drivers[1+soak.Random(0).IntN(len(drivers)-1)]
 	for i, d := range drivers {
@@ -46,7 +49,7 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 		switch named := os.Getenv("SKERRY_SITUATIONS"); {
 		case named != "":
 			order = situationsNamed(strings.Fields(named)...)
-		case soaking():
+		case soaking(): // keep them all
 		case i == 0:
 			order = situationsNamed("stop-hook", "compact")
 		case d.name == chosen.name && d.label == chosen.label:
@@ -55,7 +58,8 @@ func TestTheRowAgreesWithTheAgent(t *testing.T) {
 			continue
 		}
 		t.Run(cmp.Or(d.label, d.name), func(t *testing.T) {
-			if len(order) <= 2 && !soaking() && d.name != cline.name { // whose daemon has a fixed port
+			quick := len(order) <= 2 && !soaking()
+			if quick && d.name != cline.name { // Cline's daemon has a fixed port
 				t.Parallel()
 			}
 			f := startStatusFixture(t, d)
@@ -90,12 +94,12 @@ func (f *statusFixture) interrupt() {
 	agenttest.Eventually(f.T, "it gives up on the model", func() bool { return f.model.Hanging() == 0 })
 	f.agrees("it is idle", f.is(core.Idle))
 	f.alerted(alerts, 0)
-	f.terminal.Press("C-u") // some put the prompt back
+	f.terminal.Press("C-u") // some agents put the prompt back in the input line
 	f.turn()
 }
 
 func (f *statusFixture) compaction() {
-	f.turn() // some have nothing to compact after only one
+	f.turn() // some agents have nothing to compact after only one turn
 	f.turn()
 	alerts := f.log.alerts()
 	resume := f.model.Pause()
@@ -153,8 +157,8 @@ func (f *statusFixture) forking() {
 	}
 }
 
-// leave follows a command that has turned the terminal to another conversation.
-// Check runs after the first turn of that one.
+// leave is called after a command has switched the terminal to another conversation.
+// It runs the first turn of the new conversation, and then calls check.
 func (f *statusFixture) leave(check func()) {
 	left := f.id
 	if !f.keepsOpen {
@@ -166,7 +170,7 @@ func (f *statusFixture) leave(check func()) {
 	}
 	check()
 	if f.keepsOpen {
-		// Its row is true, then, as long as a message reaches it.
+		// The old row stays live, which is right only if a message still reaches that conversation.
 		prompt := f.script(says("Still here."))
 		f.Succeed("skerry", "send", left, "--", prompt)
 		f.until("the old conversation answers", func(s *core.Snapshot) bool {
@@ -242,18 +246,18 @@ func (f *statusFixture) crash() {
 	crashed := f.row()
 	victim := crashed.Runner.PID
 	if crashed.Runner.Shared && !f.keepsOpen {
-		victim = f.terminal.PID() // of which its daemon tells nobody
+		victim = f.terminal.PID() // the daemon tells nobody when a terminal dies
 	}
 	agenttest.Must(f.T, syscall.Kill(victim, syscall.SIGKILL))
 	f.agrees(fmt.Sprint("it has ended, from ", crashed.State), f.is(core.Ended))
 	f.terminal.Close()
-	f.model.Forget() // or a daemon that tries again would hang again
+	f.model.Forget() // otherwise a daemon that retries would hang again
 	f.model.HangUp()
 	agenttest.Eventually(f.T, "the model is let go", func() bool { return f.model.Hanging() == 0 })
 	f.reopen(crashed)
 }
 
-// hasNoCommand checks that the agent's menu of commands does not offer one.
+// hasNoCommand checks that the agent's menu of commands does not offer this command.
 func (f *statusFixture) hasNoCommand(command string) {
 	f.terminal.Type(command)
 	f.terminal.Shows(command)

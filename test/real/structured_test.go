@@ -14,6 +14,7 @@ import (
 	"skerry/test/agenttest"
 )
 
+// onlySession returns the first session of the current snapshot, for tests that have only one.
 func (w *world) onlySession() core.Session {
 	client, err := socket.Dial(w.Path(".skerry/skerry.sock"))
 	agenttest.Must(w.T, err)
@@ -25,91 +26,84 @@ func (w *world) onlySession() core.Session {
 
 func (w *world) untilStreamed(text string) {
 	w.T.Helper()
-	agenttest.Eventually(w.T, text+" is streamed", func() bool { return strings.Contains(w.onlySession().Streaming.Text, text) })
+	agenttest.Eventually(
+		w.T,
+		text+" is streamed",
+		func() bool { return strings.Contains(w.onlySession().Streaming.Text, text) },
+	)
 }
 
 func codexAsks(question string) reply {
 	options := []fields{{"label": "Red", "description": "Warm"}, {"label": "Blue", "description": "Cool"}}
-	return reply{
-		Tool:  "request_user_input",
-		Input: fields{"questions": []fields{{"id": "colour", "header": "Colour", "question": question, "options": options}}},
-	}
+	asked := fields{"id": "colour", "header": "Colour", "question": question, "options": options}
+	return reply{Tool: "request_user_input", Input: fields{"questions": []fields{asked}}}
 }
 
 func TestStructuredCodexAsksEditsIsSteeredAndIsInterrupted(t *testing.T) {
 	for _, hooks := range []bool{false, true} {
-		t.Run(fmt.Sprint("hooks ", hooks), func(t *testing.T) {
-			w := newWorld(t)
-			if hooks {
-				w.Succeed("skerry", "connect", "codex")
-				w.codex("api", "--no-daemon").Close()
-			}
-			w.StartSkerry("serve")
-			held := make(chan struct{})
-			w.model.On(
-				"build it",
-				codexRuns("echo started; sleep 1; echo going; sleep 1; echo one > built.txt"),
-				codexRuns("touch refused.txt"),
-				reply{
-					Tool:  "apply_patch",
-					Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch",
-				},
-				reply{Text: "Half a **reply**", Held: held},
-			)
-			w.model.On("also this", says("Steered."))
-			w.model.On("think hard", reply{Hang: true})
-			id := w.Launch("codex", "--in", "api", "--", "build it")
+		t.Run(fmt.Sprint("hooks ", hooks), func(t *testing.T) { driveStructuredCodex(t, hooks) })
+	}
+}
 
-			first := w.untilAsked("echo started; sleep 1; echo going; sleep 1; echo one > built.txt")
-			if result := w.Run("skerry", "dismiss", first.ID); result.Status == 0 {
-				t.Error("a request with nowhere else to go was dismissed")
-			}
-			w.Succeed("skerry", "allow", first.ID)
-			w.untilStreamed("going")
-			w.Succeed("skerry", "deny", w.untilAsked("touch refused.txt").ID, "--reason", "not that one")
-			patch := w.untilAsked("")
-			if patch.Text != "Create "+w.Path("api/hello.txt")+"\n@@ -0,0 +1 @@\n+hello" {
-				t.Errorf("the request shows %q", patch.Text)
-			}
-			w.Succeed("skerry", "allow", patch.ID)
-			w.untilStreamed("Half a **reply**")
-			if changes := w.Succeed(
-				"skerry",
-				"changes",
-				id,
-			); !strings.Contains(changes, "built.txt") || !strings.Contains(changes, "hello.txt") ||
-				strings.Contains(changes, "may") {
-				t.Errorf("its changes are:\n%s", changes)
-			}
-			w.Succeed("skerry", "send", id, "--steer", "--", "also this")
-			close(held)
-			if row := w.untilResult("Steered."); row.ID != id || w.Has("api/refused.txt") || !w.model.Heard("not that one") {
-				t.Errorf("the row is %+v", row)
-			}
-			w.Until(
-				"usage has come",
-				func(s agenttest.Status) bool { return s.Sessions[0].Usage.Output > 0 && len(s.Limits) == 2 },
-			)
+func driveStructuredCodex(t *testing.T, hooks bool) {
+	w := newWorld(t)
+	if hooks {
+		w.Succeed("skerry", "connect", "codex")
+		w.codex("api", "--no-daemon").Close()
+	}
+	w.StartSkerry("serve")
+	held := make(chan struct{})
+	const build = "echo started; sleep 1; echo going; sleep 1; echo one > built.txt"
+	heldReply := reply{Text: "Half a **reply**", Held: held}
+	w.model.On("build it", codexRuns(build), codexRuns("touch refused.txt"), addHelloPatch, heldReply)
+	w.model.On("also this", says("Steered."))
+	w.model.On("think hard", reply{Hang: true})
+	id := w.Launch("codex", "--in", "api", "--", "build it")
 
-			w.Succeed("skerry", "send", id, "--", "think hard")
-			agenttest.Eventually(t, "it thinks", func() bool { return w.model.Heard("think hard") })
-			w.Succeed("skerry", "stop", id)
-			w.UntilStates("idle")
-			if found := w.Succeed("skerry", "search", "--json", "Steered"); strings.Count(found, `"seq"`) != 1 {
-				t.Errorf("the reply is logged as %s", found)
-			}
-			viewer := w.OpenPane("viewer", "", "skerry", "attach", id)
-			viewer.Shows("Steered.")
-			viewer.Close()
-			w.Succeed("skerry", "end", id)
-			w.Succeed("skerry", "resume", id)
-			w.model.On("once more", says("Resumed."))
-			w.Succeed("skerry", "send", id, "--", "once more")
-			w.untilResult("Resumed.")
-			if w.model.Holds("build it") != 1 {
-				t.Error("it is another conversation")
-			}
-		})
+	first := w.untilAsked(build)
+	if result := w.Run("skerry", "dismiss", first.ID); result.Status == 0 {
+		t.Error("a request with nowhere else to go was dismissed")
+	}
+	w.Succeed("skerry", "allow", first.ID)
+	w.untilStreamed("going")
+	w.Succeed("skerry", "deny", w.untilAsked("touch refused.txt").ID, "--reason", "not that one")
+	patch := w.untilAsked("")
+	if patch.Text != "Create "+w.Path("api/hello.txt")+"\n@@ -0,0 +1 @@\n+hello" {
+		t.Errorf("the request shows %q", patch.Text)
+	}
+	w.Succeed("skerry", "allow", patch.ID)
+	w.untilStreamed("Half a **reply**")
+	changes := w.Succeed("skerry", "changes", id)
+	listsBoth := strings.Contains(changes, "built.txt") && strings.Contains(changes, "hello.txt")
+	if !listsBoth || strings.Contains(changes, "may") {
+		t.Errorf("its changes are:\n%s", changes)
+	}
+	w.Succeed("skerry", "send", id, "--steer", "--", "also this")
+	close(held)
+	if row := w.untilResult("Steered."); row.ID != id || w.Has("api/refused.txt") || !w.model.Heard("not that one") {
+		t.Errorf("the row is %+v", row)
+	}
+	w.Until("usage has come", func(s agenttest.Status) bool {
+		return s.Sessions[0].Usage.Output > 0 && len(s.Limits) == 2
+	})
+
+	w.Succeed("skerry", "send", id, "--", "think hard")
+	agenttest.Eventually(t, "it thinks", func() bool { return w.model.Heard("think hard") })
+	w.Succeed("skerry", "stop", id)
+	w.UntilStates("idle")
+	if found := w.Succeed("skerry", "search", "--json", "Steered"); strings.Count(found, `"seq"`) != 1 {
+		t.Errorf("the reply is logged as %s", found)
+	}
+	viewer := w.OpenPane("viewer", "", "skerry", "attach", id)
+	viewer.Shows("Steered.")
+	viewer.Close()
+	w.Succeed("skerry", "end", id)
+	w.Succeed("skerry", "resume", id)
+	w.model.On("once more", says("Resumed."))
+	w.Succeed("skerry", "send", id, "--", "once more")
+	w.untilResult("Resumed.")
+	if w.model.Holds("build it") != 1 {
+		t.Error("it is another conversation")
 	}
 }
 
@@ -118,26 +112,18 @@ func TestStructuredCodexAsksAQuestionAndOffersItsPlan(t *testing.T) {
 	w.Succeed("skerry", "connect", "codex", "--questions")
 	skerry := w.StartSkerry("serve")
 	w.model.On("plan it", codexAsks("Which colour?"), says("<proposed_plan>\nPaint it blue.\n</proposed_plan>"))
-	w.model.On(
-		"Implement the plan.",
-		reply{Tool: "ask_user", Namespace: "mcp__skerry", Input: fields{"question": "Gloss?"}},
-		says("Painted."),
-	)
+	askUser := reply{Tool: "ask_user", Namespace: "mcp__skerry", Input: fields{"question": "Gloss?"}}
+	w.model.On("Implement the plan.", askUser, says("Painted."))
 	w.Launch("codex", "--in", "api", "--mode", "plan", "--", "plan it")
 	w.Succeed("skerry", "answer", w.UntilRequests(1)[0].ID, "Blue")
-	plan := w.Until("it offers a plan", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Kind == "plan" }).Requests[0]
+	plan := w.untilPlan()
 	if !strings.Contains(w.model.LastToolResult(), "Blue") || !strings.Contains(plan.Text, "Paint it blue.") {
 		t.Errorf("the answer was %s, and the plan is %q", w.model.LastToolResult(), plan.Text)
 	}
 	skerry.Stop(syscall.SIGKILL)
 	w.StartSkerry("serve")
 	w.Succeed("skerry", "allow", w.UntilRequests(1)[0].ID)
-	w.Succeed(
-		"skerry",
-		"answer",
-		w.Until("it asks through Skerry", func(s agenttest.Status) bool { return len(s.Requests) == 1 && s.Requests[0].Text == "Gloss?" }).Requests[0].ID,
-		"Yes",
-	)
+	w.Succeed("skerry", "answer", w.untilQuestion("Gloss?").ID, "Yes")
 	w.untilResult("Painted.")
 }
 
@@ -145,11 +131,7 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	w := newWorld(t)
 	skerry := w.StartSkerry("serve")
 	held := make(chan struct{})
-	w.model.On(
-		"add a file",
-		reply{Tool: "apply_patch", Input: "*** Begin Patch\n*** Add File: hello.txt\n+hello\n*** End Patch"},
-		reply{Text: "Added.", Held: held},
-	)
+	w.model.On("add a file", addHelloPatch, reply{Text: "Added.", Held: held})
 	w.model.On("think hard", codexRuns("sleep 600 & wait"))
 	id := w.Launch("codex", "--in", "api")
 	restart := func(meanwhile func()) {
@@ -170,11 +152,9 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	transcript := strings.TrimPrefix(w.onlySession().Transcript, w.Home)
 	restart(func() {
 		close(held)
-		agenttest.Eventually(
-			t,
-			"the turn is over",
-			func() bool { return strings.Contains(w.Read(transcript), "task_complete") },
-		)
+		agenttest.Eventually(t, "the turn is over", func() bool {
+			return strings.Contains(w.Read(transcript), "task_complete")
+		})
 	})
 	if row := w.untilResult("Added."); row.ID != id || w.Read("api/hello.txt") != "hello\n" {
 		t.Errorf("the row is %+v", row)
@@ -185,14 +165,15 @@ func TestAStructuredTurnOutlivesSkerryButNotItsServer(t *testing.T) {
 	w.Succeed("sleep", "2")
 	family := process.Family(w.onlySession().Runner.ID)
 	server := w.onlySession().Runner.PID
-	if line, _ := process.Lineage(server); !line[0].Named("codex") { // some versions of Node stay as its wrapper
+	// With some versions of Node, the runner is a wrapper and the server is its child.
+	if lineage, _ := process.Lineage(server); !lineage[0].Named("codex") {
 		server = process.Children(server)[0].PID
 	}
 	agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
 	w.Until("it says what happened", func(s agenttest.Status) bool {
-		return s.Sessions[0].State == "ended" && len(s.Sessions[0].Notes) == 1 &&
-			strings.Contains(s.Sessions[0].Notes[0].Text, "Codex was killed") &&
-			len(s.Lost) == 1
+		session := s.Sessions[0]
+		hasNote := len(session.Notes) == 1 && strings.Contains(session.Notes[0].Text, "Codex was killed")
+		return session.State == "ended" && hasNote && len(s.Lost) == 1
 	})
 	for _, p := range family {
 		if !p.Ended() {
@@ -214,12 +195,9 @@ func TestUnderItsDaemonCodexAndSkerryBothAskAndTheFirstAnswerWins(t *testing.T) 
 	terminal.Shows("$ touch second.txt")
 	terminal.Press("Enter")
 	w.untilResult("Made both.")
-	if late := w.Run(
-		"skerry",
-		"deny",
-		second.ID,
-	); late.Status == 0 || first.Deadline != "" || !w.Has("api/first.txt") ||
-		!w.Has("api/second.txt") {
+	late := w.Run("skerry", "deny", second.ID)
+	madeBoth := w.Has("api/first.txt") && w.Has("api/second.txt")
+	if late.Status == 0 || first.Deadline != "" || !madeBoth {
 		t.Errorf("the late answer gave %+v", late)
 	}
 }
@@ -227,11 +205,8 @@ func TestUnderItsDaemonCodexAndSkerryBothAskAndTheFirstAnswerWins(t *testing.T) 
 func TestStoppingAStructuredTurnStopsItsSubagents(t *testing.T) {
 	w := newWorld(t)
 	w.StartSkerry("serve")
-	w.model.On(
-		"delegate it",
-		reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work"}},
-		reply{Hang: true},
-	)
+	spawn := reply{Tool: "spawn_agent", Namespace: "multi_agent_v1", Input: fields{"message": "child work"}}
+	w.model.On("delegate it", spawn, reply{Hang: true})
 	w.model.On("child work", reply{Hang: true})
 	id := w.Launch("codex", "--in", "api", "--", "delegate it")
 	w.Until("a subagent works", func(s agenttest.Status) bool { return s.Sessions[0].Subagents == 1 })

@@ -26,7 +26,8 @@ func TestCodexsTokensIncludeItsSubagents(t *testing.T) {
 		Input:     fields{"message": "child work", "fork_context": true},
 	}
 	w.model.On("delegate it", spawn, answersAfter(3*time.Second))
-	w.model.On("child work", answersAfter(1200*time.Millisecond)) // a response in its first second passes for its parent's
+	// The child answers late, because a response in its first second would be taken for its parent's.
+	w.model.On("child work", answersAfter(1200*time.Millisecond))
 	w.codex("api", "--no-daemon").Submit("delegate it")
 	w.UntilStates("done")
 	// The parent responds a third time if it hears of the child's end during its turn.

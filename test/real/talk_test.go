@@ -12,14 +12,19 @@ import (
 	"skerry/test/agenttest"
 )
 
+func allDelivered(outbox []core.OutboxItem) bool {
+	return !slices.ContainsFunc(outbox, func(item core.OutboxItem) bool { return item.State != core.Delivered })
+}
+
+// untilDelivered waits until the outbox has count items, all delivered, and the first session is done.
 func (w *world) untilDelivered(count int) {
 	w.T.Helper()
 	w.Until("all is delivered and answered", func(s agenttest.Status) bool {
-		return len(s.Outbox) == count && s.Sessions[0].State == "done" &&
-			!slices.ContainsFunc(s.Outbox, func(p core.OutboxItem) bool { return p.State != core.Delivered })
+		return len(s.Outbox) == count && s.Sessions[0].State == "done" && allDelivered(s.Outbox)
 	})
 }
 
+// holdsOnce checks that the model's conversation contains each text exactly once.
 func (w *world) holdsOnce(texts ...string) {
 	w.T.Helper()
 	for _, text := range texts {
@@ -90,7 +95,8 @@ func TestAMessageIsPastedIntoAClaudeThatHasHadNoTurnYet(t *testing.T) {
 	w.StartSkerry("serve")
 	w.model.On("FIRST-WORDS", says("Heard."))
 	terminal := w.claude()
-	w.Succeed("skerry", "send", w.UntilStates("idle")[0].ID, "--", "FIRST-WORDS "+strings.Repeat("and a long line\n", 300))
+	id := w.UntilStates("idle")[0].ID
+	w.Succeed("skerry", "send", id, "--", "FIRST-WORDS "+strings.Repeat("and a long line\n", 300))
 	terminal.Shows("Heard.")
 	w.untilDelivered(1)
 	w.holdsOnce("FIRST-WORDS")
@@ -139,12 +145,8 @@ func TestStopEndsATurnAndHoldsWhatWasQueued(t *testing.T) {
 func TestOutsideTmuxClaudeStopsAtItsNextTool(t *testing.T) {
 	w := connectedClaude(t)
 	w.StartSkerry("serve")
-	w.model.On(
-		"make two files",
-		claudeRuns("touch first"),
-		reply{Tool: "Write", Input: fields{"file_path": w.Path("api/second"), "content": "x"}},
-		says("Made both."),
-	)
+	write := reply{Tool: "Write", Input: fields{"file_path": w.Path("api/second"), "content": "x"}}
+	w.model.On("make two files", claudeRuns("touch first"), write, says("Made both."))
 	terminal := w.OpenPane("claude", "api", "-u", "TMUX", "-u", "TMUX_PANE", "claude", "--permission-mode", "manual")
 	terminal.Shows("❯")
 	terminal.Submit("make two files")

@@ -11,6 +11,7 @@ import (
 	"skerry/test/agenttest"
 )
 
+// changedFiles returns the paths of a session's changed files. Any doubt about a file is appended to its path.
 func (w *world) changedFiles(session string) (paths []string) {
 	var report struct{ Files []core.ChangedFile }
 	agenttest.Must(w.T, json.Unmarshal([]byte(w.Succeed("skerry", "changes", session, "--json")), &report))
@@ -36,12 +37,9 @@ func TestChangesAndUndoFollowClaudeIntoAWorktree(t *testing.T) {
 		t.Fatalf("the agent did not work in a worktree: %q", w.Picture("api"))
 	}
 
-	if got, want := strings.Join(
-		w.changedFiles(id),
-		", ",
-	), "made.txt, notes.txt, "+w.Path(
-		"api/main.txt",
-	); got != want {
+	got := strings.Join(w.changedFiles(id), ", ")
+	want := "made.txt, notes.txt, " + w.Path("api/main.txt")
+	if got != want {
 		t.Errorf("the changes are %s, not %s", got, want)
 	}
 	if status := w.Succeed("skerry", "status", "--json"); !strings.Contains(status, `"branch":"worktree-side"`) {
@@ -60,13 +58,8 @@ func TestClaudesPlanIsNotItsChangeAndItsBriefHasAnAnswerFromItsTerminal(t *testi
 	w.Succeed("skerry", "connect", claudeCode.name)
 	w.StartSkerry("serve")
 	w.Watch()
-	options := []fields{{"label": "Gannet", "description": "Dives"}, {"label": "Fulmar", "description": "Glides"}}
-	question := fields{"question": "Which bird?", "header": "Bird", "options": options, "multiSelect": false}
-	plan := func(request string) any {
-		return fields{"file_path": w.Path(planFile.FindString(request)), "content": "# Trip\n\n1. Row out."}
-	}
-	w.model.On("plan the trip", reply{Tool: "AskUserQuestion", Input: fields{"questions": []fields{question}}},
-		reply{Tool: "EnterPlanMode", Input: fields{}}, reply{Tool: "Write", Input: plan}, says("There is a plan."))
+	enterPlanMode := reply{Tool: "EnterPlanMode", Input: fields{}}
+	w.model.On("plan the trip", claudeAsksBird, enterPlanMode, w.claudeWritesPlan(), says("There is a plan."))
 	terminal := w.claude()
 	terminal.Submit("plan the trip")
 	terminal.Shows("Glides")

@@ -5,6 +5,7 @@ package real_test
 import (
 	"encoding/base64"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,13 +15,24 @@ import (
 	"skerry/test/agenttest"
 )
 
-// look also keeps a screenshot, in a folder that SKERRY_SHOTS names.
+// countTooWide is a script that counts the elements that reach past the right edge of the screen.
+const countTooWide = `[...document.querySelectorAll("body *")]
+	.filter((e) => e.getBoundingClientRect().right > 391).length`
+
+// choosePicture is a script that picks shot.png in the page's file input. The file's bytes are %q, in base64.
+const choosePicture = `{
+	const input = document.querySelector("input[type=file]");
+	const chosen = new DataTransfer();
+	chosen.items.add(new File([Uint8Array.from(atob(%q), (c) => c.charCodeAt(0))], "shot.png"));
+	input.files = chosen.files;
+	input.dispatchEvent(new Event("change"));
+}`
+
+// checkPage checks that the page fits the screen and has had no errors.
+// If SKERRY_SHOTS names a folder, it also saves a screenshot there, under this name.
 func checkPage(t *testing.T, page *agenttest.Browser, name string) {
 	t.Helper()
-	if wide := page.Eval(
-		`[...document.querySelectorAll("body *")].filter((e) => e.getBoundingClientRect().right > 391).length`,
-	); wide != "0" ||
-		len(page.Problems) > 0 {
+	if wide := page.Eval(countTooWide); wide != "0" || len(page.Problems) > 0 {
 		t.Errorf("%s has %s parts past its edge, and %q", name, wide, page.Problems)
 	}
 	if folder := os.Getenv("SKERRY_SHOTS"); folder != "" {
@@ -39,12 +51,14 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	w.Succeed("skerry", "connect", "claude-code")
 	w.StartSkerry("serve")
 	relay, address := w.RunRelay("127.0.0.1:0")
-	tap, page := agenttest.StartTap(t, "http://"+address), agenttest.NewBox(t).StartBrowser()
+	tap := agenttest.StartTap(t, "http://"+address)
+	page := agenttest.NewBox(t).StartBrowser()
 	made := w.Pair("--relay", tap.URL)
 	page.Open(made.Link)
 	page.Shows("Pair with a workstation")
 	checkPage(t, page, "pair")
-	if strings.Contains(page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))"), made.Code) {
+	visited := page.Eval("location.href + JSON.stringify(navigation.entries().map((e) => e.url))")
+	if strings.Contains(visited, made.Code) {
 		t.Error("the secret is still in the address")
 	}
 	page.Tap("Pair")
@@ -55,11 +69,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 		claudeRuns("echo '"+hostile+"' > planted.txt; git push --force origin main"),
 		says("It is **planted**. "+hostile+"\n\n- one `item`\n\n```go\nfunc main() {}\n```"),
 	)
-	w.model.On(
-		"look at this",
-		reply{Tool: "AskUserQuestion", Input: asksColour("", fields{"multiSelect": false}).Input},
-		says("Blue it is."),
-	)
+	w.model.On("look at this", asksColour("AskUserQuestion", fields{"multiSelect": false}), says("Blue it is."))
 	w.model.On("typed here", says("Typed."))
 	page.Tap("New session")
 	page.Tap("Claude Code")
@@ -86,12 +96,8 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 
 	page.Tap("Timeline")
 	w.WritePicture("shot.png")
-	page.Eval(`{
-		const [input, chosen] = [document.querySelector("input[type=file]"), new DataTransfer()];
-		chosen.items.add(new File([Uint8Array.from(atob("` + base64.StdEncoding.EncodeToString([]byte(w.Read("shot.png"))) + `"), (c) => c.charCodeAt(0))], "shot.png"));
-		input.files = chosen.files;
-		input.dispatchEvent(new Event("change"));
-	}`)
+	picture := w.Read("shot.png")
+	page.Eval(fmt.Sprintf(choosePicture, base64.StdEncoding.EncodeToString([]byte(picture))))
 	page.Shows("shot.png")
 	page.Type("Reply", "look at this")
 	page.Tap("Send")
@@ -99,7 +105,8 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	checkPage(t, page, "question")
 	page.Tap("Blue")
 	w.untilResult("Blue it is.")
-	if !w.model.Heard("shot.png") || w.Read(strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)) != w.Read("shot.png") {
+	uploaded := strings.TrimPrefix(w.Status().Outbox[0].Path, w.Home)
+	if !w.model.Heard("shot.png") || w.Read(uploaded) != picture {
 		t.Error("the picture did not arrive")
 	}
 
@@ -132,10 +139,9 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Type("Search everything", "Mended")
 	page.Tap("Mended.")
 	page.Tap("Resume")
-	w.Until(
-		"it is resumed",
-		func(s agenttest.Status) bool { return s.Sessions[0].State != "ended" && s.Sessions[1].State != "ended" },
-	)
+	w.Until("the session is resumed", func(s agenttest.Status) bool {
+		return s.Sessions[0].State != "ended" && s.Sessions[1].State != "ended"
+	})
 	if heard := tap.Heard(); strings.Contains(heard, "planted") || strings.Contains(heard, made.Code) {
 		t.Error("the relay has heard a secret")
 	}

@@ -48,7 +48,7 @@ func typingExtendsACard(t *testing.T, box *agenttest.Box, page *agenttest.Browse
 		agenttest.Must(t, err)
 		return at
 	}
-	// Opening a field extends it too, but by less than this.
+	// Opening a field extends the deadline too, but by less than the 1.5 seconds that typing has to add here.
 	typeOn := func(field string) {
 		page.Type(field, "a")
 		later := deadline().Add(1500 * time.Millisecond)
