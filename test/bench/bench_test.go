@@ -26,7 +26,7 @@ const (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.Main(agenttest.WithWindows, m.Run)) }
 
-func baseline(b *testing.B, flavour agenttest.Flavour, name string) string {
+func buildBaseline(b *testing.B, flavour agenttest.Flavour, name string) string {
 	program := filepath.Join(b.TempDir(), name)
 	agenttest.Must(b, agenttest.Build(flavour, "./test/bench/testdata/"+name, program))
 	return program
@@ -52,7 +52,7 @@ func makeProject(box *agenttest.Box, session string) {
 }
 
 // timed runs a program with input waiting in a pipe, from its start to its exit.
-func timed(box *agenttest.Box, input, program string, args ...string) time.Duration {
+func timeRun(box *agenttest.Box, input, program string, args ...string) time.Duration {
 	read, write, err := os.Pipe()
 	agenttest.Must(box.T, err)
 	defer read.Close()
@@ -66,7 +66,7 @@ func timed(box *agenttest.Box, input, program string, args ...string) time.Durat
 	return time.Since(start)
 }
 
-func median(times []time.Duration) float64 {
+func medianMicros(times []time.Duration) float64 {
 	slices.Sort(times)
 	return float64(times[len(times)/2].Microseconds())
 }
@@ -74,7 +74,7 @@ func median(times []time.Duration) float64 {
 func BenchmarkHook(b *testing.B) {
 	box := agenttest.NewBox(b)
 	// A copy starts more quickly than the file that the linker wrote, and the installed hook is a copy.
-	program, err := os.ReadFile(baseline(b, agenttest.Headless, "empty"))
+	program, err := os.ReadFile(buildBaseline(b, agenttest.Headless, "empty"))
 	agenttest.Must(b, err)
 	empty := box.Path("empty")
 	agenttest.Must(b, os.WriteFile(empty, program, 0o700))
@@ -84,8 +84,8 @@ func BenchmarkHook(b *testing.B) {
 	var hooks, empties []time.Duration
 	for n := range hookRuns {
 		event := toolEvent(box, "bench", n)
-		empties = append(empties, timed(box, event, empty))
-		hooks = append(hooks, timed(box, event, hook, "--agent", "claude-code"))
+		empties = append(empties, timeRun(box, event, empty))
+		hooks = append(hooks, timeRun(box, event, hook, "--agent", "claude-code"))
 	}
 	session := box.UntilStates("working")[0]
 	page, err := core.Ask(b.Context(), box.Dial(), core.Timeline{Session: session.ID, Limit: hookRuns})
@@ -95,9 +95,9 @@ func BenchmarkHook(b *testing.B) {
 		b.Fatalf("the log has %d whole calls, so the hook was only quick at failing", len(calls))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(hooks), "µs-hook")
-	b.ReportMetric(median(empties), "µs-empty")
-	b.ReportMetric(median(hooks)/median(empties), "times-empty")
+	b.ReportMetric(medianMicros(hooks), "µs-hook")
+	b.ReportMetric(medianMicros(empties), "µs-empty")
+	b.ReportMetric(medianMicros(hooks)/medianMicros(empties), "times-empty")
 }
 
 // cpuTime reads a process's CPU clock, whose id Linux derives from its own.

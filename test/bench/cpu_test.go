@@ -18,7 +18,7 @@ const (
 // compareCPU samples Skerry and an empty Fyne window over the same stretch of time.
 // It calls tick ten times a second, and expects the island to have this width meanwhile.
 func compareCPU(b *testing.B, d *agenttest.Desktop, width int, tick func(n int)) {
-	empty := d.Start(d.Command(baseline(b, agenttest.WithWindows, "emptywindow")))
+	empty := d.Start(d.Command(buildBaseline(b, agenttest.WithWindows, "emptywindow")))
 	d.Window("Empty")
 	skerry := d.StartSkerry()
 	ticker := time.NewTicker(100 * time.Millisecond)

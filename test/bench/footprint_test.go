@@ -21,7 +21,7 @@ import (
 )
 
 // memory gives a line of a process's status, such as VmRSS, in MB.
-func memory(b *testing.B, p *agenttest.Process, line string) (amount float64) {
+func memoryMB(b *testing.B, p *agenttest.Process, line string) (amount float64) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
 	agenttest.Must(b, err)
 	_, after, _ := strings.Cut(string(status), line+":")
@@ -38,8 +38,8 @@ func evict(b *testing.B, program string) {
 	agenttest.Must(b, errors.Join(file.Sync(), unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)))
 }
 
-// workFifty starts Skerry, and has fifty sessions in ten repositories each start a turn of twenty steps.
-func workFifty(b *testing.B, box *agenttest.Box, args ...string) *agenttest.Process {
+// startFiftySessions starts Skerry, and has fifty sessions in ten repositories each start a turn of twenty steps.
+func startFiftySessions(b *testing.B, box *agenttest.Box, args ...string) *agenttest.Process {
 	const sessions, projects, steps = 50, 10, 20
 	for n := range projects {
 		makeProject(box, fmt.Sprint("project", n))
@@ -67,20 +67,20 @@ func workFifty(b *testing.B, box *agenttest.Box, args ...string) *agenttest.Proc
 // The app is measured with its island alone, then after an emoji there, and then with the full window open.
 func BenchmarkMemoryWithFiftySessions(b *testing.B) {
 	d := atDesk(b)
-	window := baseline(b, agenttest.WithWindows, "emptywindow")
+	window := buildBaseline(b, agenttest.WithWindows, "emptywindow")
 	evict(b, window)
 	empty := d.Start(d.Command(window))
 	b.ReportMetric(0, "ns/op")
 	report := func(name string, p *agenttest.Process) {
-		b.ReportMetric(memory(b, p, "VmRSS"), "MB-"+name)
-		b.ReportMetric(memory(b, p, "RssAnon"), "MB-own-"+name)
+		b.ReportMetric(memoryMB(b, p, "VmRSS"), "MB-"+name)
+		b.ReportMetric(memoryMB(b, p, "RssAnon"), "MB-own-"+name)
 	}
 
-	app := workFifty(b, d.Box)
+	app := startFiftySessions(b, d.Box)
 	d.Island(glanceWidth)
 	report("empty", empty)
 	report("app", app)
-	reportExcess := func(name string) { b.ReportMetric(memory(b, app, "VmRSS")-memory(b, empty, "VmRSS"), name) }
+	reportExcess := func(name string) { b.ReportMetric(memoryMB(b, app, "VmRSS")-memoryMB(b, empty, "VmRSS"), name) }
 	reportExcess("MB-over-empty")
 	d.Tell("claude-code", agenttest.Event("s0", "Stop", agenttest.Fields{"last_assistant_message": "All pass 🎉"}))
 	time.Sleep(settleTime)
@@ -91,7 +91,7 @@ func BenchmarkMemoryWithFiftySessions(b *testing.B) {
 	reportExcess("MB-over-empty-with-window")
 	app.Stop(syscall.SIGTERM)
 
-	report("serve", workFifty(b, agenttest.NewBox(b), "serve"))
+	report("serve", startFiftySessions(b, agenttest.NewBox(b), "serve"))
 }
 
 // It has ten sessions that are open, and waiting for their next prompt.
@@ -111,11 +111,11 @@ func BenchmarkIdleServe(b *testing.B) {
 
 // The two histories and the empty window take turns, so that they meet the same machine.
 func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
-	window := baseline(b, agenttest.WithWindows, "emptywindow")
+	window := buildBaseline(b, agenttest.WithWindows, "emptywindow")
 	desks := map[string]*agenttest.Desktop{"100k": atDesk(b), "1M": atDesk(b)}
 	for name, sessions := range map[string]int{"100k": 100, "1M": 1000} {
 		makeProject(desks[name].Box, "project0")
-		db := newBabbler().storeHistory(b, desks[name].Path(".skerry/skerry.db"), desks[name].Path("project"), sessions)
+		db := newTextGenerator().storeHistory(b, desks[name].Path(".skerry/skerry.db"), desks[name].Path("project"), sessions)
 		for more := true; more; {
 			more, _ = db.Index(b.Context())
 		}
@@ -133,14 +133,14 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 			times["start-empty"] = append(times["start-empty"], time.Since(began))
 			program.Stop(syscall.SIGKILL)
 			agenttest.Eventually(b, "it has gone", func() bool { return !d.HasWindows() })
-			times["start-"+name] = append(times["start-"+name], untilRedrawn(d, image.Rect(630, 16, 650, 26), func() time.Time {
+			times["start-"+name] = append(times["start-"+name], timeRedraw(d, image.Rect(630, 16, 650, 26), func() time.Time {
 				began, program = time.Now(), d.Start(d.Command("skerry"))
 				return began
 			}))
 			for n := range 150 {
 				times["hook-"+name] = append(
 					times["hook-"+name],
-					timed(
+					timeRun(
 						d.Box,
 						toolEvent(d.Box, "project0", 150*round+n),
 						d.Path(".skerry/bin/skerry-hook"),
@@ -150,13 +150,13 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 				)
 			}
 			d.Tell("claude-code", agenttest.Event("project0", "SessionEnd"))
-			resident[name] = max(resident[name], memory(b, program, "VmRSS"))
+			resident[name] = max(resident[name], memoryMB(b, program, "VmRSS"))
 			program.Stop(syscall.SIGTERM)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	for name, all := range times {
-		b.ReportMetric(percentile(all, 0.5), "ms-"+name)
+		b.ReportMetric(percentileMillis(all, 0.5), "ms-"+name)
 	}
 	for name, amount := range resident {
 		b.ReportMetric(amount, "MB-"+name)
@@ -179,14 +179,14 @@ func BenchmarkSoak(b *testing.B) {
 	for _, until := range []time.Duration{warmUp, (warmUp + length) / 2, length} {
 		for beat := time.Tick(time.Second); time.Since(began) < until; n++ {
 			<-beat
-			visit(d, client, n)
+			playShortSession(d, client, n)
 		}
 		time.Sleep(settleTime)
 		vitals, err := core.Ask(b.Context(), client, core.CheckVitals{})
 		agenttest.Must(b, err)
 		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", skerry.Pid))
 		for name, value := range map[string]float64{
-			"MB": memory(b, skerry, "VmRSS"), "MB-heap": float64(vitals.LiveHeap) / (1 << 20), "goroutines": float64(vitals.Goroutines), "descriptors": float64(len(descriptors)),
+			"MB": memoryMB(b, skerry, "VmRSS"), "MB-heap": float64(vitals.LiveHeap) / (1 << 20), "goroutines": float64(vitals.Goroutines), "descriptors": float64(len(descriptors)),
 			"tmux": float64(strings.Count(d.OwnTmux("list-sessions"), "\n")),
 		} {
 			b.ReportMetric(value, fmt.Sprint(name, "@", until))
@@ -195,7 +195,7 @@ func BenchmarkSoak(b *testing.B) {
 	b.ReportMetric(float64(n), "sessions")
 }
 
-func visit(d *agenttest.Desktop, client core.Client, n int) {
+func playShortSession(d *agenttest.Desktop, client core.Client, n int) {
 	actor := d.Actor("claude-code", fmt.Sprint("s", n), "project")
 	if n%10 == 0 {
 		defer d.Succeed("skerry", "end", d.Launch("tool"))

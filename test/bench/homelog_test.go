@@ -24,9 +24,9 @@ const (
 	eventGap       = 12 * time.Second // on average
 )
 
-// A diarist makes up the sessions of a used home.
-type diarist struct {
-	*babbler
+// A logWriter makes up the sessions of a used home.
+type logWriter struct {
+	*textGenerator
 	projects []string
 	popular  *rand.Zipf // picks projects and agents, the first ones most often
 	now      time.Time
@@ -40,36 +40,36 @@ type diarist struct {
 func (h *usedHome) storeLog(projects []string) {
 	db, err := store.Open(h.Path(".skerry/skerry.db"))
 	agenttest.Must(h.T, err)
-	d := &diarist{babbler: newBabbler(), projects: projects, now: h.Built}
-	d.popular = rand.NewZipf(d.random, 1.2, 1, 1000)
-	h.Common = d.words[1]
-	h.Unusual = d.words[300]
+	w := &logWriter{textGenerator: newTextGenerator(), projects: projects, now: h.Built}
+	w.popular = rand.NewZipf(w.random, 1.2, 1, 1000)
+	h.Common = w.words[1]
+	h.Unusual = w.words[300]
 	h.Absent = "zqxjzq"
 	h.Rare = projects[len(projects)-1]
 
-	lengths := unevenLengths(d.random, h.size.sessions, h.size.events)
+	lengths := unevenLengths(w.random, h.size.sessions, h.size.events)
 	sorted := slices.Sorted(slices.Values(lengths))
 	spacing := time.Duration(h.size.days) * 24 * time.Hour / time.Duration(len(lengths))
 	for n, length := range lengths {
-		project := projects[int(d.popular.Uint64())%(len(projects)-1)]
+		project := projects[int(w.popular.Uint64())%(len(projects)-1)]
 		if n < 3 {
 			project = h.Rare
 		}
-		end := d.now.Add(-time.Duration(len(lengths)-1-n) * spacing)
-		d.writeSession(db, project, end, length)
+		end := w.now.Add(-time.Duration(len(lengths)-1-n) * spacing)
+		w.writeSession(db, project, end, length)
 		switch length {
 		case sorted[len(sorted)-1]:
-			h.Longest = d.session.ID
+			h.Longest = w.session.ID
 		case sorted[len(sorted)/2]:
-			h.Typical = d.session.ID
+			h.Typical = w.session.ID
 		}
-		if len(d.changes.Entries) >= entriesInBatch || n == len(lengths)-1 {
-			agenttest.Must(h.T, db.Save(d.changes))
-			d.changes = core.Changes{}
+		if len(w.changes.Entries) >= entriesInBatch || n == len(lengths)-1 {
+			agenttest.Must(h.T, db.Save(w.changes))
+			w.changes = core.Changes{}
 		}
 	}
 	for n := range h.size.chats {
-		chat := d.chat(d.now.Add(-time.Duration(n) * 24 * time.Hour))
+		chat := w.chat(w.now.Add(-time.Duration(n) * 24 * time.Hour))
 		agenttest.Must(h.T, db.SaveChat(chat))
 		h.Chat = chat.ID
 	}
@@ -103,113 +103,113 @@ func unevenLengths(random *rand.Rand, sessions, events int) []int {
 }
 
 // writeSession writes whole turns until the session has at least this many events.
-func (d *diarist) writeSession(db *store.Store, project string, end time.Time, length int) {
+func (w *logWriter) writeSession(db *store.Store, project string, end time.Time, length int) {
 	connectors := agents.All{}.Connectors()
-	agent := connectors[int(d.popular.Uint64())%len(connectors)].Identity()
+	agent := connectors[int(w.popular.Uint64())%len(connectors)].Identity()
 	native := core.NewID()
-	d.session = core.Session{ID: db.SessionID(agent.Name, native), State: core.Ended, Task: d.say(15)}
-	d.session.Facts = core.Facts{
-		Agent: agent.Name, Label: agent.Label, Chip: agent.Chip, Native: native, Title: d.say(6), Branch: "main",
+	w.session = core.Session{ID: db.SessionID(agent.Name, native), State: core.Ended, Task: w.phrase(15)}
+	w.session.Facts = core.Facts{
+		Agent: agent.Name, Label: agent.Label, Chip: agent.Chip, Native: native, Title: w.phrase(6), Branch: "main",
 		Cwd: project, Root: project, Repository: project, Project: filepath.Base(project),
 	}
-	d.at = end.Add(-time.Duration(length+8) * eventGap)
-	d.session.StartedAt = d.at
-	first := len(d.changes.Entries)
-	d.log(core.Event{Kind: core.SessionStarted})
-	for left := length; left > 0; left = length - (len(d.changes.Entries) - first) {
-		d.writeTurn(min(1+d.random.IntN(20), left/2))
+	w.at = end.Add(-time.Duration(length+8) * eventGap)
+	w.session.StartedAt = w.at
+	first := len(w.changes.Entries)
+	w.log(core.Event{Kind: core.SessionStarted})
+	for left := length; left > 0; left = length - (len(w.changes.Entries) - first) {
+		w.writeTurn(min(1+w.random.IntN(20), left/2))
 	}
-	d.log(core.Event{Kind: core.SessionEnded})
-	d.session.HeardAt = d.at
-	d.session.ChangedAt = d.at
-	d.changes.Sessions = append(d.changes.Sessions, core.SessionRecord{Session: d.session, Phase: core.Ended})
+	w.log(core.Event{Kind: core.SessionEnded})
+	w.session.HeardAt = w.at
+	w.session.ChangedAt = w.at
+	w.changes.Sessions = append(w.changes.Sessions, core.SessionRecord{Session: w.session, Phase: core.Ended})
 }
 
-func (d *diarist) writeTurn(tools int) {
-	d.log(core.Event{Kind: core.Prompted, Text: d.prose(d.someLength(20))})
+func (w *logWriter) writeTurn(tools int) {
+	w.log(core.Event{Kind: core.Prompted, Text: w.prose(w.someLength(20))})
 	for range tools {
-		call, output := d.call()
-		d.log(core.Event{Kind: core.ToolStarted, Call: call})
-		if call.Kind == core.CallRun && d.random.IntN(8) == 0 {
-			d.writeRequest(call)
+		call, output := w.call()
+		w.log(core.Event{Kind: core.ToolStarted, Call: call})
+		if call.Kind == core.CallRun && w.random.IntN(8) == 0 {
+			w.writeRequest(call)
 		}
 		outcome := core.ToolFinished
-		if d.random.IntN(15) == 0 {
+		if w.random.IntN(15) == 0 {
 			outcome = core.ToolFailed
 		}
-		d.log(core.Event{Kind: outcome, Call: call, Text: output})
+		w.log(core.Event{Kind: outcome, Call: call, Text: output})
 	}
-	d.session.Result = d.say(12)
-	reply := fmt.Sprintf("%s\n\n- `%s`\n- **%s**", d.prose(d.someLength(35)), d.path(), d.say(6))
-	d.log(core.Event{Kind: core.Replied, Text: reply})
-	d.log(core.Event{Kind: core.TurnDone, Text: d.session.Result})
+	w.session.Result = w.phrase(12)
+	reply := fmt.Sprintf("%s\n\n- `%s`\n- **%s**", w.prose(w.someLength(35)), w.path(), w.phrase(6))
+	w.log(core.Event{Kind: core.Replied, Text: reply})
+	w.log(core.Event{Kind: core.TurnDone, Text: w.session.Result})
 }
 
-func (d *diarist) writeRequest(call core.Call) {
+func (w *logWriter) writeRequest(call core.Call) {
 	request := core.NewID()
-	d.log(core.Event{Kind: core.Asked, Call: call, Request: request})
+	w.log(core.Event{Kind: core.Asked, Call: call, Request: request})
 	settlement := core.Settlement{
-		Request: request, Session: d.session.ID, Outcome: core.Confirmed, By: core.ByPerson, At: d.at,
-		Habit: core.Digest(d.session.Root, call.Command), Decision: core.Decision{Verdict: core.Allowed},
+		Request: request, Session: w.session.ID, Outcome: core.Confirmed, By: core.ByPerson, At: w.at,
+		Habit: core.Digest(w.session.Root, call.Command), Decision: core.Decision{Verdict: core.Allowed},
 	}
-	d.changes.Settlements = append(d.changes.Settlements, settlement)
-	d.log(core.Event{Kind: core.Waited, Took: eventGap / 2})
+	w.changes.Settlements = append(w.changes.Settlements, settlement)
+	w.log(core.Event{Kind: core.Waited, Took: eventGap / 2})
 }
 
-func (d *diarist) log(e core.Event) {
-	d.at = d.at.Add(time.Duration(d.random.Int64N(int64(2 * eventGap))))
-	if d.at.After(d.now) {
-		d.at = d.now
+func (w *logWriter) log(e core.Event) {
+	w.at = w.at.Add(time.Duration(w.random.Int64N(int64(2 * eventGap))))
+	if w.at.After(w.now) {
+		w.at = w.now
 	}
-	e.Session = d.session.ID
-	e.At = d.at
-	e.Cwd = d.session.Cwd
+	e.Session = w.session.ID
+	e.At = w.at
+	e.Cwd = w.session.Cwd
 	entry := e.Entry()
-	if d.now.Sub(d.at) > bodiesKeptFor {
+	if w.now.Sub(w.at) > bodiesKeptFor {
 		entry.Body = nil
 	}
-	d.changes.Entries = append(d.changes.Entries, entry)
+	w.changes.Entries = append(w.changes.Entries, entry)
 }
 
-func (d *diarist) call() (call core.Call, output string) {
-	path := d.path()
-	switch kind := d.random.IntN(10); {
+func (w *logWriter) call() (call core.Call, output string) {
+	path := w.path()
+	switch kind := w.random.IntN(10); {
 	case kind < 4:
 		programs := []string{"go test -run %s ./...", "npm run %s", "git log --grep '%s' | head", "make %s 2>&1"}
-		command := fmt.Sprintf(programs[kind], d.say(2))
+		command := fmt.Sprintf(programs[kind], w.phrase(2))
 		call = core.Call{Tool: "Bash", Kind: core.CallRun, Command: command, Target: command}
-		output = d.say(d.someLength(15))
+		output = w.phrase(w.someLength(15))
 	case kind < 7:
 		call = core.Call{Tool: "Read", Kind: core.CallRead, Target: path, Files: []string{path}}
 	case kind < 9:
-		diff := fmt.Sprintf("@@ -1 +1,2 @@\n-%s\n+%s\n+%s\n", d.say(6), d.say(6), d.say(4))
+		diff := fmt.Sprintf("@@ -1 +1,2 @@\n-%s\n+%s\n+%s\n", w.phrase(6), w.phrase(6), w.phrase(4))
 		change := core.FileChange{Kind: core.FileEdited, Path: path, Diff: diff}
 		call = core.Call{Tool: "Edit", Kind: core.CallEdit, Target: path, Changes: []core.FileChange{change}}
 	default:
-		call = core.Call{Tool: "Grep", Kind: core.CallSearch, Target: d.say(2)}
+		call = core.Call{Tool: "Grep", Kind: core.CallSearch, Target: w.phrase(2)}
 		output = path
 	}
 	call.ID = core.NewID()
 	return call, output
 }
 
-func (d *diarist) path() string {
-	return strings.ReplaceAll(d.say(2), " ", "/") + []string{".go", ".ts", ".md"}[d.random.IntN(3)]
+func (w *logWriter) path() string {
+	return strings.ReplaceAll(w.phrase(2), " ", "/") + []string{".go", ".ts", ".md"}[w.random.IntN(3)]
 }
 
 // someLength is usually under the mean, and now and then many times as much.
-func (d *diarist) someLength(mean float64) int { return 1 + int(mean*d.random.ExpFloat64()) }
+func (w *logWriter) someLength(mean float64) int { return 1 + int(mean*w.random.ExpFloat64()) }
 
 // prose has capitals, numbers and other scripts among its words.
-func (d *diarist) prose(words int) string {
+func (w *logWriter) prose(words int) string {
 	asides := []string{"Größe prüfen.", "テストを直して。", "Проверь ошибку.", `See "Notes" <here>.`, "OK?", "Please."}
-	return fmt.Sprintf("%s #%d %s", d.say(words), d.random.IntN(10_000), asides[d.random.IntN(len(asides))])
+	return fmt.Sprintf("%s #%d %s", w.phrase(words), w.random.IntN(10_000), asides[w.random.IntN(len(asides))])
 }
 
-func (d *diarist) chat(at time.Time) core.Chat {
-	chat := core.Chat{ID: core.NewID(), Title: d.say(6), At: at}
-	for range d.someLength(4) {
-		exchange := core.Exchange{Question: d.prose(20), Reply: d.prose(d.someLength(200)), By: "a model"}
+func (w *logWriter) chat(at time.Time) core.Chat {
+	chat := core.Chat{ID: core.NewID(), Title: w.phrase(6), At: at}
+	for range w.someLength(4) {
+		exchange := core.Exchange{Question: w.prose(20), Reply: w.prose(w.someLength(200)), By: "a model"}
 		chat.Exchanges = append(chat.Exchanges, exchange)
 	}
 	return chat

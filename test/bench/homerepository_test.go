@@ -17,7 +17,7 @@ import (
 const workerTurns = 6
 
 func projectFolders(parent string, count int) []string {
-	words := newBabbler().words
+	words := newTextGenerator().words
 	folders := make([]string, count)
 	for n := range folders {
 		folders[n] = filepath.Join(parent, fmt.Sprint(words[50+n], n))
@@ -33,7 +33,7 @@ func sourceFile(n int) string {
 
 // startRepository has git make a repository in the background, with its objects in a pack as after a clone.
 func startRepository(box *agenttest.Box, folder string, files int) (wait func()) {
-	babble := newBabbler()
+	generator := newTextGenerator()
 	var stream bytes.Buffer
 	add := func(name, content string) {
 		fmt.Fprintf(&stream, "M 644 inline %s\ndata %d\n%s\n", name, len(content), content)
@@ -42,8 +42,8 @@ func startRepository(box *agenttest.Box, folder string, files int) (wait func())
 	add(".gitignore", "*.log\nnode_modules/\n.env\n")
 	for n := range files {
 		var content strings.Builder
-		for range 2 + babble.random.IntN(20) {
-			content.WriteString(babble.say(7) + "\n")
+		for range 2 + generator.random.IntN(20) {
+			content.WriteString(generator.phrase(7) + "\n")
 		}
 		add(sourceFile(n), content.String())
 	}
@@ -96,22 +96,22 @@ func (h *usedHome) workInRepository() {
 	h.Succeed("git", "-C", h.Repository, "status") // after which its index is as quick as it gets
 	client := h.Dial()
 	h.awaitCheckpoint(client)
-	babble := newBabbler()
+	generator := newTextGenerator()
 	worker := h.actor("worker")
 	worker.Send("SessionStart")
 	h.Worker = h.sessionOf(client, worker.Native)
 	for turn := 1; turn <= workerTurns; turn++ {
-		worker.Prompt(babble.say(12))
+		worker.Prompt(generator.phrase(12))
 		h.awaitTurn(client, h.Worker, turn, true)
 		for range 3 {
-			worker.Write(sourceFile(babble.random.IntN(h.size.files)), babble.say(40)+"\n")
+			worker.Write(sourceFile(generator.random.IntN(h.size.files)), generator.phrase(40)+"\n")
 		}
-		worker.Write(fmt.Sprintf("docs/note%d.md", turn), babble.say(100)+"\n")
+		worker.Write(fmt.Sprintf("docs/note%d.md", turn), generator.phrase(100)+"\n")
 		if turn == workerTurns {
 			rewritten := min(h.size.files/20, 500)
 			worker.Run(fmt.Sprintf("git ls-files part0 | head -%d | xargs sed -i '1s/^/renamed /'", rewritten))
 		}
-		worker.Finish(babble.say(30))
+		worker.Finish(generator.phrase(30))
 		h.awaitTurn(client, h.Worker, turn, false)
 	}
 	worker.Send("SessionEnd")

@@ -139,7 +139,7 @@ func (h usedHome) actor(native string) *agenttest.Actor {
 }
 
 // wake starts the home's live sessions in the running Skerry. Each has done a turn in one of the small projects.
-func (h usedHome) wake() {
+func (h usedHome) startLiveSessions() {
 	projects := projectFolders(filepath.Dir(h.Repository), h.size.projects)[1:]
 	for n := range h.size.live {
 		facts := agenttest.Fields{
@@ -154,7 +154,7 @@ func (h usedHome) wake() {
 }
 
 func someRules(count int, projects []string) []core.Rule {
-	words := newBabbler().words
+	words := newTextGenerator().words
 	var rules []core.Rule
 	for n := range count {
 		word := words[100+n]

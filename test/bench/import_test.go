@@ -39,19 +39,19 @@ func compareImport(b *testing.B, mix corpus.Mix, size, rounds int) {
 	agenttest.Must(b, err)
 	unix.Sync() // or both would wait for the disk to take these files
 	var theirs []time.Duration
-	var ours imports
+	var ours importFigures
 	for range rounds {
 		theirs = append(theirs, timeCcusage(b, box, conversations))
 		ours.run(b, box, conversations)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(theirs)/1e6, "s-ccusage")
-	b.ReportMetric(median(ours.listed)/1e6, "s-history")
-	b.ReportMetric(median(ours.searchable)/1e6, "s-searchable")
-	b.ReportMetric(median(ours.listed)/median(theirs), "times-history")
-	b.ReportMetric(median(ours.searchable)/median(theirs), "times-searchable")
+	b.ReportMetric(medianMicros(theirs)/1e6, "s-ccusage")
+	b.ReportMetric(medianMicros(ours.listed)/1e6, "s-history")
+	b.ReportMetric(medianMicros(ours.searchable)/1e6, "s-searchable")
+	b.ReportMetric(medianMicros(ours.listed)/medianMicros(theirs), "times-history")
+	b.ReportMetric(medianMicros(ours.searchable)/medianMicros(theirs), "times-searchable")
 	b.ReportMetric(ours.peak, "MB-peak")
-	b.ReportMetric(median(ours.hooks)/1000, "ms-hook")
+	b.ReportMetric(medianMicros(ours.hooks)/1000, "ms-hook")
 	b.ReportMetric(float64(slices.Max(ours.hooks).Microseconds())/1000, "ms-slowest-hook")
 }
 
@@ -80,12 +80,12 @@ func timeCcusage(b *testing.B, box *agenttest.Box, conversations []corpus.Conver
 }
 
 // imports are the figures of some first starts.
-type imports struct {
+type importFigures struct {
 	listed, searchable, hooks []time.Duration
 	peak                      float64
 }
 
-func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) {
+func (f *importFigures) run(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) {
 	agenttest.Must(b, os.RemoveAll(box.Path(".skerry")))
 	start := time.Now()
 	skerry := box.StartSkerry("serve")
@@ -96,7 +96,7 @@ func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.C
 		for !done() {
 			if time.Since(start) > time.Duration(hooks)*100*time.Millisecond {
 				hook := box.Path(".skerry/bin/skerry-hook")
-				m.hooks = append(m.hooks, timed(box, toolEvent(box, "bench", hooks), hook, "--agent", "claude-code"))
+				f.hooks = append(f.hooks, timeRun(box, toolEvent(box, "bench", hooks), hook, "--agent", "claude-code"))
 				hooks++
 			}
 			time.Sleep(10 * time.Millisecond)
@@ -106,14 +106,14 @@ func (m *imports) run(b *testing.B, box *agenttest.Box, conversations []corpus.C
 		}
 		return time.Since(start)
 	}
-	m.listed = append(m.listed, until(func() bool {
+	f.listed = append(f.listed, until(func() bool {
 		return len(answerOf(b, client, core.History{Skip: len(conversations) - 1, Limit: 1})) > 0
 	}))
 	checkRows(b, client, conversations)
-	m.searchable = append(m.searchable, until(func() bool {
+	f.searchable = append(f.searchable, until(func() bool {
 		return answerOf(b, client, core.Current{}).Import.Total == 0
 	}))
-	m.peak = max(m.peak, memory(b, skerry, "VmHWM"))
+	f.peak = max(f.peak, memoryMB(b, skerry, "VmHWM"))
 	checkRows(b, client, conversations)
 	for sample := range slices.Chunk(conversations, len(conversations)/100+1) {
 		conversation := sample[0]

@@ -42,8 +42,8 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 	preview := d.Island(previewWidth)
 	// A row lights up under the pointer. This is its left margin, which has no text.
 	row := image.Pt(preview.Min.X+14, preview.Max.Y-100)
-	for n := 0; n == 0 || !closed(done); n++ {
-		rows = append(rows, untilRedrawn(d, image.Rectangle{Min: row, Max: row}.Inset(-2), func() time.Time {
+	for n := 0; n == 0 || !isClosed(done); n++ {
+		rows = append(rows, timeRedraw(d, image.Rectangle{Min: row, Max: row}.Inset(-2), func() time.Time {
 			return d.Point(row.Add(image.Pt(100, 60*(n%2))))
 		}))
 		time.Sleep(300 * time.Millisecond)
@@ -51,8 +51,8 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(events))/took.Seconds(), "events/s")
-	b.ReportMetric(percentile(cards, 1), "ms-slowest-card")
-	b.ReportMetric(percentile(rows, 1), "ms-slowest-row")
+	b.ReportMetric(percentileMillis(cards, 1), "ms-slowest-card")
+	b.ReportMetric(percentileMillis(rows, 1), "ms-slowest-row")
 	b.ReportMetric(float64(quiet.Microseconds())/1000, "ms-card-unloaded")
 }
 
@@ -60,7 +60,7 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 func timeCard(d *agenttest.Desktop, client core.Client) time.Duration {
 	puffin := image.Rect(12, 7, 34, 29).Add(d.Island(glanceWidth).Min)
 	var hook *agenttest.Process
-	took := untilRedrawn(d, puffin, func() time.Time {
+	took := timeRedraw(d, puffin, func() time.Time {
 		began := time.Now()
 		hook = d.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make")))
 		return began

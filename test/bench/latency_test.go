@@ -15,7 +15,7 @@ import (
 )
 
 // percentile is in milliseconds.
-func percentile(times []time.Duration, share float64) float64 {
+func percentileMillis(times []time.Duration, share float64) float64 {
 	slices.Sort(times)
 	return float64(times[int(share*float64(len(times)-1))].Microseconds()) / 1000
 }
@@ -29,7 +29,7 @@ func atDesk(b *testing.B) *agenttest.Desktop {
 // Ten sessions send ten events a second each. The empty program runs half-way between them.
 func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	const sessions, rounds = 10, 200
-	empty := baseline(b, agenttest.Headless, "empty")
+	empty := buildBaseline(b, agenttest.Headless, "empty")
 	box := agenttest.NewBox(b)
 	for n := range sessions {
 		makeProject(box, fmt.Sprint("project", n))
@@ -53,18 +53,18 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	for n := range sessions * rounds {
 		event := toolEvent(box, fmt.Sprint("project", n%sessions), n/sessions)
 		<-beat.C
-		running.Go(func() { hooks[n] = timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code") })
+		running.Go(func() { hooks[n] = timeRun(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code") })
 		<-beat.C
-		running.Go(func() { empties[n] = timed(box, event, empty) })
+		running.Go(func() { empties[n] = timeRun(box, event, empty) })
 	}
 	running.Wait()
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(percentile(hooks, 0.99), "ms-p99")
-	b.ReportMetric(percentile(empties, 0.99), "ms-p99-empty")
+	b.ReportMetric(percentileMillis(hooks, 0.99), "ms-p99")
+	b.ReportMetric(percentileMillis(empties, 0.99), "ms-p99-empty")
 }
 
-// untilRedrawn times how long after a start a part of the screen looks different.
-func untilRedrawn(d *agenttest.Desktop, part image.Rectangle, start func() time.Time) time.Duration {
+// timeRedraw times how long after a start a part of the screen looks different.
+func timeRedraw(d *agenttest.Desktop, part image.Rectangle, start func() time.Time) time.Duration {
 	before := d.Capture(part).Pix
 	began := start()
 	for ; bytes.Equal(before, d.Capture(part).Pix); time.Sleep(500 * time.Microsecond) {
@@ -83,7 +83,7 @@ func BenchmarkCardAndClick(b *testing.B) {
 		resting := d.Island(44)
 		var hook *agenttest.Process
 		began := time.Now()
-		cards = append(cards, untilRedrawn(d, resting.Inset(10), func() time.Time {
+		cards = append(cards, timeRedraw(d, resting.Inset(10), func() time.Time {
 			began, hook = time.Now(), d.Hook(
 				"claude-code",
 				agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")),
@@ -103,12 +103,12 @@ func BenchmarkCardAndClick(b *testing.B) {
 		d.Tell("claude-code", agenttest.Event("api", "SessionEnd"))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(percentile(cards, 0.95), "ms-p95-card")
-	b.ReportMetric(percentile(wholes, 0.95), "ms-p95-whole")
-	b.ReportMetric(percentile(clicks, 0.95), "ms-p95-click")
+	b.ReportMetric(percentileMillis(cards, 0.95), "ms-p95-card")
+	b.ReportMetric(percentileMillis(wholes, 0.95), "ms-p95-whole")
+	b.ReportMetric(percentileMillis(clicks, 0.95), "ms-p95-click")
 }
 
-func closed(signal <-chan struct{}) bool {
+func isClosed(signal <-chan struct{}) bool {
 	select {
 	case <-signal:
 		return true
@@ -117,14 +117,14 @@ func closed(signal <-chan struct{}) bool {
 	}
 }
 
-// answersWhile times the full window's Quit button lighting up under the pointer.
-func answersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
+// timeAnswersWhile times the full window's Quit button lighting up under the pointer.
+func timeAnswersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
 	window := d.Frame("Skerry")
 	button := image.Pt(window.Max.X-60, window.Min.Y+24)
 	d.Point(button.Add(image.Pt(0, 200)))
 	time.Sleep(300 * time.Millisecond)
 	for n := 0; busy(); n++ {
-		answers = append(answers, untilRedrawn(d, image.Rectangle{Min: button, Max: button}.Inset(-10), func() time.Time {
+		answers = append(answers, timeRedraw(d, image.Rectangle{Min: button, Max: button}.Inset(-10), func() time.Time {
 			return d.Point(button.Add(image.Pt(0, 200*(n%2))))
 		}))
 		time.Sleep(300 * time.Millisecond)

@@ -23,14 +23,14 @@ func (c *counter) Write(data []byte) (int, error) {
 }
 
 // countBytes stands in front of a place, and counts what passes it both ways.
-func countBytes(b *testing.B, place string) (address string, passed *counter) {
+func countBytes(b *testing.B, relayAddress string) (address string, passed *counter) {
 	port, err := net.Listen("tcp", "127.0.0.1:0")
 	agenttest.Must(b, err)
 	b.Cleanup(func() { _ = port.Close() })
 	passed = &counter{}
 	go func() {
 		for near, err := port.Accept(); err == nil; near, err = port.Accept() {
-			if far, err := net.Dial("tcp", place); err == nil {
+			if far, err := net.Dial("tcp", relayAddress); err == nil {
 				go func() { _, _ = io.Copy(io.MultiWriter(far, passed), near); _ = far.Close() }()
 				go func() { _, _ = io.Copy(io.MultiWriter(near, passed), far); _ = near.Close() }()
 			}
@@ -50,8 +50,8 @@ func pairedPhone(b *testing.B, box *agenttest.Box, relay, phonesWay string) <-ch
 
 func BenchmarkRequestToPhone(b *testing.B) {
 	box := agenttest.NewBox(b)
-	_, place := box.RunRelay("127.0.0.1:0")
-	snapshots, desk := pairedPhone(b, box, "http://"+place, "http://"+place), box.Dial()
+	_, relayAddress := box.RunRelay("127.0.0.1:0")
+	snapshots, desk := pairedPhone(b, box, "http://"+relayAddress, "http://"+relayAddress), box.Dial()
 	until := func(requests int) (s core.Snapshot) {
 		for s = <-snapshots; len(s.Requests) != requests; {
 			s = <-snapshots
@@ -69,16 +69,16 @@ func BenchmarkRequestToPhone(b *testing.B) {
 		until(0)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times)/1000, "ms")
+	b.ReportMetric(medianMicros(times)/1000, "ms")
 	b.ReportMetric(float64(slices.Max(times).Microseconds())/1000, "ms-slowest")
 }
 
 func BenchmarkIdleLink(b *testing.B) {
 	const minutes = 3
 	box := agenttest.NewBox(b)
-	_, place := box.RunRelay("127.0.0.1:0")
-	toPhone, phones := countBytes(b, place)
-	toDesk, desks := countBytes(b, place)
+	_, relayAddress := box.RunRelay("127.0.0.1:0")
+	toPhone, phones := countBytes(b, relayAddress)
+	toDesk, desks := countBytes(b, relayAddress)
 	pairedPhone(b, box, toDesk, toPhone)
 	time.Sleep(settleTime)
 	phones.Store(0)
@@ -97,7 +97,7 @@ func BenchmarkIdleLink(b *testing.B) {
 
 func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 	const links = 5000
-	relay, place := agenttest.NewBox(b).RunRelay("127.0.0.1:0")
+	relay, relayAddress := agenttest.NewBox(b).RunRelay("127.0.0.1:0")
 	key, _ := link.KeyOf(make([]byte, 32))
 	var standing atomic.Int64
 	for range links {
@@ -105,7 +105,7 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 		ready := make(chan struct{})
 		go func() {
 			_ = link.Listener{
-				Address: "http://" + place,
+				Address: "http://" + relayAddress,
 				Token:   agenttest.RelayToken,
 				Owning:  owning,
 			}.Listen(
@@ -126,7 +126,7 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 			Host: key.Public,
 		}.Dial(
 			b.Context(),
-			link.Route{Address: "http://" + place, Channel: link.ChannelOf(owning)},
+			link.Route{Address: "http://" + relayAddress, Channel: link.ChannelOf(owning)},
 		)
 		agenttest.Must(b, err)
 		link.Streams(channel)
@@ -137,6 +137,6 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 		b.Fatalf("%d links stand", standing.Load())
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(memory(b, relay, "VmHWM"), "MB-peak")
+	b.ReportMetric(memoryMB(b, relay, "VmHWM"), "MB-peak")
 	b.ReportMetric(100*float64(cpuTime(b, relay)-before)/float64(2*time.Minute), "%-CPU")
 }

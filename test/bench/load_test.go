@@ -48,7 +48,7 @@ func sustainLoad(b *testing.B, withTranscripts bool) {
 	d.Succeed("skerry")
 	d.Window("Skerry")
 	quietUntil := time.Now().Add(2 * time.Second)
-	quiet := answersWhile(d, func() bool { return time.Now().Before(quietUntil) })
+	quiet := timeAnswersWhile(d, func() bool { return time.Now().Before(quietUntil) })
 	promptAll(b, d.Box)
 	var transcripts []*transcript
 	var events []step
@@ -66,7 +66,7 @@ func sustainLoad(b *testing.B, withTranscripts bool) {
 		defer close(done)
 		took = sendAtRate(b, paths.Home(d.Path(".skerry")).Socket(), events)
 	}()
-	answers := answersWhile(d, func() bool { return !closed(done) })
+	answers := timeAnswersWhile(d, func() bool { return !isClosed(done) })
 	if withTranscripts {
 		b.ReportMetric(awaitFollowed(b, d.Box, transcripts).Seconds(), "s-transcripts-behind")
 	}
@@ -78,9 +78,9 @@ func sustainLoad(b *testing.B, withTranscripts bool) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(events))/took.Seconds(), "events/s")
 	b.ReportMetric(float64(used.Microseconds())/float64(len(events)), "cpu-µs/event")
-	b.ReportMetric(percentile(answers, 0.5), "ms-median-answer")
-	b.ReportMetric(percentile(answers, 1), "ms-slowest-answer")
-	b.ReportMetric(percentile(quiet, 1), "ms-slowest-answer-unloaded")
+	b.ReportMetric(percentileMillis(answers, 0.5), "ms-median-answer")
+	b.ReportMetric(percentileMillis(answers, 1), "ms-slowest-answer")
+	b.ReportMetric(percentileMillis(quiet, 1), "ms-slowest-answer-unloaded")
 }
 
 func loadSession(n int) string { return fmt.Sprint("project", n) }

@@ -16,47 +16,47 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A babbler makes text whose words are as unevenly common as those of a language.
-type babbler struct {
+// A textGenerator makes text whose words are as unevenly common as those of a language.
+type textGenerator struct {
 	random *rand.Rand
 	ranks  *rand.Zipf
 	words  []string
 }
 
-func newBabbler() *babbler {
-	b := &babbler{random: rand.New(rand.NewPCG(1, 2)), words: strings.Fields("the test file error function return")}
-	for len(b.words) < 20_000 {
-		word := make([]byte, 3+b.random.IntN(7))
+func newTextGenerator() *textGenerator {
+	g := &textGenerator{random: rand.New(rand.NewPCG(1, 2)), words: strings.Fields("the test file error function return")}
+	for len(g.words) < 20_000 {
+		word := make([]byte, 3+g.random.IntN(7))
 		for i := range word {
-			word[i] = "eeetttaaooiinnsshrrdlcumwfgypbvk"[b.random.IntN(32)]
+			word[i] = "eeetttaaooiinnsshrrdlcumwfgypbvk"[g.random.IntN(32)]
 		}
-		b.words = append(b.words, string(word))
+		g.words = append(g.words, string(word))
 	}
-	b.ranks = rand.NewZipf(b.random, 1.1, 2, uint64(len(b.words)-1))
-	return b
+	g.ranks = rand.NewZipf(g.random, 1.1, 2, uint64(len(g.words)-1))
+	return g
 }
 
-func (b *babbler) say(count int) string {
+func (g *textGenerator) phrase(count int) string {
 	words := make([]string, count)
 	for i := range words {
-		words[i] = b.words[b.ranks.Uint64()]
+		words[i] = g.words[g.ranks.Uint64()]
 	}
 	return strings.Join(words, " ")
 }
 
 // turn gives a prompt, eight tools with their results, a reply and the end.
-func (b *babbler) turn(session string, at time.Time) (entries []core.Entry) {
-	events := []core.Event{{Kind: core.Prompted, Text: b.say(15)}}
+func (g *textGenerator) turn(session string, at time.Time) (entries []core.Entry) {
+	events := []core.Event{{Kind: core.Prompted, Text: g.phrase(15)}}
 	for range 8 {
-		call := core.Call{ID: core.NewID(), Tool: "Bash", Kind: core.CallRun, Command: "go test ./" + b.say(4)}
+		call := core.Call{ID: core.NewID(), Tool: "Bash", Kind: core.CallRun, Command: "go test ./" + g.phrase(4)}
 		call.Target = call.Command
 		events = append(
 			events,
 			core.Event{Kind: core.ToolStarted, Call: call},
-			core.Event{Kind: core.ToolFinished, Call: call, Text: b.say(10)},
+			core.Event{Kind: core.ToolFinished, Call: call, Text: g.phrase(10)},
 		)
 	}
-	reply := "**" + b.say(5) + "** " + b.say(30) + "\n\n- `" + b.say(2) + "`\n- " + b.say(12)
+	reply := "**" + g.phrase(5) + "** " + g.phrase(30) + "\n\n- `" + g.phrase(2) + "`\n- " + g.phrase(12)
 	for _, e := range append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone}) {
 		e.Session = session
 		e.At = at
@@ -66,7 +66,7 @@ func (b *babbler) turn(session string, at time.Time) (entries []core.Entry) {
 }
 
 // storeHistory fills a database with sessions of a thousand events, in twenty checkouts, up to now.
-func (b *babbler) storeHistory(t testing.TB, path, checkout string, sessions int) *store.Store {
+func (g *textGenerator) storeHistory(t testing.TB, path, checkout string, sessions int) *store.Store {
 	db, err := store.Open(path)
 	agenttest.Must(t, err)
 	at := time.Now().Add(-time.Duration(sessions) * 530 * time.Minute)
@@ -75,11 +75,11 @@ func (b *babbler) storeHistory(t testing.TB, path, checkout string, sessions int
 		session := core.Session{
 			ID:    core.NewID(),
 			State: core.Ended,
-			Task:  b.say(15),
+			Task:  g.phrase(15),
 			Facts: core.Facts{Agent: "my-tool", Label: "my-tool", Root: fmt.Sprint(checkout, n%20)},
 		}
 		for range 53 {
-			entries, at = append(entries, b.turn(session.ID, at)...), at.Add(10*time.Minute)
+			entries, at = append(entries, g.turn(session.ID, at)...), at.Add(10*time.Minute)
 		}
 		session.HeardAt = at
 		session.Cwd = session.Root
@@ -93,7 +93,7 @@ func BenchmarkBriefAtTheStartOfASession(b *testing.B) {
 	makeProject(box, "project19")
 	makeProject(box, "alone")
 	box.Write(".skerry/config.toml", "share_context = true\n")
-	agenttest.Must(b, newBabbler().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000).Close())
+	agenttest.Must(b, newTextGenerator().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000).Close())
 	box.StartSkerry("serve")
 	if got := box.Actor("claude-code", "check", "project19").
 		Send("SessionStart"); !strings.Contains(
@@ -108,24 +108,24 @@ func BenchmarkBriefAtTheStartOfASession(b *testing.B) {
 			event := agenttest.Event(core.NewID(), "SessionStart", agenttest.Fields{"cwd": box.Path(folder)})
 			times[folder] = append(
 				times[folder],
-				timed(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"),
+				timeRun(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"),
 			)
 			time.Sleep(100 * time.Millisecond)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times["project19"])/1000, "ms-with")
+	b.ReportMetric(medianMicros(times["project19"])/1000, "ms-with")
 	b.ReportMetric(float64(slices.Max(times["project19"]).Microseconds())/1000, "ms-slowest")
-	b.ReportMetric(median(times["alone"])/1000, "ms-without")
+	b.ReportMetric(medianMicros(times["alone"])/1000, "ms-without")
 }
 
 func BenchmarkSearchOfAMillionEvents(b *testing.B) {
-	babble := newBabbler()
-	db := babble.storeHistory(b, filepath.Join(b.TempDir(), "skerry.db"), "/project", 1000)
+	generator := newTextGenerator()
+	db := generator.storeHistory(b, filepath.Join(b.TempDir(), "skerry.db"), "/project", 1000)
 	defer db.Close()
 	agenttest.Must(b, db.IndexAll(b.Context()))
 	b.ReportMetric(0, "ns/op")
-	words := babble.words
+	words := generator.words
 	for name, text := range map[string]string{
 		"common": "test", "rare": words[15_000], "two-words": words[40] + " " + words[900],
 		"common-and-absent": "function zqxjzq", "common-letters-absent": "testtest", "two-letters": "zq",
@@ -140,6 +140,6 @@ func BenchmarkSearchOfAMillionEvents(b *testing.B) {
 				b.Fatalf("%q found %d, %v", text, len(hits), err)
 			}
 		}
-		b.ReportMetric(median(times)/1000, "ms-"+name)
+		b.ReportMetric(medianMicros(times)/1000, "ms-"+name)
 	}
 }

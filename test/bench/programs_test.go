@@ -16,7 +16,7 @@ import (
 )
 
 func BenchmarkStatus(b *testing.B) {
-	empty := baseline(b, agenttest.Headless, "empty")
+	empty := buildBaseline(b, agenttest.Headless, "empty")
 	box := agenttest.NewBox(b)
 	box.StartSkerry("serve")
 	for n := range 10 {
@@ -27,19 +27,19 @@ func BenchmarkStatus(b *testing.B) {
 	}
 	var statuses, empties []time.Duration
 	for range 300 {
-		empties = append(empties, timed(box, "", empty))
-		statuses = append(statuses, timed(box, "", "skerry", "status"))
+		empties = append(empties, timeRun(box, "", empty))
+		statuses = append(statuses, timeRun(box, "", "skerry", "status"))
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(statuses), "µs-status")
-	b.ReportMetric(median(empties), "µs-empty")
-	b.ReportMetric(median(statuses)/median(empties), "times-empty")
+	b.ReportMetric(medianMicros(statuses), "µs-status")
+	b.ReportMetric(medianMicros(empties), "µs-empty")
+	b.ReportMetric(medianMicros(statuses)/medianMicros(empties), "times-empty")
 }
 
 // The server has answered some calls, as in a session that uses it. The baseline is a Go program that only waits.
 func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 	box := agenttest.NewBox(b)
-	waiting := box.Start(box.Command(baseline(b, agenttest.Headless, "waiting")))
+	waiting := box.Start(box.Command(buildBaseline(b, agenttest.Headless, "waiting")))
 	box.StartSkerry("serve")
 	command := box.Command(box.Path(".skerry/bin/skerry-hook"), "--mcp", "--agent", "codex")
 	client := sdk.NewClient(&sdk.Implementation{Name: "bench"}, nil)
@@ -49,7 +49,7 @@ func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 	server := &agenttest.Process{Process: command.Process}
 	_, err = session.ListTools(b.Context(), nil)
 	agenttest.Must(b, err)
-	b.ReportMetric(memory(b, server, "RssAnon"), "MB-own-at-first")
+	b.ReportMetric(memoryMB(b, server, "RssAnon"), "MB-own-at-first")
 	for n := range 200 {
 		message := fmt.Sprint("Step ", n)
 		_, err := session.CallTool(
@@ -62,8 +62,8 @@ func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 		b.Fatalf("the last message is not in:\n%s", status)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(memory(b, server, "RssAnon"), "MB-own-after-200-calls")
-	b.ReportMetric(memory(b, waiting, "RssAnon"), "MB-own-empty")
+	b.ReportMetric(memoryMB(b, server, "RssAnon"), "MB-own-after-200-calls")
+	b.ReportMetric(memoryMB(b, waiting, "RssAnon"), "MB-own-empty")
 }
 
 func BenchmarkSizeOfThePrograms(b *testing.B) {

@@ -28,9 +28,9 @@ import (
 
 func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 	box := agenttest.NewBox(b)
-	babble := newBabbler()
+	generator := newTextGenerator()
 	for n := range 50_000 {
-		box.Write(fmt.Sprintf("api/part%d/package%d/file%d.go", n%40, n%2000, n), babble.say(300))
+		box.Write(fmt.Sprintf("api/part%d/package%d/file%d.go", n%40, n%2000, n), generator.phrase(300))
 	}
 	box.Commit("api", ".gitignore", "*.log\n")
 	time.Sleep(2 * time.Second)
@@ -39,7 +39,7 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 	agent := box.Actor("claude-code", "s", "api")
 	hook := func(event string) time.Duration {
 		payload := agenttest.Event("s", event, agent.Base, agenttest.Fields{"prompt": "Work"})
-		return timed(box, payload, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code")
+		return timeRun(box, payload, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code")
 	}
 	start := time.Now()
 	delays := []time.Duration{hook("UserPromptSubmit"), hook("Stop")}
@@ -56,19 +56,19 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 		checkpoints = append(checkpoints, hook("UserPromptSubmit"))
 		agent.Write(fmt.Sprint("part0/package0/new", n), "new")
 		checkpoints = append(checkpoints, hook("Stop"))
-		statuses = append(statuses, timed(box, "", "git", "-C", "api", "status"))
+		statuses = append(statuses, timeRun(box, "", "git", "-C", "api", "status"))
 	}
 	box.Succeed("skerry", "restore", id, "--last") // or they were only quick at being late
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(checkpoints)/1000, "ms-checkpoint")
-	b.ReportMetric(median(statuses)/1000, "ms-git-status")
-	b.ReportMetric(median(checkpoints)/median(statuses), "times-git-status")
+	b.ReportMetric(medianMicros(checkpoints)/1000, "ms-checkpoint")
+	b.ReportMetric(medianMicros(statuses)/1000, "ms-git-status")
+	b.ReportMetric(medianMicros(checkpoints)/medianMicros(statuses), "times-git-status")
 	b.ReportMetric(float64(slices.Max(append(delays, checkpoints...)).Milliseconds()), "ms-longest-delay")
 	b.ReportMetric(first.Seconds(), "s-first")
 }
 
 // opening gives the times from asking a view to show something until its rows are built, and how many objects those are.
-func opening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *textview.View)) {
+func measureOpening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *textview.View)) {
 	var times []time.Duration
 	var objects int
 	for _, face := range []widgets.Face{widgets.Body, widgets.Strong, widgets.Code} {
@@ -87,16 +87,16 @@ func opening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *text
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(times[0].Milliseconds()), "ms-first")
-	b.ReportMetric(median(times)/1000, "ms-median")
+	b.ReportMetric(medianMicros(times)/1000, "ms-median")
 	b.ReportMetric(float64(objects), "objects")
 }
 
 func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 	c := agenttest.StartCore(b, agents.All{})
-	babble := newBabbler()
+	generator := newTextGenerator()
 	for at, n := time.Now().Add(-time.Hour), 0; n < 10_000/8; at, n = at.Add(time.Second), n+1 {
 		var events []core.Event
-		for _, e := range babble.turn("s", at) {
+		for _, e := range generator.turn("s", at) {
 			events = append(events, core.Event{Kind: e.Kind, Session: "s", At: at, Text: e.Text, Call: e.Call})
 		}
 		reply := len(events) - 2
@@ -105,7 +105,7 @@ func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 		agenttest.Must(b, err)
 	}
 	s := story.Start(b, c, c.Dial())
-	opening(b, s, func() (fyne.CanvasObject, *textview.View) {
+	measureOpening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		view := timeline.New(s.Env, theme.Dark, 20)
 		view.Open(c.Hub.Latest().Sessions[0], 0)
 		return view.Content, view.Sheet
@@ -127,7 +127,7 @@ func BenchmarkDiffOfTwentyThousandLines(b *testing.B) {
 	agent.Write("big.go", after.String())
 	agent.Finish("Done.")
 	s := story.Start(b, c, c.Dial())
-	opening(b, s, func() (fyne.CanvasObject, *textview.View) {
+	measureOpening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		pane := review.New(s.Env, theme.Dark, &widgets.Dialogs{})
 		pane.Follow(c.Session("s"))
 		return pane.Content, pane.Diff

@@ -29,8 +29,8 @@ const (
 // A move is a step to a screen, and a text that it shows once it is complete. One with no name is not reported.
 type move struct{ Name, Do, With, Shows string }
 
-// sights are what the screens of a used home have to show, besides its landmarks.
-type sights struct {
+// screenFixture are what the screens of a used home have to show, besides its landmarks.
+type screenFixture struct {
 	usedHome
 	client             core.Client
 	launched, bigDiff  string // sessions
@@ -38,7 +38,7 @@ type sights struct {
 	chatTitle, chatEnd string
 }
 
-func answerTo[A any](s *sights, query core.QueryFor[A]) A {
+func answerTo[A any](s *screenFixture, query core.QueryFor[A]) A {
 	answer, err := core.Ask(s.T.Context(), s.client, query)
 	agenttest.Must(s.T, err)
 	return answer
@@ -47,13 +47,13 @@ func answerTo[A any](s *sights, query core.QueryFor[A]) A {
 // Every made-up prompt and reply has such a number.
 var proseNumber = regexp.MustCompile(`#\d+`)
 
-// prepareSights starts Skerry on a home, and adds a terminal, a diff of 20,000 lines and queued messages.
-func prepareSights(b *testing.B, size homeSize) *sights {
-	s := &sights{usedHome: openHome(b, size)}
+// newScreenFixture starts Skerry on a home, and adds a terminal, a diff of 20,000 lines and queued messages.
+func newScreenFixture(b *testing.B, size homeSize) *screenFixture {
+	s := &screenFixture{usedHome: openHome(b, size)}
 	s.Script("tool", `n=0; while [ $((n+=1)) -le 5000 ]; do echo "line $n of a long build"; done; echo Built.; cat`)
 	s.StartSkerry("serve")
 	s.client = s.Dial()
-	s.wake()
+	s.startLiveSessions()
 	s.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	s.launched = s.Launch("tool")
 	s.OwnTerminalShows("Built.")
@@ -83,7 +83,7 @@ func prepareSights(b *testing.B, size homeSize) *sights {
 	return s
 }
 
-func (s *sights) lastNumberIn(session string) string {
+func (s *screenFixture) lastNumberIn(session string) string {
 	for _, entry := range slices.Backward(answerTo(s, core.Timeline{Session: session, Limit: 10}).Entries) {
 		if number := proseNumber.FindString(entry.Text); number != "" {
 			return number
@@ -93,7 +93,7 @@ func (s *sights) lastNumberIn(session string) string {
 	return ""
 }
 
-func (s *sights) windowMoves() []move {
+func (s *screenFixture) windowMoves() []move {
 	moves := []move{
 		{"A session", "session", s.Typical, s.typical},
 		{"The longest session", "session", s.Longest, s.longest},
@@ -141,11 +141,11 @@ func (s *sights) windowMoves() []move {
 
 // BenchmarkWindowScreens times each screen of the full window, from the press until its last frame has been painted.
 func BenchmarkWindowScreens(b *testing.B) {
-	program := baseline(b, agenttest.WithWindows, "screens")
+	program := buildBaseline(b, agenttest.WithWindows, "screens")
 	var table screenTable
 	for _, size := range homeSizes {
 		b.Run(size.name, func(b *testing.B) {
-			s := prepareSights(b, size)
+			s := newScreenFixture(b, size)
 			s.StartDesktop()
 			moves := []move{{"The window, made anew", "open", "", "Inbox"}}
 			moves = append(moves, slices.Repeat(s.windowMoves(), screenRounds)...)
@@ -198,7 +198,7 @@ func (t *screenTable) add(b *testing.B, moves []move, times []time.Duration) {
 		if times[0] > noticeable {
 			slowAtFirst++
 		}
-		if median(slices.Clone(times)) > float64(noticeable.Microseconds()) {
+		if medianMicros(slices.Clone(times)) > float64(noticeable.Microseconds()) {
 			slow++
 		}
 	}
@@ -215,7 +215,7 @@ func (t *screenTable) print() {
 	for _, name := range t.names {
 		for _, home := range t.homes {
 			if times := home[name]; len(times) > 0 {
-				fmt.Fprintf(table, "%d\t%.0f\t", times[0].Milliseconds(), median(slices.Clone(times))/1000)
+				fmt.Fprintf(table, "%d\t%.0f\t", times[0].Milliseconds(), medianMicros(slices.Clone(times))/1000)
 			} else {
 				fmt.Fprint(table, "\t\t")
 			}

@@ -180,7 +180,7 @@ func printSweep(small, year *sweeper) (slow int) {
 		mark := ""
 		for _, s := range []*sweeper{small, year} {
 			first := s.times[row][0]
-			usual := median(slices.Clone(s.times[row])) / 1000
+			usual := medianMicros(slices.Clone(s.times[row])) / 1000
 			fmt.Fprintf(table, "%.1f\t%.1f\t", first.Seconds()*1000, usual)
 			if usual > float64(noticeable.Milliseconds()) {
 				mark = "!"

@@ -27,10 +27,10 @@ echo ready; while read line; do :; done`
 func (s *sweeper) sweep() {
 	s.prepare()
 	s.start()
-	s.wake()
+	s.startLiveSessions()
 	parts := []func(){
 		s.status, s.history, s.search, s.graph, s.changes, s.briefs, s.turns,
-		s.settings, s.rules, s.requests, s.talk, s.launching, s.chats, s.devices,
+		s.settings, s.rules, s.requests, s.outbox, s.launching, s.chats, s.devices,
 	}
 	for _, part := range parts {
 		part()
@@ -170,7 +170,7 @@ func (s *sweeper) requests() {
 	s.do(core.SendTestRequest{}, "allowed at once")
 }
 
-func (s *sweeper) talk() {
+func (s *sweeper) outbox() {
 	busy := func(native string) string {
 		s.Tell("claude-code", agenttest.Event(native, "UserPromptSubmit", agenttest.Fields{"prompt": "Go on"}))
 		return s.sessionOf(s.client, native)
@@ -180,11 +180,11 @@ func (s *sweeper) talk() {
 	timeQuery(s, core.Abilities{Session: session}, "", func(not core.DisabledReasons) bool { return not.Send == nil })
 	s.run("send", "", session, "--", "Add a test")
 	s.run("give", "", session, "notes.txt")
-	parcel := core.NewID()
-	s.do(core.SendMessage{Session: session, ID: parcel, Text: "Add the docs"}, "")
-	s.do(core.EditMessage{Item: parcel, Text: "Add short docs"}, "")
+	item := core.NewID()
+	s.do(core.SendMessage{Session: session, ID: item, Text: "Add the docs"}, "")
+	s.do(core.EditMessage{Item: item, Text: "Add short docs"}, "")
 	timeQuery(s, core.OutboxItems{}, "", hasItems)
-	s.do(core.Withdraw{Item: parcel}, "")
+	s.do(core.Withdraw{Item: item}, "")
 	s.do(core.SendFiles{Session: session, Paths: []string{s.Path("notes.txt")}}, "")
 	s.do(core.Mute{Session: session, Muted: true}, "")
 	upload := core.Upload{ID: core.NewID(), Name: "photo.jpg", Data: make([]byte, core.UploadChunk)}

@@ -25,8 +25,8 @@ func inTerminal(b *testing.B, script string) (*agenttest.Desktop, *agenttest.Pro
 	return desktop, skerry
 }
 
-// untilChanged gives the time from a key's press until a part of the window is other than it was.
-func untilChanged(desktop *agenttest.Desktop, part image.Rectangle, key string) time.Duration {
+// timeKey gives the time from a key's press until a part of the window is other than it was.
+func timeKey(desktop *agenttest.Desktop, part image.Rectangle, key string) time.Duration {
 	part = part.Add(desktop.Frame("Skerry").Min)
 	before := desktop.Capture(part).Pix
 	start := desktop.Strike(key)
@@ -40,11 +40,11 @@ func untilChanged(desktop *agenttest.Desktop, part image.Rectangle, key string) 
 }
 
 // echoes types keys, and gives the sorted times until each showed in the terminal's first rows.
-func echoes(desktop *agenttest.Desktop, keys int) []time.Duration {
+func timeEchoes(desktop *agenttest.Desktop, keys int) []time.Duration {
 	var times []time.Duration
 	for n := range keys {
 		time.Sleep(time.Duration(120+n%17) * time.Millisecond) // out of step with the frames
-		times = append(times, untilChanged(desktop, image.Rect(290, 150, 1100, 200), "x"))
+		times = append(times, timeKey(desktop, image.Rect(290, 150, 1100, 200), "x"))
 	}
 	slices.Sort(times)
 	return times
@@ -52,15 +52,15 @@ func echoes(desktop *agenttest.Desktop, keys int) []time.Duration {
 
 func BenchmarkKeyEcho(b *testing.B) {
 	desktop, _ := inTerminal(b, "cat")
-	times := echoes(desktop, 100)
+	times := timeEchoes(desktop, 100)
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times)/1000, "ms-median")
+	b.ReportMetric(medianMicros(times)/1000, "ms-median")
 	b.ReportMetric(float64(times[94].Microseconds())/1000, "ms-p95")
 }
 
 func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	desktop, skerry := inTerminal(b, `read go; /usr/bin/base64 /dev/urandom | head -c 52428800; touch "$HOME/done"; cat`)
-	before := memory(b, skerry, "VmHWM")
+	before := memoryMB(b, skerry, "VmHWM")
 	start := desktop.Strike("Return")
 	var answers []time.Duration
 	// The launcher's button lights up under the pointer, and goes dark when that leaves.
@@ -79,7 +79,7 @@ func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(time.Since(start).Seconds(), "s")
 	b.ReportMetric(float64(slices.Max(answers).Milliseconds()), "ms-slowest-answer")
-	b.ReportMetric(memory(b, skerry, "VmHWM")-before, "MB-more-at-peak")
+	b.ReportMetric(memoryMB(b, skerry, "VmHWM")-before, "MB-more-at-peak")
 }
 
 // coreShare gives the percentage of a core that a process uses, after a moment to settle.
@@ -122,7 +122,7 @@ func BenchmarkBusyTerminalOutOfSight(b *testing.B) {
 
 // Each kind of output comes 50 times a second. Keys are typed while it flows.
 func BenchmarkBusyTerminalByOutput(b *testing.B) {
-	busy := baseline(b, agenttest.Headless, "busy")
+	busy := buildBaseline(b, agenttest.Headless, "busy")
 	for _, kind := range []string{"logs", "wide", "spinner", "fullscreen"} {
 		b.Run(kind, func(b *testing.B) {
 			desktop, skerry := inTerminal(b, "exec "+busy+" "+kind)
@@ -130,7 +130,7 @@ func BenchmarkBusyTerminalByOutput(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(coreShare(b, skerry, 4*time.Second), "%core")
 			b.ReportMetric(framesASecond(desktop), "frames/s")
-			b.ReportMetric(median(echoes(desktop, 21))/1000, "ms-echo")
+			b.ReportMetric(medianMicros(timeEchoes(desktop, 21))/1000, "ms-echo")
 		})
 	}
 }

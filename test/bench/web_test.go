@@ -13,10 +13,10 @@ import (
 func BenchmarkWebApp(b *testing.B) {
 	box := agenttest.NewBox(b)
 	box.StartSkerry("serve")
-	_, place := box.RunRelay("127.0.0.1:0")
-	address, passed := countBytes(b, place)
+	_, relayAddress := box.RunRelay("127.0.0.1:0")
+	address, passed := countBytes(b, relayAddress)
 	page := box.StartBrowser()
-	page.Open(address + "/#pair=" + box.Pair("--relay", "http://"+place).Code)
+	page.Open(address + "/#pair=" + box.Pair("--relay", "http://"+relayAddress).Code)
 	page.Shows("Pair with")
 	page.Eval("navigator.serviceWorker.ready.then(() => {})")
 	firstLoad := passed.Load()
@@ -34,5 +34,5 @@ func BenchmarkWebApp(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(firstLoad)/1e6, "MB-first-load")
-	b.ReportMetric(median(times)/1000, "ms-to-inbox")
+	b.ReportMetric(medianMicros(times)/1000, "ms-to-inbox")
 }

@@ -51,7 +51,7 @@ const timeMove = `async ({ Do, With, Shows }) => {
 	return paintedAt - start;
 }`
 
-func (s *sights) webMoves() []move {
+func (s *screenFixture) webMoves() []move {
 	return []move{
 		{"Sessions and History", "go", "sessions", "History"},
 		{"Search, a common word", "search", s.Common, " " + s.Common + " "},
@@ -83,10 +83,10 @@ func BenchmarkWebScreens(b *testing.B) {
 	var table screenTable
 	for _, size := range homeSizes {
 		b.Run(size.name, func(b *testing.B) {
-			s := prepareSights(b, size)
-			_, place := s.RunRelay("127.0.0.1:0")
+			s := newScreenFixture(b, size)
+			_, relayAddress := s.RunRelay("127.0.0.1:0")
 			page := s.StartBrowser()
-			page.Open("http://" + place + "/#pair=" + s.Pair("--relay", "http://"+place).Code)
+			page.Open("http://" + relayAddress + "/#pair=" + s.Pair("--relay", "http://"+relayAddress).Code)
 			page.Tap("Pair")
 			page.Shows("Look into failure")
 			s.Succeed("skerry", "devices", "terminal", "Browser", "on")
