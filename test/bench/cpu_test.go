@@ -10,6 +10,7 @@ import (
 	"skerry/test/agenttest"
 )
 
+// These are the island's widths at rest, and while it shows a glance at working sessions.
 const (
 	restingWidth = 44
 	glanceWidth  = 340
@@ -25,8 +26,13 @@ func compareCPU(b *testing.B, d *agenttest.Desktop, width int, tick func(n int))
 	defer ticker.Stop()
 	ticks := 0
 	play := func(length time.Duration) {
-		for end := time.Now().Add(length); (<-ticker.C).Before(end); ticks++ {
+		end := time.Now().Add(length)
+		for now := range ticker.C {
+			if !now.Before(end) {
+				return
+			}
 			tick(ticks)
+			ticks++
 		}
 	}
 	play(settleTime)

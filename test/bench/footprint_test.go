@@ -20,7 +20,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// memory gives a line of a process's status, such as VmRSS, in MB.
+// memoryMB returns the amount on a line of a process's status in /proc, such as VmRSS.
 func memoryMB(b *testing.B, p *agenttest.Process, line string) (amount float64) {
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
 	agenttest.Must(b, err)
@@ -30,7 +30,8 @@ func memoryMB(b *testing.B, p *agenttest.Process, line string) (amount float64) 
 	return amount / 1024
 }
 
-// evict takes a program out of the file cache, as a reboot does. One that has just been written is cached, and mapped, in much larger pieces.
+// evict takes a program out of the file cache, as a reboot does.
+// A program that has just been written is cached, and mapped, in much larger pieces.
 func evict(b *testing.B, program string) {
 	file, err := os.Open(program)
 	agenttest.Must(b, err)
@@ -94,7 +95,7 @@ func BenchmarkMemoryWithFiftySessions(b *testing.B) {
 	report("serve", startFiftySessions(b, agenttest.NewBox(b), "serve"))
 }
 
-// It has ten sessions that are open, and waiting for their next prompt.
+// Skerry has ten open sessions, which wait for their next prompt.
 func BenchmarkIdleServe(b *testing.B) {
 	box := agenttest.NewBox(b)
 	box.Write(".skerry/config.toml", "setup_done = true\n")
@@ -109,13 +110,14 @@ func BenchmarkIdleServe(b *testing.B) {
 	b.ReportMetric(100*(cpuTime(b, skerry)-before).Seconds()/sampleTime.Seconds(), "%core")
 }
 
-// The two histories and the empty window take turns, so that they meet the same machine.
+// The two histories and the empty window take turns, so that they all meet the same load on the machine.
 func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 	window := buildBaseline(b, agenttest.WithWindows, "emptywindow")
 	desks := map[string]*agenttest.Desktop{"100k": atDesk(b), "1M": atDesk(b)}
 	for name, sessions := range map[string]int{"100k": 100, "1M": 1000} {
-		makeProject(desks[name].Box, "project0")
-		db := newTextGenerator().storeHistory(b, desks[name].Path(".skerry/skerry.db"), desks[name].Path("project"), sessions)
+		d := desks[name]
+		makeProject(d.Box, "project0")
+		db := newTextGenerator().storeHistory(b, d.Path(".skerry/skerry.db"), d.Path("project"), sessions)
 		for more := true; more; {
 			more, _ = db.Index(b.Context())
 		}
@@ -125,33 +127,22 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 	resident := map[string]float64{}
 	for round := range 7 {
 		for name, d := range desks {
-			began := time.Now()
-			program := d.Start(d.Command(window))
-			for !d.HasWindows() {
-				time.Sleep(time.Millisecond)
-			}
-			times["start-empty"] = append(times["start-empty"], time.Since(began))
-			program.Stop(syscall.SIGKILL)
-			agenttest.Eventually(b, "it has gone", func() bool { return !d.HasWindows() })
-			times["start-"+name] = append(times["start-"+name], timeRedraw(d, image.Rect(630, 16, 650, 26), func() time.Time {
-				began, program = time.Now(), d.Start(d.Command("skerry"))
+			times["start-empty"] = append(times["start-empty"], timeFirstWindow(d, window))
+			var skerry *agenttest.Process
+			island := image.Rect(630, 16, 650, 26)
+			took := timeRedraw(d, island, func() time.Time {
+				began := time.Now()
+				skerry = d.Start(d.Command("skerry"))
 				return began
-			}))
+			})
+			times["start-"+name] = append(times["start-"+name], took)
 			for n := range 150 {
-				times["hook-"+name] = append(
-					times["hook-"+name],
-					timeRun(
-						d.Box,
-						toolEvent(d.Box, "project0", 150*round+n),
-						d.Path(".skerry/bin/skerry-hook"),
-						"--agent",
-						"claude-code",
-					),
-				)
+				event := toolEvent(d.Box, "project0", 150*round+n)
+				times["hook-"+name] = append(times["hook-"+name], timeHook(d.Box, event))
 			}
 			d.Tell("claude-code", agenttest.Event("project0", "SessionEnd"))
-			resident[name] = max(resident[name], memoryMB(b, program, "VmRSS"))
-			program.Stop(syscall.SIGTERM)
+			resident[name] = max(resident[name], memoryMB(b, skerry, "VmRSS"))
+			skerry.Stop(syscall.SIGTERM)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
@@ -163,7 +154,21 @@ func BenchmarkStartAndHookWithTenTimesTheHistory(b *testing.B) {
 	}
 }
 
-// A session comes, works, asks and goes every second, and every tenth runs in tmux. The window is open on the newest.
+// timeFirstWindow times a program from its start until it has a window, and then kills it.
+func timeFirstWindow(d *agenttest.Desktop, program string) time.Duration {
+	began := time.Now()
+	process := d.Start(d.Command(program))
+	for !d.HasWindows() {
+		time.Sleep(time.Millisecond)
+	}
+	took := time.Since(began)
+	process.Stop(syscall.SIGKILL)
+	agenttest.Eventually(d.T, "the window has gone", func() bool { return !d.HasWindows() })
+	return took
+}
+
+// Every second, a session starts, works, asks and ends. Every tenth time, a program also runs in tmux.
+// The window is open on the newest session.
 func BenchmarkSoak(b *testing.B) {
 	const length, warmUp = 20 * time.Minute, 5 * time.Minute
 	d := atDesk(b)
@@ -177,17 +182,22 @@ func BenchmarkSoak(b *testing.B) {
 	n := 0
 	b.ReportMetric(0, "ns/op")
 	for _, until := range []time.Duration{warmUp, (warmUp + length) / 2, length} {
-		for beat := time.Tick(time.Second); time.Since(began) < until; n++ {
+		beat := time.Tick(time.Second)
+		for time.Since(began) < until {
 			<-beat
 			playShortSession(d, client, n)
+			n++
 		}
 		time.Sleep(settleTime)
 		vitals, err := core.Ask(b.Context(), client, core.CheckVitals{})
 		agenttest.Must(b, err)
 		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", skerry.Pid))
 		for name, value := range map[string]float64{
-			"MB": memoryMB(b, skerry, "VmRSS"), "MB-heap": float64(vitals.LiveHeap) / (1 << 20), "goroutines": float64(vitals.Goroutines), "descriptors": float64(len(descriptors)),
-			"tmux": float64(strings.Count(d.OwnTmux("list-sessions"), "\n")),
+			"MB":          memoryMB(b, skerry, "VmRSS"),
+			"MB-heap":     float64(vitals.LiveHeap) / (1 << 20),
+			"goroutines":  float64(vitals.Goroutines),
+			"descriptors": float64(len(descriptors)),
+			"tmux":        float64(strings.Count(d.OwnTmux("list-sessions"), "\n")),
 		} {
 			b.ReportMetric(value, fmt.Sprint(name, "@", until))
 		}
@@ -198,14 +208,13 @@ func BenchmarkSoak(b *testing.B) {
 func playShortSession(d *agenttest.Desktop, client core.Client, n int) {
 	actor := d.Actor("claude-code", fmt.Sprint("s", n), "project")
 	if n%10 == 0 {
-		defer d.Succeed("skerry", "end", d.Launch("tool"))
+		launched := d.Launch("tool")
+		defer d.Succeed("skerry", "end", launched)
 	}
 	actor.Prompt(fmt.Sprint("Task ", n))
 	actor.Write(fmt.Sprintf("package%d/file%d.go", n%50, n%projectFiles), fmt.Sprint("package p // turn ", n))
-	hook := d.Hook(
-		"claude-code",
-		agenttest.Event(fmt.Sprint("s", n), "PermissionRequest", agenttest.Bash(fmt.Sprint("make ", n))),
-	)
+	request := agenttest.Event(actor.Native, "PermissionRequest", agenttest.Bash(fmt.Sprint("make ", n)))
+	hook := d.Hook("claude-code", request)
 	asking := agenttest.Sees(d.T, client, "it asks", func(s *core.Snapshot) bool { return len(s.Requests) == 1 })
 	time.Sleep(300 * time.Millisecond)
 	agenttest.Must(d.T, core.Do(d.T.Context(), client, core.Allow{Request: asking.Requests[0].ID}))

@@ -24,16 +24,16 @@ const (
 	eventGap       = 12 * time.Second // on average
 )
 
-// A logWriter makes up the sessions of a used home.
+// A logWriter makes up the sessions and chats of a used home.
 type logWriter struct {
 	*textGenerator
 	projects []string
 	popular  *rand.Zipf // picks projects and agents, the first ones most often
 	now      time.Time
-	changes  core.Changes
+	changes  core.Changes // what has not been saved yet
 
-	session core.Session
-	at      time.Time
+	session core.Session // the session that is being written
+	at      time.Time    // the time of its latest event
 }
 
 // storeLog writes the home's sessions and chats, oldest first, and notes its landmarks.
@@ -51,7 +51,8 @@ func (h *usedHome) storeLog(projects []string) {
 	sorted := slices.Sorted(slices.Values(lengths))
 	spacing := time.Duration(h.size.days) * 24 * time.Hour / time.Duration(len(lengths))
 	for n, length := range lengths {
-		project := projects[int(w.popular.Uint64())%(len(projects)-1)]
+		pick := int(w.popular.Uint64()) % (len(projects) - 1) // never the last, which is the rare project
+		project := projects[pick]
 		if n < 3 {
 			project = h.Rare
 		}
@@ -116,8 +117,10 @@ func (w *logWriter) writeSession(db *store.Store, project string, end time.Time,
 	w.session.StartedAt = w.at
 	first := len(w.changes.Entries)
 	w.log(core.Event{Kind: core.SessionStarted})
-	for left := length; left > 0; left = length - (len(w.changes.Entries) - first) {
+	for left := length; left > 0; {
 		w.writeTurn(min(1+w.random.IntN(20), left/2))
+		written := len(w.changes.Entries) - first
+		left = length - written
 	}
 	w.log(core.Event{Kind: core.SessionEnded})
 	w.session.HeardAt = w.at
@@ -171,6 +174,7 @@ func (w *logWriter) log(e core.Event) {
 	w.changes.Entries = append(w.changes.Entries, entry)
 }
 
+// call makes up a tool call and its output.
 func (w *logWriter) call() (call core.Call, output string) {
 	path := w.path()
 	switch kind := w.random.IntN(10); {
@@ -194,13 +198,15 @@ func (w *logWriter) call() (call core.Call, output string) {
 }
 
 func (w *logWriter) path() string {
-	return strings.ReplaceAll(w.phrase(2), " ", "/") + []string{".go", ".ts", ".md"}[w.random.IntN(3)]
+	name := strings.ReplaceAll(w.phrase(2), " ", "/")
+	extensions := []string{".go", ".ts", ".md"}
+	return name + extensions[w.random.IntN(len(extensions))]
 }
 
-// someLength is usually under the mean, and now and then many times as much.
+// someLength returns a random length that is usually under the mean, and now and then many times the mean.
 func (w *logWriter) someLength(mean float64) int { return 1 + int(mean*w.random.ExpFloat64()) }
 
-// prose has capitals, numbers and other scripts among its words.
+// prose returns a phrase that is followed by a number, and by a remark with capitals or in another script.
 func (w *logWriter) prose(words int) string {
 	asides := []string{"Größe prüfen.", "テストを直して。", "Проверь ошибку.", `See "Notes" <here>.`, "OK?", "Please."}
 	return fmt.Sprintf("%s #%d %s", w.phrase(words), w.random.IntN(10_000), asides[w.random.IntN(len(asides))])

@@ -12,8 +12,8 @@ import (
 	"skerry/test/agenttest"
 )
 
-// workerTurns is how many turns the worker has had. Each edits a few files, and the last rewrites a twentieth of them,
-// up to 500.
+// workerTurns is the number of turns of the session that [landmarks] calls Worker.
+// Each turn edits a few files, and the last also rewrites a twentieth of the repository, up to 500 files.
 const workerTurns = 6
 
 func projectFolders(parent string, count int) []string {
@@ -67,7 +67,8 @@ func (h usedHome) awaitCheckpoint(client core.Client) {
 	scout.Send("SessionEnd")
 }
 
-// awaitTurn waits for a turn's first or last checkpoint, which on a busy machine can outlast the agent's wait.
+// awaitTurn waits for a turn's first checkpoint if open is true, and otherwise for its last.
+// On a busy machine, a checkpoint can take longer than the agent's hook waits for it.
 func (h usedHome) awaitTurn(client core.Client, session string, number int, open bool) {
 	agenttest.Eventually(h.T, "the checkpoint is in", func() bool {
 		set, err := core.Ask(h.T.Context(), client, core.Changed{Scope: core.Scope{Session: session}})
@@ -76,7 +77,7 @@ func (h usedHome) awaitTurn(client core.Client, session string, number int, open
 	})
 }
 
-// sessionOf gives Skerry's id for a live session that its agent knows by this name.
+// sessionOf waits for the live session that its agent knows by this id, and returns Skerry's id for it.
 func (h usedHome) sessionOf(client core.Client, native string) (id string) {
 	agenttest.Eventually(h.T, "the session "+native+" is there", func() bool {
 		snapshot, err := core.Ask(h.T.Context(), client, core.Current{})
@@ -93,7 +94,7 @@ func (h usedHome) sessionOf(client core.Client, native string) (id string) {
 
 // workInRepository has the worker take its turns, under the running Skerry.
 func (h *usedHome) workInRepository() {
-	h.Succeed("git", "-C", h.Repository, "status") // after which its index is as quick as it gets
+	h.Succeed("git", "-C", h.Repository, "status") // this refreshes git's index, so later calls are as quick as they get
 	client := h.Dial()
 	h.awaitCheckpoint(client)
 	generator := newTextGenerator()

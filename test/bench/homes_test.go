@@ -27,7 +27,7 @@ type homeSize struct {
 	name                                           string
 	days, projects, sessions, events, rules, chats int
 	files                                          int // in its largest repository
-	live                                           int // the sessions that wake starts
+	live                                           int // the sessions that startLiveSessions starts
 }
 
 var (
@@ -41,16 +41,16 @@ var (
 	homeSizes = []homeSize{smallHome, yearHome}
 )
 
-// Landmarks are the things in a home that a benchmark can ask about.
+// landmarks names the things in a home that a benchmark can ask about.
 type landmarks struct {
 	Built      time.Time
-	Repository string // the full path of the largest one
+	Repository string // the full path of the largest repository
 	Rare       string // the full path of a project that has had few sessions, long ago
 	Longest    string // the session with the most events
 	Typical    string // a session of the usual length
 	Worker     string // a session with workerTurns turns of checkpoints in the repository
 	Chat       string
-	// Common is in most of the log's texts, Unusual in some, and Absent in none.
+	// Common is a word in most of the log's texts, Unusual is in some, and Absent is in none.
 	Common, Unusual, Absent string
 }
 
@@ -62,7 +62,7 @@ type usedHome struct {
 	size homeSize
 }
 
-// openHome builds a home if this run has not yet done so, and gives a copy of it.
+// openHome returns a copy of the home of this size. It first builds that home, unless one from today is there.
 func openHome(b *testing.B, size homeSize) usedHome {
 	// The folder of the built programs lasts for one run.
 	homes := cmp.Or(os.Getenv(homesVariable), filepath.Join(agenttest.Bin(), "homes"))
@@ -77,7 +77,7 @@ func openHome(b *testing.B, size homeSize) usedHome {
 	if !fresh {
 		marks = buildHome(b, size, folder)
 	}
-	// A kept home may be from before a migration.
+	// A home that was kept from an earlier run may need a migration.
 	db, err := store.Open(filepath.Join(folder, "skerry", "skerry.db"))
 	agenttest.Must(b, err)
 	indexAll(b, db)
@@ -88,7 +88,8 @@ func openHome(b *testing.B, size homeSize) usedHome {
 	return usedHome{Box: box, landmarks: marks, size: size}
 }
 
-// readLandmarks reports whether a home was built today. An older one would have nothing to show for "today".
+// readLandmarks reads a home's landmarks, and reports whether the home was built today.
+// An older home would have nothing to show for "today".
 func readLandmarks(folder string) (marks landmarks, fresh bool) {
 	data, err := os.ReadFile(filepath.Join(folder, "landmarks.json"))
 	if err != nil || json.Unmarshal(data, &marks) != nil {
@@ -107,13 +108,14 @@ func buildHome(b *testing.B, size homeSize, folder string) landmarks {
 	home.Repository = projects[0]
 
 	// Git works while the log is written.
-	imported := startRepository(box, home.Repository, size.files)
+	awaitLargest := startRepository(box, home.Repository, size.files)
 	for _, project := range projects[1:] {
-		startRepository(box, project, 20)()
+		wait := startRepository(box, project, 20)
+		wait()
 	}
 	home.storeLog(projects)
 	logged := time.Since(home.Built)
-	imported()
+	awaitLargest()
 
 	skerry := box.StartSkerry("serve")
 	rules := core.ChangeRules{Add: someRules(size.rules, projects)}
@@ -131,14 +133,14 @@ func buildHome(b *testing.B, size homeSize, folder string) landmarks {
 	return home.landmarks
 }
 
-// actor plays a session in the largest repository.
+// actor returns an actor that works in the largest repository.
 func (h usedHome) actor(native string) *agenttest.Actor {
 	folder, err := filepath.Rel(h.Home, h.Repository)
 	agenttest.Must(h.T, err)
 	return h.Actor("claude-code", native, folder)
 }
 
-// wake starts the home's live sessions in the running Skerry. Each has done a turn in one of the small projects.
+// startLiveSessions starts the home's live sessions in the running Skerry. Each does a turn in a small project.
 func (h usedHome) startLiveSessions() {
 	projects := projectFolders(filepath.Dir(h.Repository), h.size.projects)[1:]
 	for n := range h.size.live {

@@ -52,10 +52,10 @@ func compareImport(b *testing.B, mix corpus.Mix, size, rounds int) {
 	b.ReportMetric(medianMicros(ours.searchable)/medianMicros(theirs), "times-searchable")
 	b.ReportMetric(ours.peak, "MB-peak")
 	b.ReportMetric(medianMicros(ours.hooks)/1000, "ms-hook")
-	b.ReportMetric(float64(slices.Max(ours.hooks).Microseconds())/1000, "ms-slowest-hook")
+	b.ReportMetric(millis(slices.Max(ours.hooks)), "ms-slowest-hook")
 }
 
-// timeCcusage runs it in the box, with no network.
+// timeCcusage times ccusage in the box, with no network, and checks that it has counted every token.
 func timeCcusage(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) time.Duration {
 	program := filepath.Join(agenttest.Root(), ".tools", "ccusage", "node_modules", ".bin", "ccusage")
 	if _, err := os.Stat(program); err != nil {
@@ -79,24 +79,25 @@ func timeCcusage(b *testing.B, box *agenttest.Box, conversations []corpus.Conver
 	return took
 }
 
-// imports are the figures of some first starts.
+// importFigures collects the measurements of several first starts.
 type importFigures struct {
-	listed, searchable, hooks []time.Duration
-	peak                      float64
+	listed, searchable []time.Duration // from the start until History is complete, and until the import has ended
+	hooks              []time.Duration
+	peak               float64 // the most memory, in MB
 }
 
+// run starts Skerry without any data, and measures its import.
 func (f *importFigures) run(b *testing.B, box *agenttest.Box, conversations []corpus.Conversation) {
 	agenttest.Must(b, os.RemoveAll(box.Path(".skerry")))
 	start := time.Now()
 	skerry := box.StartSkerry("serve")
 	client := box.Dial()
 	hooks := 0
-	// until also sends ten hooks a second.
+	// until returns the time from the start until done is true. It sends ten hook calls a second meanwhile.
 	until := func(done func() bool) time.Duration {
 		for !done() {
 			if time.Since(start) > time.Duration(hooks)*100*time.Millisecond {
-				hook := box.Path(".skerry/bin/skerry-hook")
-				f.hooks = append(f.hooks, timeRun(box, toolEvent(box, "bench", hooks), hook, "--agent", "claude-code"))
+				f.hooks = append(f.hooks, timeHook(box, toolEvent(box, "bench", hooks)))
 				hooks++
 			}
 			time.Sleep(10 * time.Millisecond)
@@ -106,13 +107,14 @@ func (f *importFigures) run(b *testing.B, box *agenttest.Box, conversations []co
 		}
 		return time.Since(start)
 	}
-	f.listed = append(f.listed, until(func() bool {
-		return len(answerOf(b, client, core.History{Skip: len(conversations) - 1, Limit: 1})) > 0
-	}))
+	listed := until(func() bool {
+		oldest := answerOf(b, client, core.History{Skip: len(conversations) - 1, Limit: 1})
+		return len(oldest) > 0
+	})
+	f.listed = append(f.listed, listed)
 	checkRows(b, client, conversations)
-	f.searchable = append(f.searchable, until(func() bool {
-		return answerOf(b, client, core.Current{}).Import.Total == 0
-	}))
+	searchable := until(func() bool { return answerOf(b, client, core.Current{}).Import.Total == 0 })
+	f.searchable = append(f.searchable, searchable)
 	f.peak = max(f.peak, memoryMB(b, skerry, "VmHWM"))
 	checkRows(b, client, conversations)
 	for sample := range slices.Chunk(conversations, len(conversations)/100+1) {
@@ -121,7 +123,7 @@ func (f *importFigures) run(b *testing.B, box *agenttest.Box, conversations []co
 			b.Fatalf("the last prompt of %s is not found", conversation.ID)
 		}
 	}
-	box.UntilStates("working") // or the hook was only quick at failing
+	box.UntilStates("working") // otherwise the hook was only quick at failing
 	skerry.Stop(syscall.SIGTERM)
 }
 

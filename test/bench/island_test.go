@@ -35,17 +35,18 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 		took = sendAtRate(b, paths.Home(d.Path(".skerry")).Socket(), events)
 	}()
 	var cards, rows []time.Duration
-	for half := time.Now().Add(loadSeconds * time.Second / 2); time.Now().Before(half); {
+	half := time.Now().Add(loadSeconds * time.Second / 2)
+	for time.Now().Before(half) {
 		cards = append(cards, timeCard(d, client))
 	}
 	d.MoveTo(d.Island(glanceWidth).Min.Add(image.Pt(100, 16)))
 	preview := d.Island(previewWidth)
-	// A row lights up under the pointer. This is its left margin, which has no text.
+	// A row lights up under the pointer. This point is in the row's left margin, which has no text.
 	row := image.Pt(preview.Min.X+14, preview.Max.Y-100)
+	margin := image.Rectangle{Min: row, Max: row}.Inset(-2)
 	for n := 0; n == 0 || !isClosed(done); n++ {
-		rows = append(rows, timeRedraw(d, image.Rectangle{Min: row, Max: row}.Inset(-2), func() time.Time {
-			return d.Point(row.Add(image.Pt(100, 60*(n%2))))
-		}))
+		pointer := row.Add(image.Pt(100, 60*(n%2))) // on the row and below it, in turn
+		rows = append(rows, timeRedraw(d, margin, func() time.Time { return d.Point(pointer) }))
 		time.Sleep(300 * time.Millisecond)
 	}
 
@@ -53,10 +54,10 @@ func BenchmarkIslandUnderLoad(b *testing.B) {
 	b.ReportMetric(float64(len(events))/took.Seconds(), "events/s")
 	b.ReportMetric(percentileMillis(cards, 1), "ms-slowest-card")
 	b.ReportMetric(percentileMillis(rows, 1), "ms-slowest-row")
-	b.ReportMetric(float64(quiet.Microseconds())/1000, "ms-card-unloaded")
+	b.ReportMetric(millis(quiet), "ms-card-unloaded")
 }
 
-// timeCard gives the time from a hook's start until its card's first frame, in which the glance's puffin goes.
+// timeCard returns the time from a hook's start until its card's first frame, in which the glance's puffin disappears.
 func timeCard(d *agenttest.Desktop, client core.Client) time.Duration {
 	puffin := image.Rect(12, 7, 34, 29).Add(d.Island(glanceWidth).Min)
 	var hook *agenttest.Process

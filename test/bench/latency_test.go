@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"fmt"
 	"image"
-	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -14,12 +13,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// percentile is in milliseconds.
-func percentileMillis(times []time.Duration, share float64) float64 {
-	slices.Sort(times)
-	return float64(times[int(share*float64(len(times)-1))].Microseconds()) / 1000
-}
-
+// atDesk returns the desktop of a user who has finished Skerry's setup. Skerry is not started.
 func atDesk(b *testing.B) *agenttest.Desktop {
 	box := agenttest.NewBox(b)
 	box.Write(".skerry/config.toml", "setup_done = true\n")
@@ -36,14 +30,9 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	}
 	box.StartSkerry("serve")
 	for n := range sessions {
-		box.Tell(
-			"claude-code",
-			agenttest.Event(
-				"",
-				"UserPromptSubmit",
-				agenttest.Fields{"session_id": fmt.Sprint("project", n), "cwd": box.Path(fmt.Sprint("project", n)), "prompt": "Go"},
-			),
-		)
+		project := fmt.Sprint("project", n)
+		prompt := agenttest.Fields{"cwd": box.Path(project), "prompt": "Go"}
+		box.Tell("claude-code", agenttest.Event(project, "UserPromptSubmit", prompt))
 	}
 	hooks := make([]time.Duration, sessions*rounds)
 	empties := make([]time.Duration, sessions*rounds)
@@ -53,7 +42,7 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	for n := range sessions * rounds {
 		event := toolEvent(box, fmt.Sprint("project", n%sessions), n/sessions)
 		<-beat.C
-		running.Go(func() { hooks[n] = timeRun(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code") })
+		running.Go(func() { hooks[n] = timeHook(box, event) })
 		<-beat.C
 		running.Go(func() { empties[n] = timeRun(box, event, empty) })
 	}
@@ -63,14 +52,16 @@ func BenchmarkHookAtAHundredASecond(b *testing.B) {
 	b.ReportMetric(percentileMillis(empties, 0.99), "ms-p99-empty")
 }
 
-// timeRedraw times how long after a start a part of the screen looks different.
+// timeRedraw measures how long a part of the screen takes to change after an action.
+// The function start performs the action, and returns the time to measure from.
 func timeRedraw(d *agenttest.Desktop, part image.Rectangle, start func() time.Time) time.Duration {
 	before := d.Capture(part).Pix
 	began := start()
-	for ; bytes.Equal(before, d.Capture(part).Pix); time.Sleep(500 * time.Microsecond) {
+	for bytes.Equal(before, d.Capture(part).Pix) {
 		if time.Since(began) > agenttest.Patience {
 			d.T.Fatal("nothing is drawn")
 		}
+		time.Sleep(500 * time.Microsecond)
 	}
 	return time.Since(began)
 }
@@ -80,17 +71,19 @@ func BenchmarkCardAndClick(b *testing.B) {
 	d.StartSkerry()
 	var cards, wholes, clicks []time.Duration
 	for range 40 {
-		resting := d.Island(44)
+		resting := d.Island(restingWidth)
 		var hook *agenttest.Process
-		began := time.Now()
-		cards = append(cards, timeRedraw(d, resting.Inset(10), func() time.Time {
-			began, hook = time.Now(), d.Hook(
-				"claude-code",
-				agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")),
-			)
+		var began time.Time
+		firstFrame := timeRedraw(d, resting.Inset(10), func() time.Time {
+			began = time.Now()
+			hook = d.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
 			return began
-		}))
-		for edge := image.Pt(364, 60); d.Pixel(edge) == d.Pixel(image.Pt(5, 60)); {
+		})
+		cards = append(cards, firstFrame)
+		// The card is whole once its left edge differs from the desktop.
+		cardEdge := image.Pt(364, 60)
+		background := image.Pt(5, 60)
+		for d.Pixel(cardEdge) == d.Pixel(background) {
 			time.Sleep(time.Millisecond)
 		}
 		wholes = append(wholes, time.Since(began))
@@ -117,16 +110,16 @@ func isClosed(signal <-chan struct{}) bool {
 	}
 }
 
-// timeAnswersWhile times the full window's Quit button lighting up under the pointer.
+// timeAnswersWhile measures how soon the full window's Quit button reacts to the pointer, as long as busy is true.
 func timeAnswersWhile(d *agenttest.Desktop, busy func() bool) (answers []time.Duration) {
 	window := d.Frame("Skerry")
 	button := image.Pt(window.Max.X-60, window.Min.Y+24)
 	d.Point(button.Add(image.Pt(0, 200)))
 	time.Sleep(300 * time.Millisecond)
+	around := image.Rectangle{Min: button, Max: button}.Inset(-10)
 	for n := 0; busy(); n++ {
-		answers = append(answers, timeRedraw(d, image.Rectangle{Min: button, Max: button}.Inset(-10), func() time.Time {
-			return d.Point(button.Add(image.Pt(0, 200*(n%2))))
-		}))
+		pointer := button.Add(image.Pt(0, 200*(n%2))) // on the button and below it, in turn
+		answers = append(answers, timeRedraw(d, around, func() time.Time { return d.Point(pointer) }))
 		time.Sleep(300 * time.Millisecond)
 	}
 	return answers

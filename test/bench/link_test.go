@@ -22,27 +22,38 @@ func (c *counter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// countBytes stands in front of a place, and counts what passes it both ways.
-func countBytes(b *testing.B, relayAddress string) (address string, passed *counter) {
-	port, err := net.Listen("tcp", "127.0.0.1:0")
+// countBytes starts a proxy in front of a relay, which counts the bytes in both directions. It returns the proxy's URL.
+func countBytes(b *testing.B, relayAddress string) (url string, passed *counter) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	agenttest.Must(b, err)
-	b.Cleanup(func() { _ = port.Close() })
+	b.Cleanup(func() { _ = listener.Close() })
 	passed = &counter{}
+	forward := func(to, from net.Conn) {
+		_, _ = io.Copy(io.MultiWriter(to, passed), from)
+		_ = to.Close()
+	}
 	go func() {
-		for near, err := port.Accept(); err == nil; near, err = port.Accept() {
-			if far, err := net.Dial("tcp", relayAddress); err == nil {
-				go func() { _, _ = io.Copy(io.MultiWriter(far, passed), near); _ = far.Close() }()
-				go func() { _, _ = io.Copy(io.MultiWriter(near, passed), far); _ = near.Close() }()
+		for {
+			client, err := listener.Accept()
+			if err != nil {
+				return
+			}
+			if relay, err := net.Dial("tcp", relayAddress); err == nil {
+				go forward(relay, client)
+				go forward(client, relay)
 			}
 		}
 	}()
-	return "http://" + port.Addr().String(), passed
+	return "http://" + listener.Addr().String(), passed
 }
 
-func pairedPhone(b *testing.B, box *agenttest.Box, relay, phonesWay string) <-chan core.Snapshot {
+// pairedPhone starts Skerry, pairs a phone with it, and returns the phone's snapshots.
+// The workstation and the phone each reach the relay at their own URL.
+func pairedPhone(b *testing.B, box *agenttest.Box, deskURL, phoneURL string) <-chan core.Snapshot {
 	box.StartSkerry("serve")
 	phone, _ := agenttest.NewPhone(b, b.TempDir())
-	agenttest.Must(b, core.Do(b.Context(), phone, core.Join{Link: phonesWay + " " + box.Pair("--relay", relay).Code}))
+	code := box.Pair("--relay", deskURL).Code
+	agenttest.Must(b, core.Do(b.Context(), phone, core.Join{Link: phoneURL + " " + code}))
 	snapshots, err := phone.Watch(b.Context(), core.Person)
 	agenttest.Must(b, err)
 	return snapshots
@@ -51,12 +62,15 @@ func pairedPhone(b *testing.B, box *agenttest.Box, relay, phonesWay string) <-ch
 func BenchmarkRequestToPhone(b *testing.B) {
 	box := agenttest.NewBox(b)
 	_, relayAddress := box.RunRelay("127.0.0.1:0")
-	snapshots, desk := pairedPhone(b, box, "http://"+relayAddress, "http://"+relayAddress), box.Dial()
-	until := func(requests int) (s core.Snapshot) {
-		for s = <-snapshots; len(s.Requests) != requests; {
-			s = <-snapshots
+	relayURL := "http://" + relayAddress
+	snapshots := pairedPhone(b, box, relayURL, relayURL)
+	desk := box.Dial()
+	until := func(requests int) core.Snapshot {
+		for {
+			if snapshot := <-snapshots; len(snapshot.Requests) == requests {
+				return snapshot
+			}
 		}
-		return s
 	}
 	var times []time.Duration
 	for range 200 {
@@ -70,7 +84,7 @@ func BenchmarkRequestToPhone(b *testing.B) {
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medianMicros(times)/1000, "ms")
-	b.ReportMetric(float64(slices.Max(times).Microseconds())/1000, "ms-slowest")
+	b.ReportMetric(millis(slices.Max(times)), "ms-slowest")
 }
 
 func BenchmarkIdleLink(b *testing.B) {
@@ -84,12 +98,9 @@ func BenchmarkIdleLink(b *testing.B) {
 	phones.Store(0)
 	desks.Store(0)
 	time.Sleep(minutes * time.Minute)
-	agenttest.Sees(
-		b,
-		box.Dial(),
-		"the link stands",
-		func(s *core.Snapshot) bool { return s.Devices[0].State == core.LinkUp },
-	)
+	agenttest.Sees(b, box.Dial(), "the link is up", func(s *core.Snapshot) bool {
+		return s.Devices[0].State == core.LinkUp
+	})
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(phones.Load())/minutes, "B/min-phone")
 	b.ReportMetric(float64(desks.Load())/minutes, "B/min-workstation")
@@ -100,34 +111,27 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 	relay, relayAddress := agenttest.NewBox(b).RunRelay("127.0.0.1:0")
 	key, _ := link.KeyOf(make([]byte, 32))
 	var standing atomic.Int64
+	serve := func(pipe *link.Pipe) {
+		channel, _, _, err := link.Accept(pipe, key, "")
+		if err != nil {
+			return
+		}
+		if err := channel.Welcome(link.Welcome{}); err != nil {
+			return
+		}
+		standing.Add(1)
+		defer standing.Add(-1)
+		link.ServeStreams(channel, func() {}, nil)
+	}
+	relayURL := "http://" + relayAddress
 	for range links {
 		owning := core.NewID()
 		ready := make(chan struct{})
-		go func() {
-			_ = link.Listener{
-				Address: "http://" + relayAddress,
-				Token:   agenttest.RelayToken,
-				Owning:  owning,
-			}.Listen(
-				b.Context(),
-				func() { close(ready) },
-				func(pipe *link.Pipe) {
-					if channel, _, _, err := link.Accept(pipe, key, ""); err == nil && channel.Welcome(link.Welcome{}) == nil {
-						standing.Add(1)
-						defer standing.Add(-1)
-						link.ServeStreams(channel, func() {}, nil)
-					}
-				},
-			)
-		}()
+		listener := link.Listener{Address: relayURL, Token: agenttest.RelayToken, Owning: owning}
+		go func() { _ = listener.Listen(b.Context(), func() { close(ready) }, serve) }()
 		<-ready
-		channel, _, _, err := link.Caller{
-			Key:  key,
-			Host: key.Public,
-		}.Dial(
-			b.Context(),
-			link.Route{Address: "http://" + relayAddress, Channel: link.ChannelOf(owning)},
-		)
+		caller := link.Caller{Key: key, Host: key.Public}
+		channel, _, _, err := caller.Dial(b.Context(), link.Route{Address: relayURL, Channel: link.ChannelOf(owning)})
 		agenttest.Must(b, err)
 		link.Streams(channel)
 	}

@@ -24,7 +24,7 @@ const (
 	loadSessions = 1000
 	loadRate     = 10_000 // events a second, in all
 	loadSeconds  = 20
-	// Transcripts grow by 20 MB a second, which is all made beforehand.
+	// The run with transcripts is shorter, because they grow by 20 MB a second and are all made beforehand.
 	transcriptSeconds = 10
 	// The senders share two cores with Skerry. To be cheap, each makes the calls of several sessions at a time.
 	loadSenders = 4
@@ -101,7 +101,7 @@ func transcriptSteps(transcripts []*transcript) []step {
 	return steps
 }
 
-// promptAll begins each session's turn, a few at a time, since each has git list its files.
+// promptAll begins each session's turn. It begins only a few at a time, since each turn has git list its files.
 func promptAll(b *testing.B, box *agenttest.Box) {
 	var prompting sync.WaitGroup
 	for first := range loadSenders {
@@ -118,7 +118,7 @@ func promptAll(b *testing.B, box *agenttest.Box) {
 	prompting.Wait()
 }
 
-// copyRepository is quicker than having git make another.
+// copyRepository copies a repository without its sample hooks, which is quicker than having git make another.
 func copyRepository(from, to string) error {
 	if err := os.RemoveAll(filepath.Join(from, ".git", "hooks")); err != nil {
 		return err
@@ -126,14 +126,16 @@ func copyRepository(from, to string) error {
 	return os.CopyFS(to, os.DirFS(from))
 }
 
-// sendAtRate gives the time until the last event was acknowledged. A session's events all go through one sender.
+// sendAtRate sends the events at loadRate, and returns the time until the last was acknowledged.
+// All the events of a session go through the same sender.
 func sendAtRate(b *testing.B, socket string, events []step) time.Duration {
 	var sending sync.WaitGroup
 	began := time.Now()
 	for sender := range loadSenders {
 		sending.Go(func() {
 			for n := sender * loadAtOnce; n < len(events); n += loadSenders * loadAtOnce {
-				time.Sleep(time.Until(began.Add(time.Duration(n) * time.Second / loadRate)))
+				due := began.Add(time.Duration(n) * time.Second / loadRate)
+				time.Sleep(time.Until(due))
 				if err := sendTogether(socket, events[n:n+loadAtOnce]); err != nil {
 					b.Error(err)
 					return
@@ -159,7 +161,8 @@ func sendTogether(socket string, steps []step) error {
 		}
 		conns = append(conns, conn)
 	}
-	for _, conn := range slices.Backward(conns) { // the others are there by the time of the last
+	// The last reply is read first, because by the time that it comes, the others are waiting.
+	for _, conn := range slices.Backward(conns) {
 		if _, err := hookwire.ReadReply(bufio.NewReaderSize(conn, 64), func() {}); err != nil {
 			return err
 		}
@@ -172,15 +175,17 @@ func sendTogether(socket string, steps []step) error {
 	return nil
 }
 
+// checkLoadIsLogged checks that the database has every tool event that was sent, in each session's order.
 func checkLoadIsLogged(b *testing.B, path string, sent int) {
 	db := database.Connect(path, "mode=ro")
 	defer db.Close()
 	var stored, misplaced int
-	agenttest.Must(b, db.QueryRow(`SELECT count(*),
+	const query = `SELECT count(*),
 			coalesce(sum(data ->> '$.call.id' != 'call' || (n / 2)
 				OR kind != iif(n % 2, 'tool-finished', 'tool-started')), 0)
 		FROM (SELECT data, kind, row_number() OVER (PARTITION BY session ORDER BY at, seq) - 1 AS n
-			FROM events WHERE kind IN ('tool-started', 'tool-finished'))`).Scan(&stored, &misplaced))
+			FROM events WHERE kind IN ('tool-started', 'tool-finished'))`
+	agenttest.Must(b, db.QueryRow(query).Scan(&stored, &misplaced))
 	if stored != sent || misplaced > 0 {
 		b.Errorf("%d of %d are stored, and %d out of order", stored, sent, misplaced)
 	}

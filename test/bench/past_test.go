@@ -16,7 +16,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// A textGenerator makes text whose words are as unevenly common as those of a language.
+// A textGenerator makes up text whose words are as unevenly common as those of a real language.
 type textGenerator struct {
 	random *rand.Rand
 	ranks  *rand.Zipf
@@ -24,11 +24,12 @@ type textGenerator struct {
 }
 
 func newTextGenerator() *textGenerator {
+	const letters = "eeetttaaooiinnsshrrdlcumwfgypbvk" // common letters are repeated
 	g := &textGenerator{random: rand.New(rand.NewPCG(1, 2)), words: strings.Fields("the test file error function return")}
 	for len(g.words) < 20_000 {
 		word := make([]byte, 3+g.random.IntN(7))
 		for i := range word {
-			word[i] = "eeetttaaooiinnsshrrdlcumwfgypbvk"[g.random.IntN(32)]
+			word[i] = letters[g.random.IntN(len(letters))]
 		}
 		g.words = append(g.words, string(word))
 	}
@@ -36,6 +37,7 @@ func newTextGenerator() *textGenerator {
 	return g
 }
 
+// phrase returns this many words.
 func (g *textGenerator) phrase(count int) string {
 	words := make([]string, count)
 	for i := range words {
@@ -44,20 +46,18 @@ func (g *textGenerator) phrase(count int) string {
 	return strings.Join(words, " ")
 }
 
-// turn gives a prompt, eight tools with their results, a reply and the end.
+// turn returns the entries of a turn: a prompt, eight tool calls with their results, a reply and the turn's end.
 func (g *textGenerator) turn(session string, at time.Time) (entries []core.Entry) {
 	events := []core.Event{{Kind: core.Prompted, Text: g.phrase(15)}}
 	for range 8 {
 		call := core.Call{ID: core.NewID(), Tool: "Bash", Kind: core.CallRun, Command: "go test ./" + g.phrase(4)}
 		call.Target = call.Command
-		events = append(
-			events,
-			core.Event{Kind: core.ToolStarted, Call: call},
-			core.Event{Kind: core.ToolFinished, Call: call, Text: g.phrase(10)},
-		)
+		events = append(events, core.Event{Kind: core.ToolStarted, Call: call})
+		events = append(events, core.Event{Kind: core.ToolFinished, Call: call, Text: g.phrase(10)})
 	}
 	reply := "**" + g.phrase(5) + "** " + g.phrase(30) + "\n\n- `" + g.phrase(2) + "`\n- " + g.phrase(12)
-	for _, e := range append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone}) {
+	events = append(events, core.Event{Kind: core.Replied, Text: reply}, core.Event{Kind: core.TurnDone})
+	for _, e := range events {
 		e.Session = session
 		e.At = at
 		entries = append(entries, e.Entry())
@@ -79,7 +79,8 @@ func (g *textGenerator) storeHistory(t testing.TB, path, checkout string, sessio
 			Facts: core.Facts{Agent: "my-tool", Label: "my-tool", Root: fmt.Sprint(checkout, n%20)},
 		}
 		for range 53 {
-			entries, at = append(entries, g.turn(session.ID, at)...), at.Add(10*time.Minute)
+			entries = append(entries, g.turn(session.ID, at)...)
+			at = at.Add(10 * time.Minute)
 		}
 		session.HeardAt = at
 		session.Cwd = session.Root
@@ -93,29 +94,24 @@ func BenchmarkBriefAtTheStartOfASession(b *testing.B) {
 	makeProject(box, "project19")
 	makeProject(box, "alone")
 	box.Write(".skerry/config.toml", "share_context = true\n")
-	agenttest.Must(b, newTextGenerator().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000).Close())
+	db := newTextGenerator().storeHistory(b, box.Path(".skerry/skerry.db"), box.Path("project"), 1000)
+	agenttest.Must(b, db.Close())
 	box.StartSkerry("serve")
-	if got := box.Actor("claude-code", "check", "project19").
-		Send("SessionStart"); !strings.Contains(
-		got,
-		"Recent tool outcomes",
-	) {
+	got := box.Actor("claude-code", "check", "project19").Send("SessionStart")
+	if !strings.Contains(got, "Recent tool outcomes") {
 		b.Fatalf("the session got %q", got)
 	}
 	times := map[string][]time.Duration{}
 	for range 50 {
 		for _, folder := range []string{"project19", "alone"} {
 			event := agenttest.Event(core.NewID(), "SessionStart", agenttest.Fields{"cwd": box.Path(folder)})
-			times[folder] = append(
-				times[folder],
-				timeRun(box, event, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code"),
-			)
+			times[folder] = append(times[folder], timeHook(box, event))
 			time.Sleep(100 * time.Millisecond)
 		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medianMicros(times["project19"])/1000, "ms-with")
-	b.ReportMetric(float64(slices.Max(times["project19"]).Microseconds())/1000, "ms-slowest")
+	b.ReportMetric(millis(slices.Max(times["project19"])), "ms-slowest")
 	b.ReportMetric(medianMicros(times["alone"])/1000, "ms-without")
 }
 
@@ -127,9 +123,13 @@ func BenchmarkSearchOfAMillionEvents(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 	words := generator.words
 	for name, text := range map[string]string{
-		"common": "test", "rare": words[15_000], "two-words": words[40] + " " + words[900],
-		"common-and-absent": "function zqxjzq", "common-letters-absent": "testtest", "two-letters": "zq",
-		"common-but-never-together": "./ **", // every block has both, so all are read
+		"common":                    "test",
+		"rare":                      words[15_000],
+		"two-words":                 words[40] + " " + words[900],
+		"common-and-absent":         "function zqxjzq",
+		"common-letters-absent":     "testtest",
+		"two-letters":               "zq",
+		"common-but-never-together": "./ **", // every block of the index has both, so all blocks are read
 	} {
 		var times []time.Duration
 		for range 5 {

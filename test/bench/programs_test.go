@@ -51,11 +51,8 @@ func BenchmarkMemoryOfTheMCPServer(b *testing.B) {
 	agenttest.Must(b, err)
 	b.ReportMetric(memoryMB(b, server, "RssAnon"), "MB-own-at-first")
 	for n := range 200 {
-		message := fmt.Sprint("Step ", n)
-		_, err := session.CallTool(
-			b.Context(),
-			&sdk.CallToolParams{Name: "notify_user", Arguments: agenttest.Fields{"message": message}},
-		)
+		params := &sdk.CallToolParams{Name: "notify_user", Arguments: agenttest.Fields{"message": fmt.Sprint("Step ", n)}}
+		_, err := session.CallTool(b.Context(), params)
 		agenttest.Must(b, err)
 	}
 	if status := box.Succeed("skerry", "status"); !strings.Contains(status, "Step 199") {

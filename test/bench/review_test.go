@@ -3,7 +3,6 @@
 package bench_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,21 +33,19 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 	}
 	box.Commit("api", ".gitignore", "*.log\n")
 	time.Sleep(2 * time.Second)
-	box.Git("api", "status") // after which its index is as quick as it gets
+	box.Git("api", "status") // this refreshes git's index, so later calls are as quick as they get
 	box.StartSkerry("serve")
 	agent := box.Actor("claude-code", "s", "api")
 	hook := func(event string) time.Duration {
 		payload := agenttest.Event("s", event, agent.Base, agenttest.Fields{"prompt": "Work"})
-		return timeRun(box, payload, box.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code")
+		return timeHook(box, payload)
 	}
 	start := time.Now()
 	delays := []time.Duration{hook("UserPromptSubmit"), hook("Stop")}
 	id := box.Status().Sessions[0].ID
-	agenttest.Eventually(
-		b,
-		"the first checkpoint is in",
-		func() bool { return strings.Contains(box.Succeed("skerry", "changes", id), "moved on") },
-	)
+	agenttest.Eventually(b, "the first checkpoint is in", func() bool {
+		return strings.Contains(box.Succeed("skerry", "changes", id), "moved on")
+	})
 	first := time.Since(start)
 
 	var checkpoints, statuses []time.Duration
@@ -58,7 +55,7 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 		checkpoints = append(checkpoints, hook("Stop"))
 		statuses = append(statuses, timeRun(box, "", "git", "-C", "api", "status"))
 	}
-	box.Succeed("skerry", "restore", id, "--last") // or they were only quick at being late
+	box.Succeed("skerry", "restore", id, "--last") // if this fails, the hooks were quick only because they did not wait
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medianMicros(checkpoints)/1000, "ms-checkpoint")
 	b.ReportMetric(medianMicros(statuses)/1000, "ms-git-status")
@@ -67,7 +64,8 @@ func BenchmarkCheckpointOfFiftyThousandFiles(b *testing.B) {
 	b.ReportMetric(first.Seconds(), "s-first")
 }
 
-// opening gives the times from asking a view to show something until its rows are built, and how many objects those are.
+// measureOpening reports the time from asking a view to show something until its rows are built,
+// and the number of objects in those rows.
 func measureOpening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject, *textview.View)) {
 	var times []time.Duration
 	var objects int
@@ -79,9 +77,11 @@ func measureOpening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject
 		content, rows := open()
 		s.Window.SetContent(content)
 		s.Window.Resize(fyne.NewSize(500, 700))
-		for objects = 0; objects < 20; time.Sleep(200 * time.Microsecond) {
+		objects = 0
+		for objects < 20 {
 			s.CatchUp()
 			objects = len(test.WidgetRenderer(rows).Objects())
+			time.Sleep(200 * time.Microsecond)
 		}
 		times = append(times, time.Since(start))
 	}
@@ -94,13 +94,16 @@ func measureOpening(b *testing.B, s *story.Story, open func() (fyne.CanvasObject
 func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 	c := agenttest.StartCore(b, agents.All{})
 	generator := newTextGenerator()
-	for at, n := time.Now().Add(-time.Hour), 0; n < 10_000/8; at, n = at.Add(time.Second), n+1 {
+	const stepsInTurn = 8
+	start := time.Now().Add(-time.Hour)
+	for n := range 10_000 / stepsInTurn {
+		at := start.Add(time.Duration(n) * time.Second)
 		var events []core.Event
 		for _, e := range generator.turn("s", at) {
 			events = append(events, core.Event{Kind: e.Kind, Session: "s", At: at, Text: e.Text, Call: e.Call})
 		}
 		reply := len(events) - 2
-		events[reply].Kind = core.TurnDone // which logs its reply
+		events[reply].Kind = core.TurnDone // the hub logs the text of a turn's end as its reply
 		_, err := c.Hub.Report(events[:reply+1]...)
 		agenttest.Must(b, err)
 	}
@@ -112,20 +115,27 @@ func BenchmarkTimelineOfTenThousandSteps(b *testing.B) {
 	})
 }
 
-func BenchmarkDiffOfTwentyThousandLines(b *testing.B) {
-	c := agenttest.StartCore(b, agents.All{})
-	hook := c.Path(".skerry/bin/skerry-hook") // which the core has made a copy of this program
-	agenttest.Must(b, errors.Join(os.Remove(hook), os.Symlink(filepath.Join(agenttest.Bin(), "skerry-hook"), hook)))
+// makeBigDiff plays a session named native, whose one turn leaves a diff of 20,000 lines in the folder "api".
+func makeBigDiff(box *agenttest.Box, native string) {
 	var before, after strings.Builder
 	for n := range 13_334 { // every other line changes
 		fmt.Fprintf(&before, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n)
 		fmt.Fprintf(&after, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n+n%2)
 	}
-	c.Commit("api", "big.go", before.String())
-	agent := c.Actor("claude-code", "s", "api")
+	box.Commit("api", "big.go", before.String())
+	agent := box.Actor("claude-code", native, "api")
 	agent.Prompt("Work")
 	agent.Write("big.go", after.String())
 	agent.Finish("Done.")
+}
+
+func BenchmarkDiffOfTwentyThousandLines(b *testing.B) {
+	c := agenttest.StartCore(b, agents.All{})
+	// The core has installed this test binary as the hook, so the real hook is put in its place.
+	hook := c.Path(".skerry/bin/skerry-hook")
+	agenttest.Must(b, os.Remove(hook))
+	agenttest.Must(b, os.Symlink(filepath.Join(agenttest.Bin(), "skerry-hook"), hook))
+	makeBigDiff(c.Box, "s")
 	s := story.Start(b, c, c.Dial())
 	measureOpening(b, s, func() (fyne.CanvasObject, *textview.View) {
 		pane := review.New(s.Env, theme.Dark, &widgets.Dialogs{})

@@ -22,19 +22,20 @@ import (
 const (
 	// Each screen is opened this many times, with all the others in between.
 	screenRounds = 3
-	// These presses bring History to some 800 sessions.
+	// This many presses of "Show more" bring History to some 800 sessions.
 	morePresses = 8
 )
 
-// A move is a step to a screen, and a text that it shows once it is complete. One with no name is not reported.
+// A move is a step that leads to a screen. Do is the kind of step, and With is its argument.
+// Shows is a text that is on the screen once it is complete. A move without a Name is not reported.
 type move struct{ Name, Do, With, Shows string }
 
-// screenFixture are what the screens of a used home have to show, besides its landmarks.
+// A screenFixture is a used home with a running Skerry, and the texts that its screens have to show.
 type screenFixture struct {
 	usedHome
 	client             core.Client
-	launched, bigDiff  string // sessions
-	typical, longest   string // a mark at the end of their timelines
+	launched, bigDiff  string // the ids of a session with a terminal, and of one with a large diff
+	typical, longest   string // a text at the end of the timelines of Typical and of Longest
 	chatTitle, chatEnd string
 }
 
@@ -44,7 +45,7 @@ func answerTo[A any](s *screenFixture, query core.QueryFor[A]) A {
 	return answer
 }
 
-// Every made-up prompt and reply has such a number.
+// proseNumber matches the number that every made-up prompt and reply contains.
 var proseNumber = regexp.MustCompile(`#\d+`)
 
 // newScreenFixture starts Skerry on a home, and adds a terminal, a diff of 20,000 lines and queued messages.
@@ -58,16 +59,7 @@ func newScreenFixture(b *testing.B, size homeSize) *screenFixture {
 	s.launched = s.Launch("tool")
 	s.OwnTerminalShows("Built.")
 
-	var before, after strings.Builder
-	for n := range 13_334 { // every other line changes
-		fmt.Fprintf(&before, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n)
-		fmt.Fprintf(&after, "\tvalue%d := compute(\"text\", %d) // a remark\n", n, n+n%2)
-	}
-	s.Commit("api", "big.go", before.String())
-	agent := s.Actor("claude-code", "big", "api")
-	agent.Prompt("Work")
-	agent.Write("big.go", after.String())
-	agent.Finish("Done.")
+	makeBigDiff(s.Box, "big")
 	s.bigDiff = s.sessionOf(s.client, "big")
 	for n := range 5 * size.live {
 		session := s.sessionOf(s.client, fmt.Sprint("live", n%size.live))
@@ -77,14 +69,16 @@ func newScreenFixture(b *testing.B, size homeSize) *screenFixture {
 
 	s.typical = s.lastNumberIn(s.Typical)
 	s.longest = s.lastNumberIn(s.Longest)
-	chat := answerTo(s, core.OpenChat{Chat: answerTo(s, core.Chats{})[0].ID})
+	firstChat := answerTo(s, core.Chats{})[0]
+	chat := answerTo(s, core.OpenChat{Chat: firstChat.ID})
 	s.chatTitle = chat.Title
 	s.chatEnd = proseNumber.FindString(chat.Exchanges[len(chat.Exchanges)-1].Reply)
 	return s
 }
 
 func (s *screenFixture) lastNumberIn(session string) string {
-	for _, entry := range slices.Backward(answerTo(s, core.Timeline{Session: session, Limit: 10}).Entries) {
+	page := answerTo(s, core.Timeline{Session: session, Limit: 10})
+	for _, entry := range slices.Backward(page.Entries) {
 		if number := proseNumber.FindString(entry.Text); number != "" {
 			return number
 		}
@@ -174,7 +168,7 @@ func BenchmarkWindowScreens(b *testing.B) {
 	table.print()
 }
 
-// A screenTable has the times of screens, by home and name.
+// A screenTable holds the times of screens, by home and by name.
 type screenTable struct {
 	names []string
 	homes []map[string][]time.Duration
@@ -183,14 +177,14 @@ type screenTable struct {
 // add takes the times of one home, and reports how many of its screens keep a person waiting.
 func (t *screenTable) add(b *testing.B, moves []move, times []time.Duration) {
 	home := map[string][]time.Duration{}
-	for i, v := range moves {
-		if v.Name == "" {
+	for i, m := range moves {
+		if m.Name == "" {
 			continue
 		}
-		if !slices.Contains(t.names, v.Name) {
-			t.names = append(t.names, v.Name)
+		if !slices.Contains(t.names, m.Name) {
+			t.names = append(t.names, m.Name)
 		}
-		home[v.Name] = append(home[v.Name], times[i])
+		home[m.Name] = append(home[m.Name], times[i])
 	}
 	t.homes = append(t.homes, home)
 	var slow, slowAtFirst float64
@@ -208,7 +202,7 @@ func (t *screenTable) add(b *testing.B, moves []move, times []time.Duration) {
 	b.ReportMetric(slowAtFirst, "over-100-ms-at-first")
 }
 
-// print does not use the benchmark's log, which is cut short.
+// print writes the table to stdout, because the benchmark's log would cut it short.
 func (t *screenTable) print() {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, strings.Repeat("first\tmedian\t", len(t.homes))+"  in milliseconds, for each home in turn")

@@ -10,7 +10,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// BenchmarkNewSessionAmongMany gives the CPU that one more session takes in a project that has had 200, and 2,000.
+// BenchmarkNewSessionAmongMany measures the CPU that one more session takes, in a project that has had 200 and 2,000.
 func BenchmarkNewSessionAmongMany(b *testing.B) {
 	const sample = 200
 	box := agenttest.NewBox(b)
@@ -22,7 +22,8 @@ func BenchmarkNewSessionAmongMany(b *testing.B) {
 		started++
 		id := fmt.Sprint("s", started)
 		events := []string{"SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop", "SessionEnd"}
-		events = events[:[]int{6, 5, 6, 4}[started%4]]
+		eventsSent := []int{6, 5, 6, 4}
+		events = events[:eventsSent[started%len(eventsSent)]]
 		facts := agenttest.Fields{
 			"cwd": box.Path("api"), "prompt": "Fix " + id, "tool_use_id": id,
 			"transcript_path": box.Path(agenttest.Transcript(id)),

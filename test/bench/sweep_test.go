@@ -19,7 +19,7 @@ import (
 const (
 	// noticeable is the wait above which a row is marked.
 	noticeable = 100 * time.Millisecond
-	// What only reads is timed so often, unless it takes longer than tooSlowToRepeat.
+	// A call that only reads is timed this many times, unless it takes longer than tooSlowToRepeat.
 	repeats         = 3
 	tooSlowToRepeat = time.Second
 )
@@ -53,16 +53,17 @@ func BenchmarkSweep(b *testing.B) {
 	b.ReportMetric(float64(slow), "rows-over-100-ms")
 }
 
-// A sweeper times things on one home.
+// A sweeper times every command, query and action on one home.
 type sweeper struct {
 	usedHome
 	client  core.Client
 	rows    []string
 	times   map[string][]time.Duration // by row
-	covered map[string]bool
+	covered map[string]bool            // the subjects that have been timed
 }
 
-// measure times work that is a part of a row. The row's name is a subject, such as "ask day", and perhaps a remark.
+// measure times work, and adds the time to a row of the table.
+// The row's name is a subject, such as "ask day", followed by the remark if there is one.
 func (s *sweeper) measure(subject, remark string, work func() error) time.Duration {
 	s.T.Helper()
 	row := strings.TrimSuffix(subject+", "+remark, ", ")
@@ -80,6 +81,7 @@ func (s *sweeper) measure(subject, remark string, work func() error) time.Durati
 	return took
 }
 
+// measureOften is like measure, but repeats work that is quick enough.
 func (s *sweeper) measureOften(subject, remark string, work func() error) {
 	s.T.Helper()
 	for range repeats {
@@ -89,7 +91,8 @@ func (s *sweeper) measureOften(subject, remark string, work func() error) {
 	}
 }
 
-// runner gives work that runs a command of the built program, and expects a text in what it prints.
+// runner returns work that runs a command of the built program, and stores its output in printed.
+// The work fails unless the output contains expected.
 func (s *sweeper) runner(command, expected string, args []string, printed *string) func() error {
 	return func() error {
 		output, err := s.Command("skerry", slices.Concat(strings.Fields(command), args)...).CombinedOutput()
@@ -104,14 +107,14 @@ func (s *sweeper) runner(command, expected string, args []string, printed *strin
 	}
 }
 
-// run times a command that changes something, and gives what it prints.
+// run times a command that changes something, and returns what it prints.
 func (s *sweeper) run(command, remark string, args ...string) (printed string) {
 	s.T.Helper()
 	s.measure("skerry "+command, remark, s.runner(command, "", args, &printed))
 	return strings.TrimSpace(printed)
 }
 
-// read times a command that changes nothing, and has to print a text.
+// read times a command that changes nothing. Its output has to contain expected.
 func (s *sweeper) read(command, remark, expected string, args ...string) {
 	s.T.Helper()
 	s.measureOften("skerry "+command, remark, s.runner(command, expected, args, new(string)))
@@ -128,7 +131,7 @@ func (s *sweeper) doFrom(client core.Client, action core.Action, remark string) 
 	s.measure("do "+action.ActionName(), remark, func() error { return core.Do(s.T.Context(), client, action) })
 }
 
-// timeQuery times a query, of whose answer right has to be true.
+// timeQuery times a query and returns its answer. The function right says whether that answer is acceptable.
 func timeQuery[A any](s *sweeper, query core.QueryFor[A], remark string, right func(A) bool) (answer A) {
 	s.T.Helper()
 	s.measureOften("ask "+query.QueryName(), remark, func() (err error) {
@@ -148,7 +151,7 @@ func hasNoItems[T any](items []T) bool { return len(items) == 0 }
 // helpedCommand matches a command's line in the program's help.
 var helpedCommand = regexp.MustCompile(`(?m)^  ([a-z]+(?: [a-z]+)?)  `)
 
-// checkCoverage fails for whatever is neither timed nor has a reason, and for a reason that is no longer needed.
+// checkCoverage fails for each subject that is neither timed nor in untimed, and for each needless entry in untimed.
 func (s *sweeper) checkCoverage() {
 	var subjects []string
 	for _, match := range helpedCommand.FindAllStringSubmatch(s.Succeed("skerry", "--help"), -1) {
@@ -172,7 +175,8 @@ func (s *sweeper) checkCoverage() {
 	}
 }
 
-// printSweep gives the number of rows with a noticeable wait. It does not use the benchmark's log, which is cut short.
+// printSweep prints the table, and returns the number of rows with a noticeable wait.
+// It writes to stdout, because the benchmark's log would cut the table short.
 func printSweep(small, year *sweeper) (slow int) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprintln(table, "small: first\tmedian\tyear: first\tmedian\t\t  in milliseconds")

@@ -18,7 +18,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// standIn plays Claude Code: it says by its hook that it has started, and then waits.
+// standIn is a script that plays Claude Code: it reports its start through the hook, and then waits.
 const standIn = `[ "$1" = --version ] && { echo "2.1.200 (Claude Code)"; exit; }
 printf '{"session_id":"%s","cwd":"%s","hook_event_name":"SessionStart"}' "$2" "$PWD" | skerry-hook --agent claude-code
 echo ready; while read line; do :; done`
@@ -125,11 +125,12 @@ func (s *sweeper) rules() {
 	s.do(core.DismissNotice{Notice: rule.ID()}, "")
 }
 
-// raise has a session ask about a call. It gives the request, once that is the only one open.
+// raise waits until no request is open, makes a session ask about a call, and returns the new request.
 func (s *sweeper) raise(call agenttest.Fields) core.Request {
 	s.UntilRequests(0)
 	s.Hook("claude-code", agenttest.Event("asker", "PermissionRequest", call, agenttest.Fields{"cwd": s.Rare}))
-	request, err := core.Ask(s.T.Context(), s.client, core.WholeRequest{Request: s.UntilRequests(1)[0].ID})
+	id := s.UntilRequests(1)[0].ID
+	request, err := core.Ask(s.T.Context(), s.client, core.WholeRequest{Request: id})
 	agenttest.Must(s.T, err)
 	return request
 }
@@ -162,7 +163,8 @@ func (s *sweeper) requests() {
 	go func() {
 		for snapshot := range snapshots {
 			if len(snapshot.Requests) > 0 {
-				_ = core.Do(s.T.Context(), s.client, core.Allow{Request: snapshot.Requests[0].ID}) // or the test fails
+				// An error here makes the test request below fail.
+				_ = core.Do(s.T.Context(), s.client, core.Allow{Request: snapshot.Requests[0].ID})
 				return
 			}
 		}
@@ -177,7 +179,8 @@ func (s *sweeper) outbox() {
 	}
 	session := busy("listener")
 	s.Write("notes.txt", strings.Repeat("A line of notes.\n", 5000))
-	timeQuery(s, core.Abilities{Session: session}, "", func(not core.DisabledReasons) bool { return not.Send == nil })
+	maySend := func(disabled core.DisabledReasons) bool { return disabled.Send == nil }
+	timeQuery(s, core.Abilities{Session: session}, "", maySend)
 	s.run("send", "", session, "--", "Add a test")
 	s.run("give", "", session, "notes.txt")
 	item := core.NewID()
@@ -194,7 +197,7 @@ func (s *sweeper) outbox() {
 	s.do(core.Stop{Session: busy("other listener")}, "")
 }
 
-// launched gives the session of a ticket.
+// launched times the query for the session that a ticket has started, and returns that session.
 func (s *sweeper) launched(ticket string) core.Session {
 	return timeQuery(s, core.Launched{Ticket: ticket}, "", func(session core.Session) bool { return session.ID != "" })
 }
@@ -237,7 +240,7 @@ func (s *sweeper) launching() {
 	s.do(core.ReturnFindings{Review: review.ID}, "")
 
 	s.run("review", "largest project", s.Worker, "claude-code")
-	s.awaitCheckpoint(s.client) // or the one that this review has started would slow the next rows
+	s.awaitCheckpoint(s.client) // otherwise the checkpoint that this review has started would slow the next rows
 }
 
 func (s *sweeper) chats() {

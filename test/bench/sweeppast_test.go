@@ -16,7 +16,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// This is the part of the sweep whose cost depends on the log and on the repository.
+// This file has the parts of the sweep whose cost depends on the size of the log and of the repository.
 
 // retention times the hourly work on the log, while no Skerry has the database.
 func (s *sweeper) retention() {
@@ -152,7 +152,8 @@ func (s *sweeper) turns() {
 			return nil
 		})
 	}
-	// Another session's tool makes Skerry look at once. On its own, a session's looks are seconds apart here.
+	// A tool call of another session makes Skerry scan the files at once.
+	// Without one, a session's scans are seconds apart in a repository of this size.
 	neighbour := s.actor("neighbour")
 	neighbour.Prompt("Look around")
 	command := func(remark string) {

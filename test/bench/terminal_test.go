@@ -12,7 +12,7 @@ import (
 	"skerry/test/agenttest"
 )
 
-// inTerminal shows a script's terminal in the full window, with the keyboard.
+// inTerminal launches a script, and shows its terminal in the full window with the keyboard in it.
 func inTerminal(b *testing.B, script string) (*agenttest.Desktop, *agenttest.Process) {
 	desktop := agenttest.NewBox(b).StartDesktop()
 	desktop.Script("tool", script)
@@ -25,7 +25,7 @@ func inTerminal(b *testing.B, script string) (*agenttest.Desktop, *agenttest.Pro
 	return desktop, skerry
 }
 
-// timeKey gives the time from a key's press until a part of the window is other than it was.
+// timeKey returns the time from the press of a key until a part of the window changes.
 func timeKey(desktop *agenttest.Desktop, part image.Rectangle, key string) time.Duration {
 	part = part.Add(desktop.Frame("Skerry").Min)
 	before := desktop.Capture(part).Pix
@@ -39,7 +39,7 @@ func timeKey(desktop *agenttest.Desktop, part image.Rectangle, key string) time.
 	return time.Since(start)
 }
 
-// echoes types keys, and gives the sorted times until each showed in the terminal's first rows.
+// timeEchoes types some keys, and returns the sorted times until each showed in the terminal's first rows.
 func timeEchoes(desktop *agenttest.Desktop, keys int) []time.Duration {
 	var times []time.Duration
 	for n := range keys {
@@ -55,7 +55,7 @@ func BenchmarkKeyEcho(b *testing.B) {
 	times := timeEchoes(desktop, 100)
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(medianMicros(times)/1000, "ms-median")
-	b.ReportMetric(float64(times[94].Microseconds())/1000, "ms-p95")
+	b.ReportMetric(millis(times[94]), "ms-p95")
 }
 
 func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
@@ -63,11 +63,11 @@ func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	before := memoryMB(b, skerry, "VmHWM")
 	start := desktop.Strike("Return")
 	var answers []time.Duration
-	// The launcher's button lights up under the pointer, and goes dark when that leaves.
+	// The launcher's button lights up under the pointer, and goes dark when the pointer leaves.
 	button := image.Rect(1035, 15, 1040, 20).Add(desktop.Frame("Skerry").Min)
 	for !desktop.Has("done") {
 		was := desktop.Pixel(button.Min)
-		at := button.Min.Add(image.Pt(-200*(len(answers)%2), 0))
+		at := button.Min.Add(image.Pt(-200*(len(answers)%2), 0)) // on the button and beside it, in turn
 		desktop.MoveTo(at)
 		asked := time.Now()
 		for desktop.Pixel(button.Min) == was && time.Since(asked) < agenttest.Patience {
@@ -82,7 +82,7 @@ func BenchmarkFiftyMegabytesOfOutput(b *testing.B) {
 	b.ReportMetric(memoryMB(b, skerry, "VmHWM")-before, "MB-more-at-peak")
 }
 
-// coreShare gives the percentage of a core that a process uses, after a moment to settle.
+// coreShare returns the percentage of a core that a process uses, after giving it a second to settle.
 func coreShare(b *testing.B, p *agenttest.Process, length time.Duration) float64 {
 	time.Sleep(time.Second)
 	start := time.Now()
@@ -97,12 +97,14 @@ func framesASecond(desktop *agenttest.Desktop) float64 {
 	part := image.Rect(296, 660, 360, 750).Add(desktop.Frame("Skerry").Min)
 	var frames float64
 	before := desktop.Capture(part).Pix
-	for start := time.Now(); time.Since(start) < length; time.Sleep(4 * time.Millisecond) {
+	start := time.Now()
+	for time.Since(start) < length {
 		now := desktop.Capture(part).Pix
 		if !bytes.Equal(before, now) {
 			frames++
 		}
 		before = now
+		time.Sleep(4 * time.Millisecond)
 	}
 	if frames == 0 {
 		desktop.T.Fatal("the terminal stands still")

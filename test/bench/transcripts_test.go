@@ -15,7 +15,7 @@ import (
 	"skerry/test/corpus"
 )
 
-// A transcript is that of a session that runs one command after another.
+// A transcript is the growing transcript file of a session that runs one command after another.
 type transcript struct {
 	corpus.Live
 	box     *agenttest.Box
@@ -24,7 +24,7 @@ type transcript struct {
 	steps   int
 }
 
-// A step is a hook's event, with what the session's transcript gets for it, if it has one.
+// A step is a hook's event. If the session has a transcript, the step also has the records to append to that file.
 type step struct {
 	event   []byte
 	records []byte
@@ -50,13 +50,13 @@ func newTranscripts(box *agenttest.Box, sessions int) []*transcript {
 	return all
 }
 
-// step is [toolEvent] with a transcript.
+// step is [toolEvent] for a session with a transcript.
 func (t *transcript) step(n int) step {
 	id := fmt.Sprint("call", n/2)
 	command := fmt.Sprint("go test ./package", n/2)
 	facts := agenttest.Fields{"tool_use_id": id, "cwd": t.box.Path(t.session), "transcript_path": t.file.Name()}
-	name := []string{"PreToolUse", "PostToolUse"}[n%2]
-	next := step{event: []byte(agenttest.Event(t.session, name, agenttest.Bash(command), facts)), file: t.file}
+	event := agenttest.Event(t.session, toolEventName(n), agenttest.Bash(command), facts)
+	next := step{event: []byte(event), file: t.file}
 	if n%2 == 0 {
 		next.records = t.Call(id, command)
 	} else {
@@ -74,8 +74,8 @@ func (s step) write() error {
 	return err
 }
 
-// awaitFollowed gives the time until the sessions show their transcripts' tokens, and the log has both accounts of
-// each step.
+// awaitFollowed returns the time until the sessions show their transcripts' tokens,
+// and the log has paired each step's hook event with its record in the transcript.
 func awaitFollowed(b *testing.B, box *agenttest.Box, transcripts []*transcript) time.Duration {
 	start := time.Now()
 	var tokens int64

@@ -10,6 +10,11 @@ import (
 	"skerry/test/agenttest"
 )
 
+// noteFirstCard is a script that sets usableAt to the time at which the page first shows a card.
+const noteFirstCard = `new MutationObserver(() => {
+	if (document.querySelector(".card .lines")) globalThis.usableAt ??= performance.now();
+}).observe(document, { childList: true, subtree: true })`
+
 func BenchmarkWebApp(b *testing.B) {
 	box := agenttest.NewBox(b)
 	box.StartSkerry("serve")
@@ -22,9 +27,7 @@ func BenchmarkWebApp(b *testing.B) {
 	firstLoad := passed.Load()
 	page.Tap("Pair")
 	box.Hook("claude-code", agenttest.Event("api", "PermissionRequest", agenttest.Bash("make all")))
-	page.OnEachLoad(
-		`new MutationObserver(() => document.querySelector(".card .lines") && (globalThis.usableAt ??= performance.now())).observe(document, { childList: true, subtree: true })`,
-	)
+	page.OnEachLoad(noteFirstCard)
 	var times []time.Duration
 	for range 9 {
 		page.Open(address)

@@ -14,8 +14,8 @@ import (
 	"skerry/test/agenttest"
 )
 
-// timeMove makes a move in the page. It gives the milliseconds until the frame after the page's last change,
-// once the page has the move's text and has been still for a moment. If that does not happen, it gives the page's text.
+// timeMove is a script that makes a move in the page, and waits until the page shows the move's text and is still.
+// It returns the milliseconds until the frame after the last change, or the page's text if it gives up waiting.
 const timeMove = `async ({ Do, With, Shows }) => {
 	const [stillMs, patienceMs] = [60, 8000];
 	const buttons = [...(document.querySelector("dialog[open]") ?? document).querySelectorAll("button")];
@@ -86,7 +86,8 @@ func BenchmarkWebScreens(b *testing.B) {
 			s := newScreenFixture(b, size)
 			_, relayAddress := s.RunRelay("127.0.0.1:0")
 			page := s.StartBrowser()
-			page.Open("http://" + relayAddress + "/#pair=" + s.Pair("--relay", "http://"+relayAddress).Code)
+			relayURL := "http://" + relayAddress
+			page.Open(relayURL + "/#pair=" + s.Pair("--relay", relayURL).Code)
 			page.Tap("Pair")
 			page.Shows("Look into failure")
 			s.Succeed("skerry", "devices", "terminal", "Browser", "on")

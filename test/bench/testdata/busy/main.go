@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 )
 
-// The rows above this one are left to the echo.
+// firstRow is the first row of the output. The rows above it are left to the echo.
 const firstRow = 6
 
 type screen struct{ columns, rows int }
@@ -40,8 +40,10 @@ func (s screen) scroll(line string) string {
 }
 
 func logLine(s screen, step int) string {
-	level := []string{"\x1b[32mINFO", "\x1b[33mWARN", "\x1b[1;31mFAIL"}[rand.IntN(3)]
-	return s.scroll(fmt.Sprintf("\x1b[2m%08d\x1b[m %s\x1b[m %s", step, level, words(english, 3+rand.IntN(12))))
+	levels := []string{"\x1b[32mINFO", "\x1b[33mWARN", "\x1b[1;31mFAIL"}
+	level := levels[rand.IntN(len(levels))]
+	message := words(english, 3+rand.IntN(12))
+	return s.scroll(fmt.Sprintf("\x1b[2m%08d\x1b[m %s\x1b[m %s", step, level, message))
 }
 
 func wideLine(s screen, step int) string {
@@ -49,7 +51,7 @@ func wideLine(s screen, step int) string {
 	return s.scroll(fmt.Sprint(step, " ", words(wide, 2+rand.IntN(8))))
 }
 
-// spinner turns ten times a second below a conversation, as an agent's does.
+// spinner draws a spinner that turns ten times a second below a conversation, as an agent does.
 func spinner(s screen, step int) string {
 	var text strings.Builder
 	if step%250 == 0 {
@@ -63,7 +65,7 @@ func spinner(s screen, step int) string {
 	return text.String()
 }
 
-// table draws every cell anew, on colours.
+// table redraws every cell, on coloured backgrounds.
 func table(s screen, step int) string {
 	var text strings.Builder
 	for row := firstRow; row <= s.rows; row++ {

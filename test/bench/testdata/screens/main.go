@@ -33,7 +33,7 @@ const patience = 10 * time.Second
 // A step is one thing that a person does, and a text that they then see.
 type step struct{ Do, With, Shows string }
 
-// A person has the windows. Its methods run on the loop.
+// A person owns the windows and takes the steps in them. Its methods run on Fyne's loop, except for timeStep.
 type person struct {
 	app      fyne.App
 	env      widgets.Env
@@ -78,10 +78,10 @@ func main() {
 		}
 	}()
 	go func() {
-		p.timed(step{Shows: "Working"})
+		p.timeStep(step{Shows: "Working"})
 		var times []time.Duration
 		for _, s := range steps {
-			times = append(times, p.timed(s))
+			times = append(times, p.timeStep(s))
 		}
 		must(json.NewEncoder(os.Stdout).Encode(times))
 		fyne.Do(p.app.Quit)
@@ -89,8 +89,8 @@ func main() {
 	p.app.Run()
 }
 
-// timed does not run on the loop.
-func (p *person) timed(s step) time.Duration {
+// timeStep takes a step, and returns the time until its result was painted. It must not run on Fyne's loop.
+func (p *person) timeStep(s step) time.Duration {
 	var start time.Time
 	fyne.DoAndWait(func() {
 		act := p.prepare(s)
@@ -116,7 +116,7 @@ func (p *person) timed(s step) time.Duration {
 	}
 }
 
-// prepare finds what a step needs, which is no part of its time.
+// prepare returns the action of a step. It first finds the widgets that the step needs, so that this is not timed.
 func (p *person) prepare(s step) (act func()) {
 	switch s.Do {
 	case "open":
@@ -148,7 +148,7 @@ func (p *person) buttons(name string) []*widgets.Tile {
 	return slices.DeleteFunc(all[*widgets.Tile](p.front), func(tile *widgets.Tile) bool { return tile.Name != name })
 }
 
-// scrollTo goes down the page's tallest list, from its top, until a row has been built.
+// scrollTo scrolls down the page's tallest list, from its top, until the row with this name has been built.
 func (p *person) scrollTo(name string) {
 	list := slices.MaxFunc(all[*container.Scroll](p.front), func(a, b *container.Scroll) int {
 		return cmp.Compare(a.Size().Height, b.Size().Height)
@@ -173,6 +173,7 @@ func (p *person) show(frame fyne.Window, content fyne.CanvasObject) {
 	p.turnTo(frame)
 }
 
+// turnTo makes a window the one in which steps are taken and timed.
 func (p *person) turnTo(frame fyne.Window) {
 	p.front = frame
 	p.watch.probe = p.probes[frame]
@@ -212,7 +213,7 @@ func (p *person) launch() {
 	p.turnTo(p.barWindow)
 }
 
-// text gives what the window in front has drawn.
+// text returns the text that the window in front has drawn.
 func (p *person) text() string {
 	var lines []string
 	for _, drawn := range all[*canvas.Text](p.front) {
@@ -224,7 +225,7 @@ func (p *person) text() string {
 	return strings.Join(lines, "\n")
 }
 
-// all gives a window's visible objects of one type.
+// all returns a window's visible objects of one type.
 func all[T any](frame fyne.Window) (found []T) {
 	var walk func(objects ...fyne.CanvasObject)
 	walk = func(objects ...fyne.CanvasObject) {

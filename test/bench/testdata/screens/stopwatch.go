@@ -25,13 +25,14 @@ const (
 type stopwatch struct {
 	widgets.FyneLoop
 	core.Client
-	pending   atomic.Int32   // queries and short timers
-	probe     *canvas.Raster // of the window in front
+	pending   atomic.Int32   // counts the queries and short timers that are under way
+	probe     *canvas.Raster // the probe of the window in front
 	unpainted bool
 	paintedAt time.Time
 }
 
-// newProbe gives a pixel for a window. Fyne asks for it while painting, and runs other work only after that frame.
+// newProbe returns a raster of one pixel, which tells the stopwatch when its window is painted.
+// Fyne asks for the pixel while it paints, and runs other work only after that frame.
 func (w *stopwatch) newProbe() *canvas.Raster {
 	probe := canvas.NewRaster(func(int, int) image.Image {
 		if w.unpainted {
@@ -44,6 +45,7 @@ func (w *stopwatch) newProbe() *canvas.Raster {
 	return probe
 }
 
+// run does some work of the views, and asks for a frame so that the end of its painting can be noted.
 func (w *stopwatch) run(work func()) {
 	work()
 	w.unpainted = true
@@ -52,7 +54,9 @@ func (w *stopwatch) run(work func()) {
 }
 
 func (w *stopwatch) isQuiet() bool {
-	return w.pending.Load() == 0 && !w.unpainted && !w.paintedAt.IsZero() && time.Since(w.paintedAt) > quietTime
+	idle := w.pending.Load() == 0
+	painted := !w.unpainted && !w.paintedAt.IsZero()
+	return idle && painted && time.Since(w.paintedAt) > quietTime
 }
 
 // Do implements [widgets.Loop].
