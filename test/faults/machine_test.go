@@ -147,10 +147,9 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 		}
 		agenttest.Must(t, syscall.Kill(server, syscall.SIGKILL))
 		isRunning := func(session agenttest.Session) bool { return session.State != "ended" && session.State != "failed" }
-		box.Until(
-			"nothing seems to run",
-			func(s agenttest.Status) bool { return !slices.ContainsFunc(s.Sessions, isRunning) },
-		)
+		box.Until("nothing seems to run", func(s agenttest.Status) bool {
+			return !slices.ContainsFunc(s.Sessions, isRunning)
+		})
 	}
 }
 

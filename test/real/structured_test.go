@@ -26,11 +26,9 @@ func (w *world) onlySession() core.Session {
 
 func (w *world) untilStreamed(text string) {
 	w.T.Helper()
-	agenttest.Eventually(
-		w.T,
-		text+" is streamed",
-		func() bool { return strings.Contains(w.onlySession().Streaming.Text, text) },
-	)
+	agenttest.Eventually(w.T, text+" is streamed", func() bool {
+		return strings.Contains(w.onlySession().Streaming.Text, text)
+	})
 }
 
 func codexAsks(question string) reply {
