@@ -27,7 +27,9 @@ type wordPattern struct {
 	expands bool // it names a word that the shell matches against files
 }
 
-func (w wordPattern) alone() bool { return len(w.glob) == 2 && w.glob[0] == "" && w.glob[1] == "" }
+func (w wordPattern) isLoneWildcard() bool {
+	return len(w.glob) == 2 && w.glob[0] == "" && w.glob[1] == ""
+}
 
 func (w wordPattern) matches(word string) bool {
 	if !w.stem {
@@ -49,7 +51,7 @@ func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 	var patterns []commandPattern
 	// Only the whole line says what is redirected, or which variables are set.
 	wild := false
-	redirects := line.Sets && r.Effect == core.Denied
+	redirects := line.SetsVariables && r.Effect == core.Denied
 	if line.Obstacle != nil {
 		redirects = line.Obstacle.Key == "ask.variables"
 	}
@@ -110,8 +112,8 @@ func (p commandPattern) hasPhrase(s spelling) bool {
 	if p.phrase == nil {
 		return false
 	}
-	texts := append(slices.Clone(s.words), s.of.Input)
-	if fed := s.of.Fed; len(fed) > 0 {
+	texts := append(slices.Clone(s.words), s.command.Input)
+	if fed := s.command.FedBy; len(fed) > 0 {
 		source := fed[len(fed)-1]
 		texts = append(append(texts, source.Input), shell.Texts(source.Words)...)
 	}
@@ -120,19 +122,19 @@ func (p commandPattern) hasPhrase(s spelling) bool {
 }
 
 // spellsOut reports whether a pattern's words name the argument by which a command runs a program or writes a file.
-func spellsOut(pattern []wordPattern, c *shell.Command, power risk.Power) bool {
-	if power.At >= min(len(pattern), len(c.Words)) {
+func spellsOut(pattern []wordPattern, c *shell.Command, arg risk.UnsafeArg) bool {
+	if arg.At >= min(len(pattern), len(c.Words)) {
 		return false
 	}
-	want := pattern[power.At]
+	want := pattern[arg.At]
 	if want.exact() {
-		return want.glob[0] == c.Words[power.At].Text
+		return want.glob[0] == c.Words[arg.At].Text
 	}
-	return power.Option != "" && strings.HasPrefix(want.glob[0], power.Option)
+	return arg.Option != "" && strings.HasPrefix(want.glob[0], arg.Option)
 }
 
-// names reports whether the pattern is this very command, with no wildcard.
-func (p commandPattern) names(c *shell.Command) bool {
+// isExactly reports whether the pattern is this very command, with no wildcard.
+func (p commandPattern) isExactly(c *shell.Command) bool {
 	return !p.anyAfter && slices.EqualFunc(p.words, c.AsWritten(), func(want wordPattern, word shell.Word) bool {
 		return want.exact() && want.glob[0] == word.Text && want.expands == word.Glob
 	})
@@ -162,7 +164,7 @@ func (p commandPattern) covers(words []shell.Word, stays func(word, prefix strin
 // words, more arguments may follow, and options count in any order and grouping.
 func (p commandPattern) catches(words []string) bool {
 	// Most rules fail this quick test: the subcommand has to be there somewhere.
-	if len(p.words) > 1 && !p.words[1].alone() && !isOption(p.words[1].glob[0]) &&
+	if len(p.words) > 1 && !p.words[1].isLoneWildcard() && !isOption(p.words[1].glob[0]) &&
 		!slices.ContainsFunc(words, p.words[1].matches) {
 		return false
 	}
@@ -218,13 +220,13 @@ func amongOperands(pattern []wordPattern, words []string) bool {
 		setting := strings.Contains(word, "=") || at == 1 && strings.HasPrefix(word, "+")
 		passable := at >= targetsFrom || isOption(words[at-1]) || setting
 		for n := len(pattern) - 1; n >= 0; n-- {
-			if reached[n] && pattern[n].alone() && n+1 < len(pattern) && pattern[n+1].matches(word) {
+			if reached[n] && pattern[n].isLoneWildcard() && n+1 < len(pattern) && pattern[n+1].matches(word) {
 				reached[n+2] = true
 			}
 			if reached[n] && pattern[n].matches(word) {
 				reached[n+1] = true
 			}
-			reached[n] = reached[n] && (passable || pattern[n].alone())
+			reached[n] = reached[n] && (passable || pattern[n].isLoneWildcard())
 		}
 	}
 	return reached[len(pattern)]
@@ -253,7 +255,7 @@ func inOrder(pattern []wordPattern, words []string) bool {
 		switch {
 		case p == len(pattern):
 			return true
-		case pattern[p].alone():
+		case pattern[p].isLoneWildcard():
 			star = p
 			resume = w
 			p++

@@ -14,23 +14,23 @@ import (
 // maxFiles bounds how many of a line's words are looked up on the disk. The rest are judged by name.
 const maxFiles = 1000
 
-type touch struct {
+type fileAccess struct {
 	path            string
 	writes, removes bool
 }
 
-func (t *trial) refusal() *core.Rule {
-	denying := t.deny
-	if forOthers := func(r *rule) bool { return !r.isFor(t.Agent) }; slices.ContainsFunc(denying, forOthers) {
+func (e *evaluation) refusal() *core.Rule {
+	denying := e.deny
+	if forOthers := func(r *rule) bool { return !r.isFor(e.Agent) }; slices.ContainsFunc(denying, forOthers) {
 		denying = slices.DeleteFunc(slices.Clone(denying), forOthers)
 	}
-	commands := t.line.All()
-	refusing := t.firstCatching(denying, commands)
+	commands := e.line.All()
+	refusing := e.firstCatching(denying, commands)
 	if refusing == nil {
-		refusing = t.searchRefusal(denying, commands)
+		refusing = e.searchRefusal(denying, commands)
 	}
-	if refusing == nil && t.line.Cut {
-		refusing = t.refusalInLongLine(denying)
+	if refusing == nil && e.line.Cut {
+		refusing = e.refusalInLongLine(denying)
 	}
 	if refusing == nil {
 		return nil
@@ -48,29 +48,29 @@ func (r *rule) isFor(agent string) bool {
 }
 
 // firstCatching applies a project's rules to all that its sessions do, and to what other sessions do in that project.
-func (t *trial) firstCatching(denying []*rule, commands []*shell.Command) *rule {
+func (e *evaluation) firstCatching(denying []*rule, commands []*shell.Command) *rule {
 	spellings := spellingsOf(commands)
-	var touches []touch
+	var accesses []fileAccess
 	for _, r := range denying {
-		inSession := t.deniesIn(r.scope, t.root, t.Cwd)
+		inSession := e.deniesIn(r.scope, e.root, e.Cwd)
 		var caught bool
 		switch r.Kind {
 		case core.ToolRule:
-			caught = inSession && r.catchesTool(t.Call)
+			caught = inSession && r.catchesTool(e.Call)
 		case core.CommandRule:
-			caught = inSession && r.beginsLine(t.literal) || r.catchesAll(spellings, func(c *shell.Command) bool {
-				return inSession || t.deniesIn(r.scope, slices.Concat(c.Dirs, c.Moved)...)
+			caught = inSession && r.beginsLine(e.literal) || r.catchesAll(spellings, func(c *shell.Command) bool {
+				return inSession || e.deniesIn(r.scope, slices.Concat(c.Dirs, c.Moved)...)
 			})
 		default:
-			if touches == nil {
-				touches = t.touches(commands)
+			if accesses == nil {
+				accesses = e.fileAccesses(commands)
 			}
-			caught = slices.ContainsFunc(touches, func(file touch) bool {
+			caught = slices.ContainsFunc(accesses, func(file fileAccess) bool {
 				if !r.governs(file.writes) {
 					return false
 				}
-				reaches := r.path.catches(file.path) || file.removes && r.path.liesIn(file.path, t.root)
-				return reaches && (inSession || t.deniesIn(r.scope, file.path))
+				reaches := r.path.catches(file.path) || file.removes && r.path.liesIn(file.path, e.root)
+				return reaches && (inSession || e.deniesIn(r.scope, file.path))
 			})
 		}
 		if caught {
@@ -88,7 +88,7 @@ func (r *rule) beginsLine(literal string) bool {
 // catchesAll reports whether each command of the rule's is among those that count.
 func (r *rule) catchesAll(spellings []spelling, counts func(*shell.Command) bool) bool {
 	for _, p := range r.commands {
-		caught := func(s spelling) bool { return (p.catches(s.words) || p.hasPhrase(s)) && counts(s.of) }
+		caught := func(s spelling) bool { return (p.catches(s.words) || p.hasPhrase(s)) && counts(s.command) }
 		if !slices.ContainsFunc(spellings, caught) {
 			return false
 		}
@@ -97,14 +97,14 @@ func (r *rule) catchesAll(spellings []spelling, counts func(*shell.Command) bool
 }
 
 // refusalInLongLine goes through all of a line that is too long to parse, for the rules whose text occurs in it.
-func (t *trial) refusalInLongLine(denying []*rule) *rule {
-	text := strings.ToLower(strings.NewReplacer(`"`, "", `'`, "").Replace(t.Call.Command))
+func (e *evaluation) refusalInLongLine(denying []*rule) *rule {
+	text := strings.ToLower(strings.NewReplacer(`"`, "", `'`, "").Replace(e.Call.Command))
 	possible := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !r.mayOccurIn(text) })
 	if len(possible) == 0 {
 		return nil
 	}
-	for batch := range shell.AllRoughly(t.Call.Command, shell.Place{Cwd: t.Cwd}) {
-		if refusing := t.firstCatching(possible, batch.All()); refusing != nil {
+	for batch := range shell.AllRoughly(e.Call.Command, shell.Place{Cwd: e.Cwd}) {
+		if refusing := e.firstCatching(possible, batch.All()); refusing != nil {
 			return refusing
 		}
 	}
@@ -126,39 +126,39 @@ func (r *rule) mayOccurIn(text string) bool {
 	return len(words) == 0 || occurs(words[0].glob[0])
 }
 
-// touches lists the files that the call names: each as named, as reached, and as the same file of its repository.
-func (t *trial) touches(commands []*shell.Command) []touch {
-	touches := []touch{}
+// fileAccesses lists the files that the call names: each as named, as reached, and as the same file of its repository.
+func (e *evaluation) fileAccesses(commands []*shell.Command) []fileAccess {
+	accesses := []fileAccess{}
 	add := func(dir, name string, writes, removes bool) {
 		path := files.Under(dir, name)
 		places := []string{filepath.Clean(path)}
-		t.lookedUp++
-		if t.lookedUp <= maxFiles {
-			reached := t.resolve(path)
-			places = append(places, reached, t.worktrees.claimedPlace(reached))
+		e.lookedUp++
+		if e.lookedUp <= maxFiles {
+			reached := e.resolve(path)
+			places = append(places, reached, e.worktrees.inClaimedRepository(reached))
 		}
 		for _, place := range slices.Compact(places) {
-			touches = append(touches, touch{place, writes, removes})
+			accesses = append(accesses, fileAccess{place, writes, removes})
 		}
 	}
-	for _, path := range t.Call.Paths() {
-		add(t.Cwd, path, t.Call.Kind == core.CallEdit, false)
+	for _, path := range e.Call.Paths() {
+		add(e.Cwd, path, e.Call.Kind == core.CallEdit, false)
 	}
 	for _, c := range commands {
 		for _, use := range risk.Files(c) {
 			for _, dir := range use.Dirs(c) {
-				for _, name := range namesOf(use, dir, t.lookedUp < maxFiles) {
+				for _, name := range namesOf(use, dir, e.lookedUp < maxFiles) {
 					add(dir, name, use.Writes, use.Removes)
 				}
 			}
 		}
 	}
-	return touches
+	return accesses
 }
 
 // namesOf gives the files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if
 // there is one.
-func namesOf(use risk.Use, dir string, mayLook bool) []string {
+func namesOf(use risk.FileUse, dir string, mayLook bool) []string {
 	names := []string{use.Text}
 	if !mayLook {
 		return names

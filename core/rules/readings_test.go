@@ -59,10 +59,10 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 		input := `url: "` + strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(text) + `"`
 		return w.in(core.Call{Tool: "web_fetch", Kind: core.CallFetch, Target: target, Input: input})
 	}
-	_, standing := w.compile().Consider(fetching("https://docs.example/a"))
+	_, suggested := w.compile().Consider(fetching("https://docs.example/a"))
 	want := forProject(w.project, as(core.ToolRule, allow("WebFetch(domain:docs.example)")))
-	if !slices.Equal(standing.Allow, []core.Rule{want}) {
-		t.Fatalf("it would save %+v", standing)
+	if !slices.Equal(suggested.Allow, []core.Rule{want}) {
+		t.Fatalf("it would save %+v", suggested)
 	}
 	for text, want := range map[string]string{
 		"https://DOCS.example:443/b": "allow", "https://other.example/": "ask",
@@ -70,13 +70,13 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 		"https://docs.example@other.example": "ask", `https://other.example\@docs.example`: "ask",
 		"https://docs.example/\nhttps://other.example/": "ask", "docs.example": "ask",
 	} {
-		w.expect(w.compile(standing.Allow...), fetching(text), want)
+		w.expect(w.compile(suggested.Allow...), fetching(text), want)
 	}
-	w.expect(w.compile(standing.Deny...), fetching("http://me@api.docs.example./a"), "deny")
-	w.expect(w.compile(standing.Deny...), fetching("https://mydocs.example"), "ask")
-	_, standing = w.compile().Consider(fetching("https://a.example/ and https://b.example/"))
-	if standing.Allow != nil {
-		t.Errorf("for two sites it would save %+v", standing.Allow)
+	w.expect(w.compile(suggested.Deny...), fetching("http://me@api.docs.example./a"), "deny")
+	w.expect(w.compile(suggested.Deny...), fetching("https://mydocs.example"), "ask")
+	_, suggested = w.compile().Consider(fetching("https://a.example/ and https://b.example/"))
+	if suggested.Allow != nil {
+		t.Errorf("for two sites it would save %+v", suggested.Allow)
 	}
 }
 

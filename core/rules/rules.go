@@ -24,7 +24,7 @@ const (
 // A Machine is what rules need to know about where they run.
 type Machine struct {
 	Home     string
-	Settings []string // as in [risk.Scene]
+	Settings []string // as in [risk.Environment]
 	Windows  bool
 }
 
@@ -33,8 +33,8 @@ type Set struct {
 	machine     Machine
 	temp        []string // the folders for temporary files
 	allow, deny []*rule
-	// shut makes everything ask, until there are rules to go by.
-	shut bool
+	// asksAlways makes everything ask, until there are rules to go by.
+	asksAlways bool
 }
 
 type rule struct {
@@ -68,7 +68,7 @@ func Compile(rules []core.Rule, machine Machine) (*Set, error) {
 }
 
 // Shut gives a set under which everything asks.
-func Shut(machine Machine) *Set { return &Set{machine: machine, shut: true} }
+func Shut(machine Machine) *Set { return &Set{machine: machine, asksAlways: true} }
 
 // Check says what is wrong with a rule.
 func Check(r core.Rule) error {
@@ -147,8 +147,8 @@ func expandHome(path, home string) string {
 	return path
 }
 
-// A trial is one call being judged.
-type trial struct {
+// A evaluation is one call being judged.
+type evaluation struct {
 	*Set
 	core.Subject
 	root     string // with links resolved
@@ -164,32 +164,32 @@ type trial struct {
 	gitUntil time.Time
 }
 
-func (s *Set) open(subject core.Subject) *trial {
-	t := &trial{Set: s, Subject: subject, resolved: map[string]string{}, worktrees: worktrees{}}
-	t.Cwd = cmp.Or(subject.Cwd, subject.Root)
+func (s *Set) newEvaluation(subject core.Subject) *evaluation {
+	e := &evaluation{Set: s, Subject: subject, resolved: map[string]string{}, worktrees: worktrees{}}
+	e.Cwd = cmp.Or(subject.Cwd, subject.Root)
 	// On Windows most agents' plain shell tool is PowerShell or cmd.
 	subject.Call.Foreign = subject.Call.Foreign || s.machine.Windows && !subject.Call.Bash
 	if root := cmp.Or(subject.Root, subject.Cwd); filepath.IsAbs(root) {
-		t.root = t.resolve(root)
+		e.root = e.resolve(root)
 	}
 	if command := subject.Call.Command; command != "" {
-		place := shell.Place{Cwd: t.Cwd, Home: s.machine.Home}
-		t.literal = shell.Literal(command)
+		place := shell.Place{Cwd: e.Cwd, Home: s.machine.Home}
+		e.literal = shell.Literal(command)
 		if subject.Call.Foreign {
-			t.line = shell.ParseForeign(command, place)
-			t.literal = strings.ReplaceAll(t.literal, `\`, `\\`)
+			e.line = shell.ParseForeign(command, place)
+			e.literal = strings.ReplaceAll(e.literal, `\`, `\\`)
 		} else {
-			t.line = shell.Parse(command, place)
+			e.line = shell.Parse(command, place)
 		}
 	}
-	return t
+	return e
 }
 
-func (t *trial) resolve(path string) string {
-	reached, known := t.resolved[path]
+func (e *evaluation) resolve(path string) string {
+	reached, known := e.resolved[path]
 	if !known {
 		reached = files.Resolve(path)
-		t.resolved[path] = reached
+		e.resolved[path] = reached
 	}
 	return reached
 }
@@ -199,44 +199,44 @@ func (s *Set) Refusal(subject core.Subject) *core.Rule {
 	if len(s.deny) == 0 {
 		return nil
 	}
-	return s.open(subject).refusal()
+	return s.newEvaluation(subject).refusal()
 }
 
 // Judge says what the rules make of a call, and what is risky about it.
-func (s *Set) Judge(subject core.Subject) core.Ruling { return s.open(subject).judge() }
+func (s *Set) Judge(subject core.Subject) core.Ruling { return s.newEvaluation(subject).judge() }
 
-func (t *trial) judge() core.Ruling {
-	ruling := core.Ruling{Risks: t.assess()}
-	if refusal := t.refusal(); refusal != nil {
+func (e *evaluation) judge() core.Ruling {
+	ruling := core.Ruling{Risks: e.findRisks()}
+	if refusal := e.refusal(); refusal != nil {
 		ruling.Verdict = core.Denied
 		ruling.Rules = []core.Rule{*refusal}
-	} else if ruling.Rules, ruling.Why = t.cover(); ruling.Why == nil {
+	} else if ruling.Rules, ruling.Why = e.cover(); ruling.Why == nil {
 		ruling.Verdict = core.Allowed
 	}
 	return ruling
 }
 
-func (t *trial) scene() risk.Scene {
-	return risk.Scene{
-		Root: t.root, Settings: t.machine.Settings, Resolve: t.resolve,
-		Home: t.machine.Home, Temp: t.temp, InCheckout: inCheckout, Ignored: t.isIgnored, Effort: &risk.Effort{},
+func (e *evaluation) environment() risk.Environment {
+	return risk.Environment{
+		Root: e.root, Settings: e.machine.Settings, Resolve: e.resolve,
+		Home: e.machine.Home, Temp: e.temp, InCheckout: inCheckout, Ignored: e.isIgnored, Budget: &risk.Budget{},
 	}
 }
 
-func (t *trial) assess() []core.Risk {
-	t.findings = t.scene().InLine(t.line)
-	for _, path := range t.Call.Paths() {
-		if reason := t.riskOfFile(path); reason != nil {
-			t.findings = append(t.findings, risk.Finding{Risk: core.Risk{Reason: reason}})
+func (e *evaluation) findRisks() []core.Risk {
+	e.findings = e.environment().InLine(e.line)
+	for _, path := range e.Call.Paths() {
+		if reason := e.riskOfFile(path); reason != nil {
+			e.findings = append(e.findings, risk.Finding{Risk: core.Risk{Reason: reason}})
 		}
 	}
-	if search := t.toolSearch(); search != nil {
-		if reason := t.scene().OfSearch(search); reason != nil {
-			t.findings = append(t.findings, risk.Finding{Risk: core.Risk{Reason: reason}, ByInput: true})
+	if search := e.toolSearch(); search != nil {
+		if reason := e.environment().OfSearch(search); reason != nil {
+			e.findings = append(e.findings, risk.Finding{Risk: core.Risk{Reason: reason}, ByInput: true})
 		}
 	}
 	var risks []core.Risk
-	for _, finding := range t.findings {
+	for _, finding := range e.findings {
 		if len(risks) < maxRisks &&
 			!slices.ContainsFunc(
 				risks,
@@ -249,11 +249,11 @@ func (t *trial) assess() []core.Risk {
 }
 
 // riskOfFile is for a file that an agent's own tool names.
-func (t *trial) riskOfFile(name string) *core.Message {
-	if t.listsNames() {
+func (e *evaluation) riskOfFile(name string) *core.Message {
+	if e.listsNames() {
 		return nil
 	}
-	return t.scene().OfFile(files.Under(t.Cwd, name), t.Call.Kind == core.CallEdit)
+	return e.environment().OfFile(files.Under(e.Cwd, name), e.Call.Kind == core.CallEdit)
 }
 
 // A glob is the text between a pattern's wildcards.

@@ -249,13 +249,13 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 		{"cd src && rm -rf *\n", `cd src && rm -rf \*`, "", "rm -rf *"},
 		{"python3 <<E\nprint(2*3)\nE", "python3 <<E\nprint(2*3)\nE", "", "python3 <<E\nprint(2+3)\nE"},
 	} {
-		_, standing := w.compile().Consider(w.running(c.line))
+		_, suggested := w.compile().Consider(w.running(c.line))
 		want := core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: c.pattern, Project: w.project}
-		if !slices.Equal(standing.Allow, []core.Rule{want}) || standing.Wider != c.wider {
-			t.Errorf("%s: %+v", c.line, standing)
+		if !slices.Equal(suggested.Allow, []core.Rule{want}) || suggested.Wider != c.wider {
+			t.Errorf("%s: %+v", c.line, suggested)
 			continue
 		}
-		for effect, saved := range map[string][]core.Rule{"allow": standing.Allow, "deny": standing.Deny} {
+		for effect, saved := range map[string][]core.Rule{"allow": suggested.Allow, "deny": suggested.Deny} {
 			set := w.compile(saved...)
 			wantOther := "ask"
 			if effect == "deny" && strings.HasPrefix(c.other, c.line+" ") {
@@ -268,10 +268,10 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			}
 		}
 	}
-	if _, standing := w.compile().
-		Consider(w.running("make > log")); standing.Allow != nil || standing.WhyNot == nil ||
-		len(standing.Deny) != 1 {
-		t.Errorf("a redirection: %+v", standing)
+	if _, suggested := w.compile().
+		Consider(w.running("make > log")); suggested.Allow != nil || suggested.WhyNot == nil ||
+		len(suggested.Deny) != 1 {
+		t.Errorf("a redirection: %+v", suggested)
 	}
 }
 
@@ -279,8 +279,8 @@ func TestAlwaysOnAFlaggedCommandHoldsNoHigherThanItsFolder(t *testing.T) {
 	w := newWorld(t)
 	below := w.running("rm -rf *")
 	below.Cwd += "/src"
-	_, standing := w.compile().Consider(below)
-	set := w.compile(standing.Allow...)
+	_, suggested := w.compile().Consider(below)
+	set := w.compile(suggested.Allow...)
 	if there, above := decision(
 		set.Judge(below),
 	), decision(

@@ -27,7 +27,7 @@ func scopeOf(r core.Rule, home string) scope {
 	folder := files.Resolve(expandHome(r.Project, home))
 	if !strings.Contains(folder, "*") || files.Exists(folder) {
 		if r.Effect == core.Denied {
-			return scope{folder: folder, repository: worktrees{}.claimedPlace(folder)}
+			return scope{folder: folder, repository: worktrees{}.inClaimedRepository(folder)}
 		}
 		return scope{folder: folder}
 	}
@@ -59,7 +59,7 @@ func HasFolder(r core.Rule, home string) bool {
 // ProjectFor gives the folder that a new rule for dir should name: in a worktree, the same one of the repository.
 func ProjectFor(dir string) string {
 	reached := files.Resolve(dir)
-	if place := (worktrees{}).place(reached); place != reached {
+	if place := (worktrees{}).inRepository(reached); place != reached {
 		return place
 	}
 	return dir
@@ -78,17 +78,17 @@ type worktrees map[string]*worktree
 // maxNesting keeps the search for a worktree short in a path of thousands of folders.
 const maxNesting = 40
 
-func (known worktrees) around(path string) *worktree {
+func (known worktrees) containing(path string) *worktree {
 	found, looked := known[path]
 	if looked {
 		return found
 	}
 	if strings.Count(filepath.ToSlash(path), "/") > maxNesting {
-		return known.around(strings.Join(strings.Split(filepath.ToSlash(path), "/")[:maxNesting], "/"))
+		return known.containing(strings.Join(strings.Split(filepath.ToSlash(path), "/")[:maxNesting], "/"))
 	}
 	found = worktreeAt(path)
 	if parent := filepath.Dir(path); found == nil && len(parent) < len(path) {
-		found = known.around(parent)
+		found = known.containing(parent)
 	}
 	known[path] = found
 	return found
@@ -117,17 +117,17 @@ func pathIn(file, prefix string) string {
 	return files.Resolve(files.Under(filepath.Dir(file), named))
 }
 
-// place gives the same place in the repository's own checkout for a path in a worktree, and any other path as it is.
-func (known worktrees) place(path string) string {
-	if tree := known.around(path); tree == nil || !tree.registered {
+// inRepository gives the same place in the repository's own checkout for a path in a worktree, and any other path as it is.
+func (known worktrees) inRepository(path string) string {
+	if tree := known.containing(path); tree == nil || !tree.registered {
 		return path
 	}
-	return known.claimedPlace(path)
+	return known.inClaimedRepository(path)
 }
 
-// claimedPlace is place for denying, where a folder is taken at its word.
-func (known worktrees) claimedPlace(path string) string {
-	tree := known.around(path)
+// inClaimedRepository is place for denying, where a folder is taken at its word.
+func (known worktrees) inClaimedRepository(path string) string {
+	tree := known.containing(path)
 	if tree == nil {
 		return path
 	}
@@ -135,29 +135,29 @@ func (known worktrees) claimedPlace(path string) string {
 }
 
 // allowsIn reports whether an allow rule for this scope holds in each of dirs.
-func (t *trial) allowsIn(s scope, dirs ...string) bool {
+func (e *evaluation) allowsIn(s scope, dirs ...string) bool {
 	if s.folder == "" {
 		return true
 	}
 	outside := func(dir string) bool {
-		reached := t.resolve(dir)
-		return !s.contains(reached) && !s.contains(t.worktrees.place(reached))
+		reached := e.resolve(dir)
+		return !s.contains(reached) && !s.contains(e.worktrees.inRepository(reached))
 	}
 	return len(dirs) > 0 && !slices.ContainsFunc(dirs, outside)
 }
 
 // deniesIn reports whether a deny rule for this scope holds in any of dirs.
-func (t *trial) deniesIn(s scope, dirs ...string) bool {
+func (e *evaluation) deniesIn(s scope, dirs ...string) bool {
 	return s.folder == "" || slices.ContainsFunc(dirs, func(dir string) bool {
-		reached := t.resolve(dir)
-		return s.contains(reached) || s.contains(t.worktrees.claimedPlace(reached))
+		reached := e.resolve(dir)
+		return s.contains(reached) || s.contains(e.worktrees.inClaimedRepository(reached))
 	})
 }
 
 // inProject reports whether each of dirs is in the session's project, in any of its worktrees.
-func (t *trial) inProject(dirs []string) bool {
-	if t.root == "" {
+func (e *evaluation) inProject(dirs []string) bool {
+	if e.root == "" {
 		return false
 	}
-	return t.allowsIn(scope{folder: t.root}, dirs...) || t.allowsIn(scope{folder: t.worktrees.place(t.root)}, dirs...)
+	return e.allowsIn(scope{folder: e.root}, dirs...) || e.allowsIn(scope{folder: e.worktrees.inRepository(e.root)}, dirs...)
 }

@@ -27,18 +27,18 @@ var (
 )
 
 // listsNames reports whether the call is to an agent's tool that finds files by their names.
-func (t *trial) listsNames() bool {
-	return t.Call.Kind == core.CallSearch && strings.EqualFold(t.Call.Tool, "glob")
+func (e *evaluation) listsNames() bool {
+	return e.Call.Kind == core.CallSearch && strings.EqualFold(e.Call.Tool, "glob")
 }
 
 // toolSearch gives what an agent's own tool would search, or nil.
-func (t *trial) toolSearch() *risk.Search {
-	call := t.Call
-	if call.Kind != core.CallSearch || len(call.Files) == 0 || t.listsNames() || namesField.MatchString(call.Input) {
+func (e *evaluation) toolSearch() *risk.Search {
+	call := e.Call
+	if call.Kind != core.CallSearch || len(call.Files) == 0 || e.listsNames() || namesField.MatchString(call.Input) {
 		return nil
 	}
 	search := &risk.Search{
-		Folders:      []string{t.resolve(files.Under(t.Cwd, call.Files[0]))},
+		Folders:      []string{e.resolve(files.Under(e.Cwd, call.Files[0]))},
 		SkipsIgnored: true,
 		SkipsBinary:  true,
 	}
@@ -59,8 +59,8 @@ func (t *trial) toolSearch() *risk.Search {
 	return search
 }
 
-func (t *trial) searchesIn(commands []*shell.Command) (searches []*risk.Search) {
-	if search := t.toolSearch(); search != nil {
+func (e *evaluation) searchesIn(commands []*shell.Command) (searches []*risk.Search) {
+	if search := e.toolSearch(); search != nil {
 		searches = append(searches, search)
 	}
 	for _, c := range commands {
@@ -75,32 +75,32 @@ func (t *trial) searchesIn(commands []*shell.Command) (searches []*risk.Search) 
 }
 
 // searchRefusal gives the rule that denies reading a file of which a search of its folder would show a line, or nil.
-func (t *trial) searchRefusal(denying []*rule, commands []*shell.Command) *rule {
+func (e *evaluation) searchRefusal(denying []*rule, commands []*shell.Command) *rule {
 	readsDenied := func(r *rule) bool { return r.governs(false) }
 	if !slices.ContainsFunc(denying, readsDenied) {
 		return nil
 	}
-	searches := t.searchesIn(commands)
+	searches := e.searchesIn(commands)
 	if len(searches) == 0 {
 		return nil
 	}
 	reading := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !readsDenied(r) })
 	var refusing *rule
 	isDenied := func(path string) bool {
-		inRepository := t.worktrees.claimedPlace(filepath.Dir(path)) + "/" + filepath.Base(path)
+		inRepository := e.worktrees.inClaimedRepository(filepath.Dir(path)) + "/" + filepath.Base(path)
 		at := slices.IndexFunc(reading, func(r *rule) bool {
 			caught := r.path.catches(path) || inRepository != path && r.path.catches(inRepository)
-			return caught && t.deniesIn(r.scope, t.root, t.Cwd, path)
+			return caught && e.deniesIn(r.scope, e.root, e.Cwd, path)
 		})
 		if at >= 0 {
 			refusing = reading[at]
 		}
 		return at >= 0
 	}
-	effort := &risk.Effort{}
+	budget := &risk.Budget{}
 	for _, search := range searches {
 		for _, folder := range foldersToLookIn(search, reading) {
-			if search.FirstShown(folder, isDenied, t.isIgnored, effort) != "" {
+			if search.FirstShown(folder, isDenied, e.isIgnored, budget) != "" {
 				return refusing
 			}
 		}
@@ -129,18 +129,18 @@ func foldersToLookIn(search *risk.Search, reading []*rule) []string {
 }
 
 // isIgnored asks git, which is slow, so it is only for a file that would otherwise be flagged or denied.
-func (t *trial) isIgnored(path string) bool {
+func (e *evaluation) isIgnored(path string) bool {
 	if !inCheckout(path) {
 		return false
 	}
-	if t.gitUntil.IsZero() {
-		t.gitUntil = time.Now().Add(time.Second)
+	if e.gitUntil.IsZero() {
+		e.gitUntil = time.Now().Add(time.Second)
 	}
-	ctx, cancel := context.WithDeadline(context.Background(), t.gitUntil)
+	ctx, cancel := context.WithDeadline(context.Background(), e.gitUntil)
 	defer cancel()
 	check := process.Command(ctx, "git", "-c", "core.fsmonitor=false", "check-ignore", "-q", "--no-index", "--", path)
 	check.Dir = filepath.Dir(path)
-	check.Env = []string{"HOME=" + t.machine.Home}
+	check.Env = []string{"HOME=" + e.machine.Home}
 	return check.Run() == nil
 }
 

@@ -44,8 +44,8 @@ var sameSubcommands = map[string][]string{
 
 // A spelling is one way to write a command.
 type spelling struct {
-	words []string
-	of    *shell.Command
+	words   []string
+	command *shell.Command
 }
 
 // spellingsOf gives each command by its program's bare name, as written, and in the other ways that mean the same.
@@ -56,7 +56,7 @@ func spellingsOf(commands []*shell.Command) []spelling {
 			continue
 		}
 		add := func(program string, args []string) {
-			spellings = append(spellings, spelling{words: slices.Concat([]string{program}, args), of: c})
+			spellings = append(spellings, spelling{words: slices.Concat([]string{program}, args), command: c})
 		}
 		program, family := c.Program(), c.Family()
 		args := shell.Texts(c.Words[1:])
@@ -81,7 +81,7 @@ func spellingsOf(commands []*shell.Command) []spelling {
 			args = slices.Concat(args, implied)
 			add(family, args)
 		}
-		for _, name := range othersLike(args[0], sameSubcommands[family]) {
+		for _, name := range synonymsOf(args[0], sameSubcommands[family]) {
 			add(family, slices.Concat([]string{name}, args[1:]))
 		}
 		for _, words := range otherWays(family, args) {
@@ -125,7 +125,7 @@ func pushedBranch(arg string) string {
 	return strings.TrimPrefix(branch, "refs/heads/")
 }
 
-func othersLike(word string, groups []string) []string {
+func synonymsOf(word string, groups []string) []string {
 	for _, group := range groups {
 		if same := strings.Fields(group); slices.Contains(same, word) {
 			return slices.DeleteFunc(same, func(other string) bool { return other == word })

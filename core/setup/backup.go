@@ -48,8 +48,8 @@ func (s Setup) receiptPath(st step) string {
 	return filepath.Join(s.Home.Backups(), "receipt-"+core.Digest(st.File, st.purpose)[:16]+".json")
 }
 
-// keepReceipt may fail: reverting then edits Skerry's entries out instead.
-func (s Setup) keepReceipt(st step, r receipt) {
+// saveReceipt may fail: reverting then edits Skerry's entries out instead.
+func (s Setup) saveReceipt(st step, r receipt) {
 	data, _ := json.Marshal(r)
 	if err := files.Replace(s.receiptPath(st), data, 0o600); err != nil {
 		slog.Warn("cannot keep a receipt", "error", err)
@@ -72,7 +72,7 @@ func (s Setup) StillConnected() string {
 			filepath.Join(s.Home.Backups(), entry.Name()),
 		); strings.HasPrefix(entry.Name(), "receipt-") &&
 			json.Unmarshal(data, &r) == nil {
-			if now, _ := readSettings(r.File); bytes.Contains(now.Data, []byte(paths.HookName)) && !s.usual(r.File) {
+			if now, _ := readSettings(r.File); bytes.Contains(now.Data, []byte(paths.HookName)) && !s.isUsualPlace(r.File) {
 				return r.File
 			}
 		}
@@ -80,8 +80,8 @@ func (s Setup) StillConnected() string {
 	return ""
 }
 
-// usual reports whether a file is where agents' settings are looked for now. A mention of the hook that is left there is the user's own.
-func (s Setup) usual(file string) bool {
+// isUsualPlace reports whether a file is where agents' settings are looked for now. A mention of the hook that is left there is the user's own.
+func (s Setup) isUsualPlace(file string) bool {
 	return slices.ContainsFunc(s.Machine().Settings, func(own string) bool { return files.Within(file, own) })
 }
 

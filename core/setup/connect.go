@@ -102,7 +102,7 @@ func (s Setup) Edit(ctx context.Context, agent string, edit core.Edit) (result R
 	}
 	for i := 0; err == nil && i < len(steps); i++ {
 		var backup string
-		backup, err = s.take(agent, steps[i])
+		backup, err = s.perform(agent, steps[i])
 		if backup != "" {
 			result.Backups = append(result.Backups, backup)
 		}

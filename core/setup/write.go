@@ -14,9 +14,9 @@ import (
 // maxAttempts bounds how often an edit starts over because the agent wrote to the file meanwhile.
 const maxAttempts = 5
 
-// after gives a file as a step would leave it. Reverting goes back to the very
+// contentAfter gives a file as a step would leave it. Reverting goes back to the very
 // bytes from before, unless someone has edited the file since.
-func (s Setup) after(st step, now content) (content, error) {
+func (s Setup) contentAfter(st step, now content) (content, error) {
 	if !st.revert {
 		data, err := st.Apply(now.Data)
 		return content{Exists: now.Exists || data != nil, Data: data}, err
@@ -43,7 +43,7 @@ func (s Setup) plan(steps []step) ([]core.FileChange, error) {
 			order = append(order, st.File)
 			after[st.File] = before[st.File]
 		}
-		after[st.File], err = s.after(st, after[st.File])
+		after[st.File], err = s.contentAfter(st, after[st.File])
 		if err != nil {
 			return nil, err
 		}
@@ -57,8 +57,8 @@ func (s Setup) plan(steps []step) ([]core.FileChange, error) {
 	return changes, nil
 }
 
-// take backs a file up and replaces it, as long as it is still what the step was worked out from.
-func (s Setup) take(agent string, st step) (backup string, err error) {
+// perform backs a file up and replaces it, as long as it is still what the step was worked out from.
+func (s Setup) perform(agent string, st step) (backup string, err error) {
 	if err := os.MkdirAll(s.Home.Backups(), 0o700); err != nil {
 		return "", err
 	}
@@ -72,7 +72,7 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 		if err != nil {
 			return "", err
 		}
-		after, err := s.after(st, before)
+		after, err := s.contentAfter(st, before)
 		if err != nil || after.equal(before) {
 			return "", err
 		}
@@ -81,7 +81,7 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 			return "", core.NewMessage("setup.noBackup", "File", st.File, "Cause", err)
 		}
 		made := max(missingFolders(st.File), s.receiptFor(st).folders())
-		if err := write(st, before, after); errors.Is(err, files.ErrChanged) {
+		if err := writeSettings(st, before, after); errors.Is(err, files.ErrChanged) {
 			continue
 		} else if err != nil {
 			return "", core.NewMessage("file.unwritable", "File", st.File, "Cause", err)
@@ -89,7 +89,7 @@ func (s Setup) take(agent string, st step) (backup string, err error) {
 		if st.revert {
 			s.dropReceipt(st)
 		} else {
-			s.keepReceipt(
+			s.saveReceipt(
 				st,
 				receipt{File: st.File, Backup: backup, Digest: digest(after), MadeFolder: made > 0, MadeAbove: max(made-1, 0)},
 			)
@@ -106,7 +106,7 @@ func missingFolders(path string) (count int) {
 	return count
 }
 
-func write(st step, before, after content) error {
+func writeSettings(st step, before, after content) error {
 	path := st.File
 	unchanged := func(path string) bool {
 		still, err := readSettings(path)

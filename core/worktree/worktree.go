@@ -93,7 +93,7 @@ func Restore(ctx context.Context, host adapter.Host, w core.Worktree) error {
 // Remove removes a worktree and its branch, but only if all that they hold is also elsewhere
 // and none of the sessions is working there. It reports whether it removed the folder.
 func Remove(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) (bool, error) {
-	why := worthKeeping(ctx, host, w, sessions)
+	why := reasonToKeep(ctx, host, w, sessions)
 	if why == nil {
 		_, why = runGit(ctx, host, w.Repository, "worktree", "remove", w.Path)
 	}
@@ -104,7 +104,7 @@ func Remove(ctx context.Context, host adapter.Host, w core.Worktree, sessions []
 	return true, err
 }
 
-func worthKeeping(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) error {
+func reasonToKeep(ctx context.Context, host adapter.Host, w core.Worktree, sessions []core.Session) error {
 	if slices.ContainsFunc(
 		sessions,
 		func(s core.Session) bool { return s.Live() && files.Within(files.Resolve(s.Cwd), w.Path) },

@@ -18,8 +18,8 @@ type arguments struct {
 
 func argumentsOf(words []shell.Word) arguments { return argumentsWithValues(words, "") }
 
-// argumentsWithValues takes the values of the options in valued for neither options nor operands.
-func argumentsWithValues(words []shell.Word, valued string) arguments {
+// argumentsWithValues takes the values of the options in valueOptions for neither options nor operands.
+func argumentsWithValues(words []shell.Word, valueOptions string) arguments {
 	a := arguments{words: words}
 	for i := 0; i < len(words); i++ {
 		text := words[i].Text
@@ -31,7 +31,7 @@ func argumentsWithValues(words []shell.Word, valued string) arguments {
 			a.dashes = true
 			continue
 		}
-		group, name, value := cutValue(text, valued)
+		group, name, value := cutValue(text, valueOptions)
 		a.options = append(a.options, group)
 		if name == "" {
 			continue
@@ -50,15 +50,15 @@ func argumentsWithValues(words []shell.Word, valued string) arguments {
 
 // cutValue finds the option that takes a value in a word, if there is one. It gives the word up to that
 // option's end, the option, and what the word has of its value.
-func cutValue(word, valued string) (group, name, value string) {
-	if valued == "" {
+func cutValue(word, valueOptions string) (group, name, value string) {
+	if valueOptions == "" {
 		return word, "", ""
 	}
-	if name, value, _ := strings.Cut(word, "="); len(name) > 2 && oneOf(name, valued) {
+	if name, value, _ := strings.Cut(word, "="); len(name) > 2 && oneOf(name, valueOptions) {
 		return name, name, value
 	}
 	for i := 1; i < len(word) && word[1] != '-'; i++ {
-		if letter := "-" + word[i:i+1]; oneOf(letter, valued) {
+		if letter := "-" + word[i:i+1]; oneOf(letter, valueOptions) {
 			return word[:i+1], letter, word[i+1:]
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// awkPowers finds each option but -F and -v, and a program that does more than print.
-func awkPowers(words []shell.Word) (powers []Power) {
+// unsafeInAwk finds each option but -F and -v, and a program that does more than print.
+func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
 	hasProgram, optionsOver := false, false
 	for at := 1; at < len(words); at++ {
 		text := words[at].Text
@@ -16,7 +16,7 @@ func awkPowers(words []shell.Word) (powers []Power) {
 		case optionsOver || text == "-" || !strings.HasPrefix(text, "-"):
 			isSocket := strings.HasPrefix(text, "/inet")
 			if isSocket || !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text)) {
-				powers = append(powers, Power{At: at})
+				unsafe = append(unsafe, UnsafeArg{At: at})
 			}
 			hasProgram = true
 			optionsOver = true
@@ -27,13 +27,13 @@ func awkPowers(words []shell.Word) (powers []Power) {
 		case len(text) > 2 && (text[1] == 'F' || text[1] == 'v'):
 		case text == "-f":
 			hasProgram = true
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 			at++
 		default:
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 	}
-	return powers
+	return unsafe
 }
 
 var (

@@ -24,8 +24,8 @@ var (
 	noFile         = lazy.Regexp(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
 )
 
-// A Use is a word that may name a file.
-type Use struct {
+// A FileUse is a word that may name a file.
+type FileUse struct {
 	shell.Word
 	Writes bool
 	// Removes says that all in it goes too, if it is a folder.
@@ -34,7 +34,7 @@ type Use struct {
 }
 
 // Dirs gives the folders that the name may start from, as one of c's words.
-func (u Use) Dirs(c *shell.Command) []string {
+func (u FileUse) Dirs(c *shell.Command) []string {
 	if u.redirected {
 		return c.Dirs
 	}
@@ -58,13 +58,13 @@ var outputOptions = map[string]string{
 }
 
 // Files lists the words of a command that may name files.
-func Files(c *shell.Command) []Use {
-	var uses []Use
+func Files(c *shell.Command) []FileUse {
+	var uses []FileUse
 	for _, word := range c.Reads {
-		uses = append(uses, Use{Word: word, redirected: true})
+		uses = append(uses, FileUse{Word: word, redirected: true})
 	}
 	for _, word := range c.Writes {
-		uses = append(uses, Use{Word: word, Writes: true, redirected: true})
+		uses = append(uses, FileUse{Word: word, Writes: true, redirected: true})
 	}
 	program := c.Program()
 	if len(c.Words) == 0 || oneOf(program, "echo printf eval") {
@@ -89,7 +89,7 @@ func Files(c *shell.Command) []Use {
 	showsObjects := program == "git" && (a.says("show") || a.says("cat-file")) && !a.has("--format", "--pretty")
 	previous := ""
 	for i, word := range args {
-		u := Use{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
+		u := FileUse{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
 		u.Removes = u.Writes && (program == "rm" || oneOf(program, "mv git") && movesAway(a, word))
 		previous = word.Text
 		if name, value, joined := strings.Cut(word.Text, "="); joined && !u.Writes && !strings.Contains(name, "/") {
@@ -124,7 +124,7 @@ func takesValue(word, options string) bool {
 }
 
 // A reader's first operand is a pattern or a script, unless an option gives that.
-type reader struct{ valued, given string }
+type reader struct{ valueOptions, given string }
 
 var readers = map[string]reader{
 	"grep": {
@@ -166,7 +166,7 @@ func proseIn(program string, args []shell.Word) map[int]bool {
 		name, _, _ := strings.Cut(arg.Text, "=")
 		return takesValue(name, r.given)
 	}) {
-		at := from + shell.Operand(args[from:], r.valued)
+		at := from + shell.Operand(args[from:], r.valueOptions)
 		if program == "sed" && at < len(args) && args[at].Text == "" {
 			at++ // as in sed -i ''
 		}
@@ -192,7 +192,7 @@ func writtenOperands(program string, a arguments) []shell.Word {
 	return nil
 }
 
-func (s Scene) ofWord(u Use, dirs []string) *core.Message {
+func (e Environment) ofFileUse(u FileUse, dirs []string) *core.Message {
 	if u.Unknown && strings.IndexAny(u.Text, "$`") == 0 {
 		u.Writes = false // where it leads is anyone's guess
 	}
@@ -204,7 +204,7 @@ func (s Scene) ofWord(u Use, dirs []string) *core.Message {
 	}
 	for _, dir := range dirs {
 		for _, name := range names {
-			if reason := s.OfFile(files.Under(dir, name), u.Writes); reason != nil {
+			if reason := e.OfFile(files.Under(dir, name), u.Writes); reason != nil {
 				return reason
 			}
 		}
@@ -218,30 +218,30 @@ func matches(pattern, name string) bool {
 }
 
 // OfFile gives the risk in reading or writing the file at an absolute path, or nil.
-func (s Scene) OfFile(path string, writes bool) *core.Message {
+func (e Environment) OfFile(path string, writes bool) *core.Message {
 	named := filepath.ToSlash(filepath.Clean(path))
 	if noFile.MatchString(named) {
 		return nil
 	}
-	reached := filepath.ToSlash(s.Resolve(path))
-	inside := files.Within(reached, s.Root)
-	shown := core.Headline(files.NameIn(s.Root, reached))
+	reached := filepath.ToSlash(e.Resolve(path))
+	inside := files.Within(reached, e.Root)
+	shown := core.Headline(files.NameIn(e.Root, reached))
 	switch {
 	case IsSecret(reached) || named != reached && IsSecret(named):
 		return core.NewMessage("risk.secret", "Path", shown)
-	case !writes && (isInstructions(reached) || s.isUpload(reached)):
+	case !writes && (isInstructions(reached) || e.isUpload(reached)):
 		return nil
-	case s.isSetting(reached) || s.isSetting(named):
+	case e.isSetting(reached) || e.isSetting(named):
 		return core.NewMessage("risk.settings", "Path", shown)
 	case !writes:
 		return nil
 	case disk.MatchString(reached):
 		return core.NewMessage("risk.disk")
-	case !inside && s.isScratch(reached):
+	case !inside && e.isScratch(reached):
 		return nil
 	case !inside:
 		return core.NewMessage("risk.outside", "Path", shown)
-	case strings.Contains("/"+files.Folded(files.NameIn(s.Root, reached))+"/", "/.git/"):
+	case strings.Contains("/"+files.Folded(files.NameIn(e.Root, reached))+"/", "/.git/"):
 		return core.NewMessage("risk.gitFolder", "Path", shown)
 	}
 	return nil
@@ -259,16 +259,16 @@ func IsSecret(path string) bool {
 	return secret && !sharedFile.MatchString(name)
 }
 
-func (s Scene) isSetting(path string) bool {
+func (e Environment) isSetting(path string) bool {
 	// Agents keep worktrees inside their own folders. There, only the project's part of the path counts.
 	own := files.Folded(path)
-	if root := files.Folded(s.Root); files.Within(own, root) && strings.Contains(root, "/worktrees/") {
+	if root := files.Folded(e.Root); files.Within(own, root) && strings.Contains(root, "/worktrees/") {
 		own = strings.TrimPrefix(own, root)
 	}
 	if strings.Contains(own, "/worktrees/") {
 		own = agentsWorktree.ReplaceAllString(own, "")
 	}
-	return slices.ContainsFunc(s.Settings, func(setting string) bool {
+	return slices.ContainsFunc(e.Settings, func(setting string) bool {
 		setting = files.Folded(setting)
 		if filepath.IsAbs(setting) {
 			return files.Within(own, setting)

@@ -9,8 +9,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// gitValued gives the options that take a value, for the subcommands where that decides what they do.
-var gitValued = map[string]string{
+// gitValueOptions gives the options that take a value, for the subcommands where that decides what they do.
+var gitValueOptions = map[string]string{
 	"checkout": "-b -B --orphan --conflict",
 	"switch":   "-c -C --create --force-create --orphan",
 	"restore":  "-s --source",
@@ -25,19 +25,19 @@ var gitValued = map[string]string{
 }
 
 // Settings that name a program, or another file of settings.
-var gitRunsIt = lazy.Regexp(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
+var gitProgramSetting = lazy.Regexp(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
 	`difftool|mergetool|url|hook)\.|` +
 	`\.(?:hookspath|pager|editor|sshcommand|fsmonitor|askpass|gitproxy|external|textconv|command|cmd|driver|program|` +
 	`uploadpack|receivepack|templatedir|difffilter|browser|allow|update)$`)
 
-// ofGit gives the risk in a run of git, or "".
-func ofGit(c *shell.Command) string {
+// gitRisk gives the risk in a run of git, or "".
+func gitRisk(c *shell.Command) string {
 	name, at, a := subcommandOf(c.Words)
 	definesAlias := func(word shell.Word) bool { return strings.HasPrefix(strings.ToLower(word.Text), "alias.") }
 	switch {
 	case slices.ContainsFunc(c.Words[:at], definesAlias):
 		return "risk.gitConfig"
-	case name == "config" && !configReads(a) && (a.has("--global", "--system") || a.mentions(gitRunsIt.MatchString)):
+	case name == "config" && !configReads(a) && (a.has("--global", "--system") || a.mentions(gitProgramSetting.MatchString)):
 		return "risk.gitConfig"
 	case oneOf(name, "push send-pack") && rewritesRemote(a):
 		return "risk.forcePush"
@@ -101,7 +101,7 @@ func dropsUncommitted(c *shell.Command, name string, a arguments) bool {
 
 // checksOutFiles tells files from a branch, as git does.
 func checksOutFiles(c *shell.Command, a arguments) bool {
-	if c.At > 0 && len(c.Fed) > 0 { // Its names come from xargs.
+	if c.At > 0 && len(c.FedBy) > 0 { // Its names come from xargs.
 		return true
 	}
 	if a.dashes {

@@ -29,32 +29,32 @@ func subcommandOf(words []shell.Word) (name string, at int, a arguments) {
 		return "", len(words), a
 	}
 	name = rest[0].Text
-	return name, len(words) - len(rest), argumentsWithValues(rest[1:], gitValued[name])
+	return name, len(words) - len(rest), argumentsWithValues(rest[1:], gitValueOptions[name])
 }
 
-func gitPowers(words []shell.Word) (powers []Power) {
+func unsafeInGit(words []shell.Word) (unsafe []UnsafeArg) {
 	name, at, a := subcommandOf(words)
 	for i, word := range words[:at] {
 		// Another repository brings settings of its own, which can name programs.
 		option, _, _ := strings.Cut(word.Text, "=")
 		if oneOf(option, "-p --paginate --git-dir --bare") {
-			powers = append(powers, Power{At: i, Option: option})
+			unsafe = append(unsafe, UnsafeArg{At: i, Option: option})
 		}
 	}
 	if name == "" {
-		return powers
+		return unsafe
 	}
 	if oneOf(name, gitRunners) || isFilledIn(words[at]) {
-		powers = append(powers, Power{At: at})
+		unsafe = append(unsafe, UnsafeArg{At: at})
 	}
 	if name == "config" && !configReads(a) && !setsPlainly(a) {
-		powers = append(powers, Power{At: at + 1})
+		unsafe = append(unsafe, UnsafeArg{At: at + 1})
 	}
 	if name == "symbolic-ref" && len(a.operands) > 1 {
-		powers = append(powers, Power{At: slices.Index(words, a.operands[1])})
+		unsafe = append(unsafe, UnsafeArg{At: slices.Index(words, a.operands[1])})
 	}
-	powers = append(powers, manuals["git"].powersIn(words, at+1)...)
-	return append(powers, manuals["git "+name].powersIn(words, at+1)...)
+	unsafe = append(unsafe, manuals["git"].unsafeIn(words, at+1)...)
+	return append(unsafe, manuals["git "+name].unsafeIn(words, at+1)...)
 }
 
 const configReadOptions = `-l -z -f --list --get --get-all --get-regexp --get-urlmatch --global --system

@@ -33,7 +33,7 @@ var unprompted = []struct{ programs, phrases string }{
 const (
 	kubectlChanges = `apply create replace patch scale autoscale set expose run label annotate
 		cordon uncordon taint edit`
-	kubectlValued = "-n -s --namespace --context --cluster --kubeconfig --server --user --as"
+	kubectlValueOptions = "-n -s --namespace --context --cluster --kubeconfig --server --user --as"
 )
 
 var awsChange = lazy.Regexp(`^(?:(?:create|update|put|modify|attach|detach|authorize|revoke|` +
@@ -50,7 +50,7 @@ func changesLive(c *shell.Command, a arguments) bool {
 			return true
 		}
 	}
-	answered := len(c.Fed) > 0 || c.Input != "" || len(c.Reads) > 0 // as by yes
+	answered := len(c.FedBy) > 0 || c.Input != "" || len(c.Reads) > 0 // as by yes
 	switch program {
 	case "terraform", "tofu", "terragrunt", "cdktf":
 		return (a.says("apply") || a.says("deploy")) && (answered || skipsApproval(c.Words))
@@ -58,7 +58,7 @@ func changesLive(c *shell.Command, a arguments) bool {
 		skips := a.has("-y", "-f", "--yes", "--skip-preview")
 		return (a.says("up") || a.says("update") || a.says("refresh")) && (answered || skips)
 	case "kubectl", "oc":
-		verbs := argumentsWithValues(c.Words[1:], kubectlValued).operands
+		verbs := argumentsWithValues(c.Words[1:], kubectlValueOptions).operands
 		return len(verbs) > 0 && oneOf(verbs[0].Text, kubectlChanges) || a.says("rollout restart") ||
 			a.says("rollout undo")
 	case "aws":

@@ -7,9 +7,9 @@ import "skerry/platform/lazy"
 type manual struct {
 	// options are those that do. A letter also counts in a group, and a long option also when shortened.
 	options string
-	// valued are the harmless letters that take a value, so that the rest of their group is not options.
+	// valueLetters are the harmless letters that take a value, so that the rest of their group is not options.
 	// Leaving one out only makes Skerry ask more often.
-	valued string
+	valueLetters string
 	// harmless are long options that only look like a shortened one of the options.
 	harmless string
 	// noGroups says that -abc is one option, the same as --abc.
@@ -45,7 +45,7 @@ var (
 			--output-file --config --globalSetup --globalTeardown --setupFiles --setupFilesAfterEnv --testRunner
 			--runner --transform --resolver --testResultsProcessor --require --coverageDirectory --reporters
 			--rootDir --roots --projects --root --testEnvironment --preset`,
-		valued: "t", noShortening: true,
+		valueLetters: "t", noShortening: true,
 	}
 	clusterManual = manual{
 		options: `--kubeconfig --post-renderer --output-dir --output-directory --log-file --profile-output --cache-dir
@@ -63,32 +63,32 @@ var (
 // manuals are by program, or by a program and a word among its arguments. Both kinds apply.
 var manuals = map[string]manual{
 	// Searching
-	"rg":   {options: "--pre --hostname-bin -z --search-zip", valued: "ABCEMTdefgjmrt", noShortening: true},
+	"rg":   {options: "--pre --hostname-bin -z --search-zip", valueLetters: "ABCEMTdefgjmrt", noShortening: true},
 	"grep": {options: "--filter --pager --view --config --save-config --query", noShortening: true}, // It may be ugrep.
-	"ug":   {options: "--filter --pager --view --config --save-config --query -Q", valued: "ABCefgt"},
+	"ug":   {options: "--filter --pager --view --config --save-config --query -Q", valueLetters: "ABCefgt"},
 	"ag":   {options: "--pager"},
 	"ack":  {options: "--pager --output --ackrc", noGroups: true},
-	"fd":   {options: "-x -X --exec --exec-batch", valued: "ESCcdejot", noShortening: true},
+	"fd":   {options: "-x -X --exec --exec-batch", valueLetters: "ESCcdejot", noShortening: true},
 	"find": {
 		options: "-delete -rm -fprint -fprint0 -fprintf -fls -execdir -okdir", noGroups: true, noShortening: true,
 	},
 	"fzf":      {options: "--preview --bind --listen --history --info-command --with-shell", noShortening: true},
-	"ast-grep": {options: "-U -i --update-all --interactive", valued: "plr", noShortening: true},
+	"ast-grep": {options: "-U -i --update-all --interactive", valueLetters: "plr", noShortening: true},
 	"tree":     {options: "-o -R"},
 
 	// Text
-	"sort":   {options: "-o -T --output --compress-program --temporary-directory", valued: "ktS"},
+	"sort":   {options: "-o -T --output --compress-program --temporary-directory", valueLetters: "ktS"},
 	"shuf":   {options: "-o --output"},
-	"iconv":  {options: "-o --output", valued: "ft"},
+	"iconv":  {options: "-o --output", valueLetters: "ft"},
 	"base64": {options: "-o --output"},
 	"split":  {options: "--filter"},
 	"sdiff":  {options: "-o --output --diff-program"},
 	"diff3":  {options: "--diff-program"},
-	"diff":   {options: "-l --paginate", valued: "CDFILSUWXx"},
-	"file":   {options: "-C -p --compile --preserve-date", valued: "eFfmP"},
+	"diff":   {options: "-l --paginate", valueLetters: "CDFILSUWXx"},
+	"file":   {options: "-C -p --compile --preserve-date", valueLetters: "eFfmP"},
 	// That prints keys.
 	"jq":      {argument: lazy.Regexp(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)},
-	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valued: "Iop"},
+	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valueLetters: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
 	"pandoc":  {options: "-o -F -L -d --output --filter --lua-filter --pdf-engine --defaults --extract-media --log"},
 	"cloc":    {options: "--out --report-file --extract-with --sql --ignored --found --counted", noGroups: true},
@@ -115,8 +115,8 @@ var manuals = map[string]manual{
 	// Paging and reading
 	"less": pagerManual, "more": pagerManual, "zless": pagerManual,
 	"man": {
-		options: "-P -H -C -X -c -r --pager --html --config-file --gxditview --catman --prompt",
-		valued:  "LMSems",
+		options:      "-P -H -C -X -c -r --pager --html --config-file --gxditview --catman --prompt",
+		valueLetters: "LMSems",
 	},
 	"info":  {options: "-o --output --dribble --restore --init-file"},
 	"bat":   {options: "--pager --generate-config-file", noShortening: true, argument: lazy.Regexp(`^cache$`)},
@@ -130,21 +130,21 @@ var manuals = map[string]manual{
 		argument: lazy.Regexp(`^(?:--\w+=)?ext::|^-\w+-(?:ou|ext)`),
 	},
 	"git grep": {
-		options: "-O --open-files-in-pager --textconv", valued: "ABCefm",
+		options: "-O --open-files-in-pager --textconv", valueLetters: "ABCefm",
 		harmless: "--text --or",
 	},
 	"git cat-file":           {options: "--filters --textconv"},
-	"git clone":              {options: "-u -c --config --template --separate-git-dir", valued: "bjo"},
+	"git clone":              {options: "-u -c --config --template --separate-git-dir", valueLetters: "bjo"},
 	"git init":               {options: "--template --separate-git-dir"},
 	"git ls-remote":          {options: "-u"},
 	"git archive":            {options: "-o --remote"},
 	"git format-patch":       {options: "-o"},
 	"git fast-export":        {options: "--export-marks"},
-	"git rebase":             {options: "-x", valued: "CSXs"},
+	"git rebase":             {options: "-x", valueLetters: "CSXs"},
 	"git branch":             {options: "--edit-description"},
 	"git apply":              {options: "--apply --unsafe-paths --build-fake-ancestor"},
 	"git fsck":               {options: "--lost-found"},
-	"git hash-object":        {options: "-w", valued: "t"},
+	"git hash-object":        {options: "-w", valueLetters: "t"},
 	"git help":               {options: "-w -i --web --info"},
 	"git checkout-index":     {options: "--prefix"},
 	"git read-tree":          {options: "--index-output"},
@@ -154,7 +154,7 @@ var manuals = map[string]manual{
 	"svn": {options: "--diff-cmd --diff3-cmd --editor-cmd --config-option --config-dir", noShortening: true},
 
 	// Building and testing. Make's variables are in powers.go.
-	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valued: "CjloOW"},
+	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valueLetters: "CjloOW"},
 	"just": {
 		options:      "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt",
 		noShortening: true,
@@ -173,7 +173,7 @@ var manuals = map[string]manual{
 	"shfmt":         {options: "-w --write", noGroups: true, noShortening: true},
 	"golangci-lint": {options: "--fix", noShortening: true},
 	"cargo": {
-		options: "-Z --config --fix --target-dir", valued: "ADFWjp", noShortening: true,
+		options: "-Z --config --fix --target-dir", valueLetters: "ADFWjp", noShortening: true,
 		argument: lazy.Regexp(`linker=`),
 	},
 	"rustc": {argument: lazy.Regexp(`linker=|^@`)},
@@ -194,7 +194,7 @@ var manuals = map[string]manual{
 		noGroups: true, noShortening: true,
 	},
 	"eslint": {
-		options: "-o -c --fix --output-file --config --rulesdir --plugin --parser --init --cache-location", valued: "f",
+		options: "-o -c --fix --output-file --config --rulesdir --plugin --parser --init --cache-location", valueLetters: "f",
 		noShortening: true,
 	},
 	"prettier":     {options: "-w --write --plugin --config --cache-location", noShortening: true},
@@ -204,7 +204,7 @@ var manuals = map[string]manual{
 	"pytest": {
 		options: `-c -o --basetemp --junitxml --junit-xml --log-file --debug --pdbcls --config-file
 			--override-ini --tx`,
-		valued: "Wkmnpr", noShortening: true,
+		valueLetters: "Wkmnpr", noShortening: true,
 	},
 	"ruff": {options: "-o --fix --fix-only --add-noqa --output-file --config", noShortening: true},
 	"mypy": {
@@ -212,7 +212,7 @@ var manuals = map[string]manual{
 		argument: lazy.Regexp(`^--.*-report`),
 	},
 	"pip":   {options: "--log --log-file --local-log --python --report --editor", harmless: "--local"},
-	"cmake": {options: "-P -E -C --script", valued: "ABDGSTUW", noShortening: true},
+	"cmake": {options: "-P -E -C --script", valueLetters: "ABDGSTUW", noShortening: true},
 	"gcc":   compilerManual, "g++": compilerManual, "cc": compilerManual, "clang": compilerManual,
 	"mvn": javaManual, "mvnw": javaManual, "gradle": javaManual, "gradlew": javaManual,
 
@@ -220,13 +220,13 @@ var manuals = map[string]manual{
 	"curl": {
 		options: `-o -O -D -c -K --output --remote-name --remote-name-all --dump-header --cookie-jar --config --trace
 			--trace-ascii --libcurl --stderr --etag-save --hsts --alt-svc --engine`,
-		valued: "AFHTXbdemuwx", harmless: "--cookie", argument: lazy.Regexp(`%output\{`),
+		valueLetters: "AFHTXbdemuwx", harmless: "--cookie", argument: lazy.Regexp(`%output\{`),
 	},
 	"wget": {
-		options: "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies",
-		valued:  "OPTt",
+		options:      "-e -o -a --execute --use-askpass --config --output-file --append-output --save-cookies",
+		valueLetters: "OPTt",
 	},
-	"ssh": {options: "-o -F -E -I", valued: "Jilp"}, "scp": {options: "-o -F -S -D", valued: "JPil"},
+	"ssh": {options: "-o -F -E -I", valueLetters: "Jilp"}, "scp": {options: "-o -F -S -D", valueLetters: "JPil"},
 	"kubectl": clusterManual, "helm": clusterManual, "kustomize": clusterManual,
 	"docker config":  {options: "-o --output"},
 	"terraform plan": {options: "-out -generate-config-out", noGroups: true, noShortening: true},
@@ -237,7 +237,7 @@ var manuals = map[string]manual{
 			`^\s*\.(?:sh|sy|o|ex|e\b|re|lo|ba|sa|cl|ar|tr|te|w)`),
 	},
 	"psql": {
-		options: "-o -L --output --log-file", valued: "Ucdfhp",
+		options: "-o -L --output --log-file", valueLetters: "Ucdfhp",
 		argument: lazy.Regexp(`(?i)\\(?:!|o|g|w|e|i|s\b|set|copy|lo_)|\bprogram\s*'|` + "`"),
 	},
 	"mysql": {
@@ -247,13 +247,13 @@ var manuals = map[string]manual{
 	},
 
 	// The system
-	"time":   {options: "-o --output", valued: "f"},
-	"strace": {options: "-o --output", valued: "Eepsu"},
+	"time":   {options: "-o --output", valueLetters: "f"},
+	"strace": {options: "-o --output", valueLetters: "Eepsu"},
 	// With an e, it prints the keys in every environment.
 	"ps":         {argument: lazy.Regexp(`^[aejluvwx]*e[aejluvwx]*$|^-\w*E`)},
-	"date":       {options: "-s --set", valued: "Idfrv"},
+	"date":       {options: "-s --set", valueLetters: "Idfrv"},
 	"ss":         {options: "-D -K --diag --kill"},
-	"tcpdump":    {options: "-w -z", valued: "cirs"},
+	"tcpdump":    {options: "-w -z", valueLetters: "cirs"},
 	"journalctl": {options: "--vacuum-size --vacuum-time --vacuum-files --rotate --cursor-file", harmless: "--cursor"},
 }
 

@@ -24,7 +24,7 @@ func looksAtNames(c *shell.Command) bool {
 		name, _, _ := subcommandOf(c.Words)
 		return oneOf(name, "check-ignore ls-files status")
 	case "find", "du", "tree":
-		return len(c.Runs) == 0 && !slices.ContainsFunc(c.Words, readsList) && len(Powers(c)) == 0
+		return len(c.Runs) == 0 && !slices.ContainsFunc(c.Words, readsList) && len(UnsafeArgs(c)) == 0
 	default:
 		return oneOf(program, "ls test [ stat realpath readlink dirname basename")
 	}
@@ -34,24 +34,24 @@ func looksAtNames(c *shell.Command) bool {
 func isInstructions(path string) bool { return oneOf(filepath.Ext(path), ".md .mdc") }
 
 // isUpload reports whether a file is one that the user gave to a session, which Skerry tells the agent to read.
-func (s Scene) isUpload(path string) bool {
-	return slices.ContainsFunc(s.Settings, func(folder string) bool {
+func (e Environment) isUpload(path string) bool {
+	return slices.ContainsFunc(e.Settings, func(folder string) bool {
 		return filepath.IsAbs(folder) && files.Within(path, paths.Home(folder).Uploads())
 	})
 }
 
 // isScratch reports whether a path is in a folder for temporary files, and so holds nobody's work.
-func (s Scene) isScratch(path string) bool {
-	for _, temp := range s.Temp {
+func (e Environment) isScratch(path string) bool {
+	for _, temp := range e.Temp {
 		if !files.Within(path, temp) {
 			continue
 		}
 		// A project or a home may itself be in there, with its neighbours.
 		first, _, _ := strings.Cut(files.NameIn(temp, path), "/")
 		top := filepath.Join(temp, first)
-		holdsWork := path != temp && (files.Within(s.Root, top) || files.Within(s.Home, top))
-		inHome := files.Within(path, s.Home) && !files.Within(temp, s.Home)
-		return !holdsWork && !inHome && !s.InCheckout(path)
+		holdsWork := path != temp && (files.Within(e.Root, top) || files.Within(e.Home, top))
+		inHome := files.Within(path, e.Home) && !files.Within(temp, e.Home)
+		return !holdsWork && !inHome && !e.InCheckout(path)
 	}
 	return false
 }

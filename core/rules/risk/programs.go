@@ -8,8 +8,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// subcommands gives, for each risk, the programs and the subcommands of theirs that run it.
-var subcommands = []struct{ risk, programs, phrases string }{
+// riskySubcommands gives, for each risk, the programs and the subcommands of theirs that run it.
+var riskySubcommands = []struct{ risk, programs, phrases string }{
 	{"risk.publish", "npm pnpm yarn bun", "publish,unpublish,deprecate"},
 	{
 		"risk.publish",
@@ -56,8 +56,8 @@ var (
 	)
 )
 
-// byProgram gives the risk that a command's own program and options carry, or "".
-func byProgram(c *shell.Command) string {
+// programRisk gives the risk that a command's own program and options carry, or "".
+func programRisk(c *shell.Command) string {
 	if len(c.Words) == 0 {
 		return ""
 	}
@@ -67,7 +67,7 @@ func byProgram(c *shell.Command) string {
 	case oneOf(program, "sudo doas su pkexec run0 runas"):
 		return "risk.root"
 	case program == "git":
-		return ofGit(c)
+		return gitRisk(c)
 	case deletes(c.Family(), a):
 		return "risk.delete"
 	case strings.HasPrefix(program, "mkfs") || oneOf(program, "mke2fs mkswap fdisk sfdisk gdisk sgdisk parted wipefs blkdiscard cryptsetup lvremove diskpart format-volume"):
@@ -84,7 +84,7 @@ func byProgram(c *shell.Command) string {
 		oneOf(program, "docker docker-compose podman") && a.says("down") && a.has("-v", "--volumes"):
 		return "risk.infrastructure"
 	}
-	for _, entry := range subcommands {
+	for _, entry := range riskySubcommands {
 		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) &&
 			!onlyRehearses(a) {
 			return entry.risk
@@ -123,6 +123,6 @@ func dropsData(c *shell.Command) (drops, byInput bool) {
 		return slices.ContainsFunc(c.Words, func(word shell.Word) bool { return dropping.MatchString(word.Text) })
 	}
 	fed := func(source *shell.Command) bool { return says(source) || dropping.MatchString(source.Input) }
-	byInput = dropping.MatchString(c.Input) || slices.ContainsFunc(c.Fed, fed)
+	byInput = dropping.MatchString(c.Input) || slices.ContainsFunc(c.FedBy, fed)
 	return byInput || says(c), byInput
 }

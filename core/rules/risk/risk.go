@@ -25,8 +25,8 @@ type Finding struct {
 	ByInput bool
 }
 
-// A Scene is the surroundings that a call is judged in.
-type Scene struct {
+// A Environment is the surroundings that a call is judged in.
+type Environment struct {
 	Root string // the project's folder, with links resolved
 	// Settings are Skerry's and the agents' own: absolute paths, or names that count wherever they stand.
 	Settings []string
@@ -37,24 +37,24 @@ type Scene struct {
 	Temp []string // the folders for temporary files, with links resolved
 	// InCheckout reports whether a path is in some repository, and Ignored whether git ignores it there.
 	InCheckout, Ignored func(path string) bool
-	// Effort is that of the call which is being judged.
-	Effort *Effort
+	// Budget is that of the call which is being judged.
+	Budget *Budget
 }
 
 // InLine lists the risks in a command line.
-func (s Scene) InLine(line shell.Line) []Finding {
+func (e Environment) InLine(line shell.Line) []Finding {
 	var findings []Finding
 	searches := 0
 	for _, c := range line.All() {
 		flag := func(reason *core.Message, span core.Span, byInput bool) {
 			findings = append(findings, Finding{Risk: core.Risk{Reason: reason, Span: span}, In: c, ByInput: byInput})
 		}
-		if key := byProgram(c); key == "risk.root" {
+		if key := programRisk(c); key == "risk.root" {
 			flag(core.NewMessage(key), c.Words[0].Span, false)
 		} else if key != "" {
 			flag(core.NewMessage(key), c.Span, false)
 		}
-		if source := download(c); source != nil {
+		if source := downloaderOf(c); source != nil {
 			flag(
 				core.NewMessage("risk.download"),
 				core.Span{From: min(source.Span.From, c.Span.From), To: max(source.Span.To, c.Span.To)},
@@ -65,24 +65,24 @@ func (s Scene) InLine(line shell.Line) []Finding {
 			flag(core.NewMessage("risk.database"), c.Span, byInput)
 		}
 		onlyNames := looksAtNames(c)
-		scene := s
-		if s.movesWorkAway(c) {
+		scene := e
+		if e.movesWorkAway(c) {
 			scene.Temp = nil // the folder for temporary files is no place for the only copy
 		}
 		for _, use := range Files(c) {
 			if onlyNames && !use.redirected && !use.Writes {
 				continue
 			}
-			if reason := scene.ofWord(use, use.Dirs(c)); reason != nil {
+			if reason := scene.ofFileUse(use, use.Dirs(c)); reason != nil {
 				flag(reason, use.Span, use.redirected)
 			}
 		}
-		if reason := s.ofGitElsewhere(c); reason != nil {
+		if reason := e.ofGitElsewhere(c); reason != nil {
 			flag(reason, c.Span, false)
 		}
 		if search := SearchOf(c); search != nil && searches < MaxSearches {
 			searches++
-			if reason := s.OfSearch(search); reason != nil {
+			if reason := e.OfSearch(search); reason != nil {
 				flag(reason, c.Span, false)
 			}
 		}
@@ -91,42 +91,42 @@ func (s Scene) InLine(line shell.Line) []Finding {
 }
 
 // movesWorkAway reports whether a command is an mv that takes something out of the project.
-func (s Scene) movesWorkAway(c *shell.Command) bool {
-	return c.Program() == "mv" && slices.ContainsFunc(Files(c), func(use Use) bool {
-		return use.Removes && files.Within(s.Resolve(files.Under(c.WorksIn()[0], use.Text)), s.Root)
+func (e Environment) movesWorkAway(c *shell.Command) bool {
+	return c.Program() == "mv" && slices.ContainsFunc(Files(c), func(use FileUse) bool {
+		return use.Removes && files.Within(e.Resolve(files.Under(c.WorksIn()[0], use.Text)), e.Root)
 	})
 }
 
 // OfSearch gives the risk in a search that would show a line of a secret file, or nil.
-func (s Scene) OfSearch(search *Search) *core.Message {
+func (e Environment) OfSearch(search *Search) *core.Message {
 	for _, folder := range search.Folders[:min(len(search.Folders), MaxFolders)] {
-		if path := search.FirstShown(folder, IsSecret, s.Ignored, s.Effort); path != "" {
-			return core.NewMessage("risk.secret", "Path", core.Headline(files.NameIn(s.Root, path)))
+		if path := search.FirstShown(folder, IsSecret, e.Ignored, e.Budget); path != "" {
+			return core.NewMessage("risk.secret", "Path", core.Headline(files.NameIn(e.Root, path)))
 		}
 	}
 	return nil
 }
 
 // ofGitElsewhere gives the risk in changing a repository that is not the project's, or nil.
-func (s Scene) ofGitElsewhere(c *shell.Command) *core.Message {
+func (e Environment) ofGitElsewhere(c *shell.Command) *core.Message {
 	if c.Program() != "git" || gitOnlyReads(c.Words) {
 		return nil
 	}
 	for _, dir := range c.WorksIn() {
-		reached := s.Resolve(dir)
-		if s.Root != "" && !files.Within(reached, s.Root) && !s.isScratch(reached) {
+		reached := e.Resolve(dir)
+		if e.Root != "" && !files.Within(reached, e.Root) && !e.isScratch(reached) {
 			return core.NewMessage("risk.outside", "Path", core.Headline(reached))
 		}
 	}
 	return nil
 }
 
-// download gives the command that fetches the code which c runs, if there is one.
-func download(c *shell.Command) *shell.Command {
+// downloaderOf gives the command that fetches the code which c runs, if there is one.
+func downloaderOf(c *shell.Command) *shell.Command {
 	if !c.TakesScript() {
 		return nil
 	}
-	for _, source := range (shell.Line{Commands: c.Fed}).All() {
+	for _, source := range (shell.Line{Commands: c.FedBy}).All() {
 		if oneOf(source.Program(), "curl wget fetch http https xh aria2c iwr irm invoke-webrequest invoke-restmethod") {
 			return source
 		}

@@ -12,8 +12,8 @@ import (
 	"skerry/platform/files"
 )
 
-// newScene returns a scene whose project is a temporary folder with one secret file. Git ignores nothing there.
-func newScene(t *testing.T) risk.Scene {
+// newEnvironment returns an environment whose project is a temporary folder with one secret file. Git ignores nothing there.
+func newEnvironment(t *testing.T) risk.Environment {
 	home := files.Resolve(t.TempDir())
 	root := filepath.Join(home, "project")
 	for name, content := range map[string]string{".env": "API_KEY=made-up\n", "src/a.go": "API_KEY TODO\n"} {
@@ -26,7 +26,7 @@ func newScene(t *testing.T) risk.Scene {
 		}
 	}
 	never := func(string) bool { return false }
-	return risk.Scene{
+	return risk.Environment{
 		Root:       root,
 		Home:       home,
 		Settings:   []string{filepath.Join(home, ".skerry"), ".claude"},
@@ -34,7 +34,7 @@ func newScene(t *testing.T) risk.Scene {
 		Resolve:    files.Resolve,
 		InCheckout: never,
 		Ignored:    never,
-		Effort:     &risk.Effort{},
+		Budget:     &risk.Budget{},
 	}
 }
 
@@ -43,7 +43,7 @@ func firstCommand(line string) *shell.Command {
 }
 
 func TestInLineFlagsWhatWouldRun(t *testing.T) {
-	scene := newScene(t)
+	env := newEnvironment(t)
 	for want, lines := range map[string][]string{
 		"": {
 			`echo "rm -rf /"`, "rm a", "ls .env", "cat .env.example", "cat .claude/a.md", "cp a ~/tmp/b",
@@ -70,7 +70,7 @@ func TestInLineFlagsWhatWouldRun(t *testing.T) {
 	} {
 		for _, line := range lines {
 			var keys []string
-			for _, finding := range scene.InLine(shell.Parse(line, shell.Place{Cwd: scene.Root, Home: scene.Home})) {
+			for _, finding := range env.InLine(shell.Parse(line, shell.Place{Cwd: env.Root, Home: env.Home})) {
 				keys = append(keys, finding.Reason.Key)
 			}
 			if got := strings.Join(slices.Compact(keys), " "); got != want {
@@ -113,7 +113,7 @@ func TestFilesTellsWhatIsReadWrittenAndRemoved(t *testing.T) {
 	}
 }
 
-func TestPowersFindsTheArgumentsThatRunOrWrite(t *testing.T) {
+func TestUnsafeArgsFindsTheArgumentsThatRunOrWrite(t *testing.T) {
 	for _, c := range []struct{ line, want string }{
 		{"rg -e --pre=a", "--pre=a"},
 		{"rg -tz a", ""},
@@ -137,8 +137,8 @@ func TestPowersFindsTheArgumentsThatRunOrWrite(t *testing.T) {
 	} {
 		command := firstCommand(c.line)
 		var words []string
-		for _, power := range risk.Powers(command) {
-			words = append(words, command.Words[power.At].Text)
+		for _, arg := range risk.UnsafeArgs(command) {
+			words = append(words, command.Words[arg.At].Text)
 		}
 		if got := strings.Join(words, " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", c.line, got, c.want)
@@ -176,14 +176,14 @@ func TestIsSecretGoesByTheName(t *testing.T) {
 			t.Errorf("%s: got %v", path, got)
 		}
 	}
-	root := newScene(t).Root
+	root := newEnvironment(t).Root
 	if got := risk.SecretsIn(root); !slices.Equal(got, []string{filepath.Join(root, ".env")}) {
 		t.Errorf("the project's secrets are %q", got)
 	}
 }
 
 func TestFirstShownTriesTheSearchOnTheFile(t *testing.T) {
-	scene := newScene(t)
+	env := newEnvironment(t)
 	for name, c := range map[string]struct {
 		search risk.Search
 		shown  bool
@@ -197,7 +197,7 @@ func TestFirstShownTriesTheSearchOnTheFile(t *testing.T) {
 		"other files only": {risk.Search{Only: []string{"*.{go,md}"}}, false},
 		"no hidden files":  {risk.Search{SkipsHidden: true}, false},
 	} {
-		path := c.search.FirstShown(scene.Root, risk.IsSecret, scene.Ignored, &risk.Effort{})
+		path := c.search.FirstShown(env.Root, risk.IsSecret, env.Ignored, &risk.Budget{})
 		if (path != "") != c.shown {
 			t.Errorf("%s: it shows %q", name, path)
 		}

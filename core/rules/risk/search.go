@@ -41,7 +41,7 @@ func SearchOf(c *shell.Command) *Search {
 			return searchByFind(c, c.Words[1:c.Runs[0].At], c.Runs)
 		}
 	case "xargs":
-		return searchByNames(c)
+		return searchByXargs(c)
 	case "diff":
 		if a := argumentsOf(c.Words[1:]); a.has("-N", "--new-file", "-r", "--recursive") && !a.has("-q", "--brief") {
 			return &Search{Folders: foldersAmong(c, a.operands)}
@@ -50,16 +50,16 @@ func SearchOf(c *shell.Command) *Search {
 	return nil
 }
 
-const grepValued = `-A -B -C -m -e -f -d --regexp --file --include --exclude --exclude-dir --max-count --context
+const grepValueOptions = `-A -B -C -m -e -f -d --regexp --file --include --exclude --exclude-dir --max-count --context
 	--after-context --before-context --directories`
 
-const rgValued = grepValued + " -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace --max-depth"
+const rgValueOptions = grepValueOptions + " -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace --max-depth"
 
 func grepArguments(program string, args []shell.Word) arguments {
 	if program == "rg" {
-		return argumentsWithValues(args, rgValued)
+		return argumentsWithValues(args, rgValueOptions)
 	}
-	return argumentsWithValues(args, grepValued)
+	return argumentsWithValues(args, grepValueOptions)
 }
 
 // patternsOf separates what grep looks for from where. It gives no patterns if any line may be shown.
@@ -98,7 +98,7 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	}
 	search.SkipsBinary = !a.has("-a", "--text", "--binary") && len(a.valuesOf("--binary-files")) == 0
 	search.MatchesCase = !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case")
-	if len(places) == 0 && (program != "rg" || len(c.Fed) == 0) {
+	if len(places) == 0 && (program != "rg" || len(c.FedBy) == 0) {
 		places = []shell.Word{{Text: "."}}
 	}
 	search.Folders = foldersAmong(c, places)
@@ -140,9 +140,9 @@ func searchByGit(c *shell.Command, args []shell.Word, takesAll bool) *Search {
 	return search
 }
 
-// searchByNames is for an xargs that gets its files from find.
-func searchByNames(c *shell.Command) *Search {
-	for _, source := range c.Fed {
+// searchByXargs is for an xargs that gets its files from find.
+func searchByXargs(c *shell.Command) *Search {
+	for _, source := range c.FedBy {
 		if len(source.Words) > 0 && programOf(source) == "find" {
 			return searchByFind(source, source.Words[1:], c.Runs)
 		}

@@ -10,13 +10,13 @@ import (
 const sedLongOptions = `--quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
 	--follow-symlinks --binary --help --version`
 
-// sedPowers finds each option that is not known to be harmless, and each script that does more than print.
-func sedPowers(words []shell.Word) (powers []Power) {
+// unsafeInSed finds each option that is not known to be harmless, and each script that does more than print.
+func unsafeInSed(words []shell.Word) (unsafe []UnsafeArg) {
 	hasScript := false
 	checkScript := func(at int, script string) {
 		hasScript = true
 		if isFilledIn(words[at]) || !sedOnlyPrints(script) {
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 	}
 	optionsOver := false
@@ -42,18 +42,18 @@ func sedPowers(words []shell.Word) (powers []Power) {
 		case letters[0] == 'e':
 			checkScript(at, letters[1:])
 		case letters[0] == 'i':
-			powers = append(powers, Power{At: at, Option: strings.TrimSuffix(text, letters[1:])})
+			unsafe = append(unsafe, UnsafeArg{At: at, Option: strings.TrimSuffix(text, letters[1:])})
 		case name == "--in-place":
-			powers = append(powers, Power{At: at, Option: name})
+			unsafe = append(unsafe, UnsafeArg{At: at, Option: name})
 		case (letters == "f" || text == "--file") && at+1 < len(words):
 			hasScript = true
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 			at++
 		default:
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 	}
-	return powers
+	return unsafe
 }
 
 var (

@@ -25,36 +25,36 @@ const (
 	binaryTest = 8 << 10
 )
 
-// An Effort counts the work that has gone into one call's searches.
+// An Budget counts the work that has gone into one call's searches.
 // Once it is spent, a file that a search picks counts as shown.
-type Effort struct{ used int64 }
+type Budget struct{ used int64 }
 
-func (e *Effort) spend(amount int64) (affordable bool) {
+func (e *Budget) spend(amount int64) (affordable bool) {
 	e.used += amount
 	return e.used <= maxEffort
 }
 
 // FirstShown gives the nearest file in folder that is of interest and that the search would show a line of, or "".
 // Ignored says whether git ignores a file.
-func (s *Search) FirstShown(folder string, ofInterest, ignored func(path string) bool, effort *Effort) string {
+func (s *Search) FirstShown(folder string, ofInterest, ignored func(path string) bool, budget *Budget) string {
 	queue := []string{folder}
-	for looked := 0; len(queue) > 0 && looked < maxLooked; queue = queue[1:] {
+	for looked := 0; len(queue) > 0 && looked < maxNames; queue = queue[1:] {
 		entries, _ := os.ReadDir(queue[0])
 		looked += len(entries)
-		effort.used += int64(len(entries)) * nameEffort
-		if effort.used > 2*maxEffort {
+		budget.used += int64(len(entries)) * nameEffort
+		if budget.used > 2*maxEffort {
 			break
 		}
-		for _, entry := range entries[:min(len(entries), maxLooked)] {
+		for _, entry := range entries[:min(len(entries), maxNames)] {
 			name := entry.Name()
 			if s.skips(name) {
 				continue
 			}
 			path := filepath.Join(queue[0], name)
-			if entry.IsDir() && !slices.Contains(notTheProjects, name) {
+			if entry.IsDir() && !slices.Contains(skippedFolders, name) {
 				queue = append(queue, path)
 			}
-			shown := entry.Type().IsRegular() && ofInterest(path) && s.shows(path, effort)
+			shown := entry.Type().IsRegular() && ofInterest(path) && s.shows(path, budget)
 			if shown && (!s.SkipsIgnored || !ignored(path)) {
 				return path
 			}
@@ -91,7 +91,7 @@ func (s *Search) picks(name string) bool {
 	})
 }
 
-func (s *Search) shows(path string, effort *Effort) bool {
+func (s *Search) shows(path string, budget *Budget) bool {
 	if !s.picks(filepath.Base(path)) {
 		return false
 	}
@@ -107,7 +107,7 @@ func (s *Search) shows(path string, effort *Effort) bool {
 	if size == 0 || s.SkipsBinary && bytes.IndexByte(start, 0) >= 0 {
 		return false
 	}
-	if len(s.Patterns) == 0 || !effort.spend(size*s.effortPerByte()) {
+	if len(s.Patterns) == 0 || !budget.spend(size*s.effortPerByte()) {
 		return true
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, size))

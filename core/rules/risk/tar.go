@@ -11,8 +11,8 @@ var tarManual = manual{
 	options: `-c -r -u -x -A -I -F -g -M --create --append --update --extract --get --delete --catenate --concatenate
 		--use-compress-program --to-command --checkpoint-action --info-script --new-volume-script --multi-volume
 		--rsh-command --rmt-command --index-file --volno-file --listed-incremental --remove-files`,
-	valued:   "CfTX",
-	harmless: "--list --checkpoint",
+	valueLetters: "CfTX",
+	harmless:     "--list --checkpoint",
 }
 
 var (
@@ -22,26 +22,26 @@ var (
 	printsMembers = lazy.Regexp(`^-[vzjJ]*(?:x[vzjJ]*O|O[vzjJ]*x)[vzjJ]*f?$`)
 )
 
-func tarPowers(words []shell.Word) []Power {
+func unsafeInTar(words []shell.Word) []UnsafeArg {
 	if len(words) < 2 {
 		return nil
 	}
 
 	prints := printsMembers.MatchString("-" + strings.TrimPrefix(words[1].Text, "-"))
-	var powers []Power
+	var unsafe []UnsafeArg
 	if first := words[1].Text; !strings.HasPrefix(first, "-") {
 		// In the old style every letter of the first word is an option, and their values follow.
 		if !prints && strings.ContainsAny(first, "cruxAIFgM") || isFilledIn(words[1]) {
-			powers = append(powers, Power{At: 1})
+			unsafe = append(unsafe, UnsafeArg{At: 1})
 		}
 	}
 	for at, word := range words {
 		if remoteArchive.MatchString(word.Text) {
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 	}
 	if prints {
-		return append(powers, tarManual.powersIn(words, 2)...)
+		return append(unsafe, tarManual.unsafeIn(words, 2)...)
 	}
-	return append(powers, tarManual.powersIn(words, 1)...)
+	return append(unsafe, tarManual.unsafeIn(words, 1)...)
 }

@@ -9,29 +9,29 @@ import (
 	"skerry/platform/lazy"
 )
 
-// A Power is an argument by which a program runs another or writes a file.
-type Power struct {
+// A UnsafeArg is an argument by which a program runs another or writes a file.
+type UnsafeArg struct {
 	At int // its place among the command's words
 	// Option is the start of that word, up to the option's value. It is empty if all of the word matters.
 	Option string
 }
 
-// Powers lists those of a command's own arguments. It errs on the side of finding one: it looks past "--",
+// UnsafeArgs lists those of a command's own arguments. It errs on the side of finding one: it looks past "--",
 // since that may be another option's value.
-func Powers(c *shell.Command) []Power {
+func UnsafeArgs(c *shell.Command) []UnsafeArg {
 	if len(c.Words) == 0 {
 		return nil
 	}
 	program, words := programOf(c), ownWords(c)
 	switch program {
 	case "sed":
-		return sedPowers(words)
+		return unsafeInSed(words)
 	case "awk":
-		return awkPowers(words)
+		return unsafeInAwk(words)
 	case "tar":
-		return tarPowers(words)
+		return unsafeInTar(words)
 	case "git":
-		return gitPowers(words)
+		return unsafeInGit(words)
 	case "uniq":
 		return outputOperand(words, "-f -s -w --skip-fields --skip-chars --check-chars")
 	case "json.tool": // as in python -m json.tool
@@ -39,24 +39,24 @@ func Powers(c *shell.Command) []Power {
 	case "xxd":
 		return outputOperand(words, "-c -g -l -o -s -n -R -cols -groupsize -len -seek -name")
 	}
-	powers := manuals[program].powersIn(words, 1)
+	unsafe := manuals[program].unsafeIn(words, 1)
 	for _, word := range words[1:] {
 		if subcommand, known := manuals[program+" "+word.Text]; known {
-			powers = append(powers, subcommand.powersIn(words, 1)...)
+			unsafe = append(unsafe, subcommand.unsafeIn(words, 1)...)
 			break
 		}
 	}
 	switch program {
 	case "make", "just":
-		powers = append(powers, variablePowers(words)...)
+		unsafe = append(unsafe, unsafeVariables(words)...)
 	case "pytest":
-		powers = append(powers, pluginPowers(words)...)
+		unsafe = append(unsafe, unsafePlugins(words)...)
 	case "eslint":
-		powers = append(powers, formatterPowers(words)...)
+		unsafe = append(unsafe, unsafeFormatters(words)...)
 	case "curl", "go", "dd":
-		powers = slices.DeleteFunc(powers, func(p Power) bool { return discardsOutput(words, p) })
+		unsafe = slices.DeleteFunc(unsafe, func(p UnsafeArg) bool { return discardsOutput(words, p) })
 	}
-	return powers
+	return unsafe
 }
 
 // programOf gives the name that a program has in this package's tables.
@@ -75,28 +75,28 @@ func ownWords(c *shell.Command) []shell.Word {
 	return c.Words
 }
 
-func (m manual) powersIn(words []shell.Word, from int) (powers []Power) {
+func (m manual) unsafeIn(words []shell.Word, from int) (unsafe []UnsafeArg) {
 	for at := from; at < len(words); at++ {
 		text := words[at].Text
 		if m.argument != nil && m.argument.MatchString(text) {
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 		if len(text) < 2 || text[0] != '-' {
 			continue
 		}
 		if m.noGroups || text[1] == '-' {
 			if name, _, _ := strings.Cut(text, "="); m.hasLong(name) {
-				powers = append(powers, Power{At: at, Option: name})
+				unsafe = append(unsafe, UnsafeArg{At: at, Option: name})
 			}
 			continue
 		}
-		for i := 1; i < len(text) && strings.IndexByte(m.valued, text[i]) < 0; i++ {
+		for i := 1; i < len(text) && strings.IndexByte(m.valueLetters, text[i]) < 0; i++ {
 			if oneOf("-"+text[i:i+1], m.options) {
-				powers = append(powers, Power{At: at, Option: text[:i+1]})
+				unsafe = append(unsafe, UnsafeArg{At: at, Option: text[:i+1]})
 			}
 		}
 	}
-	return powers
+	return unsafe
 }
 
 func (m manual) hasLong(name string) bool {
@@ -116,7 +116,7 @@ func (m manual) hasLong(name string) bool {
 }
 
 // discardsOutput reports whether an option for an output file names /dev/null.
-func discardsOutput(words []shell.Word, p Power) bool {
+func discardsOutput(words []shell.Word, p UnsafeArg) bool {
 	text := words[p.At].Text
 	if text == "of=/dev/null" {
 		return true
@@ -130,62 +130,62 @@ func discardsOutput(words []shell.Word, p Power) bool {
 func isFilledIn(word shell.Word) bool { return word.From != nil || word.Text == "{}" }
 
 // outputOperand is for a program that writes to its second operand.
-func outputOperand(words []shell.Word, valued string) (powers []Power) {
+func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg) {
 	operands := 0
 	optionsOver := false
 	for at := 1; at < len(words); at++ {
 		text := words[at].Text
 		switch {
 		case isFilledIn(words[at]):
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		case !optionsOver && text == "--":
 			optionsOver = true
-		case !optionsOver && oneOf(text, valued) && at+1 < len(words) && !isFilledIn(words[at+1]):
+		case !optionsOver && oneOf(text, valueOptions) && at+1 < len(words) && !isFilledIn(words[at+1]):
 			at++
 		case optionsOver || text == "-" || !strings.HasPrefix(text, "-"):
 			optionsOver = true // Some take what follows an operand for another, whatever it looks like.
 			operands++
 			if operands > 1 {
-				powers = append(powers, Power{At: at})
+				unsafe = append(unsafe, UnsafeArg{At: at})
 			}
 		}
 	}
-	return powers
+	return unsafe
 }
 
 var switchVariable = lazy.Regexp(`^\w+=(?:\d*|true|false|yes|no|on|off)$`)
 
-// variablePowers finds make's variables. Any of them may name a program, or become a part of a recipe.
-func variablePowers(words []shell.Word) (powers []Power) {
+// unsafeVariables finds make's variables. Any of them may name a program, or become a part of a recipe.
+func unsafeVariables(words []shell.Word) (unsafe []UnsafeArg) {
 	for at, word := range words {
 		name, _, assigns := strings.Cut(word.Text, "=")
 		if at > 0 && assigns && !strings.HasPrefix(name, "--") && !switchVariable.MatchString(word.Text) {
-			powers = append(powers, Power{At: at, Option: name + "="})
+			unsafe = append(unsafe, UnsafeArg{At: at, Option: name + "="})
 		}
 	}
-	return powers
+	return unsafe
 }
 
-// pluginPowers finds the plugins that pytest is told to load. With "no:" it leaves one out.
-func pluginPowers(words []shell.Word) (powers []Power) {
+// unsafePlugins finds the plugins that pytest is told to load. With "no:" it leaves one out.
+func unsafePlugins(words []shell.Word) (unsafe []UnsafeArg) {
 	for at, word := range words {
 		option := pluginOption.FindString(word.Text)
 		if option != "" && !strings.HasPrefix(valueAfter(words, at, option), "no:") {
-			powers = append(powers, Power{At: at, Option: option})
+			unsafe = append(unsafe, UnsafeArg{At: at, Option: option})
 		}
 	}
-	return powers
+	return unsafe
 }
 
-// formatterPowers finds a formatter that eslint is to load from a file.
-func formatterPowers(words []shell.Word) (powers []Power) {
+// unsafeFormatters finds a formatter that eslint is to load from a file.
+func unsafeFormatters(words []shell.Word) (unsafe []UnsafeArg) {
 	for at, word := range words {
 		option := formatOption.FindString(word.Text)
 		if option != "" && strings.ContainsAny(valueAfter(words, at, option), `/\`) {
-			powers = append(powers, Power{At: at})
+			unsafe = append(unsafe, UnsafeArg{At: at})
 		}
 	}
-	return powers
+	return unsafe
 }
 
 var (
@@ -216,8 +216,8 @@ func OnlyReads(c *shell.Command) bool {
 	case len(c.Words) == 0, c.Transparent, IsInert(c):
 		return true
 	case program == "git":
-		return gitOnlyReads(c.Words) && len(Powers(c)) == 0
+		return gitOnlyReads(c.Words) && len(UnsafeArgs(c)) == 0
 	default:
-		return oneOf(program, "grep rg find fd sed awk sort uniq diff file tree") && len(Powers(c)) == 0
+		return oneOf(program, "grep rg find fd sed awk sort uniq diff file tree") && len(UnsafeArgs(c)) == 0
 	}
 }

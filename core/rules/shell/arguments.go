@@ -88,7 +88,7 @@ func (c *Command) TakesScript() bool {
 		return true
 	}
 	if at == len(args) {
-		return len(c.Fed) > 0 || c.Input != "" || len(c.Reads) > 0
+		return len(c.FedBy) > 0 || c.Input != "" || len(c.Reads) > 0
 	}
 	return strings.HasPrefix(args[at].Text, "/dev/") || strings.HasPrefix(args[at].Text, "/proc/") || args[at].Unknown
 }

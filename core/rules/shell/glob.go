@@ -67,7 +67,7 @@ func (w *walker) isPlainPattern(parts []syntax.WordPart) bool {
 				return false
 			}
 		case *syntax.SglQuoted, *syntax.DblQuoted, *syntax.ParamExp:
-			if strings.ContainsAny(w.text(part), `*?[]\(`) {
+			if strings.ContainsAny(w.sourceOf(part), `*?[]\(`) {
 				return false
 			}
 		default:

@@ -10,7 +10,7 @@ import (
 // A parser is large, and every command of every session is parsed.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
-func syntaxOf(text string) (*syntax.File, error) {
+func parseSyntax(text string) (*syntax.File, error) {
 	parser := parsers.Get().(*syntax.Parser)
 	file, err := parser.Parse(strings.NewReader(text), "")
 	parsers.Put(parser)

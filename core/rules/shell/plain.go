@@ -99,7 +99,7 @@ func (c *Command) followFolderOptions() {
 		rest, _ := GitArguments(own[1:])
 		own = own[:len(own)-len(rest)]
 	case "env":
-		own = own[:min(1+Operand(own[1:], wrappers["env"].valued), len(own))]
+		own = own[:min(1+Operand(own[1:], wrappers["env"].valueOptions), len(own))]
 	}
 	from := c.Dirs
 	var besides []string

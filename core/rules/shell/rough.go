@@ -26,7 +26,7 @@ func scriptOption(args []Word) int {
 // ParseForeign is [Parse] for PowerShell and cmd. Rules can allow such a line
 // only when it has no operator, quote or expansion.
 func ParseForeign(text string, at Place) Line {
-	line := split(text, []string{at.Cwd})
+	line := splitRoughly(text, []string{at.Cwd})
 	// A first word that sh would pass over is a command here: cmd reads "del=x" as "del x".
 	whole := len(line.Commands) == 1 && len(line.Commands[0].Words) == len(strings.Fields(text)) &&
 		!strings.Contains(line.Commands[0].Words[0].Text, "=")
@@ -37,8 +37,8 @@ func ParseForeign(text string, at Place) Line {
 	return line
 }
 
-// split gives the first commands of a line that cannot be parsed.
-func split(text string, dirs []string) Line {
+// splitRoughly gives the first commands of a line that cannot be parsed.
+func splitRoughly(text string, dirs []string) Line {
 	line := Line{Rough: true}
 	words := 0
 	for c := range roughCommands(text, dirs) {
@@ -101,7 +101,7 @@ func roughCommands(text string, dirs []string) iter.Seq[*Command] {
 			}
 			next := &Command{Dirs: dirs}
 			if text[i] == '|' {
-				next.Fed = []*Command{c}
+				next.FedBy = []*Command{c}
 			} else if !operator {
 				next.Words = slices.Clone(c.Words[:repeated])
 			}
@@ -123,7 +123,7 @@ func roughlyUnwrap(c *Command, scripts int) {
 	if !isWrapper && !foreign && !slices.Contains(shells, c.Program()) && c.Program() != "eval" || scripts >= maxScripts {
 		return
 	}
-	at := 1 + Operand(c.Words[1:], wrapped.valued) + wrapped.operands
+	at := 1 + Operand(c.Words[1:], wrapped.valueOptions) + wrapped.operands
 	if foreign {
 		at = 2 + scriptOption(c.Words[1:])
 		c.Obstacle = core.NewMessage("ask.otherShell")
@@ -132,7 +132,7 @@ func roughlyUnwrap(c *Command, scripts int) {
 		at++
 	}
 	if at < len(c.Words) {
-		inner := &Command{Words: c.Words[at:], At: at, Dirs: c.Dirs, Fed: c.Fed, Span: c.Span}
+		inner := &Command{Words: c.Words[at:], At: at, Dirs: c.Dirs, FedBy: c.FedBy, Span: c.Span}
 		c.Runs = append(c.Runs, inner)
 		roughlyUnwrap(inner, scripts+1)
 	}

@@ -46,7 +46,7 @@ type Command struct {
 
 	Reads, Writes []Word     // by redirection
 	Input         string     // from a here-document
-	Fed           []*Command // whose output reaches it, by pipe or substitution
+	FedBy         []*Command // whose output reaches it, by pipe or substitution
 
 	// Runs is what it starts in turn, as sudo and sh -c do.
 	Runs []*Command
@@ -88,8 +88,8 @@ type Line struct {
 	Rough bool
 	// Cut says that Commands are only its first ones. [AllRoughly] has the rest.
 	Cut bool
-	// Sets says that it sets variables, be they harmless.
-	Sets bool
+	// SetsVariables says that it sets variables, be they harmless.
+	SetsVariables bool
 }
 
 // All gives every command, with those that they run in turn.
@@ -108,50 +108,50 @@ type Place struct{ Cwd, Home string }
 
 // Parse takes a line of sh or bash apart.
 func Parse(text string, at Place) Line {
-	return (&walker{home: at.Home, budget: &budget{}}).line(text, []string{at.Cwd})
+	return (&walker{home: at.Home, budget: &budget{}}).walkLine(text, []string{at.Cwd})
 }
 
 // ParsePattern is [Parse] for a rule: an unquoted * becomes [Wildcard], and \* is a * for the shell to expand.
 func ParsePattern(text, home string) Line {
-	return (&walker{home: home, budget: &budget{}, pattern: true}).line(text, []string{""})
+	return (&walker{home: home, budget: &budget{}, pattern: true}).walkLine(text, []string{""})
 }
 
-func (w *walker) line(text string, dirs []string) Line {
+func (w *walker) walkLine(text string, dirs []string) Line {
 	file, obstacle := parse(text)
 	if obstacle == nil {
 		w.source = text
 		w.statements(file.Stmts, dirs, nil)
 		if !w.spent() {
-			return Line{Commands: w.commands, Obstacle: w.obstacle, Sets: w.sets, Cut: w.cut}
+			return Line{Commands: w.commands, Obstacle: w.obstacle, SetsVariables: w.sets, Cut: w.cut}
 		}
 		obstacle = core.NewMessage("ask.tooComplex")
 	}
-	line := split(text, dirs)
+	line := splitRoughly(text, dirs)
 	line.Obstacle = obstacle
 	return line
 }
 
 func parse(text string) (*syntax.File, *core.Message) {
-	if len(text) > MaxLine || nesting(text) > maxBrackets {
+	if len(text) > MaxLine || bracketDepth(text) > maxBrackets {
 		return nil, core.NewMessage("ask.tooComplex")
 	}
 	// Shells and the parser disagree about these, and so about where a command ends.
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }) {
 		return nil, core.NewMessage("ask.controlCharacter")
 	}
-	file, err := syntaxOf(text)
+	file, err := parseSyntax(text)
 	if err != nil {
 		return nil, core.NewMessage("ask.syntax", "Cause", err)
 	}
-	if obstacle := inspect(file, text); obstacle != nil {
+	if obstacle := checkTree(file, text); obstacle != nil {
 		return nil, obstacle
 	}
 	return file, nil
 }
 
-// inspect looks for a comment that ends in a backslash: to a shell it does not go on, and to the parser it does.
+// checkTree looks for a comment that ends in a backslash: to a shell it does not go on, and to the parser it does.
 // It gives up on a tree too deep to walk quickly.
-func inspect(file *syntax.File, text string) (obstacle *core.Message) {
+func checkTree(file *syntax.File, text string) (obstacle *core.Message) {
 	const nodesPerLevel = 10
 	depth := 0
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -175,7 +175,7 @@ func inspect(file *syntax.File, text string) (obstacle *core.Message) {
 	return obstacle
 }
 
-func nesting(text string) (deepest int) {
+func bracketDepth(text string) (deepest int) {
 	depth := 0
 	for _, b := range []byte(text) {
 		switch b {

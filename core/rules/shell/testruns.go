@@ -18,7 +18,7 @@ var (
 	runnerPrefix = lazy.Regexp(
 		`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`,
 	)
-	onlyAsks = lazy.Regexp(
+	runsNoTests = lazy.Regexp(
 		` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `,
 	)
 	testRunners = lazy.Regexp(
@@ -44,7 +44,7 @@ func Tests(line string) (run TestRun) {
 	if len(line) > maxTestLine || !mentionsTests.MatchString(line) {
 		return run
 	}
-	file, err := syntaxOf(line)
+	file, err := parseSyntax(line)
 	if err != nil {
 		return run
 	}
@@ -59,7 +59,7 @@ func Tests(line string) (run TestRun) {
 		return run
 	}
 	run.Runs = true
-	run.SuccessCounts, run.FailureCounts = runners.decide(file.Stmts)
+	run.SuccessCounts, run.FailureCounts = runners.statusProves(file.Stmts)
 	last := file.Stmts[len(file.Stmts)-1]
 	if chain, ok := last.Cmd.(*syntax.BinaryCmd); ok && chain.Op == syntax.AndStmt {
 		last = chain.Y
@@ -93,7 +93,7 @@ func onlyPrepares(statement *syntax.Stmt) bool {
 	return declares
 }
 
-func (t testCalls) decide(statements []*syntax.Stmt) (success, failure bool) {
+func (t testCalls) statusProves(statements []*syntax.Stmt) (success, failure bool) {
 	if len(statements) == 0 {
 		return false, false
 	}
@@ -103,17 +103,17 @@ func (t testCalls) decide(statements []*syntax.Stmt) (success, failure bool) {
 	}
 	switch command := last.Cmd.(type) {
 	case *syntax.Subshell:
-		return t.decide(command.Stmts)
+		return t.statusProves(command.Stmts)
 	case *syntax.Block:
-		return t.decide(command.Stmts)
+		return t.statusProves(command.Stmts)
 	case *syntax.TimeClause:
 		if command.Stmt != nil {
-			return t.decide([]*syntax.Stmt{command.Stmt})
+			return t.statusProves([]*syntax.Stmt{command.Stmt})
 		}
 	case *syntax.BinaryCmd:
 		if command.Op == syntax.AndStmt {
-			earlier, earlierFails := t.decide([]*syntax.Stmt{command.X})
-			success, failure = t.decide([]*syntax.Stmt{command.Y})
+			earlier, earlierFails := t.statusProves([]*syntax.Stmt{command.X})
+			success, failure = t.statusProves([]*syntax.Stmt{command.Y})
 			return success || earlier, failure && (earlierFails || onlyPrepares(command.X))
 		}
 	}
@@ -134,5 +134,5 @@ func runsTests(node syntax.Node) bool {
 	}
 	words[0] = path.Base(words[0])
 	line := runnerPrefix.ReplaceAllString(strings.Join(words, " "), "")
-	return testRunners.MatchString(line) && !onlyAsks.MatchString(line)
+	return testRunners.MatchString(line) && !runsNoTests.MatchString(line)
 }

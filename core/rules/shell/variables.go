@@ -28,9 +28,9 @@ func IsHarmlessAssignment(text string) bool { return harmlessAssignment.MatchStr
 
 var (
 	// The shell sets these to a number.
-	numbers = lazy.Regexp(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
+	numericVariable = lazy.Regexp(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
 	// These hold no secret, but their value is not known.
-	printable = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI
+	printableVariables = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI
 		NODE_ENV VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
 )
 
@@ -38,14 +38,14 @@ func (w *walker) assign(assign *syntax.Assign, dirs []string) {
 	w.sets = true
 	if assign.Name == nil || assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil {
 		w.block(core.NewMessage("ask.variables"))
-		w.inside(assign, dirs, nil)
+		w.findCommandsIn(assign, dirs, nil)
 		return
 	}
 	// The line is blocked first, since that says more than an unknown value would.
-	if !IsHarmlessAssignment(unquote.Replace(w.text(assign))) {
+	if !IsHarmlessAssignment(unquote.Replace(w.sourceOf(assign))) {
 		w.block(core.NewMessage("ask.variables"))
 	}
-	w.inside(assign, dirs, nil)
+	w.findCommandsIn(assign, dirs, nil)
 }
 
 func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
@@ -59,7 +59,7 @@ func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
 
 // valueOf gives the text that stands for an expansion, and whether that is all there is to know about it.
 func (w *walker) valueOf(part syntax.WordPart, dirs []string, in quoting) (text string, known bool) {
-	source := w.text(part)
+	source := w.sourceOf(part)
 	// In zsh, $PWD:h and $PWD[1] are parts of the value.
 	after := w.source[min(spanOf(part).To, len(w.source)):]
 	goesOn := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "[")
@@ -85,6 +85,6 @@ func (w *walker) isPrintable(part syntax.WordPart) bool {
 		readsFile := func(s *syntax.Stmt) bool { return s.Cmd == nil } // as in $(<file)
 		return !substitution.TempFile && !substitution.ReplyVar && !slices.ContainsFunc(substitution.Stmts, readsFile)
 	}
-	source := w.text(part)
-	return numbers.MatchString(source) || slices.Contains(printable, strings.Trim(source, "${}"))
+	source := w.sourceOf(part)
+	return numericVariable.MatchString(source) || slices.Contains(printableVariables, strings.Trim(source, "${}"))
 }

@@ -47,13 +47,13 @@ func spanOf(node syntax.Node) core.Span {
 	return core.Span{From: int(node.Pos().Offset()), To: int(node.End().Offset())}
 }
 
-func (w *walker) text(node syntax.Node) string {
+func (w *walker) sourceOf(node syntax.Node) string {
 	span := spanOf(node)
 	return w.source[min(span.From, span.To, len(w.source)):min(span.To, len(w.source))]
 }
 
 // An outcome says which folders the shell could be in afterwards, since a cd may fail.
-type outcome struct{ onSuccess, anyhow []string }
+type outcome struct{ onSuccess, inAnyCase []string }
 
 func (w *walker) union(a, b []string) []string {
 	all := slices.Clone(a)
@@ -69,15 +69,15 @@ func (w *walker) union(a, b []string) []string {
 	return all
 }
 
-func (w *walker) statements(list []*syntax.Stmt, dirs []string, fed []*Command) outcome {
+func (w *walker) statements(list []*syntax.Stmt, dirs []string, fedBy []*Command) outcome {
 	result := outcome{dirs, dirs}
 	for _, statement := range list {
-		result = w.statement(statement, result.anyhow, fed)
+		result = w.statement(statement, result.inAnyCase, fedBy)
 	}
 	return result
 }
 
-func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcome {
+func (w *walker) statement(s *syntax.Stmt, dirs []string, fedBy []*Command) outcome {
 	result := outcome{dirs, dirs}
 	wasPrinting := w.printing
 	w.printing = false
@@ -90,7 +90,7 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcom
 	if w.spent() {
 		return result
 	}
-	c := &Command{Span: spanOf(s), Dirs: dirs, Fed: fed}
+	c := &Command{Span: spanOf(s), Dirs: dirs, FedBy: fedBy}
 	first := len(w.commands)
 	for _, redirect := range s.Redirs {
 		w.redirect(c, redirect)
@@ -100,7 +100,7 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcom
 		c.Span = spanOf(call)
 		w.call(c, call)
 	}
-	c.Fed = slices.Concat(fed, w.commands[first:])
+	c.FedBy = slices.Concat(fedBy, w.commands[first:])
 	if len(c.Words) > 0 || len(s.Redirs) > 0 {
 		w.words++
 		w.commands = append(w.commands, c)
@@ -110,33 +110,33 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fed []*Command) outcom
 		w.unwrap(c)
 		result = w.afterCd(c)
 	case len(s.Redirs) > 0:
-		result = w.compound(s.Cmd, dirs, append(c.Fed, c))
+		result = w.compound(s.Cmd, dirs, append(c.FedBy, c))
 	default:
-		result = w.compound(s.Cmd, dirs, fed)
+		result = w.compound(s.Cmd, dirs, fedBy)
 	}
 	if s.Negated || s.Background {
-		result.onSuccess = result.anyhow
+		result.onSuccess = result.inAnyCase
 	}
 	return result
 }
 
-func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) outcome {
+func (w *walker) compound(node syntax.Command, dirs []string, fedBy []*Command) outcome {
 	switch node := node.(type) {
 	case nil:
 	case *syntax.BinaryCmd:
-		return w.binary(node, dirs, fed)
+		return w.binary(node, dirs, fedBy)
 	case *syntax.Block:
-		return w.statements(node.Stmts, dirs, fed)
+		return w.statements(node.Stmts, dirs, fedBy)
 	case *syntax.Subshell:
-		w.statements(node.Stmts, dirs, fed)
+		w.statements(node.Stmts, dirs, fedBy)
 	case *syntax.TimeClause:
 		if node.Stmt != nil {
-			return w.statement(node.Stmt, dirs, fed)
+			return w.statement(node.Stmt, dirs, fedBy)
 		}
 	case *syntax.IfClause:
 		for ; node != nil; node = node.Else {
-			dirs = w.statements(node.Cond, dirs, fed).anyhow
-			dirs = w.statements(node.Then, dirs, fed).anyhow
+			dirs = w.statements(node.Cond, dirs, fedBy).inAnyCase
+			dirs = w.statements(node.Then, dirs, fedBy).inAnyCase
 		}
 	case *syntax.DeclClause:
 		w.declare(node, dirs)
@@ -145,28 +145,28 @@ func (w *walker) compound(node syntax.Command, dirs []string, fed []*Command) ou
 	case *syntax.ForClause:
 		w.block(core.NewMessage("ask.program"))
 		w.loopItems(node, dirs)
-		w.inside(node, dirs, fed)
+		w.findCommandsIn(node, dirs, fedBy)
 	default: // other loops, functions, arithmetic and the like
 		w.block(core.NewMessage("ask.program"))
-		w.inside(node, dirs, fed)
+		w.findCommandsIn(node, dirs, fedBy)
 	}
 	return outcome{dirs, dirs}
 }
 
-func (w *walker) binary(node *syntax.BinaryCmd, dirs []string, fed []*Command) outcome {
+func (w *walker) binary(node *syntax.BinaryCmd, dirs []string, fedBy []*Command) outcome {
 	first := len(w.commands)
-	left := w.statement(node.X, dirs, fed)
+	left := w.statement(node.X, dirs, fedBy)
 	switch node.Op {
 	case syntax.AndStmt:
-		right := w.statement(node.Y, left.onSuccess, fed)
-		return outcome{right.onSuccess, w.union(left.anyhow, right.anyhow)}
+		right := w.statement(node.Y, left.onSuccess, fedBy)
+		return outcome{right.onSuccess, w.union(left.inAnyCase, right.inAnyCase)}
 	case syntax.OrStmt:
-		right := w.statement(node.Y, left.anyhow, fed)
-		return outcome{w.union(left.onSuccess, right.onSuccess), right.anyhow}
+		right := w.statement(node.Y, left.inAnyCase, fedBy)
+		return outcome{w.union(left.onSuccess, right.onSuccess), right.inAnyCase}
 	default:
 		// zsh runs the end of a pipeline in the shell itself.
-		right := w.statement(node.Y, dirs, slices.Concat(fed, w.commands[first:]))
-		return outcome{right.anyhow, right.anyhow}
+		right := w.statement(node.Y, dirs, slices.Concat(fedBy, w.commands[first:]))
+		return outcome{right.inAnyCase, right.inAnyCase}
 	}
 }
 
@@ -187,12 +187,12 @@ func (w *walker) loopItems(loop *syntax.ForClause, dirs []string) {
 	}
 }
 
-// inside finds the commands in something that is not followed step by step.
-func (w *walker) inside(node syntax.Node, dirs []string, fed []*Command) {
+// findCommandsIn finds the commands in something that is not followed step by step.
+func (w *walker) findCommandsIn(node syntax.Node, dirs []string, fedBy []*Command) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		statement, ok := node.(*syntax.Stmt)
 		if ok {
-			w.statement(statement, dirs, fed)
+			w.statement(statement, dirs, fedBy)
 		}
 		return !ok && !w.spent()
 	})
@@ -236,7 +236,7 @@ func (w *walker) test(node syntax.TestExpr, dirs []string) {
 		}
 	}
 	w.block(core.NewMessage("ask.program"))
-	w.inside(node, dirs, nil)
+	w.findCommandsIn(node, dirs, nil)
 }
 
 func (w *walker) redirect(c *Command, r *syntax.Redirect) {

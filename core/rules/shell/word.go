@@ -19,7 +19,7 @@ const (
 
 // expand gives the words that one argument becomes: several, where it has braces or a file-name pattern.
 func (w *walker) expand(arg *syntax.Word, dirs []string) []Word {
-	if source := w.text(arg); source == "$?" || source == `"$?"` { // A number alone is no option, and no secret.
+	if source := w.sourceOf(arg); source == "$?" || source == `"$?"` { // A number alone is no option, and no secret.
 		w.words++
 		return []Word{{Text: "$?", Span: spanOf(arg)}}
 	}
@@ -57,7 +57,7 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 		word.Unknown = true
 		text.WriteString(shown)
 		if !w.printing || !w.isPrintable(part) {
-			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(w.text(part))))
+			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(w.sourceOf(part))))
 		}
 	}
 	for i, part := range parts {
@@ -89,13 +89,13 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 			text.WriteString("/dev/fd/63")
 		case *syntax.CmdSubst:
 			w.statements(part.Stmts, dirs, nil)
-			if value, ok := w.quotedDocument(part); ok && in == quoted {
+			if value, ok := w.hereDocumentValue(part); ok && in == quoted {
 				text.WriteString(value)
 			} else {
-				unknown(part, w.text(part))
+				unknown(part, w.sourceOf(part))
 			}
 		default:
-			w.inside(part, dirs, nil)
+			w.findCommandsIn(part, dirs, nil)
 			if value, known := w.valueOf(part, dirs, in); known {
 				text.WriteString(value)
 			} else {
@@ -107,8 +107,8 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 	return word
 }
 
-// quotedDocument gives the value of "$(cat <<'EOF' … EOF)", which is how agents write commit messages.
-func (w *walker) quotedDocument(substitution *syntax.CmdSubst) (string, bool) {
+// hereDocumentValue gives the value of "$(cat <<'EOF' … EOF)", which is how agents write commit messages.
+func (w *walker) hereDocumentValue(substitution *syntax.CmdSubst) (string, bool) {
 	if len(substitution.Stmts) != 1 || substitution.Backquotes || len(w.commands) == 0 {
 		return "", false
 	}

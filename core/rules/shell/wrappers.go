@@ -10,24 +10,24 @@ import (
 
 // A wrapper runs the rest of its arguments as a command.
 type wrapper struct {
-	valued   string // its options that take a value
-	operands int    // of its own, before the command
+	valueOptions string // its options that take a value
+	operands     int    // of its own, before the command
 }
 
 var wrappers = map[string]wrapper{
-	"sudo": {valued: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
-	"doas": {valued: "-u -C"}, "pkexec": {valued: "--user"}, "run0": {valued: "-u -g -D --user --group --chdir"},
-	"env":     {valued: "-u -C -a --unset --chdir --argv0"},
-	"timeout": {valued: "-s -k --signal --kill-after", operands: 1}, "gtimeout": {valued: "-s -k", operands: 1},
-	"nice": {valued: "-n --adjustment"}, "ionice": {valued: "-c -n --class --classdata"}, "stdbuf": {valued: "-i -o -e"},
-	"time": {valued: "-f -o --format --output"}, "exec": {valued: "-a"}, "caffeinate": {valued: "-t -w"},
+	"sudo": {valueOptions: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
+	"doas": {valueOptions: "-u -C"}, "pkexec": {valueOptions: "--user"}, "run0": {valueOptions: "-u -g -D --user --group --chdir"},
+	"env":     {valueOptions: "-u -C -a --unset --chdir --argv0"},
+	"timeout": {valueOptions: "-s -k --signal --kill-after", operands: 1}, "gtimeout": {valueOptions: "-s -k", operands: 1},
+	"nice": {valueOptions: "-n --adjustment"}, "ionice": {valueOptions: "-c -n --class --classdata"}, "stdbuf": {valueOptions: "-i -o -e"},
+	"time": {valueOptions: "-f -o --format --output"}, "exec": {valueOptions: "-a"}, "caffeinate": {valueOptions: "-t -w"},
 	"nohup": {}, "setsid": {}, "command": {}, "builtin": {}, "busybox": {}, "unbuffer": {}, "noglob": {}, "nocorrect": {},
-	"chroot": {valued: "--userspec --groups", operands: 1}, "taskset": {operands: 1}, "chrt": {operands: 1},
-	"flock":  {valued: "-w -E --timeout --wait", operands: 1},
-	"strace": {valued: "-e -o -p -s -u -E"}, "ltrace": {valued: "-e -o -p -s -u"}, "unshare": {},
-	"xargs":    {valued: "-a -d -E -I -L -n -P -s -J --arg-file --delimiter --max-args --max-procs --max-chars"},
-	"parallel": {valued: "-j -n -I --jobs"},
-	"watch":    {valued: "-n --interval"},
+	"chroot": {valueOptions: "--userspec --groups", operands: 1}, "taskset": {operands: 1}, "chrt": {operands: 1},
+	"flock":  {valueOptions: "-w -E --timeout --wait", operands: 1},
+	"strace": {valueOptions: "-e -o -p -s -u -E"}, "ltrace": {valueOptions: "-e -o -p -s -u"}, "unshare": {},
+	"xargs":    {valueOptions: "-a -d -E -I -L -n -P -s -J --arg-file --delimiter --max-args --max-procs --max-chars"},
+	"parallel": {valueOptions: "-j -n -I --jobs"},
+	"watch":    {valueOptions: "-n --interval"},
 }
 
 // launchers are the programs, or their subcommands, that run a tool in a project's environment.
@@ -79,57 +79,57 @@ func (w *walker) unwrap(c *Command) {
 		(program == "test" || program == "[") && has("-v") >= 0: // which evaluates a subscript
 		w.block(core.NewMessage("ask.variables"))
 	case program == "git":
-		w.git(c)
+		w.unwrapGit(c)
 	case slices.Contains([]string{"docker", "podman", "docker-compose", "kubectl"}, program) && has("exec") >= 0 && has("exec") < 6:
 		c.Launcher = true
 		at := has("exec") + 1
 		at += Operand(args[at:], "-u -e -w -c -n --user --env --workdir --container --namespace") + 1 // past the container
-		w.run(c, 1+max(at, has("--")+1), len(c.Words))
+		w.runWords(c, 1+max(at, has("--")+1), len(c.Words))
 	case program == "command" && has("-v", "-V") == 0:
 	case program == "eval":
-		w.script(c, args...)
+		w.runScript(c, args...)
 	case program == "trap" && len(args) > 1:
-		w.script(c, args[min(Operand(args, ""), len(args)-1)])
+		w.runScript(c, args[min(Operand(args, ""), len(args)-1)])
 	case slices.Contains(shells, program):
 		if script, ok := scriptArgument(args); ok {
-			w.script(c, script)
+			w.runScript(c, script)
 		}
 	case slices.Contains([]string{"su", "runuser", "script", "flock"}, program) && has("-c", "--command", "-lc", "-qc") >= 0:
-		w.script(c, args[min(has("-c", "--command", "-lc", "-qc")+1, len(args)-1)])
+		w.runScript(c, args[min(has("-c", "--command", "-lc", "-qc")+1, len(args)-1)])
 	case program == "npx" && has("-c", "--call") == 0:
-		w.script(c, args[1:]...)
+		w.runScript(c, args[1:]...)
 	case program == "env" && has("-S", "--split-string") >= 0:
-		w.script(c, args[has("-S", "--split-string")+1:]...)
+		w.runScript(c, args[has("-S", "--split-string")+1:]...)
 	case slices.Contains(foreignShells, program):
 		c.Obstacle = core.NewMessage("ask.otherShell")
-		script := split(joined(args[scriptOption(args)+1:]), c.Dirs)
+		script := splitRoughly(joinWords(args[scriptOption(args)+1:]), c.Dirs)
 		w.cut = w.cut || script.Cut
 		adopt(c, script)
 	case program == "find" || program == "gfind" || program == "bfs":
-		w.findActions(c)
+		w.unwrapFind(c)
 	case isWrapper:
-		w.wrapped(c, wrapped)
+		w.unwrapWrapper(c, wrapped)
 	case slices.Contains(launchers, program):
 		c.Launcher = true
-		w.run(c, 1+Operand(args, "-p --package --from --with"), len(c.Words))
+		w.runWords(c, 1+Operand(args, "-p --package --from --with"), len(c.Words))
 	case len(args) > 0 && slices.Contains(launchers, c.Family()+" "+args[0].Text):
 		c.Launcher = true
-		w.run(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
+		w.runWords(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
 	case slices.Contains(environments, program) && has("--") >= 0:
 		c.Launcher = true
-		w.run(c, has("--")+2, len(c.Words))
+		w.runWords(c, has("--")+2, len(c.Words))
 	case runsTool(program, args):
 		c.Launcher = true
-		w.run(c, 1, len(c.Words))
+		w.runWords(c, 1, len(c.Words))
 	}
 	if c.TakesScript() && c.Input != "" && slices.Contains(shells, program) {
-		w.script(c, Word{Text: c.Input})
+		w.runScript(c, Word{Text: c.Input})
 	}
 }
 
-func (w *walker) wrapped(c *Command, by wrapper) {
+func (w *walker) unwrapWrapper(c *Command, by wrapper) {
 	program := c.Program()
-	at := 1 + Operand(c.Words[1:], by.valued)
+	at := 1 + Operand(c.Words[1:], by.valueOptions)
 	options := c.Words[1:at]
 	at += by.operands
 	for ; at < len(c.Words) && assignment.MatchString(c.Words[at].Text); at++ {
@@ -142,13 +142,13 @@ func (w *walker) wrapped(c *Command, by wrapper) {
 		return
 	}
 	if program == "watch" {
-		w.script(c, c.Words[at:]...)
+		w.runScript(c, c.Words[at:]...)
 		return
 	}
-	w.run(c, at, len(c.Words))
+	w.runWords(c, at, len(c.Words))
 	own := c.Words[:at]
 	isPlain := func(word Word) bool { return !word.Glob && word.From == nil && !strings.Contains(word.Text, " ") }
-	c.Transparent = transparentWrapper.MatchString(joined(own)) && all(own, isPlain)
+	c.Transparent = transparentWrapper.MatchString(joinWords(own)) && all(own, isPlain)
 	switch {
 	case program == "xargs" && c.Transparent && c.Runs[0].takesAnyNames():
 	case program == "xargs" || program == "parallel":
@@ -156,7 +156,7 @@ func (w *walker) wrapped(c *Command, by wrapper) {
 	case program == "env" && len(options) > 0: // They move the command, or change its environment.
 		c.Obstacle = core.NewMessage("ask.variables")
 	case slices.ContainsFunc(options, by.mayTakeValue):
-		c.Obstacle = core.NewMessage("ask.option", "Part", core.Headline(joined(options)))
+		c.Obstacle = core.NewMessage("ask.option", "Part", core.Headline(joinWords(options)))
 	}
 }
 
@@ -166,11 +166,11 @@ func all(words []Word, test func(Word) bool) bool {
 
 // mayTakeValue reports whether a word is a shortened long option, after which it is unclear where the command starts.
 func (by wrapper) mayTakeValue(word Word) bool {
-	shortened := len(word.Text) > 2 && !slices.Contains(strings.Fields(by.valued), word.Text)
-	return shortened && strings.HasPrefix(word.Text, "--") && strings.Contains(by.valued, word.Text)
+	shortened := len(word.Text) > 2 && !slices.Contains(strings.Fields(by.valueOptions), word.Text)
+	return shortened && strings.HasPrefix(word.Text, "--") && strings.Contains(by.valueOptions, word.Text)
 }
 
-func (w *walker) git(c *Command) {
+func (w *walker) unwrapGit(c *Command) {
 	args, configures := GitArguments(c.Words[1:])
 	if configures {
 		c.Obstacle = core.NewMessage("ask.variables")
@@ -179,15 +179,15 @@ func (w *walker) git(c *Command) {
 		switch args[0].Text + " " + args[i].Text {
 		case "submodule foreach", "bisect run":
 			rest := args[i+1:]
-			w.script(c, rest[Operand(rest, ""):]...)
+			w.runScript(c, rest[Operand(rest, ""):]...)
 			return
 		case "rebase --exec", "rebase -x":
-			w.script(c, args[i+1])
+			w.runScript(c, args[i+1])
 		}
 	}
 }
 
-func (w *walker) findActions(c *Command) {
+func (w *walker) unwrapFind(c *Command) {
 	for i := 1; i < len(c.Words); i++ {
 		if !slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, c.Words[i].Text) {
 			continue
@@ -201,27 +201,27 @@ func (w *walker) findActions(c *Command) {
 		if slices.ContainsFunc(c.Words[from:i], splicesName) {
 			c.Obstacle = core.NewMessage("ask.input")
 		}
-		w.run(c, from, i)
+		w.runWords(c, from, i)
 	}
 }
 
-// run records that c runs some of its own words as a command.
-func (w *walker) run(c *Command, from, to int) {
+// runWords records that c runs some of its own words as a command.
+func (w *walker) runWords(c *Command, from, to int) {
 	w.words += max(to-from, 0) / 8
 	if from >= to {
 		return
 	}
 	words := c.Words[from:to]
 	inner := &Command{
-		Words: words, At: from, Dirs: c.WorksIn(), Input: c.Input, Fed: c.Fed, Reads: c.Reads,
+		Words: words, At: from, Dirs: c.WorksIn(), Input: c.Input, FedBy: c.FedBy, Reads: c.Reads,
 		Span: core.Span{From: words[0].Span.From, To: words[len(words)-1].Span.To},
 	}
 	c.Runs = append(c.Runs, inner)
 	w.unwrap(inner)
 }
 
-// script records that c has a shell read these words.
-func (w *walker) script(c *Command, words ...Word) {
+// runScript records that c has a shell read these words.
+func (w *walker) runScript(c *Command, words ...Word) {
 	if w.scripts >= maxScripts {
 		w.tooDeep = true
 		return
@@ -233,7 +233,7 @@ func (w *walker) script(c *Command, words ...Word) {
 		c.Obstacle = core.NewMessage("ask.input")
 	}
 	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
-	line := inner.line(joined(words), c.Dirs)
+	line := inner.walkLine(joinWords(words), c.Dirs)
 	w.cut = w.cut || line.Cut
 	adopt(c, line)
 	if line.Obstacle != nil && !w.pattern {
@@ -245,7 +245,7 @@ func (w *walker) script(c *Command, words ...Word) {
 func adopt(c *Command, line Line) {
 	for _, inner := range line.All() {
 		inner.Span = c.Span
-		inner.Fed = slices.Concat(inner.Fed, c.Fed)
+		inner.FedBy = slices.Concat(inner.FedBy, c.FedBy)
 		for _, words := range [][]Word{inner.Words, inner.Reads, inner.Writes} {
 			for i := range words {
 				words[i].Span = c.Span
@@ -255,4 +255,4 @@ func adopt(c *Command, line Line) {
 	c.Runs = append(c.Runs, line.Commands...)
 }
 
-func joined(words []Word) string { return strings.Join(Texts(words), " ") }
+func joinWords(words []Word) string { return strings.Join(Texts(words), " ") }

@@ -40,12 +40,12 @@ var keys = []key{
 	shortcut(core.LaunchKey),
 	text("project_folders", func(s *core.Settings) *string { return &s.ProjectFolders }),
 	flag("note_window_title", func(s *core.Settings) *bool { return &s.NoteWindowTitle }),
-	sharing(),
+	shareContext(),
 	address("chat_address", func(s *core.Settings) *string { return &s.ChatAddress }),
 	text("chat_provider", func(s *core.Settings) *string { return &s.ChatProvider }),
 	text("machine_name", func(s *core.Settings) *string { return &s.MachineName }),
 	address("relay", func(s *core.Settings) *string { return &s.Relay }),
-	listening(),
+	listenAddress(),
 	address("direct_address", func(s *core.Settings) *string { return &s.DirectAddress }),
 	flag("keep_awake", func(s *core.Settings) *bool { return &s.KeepAwake }),
 	number("away_after_seconds", func(s *core.Settings) *int { return &s.AwayAfter }, 1, 3600),
@@ -181,7 +181,7 @@ func flag(name string, field func(*core.Settings) *bool) key {
 	})
 }
 
-func sharing() key {
+func shareContext() key {
 	k := flag("share_context", func(s *core.Settings) *bool { return &s.ShareContext })
 	set := k.set
 	k.set = func(s *core.Settings, value any) error {
@@ -206,7 +206,7 @@ func quietHours() key {
 	return k
 }
 
-func listening() key {
+func listenAddress() key {
 	const name = "direct_listen"
 	k := setting(
 		name,

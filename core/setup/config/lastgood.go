@@ -30,7 +30,7 @@ func RulesInForce(path string) ([]core.Rule, error) {
 		return nil, nil
 	}
 	if err != nil {
-		return denying(lastGood(path)), core.NewMessage("file.unreadable", "File", path, "Cause", err)
+		return denyRules(lastGood(path)), core.NewMessage("file.unreadable", "File", path, "Cause", err)
 	}
 	loaded, err := parse(path, data)
 	if err != nil {
@@ -38,7 +38,7 @@ func RulesInForce(path string) ([]core.Rule, error) {
 	}
 	if err := keepLastGood(path, loaded.Rules); err != nil {
 		// On a full disk an editor cuts the file short, and what is left may well be valid.
-		inForce := withRules(loaded.Rules, denying(lastGood(path))...)
+		inForce := withRules(loaded.Rules, denyRules(lastGood(path))...)
 		if len(inForce) > len(loaded.Rules) {
 			return inForce, core.NewMessage("config.cutShort", "File", path, "Cause", err)
 		}
@@ -66,7 +66,7 @@ func keepLastGood(path string, list []core.Rule) error {
 	return files.Put(lastGoodPath(path), text.Bytes(), 0o600)
 }
 
-func denying(list []core.Rule) []core.Rule {
+func denyRules(list []core.Rule) []core.Rule {
 	return slices.DeleteFunc(slices.Clone(list), func(rule core.Rule) bool { return rule.Effect != core.Denied })
 }
 

@@ -19,7 +19,7 @@ func salvage(data []byte, lastGood []core.Rule) []core.Rule {
 	_, text := files.CutMark(data)
 	found := wellFormedRules(text)
 	var unclear []string
-	for _, d := range draftsIn(text) {
+	for _, d := range looseTablesIn(text) {
 		rule := d.rule()
 		unclear = append(unclear, d.unclearPatterns(rule)...)
 		switch {
@@ -38,7 +38,7 @@ func salvage(data []byte, lastGood []core.Rule) []core.Rule {
 		alike := func(pattern string) bool { return beginAlike(rule.Pattern, pattern) }
 		return rule.Effect == core.Allowed && slices.ContainsFunc(unclear, alike)
 	})
-	return withRules(nil, slices.Concat(found, denying(lastGood))...)
+	return withRules(nil, slices.Concat(found, denyRules(lastGood))...)
 }
 
 // wellFormedRules gives the good rules of a file that is at least valid TOML.
@@ -56,8 +56,8 @@ func wellFormedRules(text []byte) []core.Rule {
 	return found
 }
 
-// A draft is a table, read line by line so that a slip spoils only its own line.
-type draft struct {
+// A looseTable is a table, read line by line so that a slip spoils only its own line.
+type looseTable struct {
 	startsRule bool              // its header is exactly that of a rule
 	values     map[string]string // as well as they can be made out
 	lines      []string
@@ -73,12 +73,12 @@ var (
 	narrowingKey = lazy.Regexp(`^(pr|ag|dir|folder)`)
 )
 
-func draftsIn(text []byte) []*draft {
+func looseTablesIn(text []byte) []*looseTable {
 	text = bytes.ReplaceAll(text, []byte{0}, nil) // This makes ASCII of most of a UTF-16 file.
-	current := &draft{values: map[string]string{}}
-	drafts := []*draft{current}
+	current := &looseTable{values: map[string]string{}}
+	drafts := []*looseTable{current}
 	begin := func(startsRule bool) {
-		current = &draft{startsRule: startsRule, values: map[string]string{}}
+		current = &looseTable{startsRule: startsRule, values: map[string]string{}}
 		drafts = append(drafts, current)
 	}
 	for line := range strings.Lines(string(text)) {
@@ -119,7 +119,7 @@ func readLine(line string) (key, value string, proper bool) {
 	return strings.ToLower(match[1]), strings.Trim(match[2], `"'“”‘’, `), false
 }
 
-func (d *draft) rule() core.Rule {
+func (d *looseTable) rule() core.Rule {
 	rule := core.Rule{
 		Effect:  core.Verdict(strings.ToLower(d.values["effect"])),
 		Project: d.values["project"],
@@ -143,7 +143,7 @@ func (d *draft) rule() core.Rule {
 }
 
 // unclearPatterns gives what may be patterns to deny in a form that Skerry does not have, such as a list.
-func (d *draft) unclearPatterns(rule core.Rule) []string {
+func (d *looseTable) unclearPatterns(rule core.Rule) []string {
 	understood := rules.Check(rule) == nil && !strings.HasPrefix(rule.Pattern, "[")
 	text := strings.Join(d.lines, "\n")
 	if understood || rule.Effect == core.Allowed || !mentionsDenial.MatchString(text) {
@@ -153,7 +153,7 @@ func (d *draft) unclearPatterns(rule core.Rule) []string {
 }
 
 // surelyAllows accepts a rule without a slip, and a last good rule that only has an unrelated slip below it.
-func (d *draft) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
+func (d *looseTable) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
 	if !d.startsRule {
 		return false
 	}
