@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Texts gives the text of each word.
+// Texts returns the text of each word.
 func Texts(words []Word) []string {
 	texts := make([]string, len(words))
 	for i, word := range words {
@@ -14,10 +14,11 @@ func Texts(words []Word) []string {
 	return texts
 }
 
-// Operand gives the place of the first argument that is neither an option nor
-// an option's value, or len(args). Valued lists the options that take one.
-func Operand(args []Word, valued string) int {
-	options := strings.Fields(valued)
+// Operand returns the index of the first argument that is neither an option nor an option's value, or len(args).
+// valueOptions lists the options that take a value, with spaces between them.
+func Operand(args []Word, valueOptions string) int {
+	options := strings.Fields(valueOptions)
+	takesValue := func(letter rune) bool { return slices.Contains(options, "-"+string(letter)) }
 	for i := 0; i < len(args); i++ {
 		switch text := args[i].Text; {
 		case text == "--":
@@ -27,8 +28,10 @@ func Operand(args []Word, valued string) int {
 		case slices.Contains(options, text):
 			i++
 		case len(text) > 2 && text[1] != '-':
-			// In a cluster, the first option that takes a value takes the rest, or else the next word.
-			if strings.IndexFunc(text[1:], func(r rune) bool { return slices.Contains(options, "-"+string(r)) }) == len(text)-2 {
+			// In a group such as -abc, the first letter that takes a value takes the rest of the group.
+			// If that is the last letter, it takes the next word.
+			letters := text[1:]
+			if strings.IndexFunc(letters, takesValue) == len(letters)-1 {
 				i++
 			}
 		}
@@ -36,7 +39,8 @@ func Operand(args []Word, valued string) int {
 	return len(args)
 }
 
-// GitArguments gives git's arguments from the subcommand on, and whether the options before it set configuration.
+// GitArguments returns git's arguments from the subcommand on.
+// It also reports whether the options before the subcommand configure more than how git prints.
 func GitArguments(args []Word) (rest []Word, configures bool) {
 	at := Operand(args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
 	for i, option := range args[:at] {
@@ -50,7 +54,7 @@ func GitArguments(args []Word) (rest []Word, configures bool) {
 	return args[at:], configures
 }
 
-// scriptArgument gives the script of sh -c.
+// scriptArgument returns the script among the arguments of a shell, as in sh -c SCRIPT.
 func scriptArgument(args []Word) (Word, bool) {
 	hasScript := false
 	for i := 0; i < len(args); i++ {
@@ -61,7 +65,7 @@ func scriptArgument(args []Word) (Word, bool) {
 			hasScript = hasScript || text == "--command"
 		case strings.HasPrefix(text, "-") || strings.HasPrefix(text, "+"):
 			hasScript = hasScript || strings.Contains(text, "c")
-			i += strings.Count(strings.ToLower(text), "o")
+			i += strings.Count(strings.ToLower(text), "o") // Each -o and -O takes the next word.
 		default:
 			return args[i], hasScript
 		}
@@ -77,18 +81,25 @@ var interpreters = slices.Concat(
 // Interprets reports whether the program runs code that it is given.
 func (c *Command) Interprets() bool { return slices.Contains(interpreters, c.Family()) }
 
-// TakesScript reports whether an interpreter gets its code from its input or a substitution, rather than a file or an argument.
+// TakesScript reports whether the command is an interpreter that gets its code from its input or from a
+// substitution, rather than from a file or an argument.
 func (c *Command) TakesScript() bool {
 	if !c.Interprets() {
 		return false
 	}
 	args := c.Words[1:]
 	at := Operand(args, "-o")
-	if slices.ContainsFunc(args[:at], func(option Word) bool { return option.Text == "-" || option.Text == "-s" }) {
+	if indexOfAny(args[:at], "-", "-s") >= 0 {
 		return true
 	}
 	if at == len(args) {
 		return len(c.FedBy) > 0 || c.Input != "" || len(c.Reads) > 0
 	}
-	return strings.HasPrefix(args[at].Text, "/dev/") || strings.HasPrefix(args[at].Text, "/proc/") || args[at].Unknown
+	script := args[at]
+	return strings.HasPrefix(script.Text, "/dev/") || strings.HasPrefix(script.Text, "/proc/") || script.Unknown
+}
+
+// indexOfAny returns the index of the first word that is one of texts, or -1.
+func indexOfAny(words []Word, texts ...string) int {
+	return slices.IndexFunc(words, func(word Word) bool { return slices.Contains(texts, word.Text) })
 }

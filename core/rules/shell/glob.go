@@ -18,10 +18,10 @@ const (
 	maxMatches = 1000
 )
 
-// All shells read these sets of characters alike.
+// plainSet matches the sets of characters, such as [a-z], that all shells read alike.
 var plainSet = lazy.Regexp(`\[[\w.-]+\]`)
 
-// AsWritten gives the command's words before the shell fills in file names.
+// AsWritten returns the command's words as they are before the shell fills in file names.
 func (c *Command) AsWritten() []Word {
 	var words []Word
 	for i, word := range c.Words {
@@ -34,8 +34,8 @@ func (c *Command) AsWritten() []Word {
 	return words
 }
 
-// fillIn gives the words that the shell could make of a word with braces or a file-name pattern.
-// Where that is in doubt, it gives the word itself, whose Glob is still set.
+// fillIn returns the words that the shell could make of a word with braces or a file-name pattern.
+// Where the result is in doubt, it returns the word itself, with Glob still set.
 func (w *walker) fillIn(word Word, parts []syntax.WordPart, dirs []string) []Word {
 	if !word.Glob || word.Unknown || word.Text == "" || w.pattern || !w.isPlainPattern(parts) {
 		return []Word{word}
@@ -56,9 +56,11 @@ func (w *walker) fillIn(word Word, parts []syntax.WordPart, dirs []string) []Wor
 	return words
 }
 
+// isPattern reports whether a word has braces or a file-name pattern, or was made from a word that has.
+func (word Word) isPattern() bool   { return word.Glob || word.From != nil }
 func hasWildcards(text string) bool { return strings.ContainsAny(text, "*?[") }
 
-// isPlainPattern reports whether every wildcard in a word's text is one for the shell, and not quoted.
+// isPlainPattern reports whether every wildcard in a word is unquoted, and is read alike by all shells.
 func (w *walker) isPlainPattern(parts []syntax.WordPart) bool {
 	for _, part := range parts {
 		switch part := part.(type) {
@@ -77,7 +79,7 @@ func (w *walker) isPlainPattern(parts []syntax.WordPart) bool {
 	return !hasWildcards(w.home)
 }
 
-// namesMatching gives what a pattern becomes in any of dirs, or nil past the limits.
+// namesMatching returns the names that a pattern becomes in any of dirs. Past the limits it returns nil.
 func (w *walker) namesMatching(pattern string, dirs []string) []string {
 	var names []string
 	for _, dir := range dirs {
@@ -96,19 +98,21 @@ func (w *walker) namesMatching(pattern string, dirs []string) []string {
 	return names
 }
 
-// match gives the paths that begin with prefix and go on as parts say.
+// match returns the paths, relative to dir, that begin with prefix and go on as the parts of a pattern say.
 func (w *walker) match(dir, prefix string, parts []string) (found []string) {
-	part, rest := parts[0], parts[1:]
+	part := parts[0]
+	rest := parts[1:]
 	names := []string{part}
 	if hasWildcards(part) {
 		names = w.namesIn(files.Under(dir, prefix+"."), part)
 	}
-	if part == "**" && len(rest) > 0 { // To zsh this is any number of folders, and to bash it is one.
+	anyFolders := part == "**" && len(rest) > 0 // To zsh, **/ is any number of folders. To bash it is one.
+	if anyFolders {
 		found = w.match(dir, prefix, rest)
 	}
 	for _, name := range names {
 		switch {
-		case part == "**" && len(rest) > 0:
+		case anyFolders:
 			found = append(found, w.match(dir, prefix+name+"/", parts)...)
 		case len(rest) > 0:
 			found = append(found, w.match(dir, prefix+name+"/", rest)...)

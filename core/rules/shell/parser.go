@@ -7,7 +7,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// A parser is large, and every command of every session is parsed.
+// parsers are reused, because a parser is large and every command of every session is parsed.
 var parsers = sync.Pool{New: func() any { return syntax.NewParser(syntax.KeepComments(true)) }}
 
 func parseSyntax(text string) (*syntax.File, error) {

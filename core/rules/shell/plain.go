@@ -9,7 +9,7 @@ import (
 	"skerry/platform/lazy"
 )
 
-// These wrappers, with these options, run the command as it would run without them.
+// transparentWrapper matches the wrappers, with their options, that run a command as it would run without them.
 var transparentWrapper = lazy.Regexp(`^(?:` +
 	`g?timeout(?: -[ks] \w+| --(?:foreground|preserve-status|kill-after=\w+|signal=\w+))* [\d.]+[smhd]?|` +
 	`(?:/usr/bin/)?time(?: -[pvl])?|nice(?: -n ?\d+)?|stdbuf(?: -[ioe][0L])+|command|env(?: \w+=\S*)*|` +
@@ -23,8 +23,8 @@ var (
 		`core\.pager=(?:cat)?)$`)
 )
 
-// Plain gives a simpler spelling of the command, such as "git log" for "git --no-pager log", or nil.
-// A -C of git's becomes the folder that it runs in.
+// Plain returns a simpler spelling of the command, such as "git log" for "git --no-pager log", or nil.
+// The folder of git's -C becomes the folder that the simpler command runs in.
 func (c *Command) Plain() *Command {
 	plain := *c
 	last := len(c.Words) - 1
@@ -48,6 +48,7 @@ func (c *Command) Plain() *Command {
 	return &plain
 }
 
+// pastQuietGitOptions returns the index of git's first argument that Plain cannot leave out.
 func pastQuietGitOptions(words []Word) int {
 	at := 1
 	for at < len(words)-1 {
@@ -56,7 +57,9 @@ func pastQuietGitOptions(words []Word) int {
 		switch {
 		case slices.Contains(quietGitOptions, option):
 			at++
-		case option == "-c" && quietGitSetting.MatchString(next.Text), option == "-C" && !next.Glob && next.From == nil:
+		case option == "-c" && quietGitSetting.MatchString(next.Text):
+			at += 2
+		case option == "-C" && !next.isPattern():
 			at += 2
 		default:
 			return at
@@ -65,7 +68,7 @@ func pastQuietGitOptions(words []Word) int {
 	return at
 }
 
-// folderOptions are those by which a program works somewhere else than where it is started.
+// folderOptions has, for each program, the options that make it work in another folder than it was started in.
 var folderOptions = map[string][]string{
 	"git":       {"-C", "--git-dir", "--work-tree"},
 	"make":      {"-C", "--directory"},
@@ -82,7 +85,7 @@ var folderOptions = map[string][]string{
 	"env":       {"-C", "--chdir"},
 }
 
-// WorksIn gives each folder that the command could do its work in.
+// WorksIn returns each folder that the command could do its work in.
 func (c *Command) WorksIn() []string {
 	if len(c.Moved) > 0 {
 		return c.Moved
@@ -90,23 +93,33 @@ func (c *Command) WorksIn() []string {
 	return c.Dirs
 }
 
-// followFolderOptions sets Moved and MovedAt.
-func (c *Command) followFolderOptions() {
-	options := folderOptions[c.Program()]
-	own := c.Words
+// ownOptionWords returns the words among which the program looks for its folder options. It leaves out git's
+// subcommand with its arguments, and the command that env runs.
+func (c *Command) ownOptionWords() []Word {
 	switch c.Program() {
 	case "git":
-		rest, _ := GitArguments(own[1:])
-		own = own[:len(own)-len(rest)]
+		rest, _ := GitArguments(c.Words[1:])
+		return c.Words[:len(c.Words)-len(rest)]
 	case "env":
-		own = own[:min(1+Operand(own[1:], wrappers["env"].valueOptions), len(own))]
+		end := 1 + Operand(c.Words[1:], wrappers["env"].valueOptions)
+		return c.Words[:min(end, len(c.Words))]
 	}
-	from := c.Dirs
-	var besides []string
-	for i := 1; i < len(own) && len(options) > 0 && len(besides) < maxDirs && own[i].Text != "--"; i++ {
+	return c.Words
+}
+
+// followFolderOptions sets Moved and MovedAt from the command's folderOptions.
+func (c *Command) followFolderOptions() {
+	options := folderOptions[c.Program()]
+	if len(options) == 0 {
+		return
+	}
+	own := c.ownOptionWords()
+	from := c.Dirs       // where -C has led so far
+	var besides []string // the folders that other options name
+	for i := 1; i < len(own) && len(besides) < maxDirs && own[i].Text != "--"; i++ {
 		name, value, joined := strings.Cut(own[i].Text, "=")
 		switch {
-		case len(name) > 2 && slices.Contains(options, name[:2]):
+		case len(name) > 2 && slices.Contains(options, name[:2]): // As in -Csrc.
 			name = name[:2]
 			value = own[i].Text[2:]
 		case !slices.Contains(options, name):
@@ -118,7 +131,7 @@ func (c *Command) followFolderOptions() {
 		for _, dir := range from {
 			to = append(to, files.Under(dir, value))
 		}
-		if name == "-C" { // Each of these starts from the one before.
+		if name == "-C" { // Each -C starts from the folder of the one before.
 			from = to
 		} else {
 			besides = append(besides, to...)
@@ -136,6 +149,7 @@ func (c *Command) followFolderOptions() {
 	}
 }
 
+// namesOnly lists the programs that never show what is in a file.
 var namesOnly = strings.Fields("ls wc stat du basename dirname echo")
 
 // takesAnyNames reports whether a command does no harm, and shows no file's content, whatever arguments are added.
@@ -146,4 +160,5 @@ func (c *Command) takesAnyNames() bool {
 	return slices.Contains(namesOnly, c.Words[0].Text)
 }
 
+// listsOrCounts matches the options with which grep prints only names or counts.
 var listsOrCounts = lazy.Regexp(`^-[iwEF]*[lLc][iwEF]*$`)

@@ -1,8 +1,9 @@
-// Package shell works out what a command line would run.
+// Package shell works out what a command line would run. It parses sh and bash, follows changes of folder, fills in
+// file-name patterns, and looks inside wrappers such as sudo and sh -c. A line that cannot be parsed is split
+// roughly, which is good enough to deny it but never to allow it.
 package shell
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ const (
 	MaxLine     = 256 << 10
 	maxBrackets = 64
 	maxDepth    = 400
-	maxScripts  = 8 // inside one another, as in sh -c
+	maxScripts  = 8 // scripts inside one another, as with sh -c
 	maxWords    = 4000
 	maxDirs     = 8
 )
@@ -27,78 +28,93 @@ const Wildcard = "\x00"
 
 // A Word is one argument, with its quotes removed.
 type Word struct {
-	Text    string
-	Span    core.Span
-	Unknown bool // it has an expansion, which stands in Text as it was written
-	Glob    bool // the shell may make other words of it
-	// From is the word with braces or a file-name pattern that the shell makes this one of, if it does.
+	Text string
+	Span core.Span
+	// Unknown says that the word has an expansion whose value is not known. Text has the expansion as it was written.
+	Unknown bool
+	// Glob says that the shell may still turn the word into other words.
+	Glob bool
+	// From is the word with braces or a file-name pattern that this word was made from, or nil.
 	From *Word
 }
 
-// A Command is one run of a program. One without words only redirects.
+// A Command is one run of a program. A command without words only redirects.
 type Command struct {
 	Words []Word
 	Span  core.Span
-	Dirs  []string // each folder that it could run in
-	// Moved are the folders that its options, such as make's -C, send it to. MovedAt is the place of the last of those.
-	Moved   []string
+	// Dirs has each folder that the command could start in.
+	Dirs []string
+	// Moved has the folders that options such as make's -C send the program to.
+	Moved []string
+	// MovedAt is the index in Words of the last such option.
 	MovedAt int
 
-	Reads, Writes []Word     // by redirection
-	Input         string     // from a here-document
-	FedBy         []*Command // whose output reaches it, by pipe or substitution
+	// Reads and Writes are the files that its redirections name.
+	Reads, Writes []Word
+	// Input is the text of its here-documents.
+	Input string
+	// FedBy has the commands whose output reaches this command, by a pipe or a substitution.
+	FedBy []*Command
 
-	// Runs is what it starts in turn, as sudo and sh -c do.
+	// Runs has the commands that this command starts in turn, as sudo and sh -c do.
 	Runs []*Command
-	// At is the place of its first word among those of the command that runs it, or 0 if it is in a script.
+	// At is the index of this command's first word among the words of the command that runs it. In a script it is 0.
 	At int
-	// Launcher marks one whose whole purpose is to run any program, so a rule for it means those too.
+	// Launcher marks a program whose whole purpose is to run other programs, so a rule for it covers them too.
 	Launcher bool
 	// Transparent marks a wrapper that needs no rule of its own, such as timeout.
 	Transparent bool
-	// Obstacle says why only a rule that names it exactly can cover it.
+	// Obstacle says why only a rule without wildcards can cover the command.
 	Obstacle *core.Message
 }
 
-// Program gives the name of the program, without its folder.
+var windowsExtensions = []string{".exe", ".cmd", ".bat", ".ps1", ".com"}
+
+// Program returns the program's name in lower case, without its folder or an extension such as .exe.
 func (c *Command) Program() string {
 	if len(c.Words) == 0 {
 		return ""
 	}
-	name := strings.ToLower(path.Base(strings.ReplaceAll(c.Words[0].Text, `\`, "/")))
-	if ending := path.Ext(name); slices.Contains([]string{".exe", ".cmd", ".bat", ".ps1", ".com"}, ending) {
-		return strings.TrimSuffix(name, ending)
+	slashed := strings.ReplaceAll(c.Words[0].Text, `\`, "/")
+	name := strings.ToLower(path.Base(slashed))
+	if extension := path.Ext(name); slices.Contains(windowsExtensions, extension) {
+		return strings.TrimSuffix(name, extension)
 	}
 	return name
 }
 
-// Family gives the program's name without a version, as pip for pip3 and rimraf for rimraf@5.
+// Family returns the program's name without a version, such as pip for pip3 and rimraf for rimraf@5.
 func (c *Command) Family() string {
-	name, _, _ := strings.Cut(c.Program(), "@")
-	return cmp.Or(strings.TrimRight(name, "0123456789."), c.Program())
+	program := c.Program()
+	name, _, _ := strings.Cut(program, "@")
+	if family := strings.TrimRight(name, "0123456789."); family != "" {
+		return family
+	}
+	return program
 }
 
-// A Line is a command line, taken apart.
+// A Line is a parsed command line.
 type Line struct {
-	// Commands are those that the shell itself starts, in substitutions too.
+	// Commands has the commands that the shell itself starts, including those in substitutions.
 	Commands []*Command
 	// Obstacle says why no rule can allow the line.
 	Obstacle *core.Message
-	// Rough says that it could not be parsed, so Commands are a guess that is good only for refusing.
+	// Rough says that the line could not be parsed. Commands is then a guess, which is good only for denying.
 	Rough bool
-	// Cut says that Commands are only its first ones. [AllRoughly] has the rest.
+	// Cut says that Commands has only the line's first commands. [AllRoughly] reaches the rest.
 	Cut bool
-	// SetsVariables says that it sets variables, be they harmless.
+	// SetsVariables says that the line sets variables, even if they are harmless.
 	SetsVariables bool
 }
 
-// All gives every command, with those that they run in turn.
+// All returns every command of the line, including the commands that others run.
 func (l Line) All() []*Command { return flatten(l.Commands) }
 
 func flatten(commands []*Command) []*Command {
 	var all []*Command
 	for _, c := range commands {
-		all = append(append(all, c), flatten(c.Runs)...)
+		all = append(all, c)
+		all = append(all, flatten(c.Runs)...)
 	}
 	return all
 }
@@ -106,16 +122,20 @@ func flatten(commands []*Command) []*Command {
 // A Place is where a line runs.
 type Place struct{ Cwd, Home string }
 
-// Parse takes a line of sh or bash apart.
+// Parse parses a line of sh or bash.
 func Parse(text string, at Place) Line {
-	return (&walker{home: at.Home, budget: &budget{}}).walkLine(text, []string{at.Cwd})
+	w := &walker{home: at.Home, budget: &budget{}}
+	return w.walkLine(text, []string{at.Cwd})
 }
 
 // ParsePattern is [Parse] for a rule: an unquoted * becomes [Wildcard], and \* is a * for the shell to expand.
 func ParsePattern(text, home string) Line {
-	return (&walker{home: home, budget: &budget{}, pattern: true}).walkLine(text, []string{""})
+	w := &walker{home: home, budget: &budget{}, pattern: true}
+	return w.walkLine(text, []string{""})
 }
 
+// walkLine finds the commands of a line that starts in one of dirs. If the line cannot be parsed, or is past the
+// limits, walkLine splits it roughly.
 func (w *walker) walkLine(text string, dirs []string) Line {
 	file, obstacle := parse(text)
 	if obstacle == nil {
@@ -131,11 +151,12 @@ func (w *walker) walkLine(text string, dirs []string) Line {
 	return line
 }
 
+// parse returns a line's syntax tree, or the reason why there is none that can be trusted.
 func parse(text string) (*syntax.File, *core.Message) {
 	if len(text) > MaxLine || bracketDepth(text) > maxBrackets {
 		return nil, core.NewMessage("ask.tooComplex")
 	}
-	// Shells and the parser disagree about these, and so about where a command ends.
+	// Shells and the parser disagree about control characters, and so about where a command ends.
 	if strings.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' && r != '\t' }) {
 		return nil, core.NewMessage("ask.controlCharacter")
 	}
@@ -149,32 +170,35 @@ func parse(text string) (*syntax.File, *core.Message) {
 	return file, nil
 }
 
-// checkTree looks for a comment that ends in a backslash: to a shell it does not go on, and to the parser it does.
-// It gives up on a tree too deep to walk quickly.
+// checkTree returns an obstacle for a tree that is too deep to walk quickly, and for a comment that ends in a
+// backslash. The parser continues such a comment on the next line, and a shell does not.
 func checkTree(file *syntax.File, text string) (obstacle *core.Message) {
 	const nodesPerLevel = 10
 	depth := 0
 	syntax.Walk(file, func(node syntax.Node) bool {
-		if node == nil {
+		if node == nil { // Walk has finished a node's children.
 			depth--
 			return true
 		}
 		if comment, ok := node.(*syntax.Comment); ok {
-			if line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n"); strings.HasSuffix(line, `\`) {
+			line, _, _ := strings.Cut(text[comment.Hash.Offset():], "\n")
+			if strings.HasSuffix(line, `\`) {
 				obstacle = core.NewMessage("ask.controlCharacter")
 			}
 		}
 		if obstacle == nil && depth > maxDepth*nodesPerLevel {
 			obstacle = core.NewMessage("ask.tooComplex")
 		}
-		if obstacle == nil {
-			depth++
+		if obstacle != nil {
+			return false
 		}
-		return obstacle == nil
+		depth++
+		return true
 	})
 	return obstacle
 }
 
+// bracketDepth returns how deeply brackets of any kind are nested in text.
 func bracketDepth(text string) (deepest int) {
 	depth := 0
 	for _, b := range []byte(text) {
@@ -189,33 +213,14 @@ func bracketDepth(text string) (deepest int) {
 	return deepest
 }
 
-// Literal gives the pattern that stands for this line and no other.
+// Literal returns the pattern that matches this line and no other, by escaping each unquoted *.
 func Literal(text string) string {
 	text = strings.Trim(text, " \t\n")
 	file, obstacle := parse(text)
 	if obstacle != nil || !strings.Contains(text, "*") {
 		return text
 	}
-	bare := make([]bool, len(text))
-
-	mark := func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.Redirect:
-			if node.Hdoc != nil {
-				return false
-			}
-		case *syntax.Word:
-			for _, part := range node.Parts {
-				if lit, ok := part.(*syntax.Lit); ok {
-					for i := lit.Pos().Offset(); i < lit.End().Offset(); i++ {
-						bare[i] = true
-					}
-				}
-			}
-		}
-		return true
-	}
-	syntax.Walk(file, mark)
+	bare := unquotedBytes(file, len(text))
 	var pattern strings.Builder
 	for i := 0; i < len(text); i++ {
 		switch {
@@ -232,4 +237,27 @@ func Literal(text string) string {
 		}
 	}
 	return pattern.String()
+}
+
+// unquotedBytes marks the bytes of a line that are unquoted text of a word, outside here-documents.
+func unquotedBytes(file *syntax.File, length int) []bool {
+	bare := make([]bool, length)
+	syntax.Walk(file, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Redirect:
+			if node.Hdoc != nil {
+				return false
+			}
+		case *syntax.Word:
+			for _, part := range node.Parts {
+				if lit, ok := part.(*syntax.Lit); ok {
+					for i := lit.Pos().Offset(); i < lit.End().Offset(); i++ {
+						bare[i] = true
+					}
+				}
+			}
+		}
+		return true
+	})
+	return bare
 }

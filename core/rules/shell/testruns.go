@@ -13,29 +13,36 @@ import (
 const maxTestLine = 16 << 10
 
 var (
+	// mentionsTests is a quick check, which saves parsing most lines.
 	mentionsTests = lazy.Regexp(`test|spec|check|verify|mocha|tox|nox|phpunit|pest|bats|ava\b|jest|cypress|npm t\b`)
-	// What comes before a test runner without changing whose exit status it is.
-	runnerPrefix = lazy.Regexp(
-		`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)(?: -\S+| \w+=\S*| \d+[smh]?)* )*`,
-	)
-	runsNoTests = lazy.Regexp(
-		` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|^(?:make|just)(?: \S+)* -n `,
-	)
-	testRunners = lazy.Regexp(
-		`^(?:(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
-			`(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig build|bazel|stack|cabal|sbt|lein|rake|rails|playwright|composer|meson)(?: [-+]\S+)* (?:test|nextest)|` +
-			`(?:npm|pnpm|yarn|bun)(?: (?:-C|-w|--prefix|--filter|--workspace|--cwd) \S+| -\S+)*(?: run)? (?:t|test(?:[:-]\S+)?|jest|vitest)|` +
-			`(?:make|just|task|mvnw?|gradlew?)(?: \S+)* (?:\S*:)?(?:tests?(?:[-_]\S+)?|check|verify)|` +
-			`node --test|cypress run|(?:python[\d.]* )?(?:\S*/)?manage\.py test|(?:(?:ba)?sh )?(?:\S*/)?(?:run[-_])?tests?\.sh)(?: |$)`,
-	)
+	// runnerPrefix matches the wrappers that pass on the exit status of the test runner after them.
+	runnerPrefix = lazy.Regexp(`^(?:(?:env|time|nice|npx|bunx|xvfb-run|timeout|` +
+		`(?:uv|poetry|pipenv|pdm|hatch) run|(?:bundle|pnpm|npm) exec|python[\d.]* -m)` +
+		`(?: -\S+| \w+=\S*| \d+[smh]?)* )*`)
+	// runsNoTests matches the options with which a runner only prints something.
+	runsNoTests = lazy.Regexp(` (?:-h|--?(?:help|version|list\S*|collect-only|co|dry-run|no-run))(?: |$)|` +
+		`^(?:make|just)(?: \S+)* -n `)
+	testRunners = lazy.Regexp(`^(?:` +
+		`(?:pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|rspec|phpunit|pest|ctest|bats|gotestsum)|` +
+		`(?:go|cargo|deno|bun|dotnet|swift|mix|flutter|dart|zig build|bazel|stack|cabal|sbt|lein|rake|rails|` +
+		`playwright|composer|meson)(?: [-+]\S+)* (?:test|nextest)|` +
+		`(?:npm|pnpm|yarn|bun)(?: (?:-C|-w|--prefix|--filter|--workspace|--cwd) \S+| -\S+)*(?: run)? ` +
+		`(?:t|test(?:[:-]\S+)?|jest|vitest)|` +
+		`(?:make|just|task|mvnw?|gradlew?)(?: \S+)* (?:\S*:)?(?:tests?(?:[-_]\S+)?|check|verify)|` +
+		`node --test|cypress run|(?:python[\d.]* )?(?:\S*/)?manage\.py test|` +
+		`(?:(?:ba)?sh )?(?:\S*/)?(?:run[-_])?tests?\.sh` +
+		`)(?: |$)`)
 )
 
 // A TestRun says what a command line's exit status tells about the tests that it runs.
 type TestRun struct {
+	// Runs says that the line runs tests.
 	Runs bool
-	// SuccessCounts says that it succeeds only if they pass, and FailureCounts that they are all that could fail.
-	SuccessCounts, FailureCounts bool
-	// Followed says that more comes after them, which could edit.
+	// SuccessCounts says that the line succeeds only if the tests pass.
+	SuccessCounts bool
+	// FailureCounts says that the tests are the only part of the line that could fail.
+	FailureCounts bool
+	// Followed says that other commands come after the tests, and could edit files.
 	Followed bool
 }
 
@@ -73,6 +80,7 @@ type testCalls []syntax.Node
 
 func (t testCalls) has(node syntax.Node) bool { return slices.Contains(t, node) }
 
+// within reports whether any of the calls is inside tree.
 func (t testCalls) within(tree syntax.Node) (found bool) {
 	syntax.Walk(tree, func(node syntax.Node) bool {
 		found = found || t.has(node)
@@ -93,6 +101,8 @@ func onlyPrepares(statement *syntax.Stmt) bool {
 	return declares
 }
 
+// statusProves reports whether the statements' success proves that the tests passed, and whether their failure
+// proves that the tests failed.
 func (t testCalls) statusProves(statements []*syntax.Stmt) (success, failure bool) {
 	if len(statements) == 0 {
 		return false, false
@@ -112,12 +122,15 @@ func (t testCalls) statusProves(statements []*syntax.Stmt) (success, failure boo
 		}
 	case *syntax.BinaryCmd:
 		if command.Op == syntax.AndStmt {
-			earlier, earlierFails := t.statusProves([]*syntax.Stmt{command.X})
-			success, failure = t.statusProves([]*syntax.Stmt{command.Y})
-			return success || earlier, failure && (earlierFails || onlyPrepares(command.X))
+			leftSuccess, leftFailure := t.statusProves([]*syntax.Stmt{command.X})
+			rightSuccess, rightFailure := t.statusProves([]*syntax.Stmt{command.Y})
+			success = leftSuccess || rightSuccess
+			failure = rightFailure && (leftFailure || onlyPrepares(command.X))
+			return success, failure
 		}
 	}
-	return t.has(last.Cmd), t.has(last.Cmd)
+	isRunner := t.has(last.Cmd)
+	return isRunner, isRunner
 }
 
 func runsTests(node syntax.Node) bool {

@@ -10,7 +10,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// harmlessAssignment matches what changes how a program reports or builds, and never what it runs or acts on.
+// harmlessAssignment matches the variables that change how a program reports or builds, and never what it runs or
+// acts on.
 var harmlessAssignment = lazy.Regexp(`^(?:` +
 	`(?:CI|NO_COLOR|FORCE_COLOR|CLICOLOR|CLICOLOR_FORCE|CARGO_TERM_COLOR|TERM|COLUMNS|LINES|` +
 	`DEBUG|LOG_LEVEL|RUST_LOG|RUST_BACKTRACE|RUST_TEST_THREADS|CARGO_INCREMENTAL|NODE_NO_WARNINGS|` +
@@ -27,27 +28,25 @@ var harmlessAssignment = lazy.Regexp(`^(?:` +
 func IsHarmlessAssignment(text string) bool { return harmlessAssignment.MatchString(text) }
 
 var (
-	// The shell sets these to a number.
+	// numericVariable matches the variables that the shell sets to a number.
 	numericVariable = lazy.Regexp(`^\$(?:[?$!#]|\{\?\}|\{PIPESTATUS\[\d\]\})$`)
-	// These hold no secret, but their value is not known.
-	printableVariables = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE EDITOR CI
-		NODE_ENV VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
+	// printableVariables hold no secret, though their values are not known.
+	printableVariables = strings.Fields(`PATH HOME PWD OLDPWD USER LOGNAME SHELL TERM LANG TMPDIR HOSTNAME OSTYPE
+		EDITOR CI NODE_ENV VIRTUAL_ENV CONDA_DEFAULT_ENV PYTHONPATH GOPATH GOROOT JAVA_HOME BASH_VERSION ZSH_VERSION`)
 )
 
+// assign blocks the line unless an assignment is harmless, and collects the commands in its value.
 func (w *walker) assign(assign *syntax.Assign, dirs []string) {
 	w.sets = true
-	if assign.Name == nil || assign.Naked || assign.Append || assign.Index != nil || assign.Array != nil {
-		w.block(core.NewMessage("ask.variables"))
-		w.findCommandsIn(assign, dirs, nil)
-		return
-	}
-	// The line is blocked first, since that says more than an unknown value would.
-	if !IsHarmlessAssignment(unquote.Replace(w.sourceOf(assign))) {
+	isPlain := assign.Name != nil && !assign.Naked && !assign.Append && assign.Index == nil && assign.Array == nil
+	// The line is blocked before the value is walked, since this reason says more than an unknown value would.
+	if !isPlain || !IsHarmlessAssignment(unquote.Replace(w.sourceOf(assign))) {
 		w.block(core.NewMessage("ask.variables"))
 	}
 	w.findCommandsIn(assign, dirs, nil)
 }
 
+// declare blocks the line for any declaration but an export of harmless variables.
 func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
 	if clause.Variant.Value != "export" || len(clause.Args) == 0 {
 		w.block(core.NewMessage("ask.variables"))
@@ -57,18 +56,18 @@ func (w *walker) declare(clause *syntax.DeclClause, dirs []string) {
 	}
 }
 
-// valueOf gives the text that stands for an expansion, and whether that is all there is to know about it.
+// valueOf returns the text that stands for an expansion, and whether that text is surely its value.
 func (w *walker) valueOf(part syntax.WordPart, dirs []string, in quoting) (text string, known bool) {
 	source := w.sourceOf(part)
 	// In zsh, $PWD:h and $PWD[1] are parts of the value.
 	after := w.source[min(spanOf(part).To, len(w.source)):]
-	goesOn := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "[")
+	inDoubt := strings.HasPrefix(after, ":") || strings.HasPrefix(after, "[")
 	switch source {
 	case "$HOME", "${HOME}":
 		text = w.home
 	case "$PWD", "${PWD}":
 		text = dirs[len(dirs)-1]
-		goesOn = goesOn || len(dirs) > 1 || text == unknownFolder
+		inDoubt = inDoubt || len(dirs) > 1 || text == unknownFolder
 	default:
 		return source, false
 	}
@@ -76,7 +75,8 @@ func (w *walker) valueOf(part syntax.WordPart, dirs []string, in quoting) (text 
 		return source, false
 	}
 	splits := in == unquoted && strings.ContainsAny(text, " \t\n")
-	return text, !goesOn && !splits && !strings.ContainsAny(text, `*?[\`)
+	isPattern := strings.ContainsAny(text, `*?[\`)
+	return text, !inDoubt && !splits && !isPattern
 }
 
 // isPrintable reports whether an expansion does no harm as an argument of echo, whatever its value.

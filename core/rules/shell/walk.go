@@ -11,32 +11,38 @@ import (
 	"skerry/platform/files"
 )
 
-// A budget is shared by a line and the scripts inside it.
+// A budget counts the work that goes into a line. The scripts inside the line share it.
 type budget struct {
 	words, depth int
 	tooDeep      bool
-	cut          bool // a script was split roughly, and not to its end
-	// listed and matched count the names that were looked at for file-name patterns, and those that were taken.
+	// cut says that a script was split roughly, and not to its end.
+	cut bool
+	// listed counts the names that were compared with file-name patterns, and matched counts the matches.
 	listed, matched int
 }
 
 func (b *budget) spent() bool { return b.tooDeep || b.words > maxWords }
 
+// A walker goes through the syntax tree of one line or script, and collects its commands.
+//
+// Its methods pass two things down the tree: dirs has each folder that the shell could be in at that point, and
+// fedBy has the commands whose output arrives there.
 type walker struct {
 	*budget
 	source   string
 	home     string
-	pattern  bool
-	scripts  int
+	pattern  bool // the source is a rule's pattern
+	scripts  int  // how many scripts the source is inside
 	commands []*Command
 	obstacle *core.Message
-	sets     bool
-	printing bool // the words at hand are arguments of echo
+	sets     bool // the source sets variables
+	printing bool // the current words are arguments of echo
 }
 
-// unknownFolder stands for one that cannot be worked out. It is in no project.
+// unknownFolder stands for a folder that cannot be worked out. It is in no project.
 const unknownFolder = "/"
 
+// block records a reason why no rule can allow the line. The first reason is kept.
 func (w *walker) block(obstacle *core.Message) {
 	if w.obstacle == nil {
 		w.obstacle = obstacle
@@ -47,14 +53,18 @@ func spanOf(node syntax.Node) core.Span {
 	return core.Span{From: int(node.Pos().Offset()), To: int(node.End().Offset())}
 }
 
+// sourceOf returns a node as it was written.
 func (w *walker) sourceOf(node syntax.Node) string {
 	span := spanOf(node)
-	return w.source[min(span.From, span.To, len(w.source)):min(span.To, len(w.source))]
+	to := min(span.To, len(w.source))
+	from := min(span.From, to)
+	return w.source[from:to]
 }
 
-// An outcome says which folders the shell could be in afterwards, since a cd may fail.
+// An outcome says which folders the shell could be in after a statement. There may be several, since a cd may fail.
 type outcome struct{ onSuccess, inAnyCase []string }
 
+// union merges two lists of folders. More than maxDirs of them make the line too complex.
 func (w *walker) union(a, b []string) []string {
 	all := slices.Clone(a)
 	for _, dir := range b {
@@ -86,7 +96,9 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fedBy []*Command) outc
 		w.depth--
 		w.printing = wasPrinting
 	}()
-	w.tooDeep = w.tooDeep || w.depth > maxDepth
+	if w.depth > maxDepth {
+		w.tooDeep = true
+	}
 	if w.spent() {
 		return result
 	}
@@ -100,6 +112,7 @@ func (w *walker) statement(s *syntax.Stmt, dirs []string, fedBy []*Command) outc
 		c.Span = spanOf(call)
 		w.call(c, call)
 	}
+	// The commands that were found since first are in this command's substitutions.
 	c.FedBy = slices.Concat(fedBy, w.commands[first:])
 	if len(c.Words) > 0 || len(s.Redirs) > 0 {
 		w.words++
@@ -146,7 +159,7 @@ func (w *walker) compound(node syntax.Command, dirs []string, fedBy []*Command) 
 		w.block(core.NewMessage("ask.program"))
 		w.loopItems(node, dirs)
 		w.findCommandsIn(node, dirs, fedBy)
-	default: // other loops, functions, arithmetic and the like
+	default: // Other loops, functions, arithmetic and the like.
 		w.block(core.NewMessage("ask.program"))
 		w.findCommandsIn(node, dirs, fedBy)
 	}
@@ -187,7 +200,7 @@ func (w *walker) loopItems(loop *syntax.ForClause, dirs []string) {
 	}
 }
 
-// findCommandsIn finds the commands in something that is not followed step by step.
+// findCommandsIn collects the commands in a construct that the walker does not follow step by step.
 func (w *walker) findCommandsIn(node syntax.Node, dirs []string, fedBy []*Command) {
 	syntax.Walk(node, func(node syntax.Node) bool {
 		statement, ok := node.(*syntax.Stmt)
@@ -198,6 +211,7 @@ func (w *walker) findCommandsIn(node syntax.Node, dirs []string, fedBy []*Comman
 	})
 }
 
+// call fills in the words of a simple command, and checks the variables that are set for it.
 func (w *walker) call(c *Command, call *syntax.CallExpr) {
 	for _, assign := range call.Assigns {
 		w.assign(assign, c.Dirs)
@@ -213,7 +227,8 @@ func (w *walker) call(c *Command, call *syntax.CallExpr) {
 
 var fileTests = strings.Fields("-e -f -d -s -r -w -x -L")
 
-// test records each look at a file in [[ … ]] as a run of test. Its other operators can evaluate code.
+// test records each file test in [[ … ]] as a run of the program test.
+// Any other operator blocks the line, because it can evaluate code.
 func (w *walker) test(node syntax.TestExpr, dirs []string) {
 	switch node := node.(type) {
 	case *syntax.BinaryTest:
@@ -239,8 +254,9 @@ func (w *walker) test(node syntax.TestExpr, dirs []string) {
 	w.findCommandsIn(node, dirs, nil)
 }
 
+// redirect records what a redirection makes c read or write.
 func (w *walker) redirect(c *Command, r *syntax.Redirect) {
-	if r.N != nil && !isNumber(r.N.Value) {
+	if r.N != nil && !isNumber(r.N.Value) { // As in {name}>file, which sets a variable.
 		w.block(core.NewMessage("ask.variables"))
 	}
 	if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
@@ -252,14 +268,17 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 	}
 	target := w.word(r.Word.Parts, c.Dirs, unquoted)
 	target.Span = core.Span{From: int(r.Pos().Offset()), To: int(r.Word.End().Offset())}
+	duplicates := r.Op == syntax.DplIn || r.Op == syntax.DplOut
+	namesDescriptor := duplicates && (isNumber(target.Text) || target.Text == "-")
 	switch {
 	case r.Op == syntax.WordHdoc:
 		c.Input += target.Text + "\n"
-	case (r.Op == syntax.DplIn || r.Op == syntax.DplOut) && (isNumber(target.Text) || target.Text == "-"),
-		target.Text == "/dev/null":
+	case namesDescriptor, target.Text == "/dev/null":
+		// No file is read or written.
 	case r.Op == syntax.RdrIn:
 		c.Reads = append(c.Reads, target)
-		if target.Glob || strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/") {
+		isSocket := strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/")
+		if target.Glob || isSocket {
 			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(target.Text)))
 		}
 	default:
@@ -270,7 +289,7 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 
 func isNumber(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
 
-// afterCd follows a change of folder.
+// afterCd returns the folders that the shell could be in after c, which may be a cd or a command like it.
 func (w *walker) afterCd(c *Command) outcome {
 	for len(c.Runs) == 1 && c.Runs[0].At > 0 && (c.Program() == "builtin" || c.Program() == "command") {
 		c = c.Runs[0]
@@ -278,6 +297,7 @@ func (w *walker) afterCd(c *Command) outcome {
 	after := []string{unknownFolder}
 	switch {
 	case c.Program() == "eval" && slices.ContainsFunc(flatten(c.Runs), changesFolder):
+		// A cd inside eval is not followed, so the folder is unknown.
 	case !changesFolder(c):
 		return outcome{c.Dirs, c.Dirs}
 	case c.Program() == "cd" && len(c.Words) == 1:
@@ -293,20 +313,23 @@ func changesFolder(c *Command) bool {
 	return slices.Contains([]string{"cd", "chdir", "pushd", "popd"}, c.Program())
 }
 
-// Destinations gives where a cd with one plain argument could lead, with ".."
-// read both by name and through links. It is nil for any other arguments.
+// Destinations returns where a cd with one plain argument could lead. It reads ".." both by name and through
+// links. For any other arguments it returns nil.
 func (c *Command) Destinations() []string {
 	args := c.Words[1:]
 	if len(args) == 2 && args[0].Text == "--" {
 		args = args[1:]
 	}
-	if len(args) != 1 || args[0].Unknown || args[0].Glob || args[0].Text == "" ||
-		strings.ContainsAny(args[0].Text[:1], "-+") {
+	if len(args) != 1 {
+		return nil
+	}
+	target := args[0]
+	if target.Unknown || target.Glob || target.Text == "" || strings.ContainsAny(target.Text[:1], "-+") {
 		return nil
 	}
 	var dirs []string
 	for _, dir := range c.Dirs {
-		path := files.Under(dir, args[0].Text)
+		path := files.Under(dir, target.Text)
 		dirs = append(dirs, filepath.Clean(path))
 		if strings.Contains(path, "..") {
 			dirs = append(dirs, files.Resolve(path))

@@ -10,24 +10,44 @@ import (
 
 // A wrapper runs the rest of its arguments as a command.
 type wrapper struct {
-	valueOptions string // its options that take a value
-	operands     int    // of its own, before the command
+	valueOptions string // the wrapper's options that take a value
+	operands     int    // how many operands of its own come before the command
 }
 
 var wrappers = map[string]wrapper{
-	"sudo": {valueOptions: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type"},
-	"doas": {valueOptions: "-u -C"}, "pkexec": {valueOptions: "--user"}, "run0": {valueOptions: "-u -g -D --user --group --chdir"},
-	"env":     {valueOptions: "-u -C -a --unset --chdir --argv0"},
-	"timeout": {valueOptions: "-s -k --signal --kill-after", operands: 1}, "gtimeout": {valueOptions: "-s -k", operands: 1},
-	"nice": {valueOptions: "-n --adjustment"}, "ionice": {valueOptions: "-c -n --class --classdata"}, "stdbuf": {valueOptions: "-i -o -e"},
-	"time": {valueOptions: "-f -o --format --output"}, "exec": {valueOptions: "-a"}, "caffeinate": {valueOptions: "-t -w"},
-	"nohup": {}, "setsid": {}, "command": {}, "builtin": {}, "busybox": {}, "unbuffer": {}, "noglob": {}, "nocorrect": {},
-	"chroot": {valueOptions: "--userspec --groups", operands: 1}, "taskset": {operands: 1}, "chrt": {operands: 1},
-	"flock":  {valueOptions: "-w -E --timeout --wait", operands: 1},
-	"strace": {valueOptions: "-e -o -p -s -u -E"}, "ltrace": {valueOptions: "-e -o -p -s -u"}, "unshare": {},
-	"xargs":    {valueOptions: "-a -d -E -I -L -n -P -s -J --arg-file --delimiter --max-args --max-procs --max-chars"},
-	"parallel": {valueOptions: "-j -n -I --jobs"},
-	"watch":    {valueOptions: "-n --interval"},
+	"sudo": {
+		valueOptions: "-u -g -h -p -C -D -R -T -U -r -t --user --group --host --prompt --chdir --chroot --role --type",
+	},
+	"doas":       {valueOptions: "-u -C"},
+	"pkexec":     {valueOptions: "--user"},
+	"run0":       {valueOptions: "-u -g -D --user --group --chdir"},
+	"env":        {valueOptions: "-u -C -a --unset --chdir --argv0"},
+	"timeout":    {valueOptions: "-s -k --signal --kill-after", operands: 1},
+	"gtimeout":   {valueOptions: "-s -k", operands: 1},
+	"nice":       {valueOptions: "-n --adjustment"},
+	"ionice":     {valueOptions: "-c -n --class --classdata"},
+	"stdbuf":     {valueOptions: "-i -o -e"},
+	"time":       {valueOptions: "-f -o --format --output"},
+	"exec":       {valueOptions: "-a"},
+	"caffeinate": {valueOptions: "-t -w"},
+	"nohup":      {},
+	"setsid":     {},
+	"command":    {},
+	"builtin":    {},
+	"busybox":    {},
+	"unbuffer":   {},
+	"noglob":     {},
+	"nocorrect":  {},
+	"chroot":     {valueOptions: "--userspec --groups", operands: 1},
+	"taskset":    {operands: 1},
+	"chrt":       {operands: 1},
+	"flock":      {valueOptions: "-w -E --timeout --wait", operands: 1},
+	"strace":     {valueOptions: "-e -o -p -s -u -E"},
+	"ltrace":     {valueOptions: "-e -o -p -s -u"},
+	"unshare":    {},
+	"xargs":      {valueOptions: "-a -d -E -I -L -n -P -s -J --arg-file --delimiter --max-args --max-procs --max-chars"},
+	"parallel":   {valueOptions: "-j -n -I --jobs"},
+	"watch":      {valueOptions: "-n --interval"},
 }
 
 // launchers are the programs, or their subcommands, that run a tool in a project's environment.
@@ -39,7 +59,8 @@ var launchers = []string{
 // environments are the programs that set up keys or versions, and run what follows "--".
 var environments = strings.Fields("aws-vault op doppler infisical chamber dotenv dotenvx mise asdf")
 
-// ownSubcommands are those of pnpm, yarn and bun that could be taken for a program. Any other word runs a script or a tool.
+// ownSubcommands are the subcommands of pnpm, yarn and bun that could be taken for a program.
+// Any other word runs a script or a tool.
 var ownSubcommands = strings.Fields(
 	`add audit bin build cache config create dedupe env exec dlx help i info init install link
 	list ln login logout ls outdated pack patch prune publish rebuild remove rm run set start store test unlink up update
@@ -58,9 +79,19 @@ var assignment = lazy.Regexp(`^[^/=]+=`)
 
 var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
 
-// Shell builtins that set what later commands mean.
+// setters are the shell's builtins that change what later commands mean.
 var setters = strings.Fields(
 	"alias unalias read mapfile readarray getopts hash enable export declare typeset local readonly let unset",
+)
+
+var (
+	containerPrograms = []string{"docker", "podman", "docker-compose", "kubectl"}
+	findPrograms      = []string{"find", "gfind", "bfs"}
+	findActions       = []string{"-exec", "-execdir", "-ok", "-okdir"}
+
+	// Each of scriptRunners has a shell read the word after one of scriptRunnerOptions.
+	scriptRunners       = []string{"su", "runuser", "script", "flock"}
+	scriptRunnerOptions = []string{"-c", "--command", "-lc", "-qc"}
 )
 
 // unwrap finds what a command runs in turn.
@@ -69,69 +100,115 @@ func (w *walker) unwrap(c *Command) {
 		return
 	}
 	c.followFolderOptions()
-	program, args := c.Program(), c.Words[1:]
-	has := func(texts ...string) int {
-		return slices.IndexFunc(args, func(arg Word) bool { return slices.Contains(texts, arg.Text) })
-	}
-	switch wrapped, isWrapper := wrappers[program]; {
-	case slices.Contains(setters, c.Words[0].Text),
-		program == "printf" && len(args) > 0 && strings.HasPrefix(args[0].Text, "-v"),
-		(program == "test" || program == "[") && has("-v") >= 0: // which evaluates a subscript
+	program := c.Program()
+	args := c.Words[1:]
+	switch layout, isWrapper := wrappers[program]; {
+	case usesVariables(c, program):
 		w.block(core.NewMessage("ask.variables"))
 	case program == "git":
 		w.unwrapGit(c)
-	case slices.Contains([]string{"docker", "podman", "docker-compose", "kubectl"}, program) && has("exec") >= 0 && has("exec") < 6:
-		c.Launcher = true
-		at := has("exec") + 1
-		at += Operand(args[at:], "-u -e -w -c -n --user --env --workdir --container --namespace") + 1 // past the container
-		w.runWords(c, 1+max(at, has("--")+1), len(c.Words))
-	case program == "command" && has("-v", "-V") == 0:
+	case execsInContainer(program, args):
+		w.unwrapContainerExec(c)
+	case program == "command" && indexOfAny(args, "-v", "-V") == 0:
+		// This only looks the program up.
 	case program == "eval":
 		w.runScript(c, args...)
 	case program == "trap" && len(args) > 1:
-		w.runScript(c, args[min(Operand(args, ""), len(args)-1)])
+		at := min(Operand(args, ""), len(args)-1)
+		w.runScript(c, args[at])
 	case slices.Contains(shells, program):
-		if script, ok := scriptArgument(args); ok {
-			w.runScript(c, script)
-		}
-	case slices.Contains([]string{"su", "runuser", "script", "flock"}, program) && has("-c", "--command", "-lc", "-qc") >= 0:
-		w.runScript(c, args[min(has("-c", "--command", "-lc", "-qc")+1, len(args)-1)])
-	case program == "npx" && has("-c", "--call") == 0:
+		w.unwrapShell(c)
+	case slices.Contains(scriptRunners, program) && indexOfAny(args, scriptRunnerOptions...) >= 0:
+		at := min(indexOfAny(args, scriptRunnerOptions...)+1, len(args)-1)
+		w.runScript(c, args[at])
+	case program == "npx" && indexOfAny(args, "-c", "--call") == 0:
 		w.runScript(c, args[1:]...)
-	case program == "env" && has("-S", "--split-string") >= 0:
-		w.runScript(c, args[has("-S", "--split-string")+1:]...)
+	case program == "env" && indexOfAny(args, "-S", "--split-string") >= 0:
+		at := indexOfAny(args, "-S", "--split-string") + 1
+		w.runScript(c, args[at:]...)
 	case slices.Contains(foreignShells, program):
-		c.Obstacle = core.NewMessage("ask.otherShell")
-		script := splitRoughly(joinWords(args[scriptOption(args)+1:]), c.Dirs)
-		w.cut = w.cut || script.Cut
-		adopt(c, script)
-	case program == "find" || program == "gfind" || program == "bfs":
+		w.unwrapForeignShell(c)
+	case slices.Contains(findPrograms, program):
 		w.unwrapFind(c)
 	case isWrapper:
-		w.unwrapWrapper(c, wrapped)
-	case slices.Contains(launchers, program):
-		c.Launcher = true
-		w.runWords(c, 1+Operand(args, "-p --package --from --with"), len(c.Words))
-	case len(args) > 0 && slices.Contains(launchers, c.Family()+" "+args[0].Text):
-		c.Launcher = true
-		w.runWords(c, 2+Operand(args[1:], "-p --package --with --python --project --directory"), len(c.Words))
-	case slices.Contains(environments, program) && has("--") >= 0:
-		c.Launcher = true
-		w.runWords(c, has("--")+2, len(c.Words))
-	case runsTool(program, args):
-		c.Launcher = true
-		w.runWords(c, 1, len(c.Words))
+		w.unwrapWrapper(c, layout)
+	default:
+		if at, launches := launchedAt(c, program); launches {
+			c.Launcher = true
+			w.runWords(c, at, len(c.Words))
+		}
 	}
-	if c.TakesScript() && c.Input != "" && slices.Contains(shells, program) {
+}
+
+// usesVariables reports whether a command sets a variable, or can evaluate code in a variable's name.
+func usesVariables(c *Command, program string) bool {
+	args := c.Words[1:]
+	switch program {
+	case "printf":
+		return len(args) > 0 && strings.HasPrefix(args[0].Text, "-v")
+	case "test", "[":
+		return indexOfAny(args, "-v") >= 0 // This test evaluates a subscript.
+	}
+	return slices.Contains(setters, c.Words[0].Text)
+}
+
+// launchedAt returns the index of the word that names the tool which a launcher runs.
+// It reports false if c is no launcher.
+func launchedAt(c *Command, program string) (int, bool) {
+	args := c.Words[1:]
+	switch {
+	case slices.Contains(launchers, program):
+		return 1 + Operand(args, "-p --package --from --with"), true
+	case len(args) > 0 && slices.Contains(launchers, c.Family()+" "+args[0].Text):
+		return 2 + Operand(args[1:], "-p --package --with --python --project --directory"), true
+	case slices.Contains(environments, program) && indexOfAny(args, "--") >= 0:
+		return 2 + indexOfAny(args, "--"), true
+	case runsTool(program, args):
+		return 1, true
+	}
+	return 0, false
+}
+
+// execsInContainer reports whether a command is like "docker exec", with exec among its first arguments.
+func execsInContainer(program string, args []Word) bool {
+	const reach = 6
+	first := args[:min(len(args), reach)]
+	return slices.Contains(containerPrograms, program) && indexOfAny(first, "exec") >= 0
+}
+
+func (w *walker) unwrapContainerExec(c *Command) {
+	c.Launcher = true
+	args := c.Words[1:]
+	afterExec := indexOfAny(args, "exec") + 1
+	container := afterExec + Operand(args[afterExec:], "-u -e -w -c -n --user --env --workdir --container --namespace")
+	lastOwn := max(container, indexOfAny(args, "--"))
+	w.runWords(c, 2+lastOwn, len(c.Words))
+}
+
+// unwrapShell finds the commands in a shell's -c argument, and in a here-document that it reads as its script.
+func (w *walker) unwrapShell(c *Command) {
+	if script, ok := scriptArgument(c.Words[1:]); ok {
+		w.runScript(c, script)
+	}
+	if c.Input != "" && c.TakesScript() {
 		w.runScript(c, Word{Text: c.Input})
 	}
 }
 
-func (w *walker) unwrapWrapper(c *Command, by wrapper) {
+func (w *walker) unwrapForeignShell(c *Command) {
+	c.Obstacle = core.NewMessage("ask.otherShell")
+	args := c.Words[1:]
+	text := joinWords(args[scriptOption(args)+1:])
+	script := splitRoughly(text, c.Dirs)
+	w.cut = w.cut || script.Cut
+	adopt(c, script)
+}
+
+func (w *walker) unwrapWrapper(c *Command, layout wrapper) {
 	program := c.Program()
-	at := 1 + Operand(c.Words[1:], by.valueOptions)
+	at := 1 + Operand(c.Words[1:], layout.valueOptions)
 	options := c.Words[1:at]
-	at += by.operands
+	at += layout.operands
 	for ; at < len(c.Words) && assignment.MatchString(c.Words[at].Text); at++ {
 		w.sets = true
 		if program != "env" || !IsHarmlessAssignment(c.Words[at].Text) {
@@ -146,28 +223,29 @@ func (w *walker) unwrapWrapper(c *Command, by wrapper) {
 		return
 	}
 	w.runWords(c, at, len(c.Words))
-	own := c.Words[:at]
-	isPlain := func(word Word) bool { return !word.Glob && word.From == nil && !strings.Contains(word.Text, " ") }
-	c.Transparent = transparentWrapper.MatchString(joinWords(own)) && all(own, isPlain)
+	c.Transparent = isTransparent(c.Words[:at])
 	switch {
 	case program == "xargs" && c.Transparent && c.Runs[0].takesAnyNames():
+		// Whatever names xargs adds, the command does no harm.
 	case program == "xargs" || program == "parallel":
 		c.Obstacle = core.NewMessage("ask.input")
-	case program == "env" && len(options) > 0: // They move the command, or change its environment.
+	case program == "env" && len(options) > 0: // Its options move the command, or change its environment.
 		c.Obstacle = core.NewMessage("ask.variables")
-	case slices.ContainsFunc(options, by.mayTakeValue):
+	case slices.ContainsFunc(options, layout.mayTakeValue):
 		c.Obstacle = core.NewMessage("ask.option", "Part", core.Headline(joinWords(options)))
 	}
 }
 
-func all(words []Word, test func(Word) bool) bool {
-	return !slices.ContainsFunc(words, func(word Word) bool { return !test(word) })
+// isTransparent reports whether a wrapper with these words of its own leaves the command that it runs unchanged.
+func isTransparent(own []Word) bool {
+	isAmbiguous := func(word Word) bool { return word.isPattern() || strings.Contains(word.Text, " ") }
+	return transparentWrapper.MatchString(joinWords(own)) && !slices.ContainsFunc(own, isAmbiguous)
 }
 
 // mayTakeValue reports whether a word is a shortened long option, after which it is unclear where the command starts.
-func (by wrapper) mayTakeValue(word Word) bool {
-	shortened := len(word.Text) > 2 && !slices.Contains(strings.Fields(by.valueOptions), word.Text)
-	return shortened && strings.HasPrefix(word.Text, "--") && strings.Contains(by.valueOptions, word.Text)
+func (w wrapper) mayTakeValue(word Word) bool {
+	shortened := len(word.Text) > 2 && !slices.Contains(strings.Fields(w.valueOptions), word.Text)
+	return shortened && strings.HasPrefix(word.Text, "--") && strings.Contains(w.valueOptions, word.Text)
 }
 
 func (w *walker) unwrapGit(c *Command) {
@@ -187,16 +265,17 @@ func (w *walker) unwrapGit(c *Command) {
 	}
 }
 
+// unwrapFind finds the command of each action such as -exec.
 func (w *walker) unwrapFind(c *Command) {
 	for i := 1; i < len(c.Words); i++ {
-		if !slices.Contains([]string{"-exec", "-execdir", "-ok", "-okdir"}, c.Words[i].Text) {
+		if !slices.Contains(findActions, c.Words[i].Text) {
 			continue
 		}
 		from := i + 1
-		for i < len(c.Words) && c.Words[i].Text != ";" && (c.Words[i].Text != "+" || c.Words[i-1].Text != "{}") {
+		for i < len(c.Words) && !endsFindAction(c.Words[i-1].Text, c.Words[i].Text) {
 			i++
 		}
-		// A file's name becomes a part of such a word, and so could become code.
+		// In a word such as x{}, a file's name becomes a part of the word, and so could become code.
 		splicesName := func(word Word) bool { return word.Text != "{}" && strings.Contains(word.Text, "{}") }
 		if slices.ContainsFunc(c.Words[from:i], splicesName) {
 			c.Obstacle = core.NewMessage("ask.input")
@@ -205,7 +284,11 @@ func (w *walker) unwrapFind(c *Command) {
 	}
 }
 
-// runWords records that c runs some of its own words as a command.
+func endsFindAction(previous, word string) bool {
+	return word == ";" || word == "+" && previous == "{}"
+}
+
+// runWords records that c runs c.Words[from:to] as a command.
 func (w *walker) runWords(c *Command, from, to int) {
 	w.words += max(to-from, 0) / 8
 	if from >= to {
@@ -213,23 +296,28 @@ func (w *walker) runWords(c *Command, from, to int) {
 	}
 	words := c.Words[from:to]
 	inner := &Command{
-		Words: words, At: from, Dirs: c.WorksIn(), Input: c.Input, FedBy: c.FedBy, Reads: c.Reads,
-		Span: core.Span{From: words[0].Span.From, To: words[len(words)-1].Span.To},
+		Words: words,
+		Span:  spanOfWords(words),
+		Dirs:  c.WorksIn(),
+		Reads: c.Reads,
+		Input: c.Input,
+		FedBy: c.FedBy,
+		At:    from,
 	}
 	c.Runs = append(c.Runs, inner)
 	w.unwrap(inner)
 }
 
-// runScript records that c has a shell read these words.
+// runScript records that c has a shell read these words as a script.
 func (w *walker) runScript(c *Command, words ...Word) {
 	if w.scripts >= maxScripts {
 		w.tooDeep = true
 		return
 	}
-	if slices.ContainsFunc(words, func(word Word) bool { return word.Glob || word.From != nil }) {
+	if slices.ContainsFunc(words, Word.isPattern) {
 		c.Obstacle = core.NewMessage("ask.glob")
 	}
-	if slices.ContainsFunc(words, func(word Word) bool { return word.Text == "{}" }) { // It is a name from find.
+	if indexOfAny(words, "{}") >= 0 { // find puts a file's name there.
 		c.Obstacle = core.NewMessage("ask.input")
 	}
 	inner := &walker{budget: w.budget, home: w.home, scripts: w.scripts + 1}
@@ -241,7 +329,8 @@ func (w *walker) runScript(c *Command, words ...Word) {
 	}
 }
 
-// adopt makes a script's commands c's. Their places in the script mean nothing in the line, so they take c's.
+// adopt records that c runs the commands of a script.
+// Their spans in the script mean nothing in the outer line, so they all take c's span.
 func adopt(c *Command, line Line) {
 	for _, inner := range line.All() {
 		inner.Span = c.Span
@@ -256,3 +345,7 @@ func adopt(c *Command, line Line) {
 }
 
 func joinWords(words []Word) string { return strings.Join(Texts(words), " ") }
+
+func spanOfWords(words []Word) core.Span {
+	return core.Span{From: words[0].Span.From, To: words[len(words)-1].Span.To}
+}
