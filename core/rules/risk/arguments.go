@@ -11,14 +11,15 @@ import (
 type arguments struct {
 	words    []shell.Word
 	options  []string
-	values   map[string][]string // of the options that are known to take one
+	values   map[string][]string // by option, for the options that are known to take a value
 	operands []shell.Word
 	dashes   bool // there is a "--"
 }
 
 func argumentsOf(words []shell.Word) arguments { return argumentsWithValues(words, "") }
 
-// argumentsWithValues takes the values of the options in valueOptions for neither options nor operands.
+// argumentsWithValues sorts words like argumentsOf, but knows that the options in valueOptions take a value.
+// Such a value counts as neither an option nor an operand.
 func argumentsWithValues(words []shell.Word, valueOptions string) arguments {
 	a := arguments{words: words}
 	for i := 0; i < len(words); i++ {
@@ -48,8 +49,8 @@ func argumentsWithValues(words []shell.Word, valueOptions string) arguments {
 	return a
 }
 
-// cutValue finds the option that takes a value in a word, if there is one. It gives the word up to that
-// option's end, the option, and what the word has of its value.
+// cutValue looks in a word for one of valueOptions. It returns the word up to the end of that option, the option's
+// name, and as much of the value as the word has. If the word has no such option, the name is "".
 func cutValue(word, valueOptions string) (group, name, value string) {
 	if valueOptions == "" {
 		return word, "", ""
@@ -72,20 +73,29 @@ func (a arguments) valuesOf(options ...string) (values []string) {
 	return values
 }
 
-// has reports whether any of these options is given: a letter also in a cluster, a long one also shortened or with a value.
+// has reports whether any of the wanted options is given.
+// A letter also counts in a group, and a long option also counts when it is shortened or has a value.
 func (a arguments) has(wanted ...string) bool {
-	return slices.ContainsFunc(a.options, func(option string) bool {
-		name, _, _ := strings.Cut(option, "=")
-		return slices.ContainsFunc(wanted, func(want string) bool {
-			switch {
-			case strings.HasPrefix(want, "--"):
-				return len(name) > 2 && strings.HasPrefix(want, name)
-			case len(want) == 2:
-				return option[1] != '-' && strings.Contains(name[1:], want[1:])
+	for _, option := range a.options {
+		for _, want := range wanted {
+			if spellsOption(option, want) {
+				return true
 			}
-			return strings.EqualFold(name, want)
-		})
-	})
+		}
+	}
+	return false
+}
+
+func spellsOption(given, want string) bool {
+	name, _, _ := strings.Cut(given, "=")
+	switch {
+	case strings.HasPrefix(want, "--"):
+		return len(name) > 2 && strings.HasPrefix(want, name)
+	case len(want) == 2:
+		return given[1] != '-' && strings.Contains(name[1:], want[1:])
+	default: // A long option with one dash, as PowerShell and terraform have.
+		return strings.EqualFold(name, want)
+	}
 }
 
 // mentions reports whether any operand passes test.
@@ -93,12 +103,25 @@ func (a arguments) mentions(test func(string) bool) bool {
 	return slices.ContainsFunc(a.operands, func(operand shell.Word) bool { return test(operand.Text) })
 }
 
-// says reports whether the words of phrase stand together among the first operands. Options' values may come before them.
+// says reports whether the words of phrase stand together among the first operands.
+// The phrase need not come first, since the values of unknown options look like operands.
 func (a arguments) says(phrase string) bool {
 	const reach = 6
 	first := shell.Texts(a.operands[:min(len(a.operands), reach)])
-	return strings.Contains(" "+strings.Join(first, " ")+" ", " "+phrase+" ") &&
-		!slices.ContainsFunc(first, func(text string) bool {
-			return strings.Contains(text, " ") && strings.Contains(text, phrase)
-		})
+	if !strings.Contains(" "+strings.Join(first, " ")+" ", " "+phrase+" ") {
+		return false
+	}
+	// A phrase inside one quoted argument is only text.
+	quotesPhrase := func(text string) bool { return strings.Contains(text, " ") && strings.Contains(text, phrase) }
+	return !slices.ContainsFunc(first, quotesPhrase)
+}
+
+// saysAny is says for several phrases, with commas between them.
+func (a arguments) saysAny(phrases string) bool {
+	return slices.ContainsFunc(strings.Split(phrases, ","), a.says)
+}
+
+// startsWith reports whether the first operand is one of the words in list.
+func (a arguments) startsWith(list string) bool {
+	return len(a.operands) > 0 && oneOf(a.operands[0].Text, list)
 }

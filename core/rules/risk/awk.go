@@ -7,15 +7,17 @@ import (
 	"skerry/platform/lazy"
 )
 
-// unsafeInAwk finds each option but -F and -v, and a program that does more than print.
+// unsafeInAwk finds each option but -F and -v, a file that is a socket, and a program that does more than print.
 func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
-	hasProgram, optionsOver := false, false
+	hasProgram := false
+	optionsOver := false
 	for at := 1; at < len(words); at++ {
 		text := words[at].Text
 		switch {
 		case optionsOver || text == "-" || !strings.HasPrefix(text, "-"):
 			isSocket := strings.HasPrefix(text, "/inet")
-			if isSocket || !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text)) {
+			isUnsafeProgram := !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text))
+			if isSocket || isUnsafeProgram {
 				unsafe = append(unsafe, UnsafeArg{At: at})
 			}
 			hasProgram = true
@@ -25,6 +27,7 @@ func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
 		case (text == "-F" || text == "-v") && at+1 < len(words) && !isFilledIn(words[at+1]):
 			at++
 		case len(text) > 2 && (text[1] == 'F' || text[1] == 'v'):
+			// The value is joined to its harmless option.
 		case text == "-f":
 			hasProgram = true
 			unsafe = append(unsafe, UnsafeArg{At: at})
@@ -37,8 +40,8 @@ func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
 }
 
 var (
-	// These run a program, load code, or read what the command line does not show. They count even in a string,
-	// since awks differ about where a string or a regular expression ends.
+	// awkEscapes matches what runs a program, loads code, or reads something that the command line does not show.
+	// A match counts even in a string, since awks differ about where a string or a regular expression ends.
 	awkEscapes = lazy.Regexp(`system\s*\(|ARGV|ENVIRON|SYMTAB|\\\n|@\s*(?:load|include|[\w:]+\s*\()|` +
 		`(?s:getline.*<|\|.*getline)`)
 	awkString = lazy.Regexp(`^"(?:[^"\\\n]|\\.)*"`)
@@ -48,13 +51,13 @@ func awkOnlyPrints(program string) bool {
 	if awkEscapes.MatchString(program) {
 		return false
 	}
-	statements := strings.Split(program, "print")
-	const most = 200 // Each is read on to the program's end at worst.
-	if len(statements) > most {
+	const tooMany = 200 // At worst, each print statement is read on to the program's end.
+	prints := strings.Count(program, "print")
+	if prints >= tooMany {
 		return false
 	}
 	rest := program
-	for range statements[1:] {
+	for range prints {
 		_, rest, _ = strings.Cut(rest, "print")
 		if awkRedirects(rest) {
 			return false
@@ -63,7 +66,8 @@ func awkOnlyPrints(program string) bool {
 	return true
 }
 
-// awkRedirects reports whether the print statement that goes on with rest may print to a file or a program.
+// awkRedirects reports whether a print statement may print to a file or a program.
+// rest is the program's text after the word "print".
 func awkRedirects(rest string) bool {
 	depth := 0
 	for ; rest != ""; rest = rest[1:] {

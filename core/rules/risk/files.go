@@ -1,39 +1,22 @@
 package risk
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"skerry/core"
 	"skerry/core/rules/shell"
-	"skerry/platform/files"
-	"skerry/platform/lazy"
 )
 
-var (
-	secretFile = lazy.Regexp(
-		`(?i)/(\.env(\.[^/]*)?|[^/]+\.(env|pem|key|p12|pfx|keystore|jks|tfvars)|id_(rsa|dsa|ecdsa|ed25519)[^/]*|` +
-			`\.(envrc|netrc|npmrc|pypirc|pgpass|git-credentials)|\.?credentials\.(json|toml)|\.cargo/credentials|secrets?\.(json|ya?ml|toml)|` +
-			`\.kube/config|\.docker/config\.json|gh/hosts\.yml|etc/shadow|(self|\d+)/environ)$`,
-	)
-	sharedFile = lazy.Regexp(`(?i)\.(example|sample|template|dist|pub)$`)
-	disk       = lazy.Regexp(`^/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper/|loop|md)`)
-	// As in .claude/worktrees/NAME.
-	agentsWorktree = lazy.Regexp(`^.*/\.\w+/worktrees/[^/]+`)
-	noFile         = lazy.Regexp(`^/dev/(null|zero|stdout|stderr|tty|fd/\d+)$`)
-)
-
-// A FileUse is a word that may name a file.
+// A FileUse is a word of a command that may name a file.
 type FileUse struct {
 	shell.Word
 	Writes bool
-	// Removes says that all in it goes too, if it is a folder.
+	// Removes says that the file goes away. If it is a folder, everything in it goes too.
 	Removes    bool
 	redirected bool
 }
 
-// Dirs gives the folders that the name may start from, as one of c's words.
+// Dirs returns the folders that the file's name may be relative to, as one of c's words.
 func (u FileUse) Dirs(c *shell.Command) []string {
 	if u.redirected {
 		return c.Dirs
@@ -41,7 +24,7 @@ func (u FileUse) Dirs(c *shell.Command) []string {
 	return slices.Concat(c.Dirs, c.Moved)
 }
 
-// outputOptions are the options whose value a program writes to.
+// outputOptions has, for each program, the options whose value is a file or folder that it writes to.
 var outputOptions = map[string]string{
 	"curl":    "-o",
 	"wget":    "-O -P --output-document",
@@ -73,77 +56,99 @@ func Files(c *shell.Command) []FileUse {
 	args := c.Words[1:]
 	for _, inner := range c.Runs {
 		if inner.At > 0 {
-			args = c.Words[1:min(inner.At, len(args)+1)] // the rest are that one's
+			args = c.Words[1:min(inner.At, len(args)+1)] // The remaining words belong to the inner command.
 		}
 	}
+	return appendFileArguments(uses, program, args)
+}
+
+// appendFileArguments adds those of a program's arguments that may name files.
+func appendFileArguments(uses []FileUse, program string, args []shell.Word) []FileUse {
 	a := argumentsOf(args)
 	written := writtenOperands(program, a)
-	outputs := outputOptions[program] + " --output"
-	if program == "tar" && (a.has("-x", "--extract") || len(args) > 0 && strings.HasPrefix(args[0].Text, "x")) {
-		outputs += " -C --directory"
-	}
-	if program == "tar" && len(args) > 1 && strings.Contains(args[0].Text, "c") && strings.HasSuffix(args[0].Text, "f") {
-		written = args[1:2]
-	}
-	prose := proseIn(program, args)
+	outputs := outputOptionsOf(program, a)
+	isText := textArguments(program, args)
 	showsObjects := program == "git" && (a.says("show") || a.says("cat-file")) && !a.has("--format", "--pretty")
-	previous := ""
 	for i, word := range args {
-		u := FileUse{Word: word, Writes: slices.Contains(written, word) || takesValue(previous, outputs)}
-		u.Removes = u.Writes && (program == "rm" || oneOf(program, "mv git") && movesAway(a, word))
-		previous = word.Text
-		if name, value, joined := strings.Cut(word.Text, "="); joined && !u.Writes && !strings.Contains(name, "/") {
-			u.Text, u.Writes = value, oneOf(name, outputs)
-		} else if strings.HasPrefix(word.Text, "-") && !u.Writes {
-			if len(word.Text) <= 2 || !oneOf(word.Text[:2], outputs) {
-				continue
-			}
-			u.Text = word.Text[2:]
-			u.Writes = true
+		use := FileUse{Word: word}
+		followsOutputOption := i > 0 && takesValue(args[i-1].Text, outputs)
+		if followsOutputOption || slices.Contains(written, word) {
+			use.Writes = true
+			use.Removes = program == "rm" || oneOf(program, "mv git") && movesAway(a, word)
+		} else {
+			use.Text, use.Writes = fileInWord(word.Text, outputs)
 		}
-		if _, path, inCommit := strings.Cut(u.Text, ":"); inCommit && showsObjects && path != "" {
-			u.Text = path // as in HEAD:path
+		if _, path, inCommit := strings.Cut(use.Text, ":"); inCommit && showsObjects && path != "" {
+			use.Text = path // As in HEAD:path.
 		}
-		u.Text = strings.TrimPrefix(u.Text, "@")
-		if u.Text != "" && !prose[i] && !strings.Contains(u.Text, "://") && !strings.Contains(u.Text, "\n") {
-			uses = append(uses, u)
+		use.Text = strings.TrimPrefix(use.Text, "@")
+		if !isText[i] && mayBeFileName(use.Text) {
+			uses = append(uses, use)
 		}
 	}
 	return uses
 }
 
-// movesAway tells what mv, git mv and git rm take from where they put it.
+// fileInWord returns the part of a word that may name a file, such as x in --output=x or -ox, or "".
+// It also reports whether that part is the value of one of the output options.
+func fileInWord(word, outputs string) (file string, writes bool) {
+	name, value, joined := strings.Cut(word, "=")
+	switch {
+	case joined && !strings.Contains(name, "/"):
+		return value, oneOf(name, outputs)
+	case !strings.HasPrefix(word, "-"):
+		return word, false
+	case len(word) > 2 && oneOf(word[:2], outputs):
+		return word[2:], true
+	}
+	return "", false
+}
+
+func mayBeFileName(text string) bool {
+	return text != "" && !strings.Contains(text, "://") && !strings.Contains(text, "\n")
+}
+
+// outputOptionsOf returns the options whose value a program writes to, when it has these arguments.
+func outputOptionsOf(program string, a arguments) string {
+	outputs := outputOptions[program] + " --output"
+	if program == "tar" && tarExtracts(a) {
+		outputs += " -C --directory"
+	}
+	return outputs
+}
+
+// movesAway reports whether an operand of mv, git mv or git rm is taken away, rather than being the destination.
 func movesAway(a arguments, word shell.Word) bool {
-	return len(a.operands) > 0 && (a.operands[0].Text == "rm" || word != a.operands[len(a.operands)-1])
+	if len(a.operands) == 0 {
+		return false
+	}
+	destination := a.operands[len(a.operands)-1]
+	return a.operands[0].Text == "rm" || word != destination
 }
 
-// takesValue reports whether a word is one of options, or a cluster that ends in one.
+// takesValue reports whether a word is one of options, or a group of letters that ends in one of them.
 func takesValue(word, options string) bool {
-	return oneOf(word, options) ||
-		len(word) > 2 && word[0] == '-' && word[1] != '-' && oneOf("-"+word[len(word)-1:], options)
+	isGroup := len(word) > 2 && word[0] == '-' && word[1] != '-'
+	return oneOf(word, options) || isGroup && oneOf("-"+word[len(word)-1:], options)
 }
 
-// A reader's first operand is a pattern or a script, unless an option gives that.
-type reader struct{ valueOptions, given string }
-
-var readers = map[string]reader{
-	"grep": {
-		"-A -B -C -m -e -f",
-		"-e --regexp -f --file",
-	},
-	"rg": {"-A -B -C -m -e -f -g -t -T --type --glob", "-e --regexp -f --file --files"},
-	"sed": {
-		"-e -f",
-		"-e --expression -f --file",
-	},
-	"awk": {"-F -v -f", "-f"},
-	"jq":  {"-f", "-f --from-file"},
-	"yq":  {"-o", "--from-file"},
+// A filter is a program whose first operand is a pattern or a script, unless an option supplies that.
+type filter struct {
+	valueOptions  string // the options that take a value
+	scriptOptions string // the options with which the first operand is a file like the others
 }
 
-// proseIn marks the arguments that are patterns, scripts or messages rather than files.
-func proseIn(program string, args []shell.Word) map[int]bool {
-	prose := map[int]bool{}
+var filters = map[string]filter{
+	"grep": {valueOptions: "-A -B -C -m -e -f", scriptOptions: "-e --regexp -f --file"},
+	"rg":   {valueOptions: "-A -B -C -m -e -f -g -t -T --type --glob", scriptOptions: "-e --regexp -f --file --files"},
+	"sed":  {valueOptions: "-e -f", scriptOptions: "-e --expression -f --file"},
+	"awk":  {valueOptions: "-F -v -f", scriptOptions: "-f"},
+	"jq":   {valueOptions: "-f", scriptOptions: "-f --from-file"},
+	"yq":   {valueOptions: "-o", scriptOptions: "--from-file"},
+}
+
+// textArguments marks, by index, the arguments that are patterns, scripts or messages rather than files.
+func textArguments(program string, args []shell.Word) map[int]bool {
 	from := 0
 	if program == "git" && len(args) > 0 && args[0].Text == "grep" {
 		program = "grep"
@@ -158,121 +163,49 @@ func proseIn(program string, args []shell.Word) map[int]bool {
 	case "find":
 		options += " -name -iname"
 	}
+	isText := map[int]bool{}
 	for i, arg := range args {
 		name, _, joined := strings.Cut(arg.Text, "=")
-		prose[i] = joined && oneOf(name, options) || i > 0 && takesValue(args[i-1].Text, options)
+		followsOption := i > 0 && takesValue(args[i-1].Text, options)
+		isText[i] = followsOption || joined && oneOf(name, options)
 	}
-	if r, reads := readers[program]; reads && !slices.ContainsFunc(args, func(arg shell.Word) bool {
+	f, isFilter := filters[program]
+	suppliesScript := func(arg shell.Word) bool {
 		name, _, _ := strings.Cut(arg.Text, "=")
-		return takesValue(name, r.given)
-	}) {
-		at := from + shell.Operand(args[from:], r.valueOptions)
-		if program == "sed" && at < len(args) && args[at].Text == "" {
-			at++ // as in sed -i ''
-		}
-		prose[at] = true
+		return takesValue(name, f.scriptOptions)
 	}
-	return prose
+	if isFilter && !slices.ContainsFunc(args, suppliesScript) {
+		at := from + shell.Operand(args[from:], f.valueOptions)
+		if program == "sed" && at < len(args) && args[at].Text == "" {
+			at++ // As in sed -i ''.
+		}
+		isText[at] = true
+	}
+	return isText
 }
 
+// writtenOperands returns the operands that a program writes to or removes.
 func writtenOperands(program string, a arguments) []shell.Word {
 	switch n := len(a.operands); {
+	case program == "tar" && tarCreates(a.words):
+		return a.words[1:2]
 	case n == 0:
+		return nil
 	case oneOf(program, "rm rmdir unlink shred mv touch mkdir tee truncate mkfifo"):
 		return a.operands
-	case oneOf(program, "cp install ln rsync") && n > 1 && !a.has("--target-directory") && (program == "rsync" || !a.has("-t")):
+	case oneOf(program, "cp install ln rsync") && n > 1 && !hasTargetOption(program, a):
 		return a.operands[n-1:]
 	case oneOf(program, "sed perl") && a.has("-i", "--in-place"):
 		return a.operands
-	case oneOf(program, "chmod chown chgrp"), program == "git" && oneOf(a.operands[0].Text, "rm mv"):
+	case oneOf(program, "chmod chown chgrp"), program == "git" && a.startsWith("rm mv"):
 		return a.operands[min(1, n-1):]
-	case program == "git" && a.operands[0].Text == "clone" && n > 2:
+	case program == "git" && a.startsWith("clone") && n > 2:
 		return a.operands[n-1:]
 	}
 	return nil
 }
 
-func (e Environment) ofFileUse(u FileUse, dirs []string) *core.Message {
-	if u.Unknown && strings.IndexAny(u.Text, "$`") == 0 {
-		u.Writes = false // where it leads is anyone's guess
-	}
-	names := []string{u.Text}
-	if base := filepath.Base(u.Text); u.Glob && base[0] == '.' {
-		names = append(
-			names,
-			slices.DeleteFunc([]string{".env", ".ssh", ".aws"}, func(secret string) bool { return !matches(base, secret) })...)
-	}
-	for _, dir := range dirs {
-		for _, name := range names {
-			if reason := e.OfFile(files.Under(dir, name), u.Writes); reason != nil {
-				return reason
-			}
-		}
-	}
-	return nil
-}
-
-func matches(pattern, name string) bool {
-	ok, _ := filepath.Match(pattern, name)
-	return ok
-}
-
-// OfFile gives the risk in reading or writing the file at an absolute path, or nil.
-func (e Environment) OfFile(path string, writes bool) *core.Message {
-	named := filepath.ToSlash(filepath.Clean(path))
-	if noFile.MatchString(named) {
-		return nil
-	}
-	reached := filepath.ToSlash(e.Resolve(path))
-	inside := files.Within(reached, e.Root)
-	shown := core.Headline(files.NameIn(e.Root, reached))
-	switch {
-	case IsSecret(reached) || named != reached && IsSecret(named):
-		return core.NewMessage("risk.secret", "Path", shown)
-	case !writes && (isInstructions(reached) || e.isUpload(reached)):
-		return nil
-	case e.isSetting(reached) || e.isSetting(named):
-		return core.NewMessage("risk.settings", "Path", shown)
-	case !writes:
-		return nil
-	case disk.MatchString(reached):
-		return core.NewMessage("risk.disk")
-	case !inside && e.isScratch(reached):
-		return nil
-	case !inside:
-		return core.NewMessage("risk.outside", "Path", shown)
-	case strings.Contains("/"+files.Folded(files.NameIn(e.Root, reached))+"/", "/.git/"):
-		return core.NewMessage("risk.gitFolder", "Path", shown)
-	}
-	return nil
-}
-
-// IsSecret reports whether the file at an absolute path is of a kind that holds keys.
-func IsSecret(path string) bool {
-	dir, name := filepath.Split(path)
-	if len(name) > 255 {
-		return false
-	}
-	isInside := func(folder string) bool { return strings.Contains(files.Folded(path)+"/", folder) }
-	secret := slices.ContainsFunc([]string{"/.ssh/", "/.gnupg/", "/.aws/"}, isInside) ||
-		secretFile.MatchString("/"+core.Clip(filepath.Base(dir), 16)+"/"+name)
-	return secret && !sharedFile.MatchString(name)
-}
-
-func (e Environment) isSetting(path string) bool {
-	// Agents keep worktrees inside their own folders. There, only the project's part of the path counts.
-	own := files.Folded(path)
-	if root := files.Folded(e.Root); files.Within(own, root) && strings.Contains(root, "/worktrees/") {
-		own = strings.TrimPrefix(own, root)
-	}
-	if strings.Contains(own, "/worktrees/") {
-		own = agentsWorktree.ReplaceAllString(own, "")
-	}
-	return slices.ContainsFunc(e.Settings, func(setting string) bool {
-		setting = files.Folded(setting)
-		if filepath.IsAbs(setting) {
-			return files.Within(own, setting)
-		}
-		return strings.Contains(own+"/", "/"+setting+"/")
-	})
+// hasTargetOption reports whether an option names the destination of a copy. To rsync, -t means something else.
+func hasTargetOption(program string, a arguments) bool {
+	return a.has("--target-directory") || program != "rsync" && a.has("-t")
 }

@@ -9,7 +9,7 @@ import (
 	"skerry/platform/lazy"
 )
 
-// gitValueOptions gives the options that take a value, for the subcommands where that decides what they do.
+// gitValueOptions has the options that take a value, for the subcommands whose risk depends on their operands.
 var gitValueOptions = map[string]string{
 	"checkout": "-b -B --orphan --conflict",
 	"switch":   "-c -C --create --force-create --orphan",
@@ -24,20 +24,20 @@ var gitValueOptions = map[string]string{
 	"prune":    "--expire",
 }
 
-// Settings that name a program, or another file of settings.
+// gitProgramSetting matches the settings that name a program, or another file of settings.
 var gitProgramSetting = lazy.Regexp(`(?i)^(?:alias|credential|pager|filter|include|includeif|` +
 	`difftool|mergetool|url|hook)\.|` +
 	`\.(?:hookspath|pager|editor|sshcommand|fsmonitor|askpass|gitproxy|external|textconv|command|cmd|driver|program|` +
 	`uploadpack|receivepack|templatedir|difffilter|browser|allow|update)$`)
 
-// gitRisk gives the risk in a run of git, or "".
+// gitRisk returns the catalogue key of the risk in a run of git, or "".
 func gitRisk(c *shell.Command) string {
 	name, at, a := subcommandOf(c.Words)
 	definesAlias := func(word shell.Word) bool { return strings.HasPrefix(strings.ToLower(word.Text), "alias.") }
 	switch {
 	case slices.ContainsFunc(c.Words[:at], definesAlias):
 		return "risk.gitConfig"
-	case name == "config" && !configReads(a) && (a.has("--global", "--system") || a.mentions(gitProgramSetting.MatchString)):
+	case name == "config" && !configReads(a) && setsRiskyConfig(a):
 		return "risk.gitConfig"
 	case oneOf(name, "push send-pack") && rewritesRemote(a):
 		return "risk.forcePush"
@@ -49,6 +49,12 @@ func gitRisk(c *shell.Command) string {
 	return ""
 }
 
+// setsRiskyConfig reports whether git config is to change a setting beyond the repository, or one that runs a program.
+func setsRiskyConfig(a arguments) bool {
+	return a.has("--global", "--system") || a.mentions(gitProgramSetting.MatchString)
+}
+
+// expirySetting matches the settings that say how soon git forgets commits.
 var expirySetting = lazy.Regexp(`(?i)^gc\..*expire`)
 
 func setsExpiry(word shell.Word) bool { return expirySetting.MatchString(word.Text) }
@@ -62,6 +68,7 @@ func rewritesRemote(a arguments) bool {
 // isDryRun reports whether -n is given, and not taken back.
 func isDryRun(a arguments) bool { return a.has("-n", "--dry-run") && !a.has("--no-dry-run") }
 
+// dropsUncommitted reports whether the subcommand called name can lose work that is not committed.
 func dropsUncommitted(c *shell.Command, name string, a arguments) bool {
 	forced := a.has("-f", "--force")
 	switch name {
@@ -85,23 +92,21 @@ func dropsUncommitted(c *shell.Command, name string, a arguments) bool {
 		return a.has("-u") && a.has("--reset")
 	case "apply":
 		return a.has("-R", "--reverse") && (!a.has("--check", "--stat", "--cached") || a.has("--apply"))
-	case "merge", "rebase", "cherry-pick", "revert", "am": // These reset the files, and resolved conflicts with them.
+	case "merge", "rebase", "cherry-pick", "revert", "am": // Giving up resets the files, even resolved conflicts.
 		return a.has("--abort", "--skip")
 	case "worktree":
 		return forced && !a.says("add")
 	case "stash":
-		return len(a.operands) > 0 && oneOf(a.operands[0].Text, "drop clear")
-	case "show", "cat-file": // git show HEAD:a.go > a.go
-		return slices.ContainsFunc(c.Writes, func(file shell.Word) bool {
-			return a.mentions(func(object string) bool { return strings.HasSuffix(object, ":"+file.Text) })
-		})
+		return a.startsWith("drop clear")
+	case "show", "cat-file":
+		return overwritesWithObject(c, a)
 	}
 	return false
 }
 
-// checksOutFiles tells files from a branch, as git does.
+// checksOutFiles reports whether git checkout would take its operands for files rather than for a branch.
 func checksOutFiles(c *shell.Command, a arguments) bool {
-	if c.At > 0 && len(c.FedBy) > 0 { // Its names come from xargs.
+	if c.At > 0 && len(c.FedBy) > 0 { // The names come from xargs.
 		return true
 	}
 	if a.dashes {
@@ -110,18 +115,26 @@ func checksOutFiles(c *shell.Command, a arguments) bool {
 	if len(a.operands) != 1 {
 		return len(a.operands) > 1
 	}
-	name := a.operands[0]
 	if a.has("-b", "-B", "--orphan", "--detach") {
 		return false
 	}
-	// No branch has such a name.
-	if strings.ContainsAny(name.Text, `*?[\`) || strings.HasPrefix(name.Text, ":") || isFilledIn(name) {
+	name := a.operands[0]
+	cannotBeBranch := strings.ContainsAny(name.Text, `*?[\`) || strings.HasPrefix(name.Text, ":")
+	if cannotBeBranch || isFilledIn(name) || name.Unknown {
 		return true
 	}
 	exists := func(dir string) bool { return files.Exists(files.Under(dir, name.Text)) }
-	return name.Unknown || slices.ContainsFunc(c.WorksIn(), exists)
+	return slices.ContainsFunc(c.WorksIn(), exists)
 }
 
+// overwritesWithObject reports whether a file is redirected over by its own old version, as in git show HEAD:a > a.
+func overwritesWithObject(c *shell.Command, a arguments) bool {
+	return slices.ContainsFunc(c.Writes, func(file shell.Word) bool {
+		return a.mentions(func(object string) bool { return strings.HasSuffix(object, ":"+file.Text) })
+	})
+}
+
+// dropsRefs reports whether the subcommand called name can delete or move a branch, a tag or another ref.
 func dropsRefs(name string, a arguments) bool {
 	forced := a.has("-f", "--force")
 	switch name {
@@ -140,33 +153,40 @@ func dropsRefs(name string, a arguments) bool {
 	case "notes":
 		return forced || a.says("remove") || a.says("prune")
 	case "remote":
-		return len(a.operands) > 0 && oneOf(a.operands[0].Text, "remove rm")
+		return a.startsWith("remove rm")
 	case "fetch", "pull":
-		overwrites := func(refspec string) bool {
-			_, local, _ := strings.Cut(refspec, ":")
-			return (forced || strings.HasPrefix(refspec, "+")) && local != "" &&
-				!strings.HasPrefix(local, "refs/remotes/")
-		}
-		prunesTags := slices.Contains(a.options, "--prune-tags") || a.has("-P")
-		return prunesTags || forced && a.has("-t", "--tags") || a.mentions(overwrites)
+		return fetchDropsRefs(a, forced)
 	case "fast-import":
 		return forced
 	}
 	return false
 }
 
-// dropsHistory is about the reflog, and the commits that only it or nothing leads to.
+// fetchDropsRefs reports whether a fetch prunes or replaces tags, or overwrites a local branch.
+func fetchDropsRefs(a arguments, forced bool) bool {
+	overwrites := func(refspec string) bool {
+		_, destination, _ := strings.Cut(refspec, ":")
+		isLocal := destination != "" && !strings.HasPrefix(destination, "refs/remotes/")
+		return isLocal && (forced || strings.HasPrefix(refspec, "+"))
+	}
+	prunesTags := slices.Contains(a.options, "--prune-tags") || a.has("-P")
+	replacesTags := forced && a.has("-t", "--tags")
+	return prunesTags || replacesTags || a.mentions(overwrites)
+}
+
+// dropsHistory reports whether the subcommand called name rewrites history, or removes the reflog or the commits
+// that no ref leads to.
 func dropsHistory(name string, a arguments) bool {
 	switch name {
 	case "reflog":
-		return len(a.operands) > 0 && oneOf(a.operands[0].Text, "expire delete drop") && !isDryRun(a)
+		return a.startsWith("expire delete drop") && !isDryRun(a)
 	case "gc":
 		return a.has("--prune") && !slices.Contains(a.options, "--prune=never")
 	case "prune":
 		return !isDryRun(a)
 	case "repack":
-		return a.has("-d") && a.has("-a", "--cruft-expiration", "--unpack-unreachable") &&
-			!a.has("-k", "--keep-unreachable")
+		dropsUnreachable := a.has("-d") && a.has("-a", "--cruft-expiration", "--unpack-unreachable")
+		return dropsUnreachable && !a.has("-k", "--keep-unreachable")
 	case "lfs":
 		return a.says("prune") || a.says("migrate import") || a.says("migrate export")
 	}

@@ -8,21 +8,21 @@ import (
 	"skerry/platform/lazy"
 )
 
-// These subcommands are there to run other programs.
+// gitRunners are the subcommands whose purpose is to run other programs.
 const gitRunners = `difftool mergetool instaweb web--browse send-email daemon hook for-each-repo merge-index credential
 	remote-ext shell gui citool maintenance`
 
-// These print, and change neither files nor refs.
+// gitReaders are the subcommands that print, and change neither files nor refs.
 const gitReaders = `status diff log show blame annotate grep shortlog describe whatchanged rev-parse rev-list ls-files
 	ls-tree ls-remote cat-file show-ref show-branch for-each-ref merge-base name-rev diff-tree diff-index diff-files
 	range-diff cherry check-ignore check-attr count-objects verify-commit verify-tag var version help archive fsck`
 
-// Settings that name no program and no other file of settings.
+// plainGitSetting matches settings that name no program and no other file of settings.
 var plainGitSetting = lazy.Regexp(`(?i)^(?:user\.(?:name|email)|` +
 	`(?:color|advice|pull|push|fetch|status|log)\.\w+|` +
 	`init\.defaultbranch|core\.(?:autocrlf|eol|filemode|ignorecase|quotepath|longpaths)|branch\..+|rerere\.enabled)$`)
 
-// subcommandOf gives git's subcommand, its place, and the arguments after it.
+// subcommandOf returns git's subcommand, its index among words, and the arguments after it.
 func subcommandOf(words []shell.Word) (name string, at int, a arguments) {
 	rest, _ := shell.GitArguments(words[1:])
 	if len(rest) == 0 {
@@ -32,6 +32,7 @@ func subcommandOf(words []shell.Word) (name string, at int, a arguments) {
 	return name, len(words) - len(rest), argumentsWithValues(rest[1:], gitValueOptions[name])
 }
 
+// unsafeInGit finds git's unsafe arguments: among its global options, in its subcommand, and after that.
 func unsafeInGit(words []shell.Word) (unsafe []UnsafeArg) {
 	name, at, a := subcommandOf(words)
 	for i, word := range words[:at] {
@@ -61,16 +62,17 @@ const configReadOptions = `-l -z -f --list --get --get-all --get-regexp --get-ur
 	--local --worktree --file --show-origin --show-scope --name-only --null --bool --int
 	--type --default --includes --all --regexp`
 
+// configReads reports whether git config, with these arguments, only reads.
 func configReads(a arguments) bool {
 	for _, option := range a.options {
 		if name, _, _ := strings.Cut(option, "="); !oneOf(name, configReadOptions) {
 			return false
 		}
 	}
-	if len(a.operands) == 0 || oneOf(a.operands[0].Text, "get list") {
+	if len(a.operands) == 0 || a.startsWith("get list") {
 		return true
 	}
-	// An option that follows the key is taken for its value.
+	// Git takes an option that follows the key for the key's value, so only the options before the key count.
 	isLast := a.operands[0] == a.words[len(a.words)-1]
 	if len(a.operands) == 1 && isLast {
 		return a.operands[0].Text != "edit" && !isFilledIn(a.operands[0])
@@ -79,6 +81,7 @@ func configReads(a arguments) bool {
 	return slices.ContainsFunc(leading.options, func(option string) bool { return strings.HasPrefix(option, "--get") })
 }
 
+// setsPlainly reports whether git config sets one harmless setting, and only for this repository.
 func setsPlainly(a arguments) bool {
 	elsewhere := slices.ContainsFunc(a.options, func(option string) bool { return option != "--local" })
 	return !elsewhere && len(a.operands) == 2 && plainGitSetting.MatchString(a.operands[0].Text)
@@ -90,7 +93,8 @@ func StopsListing(c *shell.Command, n int) bool {
 	if c.Program() != "git" || n < 3 || n >= len(c.Words) || !strings.HasPrefix(c.Words[2].Text, "-") {
 		return false
 	}
-	return oneOf(c.Words[1].Text, "branch tag remote") && gitOnlyReads(c.Words[:n]) && !gitOnlyReads(c.Words)
+	startsAsListing := oneOf(c.Words[1].Text, "branch tag remote") && gitOnlyReads(c.Words[:n])
+	return startsAsListing && !gitOnlyReads(c.Words)
 }
 
 // gitOnlyReads reports whether a run of git is known to leave the repository as it is.
@@ -106,9 +110,9 @@ func gitOnlyReads(words []shell.Word) bool {
 		filters := a.has("-l", "--list", "--contains", "--no-contains", "--merged", "--no-merged", "--points-at")
 		return !changes && !annotates && (len(a.operands) == 0 || filters)
 	case "remote", "reflog", "submodule", "notes":
-		return len(a.operands) == 0 || oneOf(a.operands[0].Text, "show list status get-url")
+		return len(a.operands) == 0 || a.startsWith("show list status get-url")
 	case "stash", "worktree":
-		return len(a.operands) > 0 && oneOf(a.operands[0].Text, "list show")
+		return a.startsWith("list show")
 	}
 	return name == "" || oneOf(name, gitReaders)
 }

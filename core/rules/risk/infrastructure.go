@@ -8,7 +8,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// unprompted gives the programs, and the subcommands of theirs that change what is live without a question.
+// unprompted lists programs, and the subcommands of theirs that change live infrastructure without asking first.
+// Spaces separate the programs, and commas separate the phrases.
 var unprompted = []struct{ programs, phrases string }{
 	{"terraform tofu terragrunt", "import,taint,untaint,refresh,force-unlock"},
 	{"terraform tofu terragrunt", "state mv,state push,state replace-provider"},
@@ -46,35 +47,42 @@ func changesLive(c *shell.Command, a arguments) bool {
 		return false
 	}
 	for _, entry := range unprompted {
-		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) {
+		if oneOf(program, entry.programs) && a.saysAny(entry.phrases) {
 			return true
 		}
 	}
-	answered := len(c.FedBy) > 0 || c.Input != "" || len(c.Reads) > 0 // as by yes
+	answered := len(c.FedBy) > 0 || c.Input != "" || len(c.Reads) > 0 // Its input, as from yes, answers its prompt.
 	switch program {
 	case "terraform", "tofu", "terragrunt", "cdktf":
-		return (a.says("apply") || a.says("deploy")) && (answered || skipsApproval(c.Words))
+		return a.saysAny("apply,deploy") && (answered || skipsApproval(c.Words))
 	case "pulumi":
-		skips := a.has("-y", "-f", "--yes", "--skip-preview")
-		return (a.says("up") || a.says("update") || a.says("refresh")) && (answered || skips)
+		skipsPrompt := a.has("-y", "-f", "--yes", "--skip-preview")
+		return a.saysAny("up,update,refresh") && (answered || skipsPrompt)
 	case "kubectl", "oc":
-		verbs := argumentsWithValues(c.Words[1:], kubectlValueOptions).operands
-		return len(verbs) > 0 && oneOf(verbs[0].Text, kubectlChanges) || a.says("rollout restart") ||
-			a.says("rollout undo")
+		changes := argumentsWithValues(c.Words[1:], kubectlValueOptions).startsWith(kubectlChanges)
+		return changes || a.saysAny("rollout restart,rollout undo")
 	case "aws":
-		uploads := len(a.operands) > 3 && slices.ContainsFunc(a.operands[3:], func(place shell.Word) bool {
-			return strings.HasPrefix(place.Text, "s3://")
-		})
-		return a.mentions(awsChange.MatchString) && !a.says("update-kubeconfig") || uploads && !a.says("ls")
+		return awsChangesLive(a)
 	case "ansible-playbook":
-		return len(a.operands) > 0 && !a.has("-C", "--check", "--syntax-check", "--list-tasks", "--list-hosts",
-			"--list-tags")
+		onlyChecks := a.has("-C", "--check", "--syntax-check", "--list-tasks", "--list-hosts", "--list-tags")
+		return len(a.operands) > 0 && !onlyChecks
 	case "vercel":
 		return slices.Contains(a.options, "--prod") && !a.says("build")
 	}
 	return false
 }
 
+func awsChangesLive(a arguments) bool {
+	if a.mentions(awsChange.MatchString) && !a.says("update-kubeconfig") {
+		return true
+	}
+	const firstDestination = 3 // As in "s3 cp SOURCE DESTINATION".
+	isBucket := func(place shell.Word) bool { return strings.HasPrefix(place.Text, "s3://") }
+	uploads := len(a.operands) > firstDestination && slices.ContainsFunc(a.operands[firstDestination:], isBucket)
+	return uploads && !a.says("ls")
+}
+
+// onlyRehearses reports whether a command is a dry run, or only asks for help.
 func onlyRehearses(a arguments) bool {
 	return slices.ContainsFunc(a.options, func(option string) bool {
 		return oneOf(option, `--dry-run --dry-run=client --dry-run=server --dry-run=true --dryrun
@@ -82,8 +90,8 @@ func onlyRehearses(a arguments) bool {
 	})
 }
 
-// skipsApproval reports whether terraform's apply is told not to ask, or is given a saved plan, for which it
-// never does.
+// skipsApproval reports whether terraform's apply is told not to ask, or is given a saved plan, which it applies
+// without asking.
 func skipsApproval(words []shell.Word) bool {
 	a := argumentsWithValues(words[1:], "-var -var-file -target -replace --var --var-file --target --replace")
 	for _, option := range a.options {

@@ -2,21 +2,21 @@ package risk
 
 import "skerry/platform/lazy"
 
-// A manual says by which of its arguments a program runs another or writes a file.
-// What a program does with no such argument is its job, and a rule that names the program means that.
+// A manual lists a program's unsafe arguments, which make it run another program or write a file.
+// What a program does without such an argument is its job, and a rule that names the program allows that.
 type manual struct {
-	// options are those that do. A letter also counts in a group, and a long option also when shortened.
+	// options are the unsafe options. A letter also counts in a group, and a long option also when shortened.
 	options string
-	// valueLetters are the harmless letters that take a value, so that the rest of their group is not options.
-	// Leaving one out only makes Skerry ask more often.
+	// valueLetters are the harmless letters that take a value, so the rest of their group is not options.
+	// Leaving a letter out only makes Skerry ask more often.
 	valueLetters string
-	// harmless are long options that only look like a shortened one of the options.
+	// harmless are long options that only look like a shortened unsafe option.
 	harmless string
 	// noGroups says that -abc is one option, the same as --abc.
 	noGroups bool
 	// noShortening says that the program takes long options only in full.
 	noShortening bool
-	// argument matches any other argument that does.
+	// argument matches any other unsafe argument.
 	argument *lazy.Pattern
 }
 
@@ -60,11 +60,13 @@ var (
 	}
 )
 
-// manuals are by program, or by a program and a word among its arguments. Both kinds apply.
+// manuals has the manual of each program. A key such as "go test" is for the program when that word is among its
+// arguments, and applies together with the program's own manual.
 var manuals = map[string]manual{
 	// Searching
-	"rg":   {options: "--pre --hostname-bin -z --search-zip", valueLetters: "ABCEMTdefgjmrt", noShortening: true},
-	"grep": {options: "--filter --pager --view --config --save-config --query", noShortening: true}, // It may be ugrep.
+	"rg": {options: "--pre --hostname-bin -z --search-zip", valueLetters: "ABCEMTdefgjmrt", noShortening: true},
+	// This grep may be ugrep.
+	"grep": {options: "--filter --pager --view --config --save-config --query", noShortening: true},
 	"ug":   {options: "--filter --pager --view --config --save-config --query -Q", valueLetters: "ABCefgt"},
 	"ag":   {options: "--pager"},
 	"ack":  {options: "--pager --output --ackrc", noGroups: true},
@@ -86,7 +88,7 @@ var manuals = map[string]manual{
 	"diff3":  {options: "--diff-program"},
 	"diff":   {options: "-l --paginate", valueLetters: "CDFILSUWXx"},
 	"file":   {options: "-C -p --compile --preserve-date", valueLetters: "eFfmP"},
-	// That prints keys.
+	// With env or $ENV, jq prints the environment, which holds keys.
 	"jq":      {argument: lazy.Regexp(`\$ENV|(?:^|[|(\[,:])\s*env(?:$|[\s|)\],}]|\.[A-Z_])`)},
 	"yq":      {options: "-i -s --inplace --in-place --split-exp --split-exp-file", valueLetters: "Iop"},
 	"xmllint": {options: "--output --o --shell", noGroups: true, noShortening: true},
@@ -99,8 +101,8 @@ var manuals = map[string]manual{
 		noShortening: true,
 	},
 
-	// Archives. Tar has a file of its own.
-	// A second dash takes an option back, such as -l.
+	// Archives. The manual of tar is in tar.go.
+	// To unzip, a second dash takes an option such as -l back.
 	"unzip":   {options: "-T", argument: lazy.Regexp(`^-.*-`)},
 	"zip":     {options: "-T -m -O --test --unzip-command --move --output-file --logfile-path"},
 	"xz":      {options: "-z -d --compress --decompress --uncompress"},
@@ -123,7 +125,7 @@ var manuals = map[string]manual{
 	"delta": {options: "--pager --config", noShortening: true},
 	"vim":   vimManual, "vi": vimManual, "view": vimManual, "nvim": vimManual,
 
-	// Git. Its global options and its other subcommands are in gitpowers.go.
+	// Git. Its global options and its other subcommands are in gitargs.go.
 	"git": {
 		options: "--output --output-directory --ext-diff --upload-pack --receive-pack --exec",
 		// Some subcommands pass on the rest of a group, so that -n-output is -n and --output.
@@ -153,7 +155,7 @@ var manuals = map[string]manual{
 	"hg":  {options: "--config --pager"},
 	"svn": {options: "--diff-cmd --diff3-cmd --editor-cmd --config-option --config-dir", noShortening: true},
 
-	// Building and testing. Make's variables are in powers.go.
+	// Building and testing. Make's variables are in unsafeargs.go.
 	"make": {options: "-f -E -I -t --file --makefile --eval --include-dir --touch", valueLetters: "CjloOW"},
 	"just": {
 		options:      "-c -f --command --shell --shell-arg --justfile --set --chooser --edit --fmt",
@@ -178,13 +180,13 @@ var manuals = map[string]manual{
 	},
 	"rustc": {argument: lazy.Regexp(`linker=|^@`)},
 	"npm":   npmManual, "pnpm": npmManual, "yarn": npmManual,
-	"npm env":  {argument: lazy.Regexp(`^--$`)}, // Its built-in script of that name runs what follows.
+	"npm env":  {argument: lazy.Regexp(`^--$`)}, // The built-in script env runs what follows.
 	"npm test": jsTestManual, "pnpm test": jsTestManual, "yarn test": jsTestManual,
 	"npm audit":    {argument: lazy.Regexp(`^fix$`)},
 	"pnpm audit":   {options: "--fix"},
 	"node --check": nodeManual, "node -c": nodeManual, "node --test": nodeManual,
 	"mocha":   jsTestManual,
-	"bash -n": {argument: lazy.Regexp(`^\+`)}, // That takes the -n back.
+	"bash -n": {argument: lazy.Regexp(`^\+`)}, // A + can take the -n back.
 	"pylint":  {options: "--init-hook --load-plugins --output --rcfile"},
 	"flake8":  {options: "--output-file --config --append-config"},
 	"rubocop": {options: "-a -A -x -o -r --autocorrect --autocorrect-all --fix-layout --out --require"},
@@ -249,7 +251,7 @@ var manuals = map[string]manual{
 	// The system
 	"time":   {options: "-o --output", valueLetters: "f"},
 	"strace": {options: "-o --output", valueLetters: "Eepsu"},
-	// With an e, it prints the keys in every environment.
+	// With an e, ps prints every process's environment, which holds keys.
 	"ps":         {argument: lazy.Regexp(`^[aejluvwx]*e[aejluvwx]*$|^-\w*E`)},
 	"date":       {options: "-s --set", valueLetters: "Idfrv"},
 	"ss":         {options: "-D -K --diag --kill"},
@@ -257,7 +259,7 @@ var manuals = map[string]manual{
 	"journalctl": {options: "--vacuum-size --vacuum-time --vacuum-files --rotate --cursor-file", harmless: "--cursor"},
 }
 
-// otherNames are those under which the same programs are installed.
+// otherNames maps other names, under which the same programs are installed, to the names in this package's tables.
 var otherNames = map[string]string{
 	"fdfind": "fd", "batcat": "bat", "ugrep": "ug", "egrep": "grep", "fgrep": "grep", "bfs": "find", "sg": "ast-grep",
 	"gawk": "awk", "mawk": "awk", "nawk": "awk", "gsed": "sed", "gtar": "tar", "bsdtar": "tar", "gfind": "find",

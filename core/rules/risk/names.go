@@ -10,12 +10,12 @@ import (
 	"skerry/platform/paths"
 )
 
-// looksAtNames reports whether a command learns only that its files are there, and what size or age they have.
+// looksAtNames reports whether a command learns only that its files exist, and their size or age.
 func looksAtNames(c *shell.Command) bool {
 	if len(c.Words) == 0 {
 		return false
 	}
-	// An option such as --files0-from has a file read, and its lines shown in complaints.
+	// An option such as --files0-from makes the program read a file, and show its lines in error messages.
 	readsList := func(word shell.Word) bool {
 		return strings.HasPrefix(word.Text, "--f") || oneOf(word.Text, "-files0-from")
 	}
@@ -46,7 +46,7 @@ func (e Environment) isScratch(path string) bool {
 		if !files.Within(path, temp) {
 			continue
 		}
-		// A project or a home may itself be in there, with its neighbours.
+		// The project or the home may itself be in the temporary folder. Its neighbours there then count as work too.
 		first, _, _ := strings.Cut(files.NameIn(temp, path), "/")
 		top := filepath.Join(temp, first)
 		holdsWork := path != temp && (files.Within(e.Root, top) || files.Within(e.Home, top))

@@ -8,7 +8,8 @@ import (
 	"skerry/platform/lazy"
 )
 
-// riskySubcommands gives, for each risk, the programs and the subcommands of theirs that run it.
+// riskySubcommands lists programs, and the subcommands of theirs that carry a risk.
+// Spaces separate the programs, and commas separate the phrases.
 var riskySubcommands = []struct{ risk, programs, phrases string }{
 	{"risk.publish", "npm pnpm yarn bun", "publish,unpublish,deprecate"},
 	{
@@ -47,16 +48,23 @@ var riskySubcommands = []struct{ risk, programs, phrases string }{
 }
 
 var (
-	// Modes that let anyone write, or that lend the owner's rights.
+	// openMode matches the modes that let anyone write, or that lend the owner's rights.
 	openMode  = lazy.Regexp(`^([0-7]?[0-7]{2}[2367]|[2467][0-7]{3})$|(^|,)[ugo]*[oa][ugo]*[+=][rxX]*w|[+=][rwxX]*s`)
 	awsDelete = lazy.Regexp(`^(delete|terminate)-`)
-	dropping  = lazy.Regexp(
-		`(?i)\b(drop\s+(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
-			`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`,
-	)
+	// dropping matches the statements that destroy data in a database.
+	dropping = lazy.Regexp(`(?i)\b(drop\s+` +
+		`(table|database|schema|index|view|materialized|column|role|user|function|type|keyspace|trigger|sequence)|` +
+		`truncate\s+\w|flush(all|db)\b|dropDatabase\s*\(|delete\s+from\s+[\w."]+\s*(;|$))|\.drop\s*\(`)
 )
 
-// programRisk gives the risk that a command's own program and options carry, or "".
+const (
+	diskPrograms = `mke2fs mkswap fdisk sfdisk gdisk sgdisk parted wipefs blkdiscard cryptsetup lvremove diskpart
+		format-volume`
+	databaseClients = `psql pgcli mysql mariadb sqlite3 sqlite duckdb mongo mongosh redis-cli valkey-cli cqlsh sqlcmd
+		clickhouse-client`
+)
+
+// programRisk returns the catalogue key of the risk in a command's own program and options, or "".
 func programRisk(c *shell.Command) string {
 	if len(c.Words) == 0 {
 		return ""
@@ -70,23 +78,19 @@ func programRisk(c *shell.Command) string {
 		return gitRisk(c)
 	case deletes(c.Family(), a):
 		return "risk.delete"
-	case strings.HasPrefix(program, "mkfs") || oneOf(program, "mke2fs mkswap fdisk sfdisk gdisk sgdisk parted wipefs blkdiscard cryptsetup lvremove diskpart format-volume"):
+	case strings.HasPrefix(program, "mkfs") || oneOf(program, diskPrograms):
 		return "risk.disk"
-	case oneOf(program, "chmod chown chgrp setfacl") && a.has("-R", "--recursive"),
-		program == "chmod" && len(a.operands) > 0 && openMode.MatchString(a.operands[0].Text):
+	case changesPermissionsWidely(program, a):
 		return "risk.permissions"
 	case program == "docker" && slices.Contains(a.options, "--push"):
 		return "risk.publish"
 	case oneOf(program, "dropdb dropuser"):
 		return "risk.database"
-	case oneOf(program, "terraform tofu terragrunt") && a.says("apply") && a.has("-destroy"),
-		program == "aws" && (a.mentions(awsDelete.MatchString) || slices.Contains(a.options, "--delete")),
-		oneOf(program, "docker docker-compose podman") && a.says("down") && a.has("-v", "--volumes"):
+	case destroysInfrastructure(program, a):
 		return "risk.infrastructure"
 	}
 	for _, entry := range riskySubcommands {
-		if oneOf(program, entry.programs) && slices.ContainsFunc(strings.Split(entry.phrases, ","), a.says) &&
-			!onlyRehearses(a) {
+		if oneOf(program, entry.programs) && a.saysAny(entry.phrases) && !onlyRehearses(a) {
 			return entry.risk
 		}
 	}
@@ -96,13 +100,35 @@ func programRisk(c *shell.Command) string {
 	return ""
 }
 
+// changesPermissionsWidely reports whether a command changes the permissions of a whole tree, or sets an open mode.
+func changesPermissionsWidely(program string, a arguments) bool {
+	if oneOf(program, "chmod chown chgrp setfacl") && a.has("-R", "--recursive") {
+		return true
+	}
+	return program == "chmod" && len(a.operands) > 0 && openMode.MatchString(a.operands[0].Text)
+}
+
+// destroysInfrastructure finds the destructive commands that a phrase of riskySubcommands cannot describe.
+func destroysInfrastructure(program string, a arguments) bool {
+	switch program {
+	case "terraform", "tofu", "terragrunt":
+		return a.says("apply") && a.has("-destroy")
+	case "aws":
+		return a.mentions(awsDelete.MatchString) || slices.Contains(a.options, "--delete")
+	case "docker", "docker-compose", "podman":
+		return a.says("down") && a.has("-v", "--volumes")
+	}
+	return false
+}
+
+// deletes reports whether a command deletes recursively or by force.
 func deletes(program string, a arguments) bool {
 	switch program {
 	case "rm":
 		return a.has("-r", "-R", "-f", "--recursive", "--force")
 	case "remove-item", "ri", "del", "erase", "rd", "rmdir":
-		return a.has("-recurse", "-force", "-r") ||
-			a.mentions(func(text string) bool { return oneOf(strings.ToLower(text), "/s /f /q") })
+		isCmdSwitch := func(text string) bool { return oneOf(strings.ToLower(text), "/s /f /q") }
+		return a.has("-recurse", "-force", "-r") || a.mentions(isCmdSwitch)
 	case "find":
 		return slices.Contains(a.options, "-delete")
 	case "rsync":
@@ -111,18 +137,15 @@ func deletes(program string, a arguments) bool {
 	return oneOf(program, "shred rimraf")
 }
 
-// dropsData reports whether a database client is told to drop something, and whether by its input.
+// dropsData reports whether a database client is told to destroy data, and whether its input tells it so.
 func dropsData(c *shell.Command) (drops, byInput bool) {
-	if !oneOf(
-		c.Program(),
-		"psql pgcli mysql mariadb sqlite3 sqlite duckdb mongo mongosh redis-cli valkey-cli cqlsh sqlcmd clickhouse-client",
-	) {
+	if !oneOf(c.Program(), databaseClients) {
 		return false, false
 	}
-	says := func(c *shell.Command) bool {
+	inWords := func(c *shell.Command) bool {
 		return slices.ContainsFunc(c.Words, func(word shell.Word) bool { return dropping.MatchString(word.Text) })
 	}
-	fed := func(source *shell.Command) bool { return says(source) || dropping.MatchString(source.Input) }
-	byInput = dropping.MatchString(c.Input) || slices.ContainsFunc(c.FedBy, fed)
-	return byInput || says(c), byInput
+	inSource := func(source *shell.Command) bool { return inWords(source) || dropping.MatchString(source.Input) }
+	byInput = dropping.MatchString(c.Input) || slices.ContainsFunc(c.FedBy, inSource)
+	return byInput || inWords(c), byInput
 }

@@ -12,7 +12,8 @@ import (
 	"skerry/platform/files"
 )
 
-// newEnvironment returns an environment whose project is a temporary folder with one secret file. Git ignores nothing there.
+// newEnvironment returns an environment whose project is a temporary folder with one secret file.
+// Git ignores nothing there.
 func newEnvironment(t *testing.T) risk.Environment {
 	home := files.Resolve(t.TempDir())
 	root := filepath.Join(home, "project")

@@ -16,25 +16,27 @@ type Search struct {
 	Patterns []string
 	// MatchesCase says that upper and lower case are told apart.
 	MatchesCase bool
-	// Only and Except are patterns for names. Except also leaves out folders.
+	// Only has patterns for the names of the files to search. Except has those of the files and folders to leave out.
 	Only, Except []string
 	SkipsHidden  bool
-	SkipsIgnored bool // those that git ignores
-	// SkipsBinary says that it shows no line of a file which is not text.
+	// SkipsIgnored says that the search leaves out the files that git ignores.
+	SkipsIgnored bool
+	// SkipsBinary says that the search shows no line of a file which is not text.
 	SkipsBinary bool
 }
 
-// SearchOf gives what a command would search, or nil.
+// SearchOf returns what a command would search, or nil.
 func SearchOf(c *shell.Command) *Search {
 	if len(c.Words) == 0 {
 		return nil
 	}
-	switch programOf(c) {
+	switch program := programOf(c); program {
 	case "grep", "rg":
-		return searchByGrep(c, programOf(c), c.Words[1:])
+		return searchByGrep(c, program, c.Words[1:])
 	case "git":
 		if name, at, a := subcommandOf(c.Words); name == "grep" {
-			return searchByGit(c, c.Words[at+1:], a.has("--no-index", "--no-exclude-standard"))
+			includesIgnored := a.has("--no-index", "--no-exclude-standard")
+			return searchByGit(c, c.Words[at+1:], includesIgnored)
 		}
 	case "find":
 		if len(c.Runs) > 0 {
@@ -43,7 +45,8 @@ func SearchOf(c *shell.Command) *Search {
 	case "xargs":
 		return searchByXargs(c)
 	case "diff":
-		if a := argumentsOf(c.Words[1:]); a.has("-N", "--new-file", "-r", "--recursive") && !a.has("-q", "--brief") {
+		a := argumentsOf(c.Words[1:])
+		if a.has("-N", "--new-file", "-r", "--recursive") && !a.has("-q", "--brief") {
 			return &Search{Folders: foldersAmong(c, a.operands)}
 		}
 	}
@@ -62,7 +65,7 @@ func grepArguments(program string, args []shell.Word) arguments {
 	return argumentsWithValues(args, grepValueOptions)
 }
 
-// patternsOf separates what grep looks for from where. It gives no patterns if any line may be shown.
+// patternsOf separates what grep looks for from where it looks. It returns no patterns if any line may be shown.
 func patternsOf(a arguments) (patterns []string, places []shell.Word) {
 	patterns = a.valuesOf("-e", "--regexp")
 	places = a.operands
@@ -71,8 +74,8 @@ func patternsOf(a arguments) (patterns []string, places []shell.Word) {
 		patterns = []string{places[0].Text}
 		places = places[1:]
 	}
-	if fromFile || a.has("-v", "-z", "-U", "--invert-match", "--passthru", "--passthrough", "--null-data",
-		"--multiline") {
+	showsAnyLine := a.has("-v", "-z", "-U", "--invert-match", "--passthru", "--passthrough", "--null-data", "--multiline")
+	if fromFile || showsAnyLine {
 		return nil, places
 	}
 	return patterns, places
@@ -84,6 +87,7 @@ func showsOnlyNames(a arguments) bool {
 	})
 }
 
+// searchByGrep returns the search of grep, rg or git grep, or nil if it shows no lines from whole folders.
 func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	a := grepArguments(program, args)
 	recurses := a.has("-r", "-R", "--recursive", "--dereference-recursive") ||
@@ -92,55 +96,64 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 		return nil
 	}
 	patterns, places := patternsOf(a)
-	search := &Search{
-		Patterns: patterns, Only: a.valuesOf("--include"),
-		Except: a.valuesOf("--exclude", "--exclude-dir"),
-	}
-	search.SkipsBinary = !a.has("-a", "--text", "--binary") && len(a.valuesOf("--binary-files")) == 0
-	search.MatchesCase = !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case")
-	if len(places) == 0 && (program != "rg" || len(c.FedBy) == 0) {
+	searchesInput := program == "rg" && len(c.FedBy) > 0
+	if len(places) == 0 && !searchesInput {
 		places = []shell.Word{{Text: "."}}
 	}
-	search.Folders = foldersAmong(c, places)
-	if program != "rg" {
-		return search
+	search := &Search{
+		Folders:     foldersAmong(c, places),
+		Patterns:    patterns,
+		MatchesCase: !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case"),
+		Only:        a.valuesOf("--include"),
+		Except:      a.valuesOf("--exclude", "--exclude-dir"),
+		SkipsBinary: !a.has("-a", "--text", "--binary") && len(a.valuesOf("--binary-files")) == 0,
 	}
-	for _, glob := range a.valuesOf("-g", "--glob", "--iglob") {
-		if name, leftOut := strings.CutPrefix(glob, "!"); leftOut {
-			search.Except = append(search.Except, strings.TrimSuffix(strings.TrimSuffix(name, "/**"), "/"))
-		} else {
-			search.Only = append(search.Only, glob)
-		}
+	if program == "rg" {
+		search.applyRgFilters(a)
 	}
-	// A file that a glob picks is searched even if it is hidden or ignored.
-	ordinary := len(search.Only) == 0 && !a.has("-u", "--unrestricted")
-	search.SkipsHidden = ordinary && !a.has("-.", "--hidden") && len(a.valuesOf("-t", "--type")) == 0
-	search.SkipsIgnored = ordinary && !strings.Contains(strings.Join(a.options, " "), "--no-ignore")
 	return search
 }
 
-// searchByGit takes what git does not ignore for what it tracks. Its operands may also be commits and patterns.
-func searchByGit(c *shell.Command, args []shell.Word, takesAll bool) *Search {
+// applyRgFilters narrows the search to the files that rg would pick with these arguments.
+func (s *Search) applyRgFilters(a arguments) {
+	for _, glob := range a.valuesOf("-g", "--glob", "--iglob") {
+		if name, leftOut := strings.CutPrefix(glob, "!"); leftOut {
+			name = strings.TrimSuffix(name, "/**")
+			s.Except = append(s.Except, strings.TrimSuffix(name, "/"))
+		} else {
+			s.Only = append(s.Only, glob)
+		}
+	}
+	// A file that a glob picks is searched even if it is hidden or ignored.
+	ordinary := len(s.Only) == 0 && !a.has("-u", "--unrestricted")
+	s.SkipsHidden = ordinary && !a.has("-.", "--hidden") && len(a.valuesOf("-t", "--type")) == 0
+	s.SkipsIgnored = ordinary && !strings.Contains(strings.Join(a.options, " "), "--no-ignore")
+}
+
+// searchByGit returns the search of git grep, or nil. It assumes that git tracks every file that it does not ignore.
+func searchByGit(c *shell.Command, args []shell.Word, includesIgnored bool) *Search {
 	search := searchByGrep(c, "git", args)
 	if search == nil {
 		return nil
 	}
-	search.SkipsIgnored = !takesAll
-	_, places := patternsOf(grepArguments("git", args))
+	search.SkipsIgnored = !includesIgnored
 	if len(search.Folders) > 0 {
 		return search
 	}
+	// The operands are no folders, so they are commits, files or patterns for files.
 	search.Folders = foldersAmong(c, []shell.Word{{Text: "."}})
+	_, places := patternsOf(grepArguments("git", args))
 	for _, place := range places {
 		isFile := files.Exists(files.Under(c.WorksIn()[0], place.Text))
-		if (isFile || strings.Contains(place.Text, "*")) && !strings.HasPrefix(place.Text, ":") {
+		isPattern := strings.Contains(place.Text, "*")
+		if (isFile || isPattern) && !strings.HasPrefix(place.Text, ":") {
 			search.Only = append(search.Only, place.Text)
 		}
 	}
 	return search
 }
 
-// searchByXargs is for an xargs that gets its files from find.
+// searchByXargs returns the search of an xargs that gets its files from find, or nil.
 func searchByXargs(c *shell.Command) *Search {
 	for _, source := range c.FedBy {
 		if len(source.Words) > 0 && programOf(source) == "find" {
@@ -150,43 +163,56 @@ func searchByXargs(c *shell.Command) *Search {
 	return nil
 }
 
-// searchByFind is for a find with these tests, whose files go to programs that may show them.
-func searchByFind(c *shell.Command, tests []shell.Word, takers []*shell.Command) *Search {
-	shows := slices.IndexFunc(takers, func(inner *shell.Command) bool {
-		if program := programOf(inner); oneOf(program, "grep rg") {
-			return !showsOnlyNames(grepArguments(program, inner.Words[1:]))
-		}
-		return oneOf(programOf(inner), "cat head tail nl sed awk sort uniq cut jq yq strings base64 xxd od less more")
-	})
-	if shows < 0 {
+// searchByFind returns the search of a find with these tests, whose files go to the receivers.
+// It returns nil if no receiver shows what is in the files.
+func searchByFind(c *shell.Command, tests []shell.Word, receivers []*shell.Command) *Search {
+	at := slices.IndexFunc(receivers, showsContent)
+	if at < 0 {
 		return nil
 	}
-	search := &Search{}
-	if inner := takers[shows]; oneOf(programOf(inner), "grep rg") {
-		search.Patterns, _ = patternsOf(grepArguments(programOf(inner), inner.Words[1:]))
-	}
-	search.Folders = foldersAmong(c, tests)
+	search := &Search{Folders: foldersAmong(c, tests), Only: namesInFind(tests)}
 	if len(search.Folders) == 0 {
 		search.Folders = c.Dirs
 	}
-	for i := 1; i < len(tests); i++ {
-		negated := i > 1 && oneOf(tests[i-2].Text, "! -not")
-		switch before := tests[i-1].Text; {
-		case oneOf(before, "-o -or , (") && tests[i].Text != "-name", before == "(" && negated:
-			search.Only = nil
-			return search
-		case before == "-name" && !negated:
-			search.Only = append(search.Only, tests[i].Text)
-		}
+	receiver := receivers[at]
+	if program := programOf(receiver); oneOf(program, "grep rg") {
+		search.Patterns, _ = patternsOf(grepArguments(program, receiver.Words[1:]))
 	}
 	return search
 }
 
+// showsContent reports whether a command prints lines of the files that it is given.
+func showsContent(c *shell.Command) bool {
+	program := programOf(c)
+	if oneOf(program, "grep rg") {
+		return !showsOnlyNames(grepArguments(program, c.Words[1:]))
+	}
+	return oneOf(program, "cat head tail nl sed awk sort uniq cut jq yq strings base64 xxd od less more")
+}
+
+// namesInFind returns the patterns of find's -name tests, or nil if a file with another name could pass too.
+func namesInFind(tests []shell.Word) []string {
+	var names []string
+	for i := 1; i < len(tests); i++ {
+		before := tests[i-1].Text
+		negated := i > 1 && oneOf(tests[i-2].Text, "! -not")
+		startsOtherBranch := oneOf(before, "-o -or , (") && tests[i].Text != "-name"
+		if startsOtherBranch || before == "(" && negated {
+			return nil
+		}
+		if before == "-name" && !negated {
+			names = append(names, tests[i].Text)
+		}
+	}
+	return names
+}
+
+// foldersAmong returns the existing folders that these words of c name, with links resolved.
 func foldersAmong(c *shell.Command, words []shell.Word) (folders []string) {
 	for _, word := range words {
 		for _, dir := range c.WorksIn() {
 			path := files.Under(dir, word.Text)
-			if word.Unknown { // such as $(pwd), which is what it most often stands for
+			if word.Unknown { // An unknown word is most often $(pwd).
 				path = dir
 			}
 			if info, err := os.Stat(path); err == nil && info.IsDir() {

@@ -7,6 +7,7 @@ import (
 	"skerry/platform/lazy"
 )
 
+// sedLongOptions are sed's long options that are known to be harmless.
 const sedLongOptions = `--quiet --silent --regexp-extended --separate --unbuffered --null-data --posix --debug --sandbox
 	--follow-symlinks --binary --help --version`
 
@@ -26,7 +27,8 @@ func unsafeInSed(words []shell.Word) (unsafe []UnsafeArg) {
 		// The harmless letters at the start of a group are of no interest.
 		letters := strings.TrimLeft(strings.TrimPrefix(text, "-"), "nrEsuz")
 		switch {
-		case text == "": // as in BSD's -i ''
+		case text == "":
+			// This is the empty suffix in BSD's -i ''.
 		case optionsOver || text == "-" || text[0] != '-':
 			if !hasScript {
 				checkScript(at, text)
@@ -34,6 +36,7 @@ func unsafeInSed(words []shell.Word) (unsafe []UnsafeArg) {
 		case text == "--":
 			optionsOver = true
 		case letters == "", oneOf(text, sedLongOptions):
+			// The option is harmless.
 		case name == "--expression" && joined:
 			checkScript(at, value)
 		case (text == "--expression" || letters == "e") && at+1 < len(words):
@@ -62,34 +65,37 @@ var (
 	sedModifier = lazy.Regexp(`^[IM]*[ \t]*`)
 	sedComma    = lazy.Regexp(`^,[ \t]*`)
 	sedNegation = lazy.Regexp(`^[! \t]*`)
-	// The commands that take no pattern. Those left out are e, which runs, w and W, which write, and r and R,
-	// which read files that the command line does not show.
+	// sedCommand matches the harmless commands that take no pattern. It leaves out e, which runs a program, w and W,
+	// which write files, and r and R, which read files that the command line does not show.
 	sedCommand = lazy.Regexp(`^(?:[{}=dDgGhHnNpPxzF]|[lqQ][ \t]*\d*|` +
 		`[:btT][ \t]*\w*[ \t]*(?:[;\n}]|$)|[aic#][^\n]*)`)
 	sedFlags = lazy.Regexp(`^[gpiImM\d \t]*(?:[;\n}]|$)`)
-	// In a set of characters the delimiter ends nothing.
+	// These two match a set of characters, in which a delimiter ends nothing.
 	sedSetStart = lazy.Regexp(`^\[\^?\]?`)
 	sedSetRest  = lazy.Regexp(`^(?:\[:\w+:\]|[^\[\]\n])*\[?\]`)
 )
 
-// A sedScript is what is left to read of one.
+// A sedScript reads a script of sed. rest is the part that is left to read.
 type sedScript struct{ rest string }
 
 // sedOnlyPrints reports whether a script is understood to its end, and only edits and prints its input.
 func sedOnlyPrints(script string) bool {
 	s := sedScript{rest: script}
-	for s.skip(sedSpace); s.rest != ""; s.skip(sedSpace) {
-		if !s.address() || s.skip(sedComma) && !s.address() {
+	s.skip(sedSpace)
+	for s.rest != "" {
+		if !s.addresses() {
 			return false
 		}
 		s.skip(sedNegation)
 		if !s.command() {
 			return false
 		}
+		s.skip(sedSpace)
 	}
 	return true
 }
 
+// skip reads past a match of pattern, and reports whether there was one.
 func (s *sedScript) skip(pattern *lazy.Pattern) bool {
 	match := pattern.FindStringIndex(s.rest)
 	if match != nil {
@@ -98,7 +104,18 @@ func (s *sedScript) skip(pattern *lazy.Pattern) bool {
 	return match != nil
 }
 
-// address reads one if there is one, and reports whether all is well.
+// addresses reads the one or two addresses before a command, if there are any. It reports whether it understood them.
+func (s *sedScript) addresses() bool {
+	if !s.address() {
+		return false
+	}
+	if hasSecond := s.skip(sedComma); hasSecond {
+		return s.address()
+	}
+	return true
+}
+
+// address reads an address, if there is one. It returns false for an address that it does not understand.
 func (s *sedScript) address() bool {
 	switch {
 	case strings.HasPrefix(s.rest, "/"):
@@ -118,6 +135,7 @@ func (s *sedScript) address() bool {
 	return s.skip(sedModifier)
 }
 
+// command reads one command, and reports whether it is understood and harmless.
 func (s *sedScript) command() bool {
 	if len(s.rest) < 2 || s.rest[0] != 's' && s.rest[0] != 'y' {
 		return s.skip(sedCommand)
@@ -128,7 +146,8 @@ func (s *sedScript) command() bool {
 	return s.skipPast(delimiter, isPattern) && s.skipPast(delimiter, false) && s.skip(sedFlags)
 }
 
-// skipPast reads up to the next delimiter, on the same line.
+// skipPast reads up to and including the next delimiter. It returns false if the line has none, or if the delimiter
+// is an unusual one.
 func (s *sedScript) skipPast(delimiter byte, isPattern bool) bool {
 	if strings.IndexByte("/|#,:@!%~_;=+", delimiter) < 0 {
 		return false

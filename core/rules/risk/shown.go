@@ -19,27 +19,30 @@ const (
 	maxEffort = 32 << 20
 	// regexpEffort is how many times more a byte costs in a regular expression.
 	regexpEffort = 16
-	// nameEffort is what it costs to list one name.
+	// nameEffort is the cost of listing one name in a folder.
 	nameEffort = 1 << 10
-	// Programs take a file for binary if its start has a zero byte.
+	// binaryTest is how much of a file's start programs look at. They take the file for binary if that has a zero byte.
 	binaryTest = 8 << 10
 )
 
-// An Budget counts the work that has gone into one call's searches.
-// Once it is spent, a file that a search picks counts as shown.
+// A Budget counts the work that has gone into one call's searches.
+// Once it is spent, every file that a search picks counts as shown.
 type Budget struct{ used int64 }
 
-func (e *Budget) spend(amount int64) (affordable bool) {
-	e.used += amount
-	return e.used <= maxEffort
+func (b *Budget) spend(amount int64) (affordable bool) {
+	b.used += amount
+	return b.used <= maxEffort
 }
 
-// FirstShown gives the nearest file in folder that is of interest and that the search would show a line of, or "".
-// Ignored says whether git ignores a file.
+// FirstShown returns the nearest file in folder that is of interest and that the search would show a line of, or "".
+// The function ignored reports whether git ignores a file.
 func (s *Search) FirstShown(folder string, ofInterest, ignored func(path string) bool, budget *Budget) string {
 	queue := []string{folder}
-	for looked := 0; len(queue) > 0 && looked < maxNames; queue = queue[1:] {
-		entries, _ := os.ReadDir(queue[0])
+	looked := 0
+	for len(queue) > 0 && looked < maxNames {
+		dir := queue[0]
+		queue = queue[1:]
+		entries, _ := os.ReadDir(dir)
 		looked += len(entries)
 		budget.used += int64(len(entries)) * nameEffort
 		if budget.used > 2*maxEffort {
@@ -50,7 +53,7 @@ func (s *Search) FirstShown(folder string, ofInterest, ignored func(path string)
 			if s.skips(name) {
 				continue
 			}
-			path := filepath.Join(queue[0], name)
+			path := filepath.Join(dir, name)
 			if entry.IsDir() && !slices.Contains(skippedFolders, name) {
 				queue = append(queue, path)
 			}
@@ -78,6 +81,7 @@ func matchesAny(patterns []string, name string) bool {
 
 var choicesInName = lazy.Regexp(`\{.*\}`)
 
+// picks reports whether the search's Only patterns let a file through. A pattern may offer choices, as in *.{go,md}.
 func (s *Search) picks(name string) bool {
 	return len(s.Only) == 0 || slices.ContainsFunc(s.Only, func(pattern string) bool {
 		pattern = strings.ToLower(filepath.Base(pattern))
@@ -91,6 +95,7 @@ func (s *Search) picks(name string) bool {
 	})
 }
 
+// shows reports whether the search would show a line of a file. In doubt, it reports true.
 func (s *Search) shows(path string, budget *Budget) bool {
 	if !s.picks(filepath.Base(path)) {
 		return false
@@ -112,7 +117,8 @@ func (s *Search) shows(path string, budget *Budget) bool {
 	}
 	rest, err := io.ReadAll(io.LimitReader(file, size))
 	content := string(start) + string(rest)
-	return err != nil || slices.ContainsFunc(s.Patterns, func(pattern string) bool { return s.mayMatch(pattern, content) })
+	inContent := func(pattern string) bool { return s.mayMatch(pattern, content) }
+	return err != nil || slices.ContainsFunc(s.Patterns, inContent)
 }
 
 func (s *Search) effortPerByte() (effort int64) {
@@ -127,26 +133,28 @@ func (s *Search) effortPerByte() (effort int64) {
 }
 
 var (
-	// In grep's basic dialect, a backslash makes these operators, and without one they are text.
+	// fromBasic translates grep's basic dialect, in which these characters are operators only after a backslash.
 	fromBasic = strings.NewReplacer(`\(`, "(", `\)`, ")", `\|`, "|", `\{`, "{", `\}`, "}", `\+`, "+", `\?`, "?",
 		"(", `\(`, ")", `\)`, "|", `\|`, "{", `\{`, "}", `\}`, "+", `\+`, "?", `\?`)
 	wordEdges = strings.NewReplacer(`\<`, `\b`, `\>`, `\b`, "\n", "|")
-	// Go has no way to say these, so there is no telling what they match.
+	// beyondGo matches what Go's regular expressions lack, such as look-ahead. Such a pattern may match anything.
 	beyondGo = lazy.Regexp(`\(\?<?[=!>]|\\[1-9Kh]|[*+?]\+`)
 )
 
 func isPlainText(pattern string) bool { return regexp.QuoteMeta(pattern) == pattern }
 
-// hasText looks for any line of a pattern as it stands.
+// hasText reports whether content has any line of the pattern, read as plain text.
 func (s *Search) hasText(pattern, content string) bool {
 	if !s.MatchesCase {
 		pattern = strings.ToLower(pattern)
 		content = strings.ToLower(content)
 	}
-	return slices.ContainsFunc(
-		strings.Split(pattern, "\n"),
-		func(line string) bool { return strings.Contains(content, line) },
-	)
+	for line := range strings.SplitSeq(pattern, "\n") {
+		if strings.Contains(content, line) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayMatch tries a pattern as plain text and in both of grep's dialects.

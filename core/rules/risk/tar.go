@@ -16,9 +16,9 @@ var tarManual = manual{
 }
 
 var (
-	// An archive named host:file is fetched with a remote shell.
+	// remoteArchive matches host:file, which tar fetches with a remote shell.
 	remoteArchive = lazy.Regexp(`^[^/]*[^/=]:`)
-	// With O, what is extracted is only printed.
+	// printsMembers matches a group of options with x and O, with which tar only prints what it extracts.
 	printsMembers = lazy.Regexp(`^-[vzjJ]*(?:x[vzjJ]*O|O[vzjJ]*x)[vzjJ]*f?$`)
 )
 
@@ -27,11 +27,13 @@ func unsafeInTar(words []shell.Word) []UnsafeArg {
 		return nil
 	}
 
-	prints := printsMembers.MatchString("-" + strings.TrimPrefix(words[1].Text, "-"))
+	first := words[1].Text
+	prints := printsMembers.MatchString("-" + strings.TrimPrefix(first, "-"))
 	var unsafe []UnsafeArg
-	if first := words[1].Text; !strings.HasPrefix(first, "-") {
+	if !strings.HasPrefix(first, "-") {
 		// In the old style every letter of the first word is an option, and their values follow.
-		if !prints && strings.ContainsAny(first, "cruxAIFgM") || isFilledIn(words[1]) {
+		hasUnsafeLetter := !prints && strings.ContainsAny(first, "cruxAIFgM")
+		if hasUnsafeLetter || isFilledIn(words[1]) {
 			unsafe = append(unsafe, UnsafeArg{At: 1})
 		}
 	}
@@ -44,4 +46,15 @@ func unsafeInTar(words []shell.Word) []UnsafeArg {
 		return append(unsafe, tarManual.unsafeIn(words, 2)...)
 	}
 	return append(unsafe, tarManual.unsafeIn(words, 1)...)
+}
+
+// tarExtracts reports whether tar is told to extract, by an option or in the old style, as in "tar xf".
+func tarExtracts(a arguments) bool {
+	oldStyle := len(a.words) > 0 && strings.HasPrefix(a.words[0].Text, "x")
+	return oldStyle || a.has("-x", "--extract")
+}
+
+// tarCreates reports whether tar's second argument is an archive to create, as in "tar czf ARCHIVE".
+func tarCreates(args []shell.Word) bool {
+	return len(args) > 1 && strings.Contains(args[0].Text, "c") && strings.HasSuffix(args[0].Text, "f")
 }

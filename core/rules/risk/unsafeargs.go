@@ -1,7 +1,6 @@
 package risk
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -9,20 +8,23 @@ import (
 	"skerry/platform/lazy"
 )
 
-// A UnsafeArg is an argument by which a program runs another or writes a file.
+// An UnsafeArg is an argument that makes a program run another program or write a file.
+// A rule's wildcard never covers such an argument, so the rule has to spell it out.
 type UnsafeArg struct {
-	At int // its place among the command's words
-	// Option is the start of that word, up to the option's value. It is empty if all of the word matters.
+	// At is the argument's index among the command's words.
+	At int
+	// Option is the start of the word, up to the option's value. It is empty if all of the word matters.
 	Option string
 }
 
-// UnsafeArgs lists those of a command's own arguments. It errs on the side of finding one: it looks past "--",
-// since that may be another option's value.
+// UnsafeArgs lists the unsafe arguments among a command's own. In doubt it counts an argument as unsafe: it looks
+// past "--", since that may be another option's value.
 func UnsafeArgs(c *shell.Command) []UnsafeArg {
 	if len(c.Words) == 0 {
 		return nil
 	}
-	program, words := programOf(c), ownWords(c)
+	program := programOf(c)
+	words := ownWords(c)
 	switch program {
 	case "sed":
 		return unsafeInSed(words)
@@ -54,20 +56,25 @@ func UnsafeArgs(c *shell.Command) []UnsafeArg {
 	case "eslint":
 		unsafe = append(unsafe, unsafeFormatters(words)...)
 	case "curl", "go", "dd":
-		unsafe = slices.DeleteFunc(unsafe, func(p UnsafeArg) bool { return discardsOutput(words, p) })
+		unsafe = slices.DeleteFunc(unsafe, func(arg UnsafeArg) bool { return discardsOutput(words, arg) })
 	}
 	return unsafe
 }
 
-// programOf gives the name that a program has in this package's tables.
+// programOf returns the name that a program has in this package's tables.
 func programOf(c *shell.Command) string {
 	if _, known := manuals[c.Program()]; known {
 		return c.Program()
 	}
-	return cmp.Or(otherNames[c.Family()], c.Family())
+	family := c.Family()
+	if usualName, known := otherNames[family]; known {
+		return usualName
+	}
+	return family
 }
 
-// ownWords leaves out the command that a wrapper runs. Find's arguments go on after it.
+// ownWords returns a command's words without the command that it runs, if it is a wrapper.
+// It returns all the words of find, whose own arguments go on after such a command.
 func ownWords(c *shell.Command) []shell.Word {
 	if len(c.Runs) > 0 && c.Runs[0].At > 0 && programOf(c) != "find" {
 		return c.Words[:c.Runs[0].At]
@@ -75,6 +82,7 @@ func ownWords(c *shell.Command) []shell.Word {
 	return c.Words
 }
 
+// unsafeIn finds the arguments that the manual lists, from the index from on.
 func (m manual) unsafeIn(words []shell.Word, from int) (unsafe []UnsafeArg) {
 	for at := from; at < len(words); at++ {
 		text := words[at].Text
@@ -90,6 +98,7 @@ func (m manual) unsafeIn(words []shell.Word, from int) (unsafe []UnsafeArg) {
 			}
 			continue
 		}
+		// In a group of letters, the options end at the first letter that takes a value.
 		for i := 1; i < len(text) && strings.IndexByte(m.valueLetters, text[i]) < 0; i++ {
 			if oneOf("-"+text[i:i+1], m.options) {
 				unsafe = append(unsafe, UnsafeArg{At: at, Option: text[:i+1]})
@@ -99,6 +108,7 @@ func (m manual) unsafeIn(words []shell.Word, from int) (unsafe []UnsafeArg) {
 	return unsafe
 }
 
+// hasLong reports whether name is one of the manual's long options, or may be a shortened form of one.
 func (m manual) hasLong(name string) bool {
 	bare := strings.ToLower(strings.TrimLeft(name, "-"))
 	// One letter after one dash is an option of its own, and no shortening.
@@ -116,20 +126,22 @@ func (m manual) hasLong(name string) bool {
 }
 
 // discardsOutput reports whether an option for an output file names /dev/null.
-func discardsOutput(words []shell.Word, p UnsafeArg) bool {
-	text := words[p.At].Text
+func discardsOutput(words []shell.Word, arg UnsafeArg) bool {
+	text := words[arg.At].Text
 	if text == "of=/dev/null" {
 		return true
 	}
 	isOutput := text == "--output" || !strings.HasPrefix(text, "--") && strings.HasSuffix(text, "o")
-	isLast := p.Option == text || text == "-o"
-	return isOutput && isLast && p.At+1 < len(words) && words[p.At+1].Text == "/dev/null"
+	endsWord := arg.Option == text || text == "-o"
+	nullFollows := arg.At+1 < len(words) && words[arg.At+1].Text == "/dev/null"
+	return isOutput && endsWord && nullFollows
 }
 
-// isFilledIn reports whether a word is a file's name that the shell or find puts in, so it may be any text, or several.
+// isFilledIn reports whether a word is a file's name that the shell or find puts in.
+// Such a word may turn out to be any text, or several words.
 func isFilledIn(word shell.Word) bool { return word.From != nil || word.Text == "{}" }
 
-// outputOperand is for a program that writes to its second operand.
+// outputOperand finds the output file of a program that writes to its second operand, as uniq does.
 func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg) {
 	operands := 0
 	optionsOver := false
@@ -143,7 +155,7 @@ func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg)
 		case !optionsOver && oneOf(text, valueOptions) && at+1 < len(words) && !isFilledIn(words[at+1]):
 			at++
 		case optionsOver || text == "-" || !strings.HasPrefix(text, "-"):
-			optionsOver = true // Some take what follows an operand for another, whatever it looks like.
+			optionsOver = true // Some versions take every word after an operand for another operand.
 			operands++
 			if operands > 1 {
 				unsafe = append(unsafe, UnsafeArg{At: at})
@@ -153,6 +165,7 @@ func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg)
 	return unsafe
 }
 
+// switchVariable matches a variable that is set to a number or a yes or no, and so is harmless.
 var switchVariable = lazy.Regexp(`^\w+=(?:\d*|true|false|yes|no|on|off)$`)
 
 // unsafeVariables finds make's variables. Any of them may name a program, or become a part of a recipe.
@@ -166,7 +179,7 @@ func unsafeVariables(words []shell.Word) (unsafe []UnsafeArg) {
 	return unsafe
 }
 
-// unsafePlugins finds the plugins that pytest is told to load. With "no:" it leaves one out.
+// unsafePlugins finds the plugins that pytest is told to load. A name after "no:" is left out instead.
 func unsafePlugins(words []shell.Word) (unsafe []UnsafeArg) {
 	for at, word := range words {
 		option := pluginOption.FindString(word.Text)
@@ -193,8 +206,7 @@ var (
 	formatOption = lazy.Regexp(`^(?:-f|--format)`)
 )
 
-// valueAfter gives the value of the option that the word at a place begins with: the rest of that word, or the
-// next one.
+// valueAfter returns the value of the option that words[at] begins with: the rest of that word, or the next word.
 func valueAfter(words []shell.Word, at int, option string) string {
 	if words[at].Text == option && at+1 < len(words) {
 		return words[at+1].Text
@@ -202,7 +214,7 @@ func valueAfter(words []shell.Word, at int, option string) string {
 	return words[at].Text[len(option):]
 }
 
-// These have no argument that writes a file or runs a program.
+// inert lists the programs that have no argument which writes a file or runs a program.
 const inert = "ls cat head tail wc nl cut tr stat du echo pwd cd test [ true basename dirname realpath which jq"
 
 // IsInert reports whether a command only reads, whatever its arguments are.
