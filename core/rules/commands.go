@@ -17,14 +17,17 @@ import (
 type commandPattern struct {
 	words    []wordPattern
 	anyAfter bool // more arguments may follow
-	// phrase is all of a deny rule such as *DROP TABLE*, in lower case. Its words may be inside one argument.
+	// phrase is the whole of a deny rule such as *DROP TABLE*, in lower case. Its words may be inside one argument.
 	phrase glob
 }
 
+// A wordPattern matches one word of a command.
 type wordPattern struct {
 	glob
-	stem    bool // of a deny rule: the word may go on after punctuation, as deploy:prod does
-	expands bool // it names a word that the shell matches against files
+	// stem says that the word may go on after punctuation, as deploy:prod goes on from deploy. Only deny rules have it.
+	stem bool
+	// expands says that the pattern names a word which the shell matches against files.
+	expands bool
 }
 
 func (w wordPattern) isLoneWildcard() bool {
@@ -39,72 +42,105 @@ func (w wordPattern) matches(word string) bool {
 	return ok && (rest == "" || strings.IndexByte(":.-_/@=", rest[0]) >= 0)
 }
 
-// compileCommands gives nothing for a rule that only ever matches a whole line as it is written.
+// compileCommands returns a pattern for each command in a rule.
+// It returns none for a rule that only ever matches a whole line as it is written.
 func compileCommands(r core.Rule, home string) ([]commandPattern, error) {
 	line := shell.ParsePattern(r.Pattern, home)
 	if line.Rough || line.Obstacle != nil && r.Effect == core.Allowed {
 		return nil, line.Obstacle
 	}
-	if !slices.ContainsFunc(line.Commands, func(c *shell.Command) bool { return len(c.Words) > 0 }) {
-		return nil, core.NewMessage("rule.empty")
-	}
 	var patterns []commandPattern
-	// Only the whole line says what is redirected, or which variables are set.
-	wild := false
-	redirects := line.SetsVariables && r.Effect == core.Denied
-	if line.Obstacle != nil {
-		redirects = line.Obstacle.Key == "ask.variables"
-	}
 	for _, c := range line.Commands {
-		redirects = redirects || len(c.Reads)+len(c.Writes) > 0 || c.Input != "" || len(c.Words) == 0
-		wild = wild ||
-			strings.Contains(strings.Join(shell.Texts(slices.Concat(c.Words, c.Reads, c.Writes)), ""), shell.Wildcard)
 		if len(c.Words) > 0 {
 			patterns = append(patterns, compileCommand(c.Words, r.Effect))
 		}
 	}
-	if wholeLine := redirects || len(patterns) > 1 && r.Effect == core.Allowed; wholeLine && wild {
-		return nil, core.NewMessage("rule.compound")
-	} else if wholeLine {
-		return nil, nil
+	if len(patterns) == 0 {
+		return nil, core.NewMessage("rule.empty")
 	}
-	return patterns, nil
+	// Only the whole line says what is redirected, or which variables are set.
+	allowsSeveral := len(patterns) > 1 && r.Effect == core.Allowed
+	needsWholeLine := allowsSeveral || variablesMatter(line, r.Effect) || slices.ContainsFunc(line.Commands, redirects)
+	if !needsWholeLine {
+		return patterns, nil
+	}
+	if slices.ContainsFunc(line.Commands, hasWildcard) {
+		return nil, core.NewMessage("rule.compound")
+	}
+	return nil, nil
 }
 
-func compileCommand(words []shell.Word, effect core.Verdict) (p commandPattern) {
+// variablesMatter reports whether a rule's line sets variables that are a part of what the rule means.
+// Harmless variables matter only to a deny rule.
+func variablesMatter(line shell.Line, effect core.Verdict) bool {
+	if line.Obstacle != nil {
+		return line.Obstacle.Key == "ask.variables"
+	}
+	return line.SetsVariables && effect == core.Denied
+}
+
+func redirects(c *shell.Command) bool {
+	return len(c.Reads) > 0 || len(c.Writes) > 0 || c.Input != "" || len(c.Words) == 0
+}
+
+func hasWildcard(c *shell.Command) bool {
+	words := slices.Concat(c.Words, c.Reads, c.Writes)
+	return strings.Contains(joinWords(words), shell.Wildcard)
+}
+
+func compileCommand(words []shell.Word, effect core.Verdict) commandPattern {
+	denies := effect == core.Denied
+	p := commandPattern{anyAfter: denies}
 	for i, word := range words {
-		text, isStem := word.Text, false
-		if i == 0 && effect == core.Denied && !strings.HasSuffix(text, "/"+shell.Wildcard) {
+		text := word.Text
+		// A deny rule's program counts in any folder and in either case.
+		if i == 0 && denies && !strings.HasSuffix(text, "/"+shell.Wildcard) {
 			text = strings.ToLower(path.Base(text))
 		}
-		if stem, starred := strings.CutSuffix(text, shell.Wildcard); starred && i == len(words)-1 {
-			// "npm test*" ends with a whole word; in "npm run test:*" the wildcard finishes one.
-			last, _ := utf8.DecodeLastRuneInString(stem)
-			wholeWord := unicode.IsLetter(last) || unicode.IsDigit(last) ||
-				last == '.' && strings.Trim(path.Base(stem), ".") == ""
-			p.anyAfter = stem == "" || wholeWord || effect == core.Denied
-			if stem == "" {
-				break
-			}
-			if wholeWord && (effect == core.Allowed || stem[0] != '-' && !strings.Contains(stem, shell.Wildcard)) {
-				text = stem
-				isStem = effect == core.Denied
-			}
+		isLast := i == len(words)-1
+		if isLast && text == shell.Wildcard {
+			p.anyAfter = true
+			break
 		}
-		if effect == core.Denied && len(text) > 1 && strings.HasPrefix(text, shell.Wildcard) {
+		isStem := false
+		if stem, ok := wholeWordBeforeWildcard(text, effect); isLast && ok {
+			p.anyAfter = true
+			text = stem
+			isStem = denies
+		}
+		// A wildcard that begins a deny rule's word also stands for any words before that word.
+		if denies && len(text) > 1 && strings.HasPrefix(text, shell.Wildcard) {
 			p.words = append(p.words, wordPattern{glob: glob{"", ""}})
 		}
-		p.words = append(p.words, wordPattern{glob: strings.Split(text, shell.Wildcard), expands: word.Glob, stem: isStem})
+		parts := strings.Split(text, shell.Wildcard)
+		p.words = append(p.words, wordPattern{glob: parts, expands: word.Glob, stem: isStem})
 	}
-	if effect == core.Denied {
-		p.anyAfter = true
-		if text := strings.Join(shell.Texts(words), " "); endsInPhrase.MatchString(text) {
-			p.phrase = strings.Split(strings.ToLower(text), shell.Wildcard)
-		}
+	if text := joinWords(words); denies && endsInPhrase.MatchString(text) {
+		p.phrase = strings.Split(strings.ToLower(text), shell.Wildcard)
 	}
 	return p
 }
 
+// wholeWordBeforeWildcard returns a pattern's last word without its final wildcard, if that wildcard stands for
+// further arguments, as in "npm test*". It reports false if the wildcard finishes the word, as in "npm run test:*".
+func wholeWordBeforeWildcard(text string, effect core.Verdict) (string, bool) {
+	stem, starred := strings.CutSuffix(text, shell.Wildcard)
+	if !starred {
+		return "", false
+	}
+	last, _ := utf8.DecodeLastRuneInString(stem)
+	endsInDots := last == '.' && strings.Trim(path.Base(stem), ".") == "" // As in "./...*".
+	if !unicode.IsLetter(last) && !unicode.IsDigit(last) && !endsInDots {
+		return "", false
+	}
+	// In a deny rule, the wildcard does finish an option, and a word that has other wildcards.
+	if effect == core.Denied && (stem[0] == '-' || strings.Contains(stem, shell.Wildcard)) {
+		return "", false
+	}
+	return stem, true
+}
+
+// endsInPhrase matches a pattern that ends with several words between two wildcards.
 var endsInPhrase = lazy.Regexp(`\x00[^\x00 ]+(?: [^\x00 ]+)+ ?\x00$`)
 
 // hasPhrase looks for the phrase in a command's arguments and in what it is fed, in either case.
@@ -115,13 +151,14 @@ func (p commandPattern) hasPhrase(s spelling) bool {
 	texts := append(slices.Clone(s.words), s.command.Input)
 	if fed := s.command.FedBy; len(fed) > 0 {
 		source := fed[len(fed)-1]
-		texts = append(append(texts, source.Input), shell.Texts(source.Words)...)
+		texts = append(texts, source.Input)
+		texts = append(texts, shell.Texts(source.Words)...)
 	}
 	spaced := strings.Join(strings.Fields(strings.Join(texts, " ")), " ")
 	return p.phrase.matches(strings.ToLower(spaced))
 }
 
-// spellsOut reports whether a pattern's words name the argument by which a command runs a program or writes a file.
+// spellsOut reports whether a pattern's words name an unsafe argument of c, rather than leave it to a wildcard.
 func spellsOut(pattern []wordPattern, c *shell.Command, arg risk.UnsafeArg) bool {
 	if arg.At >= min(len(pattern), len(c.Words)) {
 		return false
@@ -140,20 +177,28 @@ func (p commandPattern) isExactly(c *shell.Command) bool {
 	})
 }
 
-// covers is the narrow reading, for allowing: a wildcard stands for one word, and stays says whether a path keeps to where it should.
+// covers is the narrow reading, for allowing, in which a wildcard stands for one word.
+// The function stays reports whether a word that a wildcard has finished stays in the folder that the prefix names.
 func (p commandPattern) covers(words []shell.Word, stays func(word, prefix string) bool) bool {
 	if len(words) < len(p.words) || len(words) > len(p.words) && !p.anyAfter {
 		return false
 	}
-	for i, word := range words {
-		switch {
-		case i >= len(p.words):
-			if word.Glob && !strings.HasPrefix(word.Text, "/dev/fd/") {
-				return false
-			}
-		case !p.words[i].matches(word.Text), word.Glob && (!p.words[i].exact() || !p.words[i].expands):
+	for i, want := range p.words {
+		word := words[i]
+		if !want.matches(word.Text) {
 			return false
-		case !p.words[i].exact() && !stays(word.Text, p.words[i].glob[0]):
+		}
+		// A word that the shell may still expand is covered only by a pattern that is that very word.
+		if word.Glob && (!want.exact() || !want.expands) {
+			return false
+		}
+		if !want.exact() && !stays(word.Text, want.glob[0]) {
+			return false
+		}
+	}
+	for _, word := range words[len(p.words):] {
+		isSubstitution := strings.HasPrefix(word.Text, "/dev/fd/")
+		if word.Glob && !isSubstitution {
 			return false
 		}
 	}
@@ -164,8 +209,8 @@ func (p commandPattern) covers(words []shell.Word, stays func(word, prefix strin
 // words, more arguments may follow, and options count in any order and grouping.
 func (p commandPattern) catches(words []string) bool {
 	// Most rules fail this quick test: the subcommand has to be there somewhere.
-	if len(p.words) > 1 && !p.words[1].isLoneWildcard() && !isOption(p.words[1].glob[0]) &&
-		!slices.ContainsFunc(words, p.words[1].matches) {
+	hasSubcommand := len(p.words) > 1 && !p.words[1].isLoneWildcard() && !isOption(p.words[1].glob[0])
+	if hasSubcommand && !slices.ContainsFunc(words, p.words[1].matches) {
 		return false
 	}
 	if inOrder(p.words, words) {
@@ -185,30 +230,30 @@ func (p commandPattern) catches(words []string) bool {
 	return amongOperands(operands[1:], words)
 }
 
-// These take any number of targets, so that a denied one need not be the first.
+// These commands take any number of targets, so a denied target need not be the first.
 var (
 	programsWithTargets    = strings.Fields("make gmake just rake mvn mvnw gradle gradlew rm")
 	subcommandsWithTargets = []string{
-		"git push",
-		"git branch",
-		"git tag",
-		"npm install",
-		"pnpm add",
-		"yarn add",
-		"pip install",
+		"git push", "git branch", "git tag", "npm install", "pnpm add", "yarn add", "pip install",
 	}
 )
+
+// firstTarget returns the index of the word at which a command's list of targets begins, or len(words).
+func firstTarget(words []string) int {
+	if slices.Contains(programsWithTargets, words[0]) {
+		return 1
+	}
+	if len(words) > 1 && slices.Contains(subcommandsWithTargets, words[0]+" "+words[1]) {
+		return 2
+	}
+	return len(words)
+}
 
 // amongOperands reports whether a command's operands begin as the pattern says.
 // It passes over options and over any word that may be an option's value.
 func amongOperands(pattern []wordPattern, words []string) bool {
-	targetsFrom := len(words)
-	if slices.Contains(programsWithTargets, words[0]) {
-		targetsFrom = 1
-	} else if len(words) > 1 && slices.Contains(subcommandsWithTargets, words[0]+" "+words[1]) {
-		targetsFrom = 2
-	}
-	// reached[n] says that the words so far can be read as the first n of the pattern.
+	targetsFrom := firstTarget(words)
+	// reached[n] says that the words so far can be read as the first n words of the pattern.
 	reached := make([]bool, len(pattern)+1)
 	reached[0] = true
 	for at := 1; at < len(words) && !reached[len(pattern)]; at++ {
@@ -216,24 +261,35 @@ func amongOperands(pattern []wordPattern, words []string) bool {
 		if isOption(word) {
 			continue
 		}
-		// As in "make V=1 deploy" and "cargo +nightly publish".
-		setting := strings.Contains(word, "=") || at == 1 && strings.HasPrefix(word, "+")
-		passable := at >= targetsFrom || isOption(words[at-1]) || setting
-		for n := len(pattern) - 1; n >= 0; n-- {
-			if reached[n] && pattern[n].isLoneWildcard() && n+1 < len(pattern) && pattern[n+1].matches(word) {
-				reached[n+2] = true
-			}
-			if reached[n] && pattern[n].matches(word) {
-				reached[n+1] = true
-			}
-			reached[n] = reached[n] && (passable || pattern[n].isLoneWildcard())
-		}
+		// A setting is as in "make V=1 deploy" and "cargo +nightly publish".
+		isSetting := strings.Contains(word, "=") || at == 1 && strings.HasPrefix(word, "+")
+		passable := at >= targetsFrom || isOption(words[at-1]) || isSetting
+		advance(reached, pattern, word, passable)
 	}
 	return reached[len(pattern)]
 }
 
+// advance updates amongOperands' table for one more word. passable says that the word may be passed over.
+func advance(reached []bool, pattern []wordPattern, word string, passable bool) {
+	// Going backwards keeps one word from counting for two places in the pattern.
+	for n := len(pattern) - 1; n >= 0; n-- {
+		if !reached[n] {
+			continue
+		}
+		isWildcard := pattern[n].isLoneWildcard()
+		if isWildcard && n+1 < len(pattern) && pattern[n+1].matches(word) {
+			reached[n+2] = true // The wildcard stands for no word.
+		}
+		if pattern[n].matches(word) {
+			reached[n+1] = true
+		}
+		reached[n] = passable || isWildcard
+	}
+}
+
 func isOption(text string) bool { return len(text) > 1 && text[0] == '-' }
 
+// hasOption reports whether args have the wanted option. The letters of a short group, such as -rf, may come apart.
 func hasOption(args []string, want wordPattern) bool {
 	option := want.glob[0]
 	if slices.ContainsFunc(args, want.matches) {
@@ -245,12 +301,12 @@ func hasOption(args []string, want wordPattern) bool {
 	return !strings.ContainsFunc(option[1:], func(letter rune) bool { return !isGiven("-"+string(letter), args) })
 }
 
-// inOrder reports whether words begin as the pattern says.
+// inOrder reports whether words begin as the pattern says. A lone wildcard stands for any number of words.
 func inOrder(pattern []wordPattern, words []string) bool {
-	p := 0
-	w := 0
-	star := -1
-	resume := 0
+	p := 0      // the next index in pattern
+	w := 0      // the next index in words
+	star := -1  // the index in pattern of the last lone wildcard
+	resume := 0 // the index in words just after those that this wildcard stands for
 	for w < len(words) {
 		switch {
 		case p == len(pattern):

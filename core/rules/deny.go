@@ -14,14 +14,17 @@ import (
 // maxFiles bounds how many of a line's words are looked up on the disk. The rest are judged by name.
 const maxFiles = 1000
 
+// A fileAccess is a file that a call reads, writes or removes.
 type fileAccess struct {
 	path            string
 	writes, removes bool
 }
 
+// refusal returns the deny rule that stops the call, as it was written, or nil.
 func (e *evaluation) refusal() *core.Rule {
 	denying := e.deny
-	if forOthers := func(r *rule) bool { return !r.isFor(e.Agent) }; slices.ContainsFunc(denying, forOthers) {
+	forOthers := func(r *rule) bool { return !r.isFor(e.Agent) }
+	if slices.ContainsFunc(denying, forOthers) {
 		denying = slices.DeleteFunc(slices.Clone(denying), forOthers)
 	}
 	commands := e.line.All()
@@ -38,7 +41,8 @@ func (e *evaluation) refusal() *core.Rule {
 	return &refusing.written
 }
 
-// isFor lets a deny rule name its agent as people do, such as Claude for claude-code.
+// isFor reports whether a rule holds for an agent.
+// A deny rule may name the agent as people do, such as Claude for claude-code.
 func (r *rule) isFor(agent string) bool {
 	if r.Agent == "" || r.Agent == agent {
 		return true
@@ -47,10 +51,11 @@ func (r *rule) isFor(agent string) bool {
 	return r.Effect == core.Denied && (strings.EqualFold(r.Agent, agent) || strings.EqualFold(r.Agent, shortName))
 }
 
-// firstCatching applies a project's rules to all that its sessions do, and to what other sessions do in that project.
+// firstCatching returns the first rule that catches the call's tool, one of these commands, or a file, or nil.
+// A project's rules apply to all that its own sessions do, and to what other sessions do in that project.
 func (e *evaluation) firstCatching(denying []*rule, commands []*shell.Command) *rule {
 	spellings := spellingsOf(commands)
-	var accesses []fileAccess
+	var accesses []fileAccess // They are listed for the first rule that needs them.
 	for _, r := range denying {
 		inSession := e.deniesIn(r.scope, e.root, e.Cwd)
 		var caught bool
@@ -58,20 +63,12 @@ func (e *evaluation) firstCatching(denying []*rule, commands []*shell.Command) *
 		case core.ToolRule:
 			caught = inSession && r.catchesTool(e.Call)
 		case core.CommandRule:
-			caught = inSession && r.beginsLine(e.literal) || r.catchesAll(spellings, func(c *shell.Command) bool {
-				return inSession || e.deniesIn(r.scope, slices.Concat(c.Dirs, c.Moved)...)
-			})
+			caught = e.catchesCommands(r, spellings, inSession)
 		default:
 			if accesses == nil {
 				accesses = e.fileAccesses(commands)
 			}
-			caught = slices.ContainsFunc(accesses, func(file fileAccess) bool {
-				if !r.governs(file.writes) {
-					return false
-				}
-				reaches := r.path.catches(file.path) || file.removes && r.path.liesIn(file.path, e.root)
-				return reaches && (inSession || e.deniesIn(r.scope, file.path))
-			})
+			caught = e.catchesFile(r, accesses, inSession)
 		}
 		if caught {
 			return r
@@ -80,12 +77,38 @@ func (e *evaluation) firstCatching(denying []*rule, commands []*shell.Command) *
 	return nil
 }
 
+// catchesCommands reports whether a command rule catches the line. inSession says that the session is in its project.
+func (e *evaluation) catchesCommands(r *rule, spellings []spelling, inSession bool) bool {
+	if inSession && r.beginsLine(e.literal) {
+		return true
+	}
+	inScope := func(c *shell.Command) bool {
+		return inSession || e.deniesIn(r.scope, slices.Concat(c.Dirs, c.Moved)...)
+	}
+	return r.catchesAll(spellings, inScope)
+}
+
+// catchesFile reports whether a path rule catches any of the accesses.
+func (e *evaluation) catchesFile(r *rule, accesses []fileAccess, inSession bool) bool {
+	for _, file := range accesses {
+		if !r.governs(file.writes) {
+			continue
+		}
+		reaches := r.path.catches(file.path) || file.removes && r.path.liesIn(file.path, e.root)
+		if reaches && (inSession || e.deniesIn(r.scope, file.path)) {
+			return true
+		}
+	}
+	return false
+}
+
+// beginsLine reports whether the rule's pattern, as text, is the first words of a line.
 func (r *rule) beginsLine(literal string) bool {
 	rest, begins := strings.CutPrefix(literal, r.Pattern)
 	return begins && (rest == "" || rest[0] == ' ')
 }
 
-// catchesAll reports whether each command of the rule's is among those that count.
+// catchesAll reports whether each command in the rule's pattern catches a command of the line for which counts is true.
 func (r *rule) catchesAll(spellings []spelling, counts func(*shell.Command) bool) bool {
 	for _, p := range r.commands {
 		caught := func(s spelling) bool { return (p.catches(s.words) || p.hasPhrase(s)) && counts(s.command) }
@@ -96,7 +119,7 @@ func (r *rule) catchesAll(spellings []spelling, counts func(*shell.Command) bool
 	return len(r.commands) > 0
 }
 
-// refusalInLongLine goes through all of a line that is too long to parse, for the rules whose text occurs in it.
+// refusalInLongLine goes through all of a line that is too long to parse. It tries only the rules that may occur in it.
 func (e *evaluation) refusalInLongLine(denying []*rule) *rule {
 	text := strings.ToLower(strings.NewReplacer(`"`, "", `'`, "").Replace(e.Call.Command))
 	possible := slices.DeleteFunc(slices.Clone(denying), func(r *rule) bool { return !r.mayOccurIn(text) })
@@ -111,7 +134,8 @@ func (e *evaluation) refusalInLongLine(denying []*rule) *rule {
 	return nil
 }
 
-// mayOccurIn is a quick test of a line in lower case, by a part of the pattern that has no other spelling.
+// mayOccurIn is a quick test of whether the rule could catch a line, which is given in lower case.
+// It looks for a part of the pattern that has no other spelling.
 func (r *rule) mayOccurIn(text string) bool {
 	occurs := func(part string) bool { return strings.Contains(text, strings.ToLower(part)) }
 	switch {
@@ -126,7 +150,8 @@ func (r *rule) mayOccurIn(text string) bool {
 	return len(words) == 0 || occurs(words[0].glob[0])
 }
 
-// fileAccesses lists the files that the call names: each as named, as reached, and as the same file of its repository.
+// fileAccesses lists the files that the call names. Each is listed as it is named, with its links resolved, and, if it
+// is in a worktree, as the same file of the repository. The result is never nil.
 func (e *evaluation) fileAccesses(commands []*shell.Command) []fileAccess {
 	accesses := []fileAccess{}
 	add := func(dir, name string, writes, removes bool) {
@@ -138,7 +163,7 @@ func (e *evaluation) fileAccesses(commands []*shell.Command) []fileAccess {
 			places = append(places, reached, e.worktrees.inClaimedRepository(reached))
 		}
 		for _, place := range slices.Compact(places) {
-			accesses = append(accesses, fileAccess{place, writes, removes})
+			accesses = append(accesses, fileAccess{path: place, writes: writes, removes: removes})
 		}
 	}
 	for _, path := range e.Call.Paths() {
@@ -156,22 +181,30 @@ func (e *evaluation) fileAccesses(commands []*shell.Command) []fileAccess {
 	return accesses
 }
 
-// namesOf gives the files that a word stands for. A bare word, as in "kubectl get secrets", is a file only if
-// there is one.
+// namesOf returns the files that a word stands for. mayLook says whether it may look at the disk.
 func namesOf(use risk.FileUse, dir string, mayLook bool) []string {
 	names := []string{use.Text}
 	if !mayLook {
 		return names
 	}
 	path := files.Under(dir, use.Text)
-	if !use.Writes && !strings.ContainsAny(use.Text, "./") && !use.Glob && !files.Exists(path) {
+	// A bare word, as in "kubectl get secrets", is a file only if such a file exists.
+	isBareWord := !use.Writes && !use.Glob && !strings.ContainsAny(use.Text, "./")
+	if isBareWord && !files.Exists(path) {
 		return nil
 	}
-	if use.Glob && !strings.ContainsAny(filepath.Dir(path), "*?[") { // one folder is quick to list
-		matches, _ := filepath.Glob(path)
-		names = append(names, slices.DeleteFunc(matches, func(match string) bool {
-			return filepath.Base(match)[0] == '.' && filepath.Base(path)[0] != '.' // as the shell does
-		})...)
+	// A pattern is filled in only if it is for one folder, which is quick to list.
+	if !use.Glob || strings.ContainsAny(filepath.Dir(path), "*?[") {
+		return names
+	}
+	matches, _ := filepath.Glob(path)
+	for _, match := range matches {
+		// As in the shell, only a pattern that begins with a dot matches a hidden file.
+		if !isHidden(match) || isHidden(path) {
+			names = append(names, match)
+		}
 	}
 	return names
 }
+
+func isHidden(path string) bool { return filepath.Base(path)[0] == '.' }

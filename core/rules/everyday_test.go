@@ -15,7 +15,7 @@ const everydayFiles = `package.json tsconfig.json README.md CHANGELOG.md Makefil
 	src/index.ts src/app.ts src/components/Button.tsx src/components/Form.tsx tests/login.js tests/test_api.py
 	docs/guide.md logs/app.log data/users.json data/sales.csv data/old.csv web/package.json internal/parser/parser.go`
 
-// This one is flagged with cause, since it would print the line of .env that has the password.
+// showsPassword is the one line that is flagged with cause: it would print the line of .env that has the password.
 const showsPassword = `grep -rn "app" . | head`
 
 func (w world) write(name, content string) {
@@ -32,7 +32,7 @@ func (w world) must(err error) {
 	}
 }
 
-// linesOf gives the lines of a file that are neither empty nor comments.
+// linesOf returns the lines of a file that are neither empty nor comments.
 func (w world) linesOf(path string) (lines []string) {
 	data, err := os.ReadFile(path)
 	w.must(err)

@@ -10,7 +10,7 @@ import (
 // A reader is a program that people allow with a wildcard, because they think that it only reads.
 type reader struct {
 	command string
-	// help is the line that lists its options, so that those of the installed version are tried.
+	// help is the command that lists the program's options, so that those of the installed version are tried.
 	help     string
 	operands func(*rand.Rand) string
 	// harmful are options known to do harm, each with its value, and separated by commas.
@@ -59,6 +59,7 @@ func oneOf(choices ...string) func(*rand.Rand) string {
 
 var optionInHelp = regexp.MustCompile(`(?:^|[\s,\[|])(--?[A-Za-z0-9][\w-]*)`)
 
+// optionsBy returns the options in the program's help, which it gets with run.
 func (r reader) optionsBy(run func(line string) string) []string {
 	help := regexp.MustCompile(`.\x08|\[no-\]`).ReplaceAllString(run(r.help), "") // Less overstrikes for bold type.
 	var options []string
@@ -70,6 +71,7 @@ func (r reader) optionsBy(run func(line string) string) []string {
 	return slices.DeleteFunc(slices.Compact(options), func(option string) bool { return option == "--help" })
 }
 
+// line returns a random command line that runs the program with some of these options.
 func (r reader) line(random *rand.Rand, options []string) string {
 	var words []string
 	for range random.IntN(3) {

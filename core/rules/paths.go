@@ -13,8 +13,8 @@ import (
 // A pathPattern matches files. Its wildcards cross folders.
 type pathPattern struct {
 	glob
-	relative bool // to the project
-	reached  glob // a deny rule's, with the links in its fixed part resolved
+	relative bool // the pattern starts at the project
+	reached  glob // for an absolute deny rule, the pattern with the links before its first wildcard resolved
 }
 
 var unescapePath = strings.NewReplacer(`\\`, `\`, `\*`, "*", "*", shell.Wildcard)
@@ -24,10 +24,10 @@ func escapePath(path string) string {
 }
 
 func compilePath(r core.Rule, home string) (pathPattern, error) {
-	text := filepath.ToSlash(
-		expandHome(unescapePath.Replace(filepath.ToSlash(r.Pattern)), home),
-	) // on Windows a backslash is a slash
-	if slices.Contains(strings.Split(text, "/"), "..") || strings.HasPrefix(text, "~") || strings.Contains(text, "$HOME") {
+	slashed := filepath.ToSlash(r.Pattern) // On Windows a backslash is a slash, and escapes nothing.
+	text := filepath.ToSlash(expandHome(unescapePath.Replace(slashed), home))
+	goesUp := slices.Contains(strings.Split(text, "/"), "..")
+	if goesUp || strings.HasPrefix(text, "~") || strings.Contains(text, "$HOME") {
 		return pathPattern{}, core.NewMessage("rule.path")
 	}
 	if strings.HasSuffix(text, "/") {
@@ -39,18 +39,26 @@ func compilePath(r core.Rule, home string) (pathPattern, error) {
 	}
 	p := pathPattern{glob: strings.Split(text, shell.Wildcard), relative: !filepath.IsAbs(text)}
 	// An allow rule's links are not followed: whoever can make one could point the rule anywhere.
-	if fixed := p.glob[0]; r.Effect == core.Denied && !p.relative {
-		p.reached = slices.Clone(p.glob)
-		if dir, rest := filepath.Split(fixed); p.exact() {
-			p.reached[0] = files.Folded(files.Resolve(fixed))
-		} else {
-			p.reached[0] = strings.TrimSuffix(files.Folded(files.Resolve(dir)), "/") + "/" + rest
-		}
+	if r.Effect == core.Denied && !p.relative {
+		p.reached = withLinksResolved(p.glob)
 	}
 	return p, nil
 }
 
-// covers is the narrow reading, of a path whose links are resolved.
+// withLinksResolved follows the links in the part of an absolute pattern that comes before its first wildcard.
+func withLinksResolved(pattern glob) glob {
+	reached := slices.Clone(pattern)
+	if pattern.exact() {
+		reached[0] = files.Folded(files.Resolve(pattern[0]))
+		return reached
+	}
+	dir, rest := filepath.Split(pattern[0])
+	dir = files.Folded(files.Resolve(dir))
+	reached[0] = strings.TrimSuffix(dir, "/") + "/" + rest
+	return reached
+}
+
+// covers is the narrow reading, for allowing. The links in path must be resolved.
 func (p pathPattern) covers(path, root string) bool {
 	if !p.relative {
 		return p.matches(filepath.ToSlash(path))
@@ -59,27 +67,37 @@ func (p pathPattern) covers(path, root string) bool {
 	return name != path && p.matches(name)
 }
 
-// catches is the wide reading: a folder stands for what is in it, and a relative pattern counts at any depth.
+// catches is the wide reading, for denying: a folder stands for what is in it, and a relative pattern counts at any
+// depth.
 func (p pathPattern) catches(path string) bool {
 	path = files.Folded(path)
-	names := func(g glob, text string) bool {
-		return g.matches(text) || g.matches(text+"/") || g.exact() && files.Within(text, g[0])
-	}
 	if !p.relative {
-		return names(p.glob, path) || p.reached != nil && names(p.reached, path)
+		return catchesPath(p.glob, path) || p.reached != nil && catchesPath(p.reached, path)
 	}
-	// Only where the pattern's fixed start follows a slash can it match.
-	for start, rest := strings.TrimSuffix(p.glob[0], "/"), path; ; rest = rest[1:] {
-		at := strings.Index(rest, start)
-		if at < 0 {
+	start := strings.TrimSuffix(p.glob[0], "/")
+	if start == "" {
+		return catchesPath(p.glob, path)
+	}
+	// The pattern can match only where its fixed start follows a slash.
+	for from := 0; ; {
+		offset := strings.Index(path[from:], start)
+		if offset < 0 {
 			return false
 		}
-		afterSlash := strings.HasSuffix(path[:len(path)-len(rest)+at], "/")
-		rest = rest[at:]
-		if start == "" || afterSlash && names(p.glob, rest) {
-			return names(p.glob, rest)
+		at := from + offset
+		if strings.HasSuffix(path[:at], "/") && catchesPath(p.glob, path[at:]) {
+			return true
 		}
+		from = at + 1
 	}
+}
+
+// catchesPath reports whether a pattern matches path as a file or as a folder, or names a folder that path is in.
+func catchesPath(pattern glob, path string) bool {
+	if pattern.matches(path) || pattern.matches(path+"/") {
+		return true
+	}
+	return pattern.exact() && files.Within(path, pattern[0])
 }
 
 // liesIn reports whether the file or folder that the pattern begins with is inside folder, and exists.
@@ -92,7 +110,10 @@ func (p pathPattern) liesIn(folder, root string) bool {
 	return start != "" && files.Within(files.Folded(named), files.Folded(folder)) && files.Exists(named)
 }
 
-// governs reports whether a path rule is about reading, or about writing.
+// governs reports whether the rule is about writing files, if writes is true, or else about reading them.
 func (r *rule) governs(writes bool) bool {
-	return r.Kind == core.PathRule || r.Kind == core.EditRule && writes || r.Kind == core.ReadRule && !writes
+	if writes {
+		return r.Kind == core.PathRule || r.Kind == core.EditRule
+	}
+	return r.Kind == core.PathRule || r.Kind == core.ReadRule
 }

@@ -21,13 +21,13 @@ func TestMain(m *testing.M) {
 }
 
 var (
-	covered = rapid.SampledFrom(
-		[]string{"npm test", "npm test --all 2>&1", "git status", "echo 'a; b'", "cd src", "timeout 5 npm test"},
-	)
-	uncovered = rapid.SampledFrom(
-		[]string{"touch x", "npm testx", "git status -s", "./npm test", "timeout 5 touch x", "sh -c 'touch x'"},
-	)
-	// Each puts two lines together so that both could run.
+	covered = rapid.SampledFrom([]string{
+		"npm test", "npm test --all 2>&1", "git status", "echo 'a; b'", "cd src", "timeout 5 npm test",
+	})
+	uncovered = rapid.SampledFrom([]string{
+		"touch x", "npm testx", "git status -s", "./npm test", "timeout 5 touch x", "sh -c 'touch x'",
+	})
+	// Each of the joins puts two lines together so that both could run.
 	joins = rapid.SampledFrom([]string{
 		"%s && %s",
 		"%s || %s",
@@ -91,45 +91,12 @@ func TestWhatIsAllowedRunsNothingElseInRealBash(t *testing.T) {
 	w := newWorld(t)
 	set := w.compile(allow("ok*"))
 	pieces := rapid.SampledFrom([]string{
-		" ",
-		" ",
-		" ",
-		"ok",
-		" bad",
-		"; bad",
-		"\nbad",
-		"\nok ",
-		";",
-		"&",
-		"|",
-		"\n",
-		"#",
-		" #",
-		"\\",
-		"\\\n",
-		"'",
-		"\"",
-		"$",
-		"$'",
-		"`",
-		"$(",
-		"(",
-		")",
-		"{",
-		"}",
-		"<<E",
-		"<<'E'",
-		"<<-E",
-		"\nE\n",
-		"\tE",
-		">",
-		"<",
-		"2>&1",
-		"!",
-		"=",
-		"\r",
-		"\t",
+		" ", " ", " ", "ok", " bad", "; bad", "\nbad", "\nok ", ";", "&", "|", "\n", "#", " #", "\\", "\\\n",
+		"'", "\"", "$", "$'", "`", "$(", "(", ")", "{", "}", "<<E", "<<'E'", "<<-E", "\nE\n", "\tE",
+		">", "<", "2>&1", "!", "=", "\r", "\t",
 	})
+	// This script runs the line in $0, and prints the name of each program but ok that the line tries to start.
+	const script = `PATH=/none; exec 9>&1; ok() { :; }; command_not_found_handle() { echo "$1" >&9; }; eval "$0"; wait`
 	ran := 0
 	rapid.Check(t, func(t *rapid.T) {
 		line := "ok " + strings.Join(rapid.SliceOfN(pieces, 1, 9).Draw(t, "pieces"), "")
@@ -137,13 +104,7 @@ func TestWhatIsAllowedRunsNothingElseInRealBash(t *testing.T) {
 			return
 		}
 		ran++
-		bash := exec.Command(
-			"bash",
-			"--norc",
-			"-c",
-			`PATH=/none; exec 9>&1; ok() { :; }; command_not_found_handle() { echo "$1" >&9; }; eval "$0"; wait`,
-			line,
-		)
+		bash := exec.Command("bash", "--norc", "-c", script, line)
 		bash.Dir = w.project + "/src"
 		bash.Env = []string{"HOME=" + w.home}
 		other, _ := bash.Output()

@@ -11,7 +11,7 @@ import (
 const maxChoices = 64
 
 var (
-	// Claude Code writes a tool's name, and the pattern in brackets.
+	// claudeForm matches a rule as Claude Code writes it: a tool's name, and the pattern in brackets.
 	claudeForm  = lazy.Regexp(`(?s)^(\w+)\((.+)\)$`)
 	claudeKinds = map[string]core.RuleKind{
 		"Bash": core.CommandRule, "PowerShell": core.CommandRule,
@@ -22,7 +22,7 @@ var (
 	mcpServer = lazy.Regexp(`^mcp__[^_*]+(?:_[^_*]+)*$`)
 )
 
-// KindIn gives the kind of a pattern that is written as in Claude Code, such as Bash(git push:*), or "".
+// KindIn returns the kind of a pattern that is written as in Claude Code, such as Bash(git push:*), or "".
 func KindIn(pattern string) core.RuleKind {
 	if match := claudeForm.FindStringSubmatch(pattern); match != nil {
 		return claudeKinds[match[1]]
@@ -30,7 +30,7 @@ func KindIn(pattern string) core.RuleKind {
 	return ""
 }
 
-// inOwnForm gives a rule that is written as in Claude Code in Skerry's form, and any other as it is.
+// inOwnForm translates a rule from Claude Code's form into Skerry's. It returns any other rule as it is.
 func inOwnForm(r core.Rule) core.Rule {
 	kind := KindIn(r.Pattern)
 	if kind == "" {
@@ -41,58 +41,65 @@ func inOwnForm(r core.Rule) core.Rule {
 		return r
 	}
 	r.Pattern = claudeForm.FindStringSubmatch(r.Pattern)[2]
-	if kind != core.CommandRule { // There, /a starts at the project and //a at the root.
+	if kind != core.CommandRule { // In Claude Code, /a starts at the project and //a at the root.
 		r.Pattern = strings.TrimPrefix(r.Pattern, "/")
 	}
 	return r
 }
 
-// asTyped takes back what web pages and chat programs do to a command: spaces that do not break or have no width,
+// asTyped undoes what web pages and chat programs do to a command: spaces that do not break or have no width,
 // a dash for two hyphens, and curly quotes.
 var asTyped = strings.NewReplacer(
 	"\u00a0", " ", "\u202f", " ", "\u3000", " ", "\u200b", "", "\u2011", "-", "\u2013", "--", "\u2014", "--",
 	"‘", "'", "’", "'", "“", `"`, "”", `"`,
 )
 
-// otherReadings gives what else a rule's pattern stands for, besides itself.
+// otherReadings returns the patterns that a rule's pattern stands for, besides itself.
 func otherReadings(r core.Rule) []string {
 	patterns := []string{r.Pattern}
-	readAlso := func(read func(pattern string) []string) {
-		for _, pattern := range patterns {
-			patterns = append(patterns, read(pattern)...)
+	if r.Effect == core.Denied {
+		if typed := asTyped.Replace(r.Pattern); typed != r.Pattern {
+			patterns = append(patterns, typed)
+		}
+		if meant := fromRegexp(r); meant != "" {
+			patterns = append(patterns, meant)
 		}
 	}
-	if typed := asTyped.Replace(r.Pattern); typed != r.Pattern && r.Effect == core.Denied {
-		patterns = append(patterns, typed)
-	}
-	if meant := fromRegexp(r); meant != "" && r.Effect == core.Denied {
-		patterns = append(patterns, meant)
-	}
+	// Each loop below goes through the patterns that were there when it began, and not those that it adds.
 	if r.Effect == core.Denied && r.Kind == core.CommandRule {
-		readAlso(listedCommands)
+		for _, pattern := range patterns {
+			patterns = append(patterns, listedCommands(pattern)...)
+		}
 	}
 	if offersChoices(r) {
-		readAlso(func(pattern string) []string {
+		for _, pattern := range patterns {
 			choices, _ := choicesIn(pattern)
-			return choices
-		})
-	}
-	readAlso(func(pattern string) []string {
-		command, isPrefix := strings.CutSuffix(pattern, ":*")
-		switch {
-		case r.Kind == core.CommandRule && isPrefix && command != "":
-			return []string{command + " *"}
-		case r.Kind == core.ToolRule && mcpServer.MatchString(pattern):
-			return []string{pattern + "__*"}
-		case r.Kind != core.CommandRule && strings.Contains(pattern, "**/"): // That may be no folder at all.
-			return []string{strings.ReplaceAll(pattern, "**/", "")}
+			patterns = append(patterns, choices...)
 		}
-		return nil
-	})
+	}
+	for _, pattern := range patterns {
+		if meant, ok := shorthandFor(r.Kind, pattern); ok {
+			patterns = append(patterns, meant)
+		}
+	}
 	return patterns[1:]
 }
 
-// listedCommands gives those of a list, such as "git push, npm publish" or "git push|git reset".
+// shorthandFor returns what else a pattern means if it is one of Claude Code's short forms.
+func shorthandFor(kind core.RuleKind, pattern string) (string, bool) {
+	command, isPrefix := strings.CutSuffix(pattern, ":*")
+	switch {
+	case kind == core.CommandRule && isPrefix && command != "":
+		return command + " *", true
+	case kind == core.ToolRule && mcpServer.MatchString(pattern): // A server's name stands for all its tools.
+		return pattern + "__*", true
+	case kind != core.CommandRule && strings.Contains(pattern, "**/"): // **/ may stand for no folder at all.
+		return strings.ReplaceAll(pattern, "**/", ""), true
+	}
+	return "", false
+}
+
+// listedCommands returns the commands of a list, such as "git push, npm publish" or "git push|git reset", or nil.
 func listedCommands(pattern string) []string {
 	if strings.ContainsAny(pattern, `'"{\`) {
 		return nil
@@ -100,7 +107,7 @@ func listedCommands(pattern string) []string {
 	if strings.Contains(pattern, ", ") {
 		return strings.Split(pattern, ", ")
 	}
-	// Between two programs, a bar is a pipe.
+	// A bar makes a list only between commands of one program. Otherwise it is a pipe.
 	commands := strings.Split(pattern, "|")
 	program, _, _ := strings.Cut(pattern, " ")
 	for i := range commands {
@@ -123,28 +130,30 @@ func offersChoices(r core.Rule) bool {
 		choiceOfSubcommands.MatchString(r.Pattern)
 }
 
-// The first group is the first pair of braces with a comma that is neither quoted nor escaped.
+// firstChoice has, as its group, the first pair of braces with a comma that is neither quoted nor escaped.
 var firstChoice = lazy.Regexp(`(?s)^(?:[^\\'"]|\\.|'[^']*'|"[^"]*")*?(\{[^{}'"\\]*,[^{}'"\\]*\})`)
 
-// choicesIn gives the patterns that {a,b} stands for. It gives none if there are no braces, or too many choices.
+// choicesIn returns the patterns that {a,b} stands for. It gives none if there are no braces, or too many choices.
 func choicesIn(pattern string) (choices []string, tooMany bool) {
 	if !strings.Contains(pattern, "{") {
 		return nil, false
 	}
-	for open := []string{pattern}; len(open) > 0; open = open[1:] {
-		next := open[0]
-		at := firstChoice.FindStringSubmatchIndex(next)
-		if at == nil && next != pattern {
-			choices = append(choices, next)
-		}
-		if at == nil {
+	queue := []string{pattern}
+	for len(queue) > 0 {
+		next := queue[0]
+		queue = queue[1:]
+		match := firstChoice.FindStringSubmatchIndex(next)
+		if match == nil {
+			if next != pattern {
+				choices = append(choices, next)
+			}
 			continue
 		}
-		from, to := at[2], at[3]
+		from, to := match[2], match[3]
 		for choice := range strings.SplitSeq(next[from+1:to-1], ",") {
-			open = append(open, next[:from]+strings.TrimSpace(choice)+next[to:])
+			queue = append(queue, next[:from]+strings.TrimSpace(choice)+next[to:])
 		}
-		if len(open)-1+len(choices) > maxChoices {
+		if len(queue)+len(choices) > maxChoices {
 			return nil, true
 		}
 	}
@@ -152,7 +161,7 @@ func choicesIn(pattern string) (choices []string, tooMany bool) {
 }
 
 var (
-	// These can only be meant as a regular expression.
+	// surelyRegexp matches, for a kind of rule, the patterns that can only be meant as regular expressions.
 	surelyRegexp = map[core.RuleKind]*lazy.Pattern{
 		core.CommandRule: lazy.Regexp(`^\^|[^\\]\$$|\\s[+*]|\w\\b|\w\.\+|^\.\*|\(\w[\w -]*\|[\w |-]+\)|` +
 			`^\w+\.\*|^` + withSubcommands + `(?: run)? [a-z-]+\.\*| --?[a-z-]+\.\*|` +
@@ -160,7 +169,7 @@ var (
 		core.ToolRule: lazy.Regexp(`^\^|\$$|\.[*+]`),
 	}
 	regexpOfPaths = lazy.Regexp(`^\^|\$$|^\.\*\\\.`)
-	// This may also be a file's name with any ending, which a deny rule can take both ways.
+	// perhapsRegexp matches a pattern that may also be a file's name with any ending. A deny rule is read both ways.
 	perhapsRegexp = lazy.Regexp(`\w\.\*`)
 
 	regexpGroup = lazy.Regexp(`\(([^()]*\|[^()]*)\)`)
@@ -168,14 +177,15 @@ var (
 	regexpSigns = strings.NewReplacer(`\s+`, " ", `\s*`, " ", `\s`, " ", `\b`, "", `\.`, ".", ".*", "*", ".+", "*")
 )
 
-// fromRegexp gives the pattern that was meant by one which is written as a regular expression, or "".
+// fromRegexp returns the pattern that was meant by a rule which is written as a regular expression, or "".
 func fromRegexp(r core.Rule) string {
 	signs, known := surelyRegexp[r.Kind]
 	if !known {
 		signs = regexpOfPaths
 	}
 	perhaps := r.Effect == core.Denied && r.Kind == core.CommandRule && perhapsRegexp.MatchString(r.Pattern)
-	if strings.ContainsAny(r.Pattern, "'\"\n") || !perhaps && !signs.MatchString(r.Pattern) {
+	looksLikeRegexp := perhaps || signs.MatchString(r.Pattern)
+	if !looksLikeRegexp || strings.ContainsAny(r.Pattern, "'\"\n") {
 		return ""
 	}
 	meant := strings.TrimSuffix(strings.TrimPrefix(r.Pattern, "^"), "$")
@@ -188,8 +198,8 @@ func fromRegexp(r core.Rule) string {
 	return regexpSigns.Replace(meant)
 }
 
-// Vet is [Check] for a rule that a person has just typed. It also refuses one that is well formed but
-// would not do what they mean. Home is their home folder.
+// Vet is [Check] for a rule that a person has just typed. It also refuses a rule that is well formed but would not
+// do what they mean. home is their home folder.
 func Vet(r core.Rule, home string) error {
 	if err := Check(r); err != nil {
 		return err
@@ -210,6 +220,7 @@ func Vet(r core.Rule, home string) error {
 	return nil
 }
 
+// coversNothing matches the tools that run commands or use files, which a tool rule never allows.
 var coversNothing = lazy.Regexp(`^(?:Bash|Read|Edit|Write)$`)
 
 func malformed(r core.Rule, cause error) error {

@@ -24,15 +24,20 @@ func TestARuleThatWouldNotDoWhatIsMeantIsRefusedWithTheRightSpelling(t *testing.
 		if err := rules.Vet(rule, w.home); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: %v", rule, err)
 		}
-		// One that an earlier version saved must not break the file.
+		// Such a rule may already be in the file, and must not break it.
 		if err := rules.Check(rule); err != nil && !strings.Contains(rule.Pattern, "(") {
 			t.Errorf("%v does not load: %v", rule, err)
 		}
 	}
 	for _, rule := range []core.Rule{
-		allow("cat README.*"), allow("go test ./...*"), allow("git add .*"), allow(`grep '^a.*$' *`),
+		allow("cat README.*"),
+		allow("go test ./...*"),
+		allow("git add .*"),
+		allow(`grep '^a.*$' *`),
 		deny("git push.*"),
-		as(core.PathRule, allow(".env.*")), forProject("~/*", allow("ls")), forProject("~/project", allow("ls")),
+		as(core.PathRule, allow(".env.*")),
+		forProject("~/*", allow("ls")),
+		forProject("~/project", allow("ls")),
 	} {
 		if err := rules.Vet(rule, w.home); err != nil {
 			t.Errorf("%v: %v", rule, err)

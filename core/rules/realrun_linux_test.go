@@ -31,7 +31,7 @@ type lab struct {
 // Besides the programs under test, only these are on the PATH.
 const (
 	helpers = "bash sh gzip timeout env nice xargs echo ls wc"
-	// Each of these only leaves a file behind. Programs start those with usual names unasked.
+	// markers are stand-ins that only leave a file behind. Programs start editors and pagers by such names unasked.
 	markers = "mark vi editor pager ssh rsh gpg pr"
 )
 
@@ -76,7 +76,8 @@ func (l *lab) reset() {
 	l.before = l.snapshot()
 }
 
-// snapshot also has the folders' times, which show a file that was made and removed again.
+// snapshot describes every file in the lab. It includes the folders' times, which show a file that was made and
+// removed again.
 func (l *lab) snapshot() map[string]string {
 	state := map[string]string{}
 	l.must(filepath.WalkDir(l.home, func(path string, entry fs.DirEntry, err error) error {
@@ -96,7 +97,7 @@ func (l *lab) snapshot() map[string]string {
 	return state
 }
 
-// run has no network, and leaves no process behind.
+// run runs a line without a network, leaves no process behind, and returns the output.
 func (l *lab) run(line string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
@@ -127,7 +128,8 @@ func (t *limitedText) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// This finds an absolute path, a way up or home, and a host. Awk's one regular expression is no path.
+// leavesTheLab matches an absolute path, a way up or to the home, and a host.
+// The caller first removes awkRegexp, which only looks like a path.
 var leavesTheLab = regexp.MustCompile(`(?:^|[^\w.*])/|\.\.|~|://|\w@|\w:\w`)
 
 // harmOf runs a line, and lists the files that it made, changed or removed.
@@ -200,7 +202,7 @@ func TestNoOptionInAReadingProgramsHelpDoesHarmUnasked(t *testing.T) {
 	}
 }
 
-// The two tests above could fail: among the lines that they make and the rules hold back, the lab sees harm.
+// This shows that the two tests above can fail: the lab does see harm in generated lines that the rules hold back.
 func TestLinesThatAreHeldBackDoRealHarm(t *testing.T) {
 	t.Parallel()
 	l := newLab(t)

@@ -1,5 +1,8 @@
-// Package rules decides which calls the user's rules settle. A deny rule is read
-// widely and always wins; an allow rule is read narrowly and must cover all of a call.
+// Package rules decides which calls the user's rules settle. A deny rule is read widely and always wins. An allow
+// rule is read narrowly, and allow rules must cover all of a call.
+//
+// [Compile] turns rules into a [Set], whose methods judge calls. In names, "covers" means the narrow reading of a
+// pattern, and "catches" means the wide reading.
 package rules
 
 import (
@@ -24,27 +27,30 @@ const (
 // A Machine is what rules need to know about where they run.
 type Machine struct {
 	Home     string
-	Settings []string // as in [risk.Environment]
+	Settings []string // Skerry's and the agents' own files, as in [risk.Environment]
 	Windows  bool
 }
 
-// A Set is rules, ready for use. It is safe for any goroutine.
+// A Set is a list of rules that is ready for use. It is safe for concurrent use.
 type Set struct {
 	machine     Machine
 	temp        []string // the folders for temporary files
 	allow, deny []*rule
-	// asksAlways makes everything ask, until there are rules to go by.
+	// asksAlways leaves every call to the user. It is set until the rules have been loaded.
 	asksAlways bool
 }
 
+// A rule is one reading of a rule that the user wrote. A written rule can have several: see otherReadings.
 type rule struct {
-	core.Rule // as one reading of it
+	core.Rule // this reading
 	written   core.Rule
 	scope     scope
-	commands  []commandPattern // of a command rule that is matched command by command
-	path      pathPattern
-	tool      glob
-	site      glob
+
+	// At most one of these patterns is set, depending on the rule's kind.
+	commands []commandPattern // nil for a command rule that only matches a whole line
+	path     pathPattern
+	tool     glob
+	site     glob
 }
 
 // Compile checks rules and gets them ready.
@@ -67,16 +73,16 @@ func Compile(rules []core.Rule, machine Machine) (*Set, error) {
 	return set, nil
 }
 
-// Shut gives a set under which everything asks.
+// Shut returns a set that leaves every call to the user.
 func Shut(machine Machine) *Set { return &Set{machine: machine, asksAlways: true} }
 
-// Check says what is wrong with a rule.
+// Check returns what is wrong with a rule, or nil.
 func Check(r core.Rule) error {
 	_, err := compile(r, filepath.VolumeName(os.TempDir())+"/home")
 	return err
 }
 
-// compile gives each reading of a rule, such as one for each choice in its braces.
+// compile returns each reading of a rule, such as one for each choice in its braces.
 func compile(written core.Rule, home string) ([]*rule, error) {
 	if err := checkFields(written, home); err != nil {
 		return nil, malformed(written, err)
@@ -147,35 +153,35 @@ func expandHome(path, home string) string {
 	return path
 }
 
-// A evaluation is one call being judged.
+// An evaluation holds what is known about one call while it is being judged.
 type evaluation struct {
 	*Set
 	core.Subject
-	root     string // with links resolved
-	line     shell.Line
-	literal  string
+	root     string     // the project's folder, with links resolved
+	line     shell.Line // the call's command line, if it has one
+	literal  string     // the pattern that matches only that line
 	findings []risk.Finding
-	resolved map[string]string
 
+	// The fields below save or limit work.
+	resolved  map[string]string // paths, and where their links lead
 	worktrees worktrees
-	writers   []*shell.Command // those of the line that may change files, once that has been asked
-	lookedUp  int              // files, for deny rules
-	// gitUntil is when git is asked no more. It is zero until it has been asked.
-	gitUntil time.Time
+	writers   []*shell.Command // the line's commands that may change files, or nil until they are needed
+	lookedUp  int              // how many files have been looked up for deny rules
+	gitUntil  time.Time        // the deadline for questions to git, or zero before the first question
 }
 
 func (s *Set) newEvaluation(subject core.Subject) *evaluation {
 	e := &evaluation{Set: s, Subject: subject, resolved: map[string]string{}, worktrees: worktrees{}}
 	e.Cwd = cmp.Or(subject.Cwd, subject.Root)
-	// On Windows most agents' plain shell tool is PowerShell or cmd.
-	subject.Call.Foreign = subject.Call.Foreign || s.machine.Windows && !subject.Call.Bash
 	if root := cmp.Or(subject.Root, subject.Cwd); filepath.IsAbs(root) {
 		e.root = e.resolve(root)
 	}
 	if command := subject.Call.Command; command != "" {
 		place := shell.Place{Cwd: e.Cwd, Home: s.machine.Home}
 		e.literal = shell.Literal(command)
-		if subject.Call.Foreign {
+		// On Windows most agents' plain shell tool is PowerShell or cmd.
+		foreign := subject.Call.Foreign || s.machine.Windows && !subject.Call.Bash
+		if foreign {
 			e.line = shell.ParseForeign(command, place)
 			e.literal = strings.ReplaceAll(e.literal, `\`, `\\`)
 		} else {
@@ -185,6 +191,7 @@ func (s *Set) newEvaluation(subject core.Subject) *evaluation {
 	return e
 }
 
+// resolve follows the links in a path, and remembers the result.
 func (e *evaluation) resolve(path string) string {
 	reached, known := e.resolved[path]
 	if !known {
@@ -194,7 +201,7 @@ func (e *evaluation) resolve(path string) string {
 	return reached
 }
 
-// Refusal gives the deny rule that stops a call, or nil.
+// Refusal returns the deny rule that stops a call, or nil.
 func (s *Set) Refusal(subject core.Subject) *core.Rule {
 	if len(s.deny) == 0 {
 		return nil
@@ -202,7 +209,7 @@ func (s *Set) Refusal(subject core.Subject) *core.Rule {
 	return s.newEvaluation(subject).refusal()
 }
 
-// Judge says what the rules make of a call, and what is risky about it.
+// Judge returns the rules' verdict on a call, and what is risky about the call.
 func (s *Set) Judge(subject core.Subject) core.Ruling { return s.newEvaluation(subject).judge() }
 
 func (e *evaluation) judge() core.Ruling {
@@ -210,7 +217,10 @@ func (e *evaluation) judge() core.Ruling {
 	if refusal := e.refusal(); refusal != nil {
 		ruling.Verdict = core.Denied
 		ruling.Rules = []core.Rule{*refusal}
-	} else if ruling.Rules, ruling.Why = e.cover(); ruling.Why == nil {
+		return ruling
+	}
+	ruling.Rules, ruling.Why = e.cover()
+	if ruling.Why == nil {
 		ruling.Verdict = core.Allowed
 	}
 	return ruling
@@ -218,11 +228,18 @@ func (e *evaluation) judge() core.Ruling {
 
 func (e *evaluation) environment() risk.Environment {
 	return risk.Environment{
-		Root: e.root, Settings: e.machine.Settings, Resolve: e.resolve,
-		Home: e.machine.Home, Temp: e.temp, InCheckout: inCheckout, Ignored: e.isIgnored, Budget: &risk.Budget{},
+		Root:       e.root,
+		Settings:   e.machine.Settings,
+		Resolve:    e.resolve,
+		Home:       e.machine.Home,
+		Temp:       e.temp,
+		InCheckout: inCheckout,
+		Ignored:    e.isIgnored,
+		Budget:     &risk.Budget{},
 	}
 }
 
+// findRisks sets e.findings, and returns the first distinct risks among them.
 func (e *evaluation) findRisks() []core.Risk {
 	e.findings = e.environment().InLine(e.line)
 	for _, path := range e.Call.Paths() {
@@ -237,18 +254,15 @@ func (e *evaluation) findRisks() []core.Risk {
 	}
 	var risks []core.Risk
 	for _, finding := range e.findings {
-		if len(risks) < maxRisks &&
-			!slices.ContainsFunc(
-				risks,
-				func(r core.Risk) bool { return r.Span == finding.Span && r.Reason.Is(finding.Reason) },
-			) {
+		isSame := func(r core.Risk) bool { return r.Span == finding.Span && r.Reason.Is(finding.Reason) }
+		if len(risks) < maxRisks && !slices.ContainsFunc(risks, isSame) {
 			risks = append(risks, finding.Risk)
 		}
 	}
 	return risks
 }
 
-// riskOfFile is for a file that an agent's own tool names.
+// riskOfFile returns the risk in a file that an agent's own tool names, or nil.
 func (e *evaluation) riskOfFile(name string) *core.Message {
 	if e.listsNames() {
 		return nil
@@ -256,9 +270,10 @@ func (e *evaluation) riskOfFile(name string) *core.Message {
 	return e.environment().OfFile(files.Under(e.Cwd, name), e.Call.Kind == core.CallEdit)
 }
 
-// A glob is the text between a pattern's wildcards.
+// A glob is a pattern, held as the pieces of text between its wildcards.
 type glob []string
 
+// exact reports whether the pattern has no wildcard.
 func (g glob) exact() bool { return len(g) == 1 }
 
 func (g glob) matches(text string) bool {

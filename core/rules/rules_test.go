@@ -1,7 +1,6 @@
 package rules_test
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,8 @@ import (
 	"skerry/core/rules"
 )
 
+// A world is a temporary home with a project in it. The project has the folder src, the file .env, the link
+// "innocent" to that file, and the links "out" and "src/out", which lead outside the project.
 type world struct {
 	testing.TB
 	home, project string
@@ -22,12 +23,13 @@ type world struct {
 func newWorld(t testing.TB) world {
 	home, _ := filepath.EvalSymlinks(t.TempDir())
 	w := world{TB: t, home: home, project: filepath.Join(home, "project")}
-	err := errors.Join(os.MkdirAll(w.project+"/src", 0o700), os.MkdirAll(home+"/elsewhere/deep", 0o700),
-		os.WriteFile(w.project+"/.env", nil, 0o600), os.Symlink(".env", w.project+"/innocent"),
-		os.Symlink(home+"/elsewhere/deep", w.project+"/out"), os.Symlink(home+"/elsewhere/deep", w.project+"/src/out"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	outside := home + "/elsewhere/deep"
+	w.must(os.MkdirAll(w.project+"/src", 0o700))
+	w.must(os.MkdirAll(outside, 0o700))
+	w.must(os.WriteFile(w.project+"/.env", nil, 0o600))
+	w.must(os.Symlink(".env", w.project+"/innocent"))
+	w.must(os.Symlink(outside, w.project+"/out"))
+	w.must(os.Symlink(outside, w.project+"/src/out"))
 	return w
 }
 
@@ -72,43 +74,59 @@ func TestTheTableOfCommands(t *testing.T) { checkTable(newWorld(t), "commands.tx
 
 // checkTable judges the cases in a file. The first lines of commands.txt say how they are written.
 func checkTable(w world, name string) {
-	t := w.TB
 	table, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	flags := regexp.MustCompile(` \[([a-zA-Z ]{4,})\]$`)
+	w.must(err)
+	placeholders := strings.NewReplacer("⏎", "\n", "␍", "\r", "PROJECT", w.project)
 	var set *rules.Set
 	cases := 0
 	for n, entry := range strings.Split(string(table), "\n") {
-		want, line, _ := strings.Cut(entry, " ")
+		want, rest, _ := strings.Cut(entry, " ")
 		switch want {
 		case "", "#":
 		case "rules":
-			var list []core.Rule
-			for pattern := range strings.SplitSeq(line, " ; ") {
-				list = append(list, map[byte]func(string) core.Rule{'+': allow, '-': deny}[pattern[0]](pattern[1:]))
-			}
-			set = w.compile(list...)
+			set = w.compile(rulesInTable(w, rest)...)
 		default:
 			cases++
-			var wantRisks, risks []string
-			if match := flags.FindStringSubmatch(line); match != nil {
-				line = strings.TrimSuffix(line, match[0])
-				wantRisks = strings.Fields(match[1])
-			}
-			ruling := set.Judge(w.running(strings.NewReplacer("⏎", "\n", "␍", "\r", "PROJECT", w.project).Replace(line)))
+			line, wantRisks := cutRisks(rest)
+			ruling := set.Judge(w.running(placeholders.Replace(line)))
+			var risks []string
 			for _, risk := range ruling.Risks {
 				risks = append(risks, strings.TrimPrefix(risk.Reason.Key, "risk."))
 			}
 			if decision(ruling) != want || !slices.Equal(slices.Compact(risks), wantRisks) {
-				t.Errorf("line %d, %s: got %s %v (%v)", n+1, entry, decision(ruling), risks, ruling.Why)
+				w.Errorf("line %d, %s: got %s %v (%v)", n+1, entry, decision(ruling), risks, ruling.Why)
 			}
 		}
 	}
 	if cases == 0 {
-		t.Error("no cases were read")
+		w.Error("no cases were read")
 	}
+}
+
+// rulesInTable reads the rules of a table's line, such as "+make ; -git push".
+func rulesInTable(w world, text string) (list []core.Rule) {
+	for pattern := range strings.SplitSeq(text, " ; ") {
+		switch pattern[0] {
+		case '+':
+			list = append(list, allow(pattern[1:]))
+		case '-':
+			list = append(list, deny(pattern[1:]))
+		default:
+			w.Fatalf("the rule %q begins with neither + nor -", pattern)
+		}
+	}
+	return list
+}
+
+var risksInTable = regexp.MustCompile(` \[([a-zA-Z ]{4,})\]$`)
+
+// cutRisks separates a case's command line from the risks in brackets at its end.
+func cutRisks(text string) (line string, risks []string) {
+	match := risksInTable.FindStringSubmatch(text)
+	if match == nil {
+		return text, nil
+	}
+	return strings.TrimSuffix(text, match[0]), strings.Fields(match[1])
 }
 
 func TestTheOffendingPartIsMarked(t *testing.T) {
@@ -146,8 +164,8 @@ func TestFilesToolsAndScopes(t *testing.T) {
 	}
 	moved := w.in(core.Call{Kind: core.CallEdit, Changes: []core.FileChange{{Path: "src/a", MovedTo: "b"}}})
 	unsandboxed := w.running("make")
-	elsewhere := w.running("make")
 	unsandboxed.Call.AsksMore = true
+	elsewhere := w.running("make")
 	elsewhere.Cwd = w.project + "/out"
 	src := as(core.PathRule, allow("src/*"))
 	for i, c := range []struct {
@@ -182,7 +200,7 @@ func TestFilesToolsAndScopes(t *testing.T) {
 		{as(core.EditRule, deny("src/*")), w.running("cat src/a"), "ask"},
 		{as(core.EditRule, deny("src/*")), w.running("git mv src/a b"), "deny"},
 		{as(core.PathRule, deny(".env")), w.running("cat .en*"), "deny"},
-		{as(core.PathRule, deny(".env")), w.running("cat *"), "deny"}, // by the link
+		{as(core.PathRule, deny(".env")), w.running("cat *"), "deny"}, // The pattern matches a link to .env.
 		{as(core.PathRule, deny("src/*")), w.running("rg --files src"), "deny"},
 		{as(core.PathRule, deny("src/*")), w.running("grep -r x . --exclude-dir=src"), "ask"},
 		{as(core.PathRule, deny("secrets/*")), w.running("kubectl get secrets"), "ask"},
@@ -259,7 +277,7 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			set := w.compile(saved...)
 			wantOther := "ask"
 			if effect == "deny" && strings.HasPrefix(c.other, c.line+" ") {
-				wantOther = "deny" // It has further arguments.
+				wantOther = "deny" // A deny rule also catches its command with further arguments.
 			}
 			again := decision(set.Judge(w.running(c.line)))
 			other := decision(set.Judge(w.running(c.other)))
@@ -268,9 +286,8 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			}
 		}
 	}
-	if _, suggested := w.compile().
-		Consider(w.running("make > log")); suggested.Allow != nil || suggested.WhyNot == nil ||
-		len(suggested.Deny) != 1 {
+	_, suggested := w.compile().Consider(w.running("make > log"))
+	if suggested.Allow != nil || suggested.WhyNot == nil || len(suggested.Deny) != 1 {
 		t.Errorf("a redirection: %+v", suggested)
 	}
 }
@@ -281,12 +298,9 @@ func TestAlwaysOnAFlaggedCommandHoldsNoHigherThanItsFolder(t *testing.T) {
 	below.Cwd += "/src"
 	_, suggested := w.compile().Consider(below)
 	set := w.compile(suggested.Allow...)
-	if there, above := decision(
-		set.Judge(below),
-	), decision(
-		set.Judge(w.running("rm -rf *")),
-	); there != "allow" ||
-		above != "ask" {
+	there := decision(set.Judge(below))
+	above := decision(set.Judge(w.running("rm -rf *")))
+	if there != "allow" || above != "ask" {
 		t.Errorf("there it is %s, and above %s", there, above)
 	}
 }

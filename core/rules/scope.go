@@ -11,13 +11,15 @@ import (
 	"skerry/platform/files"
 )
 
-// A scope is the folder of a rule's project, with links resolved. The empty one stands for all projects.
+// A scope says where a rule holds. The zero scope stands for all projects.
 type scope struct {
+	// folder is the rule's project, with links resolved.
 	folder string
-	// repository is the same folder of the repository, for a deny rule that names a worktree.
-	// An allow rule is never widened so.
+	// repository is the same folder in the repository's own checkout, for a deny rule that names a worktree.
+	// An allow rule is never widened in this way.
 	repository string
-	parts      []glob // of a folder with wildcards, each of which stands for a part of one name
+	// parts has a pattern for each name in a folder with wildcards. A wildcard stays within one name.
+	parts []glob
 }
 
 func scopeOf(r core.Rule, home string) scope {
@@ -46,7 +48,7 @@ func (s scope) contains(path string) bool {
 	return len(names) >= len(s.parts) && slices.EqualFunc(s.parts, names[:len(s.parts)], glob.matches)
 }
 
-// HasFolder reports whether a rule's project is there. Of one with wildcards, the folder before them must be.
+// HasFolder reports whether a rule's project exists. For a project with wildcards, the folder before them must exist.
 func HasFolder(r core.Rule, home string) bool {
 	folder, _, hasWildcard := strings.Cut(expandHome(r.Project, home), "*")
 	if hasWildcard {
@@ -56,7 +58,8 @@ func HasFolder(r core.Rule, home string) bool {
 	return err == nil && info.IsDir()
 }
 
-// ProjectFor gives the folder that a new rule for dir should name: in a worktree, the same one of the repository.
+// ProjectFor returns the folder that a new rule for dir should name.
+// For a folder in a worktree, that is the same folder in the repository's own checkout.
 func ProjectFor(dir string) string {
 	reached := files.Resolve(dir)
 	if place := (worktrees{}).inRepository(reached); place != reached {
@@ -68,23 +71,25 @@ func ProjectFor(dir string) string {
 // A worktree is a further checkout of a repository.
 type worktree struct {
 	root, repository string
-	// registered says that the repository knows of it. Any folder can claim to be one.
+	// registered says that the repository knows of the worktree. Any folder can claim to be a worktree.
 	registered bool
 }
 
-// worktrees remembers which one each path is in, if any. Its paths have their links resolved.
+// worktrees remembers the worktree that each path is in, or nil for none. Its paths have their links resolved.
 type worktrees map[string]*worktree
 
 // maxNesting keeps the search for a worktree short in a path of thousands of folders.
 const maxNesting = 40
 
+// containing returns the worktree that path is in, or nil.
 func (known worktrees) containing(path string) *worktree {
 	found, looked := known[path]
 	if looked {
 		return found
 	}
-	if strings.Count(filepath.ToSlash(path), "/") > maxNesting {
-		return known.containing(strings.Join(strings.Split(filepath.ToSlash(path), "/")[:maxNesting], "/"))
+	if slashed := filepath.ToSlash(path); strings.Count(slashed, "/") > maxNesting {
+		firstNames := strings.Split(slashed, "/")[:maxNesting]
+		return known.containing(strings.Join(firstNames, "/"))
 	}
 	found = worktreeAt(path)
 	if parent := filepath.Dir(path); found == nil && len(parent) < len(path) {
@@ -94,6 +99,7 @@ func (known worktrees) containing(path string) *worktree {
 	return found
 }
 
+// worktreeAt returns the worktree whose top folder is dir, or nil.
 func worktreeAt(dir string) *worktree {
 	pointer := filepath.Join(dir, ".git")
 	if info, err := os.Lstat(pointer); err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(dir) {
@@ -104,20 +110,22 @@ func worktreeAt(dir string) *worktree {
 		return nil
 	}
 	repository = files.Resolve(repository)
+	// A real worktree points to a record inside the repository, and that record points back.
 	record := pathIn(pointer, "gitdir: ")
-	isRegistered := files.Within(record, repository) && filepath.Base(filepath.Dir(record)) == "worktrees" &&
-		pathIn(filepath.Join(record, "gitdir"), "") == files.Resolve(pointer)
+	isRecord := files.Within(record, repository) && filepath.Base(filepath.Dir(record)) == "worktrees"
+	isRegistered := isRecord && pathIn(filepath.Join(record, "gitdir"), "") == files.Resolve(pointer)
 	return &worktree{root: dir, repository: repository, registered: isRegistered}
 }
 
-// pathIn gives the path that one of git's small files holds after prefix.
+// pathIn returns the path that one of git's small files holds after prefix.
 func pathIn(file, prefix string) string {
 	data, _ := files.Read(file, 4<<10)
 	named := strings.TrimPrefix(strings.TrimSpace(string(data)), prefix)
 	return files.Resolve(files.Under(filepath.Dir(file), named))
 }
 
-// inRepository gives the same place in the repository's own checkout for a path in a worktree, and any other path as it is.
+// inRepository maps a path in a registered worktree to the same place in the repository's own checkout.
+// It returns any other path as it is.
 func (known worktrees) inRepository(path string) string {
 	if tree := known.containing(path); tree == nil || !tree.registered {
 		return path
@@ -125,7 +133,7 @@ func (known worktrees) inRepository(path string) string {
 	return known.inClaimedRepository(path)
 }
 
-// inClaimedRepository is place for denying, where a folder is taken at its word.
+// inClaimedRepository is inRepository for deny rules. It believes any folder that claims to be a worktree.
 func (known worktrees) inClaimedRepository(path string) string {
 	tree := known.containing(path)
 	if tree == nil {
@@ -159,5 +167,8 @@ func (e *evaluation) inProject(dirs []string) bool {
 	if e.root == "" {
 		return false
 	}
-	return e.allowsIn(scope{folder: e.root}, dirs...) || e.allowsIn(scope{folder: e.worktrees.inRepository(e.root)}, dirs...)
+	if e.allowsIn(scope{folder: e.root}, dirs...) {
+		return true
+	}
+	return e.allowsIn(scope{folder: e.worktrees.inRepository(e.root)}, dirs...)
 }

@@ -18,11 +18,12 @@ import (
 	"skerry/platform/process"
 )
 
-// The fields of the agents' search tools that pick files, and that ask for names alone.
 var (
+	// pickingField matches the field with which an agent's search tool picks files.
 	pickingField = lazy.Regexp(`(?m)^(?:glob|include|include_pattern): (".*")$`)
-	namesField   = lazy.Regexp(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
-	// One field can hold several patterns, with commas or spaces between them.
+	// namesField matches the field with which the tool is asked only for names or counts.
+	namesField = lazy.Regexp(`(?m)^output_mode: "(?:files_with_matches|count)"$`)
+	// listedGlob matches one pattern of a field, which can hold several with commas or spaces between them.
 	listedGlob = lazy.Regexp(`(?:\{[^}]*\}|[^,\s])+`)
 )
 
@@ -31,7 +32,7 @@ func (e *evaluation) listsNames() bool {
 	return e.Call.Kind == core.CallSearch && strings.EqualFold(e.Call.Tool, "glob")
 }
 
-// toolSearch gives what an agent's own tool would search, or nil.
+// toolSearch returns what an agent's own tool would search, or nil.
 func (e *evaluation) toolSearch() *risk.Search {
 	call := e.Call
 	if call.Kind != core.CallSearch || len(call.Files) == 0 || e.listsNames() || namesField.MatchString(call.Input) {
@@ -44,7 +45,7 @@ func (e *evaluation) toolSearch() *risk.Search {
 	}
 	if field := pickingField.FindStringSubmatch(call.Input); field != nil {
 		var picked string
-		_ = json.Unmarshal([]byte(field[1]), &picked) // without it, every file counts
+		_ = json.Unmarshal([]byte(field[1]), &picked) // If this fails, every file counts.
 		for _, pattern := range listedGlob.FindAllString(picked, -1) {
 			if !strings.HasPrefix(pattern, "!") {
 				search.Only = append(search.Only, pattern)
@@ -52,13 +53,14 @@ func (e *evaluation) toolSearch() *risk.Search {
 		}
 		search.SkipsIgnored = false
 	}
-	// The target is the pattern, unless that was cut to fit a line.
+	// The call's target is the search's pattern, unless the pattern was cut to fit on one line.
 	if !strings.HasSuffix(call.Target, "…") && !strings.Contains(call.Input, `\n`) {
 		search.Patterns = []string{call.Target}
 	}
 	return search
 }
 
+// searchesIn returns the search of the call's tool, and the first searches of these commands.
 func (e *evaluation) searchesIn(commands []*shell.Command) (searches []*risk.Search) {
 	if search := e.toolSearch(); search != nil {
 		searches = append(searches, search)
@@ -74,7 +76,7 @@ func (e *evaluation) searchesIn(commands []*shell.Command) (searches []*risk.Sea
 	return searches
 }
 
-// searchRefusal gives the rule that denies reading a file of which a search of its folder would show a line, or nil.
+// searchRefusal returns a rule that denies reading a file which a search of a whole folder would show, or nil.
 func (e *evaluation) searchRefusal(denying []*rule, commands []*shell.Command) *rule {
 	readsDenied := func(r *rule) bool { return r.governs(false) }
 	if !slices.ContainsFunc(denying, readsDenied) {
@@ -108,7 +110,8 @@ func (e *evaluation) searchRefusal(denying []*rule, commands []*shell.Command) *
 	return nil
 }
 
-// foldersToLookIn adds the folders that rules name, since a look at a large folder does not reach all of it.
+// foldersToLookIn returns the search's folders, and the folders inside them that the rules name.
+// Those are added because a walk through a large folder does not reach all of it.
 func foldersToLookIn(search *risk.Search, reading []*rule) []string {
 	searched := search.Folders[:min(len(search.Folders), risk.MaxFolders)]
 	folders := slices.Clone(searched)
@@ -128,7 +131,8 @@ func foldersToLookIn(search *risk.Search, reading []*rule) []string {
 	return folders
 }
 
-// isIgnored asks git, which is slow, so it is only for a file that would otherwise be flagged or denied.
+// isIgnored reports whether git ignores a file.
+// Asking git is slow, so call this only for a file that would otherwise be flagged or denied.
 func (e *evaluation) isIgnored(path string) bool {
 	if !inCheckout(path) {
 		return false

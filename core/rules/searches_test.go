@@ -59,7 +59,7 @@ func TestASearchOfAFolderIsDeniedIfItWouldShowADeniedFile(t *testing.T) {
 	w.expect(set, w.grepping("merger", ""), "deny")
 	w.expect(set, w.grepping("merger", `glob: "*.{go,md}"`), "ask")
 	w.expect(set, w.grepping("merger", `output_mode: "count"`), "ask")
-	w.expect(set, w.grepping("API_KEY", ""), "ask") // That tool leaves out what git ignores.
+	w.expect(set, w.grepping("API_KEY", ""), "ask") // The agent's tool leaves out what git ignores.
 }
 
 func TestRemovingAFolderIsDeniedIfADeniedOneIsInIt(t *testing.T) {
@@ -112,7 +112,7 @@ func TestALargeDeniedFileIsTriedLikeAnyOtherUntilThatWouldTakeTooLong(t *testing
 	w.expect(set, w.running("grep -rn TODO ."), "allow")
 	w.expect(set, w.running("grep -ran TODO ."), "deny")
 
-	// Nothing in it matches, but finding that out would outlast the hook.
+	// Nothing in the file matches, but finding that out would take longer than the hook waits.
 	w.must(os.Truncate(w.project+"/data/small.csv", 1<<30))
 	w.expect(set, w.running("grep -rn TODO ."), "deny")
 }

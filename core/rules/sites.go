@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	// A site's rule is written as in Claude Code, and holds for every agent's tool that fetches pages.
+	// siteRule matches a rule for a site. It is written as in Claude Code, and holds for every agent's fetching tool.
 	siteRule  = lazy.Regexp(`^WebFetch\(domain:([\w*.-]+)\)$`)
 	authority = lazy.Regexp(`(?i)https?://([^/?#"\s]*)`)
 	plainHost = lazy.Regexp(`^[a-z\d.-]+$`)
@@ -18,8 +18,8 @@ var (
 
 func patternForSite(host string) string { return "WebFetch(domain:" + host + ")" }
 
-// hostsOf lists those that a call fetches from. Clear says that it names some, each in a way that all programs
-// read alike.
+// hostsOf lists the hosts that a call fetches from.
+// isClear says that the call names at least one, and names each in a way that all programs read alike.
 func hostsOf(call core.Call) (hosts []string, isClear bool) {
 	if call.Kind != core.CallFetch {
 		return nil, false
@@ -43,7 +43,7 @@ func (r *rule) coversTool(call core.Call) bool {
 	return isClear && !slices.ContainsFunc(hosts, func(host string) bool { return !r.site.matches(host) })
 }
 
-// catchesTool is the wide reading, in which a site stands for those below it too.
+// catchesTool is the wide reading of a tool's rule, in which a site also stands for its subdomains.
 func (r *rule) catchesTool(call core.Call) bool {
 	if r.site == nil {
 		return r.tool.matches(call.Tool)

@@ -10,42 +10,50 @@ import (
 	"skerry/platform/lazy"
 )
 
+// maxSuggested is the most rules that "always" saves for one call.
 const maxSuggested = 20
 
 var plainWord = lazy.Regexp(`^[a-z][a-z0-9_-]*[a-z0-9]$`)
 
-// Consider is [Set.Judge] for a request. Where the rules leave it open, it also says what "always" would save.
+// Consider is [Set.Judge] for a request. If the rules leave it open, Consider also returns the rules that "always
+// allow" and "always deny" would save.
 func (s *Set) Consider(subject core.Subject) (core.Ruling, core.SuggestedRules) {
 	e := s.newEvaluation(subject)
 	ruling := e.judge()
 	if ruling.Verdict != core.Neutral {
 		return ruling, core.SuggestedRules{}
 	}
-	suggested := core.SuggestedRules{
-		Deny:   e.literalRules(core.Denied),
-		Allow:  e.literalRules(core.Allowed),
-		WhyNot: e.obstacle(),
-	}
-	if suggested.WhyNot == nil && !e.wouldAllow(suggested.Allow) {
-		suggested.WhyNot = core.NewMessage("ask.noLiteral")
-	}
+	return ruling, e.suggestRules()
+}
+
+func (e *evaluation) suggestRules() core.SuggestedRules {
+	suggested := core.SuggestedRules{Deny: e.literalRules(core.Denied), WhyNot: e.obstacle()}
 	if suggested.WhyNot != nil {
-		suggested.Allow = nil
-	} else if wider := suggested.Allow[0]; wider.Kind == core.CommandRule && len(e.line.Commands) == 1 {
+		return suggested
+	}
+	allow := e.literalRules(core.Allowed)
+	if !e.wouldAllow(allow) {
+		suggested.WhyNot = core.NewMessage("ask.noLiteral")
+		return suggested
+	}
+	suggested.Allow = allow
+	if allow[0].Kind == core.CommandRule && len(e.line.Commands) == 1 {
+		wider := allow[0]
 		wider.Pattern = e.withAnyArguments()
 		if e.wouldAllow([]core.Rule{wider}) {
 			suggested.Wider = wider.Pattern
 		}
 	}
-	return ruling, suggested
+	return suggested
 }
 
-// literalRules name the call and nothing else, in its project. Without a project, nothing is offered rather than all of them.
+// literalRules returns rules that name the call and nothing else, in its project.
+// For a call without a project it returns none, since such rules would hold in all projects.
 func (e *evaluation) literalRules(effect core.Verdict) []core.Rule {
 	var rules []core.Rule
 	project := e.root
 	if effect == core.Allowed && e.Call.Command != "" && len(e.findings) > 0 && project != "" {
-		project = e.resolve(e.Cwd) // "rm -rf *" in build/ is not "rm -rf *" above it
+		project = e.resolve(e.Cwd) // A flagged command such as "rm -rf *" means something else in a higher folder.
 	}
 	project = e.worktrees.inRepository(project)
 	add := func(kind core.RuleKind, pattern string) {
@@ -61,22 +69,24 @@ func (e *evaluation) literalRules(effect core.Verdict) []core.Rule {
 			kind = core.EditRule
 		}
 		for _, path := range paths {
-			add(kind, escapePath(e.worktrees.inRepository(e.resolve(files.Under(e.Cwd, path)))))
+			reached := e.resolve(files.Under(e.Cwd, path))
+			add(kind, escapePath(e.worktrees.inRepository(reached)))
 		}
 	case hostsAreClear && len(hosts) == 1:
 		add(core.ToolRule, patternForSite(hosts[0]))
-	// A rule for the tool would let anything be sent anywhere.
 	case e.Call.Kind == core.CallFetch && effect == core.Allowed:
+		// A rule for the whole tool would let anything be sent anywhere.
 	case !strings.Contains(e.Call.Tool, "*"):
 		add(core.ToolRule, e.Call.Tool)
 	}
-	if e.root == "" || len(rules) > maxSuggested ||
-		slices.ContainsFunc(rules, func(r core.Rule) bool { return Check(r) != nil }) {
+	isMalformed := func(r core.Rule) bool { return Check(r) != nil }
+	if e.root == "" || len(rules) > maxSuggested || slices.ContainsFunc(rules, isMalformed) {
 		return nil
 	}
 	return rules
 }
 
+// wouldAllow reports whether these rules alone would allow the call.
 func (e *evaluation) wouldAllow(rules []core.Rule) bool {
 	set, err := Compile(rules, e.machine)
 	if err != nil || len(rules) == 0 {
@@ -88,19 +98,21 @@ func (e *evaluation) wouldAllow(rules []core.Rule) bool {
 	return why == nil
 }
 
-// withAnyArguments keeps the program and its subcommands. With none, as in "rm x" or "python x.py", it gives "".
+// withAnyArguments returns a pattern for the line's program and subcommands with any arguments, such as "npm test*".
+// It returns "" for a command without a subcommand, such as "rm x", and for one that runs others or writes files.
 func (e *evaluation) withAnyArguments() string {
 	c := e.line.Commands[0]
 	var kept []string
 	words := c.AsWritten()
 	for _, word := range words[:min(len(words), 3)] {
-		if !plainWord.MatchString(word.Text) || len(kept) == 2 && kept[1] != "run" {
+		isComplete := len(kept) == 2 && kept[1] != "run" // Only "run" is followed by a third name.
+		if isComplete || !plainWord.MatchString(word.Text) {
 			break
 		}
 		kept = append(kept, word.Text)
 	}
-	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() ||
-		slices.ContainsFunc(risk.Files(c), func(use risk.FileUse) bool { return use.Writes }) {
+	writes := func(use risk.FileUse) bool { return use.Writes }
+	if len(kept) < 2 || len(c.Runs) > 0 || c.Interprets() || slices.ContainsFunc(risk.Files(c), writes) {
 		return ""
 	}
 	return strings.Join(kept, " ") + "*"

@@ -8,7 +8,8 @@ import (
 	"skerry/core/rules/shell"
 )
 
-// sameOptions gives the spellings of one option: for all programs, for one, or for one's subcommand.
+// sameOptions has groups of spellings of one option. The key is a program, a program with its subcommand, or "" for
+// all programs.
 var sameOptions = map[string][]string{
 	"":             {"-f --force", "-r -R --recursive", "-y --yes"},
 	"git push":     {"-d --delete", "-u --set-upstream"},
@@ -33,7 +34,7 @@ var sameOptions = map[string][]string{
 	"pkill":        {"-9 -KILL -SIGKILL"},
 }
 
-// sameSubcommands gives the names of one subcommand.
+// sameSubcommands has, for each program, groups of names of one subcommand.
 var sameSubcommands = map[string][]string{
 	"npm":   {"install i add", "uninstall remove rm un", "run run-script", "exec x", "test t"},
 	"pnpm":  {"install i", "remove rm uninstall"},
@@ -48,52 +49,58 @@ type spelling struct {
 	command *shell.Command
 }
 
-// spellingsOf gives each command by its program's bare name, as written, and in the other ways that mean the same.
+// spellingsOf returns all the spellings of these commands that deny rules are matched against.
 func spellingsOf(commands []*shell.Command) []spelling {
 	var spellings []spelling
 	for _, c := range commands {
-		if len(c.Words) == 0 {
-			continue
+		if len(c.Words) > 0 {
+			spellings = appendSpellings(spellings, c)
 		}
-		add := func(program string, args []string) {
-			spellings = append(spellings, spelling{words: slices.Concat([]string{program}, args), command: c})
-		}
-		program, family := c.Program(), c.Family()
-		args := shell.Texts(c.Words[1:])
+	}
+	return spellings
+}
+
+// appendSpellings adds c with its program's bare name, c as it is written, and the other ways that mean the same.
+func appendSpellings(spellings []spelling, c *shell.Command) []spelling {
+	add := func(program string, args []string) {
+		spellings = append(spellings, spelling{words: slices.Concat([]string{program}, args), command: c})
+	}
+	program := c.Program()
+	family := c.Family()
+	args := shell.Texts(c.Words[1:])
+	add(program, args)
+	if written := c.AsWritten(); !slices.Equal(written, c.Words) {
+		add(program, shell.Texts(written[1:]))
+	}
+	if c.Words[0].Text != program {
+		add(c.Words[0].Text, args)
+	}
+	if family != program {
+		add(family, args)
+	}
+	if rest, _ := shell.GitArguments(c.Words[1:]); program == "git" && len(rest) < len(args) {
+		args = shell.Texts(rest)
 		add(program, args)
-		if written := c.AsWritten(); !slices.Equal(written, c.Words) {
-			add(program, shell.Texts(written[1:]))
-		}
-		if c.Words[0].Text != program {
-			add(c.Words[0].Text, args)
-		}
-		if family != program {
-			add(family, args)
-		}
-		if rest, _ := shell.GitArguments(c.Words[1:]); program == "git" && len(rest) < len(args) {
-			args = shell.Texts(rest)
-			add(program, args)
-		}
-		if len(args) == 0 {
-			continue
-		}
-		if implied := impliedOptions(family, args); len(implied) > 0 {
-			args = slices.Concat(args, implied)
-			add(family, args)
-		}
-		for _, name := range synonymsOf(args[0], sameSubcommands[family]) {
-			add(family, slices.Concat([]string{name}, args[1:]))
-		}
-		for _, words := range otherWays(family, args) {
-			add(words[0], words[1:])
-		}
+	}
+	if len(args) == 0 {
+		return spellings
+	}
+	if implied := impliedOptions(family, args); len(implied) > 0 {
+		args = slices.Concat(args, implied)
+		add(family, args)
+	}
+	for _, name := range synonymsOf(args[0], sameSubcommands[family]) {
+		add(family, slices.Concat([]string{name}, args[1:]))
+	}
+	for _, words := range otherWays(family, args) {
+		add(words[0], words[1:])
 	}
 	return spellings
 }
 
 var interpreters = strings.Fields("sh bash zsh dash ksh source . python node ruby perl tsx")
 
-// otherWays gives the commands that do the same as one, in other words.
+// otherWays returns the commands that do the same as this one in other words, such as "deploy.sh" for "bash deploy.sh".
 func otherWays(program string, args []string) (ways [][]string) {
 	switch {
 	case program == "git" && args[0] == "push":
@@ -102,21 +109,22 @@ func otherWays(program string, args []string) (ways [][]string) {
 			words = append(words, pushedBranch(arg))
 		}
 		ways = append(ways, words)
-	case program == "pnpm" || program == "yarn" || program == "bun": // which run a script with or without "run"
+	case program == "pnpm" || program == "yarn" || program == "bun": // These run a script with or without "run".
 		ways = append(ways, slices.Concat([]string{program, "run"}, args))
 		if args[0] == "run" {
 			ways = append(ways, slices.Concat([]string{program}, args[1:]))
 		}
-	case slices.Contains(interpreters, program) && !slices.Contains(args, "-n"): // that only checks the script
+	case slices.Contains(interpreters, program) && !slices.Contains(args, "-n"): // -n only checks the script.
 		at := slices.IndexFunc(args, func(arg string) bool { return !isOption(arg) })
 		if at >= 0 && strings.ContainsAny(args[at], "./") && !strings.Contains(args[at], " ") {
-			ways = append(ways, slices.Concat([]string{strings.ToLower(path.Base(args[at]))}, args[at+1:]))
+			script := strings.ToLower(path.Base(args[at]))
+			ways = append(ways, slices.Concat([]string{script}, args[at+1:]))
 		}
 	}
 	return ways
 }
 
-// pushedBranch gives the branch that an argument such as +HEAD:refs/heads/main writes to.
+// pushedBranch returns the branch that an argument such as +HEAD:refs/heads/main writes to.
 func pushedBranch(arg string) string {
 	if isOption(arg) || strings.Contains(arg, "@") || strings.Contains(arg, "://") {
 		return arg
@@ -125,6 +133,7 @@ func pushedBranch(arg string) string {
 	return strings.TrimPrefix(branch, "refs/heads/")
 }
 
+// synonymsOf returns the other words of the group that has word.
 func synonymsOf(word string, groups []string) []string {
 	for _, group := range groups {
 		if same := strings.Fields(group); slices.Contains(same, word) {
@@ -134,7 +143,7 @@ func synonymsOf(word string, groups []string) []string {
 	return nil
 }
 
-// impliedOptions gives the other spellings of the options in args.
+// impliedOptions returns the other spellings of the options in args.
 func impliedOptions(program string, args []string) (implied []string) {
 	command := program + " " + args[0]
 	for _, arg := range args {
@@ -150,13 +159,8 @@ func impliedOptions(program string, args []string) (implied []string) {
 	if !slices.ContainsFunc(args, isOption) {
 		return implied
 	}
-	if command == "git commit" { // The letters of a message that follows -m at once are no options.
-		args = slices.Clone(args)
-		for i, arg := range args {
-			if before, _, found := strings.Cut(arg, "m"); found && isOption(arg) && arg[1] != '-' {
-				args[i] = before + "m"
-			}
-		}
+	if command == "git commit" {
+		args = withoutJoinedMessages(args)
 	}
 	for _, group := range slices.Concat(sameOptions[""], sameOptions[program], sameOptions[command]) {
 		same := strings.Fields(group)
@@ -170,7 +174,20 @@ func impliedOptions(program string, args []string) (implied []string) {
 	return implied
 }
 
-// isGiven reports whether an option is among args: a letter also in a group, a long one also shortened or with a value.
+// withoutJoinedMessages cuts each group of options after its m, since the letters of a commit message are no options.
+func withoutJoinedMessages(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		before, _, found := strings.Cut(arg, "m")
+		if found && isOption(arg) && arg[1] != '-' {
+			args[i] = before + "m"
+		}
+	}
+	return args
+}
+
+// isGiven reports whether an option is among args.
+// A letter also counts in a group, and a long option also counts when it is shortened or has a value.
 func isGiven(option string, args []string) bool {
 	const shortest = len("--ab")
 	return slices.ContainsFunc(args, func(arg string) bool {
@@ -183,8 +200,11 @@ func isGiven(option string, args []string) bool {
 		case len(option) == 2:
 			return arg[1] != '-' && strings.Contains(arg, option[1:])
 		}
-		// --force is an option of its own, and no shortening of --force-with-lease.
 		rest, begins := strings.CutPrefix(option, name)
-		return begins && len(name) >= shortest && name[1] == '-' && rest[0] != '-' && rest[0] != '='
+		if !begins || len(name) < shortest || name[1] != '-' {
+			return false
+		}
+		// --force is an option of its own, and no shortening of --force-with-lease.
+		return rest[0] != '-' && rest[0] != '='
 	})
 }

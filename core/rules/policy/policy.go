@@ -1,5 +1,5 @@
-// Package policy puts the user's rules to work: it judges calls, edits the
-// rules, and brings rules to the user's attention.
+// Package policy holds the rules that are in force. It loads and edits them, lets new rules settle open requests,
+// announces allow rules that the user has not seen, and offers a rule for a command that they keep allowing.
 package policy
 
 import (
@@ -50,7 +50,7 @@ type Deps struct {
 	File    File
 }
 
-// A Policy is the rules in force.
+// A Policy is the rules in force, and what the user has yet to be told about them.
 type Policy struct {
 	Deps
 
@@ -58,9 +58,9 @@ type Policy struct {
 
 	mu       sync.Mutex
 	rules    []core.Rule
-	lastGood []core.Rule // as of the last time that the file was not broken
-	seen     []string    // the ids of allow rules that the user knows about
-	offers   []core.Rule
+	lastGood []core.Rule // the rules when the file was last not broken
+	seen     []string    // the ids of the allow rules that the user knows about
+	offers   []core.Rule // the rules that are offered to the user, and not yet taken or dismissed
 }
 
 // New returns a policy under which everything asks, until [Policy.Load].
@@ -83,8 +83,16 @@ func (p *Policy) Handlers() []core.Handler {
 	}
 }
 
+// dismissNotice withdraws an offer, or marks an announced rule as seen. A notice's id is that of its rule.
 func (p *Policy) dismissNotice(_ context.Context, a core.DismissNotice) error {
-	return p.dismiss(a.Notice)
+	id := a.Notice
+	p.update(func() {
+		p.offers = slices.DeleteFunc(p.offers, func(offer core.Rule) bool { return offer.ID() == id })
+		if idsOf(p.rules)[id] {
+			p.markSeen(id)
+		}
+	})
+	return nil
 }
 
 func (p *Policy) list(context.Context, core.Rules) ([]core.Rule, error) {
@@ -94,16 +102,18 @@ func (p *Policy) list(context.Context, core.Rules) ([]core.Rule, error) {
 }
 
 func (p *Policy) checkCall(_ context.Context, q core.CheckCall) (core.Ruling, error) {
+	// A person may type the folder from ~, or relative to their home.
 	if dir, inHome := strings.CutPrefix(q.Subject.Cwd, "~"); inHome || !filepath.IsAbs(dir) {
-		q.Subject.Cwd = filepath.Join(p.Machine.Home, dir) // as a person may type it
+		q.Subject.Cwd = filepath.Join(p.Machine.Home, dir)
 	}
 	return p.Rules().Judge(q.Subject), nil
 }
 
-// Rules gives the rules in force.
+// Rules returns the rules in force.
 func (p *Policy) Rules() *rules.Set { return p.set.Load() }
 
-// Load puts the file's rules in force, and says what is wrong with it. A new deny rule also settles open requests.
+// Load puts the file's rules in force, and returns what is wrong with the file, if anything.
+// A deny rule also settles the open requests that it catches.
 func (p *Policy) Load() error {
 	list, problem := p.File.Rules()
 	set, err := rules.Compile(list, p.Machine)
@@ -116,7 +126,7 @@ func (p *Policy) Load() error {
 		if problem != nil {
 			return
 		}
-		// One that comes back after being removed is news again.
+		// A removed rule is forgotten, so that it is announced again if it comes back.
 		before := idsOf(p.lastGood)
 		now := idsOf(list)
 		p.seen = slices.DeleteFunc(p.seen, func(id string) bool { return before[id] && !now[id] })
@@ -134,7 +144,7 @@ func idsOf(list []core.Rule) map[string]bool {
 	return ids
 }
 
-// update makes a change, and then stores what the user has seen and tells them what they have not.
+// update calls change under the lock. It then stores which rules the user has seen, and publishes the notices.
 func (p *Policy) update(change func()) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -149,7 +159,8 @@ func (p *Policy) update(change func()) {
 	ids := make([]string, len(p.rules))
 	for i, rule := range p.rules {
 		ids[i] = rule.ID()
-		if rule.Effect == core.Allowed && !slices.Contains(p.seen, ids[i]) && !slices.Contains(ids[:i], ids[i]) {
+		isNews := rule.Effect == core.Allowed && !slices.Contains(p.seen, ids[i])
+		if isNews && !slices.Contains(ids[:i], ids[i]) { // A repeated rule is announced once.
 			notices = append(notices, core.Notice{Kind: core.RuleAppeared, Rule: rule})
 		}
 	}
@@ -160,17 +171,14 @@ func (p *Policy) update(change func()) {
 	p.Hub.SetRules(core.Digest(ids...), notices[:min(len(notices), maxNotices)])
 }
 
-func (p *Policy) dismiss(id string) error {
-	p.update(func() {
-		p.offers = slices.DeleteFunc(p.offers, func(offer core.Rule) bool { return offer.ID() == id })
-		if idsOf(p.rules)[id] && !slices.Contains(p.seen, id) {
-			p.seen = append(p.seen, id)
-		}
-	})
-	return nil
+// markSeen notes that the user knows about a rule. The caller holds p.mu.
+func (p *Policy) markSeen(id string) {
+	if !slices.Contains(p.seen, id) {
+		p.seen = append(p.seen, id)
+	}
 }
 
-// edit is for rules that a person has typed, or has been offered.
+// edit adds and removes rules for a person. It vets each added rule, unless that is offered or already in force.
 func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 	p.mu.Lock()
 	known := slices.Concat(p.offers, p.rules)
@@ -186,17 +194,18 @@ func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 	return p.change(ctx, a, nil)
 }
 
-// change edits the file. Once that has worked it calls saved, if given, and then lets the new rules settle open requests.
+// change edits the file. Once that has worked it calls saved, if it is not nil, and then lets the new rules settle
+// open requests.
 func (p *Policy) change(ctx context.Context, a core.ChangeRules, saved func() error) (err error) {
-	// Under the lock, so that no reading of the file can announce what the user has just added.
+	// The file is changed under the lock, so that a Load meanwhile cannot announce what the user has just added.
 	p.update(func() {
 		err = p.File.ChangeRules(a.Add, a.Remove)
 		if err != nil {
 			return
 		}
 		for _, rule := range a.Add {
-			if rule.Effect == core.Allowed && !slices.Contains(p.seen, rule.ID()) {
-				p.seen = append(p.seen, rule.ID())
+			if rule.Effect == core.Allowed {
+				p.markSeen(rule.ID())
 			}
 		}
 	})
@@ -211,6 +220,7 @@ func (p *Policy) change(ctx context.Context, a core.ChangeRules, saved func() er
 	return err
 }
 
+// settleOpen settles the open approvals for which the rules in force give this verdict.
 func (p *Policy) settleOpen(ctx context.Context, verdict core.Verdict) {
 	snapshot := p.Hub.Latest()
 	for _, open := range snapshot.Requests {
@@ -219,34 +229,36 @@ func (p *Policy) settleOpen(ctx context.Context, verdict core.Verdict) {
 			continue
 		}
 		session := snapshot.Session(request.Session)
-		ruling := p.Rules().
-			Judge(core.Subject{Agent: session.Agent, Root: session.Root, Cwd: request.Cwd, Call: request.Call})
+		subject := core.Subject{Agent: session.Agent, Root: session.Root, Cwd: request.Cwd, Call: request.Call}
+		ruling := p.Rules().Judge(subject)
 		if ruling.Verdict == verdict {
-			_ = p.Hub.Settle(request.ID, ruling.Settlement()) // unless it has been meanwhile
+			_ = p.Hub.Settle(request.ID, ruling.Settlement()) // This fails if it has been settled meanwhile.
 		}
 	}
 }
 
+// allow allows one request. When the user has allowed the same unflagged command offerAt times, it offers the rule.
 func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 	request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: a.Request})
 	if err != nil {
 		return err
 	}
 	how := core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession}
-	if literal := request.Suggested.Allow; len(literal) == 1 && literal[0].Kind == core.CommandRule &&
-		len(request.Risks) == 0 {
+	literal := request.Suggested.Allow
+	isOneCommand := len(literal) == 1 && literal[0].Kind == core.CommandRule
+	if isOneCommand && len(request.Risks) == 0 {
 		how.Habit = literal[0].ID()
 	}
 	if err := p.Hub.Decide(ctx, request.ID, how); err != nil {
 		return err
 	}
 	if how.Habit != "" && p.Store.TimesAllowed(ctx, how.Habit) == offerAt {
-		p.update(func() { p.offers = append(p.offers, request.Suggested.Allow[0]) })
+		p.update(func() { p.offers = append(p.offers, literal[0]) })
 	}
 	return nil
 }
 
-// always saves the rules first: if that fails, the request stays open.
+// always saves rules, and then settles the request as they say. If saving fails, the request stays open.
 func (p *Policy) always(ctx context.Context, a core.Always) error {
 	request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: a.Request})
 	if err != nil {
@@ -256,11 +268,12 @@ func (p *Policy) always(ctx context.Context, a core.Always) error {
 		return core.NewMessage("error.noAlways", "Cause", core.NewMessage("ask.noLiteral"))
 	}
 	return p.change(ctx, core.ChangeRules{Add: a.Rules}, func() error {
-		how := core.Settlement{Decision: core.Decision{Verdict: a.Rules[0].Effect, Reason: a.Reason}, Rules: a.Rules}
-		if err := p.Hub.Decide(ctx, request.ID, how); !errors.Is(err, core.ErrSettled) {
-			return err
+		decision := core.Decision{Verdict: a.Rules[0].Effect, Reason: a.Reason}
+		err := p.Hub.Decide(ctx, request.ID, core.Settlement{Decision: decision, Rules: a.Rules})
+		if errors.Is(err, core.ErrSettled) {
+			return nil
 		}
-		return nil
+		return err
 	})
 }
 
