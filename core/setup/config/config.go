@@ -1,4 +1,5 @@
-// Package config reads and edits config.toml, a file that people edit too.
+// Package config reads, edits and watches config.toml, which holds the settings and the rules. People edit the file
+// too, so an edit leaves the rest of it as it was written, and deny rules keep holding while it is broken.
 package config
 
 import (
@@ -17,8 +18,8 @@ type Config struct {
 	Rules []core.Rule
 }
 
-// Load reads the file at path. A missing or empty one gives the defaults, and
-// so does a broken one, along with an error that names the line.
+// Load reads the file at path. For a missing or empty file it returns the defaults.
+// For a broken file it returns the defaults too, along with an error that names the line.
 func Load(path string) (Config, error) {
 	data, table, err := tomlfile.Read(path)
 	var config Config
@@ -31,7 +32,7 @@ func Load(path string) (Config, error) {
 	return config, nil
 }
 
-// parse reads a file's content; path is for messages.
+// parse reads a file's content. It uses path only in error messages.
 func parse(path string, data []byte) (Config, error) {
 	table, err := tomlfile.Decode(path, data)
 	if err != nil {
@@ -40,8 +41,13 @@ func parse(path string, data []byte) (Config, error) {
 	return configIn(path, data, table)
 }
 
-func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:max(offset, 0)], []byte("\n")) }
+// brokenAt returns the error for a mistake on the line of text that has offset in it.
+func brokenAt(path string, text []byte, offset int, cause error) error {
+	line := 1 + bytes.Count(text[:max(offset, 0)], []byte("\n"))
+	return tomlfile.Broken(path, line, cause)
+}
 
+// configIn checks and returns the settings and rules of a file, given as written and as decoded.
 func configIn(path string, data []byte, table map[string]any) (config Config, err error) {
 	_, text := files.CutMark(data)
 	config.Settings = core.DefaultSettings()
@@ -58,12 +64,13 @@ func configIn(path string, data []byte, table map[string]any) (config Config, er
 			err = key.set(&config.Settings, flat[name])
 		}
 		if err != nil {
-			return config, tomlfile.Broken(path, lineAt(text, locate(text, name).start), err)
+			return config, brokenAt(path, text, locate(text, name).start, err)
 		}
 	}
 	return config, nil
 }
 
+// flatten copies the values of nested tables into flat, under dotted names such as programs.codex.
 func flatten(flat map[string]any, prefix string, table map[string]any) {
 	for name, value := range table {
 		if inner, ok := value.(map[string]any); ok {

@@ -23,7 +23,10 @@ func TestAFileAsPeopleSaveItLoads(t *testing.T) {
 	want := core.DefaultSettings()
 	want.WaitSeconds = 5
 	want.IslandPosition = 1
-	for _, content := range []string{"wait_seconds=5\nisland_position=1", "\ufeff# mine\r\nwait_seconds = 5 # short\r\n\r\nisland_position = 1.0\r\n"} {
+	for _, content := range []string{
+		"wait_seconds=5\nisland_position=1",
+		"\ufeff# mine\r\nwait_seconds = 5 # short\r\n\r\nisland_position = 1.0\r\n",
+	} {
 		if got, err := config.Load(saved(t, content)); err != nil || !reflect.DeepEqual(got.Settings, want) {
 			t.Errorf("%q: %+v, %v", content, got, err)
 		}
@@ -61,7 +64,10 @@ func TestSettingChangesOneLine(t *testing.T) {
 	for _, c := range []struct{ before, key, value, after string }{
 		{"", "theme", "dark", "theme = \"dark\"\n"},
 		{"# mine\n  theme='light'  # why\n", "theme", "dark", "# mine\n  theme = \"dark\"  # why\n"},
-		{"\ufeffisland = 'hidden' # a\r\n\r\n[programs]\r\n", "wait_seconds", "9", "\ufeffisland = 'hidden' # a\r\nwait_seconds = 9\r\n\r\n[programs]\r\n"},
+		{
+			"\ufeffisland = 'hidden' # a\r\n\r\n[programs]\r\n", "wait_seconds", "9",
+			"\ufeffisland = 'hidden' # a\r\nwait_seconds = 9\r\n\r\n[programs]\r\n",
+		},
 		{"[programs]\ncodex = 'a'", "notifications", "false", "notifications = false\n[programs]\ncodex = 'a'"},
 		{"[programs]\ncodex = 'a'", "programs.codex", "b\"\n", "[programs]\ncodex = \"b\\\"\\n\""},
 		{"[programs] # mine\n", "programs.codex", "b", "[programs] # mine\ncodex = \"b\"\n"},

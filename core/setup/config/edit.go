@@ -24,12 +24,15 @@ func Set(path, name, value string) error {
 	if err != nil {
 		return err
 	}
-	return rewrite(path, name, func(text []byte, _ Config) ([]byte, error) { return assign(text, name, literal), nil })
+	return rewrite(path, name, func(text []byte, _ Config) ([]byte, error) {
+		return assign(text, name, literal), nil
+	})
 }
 
-// rewrite replaces the file with what change makes of its text, unless it is broken before or after.
+// rewrite replaces the file with what change makes of its text, unless the file is broken before or after.
+// name is the key that is being changed, for error messages.
 func rewrite(path, name string, change func(text []byte, now Config) ([]byte, error)) error {
-	// The app and the command line may both be at it.
+	// The app and the command line may both be editing the file.
 	lock := flock.New(path + ".lock")
 	if err := lock.Lock(); err != nil {
 		return err
@@ -58,19 +61,30 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 	return nil
 }
 
-// literalFor checks a value as typed, and gives it as TOML.
+// literalFor checks a value as a person typed it, and returns it as TOML.
 func literalFor(k key, typed string) (string, error) {
 	literal := typed
 	if k.isText {
 		literal = tomlfile.Quote(typed)
 	}
-	var decoded map[string]any
-	if strings.ContainsAny(literal, "\r\n#") && !k.isText || toml.Unmarshal([]byte("v = "+literal), &decoded) != nil {
-		decoded = nil
+	// Outside quotes, a line break or a # would bring more than a value into the file.
+	var value any
+	if k.isText || !strings.ContainsAny(literal, "\r\n#") {
+		value = decodeValue(literal)
 	}
-	return literal, k.set(&core.Settings{}, decoded["v"])
+	return literal, k.set(&core.Settings{}, value)
 }
 
+// decodeValue returns the value of a TOML literal, or nil if it is none.
+func decodeValue(literal string) any {
+	var decoded map[string]any
+	if err := toml.Unmarshal([]byte("v = "+literal), &decoded); err != nil {
+		return nil
+	}
+	return decoded["v"]
+}
+
+// assign returns text with a setting's assignment replaced, or with a new assignment added.
 func assign(text []byte, name, literal string) []byte {
 	at := locate(text, name)
 	assignment := at.key + " = " + literal
@@ -87,15 +101,18 @@ func assign(text []byte, name, literal string) []byte {
 // A place is where a setting's assignment stands, or where a new one belongs.
 type place struct {
 	start, end int
-	key        string // as it is written there
+	key        string // the setting's name as it is written there, without its table
 }
 
+// locate returns the place of a setting's assignment in text. If there is none, it returns an empty place: below the
+// header of the setting's table, or else after the last assignment that is in no table.
 func locate(text []byte, name string) place {
 	var parser unstable.Parser
 	parser.Reset(text)
 	found := place{start: len(text), end: len(text), key: name}
 	table := ""
-	for placed := false; parser.NextExpression(); {
+	placed := false
+	for parser.NextExpression() {
 		node := parser.Expression()
 		key, keyEnd := tomlfile.DottedKey(node)
 		switch {
@@ -105,13 +122,13 @@ func locate(text []byte, name string) place {
 				found = emptyPlace(tomlfile.LineAfter(text, keyEnd), rest)
 				placed = true
 			} else if !placed {
-				found = emptyPlace(0, name)
-				placed = true // plain keys come before any table
+				found = emptyPlace(0, name) // Keys without a table come before any table.
+				placed = true
 			}
 		case table+key == name:
-			return place{start: int(node.Raw.Offset), end: int(node.Raw.Offset + node.Raw.Length), key: key}
+			return place{start: int(node.Raw.Offset), end: tomlfile.EndOf(node), key: key}
 		case table == "":
-			found = emptyPlace(tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length)), name)
+			found = emptyPlace(tomlfile.LineAfter(text, tomlfile.EndOf(node)), name)
 			placed = true
 		}
 	}

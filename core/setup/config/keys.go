@@ -1,74 +1,142 @@
 package config
 
 import (
-	"fmt"
-	"net/netip"
-	"net/url"
 	"slices"
 	"strings"
 
 	"skerry/core"
-	"skerry/platform/hotkey"
 	"skerry/platform/lazy"
 	"skerry/translations"
 )
 
-// A key reads and writes one setting. Values are as TOML decodes them.
-type key struct {
-	name   string
-	isText bool
-	get    func(*core.Settings) any
-	set    func(*core.Settings, any) error
-}
-
+// keys lists the settings of config.toml. The comment above each is written for users, and begins with its name.
 var keys = []key{
-	choice(
-		"island",
-		func(s *core.Settings) *core.IslandMode { return &s.Island },
-		core.IslandAlways,
-		core.IslandTrayOnly,
-		core.IslandHidden,
-	),
+	// island says when the island is on the screen: "always", "tray-only" for only while something needs you, or
+	// "hidden" for only when you open it.
+	choice("island", func(s *core.Settings) *core.IslandMode { return &s.Island }, islandModes...),
+
+	// island_screen is the number of the screen that the island is on. The primary screen is 1.
 	number("island_screen", func(s *core.Settings) *int { return &s.IslandScreen }, 1, 64),
+
+	// island_position is where the island's middle is, from 0 (the screen's left edge) to 1 (its right edge).
 	number("island_position", func(s *core.Settings) *float64 { return &s.IslandPosition }, 0, 1),
+
+	// notifications says whether Skerry shows notifications. Set it to false to pause them.
 	flag("notifications", func(s *core.Settings) *bool { return &s.Notifications }),
+
+	// theme chooses the colours: "light", "dark", or "system" to follow your system.
 	choice("theme", func(s *core.Settings) *string { return &s.Theme }, "system", "light", "dark"),
+
+	// wait_seconds is how long a request waits for your answer in Skerry before it goes back to the agent's own
+	// prompt. It applies to agents that do not show their own prompt meanwhile.
 	number("wait_seconds", func(s *core.Settings) *int { return &s.WaitSeconds }, 1, 3600),
+
+	// shortcut_toggle is the keyboard shortcut that opens and closes the island. A shortcut is Ctrl, Alt or Super,
+	// perhaps Shift, and a letter, a digit, F1 to F24, Space or Enter, as in "Ctrl+Alt+K". "" turns it off.
 	shortcut(core.ToggleKey),
+
+	// shortcut_allow is the keyboard shortcut that allows a request. "" turns it off.
 	shortcut(core.AllowKey),
+
+	// shortcut_deny is the keyboard shortcut that denies a request. "" turns it off.
 	shortcut(core.DenyKey),
+
+	// shortcut_launch is the keyboard shortcut that opens the launcher. "" turns it off.
 	shortcut(core.LaunchKey),
+
+	// project_folders lists the folders in which the launcher looks for repositories, with commas between them.
 	text("project_folders", func(s *core.Settings) *string { return &s.ProjectFolders }),
+
+	// note_window_title says whether files that you send to a session come with the title of the window that you
+	// came from.
 	flag("note_window_title", func(s *core.Settings) *bool { return &s.NoteWindowTitle }),
-	shareContext(),
+
+	// share_context says whether a new session is told about another agent's recent work in the same project.
+	// Skerry asks you about this until the file has the setting.
+	shareContext("share_context"),
+
+	// chat_address is the address of an OpenAI-compatible server, for the chat provider "custom".
 	address("chat_address", func(s *core.Settings) *string { return &s.ChatAddress }),
+
+	// chat_provider is the provider whose models answer in chats. Without it, Skerry uses Claude Code.
 	text("chat_provider", func(s *core.Settings) *string { return &s.ChatProvider }),
+
+	// machine_name is what your other devices call this machine. Without it, they use the host's name.
 	text("machine_name", func(s *core.Settings) *string { return &s.MachineName }),
+
+	// relay is the address of the relay through which your devices reach this machine. "" turns that route off.
 	address("relay", func(s *core.Settings) *string { return &s.Relay }),
-	listenAddress(),
+
+	// direct_listen is the IP address and port at which this machine accepts your devices directly, as in
+	// "127.0.0.1:7717". "" turns that route off.
+	listenAddress("direct_listen", func(s *core.Settings) *string { return &s.DirectListen }),
+
+	// direct_address is the address that your devices dial for the direct route, such as that of a tunnel to
+	// direct_listen.
 	address("direct_address", func(s *core.Settings) *string { return &s.DirectAddress }),
+
+	// keep_awake keeps this machine from sleeping while an agent works and a device is paired.
 	flag("keep_awake", func(s *core.Settings) *bool { return &s.KeepAwake }),
+
+	// away_after_seconds is how long this machine has to be idle before you count as away. While you are away,
+	// alerts go to your phone.
 	number("away_after_seconds", func(s *core.Settings) *int { return &s.AwayAfter }, 1, 3600),
+
+	// alert_after_seconds is how long a request waits while you are at the desk, before your phone is alerted too.
 	number("alert_after_seconds", func(s *core.Settings) *int { return &s.AlertAfter }, 0, 86400),
-	quietHours(),
+
+	// quiet_hours is the time of day without alerts on your phone and without sounds, as in "22:00-07:00".
+	// "" means that there are no quiet hours.
+	quietHours("quiet_hours", func(s *core.Settings) *core.QuietHours { return &s.QuietHours }),
+
+	// language is the language of Skerry's texts: a code such as "en" or "de", or "system" to follow your system.
 	choice("language", func(s *core.Settings) *string { return &s.Language }, languages()...),
-	choice(
-		"sounds",
-		func(s *core.Settings) *core.Sounds { return &s.Sounds },
-		core.NoSounds,
-		core.RequestSounds,
-		core.AllSounds,
-	),
+
+	// sounds says when Skerry plays a chime: "off" for never, "requests" for when an agent asks you something, or
+	// "all" for other news too.
+	choice("sounds", func(s *core.Settings) *core.Sounds { return &s.Sounds }, soundModes...),
+
+	// start_at_login starts Skerry when you log in.
 	flag("start_at_login", func(s *core.Settings) *bool { return &s.StartAtLogin }),
+
+	// check_updates lets Skerry look for a new release once a day.
 	flag("check_updates", func(s *core.Settings) *bool { return &s.CheckUpdates }),
+
+	// keep_history_days is how many days Skerry keeps past sessions, with their timelines and decisions.
+	// 0 keeps them for good.
 	number("keep_history_days", func(s *core.Settings) *int { return &s.Keep.History }, 0, maxDays),
+
+	// keep_chats_days is how many days Skerry keeps chats. 0 keeps them for good.
 	number("keep_chats_days", func(s *core.Settings) *int { return &s.Keep.Chats }, 0, maxDays),
+
+	// keep_recordings_days is how many days Skerry keeps the recordings of terminals.
 	number("keep_recordings_days", func(s *core.Settings) *int { return &s.Keep.Recordings }, 1, maxDays),
+
+	// keep_checkpoints_days is how many days Skerry keeps checkpoints, and so how far back you can undo.
 	number("keep_checkpoints_days", func(s *core.Settings) *int { return &s.Keep.Checkpoints }, 1, maxDays),
+
+	// setup_done says that you have been through the setup wizard. While it is false, the wizard opens at start.
 	flag("setup_done", func(s *core.Settings) *bool { return &s.SetupDone }),
 }
 
+// tables lists the settings that have a value for each agent or provider. Their comments are for users too.
+var tables = []keyTable{
+	// programs.AGENT is the path of an agent's program, for an agent that is not on your PATH.
+	textTable("programs.AGENT", func(s *core.Settings) *map[string]string { return &s.Programs }),
+
+	// approvals.AGENT makes an agent ask for approval in Skerry. It is for the agents whose approvals are optional.
+	flagTable("approvals.AGENT", func(s *core.Settings) *map[string]bool { return &s.Approvals }),
+
+	// models.PROVIDER is the model that chats use with a provider.
+	textTable("models.PROVIDER", func(s *core.Settings) *map[string]string { return &s.Models }),
+}
+
 const maxDays = 3650
+
+var (
+	islandModes = []core.IslandMode{core.IslandAlways, core.IslandTrayOnly, core.IslandHidden}
+	soundModes  = []core.Sounds{core.NoSounds, core.RequestSounds, core.AllSounds}
+)
 
 func languages() []string {
 	codes := []string{translations.System}
@@ -78,18 +146,19 @@ func languages() []string {
 	return codes
 }
 
-var agentKey = lazy.Regexp(`^(programs|approvals|models)\.([a-z0-9-]+)$`)
-
 // Names lists the settings.
 func Names() []string {
-	names := make([]string, 0, len(keys)+1)
+	names := make([]string, 0, len(keys)+len(tables))
 	for _, k := range keys {
 		names = append(names, k.name)
 	}
-	return append(names, "programs.AGENT", "approvals.AGENT", "models.PROVIDER")
+	for _, table := range tables {
+		names = append(names, table.name)
+	}
+	return names
 }
 
-// Get gives one setting's value.
+// Get returns one setting's value.
 func Get(settings core.Settings, name string) (any, error) {
 	k, err := keyNamed(name)
 	if err != nil {
@@ -98,169 +167,36 @@ func Get(settings core.Settings, name string) (any, error) {
 	return k.get(&settings), nil
 }
 
-func keyNamed(name string) (key, error) {
-	if match := agentKey.FindStringSubmatch(name); match != nil && match[1] == "programs" {
-		return byAgent(
-			name,
-			match[2],
-			core.NewMessage("config.wantText", "Key", name),
-			func(s *core.Settings) *map[string]string { return &s.Programs },
-		), nil
-	} else if match != nil && match[1] == "models" {
-		return byAgent(
-			name,
-			match[2],
-			core.NewMessage("config.wantText", "Key", name),
-			func(s *core.Settings) *map[string]string { return &s.Models },
-		), nil
-	} else if match != nil {
-		return byAgent(
-			name,
-			match[2],
-			core.NewMessage("config.wantFlag", "Key", name),
-			func(s *core.Settings) *map[string]bool { return &s.Approvals },
-		), nil
-	}
+// tableEntry matches a name such as programs.codex.
+var tableEntry = lazy.Regexp(`^([a-z]+\.)([a-z0-9-]+)$`)
+
+func findKey(name string) (key, bool) {
 	if i := slices.IndexFunc(keys, func(k key) bool { return k.name == name }); i >= 0 {
-		return keys[i], nil
+		return keys[i], true
 	}
-	return key{}, core.NewMessage("config.unknown", "Key", name, "Keys", strings.Join(Names(), ", "))
-}
-
-// setting makes a key whose values are those that accept lets through.
-func setting[T any](name string, field func(*core.Settings) *T, refusal error, accept func(any) (T, bool)) key {
-	return key{
-		name: name,
-		get:  func(s *core.Settings) any { return *field(s) },
-		set: func(s *core.Settings, value any) error {
-			accepted, ok := accept(value)
-			if !ok {
-				return refusal
-			}
-			*field(s) = accepted
-			return nil
-		},
+	match := tableEntry.FindStringSubmatch(name)
+	if match == nil {
+		return key{}, false
 	}
-}
-
-func choice[T ~string](name string, field func(*core.Settings) *T, options ...T) key {
-	refusal := core.NewMessage("config.wantChoice", "Key", name, "Options", strings.Trim(fmt.Sprintf("%q", options), "[]"))
-	k := setting(name, field, refusal, func(value any) (T, bool) {
-		text, _ := value.(string)
-		return T(text), slices.Contains(options, T(text))
-	})
-	k.isText = true
-	return k
-}
-
-func shortcut(purpose core.Key) key {
-	name := "shortcut_" + string(purpose)
-	field := func(s *core.Settings) *string { return s.Shortcuts.Of(purpose) }
-	k := setting(name, field, core.NewMessage("config.wantShortcut", "Key", name), func(value any) (string, bool) {
-		text, ok := value.(string)
-		_, err := hotkey.Parse(text)
-		return text, ok && err == nil
-	})
-	k.isText = true
-	return k
-}
-
-func text(name string, field func(*core.Settings) *string) key {
-	k := setting(name, field, core.NewMessage("config.wantText", "Key", name), func(value any) (string, bool) {
-		text, ok := value.(string)
-		return text, ok
-	})
-	k.isText = true
-	return k
-}
-
-func flag(name string, field func(*core.Settings) *bool) key {
-	return setting(name, field, core.NewMessage("config.wantFlag", "Key", name), func(value any) (bool, bool) {
-		on, ok := value.(bool)
-		return on, ok
-	})
-}
-
-func shareContext() key {
-	k := flag("share_context", func(s *core.Settings) *bool { return &s.ShareContext })
-	set := k.set
-	k.set = func(s *core.Settings, value any) error {
-		s.ShareAsked = true
-		return set(s, value)
-	}
-	return k
-}
-
-func quietHours() key {
-	const name = "quiet_hours"
-	k := setting(
-		name,
-		func(s *core.Settings) *core.QuietHours { return &s.QuietHours },
-		core.NewMessage("config.wantHours", "Key", name),
-		func(value any) (core.QuietHours, bool) {
-			text, ok := value.(string)
-			return core.QuietHours(text), ok && core.QuietHours(text).Valid()
-		},
-	)
-	k.isText = true
-	return k
-}
-
-func listenAddress() key {
-	const name = "direct_listen"
-	k := setting(
-		name,
-		func(s *core.Settings) *string { return &s.DirectListen },
-		core.NewMessage("config.wantListen", "Key", name),
-		func(value any) (string, bool) {
-			text, ok := value.(string)
-			place, err := netip.ParseAddrPort(text)
-			return text, ok && (text == "" || err == nil && place.Port() != 0)
-		},
-	)
-	k.isText = true
-	return k
-}
-
-// address refuses one that could hold a secret.
-func address(name string, field func(*core.Settings) *string) key {
-	k := setting(name, field, core.NewMessage("config.wantAddress", "Key", name), func(value any) (string, bool) {
-		text, ok := value.(string)
-		link, err := url.Parse(text)
-		return text, ok &&
-			(text == "" || err == nil && (link.Scheme == "http" || link.Scheme == "https") && link.Host != "" && link.User == nil && link.RawQuery == "")
-	})
-	k.isText = true
-	return k
-}
-
-func number[T int | float64](name string, field func(*core.Settings) *T, least, most T) key {
-	refusal := core.NewMessage("config.wantNumber", "Key", name, "Least", least, "Most", most)
-	return setting(name, field, refusal, func(value any) (T, bool) {
-		n, ok := value.(float64)
-		if whole, isWhole := value.(int64); isWhole {
-			n = float64(whole)
-			ok = true
+	prefix, entry := match[1], match[2]
+	for _, table := range tables {
+		if strings.HasPrefix(table.name, prefix) {
+			return table.keyFor(name, entry), true
 		}
-		return T(n), ok && n >= float64(least) && n <= float64(most) && float64(T(n)) == n
-	})
+	}
+	return key{}, false
 }
 
-func byAgent[T any](name, agent string, refusal error, table func(*core.Settings) *map[string]T) key {
-	_, isText := any(*new(T)).(string)
-	return key{
-		name: name, isText: isText,
-		get: func(s *core.Settings) any { return (*table(s))[agent] },
-		set: func(s *core.Settings, value any) error {
-			typed, ok := value.(T)
-			if !ok {
-				return refusal
-			}
-			if *table(s) == nil {
-				*table(s) = map[string]T{}
-			}
-			(*table(s))[agent] = typed
-			return nil
-		},
+// keyNamed is findKey with an error that lists the settings.
+func keyNamed(name string) (key, error) {
+	k, found := findKey(name)
+	if !found {
+		return key{}, core.NewMessage("config.unknown", "Key", name, "Keys", strings.Join(Names(), ", "))
 	}
+	return k, nil
+}
+
+func isSetting(name string) bool {
+	_, found := findKey(name)
+	return found
 }

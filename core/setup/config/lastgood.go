@@ -18,7 +18,7 @@ const (
 	lastGoodHeader = "# Skerry's copy of the rules, for when config.toml is broken. Edit config.toml, not this file.\n"
 )
 
-// RulesInForce gives the rules to go by, and what is wrong with the file at path, if anything.
+// RulesInForce returns the rules to go by, and what is wrong with the file at path, if anything.
 // The rules count even with an error. It needs no database and no running Skerry.
 //
 // While the file is broken, a deny rule holds if it was among the last good rules or can be made out
@@ -48,19 +48,21 @@ func RulesInForce(path string) ([]core.Rule, error) {
 
 func lastGoodPath(path string) string { return filepath.Join(filepath.Dir(path), lastGoodName) }
 
-// lastGood gives no rules if there is no usable copy.
+// lastGood returns the rules in the copy that is kept beside the file at path, or none if there is no usable copy.
 func lastGood(path string) []core.Rule {
 	copied, _ := Load(lastGoodPath(path))
 	return copied.Rules
 }
 
+// keepLastGood brings the copy of the rules up to date.
 func keepLastGood(path string, list []core.Rule) error {
 	text := bytes.NewBufferString(lastGoodHeader)
 	for _, rule := range list {
 		text.WriteString("\n" + tableOf(rule))
 	}
 	kept, err := files.Read(lastGoodPath(path), tomlfile.MaxSize)
-	if bytes.Equal(kept, text.Bytes()) || errors.Is(err, fs.ErrNotExist) && len(list) == 0 {
+	needsNoCopy := len(list) == 0 && errors.Is(err, fs.ErrNotExist)
+	if needsNoCopy || bytes.Equal(kept, text.Bytes()) {
 		return nil
 	}
 	return files.Put(lastGoodPath(path), text.Bytes(), 0o600)
@@ -70,7 +72,7 @@ func denyRules(list []core.Rule) []core.Rule {
 	return slices.DeleteFunc(slices.Clone(list), func(rule core.Rule) bool { return rule.Effect != core.Denied })
 }
 
-// withRules adds those that the list lacks.
+// withRules appends to list the rules in more that it lacks.
 func withRules(list []core.Rule, more ...core.Rule) []core.Rule {
 	has := map[core.Rule]bool{}
 	for _, rule := range list {

@@ -41,6 +41,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
+// wasGood saves a good file and loads it once, so that its rules are the last good rules. It returns the path.
 func wasGood(t *testing.T, content string) string {
 	path := saved(t, content)
 	_, err := config.RulesInForce(path)
@@ -54,30 +55,37 @@ func TestWhichRulesHoldWhileTheFileIsBroken(t *testing.T) {
 	const withSudo = asBefore + ", -sudo"
 	utf16 := "\xff\xfe" + strings.Join(strings.Split("\n"+denySudo, ""), "\x00") + "\x00"
 	for name, c := range map[string]struct{ before, after, want string }{
-		"a slip above":                  {both, syntaxBad + both, asBefore},
-		"a slip below":                  {both, both + "oops = [\n", asBefore},
-		"a bad setting":                 {both, "wait_seconds = 0\n" + both, asBefore},
-		"a setting below":               {"", both + "wait_seconds = 5\n", asBefore},
-		"a first start":                 {"", syntaxBad + both, asBefore},
-		"as Windows saves it":           {"", "\ufeff" + strings.ReplaceAll(both+"[x\n", "\n", "\r\n"), asBefore},
-		"a deny added":                  {both, syntaxBad + both + denySudo, withSudo},
-		"a deny removed":                {both, syntaxBad + allowMake, asBefore},
-		"a deny without quotes":         {both, both + "[[rules]]\neffect = deny\ncommand = sudo # no\n", withSudo},
-		"a deny with curly quotes":      {both, both + "[[rules]]\neffect = “deny”\ncommand = “sudo”\n", withSudo},
-		"a deny with a bad header":      {both, both + "[[rule]\neffect = 'deny'\ncommand = 'sudo'\n", withSudo},
-		"a deny with no header":         {both, both + "effect = 'deny'\ncommand = 'sudo'\n", withSudo},
-		"a deny with a bad key":         {both, both + denySudo + "projct = '/x'\n", withSudo},
-		"a deny by another name":        {both, both + "[[rules]]\naction = 'Block'\ncommand = 'sudo'\n", withSudo},
-		"a deny with a bad project":     {both, both + denySudo + "project = 'here'\n", withSudo},
-		"a deny that is unclear":        {allowGit, allowGit + allowMake + "[[rules]]\ncomand = 'git push'\n", "+make"},
-		"a deny as a list":              {"", allowGit + allowMake + "[[rules]]\neffect = 'deny'\ncommand = ['git push', 'sudo']\n", "+make, -['git push', 'sudo']"},
-		"a deny for another tool":       {"", allowGit + allowMake + "[[rules]]\neffect = 'deny'\ncommand = 'Shell(git push)'\n", "+make"},
-		"a deny as Claude Code's table": {"", allowGit + allowMake + "[permissions]\ndeny = [\n'Bash(git push:*)',\n]\n", "+make"},
-		"an allow removed":              {both, syntaxBad + denyPush, "-git push*"},
-		"an allow commented out":        {allowMake, syntaxBad + "#" + strings.ReplaceAll(allowMake, "\n", "\n#"), ""},
-		"an allow narrowed badly":       {both, both + "projct = '/x'\n", "-git push*"},
-		"an allow's project is open":    {both, both + "project = '/x\n", "-git push*"},
-		"a new allow with a slip":       {"", allowMake + "only = 'here'\n", ""},
+		"a slip above":              {both, syntaxBad + both, asBefore},
+		"a slip below":              {both, both + "oops = [\n", asBefore},
+		"a bad setting":             {both, "wait_seconds = 0\n" + both, asBefore},
+		"a setting below":           {"", both + "wait_seconds = 5\n", asBefore},
+		"a first start":             {"", syntaxBad + both, asBefore},
+		"as Windows saves it":       {"", "\ufeff" + strings.ReplaceAll(both+"[x\n", "\n", "\r\n"), asBefore},
+		"a deny added":              {both, syntaxBad + both + denySudo, withSudo},
+		"a deny removed":            {both, syntaxBad + allowMake, asBefore},
+		"a deny without quotes":     {both, both + "[[rules]]\neffect = deny\ncommand = sudo # no\n", withSudo},
+		"a deny with curly quotes":  {both, both + "[[rules]]\neffect = “deny”\ncommand = “sudo”\n", withSudo},
+		"a deny with a bad header":  {both, both + "[[rule]\neffect = 'deny'\ncommand = 'sudo'\n", withSudo},
+		"a deny with no header":     {both, both + "effect = 'deny'\ncommand = 'sudo'\n", withSudo},
+		"a deny with a bad key":     {both, both + denySudo + "projct = '/x'\n", withSudo},
+		"a deny by another name":    {both, both + "[[rules]]\naction = 'Block'\ncommand = 'sudo'\n", withSudo},
+		"a deny with a bad project": {both, both + denySudo + "project = 'here'\n", withSudo},
+		"a deny that is unclear":    {allowGit, allowGit + allowMake + "[[rules]]\ncomand = 'git push'\n", "+make"},
+		"a deny as a list": {
+			"", allowGit + allowMake + "[[rules]]\neffect = 'deny'\ncommand = ['git push', 'sudo']\n",
+			"+make, -['git push', 'sudo']",
+		},
+		"a deny for another tool": {
+			"", allowGit + allowMake + "[[rules]]\neffect = 'deny'\ncommand = 'Shell(git push)'\n", "+make",
+		},
+		"a deny as Claude Code's table": {
+			"", allowGit + allowMake + "[permissions]\ndeny = [\n'Bash(git push:*)',\n]\n", "+make",
+		},
+		"an allow removed":           {both, syntaxBad + denyPush, "-git push*"},
+		"an allow commented out":     {allowMake, syntaxBad + "#" + strings.ReplaceAll(allowMake, "\n", "\n#"), ""},
+		"an allow narrowed badly":    {both, both + "projct = '/x'\n", "-git push*"},
+		"an allow's project is open": {both, both + "project = '/x\n", "-git push*"},
+		"a new allow with a slip":    {"", allowMake + "only = 'here'\n", ""},
 		"one bad rule": {
 			"", both + "[[rules]]\neffect = 'deny'\ncommand = 'echo \"'\n" + denySudo,
 			withSudo,

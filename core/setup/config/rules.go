@@ -15,31 +15,32 @@ import (
 
 const rulesKey = "rules"
 
+// rulesIn checks and returns the rules of a file. value is what TOML has decoded under rulesKey.
 func rulesIn(path string, text []byte, value any) ([]core.Rule, error) {
-	tables, isList := value.([]any)
+	ruleTables, isList := value.([]any)
 	if value != nil && !isList {
-		return nil, tomlfile.Broken(
-			path,
-			lineAt(text, bytes.Index(text, []byte(rulesKey))),
-			core.NewMessage("config.wantRules"),
-		)
+		return nil, brokenAt(path, text, bytes.Index(text, []byte(rulesKey)), core.NewMessage("config.wantRules"))
 	}
 	if name, offset, found := settingAmongRules(text); found {
-		return nil, tomlfile.Broken(path, lineAt(text, offset), core.NewMessage("config.afterRules", "Key", name))
+		return nil, brokenAt(path, text, offset, core.NewMessage("config.afterRules", "Key", name))
 	}
-	list := make([]core.Rule, len(tables))
-	for i, table := range tables {
-		var err error
-		list[i], err = ruleFrom(table)
+	list := make([]core.Rule, len(ruleTables))
+	for i, table := range ruleTables {
+		rule, err := ruleFrom(table)
 		if err != nil {
-			at := bytes.Index(text, []byte(rulesKey))
-			if places := rulePlaces(text); i < len(places) {
-				at = places[i].start
-			}
-			return nil, tomlfile.Broken(path, lineAt(text, at), err)
+			return nil, brokenAt(path, text, ruleOffset(text, i), err)
 		}
+		list[i] = rule
 	}
 	return list, nil
+}
+
+// ruleOffset returns where the rule with this index begins. For rules in an inline list, it returns the list's start.
+func ruleOffset(text []byte, index int) int {
+	if places := rulePlaces(text); index < len(places) {
+		return places[index].start
+	}
+	return bytes.Index(text, []byte(rulesKey))
 }
 
 // settingAmongRules finds a setting that TOML takes for a part of the rule above it.
@@ -59,16 +60,13 @@ func settingAmongRules(text []byte) (name string, offset int, found bool) {
 	return "", 0, false
 }
 
-func isSetting(name string) bool {
-	return agentKey.MatchString(name) || slices.ContainsFunc(keys, func(k key) bool { return k.name == name })
-}
-
 func isRuleKey(name string) bool {
 	isKind := slices.Contains(core.RuleKinds(), core.RuleKind(name))
 	return isKind || name == "effect" || name == "project" || name == "agent"
 }
 
-// ruleFrom refuses keys that it does not know: a misspelt "project" would widen the rule to all of them.
+// ruleFrom returns the rule in a decoded table. It refuses keys that it does not know, since a misspelt "project"
+// would widen the rule to all projects.
 func ruleFrom(table any) (rule core.Rule, err error) {
 	fields, _ := table.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -94,30 +92,30 @@ func ruleFrom(table any) (rule core.Rule, err error) {
 	return rule, rules.Check(rule)
 }
 
-// rulePlaces gives the lines of each [[rules]] table, from its header to its last value.
+// rulePlaces returns the lines of each [[rules]] table, from its header to its last value.
 func rulePlaces(text []byte) []place {
 	var parser unstable.Parser
 	parser.Reset(text)
 	var places []place
-	for inRule := false; parser.NextExpression(); {
+	inRule := false
+	for parser.NextExpression() {
 		node := parser.Expression()
 		key, keyEnd := tomlfile.DottedKey(node)
 		if node.Kind != unstable.KeyValue {
 			inRule = node.Kind == unstable.ArrayTable && key == rulesKey
 			if inRule {
-				places = append(
-					places,
-					place{start: bytes.LastIndexByte(text[:keyEnd], '\n') + 1, end: tomlfile.LineAfter(text, keyEnd)},
-				)
+				header := place{start: tomlfile.LineStart(text, keyEnd), end: tomlfile.LineAfter(text, keyEnd)}
+				places = append(places, header)
 			}
 		} else if inRule {
-			places[len(places)-1].end = tomlfile.LineAfter(text, int(node.Raw.Offset+node.Raw.Length))
+			places[len(places)-1].end = tomlfile.LineAfter(text, tomlfile.EndOf(node))
 		}
 	}
 	return places
 }
 
-// ChangeRules removes the rules with these ids and adds those that are not there yet, in one step.
+// ChangeRules edits the file's rules in one step. It removes the rules whose ids are in remove, and adds the rules in
+// add that the file does not have yet.
 func ChangeRules(path string, add []core.Rule, remove []string) error {
 	for _, rule := range add {
 		if err := rules.Check(rule); err != nil {
@@ -145,14 +143,17 @@ func ChangeRules(path string, add []core.Rule, remove []string) error {
 	})
 }
 
+// tableOf writes a rule as a TOML table.
 func tableOf(rule core.Rule) string {
 	table := "[[" + rulesKey + "]]\n"
-	for _, field := range [][2]string{
-		{"effect", string(rule.Effect)}, {string(rule.Kind), rule.Pattern}, {"project", rule.Project}, {"agent", rule.Agent},
-	} {
-		if field[1] != "" {
-			table += fmt.Sprintf("%s = %s\n", field[0], tomlfile.Quote(field[1]))
+	add := func(name, value string) {
+		if value != "" {
+			table += fmt.Sprintf("%s = %s\n", name, tomlfile.Quote(value))
 		}
 	}
+	add("effect", string(rule.Effect))
+	add(string(rule.Kind), rule.Pattern)
+	add("project", rule.Project)
+	add("agent", rule.Agent)
 	return table
 }

@@ -14,23 +14,23 @@ import (
 	"skerry/platform/lazy"
 )
 
-// salvage gives the rules that hold while the file, whose content is data, is broken.
+// salvage returns the rules that hold while the file, whose content is data, is broken.
 func salvage(data []byte, lastGood []core.Rule) []core.Rule {
 	_, text := files.CutMark(data)
 	found := wellFormedRules(text)
-	var unclear []string
-	for _, d := range looseTablesIn(text) {
-		rule := d.rule()
-		unclear = append(unclear, d.unclearPatterns(rule)...)
+	var unclear []string // what may be the patterns of deny rules that cannot be made out
+	for _, t := range looseTablesIn(text) {
+		rule := t.rule()
+		unclear = append(unclear, t.unclearPatterns(rule)...)
 		switch {
 		case rule.Effect == core.Allowed:
-			if d.surelyAllows(rule, lastGood) {
+			if t.surelyAllows(rule, lastGood) {
 				found = append(found, rule)
 			}
 		case rule.Effect == core.Denied && rules.Check(rule) == nil:
 			found = append(found, rule)
-		case d.startsRule || d.values["effect"] != "":
-			unclear = slices.AppendSeq(unclear, maps.Values(d.values))
+		case t.startsRule || t.values["effect"] != "":
+			unclear = slices.AppendSeq(unclear, maps.Values(t.values))
 		}
 	}
 	// A rule that cannot be made out may be meant to deny, so nothing like it is allowed meanwhile.
@@ -41,7 +41,7 @@ func salvage(data []byte, lastGood []core.Rule) []core.Rule {
 	return withRules(nil, slices.Concat(found, denyRules(lastGood))...)
 }
 
-// wellFormedRules gives the good rules of a file that is at least valid TOML.
+// wellFormedRules returns the good rules of a file that is at least valid TOML.
 func wellFormedRules(text []byte) []core.Rule {
 	var decoded struct{ Rules []any }
 	if toml.Unmarshal(text, &decoded) != nil {
@@ -56,12 +56,12 @@ func wellFormedRules(text []byte) []core.Rule {
 	return found
 }
 
-// A looseTable is a table, read line by line so that a slip spoils only its own line.
+// A looseTable is a table that is read line by line, so that a mistake spoils only its own line.
 type looseTable struct {
-	startsRule bool              // its header is exactly that of a rule
-	values     map[string]string // as well as they can be made out
+	startsRule bool              // the header is exactly that of a rule
+	values     map[string]string // by key, as well as they can be made out
 	lines      []string
-	badKeys    []string // of the lines that are no proper part of a rule
+	badKeys    []string // the keys of the lines that are no proper part of a rule
 }
 
 var (
@@ -69,17 +69,17 @@ var (
 	looseLine      = lazy.Regexp(`^["']?([\w.-]*)["']?\s*[=:]?\s*(.*?)(?:\s+#.*)?$`)
 	denial         = lazy.Regexp(`(?i)^(?:deny|denied|block|forbid|reject|disallow)$`)
 	mentionsDenial = lazy.Regexp(`(?i)\b(?:deny|denied|block|forbid|reject|disallow)`)
-	// A slip in one of these keys may have been meant to narrow the rule.
+	// narrowingKey matches a misspelt key that may have been meant to narrow the rule, as "project" and "agent" do.
 	narrowingKey = lazy.Regexp(`^(pr|ag|dir|folder)`)
 )
 
 func looseTablesIn(text []byte) []*looseTable {
 	text = bytes.ReplaceAll(text, []byte{0}, nil) // This makes ASCII of most of a UTF-16 file.
 	current := &looseTable{values: map[string]string{}}
-	drafts := []*looseTable{current}
+	found := []*looseTable{current}
 	begin := func(startsRule bool) {
 		current = &looseTable{startsRule: startsRule, values: map[string]string{}}
-		drafts = append(drafts, current)
+		found = append(found, current)
 	}
 	for line := range strings.Lines(string(text)) {
 		line = strings.TrimSpace(line)
@@ -104,10 +104,11 @@ func looseTablesIn(text []byte) []*looseTable {
 			current.badKeys = append(current.badKeys, key)
 		}
 	}
-	return drafts
+	return found
 }
 
-// readLine also reads a line whose quotes are missing, unclosed or curly. Such a line is not proper.
+// readLine returns the key and the value on a line. It also reads a line whose quotes are missing, unclosed or curly,
+// but reports that such a line is not proper.
 func readLine(line string) (key, value string, proper bool) {
 	var decoded map[string]string
 	if toml.Unmarshal([]byte(line), &decoded) == nil {
@@ -119,49 +120,53 @@ func readLine(line string) (key, value string, proper bool) {
 	return strings.ToLower(match[1]), strings.Trim(match[2], `"'“”‘’, `), false
 }
 
-func (d *looseTable) rule() core.Rule {
+// rule returns the rule that the table seems to mean.
+// Unless the table plainly allows, a value such as "block" under any key makes the rule deny.
+func (t *looseTable) rule() core.Rule {
 	rule := core.Rule{
-		Effect:  core.Verdict(strings.ToLower(d.values["effect"])),
-		Project: d.values["project"],
-		Agent:   d.values["agent"],
+		Effect:  core.Verdict(strings.ToLower(t.values["effect"])),
+		Project: t.values["project"],
+		Agent:   t.values["agent"],
 	}
 	for _, kind := range core.RuleKinds() {
-		if pattern := d.values[string(kind)]; pattern != "" {
+		if pattern := t.values[string(kind)]; pattern != "" {
 			rule.Kind = kind
 			rule.Pattern = pattern
 		}
 	}
-	if rule.Effect == core.Allowed || !slices.ContainsFunc(slices.Collect(maps.Values(d.values)), denial.MatchString) {
+	values := slices.Collect(maps.Values(t.values))
+	if rule.Effect == core.Allowed || !slices.ContainsFunc(values, denial.MatchString) {
 		return rule
 	}
 	rule.Effect = core.Denied
-	if rules.Check(rule) != nil { // If the slip is in where it holds, it holds everywhere meanwhile.
+	if rules.Check(rule) != nil { // If the mistake is in the project or the agent, the rule holds everywhere meanwhile.
 		rule.Project = ""
 		rule.Agent = ""
 	}
 	return rule
 }
 
-// unclearPatterns gives what may be patterns to deny in a form that Skerry does not have, such as a list.
-func (d *looseTable) unclearPatterns(rule core.Rule) []string {
+// unclearPatterns returns what may be patterns to deny in a form that Skerry does not have, such as a list.
+func (t *looseTable) unclearPatterns(rule core.Rule) []string {
 	understood := rules.Check(rule) == nil && !strings.HasPrefix(rule.Pattern, "[")
-	text := strings.Join(d.lines, "\n")
+	text := strings.Join(t.lines, "\n")
 	if understood || rule.Effect == core.Allowed || !mentionsDenial.MatchString(text) {
 		return nil
 	}
 	return strings.FieldsFunc(text, func(letter rune) bool { return strings.ContainsRune("\n\"'[](),=", letter) })
 }
 
-// surelyAllows accepts a rule without a slip, and a last good rule that only has an unrelated slip below it.
-func (d *looseTable) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
-	if !d.startsRule {
+// surelyAllows reports whether an allow rule holds in a broken file. It does if its table has no mistake, or if it is
+// a last good rule and the mistakes in its table cannot have been meant to narrow it.
+func (t *looseTable) surelyAllows(rule core.Rule, lastGood []core.Rule) bool {
+	if !t.startsRule {
 		return false
 	}
-	if len(d.badKeys) > 0 {
-		return slices.Contains(lastGood, rule) && !slices.ContainsFunc(d.badKeys, narrowingKey.MatchString)
+	if len(t.badKeys) > 0 {
+		return slices.Contains(lastGood, rule) && !slices.ContainsFunc(t.badKeys, narrowingKey.MatchString)
 	}
 	fields := map[string]any{}
-	for key, value := range d.values {
+	for key, value := range t.values {
 		fields[key] = value
 	}
 	_, err := ruleFrom(fields)

@@ -9,16 +9,10 @@ import (
 )
 
 func TestAWatchFollowsAReplacedLinkAndOutwaitsASlowSave(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	target := saved(t, "# first")
 	path := target + ".link"
 	seen := make(chan string, 9)
-	must(os.Symlink(target, path))
+	must(t, os.Symlink(target, path))
 	go config.Watch(t.Context(), path, func() {
 		text, _ := os.ReadFile(path)
 		seen <- string(text)
@@ -30,17 +24,17 @@ func TestAWatchFollowsAReplacedLinkAndOutwaitsASlowSave(t *testing.T) {
 			if got != want {
 				t.Fatalf("it sees %q, and not %q", got, want)
 			}
-		case <-time.After(20 * time.Second): // before the look that it takes anyway
+		case <-time.After(20 * time.Second): // This is sooner than the watch's own look at the file.
 			t.Fatalf("it does not see %q", want)
 		}
 	}
 	next("# first")
-	must(os.Rename(saved(t, "# in the link's place"), path))
+	must(t, os.Rename(saved(t, "# in the link's place"), path))
 	next("# in the link's place")
-	must(os.Remove(path))
+	must(t, os.Remove(path))
 	time.Sleep(200 * time.Millisecond)
-	must(os.Rename(saved(t, "# saved slowly"), path))
+	must(t, os.Rename(saved(t, "# saved slowly"), path))
 	next("# saved slowly")
-	must(os.Remove(path))
+	must(t, os.Remove(path))
 	next("")
 }

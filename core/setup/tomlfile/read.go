@@ -16,7 +16,7 @@ import (
 // MaxSize is the size of the largest file that is read, in bytes.
 const MaxSize = 4 << 20
 
-// Read gives a TOML file as written and as decoded. A missing file is an empty one.
+// Read returns a TOML file as written and as decoded. A missing file counts as empty.
 func Read(path string) (data []byte, table map[string]any, err error) {
 	data, err = files.Read(path, MaxSize)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -26,7 +26,7 @@ func Read(path string) (data []byte, table map[string]any, err error) {
 	return data, table, err
 }
 
-// Decode decodes a file's content; path is for messages.
+// Decode decodes a file's content. It uses path only in error messages.
 func Decode(path string, data []byte) (table map[string]any, err error) {
 	_, text := files.CutMark(data)
 	if bytes.IndexByte(text, 0) >= 0 {

@@ -11,10 +11,10 @@ import (
 	"skerry/platform/files"
 )
 
-// Quote gives text as a TOML string.
+// Quote returns text as a TOML string.
 func Quote(text string) string {
 	var quoted strings.Builder
-	encoder := json.NewEncoder(&quoted) // a JSON string is one, but for DEL
+	encoder := json.NewEncoder(&quoted) // A JSON string is a TOML string too, once DEL is escaped.
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(text)
 	return strings.ReplaceAll(strings.TrimSpace(quoted.String()), "\x7f", `\u007f`)
@@ -29,7 +29,8 @@ func AppendTable(text []byte, table string) []byte {
 	default:
 		table = "\n\n" + table
 	}
-	return slices.Concat(text, []byte(strings.ReplaceAll(table, "\n", files.LineEnding(text))))
+	table = strings.ReplaceAll(table, "\n", files.LineEnding(text))
+	return slices.Concat(text, []byte(table))
 }
 
 // CutTable takes whole lines out of TOML text, with the blank line before them.
@@ -40,18 +41,22 @@ func CutTable(text []byte, start, end int) []byte {
 	return slices.Concat(text[:start], text[end:])
 }
 
-// TablePlace gives the lines of the named table, and of the tables inside it that follow, or false.
+// TablePlace returns the offsets of the lines of the named table, together with the tables inside it that follow.
 func TablePlace(text []byte, name string) (start, end int, found bool) {
 	var parser unstable.Parser
-	for parser.Reset(text); parser.NextExpression(); {
+	parser.Reset(text)
+	for parser.NextExpression() {
 		node := parser.Expression()
-		switch key, keyEnd := DottedKey(node); {
+		key, keyEnd := DottedKey(node)
+		switch {
 		case node.Kind == unstable.KeyValue:
-			end = LineAfter(text, int(node.Raw.Offset+node.Raw.Length))
+			end = LineAfter(text, EndOf(node))
 		case found && !strings.HasPrefix(key, name+"."):
 			return start, end, true
 		case key == name:
-			start, end, found = bytes.LastIndexByte(text[:keyEnd], '\n')+1, LineAfter(text, keyEnd), true
+			start = LineStart(text, keyEnd)
+			end = LineAfter(text, keyEnd)
+			found = true
 		default:
 			end = LineAfter(text, keyEnd)
 		}
@@ -64,10 +69,16 @@ func DottedKey(node *unstable.Node) (key string, end int) {
 	var parts []string
 	for part := node.Key(); part.Next(); {
 		parts = append(parts, string(part.Node().Data))
-		end = int(part.Node().Raw.Offset + part.Node().Raw.Length)
+		end = EndOf(part.Node())
 	}
 	return strings.Join(parts, "."), end
 }
+
+// EndOf returns the offset just past a key or an assignment.
+func EndOf(node *unstable.Node) int { return int(node.Raw.Offset + node.Raw.Length) }
+
+// LineStart returns the offset of the line that has offset in it.
+func LineStart(text []byte, offset int) int { return bytes.LastIndexByte(text[:offset], '\n') + 1 }
 
 // LineAfter returns the offset of the line that follows the one with offset in it.
 func LineAfter(text []byte, offset int) int {
