@@ -15,8 +15,8 @@ import (
 	"skerry/platform/paths"
 )
 
-// backUp keeps a dated copy in Skerry's folder: settings can hold keys, and
-// beside the file a copy could end up in a dotfiles repository.
+// backUp keeps a dated copy of a settings file, and returns the copy's path. The copy goes in Skerry's folder:
+// settings can hold keys, and beside the file a copy could end up in a dotfiles repository.
 func (s Setup) backUp(agent, path string, c content) (string, error) {
 	if !c.Exists {
 		return "", nil
@@ -28,13 +28,19 @@ func (s Setup) backUp(agent, path string, c content) (string, error) {
 
 // A receipt says how to undo a patch exactly.
 type receipt struct {
-	File       string `json:"file,omitempty"`
-	Backup     string `json:"backup"` // empty if there was no file
-	Digest     string `json:"digest"` // of the file as the patch left it
-	MadeFolder bool   `json:"made_folder,omitempty"`
-	MadeAbove  int    `json:"made_above,omitempty"` // further folders
+	File string `json:"file,omitempty"`
+	// Backup is the copy of the file from before the patch. It is empty if there was no file.
+	Backup string `json:"backup"`
+	// Digest is that of the file as the patch left it.
+	Digest string `json:"digest"`
+	// MadeFolder says that the file's folder had to be made, and MadeAbove counts the folders made above that one.
+	MadeFolder bool `json:"made_folder,omitempty"`
+	MadeAbove  int  `json:"made_above,omitempty"`
 }
 
+const receiptPrefix = "receipt-"
+
+// folders returns how many folders were made for the file.
 func (r receipt) folders() int {
 	if !r.MadeFolder {
 		return 0
@@ -45,10 +51,11 @@ func (r receipt) folders() int {
 func digest(c content) string { return core.Digest(string(c.Data)) }
 
 func (s Setup) receiptPath(st step) string {
-	return filepath.Join(s.Home.Backups(), "receipt-"+core.Digest(st.File, st.purpose)[:16]+".json")
+	name := receiptPrefix + core.Digest(st.File, st.purpose)[:16] + ".json"
+	return filepath.Join(s.Home.Backups(), name)
 }
 
-// saveReceipt may fail: reverting then edits Skerry's entries out instead.
+// saveReceipt only logs a failure. Without a receipt, reverting edits Skerry's entries out of the file instead.
 func (s Setup) saveReceipt(st step, r receipt) {
 	data, _ := json.Marshal(r)
 	if err := files.Replace(s.receiptPath(st), data, 0o600); err != nil {
@@ -56,43 +63,55 @@ func (s Setup) saveReceipt(st step, r receipt) {
 	}
 }
 
-func (s Setup) receiptFor(st step) (r receipt) {
-	if data, err := os.ReadFile(s.receiptPath(st)); err != nil || json.Unmarshal(data, &r) != nil {
+// receiptFor returns a step's receipt, or the zero receipt if it has none.
+func (s Setup) receiptFor(st step) receipt { return readReceipt(s.receiptPath(st)) }
+
+func readReceipt(path string) receipt {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return receipt{}
+	}
+	var r receipt
+	if err := json.Unmarshal(data, &r); err != nil {
 		return receipt{}
 	}
 	return r
 }
 
-// StillConnected gives a file that was connected and still names the hook, or "". A variable that is not set now may have led to it.
+// StillConnected returns a settings file that was connected and still names the hook, but is not where the agents'
+// settings are looked for now, or "". An environment variable that is no longer set may have led to such a file.
 func (s Setup) StillConnected() string {
 	entries, _ := os.ReadDir(s.Home.Backups())
 	for _, entry := range entries {
-		var r receipt
-		if data, _ := os.ReadFile(
-			filepath.Join(s.Home.Backups(), entry.Name()),
-		); strings.HasPrefix(entry.Name(), "receipt-") &&
-			json.Unmarshal(data, &r) == nil {
-			if now, _ := readSettings(r.File); bytes.Contains(now.Data, []byte(paths.HookName)) && !s.isUsualPlace(r.File) {
-				return r.File
-			}
+		if !strings.HasPrefix(entry.Name(), receiptPrefix) {
+			continue
+		}
+		r := readReceipt(filepath.Join(s.Home.Backups(), entry.Name()))
+		current, _ := readSettings(r.File)
+		if bytes.Contains(current.Data, []byte(paths.HookName)) && !s.isUsualPlace(r.File) {
+			return r.File
 		}
 	}
 	return ""
 }
 
-// isUsualPlace reports whether a file is where agents' settings are looked for now. A mention of the hook that is left there is the user's own.
+// isUsualPlace reports whether a file is where the agents' settings are looked for now.
+// A mention of the hook that is left there after disconnecting is the user's own.
 func (s Setup) isUsualPlace(file string) bool {
 	return slices.ContainsFunc(s.Machine().Settings, func(own string) bool { return files.Within(file, own) })
 }
 
+// dropReceipt removes a step's receipt, and the folders that were made for its file if they are empty.
 func (s Setup) dropReceipt(st step) {
-	for dir, left := filepath.Dir(st.File), s.receiptFor(st).folders(); left > 0; dir, left = filepath.Dir(dir), left-1 {
-		_ = os.Remove(dir) // only if it is empty
+	dir := filepath.Dir(st.File)
+	for range s.receiptFor(st).folders() {
+		_ = os.Remove(dir) // This fails for a folder that is not empty.
+		dir = filepath.Dir(dir)
 	}
 	_ = os.Remove(s.receiptPath(st))
 }
 
-// original gives the file from before a patch, if now is exactly what the patch made of it.
+// original returns the file as it was before a step's patch, if now is exactly what the patch made of it.
 func (s Setup) original(st step, now content) (content, bool) {
 	r := s.receiptFor(st)
 	if r.Digest != digest(now) {

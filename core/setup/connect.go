@@ -12,7 +12,7 @@ import (
 // A step applies or reverts one patch.
 type step struct {
 	adapter.Patch
-	purpose string // tells receipts for one file apart
+	purpose string // tells apart the receipts of several patches to one file
 	revert  bool
 }
 
@@ -24,15 +24,15 @@ func (s Setup) hookSteps(connector adapter.Connector, in adapter.Installation) (
 }
 
 func (s Setup) questionSteps(connector adapter.Connector, in adapter.Installation) (steps []step) {
-	if questioner, ok := connector.(adapter.MCPConnector); ok {
-		for _, patch := range questioner.QuestionPatches(s.Host, in) {
+	if withMCP, ok := connector.(adapter.MCPConnector); ok {
+		for _, patch := range withMCP.QuestionPatches(s.Host, in) {
 			steps = append(steps, step{Patch: patch, purpose: "questions"})
 		}
 	}
 	return steps
 }
 
-// reverted gives the steps that undo these, last first.
+// reverted returns the steps that undo these, last first.
 func reverted(steps []step) []step {
 	steps = slices.Clone(steps)
 	slices.Reverse(steps)
@@ -42,26 +42,28 @@ func reverted(steps []step) []step {
 	return steps
 }
 
-// stepsFor leaves out undoing what was never done, so that trouble in a file that Skerry has not touched stops nothing.
+// stepsFor returns the steps of an edit. It leaves out undoing the question steps that were never done, so that
+// trouble in a file that Skerry has not touched stops nothing.
 func (s Setup) stepsFor(edit core.Edit, connector adapter.Connector, in adapter.Installation) []step {
 	hooks := s.hookSteps(connector, in)
 	questions := s.questionSteps(connector, in)
-	asked := slices.DeleteFunc(reverted(questions), func(st step) bool {
+	changesNothing := func(st step) bool {
 		changes, _ := s.plan([]step{st})
 		return len(changes) == 0
-	})
+	}
+	undoQuestions := slices.DeleteFunc(reverted(questions), changesNothing)
 	switch edit {
 	case core.Connecting:
-		if len(asked) > 0 {
-			return append(hooks, questions...) // they name the hook's path too
+		if questionsAreOn := len(undoQuestions) > 0; questionsAreOn {
+			return append(hooks, questions...) // The question steps name the hook's path too.
 		}
 		return hooks
 	case core.QuestionsOn:
 		return append(hooks, questions...)
 	case core.QuestionsOff:
-		return asked
+		return undoQuestions
 	default:
-		return append(asked, reverted(hooks)...)
+		return append(undoQuestions, reverted(hooks)...)
 	}
 }
 
@@ -71,44 +73,51 @@ type Result struct {
 	Backups []string          `json:"backups,omitempty"`
 }
 
-// Preview gives the exact changes that an edit would make.
+// Preview returns the exact changes that an edit would make.
 func (s Setup) Preview(ctx context.Context, agent string, edit core.Edit) ([]core.FileChange, error) {
 	s = s.portable()
 	connector, err := s.connector(agent)
 	if err != nil {
 		return nil, err
 	}
-	return s.plan(s.stepsFor(edit, connector, connector.Find(ctx, s.Host)))
+	installation := connector.Find(ctx, s.Host)
+	return s.plan(s.stepsFor(edit, connector, installation))
 }
 
 // Edit changes an agent's settings. Before it adds anything, it installs the hook and proves that its command runs.
-func (s Setup) Edit(ctx context.Context, agent string, edit core.Edit) (result Result, err error) {
+func (s Setup) Edit(ctx context.Context, agent string, edit core.Edit) (Result, error) {
 	s = s.portable()
 	connector, err := s.connector(agent)
 	if err != nil {
-		return result, err
+		return Result{}, err
 	}
-	steps := s.stepsFor(edit, connector, connector.Find(ctx, s.Host))
-	// Planning first, so that a file which cannot be edited stops all of it.
-	result.Changes, err = s.plan(steps)
+	installation := connector.Find(ctx, s.Host)
+	steps := s.stepsFor(edit, connector, installation)
+	// Planning comes first, so that one file which cannot be edited stops the whole edit.
+	changes, err := s.plan(steps)
 	if err != nil {
 		return Result{}, err
 	}
+	result := Result{Changes: changes}
 	if edit == core.Connecting || edit == core.QuestionsOn {
-		err = s.InstallHook()
-		if err == nil {
-			err = s.proveHook(ctx)
+		if err := s.InstallHook(); err != nil {
+			return result, err
+		}
+		if err := s.proveHook(ctx); err != nil {
+			return result, err
 		}
 	}
-	for i := 0; err == nil && i < len(steps); i++ {
-		var backup string
-		backup, err = s.perform(agent, steps[i])
+	for _, st := range steps {
+		backup, err := s.perform(agent, st)
+		if err != nil {
+			return result, err
+		}
 		if backup != "" {
 			result.Backups = append(result.Backups, backup)
 		}
 	}
-	if err == nil && edit == core.Disconnecting {
-		_ = os.Remove(s.heardMark(agent)) // if it was ever heard
+	if edit == core.Disconnecting {
+		_ = os.Remove(s.heardMark(agent)) // There is no mark if the agent was never heard.
 	}
-	return result, err
+	return result, nil
 }

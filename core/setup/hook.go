@@ -16,10 +16,11 @@ import (
 	"skerry/translations"
 )
 
+// proofTime is how long proveHook waits for the hook.
 const proofTime = 10 * time.Second
 
-// InstallHook puts the current hook at its fixed path. That is the small
-// program beside this one or, failing that, this one, which answers to its name.
+// InstallHook puts the current hook at its fixed path. The hook is the small program beside the running one.
+// If there is none, it is the running program, which acts as the hook when it is started under the hook's name.
 func (s Setup) InstallHook() error {
 	if err := s.installHook(); err != nil {
 		return core.NewMessage("problem.hook", "File", s.Home.Hook(), "Cause", err)
@@ -35,7 +36,7 @@ func (s Setup) installHook() error {
 	if err != nil {
 		return err
 	}
-	// The link comes first, since the hook hands over to it. The main program can serve MCP too.
+	// The link to the MCP server comes first, since the hook hands over to it. The main program can serve MCP too.
 	server, _ := paths.Beside(paths.MCPFile)
 	if err := os.MkdirAll(filepath.Dir(s.Home.MCP()), 0o700); err != nil {
 		return err
@@ -48,10 +49,11 @@ func (s Setup) installHook() error {
 		return err
 	}
 	// Terminals run the main program by this link.
-	return errors.Join(files.PointTo(self, s.Home.Program()), files.MakePrivate(string(s.Home)))
+	linkErr := files.PointTo(self, s.Home.Program())
+	return errors.Join(linkErr, files.MakePrivate(string(s.Home)))
 }
 
-// copyHook leaves an installed hook alone if it is the same as the one at this path.
+// copyHook installs the program at path as the hook, unless the installed hook is already the same.
 func (s Setup) copyHook(path string) error {
 	source, err := os.Stat(path)
 	if err != nil {
@@ -72,13 +74,13 @@ func (s Setup) copyHook(path string) error {
 
 func (s Setup) hookInstalled() bool { return files.IsProgram(s.Home.Hook()) }
 
-// proveHook runs the command as an agent would. It succeeds whatever happens,
-// by design, so the proof is that the hook prints its help.
+// proveHook runs the hook's command as an agent would. By design the command succeeds whatever happens, so the proof
+// is that the hook prints its help.
 func (s Setup) proveHook(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, proofTime)
 	defer cancel()
 	help := shell.Command(ctx, shell.Native.HookCommand(s.Host.Hook, "skerry", "--help"))
-	help.Env = append(os.Environ(), "HOME="+s.Host.UserHome) // the command may name the hook from there
+	help.Env = append(os.Environ(), "HOME="+s.Host.UserHome) // The command may name the hook from the home.
 	output, _ := help.Output()
 	if !bytes.Contains(output, []byte(paths.HookName)) {
 		return core.NewMessage("setup.hookDoesNotRun", "File", s.Host.Hook)

@@ -9,20 +9,27 @@ import (
 )
 
 func (s Setup) loginItem(service bool, args ...string) login.Item {
-	program, _ := paths.Beside(paths.WindowedFile) // a running program has a path
+	program, _ := paths.Beside(paths.WindowedFile) // A running program has a path, so this does not fail.
+	command := append([]string{program}, args...)
+	command = append(command, "--home="+string(s.Home))
 	return login.Item{
-		Service: service, Args: append(append([]string{program}, args...), "--home="+string(s.Home)),
-		UserHome: s.Host.UserHome, ConfigHome: s.Host.Getenv("XDG_CONFIG_HOME"),
+		Service:    service,
+		Args:       command,
+		UserHome:   s.Host.UserHome,
+		ConfigHome: s.Host.Getenv("XDG_CONFIG_HOME"),
 	}
 }
 
-// Service gives the item that runs the core without windows.
+// Service returns the login item that runs the core without windows.
 func (s Setup) Service() login.Item { return s.loginItem(true, "serve", "--service") }
 
-// StartAtLogin makes the system agree with that setting.
+// StartAtLogin installs or removes the login item that starts the app.
 func (s Setup) StartAtLogin(ctx context.Context, on bool) error {
 	item := s.loginItem(false)
-	change := map[bool]func(context.Context) error{true: item.Install, false: item.Remove}[on]
+	change := item.Remove
+	if on {
+		change = item.Install
+	}
 	if err := change(ctx); err != nil {
 		return core.NewMessage("file.unwritable", "File", item.Place(), "Cause", err)
 	}

@@ -1,10 +1,9 @@
-// Package setup connects agents to Skerry and says how they are connected. It
-// needs no running core.
+// Package setup connects agents to Skerry, by installing the hook and editing their settings, and says how they are
+// connected. It backs up each file that it edits, and needs no running core.
 package setup
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -31,11 +30,11 @@ type Setup struct {
 
 // ThisHost describes the machine as this process's user sees it.
 func ThisHost(home paths.Home) adapter.Host {
-	userHome, _ := os.UserHomeDir() // without one, connectors find nothing
+	userHome, _ := os.UserHomeDir() // Without a home, connectors find nothing.
 	return adapter.Host{UserHome: userHome, Getenv: os.Getenv, Environ: os.Environ(), Hook: home.Hook()}
 }
 
-// Machine gives what rules need to know about the host.
+// Machine returns what rules need to know about the host.
 func (s Setup) Machine() rules.Machine {
 	machine := rules.Machine{
 		Home:     files.Resolve(s.Host.UserHome),
@@ -98,48 +97,47 @@ func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.A
 		status.Detail = core.MessageOf(err)
 		return status
 	}
-	now, _ := readSettings(in.SettingsFile) // as it just was
+	current, _ := readSettings(in.SettingsFile) // The plan above has just read the file.
 	removals, err := s.plan(reverted(s.hookSteps(connector, in)))
-	hooked := err != nil || len(removals) > 0
+	status.Hooked = err != nil || len(removals) > 0
 	status.Editable = true
-	status.Hooked = hooked
 	_, status.CanAsk = connector.(adapter.MCPConnector)
 	status.Questions = len(s.stepsFor(core.QuestionsOff, connector, in)) > 0
-	findings := connector.Examine(in, now.Data)
-	if in.Found || hooked {
+	findings := connector.Examine(in, current.Data)
+	if status.Found || status.Hooked {
 		status.Advice = findings.Advice
 	}
-
-	switch {
-	case findings.Obstacle != nil:
-		status.Health = core.NeedsALook
-		status.Detail = findings.Obstacle
-	case !hooked && !in.Found:
-		status.Health = core.NotFound
-	case !hooked:
-		status.Health = core.NotConnected
-	case len(missing) > 0 || !s.hookInstalled():
-		status.Health = core.NeedsReconnect
-		status.Detail = core.NewMessage("setup.hookMissing", "Agent", status.Name)
-		if len(missing) > 0 {
-			status.Detail = core.NewMessage("setup.outOfDate", "Agent", status.Name)
-		}
-	case findings.Unreviewed != nil:
-		status.Health = core.NeedsReview
-		status.Detail = findings.Unreviewed
-	case status.Support.Beta() && !s.Heard(status.Name):
-		status.Health = core.Unheard
-		status.Detail = core.NewMessage("setup.unheard", "Agent", status.Label)
-	case !s.heardSinceChange(status.Name, in.SettingsFile):
-		status.Health = core.Unheard
-		status.Detail = core.NewMessage("setup.notHeard")
-	default:
-		status.Health = core.Connected
-	}
+	status.Health, status.Detail = s.healthOf(status, findings, len(missing) > 0)
 	return status
 }
 
-// content is what a settings file holds, or that there is none.
+// healthOf returns the first thing that keeps an agent from being connected, and the details for the user.
+// outOfDate says that connecting would change the agent's settings.
+func (s Setup) healthOf(
+	status core.AgentStatus, findings adapter.Findings, outOfDate bool,
+) (core.Health, *core.Message) {
+	switch {
+	case findings.Obstacle != nil:
+		return core.NeedsALook, findings.Obstacle
+	case !status.Hooked && !status.Found:
+		return core.NotFound, nil
+	case !status.Hooked:
+		return core.NotConnected, nil
+	case outOfDate:
+		return core.NeedsReconnect, core.NewMessage("setup.outOfDate", "Agent", status.Name)
+	case !s.hookInstalled():
+		return core.NeedsReconnect, core.NewMessage("setup.hookMissing", "Agent", status.Name)
+	case findings.Unreviewed != nil:
+		return core.NeedsReview, findings.Unreviewed
+	case status.Support.Beta() && !s.Heard(status.Name):
+		return core.Unheard, core.NewMessage("setup.unheard", "Agent", status.Label)
+	case !s.heardSinceChange(status.Name, status.SettingsFile):
+		return core.Unheard, core.NewMessage("setup.notHeard")
+	}
+	return core.Connected, nil
+}
+
+// content is what a settings file holds. Its zero value stands for a file that does not exist.
 type content struct {
 	Exists bool
 	Data   []byte
@@ -164,7 +162,7 @@ func readSettings(path string) (content, error) {
 }
 
 func changeOf(path string, before, after content) core.FileChange {
-	var kind core.ChangeKind
+	kind := core.FileEdited
 	switch {
 	case !before.Exists:
 		kind = core.FileCreated
@@ -172,7 +170,7 @@ func changeOf(path string, before, after content) core.FileChange {
 		kind = core.FileDeleted
 	}
 	return core.FileChange{
-		Kind: cmp.Or(kind, core.FileEdited),
+		Kind: kind,
 		Path: path,
 		Diff: core.Diff(string(before.Data), string(after.Data)),
 	}

@@ -14,8 +14,8 @@ import (
 // maxAttempts bounds how often an edit starts over because the agent wrote to the file meanwhile.
 const maxAttempts = 5
 
-// contentAfter gives a file as a step would leave it. Reverting goes back to the very
-// bytes from before, unless someone has edited the file since.
+// contentAfter returns a file as a step would leave it. Reverting goes back to the very bytes from before the patch,
+// unless someone has edited the file since.
 func (s Setup) contentAfter(st step, now content) (content, error) {
 	if !st.revert {
 		data, err := st.Apply(now.Data)
@@ -25,7 +25,8 @@ func (s Setup) contentAfter(st step, now content) (content, error) {
 		now = original
 	}
 	data, err := st.Revert(now.Data)
-	return content{Exists: now.Exists && (data != nil || !st.Own), Data: data}, err
+	removesFile := st.Own && data == nil
+	return content{Exists: now.Exists && !removesFile, Data: data}, err
 }
 
 // plan works through steps in memory, and gives a change for each file that they alter.
@@ -57,7 +58,8 @@ func (s Setup) plan(steps []step) ([]core.FileChange, error) {
 	return changes, nil
 }
 
-// perform backs a file up and replaces it, as long as it is still what the step was worked out from.
+// perform carries out one step: it backs the file up, and replaces it. If the file changes meanwhile, it starts over.
+// It returns the backup's path, or "" if there was no file or nothing to change.
 func (s Setup) perform(agent string, st step) (backup string, err error) {
 	if err := os.MkdirAll(s.Home.Backups(), 0o700); err != nil {
 		return "", err
@@ -81,24 +83,30 @@ func (s Setup) perform(agent string, st step) (backup string, err error) {
 			return "", core.NewMessage("setup.noBackup", "File", st.File, "Cause", err)
 		}
 		made := max(missingFolders(st.File), s.receiptFor(st).folders())
-		if err := writeSettings(st, before, after); errors.Is(err, files.ErrChanged) {
+		err = writeSettings(st, before, after)
+		if errors.Is(err, files.ErrChanged) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return "", core.NewMessage("file.unwritable", "File", st.File, "Cause", err)
 		}
 		if st.revert {
 			s.dropReceipt(st)
-		} else {
-			s.saveReceipt(
-				st,
-				receipt{File: st.File, Backup: backup, Digest: digest(after), MadeFolder: made > 0, MadeAbove: max(made-1, 0)},
-			)
+			return backup, nil
 		}
+		s.saveReceipt(st, receipt{
+			File:       st.File,
+			Backup:     backup,
+			Digest:     digest(after),
+			MadeFolder: made > 0,
+			MadeAbove:  max(made-1, 0),
+		})
 		return backup, nil
 	}
 	return "", core.NewMessage("setup.keepsChanging", "File", st.File)
 }
 
+// missingFolders counts the folders that have to be made for a file at path.
 func missingFolders(path string) (count int) {
 	for dir := filepath.Dir(path); !files.Exists(dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		count++
@@ -106,6 +114,7 @@ func missingFolders(path string) (count int) {
 	return count
 }
 
+// writeSettings replaces or removes a step's file. It returns files.ErrChanged if the file is no longer as before.
 func writeSettings(st step, before, after content) error {
 	path := st.File
 	unchanged := func(path string) bool {
@@ -118,9 +127,13 @@ func writeSettings(st step, before, after content) error {
 		}
 		return os.Remove(files.Resolve(path))
 	}
-	// Renaming would get past a mode that is there to say "leave this alone".
+	// Replacing a file by renaming would get past a read-only mode, which is there to say "leave this alone".
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o200 == 0 {
 		return os.ErrPermission
 	}
-	return files.ReplaceIf(path, after.Data, map[bool]os.FileMode{false: 0o600, true: 0o700}[st.Program], unchanged)
+	mode := os.FileMode(0o600)
+	if st.Program {
+		mode = 0o700
+	}
+	return files.ReplaceIf(path, after.Data, mode, unchanged)
 }
