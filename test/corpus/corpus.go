@@ -14,11 +14,12 @@ type Mix struct {
 	Seed uint64
 	// Sources is the folder whose Go files supply the code, and whose comments supply the prose.
 	Sources string
-	// These are medians: a conversation's bytes, a turn's tool calls, an output's lines and a reply's sentences.
+	// These are medians: of a conversation's bytes, a turn's tool calls, an output's lines and a reply's sentences.
 	FileBytes, Tools, OutputLines, Sentences int
 	// Days is how long ago the oldest conversation began.
 	Days int
-	// These are the shares of forks, of calls that start a subagent, and of prose in Chinese or Japanese.
+	// These are shares, from 0 to 1: of conversations that are forks, of calls that start a subagent, and of sentences
+	// in Chinese or Japanese.
 	Forks, Subagents, Eastern float64
 }
 
@@ -61,9 +62,9 @@ func Reading(goroot string) Mix {
 // A Conversation is what was written for one session.
 type Conversation struct {
 	ID string
-	// LastPrompt is one line, and ends with Word, which no other conversation but a fork of this one has.
+	// LastPrompt is one line that ends with Word. No other conversation has Word, except for a fork of this one.
 	LastPrompt, Word string
-	// Output is the tokens of its own responses and its subagents'.
+	// Output counts the tokens of the conversation's own responses and of its subagents' responses.
 	Output int64
 }
 
@@ -84,7 +85,8 @@ func (m Mix) Write(folder string, size int) ([]Conversation, error) {
 		if last != nil && random.Float64() < m.Forks {
 			s.forkFrom(last)
 		}
-		s.converse(min(around(random, m.FileBytes, 1.6), maxFile, left))
+		wanted := around(random, m.FileBytes, 1.6)
+		s.converse(min(wanted, maxFile, left))
 		written, err := s.save(folder)
 		if err != nil {
 			return nil, err
@@ -96,7 +98,7 @@ func (m Mix) Write(folder string, size int) ([]Conversation, error) {
 	return conversations, nil
 }
 
-// around gives a number from a log-normal distribution, as the sizes of files and outputs have.
+// around returns a random number from a log-normal distribution, which the sizes of files and outputs follow.
 func around(random *rand.Rand, median int, spread float64) int {
 	return int(math.Ceil(float64(median) * math.Exp(random.NormFloat64()*spread)))
 }

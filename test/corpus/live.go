@@ -27,13 +27,13 @@ func (m Mix) Live(ids []string) ([]Live, error) {
 	return all, nil
 }
 
-// Call gives the records of a response that runs a command.
+// Call returns the records of a response that runs a command.
 func (l Live) Call(id, command string) []byte {
 	l.session.callTool(id, toolUse{name: "Bash", input: fields{"command": command}})
 	return l.take()
 }
 
-// Result gives the records of that command's output.
+// Result returns the records of a successful command's output, for the call with this id.
 func (l Live) Result(id string) []byte {
 	s := l.session
 	use := s.bash(pick(s.random, s.files))
@@ -44,9 +44,10 @@ func (l Live) Result(id string) []byte {
 	return l.take()
 }
 
-// Output gives the tokens of the responses so far.
+// Output returns the tokens of the responses so far.
 func (l Live) Output() int64 { return l.session.Output }
 
+// take returns the records that were written since the last take.
 func (l Live) take() []byte {
 	defer l.session.file.Reset()
 	return bytes.Clone(l.session.file.Bytes())

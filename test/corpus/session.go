@@ -18,12 +18,12 @@ type session struct {
 	mix       Mix
 	file      bytes.Buffer
 	cwd       string
-	agent     string // the id of a subagent
+	agent     string // the subagent's id, if the session is a subagent
 	subagents []*session
-	previous  string // the uuid of the last record
-	at        time.Time
-	context   int
-	live      bool
+	previous  string    // the uuid of the last record
+	at        time.Time // the time of the last record
+	context   int       // the tokens in the model's context
+	live      bool      // the records are left unstamped
 }
 
 func newSession(mix Mix, texts *texts) *session {
@@ -43,6 +43,7 @@ func (s *session) forkFrom(parent *session) {
 	s.at = parent.at
 }
 
+// converse writes turns until the transcript has grown by size bytes.
 func (s *session) converse(size int) {
 	s.line(`{"type":"permission-mode","permissionMode":"default","sessionId":%q}`, s.ID)
 	for end := s.file.Len() + size; s.file.Len() < end; {
@@ -69,7 +70,7 @@ func (s *session) turn() {
 
 func (s *session) line(format string, args ...any) { fmt.Fprintf(&s.file, format+"\n", args...) }
 
-// record writes fields between those that every record of the conversation has.
+// record writes one record: the given fields, amid the fields that every record of a conversation has.
 func (s *session) record(format string, args ...any) {
 	id := s.uuid()
 	s.at = s.at.Add(time.Duration(1+s.random.IntN(8000)) * time.Millisecond)
@@ -118,16 +119,16 @@ func (s *session) respond(stop string, blocks ...string) {
 
 func textBlock(text string) string { return `{"type":"text","text":` + quoted(text) + "}" }
 
-// quoted gives a value as JavaScript writes it.
+// quoted returns a value as JSON, in the way that JavaScript writes it.
 func quoted(value any) string {
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // it is plain data
+	_ = encoder.Encode(value) // Plain data always encodes.
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// save gives the bytes that it wrote.
+// save writes the transcripts of the session and its subagents, and returns their size in bytes.
 func (s *session) save(folder string) (int, error) {
 	stem := filepath.Join(folder, "projects", strings.ReplaceAll(s.cwd, "/", "-"), s.ID)
 	size := s.file.Len()

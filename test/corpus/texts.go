@@ -14,13 +14,13 @@ type sourceFile struct {
 	lines []string
 }
 
-// texts deals out real code and English, and made-up Chinese and Japanese.
+// texts is a random source of real code and English, and of made-up Chinese and Japanese.
 type texts struct {
 	random   *rand.Rand
 	files    []sourceFile
 	comments []string
-	eastern  float64
-	ranks    *rand.Zipf
+	eastern  float64    // the share of sentences in Chinese or Japanese
+	ranks    *rand.Zipf // picks Chinese characters, a few of them often
 }
 
 func readTexts(folder string, random *rand.Rand, eastern float64) (*texts, error) {
@@ -71,7 +71,7 @@ func (t *texts) prose(sentences int) string {
 	return text.String()
 }
 
-// excerpt gives about so many lines in a row.
+// excerpt returns a run of consecutive lines from a file. lines is the median length of such a run.
 func (t *texts) excerpt(file sourceFile, lines int) []string {
 	count := min(around(t.random, lines, 1.2), len(file.lines), 2000)
 	from := t.random.IntN(len(file.lines) - count + 1)

@@ -8,7 +8,8 @@ import (
 
 type fields = map[string]any
 
-// A toolUse is a call with its result, which Claude Code writes twice: for the model, and in detail for itself.
+// A toolUse is a call with its outcome. Claude Code writes the outcome twice: result is for the model, and details
+// is for Claude Code itself.
 type toolUse struct {
 	name    string
 	input   fields
@@ -137,6 +138,7 @@ func (s *session) screenshot() toolUse {
 	}
 }
 
+// delegate has a subagent work for one turn, and returns the call that started it.
 func (s *session) delegate() toolUse {
 	subagent := &session{texts: s.texts, mix: s.mix, cwd: s.cwd, at: s.at, agent: s.token(17)}
 	subagent.ID = s.ID

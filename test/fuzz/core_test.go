@@ -32,26 +32,26 @@ import (
 
 func FuzzCommandLine(f *testing.F) {
 	for _, seed := range []string{
-		"ok a && ok 'b' | ok \"$c\"", "cd x; env A=1 timeout 5 sh -c 'ok $(rm -rf ~)' >a <<E\nb\nE", "git -C a push --force; find . -exec rm {} +", "if ok; then sudo -u a xargs -n1 curl -o .env; fi",
-		`cmd /c "del /s a" & powershell -Command "rm -r b"`, "go test ./... || true",
+		"ok a && ok 'b' | ok \"$c\"",
+		"cd x; env A=1 timeout 5 sh -c 'ok $(rm -rf ~)' >a <<E\nb\nE",
+		"git -C a push --force; find . -exec rm {} +",
+		"if ok; then sudo -u a xargs -n1 curl -o .env; fi",
+		`cmd /c "del /s a" & powershell -Command "rm -r b"`,
+		"go test ./... || true",
 	} {
 		f.Add(seed)
 	}
 	home := f.TempDir()
-	set, err := rules.Compile([]core.Rule{
-		{
-			Effect:  core.Allowed,
-			Kind:    core.CommandRule,
-			Pattern: "ok*",
-		},
+	list := []core.Rule{
+		{Effect: core.Allowed, Kind: core.CommandRule, Pattern: "ok*"},
 		{Effect: core.Denied, Kind: core.CommandRule, Pattern: "bad*"},
-	}, rules.Machine{Home: home})
+	}
+	set, err := rules.Compile(list, rules.Machine{Home: home})
 	agenttest.Must(f, err)
 	f.Fuzz(func(t *testing.T, line string) {
 		judge := func(line string) core.Ruling {
-			ruling, _ := set.Consider(
-				core.Subject{Root: home, Cwd: home, Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: line}},
-			)
+			call := core.Call{Tool: "Bash", Kind: core.CallRun, Command: line}
+			ruling, _ := set.Consider(core.Subject{Root: home, Cwd: home, Call: call})
 			return ruling
 		}
 		shell.Tests(line)
@@ -72,7 +72,12 @@ func FuzzCommandLine(f *testing.F) {
 }
 
 func FuzzSettings(f *testing.F) {
-	for _, seed := range []string{"", "\ufefftheme = 'dark' # mine\r\n", "machine_name = \"\"\"a\nb\"\"\"\n[programs]\ntool = \"a\"", "[[rules]]\neffect = \"allow\"\ncommand = \"ls\"\n"} {
+	for _, seed := range []string{
+		"",
+		"\ufefftheme = 'dark' # mine\r\n",
+		"machine_name = \"\"\"a\nb\"\"\"\n[programs]\ntool = \"a\"",
+		"[[rules]]\neffect = \"allow\"\ncommand = \"ls\"\n",
+	} {
 		f.Add([]byte(seed), "a \"name\"")
 	}
 	path := filepath.Join(f.TempDir(), "config.toml")
@@ -93,8 +98,8 @@ func FuzzSettings(f *testing.F) {
 			t.Errorf("the name is %q", got.MachineName)
 		}
 		want.MachineName = got.MachineName
-		if broken != nil || err != nil || !reflect.DeepEqual(got.Settings, want.Settings) ||
-			len(got.Rules) != len(want.Rules) {
+		restIsKept := reflect.DeepEqual(got.Settings, want.Settings) && len(got.Rules) == len(want.Rules)
+		if broken != nil || err != nil || !restIsKept {
 			t.Errorf("%+v (%v) became %+v (%v)", want, broken, got, err)
 		}
 	})
@@ -115,8 +120,8 @@ func FuzzOutsideText(f *testing.F) {
 				t.Errorf("%q can act on its reader", shown)
 			}
 		}
-		if strings.Contains(cleaned, secret) ||
-			strings.Count(strings.ToUpper(brief.Seal("", cleaned)), "UNTRUSTED HISTORY") != 2 {
+		markers := strings.Count(strings.ToUpper(brief.Seal("", cleaned)), "UNTRUSTED HISTORY")
+		if strings.Contains(cleaned, secret) || markers != 2 {
 			t.Errorf("a brief has %q", cleaned)
 		}
 		if quoted := dialects.Quote(text); dialects.Unquote(quoted) != text {
@@ -126,12 +131,14 @@ func FuzzOutsideText(f *testing.F) {
 }
 
 func FuzzTyped(f *testing.F) {
-	for _, seed := range []string{link.NewCode().Link("https://a.example/b"), "[::1]:80 0123-4567-89ab-cdef", "Ctrl+Alt+Y", "22:00 - 7:00"} {
+	pairingLink := link.NewCode().Link("https://a.example/b")
+	for _, seed := range []string{pairingLink, "[::1]:80 0123-4567-89ab-cdef", "Ctrl+Alt+Y", "22:00 - 7:00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if address, code, err := link.ParseLink(text); err == nil && len(text) < 500 {
-			if second, again, err := link.ParseLink(code.Link(address)); err != nil || second != address || again != code {
+			second, again, err := link.ParseLink(code.Link(address))
+			if err != nil || second != address || again != code {
 				t.Errorf("%q became %q: %v", address, second, err)
 			}
 		}
@@ -148,23 +155,17 @@ func FuzzSearch(f *testing.F) {
 	for _, seed := range []string{"needle", `"a b" OR c* NEAR(d) -e ^f:g`, "%_\\", "İß 針"} {
 		f.Add(seed)
 	}
-	kept, err := store.Open(filepath.Join(f.TempDir(), "skerry.db"))
+	db, err := store.Open(filepath.Join(f.TempDir(), "skerry.db"))
 	agenttest.Must(f, err)
-	defer kept.Close()
-	agenttest.Must(
-		f,
-		kept.Save(
-			core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, Text: "İİİ a needle ß 針 in the hay"}}},
-		),
-	)
-	_, err = kept.Index(f.Context())
+	defer db.Close()
+	entry := core.Entry{Session: "s", Kind: core.Prompted, Text: "İİİ a needle ß 針 in the hay"}
+	agenttest.Must(f, db.Save(core.Changes{Entries: []core.Entry{entry}}))
+	_, err = db.Index(f.Context())
 	agenttest.Must(f, err)
+	refusals := []string{"search.empty", "search.tooLong"}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := kept.Search(
-			t.Context(),
-			core.Search{Text: text},
-		); err != nil &&
-			!slices.Contains([]string{"search.empty", "search.tooLong"}, core.MessageOf(err).Key) {
+		_, err := db.Search(t.Context(), core.Search{Text: text})
+		if err != nil && !slices.Contains(refusals, core.MessageOf(err).Key) {
 			t.Error(err)
 		}
 	})
@@ -190,11 +191,11 @@ func FuzzSocket(f *testing.F) {
 		body, _ := json.Marshal(action)
 		f.Add(fmt.Appendf(nil, `{"n":1,"verb":"send","name":%q,"body":%s}`, action.ActionName(), body))
 	}
-	f.Add(
-		[]byte(
-			`{"n":1,"verb":"ask","name":"search","body":{}}` + "\n" + `{"n":1,"verb":"cancel"}` + "\n" + `{"verb":"watch"}` + "\n" + `{"verb":"open","body":{}}`,
-		),
-	)
+	const otherVerbs = `{"n":1,"verb":"ask","name":"search","body":{}}
+{"n":1,"verb":"cancel"}
+{"verb":"watch"}
+{"verb":"open","body":{}}`
+	f.Add([]byte(otherVerbs))
 	f.Fuzz(func(t *testing.T, calls []byte) {
 		var out replies
 		socket.ServeClient(t.Context(), bytes.NewReader(calls), &out, deaf{}, 0)
