@@ -272,14 +272,14 @@ func (e *evaluation) findWildcardRule(forms []*shell.Command, part string) (*rul
 	for _, c := range forms {
 		stays := func(word, prefix string) bool { return e.staysInFolder(word, prefix, c.Dirs) }
 		written := c.AsWritten()
-		unsafe := risk.UnsafeArgs(c)
+		unsafeArgs := risk.UnsafeArgs(c)
 		isFilledIn := !slices.Equal(written, c.Words)
 		r := e.findCommandRule(c, func(p commandPattern) bool {
 			matches := p.covers(c.Words, stays) || isFilledIn && p.covers(written, stays)
 			if !matches {
 				return false
 			}
-			if unnamed := unnamedUnsafeArg(p.words, c, unsafe); unnamed != nil {
+			if unnamed := unnamedUnsafeArg(p.words, c, unsafeArgs); unnamed != nil {
 				why = unnamed
 				return false
 			}
@@ -293,7 +293,7 @@ func (e *evaluation) findWildcardRule(forms []*shell.Command, part string) (*rul
 }
 
 // unnamedUnsafeArg returns a reason to ask if c has an unsafe argument that the pattern does not spell out.
-func unnamedUnsafeArg(pattern []wordPattern, c *shell.Command, unsafe []risk.UnsafeArg) *core.Message {
+func unnamedUnsafeArg(pattern []wordPattern, c *shell.Command, unsafeArgs []risk.UnsafeArg) *core.Message {
 	if len(pattern) == 0 { // The rule is a lone *, which allows every program anyway.
 		return nil
 	}
@@ -301,7 +301,7 @@ func unnamedUnsafeArg(pattern []wordPattern, c *shell.Command, unsafe []risk.Uns
 		rest := joinWords(c.Words[len(pattern):])
 		return core.NewMessage("ask.option", "Part", core.Headline(rest))
 	}
-	for _, arg := range unsafe {
+	for _, arg := range unsafeArgs {
 		if !spellsOut(pattern, c, arg) {
 			word := c.Words[min(arg.At, len(c.Words)-1)]
 			return core.NewMessage("ask.option", "Part", core.Headline(word.Text))

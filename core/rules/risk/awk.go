@@ -8,7 +8,7 @@ import (
 )
 
 // unsafeInAwk finds each option but -F and -v, a file that is a socket, and a program that does more than print.
-func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafeInAwk(words []shell.Word) (found []UnsafeArg) {
 	hasProgram := false
 	optionsOver := false
 	for at := 1; at < len(words); at++ {
@@ -18,7 +18,7 @@ func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
 			isSocket := strings.HasPrefix(text, "/inet")
 			isUnsafeProgram := !hasProgram && (isFilledIn(words[at]) || !awkOnlyPrints(text))
 			if isSocket || isUnsafeProgram {
-				unsafe = append(unsafe, UnsafeArg{At: at})
+				found = append(found, UnsafeArg{At: at})
 			}
 			hasProgram = true
 			optionsOver = true
@@ -30,13 +30,13 @@ func unsafeInAwk(words []shell.Word) (unsafe []UnsafeArg) {
 			// The value is joined to its harmless option.
 		case text == "-f":
 			hasProgram = true
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 			at++
 		default:
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 	}
-	return unsafe
+	return found
 }
 
 var (

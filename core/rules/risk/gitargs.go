@@ -33,29 +33,29 @@ func subcommandOf(words []shell.Word) (name string, at int, a arguments) {
 }
 
 // unsafeInGit finds git's unsafe arguments: among its global options, in its subcommand, and after that.
-func unsafeInGit(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafeInGit(words []shell.Word) (found []UnsafeArg) {
 	name, at, a := subcommandOf(words)
 	for i, word := range words[:at] {
 		// Another repository brings settings of its own, which can name programs.
 		option, _, _ := strings.Cut(word.Text, "=")
 		if oneOf(option, "-p --paginate --git-dir --bare") {
-			unsafe = append(unsafe, UnsafeArg{At: i, Option: option})
+			found = append(found, UnsafeArg{At: i, Option: option})
 		}
 	}
 	if name == "" {
-		return unsafe
+		return found
 	}
 	if oneOf(name, gitRunners) || isFilledIn(words[at]) {
-		unsafe = append(unsafe, UnsafeArg{At: at})
+		found = append(found, UnsafeArg{At: at})
 	}
 	if name == "config" && !configReads(a) && !setsPlainly(a) {
-		unsafe = append(unsafe, UnsafeArg{At: at + 1})
+		found = append(found, UnsafeArg{At: at + 1})
 	}
 	if name == "symbolic-ref" && len(a.operands) > 1 {
-		unsafe = append(unsafe, UnsafeArg{At: slices.Index(words, a.operands[1])})
+		found = append(found, UnsafeArg{At: slices.Index(words, a.operands[1])})
 	}
-	unsafe = append(unsafe, manuals["git"].unsafeIn(words, at+1)...)
-	return append(unsafe, manuals["git "+name].unsafeIn(words, at+1)...)
+	found = append(found, manuals["git"].unsafeIn(words, at+1)...)
+	return append(found, manuals["git "+name].unsafeIn(words, at+1)...)
 }
 
 const configReadOptions = `-l -z -f --list --get --get-all --get-regexp --get-urlmatch --global --system

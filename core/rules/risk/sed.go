@@ -12,12 +12,12 @@ const sedLongOptions = `--quiet --silent --regexp-extended --separate --unbuffer
 	--follow-symlinks --binary --help --version`
 
 // unsafeInSed finds each option that is not known to be harmless, and each script that does more than print.
-func unsafeInSed(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafeInSed(words []shell.Word) (found []UnsafeArg) {
 	hasScript := false
 	checkScript := func(at int, script string) {
 		hasScript = true
 		if isFilledIn(words[at]) || !sedOnlyPrints(script) {
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 	}
 	optionsOver := false
@@ -45,18 +45,18 @@ func unsafeInSed(words []shell.Word) (unsafe []UnsafeArg) {
 		case letters[0] == 'e':
 			checkScript(at, letters[1:])
 		case letters[0] == 'i':
-			unsafe = append(unsafe, UnsafeArg{At: at, Option: strings.TrimSuffix(text, letters[1:])})
+			found = append(found, UnsafeArg{At: at, Option: strings.TrimSuffix(text, letters[1:])})
 		case name == "--in-place":
-			unsafe = append(unsafe, UnsafeArg{At: at, Option: name})
+			found = append(found, UnsafeArg{At: at, Option: name})
 		case (letters == "f" || text == "--file") && at+1 < len(words):
 			hasScript = true
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 			at++
 		default:
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 	}
-	return unsafe
+	return found
 }
 
 var (

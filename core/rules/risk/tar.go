@@ -29,23 +29,23 @@ func unsafeInTar(words []shell.Word) []UnsafeArg {
 
 	first := words[1].Text
 	prints := printsMembers.MatchString("-" + strings.TrimPrefix(first, "-"))
-	var unsafe []UnsafeArg
+	var found []UnsafeArg
 	if !strings.HasPrefix(first, "-") {
 		// In the old style every letter of the first word is an option, and their values follow.
 		hasUnsafeLetter := !prints && strings.ContainsAny(first, "cruxAIFgM")
 		if hasUnsafeLetter || isFilledIn(words[1]) {
-			unsafe = append(unsafe, UnsafeArg{At: 1})
+			found = append(found, UnsafeArg{At: 1})
 		}
 	}
 	for at, word := range words {
 		if remoteArchive.MatchString(word.Text) {
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 	}
 	if prints {
-		return append(unsafe, tarManual.unsafeIn(words, 2)...)
+		return append(found, tarManual.unsafeIn(words, 2)...)
 	}
-	return append(unsafe, tarManual.unsafeIn(words, 1)...)
+	return append(found, tarManual.unsafeIn(words, 1)...)
 }
 
 // tarExtracts reports whether tar is told to extract, by an option or in the old style, as in "tar xf".

@@ -41,24 +41,24 @@ func UnsafeArgs(c *shell.Command) []UnsafeArg {
 	case "xxd":
 		return outputOperand(words, "-c -g -l -o -s -n -R -cols -groupsize -len -seek -name")
 	}
-	unsafe := manuals[program].unsafeIn(words, 1)
+	found := manuals[program].unsafeIn(words, 1)
 	for _, word := range words[1:] {
 		if subcommand, known := manuals[program+" "+word.Text]; known {
-			unsafe = append(unsafe, subcommand.unsafeIn(words, 1)...)
+			found = append(found, subcommand.unsafeIn(words, 1)...)
 			break
 		}
 	}
 	switch program {
 	case "make", "just":
-		unsafe = append(unsafe, unsafeVariables(words)...)
+		found = append(found, unsafeVariables(words)...)
 	case "pytest":
-		unsafe = append(unsafe, unsafePlugins(words)...)
+		found = append(found, unsafePlugins(words)...)
 	case "eslint":
-		unsafe = append(unsafe, unsafeFormatters(words)...)
+		found = append(found, unsafeFormatters(words)...)
 	case "curl", "go", "dd":
-		unsafe = slices.DeleteFunc(unsafe, func(arg UnsafeArg) bool { return discardsOutput(words, arg) })
+		found = slices.DeleteFunc(found, func(arg UnsafeArg) bool { return discardsOutput(words, arg) })
 	}
-	return unsafe
+	return found
 }
 
 // programOf returns the name that a program has in this package's tables.
@@ -83,29 +83,29 @@ func ownWords(c *shell.Command) []shell.Word {
 }
 
 // unsafeIn finds the arguments that the manual lists, from the index from on.
-func (m manual) unsafeIn(words []shell.Word, from int) (unsafe []UnsafeArg) {
+func (m manual) unsafeIn(words []shell.Word, from int) (found []UnsafeArg) {
 	for at := from; at < len(words); at++ {
 		text := words[at].Text
 		if m.argument != nil && m.argument.MatchString(text) {
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 		if len(text) < 2 || text[0] != '-' {
 			continue
 		}
 		if m.noGroups || text[1] == '-' {
 			if name, _, _ := strings.Cut(text, "="); m.hasLong(name) {
-				unsafe = append(unsafe, UnsafeArg{At: at, Option: name})
+				found = append(found, UnsafeArg{At: at, Option: name})
 			}
 			continue
 		}
 		// In a group of letters, the options end at the first letter that takes a value.
 		for i := 1; i < len(text) && strings.IndexByte(m.valueLetters, text[i]) < 0; i++ {
 			if oneOf("-"+text[i:i+1], m.options) {
-				unsafe = append(unsafe, UnsafeArg{At: at, Option: text[:i+1]})
+				found = append(found, UnsafeArg{At: at, Option: text[:i+1]})
 			}
 		}
 	}
-	return unsafe
+	return found
 }
 
 // hasLong reports whether name is one of the manual's long options, or may be a shortened form of one.
@@ -142,14 +142,14 @@ func discardsOutput(words []shell.Word, arg UnsafeArg) bool {
 func isFilledIn(word shell.Word) bool { return word.From != nil || word.Text == "{}" }
 
 // outputOperand finds the output file of a program that writes to its second operand, as uniq does.
-func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg) {
+func outputOperand(words []shell.Word, valueOptions string) (found []UnsafeArg) {
 	operands := 0
 	optionsOver := false
 	for at := 1; at < len(words); at++ {
 		text := words[at].Text
 		switch {
 		case isFilledIn(words[at]):
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		case !optionsOver && text == "--":
 			optionsOver = true
 		case !optionsOver && oneOf(text, valueOptions) && at+1 < len(words) && !isFilledIn(words[at+1]):
@@ -158,47 +158,47 @@ func outputOperand(words []shell.Word, valueOptions string) (unsafe []UnsafeArg)
 			optionsOver = true // Some versions take every word after an operand for another operand.
 			operands++
 			if operands > 1 {
-				unsafe = append(unsafe, UnsafeArg{At: at})
+				found = append(found, UnsafeArg{At: at})
 			}
 		}
 	}
-	return unsafe
+	return found
 }
 
 // switchVariable matches a variable that is set to a number or a yes or no, and so is harmless.
 var switchVariable = lazy.Regexp(`^\w+=(?:\d*|true|false|yes|no|on|off)$`)
 
 // unsafeVariables finds make's variables. Any of them may name a program, or become a part of a recipe.
-func unsafeVariables(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafeVariables(words []shell.Word) (found []UnsafeArg) {
 	for at, word := range words {
 		name, _, assigns := strings.Cut(word.Text, "=")
 		if at > 0 && assigns && !strings.HasPrefix(name, "--") && !switchVariable.MatchString(word.Text) {
-			unsafe = append(unsafe, UnsafeArg{At: at, Option: name + "="})
+			found = append(found, UnsafeArg{At: at, Option: name + "="})
 		}
 	}
-	return unsafe
+	return found
 }
 
 // unsafePlugins finds the plugins that pytest is told to load. A name after "no:" is left out instead.
-func unsafePlugins(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafePlugins(words []shell.Word) (found []UnsafeArg) {
 	for at, word := range words {
 		option := pluginOption.FindString(word.Text)
 		if option != "" && !strings.HasPrefix(valueAfter(words, at, option), "no:") {
-			unsafe = append(unsafe, UnsafeArg{At: at, Option: option})
+			found = append(found, UnsafeArg{At: at, Option: option})
 		}
 	}
-	return unsafe
+	return found
 }
 
 // unsafeFormatters finds a formatter that eslint is to load from a file.
-func unsafeFormatters(words []shell.Word) (unsafe []UnsafeArg) {
+func unsafeFormatters(words []shell.Word) (found []UnsafeArg) {
 	for at, word := range words {
 		option := formatOption.FindString(word.Text)
 		if option != "" && strings.ContainsAny(valueAfter(words, at, option), `/\`) {
-			unsafe = append(unsafe, UnsafeArg{At: at})
+			found = append(found, UnsafeArg{At: at})
 		}
 	}
-	return unsafe
+	return found
 }
 
 var (
