@@ -237,7 +237,7 @@ func (e *evaluation) findCommandRule(c *shell.Command, match func(commandPattern
 	return e.findAllowRule(covers, c.Dirs...)
 }
 
-// wildcardObstacle says why no rule with a wildcard can cover these commands, or gives nil.
+// wildcardObstacle says why no rule with a wildcard can cover these commands, or returns nil.
 func (e *evaluation) wildcardObstacle(commands []*shell.Command) *core.Message {
 	for _, c := range commands {
 		if c.Obstacle != nil {

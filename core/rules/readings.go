@@ -133,7 +133,7 @@ func offersChoices(r core.Rule) bool {
 // firstChoice has, as its group, the first pair of braces with a comma that is neither quoted nor escaped.
 var firstChoice = lazy.Regexp(`(?s)^(?:[^\\'"]|\\.|'[^']*'|"[^"]*")*?(\{[^{}'"\\]*,[^{}'"\\]*\})`)
 
-// choicesIn returns the patterns that {a,b} stands for. It gives none if there are no braces, or too many choices.
+// choicesIn returns the patterns that {a,b} stands for. It returns none if there are no braces, or too many choices.
 func choicesIn(pattern string) (choices []string, tooMany bool) {
 	if !strings.Contains(pattern, "{") {
 		return nil, false

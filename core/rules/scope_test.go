@@ -20,7 +20,7 @@ func (w world) git(args ...string) {
 	}
 }
 
-// withWorktrees makes the project a repository, and gives a world for each of two further checkouts.
+// withWorktrees makes the project a repository, and returns a world for each of two further checkouts.
 func (w world) withWorktrees() (beside, inside world) {
 	w.write("src/a.go", "")
 	w.git("init", "-q")

@@ -48,7 +48,7 @@ func (s Setup) installHook() error {
 	if err := s.copyHook(hook); err != nil {
 		return err
 	}
-	// Terminals run the main program by this link.
+	// Launched terminals start the main program through this link.
 	linkErr := files.PointTo(self, s.Home.Program())
 	return errors.Join(linkErr, files.MakePrivate(string(s.Home)))
 }

@@ -29,7 +29,7 @@ func (s Setup) contentAfter(st step, now content) (content, error) {
 	return content{Exists: now.Exists && !removesFile, Data: data}, err
 }
 
-// plan works through steps in memory, and gives a change for each file that they alter.
+// plan works through steps in memory, and returns a change for each file that they alter.
 func (s Setup) plan(steps []step) ([]core.FileChange, error) {
 	var order []string
 	before := map[string]content{}

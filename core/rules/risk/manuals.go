@@ -234,7 +234,7 @@ var manuals = map[string]manual{
 	"terraform plan": {options: "-out -generate-config-out", noGroups: true, noShortening: true},
 	"sqlite": {
 		options: "-init -A", noGroups: true, noShortening: true,
-		// Its dot commands can be shortened, so only those known to be harmless pass.
+		// The dot commands of sqlite can be shortened, so this matches the start of each harmful one.
 		argument: lazy.Regexp(`(?im)\b(?:writefile|load_extension|edit)\s*\(|\bvacuum\b.*\binto\b|\battach\b|` +
 			`^\s*\.(?:sh|sy|o|ex|e\b|re|lo|ba|sa|cl|ar|tr|te|w)`),
 	},

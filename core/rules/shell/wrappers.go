@@ -61,11 +61,9 @@ var environments = strings.Fields("aws-vault op doppler infisical chamber dotenv
 
 // ownSubcommands are the subcommands of pnpm, yarn and bun that could be taken for a program.
 // Any other word runs a script or a tool.
-var ownSubcommands = strings.Fields(
-	`add audit bin build cache config create dedupe env exec dlx help i info init install link
-	list ln login logout ls outdated pack patch prune publish rebuild remove rm run set start store test unlink up update
-	upgrade version why workspace workspaces`,
-)
+var ownSubcommands = strings.Fields(`add audit bin build cache config create dedupe env exec dlx help i info init
+	install link list ln login logout ls outdated pack patch prune publish rebuild remove rm run set start store test
+	unlink up update upgrade version why workspace workspaces`)
 
 // runsTool reports whether a package manager is given a tool's name, as in "pnpm prisma migrate".
 func runsTool(program string, args []Word) bool {
@@ -80,9 +78,8 @@ var assignment = lazy.Regexp(`^[^/=]+=`)
 var shells = strings.Fields("sh bash zsh dash ksh ash fish csh tcsh")
 
 // setters are the shell's builtins that change what later commands mean.
-var setters = strings.Fields(
-	"alias unalias read mapfile readarray getopts hash enable export declare typeset local readonly let unset",
-)
+var setters = strings.Fields(`alias unalias read mapfile readarray getopts hash enable export declare typeset local
+	readonly let unset`)
 
 var (
 	containerPrograms = []string{"docker", "podman", "docker-compose", "kubectl"}
