@@ -26,7 +26,7 @@ func run(args []string) int {
 		}
 		return hook.Run(args)
 	}
-	if status, ran := terminal.Help(args[1:]); ran {
+	if status, ran := terminal.RunHiddenCommand(args[1:]); ran {
 		return status
 	}
 	return cli.Run(args[1:], cli.Parts{

@@ -39,12 +39,12 @@ func TestRecordsTellHowAStopOrACompactionCameOut(t *testing.T) {
 		records []string
 		want    kinds
 	}{
-		{"claude-code", []string{summary + "[]"}, kinds{core.HooksOver}},
-		{"claude-code", []string{summary + `["go on"]`}, kinds{core.WentOn}},
-		{"claude-code", []string{feedback, summary + "[]"}, kinds{core.WentOn, core.HooksOver}},
+		{"claude-code", []string{summary + "[]"}, kinds{core.HooksEnded}},
+		{"claude-code", []string{summary + `["go on"]`}, kinds{core.TurnContinued}},
+		{"claude-code", []string{feedback, summary + "[]"}, kinds{core.TurnContinued, core.HooksEnded}},
 		{"claude-code", []string{`"type":"user","message":{"content":"Stop hook feedback: is what it said"}`}, nil},
-		{"codex", []string{`"payload":{"type":"item_completed","item":{"type":"HookPrompt"}}`}, kinds{core.WentOn}},
-		{"copilot-cli", []string{hookEnd + "}"}, kinds{core.HooksOver}},
+		{"codex", []string{`"payload":{"type":"item_completed","item":{"type":"HookPrompt"}}`}, kinds{core.TurnContinued}},
+		{"copilot-cli", []string{hookEnd + "}"}, kinds{core.HooksEnded}},
 		{"copilot-cli", []string{hookEnd + `,"output":{"decision":"block"}}`}, nil},
 		{"copilot-cli", []string{compaction + `{"success":true}`}, kinds{core.Compacted}},
 		{"copilot-cli", []string{compaction + `{}`}, kinds{core.NotCompacted}},
@@ -101,7 +101,7 @@ func TestAConversationEndsWhenItsTerminalTurnsToAnother(t *testing.T) {
 		agent := strings.Fields(name)[0]
 		detector := agents.All{}.Named(agent).(adapter.EndDetector)
 		session := core.Session{State: core.Done, HeardAt: heardAt, Facts: core.Facts{
-			Native: "s", Transcript: box.Path("state/s/s.messages.json"),
+			NativeID: "s", Transcript: box.Path("state/s/s.messages.json"),
 			Runner: core.Runner{ID: process.ID{PID: 7}, InTerminal: agent == "copilot-cli"},
 		}}
 		turnAway(box, heardAt.Add(-time.Minute))
@@ -125,7 +125,7 @@ func TestCopilotsAllowAllCommandKeepsSkerryFromAsking(t *testing.T) {
 		record string
 		want   core.EventKind
 	}{
-		{`"type":"session.permissions_changed","data":{"allowAllPermissions":true}`, core.Heard},
+		{`"type":"session.permissions_changed","data":{"allowAllPermissions":true}`, core.Alive},
 		{`"type":"session.permissions_changed","data":{"allowAllPermissions":false}`, core.Asked},
 	} {
 		_, err := file.WriteString(stamped(time.Now(), c.record))
@@ -163,7 +163,7 @@ func TestAClineInItsDaemonEndsWithItsTerminal(t *testing.T) {
 		started := fmt.Sprintf(`{"pid":%d,"event":"session.started","properties":{"sessionId":"s"}}`, c.terminal)
 		box.Write("logs/cline.log", started+"\n")
 		session := core.Session{State: core.Done, Facts: core.Facts{
-			Native: "s", Transcript: box.Path("sessions/s/s.messages.json"), Runner: core.Runner{Shared: true},
+			NativeID: "s", Transcript: box.Path("sessions/s/s.messages.json"), Runner: core.Runner{Shared: true},
 		}}
 		if left := (agents.All{}).Named("cline").(adapter.EndDetector).HasEnded(session); left != c.left {
 			t.Errorf("with %+v, it has left: %v", c, left)

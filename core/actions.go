@@ -4,14 +4,14 @@ func init() {
 	declare(
 		Allow{},
 		Deny{},
-		Always{},
+		SaveRulesAndDecide{},
 		Answer{},
 		Dismiss{},
 		ChangeRules{},
 		DismissNotice{},
-		Press{},
+		PressShortcut{},
 		ReportShortcuts{},
-		Extend{},
+		ExtendRequest{},
 		SetSetting{},
 		EditAgent{},
 		SendTestRequest{},
@@ -46,8 +46,8 @@ func (Deny) ActionName() string { return "deny" }
 // TargetID implements [Targeted].
 func (a Deny) TargetID() string { return a.Request }
 
-// Always saves rules, and settles a request with their verdict.
-type Always struct {
+// SaveRulesAndDecide saves rules, and settles a request with their verdict.
+type SaveRulesAndDecide struct {
 	forDevices
 	Request string `json:"request"`
 	Rules   []Rule `json:"rules"` // exactly as the user saw them
@@ -55,10 +55,10 @@ type Always struct {
 }
 
 // ActionName implements [Action].
-func (Always) ActionName() string { return "always" }
+func (SaveRulesAndDecide) ActionName() string { return "always" }
 
 // TargetID implements [Targeted].
-func (a Always) TargetID() string { return a.Request }
+func (a SaveRulesAndDecide) TargetID() string { return a.Request }
 
 // Answer answers a request's questions, in order. If the request is a plan, Answer rejects the plan and gives the
 // agent the answers as feedback.
@@ -77,7 +77,7 @@ func (a Answer) TargetID() string { return a.Request }
 // Dismiss takes an item out of the inbox. A request goes back to the agent's own prompt.
 type Dismiss struct {
 	forDevices
-	Item string `json:"item"` // the id of an [Item]
+	Item string `json:"item"` // the id of an [InboxItem]
 }
 
 // ActionName implements [Action].
@@ -103,13 +103,13 @@ type DismissNotice struct {
 // ActionName implements [Action].
 func (DismissNotice) ActionName() string { return "dismiss-notice" }
 
-// Press does what a global shortcut does, on the desktop that shows the island.
-type Press struct {
-	Key Key `json:"key"`
+// PressShortcut does what a global shortcut does, on the desktop that shows the island.
+type PressShortcut struct {
+	Key ShortcutKey `json:"key"`
 }
 
 // ActionName implements [Action].
-func (Press) ActionName() string { return "press" }
+func (PressShortcut) ActionName() string { return "press" }
 
 // ReportShortcuts tells the core why a desktop's global shortcuts do not work. It replaces the previous report.
 type ReportShortcuts struct {
@@ -119,17 +119,17 @@ type ReportShortcuts struct {
 // ActionName implements [Action].
 func (ReportShortcuts) ActionName() string { return "report-shortcuts" }
 
-// Extend starts a request's countdown again, because the user is busy answering it.
-type Extend struct {
+// ExtendRequest starts a request's countdown again, because the user is busy answering it.
+type ExtendRequest struct {
 	forDevices
 	Request string `json:"request"`
 }
 
 // ActionName implements [Action].
-func (Extend) ActionName() string { return "extend" }
+func (ExtendRequest) ActionName() string { return "extend" }
 
 // TargetID implements [Targeted].
-func (a Extend) TargetID() string { return a.Request }
+func (a ExtendRequest) TargetID() string { return a.Request }
 
 // SetSetting changes one line of config.toml.
 type SetSetting struct {

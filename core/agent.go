@@ -4,5 +4,5 @@ package core
 type Identity struct {
 	Name  string `json:"name"`  // for programs and settings, such as "claude-code"
 	Label string `json:"label"` // for people, such as "Claude Code"
-	Chip  string `json:"chip"`  // two letters, for a badge
+	Badge string `json:"chip"`  // two letters, for a badge
 }

@@ -70,7 +70,7 @@ type Alert struct {
 	Title     string `json:"title"`
 	Body      string `json:"body,omitempty"`
 	Blocks    bool   `json:"blocks,omitempty"`    // an agent is waiting for the user
-	Warning   bool   `json:"warning,omitempty"`   // as in [Item]
+	Warning   bool   `json:"warning,omitempty"`   // as in [InboxItem]
 	Withdrawn bool   `json:"withdrawn,omitempty"` // the item has left the inbox
 }
 

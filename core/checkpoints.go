@@ -7,7 +7,7 @@ import (
 
 func init() {
 	declare(
-		Changed{},
+		ChangedFiles{},
 		FileDiff{},
 		FileDiffs{},
 		Restore{},
@@ -68,15 +68,15 @@ type Doubt string
 
 // The doubts. They are stored, so their values never change.
 const (
-	ChangedSince   Doubt = "since"    // the file has changed since the session changed it
-	ChangedBetween Doubt = "between"  // the file changed between two of the session's turns
-	OtherSession   Doubt = "session"  // another session may have made the change
-	MaybeUser      Doubt = "user"     // the user may have made the change
-	MovedIn        Doubt = "moved-in" // the file came from a place that checkpoints do not cover
-	Midway         Doubt = "midway"   // checkpoints first covered the file after it may have changed
-	FollowedHead   Doubt = "followed" // git changed the file in a pull, a switch or the like, and nothing else did
-	PartlyFollowed Doubt = "mixed"    // git changed the file in that way, and it has other changes too
-	GitMoved       Doubt = "git"      // there has been a switch, a pull, a rebase or a stash since
+	ChangedSince       Doubt = "since"    // the file has changed since the session changed it
+	ChangedBetween     Doubt = "between"  // the file changed between two of the session's turns
+	OtherSession       Doubt = "session"  // another session may have made the change
+	MaybeUser          Doubt = "user"     // the user may have made the change
+	MovedIn            Doubt = "moved-in" // the file came from a place that checkpoints do not cover
+	CoveredLate        Doubt = "midway"   // checkpoints first covered the file after it may have changed
+	ChangedByGit       Doubt = "followed" // git changed the file in a pull, a switch or the like, and nothing else did
+	PartlyChangedByGit Doubt = "mixed"    // git changed the file in that way, and it has other changes too
+	GitMoved           Doubt = "git"      // there has been a switch, a pull, a rebase or a stash since
 )
 
 // A ChangedFile is one file of a [ChangeSet].
@@ -142,18 +142,18 @@ type ChangeSet struct {
 // ErrTurnOpen is the obstacle that [CloseTurn] removes.
 var ErrTurnOpen = NewMessage("changes.busy")
 
-// Changed asks for the changed files in a scope.
-type Changed struct {
+// ChangedFiles asks for the changed files in a scope.
+type ChangedFiles struct {
 	forDevices
 	answer[ChangeSet]
 	Scope
 }
 
 // QueryName implements [Query].
-func (Changed) QueryName() string { return "changed" }
+func (ChangedFiles) QueryName() string { return "changed" }
 
 // TargetID implements [Targeted].
-func (q Changed) TargetID() string { return q.Session }
+func (q ChangedFiles) TargetID() string { return q.Session }
 
 // FileDiff asks what has changed in one file of a scope.
 type FileDiff struct {

@@ -31,7 +31,7 @@ type Audience string
 const (
 	Person  Audience = "person"  // a screen that a person can see
 	Program Audience = "program" // a reader that cannot answer requests
-	Desktop Audience = "desktop" // a program that acts on [Press]
+	Desktop Audience = "desktop" // a program that acts on [PressShortcut]
 )
 
 // A Command is an action with an id of its own, so that a retry is harmless.

@@ -53,7 +53,7 @@ const (
 
 // A Route is one way by which devices reach this workstation.
 type Route struct {
-	Way     RouteKind `json:"way"`
+	Kind    RouteKind `json:"way"`
 	Address string    `json:"address"`
 	Link
 }
@@ -70,12 +70,12 @@ const (
 
 // A Device is a phone or a desktop that is paired with this workstation.
 type Device struct {
-	ID       string        `json:"id"`
-	Name     string        `json:"name"`
-	Terminal TerminalRight `json:"terminal"`
-	PairedAt time.Time     `json:"paired_at"`
-	Alerts   bool          `json:"alerts,omitempty"` // the device has subscribed to alerts
-	Way      RouteKind     `json:"way,omitempty"`    // the route of its latest connection
+	ID        string        `json:"id"`
+	Name      string        `json:"name"`
+	Terminal  TerminalRight `json:"terminal"`
+	PairedAt  time.Time     `json:"paired_at"`
+	Alerts    bool          `json:"alerts,omitempty"` // the device has subscribed to alerts
+	RouteKind RouteKind     `json:"way,omitempty"`    // the route of its latest connection
 	Link
 }
 

@@ -51,19 +51,19 @@ type Body struct {
 	Call Call   `json:"call,omitzero"`
 }
 
-// Changes is what one step of the hub has to store.
-type Changes struct {
+// StoreBatch is what one step of the hub has to store.
+type StoreBatch struct {
 	Sessions    []SessionRecord
 	Entries     []Entry
 	Settlements []Settlement
-	Limits      []Limit // all plan limits, if any of them has changed
+	Limits      []PlanLimit // all plan limits, if any of them has changed
 	Rewinds     []Rewind
 	// Journaled is the number of the last record in the store's journal that these changes cover.
 	Journaled uint64
 }
 
 // Empty reports whether there is nothing to store.
-func (c *Changes) Empty() bool {
+func (c *StoreBatch) Empty() bool {
 	return len(c.Sessions)+len(c.Entries)+len(c.Settlements)+len(c.Limits)+len(c.Rewinds) == 0
 }
 
@@ -79,9 +79,9 @@ func (e Event) Entry() Entry {
 		Session:  e.Session,
 		Kind:     e.Kind,
 		At:       e.At,
-		Subagent: Headline(e.Subagent),
+		Subagent: FirstLine(e.Subagent),
 		Request:  e.Request,
-		Text:     Headline(e.Text),
+		Text:     FirstLine(e.Text),
 		Call:     e.Call.Outline(),
 		Plan:     e.Plan,
 		Warning:  e.Warning,
@@ -91,7 +91,7 @@ func (e Event) Entry() Entry {
 	}
 	body := Body{Text: strings.TrimSpace(e.Text), Call: e.Call}
 	switch e.Kind {
-	case Prompted, Replied, Noted, TookOver, Reviewing, Briefed:
+	case Prompted, Replied, NoteLeft, TookOver, Reviewing, Briefed:
 		entry.Text = Clip(body.Text, maxEntryText)
 	case ToolStarted:
 		entry.Call.Command = Clip(e.Call.Command, maxEntryText)
@@ -108,7 +108,7 @@ func (e Event) Entry() Entry {
 		entry.Call.Files = e.Paths(maxEntryFiles)
 	case Asked:
 		entry.Cwd = e.Cwd
-	case TurnDone, TurnParked:
+	case TurnDone, AwaitingSubagents:
 		entry.Text = ReplySummary(e.Text)
 		body.Text = entry.Text // the reply's own entry already has the whole text
 	default:
@@ -147,7 +147,7 @@ func (e Event) Paths(limit int) []string {
 // Searchable returns the text that a search looks at: a prompt, a reply, a command or paths.
 func (e Entry) Searchable() string {
 	switch e.Kind {
-	case Prompted, Replied, Noted:
+	case Prompted, Replied, NoteLeft:
 		return e.Text
 	case ToolStarted, FilesChanged:
 		if e.Call.Command != "" {

@@ -12,7 +12,7 @@ func (h Headlines) Add(session, prompt string) {
 	if h[session] == nil {
 		h[session] = map[string]bool{}
 	}
-	h[session][Headline(prompt)] = true
+	h[session][FirstLine(prompt)] = true
 }
 
 // Has reports whether the set has this line for the session.

@@ -7,56 +7,56 @@ type EventKind string
 
 // The kinds of event that show a session to be alive. Kinds are stored, so their values never change.
 const (
-	SessionStarted  EventKind = "session-started"
-	SessionEnded    EventKind = "session-ended"
-	Prompted        EventKind = "prompted" // a turn has begun; with no Text, the agent woke itself
-	ToolStarted     EventKind = "tool-started"
-	ToolFinished    EventKind = "tool-finished"
-	ToolFailed      EventKind = "tool-failed"
-	ToolClosed      EventKind = "tool-closed"       // the call is over; if it had not finished, it never ran
-	Asked           EventKind = "asked"             // the agent makes a [Request]
-	AskedInTerminal EventKind = "asked-in-terminal" // the agent asks something that Skerry cannot answer
-	Resumed         EventKind = "resumed"           // the agent no longer waits for a person
-	PlanSet         EventKind = "plan-set"          // Plan replaces the to-do list
-	PlanUpdated     EventKind = "plan-updated"      // Plan changes only the items that it names
-	SubagentStarted EventKind = "subagent-started"
-	SubagentStopped EventKind = "subagent-stopped"
-	Compacting      EventKind = "compacting" // the agent is summarising its conversation, to free up context
-	Compacted       EventKind = "compacted"
-	TurnDone        EventKind = "turn-done"
-	TurnFailed      EventKind = "turn-failed"
-	Interrupted     EventKind = "interrupted" // the turn was stopped
-	Noted           EventKind = "noted"       // the agent has left the user a [Note]
-	Heard           EventKind = "heard"       // a sign of life, and no more
-	Replied         EventKind = "replied"     // Text is a reply of the model
-	TurnParked      EventKind = "turn-parked" // the agent's own turn is over, but its subagents still work
-	Waited          EventKind = "waited"      // a wait for a person has ended, after Took
-	Warned          EventKind = "warned"      // Skerry has a Warning about the session
-	Launching       EventKind = "launching"   // Skerry has started the agent's program
-	Sensed          EventKind = "sensed"      // the terminal suggests a State, while the agent sends no events
-	Streamed        EventKind = "streamed"    // more of a reply or of a command's output has arrived
+	SessionStarted    EventKind = "session-started"
+	SessionEnded      EventKind = "session-ended"
+	Prompted          EventKind = "prompted" // a turn has begun; with no Text, the agent woke itself
+	ToolStarted       EventKind = "tool-started"
+	ToolFinished      EventKind = "tool-finished"
+	ToolFailed        EventKind = "tool-failed"
+	ToolClosed        EventKind = "tool-closed"       // the call is over; if it had not finished, it never ran
+	Asked             EventKind = "asked"             // the agent makes a [Request]
+	AskedInTerminal   EventKind = "asked-in-terminal" // the agent asks something that Skerry cannot answer
+	DialogClosed      EventKind = "resumed"           // the agent no longer waits for a person
+	PlanSet           EventKind = "plan-set"          // Plan replaces the to-do list
+	PlanUpdated       EventKind = "plan-updated"      // Plan changes only the items that it names
+	SubagentStarted   EventKind = "subagent-started"
+	SubagentStopped   EventKind = "subagent-stopped"
+	Compacting        EventKind = "compacting" // the agent is summarising its conversation, to free up context
+	Compacted         EventKind = "compacted"
+	TurnDone          EventKind = "turn-done"
+	TurnFailed        EventKind = "turn-failed"
+	Interrupted       EventKind = "interrupted" // the turn was stopped
+	NoteLeft          EventKind = "noted"       // the agent has left the user a [Note]
+	Alive             EventKind = "heard"       // a sign of life, and no more
+	Replied           EventKind = "replied"     // Text is a reply of the model
+	AwaitingSubagents EventKind = "turn-parked" // the agent's own turn is over, but its subagents still work
+	Waited            EventKind = "waited"      // a wait for a person has ended, after Took
+	Warned            EventKind = "warned"      // Skerry has a Warning about the session
+	Launching         EventKind = "launching"   // Skerry has started the agent's program
+	TerminalSensed    EventKind = "sensed"      // the terminal suggests a State, while the agent sends no events
+	Streamed          EventKind = "streamed"    // more of a reply or of a command's output has arrived
 )
 
 // The kinds of event that give the outcome of something that a hook left open. They are not logged.
 const (
-	HooksOver    EventKind = "hooks-over"    // the agent's other hooks have ended, so a tentative end of the turn holds
-	WentOn       EventKind = "went-on"       // a hook has sent the agent back to work
-	AtPrompt     EventKind = "at-prompt"     // the agent waits for its next prompt, whatever ended its work
-	NotCompacted EventKind = "not-compacted" // a compaction was cancelled, or failed
+	HooksEnded    EventKind = "hooks-over"    // the agent's other hooks have ended, so a tentative end of the turn holds
+	TurnContinued EventKind = "went-on"       // a hook has sent the agent back to work
+	AtPrompt      EventKind = "at-prompt"     // the agent waits for its next prompt, whatever ended its work
+	NotCompacted  EventKind = "not-compacted" // a compaction was cancelled, or failed
 )
 
 // The kinds of event that are about a session, but do not show that it is alive.
 const (
-	Measured     EventKind = "measured"      // new figures for Usage or Limits
-	CommandEnded EventKind = "command-ended" // the agent's records have a command's exit status
-	FilesTouched EventKind = "files-touched" // checkpoints have seen the session's tools change files
-	FilesChanged EventKind = "files-changed" // the files that a whole turn has changed
-	Given        EventKind = "given"         // files were sent along with a prompt
-	Received     EventKind = "received"      // the agent's records show that Text went to the model
-	Listening    EventKind = "listening"     // this hook can wake the agent, for as long as it is kept waiting
-	Restored     EventKind = "restored"      // the user has put files back
-	Counted      EventKind = "counted"       // new totals of the lines that the session has added and removed
-	Revised      EventKind = "revised"       // screens should read the timeline and the changed files again
+	UsageMeasured   EventKind = "measured"      // new figures for Usage or Limits
+	CommandEnded    EventKind = "command-ended" // the agent's records have a command's exit status
+	FilesTouched    EventKind = "files-touched" // checkpoints have seen the session's tools change files
+	FilesChanged    EventKind = "files-changed" // the files that a whole turn has changed
+	FilesSent       EventKind = "given"         // files were sent along with a prompt
+	Received        EventKind = "received"      // the agent's records show that Text went to the model
+	Listening       EventKind = "listening"     // this hook can wake the agent, for as long as it is kept waiting
+	Restored        EventKind = "restored"      // the user has put files back
+	LinesCounted    EventKind = "counted"       // new totals of the lines that the session has added and removed
+	TimelineRevised EventKind = "revised"       // screens should read the timeline and the changed files again
 )
 
 // The kinds of event that have a [Relation]. In the session that receives the work, Text is the brief.
@@ -75,9 +75,9 @@ type Event struct {
 	At      time.Time
 	Session string // Skerry's id for the session, which the intake fills in
 	Facts   Facts  // what the event tells about the session
-	// Observed marks an event that was read from the agent's records. The records lag
+	// FromRecords marks an event that was read from the agent's records. The records lag
 	// behind the hooks, so such an event counts only if nothing newer contradicts it.
-	Observed bool
+	FromRecords bool
 	// Corrects marks an observed event that tells why a turn ended, which the hook could not.
 	// It counts even though the session is already idle.
 	Corrects bool
@@ -88,8 +88,8 @@ type Event struct {
 	Call     Call
 	Plan     []PlanItem
 
-	Request string // for Asked and Noted: Skerry's id for the request or note
-	Title   string // for Noted
+	Request string // for Asked and NoteLeft: Skerry's id for the request or note
+	Title   string // for NoteLeft
 
 	// These fields are for Asked. With Questions, the request is a question. With only Text, it is a plan.
 	// With neither, it asks to approve Call.
@@ -105,15 +105,15 @@ type Event struct {
 	Took   time.Duration // zero if the agent does not say
 	Unsure bool          // it is not known whether the tool succeeded or, for ToolFailed, whether it ran at all
 	Failed bool          // for CommandEnded
-	// Housekeeping marks an edit of the agent's own files, such as its plan.
-	Housekeeping bool
+	// EditsOwnFiles marks an edit of the agent's own files, such as its plan.
+	EditsOwnFiles bool
 
-	Added, Removed int       // for Counted
-	Usage          Usage     // for Measured
-	Limits         []Limit   // for Measured
-	Warning        *Message  // for Warned, and for a TurnDone with failing tests
-	State          State     // for Sensed
-	Streaming      Streaming // for Streamed
+	Added, Removed int         // for LinesCounted
+	Usage          Usage       // for UsageMeasured
+	Limits         []PlanLimit // for UsageMeasured
+	Warning        *Message    // for Warned, and for a TurnDone with failing tests
+	State          State       // for TerminalSensed
+	Streaming      Streaming   // for Streamed
 	Relation       Relation
 	AtLimit        bool // for TurnFailed: a plan limit is the cause, even if Text does not say so
 
@@ -126,8 +126,8 @@ type Event struct {
 	Continued bool
 	// Tentative, for TurnDone, says that one of the user's own hooks can still send the agent back to work.
 	Tentative bool
-	// Blind, for AtPrompt, says that the agent would look the same if it were compacting.
-	Blind bool
+	// MayBeCompacting, for AtPrompt, says that the agent would look the same if it were compacting.
+	MayBeCompacting bool
 	// Manual, for Compacting, says that the user asked for the compaction.
 	Manual bool
 	// Background, for TurnDone, lists the subagents still at work. Nil means that the agent does not say.

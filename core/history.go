@@ -15,8 +15,8 @@ func init() {
 	)
 }
 
-// Progress says how far the import of earlier conversations has come. It is zero while no import is under way.
-type Progress struct {
+// ImportProgress says how far the import of earlier conversations has come. It is zero while no import is under way.
+type ImportProgress struct {
 	Done   int  `json:"done"`
 	Total  int  `json:"total"`
 	Paused bool `json:"paused,omitempty"`
@@ -83,7 +83,7 @@ type TimelinePage struct {
 // Search asks for the prompts, replies, commands and paths that hold every word of a text, latest first.
 type Search struct {
 	forDevices
-	answer[[]Hit]
+	answer[[]SearchHit]
 	Text  string `json:"text"`
 	Limit int    `json:"limit"`
 }
@@ -91,8 +91,8 @@ type Search struct {
 // QueryName implements [Query].
 func (Search) QueryName() string { return "search" }
 
-// A Hit is one entry that a search has found.
-type Hit struct {
+// A SearchHit is one entry that a search has found.
+type SearchHit struct {
 	Session string    `json:"session"`
 	Agent   string    `json:"agent"`
 	Chip    string    `json:"chip"`

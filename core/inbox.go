@@ -17,8 +17,9 @@ const (
 	NoteItem     ItemKind = "note"     // a [Note]
 )
 
-// An Item is something in the inbox. Its id is that of the request, the session or the note, and [Dismiss] takes it.
-type Item struct {
+// An InboxItem is something in the inbox. Its id is that of the request, the session or the note, and
+// [Dismiss] takes it.
+type InboxItem struct {
 	ID      string    `json:"id"`
 	Kind    ItemKind  `json:"kind"`
 	Session string    `json:"session"`
@@ -27,24 +28,24 @@ type Item struct {
 }
 
 // Blocks reports whether an agent cannot go on until the user deals with the item.
-func (i Item) Blocks() bool { return i.Kind == RequestItem || i.Kind == TerminalItem }
+func (i InboxItem) Blocks() bool { return i.Kind == RequestItem || i.Kind == TerminalItem }
 
 // Inbox returns everything that waits for the user. Items that block an agent come first, and then the oldest.
-func (s *Snapshot) Inbox() []Item {
-	var items []Item
+func (s *Snapshot) Inbox() []InboxItem {
+	var items []InboxItem
 	for _, r := range s.Requests {
-		items = append(items, Item{ID: r.ID, Kind: RequestItem, Session: r.Session, Since: r.AskedAt})
+		items = append(items, InboxItem{ID: r.ID, Kind: RequestItem, Session: r.Session, Since: r.AskedAt})
 	}
 	for i := range s.Sessions {
 		session := &s.Sessions[i]
 		kind := itemKindFor(session.State)
 		if kind != "" && !session.Dismissed && !s.Asks(session.ID) {
-			item := Item{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt}
+			item := InboxItem{ID: session.ID, Kind: kind, Session: session.ID, Since: session.ChangedAt}
 			item.Warning = session.DisplayState() == DoneFailing
 			items = append(items, item)
 		}
 		for _, note := range session.Notes {
-			item := Item{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At}
+			item := InboxItem{ID: note.ID, Kind: NoteItem, Session: session.ID, Since: note.At}
 			item.Warning = note.Warning != nil
 			items = append(items, item)
 		}
@@ -67,7 +68,7 @@ func itemKindFor(state State) ItemKind {
 	}
 }
 
-func compareItems(a, b Item) int {
+func compareItems(a, b InboxItem) int {
 	switch {
 	case a.Blocks() == b.Blocks():
 		return a.Since.Compare(b.Since)

@@ -9,7 +9,7 @@ func init() {
 	declare(
 		Launch{},
 		Launched{},
-		Launchable{},
+		LaunchOptions{},
 		TaskToCopy{},
 		Resume{},
 		End{},
@@ -49,9 +49,9 @@ type LaunchOption struct {
 type Hosting struct {
 	Terminal   string `json:"terminal"`             // the id of Skerry's terminal
 	Structured bool   `json:"structured,omitempty"` // the agent runs as a server that Skerry drives
-	// Fragile says that the session runs without tmux, and so ends with Skerry.
-	Fragile  bool     `json:"fragile,omitempty"`
-	Worktree Worktree `json:"worktree,omitzero"`
+	// EndsWithSkerry says that the session runs without tmux, and so ends with Skerry.
+	EndsWithSkerry bool     `json:"fragile,omitempty"`
+	Worktree       Worktree `json:"worktree,omitzero"`
 }
 
 // A Worktree is a git worktree that Skerry made for a session.
@@ -83,7 +83,7 @@ type Stream interface {
 type Size struct {
 	Columns int `json:"columns"`
 	Rows    int `json:"rows"`
-	// Drawn, in a call to [Client.Open], asks for [Picture] values in place of the terminal's raw output.
+	// Drawn, in a call to [Client.Open], asks for [ScreenUpdate] values in place of the terminal's raw output.
 	Drawn bool `json:"drawn,omitempty"`
 }
 
@@ -127,15 +127,15 @@ func (Launched) QueryName() string { return "launched" }
 // TargetID implements [Targeted].
 func (q Launched) TargetID() string { return q.Ticket }
 
-// Launchable asks what can be started, and where.
-type Launchable struct {
+// LaunchOptions asks what can be started, and where.
+type LaunchOptions struct {
 	forDevices
 	answer[LaunchMenu]
 	Machine string `json:"machine,omitempty"`
 }
 
 // QueryName implements [Query].
-func (Launchable) QueryName() string { return "launchable" }
+func (LaunchOptions) QueryName() string { return "launchable" }
 
 // A LaunchMenu lists the agents and the projects, each most recently used first.
 type LaunchMenu struct {

@@ -8,7 +8,7 @@ func init() {
 		InstallUpdate{},
 		Quit{},
 		Erase{},
-		CheckVitals{},
+		ReadRuntimeStats{},
 	)
 }
 
@@ -83,14 +83,14 @@ func Cutoff(now time.Time, days int) time.Time {
 	return now.AddDate(0, 0, -days)
 }
 
-// CheckVitals asks for the core's [Vitals].
-type CheckVitals struct{ answer[Vitals] }
+// ReadRuntimeStats asks for the core's [RuntimeStats].
+type ReadRuntimeStats struct{ answer[RuntimeStats] }
 
 // QueryName implements [Query].
-func (CheckVitals) QueryName() string { return "examine" }
+func (ReadRuntimeStats) QueryName() string { return "examine" }
 
-// Vitals are figures about the core's process that would show a leak.
-type Vitals struct {
+// RuntimeStats are figures about the core's process that would show a leak.
+type RuntimeStats struct {
 	Goroutines int    `json:"goroutines"`
 	LiveHeap   uint64 `json:"live_heap"` // in bytes, at the last collection
 }

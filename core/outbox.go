@@ -104,8 +104,8 @@ type DisabledReasons struct {
 	Command *Message `json:"command,omitempty"`
 	// Worktree says that the session has a worktree which still exists.
 	Worktree bool `json:"worktree,omitempty"`
-	// Halts says that a stop takes effect only when the agent next starts a tool.
-	Halts bool `json:"halts,omitempty"`
+	// StopsAtNextTool says that a stop takes effect only when the agent next starts a tool.
+	StopsAtNextTool bool `json:"halts,omitempty"`
 }
 
 // SendMessage queues a message for the end of a session's turn. If the session is idle, the message wakes it.

@@ -45,9 +45,9 @@ func AsText(prompt string) string {
 	return prompt
 }
 
-// Framed is [AsText] that also protects the end. If the message ends in space that an agent would trim, Framed adds a
-// closing line.
-func Framed(message string) string {
+// AsExactText is [AsText] that also protects the end. If the message ends in space that an agent would
+// trim, AsExactText adds a closing line.
+func AsExactText(message string) string {
 	framed := AsText(message)
 	last, _ := utf8.DecodeLastRuneInString(message)
 	if unicode.IsSpace(last) || !unicode.IsGraphic(last) {

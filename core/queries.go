@@ -2,7 +2,7 @@ package core
 
 func init() {
 	declare(
-		Current{},
+		CurrentSnapshot{},
 		WholeRequest{},
 		EntryBody{},
 		MayChange{},
@@ -14,11 +14,11 @@ func init() {
 	)
 }
 
-// Current asks for the latest snapshot, without watching.
-type Current struct{ answer[Snapshot] }
+// CurrentSnapshot asks for the latest snapshot, without watching.
+type CurrentSnapshot struct{ answer[Snapshot] }
 
 // QueryName implements [Query].
-func (Current) QueryName() string { return "current" }
+func (CurrentSnapshot) QueryName() string { return "current" }
 
 // WholeRequest asks for an open request with nothing left out.
 type WholeRequest struct {
@@ -89,7 +89,7 @@ func (CheckCall) QueryName() string { return "check-call" }
 
 // TryRule asks which past requests a new rule would have settled.
 type TryRule struct {
-	answer[Trial]
+	answer[RuleTrial]
 	Rule Rule `json:"rule"`
 }
 

@@ -18,17 +18,17 @@ type Wait string
 
 // The kinds of wait.
 const (
-	// WaitBeside means that the agent shows its own dialog meanwhile, so the request has no deadline.
-	WaitBeside Wait = "beside"
-	// WaitHides means that the dialog stays hidden, so Skerry holds the request briefly, and only while someone is
+	// WaitDialogShown means that the agent shows its own dialog meanwhile, so the request has no deadline.
+	WaitDialogShown Wait = "beside"
+	// WaitDialogHidden means that the dialog stays hidden, so Skerry holds the request briefly, and only while someone is
 	// watching.
-	WaitHides Wait = "hides"
+	WaitDialogHidden Wait = "hides"
 	// WaitUnknown means that the dialog may be hidden, so Skerry holds the request briefly.
 	WaitUnknown Wait = "unknown"
-	// WaitAlone means that Skerry is the agent's only screen, so the request cannot be handed back.
-	WaitAlone Wait = "alone"
-	// WaitApart means that the agent asked Skerry itself, and the request can outlast its turn.
-	WaitApart Wait = "apart"
+	// WaitNoDialog means that Skerry is the agent's only screen, so the request cannot be handed back.
+	WaitNoDialog Wait = "alone"
+	// WaitAskedSkerry means that the agent asked Skerry itself, and the request can outlast its turn.
+	WaitAskedSkerry Wait = "apart"
 )
 
 // A Request is something that an agent wants a person to decide: an approval, questions or a plan.
@@ -56,7 +56,7 @@ type Request struct {
 }
 
 // AfterTurn reports whether the request is about a plan that ended a turn. No terminal shows a dialog for such a plan.
-func (r Request) AfterTurn() bool { return r.Kind == PlanKind && r.Wait == WaitApart }
+func (r Request) AfterTurn() bool { return r.Kind == PlanKind && r.Wait == WaitAskedSkerry }
 
 // Verdict is the kind of answer that a request gets.
 type Verdict string
@@ -81,12 +81,12 @@ type Outcome string
 
 // The outcomes.
 const (
-	Open      Outcome = "open"
-	Sent      Outcome = "sent"      // a verdict went to the agent
-	Confirmed Outcome = "confirmed" // a verdict went to the agent, and the agent acted on it
-	Elsewhere Outcome = "elsewhere" // the agent got its answer in its own window
-	Returned  Outcome = "returned"  // handed back to the agent's own prompt
-	Expired   Outcome = "expired"   // the time ran out, or the session or Skerry stopped
+	OutcomeOpen       Outcome = "open"
+	OutcomeSent       Outcome = "sent"      // a verdict went to the agent
+	Confirmed         Outcome = "confirmed" // a verdict went to the agent, and the agent acted on it
+	AnsweredElsewhere Outcome = "elsewhere" // the agent got its answer in its own window
+	HandedBack        Outcome = "returned"  // handed back to the agent's own prompt
+	Expired           Outcome = "expired"   // the time ran out, or the session or Skerry stopped
 )
 
 // The values of [Settlement.By], which say who settled a request.
@@ -107,8 +107,8 @@ type Settlement struct {
 	Rules      []Rule `json:"rules,omitempty"`       // the rules that decided, or that a person saved
 	From       string `json:"from,omitempty"`        // for a person, the name of the [Caller]
 	Via        Via    `json:"via,omitempty"`
-	// Habit is a key that is the same each time a person allows one command in one project. Skerry counts these to offer
-	// a rule.
-	Habit string    `json:"-"`
-	At    time.Time `json:"at"`
+	// RepeatKey is a key that is the same each time a person allows one command in one project. Skerry
+	// counts these to offer a rule.
+	RepeatKey string    `json:"-"`
+	At        time.Time `json:"at"`
 }

@@ -68,8 +68,8 @@ func (r Ruling) Settlement() Settlement {
 	return settlement
 }
 
-// A Trial says what a rule would have done to the latest requests.
-type Trial struct {
+// A RuleTrial says what a rule would have done to the latest requests.
+type RuleTrial struct {
 	Looked  int           `json:"looked"`  // how many requests the rule was tried on
 	Settled []PastRequest `json:"settled"` // the requests that it would have settled
 }
@@ -96,10 +96,10 @@ type NoticeKind string
 
 // The kinds of notice.
 const (
-	RuleAppeared NoticeKind = "rule-appeared" // a rule was added to the file, but not through Skerry
-	RuleOffered  NoticeKind = "rule-offered"  // Skerry offers a rule, because the user keeps allowing the same command
-	AgentsMet    NoticeKind = "agents-met"    // two agents work in one checkout; see [SharedCheckout]
-	LimitHit     NoticeKind = "limit-hit"     // a session's turn has failed on a plan limit
+	RuleAppeared   NoticeKind = "rule-appeared" // a rule was added to the file, but not through Skerry
+	RuleOffered    NoticeKind = "rule-offered"  // Skerry offers a rule, because the user keeps allowing the same command
+	CheckoutShared NoticeKind = "agents-met"    // two agents work in one checkout; see [SharedCheckout]
+	LimitHit       NoticeKind = "limit-hit"     // a session's turn has failed on a plan limit
 )
 
 // A Notice is something that the user should look at. A notice about a rule goes by the rule's id.

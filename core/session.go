@@ -37,8 +37,8 @@ type Session struct {
 	// EndingAt is when the agent said that its turn was over. It is set only while that end is tentative, because one of
 	// the user's own hooks may still send the agent back to work.
 	EndingAt time.Time `json:"ending_at,omitzero"`
-	// Reports says that the agent has sent an event. Until then, State is guessed from the session's terminal.
-	Reports bool `json:"reports,omitempty"`
+	// HasReported says that the agent has sent an event. Until then, State is guessed from the session's terminal.
+	HasReported bool `json:"reports,omitempty"`
 	// Revision goes up when the timeline or the changed files change without an event from the agent.
 	Revision int `json:"revision,omitempty"`
 
@@ -85,8 +85,8 @@ func (s *Session) HasTerminal() bool {
 type Facts struct {
 	Agent      string  `json:"agent"` // these three are the agent's [Identity]
 	Label      string  `json:"label"`
-	Chip       string  `json:"chip"`
-	Native     string  `json:"native_id"`            // the agent's own id for the session
+	Badge      string  `json:"chip"`
+	NativeID   string  `json:"native_id"`            // the agent's own id for the session
 	Cwd        string  `json:"cwd"`                  // the folder in which prompts are given
 	Project    string  `json:"project"`              // the project's name
 	Root       string  `json:"root"`                 // the project's folder
@@ -113,8 +113,8 @@ func (f Facts) With(news Facts) Facts {
 	}
 	f.Agent = newerFact(f.Agent, news.Agent)
 	f.Label = newerFact(f.Label, news.Label)
-	f.Chip = newerFact(f.Chip, news.Chip)
-	f.Native = newerFact(f.Native, news.Native)
+	f.Badge = newerFact(f.Badge, news.Badge)
+	f.NativeID = newerFact(f.NativeID, news.NativeID)
 	f.Cwd = newerFact(f.Cwd, news.Cwd)
 	f.Turn = newerFact(f.Turn, news.Turn)
 	f.Model = newerFact(f.Model, news.Model)
@@ -205,6 +205,6 @@ type SessionRecord struct {
 	TurnAt  time.Time `json:"turn_at,omitzero"`  // when the latest turn began
 	Renamed bool      `json:"renamed,omitempty"` // the user has set the title
 	Parked  bool      `json:"parked,omitempty"`  // the agent's own turn is over, but its subagents still work
-	// Rested is the phase to go back to after a compaction between turns. It is empty at any other time.
-	Rested State `json:"rested,omitempty"`
+	// StateBeforeCompaction is the phase to go back to after a compaction between turns. It is empty at any other time.
+	StateBeforeCompaction State `json:"rested,omitempty"`
 }

@@ -22,19 +22,19 @@ const (
 	AllSounds     Sounds = "all"
 )
 
-// Key is the purpose of a global shortcut.
-type Key string
+// ShortcutKey is the purpose of a global shortcut.
+type ShortcutKey string
 
 // The global shortcuts.
 const (
-	ToggleKey Key = "toggle" // opens or closes the island
-	AllowKey  Key = "allow"  // allows a request
-	DenyKey   Key = "deny"   // denies a request
-	LaunchKey Key = "launch" // opens the launcher
+	ToggleKey ShortcutKey = "toggle" // opens or closes the island
+	AllowKey  ShortcutKey = "allow"  // allows a request
+	DenyKey   ShortcutKey = "deny"   // denies a request
+	LaunchKey ShortcutKey = "launch" // opens the launcher
 )
 
 // Keys lists the global shortcuts.
-func Keys() []Key { return []Key{ToggleKey, AllowKey, DenyKey, LaunchKey} }
+func Keys() []ShortcutKey { return []ShortcutKey{ToggleKey, AllowKey, DenyKey, LaunchKey} }
 
 // Shortcuts holds each global shortcut as text, such as "Ctrl+Alt+Y". An empty one is off.
 type Shortcuts struct {
@@ -45,7 +45,7 @@ type Shortcuts struct {
 }
 
 // Of returns the field that holds the shortcut for a purpose, or nil for an unknown purpose.
-func (s *Shortcuts) Of(key Key) *string {
+func (s *Shortcuts) Of(key ShortcutKey) *string {
 	switch key {
 	case ToggleKey:
 		return &s.Toggle

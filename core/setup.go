@@ -19,10 +19,10 @@ const (
 	NotFound       Health = "not-found" // the agent is not installed
 	NotConnected   Health = "not-connected"
 	Connected      Health = "connected"
-	Unheard        Health = "unheard"         // the hooks are in place, but no event has shown that they run
+	NoEventsYet    Health = "unheard"         // the hooks are in place, but no event has shown that they run
 	NeedsReconnect Health = "needs-reconnect" // the hooks are out of date, or their program is missing
 	NeedsReview    Health = "needs-review"    // the agent runs the hooks only once the user has accepted them there
-	NeedsALook     Health = "needs-a-look"    // something is wrong, which the user has to mend
+	NeedsAttention Health = "needs-a-look"    // something is wrong, which the user has to mend
 )
 
 // Setup says how agents are connected on one machine.

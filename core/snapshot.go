@@ -7,12 +7,12 @@ import (
 
 // A Snapshot is the live state at one moment. Its receivers share it, and must not change it.
 type Snapshot struct {
-	Sessions []Session  `json:"sessions"` // oldest first
-	Requests []Request  `json:"requests"` // the open requests, oldest first
-	Problems []Problem  `json:"problems,omitempty"`
-	Limits   []Limit    `json:"limits,omitempty"`
-	Metered  []Identity `json:"metered,omitempty"` // the agents that can report limits
-	Import   Progress   `json:"import,omitzero"`
+	Sessions       []Session      `json:"sessions"` // oldest first
+	Requests       []Request      `json:"requests"` // the open requests, oldest first
+	Problems       []Problem      `json:"problems,omitempty"`
+	Limits         []PlanLimit    `json:"limits,omitempty"`
+	LimitReporters []Identity     `json:"metered,omitempty"` // the agents that can report limits
+	Import         ImportProgress `json:"import,omitzero"`
 	// HistoryVersion, OutboxVersion and ChatsVersion go up when the past sessions, the outbox and the chats change. A
 	// screen then asks for them again.
 	HistoryVersion int            `json:"history_version,omitempty"`
@@ -28,9 +28,9 @@ type Snapshot struct {
 	Quitting bool `json:"quitting,omitempty"`
 	// ShowCount counts the [Show] commands so far. A desktop acts when it goes up.
 	ShowCount int `json:"summons,omitempty"`
-	// Presses counts the [Press] commands so far, and Pressed is the key of the latest.
-	Presses int `json:"presses,omitempty"`
-	Pressed Key `json:"pressed,omitempty"`
+	// Presses counts the [PressShortcut] commands so far, and Pressed is the key of the latest.
+	Presses int         `json:"presses,omitempty"`
+	Pressed ShortcutKey `json:"pressed,omitempty"`
 	// Copies counts the times that there was a new [TaskToCopy].
 	Copies int           `json:"copies,omitempty"`
 	Lost   []LostSession `json:"lost,omitempty"`
@@ -38,8 +38,8 @@ type Snapshot struct {
 	RulesVersion string   `json:"rules_version,omitempty"`
 	Notices      []Notice `json:"notices,omitempty"`
 
-	// Behind is how far the hub's clock is behind this machine's, if the hub is at the other end of a connection.
-	Behind time.Duration `json:"-"`
+	// ClockLag is how far the hub's clock is behind this machine's, if the hub is at the other end of a connection.
+	ClockLag time.Duration `json:"-"`
 
 	Workstation Workstation `json:"station,omitzero"`   // this workstation
 	Routes      []Route     `json:"routes,omitempty"`   // by which devices reach it

@@ -50,8 +50,8 @@ func Clip(text string, limit int) string {
 	return text[:limit] + "…"
 }
 
-// Headline returns the first line of text that is not blank, clipped to fit a row.
-func Headline(text string) string {
+// FirstLine returns the first line of text that is not blank, clipped to fit a row.
+func FirstLine(text string) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return strings.Clone(Clip(strings.TrimSpace(line), 240))
 }
@@ -69,7 +69,7 @@ var (
 	markdownMark = lazy.Regexp("^(?:#+|[-*>]) +|\\*\\*|`")
 )
 
-// ReplySummary is [Headline] for a reply in Markdown: its first line of prose, without the marks.
+// ReplySummary is [FirstLine] for a reply in Markdown: its first line of prose, without the marks.
 func ReplySummary(reply string) string {
 	const maxRead = 4 << 10
 	prose := reply
@@ -83,5 +83,5 @@ func ReplySummary(reply string) string {
 	prose = Clip(strings.TrimSpace(prose), maxRead)
 	prose = markdownLink.ReplaceAllString(prose, "$1")
 	prose = markdownMark.ReplaceAllString(prose, "")
-	return Headline(prose)
+	return FirstLine(prose)
 }

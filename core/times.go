@@ -13,9 +13,9 @@ func Earliest(a, b time.Time) time.Time {
 	return a
 }
 
-// NextBeat is [time.After] for a loop that polls. It fires at the next whole multiple of period,
+// NextAlignedTick is [time.After] for a loop that polls. It fires at the next whole multiple of period,
 // so that all such loops wake up together, which costs little more than waking one of them.
-func NextBeat(period time.Duration) <-chan time.Time {
+func NextAlignedTick(period time.Duration) <-chan time.Time {
 	now := time.Now()
 	next := now.Truncate(period).Add(period)
 	return time.After(next.Sub(now))

@@ -35,14 +35,14 @@ type Call struct {
 	// Files are the files that the call reads. For an edit whose Changes are not known, they are the files that it
 	// writes.
 	Files []string `json:"files,omitempty"`
-	// Foreign says that Command is for PowerShell or cmd.
-	Foreign bool `json:"foreign,omitempty"`
+	// WindowsShell says that Command is for PowerShell or cmd.
+	WindowsShell bool `json:"foreign,omitempty"`
 	// Bash says that Command is for bash, even on Windows.
 	Bash bool `json:"bash,omitempty"`
 	// AsksMore says that Input asks for more than the command or the edit, so no rule covers the call.
 	AsksMore bool `json:"asks_more,omitempty"`
-	// ByHand says that only a person may allow the call.
-	ByHand bool `json:"by_hand,omitempty"`
+	// NeedsPerson says that only a person may allow the call.
+	NeedsPerson bool `json:"by_hand,omitempty"`
 	// Fingerprint matches up the events of one call. Different calls may share a fingerprint, so it is never the only
 	// ground for allowing one.
 	Fingerprint string `json:"-"`
@@ -93,7 +93,7 @@ func (c Call) Size() int {
 
 // Outline returns the call without its bulky parts. What is left identifies the call and describes it in a list.
 func (c Call) Outline() Call {
-	return Call{ID: c.ID, Tool: Headline(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
+	return Call{ID: c.ID, Tool: FirstLine(c.Tool), Kind: c.Kind, Target: c.Target, Fingerprint: c.Fingerprint}
 }
 
 // Digest returns a hash that is equal for calls that ask for exactly the same, whatever reason the agent gives.

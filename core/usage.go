@@ -49,14 +49,14 @@ func newerFigure[T int64 | float64](old, news T) T {
 	return old
 }
 
-// The lengths of the usual windows of a [Limit], in minutes.
+// The lengths of the usual windows of a [PlanLimit], in minutes.
 const (
 	FiveHours = 5 * 60
 	Week      = 7 * 24 * 60
 )
 
-// A Limit says how much of an agent's subscription plan is used in one window of time.
-type Limit struct {
+// A PlanLimit says how much of an agent's subscription plan is used in one window of time.
+type PlanLimit struct {
 	Identity
 	// Account is the folder of the account that the limit belongs to. It is empty for the agent's usual account.
 	Account  string    `json:"account,omitempty"`
@@ -68,20 +68,20 @@ type Limit struct {
 	Alerted  bool      `json:"alerted,omitempty"` // the user has been warned in this window
 }
 
-// Of returns the limit marked as belonging to an account, with the account's name added to its label.
-func (l Limit) Of(account, name string) Limit {
+// ForAccount returns the limit marked as belonging to an account, with the account's name added to its label.
+func (l PlanLimit) ForAccount(account, name string) PlanLimit {
 	l.Account = account
-	l.Label += " · " + Headline(name)
+	l.Label += " · " + FirstLine(name)
 	return l
 }
 
 // SameWindow reports whether two limits reset together. Reset times differ a little from one reply to the next.
-func (l Limit) SameWindow(other Limit) bool {
+func (l PlanLimit) SameWindow(other PlanLimit) bool {
 	return l.ResetsAt.Sub(other.ResetsAt).Abs() < 10*time.Minute
 }
 
 // Known reports whether the figure still belongs to the present window.
-func (l Limit) Known(now time.Time) bool {
+func (l PlanLimit) Known(now time.Time) bool {
 	if l.ResetsAt.IsZero() {
 		return now.Sub(l.At) < time.Duration(l.Minutes)*time.Minute
 	}

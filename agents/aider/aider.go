@@ -13,7 +13,7 @@ type Agent struct{ program.Command }
 // New returns the adapter.
 func New() Agent {
 	return Agent{Command: program.Command{
-		Info:         core.Identity{Name: "aider", Label: "Aider", Chip: "Ai"},
+		Info:         core.Identity{Name: "aider", Label: "Aider", Badge: "Ai"},
 		Name:         "aider",
 		HeadlessArgs: []string{"-m", "--message"},
 	}}

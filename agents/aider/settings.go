@@ -34,7 +34,7 @@ func withoutHook(data []byte) []byte {
 	if !bytes.Contains(data, []byte(ownLineSuffix)) {
 		return data
 	}
-	mark, text := files.CutMark(data)
+	mark, text := files.CutBOM(data)
 	text = ownLine.ReplaceAll(text, nil)
 	text = bytes.ReplaceAll(text, []byte(setAsidePrefix), nil)
 	return slices.Concat(mark, text)
@@ -64,7 +64,7 @@ func notificationCommand(in adapter.Installation, agent string, settings map[str
 
 // withHook makes the hook Aider's notification command. It edits the YAML as text, and then checks the result.
 func withHook(in adapter.Installation, agent string, data []byte) ([]byte, error) {
-	mark, text := files.CutMark(withoutHook(data))
+	mark, text := files.CutBOM(withoutHook(data))
 	var before map[string]any
 	if err := yaml.Unmarshal(text, &before); err != nil {
 		// The parser's error is left out, because it could quote an API key.

@@ -19,7 +19,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "amp", Label: "Amp", Chip: "Am"},
+			Info:         core.Identity{Name: "amp", Label: "Amp", Badge: "Am"},
 			Name:         "amp",
 			PathPattern:  lazy.Regexp(`/@ampcode/cli[\w-]*/`),
 			HeadlessArgs: []string{"-x", "--execute"},

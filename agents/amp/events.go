@@ -20,7 +20,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	events := plugin.Events(hook, toolTable)
 	if hook.Name == "PermissionRequest" {
 		events = toolTable.StartWithRequest(hook)
-		events[1].Wait = core.WaitAlone // Amp has no prompt of its own, and would run a call that was handed back
+		events[1].Wait = core.WaitNoDialog // Amp has no prompt of its own, and would run a call that was handed back
 	}
 	for i := range events {
 		applyPluginHints(&events[i], hook)
@@ -34,13 +34,13 @@ func applyPluginHints(e *core.Event, hook payload.Hook) {
 	if command := shell.Text("command"); command != "" {
 		e.Call.Kind = core.CallRun
 		e.Call.Command = command
-		e.Call.Target = core.Headline(command)
+		e.Call.Target = core.FirstLine(command)
 		e.Call.AsksMore = hook.Object("tool_input").HasOtherThan("cmd", "command", "cwd", "workdir")
 		e.Cwd = filepath.Clean(files.Under(e.Cwd, shell.Text("dir")))
 		e.Unsure = e.Kind == core.ToolFinished
 	} else if paths := hook.Texts("files"); len(paths) > 0 {
 		e.Call.Kind = core.CallEdit
 		e.Call.Files = paths
-		e.Call.Target = core.Headline(filepath.Base(paths[0]))
+		e.Call.Target = core.FirstLine(filepath.Base(paths[0]))
 	}
 }

@@ -14,7 +14,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "antigravity", Label: "Antigravity", Chip: "Ag"},
+			Info:         core.Identity{Name: "antigravity", Label: "Antigravity", Badge: "Ag"},
 			Name:         "agy",
 			HeadlessArgs: []string{"-p", "--print"},
 		},

@@ -10,8 +10,8 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "continue", "reason": text})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"injectSteps": []payload.Fields{{"userMessage": text}}})
 }
 

@@ -8,7 +8,7 @@ type Agent struct{}
 
 // Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
-	return core.Identity{Name: "claude-code", Label: "Claude Code", Chip: "CC"}
+	return core.Identity{Name: "claude-code", Label: "Claude Code", Badge: "CC"}
 }
 
 // Traits implements [adapter.Connector].

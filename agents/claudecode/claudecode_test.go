@@ -51,8 +51,8 @@ func TestWhoWaitsAndHow(t *testing.T) {
 		entrypoint, subagent, label string
 		want                        core.Wait
 	}{
-		{"cli", "", "", core.WaitBeside},
-		{"cli", "a1", "", core.WaitHides},
+		{"cli", "", "", core.WaitDialogShown},
+		{"cli", "a1", "", core.WaitDialogHidden},
 		{"claude-desktop", "", "Claude Desktop", core.WaitUnknown},
 		{"sdk-cli", "", "", ""},
 		{"sdk-py", "a1", "", ""},
@@ -173,7 +173,7 @@ func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 	box := agenttest.NewBox(t)
 	session := core.Session{
 		Facts: core.Facts{
-			Native:     "s",
+			NativeID:   "s",
 			Transcript: box.Path("projects/p/s.jsonl"),
 			Runner:     core.Runner{ID: process.ID{PID: 7}},
 		},
@@ -187,7 +187,7 @@ func TestItsOwnRecordsTellWhatNoHookDoes(t *testing.T) {
 	}{
 		{"s", "idle", time.Second, []core.EventKind{core.AtPrompt}},
 		{"s", "idle", 100 * time.Millisecond, nil},
-		{"s", "busy", time.Second, []core.EventKind{core.Resumed}},
+		{"s", "busy", time.Second, []core.EventKind{core.DialogClosed}},
 		{"s", "waiting", time.Second, []core.EventKind{core.AskedInTerminal}},
 		{"s", "something-new", time.Second, nil},
 		{"after-clear", "idle", time.Second, nil},

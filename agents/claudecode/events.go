@@ -40,9 +40,9 @@ func waitIn(entrypoint, subagent string) core.Wait {
 	case strings.HasPrefix(entrypoint, "sdk-"):
 		return "" // claude -p and the SDKs run without a person
 	case subagent != "":
-		return core.WaitHides // a background subagent's dialog opens only once the hook returns
+		return core.WaitDialogHidden // a background subagent's dialog opens only once the hook returns
 	case entrypoint == "cli":
-		return core.WaitBeside
+		return core.WaitDialogShown
 	}
 	return core.WaitUnknown
 }
@@ -107,7 +107,7 @@ func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
 	input := hook.Object("tool_input")
 	switch {
 	case wait == "":
-		e.Kind = core.Heard
+		e.Kind = core.Alive
 	case e.Call.Tool == "AskUserQuestion":
 		e = tools.AsQuestions(e, input)
 	case e.Call.Tool == "ExitPlanMode":

@@ -17,18 +17,18 @@ func asGuest(hook payload.Hook, call hookwire.Call) (payload.Hook, bool) {
 	foreign := hook.Text("transcript_path") == ""
 	switch {
 	case hook.Text("cursor_version") != "":
-		guest = core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"}
+		guest = core.Identity{Name: "cursor", Label: "Cursor", Badge: "Cu"}
 		hook = fromCursor(hook)
 	case foreign && call.Env["COPILOT_CLI"] != "":
-		guest = core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"}
+		guest = core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Badge: "Co"}
 	case foreign && call.Env["DEVIN_PROJECT_DIR"] != "":
-		guest = core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"}
+		guest = core.Identity{Name: "windsurf", Label: "Devin", Badge: "De"}
 	default:
 		return hook, false
 	}
 	hook.Base.Facts.Agent = guest.Name
 	hook.Base.Facts.Label = guest.Label
-	hook.Base.Facts.Chip = guest.Chip
+	hook.Base.Facts.Badge = guest.Badge
 	return hook, true
 }
 
@@ -39,7 +39,7 @@ func fromCursor(hook payload.Hook) payload.Hook {
 	} else if hook.Name != "" {
 		hook.Name = strings.ToUpper(hook.Name[:1]) + hook.Name[1:]
 	}
-	hook.Base.Facts.Native = cmp.Or(hook.ID("conversation_id"), hook.Base.Facts.Native)
+	hook.Base.Facts.NativeID = cmp.Or(hook.ID("conversation_id"), hook.Base.Facts.NativeID)
 	folders := append(hook.Texts("workspace_roots"), hook.Base.Cwd)
 	hook.Base.Cwd = cmp.Or(folders...)
 	return hook

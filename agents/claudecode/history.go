@@ -34,8 +34,8 @@ func (Agent) Companions(path string) []string {
 	return transcript.Find(strings.TrimSuffix(path, ".jsonl"), "subagents/agent-*.jsonl")
 }
 
-// ReadOn implements [adapter.TranscriptReader].
-func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
+// ReadFromBookmark implements [adapter.TranscriptReader].
+func (Agent) ReadFromBookmark(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, newHistoryDecoder(path))
 }
 
@@ -53,7 +53,7 @@ func newHistoryDecoder(path string) *historyDecoder {
 	if match := subagentFile.FindStringSubmatch(filepath.Base(path)); match != nil {
 		d.subagent = match[1]
 	} else {
-		d.Facts.Native = strings.TrimSuffix(filepath.Base(path), ".jsonl")
+		d.Facts.NativeID = strings.TrimSuffix(filepath.Base(path), ".jsonl")
 	}
 	return d
 }
@@ -87,7 +87,7 @@ type countedReply struct {
 func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
 	part.Responses = d.responses
 	if d.subagent != "" {
-		part.Facts = core.Facts{Native: d.Facts.Native}
+		part.Facts = core.Facts{NativeID: d.Facts.NativeID}
 		part.Usage = core.Usage{Input: d.Usage.Input, Output: d.Usage.Output}
 		return
 	}
@@ -99,8 +99,8 @@ func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
 }
 
 func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *adapter.TranscriptPart) {
-	if d.Facts.Native == "" {
-		d.Facts.Native = record.ID("sessionId")
+	if d.Facts.NativeID == "" {
+		d.Facts.NativeID = record.ID("sessionId")
 	}
 	cwd := record.Text("cwd")
 	d.Facts.Cwd = cmp.Or(d.Facts.Cwd, cwd)
@@ -120,11 +120,11 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	case "system":
 		d.systemRecord(record)
 	case "custom-title":
-		d.Facts.Title = core.Headline(record.Text("customTitle"))
+		d.Facts.Title = core.FirstLine(record.Text("customTitle"))
 		d.Named = true
 	case "ai-title":
 		if !d.Named {
-			d.Facts.Title = core.Headline(record.Text("aiTitle"))
+			d.Facts.Title = core.FirstLine(record.Text("aiTitle"))
 		}
 	case "cost-state":
 		state := record.Fields()
@@ -255,7 +255,7 @@ func (d *historyDecoder) countUsage(record transcript.Record, madeAt time.Time, 
 		d.Counted = append(d.Counted[dropped:], reply)
 	}
 	// A subagent's replies carry the id of the session that started it, but they are not copies.
-	if d.subagent != "" || !d.Fork.copied(record, madeAt, d.Facts.Native) {
+	if d.subagent != "" || !d.Fork.copied(record, madeAt, d.Facts.NativeID) {
 		d.addResponse(adapter.Response{
 			ID:     reply.ID,
 			At:     madeAt,

@@ -86,8 +86,8 @@ func readSettings(path string) payload.Fields {
 	return d.Fields()
 }
 
-// Recipe implements [adapter.Launcher].
-func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+// LaunchCommand implements [adapter.Launcher].
+func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	command := adapter.LaunchCommand{Unset: parentVariables}
 	args := append([]string{start.Program}, start.Extra...)
 	args = program.AppendFlag(args, "--resume", start.Resume)
@@ -129,8 +129,8 @@ func permissionMode(mode string) string {
 	return mode
 }
 
-// Gate implements [adapter.Launcher].
-func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
+// StartObstacle implements [adapter.Launcher].
+func (Agent) StartObstacle(screen string) *core.Message { return gates.Find(screen) }
 
 // remoteLink returns the session's own address, once Remote Control has connected.
 func remoteLink(status payload.Fields) string {

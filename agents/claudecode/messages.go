@@ -24,13 +24,15 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.ContextOutput("Stop", translations.T("talk.followUp")+"\n\n"+text)
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// Greet implements [adapter.StartContextReceiver].
-func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }
+// ContextAtStart implements [adapter.StartContextReceiver].
+func (Agent) ContextAtStart(text string) hookwire.Reply {
+	return payload.ContextOutput("SessionStart", text)
+}
 
 // MostFollowUps implements [adapter.MessageReceiver].
 func (Agent) MostFollowUps() int { return 8 }
@@ -54,9 +56,9 @@ func keysFor(session core.Session) program.Keys {
 	}}
 }
 
-// Unstoppable implements [adapter.Stopper].
-func (Agent) Unstoppable(session core.Session) *core.Message {
-	return keysFor(session).Unstoppable(session)
+// WhyNotStop implements [adapter.Stopper].
+func (Agent) WhyNotStop(session core.Session) *core.Message {
+	return keysFor(session).WhyNotStop(session)
 }
 
 // Stop implements [adapter.Stopper].
@@ -64,9 +66,9 @@ func (Agent) Stop(ctx context.Context, session core.Session) error {
 	return keysFor(session).Stop(ctx, session)
 }
 
-// Asleep implements [adapter.Waker].
-func (Agent) Asleep(ctx context.Context, host adapter.Host, session core.Session) *core.Message {
-	return keysFor(session).Asleep(ctx, host, session)
+// WhyNotWake implements [adapter.Waker].
+func (Agent) WhyNotWake(ctx context.Context, host adapter.Host, session core.Session) *core.Message {
+	return keysFor(session).WhyNotWake(ctx, host, session)
 }
 
 // readPrompt returns what is typed in the box between the screen's last two borders, if the cursor is in that box.

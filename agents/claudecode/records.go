@@ -45,7 +45,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 		events = append(events, statusEvents(status, now)...)
 		if link := remoteLink(status); link != "" && link != session.Link {
 			session.Link = link
-			events = append(events, core.Event{Kind: core.Heard, Facts: core.Facts{Link: link}})
+			events = append(events, core.Event{Kind: core.Alive, Facts: core.Facts{Link: link}})
 		}
 		return events
 	}
@@ -59,7 +59,7 @@ func statusOf(session core.Session) payload.Fields {
 	// The transcript is CONFIG/projects/SLUG/ID.jsonl, wherever this session's CONFIG is.
 	config := filepath.Dir(filepath.Dir(filepath.Dir(session.Transcript)))
 	data, _ := files.Read(filepath.Join(config, "sessions", strconv.Itoa(session.Runner.PID)+".json"), 64<<10)
-	if status, _ := payload.Parse(data); status.Text("sessionId") == session.Native {
+	if status, _ := payload.Parse(data); status.Text("sessionId") == session.NativeID {
 		return status
 	}
 	return nil
@@ -74,7 +74,7 @@ func statusEvents(status payload.Fields, now time.Time) []core.Event {
 	case "idle":
 		return []core.Event{{Kind: core.AtPrompt, At: since}}
 	case "busy":
-		return []core.Event{{Kind: core.Resumed, At: since}}
+		return []core.Event{{Kind: core.DialogClosed, At: since}}
 	case "waiting":
 		if surelyWaitingAt := now.Add(-statusLag); surelyWaitingAt.After(since) {
 			since = surelyWaitingAt
@@ -89,16 +89,16 @@ func statusEvents(status payload.Fields, now time.Time) []core.Event {
 func recordKind(record payload.Fields) core.EventKind {
 	if record.Text("subtype") == summaryMarker {
 		if len(record.Texts("hookAdditionalContext")) > 0 {
-			return core.WentOn
+			return core.TurnContinued
 		}
-		return core.HooksOver
+		return core.HooksEnded
 	}
 	if record.Text("type") != "user" {
 		return ""
 	}
 	message := record.Object("message")
 	if record.Flag("isMeta") && strings.HasPrefix(message.Text("content"), blockMarker) {
-		return core.WentOn
+		return core.TurnContinued
 	}
 	for _, block := range message.Objects("content") {
 		if strings.HasPrefix(block.Text("text"), interruptMarker) {

@@ -67,7 +67,7 @@ func unchainStatusLine(d *settingsfile.Document) error {
 
 // statusLine decodes the usage and the limits in a status line's input.
 func statusLine(hook payload.Hook) core.Event {
-	e := hook.Event(core.Measured, "")
+	e := hook.Event(core.UsageMeasured, "")
 	context := hook.Object("context_window")
 	latest := context.Object("current_usage")
 	cached := latest.Int("cache_creation_input_tokens") + latest.Int("cache_read_input_tokens")
@@ -86,7 +86,7 @@ func statusLine(hook payload.Hook) core.Event {
 		if !window.IsNumber("used_percentage") {
 			continue
 		}
-		limit := core.Limit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percentage")}
+		limit := core.PlanLimit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percentage")}
 		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
 			limit.ResetsAt = time.Unix(reset, 0)
 		}

@@ -38,7 +38,7 @@ func toolCall(hook payload.Hook) core.Call {
 	case "Bash", "Monitor", "PowerShell", "Shell":
 		call, input := payload.UnlistedCall(hook.Fields)
 		call = tools.Bash.AsCommand(call, input)
-		call.Foreign = call.Tool == "PowerShell"
+		call.WindowsShell = call.Tool == "PowerShell"
 		call.Bash = call.Tool == "Bash" && runtime.GOOS == "windows"
 		return call
 	}
@@ -52,7 +52,7 @@ func toolCall(hook payload.Hook) core.Call {
 	}
 	target := input.Text(tool.target)
 	call.Kind = tool.kind
-	call.Target = core.Headline(target)
+	call.Target = core.FirstLine(target)
 	if strings.HasSuffix(tool.target, "_path") {
 		call.Target = filepath.Base(call.Target)
 		call.Files = []string{target}
@@ -81,7 +81,7 @@ func asEdit(hook payload.Hook, call core.Call, input payload.Fields) core.Call {
 		return call
 	}
 	call.Kind = core.CallEdit
-	call.Target = core.Headline(filepath.Base(path))
+	call.Target = core.FirstLine(filepath.Base(path))
 	change := core.FileChange{Kind: core.FileEdited, Path: path}
 	rest := input.Without("file_path", "old_string", "new_string")
 	if call.Tool == "Write" {

@@ -19,7 +19,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:        core.Identity{Name: "cline", Label: "Cline", Chip: "Cl"},
+			Info:        core.Identity{Name: "cline", Label: "Cline", Badge: "Cl"},
 			Name:        "cline",
 			PathPattern: lazy.Regexp(`/\.cline$`),
 		},

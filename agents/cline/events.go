@@ -47,7 +47,7 @@ func decodeTerminal(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	hook = normalise(hook)
-	e := toolTable.OptionalRequest(hook, core.WaitHides)
+	e := toolTable.OptionalRequest(hook, core.WaitDialogHidden)
 	if hook.Flag("several") {
 		e.Call.AsksMore = true // once commands are joined, a quote or a comment in one could hide the next
 	}

@@ -105,7 +105,7 @@ func lastLogged(session core.Session, name, marker string) payload.Fields {
 	defer file.Close()
 	log := make([]byte, min(size, logWindow))
 	n, _ := file.ReadAt(log, size-int64(len(log)))
-	id := []byte(`"sessionId":"` + session.Native + `"`)
+	id := []byte(`"sessionId":"` + session.NativeID + `"`)
 	for _, line := range slices.Backward(bytes.Split(log[:n], []byte("\n"))) {
 		if bytes.Contains(line, id) && bytes.Contains(line, []byte(marker)) {
 			fields, _ := payload.Parse(bytes.TrimPrefix(line, []byte("[hub] ")))

@@ -8,7 +8,7 @@ type Agent struct{}
 
 // Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
-	return core.Identity{Name: "codex", Label: "Codex", Chip: "CX"}
+	return core.Identity{Name: "codex", Label: "Codex", Badge: "CX"}
 }
 
 // Traits implements [adapter.Connector].

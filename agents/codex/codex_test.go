@@ -31,7 +31,7 @@ func TestARecordedRunReplays(t *testing.T) {
 		t.Errorf("at the first turn's end: %+v", done)
 	}
 	for _, s := range after[1:] {
-		if strings.HasPrefix(s.Task, "SUBTASK") || !strings.Contains(s.Transcript, s.Native) {
+		if strings.HasPrefix(s.Task, "SUBTASK") || !strings.Contains(s.Transcript, s.NativeID) {
 			t.Fatalf("a subagent's prompt or transcript became the session's: %+v", s)
 		}
 	}
@@ -133,7 +133,7 @@ func TestAThreadThatTheDaemonHasUnloadedHasLeft(t *testing.T) {
 	box := agenttest.NewBox(t)
 	left := func(thread string) bool {
 		return Agent{}.HasEnded(core.Session{Facts: core.Facts{
-			Native: thread, Transcript: box.Path("sessions/2030/01/01/rollout.jsonl"), Runner: core.Runner{Shared: true},
+			NativeID: thread, Transcript: box.Path("sessions/2030/01/01/rollout.jsonl"), Runner: core.Runner{Shared: true},
 		}})
 	}
 	if left("unloaded") {

@@ -90,7 +90,7 @@ func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink
 	if !daemonHas(opening, session) {
 		return nil, core.NewMessage("talk.cannotReach")
 	}
-	params := payload.Fields{"threadId": session.Native, "excludeTurns": true}
+	params := payload.Fields{"threadId": session.NativeID, "excludeTurns": true}
 	c, _, err := openConversation(ctx, opening, daemonSocket(session), "thread/resume", params, sink)
 	if err != nil {
 		return nil, err
@@ -104,7 +104,7 @@ func (Agent) Attach(ctx context.Context, session core.Session, sink adapter.Sink
 // editor's, the daemon would try to load it.
 func daemonHas(ctx context.Context, session core.Session) bool {
 	loaded, _ := callDaemon(ctx, session, "thread/loaded/list", payload.Fields{})
-	return slices.Contains(loaded.Texts("data"), session.Native)
+	return slices.Contains(loaded.Texts("data"), session.NativeID)
 }
 
 // Converse implements [adapter.ServerDriver].
@@ -123,7 +123,7 @@ func (a Agent) Converse(
 		params["config"] = settings
 	}
 	c, opened, err := openConversation(ctx, ctx, socket, method, params, sink)
-	if err != nil && start.Rejoin && !start.Spoken {
+	if err != nil && start.Rejoin && !start.HadPrompt {
 		// A thread that has had no turn cannot be resumed, so a new thread takes its place.
 		start.Resume = ""
 		start.Rejoin = false
@@ -133,11 +133,11 @@ func (a Agent) Converse(
 		return nil, err
 	}
 	c.planning = start.Mode == planMode
-	facts := core.Facts{Native: c.thread, Model: c.model, Transcript: c.transcript}
+	facts := core.Facts{NativeID: c.thread, Model: c.model, Transcript: c.transcript}
 	events := []core.Event{{Kind: core.SessionStarted, Facts: facts}}
 	turns := opened.Object("initialTurnsPage").Objects("data")
 	if start.Rejoin {
-		events[0].Kind = core.Heard
+		events[0].Kind = core.Alive
 		events = append(events, c.catchUp(turns, start.Busy)...)
 	}
 	sink.Tell(events...)
@@ -196,7 +196,7 @@ func (c *conversation) catchUp(turns []payload.Fields, wasBusy bool) []core.Even
 	switch {
 	case len(turns) > 0 && turns[0].Text("status") == "inProgress":
 		c.turn = turns[0].Text("id")
-		return []core.Event{{Kind: core.Prompted}, {Kind: core.Resumed}}
+		return []core.Event{{Kind: core.Prompted}, {Kind: core.DialogClosed}}
 	case len(turns) > 0 && wasBusy:
 		return []core.Event{c.turnEnded(turns[0])}
 	}
@@ -351,7 +351,7 @@ func (c *conversation) offerPlan(ctx context.Context) {
 	if c.plan == "" {
 		return
 	}
-	decided := c.sink.Ask(core.Event{Kind: core.Asked, Text: c.plan, Wait: core.WaitApart})
+	decided := c.sink.Ask(core.Event{Kind: core.Asked, Text: c.plan, Wait: core.WaitAskedSkerry})
 	waiting, drop := context.WithCancel(ctx)
 	c.plan = ""
 	c.dropPlan = drop
@@ -363,7 +363,7 @@ func (c *conversation) offerPlan(ctx context.Context) {
 			c.planning = false
 			c.mu.Unlock()
 			c.leftPlanning.Store(true)
-			c.sink.Tell(core.Event{Kind: core.Heard, Facts: core.Facts{Mode: "default"}})
+			c.sink.Tell(core.Event{Kind: core.Alive, Facts: core.Facts{Mode: "default"}})
 			_ = c.Say(ctx, "Implement the plan.", nil) // Say reports its own failure
 		case core.Denied:
 			_ = c.Say(ctx, cmp.Or(d.Reason, "Do not implement this plan."), nil)

@@ -17,7 +17,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		return toolStarted(hook), nil
 	case "PermissionRequest":
 		e := hook.CallEvent(core.Asked, toolCall(hook))
-		e.Wait = core.WaitHides
+		e.Wait = core.WaitDialogHidden
 		return []core.Event{e}, nil
 	case "PostToolUse":
 		finished := hook.Finished(toolCall(hook))

@@ -56,8 +56,8 @@ func rootOf(path string) string {
 	return ""
 }
 
-// ReadOn implements [adapter.TranscriptReader].
-func (Agent) ReadOn(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
+// ReadFromBookmark implements [adapter.TranscriptReader].
+func (Agent) ReadFromBookmark(path string, from adapter.Bookmark) (adapter.TranscriptPart, error) {
 	return transcript.ReadOn(path, from, &historyDecoder{})
 }
 
@@ -97,7 +97,7 @@ func (d *historyDecoder) Finish(part *adapter.TranscriptPart) {
 	part.Events = nil
 	d.Calls = transcript.Calls{}
 	if d.Root != "" {
-		part.Facts.Native = d.Root
+		part.Facts.NativeID = d.Root
 		part.Usage = core.Usage{Input: d.Usage.Input, Output: d.Usage.Output}
 	}
 }
@@ -108,14 +108,14 @@ func (d *historyDecoder) Decode(record transcript.Record, at time.Time, part *ad
 	d.Fork.note(kind, body, at)
 	var events []core.Event
 	switch {
-	case kind == "session_meta" && d.Facts.Native == "":
-		d.Facts = core.Facts{Native: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Field("git").Text("branch")}
+	case kind == "session_meta" && d.Facts.NativeID == "":
+		d.Facts = core.Facts{NativeID: body.ID("id"), Cwd: body.Text("cwd"), Branch: body.Field("git").Text("branch")}
 		d.Subagent = body.Field("source").Has("subagent")
-		if root := body.ID("session_id"); root != d.Facts.Native {
+		if root := body.ID("session_id"); root != d.Facts.NativeID {
 			d.Root = root
 		}
 		d.Fork = fork{At: at, Forked: body.ID("forked_from_id") != ""}
-	case kind == "session_meta" && body.ID("id") != d.Facts.Native:
+	case kind == "session_meta" && body.ID("id") != d.Facts.NativeID:
 		d.Fork.Forked = true
 		d.Fork.Replays = true
 	case kind == "turn_context":
@@ -160,11 +160,11 @@ func addLimits(part *adapter.TranscriptPart, limits payload.Fields, at time.Time
 		if !window.IsNumber("used_percent") || minutes <= 0 {
 			continue
 		}
-		limit := core.Limit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percent"), At: at}
+		limit := core.PlanLimit{Identity: Agent{}.Identity(), Minutes: minutes, Used: window.Number("used_percent"), At: at}
 		if reset := window.Int("resets_at"); reset > 0 && reset < payload.LatestTime {
 			limit.ResetsAt = time.Unix(reset, 0)
 		}
-		part.Limits = slices.DeleteFunc(part.Limits, func(l core.Limit) bool { return l.Minutes == minutes })
+		part.Limits = slices.DeleteFunc(part.Limits, func(l core.PlanLimit) bool { return l.Minutes == minutes })
 		part.Limits = append(part.Limits, limit)
 	}
 }
@@ -342,6 +342,6 @@ func changeCall(item payload.Fields) core.Call {
 		call.Changes = append(call.Changes, change)
 		names = append(names, filepath.Base(path))
 	}
-	call.Target = core.Headline(strings.Join(names, ", "))
+	call.Target = core.FirstLine(strings.Join(names, ", "))
 	return call
 }

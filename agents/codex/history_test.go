@@ -19,7 +19,7 @@ func readRecords(t *testing.T, records ...string) adapter.TranscriptPart {
 		line := fmt.Sprintf(`{"timestamp":"2030-01-01T00:00:%02dZ","type":%q,"payload":%s}`, i, kind, body)
 		box.Append("rollout", line+"\n")
 	}
-	part, err := codex.Agent{}.ReadOn(box.Path("rollout"), adapter.Bookmark{})
+	part, err := codex.Agent{}.ReadFromBookmark(box.Path("rollout"), adapter.Bookmark{})
 	agenttest.Must(t, err)
 	return part
 }
@@ -31,7 +31,7 @@ func TestARunningTotalIsNeverAddedUpAndLimitsGoByTheirLength(t *testing.T) {
 	}
 	const noInfo = `event_msg {"type":"token_count","info":null}`
 	part := readRecords(t, `session_meta {"id":"one"}`, count(100), count(100), count(150), noInfo)
-	if part.Facts.Native != "one" || part.Usage.Input != 150 || len(part.Limits) != 1 ||
+	if part.Facts.NativeID != "one" || part.Usage.Input != 150 || len(part.Limits) != 1 ||
 		part.Limits[0].Minutes != core.Week {
 		t.Errorf("got %+v", part)
 	}
@@ -56,7 +56,7 @@ func TestAnOlderVersionsRecordsAreReadAndASubagentsAreNot(t *testing.T) {
 	}
 	const subagentMeta = `session_meta {"id":"sub","source":{"subagent":"review"}}`
 	sub := readRecords(t, append([]string{subagentMeta}, records...)...)
-	if sub.Facts.Native != "" || sub.Events != nil {
+	if sub.Facts.NativeID != "" || sub.Events != nil {
 		t.Errorf("a subagent's file gave %+v", sub)
 	}
 }
@@ -77,7 +77,7 @@ func TestAForkCountsOnlyItsOwnTokens(t *testing.T) {
 			`session_meta {"id":"fork"}`, `session_meta {"id":"parent"}`, count(40, 40), count(100, 60), reply, count(220, 120),
 		},
 	} {
-		if part := readRecords(t, records...); part.Facts.Native != "fork" || part.Usage.Input != 120 {
+		if part := readRecords(t, records...); part.Facts.NativeID != "fork" || part.Usage.Input != 120 {
 			t.Errorf("when %s, it has %+v", name, part.Usage)
 		}
 	}

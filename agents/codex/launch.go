@@ -35,9 +35,9 @@ func (a Agent) Offer(host adapter.Host) core.LaunchOption {
 	}
 }
 
-// Recipe implements [adapter.Launcher]. The daemon is turned off, because under it the session would not belong to this
-// terminal.
-func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+// LaunchCommand implements [adapter.Launcher]. The daemon is turned off, because under it the session
+// would not belong to this terminal.
+func (Agent) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	args := []string{start.Program}
 	if start.Resume != "" {
 		args = append(args, "resume")
@@ -55,8 +55,8 @@ func (Agent) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchComm
 	return adapter.LaunchCommand{Args: args}
 }
 
-// Gate implements [adapter.Launcher].
-func (Agent) Gate(screen string) *core.Message { return gates.Find(screen) }
+// StartObstacle implements [adapter.Launcher].
+func (Agent) StartObstacle(screen string) *core.Message { return gates.Find(screen) }
 
 // ServerArgs implements [adapter.ServerDriver].
 func (Agent) ServerArgs(start adapter.LaunchSpec, socket string) []string {
@@ -68,5 +68,5 @@ func (Agent) ServerArgs(start adapter.LaunchSpec, socket string) []string {
 
 // ViewerArgs implements [adapter.ServerDriver].
 func (Agent) ViewerArgs(program, socket string, session core.Session) []string {
-	return []string{program, "resume", "--remote", "unix://" + socket, "--", session.Native}
+	return []string{program, "resume", "--remote", "unix://" + socket, "--", session.NativeID}
 }

@@ -58,7 +58,7 @@ func (s serverEntry) remove(data []byte) ([]byte, error) {
 	if current, err := s.read(data); err != nil || current == nil {
 		return data, err
 	}
-	mark, text := files.CutMark(data)
+	mark, text := files.CutBOM(data)
 	start, end, found := tomlfile.TablePlace(text, serverTable)
 	if !found {
 		return nil, s.editByHand()

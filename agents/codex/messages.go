@@ -29,13 +29,15 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// Greet implements [adapter.StartContextReceiver].
-func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }
+// ContextAtStart implements [adapter.StartContextReceiver].
+func (Agent) ContextAtStart(text string) hookwire.Reply {
+	return payload.ContextOutput("SessionStart", text)
+}
 
 // MostFollowUps implements [adapter.MessageReceiver]. Codex has no known cap, and this many are known to work.
 func (Agent) MostFollowUps() int { return 11 }
@@ -44,8 +46,8 @@ func underDaemon(session core.Session) bool {
 	return session.Runner.Shared && homeOf(session) != "" && files.Exists(daemonSocket(session))
 }
 
-// Asleep implements [adapter.Waker].
-func (a Agent) Asleep(_ context.Context, host adapter.Host, session core.Session) *core.Message {
+// WhyNotWake implements [adapter.Waker].
+func (a Agent) WhyNotWake(_ context.Context, host adapter.Host, session core.Session) *core.Message {
 	if !session.Runner.Recognised || session.Runner.Unattended || homeOf(session) == "" {
 		return core.NewMessage("talk.cannotReach")
 	}
@@ -60,30 +62,30 @@ var keys = program.Keys{ReadPrompt: readPrompt}
 // Wake implements [adapter.Waker]. It tries the pane, then the daemon, and last "codex queue", because the queue stays
 // paused after a stop.
 func (a Agent) Wake(ctx context.Context, host adapter.Host, session core.Session, text string) error {
-	if !MayBeHidden(session) && keys.Asleep(ctx, host, session) == nil {
+	if !MayBeHidden(session) && keys.WhyNotWake(ctx, host, session) == nil {
 		return keys.Wake(ctx, host, session, text)
 	}
 	if session.State != core.Done && underDaemon(session) {
 		input := textInput(text)
-		_, err := callDaemon(ctx, session, "turn/start", payload.Fields{"threadId": session.Native, "input": input})
+		_, err := callDaemon(ctx, session, "turn/start", payload.Fields{"threadId": session.NativeID, "input": input})
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
 	path := program.Find(host, a.Identity().Name, "codex")
-	command := process.Command(ctx, path, "queue", "--thread="+session.Native, "--message="+text)
+	command := process.Command(ctx, path, "queue", "--thread="+session.NativeID, "--message="+text)
 	command.Env = append(slices.Clone(host.Environ), "CODEX_HOME="+homeOf(session))
 	command.Dir = homeOf(session)
 	command.WaitDelay = time.Second
 	if output, err := command.CombinedOutput(); err != nil {
-		return core.NewMessage("talk.queueFailed", "Cause", core.Headline(string(output)+"\n"+err.Error()))
+		return core.NewMessage("talk.queueFailed", "Cause", core.FirstLine(string(output)+"\n"+err.Error()))
 	}
 	return nil
 }
 
-// Unstoppable implements [adapter.Stopper]. No hook can end a turn, and under the daemon the pane may be another
+// WhyNotStop implements [adapter.Stopper]. No hook can end a turn, and under the daemon the pane may be another
 // session's.
-func (Agent) Unstoppable(session core.Session) *core.Message {
+func (Agent) WhyNotStop(session core.Session) *core.Message {
 	switch {
 	case session.Turn != "" && underDaemon(session):
 		return nil
@@ -98,11 +100,11 @@ func (Agent) Stop(ctx context.Context, session core.Session) error {
 	if !session.Runner.Shared {
 		return stopInPane(ctx, session)
 	}
-	turn := payload.Fields{"threadId": session.Native, "turnId": session.Turn}
+	turn := payload.Fields{"threadId": session.NativeID, "turnId": session.Turn}
 	if _, err := callDaemon(ctx, session, "turn/interrupt", turn); err != nil {
 		return err
 	}
-	_, err := callDaemon(ctx, session, "thread/backgroundTerminals/clean", payload.Fields{"threadId": session.Native})
+	_, err := callDaemon(ctx, session, "thread/backgroundTerminals/clean", payload.Fields{"threadId": session.NativeID})
 	return err
 }
 

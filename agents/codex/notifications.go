@@ -217,13 +217,13 @@ func callOf(item payload.Fields) core.Call {
 		}
 		return namedCall(id, tool, map[string]any{"message": item["prompt"]})
 	case "webSearch":
-		return core.Call{ID: id, Tool: "web_search", Kind: core.CallSearch, Target: core.Headline(item.Text("query"))}
+		return core.Call{ID: id, Tool: "web_search", Kind: core.CallSearch, Target: core.FirstLine(item.Text("query"))}
 	case "imageView":
 		return core.Call{
 			ID:     id,
 			Tool:   "view_image",
 			Kind:   core.CallRead,
-			Target: core.Headline(filepath.Base(item.Text("path"))),
+			Target: core.FirstLine(filepath.Base(item.Text("path"))),
 			Files:  []string{item.Text("path")},
 		}
 	}

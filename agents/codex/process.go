@@ -44,7 +44,7 @@ func (Agent) HasEnded(session core.Session) bool {
 	if _, err := os.Stat(locks); err != nil {
 		return false // older versions keep no locks
 	}
-	_, err := os.Stat(filepath.Join(locks, session.Native+".lock"))
+	_, err := os.Stat(filepath.Join(locks, session.NativeID+".lock"))
 	return errors.Is(err, fs.ErrNotExist)
 }
 
@@ -53,7 +53,7 @@ func (Agent) HasEnded(session core.Session) bool {
 // conversation gets a lock file.
 func MayBeHidden(session core.Session) bool {
 	locks := filepath.Join(homeOf(session), "thread-writer-locks")
-	own, err := os.Stat(filepath.Join(locks, session.Native+".lock"))
+	own, err := os.Stat(filepath.Join(locks, session.NativeID+".lock"))
 	if err != nil {
 		return false // older versions keep no locks
 	}

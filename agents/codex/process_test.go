@@ -13,7 +13,7 @@ import (
 func TestAConversationMayBeHiddenForAMinuteAfterANewerOneOpens(t *testing.T) {
 	box := agenttest.NewBox(t)
 	now := time.Now()
-	facts := core.Facts{Native: "own", Transcript: box.Path("sessions/y/m/d/own.jsonl")}
+	facts := core.Facts{NativeID: "own", Transcript: box.Path("sessions/y/m/d/own.jsonl")}
 	session := core.Session{HeardAt: now, Facts: facts}
 	lock := func(name string, age time.Duration) {
 		path := "thread-writer-locks/" + name + ".lock"

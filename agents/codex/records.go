@@ -22,7 +22,7 @@ func (Agent) Follow(session core.Session) adapter.Poll {
 			body := record.Object("payload")
 			e := recordEvent(body)
 			if body.Object("item").Text("type") == "HookPrompt" {
-				e.Kind = core.WentOn
+				e.Kind = core.TurnContinued
 			}
 			if e.Kind != "" {
 				e.At = at
@@ -51,7 +51,7 @@ func recordEvent(record payload.Fields) core.Event {
 	case "turn_aborted":
 		return core.Event{Kind: core.Interrupted}
 	case "function_call_output", "custom_tool_call_output":
-		return core.Event{Kind: core.Resumed}
+		return core.Event{Kind: core.DialogClosed}
 	}
 	return core.Event{}
 }

@@ -36,9 +36,9 @@ func (c *conversation) ask(ctx context.Context, m appserver.Message) {
 		return
 	}
 	r.Kind = core.Asked
-	r.Wait = core.WaitAlone
+	r.Wait = core.WaitNoDialog
 	if c.attached {
-		r.Wait = core.WaitBeside
+		r.Wait = core.WaitDialogShown
 	}
 	if thread := m.Params.Text("threadId"); thread != c.thread {
 		r.Subagent = thread

@@ -26,7 +26,7 @@ func toolCall(hook payload.Hook) core.Call {
 		call.Target = ""
 	case "spawn_agent":
 		call.Kind = core.CallDelegate
-		call.Target = core.Headline(input.Text("message"))
+		call.Target = core.FirstLine(input.Text("message"))
 	}
 	return call
 }

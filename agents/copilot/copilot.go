@@ -19,7 +19,7 @@ type Agent struct {
 func New() Agent {
 	starter := program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Chip: "Co"},
+			Info:         core.Identity{Name: "copilot-cli", Label: "Copilot CLI", Badge: "Co"},
 			Name:         "copilot",
 			PathPattern:  lazy.Regexp(`/@github/copilot[\w-]*/`),
 			HeadlessArgs: []string{"-p", "--prompt"},

@@ -18,7 +18,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := hook.Event(core.Heard, "")
+	e := hook.Event(core.Alive, "")
 	switch hook.Name {
 	case "sessionStart": // ignored, because it comes only with the first prompt, or even after it
 	case "sessionEnd":
@@ -109,7 +109,7 @@ func withFingerprint(events ...core.Event) []core.Event {
 	switch {
 	case call.Command != "":
 		call.Fingerprint = core.Digest(call.Tool, call.Command)
-		call.Foreign = call.Tool == "powershell"
+		call.WindowsShell = call.Tool == "powershell"
 	case len(call.Changes) == 1:
 		call.Fingerprint = core.Digest(filepath.Base(call.Changes[0].Path))
 	case call.Tool != "":
@@ -121,7 +121,7 @@ func withFingerprint(events ...core.Event) []core.Event {
 // permissionRequest returns a request that only a person may answer, because an allow overrides Copilot's own deny
 // rules.
 func permissionRequest(hook payload.Hook) core.Event {
-	e := toolTable.OptionalRequest(hook, core.WaitHides)
+	e := toolTable.OptionalRequest(hook, core.WaitDialogHidden)
 	input := hook.Object("tool_input")
 	path := input.Text("file_path")
 	diff := input.Text("diff")
@@ -134,11 +134,11 @@ func permissionRequest(hook payload.Hook) core.Event {
 			change.Kind = core.FileDeleted
 		}
 		e.Call.Kind = core.CallEdit
-		e.Call.Target = core.Headline(filepath.Base(path))
+		e.Call.Target = core.FirstLine(filepath.Base(path))
 		e.Call.Changes = []core.FileChange{change}
 		e.Call.Input = input.Without("file_path", "diff").Listing()
 		e.Call = tools.WithDiff(e.Call, diff)
 	}
-	e.Call.ByHand = true
+	e.Call.NeedsPerson = true
 	return e
 }

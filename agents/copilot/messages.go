@@ -14,8 +14,8 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"additionalContext": text})
 }
 

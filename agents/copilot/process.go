@@ -32,7 +32,7 @@ func openedAnother(session core.Session) bool {
 	for id := range open {
 		openedAt, _ := time.Parse(time.RFC3339Nano, open.Object(id).Text("openedAt"))
 		openedSince := openedAt.After(session.HeardAt) && openedAt.Before(time.Now())
-		if openedSince && id != session.Native && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
+		if openedSince && id != session.NativeID && files.Exists(filepath.Join(sessions, filepath.Base(id), lock)) {
 			return true
 		}
 	}

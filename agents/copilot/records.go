@@ -46,7 +46,7 @@ func (r *recordReader) poll(now time.Time) (events []core.Event) {
 		}
 	}
 	if !r.blockedAt.IsZero() && now.Sub(r.blockedAt) > blockTimeout {
-		events = append(events, core.Event{Kind: core.HooksOver, At: r.blockedAt})
+		events = append(events, core.Event{Kind: core.HooksEnded, At: r.blockedAt})
 		r.blockedAt = time.Time{}
 	}
 	return append(events, r.tally.Events(r.model, now)...)
@@ -73,7 +73,7 @@ func (r *recordReader) read(at time.Time, record payload.Fields) core.Event {
 			return core.Event{Kind: core.Replied, Text: data.Text("content")}
 		}
 	case "permission.completed", "tool.execution_complete":
-		return core.Event{Kind: core.Resumed}
+		return core.Event{Kind: core.DialogClosed}
 	case "session.compaction_complete":
 		if data.Flag("success") {
 			return core.Event{Kind: core.Compacted}
@@ -84,7 +84,7 @@ func (r *recordReader) read(at time.Time, record payload.Fields) core.Event {
 			break
 		}
 		if data.Object("output").Text("decision") != "block" {
-			return core.Event{Kind: core.HooksOver}
+			return core.Event{Kind: core.HooksEnded}
 		}
 		r.blockedAt = at
 	}

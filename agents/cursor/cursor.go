@@ -15,7 +15,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "cursor", Label: "Cursor", Chip: "Cu"},
+			Info:         core.Identity{Name: "cursor", Label: "Cursor", Badge: "Cu"},
 			Name:         "cursor-agent",
 			PathPattern:  lazy.Regexp(`/cursor-agent/versions/`),
 			HeadlessArgs: []string{"-p", "--print"},

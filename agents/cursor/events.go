@@ -14,7 +14,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := hook.Event(core.Heard, "")
+	e := hook.Event(core.Alive, "")
 	switch hook.Name {
 	case "sessionEnd":
 		e.Kind = core.SessionEnded

@@ -10,8 +10,8 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"followup_message": text})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"continue": true, "additional_context": text})
 }
 

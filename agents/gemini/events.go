@@ -52,7 +52,7 @@ func eventsOf(hook payload.Hook) []core.Event {
 			return []core.Event{started}
 		}
 		asked := tools.AsQuestions(started, hook.Object("tool_input"))
-		asked.Wait = core.WaitHides
+		asked.Wait = core.WaitDialogHidden
 		return []core.Event{started, asked}
 	case "Notification":
 		if hook.Text("notification_type") == "ToolPermission" {
@@ -71,7 +71,7 @@ func eventsOf(hook payload.Hook) []core.Event {
 	case "SessionStart", "SessionEnd":
 		return []core.Event{hook.CommonEvent()}
 	}
-	return []core.Event{hook.Event(core.Heard, "")}
+	return []core.Event{hook.Event(core.Alive, "")}
 }
 
 func toolEnded(hook payload.Hook) []core.Event {
@@ -108,7 +108,7 @@ func dialogEvent(hook payload.Hook) core.Event {
 			Tool:    shellTool,
 			Kind:    core.CallRun,
 			Command: details.Text("command"),
-			Target:  core.Headline(e.Text),
+			Target:  core.FirstLine(e.Text),
 		}
 	case "edit":
 		change := core.FileChange{
@@ -122,7 +122,7 @@ func dialogEvent(hook payload.Hook) core.Event {
 		e.Call = core.Call{
 			Tool:    "replace",
 			Kind:    core.CallEdit,
-			Target:  core.Headline(filepath.Base(change.Path)),
+			Target:  core.FirstLine(filepath.Base(change.Path)),
 			Changes: []core.FileChange{change},
 		}
 	}

@@ -22,7 +22,7 @@ func New() Agent {
 	}
 	starter := program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Chip: "Ge"},
+			Info:         core.Identity{Name: "gemini-cli", Label: "Gemini CLI", Badge: "Ge"},
 			Name:         "gemini",
 			PathPattern:  lazy.Regexp(`/gemini-cli/.*\.js$`),
 			HeadlessArgs: []string{"-p", "--prompt"},

@@ -15,11 +15,15 @@ import (
 // FollowUp implements [adapter.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply { return payload.ContextOutput("BeforeAgent", text) }
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
+	return payload.ContextOutput("BeforeAgent", text)
+}
 
-// Greet implements [adapter.StartContextReceiver].
-func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }
+// ContextAtStart implements [adapter.StartContextReceiver].
+func (Agent) ContextAtStart(text string) hookwire.Reply {
+	return payload.ContextOutput("SessionStart", text)
+}
 
 // MostFollowUps implements [adapter.MessageReceiver]. This many are known to work.
 func (Agent) MostFollowUps() int { return 3 }

@@ -75,9 +75,9 @@ func (r *recordReader) titleEvents(now time.Time) []core.Event {
 	}
 	switch {
 	case strings.HasPrefix(r.title, readyTitle):
-		return []core.Event{{Kind: core.AtPrompt, At: r.lookedAt, Blind: true}}
+		return []core.Event{{Kind: core.AtPrompt, At: r.lookedAt, MayBeCompacting: true}}
 	case strings.HasPrefix(r.title, workingTitle), strings.HasPrefix(r.title, silentTitle):
-		return []core.Event{{Kind: core.Resumed, At: r.lookedAt}}
+		return []core.Event{{Kind: core.DialogClosed, At: r.lookedAt}}
 	}
 	return nil
 }

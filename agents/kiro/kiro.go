@@ -15,7 +15,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "kiro-cli", Label: "Kiro CLI", Chip: "Ki"},
+			Info:         core.Identity{Name: "kiro-cli", Label: "Kiro CLI", Badge: "Ki"},
 			Name:         "kiro-cli",
 			PathPattern:  lazy.Regexp(`(^|/)kiro-cli-chat$`),
 			HeadlessArgs: []string{"--no-interactive"},

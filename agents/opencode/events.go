@@ -26,7 +26,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 func permissionRequest(hook payload.Hook) core.Event {
 	e := toolTable.Event(hook, core.Asked)
 	permission := hook.Text("permission")
-	e.Wait = core.WaitBeside
+	e.Wait = core.WaitDialogShown
 	switch {
 	case permission == "":
 		e = tools.AsQuestions(e, hook.Fields)

@@ -18,7 +18,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "opencode", Label: "OpenCode", Chip: "OC"},
+			Info:         core.Identity{Name: "opencode", Label: "OpenCode", Badge: "OC"},
 			Name:         "opencode",
 			PathPattern:  lazy.Regexp(`/\.?opencode(\.exe)?$`),
 			HeadlessArgs: []string{"run"},

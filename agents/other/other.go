@@ -21,7 +21,7 @@ type Agent struct{ Name string }
 // Identity implements [adapter.Agent].
 func (a Agent) Identity() core.Identity {
 	name := core.Clip(a.Name, maxName)
-	return core.Identity{Name: name, Label: name, Chip: chipFor(name)}
+	return core.Identity{Name: name, Label: name, Badge: chipFor(name)}
 }
 
 // chipFor abbreviates a name to the initials of its first two words, or to the first two letters of its only word.

@@ -17,7 +17,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 		input["path"] = expandPath(input.Text("path"), hook.Home)
 	}
 	if hook.Name == "PermissionRequest" {
-		return []core.Event{toolTable.OptionalRequest(hook, core.WaitBeside)}, nil
+		return []core.Event{toolTable.OptionalRequest(hook, core.WaitDialogShown)}, nil
 	}
 	return plugin.Events(hook, toolTable), nil
 }

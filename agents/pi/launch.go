@@ -7,10 +7,10 @@ import (
 	"skerry/core/adapter"
 )
 
-// Recipe implements [adapter.Launcher]. Pi has no "--", so a space goes before a task that it would take for a flag, a
-// file or a subcommand.
-func (a Agent) Recipe(host adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
-	command := a.Starter.Recipe(host, start)
+// LaunchCommand implements [adapter.Launcher]. Pi has no "--", so a space goes before a task that it
+// would take for a flag, a file or a subcommand.
+func (a Agent) LaunchCommand(host adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+	command := a.Starter.LaunchCommand(host, start)
 	for _, image := range start.Images {
 		command.Args = append(command.Args, "@"+image)
 	}

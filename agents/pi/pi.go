@@ -18,7 +18,7 @@ type Agent struct {
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "pi", Label: "Pi", Chip: "Pi"},
+			Info:         core.Identity{Name: "pi", Label: "Pi", Badge: "Pi"},
 			Name:         "pi",
 			PathPattern:  lazy.Regexp(`/pi-coding-agent/`),
 			HeadlessArgs: []string{"-p", "--print"},

@@ -22,7 +22,7 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 	switch hook.Name {
 	case "UserPromptSubmit":
 		if hook.Text("prompt") == "" { // this event also comes after every tool, without a prompt
-			e.Kind = core.Heard
+			e.Kind = core.Alive
 		}
 	case "PermissionRequest":
 		e = permissionRequest(hook)
@@ -38,10 +38,10 @@ func (Agent) Decode(call hookwire.Call) ([]core.Event, error) {
 			e = hook.Event(core.AskedInTerminal, hook.Text("message"))
 		case "idle_prompt": // the only sign of Esc, and of the Stop hooks having let the turn end
 			e.Kind = core.AtPrompt
-			e.Observed = true
+			e.FromRecords = true
 		}
 	case "Stop":
-		usage := hook.Event(core.Measured, "")
+		usage := hook.Event(core.UsageMeasured, "")
 		usage.Usage = core.Usage{Context: hook.Int("input_tokens"), Window: hook.Int("context_limit")}
 		return []core.Event{e, usage}, nil
 	case "StopFailure":
@@ -63,7 +63,7 @@ func toolEnded(hook payload.Hook) []core.Event {
 
 func permissionRequest(hook payload.Hook) core.Event {
 	e := toolTable.Event(hook, core.Asked)
-	e.Wait = core.WaitHides
+	e.Wait = core.WaitDialogHidden
 	switch e.Call.Tool {
 	case "ask_user_question":
 		return tools.AsQuestions(e, hook.Object("tool_input"))

@@ -17,13 +17,15 @@ func (Agent) FollowUp(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"decision": "block", "reason": text})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// Greet implements [adapter.StartContextReceiver].
-func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }
+// ContextAtStart implements [adapter.StartContextReceiver].
+func (Agent) ContextAtStart(text string) hookwire.Reply {
+	return payload.ContextOutput("SessionStart", text)
+}
 
 // MostFollowUps implements [adapter.MessageReceiver]. Qwen Code drops the eighth follow-up in a row.
 func (Agent) MostFollowUps() int { return 7 }

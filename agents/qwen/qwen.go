@@ -22,7 +22,7 @@ func New() Agent {
 	}
 	starter := program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "qwen-code", Label: "Qwen Code", Chip: "Qw"},
+			Info:         core.Identity{Name: "qwen-code", Label: "Qwen Code", Badge: "Qw"},
 			Name:         "qwen",
 			PathPattern:  lazy.Regexp(`/qwen-code/.*\.js$`),
 			HeadlessArgs: []string{"-p", "--prompt"},

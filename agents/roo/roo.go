@@ -9,7 +9,7 @@ type Agent struct{}
 
 // Identity implements [adapter.Agent].
 func (Agent) Identity() core.Identity {
-	return core.Identity{Name: "roo-code", Label: "Roo Code", Chip: "Ro"}
+	return core.Identity{Name: "roo-code", Label: "Roo Code", Badge: "Ro"}
 }
 
 // Traits implements [adapter.Connector].

@@ -72,7 +72,7 @@ func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 		return nil, err
 	}
 	hook.Base.Facts.Label = cascadeLabel
-	hook.Base.Facts.Chip = "Wi"
+	hook.Base.Facts.Badge = "Wi"
 	info := hook.Object("tool_info")
 	aboutTool := hook.Text("tool_name") != ""
 	switch {
@@ -87,5 +87,5 @@ func decodeCascade(call hookwire.Call) ([]core.Event, error) {
 		events[0].Unsure = events[0].Call.Kind == core.CallRun
 		return events, nil
 	}
-	return []core.Event{hook.Event(core.Heard, "")}, nil
+	return []core.Event{hook.Event(core.Alive, "")}, nil
 }

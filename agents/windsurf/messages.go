@@ -9,13 +9,15 @@ import (
 // FollowUp implements [adapter.MessageReceiver].
 func (a Agent) FollowUp(text string) hookwire.Reply { return a.Refuse(text) }
 
-// Brief implements [adapter.MessageReceiver].
-func (Agent) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Agent) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.ContextOutput("UserPromptSubmit", text)
 }
 
-// Greet implements [adapter.StartContextReceiver].
-func (Agent) Greet(text string) hookwire.Reply { return payload.ContextOutput("SessionStart", text) }
+// ContextAtStart implements [adapter.StartContextReceiver].
+func (Agent) ContextAtStart(text string) hookwire.Reply {
+	return payload.ContextOutput("SessionStart", text)
+}
 
 // MostFollowUps implements [adapter.MessageReceiver]. Devin's cap is not known.
 func (Agent) MostFollowUps() int { return 3 }

@@ -14,7 +14,7 @@ type Agent struct{ program.Starter }
 func New() Agent {
 	return Agent{Starter: program.Starter{
 		Command: program.Command{
-			Info:         core.Identity{Name: "windsurf", Label: "Devin", Chip: "De"},
+			Info:         core.Identity{Name: "windsurf", Label: "Devin", Badge: "De"},
 			Name:         "devin",
 			HeadlessArgs: []string{"-p", "--print"},
 		},

@@ -106,11 +106,11 @@ func (h Host) WithAccountOf(agent Agent, session core.Facts) Host {
 }
 
 // MarkLimits marks limits as belonging to the account in folder, unless that is the agent's usual account.
-func (h Host) MarkLimits(agent Agent, folder string, limits []core.Limit) {
+func (h Host) MarkLimits(agent Agent, folder string, limits []core.PlanLimit) {
 	if len(limits) == 0 || h.IsUsualAccount(agent, folder) {
 		return
 	}
 	for i := range limits {
-		limits[i] = limits[i].Of(files.Resolve(folder), filepath.Base(folder))
+		limits[i] = limits[i].ForAccount(files.Resolve(folder), filepath.Base(folder))
 	}
 }

@@ -13,8 +13,8 @@ import (
 type Agent interface {
 	// Identity says what the agent is called.
 	Identity() core.Identity
-	// Decode returns the events that a hook call means, with Facts.Native set on each. It skips fields and events that it
-	// does not know, because agents update on their own schedule.
+	// Decode returns the events that a hook call means, with Facts.NativeID set on each. It skips fields
+	// and events that it does not know, because agents update on their own schedule.
 	Decode(call hookwire.Call) ([]core.Event, error)
 }
 

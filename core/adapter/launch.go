@@ -20,9 +20,9 @@ type LaunchSpec struct {
 	Secrets []string
 	// Resume is the agent's id for a conversation to continue.
 	Resume string
-	// Rejoin says that the agent's server kept running while Skerry was away. In that case Spoken says
+	// Rejoin says that the agent's server kept running while Skerry was away. In that case HadPrompt says
 	// that the session has had a prompt, and Busy that a turn was under way.
-	Rejoin, Spoken, Busy bool
+	Rejoin, HadPrompt, Busy bool
 }
 
 // A LaunchCommand is how to start an agent.
@@ -46,10 +46,11 @@ type Startable interface {
 // A Launcher is a [Startable] whose command line can resume a conversation and, for most agents, take a task.
 type Launcher interface {
 	Startable
-	// Recipe returns the command line for a session.
-	Recipe(host Host, start LaunchSpec) LaunchCommand
-	// Gate says what holds up the agent's start, if its terminal screen shows such a thing. Otherwise it returns nil.
-	Gate(screen string) *core.Message
+	// LaunchCommand returns the command line for a session.
+	LaunchCommand(host Host, start LaunchSpec) LaunchCommand
+	// StartObstacle says what holds up the agent's start, if its terminal screen shows such a thing.
+	// Otherwise it returns nil.
+	StartObstacle(screen string) *core.Message
 }
 
 // A Reviewer is a [Launcher] that can run in [core.ReviewMode].

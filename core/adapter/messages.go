@@ -12,8 +12,8 @@ import (
 type MessageReceiver interface {
 	// FollowUp returns the reply to the end of a turn that makes the agent continue with text.
 	FollowUp(text string) hookwire.Reply
-	// Brief returns the reply to a prompt that adds text to the prompt.
-	Brief(text string) hookwire.Reply
+	// ContextAtPrompt returns the reply to a prompt that adds text to the prompt.
+	ContextAtPrompt(text string) hookwire.Reply
 	// MostFollowUps returns how many follow-ups the agent takes in a row.
 	MostFollowUps() int
 }
@@ -27,22 +27,22 @@ type SelectiveReceiver interface {
 // A StartContextReceiver is a [MessageReceiver] that takes context when its session starts, and not only with a
 // prompt.
 type StartContextReceiver interface {
-	// Greet returns the reply to a session's start that adds text as context.
-	Greet(text string) hookwire.Reply
+	// ContextAtStart returns the reply to a session's start that adds text as context.
+	ContextAtStart(text string) hookwire.Reply
 }
 
 // A Waker is an [Agent] that can be given a prompt while it is idle.
 type Waker interface {
-	// Asleep says why the session cannot be woken now. It returns nil if the session can be woken.
-	Asleep(ctx context.Context, host Host, session core.Session) *core.Message
+	// WhyNotWake says why the session cannot be woken now. It returns nil if the session can be woken.
+	WhyNotWake(ctx context.Context, host Host, session core.Session) *core.Message
 	// Wake gives the session a prompt. After any error but [core.ErrPaneBusy], the prompt may or may not have arrived.
 	Wake(ctx context.Context, host Host, session core.Session, text string) error
 }
 
 // A Stopper is an [Agent] whose turn can be ended at once.
 type Stopper interface {
-	// Unstoppable says why the session's turn cannot be ended. It returns nil if the turn can be ended.
-	Unstoppable(session core.Session) *core.Message
+	// WhyNotStop says why the session's turn cannot be ended. It returns nil if the turn can be ended.
+	WhyNotStop(session core.Session) *core.Message
 	// Stop ends the turn.
 	Stop(ctx context.Context, session core.Session) error
 }

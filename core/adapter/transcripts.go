@@ -13,10 +13,11 @@ type TranscriptReader interface {
 	Transcripts(host Host) []string
 	// Companions lists the other files that belong to a transcript's conversation.
 	Companions(transcript string) []string
-	// ReadOn returns the part of a file that follows a bookmark.
-	ReadOn(path string, from Bookmark) (TranscriptPart, error)
-	// Skim returns a whole file as one part, with the same facts and usage as ReadOn but much faster. Its only events are
-	// the first and the last prompt, and two that give the earliest and the latest time. Its bookmark has no Memory.
+	// ReadFromBookmark returns the part of a file that follows a bookmark.
+	ReadFromBookmark(path string, from Bookmark) (TranscriptPart, error)
+	// Skim returns a whole file as one part, with the same facts and usage as ReadFromBookmark but much faster. Its only
+	// events are the first and the last prompt, and two that give the earliest and the latest time. Its bookmark has no
+	// Memory.
 	Skim(path string) (TranscriptPart, error)
 }
 
@@ -30,14 +31,14 @@ type Bookmark struct {
 
 // A TranscriptPart is a part of a transcript that is small enough to store at once.
 type TranscriptPart struct {
-	Facts  core.Facts // Native is empty for a file that is not a conversation
+	Facts  core.Facts // NativeID is empty for a file that is not a conversation
 	Events []core.Event
 	// Usage is the total for the file so far.
 	Usage core.Usage
 	// Responses are what this part has added to Usage. They are listed if a fork of the conversation could repeat them
 	// unmarked, so that they are counted only once.
 	Responses []Response
-	Limits    []core.Limit
+	Limits    []core.PlanLimit
 	Next      Bookmark // where the next part begins
 	More      bool     // the file has more to read
 }

@@ -212,7 +212,7 @@ func (c *Chats) ask(ctx context.Context, action core.AskChat) error {
 	chat.ID = action.Chat
 	chat.Topic = action.Topic
 	chat.At = time.Now()
-	chat.Title = cmp.Or(chat.Title, core.Headline(action.Question))
+	chat.Title = cmp.Or(chat.Title, core.FirstLine(action.Question))
 	chat.Exchanges = append(chat.Exchanges, core.Exchange{Question: action.Question, By: author, Open: true})
 	if err := c.Store.SaveChat(chat); err != nil {
 		return err

@@ -15,9 +15,9 @@ import (
 
 func TestMain(m *testing.M) { os.Exit(agenttest.MainWithCore(m)) }
 
-func start(t *testing.T) (*agenttest.Core, *agenttest.Wire) {
+func start(t *testing.T) (*agenttest.Core, *agenttest.FakeChatAPI) {
 	box := agenttest.NewBox(t)
-	model := box.ChatWire()
+	model := box.UseFakeChat()
 	return box.StartCore(agents.All{}), model
 }
 

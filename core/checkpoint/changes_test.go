@@ -31,7 +31,7 @@ func outsideGit(t *testing.T) scene {
 // Actor returns an actor that sends its events straight to the core, without the hook program.
 func (s scene) Actor(agent, native, folder string) *agenttest.Actor {
 	actor := s.Core.Actor(agent, native, folder)
-	actor.Straight = true
+	actor.Direct = true
 	return actor
 }
 
@@ -47,7 +47,7 @@ func (s scene) scope(turn int) core.Scope {
 }
 
 func (s scene) changed(turn int) core.ChangeSet {
-	return agenttest.Query(s.Core, core.Changed{Scope: s.scope(turn)})
+	return agenttest.Query(s.Core, core.ChangedFiles{Scope: s.scope(turn)})
 }
 
 // undo restores the files that have no doubt and no obstacle.
@@ -93,7 +93,7 @@ func (s scene) says(got any, parts ...string) {
 
 func (s scene) diffOf(scope core.Scope, path string) string {
 	s.T.Helper()
-	for _, f := range agenttest.Query(s.Core, core.Changed{Scope: scope}).Files {
+	for _, f := range agenttest.Query(s.Core, core.ChangedFiles{Scope: scope}).Files {
 		if f.Path == path {
 			c := agenttest.Query(s.Core, core.FileDiff{Scope: scope, File: f.ID})
 			return fmt.Sprintf("+%d -%d %v %s", f.Added, f.Removed, c.Remarks, c.Diff)
@@ -119,8 +119,8 @@ func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T)
 	s.Write("api/crlf.txt", "\xef\xbb\xbfuncommitted\r\nedit")
 	s.Write("api/untracked", "mine")
 	agenttest.Must(t, os.Symlink("gone", s.Path("api/link")))
-	before := s.Picture("api")
-	repository := s.Picture("api/.git")
+	before := s.FolderState("api")
+	repository := s.FolderState("api/.git")
 
 	s.agent.Prompt("Change everything")
 	s.agent.Write("crlf.txt", "replaced\n")
@@ -129,7 +129,7 @@ func TestEveryKindOfChangeComesBackExactlyAndTheRestoreCanBeUndone(t *testing.T)
 		echo changed > ./-odd*; mv dir elsewhere; echo file > dir; rm flat; mkdir -p flat/deep; echo made > flat/deep/new`
 	s.agent.Run(changeEverything)
 	s.agent.Finish("Changed.")
-	after := s.Picture("api")
+	after := s.FolderState("api")
 	s.says(s.diffOf(s.scope(1), "binary"), "binary file")
 	s.says(s.diffOf(s.scope(1), "script"), "from 600 to 755")
 	s.says(s.diffOf(s.scope(0), "new name"), "No line has changed")
@@ -154,7 +154,7 @@ func TestChangesAreListedByTurnAndInTotalAndOneFileCanBeRestored(t *testing.T) {
 	s.says(s.diffOf(s.scope(0), "a"), "+2 -0", "@@ -1,1 +1,3 @@\n 1\n+2\n+3\n")
 	agenttest.Must(t, s.Do(core.Restore{Scope: s.scope(0), Files: []string{total.Files[0].ID}}))
 	if s.Read("api/a") != "1\n" || s.Read("api/b") != "1\n2\n" {
-		t.Errorf("the files are %q", s.Picture("api"))
+		t.Errorf("the files are %q", s.FolderState("api"))
 	}
 }
 
@@ -178,14 +178,14 @@ func TestWhatSomeoneElseMayHaveChangedIsMarkedAndNeedsForce(t *testing.T) {
 	const want = "edit later ?since, edit ours, edit raced ?user, " +
 		"edit shared ?session, edit theirs ?session, edit users ?user"
 	s.lists(set, want)
-	before := s.Picture("api")
+	before := s.FolderState("api")
 	unforced := core.Restore{Scope: s.scope(1), Files: []string{set.Files[1].ID, set.Files[0].ID}}
 	s.says(s.Do(unforced), "later", "changed since")
 	s.Matches("api", before)
 	s.undo(1)
 	agenttest.Must(t, s.Do(core.Restore{Scope: s.scope(1), Forced: []string{set.Files[0].ID}}))
 	if s.Read("api/ours")+s.Read("api/later")+s.Read("api/theirs")+s.Read("api/users") != "002\nby hand" {
-		t.Errorf("the files are %q", s.Picture("api"))
+		t.Errorf("the files are %q", s.FolderState("api"))
 	}
 	s.undo(3)
 	if s.Read("api/later") != "by hand" {
@@ -241,7 +241,7 @@ func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 	s.lists(s.changed(3), "edit .gitignore, edit build/out !changes.notCovered")
 	s.undo(3)
 	if s.Read("api/local.cfg") != "mine" || !s.Has("api/.env") || !s.Has("api/build/out") {
-		t.Errorf("the files are %.100q", s.Picture("api"))
+		t.Errorf("the files are %.100q", s.FolderState("api"))
 	}
 }
 
@@ -250,7 +250,7 @@ func TestOutsideGitTheFilesOfEditToolsAreCovered(t *testing.T) {
 	s.Write("api/notes", "mine\r\n")
 	s.Write("real/config", "mine")
 	agenttest.Must(t, os.Symlink(s.Path("real/config"), s.Path("api/linked")))
-	before := s.Picture("api")
+	before := s.FolderState("api")
 	s.agent.Prompt("Work")
 	s.agent.Write("notes", "theirs")
 	s.agent.Write("new", "theirs")
@@ -270,7 +270,7 @@ func TestOutsideGitTheFilesOfEditToolsAreCovered(t *testing.T) {
 	}
 	s.agent.Turn("echo x > unseen")
 	s.says(s.changed(0).Gaps, "not in git")
-	_, err := core.Ask(t.Context(), s.Hub, core.Changed{Scope: core.Scope{Session: s.Session("ours").ID, Git: true}})
+	_, err := core.Ask(t.Context(), s.Hub, core.ChangedFiles{Scope: core.Scope{Session: s.Session("ours").ID, Git: true}})
 	s.says(err, "not a git repository")
 }
 
@@ -281,7 +281,7 @@ func TestARepositoryWithNoCommitAndOneWithASubmodule(t *testing.T) {
 	s.Git("api", "add", "staged")
 	s.Commit("library", "lib.go", "package lib\n")
 	s.Git("api", "-c", "protocol.file.allow=always", "submodule", "add", "-q", s.Path("library"), "lib")
-	before := s.Picture("api")
+	before := s.FolderState("api")
 	s.agent.Turn("echo two >> staged; echo '// more' >> lib/lib.go; echo new > loose")
 	s.lists(s.changed(0), "edit lib/lib.go, create loose, edit staged")
 	git := core.Scope{Session: s.Session("ours").ID, Git: true}
@@ -303,9 +303,9 @@ func TestGitsChangesAreShownWithoutTouchingTheRepository(t *testing.T) {
 	)
 	s.Git("api", "mv", "renamed", "new name")
 	s.agent.Turn(`echo more >> '*'; echo more >> other; rm deleted; printf '\0\1' > image; touch -d '1 hour ago' touched`)
-	repository := s.Picture("api/.git")
+	repository := s.FolderState("api/.git")
 	git := core.Scope{Session: s.Session("ours").ID, Git: true}
-	set := agenttest.Query(s.Core, core.Changed{Scope: git})
+	set := agenttest.Query(s.Core, core.ChangedFiles{Scope: git})
 	s.lists(set, "edit *, delete deleted, edit image, rename new name, edit other")
 	if diff := s.diffOf(git, "*"); strings.Count(diff, "+more") != 1 {
 		t.Errorf("a name was taken for a pattern: %s", diff)
@@ -369,12 +369,12 @@ func TestCheckpointsOutlastARestartAndATurnThatNoHookEnds(t *testing.T) {
 	s.Core = s.StartCore(agents.All{})
 	s.agent.Run("echo 2 > b")
 	session := s.Session("ours")
-	_, err := s.Hub.Report(core.Event{Kind: core.Interrupted, Observed: true, Session: session.ID, At: session.HeardAt})
+	_, err := s.Hub.Report(core.Event{Kind: core.Interrupted, FromRecords: true, Session: session.ID, At: session.HeardAt})
 	agenttest.Must(t, err)
 	s.says(s.changed(0).Gaps, "only a part of turn 1", "only a part of turn 2")
 	s.undo(0)
 	if s.Read("api/a")+s.Read("api/b") != "00" {
-		t.Errorf("the files are %q", s.Picture("api"))
+		t.Errorf("the files are %q", s.FolderState("api"))
 	}
 }
 

@@ -233,10 +233,10 @@ func (m *Manager) recount(session string) {
 		if m.fill(m.Lifetime, &s, core.Scope{}) != nil || slices.ContainsFunc(s.Turns, notWhole) {
 			return
 		}
-		total := core.Event{Kind: core.Counted, Session: session, At: time.Now()}
+		total := core.Event{Kind: core.LinesCounted, Session: session, At: time.Now()}
 		budget := int64(countedBytes)
 		for _, i := range s.items {
-			if i.Doubt != core.OtherSession && i.Doubt != core.FollowedHead && !i.Ignored {
+			if i.Doubt != core.OtherSession && i.Doubt != core.ChangedByGit && !i.Ignored {
 				added, removed := m.counts.of(m.Lifetime, s.store, i.before(), i.after(), &budget)
 				total.Added += added
 				total.Removed += removed

@@ -99,7 +99,7 @@ func (p *gitState) markMoved(i *item, t *storage.Turn) *core.Message {
 		i.Obstacle = core.NewMessage("changes.folderGone", "Folder", then.root)
 		return nil
 	}
-	if m == (move{}) || i.Doubt == core.FollowedHead || i.changes[0].Ignored {
+	if m == (move{}) || i.Doubt == core.ChangedByGit || i.changes[0].Ignored {
 		return nil
 	}
 	i.Doubt = core.GitMoved

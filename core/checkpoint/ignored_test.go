@@ -22,7 +22,7 @@ func withIgnored(t *testing.T) scene {
 
 func TestSmallIgnoredFilesComeBack(t *testing.T) {
 	s := withIgnored(t)
-	before := s.Picture("api")
+	before := s.FolderState("api")
 	for n, line := range []string{"rm .env", "cp .env.example .env", "cp .env env.bak && rm .env", "rm -r local"} {
 		s.agent.Turn(line)
 		s.undo(2*n + 1)
@@ -72,7 +72,7 @@ func TestTheContentOfIgnoredFilesStaysOutOfBriefsSearchAndOtherDevices(t *testin
 func TestASmallFolderOutsideGitIsCovered(t *testing.T) {
 	s := outsideGit(t)
 	s.Write("api/notes/thesis", "years of work")
-	before := s.Picture("api")
+	before := s.FolderState("api")
 	s.agent.Turn("rm -r notes; echo 1 > made")
 	s.undo(1)
 	s.Matches("api", before)

@@ -51,8 +51,8 @@ func (s *set) merge(changes []storage.Change) (items []item) {
 
 // joinDoubts returns the doubt about an item that is made of two changes.
 func joinDoubts(earlier, later core.Doubt) core.Doubt {
-	if (earlier == core.FollowedHead) != (later == core.FollowedHead) {
-		return core.PartlyFollowed
+	if (earlier == core.ChangedByGit) != (later == core.ChangedByGit) {
+		return core.PartlyChangedByGit
 	}
 	return cmp.Or(earlier, later)
 }
@@ -175,7 +175,7 @@ func (i *item) checkDisk(disk disk) (now []storage.File) {
 			continue
 		}
 		i.Obstacle = cmp.Or(i.Obstacle, notKept(f.Version))
-		if i.Doubt != core.GitMoved && i.Doubt != core.FollowedHead {
+		if i.Doubt != core.GitMoved && i.Doubt != core.ChangedByGit {
 			i.Doubt = core.ChangedSince
 		}
 	}

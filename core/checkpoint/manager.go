@@ -167,7 +167,7 @@ func (m *Manager) Prune(ctx context.Context, now time.Time, days int) error {
 func (m *Manager) Erase(ctx context.Context) error {
 	m.pruneMu.Lock()
 	defer m.pruneMu.Unlock()
-	if err := m.Settled(ctx); err != nil {
+	if err := m.WaitForCheckpoints(ctx); err != nil {
 		return err
 	}
 	m.sealEnded()
@@ -194,7 +194,7 @@ func (m *Manager) sealEnded() {
 }
 
 // ForgetPrompts blanks the prompts of the chosen turns, and leaves nothing of them in the file.
-// A turn has only the [core.Headline] of its prompt.
+// A turn has only the [core.FirstLine] of its prompt.
 func (m *Manager) ForgetPrompts(ctx context.Context, chosen func(session, prompt string) bool) error {
 	var blanked []<-chan struct{}
 	m.mu.Lock()
@@ -214,8 +214,8 @@ func (m *Manager) ForgetPrompts(ctx context.Context, chosen func(session, prompt
 	return m.withStore(func(store *storage.Store) error { return store.ForgetPrompts(ctx, chosen) })
 }
 
-// Settled waits for the checkpoints that are under way.
-func (m *Manager) Settled(ctx context.Context) error {
+// WaitForCheckpoints waits for the checkpoints that are under way.
+func (m *Manager) WaitForCheckpoints(ctx context.Context) error {
 	var last []chan struct{}
 	m.mu.Lock()
 	for _, p := range m.projects {
@@ -369,7 +369,7 @@ func (m *Manager) report(e core.Event) {
 
 // reportRevised tells the screens to list a session's changes again.
 func (m *Manager) reportRevised(session string) {
-	m.report(core.Event{Kind: core.Revised, Session: session, At: time.Now()})
+	m.report(core.Event{Kind: core.TimelineRevised, Session: session, At: time.Now()})
 }
 
 // reportProblem shows an error to the user, unless it is nil or Skerry is stopping.

@@ -27,7 +27,7 @@ func namesOf(items []*item) string {
 	for _, i := range items[:min(len(items), maxNamed)] {
 		names = append(names, i.Path)
 	}
-	return core.Headline(strings.Join(names, ", "))
+	return core.FirstLine(strings.Join(names, ", "))
 }
 
 // restoreNote says to a model what has been put back. It is in English, as briefs are.

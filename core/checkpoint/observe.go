@@ -167,7 +167,7 @@ func (o *observation) take(e core.Event) {
 			o.boundary = true
 			o.releases = nil
 		}
-	case core.ToolStarted, core.Resumed:
+	case core.ToolStarted, core.DialogClosed:
 		if writes {
 			o.toolStarts(e, r)
 		}

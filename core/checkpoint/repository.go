@@ -123,8 +123,8 @@ func (p *project) rebaseStaged(t *turn, now git.Head) error {
 	return nil
 }
 
-// howFollowed compares a change with what moves of HEAD did to the same file. It returns FollowedHead if the moves
-// explain the whole change, PartlyFollowed if they explain a part, and "" if they explain none of it.
+// howFollowed compares a change with what moves of HEAD did to the same file. It returns ChangedByGit if the moves
+// explain the whole change, PartlyChangedByGit if they explain a part, and "" if they explain none of it.
 func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
 	first := moves[0]
 	last := moves[len(moves)-1]
@@ -133,13 +133,13 @@ func (p *project) howFollowed(c *change, moves []git.Difference) core.Doubt {
 	}
 	for i := 1; i < len(moves); i++ {
 		if moves[i].Before != moves[i-1].After {
-			return core.PartlyFollowed
+			return core.PartlyChangedByGit
 		}
 	}
 	if p.isCheckout(c.Before, first.Before) && p.isCheckout(c.After, last.After) {
-		return core.FollowedHead
+		return core.ChangedByGit
 	}
-	return core.PartlyFollowed
+	return core.PartlyChangedByGit
 }
 
 // isCheckout reports whether a version is what git would check out for an entry.

@@ -42,7 +42,7 @@ func (s scene) warmUp() {
 // settled waits until no checkpoint is under way.
 func (s scene) settled() {
 	s.T.Helper()
-	agenttest.Must(s.T, s.Cleaner.Checkpoints.Settled(s.T.Context()))
+	agenttest.Must(s.T, s.Cleaner.Checkpoints.WaitForCheckpoints(s.T.Context()))
 }
 
 // during makes changes while the session reports that a command runs.
@@ -56,7 +56,7 @@ func (s scene) during(command string, change func()) {
 
 // force restores every file of a scope that can be restored, whatever its doubt.
 func (s scene) force(scope core.Scope) error {
-	listed := agenttest.Query(s.Core, core.Changed{Scope: scope}).Files
+	listed := agenttest.Query(s.Core, core.ChangedFiles{Scope: scope}).Files
 	return s.Do(core.NewRestore(scope, listed, core.ChangedFile.Restorable))
 }
 
@@ -80,9 +80,9 @@ func TestASaveWhileARestoreRunsIsLeftAndTheRestoreSaysSo(t *testing.T) {
 func TestAFolderThatBecameALinkComesBackWithItsFiles(t *testing.T) {
 	for _, line := range []string{"mv data ../shared && ln -s ../shared data", "mv data lib && ln -s lib data"} {
 		s := inGit(t, "data/a", "first", "data/deep/b", "second")
-		before := s.Picture("api")
+		before := s.FolderState("api")
 		s.agent.Turn(line)
-		after := s.Picture("api")
+		after := s.FolderState("api")
 		s.undo(1)
 		s.Matches("api", before)
 		if s.Has("api/lib") {
@@ -96,7 +96,7 @@ func TestAFolderThatBecameALinkComesBackWithItsFiles(t *testing.T) {
 func TestAFileIsNotMovedBackThroughALinkThatStays(t *testing.T) {
 	s := inGit(t, "src/a", "the only copy")
 	s.agent.Turn("mv src lib && ln -s lib src")
-	after := s.Picture("api")
+	after := s.FolderState("api")
 	isRename := func(f core.ChangedFile) bool { return f.Kind == core.FileRenamed }
 	s.says(s.Do(core.NewRestore(s.scope(1), s.changed(1).Files, isRename)), "now a link")
 	s.Matches("api", after)
@@ -151,7 +151,7 @@ func TestATurnOfMoreFilesThanACommandCouldListIsUndone(t *testing.T) {
 		t.Error("the command lists every file")
 	}
 	agenttest.Must(t, core.Do(t.Context(), s.Dial(), action))
-	for name, content := range s.Picture("api") {
+	for name, content := range s.FolderState("api") {
 		if !strings.HasSuffix(content, " old") {
 			t.Fatalf("%s is %s", name, content)
 		}

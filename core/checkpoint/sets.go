@@ -31,7 +31,7 @@ type set struct {
 	made       map[string]bool        // the folders that the set's turns made
 }
 
-func (m *Manager) changeSet(ctx context.Context, q core.Changed) (core.ChangeSet, error) {
+func (m *Manager) changeSet(ctx context.Context, q core.ChangedFiles) (core.ChangeSet, error) {
 	s, err := m.setOf(ctx, q.Scope)
 	if err != nil {
 		return core.ChangeSet{}, err
@@ -257,6 +257,6 @@ func (s *set) load(ctx context.Context, number int, rest bool, unrecorded *core.
 
 // compareItems orders items by path, but puts the items that only followed HEAD last.
 func compareItems(a, b item) int {
-	byGroup := boolRank(a.Doubt == core.FollowedHead) - boolRank(b.Doubt == core.FollowedHead)
+	byGroup := boolRank(a.Doubt == core.ChangedByGit) - boolRank(b.Doubt == core.ChangedByGit)
 	return cmp.Or(byGroup, strings.Compare(a.changes[0].Path, b.changes[0].Path))
 }

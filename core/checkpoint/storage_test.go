@@ -42,7 +42,7 @@ func TestForgottenPromptsLeaveTheFileAlsoForATurnThatIsOpen(t *testing.T) {
 	s.agent.Finish("Done.")
 
 	s.says(s.changed(0).Turns, "typed by hand")
-	for name, content := range s.Picture(".skerry/checkpoints") {
+	for name, content := range s.FolderState(".skerry/checkpoints") {
 		if strings.Contains(content, "private message") {
 			t.Errorf("%s still has the prompt", name)
 		}

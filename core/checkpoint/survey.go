@@ -82,8 +82,8 @@ func (m *Manager) Survey(ctx context.Context, session core.Session, onlyOwn bool
 // ownChanges returns a session's changes, with the files that git ignores marked.
 func (m *Manager) ownChanges(ctx context.Context, session string) (core.ChangeSet, error) {
 	// If the checkpoints cannot be read, git may still know the changes.
-	own, _ := m.changeSet(ctx, core.Changed{Scope: core.Scope{Session: session}})
-	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.FollowedHead })
+	own, _ := m.changeSet(ctx, core.ChangedFiles{Scope: core.Scope{Session: session}})
+	own.Files = slices.DeleteFunc(own.Files, func(f core.ChangedFile) bool { return f.Doubt == core.ChangedByGit })
 	if len(own.Files) == 0 {
 		return own, nil
 	}

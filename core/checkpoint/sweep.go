@@ -285,13 +285,13 @@ func (p *project) tellTurns(s sighting, now storage.Version, before time.Time) {
 		when.at = before.Add(-time.Nanosecond)
 	}
 	path := p.fullPath(s.Path)
-	born, bornKnown := files.Born(path)
+	born, bornKnown := files.CreatedAt(path)
 	linked := s.replaced && files.TiesOf(path).Names > 1
 	for _, t := range p.open {
 		if withinAny(path, t.ownFolders) {
 			continue
 		}
-		modifiedEarlier := s.stamp.Modified < t.since.Truncate(s.stamp.Grain()).UnixNano()
+		modifiedEarlier := s.stamp.Modified < t.since.Truncate(s.stamp.TimeResolution()).UnixNano()
 		bornEarlier := bornKnown && born.Before(t.since)
 		appeared := was.Kind == storage.Absent && t.changes[path] == nil
 		if appeared && (modifiedEarlier || bornEarlier) && !t.departed[s.stamp.Inode] {
@@ -328,7 +328,7 @@ func (p *project) noteMadeFolders(t *turn, name string) {
 		if judged || wasListed {
 			return
 		}
-		born, known := files.Born(path)
+		born, known := files.CreatedAt(path)
 		isNew := known && !born.Before(t.since)
 		t.Made[name] = isNew || p.wasFolder(files.StampOf(path).Inode)
 	}

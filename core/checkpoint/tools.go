@@ -161,7 +161,7 @@ var (
 // readCommand works out what a tool other than an edit tool could change.
 func (p *project) readCommand(w *window, call core.Call, cwd string) {
 	w.reach = reach{anything: true}
-	if call.Kind == core.CallRun && call.Command != "" && !call.Foreign {
+	if call.Kind == core.CallRun && call.Command != "" && !call.WindowsShell {
 		w.reach = reachOf(call.Command, shell.Place{Cwd: cwd, Home: p.tree.Host.UserHome})
 	}
 	if w.reach.commits && !w.reach.anything {
@@ -232,7 +232,7 @@ func (p *project) adopt(t *turn, s sighting) error {
 	path := p.fullPath(s.Path)
 	commandNamedIt := func(w *window) bool { return !w.edits && !w.from.Before(t.since) && w.names(path) }
 	if s.stamp.Changed > t.since.UnixNano() || p.manager.windows.any(commandNamedIt) {
-		t.doubts[path] = core.Midway
+		t.doubts[path] = core.CoveredLate
 	}
 	now := storage.File{Path: s.Path}
 	now.Version, now.Content = storage.Read(path, s.stamp)

@@ -72,7 +72,7 @@ func newTurn(e core.Event, finalState core.TurnState) *turn {
 	}
 	t.At = e.At
 	if e.Kind == core.Prompted {
-		t.Prompt = core.Headline(e.Text)
+		t.Prompt = core.FirstLine(e.Text)
 	}
 	return t
 }
@@ -88,7 +88,7 @@ func (t *turn) noteChange(path string, was, now storage.Version, at moment) *cha
 		c.earlier = cmp.Or(c.earlier, core.MaybeUser)
 	}
 	if c.byGit != "" {
-		c.byGit = core.PartlyFollowed
+		c.byGit = core.PartlyChangedByGit
 	}
 	c.After = now
 	c.times = append(c.times[:min(len(c.times), maxSightings)], at)
@@ -185,7 +185,7 @@ func (p *project) end(session string, how ending) error {
 	}
 	delete(p.open, session)
 	p.manager.recount(session)
-	news := core.Event{Kind: core.Revised, Session: session, At: how.at}
+	news := core.Event{Kind: core.TimelineRevised, Session: session, At: how.at}
 	if len(own) > 0 {
 		news.Kind = core.FilesChanged
 		news.Call.Files = own
@@ -253,7 +253,7 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		doubt, ownAt := p.manager.windows.blame(t.Session, c)
 		c.Doubt = cmp.Or(c.byGit, c.earlier, doubt, t.doubts[path])
 		changes[i] = c.Change
-		if ownAt.IsZero() || c.Doubt == core.FollowedHead {
+		if ownAt.IsZero() || c.Doubt == core.ChangedByGit {
 			continue
 		}
 		named := files.Under(t.folder, files.NameIn(t.Root, path))
@@ -276,7 +276,7 @@ func (p *project) save(t *turn, paths []string, staged ...storage.Staged) (own [
 		clear(t.unsaved)
 	}
 	if news.At.IsZero() {
-		news.Kind = core.Revised
+		news.Kind = core.TimelineRevised
 		news.At = time.Now()
 	}
 	p.manager.report(news)

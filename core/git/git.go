@@ -74,7 +74,7 @@ func (t Tree) runWithInput(ctx context.Context, input string, args ...string) (s
 	}
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		return "", core.NewMessage("changes.gitFailed", "Cause", core.Headline(string(exit.Stderr)))
+		return "", core.NewMessage("changes.gitFailed", "Cause", core.FirstLine(string(exit.Stderr)))
 	}
 	if err != nil {
 		return "", core.NewMessage("changes.gitFailed", "Cause", err)

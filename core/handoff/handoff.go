@@ -159,7 +159,7 @@ func (m *Manager) choicesFor(action core.HandOff) core.LaunchChoices {
 	if action.Review {
 		return core.LaunchChoices{Mode: core.ReviewMode, NoRemote: true}
 	}
-	choices := m.Store.Remembered().Choices[action.Agent]
+	choices := m.Store.LauncherChoices().Choices[action.Agent]
 	// These three were chosen for a task that the user wrote.
 	choices.Model = ""
 	choices.Mode = ""

@@ -79,7 +79,7 @@ func (r *reader) next() (_ *chapter, err error) {
 	}
 	bookmark := r.reading.Bookmark
 	bookmark.Until = r.reading.Skimmed
-	read, err := r.from.agent.(adapter.TranscriptReader).ReadOn(r.from.path, bookmark)
+	read, err := r.from.agent.(adapter.TranscriptReader).ReadFromBookmark(r.from.path, bookmark)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +129,8 @@ func (r *reader) session() string { return cmp.Or(r.reading.Session, r.from.sess
 func (r *reader) count(read adapter.TranscriptPart, part *store.Part) {
 	from := r.from
 	session := r.session()
-	if session == "" && read.Facts.Native != "" {
-		session = r.Store.SessionID(from.agent.Identity().Name, read.Facts.Native)
+	if session == "" && read.Facts.NativeID != "" {
+		session = r.Store.SessionID(from.agent.Identity().Name, read.Facts.NativeID)
 	}
 	r.reading.Session = session
 	r.reading.Input = read.Usage.Input
@@ -239,8 +239,8 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 		identity := from.agent.Identity()
 		r.Agent = identity.Name
 		r.Label = identity.Label
-		r.Chip = identity.Chip
-		r.Native = facts.Native
+		r.Badge = identity.Badge
+		r.NativeID = facts.NativeID
 		r.Transcript = from.path
 		r.Account = from.account()
 	}
@@ -250,8 +250,8 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 		r.Repository = git.RepositoryOf(r.Root)
 		r.Project = git.ProjectName(cmp.Or(r.Repository, r.Cwd))
 	}
-	r.Branch = cmp.Or(core.Headline(facts.Branch), r.Branch)
-	r.Model = cmp.Or(core.Headline(facts.Model), r.Model)
+	r.Branch = cmp.Or(core.FirstLine(facts.Branch), r.Branch)
+	r.Model = cmp.Or(core.FirstLine(facts.Model), r.Model)
 	if !r.Renamed {
 		r.Title = cmp.Or(facts.Title, r.Title)
 	}
@@ -264,7 +264,7 @@ func describe(r *core.SessionRecord, from source, facts core.Facts, entries []co
 			r.ChangedAt = e.At
 		}
 		if e.Kind == core.Prompted {
-			r.Task = core.Headline(e.Text)
+			r.Task = core.FirstLine(e.Text)
 			r.Title = cmp.Or(r.Title, r.Task)
 		}
 	}
@@ -300,7 +300,7 @@ func (h *History) newsOf(c *chapter) []core.Event {
 	}
 	now := time.Now()
 	events := []core.Event{{
-		Kind:    core.Measured,
+		Kind:    core.UsageMeasured,
 		Session: session,
 		At:      now,
 		Usage:   usageOf(c.TranscriptPart, c.part.Tokens),
@@ -314,7 +314,7 @@ func (h *History) newsOf(c *chapter) []core.Event {
 		}
 	}
 	if c.logged {
-		events = append(events, core.Event{Kind: core.Revised, Session: session, At: now})
+		events = append(events, core.Event{Kind: core.TimelineRevised, Session: session, At: now})
 	}
 	return events
 }

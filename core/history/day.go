@@ -121,7 +121,7 @@ func (t *tally) count(e core.Entry) {
 			Session: e.Session,
 			Seq:     e.Seq,
 			At:      e.At,
-			Prompt:  core.Headline(t.prompt),
+			Prompt:  core.FirstLine(t.prompt),
 			Result:  core.ReplySummary(cmp.Or(e.Text, t.reply)),
 		})
 	case core.Asked:

@@ -47,7 +47,7 @@ func (d *draft) canGrow(size int64) bool {
 func (d *draft) grow(size int64) (err error) {
 	defer failOnPanic(&err)
 	from := d.reader.from
-	piece, err := from.agent.(adapter.TranscriptReader).ReadOn(from.path, d.read.Next)
+	piece, err := from.agent.(adapter.TranscriptReader).ReadFromBookmark(from.path, d.read.Next)
 	if err != nil {
 		return err
 	}

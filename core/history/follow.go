@@ -34,7 +34,7 @@ func (h *History) Run(ctx context.Context) {
 			select {
 			case <-ctx.Done():
 				return
-			case <-core.NextBeat(followEvery):
+			case <-core.NextAlignedTick(followEvery):
 			}
 			sizes, active = h.readAlong(ctx, sizes)
 			if time.Since(indexedAt) > indexEvery {

@@ -40,9 +40,9 @@ func TestEachResponseAndItsCostCountOnceWhenAConversationIsForked(t *testing.T) 
 		"parent": {2, 3}, "forked": {1, 0.5}, "early": {1, 0.25}, "branched": {1, 0.75},
 	}
 	for _, s := range sessions {
-		want := wanted[s.Native]
+		want := wanted[s.NativeID]
 		if float64(s.Usage.Input) != want.responses*agenttest.InputTokens || math.Abs(s.Usage.Cost-want.cost) > 1e-9 {
-			t.Errorf("%s has %+v", s.Native, s.Usage)
+			t.Errorf("%s has %+v", s.NativeID, s.Usage)
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (g graph) page(ctx context.Context, q core.Graph) (page core.GraphPage, err
 			Session:  e.Session,
 			Agent:    s.Agent,
 			Label:    s.Label,
-			Chip:     s.Chip,
+			Chip:     s.Badge,
 			Relation: e.Relation,
 			Warning:  e.Warning,
 		}

@@ -95,7 +95,7 @@ func (h *History) timeline(ctx context.Context, q core.Timeline) (core.TimelineP
 	return h.Store.Timeline(ctx, q)
 }
 
-func (h *History) search(ctx context.Context, q core.Search) ([]core.Hit, error) {
+func (h *History) search(ctx context.Context, q core.Search) ([]core.SearchHit, error) {
 	h.storeForQuery(ctx, everySession)
 	return h.Store.Search(ctx, q)
 }
@@ -128,7 +128,7 @@ func (h *History) complete(ctx context.Context, session string) {
 
 // find returns the session whose id starts with a prefix. The hub's row is newer than the stored row, so it wins.
 func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, error) {
-	stored, notFound := h.Store.SessionsFrom(ctx, q.Session)
+	stored, notFound := h.Store.SessionsWithPrefix(ctx, q.Session)
 	if notFound == nil {
 		notFound = core.NewMessage("error.noSession", "ID", q.Session)
 	}
@@ -145,7 +145,7 @@ func (h *History) find(ctx context.Context, q core.FindSession) (core.Session, e
 }
 
 func (h *History) rename(ctx context.Context, a core.Rename) error {
-	title := core.Headline(a.Title)
+	title := core.FirstLine(a.Title)
 	if title == "" {
 		return core.NewMessage("error.emptyTitle")
 	}

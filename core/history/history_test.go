@@ -224,7 +224,7 @@ func TestADayHasItsOwnTasksApprovalsFilesAndShareOfAWait(t *testing.T) {
 	edit := core.Call{Tool: "Edit", Kind: core.CallEdit, Target: "a.go", Files: []string{"/api/a.go"}}
 	events := []core.Event{
 		{Kind: core.Prompted, At: at(-30), Text: "Late work"},
-		{Kind: core.Asked, At: at(-10), Request: "r", Call: edit, Wait: core.WaitBeside},
+		{Kind: core.Asked, At: at(-10), Request: "r", Call: edit, Wait: core.WaitDialogShown},
 		{Kind: core.ToolFinished, At: at(5), Call: edit},
 		{Kind: core.TurnDone, At: at(70), Text: "Past midnight"},
 	}

@@ -22,7 +22,7 @@ import (
 func readAll(t *testing.T, reader adapter.TranscriptReader, path string) (whole adapter.TranscriptPart) {
 	whole.More = true
 	for whole.More {
-		chapter, err := reader.ReadOn(path, whole.Next)
+		chapter, err := reader.ReadFromBookmark(path, whole.Next)
 		agenttest.Must(t, err)
 		events := whole.Events
 		for _, e := range chapter.Events {
@@ -98,7 +98,7 @@ func TestAnImportCountsEachConversationsOwnTokensAndLogsEveryEventOnce(t *testin
 	c, sessions := imported(box, len(conversations))
 	rows := map[string]core.Session{}
 	for _, session := range sessions {
-		rows[session.Native] = session
+		rows[session.NativeID] = session
 	}
 	reader := agents.All{}.Named("claude-code").(adapter.TranscriptReader)
 	for _, want := range conversations {

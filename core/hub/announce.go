@@ -22,7 +22,7 @@ func (h *Hub) Introduce(folder string, service bool, metered []core.Identity) {
 	h.announce(func(s *core.Snapshot) {
 		s.Folder = folder
 		s.Service = service
-		s.Metered = metered
+		s.LimitReporters = metered
 	})
 }
 
@@ -63,7 +63,7 @@ func (h *Hub) PauseImport(paused bool) {
 // FinishImport takes the import's progress off the screens.
 func (h *Hub) FinishImport() {
 	h.announce(func(s *core.Snapshot) {
-		s.Import = core.Progress{}
+		s.Import = core.ImportProgress{}
 		s.HistoryVersion++
 	})
 }

@@ -10,7 +10,7 @@ const (
 
 // A backlog holds changes that have yet to be stored.
 type backlog struct {
-	core.Changes
+	core.StoreBatch
 	places   map[string]int // the index in Sessions, by session id
 	size     int            // the estimated memory of Entries
 	expected int            // how many entries to make room for, going by the previous batch
@@ -56,7 +56,7 @@ func (b *backlog) addRecord(record core.SessionRecord) {
 }
 
 // add appends changes that came after the ones in the backlog.
-func (b *backlog) add(later core.Changes) {
+func (b *backlog) add(later core.StoreBatch) {
 	for _, record := range later.Sessions {
 		b.addRecord(record)
 	}
@@ -105,7 +105,7 @@ func (b *backlog) rewind(r core.Rewind) {
 // dropLog drops everything but the sessions' records.
 func (b *backlog) dropLog() {
 	b.lost += len(b.Entries)
-	b.Changes = core.Changes{Sessions: b.Sessions}
+	b.StoreBatch = core.StoreBatch{Sessions: b.Sessions}
 	b.size = 0
 }
 

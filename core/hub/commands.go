@@ -45,7 +45,7 @@ func (h *Hub) dismiss(ctx context.Context, a core.Dismiss) error {
 	})
 }
 
-func (h *Hub) extend(_ context.Context, a core.Extend) error {
+func (h *Hub) extend(_ context.Context, a core.ExtendRequest) error {
 	return h.try(func(now time.Time) error { return h.state.Extend(a.Request, now) })
 }
 
@@ -53,7 +53,7 @@ func (h *Hub) show(context.Context, core.Show) error {
 	return h.do(func(time.Time) { h.frame.ShowCount++ })
 }
 
-func (h *Hub) current(context.Context, core.Current) (core.Snapshot, error) {
+func (h *Hub) current(context.Context, core.CurrentSnapshot) (core.Snapshot, error) {
 	return *h.Latest(), nil
 }
 
@@ -92,7 +92,7 @@ func (h *Hub) Settle(request string, how core.Settlement) error {
 	})
 }
 
-func (h *Hub) press(_ context.Context, a core.Press) error {
+func (h *Hub) press(_ context.Context, a core.PressShortcut) error {
 	return h.try(func(time.Time) error {
 		if !h.people.has(core.Desktop) {
 			return core.NewMessage("error.noIsland")

@@ -40,7 +40,7 @@ type Hub struct {
 }
 
 // New returns a hub with the sessions that were live. The hub works until [Hub.Run] returns.
-func New(store Store, sessions []core.SessionRecord, limits []core.Limit, settings core.Settings, demo bool) *Hub {
+func New(store Store, sessions []core.SessionRecord, limits []core.PlanLimit, settings core.Settings, demo bool) *Hub {
 	h := &Hub{
 		store:    store,
 		view:     view{places: map[string]int{}},
@@ -93,7 +93,7 @@ func (h *Hub) step(change func(now time.Time)) (saved <-chan struct{}, err error
 
 func (h *Hub) finishStep(now time.Time) (saved <-chan struct{}) {
 	effects := h.state.TakeEffects()
-	saved = h.queueForSaving(effects.Changes, now)
+	saved = h.queueForSaving(effects.StoreBatch, now)
 	h.publish(now)
 	for _, answer := range effects.Answers {
 		h.answer(answer.Request, answer.Decision)

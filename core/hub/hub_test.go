@@ -18,15 +18,15 @@ import (
 // A fakeStore is a store in memory that can be made to hang or to fail.
 type fakeStore struct {
 	mu             sync.Mutex
-	saved          core.Changes
-	journal        []core.Changes
+	saved          core.StoreBatch
+	journal        []core.StoreBatch
 	journalFailure error
 	takes          time.Duration // how long each save takes
 	failure        error         // what Save returns
 	hang           chan struct{} // saving waits until this is closed
 }
 
-func (s *fakeStore) Journal(changes core.Changes) error {
+func (s *fakeStore) Journal(changes core.StoreBatch) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.journalFailure == nil {
@@ -42,7 +42,7 @@ func (s *fakeStore) ClearJournal() error {
 	return nil
 }
 
-func (s *fakeStore) Save(changes core.Changes) error {
+func (s *fakeStore) Save(changes core.StoreBatch) error {
 	s.mu.Lock()
 	hang := s.hang
 	takes := s.takes
@@ -119,7 +119,7 @@ func prompt(t *testing.T, h *hub.Hub, text string) {
 }
 
 var approval = core.Event{
-	Kind: core.Asked, Request: "r1", Wait: core.WaitBeside,
+	Kind: core.Asked, Request: "r1", Wait: core.WaitDialogShown,
 	Call: core.Call{Tool: "Bash", Kind: core.CallRun, Command: "make"},
 }
 
@@ -130,7 +130,7 @@ func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
 		h.MarkUndelivered("r1")
 		h.CatchUp()
 		settlements := store.saved.Settlements
-		if last := settlements[len(settlements)-1]; last.Outcome != core.Returned {
+		if last := settlements[len(settlements)-1]; last.Outcome != core.HandedBack {
 			t.Errorf("the log ends with %+v", last)
 		}
 	})
@@ -139,7 +139,7 @@ func TestAnAnswerThatCouldNotBeTypedIsLoggedAsReturned(t *testing.T) {
 func TestAQuestionThatIsSentAgainIsAnsweredToItsNewCaller(t *testing.T) {
 	withHub(t, func(t *testing.T, h *hub.Hub, _ *fakeStore) {
 		question := core.Event{
-			Kind: core.Asked, Request: "q1", Wait: core.WaitApart,
+			Kind: core.Asked, Request: "q1", Wait: core.WaitAskedSkerry,
 			Questions: []core.Question{{Text: "Which?", FreeText: true}},
 		}
 		first := report(t, h, question)

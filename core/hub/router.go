@@ -53,7 +53,7 @@ func (h *Hub) Send(ctx context.Context, command core.Command) error {
 		return core.ErrFromAgent
 	}
 	caller := core.CallerOf(ctx)
-	caller.Via = core.Via(core.Headline(string(command.Via)))
+	caller.Via = core.Via(core.FirstLine(string(command.Via)))
 	ctx = core.WithCaller(ctx, caller)
 	return h.once(command.ID, func() error { return carryOut(ctx, command.Action) })
 }

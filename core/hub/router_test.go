@@ -69,7 +69,7 @@ func TestAnAgentsChildCanLookButCannotAnswerOrOpenATerminal(t *testing.T) {
 				t.Errorf("opening a terminal gives %v", err)
 			}
 			must(t, core.Do(ctx, h, core.Show{}))
-			snapshot, err := core.Ask(ctx, h, core.Current{})
+			snapshot, err := core.Ask(ctx, h, core.CurrentSnapshot{})
 			if err != nil || len(snapshot.Requests) != 1 {
 				t.Errorf("it sees %+v, %v", snapshot.Requests, err)
 			}
@@ -100,7 +100,7 @@ func TestTheLogSaysWhoAnsweredAndFromWhere(t *testing.T) {
 
 func TestAShortcutNeedsADesktop(t *testing.T) {
 	withHub(t, func(t *testing.T, h *hub.Hub, _ *fakeStore) {
-		press := core.Press{Key: core.AllowKey}
+		press := core.PressShortcut{Key: core.AllowKey}
 		if err := core.Do(t.Context(), h, press); !errors.Is(err, core.NewMessage("error.noIsland")) {
 			t.Errorf("with no desktop it gives %v", err)
 		}

@@ -28,14 +28,14 @@ const (
 // A Store keeps what the hub must not lose.
 type Store interface {
 	// Journal quickly makes changes safe from a kill, until they are saved.
-	Journal(changes core.Changes) error
-	// SealJournal returns the [core.Changes.Journaled] for a batch that has all changes so far.
+	Journal(changes core.StoreBatch) error
+	// SealJournal returns the [core.StoreBatch.Journaled] for a batch that has all changes so far.
 	SealJournal() uint64
 	// ClearJournal drops all that the journal holds.
 	ClearJournal() error
 	// Save commits changes, all or nothing. After [core.ErrDiskFull] or
 	// [core.ErrStoreBusy], the same changes may be saved later.
-	Save(changes core.Changes) error
+	Save(changes core.StoreBatch) error
 }
 
 // A saver gathers the hub's changes, and has them stored one batch at a time.
@@ -98,7 +98,7 @@ func (s *saver) markMissed() {
 
 // queueForSaving journals a step's changes and adds them to the backlog. If the journal has failed
 // or the store is falling behind, it returns a save to wait for.
-func (h *Hub) queueForSaving(changes core.Changes, now time.Time) <-chan struct{} {
+func (h *Hub) queueForSaving(changes core.StoreBatch, now time.Time) <-chan struct{} {
 	if changes.Empty() {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (h *Hub) startSaving(now time.Time) {
 	s.underWay = new(s.backlog)
 	s.startedAt = now
 	s.backlog = backlog{expected: len(s.underWay.Entries)}
-	changes := s.underWay.Changes
+	changes := s.underWay.StoreBatch
 	changes.Journaled = h.store.SealJournal()
 	s.saving.Go(func() {
 		err := h.store.Save(changes)
@@ -200,7 +200,7 @@ func (h *Hub) saveFailed(batch backlog, err error, now time.Time) {
 	s.retryAt = now.Add(retryEvery)
 	batch.missed = true
 	s.backlog.release()
-	batch.add(s.backlog.Changes)
+	batch.add(s.backlog.StoreBatch)
 	batch.lost += s.backlog.lost
 	s.backlog = batch
 	if batch.Empty() {
@@ -218,7 +218,7 @@ func (h *Hub) announceLateBatch(batch backlog, now time.Time) {
 	for _, entry := range batch.Entries {
 		if !revised[entry.Session] {
 			revised[entry.Session] = true
-			h.state.Apply(core.Event{Kind: core.Revised, Session: entry.Session, At: now})
+			h.state.Apply(core.Event{Kind: core.TimelineRevised, Session: entry.Session, At: now})
 		}
 	}
 	h.frame.HistoryVersion++

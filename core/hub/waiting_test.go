@@ -15,7 +15,7 @@ import (
 func hidingApproval(id string) core.Event {
 	e := approval
 	e.Request = id
-	e.Wait = core.WaitHides
+	e.Wait = core.WaitDialogHidden
 	return e
 }
 
@@ -64,7 +64,7 @@ func TestARequestExpiresWithNoFurtherEventUnlessItIsExtended(t *testing.T) {
 
 		time.Sleep(wait - time.Second)
 		wantStillWaiting(t, plain)
-		must(t, core.Do(t.Context(), h, core.Extend{Request: "extended"}))
+		must(t, core.Do(t.Context(), h, core.ExtendRequest{Request: "extended"}))
 		time.Sleep(time.Second)
 		wantHandedBack(t, plain)
 		wantStillWaiting(t, extended)

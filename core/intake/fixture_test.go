@@ -28,7 +28,7 @@ const agentName = "fake"
 type fakeAgent struct{}
 
 func (fakeAgent) Identity() core.Identity {
-	return core.Identity{Name: agentName, Label: "Fake", Chip: "FA"}
+	return core.Identity{Name: agentName, Label: "Fake", Badge: "FA"}
 }
 
 func (fakeAgent) Decode(call hookwire.Call) ([]core.Event, error) {
@@ -140,13 +140,13 @@ func starts(command string) core.Event {
 func asks(command string) core.Event {
 	e := starts(command)
 	e.Kind = core.Asked
-	e.Wait = core.WaitBeside
+	e.Wait = core.WaitDialogShown
 	return e
 }
 
 // call returns the hook call that carries an event of the session that the agent calls native.
 func (f *fixture) call(native string, e core.Event) hookwire.Call {
-	e.Facts.Native = native
+	e.Facts.NativeID = native
 	if e.Cwd == "" {
 		e.Cwd = f.folder
 	}
@@ -205,7 +205,7 @@ func (h hook) stillWaits() {
 func (f *fixture) session(native string) core.Session {
 	f.t.Helper()
 	for _, session := range f.hub.Latest().Sessions {
-		if session.Native == native {
+		if session.NativeID == native {
 			return session
 		}
 	}

@@ -28,7 +28,7 @@ func (in *Intake) markHeard(agent adapter.Agent, kind core.EventKind) {
 	if canWait && in.heard.postpone(connector) {
 		return
 	}
-	in.Setup.Hear(connector)
+	in.Setup.MarkHeard(connector)
 }
 
 // postpone leaves the renewal of a mark to [Intake.Answered], and reports whether it did.
@@ -62,6 +62,6 @@ func (h *heardMarks) takeDue() []adapter.Connector {
 // Answered implements [skerry/core/remote/socket.Hooks]. It renews the marks that were postponed.
 func (in *Intake) Answered() {
 	for _, agent := range in.heard.takeDue() {
-		in.Setup.Hear(agent)
+		in.Setup.MarkHeard(agent)
 	}
 }

@@ -102,7 +102,7 @@ func (in *Intake) Take(call hookwire.Call, hookPID int) func(context.Context) ho
 	if len(events) == 0 {
 		return nil
 	}
-	sessionID := in.Store.SessionID(agent.Identity().Name, events[0].Facts.Native)
+	sessionID := in.Store.SessionID(agent.Identity().Name, events[0].Facts.NativeID)
 	known := in.Hub.Session(sessionID)
 	if r := refusalOf(in.Rules(), agent, call, events, known); r != nil {
 		return in.refuse(r, agent, call, hookPID)
@@ -140,7 +140,7 @@ func (in *Intake) dispatch(
 	in.filterRequest(agent, call, events)
 
 	known := in.Hub.Session(first.Session)
-	serverMayServe := known != nil && known.Live() && first.Kind != core.Measured && call.Event != core.ToolEvent
+	serverMayServe := known != nil && known.Live() && first.Kind != core.UsageMeasured && call.Event != core.ToolEvent
 	switch {
 	case serverMayServe && known.Hosting.Structured:
 		return in.serveDriven(known, *first)
@@ -271,9 +271,9 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 	if facts.Agent == "" {
 		in.addAgent(agent, call, first)
 	}
-	id := in.Store.SessionID(facts.Agent, facts.Native)
+	id := in.Store.SessionID(facts.Agent, facts.NativeID)
 	known := in.Hub.Session(id)
-	if first.Kind == core.Measured || first.Kind == core.Received {
+	if first.Kind == core.UsageMeasured || first.Kind == core.Received {
 		first.Session = id
 		first.At = now
 		return core.Subject{}
@@ -282,7 +282,7 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 	if fresh || known.Runner.PID == 0 {
 		facts.Runner = in.runners.find(id, agent, call, hookPID)
 		in.Claim(facts, hookPID)
-		id = in.Store.SessionID(facts.Agent, facts.Native) // a claimed session takes the id of its launched row
+		id = in.Store.SessionID(facts.Agent, facts.NativeID) // a claimed session takes the id of its launched row
 		known = in.Hub.Session(id)
 	}
 	if known == nil {
@@ -303,7 +303,7 @@ func (in *Intake) complete(agent adapter.Agent, call hookwire.Call, hookPID int,
 		e := &events[i]
 		e.Session = id
 		e.At = now
-		e.Housekeeping = in.Checkpoints.IsHousekeeping(allFacts, *e)
+		e.EditsOwnFiles = in.Checkpoints.IsHousekeeping(allFacts, *e)
 		if e.Kind == core.Asked && e.Request == "" {
 			e.Request = core.NewID()
 		}
@@ -319,7 +319,7 @@ func (in *Intake) addAgent(agent adapter.Agent, call hookwire.Call, first *core.
 	identity := agent.Identity()
 	facts.Agent = identity.Name
 	facts.Label = cmp.Or(facts.Label, identity.Label)
-	facts.Chip = cmp.Or(facts.Chip, identity.Chip)
+	facts.Badge = cmp.Or(facts.Badge, identity.Badge)
 }
 
 // startsAfresh reports whether an event begins a run of its session, so that the process and folder must be found anew.
@@ -328,7 +328,7 @@ func startsAfresh(known *core.Session, kind core.EventKind) bool {
 		return true
 	}
 	launched := known.Hosting.Terminal != ""
-	return launched && !known.Reports
+	return launched && !known.HasReported
 }
 
 // earlier returns the record of a session that the hub no longer has, or nil. It does not wait for a save.
@@ -363,7 +363,7 @@ func (in *Intake) recoverPanic(call hookwire.Call) {
 
 // reportBadCall records a problem for "skerry doctor". The hub keeps the latest one for each kind of cause.
 func (in *Intake) reportBadCall(call hookwire.Call, cause error) {
-	agent := core.Headline(call.Agent)
+	agent := core.FirstLine(call.Agent)
 	now := time.Now().Format(time.DateTime)
 	in.Hub.SetProblem(core.Problem{
 		Topic:   core.MessageOf(cause).Key,

@@ -43,7 +43,7 @@ func TestAHookThatGoesAwayClosesItsRequest(t *testing.T) {
 		hook.hangUp()
 		hook.prints("")
 		f.wantNoRequest()
-		if got := f.settlement("s"); got.Outcome != core.Elsewhere || got.Verdict != core.Neutral {
+		if got := f.settlement("s"); got.Outcome != core.AnsweredElsewhere || got.Verdict != core.Neutral {
 			t.Errorf("the log has %+v", got)
 		}
 		if err := core.Do(t.Context(), f.hub, core.Deny{Request: request.ID}); !errors.Is(err, core.ErrSettled) {
@@ -144,7 +144,7 @@ func TestAGuestGetsNoAnswerAndIsIgnoredOnceItHasHooksOfItsOwn(t *testing.T) {
 			t.Errorf("the session's agent is %q", got)
 		}
 
-		f.deps.Setup.Hear(guestConnector{})
+		f.deps.Setup.MarkHeard(guestConnector{})
 		f.send("second", asGuest(prompted())).prints("")
 		if sessions := f.hub.Latest().Sessions; len(sessions) != 1 {
 			t.Errorf("the sessions are %+v", sessions)
@@ -187,7 +187,7 @@ func (a keyAgent) Type(_ context.Context, _ core.Session, _ core.Call, decision 
 }
 
 func TestADecisionIsTypedIntoADialogAndAFailureToTypeIsShown(t *testing.T) {
-	for err, want := range map[error]core.Outcome{nil: core.Sent, core.ErrPaneBusy: core.Returned} {
+	for err, want := range map[error]core.Outcome{nil: core.OutcomeSent, core.ErrPaneBusy: core.HandedBack} {
 		agent := keyAgent{typed: make(chan core.Verdict, 1), err: err}
 		withIntake(t, agent, func(t *testing.T, f *fixture) {
 			f.runner.TmuxPane = "%1"
@@ -235,7 +235,7 @@ func TestADrivenSessionGoesByItsServerAndNotByItsHooks(t *testing.T) {
 		f.useRules(commandRule(core.Denied, "git push*"))
 		facts := core.Facts{Cwd: f.folder, Runner: f.runner, Hosting: core.Hosting{Structured: true}}
 		sink := f.intake.Sink(fakeAgent{}, facts)
-		sink.Tell(core.Event{Kind: core.Prompted, Text: "Do it", Facts: core.Facts{Native: "s"}})
+		sink.Tell(core.Event{Kind: core.Prompted, Text: "Do it", Facts: core.Facts{NativeID: "s"}})
 
 		f.send("s", asks("make")).prints("")
 		f.send("s", core.Event{Kind: core.TurnDone}).prints("")
@@ -256,7 +256,7 @@ func TestADrivenSessionGoesByItsServerAndNotByItsHooks(t *testing.T) {
 // An endingAgent's sessions are over if they are called "over".
 type endingAgent struct{ fakeAgent }
 
-func (endingAgent) HasEnded(session core.Session) bool { return session.Native == "over" }
+func (endingAgent) HasEnded(session core.Session) bool { return session.NativeID == "over" }
 
 func TestTheMonitorEndsASessionThatNoHookHasEnded(t *testing.T) {
 	withIntake(t, endingAgent{}, func(t *testing.T, f *fixture) {

@@ -56,7 +56,7 @@ func (in *Intake) askByKeys(approver adapter.KeyApprover, e core.Event) {
 		return
 	}
 	e.Kind = core.Asked
-	e.Wait = core.WaitBeside
+	e.Wait = core.WaitDialogShown
 	e.Request = core.NewID()
 	e.At = time.Now()
 	e.Facts = core.Facts{}

@@ -63,7 +63,7 @@ func (in *Intake) Run(ctx context.Context) {
 		default:
 			select {
 			case <-ctx.Done():
-			case <-core.NextBeat(interval):
+			case <-core.NextAlignedTick(interval):
 			}
 		}
 	}
@@ -114,14 +114,14 @@ func (m *monitor) look(sessions []*core.Session, now time.Time) time.Duration {
 
 		news := t.read(agent, session, now)
 		if !session.EndingAt.IsZero() && t.end.hooksOver(agent, session, now) {
-			news = append(news, core.Event{Kind: core.HooksOver, At: t.end.at})
+			news = append(news, core.Event{Kind: core.HooksEnded, At: t.end.at})
 		}
 		if checkProcesses {
 			news = append(news, m.processNews(agent, session, ended, now)...)
 		}
 		for _, e := range news {
 			e.Session = session.ID
-			e.Observed = true
+			e.FromRecords = true
 			events = append(events, e)
 		}
 	}
@@ -142,7 +142,7 @@ func (m *monitor) processNews(
 	var news []core.Event
 	asksInTerminal := session.State == core.Waiting && !m.hub.Latest().Asks(session.ID)
 	if asksInTerminal && answeredInTerminal(agent, session, now) {
-		news = append(news, core.Event{Kind: core.Resumed, At: now})
+		news = append(news, core.Event{Kind: core.DialogClosed, At: now})
 	}
 	if hasEnded(agent, session, ended) {
 		news = append(news, core.Event{Kind: core.SessionEnded, At: now, Facts: core.Facts{Runner: session.Runner}})
@@ -184,7 +184,7 @@ func (t *tracker) read(agent adapter.Agent, session core.Session, now time.Time)
 		}
 	}()
 	follower, ok := agent.(adapter.RecordFollower)
-	if !ok || !session.Reports || session.Hosting.Structured {
+	if !ok || !session.HasReported || session.Hosting.Structured {
 		return nil
 	}
 	hadTurn := t.poll != nil || session.State == core.Done || session.Task != ""

@@ -32,7 +32,7 @@ func thisProgram(t *testing.T) core.Session {
 		t.Fatal(err)
 	}
 	runner := core.Runner{ID: id, Recognised: true}
-	return core.Session{Reports: true, State: core.Working, Facts: core.Facts{Runner: runner}}
+	return core.Session{HasReported: true, State: core.Working, Facts: core.Facts{Runner: runner}}
 }
 
 func startChild(t *testing.T) (end func()) {

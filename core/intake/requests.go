@@ -31,7 +31,7 @@ func (in *Intake) filterRequest(agent adapter.Agent, call hookwire.Call, events 
 	}
 	last := &events[len(events)-1]
 	if last.Kind == core.Asked && call.Event != core.ToolEvent && !in.shouldAsk(agent, call, runner, last) {
-		last.Kind = core.Heard
+		last.Kind = core.Alive
 	}
 }
 
@@ -78,7 +78,7 @@ func (in *Intake) judge(agent adapter.Agent, call hookwire.Call, subject core.Su
 func (in *Intake) applyRules(subject core.Subject, e *core.Event) {
 	subject.Cwd = e.Cwd
 	subject.Call = e.Call
-	e.Ruling, e.Suggested = in.Rules().Consider(subject)
+	e.Ruling, e.Suggested = in.Rules().JudgeRequest(subject)
 	e.DuplicateKey = e.Call.DuplicateKey(in.Store.Machine(), e.Cwd)
 }
 
@@ -120,7 +120,7 @@ func (in *Intake) awaitDecision(ctx context.Context, asked core.Event, pending <
 	}
 	outcome := asked
 	outcome.At = time.Now()
-	outcome.Kind = core.Resumed
+	outcome.Kind = core.DialogClosed
 	if decision.Verdict == core.Denied {
 		outcome.Kind = core.ToolClosed
 	}

@@ -28,7 +28,7 @@ func canAttach(agent adapter.Agent, known *core.Session, e core.Event) bool {
 	if !is[adapter.RequestAttacher](agent) || !known.Runner.Shared || e.Subagent != "" {
 		return false
 	}
-	hidesDialog := e.Kind == core.Asked && e.Wait == core.WaitHides
+	hidesDialog := e.Kind == core.Asked && e.Wait == core.WaitDialogHidden
 	return hidesDialog || e.Kind == core.AskedInTerminal
 }
 
@@ -44,7 +44,7 @@ func (in *Intake) attachOrServe(
 		last := &events[len(events)-1]
 		attached := in.attach(agent, last.Session)
 		if attached {
-			last.Kind = core.Heard
+			last.Kind = core.Alive
 		}
 		if await := in.serve(agent, call, subject, events); await != nil {
 			return await(ctx)

@@ -44,7 +44,7 @@ func (s *sink) complete(events []core.Event) *core.Session {
 		e.At = now
 		if known != nil {
 			e.Cwd = cmp.Or(e.Cwd, known.Cwd)
-			e.Housekeeping = s.Checkpoints.IsHousekeeping(known.Facts, *e)
+			e.EditsOwnFiles = s.Checkpoints.IsHousekeeping(known.Facts, *e)
 		}
 	}
 	return known
@@ -54,13 +54,13 @@ func (s *sink) complete(events []core.Event) *core.Session {
 func (s *sink) introduce(e *core.Event) {
 	identity := s.agent.Identity()
 	if e.Session == "" {
-		e.Session = s.Store.SessionID(identity.Name, e.Facts.Native)
+		e.Session = s.Store.SessionID(identity.Name, e.Facts.NativeID)
 	}
 	e.Facts = s.facts.With(e.Facts)
 	e.Facts.Title = s.facts.Title
 	e.Facts.Agent = identity.Name
 	e.Facts.Label = identity.Label
-	e.Facts.Chip = identity.Chip
+	e.Facts.Badge = identity.Badge
 	e.Earlier = s.earlier(e.Session)
 	s.id.Store(e.Session)
 }

@@ -18,14 +18,14 @@ func (in *Intake) decodeTool(agent adapter.Agent, call hookwire.Call, serverPID 
 	if err := json.Unmarshal(call.Payload, &tool); err != nil {
 		return nil, core.NewMessage("payload.notJSON", "Cause", err)
 	}
-	e := core.Event{Kind: core.Noted, Cwd: tool.Cwd, Request: tool.ID, Text: tool.Message, Title: tool.Title}
+	e := core.Event{Kind: core.NoteLeft, Cwd: tool.Cwd, Request: tool.ID, Text: tool.Message, Title: tool.Title}
 	if tool.Question != nil {
 		e.Kind = core.Asked
 		e.Text = tool.Question.Text
 		e.Questions = []core.Question{*tool.Question}
-		e.Wait = core.WaitApart
+		e.Wait = core.WaitAskedSkerry
 	}
-	e.Facts.Native = in.callerOf(agent.Identity().Name, tool, serverPID)
+	e.Facts.NativeID = in.callerOf(agent.Identity().Name, tool, serverPID)
 	return []core.Event{e}, nil
 }
 
@@ -41,14 +41,14 @@ func (in *Intake) callerOf(agent string, tool core.ToolCall, serverPID int) stri
 			continue
 		}
 		if tool.Thread != "" && slices.Contains(s.Subagents, tool.Thread) {
-			return s.Native
+			return s.NativeID
 		}
 		if s.Busy() && s.Cwd == tool.Cwd && (s.Runner.Shared || !s.Runner.Recognised) {
-			inFolder = s.Native
+			inFolder = s.NativeID
 		}
 		depth := slices.IndexFunc(lineage, func(p process.Info) bool { return p.ID == s.Runner.ID })
 		if depth >= 0 && depth < nearestDepth && !s.Runner.Shared {
-			nearest = s.Native
+			nearest = s.NativeID
 			nearestDepth = depth
 		}
 	}

@@ -78,7 +78,7 @@ type aliasingSink struct {
 }
 
 func (s aliasingSink) Tell(events ...core.Event) {
-	native := events[0].Facts.Native
+	native := events[0].Facts.NativeID
 	if native != "" && s.store.SessionID(s.agent, native) != s.session {
 		_ = s.store.Alias(s.agent, native, s.session) // even unsaved, the alias holds for this run
 	}

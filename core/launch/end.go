@@ -100,7 +100,7 @@ func (l *Launcher) handleExit(term *hostedTerminal) {
 	record := l.Store.Record(term.Session)
 	l.mu.Unlock()
 	_, resumes := agent.(adapter.Launcher)
-	lost := killed && resumes && record != nil && record.Native != ""
+	lost := killed && resumes && record != nil && record.NativeID != ""
 	events := []core.Event{{Kind: core.SessionEnded}}
 	unexpected := exit.Status != 0 || term.Structured
 	killedUnseen := killed && !term.seenAlive

@@ -100,15 +100,15 @@ func (f *fixture) check() {
 
 // hook claims a hook call, and returns its facts and the id of the session that it belongs to.
 func (f *fixture) hook(agent, native string, runner core.Runner) (core.Facts, string) {
-	facts := core.Facts{Agent: agent, Native: native, Runner: runner}
+	facts := core.Facts{Agent: agent, NativeID: native, Runner: runner}
 	f.Claim(&facts, 0)
 	return facts, f.Store.SessionID(agent, native)
 }
 
 // heardFrom marks a session as one whose agent has reported a conversation.
 func (f *fixture) heardFrom(session core.Session, native string) core.Session {
-	session.Native = native
-	session.Reports = true
+	session.NativeID = native
+	session.HasReported = true
 	f.hub.put(session)
 	return session
 }
@@ -152,7 +152,7 @@ func (h *fakeHub) put(session core.Session) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.rows[session.ID] = session
-	if err := h.store.Save(core.Changes{Sessions: []core.SessionRecord{{Session: session}}}); err != nil {
+	if err := h.store.Save(core.StoreBatch{Sessions: []core.SessionRecord{{Session: session}}}); err != nil {
 		panic(err)
 	}
 }
@@ -181,7 +181,7 @@ func (h *fakeHub) Report(events ...core.Event) (<-chan core.Decision, error) {
 		switch event.Kind {
 		case core.SessionEnded:
 			session.State = core.Ended
-		case core.Sensed:
+		case core.TerminalSensed:
 			session.State = event.State
 			session.Question = event.Text
 		case core.Warned:
@@ -216,7 +216,7 @@ type fakeSink struct {
 
 func (s fakeSink) Tell(events ...core.Event) {
 	id := events[0].Session
-	if native := events[0].Facts.Native; native != "" {
+	if native := events[0].Facts.NativeID; native != "" {
 		id = s.hub.store.SessionID(s.facts.Agent, native)
 	}
 	if s.facts.Cwd != "" { // a conversation that is rejoined has no facts, and has its row already
@@ -348,15 +348,15 @@ func (a codingAgent) Offer(adapter.Host) core.LaunchOption {
 	return core.LaunchOption{Program: "/bin/" + string(a.plainAgent), Modes: []string{"plan"}, Model: true}
 }
 
-// Recipe puts every part of the spec that is set on the command line.
-func (codingAgent) Recipe(_ adapter.Host, spec adapter.LaunchSpec) adapter.LaunchCommand {
+// LaunchCommand puts every part of the spec that is set on the command line.
+func (codingAgent) LaunchCommand(_ adapter.Host, spec adapter.LaunchSpec) adapter.LaunchCommand {
 	parts := []string{spec.Program, spec.Resume, spec.Model, spec.Mode, spec.Task}
 	parts = slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	args := slices.Concat(parts, spec.Images, spec.Secrets, spec.Extra)
 	return adapter.LaunchCommand{Args: args, Env: []string{"ADDED=1"}, Unset: []string{"UNWANTED"}}
 }
 
-func (codingAgent) Gate(screen string) *core.Message {
+func (codingAgent) StartObstacle(screen string) *core.Message {
 	if screen == "Trust this folder?" {
 		return core.NewMessage("error.other", "Cause", screen)
 	}
@@ -376,11 +376,11 @@ type serverAgent struct {
 	said   []string
 }
 
-func (*serverAgent) Recipe(_ adapter.Host, spec adapter.LaunchSpec) adapter.LaunchCommand {
+func (*serverAgent) LaunchCommand(_ adapter.Host, spec adapter.LaunchSpec) adapter.LaunchCommand {
 	return adapter.LaunchCommand{Args: []string{spec.Program, "raw"}}
 }
 
-func (*serverAgent) Gate(string) *core.Message { return nil }
+func (*serverAgent) StartObstacle(string) *core.Message { return nil }
 
 func (*serverAgent) ServerArgs(spec adapter.LaunchSpec, socket string) []string {
 	return []string{spec.Program, socket}
@@ -392,7 +392,7 @@ func (a *serverAgent) Converse(
 	ctx context.Context, _ string, spec adapter.LaunchSpec, sink adapter.Sink,
 ) (adapter.Conversation, error) {
 	a.opened = append(a.opened, spec)
-	sink.Tell(core.Event{Facts: core.Facts{Native: "thread"}})
+	sink.Tell(core.Event{Facts: core.Facts{NativeID: "thread"}})
 	return fakeConversation{agent: a, done: ctx.Done()}, nil
 }
 

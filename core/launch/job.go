@@ -144,7 +144,7 @@ func (l *Launcher) secretsIn(root string) ([]string, error) {
 // command returns the job's command line. An agent with no recipe gets only the user's extra arguments.
 func (j *job) command() adapter.LaunchCommand {
 	if launcher, ok := j.agent.(adapter.Launcher); ok {
-		return launcher.Recipe(j.host, j.LaunchSpec)
+		return launcher.LaunchCommand(j.host, j.LaunchSpec)
 	}
 	return adapter.LaunchCommand{Args: append([]string{j.Program}, j.Extra...)}
 }
@@ -154,10 +154,10 @@ func (j *job) newTerminal(hasTmux bool) *hostedTerminal {
 	_, hasServer := j.agent.(adapter.ServerDriver)
 	term := &hostedTerminal{busy: true, seenAlive: true}
 	term.Hosting = core.Hosting{
-		Terminal:   j.session + "-" + core.NewID()[:8],
-		Structured: hasServer && !j.Raw,
-		Fragile:    !hasTmux,
-		Worktree:   j.worktree,
+		Terminal:       j.session + "-" + core.NewID()[:8],
+		Structured:     hasServer && !j.Raw,
+		EndsWithSkerry: !hasTmux,
+		Worktree:       j.worktree,
 	}
 	term.Session = j.session
 	term.Agent = j.agent.Identity().Name
@@ -168,13 +168,13 @@ func (j *job) newTerminal(hasTmux bool) *hostedTerminal {
 // facts returns what is known about the job's session once its command runs in a terminal.
 func (j *job) facts(term *hostedTerminal, command adapter.LaunchCommand) core.Facts {
 	facts := core.Facts{
-		Native:  cmp.Or(j.Resume, command.Native),
-		Cwd:     j.Folder,
-		Runner:  term.Runner,
-		Hosting: term.Hosting,
-		Link:    command.Link,
-		Model:   j.Model,
-		Mode:    j.Mode,
+		NativeID: cmp.Or(j.Resume, command.Native),
+		Cwd:      j.Folder,
+		Runner:   term.Runner,
+		Hosting:  term.Hosting,
+		Link:     command.Link,
+		Model:    j.Model,
+		Mode:     j.Mode,
 	}
 	if holder, hasAccounts := j.agent.(adapter.AccountHolder); hasAccounts {
 		variable := holder.Accounts().Variable

@@ -124,7 +124,7 @@ func (l *Launcher) tmux() terminal.Tmux {
 }
 
 func (l *Launcher) hostOf(hosting core.Hosting) terminal.Host {
-	if hosting.Fragile {
+	if hosting.EndsWithSkerry {
 		return l.plain
 	}
 	return l.tmux()

@@ -24,7 +24,7 @@ const (
 )
 
 // menu returns the agents that can be started, and the projects that they could start in.
-func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu, error) {
+func (l *Launcher) menu(ctx context.Context, _ core.LaunchOptions) (core.LaunchMenu, error) {
 	host := l.Login.hostNewerThan(loginAge)
 	menu := core.LaunchMenu{Home: host.UserHome, Agents: l.installedAgents(host)}
 	projects, err := l.projects(ctx, host.UserHome)
@@ -34,7 +34,7 @@ func (l *Launcher) menu(ctx context.Context, _ core.Launchable) (core.LaunchMenu
 
 // installedAgents lists the agents that have a program on host. The agent that was last used comes first.
 func (l *Launcher) installedAgents(host adapter.Host) []core.LaunchOption {
-	remembered := l.Store.Remembered()
+	remembered := l.Store.LauncherChoices()
 	names := []string{remembered.Agent}
 	for _, agent := range l.Agents.Connectors() {
 		names = append(names, agent.Identity().Name)

@@ -133,7 +133,7 @@ func (term *hostedTerminal) runs(facts *core.Facts, lineage []process.Info, row 
 	if facts.Runner.Unattended && depth > 0 {
 		return false
 	}
-	if row != nil && row.Reports { // the agent's process is known, and no other process can take its place
+	if row != nil && row.HasReported { // the agent's process is known, and no other process can take its place
 		return row.Runner.ID == cmp.Or(facts.Runner.ID, term.Runner.ID)
 	}
 	return true
@@ -143,14 +143,14 @@ func (term *hostedTerminal) runs(facts *core.Facts, lineage []process.Info, row 
 // The caller holds the lock.
 func (r *Registry) bindSession(term *hostedTerminal, facts *core.Facts, row *core.Session) {
 	// The first conversation keeps the id of the row that was made at the launch, unless it has a row of its own.
-	if row != nil && !row.Reports && row.Native != facts.Native {
-		ownID := r.store.SessionID(facts.Agent, facts.Native)
+	if row != nil && !row.HasReported && row.NativeID != facts.NativeID {
+		ownID := r.store.SessionID(facts.Agent, facts.NativeID)
 		if r.store.Record(ownID) == nil {
-			_ = r.store.Alias(facts.Agent, facts.Native, term.Session) // even unsaved, the alias holds for this run
+			_ = r.store.Alias(facts.Agent, facts.NativeID, term.Session) // even unsaved, the alias holds for this run
 		}
 	}
 	// After /clear and similar commands, the terminal holds a different session.
-	current := r.store.SessionID(facts.Agent, facts.Native)
+	current := r.store.SessionID(facts.Agent, facts.NativeID)
 	if current == term.Session {
 		return
 	}

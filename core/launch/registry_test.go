@@ -28,7 +28,7 @@ func TestTheFirstHookKeepsTheLaunchedSessionsID(t *testing.T) {
 func TestAHookThatNamesNoProcessIsMatchedByItsOwn(t *testing.T) {
 	withLauncher(t, func(f *fixture) {
 		session := f.mustStart(core.Launch{})
-		facts := core.Facts{Agent: "coder", Native: "conversation"}
+		facts := core.Facts{Agent: "coder", NativeID: "conversation"}
 		f.Claim(&facts, f.machine.spawn(session.Runner).PID)
 		if facts.Runner != session.Runner {
 			f.t.Errorf("its process is %+v", facts.Runner)

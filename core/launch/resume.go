@@ -23,7 +23,7 @@ func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
 	if session.Live() {
 		return core.NewMessage("launch.stillRunning")
 	}
-	if _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
+	if _, resumes := l.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.NativeID == "" {
 		return core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	tree := session.Hosting.Worktree
@@ -37,7 +37,7 @@ func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
 		return err
 	}
 	j.session = session.ID
-	j.Resume = session.Native
+	j.Resume = session.NativeID
 	j.Name = nameOf(session.Title, session.Project)
 	j.worktree = tree
 	if err := l.start(j); err != nil {
@@ -49,7 +49,7 @@ func (l *Launcher) resume(ctx context.Context, action core.Resume) error {
 
 // choicesToResume returns the choices that a session was started with, as far as they are still known.
 func (l *Launcher) choicesToResume(session core.Session) core.LaunchChoices {
-	choices := l.Store.Remembered().Choices[session.Agent]
+	choices := l.Store.LauncherChoices().Choices[session.Agent]
 	// These three were chosen for another conversation.
 	choices.Model = ""
 	choices.Mode = ""

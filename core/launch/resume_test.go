@@ -8,7 +8,7 @@ import (
 )
 
 func (f *fixture) pastSession(id, agent, native string) core.Session {
-	session := core.Session{ID: id, State: core.Ended, Facts: core.Facts{Agent: agent, Native: native, Cwd: f.project}}
+	session := core.Session{ID: id, State: core.Ended, Facts: core.Facts{Agent: agent, NativeID: native, Cwd: f.project}}
 	f.hub.put(session)
 	return session
 }
@@ -19,7 +19,7 @@ func (f *fixture) tryResume(id string) error {
 
 func TestAPastSessionResumesWithoutAnotherConversationsChoices(t *testing.T) {
 	withLauncher(t, func(f *fixture) {
-		must(f.t, f.Store.Remember("coder", core.LaunchChoices{Model: "large", Mode: "plan", Arguments: "-v"}))
+		must(f.t, f.Store.SaveLauncherChoices("coder", core.LaunchChoices{Model: "large", Mode: "plan", Arguments: "-v"}))
 		f.pastSession("past", "coder", "conversation")
 		must(f.t, f.tryResume("past"))
 		f.wantArgs("/bin/coder", "conversation")
@@ -55,7 +55,7 @@ func TestAReviewResumesAsAReview(t *testing.T) {
 
 func TestASessionThatRunsOrHasNoConversationIsNotResumed(t *testing.T) {
 	withLauncher(t, func(f *fixture) {
-		f.hub.put(core.Session{ID: "live", State: core.Idle, Facts: core.Facts{Agent: "coder", Native: "n"}})
+		f.hub.put(core.Session{ID: "live", State: core.Idle, Facts: core.Facts{Agent: "coder", NativeID: "n"}})
 		f.wantRefusal(f.tryResume("live"), "launch.stillRunning")
 		f.pastSession("unnamed", "coder", "")
 		f.wantRefusal(f.tryResume("unnamed"), "launch.cannotResume")

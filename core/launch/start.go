@@ -48,7 +48,7 @@ func (l *Launcher) Start(ctx context.Context, action core.Launch, title string) 
 	}
 	launcher, takesTask := j.agent.(adapter.Launcher)
 	if takesTask {
-		takesTask = !launcher.Recipe(j.host, j.LaunchSpec).TaskLeft
+		takesTask = !launcher.LaunchCommand(j.host, j.LaunchSpec).TaskLeft
 	}
 	if len(action.Images) > 0 && (!takesTask || j.Task == "") {
 		return "", core.NewMessage("launch.noImages")
@@ -78,7 +78,7 @@ func (l *Launcher) Start(ctx context.Context, action core.Launch, title string) 
 		l.offerTask(j, core.CallerOf(ctx).LocalOnly)
 	}
 	if action.Remember {
-		_ = l.Store.Remember(action.Agent, action.Choices) // the session has started all the same
+		_ = l.Store.SaveLauncherChoices(action.Agent, action.Choices) // the session has started all the same
 	}
 	return j.session, nil
 }
@@ -86,7 +86,7 @@ func (l *Launcher) Start(ctx context.Context, action core.Launch, title string) 
 // nameOf makes a session's name from the first line of text, or else from fallback.
 // Leading dashes are removed, so that no program can take the name for a flag.
 func nameOf(text, fallback string) string {
-	headline := core.Clip(core.Headline(text), maxName)
+	headline := core.Clip(core.FirstLine(text), maxName)
 	if name := strings.TrimLeft(headline, "- "); name != "" {
 		return name
 	}
@@ -206,7 +206,7 @@ func (l *Launcher) awaitStartUp(term *hostedTerminal) error {
 		l.mu.Lock()
 		session := l.Hub.Session(term.Session)
 		l.mu.Unlock()
-		if session != nil && session.Reports {
+		if session != nil && session.HasReported {
 			break
 		}
 		time.Sleep(pollEvery)

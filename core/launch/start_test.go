@@ -30,7 +30,7 @@ func TestAnAgentStartsWithItsChoicesInItsFolder(t *testing.T) {
 		if program.Folder != f.project || !slices.Equal(program.Env, []string{"KEPT=1", "ADDED=1"}) {
 			f.t.Errorf("it runs in %s with %q", program.Folder, program.Env)
 		}
-		if session.Title != "Fix the build" || session.Model != "large" || !session.Hosting.Fragile {
+		if session.Title != "Fix the build" || session.Model != "large" || !session.Hosting.EndsWithSkerry {
 			f.t.Errorf("its row has %+v", session.Facts)
 		}
 		if !slices.Equal(f.images.givenTo, []string{session.ID}) {
@@ -98,8 +98,8 @@ func TestAProgramThatExitsAtOnceLeavesOnlyItsOutput(t *testing.T) {
 		if len(f.hub.rows) > 0 || len(stored) > 0 || !f.machine.latest().removed {
 			f.t.Errorf("it left the rows %v and the terminals %v", f.hub.rows, stored)
 		}
-		if !slices.Equal(f.images.givenTo, []string{""}) || f.Store.Remembered().Agent != "" {
-			f.t.Errorf("the images went to %q, and %+v is remembered", f.images.givenTo, f.Store.Remembered())
+		if !slices.Equal(f.images.givenTo, []string{""}) || f.Store.LauncherChoices().Agent != "" {
+			f.t.Errorf("the images went to %q, and %+v is remembered", f.images.givenTo, f.Store.LauncherChoices())
 		}
 	})
 }
@@ -195,7 +195,7 @@ func TestTheMenuHasInstalledAgentsAndTheShallowestRepositoriesFirst(t *testing.T
 		f.hub.settings.Programs = map[string]string{"absent": "", "bare": "", "coder": ""}
 		f.mustStart(core.Launch{Choices: core.LaunchChoices{Model: "large"}, Remember: true})
 
-		menu, err := f.menu(f.t.Context(), core.Launchable{})
+		menu, err := f.menu(f.t.Context(), core.LaunchOptions{})
 		must(f.t, err)
 		var agents []string
 		for _, option := range menu.Agents {

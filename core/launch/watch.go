@@ -46,7 +46,7 @@ func (l *Launcher) Run(ctx context.Context) {
 func (l *Launcher) shutDown() {
 	l.background.Wait()
 	for _, term := range l.allTerminals() {
-		if term.Fragile && !term.Lost {
+		if term.EndsWithSkerry && !term.Lost {
 			l.background.Go(func() { l.stopTerminal(term) })
 		}
 	}
@@ -89,7 +89,7 @@ func (l *Launcher) checkTerminal(term *hostedTerminal) (lost bool) {
 		term.joining = true
 		l.mu.Unlock()
 		l.background.Go(func() { l.rejoin(term, session) })
-	case !session.Reports:
+	case !session.HasReported:
 		l.reportActivity(term, session)
 	case session.Step.Kind == core.CallRun:
 		l.updateFamily(term, session)
@@ -115,10 +115,10 @@ func (l *Launcher) updateFamily(term *hostedTerminal, session *core.Session) {
 func (l *Launcher) rejoin(term *hostedTerminal, session *core.Session) {
 	spec := adapter.LaunchSpec{
 		LaunchChoices: core.LaunchChoices{Mode: session.Mode},
-		Resume:        session.Native,
+		Resume:        session.NativeID,
 		Folder:        session.Cwd,
 		Rejoin:        true,
-		Spoken:        session.Task != "",
+		HadPrompt:     session.Task != "",
 		Busy:          session.Busy(),
 	}
 	if _, err := l.connect(term, l.Agents.Named(term.Agent), spec, core.Facts{}); err != nil {
@@ -139,9 +139,9 @@ func (l *Launcher) reportActivity(term *hostedTerminal, session *core.Session) {
 	newOutput := !current.outputAt.Equal(term.activity.outputAt)
 	if launcher, ok := l.Agents.Named(term.Agent).(adapter.Launcher); ok && newOutput {
 		screen := l.hostOf(term.Hosting).Screen(l.Lifetime, term.id())
-		current.gate = launcher.Gate(screen)
+		current.gate = launcher.StartObstacle(screen)
 	}
-	event := core.Event{Kind: core.Sensed, State: core.Idle}
+	event := core.Event{Kind: core.TerminalSensed, State: core.Idle}
 	if current.gate != nil {
 		event.State = core.Waiting
 		event.Text = current.gate.Error()

@@ -15,12 +15,12 @@ func (o *Outbox) abilities(ctx context.Context, q core.Abilities) (core.Disabled
 		return core.DisabledReasons{}, err
 	}
 	reasons := core.DisabledReasons{Send: o.whyCannotSend(session), Command: o.whyCannotRunCommand(session)}
-	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.Native == "" {
+	if _, resumes := o.Agents.Named(session.Agent).(adapter.Launcher); !resumes || session.NativeID == "" {
 		reasons.Resume = core.NewMessage("launch.cannotResume", "Agent", session.Label)
 	}
 	worktree := session.Hosting.Worktree.Path
 	reasons.Worktree = worktree != "" && files.Exists(worktree)
-	reasons.Stop, reasons.Halts = o.whyCannotStop(session)
+	reasons.Stop, reasons.StopsAtNextTool = o.whyCannotStop(session)
 	if reasons.Send == nil && !session.Busy() && !o.hasWaiter(session.ID) {
 		reasons.Wake = o.whyCannotWake(ctx, session)
 	}

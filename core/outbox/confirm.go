@@ -151,7 +151,7 @@ func isNoLetter(r rune) bool { return !unicode.IsLetter(r) }
 func (r record) holds(item core.OutboxItem) bool {
 	wanted := item.Path
 	if wanted == "" {
-		wanted = core.Framed(item.Text)
+		wanted = core.AsExactText(item.Text)
 	}
 	if shortWord.MatchString(wanted) {
 		return slices.Contains(strings.FieldsFunc(r.text, isNoLetter), wanted)

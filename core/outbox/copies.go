@@ -35,7 +35,7 @@ func (o *Outbox) sendFiles(ctx context.Context, action core.SendFiles) error {
 	}
 	if o.Hub.Latest().Settings.NoteWindowTitle {
 		for i := range items {
-			items[i].Window = core.Headline(action.Window)
+			items[i].Window = core.FirstLine(action.Window)
 		}
 	}
 	o.mu.Lock()

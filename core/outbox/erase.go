@@ -55,7 +55,7 @@ func (o *Outbox) EraseAll(ctx context.Context, checkpoints PromptKeeper) error {
 	}
 	// Screens load a timeline again when its session is revised.
 	for _, session := range o.Hub.Latest().Sessions {
-		o.report(core.Event{Kind: core.Revised, Session: session.ID, At: time.Now()})
+		o.report(core.Event{Kind: core.TimelineRevised, Session: session.ID, At: time.Now()})
 	}
 	return nil
 }

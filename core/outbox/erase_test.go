@@ -21,7 +21,7 @@ func (s *scene) traces(word string) (places []string) {
 		"search":   agenttest.Query(s.Core, core.Search{Text: word, Limit: 9}),
 		"timeline": agenttest.Query(s.Core, core.Timeline{Session: s.id, Limit: 99}),
 		"row":      agenttest.Query(s.Core, core.FindSession{Session: s.id}),
-		"changes":  agenttest.Query(s.Core, core.Changed{Scope: core.Scope{Session: s.id}}),
+		"changes":  agenttest.Query(s.Core, core.ChangedFiles{Scope: core.Scope{Session: s.id}}),
 	}
 	for name, answer := range answers {
 		if data, _ := json.Marshal(answer); bytes.Contains(data, []byte(word)) {

@@ -54,7 +54,7 @@ func (e extras) events(at time.Time) []core.Event {
 	if len(names) == 0 {
 		return nil
 	}
-	return []core.Event{{Kind: core.Given, Session: e.items[0].Session, At: at, Text: strings.Join(names, ", ")}}
+	return []core.Event{{Kind: core.FilesSent, Session: e.items[0].Session, At: at, Text: strings.Join(names, ", ")}}
 }
 
 // givenAsFile returns an event that shows a message's text in the timeline, if its prompt only names a file.
@@ -62,7 +62,7 @@ func givenAsFile(message core.OutboxItem, at time.Time) []core.Event {
 	if !message.InFile() {
 		return nil
 	}
-	return []core.Event{{Kind: core.Given, Session: message.Session, At: at, Text: message.Text}}
+	return []core.Event{{Kind: core.FilesSent, Session: message.Session, At: at, Text: message.Text}}
 }
 
 // markSent stores items as sent. The caller holds the lock.
@@ -100,7 +100,7 @@ func listAttachments(items []core.OutboxItem, room int, keeps func(string) bool)
 	}
 	for _, item := range taken {
 		data, err := files.Read(item.Path, int64(room-len(list)))
-		_, content := files.CutMark(data)
+		_, content := files.CutBOM(data)
 		if err != nil || !isText(content) {
 			continue
 		}

@@ -30,7 +30,7 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 		event.Call = core.Call{}
 		return []core.Event{event}, halter.Halt(translations.T("talk.halted"))
 	case event.Kind == core.SessionStarted && shared != "":
-		return events, agent.(adapter.StartContextReceiver).Greet(shared)
+		return events, agent.(adapter.StartContextReceiver).ContextAtStart(shared)
 	case event.Kind == core.Prompted && event.Text == "" && isPlugin:
 		// A plugin does not wait for the reply to such a prompt.
 	case event.Kind == core.Prompted:
@@ -40,7 +40,7 @@ func (o *Outbox) AtHook(agent adapter.Agent, events []core.Event, shared string)
 		text, more := o.promptContext(agent, event, shared)
 		events = append(events, more...)
 		if text != "" {
-			return events, receiver.Brief(text)
+			return events, receiver.ContextAtPrompt(text)
 		}
 	case event.Kind == core.TurnDone && event.Subagent == "":
 		if text, more := o.followUp(agent, state, event); text != "" {
@@ -104,7 +104,7 @@ func (o *Outbox) betterAsPrompt(agent adapter.Agent, message core.OutboxItem) bo
 	if _, wakes := agent.(adapter.Waker); !wakes || session == nil {
 		return false
 	}
-	text := core.Framed(message.Text)
+	text := core.AsExactText(message.Text)
 	attended := session.Runner.Recognised && !session.Runner.Unattended
 	return attended && !preserves(agent, adapter.AsFollowUp, text) && preserves(agent, adapter.AsPrompt, text)
 }

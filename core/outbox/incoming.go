@@ -45,7 +45,7 @@ func (in *incoming) add(_ context.Context, upload core.Upload) error {
 		time.AfterFunc(incomingTime, func() { in.expire(upload.ID) })
 	}
 	if file == nil || upload.Offset != file.size || file.size+size > core.MaxUpload {
-		return core.NewMessage("fleet.notUploaded", "File", core.Headline(upload.Name), "Limit", core.MaxUpload>>20)
+		return core.NewMessage("fleet.notUploaded", "File", core.FirstLine(upload.Name), "Limit", core.MaxUpload>>20)
 	}
 	if err := writeFile(file.path, os.O_APPEND, bytes.NewReader(upload.Data)); err != nil {
 		in.drop(upload.ID)
@@ -106,5 +106,5 @@ func (in *incoming) path(_ context.Context, q core.Uploaded) (string, error) {
 	if file := in.files[q.ID]; file != nil {
 		return file.path, nil
 	}
-	return "", core.NewMessage("talk.noFile", "File", core.Headline(q.ID))
+	return "", core.NewMessage("talk.noFile", "File", core.FirstLine(q.ID))
 }

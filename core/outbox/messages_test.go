@@ -95,7 +95,7 @@ func TestACommandIsRefusedWhereItCannotBeTyped(t *testing.T) {
 	s.agent.Send("SessionStart", fields{"session_id": "second"})
 	runner := core.Runner{ID: s.Session("s").Runner.ID, Recognised: true, TmuxPane: "%1"}
 	for _, id := range []string{s.id, s.Session("second").ID} {
-		_, err := s.Hub.Report(core.Event{Kind: core.Heard, Session: id, At: time.Now(), Facts: core.Facts{Runner: runner}})
+		_, err := s.Hub.Report(core.Event{Kind: core.Alive, Session: id, At: time.Now(), Facts: core.Facts{Runner: runner}})
 		agenttest.Must(t, err)
 	}
 	s.says(s.Do(core.RunCommand{Session: s.id, Command: "/clear"}), "takes no commands")

@@ -106,7 +106,7 @@ func (state *sessionState) readyToWake(session *core.Session, now time.Time) boo
 // holdsBack reports whether a turn was stopped or failed after a message was queued.
 // Whoever stopped the turn does not want the message to start another. The caller holds the lock.
 func (o *Outbox) holdsBack(session core.Session, item core.OutboxItem) bool {
-	hadTurn := session.ChangedAt.After(item.At) && session.Reports && session.Task != ""
+	hadTurn := session.ChangedAt.After(item.At) && session.HasReported && session.Task != ""
 	return hadTurn && (session.State != core.Done || o.stateOf(item.Session).stopped)
 }
 

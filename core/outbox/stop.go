@@ -24,7 +24,7 @@ func (o *Outbox) whyCannotStop(session core.Session) (why *core.Message, onlyHal
 	agent := o.Agents.Named(session.Agent)
 	why = core.NewMessage("talk.noStop", "Agent", session.Label)
 	if stopper, stops := agent.(adapter.Stopper); stops {
-		why = stopper.Unstoppable(session)
+		why = stopper.WhyNotStop(session)
 	}
 	_, isPlugin := agent.(adapter.Plugin)
 	_, halts := agent.(adapter.NextToolStopper)
@@ -38,7 +38,7 @@ func (o *Outbox) whyCannotStop(session core.Session) (why *core.Message, onlyHal
 		why = nil
 		onlyHalts = true
 	}
-	launchedAndSilent := session.Hosting.Terminal != "" && !session.Reports
+	launchedAndSilent := session.Hosting.Terminal != "" && !session.HasReported
 	if !session.Busy() || launchedAndSilent {
 		return core.ErrNotBusy, false
 	}
@@ -166,7 +166,7 @@ func (o *Outbox) stopFailed(ctx context.Context, session core.Session, state *se
 func (o *Outbox) refuseRequests(ctx context.Context, session core.Session, all bool) {
 	refusal := core.Settlement{Decision: core.Decision{Verdict: core.Denied, Reason: translations.T("talk.halted")}}
 	for _, request := range o.Hub.Latest().Requests {
-		if request.Session == session.ID && (all || request.Wait == core.WaitHides) {
+		if request.Session == session.ID && (all || request.Wait == core.WaitDialogHidden) {
 			_ = o.Hub.Decide(ctx, request.ID, refusal) // the request may have been settled meanwhile
 		}
 	}

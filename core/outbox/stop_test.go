@@ -21,7 +21,7 @@ type stubborn struct {
 
 func (s stubborn) Named(string) adapter.Agent { return s }
 
-func (stubborn) Unstoppable(core.Session) *core.Message { return nil }
+func (stubborn) WhyNotStop(core.Session) *core.Message { return nil }
 
 func (s stubborn) Stop(context.Context, core.Session) error {
 	s.told.Add(1)

@@ -18,11 +18,11 @@ func (o *Outbox) whyCannotWake(ctx context.Context, session core.Session) *core.
 	if session.Hosting.Structured {
 		return o.whyNotConnected(session)
 	}
-	if !session.Reports && session.Hosting.Terminal != "" && session.Transcript == "" {
+	if !session.HasReported && session.Hosting.Terminal != "" && session.Transcript == "" {
 		return core.NewMessage("talk.notYet")
 	}
 	if waker, wakes := o.Agents.Named(session.Agent).(adapter.Waker); wakes {
-		return waker.Asleep(ctx, o.Host(), session)
+		return waker.WhyNotWake(ctx, o.Host(), session)
 	}
 	return core.NewMessage("talk.cannotReach")
 }

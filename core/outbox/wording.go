@@ -36,7 +36,7 @@ func preservesFor(agent adapter.Agent, path adapter.DeliveryPath) func(text stri
 // onlyAsFollowUp reports whether the end of a turn is the one place where an agent takes a message whole.
 // Sending the message as a file would not help, since Gemini CLI reads no file outside its project.
 func onlyAsFollowUp(agent adapter.Agent, message core.OutboxItem) bool {
-	text := core.Framed(message.Text)
+	text := core.AsExactText(message.Text)
 	quotable := len(text) <= maxQuoted && preserves(agent, adapter.AsContext, text)
 	return !quotable && !preserves(agent, adapter.AsPrompt, text) && preserves(agent, adapter.AsFollowUp, text)
 }
@@ -44,7 +44,7 @@ func onlyAsFollowUp(agent adapter.Agent, message core.OutboxItem) bool {
 // prepareText returns the text to send for a message. If the message does not fit, prepareText writes it to a file,
 // sets message.Path, and returns a text that names the file.
 func (o *Outbox) prepareText(message *core.OutboxItem, fits func(text string) bool) (string, error) {
-	if fits(core.Framed(message.Text)) {
+	if fits(core.AsExactText(message.Text)) {
 		return sentText(*message), nil
 	}
 	path := filepath.Join(o.folderOf(*message), "message.txt")
@@ -64,7 +64,7 @@ func sentText(message core.OutboxItem) string {
 	if message.Path != "" {
 		return translations.T("talk.inFile", "File", message.Path)
 	}
-	return core.Framed(message.Text)
+	return core.AsExactText(message.Text)
 }
 
 // quoteFiled quotes the message whose file a prompt names, if the prompt's hook can carry the quotation.

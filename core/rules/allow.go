@@ -66,7 +66,7 @@ func (e *evaluation) obstacle() *core.Message {
 	switch {
 	case e.asksAlways:
 		return core.NewMessage("ask.noGoodRules")
-	case call.ByHand:
+	case call.NeedsPerson:
 		return core.NewMessage("ask.byHand")
 	case call.AsksMore, hidesItsTarget(call):
 		return core.NewMessage("ask.more")
@@ -120,11 +120,11 @@ func (e *evaluation) coverFile(name string, use func(*rule)) *core.Message {
 }
 
 func whyNoRule(part string) *core.Message {
-	return core.NewMessage("ask.noRule", "Part", core.Headline(part))
+	return core.NewMessage("ask.noRule", "Part", core.FirstLine(part))
 }
 
 func whyFlagged(part string) *core.Message {
-	return core.NewMessage("ask.flagged", "Part", core.Headline(part))
+	return core.NewMessage("ask.flagged", "Part", core.FirstLine(part))
 }
 
 func (e *evaluation) coverLine(use func(*rule)) *core.Message {
@@ -299,12 +299,12 @@ func unnamedUnsafeArg(pattern []wordPattern, c *shell.Command, unsafeArgs []risk
 	}
 	if risk.StopsListing(c, len(pattern)) {
 		rest := joinWords(c.Words[len(pattern):])
-		return core.NewMessage("ask.option", "Part", core.Headline(rest))
+		return core.NewMessage("ask.option", "Part", core.FirstLine(rest))
 	}
 	for _, arg := range unsafeArgs {
 		if !spellsOut(pattern, c, arg) {
 			word := c.Words[min(arg.At, len(c.Words)-1)]
-			return core.NewMessage("ask.option", "Part", core.Headline(word.Text))
+			return core.NewMessage("ask.option", "Part", core.FirstLine(word.Text))
 		}
 	}
 	return nil

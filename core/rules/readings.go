@@ -198,9 +198,9 @@ func fromRegexp(r core.Rule) string {
 	return regexpSigns.Replace(meant)
 }
 
-// Vet is [Check] for a rule that a person has just typed. It also refuses a rule that is well formed but would not
-// do what they mean. home is their home folder.
-func Vet(r core.Rule, home string) error {
+// CheckTyped is [Check] for a rule that a person has just typed. It also refuses a rule that is well
+// formed but would not do what they mean. home is their home folder.
+func CheckTyped(r core.Rule, home string) error {
 	if err := Check(r); err != nil {
 		return err
 	}
@@ -224,5 +224,5 @@ func Vet(r core.Rule, home string) error {
 var coversNothing = lazy.Regexp(`^(?:Bash|Read|Edit|Write)$`)
 
 func malformed(r core.Rule, cause error) error {
-	return core.NewMessage("rule.malformed", "Pattern", core.Headline(r.Pattern), "Cause", cause)
+	return core.NewMessage("rule.malformed", "Pattern", core.FirstLine(r.Pattern), "Cause", cause)
 }

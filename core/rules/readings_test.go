@@ -21,7 +21,7 @@ func TestARuleThatWouldNotDoWhatIsMeantIsRefusedWithTheRightSpelling(t *testing.
 		forProject("~/projcet", deny("git push")):  "no folder ~/projcet",
 		forProject("~/source/*", deny("git push")): "no folder ~/source/*",
 	} {
-		if err := rules.Vet(rule, w.home); err == nil || !strings.Contains(err.Error(), want) {
+		if err := rules.CheckTyped(rule, w.home); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: %v", rule, err)
 		}
 		// Such a rule may already be in the file, and must not break it.
@@ -39,7 +39,7 @@ func TestARuleThatWouldNotDoWhatIsMeantIsRefusedWithTheRightSpelling(t *testing.
 		forProject("~/*", allow("ls")),
 		forProject("~/project", allow("ls")),
 	} {
-		if err := rules.Vet(rule, w.home); err != nil {
+		if err := rules.CheckTyped(rule, w.home); err != nil {
 			t.Errorf("%v: %v", rule, err)
 		}
 	}
@@ -64,7 +64,7 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 		input := `url: "` + strings.NewReplacer(`\`, `\\`, "\n", `\n`).Replace(text) + `"`
 		return w.in(core.Call{Tool: "web_fetch", Kind: core.CallFetch, Target: target, Input: input})
 	}
-	_, suggested := w.compile().Consider(fetching("https://docs.example/a"))
+	_, suggested := w.compile().JudgeRequest(fetching("https://docs.example/a"))
 	want := forProject(w.project, as(core.ToolRule, allow("WebFetch(domain:docs.example)")))
 	if !slices.Equal(suggested.Allow, []core.Rule{want}) {
 		t.Fatalf("it would save %+v", suggested)
@@ -79,7 +79,7 @@ func TestAlwaysOnAFetchIsForItsSiteAlone(t *testing.T) {
 	}
 	w.expect(w.compile(suggested.Deny...), fetching("http://me@api.docs.example./a"), "deny")
 	w.expect(w.compile(suggested.Deny...), fetching("https://mydocs.example"), "ask")
-	_, suggested = w.compile().Consider(fetching("https://a.example/ and https://b.example/"))
+	_, suggested = w.compile().JudgeRequest(fetching("https://a.example/ and https://b.example/"))
 	if suggested.Allow != nil {
 		t.Errorf("for two sites it would save %+v", suggested.Allow)
 	}

@@ -73,8 +73,8 @@ func Compile(rules []core.Rule, machine Machine) (*Set, error) {
 	return set, nil
 }
 
-// Shut returns a set that leaves every call to the user.
-func Shut(machine Machine) *Set { return &Set{machine: machine, asksAlways: true} }
+// AskAlways returns a set that leaves every call to the user.
+func AskAlways(machine Machine) *Set { return &Set{machine: machine, asksAlways: true} }
 
 // Check returns what is wrong with a rule, or nil.
 func Check(r core.Rule) error {
@@ -180,7 +180,7 @@ func (s *Set) newEvaluation(subject core.Subject) *evaluation {
 		place := shell.Place{Cwd: e.Cwd, Home: s.machine.Home}
 		e.literal = shell.Literal(command)
 		// On Windows most agents' plain shell tool is PowerShell or cmd.
-		foreign := subject.Call.Foreign || s.machine.Windows && !subject.Call.Bash
+		foreign := subject.Call.WindowsShell || s.machine.Windows && !subject.Call.Bash
 		if foreign {
 			e.line = shell.ParseForeign(command, place)
 			e.literal = strings.ReplaceAll(e.literal, `\`, `\\`)

@@ -160,7 +160,7 @@ func TestFilesToolsAndScopes(t *testing.T) {
 		return r
 	}
 	foreign := func(line string) core.Subject {
-		return w.in(core.Call{Kind: core.CallRun, Command: line, Foreign: true})
+		return w.in(core.Call{Kind: core.CallRun, Command: line, WindowsShell: true})
 	}
 	moved := w.in(core.Call{Kind: core.CallEdit, Changes: []core.FileChange{{Path: "src/a", MovedTo: "b"}}})
 	unsandboxed := w.running("make")
@@ -267,7 +267,7 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 		{"cd src && rm -rf *\n", `cd src && rm -rf \*`, "", "rm -rf *"},
 		{"python3 <<E\nprint(2*3)\nE", "python3 <<E\nprint(2*3)\nE", "", "python3 <<E\nprint(2+3)\nE"},
 	} {
-		_, suggested := w.compile().Consider(w.running(c.line))
+		_, suggested := w.compile().JudgeRequest(w.running(c.line))
 		want := core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: c.pattern, Project: w.project}
 		if !slices.Equal(suggested.Allow, []core.Rule{want}) || suggested.Wider != c.wider {
 			t.Errorf("%s: %+v", c.line, suggested)
@@ -286,7 +286,7 @@ func TestAlwaysSavesWhatWasShownAndNoMore(t *testing.T) {
 			}
 		}
 	}
-	_, suggested := w.compile().Consider(w.running("make > log"))
+	_, suggested := w.compile().JudgeRequest(w.running("make > log"))
 	if suggested.Allow != nil || suggested.WhyNot == nil || len(suggested.Deny) != 1 {
 		t.Errorf("a redirection: %+v", suggested)
 	}
@@ -296,7 +296,7 @@ func TestAlwaysOnAFlaggedCommandHoldsNoHigherThanItsFolder(t *testing.T) {
 	w := newWorld(t)
 	below := w.running("rm -rf *")
 	below.Cwd += "/src"
-	_, suggested := w.compile().Consider(below)
+	_, suggested := w.compile().JudgeRequest(below)
 	set := w.compile(suggested.Allow...)
 	there := decision(set.Judge(below))
 	above := decision(set.Judge(w.running("rm -rf *")))
@@ -341,7 +341,7 @@ func BenchmarkHugeLine(b *testing.B) {
 	for name, line := range hugeLines {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				set.Consider(w.running(line))
+				set.JudgeRequest(w.running(line))
 			}
 		})
 	}

@@ -82,8 +82,8 @@ func TestAlwaysInAWorktreeSavesForTheRepository(t *testing.T) {
 		func(w world) core.Subject { return w.running("rm -rf dist") },
 		func(w world) core.Subject { return w.editing("src/a.go") },
 	} {
-		_, want := w.compile().Consider(subjectIn(w))
-		_, got := w.compile().Consider(subjectIn(beside))
+		_, want := w.compile().JudgeRequest(subjectIn(w))
+		_, got := w.compile().JudgeRequest(subjectIn(beside))
 		if !slices.Equal(got.Allow, want.Allow) || !slices.Equal(got.Deny, want.Deny) {
 			t.Errorf("in the worktree it saves %+v, and in the repository %+v", got, want)
 		}

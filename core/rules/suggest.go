@@ -15,9 +15,9 @@ const maxSuggested = 20
 
 var plainWord = lazy.Regexp(`^[a-z][a-z0-9_-]*[a-z0-9]$`)
 
-// Consider is [Set.Judge] for a request. If the rules leave it open, Consider also returns the rules that "always
-// allow" and "always deny" would save.
-func (s *Set) Consider(subject core.Subject) (core.Ruling, core.SuggestedRules) {
+// JudgeRequest is [Set.Judge] for a request. If the rules leave it open, JudgeRequest also returns the
+// rules that "always allow" and "always deny" would save.
+func (s *Set) JudgeRequest(subject core.Subject) (core.Ruling, core.SuggestedRules) {
 	e := s.newEvaluation(subject)
 	ruling := e.judge()
 	if ruling.Verdict != core.Neutral {

@@ -38,10 +38,10 @@ func (c ownCalls) quit(context.Context, core.Quit) error {
 	return nil
 }
 
-func (c ownCalls) vitals(context.Context, core.CheckVitals) (core.Vitals, error) {
+func (c ownCalls) vitals(context.Context, core.ReadRuntimeStats) (core.RuntimeStats, error) {
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(heap)
-	return core.Vitals{Goroutines: runtime.NumGoroutine(), LiveHeap: heap[0].Value.Uint64()}, nil
+	return core.RuntimeStats{Goroutines: runtime.NumGoroutine(), LiveHeap: heap[0].Value.Uint64()}, nil
 }
 
 func (c ownCalls) setSetting(_ context.Context, a core.SetSetting) error {

@@ -57,7 +57,7 @@ func TestErasingLeavesNoTraceOfOneKindOfDataAndAllOfTheOthers(t *testing.T) {
 	ended.Prompt(words[core.HistoryData])
 	ended.Run("echo " + words[core.HistoryData] + " > /dev/null; echo b > a.txt")
 	ended.Finish(strings.Repeat(words[core.HistoryData], 9000))
-	agenttest.Query(c, core.Changed{Scope: core.Scope{Session: c.Session("ended").ID}})
+	agenttest.Query(c, core.ChangedFiles{Scope: core.Scope{Session: c.Session("ended").ID}})
 	ended.Send("SessionEnd")
 	c.Tell("claude-code", "live", "UserPromptSubmit", agenttest.Fields{"prompt": "Its title"})
 	c.Tell("claude-code", "live", "Stop", agenttest.Fields{"last_assistant_message": words[core.HistoryData]})
@@ -136,13 +136,13 @@ func TestWhatAClockThatWasAheadHasDatedIsErasedToo(t *testing.T) {
 	box.Write(".skerry/config.toml", "")
 	db, err := store.Open(box.Path(".skerry/skerry.db"))
 	agenttest.Must(t, err)
-	agenttest.Must(t, db.Save(core.Changes{Entries: []core.Entry{
+	agenttest.Must(t, db.Save(core.StoreBatch{Entries: []core.Entry{
 		{Session: "moved", Kind: core.Prompted, At: ahead, Text: moved},
 		{Session: "left", Kind: core.Prompted, At: ahead, Text: left},
 	}}))
 	_, err = db.Index(t.Context())
 	agenttest.Must(t, err)
-	agenttest.Must(t, db.Save(core.Changes{Rewinds: []core.Rewind{{Session: "moved", To: time.Now()}}}))
+	agenttest.Must(t, db.Save(core.StoreBatch{Rewinds: []core.Rewind{{Session: "moved", To: time.Now()}}}))
 	agenttest.Must(t, db.Close())
 	c := box.StartCore(agents.All{})
 	if hits(c, moved) != 1 || hits(c, left) != 1 {

@@ -71,7 +71,7 @@ func (s *Service) addSessionFeatures(ctx context.Context, parts Parts) {
 		Lifetime: ctx, Hub: s.Hub, Log: s.store, Host: s.setup.Host, Agents: agents,
 		Folder: home.Checkpoints(), Note: box.Note,
 	}))
-	writer := brief.Writer{Store: s.store, Changes: checkpoints}
+	writer := brief.Writer{Store: s.store, Checkpoints: checkpoints}
 	sharer := handoff.NewSharer(handoff.SharerDeps{Hub: s.Hub, Writer: writer, Environ: s.login.KnownEnviron})
 	s.intake = add(s, intake.New(intake.Deps{
 		Lifetime: ctx, Hub: s.Hub, Store: s.store, Agents: agents, Setup: s.setup, Outbox: box,

@@ -29,7 +29,7 @@ type floodGauge struct {
 }
 
 // Save implements [hub.Store].
-func (g *floodGauge) Save(changes core.Changes) error {
+func (g *floodGauge) Save(changes core.StoreBatch) error {
 	if len(changes.Entries) >= floodEntries {
 		g.noteFlood()
 	}

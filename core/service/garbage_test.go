@@ -12,7 +12,7 @@ import (
 
 type discardingStore struct{ hub.Store }
 
-func (discardingStore) Save(core.Changes) error { return nil }
+func (discardingStore) Save(core.StoreBatch) error { return nil }
 
 func TestGarbageGathersOnlyWhileThereIsAFlood(t *testing.T) {
 	const usual = 77
@@ -23,7 +23,7 @@ func TestGarbageGathersOnlyWhileThereIsAFlood(t *testing.T) {
 		for _, step := range []struct{ entries, want int }{
 			{10, usual}, {floodEntries, floodGarbage}, {floodEntries, floodGarbage}, {10, usual},
 		} {
-			_ = gauge.Save(core.Changes{Entries: make([]core.Entry, step.entries)})
+			_ = gauge.Save(core.StoreBatch{Entries: make([]core.Entry, step.entries)})
 			time.Sleep(2 * time.Second)
 			synctest.Wait()
 			if got := debug.SetGCPercent(step.want); got != step.want {

@@ -59,7 +59,7 @@ func TestASessionFollowsItsAgentIntoAWorktreeAndKeepsItsProjectsName(t *testing.
 			t.Errorf("after %+v the session has %+v", step, s.Facts)
 		}
 	}
-	if projects := agenttest.Query(c, core.Launchable{}).Projects; !slices.Equal(projects, []string{c.Path("api")}) {
+	if projects := agenttest.Query(c, core.LaunchOptions{}).Projects; !slices.Equal(projects, []string{c.Path("api")}) {
 		t.Errorf("the launcher offers %q", projects)
 	}
 }
@@ -72,7 +72,7 @@ func TestADenyRuleHoldsWhileOldHistoryIsPruned(t *testing.T) {
 	var old []core.Event
 	for n := range soak.Rounds(1000, 40_000) {
 		at := time.Now().AddDate(0, 0, -3)
-		old = append(old, core.Event{Kind: core.Noted, Session: "old", At: at, Text: fmt.Sprint("note ", n)})
+		old = append(old, core.Event{Kind: core.NoteLeft, Session: "old", At: at, Text: fmt.Sprint("note ", n)})
 	}
 	_, err := c.Hub.Report(old...)
 	agenttest.Must(t, err)

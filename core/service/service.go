@@ -64,7 +64,7 @@ type Parts struct {
 	// Page is the web app.
 	Page http.Handler
 	// DescribeAlert returns the texts of the alert for an item.
-	DescribeAlert func(*core.Snapshot, core.Item) core.Alert
+	DescribeAlert func(*core.Snapshot, core.InboxItem) core.Alert
 	// Releases is the address that is asked for updates. See [core.Releases].
 	Releases string
 	// Demo says that the sessions are made up, and Service that the system has started this core.

@@ -42,7 +42,7 @@ func TestARetriedCommandIsHarmless(t *testing.T) {
 			from = core.FromApp
 		}
 		s := page.Entries[0].Settlement
-		if s.By != core.ByPerson || s.From != from || s.Via != core.ViaShortcut || s.Outcome != core.Sent {
+		if s.By != core.ByPerson || s.From != from || s.Via != core.ViaShortcut || s.Outcome != core.OutcomeSent {
 			t.Errorf("the log has %+v", s)
 		}
 	})

@@ -23,7 +23,7 @@ func (s *Service) reload() {
 	}
 	rulesErr := s.policy.Load()
 	s.report(core.ConfigTopic, withShortName(cmp.Or(rulesErr, err)))
-	s.devices.Settle()
+	s.devices.UpdateRoutes()
 }
 
 // applyStartAtLogin tells the system whether to start Skerry at login, unless it has already been told the same.

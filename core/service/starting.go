@@ -36,7 +36,7 @@ func (s *Service) rulesOnDisk() *rules.Set {
 	list, _ := config.RulesInForce(s.setup.Home.Config())
 	set, err := rules.Compile(list, s.setup.Machine())
 	if err != nil {
-		return rules.Shut(s.setup.Machine())
+		return rules.AskAlways(s.setup.Machine())
 	}
 	return set
 }

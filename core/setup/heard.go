@@ -29,9 +29,9 @@ func (s Setup) heardSinceChange(agent, settingsFile string) bool {
 	return !mark.ModTime().Before(settings.ModTime())
 }
 
-// Hear notes that an agent's hooks have just sent an event.
+// MarkHeard notes that an agent's hooks have just sent an event.
 // The note is a file, so that doctor can read it while Skerry is closed.
-func (s Setup) Hear(agent adapter.Connector) {
+func (s Setup) MarkHeard(agent adapter.Connector) {
 	mark := s.heardMark(agent.Identity().Name)
 	now := time.Now()
 	if err := os.Chtimes(mark, now, now); err == nil {

@@ -93,7 +93,7 @@ func (s Setup) statusOf(ctx context.Context, connector adapter.Connector) core.A
 	}
 	missing, err := s.plan(s.stepsFor(core.Connecting, connector, in))
 	if err != nil {
-		status.Health = core.NeedsALook
+		status.Health = core.NeedsAttention
 		status.Detail = core.MessageOf(err)
 		return status
 	}
@@ -118,7 +118,7 @@ func (s Setup) healthOf(
 ) (core.Health, *core.Message) {
 	switch {
 	case findings.Obstacle != nil:
-		return core.NeedsALook, findings.Obstacle
+		return core.NeedsAttention, findings.Obstacle
 	case !status.Hooked && !status.Found:
 		return core.NotFound, nil
 	case !status.Hooked:
@@ -130,9 +130,9 @@ func (s Setup) healthOf(
 	case findings.Unreviewed != nil:
 		return core.NeedsReview, findings.Unreviewed
 	case status.Support.Beta() && !s.Heard(status.Name):
-		return core.Unheard, core.NewMessage("setup.unheard", "Agent", status.Label)
+		return core.NoEventsYet, core.NewMessage("setup.unheard", "Agent", status.Label)
 	case !s.heardSinceChange(status.Name, status.SettingsFile):
-		return core.Unheard, core.NewMessage("setup.notHeard")
+		return core.NoEventsYet, core.NewMessage("setup.notHeard")
 	}
 	return core.Connected, nil
 }

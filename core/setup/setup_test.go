@@ -155,7 +155,7 @@ func (f fixture) status() core.AgentStatus {
 
 func (f fixture) connectAndHear() {
 	f.apply(core.Connecting)
-	f.Hear(f.agent)
+	f.MarkHeard(f.agent)
 }
 
 func keyOf(err error) string {
@@ -174,15 +174,15 @@ func TestHealthNamesTheFirstThingThatIsWrong(t *testing.T) {
 	}{
 		{"not installed", func(f fixture) { f.agent.missing = true }, core.NotFound},
 		{"installed", func(fixture) {}, core.NotConnected},
-		{"broken settings", func(f fixture) { f.write(f.agent.settingsFile(), "broken") }, core.NeedsALook},
-		{"an obstacle", func(f fixture) { f.agent.findings.Obstacle = finding }, core.NeedsALook},
+		{"broken settings", func(f fixture) { f.write(f.agent.settingsFile(), "broken") }, core.NeedsAttention},
+		{"an obstacle", func(f fixture) { f.agent.findings.Obstacle = finding }, core.NeedsAttention},
 		{"another hook", func(f fixture) { f.write(f.agent.settingsFile(), "hook /old\n") }, core.NeedsReconnect},
-		{"never heard", func(f fixture) { f.apply(core.Connecting) }, core.Unheard},
+		{"never heard", func(f fixture) { f.apply(core.Connecting) }, core.NoEventsYet},
 		{"heard", fixture.connectAndHear, core.Connected},
 		{"the hook's full path", func(f fixture) {
 			_, err := f.performAll(f.Setup, core.Connecting)
 			f.must(err)
-			f.Hear(f.agent)
+			f.MarkHeard(f.agent)
 		}, core.Connected},
 		{"the hook is gone", func(f fixture) {
 			f.connectAndHear()
@@ -196,7 +196,7 @@ func TestHealthNamesTheFirstThingThatIsWrong(t *testing.T) {
 			f.connectAndHear()
 			earlier := time.Now().Add(-time.Hour)
 			f.must(os.Chtimes(f.heardMark("fake"), earlier, earlier))
-		}, core.Unheard},
+		}, core.NoEventsYet},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			f := newFixture(t)
@@ -223,7 +223,7 @@ func TestDisconnectingKeepsWhatIsTheUsers(t *testing.T) {
 		if again := f.apply(core.Connecting); again != nil {
 			t.Errorf("%s: connecting again backs up %q", c.name, again)
 		}
-		f.Hear(f.agent)
+		f.MarkHeard(f.agent)
 		f.write(file, f.read(file)+c.addedLater)
 		f.disconnect()
 		if got := f.read(file); got != c.want || f.Heard("fake") {

@@ -20,11 +20,11 @@ func TestAStoreWhoseLogWasEmptiedIndexesAndForgetsAsBefore(t *testing.T) {
 		return text
 	}
 	fill := func(word string) {
-		var changes core.Changes
+		var changes core.StoreBatch
 		for n := range 100 { // enough for the index to have blocks
 			at := time.Now().Add(time.Duration(n) * time.Millisecond)
 			text := strings.Repeat(word+" ", 1000)
-			changes.Entries = append(changes.Entries, core.Entry{Session: "s", Kind: core.Noted, At: at, Text: text})
+			changes.Entries = append(changes.Entries, core.Entry{Session: "s", Kind: core.NoteLeft, At: at, Text: text})
 		}
 		must(t, s.Save(changes))
 		must(t, s.IndexAll(t.Context()))

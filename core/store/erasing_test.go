@@ -17,9 +17,9 @@ func TestAnErasureThatIsCutShortLeavesNothingInTheFile(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "skerry.db")
 		s, err := Open(path)
 		must(t, err)
-		entry := core.Entry{Session: "s", Kind: core.Noted, At: time.Now(), Text: strings.Repeat(word+" ", 100)}
+		entry := core.Entry{Session: "s", Kind: core.NoteLeft, At: time.Now(), Text: strings.Repeat(word+" ", 100)}
 		for range 100 {
-			must(t, s.Save(core.Changes{Entries: []core.Entry{entry}}))
+			must(t, s.Save(core.StoreBatch{Entries: []core.Entry{entry}}))
 		}
 		if killed {
 			must(t, s.emptyLog(t.Context()))

@@ -15,12 +15,12 @@ import (
 
 var errNoJournal = errors.New("the store has no journal")
 
-// journaled is [core.Changes] with the fields that their own JSON leaves out.
+// journaled is [core.StoreBatch] with the fields that their own JSON leaves out.
 type journaled struct {
 	Sessions    []core.SessionRecord  `json:"sessions,omitempty"`
 	Entries     []journaledEntry      `json:"entries,omitempty"`
 	Settlements []journaledSettlement `json:"settlements,omitempty"`
-	Limits      []core.Limit          `json:"limits,omitempty"`
+	Limits      []core.PlanLimit      `json:"limits,omitempty"`
 	Rewinds     []core.Rewind         `json:"rewinds,omitempty"`
 }
 
@@ -34,7 +34,7 @@ type journaledSettlement struct {
 	Habit      string          `json:"habit,omitempty"`
 }
 
-func encodeChanges(w io.Writer, changes core.Changes) error {
+func encodeChanges(w io.Writer, changes core.StoreBatch) error {
 	record := journaled{Sessions: changes.Sessions, Limits: changes.Limits, Rewinds: changes.Rewinds}
 	for i, entry := range changes.Entries {
 		whole := journaledEntry{Entry: &changes.Entries[i]}
@@ -44,32 +44,32 @@ func encodeChanges(w io.Writer, changes core.Changes) error {
 		record.Entries = append(record.Entries, whole)
 	}
 	for _, settlement := range changes.Settlements {
-		whole := journaledSettlement{Settlement: settlement, Habit: settlement.Habit}
+		whole := journaledSettlement{Settlement: settlement, Habit: settlement.RepeatKey}
 		record.Settlements = append(record.Settlements, whole)
 	}
 	return json.NewEncoder(w).Encode(&record)
 }
 
-func decodeChanges(data []byte) (core.Changes, error) {
+func decodeChanges(data []byte) (core.StoreBatch, error) {
 	var record journaled
 	err := json.Unmarshal(data, &record)
 	if err != nil {
-		return core.Changes{}, err
+		return core.StoreBatch{}, err
 	}
-	changes := core.Changes{Sessions: record.Sessions, Limits: record.Limits, Rewinds: record.Rewinds}
+	changes := core.StoreBatch{Sessions: record.Sessions, Limits: record.Limits, Rewinds: record.Rewinds}
 	for _, whole := range record.Entries {
 		whole.Entry.Body = whole.Body
 		changes.Entries = append(changes.Entries, *whole.Entry)
 	}
 	for _, whole := range record.Settlements {
-		whole.Settlement.Habit = whole.Habit
+		whole.Settlement.RepeatKey = whole.Habit
 		changes.Settlements = append(changes.Settlements, whole.Settlement)
 	}
 	return changes, nil
 }
 
 // Journal makes changes safe from a kill of the process, without the database. They must still be saved.
-func (s *Store) Journal(changes core.Changes) error {
+func (s *Store) Journal(changes core.StoreBatch) error {
 	j := s.journal.Load()
 	if j == nil {
 		return errNoJournal
@@ -77,7 +77,7 @@ func (s *Store) Journal(changes core.Changes) error {
 	return j.Append(func(w io.Writer) error { return encodeChanges(w, changes) })
 }
 
-// SealJournal returns the value of [core.Changes.Journaled] for a batch that has all changes so far.
+// SealJournal returns the value of [core.StoreBatch.Journaled] for a batch that has all changes so far.
 func (s *Store) SealJournal() uint64 {
 	j := s.journal.Load()
 	if j == nil {

@@ -30,8 +30,8 @@ func restart(t *testing.T, folder string, earlier *Store) *Store {
 	return s
 }
 
-func noted(text string) core.Changes {
-	return core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Noted, At: noon, Text: text}}}
+func noted(text string) core.StoreBatch {
+	return core.StoreBatch{Entries: []core.Entry{{Session: "s", Kind: core.NoteLeft, At: noon, Text: text}}}
 }
 
 func expectNotes(t *testing.T, s *Store, want ...string) {
@@ -100,11 +100,11 @@ func TestARecordThatCannotBeReplayedCostsNoOtherAndDoesNotStopTheStart(t *testin
 
 func TestTheJournalKeepsAllThatIsSaved(t *testing.T) {
 	at := time.Date(2027, 1, 2, 3, 4, 5, 6, time.UTC)
-	changes := core.Changes{
+	changes := core.StoreBatch{
 		Sessions:    []core.SessionRecord{{Session: core.Session{ID: "s", HeardAt: at}, Grants: []string{"make"}}},
 		Entries:     []core.Entry{{Session: "s", Kind: core.Asked, At: at, Request: "r", Body: &core.Body{Text: "all"}}},
-		Settlements: []core.Settlement{{Request: "r", Session: "s", Habit: "habit", At: at}},
-		Limits:      []core.Limit{{Minutes: 300}},
+		Settlements: []core.Settlement{{Request: "r", Session: "s", RepeatKey: "habit", At: at}},
+		Limits:      []core.PlanLimit{{Minutes: 300}},
 		Rewinds:     []core.Rewind{{Session: "s", To: at}},
 	}
 	var data bytes.Buffer

@@ -75,7 +75,7 @@ func TestAMessageThatIsErasedAfterAForksSkimLeavesItsRow(t *testing.T) {
 	s := inMemory(t)
 	const message = "the axolotl"
 	sent := core.Entry{Session: "parent", Kind: core.Prompted, At: noon, Text: message}
-	must(t, s.Save(core.Changes{Entries: []core.Entry{sent}}))
+	must(t, s.Save(core.StoreBatch{Entries: []core.Entry{sent}}))
 	must(t, s.MarkMessage("parent", message, noon))
 	must(t, s.Import(skimOf(t, s, message, noon)))
 	must(t, s.ForgetMessages(t.Context(), nil))

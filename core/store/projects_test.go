@@ -10,7 +10,7 @@ import (
 
 func TestOthersInACheckoutAreThoseOfAnotherAgentSinceATime(t *testing.T) {
 	s := open(t, filepath.Join(t.TempDir(), "skerry.db"))
-	var changes core.Changes
+	var changes core.StoreBatch
 	add := func(id, agent, root string, age time.Duration) {
 		session := core.Session{ID: id, Facts: core.Facts{Agent: agent, Root: root}, HeardAt: noon.Add(-age)}
 		changes.Sessions = append(changes.Sessions, core.SessionRecord{Session: session})

@@ -134,7 +134,7 @@ func (s *Store) PromptBefore(ctx context.Context, session string, at time.Time) 
 }
 
 // Limits returns the plan limits as they were last known.
-func (s *Store) Limits() (limits []core.Limit) {
+func (s *Store) Limits() (limits []core.PlanLimit) {
 	_ = s.reader.QueryRow("SELECT value FROM meta WHERE key = 'limits'").Scan(database.JSON(&limits))
 	return limits
 }

@@ -23,7 +23,7 @@ const (
 )
 
 // Search answers [core.Search].
-func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
+func (s *Store) Search(ctx context.Context, q core.Search) ([]core.SearchHit, error) {
 	terms := strings.Fields(folded(q.Text))
 	switch {
 	case len(terms) == 0:
@@ -47,7 +47,7 @@ func (s *Store) Search(ctx context.Context, q core.Search) ([]core.Hit, error) {
 		}
 		if r := records[hit.Session]; r != nil {
 			hit.Agent = r.Agent
-			hit.Chip = r.Chip
+			hit.Chip = r.Badge
 			hit.Project = r.Project
 			hit.Title = r.Title
 		}
@@ -62,7 +62,7 @@ type search struct {
 	limit int
 	// matches are the entries that hold every term. Each becomes a hit once it is certain that no later entry is missing.
 	matches []place
-	hits    []core.Hit
+	hits    []core.SearchHit
 }
 
 func (s *search) run(ctx context.Context, tx *sql.Tx) error {
@@ -138,7 +138,7 @@ func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
 	if err := row.Scan(database.JSON(&entry), &entry.Session, &entry.Kind); err != nil {
 		return err
 	}
-	hit := core.Hit{
+	hit := core.SearchHit{
 		Session: entry.Session,
 		Seq:     where.seq,
 		Kind:    entry.Kind,
@@ -146,7 +146,7 @@ func (s *search) take(ctx context.Context, tx *sql.Tx, where place) error {
 		Excerpt: excerptOf(entry.Searchable(), s.first),
 	}
 	// A fork repeats its parent's entries, and only one copy is shown.
-	s.hits = slices.DeleteFunc(s.hits, func(other core.Hit) bool {
+	s.hits = slices.DeleteFunc(s.hits, func(other core.SearchHit) bool {
 		return other.At.Equal(hit.At) && other.Excerpt == hit.Excerpt && other.Session != hit.Session
 	})
 	s.hits = append(s.hits, hit)

@@ -66,11 +66,11 @@ func TestASearchFindsWhatReadingEverythingWouldWhateverHappensToTheLog(t *testin
 	someTime := func() time.Time { return noon.Add(time.Duration(random.IntN(1000)) * time.Minute) }
 	mostBlocks := 0
 	for step := range 12 {
-		var changes core.Changes
+		var changes core.StoreBatch
 		from := someTime()
 		for n := range 40 {
 			changes.Entries = append(changes.Entries, core.Entry{
-				Session: fmt.Sprint(step % 3), Kind: core.Noted, At: from.Add(time.Duration(n) * time.Minute),
+				Session: fmt.Sprint(step % 3), Kind: core.NoteLeft, At: from.Add(time.Duration(n) * time.Minute),
 				Text: randomText(random, random.IntN(1200)),
 			})
 		}
@@ -81,7 +81,7 @@ func TestASearchFindsWhatReadingEverythingWouldWhateverHappensToTheLog(t *testin
 		case 0:
 			_, err = s.writer.Exec(`UPDATE events SET data = '{"text":"aa ab"}' WHERE seq % 50 = ?`, step)
 		case 1:
-			err = s.Save(core.Changes{Rewinds: []core.Rewind{{Session: "0", To: someTime()}}})
+			err = s.Save(core.StoreBatch{Rewinds: []core.Rewind{{Session: "0", To: someTime()}}})
 		case 2: // the next entries get these numbers again
 			_, err = s.writer.Exec("DELETE FROM events WHERE seq > (SELECT max(seq) - 60 FROM events)")
 		case 3:
@@ -105,12 +105,12 @@ func TestTheIndexLosesATextAsSoonAsTheLogDoes(t *testing.T) {
 		must(t, row.Scan(&count))
 		return count
 	}
-	kinds := []core.EventKind{core.Prompted, core.Replied, core.Noted, core.ToolStarted, core.FilesChanged}
+	kinds := []core.EventKind{core.Prompted, core.Replied, core.NoteLeft, core.ToolStarted, core.FilesChanged}
 	for _, kind := range kinds {
 		for _, change := range []string{"UPDATE events SET data = '{}'", "DELETE FROM events"} {
 			text := strings.Repeat("secret ", blockBytes/6)
 			entry := core.Entry{Session: "s", Kind: kind, At: noon, Text: text, Call: core.Call{Command: text}}
-			must(t, s.Save(core.Changes{Entries: []core.Entry{entry}}))
+			must(t, s.Save(core.StoreBatch{Entries: []core.Entry{entry}}))
 			must(t, s.IndexAll(t.Context()))
 			before := holders()
 			_, err := s.writer.Exec(change)

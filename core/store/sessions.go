@@ -34,8 +34,8 @@ func (s *Store) SavedRecord(id string) *core.SessionRecord {
 	return &record
 }
 
-// SessionsFrom returns the first two sessions whose id starts with prefix.
-func (s *Store) SessionsFrom(ctx context.Context, prefix string) ([]core.Session, error) {
+// SessionsWithPrefix returns the first two sessions whose id starts with prefix.
+func (s *Store) SessionsWithPrefix(ctx context.Context, prefix string) ([]core.Session, error) {
 	const query = "SELECT data FROM sessions WHERE id >= ?1 AND id < ?1 || char(0x10ffff) LIMIT 2"
 	return collectJSON[core.Session](ctx, s.reader, query, prefix)
 }

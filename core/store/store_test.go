@@ -48,8 +48,8 @@ func importEntries(t *testing.T, s *Store, reading Reading, entries ...core.Entr
 	must(t, s.Import(part))
 }
 
-func prompt(text string, body *core.Body) core.Changes {
-	return core.Changes{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, At: noon, Text: text, Body: body}}}
+func prompt(text string, body *core.Body) core.StoreBatch {
+	return core.StoreBatch{Entries: []core.Entry{{Session: "s", Kind: core.Prompted, At: noon, Text: text, Body: body}}}
 }
 
 func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
@@ -67,13 +67,13 @@ func TestWhatWasSavedIsThereAfterARestart(t *testing.T) {
 		By:       "app",
 		At:       noon,
 	}
-	must(t, s.Save(core.Changes{
+	must(t, s.Save(core.StoreBatch{
 		Sessions: []core.SessionRecord{live, {Session: core.Session{ID: "over", State: core.Ended}}},
 		Entries: []core.Entry{
 			{Session: "s", Kind: core.Asked, At: noon, Request: "r1", Body: &core.Body{Call: core.Call{Command: "a\x00b"}}},
 			{Session: "s", Kind: core.Asked, At: noon, Request: "r2"},
 		},
-		Settlements: []core.Settlement{denied, {Request: "r2", Session: "s", Outcome: core.Open}},
+		Settlements: []core.Settlement{denied, {Request: "r2", Session: "s", Outcome: core.OutcomeOpen}},
 	}))
 	machine := s.Machine()
 	must(t, s.Close())
@@ -234,7 +234,7 @@ func TestAnImportPastTheSizeLimitKeepsOnlyRecentBodies(t *testing.T) {
 	_, err := s.writer.Exec("INSERT INTO bodies VALUES (99, 0, ?, '{}')", maxBodyTotal+1)
 	must(t, err)
 	entry := func(age time.Duration) core.Entry {
-		return core.Entry{Session: "s", Kind: core.Noted, At: time.Now().Add(-age), Body: &core.Body{Text: "long"}}
+		return core.Entry{Session: "s", Kind: core.NoteLeft, At: time.Now().Add(-age), Body: &core.Body{Text: "long"}}
 	}
 	importEntries(t, s, Reading{}, entry(24*time.Hour), entry(0))
 	if entries := latest(t, s); !entries[0].HasBody || entries[1].HasBody {

@@ -65,15 +65,15 @@ type Remembered struct {
 	Choices map[string]core.LaunchChoices `json:"choices"`
 }
 
-// Remembered returns what the launcher was last used with, or the zero value.
-func (s *Store) Remembered() (r Remembered) {
+// LauncherChoices returns what the launcher was last used with, or the zero value.
+func (s *Store) LauncherChoices() (r Remembered) {
 	_ = s.reader.QueryRow("SELECT value FROM meta WHERE key = 'launcher'").Scan(database.JSON(&r))
 	return r
 }
 
-// Remember stores the launcher's choices for an agent, and makes that agent the last used.
-func (s *Store) Remember(agent string, choices core.LaunchChoices) error {
-	r := s.Remembered()
+// SaveLauncherChoices stores the launcher's choices for an agent, and makes that agent the last used.
+func (s *Store) SaveLauncherChoices(agent string, choices core.LaunchChoices) error {
+	r := s.LauncherChoices()
 	r.Agent = agent
 	if r.Choices == nil {
 		r.Choices = map[string]core.LaunchChoices{}

@@ -66,9 +66,9 @@ func twinOf(e core.Entry) int64 {
 		}
 		return hash("call", e.Call.ID) + 1
 	case core.Prompted, core.Replied:
-		firstLine := strings.Join(strings.Fields(core.Headline(e.Text)), " ")
+		firstLine := strings.Join(strings.Fields(core.FirstLine(e.Text)), " ")
 		return hash(string(e.Kind), firstLine)
-	case core.TurnDone, core.TurnParked:
+	case core.TurnDone, core.AwaitingSubagents:
 		return hash("end", "")
 	case core.TurnFailed, core.Interrupted, core.Compacted:
 		return hash(string(e.Kind), "")

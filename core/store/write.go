@@ -21,7 +21,7 @@ const (
 const rowsAtOnce = 500
 
 // Save commits changes, all or nothing.
-func (s *Store) Save(changes core.Changes) error {
+func (s *Store) Save(changes core.StoreBatch) error {
 	err := s.transactNow(func(tx *sql.Tx) error {
 		if err := s.saveChanges(tx, changes); err != nil {
 			return err
@@ -34,7 +34,7 @@ func (s *Store) Save(changes core.Changes) error {
 	return err
 }
 
-func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
+func (s *Store) saveChanges(tx *sql.Tx, changes core.StoreBatch) error {
 	for _, record := range changes.Sessions {
 		if err := s.saveSession(tx, record); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (s *Store) saveChanges(tx *sql.Tx, changes core.Changes) error {
 	}
 	for _, d := range changes.Settlements {
 		err := execWithJSON(tx.Stmt(s.statements.decision), d,
-			d.Request, d.Session, d.At.UnixMilli(), string(d.Outcome), string(d.Verdict), d.Habit)
+			d.Request, d.Session, d.At.UnixMilli(), string(d.Outcome), string(d.Verdict), d.RepeatKey)
 		if err != nil {
 			return err
 		}

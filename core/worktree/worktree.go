@@ -151,7 +151,7 @@ func checkAllSaved(ctx context.Context, host adapter.Host, w core.Worktree) erro
 	if status != "" {
 		const codeWidth = len("?? ")
 		names := status[min(len(status), codeWidth):]
-		return core.NewMessage("worktree.unsaved", "File", core.Headline(names))
+		return core.NewMessage("worktree.unsaved", "File", core.FirstLine(names))
 	}
 	// The status leaves out files that git has been told to take for unchanged. Their tag in this list is not H.
 	listed, err := runGit(ctx, host, w.Path, "ls-files", "-v", "-z")
@@ -161,7 +161,7 @@ func checkAllSaved(ctx context.Context, host adapter.Host, w core.Worktree) erro
 	for entry := range strings.SplitSeq(listed, "\x00") {
 		tag, name, _ := strings.Cut(entry, " ")
 		if tag != "H" && name != "" && files.Exists(filepath.Join(w.Path, name)) {
-			return core.NewMessage("worktree.unsaved", "File", core.Headline(name))
+			return core.NewMessage("worktree.unsaved", "File", core.FirstLine(name))
 		}
 	}
 	return nil

@@ -14,8 +14,8 @@ func Clock() time.Time {
 	return time.Unix(now.Unix())
 }
 
-// Born returns when a file was created, if its file system knows.
-func Born(path string) (at time.Time, known bool) {
+// CreatedAt returns when a file was created, if its file system knows.
+func CreatedAt(path string) (at time.Time, known bool) {
 	var stat unix.Statx_t
 	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &stat)
 	known = err == nil && stat.Mask&unix.STATX_BTIME != 0 && stat.Btime.Sec > 0

@@ -131,8 +131,8 @@ func Exists(path string) bool {
 	return err == nil
 }
 
-// CutMark separates a UTF-8 byte order mark, if there is one, from the text.
-func CutMark(data []byte) (mark, text []byte) {
+// CutBOM separates a UTF-8 byte order mark, if there is one, from the text.
+func CutBOM(data []byte) (mark, text []byte) {
 	text = bytes.TrimPrefix(data, []byte("\xef\xbb\xbf"))
 	n := len(data) - len(text)
 	return data[:n:n], text

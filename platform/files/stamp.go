@@ -53,8 +53,8 @@ func (s Stamp) Permissions() fs.FileMode {
 	return mode
 }
 
-// Grain returns how coarsely the file's file system seems to keep times.
-func (s Stamp) Grain() time.Duration {
+// TimeResolution returns how coarsely the file's file system seems to keep times.
+func (s Stamp) TimeResolution() time.Duration {
 	if s.Changed%int64(time.Second) == 0 {
 		return 2 * time.Second
 	}
@@ -63,5 +63,5 @@ func (s Stamp) Grain() time.Duration {
 
 // Settled reports whether a further change would be sure to give another stamp.
 func (s Stamp) Settled(now time.Time) bool {
-	return now.Sub(time.Unix(0, s.Changed)) > max(s.Grain(), 20*time.Millisecond)
+	return now.Sub(time.Unix(0, s.Changed)) > max(s.TimeResolution(), 20*time.Millisecond)
 }

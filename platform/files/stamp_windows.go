@@ -85,8 +85,8 @@ func Clock() time.Time {
 	return time.Unix(0, now.Nanoseconds())
 }
 
-// Born returns when a file was created.
-func Born(path string) (at time.Time, known bool) {
+// CreatedAt returns when a file was created.
+func CreatedAt(path string) (at time.Time, known bool) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return at, false

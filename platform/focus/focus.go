@@ -39,7 +39,7 @@ func (t Terminal) ShownBy(owner int) bool {
 
 // isSelectedTabOf reports whether owner is the terminal's program, and says that the terminal's tab is selected.
 func (t Terminal) isSelectedTabOf(owner int) bool {
-	if !t.Tab.Known() {
+	if !t.Tab.Controllable() {
 		return false
 	}
 	lineage, _ := process.Lineage(t.PID)

@@ -27,7 +27,7 @@ func (t Terminal) Jump(ctx context.Context) error {
 			return err
 		}
 	}
-	selected := t.Tab.Known() && t.Tab.Select(ctx) == nil
+	selected := t.Tab.Controllable() && t.Tab.Select(ctx) == nil
 	lineage, _ := process.Lineage(viewer)
 	err := t.raise(ctx, lineage)
 	if selected { // selecting the tab counts as a success, even if its window could not be raised

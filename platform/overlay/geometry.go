@@ -46,9 +46,9 @@ func Arrange(s Screen, share float64, size image.Point, gap int) Placement {
 	}
 }
 
-// Between returns the notch, given the sizes of the menu bar to its left and right. Without a notch
+// NotchBetween returns the notch, given the sizes of the menu bar to its left and right. Without a notch
 // those sizes are zero.
-func Between(screen image.Rectangle, left, right image.Point) image.Rectangle {
+func NotchBetween(screen image.Rectangle, left, right image.Point) image.Rectangle {
 	if left.X == 0 || right.X == 0 {
 		return image.Rectangle{}
 	}

@@ -12,7 +12,7 @@ func TestNoContentIsBehindANotch(t *testing.T) {
 	screen := overlay.Screen{
 		Whole: whole,
 		Free:  overlay.Flip(image.Rect(0, 0, 1512, 944), 982),
-		Notch: overlay.Between(whole, image.Pt(663, 32), image.Pt(664, 32)),
+		Notch: overlay.NotchBetween(whole, image.Pt(663, 32), image.Pt(664, 32)),
 	}
 	for _, share := range []float64{0.5, 0.48, 0} {
 		for width := 44; width <= 560; width += 3 {
@@ -30,7 +30,7 @@ func TestNoContentIsBehindANotch(t *testing.T) {
 			}
 		}
 	}
-	if plain := overlay.Between(whole, image.Point{}, image.Point{}); !plain.Empty() {
+	if plain := overlay.NotchBetween(whole, image.Point{}, image.Point{}); !plain.Empty() {
 		t.Errorf("a plain screen has the notch %v", plain)
 	}
 }

@@ -120,7 +120,7 @@ func (*window) Screens() (screens []Screen) {
 			}
 			s := Screen{Whole: area("frame"), Free: area("visibleFrame")}
 			if screen.Knows("auxiliaryTopLeftArea") {
-				s.Notch = Between(s.Whole, area("auxiliaryTopLeftArea").Size(), area("auxiliaryTopRightArea").Size())
+				s.Notch = NotchBetween(s.Whole, area("auxiliaryTopLeftArea").Size(), area("auxiliaryTopRightArea").Size())
 			}
 			screens = append(screens, s)
 		}

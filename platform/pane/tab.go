@@ -34,8 +34,8 @@ func TabIn(env map[string]string) Tab {
 	}
 }
 
-// Known reports whether the tab's terminal program can be controlled.
-func (t Tab) Known() bool { return t.KittySocket != "" || t.WezTermSocket != "" }
+// Controllable reports whether the tab's terminal program can be controlled.
+func (t Tab) Controllable() bool { return t.KittySocket != "" || t.WezTermSocket != "" }
 
 // control runs the remote control of kitty or WezTerm, with the arguments for whichever of them the tab is in.
 func (t Tab) control(ctx context.Context, kitty, wezterm []string) ([]byte, error) {

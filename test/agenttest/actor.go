@@ -18,9 +18,9 @@ type Actor struct {
 	Folder string
 	// Base holds the fields that are added to every event.
 	Base Fields
-	// Straight makes the actor write to Skerry's socket instead of starting the hook.
+	// Direct makes the actor write to Skerry's socket instead of starting the hook.
 	// Starting the hook is slow when the test binary stands in for it.
-	Straight bool
+	Direct bool
 }
 
 // Actor returns an actor whose events reach the Skerry that runs on the box's home.
@@ -36,10 +36,10 @@ func (a *Actor) Send(event string, more ...Fields) string {
 		maps.Copy(fields, extra)
 	}
 	payload := Event(a.Native, event, fields)
-	if a.Straight {
+	if a.Direct {
 		awaitTick()
 		defer awaitTick()
-		reply, err := a.Box.Straight(a.Agent, payload)
+		reply, err := a.Box.CallDirectly(a.Agent, payload)
 		Must(a.Box.T, err)
 		return string(reply.Output)
 	}

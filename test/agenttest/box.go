@@ -28,8 +28,8 @@ type Box struct {
 	Home string
 	// Env is the whole environment of every program that runs in the box.
 	Env []string
-	// Wires are the chat APIs that [Box.StartCore] gives to the core.
-	Wires map[core.ChatFormat]adapter.ChatAPI
+	// ChatAPIs are the chat APIs that [Box.StartCore] gives to the core.
+	ChatAPIs map[core.ChatFormat]adapter.ChatAPI
 }
 
 // NewBox makes a box that lasts as long as the test.

@@ -29,7 +29,7 @@ func MainWithCore(m *testing.M) int {
 	if filepath.Base(os.Args[0]) == paths.HookName {
 		return hook.Run(os.Args)
 	}
-	if status, ran := terminal.Help(os.Args[1:]); ran {
+	if status, ran := terminal.RunHiddenCommand(os.Args[1:]); ran {
 		return status
 	}
 	slog.SetDefault(slog.New(slog.DiscardHandler))
@@ -68,7 +68,7 @@ func (b *Box) StartCore(agents adapter.Agents) *Core {
 		Hook:     c.home.Hook(),
 	}
 	linkHook(c.home.Hook())
-	parts := service.Parts{ChatAPIs: b.Wires, Page: http.NotFoundHandler(), DescribeAlert: present.Alert}
+	parts := service.Parts{ChatAPIs: b.ChatAPIs, Page: http.NotFoundHandler(), DescribeAlert: present.Alert}
 	var err error
 	c.Service, err = service.Start(setup.Setup{Home: c.home, Host: host, Agents: agents}, parts)
 	Must(t, err)
@@ -121,7 +121,7 @@ func (c *Core) Do(action core.Action) error { return core.Do(c.T.Context(), c.Hu
 func (c *Core) Session(native string) core.Session {
 	c.T.Helper()
 	for _, session := range c.Hub.Latest().Sessions {
-		if session.Native == native {
+		if session.NativeID == native {
 			return session
 		}
 	}
@@ -129,15 +129,15 @@ func (c *Core) Session(native string) core.Session {
 	return core.Session{}
 }
 
-// An Asking is a hook that waits for the decision on a request.
-type Asking struct {
+// An PendingRequest is a hook that waits for the decision on a request.
+type PendingRequest struct {
 	*Process
 	// Request is the request's id.
 	Request string
 }
 
 // Ask sends a permission request through the hook, and returns once the request is open.
-func (c *Core) Ask(agent, session string, call ...Fields) (asking Asking) {
+func (c *Core) Ask(agent, session string, call ...Fields) (asking PendingRequest) {
 	c.T.Helper()
 	before := c.Hub.Latest()
 	asking.Process = c.startHook(agent, Event(session, "PermissionRequest", call...))

@@ -13,11 +13,11 @@ import (
 // StorePast writes count ended sessions to the box's database, an hour apart. "Past session 1" is the latest.
 func (b *Box) StorePast(count int) {
 	b.T.Helper()
-	var changes core.Changes
+	var changes core.StoreBatch
 	for n := 1; n <= count; n++ {
 		at := time.Now().Add(-time.Duration(n) * time.Hour)
 		session := core.Session{ID: core.NewID(), State: core.Ended, StartedAt: at, HeardAt: at}
-		session.Facts = core.Facts{Agent: "codex", Chip: "CX", Project: "api", Title: fmt.Sprint("Past session ", n)}
+		session.Facts = core.Facts{Agent: "codex", Badge: "CX", Project: "api", Title: fmt.Sprint("Past session ", n)}
 		changes.Sessions = append(changes.Sessions, core.SessionRecord{Session: session, Phase: core.Ended})
 	}
 	Must(b.T, os.MkdirAll(b.Path(".skerry"), 0o700))

@@ -77,7 +77,7 @@ func Sees(t testing.TB, client core.Client, what string, holds func(*core.Snapsh
 		}
 	}()
 	Eventually(t, what, func() bool {
-		s, _ = core.Ask(t.Context(), client, core.Current{})
+		s, _ = core.Ask(t.Context(), client, core.CurrentSnapshot{})
 		return holds(&s)
 	})
 	return s

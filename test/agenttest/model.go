@@ -135,8 +135,9 @@ func (m *Model) Heard(text string) bool {
 // Hanging counts the requests that are being left without a reply.
 func (m *Model) Hanging() int { return int(m.hanging.Load()) }
 
-// Holds counts how often text occurs in the conversation as it stands, which is the latest request that offered tools.
-func (m *Model) Holds(text string) int {
+// CountInConversation counts how often text occurs in the conversation as it stands, which is the latest
+// request that offered tools.
+func (m *Model) CountInConversation(text string) int {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return bytes.Count(m.conversation, []byte(text))

@@ -55,8 +55,8 @@ func (r *Replay) Feed(payload string) core.Session {
 	r.Now = r.Now.Add(time.Second)
 	var id string
 	for _, e := range r.Decode(payload) {
-		id = e.Facts.Native
-		e.Session = e.Facts.Native
+		id = e.Facts.NativeID
+		e.Session = e.Facts.NativeID
 		e.At = r.Now
 		if e.Kind == core.Asked {
 			e.Request = fmt.Sprint("request", r.Now.Unix())

@@ -30,13 +30,13 @@ func (b *Box) Commit(dir string, files ...string) {
 	b.Git(dir, "commit", "-q", "--allow-empty", "-m", "Start")
 }
 
-// A Picture records a folder: it maps the path of each file or symbolic link to its mode and content.
-type Picture map[string]string
+// A FolderState records a folder: it maps the path of each file or symbolic link to its mode and content.
+type FolderState map[string]string
 
-// Picture records a folder of the home. It leaves out any .git folder below that folder.
-func (b *Box) Picture(dir string) Picture {
+// FolderState records a folder of the home. It leaves out any .git folder below that folder.
+func (b *Box) FolderState(dir string) FolderState {
 	b.T.Helper()
-	picture := Picture{}
+	picture := FolderState{}
 	top := b.Path(dir)
 	Must(b.T, filepath.WalkDir(top, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil {
@@ -64,9 +64,9 @@ func (b *Box) Picture(dir string) Picture {
 }
 
 // Matches fails the test for each file in which a folder differs from a picture.
-func (b *Box) Matches(dir string, want Picture) {
+func (b *Box) Matches(dir string, want FolderState) {
 	b.T.Helper()
-	got := b.Picture(dir)
+	got := b.FolderState(dir)
 	all := maps.Clone(got)
 	maps.Copy(all, want)
 	for path := range all {

@@ -20,7 +20,7 @@ type Status struct {
 	Problems []string
 	Lost     []core.LostSession
 	Machines []core.Machine
-	Limits   []core.Limit
+	Limits   []core.PlanLimit
 	Outbox   []core.OutboxItem
 }
 

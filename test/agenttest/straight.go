@@ -9,9 +9,9 @@ import (
 	"skerry/platform/paths"
 )
 
-// Straight makes a hook's call directly on Skerry's socket, without starting the hook.
+// CallDirectly makes a hook's call directly on Skerry's socket, without starting the hook.
 // A nil error means that Skerry has acknowledged the call.
-func (b *Box) Straight(agent, payload string) (hookwire.Reply, error) {
+func (b *Box) CallDirectly(agent, payload string) (hookwire.Reply, error) {
 	conn, err := listener.Dial(paths.Home(b.Path(".skerry")).Socket())
 	if err != nil {
 		return hookwire.Reply{}, err

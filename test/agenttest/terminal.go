@@ -13,7 +13,7 @@ import (
 const ownTmuxSocket = ".skerry/tmux.sock"
 
 // A Terminal is a session on the box's tmux server, which stands for the user's own.
-// Skerry starts its sessions on another server, which [Box.OwnTmux] reaches.
+// Skerry starts its sessions on another server, which [Box.SkerryTmux] reaches.
 type Terminal struct {
 	box  *Box
 	name string
@@ -102,8 +102,8 @@ func (t *Terminal) Submit(prompt string) {
 	t.Press("Enter")
 }
 
-// OwnTmux runs a tmux command on the server where Skerry starts its sessions, and returns the output.
-func (b *Box) OwnTmux(args ...string) string {
+// SkerryTmux runs a tmux command on the server where Skerry starts its sessions, and returns the output.
+func (b *Box) SkerryTmux(args ...string) string {
 	args = append([]string{"-u", "-S", b.Path(ownTmuxSocket)}, args...)
 	output, _ := b.Command("tmux", args...).Output()
 	return string(output)
@@ -115,10 +115,10 @@ func (b *Box) endTerminals() {
 		return
 	}
 	if b.T.Failed() {
-		b.T.Logf("Skerry's latest terminal:\n%s", strings.TrimSpace(b.OwnTmux("capture-pane", "-p")))
+		b.T.Logf("Skerry's latest terminal:\n%s", strings.TrimSpace(b.SkerryTmux("capture-pane", "-p")))
 	}
 	var pid int
-	_, _ = fmt.Sscan(b.OwnTmux("display-message", "-p", "#{pid}"), &pid)
+	_, _ = fmt.Sscan(b.SkerryTmux("display-message", "-p", "#{pid}"), &pid)
 	if server, err := process.Identify(pid); err == nil {
 		process.End(process.Family(server), time.Second)
 	}
@@ -130,10 +130,10 @@ func (b *Box) Launch(args ...string) string {
 	return strings.TrimSpace(b.Succeed("skerry", append([]string{"start"}, args...)...))
 }
 
-// OwnTerminalShows waits until text is on the screen of the latest terminal that Skerry started.
-func (b *Box) OwnTerminalShows(text string) {
+// SkerryTerminalShows waits until text is on the screen of the latest terminal that Skerry started.
+func (b *Box) SkerryTerminalShows(text string) {
 	b.T.Helper()
 	Eventually(b.T, "Skerry's terminal shows "+text, func() bool {
-		return strings.Contains(b.OwnTmux("capture-pane", "-p", "-J"), text)
+		return strings.Contains(b.SkerryTmux("capture-pane", "-p", "-J"), text)
 	})
 }

@@ -189,7 +189,7 @@ func BenchmarkSoak(b *testing.B) {
 			n++
 		}
 		time.Sleep(settleTime)
-		vitals, err := core.Ask(b.Context(), client, core.CheckVitals{})
+		vitals, err := core.Ask(b.Context(), client, core.ReadRuntimeStats{})
 		agenttest.Must(b, err)
 		descriptors, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", skerry.Pid))
 		for name, value := range map[string]float64{
@@ -197,7 +197,7 @@ func BenchmarkSoak(b *testing.B) {
 			"MB-heap":     float64(vitals.LiveHeap) / (1 << 20),
 			"goroutines":  float64(vitals.Goroutines),
 			"descriptors": float64(len(descriptors)),
-			"tmux":        float64(strings.Count(d.OwnTmux("list-sessions"), "\n")),
+			"tmux":        float64(strings.Count(d.SkerryTmux("list-sessions"), "\n")),
 		} {
 			b.ReportMetric(value, fmt.Sprint(name, "@", until))
 		}

@@ -30,7 +30,7 @@ type logWriter struct {
 	projects []string
 	popular  *rand.Zipf // picks projects and agents, the first ones most often
 	now      time.Time
-	changes  core.Changes // what has not been saved yet
+	changes  core.StoreBatch // what has not been saved yet
 
 	session core.Session // the session that is being written
 	at      time.Time    // the time of its latest event
@@ -66,7 +66,7 @@ func (h *usedHome) storeLog(projects []string) {
 		}
 		if len(w.changes.Entries) >= entriesInBatch || n == len(lengths)-1 {
 			agenttest.Must(h.T, db.Save(w.changes))
-			w.changes = core.Changes{}
+			w.changes = core.StoreBatch{}
 		}
 	}
 	for n := range h.size.chats {
@@ -110,7 +110,7 @@ func (w *logWriter) writeSession(db *store.Store, project string, end time.Time,
 	native := core.NewID()
 	w.session = core.Session{ID: db.SessionID(agent.Name, native), State: core.Ended, Task: w.phrase(15)}
 	w.session.Facts = core.Facts{
-		Agent: agent.Name, Label: agent.Label, Chip: agent.Chip, Native: native, Title: w.phrase(6), Branch: "main",
+		Agent: agent.Name, Label: agent.Label, Badge: agent.Badge, NativeID: native, Title: w.phrase(6), Branch: "main",
 		Cwd: project, Root: project, Repository: project, Project: filepath.Base(project),
 	}
 	w.at = end.Add(-time.Duration(length+8) * eventGap)
@@ -153,7 +153,7 @@ func (w *logWriter) writeRequest(call core.Call) {
 	w.log(core.Event{Kind: core.Asked, Call: call, Request: request})
 	settlement := core.Settlement{
 		Request: request, Session: w.session.ID, Outcome: core.Confirmed, By: core.ByPerson, At: w.at,
-		Habit: core.Digest(w.session.Root, call.Command), Decision: core.Decision{Verdict: core.Allowed},
+		RepeatKey: core.Digest(w.session.Root, call.Command), Decision: core.Decision{Verdict: core.Allowed},
 	}
 	w.changes.Settlements = append(w.changes.Settlements, settlement)
 	w.log(core.Event{Kind: core.Waited, Took: eventGap / 2})

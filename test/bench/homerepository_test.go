@@ -71,7 +71,7 @@ func (h usedHome) awaitCheckpoint(client core.Client) {
 // On a busy machine, a checkpoint can take longer than the agent's hook waits for it.
 func (h usedHome) awaitTurn(client core.Client, session string, number int, open bool) {
 	agenttest.Eventually(h.T, "the checkpoint is in", func() bool {
-		set, err := core.Ask(h.T.Context(), client, core.Changed{Scope: core.Scope{Session: session}})
+		set, err := core.Ask(h.T.Context(), client, core.ChangedFiles{Scope: core.Scope{Session: session}})
 		agenttest.Must(h.T, err)
 		return len(set.Turns) == number && (open || set.Turns[number-1].State != core.TurnOpen)
 	})
@@ -80,10 +80,10 @@ func (h usedHome) awaitTurn(client core.Client, session string, number int, open
 // sessionOf waits for the live session that its agent knows by this id, and returns Skerry's id for it.
 func (h usedHome) sessionOf(client core.Client, native string) (id string) {
 	agenttest.Eventually(h.T, "the session "+native+" is there", func() bool {
-		snapshot, err := core.Ask(h.T.Context(), client, core.Current{})
+		snapshot, err := core.Ask(h.T.Context(), client, core.CurrentSnapshot{})
 		agenttest.Must(h.T, err)
 		for _, session := range snapshot.Sessions {
-			if session.Native == native {
+			if session.NativeID == native {
 				id = session.ID
 			}
 		}

@@ -113,7 +113,7 @@ func (f *importFigures) run(b *testing.B, box *agenttest.Box, conversations []co
 	})
 	f.listed = append(f.listed, listed)
 	checkRows(b, client, conversations)
-	searchable := until(func() bool { return answerOf(b, client, core.Current{}).Import.Total == 0 })
+	searchable := until(func() bool { return answerOf(b, client, core.CurrentSnapshot{}).Import.Total == 0 })
 	f.searchable = append(f.searchable, searchable)
 	f.peak = max(f.peak, memoryMB(b, skerry, "VmHWM"))
 	checkRows(b, client, conversations)
@@ -136,7 +136,7 @@ func answerOf[A any](b *testing.B, client core.Client, query core.QueryFor[A]) A
 func checkRows(b *testing.B, client core.Client, conversations []corpus.Conversation) {
 	rows := map[string]core.Session{}
 	for _, row := range answerOf(b, core.WithPaging(client), core.History{Limit: len(conversations)}) {
-		rows[row.Native] = row
+		rows[row.NativeID] = row
 	}
 	for _, want := range conversations {
 		if row := rows[want.ID]; row.Task != want.LastPrompt || row.Usage.Output != want.Output {

@@ -127,7 +127,7 @@ func BenchmarkRelayWithFiveThousandLinks(b *testing.B) {
 	for range links {
 		owning := core.NewID()
 		ready := make(chan struct{})
-		listener := link.Listener{Address: relayURL, Token: agenttest.RelayToken, Owning: owning}
+		listener := link.Listener{Address: relayURL, Token: agenttest.RelayToken, ChannelSecret: owning}
 		go func() { _ = listener.Listen(b.Context(), func() { close(ready) }, serve) }()
 		<-ready
 		caller := link.Caller{Key: key, Host: key.Public}

@@ -109,7 +109,7 @@ func promptAll(b *testing.B, box *agenttest.Box) {
 			for n := first; n < loadSessions; n += loadSenders {
 				prompt := agenttest.Fields{"cwd": box.Path(loadSession(n)), "prompt": "Go"}
 				event := agenttest.Event(loadSession(n), "UserPromptSubmit", prompt)
-				if _, err := box.Straight("claude-code", event); err != nil {
+				if _, err := box.CallDirectly("claude-code", event); err != nil {
 					b.Error(err)
 				}
 			}

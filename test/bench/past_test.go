@@ -84,7 +84,7 @@ func (g *textGenerator) storeHistory(t testing.TB, path, checkout string, sessio
 		}
 		session.HeardAt = at
 		session.Cwd = session.Root
-		agenttest.Must(t, db.Save(core.Changes{Entries: entries, Sessions: []core.SessionRecord{{Session: session}}}))
+		agenttest.Must(t, db.Save(core.StoreBatch{Entries: entries, Sessions: []core.SessionRecord{{Session: session}}}))
 	}
 	return db
 }

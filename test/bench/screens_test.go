@@ -57,7 +57,7 @@ func newScreenFixture(b *testing.B, size homeSize) *screenFixture {
 	s.startLiveSessions()
 	s.Succeed("skerry", "config", "set", "programs.tool", "tool")
 	s.launched = s.Launch("tool")
-	s.OwnTerminalShows("Built.")
+	s.SkerryTerminalShows("Built.")
 
 	makeBigDiff(s.Box, "big")
 	s.bigDiff = s.sessionOf(s.client, "big")

@@ -29,7 +29,7 @@ func BenchmarkNewSessionAmongMany(b *testing.B) {
 			"transcript_path": box.Path(agenttest.Transcript(id)),
 		}
 		for _, event := range events {
-			_, err := box.Straight("claude-code", agenttest.Event(id, event, agenttest.Bash("make"), facts))
+			_, err := box.CallDirectly("claude-code", agenttest.Event(id, event, agenttest.Bash("make"), facts))
 			agenttest.Must(b, err)
 		}
 	}

@@ -58,7 +58,7 @@ func (s *sweeper) start() {
 			if err == nil {
 				s.T.Cleanup(func() { _ = client.Close() })
 				s.client = client
-				_, err = core.Ask(s.T.Context(), client, core.Current{})
+				_, err = core.Ask(s.T.Context(), client, core.CurrentSnapshot{})
 				return err
 			}
 			time.Sleep(time.Millisecond)
@@ -78,9 +78,9 @@ func (s *sweeper) status() {
 		}
 		return nil
 	})
-	timeQuery(s, core.Current{}, "", func(now core.Snapshot) bool { return len(now.Sessions) >= s.size.live })
+	timeQuery(s, core.CurrentSnapshot{}, "", func(now core.Snapshot) bool { return len(now.Sessions) >= s.size.live })
 	timeQuery(s, core.MayChange{}, "", func(may bool) bool { return may })
-	timeQuery(s, core.CheckVitals{}, "", func(vitals core.Vitals) bool { return vitals.Goroutines > 0 })
+	timeQuery(s, core.ReadRuntimeStats{}, "", func(vitals core.RuntimeStats) bool { return vitals.Goroutines > 0 })
 
 	ctx, stop := context.WithCancel(s.T.Context())
 	defer stop()
@@ -92,7 +92,7 @@ func (s *sweeper) status() {
 		return err
 	})
 	s.run("press", "", "toggle")
-	s.do(core.Press{Key: core.ToggleKey}, "")
+	s.do(core.PressShortcut{Key: core.ToggleKey}, "")
 	s.do(core.Show{}, "")
 	s.do(core.ReportShortcuts{}, "")
 	s.do(core.Presence{Desk: "desk", AtDesk: true}, "")
@@ -112,7 +112,7 @@ func (s *sweeper) settings() {
 
 func (s *sweeper) rules() {
 	rule := core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: "npm run *"}
-	timeQuery(s, core.TryRule{Rule: rule}, "", func(trial core.Trial) bool { return len(trial.Settled) > 0 })
+	timeQuery(s, core.TryRule{Rule: rule}, "", func(trial core.RuleTrial) bool { return len(trial.Settled) > 0 })
 	s.run("rule add", "", "allow", rule.Pattern)
 	s.read("rule list", "", rule.Pattern)
 	s.read("rule check", "", `"allow"`, "--json", "--", "npm run lint")
@@ -150,8 +150,8 @@ func (s *sweeper) requests() {
 
 	open := approval()
 	timeQuery(s, core.WholeRequest{Request: open.ID}, "", func(whole core.Request) bool { return whole.ID == open.ID })
-	s.do(core.Extend{Request: open.ID}, "")
-	s.do(core.Always{Request: open.ID, Rules: open.Suggested.Allow}, "")
+	s.do(core.ExtendRequest{Request: open.ID}, "")
+	s.do(core.SaveRulesAndDecide{Request: open.ID, Rules: open.Suggested.Allow}, "")
 	s.do(core.Allow{Request: approval().ID}, "")
 	s.do(core.Deny{Request: approval().ID}, "")
 	s.do(core.Dismiss{Item: approval().ID}, "")
@@ -203,7 +203,7 @@ func (s *sweeper) launched(ticket string) core.Session {
 }
 
 func (s *sweeper) launching() {
-	timeQuery(s, core.Launchable{}, "", func(menu core.LaunchMenu) bool { return len(menu.Projects) > 0 })
+	timeQuery(s, core.LaunchOptions{}, "", func(menu core.LaunchMenu) bool { return len(menu.Projects) > 0 })
 	started := s.run("start", "", "claude-code", "--in", s.Rare, "--", "Fix the build")
 	s.measure("open", "until the terminal's first output", func() error {
 		stream, err := s.client.Open(s.T.Context(), started, core.Size{Columns: 120, Rows: 40})
@@ -233,7 +233,7 @@ func (s *sweeper) launching() {
 	ticket := core.NewID()
 	s.do(core.HandOff{Ticket: ticket, Session: from, Agent: "claude-code", Review: true}, "small project")
 	review := s.launched(ticket)
-	reviewer := s.Actor("claude-code", review.Native, "api")
+	reviewer := s.Actor("claude-code", review.NativeID, "api")
 	reviewer.Prompt("Review")
 	reviewer.Finish("a.go lacks a test.")
 	s.run("findings", "", review.ID)

@@ -124,7 +124,7 @@ func (s *sweeper) changes() {
 		{"longest session's, from the log", core.Scope{Session: s.Longest}},
 	}
 	for _, scope := range scopes {
-		set := timeQuery(s, core.Changed{Scope: scope.Scope}, scope.remark, hasFiles)
+		set := timeQuery(s, core.ChangedFiles{Scope: scope.Scope}, scope.remark, hasFiles)
 		diff := core.FileDiff{Scope: scope.Scope, File: set.Files[len(set.Files)/2].ID}
 		timeQuery(s, diff, scope.remark, func(c core.Comparison) bool { return c.Diff != "" || len(c.Remarks) > 0 })
 		if scope.Turn != 0 {
@@ -145,7 +145,7 @@ func (s *sweeper) turns() {
 	scope := core.Scope{Session: session}
 	hook := func(remark, event string, fields agenttest.Fields) {
 		// Asking for the changes waits for a checkpoint that is still under way.
-		_, err := core.Ask(s.T.Context(), s.client, core.Changed{Scope: scope})
+		_, err := core.Ask(s.T.Context(), s.client, core.ChangedFiles{Scope: scope})
 		agenttest.Must(s.T, err)
 		s.measure("checkpoint", remark, func() error {
 			agent.Send(event, fields)
@@ -182,7 +182,7 @@ func (s *sweeper) turns() {
 	s.run("restore", "that turn", session, "--last", "--force")
 	s.do(core.CloseTurn{Session: session}, "")
 
-	set := timeQuery(s, core.Changed{Scope: scope}, "live session", hasFiles)
+	set := timeQuery(s, core.ChangedFiles{Scope: scope}, "live session", hasFiles)
 	all := core.Restore{Scope: scope}
 	for _, file := range set.Files {
 		all.Files = append(all.Files, file.ID)

@@ -89,7 +89,7 @@ func awaitFollowed(b *testing.B, box *agenttest.Box, transcripts []*transcript) 
 	defer db.Close()
 	for {
 		var shown int64
-		for _, session := range answerOf(b, client, core.Current{}).Sessions {
+		for _, session := range answerOf(b, client, core.CurrentSnapshot{}).Sessions {
 			shown += session.Usage.Output
 		}
 		var paired int

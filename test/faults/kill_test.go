@@ -102,7 +102,7 @@ func (k *killTest) keepSendingEvents(round, session int) {
 		id := fmt.Sprint("call-", round, "-", session, "-", n)
 		details := fields{"cwd": k.Path("api"), "tool_use_id": id, "prompt": id}
 		event := agenttest.Event(fmt.Sprint("s", session), names[n%len(names)], agenttest.Bash(id), details)
-		if _, err := k.Straight(claude, event); err != nil {
+		if _, err := k.CallDirectly(claude, event); err != nil {
 			return
 		}
 		k.mu.Lock()

@@ -139,9 +139,9 @@ func TestWhenTmuxDiesItsSessionsEndAndTheNextOneStarts(t *testing.T) {
 	box.StartSkerry("serve")
 	for range soak.Rounds(2, 20) {
 		box.Launch("tool")
-		box.OwnTerminalShows("ready")
+		box.SkerryTerminalShows("ready")
 		var server int
-		_, _ = fmt.Sscan(box.OwnTmux("display-message", "-p", "#{pid}"), &server)
+		_, _ = fmt.Sscan(box.SkerryTmux("display-message", "-p", "#{pid}"), &server)
 		if server <= 1 {
 			t.Fatal("there is no server")
 		}

@@ -104,8 +104,8 @@ func (c *contest) check(t *testing.T, settled core.Settlement) {
 	case c.command == "make refused":
 		want = core.Denied
 	}
-	stillOpen := settled.Outcome == core.Open || settled.Outcome == ""
-	wrongVerdict := settled.Outcome != core.Elsewhere && settled.Verdict != want
+	stillOpen := settled.Outcome == core.OutcomeOpen || settled.Outcome == ""
+	wrongVerdict := settled.Outcome != core.AnsweredElsewhere && settled.Verdict != want
 	logIsWrong := c.request != "" && (stillOpen || wrongVerdict)
 	if len(c.winners) > 1 || c.hookVerdict() != want || logIsWrong {
 		t.Errorf("%q, with %+v, is won by %q; the hook hears %q, and the log has %+v",
@@ -133,7 +133,7 @@ func (c *contest) run(box *agenttest.Box, island, phone core.Client) {
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		reply, err := box.Straight("my-tool", c.event("PermissionRequest"))
+		reply, err := box.CallDirectly("my-tool", c.event("PermissionRequest"))
 		c.hookOutput = string(reply.Output)
 		if err != nil {
 			box.T.Error(err)
@@ -155,13 +155,13 @@ func (c *contest) run(box *agenttest.Box, island, phone core.Client) {
 		racing.Wait()
 	}
 	<-answered
-	_, _ = box.Straight("my-tool", agenttest.Event(c.name, "SessionEnd"))
+	_, _ = box.CallDirectly("my-tool", agenttest.Event(c.name, "SessionEnd"))
 }
 
 // awaitRequest sets c.request once the request is open. It gives up when the hook has been answered.
 func (c *contest) awaitRequest(box *agenttest.Box, client core.Client, answered <-chan struct{}) {
 	for c.request == "" {
-		snapshot, _ := core.Ask(box.T.Context(), client, core.Current{})
+		snapshot, _ := core.Ask(box.T.Context(), client, core.CurrentSnapshot{})
 		for _, request := range snapshot.Requests {
 			if request.Cwd == "/work/"+c.name {
 				c.request = request.ID
@@ -189,7 +189,7 @@ func (c *contest) try(r racer, box *agenttest.Box, island, phone core.Client) (w
 	}
 	switch r.who {
 	case "terminal": // the user answers the agent's own dialog, so Skerry only hears that the tool has run
-		_, _ = box.Straight("my-tool", c.event("PostToolUse"))
+		_, _ = box.CallDirectly("my-tool", c.event("PostToolUse"))
 		return false
 	case "command line":
 		return box.Run("skerry", action.ActionName(), c.request).Status == 0

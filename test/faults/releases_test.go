@@ -59,8 +59,8 @@ func (r releaseRecord) ask(box *agenttest.Box) map[string]any {
 		"day":     r.Day,
 		"chat":    core.OpenChat{Chat: "c"},
 		"search":  core.Search{Text: "größe", Limit: 9},
-		"now":     core.Current{},
-		"changes": core.Changed{Scope: core.Scope{Session: r.Working, Turn: 2}},
+		"now":     core.CurrentSnapshot{},
+		"changes": core.ChangedFiles{Scope: core.Scope{Session: r.Working, Turn: 2}},
 	}
 	for _, id := range r.Sessions {
 		queries["timeline of "+id] = core.Timeline{Session: id, Limit: 99}
@@ -222,11 +222,11 @@ func checkCheckpoints(box *agenttest.Box, session string) {
 		box.T.Errorf("after undoing the second turn, the file has %q", got)
 	}
 	box.Succeed("skerry", "restore", session, "--turn", "1")
-	want := agenttest.Picture{}
+	want := agenttest.FolderState{}
 	for name, content := range projectAtFirst {
 		want[name] = "-rw-r--r-- " + content
 	}
-	got := box.Picture("api")
+	got := box.FolderState("api")
 	maps.DeleteFunc(got, func(name, _ string) bool { return strings.HasPrefix(name, ".git/") })
 	if !maps.Equal(got, want) {
 		box.T.Errorf("after undoing both turns, the project is %q", got)

@@ -57,7 +57,7 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 	for n := range count {
 		box.Write(name(n), "old")
 	}
-	before := box.Picture("api")
+	before := box.FolderState("api")
 	skerry := box.StartSkerry("serve")
 	agent := box.Actor(claude, "s", "api")
 	agent.Turn("true") // the checkpoint of this first turn may be late
@@ -66,7 +66,7 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 		return !strings.Contains(box.Succeed("skerry", "changes", id, "--json"), `"open"`)
 	})
 	agent.Turn("for f in *; do echo new > $f; done")
-	after := box.Picture("api")
+	after := box.FolderState("api")
 
 	restore := box.Start(box.Command("skerry", "restore", id, "--last", "--force"))
 	for box.Read(name(0)) != "old" && !restore.Ended() {
@@ -80,7 +80,7 @@ func TestARestoreThatIsKilledShowsWhatIsLeftAndCanBeFinishedAndTakenBack(t *test
 	box.StartSkerry("serve")
 	listed := box.Succeed("skerry", "changes", id)
 	left := 0
-	for path, state := range box.Picture("api") {
+	for path, state := range box.FolderState("api") {
 		if state == after[path] {
 			left++
 		} else if state != before[path] {

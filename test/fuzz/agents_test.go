@@ -87,7 +87,7 @@ func checkCall(t *testing.T, agent adapter.Agent, call hookwire.Call) {
 	state := live.New(nil)
 	state.SetWatched(true, time.Time{})
 	for _, e := range events {
-		if e.Facts.Native == "" {
+		if e.Facts.NativeID == "" {
 			t.Fatalf("%s gives an event of no session: %+v", call.Agent, e)
 		}
 		e.Session = "s"
@@ -95,7 +95,7 @@ func checkCall(t *testing.T, agent adapter.Agent, call hookwire.Call) {
 		state.Apply(e)
 	}
 	effects := state.TakeEffects()
-	if _, err := json.Marshal(effects.Changes); err != nil {
+	if _, err := json.Marshal(effects.StoreBatch); err != nil {
 		t.Errorf("what %s gives cannot be stored: %v", call.Agent, err)
 	}
 	for _, answer := range effects.Answers {
@@ -125,7 +125,7 @@ func readToTheEnd(t *testing.T, name, path string, size int64) {
 	part := adapter.TranscriptPart{More: true}
 	for part.More {
 		var err error
-		part, err = reader.ReadOn(path, part.Next)
+		part, err = reader.ReadFromBookmark(path, part.Next)
 		agenttest.Must(t, err)
 		_, err = json.Marshal([]any{part.Usage, part.Limits})
 		stopsShort := !part.More && part.Next.Offset != size

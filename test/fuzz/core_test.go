@@ -51,10 +51,10 @@ func FuzzCommandLine(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		judge := func(line string) core.Ruling {
 			call := core.Call{Tool: "Bash", Kind: core.CallRun, Command: line}
-			ruling, _ := set.Consider(core.Subject{Root: home, Cwd: home, Call: call})
+			ruling, _ := set.JudgeRequest(core.Subject{Root: home, Cwd: home, Call: call})
 			return ruling
 		}
-		shell.Tests(line)
+		shell.FindTestRun(line)
 		shell.ParseForeign(line, shell.Place{}).All()
 		_ = rules.Check(core.Rule{Effect: core.Allowed, Kind: core.CommandRule, Pattern: line})
 		if verdict := judge("bad\n" + line).Verdict; verdict != core.Denied {
@@ -159,7 +159,7 @@ func FuzzSearch(f *testing.F) {
 	agenttest.Must(f, err)
 	defer db.Close()
 	entry := core.Entry{Session: "s", Kind: core.Prompted, Text: "İİİ a needle ß 針 in the hay"}
-	agenttest.Must(f, db.Save(core.Changes{Entries: []core.Entry{entry}}))
+	agenttest.Must(f, db.Save(core.StoreBatch{Entries: []core.Entry{entry}}))
 	_, err = db.Index(f.Context())
 	agenttest.Must(f, err)
 	refusals := []string{"search.empty", "search.tooLong"}

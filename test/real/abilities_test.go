@@ -68,8 +68,8 @@ func (t *tour) send(prompt string, replies ...reply) {
 // typeIn is like send, but types the prompt into the session's terminal.
 func (t *tour) typeIn(prompt string, replies ...reply) {
 	t.model.On(prompt, replies...)
-	t.OwnTmux("send-keys", "-l", prompt)
-	t.OwnTerminalShows(prompt)
+	t.SkerryTmux("send-keys", "-l", prompt)
+	t.SkerryTerminalShows(prompt)
 	t.press("Enter")
 }
 
@@ -131,7 +131,7 @@ func (t *tour) takesMessagesAndFiles() {
 		return allDelivered(s.Outbox)
 	})
 	for _, text := range []string{"wake up", "and then this", "the given words"} {
-		if n := t.model.Holds(text); n != 1 {
+		if n := t.model.CountInConversation(text); n != 1 {
 			t.T.Errorf("the model has %q %d times", text, n)
 		}
 	}
@@ -144,7 +144,7 @@ func (t *tour) answers(question, answer, result string) {
 	request := t.untilQuestion(question)
 	t.Succeed("skerry", "answer", request.ID, answer)
 	t.untilResult(result)
-	if t.model.Holds(answer) == 0 {
+	if t.model.CountInConversation(answer) == 0 {
 		t.T.Errorf("the model did not get %q", answer)
 	}
 }
@@ -157,7 +157,7 @@ func (t *tour) asks() {
 func (t *tour) usesTools() {
 	t.send("use the tool", reply{Tool: t.askUser, Input: fields{"question": "Gloss?"}}, says("Used."))
 	if t.name == copilot.name || t.name == cline.name { // these ask before they use any tool of an MCP server
-		t.OwnTerminalShows(t.dialog)
+		t.SkerryTerminalShows(t.dialog)
 		t.press(t.yes)
 	}
 	t.answers("Gloss?", "Matt, please", "Used.")
@@ -171,7 +171,7 @@ func (t *tour) isRefused() {
 		t.UntilStates("idle")
 	} else {
 		t.untilResult("Refused.")
-		if t.model.Holds("not that one") == 0 {
+		if t.model.CountInConversation("not that one") == 0 {
 			t.T.Error("the model did not get the reason")
 		}
 	}
@@ -199,7 +199,7 @@ func (t *tour) waitsInItsTerminal() {
 	if !t.Approvals.Optional() {
 		t.Succeed("skerry", "dismiss", t.untilAsked("touch there.txt; sleep 6").ID)
 	}
-	t.OwnTerminalShows(t.dialog)
+	t.SkerryTerminalShows(t.dialog)
 	t.Until("it waits in its terminal", func(s agenttest.Status) bool {
 		return s.Sessions[0].Status == "Needs you in its terminal"
 	})
@@ -215,10 +215,10 @@ func (t *tour) resumes() {
 	if t.Waiting {
 		lastReply = "Answered there."
 	}
-	t.OwnTerminalShows(lastReply)
+	t.SkerryTerminalShows(lastReply)
 	t.Succeed("sleep", "2")
 	t.typeIn("go on", says("Gone on."))
-	if row := t.untilResult("Gone on."); row.ID != t.id || t.model.Holds("All done.") == 0 {
+	if row := t.untilResult("Gone on."); row.ID != t.id || t.model.CountInConversation("All done.") == 0 {
 		t.T.Errorf("resumed, it is %+v", row)
 	}
 }
@@ -229,7 +229,7 @@ func (t *tour) worksAlone(when string) {
 	t.typeIn("work while "+when, t.run("touch "+when+".txt"), says("Alone when "+when+"."))
 	asked := false
 	agenttest.Eventually(t.T, "it has worked with Skerry "+when, func() bool {
-		screen := t.OwnTmux("capture-pane", "-p", "-J")
+		screen := t.SkerryTmux("capture-pane", "-p", "-J")
 		if !asked && strings.Contains(screen, t.dialog) {
 			asked = true
 			t.press(t.yes)

@@ -52,7 +52,7 @@ func TestClaudeResumesHandsOffAndChatsInItsSessionsAccount(t *testing.T) {
 	w.untilEnded(id)
 
 	w.Succeed("skerry", "resume", id)
-	w.OwnTerminalShows("One.")
+	w.SkerryTerminalShows("One.")
 	w.Succeed("skerry", "send", id, "--", "second task")
 	w.rowWith("Two.")
 
@@ -90,7 +90,7 @@ func TestCodexResumesInItsSessionsAccount(t *testing.T) {
 	w.Env = usual
 	w.Succeed("skerry", "resume", id)
 	w.Succeed("skerry", "send", id, "--", "second task")
-	if row := w.rowWith("Two."); row.ID != id || w.model.Holds("One.") != 1 {
+	if row := w.rowWith("Two."); row.ID != id || w.model.CountInConversation("One.") != 1 {
 		t.Errorf("resumed, it is %+v", row)
 	}
 }
@@ -108,7 +108,7 @@ func TestAForkOfClaudeCountsOnlyItsOwnTokensAndCost(t *testing.T) {
 	terminal.Submit("/exit")
 	w.untilEnded(parent.ID)
 
-	terminal = w.OpenPane("fork", "api", "claude", model, "--resume", parent.Native, "--fork-session")
+	terminal = w.OpenPane("fork", "api", "claude", model, "--resume", parent.NativeID, "--fork-session")
 	terminal.Shows("One.")
 	terminal.Submit("second task")
 	w.rowWith("Two.")

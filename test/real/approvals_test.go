@@ -12,7 +12,7 @@ import (
 
 func (w *world) untilItWaitsInItsTerminal(spec agentSpec) {
 	w.T.Helper()
-	w.OwnTerminalShows(spec.dialog)
+	w.SkerryTerminalShows(spec.dialog)
 	w.Until("it waits in its terminal", func(s agenttest.Status) bool {
 		return len(s.Sessions) == 1 && s.Sessions[0].Status == "Needs you in its terminal"
 	})

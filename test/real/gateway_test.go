@@ -198,7 +198,7 @@ func TestTheLinksTestsPassThroughTheLambdaHandler(t *testing.T) {
 	if err == nil || response.StatusCode != http.StatusForbidden {
 		t.Errorf("another origin gets %v", err)
 	}
-	listener := link.Listener{Address: g.URL, Token: "wrong", Owning: "a secret"}
+	listener := link.Listener{Address: g.URL, Token: "wrong", ChannelSecret: "a secret"}
 	if err := listener.Listen(t.Context(), nil, nil); link.ReasonFor(err) != link.WrongToken {
 		t.Errorf("a wrong token gives %v", err)
 	}

@@ -49,7 +49,7 @@ func TestWorkGoesFromClaudeToCodexToOpenCodeWithoutAPlantedKey(t *testing.T) {
 		for _, want := range []string{
 			"Take over this work from " + step.from, "paint the fence", step.before, "+half is white", "Branch: main",
 		} {
-			if w.model.Holds(want) == 0 {
+			if w.model.CountInConversation(want) == 0 {
 				t.Errorf("%s did not get %q", step.to, want)
 			}
 		}
@@ -88,7 +88,7 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 	}
 	agenttest.Must(t, os.Symlink(w.Path("shared.env"), w.Path("api/.env")))
 	reads := func(name string) reply { return reply{Tool: "Read", Input: fields{"file_path": w.Path("api/" + name)}} }
-	before := w.Picture("api")
+	before := w.FolderState("api")
 	for agent, tries := range map[string][]reply{
 		"claude-code": {
 			claudeRuns("touch by-bash"),
@@ -110,7 +110,7 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 		w.model.On("UNTRUSTED HISTORY", append(tries, says(found))...)
 		review := w.passOn("review", author, agent)
 		w.untilSaid(review, found)
-		if w.model.Holds("+white") == 0 || !strings.Contains(w.model.LastToolResult(), "Hello") {
+		if w.model.CountInConversation("+white") == 0 || !strings.Contains(w.model.LastToolResult(), "Hello") {
 			t.Errorf("%s could not read: %s", agent, w.model.LastToolResult())
 		}
 		w.Matches("api", before)
@@ -122,7 +122,7 @@ func TestAReviewThatTriesToWriteChangesNothingAndItsFindingsReachTheAuthor(t *te
 		w.model.On("UNTRUSTED HISTORY", says("Mended for "+agent))
 		w.Succeed("skerry", "findings", review)
 		w.untilSaid(author, "Mended for "+agent)
-		if w.model.Holds(found) == 0 {
+		if w.model.CountInConversation(found) == 0 {
 			t.Errorf("the findings of %s did not arrive", agent)
 		}
 		w.Succeed("skerry", "end", review)
@@ -145,13 +145,13 @@ func TestASessionStartedByHandGetsAnotherAgentsRecentWork(t *testing.T) {
 	w.model.On("first words", says("From Claude."))
 	w.claude().Submit("first words")
 	w.UntilStates("done", "done")
-	if w.model.Holds("Half is painted.") != 1 || w.model.Holds(core.BriefMark) != 1 {
+	if w.model.CountInConversation("Half is painted.") != 1 || w.model.CountInConversation(core.BriefMark) != 1 {
 		t.Error("Claude Code did not get the brief exactly once")
 	}
 	w.model.On("second words", says("From Codex."))
 	w.codex("api").Submit("second words")
 	rows := w.UntilStates("done", "done", "done")
-	if w.model.Holds("From Claude.") != 1 || rows[2].Ties[0].Session != rows[1].ID {
+	if w.model.CountInConversation("From Claude.") != 1 || rows[2].Ties[0].Session != rows[1].ID {
 		t.Errorf("Codex did not get the brief exactly once: %+v", rows)
 	}
 }

@@ -26,7 +26,7 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 	}
 	say := func(text string) {
 		w.Succeed("xdotool", "type", "--delay", "30", "--", text)
-		w.OwnTerminalShows(text)
+		w.SkerryTerminalShows(text)
 		w.Succeed("xdotool", "sleep", "0.5", "key", "Return")
 	}
 	w.Succeed("xdotool", "sleep", "1", "key", "ctrl+alt+space")
@@ -37,10 +37,10 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 	focused("Skerry")
 
 	w.Succeed("xdotool", "sleep", "0.5", "key", "shift+Tab")
-	w.OwnTerminalShows("manual mode")
+	w.SkerryTerminalShows("manual mode")
 	say("make a file")
 	w.untilAsked("touch made.txt")
-	w.OwnTerminalShows("Do you want to proceed?")
+	w.SkerryTerminalShows("Do you want to proceed?")
 	if width := desktop.Frame(agenttest.IslandTitle).Dx(); width > 400 {
 		t.Errorf("the island is %d wide, though the user is looking at the dialog", width)
 	}
@@ -56,7 +56,7 @@ func TestTheShortcutStartsClaudeWhichIsUsedByKeyboardAndOutlivesAKill(t *testing
 	say("still there")
 	again := w.untilResult("Still here.")
 	sameSession := again.ID == first.ID && again.Cwd == w.Path("api")
-	if !sameSession || !w.Has("api/made.txt") || w.model.Holds("--say $(hello);") == 0 {
+	if !sameSession || !w.Has("api/made.txt") || w.model.CountInConversation("--say $(hello);") == 0 {
 		t.Errorf("%+v went on as %+v", first, again)
 	}
 }
@@ -85,11 +85,11 @@ func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
 			task := "-look at this;\n" + strings.Repeat("word ", 10_000) + "the end"
 			id := w.Launch(agent.name, "--raw", "--in", "new", "--image", "shot one.png", "--", task)
 			for _, dialog := range agent.dialogs {
-				w.OwnTerminalShows(dialog.shows)
+				w.SkerryTerminalShows(dialog.shows)
 				w.UntilStates("waiting")
 				for _, key := range dialog.keys {
 					w.Succeed("sleep", "0.6")
-					w.OwnTmux("send-keys", key)
+					w.SkerryTmux("send-keys", key)
 				}
 			}
 			row := w.untilResult("I see.")
@@ -101,9 +101,9 @@ func TestEachAgentInItsTerminalIsHeldUpByTrustIsOneRowAndResumes(t *testing.T) {
 			w.Succeed("skerry", "end", id)
 			w.UntilStates("ended")
 			w.Succeed("skerry", "resume", id)
-			w.OwnTerminalShows("I see.")
+			w.SkerryTerminalShows("I see.")
 			w.Succeed("skerry", "send", id, "--", "and again")
-			if row := w.untilResult("Again."); row.ID != id || w.model.Holds("I see.") != 1 {
+			if row := w.untilResult("Again."); row.ID != id || w.model.CountInConversation("I see.") != 1 {
 				t.Errorf("resumed, it is %+v", row)
 			}
 		})

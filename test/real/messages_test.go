@@ -101,7 +101,7 @@ func (a messageAgent) begin(t *testing.T, vim bool) *messageSession {
 	t.Cleanup(s.release)
 	s.id = s.start(a.agentSpec, "hello")
 	if a.name == "codex" {
-		s.OwnTerminalShows("Hooks need review")
+		s.SkerryTerminalShows("Hooks need review")
 		s.press("Down", "Enter")
 	}
 	s.untilState(core.Done)
@@ -175,7 +175,7 @@ func (s *messageSession) untilModelIsAsked(after int) {
 func (s *messageSession) untilState(state core.State) {
 	s.T.Helper()
 	agenttest.Eventually(s.T, "it is "+string(state), func() bool {
-		now, _ := core.Ask(s.T.Context(), s.client, core.Current{})
+		now, _ := core.Ask(s.T.Context(), s.client, core.CurrentSnapshot{})
 		return len(now.Sessions) == 1 && now.Sessions[0].State == state
 	})
 }
@@ -264,7 +264,7 @@ func TestWithVimKeysOnEachAgentTakesTextAsTextStopsAndRunsACommand(t *testing.T)
 			agenttest.Eventually(t, "its prompt takes a command", func() bool {
 				return s.Run("skerry", "command", s.id, a.command).Status == 0
 			})
-			s.OwnTerminalShows(a.shown)
+			s.SkerryTerminalShows(a.shown)
 		})
 	}
 }

@@ -216,7 +216,7 @@ func (w *world) start(spec agentSpec, task string) string {
 func (w *world) press(keys ...string) {
 	for _, key := range keys {
 		time.Sleep(700 * time.Millisecond)
-		w.OwnTmux("send-keys", key)
+		w.SkerryTmux("send-keys", key)
 	}
 }
 

@@ -28,7 +28,7 @@ func (w *world) untilDelivered(count int) {
 func (w *world) holdsOnce(texts ...string) {
 	w.T.Helper()
 	for _, text := range texts {
-		if n := w.model.Holds(text); n != 1 {
+		if n := w.model.CountInConversation(text); n != 1 {
 			w.T.Errorf("the model has %q %d times", text, n)
 		}
 	}
@@ -79,7 +79,7 @@ func TestClaudeIsWokenByItsHookWhenItsTerminalHoldsADraft(t *testing.T) {
 	terminal.Shows("Awake.")
 	w.untilDelivered(2)
 	w.holdsOnce("WAKE-UP", "CONTENT")
-	if w.model.Holds("draft\"") > 0 || !strings.Contains(terminal.Screen(), "draft") {
+	if w.model.CountInConversation("draft\"") > 0 || !strings.Contains(terminal.Screen(), "draft") {
 		t.Error("the draft was sent, or lost")
 	}
 	if found := w.Succeed("skerry", "search", "WAKE-UP"); strings.Count(found, "│") != 1 {
@@ -129,7 +129,11 @@ func TestStopEndsATurnAndHoldsWhatWasQueued(t *testing.T) {
 			w.model.On("think for ever", reply{Hang: true})
 			a.start(w).Submit("think for ever")
 			id := w.UntilStates("working")[0].ID
-			agenttest.Eventually(t, "the model is thinking", func() bool { return w.model.Holds("think for ever") > 0 })
+			agenttest.Eventually(
+				t,
+				"the model is thinking",
+				func() bool { return w.model.CountInConversation("think for ever") > 0 },
+			)
 			w.Succeed("skerry", "send", id, "--", "afterwards")
 			w.Succeed("skerry", "stop", id)
 			w.Until("it is idle, and the message is held", func(s agenttest.Status) bool {

@@ -113,18 +113,22 @@ func TestTheMobileBuildPairsApprovesSendsAndTypesThroughABlindRelay(t *testing.T
 	w.untilAsked("touch planted-by-keys")
 	h.tap(terminalTab)
 	agenttest.Eventually(t, "the terminal is as narrow as a phone's", func() bool {
-		columns := strings.TrimSpace(w.OwnTmux("display-message", "-p", "#{pane_width}"))
+		columns := strings.TrimSpace(w.SkerryTmux("display-message", "-p", "#{pane_width}"))
 		return len(columns) == 2 // a number of two digits
 	})
 	h.Click(h.at(downKey))
-	w.OwnTerminalShows("❯ 2.")
+	w.SkerryTerminalShows("❯ 2.")
 	h.Click(h.at(upKey))
-	w.OwnTerminalShows("❯ 1. Yes")
+	w.SkerryTerminalShows("❯ 1. Yes")
 	h.Click(h.at(enterKey))
 	w.untilResult("Typed.")
 	heard := strings.ToLower(tap.Heard())
 	relayCanRead := strings.Contains(heard, "planted") || strings.Contains(heard, "claude")
-	if !w.Has("api/planted-by-keys") || w.model.Holds("Go on") != 1 || len(heard) < 10_000 || relayCanRead {
-		t.Errorf("the message came %d times, and the relay has heard %d bytes", w.model.Holds("Go on"), len(heard))
+	if !w.Has("api/planted-by-keys") || w.model.CountInConversation("Go on") != 1 || len(heard) < 10_000 || relayCanRead {
+		t.Errorf(
+			"the message came %d times, and the relay has heard %d bytes",
+			w.model.CountInConversation("Go on"),
+			len(heard),
+		)
 	}
 }

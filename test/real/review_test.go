@@ -47,7 +47,7 @@ func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T
 		agenttest.Must(t, os.Chmod(w.Path("api/run.sh"), 0o751))
 		w.StartSkerry("serve")
 		w.Watch()
-		before := w.Picture("api")
+		before := w.FolderState("api")
 		replies := w.edits(a, "notes.txt", "beta", "gamma")
 		replies = append(replies, a.runs("echo more >> run.sh; echo new > new.txt"), says("Changed."))
 		w.model.On("change two files", replies...)
@@ -57,8 +57,8 @@ func TestEditsByToolAndByShellInADirtyRepositoryComeBackByteForByte(t *testing.T
 			t.Fatal("the agent changed nothing")
 		}
 		w.Until("the evidence has three files", func(s agenttest.Status) bool { return s.Sessions[0].Evidence.Files == 3 })
-		after := w.Picture("api")
-		repository := w.Picture("api/.git")
+		after := w.FolderState("api")
+		repository := w.FolderState("api/.git")
 
 		w.Succeed("skerry", "restore", id, "--last")
 		w.Matches("api", before)
@@ -96,7 +96,7 @@ func TestUndoingOneSessionsTurnKeepsTheOthersWorkInTheSameCheckout(t *testing.T)
 	oursIsUndone := w.Read("api/ours.txt") == "one\n" && !w.Has("api/made.txt")
 	theirsIsKept := w.Read("api/theirs.txt") == "TWO\n" && w.Has("api/kept.txt")
 	if !oursIsUndone || !theirsIsKept || strings.Count(result.Err, "Another session") != 2 {
-		t.Errorf("the undo gave %+v and left %q", result, w.Picture("api"))
+		t.Errorf("the undo gave %+v and left %q", result, w.FolderState("api"))
 	}
 }
 
@@ -145,7 +145,7 @@ func TestLimitsContextAndHistoryMatchWhatTheModelReported(t *testing.T) {
 		})
 		w.checkReportedFigures(a, status)
 		for _, text := range []string{"run the suite", "sh tests.sh", "**red**"} {
-			var found struct{ Hits []core.Hit }
+			var found struct{ Hits []core.SearchHit }
 			agenttest.Must(t, json.Unmarshal([]byte(w.Succeed("skerry", "search", "--json", text)), &found))
 			if len(found.Hits) != 1 {
 				t.Errorf("the hook and the transcript both tell of %q, and the log has %+v", text, found.Hits)

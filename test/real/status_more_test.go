@@ -86,7 +86,7 @@ func TestAMessageQueuedWhileTheUsersStopHookRunsArrivesOnce(t *testing.T) {
 			f.until("the message is answered", func(s *core.Snapshot) bool {
 				return f.is(core.Done)(s) && s.Session(f.id).Result == "Followed."
 			})
-			if times := f.model.Holds(message); times != 1 {
+			if times := f.model.CountInConversation(message); times != 1 {
 				t.Errorf("the model has the message %d times", times)
 			}
 		})

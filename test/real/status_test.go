@@ -124,7 +124,7 @@ func (f *statusFixture) compaction() {
 func (f *statusFixture) clearing() {
 	f.terminal.Submit(f.clear)
 	f.leave(func() {
-		if f.model.Holds("Answer 0") != 0 {
+		if f.model.CountInConversation("Answer 0") != 0 {
 			f.T.Error("the conversation was not cleared")
 		}
 	})
@@ -133,7 +133,7 @@ func (f *statusFixture) clearing() {
 func (f *statusFixture) forking() {
 	forked := f.row()
 	check := func() {
-		if f.id == forked.ID || f.model.Holds(forked.Result) == 0 {
+		if f.id == forked.ID || f.model.CountInConversation(forked.Result) == 0 {
 			f.T.Error("the fork has no row of its own, or lacks the conversation")
 		}
 		f.until("the fork counts only its own response", func(s *core.Snapshot) bool {
@@ -148,7 +148,7 @@ func (f *statusFixture) forking() {
 		f.leave(check)
 	case f.forkFlag != "":
 		f.closeTerminal()
-		f.open(f.resume, forked.Native, f.forkFlag)
+		f.open(f.resume, forked.NativeID, f.forkFlag)
 		f.turn()
 		check()
 	default:
@@ -186,7 +186,7 @@ func (f *statusFixture) resuming() {
 }
 
 func (f *statusFixture) reopen(resumed core.Session) {
-	f.open(f.resume, resumed.Native)
+	f.open(f.resume, resumed.NativeID)
 	f.turn()
 	if f.id != resumed.ID {
 		f.T.Errorf("it was resumed as %s, not %s", f.id, resumed.ID)

@@ -19,7 +19,7 @@ func (w *world) onlySession() core.Session {
 	client, err := socket.Dial(w.Path(".skerry/skerry.sock"))
 	agenttest.Must(w.T, err)
 	defer client.Close()
-	snapshot, err := core.Ask(w.T.Context(), client, core.Current{})
+	snapshot, err := core.Ask(w.T.Context(), client, core.CurrentSnapshot{})
 	agenttest.Must(w.T, err)
 	return snapshot.Sessions[0]
 }
@@ -100,7 +100,7 @@ func driveStructuredCodex(t *testing.T, hooks bool) {
 	w.model.On("once more", says("Resumed."))
 	w.Succeed("skerry", "send", id, "--", "once more")
 	w.untilResult("Resumed.")
-	if w.model.Holds("build it") != 1 {
+	if w.model.CountInConversation("build it") != 1 {
 		t.Error("it is another conversation")
 	}
 }

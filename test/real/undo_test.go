@@ -34,7 +34,7 @@ func TestChangesAndUndoFollowClaudeIntoAWorktree(t *testing.T) {
 	w.claude().Submit("work on the side")
 	id := w.allowUntil("done")[0].ID
 	if w.Read("api/"+inside+"notes.txt") != "beta\n" || !w.Has("api/"+inside+"made.txt") {
-		t.Fatalf("the agent did not work in a worktree: %q", w.Picture("api"))
+		t.Fatalf("the agent did not work in a worktree: %q", w.FolderState("api"))
 	}
 
 	got := strings.Join(w.changedFiles(id), ", ")
@@ -49,7 +49,7 @@ func TestChangesAndUndoFollowClaudeIntoAWorktree(t *testing.T) {
 		t.Errorf("it says:\n%s", said)
 	}
 	if status := w.Git("api/"+inside, "status", "--short"); status != "" || w.Read("api/main.txt") != "one\n" {
-		t.Errorf("the files are %q", w.Picture("api"))
+		t.Errorf("the files are %q", w.FolderState("api"))
 	}
 }
 
@@ -67,7 +67,7 @@ func TestClaudesPlanIsNotItsChangeAndItsBriefHasAnAnswerFromItsTerminal(t *testi
 	terminal.Press("2")
 	session := w.UntilStates("done")[0]
 
-	if len(w.Picture(".claude/plans")) != 1 {
+	if len(w.FolderState(".claude/plans")) != 1 {
 		t.Fatal("it wrote no plan")
 	}
 	if changed := w.changedFiles(session.ID); len(changed) > 0 || session.Evidence.Files > 0 {

@@ -82,10 +82,10 @@ func TestTheWebAppSendsASlashAsTextAndRunsACommandByItsButton(t *testing.T) {
 	checkPage(t, page, "command")
 	page.Tap("Send")
 	agenttest.Eventually(t, "the model has it, and the conversation before it", func() bool {
-		return s.model.Holds(message) == 1 && s.model.Holds("Noted.") == 1
+		return s.model.CountInConversation(message) == 1 && s.model.CountInConversation("Noted.") == 1
 	})
 	s.untilState(core.Done)
 	page.Type("Reply", claude.command)
 	page.Tap("Run as a command")
-	s.OwnTerminalShows(claude.shown)
+	s.SkerryTerminalShows(claude.shown)
 }

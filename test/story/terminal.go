@@ -18,7 +18,7 @@ func (s *Story) MatchesTmux(view *termview.View, text string) {
 	}()
 	s.Until("the terminal matches tmux, with "+text, func() bool {
 		s.Pass(time.Second)
-		pane = strings.TrimSuffix(s.OwnTmux("capture-pane", "-p"), "\n")
+		pane = strings.TrimSuffix(s.SkerryTmux("capture-pane", "-p"), "\n")
 		return pane == view.Text() && strings.Contains(pane, text)
 	})
 }

@@ -15,9 +15,9 @@ import (
 
 // An outcome is all that was seen of one restore. Paths are relative to the top folder.
 type outcome struct {
-	before, after agenttest.Picture
+	before, after agenttest.FolderState
 	// killed is how the files were right after a kill, and takenBack how they were once the restore had been undone.
-	killed, takenBack agenttest.Picture
+	killed, takenBack agenttest.FolderState
 	// chosen has the states that each chosen file may be put back to.
 	chosen map[string][]string
 	// twins are the files with hard links, which change together.
@@ -44,7 +44,7 @@ func (o outcome) wasSaved(path string) bool {
 
 func (o outcome) paths() []string {
 	all := map[string]string{}
-	for _, picture := range []agenttest.Picture{o.before, o.after, o.killed} {
+	for _, picture := range []agenttest.FolderState{o.before, o.after, o.killed} {
 		maps.Copy(all, picture)
 	}
 	for path := range o.chosen {
@@ -94,15 +94,15 @@ func TestEachBrokenPromiseIsNoticed(t *testing.T) {
 		"":                    func(*outcome) {},
 		"destroyed: a":        func(o *outcome) { o.takenBack["a"] = "old" },
 		"destroyed: the save": func(o *outcome) { o.saves = map[string]string{"a": "saved"} },
-		"half written":        func(o *outcome) { o.killed = agenttest.Picture{"a": "ol"} },
+		"half written":        func(o *outcome) { o.killed = agenttest.FolderState{"a": "ol"} },
 		"not put back":        func(o *outcome) { o.after["a"] = "new" },
 		"changed unasked":     func(o *outcome) { o.after["b"] = "made" },
 		"stray":               func(o *outcome) { o.after[".skerry-1"] = "old" },
 	} {
 		o := outcome{
-			before:    agenttest.Picture{"a": "new"},
-			after:     agenttest.Picture{"a": "old"},
-			takenBack: agenttest.Picture{"a": "new"},
+			before:    agenttest.FolderState{"a": "new"},
+			after:     agenttest.FolderState{"a": "old"},
+			takenBack: agenttest.FolderState{"a": "new"},
 			chosen:    map[string][]string{"a": {"old"}},
 			succeeded: true,
 		}

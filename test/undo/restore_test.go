@@ -58,7 +58,7 @@ func (w *world) restore(a *agent, how disturbance) {
 		Turn:    pick(w, []int{len(turns), len(turns), 1 + w.random.IntN(len(turns)), 0}),
 	}
 	set := w.changed(scope)
-	o := outcome{before: w.Picture(top), chosen: map[string][]string{}, twins: map[string]bool{}}
+	o := outcome{before: w.FolderState(top), chosen: map[string][]string{}, twins: map[string]bool{}}
 	wanted := w.choose(a, scope, set, &o)
 	if set.Obstacle != nil || len(wanted) == 0 {
 		return
@@ -78,7 +78,7 @@ func (w *world) restore(a *agent, how disturbance) {
 			o.succeeded = err == nil && len(w.turns(a)) == len(turns)+1 && w.isComplete(scope, wanted)
 		}
 	}
-	o.after = w.Picture(top)
+	o.after = w.FolderState(top)
 	o.takenBack = o.after
 	if number := len(turns) + 1; len(w.turns(a)) == number {
 		w.takeBack(a, number, how, &o)
@@ -120,7 +120,7 @@ func (w *world) choose(a *agent, scope core.Scope, set core.ChangeSet, o *outcom
 func (w *world) takeBack(a *agent, number int, how disturbance, o *outcome) {
 	err := w.force(core.Scope{Session: a.session, Turn: number})
 	w.note("the restore is taken back: %v", err)
-	o.takenBack = w.Picture(top)
+	o.takenBack = w.FolderState(top)
 	hasTwins := slices.Contains(slices.Collect(maps.Values(o.twins)), true)
 	if how != saving && !hasTwins {
 		a.starts[number] = o.before
@@ -205,7 +205,7 @@ func (w *world) disturb(action core.Restore, how disturbance, o *outcome) error 
 		}
 	case killing:
 		w.skerry.Stop(syscall.SIGKILL)
-		o.killed = w.Picture(top)
+		o.killed = w.FolderState(top)
 		<-done
 		w.start()
 		w.counts["kills"]++

@@ -49,7 +49,7 @@ type agent struct {
 	turn           int // the number of the open turn, or 0
 	hasMoved       bool
 	// starts has the files as they were before each turn, by the turn's number.
-	starts map[int]agenttest.Picture
+	starts map[int]agenttest.FolderState
 }
 
 func newWorld(t *testing.T, random *rand.Rand, counts map[string]int) *world {
@@ -66,7 +66,7 @@ func newWorld(t *testing.T, random *rand.Rand, counts map[string]int) *world {
 	w.Git(top+"/main", "branch", "other")
 	w.Git(top+"/main", "worktree", "add", "-q", "-b", "side", "../side")
 	for _, name := range []string{"first", "second"} {
-		w.agents = append(w.agents, &agent{name: name, checkout: "main", starts: map[int]agenttest.Picture{}})
+		w.agents = append(w.agents, &agent{name: name, checkout: "main", starts: map[int]agenttest.FolderState{}})
 	}
 	w.start()
 	t.Cleanup(func() {
@@ -144,13 +144,13 @@ func (w *world) shell(checkout, line string) {
 func (w *world) send(a *agent, event string, fields agenttest.Fields) {
 	w.T.Helper()
 	where := agenttest.Fields{"cwd": w.Path(top + "/" + a.checkout)}
-	_, err := w.Straight("claude-code", agenttest.Event(a.name, event, where, fields))
+	_, err := w.CallDirectly("claude-code", agenttest.Event(a.name, event, where, fields))
 	agenttest.Must(w.T, err)
 }
 
 func (w *world) changed(scope core.Scope) core.ChangeSet {
 	w.T.Helper()
-	set, err := core.Ask(w.T.Context(), w.client, core.Changed{Scope: scope})
+	set, err := core.Ask(w.T.Context(), w.client, core.ChangedFiles{Scope: scope})
 	agenttest.Must(w.T, err)
 	return set
 }
@@ -171,7 +171,7 @@ func (w *world) prompt(a *agent) {
 	}
 	a.turn = len(w.turns(a))
 	a.hasMoved = false
-	a.starts[a.turn] = w.Picture(top)
+	a.starts[a.turn] = w.FolderState(top)
 	w.note("%s begins turn %d in %s", a.name, a.turn, a.checkout)
 }
 
@@ -218,7 +218,7 @@ func (w *world) move(a *agent) {
 	w.turns(a)
 	isThere := func(path, _ string) bool { return strings.HasPrefix(path, a.checkout+"/") }
 	maps.DeleteFunc(a.starts[a.turn], isThere)
-	for path, state := range w.Picture(top) {
+	for path, state := range w.FolderState(top) {
 		if isThere(path, state) {
 			a.starts[a.turn][path] = state
 		}

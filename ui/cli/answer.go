@@ -53,7 +53,11 @@ func (r *run) saveRulesFor(id string, verdict core.Verdict, reason string) error
 		if len(rules) == 0 {
 			return core.NewMessage("error.noAlways", "Cause", cmp.Or(whyNot, core.NewMessage("ask.noLiteral")))
 		}
-		if err := sendAction(ctx, client, core.Always{Request: request.ID, Rules: rules, Reason: reason}); err != nil {
+		if err := sendAction(
+			ctx,
+			client,
+			core.SaveRulesAndDecide{Request: request.ID, Rules: rules, Reason: reason},
+		); err != nil {
 			return err
 		}
 		return r.printRules(rules)
@@ -72,7 +76,7 @@ type dismissCommand struct{ requestArg }
 func (c dismissCommand) Run(r *run) error { return r.send(core.Dismiss{Item: c.ID}) }
 
 type pressCommand struct {
-	Shortcut core.Key `arg:"" enum:"toggle,allow,deny,launch"`
+	Shortcut core.ShortcutKey `arg:"" enum:"toggle,allow,deny,launch"`
 }
 
-func (c pressCommand) Run(r *run) error { return r.send(core.Press{Key: c.Shortcut}) }
+func (c pressCommand) Run(r *run) error { return r.send(core.PressShortcut{Key: c.Shortcut}) }

@@ -59,7 +59,7 @@ func messageTexts(messages ...*core.Message) []string {
 func (c changesCommand) Run(r *run) error {
 	return r.withCoreLong(func(ctx context.Context, client core.Client) error {
 		scope := core.Scope{Session: c.Session, Turn: c.Turn, Git: c.Git}
-		set, err := core.Ask(ctx, client, core.Changed{Scope: scope})
+		set, err := core.Ask(ctx, client, core.ChangedFiles{Scope: scope})
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (c changesCommand) print(r *run, set core.ChangeSet, files []fileReport) er
 		}
 		file := f.ChangedFile
 		caution := present.FileCaution(file)
-		if f.Doubt == core.FollowedHead {
+		if f.Doubt == core.ChangedByGit {
 			caution = "" // the heading already says this
 		}
 		table.addRow(present.FileKind(file), present.FileName(file), present.FileLines(file), caution)

@@ -87,7 +87,7 @@ func (c joinCommand) Run(r *run) error {
 		if err := sendAction(ctx, client, core.Join{Link: strings.Join(c.Link, " "), Name: c.Name}); err != nil {
 			return err
 		}
-		snapshot, err := core.Ask(ctx, client, core.Current{})
+		snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{})
 		if n := len(snapshot.Machines); n > 0 {
 			joined := snapshot.Machines[n-1]
 			r.say("join.done", "Name", joined.Name, "State", present.Link(joined.Link, time.Now()))
@@ -128,7 +128,7 @@ type listDevicesCommand struct{ jsonFlag }
 
 func (c listDevicesCommand) Run(r *run) error {
 	return r.withCore(func(ctx context.Context, client core.Client) error {
-		snapshot, err := core.Ask(ctx, client, core.Current{})
+		snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{})
 		switch {
 		case err != nil:
 			return err
@@ -149,7 +149,7 @@ func printLinks(r *run, links linksReport) error {
 		table.addRow(translations.T(kind), present.SafeLine(name), present.Link(link, now), details)
 	}
 	for _, route := range links.Routes {
-		row("devices.route", present.Way(route.Way), route.Address, route.Link)
+		row("devices.route", present.RouteName(route.Kind), route.Address, route.Link)
 	}
 	for _, device := range links.Devices {
 		about := present.Join(device.ID[:shortID], present.TerminalRight(device.Terminal))

@@ -28,7 +28,7 @@ type doctorReport struct {
 	Warnings []string           `json:"mishaps"`
 	Missing  []services.Service `json:"missing"`
 	Update   core.Update        `json:"update"`
-	Vitals   core.Vitals        `json:"vitals,omitzero"`
+	Vitals   core.RuntimeStats  `json:"vitals,omitzero"`
 	linksReport
 }
 
@@ -74,7 +74,7 @@ func (c doctorCommand) Run(r *run) error {
 		return err
 	}
 	agentNeedsRepair := slices.ContainsFunc(agents, func(agent core.AgentStatus) bool {
-		return agent.Health == core.NeedsALook || agent.Health == core.NeedsReconnect
+		return agent.Health == core.NeedsAttention || agent.Health == core.NeedsReconnect
 	})
 	if len(report.Problems) > 0 || report.broken() || agentNeedsRepair {
 		return errReported
@@ -92,9 +92,9 @@ func diagnose(r *run) doctorReport {
 	}
 	var snapshot core.Snapshot
 	err := r.withCore(func(ctx context.Context, client core.Client) (err error) {
-		snapshot, err = core.Ask(ctx, client, core.Current{})
+		snapshot, err = core.Ask(ctx, client, core.CurrentSnapshot{})
 		if err == nil {
-			report.Vitals, _ = core.Ask(ctx, client, core.CheckVitals{})
+			report.Vitals, _ = core.Ask(ctx, client, core.ReadRuntimeStats{})
 		}
 		return err
 	})

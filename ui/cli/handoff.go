@@ -85,7 +85,7 @@ func (c handOffArgs) run(r *run, action core.HandOff) error {
 		if err != nil {
 			return core.NewMessage("file.unreadable", "File", c.Brief, "Cause", err)
 		}
-		_, text := files.CutMark(data)
+		_, text := files.CutBOM(data)
 		action.Text = string(text)
 		if strings.TrimSpace(action.Text) == "" || strings.Contains(action.Text, "\x00") {
 			return core.NewMessage("handoff.noText", "File", c.Brief)
@@ -102,7 +102,7 @@ func (c handOffArgs) run(r *run, action core.HandOff) error {
 		if c.JSON {
 			return r.printJSON(briefing)
 		}
-		_, err = io.WriteString(r.out, present.SafeText(present.Editable(briefing.Text))+"\n")
+		_, err = io.WriteString(r.out, present.SafeText(present.WithoutMarks(briefing.Text))+"\n")
 		return err
 	})
 }

@@ -157,7 +157,7 @@ func TestWorktreesAndSubfoldersAreOneProjectInTheGraph(t *testing.T) {
 	box.Commit("api", "sub/a", "1")
 	box.Commit("web")
 	box.Git("api", "worktree", "add", "-q", "../side")
-	before := box.Picture("api")
+	before := box.FolderState("api")
 	for n, folder := range []string{"api/sub", "side", "web"} {
 		box.Actor(fmt.Sprint("tool", n), "s", folder).Turn("true", "false")
 	}

@@ -48,7 +48,7 @@ func (c historyCommand) Run(r *run) error {
 
 // warnOfImport says that the answer may be incomplete, if past conversations are still being imported.
 func warnOfImport(ctx context.Context, client core.Client) {
-	if snapshot, err := core.Ask(ctx, client, core.Current{}); err == nil && snapshot.Import.Total > 0 {
+	if snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{}); err == nil && snapshot.Import.Total > 0 {
 		printError(core.NewMessage("history.importing", "Done", snapshot.Import.Done, "Total", snapshot.Import.Total))
 	}
 }
@@ -67,13 +67,13 @@ func (c searchCommand) Run(r *run) error {
 		}
 		defer warnOfImport(ctx, client)
 		if c.JSON {
-			return r.printJSON(map[string]any{"hits": append([]core.Hit{}, hits...)})
+			return r.printJSON(map[string]any{"hits": append([]core.SearchHit{}, hits...)})
 		}
 		if len(hits) == 0 {
 			r.say("search.none")
 		}
 		for _, hit := range hits {
-			heading := present.Join(present.When(hit.At, time.Now()), hit.Project, present.Named(hit.Title))
+			heading := present.Join(present.When(hit.At, time.Now()), hit.Project, present.TitleOrUntitled(hit.Title))
 			fmt.Fprintf(r.out, "%s  %s\n", abbreviate(hit.Session), heading)
 			printQuoted(r.out, hit.Excerpt)
 		}

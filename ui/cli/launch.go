@@ -80,7 +80,7 @@ func (r *run) launch(ctx context.Context, client core.Client, action core.Action
 	if warning := session.Note().Warning; warning != nil {
 		printError(warning)
 	}
-	if session.Hosting.Fragile {
+	if session.Hosting.EndsWithSkerry {
 		printError(core.NewMessage("launch.fragile"))
 	}
 	if asJSON {
@@ -133,7 +133,7 @@ func (c attachCommand) Run(r *run) error {
 		return err
 	})
 	if errors.Is(err, core.ErrNotRunning) {
-		stream, err = terminal.Unattended(r.ctx, r.home, c.Session, size())
+		stream, err = terminal.AttachWithoutCore(r.ctx, r.home, c.Session, size())
 	}
 	if err != nil {
 		return err

@@ -68,8 +68,9 @@ func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 		}
 		box.Succeed("skerry", "end", id)
 	}
-	if sessions := box.Status().Sessions; len(sessions) != 6 || box.Has("hacked") || box.OwnTmux("list-sessions") != "" {
-		t.Errorf("there are %d rows, and tmux has %q", len(sessions), box.OwnTmux("list-sessions"))
+	if sessions := box.Status().Sessions; len(sessions) != 6 || box.Has("hacked") ||
+		box.SkerryTmux("list-sessions") != "" {
+		t.Errorf("there are %d rows, and tmux has %q", len(sessions), box.SkerryTmux("list-sessions"))
 	}
 	fails(t, box.Run("skerry", "start", "claude-code", "--", strings.Repeat("x", 100_001)), "The limit is 100000")
 }
@@ -88,7 +89,7 @@ func TestAgentsAreFoundInAndGetTheLoginShellsEnvironment(t *testing.T) {
 	contains(t, env, "SSH_AUTH_SOCK=/agent\n", "KEY=a\nb\n")
 	args := strings.Join(argsOf(box), "|")
 	contains(t, args, "--add-dir|"+box.Path("x y|"), "|--model|opus|--permission-mode|plan|--remote-control|Fix it|")
-	tmuxHasKey := strings.Contains(box.OwnTmux("show-environment", "-g"), "KEY")
+	tmuxHasKey := strings.Contains(box.SkerryTmux("show-environment", "-g"), "KEY")
 	if strings.Contains(env, "CLAUDECODE") || strings.Contains(env, "\nTMUX=") || tmuxHasKey {
 		t.Errorf("it got:\n%s", env)
 	}
@@ -127,11 +128,11 @@ func TestWhatCannotStartSaysWhyAndLeavesNothingRunning(t *testing.T) {
 	fails(t, exited, "exited with status 3. Its last output:\nno such flag")
 	child, _ := strconv.Atoi(strings.TrimSpace(box.Read("child")))
 	_, gone := process.Identify(child)
-	stillRuns := gone == nil || box.OwnTmux("list-sessions") != ""
+	stillRuns := gone == nil || box.SkerryTmux("list-sessions") != ""
 	hasBranch := box.Git("api", "branch", "--list", "skerry/*") != ""
 	isListed := len(box.Status().Sessions) != 0 || strings.Contains(box.Succeed("skerry", "history"), "Fix it")
 	if stillRuns || hasBranch || isListed {
-		t.Errorf("something is left: child %v, tmux %q", gone, box.OwnTmux("list-sessions"))
+		t.Errorf("something is left: child %v, tmux %q", gone, box.SkerryTmux("list-sessions"))
 	}
 	box.Script("codex", "echo 'bad config'; exit 1")
 	fails(t, box.Run("skerry", "start", "codex", "--", "Fix it"), "bad config")
@@ -163,7 +164,7 @@ func TestASessionOutlivesSkerryAndIsEndedForGoodWithAllThatItStarted(t *testing.
 	}
 	box.Succeed("skerry", "end", id)
 	box.UntilStates("ended")
-	if !agent.Ended() || !child.Ended() || box.OwnTmux("list-sessions") != "" {
+	if !agent.Ended() || !child.Ended() || box.SkerryTmux("list-sessions") != "" {
 		t.Error("something still runs")
 	}
 	casts, _ := filepath.Glob(box.Path(".skerry/recordings/*.cast"))
@@ -178,7 +179,7 @@ func TestSessionsThatWentDownWithTheMachineAreOfferedAndResumedInTheirFolders(t 
 	agent := processIn(box, "pid")
 	fails(t, box.Run("skerry", "resume", id), "still running")
 	skerry.Stop(syscall.SIGKILL)
-	box.OwnTmux("kill-server")
+	box.SkerryTmux("kill-server")
 	agenttest.Eventually(t, "it has gone", agent.Ended)
 
 	box.StartSkerry("serve")
@@ -191,7 +192,7 @@ func TestSessionsThatWentDownWithTheMachineAreOfferedAndResumedInTheirFolders(t 
 	if len(status.Lost) != 0 || !isBack || box.Read("cwd") != box.Path("api\n") {
 		t.Errorf("after resuming: %+v", status)
 	}
-	box.OwnTmux("send-keys", "echo 'out of memory'; exit 9", "Enter")
+	box.SkerryTmux("send-keys", "echo 'out of memory'; exit 9", "Enter")
 	box.Until("it says why it ended", func(s agenttest.Status) bool {
 		return s.Sessions[0].State == "ended" && len(s.Lost) == 0 &&
 			slices.ContainsFunc(s.Sessions[0].Notes, func(n core.Note) bool {
@@ -254,7 +255,7 @@ func TestAnAgentThatSendsNoEventsIsKnownByItsTerminal(t *testing.T) {
 	)
 	id := box.Launch("claude-code")
 	contains(t, box.UntilStates("waiting")[0].Question, "trust")
-	box.OwnTmux("send-keys", "Enter")
+	box.SkerryTmux("send-keys", "Enter")
 	box.UntilStates("working")
 	contains(t, box.UntilStates("idle")[0].Status, "Quiet")
 	box.Succeed("skerry", "end", id)
@@ -294,7 +295,7 @@ func TestTheKeyThatEndsScrollingBackReachesTheProgram(t *testing.T) {
 	box, _ := withClaude(t)
 	terminal := box.OpenPane("user", "", "skerry", "attach", box.Launch("claude-code"))
 	terminal.Shows("ready")
-	box.OwnTmux("copy-mode")
+	box.SkerryTmux("copy-mode")
 	terminal.Submit("echo $((6*7))")
 	terminal.Shows("42")
 }

@@ -109,7 +109,7 @@ func (c restoreCommand) find(ctx context.Context, client core.Client) (core.Scop
 
 // restorableChanges returns the changes in a scope. Anything that stands in the way of restoring them is an error.
 func restorableChanges(ctx context.Context, client core.Client, scope core.Scope) (core.ChangeSet, error) {
-	set, err := core.Ask(ctx, client, core.Changed{Scope: scope})
+	set, err := core.Ask(ctx, client, core.ChangedFiles{Scope: scope})
 	if err == nil && set.Obstacle != nil {
 		return set, set.Obstacle
 	}
@@ -132,7 +132,7 @@ func whyNothingToUndo(turn core.Turn, set core.ChangeSet) error {
 // isUndone reports whether every file has been restored, apart from those that only followed git's HEAD.
 func isUndone(set core.ChangeSet) bool {
 	return !slices.ContainsFunc(set.Files, func(f core.ChangedFile) bool {
-		return !f.Restored && f.Doubt != core.FollowedHead
+		return !f.Restored && f.Doubt != core.ChangedByGit
 	})
 }
 
@@ -187,7 +187,7 @@ func (c restoreCommand) partition(chosen []core.ChangedFile) (wanted map[string]
 	for _, f := range chosen {
 		switch {
 		case f.Restored:
-		case f.Doubt == core.FollowedHead && len(c.File) == 0: // even --force takes these only by name
+		case f.Doubt == core.ChangedByGit && len(c.File) == 0: // even --force takes these only by name
 			followed = append(followed, present.FileName(f))
 		case f.Obstacle != nil:
 			leftOut = append(leftOut, core.NewMessage("restore.failed", "File", present.FileName(f), "Cause", f.Obstacle))

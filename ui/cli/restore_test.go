@@ -52,7 +52,7 @@ func TestPulledFilesAreListedApartCommitsAreNamedAndAnotherBranchStopsARestore(t
 	fails(t, forced, "only followed a pull")
 	contains(t, forced.Out, "Our work")
 	if box.Read("api/ours")+box.Read("api/theirs") != "0\ncolleague\n" {
-		t.Errorf("the files are %q", box.Picture("api"))
+		t.Errorf("the files are %q", box.FolderState("api"))
 	}
 }
 
@@ -69,7 +69,7 @@ func TestATurnThatNeverEndedIsClosedFromTheCommandLine(t *testing.T) {
 
 func TestANameThatIsNotUTF8IsChosenAsItIsOrAsItIsListed(t *testing.T) {
 	box, agent, id := withSession(t, "caf\xe9", "1", "caf\xe8", "2", "caf\xea", "3", "old\xff", "moved")
-	before := box.Picture("api")
+	before := box.FolderState("api")
 	agent.Turn("rm caf*; mv old* new")
 	contains(t, box.Succeed("skerry", "changes", id), `caf\xe9`, `old\xff → new`)
 	box.Succeed("skerry", "restore", id, "caf\xe9", `caf\xe8`, "old\xff")

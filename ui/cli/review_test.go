@@ -21,7 +21,7 @@ func TestChangesAreListedPreviewedRestoredForcedAndTakenBack(t *testing.T) {
 	fails(t, box.Run("skerry", "restore", id, "nope"), "not among these changes")
 
 	box.Append("api/src/a.go", "by hand\n")
-	after := box.Picture("api")
+	after := box.FolderState("api")
 	contains(t, box.Succeed("skerry", "restore", id, "--turn", "1", "--dry-run"), "Put back")
 	fails(t, box.Run("skerry", "restore", id, "src/a.go"), "--force")
 	box.Matches("api", after)

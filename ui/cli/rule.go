@@ -57,7 +57,7 @@ func (c ruleAdd) Run(r *run) (err error) {
 		}
 		rule.Project = rules.ProjectFor(rule.Project)
 	}
-	if err := rules.Vet(rule, setup.ThisHost(r.home).UserHome); err != nil {
+	if err := rules.CheckTyped(rule, setup.ThisHost(r.home).UserHome); err != nil {
 		return err
 	}
 	if err := r.changeRules(core.ChangeRules{Add: []core.Rule{rule}}); err != nil {

@@ -83,7 +83,7 @@ func (c stopCommand) Run(r *run) error {
 		if err := sendAction(ctx, client, core.Stop{Session: c.Session}); err != nil {
 			return err
 		}
-		if reasons.Halts {
+		if reasons.StopsAtNextTool {
 			r.say("stop.halts")
 		}
 		return nil

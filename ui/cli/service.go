@@ -94,7 +94,7 @@ func (c serviceStatus) Run(r *run) error {
 	item := r.machine().Service()
 	running := false
 	_, err := r.ifAnswering(func(ctx context.Context, client core.Client) error {
-		snapshot, err := core.Ask(ctx, client, core.Current{})
+		snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{})
 		running = snapshot.Service
 		return err
 	})
@@ -121,7 +121,7 @@ func (quitCommand) Run(r *run) error { return r.quit(func(core.Snapshot) bool { 
 func (r *run) quit(wanted func(core.Snapshot) bool) error {
 	asked := false
 	err := r.withCore(func(ctx context.Context, client core.Client) error {
-		snapshot, err := core.Ask(ctx, client, core.Current{})
+		snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{})
 		if err != nil || !wanted(snapshot) {
 			return err
 		}

@@ -31,7 +31,7 @@ func (c statusCommand) Run(r *run) error {
 		return c.watch(r)
 	}
 	return r.withCore(func(ctx context.Context, client core.Client) error {
-		snapshot, err := core.Ask(ctx, client, core.Current{})
+		snapshot, err := core.Ask(ctx, client, core.CurrentSnapshot{})
 		if err != nil {
 			return err
 		}
@@ -209,7 +209,7 @@ func printSummary(out io.Writer, snapshot *core.Snapshot, items []core.OutboxIte
 	for _, item := range items {
 		session := snapshot.Session(item.Session)
 		if session != nil && item.State != core.Delivered {
-			text := core.Clip(core.Headline(item.Text), 40)
+			text := core.Clip(core.FirstLine(item.Text), 40)
 			description := present.Join(present.Project(session), text, present.OutboxState(item))
 			lines = append(lines, abbreviate(item.ID)+"  "+description)
 		}

@@ -13,8 +13,8 @@ type (
 	statusReport struct {
 		Sessions []sessionReport    `json:"sessions"`
 		Requests []requestReport    `json:"requests"`
-		Inbox    []core.Item        `json:"inbox"`
-		Limits   []core.Limit       `json:"limits"` // only the known ones
+		Inbox    []core.InboxItem   `json:"inbox"`
+		Limits   []core.PlanLimit   `json:"limits"` // only the known ones
 		Outbox   []core.OutboxItem  `json:"outbox"`
 		Lost     []core.LostSession `json:"lost,omitempty"`
 		Machines []core.Machine     `json:"machines,omitempty"`
@@ -70,8 +70,8 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 	report := statusReport{
 		Sessions: []sessionReport{},
 		Requests: []requestReport{},
-		Inbox:    append([]core.Item{}, snapshot.Inbox()...),
-		Limits:   []core.Limit{},
+		Inbox:    append([]core.InboxItem{}, snapshot.Inbox()...),
+		Limits:   []core.PlanLimit{},
 		Outbox:   items,
 		Lost:     snapshot.Lost,
 		Machines: snapshot.Machines,
@@ -89,7 +89,7 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 			Title:     s.Title,
 			State:     s.State,
 			Status:    present.Status(snapshot, &s, time.Now()),
-			NativeID:  s.Native,
+			NativeID:  s.NativeID,
 			Project:   s.Project,
 			Branch:    s.Branch,
 			Mode:      s.Mode,

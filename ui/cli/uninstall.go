@@ -68,7 +68,7 @@ func (c uninstallCommand) confirm(r *run) (bool, error) {
 func disconnectAll(r *run, machine setup.Setup) []error {
 	var failed []error
 	for _, agent := range machine.Status(r.ctx).Agents {
-		mayBeConnected := agent.Hooked || agent.Questions || agent.Health == core.NeedsALook
+		mayBeConnected := agent.Hooked || agent.Questions || agent.Health == core.NeedsAttention
 		if !mayBeConnected {
 			continue
 		}
@@ -86,7 +86,7 @@ func disconnectAll(r *run, machine setup.Setup) []error {
 
 // removeData removes Skerry's keys and files. It removes the files by name, since the user may have put others there.
 func removeData(r *run, settings core.Settings) (err error) {
-	if terminal.AnyLeft(r.ctx, r.home) {
+	if terminal.AnyRunning(r.ctx, r.home) {
 		return core.NewMessage("uninstall.sessions")
 	}
 	paired := &pairings.Store{Folder: string(r.home)}

@@ -45,7 +45,7 @@ func (d *desktop) showsTwoRequests() bool {
 }
 
 // press handles a global shortcut.
-func (d *desktop) press(key core.Key) {
+func (d *desktop) press(key core.ShortcutKey) {
 	if key == core.LaunchKey {
 		d.windows.launch()
 		return

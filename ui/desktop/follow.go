@@ -83,7 +83,7 @@ func (d *desktop) sessionsInFront(items []present.News) map[string]bool {
 }
 
 // hidesDialog reports whether the agent's own dialog stays hidden for as long as a request is open.
-func hidesDialog(request core.Request) bool { return request.Wait == core.WaitHides }
+func hidesDialog(request core.Request) bool { return request.Wait == core.WaitDialogHidden }
 
 // delay says how long a snapshot can wait, given the one that was last drawn and how long ago that was.
 func (d *desktop) delay(drawn, latest *core.Snapshot, since time.Duration) time.Duration {

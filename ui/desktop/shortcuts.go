@@ -17,15 +17,15 @@ type shortcuts struct {
 }
 
 // startShortcuts starts that goroutine. pressed is called on the loop.
-func startShortcuts(env widgets.Env, pressed func(core.Key)) *shortcuts {
+func startShortcuts(env widgets.Env, pressed func(core.ShortcutKey)) *shortcuts {
 	s := &shortcuts{wanted: make(chan core.Shortcuts, 1), remapped: make(chan struct{}, 1)}
 	go s.run(env, pressed)
 	return s
 }
 
 // run binds the shortcuts again whenever the settings or the keyboard's layout change, and reports any problems.
-func (s *shortcuts) run(env widgets.Env, pressed func(core.Key)) {
-	onPress := func(name string) { env.Do(func() { pressed(core.Key(name)) }) }
+func (s *shortcuts) run(env widgets.Env, pressed func(core.ShortcutKey)) {
+	onPress := func(name string) { env.Do(func() { pressed(core.ShortcutKey(name)) }) }
 	onRemap := func() { core.SendLatest(s.remapped, struct{}{}) }
 	listener, listenErr := hotkey.Listen(onPress, onRemap)
 	var current core.Shortcuts
@@ -64,7 +64,7 @@ func shortcutProblems(wanted core.Shortcuts, conflicts []hotkey.Conflict, err er
 	}
 	var all []core.Problem
 	for _, c := range conflicts {
-		shortcut := *wanted.Of(core.Key(c.Name))
+		shortcut := *wanted.Of(core.ShortcutKey(c.Name))
 		problem := core.Problem{
 			Topic:   core.ShortcutTopic + c.Name,
 			Message: core.NewMessage("problem.shortcutTaken", "Shortcut", shortcut),

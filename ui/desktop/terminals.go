@@ -85,7 +85,7 @@ func (w *windows) copyTask() {
 func (w *windows) quit() {
 	fragile := 0
 	for _, session := range w.snapshot.Sessions {
-		if session.Live() && session.Hosting.Fragile {
+		if session.Live() && session.Hosting.EndsWithSkerry {
 			fragile++
 		}
 	}

@@ -230,7 +230,7 @@ func (v *View) drawTabs() {
 		}
 		if t == inboxTab && len(inbox) > 0 {
 			label = present.Join(label, strconv.Itoa(len(inbox)))
-			if slices.ContainsFunc(inbox, core.Item.Blocks) {
+			if slices.ContainsFunc(inbox, core.InboxItem.Blocks) {
 				ink = p.Amber
 			}
 		}

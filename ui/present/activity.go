@@ -37,7 +37,7 @@ func toolSummary(e core.Entry) string {
 	case result == nil:
 		return t("entry.toolStarted", "Target", cmp.Or(e.Call.Target, e.Call.Tool))
 	case result.Kind == core.ToolFailed:
-		return Join(t("entry.toolFailed", "Target", cmp.Or(e.Call.Target, e.Call.Tool)), core.Headline(result.Text))
+		return Join(t("entry.toolFailed", "Target", cmp.Or(e.Call.Target, e.Call.Tool)), core.FirstLine(result.Text))
 	}
 	return t("did."+string(e.Call.Kind), "Target", e.Call.Target)
 }
@@ -58,7 +58,7 @@ func Settlement(s *core.Settlement) string {
 	switch {
 	case s == nil:
 		return t("outcome.open")
-	case s.Outcome != core.Sent && s.Outcome != core.Confirmed:
+	case s.Outcome != core.OutcomeSent && s.Outcome != core.Confirmed:
 		return t("outcome." + string(s.Outcome))
 	case s.By == core.ByRule:
 		return t("outcome.byRule." + string(s.Verdict))

@@ -12,7 +12,7 @@ func Notice(s *core.Session) string {
 }
 
 // Alert gives the notification for an item of the inbox, as a phone's lock screen shows it.
-func Alert(snapshot *core.Snapshot, item core.Item) core.Alert {
+func Alert(snapshot *core.Snapshot, item core.InboxItem) core.Alert {
 	s := *snapshot.Session(item.Session)
 	s.Machine = snapshot.Workstation.Name
 	title := Notice(&s)

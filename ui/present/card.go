@@ -53,12 +53,12 @@ type Option struct {
 func CardOf(r core.Request) Card {
 	card := Card{
 		Wish:         Wish(r),
-		Reason:       SafeLine(core.Headline(r.Call.Reason)),
+		Reason:       SafeLine(core.FirstLine(r.Call.Reason)),
 		Lines:        requestLines(r),
 		Risks:        Risks(r.Risks),
 		Yes:          translations.T("card.allow"),
 		No:           translations.T("card.deny"),
-		CanReturn:    r.Wait != core.WaitAlone && !r.AfterTurn(),
+		CanReturn:    r.Wait != core.WaitNoDialog && !r.AfterTurn(),
 		CanAllowMore: r.Kind == core.Approval,
 		SessionScope: translations.T("card.scopeCall"),
 		DenyHint:     translations.T("card.reasonHint"),
@@ -77,7 +77,7 @@ func CardOf(r core.Request) Card {
 		card.Folder = translations.T("card.folder", "Path", SafeLine(r.Cwd))
 		card.ShortFolder = translations.T("card.folder", "Path", SafeLine(PathTail(r.Cwd)))
 	}
-	if r.Call.ByHand {
+	if r.Call.NeedsPerson {
 		card.Notes = append(card.Notes, translations.T("card.overrides"))
 	}
 	if r.AsksAgain {

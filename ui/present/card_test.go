@@ -32,23 +32,23 @@ func TestACardOffersTheAnswersThatFitItsRequest(t *testing.T) {
 		want    offers
 	}{
 		"a call": {
-			core.Request{Kind: core.Approval, Wait: core.WaitBeside},
+			core.Request{Kind: core.Approval, Wait: core.WaitDialogShown},
 			offers{yes: "Allow", no: "Deny", denyLabel: "Deny with this reason", canReturn: true, allowMore: true},
 		},
 		"a call that no terminal asks about": {
-			core.Request{Kind: core.Approval, Wait: core.WaitAlone},
+			core.Request{Kind: core.Approval, Wait: core.WaitNoDialog},
 			offers{yes: "Allow", no: "Deny", denyLabel: "Deny with this reason", allowMore: true},
 		},
 		"a call that its agent may ask about again": {
-			core.Request{Kind: core.Approval, Wait: core.WaitHides, AsksAgain: true},
+			core.Request{Kind: core.Approval, Wait: core.WaitDialogHidden, AsksAgain: true},
 			offers{yes: "Let through", no: "Deny", denyLabel: "Deny with this reason", canReturn: true, allowMore: true},
 		},
 		"a plan": {
-			core.Request{Kind: core.PlanKind, Wait: core.WaitBeside},
+			core.Request{Kind: core.PlanKind, Wait: core.WaitDialogShown},
 			offers{yes: "Approve", no: "Send back", denyLabel: "Send it back", canReturn: true},
 		},
 		"a plan that ended its turn": {
-			core.Request{Kind: core.PlanKind, Wait: core.WaitApart},
+			core.Request{Kind: core.PlanKind, Wait: core.WaitAskedSkerry},
 			offers{yes: "Approve", no: "Send back", denyLabel: "Send it back"},
 		},
 	} {
@@ -114,7 +114,7 @@ func TestACardSaysWhoAsksWhereAndWhatAnAllowMeans(t *testing.T) {
 
 	request.Cwd = "/" + strings.Repeat("deep/", 20) + "api"
 	request.Subagent = "explorer"
-	request.Call.ByHand = true
+	request.Call.NeedsPerson = true
 	request.AsksAgain = true
 	card := present.CardOf(request)
 	notes := []string{"An allow here overrides its agent's own deny rules.", "Its agent may still ask you itself."}

@@ -58,7 +58,7 @@ func DayMarkdown(r *core.DayReport) string {
 	))
 	section("day.sessions", len(r.Sessions))
 	for _, s := range r.Sessions {
-		title := escapeMarkdown(Named(s.Title))
+		title := escapeMarkdown(TitleOrUntitled(s.Title))
 		fmt.Fprintf(&out, "- **%s** %s (%s)\n", project(s.ID), title, escapeMarkdown(DaySession(s)))
 	}
 	section("day.tasks", len(r.Tasks))

@@ -33,8 +33,8 @@ func LinkError(l core.Link) string {
 	return Problem(l.Error)
 }
 
-// Way names a kind of route to a workstation.
-func Way(way core.RouteKind) string { return t("linkWay." + string(way)) }
+// RouteName names a kind of route to a workstation.
+func RouteName(way core.RouteKind) string { return t("linkWay." + string(way)) }
 
 // TerminalRight says when a device may use terminals.
 func TerminalRight(right core.TerminalRight) string {

@@ -16,9 +16,9 @@ func SharedCheckout(m core.SharedCheckout) string {
 	return t("share.meeting", "Earlier", m.Earlier, "Newcomer", m.Newcomer, "Project", m.Project)
 }
 
-// Editable gives a brief without the invisible marks that keep an agent from attaching files.
+// WithoutMarks gives a brief without the invisible marks that keep an agent from attaching files.
 // The marks are put back when the brief is sent.
-func Editable(brief string) string { return strings.ReplaceAll(brief, "\u200b", "") }
+func WithoutMarks(brief string) string { return strings.ReplaceAll(brief, "\u200b", "") }
 
 // Node says what a node of the work graph records.
 func Node(node core.Node) string {
@@ -26,7 +26,7 @@ func Node(node core.Node) string {
 	case node.Relation.Session != "":
 		return Relation(node.Relation)
 	case node.Kind == core.Prompted:
-		return SafeLine(core.Headline(node.Text))
+		return SafeLine(core.FirstLine(node.Text))
 	case node.Warning != nil:
 		return Join(Problem(node.Warning), node.Text)
 	}

@@ -37,7 +37,7 @@ func Project(s *core.Session) string {
 func Place(s *core.Session) string { return Join(Project(s), s.Branch) }
 
 // Title says what a session is about.
-func Title(s *core.Session) string { return Named(s.Title) }
+func Title(s *core.Session) string { return TitleOrUntitled(s.Title) }
 
 // Status says in a few words what a session is doing.
 func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
@@ -50,7 +50,7 @@ func Status(snapshot *core.Snapshot, s *core.Session, now time.Time) string {
 	}
 	unchanged := now.Sub(s.ChangedAt)
 	// The state of a launched agent that does not report is only sensed from its terminal.
-	if sensed := s.Hosting.Terminal != "" && !s.Reports; sensed {
+	if sensed := s.Hosting.Terminal != "" && !s.HasReported; sensed {
 		switch {
 		case s.State == core.Working:
 			return t("state.working")

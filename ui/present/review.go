@@ -61,8 +61,8 @@ func FileCaution(f core.ChangedFile) string {
 // HeadingAt gives the heading that goes above the file at an index, or "".
 // The only heading is above the first of the files that only followed HEAD.
 func HeadingAt(files []core.ChangedFile, at int) string {
-	followed := files[at].Doubt == core.FollowedHead
-	previousFollowed := at > 0 && files[at-1].Doubt == core.FollowedHead
+	followed := files[at].Doubt == core.ChangedByGit
+	previousFollowed := at > 0 && files[at-1].Doubt == core.ChangedByGit
 	if followed && !previousFollowed {
 		return t("changes.followed")
 	}
@@ -133,8 +133,8 @@ func Note(note core.Note) string {
 	return Join(note.Title, note.Text)
 }
 
-// Named gives a session's title, or a stand-in if it has none.
-func Named(title string) string { return SafeLine(cmp.Or(title, t("session.untitled"))) }
+// TitleOrUntitled gives a session's title, or a stand-in if it has none.
+func TitleOrUntitled(title string) string { return SafeLine(cmp.Or(title, t("session.untitled"))) }
 
 // Picture names a picture by its size.
 func Picture(bytes int) string { return t("gift.picture", "Size", Size(int64(bytes))) }

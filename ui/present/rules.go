@@ -55,7 +55,7 @@ func patterns(rules []core.Rule) string {
 }
 
 // Item says in a line what an item of the inbox is about.
-func Item(snapshot *core.Snapshot, item core.Item) string {
+func Item(snapshot *core.Snapshot, item core.InboxItem) string {
 	s := snapshot.Session(item.Session)
 	switch item.Kind {
 	case core.RequestItem:
@@ -73,7 +73,7 @@ func Item(snapshot *core.Snapshot, item core.Item) string {
 // Gist sums a request up in one line. That is never the whole request.
 func Gist(r core.Request) string {
 	if len(r.Questions) > 0 {
-		return Join(core.Headline(r.Questions[0].Text))
+		return Join(core.FirstLine(r.Questions[0].Text))
 	}
 	return Join(cmp.Or(r.Call.Target, Wish(r)))
 }

@@ -66,19 +66,19 @@ func Spent(u core.Usage) string {
 type Plan struct {
 	core.Identity
 	Account string // empty for the agent's usual one
-	Limits  []core.Limit
+	Limits  []core.PlanLimit
 }
 
 func newPlan(identity core.Identity, account string) Plan {
 	return Plan{
 		Identity: identity,
 		Account:  account,
-		Limits:   []core.Limit{{Minutes: core.FiveHours}, {Minutes: core.Week}},
+		Limits:   []core.PlanLimit{{Minutes: core.FiveHours}, {Minutes: core.Week}},
 	}
 }
 
-func (p *Plan) set(limit core.Limit) {
-	at := slices.IndexFunc(p.Limits, func(l core.Limit) bool { return l.Minutes == limit.Minutes })
+func (p *Plan) set(limit core.PlanLimit) {
+	at := slices.IndexFunc(p.Limits, func(l core.PlanLimit) bool { return l.Minutes == limit.Minutes })
 	if at < 0 {
 		p.Limits = append(p.Limits, limit)
 		return
@@ -89,7 +89,7 @@ func (p *Plan) set(limit core.Limit) {
 // Plans gives the limits of each account that has reported any. An agent that could report them and has a live
 // session gets a plan whose limits are unknown.
 func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
-	for _, agent := range snapshot.Metered {
+	for _, agent := range snapshot.LimitReporters {
 		own := reportedPlans(snapshot.Limits, agent.Name, now)
 		isLive := func(s core.Session) bool { return s.Agent == agent.Name && s.Live() }
 		if len(own) == 0 && slices.ContainsFunc(snapshot.Sessions, isLive) {
@@ -101,7 +101,7 @@ func Plans(snapshot *core.Snapshot, now time.Time) (plans []Plan) {
 }
 
 // reportedPlans groups an agent's known limits by account.
-func reportedPlans(limits []core.Limit, agent string, now time.Time) []Plan {
+func reportedPlans(limits []core.PlanLimit, agent string, now time.Time) []Plan {
 	var plans []Plan
 	for _, limit := range limits {
 		if limit.Name != agent || !limit.Known(now) {
@@ -118,7 +118,7 @@ func reportedPlans(limits []core.Limit, agent string, now time.Time) []Plan {
 }
 
 // LimitName names a limit by its length.
-func LimitName(l core.Limit) string {
+func LimitName(l core.PlanLimit) string {
 	if l.Minutes == core.Week {
 		return t("limit.week")
 	}
@@ -126,7 +126,7 @@ func LimitName(l core.Limit) string {
 }
 
 // LimitUse says how much of a limit is used.
-func LimitUse(l core.Limit, now time.Time) string {
+func LimitUse(l core.PlanLimit, now time.Time) string {
 	if !l.Known(now) {
 		return t("limit.unknown")
 	}
@@ -134,7 +134,7 @@ func LimitUse(l core.Limit, now time.Time) string {
 }
 
 // LimitReset says when a limit starts again, or gives "" if that is not known.
-func LimitReset(l core.Limit, now time.Time) string {
+func LimitReset(l core.PlanLimit, now time.Time) string {
 	if !l.Known(now) || l.ResetsAt.IsZero() {
 		return ""
 	}

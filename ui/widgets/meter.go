@@ -54,12 +54,12 @@ func (l *LimitMeters) Draw(snapshot *core.Snapshot, now time.Time) {
 		if hasAccounts {
 			rows = append(rows, NewText(present.SafeLine(plan.Label), Detail, l.palette.Dim))
 		}
-		rows = append(rows, Row(8, Chip(l.palette, present.SafeLine(plan.Chip)), Grow(limits)))
+		rows = append(rows, Row(8, Chip(l.palette, present.SafeLine(plan.Badge)), Grow(limits)))
 	}
 	Fill(l.Container, rows...)
 }
 
-func (l *LimitMeters) gauge(limit core.Limit, now time.Time) fyne.CanvasObject {
+func (l *LimitMeters) gauge(limit core.PlanLimit, now time.Time) fyne.CanvasObject {
 	p := l.palette
 	name := AtLeast(32, 0, NewText(present.LimitName(limit), Detail, p.Dim).Whole())
 	if !limit.Known(now) {

@@ -41,15 +41,15 @@ func Translate(call hookwire.Call, usual func(Fields) Fields) (Hook, error) {
 		Base:   core.Event{Subagent: fields.ID("agent_id"), Cwd: fields.Text("cwd")},
 	}
 	facts := &hook.Base.Facts
-	facts.Native = cmp.Or(fields.ID("session_id"), fields.ID("conversation_id"))
-	facts.Title = core.Headline(fields.Text("session_title"))
+	facts.NativeID = cmp.Or(fields.ID("session_id"), fields.ID("conversation_id"))
+	facts.Title = core.FirstLine(fields.Text("session_title"))
 	if hook.Base.Subagent == "" { // a subagent's values would not be those of its session
 		facts.Model = fields.Text("model")
 		facts.Mode = fields.Text("permission_mode")
 		facts.Transcript = fields.Text("transcript_path")
 		facts.Turn = fields.ID("turn_id")
 	}
-	if facts.Native == "" {
+	if facts.NativeID == "" {
 		return Hook{}, core.NewMessage("payload.noSession")
 	}
 	return hook, nil
@@ -114,7 +114,7 @@ func (h Hook) CommonEvent() core.Event {
 	case "PostCompact":
 		return h.Event(core.Compacted, "")
 	}
-	return h.Event(core.Heard, "")
+	return h.Event(core.Alive, "")
 }
 
 // ToolCall reads a call to any tool, with all of its input listed.
@@ -135,7 +135,7 @@ func UnlistedCall(f Fields) (core.Call, Fields) {
 // WithListing shows a call as its tool's name and all of its input.
 func WithListing(call core.Call, input Fields) core.Call {
 	call.Input = input.Listing()
-	call.Target = core.Headline(call.Tool)
+	call.Target = core.FirstLine(call.Tool)
 	call.Fingerprint = core.Digest(call.Tool, call.Input)
 	return call
 }
@@ -167,7 +167,7 @@ func hookSpecificOutput(specific Fields) hookwire.Reply {
 func Plan(items []Fields, textField string) []core.PlanItem {
 	plan := make([]core.PlanItem, len(items))
 	for i, item := range items {
-		status := core.PlanStatus(core.Headline(item.Text("status")))
+		status := core.PlanStatus(core.FirstLine(item.Text("status")))
 		plan[i] = core.PlanItem{Text: item.Text(textField), Status: status}
 	}
 	return plan

@@ -58,8 +58,8 @@ func (Channel) Order(message string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"message": message, "stop": message == ""})
 }
 
-// Brief implements [adapter.MessageReceiver].
-func (Channel) Brief(text string) hookwire.Reply {
+// ContextAtPrompt implements [adapter.MessageReceiver].
+func (Channel) ContextAtPrompt(text string) hookwire.Reply {
 	return payload.Reply(payload.Fields{"context": text})
 }
 
@@ -94,7 +94,7 @@ func Events(hook payload.Hook, table tools.Table) []core.Event {
 	case "Waiting":
 		e.Kind = core.AskedInTerminal
 	case "Resumed":
-		e.Kind = core.Resumed
+		e.Kind = core.DialogClosed
 	case "Reply":
 		e = hook.Event(core.Replied, hook.Text("text"))
 	case "Interrupt":
@@ -102,7 +102,7 @@ func Events(hook payload.Hook, table tools.Table) []core.Event {
 	case "StopFailure":
 		e = hook.Event(core.TurnFailed, hook.Text("error"))
 	case "Usage":
-		e.Kind = core.Measured
+		e.Kind = core.UsageMeasured
 		e.Usage = core.Usage{
 			Context: hook.Int("context"),
 			Window:  hook.Int("window"),

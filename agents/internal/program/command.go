@@ -56,7 +56,7 @@ func PackageVersion(program string) string {
 		var manifest struct{ Version string }
 		data, _ := files.Read(filepath.Join(folder, "package.json"), 1<<20)
 		if err := json.Unmarshal(data, &manifest); err == nil && manifest.Version != "" {
-			return core.Headline(manifest.Version)
+			return core.FirstLine(manifest.Version)
 		}
 		folder = filepath.Dir(folder)
 	}
@@ -125,8 +125,8 @@ func (s Starter) Offer(host adapter.Host) core.LaunchOption {
 	return offer
 }
 
-// Recipe implements [adapter.Launcher]. The paths of images are added to the end of the task.
-func (s Starter) Recipe(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
+// LaunchCommand implements [adapter.Launcher]. The paths of images are added to the end of the task.
+func (s Starter) LaunchCommand(_ adapter.Host, start adapter.LaunchSpec) adapter.LaunchCommand {
 	command := adapter.LaunchCommand{Env: s.Env, TaskLeft: s.TaskFlag == ""}
 	args := slices.Concat([]string{start.Program}, s.FirstArgs, start.Extra)
 	args = AppendFlag(args, s.ResumeFlag, start.Resume)
@@ -166,8 +166,8 @@ func AppendFlag(args []string, flag, value string) []string {
 // BareWord matches a task that could be taken for a subcommand, even after "--".
 var BareWord = lazy.Regexp(`^[a-z][a-z-]*$`)
 
-// Gate implements [adapter.Launcher].
-func (s Starter) Gate(screen string) *core.Message {
+// StartObstacle implements [adapter.Launcher].
+func (s Starter) StartObstacle(screen string) *core.Message {
 	return slices.Concat(s.Gates, commonGates).Find(screen)
 }
 

@@ -31,8 +31,8 @@ type Keys struct {
 	Escapes int
 }
 
-// Unstoppable implements [adapter.Stopper].
-func (Keys) Unstoppable(session core.Session) *core.Message {
+// WhyNotStop implements [adapter.Stopper].
+func (Keys) WhyNotStop(session core.Session) *core.Message {
 	if !session.Runner.InPane() {
 		return core.NewMessage("talk.noPane")
 	}
@@ -67,10 +67,10 @@ var (
 	inNormalMode = lazy.Regexp(`-- NORMAL|\[NORMAL\]|Vim: Normal`)
 )
 
-// Asleep implements [adapter.Waker]. A session can be woken only at a free prompt, because Enter would approve an open
-// dialog or send the user's half-typed draft.
-func (k Keys) Asleep(ctx context.Context, _ adapter.Host, session core.Session) *core.Message {
-	if k.Unstoppable(session) != nil {
+// WhyNotWake implements [adapter.Waker]. A session can be woken only at a free prompt, because Enter
+// would approve an open dialog or send the user's half-typed draft.
+func (k Keys) WhyNotWake(ctx context.Context, _ adapter.Host, session core.Session) *core.Message {
+	if k.WhyNotStop(session) != nil {
 		return core.NewMessage("talk.cannotWake")
 	}
 	screen, err := PaneOf(session).Look(ctx)

@@ -31,7 +31,7 @@ type Document struct {
 
 // Parse reads a file's content. The path is used only in errors. An empty file counts as an empty object.
 func Parse(path string, data []byte) (*Document, error) {
-	mark, text := files.CutMark(data)
+	mark, text := files.CutBOM(data)
 	d := &Document{path: path, byteOrderMark: mark, eol: files.LineEnding(text), indentUnit: "  "}
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, d.errorAt(1, core.NewMessage("file.notUTF8"))

@@ -39,7 +39,7 @@ func FuzzAgentSettings(f *testing.F) {
 			t.Fatalf("%q became %q: %v", connected, twice, err)
 		}
 		after, err := patch.Revert(connected)
-		mark, _ := files.CutMark(before)
+		mark, _ := files.CutBOM(before)
 		keepsTheirs := bytes.Count(after, []byte("theirs")) == bytes.Count(before, []byte("theirs"))
 		if err != nil || bytes.Contains(after, []byte("skerry-hook")) || !bytes.HasPrefix(after, mark) || !keepsTheirs {
 			t.Fatalf("it leaves %q: %v", after, err)

@@ -44,7 +44,7 @@ func AsPatch(hook payload.Hook, call core.Call, input payload.Fields, field stri
 			ResolvePaths(hook, change)
 		}
 	}
-	call.Target = core.Headline(strings.Join(names, ", "))
+	call.Target = core.FirstLine(strings.Join(names, ", "))
 	call.Changes = changes
 	call.Input = otherFields
 	call.AsksMore = call.Input != ""

@@ -71,11 +71,11 @@ func (t Table) Event(hook payload.Hook, kind core.EventKind) core.Event {
 		e.Call = tool.asEdit(hook, call, input, kind)
 	case tool.Kind == core.CallRead:
 		e.Call.Kind = core.CallRead
-		e.Call.Target = core.Headline(filepath.Base(main))
+		e.Call.Target = core.FirstLine(filepath.Base(main))
 		e.Call.Files = append([]string{main}, input.Texts(tool.List)...)
 	default:
 		e.Call.Kind = tool.Kind
-		e.Call.Target = core.Headline(main)
+		e.Call.Target = core.FirstLine(main)
 		if tool.Folder != "" {
 			e.Call.Files = []string{cmp.Or(folder, ".")}
 		}
@@ -109,7 +109,7 @@ func (tool Tool) AsCommand(call core.Call, input payload.Fields) core.Call {
 	call.Kind = core.CallRun
 	call.Command = input.Text(tool.Main)
 	call.Reason = input.Text("description")
-	call.Target = core.Headline(call.Command)
+	call.Target = core.FirstLine(call.Command)
 	if strings.Contains(strings.TrimSpace(call.Command), "\n") {
 		call.Target += " …"
 	}
@@ -143,7 +143,7 @@ func (tool Tool) asEdit(hook payload.Hook, call core.Call, input payload.Fields,
 		}
 	}
 	call.Kind = core.CallEdit
-	call.Target = core.Headline(filepath.Base(path))
+	call.Target = core.FirstLine(filepath.Base(path))
 	call.Changes = []core.FileChange{change}
 	call.Input = rest.Listing()
 	call.AsksMore = rest.HasOtherThan(tool.Harmless...)
@@ -189,7 +189,7 @@ func (t Table) OptionalRequest(hook payload.Hook, wait core.Wait) core.Event {
 	tool, known := t[e.Call.Tool]
 	needsApproval := !known || tool.Kind == core.CallRun || tool.Kind == core.CallEdit || tool.Kind == core.CallFetch
 	if !needsApproval || isSkerryTool(e.Call.Tool) {
-		e.Kind = core.Heard
+		e.Kind = core.Alive
 	}
 	return e
 }
@@ -203,7 +203,7 @@ func isSkerryTool(name string) bool {
 // StartWithRequest returns the start of a call and then its optional request. It is for agents that may still show
 // their own prompt after Skerry has allowed the call.
 func (t Table) StartWithRequest(hook payload.Hook) []core.Event {
-	asked := t.OptionalRequest(hook, core.WaitHides)
+	asked := t.OptionalRequest(hook, core.WaitDialogHidden)
 	asked.AsksAgain = true
 	return []core.Event{t.Event(hook, core.ToolStarted), asked}
 }

@@ -35,7 +35,7 @@ func (s *summary) events() []core.Event {
 	if s.earliest.IsZero() {
 		return nil
 	}
-	events := []core.Event{{Kind: core.Heard, At: s.earliest}, {Kind: core.Heard, At: s.latest}}
+	events := []core.Event{{Kind: core.Alive, At: s.earliest}, {Kind: core.Alive, At: s.latest}}
 	if s.firstPrompt.Kind != "" {
 		events = append(events, s.firstPrompt, s.lastPrompt)
 	}

@@ -34,5 +34,5 @@ func (t *Tally) Events(model string, now time.Time) []core.Event {
 		return nil
 	}
 	t.changed = false
-	return []core.Event{{Kind: core.Measured, At: now, Usage: t.Usage, Facts: core.Facts{Model: model}}}
+	return []core.Event{{Kind: core.UsageMeasured, At: now, Usage: t.Usage, Facts: core.Facts{Model: model}}}
 }

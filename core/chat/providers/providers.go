@@ -67,7 +67,7 @@ func errorForEnding(reason, atLimit string, complete ...string) error {
 	case reason == atLimit:
 		return core.ErrLongReply
 	case !slices.Contains(complete, reason):
-		return core.NewMessage("chat.ended", "Cause", core.Headline(reason))
+		return core.NewMessage("chat.ended", "Cause", core.FirstLine(reason))
 	}
 	return nil
 }

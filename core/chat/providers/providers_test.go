@@ -91,7 +91,7 @@ func newFixture(t *testing.T, f format) *fixture {
 		box.Env = append(box.Env, each.variable+"="+keyOf(each), each.address+"="+fx.server.URL)
 		t.Setenv(each.variable, keyOf(each)) // the test's own environment must not be read either
 	}
-	box.Wires = providers.All()
+	box.ChatAPIs = providers.All()
 	config := fmt.Sprintf("chat_provider = %q\nchat_address = %q\nmodels.%[1]s = \"m\"\n", f.provider, fx.server.URL)
 	box.Write(".skerry/config.toml", config)
 	fx.Core = box.StartCore(agents.All{})

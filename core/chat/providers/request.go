@@ -18,7 +18,7 @@ const maxAnswer = 32 << 20
 // client refuses redirects, since the key would be sent to the new address too.
 var client = &http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error {
 	address := next.URL.Scheme + "://" + next.URL.Host + next.URL.Path
-	return core.NewMessage("chat.redirected", "Address", core.Headline(address))
+	return core.NewMessage("chat.redirected", "Address", core.FirstLine(address))
 }}
 
 // An api is a server's address, with the headers that each request to it needs.

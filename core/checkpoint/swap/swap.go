@@ -173,7 +173,7 @@ func (s Swap) discard(path string, reason error) error {
 	return s.keepBeside(path)
 }
 
-// keepBeside returns a temporary file a name that a person will see, and returns an error that says where it is.
+// keepBeside gives a temporary file a name that a person will see, and returns an error that says where it is.
 func (s Swap) keepBeside(path string) error {
 	kept := s.Path + ".saved-" + s.Token
 	if err := files.MoveIfFree(path, kept); err != nil {

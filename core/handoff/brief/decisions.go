@@ -90,7 +90,7 @@ func personsVerdict(e core.Entry) core.Verdict {
 	if settlement == nil || settlement.By != core.ByPerson {
 		return core.Neutral
 	}
-	if settlement.Outcome != core.Sent && settlement.Outcome != core.Confirmed {
+	if settlement.Outcome != core.OutcomeSent && settlement.Outcome != core.Confirmed {
 		return core.Neutral
 	}
 	return settlement.Verdict

@@ -143,7 +143,7 @@ func (d *draft) notice(losses []string) string {
 	}
 	text := "\n" + heading("Left out")
 	for i, loss := range losses {
-		line := "- " + d.mask.Clean(core.Headline(loss)) + "\n"
+		line := "- " + d.mask.Clean(core.FirstLine(loss)) + "\n"
 		if len(text)+len(line) > noticeRoom-len("- and 1000000 more") {
 			return text + fmt.Sprintf("- and %d more", len(losses)-i)
 		}

@@ -51,7 +51,7 @@ func TestEveryBriefSaysWhatTheUserRestoredAnsweredAndRefused(t *testing.T) {
 	agent.Finish("Both files are changed.")
 
 	scope := core.Scope{Session: c.Session("s").ID, Turn: 1}
-	listed := agenttest.Query(c, core.Changed{Scope: scope}).Files
+	listed := agenttest.Query(c, core.ChangedFiles{Scope: scope}).Files
 	restore := core.NewRestore(scope, listed, func(f core.ChangedFile) bool { return f.Path == "undone.txt" })
 	agenttest.Must(t, c.Do(restore))
 

@@ -35,8 +35,8 @@ const (
 
 // A Writer writes briefs from one machine's log and working trees.
 type Writer struct {
-	Store   *store.Store
-	Changes *checkpoint.Manager
+	Store       *store.Store
+	Checkpoints *checkpoint.Manager
 }
 
 // Depth says how much of the working tree goes into a brief.

@@ -44,7 +44,7 @@ func branchLine(branch string) string {
 
 // addTree adds the list of the files that have changed in the working tree, and their diffs.
 func (w Writer) addTree(ctx context.Context, d *draft, s core.Session, depth Depth) error {
-	survey, err := w.Changes.Survey(ctx, s, depth == OwnChanges)
+	survey, err := w.Checkpoints.Survey(ctx, s, depth == OwnChanges)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}

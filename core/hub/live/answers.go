@@ -13,7 +13,7 @@ func fitDecision(r core.Request, d core.Decision) (core.Decision, error) {
 	switch {
 	case d.Verdict == core.Allowed && r.Kind == core.QuestionKind:
 		return d, core.NewMessage("error.needsAnswer")
-	case d.Verdict == core.Neutral && r.Wait == core.WaitAlone:
+	case d.Verdict == core.Neutral && r.Wait == core.WaitNoDialog:
 		return d, core.NewMessage("error.nowhereElse")
 	case d.Verdict != core.Answered:
 		return d, nil

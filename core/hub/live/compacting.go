@@ -15,7 +15,7 @@ func (s *State) compacting(sess *session, e core.Event) {
 		if !e.Manual {
 			return // the session stays done, since the user may not have seen that yet
 		}
-		sess.Rested = sess.Phase
+		sess.StateBeforeCompaction = sess.Phase
 		sess.Phase = core.Working
 		sess.TurnAt = e.At
 	}
@@ -24,7 +24,7 @@ func (s *State) compacting(sess *session, e core.Event) {
 
 // endsCompaction reports whether an event means that a compaction between turns is over, finished or not.
 func endsCompaction(sess *session, e core.Event) bool {
-	if sess.Rested == "" || e.Subagent != "" {
+	if sess.StateBeforeCompaction == "" || e.Subagent != "" {
 		return false
 	}
 	switch e.Kind {
@@ -39,10 +39,10 @@ func endsCompaction(sess *session, e core.Event) bool {
 // The user has already seen that state, so it does not return to the inbox.
 func (s *State) endCompaction(sess *session, at time.Time) {
 	sess.Phase = core.Idle
-	if sess.Rested == core.Done {
+	if sess.StateBeforeCompaction == core.Done {
 		sess.Phase = core.Done
 	}
-	sess.Rested = ""
+	sess.StateBeforeCompaction = ""
 	sess.Stopping = false
 	sess.showStep()
 	s.touch(sess, at)

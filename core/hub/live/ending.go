@@ -37,7 +37,7 @@ func (s *State) endTurn(sess *session, e core.Event) {
 	sess.Result = core.ReplySummary(e.Text)
 	sess.Parked = parked
 	if parked {
-		e.Kind = core.TurnParked
+		e.Kind = core.AwaitingSubagents
 		s.log(e)
 		return
 	}
@@ -103,7 +103,7 @@ func (s *State) sessionEnded(sess *session, e core.Event) {
 // stopWork ends whatever the session was doing, puts it in phase, and logs e.
 func (s *State) stopWork(sess *session, phase core.State, e core.Event) {
 	// Not every agent cancels its question when it is interrupted.
-	interrupted := e.Kind == core.Interrupted && !e.Observed
+	interrupted := e.Kind == core.Interrupted && !e.FromRecords
 	expires := func(r *request) bool {
 		if r.session != sess {
 			return false
@@ -126,7 +126,7 @@ func (s *State) stopWork(sess *session, phase core.State, e core.Event) {
 	sess.Streaming = core.Streaming{}
 	sess.lastReply = ""
 	sess.EndingAt = time.Time{}
-	sess.Rested = ""
+	sess.StateBeforeCompaction = ""
 	if phase == core.Done && sess.Evidence.Result == core.TestsFailed {
 		e.Warning = core.NewMessage("state.tests-failed")
 	}

@@ -20,10 +20,10 @@ var eventsByWord = map[string]core.Event{
 	"prompt":        {Kind: core.Prompted, Text: "Do it"},
 	"tool":          {Kind: core.ToolStarted, Call: command("1", "make")},
 	"stop":          {Kind: core.TurnDone, Text: "Did it.", Tentative: true},
-	"blocked":       {Kind: core.WentOn, Observed: true},
-	"hooks-over":    {Kind: core.HooksOver, Observed: true},
-	"idle":          {Kind: core.AtPrompt, Observed: true},
-	"looks-idle":    {Kind: core.AtPrompt, Observed: true, Blind: true},
+	"blocked":       {Kind: core.TurnContinued, FromRecords: true},
+	"hooks-over":    {Kind: core.HooksEnded, FromRecords: true},
+	"idle":          {Kind: core.AtPrompt, FromRecords: true},
+	"looks-idle":    {Kind: core.AtPrompt, FromRecords: true, MayBeCompacting: true},
 	"esc":           {Kind: core.Interrupted},
 	"error":         {Kind: core.TurnFailed, Text: "400"},
 	"exit":          {Kind: core.SessionEnded},
@@ -31,7 +31,7 @@ var eventsByWord = map[string]core.Event{
 	"auto-compact":  {Kind: core.Compacting},
 	"compacted":     {Kind: core.Compacted},
 	"not-compacted": {Kind: core.NotCompacted},
-	"wait":          {Kind: core.Revised},
+	"wait":          {Kind: core.TimelineRevised},
 }
 
 // A screen follows one session, as the hub would show it.

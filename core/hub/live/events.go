@@ -19,7 +19,7 @@ func (s *State) Apply(e core.Event) {
 	if sess == nil {
 		return
 	}
-	if e.Observed && outdated(sess, e) {
+	if e.FromRecords && outdated(sess, e) {
 		return
 	}
 	if e.Kind == core.Streamed && e.At.Sub(sess.HeardAt) < time.Minute {
@@ -27,7 +27,7 @@ func (s *State) Apply(e core.Event) {
 		return
 	}
 	sess.learn(e.Facts)
-	if e.Kind == core.Launching || e.Kind == core.Sensed {
+	if e.Kind == core.Launching || e.Kind == core.TerminalSensed {
 		sess.sensed(e)
 		s.touch(sess, e.At)
 		return
@@ -38,7 +38,7 @@ func (s *State) Apply(e core.Event) {
 	}
 	sess.warnedOfSilence = false
 	sess.clearWarning(silenceKey)
-	if !e.Observed && e.Kind != core.Heard && e.Kind != core.AskedInTerminal {
+	if !e.FromRecords && e.Kind != core.Alive && e.Kind != core.AskedInTerminal {
 		sess.progressAt = e.At
 	}
 	if e.Subagent != "" && endsTurn(e.Kind) {
@@ -59,7 +59,7 @@ func (s *State) sessionFor(e core.Event) *session {
 	switch {
 	case sess != nil && sess.Live():
 		return sess
-	case e.Observed || e.Kind == core.SessionEnded || e.Kind == core.Sensed || e.Kind == core.Streamed:
+	case e.FromRecords || e.Kind == core.SessionEnded || e.Kind == core.TerminalSensed || e.Kind == core.Streamed:
 		return nil
 	case sess == nil:
 		sess = newSession(e)
@@ -86,11 +86,11 @@ func outdated(sess *session, e core.Event) bool {
 	switch e.Kind {
 	case core.SessionEnded:
 		return e.Facts.Runner.ID != sess.Runner.ID // another process has resumed the session
-	case core.Heard:
+	case core.Alive:
 		return !e.At.After(sess.HeardAt) && e.Facts.Link == ""
-	case core.Resumed:
+	case core.DialogClosed:
 		return sess.State != core.Waiting
-	case core.HooksOver, core.WentOn:
+	case core.HooksEnded, core.TurnContinued:
 		return !sess.endedTentativelyBy(e.At)
 	case core.Replied:
 		return !e.At.After(sess.repliedAt)
@@ -104,7 +104,7 @@ func outdated(sess *session, e core.Event) bool {
 // outdatedForTurn is [outdated] for the events that count only in the turn that they belong to.
 func outdatedForTurn(sess *session, e core.Event) bool {
 	switch {
-	case e.Blind && sess.Rested != "":
+	case e.MayBeCompacting && sess.StateBeforeCompaction != "":
 		return true // the agent only looks idle, because it is compacting
 	case e.Kind == core.Compacted && sess.Step.Kind != core.CallCompact:
 		return true // no compaction is under way
@@ -130,9 +130,9 @@ func (s *State) dispatch(sess *session, e core.Event) {
 		s.sessionStarted(sess, e)
 	case core.SessionEnded:
 		s.sessionEnded(sess, e)
-	case core.HooksOver:
+	case core.HooksEnded:
 		s.confirmEnd(sess, e.At)
-	case core.WentOn:
+	case core.TurnContinued:
 		sess.cancelEnd(e.At)
 	case core.AtPrompt:
 		s.atPrompt(sess, e)
@@ -160,7 +160,7 @@ func (s *State) applyWork(sess *session, e core.Event) {
 		s.ask(sess, e)
 	case core.AskedInTerminal:
 		s.askedInTerminal(sess, e)
-	case core.Resumed:
+	case core.DialogClosed:
 		s.resumed(sess, e)
 	case core.PlanSet:
 		s.planned(sess, nil, e)
@@ -182,7 +182,7 @@ func (s *State) applyWork(sess *session, e core.Event) {
 		s.replied(sess, e)
 	case core.Streamed:
 		sess.Streaming = e.Streaming
-	case core.Noted:
+	case core.NoteLeft:
 		s.noted(sess, e)
 	default:
 	}
@@ -196,7 +196,7 @@ func (s *State) sessionStarted(sess *session, e core.Event) {
 
 func (s *State) noted(sess *session, e core.Event) {
 	text := core.Clip(strings.TrimSpace(e.Text), maxNoteText)
-	sess.addNote(core.Note{ID: e.Request, Title: core.Headline(e.Title), Text: text, At: e.At})
+	sess.addNote(core.Note{ID: e.Request, Title: core.FirstLine(e.Title), Text: text, At: e.At})
 	e.Request = ""
 	s.log(e)
 }
@@ -246,7 +246,7 @@ func (s *State) prompted(sess *session, e core.Event) {
 	sess.Notes = nil
 	sess.Stopping = false
 	sess.promptDigest = core.Digest(e.Text)
-	sess.Task = core.Headline(e.Text)
+	sess.Task = core.FirstLine(e.Text)
 	sess.Title = cmp.Or(sess.Title, sess.Task)
 	unfinished := func(item core.PlanItem) bool { return item.Status != core.PlanCompleted }
 	if !slices.ContainsFunc(sess.Plan, unfinished) {
@@ -257,7 +257,7 @@ func (s *State) prompted(sess *session, e core.Event) {
 
 // repeatsPrompt reports whether an event tells of the prompt that the session is already working on.
 func (sess *session) repeatsPrompt(e core.Event) bool {
-	if sess.Phase != core.Working || e.FollowUp || sess.Task != core.Headline(e.Text) {
+	if sess.Phase != core.Working || e.FollowUp || sess.Task != core.FirstLine(e.Text) {
 		return false
 	}
 	if sess.followedUp {
@@ -311,7 +311,7 @@ func (s *State) toolEnded(sess *session, e core.Event) {
 	e.Call.ID = cmp.Or(e.Call.ID, logID)
 	s.log(e)
 	s.commandEnded(sess, e, e.Kind == core.ToolFailed)
-	if e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit && !e.Housekeeping {
+	if e.Kind == core.ToolFinished && e.Call.Kind == core.CallEdit && !e.EditsOwnFiles {
 		sess.edited(e.Call.Changes)
 		s.filesTouched(sess, e)
 	}
@@ -334,13 +334,13 @@ func (s *State) askedInTerminal(sess *session, e core.Event) {
 func (s *State) resumed(sess *session, e core.Event) {
 	at := e.At
 	answeredInTerminal := func(r *request) bool {
-		return r.session == sess && r.Wait == core.WaitBeside && r.AskedAt.Before(at)
+		return r.session == sess && r.Wait == core.WaitDialogShown && r.AskedAt.Before(at)
 	}
 	for _, r := range s.openRequests(answeredInTerminal) {
-		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: at})
+		s.settle(r, core.Settlement{Outcome: core.AnsweredElsewhere, At: at})
 	}
 	// A plugin reports in order, but a record can be older than what hooks have said since.
-	if !e.Observed || at.After(sess.progressAt) {
+	if !e.FromRecords || at.After(sess.progressAt) {
 		sess.stopAsking()
 	}
 }

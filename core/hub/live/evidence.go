@@ -68,7 +68,7 @@ func (s *State) commandEnded(sess *session, e core.Event, failed bool) {
 
 // recordTestRun updates the evidence if the command that has ended is the session's latest run of tests.
 func (sess *session) recordTestRun(e core.Event, failed bool) {
-	run := shell.Tests(e.Call.Command)
+	run := shell.FindTestRun(e.Call.Command)
 	if !run.Runs {
 		return
 	}

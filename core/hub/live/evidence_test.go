@@ -143,14 +143,14 @@ func TestTwoLiveSessionsThatChangeOneFileAreBothWarnedOnce(t *testing.T) {
 
 func TestLongSilenceIsFlaggedUntilTheSessionItselfIsHeard(t *testing.T) {
 	b := newBench(t)
-	b.feed("a", core.Event{Kind: core.Measured})
+	b.feed("a", core.Event{Kind: core.UsageMeasured})
 	b.Tick(b.now.Add(9 * time.Minute))
 	b.warned(0)
 	b.now = b.NextTick()
 	b.Tick(b.now)
-	b.feed("a", core.Event{Kind: core.Measured})
+	b.feed("a", core.Event{Kind: core.UsageMeasured})
 	b.warned(0, "Silent for over 10 minutes")
-	b.feed("a", core.Event{Kind: core.Heard})
+	b.feed("a", core.Event{Kind: core.Alive})
 	b.warned(0)
 }
 
@@ -159,14 +159,14 @@ func TestALimitAlertsOnceAWindowAndARestingSessionCannotSetItBack(t *testing.T) 
 	resets := b.now.Add(time.Hour)
 	reading := func(used float64) core.Event {
 		return core.Event{
-			Kind: core.Measured,
-			Limits: []core.Limit{
+			Kind: core.UsageMeasured,
+			Limits: []core.PlanLimit{
 				{Identity: core.Identity{Name: "x", Label: "X"}, Minutes: core.FiveHours, Used: used, ResetsAt: resets},
 			},
 		}
 	}
 	b.feed("b", core.Event{Kind: core.Prompted, Text: "Later"}, reading(89))
-	b.feed("a", reading(10), core.Event{Kind: core.Heard}, reading(10))
+	b.feed("a", reading(10), core.Event{Kind: core.Alive}, reading(10))
 	b.feed("unknown", reading(5))
 	if sessions, _ := b.View(); b.Limits()[0].Used != 89 || len(sessions) != 2 {
 		t.Errorf("the limits are %+v, with %d sessions", b.Limits(), len(sessions))
@@ -180,6 +180,6 @@ func TestALimitAlertsOnceAWindowAndARestingSessionCannotSetItBack(t *testing.T) 
 		t.Error("a figure outlived its window")
 	}
 	resets = resets.Add(5 * time.Hour)
-	b.feed("b", core.Event{Kind: core.Heard}, reading(92))
+	b.feed("b", core.Event{Kind: core.Alive}, reading(92))
 	b.warned(1, "92%")
 }

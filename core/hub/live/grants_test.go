@@ -64,11 +64,11 @@ func TestAGrantCoversOnlyWhatWasShown(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t)
-			r.send(core.Event{Kind: core.Asked, Request: "first", Call: c.first, Wait: core.WaitBeside, Cwd: "/p"})
+			r.send(core.Event{Kind: core.Asked, Request: "first", Call: c.first, Wait: core.WaitDialogShown, Cwd: "/p"})
 			if err := r.decide("first", core.Allowed, true); err != nil {
 				t.Fatal(err)
 			}
-			r.send(core.Event{Kind: core.Asked, Request: "second", Call: c.second, Wait: core.WaitBeside, Cwd: "/p"})
+			r.send(core.Event{Kind: core.Asked, Request: "second", Call: c.second, Wait: core.WaitDialogShown, Cwd: "/p"})
 			if covered := r.outcomes["second"].By == core.ByGrant; covered != c.covered {
 				t.Errorf("the second request ends as %+v", r.outcomes["second"])
 			}
@@ -90,7 +90,7 @@ func TestErasingLeavesNothingOfWhatASessionHasDone(t *testing.T) {
 		edit := change(core.FileEdited, "/p/planted.go")
 		edit.Changes[0].Diff = "+planted line\n"
 		r.send(core.Event{Kind: core.ToolFinished, Call: edit})
-		r.send(core.Event{Kind: core.Noted, Request: "n", Text: "planted note"})
+		r.send(core.Event{Kind: core.NoteLeft, Request: "n", Text: "planted note"})
 		r.send(core.Event{Kind: core.TurnDone, Text: "planted result"})
 		if busy {
 			r.send(core.Event{Kind: core.Prompted, Text: "the open turn"})

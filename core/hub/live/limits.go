@@ -20,14 +20,14 @@ func failedOnLimit(e core.Event) bool {
 }
 
 // SetLimits restores the plan limits that were known.
-func (s *State) SetLimits(limits []core.Limit) { s.limits = limits }
+func (s *State) SetLimits(limits []core.PlanLimit) { s.limits = limits }
 
 // Limits returns the plan limits, sorted by agent, account and length. Later changes do not touch what it returns.
-func (s *State) Limits() []core.Limit { return s.limits }
+func (s *State) Limits() []core.PlanLimit { return s.limits }
 
 // limitSeen keeps a new figure for a plan limit, and warns its session once per window when the limit is near.
 // The session may be nil.
-func (s *State) limitSeen(sess *session, limit core.Limit, now time.Time) {
+func (s *State) limitSeen(sess *session, limit core.PlanLimit, now time.Time) {
 	at, found := slices.BinarySearchFunc(s.limits, limit, compareLimits)
 	limits := slices.Clone(s.limits) // snapshots share the old slice
 	switch {
@@ -51,12 +51,12 @@ func (s *State) limitSeen(sess *session, limit core.Limit, now time.Time) {
 	s.effects.Limits = limits
 }
 
-func compareLimits(a, b core.Limit) int {
+func compareLimits(a, b core.PlanLimit) int {
 	return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Account, b.Account), cmp.Compare(a.Minutes, b.Minutes))
 }
 
 // isStaleFigure reports whether a figure that has just been seen is behind the one that is kept.
-func isStaleFigure(seen, kept core.Limit, now time.Time) bool {
+func isStaleFigure(seen, kept core.PlanLimit, now time.Time) bool {
 	if seen.At.Before(kept.At) {
 		return true
 	}
@@ -68,11 +68,11 @@ func isStaleFigure(seen, kept core.Limit, now time.Time) bool {
 }
 
 // inCurrentWindow reports whether a figure is for the same window as the kept one, and that window is not over.
-func inCurrentWindow(seen, kept core.Limit, now time.Time) bool {
+func inCurrentWindow(seen, kept core.PlanLimit, now time.Time) bool {
 	return seen.SameWindow(kept) && kept.Known(now)
 }
 
-func nearLimitWarning(limit core.Limit) *core.Message {
+func nearLimitWarning(limit core.PlanLimit) *core.Message {
 	switch limit.Minutes {
 	case core.FiveHours:
 		return core.NewMessage("warning.limitFiveHours", "Agent", limit.Label, "Percent", int(limit.Used))

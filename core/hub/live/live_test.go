@@ -41,7 +41,7 @@ func command(id, text string) core.Call {
 		ID:          id,
 		Tool:        "Bash",
 		Kind:        core.CallRun,
-		Target:      core.Headline(text),
+		Target:      core.FirstLine(text),
 		Command:     text,
 		Fingerprint: text,
 	}
@@ -121,19 +121,19 @@ func TestAVerdictIsConfirmedOnlyByWhatTheAgentThenDoes(t *testing.T) {
 		then    core.EventKind
 		want    core.Outcome
 	}{
-		{core.Allowed, core.Heard, core.Sent},
+		{core.Allowed, core.Alive, core.OutcomeSent},
 		{core.Allowed, core.ToolFinished, core.Confirmed},
 		{core.Allowed, core.ToolFailed, core.Confirmed},
-		{core.Allowed, core.Interrupted, core.Sent},
+		{core.Allowed, core.Interrupted, core.OutcomeSent},
 		{core.Denied, core.ToolClosed, core.Confirmed},
 		{core.Denied, core.TurnDone, core.Confirmed},
-		{core.Denied, core.ToolFinished, core.Elsewhere}, // a Yes in the terminal came first
-		{core.Denied, core.Interrupted, core.Sent},       // the call may have been running when the turn was stopped
-		{core.Denied, core.SessionEnded, core.Sent},
+		{core.Denied, core.ToolFinished, core.AnsweredElsewhere}, // a Yes in the terminal came first
+		{core.Denied, core.Interrupted, core.OutcomeSent},        // the call may have been running when the turn was stopped
+		{core.Denied, core.SessionEnded, core.OutcomeSent},
 	} {
 		t.Run(fmt.Sprint(c), func(t *testing.T) {
 			r := start(t)
-			r.ask("a", "make", core.WaitBeside)
+			r.ask("a", "make", core.WaitDialogShown)
 			if err := r.decide("a", c.verdict, false); err != nil {
 				t.Fatal(err)
 			}
@@ -146,19 +146,19 @@ func TestAVerdictIsConfirmedOnlyByWhatTheAgentThenDoes(t *testing.T) {
 func TestAnAnswerInTheTerminalRemovesTheRequestAndALateOneDoesNothing(t *testing.T) {
 	for name, answer := range map[string]func(*run){
 		"the tool ends":    func(r *run) { r.send(core.Event{Kind: core.ToolFinished, Call: command("a", "make")}) },
-		"the records say":  func(r *run) { r.send(core.Event{Kind: core.Resumed, Observed: true}) },
-		"a plugin says":    func(r *run) { r.send(core.Event{Kind: core.Resumed}) },
+		"the records say":  func(r *run) { r.send(core.Event{Kind: core.DialogClosed, FromRecords: true}) },
+		"a plugin says":    func(r *run) { r.send(core.Event{Kind: core.DialogClosed}) },
 		"the hook is gone": func(r *run) { r.Abandon("a", r.now); r.collect() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := start(t)
-			r.ask("a", "make", core.WaitBeside)
+			r.ask("a", "make", core.WaitDialogShown)
 			answer(r)
 			r.is(core.Working)
 			if err := r.decide("a", core.Denied, false); !errors.Is(err, core.ErrSettled) {
 				t.Errorf("a late answer gave %v", err)
 			}
-			r.ended("a", core.Elsewhere, core.Neutral)
+			r.ended("a", core.AnsweredElsewhere, core.Neutral)
 		})
 	}
 }
@@ -166,7 +166,7 @@ func TestAnAnswerInTheTerminalRemovesTheRequestAndALateOneDoesNothing(t *testing
 func TestFourToolsAskingAtOnceAreFourRequestsAndCleanUpNeverDenies(t *testing.T) {
 	r := start(t)
 	for _, id := range []string{"a", "b", "c", "d"} {
-		r.ask(id, "make", core.WaitBeside)
+		r.ask(id, "make", core.WaitDialogShown)
 	}
 	r.is(core.Waiting, "a", "b", "c", "d")
 	_ = r.decide("b", core.Allowed, false)
@@ -180,9 +180,9 @@ func TestFourToolsAskingAtOnceAreFourRequestsAndCleanUpNeverDenies(t *testing.T)
 
 func TestOnlyAWaitThatMayHideTheDialogRunsOut(t *testing.T) {
 	r := start(t)
-	r.ask("beside", "1", core.WaitBeside)
+	r.ask("beside", "1", core.WaitDialogShown)
 	r.ask("unknown", "2", core.WaitUnknown)
-	r.ask("hides", "3", core.WaitHides)
+	r.ask("hides", "3", core.WaitDialogHidden)
 	if due := r.NextTick(); !due.Equal(r.now.Add(58 * time.Second)) {
 		t.Errorf("next tick in %v", due.Sub(r.now))
 	}
@@ -195,15 +195,15 @@ func TestOnlyAWaitThatMayHideTheDialogRunsOut(t *testing.T) {
 
 func TestWithNobodyWatchingNoDialogIsKeptHidden(t *testing.T) {
 	r := start(t)
-	r.ask("before", "1", core.WaitHides)
+	r.ask("before", "1", core.WaitDialogHidden)
 	r.SetWatched(false, r.now)
-	r.ask("after", "2", core.WaitHides)
-	r.ended("before", core.Returned, core.Neutral)
-	r.ended("after", core.Returned, core.Neutral)
+	r.ask("after", "2", core.WaitDialogHidden)
+	r.ended("before", core.HandedBack, core.Neutral)
+	r.ended("after", core.HandedBack, core.Neutral)
 	r.is(core.Waiting) // in its terminal
 	r.send(core.Event{Kind: core.ToolFinished, Call: command("after", "2")})
 	r.is(core.Working)
-	r.ask("beside", "3", core.WaitBeside)
+	r.ask("beside", "3", core.WaitDialogShown)
 	r.is(core.Waiting, "beside")
 }
 
@@ -216,7 +216,9 @@ func TestAllowingForTheSessionCoversNoMoreThanItSays(t *testing.T) {
 	}
 	r := start(t)
 	for i, call := range []core.Call{command("", "make test"), edit(file("/p/a", "+1"))} {
-		r.send(core.Event{Kind: core.Asked, Request: fmt.Sprint("grant", i), Call: call, Wait: core.WaitBeside, Cwd: "/p"})
+		r.send(
+			core.Event{Kind: core.Asked, Request: fmt.Sprint("grant", i), Call: call, Wait: core.WaitDialogShown, Cwd: "/p"},
+		)
 		_ = r.decide(fmt.Sprint("grant", i), core.Allowed, true)
 	}
 	r = start(t, r.records...) // grants outlast a restart
@@ -236,24 +238,24 @@ func TestAllowingForTheSessionCoversNoMoreThanItSays(t *testing.T) {
 	} {
 		c.Kind = core.Asked
 		c.Request = name
-		c.Wait = core.WaitBeside
+		c.Wait = core.WaitDialogShown
 		r.send(c.Event)
 		if (r.outcomes[name].By == core.ByGrant) != c.covered {
 			t.Errorf("%s: %+v", name, r.outcomes[name])
 		}
 	}
 	r.tell(core.SessionEnded, core.SessionStarted)
-	r.ask("resumed", "make test", core.WaitBeside)
-	if r.outcomes["resumed"].Outcome != core.Open {
+	r.ask("resumed", "make test", core.WaitDialogShown)
+	if r.outcomes["resumed"].Outcome != core.OutcomeOpen {
 		t.Error("a grant outlived its session")
 	}
 }
 
 func TestAPrefixMustBeUniqueEvenAmongSettledRequests(t *testing.T) {
 	r := start(t)
-	r.ask("ab1", "safe", core.WaitBeside)
+	r.ask("ab1", "safe", core.WaitDialogShown)
 	_ = r.decide("ab", core.Neutral, false)
-	r.ask("ab2", "dangerous", core.WaitBeside)
+	r.ask("ab2", "dangerous", core.WaitDialogShown)
 	for _, prefix := range []string{"ab", "", "x"} {
 		if r.decide(prefix, core.Allowed, false) == nil {
 			t.Errorf("%q was taken", prefix)
@@ -265,7 +267,7 @@ func TestAPrefixMustBeUniqueEvenAmongSettledRequests(t *testing.T) {
 func TestALargeRequestIsOutlinedInSnapshotsAndKeptWhole(t *testing.T) {
 	r := start(t)
 	long := "echo " + strings.Repeat("x", 1<<20) + "; rm x"
-	r.ask("a", long, core.WaitBeside)
+	r.ask("a", long, core.WaitDialogShown)
 	_, requests := r.View()
 	whole, _ := r.Request("a")
 	if !requests[0].Outlined || requests[0].Call.Command != "" || whole.Outlined || whole.Call.Command != long {
@@ -280,7 +282,7 @@ func TestAParentIsDoneOnceWhenItsLastSubagentIs(t *testing.T) {
 		r.send(core.Event{Kind: core.SubagentStarted, Subagent: name})
 	}
 	r.tell(core.TurnDone)
-	r.send(core.Event{Kind: core.TurnDone, Observed: true})
+	r.send(core.Event{Kind: core.TurnDone, FromRecords: true})
 	r.send(core.Event{Kind: core.SubagentStopped, Subagent: "x"})
 	r.is(core.Working)
 	r.send(core.Event{Kind: core.SubagentStopped, Subagent: "y"})
@@ -290,7 +292,7 @@ func TestAParentIsDoneOnceWhenItsLastSubagentIs(t *testing.T) {
 func TestASubagentsFailureIsNotTheSessions(t *testing.T) {
 	r := start(t)
 	r.send(core.Event{Kind: core.SubagentStarted, Subagent: "x"})
-	r.ask("a", "make", core.WaitBeside)
+	r.ask("a", "make", core.WaitDialogShown)
 	r.send(core.Event{Kind: core.TurnFailed, Subagent: "x"})
 	r.is(core.Waiting, "a")
 	r.tell(core.TurnDone)
@@ -299,7 +301,7 @@ func TestASubagentsFailureIsNotTheSessions(t *testing.T) {
 
 func TestAHookThatGaveUpLeavesAHiddenDialogToBeAnswered(t *testing.T) {
 	r := start(t)
-	r.ask("a", "make", core.WaitHides)
+	r.ask("a", "make", core.WaitDialogHidden)
 	r.Abandon("a", r.now)
 	r.is(core.Waiting)
 }
@@ -309,16 +311,16 @@ func TestRecordsThatLagBehindTheHooksChangeNothing(t *testing.T) {
 	stale := r.now
 	r.tell(core.Prompted)
 	for _, kind := range []core.EventKind{core.Interrupted, core.TurnFailed, core.TurnDone, core.AskedInTerminal} {
-		r.send(core.Event{Kind: kind, Observed: true, At: stale})
+		r.send(core.Event{Kind: kind, FromRecords: true, At: stale})
 		r.is(core.Working)
 	}
-	r.ask("a", "make", core.WaitBeside)
-	r.send(core.Event{Kind: core.Resumed, Observed: true, At: stale})
+	r.ask("a", "make", core.WaitDialogShown)
+	r.send(core.Event{Kind: core.DialogClosed, FromRecords: true, At: stale})
 	otherProcess := core.Runner{ID: process.ID{PID: 9}}
-	r.send(core.Event{Kind: core.SessionEnded, Observed: true, Facts: core.Facts{Runner: otherProcess}})
+	r.send(core.Event{Kind: core.SessionEnded, FromRecords: true, Facts: core.Facts{Runner: otherProcess}})
 	r.is(core.Waiting, "a")
 	r.tell(core.TurnDone)
-	r.send(core.Event{Kind: core.Interrupted, Observed: true})
+	r.send(core.Event{Kind: core.Interrupted, FromRecords: true})
 	r.is(core.Done)
 }
 
@@ -338,7 +340,7 @@ func TestThereAreNoGhosts(t *testing.T) {
 	r.is(core.Idle) // a command may outlast its turn
 	r.pass(13 * time.Hour)
 	r.is(core.Ended) // its process was never known
-	r.tell(core.TurnDone, core.Heard)
+	r.tell(core.TurnDone, core.Alive)
 	r.is(core.Ended)
 	r.pass(11 * time.Minute)
 	count(0, "long after its end")
@@ -348,7 +350,7 @@ func TestAPluginsWordThatTheDialogHasClosedEndsTheWaitInTheTerminal(t *testing.T
 	for name, wait := range map[string]func(*run){
 		"it asked there": func(r *run) { r.send(core.Event{Kind: core.AskedInTerminal}) },
 		"its request was handed back": func(r *run) {
-			r.ask("a", "make", core.WaitBeside)
+			r.ask("a", "make", core.WaitDialogShown)
 			if err := r.decide("a", core.Neutral, false); err != nil {
 				t.Fatal(err)
 			}
@@ -358,7 +360,7 @@ func TestAPluginsWordThatTheDialogHasClosedEndsTheWaitInTheTerminal(t *testing.T
 			r := start(t)
 			wait(r)
 			r.is(core.Waiting)
-			r.send(core.Event{Kind: core.Resumed})
+			r.send(core.Event{Kind: core.DialogClosed})
 			r.is(core.Working)
 		})
 	}

@@ -11,12 +11,12 @@ import (
 func (s *State) applyPassive(e core.Event) bool {
 	sess := s.session(e.Session)
 	switch e.Kind {
-	case core.Measured:
+	case core.UsageMeasured:
 		s.measured(sess, e)
-	case core.FilesChanged, core.Given, core.Restored,
+	case core.FilesChanged, core.FilesSent, core.Restored,
 		core.HandedOff, core.TookOver, core.ReviewAsked, core.Reviewing, core.FindingsSent, core.Briefed:
 		s.log(e) // even if the session is no longer in view
-	case core.CommandEnded, core.FilesTouched, core.Counted, core.Warned, core.Revised:
+	case core.CommandEnded, core.FilesTouched, core.LinesCounted, core.Warned, core.TimelineRevised:
 	default:
 		return false
 	}
@@ -24,7 +24,7 @@ func (s *State) applyPassive(e core.Event) bool {
 		return true
 	}
 	s.updatePassively(sess, e)
-	if e.Kind != core.Measured {
+	if e.Kind != core.UsageMeasured {
 		sess.Revision++
 	}
 	s.touch(sess, e.At)
@@ -47,7 +47,7 @@ func (s *State) updatePassively(sess *session, e core.Event) {
 		}
 	case core.TookOver, core.ReviewAsked, core.Reviewing, core.Briefed:
 		sess.AddRelation(e.Relation)
-	case core.Counted:
+	case core.LinesCounted:
 		sess.Added = e.Added
 		sess.Removed = e.Removed
 	case core.Restored:
@@ -74,6 +74,6 @@ func (s *State) measured(sess *session, e core.Event) {
 		return
 	}
 	sess.Usage = sess.Usage.With(e.Usage)
-	sess.Model = cmp.Or(core.Headline(e.Facts.Model), sess.Model)
+	sess.Model = cmp.Or(core.FirstLine(e.Facts.Model), sess.Model)
 	sess.setAgentTitle(e.Facts.Title)
 }

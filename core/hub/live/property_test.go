@@ -31,14 +31,14 @@ var anyKind = rapid.SampledFrom([]core.EventKind{
 	core.ToolFailed,
 	core.ToolClosed,
 	core.AskedInTerminal,
-	core.Resumed,
+	core.DialogClosed,
 	core.PlanUpdated,
 	core.SubagentStarted,
 	core.SubagentStopped,
 	core.TurnDone,
 	core.TurnFailed,
 	core.Interrupted,
-	core.Heard,
+	core.Alive,
 })
 
 func TestEveryRequestIsAnsweredOnceAndOnlyAsAPersonSaid(outer *testing.T) {
@@ -96,7 +96,7 @@ func randomEvent(t *rapid.T, kind core.EventKind) core.Event {
 
 func (m *model) anyEvent(t *rapid.T) {
 	e := randomEvent(t, anyKind.Draw(t, "kind"))
-	e.Observed = rapid.Bool().Draw(t, "observed")
+	e.FromRecords = rapid.Bool().Draw(t, "observed")
 	m.send(e)
 }
 

@@ -57,7 +57,7 @@ func newRequest(sess *session, e core.Event) *request {
 // ask opens and logs a request.
 func (s *State) ask(sess *session, e core.Event) {
 	r := newRequest(sess, e)
-	if e.Wait == core.WaitApart {
+	if e.Wait == core.WaitAskedSkerry {
 		// This may be a question that is sent again after its connection broke. It replaces the earlier copy.
 		s.Abandon(e.Request, e.At)
 		s.recent = slices.DeleteFunc(s.recent, func(earlier *request) bool { return earlier.ID == e.Request })
@@ -68,7 +68,7 @@ func (s *State) ask(sess *session, e core.Event) {
 	if sess.askedCall == nil || sess.askedCall.is(e.Call, e.Subagent) {
 		sess.stopAsking() // the agent's records reported this dialog before the hook did
 	}
-	if e.Wait == core.WaitHides || e.Wait == core.WaitUnknown {
+	if e.Wait == core.WaitDialogHidden || e.Wait == core.WaitUnknown {
 		r.Deadline = e.At.Add(max(s.wait, s.reach.Wait))
 	}
 	sess.Dismissed = false
@@ -87,25 +87,25 @@ func (s *State) settleOrOpen(r *request, ruling core.Ruling) {
 	switch {
 	case ruling.Verdict != core.Neutral:
 		how := ruling.Settlement()
-		how.Outcome = core.Sent
+		how.Outcome = core.OutcomeSent
 		how.At = r.AskedAt
 		s.settle(r, how)
 	case r.Kind == core.Approval && granted(r.session.Grants, r.Request):
 		allow := core.Decision{Verdict: core.Allowed}
-		s.settle(r, core.Settlement{Outcome: core.Sent, Decision: allow, By: core.ByGrant, At: r.AskedAt})
+		s.settle(r, core.Settlement{Outcome: core.OutcomeSent, Decision: allow, By: core.ByGrant, At: r.AskedAt})
 	case !s.mayHold(r):
-		s.settle(r, core.Settlement{Outcome: core.Returned, At: r.AskedAt})
+		s.settle(r, core.Settlement{Outcome: core.HandedBack, At: r.AskedAt})
 	default:
-		s.record(r, core.Settlement{Outcome: core.Open, At: r.AskedAt})
+		s.record(r, core.Settlement{Outcome: core.OutcomeOpen, At: r.AskedAt})
 	}
 }
 
 // mayHold reports whether Skerry may keep an agent waiting for a person to answer a request.
 func (s *State) mayHold(r *request) bool {
 	switch r.Wait {
-	case core.WaitHides:
+	case core.WaitDialogHidden:
 		return s.watched || s.reach.ByPhone
-	case core.WaitApart:
+	case core.WaitAskedSkerry:
 		return !r.session.Runner.Unattended
 	default:
 		return r.Wait != ""
@@ -116,7 +116,7 @@ func (s *State) mayHold(r *request) bool {
 func questionLines(questions []core.Question) string {
 	lines := make([]string, len(questions))
 	for i, question := range questions {
-		lines[i] = core.Headline(question.Text)
+		lines[i] = core.FirstLine(question.Text)
 	}
 	return strings.Join(lines, "\n")
 }
@@ -140,10 +140,10 @@ func (s *State) Decide(id string, how core.Settlement) error {
 	if err != nil {
 		return err
 	}
-	how.Outcome = core.Sent
+	how.Outcome = core.OutcomeSent
 	how.ForSession = how.ForSession && r.Kind == core.Approval
 	if how.Verdict == core.Neutral {
-		how.Outcome = core.Returned
+		how.Outcome = core.HandedBack
 	}
 	sess := r.session
 	grants := grantsFor(r.Request)
@@ -160,8 +160,8 @@ func (s *State) Decide(id string, how core.Settlement) error {
 // Abandon closes a request whose answer can no longer reach the agent.
 func (s *State) Abandon(id string, now time.Time) {
 	for _, r := range s.openRequests(func(r *request) bool { return r.ID == id }) {
-		outcome := core.Elsewhere // agents stop the hook when they are answered in the terminal
-		if r.Wait == core.WaitHides || r.Wait == core.WaitApart {
+		outcome := core.AnsweredElsewhere // agents stop the hook when they are answered in the terminal
+		if r.Wait == core.WaitDialogHidden || r.Wait == core.WaitAskedSkerry {
 			outcome = core.Expired // but this request had no dialog to be answered in
 		}
 		s.settle(r, core.Settlement{Outcome: outcome, At: now})
@@ -172,8 +172,8 @@ func (s *State) Abandon(id string, now time.Time) {
 // Undelivered records that a request's verdict could not be given to its agent, which is still asking.
 func (s *State) Undelivered(id string, now time.Time) {
 	for _, r := range s.recent {
-		if r.ID == id && r.settlement.Outcome == core.Sent {
-			s.record(r, core.Settlement{Outcome: core.Returned, At: now})
+		if r.ID == id && r.settlement.Outcome == core.OutcomeSent {
+			s.record(r, core.Settlement{Outcome: core.HandedBack, At: now})
 		}
 	}
 }
@@ -181,7 +181,7 @@ func (s *State) Undelivered(id string, now time.Time) {
 // Close hands the open requests back, because Skerry is stopping. Questions that were asked of Skerry itself are not
 // answered, and wait for it to return.
 func (s *State) Close(now time.Time) {
-	s.handBack(core.Expired, now, func(r *request) bool { return r.Wait != core.WaitApart })
+	s.handBack(core.Expired, now, func(r *request) bool { return r.Wait != core.WaitAskedSkerry })
 }
 
 // matching returns the requests whose ids start with prefix. It includes settled requests, so that a late answer
@@ -200,7 +200,7 @@ func (s *State) find(prefix string) (*request, error) {
 		return nil, core.NewMessage("error.noRequest", "ID", prefix)
 	case len(matches) > 1:
 		return nil, core.AmbiguousID(prefix)
-	case matches[0].settlement.Outcome != core.Open:
+	case matches[0].settlement.Outcome != core.OutcomeOpen:
 		return nil, core.ErrSettled
 	}
 	return matches[0], nil
@@ -241,11 +241,11 @@ func (s *State) settle(r *request, how core.Settlement) {
 	sess := r.session
 	sess.progressAt = how.At
 	switch {
-	case r.Wait == core.WaitApart:
+	case r.Wait == core.WaitAskedSkerry:
 		// The agent has no dialog of its own for this request.
-	case r.optional && r.Wait != core.WaitBeside && how.Verdict == core.Neutral:
+	case r.optional && r.Wait != core.WaitDialogShown && how.Verdict == core.Neutral:
 		// The agent may not ask at all.
-	case how.Outcome == core.Returned || how.Outcome == core.Expired:
+	case how.Outcome == core.HandedBack || how.Outcome == core.Expired:
 		sess.askInTerminal(r.call, summary)
 	case how.Verdict == core.Denied:
 		sess.close(func(c *openCall) bool { return c == r.call })
@@ -281,7 +281,7 @@ func (s *State) closeCalls(sess *session, e core.Event, ended func(*openCall) bo
 		}
 	}
 	for _, r := range s.openRequests(aboutEndedCall) {
-		s.settle(r, core.Settlement{Outcome: core.Elsewhere, At: e.At})
+		s.settle(r, core.Settlement{Outcome: core.AnsweredElsewhere, At: e.At})
 	}
 	sess.close(ended)
 }
@@ -289,7 +289,7 @@ func (s *State) closeCalls(sess *session, e core.Event, ended func(*openCall) bo
 // confirmVerdict records whether the agent acted on a verdict, going by the kind of event that ended the call.
 func (s *State) confirmVerdict(r *request, endedBy core.EventKind) {
 	how := r.settlement
-	if how.Outcome != core.Sent {
+	if how.Outcome != core.OutcomeSent {
 		return
 	}
 	denied := how.Verdict == core.Denied
@@ -299,7 +299,7 @@ func (s *State) confirmVerdict(r *request, endedBy core.EventKind) {
 	case ran && !denied, neverRan && denied:
 		how.Outcome = core.Confirmed
 	case ran:
-		how.Outcome = core.Elsewhere // a Yes in the terminal came before Skerry's Deny
+		how.Outcome = core.AnsweredElsewhere // a Yes in the terminal came before Skerry's Deny
 	default:
 		return // nothing is proved: an interrupt, for one, may have cut short a call that was running
 	}

@@ -4,7 +4,7 @@ import "skerry/core"
 
 // sensed applies what a terminal shows of an agent that has sent no events.
 func (sess *session) sensed(e core.Event) {
-	if sess.Reports {
+	if sess.HasReported {
 		return
 	}
 	sess.stopAsking()
@@ -21,9 +21,9 @@ func (sess *session) sensed(e core.Event) {
 
 // markReporting notes that the agent sends events. At the first event, it drops what was only sensed.
 func (sess *session) markReporting() {
-	if !sess.Reports && sess.Hosting.Terminal != "" {
+	if !sess.HasReported && sess.Hosting.Terminal != "" {
 		sess.stopAsking()
 		sess.Phase = core.Idle
 	}
-	sess.Reports = true
+	sess.HasReported = true
 }

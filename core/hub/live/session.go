@@ -86,7 +86,7 @@ func (sess *session) beginRun(e core.Event) {
 	sess.dropWarnings()
 	sess.Hosting = core.Hosting{Worktree: sess.Hosting.Worktree}
 	sess.Link = ""
-	sess.Reports = false
+	sess.HasReported = false
 	switch e.Kind {
 	case core.ToolFinished, core.ToolFailed, core.ToolClosed, core.SubagentStarted:
 		sess.startWork(e.At) // Skerry first hears of the session in the middle of a turn
@@ -116,7 +116,7 @@ func (sess *session) learn(facts core.Facts) {
 // setAgentTitle takes the agent's title for the session, unless the user has set one.
 func (sess *session) setAgentTitle(title string) {
 	if title != "" && !sess.Renamed {
-		sess.Title = core.Headline(title)
+		sess.Title = core.FirstLine(title)
 	}
 }
 
@@ -127,14 +127,14 @@ func (sess *session) addNote(note core.Note) {
 
 // startWork begins a turn, unless one is under way. A compaction between turns does not count as one.
 func (sess *session) startWork(now time.Time) {
-	if sess.Phase == core.Working && sess.Rested == "" {
+	if sess.Phase == core.Working && sess.StateBeforeCompaction == "" {
 		return
 	}
 	sess.Phase = core.Working
 	sess.TurnAt = now
 	sess.Result = ""
 	sess.Steps = 0
-	sess.Rested = ""
+	sess.StateBeforeCompaction = ""
 	sess.leavesAt = time.Time{}
 	sess.showStep()
 }
@@ -143,7 +143,7 @@ func (sess *session) startWork(now time.Time) {
 func (sess *session) askInTerminal(call *openCall, question string) {
 	sess.inTerminal = true
 	sess.askedCall = call
-	sess.Question = core.Headline(question)
+	sess.Question = core.FirstLine(question)
 }
 
 // stopAsking notes that the agent's own dialog has closed.
@@ -243,10 +243,10 @@ func (sess *session) updatePlan(base, items []core.PlanItem) {
 		case i >= 0 && item.Status == core.PlanDeleted:
 			plan = slices.Delete(plan, i, i+1)
 		case i >= 0:
-			plan[i].Text = cmp.Or(core.Headline(item.Text), plan[i].Text)
+			plan[i].Text = cmp.Or(core.FirstLine(item.Text), plan[i].Text)
 			plan[i].Status = cmp.Or(item.Status, plan[i].Status)
 		case item.Text != "" && item.Status != core.PlanDeleted:
-			item.Text = core.Headline(item.Text)
+			item.Text = core.FirstLine(item.Text)
 			item.Status = cmp.Or(item.Status, core.PlanPending)
 			plan = keepLast(append(plan, item), maxPlanItems)
 		}

@@ -27,7 +27,7 @@ type State struct {
 	requests []*request // the open requests, oldest first
 	recent   []*request // settled requests, kept to recognise late answers and late events
 
-	limits []core.Limit
+	limits []core.PlanLimit
 
 	wait    time.Duration // see [State.SetWait]
 	watched bool          // see [State.SetWatched]
@@ -47,7 +47,7 @@ type State struct {
 
 // Effects are what the hub must do after the state has changed: store the changes, and then give the answers.
 type Effects struct {
-	core.Changes
+	core.StoreBatch
 	Answers []Answer
 }
 
@@ -89,7 +89,7 @@ func (s *State) SetWatched(watched bool, now time.Time) {
 func (s *State) SetReach(reach core.Reach, now time.Time) {
 	s.reach = reach
 	if !s.watched && !reach.ByPhone {
-		s.handBack(core.Returned, now, func(r *request) bool { return r.Wait == core.WaitHides })
+		s.handBack(core.HandedBack, now, func(r *request) bool { return r.Wait == core.WaitDialogHidden })
 	}
 }
 

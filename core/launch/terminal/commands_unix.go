@@ -17,8 +17,9 @@ import (
 	"skerry/platform/shell"
 )
 
-// Help runs args if they are one of the hidden commands that tmux calls, and returns the command's exit status.
-func Help(args []string) (status int, ran bool) {
+// RunHiddenCommand runs args if they are one of the hidden commands that tmux calls, and returns the
+// command's exit status.
+func RunHiddenCommand(args []string) (status int, ran bool) {
 	home := paths.Home(os.Getenv(paths.HomeVariable))
 	switch {
 	case len(args) == 2 && args[0] == becomeCommand:

@@ -1,4 +1,4 @@
 package terminal
 
-// Help runs nothing on Windows. Its commands are only for tmux, which Windows lacks.
-func Help([]string) (status int, ran bool) { return 0, false }
+// RunHiddenCommand runs nothing on Windows. Its commands are only for tmux, which Windows lacks.
+func RunHiddenCommand([]string) (status int, ran bool) { return 0, false }

@@ -19,7 +19,8 @@ import (
 
 const pictureEvery = 50 * time.Millisecond
 
-// drawn is a terminal whose output is a series of [core.Picture] values in JSON. A slow reader skips to the newest.
+// drawn is a terminal whose output is a series of [core.ScreenUpdate] values in JSON. A slow reader
+// skips to the newest.
 type drawn struct {
 	core.Stream
 	pictures *io.PipeReader
@@ -69,7 +70,7 @@ func (d *drawn) readOutput(ended chan<- struct{}) {
 // writePictures writes a picture whenever the screen has changed, but at most one in pictureEvery.
 func (d *drawn) writePictures(out *io.PipeWriter, ended <-chan struct{}) {
 	defer out.Close()
-	var shown [][]core.Run
+	var shown [][]core.CellRun
 	for {
 		select {
 		case <-ended:
@@ -104,15 +105,15 @@ func (d *drawn) Close() error {
 }
 
 // picture returns the rows of the screen that differ from shown, and updates shown.
-func (d *drawn) picture(shown *[][]core.Run) core.Picture {
-	p := core.Picture{
-		Rows:       map[int][]core.Run{},
+func (d *drawn) picture(shown *[][]core.CellRun) core.ScreenUpdate {
+	p := core.ScreenUpdate{
+		Rows:       map[int][]core.CellRun{},
 		CursorKeys: d.screen.InMode(ansi.ModeCursorKeys),
 		Paste:      d.screen.InMode(ansi.ModeBracketedPaste),
 		Mouse:      d.screen.InMode(ansi.ModeMouseNormal, ansi.ModeMouseButtonEvent, ansi.ModeMouseAnyEvent),
 	}
 	d.screen.With(func(e *vt.Emulator) {
-		rows := make([][]core.Run, e.Height())
+		rows := make([][]core.CellRun, e.Height())
 		for y := range rows {
 			rows[y] = runsOf(e, y)
 			if y >= len(*shown) || !slices.Equal(rows[y], (*shown)[y]) {
@@ -127,9 +128,9 @@ func (d *drawn) picture(shown *[][]core.Run) core.Picture {
 
 // runsOf splits a row into runs of one style. Only ASCII characters are joined into longer runs,
 // since a web page's typeface may give other characters any width.
-func runsOf(e *vt.Emulator, y int) []core.Run {
-	runs := []core.Run{}
-	var lastStyle core.Run
+func runsOf(e *vt.Emulator, y int) []core.CellRun {
+	runs := []core.CellRun{}
+	var lastStyle core.CellRun
 	lastIsASCII := false
 	for x := range e.Width() {
 		cell := e.CellAt(x, y)
@@ -156,16 +157,16 @@ func runsOf(e *vt.Emulator, y int) []core.Run {
 }
 
 // styleOf returns an empty run in a cell's style. The cursor is drawn by reversing the cell's colours.
-func styleOf(cell *uv.Cell, hasCursor bool) core.Run {
+func styleOf(cell *uv.Cell, hasCursor bool) core.CellRun {
 	has := func(attribute uint8) bool { return cell.Style.Attrs&attribute != 0 }
-	return core.Run{
-		Ink:       colourName(cell.Style.Fg),
-		Ground:    colourName(cell.Style.Bg),
-		Bold:      has(uv.AttrBold),
-		Faint:     has(uv.AttrFaint),
-		Italic:    has(uv.AttrItalic),
-		Underline: cell.Style.Underline != 0,
-		Reverse:   has(uv.AttrReverse) != hasCursor,
+	return core.CellRun{
+		Foreground: colourName(cell.Style.Fg),
+		Background: colourName(cell.Style.Bg),
+		Bold:       has(uv.AttrBold),
+		Faint:      has(uv.AttrFaint),
+		Italic:     has(uv.AttrItalic),
+		Underline:  cell.Style.Underline != 0,
+		Reverse:    has(uv.AttrReverse) != hasCursor,
 	}
 }
 

@@ -65,7 +65,7 @@ func (t Tmux) Check(ctx context.Context) error {
 	major, _ := strconv.Atoi(match[1])
 	minor, _ := strconv.Atoi(match[2])
 	if major < 3 || (major == 3 && minor < 1) {
-		return core.NewMessage("terminal.oldTmux", "Version", core.Headline(output), "Program", t.Program)
+		return core.NewMessage("terminal.oldTmux", "Version", core.FirstLine(output), "Program", t.Program)
 	}
 	return nil
 }
@@ -96,7 +96,7 @@ func (t Tmux) run(ctx context.Context, args ...string) (string, error) {
 	command.WaitDelay = time.Second
 	output, err := command.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", core.NewMessage("terminal.tmuxFailed", "Cause", core.Headline(string(exit.Stderr)+"\n"+err.Error()))
+		return "", core.NewMessage("terminal.tmuxFailed", "Cause", core.FirstLine(string(exit.Stderr)+"\n"+err.Error()))
 	}
 	return string(output), err
 }
@@ -169,9 +169,9 @@ func ownTmux(home paths.Home) Tmux {
 	return Tmux{Program: FindTmux(os.Environ()), Home: home, Env: os.Environ()}
 }
 
-// Unattended attaches to a session's terminal while Skerry is not running.
+// AttachWithoutCore attaches to a session's terminal while Skerry is not running.
 // Prefix is the start of the id of the session that the terminal was started for.
-func Unattended(ctx context.Context, home paths.Home, prefix string, size core.Size) (core.Stream, error) {
+func AttachWithoutCore(ctx context.Context, home paths.Home, prefix string, size core.Size) (core.Stream, error) {
 	t := ownTmux(home)
 	listed, _ := t.run(ctx, "list-sessions", "-F", "#{session_name}")
 	id, err := core.FindByID(strings.Fields(listed), prefix, func(id string) string { return id }, core.ErrNotRunning)
@@ -181,8 +181,8 @@ func Unattended(ctx context.Context, home paths.Home, prefix string, size core.S
 	return t.Attach(id, size)
 }
 
-// AnyLeft reports whether a launched session still runs, with or without Skerry.
-func AnyLeft(ctx context.Context, home paths.Home) bool {
+// AnyRunning reports whether a launched session still runs, with or without Skerry.
+func AnyRunning(ctx context.Context, home paths.Home) bool {
 	dead, _ := ownTmux(home).run(ctx, "list-panes", "-a", "-F", "#{pane_dead}")
 	return strings.Contains(dead, "0")
 }

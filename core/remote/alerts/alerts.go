@@ -36,7 +36,7 @@ type Deps struct {
 	Hub     Hub
 	Devices Devices
 	// Describe returns the texts of the alert for an item.
-	Describe func(*core.Snapshot, core.Item) core.Alert
+	Describe func(*core.Snapshot, core.InboxItem) core.Alert
 }
 
 // Alerts follows one workstation's inbox while any device has subscribed.

@@ -75,7 +75,7 @@ func (p *plan) presence(session string, now time.Time) (atDesk, looking bool) {
 }
 
 // step returns the items whose alerts are due, and the ids of the items whose alerts are to be withdrawn.
-func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn []string) {
+func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.InboxItem, withdrawn []string) {
 	items := map[string]*itemState{}
 	quiet := s.Settings.QuietHours.Cover(now)
 	for _, item := range s.Inbox() {
@@ -110,7 +110,7 @@ func (p *plan) step(s *core.Snapshot, now time.Time) (due []core.Item, withdrawn
 }
 
 // stateOf returns an item's state. An item whose Since has changed starts afresh, but its alert can still be withdrawn.
-func (p *plan) stateOf(item core.Item, now time.Time) *itemState {
+func (p *plan) stateOf(item core.InboxItem, now time.Time) *itemState {
 	old := p.items[item.ID]
 	if old != nil && old.since.Equal(item.Since) {
 		return old
@@ -120,7 +120,7 @@ func (p *plan) stateOf(item core.Item, now time.Time) *itemState {
 
 // phoneDelay returns how long a request is left to the island before a phone is alerted. A request
 // with a countdown leaves the phone at least half of the countdown.
-func phoneDelay(s *core.Snapshot, item core.Item) time.Duration {
+func phoneDelay(s *core.Snapshot, item core.InboxItem) time.Duration {
 	wait := time.Duration(s.Settings.AlertAfter) * time.Second
 	if at := s.RequestIndex(item.ID); at >= 0 && !s.Requests[at].Deadline.IsZero() {
 		return min(wait, s.Requests[at].Deadline.Sub(item.Since)/2)

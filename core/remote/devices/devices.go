@@ -141,7 +141,7 @@ func (d *Devices) publish() {
 			Link:     core.Link{State: core.LinkDown, Since: p.SeenAt},
 		}
 		if a := d.activities[p.ID()]; a != nil {
-			devices[i].Way = a.way
+			devices[i].RouteKind = a.way
 			devices[i].Error = a.failure
 			if len(a.channels) > 0 {
 				devices[i].State = core.LinkUp
@@ -230,7 +230,7 @@ func (d *Devices) revoke(_ context.Context, a core.Revoke) error {
 	d.publish()
 	d.mu.Unlock()
 	refusing.Wait()
-	d.Settle()
+	d.UpdateRoutes()
 	return err
 }
 
@@ -269,14 +269,14 @@ func (d *Devices) serveDevice(r *route, key link.Key, pipe *link.Pipe) {
 	}
 	d.noteActivity(id, func(a *activity) {
 		a.channels[channel] = true
-		a.way = r.Way
+		a.way = r.Kind
 	})
 	caller := core.Caller{Name: device.Name, Paired: true}
 	ctx, cancel := context.WithCancel(core.WithCaller(d.Lifetime, caller))
 	defer cancel()
 	if channel.Welcome(d.welcome(r, key)) == nil {
 		link.ServeStreams(channel, cancel, func(stream io.ReadWriteCloser) {
-			socket.ServeClient(ctx, stream, stream, guard{Devices: d, id: id, way: r.Way}, pace)
+			socket.ServeClient(ctx, stream, stream, guard{Devices: d, id: id, way: r.Kind}, pace)
 		})
 	}
 	d.noteActivity(id, func(a *activity) {

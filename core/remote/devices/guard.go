@@ -49,7 +49,7 @@ func (g guard) Send(ctx context.Context, command core.Command) error {
 		return g.subscribe(g.id, a)
 	case core.TestAlert:
 		return g.testAlert(ctx, g.id)
-	case core.Always:
+	case core.SaveRulesAndDecide:
 		// If the request is gone, the hub either refuses the command or recognises it as a retry.
 		request, err := core.Ask(ctx, g.Hub, core.WholeRequest{Request: a.Request})
 		if err == nil && !offersAll(request.Suggested, a.Rules) {
@@ -137,7 +137,7 @@ func (g guard) Watch(ctx context.Context, as core.Audience) (<-chan core.Snapsho
 					Sessions:       s.Sessions,
 					Requests:       s.Requests,
 					Limits:         s.Limits,
-					Metered:        s.Metered,
+					LimitReporters: s.LimitReporters,
 					Lost:           s.Lost,
 					Problems:       s.Problems,
 					HistoryVersion: s.HistoryVersion,

@@ -96,7 +96,7 @@ func (d *Devices) removeInvitation() {
 	d.mu.Lock()
 	d.invitations--
 	d.mu.Unlock()
-	d.Settle()
+	d.UpdateRoutes()
 }
 
 // openRouteFor sets up the route that an invitation asks for, and waits until it is up. The notes are for the user.
@@ -132,7 +132,7 @@ func (d *Devices) serveInvitation(ctx context.Context, r *route, key link.Key, i
 
 // cautions returns what the user should know before pairing over a route.
 func (d *Devices) cautions(r *route) (notes []*core.Message) {
-	if r.Way == core.Direct && r.local() {
+	if r.Kind == core.Direct && r.local() {
 		notes = append(notes, core.NewMessage("devices.loopback", "Address", r.listen))
 	}
 	if files.Exists(d.Pairings.KeyFile()) {
@@ -181,7 +181,7 @@ func (d *Devices) useRelay(ctx context.Context, address, token string) (notes []
 	d.mu.Lock()
 	d.tokens[address] = token
 	if r := d.routes[core.Relayed]; r != nil && r.State == core.LinkDown {
-		d.replaceRoute(core.Relayed, nil, false) // the next Settle then tries again at once
+		d.replaceRoute(core.Relayed, nil, false) // the next UpdateRoutes then tries again at once
 	}
 	d.mu.Unlock()
 	return notes, core.Do(ctx, d.Hub, core.SetSetting{Key: "relay", Value: address})
@@ -196,7 +196,7 @@ func tryRelay(ctx context.Context, address, token string) error {
 		accepted = true
 		cancel()
 	}
-	listener := link.Listener{Address: address, Token: token, Owning: core.NewID()}
+	listener := link.Listener{Address: address, Token: token, ChannelSecret: core.NewID()}
 	err := listener.Listen(ctx, ready, func(*link.Pipe) {})
 	if accepted {
 		return nil
@@ -206,7 +206,7 @@ func tryRelay(ctx context.Context, address, token string) error {
 
 // whenUp waits until a route is up, or returns why it is down.
 func (d *Devices) whenUp(ctx context.Context, way core.RouteKind) (*route, error) {
-	d.Settle()
+	d.UpdateRoutes()
 	snapshots, err := d.Hub.Watch(ctx, core.Program)
 	if err != nil {
 		return nil, err
@@ -246,7 +246,7 @@ func (d *Devices) pair(r *route, key link.Key, i *invitation, pipe *link.Pipe) {
 	if err != nil {
 		channel.Refuse(core.MessageOf(err))
 	} else if channel.Welcome(d.welcome(r, key)) == nil {
-		d.Settle()
+		d.UpdateRoutes()
 		channel.Linger()
 	}
 }

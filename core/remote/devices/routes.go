@@ -36,7 +36,7 @@ type route struct {
 
 // configuredRoute returns a route as the settings describe it, or nil if the route is off.
 func configuredRoute(way core.RouteKind, settings core.Settings) *route {
-	r := &route{Route: core.Route{Way: way, Link: core.Link{State: core.LinkUnused}}}
+	r := &route{Route: core.Route{Kind: way, Link: core.Link{State: core.LinkUnused}}}
 	address := settings.Relay
 	if way == core.Direct {
 		if settings.DirectListen == "" {
@@ -77,8 +77,8 @@ func seenFromInside(listen string) string {
 	return listen
 }
 
-// Settle opens and closes routes as the settings say. None is open while no device is paired or invited.
-func (d *Devices) Settle() {
+// UpdateRoutes opens and closes routes as the settings say. None is open while no device is paired or invited.
+func (d *Devices) UpdateRoutes() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	settings := d.Hub.Latest().Settings
@@ -157,7 +157,7 @@ func (d *Devices) serveRoute(ctx context.Context, r *route) error {
 	if err != nil {
 		return err
 	}
-	if r.Way == core.Direct {
+	if r.Kind == core.Direct {
 		port, err := net.Listen("tcp", r.listen)
 		if err != nil {
 			return core.NewMessage("devices.cannotListen", "Address", r.listen, "Cause", err)
@@ -181,18 +181,18 @@ func (d *Devices) serveRoute(ctx context.Context, r *route) error {
 
 // channelSecret returns the secret of the route's channel. The direct route's secret does not depend on its address.
 func (r *route) channelSecret(key link.Key) string {
-	if r.Way == core.Relayed {
+	if r.Kind == core.Relayed {
 		return key.ChannelSecret(r.Address)
 	}
 	return key.ChannelSecret("")
 }
 
 func (d *Devices) listener(r *route, channelSecret string) link.Listener {
-	if r.Way == core.Direct {
+	if r.Kind == core.Direct {
 		address := "http://" + seenFromInside(r.listen)
-		return link.Listener{Address: address, Token: r.token, Owning: channelSecret, Local: true}
+		return link.Listener{Address: address, Token: r.token, ChannelSecret: channelSecret, Local: true}
 	}
-	return link.Listener{Address: r.Address, Token: d.tokenFor(r.Address), Owning: channelSecret}
+	return link.Listener{Address: r.Address, Token: d.tokenFor(r.Address), ChannelSecret: channelSecret}
 }
 
 // TokenAccount returns the name of the keyring's entry for a relay's token.
@@ -215,16 +215,16 @@ func (d *Devices) tokenFor(address string) string {
 func (d *Devices) welcome(by *route, key link.Key) link.Welcome {
 	w := link.Welcome{
 		Workstation: core.Workstation{Name: d.Name(), Run: d.runID},
-		Direct:      by.Way == core.Direct,
+		Direct:      by.Kind == core.Direct,
 		Channel:     link.ChannelOf(by.channelSecret(key)),
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, r := range d.routes {
-		if r == nil || r.Way == by.Way {
+		if r == nil || r.Kind == by.Kind {
 			continue
 		}
-		direct := r.Way == core.Direct
+		direct := r.Kind == core.Direct
 		if direct && r.local() {
 			continue
 		}

@@ -56,7 +56,7 @@ func (m *machine) sendInBackground(action core.Action) {
 // alerts. The caller holds the lock.
 func (m *machine) reportShown() {
 	var fresh []string
-	shown := map[core.Item]bool{}
+	shown := map[core.InboxItem]bool{}
 	for _, item := range m.latest.Inbox() {
 		item.Since = item.Since.UTC()
 		if !m.shown[item] {

@@ -327,7 +327,7 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 	for _, session := range s.Sessions {
 		c := cores[session.Machine]
 		scope := core.Scope{Session: session.ID[:10]}
-		changed, err := core.Ask(t.Context(), client, core.Changed{Scope: scope})
+		changed, err := core.Ask(t.Context(), client, core.ChangedFiles{Scope: scope})
 		agenttest.Must(t, err)
 		diff, err := core.Ask(t.Context(), client, core.FileDiff{Scope: scope, File: changed.Files[0].ID})
 		if !strings.Contains(diff.Diff, "+on "+session.Machine+"\n") {
@@ -348,7 +348,7 @@ func TestADesktopShowsSeveralMachinesAndEachCallGoesToItsOwn(t *testing.T) {
 		hits, _ := core.Ask(t.Context(), client, core.Search{Text: "needle", Limit: 9})
 		return len(past) == 3 && len(hits) == 3
 	})
-	if s, _ := core.Ask(t.Context(), d.phone, core.Current{}); len(s.Sessions) > 1 {
+	if s, _ := core.Ask(t.Context(), d.phone, core.CurrentSnapshot{}); len(s.Sessions) > 1 {
 		t.Errorf("the desk's phone sees the machines that the desk has joined: %+v", s.Sessions)
 	}
 	ofAgent := core.WithCaller(context.Background(), core.Caller{Unidentified: true})

@@ -80,7 +80,7 @@ func (f *Fleet) pair(ctx context.Context, a core.Join) (_ pairings.Machine, run 
 	if err != nil {
 		return pairings.Machine{}, "", err
 	}
-	name := core.Headline(cmp.Or(a.As, f.Name()))
+	name := core.FirstLine(cmp.Or(a.As, f.Name()))
 	caller := link.Caller{Key: key, Code: code, Hello: link.Hello{Name: name}}
 	route := link.Route{Address: address, Channel: link.ChannelOf(code.ChannelSecret())}
 	channel, host, welcome, err := caller.Dial(ctx, route)
@@ -105,8 +105,8 @@ func (f *Fleet) identifyOverSSH(ctx context.Context, address string) (record pai
 	if err != nil {
 		return record, "", err
 	}
-	there, err := core.Ask(ctx, client, core.Current{})
-	here, _ := core.Ask(ctx, f, core.Current{})
+	there, err := core.Ask(ctx, client, core.CurrentSnapshot{})
+	here, _ := core.Ask(ctx, f, core.CurrentSnapshot{})
 	if err == nil && here.Workstation.Run == there.Workstation.Run {
 		err = core.NewMessage("link.self")
 	}

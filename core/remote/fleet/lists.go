@@ -55,8 +55,8 @@ func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, er
 }
 
 // search returns the latest hits from all machines.
-func (f *Fleet) search(ctx context.Context, q core.Search) ([]core.Hit, error) {
-	hits, err := gather(ctx, f, listerOf(q), func(m *machine, hit *core.Hit) (string, time.Time) {
+func (f *Fleet) search(ctx context.Context, q core.Search) ([]core.SearchHit, error) {
+	hits, err := gather(ctx, f, listerOf(q), func(m *machine, hit *core.SearchHit) (string, time.Time) {
 		if m != nil {
 			hit.Project = m.name + ":" + hit.Project
 		}

@@ -47,9 +47,9 @@ type machine struct {
 	connections int         // how many connections there have been
 	latest      core.Snapshot
 	terminals   int
-	behind      time.Duration      // how far the machine's clock is behind this device's
-	shown       map[core.Item]bool // the items that a phone's screen shows
-	knownIDs    map[string]bool    // the ids that belong to this machine
+	behind      time.Duration           // how far the machine's clock is behind this device's
+	shown       map[core.InboxItem]bool // the items that a phone's screen shows
+	knownIDs    map[string]bool         // the ids that belong to this machine
 }
 
 // A connection is one link to a machine. The fields run and gone are set at its first snapshot.
@@ -64,7 +64,7 @@ type connection struct {
 
 // client opens a new stream, and returns a client on it.
 func (c *connection) client() (*socket.Client, error) {
-	client, err := socket.Over(c.dial)
+	client, err := socket.NewClient(c.dial)
 	if err == nil {
 		client.LocalOnly = true
 	}
@@ -258,8 +258,8 @@ func (m *machine) adoptConnection(conn *connection, first core.Snapshot) {
 	m.link.Since = time.Time{}
 	m.connections++
 	m.keepVersionsRising()
-	if (first.Behind - m.behind).Abs() > clockSlack {
-		m.behind = first.Behind
+	if (first.ClockLag - m.behind).Abs() > clockSlack {
+		m.behind = first.ClockLag
 	}
 	m.repeatLasting()
 }

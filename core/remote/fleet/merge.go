@@ -24,7 +24,7 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 	all.Sessions = slices.Clone(all.Sessions)
 	all.Requests = slices.Clone(all.Requests)
 	all.Limits = slices.Clone(all.Limits)
-	all.Metered = slices.Clone(all.Metered)
+	all.LimitReporters = slices.Clone(all.LimitReporters)
 	all.Lost = slices.Clone(all.Lost)
 	for _, m := range f.machines {
 		all.Machines = append(all.Machines, core.Machine{Name: m.name, Address: m.address(), Link: m.link})
@@ -37,9 +37,9 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 			m.addLost(&all)
 		}
 		m.addLimits(&all)
-		for _, agent := range m.latest.Metered {
-			if !slices.Contains(all.Metered, agent) {
-				all.Metered = append(all.Metered, agent)
+		for _, agent := range m.latest.LimitReporters {
+			if !slices.Contains(all.LimitReporters, agent) {
+				all.LimitReporters = append(all.LimitReporters, agent)
 			}
 		}
 	}
@@ -53,21 +53,21 @@ func (f *Fleet) merge(all core.Snapshot) core.Snapshot {
 func (m *machine) addLimits(all *core.Snapshot) {
 	earlier := all.Limits
 	for _, limit := range m.latest.Limits {
-		shared := slices.ContainsFunc(m.latest.Limits, func(own core.Limit) bool {
+		shared := slices.ContainsFunc(m.latest.Limits, func(own core.PlanLimit) bool {
 			return own.Name == limit.Name && own.Account == limit.Account && hasWindow(earlier, own)
 		})
 		if shared {
 			continue
 		}
-		if slices.ContainsFunc(earlier, func(l core.Limit) bool { return l.Name == limit.Name }) {
-			limit = limit.Of(m.name+":"+limit.Account, m.name)
+		if slices.ContainsFunc(earlier, func(l core.PlanLimit) bool { return l.Name == limit.Name }) {
+			limit = limit.ForAccount(m.name+":"+limit.Account, m.name)
 		}
 		all.Limits = append(all.Limits, limit)
 	}
 }
 
-func hasWindow(limits []core.Limit, wanted core.Limit) bool {
-	return slices.ContainsFunc(limits, func(l core.Limit) bool {
+func hasWindow(limits []core.PlanLimit, wanted core.PlanLimit) bool {
+	return slices.ContainsFunc(limits, func(l core.PlanLimit) bool {
 		return l.Name == wanted.Name && l.Minutes == wanted.Minutes && l.SameWindow(wanted)
 	})
 }
@@ -153,6 +153,6 @@ func (m *machine) asRemote(s core.Session) core.Session {
 	s.Machine = m.name
 	s.Offline = time.Time{}
 	s.Runner = core.Runner{}
-	s.Hosting.Fragile = false
+	s.Hosting.EndsWithSkerry = false
 	return s
 }

@@ -13,7 +13,7 @@ func TestAnotherMachinesClockIsCorrectedAndItCannotTakeAnIdOfThisOne(t *testing.
 	m := &machine{Fleet: f, name: "far", knownIDs: map[string]bool{}}
 	f.machines = []*machine{m}
 	there := core.Snapshot{
-		Behind:   time.Minute,
+		ClockLag: time.Minute,
 		Sessions: []core.Session{{ID: "session-here"}, {ID: "session-there"}, {ID: "s"}},
 		Requests: []core.Request{
 			{ID: "request-here", Session: "session-there"},

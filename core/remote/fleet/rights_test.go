@@ -23,7 +23,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	channel, _, _, err := link.Caller{Key: key, Host: workstation.Key}.Dial(t.Context(), workstation.Routes[0])
 	agenttest.Must(t, err)
 	dial, _ := link.Streams(channel)
-	client, err := socket.Over(dial)
+	client, err := socket.NewClient(dial)
 	agenttest.Must(t, err)
 	var allowed []string
 	for _, action := range core.Actions() {
@@ -52,8 +52,12 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	rule.Project = ""
 	other := rule
 	other.Pattern = "rm *"
-	d.refused(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule, other}}, "only on the workstation")
-	d.do(d.phone, core.Always{Request: hook.Request, Rules: []core.Rule{rule}})
+	d.refused(
+		d.phone,
+		core.SaveRulesAndDecide{Request: hook.Request, Rules: []core.Rule{rule, other}},
+		"only on the workstation",
+	)
+	d.do(d.phone, core.SaveRulesAndDecide{Request: hook.Request, Rules: []core.Rule{rule}})
 	hook.WasTold("allow")
 	_, _, _, err = link.Caller{Key: key, Host: key.Public}.Dial(t.Context(), workstation.Routes[0])
 	if !errors.Is(err, core.NewMessage("link.stranger")) {

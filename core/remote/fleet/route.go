@@ -87,7 +87,7 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 		return f.Local.Ask(ctx, query, answer)
 	}
 	switch q := query.(type) {
-	case core.Current:
+	case core.CurrentSnapshot:
 		var local core.Snapshot
 		if f.Local != nil {
 			local, err = core.Ask(ctx, f.Local, q)
@@ -100,7 +100,7 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 			return err
 		}
 	case core.Search:
-		*answer.(*[]core.Hit), err = f.search(ctx, q)
+		*answer.(*[]core.SearchHit), err = f.search(ctx, q)
 		return err
 	case core.OutboxItems:
 		*answer.(*[]core.OutboxItem), err = f.outboxItems(ctx, q)
@@ -160,7 +160,7 @@ func (f *Fleet) owner(ctx context.Context, call any) (*machine, error) {
 	switch c := call.(type) {
 	case core.Launch:
 		return f.named(c.Machine)
-	case core.Launchable:
+	case core.LaunchOptions:
 		return f.named(c.Machine)
 	}
 	id, targeted := targetOf(call)
@@ -229,12 +229,12 @@ func (f *Fleet) hasLocally(ctx context.Context, id string) (found, exact bool) {
 	if f.Local == nil {
 		return false, false
 	}
-	snapshot, _ := core.Ask(ctx, f.Local, core.Current{})
+	snapshot, _ := core.Ask(ctx, f.Local, core.CurrentSnapshot{})
 	if snapshot.Session(id) != nil {
 		return true, true
 	}
 	session, _ := core.Ask(ctx, f.Local, core.FindSession{Session: id})
-	for _, item := range append(snapshot.Inbox(), core.Item{ID: session.ID}) {
+	for _, item := range append(snapshot.Inbox(), core.InboxItem{ID: session.ID}) {
 		found = found || strings.HasPrefix(item.ID, id)
 		exact = exact || item.ID == id
 	}

@@ -33,7 +33,7 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 	d.do(near, core.Join{Link: agenttest.Query(d.Core, core.Invite{Listen: "127.0.0.1:0"}).Link})
 	comesBy := func(way core.RouteKind) {
 		agenttest.Sees(t, d.Hub, "it comes by "+string(way), func(s *core.Snapshot) bool {
-			return s.Devices[1].State == core.LinkUp && s.Devices[1].Way == way
+			return s.Devices[1].State == core.LinkUp && s.Devices[1].RouteKind == way
 		})
 	}
 	place := d.Hub.Latest().Settings.DirectListen

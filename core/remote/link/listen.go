@@ -9,7 +9,7 @@ import (
 // A Listener is a workstation's channel at a relay.
 type Listener struct {
 	Address, Token string
-	Owning         string // the channel's secret
+	ChannelSecret  string // the channel's secret
 	// Local says that the relay is on this machine, and must not be dialled through a proxy.
 	Local bool
 }
@@ -17,7 +17,7 @@ type Listener struct {
 // Listen calls ready once devices can connect, and then serve for each device, until ctx ends or the
 // relay is lost. A pipe ends when its call of serve returns.
 func (l Listener) Listen(ctx context.Context, ready func(), serve func(*Pipe)) error {
-	wire, err := openWire(ctx, l.Address, Frame{Kind: Host, Channel: l.Owning, Token: l.Token}, l.Local)
+	wire, err := openWire(ctx, l.Address, Frame{Kind: Host, Channel: l.ChannelSecret, Token: l.Token}, l.Local)
 	if err != nil {
 		return err
 	}

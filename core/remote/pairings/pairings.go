@@ -70,7 +70,7 @@ func (s *Store) path() string { return filepath.Join(s.Folder, "devices.json") }
 // Read returns the stored records. A missing or empty file has none.
 func (s *Store) Read() (Records, error) {
 	data, err := load(s.path())
-	_, data = files.CutMark(data)
+	_, data = files.CutBOM(data)
 	isEmpty := err == nil && len(bytes.TrimSpace(data)) == 0
 	if isEmpty || errors.Is(err, fs.ErrNotExist) {
 		return Records{}, nil
@@ -156,7 +156,7 @@ func (s *Store) loadSecret() (string, error) {
 	if errors.Is(err, fs.ErrNotExist) && s.Keyring {
 		return getSecret(s.Account())
 	}
-	_, data = files.CutMark(data)
+	_, data = files.CutBOM(data)
 	return strings.TrimSpace(string(data)), err
 }
 
@@ -191,7 +191,7 @@ func (r Records) needsKey() bool {
 
 // Unique returns name, shortened for display. If that is empty or taken, Unique adds the first number that is free.
 func Unique(name string, taken func(string) bool) string {
-	base := strings.TrimSpace(core.Clip(core.Headline(name), 40))
+	base := strings.TrimSpace(core.Clip(core.FirstLine(name), 40))
 	name = base
 	for n := 2; name == "" || taken(name); n++ {
 		name = strings.TrimSpace(base + " " + strconv.Itoa(n))

@@ -28,9 +28,9 @@ type Client struct {
 	pending    map[uint64]func(reply)
 }
 
-// Over returns a client that uses dial for its connections, which must reach [ServeClient]. It fails
+// NewClient returns a client that uses dial for its connections, which must reach [ServeClient]. It fails
 // with [core.ErrNotRunning].
-func Over(dial func() (io.ReadWriteCloser, error)) (*Client, error) {
+func NewClient(dial func() (io.ReadWriteCloser, error)) (*Client, error) {
 	conn, err := dial()
 	if err != nil {
 		return nil, core.ErrNotRunning

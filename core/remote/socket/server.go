@@ -165,5 +165,5 @@ func awaitReply(conn net.Conn, input io.Reader, hooks Hooks, await func(context.
 
 // Dial connects to the core at path, or fails with [core.ErrNotRunning].
 func Dial(path string) (*Client, error) {
-	return Over(func() (io.ReadWriteCloser, error) { return listener.Dial(path) })
+	return NewClient(func() (io.ReadWriteCloser, error) { return listener.Dial(path) })
 }

@@ -48,7 +48,7 @@ func (u update) applyTo(before *core.Snapshot) *core.Snapshot {
 			delete(known, id)
 		}
 	}
-	u.Behind = time.Since(u.Now)
+	u.ClockLag = time.Since(u.Now)
 	return &u.Snapshot
 }
 

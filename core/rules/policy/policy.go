@@ -66,7 +66,7 @@ type Policy struct {
 // New returns a policy under which everything asks, until [Policy.Load].
 func New(deps Deps) *Policy {
 	p := &Policy{Deps: deps, seen: deps.Store.SeenRules()}
-	p.set.Store(rules.Shut(deps.Machine))
+	p.set.Store(rules.AskAlways(deps.Machine))
 	return p
 }
 
@@ -187,7 +187,7 @@ func (p *Policy) edit(ctx context.Context, a core.ChangeRules) error {
 		if slices.Contains(known, rule) {
 			continue
 		}
-		if err := rules.Vet(rule, p.Machine.Home); err != nil {
+		if err := rules.CheckTyped(rule, p.Machine.Home); err != nil {
 			return err
 		}
 	}
@@ -247,19 +247,19 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 	literal := request.Suggested.Allow
 	isOneCommand := len(literal) == 1 && literal[0].Kind == core.CommandRule
 	if isOneCommand && len(request.Risks) == 0 {
-		how.Habit = literal[0].ID()
+		how.RepeatKey = literal[0].ID()
 	}
 	if err := p.Hub.Decide(ctx, request.ID, how); err != nil {
 		return err
 	}
-	if how.Habit != "" && p.Store.TimesAllowed(ctx, how.Habit) == offerAt {
+	if how.RepeatKey != "" && p.Store.TimesAllowed(ctx, how.RepeatKey) == offerAt {
 		p.update(func() { p.offers = append(p.offers, literal[0]) })
 	}
 	return nil
 }
 
 // always saves rules, and then settles the request as they say. If saving fails, the request stays open.
-func (p *Policy) always(ctx context.Context, a core.Always) error {
+func (p *Policy) always(ctx context.Context, a core.SaveRulesAndDecide) error {
 	request, err := core.Ask(ctx, p.Hub, core.WholeRequest{Request: a.Request})
 	if err != nil {
 		return err
@@ -278,16 +278,16 @@ func (p *Policy) always(ctx context.Context, a core.Always) error {
 }
 
 // tryRule lists the past requests that a rule would have settled, together with the rules in force.
-func (p *Policy) tryRule(ctx context.Context, q core.TryRule) (core.Trial, error) {
+func (p *Policy) tryRule(ctx context.Context, q core.TryRule) (core.RuleTrial, error) {
 	p.mu.Lock()
 	list := append([]core.Rule{q.Rule}, p.rules...)
 	p.mu.Unlock()
 	set, err := rules.Compile(list, p.Machine)
 	if err != nil {
-		return core.Trial{}, err
+		return core.RuleTrial{}, err
 	}
 	past, err := p.Store.PastRequests(ctx)
-	trial := core.Trial{Looked: len(past)}
+	trial := core.RuleTrial{Looked: len(past)}
 	for _, request := range past {
 		if ctx.Err() == nil && slices.Contains(set.Judge(request.Subject).Rules, q.Rule) {
 			request.Call = request.Call.Outline()

@@ -90,7 +90,7 @@ func (f *fixture) Settle(request string, how core.Settlement) error {
 	f.verdicts[request] = how.Verdict
 	how.Request = request
 	how.Session = f.session.ID
-	return f.store.Save(core.Changes{Settlements: []core.Settlement{how}})
+	return f.store.Save(core.StoreBatch{Settlements: []core.Settlement{how}})
 }
 
 func (f *fixture) must(err error) {
@@ -108,7 +108,7 @@ func (f *fixture) running(line string) core.Subject {
 // request opens a request to run a line.
 func (f *fixture) request(line string) core.Request {
 	subject := f.running(line)
-	ruling, suggested := f.policy.Rules().Consider(subject)
+	ruling, suggested := f.policy.Rules().JudgeRequest(subject)
 	request := core.Request{
 		ID:        core.NewID(),
 		Session:   f.session.ID,
@@ -252,9 +252,9 @@ func TestAlwaysSettlesARequestOnlyOnceItsRulesAreSaved(t *testing.T) {
 	f.Reload()
 	request := f.request("make")
 	twin := f.request("make")
-	always := core.Always{Request: request.ID, Rules: request.Suggested.Allow}
+	always := core.SaveRulesAndDecide{Request: request.ID, Rules: request.Suggested.Allow}
 
-	if err := f.send(core.Always{Request: request.ID}); err == nil {
+	if err := f.send(core.SaveRulesAndDecide{Request: request.ID}); err == nil {
 		t.Error("always without rules is accepted")
 	}
 	f.unwritable = errors.New("the disk is full")
@@ -295,7 +295,7 @@ func TestCheckCallTakesAFolderAsAPersonTypesIt(t *testing.T) {
 func TestTryRuleListsThePastRequestsThatTheRuleWouldHaveHelpedToSettle(t *testing.T) {
 	f := newFixture(t, allow("ls"))
 	f.Reload()
-	f.must(f.store.Save(core.Changes{Sessions: []core.SessionRecord{{Session: f.session}}}))
+	f.must(f.store.Save(core.StoreBatch{Sessions: []core.SessionRecord{{Session: f.session}}}))
 	for _, line := range []string{"ls", "ls && make", "make && rm a"} {
 		request := f.request(line)
 		entry := core.Entry{
@@ -306,10 +306,10 @@ func TestTryRuleListsThePastRequestsThatTheRuleWouldHaveHelpedToSettle(t *testin
 			Call:    request.Call,
 			Body:    &core.Body{Call: request.Call},
 		}
-		f.must(f.store.Save(core.Changes{Entries: []core.Entry{entry}}))
+		f.must(f.store.Save(core.StoreBatch{Entries: []core.Entry{entry}}))
 		f.must(f.send(core.Allow{Request: request.ID}))
 	}
-	trial := f.answer(core.TryRule{Rule: allow("make")}).(core.Trial)
+	trial := f.answer(core.TryRule{Rule: allow("make")}).(core.RuleTrial)
 	if trial.Looked != 3 || len(trial.Settled) != 1 {
 		t.Errorf("the trial is %+v", trial)
 	}

@@ -62,7 +62,7 @@ func (e Environment) OfFile(path string, writes bool) *core.Message {
 	reached := filepath.ToSlash(e.Resolve(path))
 	inside := files.Within(reached, e.Root)
 	nameInProject := files.NameIn(e.Root, reached)
-	shown := core.Headline(nameInProject)
+	shown := core.FirstLine(nameInProject)
 	switch {
 	case IsSecret(reached) || named != reached && IsSecret(named):
 		return core.NewMessage("risk.secret", "Path", shown)

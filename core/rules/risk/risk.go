@@ -129,7 +129,7 @@ func (e Environment) movesWorkAway(c *shell.Command) bool {
 func (e Environment) OfSearch(search *Search) *core.Message {
 	for _, folder := range search.Folders[:min(len(search.Folders), MaxFolders)] {
 		if path := search.FirstShown(folder, IsSecret, e.Ignored, e.Budget); path != "" {
-			return core.NewMessage("risk.secret", "Path", core.Headline(files.NameIn(e.Root, path)))
+			return core.NewMessage("risk.secret", "Path", core.FirstLine(files.NameIn(e.Root, path)))
 		}
 	}
 	return nil
@@ -143,7 +143,7 @@ func (e Environment) ofGitElsewhere(c *shell.Command) *core.Message {
 	for _, dir := range c.WorksIn() {
 		reached := e.Resolve(dir)
 		if e.Root != "" && !files.Within(reached, e.Root) && !e.isScratch(reached) {
-			return core.NewMessage("risk.outside", "Path", core.Headline(reached))
+			return core.NewMessage("risk.outside", "Path", core.FirstLine(reached))
 		}
 	}
 	return nil

@@ -224,7 +224,7 @@ func TestTestsSaysWhatTheExitStatusProves(t *testing.T) {
 		"pytest --collect-only":   {},
 		"echo 'go test' > a.text": {},
 	} {
-		if got := shell.Tests(line); got != want {
+		if got := shell.FindTestRun(line); got != want {
 			t.Errorf("%s: got %+v, want %+v", line, got, want)
 		}
 	}

@@ -46,8 +46,8 @@ type TestRun struct {
 	Followed bool
 }
 
-// Tests looks for a well-known test runner in a line.
-func Tests(line string) (run TestRun) {
+// FindTestRun looks for a well-known test runner in a line.
+func FindTestRun(line string) (run TestRun) {
 	if len(line) > maxTestLine || !mentionsTests.MatchString(line) {
 		return run
 	}

@@ -279,11 +279,11 @@ func (w *walker) redirect(c *Command, r *syntax.Redirect) {
 		c.Reads = append(c.Reads, target)
 		isSocket := strings.HasPrefix(target.Text, "/dev/tcp/") || strings.HasPrefix(target.Text, "/dev/udp/")
 		if target.Glob || isSocket {
-			w.block(core.NewMessage("ask.expansion", "Part", core.Headline(target.Text)))
+			w.block(core.NewMessage("ask.expansion", "Part", core.FirstLine(target.Text)))
 		}
 	default:
 		c.Writes = append(c.Writes, target)
-		w.block(core.NewMessage("ask.redirection", "Part", core.Headline(target.Text)))
+		w.block(core.NewMessage("ask.redirection", "Part", core.FirstLine(target.Text)))
 	}
 }
 

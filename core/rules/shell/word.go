@@ -113,7 +113,7 @@ func (w *walker) word(parts []syntax.WordPart, dirs []string, in quoting) (word 
 // blockUnlessPrinted blocks the line for an expansion of unknown value, unless echo prints it and that is harmless.
 func (w *walker) blockUnlessPrinted(part syntax.WordPart) {
 	if !w.printing || !w.isPrintable(part) {
-		w.block(core.NewMessage("ask.expansion", "Part", core.Headline(w.sourceOf(part))))
+		w.block(core.NewMessage("ask.expansion", "Part", core.FirstLine(w.sourceOf(part))))
 	}
 }
 

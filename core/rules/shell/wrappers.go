@@ -229,7 +229,7 @@ func (w *walker) unwrapWrapper(c *Command, layout wrapper) {
 	case program == "env" && len(options) > 0: // Its options move the command, or change its environment.
 		c.Obstacle = core.NewMessage("ask.variables")
 	case slices.ContainsFunc(options, layout.mayTakeValue):
-		c.Obstacle = core.NewMessage("ask.option", "Part", core.Headline(joinWords(options)))
+		c.Obstacle = core.NewMessage("ask.option", "Part", core.FirstLine(joinWords(options)))
 	}
 }
 

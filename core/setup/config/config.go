@@ -49,7 +49,7 @@ func brokenAt(path string, text []byte, offset int, cause error) error {
 
 // configIn checks and returns the settings and rules of a file, given as written and as decoded.
 func configIn(path string, data []byte, table map[string]any) (config Config, err error) {
-	_, text := files.CutMark(data)
+	_, text := files.CutBOM(data)
 	config.Settings = core.DefaultSettings()
 	config.Rules, err = rulesIn(path, text, table[rulesKey])
 	if err != nil {

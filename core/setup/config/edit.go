@@ -46,7 +46,7 @@ func rewrite(path, name string, change func(text []byte, now Config) ([]byte, er
 	if err != nil {
 		return err
 	}
-	mark, text := files.CutMark(data)
+	mark, text := files.CutBOM(data)
 	text, err = change(text, now)
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 
 // salvage returns the rules that hold while the file, whose content is data, is broken.
 func salvage(data []byte, lastGood []core.Rule) []core.Rule {
-	_, text := files.CutMark(data)
+	_, text := files.CutBOM(data)
 	found := wellFormedRules(text)
 	var unclear []string // what may be the patterns of deny rules that cannot be made out
 	for _, t := range looseTablesIn(text) {

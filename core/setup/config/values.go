@@ -60,7 +60,7 @@ func choice[T ~string](name string, in field[T], options ...T) key {
 	return newTextKey(name, in, refusal, func(text T) bool { return slices.Contains(options, text) })
 }
 
-func shortcut(purpose core.Key) key {
+func shortcut(purpose core.ShortcutKey) key {
 	name := "shortcut_" + string(purpose)
 	in := func(s *core.Settings) *string { return s.Shortcuts.Of(purpose) }
 	refusal := core.NewMessage("config.wantShortcut", "Key", name)

@@ -28,7 +28,7 @@ func Read(path string) (data []byte, table map[string]any, err error) {
 
 // Decode decodes a file's content. It uses path only in error messages.
 func Decode(path string, data []byte) (table map[string]any, err error) {
-	_, text := files.CutMark(data)
+	_, text := files.CutBOM(data)
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, Broken(path, 1, core.NewMessage("file.notUTF8"))
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 // Press does what a global shortcut asks. Only a card that is already on screen is ever answered.
-func (i *Island) Press(key core.Key) {
+func (i *Island) Press(key core.ShortcutKey) {
 	open := i.form == Request || i.form == Preview || i.form == Notice
 	switch {
 	case key == core.ToggleKey && open:

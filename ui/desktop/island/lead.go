@@ -50,7 +50,7 @@ func newLeadView() *leadView {
 
 func leadModelOf(snapshot *core.Snapshot, s *core.Session, room float32, now time.Time) leadModel {
 	m := leadModel{
-		chip:   present.SafeLine(s.Chip),
+		chip:   present.SafeLine(s.Badge),
 		place:  present.Place(s),
 		title:  present.Title(s),
 		mode:   present.Mode(s.Mode),

@@ -30,7 +30,7 @@ func (i *Island) dueNotice() *core.Notice {
 		}
 	}
 	if i.snapshot.AsksToShare() {
-		notices = append(notices, core.Notice{Kind: core.AgentsMet})
+		notices = append(notices, core.Notice{Kind: core.CheckoutShared})
 	}
 	for notice := range i.expired {
 		if !slices.Contains(notices, notice) {
@@ -62,7 +62,7 @@ func (i *Island) showNotice(notice core.Notice) {
 	}
 	var content fyne.CanvasObject
 	switch notice.Kind {
-	case core.AgentsMet:
+	case core.CheckoutShared:
 		content = card.NewMeeting(host, i.snapshot.SharedCheckout)
 	case core.LimitHit:
 		content = card.NewLimitHit(host, i.snapshot.Session(notice.Session), expire, func() {

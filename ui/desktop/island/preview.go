@@ -129,7 +129,7 @@ func newSessionRow(s *core.Session, open func()) *sessionRow {
 	}
 	r.row = widgets.Row(8,
 		widgets.Pad(0, 4, r.mark),
-		widgets.Chip(palette, present.SafeLine(s.Chip)),
+		widgets.Chip(palette, present.SafeLine(s.Badge)),
 		widgets.AtLeast(124, 0, r.project),
 		widgets.Grow(r.status),
 		r.age,

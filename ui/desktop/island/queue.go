@@ -88,7 +88,7 @@ func (q *queue) show(snapshot *core.Snapshot, request core.Request) {
 	s := snapshot.Session(request.Session)
 	q.heading = widgets.Row(8,
 		widgets.NewPuffin(assets.Alert, puffinSize).Image,
-		widgets.Chip(palette, present.SafeLine(s.Chip)),
+		widgets.Chip(palette, present.SafeLine(s.Badge)),
 		widgets.NewText(present.Place(s), widgets.Title, palette.Text).AtMost(240),
 		widgets.Grow(widgets.NewText(present.SafeLine(cmp.Or(s.Task, s.Title)), widgets.Body, palette.Dim)),
 	)

@@ -14,7 +14,7 @@ import (
 	"skerry/ui/views/card"
 )
 
-func (s *screen) press(key core.Key) {
+func (s *screen) press(key core.ShortcutKey) {
 	s.Pass(time.Second)
 	s.island.Press(key)
 }
@@ -84,7 +84,7 @@ func TestAfterTheThirdAllowTheRuleIsOffered(t *testing.T) {
 func TestIdenticalRequestsAreAnsweredTogetherAndNoOthers(t *testing.T) {
 	s := start(t)
 	here := fields{"cwd": "/work/api"}
-	hooks := []agenttest.Asking{s.Ask(claude, "a", bash("make"), here), s.Ask(claude, "b", bash("make"), here)}
+	hooks := []agenttest.PendingRequest{s.Ask(claude, "a", bash("make"), here), s.Ask(claude, "b", bash("make"), here)}
 	s.Ask(claude, "c", bash("make"))
 	s.Ask(claude, "a", here, fields{"tool_name": "Bash", "tool_input": fields{"command": "make", "timeout": 9}})
 	s.Tap("Allow all 2")
@@ -149,7 +149,7 @@ func TestSeveralQuestionsAreAnsweredByClickKeyAndText(t *testing.T) {
 
 func TestANoteIsShownForAMoment(t *testing.T) {
 	s := start(t)
-	note := core.Event{Kind: core.Noted, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"}
+	note := core.Event{Kind: core.NoteLeft, Session: "s", At: s.Now(), Request: "n", Title: "Tests", Text: "Half way"}
 	_, err := s.Hub.Report(note)
 	agenttest.Must(t, err)
 	s.Shows("Tests · Half way")

@@ -126,7 +126,7 @@ func (c *Card) Update(snapshot *core.Snapshot) {
 }
 
 // Press does what a global shortcut asks of the card.
-func (c *Card) Press(key core.Key) {
+func (c *Card) Press(key core.ShortcutKey) {
 	switch {
 	case c.settling.Pending():
 	case key == core.DenyKey:
@@ -220,7 +220,7 @@ func (c *Card) returnKeyboard() {
 // extend keeps the request from running out while the user is busy with it.
 func (c *Card) extend() {
 	if !c.request.Deadline.IsZero() {
-		c.host.Send(core.Extend{Request: c.ID()}, nil)
+		c.host.Send(core.ExtendRequest{Request: c.ID()}, nil)
 	}
 }
 

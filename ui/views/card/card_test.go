@@ -215,7 +215,7 @@ func TestACardSaysThatALongCommandScrollsAndScrollsToItsEnd(t *testing.T) {
 }
 
 func TestACardHasTheButtonsThatFitItsRequest(t *testing.T) {
-	plan := core.Request{Kind: core.PlanKind, Plan: "Read", Wait: core.WaitApart}
+	plan := core.Request{Kind: core.PlanKind, Plan: "Read", Wait: core.WaitAskedSkerry}
 	for want, request := range map[string]core.Request{
 		"Answer in terminal|Deny|More ways to deny|Allow|More ways to allow": command("ls"),
 		"Send back|More ways to deny|Approve":                                plan,
@@ -290,7 +290,7 @@ func TestAlwaysSavesTheRuleAsItIsShown(t *testing.T) {
 	f.shows("npm test*")
 	f.tap("Always allow")
 	rule.Pattern = "npm test*"
-	f.sent(core.Always{Request: "one", Rules: []core.Rule{rule}})
+	f.sent(core.SaveRulesAndDecide{Request: "one", Rules: []core.Rule{rule}})
 }
 
 func TestAReasonToDenyIsTypedWithTheBorrowedKeyboard(t *testing.T) {

@@ -108,7 +108,7 @@ func (c *Card) always(label string, literal []core.Rule, wider string, reason fu
 	}
 	row.Add(widgets.Space())
 	row.Add(widgets.NewButton(p, label, widgets.Ordinary, func() {
-		c.answer(core.Always{Request: c.ID(), Rules: slices.Clone(rules), Reason: reason()})
+		c.answer(core.SaveRulesAndDecide{Request: c.ID(), Rules: slices.Clone(rules), Reason: reason()})
 	}).Tile)
 	draw()
 	return widgets.Column(8, shown, widgets.Wrap(c.host.Width, 4, row.Objects...))

@@ -247,7 +247,7 @@ func (page *Page) ask(question string) {
 		page.report(err)
 		if err == nil && id == page.chat.ID {
 			page.field.SetText(strings.TrimPrefix(page.field.Text, question))
-			page.chat.Title = core.Headline(question)
+			page.chat.Title = core.FirstLine(question)
 			page.seen = -1
 			page.topic.show(false)
 			page.transcript.Open(transcript{page.Palette, page.chat.Exchanges})

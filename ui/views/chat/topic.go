@@ -93,7 +93,7 @@ func (b *topicBar) refresh() {
 	b.name.Set(present.Join(b.topic.Name), p.Text)
 	b.fetch.Ask(b.Env, core.ChatContext{Topic: b.topic}, func(briefing core.Briefing, err error) {
 		b.context = briefing.Text
-		lines := textview.Language{}.Lines(p, present.Editable(briefing.Text), p.Text)
+		lines := textview.Language{}.Lines(p, present.WithoutMarks(briefing.Text), p.Text)
 		note := textview.Text(translations.T("chat.contextHelp"), widgets.Body, p.Dim)
 		if err != nil {
 			note = textview.Text(present.Join(present.Problem(err)), widgets.Body, p.Coral)

@@ -134,7 +134,7 @@ func (b *Bar) Open() {
 		return
 	}
 	b.say("launch.looking", nil)
-	b.menu.Ask(b.host.Env, core.Launchable{Machine: b.machine}, func(menu core.LaunchMenu, err error) {
+	b.menu.Ask(b.host.Env, core.LaunchOptions{Machine: b.machine}, func(menu core.LaunchMenu, err error) {
 		b.showMachines(menu)
 		if err != nil && b.machine != "" && menu.Machine == "" { // it has been left
 			b.machine = ""

@@ -17,7 +17,7 @@ const mostPreview = 260
 
 // confirm previews a restore of one file or, with no id, of all, as they stand at this moment.
 func (v *Pane) confirm(scope core.Scope, id string) {
-	widgets.Ask(v.env, core.Changed{Scope: scope}, func(set core.ChangeSet, err error) {
+	widgets.Ask(v.env, core.ChangedFiles{Scope: scope}, func(set core.ChangeSet, err error) {
 		if err == nil && set.Obstacle != nil {
 			err = set.Obstacle
 		}

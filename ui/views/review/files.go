@@ -28,7 +28,7 @@ type listLayout struct{ pane *Pane }
 
 func (l listLayout) MinSize([]fyne.CanvasObject) fyne.Size {
 	if rows := len(l.pane.set.Files); rows > 0 {
-		if l.pane.set.Files[rows-1].Doubt == core.FollowedHead {
+		if l.pane.set.Files[rows-1].Doubt == core.ChangedByGit {
 			rows++ // for their heading
 		}
 		fitting := int((l.pane.Content.Size().Height - besideList) / 2 / rowHeight()) // the diff gets the other half
@@ -99,7 +99,7 @@ func (v *Pane) fileLines(f core.ChangedFile) []textview.Line {
 	case f.Restored:
 		line.Mark = widgets.Tick
 		line.Trail = translations.T("review.restored")
-	case f.Doubt == core.FollowedHead:
+	case f.Doubt == core.ChangedByGit:
 		line.Spans[0].Ink = p.Dim
 	case f.Doubt != "":
 		line.Mark = widgets.Triangle

@@ -157,7 +157,7 @@ func (v *Pane) Reload() {
 		}
 	})
 	v.idle.Stop()
-	v.sets.Ask(v.env, core.Changed{Scope: v.scope}, func(set core.ChangeSet, err error) {
+	v.sets.Ask(v.env, core.ChangedFiles{Scope: v.scope}, func(set core.ChangeSet, err error) {
 		if err != nil {
 			set.Turns = v.set.Turns
 		}

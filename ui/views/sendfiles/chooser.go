@@ -40,7 +40,7 @@ func Chooser(
 	for _, s := range sessions {
 		project := widgets.NewText(present.Project(s), widgets.Body, p.Text).AtMost(130)
 		title := widgets.NewText(present.Title(s), widgets.Body, p.Dim)
-		row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), project, widgets.Grow(title))
+		row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Badge)), project, widgets.Grow(title))
 		tile := widgets.NewTile(p, widgets.AtLeast(0, rowHeight, widgets.Pad(0, 8, row)), func() { choose(s.ID) })
 		tile.Name = translations.T("gift.giveTo", "Title", present.Title(s))
 		widgets.Ask(env, core.Abilities{Session: s.ID}, func(not core.DisabledReasons, _ error) {

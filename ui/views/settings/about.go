@@ -52,7 +52,7 @@ func addUpdate(f *form) {
 		work(&check, core.CheckForUpdate{})
 	})
 	install = widgets.NewButton(p, translations.T("update.install"), widgets.Primary, func() {
-		if !slices.ContainsFunc(latest.Sessions, func(s core.Session) bool { return s.Live() && s.Hosting.Fragile }) {
+		if !slices.ContainsFunc(latest.Sessions, func(s core.Session) bool { return s.Live() && s.Hosting.EndsWithSkerry }) {
 			work(&install, core.InstallUpdate{})
 			return
 		}

@@ -166,11 +166,11 @@ func showChanges(env widgets.Env, p *theme.Palette, place *fyne.Container, edit 
 func agentHeading(p *theme.Palette, agent core.AgentStatus) *fyne.Container {
 	state := map[core.Health]core.State{
 		core.Connected: core.Done, core.NeedsReconnect: core.Waiting, core.NeedsReview: core.Waiting,
-		core.NeedsALook: core.Failed, core.NotConnected: core.Idle, core.Unheard: core.Idle,
+		core.NeedsAttention: core.Failed, core.NotConnected: core.Idle, core.NoEventsYet: core.Idle,
 	}[agent.Health]
 	beta := widgets.Tag(p, translations.T("support.beta"))
 	widgets.ShowIf(agent.Support.Beta(), beta)
-	return widgets.Row(12, widgets.Chip(p, agent.Chip), widgets.Grow(widgets.Column(4,
+	return widgets.Row(12, widgets.Chip(p, agent.Badge), widgets.Grow(widgets.Column(4,
 		widgets.Row(8,
 			widgets.NewText(agent.Label, widgets.Title, p.Text),
 			beta,

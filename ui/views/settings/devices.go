@@ -97,9 +97,9 @@ func (d *devicesSection) draw(s *core.Snapshot) {
 	}
 	var routes, devices, machines []fyne.CanvasObject
 	for _, r := range s.Routes {
-		off := core.SetSetting{Key: map[core.RouteKind]string{core.Direct: "direct_listen", core.Relayed: "relay"}[r.Way]}
+		off := core.SetSetting{Key: map[core.RouteKind]string{core.Direct: "direct_listen", core.Relayed: "relay"}[r.Kind]}
 		routes = append(routes, widgets.LinkRow(p,
-			present.Way(r.Way),
+			present.RouteName(r.Kind),
 			present.Join(present.Link(r.Link, now), r.Address),
 			present.LinkError(r.Link),
 			r.State,
@@ -138,7 +138,7 @@ func (d *devicesSection) deviceRow(device core.Device) fyne.CanvasObject {
 	p := d.palette
 	about := present.Link(device.Link, d.env.Now())
 	if device.State == core.LinkUp {
-		about = present.Join(about, present.Way(device.Way))
+		about = present.Join(about, present.RouteName(device.RouteKind))
 	}
 	if device.Alerts {
 		about = present.Join(about, translations.T("web.alertsOn"))

@@ -108,7 +108,7 @@ func (e *ruleEditor) rule() core.Rule {
 func (e *ruleEditor) try() {
 	p := e.palette
 	rule := e.rule()
-	widgets.Ask(e.env, core.TryRule{Rule: rule}, func(trial core.Trial, err error) {
+	widgets.Ask(e.env, core.TryRule{Rule: rule}, func(trial core.RuleTrial, err error) {
 		if rule != e.rule() {
 			return
 		}

@@ -16,13 +16,13 @@ import (
 // shortcutsPanel edits the global shortcuts, and says what stands in their way.
 type shortcutsPanel struct {
 	content, conflicts *fyne.Container
-	entries            map[core.Key]*widgets.Field
+	entries            map[core.ShortcutKey]*widgets.Field
 	shown              core.Shortcuts
 	shownConflicts     string
 }
 
 func newShortcutsPanel(env widgets.Env, p *theme.Palette) *shortcutsPanel {
-	s := &shortcutsPanel{conflicts: widgets.Column(0), entries: map[core.Key]*widgets.Field{}}
+	s := &shortcutsPanel{conflicts: widgets.Column(0), entries: map[core.ShortcutKey]*widgets.Field{}}
 	failure := widgets.Column(0)
 	failure.Hide()
 	s.conflicts.Hide()

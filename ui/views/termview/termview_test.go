@@ -271,10 +271,10 @@ func TestTheCellsOfVimAreThoseThatTmuxHasAndAHiddenTerminalDrawsNothing(t *testi
 	s.MatchesTmux(live.View, "changed 🙂")
 
 	live.Leave()
-	s.Until("it has let go", func() bool { return s.OwnTmux("list-clients") == "" })
+	s.Until("it has let go", func() bool { return s.SkerryTmux("list-clients") == "" })
 	frames := live.Frames
-	s.OwnTmux("send-keys", " unseen")
-	s.OwnTerminalShows("unseen")
+	s.SkerryTmux("send-keys", " unseen")
+	s.SkerryTerminalShows("unseen")
 	s.Pass(time.Second)
 	if live.Frames != frames {
 		t.Error("it drew while it was hidden")
@@ -286,7 +286,7 @@ func TestARecordingIsReplayedFromAnyPoint(t *testing.T) {
 	const script = `echo first; sleep 0.5; printf '\033[2J\033[Hsecond'; sleep 0.5; ` +
 		`printf '\033[2J\033[Hthird'; sleep 600`
 	session := launch(s, script)
-	s.OwnTerminalShows("third")
+	s.SkerryTerminalShows("third")
 	agenttest.Must(t, s.Core.Do(core.End{Session: session.ID}))
 	replay := termview.NewReplay(s.Env, theme.Dark)
 	s.Window.SetContent(replay.Content)

@@ -132,7 +132,7 @@ func (v *View) said(e core.Entry, k key) []textview.Line {
 		label = "timeline.showLess"
 	}
 	if folded {
-		text = present.Editable(text)
+		text = present.WithoutMarks(text)
 	}
 	var lines []textview.Line
 	if e.Kind == core.Replied {
@@ -182,7 +182,7 @@ func (v *View) summary(e core.Entry, k key) textview.Line {
 	switch e.Kind {
 	case core.ToolStarted, core.ToolFinished, core.ToolFailed, core.Asked, core.PlanSet, core.FilesChanged:
 		line.Tap = func() { v.toggle(e) }
-	case core.Warned, core.Noted, core.TurnFailed:
+	case core.Warned, core.NoteLeft, core.TurnFailed:
 		line.OneRow = false
 		line.Roomy = false
 		line.Gap = detailGap
@@ -208,7 +208,7 @@ func (v *View) mark(e core.Entry, k key) (widgets.Shape, color.NRGBA) {
 		return widgets.Triangle, p.Amber
 	case e.Kind == core.TurnDone:
 		return widgets.Tick, p.Green
-	case e.Settlement != nil && e.Settlement.Outcome == core.Open:
+	case e.Settlement != nil && e.Settlement.Outcome == core.OutcomeOpen:
 		return widgets.Diamond, p.Amber
 	case e.Kind == core.Asked || e.Kind == core.AskedInTerminal:
 		return widgets.Diamond, p.Faint
@@ -262,7 +262,7 @@ func (v *View) detail(e core.Entry, d *details, left float32) (lines []textview.
 		add(verbatim(strings.Join(e.Call.Files, "\n"), p.Dim))
 	}
 	if e.Relation.Session != "" {
-		add(verbatim(present.Editable(d.call.Text), p.Dim))
+		add(verbatim(present.WithoutMarks(d.call.Text), p.Dim))
 	} else if e.Kind != core.PlanSet {
 		add(verbatim(cmp.Or(d.result.Text, d.call.Text), p.Dim))
 	}

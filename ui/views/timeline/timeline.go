@@ -27,7 +27,7 @@ const (
 // A View is one session's timeline. It holds a run of entries, and fetches more as it is scrolled.
 type View struct {
 	Content *fyne.Container
-	Sheet   *textview.View
+	Text    *textview.View
 	// OpenSession turns to another one.
 	OpenSession func(id string)
 
@@ -59,16 +59,16 @@ func New(env widgets.Env, p *theme.Palette, side float32) *View {
 	v := &View{
 		env:     env,
 		palette: p,
-		Sheet:   textview.New(p, side),
+		Text:    textview.New(p, side),
 		note:    widgets.NewText("", widgets.Body, p.Dim).Whole().AtMost(400),
 	}
-	v.Sheet.Follows = true
-	v.Sheet.OnScrolled = v.scrolled
-	v.Sheet.OnHome = v.toStart
+	v.Text.Follows = true
+	v.Text.OnScrolled = v.scrolled
+	v.Text.OnHome = v.toStart
 	v.latest = widgets.NewButton(p, translations.T("timeline.latest"), widgets.Ordinary, v.ToEnd)
 	v.latest.Hide()
 	v.Content = widgets.Stack(
-		v.Sheet,
+		v.Text,
 		container.NewCenter(v.note),
 		widgets.Column(0, widgets.Space(), widgets.Pad(4, side, widgets.Row(0, widgets.Space(), v.latest.Tile))),
 	)
@@ -85,7 +85,7 @@ func (v *View) Open(session core.Session, seq int64) {
 	v.newer = seq != 0
 	v.end.Stop()
 	v.edge.Stop()
-	v.Sheet.Open(v)
+	v.Text.Open(v)
 	v.say("")
 	v.latest.Hide()
 	if seq == 0 {
@@ -95,8 +95,8 @@ func (v *View) Open(session core.Session, seq int64) {
 	v.fetch(&v.edge, core.Timeline{From: seq}, func(page core.TimelinePage) {
 		v.entries = page.Entries
 		v.newer = page.More
-		v.Sheet.ScrollTo(0)
-		v.fetchOlder(func() { v.Sheet.ScrollTo(max(v.indexOf(seq)-1, 0)) })
+		v.Text.ScrollTo(0)
+		v.fetchOlder(func() { v.Text.ScrollTo(max(v.indexOf(seq)-1, 0)) })
 	})
 }
 
@@ -106,8 +106,8 @@ func (v *View) ToEnd() {
 		v.Open(v.session, 0)
 		return
 	}
-	v.Sheet.ScrollTo(len(v.entries) - 1)
-	v.Sheet.ScrollBy(math.MaxInt32)
+	v.Text.ScrollTo(len(v.entries) - 1)
+	v.Text.ScrollBy(math.MaxInt32)
 }
 
 func (v *View) toStart() {
@@ -117,7 +117,7 @@ func (v *View) toStart() {
 			v.entries = page.Entries
 			v.older = false
 			v.newer = page.More
-			v.Sheet.ScrollTo(0)
+			v.Text.ScrollTo(0)
 		})
 	}
 }
@@ -128,7 +128,7 @@ func (v *View) Follow(session core.Session, requests int) {
 	streamed := session.Streaming != v.session.Streaming
 	v.session = session
 	if streamed {
-		v.Sheet.Update(v, 0)
+		v.Text.Update(v, 0)
 	}
 	if now != v.seen && !v.newer {
 		v.seen = now
@@ -157,7 +157,7 @@ func (v *View) fetch(through *widgets.Fetch[core.TimelinePage], q core.Timeline,
 		if note != v.note.String() {
 			v.say(note)
 		}
-		widgets.ShowIf(len(v.entries) > 0 && (v.newer || !v.Sheet.AtEnd()), v.latest.Tile)
+		widgets.ShowIf(len(v.entries) > 0 && (v.newer || !v.Text.AtEnd()), v.latest.Tile)
 	})
 }
 
@@ -168,13 +168,13 @@ func (v *View) indexOf(seq int64) int {
 // replace keeps what is in view where it is.
 func (v *View) replace(entries []core.Entry) {
 	shift := 0
-	top, _ := v.Sheet.InView()
+	top, _ := v.Text.InView()
 	before := v.entries
 	v.entries = entries
 	if top < len(before) && v.indexOf(before[top].Seq) >= 0 {
 		shift = v.indexOf(before[top].Seq) - top
 	}
-	v.Sheet.Update(v, shift)
+	v.Text.Update(v, shift)
 }
 
 func (v *View) fetchEnd() {
@@ -184,13 +184,13 @@ func (v *View) fetchEnd() {
 			joins = v.indexOf(page.Entries[0].Seq)
 		}
 		switch {
-		case joins > mostKept && v.Sheet.AtEnd():
+		case joins > mostKept && v.Text.AtEnd():
 			v.older = true
 			v.replace(page.Entries)
 		case joins >= 0:
 			v.older = v.older || joins == 0 && page.More
 			v.replace(slices.Concat(v.entries[:joins], page.Entries))
-		case len(v.entries) > 0 && page.More && !v.Sheet.AtEnd():
+		case len(v.entries) > 0 && page.More && !v.Text.AtEnd():
 			v.newer = true // more has happened than a page holds, while the user reads
 		default:
 			v.older = page.More
@@ -211,8 +211,8 @@ func (v *View) fetchOlder(then func()) {
 }
 
 func (v *View) scrolled() {
-	widgets.ShowIf(v.newer || !v.Sheet.AtEnd(), v.latest.Tile)
-	switch first, last := v.Sheet.InView(); {
+	widgets.ShowIf(v.newer || !v.Text.AtEnd(), v.latest.Tile)
+	switch first, last := v.Text.InView(); {
 	case v.edge.Pending() || len(v.entries) == 0:
 	case v.older && first < nearEdge:
 		v.fetchOlder(func() {})
@@ -220,8 +220,8 @@ func (v *View) scrolled() {
 		v.fetch(&v.edge, core.Timeline{From: v.entries[len(v.entries)-1].Seq}, func(page core.TimelinePage) {
 			v.entries = slices.Concat(v.entries[:len(v.entries)-1], page.Entries)
 			v.newer = page.More
-			first, _ := v.Sheet.InView()
-			v.Sheet.ScrollTo(first)
+			first, _ := v.Text.InView()
+			v.Text.ScrollTo(first)
 		})
 	}
 }
@@ -229,7 +229,7 @@ func (v *View) scrolled() {
 func (v *View) toggle(e core.Entry) {
 	if v.opened[e.Seq] != nil {
 		delete(v.opened, e.Seq)
-		v.Sheet.Refresh()
+		v.Text.Refresh()
 		return
 	}
 	v.open(e, v.reveal(e))
@@ -237,7 +237,7 @@ func (v *View) toggle(e core.Entry) {
 
 // reveal gives what brings an entry that has grown into view.
 func (v *View) reveal(e core.Entry) func() {
-	return func() { v.Sheet.Reveal(v.indexOf(e.Seq)) }
+	return func() { v.Text.Reveal(v.indexOf(e.Seq)) }
 }
 
 // open shows what the entry has at once, and its bodies when they come.
@@ -271,7 +271,7 @@ func (v *View) refreshOpened() {
 		at := v.indexOf(seq)
 		lacksResult := d.result.Call.Tool == "" && d.result.Text == "" && d.result.Call.Changes == nil
 		if at >= 0 && v.entries[at].Result != nil && lacksResult {
-			v.open(v.entries[at], v.Sheet.Refresh)
+			v.open(v.entries[at], v.Text.Refresh)
 		}
 	}
 }

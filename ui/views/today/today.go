@@ -181,7 +181,13 @@ func (page *Page) blocks(r *core.DayReport) (blocks []func() []textview.Line) {
 	}
 	section("day.sessions", len(r.Sessions), func(i int) textview.Line {
 		s := r.Sessions[i]
-		return line(s.ID, 0, textview.Span{Text: present.Named(s.Title), Face: widgets.Body}, "", present.DaySession(s))
+		return line(
+			s.ID,
+			0,
+			textview.Span{Text: present.TitleOrUntitled(s.Title), Face: widgets.Body},
+			"",
+			present.DaySession(s),
+		)
 	})
 	section("day.tasks", len(r.Tasks), func(i int) textview.Line {
 		task := r.Tasks[i]

@@ -114,7 +114,7 @@ func (f *frame) outboxPanel(parts *fyne.Container) fyne.CanvasObject {
 
 func (f *frame) outboxParts(item core.OutboxItem, about string) *fyne.Container {
 	p := f.palette
-	name := present.Join(core.Headline(item.Text))
+	name := present.Join(core.FirstLine(item.Text))
 	ink := p.Dim
 	if item.Kind == core.OutboxFile {
 		name = present.Join(name, present.Size(item.Size))

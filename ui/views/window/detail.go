@@ -67,7 +67,7 @@ func newDetail(f *frame, toggleChanges func(), look func(way string)) *detail {
 	}
 	d.composer = newComposer(f, func() { d.content.Refresh() }, d.timeline.ToEnd)
 	d.talk = widgets.Pad(8, margin, d.composer.content)
-	d.timeline.Sheet.OnLink = f.followLink
+	d.timeline.Text.OnLink = f.followLink
 	d.timeline.OpenSession = func(id string) { f.open(Place{Tab: Sessions, Session: id}) }
 	d.asking.Hide()
 	top := widgets.Pad(10, margin, d.header.content)
@@ -100,7 +100,7 @@ func (d *detail) needsTerminal(s *core.Session) bool {
 	if !s.Live() || s.Hosting.Structured {
 		return false
 	}
-	return !s.Reports || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
+	return !s.HasReported || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
 }
 
 func (d *detail) leave() {

@@ -71,7 +71,7 @@ func (f *frame) handOff(session core.Session, review bool) {
 	f.dialogs.Open(translations.T(kind+"title", "Title", present.Title(&session)), content, nil, d.start.Tile)
 	d.check()
 	fail := f.dialogs.Finish(present.Problem)
-	widgets.Ask(f.env, core.Launchable{Machine: session.Machine}, func(menu core.LaunchMenu, err error) {
+	widgets.Ask(f.env, core.LaunchOptions{Machine: session.Machine}, func(menu core.LaunchMenu, err error) {
 		offers := slices.DeleteFunc(menu.Agents, func(o core.LaunchOption) bool {
 			return review && !o.Reviews || !review && o.Name == session.Agent
 		})
@@ -90,7 +90,7 @@ func (f *frame) handOff(session core.Session, review bool) {
 		}
 		d.limit = briefing.Limit
 		d.editor.Enable()
-		d.editor.SetText(present.Editable(briefing.Text))
+		d.editor.SetText(present.WithoutMarks(briefing.Text))
 	})
 }
 
@@ -110,7 +110,7 @@ func (d *handOffDialog) offer(offers []core.LaunchOption, first string) {
 	grid := container.NewGridWithColumns(columns)
 	for _, offer := range offers {
 		row := widgets.Row(8,
-			widgets.Chip(d.palette, present.Join(offer.Chip)),
+			widgets.Chip(d.palette, present.Join(offer.Badge)),
 			widgets.Grow(widgets.NewText(present.Join(offer.Label), widgets.Body, d.palette.Text)),
 		)
 		tile := widgets.NewTile(d.palette, widgets.Pad(6, 8, row), func() { choose(offer.Name) })

@@ -69,7 +69,7 @@ func TestTwoAgentsInACheckoutBringTheQuestionAndThenTheContextIsShown(t *testing
 
 func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 	box := agenttest.NewBox(t)
-	api := box.ChatWire()
+	api := box.UseFakeChat()
 	c := box.StartCore(agents.All{})
 	c.Commit("api")
 	paintsTheFence(c)
@@ -99,7 +99,7 @@ func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 
 func TestAQuestionThatCannotBeSentStaysInItsFieldUntilAModelIsChosen(t *testing.T) {
 	box := agenttest.NewBox(t)
-	api := box.ChatWire()
+	api := box.UseFakeChat()
 	box.Write(".skerry/config.toml", "chat_provider = \"groq\"\n")
 	s, view := openOn(t, box.StartCore(agents.All{}), window.Chat)
 	s.Field("Ask about it").SetText("What happened?")

@@ -93,9 +93,9 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 	p := h.palette
 	h.session = *s
-	if mode := present.Mode(s.Mode); s.Chip+mode != h.shownTags {
-		h.shownTags = s.Chip + mode
-		widgets.Fill(h.chip, widgets.Chip(p, present.SafeLine(s.Chip)))
+	if mode := present.Mode(s.Mode); s.Badge+mode != h.shownTags {
+		h.shownTags = s.Badge + mode
+		widgets.Fill(h.chip, widgets.Chip(p, present.SafeLine(s.Badge)))
 		widgets.Fill(h.tags)
 		if mode != "" {
 			widgets.Fill(h.tags, widgets.Tag(p, mode))
@@ -114,7 +114,7 @@ func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 		status = append(status, parts[0])
 	case !s.Live():
 		status = append(status, present.Moment(s.HeardAt))
-	case s.Stopping && not.Halts:
+	case s.Stopping && not.StopsAtNextTool:
 		status = append(status, translations.T("stop.halts"))
 	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
 		status = append(status, not.Stop.Error())

@@ -23,7 +23,7 @@ type history struct {
 
 	wanted int
 	seen   [3]int
-	shown  core.Progress
+	shown  core.ImportProgress
 	fetch  widgets.Fetch[[]core.Session]
 }
 

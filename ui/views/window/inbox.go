@@ -32,7 +32,7 @@ var itemStates = map[core.ItemKind]core.State{
 func (s *sessionList) inbox() []widgets.RowKey {
 	s.drawn = s.snapshot
 	items := s.drawn.Inbox()
-	s.items = make(map[string]core.Item, len(items))
+	s.items = make(map[string]core.InboxItem, len(items))
 	if len(items) == 0 {
 		return nil
 	}
@@ -50,7 +50,7 @@ func (s *sessionList) buildInboxRow(key widgets.RowKey) widgets.ListRow {
 	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(s.palette, s.drawn, s.items[key.ID], s.env.Now()) }}
 }
 
-func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Item, now time.Time) {
+func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.InboxItem, now time.Time) {
 	session := snapshot.Session(item.Session)
 	state := itemStates[item.Kind]
 	if item.Kind == core.DoneItem {
@@ -68,7 +68,7 @@ func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Ite
 	widgets.Arrange(r.top)
 }
 
-func (s *sessionList) newInboxRow(item core.Item) *inboxRow {
+func (s *sessionList) newInboxRow(item core.InboxItem) *inboxRow {
 	p := s.palette
 	r := &inboxRow{
 		mark: widgets.NewIcon(widgets.Ring, p.Faint), project: widgets.NewText("", widgets.Body, p.Text),
@@ -78,7 +78,7 @@ func (s *sessionList) newInboxRow(item core.Item) *inboxRow {
 	dismiss := widgets.NewIconButton(p, translations.T("inbox.dismiss"), widgets.Cross, widgets.Quiet, func() {
 		s.env.Send(core.Dismiss{Item: item.ID}, nil)
 	})
-	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitAlone {
+	if at := s.drawn.RequestIndex(item.ID); at >= 0 && s.drawn.Requests[at].Wait == core.WaitNoDialog {
 		dismiss.Hide()
 	}
 	row := widgets.Row(8, widgets.Pad(0, 8, r.mark), widgets.Grow(widgets.Column(2, r.top, r.text)), dismiss.Tile)

@@ -40,7 +40,7 @@ func (v *View) bindKeys() {
 	bind(held(fyne.KeyReturn), v.sessions.detail.composer.steer)
 	bind(held(fyne.KeyT), onSessions(func() {
 		v.sessions.look(asTimeline)
-		widgets.Focus(v.sessions.detail.timeline.Sheet)
+		widgets.Focus(v.sessions.detail.timeline.Text)
 	}))
 	bind(held(fyne.KeyD), onSessions(v.sessions.toggleChanges))
 	bind(held(fyne.KeyPageUp), onSessions(func() { v.sessions.step(-1) }))

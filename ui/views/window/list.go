@@ -35,7 +35,7 @@ type sessionList struct {
 	// What the rows draw. They are built as they come into sight, by when the frame may have a newer snapshot.
 	drawn    *core.Snapshot
 	sessions map[string]*core.Session
-	items    map[string]core.Item
+	items    map[string]core.InboxItem
 	order    []string
 	selected string
 }
@@ -174,7 +174,7 @@ func newSessionRow(p *theme.Palette, s *core.Session, selected func()) *sessionR
 	}
 	r.top = widgets.Row(6, widgets.Grow(r.title), r.muted, r.age)
 	r.bottom = widgets.Row(4, r.mark, widgets.Grow(r.status), r.lines)
-	row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Chip)), widgets.Grow(widgets.Column(4, r.top, r.bottom)))
+	row := widgets.Row(8, widgets.Chip(p, present.SafeLine(s.Badge)), widgets.Grow(widgets.Column(4, r.top, r.bottom)))
 	r.tile = widgets.NewTile(p, widgets.Pad(8, 8, row), selected)
 	return r
 }

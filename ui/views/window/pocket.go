@@ -153,7 +153,7 @@ func (k *Pocket) drawCard() {
 			Keyboard: ownKeyboard{k.canvas},
 		}, request)
 		whose := widgets.NewTile(p.OnPanel(), widgets.Row(8,
-			widgets.Chip(p, present.SafeLine(session.Chip)),
+			widgets.Chip(p, present.SafeLine(session.Badge)),
 			widgets.Grow(widgets.Column(2,
 				widgets.NewText(present.Place(session), widgets.Strong, p.Text),
 				widgets.NewText(present.Title(session), widgets.Detail, p.Dim),

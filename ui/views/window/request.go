@@ -42,7 +42,7 @@ func (v *View) ShowRequest(id string) {
 }
 
 // Press gives a shortcut to the card on screen, and reports whether there is one that no dialog covers.
-func (v *View) Press(key core.Key) bool {
+func (v *View) Press(key core.ShortcutKey) bool {
 	card := v.sessions.detail.card
 	if card == nil || v.canvas.Overlays().Top() != nil {
 		return false

@@ -31,11 +31,11 @@ type search struct {
 	field   *widgets.Field
 	results *textview.View
 
-	hits    []core.Hit
+	hits    []core.SearchHit
 	picked  int64
 	entered bool // before the hits had come
 	pause   widgets.Alarm
-	fetch   widgets.Fetch[[]core.Hit]
+	fetch   widgets.Fetch[[]core.SearchHit]
 }
 
 func newSearch(f *frame, toggled func()) *search {
@@ -87,7 +87,7 @@ func (s *search) say(text string) {
 
 func (s *search) run() {
 	s.pause.Set(s.env, noticeTime, func() { s.say(translations.T("search.running")) })
-	s.fetch.Ask(s.env, core.Search{Text: s.field.Text, Limit: mostHits}, func(hits []core.Hit, err error) {
+	s.fetch.Ask(s.env, core.Search{Text: s.field.Text, Limit: mostHits}, func(hits []core.SearchHit, err error) {
 		s.pause.Stop()
 		switch {
 		case errors.Is(err, context.Canceled):
@@ -97,7 +97,7 @@ func (s *search) run() {
 			s.say(translations.T("search.none"))
 		default:
 			s.hits = hits
-			s.results.Open(&textview.List[core.Hit]{Items: hits, Draw: s.lines})
+			s.results.Open(&textview.List[core.SearchHit]{Items: hits, Draw: s.lines})
 			if s.entered {
 				s.enter()
 			}
@@ -105,15 +105,15 @@ func (s *search) run() {
 	})
 }
 
-func (s *search) pick(hit core.Hit) {
+func (s *search) pick(hit core.SearchHit) {
 	s.picked = hit.Seq
-	s.results.Update(&textview.List[core.Hit]{Items: s.hits, Draw: s.lines}, 0)
+	s.results.Update(&textview.List[core.SearchHit]{Items: s.hits, Draw: s.lines}, 0)
 	s.open(Place{Tab: Sessions, Session: hit.Session, Entry: hit.Seq})
 }
 
-func (s *search) lines(hit core.Hit) []textview.Line {
+func (s *search) lines(hit core.SearchHit) []textview.Line {
 	p := s.palette
-	where := textview.Text(present.Join(hit.Chip, hit.Project, present.Named(hit.Title)), widgets.Detail, p.Dim)
+	where := textview.Text(present.Join(hit.Chip, hit.Project, present.TitleOrUntitled(hit.Title)), widgets.Detail, p.Dim)
 	where.Gap = 8
 	where.OneRow = true
 	where.Trail = present.When(hit.At, s.env.Now())

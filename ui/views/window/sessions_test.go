@@ -101,7 +101,7 @@ func TestAnUndoIsPreviewedAndLeavesOutWhatTheUserChangedUnlessItIsTicked(t *test
 	s.Tap("Restore")
 	s.Shows("restored")
 	if s.Read("api/a.go") != "package a\n" || !strings.Contains(s.Read("api/b.go"), "by hand") {
-		t.Fatalf("the files are %q", s.Picture("api"))
+		t.Fatalf("the files are %q", s.FolderState("api"))
 	}
 	s.Lacks("Put back as")
 	s.Tap("Undo…")

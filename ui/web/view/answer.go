@@ -60,7 +60,7 @@ func answererFor(name string) answerer {
 	case "entry-body":
 		return answerWith[core.EntryBody](bodyOf)
 	case "change-set":
-		return answerWith[core.Changed](ChangesOf)
+		return answerWith[core.ChangedFiles](ChangesOf)
 	case "file-diff":
 		return answerWith[core.FileDiff](DiffOf)
 	case "search":
@@ -70,9 +70,9 @@ func answererFor(name string) answerer {
 	case "abilities":
 		return answerWith[core.Abilities](reasonsOf)
 	case "launchable":
-		return answerWith[core.Launchable](menuOf)
+		return answerWith[core.LaunchOptions](menuOf)
 	case "brief":
-		return answerWith[core.Brief](func(brief core.Briefing) string { return present.Editable(brief.Text) })
+		return answerWith[core.Brief](func(brief core.Briefing) string { return present.WithoutMarks(brief.Text) })
 	}
 	return nil
 }
@@ -114,10 +114,10 @@ func textOf(message *core.Message) string {
 	return present.Problem(message)
 }
 
-func hitOf(hit core.Hit) Hit {
+func hitOf(hit core.SearchHit) Hit {
 	return Hit{
 		Session: hit.Session,
-		Where:   present.Join(hit.Chip, hit.Project, present.Named(hit.Title)),
+		Where:   present.Join(hit.Chip, hit.Project, present.TitleOrUntitled(hit.Title)),
 		Text:    present.SafeLine(hit.Excerpt),
 	}
 }
@@ -131,7 +131,7 @@ func undeliveredOf(items []core.OutboxItem) []OutboxItem {
 		undelivered = append(undelivered, OutboxItem{
 			ID:      item.ID,
 			Session: item.Session,
-			Text:    present.SafeLine(core.Headline(item.Text)),
+			Text:    present.SafeLine(core.FirstLine(item.Text)),
 			State:   present.OutboxState(item),
 			Queued:  item.State == core.Queued,
 		})

@@ -37,7 +37,7 @@ func ChangesOf(set core.ChangeSet) Changes {
 			Lines:   present.FileLines(f),
 			Heading: present.HeadingAt(set.Files, at),
 		}
-		if f.Doubt != core.FollowedHead {
+		if f.Doubt != core.ChangedByGit {
 			file.Caution = present.FileCaution(f)
 			file.Doubted = f.Doubt != "" && !f.Restored
 		}

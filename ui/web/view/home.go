@@ -94,7 +94,7 @@ func HomeOf(s *core.Snapshot, now time.Time) Home {
 	return home
 }
 
-func itemOf(snapshot *core.Snapshot, item core.Item, now time.Time) Item {
+func itemOf(snapshot *core.Snapshot, item core.InboxItem, now time.Time) Item {
 	session := snapshot.Session(item.Session)
 	shown := Item{
 		ID:      item.ID,
@@ -116,7 +116,7 @@ func sessionOf(snapshot *core.Snapshot, s *core.Session, now time.Time) Session 
 		ID:        s.ID,
 		Machine:   s.Machine,
 		Agent:     s.Agent,
-		Chip:      present.SafeLine(s.Chip),
+		Chip:      present.SafeLine(s.Badge),
 		Title:     present.Title(s),
 		Project:   present.Project(s),
 		Place:     present.Place(s),

@@ -84,6 +84,6 @@ func textPart(e core.Entry) Part {
 
 func bodyOf(body core.Body) []Line {
 	call := present.CallLines(body.Call, "", nil)
-	text := present.TextLines(present.Editable(body.Text), present.ProseLine)
+	text := present.TextLines(present.WithoutMarks(body.Text), present.ProseLine)
 	return linesOf(append(call, text...))
 }
