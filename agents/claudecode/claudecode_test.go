@@ -118,7 +118,7 @@ func TestAnEditIsShownAgainstTheFileThatItWouldReach(t *testing.T) {
 			"@@ -1,3 +1,3 @@\n one\n-two\n-two\n+2\n+2\n",
 		},
 		{"Edit", fields{"old_string": "absent", "new_string": "x"}, "-absent\n+x\n"},
-		{"Write", fields{"content": "one\n"}, "@@ -1,3 +1,1 @@\n one\n-two\n-two\n"},
+		{"Write", fields{"content": "one\n"}, "@@ -1,3 +1 @@\n one\n-two\n-two\n"},
 	} {
 		c.input["file_path"] = "notes"
 		request := fields{"cwd": dir, "tool_name": c.tool, "tool_input": c.input}

@@ -172,7 +172,7 @@ func compare(before, after storage.Version, was, now []byte) (c core.Comparison)
 	case bytes.Equal(withoutCarriageReturns(was), withoutCarriageReturns(now)):
 		remark(core.NewMessage("remark.lineEndings"))
 	}
-	return withHunks(c, core.Diff(string(was), string(now)))
+	return withHunks(c, core.CountedDiff(string(was), string(now)))
 }
 
 func isBinary(content []byte) bool {
