@@ -99,10 +99,10 @@ func Scrub(ctx context.Context, db *sql.DB) error {
 		switch {
 		case err != nil:
 			return err
-		case try == scrubRetries:
-			return context.DeadlineExceeded
 		case busy == 0:
 			return nil
+		case try == scrubRetries:
+			return context.DeadlineExceeded
 		}
 	}
 }
