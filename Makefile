@@ -17,7 +17,7 @@ HEAVY := -e fyne.io -e aws-sdk
 TESTED = $(GO) list -test -f '{{.ImportPath}} {{.Deps}}' ./... | grep '^[^ ]*\.test '
 NAMES = sed 's/\.test .*//'
 
-.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz screenshots
+.PHONY: run parts libraries build small-programs ccusage package-assets install package package-linux package-windows package-macos version test real-agents test-agents agents-run agents-skip lint cross bench soak soak-agents fuzz manual screenshots
 
 run: build
 	bin/skerry
@@ -108,6 +108,10 @@ cross: parts
 		$(GO) build -o bin/$$GOOS/ . ./agents/hook/skerry-hook ./agents/hook/skerry-mcp ./ui/cli/skerry-deploy && $(GO) vet ./platform/... ./agents/hook ./core/launch/terminal || exit; \
 	done
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 $(GO) vet ./agents/hook/skerry-hook ./ui/cli ./ui/desktop
+
+# Writes the parts of the manual that come from the code.
+manual: parts
+	$(GO) test -count 1 -run TheManualHas ./agents ./ui/cli ./test/manual -update
 
 screenshots: parts
 	@.ci/need build test

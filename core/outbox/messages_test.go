@@ -37,7 +37,7 @@ func TestASenderIsWarnedOfAMessageThatLeavesNoTrace(t *testing.T) {
 	s.age(time.Minute)
 	agenttest.Eventually(t, "the inbox has a warning", func() bool { return len(s.Session("s").Notes) == 1 })
 	s.says(s.Session("s").Notes[0].Text, "may not have arrived")
-	s.says(s.items()[0].Why, "no sign of it")
+	s.says(s.items()[0].Why, "no sign of the message")
 }
 
 func TestAMessageThatWaitedForDaysIsStillListedWhenItFails(t *testing.T) {

@@ -234,8 +234,8 @@ func TestFilesToolsAndScopes(t *testing.T) {
 
 func TestAMalformedRuleIsRefusedWithTheReason(t *testing.T) {
 	for rule, want := range map[core.Rule]string{
-		allow(" "):                          "names nothing",
-		allow("# x"):                        "names nothing",
+		allow(" "):                          "pattern is empty",
+		allow("# x"):                        "pattern is empty",
 		deny(`echo "x`):                     "does not parse",
 		allow("npm test && rm *"):           "a rule for each command",
 		allow("make > log"):                 "redirection",

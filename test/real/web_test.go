@@ -149,7 +149,7 @@ func TestABrowserPairsThroughARelayAndWorksWithRealAgents(t *testing.T) {
 	page.Eval("navigator.serviceWorker.ready.then(() => {})")
 	relay.Stop(syscall.SIGKILL)
 	page.Open(tap.URL + "/#settings")
-	page.Shows("studio · Offline since", "What you see of it is old", "Turn alerts on")
+	page.Shows("studio · Offline since", "What you see is out of date", "Turn alerts on")
 	checkPage(t, page, "offline")
 }
 

@@ -32,7 +32,7 @@ type camera struct {
 func TestPictures(t *testing.T) {
 	c := camera{
 		Desktop: agenttest.NewBox(t).StartScreen(1280, 900),
-		folder:  filepath.Join(agenttest.Root(), "docs"),
+		folder:  filepath.Join(agenttest.Root(), "docs", "pictures"),
 	}
 	if folder := os.Getenv("SKERRY_SHOTS"); folder != "" {
 		c.folder = folder
@@ -60,6 +60,12 @@ func TestPictures(t *testing.T) {
 	if c.everyPage {
 		c.saveOtherPages(window)
 	}
+
+	c.Succeed("xdotool", "key", "ctrl+n")
+	c.Window("Skerry launcher")
+	time.Sleep(time.Second)
+	c.Succeed("xdotool", "type", "Add a test for sessions that have expired")
+	c.save("launcher", c.Frame("Skerry launcher"))
 }
 
 func (c camera) save(name string, part image.Rectangle) {
@@ -90,6 +96,10 @@ func (c camera) answerRequests() {
 	end := time.Now().Add(25 * time.Second)
 	for time.Now().Before(end) || len(c.Status().Requests) > 0 {
 		for _, request := range c.Status().Requests {
+			if len(request.Risks) > 0 {
+				time.Sleep(time.Second)
+				c.save("risk", image.Rect(340, 0, 940, c.Island(560).Max.Y+20))
+			}
 			if c.everyPage {
 				c.save("card-"+request.Kind, image.Rect(340, 0, 940, 500))
 			}
@@ -101,7 +111,7 @@ func (c camera) answerRequests() {
 	}
 }
 
-// saveOtherPages saves the window's other tabs, the settings, the narrow layout and the launcher.
+// saveOtherPages saves the window's other tabs, the settings and the narrow layout.
 func (c camera) saveOtherPages(window image.Rectangle) {
 	c.T.Helper()
 	for tab := 2; tab <= 6; tab++ {
@@ -115,8 +125,4 @@ func (c camera) saveOtherPages(window image.Rectangle) {
 	}
 	c.Succeed("xdotool", "key", "ctrl+1")
 	c.save("narrow", c.Frame("Skerry"))
-	c.Succeed("xdotool", "key", "ctrl+n")
-	c.Window("Skerry launcher")
-	time.Sleep(time.Second)
-	c.save("launcher", c.Frame("Skerry launcher"))
 }

@@ -210,37 +210,6 @@ func printError(err error) {
 	}
 }
 
-// printHelp fills in the help texts from the catalogue, and prints them.
-// Doing that only here means that other commands need not wait for it.
-func printHelp(options kong.HelpOptions, command *kong.Context) error {
-	if err := translateHelp(command.Model); err != nil {
-		return err
-	}
-	return kong.DefaultHelpPrinter(options, command)
-}
-
-func translateHelp(model *kong.Application) error {
-	if model.DefaultCmd != nil { // skerry-deploy has no default command, and this text does not describe it
-		model.Help = translations.T("help.skerry")
-	}
-	return kong.Visit(model, func(node kong.Visitable, next kong.Next) error {
-		switch node := node.(type) {
-		case *kong.Node:
-			if node.Type == kong.CommandNode && !node.Hidden {
-				node.Help = translations.T("help." + strings.ReplaceAll(node.Path(), " ", "."))
-			}
-		case *kong.Value:
-			node.Help = translations.T("help.arg." + node.Name)
-			if node.Flag != nil && node.Name == "agent" {
-				node.Help = translations.T("help.arg.only-agent")
-			} else if node.Tag.Has("about") {
-				node.Help = translations.T("help.arg." + node.Tag.Get("about"))
-			}
-		}
-		return next(nil)
-	})
-}
-
 // say prints a line from the catalogue.
 func (r *run) say(key string, pairs ...any) {
 	fmt.Fprintln(r.out, present.SafeText(translations.T(key, pairs...)))

@@ -112,11 +112,11 @@ func TestNothingListensUntilADeviceIsInvitedAndBadLinksAreNamed(t *testing.T) {
 		return strings.Contains(box.Run("skerry", "pair", "--json").Out, "http://"+place+"/#pair=")
 	})
 	for link, cause := range map[string]string{
-		"nonsense":                       "no pairing link",
-		"http://" + place + "/#pair=ABC": "no pairing code",
+		"nonsense":                       "not a pairing link",
+		"http://" + place + "/#pair=ABC": "not a pairing code",
 		"http://" + place + "/elsewhere/#pair=" + strings.Repeat("A", 20): "status 404",
-		"ssh://-oProxyCommand=x": "no SSH address",
-		"ssh://me:secret@host":   "no SSH address",
+		"ssh://-oProxyCommand=x": "not an SSH address",
+		"ssh://me:secret@host":   "not an SSH address",
 		"ssh://host":             "no ssh program",
 	} {
 		fails(t, box.Run("skerry", "join", link), cause)

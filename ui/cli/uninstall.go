@@ -117,7 +117,7 @@ func removeData(r *run, settings core.Settings) (err error) {
 }
 
 type eraseCommand struct {
-	Kind string `arg:"" name:"hoard" enum:"history,chats,recordings,context"`
+	Kind string `arg:"" name:"what" enum:"history,chats,recordings,context"`
 	Yes  bool   `short:"y"`
 }
 

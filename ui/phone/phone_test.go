@@ -119,7 +119,7 @@ func TestPairingByAPhotoOrATypedCodeAndLeaving(t *testing.T) {
 	h.Field("Link or address").SetText(made.Address)
 	h.Field("Code").SetText("12345")
 	h.press("Pair")
-	h.Shows("no pairing code")
+	h.Shows("not a pairing code")
 	h.Field("Code").SetText(made.Code)
 	h.Field("This phone's name").SetText("Mine")
 	h.press("Pair")
@@ -164,7 +164,7 @@ func TestTheInboxTakesEachKindOfAnswerAndSaysWhenItIsOld(t *testing.T) {
 
 	h.tap.Shut(true)
 	h.press("Sessions")
-	h.Shows("desk · Offline since", "What you see of it is old")
+	h.Shows("desk · Offline since", "What you see is out of date")
 	h.Lacks("Thinking")
 	h.tap.Shut(false)
 	h.press("Try again")

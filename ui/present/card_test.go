@@ -117,7 +117,10 @@ func TestACardSaysWhoAsksWhereAndWhatAnAllowMeans(t *testing.T) {
 	request.Call.NeedsPerson = true
 	request.AsksAgain = true
 	card := present.CardOf(request)
-	notes := []string{"An allow here overrides its agent's own deny rules.", "Its agent may still ask you itself."}
+	notes := []string{
+		"If you allow this here, the agent's own deny rules no longer stop it.",
+		"The agent may still ask you itself.",
+	}
 	if card.Origin != "From a subagent" || !slices.Equal(card.Notes, notes) {
 		t.Errorf("the origin is %q, and the notes are %q", card.Origin, card.Notes)
 	}

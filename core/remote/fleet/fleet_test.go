@@ -108,7 +108,7 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	second, stop := agenttest.NewPhone(t, folder)
 	made := d.invite()
 	d.refused(second, core.Join{Link: made.Address + " " + strings.Repeat("7", 20)}, "mistyped")
-	d.refused(d.Fleet, core.Join{Link: made.Link}, "this very Skerry")
+	d.refused(d.Fleet, core.Join{Link: made.Link}, "this same Skerry")
 	d.do(second, core.Join{Link: made.Address + " " + strings.ToLower(made.Code)})
 	third, _ := agenttest.NewPhone(t, t.TempDir())
 	d.refused(third, core.Join{Link: made.Link}, "has been used")

@@ -49,7 +49,7 @@ func TestTheDirectRouteIsTriedFirstAndACodeEndsWithItsRoute(t *testing.T) {
 		return s.Machines[0].Error != nil && s.Machines[0].Error.Is(link.Nobody.Message())
 	})
 	late, _ := agenttest.NewPhone(t, t.TempDir())
-	d.refused(late, core.Join{Link: made.Link}, "No workstation answers")
+	d.refused(late, core.Join{Link: made.Link}, "No workstation at that address knows that code")
 }
 
 func TestAJoinedMachinesMessagesProblemsAndOldResults(t *testing.T) {

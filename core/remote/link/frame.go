@@ -1,5 +1,5 @@
 // Package link carries encrypted bytes between a device and a workstation, in text frames that a relay passes on.
-// docs/link.md describes the protocol.
+// docs/reference/link.md describes the protocol.
 package link
 
 import (

@@ -18,7 +18,7 @@ var keys = []key{
 	// island_screen is the number of the screen that the island is on. The primary screen is 1.
 	number("island_screen", func(s *core.Settings) *int { return &s.IslandScreen }, 1, 64),
 
-	// island_position is where the island's middle is, from 0 (the screen's left edge) to 1 (its right edge).
+	// island_position is where the island's middle is. 0 is the screen's left edge, and 1 is its right edge.
 	number("island_position", func(s *core.Settings) *float64 { return &s.IslandPosition }, 0, 1),
 
 	// notifications says whether Skerry shows notifications. Set it to false to pause them.

@@ -166,7 +166,7 @@ func TestASessionIsRenamedMutedAndStopped(t *testing.T) {
 	s.Tap("Mute")
 	s.Button("Unmute")
 	s.Tap("Stop")
-	s.Shows("Stopping · It stops when it next uses a tool.")
+	s.Shows("Stopping · The agent stops when it next uses a tool.")
 	s.Tell("claude-code", "api", "SessionEnd", fields{"session_title": "The agent's name"})
 	s.Shows("History", "My name", "This session has ended.")
 }

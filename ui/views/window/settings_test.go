@@ -22,7 +22,7 @@ func TestPrivacyShowsTheFolderSetsRetentionAndErasesOnlyAfterAsking(t *testing.T
 		t.Fatal("it is erased before the user has agreed")
 	}
 	s.Tap("Erase")
-	s.Shows("It is erased.")
+	s.Shows("The data is erased.")
 	if found() != 0 {
 		t.Error("it is still there")
 	}

@@ -19,7 +19,7 @@ func TestACardKeepsItsFormInJSON(t *testing.T) {
 	})
 	const want = `{"Wish":"Wants to run a command","Reason":"Why","Yes":"Let through","No":"Deny","Kind":"approval",` +
 		`"Lines":[{"Parts":["ls; ","sudo"," x"],"Kind":0}],"Risks":["Allow"],` +
-		`"Notes":["in /work/api","Its agent may still ask you itself."],"Questions":[{"Text":"Which?",` +
+		`"Notes":["in /work/api","The agent may still ask you itself."],"Questions":[{"Text":"Which?",` +
 		`"Options":[{"Value":"A","Label":"A","Description":"a"}],"Several":false,"FreeText":false}],"Returns":true,` +
 		`"Allow":{"Rules":null,"Words":null},"Deny":{"Rules":null,"Words":null}}`
 	if got, err := json.Marshal(card); string(got) != want {
