@@ -94,7 +94,7 @@ func TestWhatCannotBeSentIsRefusedWithItsCause(t *testing.T) {
 	causes := map[string]string{
 		"groq":      "Set GROQ_API_KEY",
 		"lm-studio": "Choose a model",
-		"custom":    "final address",
+		"custom":    "Give the address",
 		"nobody":    "no provider called nobody",
 	}
 	for provider, cause := range causes {

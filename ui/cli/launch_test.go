@@ -72,7 +72,7 @@ func TestATaskArrivesAsOneArgumentExactlyAsTyped(t *testing.T) {
 		box.SkerryTmux("list-sessions") != "" {
 		t.Errorf("there are %d rows, and tmux has %q", len(sessions), box.SkerryTmux("list-sessions"))
 	}
-	fails(t, box.Run("skerry", "start", "claude-code", "--", strings.Repeat("x", 100_001)), "The limit is 100000")
+	fails(t, box.Run("skerry", "start", "claude-code", "--", strings.Repeat("x", 100_001)), "the limit is 100000")
 }
 
 func TestAgentsAreFoundInAndGetTheLoginShellsEnvironment(t *testing.T) {

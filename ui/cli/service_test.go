@@ -70,7 +70,7 @@ func TestUninstallingDisconnectsAndKeepsTheDataUnlessAsked(t *testing.T) {
 	box.Succeed("env", "CODEX_HOME="+box.Path("moved"), "skerry", "uninstall")
 	box.Write("mine/backups/taxes", "")
 	fails(t, box.Run("skerry", "uninstall", "--data"), "--yes")
-	fails(t, box.Run("skerry", "--home", "mine", "uninstall", "--data", "--yes"), "alone")
+	fails(t, box.Run("skerry", "--home", "mine", "uninstall", "--data", "--yes"), "also used for other things")
 	if !box.Has("mine/backups/taxes") {
 		t.Error("the user's own file has gone")
 	}

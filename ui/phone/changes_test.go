@@ -15,7 +15,7 @@ func TestAPhoneSeesPulledFilesApartAndNoIgnoredContentAndCanCloseAndUndoATurn(t 
 	h.press("Sessions")
 	h.press("Tidy up")
 	h.press("Changes")
-	h.Shows("its content stays on its own machine")
+	h.Shows("ignored or secret, so its content stays")
 	h.press("Undo…")
 	h.press("Close the turn")
 	h.Shows("Came with a pull", "1 of 2 ticked")

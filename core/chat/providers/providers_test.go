@@ -200,7 +200,7 @@ func TestEachFailureNamesItsCauseAndKeepsTheQuestionAndWhatHasCome(t *testing.T)
 			serve       http.HandlerFunc
 			cause, kept string
 		}{
-			{refuses(401, "Bad: "+keyOf(f)), "refused the key: Bad: [masked]", ""},
+			{refuses(401, "Bad: "+keyOf(f)), "refused the key. Check it in Settings → Chat. (Bad: [masked])", ""},
 			{refuses(400, "API key not valid"), "refused the key", ""},
 			{refuses(429, "Slow down"), "limiting your requests. Try again later: Slow down", ""},
 			{refuses(400, "The prompt is too long"), "too long for the model", ""},

@@ -107,7 +107,7 @@ func TestEachWayToPairWorksOnceAndLastsPastARestart(t *testing.T) {
 	folder := t.TempDir()
 	second, stop := agenttest.NewPhone(t, folder)
 	made := d.invite()
-	d.refused(second, core.Join{Link: made.Address + " " + strings.Repeat("7", 20)}, "mistyped")
+	d.refused(second, core.Join{Link: made.Address + " " + strings.Repeat("7", 20)}, "typing errors")
 	d.refused(d.Fleet, core.Join{Link: made.Link}, "this same Skerry")
 	d.do(second, core.Join{Link: made.Address + " " + strings.ToLower(made.Code)})
 	third, _ := agenttest.NewPhone(t, t.TempDir())
