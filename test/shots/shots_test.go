@@ -29,7 +29,7 @@ type camera struct {
 	everyPage bool // also take the pictures that the manual does not use
 }
 
-func TestPictures(t *testing.T) {
+func newCamera(t *testing.T) camera {
 	c := camera{
 		Desktop: agenttest.NewBox(t).StartScreen(1280, 900),
 		folder:  filepath.Join(agenttest.Root(), "docs", "pictures"),
@@ -40,7 +40,11 @@ func TestPictures(t *testing.T) {
 	}
 	c.Env = append(c.Env, "LANG="+cmp.Or(os.Getenv("SKERRY_SHOTS_LANG"), "en")+".UTF-8")
 	c.Succeed("xsetroot", "-solid", "#4a5568")
+	return c
+}
 
+func TestPictures(t *testing.T) {
+	c := newCamera(t)
 	card := c.startDemo()
 	c.save("card", image.Rect(340, 0, 940, card.Max.Y+20))
 	c.answerRequests()
@@ -60,8 +64,22 @@ func TestPictures(t *testing.T) {
 	if c.everyPage {
 		c.saveOtherPages(window)
 	}
+}
 
-	c.Succeed("xdotool", "key", "ctrl+n")
+// The demo finds no agents to launch, so this picture is of the app itself, with scripts in place of agents.
+func TestLauncherPicture(t *testing.T) {
+	c := newCamera(t)
+	c.Write(".skerry/config.toml", "setup_done = true\n")
+	for _, program := range []string{"claude", "codex", "opencode"} {
+		c.Script(program, "echo 1.0.0")
+	}
+	for _, project := range []string{"api-server", "billing", "docs-site", "web-app"} {
+		c.Write("src/"+project+"/README.md", "")
+		c.Git("src/"+project, "init")
+	}
+	c.StartSkerry()
+	c.Island(44)
+	c.Succeed("skerry", "press", "launch")
 	c.Window("Skerry launcher")
 	time.Sleep(time.Second)
 	c.Succeed("xdotool", "type", "Add a test for sessions that have expired")
