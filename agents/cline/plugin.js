@@ -1,5 +1,5 @@
 import { homedir as userHome } from "node:os"
-import { link, quietly, textOf } from "../plugin/link.js"
+import { link, quietly, textOf } from "../internal/plugin/link.js"
 
 /**
  * The parts of Cline's interface that are used here.

@@ -1,4 +1,4 @@
-import { link, quietly, textOf } from "../plugin/link.js"
+import { link, quietly, textOf } from "../internal/plugin/link.js"
 
 /**
  * The parts of OpenCode's interface that are used here.

@@ -1,4 +1,4 @@
-import { link, quietly } from "../plugin/link.js"
+import { link, quietly } from "../internal/plugin/link.js"
 
 /**
  * Pi has no MCP client, so these stand in for Skerry's server.

@@ -23,7 +23,7 @@ import (
 //go:embed link.js
 var link string
 
-var linkImport = lazy.Regexp(`(?m)^import .* from "../plugin/link.js"\n`)
+var linkImport = lazy.Regexp(`(?m)^import .* from "../internal/plugin/link.js"\n`)
 
 // File returns the patch that installs a script. The shared code of link.js is copied into the script without its
 // exports, because some agents refuse a script that exports more than its plugin.
