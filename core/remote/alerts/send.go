@@ -100,7 +100,7 @@ func Deliver(ctx context.Context, s core.Subscribe, alert core.Alert) error {
 	case alert.Withdrawn: // an older ntfy server cannot withdraw an alert, so a failure does not count
 		return pushErr
 	case errors.Is(ntfyErr, ErrExpired): // a topic does not expire, so the address is wrong
-		return core.NewMessage("alert.notATopic")
+		return errors.Join(pushErr, core.NewMessage("alert.notATopic"))
 	default:
 		return errors.Join(pushErr, ntfyErr)
 	}
