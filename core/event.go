@@ -31,7 +31,6 @@ const (
 	Replied           EventKind = "replied"     // Text is a reply of the model
 	AwaitingSubagents EventKind = "turn-parked" // the agent's own turn is over, but its subagents still work
 	Waited            EventKind = "waited"      // a wait for a person has ended, after Took
-	Warned            EventKind = "warned"      // Skerry has a Warning about the session
 	Launching         EventKind = "launching"   // Skerry has started the agent's program
 	TerminalSensed    EventKind = "sensed"      // the terminal suggests a State, while the agent sends no events
 	Streamed          EventKind = "streamed"    // more of a reply or of a command's output has arrived
@@ -56,6 +55,7 @@ const (
 	Listening       EventKind = "listening"     // this hook can wake the agent, for as long as it is kept waiting
 	Restored        EventKind = "restored"      // the user has put files back
 	LinesCounted    EventKind = "counted"       // new totals of the lines that the session has added and removed
+	Warned          EventKind = "warned"        // Skerry has a Warning about the session
 	TimelineRevised EventKind = "revised"       // screens should read the timeline and the changed files again
 )
 
@@ -78,7 +78,7 @@ type Event struct {
 	// FromRecords marks an event that was read from the agent's records. The records lag
 	// behind the hooks, so such an event counts only if nothing newer contradicts it.
 	FromRecords bool
-	// Corrects marks an observed event that tells why a turn ended, which the hook could not.
+	// Corrects marks an event from the records that tells why a turn ended, which the hook could not.
 	// It counts even though the session is already idle.
 	Corrects bool
 

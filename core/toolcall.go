@@ -56,7 +56,7 @@ const (
 	FileEdited   ChangeKind = "edit"
 	FileCreated  ChangeKind = "create"
 	FileReplaced ChangeKind = "replace" // written whole; what it held is not known
-	FileDeleted  ChangeKind = "delete"  // written whole; the old content is not known
+	FileDeleted  ChangeKind = "delete"  // removed
 	FileRenamed  ChangeKind = "rename"  // only in a [ChangeSet]
 )
 
