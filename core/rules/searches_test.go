@@ -117,6 +117,21 @@ func TestALargeDeniedFileIsTriedLikeAnyOtherUntilThatWouldTakeTooLong(t *testing
 	w.expect(set, w.running("grep -rn TODO ."), "deny")
 }
 
+func TestADeniedBinaryFileCountsWhenGrepIsToldToReadItAsText(t *testing.T) {
+	w := newWorld(t)
+	w.write("dev.sqlite", "\x00TODO\n")
+	set := w.compile(allow("grep*"), deny("Read(*.sqlite)"))
+	for line, want := range map[string]string{
+		"grep -r --binary-files=text TODO .":          "deny",
+		"grep -r --binary-files text TODO .":          "deny",
+		"grep -r --binary-f=text TODO .":              "deny",
+		"grep -r --binary-files=without-match TODO .": "allow",
+		"grep -r --binary-files=binary TODO .":        "allow",
+	} {
+		w.expect(set, w.running(line), want)
+	}
+}
+
 func TestADenyRuleMayNameItsAgentAsPeopleDo(t *testing.T) {
 	w := newWorld(t)
 	subject := w.running("make")

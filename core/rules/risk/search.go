@@ -54,7 +54,7 @@ func SearchOf(c *shell.Command) *Search {
 }
 
 const grepValueOptions = `-A -B -C -m -e -f -d --regexp --file --include --exclude --exclude-dir --max-count --context
-	--after-context --before-context --directories`
+	--after-context --before-context --directories --binary-files`
 
 const rgValueOptions = grepValueOptions + " -g -t -T -r -j -M -E --glob --iglob --type --type-not --replace --max-depth"
 
@@ -87,6 +87,14 @@ func showsOnlyNames(a arguments) bool {
 	})
 }
 
+// readsBinaryAsText reports whether a search may be told to show the lines of binary files too.
+func readsBinaryAsText(a arguments) bool {
+	modes := a.valuesOf("--binary-files")
+	// The value of a shortened option is not known, so it may be "text".
+	isShortened := len(modes) == 0 && a.has("--binary-files")
+	return isShortened || slices.Contains(modes, "text") || a.has("-a", "--text", "--binary")
+}
+
 // searchByGrep returns the search of grep, rg or git grep, or nil if it shows no lines from whole folders.
 func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 	a := grepArguments(program, args)
@@ -106,7 +114,7 @@ func searchByGrep(c *shell.Command, program string, args []shell.Word) *Search {
 		MatchesCase: !a.has("-i", "-y", "-S", "--ignore-case", "--smart-case"),
 		Only:        a.valuesOf("--include"),
 		Except:      a.valuesOf("--exclude", "--exclude-dir"),
-		SkipsBinary: !a.has("-a", "--text", "--binary") && len(a.valuesOf("--binary-files")) == 0,
+		SkipsBinary: !readsBinaryAsText(a),
 	}
 	if program == "rg" {
 		search.applyRgFilters(a)
