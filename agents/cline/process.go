@@ -30,7 +30,7 @@ func (a Agent) Locate(call hookwire.Call, ancestors []process.Info) core.Runner 
 		ancestors = ancestors[1:]
 	}
 	runner := a.Command.Locate(call, ancestors)
-	if runner.PID == 0 {
+	if runner.PID == 0 || len(ancestors[0].Args) == 0 { // The system may not tell a process's arguments.
 		return runner
 	}
 	args := ancestors[0].Args
