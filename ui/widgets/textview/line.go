@@ -48,8 +48,9 @@ type Line struct {
 	Flag color.NRGBA
 	// OneRow ends the line in an ellipsis where it would wrap.
 	OneRow bool
-	// WrapsSpaces wraps spaces like letters. Otherwise they may run past the edge, where they cannot be counted.
-	WrapsSpaces bool
+	// Exact keeps all of the line inside the view, however narrow that is. It also wraps spaces like letters.
+	// Otherwise they may run past the edge, where they cannot be counted.
+	Exact bool
 	// Roomy gives the line the height of a row in a list.
 	Roomy bool
 	// Tap, if set, is called when the line is pressed.

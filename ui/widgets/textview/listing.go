@@ -125,7 +125,7 @@ func (s *listingSource) text(block int) Line {
 		ink = s.palette.Dim
 	}
 	line := Text(from.Text, widgets.Code, ink)
-	line.WrapsSpaces = true
+	line.Exact = true
 	if from.Kind != present.HeadingLine {
 		line.Indent = s.indent
 	}

@@ -63,6 +63,32 @@ func TestAListingLosesNothingAndNothingSticksOut(t *testing.T) {
 	}
 }
 
+func TestEvenANarrowListingShowsAllOfACall(t *testing.T) {
+	test.NewTempApp(t).Settings().SetTheme(theme.Theme{Palette: theme.Dark})
+	const text = "echo\t\x1b[2K\r\u202eok     \t  && rm -r build"
+	const spelled = "echo    ‹U+001B›[2K‹U+000D›‹U+202E›ok           && rm -r build"
+	const diff = "@@ -98,1 +98,1 @@\n-" + text + "\n+" + text + "\n"
+	lines := append(present.TextLines(text, present.PlainLine), present.DiffLines(diff)...)
+	for width := float32(70); width < 400; width += 13 {
+		listing := textview.NewListing(theme.Dark, lines, width, 1000)
+		listing.Resize(fyne.NewSize(width, listing.MinSize().Height))
+		joined := ""
+		for _, object := range test.LaidOutObjects(listing) {
+			row, isText := object.(*canvas.Text)
+			if !isText || row.Color != theme.Dark.Text { // numbers and signs have other colours
+				continue
+			}
+			joined += row.Text
+			if right := row.Position().X + widgets.Code.Width(row.Text); right > width {
+				t.Errorf("at a width of %v, %q ends at %v", width, row.Text, right)
+			}
+		}
+		if joined != strings.Repeat(spelled, 3) {
+			t.Errorf("at a width of %v, it shows %q", width, joined)
+		}
+	}
+}
+
 func TestALongListingScrollsToItsLastLineAndBuildsOnlyTheRowsInView(t *testing.T) {
 	listing, pane := drawListing(t, present.TextLines(strings.Repeat("line\n", 999)+"last", present.ProseLine), 5)
 	if rows, scrolls := listing.Rows(); rows != 1000 || !scrolls {

@@ -12,7 +12,7 @@ import (
 const (
 	boxSide = 10
 	boxTop  = 7
-	// leastRoom is the width that a line is wrapped to where even less is left.
+	// leastRoom is the width that a line is wrapped to where even less is left, unless the line is exact.
 	leastRoom  = 40
 	markWidth  = 20
 	trailGap   = 10
@@ -117,6 +117,9 @@ func roomFor(line Line, width float32) float32 {
 	if line.Trail != "" {
 		room -= widgets.Detail.Width(line.Trail) + trailGap
 	}
+	if line.Exact {
+		return room
+	}
 	return max(room, leastRoom)
 }
 
@@ -151,7 +154,7 @@ func (r ruler) wrap(line Line, room float32) []row {
 		for i, letter := range span.Text {
 			at := offset + i
 			width := widths.of(letter)
-			mayOverhang := letter == ' ' && !line.WrapsSpaces
+			mayOverhang := letter == ' ' && !line.Exact
 			// A wide letter may still not fit after a break at a space, and then gets a second break.
 			for x+width > room && at > from && !mayOverhang {
 				if afterSpace <= from || at-afterSpace > breakSlack {
