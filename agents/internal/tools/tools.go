@@ -10,6 +10,7 @@ import (
 	"skerry/agents/internal/payload"
 	"skerry/core"
 	"skerry/platform/files"
+	"skerry/platform/lazy"
 )
 
 // A Tool names the fields of one tool's input. A name is empty if the tool has no such field.
@@ -188,17 +189,14 @@ func (t Table) OptionalRequest(hook payload.Hook, wait core.Wait) core.Event {
 	e.Optional = true
 	tool, known := t[e.Call.Tool]
 	needsApproval := !known || tool.Kind == core.CallRun || tool.Kind == core.CallEdit || tool.Kind == core.CallFetch
-	if !needsApproval || isSkerryTool(e.Call.Tool) {
+	if !needsApproval || skerryTool.MatchString(e.Call.Tool) {
 		e.Kind = core.Alive
 	}
 	return e
 }
 
-// isSkerryTool recognises the tools of Skerry's MCP server, however an agent joins the server's name to theirs.
-func isSkerryTool(name string) bool {
-	return strings.Contains(name, "skerry") &&
-		(strings.HasSuffix(name, "ask_user") || strings.HasSuffix(name, "notify_user"))
-}
+// skerryTool matches the tools of Skerry's MCP server, however an agent joins the server's name to theirs.
+var skerryTool = lazy.Regexp(`^(@|mcp[_:./-]+)?skerry[_:./-]+(ask|notify)_user$`)
 
 // StartWithRequest returns the start of a call and then its optional request. It is for agents that may still show
 // their own prompt after Skerry has allowed the call.

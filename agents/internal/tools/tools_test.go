@@ -52,3 +52,24 @@ func TestAFieldWithAnEmptyNameIsListedLikeAnyOtherUnknownField(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlySkerrysOwnToolsGoWithoutARequest(t *testing.T) {
+	for name, own := range map[string]bool{
+		"mcp__skerry__ask_user":       true,
+		"mcp_skerry_notify_user":      true,
+		"skerry-ask_user":             true,
+		"skerry__ask_user":            true,
+		"mcp__not-skerry__ask_user":   false,
+		"skerry__delete_and_ask_user": false,
+	} {
+		data, _ := json.Marshal(payload.Fields{"session_id": "s", "tool_name": name})
+		hook, err := payload.ParseHook(hookwire.Call{Payload: data})
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := tools.Table{}.OptionalRequest(hook, core.WaitDialogShown)
+		if asks := e.Kind == core.Asked; asks == own {
+			t.Errorf("%s gives the event %q", name, e.Kind)
+		}
+	}
+}
