@@ -56,7 +56,7 @@ func TestADenyRuleDoesNotWaitForAStuckHub(t *testing.T) {
 }
 
 func TestAProjectsDenyRuleFollowsItsSessionsAndCoversVisitors(t *testing.T) {
-	withIntake(t, fakeAgent{}, func(t *testing.T, f *fixture) {
+	withIntake(t, fakeAgent{}, func(_ *testing.T, f *fixture) {
 		rule := commandRule(core.Denied, "make deploy")
 		rule.Project = f.folder
 		f.useRules(rule)

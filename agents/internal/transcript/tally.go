@@ -28,7 +28,6 @@ func (t *Tally) Add(id string, input, output int64) {
 }
 
 // Events returns the usage as an event, if the usage has changed since the last call.
-
 func (t *Tally) Events(model string, now time.Time) []core.Event {
 	if !t.changed {
 		return nil
