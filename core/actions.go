@@ -25,6 +25,8 @@ type Allow struct {
 	Request string `json:"request"` // an id, or a unique prefix of one
 	// ForSession also allows, until the session ends, the same call in the same folder, or any edit to the same files.
 	ForSession bool `json:"for_session,omitempty"`
+	// Mode is one of a plan's [Request.Modes], or empty to leave the choice to the agent.
+	Mode string `json:"mode,omitempty"`
 }
 
 // ActionName implements [Action].

@@ -9,6 +9,7 @@ func init() {
 		PauseImport{},
 		FindSession{},
 		History{},
+		PinnedHistory{},
 		Timeline{},
 		Search{},
 		Day{},
@@ -56,6 +57,15 @@ type History struct {
 
 // QueryName implements [Query].
 func (History) QueryName() string { return "history" }
+
+// PinnedHistory asks for the pinned sessions that have ended, latest first.
+type PinnedHistory struct {
+	forDevices
+	answer[[]Session]
+}
+
+// QueryName implements [Query].
+func (PinnedHistory) QueryName() string { return "pinned-history" }
 
 // Timeline asks for a page of a session's log. By default that is the last page.
 type Timeline struct {

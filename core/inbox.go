@@ -32,6 +32,7 @@ func (i InboxItem) Blocks() bool { return i.Kind == RequestItem || i.Kind == Ter
 
 // Inbox returns everything that waits for the user. Items that block an agent come first, and then the oldest.
 func (s *Snapshot) Inbox() []InboxItem {
+	s = s.WithoutSnoozed()
 	var items []InboxItem
 	for _, r := range s.Requests {
 		items = append(items, InboxItem{ID: r.ID, Kind: RequestItem, Session: r.Session, Since: r.AskedAt})

@@ -41,6 +41,8 @@ type Request struct {
 	Call      Call           `json:"call"` // for an approval
 	Questions []Question     `json:"questions,omitempty"`
 	Plan      string         `json:"plan,omitempty"` // the plan's text
+	// Modes are the permission modes in which the agent can go on once a plan is approved, in the agent's own words.
+	Modes []string `json:"modes,omitempty"`
 	Risks     []Risk         `json:"risks,omitempty"`
 	Suggested SuggestedRules `json:"standing,omitzero"`
 	// DuplicateKey is equal for approvals with the same tool, whole input, folder and machine.

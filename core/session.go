@@ -28,8 +28,9 @@ const QuietAfter = 2 * time.Minute
 type Session struct {
 	ID string `json:"id"`
 	Facts
+	Filing
 	State State `json:"state"`
-	// Dismissed says that the user has taken this state out of the inbox.
+	// Dismissed says that the user has read this state's result, or has taken the state out of the inbox.
 	Dismissed bool   `json:"dismissed,omitempty"`
 	Notes     []Note `json:"notes,omitempty"` // not yet dismissed, oldest first
 	Muted     bool   `json:"muted,omitempty"`

@@ -2,6 +2,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -28,6 +29,7 @@ type Hub interface {
 	Report(events ...core.Event) (<-chan core.Decision, error)
 	RenameSession(id, title string) (found bool, err error)
 	MuteSession(id string, muted bool) (found bool, err error)
+	TriageSession(action core.Triage) (found bool, err error)
 	HistoryChanged()
 	SetImportProgress(done, total int)
 	PauseImport(paused bool)
@@ -78,6 +80,7 @@ func (h *History) Handlers() []core.Handler {
 		core.OnQuery(h.timeline),
 		core.OnQuery(h.Store.EntryBody),
 		core.OnQuery(h.Store.History),
+		core.OnQuery(h.Store.PinnedHistory),
 		core.OnQuery(h.search),
 		core.OnQuery(h.day),
 		core.OnQuery(h.findComplete),
@@ -86,6 +89,7 @@ func (h *History) Handlers() []core.Handler {
 		core.OnAction(h.pause),
 		core.OnAction(h.rename),
 		core.OnAction(h.mute),
+		core.OnAction(h.triage),
 	}
 }
 
@@ -161,6 +165,17 @@ func (h *History) mute(ctx context.Context, a core.Mute) error {
 	inHub := func(id string) (bool, error) { return h.Hub.MuteSession(id, a.Muted) }
 	inStore := func(record *core.SessionRecord) { record.Muted = a.Muted }
 	return h.amend(ctx, a.Session, inHub, inStore)
+}
+
+func (h *History) triage(ctx context.Context, a core.Triage) error {
+	inHub := func(id string) (bool, error) {
+		a.Session = id
+		return h.Hub.TriageSession(a)
+	}
+	var refusal error
+	inStore := func(record *core.SessionRecord) { refusal = a.Apply(&record.Session, time.Now()) }
+	err := h.amend(ctx, a.Session, inHub, inStore)
+	return cmp.Or(err, refusal)
 }
 
 // amend changes a session in the hub or, if the hub no longer has the session, in the store.

@@ -7,7 +7,7 @@ import (
 )
 
 // The methods in this file change sessions and requests in ways that no agent's event does.
-// The only error is [core.ErrNotRunning], and a method drops it where its caller could do nothing about it.
+// A method drops the error [core.ErrNotRunning] where its caller could do nothing about it.
 
 // RenameSession gives a session the user's own title, and reports whether the hub has that session.
 func (h *Hub) RenameSession(id, title string) (found bool, err error) {
@@ -18,6 +18,16 @@ func (h *Hub) RenameSession(id, title string) (found bool, err error) {
 // MuteSession mutes or unmutes a session, and reports whether the hub has that session.
 func (h *Hub) MuteSession(id string, muted bool) (found bool, err error) {
 	err = h.do(func(now time.Time) { found = h.state.Mute(id, muted, now) })
+	return found, err
+}
+
+// TriageSession carries out an action that names a session by its whole id, and reports whether the hub has that
+// session. It also fails if the change cannot be made.
+func (h *Hub) TriageSession(action core.Triage) (found bool, err error) {
+	err = h.try(func(now time.Time) (err error) {
+		found, err = h.state.Triage(action, now)
+		return err
+	})
 	return found, err
 }
 

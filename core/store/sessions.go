@@ -47,6 +47,13 @@ func (s *Store) History(ctx context.Context, q core.History) ([]core.Session, er
 	return collectJSON[core.Session](ctx, s.reader, query, limit, q.Skip)
 }
 
+// PinnedHistory answers [core.PinnedHistory].
+func (s *Store) PinnedHistory(ctx context.Context, _ core.PinnedHistory) ([]core.Session, error) {
+	const query = `SELECT data FROM sessions INDEXED BY pinned_sessions
+		WHERE NOT live AND data ->> 'pinned' ORDER BY heard_at DESC LIMIT ?`
+	return collectJSON[core.Session](ctx, s.reader, query, maxPage)
+}
+
 // SessionsDuring returns the sessions that may have done something between two times.
 func (s *Store) SessionsDuring(ctx context.Context, from, to time.Time) ([]core.Session, error) {
 	const query = `SELECT data FROM (

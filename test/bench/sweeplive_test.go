@@ -190,6 +190,8 @@ func (s *sweeper) outbox() {
 	s.do(core.Withdraw{Item: item}, "")
 	s.do(core.SendFiles{Session: session, Paths: []string{s.Path("notes.txt")}}, "")
 	s.do(core.Mute{Session: session, Muted: true}, "")
+	s.do(core.Triage{Session: session, Change: core.Pin}, "")
+	timeQuery(s, core.PinnedHistory{}, "", func([]core.Session) bool { return true })
 	upload := core.Upload{ID: core.NewID(), Name: "photo.jpg", Data: make([]byte, core.UploadChunk)}
 	s.do(upload, "")
 	timeQuery(s, core.Uploaded{ID: upload.ID}, "", func(path string) bool { return filepath.Base(path) == upload.Name })

@@ -53,7 +53,7 @@ func Pressing(before, now *core.Snapshot) bool {
 func sameStatus(a, b *core.Session) bool {
 	sameNote := func(a, b core.Note) bool { return a.ID == b.ID }
 	return a.ID == b.ID && a.State == b.State && a.Dismissed == b.Dismissed && a.Muted == b.Muted &&
-		a.Stopping == b.Stopping && slices.EqualFunc(a.Notes, b.Notes, sameNote)
+		a.Filing == b.Filing && a.Stopping == b.Stopping && slices.EqualFunc(a.Notes, b.Notes, sameNote)
 }
 
 // NewsSince lists what has happened between two snapshots. Of a muted session, only requests are news.

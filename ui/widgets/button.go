@@ -83,7 +83,9 @@ func NewSwitch(p *theme.Palette, label string, on bool, changed func(on bool)) *
 func NewIconButton(p *theme.Palette, name string, shape Shape, weight Weight, action func()) Button {
 	icon := NewIcon(shape, p.Text)
 	content := AtLeast(28, ButtonHeight, container.NewCenter(icon))
-	return newButton(p, name, content, weight, action, func(c color.NRGBA) { icon.Set(shape, c) })
+	button := newButton(p, name, content, weight, action, func(c color.NRGBA) { icon.Set(shape, c) })
+	button.Tip = name
+	return button
 }
 
 func newButton(

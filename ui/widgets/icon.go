@@ -48,6 +48,18 @@ const (
 	Sliders   Shape = `<path stroke-width="1.3" d="M1.5 4h11M1.5 10h11M5 2v4M9 8v4"/>`
 	Left      Shape = `<path d="M8.5 3.5L5 7l3.5 3.5"/>`
 	Right     Shape = `<path d="M5.5 3.5L9 7l-3.5 3.5"/>`
+	Pin       Shape = `<path stroke-width="1.3" d="M4.5 1.8h5M5.4 1.8v3.7L3.4 8.3h7.2L8.6 5.5V1.8M7 8.3v4.2"/>`
+	Clock     Shape = `<g stroke-width="1.3"><circle cx="7" cy="7" r="5.2"/><path d="M7 4v3.2l2 1.3"/></g>`
+	Archive   Shape = `<path stroke-width="1.3" d="M1.7 2.3h10.6V5H1.7zM2.7 5v6.7h8.6V5M5.6 7.5h2.8"/>`
+	Funnel    Shape = `<path stroke-width="1.3" d="M2 3.5h10M4 7h6M6 10.5h2"/>`
+	Lens      Shape = `<g stroke-width="1.3"><circle cx="6" cy="6" r="4"/><path d="M9 9l3.3 3.3"/></g>`
+	Calendar  Shape = `<path stroke-width="1.3" d="M2 3h10v9H2zM2 6h10M4.7 1.6v2.6M9.3 1.6v2.6"/>`
+	Expand    Shape = `<path stroke-width="1.3" d="M8.5 2H12v3.5M12 2L8.2 5.8M5.5 12H2V8.5M2 12l3.8-3.8"/>`
+	Shrink    Shape = `<path stroke-width="1.3" d="M8.2 2.5v3.3h3.3M8.2 5.8L12 2M5.8 11.5V8.2H2.5M5.8 8.2L2 12"/>`
+	LeftPane  Shape = `<path stroke-width="1.3" d="M1.5 2.5h11v9h-11zM5.3 2.5v9"/>`
+	RightPane Shape = `<path stroke-width="1.3" d="M1.5 2.5h11v9h-11zM8.7 2.5v9"/>`
+	Copy      Shape = `<path stroke-width="1.3" d="M5 5h7v7H5zM9 5V2H2v7h3"/>`
+	Prompt    Shape = `<path stroke-width="1.3" d="M2.5 3.5L6 7l-3.5 3.5M7.5 10.5h4"/>`
 )
 
 const (

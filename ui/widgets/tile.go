@@ -19,12 +19,21 @@ type Tile struct {
 	OnFocused func()
 	// OnKey sees keys first, and reports whether it took one.
 	OnKey func(fyne.KeyName) bool
+	// OnMenu, if set, is called for a right click, with the pointer's position in the window.
+	OnMenu func(at fyne.Position)
+	// OnPointer, if set, is called whenever the pointer moves over the tile.
+	OnPointer func()
+	// Tip is shown when the pointer rests on the tile, in a window that has [Tips].
+	Tip string
+	// Held are the modifier keys that were down at the latest click.
+	Held fyne.KeyModifier
 
 	palette             *theme.Palette
 	ground              *ground
 	content             fyne.CanvasObject
 	restTone, hoverTone color.NRGBA
 	hovered, focused    bool
+	passedOver          bool // by the Tab key
 }
 
 // NewTile makes content pressable. It has no tone of its own until the pointer is over it.
@@ -49,6 +58,22 @@ func (t *Tile) Select(chosen bool) {
 	} else {
 		t.SetTones(color.NRGBA{}, theme.Mix(t.palette.Panel, t.palette.Raised, 0.5))
 	}
+}
+
+// Disable implements [fyne.Disableable]. It only keeps the keyboard away, as for the rows of a list that takes keys
+// as a whole. Clicks still work.
+func (t *Tile) Disable() { t.passedOver = true }
+
+// Enable implements [fyne.Disableable].
+func (t *Tile) Enable() { t.passedOver = false }
+
+// Disabled implements [fyne.Disableable].
+func (t *Tile) Disabled() bool { return t.passedOver }
+
+// ShowRing draws or removes the ring that marks where keys go.
+func (t *Tile) ShowRing(shown bool) {
+	t.focused = shown
+	t.paint()
 }
 
 func (t *Tile) paint() {
@@ -79,6 +104,22 @@ func (t *Tile) Tapped(*fyne.PointEvent) {
 	}
 }
 
+// TappedSecondary implements [fyne.SecondaryTappable].
+func (t *Tile) TappedSecondary(event *fyne.PointEvent) {
+	if t.OnMenu != nil {
+		t.OnMenu(event.AbsolutePosition)
+	}
+}
+
+// MouseDown implements [desktop.Mouseable].
+func (t *Tile) MouseDown(event *desktop.MouseEvent) {
+	t.Held = event.Modifier
+	tipsOver(t).hide()
+}
+
+// MouseUp implements [desktop.Mouseable].
+func (*Tile) MouseUp(*desktop.MouseEvent) {}
+
 // Cursor implements [desktop.Cursorable].
 func (*Tile) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
@@ -86,31 +127,36 @@ func (*Tile) Cursor() desktop.Cursor { return desktop.PointerCursor }
 func (t *Tile) MouseIn(*desktop.MouseEvent) {
 	t.hovered = true
 	t.paint()
+	t.MouseMoved(nil)
+	if t.Tip != "" {
+		tipsOver(t).showSoon(t)
+	}
 }
 
 // MouseMoved implements [desktop.Hoverable].
-func (*Tile) MouseMoved(*desktop.MouseEvent) {}
+func (t *Tile) MouseMoved(*desktop.MouseEvent) {
+	if t.OnPointer != nil {
+		t.OnPointer()
+	}
+}
 
 // MouseOut implements [desktop.Hoverable].
 func (t *Tile) MouseOut() {
 	t.hovered = false
 	t.paint()
+	tipsOver(t).hide()
 }
 
 // FocusGained implements [fyne.Focusable].
 func (t *Tile) FocusGained() {
-	t.focused = true
-	t.paint()
+	t.ShowRing(true)
 	if t.OnFocused != nil {
 		t.OnFocused()
 	}
 }
 
 // FocusLost implements [fyne.Focusable].
-func (t *Tile) FocusLost() {
-	t.focused = false
-	t.paint()
-}
+func (t *Tile) FocusLost() { t.ShowRing(false) }
 
 // TypedRune implements [fyne.Focusable].
 func (*Tile) TypedRune(rune) {}

@@ -21,6 +21,21 @@ func (s *State) Mute(id string, muted bool, now time.Time) bool {
 	return s.amend(id, now, func(sess *session) { sess.Muted = muted })
 }
 
+// Triage carries out an action, and reports whether there is such a session.
+func (s *State) Triage(action core.Triage, now time.Time) (found bool, err error) {
+	found = s.amend(action.Session, now, func(sess *session) { err = action.Apply(&sess.Session, now) })
+	return found, err
+}
+
+// endSnooze brings a session back once its snooze is over. Its result is unread again, as a reminder.
+func (s *State) endSnooze(sess *session, now time.Time) {
+	if hasCome(sess.SnoozedUntil, now) {
+		sess.Surface()
+		sess.Dismissed = false
+		s.touch(sess, now)
+	}
+}
+
 // Stopping marks that the user has asked a session to end its turn. The mark lasts until the turn ends.
 func (s *State) Stopping(id string, now time.Time) {
 	s.amend(id, now, func(sess *session) { sess.Stopping = sess.Busy() })

@@ -21,6 +21,7 @@ func (s *State) endTurn(sess *session, e core.Event) {
 	if sess.State == core.Done { // the agent reports only the ends of turns, so this is a new result
 		sess.ChangedAt = e.At
 		sess.Dismissed = false
+		sess.Surface()
 	}
 	if e.Background != nil {
 		sess.Subagents = keepLast(e.Background, maxSubagents)

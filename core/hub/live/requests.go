@@ -96,6 +96,7 @@ func (s *State) settleOrOpen(r *request, ruling core.Ruling) {
 	case !s.mayHold(r):
 		s.settle(r, core.Settlement{Outcome: core.HandedBack, At: r.AskedAt})
 	default:
+		r.session.Surface()
 		s.record(r, core.Settlement{Outcome: core.OutcomeOpen, At: r.AskedAt})
 	}
 }

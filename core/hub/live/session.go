@@ -66,6 +66,7 @@ func newSession(e core.Event) *session {
 		sess.Title = earlier.Title
 		sess.Renamed = earlier.Renamed
 		sess.Muted = earlier.Muted
+		sess.Pinned = earlier.Pinned
 		sess.StartedAt = earlier.StartedAt
 		sess.Usage = earlier.Usage
 		sess.Added = earlier.Added
@@ -123,6 +124,7 @@ func (sess *session) setAgentTitle(title string) {
 func (sess *session) addNote(note core.Note) {
 	notes := append(slices.Clone(sess.Notes), note)
 	sess.Notes = keepLast(notes, maxNotes)
+	sess.Surface()
 }
 
 // startWork begins a turn, unless one is under way. A compaction between turns does not count as one.

@@ -132,6 +132,7 @@ func (s *State) tickSessions(now time.Time) {
 			s.Apply(core.Event{Kind: core.SessionEnded, Session: sess.ID, At: now})
 		}
 		s.flagSilence(sess, now)
+		s.endSnooze(sess, now)
 	}
 }
 
@@ -163,7 +164,10 @@ func (s *State) NextTick() time.Time {
 }
 
 // nextTick returns when time alone next changes the session. Zero means never.
-func (sess *session) nextTick() time.Time { return core.Earliest(sess.dueAt(), sess.silentAt()) }
+func (sess *session) nextTick() time.Time {
+	next := core.Earliest(sess.dueAt(), sess.silentAt())
+	return core.Earliest(next, sess.SnoozedUntil)
+}
 
 // Due is [State.NextTick] without going through the sessions. It may be early, but is never late.
 func (s *State) Due() time.Time { return core.Earliest(s.due, s.nextDeadline()) }
@@ -229,6 +233,7 @@ func (s *State) touch(sess *session, now time.Time) {
 		sess.State = state
 		sess.ChangedAt = now
 		sess.Dismissed = false
+		sess.Surface()
 	}
 	if !sess.unstored {
 		sess.unstored = true

@@ -43,15 +43,23 @@ func (f *Fleet) history(ctx context.Context, q core.History) ([]core.Session, er
 		}
 		return sessions, err
 	}
-	all, err := gather(ctx, f, latest, func(m *machine, s *core.Session) (string, time.Time) {
-		if m != nil {
-			*s = m.asRemote(*s)
-		}
-		return s.ID, s.HeardAt
-	})
+	all, err := gather(ctx, f, latest, placePastSession)
 	from = min(from, len(all))
 	to = min(to, len(all))
 	return all[from:to], err
+}
+
+// pinnedHistory returns all machines' pinned sessions that have ended.
+func (f *Fleet) pinnedHistory(ctx context.Context, q core.PinnedHistory) ([]core.Session, error) {
+	return gather(ctx, f, listerOf(q), placePastSession)
+}
+
+// placePastSession names a session's machine, which is nil for this one, and returns the session's id and time.
+func placePastSession(m *machine, s *core.Session) (string, time.Time) {
+	if m != nil {
+		*s = m.asRemote(*s)
+	}
+	return s.ID, s.HeardAt
 }
 
 // search returns the latest hits from all machines.

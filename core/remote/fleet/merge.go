@@ -84,6 +84,7 @@ func (m *machine) addSessions(all *core.Snapshot) (added map[string]bool) {
 		s.StartedAt = m.localTime(s.StartedAt)
 		s.ChangedAt = m.localTime(s.ChangedAt)
 		s.HeardAt = m.localTime(s.HeardAt)
+		s.SnoozedUntil = m.localTime(s.SnoozedUntil)
 		s = m.asRemote(s)
 		if offline && s.Busy() {
 			s.State = core.Idle

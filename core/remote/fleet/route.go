@@ -99,6 +99,9 @@ func (f *Fleet) Ask(ctx context.Context, query core.Query, answer any) (err erro
 			*answer.(*[]core.Session), err = f.history(ctx, q)
 			return err
 		}
+	case core.PinnedHistory:
+		*answer.(*[]core.Session), err = f.pinnedHistory(ctx, q)
+		return err
 	case core.Search:
 		*answer.(*[]core.SearchHit), err = f.search(ctx, q)
 		return err
