@@ -33,16 +33,16 @@ const (
 
 // A Request is something that an agent wants a person to decide: an approval, questions or a plan.
 type Request struct {
-	ID        string         `json:"id"`
-	Session   string         `json:"session"`
-	Kind      RequestKind    `json:"kind"`
-	Cwd       string         `json:"cwd"`
-	Subagent  string         `json:"subagent,omitempty"`
-	Call      Call           `json:"call"` // for an approval
-	Questions []Question     `json:"questions,omitempty"`
-	Plan      string         `json:"plan,omitempty"` // the plan's text
+	ID        string      `json:"id"`
+	Session   string      `json:"session"`
+	Kind      RequestKind `json:"kind"`
+	Cwd       string      `json:"cwd"`
+	Subagent  string      `json:"subagent,omitempty"`
+	Call      Call        `json:"call"` // for an approval
+	Questions []Question  `json:"questions,omitempty"`
+	Plan      string      `json:"plan,omitempty"` // the plan's text
 	// Modes are the permission modes in which the agent can go on once a plan is approved, in the agent's own words.
-	Modes []string `json:"modes,omitempty"`
+	Modes     []string       `json:"modes,omitempty"`
 	Risks     []Risk         `json:"risks,omitempty"`
 	Suggested SuggestedRules `json:"standing,omitzero"`
 	// DuplicateKey is equal for approvals with the same tool, whole input, folder and machine.

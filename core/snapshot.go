@@ -57,6 +57,25 @@ func (s *Snapshot) Session(id string) *Session {
 	return nil
 }
 
+// A PastVersion changes whenever the sessions that have ended may have. No snapshot has the zero PastVersion.
+type PastVersion struct {
+	known              bool
+	stored, live, gone int
+}
+
+// PastVersion tells a screen when to ask for [History] again.
+func (s *Snapshot) PastVersion() PastVersion {
+	version := PastVersion{known: true, stored: s.HistoryVersion}
+	for i := range s.Sessions {
+		if s.Sessions[i].Live() {
+			version.live++
+		} else {
+			version.gone++
+		}
+	}
+	return version
+}
+
 // AsksToShare reports whether two agents work in one checkout, and the user has yet to say whether they may share
 // context.
 func (s *Snapshot) AsksToShare() bool {

@@ -30,8 +30,12 @@ func (d *desktop) watchForeground() {
 	lifecycle.SetOnEnteredForeground(func() {
 		d.inForeground = true
 		d.followWindow(false)
+		d.followAttention()
 	})
-	lifecycle.SetOnExitedForeground(func() { d.inForeground = false })
+	lifecycle.SetOnExitedForeground(func() {
+		d.inForeground = false
+		d.followAttention()
+	})
 }
 
 // showsTwoRequests reports whether the window and the island show different requests. That happens when a request
@@ -50,8 +54,11 @@ func (d *desktop) press(key core.ShortcutKey) {
 		d.windows.launch()
 		return
 	}
-	onlyInWindow := d.windows.shown && d.inForeground && !d.island.ShowsRequest()
-	if key != core.ToggleKey && onlyInWindow && d.windows.view.Press(key) {
+	onlyInWindow := d.windowInFront() && !d.island.ShowsRequest()
+	if key != core.ToggleKey && onlyInWindow {
+		if !d.windows.view.Press(key) {
+			d.windows.view.ShowCard() // nothing is answered that is out of sight
+		}
 		return
 	}
 	if key != core.ToggleKey && d.showsTwoRequests() {

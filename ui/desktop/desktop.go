@@ -9,6 +9,7 @@ import (
 	"log"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
@@ -53,9 +54,12 @@ type desktop struct {
 	language    string
 	trayPresent bool
 	// inForeground says that one of Skerry's windows has the keyboard.
-	inForeground bool
-	windowShown  atomic.Bool
-	stopWatching context.CancelFunc
+	inForeground   bool
+	wasInFront     bool      // what windowInFront last gave
+	leftAt         time.Time // since when the user has not been at the full window; zero while they are
+	attentionCheck widgets.Alarm
+	windowShown    atomic.Bool
+	stopWatching   context.CancelFunc
 }
 
 // Run shows the app until it is quit, ctx ends or the core goes away.
@@ -73,7 +77,7 @@ func Run(ctx context.Context, client core.Client) error {
 	logged := log.Writer()
 	d := newDesktop(ctx, client)
 	log.SetOutput(io.MultiWriter(os.Stderr, logged))
-	d.build(first.Settings)
+	d.build(first.Settings, first.Folder)
 
 	coreLeft := make(chan error, 1)
 	d.app.Lifecycle().SetOnStarted(func() {
@@ -111,11 +115,13 @@ func newDesktop(ctx context.Context, client core.Client) *desktop {
 }
 
 // build makes the desktop's parts, before the app runs.
-func (d *desktop) build(settings core.Settings) {
+func (d *desktop) build(settings core.Settings, folder string) {
 	d.language = translations.Current()
 	d.app.SetIcon(trayIcon(assets.Watching)) // Windows takes no SVG
 	d.windows = newWindows(d.app, d.env, d.visibilityChanged)
 	d.windows.sessionDrawn = d.followWindow
+	d.windows.loadLayout(folder)
+	d.leftAt = time.Now().Round(0)
 	d.env = d.windows.env // which can also jump to terminals
 	d.windows.applyTheme(settings.Theme)
 	d.alerts = newAlerts(d.env.Ctx)
@@ -128,6 +134,7 @@ func (d *desktop) build(settings core.Settings) {
 		})
 	})
 	d.surface = newIslandWindow(d.app, d.env, func() { d.render(d.snapshot, nil) })
+	d.windows.screenSize = d.surface.screenSize
 	d.makeIsland()
 	d.watchForeground()
 	d.keys = startShortcuts(d.env, d.press)
@@ -174,6 +181,7 @@ func (d *desktop) makeIsland() {
 		d.windows.open(window.Place{Tab: window.Sessions, Session: session, HandOff: true})
 	}
 	d.island.OnTurned = d.followIsland
+	d.island.SetWindowInFront(d.wasInFront)
 	d.surface.setIsland(d.island, func() core.Settings { return d.snapshot.Settings })
 }
 
@@ -207,16 +215,16 @@ func (d *desktop) render(snapshot *core.Snapshot, inFront map[string]bool) {
 		items[i].Seen = inFront[items[i].Session.ID] && !items[i].Note
 	}
 	d.chimes.play(d.env.Ctx, snapshot.Settings, items)
-	items = d.island.Render(snapshot, d.mode, items)
+	items = d.island.Render(snapshot.WithoutSnoozed(), d.mode, items)
 	if snapshot.Settings.Shortcuts != before.Settings.Shortcuts {
 		d.keys.bind(snapshot.Settings.Shortcuts)
 	}
 	if showedCard && d.surface.covered && d.island.Form() == island.Away {
 		// The island has stepped aside with its cards, so every open request gets a notification.
-		items = append(items, present.NewsSince(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot)...)
+		items = append(items, present.NewsSince(&core.Snapshot{Sessions: snapshot.Sessions}, snapshot.WithoutSnoozed())...)
 	}
 	d.alerts.announce(before, snapshot, items, d.mode == core.IslandHidden)
-	d.tray.draw(snapshot)
+	d.tray.draw(snapshot.WithoutSnoozed())
 	d.presence.follow(snapshot)
 	d.windows.render(snapshot)
 	if snapshot.Presses != before.Presses {
@@ -247,6 +255,7 @@ func (d *desktop) modeFor(wanted core.IslandMode) core.IslandMode {
 func (d *desktop) visibilityChanged() {
 	watching := d.mode != core.IslandHidden || d.windows.shown
 	d.windowShown.Store(d.windows.shown)
+	d.followAttention()
 	switch {
 	case watching && d.stopWatching == nil:
 		var ctx context.Context

@@ -50,6 +50,7 @@ type islandWindow struct {
 	pause       widgets.Alarm // until the keyboard goes back
 	placedAt    time.Time
 	hovered     bool
+	hasKeyboard bool
 	dragging    bool
 	grip        int // from the island's middle to the pointer that drags it
 }
@@ -241,12 +242,18 @@ func (w *islandWindow) Fit(goal fyne.Size) {
 	}
 }
 
-func (w *islandWindow) ScreenHeight() float32 {
-	return float32(w.screen().Free.Dy()) / w.window.Canvas().Scale()
+func (w *islandWindow) ScreenHeight() float32 { return w.screenSize().Height }
+
+// screenSize gives the room on the island's screen, in points.
+func (w *islandWindow) screenSize() fyne.Size {
+	free := w.screen().Free
+	scale := w.window.Canvas().Scale()
+	return fyne.NewSize(float32(free.Dx())/scale, float32(free.Dy())/scale)
 }
 
 func (w *islandWindow) Take(field fyne.Focusable) {
 	w.pause.Stop()
+	w.hasKeyboard = true
 	w.overlay.TakeKeyboard()
 	w.window.Canvas().Focus(field)
 }
@@ -254,6 +261,7 @@ func (w *islandWindow) Take(field fyne.Focusable) {
 func (w *islandWindow) Return() {
 	w.pause.Stop()
 	w.window.Canvas().Unfocus()
+	w.hasKeyboard = false
 	w.overlay.ReturnKeyboard()
 	if w.goal.IsZero() {
 		w.window.Hide()

@@ -5,7 +5,6 @@ package desktop
 import (
 	"cmp"
 	"errors"
-	"io"
 	"os"
 
 	"skerry/core"
@@ -79,21 +78,4 @@ func (w *windows) copyTask() {
 			w.app.Clipboard().SetContent(task)
 		}
 	})
-}
-
-// quit ends the app. It asks first if sessions would end with the app.
-func (w *windows) quit() {
-	fragile := 0
-	for _, session := range w.snapshot.Sessions {
-		if session.Live() && session.Hosting.EndsWithSkerry {
-			fragile++
-		}
-	}
-	_, coreElsewhere := w.env.Client.(io.Closer) // the client is a connection to another process
-	if fragile == 0 || coreElsewhere {
-		w.app.Quit()
-		return
-	}
-	w.open(window.Place{Tab: window.Sessions})
-	w.view.ConfirmQuit(fragile, w.app.Quit)
 }

@@ -23,6 +23,12 @@ type windows struct {
 	visibilityChanged func()
 	// sessionDrawn is the full window's OnSessionDrawn.
 	sessionDrawn func(chosen bool)
+	screenSize   func() fyne.Size
+
+	layout                  *window.Layout
+	layoutPath, savedLayout string
+	saving                  widgets.Alarm
+	userScale               float64 // the scale that the user has set for all Fyne programs
 
 	wizardShown bool
 
@@ -32,6 +38,7 @@ type windows struct {
 	full     fyne.Window
 	view     *window.View
 	shown    bool // the full window is on screen
+	attended bool // and the user is in front of it
 	snapshot *core.Snapshot
 }
 
@@ -60,8 +67,18 @@ func (w *windows) applyTheme(setting string) {
 }
 
 func (w *windows) buildView(place window.Place) {
-	w.view = window.New(w.env, w.palette, w.full, w.launch, w.quit)
+	w.view = window.New(window.Host{
+		Env:        w.env,
+		Palette:    w.palette,
+		Canvas:     w.full.Canvas(),
+		Layout:     w.layout,
+		Rearranged: w.rearranged,
+		Zoom:       w.zoom,
+		Launch:     w.launch,
+		Quit:       w.askToQuit,
+	})
 	w.view.OnSessionDrawn = w.sessionDrawn
+	w.view.Attend(w.attended)
 	w.full.SetContent(w.view.Content)
 	w.view.Open(place)
 	w.render(w.snapshot)
@@ -82,7 +99,7 @@ func (w *windows) open(place window.Place) {
 		w.full.SetCloseIntercept(w.hide)
 		w.full.SetOnDropped(func(_ fyne.Position, items []fyne.URI) { w.view.Offer(sendfiles.Dropped(items)) })
 		w.buildView(place)
-		w.full.Resize(fyne.NewSize(1180, 760))
+		w.full.Resize(w.startingSize())
 		w.full.CenterOnScreen()
 	} else {
 		w.view.Render(w.snapshot)
@@ -93,6 +110,7 @@ func (w *windows) open(place window.Place) {
 }
 
 func (w *windows) hide() {
+	w.saveLayout()
 	w.shown = false
 	w.view.Close()
 	w.full.Hide()

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -49,17 +50,36 @@ func Fill(u core.Usage) string {
 
 // Spent gives a session's tokens and cost.
 func Spent(u core.Usage) string {
-	tokens := t("usage.tokensUnknown")
-	cost := t("usage.costUnknown")
-	if u.Input+u.Output > 0 {
-		tokens = t("usage.tokens", "Tokens", Tokens(u.Input+u.Output))
+	return Join(cmp.Or(tokensUsed(u), t("usage.tokensUnknown")), cmp.Or(cost(u), t("usage.costUnknown")))
+}
+
+// KnownSpending is [Spent] without what is not known.
+func KnownSpending(u core.Usage) string { return Join(tokensUsed(u), cost(u)) }
+
+// ShortUsage gives how full a session's context is, and its cost or else its tokens, as far as they are known.
+func ShortUsage(u core.Usage) string {
+	fill := ""
+	if share, known := u.Fill(); known {
+		fill = Percent(100 * share)
 	}
-	if u.Cost >= 0.005 {
-		cost = t("usage.cost", "Dollars", fmt.Sprintf("%.2f", u.Cost))
-	} else if u.Cost > 0 {
-		cost = t("usage.underOneCent")
+	return Join(fill, cmp.Or(cost(u), tokensUsed(u)))
+}
+
+func tokensUsed(u core.Usage) string {
+	if u.Input+u.Output == 0 {
+		return ""
 	}
-	return Join(tokens, cost)
+	return t("usage.tokens", "Tokens", Tokens(u.Input+u.Output))
+}
+
+func cost(u core.Usage) string {
+	switch {
+	case u.Cost >= 0.005:
+		return t("usage.cost", "Dollars", fmt.Sprintf("%.2f", u.Cost))
+	case u.Cost > 0:
+		return t("usage.underOneCent")
+	}
+	return ""
 }
 
 // A Plan is the usage limits of one account. The five-hour and the weekly limit are always there, even if unknown.

@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -152,6 +153,14 @@ func NewChoices(p *theme.Palette, options []Choice, choose func(value string)) *
 		c.Add(tile)
 	}
 	return c
+}
+
+// Offer shows only the options with these values.
+func (c *Choices) Offer(values ...string) {
+	for i, option := range c.options {
+		ShowIf(slices.Contains(values, option.Value), c.tiles[i])
+	}
+	Arrange(c.Container)
 }
 
 // Set marks the chosen option.

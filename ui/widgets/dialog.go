@@ -62,7 +62,7 @@ func (d *Dialogs) open(
 	d.overlay = Stack(canvas.NewRectangle(color.NRGBA{A: 0x80}), d.frame(d.column))
 	at, size := d.Canvas.InteractiveArea()
 	d.Canvas.Overlays().Add(d.overlay)
-	place(d.overlay, at, size)
+	Place(d.overlay, at, size)
 	d.Rearrange()
 	if first == nil && !theme.Touch { // on a phone, any focus brings up the keyboard
 		first = cancel.Tile

@@ -33,10 +33,10 @@ func (l labelled) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	label := l.label.MinSize()
 	control := l.control.MinSize()
 	if l.stacks(size.Width) {
-		place(l.label, fyne.Position{}, fyne.NewSize(size.Width, label.Height))
-		place(l.control, fyne.NewPos(0, label.Height+labelGap), control)
+		Place(l.label, fyne.Position{}, fyne.NewSize(size.Width, label.Height))
+		Place(l.control, fyne.NewPos(0, label.Height+labelGap), control)
 		return
 	}
-	place(l.label, fyne.Position{}, fyne.NewSize(size.Width-control.Width-labelGap, size.Height))
-	place(l.control, fyne.NewPos(size.Width-control.Width, 0), control)
+	Place(l.label, fyne.Position{}, fyne.NewSize(size.Width-control.Width-labelGap, size.Height))
+	Place(l.control, fyne.NewPos(size.Width-control.Width, 0), control)
 }

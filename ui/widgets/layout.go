@@ -136,16 +136,16 @@ func (l linear) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		if l.across {
 			height := least[i].Height
 			top := float32(int((room.Height - height + 1) / 2))
-			place(object, fyne.NewPos(at, top), fyne.NewSize(lengths[i], height))
+			Place(object, fyne.NewPos(at, top), fyne.NewSize(lengths[i], height))
 		} else {
-			place(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
+			Place(object, fyne.NewPos(0, at), fyne.NewSize(room.Height, lengths[i]))
 		}
 		at += lengths[i] + l.gap
 	}
 }
 
-// place moves and resizes an object only if need be. Fyne repaints after any Move, even to the same position.
-func place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
+// Place moves and resizes an object only if need be. Fyne repaints after any Move, even to the same position.
+func Place(object fyne.CanvasObject, at fyne.Position, size fyne.Size) {
 	if object.Size() != size {
 		object.Resize(size)
 	}
@@ -171,8 +171,8 @@ func (s sidebar) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (s sidebar) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	width := float32(s)
-	place(objects[0], fyne.Position{}, fyne.NewSize(width, size.Height))
-	place(objects[1], fyne.NewPos(width, 0), size.SubtractWidthHeight(width, 0))
+	Place(objects[0], fyne.Position{}, fyne.NewSize(width, size.Height))
+	Place(objects[1], fyne.NewPos(width, 0), size.SubtractWidthHeight(width, 0))
 }
 
 // Narrow keeps an object from being wider than is easy to read.

@@ -55,6 +55,17 @@ func (l *List) Set(keys []RowKey) {
 		l.fill()
 		l.scroll.Refresh()
 	}
+	l.Update()
+}
+
+// ScrollToTop shows the first row.
+func (l *List) ScrollToTop() {
+	l.scroll.ScrollToTop()
+	l.fill()
+}
+
+// Update has the rows in sight show the newest data.
+func (l *List) Update() {
 	for _, row := range l.built {
 		if row.Update != nil {
 			row.Update()
@@ -120,7 +131,7 @@ func (l *List) fill() {
 			continue
 		}
 		row := l.row(key)
-		place(row.Object, fyne.NewPos(l.inset, top), fyne.NewSize(sight.Width-2*l.inset, height))
+		Place(row.Object, fyne.NewPos(l.inset, top), fyne.NewSize(sight.Width-2*l.inset, height))
 		kept[key] = row
 		objects = append(objects, row.Object)
 	}
@@ -130,7 +141,7 @@ func (l *List) fill() {
 
 func (l *List) focused() RowKey {
 	for key, row := range l.built {
-		if tile, ok := row.Object.(*Tile); ok && tile.focused {
+		if tile, ok := row.Object.(*Tile); ok && tile.focused && !tile.passedOver {
 			return key
 		}
 	}
@@ -151,6 +162,6 @@ type listFrame struct {
 }
 
 func (f listFrame) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	place(objects[0], fyne.Position{}, size)
+	Place(objects[0], fyne.Position{}, size)
 	f.list.fill()
 }

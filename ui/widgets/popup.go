@@ -55,7 +55,7 @@ func ShowPopup(p *theme.Palette, canvas fyne.Canvas, anchor Area, content fyne.C
 	tipsByCanvas[canvas].hide()
 	canvas.Overlays().Add(popup)
 	at, size := canvas.InteractiveArea()
-	place(popup, at, size)
+	Place(popup, at, size)
 	return popup
 }
 
@@ -105,5 +105,5 @@ func (popupLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 func (l popupLayout) Layout(_ []fyne.CanvasObject, window fyne.Size) {
 	panel := l.popup.panel
 	size := panel.MinSize().Min(window.SubtractWidthHeight(2*popupGap, 2*popupGap))
-	place(panel, beside(l.popup.anchor, size, window), size)
+	Place(panel, beside(l.popup.anchor, size, window), size)
 }

@@ -87,6 +87,9 @@ func (t *Text) AtMost(width float32) *Text {
 // String gives all of the text.
 func (t *Text) String() string { return t.text }
 
+// Face gives the text's size and weight.
+func (t *Text) Face() Face { return t.face }
+
 // Set changes the text and its colour, and draws nothing if they are the same.
 func (t *Text) Set(text string, colour color.Color) {
 	text = core.Clip(text, maxLine)

@@ -79,6 +79,7 @@ type Island struct {
 	summoned       bool // a shortcut has called the island up, whatever the mode
 	pinned         bool // a shortcut holds the preview open
 	requestsHidden bool // requests wait behind the glance, with no card
+	windowInFront  bool // the user works in the full window, which has the cards
 	hovering       bool
 	dragging       bool
 	closed         bool
@@ -153,6 +154,9 @@ func (i *Island) showResult(item present.News) {
 }
 
 func (i *Island) shows(item present.News) bool {
+	if i.windowInFront && item.Request != nil && i.form != Away {
+		return true // it is counted here, and listed in the window
+	}
 	switch i.form {
 	case Request:
 		return item.Request != nil
@@ -188,7 +192,7 @@ func (i *Island) Hover(inside bool) {
 func (i *Island) tapped() {
 	switch {
 	case i.isCard():
-	case i.requestsHidden:
+	case i.requestsHidden && !i.windowInFront:
 		i.requestsHidden = false
 		i.draw()
 	case i.form == Result:
@@ -261,7 +265,7 @@ func (i *Island) formFor(lead, result *core.Session) Form {
 	switch {
 	case hidden && !i.summoned:
 		return Away
-	case len(i.snapshot.Requests) > 0 && !i.requestsHidden:
+	case len(i.snapshot.Requests) > 0 && !i.requestsHidden && (!i.windowInFront || i.summoned):
 		return Request
 	case i.drop.content != nil:
 		return Drop

@@ -53,6 +53,15 @@ func (i *Island) updateHiding(items []present.News) {
 	}
 }
 
+// SetWindowInFront keeps the island a pill for as long as the user works in the full window.
+func (i *Island) SetWindowInFront(inFront bool) {
+	i.windowInFront = inFront
+	if i.snapshot != nil {
+		i.summoned = i.summoned && !inFront
+		i.draw()
+	}
+}
+
 // ShowsRequest reports whether a request's card is on the island.
 func (i *Island) ShowsRequest() bool { return i.form == Request }
 

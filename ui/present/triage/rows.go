@@ -174,6 +174,15 @@ func (r Row) Age(now time.Time) string {
 	return present.Span(now.Sub(r.Since()))
 }
 
+// Place names the session's project. For a worktree it adds the branch, without which they would all look alike.
+func (r Row) Place() string {
+	s := r.Session
+	if s.Repository != "" && s.Repository != s.Root {
+		return present.Place(s)
+	}
+	return present.Project(s)
+}
+
 // Detail says what the session wants or, if it wants nothing, what it does or did.
 func (r Row) Detail(snapshot *core.Snapshot, now time.Time) string {
 	s := r.Session

@@ -37,6 +37,8 @@ const (
 type Pane struct {
 	Content *fyne.Container
 	Diff    *textview.View
+	// Corner is a row at the pane's upper right, for the window's own buttons.
+	Corner *fyne.Container
 
 	env     widgets.Env
 	palette *theme.Palette
@@ -68,6 +70,7 @@ type Pane struct {
 // New makes a pane of no session.
 func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 	v := &Pane{
+		Corner:   widgets.Row(0),
 		env:      env,
 		palette:  p,
 		dialogs:  dialogs,
@@ -106,7 +109,7 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Pane {
 		v.remarks,
 	))
 	v.listRoom = container.New(listLayout{v}, v.list)
-	ways := widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile)
+	ways := widgets.Row(4, v.ways.Container, widgets.Space(), v.undo.Tile, v.Corner)
 	v.column = widgets.Column(4,
 		widgets.Pad(8, 10, widgets.AtLeast(0, widgets.ButtonHeight, ways)),
 		v.turnRow,
@@ -134,6 +137,9 @@ func (v *Pane) Follow(session core.Session) {
 		v.stale = true
 	}
 }
+
+// Commands gives what can be done with the changes, for the command palette.
+func (v *Pane) Commands() []widgets.Command { return nil }
 
 // Focus gives the list of files the keyboard.
 func (v *Pane) Focus() { widgets.Focus(v.list) }

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"skerry/core"
-	"skerry/translations"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -42,8 +41,9 @@ type Page struct {
 	chat      *chatSection
 	devices   *devicesSection
 	section   Section
+	order     []Section
 	tiles     map[Section]*widgets.Tile
-	contents  map[Section]fyne.CanvasObject
+	contents  map[Section]*container.Scroll
 	shown     *fyne.Container
 }
 
@@ -56,12 +56,13 @@ func New(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs) *Page {
 		devices:   newDevicesSection(env, p, dialogs),
 		section:   Agents,
 		tiles:     map[Section]*widgets.Tile{},
-		contents:  map[Section]fyne.CanvasObject{},
+		contents:  map[Section]*container.Scroll{},
 		shown:     container.NewStack(),
 	}
 	menu := widgets.Column(2)
 	add := func(section Section, content fyne.CanvasObject) {
-		name := translations.T("settings." + string(section))
+		name := section.Name()
+		page.order = append(page.order, section)
 		tile := widgets.NewTile(p, widgets.Pad(8, 12, widgets.NewText(name, widgets.Body, p.Text)), func() {
 			page.Open(section)
 		})

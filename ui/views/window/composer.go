@@ -128,6 +128,20 @@ func (c *composer) allDrafts() map[string]string {
 	return c.drafts
 }
 
+// commands gives what the composer adds to the command palette.
+func (c *composer) commands() []widgets.Command { return nil }
+
+// hasDraft reports whether the user has begun a message to the session that is shown.
+func (c *composer) hasDraft() bool { return c.field.Text != "" }
+
+// typeLetter takes a letter that was typed while nothing had the keyboard.
+func (c *composer) typeLetter(letter rune) {
+	c.focus()
+	if c.canvas.Focused() == c.field {
+		c.field.TypedRune(letter)
+	}
+}
+
 func (c *composer) focus() {
 	if c.entry.Visible() {
 		c.canvas.Focus(c.field)

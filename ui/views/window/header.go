@@ -1,91 +1,87 @@
 package window
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"skerry/core"
 	"skerry/translations"
 	"skerry/ui/present"
+	"skerry/ui/present/triage"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
 
-// header says what a session is and how it stands. Its buttons last, so that the keyboard stays on them.
+// A header says in two rows what a session is and how it stands. Below them are the ways to look at it.
 type header struct {
 	*frame
-	content, top, facts, stateRow, tags, chip *fyne.Container
-	title, about, status, usage, proof        *widgets.Text
-	mark, ring, proofMark                     *widgets.Icon
-	evidence, details                         *fyne.Container
-	carry                                     *carryRow
-	hosted                                    *hostedRow
-	stop, mute, unmute, changes, jump, resume widgets.Button
+	reader                      *reader
+	content, top, facts, strip  *fyne.Container
+	chip, main, mode, relation  *fyne.Container
+	corner                      *fyne.Container // for the buttons that arrange the window's panes
+	title, place, status, usage *widgets.Text
+	mark, ring                  *widgets.Icon
+	statusTile, usageTile       *widgets.Tile
+	ways                        *widgets.Choices
+	more                        widgets.Button
 
-	session          core.Session
-	shownTags, way   string
-	compact, swapped bool
-
-	// On a phone.
-	where *widgets.Text
-	views *widgets.Choices
+	session core.Session
+	not     core.DisabledReasons
+	way     string
+	compact bool // something other than the timeline is shown
+	built   headerParts
 }
 
-func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
+// headerParts is what the parts that have to be built anew were last built from.
+type headerParts struct {
+	badge, mode string
+	main        triage.Verb
+	urgent      bool
+	relation    core.Relation
+}
+
+func newHeader(f *frame, r *reader) *header {
 	p := f.palette
-	text := func(face widgets.Face) *widgets.Text { return widgets.NewText("", face, p.Dim) }
 	h := &header{
-		frame:     f,
-		tags:      widgets.Row(4),
-		chip:      widgets.Stack(),
-		title:     text(widgets.Title),
-		about:     text(widgets.Detail),
-		status:    text(widgets.Body),
-		usage:     text(widgets.Detail),
-		proof:     text(widgets.Body),
-		where:     text(widgets.Detail),
-		mark:      widgets.NewIcon(widgets.Ring, p.Faint),
-		ring:      widgets.NewIcon(widgets.Ring, p.Faint),
-		proofMark: widgets.NewIcon(widgets.Ring, p.Faint),
+		frame:    f,
+		reader:   r,
+		chip:     widgets.Stack(),
+		main:     widgets.Row(0),
+		mode:     widgets.Row(0),
+		relation: widgets.Row(0),
+		corner:   widgets.Row(0),
+		title:    widgets.NewText("", widgets.Title, p.Text),
+		place:    widgets.NewText("", widgets.Detail, p.Dim),
+		status:   widgets.NewText("", widgets.Body, p.Dim),
+		usage:    widgets.NewText("", widgets.Detail, p.Dim).Whole(),
+		mark:     widgets.NewIcon(widgets.Ring, p.Faint),
+		ring:     widgets.NewIcon(widgets.Ring, p.Faint),
 	}
-	muting := func(muted bool) func() {
-		return func() { f.env.Send(core.Mute{Session: h.session.ID, Muted: muted}, f.report) }
+	choices := make([]widgets.Choice, len(allWays))
+	for i, way := range allWays {
+		choices[i] = widgets.Choice{Value: way, Label: translations.T("way." + way)}
 	}
-	h.stop = widgets.NewButton(p, translations.T("session.stop"), widgets.Ordinary, func() {
-		f.env.Send(core.Stop{Session: h.session.ID}, f.report)
-	})
-	h.mute = widgets.NewIconButton(p, translations.T("session.mute"), widgets.Bell, widgets.Quiet, muting(true))
-	h.unmute = widgets.NewIconButton(p, translations.T("session.unmute"), widgets.BellOff, widgets.Ordinary, muting(false))
-	h.changes = widgets.NewButton(p, translations.T("session.changes"), widgets.Ordinary, toggleChanges)
-	h.jump = widgets.NewButton(p, translations.T("session.jump"), widgets.Ordinary, func() {
-		f.env.Jump(h.session.ID, f.report)
-	})
-	h.resume = widgets.NewButton(p, translations.T("session.resume"), widgets.Ordinary, func() {
-		h.resume.Enable(false)
-		f.resume(h.session.ID, func() { h.resume.Enable(true) })
-	})
-	h.hosted = newHostedRow(f, &h.session, look)
-	h.carry = newCarryRow(f, &h.session)
-	rename := widgets.NewIconButton(p, translations.T("session.rename"), widgets.Pencil, widgets.Quiet, func() {
-		f.rename(h.session)
-	})
+	h.ways = widgets.NewChoices(p, choices, r.look)
+	h.more = widgets.NewIconButton(p, translations.T("phone.more"), widgets.Dots, widgets.Quiet, h.showMenu)
+	describe := func() { f.describe(h.session, h.status.String()) }
+	h.statusTile = widgets.NewTile(p, widgets.Pad(4, 8, widgets.Row(6, h.mark, widgets.Grow(h.status))), describe)
+	h.usageTile = widgets.NewTile(p, widgets.Pad(4, 6, widgets.Row(4, h.ring, h.usage)), describe)
+	h.statusTile.Disable() // the menu has the same
+	h.usageTile.Disable()
 	h.top = widgets.Row(4,
-		h.chip,
-		widgets.Grow(widgets.Pad(0, 4, h.title)),
-		rename.Tile,
-		h.mute.Tile,
-		h.unmute.Tile,
-		h.changes.Tile,
-		h.jump.Tile,
-		h.resume.Tile,
-		h.stop.Tile,
+		widgets.Pad(0, 6, h.chip),
+		widgets.Grow(widgets.Row(8, h.title, h.place)),
+		h.main,
+		h.corner,
+		h.more.Tile,
 	)
-	h.facts = widgets.Row(8, widgets.Grow(h.about), h.tags)
-	h.stateRow = widgets.Row(6, h.mark, widgets.Grow(h.status))
-	h.evidence = widgets.Row(6, h.proofMark, widgets.Grow(h.proof))
-	h.details = widgets.Column(6, widgets.AtLeast(0, 18, h.facts), widgets.Row(6, h.ring, widgets.Grow(h.usage)))
-	h.content = widgets.Column(6, h.top, h.hosted.content, h.details, h.stateRow, h.evidence, h.carry.content)
+	h.facts = widgets.Row(4, widgets.Grow(h.statusTile), h.mode, h.usageTile)
+	relation := widgets.Yielding(widgets.Row(0, widgets.Space(), h.relation))
+	h.strip = widgets.Row(4, h.ways.Container, widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, relation)))
+	h.content = widgets.Column(0, h.top, h.facts, h.strip)
 	if theme.Touch {
-		h.forTouch(rename, look)
+		h.forTouch()
 	}
 	return h
 }
@@ -93,66 +89,105 @@ func newHeader(f *frame, toggleChanges func(), look func(way string)) *header {
 func (h *header) draw(s *core.Session, not core.DisabledReasons) {
 	p := h.palette
 	h.session = *s
-	if mode := present.Mode(s.Mode); s.Badge+mode != h.shownTags {
-		h.shownTags = s.Badge + mode
-		widgets.Fill(h.chip, widgets.Chip(p, present.SafeLine(s.Badge)))
-		widgets.Fill(h.tags)
-		if mode != "" {
-			widgets.Fill(h.tags, widgets.Tag(p, mode))
-		}
+	h.not = not
+	says := triage.HeaderOf(h.snapshot, s, not, h.env.Now())
+	h.build(s, says)
+	h.title.Set(says.Title, p.Text)
+	h.place.Set(says.Place, p.Dim)
+	state := s.DisplayState()
+	if says.Worrying {
+		state = core.DoneFailing
 	}
-	h.title.Set(present.Title(s), p.Text)
-	h.about.Set(present.Join(s.Machine, s.Label, s.Model, s.Branch, present.PathTail(s.Cwd)), p.Dim)
-	h.where.Set(present.Place(s), p.Dim)
+	h.mark.Set(widgets.ShapeOf(state), p.Of(state))
+	h.status.Set(says.Status, p.Wording(state))
+	h.statusTile.Tip = says.Status
+	h.usage.Set(says.Usage, p.Dim)
+	h.usageTile.Tip = present.Join(present.Fill(s.Usage), present.KnownSpending(s.Usage))
 	h.ring.Set(widgets.ContextRing(p, s.Usage))
-	h.usage.Set(present.Join(present.Fill(s.Usage), present.Spent(s.Usage)), p.Dim)
-	h.mark.Set(widgets.ShapeOf(s.DisplayState()), p.Of(s.DisplayState()))
-	status := []string{present.Status(h.snapshot, s, h.env.Now()), s.Question}
-	parts, worrying := present.Evidence(s.Evidence)
-	switch {
-	case s.State == core.Done:
-		status = append(status, parts[0])
-	case !s.Live():
-		status = append(status, present.Moment(s.HeardAt))
-	case s.Stopping && not.StopsAtNextTool:
-		status = append(status, translations.T("stop.halts"))
-	case s.Busy() && not.Stop != nil && !not.Stop.Is(core.ErrNotBusy):
-		status = append(status, not.Stop.Error())
+	_, fillKnown := s.Usage.Fill()
+	widgets.ShowIf(fillKnown, h.ring)
+	widgets.ShowIf(says.Usage != "" && !theme.Touch, h.usageTile)
+
+	ways := h.reader.waysFor(s)
+	h.ways.Offer(ways...)
+	if h.reader.swapped {
+		h.ways.Set(asChanges)
+	} else {
+		h.ways.Set(h.way)
 	}
-	h.status.Set(present.Join(status...), p.Wording(s.DisplayState()))
-	h.drawTests(s.Evidence, present.Sentence(present.Join(parts[1:]...)), worrying)
-	widgets.ShowIf(s.State == core.Done && h.way == asTimeline, h.evidence) // a terminal must keep its size
-	widgets.ShowIf(h.env.Jump != nil && s.HasTerminal() && s.Hosting.Terminal == "", h.jump.Tile)
-	widgets.ShowIf(!s.Live() && not.Resume == nil && not.Send != nil, h.resume.Tile)
-	h.hosted.draw(s, h.way, not.Worktree)
-	widgets.ShowIf(!h.compact && (!h.short() || !h.snapshot.Asks(s.ID)), h.details)
-	h.carry.draw(s)
-	widgets.ShowIf(h.details.Visible() || len(s.Relations) > 0 || s.AtLimit, h.carry.content)
-	widgets.ShowIf(s.Busy() && not.Stop == nil, h.stop.Tile)
-	widgets.ShowIf(s.Live() && !s.Muted, h.mute.Tile)
-	widgets.ShowIf(s.Live() && s.Muted, h.unmute.Tile)
-	if theme.Touch {
-		h.drawForTouch(s)
-	}
-	for _, c := range []*fyne.Container{h.content, h.top, h.facts} {
-		widgets.Arrange(c)
+	widgets.ShowIf(len(ways) > 1, h.ways.Container)
+	widgets.ShowIf(len(ways) > 1 || len(s.Relations) > 0, h.strip)
+	arrangeAll(h.content)
+}
+
+// arrangeAll lays out a container and all the containers in it, after texts in them have changed.
+func arrangeAll(c *fyne.Container) {
+	widgets.Arrange(c)
+	for _, object := range c.Objects {
+		if inner, ok := object.(*fyne.Container); ok && inner.Visible() {
+			arrangeAll(inner)
+		}
 	}
 }
 
-func (h *header) drawTests(e core.Evidence, text string, worrying bool) {
+// build makes the parts that have changed. The others last, so that the keyboard stays on them.
+func (h *header) build(s *core.Session, says triage.Header) {
 	p := h.palette
-	shape := widgets.Ring
-	mark := p.Faint
-	ink := p.Dim
-	switch {
-	case worrying:
-		shape = widgets.Triangle
-		mark = p.Amber
-		ink = p.Amber
-	case e.Result == core.TestsPassed:
-		shape = widgets.Tick
-		mark = p.Green
+	was := h.built
+	h.built = headerParts{badge: s.Badge, mode: says.Mode, main: says.Main, urgent: says.Urgent}
+	if n := len(s.Relations); n > 0 { // the others are in its timeline
+		h.built.relation = s.Relations[n-1]
 	}
-	h.proofMark.Set(shape, mark)
-	h.proof.Set(text, ink)
+	now := h.built
+	if now.badge != was.badge {
+		widgets.Fill(h.chip, widgets.Chip(p, present.SafeLine(now.badge)))
+	}
+	if now.mode != was.mode {
+		widgets.Fill(h.mode)
+		if now.mode != "" {
+			widgets.Fill(h.mode, widgets.Tag(p, now.mode))
+		}
+	}
+	if now.main != was.main || now.urgent != was.urgent {
+		h.buildMain(now.main, now.urgent)
+	}
+	if now.relation != was.relation {
+		widgets.Fill(h.relation)
+		if other := now.relation.Session; other != "" {
+			open := func() { h.open(Place{Tab: Sessions, Session: other}) }
+			widgets.Fill(h.relation, widgets.NewButton(p, present.Relation(now.relation), widgets.Quiet, open).Tile)
+		}
+	}
+}
+
+func (h *header) buildMain(verb triage.Verb, urgent bool) {
+	if verb == "" {
+		widgets.Fill(h.main)
+		return
+	}
+	weight := widgets.Ordinary
+	if urgent {
+		weight = widgets.Primary
+	}
+	button := widgets.NewButton(h.palette, verb.Label(), weight, func() { h.perform(verb, h.session) })
+	widgets.Fill(h.main, button.Tile)
+}
+
+// commands gives all that can be done with the session.
+func (h *header) commands() []widgets.Command {
+	row := triage.RowOf(h.snapshot, &h.session)
+	anchor := func() widgets.Area { return widgets.AreaOf(h.more.Tile) }
+	return slices.Concat(
+		h.reader.steeringCommands(h.session, h.not),
+		h.sessionCommands(h.session, h.not),
+		h.reader.triageCommands([]triage.Row{row}, anchor),
+	)
+}
+
+func (h *header) showMenu() {
+	if theme.Touch {
+		h.showTouchMenu()
+		return
+	}
+	widgets.ShowMenu(h.palette, h.canvas, widgets.AreaOf(h.more.Tile), h.commands())
 }

@@ -28,8 +28,9 @@ type Pocket struct {
 	Inbox, Sessions, Session fyne.CanvasObject
 
 	*frame
-	page           *sessionsPage
-	items          *sessionList
+	reader         *reader
+	sessions       *pocketSessions
+	items          *pocketList
 	asking, column *fyne.Container
 	calm           *fyne.Container
 	place          *widgets.Text
@@ -42,12 +43,13 @@ type Pocket struct {
 // NewPocket makes the pages. It calls turned when a session has been opened or left.
 func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, launch, turned func()) *Pocket {
 	f := &frame{
-		env:     env,
-		launch:  launch,
-		ground:  canvas.NewRectangle(p.Background),
-		palette: p,
-		canvas:  dialogs.Canvas,
-		dialogs: dialogs,
+		env:      env,
+		launch:   launch,
+		ground:   canvas.NewRectangle(p.Background),
+		palette:  p,
+		canvas:   dialogs.Canvas,
+		dialogs:  dialogs,
+		attended: true,
 	}
 	k := &Pocket{
 		frame:  f,
@@ -55,17 +57,16 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 		place:  widgets.NewText("", widgets.Detail, p.Dim).Whole(),
 	}
 	f.open = func(place Place) {
-		k.page.choose(place.Session, place.Entry)
-		if k.page.columns.swapped {
-			k.page.toggleChanges()
-		}
+		k.reader.choose(place, true)
+		k.reader.swap(false)
 		f.canvas.Unfocus()
 		turned()
 		k.draw()
 	}
-	k.page = newSessionsPage(f)
-	k.page.entered = true
-	k.items = newSessionList(f, k.page.history.more, func(session, item string) {
+	k.reader = newReader(f, k.draw)
+	k.reader.lost = func() { k.Open("") }
+	k.sessions = newPocketSessions(f, k.draw)
+	k.items = newPocketList(f, k.sessions.history.more, func(session, item string) {
 		k.wanted = item
 		if k.snapshot.RequestIndex(item) < 0 {
 			k.Open(session)
@@ -75,8 +76,8 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 	k.calm = widgets.Empty(p, translations.T("phone.calmTitle"), translations.T("phone.calmHint"))
 	k.column = widgets.Column(0, widgets.Grow(widgets.Stack(k.items.rows.Content, k.calm)), k.asking)
 	k.Inbox = k.column
-	k.Sessions = k.page.content
-	k.Session = k.page.detail.content
+	k.Sessions = k.sessions.content
+	k.Session = k.reader.detail.content
 	return k
 }
 
@@ -84,11 +85,11 @@ func NewPocket(env widgets.Env, p *theme.Palette, dialogs *widgets.Dialogs, laun
 func (k *Pocket) Open(session string) { k.open(Place{Session: session}) }
 
 // Opened gives the session that is open, or "".
-func (k *Pocket) Opened() string { return k.page.selected }
+func (k *Pocket) Opened() string { return k.reader.selected }
 
 // TakeOver goes on where another was, with its drafts.
 func (k *Pocket) TakeOver(old *Pocket) {
-	maps.Copy(k.page.detail.composer.drafts, old.page.detail.composer.allDrafts())
+	maps.Copy(k.reader.detail.composer.drafts, old.reader.detail.composer.allDrafts())
 	k.Open(old.Opened())
 }
 
@@ -102,7 +103,7 @@ func (k *Pocket) Render(snapshot *core.Snapshot) {
 // Close stops all drawing.
 func (k *Pocket) Close() {
 	k.age.Stop()
-	k.page.leave()
+	k.reader.leave()
 	k.closeCard()
 }
 
@@ -110,7 +111,8 @@ func (k *Pocket) draw() {
 	if k.snapshot == nil {
 		return
 	}
-	k.page.draw()
+	k.sessions.draw()
+	k.reader.draw()
 	k.drawCard()
 	rows := k.items.inbox()
 	if k.card != nil {

@@ -3,7 +3,13 @@ package window
 import (
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"skerry/core"
+	"skerry/ui/present/triage"
+	"skerry/ui/views/card"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
 )
 
 // requestAt gives the place of the session's request that is shown, or -1.
@@ -13,7 +19,16 @@ func (d *detail) requestAt() int {
 	if at >= 0 && requests[at].Session == d.session.ID {
 		return at
 	}
-	return slices.IndexFunc(requests, func(r core.Request) bool { return r.Session == d.session.ID })
+	if d.card != nil { // a request that comes later does not take the place of one that is being read
+		at = d.snapshot.RequestIndex(d.card.ID())
+		if at >= 0 && requests[at].Session == d.session.ID {
+			return at
+		}
+	}
+	if urgent := triage.RowOf(d.snapshot, &d.session).Request; urgent != nil {
+		return d.snapshot.RequestIndex(urgent.ID)
+	}
+	return -1
 }
 
 // ShownRequest gives the id of the request on screen, as a card or in its agent's terminal, or "".
@@ -41,12 +56,91 @@ func (v *View) ShowRequest(id string) {
 	}
 }
 
+// ShowCard brings the card of a request on screen: the selected session's, or else the most urgent one.
+func (v *View) ShowCard() {
+	if v.ShownRequest() == "" {
+		rows := v.side.rows()
+		at := slices.IndexFunc(rows, func(row triage.Row) bool { return row.Request != nil })
+		if at < 0 {
+			return
+		}
+		v.Open(Place{Tab: Sessions, Session: rows[at].Session.ID})
+	}
+	widgets.ClosePopup(v.canvas)
+	v.sessions.uncover()
+	v.sessions.swap(false)
+	v.sessions.detail.ways[v.sessions.selected] = asTimeline
+	v.draw()
+	if v.canvas.Focused() == nil {
+		v.focusList()
+	}
+}
+
+// asksQuestion reports whether the card on screen is a question.
+func (d *detail) asksQuestion() bool {
+	at := d.requestAt()
+	return d.card != nil && at >= 0 && d.snapshot.Requests[at].Kind == core.QuestionKind
+}
+
 // Press gives a shortcut to the card on screen, and reports whether there is one that no dialog covers.
 func (v *View) Press(key core.ShortcutKey) bool {
-	card := v.sessions.detail.card
-	if card == nil || v.canvas.Overlays().Top() != nil {
+	shown := v.sessions.detail.card
+	if shown == nil || v.canvas.Overlays().Top() != nil {
 		return false
 	}
-	card.Press(key)
+	shown.Press(key)
 	return true
 }
+
+func (d *detail) drawCard() {
+	requests := d.snapshot.Requests
+	at := d.requestAt()
+	if at < 0 || d.header.compact || d.reader.covered {
+		d.closeCard()
+		return
+	}
+	if d.card == nil || d.card.ID() != requests[at].ID || d.short() != d.cardShort {
+		d.closeCard()
+		p := d.palette
+		d.cardShort = d.short()
+		width := max(d.content.Size().Width-2*margin, 400)
+		if theme.Touch {
+			width = d.canvas.Size().Width - 16
+		}
+		d.card = card.New(card.Host{
+			Env:      d.env,
+			Palette:  p.OnPanel(),
+			Width:    width - 2*cardMargin,
+			MaxRows:  d.maxCardRows(),
+			Resized:  d.content.Refresh,
+			Keyboard: ownKeyboard{d.canvas},
+		}, requests[at])
+		d.asking.Show()
+		widgets.Fill(d.asking, widgets.Panel(p.Panel, 12, widgets.Pad(cardMargin, cardMargin, d.card.Container)))
+	}
+	d.card.Update(d.snapshot)
+}
+
+func (d *detail) maxCardRows() int {
+	if d.short() {
+		return cardRows / 2
+	}
+	return cardRows
+}
+
+func (d *detail) closeCard() {
+	if d.card != nil {
+		d.card.Close()
+		d.card = nil
+		d.asking.Hide()
+	}
+}
+
+// ownKeyboard is the [card.Keyboard] of a window that has the keyboard anyway.
+type ownKeyboard struct{ canvas fyne.Canvas }
+
+func (k ownKeyboard) Take(field fyne.Focusable) { k.canvas.Focus(field) }
+
+func (k ownKeyboard) Return() { k.canvas.Unfocus() }
+
+func (k ownKeyboard) ReturnAtPause() { k.canvas.Unfocus() }

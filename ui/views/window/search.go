@@ -108,7 +108,7 @@ func (s *search) run() {
 func (s *search) pick(hit core.SearchHit) {
 	s.picked = hit.Seq
 	s.results.Update(&textview.List[core.SearchHit]{Items: s.hits, Draw: s.lines}, 0)
-	s.open(Place{Tab: Sessions, Session: hit.Session, Entry: hit.Seq})
+	s.open(Place{Tab: Sessions, Session: hit.Session, Entry: hit.Seq, Found: s.field.Text})
 }
 
 func (s *search) lines(hit core.SearchHit) []textview.Line {

@@ -1,226 +1,151 @@
 package window
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/present"
-	"skerry/ui/views/review"
 	"skerry/ui/views/settings"
 	"skerry/ui/widgets"
-	"skerry/ui/widgets/theme"
 )
 
-// sessionsPage is the three columns: all sessions, the selected one's conversation, and its changes.
+// sessionsPage is the selected session's conversation and its changes, in two panes that the user can arrange.
 type sessionsPage struct {
-	*frame
-	content, empty, body, side, foot, third *fyne.Container
-	columns                                 *columns
-	list                                    *sessionList
-	search                                  *search
-	history                                 *history
-	limits                                  *widgets.LimitMeters
-	detail                                  *detail
-	review                                  *review.Pane
+	*reader
+	content, empty, panes, changesPane *fyne.Container
+	divider                            *widgets.Divider
+	layout                             *Layout
+	// rearranged is called when the user has changed the layout.
+	rearranged func()
 
-	entered  bool
-	chosen   bool // by the user, since the last drawing
-	selected string
-	entry    int64        // to turn to, once the session is there
-	past     core.Session // the selected one, if it is not in the snapshot
-	pastSeen int
-	find     widgets.Fetch[core.Session]
+	fold, fillChanges, unfillChanges, unfill widgets.Button
+
+	greedy bool // the conversation is a terminal, which needs the room of both panes
 }
 
-func newSessionsPage(f *frame) *sessionsPage {
+func newSessionsPage(f *frame, layout *Layout, redraw, rearranged func()) *sessionsPage {
 	p := f.palette
-	s := &sessionsPage{
-		frame:  f,
-		limits: widgets.NewLimitMeters(p, false),
-		review: review.New(f.env, p, f.dialogs),
-		third:  widgets.Stack(),
-	}
-	s.search = newSearch(f, s.draw)
-	s.history = newHistory(f, s.draw)
-	s.detail = newDetail(f, s.toggleChanges, s.look)
-	s.list = newSessionList(f, s.history.more, func(session, request string) {
-		s.detail.wanted = request
-		if theme.Touch {
-			f.open(Place{Session: session})
-			return
-		}
-		s.choose(session, 0)
-		s.draw()
+	s := &sessionsPage{reader: newReader(f, redraw), layout: layout, rearranged: rearranged}
+	launch := widgets.NewButton(p, translations.T("launch.title"), widgets.Primary, f.launch)
+	past := widgets.NewButton(p, translations.T("tab.history"), widgets.Ordinary, func() { f.open(Place{Tab: History}) })
+	check := widgets.NewButton(p, translations.T("window.checkAgents"), widgets.Ordinary, func() {
+		f.open(Place{Tab: Settings, Section: settings.Agents})
 	})
-	hint := "phone.emptyHint"
-	next := []fyne.CanvasObject{widgets.NewButton(p, translations.T("launch.title"), widgets.Ordinary, f.launch).Tile}
-	if !theme.Touch {
-		check := widgets.NewButton(p, translations.T("window.checkAgents"), widgets.Ordinary, func() {
-			f.open(Place{Tab: Settings, Section: settings.Agents})
-		})
-		hint = "window.emptyHint"
-		next = append(next, check.Tile)
-	}
-	s.empty = widgets.Empty(p, translations.T("empty.title"), translations.T(hint), next...)
-	s.foot = widgets.Pad(12, 16, widgets.Column(12, s.history.progress, s.limits.Container))
-	lists := widgets.Stack(s.list.rows.Content, s.search.results)
-	s.side = widgets.Column(0, widgets.Pad(8, 12, s.search.field), widgets.Grow(lists), s.foot)
-	s.columns = (&columns{resized: s.placeChanges, narrow: theme.Touch})
-	s.body = s.side
-	if !theme.Touch { // a phone has a page for each column
-		s.body = container.New(s.columns, widgets.Panel(p.Panel, 0, s.side), s.detail.content, s.third)
-	}
-	s.content = widgets.Stack(s.empty, s.body)
-	s.placeChanges()
+	hint := translations.T("window.emptyHint")
+	s.empty = widgets.Empty(p, translations.T("window.emptyTitle"), hint, launch.Tile, past.Tile, check.Tile)
+	s.changesPane = widgets.Stack()
+	s.divider = widgets.NewDivider(p, s.dragTo, rearranged)
+	conversation := widgets.Stack(s.detail.content)
+	s.panes = container.New(split{s.conversationWidth}, conversation, s.changesPane, s.divider)
+	s.content = widgets.Stack(s.panes, widgets.Yielding(s.empty))
+	s.addButtons()
 	return s
 }
 
-func (s *sessionsPage) leave() {
-	s.entered = false
-	s.detail.leave()
-	s.review.Leave()
+func (s *sessionsPage) addButtons() {
+	button := func(key string, shape widgets.Shape, action func()) widgets.Button {
+		return widgets.NewIconButton(s.palette, translations.T(key), shape, widgets.Quiet, action)
+	}
+	s.fold = button("window.toggleChanges", widgets.RightPane, s.foldChanges)
+	s.unfill = button("window.unfill", widgets.Shrink, func() { s.fill("") })
+	s.fillChanges = button("window.fillChanges", widgets.Expand, func() { s.fill(ChangesPane) })
+	s.unfillChanges = button("window.unfill", widgets.Shrink, func() { s.fill("") })
+	s.detail.header.corner.Objects = []fyne.CanvasObject{s.fold.Tile, s.unfill.Tile}
+	s.review.Corner.Objects = []fyne.CanvasObject{s.fillChanges.Tile, s.unfillChanges.Tile}
 }
 
-func (s *sessionsPage) choose(session string, entry int64) {
-	s.chosen = true
-	if entry != 0 {
-		s.detail.ways[session] = asTimeline
+func (s *sessionsPage) dragTo(x float32) {
+	whole := s.panes.Size().Width
+	s.layout.ChangesShare = 1 - clamp(x, leastPaneWidth, whole-leastPaneWidth)/whole
+	widgets.Arrange(s.panes)
+}
+
+func (s *sessionsPage) conversationWidth(whole fyne.Size) float32 {
+	if s.placeChanges(whole.Width) {
+		s.env.After(0, s.redraw)
 	}
-	s.selected = session
-	s.entry = entry
-	if entry != 0 && s.columns.swapped {
+	return clamp(whole.Width*(1-s.layout.ChangesShare), leastPaneWidth, whole.Width-leastPaneWidth)
+}
+
+// placeChanges gives the changes a pane of their own, or leaves them to take the conversation's place. It reports
+// whether that has changed.
+func (s *sessionsPage) placeChanges(width float32) (changed bool) {
+	filled := s.layout.Filled
+	covered := filled == ChangesPane
+	narrow := !covered && (width < 2*leastPaneWidth || s.greedy || filled == ConversationPane)
+	beside := covered || !narrow && !s.layout.ChangesFolded
+	changed = covered != s.covered || narrow != s.narrow || beside != s.beside
+	s.covered = covered
+	s.narrow = narrow
+	s.beside = beside
+	if changed {
+		s.swap(false)
+		s.changesPane.Objects = nil
+		if beside {
+			s.detail.vacate(s.review.Content)
+			widgets.Fill(s.changesPane, s.review.Content)
+		}
+	}
+	widgets.ShowIf(!covered, s.panes.Objects[0])
+	widgets.ShowIf(beside, s.changesPane)
+	widgets.ShowIf(beside && !covered, s.divider)
+	widgets.ShowIf(!narrow, s.fold.Tile)
+	widgets.ShowIf(filled == ConversationPane, s.unfill.Tile)
+	widgets.ShowIf(covered, s.unfillChanges.Tile)
+	widgets.ShowIf(!covered, s.fillChanges.Tile)
+	return changed
+}
+
+func (s *sessionsPage) foldChanges() {
+	if s.narrow {
 		s.toggleChanges()
+		return
 	}
+	s.layout.ChangesFolded = !s.layout.ChangesFolded
+	s.layout.Filled = ""
+	s.rearranged()
 }
 
-// step selects the next session in the list, or the one before.
-func (s *sessionsPage) step(direction int) {
-	order := s.list.order
-	if at := slices.Index(order, s.selected) + direction; at >= 0 && at < len(order) {
-		s.choose(order[at], 0)
-		s.draw()
-		s.list.reveal(order[at])
+// fill has a pane fill the window or, with none or the one that already does, puts the panes back.
+func (s *sessionsPage) fill(pane Pane) {
+	if pane == s.layout.Filled {
+		pane = ""
 	}
-}
-
-// look shows the selected session in another way, with the keyboard there.
-func (s *sessionsPage) look(way string) {
-	s.detail.ways[s.selected] = way
-	s.detail.typing = !theme.Touch
-	if s.columns.swapped {
-		s.toggleChanges()
-	}
-	s.draw()
-}
-
-func (s *sessionsPage) toggleChanges() {
-	s.columns.swapped = s.columns.narrow && !s.columns.swapped
-	s.placeChanges()
-	s.draw()
-	if !theme.Touch && (s.columns.swapped || !s.columns.narrow) {
+	s.layout.Filled = pane
+	s.rearranged()
+	if pane == ChangesPane {
 		s.review.Focus()
 	}
 }
 
-// placeChanges gives them a column of their own or, in a narrow window, the timeline's place.
-func (s *sessionsPage) placeChanges() {
-	c := s.columns
-	s.third.Objects = nil
-	widgets.ShowIf(!c.narrow, s.third)
-	if !c.narrow {
-		s.third.Objects = []fyne.CanvasObject{s.review.Content}
+// uncover makes sure that the conversation is on screen.
+func (s *sessionsPage) uncover() {
+	if s.covered {
+		s.fill("")
 	}
-	widgets.ShowIf(c.narrow, s.detail.header.changes.Tile)
-	s.detail.header.changes.Select(c.swapped)
-	s.detail.header.swapped = c.swapped
-	s.detail.instead = nil
-	if c.swapped {
-		s.detail.instead = s.review.Content
+}
+
+// toggleChanges takes the keyboard to the changes. In a narrow window it swaps them with the conversation.
+func (s *sessionsPage) toggleChanges() {
+	switch {
+	case s.swapped:
+		s.look(asTimeline)
+	case s.narrow:
+		s.look(asChanges)
+	default:
+		if !s.beside {
+			s.foldChanges()
+		}
+		s.review.Focus()
 	}
-	s.third.Refresh()
-	s.env.After(0, s.draw)
 }
 
 func (s *sessionsPage) draw() {
-	if s.snapshot == nil || !s.entered {
-		return
+	if session := s.current(); session != nil {
+		s.greedy = s.detail.wayOf(session) != asTimeline
 	}
-	s.history.follow()
-	s.followTerminal()
-	live := slices.DeleteFunc(present.ByUrgency(s.snapshot.Sessions), func(session *core.Session) bool {
-		return !session.Live()
-	})
-	bare := len(s.snapshot.Sessions)+len(s.history.sessions)+s.snapshot.Import.Total == 0
-	widgets.ShowIf(bare, s.empty)
-	widgets.ShowIf(!bare, s.body)
-	if unchosen := s.selected == "" && !theme.Touch; unchosen && len(live) > 0 {
-		s.selected = live[0].ID
-	} else if unchosen && len(s.history.sessions) > 0 {
-		s.selected = s.history.sessions[0].ID
-	}
-	widgets.ShowIf(s.search.active(), s.search.results)
-	widgets.ShowIf(!s.search.active(), s.list.rows.Content)
-	s.list.draw(live, s.history, s.selected)
-	s.limits.Draw(s.snapshot, s.env.Now())
-	widgets.ShowIf(s.limits.Visible() || s.history.progress.Visible(), s.foot)
-	widgets.Arrange(s.side)
-	session := s.current()
-	widgets.ShowIf(session != nil, s.detail.content)
-	widgets.ShowIf(session != nil, s.review.Content)
-	if session == nil {
-		s.detail.leave()
-		return
-	}
-	if greedy := s.detail.wayOf(session) != asTimeline; greedy != s.columns.greedy {
-		s.columns.greedy = greedy
-		widgets.Arrange(s.body)
-	}
-	s.detail.draw(session, s.entry)
-	if s.OnSessionDrawn != nil {
-		s.OnSessionDrawn(s.chosen)
-	}
-	s.chosen = false
-	s.entry = 0
-	if !s.columns.narrow || s.columns.swapped {
-		s.review.Follow(*session)
-	} else {
-		s.review.Leave()
-	}
-}
-
-// current gives the selected session, or nil while it is being fetched.
-func (s *sessionsPage) current() *core.Session {
-	if session := s.snapshot.Session(s.selected); session != nil {
-		s.past = *session
-		s.pastSeen = -1
-		return session
-	}
-	if at := slices.IndexFunc(s.history.sessions, func(past core.Session) bool { return past.ID == s.selected }); at >= 0 {
-		s.past = s.history.sessions[at]
-	} else if s.selected != "" && s.pastIsStale() {
-		s.pastSeen = s.snapshot.HistoryVersion
-		s.find.Ask(s.env, core.FindSession{Session: s.selected}, func(past core.Session, err error) {
-			s.past = past
-			if err != nil && theme.Touch {
-				s.open(Place{})
-			} else if err != nil {
-				s.selected = ""
-			}
-			s.draw()
-		})
-	}
-	if s.past.ID != s.selected || s.selected == "" {
-		return nil
-	}
-	return &s.past
-}
-
-// pastIsStale reports whether the selected session, which is not live, has to be fetched.
-func (s *sessionsPage) pastIsStale() bool {
-	missing := s.past.ID != s.selected && !s.find.Pending()
-	return missing || s.pastSeen != s.snapshot.HistoryVersion
+	widgets.ShowIf(s.selected == "", s.empty)
+	widgets.ShowIf(s.selected != "", s.panes)
+	widgets.Arrange(s.panes)
+	s.reader.draw()
 }

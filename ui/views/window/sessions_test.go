@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"skerry/agents"
@@ -23,15 +22,6 @@ import (
 )
 
 const queueHint = "Queue a message for the end of this turn"
-
-func press(s *story.Story, key fyne.KeyName) {
-	shortcut := &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-	if focused, ok := s.Window.Canvas().Focused().(fyne.Shortcutable); ok {
-		focused.TypedShortcut(shortcut)
-	} else {
-		s.Window.Canvas().(fyne.Shortcutable).TypedShortcut(shortcut)
-	}
-}
 
 func submit(field *widgets.Field, text string) {
 	field.SetText(text)
@@ -123,7 +113,7 @@ func TestANarrowWindowShowsTheChangesInTheTimelinesPlace(t *testing.T) {
 	s.Tap("Changes")
 	s.Shows("Restore…")
 	s.Lacks("Ran echo")
-	press(s, fyne.KeyD)
+	s.Shortcut(fyne.KeyD)
 	s.Shows("Ran echo")
 }
 
@@ -177,7 +167,7 @@ func TestADropGoesToTheChosenSessionAndTheContextTabFollowsIt(t *testing.T) {
 	api := s.Actor("claude-code", "api", "api")
 	api.Prompt("API work")
 	s.Window.Canvas().Focus(s.Field("Search everything"))
-	press(s, fyne.Key3)
+	s.Shortcut(fyne.Key3)
 	s.Shows("Nothing is waiting")
 	view.Offer(sendfiles.Attachment{Picture: []byte("\x89PNG\x00")})
 	s.Tap("Give it to API work")
@@ -192,13 +182,12 @@ func TestCtrlNOpensTheLauncher(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
 	opened := 0
 	s := story.Start(t, c, c.Dial())
-	view := window.New(s.Env, theme.Dark, s.Window, func() { opened++ }, func() {})
-	s.Window.SetContent(view.Content)
-	view.Open(window.Place{Tab: window.Sessions})
-	s.Follow(view.Render)
+	host := hostOf(s)
+	host.Launch = func() { opened++ }
+	show(s, host, window.Sessions)
 	s.Tell("codex", "web", "SessionStart")
 	s.Window.Canvas().Focus(s.Field("Search everything"))
-	press(s, fyne.KeyN)
+	s.Shortcut(fyne.KeyN)
 	if opened != 1 {
 		t.Errorf("it was opened %d times", opened)
 	}
@@ -210,7 +199,7 @@ func TestEarlierConversationsAreInHistoryAndOnTheirDay(t *testing.T) {
 	box.Write(agenttest.Transcript("old"), agenttest.Prompted(then, "Old task")+agenttest.Replied(then, "Old result"))
 	s, _ := openOn(t, box.StartCore(agents.All{}), window.Sessions)
 	s.Shows("History", "Old result", "1.1k tokens")
-	press(s, fyne.Key4)
+	s.Shortcut(fyne.Key4)
 	s.Shows("A quiet day")
 	s.Tap("Previous day")
 	s.Shows("Finished tasks", "Old result")
@@ -251,7 +240,9 @@ func TestADraftOutlastsItsSessionAndTheWindowsBeingBuiltAgain(t *testing.T) {
 	s.Field(queueHint).SetText("half a thought")
 	s.Tell("claude-code", "api", "SessionEnd")
 	view.Close()
-	again := window.New(s.Env, theme.Light, s.Window, func() {}, func() {})
+	host := hostOf(s)
+	host.Palette = theme.Light
+	again := window.New(host)
 	s.Window.SetContent(again.Content)
 	again.Open(view.Place())
 	again.Render(s.Hub.Latest())

@@ -12,7 +12,6 @@ import (
 	"skerry/test/agenttest"
 	"skerry/test/story"
 	"skerry/ui/views/window"
-	"skerry/ui/widgets/theme"
 )
 
 func TestHistoryGoesOnPastFiveHundredSessions(t *testing.T) {
@@ -63,11 +62,7 @@ func TestEnterSendsASlashAsTextAndOnlyItsButtonRunsACommand(t *testing.T) {
 	c := agenttest.StartCore(t, agents.All{})
 	client := commandable{Client: c.Dial(), commands: make(chan string, 2)}
 	s := story.Start(t, c, client)
-	view := window.New(s.Env, theme.Dark, s.Window, func() {}, func() {})
-	s.Window.SetContent(view.Content)
-	s.Window.Resize(fyne.NewSize(1180, 760))
-	view.Open(window.Place{Tab: window.Sessions})
-	s.Follow(view.Render)
+	show(s, hostOf(s), window.Sessions)
 	s.Actor("claude-code", "api", "api").Turn()
 
 	s.Field("Reply").SetText("/clear is the route that fails")

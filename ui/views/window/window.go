@@ -4,19 +4,19 @@ package window
 import (
 	"cmp"
 	"maps"
+	"slices"
+	"strconv"
 	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/widget"
 
-	"skerry/assets"
 	"skerry/core"
 	"skerry/translations"
-	"skerry/ui/present"
 	"skerry/ui/views/chat"
 	"skerry/ui/views/graph"
+	"skerry/ui/views/history"
 	"skerry/ui/views/settings"
 	"skerry/ui/views/today"
 	"skerry/ui/widgets"
@@ -34,15 +34,24 @@ const (
 	Today    Tab = "today"
 	Projects Tab = "projects"
 	Settings Tab = "settings"
+	History  Tab = "history"
 )
 
-var tabs = []Tab{Sessions, Chat, Context, Today, Projects, Settings}
+// tabs is in the order of the shortcuts' digits.
+var tabs = []Tab{Sessions, Chat, Context, Today, Projects, Settings, History}
+
+func (t Tab) name() string { return translations.T("tab." + string(t)) }
+
+func (t Tab) key() fyne.KeyName { return fyne.KeyName(strconv.Itoa(slices.Index(tabs, t) + 1)) }
+
+func (t Tab) keys() string { return chord(t.key()) }
 
 // A Place is a page of the window, and where on it. Empty fields leave things as they are.
 type Place struct {
 	Tab      Tab
 	Session  string
 	Entry    int64      // of its timeline
+	Found    string     // the words of the search that found that entry
 	Terminal bool       // in place of its timeline
 	Typing   bool       // the session is to have the keyboard
 	HandOff  bool       // its dialog for that is to open
@@ -64,6 +73,8 @@ type frame struct {
 	outbox   []core.OutboxItem
 	open     func(Place)
 	launch   func()
+	attended bool     // the user is in front of the window
+	underWay []string // the sessions for which a slow command has yet to finish
 	// OnSessionDrawn, if set, is called whenever a session has been drawn, and told whether the user has just chosen it.
 	OnSessionDrawn func(chosen bool)
 }
@@ -71,24 +82,43 @@ type frame struct {
 // short reports whether the window has to save height.
 func (f *frame) short() bool { return f.canvas.Size().Height < 680 }
 
+// hasKeyboard reports whether there is a real keyboard. On a phone, any focus brings up one that covers the screen.
+func (*frame) hasKeyboard() bool { return !theme.Touch }
+
+// A Host is the app that the window belongs to.
+type Host struct {
+	widgets.Env
+	Palette *theme.Palette
+	Canvas  fyne.Canvas
+	// Layout is changed by the window, which then calls Rearranged. It also calls that when it has been resized.
+	Layout     *Layout
+	Rearranged func()
+	// Zoom makes everything a step larger or smaller or, with 0, gives it its usual size.
+	Zoom         func(steps int)
+	Launch, Quit func()
+}
+
 // A View is the content of the full window. Its methods run on the loop.
 type View struct {
 	Content fyne.CanvasObject
 
 	*frame
+	host                    Host
 	tab                     Tab
-	tabs                    *widgets.Choices
-	demo                    *fyne.Container
-	update                  widgets.Button
 	problems, lost, meeting *fyne.Container
-	page                    *fyne.Container
+	panes, page             *fyne.Container
+	divider                 *widgets.Divider
+	side                    *sidebar
 	sessions                *sessionsPage
+	history                 *history.Page
 	context                 *contextPage
 	today                   *today.Page
 	chat                    *chat.Page
 	graph                   *graph.Page
 	settings                *settings.Page
 
+	closed         bool
+	sized          fyne.Size
 	shownProblem   string
 	shownLost      []core.LostSession
 	shownMeeting   core.SharedCheckout
@@ -97,64 +127,54 @@ type View struct {
 }
 
 // New makes the window's content.
-func New(env widgets.Env, p *theme.Palette, window fyne.Window, launch, quit func()) *View {
+func New(host Host) *View {
+	p := host.Palette
 	f := &frame{
-		env:     env,
-		launch:  launch,
-		ground:  canvas.NewRectangle(p.Background),
-		palette: p,
-		canvas:  window.Canvas(),
-		dialogs: &widgets.Dialogs{Canvas: window.Canvas(), Palette: p},
+		env:      host.Env,
+		launch:   host.Launch,
+		ground:   canvas.NewRectangle(p.Background),
+		palette:  p,
+		canvas:   host.Canvas,
+		dialogs:  &widgets.Dialogs{Canvas: host.Canvas, Palette: p},
+		attended: true,
 	}
 	v := &View{
 		frame:    f,
-		demo:     widgets.Tag(p, translations.T("demo.banner")),
+		host:     host,
 		problems: widgets.Column(0),
 		lost:     widgets.Column(0),
 		meeting:  widgets.Column(0),
 		page:     container.NewStack(),
 	}
 	f.open = v.Open
-	v.sessions = newSessionsPage(f)
-	v.context = newContextPage(f)
-	v.settings = settings.New(env, p, f.dialogs)
+	v.addPages()
+	v.side = newSidebar(v)
+	v.divider = widgets.NewDivider(p, v.dragListTo, host.Rearranged)
+	v.panes = container.New(split{v.listWidth}, v.side.content, v.page, v.divider)
+	all := widgets.Column(0, v.problems, v.lost, v.meeting, widgets.Grow(v.panes))
+	tips := widgets.NewTips(host.Loop, p, host.Canvas)
+	v.Content = widgets.Stack(f.ground, widgets.AtLeast(LeastWidth, LeastHeight, all), tips.Layer)
+	v.bindKeys()
+	return v
+}
+
+func (v *View) addPages() {
+	env, p := v.env, v.palette
 	openEntry := func(session string, seq int64) { v.Open(Place{Tab: Sessions, Session: session, Entry: seq}) }
+	v.sessions = newSessionsPage(v.frame, v.host.Layout, v.draw, v.rearranged)
+	v.sessions.filed = v.moveOn
+	v.history = history.New(env, p, func(session string) { v.pick(session, true) })
+	v.context = newContextPage(v.frame)
+	v.settings = settings.New(env, p, v.dialogs)
 	v.today = today.New(env, p, openEntry)
 	v.graph = graph.New(env, p, openEntry, func(topic core.Topic) { v.Open(Place{Tab: Chat, Topic: topic}) })
 	v.chat = chat.New(chat.Host{
 		Env:          env,
 		Palette:      p,
-		Dialogs:      f.dialogs,
-		OpenLink:     f.followLink,
+		Dialogs:      v.dialogs,
+		OpenLink:     v.followLink,
 		OpenSettings: func() { v.Open(Place{Tab: Settings, Section: settings.Chat}) },
 	})
-	choices := make([]widgets.Choice, len(tabs))
-	for i, tab := range tabs {
-		choices[i] = widgets.Choice{Value: string(tab), Label: translations.T("tab." + string(tab))}
-	}
-	v.tabs = widgets.NewChoices(p, choices, func(tab string) { v.Open(Place{Tab: Tab(tab)}) })
-	v.update = widgets.NewButton(p, translations.T("update.short"), widgets.Quiet, func() {
-		v.Open(Place{Tab: Settings, Section: settings.About})
-	})
-	v.update.Hide()
-	bar := widgets.Row(12,
-		widgets.NewPuffin(assets.Watching, 24).Image,
-		v.tabs.Container,
-		widgets.Space(),
-		v.demo,
-		v.update.Tile,
-		widgets.NewIconButton(p, translations.T("launch.title"), widgets.Plus, widgets.Ordinary, f.launch).Tile,
-		widgets.NewButton(p, translations.T("app.quit"), widgets.Quiet, quit).Tile,
-	)
-	v.Content = widgets.Stack(f.ground, widgets.AtLeast(800, 560, widgets.Column(0,
-		widgets.Panel(p.Panel, 0, widgets.Pad(8, 16, bar)),
-		v.problems,
-		v.lost,
-		v.meeting,
-		widgets.Grow(v.page),
-	)))
-	v.bindKeys()
-	return v
 }
 
 // Place says where the user is.
@@ -170,42 +190,25 @@ func (v *View) Place() Place {
 
 // Open turns to a place.
 func (v *View) Open(place Place) {
-	if place.Tab != v.tab {
-		v.canvas.Unfocus()
-		v.sessions.leave()
-		v.today.Leave()
-		v.graph.Leave()
-	}
-	v.tab = place.Tab
+	v.closed = false
 	maps.Copy(v.sessions.detail.composer.drafts, place.Drafts)
-	v.tabs.Set(string(v.tab))
-	var content fyne.CanvasObject
-	switch v.tab {
-	case Sessions:
-		content = v.sessions.content
-	case Context:
-		content = v.context.content
+	v.turnTo(cmp.Or(place.Tab, v.tab))
+	switch place.Tab {
 	case Today:
-		content = v.today.Content
 		v.today.Open()
 	case Projects:
-		content = v.graph.Content
 		v.graph.Open()
 	case Chat:
-		content = v.chat.Content
 		if place.Topic != (core.Topic{}) {
 			v.chat.Start(place.Topic)
 		}
 		defer v.chat.Open()
 	case Settings:
-		content = v.settings.Content
 		v.settings.Open(cmp.Or(place.Section, v.settings.Section()))
-	}
-	if len(v.page.Objects) == 0 || v.page.Objects[0] != content {
-		widgets.Fill(v.page, content)
+	default:
 	}
 	if place.Session != "" {
-		v.sessions.choose(place.Session, place.Entry)
+		v.sessions.choose(place, true)
 		v.sessions.detail.typing = place.Typing
 	}
 	if place.HandOff {
@@ -219,11 +222,46 @@ func (v *View) Open(place Place) {
 	if place.Terminal {
 		v.sessions.detail.ways[place.Session] = asTerminal
 	}
+	if place.Typing || place.Entry != 0 {
+		v.sessions.uncover()
+	}
 	v.draw()
+	if place.Tab == Sessions && !place.Typing && v.canvas.Focused() == nil {
+		v.focusList()
+	}
+}
+
+// turnTo puts a page in the window. It draws nothing.
+func (v *View) turnTo(tab Tab) {
+	if tab == v.tab {
+		return
+	}
+	v.tab = tab
+	v.canvas.Unfocus()
+	v.leavePages()
+	pages := map[Tab]fyne.CanvasObject{
+		Sessions: v.sessions.content,
+		History:  v.history.Content,
+		Context:  v.context.content,
+		Today:    v.today.Content,
+		Projects: v.graph.Content,
+		Chat:     v.chat.Content,
+		Settings: v.settings.Content,
+	}
+	widgets.Arrange(v.panes) // the list may fold away, or come back
+	widgets.Fill(v.page, pages[tab])
+}
+
+func (v *View) leavePages() {
+	v.sessions.leave()
+	v.history.Leave()
+	v.today.Leave()
+	v.graph.Leave()
 }
 
 // Render draws a snapshot.
 func (v *View) Render(snapshot *core.Snapshot) {
+	v.closed = false
 	v.snapshot = snapshot
 	v.outboxFollower.follow(v.frame, v.draw)
 	v.draw()
@@ -231,27 +269,32 @@ func (v *View) Render(snapshot *core.Snapshot) {
 
 // Close stops all drawing, for when the window is hidden.
 func (v *View) Close() {
+	v.closed = true
 	v.age.Stop()
 	v.outboxFollower.stop()
+	widgets.ClosePopup(v.canvas)
 	v.dialogs.Close()
-	v.sessions.leave()
-	v.today.Leave()
-	v.graph.Leave()
+	v.side.leave()
+	v.leavePages()
 }
 
 func (v *View) draw() {
-	if v.snapshot == nil {
+	if v.snapshot == nil || v.closed {
 		return
 	}
-	widgets.ShowIf(v.snapshot.Demo, v.demo)
-	widgets.ShowIf(v.snapshot.Update.Version != "", v.update.Tile)
 	v.drawProblems()
 	v.drawLost()
 	v.drawMeeting()
+	rows := v.side.rows()
+	if v.sessions.selected == "" && len(rows) > 0 && v.tab == Sessions {
+		v.sessions.selected = rows[0].Session.ID
+	}
+	widgets.Arrange(v.panes)
 	switch v.tab {
 	case Sessions:
-		v.sessions.entered = true
 		v.sessions.draw()
+	case History:
+		v.history.Render(v.snapshot)
 	case Context:
 		v.context.draw()
 	case Settings:
@@ -260,26 +303,6 @@ func (v *View) draw() {
 		v.chat.Render(v.snapshot)
 	case Today, Projects:
 	}
+	v.side.draw(rows)
 	v.age.Set(v.env, ageEvery, v.draw)
-}
-
-func (v *View) drawProblems() {
-	var texts []string
-	for _, problem := range v.snapshot.Problems {
-		if !problem.Past {
-			texts = append(texts, present.Problem(problem.Message))
-		}
-	}
-	if all := core.Digest(texts...); all != v.shownProblem {
-		v.shownProblem = all
-		p := v.palette
-		banners := make([]fyne.CanvasObject, len(texts))
-		for i, text := range texts {
-			banners[i] = widgets.Panel(theme.Mix(p.Background, p.Coral, 0.14), 0, widgets.Pad(8, 16, widgets.Row(8,
-				widgets.NewIcon(widgets.Triangle, p.Coral),
-				widgets.Grow(widgets.Paragraph(text, widget.MediumImportance)),
-			)))
-		}
-		widgets.Fill(v.problems, banners...)
-	}
 }

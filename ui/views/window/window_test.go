@@ -28,12 +28,29 @@ func open(t *testing.T, tab window.Tab) *story.Story {
 
 func openOn(t *testing.T, c *agenttest.Core, tab window.Tab) (*story.Story, *window.View) {
 	s := story.Start(t, c, c.Dial())
-	view := window.New(s.Env, theme.Dark, s.Window, func() {}, func() {})
+	return s, show(s, hostOf(s), tab)
+}
+
+func hostOf(s *story.Story) window.Host {
+	return window.Host{
+		Env:        s.Env,
+		Palette:    theme.Dark,
+		Canvas:     s.Window.Canvas(),
+		Layout:     window.DefaultLayout(),
+		Rearranged: func() {},
+		Zoom:       func(int) {},
+		Launch:     func() {},
+		Quit:       func() {},
+	}
+}
+
+func show(s *story.Story, host window.Host, tab window.Tab) *window.View {
+	view := window.New(host)
 	s.Window.SetContent(view.Content)
 	s.Window.Resize(fyne.NewSize(1180, 760))
 	view.Open(window.Place{Tab: tab})
 	s.Follow(view.Render)
-	return s, view
+	return view
 }
 
 func TestADenyThatCameTooLateIsNeverShownAsDenied(t *testing.T) {

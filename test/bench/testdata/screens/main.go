@@ -181,7 +181,14 @@ func (p *person) turnTo(frame fyne.Window) {
 
 func (p *person) open() {
 	p.full = p.app.NewWindow("Screens")
-	p.view = window.New(p.env, theme.Dark, p.full, p.launch, func() {})
+	p.view = window.New(window.Host{
+		Env:        p.env,
+		Palette:    theme.Dark,
+		Canvas:     p.full.Canvas(),
+		Layout:     window.DefaultLayout(),
+		Rearranged: func() {},
+		Launch:     p.launch,
+	})
 	p.view.Open(window.Place{Tab: window.Sessions})
 	p.view.Render(p.snapshot)
 	p.full.Resize(fyne.NewSize(1180, 760))

@@ -12,7 +12,7 @@ import (
 	"skerry/ui/widgets/theme"
 )
 
-// inboxRow is one thing that waits for the user, at the top of the list of sessions.
+// inboxRow is one thing that waits for the user, in a phone's inbox.
 type inboxRow struct {
 	tile               *widgets.Tile
 	top                *fyne.Container
@@ -29,7 +29,7 @@ var itemStates = map[core.ItemKind]core.State{
 }
 
 // inbox gives the heading and rows of the inbox, or nothing when it is empty.
-func (s *sessionList) inbox() []widgets.RowKey {
+func (s *pocketList) inbox() []widgets.RowKey {
 	s.drawn = s.snapshot
 	items := s.drawn.Inbox()
 	s.items = make(map[string]core.InboxItem, len(items))
@@ -44,7 +44,7 @@ func (s *sessionList) inbox() []widgets.RowKey {
 	return keys
 }
 
-func (s *sessionList) buildInboxRow(key widgets.RowKey) widgets.ListRow {
+func (s *pocketList) buildInboxRow(key widgets.RowKey) widgets.ListRow {
 	row := s.newInboxRow(s.items[key.ID])
 	row.tile.OnFocused = func() { s.rows.Reveal(key) }
 	return widgets.ListRow{Object: row.tile, Update: func() { row.draw(s.palette, s.drawn, s.items[key.ID], s.env.Now()) }}
@@ -68,7 +68,7 @@ func (r *inboxRow) draw(p *theme.Palette, snapshot *core.Snapshot, item core.Inb
 	widgets.Arrange(r.top)
 }
 
-func (s *sessionList) newInboxRow(item core.InboxItem) *inboxRow {
+func (s *pocketList) newInboxRow(item core.InboxItem) *inboxRow {
 	p := s.palette
 	r := &inboxRow{
 		mark: widgets.NewIcon(widgets.Ring, p.Faint), project: widgets.NewText("", widgets.Body, p.Text),

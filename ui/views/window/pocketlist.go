@@ -25,8 +25,8 @@ const (
 	moreKind    = "more"
 )
 
-// sessionList is the inbox, the live sessions by project, and then History.
-type sessionList struct {
+// A pocketList is a phone's inbox, or its live sessions by project with History below them.
+type pocketList struct {
 	*frame
 	rows *widgets.List
 	pick func(session, request string)
@@ -36,12 +36,10 @@ type sessionList struct {
 	drawn    *core.Snapshot
 	sessions map[string]*core.Session
 	items    map[string]core.InboxItem
-	order    []string
-	selected string
 }
 
-func newSessionList(f *frame, more widgets.Button, pick func(session, request string)) *sessionList {
-	l := &sessionList{frame: f, pick: pick, more: more}
+func newPocketList(f *frame, more widgets.Button, pick func(session, request string)) *pocketList {
+	l := &pocketList{frame: f, pick: pick, more: more}
 	l.rows = widgets.NewList(2, 8, l.build)
 	return l
 }
@@ -53,18 +51,13 @@ func groupHeading(p *theme.Palette, name string) fyne.CanvasObject {
 	))
 }
 
-func (l *sessionList) draw(live []*core.Session, past *history, selected string) {
+func (l *pocketList) draw(past *pocketHistory) {
 	l.drawn = l.snapshot
-	l.selected = selected
-	l.sessions = make(map[string]*core.Session, len(live)+len(past.sessions))
-	l.order = nil
+	l.sessions = make(map[string]*core.Session, len(l.snapshot.Sessions)+len(past.sessions))
+	live := slices.DeleteFunc(present.ByUrgency(l.snapshot.Sessions), func(s *core.Session) bool { return !s.Live() })
 	var keys []widgets.RowKey
-	if !theme.Touch { // there it is a page of its own
-		keys = l.inbox()
-	}
 	add := func(session *core.Session) {
 		l.sessions[session.ID] = session
-		l.order = append(l.order, session.ID)
 		keys = append(keys, keyOf(session))
 	}
 	for _, project := range byProject(live) {
@@ -112,7 +105,7 @@ func keyOf(session *core.Session) widgets.RowKey {
 	return widgets.RowKey{Kind: pastKind, ID: session.ID}
 }
 
-func (l *sessionList) build(key widgets.RowKey) widgets.ListRow {
+func (l *pocketList) build(key widgets.RowKey) widgets.ListRow {
 	switch key.Kind {
 	case sectionKind, projectKind:
 		return widgets.ListRow{Object: groupHeading(l.palette, key.ID)}
@@ -123,37 +116,9 @@ func (l *sessionList) build(key widgets.RowKey) widgets.ListRow {
 		return widgets.ListRow{Object: l.more.Tile}
 	}
 	row := newSessionRow(l.palette, l.sessions[key.ID], func() { l.pick(key.ID, "") })
-	l.takeKeys(row.tile, key.ID)
 	return widgets.ListRow{Object: row.tile, Update: func() {
 		row.draw(l.palette, l.drawn, l.sessions[key.ID], l.env.Now())
-		row.tile.Select(key.ID == l.selected)
 	}}
-}
-
-// takeKeys lets the arrows go from a row to the next, and selects it.
-func (l *sessionList) takeKeys(tile *widgets.Tile, session string) {
-	tile.OnFocused = func() { l.reveal(session) }
-	tile.OnKey = func(key fyne.KeyName) bool {
-		by := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -10, fyne.KeyPageDown: 10}[key]
-		if by == 0 || len(l.order) == 0 {
-			return false
-		}
-		next := l.order[min(max(slices.Index(l.order, session)+by, 0), len(l.order)-1)]
-		l.pick(next, "")
-		if row, ok := l.reveal(next).(fyne.Focusable); ok {
-			l.canvas.Focus(row)
-		}
-		return true
-	}
-}
-
-// reveal scrolls a session's row into view and gives it, or nil if it has none.
-func (l *sessionList) reveal(id string) fyne.CanvasObject {
-	session := l.sessions[id]
-	if session == nil {
-		return nil
-	}
-	return l.rows.Reveal(keyOf(session))
 }
 
 type sessionRow struct {

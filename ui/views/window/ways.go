@@ -1,0 +1,134 @@
+package window
+
+import (
+	"cmp"
+
+	"fyne.io/fyne/v2"
+
+	"skerry/core"
+	"skerry/ui/widgets"
+	"skerry/ui/widgets/theme"
+)
+
+// The ways to look at a session.
+const (
+	asTimeline = "timeline"
+	asChanges  = "changes"
+	asTerminal = "terminal"
+	asReplay   = "replay"
+)
+
+var allWays = []string{asTimeline, asChanges, asTerminal, asReplay}
+
+// waysFor gives the ways in which a session can be shown now.
+func (r *reader) waysFor(s *core.Session) []string {
+	ways := []string{asTimeline}
+	if r.narrow {
+		ways = append(ways, asChanges)
+	}
+	launched := s.Hosting.Terminal != ""
+	if launched && s.Live() {
+		ways = append(ways, asTerminal)
+	}
+	if launched && !s.Hosting.Structured && !theme.Touch { // of a structured session, only its server's log is recorded
+		ways = append(ways, asReplay)
+	}
+	return ways
+}
+
+// wayOf gives how a session is shown. Unless the user has chosen, one that only its terminal tells of opens there.
+func (d *detail) wayOf(s *core.Session) string {
+	way := d.ways[s.ID]
+	hosted := s.Hosting.Terminal != ""
+	switch {
+	case way == "" && hosted && d.needsTerminal(s):
+		d.ways[s.ID] = asTerminal
+	case way == "" || !hosted || way == asTerminal && !s.Live():
+		return asTimeline
+	}
+	return d.ways[s.ID]
+}
+
+// needsTerminal reports whether only a session's terminal can show what it does or asks.
+func (d *detail) needsTerminal(s *core.Session) bool {
+	if !s.Live() || s.Hosting.Structured {
+		return false
+	}
+	return !s.HasReported || s.State == core.Waiting && !d.snapshot.Asks(s.ID)
+}
+
+// vacate takes something out of the middle that is about to be shown elsewhere.
+func (d *detail) vacate(object fyne.CanvasObject) {
+	if len(d.middle.Objects) > 0 && d.middle.Objects[0] == object {
+		widgets.Fill(d.middle)
+	}
+}
+
+// drawMiddle shows the timeline, or else something that needs all the room.
+func (d *detail) drawMiddle(s *core.Session) {
+	way := d.wayOf(s)
+	views := map[string]fyne.CanvasObject{
+		asTimeline: d.timeline.Content,
+		asTerminal: d.terminal.Content,
+		asReplay:   d.replay.Content,
+	}
+	middle := views[way]
+	middle = cmp.Or(d.instead, middle)
+	d.header.way = way
+	d.header.compact = middle != d.timeline.Content
+	widgets.ShowIf(!d.header.compact, d.talk)
+	if len(d.middle.Objects) == 0 || d.middle.Objects[0] != middle {
+		if d.canvas.Focused() == d.terminal.View || d.canvas.Focused() == d.composer.field {
+			d.canvas.Unfocus()
+		}
+		widgets.Fill(d.middle, middle)
+	}
+	d.drawTalk()
+	widgets.ShowIf(middle != d.terminal.Content && middle != d.replay.Content, d.ground)
+	if middle == d.terminal.Content {
+		d.terminal.Follow(s)
+	} else {
+		d.terminal.Leave()
+	}
+	if middle == d.replay.Content {
+		d.replay.Follow(s)
+	} else {
+		d.replay.Leave()
+	}
+	switch typing := d.typing; {
+	case typing && middle == d.terminal.Content:
+		d.canvas.Focus(d.terminal.View)
+	case typing && middle == d.replay.Content:
+		d.canvas.Focus(d.replay.Slider)
+	case typing && middle == d.timeline.Content:
+		d.composer.focus()
+	}
+	d.typing = false
+}
+
+// TerminalShown gives the session whose terminal is on screen, or "".
+func (v *View) TerminalShown() string { return v.sessions.detail.terminal.Session() }
+
+// ShownSession gives the one that is on screen, or "".
+func (v *View) ShownSession() string {
+	if v.tab != Sessions || v.sessions.detail.header.compact || v.sessions.covered {
+		return v.TerminalShown()
+	}
+	return v.sessions.selected
+}
+
+// followTerminal stays with a terminal that has gone on to another conversation, as after /clear.
+func (r *reader) followTerminal() {
+	was := r.snapshot.Session(r.selected)
+	if was == nil || was.Live() || was.Hosting.Terminal == "" || r.detail.ways[was.ID] != asTerminal {
+		return
+	}
+	for _, next := range r.snapshot.Sessions {
+		if next.Live() && next.Hosting.Terminal == was.Hosting.Terminal {
+			r.detail.ways[was.ID] = asTimeline
+			r.detail.ways[next.ID] = asTerminal
+			r.selected = next.ID
+			r.detail.typing = r.canvas.Focused() == nil || r.canvas.Focused() == r.detail.terminal.View
+		}
+	}
+}
