@@ -95,6 +95,7 @@ type Event struct {
 	// With neither, it asks to approve Call.
 	Wait         Wait
 	Questions    []Question
+	Modes        []string // see [Request.Modes]
 	Ruling       Ruling
 	Suggested    SuggestedRules
 	DuplicateKey string // see [Call.DuplicateKey]

@@ -76,6 +76,7 @@ type Decision struct {
 	Verdict Verdict  `json:"verdict,omitempty"`
 	Reason  string   `json:"reason,omitempty"`  // for the model, after a denial
 	Answers []string `json:"answers,omitempty"` // one for each question
+	Mode    string   `json:"mode,omitempty"`    // for an approved plan, one of [Request.Modes]
 }
 
 // Outcome says what became of a request.

@@ -10,12 +10,18 @@ import (
 	"skerry/translations"
 )
 
+// modesAfterPlan are the modes that every account can go on in. Claude Code has the others only in some sessions.
+var modesAfterPlan = []string{"acceptEdits", "default"}
+
 // Encode implements [adapter.Approver].
 func (Agent) Encode(call hookwire.Call, d core.Decision) hookwire.Reply {
 	if d.Verdict != core.Denied {
 		decision := map[string]any{"behavior": "allow"}
 		if input, needed := answeredInput(call, d.Answers); needed {
 			decision["updatedInput"] = input
+		}
+		if d.Mode != "" {
+			decision["updatedPermissions"] = []payload.Fields{{"type": "setMode", "mode": d.Mode, "destination": "session"}}
 		}
 		return payload.PermissionOutput(decision)
 	}

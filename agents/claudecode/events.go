@@ -112,6 +112,7 @@ func permissionRequest(hook payload.Hook, wait core.Wait) core.Event {
 		e = tools.AsQuestions(e, input)
 	case e.Call.Tool == "ExitPlanMode":
 		e.Text = input.Text("plan")
+		e.Modes = modesAfterPlan
 		if e.Text == "" {
 			e.Kind = core.AskedInTerminal // Skerry has no plan to show
 		}

@@ -13,15 +13,16 @@ type requestArg struct {
 
 type allowCommand struct {
 	requestArg
-	Session bool `xor:"span"`
-	Always  bool `xor:"span"`
+	Session bool   `xor:"span"`
+	Always  bool   `xor:"span"`
+	Mode    string `xor:"span" about:"plan-mode"`
 }
 
 func (c allowCommand) Run(r *run) error {
 	if c.Always {
 		return r.saveRulesFor(c.ID, core.Allowed, "")
 	}
-	return r.send(core.Allow{Request: c.ID, ForSession: c.Session})
+	return r.send(core.Allow{Request: c.ID, ForSession: c.Session, Mode: c.Mode})
 }
 
 type denyCommand struct {

@@ -27,7 +27,7 @@ var commandGroups = []commandGroup{
 
 // examples has what follows a command's name in each of its examples.
 var examples = map[string][]string{
-	"allow":            {"c6df", "c6df --always"},
+	"allow":            {"c6df", "c6df --always", "7e20 --mode acceptEdits"},
 	"answer":           {"91ab PostgreSQL", "91ab 'Use the old schema' Yes"},
 	"changes":          {"8b81 --diff", "8b81 --turn 2"},
 	"command":          {"8b81 /compact"},

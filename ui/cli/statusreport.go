@@ -62,6 +62,7 @@ type (
 		Tool      string           `json:"tool"`
 		Cwd       string           `json:"cwd"`
 		Questions []core.Question  `json:"questions,omitempty"`
+		Modes     []string         `json:"modes,omitempty"`
 		Deadline  time.Time        `json:"deadline,omitzero"`
 	}
 )
@@ -120,6 +121,7 @@ func reportOf(snapshot *core.Snapshot, items []core.OutboxItem) statusReport {
 			Text:      wholeText(request),
 			Risks:     present.Risks(request.Risks),
 			Questions: request.Questions,
+			Modes:     request.Modes,
 			Tool:      request.Call.Tool,
 			Cwd:       request.Cwd,
 			Deadline:  request.Deadline,

@@ -13,6 +13,10 @@ func fitDecision(r core.Request, d core.Decision) (core.Decision, error) {
 	switch {
 	case d.Verdict == core.Allowed && r.Kind == core.QuestionKind:
 		return d, core.NewMessage("error.needsAnswer")
+	case d.Mode != "" && len(r.Modes) == 0:
+		return d, core.NewMessage("error.noModes")
+	case d.Mode != "" && !slices.Contains(r.Modes, d.Mode):
+		return d, core.NewMessage("error.modeNotOffered", "Mode", d.Mode, "Modes", strings.Join(r.Modes, ", "))
 	case d.Verdict == core.Neutral && r.Wait == core.WaitNoDialog:
 		return d, core.NewMessage("error.nowhereElse")
 	case d.Verdict != core.Answered:

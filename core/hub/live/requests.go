@@ -47,6 +47,7 @@ func newRequest(sess *session, e core.Event) *request {
 	case e.Text != "":
 		r.Kind = core.PlanKind
 		r.Plan = e.Text
+		r.Modes = e.Modes
 	default:
 		r.Kind = core.Approval
 		r.Call = e.Call

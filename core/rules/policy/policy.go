@@ -243,7 +243,7 @@ func (p *Policy) allow(ctx context.Context, a core.Allow) error {
 	if err != nil {
 		return err
 	}
-	how := core.Settlement{Decision: core.Decision{Verdict: core.Allowed}, ForSession: a.ForSession}
+	how := core.Settlement{Decision: core.Decision{Verdict: core.Allowed, Mode: a.Mode}, ForSession: a.ForSession}
 	literal := request.Suggested.Allow
 	isOneCommand := len(literal) == 1 && literal[0].Kind == core.CommandRule
 	if isOneCommand && len(request.Risks) == 0 {
