@@ -273,5 +273,9 @@ func prepareDemoHome(home paths.Home) error {
 	if err := config.Set(home.Config(), "setup_done", "true"); err != nil {
 		return err
 	}
+	// Several agents work in each project, so Skerry would ask about this at once.
+	if err := config.Set(home.Config(), "share_context", "false"); err != nil {
+		return err
+	}
 	return config.Set(home.Config(), "language", translations.Current())
 }

@@ -1,61 +1,57 @@
 package demo
 
 import (
-	"errors"
+	"fmt"
 	"os"
+	"path"
 	"path/filepath"
-	"time"
 
 	"skerry/platform/process"
 )
 
-// makeProject makes a real repository, so that checkpoints and undo work in the demo as they do outside it.
-func (a *actor) makeProject() (err error) {
-	if err := os.MkdirAll(a.cwd, 0o700); err != nil {
-		return err
-	}
-	a.reset()
-	commands := [][]string{
-		{"init", "-q", "-b", a.branch},
-		{"add", "-A"},
-		{"-c", "user.name=Demo", "-c", "user.email=demo@example.com", "commit", "-q", "--allow-empty", "-m", "Start"},
-	}
-	for _, args := range commands {
-		git := process.Command(a.ctx, "git", args...)
-		git.Dir = a.cwd
-		git.Env = []string{"HOME=" + a.cwd}
-		err = errors.Join(err, git.Run())
-	}
-	return err
+// A project is a repository and the sessions that work in it, in the order in which they begin.
+type project struct {
+	name, branch string
+	files        func() map[string]string
+	scripts      []script
 }
 
-// reset restores the script's files for the next round.
-func (a *actor) reset() {
-	for name, content := range a.files {
-		a.write(name, content)
+// makeProject makes a real repository, so that checkpoints and undo work in the demo as they do outside it.
+func (s *stage) makeProject(p *project) error {
+	root := filepath.Join(s.dir, p.name)
+	for name, content := range p.files() {
+		write(filepath.Join(root, name), content)
 	}
+	return s.git(root,
+		[]string{"init", "-q", "-b", p.branch},
+		[]string{"config", "user.name", "Demo"},
+		[]string{"config", "user.email", "demo@example.com"},
+		[]string{"add", "-A"},
+		[]string{"commit", "-q", "-m", "Start"},
+	)
+}
+
+// makeWorktree makes a worktree beside its project, and returns its folder.
+func (s *stage) makeWorktree(p *project, branch string) (string, error) {
+	folder := filepath.Join(s.dir, p.name+"-"+path.Base(branch))
+	return folder, s.git(filepath.Join(s.dir, p.name), []string{"worktree", "add", "-q", "-b", branch, folder})
+}
+
+// git runs commands without the user's own settings, which could sign a commit or run a hook.
+func (s *stage) git(folder string, commands ...[]string) error {
+	for _, args := range commands {
+		git := process.Command(s.ctx, "git", args...)
+		git.Dir = folder
+		git.Env = []string{"HOME=" + s.dir, "GIT_CONFIG_NOSYSTEM=1"}
+		if err := git.Run(); err != nil {
+			return fmt.Errorf("git %s: %w", args[0], err)
+		}
+	}
+	return nil
 }
 
 // write ignores errors, since the demo then only shows no change.
-func (a *actor) write(name, content string) {
-	path := filepath.Join(a.cwd, name)
-	_ = os.MkdirAll(filepath.Dir(path), 0o700)
-	_ = os.WriteFile(path, []byte(content), 0o600)
-}
-
-// measure reports usage as a status line does.
-func (a *actor) measure() {
-	a.requests++
-	limit := func(used int, left time.Duration) fields {
-		return fields{"used_percentage": used, "resets_at": time.Now().Add(left).Truncate(time.Hour).Unix()}
-	}
-	a.run(fields{
-		"model": fields{"id": "claude-sonnet-5-5"},
-		"cost":  fields{"total_cost_usd": 0.04 * float64(a.requests)},
-		"context_window": fields{
-			"context_window_size": 200_000,
-			"current_usage":       fields{"input_tokens": 31_000 + 6_500*(a.requests%20)},
-		},
-		"rate_limits": fields{"five_hour": limit(38, 3*time.Hour), "seven_day": limit(61, 70*time.Hour)},
-	}, "StatusLine")
+func write(file, content string) {
+	_ = os.MkdirAll(filepath.Dir(file), 0o700)
+	_ = os.WriteFile(file, []byte(content), 0o600)
 }
