@@ -150,22 +150,26 @@ func BenchmarkWindowScreens(b *testing.B) {
 				}
 				moves = append(moves, move{"A session, beside a long History", "session", s.Longest, s.longest})
 			}
-			plan, err := json.Marshal(moves)
-			agenttest.Must(b, err)
-			command := s.Command(program, s.Path(".skerry/skerry.sock"))
-			command.Stdin = bytes.NewReader(plan)
-			var problems bytes.Buffer
-			command.Stderr = &problems
-			printed, err := command.Output()
-			if err != nil {
-				b.Fatal(err, "\n", problems.String())
-			}
-			var times []time.Duration
-			agenttest.Must(b, json.Unmarshal(printed, &times))
-			table.add(b, moves, times)
+			table.add(b, moves, timeMoves(s.Box, program, moves))
 		})
 	}
 	table.print()
+}
+
+// timeMoves has a program show the window of a running Skerry and make these moves, and returns the time of each.
+func timeMoves(box *agenttest.Box, program string, moves []move) (times []time.Duration) {
+	plan, err := json.Marshal(moves)
+	agenttest.Must(box.T, err)
+	command := box.Command(program, box.Path(".skerry/skerry.sock"))
+	command.Stdin = bytes.NewReader(plan)
+	var problems bytes.Buffer
+	command.Stderr = &problems
+	printed, err := command.Output()
+	if err != nil {
+		box.T.Fatal(err, "\n", problems.String())
+	}
+	agenttest.Must(box.T, json.Unmarshal(printed, &times))
+	return times
 }
 
 // A screenTable holds the times of screens, by home and by name.

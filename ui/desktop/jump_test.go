@@ -3,7 +3,6 @@
 package desktop_test
 
 import (
-	"image"
 	"os/exec"
 	"strings"
 	"testing"
@@ -89,9 +88,7 @@ func TestATaskForAnAgentThatTakesNoneIsPastedFromTheClipboardAndQuittingWarnsWit
 	if notes := d.Status().Sessions[0].Notes; len(notes) != 1 || !strings.Contains(notes[0].Text, "clipboard") {
 		t.Errorf("it says %+v", notes)
 	}
-	frame := d.Frame("Skerry")
-	d.Click(image.Pt(frame.Max.X-60, frame.Min.Y+24))
-	d.Succeed("sleep", "1")
+	d.Succeed("xdotool", "key", "ctrl+shift+q", "sleep", "1")
 	if skerry.Ended() {
 		t.Fatal("it quit with no warning")
 	}

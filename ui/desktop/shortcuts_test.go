@@ -149,17 +149,33 @@ func TestAShortcutAnswersTheRequestThatTheUserIsLookingAt(t *testing.T) {
 		}
 		wanted.WasTold("allow")
 	}
-	inboxRow := func(n int) image.Point { return window.Min.Add(image.Pt(110, 160+50*n)) }
+	row := func(n int) image.Point { return window.Min.Add(image.Pt(110, 100+48*n)) }
 
-	d.Card()
-	d.Click(inboxRow(1))
-	allowsOnly(hooks[1], 2)
-
-	// With the island put away, the window's card takes the shortcut.
-	d.Succeed("xdotool", "key", "ctrl+alt+k")
+	// While the window has the keyboard, the island is a pill, and the window's card takes the shortcut.
 	d.Island(340)
-	d.Click(inboxRow(1))
-	allowsOnly(hooks[2], 1)
+	d.Click(row(2))
+	allowsOnly(hooks[2], 2)
+
+	// The island takes over at the request that the user was looking at.
+	d.Succeed("xdotool", "key", "Home", "Down")
+	d.Succeed("xdotool", "sleep", "0.5", "search", "--name", "^Editor$", "windowactivate")
+	d.Card()
+	allowsOnly(hooks[1], 1)
+}
+
+func TestAShortcutInTheWindowFirstShowsARequestThatIsOutOfSight(t *testing.T) {
+	t.Parallel()
+	d := atDesk(t, "")
+	d.StartSkerry()
+	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
+	d.Succeed("skerry")
+	openedWindow(d)
+	hook := asks(d, claude)
+	d.UntilRequests(1)
+	d.Succeed("xdotool", "sleep", "1.5", "key", "ctrl+alt+y", "sleep", "1.5")
+	d.Island(340)
+	d.Succeed("xdotool", "key", "ctrl+alt+n")
+	hook.WasTold("deny")
 }
 
 func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
@@ -169,7 +185,7 @@ func TestAShortcutAnswersNeitherOfTwoRequestsThatAreBothOnScreen(t *testing.T) {
 	d.Tell(claude, agenttest.Event("web", "UserPromptSubmit", fields{"prompt": "Selected in the window"}))
 	d.Succeed("skerry")
 	agenttest.Eventually(t, "the window has the keyboard", func() bool { return d.Focused() == "Skerry" })
-	d.Click(image.Pt(10, 600)) // on the editor
+	d.Succeed("xdotool", "search", "--name", "^Editor$", "windowactivate")
 	d.EditorHasKeyboard()
 	onIsland := asks(d, claude)
 	d.Card()

@@ -39,6 +39,7 @@ func TestAPairedDeviceCanChangeNoSettingRuleKeyOrDevice(t *testing.T) {
 	want := strings.Fields(`
 		allow deny always answer dismiss extend restore close-turn tell run-command give reword withdraw stop
 		rename mute launch resume end forget-lost hand-off return-findings upload
+		triage pinned-history
 		subscribe presence seen test-alert
 		whole-request entry-body may-change find-session history timeline search changed file-diff file-diffs
 		parcels abilities launched launchable recordings recording-part brief uploaded`)

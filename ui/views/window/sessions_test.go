@@ -30,10 +30,11 @@ func submit(field *widgets.Field, text string) {
 
 func TestEachSessionHasItsOwnTimelineWhoseToolsOpen(t *testing.T) {
 	s := open(t, window.Sessions)
-	s.Shows("No sessions yet")
+	s.Shows("No session is running")
 	prompt := fields{"prompt": "Add search\nwith typos forgiven", "permission_mode": "bypassPermissions"}
 	s.Tell("codex", "web", "UserPromptSubmit", prompt)
-	s.Shows("Never asks", "with typos forgiven", "Context unknown · tokens unknown · cost unknown")
+	s.Shows("Never asks", "with typos forgiven", "Thinking")
+	s.Lacks("unknown")
 	s.Write("api/tests.sh", "echo 'first line\nsecond line' >&2; exit 1")
 	api := s.Actor("claude-code", "api", "api")
 	api.Prompt("Fix the login bug")
@@ -151,14 +152,21 @@ func TestMessagesAreQueuedEditedAndKeptAsDraftsPerSession(t *testing.T) {
 func TestASessionIsRenamedMutedAndStopped(t *testing.T) {
 	s := open(t, window.Sessions)
 	s.Tell("claude-code", "api", "UserPromptSubmit", fields{"prompt": "Fix it"})
+	s.Tap("More")
 	s.Tap("Rename")
 	submit(s.Field(""), "My name")
+	s.Lacks("Save")
+	s.Tap("More")
 	s.Tap("Mute")
+	s.Until("it is muted", func() bool { return s.Hub.Latest().Sessions[0].Muted })
+	s.CatchUp()
+	s.Tap("More")
 	s.Button("Unmute")
+	s.Press(fyne.KeyEscape)
 	s.Tap("Stop")
 	s.Shows("Stopping · The agent stops when it next uses a tool.")
 	s.Tell("claude-code", "api", "SessionEnd", fields{"session_title": "The agent's name"})
-	s.Shows("History", "My name", "This session has ended.")
+	s.Shows("Ended\n", "My name", "This session has ended.")
 }
 
 func TestADropGoesToTheChosenSessionAndTheContextTabFollowsIt(t *testing.T) {
@@ -198,7 +206,10 @@ func TestEarlierConversationsAreInHistoryAndOnTheirDay(t *testing.T) {
 	then := time.Now().AddDate(0, 0, -1)
 	box.Write(agenttest.Transcript("old"), agenttest.Prompted(then, "Old task")+agenttest.Replied(then, "Old result"))
 	s, _ := openOn(t, box.StartCore(agents.All{}), window.Sessions)
-	s.Shows("History", "Old result", "1.1k tokens")
+	s.Shows("No session is running")
+	s.Tap("History")
+	s.Tap("Old task")
+	s.Shows("Old result", "1.1k tokens")
 	s.Shortcut(fyne.Key4)
 	s.Shows("A quiet day")
 	s.Tap("Previous day")
@@ -259,7 +270,7 @@ func TestEnterInTheSearchWaitsForItsOwnHits(t *testing.T) {
 	s.Shows("CX · web")
 	submit(search, "pears")
 	s.Pass(time.Second)
-	s.Shows("Claude Code · ")
+	s.Shows("CC\nAbout pears")
 }
 
 func TestAFileIsPickedWithoutOpeningWhatIsBesideIt(t *testing.T) {

@@ -139,14 +139,6 @@ func TestARuleIsTriedOnThePastSavedChangedAndNamedInTheLog(t *testing.T) {
 	s.Shows("Rule: npm test*")
 }
 
-func TestFinishedWorkWaitsInTheInboxUntilItIsDismissed(t *testing.T) {
-	s := open(t, window.Sessions)
-	s.Tell("codex", "web", "Stop", fields{"last_assistant_message": "Built it."})
-	s.Shows("Inbox", "Done · Built it.")
-	s.Tap("Dismiss")
-	s.Lacks("Inbox")
-}
-
 func TestQuestionsAreTurnedOnWithOneSwitch(t *testing.T) {
 	s := open(t, window.Settings)
 	agenttest.Must(t, core.Do(t.Context(), s.Hub, core.EditAgent{Agent: "codex", Edit: core.Connecting}))

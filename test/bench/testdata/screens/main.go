@@ -126,6 +126,18 @@ func (p *person) prepare(s step) (act func()) {
 	case "escape":
 		typed := p.front.Canvas().OnTypedKey()
 		return func() { typed(&fyne.KeyEvent{Name: fyne.KeyEscape}) }
+	case "key":
+		event := &fyne.KeyEvent{Name: fyne.KeyName(s.With)}
+		focused := p.front.Canvas().Focused()
+		return func() {
+			focused.(desktop.Keyable).KeyDown(event)
+			focused.TypedKey(event)
+		}
+	case "type":
+		return func() { p.front.Canvas().Focused().TypedRune([]rune(s.With)[0]) }
+	case "shortcut":
+		shortcut := &desktop.CustomShortcut{KeyName: fyne.KeyName(s.With), Modifier: fyne.KeyModifierShortcutDefault}
+		return func() { p.front.Canvas().(fyne.Shortcutable).TypedShortcut(shortcut) }
 	case "search":
 		field := all[*widgets.Field](p.front)[0]
 		return func() { field.SetText(s.With) }
