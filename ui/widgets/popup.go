@@ -50,7 +50,7 @@ func ShowPopup(p *theme.Palette, canvas fyne.Canvas, anchor Area, content fyne.C
 	popup := &Popup{canvas: canvas, anchor: anchor}
 	popup.ExtendBaseWidget(popup)
 	inner := Panel(p.Panel, 10, Pad(4, 4, content))
-	popup.panel = Panel(p.Hover, 11, Pad(1, 1, inner))
+	popup.panel = Panel(theme.Mix(p.Hover, p.Faint, 0.4), 11, Pad(1, 1, inner))
 	popup.layers = container.New(popupLayout{popup}, popup.panel)
 	tipsByCanvas[canvas].hide()
 	canvas.Overlays().Add(popup)

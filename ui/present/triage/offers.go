@@ -132,6 +132,37 @@ func (r Row) dismissal() core.Action {
 	return nil
 }
 
+var doneKeys = map[Verb]string{Dismiss: "triage.didRead", Snooze: "triage.didSnooze", Archive: "triage.didArchive"}
+
+// Undo says what a verb has done to some rows, and gives the actions that take it back. The rows are as they were
+// before. It gives no action for what cannot be taken back, such as handing a request back to its agent.
+func Undo(verb Verb, rows []Row) (done string, actions []core.Action) {
+	key, putsAway := doneKeys[verb]
+	count := 0
+	for _, row := range rows {
+		s := row.Session
+		if !putsAway || row.action(verb) == nil {
+			continue
+		}
+		before := len(actions)
+		changeIf := func(applies bool, change core.TriageChange) {
+			if applies {
+				actions = append(actions, core.Triage{Session: s.ID, Change: change})
+			}
+		}
+		changeIf(verb != Dismiss, core.BringBack)
+		changeIf(verb != Snooze && s.HasResult() && !s.Dismissed, core.MarkUnread)
+		changeIf(verb == Archive && s.Pinned, core.Pin)
+		if len(actions) > before {
+			count++
+		}
+	}
+	if count == 0 {
+		return "", nil
+	}
+	return translations.T(key, "N", count), actions
+}
+
 // A SnoozeChoice is a length of time that a snooze is offered for.
 type SnoozeChoice struct {
 	Label  string

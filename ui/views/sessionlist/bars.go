@@ -12,11 +12,11 @@ import (
 	"skerry/ui/widgets"
 )
 
-// bars say, above and below the rows, what the filter lets through and how many rows are ticked.
+// bars say, above and below the rows, what the filter lets through, how many rows are ticked, and what can be undone.
 type bars struct {
-	list                     *List
-	filtering, ticking, none *fyne.Container
-	filter, ticks            *widgets.Text
+	list                              *List
+	filtering, ticking, undoing, none *fyne.Container
+	filter, ticks, done               *widgets.Text
 }
 
 func newBars(l *List) *bars {
@@ -27,17 +27,24 @@ func newBars(l *List) *bars {
 		ticks:  widgets.NewText("", widgets.Strong, p.Text),
 		none:   container.NewCenter(widgets.NewText(translations.T("list.none"), widgets.Body, p.Dim).Whole()),
 	}
-	bar := func(closeName string, parts ...fyne.CanvasObject) *fyne.Container {
-		cross := widgets.NewIconButton(p, closeName, widgets.Cross, widgets.Quiet, func() { l.stepBack() })
-		row := widgets.Row(4, append(parts, cross.Tile)...)
-		return widgets.Pad(4, 8, widgets.Panel(p.Background, 8, widgets.Pad(2, 8, row)))
+	b.done = widgets.NewText("", widgets.Body, p.Dim)
+	bar := func(parts ...fyne.CanvasObject) *fyne.Container {
+		return widgets.Pad(4, 8, widgets.Panel(p.Background, 8, widgets.Pad(2, 8, widgets.Row(4, parts...))))
 	}
-	b.filtering = bar(translations.T("list.showAll"), widgets.NewIcon(widgets.Funnel, p.Dim), widgets.Grow(b.filter))
+	cross := func(key string, action func()) fyne.CanvasObject {
+		return widgets.NewIconButton(p, translations.T(key), widgets.Cross, widgets.Quiet, action).Tile
+	}
+	funnel := widgets.NewIcon(widgets.Funnel, p.Dim)
+	b.filtering = bar(funnel, widgets.Grow(b.filter), cross("list.showAll", l.clearFilter))
 	var act widgets.Button
 	act = widgets.NewButton(p, translations.T("list.act"), widgets.Ordinary, func() {
 		widgets.ShowMenu(p, l.host.Canvas, widgets.AreaOf(act.Tile), l.host.Commands(l.Targets()))
 	})
-	b.ticking = bar(translations.T("list.untick"), widgets.Grow(b.ticks), act.Tile)
+	b.ticking = bar(widgets.Grow(b.ticks), act.Tile, cross("list.untick", l.Settle))
+	undo := widgets.NewButton(p, translations.T("list.undo"), widgets.Quiet, l.Undo)
+	undo.Tip = "Z"
+	b.undoing = bar(widgets.Grow(b.done), undo.Tile)
+	b.undoing.Hide()
 	return b
 }
 
@@ -55,14 +62,18 @@ func (b *bars) draw(empty bool) {
 func (l *List) stepBack() bool {
 	switch {
 	case len(l.ticked) > 0:
-		clear(l.ticked)
+		l.Settle()
 	case l.filter != triage.Filter{}:
-		l.filter = triage.Filter{}
+		l.clearFilter()
 	default:
 		return false
 	}
-	l.rearrange()
 	return true
+}
+
+func (l *List) clearFilter() {
+	l.filter = triage.Filter{}
+	l.rearrange()
 }
 
 // FilterCommands gives the ways to filter the list, each facet under a heading.

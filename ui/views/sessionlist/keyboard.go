@@ -77,6 +77,8 @@ func (k *keyboard) TypedKey(key *fyne.KeyEvent) {
 		l.foldShown(key.Name == fyne.KeyLeft)
 	case fyne.KeyX:
 		l.toggleTick(l.shown)
+	case fyne.KeyZ:
+		l.Undo()
 	case fyne.KeyEscape:
 		if !l.stepBack() {
 			widgets.PassKey(k, key)
@@ -87,11 +89,14 @@ func (k *keyboard) TypedKey(key *fyne.KeyEvent) {
 }
 
 func (k *keyboard) TypedShortcut(shortcut fyne.Shortcut) {
-	if _, all := shortcut.(*fyne.ShortcutSelectAll); all {
+	switch shortcut.(type) {
+	case *fyne.ShortcutSelectAll:
 		k.list.tick(k.list.order)
-		return
+	case *fyne.ShortcutUndo:
+		k.list.Undo()
+	default:
+		widgets.PassShortcut(k, shortcut)
 	}
-	widgets.PassShortcut(k, shortcut)
 }
 
 // move shows another session. With Shift it also ticks the rows on the way.

@@ -61,6 +61,7 @@ type List struct {
 	filter   triage.Filter
 	shown    string     // the session that is on screen
 	kept     triage.Row // that session's row when it last needed the user
+	letGo    bool       // the user has cleared that row, so it keeps no place
 	ticked   map[string]bool
 
 	// What the rows draw. While they are held, these also have what has since left the list.
@@ -70,6 +71,9 @@ type List struct {
 
 	pointedAt time.Time
 	release   widgets.Alarm
+
+	undo    []core.Action // what takes back the latest filing
+	undoEnd widgets.Alarm
 }
 
 // New makes an empty list.
@@ -79,7 +83,7 @@ func New(host Host) *List {
 	l.keyboard = newKeyboard(l)
 	l.bars = newBars(l)
 	body := widgets.Stack(l.keyboard, l.bars.none)
-	l.Content = widgets.Column(0, l.bars.filtering, widgets.Grow(body), l.bars.ticking)
+	l.Content = widgets.Column(0, l.bars.filtering, widgets.Grow(body), l.bars.ticking, l.bars.undoing)
 	return l
 }
 
@@ -91,6 +95,7 @@ func (l *List) Draw(snapshot *core.Snapshot, rows []triage.Row, shown string) {
 	l.shown = shown
 	if turned {
 		l.kept = triage.Row{}
+		l.letGo = false
 	}
 	l.draw()
 	if turned && !l.held() {
@@ -160,8 +165,11 @@ func (l *List) Settle() {
 	l.draw()
 }
 
-// Leave stops the list's timer.
-func (l *List) Leave() { l.release.Stop() }
+// Leave stops the list's timers.
+func (l *List) Leave() {
+	l.release.Stop()
+	l.forgetUndo()
+}
 
 func (l *List) reveal(session string) fyne.CanvasObject {
 	at := slices.Index(l.order, session)
@@ -230,7 +238,7 @@ func (l *List) keepPlace(row triage.Row) triage.Row {
 		l.kept = row
 	}
 	atRest := row.Section == triage.Idle || row.Section == triage.Pinned
-	if atRest && l.kept.Session != nil && l.kept.Session.State == row.Session.State {
+	if atRest && !l.letGo && l.kept.Session != nil && l.kept.Session.State == row.Session.State {
 		row.Section = l.kept.Section
 	}
 	return row

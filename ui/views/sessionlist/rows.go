@@ -1,6 +1,7 @@
 package sessionlist
 
 import (
+	"slices"
 	"strconv"
 
 	"fyne.io/fyne/v2"
@@ -117,15 +118,16 @@ func (l *List) sizeOf(group triage.Group) (size int) {
 
 // ClearResults marks all the results that wait for review as read. It leaves out what the filter hides.
 func (l *List) ClearResults() {
+	rows := slices.DeleteFunc(l.Rows(), func(row triage.Row) bool { return row.Section != triage.ToReview })
 	var actions []core.Action
-	for _, row := range l.Rows() {
-		if row.Section == triage.ToReview {
-			actions = append(actions, core.Triage{Session: row.Session.ID, Change: core.MarkRead})
-		}
+	for _, row := range rows {
+		actions = append(actions, core.Triage{Session: row.Session.ID, Change: core.MarkRead})
 	}
-	l.kept = triage.Row{}
+	l.letGo = true
 	l.host.Carry(actions)
+	l.OfferUndo(triage.Dismiss, rows)
 	l.Settle()
+	l.Focus()
 }
 
 // A Row draws one session on two lines: its task, and then where it works and what it wants.

@@ -133,13 +133,13 @@ func (v *View) paletteEntries() (entries []palette.Entry) {
 	if v.side.digest.content.Visible() {
 		add("", widgets.Command{Label: translations.T("digest.show"), Run: v.side.digest.show})
 	}
-	add(translations.T("palette.list"), v.side.list.GroupingCommands()...)
-	add(translations.T("list.filter"), v.side.list.FilterCommands()...)
 	for _, row := range rows {
 		if row.Section != triage.Ended && (!row.NeedsUser() || row.Session.ID == v.sessions.selected) {
 			entries = append(entries, v.sessionEntry(row))
 		}
 	}
+	add(translations.T("palette.list"), v.side.list.GroupingCommands()...)
+	add(translations.T("list.filter"), v.side.list.FilterCommands()...)
 	return append(entries, v.settingEntries()...)
 }
 

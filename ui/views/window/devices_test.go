@@ -43,7 +43,7 @@ func TestAJoinedMachinesRequestIsMarkedAndAnsweredInTheWindow(t *testing.T) {
 	s.Tap("Join")
 	s.Button("Leave")
 	hook := server.Ask("claude-code", "api", agenttest.Bash("make"))
-	s.Tap("Sessions")
+	s.Shortcut(fyne.Key1)
 	s.Shows("server:api")
 	s.Tap("Allow")
 	hook.WasTold("allow")

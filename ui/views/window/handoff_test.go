@@ -25,6 +25,7 @@ func TestABriefIsReadAndEditedBeforeItIsHandedOffAndTheSessionsLeadToEachOther(t
 	c.Commit("api")
 	paintsTheFence(c)
 	s, _ := openOn(t, c, window.Sessions)
+	s.Tap("More")
 	s.Tap("Hand off…")
 	var editor *widgets.Field
 	s.Until("the brief has come", func() bool {
@@ -64,7 +65,7 @@ func TestTwoAgentsInACheckoutBringTheQuestionAndThenTheContextIsShown(t *testing
 	view.Open(window.Place{Tab: window.Projects})
 	s.Shows("Claude Code", "my-tool", "Half is painted.", "1 tool call")
 	s.TapText("Paint the fence")
-	s.Button("Hand off…")
+	s.Button("More")
 }
 
 func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
@@ -74,6 +75,7 @@ func TestAChatShowsWhatIsSentStreamsStopsAndIsDeleted(t *testing.T) {
 	c.Commit("api")
 	paintsTheFence(c)
 	s, _ := openOn(t, c, window.Sessions)
+	s.Tap("More")
 	s.Tap("Ask about it")
 	s.Tap("Show what will be sent")
 	s.Shows("Ollama · small", "+white")

@@ -79,7 +79,7 @@ func newHeader(f *frame, r *reader) *header {
 	h.facts = widgets.Row(4, widgets.Grow(h.statusTile), h.mode, h.usageTile)
 	relation := widgets.Yielding(widgets.Row(0, widgets.Space(), h.relation))
 	h.strip = widgets.Row(4, h.ways.Container, widgets.Grow(widgets.AtLeast(0, widgets.ButtonHeight, relation)))
-	h.content = widgets.Column(0, h.top, h.facts, h.strip)
+	h.content = widgets.Column(2, h.top, h.facts, h.strip)
 	if theme.Touch {
 		h.forTouch()
 	}

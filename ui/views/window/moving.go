@@ -69,6 +69,7 @@ func (v *View) moveOn(verb triage.Verb, rows []triage.Row) {
 	if verb == triage.Dismiss || verb == triage.Snooze || verb == triage.Archive {
 		next = v.side.list.Successor(rows)
 	}
+	v.side.list.OfferUndo(verb, rows)
 	v.side.list.Settle()
 	if next != "" {
 		v.sessions.choose(Place{Session: next}, false)
@@ -150,7 +151,7 @@ func (v *View) listWidth(whole fyne.Size) float32 {
 	if whole != v.sized {
 		v.sized = whole
 		v.host.Rearranged()
-		v.env.After(0, v.draw) // some parts depend on the window's height
+		v.env.Do(v.draw) // some parts depend on the window's height
 	}
 	if folded {
 		return railWidth

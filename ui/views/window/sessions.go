@@ -62,7 +62,7 @@ func (s *sessionsPage) dragTo(x float32) {
 
 func (s *sessionsPage) conversationWidth(whole fyne.Size) float32 {
 	if s.placeChanges(whole.Width) {
-		s.env.After(0, s.redraw)
+		s.env.Do(s.redraw) // not in the middle of a layout
 	}
 	return clamp(whole.Width*(1-s.layout.ChangesShare), leastPaneWidth, whole.Width-leastPaneWidth)
 }

@@ -17,7 +17,7 @@ import (
 func TestHistoryGoesOnPastFiveHundredSessions(t *testing.T) {
 	box := agenttest.NewBox(t)
 	box.StorePast(520)
-	s, _ := openOn(t, box.StartCore(agents.All{}), window.Sessions)
+	s, _ := openOn(t, box.StartCore(agents.All{}), window.History)
 	s.ShowAllHistory("Past session 520")
 }
 

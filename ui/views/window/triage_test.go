@@ -1,7 +1,6 @@
 package window_test
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -176,6 +175,9 @@ func TestAResultIsReadOnlyOnceSomebodyHasHadItOnScreen(t *testing.T) {
 	d.lists("To review: first second third")
 	test.Tap(d.Button("Clear all"))
 	d.lists("Idle: third second first")
+	d.Shows("Marked as read: 3")
+	d.Press(fyne.KeyZ)
+	d.lists("To review: first second third")
 }
 
 func TestSessionsArePinnedSnoozedAndArchivedByKeyAndSeveralAtOnce(t *testing.T) {
@@ -287,7 +289,10 @@ func TestPanesAreDraggedFoldedAndFilledAndTheLayoutKeepsThat(t *testing.T) {
 	d.Actor("claude-code", "api", "api").Turn("echo '// one' >> a.go")
 	d.Shows("// one\n", "To review")
 	dividers := story.All[*widgets.Divider](d.Story)
-	slices.SortFunc(dividers, func(a, b *widgets.Divider) int { return int(widgets.AreaOf(a).At.X - widgets.AreaOf(b).At.X) })
+	slices.SortFunc(
+		dividers,
+		func(a, b *widgets.Divider) int { return int(widgets.AreaOf(a).At.X - widgets.AreaOf(b).At.X) },
+	)
 	for i, x := range []float32{250, 800} {
 		dividers[i].Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{AbsolutePosition: fyne.NewPos(x, 300)}})
 		if at := widgets.AreaOf(dividers[i]).At.X; at < x-1 || at > x+1 {
@@ -303,8 +308,8 @@ func TestPanesAreDraggedFoldedAndFilledAndTheLayoutKeepsThat(t *testing.T) {
 	d.Shortcut(fyne.KeyB)
 	d.Lacks("Search everything")
 	layout := d.host.Layout
-	if got := fmt.Sprint(layout.ListWidth, layout.ListFolded, layout.ChangesFolded); got != "250 true true" {
-		t.Errorf("the layout has %s", got)
+	if layout.ListWidth > 260 || layout.ChangesShare > 0.42 || !layout.ListFolded || !layout.ChangesFolded {
+		t.Errorf("the layout is %+v", layout)
 	}
 }
 

@@ -111,8 +111,8 @@ func TestARuleIsTriedOnThePastSavedChangedAndNamedInTheLog(t *testing.T) {
 		agenttest.Must(t, core.Do(t.Context(), s.Hub, core.Allow{Request: request}))
 	}
 	s.Tap("Approvals")
-	write := func(entry int, text string) {
-		story.All[*widgets.Field](s)[entry].SetText(text)
+	write := func(entry int, text string) { // the first field is the search
+		story.All[*widgets.Field](s)[1+entry].SetText(text)
 		s.Pass(time.Second)
 	}
 	write(0, "npm test && rm *")
@@ -133,7 +133,7 @@ func TestARuleIsTriedOnThePastSavedChangedAndNamedInTheLog(t *testing.T) {
 	refused := s.Command(s.Path(".skerry/bin/skerry-hook"), "--agent", "claude-code")
 	refused.Stdin = strings.NewReader(agenttest.Event("api", "PreToolUse", agenttest.Bash("npm test")))
 	s.Start(refused).Wait()
-	s.Tap("Sessions")
+	s.Shortcut(fyne.Key1)
 	s.Shows("Denied by a rule · npm test")
 	s.TapText("Denied by a rule")
 	s.Shows("Rule: npm test*")
