@@ -3,7 +3,6 @@ package window
 import (
 	"context"
 	"errors"
-	"regexp"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -129,17 +128,13 @@ func (s *search) lines(hit core.SearchHit) []textview.Line {
 }
 
 func (s *search) highlighted(text string) (spans []textview.Span) {
-	terms := strings.Fields(strings.ToValidUTF8(s.field.Text, ""))
-	for i, term := range terms {
-		terms[i] = regexp.QuoteMeta(term)
-	}
 	from := 0
-	for _, match := range regexp.MustCompile("(?i)"+strings.Join(terms, "|")).FindAllStringIndex(text, -1) {
+	for _, match := range present.NewWords(s.field.Text).In(text) {
 		spans = append(spans,
-			textview.Span{Text: text[from:match[0]], Face: widgets.Body, Ink: s.palette.Dim},
-			textview.Span{Text: text[match[0]:match[1]], Face: widgets.Strong, Ink: s.palette.Text},
+			textview.Span{Text: text[from:match.From], Face: widgets.Body, Ink: s.palette.Dim},
+			textview.Span{Text: text[match.From:match.To], Face: widgets.Strong, Ink: s.palette.Text},
 		)
-		from = match[1]
+		from = match.To
 	}
 	return append(spans, textview.Span{Text: text[from:], Face: widgets.Body, Ink: s.palette.Dim})
 }

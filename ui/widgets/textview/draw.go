@@ -72,6 +72,12 @@ func (p *pen) write(span Span, x, y, width, height float32) {
 	p.put(t, x, y, width, height)
 }
 
+func (p *pen) icon(shape widgets.Shape, ink color.NRGBA, x, y float32) {
+	icon := p.icons.take(func() *widgets.Icon { return widgets.NewIcon(shape, ink) })
+	icon.Set(shape, ink)
+	p.put(icon, x, y, iconSize, iconSize)
+}
+
 type renderer struct {
 	*pane
 	widget fyne.Widget // the pane or the view around it, whichever is on the canvas
@@ -94,6 +100,7 @@ func (r renderer) Layout(size fyne.Size) {
 	for _, b := range r.visible {
 		r.drawFlag(b, size.Height)
 		r.drawBoxes(b, size.Height)
+		r.drawFills(b, size.Height)
 		for _, row := range b.rows {
 			if y := b.y + row.y; y+row.height > 0 && y < size.Height {
 				r.drawRow(b, row, y)
@@ -109,7 +116,7 @@ func (r renderer) drawFlag(b placed, height float32) {
 	}
 	top := max(b.y+b.lines[0].Gap, 0)
 	bottom := min(b.y+b.height, height)
-	r.pen.fill(b.lines[0].Flag, 0, r.Side/2-thumbWidth/2, top, thumbWidth-1, bottom-top)
+	r.pen.fill(b.lines[0].Flag, 0, r.Side-r.leastSide/2-thumbWidth/2, top, thumbWidth-1, bottom-top)
 }
 
 func (r renderer) drawBoxes(b placed, height float32) {
@@ -119,6 +126,16 @@ func (r renderer) drawBoxes(b placed, height float32) {
 		bottom := min(b.y+box.bottom, height+2*boxRadius)
 		if top < bottom {
 			r.pen.fill(line.Box, boxRadius, r.Side+line.BoxIndent, top, r.textWidth-line.BoxIndent, bottom-top)
+		}
+	}
+}
+
+func (r renderer) drawFills(b placed, height float32) {
+	for _, f := range b.fills {
+		top := max(b.y+f.y, 0)
+		bottom := min(b.y+f.y+f.height, height)
+		if top < bottom {
+			r.pen.fill(f.tone, 0, r.Side+f.x, top, f.width, bottom-top)
 		}
 	}
 }
@@ -142,7 +159,9 @@ func (r renderer) drawThumb(size fyne.Size) {
 func (r renderer) drawRow(b placed, row row, y float32) {
 	line := b.lines[row.line]
 	pieces := b.pieces(row)
-	r.drawGround(b, row, y)
+	if row.cellLeft == 0 { // a later cell's ground would cover the cells before it
+		r.drawGround(b, row, y)
+	}
 	r.drawHighlights(b, row, pieces, y)
 	if row.from == 0 {
 		r.drawMargin(line, y, row.height)
@@ -150,6 +169,13 @@ func (r renderer) drawRow(b placed, row row, y float32) {
 	r.drawText(pieces, y, row.height)
 	if row.from == 0 && line.Trail != "" {
 		r.drawTrail(line, y, row.height)
+	}
+	if row.from == 0 && line.Copy != "" {
+		r.drawCopy(line, spot{block: b.index, line: row.line}, y, row.height)
+	}
+	if row.heading != "" {
+		heading := Span{Text: row.heading, Face: widgets.Body, Ink: line.table.dimInk}
+		r.pen.write(heading, r.Side+line.Indent, y, row.x, row.height)
 	}
 }
 
@@ -187,6 +213,7 @@ func (r renderer) drawHighlights(b placed, row row, pieces []piece, y float32) {
 			r.pen.fill(piece.Ground, 3, r.Side+piece.x-1, y+1, piece.width+2, row.height-2)
 		}
 	}
+	r.drawMarks(b, row, pieces, y)
 	for _, risk := range line.Risks {
 		from := max(risk.From, row.from)
 		to := min(risk.To, row.to)
@@ -198,8 +225,8 @@ func (r renderer) drawHighlights(b placed, row row, pieces []piece, y float32) {
 		}
 	}
 	if from, to, found := r.selectedIn(b.index, row); found {
-		left := xOf(pieces, from, line.Indent)
-		right := xOf(pieces, to, line.Indent)
+		left := xOf(pieces, from, line.Indent+row.x)
+		right := xOf(pieces, to, line.Indent+row.x)
 		tone := theme.Mix(r.palette.Background, r.palette.Blue, 0.35)
 		r.pen.fill(tone, 0, r.Side+left, y, max(right-left, 3), row.height)
 	}
@@ -224,9 +251,7 @@ func (r renderer) drawMargin(line Line, y, height float32) {
 		r.pen.write(label.Span, r.Side+label.Right-width, y, width, height)
 	}
 	if line.Mark != "" {
-		icon := r.pen.icons.take(func() *widgets.Icon { return widgets.NewIcon(line.Mark, line.MarkInk) })
-		icon.Set(line.Mark, line.MarkInk)
-		r.pen.put(icon, r.Side+line.Indent-markWidth, y+(height-iconSize)/2, iconSize, iconSize)
+		r.pen.icon(line.Mark, line.MarkInk, r.Side+line.Indent-markWidth, y+(height-iconSize)/2)
 	}
 }
 

@@ -55,7 +55,15 @@ type Line struct {
 	Roomy bool
 	// Tap, if set, is called when the line is pressed.
 	Tap func()
+	// Copy, if set, is the text that a button at the line's right puts on the clipboard.
+	Copy string
+
+	bars     []fill // beside a quote; they are as tall as the line
+	table    *table // if the line is a table's row
+	tableRow int
 }
+
+func (l Line) pressable() bool { return l.Tap != nil || l.Copy != "" || l.link() != "" }
 
 // Text gives a line of one span.
 func Text(text string, face widgets.Face, ink color.NRGBA) Line {

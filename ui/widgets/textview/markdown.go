@@ -3,7 +3,6 @@ package textview
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
@@ -11,6 +10,7 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 
+	"skerry/ui/present"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -20,8 +20,8 @@ const (
 	itemGap      = 2
 	indentStep   = 20
 	maxIndent    = 8 * indentStep
-	// A table that is wider than maxTable letters would wrap.
-	maxTable = 52
+	quoteIndent  = 14
+	barWidth     = 3
 	// A line that is longer than maxLine is not prose, and can take the parser very long.
 	maxLine = 8 << 10
 )
@@ -68,8 +68,7 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 		}
 		w.paragraph(node, style, indent, gap+4)
 	case *ast.Blockquote:
-		style.Ink = p.Dim
-		w.blocks(node, style, indent+indentStep, gap)
+		w.quote(node, style, indent, gap)
 	case *ast.List:
 		w.list(node, style, indent, gap)
 	case *ast.FencedCodeBlock:
@@ -88,7 +87,7 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 		rule.Gap = gap
 		w.lines = append(w.lines, rule)
 	case *gfm.Table:
-		w.table(node, indent)
+		w.table(node, style, indent)
 	default:
 		w.paragraph(node, style, indent, gap)
 	}
@@ -96,7 +95,24 @@ func (w *writer) block(node ast.Node, style Span, indent, gap float32) {
 
 func (w *writer) verbatim(language Language, source []byte, indent float32) {
 	lines := language.Lines(w.palette, string(source), w.palette.Text)
+	lines = WithCopy(lines, present.Copyable(string(source)))
 	w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, paragraphGap)...)
+}
+
+func (w *writer) quote(node ast.Node, style Span, indent, gap float32) {
+	first := len(w.lines)
+	style.Ink = w.palette.Dim
+	w.blocks(node, style, indent+quoteIndent, gap)
+	if indent >= maxIndent { // deeper quotes share the last bar
+		return
+	}
+	for i := first; i < len(w.lines); i++ {
+		bar := fill{tone: w.palette.Hover, x: indent, width: barWidth}
+		if i > first {
+			bar.y = -w.lines[i].Gap // so that the bar has no breaks
+		}
+		w.lines[i].bars = append(w.lines[i].bars, bar)
+	}
 }
 
 func (w *writer) paragraph(node ast.Node, style Span, indent, gap float32) {
@@ -118,70 +134,42 @@ func (w *writer) list(list *ast.List, style Span, indent, gap float32) {
 		first := len(w.lines)
 		w.blocks(item, style, inner, itemGap)
 		if len(w.lines) == first {
-			w.lines = append(w.lines, Text("", style.Face, style.Ink))
+			w.lines = append(w.lines, Line{Spans: []Span{style}, Indent: inner})
 		}
 		bullet := Span{Text: "•", Face: widgets.Body, Ink: w.palette.Dim}
 		if list.IsOrdered() {
 			bullet.Text = fmt.Sprint(number, ".")
 		}
 		w.lines[first].Gap = gap
-		w.lines[first].Labels = append(w.lines[first].Labels, Label{Span: bullet, Right: inner - 6})
+		if box := tickBoxOf(item); box != nil {
+			w.tick(&w.lines[first], box.IsChecked, list.IsOrdered())
+		}
+		if list.IsOrdered() || tickBoxOf(item) == nil {
+			w.lines[first].Labels = append(w.lines[first].Labels, Label{Span: bullet, Right: inner - 6})
+		}
 		number++
 		gap = itemGap
 	}
 }
 
-// cells gives the text of a table's cells, row by row, and reports whether any cell holds a link.
-func (w *writer) cells(table *gfm.Table) (rows [][]string, linked bool) {
-	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
-		var cells []string
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			content := Line{Spans: w.inline(cell, Span{}, [][]Span{nil})[0]}
-			cells = append(cells, content.text())
-			linked = linked || content.link() != ""
-		}
-		rows = append(rows, cells)
+// tickBoxOf gives the box that a task list's item begins with, or nil.
+func tickBoxOf(item ast.Node) *gfm.TaskCheckBox {
+	if item.FirstChild() == nil {
+		return nil
 	}
-	return rows, linked
+	box, _ := item.FirstChild().FirstChild().(*gfm.TaskCheckBox)
+	return box
 }
 
-// table sets the cells in monospace, so that they line up. A table that is too wide or has links becomes records.
-func (w *writer) table(table *gfm.Table, indent float32) {
-	rows, linked := w.cells(table)
-	widths := map[int]int{}
-	for _, cells := range rows {
-		for column, cell := range cells {
-			widths[column] = max(widths[column], utf8.RuneCountInString(cell))
-		}
+// tick puts a box before a line: in the place of its bullet, or after its number.
+func (w *writer) tick(line *Line, ticked, numbered bool) {
+	line.Mark = widgets.Box
+	line.MarkInk = w.palette.Dim
+	if ticked {
+		line.Mark = widgets.TickedBox
+		line.MarkInk = w.palette.Text
 	}
-	total := 0
-	for _, width := range widths {
-		total += width + 3
-	}
-	if len(rows) > 1 && (total > maxTable || linked) {
-		w.records(table, rows[0], indent)
-		return
-	}
-	lines := make([]Line, len(rows))
-	for i, cells := range rows {
-		for column := range cells {
-			cells[column] = fmt.Sprintf("%-*s", widths[column], cells[column])
-		}
-		lines[i] = Text(strings.TrimRight(strings.Join(cells, "   "), " "), widgets.Code, w.palette.Text)
-	}
-	lines[0].Spans[0].Ink = w.palette.Dim
-	w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, paragraphGap)...)
-}
-
-// records gives each row of a table a panel, with a line for each cell.
-func (w *writer) records(table *gfm.Table, headings []string, indent float32) {
-	for row := table.FirstChild().NextSibling(); row != nil; row = row.NextSibling() {
-		var lines []Line
-		for cell := row.FirstChild(); cell != nil && len(lines) < len(headings); cell = cell.NextSibling() {
-			heading := []Span{{Text: headings[len(lines)] + "  ", Face: widgets.Body, Ink: w.palette.Dim}}
-			spans := w.inline(cell, Span{Face: widgets.Body, Ink: w.palette.Text}, [][]Span{heading})[0]
-			lines = append(lines, Line{Spans: spans})
-		}
-		w.lines = append(w.lines, Boxed(lines, w.palette.Panel, indent, 2*itemGap)...)
+	if numbered {
+		line.Indent += markWidth
 	}
 }

@@ -39,12 +39,6 @@ func (w *writer) inline(parent ast.Node, style Span, lines [][]Span) [][]Span {
 		case *ast.AutoLink:
 			inner.Link = string(node.URL(w.source))
 			add(inner, string(node.Label(w.source)))
-		case *gfm.TaskCheckBox:
-			box := "[ ] "
-			if node.IsChecked {
-				box = "[x] "
-			}
-			add(style, box)
 		case *ast.Link:
 			inner.Link = string(unescaped(node.Destination))
 		case *ast.Image:

@@ -11,10 +11,10 @@ import (
 func TestMarkdownBecomesStyledTextAndNothingElse(t *testing.T) {
 	for source, want := range map[string]string{
 		"# Title\nsome **bold** and `a\\*b` &amp; \\*":         "*Title*\nsome *bold* and `a\\*b` & *",
-		"1. one\n   - [x] inner\n2. two":                       "1.one\n•[x] inner\n2.two",
-		"| a | b |\n|---|---|\n| 1 | https://b.example |":      "a  1\nb  https://b.example<https://b.example>",
+		"1. one\n   - [x] inner\n2. two":                       "1.one\ninner\n2.two",
+		"| a | b |\n|---|---|\n| 1 | https://b.example |":      "*a**\t**b*\n1\thttps://b.example<https://b.example>",
 		"```\n\ttab\r\n```":                                    "`\ttab`",
-		"| a | bb |\n|---|---|\n| ccc | d |":                   "`a     bb`\n`ccc   d`",
+		"| a | bb |\n|---|---|\n| ccc | d |":                   "*a**\t**bb*\nccc\td",
 		"[here](https://a.example/?x&amp;y) ![alt](file:///p)": "here<https://a.example/?x&y> Image: alt<file:///p>",
 		"<img src=x>\n\n<b>b</b> &#x202e;\x1b":                 "`<img src=x>`\n<b>b</b> ‹U+202E›‹U+001B›",
 		strings.Repeat("> ", 2000) + "deep":                    "deep",

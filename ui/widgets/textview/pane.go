@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"skerry/core"
+	"skerry/ui/present"
 	"skerry/ui/widgets/theme"
 )
 
@@ -18,6 +20,8 @@ type pane struct {
 	widget.BaseWidget
 	// Side is the room at the left and at the right of the text.
 	Side float32
+	// Widest, if set, is the most width that the text takes. In a wider view, Side grows to keep it in the middle.
+	Widest float32
 	// Follows keeps the end in view as the text grows, until the user scrolls away from it.
 	Follows bool
 	// OnScrolled is called after the user has scrolled.
@@ -26,6 +30,8 @@ type pane struct {
 	palette    *theme.Palette
 	thumbTone  color.NRGBA
 	bottomRoom float32 // under the last block
+	leastSide  float32
+	marked     present.Words
 
 	source    Source
 	ruler     ruler
@@ -50,6 +56,7 @@ type placed struct {
 func newPane(p *theme.Palette, side float32) pane {
 	return pane{
 		Side:      side,
+		leastSide: side,
 		palette:   p,
 		thumbTone: p.Hover,
 		source:    &List[int]{},
@@ -155,9 +162,20 @@ func (p *pane) DragEnd() { p.dragging = false }
 func (p *pane) block(index int) *block {
 	key := p.source.Key(index)
 	if p.laidOut[key] == nil {
-		p.laidOut[key] = p.ruler.layOut(p.source.Lines(index), p.textWidth)
+		p.laidOut[key] = p.layOut(index)
 	}
 	return p.laidOut[key]
+}
+
+func (p *pane) layOut(index int) *block {
+	b := p.ruler.layOut(p.source.Lines(index), p.textWidth)
+	if p.marked != (present.Words{}) {
+		b.marks = map[int][]core.Span{}
+		for i, line := range b.lines {
+			b.marks[i] = p.marked.In(line.text())
+		}
+	}
+	return b
 }
 
 // findVisible works out which blocks are in view, and forgets the layout of all others.
@@ -166,6 +184,9 @@ func (p *pane) findVisible(size fyne.Size) {
 	p.visible = p.visible[:0]
 	if count == 0 || size.Width <= 0 || size.Height <= 0 {
 		return
+	}
+	if p.Widest > 0 {
+		p.Side = max(p.leastSide, float32(int((size.Width-p.Widest)/2)))
 	}
 	if width := size.Width - 2*p.Side; width != p.textWidth {
 		p.textWidth = width

@@ -19,8 +19,10 @@ type input struct {
 	anchor, head spot // where the selection was begun, and where it ends
 	hovered      spot // the line under the pointer
 	cursor       spot // the line that Enter presses
+	copied       spot // the line whose Copy button was pressed last
 
 	focused, hovering, hasCursor, pressable bool
+	overCopy, hasCopied                     bool
 	dragging, onThumb                       bool
 }
 
@@ -78,16 +80,20 @@ func (v *View) Selected() string {
 
 // A hit is what is drawn nearest to a point.
 type hit struct {
-	spot  spot
-	line  Line
-	link  string // the address of the link under the point, if any
-	onRow bool   // the point is on one of the line's rows, not above or below them
+	spot   spot
+	line   Line
+	link   string // the address of the link under the point, if any
+	onRow  bool   // the point is on one of the line's rows, not above or below them
+	onCopy bool   // the point is on the line's Copy button
 }
 
 func (v *View) hitAt(point fyne.Position) hit {
 	var nearest hit
 	for _, b := range v.visible {
 		for _, r := range b.rows {
+			if !b.inColumn(r, point.X-v.Side-b.lines[r.line].Indent) {
+				continue
+			}
 			top := b.y + r.y
 			if top > point.Y && nearest.line.Spans != nil {
 				return nearest
@@ -98,6 +104,7 @@ func (v *View) hitAt(point fyne.Position) hit {
 				nearest.spot.offset = r.to
 			case point.Y >= top:
 				nearest.onRow = true
+				nearest.onCopy = r.from == 0 && nearest.line.Copy != "" && point.X >= v.copyLeft(nearest.line)
 				nearest.spot.offset, nearest.link = v.offsetAt(b.pieces(r), r, point.X-v.Side)
 				return nearest
 			}

@@ -63,11 +63,14 @@ func (v *View) Tapped(e *fyne.PointEvent) {
 	v.anchor = spot{}
 	v.head = spot{}
 	v.hasCursor = false
+	v.hasCopied = false
 	if !theme.Touch {
 		widgets.Focus(v)
 	}
 	v.Refresh()
-	if tapped.onRow {
+	if tapped.onCopy {
+		v.copyLine(tapped.line, tapped.spot)
+	} else if tapped.onRow {
 		v.press(tapped.line, tapped.link)
 	}
 }
@@ -89,10 +92,12 @@ func (v *View) MouseIn(e *desktop.MouseEvent) { v.MouseMoved(e) }
 func (v *View) MouseMoved(e *desktop.MouseEvent) {
 	under := v.hitAt(e.Position)
 	line := spot{block: under.spot.block, line: under.spot.line}
-	v.pressable = under.onRow && (under.line.Tap != nil || under.link != "")
-	hovering := under.onRow && under.line.Tap != nil
-	if hovering != v.hovering || hovering && line != v.hovered {
+	v.pressable = under.onRow && (under.line.Tap != nil || under.link != "" || under.onCopy)
+	hovering := under.onRow && under.line.Tap != nil || under.onCopy
+	if hovering != v.hovering || under.onCopy != v.overCopy || hovering && line != v.hovered {
 		v.hovering = hovering
+		v.overCopy = under.onCopy
+		v.hasCopied = false
 		v.hovered = line
 		v.Refresh()
 	}
@@ -102,6 +107,8 @@ func (v *View) MouseMoved(e *desktop.MouseEvent) {
 func (v *View) MouseOut() {
 	if v.hovering {
 		v.hovering = false
+		v.overCopy = false
+		v.hasCopied = false
 		v.Refresh()
 	}
 }
@@ -168,8 +175,13 @@ func (v *View) pressAtCursor() {
 	if !v.hasCursor || v.cursor.block < 0 || v.cursor.block >= v.source.Len() {
 		return
 	}
-	if lines := v.block(v.cursor.block).lines; v.cursor.line < len(lines) {
-		line := lines[v.cursor.line]
+	lines := v.block(v.cursor.block).lines
+	if v.cursor.line >= len(lines) {
+		return
+	}
+	if line := lines[v.cursor.line]; line.Copy != "" && line.link() == "" {
+		v.copyLine(line, v.cursor)
+	} else {
 		v.press(line, line.link())
 	}
 }
@@ -190,6 +202,7 @@ func (v *View) moveCursor(direction int) {
 		return
 	}
 	v.cursor = next
+	v.hasCopied = false
 	v.hasCursor = true
 	if next.block <= first || next.block >= last {
 		v.top = next.block
@@ -211,8 +224,7 @@ func (v *View) nextPressable(from spot, direction int) (spot, bool) {
 				n = len(lines) - 1 - n
 			}
 			here := spot{block: block, line: n}
-			pressable := lines[n].Tap != nil || lines[n].link() != ""
-			if pressable && here.compare(from) == direction {
+			if lines[n].pressable() && here.compare(from) == direction {
 				return here, true
 			}
 		}

@@ -1,10 +1,12 @@
 package textview
 
 import (
+	"image/color"
 	"math"
 	"strings"
 	"unicode/utf8"
 
+	"skerry/core"
 	"skerry/ui/widgets"
 	"skerry/ui/widgets/theme"
 )
@@ -25,7 +27,15 @@ type block struct {
 	lines  []Line
 	rows   []row
 	boxes  []box
+	fills  []fill
+	marks  map[int][]core.Span // the words of a search, by line
 	height float32
+}
+
+// A fill is a rectangle behind a block's text, such as a table's rule or a quote's bar.
+type fill struct {
+	tone                color.NRGBA
+	x, y, width, height float32
 }
 
 // A row is as much of a line as fits across the view.
@@ -34,6 +44,10 @@ type row struct {
 	from, to  int // byte offsets in the line's text
 	y, height float32
 	cut       bool // the row ends in an ellipsis
+
+	// These are for a row of a table's cell, and are measured from the line's indent.
+	x, cellLeft, cellRight float32
+	heading                string // is drawn before the cell, in a table that is set as a list
 }
 
 // A box is the panel behind neighbouring lines.
@@ -80,6 +94,7 @@ func expandTabs(text string) string { return strings.ReplaceAll(text, "\t", tab)
 func (r ruler) layOut(lines []Line, width float32) *block {
 	b := &block{lines: lines}
 	inBox := false
+	var columns []float32 // of the latest table
 	for i, line := range lines {
 		boxed := line.Box.A != 0
 		if inBox && (!boxed || line.Gap > 0) {
@@ -88,24 +103,54 @@ func (r ruler) layOut(lines []Line, width float32) *block {
 			inBox = false
 		}
 		b.height += line.Gap
+		top := b.height
 		if boxed && !inBox {
 			b.boxes = append(b.boxes, box{line: i, top: b.height})
 			inBox = true
 			b.height += boxTop
 		}
-		for _, wrapped := range r.wrap(line, roomFor(line, width)) {
-			wrapped.line = i
-			wrapped.y = b.height
-			wrapped.height = heightOf(line)
-			b.rows = append(b.rows, wrapped)
-			b.height += wrapped.height
+		room := roomFor(line, width)
+		if line.table != nil && (i == 0 || lines[i-1].table != line.table) {
+			columns = r.columns(line.table, room)
 		}
+		switch {
+		case line.table == nil:
+			r.layOutLine(b, i, room)
+		case columns == nil:
+			r.layOutRecord(b, i, room)
+		default:
+			r.layOutCells(b, i, columns)
+		}
+		b.addBars(line, top)
 	}
 	if inBox {
 		b.height += boxTop
 		b.boxes[len(b.boxes)-1].bottom = b.height
 	}
 	return b
+}
+
+func (r ruler) layOutLine(b *block, index int, room float32) {
+	line := b.lines[index]
+	for _, wrapped := range r.wrap(line, room) {
+		wrapped.line = index
+		wrapped.y = b.height
+		wrapped.height = heightOf(line)
+		b.rows = append(b.rows, wrapped)
+		b.height += wrapped.height
+	}
+}
+
+// addBars adds the bars of the line that has just been laid out from top on.
+func (b *block) addBars(line Line, top float32) {
+	for _, bar := range line.bars {
+		bar.y += top
+		bar.height = b.height - bar.y
+		if line.Box.A != 0 {
+			bar.height += boxTop
+		}
+		b.fills = append(b.fills, bar)
+	}
 }
 
 // roomFor gives the part of a width that is left for a line's text.
@@ -116,6 +161,9 @@ func roomFor(line Line, width float32) float32 {
 	}
 	if line.Trail != "" {
 		room -= widgets.Detail.Width(line.Trail) + trailGap
+	}
+	if line.Copy != "" {
+		room -= copyWidth
 	}
 	if line.Exact {
 		return room
@@ -204,7 +252,7 @@ type piece struct {
 func (b *block) pieces(r row) []piece {
 	var pieces []piece
 	line := b.lines[r.line]
-	x := line.Indent
+	x := line.Indent + r.x
 	end := 0
 	for _, span := range line.Spans {
 		start := end
