@@ -123,8 +123,9 @@ func (r *reader) noteReading(s *core.Session) {
 	deliberate := r.deliberate
 	r.deliberate = false
 	markRead := func() { r.env.Send(core.Triage{Session: s.ID, Change: core.MarkRead}, nil) }
+	notesOutOfSight := len(s.Notes) > 0 && (r.detail.header.compact || r.covered) // only the timeline has them
 	switch {
-	case !s.Unread() || s.Snoozed() || r.keptUnread:
+	case !s.Unread() || s.Snoozed() || r.keptUnread || notesOutOfSight:
 		r.reading.Stop()
 	case deliberate:
 		markRead()
