@@ -3,6 +3,7 @@
 package desktop
 
 import (
+	"cmp"
 	"encoding/json"
 	"log/slog"
 	"os"
@@ -41,7 +42,7 @@ func (w *windows) loadLayout(folder string) {
 	}
 	w.userScale, _ = strconv.ParseFloat(os.Getenv(scaleVariable), 64)
 	if w.userScale <= 0 {
-		w.userScale = float64(w.app.Settings().Scale())
+		w.userScale = float64(cmp.Or(w.app.Settings().Scale(), 1))
 	}
 	if !slices.Contains(zooms, w.layout.Zoom) {
 		w.layout.Zoom = 100
