@@ -92,6 +92,11 @@ func (v *View) rowCommands(rows []triage.Row) []widgets.Command {
 }
 
 func (v *View) showPalette() {
+	version := v.snapshot.PastVersion()
+	if version == v.pastEntriesSeen {
+		palette.Open(v.palette, v.canvas, append(v.paletteEntries(), v.pastEntries...), v.searchFor)
+		return
+	}
 	opened := palette.Open(v.palette, v.canvas, v.paletteEntries(), v.searchFor)
 	widgets.Ask(v.env, core.History{Limit: palettePast}, func(past []core.Session, _ error) {
 		var entries []palette.Entry
@@ -100,6 +105,8 @@ func (v *View) showPalette() {
 				entries = append(entries, v.sessionEntry(triage.RowOf(v.snapshot, &past[i])))
 			}
 		}
+		v.pastEntries = entries
+		v.pastEntriesSeen = version
 		opened.Add(entries)
 	})
 }
@@ -156,7 +163,8 @@ func (v *View) wayCommands() (commands []widgets.Command) {
 
 func (v *View) sessionEntry(row triage.Row) palette.Entry {
 	s := row.Session
-	open := func() { v.pick(s.ID, true) }
+	id := s.ID
+	open := func() { v.pick(id, true) }
 	return palette.Entry{
 		Command: widgets.Command{Label: present.Title(s), Run: open},
 		Kind:    row.Section.Name(),

@@ -17,6 +17,7 @@ import (
 	"skerry/ui/views/chat"
 	"skerry/ui/views/graph"
 	"skerry/ui/views/history"
+	"skerry/ui/views/palette"
 	"skerry/ui/views/settings"
 	"skerry/ui/views/today"
 	"skerry/ui/widgets"
@@ -116,6 +117,9 @@ type View struct {
 	chat                    *chat.Page
 	graph                   *graph.Page
 	settings                *settings.Page
+
+	pastEntries     []palette.Entry // the sessions in History, as the palette finds them
+	pastEntriesSeen core.PastVersion
 
 	closed         bool
 	sized          fyne.Size
